@@ -1,0 +1,11 @@
+import type { JsonObject } from '../model.ts';
+
+export interface FormPayload {
+  schema: JsonObject;
+  title?: string;
+}
+
+export interface FormModel {
+  payload: FormPayload;
+  view: FormPayload;
+}

@@ -1,0 +1,17 @@
+export interface ImagePayload {
+  /** Base64. */
+  data: string;
+  mime: string;
+  alt?: string;
+  showModel?: boolean;
+}
+
+export interface ImageModel {
+  payload: ImagePayload;
+  view: ImagePayload;
+}
+
+/** The size of the image file in bytes. */
+export function byteLength({ data }: ImagePayload): number {
+  return (data.length / 4) * 3 - (data.endsWith('==') ? 2 : data.endsWith('=') ? 1 : 0);
+}

@@ -1,0 +1,10 @@
+export const MIB: number = 1024 * 1024;
+
+/** One result, by its estimated size in memory. */
+export const MAX_RESULT_BYTES: number = 400 * MIB;
+
+/** One part that the view takes whole, not in pages. */
+export const MAX_WHOLE_PART_BYTES: number = 64 * MIB;
+
+/** Arrays and objects inside one another. */
+export const MAX_NESTING = 512;

@@ -1,0 +1,8 @@
+export interface MarkdownPayload {
+  text: string;
+}
+
+export interface MarkdownModel {
+  payload: MarkdownPayload;
+  view: MarkdownPayload;
+}

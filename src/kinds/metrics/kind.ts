@@ -1,0 +1,18 @@
+import type { Kind } from '../kind.ts';
+import { listWithin } from '../text.ts';
+
+export const metrics: Kind<'metrics'> = {
+  parse: (fields, intake) => ({
+    items: intake.required(fields, 'items', (value) =>
+      intake.list(value, (item) =>
+        intake.object(item, (given) => ({
+          label: intake.required(given, 'label', intake.string),
+          value: String(given.value),
+        })),
+      ),
+    ),
+  }),
+  summarize: ({ items }, room) => listWithin('Metrics:', items, room, ({ label }) => label),
+  grid: ({ items }) => ({ headers: ['label'], rows: items.map(({ label }) => [label]) }),
+  view: ({ items }) => ({ items }),
+};
