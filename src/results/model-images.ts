@@ -1,0 +1,48 @@
+import type { ContentBlock } from '@modelcontextprotocol/server';
+import { byteLength, type ImagePayload } from '../kinds/image/model.ts';
+import { MIB } from '../kinds/limits.ts';
+import type { JsonObject, RichDict } from '../kinds/model.ts';
+import { walkParts } from '../kinds/parts.ts';
+import { inline } from '../kinds/text.ts';
+import { resultUri } from './view-protocol.ts';
+
+/** Draws a chart as PNG bytes, or gives nothing for a spec that it cannot draw. */
+export type ChartRenderer = (spec: JsonObject) => Promise<Uint8Array | undefined>;
+
+const MAX_INLINE_BYTES = MIB;
+const MAX_BLOCKS = 12;
+/** The formats that models take as input. */
+const INLINE_TYPES = /^image\/(png|jpeg|gif|webp)$/;
+
+interface Audience {
+  /** Whether the client draws the view, so that the person already sees the images. */
+  drawsViews: boolean;
+  handle: string | undefined;
+  drawChart(spec: JsonObject): Promise<ImagePayload | undefined>;
+}
+
+/** A result's images as native blocks, up to 1 MiB in all, and as links past that. */
+export async function modelImages(
+  root: RichDict,
+  { drawsViews, handle, drawChart }: Audience,
+): Promise<ContentBlock[]> {
+  const blocks: ContentBlock[] = [];
+  let room = MAX_INLINE_BYTES;
+  let tried = 0;
+  for (const [path, dict] of walkParts(root)) {
+    const wanted = dict.kind === 'image' ? !drawsViews || dict.showModel : dict.kind === 'chart' && !drawsViews;
+    if (!wanted) continue;
+    if (++tried > MAX_BLOCKS) break;
+    const image = dict.kind === 'chart' ? await drawChart(dict.spec) : (dict as ImagePayload);
+    if (!image) continue;
+    const size = byteLength(image);
+    if (size <= room && INLINE_TYPES.test(image.mime)) {
+      room -= size;
+      blocks.push({ type: 'image', data: image.data, mimeType: image.mime });
+    } else if (handle && dict.kind === 'image') {
+      const uri = resultUri(handle) + (path && `?part=${path}`);
+      blocks.push({ type: 'resource_link', uri, name: inline(image.alt || 'image', 80), mimeType: image.mime, size });
+    }
+  }
+  return blocks;
+}

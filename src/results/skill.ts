@@ -1,0 +1,65 @@
+import type { ImageOptions } from '../kinds/image/build.ts';
+import { type Parsed, parsedContents } from '../kinds/parse.ts';
+import { RichContent } from '../kinds/rich-content.ts';
+
+export type SkillContext = Record<string, unknown>;
+
+/** What a skill reports. Any object of this shape works, such as the JSON that a Python script prints. */
+export interface SkillResult {
+  success: boolean;
+  message: string;
+  /** A hint for the model's next step. */
+  prompt?: string | null;
+  error?: string | null;
+  /** Facts for the model. Rich content goes under `__rich__`. */
+  context: SkillContext;
+}
+
+export interface SkillImageOptions extends ImageOptions, SkillContext {
+  /** Wins over `imagePath`. */
+  imageData?: Uint8Array | ArrayBuffer | undefined;
+  imagePath?: string | URL | undefined;
+  mime?: string | undefined;
+}
+
+export function skillSuccess(message: string, context?: SkillContext): SkillResult {
+  return { success: true, message, prompt: null, error: null, context: { ...context } };
+}
+
+/** The tool's result gets `isError: true`. */
+export function skillError(message: string, error: string | Error, context?: SkillContext): SkillResult {
+  return { ...skillSuccess(message, context), success: false, error: error instanceof Error ? error.message : error };
+}
+
+/** Stores `content.toDict()` at `result.context.__rich__`, and returns the same object. */
+export function attachRichContent<Result extends Partial<SkillResult>>(
+  result: Result,
+  content: RichContent,
+): Result & { context: SkillContext } {
+  return Object.assign(result, { context: Object.assign(result.context ?? {}, { __rich__: content.toDict() }) });
+}
+
+export function skillSuccessWithChart(message: string, spec: object, context?: SkillContext): SkillResult {
+  return successWith(message, RichContent.chart(spec), context);
+}
+
+export function skillSuccessWithTable(
+  message: string,
+  headers: readonly string[],
+  rows: readonly (readonly unknown[])[],
+  { title, ...context }: { title?: string | undefined } & SkillContext = {},
+): SkillResult {
+  return successWith(message, RichContent.table(headers, rows, { title }), context);
+}
+
+export async function skillSuccessWithImage(message: string, options: SkillImageOptions): Promise<SkillResult> {
+  const { imageData, imagePath, mime, alt, showModel, ...context } = options ?? {};
+  if (imageData != null) return successWith(message, RichContent.image(imageData, mime, { alt, showModel }), context);
+  if (imagePath == null) throw new TypeError('skillSuccessWithImage needs imageData or imagePath.');
+  return successWith(message, await RichContent.imageFromFile(imagePath, mime, { alt, showModel }), context);
+}
+
+/** Nobody else holds `content`, so its dict is handed over without the copy that `toDict` makes. */
+function successWith(message: string, content: RichContent, context: SkillContext | undefined): SkillResult {
+  return skillSuccess(message, { ...context, __rich__: (parsedContents.get(content) as Parsed).dict });
+}
