@@ -1,0 +1,67 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import type { VNode } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import type { Action, ToolCall } from '../kinds/model.ts';
+import { messageOf } from '../kinds/text.ts';
+import { useHost } from './host.ts';
+import { Outcome } from './outcome.tsx';
+import { callTool, textOf } from './requests.ts';
+import { Icon, Loading, Problem } from './ui.tsx';
+import type { Selection } from './view-props.ts';
+
+const REFRESH_ICON = 'M13.5 8a5.5 5.5 0 1 1-1.7-4M13.5 2v3h-3';
+
+interface ControlsProps {
+  actions: Action[];
+  refresh: ToolCall | undefined;
+  selection: Selection | undefined;
+  onRefreshed(result: CallToolResult): void;
+}
+
+/** The author's buttons under a part, and the result of the last action. One call runs at a time. */
+export function Controls({ actions, refresh, selection, onRefreshed }: ControlsProps): VNode {
+  const { offers } = useHost();
+  const running = useRef(false);
+  const [state, setState] = useState<{ busy?: boolean; error?: string; result?: CallToolResult }>({});
+
+  async function run(call: ToolCall, done: (result: CallToolResult) => void): Promise<void> {
+    if (running.current) return;
+    running.current = true;
+    setState({ busy: true });
+    try {
+      const result = await callTool(call.tool, call.arguments);
+      if (result.isError) setState({ error: textOf(result) || `${call.tool} failed.` });
+      else done(result);
+    } catch (error) {
+      setState({ error: messageOf(error) });
+    }
+    running.current = false;
+  }
+
+  const act = (action: Action): Promise<void> =>
+    run({ ...action, arguments: { ...action.arguments, selection: selection?.items ?? [] } }, (result) =>
+      setState({ result }),
+    );
+
+  return (
+    <>
+      <div class="row">
+        {actions.map((action, index) => (
+          <button key={index} type="button" class="button" aria-disabled={state.busy} onClick={() => act(action)}>
+            <span dir="auto">{action.label}</span>
+          </button>
+        ))}
+        {refresh && (
+          <button type="button" class="button" aria-disabled={state.busy} onClick={() => run(refresh, onRefreshed)}>
+            <Icon path={REFRESH_ICON} />
+            Refresh
+          </button>
+        )}
+        {!offers.tools && <span class="hint">This host does not offer tool calls, so these may not work.</span>}
+      </div>
+      {state.busy && <Loading>Working…</Loading>}
+      {state.error && <Problem message={state.error} />}
+      {state.result && <Outcome result={state.result} />}
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import { type Context, createContext } from 'preact';
+import { useContext } from 'preact/hooks';
+import { app } from './app.ts';
+
+/** What views need to know of the host. Components that use it draw again when it changes. */
+export interface Host {
+  theme: 'light' | 'dark';
+  /** Valid for `Intl`, or undefined for the browser's. */
+  locale: string | undefined;
+  fullscreen: boolean;
+  /** What the host says that it does. Calls to the server are tried whatever it says. */
+  offers: Record<'tools' | 'download' | 'message' | 'links' | 'modelContext' | 'fullscreen', boolean>;
+}
+
+export function readHost(): Host {
+  const context = app.getHostContext() ?? {};
+  const offered = app.getHostCapabilities() ?? {};
+  return {
+    theme: context.theme ?? (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light'),
+    locale: usableLocale(context.locale),
+    fullscreen: context.displayMode === 'fullscreen',
+    offers: {
+      tools: Boolean(offered.serverTools),
+      download: Boolean(offered.downloadFile),
+      message: Boolean(offered.message),
+      links: Boolean(offered.openLinks),
+      modelContext: Boolean(offered.updateModelContext),
+      fullscreen: Boolean(context.availableDisplayModes?.includes('fullscreen')),
+    },
+  };
+}
+
+function usableLocale(locale: string | undefined): string | undefined {
+  try {
+    return Intl.getCanonicalLocales(locale)[0];
+  } catch {
+    return undefined;
+  }
+}
+
+export const HostContext: Context<Host> = createContext(readHost());
+
+export function useHost(): Host {
+  return useContext(HostContext);
+}

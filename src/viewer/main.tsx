@@ -1,0 +1,61 @@
+import './tokens.css';
+import './page.css';
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { render } from 'preact';
+import { messageOf } from '../kinds/text.ts';
+import { app } from './app.ts';
+import { reportHeight } from './height.ts';
+import { type Host, HostContext, readHost } from './host.ts';
+import { type Call, Page } from './page.tsx';
+import { savedResult, saveResult } from './saved-result.ts';
+import { applyHostLook } from './theme.ts';
+
+const main = document.querySelector('main') as HTMLElement;
+let call: Call = { state: 'connecting' };
+let host: Host = readHost();
+let results = 0;
+
+function draw(next: Call): void {
+  call = next;
+  render(
+    <HostContext.Provider value={host}>
+      <Page call={call} onDisplayMode={(mode) => changeHost({ ...host, fullscreen: mode === 'fullscreen' })} />
+    </HostContext.Provider>,
+    main,
+  );
+}
+
+function changeHost(next: Host): void {
+  host = next;
+  applyHostLook(host);
+  draw(call);
+}
+
+function show(result: CallToolResult): void {
+  draw({ state: 'done', result, turn: ++results });
+}
+
+app.addEventListener('toolresult', (result) => {
+  show(result);
+  saveResult(result);
+});
+app.addEventListener('toolcancelled', ({ reason }) => {
+  if (call.state !== 'done') draw({ state: 'cancelled', reason });
+});
+// A host may grant a display mode in its answer alone, and never put it in its context.
+app.addEventListener('hostcontextchanged', ({ displayMode }) =>
+  changeHost({ ...readHost(), ...(!displayMode && { fullscreen: host.fullscreen }) }),
+);
+app.onteardown = () => ({});
+
+app.connect().then(
+  () => {
+    if (call.state === 'connecting') call = { state: 'waiting' };
+    changeHost(readHost());
+    reportHeight(main);
+    const saved = savedResult();
+    if (saved && call.state === 'waiting') show(saved);
+  },
+  (error: unknown) => draw({ state: 'failed', reason: messageOf(error) }),
+);
+changeHost(host);

@@ -1,0 +1,55 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { ToolCall } from '../kinds/model.ts';
+import { findHandle, SCENE_META_KEY, type Scene } from '../results/view-protocol.ts';
+import { ask } from './ask.ts';
+import { HandleContext, PartView } from './part.tsx';
+import { PlainResult } from './plain-result.tsx';
+import { textOf } from './requests.ts';
+import { Loading, Notice, Problem } from './ui.tsx';
+import { useAsync } from './use-async.ts';
+
+interface OutcomeProps {
+  result: CallToolResult;
+  /** For a result that replaces a refreshed part: it keeps this refresh unless it has its own. */
+  refresh?: ToolCall | undefined;
+  /** Leaves out the result's message. */
+  bare?: boolean;
+}
+
+/** Draws any tool result: from `_meta` if the host passed it on, else by the handle in its text, else as text. */
+export function Outcome({ result, refresh, bare }: OutcomeProps): VNode {
+  const given = result._meta?.[SCENE_META_KEY] as Scene | undefined;
+  const fetchScene = useMemo(() => {
+    const handle = given ? undefined : findHandle(textOf(result));
+    return handle ? () => ask<Scene>(handle, { ask: 'scene' }) : undefined;
+  }, [given, result]);
+  const { value: scene = given, error, retry } = useAsync(fetchScene);
+  const root = useMemo(() => scene && { ...(refresh && { refresh }), ...scene.root }, [scene, refresh]);
+
+  if (scene && root) {
+    return (
+      <HandleContext.Provider value={scene.handle}>
+        <div class="stack">
+          {scene.message && !bare && (
+            <p class="message" dir="auto">
+              {scene.message}
+            </p>
+          )}
+          {(scene.error || result.isError) && <Problem message={scene.error ?? 'The tool reported a failure.'} />}
+          {scene.notice && <Notice>{scene.notice}</Notice>}
+          <PartView part={root} fallback={<PlainResult result={result} />} />
+        </div>
+      </HandleContext.Provider>
+    );
+  }
+  if (!fetchScene) return <PlainResult result={result} />;
+  if (error === undefined) return <Loading />;
+  return (
+    <div class="stack">
+      <Problem message={error} retry={retry} />
+      <PlainResult result={result} />
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { type ComponentType, type Context, createContext, type VNode } from 'preact';
+import { useContext, useEffect, useErrorBoundary, useMemo, useState } from 'preact/hooks';
+import type { KindName, Part, View } from '../kinds/model.ts';
+import { messageOf } from '../kinds/text.ts';
+import { views } from '../kinds/views.ts';
+import { ask } from './ask.ts';
+import { Controls } from './controls.tsx';
+import { describeSelection } from './model-context.ts';
+import { Outcome } from './outcome.tsx';
+import { Loading, Problem } from './ui.tsx';
+import { useAsync } from './use-async.ts';
+import type { DrawnPart, PartLink, Selection, ViewProps } from './view-props.ts';
+
+/** The handle of the result being drawn. */
+export const HandleContext: Context<string | undefined> = createContext<string | undefined>(undefined);
+
+/** Draws a part, fetching it first if need be. A part that fails shows why, and leaves the others alone. */
+export function PartView({ part, fallback }: { part: Part; fallback?: VNode }): VNode {
+  const handle = useContext(HandleContext);
+  const fetchPart = useMemo(
+    () => (part.view ? undefined : () => ask<DrawnPart>(handle, { ask: 'part', part: part.path })),
+    [handle, part],
+  );
+  const { value = part.view && (part as DrawnPart), error, retry } = useAsync(fetchPart);
+  const [crash] = useErrorBoundary();
+  if (crash) return <Problem message={`This ${part.kind} could not be drawn: ${messageOf(crash)}`} />;
+  if (value) return <Drawn part={value} handle={handle} />;
+  if (error === undefined) return <Loading />;
+  return (
+    <div class="stack">
+      <Problem message={`This ${part.kind} cannot be shown. ${error}`} retry={handle ? retry : undefined} />
+      {fallback}
+    </div>
+  );
+}
+
+function Drawn({ part, handle }: { part: DrawnPart; handle: string | undefined }): VNode {
+  const [selection, setSelection] = useState<Selection>();
+  const [replacement, setReplacement] = useState<{ result: CallToolResult; turn: number }>();
+  const link = useMemo(() => linkTo(part, handle, setSelection), [part, handle]);
+  useEffect(() => () => link.select(undefined), [link]);
+
+  const Kind = views[part.kind] as ComponentType<ViewProps<KindName>> | undefined;
+  // The same node each time, so that a change of selection does not draw the view again.
+  const drawing = useMemo(() => Kind && <Kind view={part.view} link={link} />, [Kind, part, link]);
+  if (!drawing)
+    return <Problem message={`This page is too old to draw a ${part.kind}. Restart the host to update it.`} />;
+
+  const replace = (result: CallToolResult): void => {
+    link.select(undefined);
+    setReplacement({ result, turn: (replacement?.turn ?? 0) + 1 });
+  };
+  return (
+    <div class="stack" data-kind={part.kind}>
+      {replacement ? (
+        <Outcome key={replacement.turn} result={replacement.result} refresh={part.refresh} bare />
+      ) : (
+        drawing
+      )}
+      {!replacement && (part.actions?.length || part.refresh) ? (
+        <Controls actions={part.actions ?? []} refresh={part.refresh} selection={selection} onRefreshed={replace} />
+      ) : null}
+    </div>
+  );
+}
+
+function linkTo(part: Part, handle: string | undefined, onSelect: (selection?: Selection) => void): PartLink {
+  const link: PartLink = {
+    page: (query) => ask(handle, { ask: 'page', part: part.path, query }),
+    async child<Name extends KindName>(index: number): Promise<View<Name>> {
+      const path = part.path === '' ? String(index) : `${part.path}.${index}`;
+      return (await ask<DrawnPart<Name>>(handle, { ask: 'part', part: path })).view;
+    },
+    select(selection) {
+      onSelect(selection);
+      describeSelection(link, selection?.description);
+    },
+    hasActions: Boolean(part.actions?.length),
+  };
+  return link;
+}

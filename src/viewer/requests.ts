@@ -1,0 +1,47 @@
+// What a view can ask of the host. Each rejects with a message fit to show the person.
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import type { JsonObject } from '../kinds/model.ts';
+import { messageOf } from '../kinds/text.ts';
+import { app } from './app.ts';
+
+/** Long enough for the person to approve the call and for real work; progress extends it. */
+const TOOL_TIMEOUT_MS = 300_000;
+/** A host that did not offer calls may never answer one. */
+const UNDECLARED_TOOL_TIMEOUT_MS = 30_000;
+
+/** Calls one of the author's tools. A result with `isError` resolves. */
+export async function callTool(name: string, args: JsonObject | undefined): Promise<CallToolResult> {
+  const declared = Boolean(app.getHostCapabilities()?.serverTools);
+  const timeout = declared ? TOOL_TIMEOUT_MS : UNDECLARED_TOOL_TIMEOUT_MS;
+  try {
+    return await app.callServerTool({ name, arguments: args ?? {} }, { timeout });
+  } catch (error) {
+    const lead = declared ? `The call to ${name} failed` : `This host may not let views call tools such as ${name}`;
+    throw new Error(`${lead}: ${messageOf(error)}`);
+  }
+}
+
+export function sendMessage(text: string): Promise<void> {
+  return granted('send the message', app.sendMessage({ role: 'user', content: [{ type: 'text', text }] }));
+}
+
+export function openLink(url: string): Promise<void> {
+  return granted('open the link', app.openLink({ url }));
+}
+
+/** `body` is the file's text, or its bytes as base64. */
+export function download(name: string, mimeType: string, body: { text: string } | { blob: string }): Promise<void> {
+  const resource = { uri: `file:///${encodeURIComponent(name)}`, mimeType, ...body };
+  return granted('save the file', app.downloadFile({ contents: [{ type: 'resource', resource }] }));
+}
+
+async function granted(what: string, request: Promise<{ isError?: boolean | undefined }>): Promise<void> {
+  const { isError } = await request.catch((error: unknown) => {
+    throw new Error(`The host did not ${what}: ${messageOf(error)}`);
+  });
+  if (isError) throw new Error(`The host did not ${what}.`);
+}
+
+export function textOf({ content }: CallToolResult): string {
+  return (content ?? []).flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n\n');
+}

@@ -1,0 +1,69 @@
+import { messageOf } from '../kinds/text.ts';
+import {
+  decodeSlice,
+  RESULT_GONE,
+  type Slice,
+  VIEW_TOOL,
+  type ViewRequest,
+  viewUri,
+} from '../results/view-protocol.ts';
+import { app } from './app.ts';
+import { textOf } from './requests.ts';
+
+/** How long the first route has to itself before the other is tried too. */
+const HEAD_START_MS = 2_500;
+const FIRST_TIMEOUT_MS = 10_000;
+const PROVEN_TIMEOUT_MS = 45_000;
+
+type Route = (request: ViewRequest, timeout: number) => Promise<string>;
+
+const byTool: Route = async (request, timeout) =>
+  textOf(await app.callServerTool({ name: VIEW_TOOL, arguments: { ...request } }, { timeout }));
+
+const byResource: Route = async (request, timeout) => {
+  const [first] = (await app.readServerResource({ uri: viewUri(request) }, { timeout })).contents;
+  return first && 'text' in first ? first.text : '';
+};
+
+let proven: Route | undefined;
+
+/**
+ * Gets one slice from the server. Hosts pass on calls, reads, both or neither, and what they declare is not to be
+ * trusted, so both are tried until one has worked.
+ */
+export async function fetchSlice(request: ViewRequest): Promise<Slice> {
+  const reply = await (proven ? proven(request, PROVEN_TIMEOUT_MS).catch(unanswered) : findRoute(request));
+  const slice = decodeSlice(reply);
+  if (!slice) throw new Error(reply);
+  return slice;
+}
+
+async function findRoute(request: ViewRequest): Promise<string> {
+  const { serverTools, serverResources } = app.getHostCapabilities() ?? {};
+  const [likely, other] = serverResources && !serverTools ? [byResource, byTool] : [byTool, byResource];
+  let refusal: string | undefined;
+  const attempt = async (route: Route): Promise<string> => {
+    const reply = await route(request, FIRST_TIMEOUT_MS);
+    if (decodeSlice(reply) || reply === RESULT_GONE) {
+      proven ??= route;
+      return reply;
+    }
+    refusal ||= reply;
+    throw new Error(reply);
+  };
+  const first = attempt(likely);
+  const headStart = new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
+  const second = Promise.race([first.catch(() => undefined), headStart]).then(() =>
+    proven === likely ? first : attempt(other),
+  );
+  return Promise.any([first, second]).catch(({ errors }: AggregateError) => refusal || unanswered(errors[0]));
+}
+
+function unanswered(error: unknown): never {
+  if (/timed out/i.test(messageOf(error))) throw new Error('The host did not answer the request for this data.');
+  throw new Error(
+    proven
+      ? `The data could not be fetched: ${messageOf(error)}`
+      : 'This host does not let the view fetch data from the server.',
+  );
+}

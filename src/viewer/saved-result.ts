@@ -1,0 +1,17 @@
+// Some hosts send no result after a reload. Where they keep a view's state, the handle is enough to draw it again.
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { findHandle, isHandle, resultUri } from '../results/view-protocol.ts';
+import { app } from './app.ts';
+import { textOf } from './requests.ts';
+
+export function saveResult(result: CallToolResult): void {
+  const offered = app.getHostCapabilities()?.viewState;
+  const handle = offered && !offered.readOnly && findHandle(textOf(result));
+  // Only a later reload is the worse for a refusal, and that says what to do.
+  if (handle) app.setViewState({ handle }).catch(() => {});
+}
+
+export function savedResult(): CallToolResult | undefined {
+  const handle = app.getHostContext()?.viewState?.handle;
+  return isHandle(handle) ? { content: [{ type: 'text', text: resultUri(handle) }] } : undefined;
+}

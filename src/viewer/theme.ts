@@ -1,0 +1,20 @@
+import { applyDocumentTheme, applyHostFonts, applyHostStyleVariables } from '@modelcontextprotocol/ext-apps';
+import { app } from './app.ts';
+import type { Host } from './host.ts';
+
+/** Room that a view's own headings and buttons take around its scrolling region. */
+const CHROME_HEIGHT = 150;
+
+/** Puts the host's theme, fonts and room on the document, before views draw and read them. */
+export function applyHostLook(host: Host): void {
+  const { styles, containerDimensions: room } = app.getHostContext() ?? {};
+  const root = document.documentElement;
+  applyDocumentTheme(host.theme);
+  if (styles?.variables) applyHostStyleVariables(styles.variables);
+  if (styles?.css?.fonts) applyHostFonts(styles.css.fonts);
+
+  // Inline, the frame follows the content, so a height in vh would grow without end.
+  const frameHeight = (room && ('height' in room ? room.height : room.maxHeight)) || Infinity;
+  const inline = `${Math.max(160, Math.min(400, frameHeight - CHROME_HEIGHT))}px`;
+  root.style.setProperty('--scroll-height', host.fullscreen ? `calc(100vh - ${CHROME_HEIGHT + 30}px)` : inline);
+}
