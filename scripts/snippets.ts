@@ -19,7 +19,7 @@ function snippet(path: string, region: string | undefined): string {
     .trim()}\n`;
 }
 
-const pages = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)].filter((path) =>
+const pages = ['README.md', ...readdirSync('docs', { recursive: true }).map((name) => `docs/${name}`)].filter((path) =>
   path.endsWith('.md'),
 );
 const faults: string[] = [];

@@ -1,4 +1,4 @@
-import type { RichContent } from './rich-content.ts';
+import type { RichContent, RichContentKind } from './rich-content.ts';
 
 /** Each kind's examples.ts exports a list of these as `examples`. They feed the shared suite, the demo and the docs. */
 export interface Example {
@@ -9,4 +9,8 @@ export interface Example {
   says: string[];
   /** Text that the drawn view must show. */
   shows: string[];
+}
+
+export async function examplesOf(kind: RichContentKind): Promise<Example[]> {
+  return (await import(`./${kind}/examples.ts`)).examples;
 }

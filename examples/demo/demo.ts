@@ -1,0 +1,33 @@
+import { McpServer } from '@modelcontextprotocol/server';
+import { RichContentKind, Vitrine } from 'mcp-vitrine';
+import { z } from 'zod';
+import { examplesOf } from '../../src/kinds/example.ts';
+import { addFlights } from './flights.ts';
+import { addPenguins } from './penguins.ts';
+import { addWeather } from './weather.ts';
+
+const vitrine = new Vitrine();
+addWeather(vitrine);
+addPenguins(vitrine);
+addFlights(vitrine);
+
+vitrine.registerTool(
+  'show_kind',
+  {
+    description: 'An example of any kind of rich content',
+    inputSchema: z.object({
+      kind: z.enum(RichContentKind).default('gallery'),
+      example: z.string().optional().describe('Such as empty, long, cjk or rtl. Default: the first.'),
+    }),
+  },
+  async ({ kind, example }) => {
+    const examples = await examplesOf(kind);
+    const found = examples.find(({ name }) => !example || name === example);
+    if (!found) throw new Error(`The examples of ${kind} are ${examples.map(({ name }) => name).join(', ')}.`);
+    return found.content();
+  },
+);
+
+export function demoServer(): McpServer {
+  return vitrine.attach(new McpServer({ name: 'vitrine-demo', version: '1.0.0' }));
+}

@@ -1,0 +1,4 @@
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { demoServer } from './demo.ts';
+
+serveStdio(demoServer);

@@ -1,0 +1,50 @@
+// Builds the package into dist/, and the demo server into examples/demo/dist/.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { type BuildOptions, build } from 'esbuild';
+import { buildPreview } from './build-preview.ts';
+import { buildViewer } from './build-viewer.ts';
+import { thirdPartyNotices } from './notices.ts';
+
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+const subpaths = Object.keys(manifest.exports).filter((path) => /^\.\/[\w-]+$/.test(path));
+
+const shared: BuildOptions = {
+  bundle: true,
+  format: 'esm',
+  platform: 'neutral',
+  mainFields: ['module', 'main'],
+  target: 'es2023',
+  external: ['node:*', ...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })],
+};
+
+rmSync('dist', { recursive: true, force: true });
+const viewer = await buildViewer();
+const preview = await buildPreview();
+
+// Few files load faster than many. Entries share chunks, so each class exists once.
+const library = await build({
+  ...shared,
+  entryPoints: {
+    index: 'src/index.ts',
+    ...Object.fromEntries(subpaths.map((path) => [path.slice(2), `src/${path.slice(2)}/index.ts`])),
+  },
+  outdir: 'dist',
+  splitting: true,
+  chunkNames: 'chunks/[name]-[hash]',
+  metafile: true,
+});
+const cli = await build({ ...shared, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js', metafile: true });
+chmodSync('dist/cli.js', 0o755);
+
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
+writeFileSync('dist/NOTICES.md', thirdPartyNotices([...viewer.metafiles, preview, library.metafile, cli.metafile]));
+
+await build({
+  ...shared,
+  entryPoints: ['examples/demo/server.ts'],
+  outfile: 'examples/demo/dist/server.js',
+  packages: 'external',
+});
+
+console.error(`Built dist/. The viewer is ${viewer.bytes.toLocaleString('en')} bytes.`);

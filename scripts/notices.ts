@@ -1,0 +1,24 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Metafile } from 'esbuild';
+
+/** The licence of every package whose code is in the given bundles. Throws if one has none to show. */
+export function thirdPartyNotices(metafiles: Metafile[]): string {
+  const folders = new Set<string>();
+  for (const { inputs } of metafiles.flatMap(({ outputs }) => Object.values(outputs))) {
+    for (const [path, { bytesInOutput }] of Object.entries(inputs)) {
+      const folder = /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0];
+      if (folder && bytesInOutput > 0) folders.add(folder);
+    }
+  }
+  const notices = [...new Set([...folders].map(notice))].sort();
+  return `# Third-party notices\n\nmcp-vitrine's viewer, preview and library bundle code from these packages.\n\n${notices.join('\n')}`;
+}
+
+function notice(folder: string): string {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+  if (files.length === 0) throw new Error(`${name} is bundled, but has no licence file to quote.`);
+  const texts = files.map((file) => readFileSync(join(folder, file), 'utf8').trim());
+  return `## ${name} ${version} (${license})\n\n~~~~text\n${texts.join('\n\n')}\n~~~~\n`;
+}

@@ -1,0 +1,129 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { MIB } from '../kinds/limits.ts';
+import { digits } from '../kinds/text.ts';
+import { positiveInteger } from '../results/options.ts';
+import type { ResultStore, StoredResult } from '../results/store.ts';
+import { isHandle } from '../results/view-protocol.ts';
+
+export interface DiskStoreOptions {
+  /** The results nearest to expiry go when the files pass this. Default 1 GiB. */
+  maxBytes?: number;
+}
+
+/** A file takes whole blocks, so counting them also bounds the number of files. */
+const BLOCK_BYTES = 4096;
+/** A draft this old belongs to a process that died while writing. */
+const ABANDONED_MS = 10 * 60 * 1000;
+const RESULT_FILE = /^[0-9a-f]{32}\.vitrine\.json$/;
+const DRAFT_FILE = /^[0-9a-f-]{36}\.vitrine\.tmp$/;
+
+interface Entry {
+  bytes: number;
+  expiresAt: number;
+}
+
+/**
+ * Holds results as files that only this user can read, so that views outlive a restart. Several processes may share
+ * the folder, and other files in it are left alone.
+ */
+export function diskStore(folder: string, { maxBytes = 1024 * MIB }: DiskStoreOptions = {}): ResultStore {
+  positiveInteger('maxBytes', maxBytes);
+  const root = resolve(folder);
+  const pathOf = (handle: string): string => {
+    if (!isHandle(handle)) throw new TypeError('A handle is 32 hexadecimal digits.');
+    return join(root, `${handle}.vitrine.json`);
+  };
+  const prune = pruner(root, maxBytes);
+
+  return {
+    async put(handle, result) {
+      const path = pathOf(handle);
+      const bytes = Buffer.from(JSON.stringify(result));
+      if (onDisk(bytes.length) > maxBytes) {
+        throw new RangeError(
+          `The result takes ${digits(onDisk(bytes.length))} bytes, and the store holds ${digits(maxBytes)}.`,
+        );
+      }
+      await mkdir(root, { recursive: true, mode: 0o700 });
+      // Also after a failure: on a full disk, dropping what has expired is what lets the next write through.
+      await writeAtomically(path, join(root, `${randomUUID()}.vitrine.tmp`), bytes, result.expiresAt).finally(() =>
+        prune(path),
+      );
+    },
+
+    async get(handle) {
+      const text = await readFile(pathOf(handle), 'utf8').catch(unlessMissing);
+      const result: StoredResult | undefined = text === undefined ? undefined : JSON.parse(text);
+      return result && result.expiresAt <= Date.now() ? undefined : result;
+    },
+  };
+}
+
+/** The file's modified time is set to the expiry, so that pruning reads no file. */
+async function writeAtomically(path: string, draft: string, bytes: Uint8Array, expiresAt: number): Promise<void> {
+  const file = await open(draft, 'wx', 0o600);
+  try {
+    try {
+      await file.writeFile(bytes);
+      await file.utimes(new Date(), new Date(expiresAt));
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
+}
+
+/** Gives a function that drops expired files, then others until the rest fit, sparing `newest`. One runs at a time. */
+function pruner(root: string, maxBytes: number): (newest: string) => Promise<void> {
+  // Result files never change, so each is measured once.
+  let known = new Map<string, Entry>();
+  let running: Promise<void> = Promise.resolve();
+
+  async function prune(newest: string): Promise<void> {
+    const present = new Map<string, Entry>();
+    for (const name of await readdir(root)) {
+      const path = join(root, name);
+      const entry = known.get(name) ?? (RESULT_FILE.test(name) ? await measure(path) : undefined);
+      if (entry) present.set(name, entry);
+      else if (DRAFT_FILE.test(name)) await dropIfAbandoned(path);
+    }
+    known = present;
+    let total = [...present.values()].reduce((sum, { bytes }) => sum + bytes, 0);
+    for (const [name, { bytes, expiresAt }] of [...present].sort(([, a], [, b]) => a.expiresAt - b.expiresAt)) {
+      if (total <= maxBytes && expiresAt > Date.now()) break;
+      if (join(root, name) === newest) continue;
+      await rm(join(root, name), { force: true });
+      total -= bytes;
+    }
+  }
+
+  return (newest) => {
+    running = running.catch(() => {}).then(() => prune(newest));
+    return running;
+  };
+}
+
+async function measure(path: string): Promise<Entry | undefined> {
+  const stats = await stat(path).catch(unlessMissing);
+  return stats && { bytes: onDisk(stats.size), expiresAt: stats.mtimeMs };
+}
+
+async function dropIfAbandoned(path: string): Promise<void> {
+  const stats = await stat(path).catch(unlessMissing);
+  if (stats && Date.now() - stats.ctimeMs > ABANDONED_MS) await rm(path, { force: true });
+}
+
+function onDisk(bytes: number): number {
+  return Math.ceil(bytes / BLOCK_BYTES) * BLOCK_BYTES;
+}
+
+function unlessMissing(error: NodeJS.ErrnoException): undefined {
+  if (error.code !== 'ENOENT') throw error;
+  return undefined;
+}

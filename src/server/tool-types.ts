@@ -1,0 +1,45 @@
+import type {
+  CallToolResult,
+  Icon,
+  InputRequiredResult,
+  ScopeChallengeHandler,
+  ServerContext,
+  StandardSchemaWithJSON,
+  ToolAnnotations,
+} from '@modelcontextprotocol/server';
+import type { RichContent } from '../kinds/rich-content.ts';
+import type { SkillResult } from '../results/skill.ts';
+
+/** A Standard Schema, or the SDK's shorthand of a Zod schema for each key. */
+export type ToolSchema = StandardSchemaWithJSON | Record<string, StandardSchemaWithJSON>;
+
+/** The SDK's own tool configuration. */
+export interface ToolConfig<Input extends ToolSchema | undefined = undefined> {
+  title?: string;
+  description?: string;
+  inputSchema?: Input;
+  /** With one, a skill result's context (without `__rich__`) is also sent as `structuredContent`. */
+  outputSchema?: ToolSchema;
+  annotations?: ToolAnnotations;
+  icons?: Icon[];
+  scopeChallenge?: ScopeChallengeHandler;
+  _meta?: Record<string, unknown>;
+}
+
+/** A skill result's `context` may be missing here, as in one that a script printed. */
+export type ToolOutput =
+  RichContent | (Omit<SkillResult, 'context'> & { context?: object | null }) | CallToolResult | InputRequiredResult;
+
+type Parsed<Schema> = Schema extends StandardSchemaWithJSON ? StandardSchemaWithJSON.InferOutput<Schema> : never;
+
+type ShapeArguments<Shape> = {
+  [Key in keyof Shape as undefined extends Parsed<Shape[Key]> ? never : Key]: Parsed<Shape[Key]>;
+} & { [Key in keyof Shape as undefined extends Parsed<Shape[Key]> ? Key : never]?: Parsed<Shape[Key]> };
+
+/** As in the SDK, the arguments come first only if the tool has an `inputSchema`. */
+export type ToolHandler<Input extends ToolSchema | undefined = undefined> = Input extends undefined
+  ? (ctx: ServerContext) => ToolOutput | Promise<ToolOutput>
+  : (
+      args: Input extends StandardSchemaWithJSON ? Parsed<Input> : ShapeArguments<Input>,
+      ctx: ServerContext,
+    ) => ToolOutput | Promise<ToolOutput>;
