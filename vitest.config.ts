@@ -3,7 +3,8 @@ import { defineConfig } from 'vitest/config';
 
 const source = fileURLToPath(new URL('./src', import.meta.url));
 
-export default defineConfig({
+// `--mode corpus` and `--mode interop` run the files named *.corpus.test.ts and *.interop.test.ts in place of the rest.
+export default defineConfig(({ mode }) => ({
   resolve: {
     alias: [
       { find: /^mcp-vitrine$/, replacement: `${source}/index.ts` },
@@ -11,11 +12,13 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ['{src,test,examples,scripts}/**/*.test.ts'],
-    exclude: ['**/node_modules/**', '**/*.interop.test.ts', '**/*.corpus.test.ts'],
+    include: [`{src,test,examples,scripts}/**/*${mode === 'test' ? '' : `.${mode}`}.test.ts`],
+    exclude: ['**/node_modules/**', ...(mode === 'test' ? ['**/*.{interop,corpus}.test.ts'] : [])],
+    // A corpus folder may hold cases of one sort only.
+    passWithNoTests: mode === 'corpus',
     // Time-outs only end a hang; they are long so that a busy machine does not fail a test.
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { requireAssertions: true, poll: { timeout: 30_000 } },
   },
-});
+}));

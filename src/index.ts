@@ -1,0 +1,1 @@
+export { uriTemplate } from './template/uri-template.ts';
