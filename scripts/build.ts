@@ -38,7 +38,7 @@ const cli = await build({ ...shared, entryPoints: ['src/cli/main.ts'], outfile: 
 chmodSync('dist/cli.js', 0o755);
 
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
-writeFileSync('dist/NOTICES.md', thirdPartyNotices([...viewer.metafiles, preview, library.metafile, cli.metafile]));
+writeFileSync('dist/NOTICES.md', thirdPartyNotices([...viewer.metafiles, ...preview, library.metafile, cli.metafile]));
 
 await build({
   ...shared,

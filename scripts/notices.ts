@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Metafile } from 'esbuild';
 
+const STANDARD_TEXTS: Record<string, string> = { MIT: 'LICENSE', 'Apache-2.0': 'node_modules/playwright-core/LICENSE' };
+
 /** The licence of every package whose code is in the given bundles. Throws if one has none to show. */
 export function thirdPartyNotices(metafiles: Metafile[]): string {
   const folders = new Set<string>();
@@ -16,9 +18,14 @@ export function thirdPartyNotices(metafiles: Metafile[]): string {
 }
 
 function notice(folder: string): string {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const { name, version, license, author } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-  if (files.length === 0) throw new Error(`${name} is bundled, but has no licence file to quote.`);
   const texts = files.map((file) => readFileSync(join(folder, file), 'utf8').trim());
+  if (files.length === 0) {
+    // The package names its licence and ships no text, so the standard text stands in.
+    const standard = STANDARD_TEXTS[license];
+    if (!standard) throw new Error(`${name} is bundled, but has no licence to quote.`);
+    texts.push(readFileSync(standard, 'utf8').replace(/^Copyright.*/m, `Copyright (c) ${author ?? `the authors of ${name}`}`).trim());
+  }
   return `## ${name} ${version} (${license})\n\n~~~~text\n${texts.join('\n\n')}\n~~~~\n`;
 }

@@ -14,3 +14,21 @@ export interface Example {
 export async function examplesOf(kind: RichContentKind): Promise<Example[]> {
   return (await import(`./${kind}/examples.ts`)).examples;
 }
+
+/** Text that every kind must cope with. */
+export const SAMPLES = {
+  long: 'Subsurface scattering radius for the translucent_porcelain_teapot_lid_final_v27_approved material, as measured on the second pass',
+  cjk: '東京の夜景レンダリング 渲染设置 렌더링',
+  rtl: 'إعدادات الإضاءة في المشهد 12',
+  markup: `<img src=x onerror="console.error('ran')"><script>console.error('ran')</script>&lt;"'`,
+} as const;
+
+/** An example for each sample text. `make` puts the text in every string that the kind has. */
+export function textExamples(make: (text: string) => RichContent): Example[] {
+  return Object.entries(SAMPLES).map(([name, text]) => ({
+    name,
+    content: () => make(text),
+    says: [text.slice(0, 16)],
+    shows: [text.slice(0, 16)],
+  }));
+}

@@ -1,12 +1,12 @@
 import { MAX_NESTING, MAX_RESULT_BYTES, MIB } from './limits.ts';
 import type { Json, JsonObject, RichDict } from './model.ts';
-import { clip, inline } from './text.ts';
+import { clip, count, inline } from './text.ts';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
 // What V8 spends on a reference, and on the header of a string, boxed number, array or object.
-const SLOT_BYTES = 8;
-const HEADER_BYTES = 16;
+export const SLOT_BYTES = 8;
+export const HEADER_BYTES = 16;
 
 /**
  * Copies an author's input into JSON that we own. It keeps the place, for errors, and an estimate of the copy's size,
@@ -72,11 +72,21 @@ export class Intake {
     return this.#inside(value, () => Array.from(value, (item, index) => this.at(index, () => read(item, index))));
   }
 
+  /** A list that is refused, before it is read, if it has more than `most` items. */
+  boundedList<Item>(value: unknown, most: number, noun: string, read: (item: unknown, index: number) => Item): Item[] {
+    if (Array.isArray(value) && value.length > most) this.fail(`it has more than the limit of ${count(most, noun)}`);
+    return this.list(value, read);
+  }
+
   readonly string = (value: unknown): string => {
     if (typeof value !== 'string') this.expected('a string', value);
     this.spend(HEADER_BYTES + value.length);
     return value;
   };
+
+  /** A string, or a number or date where one may stand for a label. */
+  readonly label = (value: unknown): string =>
+    typeof value === 'number' || typeof value === 'bigint' || value instanceof Date ? String(this.json(value)) : this.string(value);
 
   readonly boolean = (value: unknown): boolean =>
     typeof value === 'boolean' ? value : this.expected('true or false', value);

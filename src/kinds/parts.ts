@@ -1,11 +1,14 @@
 import { jsonLength } from './json-length.ts';
-import type { Part, RichDict } from './model.ts';
+import { memo } from './memo.ts';
+import type { Grid, Part, RichDict } from './model.ts';
 import { kindOf } from './registry.ts';
 import { clip, inline } from './text.ts';
 
 export function childrenOf(dict: RichDict): readonly RichDict[] {
   return kindOf(dict).parts?.(dict) ?? [];
 }
+
+export const gridOf: (dict: RichDict) => Grid = memo((dict) => kindOf(dict).grid(dict));
 
 function childPath(path: string, index: number): string {
   return path === '' ? String(index) : `${path}.${index}`;

@@ -120,7 +120,7 @@ test('fromDict either refuses with its own error or gives content that can be su
   let accepted = 0;
   fc.assert(
     fc.property(dict, (given) => {
-      let parsed;
+      let parsed: object;
       try {
         parsed = RichContent.fromDict(given).toDict();
       } catch (error) {

@@ -52,3 +52,18 @@ export function listWithin<Item>(
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Cells between bars, each at most `cellLength` characters. An empty cell is null. */
+export function rowLine(cells: readonly Json[], cellLength: number): string {
+  return cells.map((cell) => (cell === null ? '' : inline(cell, cellLength).replaceAll('|', '\\|'))).join(' | ');
+}
+
+/** A number without the noise of binary fractions. */
+export function tidy(amount: number): string {
+  return Number.isInteger(amount) ? String(amount) : String(Number(amount.toPrecision(10)));
+}
+
+/** Whether a link may be opened. One in a result is not to be trusted with other schemes. */
+export function isOpenable(url: string): boolean {
+  return /^(https?:\/\/|mailto:)/i.test(url);
+}

@@ -1,3 +1,4 @@
+import { inTime } from './in-time.ts';
 import { MemoryStore } from './memory-store.ts';
 import type { ResultStore, StoredResult } from './store.ts';
 
@@ -9,7 +10,7 @@ export function cachedStore(store: ResultStore): ResultStore {
   const fetching = new Map<string, Promise<StoredResult | undefined>>();
 
   async function fetchResult(handle: string): Promise<StoredResult | undefined> {
-    const result = await inTime(store.get(handle));
+    const result = await inTime(store.get(handle), STORE_TIMEOUT_MS);
     if (!result) return undefined;
     if (result.format !== 1) {
       throw new Error(`The result is stored in format ${result.format}, which needs a newer mcp-vitrine.`);
@@ -19,7 +20,7 @@ export function cachedStore(store: ResultStore): ResultStore {
   }
 
   return {
-    put: (handle, result) => inTime(store.put(handle, result)),
+    put: (handle, result) => inTime(store.put(handle, result), STORE_TIMEOUT_MS),
     async get(handle) {
       const cached = await cache.get(handle);
       if (cached) return cached;
@@ -28,13 +29,4 @@ export function cachedStore(store: ResultStore): ResultStore {
       return pending;
     },
   };
-}
-
-function inTime<Value>(work: Promise<Value>): Promise<Value> {
-  let timer: ReturnType<typeof setTimeout>;
-  const late = new Promise<never>((_, reject) => {
-    const error = new Error(`The store did not answer within ${STORE_TIMEOUT_MS / 1000} seconds.`);
-    timer = setTimeout(reject, STORE_TIMEOUT_MS, error);
-  });
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }

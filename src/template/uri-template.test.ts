@@ -214,7 +214,7 @@ describe('properties', () => {
     let matched = 0;
     fc.assert(
       fc.property(templates, noise([...'a/?#&=%,;\ud800', '%2F', '__proto__']), (source, uri) => {
-        let template;
+        let template: ReturnType<typeof uriTemplate>;
         try {
           template = uriTemplate(source);
         } catch (error) {

@@ -2,6 +2,8 @@ import type { ComponentChildren, VNode } from 'preact';
 import { RESULT_GONE } from '../results/view-protocol.ts';
 import './ui.css';
 
+export const DOWNLOAD_ICON = 'M8 2.5v8M5 7.5l3 3 3-3M3 13.5h10';
+
 export function Notice({ children }: { children: ComponentChildren }): VNode {
   return (
     <p class="notice" role="status">

@@ -35,3 +35,13 @@ export function useElapsed(ms: number): boolean {
   }, [ms]);
   return elapsed;
 }
+
+/** `value`, once it has stayed the same for `ms`. */
+export function useSettled<Value>(value: Value, ms: number): Value {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(setSettled, ms, value);
+    return () => clearTimeout(timer);
+  }, [value, ms]);
+  return settled;
+}

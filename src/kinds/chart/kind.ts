@@ -1,8 +1,18 @@
 import type { Kind } from '../kind.ts';
+import { chartJsGrid, summarizeChartJs } from './chart-js-summary.ts';
+import { isChartJs } from './model.ts';
+import { refuseNetwork } from './offline.ts';
+import { summarizeVegaLite, vegaLiteGrid } from './vega-lite-summary.ts';
 
 export const chart: Kind<'chart'> = {
-  parse: (fields, intake) => ({ spec: intake.required(fields, 'spec', intake.jsonObject) }),
-  summarize: ({ spec }) => `Chart: ${JSON.stringify(spec)}`,
-  grid: ({ spec }) => ({ headers: ['key', 'value'], rows: Object.entries(spec) }),
+  parse: (fields, intake) => ({
+    spec: intake.required(fields, 'spec', (value) => {
+      const spec = intake.jsonObject(value);
+      refuseNetwork(spec, intake);
+      return spec;
+    }),
+  }),
+  summarize: ({ spec }, room) => (isChartJs(spec) ? summarizeChartJs : summarizeVegaLite)(spec, room),
+  grid: ({ spec }) => (isChartJs(spec) ? chartJsGrid : vegaLiteGrid)(spec),
   view: ({ spec }) => ({ spec }),
 };

@@ -1,6 +1,102 @@
 import type { VNode } from 'preact';
-import type { ViewProps } from '../../viewer/view-props.ts';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { loadEngine } from '../../viewer/engines.ts';
+import { useHost } from '../../viewer/host.ts';
+import { openLink } from '../../viewer/requests.ts';
+import { Loading, Problem } from '../../viewer/ui.tsx';
+import { useSettled } from '../../viewer/use-async.ts';
+import { useSize } from '../../viewer/use-size.ts';
+import type { Selection, ViewProps } from '../../viewer/view-props.ts';
+import { isObject } from '../json.ts';
+import type { JsonObject } from '../model.ts';
+import { heading, inline, listWithin, isOpenable, messageOf } from '../text.ts';
+import type { ChartEngine, Drawing } from './drawing.ts';
+import type { Look } from './look.ts';
+import { isChartJs, titleOf } from './model.ts';
+import './styles.css';
 
-export function ChartView({ view }: ViewProps<'chart'>): VNode {
-  return <p class="plain">{JSON.stringify(view)}</p>;
+/** The keyboard moves a range along the x axis in this many steps. */
+const STEPS = 20;
+
+export function ChartView({ view: { spec }, link }: ViewProps<'chart'>): VNode {
+  const host = useHost();
+  const frame = useRef<HTMLDivElement>(null);
+  const { width: current } = useSize(frame);
+  const width = useSettled(current, 100) || current;
+  const [{ drawing, error }, setState] = useState<{ drawing?: Drawing; error?: string }>({});
+  const range = useRef<[number, number]>(undefined);
+  const selectable = host.offers.modelContext || link.hasActions;
+  const title = titleOf(spec);
+  const colors = useLook(frame, host);
+
+  useLayoutEffect(() => {
+    if (width === 0 || !colors) return;
+    // The old drawing stays until the new one is ready, so the height does not jump.
+    const stage = document.createElement('div');
+    let wanted = true;
+    const surroundings = {
+      look: JSON.parse(colors),
+      width,
+      onSelect: selectable ? (fields: JsonObject | undefined) => link.select(fields && describe(fields, title)) : undefined,
+      onLink: (url: string) => isOpenable(url) && openLink(url).catch((failure: unknown) => setState((before) => ({ ...before, error: messageOf(failure) }))),
+    };
+    const drawn = loadEngine<ChartEngine>(isChartJs(spec) ? 'chartjs' : 'vega').then((engine) => engine.draw(stage, spec, surroundings));
+    drawn.then(
+      (next) => {
+        if (!wanted) return;
+        frame.current?.replaceChildren(stage);
+        setState({ drawing: next });
+      },
+      (failure: unknown) => wanted && setState({ error: `This chart could not be drawn: ${inline(messageOf(failure), 400)}` }),
+    );
+    return () => {
+      wanted = false;
+      range.current = undefined;
+      link.select(undefined);
+      drawn.then((old) => old.destroy()).catch(() => {});
+    };
+  }, [spec, link, width, colors, selectable, title]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const by = { ArrowLeft: -1, ArrowRight: 1, Escape: 0 }[event.key];
+    if (by === undefined || !drawing?.selectRange || event.target !== frame.current) return;
+    event.preventDefault();
+    range.current = by === 0 ? undefined : stepped(range.current, by, event.shiftKey);
+    drawing.selectRange(range.current && [range.current[0] / STEPS, range.current[1] / STEPS]);
+  }
+
+  return (
+    <div class="chart">
+      <div ref={frame} class="chart-frame" role="group" tabIndex={drawing ? 0 : undefined} aria-label={heading('Chart', title)} onKeyDown={onKeyDown} />
+      {drawing?.selectRange && <p class="hint chart-keys">Arrow keys move a range, Shift resizes it, Escape clears it.</p>}
+      {error ? <Problem message={error} /> : !drawing && <Loading />}
+    </div>
+  );
+}
+
+/** The page's colours and font as JSON, so that a chart is drawn again only when they really change. */
+function useLook(frame: { current: HTMLElement | null }, host: ReturnType<typeof useHost>): string | undefined {
+  const [look, setLook] = useState<string>();
+  useLayoutEffect(() => {
+    // styles.css parks each colour on a property that resolves it.
+    const style = getComputedStyle(frame.current as Element);
+    const { color: text, borderTopColor: muted, borderLeftColor: line, borderRightColor: surface, fontFamily: font } = style;
+    setLook(JSON.stringify({ dark: host.theme === 'dark', font, text, muted, line, surface } satisfies Look));
+  }, [frame, host]);
+  return look;
+}
+
+function stepped(range: [number, number] | undefined, by: number, resize: boolean): [number, number] {
+  if (!range) return [0, 1];
+  const [from, to] = [resize ? range[0] : range[0] + by, range[1] + by];
+  return from >= 0 && to <= STEPS && from < to ? [from, to] : range;
+}
+
+function describe(fields: JsonObject, title: string): Selection {
+  const first = `The person selected in the ${heading('chart', title)}:`;
+  const description = listWithin(first, Object.entries(fields), 1_500, ([field, chosen]) => {
+    const values = isObject(chosen) ? `from ${inline(chosen.from ?? null, 60)} to ${inline(chosen.to ?? null, 60)}` : inline(chosen, 600);
+    return `- ${inline(field, 60)}: ${values}`;
+  });
+  return { description, items: [fields] };
 }

@@ -11,14 +11,13 @@ const LEAST_SUMMARY_ROOM = 120;
 
 export const dashboard: Kind<'dashboard'> = {
   parse(fields, intake) {
-    const component = (value: unknown, index: number): RichDict => {
-      if (index >= MAX_COMPONENTS) intake.fail(`it has more than the limit of ${count(MAX_COMPONENTS, 'component')}`);
+    const component = (value: unknown): RichDict => {
       const part = intake.part(value);
       if (depthOf(part) >= MAX_DEPTH) intake.fail(`dashboards nest deeper than the limit of ${MAX_DEPTH} levels`);
       return part;
     };
     return {
-      components: intake.required(fields, 'components', (value) => intake.list(value, component)),
+      components: intake.required(fields, 'components', (value) => intake.boundedList(value, MAX_COMPONENTS, 'component', component)),
       ...intake.optional(fields, 'title', intake.string),
       ...intake.optional(fields, 'columns', (value) => intake.integer(value, 1, MAX_COLUMNS)),
     };

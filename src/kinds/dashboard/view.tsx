@@ -1,24 +1,22 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { PartView } from '../../viewer/part.tsx';
+import { useBatches } from '../../viewer/show-more.tsx';
 import { Empty, Title } from '../../viewer/ui.tsx';
 import type { ViewProps } from '../../viewer/view-props.ts';
 import type { Part } from '../model.ts';
-import { digits } from '../text.ts';
 import './styles.css';
 
 /** Parts are drawn, and so fetched, this many at a time. */
 const BATCH = 24;
 
 export function DashboardView({ view: { parts, title, columns = 2 } }: ViewProps<'dashboard'>): VNode {
-  const [shown, setShown] = useState(BATCH);
-  const hidden = parts.length - shown;
+  const [shown, more] = useBatches(parts, BATCH);
   return (
     <section class="dashboard stack">
       <Title text={title} />
       {parts.length === 0 && <Empty>This dashboard has no parts.</Empty>}
       <div class="dashboard-grid" style={{ '--columns': columns }}>
-        {parts.slice(0, shown).map((part) => {
+        {shown.map((part) => {
           const span = Math.min(columns, part.span ?? defaultSpan(part, parts.length, columns));
           return (
             <div key={part.path} class="dashboard-cell" data-wide={span * 2 > columns} style={{ '--span': span }}>
@@ -27,11 +25,7 @@ export function DashboardView({ view: { parts, title, columns = 2 } }: ViewProps
           );
         })}
       </div>
-      {hidden > 0 && (
-        <button type="button" class="button" onClick={() => setShown(shown + BATCH)}>
-          Show more ({digits(hidden)} left)
-        </button>
-      )}
+      {more}
     </section>
   );
 }

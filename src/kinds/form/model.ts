@@ -3,6 +3,9 @@ import type { JsonObject } from '../model.ts';
 export interface FormPayload {
   schema: JsonObject;
   title?: string;
+  values?: JsonObject;
+  submitTool?: string;
+  submitLabel?: string;
 }
 
 export interface FormModel {

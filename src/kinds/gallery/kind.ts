@@ -1,21 +1,35 @@
+import { imageFacts, readImage } from '../image/kind.ts';
+import { jsonLength } from '../json-length.ts';
 import type { Kind } from '../kind.ts';
-import type { RichDict } from '../model.ts';
 import { shareRoom } from '../share-room.ts';
-import { count, heading } from '../text.ts';
+import { clip, count, heading, inline, listWithin } from '../text.ts';
+
+const MAX_IMAGES = 10_000;
+const SENT_AHEAD = 24;
 
 export const gallery: Kind<'gallery'> = {
-  parse(fields, intake) {
-    const image = (value: unknown): RichDict<'image'> => {
-      const part = intake.part(value);
-      return part.kind === 'image' ? part : intake.expected('an image', part.kind);
-    };
-    return {
-      images: intake.required(fields, 'images', (value) => intake.list(value, image)),
-      ...intake.optional(fields, 'title', intake.string),
-    };
+  parse: (fields, intake) => ({
+    images: intake.required(fields, 'images', (value) =>
+      intake.boundedList(value, MAX_IMAGES, 'image', (item) => readImage(item, intake)),
+    ),
+    ...intake.optional(fields, 'title', intake.string),
+  }),
+
+  summarize: ({ images, title }, room) =>
+    listWithin(`${heading('Gallery', title)}: ${count(images.length, 'image')}.`, images, room, (image, index) =>
+      `${index}: ${inline(image.alt ?? 'untitled', 80)} (${imageFacts(image)})`,
+    ),
+
+  grid: ({ images }) => ({
+    headers: ['part', 'alt', 'mime'],
+    rows: images.map(({ alt, mime }, index) => [index, alt ?? null, mime]),
+  }),
+
+  view({ images, title }, room, viewPart) {
+    const frame = { title, captions: images.map(({ alt }) => clip(alt ?? '', 500)) };
+    const left = room - jsonLength({ ...frame, parts: [] }, room);
+    return { ...frame, parts: shareRoom(Math.min(images.length, SENT_AHEAD), left, viewPart) };
   },
-  summarize: ({ images, title }) => `${heading('Gallery', title)}: ${count(images.length, 'image')}.`,
-  grid: ({ images }) => ({ headers: ['part', 'alt'], rows: images.map(({ alt }, index) => [index, alt ?? null]) }),
-  view: ({ images, title }, room, viewPart) => ({ title, parts: shareRoom(images.length, room - 200, viewPart) }),
+
   parts: ({ images }) => images,
 };

@@ -7,5 +7,6 @@ export interface GalleryPayload {
 
 export interface GalleryModel {
   payload: GalleryPayload;
-  view: { parts: Part[]; title?: string };
+  /** `parts` are the first few images, some with their views. */
+  view: { captions: string[]; parts: Part[]; title?: string };
 }

@@ -1,18 +1,39 @@
 import type { Kind } from '../kind.ts';
-import { listWithin } from '../text.ts';
+import { count, inline, listWithin, tidy } from '../text.ts';
+import type { MetricInput } from './model.ts';
+
+const MAX_METRICS = 10_000;
 
 export const metrics: Kind<'metrics'> = {
-  parse: (fields, intake) => ({
-    items: intake.required(fields, 'items', (value) =>
-      intake.list(value, (item) =>
-        intake.object(item, (given) => ({
-          label: intake.required(given, 'label', intake.string),
-          value: String(given.value),
-        })),
-      ),
-    ),
+  parse(fields, intake) {
+    const figure = (given: unknown): number | string => {
+      const value = intake.json(given);
+      return typeof value === 'number' || typeof value === 'string' ? value : intake.expected('a number or a string', given);
+    };
+    const metric = (item: unknown): MetricInput =>
+      intake.object(item, (given) => ({
+        label: intake.required(given, 'label', intake.label),
+        value: intake.required(given, 'value', figure),
+        ...intake.optional(given, 'unit', intake.string),
+        ...intake.optional(given, 'delta', figure),
+      }));
+    return { items: intake.required(fields, 'items', (value) => intake.boundedList(value, MAX_METRICS, 'item', metric)) };
+  },
+
+  summarize: ({ items }, room) =>
+    listWithin(`Metrics: ${count(items.length, 'item')}.`, items, room, ({ label, value, unit, delta }) => {
+      const change = delta === undefined ? '' : ` (change: ${typeof delta === 'number' && delta > 0 ? '+' : ''}${say(delta)})`;
+      return `- ${inline(label, 80)}: ${say(value)}${unit ? ` ${inline(unit, 20)}` : ''}${change}`;
+    }),
+
+  grid: ({ items }) => ({
+    headers: ['label', 'value', 'unit', 'delta'],
+    rows: items.map(({ label, value, unit, delta }) => [label, value, unit ?? null, delta ?? null]),
   }),
-  summarize: ({ items }, room) => listWithin('Metrics:', items, room, ({ label }) => label),
-  grid: ({ items }) => ({ headers: ['label'], rows: items.map(({ label }) => [label]) }),
+
   view: ({ items }) => ({ items }),
 };
+
+function say(figure: number | string): string {
+  return typeof figure === 'number' ? tidy(figure) : inline(figure, 80);
+}

@@ -1,7 +1,8 @@
-import type { RichDict } from '../model.ts';
+import type { Part, RichDict } from '../model.ts';
 
 export interface SwatchInput<Image> {
   label: string;
+  /** Any CSS colour. */
   color?: string | undefined;
   image?: Image | undefined;
   detail?: string | undefined;
@@ -14,5 +15,6 @@ export interface SwatchesPayload {
 
 export interface SwatchesModel {
   payload: SwatchesPayload;
-  view: SwatchesPayload;
+  /** An item's `image` is the index of its part. `parts` are the first few, some with their views. */
+  view: { items: SwatchInput<number>[]; parts: Part[]; title?: string };
 }

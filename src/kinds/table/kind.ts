@@ -1,25 +1,30 @@
+import { fitting } from '../fitting.ts';
+import { jsonLength } from '../json-length.ts';
 import type { Kind } from '../kind.ts';
-import type { Json } from '../model.ts';
-import { count, heading, inline, listWithin } from '../text.ts';
+import { memo } from '../memo.ts';
+import { looksOf } from './looks.ts';
+import { pageSize } from './model.ts';
+import { pageRow, tablePage } from './pages.ts';
+import { parseTable } from './parse.ts';
+import { summarizeTable } from './summary.ts';
+
+/** A table of up to this many rows goes whole if it fits, and then needs no server. A longer one sends one page. */
+const MAX_WHOLE_ROWS = 1_000;
+
+const rememberedLooks = memo(looksOf);
 
 export const table: Kind<'table'> = {
-  parse(fields, intake) {
-    const headers = intake.required(fields, 'headers', (value) => intake.list(value, intake.string));
-    const row = (value: unknown, index: number): Json[] => {
-      const cells = intake.list(value, intake.json);
-      if (cells.length === headers.length) return cells;
-      return intake.fail(`row ${index + 1} has ${count(cells.length, 'cell')}, not ${headers.length}`);
-    };
-    return {
-      headers,
-      rows: intake.required(fields, 'rows', (value) => intake.list(value, row)),
-      ...intake.optional(fields, 'title', intake.string),
-    };
-  },
-  summarize: ({ headers, rows, title }, room) =>
-    listWithin(`${heading('Table', title)}: ${count(rows.length, 'row')}.\n${headers.join(' | ')}`, rows, room, (row) =>
-      row.map((cell) => inline(cell, 80)).join(' | '),
-    ),
+  parse: parseTable,
+  summarize: summarizeTable,
   grid: (payload) => payload,
-  view: ({ headers, rows, title }) => ({ headers, rows, title }),
+
+  view(payload, room) {
+    const { headers, rows, title } = payload;
+    const frame = { headers, looks: rememberedLooks(payload), title, total: rows.length };
+    const wanted = rows.length <= MAX_WHOLE_ROWS ? rows.length : pageSize(headers.length);
+    const left = room - jsonLength({ ...frame, rows: [] }, room);
+    return { ...frame, rows: fitting(wanted, left, (id) => pageRow(payload, id)) };
+  },
+
+  page: tablePage,
 };

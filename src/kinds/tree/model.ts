@@ -9,7 +9,11 @@ export interface TreePayload {
   title?: string;
 }
 
+/** A node in a list that has parents before their children. Its id is its place in the whole tree's list. */
+export type TreeRow = [id: number, depth: number, childCount: number, label: string, detail?: string];
+
 export interface TreeModel {
   payload: TreePayload;
-  view: TreePayload;
+  /** `rows` are the top levels, as many as fit. Pages give every row. */
+  view: { rows: TreeRow[]; total: number; rootCount: number; title?: string };
 }

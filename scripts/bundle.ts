@@ -1,0 +1,40 @@
+import { fileURLToPath } from 'node:url';
+import { type BuildOptions, build, type Metafile } from 'esbuild';
+
+export const root: string = fileURLToPath(new URL('..', import.meta.url));
+
+export interface Bundle {
+  js: string;
+  css: string;
+  metafile: Metafile;
+}
+
+/** Bundles browser code in memory. */
+export async function bundle(entry: string, options?: BuildOptions): Promise<Bundle> {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    bundle: true,
+    minify: true,
+    format: 'iife',
+    target: ['chrome123', 'safari17.5', 'firefox120'],
+    legalComments: 'none',
+    outdir: 'unwritten',
+    ...options,
+    entryPoints: [entry],
+    write: false,
+    metafile: true,
+  });
+  const text = (extension: string): string => outputFiles.find(({ path }) => path.endsWith(extension))?.text ?? '';
+  return { js: text('.js'), css: text('.css'), metafile };
+}
+
+/** One self-contained page: `body`, then the bundle's script. */
+export function pageOf({ js, css }: Bundle, title: string, body: string): string {
+  // `<!--` in a script changes how the HTML parser looks for its end. esbuild escapes only `</script`.
+  const script = js.replaceAll('<!--', '\\x3c!--');
+  return (
+    '<!doctype html><html lang="en"><head><meta charset="utf-8">' +
+    `<meta name="viewport" content="width=device-width,initial-scale=1"><title>${title}</title>` +
+    `<style>${css}</style></head><body>${body}<script>${script}</script></body></html>`
+  );
+}

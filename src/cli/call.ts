@@ -1,0 +1,64 @@
+import { writeFile } from 'node:fs/promises';
+import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import { type Forward, modelText, readPage, type Snapshot, viewUriOf } from '../preview/api.ts';
+import { pageWith } from '../preview/embed.ts';
+import { offlineHtml } from '../preview/pages.generated.ts';
+import type { StoredResult } from '../results/store.ts';
+import { decodeSlice, SCENE_META_KEY, type Scene, VIEW_TOOL } from '../results/view-protocol.ts';
+import { UsageError } from './usage-error.ts';
+
+export interface CallOptions {
+  args: Record<string, unknown>;
+  json?: boolean;
+  html?: string;
+}
+
+/** Prints what the model gets, and says whether the tool succeeded. */
+export async function callTool(forward: Forward, name: string, { args, json, html }: CallOptions): Promise<boolean> {
+  const tool = await findTool(forward, name);
+  const uri = viewUriOf(tool);
+  if (html && !uri) throw new UsageError(`The tool ${name} has no view to save.`);
+  const result = await forward('tools/call', { name, arguments: args });
+  process.stdout.write(`${json ? JSON.stringify(result, undefined, 2) : printable(modelText(result))}\n`);
+  if (html && uri) {
+    const page = await readPage(forward, uri);
+    const snapshot: Snapshot = { tool: name, args, result, html: page.html, stored: await fetchHeld(forward, result) };
+    await writeFile(html, pageWith(offlineHtml, snapshot));
+    console.error(`Saved the view to ${html}.`);
+  }
+  return !result.isError;
+}
+
+/** A terminal would obey control characters in a result. */
+function printable(text: string): string {
+  return text.replace(/\r\n/g, '\n').replace(/[^\P{Cc}\n\t]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}
+
+async function findTool(forward: Forward, name: string): Promise<Tool> {
+  const names: string[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await forward('tools/list', { cursor });
+    const found = page.tools.find((tool) => tool.name === name);
+    if (found) return found;
+    names.push(...page.tools.map((tool) => tool.name));
+    cursor = page.nextCursor;
+  } while (cursor);
+  throw new UsageError(`The server has no tool "${name}". Its tools are: ${names.join(', ') || 'none'}.`);
+}
+
+async function fetchHeld(forward: Forward, result: CallToolResult): Promise<StoredResult | undefined> {
+  const handle = (result._meta?.[SCENE_META_KEY] as Scene | undefined)?.handle;
+  if (!handle) return undefined;
+  let json = '';
+  for (let slice = 0, total = 1; slice < total; slice++) {
+    const reply = modelText(await forward('tools/call', { name: VIEW_TOOL, arguments: { handle, ask: 'all', slice } }));
+    const piece = decodeSlice(reply);
+    if (!piece) {
+      console.error(`The saved view holds only its first page. ${reply}`);
+      return undefined;
+    }
+    [json, total] = [json + piece.text, piece.total];
+  }
+  return JSON.parse(json);
+}

@@ -1,0 +1,108 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { isObject } from '../kinds/json.ts';
+import { messageOf } from '../kinds/text.ts';
+import { startPreview } from '../preview/server.ts';
+import { type CallOptions, callTool } from './call.ts';
+import { connectUpstream, type Target } from './upstream.ts';
+import { UsageError } from './usage-error.ts';
+
+const EXIT = { toolFailed: 1, usage: 2, serverFailed: 3 };
+
+interface TargetOptions {
+  url?: URL;
+  header?: Record<string, string>;
+}
+
+const program = new Command('mcp-vitrine')
+  .description('See what an MCP server gives the person and the model.')
+  .version(manifest.version)
+  .showHelpAfterError('Add --help for usage.')
+  .exitOverride();
+
+withTarget(program.command('preview'))
+  .summary('open a local MCP Apps host on a server')
+  .description('Serves a page on this machine that calls tools, draws their views and reads resources.')
+  .usage('[options] (--url <url> | -- <command...>)')
+  .option('--port <number>', 'the port on 127.0.0.1 (default: any free one)', parsePort)
+  .addHelpText('after', '\nExamples:\n  mcp-vitrine preview -- node server.js\n  mcp-vitrine preview --url http://127.0.0.1:3000/mcp')
+  .action(async (command: string[], options: TargetOptions & { port?: number }) => {
+    const upstream = await connectUpstream(targetOf(command, options), true);
+    const preview = await startPreview(upstream.forward, upstream.name, options.port).catch(async (error: unknown) => {
+      await upstream.close();
+      throw new UsageError(`The preview cannot listen: ${messageOf(error)}`);
+    });
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => upstream.close().finally(preview.close));
+    console.log(`Preview of ${upstream.name}: ${preview.url}`);
+  });
+
+withTarget(program.command('call').argument('<tool>', "the tool's name"))
+  .summary('call one tool, and print what the model gets')
+  .description('Calls one tool and prints what the model gets.')
+  .usage('<tool> [options] (--url <url> | -- <command...>)')
+  .option('--args <json>', "the tool's arguments, as a JSON object", parseArguments, {})
+  .option('--json', 'print the whole result as JSON')
+  .option('--html <file>', 'also save the view as one page that works offline')
+  .option('--no-apps', 'call as a client without MCP Apps')
+  .addHelpText(
+    'after',
+    `\nExample:\n  mcp-vitrine call weather --args '{"year":2015}' --html view.html -- node server.js\n\n` +
+      'Exit codes:\n  0  the tool succeeded\n  1  the tool reported an error\n  2  bad usage, or no such tool\n  3  the server, or saving the page, failed',
+  )
+  .action(async (tool: string, command: string[], options: TargetOptions & CallOptions & { apps: boolean }) => {
+    const upstream = await connectUpstream(targetOf(command, options), options.apps);
+    if (!(await callTool(upstream.forward, tool, options).finally(upstream.close))) process.exitCode = EXIT.toolFailed;
+  });
+
+function withTarget(command: Command): Command {
+  return command
+    .argument('[command...]', 'the command that starts a stdio server, after --')
+    .option('--url <url>', 'a Streamable HTTP server, in place of a command', parseUrl)
+    .option('--header <line>', 'an HTTP header, such as "Authorization: Bearer TOKEN"; may be repeated', parseHeader);
+}
+
+function targetOf([command, ...args]: string[], { url, header }: TargetOptions): Target {
+  if (url && !command) return { url, headers: header ?? {} };
+  if (command && !url && !header) return { command, args };
+  throw new UsageError('Name the server: either a command after --, as in "-- node server.js", or --url with any --header.');
+}
+
+function parseUrl(text: string): URL {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
+  throw new InvalidArgumentError('It must be a URL that starts with http:// or https://.');
+}
+
+function parseHeader(line: string, earlier: Record<string, string> | undefined): Record<string, string> {
+  const [, name, value] = /^([\w-]+):\s*(.*)$/.exec(line) ?? [];
+  if (name && value !== undefined) return { ...earlier, [name]: value };
+  throw new InvalidArgumentError('It must be "Name: value", on one line.');
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('It must be a number from 0 to 65535.');
+}
+
+function parseArguments(text: string): object {
+  try {
+    const value: unknown = JSON.parse(text);
+    if (isObject(value)) return value;
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not JSON: ${messageOf(error)}`);
+  }
+  throw new InvalidArgumentError('It must be a JSON object, such as {"year":2015}.');
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+await program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT.usage;
+  else {
+    console.error(`error: ${messageOf(error)}`);
+    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.serverFailed;
+  }
+});

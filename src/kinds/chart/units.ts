@@ -1,0 +1,57 @@
+// The single views inside a Vega-Lite specification, each with what it inherits.
+import { isObject, listOf, objectOf, own, stringOf } from '../json.ts';
+import { memo } from '../memo.ts';
+import type { Json, JsonObject } from '../model.ts';
+import { DELIMITED_TYPES, parseDelimited } from './delimited.ts';
+
+export interface Unit {
+  spec: JsonObject;
+  mark: string;
+  encoding: JsonObject;
+  records: JsonObject[];
+  /** Whether a transform stands between the records and what is drawn. */
+  transformed: boolean;
+}
+
+export const COMPOSITIONS = ['layer', 'concat', 'hconcat', 'vconcat'] as const;
+
+export function subviews(spec: JsonObject): JsonObject[] {
+  return [...COMPOSITIONS.flatMap((key) => listOf(spec[key])), spec.spec].filter(isObject);
+}
+
+export const unitsOf: (root: JsonObject) => Unit[] = memo((root) => {
+  const named = new Map<Json | undefined, JsonObject[]>();
+  const recordsOf = (data: JsonObject): JsonObject[] => {
+    const values = data.values ?? own(objectOf(root.datasets), stringOf(data.name) ?? '');
+    if (!named.has(values)) named.set(values, toRecords(values, objectOf(data.format)));
+    return named.get(values) as JsonObject[];
+  };
+  const visit = (spec: JsonObject, outer: Omit<Unit, 'mark' | 'spec'>): Unit[] => {
+    const inner = Object.entries(objectOf(spec.encoding)).map(([channel, given]) => [
+      channel,
+      isObject(given) ? { ...objectOf(own(outer.encoding, channel)), ...given } : given,
+    ]);
+    const here = {
+      encoding: { ...outer.encoding, ...Object.fromEntries(inner) },
+      records: isObject(spec.data) ? recordsOf(spec.data) : outer.records,
+      transformed: (outer.transformed && !spec.data) || listOf(spec.transform).length > 0 || Boolean(spec.facet),
+    };
+    const mark = stringOf(spec.mark) ?? stringOf(objectOf(spec.mark).type);
+    return mark ? [{ ...here, spec, mark }] : subviews(spec).flatMap((subview) => visit(subview, here));
+  };
+  return visit(root, { encoding: {}, records: [], transformed: false });
+});
+
+function toRecords(values: Json | undefined, format: JsonObject): JsonObject[] {
+  const type = DELIMITED_TYPES.find((each) => each === format.type);
+  if (typeof values === 'string' && type) return parseDelimited(values, type, format);
+  return listOf(values).map((value) => (isObject(value) ? value : { data: value }));
+}
+
+/** A field of a record. Dots lead into nested objects unless escaped. */
+export function fieldOf(record: JsonObject, field: string): Json | undefined {
+  const flat = own(record, field);
+  if (flat !== undefined) return flat;
+  const steps = field.split(/(?<!\\)\./).map((step) => step.replaceAll('\\', ''));
+  return steps.reduce<Json | undefined>((value, step) => own(objectOf(value), step), record);
+}

@@ -1,0 +1,57 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Query } from '../../query/query.ts';
+import { CopyBox } from '../../viewer/copy-box.tsx';
+import { useHost } from '../../viewer/host.ts';
+import { download } from '../../viewer/requests.ts';
+import { Loading, Problem } from '../../viewer/ui.tsx';
+import { count, messageOf } from '../text.ts';
+import type { CsvPage } from './model.ts';
+import type { Source } from './source.ts';
+
+/** A text box stalls the page on more than this. */
+const MAX_COPY_LENGTH = 10_000_000;
+/** Without it, Excel does not read the file as UTF-8. */
+const BYTE_ORDER_MARK = '\ufeff';
+
+interface State {
+  query?: Query;
+  exported?: number;
+  error?: string;
+  copy?: string;
+}
+
+/** Exports all rows of a query as CSV: a download where the host offers one, else text to copy. */
+export function useExport(source: Source, query: Query, title: string | undefined): { start(): void; busy: boolean; report: VNode } {
+  const { offers } = useHost();
+  const [state, setState] = useState<State>({});
+
+  async function run(): Promise<State> {
+    let text = '';
+    for (let offset: number | undefined = 0; offset !== undefined; ) {
+      setState({ exported: offset });
+      const page: CsvPage = await source({ ...query, csv: true, offset });
+      [text, offset] = [text + page.text, page.next];
+      if (!offers.download && text.length > MAX_COPY_LENGTH) {
+        return { error: 'This host cannot save files, and this is too much to copy. Filter the table first.' };
+      }
+    }
+    if (!offers.download) return { query, copy: text };
+    return download(title || 'table', 'csv', 'text/csv', { text: BYTE_ORDER_MARK + text }).then(
+      () => ({}),
+      (error: unknown) => ({ query, error: messageOf(error), ...(text.length <= MAX_COPY_LENGTH && { copy: text }) }),
+    );
+  }
+
+  return {
+    start: () => void run().then(setState, (error: unknown) => setState({ error: messageOf(error) })),
+    busy: state.exported !== undefined,
+    report: (
+      <>
+        {state.exported !== undefined && <Loading>Exporting: {count(state.exported, 'row')} so far…</Loading>}
+        {state.error && <Problem message={state.error} />}
+        {state.copy !== undefined && state.query === query && <CopyBox label="The table as CSV" text={state.copy} />}
+      </>
+    ),
+  };
+}

@@ -1,0 +1,3 @@
+export { type DirectoryOptions, directory } from './directory.ts';
+export { type DiskStoreOptions, diskStore } from './disk-store.ts';
+export { file } from './file.ts';

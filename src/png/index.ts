@@ -1,0 +1,26 @@
+import type { ChartRenderer } from '../results/model-images.ts';
+
+export interface PngOptions {
+  /** Font files to draw text with, for machines that have none installed. */
+  fontFiles?: readonly string[];
+  /** Default: the first that is installed of some common sans-serif fonts. */
+  fontFamily?: string;
+}
+
+/**
+ * For the `renderChart` option: draws Vega-Lite charts as PNG, in this process, for clients without MCP Apps.
+ * It needs vega, vega-lite, vega-interpreter and @resvg/resvg-js, which it loads at the first chart.
+ */
+export function pngRenderer(options: PngOptions = {}): ChartRenderer {
+  let renderer: Promise<ChartRenderer> | undefined;
+  const load = async (): Promise<ChartRenderer> => {
+    const { makeRenderer } = await import('./render.ts').catch((cause: unknown) => {
+      throw new Error('mcp-vitrine/png needs: npm install vega vega-lite vega-interpreter @resvg/resvg-js', { cause });
+    });
+    return makeRenderer(options);
+  };
+  return async (spec) => {
+    renderer ??= load();
+    return (await renderer)(spec);
+  };
+}

@@ -1,0 +1,51 @@
+// What the preview's pages and the command line agree on.
+import type { CallToolResult, ContentBlock, ResultTypeMap } from '@modelcontextprotocol/client';
+import { toUint8Array } from 'js-base64';
+import type { StoredResult } from '../results/store.ts';
+
+export const FORWARDED_METHODS = ['tools/list', 'tools/call', 'resources/list', 'resources/templates/list', 'resources/read'] as const;
+
+export type Method = (typeof FORWARDED_METHODS)[number];
+
+/** Sends one request to the MCP server. */
+export type Forward = <Name extends Method>(method: Name, params: object, signal?: AbortSignal) => Promise<ResultTypeMap[Name]>;
+
+export interface PreviewSettings {
+  sandboxUrl: string;
+  serverName: string;
+}
+
+/** All that an offline page holds. */
+export interface Snapshot {
+  tool: string;
+  args: Record<string, unknown>;
+  result: CallToolResult;
+  html: string;
+  stored?: StoredResult | undefined;
+}
+
+/** A result as the model gets it, with a line in place of each image or other binary block. */
+export function modelText({ content = [], structuredContent }: CallToolResult): string {
+  const structured = structuredContent === undefined ? [] : [`structuredContent: ${JSON.stringify(structuredContent)}`];
+  return [...content.map(blockText), ...structured].join('\n\n');
+}
+
+function blockText(block: ContentBlock): string {
+  if (block.type === 'text') return block.text;
+  if (block.type === 'resource_link') return `[link: ${block.uri}]`;
+  if (block.type === 'resource') return 'text' in block.resource ? block.resource.text : `[resource: ${block.resource.uri}]`;
+  return `[${block.type}: ${block.mimeType}, ${Math.floor((block.data.replace(/=+$/, '').length * 3) / 4)} bytes]`;
+}
+
+/** The URI of a tool's view, under either of the keys that hosts read. */
+export function viewUriOf({ _meta }: { _meta?: Record<string, unknown> | undefined }): string | undefined {
+  const uri = (_meta?.ui as { resourceUri?: unknown } | undefined)?.resourceUri ?? _meta?.['ui/resourceUri'];
+  return typeof uri === 'string' ? uri : undefined;
+}
+
+export async function readPage(forward: Forward, uri: string): Promise<{ html: string; csp: object }> {
+  const [page] = (await forward('resources/read', { uri })).contents;
+  if (!page) throw new Error(`The server has nothing at ${uri}.`);
+  const html = 'text' in page ? page.text : new TextDecoder().decode(toUint8Array(page.blob));
+  return { html, csp: (page._meta?.ui as { csp?: object } | undefined)?.csp ?? {} };
+}

@@ -1,0 +1,75 @@
+// The host's side of MCP Apps, on the official AppBridge, with a profile's faults.
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { AppBridge, type McpUiHostCapabilities, type McpUiHostContext } from '@modelcontextprotocol/ext-apps/app-bridge';
+import { toUint8Array } from 'js-base64';
+import { isOpenable } from '../../kinds/text.ts';
+import { type Forward, modelText } from '../api.ts';
+import type { Profile } from '../profiles.ts';
+
+/** Something that the view asked of its host. */
+export interface ViewEvent {
+  type: 'Model context' | 'Chat message' | 'Link' | 'Download';
+  text: string;
+}
+
+interface BridgeOptions {
+  forward: Forward;
+  profile: Profile;
+  context: McpUiHostContext;
+  onEvent(event: ViewEvent): void;
+  onDisplayMode(mode: 'inline' | 'fullscreen'): void;
+}
+
+export function makeBridge({ forward, profile, context, onEvent, onDisplayMode }: BridgeOptions): AppBridge {
+  const { proxies, bare } = profile;
+  const [calls, reads] = [proxies !== 'resources' && proxies !== 'neither', proxies !== 'tools' && proxies !== 'neither'];
+  const capabilities: McpUiHostCapabilities = {
+    ...(proxies !== 'without declaring' && { ...(calls && { serverTools: {} }), ...(reads && { serverResources: {} }) }),
+    ...(!bare && { openLinks: {}, downloadFile: {}, message: { text: {} }, updateModelContext: { text: {} } }),
+  };
+  const bridge = new AppBridge(null, { name: 'mcp-vitrine preview', version: '1' }, capabilities, { hostContext: context });
+  const pass: Forward = (method, params, signal) => {
+    if (proxies === 'without answering') return new Promise(() => {});
+    const lost = (): object => JSON.parse(JSON.stringify(params).replace(/\b[0-9a-f]{32}\b/g, '0'.repeat(32)));
+    return forward(method, proxies === 'to a lost result' ? lost() : params, signal);
+  };
+  if (calls) bridge.oncalltool = async (params, { mcpReq }) => delivered(await pass('tools/call', params, mcpReq.signal), profile);
+  if (reads) {
+    bridge.onreadresource = (params, { mcpReq }) => pass('resources/read', params, mcpReq.signal);
+    bridge.onlistresources = (params) => pass('resources/list', params ?? {});
+  }
+  if (bare) return bridge;
+
+  const note = (type: ViewEvent['type'], text: string): Record<string, never> => {
+    onEvent({ type, text });
+    return {};
+  };
+  bridge.onmessage = async ({ content }) => note('Chat message', modelText({ content }));
+  bridge.onupdatemodelcontext = async ({ content = [], structuredContent }) => note('Model context', modelText({ content, structuredContent }));
+  bridge.onopenlink = async ({ url }) => (isOpenable(url) ? note('Link', url) : { isError: true });
+  bridge.ondownloadfile = async ({ contents }) => {
+    for (const item of contents) if (item.type === 'resource') note('Download', save(item.resource));
+    return {};
+  };
+  bridge.onrequestdisplaymode = async ({ mode: asked }) => {
+    const mode = asked === 'fullscreen' ? asked : 'inline';
+    onDisplayMode(mode);
+    return { mode };
+  };
+  return bridge;
+}
+
+/** What of a result this host lets through. */
+export function delivered(result: CallToolResult, { delivers }: Profile): CallToolResult {
+  if (delivers === 'content') return { content: result.content };
+  return delivers === 'no _meta' ? { ...result, _meta: undefined } : result;
+}
+
+function save(resource: { uri: string } & ({ text: string } | { blob: string })): string {
+  const file = new Blob(['text' in resource ? resource.text : (toUint8Array(resource.blob) as Uint8Array<ArrayBuffer>)]);
+  const name = decodeURIComponent(resource.uri.split('/').at(-1) ?? '');
+  const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(file), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  return `${name}, ${file.size} bytes`;
+}

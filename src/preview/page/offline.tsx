@@ -1,0 +1,60 @@
+// The page that `call --html` saves. It holds the whole result, and answers the view as the server would.
+import '../../viewer/tokens.css';
+import '../../viewer/page.css';
+import '../../viewer/ui.css';
+import type { CallToolRequestParams } from '@modelcontextprotocol/client';
+import { render, type VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { answerView } from '../../results/answer-view.ts';
+import { VIEW_TOOL, type ViewRequest } from '../../results/view-protocol.ts';
+import type { Forward, Snapshot } from '../api.ts';
+import { embeddedData } from '../embed.ts';
+import { PROFILES, type Profile } from '../profiles.ts';
+import type { ViewEvent } from './bridge.ts';
+import { Frame } from './frame.tsx';
+import { Sides, withEvent } from './sides.tsx';
+import './styles.css';
+
+const { tool, args, result, html, stored } = embeddedData<Snapshot>();
+const ending = { result };
+const theme = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
+/** Answers of several slices, so that each is made once. */
+const longAnswers = new Map<string, string[]>();
+
+const forward = (async (_method: string, { name, arguments: given }: CallToolRequestParams) => {
+  if (name !== VIEW_TOOL || !stored) {
+    return { isError: true, content: [{ type: 'text', text: 'This is a saved page, so it cannot reach the server.' }] };
+  }
+  const { slice = 0, ...request } = given as unknown as ViewRequest;
+  const key = JSON.stringify(request);
+  const slices = longAnswers.get(key) ?? answerView(stored, request);
+  if (slices.length > 1) longAnswers.set(key, slices);
+  return { content: [{ type: 'text', text: slices[slice] }] };
+}) as unknown as Forward;
+
+function Saved(): VNode {
+  const [events, setEvents] = useState<ViewEvent[]>([]);
+  return (
+    <main class="stack">
+      <div>
+        <h1 class="title">{tool}</h1>
+        <code class="hint">{JSON.stringify(args)}</code>
+      </div>
+      <Sides width={720} result={result} events={events}>
+        <Frame
+          page={{ html, csp: {} }}
+          args={args}
+          ending={ending}
+          forward={forward}
+          profile={PROFILES.standard as Profile}
+          theme={theme}
+          onEvent={(event) => setEvents((before) => withEvent(before, event))}
+        />
+      </Sides>
+    </main>
+  );
+}
+
+document.title = tool;
+document.documentElement.style.colorScheme = theme;
+render(<Saved />, document.body.appendChild(document.createElement('div')));

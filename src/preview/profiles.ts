@@ -1,0 +1,31 @@
+/** How a host departs from the specification. */
+export interface Profile {
+  about: string;
+  /** What of a result reaches the view. */
+  delivers?: 'no _meta' | 'content' | 'nothing';
+  /** What it does with the view's calls and reads: by default it passes both on. */
+  proxies?: 'tools' | 'resources' | 'neither' | 'without answering' | 'without declaring' | 'to a lost result';
+  /** It offers no download, message, link, model context or fullscreen. */
+  bare?: boolean;
+  ignoresView?: boolean;
+  asksForOldPage?: boolean;
+  bansDataImages?: boolean;
+}
+
+export const PROFILES: Readonly<Record<string, Profile>> = {
+  standard: { about: 'Follows the specification' },
+  'no-meta': { about: 'Strips _meta from results', delivers: 'no _meta' },
+  'content-only': { about: 'Delivers content only', delivers: 'content' },
+  'tools-only': { about: 'Strips _meta; passes on calls but not reads', delivers: 'no _meta', proxies: 'tools' },
+  'resources-only': { about: 'Strips _meta; passes on reads but not calls', delivers: 'no _meta', proxies: 'resources' },
+  'no-proxy': { about: 'Passes on neither calls nor reads', proxies: 'neither' },
+  isolated: { about: 'Strips _meta, and passes on nothing', delivers: 'no _meta', proxies: 'neither' },
+  undeclared: { about: 'Strips _meta; passes on calls without saying so', delivers: 'no _meta', proxies: 'without declaring' },
+  silent: { about: 'Strips _meta, and never answers calls or reads', delivers: 'no _meta', proxies: 'without answering' },
+  'no-handshake': { about: 'Never answers the view at all', ignoresView: true },
+  'no-result': { about: 'Sends no result, as after a reload', delivers: 'nothing' },
+  'old-page': { about: "Asks for an earlier version's page", asksForOldPage: true },
+  'no-data-images': { about: 'Bans data: images', bansDataImages: true },
+  expired: { about: 'Strips _meta, and the handle has expired', delivers: 'no _meta', proxies: 'to a lost result' },
+  minimal: { about: 'No downloads, messages, links, model context or fullscreen', bare: true },
+};

@@ -1,0 +1,48 @@
+// The little that we need of node-redis and ioredis, and where the two differ.
+
+/** A client of node-redis (connected) or ioredis. It stays yours to close. */
+export interface RedisClient {
+  get(key: string): Promise<unknown>;
+  publish(channel: string, message: string): Promise<unknown>;
+  duplicate(): unknown;
+}
+
+interface Subscriber {
+  on(event: string, listener: (...args: never[]) => void): unknown;
+  subscribe(channel: string, listener?: (message: string) => void): Promise<unknown>;
+  connect(): Promise<unknown>;
+  disconnect(): unknown;
+  destroy?(): void;
+}
+
+type Expiring = (key: string, ms: number, value: string) => Promise<unknown>;
+
+export function checkClient(client: RedisClient): void {
+  if (!(client && ('pSetEx' in client || 'psetex' in client))) throw new TypeError('Expected a node-redis or ioredis client.');
+}
+
+export function setExpiring(client: RedisClient, key: string, ms: number, value: string): Promise<unknown> {
+  const { pSetEx, psetex } = client as { pSetEx?: Expiring; psetex?: Expiring };
+  return ((pSetEx ?? psetex) as Expiring).call(client, key, ms, value);
+}
+
+/** Listens on a connection of its own. Both libraries subscribe again after they reconnect. */
+export function listen(
+  client: RedisClient,
+  channel: string,
+  onMessage: (message: string) => void,
+  onError: (error: unknown) => void,
+): { ready: Promise<unknown>; close(): void } {
+  if ('pSetEx' in client) {
+    const subscriber = client.duplicate() as Subscriber;
+    subscriber.on('error', onError);
+    const ready = subscriber.connect().then(() => subscriber.subscribe(channel, (message) => onMessage(message)));
+    return { ready, close: () => (subscriber.destroy ?? subscriber.disconnect).call(subscriber) };
+  }
+  // The first subscribe must wait out an outage, whatever the user's client does with its own commands.
+  const patient = { enableOfflineQueue: true, maxRetriesPerRequest: null, autoResubscribe: true };
+  const subscriber = (client.duplicate as (options: object) => Subscriber).call(client, patient);
+  subscriber.on('error', onError);
+  subscriber.on('message', (_channel: string, message: string) => onMessage(message));
+  return { ready: subscriber.subscribe(channel), close: () => subscriber.disconnect() };
+}

@@ -1,0 +1,99 @@
+import { describe } from '../kinds/intake.ts';
+import { canonical, UNDECODABLE } from '../template/canonical.ts';
+import { TemplateRouter } from '../template/router.ts';
+import { MAX_URI_LENGTH } from '../template/uri-template.ts';
+import type { Vars } from '../template/vars.ts';
+import type { Definition, Registration, StaticDefinition, TemplateDefinition } from './definition.ts';
+import { Ledger } from './ledger.ts';
+import { hidesSegments, normalized, uriKey } from './uris.ts';
+
+/** What answers a URI. */
+export type Found = { definition: StaticDefinition; vars?: undefined } | { definition: TemplateDefinition; vars: Vars };
+
+/** Every resource and template, indexed for reads and ordered for lists. */
+export class Catalog {
+  readonly statics: Ledger<StaticDefinition> = new Ledger();
+  readonly templates: Ledger<TemplateDefinition> = new Ledger();
+  /** The templates that list their instances. */
+  readonly listers: Ledger<TemplateDefinition> = new Ledger();
+  readonly #byUri = new Map<string, StaticDefinition>();
+  readonly #bySource = new Map<string, TemplateDefinition>();
+  readonly #router = new TemplateRouter<TemplateDefinition>();
+  readonly #onChange: () => void;
+
+  constructor(onChange: () => void) {
+    this.#onChange = onChange;
+  }
+
+  addStatic(definition: StaticDefinition): Registration {
+    const { uri } = definition;
+    const fault = uriFault(uri);
+    if (fault) throw new TypeError(`Invalid resource URI ${describe(uri)}: ${fault}.`);
+    const key = uriKey(uri);
+    checkDefinition(definition, uri, this.#byUri.has(key));
+    this.#byUri.set(key, definition);
+    return this.#registration([this.statics.add(definition), () => this.#byUri.delete(key)]);
+  }
+
+  addTemplate(definition: TemplateDefinition): Registration {
+    const source = String(definition.template);
+    checkDefinition(definition, source, this.#bySource.has(source));
+    this.#bySource.set(source, definition);
+    return this.#registration([
+      this.#router.add(definition.template, definition),
+      () => this.#bySource.delete(source),
+      definition.unlisted ? undefined : this.templates.add(definition),
+      definition.list && this.listers.add(definition),
+    ]);
+  }
+
+  findStatic(uri: string): Found | undefined {
+    const definition = this.#byUri.size > 0 ? this.#byUri.get(uriKey(uri)) : undefined;
+    return definition && { definition };
+  }
+
+  /** For a URI that is already normalised. */
+  findNormalized(href: string): Found | undefined {
+    if (href.length > MAX_URI_LENGTH) return undefined;
+    const definition = this.#byUri.get(canonical(href));
+    if (definition) return { definition };
+    const routed = this.#router.match(href);
+    return routed && { definition: routed.value, vars: routed.vars };
+  }
+
+  /** Normalising spoils some URIs, such as `file://README.md`, so one that then matches nothing is tried as written. */
+  find(uri: string): Found | undefined {
+    const href = normalized(uri);
+    const found = href === undefined ? undefined : this.findNormalized(href);
+    return found ?? (href === uri || hidesSegments(uri) ? undefined : this.findNormalized(uri));
+  }
+
+  template(source: string): TemplateDefinition | undefined {
+    return this.#bySource.get(source);
+  }
+
+  #registration(undo: ((() => unknown) | undefined)[]): Registration {
+    this.#onChange();
+    return {
+      remove: () => {
+        if (undo.length > 0) this.#onChange();
+        for (const step of undo.splice(0)) step?.();
+      },
+    };
+  }
+}
+
+function uriFault(uri: unknown): string | undefined {
+  if (typeof uri !== 'string') return 'it is not a string';
+  if (uri.length > MAX_URI_LENGTH) return 'it is longer than the limit of 64 KiB';
+  if (/[{}]/.test(uri)) return 'it has braces, so it belongs in vitrine.template()';
+  if (/[\s\p{Cc}]/u.test(uri)) return 'spaces and control characters must be percent-encoded';
+  if (UNDECODABLE.test(canonical(uri))) return 'a "%" does not start percent-encoded UTF-8';
+  return normalized(uri) === undefined ? 'it is not an absolute URI, such as config://app' : undefined;
+}
+
+function checkDefinition({ description, read }: Definition & { read: unknown }, source: string, taken: boolean): void {
+  if (taken) throw new Error(`${source} is already registered.`);
+  if (typeof description.name !== 'string' || description.name === '') throw new TypeError(`${source} needs a name.`);
+  if (typeof read !== 'function') throw new TypeError(`${source} needs a read function, not ${describe(read)}.`);
+}

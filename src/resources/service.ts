@@ -1,0 +1,103 @@
+import type { CompleteResult, ReadResourceResult, Resource, ResourceTemplateType, ServerContext } from '@modelcontextprotocol/server';
+import { MIB } from '../kinds/limits.ts';
+import { digits } from '../kinds/text.ts';
+import { positiveInteger } from '../results/options.ts';
+import { MAX_URI_LENGTH } from '../template/uri-template.ts';
+import type { Catalog, Found } from './catalog.ts';
+import { toWireContents, type WireContents } from './contents.ts';
+import type { TemplateDefinition } from './definition.ts';
+import { listResources, listTemplates, type Page } from './listing.ts';
+import { requireScope } from './scope.ts';
+import { type ErrorPolicy, INTERNAL_ERROR, INVALID_PARAMS, toWireError, WireError } from './wire-error.ts';
+
+export interface ResourceOptions {
+  /** The largest read, as JSON. Default: just under the 10 MiB that closes a stdio connection, and none over HTTP. */
+  maxReadBytes?: number;
+  /** Entries in a page of either list. Default: 1,000, doubling to 16,000. */
+  pageSize?: number;
+}
+
+const STDIO_READ_BYTES = 10 * MIB - 128 * 1024;
+const MAX_COMPLETIONS = 100;
+
+/** Answers resource requests from a catalog, for either SDK. Everything it throws is fit for the client. */
+export class ResourceService {
+  readonly catalog: Catalog;
+  readonly #errors: ErrorPolicy;
+  readonly #maxReadBytes: number | undefined;
+  readonly #pageSize: number | undefined;
+
+  constructor(catalog: Catalog, { maxReadBytes, pageSize }: ResourceOptions, errors: ErrorPolicy) {
+    this.catalog = catalog;
+    this.#errors = errors;
+    this.#maxReadBytes = maxReadBytes === undefined ? undefined : positiveInteger('maxReadBytes', maxReadBytes);
+    this.#pageSize = pageSize === undefined ? undefined : positiveInteger('pageSize', pageSize);
+  }
+
+  async read({ definition, vars }: Found, uri: string, ctx: ServerContext): Promise<ReadResourceResult> {
+    const { signal, envelope } = ctx.mcpReq;
+    try {
+      if (definition.scopeChallenge) await requireScope(definition, uri, ctx);
+      const content = await (vars ? definition.read({ uri, signal, ctx, vars }) : definition.read({ uri, signal, ctx }));
+      const contents = toWireContents(content, uri, definition.description.mimeType);
+      checkSize(contents, this.#maxReadBytes ?? (ctx.http ? Infinity : STDIO_READ_BYTES));
+      // Only requests of 2026-07-28 and later have an envelope, and earlier clients must not see cache fields.
+      return envelope && definition.cache ? { contents, ...definition.cache } : { contents };
+    } catch (error) {
+      throw signal.aborted ? error : toWireError(error, uri, this.#errors);
+    }
+  }
+
+  /** Throws unless the caller may read `uri`. */
+  async authorize(uri: string, ctx: ServerContext): Promise<void> {
+    await requireScope(this.catalog.find(uri)?.definition, uri, ctx).catch((error: unknown) => {
+      throw toWireError(error, uri, this.#errors);
+    });
+  }
+
+  listResources(cursor: unknown, ctx: ServerContext, size: number | undefined = this.#pageSize): Promise<Page<Resource>> {
+    return listResources(this.catalog, cursor, size, ctx, this.#errors);
+  }
+
+  listTemplates(cursor: unknown, size: number | undefined = this.#pageSize): Promise<Page<ResourceTemplateType>> {
+    return listTemplates(this.catalog, cursor, size);
+  }
+
+  async complete(
+    definition: TemplateDefinition,
+    { name, value }: { name: string; value: string },
+    given: Record<string, string>,
+    ctx: ServerContext,
+  ): Promise<CompleteResult> {
+    const { template, completers } = definition;
+    try {
+      await requireScope(definition, template.expand({ ...given, [name]: value }), ctx);
+      const values = (await completers?.get(name)?.(value, { given, signal: ctx.mcpReq.signal, ctx })) ?? [];
+      const hasMore = values.length > MAX_COMPLETIONS;
+      return { completion: { values: values.slice(0, MAX_COMPLETIONS).map(String), total: values.length, hasMore } };
+    } catch (error) {
+      throw toWireError(error, String(template), this.#errors);
+    }
+  }
+}
+
+/** The URI of a request, whose params nobody has checked yet. */
+export function requestedUri(uri: unknown): string {
+  if (typeof uri !== 'string') throw new WireError(INVALID_PARAMS, 'The uri must be a string.');
+  if (uri.length > MAX_URI_LENGTH) throw new WireError(INVALID_PARAMS, 'The URI is longer than the limit of 64 KiB.');
+  return uri;
+}
+
+function checkSize(contents: WireContents, limit: number): void {
+  if (limit === Infinity) return;
+  const [only] = contents;
+  // JSON takes at most six bytes for a character, so a short read needs no measuring.
+  if (contents.length === 1 && only && !only._meta && 6 * (only.uri.length + ('text' in only ? only.text : only.blob).length) + 1024 < limit) return;
+  const bytes = new TextEncoder().encode(JSON.stringify(contents)).length;
+  if (bytes > limit) throw tooLarge(bytes, limit);
+}
+
+function tooLarge(bytes: number, limit: number): WireError {
+  const sizes = `${digits(bytes)} bytes, over the limit of ${digits(limit)} (the server's maxReadBytes option)`;
+  return new WireError(INTERNAL_ERROR, `The resource is too large to send: ${sizes}.`);
+}

@@ -1,0 +1,46 @@
+import { inline, messageOf } from '../kinds/text.ts';
+import { InvalidVarsError } from '../template/invalid-vars-error.ts';
+import { NotFoundError, TemplateMismatchError } from './errors.ts';
+
+export const INVALID_REQUEST = -32600;
+export const METHOD_NOT_FOUND = -32601;
+export const INVALID_PARAMS = -32602;
+export const INTERNAL_ERROR = -32603;
+
+/** An error as it goes to the client. Both SDKs send a thrown error's `code`, `message` and `data`. */
+export class WireError extends Error {
+  readonly code: number;
+  readonly data: object | undefined;
+
+  constructor(code: number, message: string, data?: object) {
+    super(message);
+    this.code = code;
+    this.data = data;
+  }
+}
+
+export function notFound(uri: string, reason?: string): WireError {
+  return new WireError(INVALID_PARAMS, `Resource not found: ${inline(uri, 500)}${reason ? ` (${reason})` : ''}`, { uri });
+}
+
+export interface ErrorPolicy {
+  mask: boolean;
+  report(error: unknown, uri?: string): void;
+}
+
+/** What the client is told of an error in the author's code. */
+export function toWireError(error: unknown, uri: string, { mask, report }: ErrorPolicy): WireError {
+  if (error instanceof WireError) return error;
+  const seen = new Set<unknown>();
+  for (let cause = error; cause && !seen.has(cause); cause = (cause as Error).cause) {
+    seen.add(cause);
+    if (cause instanceof NotFoundError || cause instanceof TemplateMismatchError) {
+      return notFound(uri, mask ? undefined : cause.message);
+    }
+    if (cause instanceof InvalidVarsError) {
+      return new WireError(INVALID_PARAMS, cause.message, { reason: 'invalid_variable', variable: cause.variable });
+    }
+  }
+  report(error, uri);
+  return new WireError(INTERNAL_ERROR, mask ? 'Internal error' : messageOf(error));
+}

@@ -1,0 +1,76 @@
+// v1's own registerTool takes Zod alone, so our tools are served beside it.
+import { type AnyObjectSchema, objectFromShape, type ZodRawShapeCompat } from '@modelcontextprotocol/sdk/server/zod-compat.js';
+import { toJsonSchemaCompat } from '@modelcontextprotocol/sdk/server/zod-json-schema-compat.js';
+import type { CallToolResult, JSONRPCRequest, ListToolsResult, ServerContext, StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import { messageOf } from '../kinds/text.ts';
+import { INVALID_PARAMS, WireError } from '../resources/wire-error.ts';
+import { ifHandled, type Usable } from '../server/middleware.ts';
+import { type Tool, textResult } from '../server/tool.ts';
+import type { ToolSchema } from '../server/tool-types.ts';
+
+const URL_ELICITATION_REQUIRED = -32042;
+
+export function useTools(server: Usable, tools: ReadonlyMap<string, Tool>, capabilities: () => object | undefined): void {
+  server.use('tools/list', async (request, ctx, next) => {
+    const theirs = (await ifHandled(next(request, ctx))) as ListToolsResult | undefined;
+    const taken = theirs?.tools.find(({ name }) => tools.has(name));
+    if (taken) throw new Error(`The tool ${taken.name} is registered both on the server and on the Vitrine.`);
+    return { ...theirs, tools: [...[...tools.values()].map(describe), ...(theirs?.tools ?? [])] };
+  });
+
+  server.use('tools/call', async (request, ctx, next) => {
+    const name = String(request.params?.name);
+    const tool = tools.get(name);
+    if (!tool) return (await ifHandled(next(request, ctx))) ?? Promise.reject(new WireError(INVALID_PARAMS, `Tool ${name} not found`));
+    try {
+      return await call(tool, request, ctx, capabilities());
+    } catch (error) {
+      if ((error as WireError | undefined)?.code === URL_ELICITATION_REQUIRED) throw error;
+      return { ...textResult(messageOf(error)), isError: true };
+    }
+  });
+}
+
+async function call(tool: Tool, request: JSONRPCRequest, ctx: ServerContext, capabilities: object | undefined): Promise<CallToolResult> {
+  const { inputSchema, outputSchema, scopeChallenge } = tool.config;
+  const challenge = await scopeChallenge?.({ request, authInfo: ctx.http?.authInfo });
+  if (challenge) throw new Error(challenge.errorDescription ?? `This tool needs the scope ${challenge.scopes.join(' ')}.`);
+  const args = inputSchema && (await validate(inputSchema, request.params?.arguments ?? {}, `Invalid arguments for tool ${tool.name}`));
+  const result = await tool.call(args, ctx, capabilities);
+  if (outputSchema && !result.isError) {
+    await validate(outputSchema, result.structuredContent, `Invalid structured content for tool ${tool.name}`);
+  }
+  return { ...result, content: result.content ?? [] };
+}
+
+async function validate(schema: ToolSchema, value: unknown, lead: string): Promise<unknown> {
+  const result = await whole(schema)['~standard'].validate(value);
+  if (!result.issues) return result.value;
+  const faults = Array.from(result.issues, ({ path = [], message }) =>
+    [Array.from(path, (step) => String(typeof step === 'object' ? step.key : step)).join('.'), message].filter(Boolean).join(': '),
+  );
+  throw new Error(`${lead}: ${faults.join('; ')}`);
+}
+
+function describe({ name, config: { inputSchema, outputSchema, scopeChallenge: _challenge, ...rest } }: Tool): object {
+  return {
+    name,
+    ...rest,
+    inputSchema: inputSchema ? toJsonSchema(inputSchema, 'input') : { type: 'object', properties: {} },
+    ...(outputSchema && { outputSchema: toJsonSchema(outputSchema, 'output') }),
+  };
+}
+
+/** Zod 3, which many v1 servers use, validates as a Standard Schema but cannot describe itself. */
+function toJsonSchema(given: ToolSchema, side: 'input' | 'output'): object {
+  const schema = whole(given);
+  const described =
+    schema['~standard'].jsonSchema?.[side]({ target: 'draft-07' }) ??
+    toJsonSchemaCompat(schema as unknown as AnyObjectSchema, { pipeStrategy: side });
+  return { type: 'object', ...described };
+}
+
+function whole(schema: ToolSchema): StandardSchemaWithJSON {
+  if ('~standard' in schema) return schema as StandardSchemaWithJSON;
+  return objectFromShape(schema as unknown as ZodRawShapeCompat) as unknown as StandardSchemaWithJSON;
+}

@@ -1,0 +1,50 @@
+import { type McpServer, PerRequestHTTPServerTransport, type RegisteredTool, type ServerContext } from '@modelcontextprotocol/server';
+import { catchAll } from './catch-all.ts';
+import { Connection } from './connection.ts';
+import type { Core } from './core.ts';
+import { useResources } from './middleware.ts';
+import type { Tool } from './tool.ts';
+
+export const CAPABILITIES = { resources: { subscribe: true, listChanged: true }, completions: {} } as const;
+
+/** Gives a function that serves `core` on a server of SDK v2. */
+export function attacher(core: Core): (server: McpServer) => void {
+  const registerCatchAll = catchAll(core.resources);
+  return (server) => {
+    if (typeof server?.server?.use !== 'function') {
+      throw new TypeError(
+        'attach needs an McpServer of @modelcontextprotocol/server 2.5 or later. ' +
+          'For @modelcontextprotocol/sdk 1.x, use attachV1 from mcp-vitrine/sdk-v1.',
+      );
+    }
+    if (server.isConnected()) throw new Error('attach must come before the server connects.');
+    core.changes.serving = true;
+    registerCatchAll(server);
+    server.server.registerCapabilities(CAPABILITIES);
+    const connection = new Connection(server.server, core.changes.bus, isLasting);
+    useResources(server.server, core.resources, connection);
+    connection.onToolsChanged = toolMirror(core, server);
+    connection.onToolsChanged();
+  };
+}
+
+/** An HTTP transport lasts only if it turns out to have a session. */
+export function isLasting(transport: object): boolean {
+  return !('handleRequest' in transport || transport instanceof PerRequestHTTPServerTransport);
+}
+
+/** Gives a function that brings the server's tools in line with the core's. */
+function toolMirror(core: Core, server: McpServer): () => void {
+  const mirrored = new Map<Tool, RegisteredTool>();
+  return () => {
+    for (const [tool, registered] of mirrored) {
+      if (core.tools.get(tool.name) !== tool && mirrored.delete(tool)) registered.remove();
+    }
+    for (const tool of core.tools.values()) {
+      if (mirrored.has(tool)) continue;
+      const call = (args: unknown, ctx: ServerContext): unknown => tool.call(args, ctx, server.server.getClientCapabilities());
+      const callback = tool.config.inputSchema ? call : (ctx: ServerContext) => call(undefined, ctx);
+      mirrored.set(tool, server.registerTool(tool.name, tool.config as never, callback as never));
+    }
+  };
+}

@@ -1,0 +1,36 @@
+import type { ServerEvent, ServerEventBus } from '@modelcontextprotocol/server';
+
+/** Changes within this long of each other are announced once. */
+const BURST_MS = 20;
+
+/** Publishes changes on the bus. A bus that fails never fails the author's call. */
+export class Changes {
+  readonly bus: ServerEventBus;
+  /** Until a server is attached nobody has a list to refresh, and some runtimes allow no timer at start-up. */
+  serving = false;
+  readonly #report: (error: unknown) => void;
+  #pendingSince: number | undefined;
+
+  constructor(bus: ServerEventBus, report: (error: unknown) => void) {
+    this.bus = bus;
+    this.#report = report;
+  }
+
+  publish(event: ServerEvent): void {
+    try {
+      this.bus.publish(event);
+    } catch (error) {
+      this.#report(error);
+    }
+  }
+
+  listChanged(): void {
+    // A runtime may drop a timer along with the request that set it, so a burst also ends by the clock.
+    if (!this.serving || Date.now() - (this.#pendingSince ?? 0) < 60_000) return;
+    this.#pendingSince = Date.now();
+    setTimeout(() => {
+      this.#pendingSince = undefined;
+      this.publish({ kind: 'resources_list_changed' });
+    }, BURST_MS);
+  }
+}

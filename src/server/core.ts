@@ -1,0 +1,90 @@
+import { InMemoryServerEventBus, type ServerEventBus } from '@modelcontextprotocol/server';
+import { Catalog } from '../resources/catalog.ts';
+import type { Registration } from '../resources/definition.ts';
+import { type ResourceOptions, ResourceService } from '../resources/service.ts';
+import { type HeldResultOptions, HeldResults } from '../results/held-results.ts';
+import type { ChartRenderer } from '../results/model-images.ts';
+import { Changes } from './changes.ts';
+import { addHeldAccess } from './held-access.ts';
+import { addPage } from './page.ts';
+import { resourceTools } from './resource-tools.ts';
+import { richTool } from './rich-tool.ts';
+import type { Tool } from './tool.ts';
+
+export interface VitrineOptions extends HeldResultOptions, ResourceOptions {
+  /** Carries change notifications. Default: this process's memory. */
+  bus?: ServerEventBus;
+  /** Gets errors from `read`, the store and the bus. Default: `console.error`. */
+  onError?: (error: unknown, where: { uri?: string | undefined }) => void;
+  /** Hides the text of errors from `read` from clients. */
+  maskErrors?: boolean;
+  /** Adds tools that list and read resources, for clients whose models cannot. */
+  resourceTools?: boolean;
+  /** Draws charts as images for clients without MCP Apps. See `mcp-vitrine/png`. */
+  renderChart?: ChartRenderer;
+}
+
+/** The state behind a `Vitrine`, which the adapter for each SDK serves. */
+export class Core {
+  readonly changes: Changes;
+  readonly resources: ResourceService;
+  readonly tools: Map<string, Tool> = new Map();
+  readonly report: (error: unknown, uri?: string) => void;
+  readonly #held: HeldResults;
+  readonly #renderChart: ChartRenderer | undefined;
+  #heldTools: Tool[] | undefined;
+
+  constructor(options: VitrineOptions) {
+    const { onError = (error) => console.error('mcp-vitrine:', error) } = options;
+    this.report = (error, uri) => {
+      // A logger that fails must not change the client's answer, or end the process.
+      (async () => onError(error, { uri }))().catch(() => {});
+    };
+    this.changes = new Changes(options.bus ?? new InMemoryServerEventBus(this.report), this.report);
+    const catalog = new Catalog(() => this.changes.listChanged());
+    this.resources = new ResourceService(catalog, options, { mask: options.maskErrors === true, report: this.report });
+    this.#held = new HeldResults(options, this.report);
+    this.#renderChart = options.renderChart;
+    if (options.resourceTools) this.#add(resourceTools(this.resources));
+  }
+
+  addTool(name: string, config: Tool['config'], handler: (...args: never[]) => unknown): Registration {
+    if (typeof handler !== 'function') throw new TypeError(`The tool ${name} needs a config and then a callback.`);
+    const tool = richTool(name, config, handler, { held: this.#held, renderChart: this.#renderChart, report: this.report });
+    this.#add([tool]);
+    // A server with resources alone shows nothing of the viewer.
+    if (!this.#heldTools) {
+      addPage(this.resources.catalog);
+      this.#heldTools = addHeldAccess(this.resources.catalog, this.#held);
+    }
+    // Added again each time, so that the author's tools are listed first.
+    for (const each of this.#heldTools) if (this.tools.get(each.name) === each) this.tools.delete(each.name);
+    this.#add(this.#heldTools);
+    this.#toolsChanged();
+    return {
+      remove: () => {
+        if (this.tools.get(name) === tool && this.tools.delete(name)) this.#toolsChanged();
+      },
+    };
+  }
+
+  #add(tools: Tool[]): void {
+    for (const tool of tools) {
+      if (this.tools.has(tool.name)) throw new Error(`The tool ${tool.name} is already registered.`);
+      this.tools.set(tool.name, tool);
+    }
+  }
+
+  #toolsChanged(): void {
+    if (this.changes.serving) this.changes.publish({ kind: 'tools_list_changed' });
+  }
+}
+
+/** Lets the package's other entries reach a `Vitrine`'s state without that being public. */
+export const cores: WeakMap<object, Core> = new WeakMap();
+
+export function coreOf(vitrine: object): Core {
+  const core = cores.get(vitrine);
+  if (!core) throw new TypeError('The first argument must be a Vitrine.');
+  return core;
+}

@@ -1,0 +1,108 @@
+// The ways to a held result: a tool for the view, a tool for the model, and resources for both.
+import { messageOf } from '../kinds/text.ts';
+import { partAt } from '../kinds/parts.ts';
+import { FILTER_OPERATORS } from '../query/query.ts';
+import type { Catalog } from '../resources/catalog.ts';
+import { type Content, raw, text } from '../resources/contents.ts';
+import type { TemplateReadRequest } from '../resources/definition.ts';
+import { NotFoundError } from '../resources/errors.ts';
+import { type HeldResults, ResultGoneError } from '../results/held-results.ts';
+import { READ_TOOL } from '../results/model-text.ts';
+import { readResult } from '../results/read-result.ts';
+import { findHandle, VIEW_TOOL } from '../results/view-protocol.ts';
+import { ViewService } from '../results/view-service.ts';
+import { InvalidVarsError } from '../template/invalid-vars-error.ts';
+import { CompiledTemplate } from '../template/uri-template.ts';
+import { describedBy, READ_ONLY, type Tool, textResult } from './tool.ts';
+
+const column = { type: 'string', description: 'A column name' };
+
+const READ_ARGUMENTS = describedBy(
+  {
+    handle: { type: 'string', description: "The result's handle or its vitrine://results/ URI" },
+    part: { type: 'string', description: 'A part of a dashboard, such as "1" or "1.0"' },
+    offset: { type: 'integer', minimum: 0, description: 'Rows to skip' },
+    limit: { type: 'integer', minimum: 1, description: 'Rows to give: 20 by default, at most 100' },
+    columns: { type: 'array', items: column, description: 'Only these columns' },
+    sort: { type: 'object', properties: { column, descending: { type: 'boolean' } }, required: ['column'] },
+    search: { type: 'string', description: 'Only rows with this text in some cell' },
+    filters: {
+      type: 'array',
+      description: 'Only rows that pass all of these',
+      items: {
+        type: 'object',
+        properties: { column, op: { type: 'string', enum: [...FILTER_OPERATORS] }, value: { anyOf: [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }] } },
+        required: ['column', 'op'],
+      },
+    },
+  },
+  ['handle'],
+);
+
+const VIEW_ARGUMENTS = describedBy(
+  { handle: { type: 'string' }, ask: { type: 'string' }, part: { type: 'string' }, query: { type: 'object' }, slice: { type: 'integer' } },
+  ['handle'],
+);
+
+/** Adds the resources to the catalog, and returns the tools. */
+export function addHeldAccess(catalog: Catalog, held: HeldResults): Tool[] {
+  const views = new ViewService(held);
+  const addTemplate = (source: string, read: (request: TemplateReadRequest) => Promise<Content>): unknown =>
+    catalog.addTemplate({ template: new CompiledTemplate(source), description: { name: 'held-result' }, read, unlisted: true });
+
+  addTemplate('vitrine://results/{handle}{?part,offset,limit,search}', (request) => readAsResource(held, request));
+  // Errors go as text, because hosts replace a read's error with one of their own.
+  addTemplate('vitrine://results/{handle}/view{?request}', async ({ vars, ctx }) => {
+    try {
+      return text(await views.reply({ ...JSON.parse(vars.get('request')), handle: vars.get('handle') }, ctx));
+    } catch (error) {
+      return text(messageOf(error));
+    }
+  });
+
+  return [
+    {
+      name: READ_TOOL,
+      config: {
+        title: 'Read a result',
+        description:
+          'Reads a few rows of a table, chart, tree or other result that a tool of this server held under a handle. ' +
+          'Sort and filter to answer a question, such as the ten largest, without reading everything.',
+        inputSchema: READ_ARGUMENTS,
+        annotations: READ_ONLY,
+      },
+      async call(args, ctx) {
+        const { handle, ...request } = args as Record<string, unknown>;
+        if (typeof handle !== 'string') throw new TypeError("handle is missing. It is in the result's last line.");
+        return textResult(readResult(await held.open(findHandle(handle) ?? handle, ctx), request));
+      },
+    },
+    {
+      name: VIEW_TOOL,
+      config: {
+        title: 'Load more of a view',
+        description: `Feeds the view that the person sees. Not for the model: use ${READ_TOOL}.`,
+        inputSchema: VIEW_ARGUMENTS,
+        annotations: READ_ONLY,
+        _meta: { ui: { visibility: ['app'] } },
+      },
+      call: async (args, ctx) => textResult(await views.reply(args, ctx)),
+    },
+  ];
+}
+
+/** An image is its bytes. Anything else is a page of what the model's tool would give. */
+async function readAsResource(held: HeldResults, { uri, vars, ctx }: TemplateReadRequest): Promise<Content> {
+  const result = await held.open(vars.get('handle'), ctx).catch((error: unknown) => {
+    throw error instanceof ResultGoneError ? new NotFoundError(error.message) : error;
+  });
+  const [offset, limit] = ['offset', 'limit'].map((name) => (vars.has(name) ? vars.int(name) : undefined));
+  const part = vars.get('part');
+  try {
+    const dict = part === 'context' ? undefined : partAt(result.content, part);
+    if (dict?.kind === 'image') return raw({ uri, mimeType: dict.mime, blob: dict.data });
+    return text(readResult(result, { part, offset, limit: limit ?? 100, search: vars.lookup('search') }));
+  } catch (error) {
+    throw new InvalidVarsError(messageOf(error));
+  }
+}

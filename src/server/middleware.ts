@@ -1,0 +1,122 @@
+// All that depends on `server.use`, which the SDK marks experimental. SDK v1 runs the same middleware through a shim.
+import type { InitializeResult, JSONRPCRequest, ListResourcesResult, ListResourceTemplatesResult, Result, ServerContext } from '@modelcontextprotocol/server';
+import { isRecord } from '../kinds/intake.ts';
+import { messageOf } from '../kinds/text.ts';
+import { type ResourceService, requestedUri } from '../resources/service.ts';
+import { normalized } from '../resources/uris.ts';
+import { INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, notFound, WireError } from '../resources/wire-error.ts';
+import type { Connection } from './connection.ts';
+
+type Next = (request: JSONRPCRequest, ctx: ServerContext) => Promise<Result>;
+export type Middleware = (request: JSONRPCRequest, ctx: ServerContext, next: Next) => Result | Promise<Result>;
+
+export interface Usable {
+  use(method: string, middleware: Middleware): unknown;
+}
+
+export const CATCH_ALL_NAME = 'mcp-vitrine';
+export const CATCH_ALL_TEMPLATE = 'vitrine://catalog/{+uri}';
+
+/** The SDK hands a template the normalised URI only. This has each read's own spelling, by the read's signal. */
+export const requestedUris: WeakMap<AbortSignal, string> = new WeakMap();
+
+export function useResources(
+  server: Usable,
+  resources: ResourceService,
+  connection: Connection,
+): void {
+  const { catalog } = resources;
+
+  server.use('initialize', async (request, ctx, next) => {
+    const result = (await next(request, ctx)) as InitializeResult;
+    if (ctx.sessionId !== undefined) connection.join();
+    // Without a session, HTTP has no stream to deliver on.
+    return connection.lasting ? result : { ...result, capabilities: { ...result.capabilities, resources: {} } };
+  });
+
+  server.use('resources/read', async (request, ctx, next) => {
+    const uri = requestedUri(request.params?.uri);
+    const fixed = catalog.findStatic(uri);
+    if (fixed) return resources.read(fixed, uri, ctx);
+    requestedUris.set(ctx.mcpReq.signal, uri);
+    try {
+      return await next(request, ctx);
+    } catch (error) {
+      if (error instanceof WireError || !isUnclaimed(error, uri)) throw error;
+      const found = catalog.find(uri);
+      if (found) return resources.read(found, uri, ctx);
+      // SDK v1 leaves the URI out of its own error.
+      throw isRecord((error as WireError).data) ? error : notFound(uri);
+    }
+  });
+
+  server.use('resources/list', async (request, ctx, next) => {
+    const { items, ...more } = await resources.listResources(request.params?.cursor, ctx);
+    const theirs = await firstPage<ListResourcesResult>(request, ctx, next);
+    return { ...theirs, resources: [...(theirs?.resources ?? []), ...items], ...more };
+  });
+
+  server.use('resources/templates/list', async (request, ctx, next) => {
+    const { items, ...more } = await resources.listTemplates(request.params?.cursor);
+    const theirs = await firstPage<ListResourceTemplatesResult>(request, ctx, next);
+    const shown = theirs?.resourceTemplates.filter(({ uriTemplate }) => uriTemplate !== CATCH_ALL_TEMPLATE) ?? [];
+    return { ...theirs, resourceTemplates: [...shown, ...items], ...more };
+  });
+
+  server.use('completion/complete', async (request, ctx, next) => {
+    const { ref, argument, context } = request.params ?? {};
+    const uri = isRecord(ref) && ref.type === 'ref/resource' ? requestedUri(ref.uri) : undefined;
+    const definition = uri === undefined ? undefined : catalog.template(uri);
+    if (definition) {
+      const given = (isRecord(context) && context.arguments) || {};
+      if (!isStrings(argument) || !('name' in argument && 'value' in argument) || !isStrings(given)) {
+        throw new WireError(INVALID_PARAMS, 'Completion needs an argument with a name and a value, all strings.');
+      }
+      return resources.complete(definition, argument as { name: string; value: string }, given, ctx);
+    }
+    if (uri !== undefined && catalog.findStatic(uri)) return { completion: { values: [], hasMore: false } };
+    const theirs = await ifHandled(next(request, ctx));
+    if (!theirs) throw new WireError(INVALID_PARAMS, 'There is no such template or prompt to complete.');
+    return theirs;
+  });
+
+  server.use('resources/subscribe', async (request, ctx, next) => {
+    const uri = requestedUri(request.params?.uri);
+    if (!connection.lasting) {
+      throw new WireError(INVALID_REQUEST, 'Updates cannot be delivered over HTTP without a session.');
+    }
+    await resources.authorize(uri, ctx);
+    const theirs = await ifHandled(next(request, ctx));
+    connection.subscribe(uri);
+    return theirs ?? {};
+  });
+
+  server.use('resources/unsubscribe', async (request, ctx, next) => {
+    connection.unsubscribe(requestedUri(request.params?.uri));
+    return (await ifHandled(next(request, ctx))) ?? {};
+  });
+}
+
+/** What the author registered directly on the SDK is not paged, so it all goes on the first page. */
+async function firstPage<Listed>(request: JSONRPCRequest, ctx: ServerContext, next: Next): Promise<Listed | undefined> {
+  return request.params?.cursor === undefined ? (ifHandled(next(request, ctx)) as Promise<Listed>) : undefined;
+}
+
+/** Nothing if the SDK has no handler for the method. */
+export function ifHandled(result: Promise<Result>): Promise<Result | undefined> {
+  return result.catch((error: unknown) => (hasCode(error, METHOD_NOT_FOUND) ? undefined : Promise.reject(error)));
+}
+
+/** Whether the SDK failed a read because it has nothing for the URI, or cannot parse it. */
+function isUnclaimed(error: unknown, uri: string): boolean {
+  const missing = hasCode(error, INVALID_PARAMS) && messageOf(error).includes('not found');
+  return missing || hasCode(error, METHOD_NOT_FOUND) || normalized(uri) === undefined;
+}
+
+function hasCode(error: unknown, code: number): boolean {
+  return (error as WireError | undefined)?.code === code;
+}
+
+function isStrings(value: unknown): value is Record<string, string> {
+  return isRecord(value) && Object.values(value).every((item) => typeof item === 'string');
+}

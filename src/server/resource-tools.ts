@@ -1,0 +1,83 @@
+// Tools that stand in for resource requests, for clients whose models cannot make them.
+import type { ContentBlock } from '@modelcontextprotocol/server';
+import { isRecord } from '../kinds/intake.ts';
+import { MIB } from '../kinds/limits.ts';
+import { cutPoint, digits, inline } from '../kinds/text.ts';
+import type { WireContents } from '../resources/contents.ts';
+import { challengeFor } from '../resources/scope.ts';
+import { type ResourceService, requestedUri } from '../resources/service.ts';
+import { notFound } from '../resources/wire-error.ts';
+import { PAGE_URI } from './page.ts';
+import { describedBy, READ_ONLY, type Tool, textResult } from './tool.ts';
+
+const LIST_PAGE_SIZE = 50;
+const TEXT_PAGE_LENGTH = 20_000;
+
+export function resourceTools(resources: ResourceService): Tool[] {
+  const list: Tool = {
+    name: 'vitrine_list_resources',
+    config: {
+      title: 'List resources',
+      description: "Lists this server's resources, or its URI templates, a page at a time.",
+      inputSchema: describedBy(
+        { templates: { type: 'boolean', description: 'List URI templates instead' }, cursor: { type: 'string' } },
+        [],
+      ),
+      annotations: READ_ONLY,
+    },
+    async call(args, ctx) {
+      const { templates, cursor } = args as Record<string, unknown>;
+      const { items, nextCursor } = await (templates
+        ? resources.listTemplates(cursor || undefined, LIST_PAGE_SIZE)
+        : resources.listResources(cursor || undefined, ctx, LIST_PAGE_SIZE));
+      const lines = items.flatMap((item) => {
+        const address = 'uri' in item ? item.uri : item.uriTemplate;
+        return address === PAGE_URI ? [] : `${address} ${inline([item.name, item.description].filter(Boolean).join(': '), 200)}`;
+      });
+      const more = nextCursor ? `For more, call again with cursor "${nextCursor}".` : 'That is all.';
+      return textResult([...lines, templates ? more : `${more} To list URI templates, pass templates: true.`].join('\n'));
+    },
+  };
+
+  const read: Tool = {
+    name: 'vitrine_read_resource',
+    config: {
+      title: 'Read a resource',
+      description: 'Reads a resource by a listed URI, or by a URI template with its variables filled in.',
+      inputSchema: describedBy(
+        { uri: { type: 'string' }, offset: { type: 'integer', minimum: 0, description: 'Characters of text to skip' } },
+        ['uri'],
+      ),
+      annotations: { readOnlyHint: true },
+      scopeChallenge({ request, authInfo }) {
+        const uri = isRecord(request.params?.arguments) ? String(request.params.arguments.uri) : '';
+        return challengeFor(resources.catalog.find(uri)?.definition, uri, request.id, authInfo);
+      },
+    },
+    async call(args, ctx) {
+      const { uri: given, offset = 0 } = args as Record<string, unknown>;
+      if (!Number.isSafeInteger(offset) || (offset as number) < 0) throw new TypeError('offset must be a whole number from 0 up.');
+      const uri = requestedUri(given);
+      const found = resources.catalog.find(uri);
+      if (!found) throw notFound(uri);
+      return { content: toBlocks((await resources.read(found, uri, ctx)).contents, offset as number) };
+    },
+  };
+
+  return [list, read];
+}
+
+function toBlocks(contents: WireContents, offset: number): ContentBlock[] {
+  const texts = contents.flatMap((item) => ('text' in item ? item.text : []));
+  const blobs = contents.flatMap((item): ContentBlock[] => {
+    if ('text' in item) return [];
+    const { uri, mimeType, blob } = item;
+    if (blob.length * contents.length > (MIB * 4) / 3) return [{ type: 'resource_link', uri, name: uri, mimeType }];
+    return [mimeType?.startsWith('image/') ? { type: 'image', data: blob, mimeType } : { type: 'resource', resource: item }];
+  });
+  if (texts.length === 0) return blobs;
+  const whole = texts.join('\n\n');
+  const end = cutPoint(whole, offset + TEXT_PAGE_LENGTH);
+  const more = end < whole.length ? `\n(Of ${digits(whole.length)} characters. For more, call again with offset ${end}.)` : '';
+  return [{ type: 'text', text: whole.slice(offset, end) + more }, ...blobs];
+}

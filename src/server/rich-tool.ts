@@ -1,0 +1,34 @@
+import { CLIENT_CAPABILITIES_META_KEY, type ServerContext } from '@modelcontextprotocol/server';
+import { isRecord } from '../kinds/intake.ts';
+import { type Delivery, toWireResult } from '../results/wire.ts';
+import { PAGE_URI } from './page.ts';
+import type { Tool } from './tool.ts';
+
+const APPS_EXTENSION = 'io.modelcontextprotocol/ui';
+
+/** An author's tool: it names the viewer, and what it returns is put on the wire as docs/large-results.md says. */
+export function richTool(
+  name: string,
+  config: Tool['config'],
+  handler: (...args: never[]) => unknown,
+  delivery: Pick<Delivery, 'held' | 'renderChart' | 'report'>,
+): Tool {
+  const ui = { resourceUri: config._meta?.['ui/resourceUri'] ?? PAGE_URI, ...(config._meta?.ui as object) };
+  const run = handler as (...args: unknown[]) => unknown;
+  return {
+    name,
+    // Hosts from before the specification read the flat key.
+    config: { ...config, _meta: { ...config._meta, ui, 'ui/resourceUri': ui.resourceUri } },
+    async call(args, ctx, capabilities) {
+      const returned = await (config.inputSchema ? run(args, ctx) : run(ctx));
+      const hasOutputSchema = config.outputSchema !== undefined;
+      return toWireResult(returned, { ...delivery, ctx, hasOutputSchema, drawsViews: drawsViews(ctx, capabilities) });
+    },
+  };
+}
+
+/** From 2026-07-28 each request says what the client can do. Before that only a lasting connection knows. */
+function drawsViews({ mcpReq }: ServerContext, known: object | undefined): boolean {
+  const capabilities: unknown = Reflect.get(mcpReq.envelope ?? {}, CLIENT_CAPABILITIES_META_KEY) ?? known;
+  return isRecord(capabilities) && isRecord(capabilities.extensions) && APPS_EXTENSION in capabilities.extensions;
+}

@@ -1,0 +1,25 @@
+import type { CallToolResult, ServerContext, StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import type { JsonObject } from '../kinds/model.ts';
+import type { ToolConfig, ToolSchema } from './tool-types.ts';
+
+/** A tool in the form that either SDK can serve. */
+export interface Tool {
+  name: string;
+  config: ToolConfig<ToolSchema | undefined>;
+  /** `capabilities` are the client's, where the connection knows them. */
+  call(args: unknown, ctx: ServerContext, capabilities: object | undefined): Promise<CallToolResult>;
+}
+
+export const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false } as const;
+
+/** Describes one of our own tools' arguments. The tool checks them itself, with messages that say what to change. */
+export function describedBy(properties: JsonObject, required: string[]): StandardSchemaWithJSON {
+  const schema = (): JsonObject => ({ type: 'object', properties, required });
+  return {
+    '~standard': { version: 1, vendor: 'mcp-vitrine', validate: (value) => ({ value }), jsonSchema: { input: schema, output: schema } },
+  };
+}
+
+export function textResult(text: string): CallToolResult {
+  return { content: [{ type: 'text', text }] };
+}
