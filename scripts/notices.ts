@@ -2,7 +2,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Metafile } from 'esbuild';
 
-const STANDARD_TEXTS: Record<string, string> = { MIT: 'LICENSE', 'Apache-2.0': 'node_modules/playwright-core/LICENSE' };
+const STANDARD_TEXTS: Record<string, { path: string; pattern: RegExp }> = {
+  MIT: { path: 'LICENSE', pattern: /Permission is hereby.*\S/s },
+  'Apache-2.0': { path: 'node_modules/playwright-core/LICENSE', pattern: /Apache License.*END OF TERMS AND CONDITIONS/s },
+};
 
 /** The licence of every package whose code is in the given bundles. Throws if one has none to show. */
 export function thirdPartyNotices(metafiles: Metafile[]): string {
@@ -25,7 +28,7 @@ function notice(folder: string): string {
     // The package names its licence and ships no text, so the standard text stands in.
     const standard = STANDARD_TEXTS[license];
     if (!standard) throw new Error(`${name} is bundled, but has no licence to quote.`);
-    texts.push(readFileSync(standard, 'utf8').replace(/^Copyright.*/m, `Copyright (c) ${author ?? `the authors of ${name}`}`).trim());
+    texts.push(`Copyright (c) ${author ?? `the authors of ${name}`}`, standard.pattern.exec(readFileSync(standard.path, 'utf8'))?.[0] ?? '');
   }
   return `## ${name} ${version} (${license})\n\n~~~~text\n${texts.join('\n\n')}\n~~~~\n`;
 }

@@ -39,7 +39,7 @@ export async function settled(page: Page, view: FrameLocator): Promise<void> {
       const busy = blank || main.querySelector('[aria-busy="true"]') || Math.abs(main.getBoundingClientRect().height - innerHeight) > 1;
       return busy ? '' : `${innerHeight} ${main.innerHTML.length}`;
     });
-  for (let before = '', tries = 0; tries < Number(process.env.TRIES ?? 1_000); tries++) {
+  for (let before = '', tries = 0; tries < 600; tries++) {
     const now = await state();
     if (now && now === before) return;
     before = now;

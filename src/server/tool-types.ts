@@ -37,7 +37,7 @@ type ShapeArguments<Shape> = {
 } & { [Key in keyof Shape as undefined extends Parsed<Shape[Key]> ? Key : never]?: Parsed<Shape[Key]> };
 
 /** As in the SDK, the arguments come first only if the tool has an `inputSchema`. */
-export type ToolHandler<Input extends ToolSchema | undefined = undefined> = Input extends undefined
+export type ToolHandler<Input extends ToolSchema | undefined = undefined> = [Input] extends [undefined]
   ? (ctx: ServerContext) => ToolOutput | Promise<ToolOutput>
   : (
       args: Input extends StandardSchemaWithJSON ? Parsed<Input> : ShapeArguments<Input>,

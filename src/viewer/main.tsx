@@ -1,3 +1,4 @@
+import './no-eval.ts';
 import './tokens.css';
 import './page.css';
 import type { CallToolResult } from '@modelcontextprotocol/client';

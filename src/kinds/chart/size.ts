@@ -15,11 +15,19 @@ export function fitted(spec: JsonObject, width: number): JsonObject {
   const sized = { ...rest, ...(height !== 'container' && height !== undefined && { height }) };
   const keepsWidth = isObject(spec.width) || (typeof spec.width === 'number' && spec.width < width * 0.75);
   if (keepsWidth) return sized;
-  const legend = { ...(width < NARROW && { orient: 'bottom', columns: 3, symbolDirection: 'horizontal' }), ...objectOf(config.legend) };
+  // Vega gives text all the room that it asks for, and the plot what is left.
+  const labelLimit = Math.min(180, Math.floor(width * 0.3));
+  const defaults = {
+    title: { limit: width - 8 },
+    axis: { labelLimit, titleLimit: Math.floor(width * 0.55) },
+    legend: { labelLimit, ...(width < NARROW && { orient: 'bottom', columns: 3 }) },
+    view: { step: BAND_HEIGHT },
+  };
+  const merged = Object.entries(defaults).map(([key, values]) => [key, { ...values, ...objectOf(config[key]) }]);
   return {
     ...sized,
     width,
     autosize: { type: 'fit-x', contains: 'padding' },
-    config: { ...config, legend, view: { step: BAND_HEIGHT, ...objectOf(config.view) } },
+    config: { ...config, ...Object.fromEntries(merged) },
   };
 }

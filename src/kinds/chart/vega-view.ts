@@ -45,7 +45,7 @@ function configOf(look: Look): Config {
     background: surface,
     padding: 2,
     view: { stroke: null, continuousHeight: 220 },
-    title: { color: text, subtitleColor: muted, fontSize: 14, fontWeight: 600, anchor: 'start', offset: 12 },
+    title: { color: text, subtitleColor: muted, fontSize: 14, fontWeight: 600, anchor: 'start', frame: 'bounds', offset: 12 },
     axis: { ...labels, gridColor: line, domainColor: line, tickColor: line, labelPadding: 4, titlePadding: 8, labelOverlap: true },
     axisQuantitative: { domain: false, ticks: false, tickCount: 6, labelPadding: 6 },
     legend: labels,

@@ -26,7 +26,7 @@ export function MetricsView({ view: { items } }: ViewProps<'metrics'>): VNode {
           return (
             <div key={index} class="metric" dir="auto">
               <dt class="hint two-lines">{label}</dt>
-              <dd>
+              <dd class="two-lines" title={`${value} ${unit ?? ''}`}>
                 <bdi class="metric-value" data-long={format(value, 'auto').length > 9}>
                   {format(value, 'auto')}
                 </bdi>{' '}
@@ -35,7 +35,7 @@ export function MetricsView({ view: { items } }: ViewProps<'metrics'>): VNode {
               {delta !== undefined && (
                 <dd class="hint metric-delta">
                   {Boolean(direction) && <Icon path={direction > 0 ? UP_ICON : DOWN_ICON} />}
-                  <bdi>{format(delta, 'exceptZero')}</bdi>
+                  <bdi class="two-lines">{format(delta, 'exceptZero')}</bdi>
                 </dd>
               )}
             </div>

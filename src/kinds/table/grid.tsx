@@ -76,12 +76,14 @@ export function Grid({ label, columns, rows, picks, filter, onSort, onPick, onAc
     event.preventDefault();
   }
 
+  // Columns share spare room by their widths.
+  const sized = (width: number): { flex: string } => ({ flex: `${drawn.length < columns.length ? 0 : width} 0 ${width}px` });
   const cellProps = (row: number, { index, width, numeric }: Column): object => ({
     id: cellId(row, index),
     class: `table-cell${numeric ? ' numeric' : ''}`,
     'aria-colindex': index + 1,
     'data-active': (active.row === row && active.column === index) || undefined,
-    style: { flex: `${width} 0 ${width}px` },
+    style: sized(width),
     onClick(event: MouseEvent) {
       setActive({ row, column: index });
       // A drag that selects text is for copying.
@@ -123,7 +125,7 @@ export function Grid({ label, columns, rows, picks, filter, onSort, onPick, onAc
         {filter && (
           <div role="row" class="table-row" aria-rowindex={2} style={rowStyle}>
             {drawn.map((column) => (
-              <div key={column.index} role="gridcell" class="table-filter" style={{ flex: `${column.width} 0 ${column.width}px` }}>
+              <div key={column.index} role="gridcell" class="table-filter" style={sized(column.width)}>
                 {filter(column)}
               </div>
             ))}

@@ -1,4 +1,5 @@
 // The page that `call --html` saves. It holds the whole result, and answers the view as the server would.
+import '../../viewer/no-eval.ts';
 import '../../viewer/tokens.css';
 import '../../viewer/page.css';
 import '../../viewer/ui.css';

@@ -1,4 +1,5 @@
 // The address may name a `tool` to run at once, with its `args`, and a `host` profile, `theme` and `width`.
+import '../../viewer/no-eval.ts';
 import '../../viewer/tokens.css';
 import '../../viewer/page.css';
 import type { Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/client';
@@ -34,7 +35,7 @@ function Preview(): VNode {
     const named = tools.find(({ name }) => name === asked.get('tool'));
     if (chosen) return;
     setChosen(named ?? tools[0]);
-    setRunWith(named && (asked.get('args') ?? '{}'));
+    setRunWith(named && (asked.get('args') ?? ''));
   };
   const lists = { current: chosen, onChoose: choose };
   const profile = (PROFILES[host] ?? PROFILES.standard) as Profile;

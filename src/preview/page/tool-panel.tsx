@@ -28,7 +28,7 @@ interface Run {
 
 /** With `runWith`, the tool is called at once with those arguments. */
 export function ToolPanel({ tool, stage, runWith }: { tool: Tool; stage: Stage; runWith: string | undefined }): VNode {
-  const [typed, setTyped] = useState(() => runWith ?? JSON.stringify(sampleArguments(tool), undefined, 2));
+  const [typed, setTyped] = useState(() => runWith || JSON.stringify(sampleArguments(tool), undefined, 2));
   const [run, setRun] = useState<Run>();
   const [fault, setFault] = useState<string>();
   const takesArguments = Object.keys(tool.inputSchema.properties ?? {}).length > 0;

@@ -1,0 +1,20 @@
+import type * as Library from '../src/index.ts';
+
+/** The built package, which is what users run. */
+export const library: typeof Library = await import(new URL('../dist/index.js', import.meta.url).href);
+
+type Transport = { onmessage?: ((message: never) => void) | undefined; send(message: never): Promise<void>; start(): Promise<void> };
+
+/** A server with some templates, reached over a lasting transport or, if it has one, by a fetch handler. */
+export interface Served {
+  connect(transport: Transport): Promise<unknown>;
+  fetch?(request: Request): Promise<Response | null>;
+}
+
+export interface Peers {
+  fastmcp(templates: string[]): Served;
+  tmcp(templates: string[]): Served;
+  uriTemplates(template: string): (uri: string) => object | undefined;
+}
+
+export const peers: Peers = await import(new URL('./peers/index.js', import.meta.url).href);

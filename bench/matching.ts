@@ -1,0 +1,47 @@
+import { UriTemplate } from '@modelcontextprotocol/server';
+import { library, peers } from './built.ts';
+import { check, duration, interleaved, printTable, ratio, timed } from './measure.ts';
+
+const BATCH = 500;
+
+export async function matching(): Promise<void> {
+  const ordinary = [
+    ['shots://{shot}/frames/{frame}', 'shots://intro/frames/17'],
+    ['shots://{shot}/frames/{frame}{?layer}', 'shots://intro/frames/17?layer=smoke'],
+    ['file:///{+path}', 'file:///shots/intro/17.exr'],
+  ] as const;
+  const rows: string[][] = [];
+  for (const [template, uri] of ordinary) {
+    const [own, sdk, other] = [library.uriTemplate(template as string), new UriTemplate(template), peers.uriTemplates(template)];
+    const names = sdk.variableNames;
+    const batch = (match: () => unknown): (() => Promise<number>) => {
+      check(JSON.stringify(match()).includes('17'), template);
+      return timed(() => Array.from({ length: BATCH }, match), 30);
+    };
+    // Ours decodes on demand, so every variable is read.
+    const readAll = (vars = own.match(uri)): unknown => names.map((name) => vars?.get(name));
+    const ms = await interleaved({ own: batch(() => readAll()), sdk: batch(() => sdk.match(uri)), other: batch(() => other(uri)) }, 21);
+    const against = (base: number): string => `${duration(base / BATCH)} (ours is ${ratio(ms.own, base, 1)})`;
+    rows.push([`\`${template}\``, duration(ms.own / BATCH), against(ms.sdk), against(ms.other)]);
+  }
+  printTable('One match', ['Template', 'mcp-vitrine', 'SDK', 'uri-templates'], rows);
+
+  // Ours refuses a URI without the template's ending at once, so the second miss can be found only by matching.
+  const misses = [
+    ['x://{+a}/{+b}/{+c}/end', (length: number): string => `x://${'a/'.repeat(length / 2 - 2)}`],
+    ['x://{+a}/{+b}/{+c}/end/{d}', (length: number): string => `x://${'a/'.repeat(length / 2 - 2)}`],
+  ] as const;
+  const sizes = [1, 4, 16, 64];
+  const slow: string[][] = [];
+  for (const [template, uriOf] of misses) {
+    const [own, sdk] = [library.uriTemplate(template), new UriTemplate(template)];
+    const uris = sizes.map((size) => uriOf(size * 1024));
+    check(uris.every((uri) => !own.match(uri)), template);
+    const ms = await interleaved(Object.fromEntries(uris.map((uri, index) => [index, timed(() => own.match(uri), 20)])), 11);
+    slow.push([`\`${template}\``, 'mcp-vitrine', ...Object.values(ms).map(duration)]);
+    const capped: string[] = [];
+    for (const uri of uris.slice(0, 2)) capped.push(duration(await timed(() => sdk.match(uri))()));
+    slow.push(['', 'SDK, one run', ...capped, 'not run', 'not run']);
+  }
+  printTable('URIs that do not match', ['Template', 'Matcher', ...sizes.map((size) => `${size} KiB`)], slow);
+}

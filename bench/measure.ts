@@ -1,0 +1,56 @@
+/** Does the work once, or gives its own figure for it. */
+export type Contender = () => unknown;
+
+export function median(values: number[]): number {
+  return values.toSorted((one, other) => one - other)[values.length >> 1] as number;
+}
+
+/** Each contender's median over `rounds`. They take turns, in rotating order, so that drift hits all alike. */
+export async function interleaved<Name extends string>(
+  samplers: Record<Name, () => Promise<number>>,
+  rounds: number,
+): Promise<Record<Name, number>> {
+  const entries = Object.entries<() => Promise<number>>(samplers).map(([name, sample]) => ({ name, sample, values: [] as number[] }));
+  // The first round warms up, and is not counted.
+  for (let round = 0; round <= rounds; round++) {
+    for (const turn of entries.keys()) {
+      const { sample, values } = entries[(turn + round) % entries.length] as (typeof entries)[number];
+      const value = await sample();
+      if (round > 0) values.push(value);
+    }
+  }
+  return Object.fromEntries(entries.map(({ name, values }) => [name, median(values)])) as Record<Name, number>;
+}
+
+/** Milliseconds for one run of `work`, averaged over as many as fill `leastMs`. */
+export function timed(work: Contender, leastMs = 0): () => Promise<number> {
+  return async () => {
+    const start = performance.now();
+    let runs = 0;
+    do {
+      const pending = work();
+      if (pending instanceof Promise) await pending;
+      runs++;
+    } while (performance.now() - start < leastMs);
+    return (performance.now() - start) / runs;
+  };
+}
+
+export function duration(ms: number): string {
+  return ms < 1 ? `${Number((ms * 1000).toPrecision(3))} µs` : `${Number(ms.toPrecision(3)).toLocaleString('en')} ms`;
+}
+
+/** A ratio, marked if it is over its target. */
+export function ratio(value: number, base: number, target: number = Infinity): string {
+  const times = value / base;
+  return `${times < 10 ? times.toFixed(2) : Math.round(times).toLocaleString('en')}×${times > target ? ` MISSES ${target}×` : ''}`;
+}
+
+export function printTable(title: string, headers: string[], rows: string[][]): void {
+  const lines = [headers, headers.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  console.log(`\n### ${title}\n\n${lines.join('\n')}`);
+}
+
+export function check(fact: boolean, what: string): void {
+  if (!fact) throw new Error(`The benchmark is not measuring what it should: ${what}`);
+}

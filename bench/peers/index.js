@@ -1,0 +1,36 @@
+// The other libraries, each set up as its own docs show.
+import { HttpTransport } from '@tmcp/transport-http';
+import { FastMCP } from 'fastmcp';
+import { McpServer } from 'tmcp';
+import parseTemplate from 'uri-templates';
+
+const ignore = () => {};
+
+export function fastmcp(templates) {
+  const logger = { debug: ignore, error: console.error, info: ignore, log: ignore, warn: ignore };
+  const server = new FastMCP({ name: 'bench', version: '1.0.0', logger, ping: { enabled: false } });
+  const names = [{ name: 'tenant' }, { name: 'id' }];
+  server.addResourceTemplates(templates.map((uriTemplate) => ({ uriTemplate, name: uriTemplate, arguments: names, load: async ({ id }) => ({ text: id }) })));
+  return { connect: (transport) => server.connect(transport) };
+}
+
+export function tmcp(templates) {
+  const server = new McpServer({ name: 'bench', version: '1.0.0', description: '' }, { capabilities: { resources: {} } });
+  for (const uri of templates) server.template({ name: uri, description: '', uri }, (uri, { id }) => ({ contents: [{ uri, text: id }] }));
+  const http = new HttpTransport(server, { path: '/mcp' });
+  return {
+    fetch: (request) => http.respond(request),
+    async connect(transport) {
+      transport.onmessage = async (message) => {
+        const reply = await server.receive(message);
+        if (reply) await transport.send(reply);
+      };
+      await transport.start();
+    },
+  };
+}
+
+export function uriTemplates(template) {
+  const parsed = parseTemplate(template);
+  return (uri) => parsed.fromUri(uri);
+}

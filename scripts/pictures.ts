@@ -1,0 +1,20 @@
+// Draws the pictures in docs/images from the demo server.
+import { demoServer } from '../examples/demo/demo.ts';
+import { RichContentKind } from '../src/index.ts';
+import { launchChromium } from './browser.ts';
+import { previewOf, settled, show } from './stage.ts';
+
+const [browser, preview] = [await launchChromium(), await previewOf(demoServer())];
+const page = await browser.newPage({ viewport: { width: 1420, height: 1200 }, deviceScaleFactor: 1.5, locale: 'en-US' });
+
+for (const kind of Object.values(RichContentKind)) {
+  await settled(page, await show(page, preview.url, 'show_kind', { args: { kind }, host: 'minimal' }));
+  await page.locator('.frame').screenshot({ path: `docs/images/${kind}.png` });
+}
+
+await settled(page, await show(page, preview.url, 'seattle_weather'));
+const { x, y, width } = (await page.locator('.sides').boundingBox()) as { x: number; y: number; width: number };
+await page.screenshot({ path: 'docs/images/preview.png', clip: { x: x - 12, y: y - 8, width: width + 24, height: 640 } });
+
+await browser.close();
+preview.close();

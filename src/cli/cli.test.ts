@@ -1,0 +1,114 @@
+// Runs the built command on the built demo, as real processes.
+import { request } from 'node:http';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { describe, expect, test } from 'vitest';
+import { openPage } from '../../test/support/browser.ts';
+import { freePort, run, start } from '../../test/support/processes.ts';
+import { scratchFolder } from '../../test/support/scratch.ts';
+
+const DEMO = ['--', process.execPath, 'examples/demo/dist/server.js'];
+const cli = (...args) => run(process.execPath, ['dist/cli.js', ...args]);
+const preview = (...args) => start(process.execPath, ['dist/cli.js', 'preview', ...args], /http:\S+token=\S+(?=\n)/);
+const viewIn = (page) => page.frameLocator('.frame').frameLocator('iframe');
+
+describe('call', () => {
+  test('prints what the model gets, or the whole result', async () => {
+    const { code, stdout } = await cli('call', 'seattle_weather', '--args', '{"year":2013}', ...DEMO);
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/^Seattle weather in 2013\n.*Table: 365 rows/s)]);
+    expect(JSON.parse((await cli('call', 'flights', '--json', ...DEMO)).stdout).content[0].text).toContain('200,000 rows');
+    expect((await cli('call', 'show_kind', '--args', '{"kind":"image"}', '--no-apps', ...DEMO)).stdout).toMatch(/\[image: image\/png, \d+ bytes\]/);
+  });
+
+  test.each([
+    [['call', 'seattle_weather', '--args', '{"year":1}', ...DEMO], 1, 'year'],
+    [['call', 'nope', ...DEMO], 2, 'Its tools are: seattle_weather'],
+    [['call', 'a', '--args', '{year:1}', ...DEMO], 2, 'It is not JSON'],
+    [['call', 'a'], 2, 'Name the server'],
+    [['preview', '--url', 'localhost:3000'], 2, 'starts with http://'],
+    [['call', 'a', '--', 'no-such-command'], 3, '"no-such-command" was not found'],
+    [['preview', '--', process.execPath, '-e', 'console.error("no " + "licence key"); process.exit(1)'], 3, 'no licence key'],
+    [['call', '--help'], 0, 'Exit codes:'],
+    [['preview', '--help'], 0, 'mcp-vitrine preview -- node server.js'],
+  ])('%j exits with %i', async (args, code, words) => {
+    const ran = await cli(...args);
+    expect([ran.code, ran.stdout + ran.stderr]).toEqual([code, expect.stringContaining(words)]);
+  });
+
+  test('a server that is not listening is named', async () => {
+    const url = `http://127.0.0.1:${await freePort()}/mcp`;
+    expect(await cli('call', 'a', '--url', url)).toMatchObject({ code: 3, stderr: expect.stringContaining(`Could not connect to ${url}`) });
+  });
+
+  test('--html saves a page that sorts all 200,000 rows with no server', async () => {
+    const path = join(await scratchFolder(), 'view.html');
+    expect((await cli('call', 'flights', '--html', path, ...DEMO)).code).toBe(0);
+    const page = await openPage({ offline: true });
+    await page.goto(pathToFileURL(path).href);
+    const view = page.frameLocator('.frame');
+    await view.getByRole('columnheader', { name: 'Delay' }).click();
+    await page.keyboard.press('Enter');
+    await expect.poll(() => view.getByRole('gridcell').nth(2).innerText()).toBe('1444');
+  });
+});
+
+describe('preview', () => {
+  test('runs tools beside what the model gets, and reads resources and templates', async () => {
+    const { match: url, stop } = await preview(...DEMO);
+    const page = await openPage();
+    await page.goto(url);
+    await page.getByLabel('Arguments').fill('{"year": 2014}');
+    await page.getByRole('button', { name: 'Run' }).click();
+    await viewIn(page).getByText('2014-01-01').waitFor();
+    const text = await page.locator('.model .output').textContent();
+    expect([text.slice(0, 23), await page.locator('.size').innerText()]).toEqual(['Seattle weather in 2014', `${text.length.toLocaleString('en')} characters`]);
+
+    await page.getByRole('button', { name: 'penguins://all' }).click();
+    await page.getByText('"Adelie"').waitFor();
+    await page.getByRole('button', { name: 'weather://seattle/{date}' }).click();
+    await page.getByLabel('date').fill('2012-01-02');
+    await page.keyboard.press('Enter');
+    await page.getByText('"precipitation":10.9').waitFor();
+    expect(await stop('SIGINT')).toBe(0);
+  });
+
+  test('previews an HTTP server, with headers', async () => {
+    const { match: server } = await start(process.execPath, ['--import', 'tsx', 'examples/http/server.ts'], /http:\S+mcp/, { env: { PORT: '0', TOKENS: 't=ann' } });
+    expect((await cli('preview', '--url', server)).code).toBe(3);
+    const { match: url } = await preview('--url', server, '--header', 'Authorization: Bearer t');
+    const page = await openPage();
+    await page.goto(`${url}&tool=squares&args={"count":9000}&host=no-meta`);
+    await expect.poll(() => viewIn(page).getByRole('status').allInnerTexts()).toEqual(['9,000 rows']);
+  });
+
+  test('it needs its token, its own Host and its own Origin', async () => {
+    const url = new URL((await preview(...DEMO)).match);
+    const authorization = `Bearer ${url.searchParams.get('token')}`;
+    const status = (path, headers, body) =>
+      new Promise((resolve) => request(new URL(path, url), { method: body ? 'POST' : 'GET', headers }, (reply) => resolve(reply.resume().statusCode)).end(body));
+    const list = '{"method":"tools/list"}';
+    const tries = [
+      [200, url.search, {}],
+      [401, '/', {}],
+      [403, url.search, { host: `rebound.example:${url.port}` }],
+      [200, '/api', { authorization, origin: url.origin }, list],
+      [401, '/api', { authorization: 'Bearer wrong' }, list],
+      [403, '/api', { authorization, origin: 'http://other.example' }, list],
+      [403, '/api', { authorization, origin: 'null' }, list],
+      [400, '/api', { authorization }, '{"method":"initialize"}'],
+      [400, '/api', { authorization }, '{'],
+    ];
+    expect(url.hostname).toBe('127.0.0.1');
+    for (const [expected, ...args] of tries) expect(await status(...args), JSON.stringify(args)).toBe(expected);
+  });
+
+  test('a server that dies shows its stderr, and is started again', async () => {
+    const { match: url } = await preview('--', process.execPath, '--import', 'tsx', 'test/fixtures/crashing-server.ts');
+    const page = await openPage({ tolerate: /502/ });
+    await page.goto(`${url}&tool=crash`);
+    expect(await page.getByRole('alert').innerText()).toMatch(/The server stopped.*out of fuel/s);
+    await page.goto(`${url}&tool=fine`);
+    await page.getByText('Still here').waitFor();
+    await page.getByText('This tool has no view.').waitFor();
+  });
+});

@@ -1,0 +1,90 @@
+import { RichContent } from 'mcp-vitrine';
+import { expect, test } from 'vitest';
+import { settled } from '../../../scripts/stage.ts';
+import { many, openView } from '../../../test/support/browser.ts';
+import { gridOf, summarize } from '../parts.ts';
+
+const values = many(11, (x) => ({ x, y: x * x, side: x % 2 ? 'odd' : 'even' }));
+const encoding = { x: { field: 'x', type: 'quantitative' }, y: { field: 'y', type: 'quantitative' } };
+const points = { data: { values }, mark: 'circle', encoding };
+const chartJs = { type: 'bar', data: { labels: ['a', 'b', 'c', 'd'], datasets: [{ label: 'n', data: [1, 2, 3, 4] }] } };
+const remote = { url: 'https://example.org/a.csv' };
+
+test.each([
+  { ...points, data: remote },
+  { layer: [points, { ...points, data: { url: 'file:///etc/passwd' } }] },
+  { facet: {}, spec: { vconcat: [{ ...points, transform: [{ lookup: 'x', from: { data: remote } }] }] } },
+  { data: { values: [remote] }, mark: 'image', encoding: { url: { field: 'url' } } },
+])('a spec that needs the network is refused: %#', (spec) => {
+  expect(() => RichContent.chart(spec)).toThrow(/has no network: inline the/);
+});
+
+test('a field named url is only data', () => {
+  expect(gridOf(RichContent.chart({ ...points, data: { values: [{ ...remote, data: remote }] } }).toDict()).headers).toEqual(['url', 'data']);
+});
+
+test('the summary gives the extremes of what is plotted, not of the records', () => {
+  const summed = { ...points, mark: 'bar', encoding: { x: { field: 'side' }, y: { field: 'y', aggregate: 'sum' } } };
+  expect(summarize(RichContent.chart(summed).toDict(), 2000)).toContain('sum of y, lowest 165 (odd), highest 220 (even)');
+  expect(summarize(RichContent.chart({ ...points, transform: [{ filter: 'datum.x' }] }).toDict(), 2000)).toContain('before their transforms');
+});
+
+test.each(['v5', 'v6'])('Vega-Lite %s has tooltips, and its selection reaches the model', async (version) => {
+  const spec = { $schema: `https://vega.github.io/schema/vega-lite/${version}.json`, ...points, params: [{ name: 'pick', select: 'point' }] };
+  const { view, told } = await openView(() => RichContent.chart(spec));
+  await view.locator('.mark-symbol path').nth(5).click();
+  await expect.poll(() => view.locator('#vg-tooltip-element').innerText()).toMatch(/y\s+25/);
+  await told('Model context').toContain('[{"x":5,"y":25,"side":"odd"}]');
+});
+
+test.each([
+  ['Vega-Lite', points, /x: from [2-4]\S* to [6-8]/, 'x: from 0.5 to 1.5'],
+  ['Chart.js', chartJs, /x: from [ab] to [cd]/, 'x: from a to a'],
+])('in %s a range is selected by dragging or by keyboard', async (_, spec, dragged, stepped) => {
+  const { page, view, told, press } = await openView(() => RichContent.chart(spec));
+  const frame = view.getByRole('group', { name: 'Chart' });
+  const { x, y, width } = await frame.boundingBox();
+  await page.mouse.move(x + width * 0.3, y + 60);
+  await page.mouse.down();
+  await page.mouse.move(x + width * 0.7, y + 60, { steps: 4 });
+  await page.mouse.up();
+  await told('Model context').toMatch(dragged);
+  await frame.focus();
+  await press('ArrowRight', 'ArrowRight', 'Shift+ArrowRight');
+  await told('Model context').toContain(stepped);
+  await press('Escape');
+  await told('Model context').toBe('Nothing is selected.');
+});
+
+test('a broken chart shows its error, and the rest of the dashboard draws', async () => {
+  const broken = [{ mark: 'nonsense' }, {}, { ...points, transform: [{ calculate: 'datum.a.b.c', as: 'z' }] }, { type: 'nonsense', data: chartJs.data }];
+  const { view } = await openView(() => RichContent.dashboard([...broken, points].map((spec) => RichContent.chart(spec))));
+  expect(await view.getByRole('alert').allInnerTexts()).toEqual(Array(4).fill(expect.stringContaining('This chart could not be drawn')));
+  expect(await view.locator('.mark-symbol path').count()).toBe(11);
+});
+
+test('both engines share a palette, and follow the theme as it changes', async () => {
+  const { page, view } = await openView(() => RichContent.dashboard([RichContent.chart(points), RichContent.chart(chartJs)]));
+  const colors = async () => [
+    await view.locator('.mark-symbol path').first().getAttribute('fill'),
+    await view.locator('canvas').evaluate((canvas) => {
+      const pixel = canvas.getContext('2d').getImageData(canvas.width * 0.88, canvas.height / 2, 1, 1).data;
+      return `#${[...pixel.slice(0, 3)].map((byte) => byte.toString(16).padStart(2, '0')).join('')}`;
+    }),
+  ];
+  expect(await colors()).toEqual(['#0072b2', '#0072b2']);
+  await page.getByLabel('Theme').selectOption('dark');
+  await settled(page, view);
+  await expect.poll(colors).toEqual(['#56b4e9', '#56b4e9']);
+});
+
+test('a table loads no chart engine, and a chart only its own', async () => {
+  const engines = async (content) => (await openView(() => content)).view.locator('main').evaluate(() => Object.keys(window).filter((key) => key.startsWith('vitrine_')));
+  expect([await engines(RichContent.table(values)), await engines(RichContent.chart(points))]).toEqual([[], ['vitrine_vega']]);
+});
+
+test("a mark's link opens through the host", async () => {
+  const { view, told } = await openView(() => RichContent.chart({ ...points, mark: { type: 'circle', href: 'https://example.org/' }, params: [] }));
+  await view.locator('.mark-symbol path').nth(5).click();
+  await told('Link').toBe('https://example.org/');
+});

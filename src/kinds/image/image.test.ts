@@ -1,0 +1,59 @@
+import { randomBytes } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { encode } from 'fast-png';
+import { RichContent } from 'mcp-vitrine';
+import { expect, test } from 'vitest';
+import { openView } from '../../../test/support/browser.ts';
+import { scratchFolder } from '../../../test/support/scratch.ts';
+
+test('a file gives its MIME type and name', async () => {
+  const folder = await scratchFolder();
+  const types = { 'a b.PNG': 'png', 'é.jpg': 'jpeg', 'c.JpEg': 'jpeg', 'd.webp': 'webp', 'e.gif': 'gif' };
+  for (const name of [...Object.keys(types), 'f.bmp']) await writeFile(join(folder, name), 'abc');
+  for (const [alt, type] of Object.entries(types)) {
+    const image = await RichContent.imageFromFile(pathToFileURL(join(folder, alt)));
+    expect(image.toDict()).toEqual({ kind: 'image', data: 'YWJj', mime: `image/${type}`, alt });
+  }
+  await expect(RichContent.imageFromFile(join(folder, 'f.bmp'))).rejects.toThrow('pass its MIME type');
+  expect((await RichContent.imageFromFile(join(folder, 'f.bmp'), 'image/bmp', { alt: 'A' })).toDict()).toMatchObject({ mime: 'image/bmp', alt: 'A' });
+  await expect(RichContent.imageFromFile(join(folder, 'gone.png'))).rejects.toThrow('ENOENT');
+  await expect(RichContent.imageFromFile(folder)).rejects.toThrow('is not a file');
+});
+
+test('base64 with line breaks or no padding is the same image', () => {
+  const dicts = ['YWJj\r\nZA==\n', 'YWJjZA'].map((data) => RichContent.fromDict({ kind: 'image', data, mime: 'image/png' }).toDict());
+  expect(dicts.map(({ data }) => data)).toEqual(['YWJjZA==', 'YWJjZA==']);
+});
+
+test.each([
+  [() => RichContent.image('YWJj'), 'takes a Uint8Array'],
+  [() => RichContent.image(new Uint8Array()), 'it is empty'],
+  [() => RichContent.image(new Uint8Array(41 * 2 ** 20)), 'limit of 40 MiB'],
+  [() => RichContent.image(Uint8Array.of(1), 'text/html'), 'such as image/png'],
+  [() => RichContent.fromDict({ kind: 'image', data: "b'YWJj'", mime: 'image/png' }), 'expected base64'],
+])('bad input %# is refused', (make, message) => {
+  expect(make).toThrow(message);
+});
+
+test('a 20 MB image draws, fits, zooms and downloads', async () => {
+  const png = encode({ width: 2300, height: 2200, data: randomBytes(2300 * 2200 * 4) }, { zlib: { level: 0 } });
+  const { view, sees, button, told } = await openView(() => RichContent.image(png, 'image/png', { alt: 'noise.png' }));
+  await sees('2300 × 2200');
+  const height = async () => Math.round((await view.locator('img').boundingBox()).height);
+  expect(await height()).toBe(398);
+  await button('Zoom in').click();
+  await expect.poll(height).toBe(597);
+  await button('Fit').click();
+  await expect.poll(height).toBe(398);
+  await button('Download image').click();
+  await told('Download').toBe(`noise.png, ${png.length} bytes`);
+});
+
+test('a damaged image says so, and a script in an SVG does not run', async () => {
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9" onload="console.error('ran')"/>`;
+  const { sees } = await openView(() => RichContent.dashboard([RichContent.image(Uint8Array.of(1)), RichContent.image(Buffer.from(svg), 'image/svg+xml')]));
+  await sees('it is damaged');
+  await sees('9 × 9');
+});

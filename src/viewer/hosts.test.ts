@@ -1,0 +1,130 @@
+import { RichContent, skillError, attachRichContent } from 'mcp-vitrine';
+import { expect, test } from 'vitest';
+import { settled } from '../../scripts/stage.ts';
+import { many, openView } from '../../test/support/browser.ts';
+import { ballPng } from '../kinds/image/sample.ts';
+import { PROFILES } from '../preview/profiles.ts';
+
+const frames = (length) => () => RichContent.table(['Frame'], many(length, (index) => [`frame${index}`]));
+const PAGING = ['standard', 'no-meta', 'content-only', 'tools-only', 'resources-only', 'undeclared', 'old-page', 'minimal'];
+const EXPLAINED = {
+  isolated: 'does not let the view fetch data',
+  silent: 'The host did not answer',
+  'no-handshake': 'The host has not answered this view',
+  'no-result': 'run the tool again to see it',
+  expired: 'it may have expired',
+};
+
+test('every profile has a test here', () => {
+  expect([...PAGING, ...Object.keys(EXPLAINED), 'no-proxy', 'no-data-images'].sort()).toEqual(Object.keys(PROFILES).sort());
+});
+
+test.each(PAGING)('%s: a large table draws and pages, and the tool runs once', async (host) => {
+  let runs = 0;
+  const { view, sees, press } = await openView(() => frames(5000)(runs++), { host });
+  await view.getByRole('grid').focus();
+  await press('Control+End');
+  await sees('frame4999');
+  expect(runs).toBe(1);
+});
+
+test.each(Object.entries(EXPLAINED))('%s: the view says why it cannot draw', async (host, words) => {
+  const { sees, text } = await openView(frames(5000), { host, wait: false });
+  await sees(words);
+  // Where a result arrived, the model's summary stands in for the table.
+  expect((await text()).includes('5,000 rows')).toBe(!host.startsWith('no-'));
+});
+
+test('no-proxy: the first page draws, and the view says why the rest does not', async () => {
+  const { view, sees, press } = await openView(frames(5000), { host: 'no-proxy' });
+  await sees('frame0');
+  await view.getByRole('grid').focus();
+  await press('Control+End');
+  await sees('does not let the view fetch data');
+});
+
+test('no-proxy: a small table still sorts and searches', async () => {
+  const { view, sees } = await openView(frames(500), { host: 'no-proxy' });
+  await view.getByRole('searchbox').fill('frame49');
+  await sees('11 of 500 rows');
+});
+
+test('no-data-images: an image is drawn on a canvas', async () => {
+  const { view, sees } = await openView(() => RichContent.image(ballPng([255, 0, 0])), { host: 'no-data-images', tolerate: /img-src/ });
+  await sees('320 × 240');
+  const [red, green] = await view.locator('canvas').evaluate((canvas) => [...canvas.getContext('2d').getImageData(160, 120, 1, 1).data]);
+  expect([red > 100, green]).toEqual([true, 0]);
+});
+
+test('the sandbox really bans eval, the network and the host', async () => {
+  const { view, page } = await openView(frames(1), { tolerate: /CSP|Content Security Policy/ });
+  const tried = await view.locator('main').evaluate(async () => {
+    // Playwright's own evaluation is exempt from the policy, so the page runs this itself.
+    document.head.append(Object.assign(document.createElement('script'), { text: 'try { eval("1") } catch (error) { window.banned = error.name }' }));
+    return [window.banned, await fetch('data:,').catch(() => 'refused'), window.origin];
+  });
+  expect(tried).toEqual(['EvalError', 'refused', 'null']);
+  expect(new URL(await page.locator('.frame').getAttribute('src')).origin).not.toBe(new URL(page.url()).origin);
+});
+
+test('a failed store leaves the first page and a notice', async () => {
+  const store = { put: () => Promise.reject(new Error('full')), get: async () => undefined };
+  const { sees } = await openView(frames(5000), { vitrine: { store, onError: () => {} } });
+  await sees('only its first page is shown');
+  await sees('frame0');
+});
+
+test('a slow call shows that it is waiting, and then that it was cancelled', async () => {
+  const { page, sees } = await openView(() => new Promise(() => {}), { wait: false });
+  await sees('Waiting for the result');
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await sees('The call was cancelled');
+});
+
+test.each([
+  ['a thrown error', () => Promise.reject(new Error('<b>No scene</b>')), ['<b>No scene</b>']],
+  ['a plain result', () => ({ content: [{ type: 'text', text: 'Just words' }] }), ['Just words']],
+  ['a failure with content', () => attachRichContent(skillError('Two failed', 'Out of memory'), frames(2)()), ['Out of memory', 'frame1']],
+])('%s is shown', async (_, make, expected) => {
+  const { sees } = await openView(make);
+  for (const words of expected) await sees(words);
+});
+
+test('the height shrinks with the content, and fullscreen comes and goes', async () => {
+  const { page, view, button, sees } = await openView(frames(5000));
+  const height = async () => (await page.locator('.frame').boundingBox()).height;
+  const inline = await height();
+  await button('Fullscreen').click();
+  await expect.poll(async () => (await view.getByRole('grid').boundingBox()).height).toBeGreaterThan(900);
+  await button('Exit fullscreen').click();
+  await expect.poll(height).toBe(inline);
+  await view.getByRole('searchbox').fill('frame4999');
+  await sees('1 of 5,000');
+  await settled(page, view);
+  expect(await height()).toBeLessThan(inline - 300);
+});
+
+test('an action gets the selection and shows its result, and a refresh replaces the view', async () => {
+  let version = 0;
+  const make = () => RichContent.table(['Name', 'Note'], [[`v${++version}`, 'n'.repeat(400)], ['b', '']]).withActions([{ label: 'Rename', tool: 'rename', arguments: { prefix: 'x' } }]).withRefresh({ tool: 'subject' });
+  const calls = [];
+  const rename = (args) => (calls.push(args) === 1 ? skillError('Locked', 'EBUSY') : RichContent.markdown('Renamed'));
+  const { view, button, sees, told } = await openView(make, { tools: { rename } });
+  await view.getByText('v1').click();
+  await told('Model context').toContain('1 row');
+  await button('Rename').click();
+  await sees('EBUSY');
+  await button('Rename').click();
+  await sees('Renamed');
+  expect(calls[1]).toEqual({ prefix: 'x', selection: [{ Name: 'v1', Note: 'n'.repeat(400) }] });
+  await button('Refresh').click();
+  await sees('v2');
+  await told('Model context').toBe('Nothing is selected.');
+});
+
+test('minimal: controls that the host cannot serve are gone', async () => {
+  const content = RichContent.dashboard([RichContent.image(ballPng([0, 0, 0])), RichContent.swatches([{ label: 'a' }]), RichContent.markdown('[Docs](https://example.org/)')]);
+  const { view, sees } = await openView(() => content, { host: 'minimal' });
+  await sees('Docs (https://example.org/)');
+  expect(await view.getByRole('button').evaluateAll((all) => all.map((each) => each.ariaLabel))).toEqual(['Zoom out', 'Zoom in', 'Fit']);
+});

@@ -1,0 +1,62 @@
+// Draws results in real Chromium, through the real preview: its sandbox is on a second origin, under the default CSP.
+import { McpServer } from '@modelcontextprotocol/server';
+import { Vitrine } from 'mcp-vitrine';
+import { afterAll, expect, onTestFinished } from 'vitest';
+import { z } from 'zod';
+import { launchChromium } from '../../scripts/browser.ts';
+import { previewOf, settled, show } from '../../scripts/stage.ts';
+
+let browser: ReturnType<typeof launchChromium> | undefined;
+afterAll(async () => (await browser)?.close());
+
+/** A page that fails its test on any error, warning or CSP violation, unless `tolerate` matches it. */
+export async function openPage({ tolerate, ...options } = {}) {
+  browser ??= launchChromium();
+  const context = await (await browser).newContext({ viewport: { width: 1400, height: 1200 }, locale: 'en-US', timezoneId: 'UTC', ...options });
+  const page = await context.newPage();
+  const complaints = [];
+  page.on('pageerror', (error) => complaints.push(error.message));
+  page.on('console', (message) => ['error', 'warning'].includes(message.type()) && complaints.push(message.text()));
+  await page.addInitScript(() => addEventListener('securitypolicyviolation', (event) => console.error(`CSP: ${event.violatedDirective}`)));
+  onTestFinished(async () => {
+    await context.close();
+    expect(complaints.filter((complaint) => !tolerate?.test(complaint))).toEqual([]);
+  });
+  return page;
+}
+
+/**
+ * Shows what `make` returns. Options: those of `show`, and `tools` (callbacks by name, which get any arguments),
+ * `vitrine` (its options), `intercept`, `tolerate`, and `wait: false` for a view that is not meant to settle.
+ */
+export async function openView(make, { tools = {}, vitrine: options, intercept, tolerate, wait = true, ...showing } = {}) {
+  const vitrine = new Vitrine(options);
+  vitrine.registerTool('subject', {}, make);
+  for (const [name, callback] of Object.entries(tools)) vitrine.registerTool(name, { inputSchema: z.looseObject({}) }, callback);
+  const requests = [];
+  const recording = (forward) => (method, params, signal) => {
+    if (params.name === 'vitrine_view') requests.push(params.arguments);
+    return (intercept?.(forward) ?? forward)(method, params, signal);
+  };
+  const preview = await previewOf(vitrine.attach(new McpServer({ name: 'test', version: '1' })), recording);
+  onTestFinished(preview.close);
+  const page = await openPage({ tolerate });
+  const view = await show(page, preview.url, 'subject', showing);
+  if (wait) await settled(page, view);
+  const text = () => view.locator('main').innerText();
+  return {
+    page,
+    view,
+    requests,
+    text,
+    sees: (words) => expect.poll(text).toContain(words),
+    /** What the host was last asked for: 'Model context', 'Chat message', 'Link' or 'Download'. */
+    told: (type) => expect.poll(async () => (await page.locator(`[data-event="${type}"] pre`).allInnerTexts()).at(-1)),
+    press: async (...keys) => {
+      for (const key of keys) await page.keyboard.press(key);
+    },
+    button: (name) => view.getByRole('button', { name, exact: true }),
+  };
+}
+
+export const many = (length, make) => Array.from({ length }, (_, index) => make(index));
