@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -14,6 +15,8 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: [`{src,test,examples,scripts}/**/*${mode === 'test' ? '' : `.${mode}`}.test.ts`],
     exclude: ['**/node_modules/**', ...(mode === 'test' ? ['**/*.{interop,corpus}.test.ts'] : [])],
+    // Browser tests spend much of their time waiting, so two run at once even on two cores.
+    maxWorkers: Math.max(2, availableParallelism() >> 1),
     // A corpus folder may hold cases of one sort only.
     passWithNoTests: mode === 'corpus',
     // Time-outs only end a hang; they are long so that a busy machine does not fail a test.

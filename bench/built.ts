@@ -3,7 +3,11 @@ import type * as Library from '../src/index.ts';
 /** The built package, which is what users run. */
 export const library: typeof Library = await import(new URL('../dist/index.js', import.meta.url).href);
 
-type Transport = { onmessage?: ((message: never) => void) | undefined; send(message: never): Promise<void>; start(): Promise<void> };
+type Transport = {
+  onmessage?: ((message: never) => void) | undefined;
+  send(message: never): Promise<void>;
+  start(): Promise<void>;
+};
 
 /** A server with some templates, reached over a lasting transport or, if it has one, by a fetch handler. */
 export interface Served {

@@ -17,6 +17,10 @@ app.addEventListener('toolresult', async ({ structuredContent }) => {
     return;
   }
   const container = document.body.appendChild(document.createElement('div'));
-  await new View(parse(compile(spec).spec, undefined, { ast: true }), { expr: expressionInterpreter, renderer: 'svg', container }).runAsync();
+  await new View(parse(compile(spec).spec, undefined, { ast: true }), {
+    expr: expressionInterpreter,
+    renderer: 'svg',
+    container,
+  }).runAsync();
 });
 void app.connect();

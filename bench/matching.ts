@@ -12,7 +12,11 @@ export async function matching(): Promise<void> {
   ] as const;
   const rows: string[][] = [];
   for (const [template, uri] of ordinary) {
-    const [own, sdk, other] = [library.uriTemplate(template as string), new UriTemplate(template), peers.uriTemplates(template)];
+    const [own, sdk, other] = [
+      library.uriTemplate(template as string),
+      new UriTemplate(template),
+      peers.uriTemplates(template),
+    ];
     const names = sdk.variableNames;
     const batch = (match: () => unknown): (() => Promise<number>) => {
       check(JSON.stringify(match()).includes('17'), template);
@@ -20,7 +24,10 @@ export async function matching(): Promise<void> {
     };
     // Ours decodes on demand, so every variable is read.
     const readAll = (vars = own.match(uri)): unknown => names.map((name) => vars?.get(name));
-    const ms = await interleaved({ own: batch(() => readAll()), sdk: batch(() => sdk.match(uri)), other: batch(() => other(uri)) }, 21);
+    const ms = await interleaved(
+      { own: batch(() => readAll()), sdk: batch(() => sdk.match(uri)), other: batch(() => other(uri)) },
+      21,
+    );
     const against = (base: number): string => `${duration(base / BATCH)} (ours is ${ratio(ms.own, base, 1)})`;
     rows.push([`\`${template}\``, duration(ms.own / BATCH), against(ms.sdk), against(ms.other)]);
   }
@@ -36,8 +43,14 @@ export async function matching(): Promise<void> {
   for (const [template, uriOf] of misses) {
     const [own, sdk] = [library.uriTemplate(template), new UriTemplate(template)];
     const uris = sizes.map((size) => uriOf(size * 1024));
-    check(uris.every((uri) => !own.match(uri)), template);
-    const ms = await interleaved(Object.fromEntries(uris.map((uri, index) => [index, timed(() => own.match(uri), 20)])), 11);
+    check(
+      uris.every((uri) => !own.match(uri)),
+      template,
+    );
+    const ms = await interleaved(
+      Object.fromEntries(uris.map((uri, index) => [index, timed(() => own.match(uri), 20)])),
+      11,
+    );
     slow.push([`\`${template}\``, 'mcp-vitrine', ...Object.values(ms).map(duration)]);
     const capped: string[] = [];
     for (const uri of uris.slice(0, 2)) capped.push(duration(await timed(() => sdk.match(uri))()));

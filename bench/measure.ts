@@ -10,7 +10,11 @@ export async function interleaved<Name extends string>(
   samplers: Record<Name, () => Promise<number>>,
   rounds: number,
 ): Promise<Record<Name, number>> {
-  const entries = Object.entries<() => Promise<number>>(samplers).map(([name, sample]) => ({ name, sample, values: [] as number[] }));
+  const entries = Object.entries<() => Promise<number>>(samplers).map(([name, sample]) => ({
+    name,
+    sample,
+    values: [] as number[],
+  }));
   // The first round warms up, and is not counted.
   for (let round = 0; round <= rounds; round++) {
     for (const turn of entries.keys()) {

@@ -19,7 +19,11 @@ export async function painting(): Promise<void> {
   const { Vitrine, RichContent, text } = library;
   const rows = makeRows(100);
   const values = rows.map(([id, , layer, seconds]) => ({ id, layer, seconds }));
-  const encoding = { x: { field: 'id', type: 'quantitative' }, y: { field: 'seconds', type: 'quantitative' }, color: { field: 'layer' } };
+  const encoding = {
+    x: { field: 'id', type: 'quantitative' },
+    y: { field: 'seconds', type: 'quantitative' },
+    color: { field: 'layer' },
+  };
   const spec = { data: { values }, mark: 'point', encoding };
   const html = pageOf(await bundle('./bench/hand-built-page.ts'), 'Hand-built', '');
   const byHand = { _meta: { ui: { resourceUri: 'ui://hand/page.html' } } };
@@ -58,14 +62,39 @@ export async function painting(): Promise<void> {
     return painted - made;
   };
   const tools = ['handTable', 'table', 'hundredThousand', 'million', 'handChart', 'chart'] as const;
-  const ms = await interleaved(Object.fromEntries(tools.map((tool) => [tool, paint(tool)])) as Record<(typeof tools)[number], () => Promise<number>>, 11);
+  const ms = await interleaved(
+    Object.fromEntries(tools.map((tool) => [tool, paint(tool)])) as Record<
+      (typeof tools)[number],
+      () => Promise<number>
+    >,
+    11,
+  );
   await browser.close();
   preview.close();
 
-  printTable('From making the frame to first paint', ['View', 'mcp-vitrine', 'Beside', 'Ratio'], [
-    ['Table, 100 rows', duration(ms.table), `hand-built: ${duration(ms.handTable)}`, ratio(ms.table, ms.handTable, 0.9)],
-    ['Chart, 100 points', duration(ms.chart), `hand-built: ${duration(ms.handChart)}`, ratio(ms.chart, ms.handChart, 1.1)],
-    ['Table, 100,000 rows', duration(ms.hundredThousand), 'ours at 100 rows', ratio(ms.hundredThousand, ms.table, 1.5)],
-    ['Table, 1,000,000 rows', duration(ms.million), 'ours at 100 rows', ratio(ms.million, ms.table, 1.5)],
-  ]);
+  printTable(
+    'From making the frame to first paint',
+    ['View', 'mcp-vitrine', 'Beside', 'Ratio'],
+    [
+      [
+        'Table, 100 rows',
+        duration(ms.table),
+        `hand-built: ${duration(ms.handTable)}`,
+        ratio(ms.table, ms.handTable, 0.9),
+      ],
+      [
+        'Chart, 100 points',
+        duration(ms.chart),
+        `hand-built: ${duration(ms.handChart)}`,
+        ratio(ms.chart, ms.handChart, 1.1),
+      ],
+      [
+        'Table, 100,000 rows',
+        duration(ms.hundredThousand),
+        'ours at 100 rows',
+        ratio(ms.hundredThousand, ms.table, 1.5),
+      ],
+      ['Table, 1,000,000 rows', duration(ms.million), 'ours at 100 rows', ratio(ms.million, ms.table, 1.5)],
+    ],
+  );
 }

@@ -15,12 +15,15 @@ const SERVERS: Record<string, (templates: string[]) => Served> = {
     onSdk(() => {
       const server = new McpServer(info);
       server.server.registerCapabilities({ resources: {} });
-      server.server.setRequestHandler('resources/read', ({ params: { uri } }) => ({ contents: [{ uri, mimeType: 'text/plain', text: '42' }] }));
+      server.server.setRequestHandler('resources/read', ({ params: { uri } }) => ({
+        contents: [{ uri, mimeType: 'text/plain', text: '42' }],
+      }));
       return server;
     }),
   'mcp-vitrine'(templates) {
     const vitrine = new library.Vitrine();
-    for (const template of templates) vitrine.template(template, template, '', ({ vars }) => library.text(vars.get('id'))).add();
+    for (const template of templates)
+      vitrine.template(template, template, '', ({ vars }) => library.text(vars.get('id'))).add();
     return onSdk(() => vitrine.attach(new McpServer(info)));
   },
   registerResource(templates) {
@@ -28,7 +31,9 @@ const SERVERS: Record<string, (templates: string[]) => Served> = {
     return onSdk(() => {
       const server = new McpServer(info);
       for (const [index, template] of parsed.entries()) {
-        server.registerResource(`t${index}`, template, {}, (uri, { id }) => ({ contents: [{ uri: uri.href, text: String(id) }] }));
+        server.registerResource(`t${index}`, template, {}, (uri, { id }) => ({
+          contents: [{ uri: uri.href, text: String(id) }],
+        }));
       }
       return server;
     });
@@ -45,7 +50,8 @@ async function clientOf({ connect, fetch }: Served, perRequest: boolean): Promis
     return client;
   }
   if (!fetch) return undefined;
-  const direct = (url: string | URL, init?: RequestInit): Promise<Response> => fetch(new Request(url, init)) as Promise<Response>;
+  const direct = (url: string | URL, init?: RequestInit): Promise<Response> =>
+    fetch(new Request(url, init)) as Promise<Response>;
   await client.connect(new StreamableHTTPClientTransport(new URL('http://localhost/mcp'), { fetch: direct }));
   return client;
 }
@@ -71,7 +77,12 @@ export async function reads(): Promise<void> {
         const ms = others[name];
         return ms === undefined ? 'no fetch handler' : ratio(ms, bare, name === 'mcp-vitrine' ? 1.2 : Infinity);
       };
-      rows.push([perRequest ? 'Per request' : 'Long-lived', size.toLocaleString('en'), duration(bare), ...Object.keys(SERVERS).slice(1).map(cell)]);
+      rows.push([
+        perRequest ? 'Per request' : 'Long-lived',
+        size.toLocaleString('en'),
+        duration(bare),
+        ...Object.keys(SERVERS).slice(1).map(cell),
+      ]);
       await Promise.all(clients.map((client) => client.close()));
     }
   }

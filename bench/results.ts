@@ -21,7 +21,10 @@ async function serve(rows: () => unknown[][]): Promise<Call> {
   vitrine.registerTool('skill', {}, () => library.skillSuccessWithTable('Frames', HEADERS, rows()));
   const [near, far] = InMemoryTransport.createLinkedPair();
   const client = new Client({ name: 'bench', version: '1' });
-  await Promise.all([vitrine.attach(new McpServer({ name: 'bench', version: '1' })).connect(far), client.connect(near)]);
+  await Promise.all([
+    vitrine.attach(new McpServer({ name: 'bench', version: '1' })).connect(far),
+    client.connect(near),
+  ]);
   return async (name, args) => {
     const result = await client.callTool({ name, arguments: args });
     check(!result.isError, modelText(result));
@@ -46,7 +49,14 @@ export async function results(): Promise<void> {
     sizes.push([label, ...[JSON.stringify(rows), await call('skill')].map((text) => text.length.toLocaleString('en'))]);
     if (length < 100_000) continue;
 
-    const ms = await interleaved({ json: afterGc(() => JSON.stringify(rows)), content: afterGc(() => call('content')), skill: afterGc(() => call('skill')) }, 7);
+    const ms = await interleaved(
+      {
+        json: afterGc(() => JSON.stringify(rows)),
+        content: afterGc(() => call('content')),
+        skill: afterGc(() => call('skill')),
+      },
+      7,
+    );
     returns.push([label, duration(ms.json), ratio(ms.content, ms.json, 2), ratio(ms.skill, ms.json, 2)]);
 
     for (const column of [3, 4, 2, 1]) {
@@ -55,19 +65,33 @@ export async function results(): Promise<void> {
         return a < b ? -1 : a > b ? 1 : 0;
       };
       let handle: string | undefined;
-      const page = (offset: number): Promise<string> => call('vitrine_view', { handle, ask: 'page', query: { sort: { column }, offset } });
+      const page = (offset: number): Promise<string> =>
+        call('vitrine_view', { handle, ask: 'page', query: { sort: { column }, offset } });
       const first = async (): Promise<number> => {
         handle = findHandle(await call('content'));
         return afterGc(() => page(0))();
       };
-      const sorted = await interleaved({ plain: afterGc(() => rows.toSorted(compare)), first }, length > 100_000 ? 3 : 7);
+      const sorted = await interleaved(
+        { plain: afterGc(() => rows.toSorted(compare)), first },
+        length > 100_000 ? 3 : 7,
+      );
       const later = await timed(() => page(length / 2), 50)();
-      sorts.push([label, HEADERS[column] as string, duration(sorted.plain), ratio(sorted.first, sorted.plain, 1.5), duration(later)]);
+      sorts.push([
+        label,
+        HEADERS[column] as string,
+        duration(sorted.plain),
+        ratio(sorted.first, sorted.plain, 1.5),
+        duration(later),
+      ]);
     }
     memory.push([label, ...(await heldMemory(length))]);
   }
   printTable('Characters that the model gets', ['Rows', 'The rows as JSON', 'mcp-vitrine'], sizes);
-  printTable('Returning a table', ['Rows', '`JSON.stringify`', '`RichContent.table`', '`skillSuccessWithTable`'], returns);
+  printTable(
+    'Returning a table',
+    ['Rows', '`JSON.stringify`', '`RichContent.table`', '`skillSuccessWithTable`'],
+    returns,
+  );
   printTable('Sorting', ['Rows', 'Column', '`Array.sort`', 'First sort', 'A later page'], sorts);
   printTable('Memory', ['Rows', 'The rows alone', 'Held, with two sorts'], memory);
 }

@@ -11,5 +11,7 @@ if (unknown) throw new Error(`There is no benchmark "${unknown}". There are: ${B
 console.log(`Node ${process.versions.node} on ${cpus().length} cores of ${cpus()[0]?.model}`);
 for (const name of asked.length > 0 ? asked : BENCHMARKS) {
   const source = `import { ${name} } from './bench/${name}.ts'; await ${name}(); process.exit();`;
-  execFileSync(process.execPath, ['--expose-gc', '--import', 'tsx', '--input-type=module', '--eval', source], { stdio: 'inherit' });
+  execFileSync(process.execPath, ['--expose-gc', '--import', 'tsx', '--input-type=module', '--eval', source], {
+    stdio: 'inherit',
+  });
 }

@@ -27,7 +27,9 @@ const params = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { 
 export async function starting(): Promise<void> {
   const firstReply = (source: string) => async (): Promise<number> => {
     const start = performance.now();
-    const server = spawn(process.execPath, ['--input-type=module', '--eval', source], { stdio: ['pipe', 'pipe', 'inherit'] });
+    const server = spawn(process.execPath, ['--input-type=module', '--eval', source], {
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
     server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params })}\n`);
     const [reply] = await once(server.stdout, 'data');
     const ms = performance.now() - start;
@@ -37,7 +39,9 @@ export async function starting(): Promise<void> {
     return ms;
   };
   const ms = await interleaved({ bare: firstReply(BARE), ours: firstReply(OURS) }, 41);
-  printTable('From starting a stdio server to its first reply', ['Bare SDK', 'mcp-vitrine', 'Ratio'], [
-    [duration(ms.bare), duration(ms.ours), ratio(ms.ours, ms.bare, 1.15)],
-  ]);
+  printTable(
+    'From starting a stdio server to its first reply',
+    ['Bare SDK', 'mcp-vitrine', 'Ratio'],
+    [[duration(ms.bare), duration(ms.ours), ratio(ms.ours, ms.bare, 1.15)]],
+  );
 }

@@ -10,7 +10,9 @@ export function findChromium(): string | undefined {
   const { CHROMIUM_PATH: setting } = process.env;
   if (setting && !existsSync(setting)) throw new Error(`CHROMIUM_PATH names ${setting}, which does not exist.`);
   const onPath = NAMES.map((name) => which.sync(name, { nothrow: true }));
-  return [setting, ...onPath, chromium.executablePath(), MAC_CHROME].find((path) => path && existsSync(path)) ?? undefined;
+  return (
+    [setting, ...onPath, chromium.executablePath(), MAC_CHROME].find((path) => path && existsSync(path)) ?? undefined
+  );
 }
 
 export function launchChromium(): Promise<Browser> {

@@ -13,7 +13,10 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 cpSync('dist', join(scratch, 'dist'), { recursive: true });
 writeFileSync(join(scratch, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }));
 execFileSync(resolve('node_modules/.bin/publint'), ['--strict'], { cwd: scratch, stdio: 'inherit' });
-execFileSync(resolve('node_modules/.bin/attw'), ['--pack', '--profile', 'esm-only', '--format', 'ascii'], { cwd: scratch, stdio: 'inherit' });
+execFileSync(resolve('node_modules/.bin/attw'), ['--pack', '--profile', 'esm-only', '--format', 'ascii'], {
+  cwd: scratch,
+  stdio: 'inherit',
+});
 
 mkdirSync('api', { recursive: true });
 for (const [subpath, { types }] of Object.entries<{ types?: string }>(manifest.exports)) {
@@ -25,7 +28,12 @@ for (const [subpath, { types }] of Object.entries<{ types?: string }>(manifest.e
       projectFolder: resolve(),
       mainEntryPointFilePath: resolve(types),
       newlineKind: 'lf',
-      compiler: { overrideTsconfig: { files: [resolve(types)], compilerOptions: { module: 'nodenext', target: 'es2023', skipLibCheck: true, types: ['node'] } } },
+      compiler: {
+        overrideTsconfig: {
+          files: [resolve(types)],
+          compilerOptions: { module: 'nodenext', target: 'es2023', skipLibCheck: true, types: ['node'] },
+        },
+      },
       apiReport: {
         enabled: true,
         reportFileName: subpath.slice(2) || 'index',

@@ -7,7 +7,8 @@ const [given, ...rest] = process.argv.slice(2);
 const folder = given && resolve(process.env.INIT_CWD ?? '', given);
 if (folder && existsSync(folder)) {
   const args = ['node_modules/vitest/vitest.mjs', 'run', '--mode', 'corpus', ...rest];
-  process.exitCode = spawnSync(process.execPath, args, { stdio: 'inherit', env: { ...process.env, CORPUS: folder } }).status ?? 1;
+  process.exitCode =
+    spawnSync(process.execPath, args, { stdio: 'inherit', env: { ...process.env, CORPUS: folder } }).status ?? 1;
 } else {
   console.error(`${folder ? `There is no folder ${folder}. ` : ''}Usage: npm run test:corpus -- FOLDER`);
   process.exitCode = 2;

@@ -4,7 +4,10 @@ import type { Metafile } from 'esbuild';
 
 const STANDARD_TEXTS: Record<string, { path: string; pattern: RegExp }> = {
   MIT: { path: 'LICENSE', pattern: /Permission is hereby.*\S/s },
-  'Apache-2.0': { path: 'node_modules/playwright-core/LICENSE', pattern: /Apache License.*END OF TERMS AND CONDITIONS/s },
+  'Apache-2.0': {
+    path: 'node_modules/playwright-core/LICENSE',
+    pattern: /Apache License.*END OF TERMS AND CONDITIONS/s,
+  },
 };
 
 /** The licence of every package whose code is in the given bundles. Throws if one has none to show. */
@@ -28,7 +31,10 @@ function notice(folder: string): string {
     // The package names its licence and ships no text, so the standard text stands in.
     const standard = STANDARD_TEXTS[license];
     if (!standard) throw new Error(`${name} is bundled, but has no licence to quote.`);
-    texts.push(`Copyright (c) ${author ?? `the authors of ${name}`}`, standard.pattern.exec(readFileSync(standard.path, 'utf8'))?.[0] ?? '');
+    texts.push(
+      `Copyright (c) ${author ?? `the authors of ${name}`}`,
+      standard.pattern.exec(readFileSync(standard.path, 'utf8'))?.[0] ?? '',
+    );
   }
   return `## ${name} ${version} (${license})\n\n~~~~text\n${texts.join('\n\n')}\n~~~~\n`;
 }

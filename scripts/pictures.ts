@@ -5,7 +5,11 @@ import { launchChromium } from './browser.ts';
 import { previewOf, settled, show } from './stage.ts';
 
 const [browser, preview] = [await launchChromium(), await previewOf(demoServer())];
-const page = await browser.newPage({ viewport: { width: 1420, height: 1200 }, deviceScaleFactor: 1.5, locale: 'en-US' });
+const page = await browser.newPage({
+  viewport: { width: 1420, height: 1200 },
+  deviceScaleFactor: 1.5,
+  locale: 'en-US',
+});
 
 for (const kind of Object.values(RichContentKind)) {
   await settled(page, await show(page, preview.url, 'show_kind', { args: { kind }, host: 'minimal' }));
@@ -14,7 +18,10 @@ for (const kind of Object.values(RichContentKind)) {
 
 await settled(page, await show(page, preview.url, 'seattle_weather'));
 const { x, y, width } = (await page.locator('.sides').boundingBox()) as { x: number; y: number; width: number };
-await page.screenshot({ path: 'docs/images/preview.png', clip: { x: x - 12, y: y - 8, width: width + 24, height: 640 } });
+await page.screenshot({
+  path: 'docs/images/preview.png',
+  clip: { x: x - 12, y: y - 8, width: width + 24, height: 640 },
+});
 
 await browser.close();
 preview.close();

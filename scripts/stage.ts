@@ -15,7 +15,10 @@ export interface Showing {
 }
 
 /** `intercept` may delay or change what passes between the page and the server. */
-export async function previewOf(server: McpServer, intercept = (forward: Forward): Forward => forward): Promise<Preview> {
+export async function previewOf(
+  server: McpServer,
+  intercept = (forward: Forward): Forward => forward,
+): Promise<Preview> {
   const [near, far] = InMemoryTransport.createLinkedPair();
   const client = new Client({ name: 'stage', version: '1' }, { capabilities: APPS });
   await server.connect(far);
@@ -25,8 +28,15 @@ export async function previewOf(server: McpServer, intercept = (forward: Forward
 }
 
 /** Runs the tool, and gives its view. */
-export async function show(page: Page, previewUrl: string, tool: string, { args = {}, host = 'standard', theme = 'light', width = 720 }: Showing = {}): Promise<FrameLocator> {
-  await page.goto(`${previewUrl}&${new URLSearchParams({ tool, args: JSON.stringify(args), host, theme, width: String(width) })}`);
+export async function show(
+  page: Page,
+  previewUrl: string,
+  tool: string,
+  { args = {}, host = 'standard', theme = 'light', width = 720 }: Showing = {},
+): Promise<FrameLocator> {
+  await page.goto(
+    `${previewUrl}&${new URLSearchParams({ tool, args: JSON.stringify(args), host, theme, width: String(width) })}`,
+  );
   return page.frameLocator('.frame').frameLocator('iframe');
 }
 
@@ -35,8 +45,13 @@ export async function settled(page: Page, view: FrameLocator): Promise<void> {
   await view.locator('main > *').first().waitFor();
   const state = (): Promise<string> =>
     view.locator('main').evaluate((main) => {
-      const blank = [...main.querySelectorAll('.thumbnail:empty')].some((each) => each.getBoundingClientRect().height > 0);
-      const busy = blank || main.querySelector('[aria-busy="true"]') || Math.abs(main.getBoundingClientRect().height - innerHeight) > 1;
+      const blank = [...main.querySelectorAll('.thumbnail:empty')].some(
+        (each) => each.getBoundingClientRect().height > 0,
+      );
+      const busy =
+        blank ||
+        main.querySelector('[aria-busy="true"]') ||
+        Math.abs(main.getBoundingClientRect().height - innerHeight) > 1;
       return busy ? '' : `${innerHeight} ${main.innerHTML.length}`;
     });
   for (let before = '', tries = 0; tries < 600; tries++) {

@@ -1,5 +1,5 @@
-export type { ImageOptions } from './kinds/image/build.ts';
 export type { FormOptions } from './kinds/form/build.ts';
+export type { ImageOptions } from './kinds/image/build.ts';
 export type { RichDict } from './kinds/model.ts';
 export { RichContent, RichContentKind } from './kinds/rich-content.ts';
 export type { ResourceBuilder, TemplateBuilder } from './resources/builders.ts';

@@ -11,7 +11,9 @@ import { scratchFolder } from './support/scratch.ts';
 
 const SLOW = { timeout: 600_000 };
 // Without the settings that `npm test` hands down, such as this project's own prefix.
-const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_local_prefix)/.test(name)));
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_local_prefix)/.test(name)),
+);
 
 async function succeed(cwd, command, ...args) {
   const { code, stdout, stderr } = await run(command, args, { cwd, env });
@@ -29,18 +31,29 @@ async function project(...packages) {
   return folder;
 }
 
-const callThrough = (folder) => succeed(folder, 'node_modules/.bin/mcp-vitrine', 'call', 'list_objects', '--', 'node', 'server.js');
+const callThrough = (folder) =>
+  succeed(folder, 'node_modules/.bin/mcp-vitrine', 'call', 'list_objects', '--', 'node', 'server.js');
 
 test('from a tarball, the README example runs and type-checks on TypeScript 5 and 7', SLOW, async () => {
   // Packing runs the build, so it is done on a copy: other tests are reading dist/.
   const copy = await scratchFolder();
   for (const name of ['dist', 'README.md', 'LICENSE']) await cp(name, join(copy, name), { recursive: true });
-  await writeFile(join(copy, 'package.json'), JSON.stringify({ ...JSON.parse(await readFile('package.json')), scripts: {} }));
+  await writeFile(
+    join(copy, 'package.json'),
+    JSON.stringify({ ...JSON.parse(await readFile('package.json')), scripts: {} }),
+  );
   const tarball = join(copy, (await succeed(copy, 'npm', 'pack', '--silent')).trim());
-  const folder = await project(tarball, 'typescript5@npm:typescript@5', '@types/node@20', '@modelcontextprotocol/server@2.5');
+  const folder = await project(
+    tarball,
+    'typescript5@npm:typescript@5',
+    '@types/node@20',
+    '@modelcontextprotocol/server@2.5',
+  );
   expect(await callThrough(folder)).toMatch(/highest 6320 \(Teapot\).*Teapot \| 6320/s);
   expect(await succeed(folder, 'ls', 'node_modules')).not.toMatch(/^(vega|preact|chart\.js|marked)/m);
-  expect(await readFile(join(folder, 'node_modules/mcp-vitrine/dist/NOTICES.md'), 'utf8')).toMatch(/## chart\.js.*## preact.*## vega-lite/s);
+  expect(await readFile(join(folder, 'node_modules/mcp-vitrine/dist/NOTICES.md'), 'utf8')).toMatch(
+    /## chart\.js.*## preact.*## vega-lite/s,
+  );
 
   for (const era of ['2025', '2026']) {
     const client = newClient(era);
@@ -51,30 +64,61 @@ test('from a tarball, the README example runs and type-checks on TypeScript 5 an
   }
 
   await cp('test/fixtures/types.ts', join(folder, 'types.ts'));
-  const flags = ['--noEmit', '--strict', '--target', 'es2022', '--module', 'nodenext', '--types', 'node', 'server.ts', 'types.ts'];
-  for (const tsc of [join(folder, 'node_modules/typescript5/bin/tsc'), join(process.cwd(), 'node_modules/typescript/bin/tsc')]) {
+  const flags = [
+    '--noEmit',
+    '--strict',
+    '--target',
+    'es2022',
+    '--module',
+    'nodenext',
+    '--types',
+    'node',
+    'server.ts',
+    'types.ts',
+  ];
+  for (const tsc of [
+    join(folder, 'node_modules/typescript5/bin/tsc'),
+    join(process.cwd(), 'node_modules/typescript/bin/tsc'),
+  ]) {
     await succeed(folder, process.execPath, tsc, ...flags);
   }
 });
 
 test('from a git URL, it builds itself and runs', SLOW, async () => {
   const repository = await scratchFolder();
-  const files = (await succeed('.', 'git', 'ls-files', '--cached', '--others', '--exclude-standard')).trim().split('\n');
+  const files = (await succeed('.', 'git', 'ls-files', '--cached', '--others', '--exclude-standard'))
+    .trim()
+    .split('\n');
   for (const path of files) await cp(path, join(repository, path)).catch(() => {});
-  for (const args of [['init'], ['add', '.'], ['-c', 'user.name=test', '-c', 'user.email=test@example.org', 'commit', '-m', 'All']]) {
+  for (const args of [
+    ['init'],
+    ['add', '.'],
+    ['-c', 'user.name=test', '-c', 'user.email=test@example.org', 'commit', '-m', 'All'],
+  ]) {
     await succeed(repository, 'git', ...args);
   }
   expect(await callThrough(await project(`git+file://${repository}`))).toContain('Teapot | 6320');
 });
 
 test('importing the root entry loads no Node built-in, Vega, page or command line', async () => {
-  const { metafile } = await build({ entryPoints: ['dist/index.js'], bundle: true, write: false, metafile: true, format: 'esm', packages: 'external' });
+  const { metafile } = await build({
+    entryPoints: ['dist/index.js'],
+    bundle: true,
+    write: false,
+    metafile: true,
+    format: 'esm',
+    packages: 'external',
+  });
   const loaded = new Set(['dist/index.js']);
   for (const path of loaded) {
-    for (const { path: next, kind } of metafile.inputs[path]?.imports ?? []) if (kind === 'import-statement') loaded.add(next);
+    for (const { path: next, kind } of metafile.inputs[path]?.imports ?? [])
+      if (kind === 'import-statement') loaded.add(next);
   }
   const bytes = [...loaded].reduce((sum, path) => sum + (metafile.inputs[path]?.bytes ?? 0), 0);
-  expect([...loaded].filter((path) => !path.startsWith('dist/')).sort()).toEqual(['@modelcontextprotocol/server', '@std-uritemplate/std-uritemplate']);
+  expect([...loaded].filter((path) => !path.startsWith('dist/')).sort()).toEqual([
+    '@modelcontextprotocol/server',
+    '@std-uritemplate/std-uritemplate',
+  ]);
   expect(bytes).toBeLessThan(300_000);
 });
 

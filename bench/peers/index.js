@@ -10,13 +10,24 @@ export function fastmcp(templates) {
   const logger = { debug: ignore, error: console.error, info: ignore, log: ignore, warn: ignore };
   const server = new FastMCP({ name: 'bench', version: '1.0.0', logger, ping: { enabled: false } });
   const names = [{ name: 'tenant' }, { name: 'id' }];
-  server.addResourceTemplates(templates.map((uriTemplate) => ({ uriTemplate, name: uriTemplate, arguments: names, load: async ({ id }) => ({ text: id }) })));
+  server.addResourceTemplates(
+    templates.map((uriTemplate) => ({
+      uriTemplate,
+      name: uriTemplate,
+      arguments: names,
+      load: async ({ id }) => ({ text: id }),
+    })),
+  );
   return { connect: (transport) => server.connect(transport) };
 }
 
 export function tmcp(templates) {
-  const server = new McpServer({ name: 'bench', version: '1.0.0', description: '' }, { capabilities: { resources: {} } });
-  for (const uri of templates) server.template({ name: uri, description: '', uri }, (uri, { id }) => ({ contents: [{ uri, text: id }] }));
+  const server = new McpServer(
+    { name: 'bench', version: '1.0.0', description: '' },
+    { capabilities: { resources: {} } },
+  );
+  for (const uri of templates)
+    server.template({ name: uri, description: '', uri }, (uri, { id }) => ({ contents: [{ uri, text: id }] }));
   const http = new HttpTransport(server, { path: '/mcp' });
   return {
     fetch: (request) => http.respond(request),

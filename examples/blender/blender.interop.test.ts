@@ -16,16 +16,27 @@ const small = { width: 96, samples: 2 };
 async function sceneOf(name, scattered) {
   const path = join(await scratchFolder(), name);
   const script = ['--python-exit-code', '1', '--python', 'examples/blender/scripts/make_scene.py'];
-  execFileSync(env.BLENDER ?? 'blender', ['--background', '--factory-startup', ...script, '--', path, String(scattered)], { env });
+  execFileSync(
+    env.BLENDER ?? 'blender',
+    ['--background', '--factory-startup', ...script, '--', path, String(scattered)],
+    { env },
+  );
   return path;
 }
 
 async function serve(scene) {
   const client = newClient('2025');
-  const transport = new StdioClientTransport({ command: process.execPath, args: ['--import', 'tsx', 'examples/blender/server.ts', scene], env });
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: ['--import', 'tsx', 'examples/blender/server.ts', scene],
+    env,
+  });
   await client.connect(transport);
   onTestFinished(() => client.close());
-  const blenders = () => spawnSync('pgrep', ['-P', String(transport.pid), 'blender'], { encoding: 'utf8' }).stdout.split('\n').filter(Boolean);
+  const blenders = () =>
+    spawnSync('pgrep', ['-P', String(transport.pid), 'blender'], { encoding: 'utf8' })
+      .stdout.split('\n')
+      .filter(Boolean);
   return { client, blenders, says: async (tool, args = {}) => textOf(await call(client, tool, args)) };
 }
 
@@ -78,12 +89,15 @@ test('in the browser, 10,000 objects are searched, and the form starts a render'
 });
 
 // GLTF_SAMPLE may name one more file to try.
-test.each(['built', ...(process.env.GLTF_SAMPLE ? ['sample'] : [])])('a %s glTF file is listed, charted and rendered', async (source) => {
-  const { says } = await serve(source === 'built' ? await sceneOf('a.glb', 1) : process.env.GLTF_SAMPLE);
-  expect(await says('get_scene_hierarchy')).toMatch(/\d+ faces/);
-  expect(await says('analyze_keyframes')).toContain('line marks');
-  expect(await says('screenshot', small)).toContain('96×54');
-});
+test.each(['built', ...(process.env.GLTF_SAMPLE ? ['sample'] : [])])(
+  'a %s glTF file is listed, charted and rendered',
+  async (source) => {
+    const { says } = await serve(source === 'built' ? await sceneOf('a.glb', 1) : process.env.GLTF_SAMPLE);
+    expect(await says('get_scene_hierarchy')).toMatch(/\d+ faces/);
+    expect(await says('analyze_keyframes')).toContain('line marks');
+    expect(await says('screenshot', small)).toContain('96×54');
+  },
+);
 
 test('a damaged file is an error that names the cause', async () => {
   const path = join(await scratchFolder(), 'broken.blend');

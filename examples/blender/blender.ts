@@ -8,7 +8,12 @@ import type { SkillResult } from 'mcp-vitrine';
 const RUNNER = fileURLToPath(new URL('./scripts/run.py', import.meta.url));
 
 /** Runs one skill from scripts/ in a new headless Blender. Cancelling the request ends that Blender. */
-export async function runSkill(scene: string, skill: string, args: object, { mcpReq }: ServerContext): Promise<SkillResult> {
+export async function runSkill(
+  scene: string,
+  skill: string,
+  args: object,
+  { mcpReq }: ServerContext,
+): Promise<SkillResult> {
   const flags = ['--background', '--factory-startup', '--disable-autoexec', '--python', RUNNER];
   const blender = spawn(process.env.BLENDER ?? 'blender', [...flags, '--', scene, skill, JSON.stringify(args)], {
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -26,7 +31,9 @@ export async function runSkill(scene: string, skill: string, args: object, { mcp
     const [, mark, json = ''] = /^@(result|progress) (.*)/.exec(line) ?? [];
     if (mark === 'result') result = JSON.parse(json);
     if (mark === 'progress' && progressToken !== undefined) {
-      mcpReq.notify({ method: 'notifications/progress', params: { progressToken, ...JSON.parse(json) } }).catch(() => {});
+      mcpReq
+        .notify({ method: 'notifications/progress', params: { progressToken, ...JSON.parse(json) } })
+        .catch(() => {});
     }
   });
   await once(blender, 'close').catch((cause: NodeJS.ErrnoException) => {

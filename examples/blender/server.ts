@@ -14,7 +14,8 @@ if (!/\.(blend|glb|gltf)$/i.test(scene) || !existsSync(scene)) {
 }
 
 const vitrine = new Vitrine();
-const run = (skill: string, args: object, ctx: ServerContext): Promise<SkillResult> => runSkill(scene, skill, args, ctx);
+const run = (skill: string, args: object, ctx: ServerContext): Promise<SkillResult> =>
+  runSkill(scene, skill, args, ctx);
 
 const quality = z.object({
   width: z.int().min(16).max(1920).default(480),
@@ -38,7 +39,9 @@ const tools = {
 } as const;
 
 for (const [name, [description, inputSchema]] of Object.entries(tools)) {
-  vitrine.registerTool(name, { description, inputSchema, annotations: { readOnlyHint: true } }, (args, ctx) => run(name, args, ctx));
+  vitrine.registerTool(name, { description, inputSchema, annotations: { readOnlyHint: true } }, (args, ctx) =>
+    run(name, args, ctx),
+  );
 }
 
 vitrine.registerTool('render_settings', { description: 'Asks the artist for settings, and renders with them' }, () =>

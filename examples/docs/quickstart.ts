@@ -3,7 +3,10 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { json, RichContent, Vitrine } from 'mcp-vitrine';
 
 const vitrine = new Vitrine();
-const objects = [{ name: 'Lamp', faces: 2904 }, { name: 'Teapot', faces: 6320 }];
+const objects = [
+  { name: 'Lamp', faces: 2904 },
+  { name: 'Teapot', faces: 6320 },
+];
 
 vitrine.template('scene://{name}', 'object', 'One object', ({ vars }) => json({ name: vars.get('name') })).add();
 

@@ -3,7 +3,16 @@
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { toNodeHandler } from '@modelcontextprotocol/node';
-import { type AuthInfo, createMcpHandler, hostHeaderValidationResponse, localhostAllowedHostnames, McpServer, OAuthError, OAuthErrorCode, requireBearerAuth } from '@modelcontextprotocol/server';
+import {
+  type AuthInfo,
+  createMcpHandler,
+  hostHeaderValidationResponse,
+  localhostAllowedHostnames,
+  McpServer,
+  OAuthError,
+  OAuthErrorCode,
+  requireBearerAuth,
+} from '@modelcontextprotocol/server';
 import { RichContent, skillSuccess, text, Vitrine } from 'mcp-vitrine';
 import { redisBus, redisStore } from 'mcp-vitrine/redis';
 import { createClient } from 'redis';
@@ -38,12 +47,20 @@ vitrine.registerTool('tick', { description: 'Tells subscribers that the clock ha
   return skillSuccess('Ticked.');
 });
 
-vitrine.registerTool('squares', { description: 'A table of squares', inputSchema: z.object({ count: z.int().min(1).max(100_000) }) }, ({ count }) =>
-  RichContent.table(['Number', 'Square'], Array.from({ length: count }, (_, number) => [number, number * number])),
+vitrine.registerTool(
+  'squares',
+  { description: 'A table of squares', inputSchema: z.object({ count: z.int().min(1).max(100_000) }) },
+  ({ count }) =>
+    RichContent.table(
+      ['Number', 'Square'],
+      Array.from({ length: count }, (_, number) => [number, number * number]),
+    ),
 );
 
 const authenticate = requireBearerAuth({ verifier: { verifyAccessToken } });
-const mcp = createMcpHandler(() => vitrine.attach(new McpServer({ name: 'squares', version: '1.0.0' })), { bus: vitrine.bus });
+const mcp = createMcpHandler(() => vitrine.attach(new McpServer({ name: 'squares', version: '1.0.0' })), {
+  bus: vitrine.bus,
+});
 
 async function fetch(request: Request): Promise<Response> {
   const authInfo = hostHeaderValidationResponse(request, localhostAllowedHostnames()) ?? (await authenticate(request));

@@ -31,7 +31,9 @@ export async function callTool(forward: Forward, name: string, { args, json, htm
 
 /** A terminal would obey control characters in a result. */
 function printable(text: string): string {
-  return text.replace(/\r\n/g, '\n').replace(/[^\P{Cc}\n\t]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
+  return text
+    .replace(/\r\n/g, '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
 async function findTool(forward: Forward, name: string): Promise<Tool> {

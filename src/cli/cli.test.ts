@@ -16,8 +16,12 @@ describe('call', () => {
   test('prints what the model gets, or the whole result', async () => {
     const { code, stdout } = await cli('call', 'seattle_weather', '--args', '{"year":2013}', ...DEMO);
     expect([code, stdout]).toEqual([0, expect.stringMatching(/^Seattle weather in 2013\n.*Table: 365 rows/s)]);
-    expect(JSON.parse((await cli('call', 'flights', '--json', ...DEMO)).stdout).content[0].text).toContain('200,000 rows');
-    expect((await cli('call', 'show_kind', '--args', '{"kind":"image"}', '--no-apps', ...DEMO)).stdout).toMatch(/\[image: image\/png, \d+ bytes\]/);
+    expect(JSON.parse((await cli('call', 'flights', '--json', ...DEMO)).stdout).content[0].text).toContain(
+      '200,000 rows',
+    );
+    expect((await cli('call', 'show_kind', '--args', '{"kind":"image"}', '--no-apps', ...DEMO)).stdout).toMatch(
+      /\[image: image\/png, \d+ bytes\]/,
+    );
   });
 
   test.each([
@@ -27,7 +31,11 @@ describe('call', () => {
     [['call', 'a'], 2, 'Name the server'],
     [['preview', '--url', 'localhost:3000'], 2, 'starts with http://'],
     [['call', 'a', '--', 'no-such-command'], 3, '"no-such-command" was not found'],
-    [['preview', '--', process.execPath, '-e', 'console.error("no " + "licence key"); process.exit(1)'], 3, 'no licence key'],
+    [
+      ['preview', '--', process.execPath, '-e', 'console.error("no " + "licence key"); process.exit(1)'],
+      3,
+      'no licence key',
+    ],
     [['call', '--help'], 0, 'Exit codes:'],
     [['preview', '--help'], 0, 'mcp-vitrine preview -- node server.js'],
   ])('%j exits with %i', async (args, code, words) => {
@@ -37,7 +45,10 @@ describe('call', () => {
 
   test('a server that is not listening is named', async () => {
     const url = `http://127.0.0.1:${await freePort()}/mcp`;
-    expect(await cli('call', 'a', '--url', url)).toMatchObject({ code: 3, stderr: expect.stringContaining(`Could not connect to ${url}`) });
+    expect(await cli('call', 'a', '--url', url)).toMatchObject({
+      code: 3,
+      stderr: expect.stringContaining(`Could not connect to ${url}`),
+    });
   });
 
   test('--html saves a page that sorts all 200,000 rows with no server', async () => {
@@ -61,7 +72,10 @@ describe('preview', () => {
     await page.getByRole('button', { name: 'Run' }).click();
     await viewIn(page).getByText('2014-01-01').waitFor();
     const text = await page.locator('.model .output').textContent();
-    expect([text.slice(0, 23), await page.locator('.size').innerText()]).toEqual(['Seattle weather in 2014', `${text.length.toLocaleString('en')} characters`]);
+    expect([text.slice(0, 23), await page.locator('.size').innerText()]).toEqual([
+      'Seattle weather in 2014',
+      `${text.length.toLocaleString('en')} characters`,
+    ]);
 
     await page.getByRole('button', { name: 'penguins://all' }).click();
     await page.getByText('"Adelie"').waitFor();
@@ -73,7 +87,12 @@ describe('preview', () => {
   });
 
   test('previews an HTTP server, with headers', async () => {
-    const { match: server } = await start(process.execPath, ['--import', 'tsx', 'examples/http/server.ts'], /http:\S+mcp/, { env: { PORT: '0', TOKENS: 't=ann' } });
+    const { match: server } = await start(
+      process.execPath,
+      ['--import', 'tsx', 'examples/http/server.ts'],
+      /http:\S+mcp/,
+      { env: { PORT: '0', TOKENS: 't=ann' } },
+    );
     expect((await cli('preview', '--url', server)).code).toBe(3);
     const { match: url } = await preview('--url', server, '--header', 'Authorization: Bearer t');
     const page = await openPage();
@@ -85,7 +104,11 @@ describe('preview', () => {
     const url = new URL((await preview(...DEMO)).match);
     const authorization = `Bearer ${url.searchParams.get('token')}`;
     const status = (path, headers, body) =>
-      new Promise((resolve) => request(new URL(path, url), { method: body ? 'POST' : 'GET', headers }, (reply) => resolve(reply.resume().statusCode)).end(body));
+      new Promise((resolve) =>
+        request(new URL(path, url), { method: body ? 'POST' : 'GET', headers }, (reply) =>
+          resolve(reply.resume().statusCode),
+        ).end(body),
+      );
     const list = '{"method":"tools/list"}';
     const tries = [
       [200, url.search, {}],

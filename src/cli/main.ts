@@ -26,7 +26,10 @@ withTarget(program.command('preview'))
   .description('Serves a page on this machine that calls tools, draws their views and reads resources.')
   .usage('[options] (--url <url> | -- <command...>)')
   .option('--port <number>', 'the port on 127.0.0.1 (default: any free one)', parsePort)
-  .addHelpText('after', '\nExamples:\n  mcp-vitrine preview -- node server.js\n  mcp-vitrine preview --url http://127.0.0.1:3000/mcp')
+  .addHelpText(
+    'after',
+    '\nExamples:\n  mcp-vitrine preview -- node server.js\n  mcp-vitrine preview --url http://127.0.0.1:3000/mcp',
+  )
   .action(async (command: string[], options: TargetOptions & { port?: number }) => {
     const upstream = await connectUpstream(targetOf(command, options), true);
     const preview = await startPreview(upstream.forward, upstream.name, options.port).catch(async (error: unknown) => {
@@ -65,7 +68,9 @@ function withTarget(command: Command): Command {
 function targetOf([command, ...args]: string[], { url, header }: TargetOptions): Target {
   if (url && !command) return { url, headers: header ?? {} };
   if (command && !url && !header) return { command, args };
-  throw new UsageError('Name the server: either a command after --, as in "-- node server.js", or --url with any --header.');
+  throw new UsageError(
+    'Name the server: either a command after --, as in "-- node server.js", or --url with any --header.',
+  );
 }
 
 function parseUrl(text: string): URL {

@@ -1,4 +1,9 @@
-import { Client, ProtocolError, StreamableHTTPClientTransport, type VersionNegotiationMode } from '@modelcontextprotocol/client';
+import {
+  Client,
+  ProtocolError,
+  StreamableHTTPClientTransport,
+  type VersionNegotiationMode,
+} from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { messageOf } from '../kinds/text.ts';
 import type { Forward, Method } from '../preview/api.ts';
@@ -29,7 +34,10 @@ export async function connectUpstream(target: Target, declaresApps: boolean): Pr
   let stderr = '';
 
   async function attempt(mode: VersionNegotiationMode): Promise<Client> {
-    const client = new Client({ name: 'mcp-vitrine', version: '1' }, { capabilities: declaresApps ? APPS : {}, versionNegotiation: { mode } });
+    const client = new Client(
+      { name: 'mcp-vitrine', version: '1' },
+      { capabilities: declaresApps ? APPS : {}, versionNegotiation: { mode } },
+    );
     const transport =
       'url' in target
         ? new StreamableHTTPClientTransport(target.url, { requestInit: { headers: target.headers } })
@@ -70,11 +78,13 @@ export async function connectUpstream(target: Target, declaresApps: boolean): Pr
         client = await restart.catch((error: unknown) => Promise.reject(withStderr(startFailure(target, error))));
       }
       const asked = client;
-      return asked.request({ method, params: { ...params } }, { signal, timeout: CALL_TIMEOUT_MS }).catch((error: unknown) => {
-        const key = EMPTY_LISTS[method];
-        if (key && error instanceof ProtocolError && error.code === -32601) return { [key]: [] } as never;
-        throw asked.transport ? error : withStderr('The server stopped.');
-      });
+      return asked
+        .request({ method, params: { ...params } }, { signal, timeout: CALL_TIMEOUT_MS })
+        .catch((error: unknown) => {
+          const key = EMPTY_LISTS[method];
+          if (key && error instanceof ProtocolError && error.code === -32601) return { [key]: [] } as never;
+          throw asked.transport ? error : withStderr('The server stopped.');
+        });
     },
     close: () => client.close(),
   };

@@ -26,26 +26,40 @@ for (const kind of Object.values(RichContentKind)) {
       for (const room of [0, 30, 200]) expect(summarize(dict, room).length).toBeLessThanOrEqual(room);
     });
 
-    test.each(examples)('$name draws, fits its frame, is accessible and stays text', async ({ name, content, shows }) => {
-      const { page, view, sees } = await openView(content);
-      const main = view.locator('main');
-      await main.evaluate((_, source) => new Function(source)(), axe.source);
-      for (const [theme, width] of [['light', '720'], ['dark', '360']]) {
-        await page.getByLabel('Theme').selectOption(theme);
-        await page.getByLabel('Width').selectOption(width);
-        await expect.poll(() => main.evaluate(() => `${document.documentElement.dataset.theme} ${innerWidth}`)).toBe(`${theme} ${width}`);
-        await settled(page, view);
-        if (theme === 'light') for (const words of shows) await sees(words);
-        expect(await view.getByRole('alert').allInnerTexts()).toEqual([]);
-        expect(await main.evaluate(() => document.documentElement.scrollWidth)).toBe(Number(width));
-        const violations = await main.evaluate((_, rules) => window.axe.run({ rules }).then((found) => found.violations), PAGE_RULES);
-        expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
-      }
-      if (name !== 'markup') return;
-      // Tooltips and links are made on use. Anything that ran would log an error, which fails the test.
-      for (const target of await view.locator('.mark-rect path, [role="link"], [role="gridcell"]').all()) await target.click({ force: true });
-      expect(await view.locator('body').locator('img[src="x"], main script, [onerror], [onfocus], [href]').count()).toBe(0);
-      expect(await page.locator('[data-event="Link"]', { hasText: 'javascript' }).count()).toBe(0);
-    });
+    test.each(examples)(
+      '$name draws, fits its frame, is accessible and stays text',
+      async ({ name, content, shows }) => {
+        const { page, view, sees } = await openView(content);
+        const main = view.locator('main');
+        await main.evaluate((_, source) => new Function(source)(), axe.source);
+        for (const [theme, width] of [
+          ['light', '720'],
+          ['dark', '360'],
+        ]) {
+          await page.getByLabel('Theme').selectOption(theme);
+          await page.getByLabel('Width').selectOption(width);
+          await expect
+            .poll(() => main.evaluate(() => `${document.documentElement.dataset.theme} ${innerWidth}`))
+            .toBe(`${theme} ${width}`);
+          await settled(page, view);
+          if (theme === 'light') for (const words of shows) await sees(words);
+          expect(await view.getByRole('alert').allInnerTexts()).toEqual([]);
+          expect(await main.evaluate(() => document.documentElement.scrollWidth)).toBe(Number(width));
+          const violations = await main.evaluate(
+            (_, rules) => window.axe.run({ rules }).then((found) => found.violations),
+            PAGE_RULES,
+          );
+          expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
+        }
+        if (name !== 'markup') return;
+        // Tooltips and links are made on use. Anything that ran would log an error, which fails the test.
+        for (const target of await view.locator('.mark-rect path, [role="link"], [role="gridcell"]').all())
+          await target.click({ force: true });
+        expect(
+          await view.locator('body').locator('img[src="x"], main script, [onerror], [onfocus], [href]').count(),
+        ).toBe(0);
+        expect(await page.locator('[data-event="Link"]', { hasText: 'javascript' }).count()).toBe(0);
+      },
+    );
   });
 }

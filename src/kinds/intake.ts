@@ -86,7 +86,9 @@ export class Intake {
 
   /** A string, or a number or date where one may stand for a label. */
   readonly label = (value: unknown): string =>
-    typeof value === 'number' || typeof value === 'bigint' || value instanceof Date ? String(this.json(value)) : this.string(value);
+    typeof value === 'number' || typeof value === 'bigint' || value instanceof Date
+      ? String(this.json(value))
+      : this.string(value);
 
   readonly boolean = (value: unknown): boolean =>
     typeof value === 'boolean' ? value : this.expected('true or false', value);

@@ -10,7 +10,11 @@ import { scratchFolder } from '../../test/support/scratch.ts';
 async function serve(files, { prefix = 'docs://', pageSize, ...options } = {}) {
   const outer = await scratchFolder();
   const root = join(outer, 'root');
-  for (const [path, content] of Object.entries({ '../secret.txt': 'secret', '../root-twin/secret.txt': 'secret', ...files })) {
+  for (const [path, content] of Object.entries({
+    '../secret.txt': 'secret',
+    '../root-twin/secret.txt': 'secret',
+    ...files,
+  })) {
     await mkdir(dirname(join(root, path)), { recursive: true });
     await writeFile(join(root, path), content);
   }
@@ -20,59 +24,116 @@ async function serve(files, { prefix = 'docs://', pageSize, ...options } = {}) {
   const client = await connect(vitrine);
   const names = async () => (await client.listResources()).resources.map(({ name }) => name);
   const complete = async (value) =>
-    (await client.complete({ ref: { type: 'ref/resource', uri: `${prefix}{+path}` }, argument: { name: 'path', value } })).completion.values;
+    (
+      await client.complete({
+        ref: { type: 'ref/resource', uri: `${prefix}{+path}` },
+        argument: { name: 'path', value },
+      })
+    ).completion.values;
   return { outer, root, vitrine, client, names, complete };
 }
 
-test.each(['docs://', 'file:///', 'app://files'])('every file listed under %s reads back byte for byte', async (prefix) => {
-  const files = {
-    'README.md': '\ufeffa\r\nb',
-    empty: '',
-    'a b/c#d%20é?:@.txt': 'odd',
-    'code.ts': 'let a;',
-    'latin1.txt': Buffer.from('é', 'latin1'),
-    'utf16.txt': Buffer.from('hi', 'utf16le'),
-    'x.PNG': Buffer.of(0x89, 0x50),
-  };
-  const { client } = await serve(files, { prefix });
-  const seen = {};
-  for (const { uri, name, size } of (await client.listResources()).resources) {
-    const [{ text, blob, mimeType }] = await read(client, uri);
-    const bytes = text === undefined ? Buffer.from(blob, 'base64') : Buffer.from(text);
-    expect([bytes, size]).toEqual([Buffer.from(files[name]), bytes.length]);
-    seen[name] = `${text === undefined ? 'blob' : 'text'} ${mimeType}`;
-  }
-  expect(seen).toEqual({
-    'README.md': 'text text/markdown',
-    empty: 'text text/plain',
-    'a b/c#d%20é?:@.txt': 'text text/plain',
-    'code.ts': 'text text/typescript',
-    'latin1.txt': 'blob text/plain',
-    'utf16.txt': 'blob text/plain',
-    'x.PNG': 'blob image/png',
-  });
-});
+test.each(['docs://', 'file:///', 'app://files'])(
+  'every file listed under %s reads back byte for byte',
+  async (prefix) => {
+    const files = {
+      'README.md': '\ufeffa\r\nb',
+      empty: '',
+      'a b/c#d%20é?:@.txt': 'odd',
+      'code.ts': 'let a;',
+      'latin1.txt': Buffer.from('é', 'latin1'),
+      'utf16.txt': Buffer.from('hi', 'utf16le'),
+      'x.PNG': Buffer.of(0x89, 0x50),
+    };
+    const { client } = await serve(files, { prefix });
+    const seen = {};
+    for (const { uri, name, size } of (await client.listResources()).resources) {
+      const [{ text, blob, mimeType }] = await read(client, uri);
+      const bytes = text === undefined ? Buffer.from(blob, 'base64') : Buffer.from(text);
+      expect([bytes, size]).toEqual([Buffer.from(files[name]), bytes.length]);
+      seen[name] = `${text === undefined ? 'blob' : 'text'} ${mimeType}`;
+    }
+    expect(seen).toEqual({
+      'README.md': 'text text/markdown',
+      empty: 'text text/plain',
+      'a b/c#d%20é?:@.txt': 'text text/plain',
+      'code.ts': 'text text/typescript',
+      'latin1.txt': 'blob text/plain',
+      'utf16.txt': 'blob text/plain',
+      'x.PNG': 'blob image/png',
+    });
+  },
+);
 
 test('nothing outside the folder, or hidden in it, is served, listed or completed', async () => {
-  const { outer, root, client, names, complete } = await serve({ 'a/ok.txt': 'ok', '.env': 'secret', '.git/config': 'secret' }, { prefix: 'docs://d/' });
-  const links = { out: '../secret.txt', up: '..', twin: '../root-twin/secret.txt', env: '.env', loop: 'loop', inside: 'a/ok.txt' };
+  const { outer, root, client, names, complete } = await serve(
+    { 'a/ok.txt': 'ok', '.env': 'secret', '.git/config': 'secret' },
+    { prefix: 'docs://d/' },
+  );
+  const links = {
+    out: '../secret.txt',
+    up: '..',
+    twin: '../root-twin/secret.txt',
+    env: '.env',
+    loop: 'loop',
+    inside: 'a/ok.txt',
+  };
   for (const [name, target] of Object.entries(links)) await symlink(target, join(root, name));
   execFileSync('mkfifo', [join(root, 'pipe')]);
-  const paths = ['..%2Fsecret.txt', '%2e%2e%2fsecret.txt', '../secret.txt', 'a/..%2F..%2Fsecret.txt', '..%5Csecret.txt', '..\\secret.txt', `${outer}/secret.txt`, encodeURIComponent(`${outer}/secret.txt`), 'a/ok.txt%00', 'out', 'up/secret.txt', 'twin', 'env', '.env', '%2Egit/config', 'loop', 'pipe', 'a', '', 'a/ok.txt/x', 'missing', 'x'.repeat(300)];
+  const paths = [
+    '..%2Fsecret.txt',
+    '%2e%2e%2fsecret.txt',
+    '../secret.txt',
+    'a/..%2F..%2Fsecret.txt',
+    '..%5Csecret.txt',
+    '..\\secret.txt',
+    `${outer}/secret.txt`,
+    encodeURIComponent(`${outer}/secret.txt`),
+    'a/ok.txt%00',
+    'out',
+    'up/secret.txt',
+    'twin',
+    'env',
+    '.env',
+    '%2Egit/config',
+    'loop',
+    'pipe',
+    'a',
+    '',
+    'a/ok.txt/x',
+    'missing',
+    'x'.repeat(300),
+  ];
   for (const path of paths) {
     const uri = `docs://d/${path}`;
-    await expect(read(client, uri), uri).rejects.toMatchObject({ code: -32602, message: expect.not.stringContaining(root) });
+    await expect(read(client, uri), uri).rejects.toMatchObject({
+      code: -32602,
+      message: expect.not.stringContaining(root),
+    });
   }
   expect((await read(client, 'docs://d/inside'))[0].text).toBe('ok');
   expect(await names()).toEqual(['a/ok.txt', 'inside']);
-  expect(await Promise.all(['a', 'a/', 'o', '../', 'up/', '.', '.git/'].map(complete))).toEqual([['a/'], ['a/ok.txt'], [], [], [], [], []]);
+  expect(await Promise.all(['a', 'a/', 'o', '../', 'up/', '.', '.git/'].map(complete))).toEqual([
+    ['a/'],
+    ['a/ok.txt'],
+    [],
+    [],
+    [],
+    [],
+    [],
+  ]);
 });
 
 test('globs and dotfiles hold for reads as for lists', async () => {
   const files = { 'a.md': '', 'a.txt': '', '.b.md': '', 'deep/c.md': '', 'deep/draft.md': '', 'private/d.md': '' };
-  const { client, names } = await serve(files, { include: '**/*.md', exclude: ['draft.*', 'private/'], dotfiles: true });
+  const { client, names } = await serve(files, {
+    include: '**/*.md',
+    exclude: ['draft.*', 'private/'],
+    dotfiles: true,
+  });
   expect(await names()).toEqual(['.b.md', 'a.md', 'deep/c.md']);
-  for (const path of ['a.txt', 'deep/draft.md', 'private/d.md']) await expect(read(client, `docs://${path}`)).rejects.toThrow('not found');
+  for (const path of ['a.txt', 'deep/draft.md', 'private/d.md'])
+    await expect(read(client, `docs://${path}`)).rejects.toThrow('not found');
 });
 
 test('the list goes on from its place when files come and go', async () => {
@@ -82,15 +143,28 @@ test('the list goes on from its place when files come and go', async () => {
   await rm(join(root, 'a/1'));
   const second = await page(first.nextCursor);
   const third = await page(second.nextCursor);
-  expect([first, second, third].map(({ resources }) => resources.map(({ name }) => name))).toEqual([['a/1', 'a/2'], ['a/3', 'a.b'], ['c']]);
+  expect([first, second, third].map(({ resources }) => resources.map(({ name }) => name))).toEqual([
+    ['a/1', 'a/2'],
+    ['a/3', 'a.b'],
+    ['c'],
+  ]);
 });
 
 test('watching tells subscribers of changes, and clients of new files', async () => {
   const { root, client } = await serve({ 'sub/a b.txt': '1' }, { watch: true });
   const heard = await watch(client, ['docs://sub/a%20b.txt']);
-  const untilHeard = (path, what) => expect.poll(() => writeFile(join(root, path()), String(Math.random())).then(what), { interval: 300 }).toBeGreaterThan(0);
-  await untilHeard(() => 'sub/a b.txt', () => heard.updated.length);
-  await untilHeard(() => `new${Math.random()}`, () => heard.listChanged);
+  const untilHeard = (path, what) =>
+    expect
+      .poll(() => writeFile(join(root, path()), String(Math.random())).then(what), { interval: 300 })
+      .toBeGreaterThan(0);
+  await untilHeard(
+    () => 'sub/a b.txt',
+    () => heard.updated.length,
+  );
+  await untilHeard(
+    () => `new${Math.random()}`,
+    () => heard.listChanged,
+  );
 });
 
 test('file gives one file with its size and modified time, and a missing one is not found', async () => {
@@ -98,8 +172,11 @@ test('file gives one file with its size and modified time, and a missing one is 
   const lastModified = '2020-01-02T03:04:05.000Z';
   await utimes(join(root, 'a.json'), 0, new Date(lastModified));
   expect((await client.listResources()).resources[0].annotations).toEqual({ lastModified });
-  for (const name of ['a', 'gone']) vitrine.resource(`one://${name}`, name, '', () => file(join(root, `${name}.json`))).add();
-  expect(await read(client, 'one://a')).toEqual([{ uri: 'one://a', mimeType: 'application/json', text: '{}', _meta: { size: 2, lastModified } }]);
+  for (const name of ['a', 'gone'])
+    vitrine.resource(`one://${name}`, name, '', () => file(join(root, `${name}.json`))).add();
+  expect(await read(client, 'one://a')).toEqual([
+    { uri: 'one://a', mimeType: 'application/json', text: '{}', _meta: { size: 2, lastModified } },
+  ]);
   await expect(read(client, 'one://gone')).rejects.toMatchObject({ message: 'Resource not found: one://gone' });
   expect(() => directory(vitrine, 'x://', join(root, 'a.json'))).toThrow('is not a folder');
 });

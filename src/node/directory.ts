@@ -18,21 +18,34 @@ export interface DirectoryOptions extends FolderRules {
 }
 
 /** Serves a folder's files under `uriPrefix`, with listing and completion. Nothing outside it is ever served. */
-export function directory(vitrine: Vitrine, uriPrefix: string, folder: string | URL, options: DirectoryOptions = {}): Registration {
+export function directory(
+  vitrine: Vitrine,
+  uriPrefix: string,
+  folder: string | URL,
+  options: DirectoryOptions = {},
+): Registration {
   const files = new Folder(folder, options);
   const prefix = /[/:]$/.test(uriPrefix) ? uriPrefix : `${uriPrefix}/`;
   const uriOf = (path: string): string => prefix + path.split('/').map(encodeURIComponent).join('/');
   const { name = basename(files.root) || 'files', description = `Files in ${name}`, scopeChallenge } = options;
 
   const template = vitrine
-    .template<string>(`${prefix}{+path}`, name, description, async ({ vars }) => file(await files.locate(vars.get('path'))))
+    .template<string>(`${prefix}{+path}`, name, description, async ({ vars }) =>
+      file(await files.locate(vars.get('path'))),
+    )
     .withList(({ cursor, limit }) => listFiles(files, uriOf, cursor, limit))
     .withComplete('path', (typed) => completePath(files, typed));
   const registration = (scopeChallenge ? template.withScopeChallenge(scopeChallenge) : template).add();
   if (!options.watch) return registration;
 
   const ignored = (absolute: string): boolean => absolute !== files.root && !files.isVisible(files.pathOf(absolute));
-  const watcher = watch(files.root, { ignored, ignoreInitial: true, followSymlinks: false, persistent: false, awaitWriteFinish: { stabilityThreshold: 60, pollInterval: 20 } });
+  const watcher = watch(files.root, {
+    ignored,
+    ignoreInitial: true,
+    followSymlinks: false,
+    persistent: false,
+    awaitWriteFinish: { stabilityThreshold: 60, pollInterval: 20 },
+  });
   const { report } = coreOf(vitrine);
   watcher.on('error', (error) => report(error));
   watcher.on('all', (event, absolute) => {
@@ -50,7 +63,12 @@ export function directory(vitrine: Vitrine, uriPrefix: string, folder: string | 
 }
 
 /** The cursor is the last path given, so files may come and go between pages. */
-async function listFiles(files: Folder, uriOf: (path: string) => string, cursor: string | undefined, limit: number): Promise<Instances> {
+async function listFiles(
+  files: Folder,
+  uriOf: (path: string) => string,
+  cursor: string | undefined,
+  limit: number,
+): Promise<Instances> {
   const paths: string[] = [];
   let more = false;
   for await (const path of files.walk(cursor?.split('/') ?? [])) {
@@ -59,7 +77,10 @@ async function listFiles(files: Folder, uriOf: (path: string) => string, cursor:
     paths.push(path);
   }
   const describe = async (path: string): Promise<Instance[]> => {
-    const stats = await files.locate(path).then((real) => stat(real)).catch(() => undefined);
+    const stats = await files
+      .locate(path)
+      .then((real) => stat(real))
+      .catch(() => undefined);
     if (!stats?.isFile()) return [];
     const annotations = { lastModified: stats.mtime.toISOString() };
     return [{ uri: uriOf(path), name: path, mimeType: mimeOf(path), size: stats.size, annotations }];
@@ -71,9 +92,16 @@ async function listFiles(files: Folder, uriOf: (path: string) => string, cursor:
 async function completePath(files: Folder, typed: string): Promise<string[]> {
   const parent = typed.slice(0, Math.max(0, typed.lastIndexOf('/')));
   if (parent !== '' && !files.isVisible(parent)) return [];
-  const candidates = (await files.entries(parent)).filter(({ path }) => path.startsWith(typed) && files.isVisible(path));
+  const candidates = (await files.entries(parent)).filter(
+    ({ path }) => path.startsWith(typed) && files.isVisible(path),
+  );
   const completions = candidates.map(({ path, isFolder }) =>
-    isFolder ? [`${path}/`] : files.locate(path).then(() => [path], () => []),
+    isFolder
+      ? [`${path}/`]
+      : files.locate(path).then(
+          () => [path],
+          () => [],
+        ),
   );
   return (await Promise.all(completions)).flat();
 }

@@ -29,7 +29,8 @@ export async function file(path: string | URL): Promise<Content> {
   const name = path instanceof URL ? fileURLToPath(path) : path;
   const stats = await stat(name).catch(withoutPath);
   if (!stats.isFile()) throw new NotFoundError();
-  if (stats.size > MAX_FILE_BYTES) throw new RangeError(`The file is larger than the limit of ${MAX_FILE_BYTES / MIB} MiB.`);
+  if (stats.size > MAX_FILE_BYTES)
+    throw new RangeError(`The file is larger than the limit of ${MAX_FILE_BYTES / MIB} MiB.`);
   const bytes = await readFile(name).catch(withoutPath);
   const meta = { size: bytes.length, lastModified: stats.mtime.toISOString() };
   return isUtf8(bytes) && !bytes.includes(0)

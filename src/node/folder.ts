@@ -25,7 +25,10 @@ export class Folder {
     this.root = realpathSync.native(folder);
     if (!statSync(this.root).isDirectory()) throw new TypeError(`${folder} is not a folder.`);
     const matcher = (globs: string | readonly string[]): ((path: string) => boolean) =>
-      picomatch([globs].flat().map((glob) => glob.replace(/\/$/, '/**')), { dot: true });
+      picomatch(
+        [globs].flat().map((glob) => glob.replace(/\/$/, '/**')),
+        { dot: true },
+      );
     this.#included = include === undefined ? () => true : matcher(include);
     this.#excluded = matcher(exclude);
     this.#dotfiles = dotfiles;
@@ -64,7 +67,11 @@ export class Folder {
     const real = await realpath(absolute).catch(() => undefined);
     const found: Dirent[] = real === absolute ? await readdir(real, { withFileTypes: true }).catch(() => []) : [];
     return found
-      .map((entry) => ({ path: path ? `${path}/${entry.name}` : entry.name, name: entry.name, isFolder: entry.isDirectory() }))
+      .map((entry) => ({
+        path: path ? `${path}/${entry.name}` : entry.name,
+        name: entry.name,
+        isFolder: entry.isDirectory(),
+      }))
       .sort((one, other) => (one.name < other.name ? -1 : 1));
   }
 

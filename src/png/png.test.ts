@@ -7,7 +7,11 @@ import { expect, test, vi } from 'vitest';
 import { APPS, call, connect, listen } from '../../test/support/connect.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
 
-const bars = { data: { values: 'a,b\nx,1\ny,2', format: { type: 'csv' } }, mark: 'bar', encoding: { x: { field: 'a' }, y: { field: 'b', type: 'quantitative' } } };
+const bars = {
+  data: { values: 'a,b\nx,1\ny,2', format: { type: 'csv' } },
+  mark: 'bar',
+  encoding: { x: { field: 'a' }, y: { field: 'b', type: 'quantitative' } },
+};
 
 function share(png, test) {
   const { data, width, height } = decode(png);
@@ -47,8 +51,12 @@ test('a spec reads no file and no URL, even if it gets past the constructor', as
   const served = vi.fn((_, response) => response.end('[{"a":"x","b":1}]'));
   await writeFile(join(folder, 'rows.json'), '[{"a":"x","b":1}]');
   await writeFile(join(folder, 'bars.png'), await render(bars));
-  for (const url of [`file://${folder}/rows.json`, await listen(served)]) expect(blue(await render({ ...bars, data: { url } }))).toBe(0);
-  const picture = { data: { values: [{}] }, mark: { type: 'image', url: join(folder, 'bars.png'), width: 200, height: 200 } };
+  for (const url of [`file://${folder}/rows.json`, await listen(served)])
+    expect(blue(await render({ ...bars, data: { url } }))).toBe(0);
+  const picture = {
+    data: { values: [{}] },
+    mark: { type: 'image', url: join(folder, 'bars.png'), width: 200, height: 200 },
+  };
   expect(blue(await render(picture))).toBe(0);
   expect(served).not.toHaveBeenCalled();
 });

@@ -17,7 +17,11 @@ export async function makeRenderer({ fontFiles, fontFamily = FAMILIES }: PngOpti
   await requireFont(fontFamily, settings);
   return async (spec) => {
     if (isChartJs(spec)) return undefined;
-    const view = vegaView({ ...fitted(spec, WIDTH), padding: 16 }, { ...COLORS, font: fontFamily }, { renderer: 'none' });
+    const view = vegaView(
+      { ...fitted(spec, WIDTH), padding: 16 },
+      { ...COLORS, font: fontFamily },
+      { renderer: 'none' },
+    );
     const svg = await view.toSVG().finally(() => view.finalize());
     const [, width, height] = / width="([\d.]+)" height="([\d.]+)"/.exec(svg) ?? [];
     const zoom = Math.min(2, MAX_PIXELS / Math.max(Number(width), Number(height)));
@@ -28,6 +32,9 @@ export async function makeRenderer({ fontFiles, fontFamily = FAMILIES }: PngOpti
 /** Without a font resvg drops all text and says nothing, so a letter is drawn first. */
 async function requireFont(family: string, settings: ResvgRenderOptions): Promise<void> {
   const letter = `<text y="16" font-family="${family.replace(/["<&]/g, '')}">x</text>`;
-  const { pixels } = await renderAsync(`<svg xmlns="http://www.w3.org/2000/svg" width="20" height="20">${letter}</svg>`, settings);
+  const { pixels } = await renderAsync(
+    `<svg xmlns="http://www.w3.org/2000/svg" width="20" height="20">${letter}</svg>`,
+    settings,
+  );
   if (!pixels.some(Boolean)) throw new Error('mcp-vitrine/png found no font. Install one, or pass fontFiles.');
 }

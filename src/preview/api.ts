@@ -3,12 +3,22 @@ import type { CallToolResult, ContentBlock, ResultTypeMap } from '@modelcontextp
 import { toUint8Array } from 'js-base64';
 import type { StoredResult } from '../results/store.ts';
 
-export const FORWARDED_METHODS = ['tools/list', 'tools/call', 'resources/list', 'resources/templates/list', 'resources/read'] as const;
+export const FORWARDED_METHODS = [
+  'tools/list',
+  'tools/call',
+  'resources/list',
+  'resources/templates/list',
+  'resources/read',
+] as const;
 
 export type Method = (typeof FORWARDED_METHODS)[number];
 
 /** Sends one request to the MCP server. */
-export type Forward = <Name extends Method>(method: Name, params: object, signal?: AbortSignal) => Promise<ResultTypeMap[Name]>;
+export type Forward = <Name extends Method>(
+  method: Name,
+  params: object,
+  signal?: AbortSignal,
+) => Promise<ResultTypeMap[Name]>;
 
 export interface PreviewSettings {
   sandboxUrl: string;
@@ -33,7 +43,8 @@ export function modelText({ content = [], structuredContent }: CallToolResult): 
 function blockText(block: ContentBlock): string {
   if (block.type === 'text') return block.text;
   if (block.type === 'resource_link') return `[link: ${block.uri}]`;
-  if (block.type === 'resource') return 'text' in block.resource ? block.resource.text : `[resource: ${block.resource.uri}]`;
+  if (block.type === 'resource')
+    return 'text' in block.resource ? block.resource.text : `[resource: ${block.resource.uri}]`;
   return `[${block.type}: ${block.mimeType}, ${Math.floor((block.data.replace(/=+$/, '').length * 3) / 4)} bytes]`;
 }
 

@@ -1,10 +1,15 @@
 /** The origins that a page's `_meta.ui.csp` asks for. */
-export type Domains = Partial<Record<'connectDomains' | 'resourceDomains' | 'frameDomains' | 'baseUriDomains', string[]>>;
+export type Domains = Partial<
+  Record<'connectDomains' | 'resourceDomains' | 'frameDomains' | 'baseUriDomains', string[]>
+>;
 
 /** The specification's default policy, widened by what the page declared. */
 export function contentSecurityPolicy(domains: Domains, bansDataImages: boolean): string {
   const sources = (key: keyof Domains, fallback = ''): string =>
-    [domains[key] ?? []].flat().filter((origin) => /^[a-z]+:\/\/[\w.*:/-]+$/i.test(origin)).join(' ') || fallback;
+    [domains[key] ?? []]
+      .flat()
+      .filter((origin) => /^[a-z]+:\/\/[\w.*:/-]+$/i.test(origin))
+      .join(' ') || fallback;
   const resources = sources('resourceDomains');
   return [
     "default-src 'none'",

@@ -54,7 +54,10 @@ export async function startPreview(forward: Forward, serverName: string, port = 
   };
 }
 
-async function listen(port: number, serve: (request: IncomingMessage, response: ServerResponse) => Promise<void>): Promise<Server> {
+async function listen(
+  port: number,
+  serve: (request: IncomingMessage, response: ServerResponse) => Promise<void>,
+): Promise<Server> {
   const server = createServer((request, response) => {
     const { host, origin = originOf(server) } = request.headers;
     // Another site can reach loopback through its own host name, or post from the person's browser.
@@ -85,7 +88,9 @@ async function answer(request: IncomingMessage, response: ServerResponse, forwar
 }
 
 function refuse(response: ServerResponse, status: number, message: string): void {
-  response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8', 'x-content-type-options': 'nosniff' }).end(message);
+  response
+    .writeHead(status, { 'content-type': 'text/plain; charset=utf-8', 'x-content-type-options': 'nosniff' })
+    .end(message);
 }
 
 function originOf(server: Server): string {

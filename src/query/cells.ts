@@ -4,12 +4,20 @@ import type { Json } from '../kinds/model.ts';
 const NUMBER = /^[-+]?[$€£]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+|Infinity)(?:[eE][-+]?\d+)?%?$/;
 const ISO_DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[-+]\d\d:?\d\d)?)?$/;
 const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}';
-const WORDED_DATE = new RegExp(`^(?:[A-Z][a-z]{2}, )?(?:\\d\\d? ${MONTH}|${MONTH} \\d\\d?,?) \\d{4}(?: [\\d:]{5,8})?( GMT| [-+]\\d{4})?$`);
+const WORDED_DATE = new RegExp(
+  `^(?:[A-Z][a-z]{2}, )?(?:\\d\\d? ${MONTH}|${MONTH} \\d\\d?,?) \\d{4}(?: [\\d:]{5,8})?( GMT| [-+]\\d{4})?$`,
+);
 /** No number or date is written longer, and longer text is told apart by its start. */
 const KEY_LENGTH = 256;
 
 export function cellText(cell: Json | undefined): string {
-  return typeof cell === 'string' ? cell : cell == null ? '' : typeof cell === 'object' ? JSON.stringify(cell) : String(cell);
+  return typeof cell === 'string'
+    ? cell
+    : cell == null
+      ? ''
+      : typeof cell === 'object'
+        ? JSON.stringify(cell)
+        : String(cell);
 }
 
 export function isEmpty(cell: Json | undefined): boolean {

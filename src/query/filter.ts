@@ -19,7 +19,8 @@ export function rowTest({ search, filters = [] }: Query): (row: Json[]) => boole
 export function contains(text: string): CellTest {
   const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
   const digits = /^[-+\d.,e]+$/.test(text) ? text.replace(/(?<=\d),(?=\d{3})/g, '') : undefined;
-  return (cell) => (typeof cell === 'number' ? digits !== undefined && String(cell).includes(digits) : pattern.test(cellText(cell)));
+  return (cell) =>
+    typeof cell === 'number' ? digits !== undefined && String(cell).includes(digits) : pattern.test(cellText(cell));
 }
 
 function cellTest({ op, value }: Filter): CellTest {
@@ -36,9 +37,11 @@ function cellTest({ op, value }: Filter): CellTest {
 /** Gives the sign of a cell less `value`, or NaN for a cell of another sort. A date without a time is its whole day. */
 function comparedWith(value: string): (cell: Json | undefined) => number {
   const [number, time, key] = [numberOf(value), timeOf(value), naturalKey(value)];
-  const byText = (cell: Json | undefined): number => (isEmpty(cell) && value !== '' ? NaN : sign(naturalKey(cellText(cell)), key));
+  const byText = (cell: Json | undefined): number =>
+    isEmpty(cell) && value !== '' ? NaN : sign(naturalKey(cellText(cell)), key);
   // Whole numbers past 2^53 arrive as text, and would compare equal as numbers.
-  if (/^\d{16,}$/.test(value)) return (cell) => (/^\d+$/.test(cellText(cell)) ? byText(cell) : sign(numberOf(cell), number));
+  if (/^\d{16,}$/.test(value))
+    return (cell) => (/^\d+$/.test(cellText(cell)) ? byText(cell) : sign(numberOf(cell), number));
   if (!Number.isNaN(number)) return (cell) => sign(numberOf(cell), number);
   if (Number.isNaN(time)) return byText;
   const step = value.includes(':') ? 1 : DAY_MS;

@@ -24,7 +24,11 @@ export function readQuery({ sort, search, filters }: Given, headers: readonly st
     const { column, op: given, value } = readObject('A filter', filter, 'column, op and value');
     const op = FILTER_OPERATORS.find((each) => each === given);
     if (!op) throw new TypeError(`A filter's op must be one of: ${FILTER_OPERATORS.join(', ')}.`);
-    return { column: readColumn(column, headers), op, value: op.endsWith('empty') ? '' : readText("A filter's value", value) };
+    return {
+      column: readColumn(column, headers),
+      op,
+      value: op.endsWith('empty') ? '' : readText("A filter's value", value),
+    };
   };
   return {
     ...(sort != null && { sort: readSort(readObject('sort', sort, 'column and descending')) }),

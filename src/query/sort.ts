@@ -23,7 +23,9 @@ export function sortRows(rows: readonly Json[][], { column, descending }: Sort):
   }
   const ranks = rankTexts(keys);
   for (const index of texts) amounts[index] = ranks[amounts[index] as number] as number;
-  const groups = [numbers, dates, texts].map((group) => sortByAmount(group, amounts, descending));
+  const groups = [numbers, dates, texts].map((group) =>
+    sortByAmount(group, amounts, descending, (index) => rows[index]?.[column]),
+  );
   if (descending) groups.reverse();
 
   const order = new Uint32Array(rows.length);
@@ -60,8 +62,18 @@ function rankTexts(texts: readonly string[]): Uint32Array {
 /** Past this many distinct texts, looking each one up costs more than it saves. */
 const MAX_REMEMBERED = 20_000;
 
-function sortByAmount(indexes: number[], amounts: Float64Array, descending: boolean): number[] {
+function sortByAmount(
+  indexes: number[],
+  amounts: Float64Array,
+  descending: boolean,
+  cellAt: (index: number) => Json | undefined,
+): number[] {
+  // Whole numbers past 2^53 arrive as text, and neighbours round to the same amount.
+  const breakTie = (a: number, b: number): number => {
+    if (Math.abs(amounts[a] as number) <= Number.MAX_SAFE_INTEGER) return 0;
+    const [one = '', other = ''] = [a, b].map((index) => cellText(cellAt(index)));
+    return /^-?\d+$/.test(one) && /^-?\d+$/.test(other) ? Number(BigInt(one) - BigInt(other)) : 0;
+  };
   const sign = descending ? -1 : 1;
-  // Infinity less itself is NaN, which `sort` takes as a tie.
-  return indexes.sort((a, b) => sign * ((amounts[a] as number) - (amounts[b] as number)));
+  return indexes.sort((a, b) => sign * ((amounts[a] as number) - (amounts[b] as number) || breakTie(a, b)));
 }

@@ -47,7 +47,10 @@ export function redisBus(client: RedisClient, options: RedisBusOptions = {}): Re
       local.publish(event);
       if (unsent >= MAX_UNSENT) return onError(new Error('Redis is not taking events, so other nodes miss this one.'));
       unsent++;
-      client.publish(channel, JSON.stringify({ from: node, event })).catch(onError).finally(() => unsent--);
+      client
+        .publish(channel, JSON.stringify({ from: node, event }))
+        .catch(onError)
+        .finally(() => unsent--);
     },
     close() {
       if (!closed) listener.close();

@@ -18,7 +18,8 @@ interface Subscriber {
 type Expiring = (key: string, ms: number, value: string) => Promise<unknown>;
 
 export function checkClient(client: RedisClient): void {
-  if (!(client && ('pSetEx' in client || 'psetex' in client))) throw new TypeError('Expected a node-redis or ioredis client.');
+  if (!(client && ('pSetEx' in client || 'psetex' in client)))
+    throw new TypeError('Expected a node-redis or ioredis client.');
 }
 
 export function setExpiring(client: RedisClient, key: string, ms: number, value: string): Promise<unknown> {

@@ -13,7 +13,20 @@ const ignore = () => {};
 
 async function startRedis() {
   const [port, folder] = [await freePort(), await scratchFolder()];
-  const args = ['--port', String(port), '--bind', '127.0.0.1', '--dir', folder, '--save', '', '--appendonly', 'yes', '--appendfsync', 'always'];
+  const args = [
+    '--port',
+    String(port),
+    '--bind',
+    '127.0.0.1',
+    '--dir',
+    folder,
+    '--save',
+    '',
+    '--appendonly',
+    'yes',
+    '--appendfsync',
+    'always',
+  ];
   const launch = () => start('redis-server', args, /Ready to accept/);
   let running = await launch();
   return {
@@ -69,7 +82,12 @@ describe.each(Object.entries(LIBRARIES))('with %s', (_, connect) => {
     publish(0, 'a');
     await expect.poll(() => heard[1]).toEqual(['a']);
     publish(1, 'b');
-    await expect.poll(() => heard).toEqual([['a', 'b'], ['a', 'b']]);
+    await expect
+      .poll(() => heard)
+      .toEqual([
+        ['a', 'b'],
+        ['a', 'b'],
+      ]);
     expect(onError).toHaveBeenCalledTimes(2);
 
     await redis.kill();
@@ -82,23 +100,31 @@ describe.each(Object.entries(LIBRARIES))('with %s', (_, connect) => {
 
 describe('two server processes', () => {
   const startNode = ({ url }) =>
-    start(process.execPath, ['--import', 'tsx', 'examples/http/server.ts'], /http:\S+mcp/, { env: { PORT: '0', REDIS_URL: url, TOKENS: 'a1=ann,a2=ann,b1=bob' } });
+    start(process.execPath, ['--import', 'tsx', 'examples/http/server.ts'], /http:\S+mcp/, {
+      env: { PORT: '0', REDIS_URL: url, TOKENS: 'a1=ann,a2=ann,b1=bob' },
+    });
 
   async function user(node, token) {
     const client = newClient('2026');
-    await client.connect(new StreamableHTTPClientTransport(new URL(node.match), { requestInit: { headers: { authorization: `Bearer ${token}` } } }));
+    await client.connect(
+      new StreamableHTTPClientTransport(new URL(node.match), {
+        requestInit: { headers: { authorization: `Bearer ${token}` } },
+      }),
+    );
     onTestFinished(() => client.close());
     return client;
   }
   const make = async (client, count) => textOf(await call(client, 'squares', { count }));
-  const row = async (client, handle, offset) => textOf(await call(client, 'vitrine_read_result', { handle, offset, limit: 1 }));
+  const row = async (client, handle, offset) =>
+    textOf(await call(client, 'vitrine_read_result', { handle, offset, limit: 1 }));
 
   test('share results, fetched once, with their owner alone, and share updates', async () => {
     const redis = await startRedis();
     const [one, other] = await Promise.all([startNode(redis), startNode(redis)]);
     const [maker, reader, stranger] = [await user(one, 'a1'), await user(other, 'a2'), await user(other, 'b1')];
     const handle = findHandle(await make(maker, 100_000));
-    for (let offset = 0; offset < 100_000; offset += 9_999) expect(await row(reader, handle, offset)).toContain(`${offset} | ${offset ** 2}`);
+    for (let offset = 0; offset < 100_000; offset += 9_999)
+      expect(await row(reader, handle, offset)).toContain(`${offset} | ${offset ** 2}`);
     expect(await (await LIBRARIES.ioredis(redis.url)).info('commandstats')).toContain('cmdstat_get:calls=1,');
     expect(await row(stranger, handle, 0)).toBe(RESULT_GONE);
     await expect(user(other, 'forged')).rejects.toThrow();

@@ -11,7 +11,10 @@ export interface RedisStoreOptions {
 }
 
 /** Holds results in Redis, each as one key that expires with it. Bound the total with Redis's `maxmemory`. */
-export function redisStore(client: RedisClient, { prefix = 'vitrine:result:', timeoutMs = 5_000 }: RedisStoreOptions = {}): ResultStore {
+export function redisStore(
+  client: RedisClient,
+  { prefix = 'vitrine:result:', timeoutMs = 5_000 }: RedisStoreOptions = {},
+): ResultStore {
   checkClient(client);
   positiveInteger('timeoutMs', timeoutMs);
   return {

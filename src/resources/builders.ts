@@ -1,6 +1,14 @@
 import type { Annotations, CacheHint, Icon, ScopeChallengeHandler } from '@modelcontextprotocol/server';
 import type { Catalog } from './catalog.ts';
-import type { Complete, Definition, Description, List, Registration, StaticDefinition, TemplateDefinition } from './definition.ts';
+import type {
+  Complete,
+  Definition,
+  Description,
+  List,
+  Registration,
+  StaticDefinition,
+  TemplateDefinition,
+} from './definition.ts';
 
 /** Builders are values: each `with…` gives a copy, and leaves the original as it was. */
 export interface Builder<Self> {
@@ -31,7 +39,8 @@ export interface TemplateBuilder<Name extends string = string> extends Builder<T
 }
 
 export function resourceBuilder(catalog: Catalog, definition: StaticDefinition): ResourceBuilder {
-  const copy = (changes: Partial<Definition>): ResourceBuilder => resourceBuilder(catalog, { ...definition, ...changes });
+  const copy = (changes: Partial<Definition>): ResourceBuilder =>
+    resourceBuilder(catalog, { ...definition, ...changes });
   return {
     ...commonMethods(definition, copy),
     withSize: (size) => copy({ description: { ...definition.description, size: wholeNumber('The size', size) } }),
@@ -72,7 +81,12 @@ function commonMethods<Self>(
       if (cacheScope !== undefined && cacheScope !== 'public' && cacheScope !== 'private') {
         throw new RangeError(`cacheScope is "public" or "private", not ${String(cacheScope)}.`);
       }
-      return copy({ cache: { ...(ttlMs !== undefined && { ttlMs: wholeNumber('ttlMs', ttlMs) }), ...(cacheScope && { cacheScope }) } });
+      return copy({
+        cache: {
+          ...(ttlMs !== undefined && { ttlMs: wholeNumber('ttlMs', ttlMs) }),
+          ...(cacheScope && { cacheScope }),
+        },
+      });
     },
     withScopeChallenge: (scopeChallenge) => copy({ scopeChallenge }),
   };

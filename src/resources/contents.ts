@@ -1,7 +1,7 @@
 import type { ReadResourceResult } from '@modelcontextprotocol/server';
 import { asBytes, toBase64 } from '../kinds/bytes.ts';
-import { newIntake } from '../kinds/parse.ts';
 import { describe, isRecord } from '../kinds/intake.ts';
+import { newIntake } from '../kinds/parse.ts';
 import { NoContentError } from './errors.ts';
 
 export const MIME_TEXT = 'text/plain';
@@ -44,9 +44,23 @@ export function toWireContents(content: Content | null | undefined, uri: string,
   if (content == null) throw new NoContentError();
   switch (content.type) {
     case 'text':
-      return [{ uri, mimeType: content.mime ?? mime ?? MIME_TEXT, text: content.text, ...(content.meta && { _meta: content.meta }) }];
+      return [
+        {
+          uri,
+          mimeType: content.mime ?? mime ?? MIME_TEXT,
+          text: content.text,
+          ...(content.meta && { _meta: content.meta }),
+        },
+      ];
     case 'blob':
-      return [{ uri, mimeType: content.mime ?? mime ?? MIME_BLOB, blob: toBase64(content.bytes), ...(content.meta && { _meta: content.meta }) }];
+      return [
+        {
+          uri,
+          mimeType: content.mime ?? mime ?? MIME_BLOB,
+          blob: toBase64(content.bytes),
+          ...(content.meta && { _meta: content.meta }),
+        },
+      ];
     case 'raw':
       return checkRaw(content.contents);
     default:
@@ -59,7 +73,9 @@ function checkRaw(contents: WireContents): WireContents {
   if (contents.length === 0) throw new NoContentError();
   const faulty = contents.findIndex(
     (item: unknown) =>
-      !isRecord(item) || typeof item.uri !== 'string' || (typeof item.text !== 'string' && typeof item.blob !== 'string'),
+      !isRecord(item) ||
+      typeof item.uri !== 'string' ||
+      (typeof item.text !== 'string' && typeof item.blob !== 'string'),
   );
   if (faulty >= 0) throw new TypeError(`Item ${faulty} of raw() needs a uri, and a text or blob string.`);
   return contents;

@@ -32,11 +32,19 @@ export async function listResources(
   async function* entries(room: () => number): AsyncGenerator<Placed<Resource>> {
     const resumed = start?.section === 'instances' ? start : undefined;
     for (const [serial, { uri, description }] of resumed ? [] : catalog.statics.from(start?.serial ?? 0)) {
-      yield [{ uri, ...description }, { section: 'statics', serial, skip: 0 }];
+      yield [
+        { uri, ...description },
+        { section: 'statics', serial, skip: 0 },
+      ];
     }
     for (const [serial, definition] of catalog.listers.from(resumed?.serial ?? 0)) {
       try {
-        yield* instancesOf(definition, serial === resumed?.serial ? resumed : { section: 'instances', serial, skip: 0 }, room, ctx);
+        yield* instancesOf(
+          definition,
+          serial === resumed?.serial ? resumed : { section: 'instances', serial, skip: 0 },
+          room,
+          ctx,
+        );
       } catch (error) {
         throw toWireError(error, String(definition.template), errors);
       }
@@ -45,11 +53,18 @@ export async function listResources(
   return fill(entries, start?.page ?? 0, size);
 }
 
-export function listTemplates(catalog: Catalog, given: unknown, size: number | undefined): Promise<Page<ResourceTemplateType>> {
+export function listTemplates(
+  catalog: Catalog,
+  given: unknown,
+  size: number | undefined,
+): Promise<Page<ResourceTemplateType>> {
   const start = given === undefined ? undefined : decodeCursor(given, ['templates']);
   function* entries(): Generator<Placed<ResourceTemplateType>> {
     for (const [serial, { template, description }] of catalog.templates.from(start?.serial ?? 0)) {
-      yield [{ uriTemplate: String(template), ...description }, { section: 'templates', serial, skip: 0 }];
+      yield [
+        { uriTemplate: String(template), ...description },
+        { section: 'templates', serial, skip: 0 },
+      ];
     }
   }
   return fill(entries, start?.page ?? 0, size);
@@ -80,7 +95,8 @@ async function* instancesOf(
   ctx: ServerContext,
 ): AsyncGenerator<Placed<Resource>> {
   const { signal, id } = ctx.mcpReq;
-  const allowed = async (uri: string): Promise<boolean> => !(await challengeFor(definition, uri, id, ctx.http?.authInfo));
+  const allowed = async (uri: string): Promise<boolean> =>
+    !(await challengeFor(definition, uri, id, ctx.http?.authInfo));
   for (let cursor = inner, passed = skip; ; passed = 0) {
     const limit = passed + Math.max(1, room());
     const { resources, nextCursor } = asPage(await (definition.list as List)({ cursor, limit, signal, ctx }));
@@ -98,12 +114,19 @@ async function* instancesOf(
   }
 }
 
-function asPage(instances: Instances): { resources: Iterable<Instance> | AsyncIterable<Instance>; nextCursor?: string | undefined } {
+function asPage(instances: Instances): {
+  resources: Iterable<Instance> | AsyncIterable<Instance>;
+  nextCursor?: string | undefined;
+} {
   return 'resources' in instances ? instances : { resources: instances };
 }
 
 function toResource(instance: Instance, { template, description: { mimeType } }: TemplateDefinition): Resource {
-  const { vars, uri = vars && template.expand(vars), ...description } = instance as Partial<Resource & { vars: Record<string, string> }>;
+  const {
+    vars,
+    uri = vars && template.expand(vars),
+    ...description
+  } = instance as Partial<Resource & { vars: Record<string, string> }>;
   if (typeof uri !== 'string') throw new TypeError(`withList gave ${describe(instance)} with no uri and no vars.`);
   return { uri, ...(mimeType && { mimeType }), ...description, name: description.name ?? uri };
 }

@@ -1,4 +1,10 @@
-import type { CompleteResult, ReadResourceResult, Resource, ResourceTemplateType, ServerContext } from '@modelcontextprotocol/server';
+import type {
+  CompleteResult,
+  ReadResourceResult,
+  Resource,
+  ResourceTemplateType,
+  ServerContext,
+} from '@modelcontextprotocol/server';
 import { MIB } from '../kinds/limits.ts';
 import { digits } from '../kinds/text.ts';
 import { positiveInteger } from '../results/options.ts';
@@ -38,7 +44,9 @@ export class ResourceService {
     const { signal, envelope } = ctx.mcpReq;
     try {
       if (definition.scopeChallenge) await requireScope(definition, uri, ctx);
-      const content = await (vars ? definition.read({ uri, signal, ctx, vars }) : definition.read({ uri, signal, ctx }));
+      const content = await (vars
+        ? definition.read({ uri, signal, ctx, vars })
+        : definition.read({ uri, signal, ctx }));
       const contents = toWireContents(content, uri, definition.description.mimeType);
       checkSize(contents, this.#maxReadBytes ?? (ctx.http ? Infinity : STDIO_READ_BYTES));
       // Only requests of 2026-07-28 and later have an envelope, and earlier clients must not see cache fields.
@@ -55,7 +63,11 @@ export class ResourceService {
     });
   }
 
-  listResources(cursor: unknown, ctx: ServerContext, size: number | undefined = this.#pageSize): Promise<Page<Resource>> {
+  listResources(
+    cursor: unknown,
+    ctx: ServerContext,
+    size: number | undefined = this.#pageSize,
+  ): Promise<Page<Resource>> {
     return listResources(this.catalog, cursor, size, ctx, this.#errors);
   }
 
@@ -92,7 +104,13 @@ function checkSize(contents: WireContents, limit: number): void {
   if (limit === Infinity) return;
   const [only] = contents;
   // JSON takes at most six bytes for a character, so a short read needs no measuring.
-  if (contents.length === 1 && only && !only._meta && 6 * (only.uri.length + ('text' in only ? only.text : only.blob).length) + 1024 < limit) return;
+  if (
+    contents.length === 1 &&
+    only &&
+    !only._meta &&
+    6 * (only.uri.length + ('text' in only ? only.text : only.blob).length) + 1024 < limit
+  )
+    return;
   const bytes = new TextEncoder().encode(JSON.stringify(contents)).length;
   if (bytes > limit) throw tooLarge(bytes, limit);
 }

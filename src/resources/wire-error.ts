@@ -20,7 +20,9 @@ export class WireError extends Error {
 }
 
 export function notFound(uri: string, reason?: string): WireError {
-  return new WireError(INVALID_PARAMS, `Resource not found: ${inline(uri, 500)}${reason ? ` (${reason})` : ''}`, { uri });
+  return new WireError(INVALID_PARAMS, `Resource not found: ${inline(uri, 500)}${reason ? ` (${reason})` : ''}`, {
+    uri,
+  });
 }
 
 export interface ErrorPolicy {

@@ -35,7 +35,8 @@ function onlyTable(dashboard: RichDict): RichDict {
 
 function readRows({ headers, rows }: Grid, request: Fields, offset: number): string {
   const named = request.columns == null ? [] : readList('columns', request.columns, MAX_COLUMNS);
-  const columns = named.length > 0 ? named.map((name) => readColumn(name, headers)) : [...headers.slice(0, MAX_COLUMNS).keys()];
+  const columns =
+    named.length > 0 ? named.map((name) => readColumn(name, headers)) : [...headers.slice(0, MAX_COLUMNS).keys()];
   const { total, slice } = selectRows(rows, readQuery(request, headers));
   const picked = slice(offset, Math.min(MAX_ROWS, readCount('limit', request.limit, DEFAULT_ROWS)));
   const pick = (row: readonly Json[]): Json[] => columns.map((column) => row[column] ?? null);
@@ -54,7 +55,9 @@ function readRows({ headers, rows }: Grid, request: Fields, offset: number): str
   return [
     shown > 0 ? `Rows ${digits(offset + 1)} to ${digits(offset + shown)} of ${among}.` : `No rows here, of ${among}.`,
     body,
-    named.length === 0 && headers.length > MAX_COLUMNS && `${count(headers.length - MAX_COLUMNS, 'more column')}: name them in columns.`,
+    named.length === 0 &&
+      headers.length > MAX_COLUMNS &&
+      `${count(headers.length - MAX_COLUMNS, 'more column')}: name them in columns.`,
     offset + shown < total && `For more, pass offset ${offset + shown}.`,
   ]
     .filter(Boolean)

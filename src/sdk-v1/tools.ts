@@ -1,7 +1,17 @@
 // v1's own registerTool takes Zod alone, so our tools are served beside it.
-import { type AnyObjectSchema, objectFromShape, type ZodRawShapeCompat } from '@modelcontextprotocol/sdk/server/zod-compat.js';
+import {
+  type AnyObjectSchema,
+  objectFromShape,
+  type ZodRawShapeCompat,
+} from '@modelcontextprotocol/sdk/server/zod-compat.js';
 import { toJsonSchemaCompat } from '@modelcontextprotocol/sdk/server/zod-json-schema-compat.js';
-import type { CallToolResult, JSONRPCRequest, ListToolsResult, ServerContext, StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import type {
+  CallToolResult,
+  JSONRPCRequest,
+  ListToolsResult,
+  ServerContext,
+  StandardSchemaWithJSON,
+} from '@modelcontextprotocol/server';
 import { messageOf } from '../kinds/text.ts';
 import { INVALID_PARAMS, WireError } from '../resources/wire-error.ts';
 import { ifHandled, type Usable } from '../server/middleware.ts';
@@ -10,7 +20,11 @@ import type { ToolSchema } from '../server/tool-types.ts';
 
 const URL_ELICITATION_REQUIRED = -32042;
 
-export function useTools(server: Usable, tools: ReadonlyMap<string, Tool>, capabilities: () => object | undefined): void {
+export function useTools(
+  server: Usable,
+  tools: ReadonlyMap<string, Tool>,
+  capabilities: () => object | undefined,
+): void {
   server.use('tools/list', async (request, ctx, next) => {
     const theirs = (await ifHandled(next(request, ctx))) as ListToolsResult | undefined;
     const taken = theirs?.tools.find(({ name }) => tools.has(name));
@@ -21,7 +35,10 @@ export function useTools(server: Usable, tools: ReadonlyMap<string, Tool>, capab
   server.use('tools/call', async (request, ctx, next) => {
     const name = String(request.params?.name);
     const tool = tools.get(name);
-    if (!tool) return (await ifHandled(next(request, ctx))) ?? Promise.reject(new WireError(INVALID_PARAMS, `Tool ${name} not found`));
+    if (!tool)
+      return (
+        (await ifHandled(next(request, ctx))) ?? Promise.reject(new WireError(INVALID_PARAMS, `Tool ${name} not found`))
+      );
     try {
       return await call(tool, request, ctx, capabilities());
     } catch (error) {
@@ -31,11 +48,19 @@ export function useTools(server: Usable, tools: ReadonlyMap<string, Tool>, capab
   });
 }
 
-async function call(tool: Tool, request: JSONRPCRequest, ctx: ServerContext, capabilities: object | undefined): Promise<CallToolResult> {
+async function call(
+  tool: Tool,
+  request: JSONRPCRequest,
+  ctx: ServerContext,
+  capabilities: object | undefined,
+): Promise<CallToolResult> {
   const { inputSchema, outputSchema, scopeChallenge } = tool.config;
   const challenge = await scopeChallenge?.({ request, authInfo: ctx.http?.authInfo });
-  if (challenge) throw new Error(challenge.errorDescription ?? `This tool needs the scope ${challenge.scopes.join(' ')}.`);
-  const args = inputSchema && (await validate(inputSchema, request.params?.arguments ?? {}, `Invalid arguments for tool ${tool.name}`));
+  if (challenge)
+    throw new Error(challenge.errorDescription ?? `This tool needs the scope ${challenge.scopes.join(' ')}.`);
+  const args =
+    inputSchema &&
+    (await validate(inputSchema, request.params?.arguments ?? {}, `Invalid arguments for tool ${tool.name}`));
   const result = await tool.call(args, ctx, capabilities);
   if (outputSchema && !result.isError) {
     await validate(outputSchema, result.structuredContent, `Invalid structured content for tool ${tool.name}`);
@@ -47,7 +72,9 @@ async function validate(schema: ToolSchema, value: unknown, lead: string): Promi
   const result = await whole(schema)['~standard'].validate(value);
   if (!result.issues) return result.value;
   const faults = Array.from(result.issues, ({ path = [], message }) =>
-    [Array.from(path, (step) => String(typeof step === 'object' ? step.key : step)).join('.'), message].filter(Boolean).join(': '),
+    [Array.from(path, (step) => String(typeof step === 'object' ? step.key : step)).join('.'), message]
+      .filter(Boolean)
+      .join(': '),
   );
   throw new Error(`${lead}: ${faults.join('; ')}`);
 }

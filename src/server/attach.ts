@@ -1,4 +1,9 @@
-import { type McpServer, PerRequestHTTPServerTransport, type RegisteredTool, type ServerContext } from '@modelcontextprotocol/server';
+import {
+  type McpServer,
+  PerRequestHTTPServerTransport,
+  type RegisteredTool,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { catchAll } from './catch-all.ts';
 import { Connection } from './connection.ts';
 import type { Core } from './core.ts';
@@ -42,7 +47,8 @@ function toolMirror(core: Core, server: McpServer): () => void {
     }
     for (const tool of core.tools.values()) {
       if (mirrored.has(tool)) continue;
-      const call = (args: unknown, ctx: ServerContext): unknown => tool.call(args, ctx, server.server.getClientCapabilities());
+      const call = (args: unknown, ctx: ServerContext): unknown =>
+        tool.call(args, ctx, server.server.getClientCapabilities());
       const callback = tool.config.inputSchema ? call : (ctx: ServerContext) => call(undefined, ctx);
       mirrored.set(tool, server.registerTool(tool.name, tool.config as never, callback as never));
     }

@@ -27,8 +27,12 @@ export function catchAll(resources: ResourceService): (server: McpServer) => voi
     server.registerResource(
       CATCH_ALL_NAME,
       template,
-      { scopeChallenge: (context) => catalog.find(String(context.request.params?.uri))?.definition.scopeChallenge?.(context) },
-      (url, found, ctx) => resources.read(found as unknown as Found, requestedUris.get(ctx.mcpReq.signal) ?? url.href, ctx),
+      {
+        scopeChallenge: (context) =>
+          catalog.find(String(context.request.params?.uri))?.definition.scopeChallenge?.(context),
+      },
+      (url, found, ctx) =>
+        resources.read(found as unknown as Found, requestedUris.get(ctx.mcpReq.signal) ?? url.href, ctx),
     );
   };
 }

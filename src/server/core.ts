@@ -50,7 +50,11 @@ export class Core {
 
   addTool(name: string, config: Tool['config'], handler: (...args: never[]) => unknown): Registration {
     if (typeof handler !== 'function') throw new TypeError(`The tool ${name} needs a config and then a callback.`);
-    const tool = richTool(name, config, handler, { held: this.#held, renderChart: this.#renderChart, report: this.report });
+    const tool = richTool(name, config, handler, {
+      held: this.#held,
+      renderChart: this.#renderChart,
+      report: this.report,
+    });
     this.#add([tool]);
     // A server with resources alone shows nothing of the viewer.
     if (!this.#heldTools) {

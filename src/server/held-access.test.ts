@@ -7,7 +7,11 @@ import { scratchFolder } from '../../test/support/scratch.ts';
 import { decodeSlice, RESULT_GONE, viewUri } from '../results/view-protocol.ts';
 
 const many = (length, make) => Array.from({ length }, (_, index) => make(index));
-const frames = (length) => RichContent.table(['Frame', 'Seconds'], many(length, (index) => [`frame${index}`, (index * 7919) % 1000]));
+const frames = (length) =>
+  RichContent.table(
+    ['Frame', 'Seconds'],
+    many(length, (index) => [`frame${index}`, (index * 7919) % 1000]),
+  );
 const image = (size) => RichContent.image(new Uint8Array(size), 'image/png', { alt: 'A render' });
 const wordy = '"\\\u0001😀'.repeat(50_000);
 
@@ -32,18 +36,54 @@ async function askView(client, request) {
 
 test.each([
   ['a long table', () => frames(300_000)],
-  ['a wide table', () => RichContent.table(many(16_000, (index) => `column ${index}`), many(20, () => many(16_000, Number)))],
-  ['huge cells', () => RichContent.table([wordy, 'b'], many(50, () => [wordy, { wordy }]), { title: wordy })],
-  ['chart data', () => RichContent.chart({ title: wordy, mark: 'line', data: { values: many(100_000, (x) => ({ x })) }, encoding: { x: { field: 'x', type: 'quantitative' } } })],
+  [
+    'a wide table',
+    () =>
+      RichContent.table(
+        many(16_000, (index) => `column ${index}`),
+        many(20, () => many(16_000, Number)),
+      ),
+  ],
+  [
+    'huge cells',
+    () =>
+      RichContent.table(
+        [wordy, 'b'],
+        many(50, () => [wordy, { wordy }]),
+        { title: wordy },
+      ),
+  ],
+  [
+    'chart data',
+    () =>
+      RichContent.chart({
+        title: wordy,
+        mark: 'line',
+        data: { values: many(100_000, (x) => ({ x })) },
+        encoding: { x: { field: 'x', type: 'quantitative' } },
+      }),
+  ],
   ['a tree', () => RichContent.tree(many(1000, () => ({ label: 'a', children: many(100, (label) => ({ label })) })))],
   ['a 20 MB image', () => image(20_000_000)],
   ['a gallery', () => RichContent.gallery(many(2000, () => image(3000)))],
-  ['swatches', () => RichContent.swatches(many(5000, (label) => ({ label, detail: 'd'.repeat(99), image: image(30) })))],
+  [
+    'swatches',
+    () => RichContent.swatches(many(5000, (label) => ({ label, detail: 'd'.repeat(99), image: image(30) }))),
+  ],
   ['metrics', () => RichContent.metrics(many(5000, (value) => ({ label: 'l'.repeat(99), value })))],
   ['Markdown', () => RichContent.markdown(wordy)],
-  ['a form', () => RichContent.form({ properties: Object.fromEntries(many(5000, (index) => [`field${index}`, { type: 'string', enum: ['a', 'b'] }])) })],
+  [
+    'a form',
+    () =>
+      RichContent.form({
+        properties: Object.fromEntries(many(5000, (index) => [`field${index}`, { type: 'string', enum: ['a', 'b'] }])),
+      }),
+  ],
   ['a dashboard of many parts', () => RichContent.dashboard(many(5000, () => frames(30)))],
-  ['nested dashboards', () => RichContent.dashboard(many(30, () => RichContent.dashboard(many(30, () => frames(500)))))],
+  [
+    'nested dashboards',
+    () => RichContent.dashboard(many(30, () => RichContent.dashboard(many(30, () => frames(500))))),
+  ],
 ])('%s stays within the budgets, and every reply about it is bounded', async (_, make) => {
   const { client, result } = await serve(make);
   const handle = handleOf(result);
@@ -55,21 +95,35 @@ test.each([
 });
 
 test('a huge context is cut, and can be read in pages', async () => {
-  const { client, result } = await serve(() => attachRichContent(skillSuccess('m', { wordy, last: 'end' }), frames(9999)));
+  const { client, result } = await serve(() =>
+    attachRichContent(skillSuccess('m', { wordy, last: 'end' }), frames(9999)),
+  );
   expect(JSON.stringify(result).length).toBeLessThanOrEqual(100_000);
   const total = Number(/Cut from ([\d,]+)/.exec(textOf(result))[1].replaceAll(',', ''));
-  const tail = await call(client, 'vitrine_read_result', { handle: handleOf(result), part: 'context', offset: total - 13 });
+  const tail = await call(client, 'vitrine_read_result', {
+    handle: handleOf(result),
+    part: 'context',
+    offset: total - 13,
+  });
   expect(textOf(tail)).toBe('"last":"end"}');
 });
 
 test('the model can ask which are the slowest, and is told how to mend a bad request', async () => {
   const { client, result } = await serve(() => RichContent.dashboard([RichContent.markdown('Hi'), frames(5000)]));
   expect(textOf(result)).toContain('vitrine_read_result');
-  const ask = async (args) => textOf(await call(client, 'vitrine_read_result', { handle: `vitrine://results/${handleOf(result)}`, ...args }));
-  const query = { sort: { column: 'seconds', descending: true }, filters: [{ column: 'Frame', op: '<', value: 'frame2000' }], limit: 2 };
-  const answer = 'Rows 1 to 2 of 2,000 that match, among 5,000.\nFrame | Seconds\nframe321 | 999\nframe1321 | 999\nFor more, pass offset 2.';
+  const ask = async (args) =>
+    textOf(await call(client, 'vitrine_read_result', { handle: `vitrine://results/${handleOf(result)}`, ...args }));
+  const query = {
+    sort: { column: 'seconds', descending: true },
+    filters: [{ column: 'Frame', op: '<', value: 'frame2000' }],
+    limit: 2,
+  };
+  const answer =
+    'Rows 1 to 2 of 2,000 that match, among 5,000.\nFrame | Seconds\nframe321 | 999\nframe1321 | 999\nFor more, pass offset 2.';
   expect([await ask({ part: '1', ...query }), await ask(query)]).toEqual([answer, answer]);
-  expect(await ask({ part: '1', columns: ['Seconds'], offset: 4999 })).toBe('Rows 5,000 to 5,000 of 5,000.\nSeconds\n81');
+  expect(await ask({ part: '1', columns: ['Seconds'], offset: 4999 })).toBe(
+    'Rows 5,000 to 5,000 of 5,000.\nSeconds\n81',
+  );
   expect(await ask({})).toContain('1 | table');
   expect(await ask({ sort: { column: 'Time' } })).toBe('There is no column "Time". The columns are: Frame, Seconds.');
   expect(await ask({ part: '9' })).toBe('This result has no part "9".');
@@ -77,12 +131,18 @@ test('the model can ask which are the slowest, and is told how to mend a bad req
 });
 
 describe('ownership', () => {
-  const user = (sub, token = sub) => ({ route: 'http 2026', auth: { token, clientId: 'shared', scopes: [], extra: { sub } } });
+  const user = (sub, token = sub) => ({
+    route: 'http 2026',
+    auth: { token, clientId: 'shared', scopes: [], extra: { sub } },
+  });
   const answers = async (client, handle) => [
     textOf(await call(client, 'vitrine_read_result', { handle })),
     textOf(await call(client, 'vitrine_view', { handle })),
     (await read(client, viewUri({ handle, ask: 'scene' })))[0].text,
-    await read(client, `vitrine://results/${handle}`).then(() => 'served', ({ code, message }) => code === -32602 && message.includes(RESULT_GONE) && RESULT_GONE),
+    await read(client, `vitrine://results/${handle}`).then(
+      () => 'served',
+      ({ code, message }) => code === -32602 && message.includes(RESULT_GONE) && RESULT_GONE,
+    ),
   ];
   const gone = Array(4).fill(RESULT_GONE);
 
@@ -138,17 +198,37 @@ test.each([
 });
 
 test('any arguments to either tool get a bounded answer or one of our own errors', async () => {
-  const { client, result } = await serve(() => RichContent.dashboard([frames(500), RichContent.tree([{ label: 'a' }])]));
-  const junk = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.constantFrom('__proto__', 'constructor', -1, 1e308, 2 ** 53 - 1));
+  const { client, result } = await serve(() =>
+    RichContent.dashboard([frames(500), RichContent.tree([{ label: 'a' }])]),
+  );
+  const junk = fc.oneof(
+    fc.jsonValue({ maxDepth: 1 }),
+    fc.constantFrom('__proto__', 'constructor', -1, 1e308, 2 ** 53 - 1),
+  );
   const often = (usual) => fc.oneof({ weight: 4, arbitrary: usual }, { weight: 1, arbitrary: junk });
   const some = (fields) => fc.record(fields, { requiredKeys: [] });
   const column = often(fc.constantFrom(0, 1, 'Frame'));
   const filter = fc.record({ column, op: often(fc.constantFrom('=', '<', 'contains')), value: often(fc.string()) });
-  const query = some({ offset: often(fc.nat(600)), sort: often(some({ column })), search: often(fc.string()), filters: often(fc.array(filter, { maxLength: 2 })), ids: often(fc.array(column)), csv: junk });
-  const request = fc.record({ part: often(fc.constantFrom('', '0', '1')), ask: often(fc.constantFrom('page', 'part')), query: often(query), slice: often(fc.constant(0)) });
+  const query = some({
+    offset: often(fc.nat(600)),
+    sort: often(some({ column })),
+    search: often(fc.string()),
+    filters: often(fc.array(filter, { maxLength: 2 })),
+    ids: often(fc.array(column)),
+    csv: junk,
+  });
+  const request = fc.record({
+    part: often(fc.constantFrom('', '0', '1')),
+    ask: often(fc.constantFrom('page', 'part')),
+    query: often(query),
+    slice: often(fc.constant(0)),
+  });
   let answered = 0;
   const property = fc.asyncProperty(request, async (args) => {
-    for (const [tool, given] of [['vitrine_view', args], ['vitrine_read_result', { ...args.query, part: args.part }]]) {
+    for (const [tool, given] of [
+      ['vitrine_view', args],
+      ['vitrine_read_result', { ...args.query, part: args.part }],
+    ]) {
       const reply = await call(client, tool, { ...given, handle: handleOf(result) });
       expect(JSON.stringify(reply).length).toBeLessThanOrEqual(100_000);
       expect(textOf(reply)).not.toMatch(/Cannot (read|convert)|is not (a function|iterable)|Invalid (array|regular)/);

@@ -1,6 +1,7 @@
 // The ways to a held result: a tool for the view, a tool for the model, and resources for both.
-import { messageOf } from '../kinds/text.ts';
+
 import { partAt } from '../kinds/parts.ts';
+import { messageOf } from '../kinds/text.ts';
 import { FILTER_OPERATORS } from '../query/query.ts';
 import type { Catalog } from '../resources/catalog.ts';
 import { type Content, raw, text } from '../resources/contents.ts';
@@ -31,7 +32,11 @@ const READ_ARGUMENTS = describedBy(
       description: 'Only rows that pass all of these',
       items: {
         type: 'object',
-        properties: { column, op: { type: 'string', enum: [...FILTER_OPERATORS] }, value: { anyOf: [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }] } },
+        properties: {
+          column,
+          op: { type: 'string', enum: [...FILTER_OPERATORS] },
+          value: { anyOf: [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }] },
+        },
         required: ['column', 'op'],
       },
     },
@@ -40,7 +45,13 @@ const READ_ARGUMENTS = describedBy(
 );
 
 const VIEW_ARGUMENTS = describedBy(
-  { handle: { type: 'string' }, ask: { type: 'string' }, part: { type: 'string' }, query: { type: 'object' }, slice: { type: 'integer' } },
+  {
+    handle: { type: 'string' },
+    ask: { type: 'string' },
+    part: { type: 'string' },
+    query: { type: 'object' },
+    slice: { type: 'integer' },
+  },
   ['handle'],
 );
 
@@ -48,7 +59,12 @@ const VIEW_ARGUMENTS = describedBy(
 export function addHeldAccess(catalog: Catalog, held: HeldResults): Tool[] {
   const views = new ViewService(held);
   const addTemplate = (source: string, read: (request: TemplateReadRequest) => Promise<Content>): unknown =>
-    catalog.addTemplate({ template: new CompiledTemplate(source), description: { name: 'held-result' }, read, unlisted: true });
+    catalog.addTemplate({
+      template: new CompiledTemplate(source),
+      description: { name: 'held-result' },
+      read,
+      unlisted: true,
+    });
 
   addTemplate('vitrine://results/{handle}{?part,offset,limit,search}', (request) => readAsResource(held, request));
   // Errors go as text, because hosts replace a read's error with one of their own.

@@ -1,5 +1,12 @@
 // All that depends on `server.use`, which the SDK marks experimental. SDK v1 runs the same middleware through a shim.
-import type { InitializeResult, JSONRPCRequest, ListResourcesResult, ListResourceTemplatesResult, Result, ServerContext } from '@modelcontextprotocol/server';
+import type {
+  InitializeResult,
+  JSONRPCRequest,
+  ListResourcesResult,
+  ListResourceTemplatesResult,
+  Result,
+  ServerContext,
+} from '@modelcontextprotocol/server';
 import { isRecord } from '../kinds/intake.ts';
 import { messageOf } from '../kinds/text.ts';
 import { type ResourceService, requestedUri } from '../resources/service.ts';
@@ -20,11 +27,7 @@ export const CATCH_ALL_TEMPLATE = 'vitrine://catalog/{+uri}';
 /** The SDK hands a template the normalised URI only. This has each read's own spelling, by the read's signal. */
 export const requestedUris: WeakMap<AbortSignal, string> = new WeakMap();
 
-export function useResources(
-  server: Usable,
-  resources: ResourceService,
-  connection: Connection,
-): void {
+export function useResources(server: Usable, resources: ResourceService, connection: Connection): void {
   const { catalog } = resources;
 
   server.use('initialize', async (request, ctx, next) => {

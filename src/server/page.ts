@@ -20,5 +20,10 @@ async function read({ uri }: ReadRequest): Promise<Content> {
 export function addPage(catalog: Catalog): void {
   const description = { name: 'vitrine-viewer', description: 'Draws rich tool results', mimeType: PAGE_MIME, _meta };
   catalog.addStatic({ uri: PAGE_URI, description, read });
-  catalog.addTemplate({ template: new CompiledTemplate('ui://vitrine/viewer-{hash}.html'), description, read, unlisted: true });
+  catalog.addTemplate({
+    template: new CompiledTemplate('ui://vitrine/viewer-{hash}.html'),
+    description,
+    read,
+    unlisted: true,
+  });
 }

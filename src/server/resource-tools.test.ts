@@ -22,5 +22,8 @@ test.each(['stdio 2026', 'v1 stdio'])('over %s the model can list and read in bo
   expect(textOf(await read({ uri: 'r://1', offset: 20_000 }))).toBe('x'.repeat(10_000));
   expect((await read({ uri: 'img://3' })).content).toEqual([{ type: 'image', data: 'AAAA', mimeType: 'image/png' }]);
   expect((await read({ uri: 'img://2000000' })).content[0].type).toBe('resource_link');
-  expect(await read({ uri: 'r://nope' })).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('not found') }] });
+  expect(await read({ uri: 'r://nope' })).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('not found') }],
+  });
 });

@@ -32,10 +32,14 @@ export function resourceTools(resources: ResourceService): Tool[] {
         : resources.listResources(cursor || undefined, ctx, LIST_PAGE_SIZE));
       const lines = items.flatMap((item) => {
         const address = 'uri' in item ? item.uri : item.uriTemplate;
-        return address === PAGE_URI ? [] : `${address} ${inline([item.name, item.description].filter(Boolean).join(': '), 200)}`;
+        return address === PAGE_URI
+          ? []
+          : `${address} ${inline([item.name, item.description].filter(Boolean).join(': '), 200)}`;
       });
       const more = nextCursor ? `For more, call again with cursor "${nextCursor}".` : 'That is all.';
-      return textResult([...lines, templates ? more : `${more} To list URI templates, pass templates: true.`].join('\n'));
+      return textResult(
+        [...lines, templates ? more : `${more} To list URI templates, pass templates: true.`].join('\n'),
+      );
     },
   };
 
@@ -56,7 +60,8 @@ export function resourceTools(resources: ResourceService): Tool[] {
     },
     async call(args, ctx) {
       const { uri: given, offset = 0 } = args as Record<string, unknown>;
-      if (!Number.isSafeInteger(offset) || (offset as number) < 0) throw new TypeError('offset must be a whole number from 0 up.');
+      if (!Number.isSafeInteger(offset) || (offset as number) < 0)
+        throw new TypeError('offset must be a whole number from 0 up.');
       const uri = requestedUri(given);
       const found = resources.catalog.find(uri);
       if (!found) throw notFound(uri);
@@ -73,11 +78,14 @@ function toBlocks(contents: WireContents, offset: number): ContentBlock[] {
     if ('text' in item) return [];
     const { uri, mimeType, blob } = item;
     if (blob.length * contents.length > (MIB * 4) / 3) return [{ type: 'resource_link', uri, name: uri, mimeType }];
-    return [mimeType?.startsWith('image/') ? { type: 'image', data: blob, mimeType } : { type: 'resource', resource: item }];
+    return [
+      mimeType?.startsWith('image/') ? { type: 'image', data: blob, mimeType } : { type: 'resource', resource: item },
+    ];
   });
   if (texts.length === 0) return blobs;
   const whole = texts.join('\n\n');
   const end = cutPoint(whole, offset + TEXT_PAGE_LENGTH);
-  const more = end < whole.length ? `\n(Of ${digits(whole.length)} characters. For more, call again with offset ${end}.)` : '';
+  const more =
+    end < whole.length ? `\n(Of ${digits(whole.length)} characters. For more, call again with offset ${end}.)` : '';
   return [{ type: 'text', text: whole.slice(offset, end) + more }, ...blobs];
 }

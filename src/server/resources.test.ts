@@ -1,6 +1,19 @@
 import { ResourceTemplate as ResourceTemplateV1 } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { McpServer, ResourceNotFoundError, ResourceTemplate } from '@modelcontextprotocol/server';
-import { blob, InvalidVarsError, json, MIME_BLOB, MIME_JSON, MIME_TEXT, NoContentError, NotFoundError, raw, TemplateMismatchError, text, Vitrine } from 'mcp-vitrine';
+import {
+  blob,
+  InvalidVarsError,
+  json,
+  MIME_BLOB,
+  MIME_JSON,
+  MIME_TEXT,
+  NoContentError,
+  NotFoundError,
+  raw,
+  TemplateMismatchError,
+  text,
+  Vitrine,
+} from 'mcp-vitrine';
 import { describe, expect, test, vi } from 'vitest';
 import { connect, ROUTES, read } from '../../test/support/connect.ts';
 
@@ -11,7 +24,10 @@ const failing = (error) => () => {
 describe.each(ROUTES)('over %s', (route) => {
   test('each content shape gets its URI and MIME type', async () => {
     const vitrine = new Vitrine();
-    const exact = [{ uri: 'other://a', text: 'a' }, { uri: 'other://b', blob: 'AQ==', mimeType: 'x/y' }];
+    const exact = [
+      { uri: 'other://a', text: 'a' },
+      { uri: 'other://b', blob: 'AQ==', mimeType: 'x/y' },
+    ];
     const bytes = Uint8Array.of(0, 1, 255).subarray(1);
     const cases = [
       [text(''), undefined, { mimeType: MIME_TEXT, text: '' }],
@@ -26,7 +42,10 @@ describe.each(ROUTES)('over %s', (route) => {
       const builder = vitrine.resource(`c://${index}`, 'c', 'C', async () => content);
       (mime ? builder.withMimeType(mime) : builder).add();
     }
-    vitrine.resource('c://raw', 'c', 'C', () => raw(exact)).withMimeType('x/resource').add();
+    vitrine
+      .resource('c://raw', 'c', 'C', () => raw(exact))
+      .withMimeType('x/resource')
+      .add();
     const client = await connect(vitrine, { route });
     for (const [index, [, , expected]] of cases.entries()) {
       expect(await read(client, `c://${index}`)).toEqual([{ uri: `c://${index}`, ...expected }]);
@@ -41,7 +60,12 @@ describe.each(ROUTES)('over %s', (route) => {
     }
     vitrine.resource('u://p/résumé/me', 's', 'S', () => text('static')).add();
     const client = await connect(vitrine, { route });
-    for (const [uri, id] of [['u://p/résumé/naïve?z=1', 'naïve'], ['u://p/r%C3%A9sum%C3%A9/a%2Fb', 'a/b'], ['file://README.md', 'README.md'], ['db://host:users', 'users']]) {
+    for (const [uri, id] of [
+      ['u://p/résumé/naïve?z=1', 'naïve'],
+      ['u://p/r%C3%A9sum%C3%A9/a%2Fb', 'a/b'],
+      ['file://README.md', 'README.md'],
+      ['db://host:users', 'users'],
+    ]) {
       expect(await read(client, uri)).toEqual([{ uri, mimeType: MIME_TEXT, text: `${uri} ${id}` }]);
     }
     expect((await read(client, 'u://p/r%c3%a9sum%c3%a9/me'))[0].text).toBe('static');
@@ -71,7 +95,11 @@ describe.each(ROUTES)('over %s', (route) => {
     for (const [name, reader] of Object.entries(reads)) vitrine.resource(`e://${name}`, name, '', reader).add();
     vitrine.template('e://n/{n}', 'n', '', ({ vars }) => json(vars.int('n'))).add();
     const client = await connect(vitrine, { route });
-    const failure = (uri) => read(client, uri).then(() => expect.unreachable(), (error) => error);
+    const failure = (uri) =>
+      read(client, uri).then(
+        () => expect.unreachable(),
+        (error) => error,
+      );
 
     for (const uri of ['e://missing', 'e://wrapped', 'e://mismatch', 'e://unknown']) {
       const error = await failure(uri);
@@ -83,7 +111,14 @@ describe.each(ROUTES)('over %s', (route) => {
     expect(invalid).not.toBeInstanceOf(ResourceNotFoundError);
     expect(onError).not.toHaveBeenCalled();
 
-    const internal = { nothing: 'no content', undefined: 'no content', empty: 'no content', boom: 'boom', bare: 'Wrap it', malformed: 'needs a uri' };
+    const internal = {
+      nothing: 'no content',
+      undefined: 'no content',
+      empty: 'no content',
+      boom: 'boom',
+      bare: 'Wrap it',
+      malformed: 'needs a uri',
+    };
     for (const [name, message] of Object.entries(internal)) {
       expect(await failure(`e://${name}`)).toMatchObject({ code: -32603, message: expect.stringContaining(message) });
     }
@@ -106,19 +141,37 @@ describe.each(ROUTES)('over %s', (route) => {
     base.withTitle('Dropped').withSize(9);
     base.add();
     const dress = (builder) =>
-      builder.withMimeType('x/y').withTitle('T').withDescription('D').withAnnotations({ priority: 1 }).withIcons([{ src: 'data:,' }]).withMeta({ a: 1 }).withMeta({ b: 2 });
-    dress(vitrine.resource('a://two', 'two', '', () => text('2'))).withSize(0).add();
+      builder
+        .withMimeType('x/y')
+        .withTitle('T')
+        .withDescription('D')
+        .withAnnotations({ priority: 1 })
+        .withIcons([{ src: 'data:,' }])
+        .withMeta({ a: 1 })
+        .withMeta({ b: 2 });
+    dress(vitrine.resource('a://two', 'two', '', () => text('2')))
+      .withSize(0)
+      .add();
     const template = dress(vitrine.template('a://t/{id}', 't', '', () => text('t')));
     template.add();
     expect(template.withSize).toBeUndefined();
 
-    const dressed = { mimeType: 'x/y', title: 'T', description: 'D', annotations: { priority: 1 }, icons: [{ src: 'data:,' }], _meta: { a: 1, b: 2 } };
+    const dressed = {
+      mimeType: 'x/y',
+      title: 'T',
+      description: 'D',
+      annotations: { priority: 1 },
+      icons: [{ src: 'data:,' }],
+      _meta: { a: 1, b: 2 },
+    };
     const client = await connect(vitrine, { route });
     expect((await client.listResources()).resources).toEqual([
       { uri: 'a://one', name: 'one', description: 'First', title: 'Kept' },
       { uri: 'a://two', name: 'two', size: 0, ...dressed },
     ]);
-    expect((await client.listResourceTemplates()).resourceTemplates).toEqual([{ uriTemplate: 'a://t/{id}', name: 't', ...dressed }]);
+    expect((await client.listResourceTemplates()).resourceTemplates).toEqual([
+      { uriTemplate: 'a://t/{id}', name: 't', ...dressed },
+    ]);
   });
 
   test.each(['before', 'after'])('it lives beside what the author registers on the SDK %s attach', async (when) => {
@@ -130,18 +183,34 @@ describe.each(ROUTES)('over %s', (route) => {
     const gives = (words) => (uri) => ({ contents: [{ uri: uri.href, text: words }] });
     const register = (server) => {
       server.registerResource('s', 'both://theirs', {}, gives('their static'));
-      server.registerResource('t', new Template('sdk://t/{id}', { list: undefined, complete: { id: () => ['theirs'] } }), {}, gives('their template'));
+      server.registerResource(
+        't',
+        new Template('sdk://t/{id}', { list: undefined, complete: { id: () => ['theirs'] } }),
+        {},
+        gives('their template'),
+      );
       server.registerTool('theirs', {}, () => ({ content: [{ type: 'text', text: 'their tool' }] }));
     };
     const client = await connect(vitrine, { route, [when]: register });
-    const texts = await Promise.all(['sdk://t/ours', 'both://1', 'both://theirs', 'sdk://t/1'].map(async (uri) => (await read(client, uri))[0].text));
+    const texts = await Promise.all(
+      ['sdk://t/ours', 'both://1', 'both://theirs', 'sdk://t/1'].map(async (uri) => (await read(client, uri))[0].text),
+    );
     expect(texts).toEqual(['our static', 'our template', 'their static', 'their template']);
-    expect((await client.listResources()).resources.map(({ uri }) => uri)).toEqual(['both://theirs', 'sdk://t/ours', expect.stringMatching(/^ui:/)]);
+    expect((await client.listResources()).resources.map(({ uri }) => uri)).toEqual([
+      'both://theirs',
+      'sdk://t/ours',
+      expect.stringMatching(/^ui:/),
+    ]);
     expect((await client.listResourceTemplates()).resourceTemplates.map(({ name }) => name)).toEqual(['t', 'ours']);
-    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(expect.arrayContaining(['ours', 'theirs']));
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(
+      expect.arrayContaining(['ours', 'theirs']),
+    );
     expect((await client.callTool({ name: 'theirs' })).content[0].text).toBe('their tool');
     expect((await client.callTool({ name: 'ours' })).content[0].text).toBe('our tool');
-    const { completion } = await client.complete({ ref: { type: 'ref/resource', uri: 'sdk://t/{id}' }, argument: { name: 'id', value: '' } });
+    const { completion } = await client.complete({
+      ref: { type: 'ref/resource', uri: 'sdk://t/{id}' },
+      argument: { name: 'id', value: '' },
+    });
     expect(completion.values).toEqual(['theirs']);
   });
 
@@ -149,12 +218,24 @@ describe.each(ROUTES)('over %s', (route) => {
     const vitrine = new Vitrine();
     const uri = 'r://{owner}/{repo}';
     const many = (typed, { given }) => Array.from({ length: 150 }, (_, index) => `${given.owner}/${typed}${index}`);
-    vitrine.template(uri, 'r', '', () => text('')).withComplete('repo', many).add();
+    vitrine
+      .template(uri, 'r', '', () => text(''))
+      .withComplete('repo', many)
+      .add();
     const client = await connect(vitrine, { route });
     const complete = (template, name) =>
-      client.complete({ ref: { type: 'ref/resource', uri: template }, argument: { name, value: 'x' }, context: { arguments: { owner: 'me' } } });
+      client.complete({
+        ref: { type: 'ref/resource', uri: template },
+        argument: { name, value: 'x' },
+        context: { arguments: { owner: 'me' } },
+      });
     const { completion } = await complete(uri, 'repo');
-    expect([completion.values.length, completion.values[0], completion.total, completion.hasMore]).toEqual([100, 'me/x0', 150, true]);
+    expect([completion.values.length, completion.values[0], completion.total, completion.hasMore]).toEqual([
+      100,
+      'me/x0',
+      150,
+      true,
+    ]);
     expect((await complete(uri, 'owner')).completion.values).toEqual([]);
     await expect(complete('r://{other}', 'repo')).rejects.toMatchObject({ code: -32602 });
   });
@@ -162,8 +243,14 @@ describe.each(ROUTES)('over %s', (route) => {
   test('cache hints reach only clients of 2026', async () => {
     const vitrine = new Vitrine();
     const hint = { ttlMs: 5000, cacheScope: 'public' };
-    vitrine.resource('c://a', 'a', '', () => text('')).withCache(hint).add();
-    vitrine.template('c://t/{id}', 't', '', () => text('')).withCache(hint).add();
+    vitrine
+      .resource('c://a', 'a', '', () => text(''))
+      .withCache(hint)
+      .add();
+    vitrine
+      .template('c://t/{id}', 't', '', () => text(''))
+      .withCache(hint)
+      .add();
     const client = await connect(vitrine, { route });
     for (const uri of ['c://a', 'c://t/1']) {
       const { ttlMs, cacheScope } = await client.readResource({ uri });
@@ -177,7 +264,10 @@ describe.each(ROUTES)('over %s', (route) => {
     const signals = [];
     vitrine.template('slow://{id}', 's', '', ({ signal }) => new Promise(() => signals.push(signal))).add();
     const controller = new AbortController();
-    const pending = (await connect(vitrine, { route })).readResource({ uri: 'slow://1' }, { signal: controller.signal });
+    const pending = (await connect(vitrine, { route })).readResource(
+      { uri: 'slow://1' },
+      { signal: controller.signal },
+    );
     await expect.poll(() => signals.length).toBe(1);
     controller.abort();
     await expect(pending).rejects.toThrow();
@@ -185,13 +275,16 @@ describe.each(ROUTES)('over %s', (route) => {
   });
 });
 
-test.each(['stdio 2025', 'stdio 2026', 'v1 stdio'])('a read too large for %s is an error, and the connection lives', async (route) => {
-  const vitrine = new Vitrine();
-  vitrine.template('big://{count}', 'big', '', ({ vars }) => text('é'.repeat(vars.int('count')))).add();
-  const client = await connect(vitrine, { route });
-  await expect(read(client, 'big://5300000')).rejects.toThrow(/too large.*maxReadBytes/);
-  expect((await read(client, 'big://5000000'))[0].text).toHaveLength(5_000_000);
-});
+test.each(['stdio 2025', 'stdio 2026', 'v1 stdio'])(
+  'a read too large for %s is an error, and the connection lives',
+  async (route) => {
+    const vitrine = new Vitrine();
+    vitrine.template('big://{count}', 'big', '', ({ vars }) => text('é'.repeat(vars.int('count')))).add();
+    const client = await connect(vitrine, { route });
+    await expect(read(client, 'big://5300000')).rejects.toThrow(/too large.*maxReadBytes/);
+    expect((await read(client, 'big://5000000'))[0].text).toHaveLength(5_000_000);
+  },
+);
 
 test('maxReadBytes also holds over HTTP', async () => {
   const vitrine = new Vitrine({ maxReadBytes: 100 });

@@ -9,14 +9,20 @@ function guarded() {
   const guard = requireScopes('secrets');
   vitrine.resource('s://static', 's', '', secret).withScopeChallenge(guard).add();
   vitrine.template('file://{name}', 'f', '', secret).withScopeChallenge(guard).add();
-  vitrine.template('s://t/{id}', 't', '', secret).withScopeChallenge(guard).withList(() => [{ uri: 's://t/1' }]).withComplete('id', () => ['1']).add();
+  vitrine
+    .template('s://t/{id}', 't', '', secret)
+    .withScopeChallenge(guard)
+    .withList(() => [{ uri: 's://t/1' }])
+    .withComplete('id', () => ['1'])
+    .add();
   vitrine.resource('s://open', 'o', '', () => text('open')).add();
   return { vitrine, secret };
 }
 
 const auth = (scopes) => ({ token: 't', clientId: 'c', scopes });
 const URIS = ['s://static', 's://t/1', 's://t/x/../1', 'file://README.md'];
-const complete = (client) => client.complete({ ref: { type: 'ref/resource', uri: 's://t/{id}' }, argument: { name: 'id', value: '' } });
+const complete = (client) =>
+  client.complete({ ref: { type: 'ref/resource', uri: 's://t/{id}' }, argument: { name: 'id', value: '' } });
 const listed = async (client) => (await client.listResources()).resources.map(({ uri }) => uri);
 
 describe.each(ROUTES.filter((route) => route.includes('http')))('over %s', (route) => {

@@ -5,10 +5,12 @@ import { connect, ROUTES, read, watch } from '../../test/support/connect.ts';
 
 /** A session's stream opens a moment after it connects, so the update is sent until it is heard. */
 async function untilHeard(vitrine, heard, uri) {
-  await expect.poll(() => {
-    vitrine.notifyUpdated(uri);
-    return heard.updated;
-  }).toContain(uri);
+  await expect
+    .poll(() => {
+      vitrine.notifyUpdated(uri);
+      return heard.updated;
+    })
+    .toContain(uri);
 }
 
 describe.each(ROUTES.filter((route) => !route.includes('stateless')))('over %s', (route) => {
@@ -63,7 +65,9 @@ test('stateless 2025 HTTP neither offers nor accepts subscriptions', async () =>
   const bus = new InMemoryServerEventBus();
   const client = await connect(new Vitrine({ bus }), { route: 'http 2025 stateless' });
   expect(client.getServerCapabilities().resources).toEqual({});
-  await expect(client.request({ method: 'resources/subscribe', params: { uri: 'n://a' } })).rejects.toThrow('without a session');
+  await expect(client.request({ method: 'resources/subscribe', params: { uri: 'n://a' } })).rejects.toThrow(
+    'without a session',
+  );
   expect(bus.listenerCount).toBe(0);
 });
 

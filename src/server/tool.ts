@@ -10,13 +10,23 @@ export interface Tool {
   call(args: unknown, ctx: ServerContext, capabilities: object | undefined): Promise<CallToolResult>;
 }
 
-export const READ_ONLY = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false } as const;
+export const READ_ONLY = {
+  readOnlyHint: true,
+  destructiveHint: false,
+  idempotentHint: true,
+  openWorldHint: false,
+} as const;
 
 /** Describes one of our own tools' arguments. The tool checks them itself, with messages that say what to change. */
 export function describedBy(properties: JsonObject, required: string[]): StandardSchemaWithJSON {
   const schema = (): JsonObject => ({ type: 'object', properties, required });
   return {
-    '~standard': { version: 1, vendor: 'mcp-vitrine', validate: (value) => ({ value }), jsonSchema: { input: schema, output: schema } },
+    '~standard': {
+      version: 1,
+      vendor: 'mcp-vitrine',
+      validate: (value) => ({ value }),
+      jsonSchema: { input: schema, output: schema },
+    },
   };
 }
 

@@ -5,7 +5,16 @@ import { z } from 'zod';
 import { z as z3 } from 'zod/v3';
 import { APPS, call, connect, handleOf, ROUTES, read, textOf } from '../../test/support/connect.ts';
 
-const objects = () => skillSuccessWithTable('Objects', ['Name', 'Faces'], [['Floor', 1], ['Teapot', 6320]], { scene: 'Main' });
+const objects = () =>
+  skillSuccessWithTable(
+    'Objects',
+    ['Name', 'Faces'],
+    [
+      ['Floor', 1],
+      ['Teapot', 6320],
+    ],
+    { scene: 'Main' },
+  );
 
 describe.each(ROUTES)('over %s', (route) => {
   test('a tool names the viewer, which is served now and at older URIs', async () => {
@@ -15,14 +24,23 @@ describe.each(ROUTES)('over %s', (route) => {
     const { tools } = await client.listTools();
     const { resourceUri } = tools[0]._meta.ui;
     expect(resourceUri).toMatch(/^ui:\/\/vitrine\/viewer-[0-9a-f]{12}\.html$/);
-    expect(tools[0]).toMatchObject({ title: 'A', _meta: { mine: 1, ui: { visibility: ['model'] }, 'ui/resourceUri': resourceUri } });
-    expect(tools.slice(1).map(({ name, annotations, _meta }) => [name, annotations.readOnlyHint, _meta?.ui.visibility])).toEqual([
+    expect(tools[0]).toMatchObject({
+      title: 'A',
+      _meta: { mine: 1, ui: { visibility: ['model'] }, 'ui/resourceUri': resourceUri },
+    });
+    expect(
+      tools.slice(1).map(({ name, annotations, _meta }) => [name, annotations.readOnlyHint, _meta?.ui.visibility]),
+    ).toEqual([
       ['vitrine_read_result', true, undefined],
       ['vitrine_view', true, ['app']],
     ]);
     for (const uri of [resourceUri, 'ui://vitrine/viewer-000000000000.html']) {
       const [page] = await read(client, uri);
-      expect([page.uri, page.mimeType, page.text.slice(0, 15)]).toEqual([uri, 'text/html;profile=mcp-app', '<!doctype html>']);
+      expect([page.uri, page.mimeType, page.text.slice(0, 15)]).toEqual([
+        uri,
+        'text/html;profile=mcp-app',
+        '<!doctype html>',
+      ]);
     }
   });
 
@@ -33,7 +51,15 @@ describe.each(ROUTES)('over %s', (route) => {
     const client = await connect(vitrine, { route });
     const result = await call(client, 'a');
     const handle = handleOf(result);
-    expect(textOf(result).split('\n').slice(0, 7)).toEqual(['Objects', 'Context: {"scene":"Main"}', '', 'Table: 2 rows, 2 columns.', 'Name | Faces', 'Floor | 1', 'Teapot | 6320']);
+    expect(textOf(result).split('\n').slice(0, 7)).toEqual([
+      'Objects',
+      'Context: {"scene":"Main"}',
+      '',
+      'Table: 2 rows, 2 columns.',
+      'Name | Faces',
+      'Floor | 1',
+      'Teapot | 6320',
+    ]);
     expect(result.structuredContent).toBeUndefined();
     expect(result._meta['mcp-vitrine/scene']).toMatchObject({ handle, root: { kind: 'table', view: { total: 2 } } });
     expect(textOf(await call(client, 'vitrine_read_result', { handle, search: 'tea' }))).toContain('Teapot | 6320');
@@ -57,9 +83,17 @@ describe.each(ROUTES)('over %s', (route) => {
     const client = await connect(vitrine, { route });
     expect(await call(client, 'plain')).toMatchObject(plain);
     expect((await call(client, 'typed')).structuredContent).toEqual({ scene: 'Main' });
-    const failures = { failed: 'No scene\nError: ENOENT\nContext: {"tried":2}', mistyped: 'Invalid structured content', ragged: 'row 1 has 1 cell, not 2', nothing: 'returned undefined' };
+    const failures = {
+      failed: 'No scene\nError: ENOENT\nContext: {"tried":2}',
+      mistyped: 'Invalid structured content',
+      ragged: 'row 1 has 1 cell, not 2',
+      nothing: 'returned undefined',
+    };
     for (const [name, message] of Object.entries(failures)) {
-      expect(await call(client, name)).toMatchObject({ isError: true, content: [{ text: expect.stringContaining(message) }] });
+      expect(await call(client, name)).toMatchObject({
+        isError: true,
+        content: [{ text: expect.stringContaining(message) }],
+      });
     }
   });
 
@@ -91,8 +125,13 @@ describe.each(ROUTES)('over %s', (route) => {
   test('image bytes go to the model only where nobody else would see them, or on request', async () => {
     const vitrine = new Vitrine();
     const inputSchema = z.object({ size: z.number(), showModel: z.boolean().optional() });
-    vitrine.registerTool('a', { inputSchema }, ({ size, showModel }) => RichContent.image(new Uint8Array(size), 'image/png', { showModel }));
-    const [withApps, without] = [await connect(vitrine, { route, capabilities: APPS }), await connect(vitrine, { route })];
+    vitrine.registerTool('a', { inputSchema }, ({ size, showModel }) =>
+      RichContent.image(new Uint8Array(size), 'image/png', { showModel }),
+    );
+    const [withApps, without] = [
+      await connect(vitrine, { route, capabilities: APPS }),
+      await connect(vitrine, { route }),
+    ];
     const types = async (client, args) => (await call(client, 'a', args)).content.map((block) => block.type);
     // A stateless 2025 server cannot know what its client declared.
     expect(await types(withApps, { size: 9 })).toEqual(route.includes('stateless') ? ['text', 'image'] : ['text']);

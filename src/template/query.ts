@@ -105,8 +105,8 @@ function sharePairs(variables: Variable[], fixed: Fixed[], given: [string, strin
   for (const [key, value] of given) {
     const place = places.get(key);
     if (place !== undefined) map = maps.find((variable) => variables.indexOf(variable) > place) ?? map;
-    const owner = place === undefined ? !taken.has(key) && map : variables[place];
-    if (!owner || !owner.exploded) continue;
+    const owner = place === undefined ? (taken.has(key) ? undefined : map) : variables[place];
+    if (!owner?.exploded) continue;
     if (!shares.has(owner)) shares.set(owner, []);
     shares.get(owner)?.push(`${key}=${value}`);
   }

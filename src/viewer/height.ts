@@ -8,5 +8,5 @@ export function reportHeight(content: Element): void {
     if (height === reported || app.getHostContext()?.displayMode === 'fullscreen') return;
     reported = height;
     void app.sendSizeChanged({ height });
-  }).observe(content);
+  }).observe(content, { box: 'border-box' });
 }

@@ -1,12 +1,25 @@
-import { RichContent, skillError, attachRichContent } from 'mcp-vitrine';
+import { attachRichContent, RichContent, skillError } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../scripts/stage.ts';
 import { many, openView } from '../../test/support/browser.ts';
 import { ballPng } from '../kinds/image/sample.ts';
 import { PROFILES } from '../preview/profiles.ts';
 
-const frames = (length) => () => RichContent.table(['Frame'], many(length, (index) => [`frame${index}`]));
-const PAGING = ['standard', 'no-meta', 'content-only', 'tools-only', 'resources-only', 'undeclared', 'old-page', 'minimal'];
+const frames = (length) => () =>
+  RichContent.table(
+    ['Frame'],
+    many(length, (index) => [`frame${index}`]),
+  );
+const PAGING = [
+  'standard',
+  'no-meta',
+  'content-only',
+  'tools-only',
+  'resources-only',
+  'undeclared',
+  'old-page',
+  'minimal',
+];
 const EXPLAINED = {
   isolated: 'does not let the view fetch data',
   silent: 'The host did not answer',
@@ -16,7 +29,9 @@ const EXPLAINED = {
 };
 
 test('every profile has a test here', () => {
-  expect([...PAGING, ...Object.keys(EXPLAINED), 'no-proxy', 'no-data-images'].sort()).toEqual(Object.keys(PROFILES).sort());
+  expect([...PAGING, ...Object.keys(EXPLAINED), 'no-proxy', 'no-data-images'].sort()).toEqual(
+    Object.keys(PROFILES).sort(),
+  );
 });
 
 test.each(PAGING)('%s: a large table draws and pages, and the tool runs once', async (host) => {
@@ -50,9 +65,14 @@ test('no-proxy: a small table still sorts and searches', async () => {
 });
 
 test('no-data-images: an image is drawn on a canvas', async () => {
-  const { view, sees } = await openView(() => RichContent.image(ballPng([255, 0, 0])), { host: 'no-data-images', tolerate: /img-src/ });
+  const { view, sees } = await openView(() => RichContent.image(ballPng([255, 0, 0])), {
+    host: 'no-data-images',
+    tolerate: /img-src/,
+  });
   await sees('320 × 240');
-  const [red, green] = await view.locator('canvas').evaluate((canvas) => [...canvas.getContext('2d').getImageData(160, 120, 1, 1).data]);
+  const [red, green] = await view
+    .locator('canvas')
+    .evaluate((canvas) => [...canvas.getContext('2d').getImageData(160, 120, 1, 1).data]);
   expect([red > 100, green]).toEqual([true, 0]);
 });
 
@@ -60,7 +80,12 @@ test('the sandbox really bans eval, the network and the host', async () => {
   const { view, page } = await openView(frames(1), { tolerate: /CSP|Content Security Policy/ });
   const tried = await view.locator('main').evaluate(async () => {
     // Playwright's own evaluation is exempt from the policy, so the page runs this itself.
-    document.head.append(Object.assign(document.createElement('script'), { text: 'try { eval("1") } catch (error) { window.banned = error.name }' }));
+    document.head.append(
+      Object.assign(document.createElement('script'), {
+        text: 'setTimeout(() => { try { eval("1") } catch (error) { window.banned = error.name } })',
+      }),
+    );
+    await new Promise((resolve) => setTimeout(resolve));
     return [window.banned, await fetch('data:,').catch(() => 'refused'), window.origin];
   });
   expect(tried).toEqual(['EvalError', 'refused', 'null']);
@@ -84,7 +109,11 @@ test('a slow call shows that it is waiting, and then that it was cancelled', asy
 test.each([
   ['a thrown error', () => Promise.reject(new Error('<b>No scene</b>')), ['<b>No scene</b>']],
   ['a plain result', () => ({ content: [{ type: 'text', text: 'Just words' }] }), ['Just words']],
-  ['a failure with content', () => attachRichContent(skillError('Two failed', 'Out of memory'), frames(2)()), ['Out of memory', 'frame1']],
+  [
+    'a failure with content',
+    () => attachRichContent(skillError('Two failed', 'Out of memory'), frames(2)()),
+    ['Out of memory', 'frame1'],
+  ],
 ])('%s is shown', async (_, make, expected) => {
   const { sees } = await openView(make);
   for (const words of expected) await sees(words);
@@ -106,7 +135,16 @@ test('the height shrinks with the content, and fullscreen comes and goes', async
 
 test('an action gets the selection and shows its result, and a refresh replaces the view', async () => {
   let version = 0;
-  const make = () => RichContent.table(['Name', 'Note'], [[`v${++version}`, 'n'.repeat(400)], ['b', '']]).withActions([{ label: 'Rename', tool: 'rename', arguments: { prefix: 'x' } }]).withRefresh({ tool: 'subject' });
+  const make = () =>
+    RichContent.table(
+      ['Name', 'Note'],
+      [
+        [`v${++version}`, 'n'.repeat(400)],
+        ['b', ''],
+      ],
+    )
+      .withActions([{ label: 'Rename', tool: 'rename', arguments: { prefix: 'x' } }])
+      .withRefresh({ tool: 'subject' });
   const calls = [];
   const rename = (args) => (calls.push(args) === 1 ? skillError('Locked', 'EBUSY') : RichContent.markdown('Renamed'));
   const { view, button, sees, told } = await openView(make, { tools: { rename } });
@@ -123,8 +161,16 @@ test('an action gets the selection and shows its result, and a refresh replaces 
 });
 
 test('minimal: controls that the host cannot serve are gone', async () => {
-  const content = RichContent.dashboard([RichContent.image(ballPng([0, 0, 0])), RichContent.swatches([{ label: 'a' }]), RichContent.markdown('[Docs](https://example.org/)')]);
+  const content = RichContent.dashboard([
+    RichContent.image(ballPng([0, 0, 0])),
+    RichContent.swatches([{ label: 'a' }]),
+    RichContent.markdown('[Docs](https://example.org/)'),
+  ]);
   const { view, sees } = await openView(() => content, { host: 'minimal' });
   await sees('Docs (https://example.org/)');
-  expect(await view.getByRole('button').evaluateAll((all) => all.map((each) => each.ariaLabel))).toEqual(['Zoom out', 'Zoom in', 'Fit']);
+  expect(await view.getByRole('button').evaluateAll((all) => all.map((each) => each.ariaLabel))).toEqual([
+    'Zoom out',
+    'Zoom in',
+    'Fit',
+  ]);
 });

@@ -30,8 +30,18 @@ export function openLink(url: string): Promise<void> {
 }
 
 /** The file is named after the letters and digits of `title`. `body` is its text, or its bytes as base64. */
-export function download(title: string, extension: string, mimeType: string, body: { text: string } | { blob: string }): Promise<void> {
-  const name = `${title.slice(0, 60).replace(/[^\p{L}\p{M}\p{N}_]+/gu, ' ').trim() || 'download'}.${extension}`;
+export function download(
+  title: string,
+  extension: string,
+  mimeType: string,
+  body: { text: string } | { blob: string },
+): Promise<void> {
+  const name = `${
+    title
+      .slice(0, 60)
+      .replace(/[^\p{L}\p{M}\p{N}_]+/gu, ' ')
+      .trim() || 'download'
+  }.${extension}`;
   const resource = { uri: `file:///${encodeURIComponent(name)}`, mimeType, ...body };
   return granted('save the file', app.downloadFile({ contents: [{ type: 'resource', resource }] }));
 }

@@ -1,6 +1,14 @@
 import type { VNode } from 'preact';
 
-export function SearchBox({ label, value, onChange }: { label: string; value: string; onChange(value: string): void }): VNode {
+export function SearchBox({
+  label,
+  value,
+  onChange,
+}: {
+  label: string;
+  value: string;
+  onChange(value: string): void;
+}): VNode {
   return (
     <input
       type="search"

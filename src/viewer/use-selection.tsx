@@ -25,7 +25,13 @@ export interface Picks {
 }
 
 /** What is selected in one part, passed on to the model and the actions. `noun` names one item, as "row". */
-export function useSelection(link: PartLink, noun: string, kind: string, title: string | undefined, legend = ''): Picks {
+export function useSelection(
+  link: PartLink,
+  noun: string,
+  kind: string,
+  title: string | undefined,
+  legend = '',
+): Picks {
   const { offers } = useHost();
   // One map for the part's life, so that changes that arrive late still add up.
   const [picks] = useState(() => new Map<number, Picked>());

@@ -21,7 +21,12 @@ export interface Virtual {
 }
 
 /** Windows a list of equal rows in a scroller, below `inset` pixels of sticky header. */
-export function useVirtual(scroller: RefObject<HTMLElement | null>, total: number, rowHeight: number, inset = 0): Virtual {
+export function useVirtual(
+  scroller: RefObject<HTMLElement | null>,
+  total: number,
+  rowHeight: number,
+  inset = 0,
+): Virtual {
   const { width, height: outer } = useSize(scroller);
   const [scroll, setScroll] = useState({ top: 0, left: 0 });
   useLayoutEffect(() => {
@@ -49,7 +54,10 @@ export function useVirtual(scroller: RefObject<HTMLElement | null>, total: numbe
     rowsInView: Math.max(1, Math.floor(view / rowHeight)),
     reveal(index) {
       const element = scroller.current as HTMLElement;
-      const [lowest, highest] = [Math.ceil(((index + 1) * rowHeight - view) / scale), Math.floor((index * rowHeight) / scale)];
+      const [lowest, highest] = [
+        Math.ceil(((index + 1) * rowHeight - view) / scale),
+        Math.floor((index * rowHeight) / scale),
+      ];
       element.scrollTop = Math.max(lowest, Math.min(highest, element.scrollTop));
       setScroll({ top: element.scrollTop, left: element.scrollLeft });
     },

@@ -10,7 +10,10 @@ import { node22, serveSessions } from './support.ts';
 
 const SUITE = new URL('./node_modules/@modelcontextprotocol/conformance/dist/index.js', import.meta.url).pathname;
 const png = ballPng([255, 0, 0], 0, 8);
-const embedded = { type: 'resource', resource: { uri: 'test://embedded-resource', mimeType: 'text/plain', text: 'Inside' } };
+const embedded = {
+  type: 'resource',
+  resource: { uri: 'test://embedded-resource', mimeType: 'text/plain', text: 'Inside' },
+};
 
 const vitrine = new Vitrine();
 vitrine.resource('test://static-text', 'text', 'Some text', () => text('Words')).add();
@@ -22,11 +25,16 @@ const tools = {
   test_image_content: () => RichContent.image(png),
   test_audio_content: () => ({ content: [{ type: 'audio', data: 'AAAA', mimeType: 'audio/wav' }] }),
   test_embedded_resource: () => ({ content: [embedded] }),
-  test_multiple_content_types: () => ({ content: [{ type: 'text', text: 'All' }, { type: 'image', data: 'AAAA', mimeType: 'image/png' }, embedded] }),
+  test_multiple_content_types: () => ({
+    content: [{ type: 'text', text: 'All' }, { type: 'image', data: 'AAAA', mimeType: 'image/png' }, embedded],
+  }),
   test_error_handling: () => skillError('It failed', 'On purpose'),
   async test_tool_with_progress({ mcpReq }) {
     for (const progress of [0, 50, 100]) {
-      await mcpReq.notify({ method: 'notifications/progress', params: { progressToken: mcpReq._meta.progressToken, progress, total: 100 } });
+      await mcpReq.notify({
+        method: 'notifications/progress',
+        params: { progressToken: mcpReq._meta.progressToken, progress, total: 100 },
+      });
       await pause(50);
     }
     return skillSuccess('Done');
@@ -46,8 +54,12 @@ test.each([
   'server-initialize',
   'completion-complete',
   'tools-list',
-  ...['simple-text', 'image', 'audio', 'embedded-resource', 'mixed-content', 'error', 'with-progress'].map((name) => `tools-call-${name}`),
-  ...['list', 'read-text', 'read-binary', 'templates-read', 'subscribe', 'unsubscribe'].map((name) => `resources-${name}`),
+  ...['simple-text', 'image', 'audio', 'embedded-resource', 'mixed-content', 'error', 'with-progress'].map(
+    (name) => `tools-call-${name}`,
+  ),
+  ...['list', 'read-text', 'read-binary', 'templates-read', 'subscribe', 'unsubscribe'].map(
+    (name) => `resources-${name}`,
+  ),
 ])('conformance: %s', async (scenario) => {
   const args = [SUITE, 'server', '--url', await serveSessions(makeServer), '--scenario', scenario];
   const { code, stdout } = await run(node22(), args, { cwd: await scratchFolder() });

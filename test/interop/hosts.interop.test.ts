@@ -15,7 +15,10 @@ import { node22, serveSessions } from './support.ts';
 const here = (path) => new URL(path, import.meta.url).pathname;
 const examples = new Map();
 for (const kind of Object.values(RichContentKind)) examples.set(kind, (await examplesOf(kind))[0]);
-examples.set('large_table', (await examplesOf('table')).find(({ name }) => name === 'large'));
+examples.set(
+  'large_table',
+  (await examplesOf('table')).find(({ name }) => name === 'large'),
+);
 
 const vitrine = new Vitrine();
 for (const [name, { content }] of examples) vitrine.registerTool(name, { description: name }, content);
@@ -37,19 +40,32 @@ const HOSTS = {
       MCP_INSPECTOR_SECRET_STORE: 'memory',
       MCP_INSPECTOR_API_TOKEN: token,
     };
-    await start(node22(), [here('node_modules/.bin/mcp-inspector'), '--web'], new RegExp(`:${port}`), { env, detached: true });
+    await start(node22(), [here('node_modules/.bin/mcp-inspector'), '--web'], new RegExp(`:${port}`), {
+      env,
+      detached: true,
+    });
     const serverUrl = await serveSessions(makeServer);
-    return (openApp) => `http://127.0.0.1:${port}/?${new URLSearchParams({ serverUrl, autoConnect: token, openApp, autoOpen: token })}`;
+    return (openApp) =>
+      `http://127.0.0.1:${port}/?${new URLSearchParams({ serverUrl, autoConnect: token, openApp, autoOpen: token })}`;
   },
 
   async '@mcp-ui/client'() {
-    const { outputFiles } = await build({ entryPoints: [here('mcp-ui-host.js')], bundle: true, format: 'esm', minify: true, write: false });
+    const { outputFiles } = await build({
+      entryPoints: [here('mcp-ui-host.js')],
+      bundle: true,
+      format: 'esm',
+      minify: true,
+      write: false,
+    });
     const mcp = toNodeHandler(createMcpHandler(makeServer));
     const { origin } = new URL(
       await listen((request, response) => {
         if (request.url === '/mcp') return mcp(request, response);
-        if (request.url === '/host.js') return response.setHeader('content-type', 'text/javascript').end(outputFiles[0].text);
-        response.setHeader('content-type', 'text/html').end('<!doctype html><div></div><script type="module" src="/host.js"></script>');
+        if (request.url === '/host.js')
+          return response.setHeader('content-type', 'text/javascript').end(outputFiles[0].text);
+        response
+          .setHeader('content-type', 'text/html')
+          .end('<!doctype html><div></div><script type="module" src="/host.js"></script>');
       }),
     );
     const sandbox = await listen((request, response) => serveSandbox(request, response, origin));
@@ -61,9 +77,19 @@ test.each(Object.keys(HOSTS))('in %s every kind draws, and a large table pages',
   const addressOf = await HOSTS[host]();
   // The hosts' own pages log warnings and ask for outside fonts, which are blocked.
   const page = await openPage({ tolerate: /./ });
-  await page.route((url) => url.hostname !== '127.0.0.1' && url.hostname !== 'localhost', (route) => route.abort());
+  await page.route(
+    (url) => url.hostname !== '127.0.0.1' && url.hostname !== 'localhost',
+    (route) => route.abort(),
+  );
   const findView = async () => {
-    for (const frame of page.frames()) if (await frame.locator('[data-kind]').count().catch(() => 0)) return frame;
+    for (const frame of page.frames())
+      if (
+        await frame
+          .locator('[data-kind]')
+          .count()
+          .catch(() => 0)
+      )
+        return frame;
     return undefined;
   };
   for (const [tool, { shows }] of examples) {

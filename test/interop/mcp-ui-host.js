@@ -11,4 +11,6 @@ const client = new Client({ name: 'mcp-ui', version: '1' });
 await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', location.href)));
 const toolResult = await client.callTool({ name: toolName, arguments: {} });
 const sandbox = { url: new URL(asked.get('sandbox')) };
-createRoot(document.querySelector('div')).render(createElement(AppRenderer, { client, toolName, toolInput: {}, toolResult, sandbox }));
+createRoot(document.querySelector('div')).render(
+  createElement(AppRenderer, { client, toolName, toolInput: {}, toolResult, sandbox }),
+);

@@ -2,5 +2,12 @@
 import { Miniflare } from 'miniflare';
 
 const [modulesRoot] = process.argv.slice(2);
-const miniflare = new Miniflare({ host: '127.0.0.1', cf: false, modules: true, modulesRoot, scriptPath: `${modulesRoot}/worker.js`, compatibilityDate: '2026-01-01' });
+const miniflare = new Miniflare({
+  host: '127.0.0.1',
+  cf: false,
+  modules: true,
+  modulesRoot,
+  scriptPath: `${modulesRoot}/worker.js`,
+  compatibilityDate: '2026-01-01',
+});
 console.log(`${await miniflare.ready}mcp`);

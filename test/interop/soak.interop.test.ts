@@ -9,7 +9,11 @@ const STAGES = 10;
 const OPERATIONS = 100_000;
 
 test('100,000 mixed operations from 50 clients get right replies, in flat memory', { timeout: 1_500_000 }, async () => {
-  const { match: url } = await start(process.execPath, ['--expose-gc', '--import', 'tsx', 'test/fixtures/soak-server.ts'], /http:\S+mcp/);
+  const { match: url } = await start(
+    process.execPath,
+    ['--expose-gc', '--import', 'tsx', 'test/fixtures/soak-server.ts'],
+    /http:\S+mcp/,
+  );
   const open = async (era) => {
     const client = newClient(era);
     const transport = new StreamableHTTPClientTransport(new URL(era === '2026' ? url : `${url}/sessions`));
@@ -33,7 +37,10 @@ test('100,000 mixed operations from 50 clients get right replies, in flat memory
       else if (turn % 25 <= 7) {
         const query = { sort: { column: 0, descending: true }, offset: 800 + turn };
         const reply = textOf(await call(client, 'vitrine_view', { handle: table.handle, ask: 'page', query }));
-        compare(String(JSON.parse(decodeSlice(reply)?.text ?? '{}').rows?.[0].cells ?? reply), `${200 - turn},${table.mark}`);
+        compare(
+          String(JSON.parse(decodeSlice(reply)?.text ?? '{}').rows?.[0].cells ?? reply),
+          `${200 - turn},${table.mark}`,
+        );
       } else if (turn % 50 === 10) {
         const visitor = await open(eraOf(index));
         const uri = `x://a/kind0/${mark}`;
@@ -41,7 +48,11 @@ test('100,000 mixed operations from 50 clients get right replies, in flat memory
         while (heard.updated.length === 0) await call(client, 'touch', { uri });
         compare([...new Set(heard.updated)].join(), uri);
         await visitor.leave();
-      } else compare((await read(client, `x://t${index}/kind${turn % 100}/${mark}`))[0].text, `t${index} ${turn % 100} ${mark}`);
+      } else
+        compare(
+          (await read(client, `x://t${index}/kind${turn % 100}/${mark}`))[0].text,
+          `t${index} ${turn % 100} ${mark}`,
+        );
     }
   }
 

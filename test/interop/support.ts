@@ -5,7 +5,8 @@ import { listen } from '../support/connect.ts';
 /** The outside tools need Node 22: this one if it will do, else the one that NODE22 names. */
 export function node22() {
   if (Number.parseInt(process.versions.node, 10) >= 22) return process.execPath;
-  if (!process.env.NODE22) throw new Error('These tests need Node 22 or later. Run them with it, or set NODE22 to its path.');
+  if (!process.env.NODE22)
+    throw new Error('These tests need Node 22 or later. Run them with it, or set NODE22 to its path.');
   return process.env.NODE22;
 }
 
@@ -15,7 +16,10 @@ export function serveSessions(makeServer) {
   return listen(async (request, response) => {
     let transport = sessions.get(request.headers['mcp-session-id']);
     if (!transport) {
-      transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: randomUUID, onsessioninitialized: (id) => sessions.set(id, transport) });
+      transport = new NodeStreamableHTTPServerTransport({
+        sessionIdGenerator: randomUUID,
+        onsessioninitialized: (id) => sessions.set(id, transport),
+      });
       await makeServer().connect(transport);
     }
     await transport.handleRequest(request, response);

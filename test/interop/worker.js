@@ -2,8 +2,15 @@ import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { blob, RichContent, Vitrine } from 'mcp-vitrine';
 
 const vitrine = new Vitrine();
-vitrine.template('bytes://{text}', 'bytes', 'UTF-8 bytes', ({ vars }) => blob(new TextEncoder().encode(vars.get('text')))).add();
-vitrine.registerTool('numbers', {}, () => RichContent.table(['n'], Array.from({ length: 5000 }, (_, n) => [n])));
+vitrine
+  .template('bytes://{text}', 'bytes', 'UTF-8 bytes', ({ vars }) => blob(new TextEncoder().encode(vars.get('text'))))
+  .add();
+vitrine.registerTool('numbers', {}, () =>
+  RichContent.table(
+    ['n'],
+    Array.from({ length: 5000 }, (_, n) => [n]),
+  ),
+);
 
 const handler = createMcpHandler(() => vitrine.attach(new McpServer({ name: 'worker', version: '1' })));
 

@@ -12,12 +12,19 @@ afterAll(async () => (await browser)?.close());
 /** A page that fails its test on any error, warning or CSP violation, unless `tolerate` matches it. */
 export async function openPage({ tolerate, ...options } = {}) {
   browser ??= launchChromium();
-  const context = await (await browser).newContext({ viewport: { width: 1400, height: 1200 }, locale: 'en-US', timezoneId: 'UTC', ...options });
+  const context = await (await browser).newContext({
+    viewport: { width: 1400, height: 1200 },
+    locale: 'en-US',
+    timezoneId: 'UTC',
+    ...options,
+  });
   const page = await context.newPage();
   const complaints = [];
   page.on('pageerror', (error) => complaints.push(error.message));
   page.on('console', (message) => ['error', 'warning'].includes(message.type()) && complaints.push(message.text()));
-  await page.addInitScript(() => addEventListener('securitypolicyviolation', (event) => console.error(`CSP: ${event.violatedDirective}`)));
+  await page.addInitScript(() =>
+    addEventListener('securitypolicyviolation', (event) => console.error(`CSP: ${event.violatedDirective}`)),
+  );
   onTestFinished(async () => {
     await context.close();
     expect(complaints.filter((complaint) => !tolerate?.test(complaint))).toEqual([]);
@@ -29,10 +36,14 @@ export async function openPage({ tolerate, ...options } = {}) {
  * Shows what `make` returns. Options: those of `show`, and `tools` (callbacks by name, which get any arguments),
  * `vitrine` (its options), `intercept`, `tolerate`, and `wait: false` for a view that is not meant to settle.
  */
-export async function openView(make, { tools = {}, vitrine: options, intercept, tolerate, wait = true, ...showing } = {}) {
+export async function openView(
+  make,
+  { tools = {}, vitrine: options, intercept, tolerate, wait = true, ...showing } = {},
+) {
   const vitrine = new Vitrine(options);
   vitrine.registerTool('subject', {}, make);
-  for (const [name, callback] of Object.entries(tools)) vitrine.registerTool(name, { inputSchema: z.looseObject({}) }, callback);
+  for (const [name, callback] of Object.entries(tools))
+    vitrine.registerTool(name, { inputSchema: z.looseObject({}) }, callback);
   const requests = [];
   const recording = (forward) => (method, params, signal) => {
     if (params.name === 'vitrine_view') requests.push(params.arguments);

@@ -13,7 +13,15 @@ import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/s
 import { attachV1 } from 'mcp-vitrine/sdk-v1';
 import { onTestFinished } from 'vitest';
 
-export const ROUTES = ['stdio 2025', 'stdio 2026', 'http 2025 stateless', 'http 2025 session', 'http 2026', 'v1 stdio', 'v1 http session'];
+export const ROUTES = [
+  'stdio 2025',
+  'stdio 2026',
+  'http 2025 stateless',
+  'http 2025 session',
+  'http 2026',
+  'v1 stdio',
+  'v1 http session',
+];
 export const APPS = { extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } } };
 
 const info = { name: 'test', version: '1.0.0' };
@@ -37,7 +45,9 @@ export async function connect(vitrine, { route = 'stdio 2026', capabilities, aut
     await client.connect(new StdioServerTransport(down, up));
     client.disconnect = () => Promise.all([client.close(), served.close()]);
   } else {
-    const handle = route.includes('session') ? await sessionHandler(makeServer(), v1) : toNodeHandler(createMcpHandler(makeServer, { bus: vitrine.bus }));
+    const handle = route.includes('session')
+      ? await sessionHandler(makeServer(), v1)
+      : toNodeHandler(createMcpHandler(makeServer, { bus: vitrine.bus }));
     const url = await listen((request, response) => handle(Object.assign(request, { auth }), response));
     const transport = new StreamableHTTPClientTransport(new URL(url));
     await client.connect(transport);
@@ -48,7 +58,10 @@ export async function connect(vitrine, { route = 'stdio 2026', capabilities, aut
 }
 
 export function newClient(route, capabilities) {
-  return new Client(info, { capabilities, versionNegotiation: { mode: route.includes('2026') ? { pin: '2026-07-28' } : 'legacy' } });
+  return new Client(info, {
+    capabilities,
+    versionNegotiation: { mode: route.includes('2026') ? { pin: '2026-07-28' } : 'legacy' },
+  });
 }
 
 async function sessionHandler(server, v1) {
@@ -84,6 +97,10 @@ export async function watch(client, uris) {
 }
 
 export const textOf = (result) => result.content.flatMap((block) => block.text ?? []).join('\n');
-export const handleOf = (result) => textOf(result).match(/vitrine:\/\/results\/(\w+)/g).at(-1).slice(-32);
+export const handleOf = (result) =>
+  textOf(result)
+    .match(/vitrine:\/\/results\/(\w+)/g)
+    .at(-1)
+    .slice(-32);
 export const call = (client, name, args) => client.callTool({ name, arguments: args });
 export const read = async (client, uri) => (await client.readResource({ uri })).contents;

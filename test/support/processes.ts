@@ -5,10 +5,15 @@ import { onTestFinished } from 'vitest';
 
 /** Starts a process that ends with the test, and waits until its output matches `ready`. */
 export async function start(command, args, ready, options = {}) {
-  const child = spawn(command, args, { ...options, env: { ...process.env, ...options.env }, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(command, args, {
+    ...options,
+    env: { ...process.env, ...options.env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   const exited = new Promise((resolve) => child.on('exit', resolve).on('error', resolve));
   const stop = (signal = 'SIGKILL') => {
-    if (child.exitCode === null && child.signalCode === null && child.pid) process.kill(options.detached ? -child.pid : child.pid, signal);
+    if (child.exitCode === null && child.signalCode === null && child.pid)
+      process.kill(options.detached ? -child.pid : child.pid, signal);
     return exited;
   };
   onTestFinished(() => stop(options.detached ? 'SIGKILL' : 'SIGTERM'));
@@ -28,7 +33,9 @@ export async function start(command, args, ready, options = {}) {
 /** Runs a process to its end, whatever its exit code. */
 export function run(command, args, options) {
   return new Promise((resolve) => {
-    execFile(command, args, { maxBuffer: 1e8, ...options }, (error, stdout, stderr) => resolve({ code: error ? error.code : 0, stdout, stderr }));
+    execFile(command, args, { maxBuffer: 1e8, ...options }, (error, stdout, stderr) =>
+      resolve({ code: error ? error.code : 0, stdout, stderr }),
+    );
   });
 }
 

@@ -15,7 +15,11 @@ export function summarizeChartJs(spec: JsonObject, room: number): string {
   return listWithin(first, all, room, ({ name, points }) => {
     const ends = [points[0], points.at(-1)].map((point) => inline(point?.[0] ?? '', 40));
     const span = points.length > 1 ? ` from ${ends.join(' to ')}` : '';
-    const facts = extremes(points, ([, value]) => value, ([label]) => label);
+    const facts = extremes(
+      points,
+      ([, value]) => value,
+      ([label]) => label,
+    );
     return `- ${inline(name, 60)}: ${count(points.length, 'point')}${span}${facts ? `, ${facts}` : ''}`;
   });
 }
@@ -35,6 +39,9 @@ function seriesOf(spec: JsonObject): Series[] {
   };
   return listOf(datasets).map((dataset, index) => {
     const { label, data } = objectOf(dataset);
-    return { name: stringOf(label) ?? `Series ${index + 1}`, points: isObject(data) ? Object.entries(data) : listOf(data).map(toPoint) };
+    return {
+      name: stringOf(label) ?? `Series ${index + 1}`,
+      points: isObject(data) ? Object.entries(data) : listOf(data).map(toPoint),
+    };
   });
 }

@@ -20,17 +20,27 @@ test.each([
 });
 
 test('a field named url is only data', () => {
-  expect(gridOf(RichContent.chart({ ...points, data: { values: [{ ...remote, data: remote }] } }).toDict()).headers).toEqual(['url', 'data']);
+  expect(
+    gridOf(RichContent.chart({ ...points, data: { values: [{ ...remote, data: remote }] } }).toDict()).headers,
+  ).toEqual(['url', 'data']);
 });
 
 test('the summary gives the extremes of what is plotted, not of the records', () => {
   const summed = { ...points, mark: 'bar', encoding: { x: { field: 'side' }, y: { field: 'y', aggregate: 'sum' } } };
-  expect(summarize(RichContent.chart(summed).toDict(), 2000)).toContain('sum of y, lowest 165 (odd), highest 220 (even)');
-  expect(summarize(RichContent.chart({ ...points, transform: [{ filter: 'datum.x' }] }).toDict(), 2000)).toContain('before their transforms');
+  expect(summarize(RichContent.chart(summed).toDict(), 2000)).toContain(
+    'sum of y, lowest 165 (odd), highest 220 (even)',
+  );
+  expect(summarize(RichContent.chart({ ...points, transform: [{ filter: 'datum.x' }] }).toDict(), 2000)).toContain(
+    'before their transforms',
+  );
 });
 
 test.each(['v5', 'v6'])('Vega-Lite %s has tooltips, and its selection reaches the model', async (version) => {
-  const spec = { $schema: `https://vega.github.io/schema/vega-lite/${version}.json`, ...points, params: [{ name: 'pick', select: 'point' }] };
+  const spec = {
+    $schema: `https://vega.github.io/schema/vega-lite/${version}.json`,
+    ...points,
+    params: [{ name: 'pick', select: 'point' }],
+  };
   const { view, told } = await openView(() => RichContent.chart(spec));
   await view.locator('.mark-symbol path').nth(5).click();
   await expect.poll(() => view.locator('#vg-tooltip-element').innerText()).toMatch(/y\s+25/);
@@ -57,14 +67,25 @@ test.each([
 });
 
 test('a broken chart shows its error, and the rest of the dashboard draws', async () => {
-  const broken = [{ mark: 'nonsense' }, {}, { ...points, transform: [{ calculate: 'datum.a.b.c', as: 'z' }] }, { type: 'nonsense', data: chartJs.data }];
-  const { view } = await openView(() => RichContent.dashboard([...broken, points].map((spec) => RichContent.chart(spec))));
-  expect(await view.getByRole('alert').allInnerTexts()).toEqual(Array(4).fill(expect.stringContaining('This chart could not be drawn')));
+  const broken = [
+    { mark: 'nonsense' },
+    {},
+    { ...points, transform: [{ calculate: 'datum.a.b.c', as: 'z' }] },
+    { type: 'nonsense', data: chartJs.data },
+  ];
+  const { view } = await openView(() =>
+    RichContent.dashboard([...broken, points].map((spec) => RichContent.chart(spec))),
+  );
+  expect(await view.getByRole('alert').allInnerTexts()).toEqual(
+    Array(4).fill(expect.stringContaining('This chart could not be drawn')),
+  );
   expect(await view.locator('.mark-symbol path').count()).toBe(11);
 });
 
 test('both engines share a palette, and follow the theme as it changes', async () => {
-  const { page, view } = await openView(() => RichContent.dashboard([RichContent.chart(points), RichContent.chart(chartJs)]));
+  const { page, view } = await openView(() =>
+    RichContent.dashboard([RichContent.chart(points), RichContent.chart(chartJs)]),
+  );
   const colors = async () => [
     await view.locator('.mark-symbol path').first().getAttribute('fill'),
     await view.locator('canvas').evaluate((canvas) => {
@@ -79,12 +100,20 @@ test('both engines share a palette, and follow the theme as it changes', async (
 });
 
 test('a table loads no chart engine, and a chart only its own', async () => {
-  const engines = async (content) => (await openView(() => content)).view.locator('main').evaluate(() => Object.keys(window).filter((key) => key.startsWith('vitrine_')));
-  expect([await engines(RichContent.table(values)), await engines(RichContent.chart(points))]).toEqual([[], ['vitrine_vega']]);
+  const engines = async (content) =>
+    (await openView(() => content)).view
+      .locator('main')
+      .evaluate(() => Object.keys(window).filter((key) => key.startsWith('vitrine_')));
+  expect([await engines(RichContent.table(values)), await engines(RichContent.chart(points))]).toEqual([
+    [],
+    ['vitrine_vega'],
+  ]);
 });
 
 test("a mark's link opens through the host", async () => {
-  const { view, told } = await openView(() => RichContent.chart({ ...points, mark: { type: 'circle', href: 'https://example.org/' }, params: [] }));
+  const { view, told } = await openView(() =>
+    RichContent.chart({ ...points, mark: { type: 'circle', href: 'https://example.org/' }, params: [] }),
+  );
   await view.locator('.mark-symbol path').nth(5).click();
   await told('Link').toBe('https://example.org/');
 });

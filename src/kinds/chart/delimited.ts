@@ -18,6 +18,8 @@ export function parseDelimited(text: string, type: string, { delimiter, header }
 }
 
 /** Lets Vega read inline CSV without eval. */
-export function registerDelimited(formats: (type: string, read: (text: string, format: Format) => object[]) => unknown): void {
+export function registerDelimited(
+  formats: (type: string, read: (text: string, format: Format) => object[]) => unknown,
+): void {
   for (const type of DELIMITED_TYPES) formats(type, (text, format) => parseDelimited(String(text), type, format));
 }

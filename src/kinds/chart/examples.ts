@@ -23,7 +23,11 @@ function renderTimes(): RichContent {
 }
 
 const inlineCsv = {
-  data: { values: '\ufeffday,farm,frames\r\n2026-01-05,North,12\r\n2026-01-06,North,30\r\n2026-01-07,North,22\r\n2026-01-05,South,18\r\n2026-01-06,South,9\r\n2026-01-07,South,14\r\n\r\n', format: { type: 'csv' } },
+  data: {
+    values:
+      '\ufeffday,farm,frames\r\n2026-01-05,North,12\r\n2026-01-06,North,30\r\n2026-01-07,North,22\r\n2026-01-05,South,18\r\n2026-01-06,South,9\r\n2026-01-07,South,14\r\n\r\n',
+    format: { type: 'csv' },
+  },
   mark: { type: 'line', point: true },
   encoding: {
     x: { field: 'day', type: 'temporal', scale: { type: 'utc' }, axis: { tickCount: 3 } },
@@ -40,22 +44,62 @@ const timeScale = {
       { label: 'South', data: [18, 9, 14].map((y, day) => ({ x: `2026-01-0${day + 5}`, y })) },
     ],
   },
-  options: { scales: { x: { type: 'time', time: { unit: 'day' } } }, plugins: { title: { display: true, text: 'Frames a day' } } },
+  options: {
+    scales: { x: { type: 'time', time: { unit: 'day' } } },
+    plugins: { title: { display: true, text: 'Frames a day' } },
+  },
 };
 
 const bars = (text: string, values: object[]): object => ({
   title: text,
   description: text,
   data: { values },
-  params: [{ name: 'level', value: 1, bind: { input: 'range', min: 0, max: 1, name: text, onfocus: "console.error('ran')", autofocus: true } }],
+  params: [
+    {
+      name: 'level',
+      value: 1,
+      bind: { input: 'range', min: 0, max: 1, name: text, onfocus: "console.error('ran')", autofocus: true },
+    },
+  ],
   mark: { type: 'bar', opacity: { expr: 'level' }, href: "javascript:console.error('ran')" },
-  encoding: { y: { field: 'name', type: 'nominal', title: null }, x: { aggregate: 'sum', field: 'amount', title: text }, color: { field: 'name' } },
+  encoding: {
+    y: { field: 'name', type: 'nominal', title: null },
+    x: { aggregate: 'sum', field: 'amount', title: text },
+    color: { field: 'name' },
+  },
 });
 
 export const examples: Example[] = [
-  { name: 'render-times', content: renderTimes, says: ['bar marks', 'lowest 4 (Sky), highest 63 (Smoke)'], shows: ['Render time by layer', 'Smoke'] },
-  { name: 'csv', content: () => RichContent.chart(inlineCsv), says: ['2026-01-05 to 2026-01-07', 'highest 30 (2026-01-06, North)'], shows: ['South'] },
-  { name: 'chart-js', content: () => RichContent.chart(timeScale), says: ['Chart "Frames a day": line, 2 series', 'lowest 9 (2026-01-06)'], shows: [] },
-  { name: 'empty', content: () => RichContent.chart(bars('Nothing yet', [])), says: ['0 records'], shows: ['Nothing yet'] },
-  ...textExamples((text) => RichContent.chart(bars(text, [{ name: text, amount: 2 }, { name: 'Plain', amount: 3 }]))),
+  {
+    name: 'render-times',
+    content: renderTimes,
+    says: ['bar marks', 'lowest 4 (Sky), highest 63 (Smoke)'],
+    shows: ['Render time by layer', 'Smoke'],
+  },
+  {
+    name: 'csv',
+    content: () => RichContent.chart(inlineCsv),
+    says: ['2026-01-05 to 2026-01-07', 'highest 30 (2026-01-06, North)'],
+    shows: ['South'],
+  },
+  {
+    name: 'chart-js',
+    content: () => RichContent.chart(timeScale),
+    says: ['Chart "Frames a day": line, 2 series', 'lowest 9 (2026-01-06)'],
+    shows: [],
+  },
+  {
+    name: 'empty',
+    content: () => RichContent.chart(bars('Nothing yet', [])),
+    says: ['0 records'],
+    shows: ['Nothing yet'],
+  },
+  ...textExamples((text) =>
+    RichContent.chart(
+      bars(text, [
+        { name: text, amount: 2 },
+        { name: 'Plain', amount: 3 },
+      ]),
+    ),
+  ),
 ];

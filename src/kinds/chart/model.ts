@@ -17,5 +17,8 @@ export function isChartJs({ type, data, mark }: JsonObject): boolean {
 
 export function titleOf(spec: JsonObject): string {
   const title = isChartJs(spec) ? objectOf(objectOf(spec.options).plugins).title : spec.title;
-  return [objectOf(title).text ?? title].flat().flatMap((line) => stringOf(line) ?? []).join(' ');
+  return [objectOf(title).text ?? title]
+    .flat()
+    .flatMap((line) => stringOf(line) ?? [])
+    .join(' ');
 }

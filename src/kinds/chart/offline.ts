@@ -10,7 +10,8 @@ export function refuseNetwork(root: JsonObject, intake: Intake): void {
     const lookups = listOf(spec.transform).map((transform) => objectOf(objectOf(transform).from).data);
     for (const data of [...[spec.data].flat(), ...lookups]) {
       const { url } = objectOf(data);
-      if (url != null) intake.fail(`it loads "${inline(url, 100)}", but a view has no network: inline the data as data.values`);
+      if (url != null)
+        intake.fail(`it loads "${inline(url, 100)}", but a view has no network: inline the data as data.values`);
     }
     subviews(spec).forEach(visit);
   };
@@ -20,7 +21,8 @@ export function refuseNetwork(root: JsonObject, intake: Intake): void {
     const { field, value } = objectOf(encoding.url);
     const inData = typeof field === 'string' ? records.map((record) => fieldOf(record, field)) : [];
     const remote = [value, objectOf(spec.mark).url, ...inData].find(isRemote);
-    if (remote) intake.fail(`it loads "${inline(remote, 100)}", but a view has no network: inline the image as a data: URL`);
+    if (remote)
+      intake.fail(`it loads "${inline(remote, 100)}", but a view has no network: inline the image as a data: URL`);
   }
 }
 

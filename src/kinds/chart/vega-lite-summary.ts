@@ -57,7 +57,10 @@ function channelFacts(channel: Channel, channels: Channel[], { records, transfor
   const cell = (record: JsonObject): Json | undefined => fieldOf(record, channel.field);
   const others = channels.filter((other) => other.field !== channel.field && !other.aggregate);
   const label = (record: JsonObject): string =>
-    [...new Set(others.map(({ field }) => field))].map((field) => cellText(fieldOf(record, field))).filter(Boolean).join(', ');
+    [...new Set(others.map(({ field }) => field))]
+      .map((field) => cellText(fieldOf(record, field)))
+      .filter(Boolean)
+      .join(', ');
   const aggregate = AGGREGATES.get(channel.aggregate);
   if (aggregate && !transformed && !others.some(({ bin, timeUnit }) => bin || timeUnit)) {
     const groups = new Map<string, number[]>();
@@ -66,7 +69,8 @@ function channelFacts(channel: Channel, channels: Channel[], { records, transfor
       if (!groups.has(key)) groups.set(key, []);
       groups.get(key)?.push(numberOf(cell(record)));
     }
-    const total = ([, amounts]: [string, number[]]): number => aggregate(amounts.filter(Number.isFinite), amounts.length);
+    const total = ([, amounts]: [string, number[]]): number =>
+      aggregate(amounts.filter(Number.isFinite), amounts.length);
     return extremes([...groups], total, ([key]) => key);
   }
   if (records.every((record) => isEmpty(cell(record)))) return undefined;
@@ -85,6 +89,8 @@ export function vegaLiteGrid(spec: JsonObject): Grid {
   const lead = (set: number): Json[] => (sets.length > 1 ? [set] : []);
   return {
     headers: [...(sets.length > 1 ? ['data set'] : []), ...headers],
-    rows: sets.flatMap((records, set) => records.map((record) => [...lead(set), ...headers.map((key) => own(record, key) ?? null)])),
+    rows: sets.flatMap((records, set) =>
+      records.map((record) => [...lead(set), ...headers.map((key) => own(record, key) ?? null)]),
+    ),
   };
 }

@@ -1,7 +1,6 @@
 // Turns Vega-Lite into a Vega view that uses no eval and loads nothing. The viewer and mcp-vitrine/png share it.
-import { Error as ERROR_LEVEL, type Loader, logger, parse, View, type ViewOptions } from 'vega';
 // @ts-expect-error Vega's types leave this export out.
-import { formats } from 'vega';
+import { Error as ERROR_LEVEL, formats, type Loader, logger, parse, View, type ViewOptions } from 'vega';
 import { expressionInterpreter } from 'vega-interpreter';
 import { type Config, compile, type TopLevelSpec } from 'vega-lite';
 import type { JsonObject } from '../model.ts';
@@ -26,27 +25,56 @@ const offline = {
 
 export function vegaView(spec: JsonObject, look: Look, options: ViewOptions): View {
   // Vega writes on the records that it is given.
-  const compiled = compile(structuredClone(spec) as unknown as TopLevelSpec, { config: configOf(look), logger: logger(ERROR_LEVEL) }).spec;
+  const compiled = compile(structuredClone(spec) as unknown as TopLevelSpec, {
+    config: configOf(look),
+    logger: logger(ERROR_LEVEL),
+  }).spec;
   // Vega copies a binding's keys to its input as attributes, and can attach it anywhere on the page.
   for (const signal of compiled.signals ?? []) {
     if (!('bind' in signal && signal.bind)) continue;
     const kept = Object.entries(signal.bind).filter(([key]) => BINDING_KEYS.includes(key));
     signal.bind = { input: 'text', ...Object.fromEntries(kept) };
   }
-  return new View(parse(compiled, undefined, { ast: true }), { ...options, loader: offline, expr: expressionInterpreter });
+  return new View(parse(compiled, undefined, { ast: true }), {
+    ...options,
+    loader: offline,
+    expr: expressionInterpreter,
+  });
 }
 
 function configOf(look: Look): Config {
   const { font, text, muted, line, surface } = look;
   const palette = paletteOf(look);
-  const labels = { labelColor: muted, labelFontSize: 12, titleColor: muted, titleFontSize: 12, titleFontWeight: 500 } as const;
+  const labels = {
+    labelColor: muted,
+    labelFontSize: 12,
+    titleColor: muted,
+    titleFontSize: 12,
+    titleFontWeight: 500,
+  } as const;
   return {
     font,
     background: surface,
     padding: 2,
     view: { stroke: null, continuousHeight: 220 },
-    title: { color: text, subtitleColor: muted, fontSize: 14, fontWeight: 600, anchor: 'start', frame: 'bounds', offset: 12 },
-    axis: { ...labels, gridColor: line, domainColor: line, tickColor: line, labelPadding: 4, titlePadding: 8, labelOverlap: true },
+    title: {
+      color: text,
+      subtitleColor: muted,
+      fontSize: 14,
+      fontWeight: 600,
+      anchor: 'start',
+      frame: 'bounds',
+      offset: 12,
+    },
+    axis: {
+      ...labels,
+      gridColor: line,
+      domainColor: line,
+      tickColor: line,
+      labelPadding: 4,
+      titlePadding: 8,
+      labelOverlap: true,
+    },
     axisQuantitative: { domain: false, ticks: false, tickCount: 6, labelPadding: 6 },
     legend: labels,
     header: labels,

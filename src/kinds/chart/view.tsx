@@ -1,3 +1,4 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls.
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { loadEngine } from '../../viewer/engines.ts';
@@ -9,7 +10,7 @@ import { useSize } from '../../viewer/use-size.ts';
 import type { Selection, ViewProps } from '../../viewer/view-props.ts';
 import { isObject } from '../json.ts';
 import type { JsonObject } from '../model.ts';
-import { heading, inline, listWithin, isOpenable, messageOf } from '../text.ts';
+import { heading, inline, isOpenable, listWithin, messageOf } from '../text.ts';
 import type { ChartEngine, Drawing } from './drawing.ts';
 import type { Look } from './look.ts';
 import { isChartJs, titleOf } from './model.ts';
@@ -37,17 +38,24 @@ export function ChartView({ view: { spec }, link }: ViewProps<'chart'>): VNode {
     const surroundings = {
       look: JSON.parse(colors),
       width,
-      onSelect: selectable ? (fields: JsonObject | undefined) => link.select(fields && describe(fields, title)) : undefined,
-      onLink: (url: string) => isOpenable(url) && openLink(url).catch((failure: unknown) => setState((before) => ({ ...before, error: messageOf(failure) }))),
+      onSelect: selectable
+        ? (fields: JsonObject | undefined) => link.select(fields && describe(fields, title))
+        : undefined,
+      onLink: (url: string) =>
+        isOpenable(url) &&
+        openLink(url).catch((failure: unknown) => setState((before) => ({ ...before, error: messageOf(failure) }))),
     };
-    const drawn = loadEngine<ChartEngine>(isChartJs(spec) ? 'chartjs' : 'vega').then((engine) => engine.draw(stage, spec, surroundings));
+    const drawn = loadEngine<ChartEngine>(isChartJs(spec) ? 'chartjs' : 'vega').then((engine) =>
+      engine.draw(stage, spec, surroundings),
+    );
     drawn.then(
       (next) => {
         if (!wanted) return;
         frame.current?.replaceChildren(stage);
         setState({ drawing: next });
       },
-      (failure: unknown) => wanted && setState({ error: `This chart could not be drawn: ${inline(messageOf(failure), 400)}` }),
+      (failure: unknown) =>
+        wanted && setState({ error: `This chart could not be drawn: ${inline(messageOf(failure), 400)}` }),
     );
     return () => {
       wanted = false;
@@ -67,8 +75,17 @@ export function ChartView({ view: { spec }, link }: ViewProps<'chart'>): VNode {
 
   return (
     <div class="chart">
-      <div ref={frame} class="chart-frame" role="group" tabIndex={drawing ? 0 : undefined} aria-label={heading('Chart', title)} onKeyDown={onKeyDown} />
-      {drawing?.selectRange && <p class="hint chart-keys">Arrow keys move a range, Shift resizes it, Escape clears it.</p>}
+      <div
+        ref={frame}
+        class="chart-frame"
+        role="group"
+        tabIndex={drawing ? 0 : undefined}
+        aria-label={heading('Chart', title)}
+        onKeyDown={onKeyDown}
+      />
+      {drawing?.selectRange && (
+        <p class="hint chart-keys">Arrow keys move a range, Shift resizes it, Escape clears it.</p>
+      )}
       {error ? <Problem message={error} /> : !drawing && <Loading />}
     </div>
   );
@@ -80,7 +97,13 @@ function useLook(frame: { current: HTMLElement | null }, host: ReturnType<typeof
   useLayoutEffect(() => {
     // styles.css parks each colour on a property that resolves it.
     const style = getComputedStyle(frame.current as Element);
-    const { color: text, borderTopColor: muted, borderLeftColor: line, borderRightColor: surface, fontFamily: font } = style;
+    const {
+      color: text,
+      borderTopColor: muted,
+      borderLeftColor: line,
+      borderRightColor: surface,
+      fontFamily: font,
+    } = style;
     setLook(JSON.stringify({ dark: host.theme === 'dark', font, text, muted, line, surface } satisfies Look));
   }, [frame, host]);
   return look;
@@ -95,7 +118,9 @@ function stepped(range: [number, number] | undefined, by: number, resize: boolea
 function describe(fields: JsonObject, title: string): Selection {
   const first = `The person selected in the ${heading('chart', title)}:`;
   const description = listWithin(first, Object.entries(fields), 1_500, ([field, chosen]) => {
-    const values = isObject(chosen) ? `from ${inline(chosen.from ?? null, 60)} to ${inline(chosen.to ?? null, 60)}` : inline(chosen, 600);
+    const values = isObject(chosen)
+      ? `from ${inline(chosen.from ?? null, 60)} to ${inline(chosen.to ?? null, 60)}`
+      : inline(chosen, 600);
     return `- ${inline(field, 60)}: ${values}`;
   });
   return { description, items: [fields] };

@@ -1,6 +1,6 @@
 import { RichContent } from 'mcp-vitrine';
-import { type Example, textExamples } from '../example.ts';
 import { examples as charts } from '../chart/examples.ts';
+import { type Example, textExamples } from '../example.ts';
 import { examples as figures } from '../metrics/examples.ts';
 import { examples as trees } from '../tree/examples.ts';
 
@@ -13,7 +13,17 @@ async function overview(): Promise<RichContent> {
 }
 
 export const examples: Example[] = [
-  { name: 'overview', content: overview, says: ['3 parts', 'Part 1: Chart "Render time by layer"'], shows: ['1,284', 'Smoke', 'Teapot'] },
+  {
+    name: 'overview',
+    content: overview,
+    says: ['3 parts', 'Part 1: Chart "Render time by layer"'],
+    shows: ['1,284', 'Smoke', 'Teapot'],
+  },
   { name: 'empty', content: () => RichContent.dashboard([]), says: ['0 parts'], shows: ['no parts'] },
-  ...textExamples((title) => RichContent.dashboard([RichContent.markdown('One'), RichContent.dashboard([RichContent.markdown('Two')], { title })], { title })),
+  ...textExamples((title) =>
+    RichContent.dashboard(
+      [RichContent.markdown('One'), RichContent.dashboard([RichContent.markdown('Two')], { title })],
+      { title },
+    ),
+  ),
 ];

@@ -17,7 +17,9 @@ export const dashboard: Kind<'dashboard'> = {
       return part;
     };
     return {
-      components: intake.required(fields, 'components', (value) => intake.boundedList(value, MAX_COMPONENTS, 'component', component)),
+      components: intake.required(fields, 'components', (value) =>
+        intake.boundedList(value, MAX_COMPONENTS, 'component', component),
+      ),
       ...intake.optional(fields, 'title', intake.string),
       ...intake.optional(fields, 'columns', (value) => intake.integer(value, 1, MAX_COLUMNS)),
     };

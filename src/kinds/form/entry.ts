@@ -50,20 +50,32 @@ export function entryFor(slot: Slot, given: Json | undefined, budget: { left: nu
     case 'object': {
       if (initial == null && slot.within.includes(shape.schema.properties)) return entry;
       const values = objectOf(initial);
-      return { ...entry, children: shape.properties.map(([name, schema, required]) => child(name, schema, required, own(values, name))) };
+      return {
+        ...entry,
+        children: shape.properties.map(([name, schema, required]) => child(name, schema, required, own(values, name))),
+      };
     }
     case 'tuple':
-      return { ...entry, children: shape.items.map((schema, index) => child(String(index + 1), schema, true, listOf(initial)[index])) };
+      return {
+        ...entry,
+        children: shape.items.map((schema, index) => child(String(index + 1), schema, true, listOf(initial)[index])),
+      };
     case 'array': {
       const { item } = shape;
       return { ...entry, children: listOf(initial).map((value) => child('', item, true, value)) };
     }
     case 'union': {
       const { branches } = shape;
-      const fitting = branches.findIndex((branch) => initial != null && fits(shapeOf(branch, slot.root), initial, slot.root));
+      const fitting = branches.findIndex(
+        (branch) => initial != null && fits(shapeOf(branch, slot.root), initial, slot.root),
+      );
       const branch = initial == null ? (slot.required && !shape.nullable ? 0 : -1) : fitting;
       if (initial != null && fitting < 0) return { ...entry, shape: { ...shape, type: 'json' }, value: initial };
-      return { ...entry, branch, children: branch < 0 ? [] : [child(slot.name, branches[branch] as Json, true, initial)] };
+      return {
+        ...entry,
+        branch,
+        children: branch < 0 ? [] : [child(slot.name, branches[branch] as Json, true, initial)],
+      };
     }
     default:
       return { ...entry, value: shape.type === 'constant' ? shape.value : (initial ?? undefined) };
@@ -71,12 +83,19 @@ export function entryFor(slot: Slot, given: Json | undefined, budget: { left: nu
 }
 
 export function innerSlot({ slot, shape }: Entry, name: string, schema: Json, required: boolean): Slot {
-  return { name, schema, required, root: slot.root, within: [...slot.within, shape.type === 'object' && shape.schema.properties] };
+  return {
+    name,
+    schema,
+    required,
+    root: slot.root,
+    within: [...slot.within, shape.type === 'object' && shape.schema.properties],
+  };
 }
 
 /** Whether the field for this shape can show the value. If not, a JSON field does, so that nothing is dropped. */
 function holds(shape: Shape, value: Json, room: number): boolean {
-  const isOption = (item: Json): boolean => 'options' in shape && shape.options.some((option) => same(option.value, item));
+  const isOption = (item: Json): boolean =>
+    'options' in shape && shape.options.some((option) => same(option.value, item));
   switch (shape.type) {
     case 'string':
     case 'boolean':
@@ -135,7 +154,9 @@ function filledValue(entry: Entry): Json | undefined {
       if (!children || !(expected || isStarted(entry))) return undefined;
       const described = new Set(children.map((child) => child.slot.name));
       const others = Object.entries(objectOf(initial)).filter(([name]) => !described.has(name));
-      const fields = children.flatMap((child, index) => (values[index] === undefined ? [] : [[child.slot.name, values[index]]]));
+      const fields = children.flatMap((child, index) =>
+        values[index] === undefined ? [] : [[child.slot.name, values[index]]],
+      );
       return Object.fromEntries([...fields, ...others]) as JsonObject;
     }
     case 'array':
@@ -153,7 +174,11 @@ function filledValue(entry: Entry): Json | undefined {
 /** An optional group counts once the person has filled something in, or if its defaults are all that it needs. */
 function isStarted({ shape, children = [], touched }: Entry): boolean {
   if (shape.type === 'array') return children.length > 0;
-  const filled = children.filter((child) => child.problem || (child.shape.type !== 'constant' && filledValue(child) !== undefined));
+  const filled = children.filter(
+    (child) => child.problem || (child.shape.type !== 'constant' && filledValue(child) !== undefined),
+  );
   if (touched) return filled.length > 0;
-  return !shape.nullable && filled.length > 0 && children.every((child) => !child.slot.required || filled.includes(child));
+  return (
+    !shape.nullable && filled.length > 0 && children.every((child) => !child.slot.required || filled.includes(child))
+  );
 }

@@ -25,7 +25,8 @@ export function Field({ entry, problems, onChange, quietLabel }: FieldProps): VN
   const description = stringOf(shape.schema.description);
   const change = (changes: Partial<Entry>): void => onChange({ ...entry, ...changes, touched: true });
   const mandatory = slot.required && !shape.nullable && shape.type !== 'boolean';
-  const labelClass = quietLabel === undefined ? `field-label${mandatory && !entry.children ? ' mandatory' : ''}` : 'visually-hidden';
+  const labelClass =
+    quietLabel === undefined ? `field-label${mandatory && !entry.children ? ' mandatory' : ''}` : 'visually-hidden';
   const label = quietLabel ?? entry.label;
   const aria = { 'aria-describedby': problem || description ? `${id}-notes` : undefined };
   const notes = (problem || description) && (
@@ -46,7 +47,14 @@ export function Field({ entry, problems, onChange, quietLabel }: FieldProps): VN
     </div>
   );
   const group = (content: ComponentChildren): VNode => (
-    <fieldset class="field" data-wide data-type={quietLabel === undefined ? shape.type : undefined} data-invalid={Boolean(problem)} tabIndex={-1} {...aria}>
+    <fieldset
+      class="field"
+      data-wide
+      data-type={quietLabel === undefined ? shape.type : undefined}
+      data-invalid={Boolean(problem)}
+      tabIndex={-1}
+      {...aria}
+    >
       <legend class={labelClass} dir="auto">
         {label}
       </legend>
@@ -72,7 +80,12 @@ export function Field({ entry, problems, onChange, quietLabel }: FieldProps): VN
       return (
         <div class="field field-boolean">
           <label class="field-check">
-            <input {...control} type="checkbox" checked={entry.value === true} onChange={({ currentTarget }) => change({ value: currentTarget.checked })} />
+            <input
+              {...control}
+              type="checkbox"
+              checked={entry.value === true}
+              onChange={({ currentTarget }) => change({ value: currentTarget.checked })}
+            />
             <bdi>{label}</bdi>
           </label>
           {notes}
@@ -95,21 +108,38 @@ interface NestedProps {
   onChange(changes: Partial<Entry>): void;
 }
 
-function Child({ entry, problems, onChange, index, quietLabel }: NestedProps & { index: number; quietLabel?: string | undefined }): VNode {
+function Child({
+  entry,
+  problems,
+  onChange,
+  index,
+  quietLabel,
+}: NestedProps & { index: number; quietLabel?: string | undefined }): VNode {
   const children = entry.children ?? [];
   return (
-    <Field entry={children[index] as Entry} problems={problems} quietLabel={quietLabel} onChange={(child) => onChange({ children: children.with(index, child) })} />
+    <Field
+      entry={children[index] as Entry}
+      problems={problems}
+      quietLabel={quietLabel}
+      onChange={(child) => onChange({ children: children.with(index, child) })}
+    />
   );
 }
 
 function Members(props: NestedProps): VNode {
   const { entry, onChange } = props;
-  if (!entry.children) return <AddButton label={entry.label} onClick={() => onChange({ children: entryFor(entry.slot, {}).children })} />;
+  if (!entry.children)
+    return <AddButton label={entry.label} onClick={() => onChange({ children: entryFor(entry.slot, {}).children })} />;
   const isTuple = entry.shape.type === 'tuple';
   return (
     <div class={isTuple ? 'field-tuple' : 'field-grid'}>
       {entry.children.map(({ key, label }, index) => (
-        <Child key={key} {...props} index={index} quietLabel={isTuple && /^\d+$/.test(label) ? `${entry.label} ${label}` : undefined} />
+        <Child
+          key={key}
+          {...props}
+          index={index}
+          quietLabel={isTuple && /^\d+$/.test(label) ? `${entry.label} ${label}` : undefined}
+        />
       ))}
     </div>
   );
@@ -121,7 +151,9 @@ function Items(props: NestedProps & { item: Json }): VNode {
   const add = (): void => {
     const slot = innerSlot(entry, '', item, true);
     const blank = entryFor(slot, undefined);
-    onChange({ children: [...children, blank.shape.type === 'object' && !blank.children ? entryFor(slot, {}) : blank] });
+    onChange({
+      children: [...children, blank.shape.type === 'object' && !blank.children ? entryFor(slot, {}) : blank],
+    });
   };
   const remove = (index: number): void => {
     document.activeElement?.closest('fieldset')?.focus();
@@ -144,11 +176,19 @@ function Branches(props: NestedProps & { branches: Json[] }): VNode {
   const { entry, onChange, branches } = props;
   const choose = (branch: number): void => {
     const schema = branches[branch];
-    onChange({ branch, children: schema === undefined ? [] : [entryFor(innerSlot(entry, entry.slot.name, schema, true), undefined)] });
+    onChange({
+      branch,
+      children: schema === undefined ? [] : [entryFor(innerSlot(entry, entry.slot.name, schema, true), undefined)],
+    });
   };
   return (
     <>
-      <select class="input" aria-label={`Kind of ${entry.label}`} value={entry.branch} onChange={({ currentTarget }) => choose(Number(currentTarget.value))}>
+      <select
+        class="input"
+        aria-label={`Kind of ${entry.label}`}
+        value={entry.branch}
+        onChange={({ currentTarget }) => choose(Number(currentTarget.value))}
+      >
         {(!entry.slot.required || entry.shape.nullable) && <option value={-1}>None</option>}
         {branches.map((branch, index) => (
           <option key={index} value={index}>

@@ -10,8 +10,12 @@ import { openView } from '../../../test/support/browser.ts';
 async function openForm(schema, { values, reply = () => RichContent.markdown('Saved'), ...options } = {}) {
   const calls = [];
   const save = (args) => reply(calls.push(args));
-  const opened = await openView(() => RichContent.form(schema, { values, submitTool: 'save' }), { tools: { save }, ...options });
-  const field = (label) => opened.view.getByLabel(new RegExp(`^${label}$`)).and(opened.view.locator('input, select, textarea'));
+  const opened = await openView(() => RichContent.form(schema, { values, submitTool: 'save' }), {
+    tools: { save },
+    ...options,
+  });
+  const field = (label) =>
+    opened.view.getByLabel(new RegExp(`^${label}$`)).and(opened.view.locator('input, select, textarea'));
   const submit = async () => {
     await opened.button('Submit').click();
     await opened.sees('Saved');
@@ -26,7 +30,7 @@ test('a Standard Schema is converted, or the error says how', () => {
   expect(() => RichContent.form(z.object({ at: z.date() }))).toThrow('Invalid form: Date');
 });
 
-test("every sort of Zod field gives a value that Zod accepts", async () => {
+test('every sort of Zod field gives a value that Zod accepts', async () => {
   const schema = z.object({
     name: z.string(),
     notes: z.string().max(999),
@@ -45,24 +49,53 @@ test("every sort of Zod field gives a value that Zod accepts", async () => {
     free: z.record(z.string(), z.number()),
   });
   const { view, field, button, submit } = await openForm(schema);
-  const typed = { Name: 'é', Notes: 'a\nb', Count: '3', Ratio: '-0.5', Day: '2026-01-02', At: '2026-01-02T03:04', Tint: '#00ff00', Free: '{"k":1}' };
+  const typed = {
+    Name: 'é',
+    Notes: 'a\nb',
+    Count: '3',
+    Ratio: '-0.5',
+    Day: '2026-01-02',
+    At: '2026-01-02T03:04',
+    Tint: '#00ff00',
+    Free: '{"k":1}',
+  };
   for (const [label, text] of Object.entries(typed)) await field(label).fill(text);
   await field('Mode').selectOption('b');
   await field('y').check();
   for (const tag of ['first', 'second']) {
     await button('Add to Tags').click();
-    await view.getByLabel(/^Tags \d/).last().fill(tag);
+    await view
+      .getByLabel(/^Tags \d/)
+      .last()
+      .fill(tag);
   }
   await button('Remove Tags 1').click();
   await field('Kind of Either').selectOption('number');
   await field('Either').fill('4');
   const sent = await submit();
-  expect(sent).toEqual({ name: 'é', notes: 'a\nb', count: 3, ratio: -0.5, on: false, mode: 'b', passes: ['y'], day: '2026-01-02', at: '2026-01-02T03:04:00.000Z', tint: '#00ff00', none: null, tags: ['second'], either: 4, free: { k: 1 } });
+  expect(sent).toEqual({
+    name: 'é',
+    notes: 'a\nb',
+    count: 3,
+    ratio: -0.5,
+    on: false,
+    mode: 'b',
+    passes: ['y'],
+    day: '2026-01-02',
+    at: '2026-01-02T03:04:00.000Z',
+    tint: '#00ff00',
+    none: null,
+    tags: ['second'],
+    either: 4,
+    free: { k: 1 },
+  });
   expect(schema.safeParse(sent).error).toBeUndefined();
 });
 
 test("Pydantic's references, optionals, tuples, unions and recursion work", async () => {
-  const { view, field, button, submit } = await openForm(pydantic, { values: { job_name: 'ab', due: '2026-05-06', output: { kind: 'jpeg' }, unknown: [1] } });
+  const { view, field, button, submit } = await openForm(pydantic, {
+    values: { job_name: 'ab', due: '2026-05-06', output: { kind: 'jpeg' }, unknown: [1] },
+  });
   expect(await field('Quality').inputValue()).toBe('90');
   await field('Kind of Output').selectOption('Png');
   await field('Seed').fill('');
@@ -87,33 +120,57 @@ test("Pydantic's references, optionals, tuples, unions and recursion work", asyn
 });
 
 test('errors sit beside their fields, and nothing is sent until they are gone', async () => {
-  const schema = z.object({ name: z.string(), inner: z.object({ n: z.int().max(5) }), mail: z.email(), free: z.unknown() });
+  const schema = z.object({
+    name: z.string(),
+    inner: z.object({ n: z.int().max(5) }),
+    mail: z.email(),
+    free: z.unknown(),
+  });
   const { view, field, button, press, calls, sees } = await openForm(schema);
   await field('N').fill('9');
   await field('Mail').fill('nope');
   await field('Free').fill('{');
   await button('Submit').click();
   await sees('4 fields need a change.');
-  const notes = await view.locator('[aria-invalid="true"]').evaluateAll((all) => all.map((each) => document.getElementById(each.getAttribute('aria-describedby')).textContent));
-  expect(notes).toEqual(['Required.', 'Must be at most 5.', 'Enter a valid email.', expect.stringContaining('not JSON')]);
+  const notes = await view
+    .locator('[aria-invalid="true"]')
+    .evaluateAll((all) =>
+      all.map((each) => document.getElementById(each.getAttribute('aria-describedby')).textContent),
+    );
+  expect(notes).toEqual([
+    'Required.',
+    'Must be at most 5.',
+    'Enter a valid email.',
+    expect.stringContaining('not JSON'),
+  ]);
   expect([await field('Name').evaluate((input) => input === document.activeElement), calls]).toEqual([true, []]);
-  for (const [label, text] of Object.entries({ Free: '1', Name: 'a', N: '5', Mail: 'a@example.org' })) await field(label).fill(text);
+  for (const [label, text] of Object.entries({ Free: '1', Name: 'a', N: '5', Mail: 'a@example.org' }))
+    await field(label).fill(text);
   await press('Enter');
   await sees('Saved');
 });
 
 test('what cannot be drawn is a JSON field, and is never dropped', async () => {
-  const schema = JSON.parse('{"properties":{"__proto__":{"type":"string"},"far":{"$ref":"https://example.org/s"},"loop":{"$ref":"#/properties/loop"},"odd":{"type":"number"}}}');
-  const { view, button, told } = await openView(() => RichContent.form(schema, { title: 'T', values: JSON.parse('{"__proto__":"p","far":[1],"odd":"text"}') }));
+  const schema = JSON.parse(
+    '{"properties":{"__proto__":{"type":"string"},"far":{"$ref":"https://example.org/s"},"loop":{"$ref":"#/properties/loop"},"odd":{"type":"number"}}}',
+  );
+  const { view, button, told } = await openView(() =>
+    RichContent.form(schema, { title: 'T', values: JSON.parse('{"__proto__":"p","far":[1],"odd":"text"}') }),
+  );
   expect(await view.locator('.field-json').count()).toBe(3);
   await view.getByLabel('Odd').fill('2');
   await button('Submit').click();
-  await told('Chat message').toSatisfy((text) => text?.replace(/\s/g, '') === 'Form"T"submitted:{"__proto__":"p","far":[1],"odd":2}');
+  await told('Chat message').toSatisfy(
+    (text) => text?.replace(/\s/g, '') === 'Form"T"submitted:{"__proto__":"p","far":[1],"odd":2}',
+  );
 });
 
 test('it cannot be submitted twice, and keeps its input after a failure', async () => {
   let finish = () => {};
-  const reply = (attempt) => (attempt === 1 ? new Promise((resolve) => (finish = () => resolve(skillError('Busy', 'EBUSY')))) : RichContent.markdown('Saved'));
+  const reply = (attempt) =>
+    attempt === 1
+      ? new Promise((resolve) => (finish = () => resolve(skillError('Busy', 'EBUSY'))))
+      : RichContent.markdown('Saved');
   const { field, button, calls, sees, submit } = await openForm(z.object({ name: z.string() }), { reply });
   await field('Name').fill('kept');
   await button('Submit').dblclick();
@@ -128,7 +185,9 @@ test('it cannot be submitted twice, and keeps its input after a failure', async 
 });
 
 test('where the view cannot write to the chat, the values can be copied', async () => {
-  const { view, button } = await openView(() => RichContent.form({ type: 'string', default: 'hello' }), { host: 'minimal' });
+  const { view, button } = await openView(() => RichContent.form({ type: 'string', default: 'hello' }), {
+    host: 'minimal',
+  });
   await button('Submit').click();
   expect(await view.getByLabel('Paste this').inputValue()).toContain('"value": "hello"');
 });

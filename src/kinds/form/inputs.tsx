@@ -13,28 +13,62 @@ export interface InputProps {
   onChange(changes: Partial<Entry>): void;
 }
 
-const TEXT_TYPES = new Map(Object.entries({ date: 'date', time: 'time', email: 'email', uri: 'url', password: 'password' }));
+const TEXT_TYPES = new Map(
+  Object.entries({ date: 'date', time: 'time', email: 'email', uri: 'url', password: 'password' }),
+);
 const HEX_COLOR = /^#[\da-f]{6}$/i;
 
-export function TextInput({ entry: { shape: { schema }, value, initial, text }, control, onChange }: InputProps): VNode {
+export function TextInput({
+  entry: {
+    shape: { schema },
+    value,
+    initial,
+    text,
+  },
+  control,
+  onChange,
+}: InputProps): VNode {
   const current = stringOf(value) ?? '';
   const format = stringOf(schema.format) ?? '';
   const onInput = ({ currentTarget }: Event): void => {
     const { value: typed, validity } = currentTarget as HTMLInputElement;
     const problem = validity.badInput && !typed ? 'This is not complete.' : undefined;
-    const full = format === 'date-time' && typed ? new Date(typed).toISOString() : format === 'time' && typed.length === 5 ? `${typed}:00` : typed;
+    const full =
+      format === 'date-time' && typed
+        ? new Date(typed).toISOString()
+        : format === 'time' && typed.length === 5
+          ? `${typed}:00`
+          : typed;
     onChange({ value: full || undefined, text: typed, problem });
   };
-  const shared = { ...control, class: 'input', value: text ?? current, readOnly: schema.readOnly === true, onInput, onBlur: blurred(onInput) };
+  const shared = {
+    ...control,
+    class: 'input',
+    value: text ?? current,
+    readOnly: schema.readOnly === true,
+    onInput,
+    onBlur: blurred(onInput),
+  };
 
   if (format === 'date-time') return <input {...shared} type="datetime-local" value={text ?? localTime(current)} />;
-  if (/^(textarea|multi-?line)$/.test(format) || schema.contentMediaType || Number(schema.maxLength) > 255 || stringOf(initial)?.includes('\n')) {
+  if (
+    /^(textarea|multi-?line)$/.test(format) ||
+    schema.contentMediaType ||
+    Number(schema.maxLength) > 255 ||
+    stringOf(initial)?.includes('\n')
+  ) {
     return <textarea {...shared} dir="auto" rows={3} />;
   }
   if (format === 'color' || stringOf(schema.pattern)?.startsWith('^#')) {
     return (
       <div class="field-pair">
-        <input type="color" class="input" aria-label="Pick a colour" value={HEX_COLOR.test(current) ? current : '#000000'} onInput={onInput} />
+        <input
+          type="color"
+          class="input"
+          aria-label="Pick a colour"
+          value={HEX_COLOR.test(current) ? current : '#000000'}
+          onInput={onInput}
+        />
         <input {...shared} placeholder="#rrggbb" />
       </div>
     );
@@ -49,7 +83,9 @@ function blurred(onInput: (event: Event) => void): (event: Event) => void {
 
 function localTime(iso: string): string {
   const date = new Date(iso);
-  return Number.isNaN(date.getTime()) ? '' : new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace(/:00$/, '');
+  return Number.isNaN(date.getTime())
+    ? ''
+    : new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace(/:00$/, '');
 }
 
 export function NumberInput({ entry: { shape, value, text, label }, control, onChange }: InputProps): VNode {
@@ -60,24 +96,46 @@ export function NumberInput({ entry: { shape, value, text, label }, control, onC
   const step = Number(shape.schema.multipleOf) || (shape.type === 'integer' ? 1 : undefined);
   const onInput = ({ currentTarget }: Event): void => {
     const { value: typed, validity } = currentTarget as HTMLInputElement;
-    onChange({ text: typed, value: typed === '' ? undefined : Number(typed), problem: validity.badInput ? 'Enter a number.' : undefined });
+    onChange({
+      text: typed,
+      value: typed === '' ? undefined : Number(typed),
+      problem: validity.badInput ? 'Enter a number.' : undefined,
+    });
   };
   const shared = { min, max, value: text ?? String(value ?? ''), onInput };
   const box = <input {...control} {...shared} class="input" type="number" step={step ?? 'any'} />;
   if (min === undefined || max === undefined) return box;
   return (
     <div class="field-pair">
-      <input {...shared} type="range" aria-label={`${label}, slider`} tabIndex={-1} step={step ?? 10 ** Math.floor(Math.log10((max - min) / 100))} />
+      <input
+        {...shared}
+        type="range"
+        aria-label={`${label}, slider`}
+        tabIndex={-1}
+        step={step ?? 10 ** Math.floor(Math.log10((max - min) / 100))}
+      />
       {box}
     </div>
   );
 }
 
-export function ChoiceInput({ entry: { value, slot, shape }, control, onChange, options }: InputProps & { options: Option[] }): VNode {
+export function ChoiceInput({
+  entry: { value, slot, shape },
+  control,
+  onChange,
+  options,
+}: InputProps & { options: Option[] }): VNode {
   const chosen = options.findIndex((option) => same(option.value, value));
   return (
-    <select {...control} class="input" value={chosen} onChange={({ currentTarget }) => onChange({ value: options[Number(currentTarget.value)]?.value })}>
-      {(chosen < 0 || !slot.required || shape.nullable) && <option value={-1}>{slot.required && !shape.nullable ? 'Choose…' : 'None'}</option>}
+    <select
+      {...control}
+      class="input"
+      value={chosen}
+      onChange={({ currentTarget }) => onChange({ value: options[Number(currentTarget.value)]?.value })}
+    >
+      {(chosen < 0 || !slot.required || shape.nullable) && (
+        <option value={-1}>{slot.required && !shape.nullable ? 'Choose…' : 'None'}</option>
+      )}
       {options.map(({ label }, index) => (
         <option key={index} value={index}>
           {label}
@@ -87,9 +145,14 @@ export function ChoiceInput({ entry: { value, slot, shape }, control, onChange, 
   );
 }
 
-export function ChoicesInput({ entry: { value }, onChange, options }: Omit<InputProps, 'control'> & { options: Option[] }): VNode {
+export function ChoicesInput({
+  entry: { value },
+  onChange,
+  options,
+}: Omit<InputProps, 'control'> & { options: Option[] }): VNode {
   const has = (item: Json): boolean => listOf(value).some((each) => same(each, item));
-  const toggled = (option: Option): Json[] => options.filter((each) => has(each.value) !== (each === option)).map((each) => each.value);
+  const toggled = (option: Option): Json[] =>
+    options.filter((each) => has(each.value) !== (each === option)).map((each) => each.value);
   return (
     <div class="row field-choices">
       {options.map((option, index) => (

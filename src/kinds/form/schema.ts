@@ -37,7 +37,12 @@ export function shapeOf(given: Json, root: Schema, budget: { steps: number } = {
   if (branches.length > 0) return unionShape(schema, branches, root, budget);
 
   const [type = schema.properties ? 'object' : undefined, ...others] = types.filter((each) => each !== 'null');
-  if (others.length > 0) return { ...base, type: 'union', branches: [type as Json, ...others].map((each) => ({ ...unlabelled(schema), type: each })) };
+  if (others.length > 0)
+    return {
+      ...base,
+      type: 'union',
+      branches: [type as Json, ...others].map((each) => ({ ...unlabelled(schema), type: each })),
+    };
   if (type === 'string' || type === 'number' || type === 'integer' || type === 'boolean') return { ...base, type };
   if (type === 'object' && isObject(schema.properties)) {
     const required = new Set(listOf(schema.required));
@@ -48,7 +53,8 @@ export function shapeOf(given: Json, root: Schema, budget: { steps: number } = {
   }
   if (type !== 'array') return { ...base, type: 'json' };
   const places = listOf(schema.prefixItems ?? schema.items);
-  if (places.length > 0) return isObject(schema.items) ? { ...base, type: 'json' } : { ...base, type: 'tuple', items: places };
+  if (places.length > 0)
+    return isObject(schema.items) ? { ...base, type: 'json' } : { ...base, type: 'tuple', items: places };
   const item = shapeOf(schema.items ?? {}, root, budget);
   if (item.type === 'choice' && !item.nullable) return { ...base, type: 'choices', options: item.options };
   return isObject(schema.items) ? { ...base, type: 'array', item: schema.items } : { ...base, type: 'json' };
@@ -65,7 +71,12 @@ function unionShape(schema: Schema, branches: Json[], root: Schema, budget: { st
     return { ...shape, nullable: nullable || shape.nullable };
   }
   if (real.every((branch) => branch.const !== undefined)) {
-    return { schema, nullable, type: 'choice', options: real.map((branch) => option(branch.const as Json, branch.title)) };
+    return {
+      schema,
+      nullable,
+      type: 'choice',
+      options: real.map((branch) => option(branch.const as Json, branch.title)),
+    };
   }
   return { schema, nullable, type: 'union', branches: real.map((branch) => merge(unlabelled(shared), branch)) };
 }
@@ -88,7 +99,8 @@ function flatten(given: Json, root: Schema, budget: { steps: number }): Schema {
 
 function merge(base: Schema, over: Schema): Schema {
   const merged = { ...base, ...over };
-  if (isObject(base.properties) && isObject(over.properties)) merged.properties = { ...base.properties, ...over.properties };
+  if (isObject(base.properties) && isObject(over.properties))
+    merged.properties = { ...base.properties, ...over.properties };
   if (base.required && over.required) merged.required = [...listOf(base.required), ...listOf(over.required)];
   return merged;
 }
@@ -110,6 +122,9 @@ export function labelOf(name: string, given: Json, { schema }: Shape): string {
   // A referenced schema's title names its type, not this field.
   const referenced = isObject(given) && JSON.stringify([given.$ref, given.allOf, given.anyOf]).includes('#/');
   const title = stringOf(referenced && isObject(given) ? given.title : schema.title);
-  const words = name.replace(/(?<=[a-z])[A-Z](?![A-Z])/g, (capital) => ` ${capital.toLowerCase()}`).replaceAll('_', ' ').trim();
+  const words = name
+    .replace(/(?<=[a-z])[A-Z](?![A-Z])/g, (capital) => ` ${capital.toLowerCase()}`)
+    .replaceAll('_', ' ')
+    .trim();
   return title || words.charAt(0).toUpperCase() + words.slice(1) || name || 'Value';
 }

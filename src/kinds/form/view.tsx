@@ -1,3 +1,4 @@
+// biome-ignore-all lint/a11y/noStaticElementInteractions: it hears Enter from the fields inside, as a form would.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
@@ -35,16 +36,24 @@ export function FormView({ view }: ViewProps<'form'>): VNode {
   const title = view.title ?? stringOf(schema.title);
   const { offers } = useHost();
   const element = useRef<HTMLElement>(null);
-  const [form, setForm] = useState(() => entryFor({ name: '', schema, required: true, root: schema, within: [] }, values));
+  const [form, setForm] = useState(() =>
+    entryFor({ name: '', schema, required: true, root: schema, within: [] }, values),
+  );
   const [refusals, setRefusals] = useState(0);
   const [submission, setSubmission] = useState<Submission>({});
   const inFlight = useRef(false);
-  const loadChecker = useMemo(() => async () => checker(await loadEngine<typeof Validator>('validator'), schema), [schema]);
+  const loadChecker = useMemo(
+    () => async () => checker(await loadEngine<typeof Validator>('validator'), schema),
+    [schema],
+  );
   const { value: check, error } = useAsync(loadChecker);
   const problems = useMemo(() => (refusals > 0 && check ? check(form) : NO_PROBLEMS), [refusals, check, form]);
   const done = submission.sent === true && submission.form === form;
 
-  useLayoutEffect(() => element.current?.querySelector<HTMLElement>('[aria-invalid="true"], [data-invalid="true"]')?.focus(), [refusals]);
+  useLayoutEffect(
+    () => element.current?.querySelector<HTMLElement>('[aria-invalid="true"], [data-invalid="true"]')?.focus(),
+    [refusals],
+  );
 
   async function send(args: JsonObject): Promise<Submission> {
     if (submitTool) {
@@ -63,18 +72,25 @@ export function FormView({ view }: ViewProps<'form'>): VNode {
     inFlight.current = true;
     setSubmission({ busy: true });
     const value = entryValue(form) ?? null;
-    const outcome = await send(isObject(value) ? value : { value }).catch((failure: unknown) => ({ error: messageOf(failure) }));
+    const outcome = await send(isObject(value) ? value : { value }).catch((failure: unknown) => ({
+      error: messageOf(failure),
+    }));
     setSubmission({ ...outcome, form });
     inFlight.current = false;
   }
 
   if (!check) return error ? <Problem message={error} /> : <Loading />;
-  const status = problems.size > 0 ? `${count(problems.size, 'field needs', 'fields need')} a change.` : done ? 'Submitted.' : '';
+  const status =
+    problems.size > 0 ? `${count(problems.size, 'field needs', 'fields need')} a change.` : done ? 'Submitted.' : '';
   // Not a <form>: without allow-forms, its submit event never fires.
   return (
     <section ref={element} class="stack form">
       <Title text={title} />
-      <div onKeyDown={({ key, target, isComposing }) => key === 'Enter' && !isComposing && target instanceof HTMLInputElement && submit()}>
+      <div
+        onKeyDown={({ key, target, isComposing }) =>
+          key === 'Enter' && !isComposing && target instanceof HTMLInputElement && submit()
+        }
+      >
         <Field entry={form} problems={problems} onChange={setForm} quietLabel={title ?? 'Form'} />
       </div>
       <div class="row">
@@ -87,7 +103,12 @@ export function FormView({ view }: ViewProps<'form'>): VNode {
       </div>
       {submission.busy && <Loading>Submitting…</Loading>}
       {submission.error && <Problem message={submission.error} />}
-      {submission.copy && <CopyBox label="This host does not let a view write to the chat. Paste this there yourself." text={submission.copy} />}
+      {submission.copy && (
+        <CopyBox
+          label="This host does not let a view write to the chat. Paste this there yourself."
+          text={submission.copy}
+        />
+      )}
       {submission.result && <Outcome result={submission.result} />}
     </section>
   );

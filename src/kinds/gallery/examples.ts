@@ -15,5 +15,10 @@ function turntable(): RichContent {
 export const examples: Example[] = [
   { name: 'sweep', content: turntable, says: ['8 images', '7: Frame 8 (image/png, 320×240'], shows: ['Frame 8'] },
   { name: 'empty', content: () => RichContent.gallery([]), says: ['0 images'], shows: ['no images'] },
-  ...textExamples((text) => RichContent.gallery([text, undefined].map((alt) => RichContent.image(ballPng([230, 159, 0]), 'image/png', { alt })), { title: text })),
+  ...textExamples((text) =>
+    RichContent.gallery(
+      [text, undefined].map((alt) => RichContent.image(ballPng([230, 159, 0]), 'image/png', { alt })),
+      { title: text },
+    ),
+  ),
 ];

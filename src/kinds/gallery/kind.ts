@@ -16,8 +16,11 @@ export const gallery: Kind<'gallery'> = {
   }),
 
   summarize: ({ images, title }, room) =>
-    listWithin(`${heading('Gallery', title)}: ${count(images.length, 'image')}.`, images, room, (image, index) =>
-      `${index}: ${inline(image.alt ?? 'untitled', 80)} (${imageFacts(image)})`,
+    listWithin(
+      `${heading('Gallery', title)}: ${count(images.length, 'image')}.`,
+      images,
+      room,
+      (image, index) => `${index}: ${inline(image.alt ?? 'untitled', 80)} (${imageFacts(image)})`,
     ),
 
   grid: ({ images }) => ({

@@ -4,7 +4,8 @@ import { many, openView } from '../../../test/support/browser.ts';
 import { ballPng } from '../image/sample.ts';
 
 const png = ballPng([0, 114, 178]);
-const gallery = () => RichContent.gallery(many(500, (index) => RichContent.image(png, 'image/png', { alt: `Frame ${index}` })));
+const gallery = () =>
+  RichContent.gallery(many(500, (index) => RichContent.image(png, 'image/png', { alt: `Frame ${index}` })));
 
 test('only thumbnails in view are fetched', async () => {
   const { view, requests } = await openView(gallery, { width: 360, wait: false });

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls.
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { useBatches } from '../../viewer/show-more.tsx';
@@ -26,7 +27,8 @@ export function GalleryView({ view: { captions, parts, title }, link }: ViewProp
 
   useLayoutEffect(() => {
     const buttons = tiles.current?.querySelectorAll('button') ?? [];
-    if (open === undefined && lastOpen.current !== undefined) buttons[Math.min(lastOpen.current, buttons.length - 1)]?.focus();
+    if (open === undefined && lastOpen.current !== undefined)
+      buttons[Math.min(lastOpen.current, buttons.length - 1)]?.focus();
     lastOpen.current = open;
   }, [open]);
 
@@ -89,11 +91,19 @@ function LargeView({ source, index, total, onChange }: LargeViewProps): VNode {
     const { scrollWidth, clientWidth } = target as Element;
     if (key === 'Escape') onChange(undefined);
     // In a zoomed frame the arrows scroll.
-    else if (scrollWidth <= clientWidth && (key === 'ArrowLeft' || key === 'ArrowRight')) step(key === 'ArrowLeft' ? -1 : 1);
+    else if (scrollWidth <= clientWidth && (key === 'ArrowLeft' || key === 'ArrowRight'))
+      step(key === 'ArrowLeft' ? -1 : 1);
   }
 
   return (
-    <div ref={region} class="stack gallery-large" role="group" aria-label="Large view" tabIndex={-1} onKeyDown={onKeyDown}>
+    <div
+      ref={region}
+      class="stack gallery-large"
+      role="group"
+      aria-label="Large view"
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+    >
       <div class="toolbar">
         <IconButton label="Previous" path={PREVIOUS_ICON} unavailable={index === 0} onClick={() => step(-1)} />
         <span class="hint" role="status">

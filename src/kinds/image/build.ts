@@ -25,7 +25,8 @@ export function buildImage(given: Uint8Array | ArrayBuffer, mime: string, option
 }
 
 export function checkImageSize(bytes: number): void {
-  if (bytes > MAX_IMAGE_BYTES) throw new TypeError(`Invalid image: it is larger than the limit of ${MAX_IMAGE_BYTES / MIB} MiB`);
+  if (bytes > MAX_IMAGE_BYTES)
+    throw new TypeError(`Invalid image: it is larger than the limit of ${MAX_IMAGE_BYTES / MIB} MiB`);
 }
 
 export async function readImageFile(path: string | URL, mime?: string, options?: ImageOptions): Promise<object> {

@@ -12,6 +12,11 @@ function render(): RichContent {
 
 export const examples: Example[] = [
   { name: 'render', content: render, says: ['Image "Terracotta, frame 12": image/png, 320×240'], shows: ['320 × 240'] },
-  { name: 'large', content: () => RichContent.image(ballPng([0, 114, 178], 0.1, 1600)), says: ['1600×1200'], shows: ['1600 × 1200'] },
+  {
+    name: 'large',
+    content: () => RichContent.image(ballPng([0, 114, 178], 0.1, 1600)),
+    says: ['1600×1200'],
+    shows: ['1600 × 1200'],
+  },
   ...textExamples((alt) => RichContent.image(png, 'image/png', { alt })),
 ];

@@ -17,13 +17,18 @@ test('a file gives its MIME type and name', async () => {
     expect(image.toDict()).toEqual({ kind: 'image', data: 'YWJj', mime: `image/${type}`, alt });
   }
   await expect(RichContent.imageFromFile(join(folder, 'f.bmp'))).rejects.toThrow('pass its MIME type');
-  expect((await RichContent.imageFromFile(join(folder, 'f.bmp'), 'image/bmp', { alt: 'A' })).toDict()).toMatchObject({ mime: 'image/bmp', alt: 'A' });
+  expect((await RichContent.imageFromFile(join(folder, 'f.bmp'), 'image/bmp', { alt: 'A' })).toDict()).toMatchObject({
+    mime: 'image/bmp',
+    alt: 'A',
+  });
   await expect(RichContent.imageFromFile(join(folder, 'gone.png'))).rejects.toThrow('ENOENT');
   await expect(RichContent.imageFromFile(folder)).rejects.toThrow('is not a file');
 });
 
 test('base64 with line breaks or no padding is the same image', () => {
-  const dicts = ['YWJj\r\nZA==\n', 'YWJjZA'].map((data) => RichContent.fromDict({ kind: 'image', data, mime: 'image/png' }).toDict());
+  const dicts = ['YWJj\r\nZA==\n', 'YWJjZA'].map((data) =>
+    RichContent.fromDict({ kind: 'image', data, mime: 'image/png' }).toDict(),
+  );
   expect(dicts.map(({ data }) => data)).toEqual(['YWJjZA==', 'YWJjZA==']);
 });
 
@@ -53,7 +58,9 @@ test('a 20 MB image draws, fits, zooms and downloads', async () => {
 
 test('a damaged image says so, and a script in an SVG does not run', async () => {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9" onload="console.error('ran')"/>`;
-  const { sees } = await openView(() => RichContent.dashboard([RichContent.image(Uint8Array.of(1)), RichContent.image(Buffer.from(svg), 'image/svg+xml')]));
+  const { sees } = await openView(() =>
+    RichContent.dashboard([RichContent.image(Uint8Array.of(1)), RichContent.image(Buffer.from(svg), 'image/svg+xml')]),
+  );
   await sees('it is damaged');
   await sees('9 × 9');
 });

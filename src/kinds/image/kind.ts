@@ -47,7 +47,10 @@ function pixelSize({ data }: ImagePayload): string | undefined {
 
 /** Line breaks, as `base64` and Python's `encodebytes` write them, and missing padding are put right. */
 function readBase64(value: unknown, intake: Intake): string {
-  const digits = intake.string(value).replace(/\s+/g, '').replace(/={1,2}$/, '');
+  const digits = intake
+    .string(value)
+    .replace(/\s+/g, '')
+    .replace(/={1,2}$/, '');
   checkImageSize(Math.floor((digits.length * 3) / 4));
   if (digits === '') intake.fail('it is empty');
   if (/[^A-Za-z\d+/]/.test(digits) || digits.length % 4 === 1) intake.expected('base64', value);

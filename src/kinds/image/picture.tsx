@@ -28,7 +28,9 @@ export function Picture(props: PictureProps): VNode {
       src={source}
       alt={alt}
       style={style}
-      onLoad={({ currentTarget }) => onSize?.({ width: currentTarget.naturalWidth, height: currentTarget.naturalHeight })}
+      onLoad={({ currentTarget }) =>
+        onSize?.({ width: currentTarget.naturalWidth, height: currentTarget.naturalHeight })
+      }
       onError={() => setRefused(image)}
     />
   );
@@ -36,7 +38,10 @@ export function Picture(props: PictureProps): VNode {
 
 function CanvasPicture({ image, alt, style, onSize }: PictureProps): VNode | null {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const decode = useMemo(() => async () => createImageBitmap(new Blob([base64Bytes(image.data)], { type: image.mime })), [image]);
+  const decode = useMemo(
+    () => async () => createImageBitmap(new Blob([base64Bytes(image.data)], { type: image.mime })),
+    [image],
+  );
   const { value: bitmap, error } = useAsync(decode);
   useLayoutEffect(() => {
     if (!bitmap) return;
@@ -52,5 +57,14 @@ function CanvasPicture({ image, alt, style, onSize }: PictureProps): VNode | nul
   }
   if (!bitmap) return null;
   const name = alt ? ({ role: 'img', 'aria-label': alt } as const) : {};
-  return <canvas ref={canvas} class="picture checkered" width={bitmap.width} height={bitmap.height} style={style} {...name} />;
+  return (
+    <canvas
+      ref={canvas}
+      class="picture checkered"
+      width={bitmap.width}
+      height={bitmap.height}
+      style={style}
+      {...name}
+    />
+  );
 }

@@ -29,11 +29,21 @@ export function useImages(link: PartLink, ahead: Part[]): ImageSource {
 }
 
 /** An image that is fetched when it first scrolls into view. Its caption is beside it, so it has no `alt`. */
-export function Thumbnail({ source, index, onError }: { source: ImageSource; index: number; onError(message: string): void }): VNode {
+export function Thumbnail({
+  source,
+  index,
+  onError,
+}: {
+  source: ImageSource;
+  index: number;
+  onError(message: string): void;
+}): VNode {
   const frame = useRef<HTMLSpanElement>(null);
   const [seen, setSeen] = useState(false);
   useEffect(() => {
-    const observer = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && setSeen(true));
+    const observer = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && setSeen(true),
+    );
     observer.observe(frame.current as Element);
     return () => observer.disconnect();
   }, []);

@@ -1,3 +1,5 @@
+// biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
+// biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls.
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useHost } from '../../viewer/host.ts';
@@ -39,16 +41,28 @@ export function Figure({ image }: { image: ImagePayload }): VNode {
 
   useLayoutEffect(() => {
     const box = frame.current as HTMLElement;
-    if (zoom) box.scrollTo(zoom.centre[0] * box.scrollWidth - box.clientWidth / 2, zoom.centre[1] * box.scrollHeight - box.clientHeight / 2);
+    if (zoom)
+      box.scrollTo(
+        zoom.centre[0] * box.scrollWidth - box.clientWidth / 2,
+        zoom.centre[1] * box.scrollHeight - box.clientHeight / 2,
+      );
   }, [zoom]);
 
   function save(): void {
     const stem = image.alt?.replace(/\.\w{3,4}$/, '');
     const extension = image.mime.replace(/^image\/|\+.*/g, '');
-    download(stem || 'image', extension, image.mime, { blob: image.data }).catch((failure: unknown) => setError(messageOf(failure)));
+    download(stem || 'image', extension, image.mime, { blob: image.data }).catch((failure: unknown) =>
+      setError(messageOf(failure)),
+    );
   }
 
-  const style = zoom && size && { width: `${size.width * zoom.scale}px`, maxWidth: 'none', maxHeight: 'none', imageRendering: zoom.scale >= 3 ? 'pixelated' : 'auto' };
+  const style = zoom &&
+    size && {
+      width: `${size.width * zoom.scale}px`,
+      maxWidth: 'none',
+      maxHeight: 'none',
+      imageRendering: zoom.scale >= 3 ? 'pixelated' : 'auto',
+    };
   return (
     <div class="stack figure">
       <div ref={frame} class="scroller figure-frame" role="group" tabIndex={0} aria-label="Image frame">

@@ -12,11 +12,21 @@ The **smoke** layer takes half of the time. Before the final pass:
   // #endregion
 }
 
-const everything = '# Title\n\n> A *quote* &amp; ~~more~~\n\n3. three\n4. four\n\n- [x] done\n\n| Layer | Seconds |\n| --- | ---: |\n| Sky | 4 |\n\n---\n\n```\na < b &amp;\n```';
+const everything =
+  '# Title\n\n> A *quote* &amp; ~~more~~\n\n3. three\n4. four\n\n- [x] done\n\n| Layer | Seconds |\n| --- | ---: |\n| Sky | 4 |\n\n---\n\n```\na < b &amp;\n```';
 
 export const examples: Example[] = [
   { name: 'notes', content: notes, says: ['The **smoke** layer'], shows: ['The smoke layer', 'Cycles manual'] },
-  { name: 'everything', content: () => RichContent.markdown(everything), says: ['| Sky | 4 |'], shows: ['A quote & more', '☑ done', 'a < b &amp;'] },
+  {
+    name: 'everything',
+    content: () => RichContent.markdown(everything),
+    says: ['| Sky | 4 |'],
+    shows: ['A quote & more', '☑ done', 'a < b &amp;'],
+  },
   { name: 'empty', content: () => RichContent.markdown(''), says: ['Markdown'], shows: ['no text'] },
-  ...textExamples((text) => RichContent.markdown(`# ${text}\n\n${text}\n\n- ${text}\n- [A link](javascript:console.error('ran')) ![A picture](https://example.org/a.png)`)),
+  ...textExamples((text) =>
+    RichContent.markdown(
+      `# ${text}\n\n${text}\n\n- ${text}\n- [A link](javascript:console.error('ran')) ![A picture](https://example.org/a.png)`,
+    ),
+  ),
 ];

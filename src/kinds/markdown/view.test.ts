@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { openView } from '../../../test/support/browser.ts';
 
 test('links open through the host, and only those of the web', async () => {
-  const { view, told, press } = await openView(() => RichContent.markdown('[Web](https://example.org/?a=1&amp;b=2) [Local](file:///etc/hosts) <b>raw</b>'));
+  const { view, told, press } = await openView(() =>
+    RichContent.markdown('[Web](https://example.org/?a=1&amp;b=2) [Local](file:///etc/hosts) <b>raw</b>'),
+  );
   expect(await view.locator('.markdown').innerText()).toBe('Web Local <b>raw</b>');
   await view.getByRole('link').focus();
   await press('Enter');

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/a11y/useSemanticElements: an anchor could navigate the frame.
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { type ComponentChildren, h, type VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
@@ -19,7 +20,8 @@ export function MarkdownView({ view: { text } }: ViewProps<'markdown'>): VNode {
   const [refusal, setRefusal] = useState<string>();
   const { value: engine, error } = useAsync(useMemo(() => () => loadEngine<typeof Engine>('markdown'), []));
   const blocks = useMemo(() => {
-    const follow = (url: string): unknown => openLink(url).catch((failure: unknown) => setRefusal(`${messageOf(failure)} ${url}`));
+    const follow = (url: string): unknown =>
+      openLink(url).catch((failure: unknown) => setRefusal(`${messageOf(failure)} ${url}`));
     const tokens = engine?.lex(text.slice(0, cutPoint(text, length)).replace(/^\ufeff/, ''));
     return tokens && draw(tokens, offers.links ? follow : undefined);
   }, [engine, text, length, offers.links]);
@@ -73,7 +75,11 @@ function drawToken(token: MarkedToken, follow: Follow): ComponentChildren {
     case 'checkbox':
       return token.checked ? '☑ ' : '☐ ';
     case 'list':
-      return h(token.ordered ? 'ol' : 'ul', { dir: 'auto', start: token.start || undefined } as object, draw(token.items, follow));
+      return h(
+        token.ordered ? 'ol' : 'ul',
+        { dir: 'auto', start: token.start || undefined } as object,
+        draw(token.items, follow),
+      );
     case 'list_item':
       return <li>{inner()}</li>;
     case 'table':
@@ -81,7 +87,11 @@ function drawToken(token: MarkedToken, follow: Follow): ComponentChildren {
     case 'link':
       return drawLink(token.href, inner(), follow);
     case 'image':
-      return /^data:image\//i.test(token.href) ? <img src={token.href} alt={token.text} /> : drawLink(token.href, token.text || 'Image', follow);
+      return /^data:image\//i.test(token.href) ? (
+        <img src={token.href} alt={token.text} />
+      ) : (
+        drawLink(token.href, token.text || 'Image', follow)
+      );
     default:
       return 'block' in token && token.block ? <p class="plain">{token.raw}</p> : token.raw;
   }
@@ -93,7 +103,14 @@ function drawLink(href: string, label: ComponentChildren, follow: Follow): Compo
   if (!isOpenable(url)) return label;
   if (!follow) return [label, String(label) === url ? null : ` (${url})`];
   return (
-    <span role="link" class="link" tabIndex={0} title={url} onClick={() => follow(url)} onKeyDown={({ key }) => key === 'Enter' && follow(url)}>
+    <span
+      role="link"
+      class="link"
+      tabIndex={0}
+      title={url}
+      onClick={() => follow(url)}
+      onKeyDown={({ key }) => key === 'Enter' && follow(url)}
+    >
       {label}
     </span>
   );
@@ -101,7 +118,11 @@ function drawLink(href: string, label: ComponentChildren, follow: Follow): Compo
 
 function drawTable({ header, rows }: Tokens.Table, follow: Follow): VNode {
   const cells = (tag: 'th' | 'td', row: Tokens.TableCell[]): VNode =>
-    h('tr', null, row.map(({ tokens, align }) => h(tag, { style: { textAlign: align ?? 'start' } }, draw(tokens, follow))));
+    h(
+      'tr',
+      null,
+      row.map(({ tokens, align }) => h(tag, { style: { textAlign: align ?? 'start' } }, draw(tokens, follow))),
+    );
   return (
     <table dir="auto">
       <thead>{cells('th', header)}</thead>
@@ -112,5 +133,8 @@ function drawTable({ header, rows }: Tokens.Table, follow: Follow): VNode {
 
 /** Only the entity itself goes to the parser. */
 function withEntities(text: string): string {
-  return text.replace(/&#?\w{1,32};/g, (entity) => new DOMParser().parseFromString(`<body>${entity}`, 'text/html').body.textContent ?? entity);
+  return text.replace(
+    /&#?\w{1,32};/g,
+    (entity) => new DOMParser().parseFromString(`<body>${entity}`, 'text/html').body.textContent ?? entity,
+  );
 }

@@ -15,5 +15,10 @@ function farm(): RichContent {
 export const examples: Example[] = [
   { name: 'farm', content: farm, says: ['- Time a frame: 42.5 s (change: -3.1)'], shows: ['1,284', '+96'] },
   { name: 'empty', content: () => RichContent.metrics([]), says: ['0 items'], shows: ['no metrics'] },
-  ...textExamples((text) => RichContent.metrics([{ label: text, value: 1234567890.5, unit: 'B', delta: 0 }, { label: 'Plain', value: text, unit: text, delta: text }])),
+  ...textExamples((text) =>
+    RichContent.metrics([
+      { label: text, value: 1234567890.5, unit: 'B', delta: 0 },
+      { label: 'Plain', value: text, unit: text, delta: text },
+    ]),
+  ),
 ];

@@ -8,7 +8,9 @@ export const metrics: Kind<'metrics'> = {
   parse(fields, intake) {
     const figure = (given: unknown): number | string => {
       const value = intake.json(given);
-      return typeof value === 'number' || typeof value === 'string' ? value : intake.expected('a number or a string', given);
+      return typeof value === 'number' || typeof value === 'string'
+        ? value
+        : intake.expected('a number or a string', given);
     };
     const metric = (item: unknown): MetricInput =>
       intake.object(item, (given) => ({
@@ -17,12 +19,15 @@ export const metrics: Kind<'metrics'> = {
         ...intake.optional(given, 'unit', intake.string),
         ...intake.optional(given, 'delta', figure),
       }));
-    return { items: intake.required(fields, 'items', (value) => intake.boundedList(value, MAX_METRICS, 'item', metric)) };
+    return {
+      items: intake.required(fields, 'items', (value) => intake.boundedList(value, MAX_METRICS, 'item', metric)),
+    };
   },
 
   summarize: ({ items }, room) =>
     listWithin(`Metrics: ${count(items.length, 'item')}.`, items, room, ({ label, value, unit, delta }) => {
-      const change = delta === undefined ? '' : ` (change: ${typeof delta === 'number' && delta > 0 ? '+' : ''}${say(delta)})`;
+      const change =
+        delta === undefined ? '' : ` (change: ${typeof delta === 'number' && delta > 0 ? '+' : ''}${say(delta)})`;
       return `- ${inline(label, 80)}: ${say(value)}${unit ? ` ${inline(unit, 20)}` : ''}${change}`;
     }),
 

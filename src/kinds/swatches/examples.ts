@@ -21,5 +21,13 @@ function materials(): RichContent {
 export const examples: Example[] = [
   { name: 'materials', content: materials, says: ['- Oak: #9c6b3f, Roughness 0.6'], shows: ['#f1ede4', 'Metallic'] },
   { name: 'empty', content: () => RichContent.swatches([]), says: ['0 items'], shows: ['no swatches'] },
-  ...textExamples((text) => RichContent.swatches([{ label: text, color: '#0072b2', detail: text }, { label: 'Plain', color: text }], { title: text })),
+  ...textExamples((text) =>
+    RichContent.swatches(
+      [
+        { label: text, color: '#0072b2', detail: text },
+        { label: 'Plain', color: text },
+      ],
+      { title: text },
+    ),
+  ),
 ];

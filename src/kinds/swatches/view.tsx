@@ -29,9 +29,16 @@ export function SwatchesView({ view: { items, parts, title }, link }: ViewProps<
             const onClick = (): void => picks.change([[index, picks.has(index) ? undefined : picked]]);
             return (
               <li key={index}>
-                <Tile class="swatch" {...(picks.enabled && { type: 'button', 'aria-pressed': picks.has(index), onClick })}>
+                <Tile
+                  class="swatch"
+                  {...(picks.enabled && { type: 'button', 'aria-pressed': picks.has(index), onClick })}
+                >
                   <span class="swatch-chip checkered" title={color}>
-                    {image === undefined ? <span style={{ backgroundColor: color }} /> : <Thumbnail source={source} index={image} onError={setError} />}
+                    {image === undefined ? (
+                      <span style={{ backgroundColor: color }} />
+                    ) : (
+                      <Thumbnail source={source} index={image} onError={setError} />
+                    )}
                   </span>
                   <span class="two-lines" dir="auto">
                     {label}

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { cellText } from '../../query/cells.ts';

@@ -22,16 +22,41 @@ export const examples: Example[] = [
   { name: 'objects', content: objects, says: ['Curtain | Linen | 48112 | 12.75'], shows: ['48,112', '0.30', '4 rows'] },
   {
     name: 'large',
-    content: () => RichContent.table(numbered(50_000).map((frame) => ({ File: `frame${frame}.exr`, Seconds: ((frame * 37) % 900) / 10, Done: frame % 3 > 0 }))),
+    content: () =>
+      RichContent.table(
+        numbered(50_000).map((frame) => ({
+          File: `frame${frame}.exr`,
+          Seconds: ((frame * 37) % 900) / 10,
+          Done: frame % 3 > 0,
+        })),
+      ),
     says: ['50,000 rows', 'Seconds: 0 to 89.9', 'First rows:\nframe1.exr | 3.7 | true'],
     shows: ['frame1.exr', '50,000 rows'],
   },
   {
     name: 'wide',
-    content: () => RichContent.table(numbered(300).map((column) => `Week ${column}`), numbered(5).map((row) => numbered(300).map((column) => row * column))),
+    content: () =>
+      RichContent.table(
+        numbered(300).map((column) => `Week ${column}`),
+        numbered(5).map((row) => numbered(300).map((column) => row * column)),
+      ),
     says: ['300 columns', 'Week 2: 2 to 10'],
     shows: ['Week 1'],
   },
-  { name: 'empty', content: () => RichContent.table(['Object', 'Faces'], []), says: ['0 rows'], shows: ['Faces', '0 rows'] },
-  ...textExamples((text) => RichContent.table([text, 'Count'], [[text, 1], ['Plain', -20]], { title: text }).withActions([{ label: text, tool: text }])),
+  {
+    name: 'empty',
+    content: () => RichContent.table(['Object', 'Faces'], []),
+    says: ['0 rows'],
+    shows: ['Faces', '0 rows'],
+  },
+  ...textExamples((text) =>
+    RichContent.table(
+      [text, 'Count'],
+      [
+        [text, 1],
+        ['Plain', -20],
+      ],
+      { title: text },
+    ).withActions([{ label: text, tool: text }]),
+  ),
 ];

@@ -10,6 +10,10 @@ export function filtersFrom(typed: string, column: number, numeric: boolean): Fi
   if (value === '') return op === '=' || op === '!=' ? [{ column, op: op === '=' ? 'empty' : 'not empty', value }] : [];
   if (op) return [{ column, op, value }];
   const [, from, to] = /^(-?\d[^ ]*?) *\.\. *(-?\d[^ ]*)$/.exec(text) ?? [];
-  if (from && to) return [{ column, op: '>=', value: from }, { column, op: '<=', value: to }];
+  if (from && to)
+    return [
+      { column, op: '>=', value: from },
+      { column, op: '<=', value: to },
+    ];
   return [{ column, op: numeric && Number.isFinite(Number(value)) ? '=' : 'contains', value }];
 }

@@ -5,7 +5,11 @@ export interface Cell {
 }
 
 /** Where a key moves to in the ARIA grid pattern, before clamping. Nothing for any other key. */
-export function movedBy({ key, ctrlKey, metaKey }: KeyboardEvent, { row, column }: Cell, page: number): Cell | undefined {
+export function movedBy(
+  { key, ctrlKey, metaKey }: KeyboardEvent,
+  { row, column }: Cell,
+  page: number,
+): Cell | undefined {
   const far = ctrlKey || metaKey;
   const moves: Record<string, Cell> = {
     ArrowDown: { row: far ? Infinity : row + 1, column },

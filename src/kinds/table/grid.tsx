@@ -1,3 +1,5 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a table element cannot hold rows that are placed by hand.
+// biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active cell.
 import type { VNode } from 'preact';
 import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Sort } from '../../query/query.ts';
@@ -37,7 +39,8 @@ export function Grid({ label, columns, rows, picks, filter, onSort, onPick, onAc
   const drawn = columnsInView(columns, virtual.left, virtual.width);
   const last = columns.at(-1) as Column;
   const cellId = (row: number, column: number): string => `${id}-${row + 1}-${column}`;
-  const activeIsDrawn = (active.row < 0 || virtual.indexes.includes(active.row)) && drawn.some(({ index }) => index === active.column);
+  const activeIsDrawn =
+    (active.row < 0 || virtual.indexes.includes(active.row)) && drawn.some(({ index }) => index === active.column);
 
   useEffect(() => rows.want(virtual.indexes));
   useLayoutEffect(() => {
@@ -77,7 +80,9 @@ export function Grid({ label, columns, rows, picks, filter, onSort, onPick, onAc
   }
 
   // Columns share spare room by their widths.
-  const sized = (width: number): { flex: string } => ({ flex: `${drawn.length < columns.length ? 0 : width} 0 ${width}px` });
+  const sized = (width: number): { flex: string } => ({
+    flex: `${drawn.length < columns.length ? 0 : width} 0 ${width}px`,
+  });
   const cellProps = (row: number, { index, width, numeric }: Column): object => ({
     id: cellId(row, index),
     class: `table-cell${numeric ? ' numeric' : ''}`,
@@ -113,7 +118,13 @@ export function Grid({ label, columns, rows, picks, filter, onSort, onPick, onAc
           {drawn.map((column) => {
             const order = orderOf(shown.query.sort, column.index);
             return (
-              <div key={column.index} role="columnheader" aria-sort={order} title={column.header} {...cellProps(-1, column)}>
+              <div
+                key={column.index}
+                role="columnheader"
+                aria-sort={order}
+                title={column.header}
+                {...cellProps(-1, column)}
+              >
                 <span dir="auto" class={column.header.trim() ? undefined : 'visually-hidden'}>
                   {column.header.trim() ? column.header : `Column ${column.index + 1}`}
                 </span>

@@ -17,7 +17,10 @@ test('objects give a column for each key, in order of first use', () => {
     kind: 'table',
     title: 'T',
     headers: ['a', '__proto__', 'constructor'],
-    rows: [[1, null, null], [4, 2, 3]],
+    rows: [
+      [1, null, null],
+      [4, 2, 3],
+    ],
   });
   expect(RichContent.table([]).toDict()).toEqual({ kind: 'table', headers: [], rows: [] });
   expect(RichContent.table(['b', 'a'], [{ a: 1 }]).toDict().rows).toEqual([[null, 1]]);
@@ -27,7 +30,13 @@ const cycle = [];
 cycle.push(cycle);
 
 test.each([
-  [[['a', 'b', 'c'], [...Array(16).fill([1, 2, 3]), [1, 2]]], 'row 17 has 2 cells, not 3 (at rows[16])'],
+  [
+    [
+      ['a', 'b', 'c'],
+      [...Array(16).fill([1, 2, 3]), [1, 2]],
+    ],
+    'row 17 has 2 cells, not 3 (at rows[16])',
+  ],
   [[['a'], ['x']], 'expected row 1 to be an array'],
   [[['a'], [{ b: 1 }]], 'not a header (at rows[0].b)'],
   [[['a'], [[() => {}]]], 'cannot be sent as JSON (at rows[0][0])'],
@@ -42,8 +51,17 @@ test.each([
 });
 
 test('a large table is summarised as size, ranges and first rows', () => {
-  const rows = Array.from({ length: 1000 }, (_, index) => [index - 1, index % 2 ? 'a|b' : null, `2026-01-${10 + (index % 9)}`, `x\n${index}`]);
-  expect(summarize(RichContent.table(['n', 'tag', 'day', 'note'], rows).toDict(), 2000).split('\n').slice(0, 8)).toEqual([
+  const rows = Array.from({ length: 1000 }, (_, index) => [
+    index - 1,
+    index % 2 ? 'a|b' : null,
+    `2026-01-${10 + (index % 9)}`,
+    `x\n${index}`,
+  ]);
+  expect(
+    summarize(RichContent.table(['n', 'tag', 'day', 'note'], rows).toDict(), 2000)
+      .split('\n')
+      .slice(0, 8),
+  ).toEqual([
     'Table: 1,000 rows, 4 columns.',
     '- n: -1 to 998',
     '- tag: a|b; 500 empty',
@@ -57,9 +75,20 @@ test('a large table is summarised as size, ranges and first rows', () => {
 
 test('in CSV, formulas stay text and numbers stay numbers', () => {
   const cells = ['=1+1', '+1', '-1+1', '@a', ' =1', '\t1', -5, '-5.5', 'a,"b"\n', null];
-  expect(tablePage({ headers: ['=h'], rows: cells.map((cell) => [cell]) }, { csv: true }).text.split('\r\n')).toEqual(
-    ["'=h", "'=1+1", "'+1", "'-1+1", "'@a", "' =1", "'\t1", '-5', '-5.5', '"a,""b""\n"', '""', ''],
-  );
+  expect(tablePage({ headers: ['=h'], rows: cells.map((cell) => [cell]) }, { csv: true }).text.split('\r\n')).toEqual([
+    "'=h",
+    "'=1+1",
+    "'+1",
+    "'-1+1",
+    "'@a",
+    "' =1",
+    "'\t1",
+    '-5',
+    '-5.5',
+    '"a,""b""\n"',
+    '""',
+    '',
+  ]);
 });
 
 test.each([

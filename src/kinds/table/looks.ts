@@ -11,9 +11,15 @@ const NAMES_THINGS = /(^|[^a-z])(id|year|zip|code|port|pid|frame)([^a-z]|$)/i;
 
 export function looksOf({ headers, rows }: Grid): ColumnLook[] {
   const size = Math.min(rows.length, SAMPLED_ROWS, Math.ceil(SAMPLED_CELLS / headers.length));
-  const sample = Array.from({ length: size }, (_, index) => rows[Math.round((index * (rows.length - 1)) / (size - 1 || 1))]);
+  const sample = Array.from(
+    { length: size },
+    (_, index) => rows[Math.round((index * (rows.length - 1)) / (size - 1 || 1))],
+  );
   return headers.map((header, column) =>
-    lookOf(header, sample.map((row) => row?.[column] ?? null).filter((cell) => !isEmpty(cell))),
+    lookOf(
+      header,
+      sample.map((row) => row?.[column] ?? null).filter((cell) => !isEmpty(cell)),
+    ),
   );
 }
 
@@ -23,7 +29,8 @@ function lookOf(header: string, cells: Json[]): ColumnLook {
     return { width: widest(cells.map((cell) => textWidth(cellText(cell)))) };
   }
   const numbers = cells.filter((cell) => typeof cell === 'number');
-  const decimalsOf = (number: number): number => String(Number(number.toFixed(MAX_DECIMALS))).split('.')[1]?.length ?? 0;
+  const decimalsOf = (number: number): number =>
+    String(Number(number.toFixed(MAX_DECIMALS))).split('.')[1]?.length ?? 0;
   const decimals = Math.max(0, ...numbers.map(decimalsOf));
   const grouped = !NAMES_THINGS.test(header) && numbers.some((number) => Math.abs(number) >= 10_000);
   const widthOf = (cell: Json): number =>

@@ -18,7 +18,10 @@ export function tablePage(grid: Grid, request: Readonly<Record<string, unknown>>
   const selected = selectRows(grid.rows, readQuery(request, grid.headers));
   const offset = readCount('offset', request.offset, 0);
   if (request.csv) return csvPage(grid, selected, offset);
-  return { total: selected.total, rows: selected.slice(offset, pageSize(grid.headers.length)).map((id) => pageRow(grid, id)) };
+  return {
+    total: selected.total,
+    rows: selected.slice(offset, pageSize(grid.headers.length)).map((id) => pageRow(grid, id)),
+  };
 }
 
 export function pageRow({ rows }: Grid, id: number): PageRow {

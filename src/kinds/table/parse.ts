@@ -14,7 +14,9 @@ export function checkTableSize(rows: number, columns: number, intake: Intake): v
 }
 
 export function parseTable(fields: Fields, intake: Intake): TablePayload {
-  const headers = intake.required(fields, 'headers', (value) => intake.boundedList(value, MAX_COLUMNS, 'column', intake.label));
+  const headers = intake.required(fields, 'headers', (value) =>
+    intake.boundedList(value, MAX_COLUMNS, 'column', intake.label),
+  );
   return {
     headers,
     rows: intake.required(fields, 'rows', (value) => readRows(value, headers, intake)),
@@ -51,7 +53,8 @@ function otherCell(cell: unknown, index: number, column: number, intake: Intake)
 /** An object is read by the headers, as long as that loses nothing. */
 function otherRow(row: unknown, index: number, headers: string[], intake: Intake): unknown[] {
   return intake.at(index, () => {
-    if (Array.isArray(row)) return intake.fail(`row ${index + 1} has ${count(row.length, 'cell')}, not ${headers.length}`);
+    if (Array.isArray(row))
+      return intake.fail(`row ${index + 1} has ${count(row.length, 'cell')}, not ${headers.length}`);
     if (!isRecord(row)) return intake.expected(`row ${index + 1} to be an array`, row);
     const stray = Object.keys(row).find((key) => !headers.includes(key));
     if (stray !== undefined) intake.at(stray, () => intake.fail(`row ${index + 1} has a key that is not a header`));

@@ -22,7 +22,11 @@ interface State {
 }
 
 /** Exports all rows of a query as CSV: a download where the host offers one, else text to copy. */
-export function useExport(source: Source, query: Query, title: string | undefined): { start(): void; busy: boolean; report: VNode } {
+export function useExport(
+  source: Source,
+  query: Query,
+  title: string | undefined,
+): { start(): void; busy: boolean; report: VNode } {
   const { offers } = useHost();
   const [state, setState] = useState<State>({});
 

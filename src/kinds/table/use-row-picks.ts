@@ -16,7 +16,12 @@ export interface RowPicks {
 }
 
 /** Actions get each selected row whole, as an object by header. */
-export function useRowPicks({ headers, title }: View<'table'>, link: PartLink, source: Source, shown: RowSet): RowPicks {
+export function useRowPicks(
+  { headers, title }: View<'table'>,
+  link: PartLink,
+  source: Source,
+  shown: RowSet,
+): RowPicks {
   const picks = useSelection(link, 'row', 'table', title, ` (${rowLine(headers.slice(0, DESCRIBED_COLUMNS), 30)})`);
   const anchor = useRef<{ shown: RowSet; index: number }>(undefined);
   const [error, setError] = useState<string>();
@@ -26,7 +31,10 @@ export function useRowPicks({ headers, title }: View<'table'>, link: PartLink, s
     for (const [column, header] of headers.entries()) {
       record.set(record.has(header) ? `${header} (column ${column + 1})` : header, cells[column] ?? null);
     }
-    return [id, { item: Object.fromEntries(record), line: inline(rowLine(cells.slice(0, DESCRIBED_COLUMNS), 60), 200) }];
+    return [
+      id,
+      { item: Object.fromEntries(record), line: inline(rowLine(cells.slice(0, DESCRIBED_COLUMNS), 60), 200) },
+    ];
   }
 
   async function select(from: number, to: number): Promise<void> {
@@ -34,7 +42,8 @@ export function useRowPicks({ headers, title }: View<'table'>, link: PartLink, s
     const indexes = Array.from({ length }, (_, step) => from + Math.sign(to - from) * step);
     await shown.load(indexes);
     let rows = indexes.flatMap((index) => shown.at(index) ?? []);
-    if (link.hasActions && rows.some(({ cut }) => cut)) ({ rows } = await source<TablePage>({ ids: rows.map(({ id }) => id) }));
+    if (link.hasActions && rows.some(({ cut }) => cut))
+      ({ rows } = await source<TablePage>({ ids: rows.map(({ id }) => id) }));
     picks.change(rows.map(toPicked));
   }
 

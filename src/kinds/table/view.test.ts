@@ -3,8 +3,19 @@ import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { many, openView } from '../../../test/support/browser.ts';
 
-const frames = (length) => () => RichContent.table(['File', 'Seconds'], many(length, (index) => [`frame${index}`, index % 100]), { title: 'Frames' });
-const column = (view, index) => expect.poll(() => view.locator(`[role="gridcell"][aria-colindex="${index}"]`).allInnerTexts().then((cells) => cells.slice(0, 3)));
+const frames = (length) => () =>
+  RichContent.table(
+    ['File', 'Seconds'],
+    many(length, (index) => [`frame${index}`, index % 100]),
+    { title: 'Frames' },
+  );
+const column = (view, index) =>
+  expect.poll(() =>
+    view
+      .locator(`[role="gridcell"][aria-colindex="${index}"]`)
+      .allInnerTexts()
+      .then((cells) => cells.slice(0, 3)),
+  );
 
 test('it scrolls to the last of 1,000,000 rows, under a header that stays', async () => {
   const { view, sees, requests, press } = await openView(frames(1_000_000));
@@ -13,7 +24,9 @@ test('it scrolls to the last of 1,000,000 rows, under a header that stays', asyn
   expect(requests).toEqual([]);
   await grid.evaluate((element) => element.scrollTo(0, 1e9));
   await sees('frame999999');
-  const [frame, header, last] = await Promise.all([grid, view.getByRole('columnheader').first(), view.getByRole('row').last()].map((each) => each.boundingBox()));
+  const [frame, header, last] = await Promise.all(
+    [grid, view.getByRole('columnheader').first(), view.getByRole('row').last()].map((each) => each.boundingBox()),
+  );
   expect([header.y - frame.y, frame.y + frame.height - last.y - last.height]).toEqual([1, 1]);
   expect(await view.getByRole('row').count()).toBeLessThan(30);
 
@@ -63,7 +76,8 @@ test('a slow reply never overwrites a newer one', async () => {
 
 test('a failed page can be tried again', async () => {
   let broken = false;
-  const intercept = (forward) => (method, params) => (broken ? Promise.reject(new Error('down')) : forward(method, params));
+  const intercept = (forward) => (method, params) =>
+    broken ? Promise.reject(new Error('down')) : forward(method, params);
   const { view, sees, button } = await openView(frames(5000), { intercept, host: 'no-meta', tolerate: /502/ });
   broken = true;
   await view.getByRole('grid').evaluate((element) => element.scrollTo(0, 1e9));
@@ -77,7 +91,9 @@ test('a selection is described to the model, within bounds', async () => {
   const { view, told, press, button } = await openView(frames(5000));
   await view.getByText('frame1', { exact: true }).click();
   await press('Shift+ArrowDown');
-  await told('Model context').toBe('The person selected 2 rows in the table "Frames" (File | Seconds):\n- frame1 | 1\n- frame2 | 2');
+  await told('Model context').toBe(
+    'The person selected 2 rows in the table "Frames" (File | Seconds):\n- frame1 | 1\n- frame2 | 2',
+  );
   await press('Control+Shift+End');
   await told('Model context').toMatch(/^The person selected 1,000 rows.{1000,1500}more$/s);
   await button('Clear').click();
@@ -86,7 +102,12 @@ test('a selection is described to the model, within bounds', async () => {
 
 test('a wide table draws the columns in view, and a long cell can be read whole', async () => {
   const long = `${'word '.repeat(200)}END`;
-  const { view, sees, press } = await openView(() => RichContent.table(many(3000, (index) => `c${index}`), many(3, () => [...many(2999, Number), long])));
+  const { view, sees, press } = await openView(() =>
+    RichContent.table(
+      many(3000, (index) => `c${index}`),
+      many(3, () => [...many(2999, Number), long]),
+    ),
+  );
   await view.getByRole('grid').focus();
   await press('Control+End');
   await sees(long);
@@ -99,7 +120,12 @@ test('export downloads every filtered row', async () => {
   await sees('111,111 of');
   const [download] = await Promise.all([page.waitForEvent('download'), button('Download CSV').click()]);
   const lines = (await readFile(await download.path(), 'utf8')).split('\r\n');
-  expect([download.suggestedFilename(), lines.length, lines[0], lines.at(-2)]).toEqual(['Frames.csv', 111_113, '\ufeffFile,Seconds', 'frame199999,99']);
+  expect([download.suggestedFilename(), lines.length, lines[0], lines.at(-2)]).toEqual([
+    'Frames.csv',
+    111_113,
+    '\ufeffFile,Seconds',
+    'frame199999,99',
+  ]);
 });
 
 test('without downloads, the CSV can be copied', async () => {

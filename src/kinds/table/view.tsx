@@ -65,13 +65,22 @@ function Table({ view, link }: ViewProps<'table'>): VNode {
     <>
       {view.total > 1 && (
         <div class="toolbar">
-          <SearchBox label="Search the table" value={typed.search} onChange={(search) => setTyped({ ...typed, search })} />
+          <SearchBox
+            label="Search the table"
+            value={typed.search}
+            onChange={(search) => setTyped({ ...typed, search })}
+          />
           <IconButton
             label={typed.filters ? 'Remove filters' : 'Filter columns'}
             path={FILTER_ICON}
             onClick={() => setTyped({ search: typed.search, ...(!typed.filters && { filters: {} }) })}
           />
-          <IconButton label={offers.download ? 'Download CSV' : 'Copy as CSV'} path={DOWNLOAD_ICON} unavailable={csv.busy} onClick={csv.start} />
+          <IconButton
+            label={offers.download ? 'Download CSV' : 'Copy as CSV'}
+            path={DOWNLOAD_ICON}
+            unavailable={csv.busy}
+            onClick={csv.start}
+          />
         </div>
       )}
       <Grid
@@ -80,12 +89,25 @@ function Table({ view, link }: ViewProps<'table'>): VNode {
         rows={rows}
         picks={picks}
         filter={typed.filters && filter}
-        onSort={(column) => setSort(sort?.column !== column ? { column, descending: false } : sort.descending ? undefined : { column, descending: true })}
+        onSort={(column) =>
+          setSort(
+            sort?.column !== column
+              ? { column, descending: false }
+              : sort.descending
+                ? undefined
+                : { column, descending: true },
+          )
+        }
         onPick={pick}
         onActive={(next, clipped) => setActive({ ...next, clipped })}
       />
-      <StatusLine picks={picks} text={total === view.total ? count(total, 'row') : `${digits(total)} of ${count(view.total, 'row')}`} />
-      {activeRow && activeColumn && (active?.clipped || rounded) && <CellDetail row={activeRow} column={activeColumn} source={source} />}
+      <StatusLine
+        picks={picks}
+        text={total === view.total ? count(total, 'row') : `${digits(total)} of ${count(view.total, 'row')}`}
+      />
+      {activeRow && activeColumn && (active?.clipped || rounded) && (
+        <CellDetail row={activeRow} column={activeColumn} source={source} />
+      )}
       {rows.error && <Problem message={rows.error} retry={rows.retry} />}
       {error && error !== rows.error && <Problem message={error} />}
       {csv.report}
@@ -93,7 +115,12 @@ function Table({ view, link }: ViewProps<'table'>): VNode {
   );
 }
 
-function toQuery(sort: Sort | undefined, search: string, typed: Record<number, string> | undefined, columns: Column[]): Query {
+function toQuery(
+  sort: Sort | undefined,
+  search: string,
+  typed: Record<number, string> | undefined,
+  columns: Column[],
+): Query {
   const filters = Object.entries(typed ?? {}).flatMap(([column, text]) =>
     filtersFrom(text, Number(column), columns[Number(column)]?.numeric === true),
   );

@@ -20,13 +20,26 @@ function scene(): RichContent {
 }
 
 function forest(): RichContent {
-  const many = <Item>(length: number, make: (index: number) => Item): Item[] => Array.from({ length }, (_, index) => make(index + 1));
-  return RichContent.tree(many(100, (grove) => ({ label: `Grove ${grove}`, children: many(999, (tree) => ({ label: `Tree ${grove}.${tree}` })) })));
+  const many = <Item>(length: number, make: (index: number) => Item): Item[] =>
+    Array.from({ length }, (_, index) => make(index + 1));
+  return RichContent.tree(
+    many(100, (grove) => ({
+      label: `Grove ${grove}`,
+      children: many(999, (tree) => ({ label: `Tree ${grove}.${tree}` })),
+    })),
+  );
 }
 
 export const examples: Example[] = [
   { name: 'scene', content: scene, says: ['5 nodes in 3 levels', '    - Lid (812 faces)'], shows: ['Lid', '50 mm'] },
-  { name: 'large', content: forest, says: ['100,000 nodes', '- Grove 1 [999 inside]'], shows: ['Grove 1', '100,000 nodes'] },
+  {
+    name: 'large',
+    content: forest,
+    says: ['100,000 nodes', '- Grove 1 [999 inside]'],
+    shows: ['Grove 1', '100,000 nodes'],
+  },
   { name: 'empty', content: () => RichContent.tree([]), says: ['0 nodes'], shows: ['no nodes'] },
-  ...textExamples((text) => RichContent.tree([{ label: text, detail: text, children: [{ label: 'Plain', detail: text }] }], { title: text })),
+  ...textExamples((text) =>
+    RichContent.tree([{ label: text, detail: text, children: [{ label: 'Plain', detail: text }] }], { title: text }),
+  ),
 ];

@@ -82,14 +82,19 @@ export const tree: Kind<'tree'> = {
 };
 
 /** The nodes of as many whole levels as fit in `room`, and always the roots. */
-function topLevels(placed: Placed[], room: number, size: (each: Placed) => number): { rows: Placed[]; deepest: number } {
+function topLevels(
+  placed: Placed[],
+  room: number,
+  size: (each: Placed) => number,
+): { rows: Placed[]; deepest: number } {
   const sizes: number[] = [];
   for (const each of placed) {
     const sofar = sizes[each.depth] ?? 0;
     if (sofar <= room) sizes[each.depth] = sofar + size(each);
   }
   let deepest = 0;
-  for (let left = room - (sizes[0] ?? 0); (sizes[deepest + 1] ?? Infinity) <= left; ) left -= sizes[++deepest] as number;
+  for (let left = room - (sizes[0] ?? 0); (sizes[deepest + 1] ?? Infinity) <= left; )
+    left -= sizes[++deepest] as number;
   return { rows: placed.filter(({ depth }) => depth <= deepest), deepest };
 }
 

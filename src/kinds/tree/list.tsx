@@ -1,5 +1,7 @@
+// biome-ignore-all lint/a11y/useFocusableInteractive: the tree keeps the focus, and names its active row.
+// biome-ignore-all lint/a11y/useKeyWithClickEvents: the tree handles the keys for all of its rows.
 import type { VNode } from 'preact';
-import { useId, useRef, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Icon } from '../../viewer/ui.tsx';
 import type { Picks } from '../../viewer/use-selection.tsx';
 import { useVirtual } from '../../viewer/use-virtual.ts';
@@ -27,7 +29,13 @@ export function TreeList({ label, nodes, rootCount, found, picks, isOpen, setOpe
   const virtual = useVirtual(scroller, nodes.length, ROW_HEIGHT);
   const [activeId, setActiveId] = useState<number>();
   const typing = useRef({ text: '', at: 0 });
-  const active = Math.max(0, nodes.findIndex((node) => node.id === activeId));
+  const active = Math.max(
+    0,
+    nodes.findIndex((node) => node.id === activeId),
+  );
+
+  // Opening siblings moves the active row.
+  useLayoutEffect(() => void (scroller.current?.matches(':focus-visible') && virtual.reveal(active)), [nodes]);
 
   function moveTo(index: number): void {
     const place = Math.max(0, Math.min(nodes.length - 1, index));
@@ -36,7 +44,10 @@ export function TreeList({ label, nodes, rootCount, found, picks, isOpen, setOpe
   }
 
   function choose(node: OutlineNode): void {
-    if (!picks.enabled) return setOpen([node], !isOpen(node));
+    if (!picks.enabled) {
+      setOpen([node], !isOpen(node));
+      return;
+    }
     const path = pathOf(node);
     const item = { label: node.label, ...(node.detail && { detail: node.detail }), path };
     const line = [...path.slice(-4, -1).map((step) => inline(step, 30)), inline(node.label, 80)].join(' / ');
@@ -67,7 +78,11 @@ export function TreeList({ label, nodes, rootCount, found, picks, isOpen, setOpe
       ArrowLeft: () => (open ? setOpen([node], false) : node.parent && moveTo(nodes.indexOf(node.parent))),
       Enter: () => (node.childCount > 0 ? setOpen([node], !open) : choose(node)),
       ' ': () => choose(node),
-      '*': () => setOpen(nodes.filter(({ parent }) => parent === node.parent), true),
+      '*': () =>
+        setOpen(
+          nodes.filter(({ parent }) => parent === node.parent),
+          true,
+        ),
       Escape: picks.clear,
     };
     const act = keys[event.key] ?? (event.key.length === 1 ? () => typeAhead(event) : undefined);

@@ -19,7 +19,16 @@ export function outlineOf(rows: readonly TreeRow[]): OutlineNode[] {
   let roots = 0;
   return rows.map(([id, depth, childCount, label, detail]) => {
     const parent = path[depth - 1];
-    const node = { id, depth, childCount, label, detail, parent, position: parent ? ++parent.loaded : ++roots, loaded: 0 };
+    const node = {
+      id,
+      depth,
+      childCount,
+      label,
+      detail,
+      parent,
+      position: parent ? ++parent.loaded : ++roots,
+      loaded: 0,
+    };
     path[depth] = node;
     return node;
   });

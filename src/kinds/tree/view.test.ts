@@ -3,7 +3,15 @@ import { expect, test } from 'vitest';
 import { many, openView } from '../../../test/support/browser.ts';
 
 const forest = () =>
-  RichContent.tree(many(10, (a) => ({ label: `Zone ${a}`, children: many(99, (b) => ({ label: `Grove ${a}.${b}`, children: many(100, (c) => ({ label: `Tree ${a}.${b}.${c}` })) })) })));
+  RichContent.tree(
+    many(10, (a) => ({
+      label: `Zone ${a}`,
+      children: many(99, (b) => ({
+        label: `Grove ${a}.${b}`,
+        children: many(100, (c) => ({ label: `Tree ${a}.${b}.${c}` })),
+      })),
+    })),
+  );
 
 test('100,000 nodes are fetched when needed, open at once, and drawn a few at a time', async () => {
   const { view, sees, requests, button, press } = await openView(forest);
@@ -14,7 +22,12 @@ test('100,000 nodes are fetched when needed, open at once, and drawn a few at a 
   await press('End');
   await sees('Tree 9.98.99');
   expect(await view.getByRole('treeitem').count()).toBeLessThan(30);
-  expect(await view.getByRole('treeitem').last().evaluate((row) => [row.ariaLevel, row.ariaPosInSet, row.ariaSetSize])).toEqual(['3', '100', '100']);
+  expect(
+    await view
+      .getByRole('treeitem')
+      .last()
+      .evaluate((row) => [row.ariaLevel, row.ariaPosInSet, row.ariaSetSize]),
+  ).toEqual(['3', '100', '100']);
 });
 
 test('search reveals matches with their ancestors', async () => {
@@ -50,7 +63,9 @@ test('it follows the ARIA tree keyboard pattern', async () => {
 });
 
 test('roots that did not fit are fetched at once', async () => {
-  const { view, sees, press } = await openView(() => RichContent.tree(many(20_000, (index) => ({ label: `Root ${index}` }))));
+  const { view, sees, press } = await openView(() =>
+    RichContent.tree(many(20_000, (index) => ({ label: `Root ${index}` }))),
+  );
   await view.getByRole('tree').focus();
   await press('End');
   await sees('Root 19999');

@@ -30,7 +30,10 @@ export function TreeView({ view, link }: ViewProps<'tree'>): VNode {
   const top = useMemo(() => outlineOf(view.rows), [view]);
   const openingDepth = useMemo(() => depthShowing(top, OPENING_ROWS), [top]);
   const [kept, setOpened] = useState<Opened>();
-  const opened = useMemo((): Opened => (kept?.search === search ? kept : { search, chosen: new Map() }), [kept, search]);
+  const opened = useMemo(
+    (): Opened => (kept?.search === search ? kept : { search, chosen: new Map() }),
+    [kept, search],
+  );
 
   // The rest is fetched when it is first needed.
   const [reached, setReached] = useState(top.filter(({ depth }) => depth === 0).length < view.rootCount);
@@ -79,10 +82,15 @@ export function TreeView({ view, link }: ViewProps<'tree'>): VNode {
           setOpen={setOpen}
         />
       )}
-      {visible.length === 0 && !waiting && !error && <Empty>{search ? 'Nothing matches.' : 'This tree has no nodes.'}</Empty>}
+      {visible.length === 0 && !waiting && !error && (
+        <Empty>{search ? 'Nothing matches.' : 'This tree has no nodes.'}</Empty>
+      )}
       {waiting && <Loading>Loading {size}…</Loading>}
       {!waiting && view.total > 0 && (
-        <StatusLine picks={picks} text={matches ? `${count(matches.found.size, 'match', 'matches')} in ${count(nodes.length, 'node')}` : size} />
+        <StatusLine
+          picks={picks}
+          text={matches ? `${count(matches.found.size, 'match', 'matches')} in ${count(nodes.length, 'node')}` : size}
+        />
       )}
       {error && <Problem message={error} retry={retry} />}
     </section>

@@ -1,6 +1,10 @@
 // The host's side of MCP Apps, on the official AppBridge, with a profile's faults.
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { AppBridge, type McpUiHostCapabilities, type McpUiHostContext } from '@modelcontextprotocol/ext-apps/app-bridge';
+import {
+  AppBridge,
+  type McpUiHostCapabilities,
+  type McpUiHostContext,
+} from '@modelcontextprotocol/ext-apps/app-bridge';
 import { toUint8Array } from 'js-base64';
 import { isOpenable } from '../../kinds/text.ts';
 import { type Forward, modelText } from '../api.ts';
@@ -22,18 +26,28 @@ interface BridgeOptions {
 
 export function makeBridge({ forward, profile, context, onEvent, onDisplayMode }: BridgeOptions): AppBridge {
   const { proxies, bare } = profile;
-  const [calls, reads] = [proxies !== 'resources' && proxies !== 'neither', proxies !== 'tools' && proxies !== 'neither'];
+  const [calls, reads] = [
+    proxies !== 'resources' && proxies !== 'neither',
+    proxies !== 'tools' && proxies !== 'neither',
+  ];
   const capabilities: McpUiHostCapabilities = {
-    ...(proxies !== 'without declaring' && { ...(calls && { serverTools: {} }), ...(reads && { serverResources: {} }) }),
+    ...(proxies !== 'without declaring' && {
+      ...(calls && { serverTools: {} }),
+      ...(reads && { serverResources: {} }),
+    }),
     ...(!bare && { openLinks: {}, downloadFile: {}, message: { text: {} }, updateModelContext: { text: {} } }),
   };
-  const bridge = new AppBridge(null, { name: 'mcp-vitrine preview', version: '1' }, capabilities, { hostContext: context });
+  const bridge = new AppBridge(null, { name: 'mcp-vitrine preview', version: '1' }, capabilities, {
+    hostContext: context,
+  });
   const pass: Forward = (method, params, signal) => {
     if (proxies === 'without answering') return new Promise(() => {});
     const lost = (): object => JSON.parse(JSON.stringify(params).replace(/\b[0-9a-f]{32}\b/g, '0'.repeat(32)));
     return forward(method, proxies === 'to a lost result' ? lost() : params, signal);
   };
-  if (calls) bridge.oncalltool = async (params, { mcpReq }) => delivered(await pass('tools/call', params, mcpReq.signal), profile);
+  if (calls)
+    bridge.oncalltool = async (params, { mcpReq }) =>
+      delivered(await pass('tools/call', params, mcpReq.signal), profile);
   if (reads) {
     bridge.onreadresource = (params, { mcpReq }) => pass('resources/read', params, mcpReq.signal);
     bridge.onlistresources = (params) => pass('resources/list', params ?? {});
@@ -45,7 +59,8 @@ export function makeBridge({ forward, profile, context, onEvent, onDisplayMode }
     return {};
   };
   bridge.onmessage = async ({ content }) => note('Chat message', modelText({ content }));
-  bridge.onupdatemodelcontext = async ({ content = [], structuredContent }) => note('Model context', modelText({ content, structuredContent }));
+  bridge.onupdatemodelcontext = async ({ content = [], structuredContent }) =>
+    note('Model context', modelText({ content, structuredContent }));
   bridge.onopenlink = async ({ url }) => (isOpenable(url) ? note('Link', url) : { isError: true });
   bridge.ondownloadfile = async ({ contents }) => {
     for (const item of contents) if (item.type === 'resource') note('Download', save(item.resource));
@@ -66,7 +81,9 @@ export function delivered(result: CallToolResult, { delivers }: Profile): CallTo
 }
 
 function save(resource: { uri: string } & ({ text: string } | { blob: string })): string {
-  const file = new Blob(['text' in resource ? resource.text : (toUint8Array(resource.blob) as Uint8Array<ArrayBuffer>)]);
+  const file = new Blob([
+    'text' in resource ? resource.text : (toUint8Array(resource.blob) as Uint8Array<ArrayBuffer>),
+  ]);
   const name = decodeURIComponent(resource.uri.split('/').at(-1) ?? '');
   const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(file), download: name });
   link.click();

@@ -40,7 +40,10 @@ export function Frame({ page, sandboxUrl, args, ending, forward, profile, theme,
   };
 
   const [source] = useState(() => {
-    const query = new URLSearchParams({ csp: JSON.stringify(page.csp), ...(profile.bansDataImages && { bansDataImages: '' }) });
+    const query = new URLSearchParams({
+      csp: JSON.stringify(page.csp),
+      ...(profile.bansDataImages && { bansDataImages: '' }),
+    });
     if (sandboxUrl) return { src: `${sandboxUrl}/?${query}`, sandbox: 'allow-scripts allow-same-origin' };
     const policy = `<meta http-equiv="content-security-policy" content="${contentSecurityPolicy({}, false)}">`;
     return { srcdoc: `<!doctype html>${policy}${page.html}`, sandbox: 'allow-scripts' };
@@ -54,14 +57,18 @@ export function Frame({ page, sandboxUrl, args, ending, forward, profile, theme,
       if (profile.ignoresView) await bridge.close();
     });
     bridge.addEventListener('sizechange', (size) => size.height && setHeight(size.height));
-    bridge.addEventListener('initialized', () => bridge.sendToolInput({ arguments: args }).then(() => setReady(bridge)));
+    bridge.addEventListener('initialized', () =>
+      bridge.sendToolInput({ arguments: args }).then(() => setReady(bridge)),
+    );
     void bridge.connect(new PostMessageTransport(target, target));
     return () => void bridge.close();
   }, []);
 
   useLayoutEffect(() => {
     if (!ready || !ending || profile.delivers === 'nothing') return;
-    void ('result' in ending ? ready.sendToolResult(delivered(ending.result, profile)) : ready.sendToolCancelled({ reason: ending.cancelled }));
+    void ('result' in ending
+      ? ready.sendToolResult(delivered(ending.result, profile))
+      : ready.sendToolCancelled({ reason: ending.cancelled }));
   }, [ready, ending]);
   useEffect(() => ready?.setHostContext(context), [ready, theme, displayMode]);
 

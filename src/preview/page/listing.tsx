@@ -14,7 +14,9 @@ interface ListingProps<Item> {
 
 /** One of the server's lists, a page at a time. */
 export function Listing<Item>({ title, load, labelOf, current, onChoose, onLoaded }: ListingProps<Item>): VNode | null {
-  const [{ items, cursor, error }, setState] = useState<{ items: Item[]; cursor?: string | undefined; error?: string }>({ items: [] });
+  const [{ items, cursor, error }, setState] = useState<{ items: Item[]; cursor?: string | undefined; error?: string }>(
+    { items: [] },
+  );
   const more = (): unknown =>
     load(cursor).then(
       ([page, next]) => {
@@ -29,7 +31,14 @@ export function Listing<Item>({ title, load, labelOf, current, onChoose, onLoade
     <section>
       <h2 class="side-title">{title}</h2>
       {items.map((item, index) => (
-        <button key={index} type="button" class="choice" aria-current={item === current} title={labelOf(item)} onClick={() => onChoose(item)}>
+        <button
+          key={index}
+          type="button"
+          class="choice"
+          aria-current={item === current}
+          title={labelOf(item)}
+          onClick={() => onChoose(item)}
+        >
           {labelOf(item)}
         </button>
       ))}

@@ -23,7 +23,9 @@ function Preview(): VNode {
   const [chosen, setChosen] = useState<Tool | Resource | ResourceTemplateType>();
   const [runWith, setRunWith] = useState<string>();
   const [host, setHost] = useState(asked.get('host') ?? 'standard');
-  const [theme, setTheme] = useState(asked.get('theme') ?? (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light'));
+  const [theme, setTheme] = useState(
+    asked.get('theme') ?? (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light'),
+  );
   const [width, setWidth] = useState(asked.get('width') ?? '720');
   useLayoutEffect(() => document.documentElement.style.setProperty('color-scheme', theme), [theme]);
 
@@ -39,15 +41,38 @@ function Preview(): VNode {
   };
   const lists = { current: chosen, onChoose: choose };
   const profile = (PROFILES[host] ?? PROFILES.standard) as Profile;
-  const stage = { sandboxUrl, profile, theme: theme === 'dark' ? ('dark' as const) : ('light' as const), width: Number(width) };
+  const stage = {
+    sandboxUrl,
+    profile,
+    theme: theme === 'dark' ? ('dark' as const) : ('light' as const),
+    width: Number(width),
+  };
 
   return (
     <>
       <header class="row">
         <h1 class="title">{serverName}</h1>
-        <Choice label="Host" value={host} onChange={setHost} options={Object.entries(PROFILES).map(([name, { about }]) => [name, `${name}: ${about}`])} />
-        <Choice label="Width" value={width} onChange={setWidth} options={[...new Set([...WIDTHS, width])].map((each) => [each, `${each} px`])} />
-        <Choice label="Theme" value={theme} onChange={setTheme} options={[['light', 'Light'], ['dark', 'Dark']]} />
+        <Choice
+          label="Host"
+          value={host}
+          onChange={setHost}
+          options={Object.entries(PROFILES).map(([name, { about }]) => [name, `${name}: ${about}`])}
+        />
+        <Choice
+          label="Width"
+          value={width}
+          onChange={setWidth}
+          options={[...new Set([...WIDTHS, width])].map((each) => [each, `${each} px`])}
+        />
+        <Choice
+          label="Theme"
+          value={theme}
+          onChange={setTheme}
+          options={[
+            ['light', 'Light'],
+            ['dark', 'Dark'],
+          ]}
+        />
       </header>
       <nav class="stack">
         <Listing<Tool>
@@ -66,13 +91,17 @@ function Preview(): VNode {
         <Listing<ResourceTemplateType>
           {...lists}
           title="Templates"
-          load={(cursor) => forward('resources/templates/list', { cursor }).then((page) => [page.resourceTemplates, page.nextCursor])}
+          load={(cursor) =>
+            forward('resources/templates/list', { cursor }).then((page) => [page.resourceTemplates, page.nextCursor])
+          }
           labelOf={({ uriTemplate }) => uriTemplate}
         />
       </nav>
       <main>
         {!chosen && <Empty>Choose a tool or a resource.</Empty>}
-        {chosen && 'inputSchema' in chosen && <ToolPanel key={chosen.name} tool={chosen} stage={stage} runWith={runWith} />}
+        {chosen && 'inputSchema' in chosen && (
+          <ToolPanel key={chosen.name} tool={chosen} stage={stage} runWith={runWith} />
+        )}
         {chosen && 'uri' in chosen && <ResourcePanel {...chosen} />}
         {chosen && 'uriTemplate' in chosen && <TemplatePanel key={chosen.uriTemplate} {...chosen} />}
       </main>
@@ -80,9 +109,25 @@ function Preview(): VNode {
   );
 }
 
-function Choice({ label, value, options, onChange }: { label: string; value: string; options: string[][]; onChange(value: string): void }): VNode {
+function Choice({
+  label,
+  value,
+  options,
+  onChange,
+}: {
+  label: string;
+  value: string;
+  options: string[][];
+  onChange(value: string): void;
+}): VNode {
   return (
-    <select class="input" aria-label={label} title={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+    <select
+      class="input"
+      aria-label={label}
+      title={label}
+      value={value}
+      onChange={(event) => onChange(event.currentTarget.value)}
+    >
       {options.map(([option, text]) => (
         <option key={option} value={option}>
           {text}

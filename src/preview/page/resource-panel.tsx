@@ -1,3 +1,4 @@
+// biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
 import type { ReadResourceResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
@@ -75,7 +76,10 @@ function Contents({ request }: { request: { uri: string } }): VNode {
 
 function drawContent(content: ReadResourceResult['contents'][number]): VNode {
   const { mimeType = 'No MIME type' } = content;
-  const size = 'text' in content ? count(content.text.length, 'character') : `${count(content.blob.length, 'character')} of base64`;
+  const size =
+    'text' in content
+      ? count(content.text.length, 'character')
+      : `${count(content.blob.length, 'character')} of base64`;
   return (
     <>
       <p class="hint">
@@ -86,7 +90,9 @@ function drawContent(content: ReadResourceResult['contents'][number]): VNode {
           {clip(content.text, MAX_SHOWN_LENGTH)}
         </pre>
       )}
-      {'blob' in content && mimeType.startsWith('image/') && <img class="blob" src={`data:${mimeType};base64,${content.blob}`} alt={content.uri} />}
+      {'blob' in content && mimeType.startsWith('image/') && (
+        <img class="blob" src={`data:${mimeType};base64,${content.blob}`} alt={content.uri} />
+      )}
     </>
   );
 }

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { ComponentChildren, VNode } from 'preact';
 import { count } from '../../kinds/text.ts';
@@ -31,7 +32,9 @@ export function Sides({ children, width, result, events }: SidesProps): VNode {
             <pre class={result.isError ? 'output problem' : 'output'} tabIndex={0}>
               {text}
             </pre>
-            <p class="hint">The whole result, with the view's first page, is {count(JSON.stringify(result).length, 'character')}.</p>
+            <p class="hint">
+              The whole result, with the view's first page, is {count(JSON.stringify(result).length, 'character')}.
+            </p>
           </>
         )}
         <div class="stack" role="log">

@@ -82,11 +82,19 @@ export function ToolPanel({ tool, stage, runWith }: { tool: Tool; stage: Stage; 
 function Call({ tool, run: { args, controller }, stage }: { tool: Tool; run: Run; stage: Stage }): VNode {
   const { profile, width } = stage;
   const [events, setEvents] = useState<ViewEvent[]>([]);
-  const { value: result, error } = useAsync(useMemo(() => () => forward('tools/call', { name: tool.name, arguments: args }, controller.signal), []));
-  const ending = useMemo((): Ending | undefined => (result ? { result } : error === undefined ? undefined : { cancelled: error }), [result, error]);
+  const { value: result, error } = useAsync(
+    useMemo(() => () => forward('tools/call', { name: tool.name, arguments: args }, controller.signal), []),
+  );
+  const ending = useMemo(
+    (): Ending | undefined => (result ? { result } : error === undefined ? undefined : { cancelled: error }),
+    [result, error],
+  );
   const uri = viewUriOf(tool);
   const fetchPage = useMemo(
-    () => (uri ? () => readPage(forward, profile.asksForOldPage ? uri.replace(/[0-9a-f]{12}/, '0'.repeat(12)) : uri) : undefined),
+    () =>
+      uri
+        ? () => readPage(forward, profile.asksForOldPage ? uri.replace(/[0-9a-f]{12}/, '0'.repeat(12)) : uri)
+        : undefined,
     [uri, profile],
   );
   const page = useAsync(fetchPage);
@@ -99,7 +107,14 @@ function Call({ tool, run: { args, controller }, stage }: { tool: Tool; run: Run
         {!uri && <Empty>This tool has no view.</Empty>}
         {page.error && <Problem message={`The view at ${uri} could not be read: ${page.error}`} />}
         {page.value && (
-          <Frame {...stage} page={page.value} args={args} ending={ending} forward={forward} onEvent={(event) => setEvents((before) => withEvent(before, event))} />
+          <Frame
+            {...stage}
+            page={page.value}
+            args={args}
+            ending={ending}
+            forward={forward}
+            onEvent={(event) => setEvents((before) => withEvent(before, event))}
+          />
         )}
         {!ending && (
           <div class="row">

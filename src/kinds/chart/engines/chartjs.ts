@@ -10,7 +10,11 @@ const ONE_COLOR_A_POINT = ['pie', 'doughnut', 'polarArea'];
 
 Chart.register(...registerables);
 
-export async function draw(container: HTMLElement, spec: JsonObject, { look, width, onSelect }: Surroundings): Promise<Drawing> {
+export async function draw(
+  container: HTMLElement,
+  spec: JsonObject,
+  { look, width, onSelect }: Surroundings,
+): Promise<Drawing> {
   Chart.defaults.set({ color: look.muted, borderColor: look.line, font: { family: look.font } });
   Chart.defaults.set('scale', { grid: { color: look.line }, ticks: { maxRotation: 0, backdropColor: look.surface } });
   Chart.defaults.set('plugins.title', { color: look.text, align: 'start', font: { size: 14, weight: 600 } });
@@ -19,7 +23,9 @@ export async function draw(container: HTMLElement, spec: JsonObject, { look, wid
   const canvas = Object.assign(document.createElement('canvas'), { width, height: HEIGHT });
   container.append(canvas);
   const { type, data, options } = structuredClone(spec);
-  const datasets = listOf(objectOf(data).datasets).map((dataset, index) => colored(objectOf(dataset), index, type, look));
+  const datasets = listOf(objectOf(data).datasets).map((dataset, index) =>
+    colored(objectOf(dataset), index, type, look),
+  );
   let band: [number, number] | undefined;
   const shade: Plugin = {
     id: 'band',
@@ -28,13 +34,20 @@ export async function draw(container: HTMLElement, spec: JsonObject, { look, wid
       if (band) ctx.fillRect(band[0], chartArea.top, band[1] - band[0], chartArea.height);
     },
   };
-  const config = { type, data: { ...objectOf(data), datasets }, options: { ...objectOf(options), responsive: false, animation: false }, plugins: [shade] };
+  const config = {
+    type,
+    data: { ...objectOf(data), datasets },
+    options: { ...objectOf(options), responsive: false, animation: false },
+    plugins: [shade],
+  };
   const chart = new Chart(canvas, config as unknown as ChartConfiguration);
   const { x } = chart.scales;
   if (!x || !onSelect || chart.options.indexAxis === 'y') return { destroy: () => chart.destroy() };
 
   const select = (pixels: number[] | undefined): void => {
-    const [from = 0, to = 0] = (pixels ?? []).map((pixel) => Math.max(x.left, Math.min(x.right, pixel))).sort((one, other) => one - other);
+    const [from = 0, to = 0] = (pixels ?? [])
+      .map((pixel) => Math.max(x.left, Math.min(x.right, pixel)))
+      .sort((one, other) => one - other);
     band = to - from > 2 ? [from, to] : undefined;
     const label = (pixel: number): Json => {
       const value = x.getValueForPixel(pixel) ?? 0;
@@ -50,7 +63,10 @@ export async function draw(container: HTMLElement, spec: JsonObject, { look, wid
     canvas.onpointermove = ({ offsetX }) => canvas.hasPointerCapture(pointerId) && select([start, offsetX]);
     select(undefined);
   };
-  return { selectRange: (range) => select(range?.map((end) => x.left + end * x.width)), destroy: () => chart.destroy() };
+  return {
+    selectRange: (range) => select(range?.map((end) => x.left + end * x.width)),
+    destroy: () => chart.destroy(),
+  };
 }
 
 /** The palette fills in for a dataset that names no colour. */

@@ -11,21 +11,38 @@ import { vegaView } from '../vega-view.ts';
 const MAX_SVG_RECORDS = 3_000;
 const BRUSHED_MARKS = ['line', 'area', 'point', 'circle', 'square', 'tick', 'bar'];
 
-export async function draw(container: HTMLElement, given: JsonObject, { look, width, onSelect, onLink }: Surroundings): Promise<Drawing> {
+export async function draw(
+  container: HTMLElement,
+  given: JsonObject,
+  { look, width, onSelect, onLink }: Surroundings,
+): Promise<Drawing> {
   const spec = withTooltips(fitted(onSelect ? withBrush(given) : given, width));
   const records = unitsOf(given).reduce((sum, unit) => sum + unit.records.length, 0);
   // Vega logs a failure in its dataflow and carries on.
   const failures: unknown[] = [];
   const log = Object.assign(logger(ERROR_LEVEL), { error: (failure: unknown) => failures.push(failure) });
   const tooltip = new Handler({ disableDefaultStyle: true }).call;
-  const view = vegaView(spec, look, { container, hover: true, renderer: records > MAX_SVG_RECORDS ? 'canvas' : 'svg', logger: log, tooltip });
+  const view = vegaView(spec, look, {
+    container,
+    hover: true,
+    renderer: records > MAX_SVG_RECORDS ? 'canvas' : 'svg',
+    logger: log,
+    tooltip,
+  });
   await view.runAsync();
   if (failures.length > 0) {
     view.finalize();
     throw failures[0];
   }
 
-  view.addEventListener('click', (_, item) => item && 'href' in item && typeof item.href === 'string' && onLink(item.href));
+  // Vega gives a brush, or a mark with no items, a role but no name.
+  for (const unnamed of container.querySelectorAll('[role="graphics-symbol"]:not([aria-label])'))
+    unnamed.setAttribute('aria-hidden', 'true');
+
+  view.addEventListener(
+    'click',
+    (_, item) => item && 'href' in item && typeof item.href === 'string' && onLink(item.href),
+  );
   const selections = selectionsOf(spec).filter(({ name }) => hasSignal(view, name));
   for (const { name } of selections) {
     view.addSignalListener(name, () => {
@@ -33,9 +50,20 @@ export async function draw(container: HTMLElement, given: JsonObject, { look, wi
       onSelect?.(fields.length > 0 ? Object.fromEntries(fields) : undefined);
     });
   }
-  const brush = selections.map(({ name }) => `${name}_x`).find((signal) => hasSignal(view, signal));
+  // The brush's signal in pixels takes a suffix if a field is itself named x.
+  const brush = selections
+    .flatMap(({ name }) => [`${name}_x_1`, `${name}_x`])
+    .find((signal) => hasSignal(view, signal));
   return {
-    selectRange: brush ? (range) => view.signal(brush, (range ?? [0, 0]).map((end) => end * view.width())).runAsync() : undefined,
+    selectRange: brush
+      ? (range) =>
+          view
+            .signal(
+              brush,
+              (range ?? [0, 0]).map((end) => end * view.width()),
+            )
+            .runAsync()
+      : undefined,
     destroy: () => view.finalize(),
   };
 }
@@ -66,17 +94,22 @@ function selectionsOf(spec: JsonObject): SelectionParameter[] {
   const own = listOf(spec.params).flatMap((parameter) => {
     const { name, select, bind } = objectOf(parameter);
     const passing = bind === 'scales' || /over|move/.test(stringOf(objectOf(select).on) ?? '');
-    return select && typeof name === 'string' && !passing ? [{ name, isRange: (objectOf(select).type ?? select) === 'interval' }] : [];
+    return select && typeof name === 'string' && !passing
+      ? [{ name, isRange: (objectOf(select).type ?? select) === 'interval' }]
+      : [];
   });
   return [...own, ...subviews(spec).flatMap(selectionsOf)];
 }
 
 function selectedFields(view: View, { name, isRange }: SelectionParameter): [string, Json][] {
-  const fields = Object.entries<unknown[] | Set<unknown>>(view.signal(name) ?? {}).filter(([field]) => field !== 'vlPoint');
+  const fields = Object.entries<unknown[] | Set<unknown>>(view.signal(name) ?? {}).filter(
+    ([field]) => field !== 'vlPoint',
+  );
   return fields.map(([field, chosen]) => {
     if (field === '_vgsid_') return ['records', markedRecords(view, new Set(chosen))];
     const values = [...chosen];
-    const continuous = isRange && values.length === 2 && values.every((value) => typeof value === 'number' || value instanceof Date);
+    const continuous =
+      isRange && values.length === 2 && values.every((value) => typeof value === 'number' || value instanceof Date);
     const [from, to] = continuous ? values.toSorted((one, other) => Number(one) - Number(other)).map(toJson) : [];
     return [field, from === undefined || to === undefined ? values.map(toJson) : { from, to }];
   });
@@ -94,7 +127,9 @@ function markedRecords(view: View, ids: Set<unknown>): Json[] {
 }
 
 function toJson(value: unknown): Json {
-  return typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(6)) : JSON.parse(JSON.stringify(value) ?? 'null');
+  return typeof value === 'number' && !Number.isInteger(value)
+    ? Number(value.toPrecision(6))
+    : JSON.parse(JSON.stringify(value) ?? 'null');
 }
 
 function hasSignal(view: View, name: string): boolean {
