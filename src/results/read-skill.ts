@@ -1,6 +1,7 @@
 import { describe, isRecord } from '../kinds/intake.ts';
 import type { JsonObject } from '../kinds/model.ts';
-import { newIntake, type Parsed, parsedContents, parseRich } from '../kinds/parse.ts';
+import { newIntake, type Parsed, parsedContents } from '../kinds/parse.ts';
+import { takeRich } from './rich-slot.ts';
 
 /** A skill result, checked and copied. */
 export interface Skill {
@@ -26,14 +27,14 @@ export function readSkill(returned: unknown): Skill | undefined {
     );
   }
   const intake = newIntake('skill result');
-  const { __rich__, ...context } = intake.at('context', () => intake.object(returned.context ?? {}, (keys) => keys));
+  const [inContext, context] = intake.at('context', () => intake.object(returned.context ?? {}, takeRich));
   return {
     success: intake.required(returned, 'success', intake.boolean),
     ...intake.optional(returned, 'message', intake.string),
     ...intake.optional(returned, 'prompt', intake.string),
     ...intake.optional(returned, 'error', (error) => errorText(error, intake.json)),
     context: intake.at('context', () => intake.jsonObject(context)),
-    ...(__rich__ != null && { rich: parseRich(__rich__) }),
+    ...(inContext && { rich: inContext }),
   };
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../test/support/scratch.ts';
 import { RichContent } from '../kinds/rich-content.ts';
+import { readSkill } from './read-skill.ts';
 import {
   attachRichContent,
   skillError,
@@ -64,4 +65,17 @@ test('skillSuccessWithImage takes data before a path, and rejects with neither',
     __rich__: { kind: 'image', data: 'AQID', mime: 'image/png' },
   });
   await expect(skillSuccessWithImage('m', {})).rejects.toThrow('needs imageData or imagePath');
+});
+
+test('a change to the attached dict is what gets sent, and leaves the content alone', () => {
+  const content = RichContent.markdown('first');
+  const [unread, edited, replaced] = [1, 2, 3].map(() => attachRichContent(skillSuccess('m'), content));
+  edited.context.__rich__.text = 'edited';
+  replaced.context.__rich__ = { kind: 'markdown', text: 'replaced' };
+  expect([unread, edited, replaced].map((result) => readSkill(result).rich.dict.text)).toEqual([
+    'first',
+    'edited',
+    'replaced',
+  ]);
+  expect(structuredClone(unread).context).toEqual({ __rich__: content.toDict() });
 });

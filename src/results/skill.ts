@@ -1,6 +1,6 @@
 import type { ImageOptions } from '../kinds/image/build.ts';
-import { type Parsed, parsedContents } from '../kinds/parse.ts';
 import { RichContent } from '../kinds/rich-content.ts';
+import { putRich } from './rich-slot.ts';
 
 export type SkillContext = Record<string, unknown>;
 
@@ -36,7 +36,7 @@ export function attachRichContent<Result extends Partial<SkillResult>>(
   result: Result,
   content: RichContent,
 ): Result & { context: SkillContext } {
-  return Object.assign(result, { context: Object.assign(result.context ?? {}, { __rich__: content.toDict() }) });
+  return Object.assign(result, { context: putRich(result.context ?? {}, content) });
 }
 
 export function skillSuccessWithChart(message: string, spec: object, context?: SkillContext): SkillResult {
@@ -59,7 +59,6 @@ export async function skillSuccessWithImage(message: string, options: SkillImage
   return successWith(message, await RichContent.imageFromFile(imagePath, mime, { alt, showModel }), context);
 }
 
-/** Nobody else holds `content`, so its dict is handed over without the copy that `toDict` makes. */
 function successWith(message: string, content: RichContent, context: SkillContext | undefined): SkillResult {
-  return skillSuccess(message, { ...context, __rich__: (parsedContents.get(content) as Parsed).dict });
+  return attachRichContent(skillSuccess(message, context), content);
 }

@@ -24,7 +24,7 @@ export interface Usable {
 export const CATCH_ALL_NAME = 'mcp-vitrine';
 export const CATCH_ALL_TEMPLATE = 'vitrine://catalog/{+uri}';
 
-/** The SDK hands a template the normalised URI only. This has each read's own spelling, by the read's signal. */
+/** The SDK hands a template the normalised URI only. Where a read spelt it otherwise, this has that by its signal. */
 export const requestedUris: WeakMap<AbortSignal, string> = new WeakMap();
 
 export function useResources(server: Usable, resources: ResourceService, connection: Connection): void {
@@ -41,7 +41,7 @@ export function useResources(server: Usable, resources: ResourceService, connect
     const uri = requestedUri(request.params?.uri);
     const fixed = catalog.findStatic(uri);
     if (fixed) return resources.read(fixed, uri, ctx);
-    requestedUris.set(ctx.mcpReq.signal, uri);
+    if (normalized(uri) !== uri) requestedUris.set(ctx.mcpReq.signal, uri);
     try {
       return await next(request, ctx);
     } catch (error) {

@@ -30,6 +30,7 @@ function hide(delimiter: string): string {
 
 /** The text that a piece of a canonical URI stands for. */
 export function decoded(text: string): string {
+  if (!/[\udc00-\udc7f]/.test(text)) return text;
   return text.replace(HIDDEN, (hidden) => String.fromCharCode(hidden.charCodeAt(0) - HIDDEN_BASE));
 }
 

@@ -40,8 +40,12 @@ export class TemplateRouter<Value> {
   match(uri: string): Routed<Value> | undefined {
     const text = canonical(uri);
     let best: Candidate<Value> | undefined;
-    for (const word of new Set(text.match(WORD)).add('')) {
-      for (const route of this.#routes.get(word) ?? []) {
+    const tried = new Set<object>();
+    for (const word of ['', ...(text.match(WORD) ?? [])]) {
+      const routes = this.#routes.get(word);
+      if (!routes || tried.has(routes)) continue;
+      tried.add(routes);
+      for (const route of routes) {
         const vars = best && route.rank < best.route.rank ? undefined : route.template.matchCanonical(text);
         if (vars && (!best || beats({ route, vars }, best))) best = { route, vars };
       }

@@ -40,11 +40,12 @@ export function sequenceSplitter(pieces: readonly Piece[]): Splitter {
       : undefined;
 }
 
-/** A plain `{name}` before a slash or the end can stop in one place only. */
-function fillsSegment({ operator, variables: [variable, ...others] }: Expression, next: Piece | undefined): boolean {
-  const plain =
-    operator.symbol === '' && others.length === 0 && !variable?.exploded && variable?.maxLength === Infinity;
-  return plain && (next === undefined || (typeof next === 'string' && next[0] === '/'));
+/** A plain `{name}` before a slash or the end can stop in one place only, and so can a `{+name}` at the end. */
+function fillsSegment({ operator, variables }: Expression, next: Piece | undefined): boolean {
+  if (variables.length > 1 || variables.some(({ exploded, maxLength }) => exploded || maxLength < Infinity))
+    return false;
+  if (next === undefined) return operator.first === '';
+  return operator.symbol === '' && typeof next === 'string' && next[0] === '/';
 }
 
 function splitSegments(pieces: readonly Piece[], text: string): Capture[] | undefined {
@@ -57,6 +58,7 @@ function splitSegments(pieces: readonly Piece[], text: string): Capture[] | unde
       continue;
     }
     const start = position;
+    if (piece.operator.reserved) position = text.length;
     for (let next = text[position]; next && next !== '/' && next !== '?' && next !== '#'; ) next = text[++position];
     captures.push({ variable: piece.variables[0] as Variable, text: text.slice(start, position) });
   }
