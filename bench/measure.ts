@@ -1,7 +1,7 @@
 /** Does the work once, or gives its own figure for it. */
-export type Contender = () => unknown;
+type Contender = () => unknown;
 
-export function median(values: number[]): number {
+function median(values: number[]): number {
   return values.toSorted((one, other) => one - other)[values.length >> 1] as number;
 }
 

@@ -8,7 +8,7 @@ import { HEADERS, makeRows } from './rows.ts';
 
 type Call = (name: string, args?: Record<string, unknown>) => Promise<string>;
 
-export function heapUsed(): number {
+function heapUsed(): number {
   globalThis.gc?.();
   globalThis.gc?.();
   const { heapUsed: heap, arrayBuffers } = process.memoryUsage();

@@ -2,10 +2,8 @@
 import { Client } from '@modelcontextprotocol/client';
 import { InMemoryTransport, type McpServer } from '@modelcontextprotocol/server';
 import type { FrameLocator, Page } from 'playwright-core';
-import type { Forward } from '../src/preview/api.ts';
+import { APPS, type Forward } from '../src/preview/api.ts';
 import { type Preview, startPreview } from '../src/preview/server.ts';
-
-const APPS = { extensions: { 'io.modelcontextprotocol/ui': {} } };
 
 export interface Showing {
   args?: object;

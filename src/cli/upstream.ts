@@ -6,7 +6,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { messageOf } from '../kinds/text.ts';
-import type { Forward, Method } from '../preview/api.ts';
+import { APPS, type Forward, type Method } from '../preview/api.ts';
 
 /** The MCP server that a command talks to. */
 export type Target = { command: string; args: string[] } | { url: URL; headers: Record<string, string> };
@@ -18,7 +18,6 @@ export interface Upstream {
   close(): Promise<void>;
 }
 
-const APPS = { extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } } };
 const START_TIMEOUT_MS = 30_000;
 /** In effect none: the person can cancel. */
 const CALL_TIMEOUT_MS = 24 * 60 * 60 * 1000;

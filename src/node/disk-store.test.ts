@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdir, stat, writeFile } from 'node:fs/promises';
+import { cp, readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { Vitrine } from 'mcp-vitrine';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { call, connect, textOf } from '../../test/support/connect.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
 import { newHandle, storedResult, storeSuite } from '../results/store.suite.ts';
 import { diskStore } from './disk-store.ts';
@@ -87,4 +89,28 @@ test.runIf(posix)('a write that runs out of space fails cleanly, and earlier res
   expect((await child.stdout.toArray()).join('')).toBe('EFBIG');
   expect(await readdir(folder)).toEqual([`${handle}.vitrine.json`]);
   expect(await diskStore(folder).get(handle)).toEqual(result);
+});
+
+test('a result stored in format 1 opens whole', async () => {
+  const folder = await scratchFolder();
+  await cp('test/fixtures/format-1', folder, { recursive: true });
+  const vitrine = new Vitrine({ store: diskStore(folder) });
+  vitrine.registerTool('unused', {}, () => ({ content: [] }));
+  const client = await connect(vitrine);
+  const handle = 'f'.repeat(32);
+  const scene = JSON.parse(textOf(await call(client, 'vitrine_view', { handle })).replace('slices:1', ''));
+  expect([scene.message, ...scene.root.view.parts.map(({ kind, view }) => view && kind)]).toEqual([
+    'Every kind',
+    'chart',
+    'dashboard',
+    'form',
+    'gallery',
+    'image',
+    'markdown',
+    'metrics',
+    'swatches',
+    'table',
+    'tree',
+  ]);
+  expect(textOf(await call(client, 'vitrine_read_result', { handle, part: '8' }))).toContain('Teapot | 6320');
 });

@@ -1,5 +1,5 @@
 // What the preview's pages and the command line agree on.
-import type { CallToolResult, ContentBlock, ResultTypeMap } from '@modelcontextprotocol/client';
+import type { CallToolResult, ClientCapabilities, ContentBlock, ResultTypeMap } from '@modelcontextprotocol/client';
 import { toUint8Array } from 'js-base64';
 import type { StoredResult } from '../results/store.ts';
 
@@ -10,6 +10,11 @@ export const FORWARDED_METHODS = [
   'resources/templates/list',
   'resources/read',
 ] as const;
+
+/** The capabilities of a client that draws MCP Apps. */
+export const APPS: ClientCapabilities = {
+  extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } },
+};
 
 export type Method = (typeof FORWARDED_METHODS)[number];
 

@@ -7,6 +7,8 @@ export interface Profile {
   proxies?: 'tools' | 'resources' | 'neither' | 'without answering' | 'without declaring' | 'to a lost result';
   /** It offers no download, message, link, model context or fullscreen. */
   bare?: boolean;
+  /** It keeps a view's state, and sends no result to a view that it has state for. */
+  keepsState?: boolean;
   ignoresView?: boolean;
   asksForOldPage?: boolean;
   bansDataImages?: boolean;
@@ -36,6 +38,7 @@ export const PROFILES: Readonly<Record<string, Profile>> = {
   },
   'no-handshake': { about: 'Never answers the view at all', ignoresView: true },
   'no-result': { about: 'Sends no result, as after a reload', delivers: 'nothing' },
+  'saved-state': { about: "From the second run, sends the view's saved state and no result", keepsState: true },
   'old-page': { about: "Asks for an earlier version's page", asksForOldPage: true },
   'no-data-images': { about: 'Bans data: images', bansDataImages: true },
   expired: { about: 'Strips _meta, and the handle has expired', delivers: 'no _meta', proxies: 'to a lost result' },

@@ -4,7 +4,7 @@ import type { ReadRequest } from '../resources/definition.ts';
 import { CompiledTemplate } from '../template/uri-template.ts';
 import { pageHash } from './page-hash.generated.ts';
 
-export const PAGE_MIME = 'text/html;profile=mcp-app';
+const PAGE_MIME = 'text/html;profile=mcp-app';
 
 /** Hosts cache the page by its URI, so the URI changes with the content. */
 export const PAGE_URI: string = `ui://vitrine/viewer-${pageHash}.html`;

@@ -29,7 +29,7 @@ const EXPLAINED = {
 };
 
 test('every profile has a test here', () => {
-  expect([...PAGING, ...Object.keys(EXPLAINED), 'no-proxy', 'no-data-images'].sort()).toEqual(
+  expect([...PAGING, ...Object.keys(EXPLAINED), 'no-proxy', 'no-data-images', 'saved-state'].sort()).toEqual(
     Object.keys(PROFILES).sort(),
   );
 });
@@ -62,6 +62,25 @@ test('no-proxy: a small table still sorts and searches', async () => {
   const { view, sees } = await openView(frames(500), { host: 'no-proxy' });
   await view.getByRole('searchbox').fill('frame49');
   await sees('11 of 500 rows');
+});
+
+test('saved-state: after a reload the view draws its own result again, by the handle that it saved', async () => {
+  let runs = 0;
+  const { page, sees, requests } = await openView(() => RichContent.markdown(`Run ${++runs}`), { host: 'saved-state' });
+  await page.getByRole('button', { name: 'Run' }).click();
+  await expect.poll(() => requests.map(({ ask }) => ask)).toEqual(['scene']);
+  await sees('Run 1');
+});
+
+test("the view takes the host's font, and follows its theme as that changes", async () => {
+  const { page, view } = await openView(frames(1));
+  const look = () =>
+    view
+      .locator('body')
+      .evaluate((body) => [getComputedStyle(body).fontFamily, getComputedStyle(body).backgroundColor]);
+  expect(await look()).toEqual(['Inter, system-ui, sans-serif', 'rgb(255, 255, 255)']);
+  await page.getByLabel('Theme').selectOption('dark');
+  await expect.poll(look).toEqual(['Inter, system-ui, sans-serif', 'rgb(28, 28, 31)']);
 });
 
 test('no-data-images: an image is drawn on a canvas', async () => {

@@ -40,7 +40,7 @@ const HOSTS = {
       MCP_INSPECTOR_SECRET_STORE: 'memory',
       MCP_INSPECTOR_API_TOKEN: token,
     };
-    await start(node22(), [here('node_modules/.bin/mcp-inspector'), '--web'], new RegExp(`:${port}`), {
+    await start(node22(), [here('outside/node_modules/.bin/mcp-inspector'), '--web'], new RegExp(`:${port}`), {
       env,
       detached: true,
     });
@@ -51,7 +51,7 @@ const HOSTS = {
 
   async '@mcp-ui/client'() {
     const { outputFiles } = await build({
-      entryPoints: [here('mcp-ui-host.js')],
+      entryPoints: [here('outside/mcp-ui-host.js')],
       bundle: true,
       format: 'esm',
       minify: true,

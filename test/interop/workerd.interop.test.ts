@@ -13,7 +13,7 @@ test.each(['2025', '2026'])('the built root entry serves a %s client from worker
   // On the neutral platform, a Node built-in fails the build.
   await build({
     entryPoints: [here('worker.js')],
-    alias: { 'mcp-vitrine': './dist/index.js', '@modelcontextprotocol/server': '@modelcontextprotocol/server' },
+    alias: { 'mcp-vitrine': './dist/index.js' },
     bundle: true,
     format: 'esm',
     platform: 'neutral',
@@ -21,7 +21,9 @@ test.each(['2025', '2026'])('the built root entry serves a %s client from worker
     conditions: ['workerd'],
     outdir,
   });
-  const { match: url } = await start(node22(), [here('serve-worker.js'), outdir], /http:\S+mcp/, { detached: true });
+  const { match: url } = await start(node22(), [here('outside/serve-worker.js'), outdir], /http:\S+mcp/, {
+    detached: true,
+  });
   const client = newClient(era);
   await client.connect(new StreamableHTTPClientTransport(new URL(url)));
   onTestFinished(() => client.close());

@@ -33,7 +33,7 @@ export async function start(command, args, ready, options = {}) {
 /** Runs a process to its end, whatever its exit code. */
 export function run(command, args, options) {
   return new Promise((resolve) => {
-    execFile(command, args, { maxBuffer: 1e8, ...options }, (error, stdout, stderr) =>
+    execFile(command, args, { maxBuffer: 1e8, timeout: 500_000, ...options }, (error, stdout, stderr) =>
       resolve({ code: error ? error.code : 0, stdout, stderr }),
     );
   });

@@ -13,7 +13,7 @@ export interface Unit {
   transformed: boolean;
 }
 
-export const COMPOSITIONS = ['layer', 'concat', 'hconcat', 'vconcat'] as const;
+const COMPOSITIONS = ['layer', 'concat', 'hconcat', 'vconcat'] as const;
 
 export function subviews(spec: JsonObject): JsonObject[] {
   return [...COMPOSITIONS.flatMap((key) => listOf(spec[key])), spec.spec].filter(isObject);

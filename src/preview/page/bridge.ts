@@ -24,6 +24,9 @@ interface BridgeOptions {
   onDisplayMode(mode: 'inline' | 'fullscreen'): void;
 }
 
+/** What a host that keeps state was last given. */
+let savedState: Record<string, unknown> | null = null;
+
 export function makeBridge({ forward, profile, context, onEvent, onDisplayMode }: BridgeOptions): AppBridge {
   const { proxies, bare } = profile;
   const [calls, reads] = [
@@ -35,10 +38,11 @@ export function makeBridge({ forward, profile, context, onEvent, onDisplayMode }
       ...(calls && { serverTools: {} }),
       ...(reads && { serverResources: {} }),
     }),
+    ...(profile.keepsState && { viewState: { maxBytes: 4_096 } }),
     ...(!bare && { openLinks: {}, downloadFile: {}, message: { text: {} }, updateModelContext: { text: {} } }),
   };
   const bridge = new AppBridge(null, { name: 'mcp-vitrine preview', version: '1' }, capabilities, {
-    hostContext: context,
+    hostContext: { ...context, ...(profile.keepsState && { viewState: savedState }) },
   });
   const pass: Forward = (method, params, signal) => {
     if (proxies === 'without answering') return new Promise(() => {});
@@ -51,6 +55,12 @@ export function makeBridge({ forward, profile, context, onEvent, onDisplayMode }
   if (reads) {
     bridge.onreadresource = (params, { mcpReq }) => pass('resources/read', params, mcpReq.signal);
     bridge.onlistresources = (params) => pass('resources/list', params ?? {});
+  }
+  if (profile.keepsState) {
+    bridge.onsetviewstate = async ({ state }) => {
+      savedState = state;
+      return {};
+    };
   }
   if (bare) return bridge;
 
@@ -72,6 +82,10 @@ export function makeBridge({ forward, profile, context, onEvent, onDisplayMode }
     return { mode };
   };
   return bridge;
+}
+
+export function sendsResult({ delivers, keepsState }: Profile): boolean {
+  return delivers !== 'nothing' && !(keepsState && savedState);
 }
 
 /** What of a result this host lets through. */

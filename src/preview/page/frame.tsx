@@ -5,7 +5,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Forward } from '../api.ts';
 import { contentSecurityPolicy } from '../csp.ts';
 import type { Profile } from '../profiles.ts';
-import { delivered, makeBridge, type ViewEvent } from './bridge.ts';
+import { delivered, makeBridge, sendsResult, type ViewEvent } from './bridge.ts';
 
 export type Theme = 'light' | 'dark';
 
@@ -65,7 +65,7 @@ export function Frame({ page, sandboxUrl, args, ending, forward, profile, theme,
   }, []);
 
   useLayoutEffect(() => {
-    if (!ready || !ending || profile.delivers === 'nothing') return;
+    if (!ready || !ending || !sendsResult(profile)) return;
     void ('result' in ending
       ? ready.sendToolResult(delivered(ending.result, profile))
       : ready.sendToolCancelled({ reason: ending.cancelled }));
