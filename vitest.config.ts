@@ -17,6 +17,8 @@ export default defineConfig(({ mode }) => ({
     exclude: ['**/node_modules/**', ...(mode === 'test' ? ['**/*.{interop,corpus}.test.ts'] : [])],
     // Browser tests spend much of their time waiting, so two run at once even on two cores.
     maxWorkers: Math.max(2, availableParallelism() >> 1),
+    // With the time-out below, this caps the property tests that fuzz our parsers.
+    execArgv: ['--max-old-space-size=2048'],
     // A corpus folder may hold cases of one sort only.
     passWithNoTests: mode === 'corpus',
     // Time-outs only end a hang; they are long so that a busy machine does not fail a test.

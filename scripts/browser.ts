@@ -15,8 +15,8 @@ export function findChromium(): string | undefined {
   );
 }
 
-export function launchChromium(): Promise<Browser> {
+export function launchChromium(...flags: string[]): Promise<Browser> {
   const executablePath = findChromium();
   if (!executablePath) throw new Error('No Chromium was found. Run npm test once, or set CHROMIUM_PATH.');
-  return chromium.launch({ executablePath, args: ['--disable-quic', '--disable-gpu'] });
+  return chromium.launch({ executablePath, args: ['--disable-quic', '--disable-gpu', ...flags] });
 }

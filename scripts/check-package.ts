@@ -39,8 +39,8 @@ for (const [subpath, { types }] of Object.entries<{ types?: string }>(manifest.e
         reportFileName: subpath.slice(2) || 'index',
         reportFolder: resolve('api'),
         reportTempFolder: scratch,
-        // Types that are only reachable through the exports are promised too.
-        includeForgottenExports: true,
+        // Types that are only reachable through the exports are promised too. Other entries would repeat the root's.
+        includeForgottenExports: subpath === '.',
       },
       messages: { extractorMessageReporting: { default: { logLevel: 'none' as never } } },
     },

@@ -4,7 +4,8 @@ import { RichContentKind } from '../src/index.ts';
 import { launchChromium } from './browser.ts';
 import { previewOf, settled, show } from './stage.ts';
 
-const [browser, preview] = [await launchChromium(), await previewOf(demoServer())];
+// A frame in another process takes its scale from the flag, not from the page.
+const [browser, preview] = [await launchChromium('--force-device-scale-factor=1.5'), await previewOf(demoServer())];
 const page = await browser.newPage({
   viewport: { width: 1420, height: 1200 },
   deviceScaleFactor: 1.5,
@@ -20,7 +21,7 @@ await settled(page, await show(page, preview.url, 'seattle_weather'));
 const { x, y, width } = (await page.locator('.sides').boundingBox()) as { x: number; y: number; width: number };
 await page.screenshot({
   path: 'docs/images/preview.png',
-  clip: { x: x - 12, y: y - 8, width: width + 24, height: 640 },
+  clip: { x: x - 12, y: y - 8, width: width + 24, height: 626 },
 });
 
 await browser.close();

@@ -176,6 +176,21 @@ describe('ownership', () => {
   });
 });
 
+test('any text but the handle itself opens nothing', async () => {
+  const { client, result } = await serve(() => frames(3));
+  const handle = handleOf(result);
+  const near = fc
+    .tuple(fc.nat(31), fc.string({ unit: 'binary', maxLength: 3 }))
+    .map(([at, text]) => handle.slice(0, at) + text + handle.slice(at + 1));
+  const opensNothing = async (tried) =>
+    expect(textOf(await call(client, 'vitrine_read_result', { handle: tried }))).toBe(RESULT_GONE);
+  const tries = fc.oneof(near, fc.string({ unit: 'binary' })).filter((tried) => tried !== handle);
+  await fc.assert(
+    fc.asyncProperty(tries, async (tried) => void (await opensNothing(tried))),
+    { seed: 9, numRuns: 300 },
+  );
+});
+
 test('a result on disk outlives its server', async () => {
   const folder = await scratchFolder();
   const { result } = await serve(() => frames(5000), { store: diskStore(folder) });

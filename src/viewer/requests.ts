@@ -8,6 +8,7 @@ import { app } from './app.ts';
 const TOOL_TIMEOUT_MS = 300_000;
 /** A host that did not offer calls may never answer one. */
 const UNDECLARED_TOOL_TIMEOUT_MS = 30_000;
+const UNDECLARED_MESSAGE_TIMEOUT_MS = 5_000;
 
 /** Calls one of the author's tools. A result with `isError` resolves. */
 export async function callTool(name: string, args: JsonObject | undefined): Promise<CallToolResult> {
@@ -21,8 +22,10 @@ export async function callTool(name: string, args: JsonObject | undefined): Prom
   }
 }
 
+/** Some hosts take messages without saying so, so it is tried on all. */
 export function sendMessage(text: string): Promise<void> {
-  return granted('send the message', app.sendMessage({ role: 'user', content: [{ type: 'text', text }] }));
+  const options = app.getHostCapabilities()?.message ? {} : { timeout: UNDECLARED_MESSAGE_TIMEOUT_MS };
+  return granted('send the message', app.sendMessage({ role: 'user', content: [{ type: 'text', text }] }, options));
 }
 
 export function openLink(url: string): Promise<void> {

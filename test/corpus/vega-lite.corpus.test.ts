@@ -1,8 +1,12 @@
 // Draws each `{ name, spec }` line of the folder's .jsonl files. `data/…` URLs name files in vega-datasets.
 import { readFileSync } from 'node:fs';
-import { RichContent } from 'mcp-vitrine';
-import { expect, test } from 'vitest';
-import { openView } from '../support/browser.ts';
+import { McpServer } from '@modelcontextprotocol/server';
+import { RichContent, Vitrine } from 'mcp-vitrine';
+import { afterAll, expect, test } from 'vitest';
+import { z } from 'zod';
+import { launchChromium } from '../../scripts/browser.ts';
+import { previewOf, show } from '../../scripts/stage.ts';
+import { complaintsOf } from '../support/browser.ts';
 import { corpusFiles } from '../support/corpus.ts';
 
 const cases = corpusFiles(/\.jsonl$/).flatMap((path) =>
@@ -26,19 +30,28 @@ function inlined(_key, value) {
     : { ...rest, format: { type: extension, ...format }, values: String(bytes) };
 }
 
-for (const { name, spec } of cases) {
+// One page serves every case, since opening one takes longer than most charts do.
+const vitrine = new Vitrine();
+vitrine.registerTool('draw', { inputSchema: { index: z.int() } }, ({ index }) =>
+  RichContent.chart(JSON.parse(JSON.stringify(cases[index].spec), inlined)),
+);
+const preview = await previewOf(vitrine.attach(new McpServer({ name: 'corpus', version: '1' })));
+const browser = await launchChromium();
+const page = await browser.newPage();
+const complaints = await complaintsOf(page);
+afterAll(() => Promise.all([browser.close(), preview.close()]));
+
+for (const [index, { name }] of cases.entries()) {
   test(name, async () => {
-    const { view } = await openView(() => RichContent.chart(JSON.parse(JSON.stringify(spec), inlined)), {
-      wait: false,
-    });
-    await view.locator('.chart-frame .marks, [role="alert"]').first().waitFor({ timeout: 100_000 });
-    expect(await view.getByRole('alert').allInnerTexts()).toEqual([]);
-    const drawn = await view.locator('.marks').evaluate((marks) => {
+    complaints.length = 0;
+    const view = await show(page, preview.url, 'draw', { args: { index } });
+    const drawing = view.locator('.chart-frame :is(svg, canvas), [role="alert"]').first();
+    await drawing.waitFor({ state: 'attached', timeout: 100_000 });
+    expect([...(await view.getByRole('alert').allInnerTexts()), ...complaints]).toEqual([]);
+    const drawn = await drawing.evaluate((marks) => {
       if (marks.tagName === 'svg') return marks.querySelectorAll('.role-mark > *').length;
-      return (
-        new Set(new Uint32Array(marks.getContext('2d').getImageData(0, 0, marks.width, marks.height).data.buffer))
-          .size - 1
-      );
+      const { data } = marks.getContext('2d').getImageData(0, 0, marks.width, marks.height);
+      return new Set(new Uint32Array(data.buffer)).size - 1;
     });
     expect(drawn).toBeGreaterThan(0);
   });

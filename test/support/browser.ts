@@ -9,6 +9,17 @@ import { previewOf, settled, show } from '../../scripts/stage.ts';
 let browser: ReturnType<typeof launchChromium> | undefined;
 afterAll(async () => (await browser)?.close());
 
+/** The page's errors, warnings and CSP violations, as they come. */
+export async function complaintsOf(page) {
+  const complaints = [];
+  page.on('pageerror', (error) => complaints.push(error.message));
+  page.on('console', (message) => ['error', 'warning'].includes(message.type()) && complaints.push(message.text()));
+  await page.addInitScript(() =>
+    addEventListener('securitypolicyviolation', (event) => console.error(`CSP: ${event.violatedDirective}`)),
+  );
+  return complaints;
+}
+
 /** A page that fails its test on any error, warning or CSP violation, unless `tolerate` matches it. */
 export async function openPage({ tolerate, ...options } = {}) {
   browser ??= launchChromium();
@@ -19,12 +30,7 @@ export async function openPage({ tolerate, ...options } = {}) {
     ...options,
   });
   const page = await context.newPage();
-  const complaints = [];
-  page.on('pageerror', (error) => complaints.push(error.message));
-  page.on('console', (message) => ['error', 'warning'].includes(message.type()) && complaints.push(message.text()));
-  await page.addInitScript(() =>
-    addEventListener('securitypolicyviolation', (event) => console.error(`CSP: ${event.violatedDirective}`)),
-  );
+  const complaints = await complaintsOf(page);
   onTestFinished(async () => {
     await context.close();
     expect(complaints.filter((complaint) => !tolerate?.test(complaint))).toEqual([]);

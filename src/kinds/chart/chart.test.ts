@@ -2,6 +2,7 @@ import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
 import { many, openView } from '../../../test/support/browser.ts';
+import { SAMPLES } from '../example.ts';
 import { gridOf, summarize } from '../parts.ts';
 
 const values = many(11, (x) => ({ x, y: x * x, side: x % 2 ? 'odd' : 'even' }));
@@ -116,4 +117,26 @@ test("a mark's link opens through the host", async () => {
   );
   await view.locator('.mark-symbol path').nth(5).click();
   await told('Link').toBe('https://example.org/');
+});
+
+test('markup stays text in tooltips, whatever the field is called, and in Chart.js', async () => {
+  const { markup } = SAMPLES;
+  const tooltip = ['image', 'title'].map((field) => ({ field }));
+  const vega = {
+    data: { values: [{ x: 1, y: 1, image: markup, title: markup }] },
+    mark: 'circle',
+    encoding: { ...encoding, tooltip },
+  };
+  const other = {
+    type: 'bar',
+    data: { labels: [markup], datasets: [{ label: markup, data: [1] }] },
+    options: { onClick: markup, plugins: { title: { display: true, text: markup } } },
+  };
+  const { view } = await openView(() => RichContent.dashboard([RichContent.chart(vega), RichContent.chart(other)]));
+  await view.locator('canvas').click();
+  await view.locator('.mark-symbol path').hover();
+  await expect
+    .poll(() => view.locator('#vg-tooltip-element td').allInnerTexts())
+    .toEqual(['image', markup, 'title', markup]);
+  expect(await view.locator('img').count()).toBe(0);
 });

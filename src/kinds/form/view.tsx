@@ -61,9 +61,10 @@ export function FormView({ view }: ViewProps<'form'>): VNode {
       return result.isError ? { error: textOf(result) || `${submitTool} failed.` } : { sent: true, result };
     }
     const text = `${heading('Form', title)} submitted:\n${JSON.stringify(args, undefined, 2)}`;
-    if (!offers.message) return { copy: text };
-    await sendMessage(text);
-    return { sent: true };
+    return sendMessage(text).then(
+      () => ({ sent: true }),
+      (failure: unknown) => (offers.message ? { error: messageOf(failure) } : { copy: text }),
+    );
   }
 
   async function submit(): Promise<void> {

@@ -63,7 +63,7 @@ function Table({ view, link }: ViewProps<'table'>): VNode {
 
   return (
     <>
-      {view.total > 1 && (
+      {view.total > 0 && (
         <div class="toolbar">
           <SearchBox
             label="Search the table"
