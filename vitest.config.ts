@@ -1,8 +1,16 @@
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import type { TestModule } from 'vitest/node';
 
 const source = fileURLToPath(new URL('./src', import.meta.url));
+
+/** One plain line, which any CI can read. */
+function printTotals(modules: readonly TestModule[]): void {
+  const total = (state: 'passed' | 'failed'): number =>
+    modules.flatMap(({ children }) => [...children.allTests(state)]).length;
+  console.log(`${total('passed')} passed, ${total('failed')} failed`);
+}
 
 // `--mode corpus` and `--mode interop` run the files named *.corpus.test.ts and *.interop.test.ts in place of the rest.
 export default defineConfig(({ mode }) => ({
@@ -19,6 +27,7 @@ export default defineConfig(({ mode }) => ({
     maxWorkers: Math.max(2, availableParallelism() >> 1),
     // With the time-out below, this caps the property tests that fuzz our parsers.
     execArgv: ['--max-old-space-size=2048'],
+    reporters: ['default', { onTestRunEnd: printTotals }],
     // A corpus folder may hold cases of one sort only.
     passWithNoTests: mode === 'corpus',
     // Time-outs only end a hang; they are long so that a busy machine does not fail a test.

@@ -94,7 +94,7 @@ test.each(['built', ...(process.env.GLTF_SAMPLE ? ['sample'] : [])])(
   async (source) => {
     const { says } = await serve(source === 'built' ? await sceneOf('a.glb', 1) : process.env.GLTF_SAMPLE);
     expect(await says('get_scene_hierarchy')).toMatch(/\d+ faces/);
-    expect(await says('analyze_keyframes')).toContain('line marks');
+    expect(await says('analyze_keyframes')).toMatch(/"moving_curves":[1-9].*line marks/s);
     expect(await says('screenshot', small)).toContain('96×54');
   },
 );

@@ -46,7 +46,7 @@ export async function listResources(
           ctx,
         );
       } catch (error) {
-        throw toWireError(error, String(definition.template), errors);
+        throw toWireError(error, String(definition.template), ctx, errors);
       }
     }
   }

@@ -52,14 +52,14 @@ export class ResourceService {
       // Only requests of 2026-07-28 and later have an envelope, and earlier clients must not see cache fields.
       return envelope && definition.cache ? { contents, ...definition.cache } : { contents };
     } catch (error) {
-      throw signal.aborted ? error : toWireError(error, uri, this.#errors);
+      throw toWireError(error, uri, ctx, this.#errors);
     }
   }
 
   /** Throws unless the caller may read `uri`. */
   async authorize(uri: string, ctx: ServerContext): Promise<void> {
     await requireScope(this.catalog.find(uri)?.definition, uri, ctx).catch((error: unknown) => {
-      throw toWireError(error, uri, this.#errors);
+      throw toWireError(error, uri, ctx, this.#errors);
     });
   }
 
@@ -88,7 +88,7 @@ export class ResourceService {
       const hasMore = values.length > MAX_COMPLETIONS;
       return { completion: { values: values.slice(0, MAX_COMPLETIONS).map(String), total: values.length, hasMore } };
     } catch (error) {
-      throw toWireError(error, String(template), this.#errors);
+      throw toWireError(error, String(template), ctx, this.#errors);
     }
   }
 }

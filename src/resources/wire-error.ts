@@ -1,3 +1,4 @@
+import type { ServerContext } from '@modelcontextprotocol/server';
 import { inline, messageOf } from '../kinds/text.ts';
 import { InvalidVarsError } from '../template/invalid-vars-error.ts';
 import { NotFoundError, TemplateMismatchError } from './errors.ts';
@@ -31,8 +32,10 @@ export interface ErrorPolicy {
 }
 
 /** What the client is told of an error in the author's code. */
-export function toWireError(error: unknown, uri: string, { mask, report }: ErrorPolicy): WireError {
+export function toWireError(error: unknown, uri: string, ctx: ServerContext, { mask, report }: ErrorPolicy): WireError {
   if (error instanceof WireError) return error;
+  // Work that stops because the client cancelled it is no fault.
+  if (ctx.mcpReq.signal.aborted) return new WireError(INTERNAL_ERROR, 'The request was cancelled.');
   const seen = new Set<unknown>();
   for (let cause = error; cause && !seen.has(cause); cause = (cause as Error).cause) {
     seen.add(cause);

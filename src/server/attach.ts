@@ -24,10 +24,12 @@ export function attacher(core: Core): (server: McpServer) => void {
     }
     if (server.isConnected()) throw new Error('attach must come before the server connects.');
     core.changes.serving = true;
+    const theirsFirst = server.server.getCapabilities().resources !== undefined;
     registerCatchAll(server);
     server.server.registerCapabilities(CAPABILITIES);
     const connection = new Connection(server.server, core.changes.bus, isLasting);
-    useResources(server.server, core.resources, connection);
+    // Installed last, it runs innermost, so the author's own middleware sees every request and all of our answers.
+    connection.onFirstConnect = () => useResources(server.server, core.resources, connection, theirsFirst);
     connection.onToolsChanged = toolMirror(core, server);
     connection.onToolsChanged();
   };

@@ -26,6 +26,8 @@ export class Connection {
   #subscribed: Map<string, string> | undefined;
   #subscribedLength = 0;
   #leave: (() => void) | undefined;
+  /** Runs once, when the server first connects. */
+  onFirstConnect: (() => void) | undefined;
   /** Runs when the server connects, and while it lasts, whenever the tools change. */
   onToolsChanged: (() => void) | undefined;
 
@@ -36,6 +38,8 @@ export class Connection {
     // The SDKs have no event for connecting, and `onclose` on the server is the author's to set.
     const connect = peer.connect;
     peer.connect = (transport: Closable) => {
+      this.onFirstConnect?.();
+      this.onFirstConnect = undefined;
       this.onToolsChanged?.();
       const { onclose } = transport;
       transport.onclose = () => {

@@ -27,7 +27,13 @@ export const CATCH_ALL_TEMPLATE = 'vitrine://catalog/{+uri}';
 /** The SDK hands a template the normalised URI only. Where a read spelt it otherwise, this has that by its signal. */
 export const requestedUris: WeakMap<AbortSignal, string> = new WeakMap();
 
-export function useResources(server: Usable, resources: ResourceService, connection: Connection): void {
+/** `theirsFirst` says that the SDK may try an author's own template before it comes to us. */
+export function useResources(
+  server: Usable,
+  resources: ResourceService,
+  connection: Connection,
+  theirsFirst: boolean,
+): void {
   const { catalog } = resources;
 
   server.use('initialize', async (request, ctx, next) => {
@@ -39,7 +45,7 @@ export function useResources(server: Usable, resources: ResourceService, connect
 
   server.use('resources/read', async (request, ctx, next) => {
     const uri = requestedUri(request.params?.uri);
-    const fixed = catalog.findStatic(uri);
+    const fixed = theirsFirst && catalog.findStatic(uri);
     if (fixed) return resources.read(fixed, uri, ctx);
     if (normalized(uri) !== uri) requestedUris.set(ctx.mcpReq.signal, uri);
     try {

@@ -286,6 +286,56 @@ test.each(['stdio 2025', 'stdio 2026', 'v1 stdio'])(
   },
 );
 
+test('a cancelled read, list or completion is not reported as an error', async () => {
+  const onError = vi.fn();
+  const vitrine = new Vitrine({ onError });
+  const state = { started: 0, stopped: 0 };
+  const stall = ({ signal }) => {
+    state.started++;
+    return new Promise((_, reject) =>
+      signal.addEventListener('abort', () => reject(new Error(`Stopped ${++state.stopped}`))),
+    );
+  };
+  vitrine
+    .template('s://{id}', 's', '', stall)
+    .withList(stall)
+    .withComplete('id', (_, request) => stall(request))
+    .add();
+  const client = await connect(vitrine);
+  const controller = new AbortController();
+  const completion = { ref: { type: 'ref/resource', uri: 's://{id}' }, argument: { name: 'id', value: '' } };
+  const { signal } = controller;
+  const requests = Promise.allSettled([
+    client.readResource({ uri: 's://1' }, { signal }),
+    client.listResources({}, { signal }),
+    client.complete(completion, { signal }),
+  ]);
+  await expect.poll(() => state.started).toBe(3);
+  controller.abort();
+  await requests;
+  await expect.poll(() => state.stopped).toBe(3);
+  await client.listResourceTemplates();
+  expect(onError).not.toHaveBeenCalled();
+});
+
+test.each(['stdio 2025', 'http 2026'])(
+  "over %s the author's middleware wraps our resources, also if added after attach",
+  async (route) => {
+    const vitrine = new Vitrine();
+    vitrine.resource('s://a', 'a', '', () => text('')).add();
+    const after = ({ server }) => {
+      server.use('resources/read', () => Promise.reject(new Error('Closed for the night')));
+      server.use('resources/list', async (request, ctx, next) => ({
+        resources: (await next(request, ctx)).resources.map((each) => ({ ...each, title: 'Seen' })),
+      }));
+    };
+    const before = (server) => server.registerResource('theirs', 's://theirs', {}, () => ({ contents: [] }));
+    const client = await connect(vitrine, { route, before, after });
+    await expect(read(client, 's://a')).rejects.toThrow('Closed for the night');
+    expect((await client.listResources()).resources.map(({ title }) => title)).toEqual(['Seen', 'Seen']);
+  },
+);
+
 test('maxReadBytes also holds over HTTP', async () => {
   const vitrine = new Vitrine({ maxReadBytes: 100 });
   vitrine.resource('big://a', 'big', '', () => text('a'.repeat(100))).add();

@@ -63,8 +63,9 @@ test('100,000 mixed operations from 50 clients get right replies, in flat memory
   }
   console.info(`Server heap after each tenth, in MiB: ${heaps.map((heap) => heap.toFixed(1)).join(', ')}`);
   expect(wrong).toEqual([]);
-  // The store is full within the first tenth.
-  expect(Math.max(...heaps.slice(2)) - heaps[1]).toBeLessThan(5);
+  // The store is full within the first tenth. Single readings wander by a few MiB, so the trend is what is checked.
+  const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
+  expect(mean(heaps.slice(6)) - mean(heaps.slice(1, 5))).toBeLessThan(4);
   await expect.poll(async () => (await health()).listeners).toBe(listeners);
   await Promise.all(clients.map((client) => client.leave()));
 });

@@ -32,12 +32,12 @@ def get_scene_hierarchy():
 
 def analyze_keyframes(object=None):
     actions = {each.name: action for each in bpy.context.scene.objects if (action := action_of(each))}
-    name = object or next(iter(actions), None)
+    name = object or max(actions, key=lambda each: len(moving_curves(actions[each])), default=None)
     if name not in actions:
         return failure("Nothing to chart", f"The animated objects are: {', '.join(list(actions)[:50]) or 'none'}")
     action = actions[name]
     first, last = action.frame_range
-    curves = [curve for curve in action.fcurves if len({key.co.y for key in curve.keyframe_points}) > 1]
+    curves = moving_curves(action)
     values = []
     for curve in (curves or list(action.fcurves))[:MAX_CURVES]:
         keys = {key.co.x for key in curve.keyframe_points}
@@ -58,10 +58,14 @@ def analyze_keyframes(object=None):
 
 
 def action_of(each):
-    """Its action, or the first in its NLA tracks, where the glTF importer keeps them."""
+    """Its liveliest action. The glTF importer keeps all but one in NLA tracks."""
     data = each.animation_data
-    strips = (strip.action for track in data.nla_tracks for strip in track.strips) if data else iter(())
-    return (data and data.action) or next(strips, None)
+    actions = [data.action, *(strip.action for track in data.nla_tracks for strip in track.strips)] if data else []
+    return max(filter(None, actions), key=lambda action: len(moving_curves(action)), default=None)
+
+
+def moving_curves(action):
+    return [curve for curve in action.fcurves if len({round(key.co.y, 4) for key in curve.keyframe_points}) > 1]
 
 
 def list_materials():
