@@ -67,7 +67,7 @@ export async function painting(): Promise<void> {
       (typeof tools)[number],
       () => Promise<number>
     >,
-    11,
+    15,
   );
   await browser.close();
   preview.close();

@@ -60,5 +60,3 @@ app.connect().then(
   (error: unknown) => draw({ state: 'failed', reason: messageOf(error) }),
 );
 changeHost(host);
-// The first number format loads locale data, which may as well happen while the host answers.
-new Intl.NumberFormat().format(0);
