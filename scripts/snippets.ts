@@ -10,8 +10,9 @@ function snippet(path: string, region: string | undefined): string {
     const start = lines.findIndex((line) => line.trim().endsWith(`#region ${region}`));
     if (start < 0) throw new Error(`${path} has no region "${region}".`);
     const end = lines.findIndex((line, index) => index > start && line.includes('#endregion'));
-    const indent = (lines[start] as string).search(/\S/);
-    lines = lines.slice(start + 1, end < 0 ? undefined : end).map((line) => line.slice(indent));
+    // The lines of a template literal may be indented less.
+    const indent = new RegExp(`^ {0,${(lines[start] as string).search(/\S/)}}`);
+    lines = lines.slice(start + 1, end < 0 ? undefined : end).map((line) => line.replace(indent, ''));
   }
   return `${lines
     .filter((line) => !MARKER.test(line))
