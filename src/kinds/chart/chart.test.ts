@@ -67,6 +67,67 @@ test.each([
   await told('Model context').toBe('Nothing is selected.');
 });
 
+test.each([
+  ['as SVG', points, {}],
+  ['as a canvas', { ...points, data: { values: [...values, ...many(3_000, () => values[10])] } }, {}],
+  ['with the nearest mark', points, { nearest: true }],
+])('%s, the keyboard shows tooltips and selects marks', async (_, spec, more) => {
+  const params = [{ name: 'pick', select: { type: 'point', fields: ['x'], ...more } }];
+  const { view, told, press } = await openView(() => RichContent.chart({ ...spec, params }));
+  const tooltip = view.locator('#vg-tooltip-element.visible');
+  await view.getByRole('group', { name: 'Chart' }).focus();
+  await press('ArrowDown', 'ArrowDown', 'ArrowDown', 'Enter', 'ArrowRight', 'Shift+Enter');
+  await told('Model context').toContain('x: [2,3]');
+  expect(await tooltip.innerText()).toMatch(/y\s+9/);
+  expect(await view.getByRole('status').innerText()).toBe('x: 3; y: 9');
+  await press('Escape');
+  await told('Model context').toBe('Nothing is selected.');
+  expect(await tooltip.count()).toBe(0);
+});
+
+test('the keyboard works the legend in both engines', async () => {
+  const params = [{ name: 'pick', select: { type: 'point', fields: ['side'] }, bind: 'legend' }];
+  const vega = { ...points, params, encoding: { ...encoding, color: { field: 'side' } } };
+  const { view, told, press } = await openView(() =>
+    RichContent.dashboard([vega, chartJs].map((spec) => RichContent.chart(spec))),
+  );
+  await view.getByRole('group', { name: 'Chart' }).first().focus();
+  await press('ArrowDown', 'ArrowDown', 'Enter');
+  await told('Model context').toContain('side: ["odd"]');
+  const said = () => view.getByRole('status').last().innerText();
+  await press('Tab', 'End');
+  expect(await said()).toBe('n, d, 4');
+  // With its one series hidden, the legend's entry is the last stop.
+  await press('Home', 'Enter');
+  await expect.poll(() => press('End').then(said)).toBe('Legend: n');
+});
+
+const csvChart = (values, format) =>
+  RichContent.chart({
+    data: { values, format: { type: 'csv', ...format } },
+    mark: 'line',
+    encoding: { x: { field: 'day', type: 'temporal' }, y: { field: 'n', type: 'quantitative' } },
+  });
+
+test.each([
+  ['day;n\n2026-01-02;1', 'no column "day" among ["day;n"]'],
+  ['Frames a day\nday,n\n2026-01-02,1', 'no column "day" among ["Frames a day"]'],
+  ['day,n\n2026-01-02,1\n2026-01-03,"1,5"', 'row 2 of its CSV has "1,5" for n, which is not a plain number'],
+  ['day,n\n31/01/2026,1', '"31/01/2026" for day, which Vega cannot read as a date'],
+  ['day,n\n01/02/2026,1', '"01/02/2026" for day, where either the day or the month may come first'],
+])('CSV that Vega would misread is refused: %j', (csv, cause) => {
+  expect(() => csvChart(csv)).toThrow(cause);
+});
+
+test.each([
+  ['\ufeffday,n\r\n2026-01-02,1\r\n,\r\n\r\n2026-01-13,NA\r\n', {}],
+  ['day,n\n01/02/2026,1\n01/13/2026,', {}],
+  ['day;n\n02.01.2026;1\n13.01.2026;2', { type: 'dsv', delimiter: ';', parse: { day: "date:'%d.%m.%Y'" } }],
+])('CSV with one reading is taken: %j', (csv, format) => {
+  const { headers, rows } = gridOf(csvChart(csv, format).toDict());
+  expect([headers, rows.length]).toEqual([['day', 'n'], 2]);
+});
+
 test('a broken chart shows its error, and the rest of the dashboard draws', async () => {
   const broken = [
     { mark: 'nonsense' },

@@ -10,7 +10,20 @@ export interface Surroundings {
   onLink(url: string): void;
 }
 
+/** A mark or a legend entry that the keyboard can visit. */
+export interface Stop {
+  /** A point on it, in pixels from the drawing's corner. */
+  x: number;
+  y: number;
+  /** The element that a pointer on it would hit. */
+  target: Element;
+  label(): string;
+}
+
 export interface Drawing {
+  /** Whether it was given no data at all. */
+  empty: boolean;
+  stops(): Stop[];
   /** Selects between two fractions of the x axis, or clears. Absent if the chart has no range to select. */
   selectRange?: ((range: [number, number] | undefined) => void) | undefined;
   destroy(): void;

@@ -92,7 +92,7 @@ export const examples: Example[] = [
     name: 'empty',
     content: () => RichContent.chart(bars('Nothing yet', [])),
     says: ['0 records'],
-    shows: ['Nothing yet'],
+    shows: ['Nothing yet', 'This chart has no data.'],
   },
   ...textExamples((text) =>
     RichContent.chart(

@@ -1,5 +1,6 @@
 import type { Kind } from '../kind.ts';
 import { chartJsGrid, summarizeChartJs } from './chart-js-summary.ts';
+import { checkDelimited } from './check-delimited.ts';
 import { isChartJs } from './model.ts';
 import { refuseNetwork } from './offline.ts';
 import { summarizeVegaLite, vegaLiteGrid } from './vega-lite-summary.ts';
@@ -9,6 +10,7 @@ export const chart: Kind<'chart'> = {
     spec: intake.required(fields, 'spec', (value) => {
       const spec = intake.jsonObject(value);
       refuseNetwork(spec, intake);
+      checkDelimited(spec, intake);
       return spec;
     }),
   }),

@@ -9,6 +9,8 @@ export interface Unit {
   mark: string;
   encoding: JsonObject;
   records: JsonObject[];
+  /** The data's `format`, if the records were given as CSV text. */
+  delimited?: JsonObject | undefined;
   /** Whether a transform stands between the records and what is drawn. */
   transformed: boolean;
 }
@@ -21,10 +23,11 @@ export function subviews(spec: JsonObject): JsonObject[] {
 
 export const unitsOf: (root: JsonObject) => Unit[] = memo((root) => {
   const named = new Map<Json | undefined, JsonObject[]>();
-  const recordsOf = (data: JsonObject): JsonObject[] => {
+  const sourceOf = (data: JsonObject): Pick<Unit, 'records' | 'delimited'> => {
     const values = data.values ?? own(objectOf(root.datasets), stringOf(data.name) ?? '');
-    if (!named.has(values)) named.set(values, toRecords(values, objectOf(data.format)));
-    return named.get(values) as JsonObject[];
+    const format = objectOf(data.format);
+    if (!named.has(values)) named.set(values, toRecords(values, format));
+    return { records: named.get(values) as JsonObject[], delimited: typeof values === 'string' ? format : undefined };
   };
   const visit = (spec: JsonObject, outer: Omit<Unit, 'mark' | 'spec'>): Unit[] => {
     const inner = Object.entries(objectOf(spec.encoding)).map(([channel, given]) => [
@@ -32,8 +35,8 @@ export const unitsOf: (root: JsonObject) => Unit[] = memo((root) => {
       isObject(given) ? { ...objectOf(own(outer.encoding, channel)), ...given } : given,
     ]);
     const here = {
+      ...(isObject(spec.data) ? sourceOf(spec.data) : outer),
       encoding: { ...outer.encoding, ...Object.fromEntries(inner) },
-      records: isObject(spec.data) ? recordsOf(spec.data) : outer.records,
       transformed: (outer.transformed && !spec.data) || listOf(spec.transform).length > 0 || Boolean(spec.facet),
     };
     const mark = stringOf(spec.mark) ?? stringOf(objectOf(spec.mark).type);

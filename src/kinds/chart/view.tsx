@@ -4,28 +4,30 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { loadEngine } from '../../viewer/engines.ts';
 import { useHost } from '../../viewer/host.ts';
 import { openLink } from '../../viewer/requests.ts';
-import { Loading, Problem } from '../../viewer/ui.tsx';
+import { Empty, Loading, Problem } from '../../viewer/ui.tsx';
 import { useSettled } from '../../viewer/use-async.ts';
 import { useSize } from '../../viewer/use-size.ts';
 import type { Selection, ViewProps } from '../../viewer/view-props.ts';
 import { isObject } from '../json.ts';
 import type { JsonObject } from '../model.ts';
 import { heading, inline, isOpenable, listWithin, messageOf } from '../text.ts';
-import type { ChartEngine, Drawing } from './drawing.ts';
+import type { ChartEngine } from './drawing.ts';
+import { ChartKeyboard } from './keyboard.ts';
 import type { Look } from './look.ts';
 import { isChartJs, titleOf } from './model.ts';
 import './styles.css';
-
-/** The keyboard moves a range along the x axis in this many steps. */
-const STEPS = 20;
 
 export function ChartView({ view: { spec }, link }: ViewProps<'chart'>): VNode {
   const host = useHost();
   const frame = useRef<HTMLDivElement>(null);
   const { width: current } = useSize(frame);
   const width = useSettled(current, 100) || current;
-  const [{ drawing, error }, setState] = useState<{ drawing?: Drawing; error?: string }>({});
-  const range = useRef<[number, number]>(undefined);
+  const [{ keyboard, empty, error }, setState] = useState<{
+    keyboard?: ChartKeyboard;
+    empty?: boolean;
+    error?: string;
+  }>({});
+  const [visited, setVisited] = useState('');
   const selectable = host.offers.modelContext || link.hasActions;
   const title = titleOf(spec);
   const colors = useLook(frame, host);
@@ -52,25 +54,20 @@ export function ChartView({ view: { spec }, link }: ViewProps<'chart'>): VNode {
       (next) => {
         if (!wanted) return;
         frame.current?.replaceChildren(stage);
-        setState({ drawing: next });
+        setState({ keyboard: new ChartKeyboard(next, stage, setVisited), empty: next.empty });
       },
       (failure: unknown) =>
         wanted && setState({ error: `This chart could not be drawn: ${inline(messageOf(failure), 400)}` }),
     );
     return () => {
       wanted = false;
-      range.current = undefined;
       link.select(undefined);
       drawn.then((old) => old.destroy()).catch(() => {});
     };
   }, [spec, link, width, colors, selectable, title]);
 
   function onKeyDown(event: KeyboardEvent): void {
-    const by = { ArrowLeft: -1, ArrowRight: 1, Escape: 0 }[event.key];
-    if (by === undefined || !drawing?.selectRange || event.target !== frame.current) return;
-    event.preventDefault();
-    range.current = by === 0 ? undefined : stepped(range.current, by, event.shiftKey);
-    drawing.selectRange(range.current && [range.current[0] / STEPS, range.current[1] / STEPS]);
+    if (event.target === frame.current && keyboard?.press(event)) event.preventDefault();
   }
 
   return (
@@ -79,14 +76,17 @@ export function ChartView({ view: { spec }, link }: ViewProps<'chart'>): VNode {
         ref={frame}
         class="chart-frame"
         role="group"
-        tabIndex={drawing ? 0 : undefined}
+        tabIndex={keyboard ? 0 : undefined}
         aria-label={heading('Chart', title)}
         onKeyDown={onKeyDown}
+        onBlur={() => keyboard?.leave()}
       />
-      {drawing?.selectRange && (
-        <p class="hint chart-keys">Arrow keys move a range, Shift resizes it, Escape clears it.</p>
-      )}
-      {error ? <Problem message={error} /> : !drawing && <Loading />}
+      <p class="hint chart-keys">{keyboard?.hint}</p>
+      <p class="visually-hidden" role="status">
+        {visited}
+      </p>
+      {empty && <Empty>This chart has no data.</Empty>}
+      {error ? <Problem message={error} /> : !keyboard && <Loading />}
     </div>
   );
 }
@@ -107,12 +107,6 @@ function useLook(frame: { current: HTMLElement | null }, host: ReturnType<typeof
     setLook(JSON.stringify({ dark: host.theme === 'dark', font, text, muted, line, surface } satisfies Look));
   }, [frame, host]);
   return look;
-}
-
-function stepped(range: [number, number] | undefined, by: number, resize: boolean): [number, number] {
-  if (!range) return [0, 1];
-  const [from, to] = [resize ? range[0] : range[0] + by, range[1] + by];
-  return from >= 0 && to <= STEPS && from < to ? [from, to] : range;
 }
 
 function describe(fields: JsonObject, title: string): Selection {

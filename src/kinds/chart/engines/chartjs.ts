@@ -1,8 +1,8 @@
-import { Chart, type ChartConfiguration, type Plugin, registerables } from 'chart.js';
+import { Chart, type ChartConfiguration, type Plugin, type PointElement, registerables } from 'chart.js';
 import 'chartjs-adapter-date-fns';
 import { listOf, objectOf } from '../../json.ts';
 import type { Json, JsonObject } from '../../model.ts';
-import type { Drawing, Surroundings } from '../drawing.ts';
+import type { Drawing, Stop, Surroundings } from '../drawing.ts';
 import { type Look, paletteOf } from '../look.ts';
 
 const HEIGHT = 280;
@@ -42,7 +42,9 @@ export async function draw(
   };
   const chart = new Chart(canvas, config as unknown as ChartConfiguration);
   const { x } = chart.scales;
-  if (!x || !onSelect || chart.options.indexAxis === 'y') return { destroy: () => chart.destroy() };
+  const empty = datasets.every((_, index) => chart.getDatasetMeta(index).data.length === 0);
+  const drawing = { empty, stops: () => stopsOf(chart), destroy: () => chart.destroy() };
+  if (!x || !onSelect || chart.options.indexAxis === 'y') return drawing;
 
   const select = (pixels: number[] | undefined): void => {
     const [from = 0, to = 0] = (pixels ?? [])
@@ -63,10 +65,29 @@ export async function draw(
     canvas.onpointermove = ({ offsetX }) => canvas.hasPointerCapture(pointerId) && select([start, offsetX]);
     select(undefined);
   };
-  return {
-    selectRange: (range) => select(range?.map((end) => x.left + end * x.width)),
-    destroy: () => chart.destroy(),
-  };
+  return { ...drawing, selectRange: (range) => select(range?.map((end) => x.left + end * x.width)) };
+}
+
+/** The legend's entries, and then the marks. */
+function stopsOf(chart: Chart): Stop[] {
+  const { canvas: target, legend } = chart;
+  const boxes: DOMRect[] = legend?.options.display ? Reflect.get(legend, 'legendHitBoxes') : [];
+  const entries = boxes.map(({ left, top, height }, index) => ({
+    x: left + height / 2,
+    y: top + height / 2,
+    target,
+    label: () => `Legend: ${legend?.legendItems?.[index]?.text}`,
+  }));
+  const marks = chart.getSortedVisibleDatasetMetas().flatMap(({ data, controller, label: series }) =>
+    (data as PointElement[]).flatMap((element, index) => {
+      const label = (): string =>
+        [series, ...Object.values(Reflect.get(controller, 'getLabelAndValue').call(controller, index))]
+          .filter(Boolean)
+          .join(', ');
+      return element.skip ? [] : { ...element.getCenterPoint(), target, label };
+    }),
+  );
+  return [...entries, ...marks];
 }
 
 /** The palette fills in for a dataset that names no colour. */

@@ -7,6 +7,7 @@ import { clip } from '../../text.ts';
 import type { Drawing, Surroundings } from '../drawing.ts';
 import { fitted } from '../size.ts';
 import { subviews, unitsOf } from '../units.ts';
+import { vegaStops } from '../vega-stops.ts';
 import { vegaView } from '../vega-view.ts';
 
 /** SVG keeps text sharp and readable by assistive tools, but slows down past this many records. */
@@ -57,6 +58,9 @@ export async function draw(
     .flatMap(({ name }) => [`${name}_x_1`, `${name}_x`])
     .find((signal) => hasSignal(view, signal));
   return {
+    // Vega can also make data of its own, which `records` does not count.
+    empty: records === 0 && Array.isArray(objectOf(given.data).values),
+    stops: () => vegaStops(view, container),
     selectRange: brush
       ? (range) =>
           view
