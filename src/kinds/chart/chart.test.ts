@@ -114,6 +114,7 @@ test.each([
   ['Frames a day\nday,n\n2026-01-02,1', 'no column "day" among ["Frames a day"]'],
   ['day,n\n2026-01-02,1\n2026-01-03,"1,5"', 'row 2 of its CSV has "1,5" for n, which is not a plain number'],
   ['day,n\n31/01/2026,1', '"31/01/2026" for day, which Vega cannot read as a date'],
+  ['day,n\n46027,1', '"46027" for day, which Vega cannot read as a date'],
   ['day,n\n01/02/2026,1', '"01/02/2026" for day, where either the day or the month may come first'],
 ])('CSV that Vega would misread is refused: %j', (csv, cause) => {
   expect(() => csvChart(csv)).toThrow(cause);
@@ -121,7 +122,7 @@ test.each([
 
 test.each([
   ['\ufeffday,n\r\n2026-01-02,1\r\n,\r\n\r\n2026-01-13,NA\r\n', {}],
-  ['day,n\n01/02/2026,1\n01/13/2026,', {}],
+  ['day , n\n01/02/2026, 1\n01/13/2026,', {}],
   ['day;n\n02.01.2026;1\n13.01.2026;2', { type: 'dsv', delimiter: ';', parse: { day: "date:'%d.%m.%Y'" } }],
 ])('CSV with one reading is taken: %j', (csv, format) => {
   const { headers, rows } = gridOf(csvChart(csv, format).toDict());

@@ -8,6 +8,8 @@ const CHECKED_CHANNELS = ['x', 'x2', 'y', 'y2', 'theta', 'latitude', 'longitude'
 /** These aggregates take values of any type. */
 const COUNTING = ['count', 'distinct', 'valid', 'missing'];
 const MISSING = /^(|-|n\/?a|nan|null|none)$/i;
+/** A spreadsheet's count of days, which would be read as a year. */
+const SERIAL_DATE = /^\d{5,}(\.\d+)?$/;
 const NUMERIC_DATE = /^(\d\d?)[./-](\d\d?)[./-]\d\d/;
 
 /** Vega leaves out what it cannot read in a CSV without a word, and reads every 01/02/2026 as January. */
@@ -25,7 +27,7 @@ export function checkDelimited(root: JsonObject, intake: Intake): void {
         );
       }
       if (own(objectOf(delimited.parse), field) !== undefined || COUNTING.includes(stringOf(aggregate) ?? '')) continue;
-      const cells = records.map((record) => String(fieldOf(record, field)).trim());
+      const cells = records.map((record) => String(fieldOf(record, field)));
       const [row, cause] = (type === 'quantitative' ? badNumber(cells) : type === 'temporal' && badDate(cells)) || [];
       if (row === undefined) continue;
       intake.fail(`row ${row + 1} of its CSV has "${inline(cells[row] ?? '', 60)}" for ${inline(field, 60)}, ${cause}`);
@@ -42,7 +44,9 @@ function badNumber(cells: string[]): Fault {
 
 function badDate(cells: string[]): Fault {
   const fix = 'write it as 2026-01-31, or give its pattern in format.parse';
-  const unread = cells.findIndex((cell) => Number.isNaN(Date.parse(cell)) && !MISSING.test(cell));
+  const unread = cells.findIndex(
+    (cell) => SERIAL_DATE.test(cell) || (Number.isNaN(Date.parse(cell)) && !MISSING.test(cell)),
+  );
   if (unread >= 0) return [unread, `which Vega cannot read as a date: ${fix}`];
   const pairs = cells.map((cell) => NUMERIC_DATE.exec(cell)?.slice(1).map(Number) ?? []);
   const monthIsFirst = pairs.some(([, second = 0]) => second > 12);

@@ -12,7 +12,7 @@ export const DELIMITED_TYPES = ['csv', 'tsv', 'dsv'] as const;
 export function parseDelimited(text: string, type: string, { delimiter, header }: Format = {}): JsonObject[] {
   const mark = type === 'csv' ? ',' : type === 'tsv' ? '\t' : String(delimiter ?? ',');
   const lines = dsvFormat(mark).parseRows(text.replace(/^\ufeff/, ''));
-  const rows = lines.filter((row) => row.some((cell) => cell.trim()));
+  const rows = lines.map((row) => row.map((cell) => cell.trim())).filter((row) => row.some(Boolean));
   const names: string[] = Array.isArray(header) ? header : (rows.shift() ?? []);
   return rows.map((row) => Object.fromEntries(names.map((name, column) => [name, row[column] ?? ''])));
 }
