@@ -102,6 +102,19 @@ test('the keyboard works the legend in both engines', async () => {
   await expect.poll(() => press('End').then(said)).toBe('Legend: n');
 });
 
+test('a long tooltip stays inside a narrow frame', async () => {
+  const tooltip = [{ field: 'note', title: SAMPLES.long }];
+  const data = { values: [{ x: 1, y: 1, note: SAMPLES.long }] };
+  const spec = { data, mark: 'circle', encoding: { ...encoding, tooltip }, height: 120 };
+  const { view } = await openView(() => RichContent.chart(spec), { width: 360 });
+  await view.locator('.mark-symbol path').hover();
+  const margins = await view.locator('#vg-tooltip-element.visible').evaluate((element) => {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    return [left, top, innerWidth - right, innerHeight - bottom];
+  });
+  expect(Math.min(...margins)).toBeGreaterThan(-1);
+});
+
 const csvChart = (values, format) =>
   RichContent.chart({
     data: { values, format: { type: 'csv', ...format } },

@@ -71,7 +71,7 @@ export function ChartView({ view: { spec }, link }: ViewProps<'chart'>): VNode {
   }
 
   return (
-    <div class="chart">
+    <div class="chart stack">
       <div
         ref={frame}
         class="chart-frame"

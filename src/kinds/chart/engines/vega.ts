@@ -1,13 +1,11 @@
 import { Error as ERROR_LEVEL, logger, type View } from 'vega';
-import { Handler } from 'vega-tooltip';
-import { cellText } from '../../../query/cells.ts';
 import { isObject, listOf, objectOf, stringOf } from '../../json.ts';
 import type { Json, JsonObject } from '../../model.ts';
-import { clip } from '../../text.ts';
 import type { Drawing, Surroundings } from '../drawing.ts';
 import { fitted } from '../size.ts';
 import { subviews, unitsOf } from '../units.ts';
 import { vegaStops } from '../vega-stops.ts';
+import { tooltipHandler } from '../vega-tooltip.ts';
 import { vegaView } from '../vega-view.ts';
 
 /** SVG keeps text sharp and readable by assistive tools, but slows down past this many records. */
@@ -24,13 +22,12 @@ export async function draw(
   // Vega logs a failure in its dataflow and carries on.
   const failures: unknown[] = [];
   const log = Object.assign(logger(ERROR_LEVEL), { error: (failure: unknown) => failures.push(failure) });
-  const tooltip = new Handler({ disableDefaultStyle: true, formatTooltip }).call;
   const view = vegaView(spec, look, {
     container,
     hover: true,
     renderer: records > MAX_SVG_RECORDS ? 'canvas' : 'svg',
     logger: log,
-    tooltip,
+    tooltip: tooltipHandler(),
   });
   await view.runAsync();
   if (failures.length > 0) {
@@ -72,16 +69,6 @@ export async function draw(
       : undefined,
     destroy: () => view.finalize(),
   };
-}
-
-/** The library's own format makes a picture of any field named `image`, and a heading of one named `title`. */
-function formatTooltip(value: unknown, escaped: (text: string) => string): string {
-  const text = (cell: unknown): string => escaped(clip(cellText(cell as Json), 300));
-  if (!isObject(value)) return text(value);
-  const rows = Object.entries(value).map(
-    ([key, cell]) => `<tr><td class="key">${text(key)}</td><td>${text(cell)}</td></tr>`,
-  );
-  return `<table>${rows.join('')}</table>`;
 }
 
 function withTooltips(spec: JsonObject): JsonObject {
