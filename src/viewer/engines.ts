@@ -1,3 +1,5 @@
+import { toUint8Array } from 'js-base64';
+
 const loaded = new Map<string, Promise<unknown>>();
 
 /**
@@ -11,7 +13,7 @@ export function loadEngine<Exports>(name: string): Promise<Exports> {
 }
 
 async function inflate(name: string): Promise<unknown> {
-  const packed = base64Bytes(document.getElementById(`engine-${name}`)?.textContent ?? '');
+  const packed = toUint8Array(document.getElementById(`engine-${name}`)?.textContent ?? '') as BlobPart;
   const script = document.createElement('script');
   // An inline script is the one way to run code under the default CSP: eval and blob: are banned.
   script.textContent = await new Response(
@@ -20,11 +22,4 @@ async function inflate(name: string): Promise<unknown> {
   document.head.append(script);
   script.remove();
   return Reflect.get(window, `vitrine_${name}`);
-}
-
-export function base64Bytes(base64: string): Uint8Array<ArrayBuffer> {
-  const binary = atob(base64);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes;
 }

@@ -1,6 +1,6 @@
+import { toUint8Array } from 'js-base64';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { base64Bytes } from '../../viewer/engines.ts';
 import { useAsync } from '../../viewer/use-async.ts';
 import type { ImagePayload } from './model.ts';
 
@@ -39,7 +39,7 @@ export function Picture(props: PictureProps): VNode {
 function CanvasPicture({ image, alt, style, onSize }: PictureProps): VNode | null {
   const canvas = useRef<HTMLCanvasElement>(null);
   const decode = useMemo(
-    () => async () => createImageBitmap(new Blob([base64Bytes(image.data)], { type: image.mime })),
+    () => async () => createImageBitmap(new Blob([toUint8Array(image.data) as BlobPart], { type: image.mime })),
     [image],
   );
   const { value: bitmap, error } = useAsync(decode);

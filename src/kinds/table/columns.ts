@@ -1,6 +1,7 @@
 import { cellText } from '../../query/cells.ts';
 import type { Json, View } from '../model.ts';
 import { textWidth } from './model.ts';
+import { numberFormatter } from './numbers.ts';
 
 const CHARACTER_WIDTH = 8.2;
 const CELL_PADDING = 26;
@@ -20,15 +21,7 @@ export interface Column {
 }
 
 export function columnsOf({ headers, looks }: View<'table'>, locale: string | undefined): Column[] {
-  const formats = new Map<string, Intl.NumberFormat>();
-  const formatNumber = (number: number, decimals: number, useGrouping: boolean): string => {
-    const size = Math.abs(number);
-    if (size >= 1e21 || (size > 0 && size < 0.001)) return String(Number(number.toPrecision(4)));
-    const key = `${decimals} ${useGrouping}`;
-    const options = { minimumFractionDigits: decimals, maximumFractionDigits: 4, useGrouping };
-    if (!formats.has(key)) formats.set(key, new Intl.NumberFormat(locale, options));
-    return (formats.get(key) as Intl.NumberFormat).format(number);
-  };
+  const formatNumber = numberFormatter(locale);
   let next = 0;
   return looks.map(({ width: characters, decimals, grouped = false }, index) => {
     const header = headers[index] ?? '';
