@@ -1,5 +1,11 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { createMcpHandler, InMemoryTransport, McpServer, ResourceTemplate } from '@modelcontextprotocol/server';
+import {
+  createMcpHandler,
+  InMemoryTransport,
+  McpServer,
+  ResourceTemplate,
+  UriTemplate,
+} from '@modelcontextprotocol/server';
 import { library, peers, type Served } from './built.ts';
 import { check, duration, interleaved, printTable, ratio, timed } from './measure.ts';
 
@@ -8,6 +14,13 @@ const info = { name: 'bench', version: '1.0.0' };
 function onSdk(make: () => McpServer): Served {
   const handler = createMcpHandler(make);
   return { connect: (transport) => make().connect(transport as never), fetch: (request) => handler.fetch(request) };
+}
+
+/** Does no work, which leaves the cost of the SDK's own dispatch to a template. */
+class IdleTemplate extends UriTemplate {
+  override match(): { id: string } {
+    return { id: '42' };
+  }
 }
 
 const SERVERS: Record<string, (templates: string[]) => Served> = {
@@ -25,6 +38,14 @@ const SERVERS: Record<string, (templates: string[]) => Served> = {
     for (const template of templates)
       vitrine.template(template, template, '', ({ vars }) => library.text(vars.get('id'))).add();
     return onSdk(() => vitrine.attach(new McpServer(info)));
+  },
+  'Dispatch alone'() {
+    const template = new ResourceTemplate(new IdleTemplate('x://{id}'), { list: undefined });
+    return onSdk(() => {
+      const server = new McpServer(info);
+      server.registerResource('idle', template, {}, (uri) => ({ contents: [{ uri: uri.href, text: '42' }] }));
+      return server;
+    });
   },
   registerResource(templates) {
     const parsed = templates.map((template) => new ResourceTemplate(template, { list: undefined }));
