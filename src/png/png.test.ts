@@ -34,6 +34,11 @@ test('a client without MCP Apps gets the chart as a PNG, with its bars and its t
   expect(share(png, (red, green) => red > 200 && green < 60)).toBeGreaterThan(0);
 });
 
+test('a chart with links is drawn', async () => {
+  const [, image] = await blocks({ ...bars, mark: { type: 'bar', href: 'https://example.org/' } });
+  expect(blue(Buffer.from(image.data, 'base64'))).toBeGreaterThan(0.3);
+});
+
 test('a client with MCP Apps, or a Chart.js chart, gets none', async () => {
   expect(await blocks(bars, { capabilities: APPS })).toHaveLength(1);
   expect(await blocks({ type: 'bar', data: { datasets: [] } })).toHaveLength(1);

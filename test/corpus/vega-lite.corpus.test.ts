@@ -54,5 +54,11 @@ for (const [index, { name }] of cases.entries()) {
       return new Set(new Uint32Array(data.buffer)).size - 1;
     });
     expect(drawn).toBeGreaterThan(0);
+    await view.locator('.chart-frame[tabindex]').focus();
+    for (const key of ['End', 'Enter', 'Escape']) await page.keyboard.press(key);
+    // A mark that encodes no field has nothing to announce.
+    const described = await view.locator('.role-mark > [aria-label]').count();
+    if (described > 0) expect(await view.getByRole('status').innerText()).not.toBe('');
+    expect(complaints).toEqual([]);
   });
 }

@@ -115,6 +115,13 @@ test('a long tooltip stays inside a narrow frame', async () => {
   expect(Math.min(...margins)).toBeGreaterThan(-1);
 });
 
+test('a time axis takes timestamps as its domain', async () => {
+  const x = { field: 'at', type: 'temporal', scale: { domain: [1.5e12, 1.7e12] } };
+  const spec = { data: { values: [{ at: 1.6e12 }] }, mark: 'circle', width: 200, encoding: { x } };
+  const { view } = await openView(() => RichContent.chart(spec));
+  expect(await view.locator('.mark-symbol path').getAttribute('transform')).toMatch(/^translate\(100,/);
+});
+
 const csvChart = (values, format) =>
   RichContent.chart({
     data: { values, format: { type: 'csv', ...format } },

@@ -39,10 +39,14 @@ export class ChartKeyboard {
     this.#ring.remove();
   }
 
+  /** Asked for each time, since a selection may add or remove marks. A value outside its scale has no place. */
+  #stops(): Stop[] {
+    return this.#drawing.stops().filter(({ x, y }) => Number.isFinite(x + y));
+  }
+
   #visit(index: number): void {
     this.leave();
-    // A selection may add or remove marks.
-    const stops = this.#drawing.stops();
+    const stops = this.#stops();
     this.#index = Math.max(0, Math.min(stops.length - 1, index));
     this.#stop = stops[this.#index];
     if (!this.#stop) return;
@@ -60,7 +64,7 @@ export class ChartKeyboard {
   #clear(): void {
     this.#select(undefined);
     // Vega-Lite clears its selections on a double click.
-    this.#stop ??= this.#drawing.stops().at(-1);
+    this.#stop ??= this.#stops().at(-1);
     this.#send(['dblclick']);
     this.leave();
     this.#index = -1;

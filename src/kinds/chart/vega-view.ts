@@ -1,6 +1,15 @@
 // Turns Vega-Lite into a Vega view that uses no eval and loads nothing. The viewer and mcp-vitrine/png share it.
-// @ts-expect-error Vega's types leave this export out.
-import { Error as ERROR_LEVEL, formats, type Loader, logger, parse, View, type ViewOptions } from 'vega';
+import {
+  Error as ERROR_LEVEL,
+  expressionFunction,
+  // @ts-expect-error Vega's types leave this export out.
+  formats,
+  type Loader,
+  logger,
+  parse,
+  View,
+  type ViewOptions,
+} from 'vega';
 import { expressionInterpreter } from 'vega-interpreter';
 import { type Config, compile, type TopLevelSpec } from 'vega-lite';
 import type { JsonObject } from '../model.ts';
@@ -8,6 +17,8 @@ import { registerDelimited } from './delimited.ts';
 import { type Look, paletteOf } from './look.ts';
 
 registerDelimited(formats);
+// The interpreter's own takes a lone timestamp for a year.
+expressionFunction('datetime', (...parts: [number]) => new Date(...parts));
 
 const BINDING_KEYS = ['input', 'name', 'options', 'labels', 'min', 'max', 'step', 'placeholder', 'debounce'];
 
@@ -15,13 +26,14 @@ const refuse = async (url: string): Promise<never> => {
   throw new Error(`A chart cannot load ${url}.`);
 };
 
-const offline = {
-  load: refuse,
-  http: refuse,
-  file: refuse,
-  sanitize: async (url: string, { context }: { context: string }) =>
-    context === 'image' && /^data:image\//i.test(url) ? { href: url } : refuse(url),
-} as unknown as Loader;
+/** Vega's SVG writer ends the process if a link is refused, so a view that is only written out gets empty links. */
+function offlineLoader(headless: boolean): Loader {
+  const sanitize = async (url: string, { context }: { context: string }): Promise<{ href: string }> => {
+    if (context === 'href' && headless) return { href: '' };
+    return context === 'image' && /^data:image\//i.test(url) ? { href: url } : refuse(url);
+  };
+  return { load: refuse, http: refuse, file: refuse, sanitize } as unknown as Loader;
+}
 
 export function vegaView(spec: JsonObject, look: Look, options: ViewOptions): View {
   // Vega writes on the records that it is given.
@@ -37,7 +49,7 @@ export function vegaView(spec: JsonObject, look: Look, options: ViewOptions): Vi
   }
   return new View(parse(compiled, undefined, { ast: true }), {
     ...options,
-    loader: offline,
+    loader: offlineLoader(options.renderer === 'none'),
     expr: expressionInterpreter,
   });
 }
