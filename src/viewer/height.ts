@@ -1,12 +1,19 @@
 import { app } from './app.ts';
 
-/** Reports the content's own height. The document's would never shrink, and the frame's would feed back. */
-export function reportHeight(content: Element): void {
-  let reported = 0;
-  new ResizeObserver(() => {
-    const height = Math.ceil(content.getBoundingClientRect().height);
-    if (height === reported || app.getHostContext()?.displayMode === 'fullscreen') return;
+let reported = 0;
+
+/** The content's own height is reported. The document's would never shrink, and the frame's would feed back. */
+const observer = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    const height = Math.ceil(target.getBoundingClientRect().height);
+    if (height !== reported) void app.sendSizeChanged({ height });
     reported = height;
-    void app.sendSizeChanged({ height });
-  }).observe(content, { box: 'border-box' });
+  }
+});
+
+/** Keeps the host told of the height while the view is inline. In fullscreen the host sets it. */
+export function reportHeight(content: Element, fullscreen: boolean): void {
+  observer.disconnect();
+  if (fullscreen) reported = 0;
+  else observer.observe(content, { box: 'border-box' });
 }

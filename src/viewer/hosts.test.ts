@@ -152,6 +152,36 @@ test('the height shrinks with the content, and fullscreen comes and goes', async
   expect(await height()).toBeLessThan(inline - 300);
 });
 
+test.each(['late', 'never'])('the frame returns to its height when the context names the mode %s', async (when) => {
+  const { page, view, button } = await openView(frames(5000));
+  await page.addInitScript(() => {
+    window.held = [];
+    addEventListener('message', (event) => {
+      if (origin !== 'null' || !event.isTrusted) return;
+      if (event.data.method !== 'ui/notifications/host-context-changed') return;
+      event.stopImmediatePropagation();
+      held.push(new MessageEvent('message', event));
+    });
+  });
+  await page.reload();
+  await settled(page, view);
+  const switchBy = async (pressed, next) => {
+    await button(pressed).click();
+    await button(next).waitFor();
+    await view.locator('main').evaluate(async (_, deliver) => {
+      // Two frames let the view lay itself out, and report, on the answer alone.
+      for (let frames = 0; frames < 2 || !held.length; frames++) await new Promise(requestAnimationFrame);
+      const context = held.shift();
+      if (deliver) dispatchEvent(context);
+    }, when === 'late');
+  };
+  const height = () => page.locator('.frame').evaluate((frame) => frame.style.height);
+  const inline = await height();
+  await switchBy('Fullscreen', 'Exit fullscreen');
+  await switchBy('Exit fullscreen', 'Fullscreen');
+  await expect.poll(height).toBe(inline);
+});
+
 test('an action gets the selection and shows its result, and a refresh replaces the view', async () => {
   let version = 0;
   const make = () =>

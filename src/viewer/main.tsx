@@ -30,6 +30,7 @@ function changeHost(next: Host): void {
   host = next;
   applyHostLook(host);
   draw(call);
+  reportHeight(main, host.fullscreen);
 }
 
 function show(result: CallToolResult): void {
@@ -53,10 +54,10 @@ app.connect().then(
   () => {
     if (call.state === 'connecting') call = { state: 'waiting' };
     changeHost(readHost());
-    reportHeight(main);
     const saved = savedResult();
     if (saved && call.state === 'waiting') show(saved);
   },
   (error: unknown) => draw({ state: 'failed', reason: messageOf(error) }),
 );
-changeHost(host);
+applyHostLook(host);
+draw(call);
