@@ -1,3 +1,4 @@
+import { jsonForm } from './json-form.ts';
 import { MAX_NESTING, MAX_RESULT_BYTES, MIB } from './limits.ts';
 import type { Json, JsonObject, RichDict } from './model.ts';
 import { clip, count, inline } from './text.ts';
@@ -17,7 +18,7 @@ export class Intake {
   readonly #subject: string;
   readonly #readPart: (value: unknown, intake: Intake) => RichDict;
   readonly #place: (string | number)[] = [];
-  readonly #ancestors = new Set<object>();
+  readonly #ancestors = new Set<unknown>();
 
   constructor(subject: string, readPart: (value: unknown, intake: Intake) => RichDict) {
     this.#subject = subject;
@@ -62,20 +63,23 @@ export class Intake {
   }
 
   object<Value>(value: unknown, read: (fields: Fields) => Value): Value {
-    if (!isRecord(value)) this.expected('an object', value);
-    return this.#inside(value, () => read(value));
+    const form = this.#form(value);
+    if (!isRecord(form)) this.expected('an object', form);
+    return this.#inside(value, () => read(form));
   }
 
   list<Item>(value: unknown, read: (item: unknown, index: number) => Item): Item[] {
-    if (!Array.isArray(value)) this.expected('an array', value);
-    this.spend(value.length * SLOT_BYTES);
-    return this.#inside(value, () => Array.from(value, (item, index) => this.at(index, () => read(item, index))));
+    const form = this.#form(value);
+    if (!Array.isArray(form)) this.expected('an array', form);
+    this.spend(form.length * SLOT_BYTES);
+    return this.#inside(value, () => Array.from(form, (item, index) => this.at(index, () => read(item, index))));
   }
 
   /** A list that is refused, before it is read, if it has more than `most` items. */
   boundedList<Item>(value: unknown, most: number, noun: string, read: (item: unknown, index: number) => Item): Item[] {
-    if (Array.isArray(value) && value.length > most) this.fail(`it has more than the limit of ${count(most, noun)}`);
-    return this.list(value, read);
+    const form = this.#form(value);
+    if (Array.isArray(form) && form.length > most) this.fail(`it has more than the limit of ${count(most, noun)}`);
+    return this.list(form, read);
   }
 
   readonly string = (value: unknown): string => {
@@ -105,15 +109,19 @@ export class Intake {
     this.object(value, (fields) => {
       const entries: [string, Json][] = [];
       for (const [key, item] of Object.entries(fields)) {
-        if (item === undefined) continue;
+        const copy = this.at(key, () => this.jsonOrNothing(item));
+        if (copy === undefined) continue;
         this.spend(SLOT_BYTES + key.length);
-        entries.push([key, this.at(key, () => this.json(item))]);
+        entries.push([key, copy]);
       }
       return Object.fromEntries(entries);
     });
 
   /** Any value, under the rules in docs/rich-content.md for what JSON cannot hold. */
-  readonly json = (value: unknown): Json => {
+  readonly json = (value: unknown): Json => this.jsonOrNothing(value) ?? null;
+
+  /** Nothing for a value that `JSON.stringify` leaves out of an object. */
+  jsonOrNothing(value: unknown): Json | undefined {
     switch (typeof value) {
       case 'string':
         return this.string(value);
@@ -125,24 +133,29 @@ export class Intake {
       case 'bigint':
         return this.json(Number.isSafeInteger(Number(value)) ? Number(value) : String(value));
       case 'undefined':
-        return null;
+        return undefined;
       default:
         return value === null ? null : this.#composite(value);
     }
-  };
+  }
 
-  #composite(value: unknown): Json {
-    if (Array.isArray(value)) return this.list(value, this.json);
+  #composite(value: unknown): Json | undefined {
     if (value instanceof Date && Number.isNaN(value.getTime())) this.fail('the date is invalid');
+    const form = this.#form(value);
+    if (form !== value) return this.#inside(value, () => this.at('toJSON()', () => this.jsonOrNothing(form)));
+    if (Array.isArray(value)) return this.list(value, this.json);
     if (ArrayBuffer.isView(value) && !(value instanceof DataView)) {
       this.spend(value.byteLength);
       return this.list(Array.from(value as Uint8Array), this.json);
     }
-    if (hasToJson(value)) return this.#inside(value, () => this.at('toJSON()', () => this.json(value.toJSON())));
     return isRecord(value) ? this.jsonObject(value) : this.fail(`${describe(value)} cannot be sent as JSON`);
   }
 
-  #inside<Value>(container: object, read: () => Value): Value {
+  #form(value: unknown): unknown {
+    return jsonForm(value, this.#place.at(-1));
+  }
+
+  #inside<Value>(container: unknown, read: () => Value): Value {
     if (this.#ancestors.has(container)) this.fail('it contains itself (a cycle)');
     this.#ancestors.add(container);
     this.spend(3 * HEADER_BYTES);
@@ -155,10 +168,6 @@ export class Intake {
 /** Plain objects and class instances, but not arrays, maps, promises and other built-ins. */
 export function isRecord(value: unknown): value is Fields {
   return Object.prototype.toString.call(value) === '[object Object]';
-}
-
-function hasToJson(value: unknown): value is { toJSON(): unknown } {
-  return typeof (value as { toJSON?: unknown }).toJSON === 'function';
 }
 
 export function describe(value: unknown): string {

@@ -1,4 +1,5 @@
 import type { Annotations, CacheHint, Icon, ScopeChallengeHandler } from '@modelcontextprotocol/server';
+import { jsonForm } from '../kinds/json-form.ts';
 import type { Catalog } from './catalog.ts';
 import type {
   Complete,
@@ -68,15 +69,14 @@ function commonMethods<Self>(
   { description }: Definition,
   copy: (changes: Partial<Definition>) => Self,
 ): Omit<Builder<Self>, 'add'> {
-  const describe = (changes: Partial<Description>): Self =>
-    copy({ description: { ...description, ...structuredClone(changes) } });
+  const describe = (changes: Partial<Description>): Self => copy({ description: { ...description, ...changes } });
   return {
     withMimeType: (mimeType) => describe({ mimeType }),
     withTitle: (title) => describe({ title }),
     withDescription: (text) => describe({ description: text }),
-    withAnnotations: (annotations) => describe({ annotations }),
-    withIcons: (icons) => describe({ icons: [...icons] }),
-    withMeta: (meta) => describe({ _meta: { ...description._meta, ...meta } }),
+    withAnnotations: (annotations) => describe({ annotations: asSent(annotations) }),
+    withIcons: (icons) => describe({ icons: asSent([...icons]) }),
+    withMeta: (meta) => describe({ _meta: { ...description._meta, ...asSent(meta) } }),
     withCache({ ttlMs, cacheScope }) {
       if (cacheScope !== undefined && cacheScope !== 'public' && cacheScope !== 'private') {
         throw new RangeError(`cacheScope is "public" or "private", not ${String(cacheScope)}.`);
@@ -90,6 +90,11 @@ function commonMethods<Self>(
     },
     withScopeChallenge: (scopeChallenge) => copy({ scopeChallenge }),
   };
+}
+
+/** A copy with only what the client would get, so without the fields that a `toJSON` hides. */
+function asSent<Value>(value: Value): Value {
+  return value === undefined ? value : JSON.parse(JSON.stringify(value, (key, item) => jsonForm(item, key)));
 }
 
 function wholeNumber(name: string, value: number): number {

@@ -1,5 +1,6 @@
 import type { Resource, ResourceTemplateType, ServerContext } from '@modelcontextprotocol/server';
 import { describe } from '../kinds/intake.ts';
+import { jsonForm } from '../kinds/json-form.ts';
 import { MIB } from '../kinds/limits.ts';
 import type { Catalog } from './catalog.ts';
 import { type Cursor, decodeCursor, encodeCursor } from './cursor.ts';
@@ -122,11 +123,9 @@ function asPage(instances: Instances): {
 }
 
 function toResource(instance: Instance, { template, description: { mimeType } }: TemplateDefinition): Resource {
-  const {
-    vars,
-    uri = vars && template.expand(vars),
-    ...description
-  } = instance as Partial<Resource & { vars: Record<string, string> }>;
+  type Given = Partial<Resource & { vars: Record<string, string> }>;
+  const { vars, uri = vars && template.expand(vars) } = instance as Given;
+  const { vars: _vars, uri: _uri, ...description } = jsonForm(instance) as Given;
   if (typeof uri !== 'string') throw new TypeError(`withList gave ${describe(instance)} with no uri and no vars.`);
   return { uri, ...(mimeType && { mimeType }), ...description, name: description.name ?? uri };
 }

@@ -1,4 +1,5 @@
 import { describe, isRecord } from '../kinds/intake.ts';
+import { jsonForm } from '../kinds/json-form.ts';
 import type { JsonObject } from '../kinds/model.ts';
 import { newIntake, type Parsed, parsedContents } from '../kinds/parse.ts';
 import { takeRich } from './rich-slot.ts';
@@ -17,9 +18,10 @@ export interface Skill {
 const PROTOCOL_RESULT_KEYS = ['content', 'structuredContent', 'isError', 'resultType', 'task'];
 
 /** What a tool returned, as a skill result; nothing if it is already a protocol result. */
-export function readSkill(returned: unknown): Skill | undefined {
-  const rich = parsedContents.get(returned as object);
+export function readSkill(given: unknown): Skill | undefined {
+  const rich = parsedContents.get(given as object);
   if (rich) return { success: true, context: {}, rich };
+  const returned = jsonForm(given);
   if (isRecord(returned) && PROTOCOL_RESULT_KEYS.some((key) => key in returned)) return undefined;
   if (!isRecord(returned) || !('success' in returned)) {
     throw new TypeError(

@@ -1,4 +1,5 @@
 import type { ImageOptions } from '../kinds/image/build.ts';
+import { jsonForm } from '../kinds/json-form.ts';
 import { RichContent } from '../kinds/rich-content.ts';
 import { putRich } from './rich-slot.ts';
 
@@ -23,7 +24,7 @@ export interface SkillImageOptions extends ImageOptions, SkillContext {
 }
 
 export function skillSuccess(message: string, context?: SkillContext): SkillResult {
-  return { success: true, message, prompt: null, error: null, context: { ...context } };
+  return { success: true, message, prompt: null, error: null, context: copyOf(context) };
 }
 
 /** The tool's result gets `isError: true`. */
@@ -36,7 +37,9 @@ export function attachRichContent<Result extends Partial<SkillResult>>(
   result: Result,
   content: RichContent,
 ): Result & { context: SkillContext } {
-  return Object.assign(result, { context: putRich(result.context ?? {}, content) });
+  const context = result.context ?? {};
+  // A context's own `toJSON` would leave the content out.
+  return Object.assign(result, { context: putRich('toJSON' in context ? copyOf(context) : context, content) });
 }
 
 export function skillSuccessWithChart(message: string, spec: object, context?: SkillContext): SkillResult {
@@ -47,13 +50,14 @@ export function skillSuccessWithTable(
   message: string,
   headers: readonly string[],
   rows: readonly (readonly unknown[])[],
-  { title, ...context }: { title?: string | undefined } & SkillContext = {},
+  options?: { title?: string | undefined } & SkillContext,
 ): SkillResult {
-  return successWith(message, RichContent.table(headers, rows, { title }), context);
+  const { title, ...context } = copyOf(options);
+  return successWith(message, RichContent.table(headers, rows, { title: title as string }), context);
 }
 
 export async function skillSuccessWithImage(message: string, options: SkillImageOptions): Promise<SkillResult> {
-  const { imageData, imagePath, mime, alt, showModel, ...context } = options ?? {};
+  const { imageData, imagePath, mime, alt, showModel, ...context } = copyOf(options) as SkillImageOptions;
   if (imageData != null) return successWith(message, RichContent.image(imageData, mime, { alt, showModel }), context);
   if (imagePath == null) throw new TypeError('skillSuccessWithImage needs imageData or imagePath.');
   return successWith(message, await RichContent.imageFromFile(imagePath, mime, { alt, showModel }), context);
@@ -61,4 +65,10 @@ export async function skillSuccessWithImage(message: string, options: SkillImage
 
 function successWith(message: string, content: RichContent, context: SkillContext | undefined): SkillResult {
   return attachRichContent(skillSuccess(message, context), content);
+}
+
+/** Spreading alone would drop a class's `toJSON`, and keep the fields that it hides. */
+function copyOf(context: object | undefined): SkillContext {
+  const form = jsonForm(context, 'context') ?? {};
+  return typeof form === 'object' ? { ...form } : { context: form };
 }

@@ -1,23 +1,28 @@
 import { type Fields, isRecord } from '../intake.ts';
+import { jsonForm } from '../json-form.ts';
 import { newIntake } from '../parse.ts';
-import { checkTableSize } from './parse.ts';
+import { cellsOf, checkTableSize } from './parse.ts';
 
 /** The unchecked payload for the arguments of `RichContent.table`. */
-export function buildTable([first, second, third]: unknown[]): object {
-  const hasRecords = Array.isArray(first) && (first.length === 0 ? !Array.isArray(second) : isRecord(first[0]));
+export function buildTable([given, second, third]: unknown[]): object {
+  const first = jsonForm(given);
+  const hasRecords =
+    Array.isArray(first) && (first.length === 0 ? !Array.isArray(second) : isRecord(jsonForm(first[0], 0)));
   const title = ((hasRecords ? second : third) as { title?: unknown } | undefined)?.title;
   return { ...(hasRecords ? fromRecords(first) : { headers: first, rows: second }), title };
 }
 
-function fromRecords(records: unknown[]): object {
+function fromRecords(given: unknown[]): object {
   const intake = newIntake('table');
   const keys = new Set<string>();
-  for (const [index, record] of records.entries()) {
-    if (!isRecord(record)) intake.at(index, () => intake.expected(`row ${index + 1} to be an object`, record));
-    for (const key of Object.keys(record as Fields)) keys.add(key);
-    checkTableSize(records.length, keys.size, intake);
+  const records: Fields[] = [];
+  for (const [index, item] of given.entries()) {
+    const record = jsonForm(item, index);
+    if (!isRecord(record)) return intake.at(index, () => intake.expected(`row ${index + 1} to be an object`, record));
+    for (const key of Object.keys(record)) keys.add(key);
+    checkTableSize(given.length, keys.size, intake);
+    records.push(record);
   }
   const headers = [...keys];
-  const cells = (record: Fields): unknown[] => headers.map((key) => (Object.hasOwn(record, key) ? record[key] : null));
-  return { headers, rows: (records as Fields[]).map(cells) };
+  return { headers, rows: records.map((record) => cellsOf(record, headers)) };
 }

@@ -1,4 +1,5 @@
 import { type Fields, HEADER_BYTES, type Intake, isRecord, SLOT_BYTES } from '../intake.ts';
+import { jsonForm } from '../json-form.ts';
 import { MAX_RESULT_BYTES } from '../limits.ts';
 import type { Json } from '../model.ts';
 import { count } from '../text.ts';
@@ -19,7 +20,7 @@ export function parseTable(fields: Fields, intake: Intake): TablePayload {
   );
   return {
     headers,
-    rows: intake.required(fields, 'rows', (value) => readRows(value, headers, intake)),
+    rows: intake.required(fields, 'rows', (value) => readRows(jsonForm(value, 'rows'), headers, intake)),
     ...intake.optional(fields, 'title', intake.string),
   };
 }
@@ -31,7 +32,7 @@ function readRows(given: unknown, headers: string[], intake: Intake): Json[][] {
   checkTableSize(given.length, width, intake);
   const rows = new Array<Json[]>(given.length);
   for (let index = 0; index < given.length; index++) {
-    const row = given[index];
+    const row = jsonForm(given[index], index);
     const cells = Array.isArray(row) && row.length === width ? row.slice() : otherRow(row, index, headers, intake);
     let bytes = 3 * HEADER_BYTES + SLOT_BYTES * (width + 1);
     for (let column = 0; column < width; column++) {
@@ -58,6 +59,11 @@ function otherRow(row: unknown, index: number, headers: string[], intake: Intake
     if (!isRecord(row)) return intake.expected(`row ${index + 1} to be an array`, row);
     const stray = Object.keys(row).find((key) => !headers.includes(key));
     if (stray !== undefined) intake.at(stray, () => intake.fail(`row ${index + 1} has a key that is not a header`));
-    return headers.map((header) => (Object.hasOwn(row, header) ? row[header] : null));
+    return cellsOf(row, headers);
   });
+}
+
+/** A record's cells under these headers. As in `JSON.stringify`, only its own enumerable keys count. */
+export function cellsOf(record: Fields, headers: readonly string[]): unknown[] {
+  return headers.map((key) => (Object.prototype.propertyIsEnumerable.call(record, key) ? record[key] : null));
 }
