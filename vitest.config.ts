@@ -12,7 +12,7 @@ function printTotals(modules: readonly TestModule[]): void {
   console.log(`${total('passed')} passed, ${total('failed')} failed`);
 }
 
-// `--mode corpus` and `--mode interop` run the files named *.corpus.test.ts and *.interop.test.ts in place of the rest.
+// `--mode corpus`, `interop` or `long` runs the files named like *.corpus.test.ts in place of the rest.
 export default defineConfig(({ mode }) => ({
   resolve: {
     alias: [
@@ -22,7 +22,7 @@ export default defineConfig(({ mode }) => ({
   },
   test: {
     include: [`{src,test,examples,scripts}/**/*${mode === 'test' ? '' : `.${mode}`}.test.ts`],
-    exclude: ['**/node_modules/**', ...(mode === 'test' ? ['**/*.{interop,corpus}.test.ts'] : [])],
+    exclude: ['**/node_modules/**', ...(mode === 'test' ? ['**/*.{interop,corpus,long}.test.ts'] : [])],
     // Browser tests spend much of their time waiting, so two run at once even on two cores.
     maxWorkers: Math.max(2, availableParallelism() >> 1),
     // With the time-out below, this caps the property tests that fuzz our parsers.
