@@ -1,4 +1,4 @@
-// Uses the package as a stranger would: packed or from git, installed outside the checkout.
+// Uses the package as a stranger would: packed, and installed outside the checkout.
 import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -6,33 +6,8 @@ import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { checkPageSize } from '../scripts/build-viewer.ts';
 import { call, newClient, read, textOf } from './support/connect.ts';
-import { run } from './support/processes.ts';
+import { callThrough, project, SLOW, succeed } from './support/project.ts';
 import { scratchFolder } from './support/scratch.ts';
-
-const SLOW = { timeout: 600_000 };
-// Without the settings that `npm test` hands down, such as this project's own prefix.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_(package|lifecycle|config_local_prefix)/.test(name)),
-);
-
-async function succeed(cwd, command, ...args) {
-  const { code, stdout, stderr } = await run(command, args, { cwd, env });
-  expect(code, stdout + stderr).toBe(0);
-  return stdout;
-}
-
-/** An empty project with the README's example and these packages. */
-async function project(...packages) {
-  const folder = await scratchFolder();
-  const [, example] = /```ts.*\n([^`]+)```/.exec(await readFile('README.md', 'utf8'));
-  await writeFile(join(folder, 'package.json'), '{"type":"module"}');
-  for (const name of ['server.ts', 'server.js']) await writeFile(join(folder, name), example);
-  await succeed(folder, 'npm', 'install', '--no-audit', '--no-fund', ...packages);
-  return folder;
-}
-
-const callThrough = (folder) =>
-  succeed(folder, 'node_modules/.bin/mcp-vitrine', 'call', 'list_objects', '--', 'node', 'server.js');
 
 test('from a tarball, the README example runs and type-checks on TypeScript 5 and 7', SLOW, async () => {
   // Packing runs the build, so it is done on a copy: other tests are reading dist/.
@@ -82,22 +57,6 @@ test('from a tarball, the README example runs and type-checks on TypeScript 5 an
   ]) {
     await succeed(folder, process.execPath, tsc, ...flags);
   }
-});
-
-test('from a git URL, it builds itself and runs', SLOW, async () => {
-  const repository = await scratchFolder();
-  const files = (await succeed('.', 'git', 'ls-files', '--cached', '--others', '--exclude-standard'))
-    .trim()
-    .split('\n');
-  for (const path of files) await cp(path, join(repository, path)).catch(() => {});
-  for (const args of [
-    ['init'],
-    ['add', '.'],
-    ['-c', 'user.name=test', '-c', 'user.email=test@example.org', 'commit', '-m', 'All'],
-  ]) {
-    await succeed(repository, 'git', ...args);
-  }
-  expect(await callThrough(await project(`git+file://${repository}`))).toContain('Teapot | 6320');
 });
 
 test('importing the root entry loads no Node built-in, Vega, page or command line', async () => {
