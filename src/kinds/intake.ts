@@ -43,10 +43,12 @@ export class Intake {
   /** Runs `read` one step deeper. */
   at<Value>(step: string | number, read: () => Value): Value {
     this.#place.push(step);
-    if (this.#place.length > MAX_NESTING) this.fail(`it nests deeper than the limit of ${MAX_NESTING} levels`);
-    const value = read();
-    this.#place.pop();
-    return value;
+    try {
+      if (this.#place.length > MAX_NESTING) this.fail(`it nests deeper than the limit of ${MAX_NESTING} levels`);
+      return read();
+    } finally {
+      this.#place.pop();
+    }
   }
 
   required<Value>(fields: Fields, key: string, read: (value: unknown) => Value): Value {
@@ -157,11 +159,13 @@ export class Intake {
 
   #inside<Value>(container: unknown, read: () => Value): Value {
     if (this.#ancestors.has(container)) this.fail('it contains itself (a cycle)');
-    this.#ancestors.add(container);
     this.spend(3 * HEADER_BYTES);
-    const value = read();
-    this.#ancestors.delete(container);
-    return value;
+    this.#ancestors.add(container);
+    try {
+      return read();
+    } finally {
+      this.#ancestors.delete(container);
+    }
   }
 }
 

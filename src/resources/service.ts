@@ -5,8 +5,8 @@ import type {
   ResourceTemplateType,
   ServerContext,
 } from '@modelcontextprotocol/server';
-import { MIB } from '../kinds/limits.ts';
 import { digits } from '../kinds/text.ts';
+import { STDIO_BYTES } from '../results/budgets.ts';
 import { positiveInteger } from '../results/options.ts';
 import { MAX_URI_LENGTH } from '../template/uri-template.ts';
 import type { Catalog, Found } from './catalog.ts';
@@ -23,7 +23,6 @@ export interface ResourceOptions {
   pageSize?: number;
 }
 
-const STDIO_READ_BYTES = 10 * MIB - 128 * 1024;
 const MAX_COMPLETIONS = 100;
 
 /** Answers resource requests from a catalog, for either SDK. Everything it throws is fit for the client. */
@@ -48,7 +47,7 @@ export class ResourceService {
         ? definition.read({ uri, signal, ctx, vars })
         : definition.read({ uri, signal, ctx }));
       const contents = toWireContents(content, uri, definition.description.mimeType);
-      checkSize(contents, this.#maxReadBytes ?? (ctx.http ? Infinity : STDIO_READ_BYTES));
+      checkSize(contents, this.#maxReadBytes ?? (ctx.http ? Infinity : STDIO_BYTES));
       // Only requests of 2026-07-28 and later have an envelope, and earlier clients must not see cache fields.
       return envelope && definition.cache ? { contents, ...definition.cache } : { contents };
     } catch (error) {

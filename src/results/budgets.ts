@@ -6,8 +6,17 @@ export const SUMMARY_BUDGET = 2_000;
 /** The message, error, prompt and other context keys that come before the summary. */
 export const DETAILS_BUDGET = 16_000;
 
+/** `structuredContent` beside rich content. */
+export const STRUCTURED_BUDGET = 40_000;
+
+/** One answer of the model's tool. */
+export const READ_BUDGET = 8_000;
+
 /** A whole reply as JSON, kept under 100,000 by enough for what the SDK adds. */
 export const REPLY_BUDGET = 98_000;
 
 /** The view in a scene or a part. */
 export const VIEW_BUDGET = 80_000;
+
+/** In bytes: a stdio connection closes at a message of 10 MiB, and this leaves room for the rest of one. */
+export const STDIO_BYTES: number = (10 * 1024 - 128) * 1024;

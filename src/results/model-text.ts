@@ -1,15 +1,17 @@
 import type { RichDict } from '../kinds/model.ts';
 import { summarize } from '../kinds/parts.ts';
+import { count } from '../kinds/text.ts';
 import { SUMMARY_BUDGET } from './budgets.ts';
-import type { Skill } from './read-skill.ts';
 import { resultUri } from './view-protocol.ts';
 
 export const READ_TOOL = 'vitrine_read_result';
 
-/** What the author said to the model: the message, the error, the hint and the other context keys. */
-export function detailsText({ message, error, prompt, context }: Skill): string {
-  const facts = Object.keys(context).length > 0 && `Context: ${JSON.stringify(context)}`;
-  return [message, error && `Error: ${error}`, prompt && `Next: ${prompt}`, facts].filter(Boolean).join('\n');
+/** Text that was cut short, and how to get the rest. `held` is absent for the person, who has no tool to read it. */
+export function cutText(shown: string, whole: string, held?: { handle: string | undefined }): string {
+  const cut = `Cut from ${count(whole.length, 'character')}`;
+  if (!held) return `${shown}\n(${cut}.)`;
+  if (!held.handle) return `${shown}\n(${cut}. The server could not store the rest.)`;
+  return `${shown}\n(${cut}: to page or search it all, call ${READ_TOOL} with part "context" and ${resultUri(held.handle)}.)`;
 }
 
 /** The summary and how to get the rest. A short message shares its budget, so that most results fit in it whole. */

@@ -1,12 +1,13 @@
 import type { Fields } from '../kinds/intake.ts';
 import type { Grid, Json, RichDict } from '../kinds/model.ts';
 import { childrenOf, gridOf, partAt } from '../kinds/parts.ts';
-import { count, cutPoint, digits, rowLine } from '../kinds/text.ts';
+import { count, digits, rowLine } from '../kinds/text.ts';
 import { readColumn, readCount, readList, readQuery } from '../query/query.ts';
 import { selectRows } from '../query/select.ts';
+import { READ_BUDGET } from './budgets.ts';
+import { textMatches, textPage } from './read-text.ts';
 import type { StoredResult } from './store.ts';
 
-const PAGE_LENGTH = 8_000;
 const DEFAULT_ROWS = 20;
 const MAX_ROWS = 100;
 const MAX_COLUMNS = 50;
@@ -16,7 +17,7 @@ export function readResult(result: StoredResult, request: Fields): string {
   const part = request.part ?? '';
   if (typeof part !== 'string' && typeof part !== 'number') throw new TypeError('part must be text, such as "1.0".');
   const offset = readCount('offset', request.offset, 0);
-  if (part === 'context') return textPage(result.details ?? 'The whole context was in the result.', offset);
+  if (part === 'context' || result.textOnly) return readDetails(result, request, offset);
   const dict = partAt(result.content, String(part));
   const asksRows = ['sort', 'search', 'filters', 'columns'].some((key) => request[key] != null);
   if (dict.kind === 'dashboard' && asksRows) return readRows(gridOf(onlyTable(dict)), request, offset);
@@ -42,12 +43,12 @@ function readRows({ headers, rows }: Grid, request: Fields, offset: number): str
   const pick = (row: readonly Json[]): Json[] => columns.map((column) => row[column] ?? null);
 
   // Fewer rows leave more room for each cell, so that a long one can be read by asking for it alone.
-  const cellRoom = Math.max(100, Math.floor((PAGE_LENGTH - 1_000) / (columns.length * picked.length || 1)));
+  const cellRoom = Math.max(100, Math.floor((READ_BUDGET - 1_000) / (columns.length * picked.length || 1)));
   let body = rowLine(pick(headers), 50);
   let shown = 0;
   for (const index of picked) {
     const line = rowLine(pick(rows[index] as Json[]), cellRoom);
-    if (shown > 0 && body.length + line.length > PAGE_LENGTH - 300) break;
+    if (shown > 0 && body.length + line.length > READ_BUDGET - 300) break;
     body += `\n${line}`;
     shown++;
   }
@@ -64,7 +65,8 @@ function readRows({ headers, rows }: Grid, request: Fields, offset: number): str
     .join('\n');
 }
 
-function textPage(text: string, offset: number): string {
-  const end = cutPoint(text, offset + PAGE_LENGTH - 100);
-  return text.slice(offset, end) + (end < text.length ? `\nFor more, pass offset ${end}.` : '');
+function readDetails({ details }: StoredResult, request: Fields, offset: number): string {
+  if (details === undefined) return 'The whole context was in the result.';
+  const { search } = readQuery({ search: request.search }, []);
+  return search ? textMatches(details, search, offset) : textPage(details, offset);
 }

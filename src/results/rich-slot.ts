@@ -1,6 +1,7 @@
 // `context.__rich__` is a dict that the author may read or change. Copying and checking a large one twice more would
 // cost more than all else, so it is made only when something first looks.
-import { type Parsed, parsedContents, parseRich } from '../kinds/parse.ts';
+import type { Fields } from '../kinds/intake.ts';
+import { parsedContents } from '../kinds/parse.ts';
 import type { RichContent } from '../kinds/rich-content.ts';
 
 const KEY = '__rich__';
@@ -24,9 +25,10 @@ export function putRich<Context extends object>(context: Context, content: RichC
   return Object.defineProperty(context, KEY, { get, set, enumerable: true, configurable: true });
 }
 
-/** A context's rich content, if any, and its other keys. */
-export function takeRich(context: Readonly<Record<string, unknown>>): [rich: Parsed | undefined, rest: object] {
-  const content = untouched.get(Object.getOwnPropertyDescriptor(context, KEY)?.get ?? context) ?? context[KEY];
-  const rest = Object.keys(context).flatMap((key) => (key === KEY ? [] : [[key, context[key]]]));
-  return [content == null ? undefined : parseRich(content), Object.fromEntries(rest)];
+/** An object's rich content, unchecked, and its other keys. */
+export function takeRich(holder: Fields): [rich: unknown, rest: Fields] {
+  const keys = Object.keys(holder);
+  const slot = Object.getOwnPropertyDescriptor(holder, KEY);
+  const content = slot?.enumerable ? (untouched.get(slot.get ?? holder) ?? holder[KEY]) : undefined;
+  return [content ?? undefined, Object.fromEntries(keys.flatMap((key) => (key === KEY ? [] : [[key, holder[key]]])))];
 }

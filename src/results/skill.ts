@@ -23,6 +23,8 @@ export interface SkillImageOptions extends ImageOptions, SkillContext {
   mime?: string | undefined;
 }
 
+const unfinished = new WeakMap<object, SkillResult>();
+
 export function skillSuccess(message: string, context?: SkillContext): SkillResult {
   return { success: true, message, prompt: null, error: null, context: copyOf(context) };
 }
@@ -43,7 +45,7 @@ export function attachRichContent<Result extends Partial<SkillResult>>(
 }
 
 export function skillSuccessWithChart(message: string, spec: object, context?: SkillContext): SkillResult {
-  return successWith(message, RichContent.chart(spec), context);
+  return successWith(skillSuccess(message, context), () => RichContent.chart(spec));
 }
 
 export function skillSuccessWithTable(
@@ -53,18 +55,36 @@ export function skillSuccessWithTable(
   options?: { title?: string | undefined } & SkillContext,
 ): SkillResult {
   const { title, ...context } = copyOf(options);
-  return successWith(message, RichContent.table(headers, rows, { title: title as string }), context);
+  return successWith(skillSuccess(message, context), () =>
+    RichContent.table(headers, rows, { title: title as string }),
+  );
 }
 
 export async function skillSuccessWithImage(message: string, options: SkillImageOptions): Promise<SkillResult> {
   const { imageData, imagePath, mime, alt, showModel, ...context } = copyOf(options) as SkillImageOptions;
-  if (imageData != null) return successWith(message, RichContent.image(imageData, mime, { alt, showModel }), context);
-  if (imagePath == null) throw new TypeError('skillSuccessWithImage needs imageData or imagePath.');
-  return successWith(message, await RichContent.imageFromFile(imagePath, mime, { alt, showModel }), context);
+  const result = skillSuccess(message, context);
+  if (imageData != null) return successWith(result, () => RichContent.image(imageData, mime, { alt, showModel }));
+  if (imagePath == null) throwFor(result, new TypeError('skillSuccessWithImage needs imageData or imagePath.'));
+  const image = RichContent.imageFromFile(imagePath, mime, { alt, showModel });
+  return attachRichContent(result, await image.catch((error: unknown) => throwFor(result, error)));
 }
 
-function successWith(message: string, content: RichContent, context: SkillContext | undefined): SkillResult {
-  return attachRichContent(skillSuccess(message, context), content);
+/** The result that a helper was making when its rich content failed with this error. */
+export function resultBehind(error: unknown): SkillResult | undefined {
+  return unfinished.get(error as object);
+}
+
+function successWith(result: SkillResult, makeContent: () => RichContent): SkillResult {
+  try {
+    return attachRichContent(result, makeContent());
+  } catch (error) {
+    return throwFor(result, error);
+  }
+}
+
+function throwFor(result: SkillResult, error: unknown): never {
+  if (Object(error) === error) unfinished.set(error as object, result);
+  throw error;
 }
 
 /** Spreading alone would drop a class's `toJSON`, and keep the fields that it hides. */

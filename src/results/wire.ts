@@ -1,19 +1,25 @@
 import type { CallToolResult, ContentBlock, ServerContext } from '@modelcontextprotocol/server';
+import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { buildImage } from '../kinds/image/build.ts';
 import type { ImagePayload } from '../kinds/image/model.ts';
+import { describe, isRecord } from '../kinds/intake.ts';
+import { jsonForm } from '../kinds/json-form.ts';
 import { jsonLength } from '../kinds/json-length.ts';
 import type { JsonObject } from '../kinds/model.ts';
-import type { Parsed } from '../kinds/parse.ts';
-import { clip, count } from '../kinds/text.ts';
+import { type Parsed, parsedContents } from '../kinds/parse.ts';
+import { messageOf } from '../kinds/text.ts';
 import { sceneOf } from './answer-view.ts';
-import { DETAILS_BUDGET, REPLY_BUDGET, VIEW_BUDGET } from './budgets.ts';
+import { REPLY_BUDGET, VIEW_BUDGET } from './budgets.ts';
+import { detailsOf } from './details.ts';
 import type { HeldResults } from './held-results.ts';
 import { type ChartRenderer, modelImages } from './model-images.ts';
-import { detailsText, READ_TOOL, summaryText } from './model-text.ts';
-import { readSkill, type Skill } from './read-skill.ts';
+import { cutText, summaryText } from './model-text.ts';
+import { asProtocolResult } from './protocol-result.ts';
+import { readSkill, type Skill, withoutContent } from './read-skill.ts';
+import { resultBehind } from './skill.ts';
+import { checkStructuredContent, structuredContentOf } from './structured.ts';
 import { SCENE_META_KEY } from './view-protocol.ts';
 
-const MAX_STRUCTURED_LENGTH = 40_000;
 /** The record and its place in the store, besides the content. */
 const RECORD_BYTES = 512;
 const STORE_FAILED = 'The server could not store this result, so only its first page is shown.';
@@ -22,44 +28,85 @@ const STORE_FAILED = 'The server could not store this result, so only its first 
 export interface Delivery {
   ctx: ServerContext;
   held: HeldResults;
-  hasOutputSchema: boolean;
+  outputSchema: StandardSchemaV1 | undefined;
   /** Whether the client is known to draw MCP Apps. */
   drawsViews: boolean;
   renderChart: ChartRenderer | undefined;
   report(error: unknown): void;
 }
 
-/** Turns what a tool returned into what goes on the wire. A protocol result passes through. */
-export async function toWireResult(returned: unknown, delivery: Delivery): Promise<CallToolResult> {
-  const skill = readSkill(returned);
-  if (!skill) return returned as CallToolResult;
-  const outcome = {
-    ...(!skill.success && { isError: true }),
-    // Clients check structuredContent against the schema, which a failure's context need not fit.
-    ...(skill.success && delivery.hasOutputSchema && { structuredContent: skill.context }),
-  };
-  if (!skill.rich) return { content: [{ type: 'text', text: detailsText(skill) }], ...outcome };
-  if (jsonLength(outcome, MAX_STRUCTURED_LENGTH) > MAX_STRUCTURED_LENGTH) {
-    throw new RangeError(
-      `The context is over the limit of ${count(MAX_STRUCTURED_LENGTH, 'character')} for structuredContent. ` +
-        'Move the data into the rich content.',
-    );
+type Outcome = Pick<CallToolResult, 'isError' | 'structuredContent'>;
+
+/** Runs a tool, and turns what it returns into what goes on the wire. A protocol result passes through. */
+export async function toWireResult(run: () => unknown, delivery: Delivery): Promise<CallToolResult> {
+  let given: unknown;
+  try {
+    given = await run();
+  } catch (error) {
+    const result = resultBehind(error);
+    if (!result) throw error;
+    return skillResult(withoutContent(readSkill({ ...result }), error), delivery);
   }
-  return richResult(skill, skill.rich, outcome, delivery);
+  const returned = parsedContents.has(given as object) ? { success: true, __rich__: given } : jsonForm(given);
+  const passed = isRecord(returned) && asProtocolResult(returned);
+  if (passed) {
+    if (delivery.outputSchema) await checkStructuredContent(passed, delivery.outputSchema);
+    return passed;
+  }
+  if (isRecord(returned) && 'success' in returned) return skillResult(readSkill(returned), delivery);
+  throw new TypeError(
+    `The tool returned ${describe(returned)}, which is not a RichContent, a skill result or a CallToolResult.`,
+  );
 }
 
-async function richResult(skill: Skill, rich: Parsed, outcome: object, delivery: Delivery): Promise<CallToolResult> {
-  const details = detailsText(skill);
-  const shown = fitDetails(details);
+async function skillResult(read: Skill, delivery: Delivery): Promise<CallToolResult> {
+  const [skill, outcome] = await withOutcome(read, delivery);
+  const [omission] = skill.omissions;
+  if (omission) delivery.report(omission.cause);
+  if (skill.rich) return richResult(skill, skill.rich, outcome, delivery);
+  return { content: [{ type: 'text', text: await plainText(skill, delivery) }], ...outcome };
+}
+
+async function withOutcome(skill: Skill, { outputSchema, ctx }: Delivery): Promise<[Skill, Outcome]> {
+  // Clients check structuredContent against the schema, which a failure's context need not fit.
+  if (!skill.success) return [skill, { isError: true }];
+  if (!outputSchema) return [skill, {}];
+  try {
+    return [skill, { structuredContent: await structuredContentOf(skill, outputSchema, Boolean(ctx.http)) }];
+  } catch (cause) {
+    // Clients take a result without structuredContent only as an error, so the text says that the work was done.
+    const note = `The tool succeeded, but its structured result cannot be sent. ${messageOf(cause)}`;
+    return [{ ...skill, omissions: [{ note, cause }, ...skill.omissions] }, { isError: true }];
+  }
+}
+
+/** Only text that is over its budget is held. */
+async function plainText(skill: Skill, { held, ctx }: Delivery): Promise<string> {
+  const { shown, whole } = detailsOf(skill);
+  if (whole === undefined)
+    return shown || (skill.success ? 'The tool succeeded.' : 'The tool failed and gave no reason.');
+  const content = { kind: 'markdown', text: asMarkdown(cutText(shown, whole)) } as const;
+  const bytes = RECORD_BYTES + 2 * (whole.length + content.text.length);
+  return cutText(shown, whole, { handle: await held.hold({ bytes, details: whole, textOnly: true, content }, ctx) });
+}
+
+/** Markdown that draws as exactly this text. */
+function asMarkdown(text: string): string {
+  return text.replace(/[!-/:-@[-`{-~]/g, '\\$&').replace(/\r?\n/g, '  \n');
+}
+
+async function richResult(skill: Skill, rich: Parsed, outcome: Outcome, delivery: Delivery): Promise<CallToolResult> {
+  const { shown, whole } = detailsOf(skill);
   const draft = {
-    bytes: RECORD_BYTES + rich.bytes + 2 * details.length,
+    bytes: RECORD_BYTES + rich.bytes + 2 * (whole ?? shown).length,
     ...(skill.message && { message: skill.message }),
     ...(skill.error && { error: skill.error }),
-    ...(shown !== details && { details }),
+    ...(whole !== undefined && { details: whole }),
     content: rich.dict,
   };
   const handle = await delivery.held.hold(draft, delivery.ctx);
-  const text = [shown, summaryText(rich.dict, handle, shown.length)].filter(Boolean).join('\n\n');
+  const details = whole === undefined ? shown : cutText(shown, whole, { handle });
+  const text = [details, summaryText(rich.dict, handle, details.length)].filter(Boolean).join('\n\n');
   const drawChart = (spec: JsonObject): Promise<ImagePayload | undefined> => chartImage(spec, delivery);
   const images = await modelImages(rich.dict, { drawsViews: delivery.drawsViews, handle, drawChart });
   const content: ContentBlock[] = [{ type: 'text', text }, ...images];
@@ -68,14 +115,6 @@ async function richResult(skill: Skill, rich: Parsed, outcome: object, delivery:
   const room = Math.min(VIEW_BUDGET, REPLY_BUDGET - jsonLength({ content: budgeted, ...outcome }, Infinity));
   const scene = sceneOf(draft, handle ? { handle } : { notice: STORE_FAILED }, room);
   return { content, ...outcome, _meta: { [SCENE_META_KEY]: scene } };
-}
-
-/** Measured as JSON, where one control character takes six. */
-function fitDetails(details: string): string {
-  if (jsonLength(details, DETAILS_BUDGET) <= DETAILS_BUDGET) return details;
-  let length = DETAILS_BUDGET;
-  while (jsonLength(details.slice(0, length), DETAILS_BUDGET) > DETAILS_BUDGET) length = Math.floor(length * 0.9);
-  return `${clip(details, length)}\n(Cut from ${count(details.length, 'character')}: ${READ_TOOL} has it all as part "context".)`;
 }
 
 /** A chart that cannot be drawn still has its summary, so the call does not fail. */

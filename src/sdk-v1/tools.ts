@@ -14,6 +14,7 @@ import type {
 } from '@modelcontextprotocol/server';
 import { messageOf } from '../kinds/text.ts';
 import { INVALID_PARAMS, WireError } from '../resources/wire-error.ts';
+import { checkSchema } from '../results/check-schema.ts';
 import { ifHandled, type Usable } from '../server/middleware.ts';
 import { type Tool, textResult } from '../server/tool.ts';
 import type { ToolSchema } from '../server/tool-types.ts';
@@ -58,25 +59,10 @@ async function call(
   const challenge = await scopeChallenge?.({ request, authInfo: ctx.http?.authInfo });
   if (challenge)
     throw new Error(challenge.errorDescription ?? `This tool needs the scope ${challenge.scopes.join(' ')}.`);
-  const args =
-    inputSchema &&
-    (await validate(inputSchema, request.params?.arguments ?? {}, `Invalid arguments for tool ${tool.name}`));
-  const result = await tool.call(args, ctx, capabilities);
-  if (outputSchema && !result.isError) {
-    await validate(outputSchema, result.structuredContent, `Invalid structured content for tool ${tool.name}`);
-  }
+  const given = request.params?.arguments ?? {};
+  const args = inputSchema && (await checkSchema(whole(inputSchema), given, `Invalid arguments for tool ${tool.name}`));
+  const result = await tool.call(args, ctx, { capabilities, outputSchema: outputSchema && whole(outputSchema) });
   return { ...result, content: result.content ?? [] };
-}
-
-async function validate(schema: ToolSchema, value: unknown, lead: string): Promise<unknown> {
-  const result = await whole(schema)['~standard'].validate(value);
-  if (!result.issues) return result.value;
-  const faults = Array.from(result.issues, ({ path = [], message }) =>
-    [Array.from(path, (step) => String(typeof step === 'object' ? step.key : step)).join('.'), message]
-      .filter(Boolean)
-      .join(': '),
-  );
-  throw new Error(`${lead}: ${faults.join('; ')}`);
 }
 
 function describe({ name, config: { inputSchema, outputSchema, scopeChallenge: _challenge, ...rest } }: Tool): object {

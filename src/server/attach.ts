@@ -3,6 +3,7 @@ import {
   PerRequestHTTPServerTransport,
   type RegisteredTool,
   type ServerContext,
+  type StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
 import { catchAll } from './catch-all.ts';
 import { Connection } from './connection.ts';
@@ -47,12 +48,22 @@ function toolMirror(core: Core, server: McpServer): () => void {
     for (const [tool, registered] of mirrored) {
       if (core.tools.get(tool.name) !== tool && mirrored.delete(tool)) registered.remove();
     }
-    for (const tool of core.tools.values()) {
-      if (mirrored.has(tool)) continue;
-      const call = (args: unknown, ctx: ServerContext): unknown =>
-        tool.call(args, ctx, server.server.getClientCapabilities());
-      const callback = tool.config.inputSchema ? call : (ctx: ServerContext) => call(undefined, ctx);
-      mirrored.set(tool, server.registerTool(tool.name, tool.config as never, callback as never));
-    }
+    for (const tool of core.tools.values()) if (!mirrored.has(tool)) mirrored.set(tool, register(tool, server));
   };
+}
+
+function register(tool: Tool, server: McpServer): RegisteredTool {
+  const call = (args: unknown, ctx: ServerContext): unknown =>
+    tool.call(args, ctx, { capabilities: server.server.getClientCapabilities(), outputSchema });
+  const callback = tool.config.inputSchema ? call : (ctx: ServerContext) => call(undefined, ctx);
+  const registered = server.registerTool(tool.name, tool.config as never, callback as never);
+  const { outputSchema } = registered;
+  // The tool sends what the schema gives back, and a schema that converts values would refuse its own output.
+  if (outputSchema) registered.outputSchema = describingOnly(outputSchema);
+  return registered;
+}
+
+function describingOnly(schema: StandardSchemaWithJSON): StandardSchemaWithJSON {
+  const standard = Object.create(schema['~standard'], { validate: { value: (value: unknown) => ({ value }) } });
+  return Object.create(schema, { '~standard': { value: standard } });
 }

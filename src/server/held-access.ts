@@ -21,8 +21,11 @@ const column = { type: 'string', description: 'A column name' };
 const READ_ARGUMENTS = describedBy(
   {
     handle: { type: 'string', description: "The result's handle or its vitrine://results/ URI" },
-    part: { type: 'string', description: 'A part of a dashboard, such as "1" or "1.0"' },
-    offset: { type: 'integer', minimum: 0, description: 'Rows to skip' },
+    part: {
+      type: 'string',
+      description: 'A part of a dashboard, such as "1" or "1.0", or "context" for text that was cut',
+    },
+    offset: { type: 'integer', minimum: 0, description: 'Rows to skip, or characters of text' },
     limit: { type: 'integer', minimum: 1, description: 'Rows to give: 20 by default, at most 100' },
     columns: { type: 'array', items: column, description: 'Only these columns' },
     sort: { type: 'object', properties: { column, descending: { type: 'boolean' } }, required: ['column'] },

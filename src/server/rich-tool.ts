@@ -19,11 +19,13 @@ export function richTool(
     name,
     // Hosts from before the specification read the flat key.
     config: { ...config, _meta: { ...config._meta, ui, 'ui/resourceUri': ui.resourceUri } },
-    async call(args, ctx, capabilities) {
-      const returned = await (config.inputSchema ? run(args, ctx) : run(ctx));
-      const hasOutputSchema = config.outputSchema !== undefined;
-      return toWireResult(returned, { ...delivery, ctx, hasOutputSchema, drawsViews: drawsViews(ctx, capabilities) });
-    },
+    call: (args, ctx, { capabilities, outputSchema }) =>
+      toWireResult(() => (config.inputSchema ? run(args, ctx) : run(ctx)), {
+        ...delivery,
+        ctx,
+        outputSchema,
+        drawsViews: drawsViews(ctx, capabilities),
+      }),
   };
 }
 

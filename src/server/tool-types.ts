@@ -18,7 +18,7 @@ export interface ToolConfig<Input extends ToolSchema | undefined = undefined> {
   title?: string;
   description?: string;
   inputSchema?: Input;
-  /** With one, a skill result's context (without `__rich__`) is also sent as `structuredContent`. */
+  /** With one, what it gives back for a skill result's context (without `__rich__`) is sent as `structuredContent`. */
   outputSchema?: ToolSchema;
   annotations?: ToolAnnotations;
   icons?: Icon[];
@@ -26,9 +26,12 @@ export interface ToolConfig<Input extends ToolSchema | undefined = undefined> {
   _meta?: Record<string, unknown>;
 }
 
-/** A skill result's `context` may be missing here, as in one that a script printed. */
+/** As a script prints it: only `success` is needed. */
+type PrintedSkill = Partial<Omit<SkillResult, 'context'>> & { success: boolean; context?: object | null };
+
+/** A skill may have keys of its own. An interface has no index signature, so it is listed without them too. */
 export type ToolOutput =
-  RichContent | (Omit<SkillResult, 'context'> & { context?: object | null }) | CallToolResult | InputRequiredResult;
+  RichContent | PrintedSkill | (PrintedSkill & Record<string, unknown>) | CallToolResult | InputRequiredResult;
 
 type Parsed<Schema> = Schema extends StandardSchemaWithJSON ? StandardSchemaWithJSON.InferOutput<Schema> : never;
 

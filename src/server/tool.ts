@@ -6,8 +6,15 @@ import type { ToolConfig, ToolSchema } from './tool-types.ts';
 export interface Tool {
   name: string;
   config: ToolConfig<ToolSchema | undefined>;
-  /** `capabilities` are the client's, where the connection knows them. */
-  call(args: unknown, ctx: ServerContext, capabilities: object | undefined): Promise<CallToolResult>;
+  call(args: unknown, ctx: ServerContext, serving: Serving): Promise<CallToolResult>;
+}
+
+/** What only the SDK that serves a call knows. */
+export interface Serving {
+  /** The client's, where the connection knows them. */
+  capabilities: object | undefined;
+  /** As one schema, even if it was given key by key. The tool checks its own result against it. */
+  outputSchema: StandardSchemaWithJSON | undefined;
 }
 
 export const READ_ONLY = {

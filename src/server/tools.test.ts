@@ -71,7 +71,7 @@ describe.each(ROUTES)('over %s', (route) => {
   });
 
   test('failures, plain results and output schemas', async () => {
-    const vitrine = new Vitrine();
+    const vitrine = new Vitrine({ onError: () => {} });
     const plain = { content: [{ type: 'text', text: 'as is' }], _meta: { mine: 1 } };
     const outputSchema = z.object({ scene: z.string() });
     vitrine.registerTool('plain', {}, () => plain);

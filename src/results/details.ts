@@ -1,0 +1,52 @@
+// What the author says to the model, as opposed to the summary that we write.
+import { jsonLength } from '../kinds/json-length.ts';
+import { clip, count } from '../kinds/text.ts';
+import { DETAILS_BUDGET } from './budgets.ts';
+import type { Skill } from './read-skill.ts';
+
+const MAX_NOTES = 4;
+const NOTE_LENGTH = 600;
+/** For the lines that say what was cut, and how to read it. */
+const POINTER_ROOM = 300;
+
+export interface Details {
+  /** Within the budget. */
+  shown: string;
+  /** All of it, if `shown` is cut short. */
+  whole?: string;
+}
+
+/** The message, the error, the hint, the other facts, and what had to be left out. */
+export function detailsOf({ message, error, prompt, facts, omissions }: Skill): Details {
+  const notes = omissions.slice(0, MAX_NOTES).map(({ note }) => clip(note, NOTE_LENGTH));
+  if (omissions.length > MAX_NOTES) notes.push(`${count(omissions.length - MAX_NOTES, 'more value')} left out.`);
+  const lines = [
+    message,
+    error && `Error: ${error}`,
+    prompt && `Next: ${prompt}`,
+    Object.keys(facts).length > 0 && `Context: ${JSON.stringify(facts)}`,
+    notes.join('\n'),
+  ].filter((line): line is string => Boolean(line));
+  const whole = lines.join('\n');
+  if (jsonLength(whole, DETAILS_BUDGET) <= DETAILS_BUDGET) return { shown: whole };
+  return { shown: clipEach(lines, DETAILS_BUDGET - POINTER_ROOM).join('\n'), whole };
+}
+
+/** Short lines stay whole and long ones share the rest, so that a long log cannot push out the error. */
+function clipEach(lines: string[], room: number): string[] {
+  const clipped = [...lines];
+  const shortestFirst = [...lines.entries()].sort(([, one], [, other]) => one.length - other.length);
+  let left = room;
+  for (const [turn, [index, line]] of shortestFirst.entries()) {
+    clipped[index] = clipAsJson(line, Math.floor(left / (lines.length - turn)));
+    left -= jsonLength(clipped[index], Infinity);
+  }
+  return clipped;
+}
+
+/** In JSON, one control character takes six. */
+function clipAsJson(line: string, room: number): string {
+  let length = room - '""'.length;
+  while (jsonLength(clip(line, length), room) > room) length = Math.floor(length * 0.95);
+  return clip(line, length);
+}

@@ -1,0 +1,41 @@
+// `structuredContent`, for a tool that has an output schema.
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import type { StandardSchemaV1 } from '@standard-schema/spec';
+import { jsonLength } from '../kinds/json-length.ts';
+import { count } from '../kinds/text.ts';
+import { STDIO_BYTES, STRUCTURED_BUDGET } from './budgets.ts';
+import { checkSchema } from './check-schema.ts';
+import type { Skill } from './read-skill.ts';
+
+const LEAD = 'Invalid structured content';
+
+/** What the schema gives back for a skill's facts: that, and not its input, is what clients check against the schema. */
+export async function structuredContentOf(skill: Skill, schema: StandardSchemaV1, overHttp: boolean): Promise<unknown> {
+  const { facts, context, rich } = skill;
+  const value = await checkSchema(schema, facts, LEAD).catch((fault: unknown) => {
+    if (Object.keys(facts).length === Object.keys(context).length) throw fault;
+    // A strict schema may describe the context alone.
+    return checkSchema(schema, context, LEAD).catch(() => Promise.reject(fault));
+  });
+  if (rich && jsonLength(value, STRUCTURED_BUDGET) > STRUCTURED_BUDGET) {
+    throw tooLarge(count(STRUCTURED_BUDGET, 'character'));
+  }
+  if (!overHttp && new TextEncoder().encode(JSON.stringify(value)).length > STDIO_BYTES) {
+    throw tooLarge(`${count(STDIO_BYTES, 'byte')} over stdio`);
+  }
+  return value;
+}
+
+/** As the SDKs do, it checks a protocol result and changes nothing. */
+export async function checkStructuredContent(result: CallToolResult, schema: StandardSchemaV1): Promise<void> {
+  if (result.isError || (result.resultType ?? 'complete') !== 'complete') return;
+  if (result.structuredContent === undefined)
+    throw new Error(`${LEAD}: there is none, and the tool has a schema for it.`);
+  await checkSchema(schema, result.structuredContent, LEAD);
+}
+
+function tooLarge(limit: string): RangeError {
+  return new RangeError(
+    `The context is over the limit of ${limit} for structuredContent. Move the data into the rich content.`,
+  );
+}
