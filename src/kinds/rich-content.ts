@@ -74,7 +74,7 @@ export class RichContent<Kind extends RichContentKind = RichContentKind> {
     return RichContent.#of('image', buildImage(bytes, mime, options));
   }
 
-  /** The MIME type defaults to the extension's, and `alt` to the file's name. */
+  /** The MIME type defaults to that of the bytes, else the extension's, and `alt` to the file's name. */
   static async imageFromFile(path: string | URL, mime?: string, options?: ImageOptions): Promise<RichContent<'image'>> {
     return RichContent.#of('image', await readImageFile(path, mime, options));
   }

@@ -3,11 +3,13 @@ import { readFile, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import mime from 'mime';
+import { sniffImage } from '../kinds/image/format.ts';
 import { MIB } from '../kinds/limits.ts';
 import type { Content } from '../resources/contents.ts';
 import { NotFoundError } from '../resources/errors.ts';
 
 const MAX_FILE_BYTES = 64 * MIB;
+const WEB_IMAGE = /^image\/(png|jpeg|gif|webp)$/;
 const MISSING = ['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG'];
 
 /** Source files that the registry of types takes for something else, or does not know. */
@@ -35,7 +37,13 @@ export async function file(path: string | URL): Promise<Content> {
   const meta = { size: bytes.length, lastModified: stats.mtime.toISOString() };
   return isUtf8(bytes) && !bytes.includes(0)
     ? { type: 'text', text: bytes.toString(), mime: mimeOf(name), meta }
-    : { type: 'blob', bytes, mime: mime.getType(extname(name)) ?? undefined, meta };
+    : { type: 'blob', bytes, mime: blobType(name, bytes), meta };
+}
+
+/** Hosts hand an image to the model under this type, and images are often saved under another format's extension. */
+function blobType(name: string, bytes: Buffer): string | undefined {
+  const type = mime.getType(extname(name)) ?? undefined;
+  return (WEB_IMAGE.test(type ?? '') && sniffImage(bytes.toString('base64', 0, MIB))?.mime) || type;
 }
 
 /** Node's messages name the server's paths, so they go no further than the `cause`. */

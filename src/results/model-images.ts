@@ -1,9 +1,11 @@
 import type { ContentBlock } from '@modelcontextprotocol/server';
+import { mimeOf } from '../kinds/image/format.ts';
 import { byteLength, type ImagePayload } from '../kinds/image/model.ts';
 import { MIB } from '../kinds/limits.ts';
 import type { JsonObject, RichDict } from '../kinds/model.ts';
 import { walkParts } from '../kinds/parts.ts';
 import { inline } from '../kinds/text.ts';
+import { imageBlock } from './image-block.ts';
 import { resultUri } from './view-protocol.ts';
 
 /** Draws a chart as PNG bytes, or gives nothing for a spec that it cannot draw. */
@@ -11,8 +13,6 @@ export type ChartRenderer = (spec: JsonObject) => Promise<Uint8Array | undefined
 
 const MAX_INLINE_BYTES = MIB;
 const MAX_BLOCKS = 12;
-/** The formats that models take as input. */
-const INLINE_TYPES = /^image\/(png|jpeg|gif|webp)$/;
 
 interface Audience {
   /** Whether the client draws the view, so that the person already sees the images. */
@@ -21,7 +21,7 @@ interface Audience {
   drawChart(spec: JsonObject): Promise<ImagePayload | undefined>;
 }
 
-/** A result's images as native blocks, up to 1 MiB in all, and as links past that. */
+/** A result's images as native blocks, up to 1 MiB in all, and as links past that or where a model cannot take one. */
 export async function modelImages(
   root: RichDict,
   { drawsViews, handle, drawChart }: Audience,
@@ -36,12 +36,14 @@ export async function modelImages(
     const image = dict.kind === 'chart' ? await drawChart(dict.spec) : (dict as ImagePayload);
     if (!image) continue;
     const size = byteLength(image);
-    if (size <= room && INLINE_TYPES.test(image.mime)) {
+    const block = imageBlock(image, room);
+    if ('type' in block) {
       room -= size;
-      blocks.push({ type: 'image', data: image.data, mimeType: image.mime });
+      blocks.push(block);
     } else if (handle && dict.kind === 'image') {
       const uri = resultUri(handle) + (path && `?part=${path}`);
-      blocks.push({ type: 'resource_link', uri, name: inline(image.alt || 'image', 80), mimeType: image.mime, size });
+      const name = inline(image.alt || 'image', 80);
+      blocks.push({ type: 'resource_link', uri, name, description: block.reason, mimeType: mimeOf(image), size });
     }
   }
   return blocks;

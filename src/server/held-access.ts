@@ -1,5 +1,6 @@
 // The ways to a held result: a tool for the view, a tool for the model, and resources for both.
 
+import { mimeOf } from '../kinds/image/format.ts';
 import { partAt } from '../kinds/parts.ts';
 import { messageOf } from '../kinds/text.ts';
 import { FILTER_OPERATORS } from '../query/query.ts';
@@ -119,7 +120,7 @@ async function readAsResource(held: HeldResults, { uri, vars, ctx }: TemplateRea
   const part = vars.get('part');
   try {
     const dict = part === 'context' ? undefined : partAt(result.content, part);
-    if (dict?.kind === 'image') return raw({ uri, mimeType: dict.mime, blob: dict.data });
+    if (dict?.kind === 'image') return raw({ uri, mimeType: mimeOf(dict), blob: dict.data });
     return text(readResult(result, { part, offset, limit: limit ?? 100, search: vars.lookup('search') }));
   } catch (error) {
     throw new InvalidVarsError(messageOf(error));

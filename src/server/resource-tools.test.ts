@@ -1,6 +1,7 @@
 import { blob, text, Vitrine } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { call, connect, textOf } from '../../test/support/connect.ts';
+import { ballPng } from '../kinds/image/sample.ts';
 
 test('there are no tools unless asked for', async () => {
   expect((await connect(new Vitrine())).getServerCapabilities().tools).toBeUndefined();
@@ -9,7 +10,8 @@ test('there are no tools unless asked for', async () => {
 test.each(['stdio 2026', 'v1 stdio'])('over %s the model can list and read in bounded pages', async (route) => {
   const vitrine = new Vitrine({ resourceTools: true });
   for (let id = 0; id < 60; id++) vitrine.resource(`r://${id}`, 'r', 'About it', () => text('x'.repeat(30_000))).add();
-  vitrine.template('img://{size}', 'img', '', ({ vars }) => blob(new Uint8Array(vars.int('size')), 'image/png')).add();
+  const padded = (size) => Buffer.concat([ballPng([0, 0, 0], 0, 4)], size);
+  vitrine.template('img://{size}', 'img', '', ({ vars }) => blob(padded(vars.int('size')), 'image/png')).add();
   const client = await connect(vitrine, { route });
   const list = async (args) => textOf(await call(client, 'vitrine_list_resources', args));
   const read = (args) => call(client, 'vitrine_read_resource', args);
@@ -20,7 +22,9 @@ test.each(['stdio 2026', 'v1 stdio'])('over %s the model can list and read in bo
   expect(await list({ templates: true })).toContain('img://{size}');
   expect(textOf(await read({ uri: 'r://1' }))).toMatch(/^x{20000}\n.*offset 20000/);
   expect(textOf(await read({ uri: 'r://1', offset: 20_000 }))).toBe('x'.repeat(10_000));
-  expect((await read({ uri: 'img://3' })).content).toEqual([{ type: 'image', data: 'AAAA', mimeType: 'image/png' }]);
+  expect((await read({ uri: 'img://300' })).content).toEqual([
+    { type: 'image', data: padded(300).toString('base64'), mimeType: 'image/png' },
+  ]);
   expect((await read({ uri: 'img://2000000' })).content[0].type).toBe('resource_link');
   expect(await read({ uri: 'r://nope' })).toMatchObject({
     isError: true,

@@ -1,12 +1,15 @@
 // Tools that stand in for resource requests, for clients whose models cannot make them.
-import type { ContentBlock } from '@modelcontextprotocol/server';
+import type { BlobResourceContents, ContentBlock } from '@modelcontextprotocol/server';
+import { mimeOf } from '../kinds/image/format.ts';
+import { byteLength } from '../kinds/image/model.ts';
 import { isRecord } from '../kinds/intake.ts';
 import { MIB } from '../kinds/limits.ts';
 import { cutPoint, digits, inline } from '../kinds/text.ts';
-import type { WireContents } from '../resources/contents.ts';
+import { MIME_BLOB, type WireContents } from '../resources/contents.ts';
 import { challengeFor } from '../resources/scope.ts';
 import { type ResourceService, requestedUri } from '../resources/service.ts';
 import { notFound } from '../resources/wire-error.ts';
+import { imageBlock } from '../results/image-block.ts';
 import { PAGE_URI } from './page.ts';
 import { describedBy, READ_ONLY, type Tool, textResult } from './tool.ts';
 
@@ -74,18 +77,21 @@ export function resourceTools(resources: ResourceService): Tool[] {
 
 function toBlocks(contents: WireContents, offset: number): ContentBlock[] {
   const texts = contents.flatMap((item) => ('text' in item ? item.text : []));
-  const blobs = contents.flatMap((item): ContentBlock[] => {
-    if ('text' in item) return [];
-    const { uri, mimeType, blob } = item;
-    if (blob.length * contents.length > (MIB * 4) / 3) return [{ type: 'resource_link', uri, name: uri, mimeType }];
-    return [
-      mimeType?.startsWith('image/') ? { type: 'image', data: blob, mimeType } : { type: 'resource', resource: item },
-    ];
-  });
+  const blobs = contents.flatMap((item) => ('text' in item ? [] : blobBlock(item, MIB / contents.length)));
   if (texts.length === 0) return blobs;
   const whole = texts.join('\n\n');
   const end = cutPoint(whole, offset + TEXT_PAGE_LENGTH);
   const more =
     end < whole.length ? `\n(Of ${digits(whole.length)} characters. For more, call again with offset ${end}.)` : '';
   return [{ type: 'text', text: whole.slice(offset, end) + more }, ...blobs];
+}
+
+/** `room` is in bytes. */
+function blobBlock(resource: BlobResourceContents, room: number): ContentBlock {
+  const { uri, blob } = resource;
+  const image = { data: blob, mime: resource.mimeType ?? MIME_BLOB };
+  const link = { type: 'resource_link', uri, name: uri, mimeType: mimeOf(image), size: byteLength(image) } as const;
+  if (!/^image\//i.test(link.mimeType)) return link.size > room ? link : { type: 'resource', resource };
+  const block = imageBlock(image, room);
+  return 'type' in block ? block : { ...link, description: block.reason };
 }

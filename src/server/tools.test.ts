@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { z as z3 } from 'zod/v3';
 import { APPS, call, connect, handleOf, ROUTES, read, textOf } from '../../test/support/connect.ts';
+import { ballPng } from '../kinds/image/sample.ts';
 
 const objects = () =>
   skillSuccessWithTable(
@@ -126,7 +127,7 @@ describe.each(ROUTES)('over %s', (route) => {
     const vitrine = new Vitrine();
     const inputSchema = z.object({ size: z.number(), showModel: z.boolean().optional() });
     vitrine.registerTool('a', { inputSchema }, ({ size, showModel }) =>
-      RichContent.image(new Uint8Array(size), 'image/png', { showModel }),
+      RichContent.image(Buffer.concat([ballPng([0, 0, 0], 0, 4)], size), 'image/png', { showModel }),
     );
     const [withApps, without] = [
       await connect(vitrine, { route, capabilities: APPS }),
@@ -134,8 +135,8 @@ describe.each(ROUTES)('over %s', (route) => {
     ];
     const types = async (client, args) => (await call(client, 'a', args)).content.map((block) => block.type);
     // A stateless 2025 server cannot know what its client declared.
-    expect(await types(withApps, { size: 9 })).toEqual(route.includes('stateless') ? ['text', 'image'] : ['text']);
-    expect(await types(withApps, { size: 9, showModel: true })).toEqual(['text', 'image']);
+    expect(await types(withApps, { size: 900 })).toEqual(route.includes('stateless') ? ['text', 'image'] : ['text']);
+    expect(await types(withApps, { size: 900, showModel: true })).toEqual(['text', 'image']);
     expect(await types(without, { size: 1_000_000 })).toEqual(['text', 'image']);
     const [, link] = (await call(without, 'a', { size: 1_200_000 })).content;
     expect(link).toMatchObject({ type: 'resource_link', mimeType: 'image/png', size: 1_200_000 });

@@ -1,3 +1,4 @@
+import { mimeOf } from '../image/format.ts';
 import { imageFacts, readImage } from '../image/kind.ts';
 import { jsonLength } from '../json-length.ts';
 import type { Kind } from '../kind.ts';
@@ -25,7 +26,7 @@ export const gallery: Kind<'gallery'> = {
 
   grid: ({ images }) => ({
     headers: ['part', 'alt', 'mime'],
-    rows: images.map(({ alt, mime }, index) => [index, alt ?? null, mime]),
+    rows: images.map((image, index) => [index, image.alt ?? null, mimeOf(image)]),
   }),
 
   view({ images, title }, room, viewPart) {

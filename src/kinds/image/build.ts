@@ -1,5 +1,6 @@
 import { asBytes, toBase64 } from '../bytes.ts';
 import { MIB } from '../limits.ts';
+import { sniffImage } from './format.ts';
 
 export interface ImageOptions {
   alt?: string | undefined;
@@ -34,13 +35,11 @@ export async function readImageFile(path: string | URL, mime?: string, options?:
   const files = globalThis.process?.getBuiltinModule?.('node:fs/promises');
   if (!files) throw new Error('This runtime has no file system. Pass the bytes to RichContent.image.');
   const name = (path instanceof URL ? decodeURIComponent(path.pathname) : path).split(/[\\/]/).at(-1) ?? '';
-  const type = mime ?? MIME_BY_EXTENSION.get(name.split('.').at(-1)?.toLowerCase() ?? '');
   const stats = await files.stat(path);
   if (!stats.isFile()) throw new TypeError(`Invalid image: "${name}" is not a file`);
-  if (!type) {
-    const known = [...MIME_BY_EXTENSION.keys()].join(', .');
-    throw new TypeError(`Invalid image: "${name}" does not end in .${known}, so pass its MIME type`);
-  }
   checkImageSize(stats.size);
-  return buildImage(await files.readFile(path), type, { ...options, alt: options?.alt ?? name });
+  const data = toBase64(await files.readFile(path));
+  const type = mime ?? sniffImage(data)?.mime ?? MIME_BY_EXTENSION.get(name.split('.').at(-1)?.toLowerCase() ?? '');
+  if (!type) throw new TypeError(`Invalid image: "${name}" is in no format that we know, so pass its MIME type`);
+  return { data, mime: type, alt: options?.alt ?? name, showModel: options?.showModel };
 }

@@ -1,14 +1,12 @@
-import { imageMeta } from 'image-meta';
-import { toUint8Array } from 'js-base64';
 import type { Intake } from '../intake.ts';
 import type { Kind } from '../kind.ts';
 import type { RichDict } from '../model.ts';
 import { count, heading } from '../text.ts';
 import { checkImageSize } from './build.ts';
+import { formatOf, mimeOf } from './format.ts';
 import { byteLength, type ImagePayload } from './model.ts';
 
-/** Enough base64 to get past a photograph's metadata to its size. */
-const HEADER_LENGTH = 256 * 1024;
+const BROWSER_TYPES = /^image\/(a?png|jpe?g|gif|webp|avif|bmp|svg\+xml|x-icon|vnd\.microsoft\.icon)$/;
 
 export const image: Kind<'image'> = {
   parse: (fields, intake) => ({
@@ -22,7 +20,7 @@ export const image: Kind<'image'> = {
   }),
   summarize: (payload) => `${heading('Image', payload.alt)}: ${imageFacts(payload)}.`,
   grid: (payload) => ({ headers: ['alt', 'image'], rows: [[payload.alt ?? null, imageFacts(payload)]] }),
-  view: ({ data, mime, alt }) => ({ data, mime, alt }),
+  view: (payload) => ({ data: payload.data, mime: mimeOf(payload), alt: payload.alt }),
 };
 
 /** An image inside other content: a `RichContent` or its dict. */
@@ -31,18 +29,18 @@ export function readImage(value: unknown, intake: Intake): RichDict<'image'> {
   return part.kind === 'image' ? part : intake.fail(`expected an image, got a ${part.kind}`);
 }
 
-/** Such as `image/png, 640×480, 9,120 bytes`. */
+/** Such as `image/png, 640×480, 9,120 bytes`, and a warning if the person may see no picture. */
 export function imageFacts(payload: ImagePayload): string {
-  return [payload.mime, pixelSize(payload), count(byteLength(payload), 'byte')].filter(Boolean).join(', ');
+  const { width, height } = formatOf(payload) ?? {};
+  const size = width && `${width}×${height}`;
+  return [mimeOf(payload), size, count(byteLength(payload), 'byte'), doubt(payload)].filter(Boolean).join(', ');
 }
 
-function pixelSize({ data }: ImagePayload): string | undefined {
-  try {
-    const { width, height } = imageMeta(toUint8Array(data.slice(0, HEADER_LENGTH)));
-    return width && height ? `${width}×${height}` : undefined;
-  } catch {
-    return undefined;
-  }
+function doubt(payload: ImagePayload): string | undefined {
+  const mime = mimeOf(payload);
+  if (!BROWSER_TYPES.test(mime)) return 'in a format that most browsers cannot draw';
+  // An SVG need not state its size, and is not recognised without one.
+  return formatOf(payload) || mime === 'image/svg+xml' ? undefined : 'but its bytes are not recognised as an image';
 }
 
 /** Line breaks, as `base64` and Python's `encodebytes` write them, and missing padding are put right. */

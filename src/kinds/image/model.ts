@@ -13,5 +13,5 @@ export interface ImageModel {
 
 /** The size of the image file in bytes. */
 export function byteLength({ data }: ImagePayload): number {
-  return (data.length / 4) * 3 - (data.endsWith('==') ? 2 : data.endsWith('=') ? 1 : 0);
+  return Math.floor((data.length * 3) / 4) - (data.endsWith('==') ? 2 : data.endsWith('=') ? 1 : 0);
 }
