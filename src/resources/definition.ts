@@ -60,6 +60,8 @@ export interface Definition {
   description: Description;
   cache?: CacheHint;
   scopeChallenge?: ScopeChallengeHandler;
+  /** It gives what only the person may see, so no tool reads it for the model. */
+  forViewOnly?: boolean;
 }
 
 export interface StaticDefinition extends Definition {

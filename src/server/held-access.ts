@@ -62,22 +62,24 @@ const VIEW_ARGUMENTS = describedBy(
 /** Adds the resources to the catalog, and returns the tools. */
 export function addHeldAccess(catalog: Catalog, held: HeldResults): Tool[] {
   const views = new ViewService(held);
-  const addTemplate = (source: string, read: (request: TemplateReadRequest) => Promise<Content>): unknown =>
-    catalog.addTemplate({
-      template: new CompiledTemplate(source),
-      description: { name: 'held-result' },
-      read,
-      unlisted: true,
-    });
-
-  addTemplate('vitrine://results/{handle}{?part,offset,limit,search}', (request) => readAsResource(held, request));
-  // Errors go as text, because hosts replace a read's error with one of their own.
-  addTemplate('vitrine://results/{handle}/view{?request}', async ({ vars, ctx }) => {
-    try {
-      return text(await views.reply({ ...JSON.parse(vars.get('request')), handle: vars.get('handle') }, ctx));
-    } catch (error) {
-      return text(messageOf(error));
-    }
+  const shared = { description: { name: 'held-result' }, unlisted: true };
+  catalog.addTemplate({
+    ...shared,
+    template: new CompiledTemplate('vitrine://results/{handle}{?part,offset,limit,search}'),
+    read: (request) => readAsResource(held, request),
+  });
+  catalog.addTemplate({
+    ...shared,
+    template: new CompiledTemplate('vitrine://results/{handle}/view{?request}'),
+    forViewOnly: true,
+    // Errors go as text, because hosts replace a read's error with one of their own.
+    async read({ vars, ctx }) {
+      try {
+        return text(await views.reply({ ...JSON.parse(vars.get('request')), handle: vars.get('handle') }, ctx));
+      } catch (error) {
+        return text(messageOf(error));
+      }
+    },
   });
 
   return [

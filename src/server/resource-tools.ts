@@ -67,7 +67,7 @@ export function resourceTools(resources: ResourceService): Tool[] {
         throw new TypeError('offset must be a whole number from 0 up.');
       const uri = requestedUri(given);
       const found = resources.catalog.find(uri);
-      if (!found) throw notFound(uri);
+      if (!found || found.definition.forViewOnly) throw notFound(uri);
       return { content: toBlocks((await resources.read(found, uri, ctx)).contents, offset as number) };
     },
   };

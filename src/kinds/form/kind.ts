@@ -4,6 +4,7 @@ import type { Json } from '../model.ts';
 import { count, heading, inline, listWithin } from '../text.ts';
 import type { FormPayload } from './model.ts';
 import { type Shape, shapeOf } from './schema.ts';
+import { secretHider } from './secrets.ts';
 
 type FieldRow = [name: string, type: string, required: boolean, value: Json, description: string | null];
 
@@ -33,10 +34,11 @@ export const form: Kind<'form'> = {
 function fieldRows({ schema, values = {} }: FormPayload): FieldRow[] {
   const whole = shapeOf(schema, schema);
   const properties: [string, Json, boolean][] = whole.type === 'object' ? whole.properties : [['value', schema, true]];
+  const hide = secretHider(schema);
   return properties.map(([name, property, required]) => {
     const shape = shapeOf(property, schema);
-    const value = Object.hasOwn(values, name) ? values[name] : shape.schema.default;
-    return [name, typeText(shape), required, value ?? null, stringOf(shape.schema.description) ?? null];
+    const value = (Object.hasOwn(values, name) ? values[name] : shape.schema.default) ?? null;
+    return [name, typeText(shape), required, hide(name, value), stringOf(shape.schema.description) ?? null];
   });
 }
 

@@ -106,7 +106,7 @@ function merge(base: Schema, over: Schema): Schema {
 }
 
 /** Anything for a reference that is not a pointer into this schema. */
-function resolve(reference: string, root: Schema): Json {
+export function resolve(reference: string, root: Schema): Json {
   const [start, ...steps] = reference.split('/');
   let target: Json | undefined = start === '#' ? root : undefined;
   for (const step of steps) {

@@ -1,0 +1,66 @@
+import { RichContent, skillSuccess, Vitrine } from 'mcp-vitrine';
+import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { openView } from '../../../test/support/browser.ts';
+import { call, connect, handleOf, read, textOf } from '../../../test/support/connect.ts';
+import { viewUri } from '../../results/view-protocol.ts';
+
+const secret = { type: 'string', format: 'password' };
+const object = (properties, more) => ({ type: 'object', properties: { user: {}, ...properties }, ...more });
+
+test.each([
+  ['a field', object({ a: secret }), { a: 'SECRET' }],
+  ['a Zod field', z.object({ user: z.string(), a: z.string().meta(secret).nullish() }), { a: 'SECRET' }],
+  ['a write-only field', object({ a: { writeOnly: true } }), { a: { b: 'SECRET' } }],
+  ['a default', object({ a: { ...secret, default: 'SECRET' } }), {}],
+  ["a group's default", object({ a: object({ b: secret }, { default: { b: 'SECRET' } }) }), {}],
+  ['a group', object({ a: object({ b: secret }) }), { a: { b: 'SECRET' } }],
+  ['a list', object({ a: { type: 'array', items: object({ b: secret }) } }), { a: [{ b: 'SECRET' }] }],
+  ['a tuple', object({ a: { type: 'array', prefixItems: [{}, secret] } }), { a: [1, 'SECRET'] }],
+  ['an old tuple', object({ a: { items: [secret, {}], additionalItems: secret } }), { a: ['SECRET', 1, 'SECRET'] }],
+  ['a map', object({ a: { type: 'object', additionalProperties: secret } }), { a: { b: 'SECRET' } }],
+  ['a pattern', object({ a: { patternProperties: { '^b': secret } } }), { a: { b: 'SECRET' } }],
+  ['a union', object({ a: { oneOf: [{ type: 'number' }, object({ b: secret })] } }), { a: { b: 'SECRET' } }],
+  [
+    'a cycle',
+    object({ a: { $ref: '#' }, b: secret }, { allOf: [{ $ref: '#/$defs/b' }] }),
+    { a: { a: { b: 'SECRET' } } },
+  ],
+  ['a condition', object({ a: {} }, { if: false, else: object({ a: secret }) }), { a: 'SECRET' }],
+  ['an overridden allOf', { allOf: [object({ a: secret }), object({ a: { title: 'A' } })] }, { a: 'SECRET' }],
+  ['a form of one value', { ...secret, description: 'ann' }, { value: 'SECRET' }],
+])('a password in %s reaches the view and not the model', async (_, schema, values) => {
+  const vitrine = new Vitrine({ resourceTools: true });
+  const form = RichContent.form(schema, { values: { user: 'ann', ...values } });
+  vitrine.registerTool('login', {}, () => RichContent.dashboard([form]));
+  const client = await connect(vitrine);
+  const result = await call(client, 'login');
+  const handle = handleOf(result);
+  const rows = textOf(await call(client, 'vitrine_read_result', { handle, part: '0' }));
+  expect([textOf(result), rows]).toEqual(Array(2).fill(expect.stringContaining('(hidden)')));
+  expect(rows).toContain('ann');
+  const told = [
+    result.content,
+    rows,
+    await read(client, `vitrine://results/${handle}?part=0`),
+    await call(client, 'vitrine_read_resource', { uri: viewUri({ handle, ask: 'all' }) }),
+  ];
+  expect(JSON.stringify(told)).not.toContain('SECRET');
+  expect(textOf(await call(client, 'vitrine_read_result', { handle, part: '0', search: 'SECR' }))).toMatch(/^No rows/);
+  expect(JSON.stringify(result._meta)).toContain('SECRET');
+});
+
+test('a password goes to the submit tool, and not to the chat', async () => {
+  const options = { values: { user: 'ann', pass: 'SECRET' } };
+  const schema = object({ user: { type: 'string' }, pass: secret });
+  const forms = [
+    RichContent.form(schema, { ...options, submitLabel: 'Chat' }),
+    RichContent.form(schema, { ...options, submitLabel: 'Tool', submitTool: 'save' }),
+  ];
+  const save = ({ pass }) => skillSuccess(`Got ${pass}`);
+  const { button, told, sees } = await openView(() => RichContent.dashboard(forms), { tools: { save } });
+  await button('Chat').click();
+  await told('Chat message').toBe('Form submitted:\n{\n  "user": "ann",\n  "pass": "(hidden)"\n}');
+  await button('Tool').click();
+  await sees('Got SECRET');
+});
