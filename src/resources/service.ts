@@ -9,6 +9,7 @@ import { digits } from '../kinds/text.ts';
 import { STDIO_BYTES } from '../results/budgets.ts';
 import { positiveInteger } from '../results/options.ts';
 import { MAX_URI_LENGTH } from '../template/uri-template.ts';
+import { readHint } from './cache.ts';
 import type { Catalog, Found } from './catalog.ts';
 import { toWireContents, type WireContents } from './contents.ts';
 import type { TemplateDefinition } from './definition.ts';
@@ -40,7 +41,7 @@ export class ResourceService {
   }
 
   async read({ definition, vars }: Found, uri: string, ctx: ServerContext): Promise<ReadResourceResult> {
-    const { signal, envelope } = ctx.mcpReq;
+    const { signal } = ctx.mcpReq;
     try {
       if (definition.scopeChallenge) await requireScope(definition, uri, ctx);
       const content = await (vars
@@ -48,8 +49,7 @@ export class ResourceService {
         : definition.read({ uri, signal, ctx }));
       const contents = toWireContents(content, uri, definition.description.mimeType);
       checkSize(contents, this.#maxReadBytes ?? (ctx.http ? Infinity : STDIO_BYTES));
-      // Only requests of 2026-07-28 and later have an envelope, and earlier clients must not see cache fields.
-      return envelope && definition.cache ? { contents, ...definition.cache } : { contents };
+      return { contents, ...readHint(definition, ctx) };
     } catch (error) {
       throw toWireError(error, uri, ctx, this.#errors);
     }

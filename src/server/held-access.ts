@@ -4,6 +4,7 @@ import { mimeOf } from '../kinds/image/format.ts';
 import { partAt } from '../kinds/parts.ts';
 import { messageOf } from '../kinds/text.ts';
 import { FILTER_OPERATORS } from '../query/query.ts';
+import { PRIVATE } from '../resources/cache.ts';
 import type { Catalog } from '../resources/catalog.ts';
 import { type Content, raw, text } from '../resources/contents.ts';
 import type { TemplateReadRequest } from '../resources/definition.ts';
@@ -62,7 +63,7 @@ const VIEW_ARGUMENTS = describedBy(
 /** Adds the resources to the catalog, and returns the tools. */
 export function addHeldAccess(catalog: Catalog, held: HeldResults): Tool[] {
   const views = new ViewService(held);
-  const shared = { description: { name: 'held-result' }, unlisted: true };
+  const shared = { description: { name: 'held-result' }, unlisted: true, cache: PRIVATE };
   catalog.addTemplate({
     ...shared,
     template: new CompiledTemplate('vitrine://results/{handle}{?part,offset,limit,search}'),

@@ -9,6 +9,7 @@ import type {
 } from '@modelcontextprotocol/server';
 import { isRecord } from '../kinds/intake.ts';
 import { messageOf } from '../kinds/text.ts';
+import { listHint, takesHints } from '../resources/cache.ts';
 import { type ResourceService, requestedUri } from '../resources/service.ts';
 import { normalized } from '../resources/uris.ts';
 import { INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, notFound, WireError } from '../resources/wire-error.ts';
@@ -61,15 +62,16 @@ export function useResources(
 
   server.use('resources/list', async (request, ctx, next) => {
     const { items, ...more } = await resources.listResources(request.params?.cursor, ctx);
-    const theirs = await firstPage<ListResourcesResult>(request, ctx, next);
-    return { ...theirs, resources: [...(theirs?.resources ?? []), ...items], ...more };
+    const { resources: theirs = [], ...rest } = await sdkPage<ListResourcesResult>(request, ctx, next);
+    const shown = isFirstPage(request) ? theirs : [];
+    return { ...rest, resources: [...shown, ...items], ...more, ...listHint(catalog, ctx) };
   });
 
   server.use('resources/templates/list', async (request, ctx, next) => {
     const { items, ...more } = await resources.listTemplates(request.params?.cursor);
-    const theirs = await firstPage<ListResourceTemplatesResult>(request, ctx, next);
-    const shown = theirs?.resourceTemplates.filter(({ uriTemplate }) => uriTemplate !== CATCH_ALL_TEMPLATE) ?? [];
-    return { ...theirs, resourceTemplates: [...shown, ...items], ...more };
+    const { resourceTemplates: theirs = [], ...rest } = await sdkPage<ListResourceTemplatesResult>(request, ctx, next);
+    const shown = isFirstPage(request) ? theirs.filter(({ uriTemplate }) => uriTemplate !== CATCH_ALL_TEMPLATE) : [];
+    return { ...rest, resourceTemplates: [...shown, ...items], ...more };
   });
 
   server.use('completion/complete', async (request, ctx, next) => {
@@ -107,8 +109,15 @@ export function useResources(
 }
 
 /** What the author registered directly on the SDK is not paged, so it all goes on the first page. */
-async function firstPage<Listed>(request: JSONRPCRequest, ctx: ServerContext, next: Next): Promise<Listed | undefined> {
-  return request.params?.cursor === undefined ? (ifHandled(next(request, ctx)) as Promise<Listed>) : undefined;
+function isFirstPage(request: JSONRPCRequest): boolean {
+  return request.params?.cursor === undefined;
+}
+
+/** The SDK's own list. It carries the server's cache hint, which all pages must share, so later pages ask for it too. */
+async function sdkPage<Listed>(request: JSONRPCRequest, ctx: ServerContext, next: Next): Promise<Partial<Listed>> {
+  if (!isFirstPage(request) && !takesHints(ctx)) return {};
+  const { cursor: _cursor, ...params } = request.params ?? {};
+  return ((await ifHandled(next({ ...request, params }, ctx))) ?? {}) as Partial<Listed>;
 }
 
 /** Nothing if the SDK has no handler for the method. */

@@ -26,11 +26,17 @@ export const APPS = { extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: [
 
 const info = { name: 'test', version: '1.0.0' };
 
-/** Options: `route`, the client's `capabilities`, `auth` (HTTP only), and `before` and `after`, which get the server. */
-export async function connect(vitrine, { route = 'stdio 2026', capabilities, auth, before, after } = {}) {
+/**
+ * Options: `route`, the client's `capabilities`, `auth` (HTTP only), `serverOptions` (SDK v2 only), and `before` and
+ * `after`, which get the server.
+ */
+export async function connect(
+  vitrine,
+  { route = 'stdio 2026', capabilities, auth, serverOptions, before, after } = {},
+) {
   const v1 = route.startsWith('v1');
   const makeServer = () => {
-    const server = v1 ? new McpServerV1(info) : new McpServer(info);
+    const server = v1 ? new McpServerV1(info) : new McpServer(info, serverOptions);
     before?.(server);
     const attached = v1 ? attachV1(vitrine, server) : vitrine.attach(server);
     after?.(attached);

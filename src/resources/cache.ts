@@ -1,0 +1,24 @@
+// A shared cache gives a public answer to anyone, so what depends on who asks is private, whatever the hints say.
+import type { CacheHint, ServerContext } from '@modelcontextprotocol/server';
+import type { Catalog } from './catalog.ts';
+import type { Definition } from './definition.ts';
+
+export const PRIVATE: CacheHint = { cacheScope: 'private' };
+
+/** Only requests of 2026-07-28 and later have an envelope, and earlier clients must not see cache fields. */
+export function takesHints(ctx: ServerContext): boolean {
+  return ctx.mcpReq.envelope !== undefined;
+}
+
+/** The fields of a read that win over the server's own hints. */
+export function readHint({ cache, scopeChallenge }: Definition, ctx: ServerContext): CacheHint | undefined {
+  if (!takesHints(ctx)) return undefined;
+  return scopeChallenge ? { ...cache, ...PRIVATE } : cache;
+}
+
+/** The same for every page of the list of resources, wherever the guarded instances fall. */
+export function listHint(catalog: Catalog, ctx: ServerContext): CacheHint | undefined {
+  if (!takesHints(ctx)) return undefined;
+  for (const [, { scopeChallenge }] of catalog.listers.from(0)) if (scopeChallenge) return PRIVATE;
+  return undefined;
+}
