@@ -13,6 +13,8 @@ export function takesHints(ctx: ServerContext): boolean {
 /** The fields of a read that win over the server's own hints. */
 export function readHint({ cache, scopeChallenge }: Definition, ctx: ServerContext): CacheHint | undefined {
   if (!takesHints(ctx)) return undefined;
+  // The URI alone does not name an answer that took the client's input.
+  if (ctx.mcpReq.inputResponses || ctx.mcpReq.requestState() !== undefined) return { ...PRIVATE, ttlMs: 0 };
   return scopeChallenge ? { ...cache, ...PRIVATE } : cache;
 }
 

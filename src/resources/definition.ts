@@ -1,4 +1,11 @@
-import type { Annotations, CacheHint, Icon, ScopeChallengeHandler, ServerContext } from '@modelcontextprotocol/server';
+import type {
+  Annotations,
+  CacheHint,
+  Icon,
+  InputRequiredResult,
+  ScopeChallengeHandler,
+  ServerContext,
+} from '@modelcontextprotocol/server';
 import type { ExpandValue } from '../template/expand.ts';
 import type { CompiledTemplate } from '../template/uri-template.ts';
 import type { Vars } from '../template/vars.ts';
@@ -19,7 +26,10 @@ export interface TemplateReadRequest<Name extends string = string> extends ReadR
   vars: Vars<Name>;
 }
 
-export type Read<Request = ReadRequest> = (request: Request) => Content | Promise<Content>;
+/** Gives the content, or the SDK's `inputRequired(…)` to ask the client for something first. */
+export type Read<Request = ReadRequest> = (
+  request: Request,
+) => Content | InputRequiredResult | Promise<Content | InputRequiredResult>;
 
 /** What clients are told of a resource or a template. */
 export interface Description {

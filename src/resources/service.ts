@@ -1,9 +1,11 @@
-import type {
-  CompleteResult,
-  ReadResourceResult,
-  Resource,
-  ResourceTemplateType,
-  ServerContext,
+import {
+  type CompleteResult,
+  type InputRequiredResult,
+  isInputRequiredResult,
+  type ReadResourceResult,
+  type Resource,
+  type ResourceTemplateType,
+  type ServerContext,
 } from '@modelcontextprotocol/server';
 import { digits } from '../kinds/text.ts';
 import { STDIO_BYTES } from '../results/budgets.ts';
@@ -40,13 +42,18 @@ export class ResourceService {
     this.#pageSize = pageSize === undefined ? undefined : positiveInteger('pageSize', pageSize);
   }
 
-  async read({ definition, vars }: Found, uri: string, ctx: ServerContext): Promise<ReadResourceResult> {
+  async read(
+    { definition, vars }: Found,
+    uri: string,
+    ctx: ServerContext,
+  ): Promise<ReadResourceResult | InputRequiredResult> {
     const { signal } = ctx.mcpReq;
     try {
       if (definition.scopeChallenge) await requireScope(definition, uri, ctx);
       const content = await (vars
         ? definition.read({ uri, signal, ctx, vars })
         : definition.read({ uri, signal, ctx }));
+      if (isInputRequiredResult(content)) return content;
       const contents = toWireContents(content, uri, definition.description.mimeType);
       checkSize(contents, this.#maxReadBytes ?? (ctx.http ? Infinity : STDIO_BYTES));
       return { contents, ...readHint(definition, ctx) };

@@ -1,4 +1,5 @@
-import type { ServerContext } from '@modelcontextprotocol/server';
+import { ProtocolError, type ServerContext } from '@modelcontextprotocol/server';
+import { isRecord } from '../kinds/intake.ts';
 import { inline, messageOf } from '../kinds/text.ts';
 import { InvalidVarsError } from '../template/invalid-vars-error.ts';
 import { NotFoundError, TemplateMismatchError } from './errors.ts';
@@ -8,17 +9,8 @@ export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
 
-/** An error as it goes to the client. Both SDKs send a thrown error's `code`, `message` and `data`. */
-export class WireError extends Error {
-  readonly code: number;
-  readonly data: object | undefined;
-
-  constructor(code: number, message: string, data?: object) {
-    super(message);
-    this.code = code;
-    this.data = data;
-  }
-}
+/** An error of ours as it goes to the client. Both SDKs send a thrown error's `code`, `message` and `data`. */
+export class WireError extends ProtocolError {}
 
 export function notFound(uri: string, reason?: string): WireError {
   return new WireError(INVALID_PARAMS, `Resource not found: ${inline(uri, 500)}${reason ? ` (${reason})` : ''}`, {
@@ -36,6 +28,15 @@ export function toWireError(error: unknown, uri: string, ctx: ServerContext, { m
   if (error instanceof WireError) return error;
   // Work that stops because the client cancelled it is no fault.
   if (ctx.mcpReq.signal.aborted) return new WireError(INTERNAL_ERROR, 'The request was cancelled.');
+  if (isSdkError(error)) {
+    const { code, message, data } = error;
+    if (code === INTERNAL_ERROR) report(error, uri);
+    if (!mask) return new WireError(code, message, data);
+    if (code === INTERNAL_ERROR) return new WireError(code, 'Internal error');
+    // The code and the data tell the client what to do next, so only the text is hidden.
+    const missing = code === INVALID_PARAMS && isRecord(data) && 'uri' in data;
+    return new WireError(code, missing ? notFound(uri).message : 'The request was refused.', data);
+  }
   const seen = new Set<unknown>();
   for (let cause = error; cause && !seen.has(cause); cause = (cause as Error).cause) {
     seen.add(cause);
@@ -48,4 +49,10 @@ export function toWireError(error: unknown, uri: string, ctx: ServerContext, { m
   }
   report(error, uri);
   return new WireError(INTERNAL_ERROR, mask ? 'Internal error' : messageOf(error));
+}
+
+/** An error that names its own protocol code. SDK v1 is optional, so its class is known by name. */
+function isSdkError(error: unknown): error is ProtocolError {
+  if (error instanceof ProtocolError) return true;
+  return error instanceof Error && error.name === 'McpError' && Number.isSafeInteger(Reflect.get(error, 'code'));
 }

@@ -17,7 +17,7 @@ export function attachV1<Server extends McpServer>(vitrine: Vitrine, server: Ser
   const usable = withMiddleware(peer);
   const connection = new Connection(peer, core.changes.bus, isLasting);
   peer.registerCapabilities(CAPABILITIES);
-  useResources(usable, core.resources, connection, true);
+  useResources(usable, core.resources, connection, { theirsFirst: true, hasCatchAll: false });
   useTools(usable, core.tools, () => peer.getClientCapabilities());
   connection.onToolsChanged = () => {
     if (server.isConnected()) peer.sendToolListChanged().catch(core.report);

@@ -18,6 +18,7 @@ import { checkSchema } from '../results/check-schema.ts';
 import { ifHandled, type Usable } from '../server/middleware.ts';
 import { type Tool, textResult } from '../server/tool.ts';
 import type { ToolSchema } from '../server/tool-types.ts';
+import { complete } from './use.ts';
 
 const URL_ELICITATION_REQUIRED = -32042;
 
@@ -62,7 +63,8 @@ async function call(
   const given = request.params?.arguments ?? {};
   const args = inputSchema && (await checkSchema(whole(inputSchema), given, `Invalid arguments for tool ${tool.name}`));
   const result = await tool.call(args, ctx, { capabilities, outputSchema: outputSchema && whole(outputSchema) });
-  return { ...result, content: result.content ?? [] };
+  const { content = [], ...rest } = complete(result) as Partial<CallToolResult>;
+  return { ...rest, content };
 }
 
 function describe({ name, config: { inputSchema, outputSchema, scopeChallenge: _challenge, ...rest } }: Tool): object {

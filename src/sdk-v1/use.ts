@@ -1,7 +1,12 @@
 // Gives a server of SDK v1 the `use` and the request context of v2.
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import { ErrorCode, McpError, type ServerNotification, type ServerRequest } from '@modelcontextprotocol/sdk/types.js';
-import type { JSONRPCRequest, Result, ServerContext } from '@modelcontextprotocol/server';
+import {
+  isInputRequiredResult,
+  type JSONRPCRequest,
+  type Result,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import type { Middleware, Usable } from '../server/middleware.ts';
 
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
@@ -16,14 +21,22 @@ export function withMiddleware(peer: object): Usable {
   handlers.get = (method) => {
     const layer = layers.get(method);
     if (!layer) return inner(method);
-    return async (request, extra) =>
-      layer(request, toContext(method, extra), async (passed) => {
+    return async (request, extra) => {
+      const next = async (passed: JSONRPCRequest): Promise<Result> => {
         const handler = inner(method);
         if (!handler) throw new McpError(ErrorCode.MethodNotFound, 'Method not found');
         return handler(passed, extra);
-      });
+      };
+      return complete(await layer(request, toContext(method, extra), next));
+    };
   };
   return { use: (method, middleware) => layers.set(method, middleware) };
+}
+
+/** v1 would send an input-required result as it is, and its clients would not know it. */
+export function complete(result: Result): Result {
+  if (!isInputRequiredResult(result)) return result;
+  throw new Error('The handler returned inputRequired(…), which needs @modelcontextprotocol/server 2, not SDK v1.');
 }
 
 function toContext(method: string, extra: Extra): ServerContext {

@@ -30,7 +30,8 @@ export function attacher(core: Core): (server: McpServer) => void {
     server.server.registerCapabilities(CAPABILITIES);
     const connection = new Connection(server.server, core.changes.bus, isLasting);
     // Installed last, it runs innermost, so the author's own middleware sees every request and all of our answers.
-    connection.onFirstConnect = () => useResources(server.server, core.resources, connection, theirsFirst);
+    connection.onFirstConnect = () =>
+      useResources(server.server, core.resources, connection, { theirsFirst, hasCatchAll: true });
     connection.onToolsChanged = toolMirror(core, server);
     connection.onToolsChanged();
   };

@@ -1,9 +1,25 @@
 // One hidden template stands for the whole catalog, so attaching costs the same for any number of resources, and reads
-// go through the SDK's own scope challenge.
-import { type McpServer, ResourceTemplate, UriTemplate, type Variables } from '@modelcontextprotocol/server';
+// go through the SDK's own scope challenge, cache hints and handling of input-required results.
+import {
+  type McpServer,
+  ResourceTemplate,
+  type ServerContext,
+  UriTemplate,
+  type Variables,
+} from '@modelcontextprotocol/server';
 import type { Catalog, Found } from '../resources/catalog.ts';
 import type { ResourceService } from '../resources/service.ts';
-import { CATCH_ALL_NAME, CATCH_ALL_TEMPLATE, requestedUris } from './middleware.ts';
+import { notFound } from '../resources/wire-error.ts';
+
+const NAME = 'mcp-vitrine';
+
+export const CATCH_ALL_TEMPLATE = 'vitrine://catalog/{+uri}';
+
+/** Stands for a URI of ours that the SDK cannot parse, or would give to one of the author's own templates. */
+export const DETOUR_URI = 'vitrine://catalog';
+
+/** The SDK hands on the normalised URI only. Where a read asked for another, this has that by the request's signal. */
+export const requestedUris: WeakMap<AbortSignal, string> = new WeakMap();
 
 class CatalogTemplate extends UriTemplate {
   readonly #catalog: Catalog;
@@ -19,20 +35,26 @@ class CatalogTemplate extends UriTemplate {
   }
 }
 
-/** Gives a function that registers the template on a server. */
+/** Gives a function that registers the template and the detour on a server. */
 export function catchAll(resources: ResourceService): (server: McpServer) => void {
   const { catalog } = resources;
   const template = new ResourceTemplate(new CatalogTemplate(catalog), { list: undefined });
+  const read = (url: URL, matched: Found | undefined, ctx: ServerContext): ReturnType<ResourceService['read']> => {
+    const requested = requestedUris.get(ctx.mcpReq.signal);
+    const found = requested === undefined ? matched : catalog.find(requested);
+    if (!found) throw notFound(requested ?? url.href);
+    return resources.read(found, requested ?? url.href, ctx);
+  };
   return (server) => {
+    server.registerResource(NAME, DETOUR_URI, {}, (url, ctx) => read(url, undefined, ctx));
     server.registerResource(
-      CATCH_ALL_NAME,
+      NAME,
       template,
       {
         scopeChallenge: (context) =>
           catalog.find(String(context.request.params?.uri))?.definition.scopeChallenge?.(context),
       },
-      (url, found, ctx) =>
-        resources.read(found as unknown as Found, requestedUris.get(ctx.mcpReq.signal) ?? url.href, ctx),
+      (url, matched, ctx) => read(url, matched as unknown as Found, ctx),
     );
   };
 }

@@ -10,9 +10,11 @@ import type {
 import { isRecord } from '../kinds/intake.ts';
 import { messageOf } from '../kinds/text.ts';
 import { listHint, takesHints } from '../resources/cache.ts';
+import type { Found } from '../resources/catalog.ts';
 import { type ResourceService, requestedUri } from '../resources/service.ts';
 import { normalized } from '../resources/uris.ts';
 import { INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, notFound, WireError } from '../resources/wire-error.ts';
+import { CATCH_ALL_TEMPLATE, DETOUR_URI, requestedUris } from './catch-all.ts';
 import type { Connection } from './connection.ts';
 
 type Next = (request: JSONRPCRequest, ctx: ServerContext) => Promise<Result>;
@@ -22,18 +24,18 @@ export interface Usable {
   use(method: string, middleware: Middleware): unknown;
 }
 
-export const CATCH_ALL_NAME = 'mcp-vitrine';
-export const CATCH_ALL_TEMPLATE = 'vitrine://catalog/{+uri}';
+interface Placement {
+  /** The SDK may try one of the author's own templates before it comes to us. */
+  theirsFirst: boolean;
+  /** The SDK can be made to serve any read of ours: see catch-all.ts. */
+  hasCatchAll: boolean;
+}
 
-/** The SDK hands a template the normalised URI only. Where a read spelt it otherwise, this has that by its signal. */
-export const requestedUris: WeakMap<AbortSignal, string> = new WeakMap();
-
-/** `theirsFirst` says that the SDK may try an author's own template before it comes to us. */
 export function useResources(
   server: Usable,
   resources: ResourceService,
   connection: Connection,
-  theirsFirst: boolean,
+  { theirsFirst, hasCatchAll }: Placement,
 ): void {
   const { catalog } = resources;
 
@@ -46,15 +48,20 @@ export function useResources(
 
   server.use('resources/read', async (request, ctx, next) => {
     const uri = requestedUri(request.params?.uri);
+    const serve = (found: Found): Promise<Result> => {
+      if (!hasCatchAll) return resources.read(found, uri, ctx);
+      requestedUris.set(ctx.mcpReq.signal, uri);
+      return next({ ...request, params: { ...request.params, uri: DETOUR_URI } }, ctx);
+    };
     const fixed = theirsFirst && catalog.findStatic(uri);
-    if (fixed) return resources.read(fixed, uri, ctx);
+    if (fixed) return serve(fixed);
     if (normalized(uri) !== uri) requestedUris.set(ctx.mcpReq.signal, uri);
     try {
       return await next(request, ctx);
     } catch (error) {
       if (error instanceof WireError || !isUnclaimed(error, uri)) throw error;
       const found = catalog.find(uri);
-      if (found) return resources.read(found, uri, ctx);
+      if (found) return serve(found);
       // SDK v1 leaves the URI out of its own error.
       throw isRecord((error as WireError).data) ? error : notFound(uri);
     }
@@ -63,7 +70,7 @@ export function useResources(
   server.use('resources/list', async (request, ctx, next) => {
     const { items, ...more } = await resources.listResources(request.params?.cursor, ctx);
     const { resources: theirs = [], ...rest } = await sdkPage<ListResourcesResult>(request, ctx, next);
-    const shown = isFirstPage(request) ? theirs : [];
+    const shown = isFirstPage(request) ? theirs.filter(({ uri }) => uri !== DETOUR_URI) : [];
     return { ...rest, resources: [...shown, ...items], ...more, ...listHint(catalog, ctx) };
   });
 

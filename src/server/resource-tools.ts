@@ -1,5 +1,5 @@
 // Tools that stand in for resource requests, for clients whose models cannot make them.
-import type { BlobResourceContents, ContentBlock } from '@modelcontextprotocol/server';
+import { type BlobResourceContents, type ContentBlock, isInputRequiredResult } from '@modelcontextprotocol/server';
 import { mimeOf } from '../kinds/image/format.ts';
 import { byteLength } from '../kinds/image/model.ts';
 import { isRecord } from '../kinds/intake.ts';
@@ -68,7 +68,8 @@ export function resourceTools(resources: ResourceService): Tool[] {
       const uri = requestedUri(given);
       const found = resources.catalog.find(uri);
       if (!found || found.definition.forViewOnly) throw notFound(uri);
-      return { content: toBlocks((await resources.read(found, uri, ctx)).contents, offset as number) };
+      const result = await resources.read(found, uri, ctx);
+      return isInputRequiredResult(result) ? result : { content: toBlocks(result.contents, offset as number) };
     },
   };
 

@@ -1,4 +1,9 @@
-import type { CallToolResult, ServerContext, StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import type {
+  CallToolResult,
+  InputRequiredResult,
+  ServerContext,
+  StandardSchemaWithJSON,
+} from '@modelcontextprotocol/server';
 import type { JsonObject } from '../kinds/model.ts';
 import type { ToolConfig, ToolSchema } from './tool-types.ts';
 
@@ -6,7 +11,7 @@ import type { ToolConfig, ToolSchema } from './tool-types.ts';
 export interface Tool {
   name: string;
   config: ToolConfig<ToolSchema | undefined>;
-  call(args: unknown, ctx: ServerContext, serving: Serving): Promise<CallToolResult>;
+  call(args: unknown, ctx: ServerContext, serving: Serving): Promise<CallToolResult | InputRequiredResult>;
 }
 
 /** What only the SDK that serves a call knows. */

@@ -28,7 +28,7 @@ const info = { name: 'test', version: '1.0.0' };
 
 /**
  * Options: `route`, the client's `capabilities`, `auth` (HTTP only), `serverOptions` (SDK v2 only), and `before` and
- * `after`, which get the server.
+ * `after`, which get the server. With no `vitrine`, the server is the bare SDK.
  */
 export async function connect(
   vitrine,
@@ -38,6 +38,7 @@ export async function connect(
   const makeServer = () => {
     const server = v1 ? new McpServerV1(info) : new McpServer(info, serverOptions);
     before?.(server);
+    if (!vitrine) return server;
     const attached = v1 ? attachV1(vitrine, server) : vitrine.attach(server);
     after?.(attached);
     return attached;
@@ -53,7 +54,7 @@ export async function connect(
   } else {
     const handle = route.includes('session')
       ? await sessionHandler(makeServer(), v1)
-      : toNodeHandler(createMcpHandler(makeServer, { bus: vitrine.bus }));
+      : toNodeHandler(createMcpHandler(makeServer, { bus: vitrine?.bus }));
     const url = await listen((request, response) => handle(Object.assign(request, { auth }), response));
     const transport = new StreamableHTTPClientTransport(new URL(url));
     await client.connect(transport);
