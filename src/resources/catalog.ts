@@ -72,6 +72,17 @@ export class Catalog {
     return this.#bySource.get(source);
   }
 
+  /** The template that `uri` copies with a variable not filled in. Encoded braces are a value, as expansion gives them. */
+  unexpanded(uri: string): TemplateDefinition | undefined {
+    if (!uri.includes('{')) return undefined;
+    const copied = this.#bySource.get(uri);
+    if (copied) return copied;
+    const found = this.find(uri);
+    if (!found?.vars) return undefined;
+    const names = new Set(uri.match(/{[^{}"]*}/g)?.flatMap((expression) => expression.split(/^{[+#./;?&]?|[,:*}]/)));
+    return found.definition.template.variables.some(({ name }) => names.has(name)) ? found.definition : undefined;
+  }
+
   #registration(undo: ((() => unknown) | undefined)[]): Registration {
     this.#onChange();
     return {

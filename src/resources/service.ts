@@ -7,7 +7,7 @@ import {
   type ResourceTemplateType,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import { digits } from '../kinds/text.ts';
+import { digits, inline } from '../kinds/text.ts';
 import { STDIO_BYTES } from '../results/budgets.ts';
 import { positiveInteger } from '../results/options.ts';
 import { MAX_URI_LENGTH } from '../template/uri-template.ts';
@@ -60,6 +60,16 @@ export class ResourceService {
     } catch (error) {
       throw toWireError(error, uri, ctx, this.#errors);
     }
+  }
+
+  /** As `requestedUri`, but it also refuses a template in place of a URI. */
+  uriToRead(given: unknown): string {
+    const uri = requestedUri(given);
+    const template = this.catalog.unexpanded(uri)?.template;
+    if (!template) return uri;
+    const names = [...new Set(template.variables.map(({ name }) => name))].join(', ');
+    const message = `${inline(uri, 500)} is a URI template, not a resource. Fill in its variables: ${names}.`;
+    throw new WireError(INVALID_PARAMS, message, { reason: 'unexpanded_template', uriTemplate: String(template) });
   }
 
   /** Throws unless the caller may read `uri`. */

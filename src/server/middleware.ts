@@ -47,7 +47,7 @@ export function useResources(
   });
 
   server.use('resources/read', async (request, ctx, next) => {
-    const uri = requestedUri(request.params?.uri);
+    const uri = resources.uriToRead(request.params?.uri);
     const serve = (found: Found): Promise<Result> => {
       if (!hasCatchAll) return resources.read(found, uri, ctx);
       requestedUris.set(ctx.mcpReq.signal, uri);

@@ -7,7 +7,7 @@ import { MIB } from '../kinds/limits.ts';
 import { cutPoint, digits, inline } from '../kinds/text.ts';
 import { MIME_BLOB, type WireContents } from '../resources/contents.ts';
 import { challengeFor } from '../resources/scope.ts';
-import { type ResourceService, requestedUri } from '../resources/service.ts';
+import type { ResourceService } from '../resources/service.ts';
 import { notFound } from '../resources/wire-error.ts';
 import { imageBlock } from '../results/image-block.ts';
 import { PAGE_URI } from './page.ts';
@@ -65,7 +65,7 @@ export function resourceTools(resources: ResourceService): Tool[] {
       const { uri: given, offset = 0 } = args as Record<string, unknown>;
       if (!Number.isSafeInteger(offset) || (offset as number) < 0)
         throw new TypeError('offset must be a whole number from 0 up.');
-      const uri = requestedUri(given);
+      const uri = resources.uriToRead(given);
       const found = resources.catalog.find(uri);
       if (!found || found.definition.forViewOnly) throw notFound(uri);
       const result = await resources.read(found, uri, ctx);
