@@ -3,11 +3,11 @@ import { mkdir, rm, symlink, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Vitrine } from 'mcp-vitrine';
 import { directory, file } from 'mcp-vitrine/node';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { connect, read, watch } from '../../test/support/connect.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
 
-async function serve(files, { prefix = 'docs://', pageSize, ...options } = {}) {
+async function serve(files, { prefix = 'docs://', pageSize, route, ...options } = {}) {
   const outer = await scratchFolder();
   const root = join(outer, 'root');
   for (const [path, content] of Object.entries({
@@ -21,7 +21,7 @@ async function serve(files, { prefix = 'docs://', pageSize, ...options } = {}) {
   const vitrine = new Vitrine({ pageSize });
   const registration = directory(vitrine, prefix, root, options);
   onTestFinished(registration.remove);
-  const client = await connect(vitrine);
+  const client = await connect(vitrine, { route });
   const names = async () => (await client.listResources()).resources.map(({ name }) => name);
   const complete = async (value) =>
     (
@@ -64,6 +64,45 @@ test.each(['docs://', 'file:///', 'app://files'])(
     });
   },
 );
+
+describe.each(['stdio 2026', 'http 2026', 'v1 stdio'])('over %s', (route) => {
+  test.each(['file://', 'file:', 'file:/', 'file:///', 'file://Files'])(
+    'every file listed under %s reads as itself',
+    async (prefix) => {
+      const names = [
+        'README.md',
+        'readme.md',
+        'Docs/a.md',
+        'docs/a.md',
+        'a.md',
+        'localhost/a.md',
+        'Été/a.md',
+        'My Files/a.md',
+      ];
+      names.push('2024/a.md', '0.0.7.232/a.md', 'ｄｏｃｓ/a.md', 'C:/a.md', 'a%41/a.md', 'me@here.txt');
+      const { client } = await serve(Object.fromEntries(names.map((name) => [name, name])), { prefix, route });
+      const { resources } = await client.listResources();
+      const texts = await Promise.all(resources.map(async ({ uri }) => (await read(client, uri))[0].text));
+      expect([texts, texts.length]).toEqual([resources.map(({ name }) => name), names.length]);
+    },
+  );
+
+  test('under file://, a URI that has lost its case is no other file, and the error names file:///', async () => {
+    const { client } = await serve({ 'README.md': '', 'Docs/a.md': '', 'lib/a.md': '' }, { prefix: 'file://', route });
+    for (const uri of [
+      'file://readme.md/',
+      'file://docs/a.md',
+      'file://Lib/a.md',
+      'file://Lib\\a.md',
+      'file://../secret.txt',
+    ]) {
+      await expect(read(client, uri), uri).rejects.toMatchObject({
+        code: -32602,
+        message: expect.stringContaining('file:///'),
+      });
+    }
+  });
+});
 
 test('nothing outside the folder, or hidden in it, is served, listed or completed', async () => {
   const { outer, root, client, names, complete } = await serve(

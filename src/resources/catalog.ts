@@ -5,7 +5,7 @@ import { MAX_URI_LENGTH } from '../template/uri-template.ts';
 import type { Vars } from '../template/vars.ts';
 import type { Definition, Registration, StaticDefinition, TemplateDefinition } from './definition.ts';
 import { Ledger } from './ledger.ts';
-import { hidesSegments, normalized, uriKey } from './uris.ts';
+import { hidesSegments, isLooseFileUri, normalized, uriKey, withFirstSegment } from './uris.ts';
 
 /** What answers a URI. */
 export type Found = { definition: StaticDefinition; vars?: undefined } | { definition: TemplateDefinition; vars: Vars };
@@ -61,11 +61,23 @@ export class Catalog {
     return routed && { definition: routed.value, vars: routed.vars };
   }
 
-  /** Normalising spoils some URIs, such as `file://README.md`, so one that then matches nothing is tried as written. */
+  /** Normalising spoils some URIs, such as `db://host:name`, so one that then matches nothing is tried as written. */
   find(uri: string): Found | undefined {
     const href = normalized(uri);
-    const found = href === undefined ? undefined : this.findNormalized(href);
-    return found ?? (href === uri || hidesSegments(uri) ? undefined : this.findNormalized(uri));
+    if (href === uri) return this.findNormalized(uri);
+    const found = isLooseFileUri(uri) ? this.#findFile(uri, href) : href && this.findNormalized(href);
+    return found || (hidesSegments(uri) ? undefined : this.findNormalized(uri));
+  }
+
+  /** Parsing rewrites what it takes for a host. A variable must never get that, since it may name another file. */
+  #findFile(uri: string, href: string | undefined): Found | undefined {
+    const parsed = href === undefined ? undefined : this.findNormalized(href);
+    const host = href?.split('/')[2] ?? '';
+    const spellsHost =
+      parsed && (!parsed.vars || String(parsed.definition.template).startsWith(`file://${host || '/'}`));
+    if (spellsHost) return parsed;
+    const written = withFirstSegment(uri);
+    return (written && this.findNormalized(written)) || (host === '' ? parsed : undefined);
   }
 
   template(source: string): TemplateDefinition | undefined {

@@ -3,6 +3,8 @@ import { canonical } from '../template/canonical.ts';
 /** The usual sort of URI, which parsing would leave as it is. Special schemes have rules of their own. */
 const ALREADY_NORMAL = /^(?!https?:|file:|wss?:|ftp:)[a-z]+:\/\/[\w-]+(?:\/[\w-][\w.-]*)*$/;
 
+const LOOSE_FILE_URI = /^file:(\/{0,2}[^/?#]+)(.*)$/is;
+
 /** As the SDK sees it: dot segments removed and non-ASCII encoded. Nothing if it is not an absolute URI. */
 export function normalized(uri: string): string | undefined {
   if (ALREADY_NORMAL.test(uri)) return uri;
@@ -21,4 +23,20 @@ export function uriKey(uri: string): string {
 /** Whether normalising would drop a `.` or `..` segment, a backslash or a control character. */
 export function hidesSegments(uri: string): boolean {
   return /\/(\.|%2e){1,2}([/?#]|$)|[\\\p{Cc}]/iu.test(uri);
+}
+
+/** Whether parsing takes the start of a `file:` URI for a host, or adds an empty one, as it does to `file://README.md`. */
+export function isLooseFileUri(uri: string): boolean {
+  return LOOSE_FILE_URI.test(uri);
+}
+
+/** Such a URI with its first segment as written, and the rest normalised. Nothing if that segment could lead out. */
+export function withFirstSegment(uri: string): string | undefined {
+  const [, first = '', rest = ''] = LOOSE_FILE_URI.exec(uri) ?? [];
+  if (hidesSegments(`/${first}`)) return undefined;
+  return `file:${first}${rest.startsWith('/') ? new URL(`file://host${rest}`).href.slice('file://host'.length) : rest}`;
+}
+
+export function hasFileHost(uri: string): boolean {
+  return /^file:\/\/[^/]/i.test(uri);
 }

@@ -3,6 +3,7 @@ import { isRecord } from '../kinds/intake.ts';
 import { inline, messageOf } from '../kinds/text.ts';
 import { InvalidVarsError } from '../template/invalid-vars-error.ts';
 import { NotFoundError, TemplateMismatchError } from './errors.ts';
+import { hasFileHost } from './uris.ts';
 
 export const INVALID_REQUEST = -32600;
 export const METHOD_NOT_FOUND = -32601;
@@ -12,10 +13,13 @@ export const INTERNAL_ERROR = -32603;
 /** An error of ours as it goes to the client. Both SDKs send a thrown error's `code`, `message` and `data`. */
 export class WireError extends ProtocolError {}
 
+const FILE_HOST_NOTE =
+  '. What follows file:// is a host name, and a client may have changed its case. Under file:/// a path keeps its case.';
+
 export function notFound(uri: string, reason?: string): WireError {
-  return new WireError(INVALID_PARAMS, `Resource not found: ${inline(uri, 500)}${reason ? ` (${reason})` : ''}`, {
-    uri,
-  });
+  const note = hasFileHost(uri) ? FILE_HOST_NOTE : '';
+  const message = `Resource not found: ${inline(uri, 500)}${reason ? ` (${reason})` : ''}${note}`;
+  return new WireError(INVALID_PARAMS, message, { uri });
 }
 
 export interface ErrorPolicy {

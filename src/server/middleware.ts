@@ -12,7 +12,7 @@ import { messageOf } from '../kinds/text.ts';
 import { listHint, takesHints } from '../resources/cache.ts';
 import type { Found } from '../resources/catalog.ts';
 import { type ResourceService, requestedUri } from '../resources/service.ts';
-import { normalized } from '../resources/uris.ts';
+import { hasFileHost, normalized } from '../resources/uris.ts';
 import { INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, notFound, WireError } from '../resources/wire-error.ts';
 import { CATCH_ALL_TEMPLATE, DETOUR_URI, requestedUris } from './catch-all.ts';
 import type { Connection } from './connection.ts';
@@ -62,8 +62,8 @@ export function useResources(
       if (error instanceof WireError || !isUnclaimed(error, uri)) throw error;
       const found = catalog.find(uri);
       if (found) return serve(found);
-      // SDK v1 leaves the URI out of its own error.
-      throw isRecord((error as WireError).data) ? error : notFound(uri);
+      // SDK v1 leaves the URI out of its own error, and neither SDK explains a file's lost case.
+      throw isRecord((error as WireError).data) && !hasFileHost(uri) ? error : notFound(uri);
     }
   });
 

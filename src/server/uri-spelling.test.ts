@@ -38,4 +38,17 @@ describe.each(['stdio 2026', 'http 2025 stateless', 'v1 stdio'])('over %s', (rou
       expect(await answer(client, uri)).toEqual(['x://a/{id}', { id }]);
     }
   });
+
+  test("a file URI's host is in any case where a template spells it, and as written where a variable takes it", async () => {
+    const [named, absolute, any] = ['file://nas/{+path}', 'file:///{+path}', 'file://{+path}'];
+    const client = await connect(echoing(named, absolute, any), { route });
+    for (const [uri, template, path] of [
+      ['file://NAS/A', named, 'A'],
+      ['file://localhost/A', absolute, 'A'],
+      ['file:/A', absolute, 'A'],
+      ['file://Other/x/../A', any, 'Other/A'],
+    ]) {
+      expect(await answer(client, uri), uri).toEqual([template, { path }]);
+    }
+  });
 });
