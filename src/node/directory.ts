@@ -6,7 +6,8 @@ import type { Instance, Instances, Registration } from '../resources/definition.
 import { coreOf } from '../server/core.ts';
 import type { Vitrine } from '../server/vitrine.ts';
 import { file, mimeOf } from './file.ts';
-import { Folder, type FolderRules } from './folder.ts';
+import { Folder } from './folder.ts';
+import type { FolderRules } from './rules.ts';
 
 export interface DirectoryOptions extends FolderRules {
   /** The template's name. Default: the folder's. */

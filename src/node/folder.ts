@@ -1,52 +1,33 @@
 import { type Dirent, realpathSync, statSync } from 'node:fs';
 import { readdir, realpath } from 'node:fs/promises';
-import { isAbsolute, join, relative, sep } from 'node:path';
-import picomatch from 'picomatch';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { NotFoundError } from '../resources/errors.ts';
 import { withoutPath } from './file.ts';
-
-export interface FolderRules {
-  /** Globs, from the folder, of the files to serve. Default: all. */
-  include?: string | readonly string[];
-  /** Globs of files and folders to hide. One without a slash applies at any depth. */
-  exclude?: string | readonly string[];
-  /** Serves names that start with a dot. Default false. */
-  dotfiles?: boolean;
-}
+import { compileRules, type FolderRules, type Rules } from './rules.ts';
 
 /** The files under a root that may be served. Paths are relative to it, with forward slashes. */
 export class Folder {
   readonly root: string;
-  readonly #included: (path: string) => boolean;
-  readonly #excluded: (path: string) => boolean;
-  readonly #dotfiles: boolean;
+  readonly #rules: Rules;
 
-  constructor(folder: string | URL, { include, exclude = [], dotfiles = false }: FolderRules) {
+  constructor(folder: string | URL, rules: FolderRules) {
     this.root = realpathSync.native(folder);
     if (!statSync(this.root).isDirectory()) throw new TypeError(`${folder} is not a folder.`);
-    const matcher = (globs: string | readonly string[]): ((path: string) => boolean) =>
-      picomatch(
-        [globs].flat().map((glob) => glob.replace(/\/$/, '/**')),
-        { dot: true },
-      );
-    this.#included = include === undefined ? () => true : matcher(include);
-    this.#excluded = matcher(exclude);
-    this.#dotfiles = dotfiles;
+    const given = resolve(folder instanceof URL ? fileURLToPath(folder) : folder);
+    this.#rules = compileRules(rules, [...new Set([given, this.root])]);
   }
 
   /** Whether nothing on the way to `path` is hidden, or could lead out. */
   isVisible(path: string): boolean {
     const names = path.split('/');
     const hidden = (name: string, index: number): boolean =>
-      /^\.{0,2}$|[\\\0]/.test(name) ||
-      (name[0] === '.' && !this.#dotfiles) ||
-      this.#excluded(name) ||
-      this.#excluded(names.slice(0, index + 1).join('/'));
+      /^\.{0,2}$|[\\\0]/.test(name) || this.#rules.hides(names.slice(0, index + 1).join('/'));
     return path.length <= 4096 && !names.some(hidden);
   }
 
   serves(path: string): boolean {
-    return this.isVisible(path) && this.#included(path);
+    return this.isVisible(path) && this.#rules.includes(path);
   }
 
   pathOf(absolute: string): string {
@@ -81,7 +62,7 @@ export class Folder {
     for (const entry of await this.entries(path)) {
       if (entry.name < passed || !this.isVisible(entry.path)) continue;
       if (entry.isFolder) yield* this.walk(entry.name === passed ? deeper : [], entry.path);
-      else if (entry.name !== passed && this.#included(entry.path)) yield entry.path;
+      else if (entry.name !== passed && this.#rules.includes(entry.path)) yield entry.path;
     }
   }
 }
