@@ -1,4 +1,4 @@
-/** How a host departs from the specification. */
+/** How a host departs from the official bridge. */
 export interface Profile {
   about: string;
   /** What of a result reaches the view. */
@@ -9,13 +9,24 @@ export interface Profile {
   bare?: boolean;
   /** It keeps a view's state, and sends no result to a view that it has state for. */
   keepsState?: boolean;
+  /** It also sends the input and the result of the view's own calls as notifications, around its answer. */
+  echoes?: 'before answering' | 'after answering';
   ignoresView?: boolean;
   asksForOldPage?: boolean;
   bansDataImages?: boolean;
 }
 
 export const PROFILES: Readonly<Record<string, Profile>> = {
-  standard: { about: 'Follows the specification' },
+  standard: { about: 'Does as the official bridge does' },
+  echo: {
+    about: "Sends tool-result after the view's own calls too, as the specification has it",
+    echoes: 'before answering',
+  },
+  'echo-late': {
+    about: 'The same, but after its answer, and strips _meta',
+    echoes: 'after answering',
+    delivers: 'no _meta',
+  },
   'no-meta': { about: 'Strips _meta from results', delivers: 'no _meta' },
   'content-only': { about: 'Delivers content only', delivers: 'content' },
   'tools-only': { about: 'Strips _meta; passes on calls but not reads', delivers: 'no _meta', proxies: 'tools' },

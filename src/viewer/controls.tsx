@@ -5,7 +5,8 @@ import type { Action, ToolCall } from '../kinds/model.ts';
 import { messageOf } from '../kinds/text.ts';
 import { useHost } from './host.ts';
 import { Outcome } from './outcome.tsx';
-import { callTool, textOf } from './requests.ts';
+import { callTool } from './requests.ts';
+import { textOf } from './result-text.ts';
 import { Icon, Loading, Problem } from './ui.tsx';
 import type { Selection } from './view-props.ts';
 

@@ -19,6 +19,8 @@ const PAGING = [
   'undeclared',
   'old-page',
   'minimal',
+  'echo',
+  'echo-late',
 ];
 const EXPLAINED = {
   isolated: 'does not let the view fetch data',

@@ -7,6 +7,7 @@ import { messageOf } from '../kinds/text.ts';
 import { app } from './app.ts';
 import { reportHeight } from './height.ts';
 import { type Host, HostContext, readHost } from './host.ts';
+import { isEcho } from './own-calls.ts';
 import { type Call, Page } from './page.tsx';
 import { savedResult, saveResult } from './saved-result.ts';
 import { applyHostLook } from './theme.ts';
@@ -37,7 +38,9 @@ function show(result: CallToolResult): void {
   draw({ state: 'done', result, turn: ++results });
 }
 
-app.addEventListener('toolresult', (result) => {
+app.addEventListener('toolresult', async (result) => {
+  // Until it shows a result, the view has made no call.
+  if (call.state === 'done' && (await isEcho(result))) return;
   show(result);
   saveResult(result);
 });

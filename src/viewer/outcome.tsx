@@ -6,7 +6,7 @@ import { findHandle, SCENE_META_KEY, type Scene } from '../results/view-protocol
 import { ask } from './ask.ts';
 import { HandleContext, PartView } from './part.tsx';
 import { PlainResult } from './plain-result.tsx';
-import { textOf } from './requests.ts';
+import { textOf } from './result-text.ts';
 import { Loading, Notice, Problem } from './ui.tsx';
 import { useAsync } from './use-async.ts';
 

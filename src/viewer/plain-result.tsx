@@ -1,7 +1,7 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { PartView } from './part.tsx';
-import { textOf } from './requests.ts';
+import { textOf } from './result-text.ts';
 import { Empty, Problem } from './ui.tsx';
 
 /** A result as the model gets it: for tools that return no rich content, and for views that cannot be fetched. */

@@ -3,6 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { JsonObject } from '../kinds/model.ts';
 import { messageOf } from '../kinds/text.ts';
 import { app } from './app.ts';
+import { callServerTool } from './own-calls.ts';
 
 /** Long enough for the person to approve the call and for real work; progress extends it. */
 const TOOL_TIMEOUT_MS = 300_000;
@@ -15,7 +16,7 @@ export async function callTool(name: string, args: JsonObject | undefined): Prom
   const declared = Boolean(app.getHostCapabilities()?.serverTools);
   const timeout = declared ? TOOL_TIMEOUT_MS : UNDECLARED_TOOL_TIMEOUT_MS;
   try {
-    return await app.callServerTool({ name, arguments: args ?? {} }, { timeout });
+    return await callServerTool({ name, arguments: args ?? {} }, timeout);
   } catch (error) {
     const lead = declared ? `The call to ${name} failed` : `This host may not let views call tools such as ${name}`;
     throw new Error(`${lead}: ${messageOf(error)}`);
@@ -54,8 +55,4 @@ async function granted(what: string, request: Promise<{ isError?: boolean | unde
     throw new Error(`The host did not ${what}: ${messageOf(error)}`);
   });
   if (isError) throw new Error(`The host did not ${what}.`);
-}
-
-export function textOf({ content }: CallToolResult): string {
-  return (content ?? []).flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n\n');
 }

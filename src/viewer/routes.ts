@@ -8,7 +8,8 @@ import {
   viewUri,
 } from '../results/view-protocol.ts';
 import { app } from './app.ts';
-import { textOf } from './requests.ts';
+import { callServerTool, isTimeout } from './own-calls.ts';
+import { textOf } from './result-text.ts';
 
 /** How long the first route has to itself before the other is tried too. */
 const HEAD_START_MS = 2_500;
@@ -18,7 +19,7 @@ const PROVEN_TIMEOUT_MS = 45_000;
 type Route = (request: ViewRequest, timeout: number) => Promise<string>;
 
 const byTool: Route = async (request, timeout) =>
-  textOf(await app.callServerTool({ name: VIEW_TOOL, arguments: { ...request } }, { timeout }));
+  textOf(await callServerTool({ name: VIEW_TOOL, arguments: { ...request } }, timeout));
 
 const byResource: Route = async (request, timeout) => {
   const [first] = (await app.readServerResource({ uri: viewUri(request) }, { timeout })).contents;
@@ -60,7 +61,7 @@ async function findRoute(request: ViewRequest): Promise<string> {
 }
 
 function unanswered(error: unknown): never {
-  if (/timed out/i.test(messageOf(error))) throw new Error('The host did not answer the request for this data.');
+  if (isTimeout(error)) throw new Error('The host did not answer the request for this data.');
   throw new Error(
     proven
       ? `The data could not be fetched: ${messageOf(error)}`

@@ -2,7 +2,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { findHandle, isHandle, resultUri } from '../results/view-protocol.ts';
 import { app } from './app.ts';
-import { textOf } from './requests.ts';
+import { textOf } from './result-text.ts';
 
 export function saveResult(result: CallToolResult): void {
   const offered = app.getHostCapabilities()?.viewState;

@@ -28,7 +28,7 @@ interface BridgeOptions {
 let savedState: Record<string, unknown> | null = null;
 
 export function makeBridge({ forward, profile, context, onEvent, onDisplayMode }: BridgeOptions): AppBridge {
-  const { proxies, bare } = profile;
+  const { proxies, bare, echoes } = profile;
   const [calls, reads] = [
     proxies !== 'resources' && proxies !== 'neither',
     proxies !== 'tools' && proxies !== 'neither',
@@ -49,9 +49,16 @@ export function makeBridge({ forward, profile, context, onEvent, onDisplayMode }
     const lost = (): object => JSON.parse(JSON.stringify(params).replace(/\b[0-9a-f]{32}\b/g, '0'.repeat(32)));
     return forward(method, proxies === 'to a lost result' ? lost() : params, signal);
   };
-  if (calls)
-    bridge.oncalltool = async (params, { mcpReq }) =>
-      delivered(await pass('tools/call', params, mcpReq.signal), profile);
+  if (calls) {
+    bridge.oncalltool = async (params, { mcpReq }) => {
+      if (echoes) await bridge.sendToolInput({ arguments: params.arguments ?? {} });
+      const result = delivered(await pass('tools/call', params, mcpReq.signal), profile);
+      if (echoes === 'before answering') await bridge.sendToolResult(result);
+      // The view may have been closed by then.
+      if (echoes === 'after answering') setTimeout(() => bridge.sendToolResult(result).catch(() => {}));
+      return result;
+    };
+  }
   if (reads) {
     bridge.onreadresource = (params, { mcpReq }) => pass('resources/read', params, mcpReq.signal);
     bridge.onlistresources = (params) => pass('resources/list', params ?? {});
