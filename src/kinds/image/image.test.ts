@@ -64,3 +64,10 @@ test('a damaged image says so, and a script in an SVG does not run', async () =>
   await sees('it is damaged');
   await sees('9 × 9');
 });
+
+test('a format that the browser cannot draw is named, and downloads', async () => {
+  const { sees, button, told } = await openView(() => RichContent.imageFromFile('test/fixtures/images/red.exr'));
+  await sees('most browsers cannot draw image/x-exr');
+  await button('Download image').click();
+  await told('Download').toBe('red.exr, 688 bytes');
+});

@@ -4,9 +4,7 @@ import type { RichDict } from '../model.ts';
 import { count, heading } from '../text.ts';
 import { checkImageSize } from './build.ts';
 import { formatOf, mimeOf } from './format.ts';
-import { byteLength, type ImagePayload } from './model.ts';
-
-const BROWSER_TYPES = /^image\/(a?png|jpe?g|gif|webp|avif|bmp|svg\+xml|x-icon|vnd\.microsoft\.icon)$/;
+import { byteLength, type ImagePayload, isWebFormat } from './model.ts';
 
 export const image: Kind<'image'> = {
   parse: (fields, intake) => ({
@@ -38,7 +36,7 @@ export function imageFacts(payload: ImagePayload): string {
 
 function doubt(payload: ImagePayload): string | undefined {
   const mime = mimeOf(payload);
-  if (!BROWSER_TYPES.test(mime)) return 'in a format that most browsers cannot draw';
+  if (!isWebFormat(mime)) return 'in a format that most browsers cannot draw';
   // An SVG need not state its size, and is not recognised without one.
   return formatOf(payload) || mime === 'image/svg+xml' ? undefined : 'but its bytes are not recognised as an image';
 }

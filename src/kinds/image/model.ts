@@ -15,3 +15,8 @@ export interface ImageModel {
 export function byteLength({ data }: ImagePayload): number {
   return Math.floor((data.length * 3) / 4) - (data.endsWith('==') ? 2 : data.endsWith('=') ? 1 : 0);
 }
+
+/** Whether every browser draws this type. */
+export function isWebFormat(mime: string): boolean {
+  return /^image\/(a?png|jpe?g|gif|webp|avif|bmp|svg\+xml|x-icon|vnd\.microsoft\.icon)$/.test(mime);
+}

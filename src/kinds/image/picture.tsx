@@ -2,7 +2,7 @@ import { toUint8Array } from 'js-base64';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { useAsync } from '../../viewer/use-async.ts';
-import type { ImagePayload } from './model.ts';
+import { type ImagePayload, isWebFormat } from './model.ts';
 
 export interface PixelSize {
   width: number;
@@ -51,7 +51,10 @@ function CanvasPicture({ image, alt, style, onSize }: PictureProps): VNode | nul
   if (error !== undefined) {
     return (
       <span class="hint picture-failed" role="alert">
-        This image could not be shown: it is damaged, or this host does not allow {image.mime}.
+        This image could not be shown:{' '}
+        {isWebFormat(image.mime)
+          ? `it is damaged, or this host does not allow ${image.mime}.`
+          : `most browsers cannot draw ${image.mime}.`}
       </span>
     );
   }

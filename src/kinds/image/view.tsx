@@ -50,7 +50,7 @@ export function Figure({ image }: { image: ImagePayload }): VNode {
 
   function save(): void {
     const stem = image.alt?.replace(/\.\w{3,4}$/, '');
-    const extension = image.mime.replace(/^image\/|\+.*/g, '');
+    const extension = image.mime.replace(/^image\/(x-)?|\+.*/g, '');
     download(stem || 'image', extension, image.mime, { blob: image.data }).catch((failure: unknown) =>
       setError(messageOf(failure)),
     );
