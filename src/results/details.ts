@@ -1,9 +1,10 @@
 // What the author says to the model, as opposed to the summary that we write.
 import { jsonLength } from '../kinds/json-length.ts';
-import { clip, count } from '../kinds/text.ts';
+import { clip, count, cutPoint } from '../kinds/text.ts';
 import { DETAILS_BUDGET } from './budgets.ts';
 import type { Skill } from './read-skill.ts';
 
+const ERROR_LEAD = 'Error: ';
 const MAX_NOTES = 4;
 const NOTE_LENGTH = 600;
 /** For the lines that say what was cut, and how to read it. */
@@ -22,7 +23,7 @@ export function detailsOf({ message, error, prompt, facts, omissions }: Skill): 
   if (omissions.length > MAX_NOTES) notes.push(`${count(omissions.length - MAX_NOTES, 'more value')} left out.`);
   const lines = [
     message,
-    error && `Error: ${error}`,
+    error && ERROR_LEAD + error,
     prompt && `Next: ${prompt}`,
     Object.keys(facts).length > 0 && `Context: ${JSON.stringify(facts)}`,
     notes.join('\n'),
@@ -47,6 +48,14 @@ function clipEach(lines: string[], room: number): string[] {
 /** In JSON, one control character takes six. */
 function clipAsJson(line: string, room: number): string {
   let length = room - '""'.length;
-  while (jsonLength(clip(line, length), room) > room) length = Math.floor(length * 0.95);
-  return clip(line, length);
+  const cut = line.startsWith(ERROR_LEAD) ? clipMiddle : clip;
+  while (jsonLength(cut(line, length), room) > room) length = Math.floor(length * 0.95);
+  return cut(line, length);
+}
+
+/** A traceback says at its end what went wrong. */
+function clipMiddle(line: string, length: number): string {
+  if (line.length <= length) return line;
+  const end = line.slice(cutPoint(line, line.length - Math.floor(length / 4)));
+  return clip(line, length - end.length) + end;
 }

@@ -90,17 +90,21 @@ async function plainText(skill: Skill, { held, ctx }: Delivery): Promise<string>
   return cutText(shown, whole, { handle: await held.hold({ bytes, details: whole, textOnly: true, content }, ctx) });
 }
 
-/** Markdown that draws as exactly this text. */
+/** Markdown that draws as this text, with its lines and indents. */
 function asMarkdown(text: string): string {
-  return text.replace(/[!-/:-@[-`{-~]/g, '\\$&').replace(/\r?\n/g, '  \n');
+  return text
+    .replace(/[!-/:-@[-`{-~]/g, '\\$&')
+    .replace(/^[ \t]+/gm, (indent) => '\u00a0'.repeat(indent.length))
+    .replace(/\r?\n/g, '  \n');
 }
 
 async function richResult(skill: Skill, rich: Parsed, outcome: Outcome, delivery: Delivery): Promise<CallToolResult> {
   const { shown, whole } = detailsOf(skill);
+  const error = skill.success && outcome.isError ? skill.omissions[0]?.note : skill.error;
   const draft = {
     bytes: RECORD_BYTES + rich.bytes + 2 * (whole ?? shown).length,
     ...(skill.message && { message: skill.message }),
-    ...(skill.error && { error: skill.error }),
+    ...(error && { error }),
     ...(whole !== undefined && { details: whole }),
     content: rich.dict,
   };

@@ -120,6 +120,23 @@ test('paging a long text gives all of it, and a long message leaves room for the
   expect(whole).toBe(`${message}\nError: Disk full\nContext: {"code":28}`);
 });
 
+test('a long error keeps its end', async () => {
+  const { text } = await deliver(() => ({
+    success: false,
+    error: `Traceback\n${'  in f\n'.repeat(9_000)}KeyError: 7`,
+  }));
+  expect(text).toMatch(/^Error: Traceback\n.*….*KeyError: 7\n\(Cut from/s);
+});
+
+test('the person is told why a result with rich content is an error though the tool succeeded', async () => {
+  const make = () => skillSuccess('Deleted', { n: 'x', __rich__: note });
+  const { result } = await deliver(make, { outputSchema: { n: z.number() } });
+  expect(result._meta['mcp-vitrine/scene']).toMatchObject({
+    message: 'Deleted',
+    error: expect.stringContaining('The tool succeeded, but'),
+  });
+});
+
 test('short text is not held, and long text says so when the store fails', async () => {
   const store = { put: () => Promise.reject(new Error('full')), get: async () => undefined };
   expect(await deliver(() => skillSuccess('x'.repeat(15_000)), { store })).toMatchObject({ reported: [] });
@@ -131,10 +148,10 @@ test('short text is not held, and long text says so when the store fails', async
 });
 
 test('the person sees the start of a long text, as text', async () => {
-  const message = '# *Not* <b>marked</b> &amp; https://example.org/a_b_c';
+  const message = '# *Not* <b>marked</b> &amp; https://example.org/a_b_c\n    indented';
   const { view, sees } = await openView(() => skillSuccess(message, { log: 'word '.repeat(9_000) }));
-  await sees(`${message}\nContext: {"log":"word word`);
-  await sees('(Cut from 45,073 characters.)');
+  await sees(`${message.replace('    ', '\u00a0'.repeat(4))}\nContext: {"log":"word word`);
+  await sees('(Cut from 45,086 characters.)');
   expect(await view.locator('h1, h2, h3, em, b, [role="link"]').count()).toBe(0);
 });
 
