@@ -1,6 +1,6 @@
 // People write globs in the manner of gitignore, of a shell and of Windows, and picomatch matches nothing for what it
 // reads otherwise. A glob that hides is therefore read in every such way, and a file is hidden if any reading fits.
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative, sep } from 'node:path';
 import picomatch from 'picomatch';
 
@@ -12,9 +12,22 @@ export interface Reading {
 
 /** `roots` are the folder's absolute paths: as it was given, and with links followed. */
 export function readingsOf(glob: string, roots: readonly string[]): Reading[] {
-  const spellings = new Set([glob, glob.replaceAll('\\', '/')].map(tidied));
+  const spellings = new Set([glob, glob.replaceAll('\\', '/')].flatMap(choicesOf).map(tidied));
   const placed = [...spellings].flatMap((spelling) => placings(spelling, roots));
   return placed.flatMap(({ glob, anchored }) => literalForms(glob).map((form) => ({ glob: form, anchored })));
+}
+
+/** `{/a,b/}` is two globs, each with a start and an end of its own. */
+function choicesOf(glob: string): string[] {
+  return /^{[^{}]*}$/.test(glob)
+    ? [
+        glob,
+        ...glob
+          .slice(1, -1)
+          .split(',')
+          .filter((choice) => choice.trim()),
+      ]
+    : [glob];
 }
 
 /** Without stray spaces and dots, and with `{key}` and `**.key` as they are meant. */
@@ -52,9 +65,13 @@ function belowRoot(glob: string, root: string): string[] {
   const segments = glob.split('/');
   return segments.flatMap((_, index) => {
     const start = segments.slice(0, index).join('/');
-    if (!start || (start !== root && !picomatch.isMatch(root, start, { dot: true }))) return [];
+    if (!start || !namesRoot(start, root)) return [];
     return segments.slice(start.endsWith('/**') ? index - 1 : index).join('/');
   });
+}
+
+function namesRoot(glob: string, root: string): boolean {
+  return existsSync(glob) ? slashed(realpathSync.native(glob)) === root : picomatch.isMatch(root, glob, { dot: true });
 }
 
 /** Names such as `(admin)`, `[...slug]` and `{{project}}` are glob syntax too, so each sort is taken both ways. */

@@ -67,6 +67,7 @@ test.each([
   ['Private/', [...PRIVATE, 'sub/private/a.md']],
   ['/private', PRIVATE],
   ['/private/', PRIVATE],
+  ['{/private/,./c.pem}', [...PRIVATE, 'c.pem']],
   ['sub/../private//deep', ['private/deep/b.pem']],
   ['private\\deep', ['private/deep/b.pem']],
   ['private/**.pem', ['private/deep/b.pem']],
@@ -87,7 +88,15 @@ test.each([
 
 test('a path to hide may be absolute, or start at the working directory', async () => {
   const { outer, real, root } = await site();
-  for (const start of [root, real, join(outer, '*'), relative('', root), `./${relative('', real)}`]) {
+  symlinkSync(real, join(outer, 'other'));
+  for (const start of [
+    root,
+    real,
+    join(outer, 'other'),
+    join(outer, '*'),
+    relative('', root),
+    `./${relative('', real)}`,
+  ]) {
     expect(await served(root, { exclude: `${start}/private` }), start).toEqual(allBut(PRIVATE));
   }
   expect(await served(root, { exclude: `${outer}/**/*.key` })).toEqual(allBut(KEYS));
@@ -102,6 +111,11 @@ test.each([
   ],
   [['!*.key', '!private'], allBut([...KEYS, ...PRIVATE, 'sub/private/a.md'])],
   [['*.KEY'], ['B.KEY']],
+  [['!(*.*|app|sub)/*.md'], ['private/a.md']],
+  [
+    ['c.pem', './!(sub)/*.md'],
+    ['c.pem', 'private/a.md'],
+  ],
   [['app/\\(admin\\)/*'], ['app/(admin)/a.ts']],
   [
     ['app/!(admin|*slug*)/*.ts', '*.(pem|log)'],
@@ -116,12 +130,19 @@ test.each([
   [{ exclude: '[!a]*' }, 'write [^a]'],
   [{ exclude: '*.key, *.pem' }, 'as an array'],
   [{ include: ['**', '!*.{key,pem'] }, 'not closed'],
-  [{ exclude: '~/site/private' }, 'not expanded'],
+  [{ exclude: '~/site/private' }, 'nothing is expanded'],
+  [{ exclude: '$HOME/site/private' }, 'nothing is expanded'],
+  [{ exclude: 'x:///private' }, 'it is a URI'],
+  [{ exclude: '*.key\nprivate/\n' }, 'as an array'],
+  [{ exclude: '*.key *.pem' }, 'as an array'],
   [{ exclude: '../private' }, 'leads out of the folder'],
   [{ exclude: [/key/] }, 'exclude takes globs, not a RegExp'],
   [{ include: ['*.md', undefined] }, 'include takes globs, not undefined'],
-  [{ include: 'app/(admin)/**' }, 'write \\(admin\\)'],
-  [{ include: ['**', '!(shop)/**'] }, 'write \\(shop\\)'],
+  [{ include: 'app/(admin)/**' }, 'as \\(admin\\)'],
+  [{ include: 'app/[...slug]/**' }, 'or \\[...slug\\]'],
+  [{ include: '!(shop)/**' }, 'hides nothing'],
+  [{ include: ['app/**', '!(admin)/**'] }, 'hides nothing'],
+  [{ include: ['*.md', '!(draft.md)'] }, 'hides nothing'],
 ])('%j is refused at start-up', async (rules, advice) => {
   const { root } = await site();
   expect(() => directory(new Vitrine(), 'x:///', root, rules)).toThrow(advice);

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { describe } from '../kinds/intake.ts';
+import { inline } from '../kinds/text.ts';
+import { faultInHiding, faultInServing } from './glob-faults.ts';
 import { readingsOf } from './glob-readings.ts';
 
 export interface FolderRules {
@@ -30,7 +30,7 @@ export function compileRules({ include, exclude = [], dotfiles }: FolderRules, r
   const included = include === undefined ? undefined : checked('include', include);
   const excluded = checked('exclude', exclude);
   const wanted = included?.filter((glob) => !NEGATION.test(glob)) ?? [];
-  for (const glob of wanted) checkGroups(glob, roots);
+  for (const glob of wanted) refuseIf(faultInServing(glob, wanted.length === 1, roots[0] as string), glob);
   const unwanted = included?.filter((glob) => NEGATION.test(glob)).map((glob) => glob.replace(NEGATION, '')) ?? [];
   const hiders = [...excluded, ...unwanted].map((glob) => hider(glob, roots));
   return {
@@ -45,10 +45,10 @@ function hider(glob: string, roots: readonly string[]): PathTest {
     (path) =>
       test(path) || test(nameOf(path));
   const exact = anywhere(asWritten([glob]));
+  refuseIf(faultInHiding(glob), glob);
   if (NEGATION.test(glob)) return exact;
   const readings = readingsOf(glob, roots);
-  const fault = readings.length === 0 ? 'it leads out of the folder' : whyNothingIsHidden(glob);
-  if (fault) refuse(glob, fault);
+  refuseIf(readings.length === 0 && 'it leads out of the folder', glob);
   // A range of letters is there to tell the cases apart.
   const flags = /\[[^\]]*([a-z]-[a-z]|:upper:|:lower:)/i.test(glob) ? 's' : 'si';
   const tests = readings.map(({ glob: reading, anchored }) => {
@@ -56,12 +56,6 @@ function hider(glob: string, roots: readonly string[]): PathTest {
     return anchored ? test : anywhere(test);
   });
   return (path) => exact(path) || tests.some((test) => test(path.normalize()));
-}
-
-function whyNothingIsHidden(glob: string): string | undefined {
-  if (/^[^{]*\*[^{]*[,;]\s*\*/.test(glob)) return 'give several globs as an array';
-  if (/^~[/\\]/.test(glob)) return '"~" is not expanded, so write the path from the folder';
-  return /(?<!\\){[^}]*,[^}]*$/.test(glob) ? 'a "{" is not closed' : undefined;
 }
 
 function asWritten(globs: string[]): PathTest {
@@ -76,20 +70,12 @@ function checked(option: string, given: string | readonly string[]): string[] {
     if (typeof glob !== 'string' || glob.replace(NEGATION, '').trim() === '') {
       throw new TypeError(`${option} takes globs, not ${describe(glob)}.`);
     }
-    return /(?<!\\)\[!.*]/.test(glob) ? refuse(glob, 'write [^a] for "any character but a"') : glob;
+    return glob;
   });
 }
 
-/** To serve `(admin)` as well as `admin` would be to serve more than was asked for, so the author must choose. */
-function checkGroups(glob: string, roots: readonly string[]): void {
-  const group = /(?:^|\/)(\([^()|/]+\))(?:\/|$)/.exec(glob)?.[1];
-  const negated = /^!(\([^()|/]+\))(?:\/|$)/.exec(glob)?.[1];
-  const name = group ?? (negated && roots.some((root) => existsSync(join(root, negated))) ? negated : undefined);
-  if (name) refuse(glob, `parentheses are glob syntax, so for a folder of that name write \\(${name.slice(1, -1)}\\)`);
-}
-
-function refuse(glob: string, cause: string): never {
-  throw new TypeError(`Invalid glob "${glob}": ${cause}.`);
+function refuseIf(fault: string | false | undefined, glob: string): void {
+  if (fault) throw new TypeError(`Invalid glob "${inline(glob, 200)}": ${fault}.`);
 }
 
 function nameOf(path: string): string {
