@@ -63,21 +63,27 @@ export class Catalog {
 
   /** Normalising spoils some URIs, such as `db://host:name`, so one that then matches nothing is tried as written. */
   find(uri: string): Found | undefined {
-    const href = normalized(uri);
-    if (href === uri) return this.findNormalized(uri);
-    const found = isLooseFileUri(uri) ? this.#findFile(uri, href) : href && this.findNormalized(href);
-    return found || (hidesSegments(uri) ? undefined : this.findNormalized(uri));
+    const href = this.#spelling(uri);
+    const found = href === undefined ? undefined : this.findNormalized(href);
+    return found ?? (href === uri || hidesSegments(uri) ? undefined : this.findNormalized(uri));
   }
 
-  /** Parsing rewrites what it takes for a host. A variable must never get that, since it may name another file. */
-  #findFile(uri: string, href: string | undefined): Found | undefined {
+  /** The same for the spellings of a URI that read the same. */
+  keyOf(uri: string): string {
+    return canonical(this.#spelling(uri) ?? uri);
+  }
+
+  /** Parsing rewrites what it takes for a file's host. A variable must never get that, since it may name another file. */
+  #spelling(uri: string): string | undefined {
+    const href = normalized(uri);
+    if (href === uri || !isLooseFileUri(uri)) return href;
     const parsed = href === undefined ? undefined : this.findNormalized(href);
     const host = href?.split('/')[2] ?? '';
-    const spellsHost =
-      parsed && (!parsed.vars || String(parsed.definition.template).startsWith(`file://${host || '/'}`));
-    if (spellsHost) return parsed;
+    const hostIsLiteral = !parsed?.vars || String(parsed.definition.template).startsWith(`file://${host || '/'}`);
+    if (parsed && hostIsLiteral) return href;
     const written = withFirstSegment(uri);
-    return (written && this.findNormalized(written)) || (host === '' ? parsed : undefined);
+    if (written !== undefined && this.findNormalized(written)) return written;
+    return hostIsLiteral || host === '' ? href : undefined;
   }
 
   template(source: string): TemplateDefinition | undefined {

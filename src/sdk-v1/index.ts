@@ -15,7 +15,7 @@ export function attachV1<Server extends McpServer>(vitrine: Vitrine, server: Ser
   if (server.isConnected()) throw new Error('attachV1 must come before the server connects.');
   core.changes.serving = true;
   const usable = withMiddleware(peer);
-  const connection = new Connection(peer, core.changes.bus, isLasting);
+  const connection = new Connection(peer, core.changes.bus, core.resources.catalog, isLasting);
   peer.registerCapabilities(CAPABILITIES);
   useResources(usable, core.resources, connection, { theirsFirst: true, hasCatchAll: false });
   useTools(usable, core.tools, () => peer.getClientCapabilities());

@@ -28,7 +28,7 @@ export function attacher(core: Core): (server: McpServer) => void {
     const theirsFirst = server.server.getCapabilities().resources !== undefined;
     registerCatchAll(server);
     server.server.registerCapabilities(CAPABILITIES);
-    const connection = new Connection(server.server, core.changes.bus, isLasting);
+    const connection = new Connection(server.server, core.changes.bus, core.resources.catalog, isLasting);
     // Installed last, it runs innermost, so the author's own middleware sees every request and all of our answers.
     connection.onFirstConnect = () =>
       useResources(server.server, core.resources, connection, { theirsFirst, hasCatchAll: true });

@@ -1,6 +1,6 @@
 import type { ServerEvent, ServerEventBus } from '@modelcontextprotocol/server';
 import { MIB } from '../kinds/limits.ts';
-import { uriKey } from '../resources/uris.ts';
+import type { Catalog } from '../resources/catalog.ts';
 import { INVALID_PARAMS, WireError } from '../resources/wire-error.ts';
 
 const MAX_SUBSCRIBED_LENGTH = 2 * MIB;
@@ -22,6 +22,7 @@ export interface Peer {
 export class Connection {
   readonly #peer: Peer;
   readonly #bus: ServerEventBus;
+  readonly #catalog: Catalog;
   /** By key, each URI as the client spelt it. */
   #subscribed: Map<string, string> | undefined;
   #subscribedLength = 0;
@@ -32,9 +33,10 @@ export class Connection {
   onToolsChanged: (() => void) | undefined;
 
   /** `isLasting` tells at connect whether a transport outlives a request. If it cannot, call `join` later. */
-  constructor(peer: Peer, bus: ServerEventBus, isLasting: (transport: object) => boolean) {
+  constructor(peer: Peer, bus: ServerEventBus, catalog: Catalog, isLasting: (transport: object) => boolean) {
     this.#peer = peer;
     this.#bus = bus;
+    this.#catalog = catalog;
     // The SDKs have no event for connecting, and `onclose` on the server is the author's to set.
     const connect = peer.connect;
     peer.connect = (transport: Closable) => {
@@ -67,12 +69,12 @@ export class Connection {
     if (this.#subscribedLength + uri.length > MAX_SUBSCRIBED_LENGTH) {
       throw new WireError(INVALID_PARAMS, 'This connection has reached the limit of 2 MiB of subscribed URIs.');
     }
-    this.#subscribed = (this.#subscribed ?? new Map()).set(uriKey(uri), uri);
+    this.#subscribed = (this.#subscribed ?? new Map()).set(this.#catalog.keyOf(uri), uri);
     this.#subscribedLength += uri.length;
   }
 
   unsubscribe(uri: string): void {
-    const key = uriKey(uri);
+    const key = this.#catalog.keyOf(uri);
     this.#subscribedLength -= this.#subscribed?.get(key)?.length ?? 0;
     this.#subscribed?.delete(key);
   }
@@ -86,7 +88,7 @@ export class Connection {
       return peer.sendResourceListChanged();
     }
     if (event.kind !== 'resource_updated') return undefined;
-    const uri = filtered ? event.uri : this.#subscribed?.get(uriKey(event.uri));
+    const uri = filtered ? event.uri : this.#subscribed?.get(this.#catalog.keyOf(event.uri));
     return uri === undefined ? undefined : peer.sendResourceUpdated({ uri });
   }
 

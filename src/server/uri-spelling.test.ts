@@ -1,6 +1,6 @@
 import { json, Vitrine } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
-import { call, connect, read } from '../../test/support/connect.ts';
+import { call, connect, read, watch } from '../../test/support/connect.ts';
 
 function echoing(...templates) {
   const vitrine = new Vitrine({ resourceTools: true });
@@ -51,4 +51,13 @@ describe.each(['stdio 2026', 'http 2025 stateless', 'v1 stdio'])('over %s', (rou
       expect(await answer(client, uri), uri).toEqual([template, { path }]);
     }
   });
+});
+
+test('a subscription under file:// is to the file that its URI reads', async () => {
+  const vitrine = echoing('file://{+path}', 'file://nas/{+path}');
+  const uris = ['file://README.md', 'file://readme.md', 'file://Sub/a', 'file://NAS/a'];
+  const heard = await watch(await connect(vitrine, { route: 'stdio 2025' }), uris);
+  for (const uri of ['file://sub/a', 'file://README.md', 'file://readme.md', 'file://nas/a'])
+    vitrine.notifyUpdated(uri);
+  await expect.poll(() => heard.updated).toEqual(['file://README.md', 'file://readme.md', 'file://NAS/a']);
 });
