@@ -175,6 +175,16 @@ test('globs and dotfiles hold for reads as for lists', async () => {
     await expect(read(client, `docs://${path}`)).rejects.toThrow('not found');
 });
 
+test('the scope of a directory inside another holds for links, lists and encoded slashes', async () => {
+  const { root, vitrine, client, names, complete } = await serve({ 'a.md': '', 'private/b.md': 'secret' });
+  await symlink('private/b.md', join(root, 'link.md'));
+  directory(vitrine, 'docs://private/', join(root, 'private'), { scopeChallenge: () => ({ scopes: ['staff'] }) });
+  await expect(read(client, 'docs://private/b.md')).rejects.toThrow('needs the scope staff');
+  for (const uri of ['docs://private%2Fb.md', 'docs://link.md'])
+    await expect(read(client, uri)).rejects.toThrow('not found');
+  expect([await names(), await complete('private/')]).toEqual([['a.md'], []]);
+});
+
 test('the list goes on from its place when files come and go', async () => {
   const { root, client } = await serve({ 'a/1': '', 'a/2': '', 'a/3': '', 'a.b': '', c: '' }, { pageSize: 2 });
   const page = (cursor) => client.request({ method: 'resources/list', params: { cursor } });

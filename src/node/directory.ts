@@ -25,15 +25,20 @@ export function directory(
   folder: string | URL,
   options: DirectoryOptions = {},
 ): Registration {
-  const files = new Folder(folder, options);
   const prefix = /[/:]$/.test(uriPrefix) ? uriPrefix : `${uriPrefix}/`;
   const uriOf = (path: string): string => prefix + path.split('/').map(encodeURIComponent).join('/');
+  const { report, resources } = coreOf(vitrine);
+  const source = `${prefix}{+path}`;
+  // Otherwise a link, or a slash written as %2F, would lead past the scope of a directory inside this one.
+  const isGuardedElsewhere = (path: string): boolean => {
+    const definition = resources.catalog.find(uriOf(path))?.definition;
+    return definition?.scopeChallenge !== undefined && definition !== resources.catalog.template(source);
+  };
+  const files = new Folder(folder, options, isGuardedElsewhere);
   const { name = basename(files.root) || 'files', description = `Files in ${name}`, scopeChallenge } = options;
 
   const template = vitrine
-    .template<string>(`${prefix}{+path}`, name, description, async ({ vars }) =>
-      file(await files.locate(vars.get('path'))),
-    )
+    .template<string>(source, name, description, async ({ vars }) => file(await files.locate(vars.get('path'))))
     .withList(({ cursor, limit }) => listFiles(files, uriOf, cursor, limit))
     .withComplete('path', (typed) => completePath(files, typed));
   const registration = (scopeChallenge ? template.withScopeChallenge(scopeChallenge) : template).add();
@@ -47,7 +52,6 @@ export function directory(
     persistent: false,
     awaitWriteFinish: { stabilityThreshold: 60, pollInterval: 20 },
   });
-  const { report } = coreOf(vitrine);
   watcher.on('error', (error) => report(error));
   watcher.on('all', (event, absolute) => {
     const path = files.pathOf(absolute);

@@ -10,8 +10,11 @@ import { compileRules, type FolderRules, type Rules } from './rules.ts';
 export class Folder {
   readonly root: string;
   readonly #rules: Rules;
+  readonly #isWithheld: (path: string) => boolean;
 
-  constructor(folder: string | URL, rules: FolderRules) {
+  /** `isWithheld` keeps back files for a reason that the rules do not know. */
+  constructor(folder: string | URL, rules: FolderRules, isWithheld: (path: string) => boolean = () => false) {
+    this.#isWithheld = isWithheld;
     this.root = realpathSync.native(folder);
     if (!statSync(this.root).isDirectory()) throw new TypeError(`${folder} is not a folder.`);
     const given = resolve(folder instanceof URL ? fileURLToPath(folder) : folder);
@@ -27,7 +30,7 @@ export class Folder {
   }
 
   serves(path: string): boolean {
-    return this.isVisible(path) && this.#rules.includes(path);
+    return this.isVisible(path) && this.#rules.includes(path) && !this.#isWithheld(path);
   }
 
   pathOf(absolute: string): string {
