@@ -132,7 +132,7 @@ test.each([
   [{ include: ['**', '!*.{key,pem'] }, 'not closed'],
   [{ exclude: '~/site/private' }, 'nothing is expanded'],
   [{ exclude: '$HOME/site/private' }, 'nothing is expanded'],
-  [{ exclude: 'x:///private' }, 'it is a URI'],
+  [{ exclude: 'docs://private' }, 'it is a URI'],
   [{ exclude: '*.key\nprivate/\n' }, 'as an array'],
   [{ exclude: '*.key *.pem' }, 'as an array'],
   [{ exclude: '../private' }, 'leads out of the folder'],
