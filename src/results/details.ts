@@ -1,10 +1,12 @@
 // What the author says to the model, as opposed to the summary that we write.
 import { jsonLength } from '../kinds/json-length.ts';
+import type { Json, JsonObject } from '../kinds/model.ts';
 import { clip, count, cutPoint } from '../kinds/text.ts';
 import { DETAILS_BUDGET } from './budgets.ts';
 import type { Skill } from './read-skill.ts';
 
 const ERROR_LEAD = 'Error: ';
+const SHORT_LENGTH = 1_000;
 const MAX_NOTES = 4;
 const NOTE_LENGTH = 600;
 /** For the lines that say what was cut, and how to read it. */
@@ -21,16 +23,24 @@ export interface Details {
 export function detailsOf({ message, error, prompt, facts, omissions }: Skill): Details {
   const notes = omissions.slice(0, MAX_NOTES).map(({ note }) => clip(note, NOTE_LENGTH));
   if (omissions.length > MAX_NOTES) notes.push(`${count(omissions.length - MAX_NOTES, 'more value')} left out.`);
-  const lines = [
-    message,
-    error && ERROR_LEAD + error,
-    prompt && `Next: ${prompt}`,
-    Object.keys(facts).length > 0 && `Context: ${JSON.stringify(facts)}`,
-    notes.join('\n'),
-  ].filter((line): line is string => Boolean(line));
-  const whole = lines.join('\n');
+  const linesWith = (context: JsonObject): string[] =>
+    [
+      message,
+      error && ERROR_LEAD + error,
+      prompt && `Next: ${prompt}`,
+      Object.keys(context).length > 0 && `Context: ${JSON.stringify(context)}`,
+      notes.join('\n'),
+    ].filter((line): line is string => Boolean(line));
+  const whole = linesWith(facts).join('\n');
   if (jsonLength(whole, DETAILS_BUDGET) <= DETAILS_BUDGET) return { shown: whole };
-  return { shown: clipEach(lines, DETAILS_BUDGET - POINTER_ROOM).join('\n'), whole };
+  return { shown: clipEach(linesWith(longLast(facts)), DETAILS_BUDGET - POINTER_ROOM).join('\n'), whole };
+}
+
+/** So that what is cut is the end of a log, and not the status that came after it. */
+function longLast(facts: JsonObject): JsonObject {
+  const entries = Object.entries(facts);
+  const isShort = ([, value]: [string, Json]): boolean => jsonLength(value, SHORT_LENGTH) <= SHORT_LENGTH;
+  return Object.fromEntries([...entries.filter(isShort), ...entries.filter((entry) => !isShort(entry))]);
 }
 
 /** Short lines stay whole and long ones share the rest, so that a long log cannot push out the error. */

@@ -2,11 +2,9 @@ import type { CallToolResult, ContentBlock, ServerContext } from '@modelcontextp
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { buildImage } from '../kinds/image/build.ts';
 import type { ImagePayload } from '../kinds/image/model.ts';
-import { describe, isRecord } from '../kinds/intake.ts';
-import { jsonForm } from '../kinds/json-form.ts';
 import { jsonLength } from '../kinds/json-length.ts';
 import type { JsonObject } from '../kinds/model.ts';
-import { type Parsed, parsedContents } from '../kinds/parse.ts';
+import type { Parsed } from '../kinds/parse.ts';
 import { messageOf } from '../kinds/text.ts';
 import { sceneOf } from './answer-view.ts';
 import { REPLY_BUDGET, VIEW_BUDGET } from './budgets.ts';
@@ -14,9 +12,8 @@ import { detailsOf } from './details.ts';
 import type { HeldResults } from './held-results.ts';
 import { type ChartRenderer, modelImages } from './model-images.ts';
 import { cutText, summaryText } from './model-text.ts';
-import { asProtocolResult } from './protocol-result.ts';
-import { readSkill, type Skill, withoutContent } from './read-skill.ts';
-import { resultBehind } from './skill.ts';
+import type { Skill } from './read-skill.ts';
+import { runTool } from './run-tool.ts';
 import { checkStructuredContent, structuredContentOf } from './structured.ts';
 import { SCENE_META_KEY } from './view-protocol.ts';
 
@@ -39,24 +36,10 @@ type Outcome = Pick<CallToolResult, 'isError' | 'structuredContent'>;
 
 /** Runs a tool, and turns what it returns into what goes on the wire. A protocol result passes through. */
 export async function toWireResult(run: () => unknown, delivery: Delivery): Promise<CallToolResult> {
-  let given: unknown;
-  try {
-    given = await run();
-  } catch (error) {
-    const result = resultBehind(error);
-    if (!result) throw error;
-    return skillResult(withoutContent(readSkill({ ...result }), error), delivery);
-  }
-  const returned = parsedContents.has(given as object) ? { success: true, __rich__: given } : jsonForm(given);
-  const passed = isRecord(returned) && asProtocolResult(returned);
-  if (passed) {
-    if (delivery.outputSchema) await checkStructuredContent(passed, delivery.outputSchema);
-    return passed;
-  }
-  if (isRecord(returned) && 'success' in returned) return skillResult(readSkill(returned), delivery);
-  throw new TypeError(
-    `The tool returned ${describe(returned)}, which is not a RichContent, a skill result or a CallToolResult.`,
-  );
+  const ran = await runTool(run);
+  if ('skill' in ran) return skillResult(ran.skill, delivery);
+  if (delivery.outputSchema) await checkStructuredContent(ran.passed, delivery.outputSchema);
+  return ran.passed;
 }
 
 async function skillResult(read: Skill, delivery: Delivery): Promise<CallToolResult> {

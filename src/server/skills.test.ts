@@ -205,3 +205,15 @@ test('at the top level, __rich__ is drawn, and the model reads neither it nor _m
   expect(text).toMatch(/^Markdown:\nNote\n/);
   expect(result._meta).toMatchObject({ 'mcp-vitrine/scene': { root: { kind: 'markdown' } } });
 });
+
+test('a thrown error has the same budget, and a short one goes as it is', async () => {
+  const { text, failed, more } = await deliver(() => Promise.reject(new Error(`${'warn\n'.repeat(99_000)}OSError`)));
+  expect([failed, text.length < 16_000, text]).toEqual([true, true, expect.stringMatching(/OSError\n\(Cut from/)]);
+  expect(await more({ search: 'oserror' })).toMatch(/^At offset/);
+  expect((await deliver(() => Promise.reject(new Error('Short')))).text).toBe('Short');
+});
+
+test('short keys after a long log are still told', async () => {
+  const { text } = await deliver(() => ({ success: true, log: 'x'.repeat(90_000), status: 'partial', failed: [4] }));
+  expect(text).toMatch(/^Context: {"status":"partial","failed":\[4],"log":"xx/);
+});

@@ -1,0 +1,36 @@
+import { type CallToolResult, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { describe, isRecord } from '../kinds/intake.ts';
+import { jsonForm } from '../kinds/json-form.ts';
+import { parsedContents } from '../kinds/parse.ts';
+import { messageOf } from '../kinds/text.ts';
+import { DETAILS_BUDGET } from './budgets.ts';
+import { asProtocolResult } from './protocol-result.ts';
+import { readSkill, type Skill, withoutContent } from './read-skill.ts';
+import { resultBehind } from './skill.ts';
+
+/** Runs an author's tool, and reads what it gives as one of the two sorts of result. */
+export async function runTool(run: () => unknown): Promise<{ skill: Skill } | { passed: CallToolResult }> {
+  let given: unknown;
+  try {
+    given = await run();
+  } catch (error) {
+    return { skill: skillBehind(error) };
+  }
+  const returned = parsedContents.has(given as object) ? { success: true, __rich__: given } : jsonForm(given);
+  const passed = isRecord(returned) && asProtocolResult(returned);
+  if (passed) return { passed };
+  if (isRecord(returned) && 'success' in returned) return { skill: readSkill(returned) };
+  throw new TypeError(
+    `The tool returned ${describe(returned)}, which is not a RichContent, a skill result or a CallToolResult.`,
+  );
+}
+
+/** An error goes on to the SDK, unless it hides an outcome or is too long, as one that holds a script's stderr may be. */
+function skillBehind(error: unknown): Skill {
+  const unfinished = resultBehind(error);
+  if (unfinished) return withoutContent(readSkill({ ...unfinished }), error);
+  const text = messageOf(error);
+  const asksForUrl = (error as { code?: unknown } | null)?.code === ProtocolErrorCode.UrlElicitationRequired;
+  if (text.length <= DETAILS_BUDGET || asksForUrl) throw error;
+  return readSkill({ success: false, error: text });
+}
