@@ -1,5 +1,12 @@
-import { type CallToolResult, isInputRequiredResult, isSpecType } from '@modelcontextprotocol/server';
+import {
+  type CallToolResult,
+  type ContentBlock,
+  isInputRequiredResult,
+  isSpecType,
+} from '@modelcontextprotocol/server';
 import type { Fields } from '../kinds/intake.ts';
+import { clip } from '../kinds/text.ts';
+import { DETAILS_BUDGET } from './budgets.ts';
 
 const PROTOCOL_RESULT_KEYS = ['content', 'structuredContent', 'isError', 'resultType', 'task'];
 
@@ -16,5 +23,23 @@ export function asProtocolResult(returned: Fields): CallToolResult | undefined {
   const { content = [], structuredContent } = returned;
   if (!Array.isArray(content) || (content.length === 0 && structuredContent == null)) return undefined;
   if (!content.every((block) => isSpecType.ContentBlock(block))) return undefined;
-  return returned.success ? result : { ...result, isError: result.isError ?? true };
+  return withOutcome(result, returned);
+}
+
+/** Beside true content, a skill's own words and its failure would reach nobody. */
+function withOutcome(result: CallToolResult, { success, message, error }: Fields): CallToolResult {
+  const given: ContentBlock[] = result.content?.length
+    ? result.content
+    : [{ type: 'text', text: JSON.stringify(result.structuredContent) }];
+  const untold = (words: unknown): words is string =>
+    typeof words === 'string' &&
+    words !== '' &&
+    !given.some((block) => block.type === 'text' && block.text.includes(words));
+  const lines = [untold(message) && message, untold(error) && `Error: ${error}`].filter((line) => line !== false);
+  const text = lines.map((line) => clip(line, DETAILS_BUDGET / 2)).join('\n');
+  return {
+    ...result,
+    ...(text && { content: [...given, { type: 'text', text }] }),
+    ...(!success && { isError: true }),
+  };
 }

@@ -1,9 +1,10 @@
-import { type Fields, type Intake, isRecord } from '../kinds/intake.ts';
+import { describe, type Fields, type Intake, isRecord } from '../kinds/intake.ts';
 import { jsonForm } from '../kinds/json-form.ts';
-import type { Json, JsonObject } from '../kinds/model.ts';
+import type { JsonObject } from '../kinds/model.ts';
 import { newIntake, type Parsed, parseRich } from '../kinds/parse.ts';
-import { messageOf } from '../kinds/text.ts';
+import { inline, messageOf } from '../kinds/text.ts';
 import { takeRich } from './rich-slot.ts';
+import { errorText } from './skill.ts';
 
 /** Something that could not be sent. The work is done by then, so it never takes the place of the outcome. */
 export interface Omission {
@@ -26,41 +27,43 @@ export interface Skill {
   omissions: Omission[];
 }
 
-/** Only a `success` that is not a boolean is refused. What else is wrong becomes an omission. */
+/** Whatever is wrong with a part of the result becomes an omission. */
 export function readSkill(returned: Fields): Skill {
   // By the protocol's custom, `_meta` is not for the model.
   const [topRich, { success, isError, message, prompt, error, context: given, _meta, ...others }] = takeRich(returned);
   const intake = newIntake('skill result');
-  const succeeded = intake.at('success', () => intake.boolean(success)) && isError !== true;
   const omissions: Omission[] = [];
-  const copy = (place: string[], value: unknown): Json | undefined => {
+  const attempt = <Value>(place: string[], read: () => Value): Value | undefined => {
     try {
-      return copyAt(place, value, intake);
+      return within(place, intake, read);
     } catch (cause) {
-      omissions.push({ note: `A value was left out. ${messageOf(cause)}`, cause });
+      omissions.push({ note: `The key ${inline(place.join('.'), 80)} was left out. ${messageOf(cause)}`, cause });
       return undefined;
     }
   };
   const copyEach = (place: string[], fields: Fields): JsonObject =>
     Object.fromEntries(
       Object.entries(fields).flatMap(([key, value]) => {
-        const copied = copy([...place, key], value);
+        const copied = attempt([...place, key], () => intake.jsonOrNothing(value));
         return copied === undefined ? [] : [[key, copied]];
       }),
     );
   // These are worth reporting in whatever shape they came.
   const words = (key: string, value: unknown): string | undefined => {
-    const said = value instanceof Error ? value.message : copy([key], value);
+    const said = attempt([key], () => (value instanceof Error ? errorText(value) : intake.jsonOrNothing(value)));
     if (said == null || said === false) return undefined;
     return typeof said === 'string' ? said : JSON.stringify(said);
   };
 
+  if (typeof success !== 'boolean') {
+    const note = `It is not known whether the tool succeeded: success is ${describe(success)}, not true or false.`;
+    omissions.push({ note, cause: new TypeError(note) });
+  }
   const said = { message: words('message', message), prompt: words('prompt', prompt), error: words('error', error) };
-  const form = jsonForm(given, 'context') ?? {};
-  const [rich = topRich, fields] = takeRich(isRecord(form) ? form : { context: form });
+  const [rich = topRich, fields = {}] = attempt(['context'], () => takeRich(contextFields(given))) ?? [];
   const context = copyEach(['context'], fields);
   const facts = withTopLevel(context, copyEach([], others));
-  const skill = { success: succeeded, ...said, context, facts, omissions };
+  const skill = { success: success === true && isError !== true, ...said, context, facts, omissions };
   try {
     return { ...skill, rich: rich === undefined ? undefined : parseRich(rich) };
   } catch (cause) {
@@ -75,8 +78,13 @@ export function withoutContent(skill: Skill, cause: unknown): Skill {
   return { ...skill, omissions: [{ note, cause }, ...skill.omissions] };
 }
 
-function copyAt([step, ...deeper]: string[], value: unknown, intake: Intake): Json | undefined {
-  return step === undefined ? intake.jsonOrNothing(value) : intake.at(step, () => copyAt(deeper, value, intake));
+function within<Value>([step, ...deeper]: string[], intake: Intake, read: () => Value): Value {
+  return step === undefined ? read() : intake.at(step, () => within(deeper, intake, read));
+}
+
+function contextFields(context: unknown): Fields {
+  const form = jsonForm(context, 'context') ?? {};
+  return isRecord(form) ? form : { context: form };
 }
 
 /** Where the two disagree about a key, both values are kept. */

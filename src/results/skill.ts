@@ -31,7 +31,18 @@ export function skillSuccess(message: string, context?: SkillContext): SkillResu
 
 /** The tool's result gets `isError: true`. */
 export function skillError(message: string, error: string | Error, context?: SkillContext): SkillResult {
-  return { ...skillSuccess(message, context), success: false, error: error instanceof Error ? error.message : error };
+  return {
+    ...skillSuccess(message, context),
+    success: false,
+    error: error instanceof Error ? errorText(error) : error,
+  };
+}
+
+/** An error's message, unless its `toJSON` leaves that out. The rest of what a `toJSON` gives may hold a request's keys. */
+export function errorText(error: Error): string {
+  const form = jsonForm(error, 'error');
+  const message: unknown = (form as Partial<Error> | null | undefined)?.message ?? form ?? error.name;
+  return typeof message === 'string' ? message : JSON.stringify(message);
 }
 
 /** Stores `content.toDict()` at `result.context.__rich__`, and returns the same object. */

@@ -11,12 +11,15 @@ const LEAD = 'Invalid structured content';
 
 /** What the schema gives back for a skill's facts: that, and not its input, is what clients check against the schema. */
 export async function structuredContentOf(skill: Skill, schema: StandardSchemaV1, overHttp: boolean): Promise<unknown> {
-  const { facts, context, rich } = skill;
-  const value = await checkSchema(schema, facts, LEAD).catch((fault: unknown) => {
-    if (Object.keys(facts).length === Object.keys(context).length) throw fault;
-    // A strict schema may describe the context alone.
-    return checkSchema(schema, context, LEAD).catch(() => Promise.reject(fault));
-  });
+  const { facts, context, rich, success, message = null, error = null, prompt = null } = skill;
+  // A strict schema may describe the context alone, and one written for a script all that it prints.
+  const given = Object.entries({ message, error, prompt }).filter(([, words]) => words !== null);
+  const printed = [Object.fromEntries(given), { message, error, prompt }].map((said) => ({
+    success,
+    ...said,
+    ...facts,
+  }));
+  const value = await firstFit(schema, [facts, context, ...printed]);
   if (rich && jsonLength(value, STRUCTURED_BUDGET) > STRUCTURED_BUDGET) {
     throw tooLarge(count(STRUCTURED_BUDGET, 'character'));
   }
@@ -32,6 +35,13 @@ export async function checkStructuredContent(result: CallToolResult, schema: Sta
   if (result.structuredContent === undefined)
     throw new Error(`${LEAD}: there is none, and the tool has a schema for it.`);
   await checkSchema(schema, result.structuredContent, LEAD);
+}
+
+/** If none fits, the fault is that of the first. */
+async function firstFit(schema: StandardSchemaV1, [first, ...others]: object[]): Promise<unknown> {
+  return checkSchema(schema, first, LEAD).catch((fault: unknown) =>
+    others.length > 0 ? firstFit(schema, others).catch(() => Promise.reject(fault)) : Promise.reject(fault),
+  );
 }
 
 function tooLarge(limit: string): RangeError {

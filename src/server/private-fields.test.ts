@@ -127,3 +127,13 @@ test("a form's values are what JSON.stringify gives", () => {
     { seed: 1 },
   );
 });
+
+test("an error's toJSON decides what is told of it", async () => {
+  const failure = (form) => Object.assign(new Error('SECRET'), { toJSON: () => form });
+  const vitrine = new Vitrine();
+  vitrine.registerTool('helper', {}, () => skillError('m', failure({ code: 5 })));
+  vitrine.registerTool('plain', {}, () => ({ success: false, error: failure({ message: '401', headers: 'SECRET' }) }));
+  const client = await connect(vitrine);
+  expect((await call(client, 'helper')).content[0].text).toBe('m\nError: {"code":5}');
+  expect((await call(client, 'plain')).content[0].text).toBe('Error: 401');
+});

@@ -60,6 +60,15 @@ describe.each(['stdio 2026', 'http 2025 stateless', 'v1 stdio'])('over %s', (rou
     expect(await deliver(() => given, { route })).toMatchObject({ result: given, failed });
   });
 
+  test.each([
+    [{ content: [{ type: 'text', text: 'Body' }], isError: false }, 'Body\nNot posted\nError: quota'],
+    [{ content: [{ type: 'text', text: 'Not posted: quota' }] }, 'Not posted: quota'],
+    [{ structuredContent: { a: 1 } }, '{"a":1}\nNot posted\nError: quota'],
+  ])('a failure beside %j keeps its words', async (keys, text) => {
+    const failure = { success: false, message: 'Not posted', error: 'quota', ...keys };
+    expect(await deliver(() => failure, { route })).toMatchObject({ text, failed: true });
+  });
+
   test('11 MB of context is cut to the budget, and can be paged and searched', async () => {
     const log = `${'line\n'.repeat(1_900_000)}Segfault (core)`;
     const { text, result, more, client } = await deliver(() => skillSuccess('Ran', { log }), { route });
@@ -77,6 +86,18 @@ describe.each(['stdio 2026', 'http 2025 stateless', 'v1 stdio'])('over %s', (rou
     ['a default', z.object({ n: z.number().default(4) }), {}, { n: 4 }],
     ['a conversion', z.object({ n: z.string().transform(Number).pipe(z.number()) }), { n: '5' }, { n: 5 }],
     ['a strict schema', z.strictObject({ n: z.number() }), { took: 2, context: { n: 1 } }, { n: 1 }],
+    [
+      'the whole skill',
+      { success: z.boolean(), message: z.string(), error: z.string().optional() },
+      { message: 'm' },
+      { success: true, message: 'm' },
+    ],
+    [
+      'a null in the skill',
+      { error: z.string().nullable(), n: z.number() },
+      { error: null, n: 1 },
+      { error: null, n: 1 },
+    ],
     ['ArkType', type({ n: 'number', '+': 'delete' }), { n: 1, extra: 2 }, { n: 1 }],
     ['rich content', z.object({ n: z.number() }), { context: { n: 1, extra: 2, __rich__: note } }, { n: 1 }],
   ])('with %s, structuredContent is what the schema gives back', async (_, outputSchema, keys, expected) => {
@@ -195,8 +216,8 @@ test('a value that cannot be sent is named, and the rest goes', async () => {
     false,
     'Saved',
     'Context: {"n":1}',
-    'A value was left out. Invalid skill result: a Map cannot be sent as JSON (at context.a.inner)',
-    'A value was left out. Invalid skill result: a Map cannot be sent as JSON (at context.b.inner)',
+    'The key context.a was left out. Invalid skill result: a Map cannot be sent as JSON (at context.a.inner)',
+    'The key context.b was left out. Invalid skill result: a Map cannot be sent as JSON (at context.b.inner)',
   ]);
 });
 
@@ -216,4 +237,16 @@ test('a thrown error has the same budget, and a short one goes as it is', async 
 test('short keys after a long log are still told', async () => {
   const { text } = await deliver(() => ({ success: true, log: 'x'.repeat(90_000), status: 'partial', failed: [4] }));
   expect(text).toMatch(/^Context: {"status":"partial","failed":\[4],"log":"xx/);
+});
+
+test('a success that is not a boolean, and a context that throws, leave the message', async () => {
+  expect(await deliver(() => ({ success: 1, message: 'Rendered' }))).toMatchObject({
+    failed: true,
+    text: 'Rendered\nIt is not known whether the tool succeeded: success is 1, not true or false.',
+  });
+  const context = { toJSON: () => expect.unreachable('lazy') };
+  expect(await deliver(() => ({ success: true, message: 'Deleted', context }))).toMatchObject({
+    failed: false,
+    text: expect.stringMatching(/^Deleted\nThe key context was left out\. .*lazy/),
+  });
 });
