@@ -1,4 +1,5 @@
 // What the author says to the model, as opposed to the summary that we write.
+import { hideFormValues } from '../kinds/form/secrets.ts';
 import { jsonLength } from '../kinds/json-length.ts';
 import type { Json, JsonObject } from '../kinds/model.ts';
 import { clip, count, cutPoint } from '../kinds/text.ts';
@@ -28,7 +29,7 @@ export function detailsOf({ message, error, prompt, facts, omissions }: Skill): 
       message,
       error && ERROR_LEAD + error,
       prompt && `Next: ${prompt}`,
-      Object.keys(context).length > 0 && `Context: ${JSON.stringify(context)}`,
+      Object.keys(context).length > 0 && `Context: ${JSON.stringify(context, hideFormValues)}`,
       notes.join('\n'),
     ].filter((line): line is string => Boolean(line));
   const whole = linesWith(facts).join('\n');

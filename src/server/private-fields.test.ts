@@ -137,3 +137,7 @@ test("an error's toJSON decides what is told of it", async () => {
   expect((await call(client, 'helper')).content[0].text).toBe('m\nError: {"code":5}');
   expect((await call(client, 'plain')).content[0].text).toBe('Error: 401');
 });
+
+test("a cell's toJSON gets its column's name", () => {
+  expect(RichContent.table([{ pin: { toJSON: (key) => key } }]).toDict().rows).toEqual([['pin']]);
+});

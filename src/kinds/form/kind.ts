@@ -12,7 +12,10 @@ export const form: Kind<'form'> = {
   parse: (fields, intake) => ({
     schema: intake.required(fields, 'schema', intake.jsonObject),
     ...intake.optional(fields, 'title', intake.string),
-    ...intake.optional(fields, 'values', intake.jsonObject),
+    // The usual error would quote the text, which may be JSON with a password in it.
+    ...intake.optional(fields, 'values', (value) =>
+      typeof value === 'string' ? intake.fail('expected an object, got a string') : intake.jsonObject(value),
+    ),
     ...intake.optional(fields, 'submitTool', (value) => intake.string(value) || intake.fail('it is empty')),
     ...intake.optional(fields, 'submitLabel', intake.string),
   }),

@@ -64,3 +64,13 @@ test('a password goes to the submit tool, and not to the chat', async () => {
   await button('Tool').click();
   await sees('Got SECRET');
 });
+
+test('a password is not told from a form that is among the facts, or whose values are text', async () => {
+  const form = RichContent.form(object({ pass: secret }), { values: { user: 'ann', pass: 'SECRET' } });
+  const vitrine = new Vitrine({ onError: () => {} });
+  const __rich__ = { ...form.toDict(), values: '{"pass":"SECRET"}' };
+  vitrine.registerTool('batch', {}, () => skillSuccess('m', { steps: [{ form }], __rich__ }));
+  const told = textOf(await call(await connect(vitrine), 'batch'));
+  expect(told).toMatch(/"values":{"user":"ann","pass":"\(hidden\)"}.*expected an object, got a string/s);
+  expect(told).not.toContain('SECRET');
+});

@@ -1,6 +1,6 @@
 // Keeps passwords from the model. A value is a secret if any schema that might apply to it says so.
 import { isObject, listOf, objectOf, own } from '../json.ts';
-import type { Json } from '../model.ts';
+import type { Json, JsonObject } from '../model.ts';
 import { resolve, type Schema } from './schema.ts';
 
 const HIDDEN = '(hidden)';
@@ -24,6 +24,18 @@ export function secretHider(root: Schema): (field: string, value: Json) => Json 
   // A form of anything but an object has the one field `value`, which the whole schema describes.
   const wholes = (field: string): Schema[] => expand(root).filter((schema) => field === 'value' || isSecret(schema));
   return (field, value) => hide(value, [...expand(root).flatMap(keySchemas(field)), ...wholes(field)]);
+}
+
+/** A form's values, with their secrets hidden. */
+export function withoutSecrets(values: JsonObject, schema: Schema): JsonObject {
+  const hide = secretHider(schema);
+  return Object.fromEntries(Object.entries(values).map(([field, value]) => [field, hide(field, value)]));
+}
+
+/** A replacer for `JSON.stringify`, for a form's dict that is among other data, as when results are nested. */
+export function hideFormValues(_key: string, value: Json): Json {
+  if (!isObject(value) || value.kind !== 'form' || !isObject(value.schema) || !isObject(value.values)) return value;
+  return { ...value, values: withoutSecrets(value.values, value.schema) };
 }
 
 function isSecret({ format, writeOnly }: Schema): boolean {

@@ -18,7 +18,7 @@ import type * as Validator from './engines/validator.ts';
 import { type Entry, entryFor, entryValue } from './entry.ts';
 import { Field } from './field.tsx';
 import { checker, type Problems } from './problems.ts';
-import { secretHider } from './secrets.ts';
+import { withoutSecrets } from './secrets.ts';
 import './styles.css';
 
 const NO_PROBLEMS: Problems = new Map();
@@ -62,9 +62,7 @@ export function FormView({ view }: ViewProps<'form'>): VNode {
       const result = await callTool(submitTool, args);
       return result.isError ? { error: textOf(result) || `${submitTool} failed.` } : { sent: true, result };
     }
-    const hide = secretHider(schema);
-    const shown = Object.fromEntries(Object.entries(args).map(([field, value]) => [field, hide(field, value)]));
-    const text = `${heading('Form', title)} submitted:\n${JSON.stringify(shown, undefined, 2)}`;
+    const text = `${heading('Form', title)} submitted:\n${JSON.stringify(withoutSecrets(args, schema), undefined, 2)}`;
     return sendMessage(text).then(
       () => ({ sent: true }),
       (failure: unknown) => (offers.message ? { error: messageOf(failure) } : { copy: text }),

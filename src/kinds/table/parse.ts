@@ -39,7 +39,8 @@ function readRows(given: unknown, headers: string[], intake: Intake): Json[][] {
       const cell = cells[column];
       if (typeof cell === 'string') bytes += HEADER_BYTES + cell.length;
       else if (Number.isFinite(cell)) bytes += (cell | 0) === cell ? 0 : HEADER_BYTES;
-      else if (cell !== null && typeof cell !== 'boolean') cells[column] = otherCell(cell, index, column, intake);
+      else if (cell !== null && typeof cell !== 'boolean')
+        cells[column] = otherCell(cell, index, column, headers, intake);
     }
     intake.spend(bytes);
     rows[index] = cells;
@@ -47,8 +48,10 @@ function readRows(given: unknown, headers: string[], intake: Intake): Json[][] {
   return rows;
 }
 
-function otherCell(cell: unknown, index: number, column: number, intake: Intake): Json {
-  return intake.at(index, () => intake.at(column, () => intake.json(cell)));
+function otherCell(cell: unknown, index: number, column: number, headers: string[], intake: Intake): Json {
+  // A cell's key is its header. A date is left to the intake, which refuses an invalid one.
+  const form = cell instanceof Date ? cell : jsonForm(cell, headers[column]);
+  return intake.at(index, () => intake.at(column, () => intake.json(form)));
 }
 
 /** An object is read by the headers, as long as that loses nothing. */
