@@ -14,6 +14,8 @@ const png = (width, height) => Buffer.from(encode({ width, height, data: new Uin
 const gif = Buffer.from('R0lGODlhAQABAIAAAP8AAAAAACwAAAAAAQABAAACAkQBADs=', 'base64');
 const comment = Buffer.concat([Buffer.of(0xff, 0xfe, 0xff, 0xff), red('jpg')], 65_537);
 const wordyJpeg = Buffer.concat([red('jpg').subarray(0, 2), ...Array(8).fill(comment), red('jpg').subarray(2)]);
+const exif = Buffer.from('ffe100224578696600004d4d002a00000008000101120003000000010006000000000000', 'hex');
+const turnedJpeg = Buffer.concat([red('jpg').subarray(0, 2), exif, red('jpg').subarray(2)]);
 
 /** What the model gets for the bytes from a tool, and from `vitrine_read_resource`. */
 async function deliver(bytes, mime) {
@@ -32,6 +34,8 @@ test.each([
   ['JPEG called image/jpg', red('jpg'), 'image/jpg', 'image/jpeg, 6×4'],
   ['JPEG after 500 KB of metadata', wordyJpeg, undefined, 'image/jpeg, 6×4'],
   ['WebP called GIF', red('webp'), 'image/gif', 'image/webp, 6×4'],
+  ['JPEG on its side', turnedJpeg, undefined, 'image/jpeg, 4×6'],
+  ['GIF with a line break after it', Buffer.concat([gif, Buffer.from('\n')]), undefined, 'image/gif, 1×1'],
   ['GIF called TIFF', gif, 'image/tiff', 'image/gif, 1×1'],
   ['PNG of 8,000 pixels', png(8_000, 1), 'image/jpeg', 'image/png, 8000×1'],
 ])('%s has the type of its bytes everywhere', async (_, bytes, label, facts) => {

@@ -12,7 +12,8 @@ const IS_WHOLE = new Map<string, (bytes: Uint8Array) => boolean>([
   ['image/png', (bytes) => lastPlaceOf(bytes, [0x49, 0x45, 0x4e, 0x44]) >= 0],
   // An embedded thumbnail has an end mark too, so the mark must follow the last scan.
   ['image/jpeg', (bytes) => lastPlaceOf(bytes, [0xff, 0xd9]) > Math.max(0, lastPlaceOf(bytes, [0xff, 0xda]))],
-  ['image/gif', (bytes) => bytes.findLast((byte) => byte !== 0) === 0x3b],
+  // Blanks may follow the end mark.
+  ['image/gif', (bytes) => lastPlaceOf(bytes, [0x00, 0x3b]) + 1 === bytes.findLastIndex((byte) => byte > 0x20)],
   ['image/webp', (bytes) => new DataView(bytes.buffer, bytes.byteOffset).getUint32(4, true) + 8 <= bytes.length],
 ]);
 

@@ -49,9 +49,11 @@ export function mimeOf(image: ImagePayload): string {
 
 function readHeader(base64: string): ImageFormat | undefined {
   try {
-    const { type = '', width, height } = imageMeta(toUint8Array(base64));
+    const { type = '', width, height, orientation = 1 } = imageMeta(toUint8Array(base64));
     const mime = MIME_BY_TYPE.get(type);
-    return mime && width && height ? { mime, width, height } : undefined;
+    if (!mime || !width || !height) return undefined;
+    // From 5 up, EXIF turns a photograph on its side, and the person sees it so.
+    return orientation >= 5 ? { mime, width: height, height: width } : { mime, width, height };
   } catch {
     return undefined;
   }
