@@ -49,6 +49,11 @@ export function listWithin<Item>(
   return clip(text, room);
 }
 
+/** Model APIs refuse half a surrogate pair, which Python gives for a file name that is not UTF-8. */
+export function wellFormed(text: string): string {
+  return text.replace(/\p{Cs}/gu, '\ufffd');
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

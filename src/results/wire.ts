@@ -5,7 +5,7 @@ import type { ImagePayload } from '../kinds/image/model.ts';
 import { jsonLength } from '../kinds/json-length.ts';
 import type { JsonObject } from '../kinds/model.ts';
 import type { Parsed } from '../kinds/parse.ts';
-import { messageOf } from '../kinds/text.ts';
+import { messageOf, wellFormed } from '../kinds/text.ts';
 import { sceneOf } from './answer-view.ts';
 import { REPLY_BUDGET, VIEW_BUDGET } from './budgets.ts';
 import { detailsOf } from './details.ts';
@@ -47,7 +47,7 @@ async function skillResult(read: Skill, delivery: Delivery): Promise<CallToolRes
   const [omission] = skill.omissions;
   if (omission) delivery.report(omission.cause);
   if (skill.rich) return richResult(skill, skill.rich, outcome, delivery);
-  return { content: [{ type: 'text', text: await plainText(skill, delivery) }], ...outcome };
+  return { content: [{ type: 'text', text: wellFormed(await plainText(skill, delivery)) }], ...outcome };
 }
 
 async function withOutcome(skill: Skill, { outputSchema, ctx }: Delivery): Promise<[Skill, Outcome]> {
@@ -96,7 +96,7 @@ async function richResult(skill: Skill, rich: Parsed, outcome: Outcome, delivery
   const text = [details, summaryText(rich.dict, handle, details.length)].filter(Boolean).join('\n\n');
   const drawChart = (spec: JsonObject): Promise<ImagePayload | undefined> => chartImage(spec, delivery);
   const images = await modelImages(rich.dict, { drawsViews: delivery.drawsViews, handle, drawChart });
-  const content: ContentBlock[] = [{ type: 'text', text }, ...images];
+  const content: ContentBlock[] = [{ type: 'text', text: wellFormed(text) }, ...images];
 
   const budgeted = content.map((block) => (block.type === 'image' ? { ...block, data: '' } : block));
   const room = Math.min(VIEW_BUDGET, REPLY_BUDGET - jsonLength({ content: budgeted, ...outcome }, Infinity));

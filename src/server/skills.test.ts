@@ -250,3 +250,10 @@ test('a success that is not a boolean, and a context that throws, leave the mess
     text: expect.stringMatching(/^Deleted\nThe key context was left out\. .*lazy/),
   });
 });
+
+test('half a surrogate pair never reaches the model', async () => {
+  const name = 'caf\udce9 😀';
+  const { text, more } = await deliver(() => skillSuccessWithTable(name, ['File'], [[name]]));
+  expect([text.split('caf\ufffd 😀').length, await more({})]).toEqual([3, expect.stringContaining('caf\ufffd 😀')]);
+  expect((await deliver(() => skillSuccess(name))).text).toBe('caf\ufffd 😀');
+});

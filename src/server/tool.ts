@@ -5,6 +5,7 @@ import type {
   StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
 import type { JsonObject } from '../kinds/model.ts';
+import { wellFormed } from '../kinds/text.ts';
 import type { ToolConfig, ToolSchema } from './tool-types.ts';
 
 /** A tool in the form that either SDK can serve. */
@@ -43,5 +44,5 @@ export function describedBy(properties: JsonObject, required: string[]): Standar
 }
 
 export function textResult(text: string): CallToolResult {
-  return { content: [{ type: 'text', text }] };
+  return { content: [{ type: 'text', text: wellFormed(text) }] };
 }
