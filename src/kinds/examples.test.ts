@@ -1,11 +1,13 @@
 // The suite that every kind's examples go through.
-import axe from 'axe-core';
+import { readFileSync } from 'node:fs';
 import { RichContent, RichContentKind } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { settled } from '../../scripts/stage.ts';
 import { openView } from '../../test/support/browser.ts';
 import { examplesOf, SAMPLES } from './example.ts';
 import { summarize } from './parts.ts';
+
+const AXE = readFileSync('node_modules/axe-core/axe.min.js', 'utf8');
 
 /** These judge a whole page, and a view is a fragment of the host's. */
 const PAGE_RULES = { 'page-has-heading-one': { enabled: false }, 'heading-order': { enabled: false } };
@@ -31,7 +33,7 @@ for (const kind of Object.values(RichContentKind)) {
       async ({ name, content, shows }) => {
         const { page, view, sees } = await openView(content);
         const main = view.locator('main');
-        await main.evaluate((_, source) => new Function(source)(), axe.source);
+        await main.evaluate((_, source) => new Function(source)(), AXE);
         for (const [theme, width] of [
           ['light', '720'],
           ['dark', '360'],
