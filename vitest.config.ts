@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
-import type { TestModule } from 'vitest/node';
+import { BaseSequencer, type TestModule, type TestSpecification } from 'vitest/node';
 
 const source = fileURLToPath(new URL('./src', import.meta.url));
 
@@ -10,6 +10,14 @@ function printTotals(modules: readonly TestModule[]): void {
   const total = (state: 'passed' | 'failed'): number =>
     modules.flatMap(({ children }) => [...children.allTests(state)]).length;
   console.log(`${total('passed')} passed, ${total('failed')} failed`);
+}
+
+/** The examples take as long as half of the rest, so started last they would run on alone. */
+class ExamplesFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => (moduleId.endsWith('/examples.test.ts') ? 0 : 1);
+    return (await super.sort(files)).sort((one, other) => rank(one) - rank(other));
+  }
 }
 
 // `--mode corpus`, `interop` or `long` runs the files named like *.corpus.test.ts in place of the rest.
@@ -27,6 +35,7 @@ export default defineConfig(({ mode }) => ({
     maxWorkers: Math.max(2, availableParallelism() >> 1),
     // With the time-out below, this caps the property tests that fuzz our parsers.
     execArgv: ['--max-old-space-size=2048'],
+    sequence: { sequencer: ExamplesFirst },
     reporters: ['default', { onTestRunEnd: printTotals }],
     // A corpus folder may hold cases of one sort only.
     passWithNoTests: mode === 'corpus',
