@@ -16,7 +16,7 @@ const PROTOCOL_RESULT_KEYS = ['content', 'structuredContent', 'isError', 'result
  */
 export function asProtocolResult(returned: Fields): CallToolResult | undefined {
   const result = returned as CallToolResult;
-  if (typeof returned.success !== 'boolean') {
+  if (returned.success === undefined) {
     return PROTOCOL_RESULT_KEYS.some((key) => key in returned) ? result : undefined;
   }
   if (isInputRequiredResult(returned)) return result;
@@ -40,6 +40,6 @@ function withOutcome(result: CallToolResult, { success, message, error }: Fields
   return {
     ...result,
     ...(text && { content: [...given, { type: 'text', text }] }),
-    ...(!success && { isError: true }),
+    ...(success === false && { isError: true }),
   };
 }

@@ -240,9 +240,9 @@ test('short keys after a long log are still told', async () => {
 });
 
 test('a success that is not a boolean, and a context that throws, leave the message', async () => {
-  expect(await deliver(() => ({ success: 1, message: 'Rendered' }))).toMatchObject({
+  expect(await deliver(() => ({ success: 1, message: 'Rendered', task: 7 }))).toMatchObject({
     failed: true,
-    text: 'Rendered\nIt is not known whether the tool succeeded: success is 1, not true or false.',
+    text: 'Rendered\nContext: {"task":7}\nIt is not known whether the tool succeeded: success is 1, not true or false.',
   });
   const context = { toJSON: () => expect.unreachable('lazy') };
   expect(await deliver(() => ({ success: true, message: 'Deleted', context }))).toMatchObject({
