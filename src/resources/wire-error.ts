@@ -9,6 +9,7 @@ export const INVALID_REQUEST = -32600;
 export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
+export const URL_ELICITATION_REQUIRED = -32042;
 
 /** An error of ours as it goes to the client. Both SDKs send a thrown error's `code`, `message` and `data`. */
 export class WireError extends ProtocolError {}
@@ -20,6 +21,10 @@ export function notFound(uri: string, reason?: string): WireError {
   const note = hasFileHost(uri) ? FILE_HOST_NOTE : '';
   const message = `Resource not found: ${inline(uri, 500)}${reason ? ` (${reason})` : ''}${note}`;
   return new WireError(INVALID_PARAMS, message, { uri });
+}
+
+export function hasCode(error: unknown, code: number): boolean {
+  return (error as WireError | undefined)?.code === code;
 }
 
 export interface ErrorPolicy {

@@ -1,8 +1,9 @@
-import { type CallToolResult, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import type { CallToolResult } from '@modelcontextprotocol/server';
 import { describe, isRecord } from '../kinds/intake.ts';
 import { jsonForm } from '../kinds/json-form.ts';
 import { parsedContents } from '../kinds/parse.ts';
 import { messageOf } from '../kinds/text.ts';
+import { hasCode, URL_ELICITATION_REQUIRED } from '../resources/wire-error.ts';
 import { DETAILS_BUDGET } from './budgets.ts';
 import { asProtocolResult } from './protocol-result.ts';
 import { readSkill, type Skill, withoutContent } from './read-skill.ts';
@@ -30,7 +31,6 @@ function skillBehind(error: unknown): Skill {
   const unfinished = resultBehind(error);
   if (unfinished) return withoutContent(readSkill({ ...unfinished }), error);
   const text = messageOf(error);
-  const asksForUrl = (error as { code?: unknown } | null)?.code === ProtocolErrorCode.UrlElicitationRequired;
-  if (text.length <= DETAILS_BUDGET || asksForUrl) throw error;
+  if (text.length <= DETAILS_BUDGET || hasCode(error, URL_ELICITATION_REQUIRED)) throw error;
   return readSkill({ success: false, error: text });
 }

@@ -13,14 +13,12 @@ import type {
   StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
 import { messageOf } from '../kinds/text.ts';
-import { INVALID_PARAMS, WireError } from '../resources/wire-error.ts';
+import { hasCode, INVALID_PARAMS, URL_ELICITATION_REQUIRED, WireError } from '../resources/wire-error.ts';
 import { checkSchema } from '../results/check-schema.ts';
 import { ifHandled, type Usable } from '../server/middleware.ts';
 import { type Tool, textResult } from '../server/tool.ts';
 import type { ToolSchema } from '../server/tool-types.ts';
 import { complete } from './use.ts';
-
-const URL_ELICITATION_REQUIRED = -32042;
 
 export function useTools(
   server: Usable,
@@ -44,7 +42,7 @@ export function useTools(
     try {
       return await call(tool, request, ctx, capabilities());
     } catch (error) {
-      if ((error as WireError | undefined)?.code === URL_ELICITATION_REQUIRED) throw error;
+      if (hasCode(error, URL_ELICITATION_REQUIRED)) throw error;
       return { ...textResult(messageOf(error)), isError: true };
     }
   });

@@ -13,7 +13,14 @@ import { listHint, takesHints } from '../resources/cache.ts';
 import type { Found } from '../resources/catalog.ts';
 import { type ResourceService, requestedUri } from '../resources/service.ts';
 import { hasFileHost, normalized } from '../resources/uris.ts';
-import { INVALID_PARAMS, INVALID_REQUEST, METHOD_NOT_FOUND, notFound, WireError } from '../resources/wire-error.ts';
+import {
+  hasCode,
+  INVALID_PARAMS,
+  INVALID_REQUEST,
+  METHOD_NOT_FOUND,
+  notFound,
+  WireError,
+} from '../resources/wire-error.ts';
 import { CATCH_ALL_TEMPLATE, DETOUR_URI, requestedUris } from './catch-all.ts';
 import type { Connection } from './connection.ts';
 
@@ -136,10 +143,6 @@ export function ifHandled(result: Promise<Result>): Promise<Result | undefined> 
 function isUnclaimed(error: unknown, uri: string): boolean {
   const missing = hasCode(error, INVALID_PARAMS) && messageOf(error).includes('not found');
   return missing || hasCode(error, METHOD_NOT_FOUND) || normalized(uri) === undefined;
-}
-
-function hasCode(error: unknown, code: number): boolean {
-  return (error as WireError | undefined)?.code === code;
 }
 
 function isStrings(value: unknown): value is Record<string, string> {
