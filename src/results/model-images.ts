@@ -1,17 +1,15 @@
 import type { ContentBlock } from '@modelcontextprotocol/server';
 import { mimeOf } from '../kinds/image/format.ts';
 import { byteLength, type ImagePayload } from '../kinds/image/model.ts';
-import { MIB } from '../kinds/limits.ts';
 import type { JsonObject, RichDict } from '../kinds/model.ts';
 import { walkParts } from '../kinds/parts.ts';
 import { inline } from '../kinds/text.ts';
-import { imageBlock } from './image-block.ts';
+import { imageBlock, MAX_INLINE_BYTES } from './image-block.ts';
 import { resultUri } from './view-protocol.ts';
 
 /** Draws a chart as PNG bytes, or gives nothing for a spec that it cannot draw. */
 export type ChartRenderer = (spec: JsonObject) => Promise<Uint8Array | undefined>;
 
-const MAX_INLINE_BYTES = MIB;
 const MAX_BLOCKS = 12;
 
 interface Audience {

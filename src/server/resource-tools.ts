@@ -3,13 +3,12 @@ import { type BlobResourceContents, type ContentBlock, isInputRequiredResult } f
 import { mimeOf } from '../kinds/image/format.ts';
 import { byteLength } from '../kinds/image/model.ts';
 import { isRecord } from '../kinds/intake.ts';
-import { MIB } from '../kinds/limits.ts';
 import { cutPoint, digits, inline } from '../kinds/text.ts';
 import { MIME_BLOB, type WireContents } from '../resources/contents.ts';
 import { challengeFor } from '../resources/scope.ts';
 import type { ResourceService } from '../resources/service.ts';
 import { notFound } from '../resources/wire-error.ts';
-import { imageBlock } from '../results/image-block.ts';
+import { imageBlock, MAX_INLINE_BYTES } from '../results/image-block.ts';
 import { PAGE_URI } from './page.ts';
 import { describedBy, READ_ONLY, type Tool, textResult } from './tool.ts';
 
@@ -78,7 +77,7 @@ export function resourceTools(resources: ResourceService): Tool[] {
 
 function toBlocks(contents: WireContents, offset: number): ContentBlock[] {
   const texts = contents.flatMap((item) => ('text' in item ? item.text : []));
-  const blobs = contents.flatMap((item) => ('text' in item ? [] : blobBlock(item, MIB / contents.length)));
+  const blobs = contents.flatMap((item) => ('text' in item ? [] : blobBlock(item, MAX_INLINE_BYTES / contents.length)));
   if (texts.length === 0) return blobs;
   const whole = texts.join('\n\n');
   const end = cutPoint(whole, offset + TEXT_PAGE_LENGTH);
