@@ -35,6 +35,7 @@ export function sniffImage(base64: string): ImageFormat | undefined {
   for (const length of HEADER_LENGTHS) {
     const format = readHeader(base64.slice(0, length));
     if (format) return format;
+    if (base64.length <= length) break;
   }
   const mime = MIME_BY_START.get(base64.slice(0, 4));
   return mime ? { mime } : undefined;
