@@ -1,7 +1,7 @@
 // What the author says to the model, as opposed to the summary that we write.
 import { hideFormValues } from '../kinds/form/secrets.ts';
 import { jsonLength } from '../kinds/json-length.ts';
-import type { Json, JsonObject } from '../kinds/model.ts';
+import type { JsonObject } from '../kinds/model.ts';
 import { clip, count, cutPoint } from '../kinds/text.ts';
 import { DETAILS_BUDGET } from './budgets.ts';
 import type { Skill } from './read-skill.ts';
@@ -12,6 +12,8 @@ const MAX_NOTES = 4;
 const NOTE_LENGTH = 600;
 /** For the lines that say what was cut, and how to read it. */
 const POINTER_ROOM = 300;
+
+type Fact = [key: string, json: string];
 
 export interface Details {
   /** Within the budget. */
@@ -24,24 +26,30 @@ export interface Details {
 export function detailsOf({ message, error, prompt, facts, omissions }: Skill): Details {
   const notes = omissions.slice(0, MAX_NOTES).map(({ note }) => clip(note, NOTE_LENGTH));
   if (omissions.length > MAX_NOTES) notes.push(`${count(omissions.length - MAX_NOTES, 'more value')} left out.`);
-  const linesWith = (context: JsonObject): string[] =>
+  const linesWith = (told: Fact[]): string[] =>
     [
       message,
       error && ERROR_LEAD + error,
       prompt && `Next: ${prompt}`,
-      Object.keys(context).length > 0 && `Context: ${JSON.stringify(context, hideFormValues)}`,
+      told.length > 0 && `Context: {${told.map(([key, json]) => `${JSON.stringify(key)}:${json}`).join()}}`,
       notes.join('\n'),
     ].filter((line): line is string => Boolean(line));
-  const whole = linesWith(facts).join('\n');
+  const written = writeEach(facts);
+  const whole = linesWith(written).join('\n');
   if (jsonLength(whole, DETAILS_BUDGET) <= DETAILS_BUDGET) return { shown: whole };
-  return { shown: clipEach(linesWith(longLast(facts)), DETAILS_BUDGET - POINTER_ROOM).join('\n'), whole };
+  return { shown: clipEach(linesWith(longLast(written)), DETAILS_BUDGET - POINTER_ROOM).join('\n'), whole };
+}
+
+/** The facts may themselves be a form's dict. */
+function writeEach(facts: JsonObject): Fact[] {
+  const entries = Object.entries(hideFormValues('', facts) as JsonObject);
+  return entries.map(([key, value]) => [key, JSON.stringify(value, hideFormValues)]);
 }
 
 /** So that what is cut is the end of a log, and not the status that came after it. */
-function longLast(facts: JsonObject): JsonObject {
-  const entries = Object.entries(facts);
-  const isShort = ([, value]: [string, Json]): boolean => jsonLength(value, SHORT_LENGTH) <= SHORT_LENGTH;
-  return Object.fromEntries([...entries.filter(isShort), ...entries.filter((entry) => !isShort(entry))]);
+function longLast(facts: Fact[]): Fact[] {
+  const isShort = ([, json]: Fact): boolean => json.length <= SHORT_LENGTH;
+  return [...facts.filter(isShort), ...facts.filter((fact) => !isShort(fact))];
 }
 
 /** Short lines stay whole and long ones share the rest, so that a long log cannot push out the error. */

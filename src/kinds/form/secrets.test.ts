@@ -70,7 +70,10 @@ test('a password is not told from a form that is among the facts, or whose value
   const vitrine = new Vitrine({ onError: () => {} });
   const __rich__ = { ...form.toDict(), values: '{"pass":"SECRET"}' };
   vitrine.registerTool('batch', {}, () => skillSuccess('m', { steps: [{ form }], __rich__ }));
-  const told = textOf(await call(await connect(vitrine), 'batch'));
+  vitrine.registerTool('slip', {}, () => skillSuccess('m', form));
+  const client = await connect(vitrine);
+  expect(textOf(await call(client, 'slip'))).toContain('"pass":"(hidden)"');
+  const told = textOf(await call(client, 'batch'));
   expect(told).toMatch(/"values":{"user":"ann","pass":"\(hidden\)"}.*expected an object, got a string/s);
   expect(told).not.toContain('SECRET');
 });
