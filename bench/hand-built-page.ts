@@ -1,5 +1,5 @@
 // The least that an author would write by hand on ext-apps, with Vega inlined, to draw a table or a chart.
-import '../src/viewer/no-eval.ts';
+import '../src/ui/no-eval.ts';
 import { App } from '@modelcontextprotocol/ext-apps';
 import { parse, View } from 'vega';
 import { expressionInterpreter } from 'vega-interpreter';

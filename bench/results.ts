@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/client';
 import { InMemoryTransport, McpServer } from '@modelcontextprotocol/server';
 import { modelText } from '../src/preview/api.ts';
-import { findHandle } from '../src/results/view-protocol.ts';
+import { findHandle } from '../src/protocol/view-protocol.ts';
 import { library } from './built.ts';
 import { check, duration, interleaved, printTable, ratio, timed } from './measure.ts';
 import { HEADERS, makeRows } from './rows.ts';

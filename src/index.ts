@@ -1,12 +1,13 @@
-export type { FormOptions } from './kinds/form/build.ts';
-export type { ImageOptions } from './kinds/image/build.ts';
-export type { RichDict } from './kinds/model.ts';
-export { RichContent, RichContentKind } from './kinds/rich-content.ts';
+export type { FormOptions } from './kinds/form/server/build.ts';
+export type { ImageOptions } from './kinds/image/server/build.ts';
 export type { ResourceBuilder, TemplateBuilder } from './resources/builders.ts';
 export { blob, type Content, json, MIME_BLOB, MIME_JSON, MIME_TEXT, raw, text } from './resources/contents.ts';
 export type { ReadRequest, Registration, TemplateReadRequest } from './resources/definition.ts';
 export { NoContentError, NotFoundError, TemplateMismatchError } from './resources/errors.ts';
-export { memoryStore } from './results/memory-store.ts';
+export type { RichDict } from './rich-content/dict.ts';
+export { RichContent, RichContentKind } from './rich-content/rich-content.ts';
+export type { VitrineOptions } from './server/core.ts';
+export { Vitrine } from './server/vitrine.ts';
 export {
   attachRichContent,
   type SkillResult,
@@ -15,10 +16,9 @@ export {
   skillSuccessWithChart,
   skillSuccessWithImage,
   skillSuccessWithTable,
-} from './results/skill.ts';
-export type { ResultStore, StoredResult } from './results/store.ts';
-export type { VitrineOptions } from './server/core.ts';
-export { Vitrine } from './server/vitrine.ts';
+} from './skills/skill.ts';
+export { memoryStore } from './store/memory-store.ts';
+export type { ResultStore, StoredResult } from './store/store.ts';
 export { InvalidVarsError } from './template/invalid-vars-error.ts';
 export { type UriTemplate, uriTemplate } from './template/uri-template.ts';
 export type { Vars } from './template/vars.ts';

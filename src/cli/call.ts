@@ -3,8 +3,8 @@ import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import { type Forward, modelText, readPage, type Snapshot, viewUriOf } from '../preview/api.ts';
 import { pageWith } from '../preview/embed.ts';
 import { offlineHtml } from '../preview/pages.generated.ts';
-import type { StoredResult } from '../results/store.ts';
-import { decodeSlice, SCENE_META_KEY, type Scene, VIEW_TOOL } from '../results/view-protocol.ts';
+import { decodeSlice, SCENE_META_KEY, type Scene, VIEW_TOOL } from '../protocol/view-protocol.ts';
+import type { StoredResult } from '../store/store.ts';
 import { UsageError } from './usage-error.ts';
 
 export interface CallOptions {

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { isObject } from '../kinds/json.ts';
-import { messageOf } from '../kinds/text.ts';
+import { isObject } from '../base/json.ts';
+import { messageOf } from '../base/text.ts';
 import { startPreview } from '../preview/server.ts';
 import { type CallOptions, callTool } from './call.ts';
 import { connectUpstream, type Target } from './upstream.ts';

@@ -5,7 +5,7 @@ import {
   type VersionNegotiationMode,
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { messageOf } from '../kinds/text.ts';
+import { messageOf } from '../base/text.ts';
 import { APPS, type Forward, type Method } from '../preview/api.ts';
 
 /** The MCP server that a command talks to. */

@@ -1,4 +1,4 @@
-import type { RichContent, RichContentKind } from './rich-content.ts';
+import type { RichContent, RichContentKind } from '../rich-content/rich-content.ts';
 
 /** Each kind's examples.ts exports a list of these as `examples`. They feed the shared suite, the demo and the docs. */
 export interface Example {

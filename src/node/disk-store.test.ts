@@ -7,7 +7,7 @@ import { Vitrine } from 'mcp-vitrine';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { call, connect, textOf } from '../../test/support/connect.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
-import { newHandle, storedResult, storeSuite } from '../results/store.suite.ts';
+import { newHandle, storedResult, storeSuite } from '../store/store.suite.ts';
 import { diskStore } from './disk-store.ts';
 
 const posix = process.platform !== 'win32';

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { MIB } from '../kinds/limits.ts';
-import { digits } from '../kinds/text.ts';
-import { positiveInteger } from '../results/options.ts';
-import type { ResultStore, StoredResult } from '../results/store.ts';
-import { isHandle } from '../results/view-protocol.ts';
+import { MIB } from '../base/limits.ts';
+import { positiveInteger } from '../base/positive-integer.ts';
+import { digits } from '../base/text.ts';
+import { isHandle } from '../protocol/view-protocol.ts';
+import type { ResultStore, StoredResult } from '../store/store.ts';
 
 export interface DiskStoreOptions {
   /** The results nearest to expiry go when the files pass this. Default 1 GiB. */

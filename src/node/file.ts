@@ -3,8 +3,8 @@ import { readFile, stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import mime from 'mime';
-import { sniffImage } from '../kinds/image/format.ts';
-import { MIB } from '../kinds/limits.ts';
+import { MIB } from '../base/limits.ts';
+import { sniffImage } from '../kinds/image/server/format.ts';
 import type { Content } from '../resources/contents.ts';
 import { NotFoundError } from '../resources/errors.ts';
 

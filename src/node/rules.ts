@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
-import { describe } from '../kinds/intake.ts';
-import { inline } from '../kinds/text.ts';
+import { describe } from '../base/intake.ts';
+import { inline } from '../base/text.ts';
 import { faultInHiding, faultInServing } from './glob-faults.ts';
 import { readingsOf } from './glob-readings.ts';
 

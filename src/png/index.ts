@@ -1,4 +1,4 @@
-import type { ChartRenderer } from '../results/model-images.ts';
+import type { ChartRenderer } from '../delivery/model-images.ts';
 
 export interface PngOptions {
   /** Font files to draw text with, for machines that have none installed. */

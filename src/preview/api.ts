@@ -1,7 +1,7 @@
 // What the preview's pages and the command line agree on.
 import type { CallToolResult, ClientCapabilities, ContentBlock, ResultTypeMap } from '@modelcontextprotocol/client';
 import { toUint8Array } from 'js-base64';
-import type { StoredResult } from '../results/store.ts';
+import type { StoredResult } from '../store/store.ts';
 
 export const FORWARDED_METHODS = [
   'tools/list',

@@ -6,8 +6,8 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { call, newClient, textOf, watch } from '../../test/support/connect.ts';
 import { freePort, start } from '../../test/support/processes.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
-import { newHandle, storedResult, storeSuite } from '../results/store.suite.ts';
-import { findHandle, RESULT_GONE } from '../results/view-protocol.ts';
+import { findHandle, RESULT_GONE } from '../protocol/view-protocol.ts';
+import { newHandle, storedResult, storeSuite } from '../store/store.suite.ts';
 
 const ignore = () => {};
 

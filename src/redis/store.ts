@@ -1,6 +1,6 @@
-import { inTime } from '../results/in-time.ts';
-import { positiveInteger } from '../results/options.ts';
-import type { ResultStore } from '../results/store.ts';
+import { positiveInteger } from '../base/positive-integer.ts';
+import { inTime } from '../store/in-time.ts';
+import type { ResultStore } from '../store/store.ts';
 import { checkClient, type RedisClient, setExpiring } from './client.ts';
 
 export interface RedisStoreOptions {

@@ -1,5 +1,5 @@
 import type { Annotations, CacheHint, Icon, ScopeChallengeHandler } from '@modelcontextprotocol/server';
-import { jsonForm } from '../kinds/json-form.ts';
+import { jsonForm } from '../base/json-form.ts';
 import type { Catalog } from './catalog.ts';
 import type {
   Complete,

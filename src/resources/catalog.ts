@@ -1,4 +1,4 @@
-import { describe } from '../kinds/intake.ts';
+import { describe } from '../base/intake.ts';
 import { canonical, UNDECODABLE } from '../template/canonical.ts';
 import { TemplateRouter } from '../template/router.ts';
 import { MAX_URI_LENGTH } from '../template/uri-template.ts';

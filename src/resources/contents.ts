@@ -1,7 +1,7 @@
 import type { ReadResourceResult } from '@modelcontextprotocol/server';
-import { asBytes, toBase64 } from '../kinds/bytes.ts';
-import { describe, isRecord } from '../kinds/intake.ts';
-import { newIntake } from '../kinds/parse.ts';
+import { asBytes, toBase64 } from '../base/bytes.ts';
+import { describe, isRecord } from '../base/intake.ts';
+import { newIntake } from '../content/parse.ts';
 import { NoContentError } from './errors.ts';
 
 export const MIME_TEXT = 'text/plain';

@@ -1,7 +1,7 @@
 import type { Resource, ResourceTemplateType, ServerContext } from '@modelcontextprotocol/server';
-import { describe } from '../kinds/intake.ts';
-import { jsonForm } from '../kinds/json-form.ts';
-import { MIB } from '../kinds/limits.ts';
+import { describe } from '../base/intake.ts';
+import { jsonForm } from '../base/json-form.ts';
+import { MIB } from '../base/limits.ts';
 import type { Catalog } from './catalog.ts';
 import { type Cursor, decodeCursor, encodeCursor } from './cursor.ts';
 import type { Instance, Instances, List, TemplateDefinition } from './definition.ts';

@@ -1,6 +1,6 @@
 import { ProtocolError, type ServerContext } from '@modelcontextprotocol/server';
-import { isRecord } from '../kinds/intake.ts';
-import { inline, messageOf } from '../kinds/text.ts';
+import { isRecord } from '../base/intake.ts';
+import { inline, messageOf } from '../base/text.ts';
 import { InvalidVarsError } from '../template/invalid-vars-error.ts';
 import { NotFoundError, TemplateMismatchError } from './errors.ts';
 import { hasFileHost } from './uris.ts';

@@ -12,9 +12,9 @@ import type {
   ServerContext,
   StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
-import { messageOf } from '../kinds/text.ts';
+import { messageOf } from '../base/text.ts';
+import { checkSchema } from '../delivery/check-schema.ts';
 import { hasCode, INVALID_PARAMS, URL_ELICITATION_REQUIRED, WireError } from '../resources/wire-error.ts';
-import { checkSchema } from '../results/check-schema.ts';
 import { ifHandled, type Usable } from '../server/middleware.ts';
 import { type Tool, textResult } from '../server/tool.ts';
 import type { ToolSchema } from '../server/tool-types.ts';

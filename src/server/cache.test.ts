@@ -2,7 +2,7 @@ import { requireScopes } from '@modelcontextprotocol/server';
 import { RichContent, skillSuccess, text, Vitrine } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { call, connect, handleOf } from '../../test/support/connect.ts';
-import { viewUri } from '../results/view-protocol.ts';
+import { viewUri } from '../protocol/view-protocol.ts';
 
 const hint = { ttlMs: 60_000, cacheScope: 'public' };
 const cacheHints = { 'resources/read': hint, 'resources/list': hint, 'resources/templates/list': hint };

@@ -1,5 +1,5 @@
 import type { ServerEvent, ServerEventBus } from '@modelcontextprotocol/server';
-import { MIB } from '../kinds/limits.ts';
+import { MIB } from '../base/limits.ts';
 import type { Catalog } from '../resources/catalog.ts';
 import { INVALID_PARAMS, WireError } from '../resources/wire-error.ts';
 

@@ -1,9 +1,9 @@
 import { InMemoryServerEventBus, type ServerEventBus } from '@modelcontextprotocol/server';
+import type { ChartRenderer } from '../delivery/model-images.ts';
 import { Catalog } from '../resources/catalog.ts';
 import type { Registration } from '../resources/definition.ts';
 import { type ResourceOptions, ResourceService } from '../resources/service.ts';
-import { type HeldResultOptions, HeldResults } from '../results/held-results.ts';
-import type { ChartRenderer } from '../results/model-images.ts';
+import { type HeldResultOptions, HeldResults } from '../store/held-results.ts';
 import { Changes } from './changes.ts';
 import { addHeldAccess } from './held-access.ts';
 import { addPage } from './page.ts';

@@ -4,7 +4,7 @@ import { diskStore } from 'mcp-vitrine/node';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { APPS, call, connect, handleOf, read, textOf } from '../../test/support/connect.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
-import { decodeSlice, RESULT_GONE, viewUri } from '../results/view-protocol.ts';
+import { decodeSlice, RESULT_GONE, viewUri } from '../protocol/view-protocol.ts';
 
 const many = (length, make) => Array.from({ length }, (_, index) => make(index));
 const frames = (length) =>

@@ -1,19 +1,19 @@
 // The ways to a held result: a tool for the view, a tool for the model, and resources for both.
 
-import { mimeOf } from '../kinds/image/format.ts';
-import { partAt } from '../kinds/parts.ts';
-import { messageOf } from '../kinds/text.ts';
-import { FILTER_OPERATORS } from '../query/query.ts';
+import { messageOf } from '../base/text.ts';
+import { partAt } from '../content/parts.ts';
+import { FILTER_OPERATORS } from '../data/query.ts';
+import { READ_TOOL } from '../delivery/model-text.ts';
+import { readResult } from '../delivery/read-result.ts';
+import { ViewService } from '../delivery/view-service.ts';
+import { mimeOf } from '../kinds/image/server/format.ts';
+import { findHandle, VIEW_TOOL } from '../protocol/view-protocol.ts';
 import { PRIVATE } from '../resources/cache.ts';
 import type { Catalog } from '../resources/catalog.ts';
 import { type Content, raw, text } from '../resources/contents.ts';
 import type { TemplateReadRequest } from '../resources/definition.ts';
 import { NotFoundError } from '../resources/errors.ts';
-import { type HeldResults, ResultGoneError } from '../results/held-results.ts';
-import { READ_TOOL } from '../results/model-text.ts';
-import { readResult } from '../results/read-result.ts';
-import { findHandle, VIEW_TOOL } from '../results/view-protocol.ts';
-import { ViewService } from '../results/view-service.ts';
+import { type HeldResults, ResultGoneError } from '../store/held-results.ts';
 import { InvalidVarsError } from '../template/invalid-vars-error.ts';
 import { CompiledTemplate } from '../template/uri-template.ts';
 import { describedBy, READ_ONLY, type Tool, textResult } from './tool.ts';

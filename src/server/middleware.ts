@@ -7,8 +7,8 @@ import type {
   Result,
   ServerContext,
 } from '@modelcontextprotocol/server';
-import { isRecord } from '../kinds/intake.ts';
-import { messageOf } from '../kinds/text.ts';
+import { isRecord } from '../base/intake.ts';
+import { messageOf } from '../base/text.ts';
 import { listHint, takesHints } from '../resources/cache.ts';
 import type { Found } from '../resources/catalog.ts';
 import { type ResourceService, requestedUri } from '../resources/service.ts';

@@ -1,14 +1,14 @@
 // Tools that stand in for resource requests, for clients whose models cannot make them.
 import { type BlobResourceContents, type ContentBlock, isInputRequiredResult } from '@modelcontextprotocol/server';
-import { mimeOf } from '../kinds/image/format.ts';
-import { byteLength } from '../kinds/image/model.ts';
-import { isRecord } from '../kinds/intake.ts';
-import { cutPoint, digits, inline } from '../kinds/text.ts';
+import { isRecord } from '../base/intake.ts';
+import { cutPoint, digits, inline } from '../base/text.ts';
+import { imageBlock, MAX_INLINE_BYTES } from '../delivery/image-block.ts';
+import { mimeOf } from '../kinds/image/server/format.ts';
+import { byteLength } from '../kinds/image/types.ts';
 import { MIME_BLOB, type WireContents } from '../resources/contents.ts';
 import { challengeFor } from '../resources/scope.ts';
 import type { ResourceService } from '../resources/service.ts';
 import { notFound } from '../resources/wire-error.ts';
-import { imageBlock, MAX_INLINE_BYTES } from '../results/image-block.ts';
 import { PAGE_URI } from './page.ts';
 import { describedBy, READ_ONLY, type Tool, textResult } from './tool.ts';
 

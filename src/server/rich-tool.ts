@@ -1,6 +1,6 @@
 import { CLIENT_CAPABILITIES_META_KEY, type ServerContext } from '@modelcontextprotocol/server';
-import { isRecord } from '../kinds/intake.ts';
-import { type Delivery, toWireResult } from '../results/wire.ts';
+import { isRecord } from '../base/intake.ts';
+import { type Delivery, toWireResult } from '../delivery/wire.ts';
 import { PAGE_URI } from './page.ts';
 import type { Tool } from './tool.ts';
 

@@ -7,8 +7,8 @@ import type {
   StandardSchemaWithJSON,
   ToolAnnotations,
 } from '@modelcontextprotocol/server';
-import type { RichContent } from '../kinds/rich-content.ts';
-import type { SkillResult } from '../results/skill.ts';
+import type { RichContent } from '../rich-content/rich-content.ts';
+import type { SkillResult } from '../skills/skill.ts';
 
 /** A Standard Schema, or the SDK's shorthand of a Zod schema for each key. */
 export type ToolSchema = StandardSchemaWithJSON | Record<string, StandardSchemaWithJSON>;

@@ -1,5 +1,5 @@
 import { StdUriTemplate } from '@std-uritemplate/std-uritemplate';
-import { messageOf } from '../kinds/text.ts';
+import { messageOf } from '../base/text.ts';
 import type { Expression, Piece } from './syntax.ts';
 
 type Scalar = string | number | boolean;

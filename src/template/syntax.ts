@@ -1,4 +1,4 @@
-import { count, inline } from '../kinds/text.ts';
+import { count, inline } from '../base/text.ts';
 import { canonical, UNDECODABLE } from './canonical.ts';
 
 /** How an operator writes its variables: RFC 6570, appendix A. */

@@ -1,5 +1,5 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import { inline } from '../kinds/text.ts';
+import { inline } from '../base/text.ts';
 import type { Capture } from './capture.ts';
 import { InvalidVarsError } from './invalid-vars-error.ts';
 import { asInput, asList, asMap, asString, asValue, type VarValue } from './readings.ts';

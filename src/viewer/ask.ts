@@ -1,4 +1,4 @@
-import type { Slice, ViewRequest } from '../results/view-protocol.ts';
+import type { Slice, ViewRequest } from '../protocol/view-protocol.ts';
 import { fetchSlice } from './routes.ts';
 
 const PARALLEL_SLICES = 4;

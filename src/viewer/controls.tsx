@@ -1,14 +1,14 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import type { Action, ToolCall } from '../kinds/model.ts';
-import { messageOf } from '../kinds/text.ts';
-import { useHost } from './host.ts';
+import { messageOf } from '../base/text.ts';
+import type { Action, ToolCall } from '../rich-content/dict.ts';
+import { Icon, Loading, Problem } from '../ui/components.tsx';
+import { useHost } from '../ui/host.ts';
+import { callTool } from '../ui/requests.ts';
+import { textOf } from '../ui/result-text.ts';
+import type { Selection } from '../ui/view-props.ts';
 import { Outcome } from './outcome.tsx';
-import { callTool } from './requests.ts';
-import { textOf } from './result-text.ts';
-import { Icon, Loading, Problem } from './ui.tsx';
-import type { Selection } from './view-props.ts';
 
 const REFRESH_ICON = 'M13.5 8a5.5 5.5 0 1 1-1.7-4M13.5 2v3h-3';
 

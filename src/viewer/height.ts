@@ -1,4 +1,4 @@
-import { app } from './app.ts';
+import { app } from '../ui/app.ts';
 
 let reported = 0;
 

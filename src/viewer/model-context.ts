@@ -1,5 +1,5 @@
-import { clip } from '../kinds/text.ts';
-import { app } from './app.ts';
+import { clip } from '../base/text.ts';
+import { app } from '../ui/app.ts';
 
 const BUDGET = 2_000;
 const LEAST_SHARE = 200;

@@ -1,14 +1,14 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { ToolCall } from '../kinds/model.ts';
-import { findHandle, SCENE_META_KEY, type Scene } from '../results/view-protocol.ts';
+import { findHandle, SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
+import type { ToolCall } from '../rich-content/dict.ts';
+import { Loading, Notice, Problem } from '../ui/components.tsx';
+import { textOf } from '../ui/result-text.ts';
+import { useAsync } from '../ui/use-async.ts';
 import { ask } from './ask.ts';
 import { HandleContext, PartView } from './part.tsx';
 import { PlainResult } from './plain-result.tsx';
-import { textOf } from './result-text.ts';
-import { Loading, Notice, Problem } from './ui.tsx';
-import { useAsync } from './use-async.ts';
 
 interface OutcomeProps {
   result: CallToolResult;

@@ -1,10 +1,10 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
-import { app } from './app.ts';
-import { useHost } from './host.ts';
+import { app } from '../ui/app.ts';
+import { IconButton, Loading, Notice, Problem } from '../ui/components.tsx';
+import { useHost } from '../ui/host.ts';
+import { useElapsed } from '../ui/use-async.ts';
 import { Outcome } from './outcome.tsx';
-import { IconButton, Loading, Notice, Problem } from './ui.tsx';
-import { useElapsed } from './use-async.ts';
 
 const PATIENCE_MS = 5_000;
 const EXPAND_ICON = 'M9.5 2.5h4v4M6.5 13.5h-4v-4M13.5 2.5 9.5 6.5M2.5 13.5l4-4';

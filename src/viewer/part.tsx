@@ -1,16 +1,16 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { type ComponentType, type Context, createContext, type VNode } from 'preact';
 import { useContext, useEffect, useErrorBoundary, useMemo, useState } from 'preact/hooks';
-import type { KindName, Part, View } from '../kinds/model.ts';
-import { messageOf } from '../kinds/text.ts';
-import { views } from '../kinds/views.ts';
+import { messageOf } from '../base/text.ts';
+import type { KindName, Part, View } from '../rich-content/dict.ts';
+import { Loading, Problem } from '../ui/components.tsx';
+import { useAsync } from '../ui/use-async.ts';
+import type { DrawnPart, PartLink, Selection, ViewProps } from '../ui/view-props.ts';
 import { ask } from './ask.ts';
 import { Controls } from './controls.tsx';
 import { describeSelection } from './model-context.ts';
 import { Outcome } from './outcome.tsx';
-import { Loading, Problem } from './ui.tsx';
-import { useAsync } from './use-async.ts';
-import type { DrawnPart, PartLink, Selection, ViewProps } from './view-props.ts';
+import { views } from './views.ts';
 
 /** The handle of the result being drawn. */
 export const HandleContext: Context<string | undefined> = createContext<string | undefined>(undefined);

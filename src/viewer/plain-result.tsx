@@ -1,8 +1,8 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
+import { Empty, Problem } from '../ui/components.tsx';
+import { textOf } from '../ui/result-text.ts';
 import { PartView } from './part.tsx';
-import { textOf } from './result-text.ts';
-import { Empty, Problem } from './ui.tsx';
 
 /** A result as the model gets it: for tools that return no rich content, and for views that cannot be fetched. */
 export function PlainResult({ result }: { result: CallToolResult }): VNode {

@@ -1,4 +1,4 @@
-import { messageOf } from '../kinds/text.ts';
+import { messageOf } from '../base/text.ts';
 import {
   decodeSlice,
   RESULT_GONE,
@@ -6,10 +6,10 @@ import {
   VIEW_TOOL,
   type ViewRequest,
   viewUri,
-} from '../results/view-protocol.ts';
-import { app } from './app.ts';
-import { callServerTool, isTimeout } from './own-calls.ts';
-import { textOf } from './result-text.ts';
+} from '../protocol/view-protocol.ts';
+import { app } from '../ui/app.ts';
+import { callServerTool, isTimeout } from '../ui/own-calls.ts';
+import { textOf } from '../ui/result-text.ts';
 
 /** How long the first route has to itself before the other is tried too. */
 const HEAD_START_MS = 2_500;

@@ -1,6 +1,6 @@
 import { applyDocumentTheme, applyHostFonts, applyHostStyleVariables } from '@modelcontextprotocol/ext-apps';
-import { app } from './app.ts';
-import type { Host } from './host.ts';
+import { app } from '../ui/app.ts';
+import type { Host } from '../ui/host.ts';
 
 /** Room that a view's own headings and buttons take around its scrolling region. */
 const CHROME_HEIGHT = 150;

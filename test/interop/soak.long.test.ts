@@ -1,6 +1,6 @@
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { expect, test } from 'vitest';
-import { decodeSlice } from '../../src/results/view-protocol.ts';
+import { decodeSlice } from '../../src/protocol/view-protocol.ts';
 import { call, handleOf, newClient, read, textOf, watch } from '../support/connect.ts';
 import { start } from '../support/processes.ts';
 

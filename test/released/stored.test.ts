@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decodeSlice, RESULT_GONE } from '../../src/results/view-protocol.ts';
+import { decodeSlice, RESULT_GONE } from '../../src/protocol/view-protocol.ts';
 import { call, handleOf, textOf } from '../support/connect.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { lacksRelease, serve } from './support.ts';

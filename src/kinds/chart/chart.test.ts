@@ -2,8 +2,8 @@ import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
 import { many, openView } from '../../../test/support/browser.ts';
+import { gridOf, summarize } from '../../content/parts.ts';
 import { SAMPLES } from '../example.ts';
-import { gridOf, summarize } from '../parts.ts';
 
 const values = many(11, (x) => ({ x, y: x * x, side: x % 2 ? 'odd' : 'even' }));
 const encoding = { x: { field: 'x', type: 'quantitative' }, y: { field: 'y', type: 'quantitative' } };

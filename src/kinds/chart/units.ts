@@ -1,7 +1,7 @@
 // The single views inside a Vega-Lite specification, each with what it inherits.
-import { isObject, listOf, objectOf, own, stringOf } from '../json.ts';
-import { memo } from '../memo.ts';
-import type { Json, JsonObject } from '../model.ts';
+import { isObject, listOf, objectOf, own, stringOf } from '../../base/json.ts';
+import { memo } from '../../base/memo.ts';
+import type { Json, JsonObject } from '../../rich-content/dict.ts';
 import { DELIMITED_TYPES, parseDelimited } from './delimited.ts';
 
 export interface Unit {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { openView } from '../../../test/support/browser.ts';
 import { call, connect, handleOf, read, textOf } from '../../../test/support/connect.ts';
-import { viewUri } from '../../results/view-protocol.ts';
+import { viewUri } from '../../protocol/view-protocol.ts';
 
 const secret = { type: 'string', format: 'password' };
 const object = (properties, more) => ({ type: 'object', properties: { user: {}, ...properties }, ...more });

@@ -6,7 +6,7 @@ import {
   type McpUiHostContext,
 } from '@modelcontextprotocol/ext-apps/app-bridge';
 import { toUint8Array } from 'js-base64';
-import { isOpenable } from '../../kinds/text.ts';
+import { isOpenable } from '../../base/text.ts';
 import { type Forward, modelText } from '../api.ts';
 import type { Profile } from '../profiles.ts';
 

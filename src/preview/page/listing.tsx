@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../../kinds/text.ts';
-import { Problem } from '../../viewer/ui.tsx';
+import { messageOf } from '../../base/text.ts';
+import { Problem } from '../../ui/components.tsx';
 
 interface ListingProps<Item> {
   title: string;

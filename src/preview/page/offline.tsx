@@ -1,13 +1,13 @@
 // The page that `call --html` saves. It holds the whole result, and answers the view as the server would.
-import '../../viewer/no-eval.ts';
-import '../../viewer/tokens.css';
+import '../../ui/no-eval.ts';
+import '../../ui/tokens.css';
 import '../../viewer/page.css';
-import '../../viewer/ui.css';
+import '../../ui/components.css';
 import type { CallToolRequestParams } from '@modelcontextprotocol/client';
 import { render, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { answerView } from '../../results/answer-view.ts';
-import { VIEW_TOOL, type ViewRequest } from '../../results/view-protocol.ts';
+import { answerView } from '../../delivery/answer-view.ts';
+import { VIEW_TOOL, type ViewRequest } from '../../protocol/view-protocol.ts';
 import type { Forward, Snapshot } from '../api.ts';
 import { embeddedData } from '../embed.ts';
 import { PROFILES, type Profile } from '../profiles.ts';

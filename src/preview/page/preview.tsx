@@ -1,11 +1,11 @@
 // The address may name a `tool` to run at once, with its `args`, and a `host` profile, `theme` and `width`.
-import '../../viewer/no-eval.ts';
-import '../../viewer/tokens.css';
+import '../../ui/no-eval.ts';
+import '../../ui/tokens.css';
 import '../../viewer/page.css';
 import type { Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/client';
 import { render, type VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { Empty } from '../../viewer/ui.tsx';
+import { Empty } from '../../ui/components.tsx';
 import type { PreviewSettings } from '../api.ts';
 import { embeddedData } from '../embed.ts';
 import { PROFILES, type Profile } from '../profiles.ts';

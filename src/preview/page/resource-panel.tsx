@@ -2,10 +2,10 @@
 import type { ReadResourceResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { clip, count, messageOf } from '../../kinds/text.ts';
+import { clip, count, messageOf } from '../../base/text.ts';
 import { CompiledTemplate } from '../../template/uri-template.ts';
-import { Loading, Problem } from '../../viewer/ui.tsx';
-import { useAsync } from '../../viewer/use-async.ts';
+import { Loading, Problem } from '../../ui/components.tsx';
+import { useAsync } from '../../ui/use-async.ts';
 import { forward } from './forward.ts';
 
 const MAX_SHOWN_LENGTH = 100_000;

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { ComponentChildren, VNode } from 'preact';
-import { count } from '../../kinds/text.ts';
+import { count } from '../../base/text.ts';
 import { modelText } from '../api.ts';
 import type { ViewEvent } from './bridge.ts';
 

@@ -1,11 +1,11 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import { isObject, listOf, objectOf } from '../../kinds/json.ts';
-import type { Json } from '../../kinds/model.ts';
-import { messageOf } from '../../kinds/text.ts';
-import { Empty, Loading, Problem } from '../../viewer/ui.tsx';
-import { useAsync } from '../../viewer/use-async.ts';
+import { isObject, listOf, objectOf } from '../../base/json.ts';
+import { messageOf } from '../../base/text.ts';
+import type { Json } from '../../rich-content/dict.ts';
+import { Empty, Loading, Problem } from '../../ui/components.tsx';
+import { useAsync } from '../../ui/use-async.ts';
 import { readPage, viewUriOf } from '../api.ts';
 import type { Profile } from '../profiles.ts';
 import type { ViewEvent } from './bridge.ts';

@@ -1,0 +1,183 @@
+import type { Json, JsonObject, RichDict } from '../rich-content/dict.ts';
+import { jsonForm } from './json-form.ts';
+import { MAX_NESTING, MAX_RESULT_BYTES, MIB } from './limits.ts';
+import { clip, count, inline } from './text.ts';
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+// What V8 spends on a reference, and on the header of a string, boxed number, array or object.
+export const SLOT_BYTES = 8;
+export const HEADER_BYTES = 16;
+
+/**
+ * Copies an author's input into JSON that we own. It keeps the place, for errors, and an estimate of the copy's size,
+ * so that oversized input is refused before it is all read.
+ */
+export class Intake {
+  bytes = 0;
+  readonly #subject: string;
+  readonly #readPart: (value: unknown, intake: Intake) => RichDict;
+  readonly #place: (string | number)[] = [];
+  readonly #ancestors = new Set<unknown>();
+
+  constructor(subject: string, readPart: (value: unknown, intake: Intake) => RichDict) {
+    this.#subject = subject;
+    this.#readPart = readPart;
+  }
+
+  fail(cause: string): never {
+    const steps = this.#place.map((step) => (typeof step === 'number' ? `[${step}]` : `.${inline(step, 40)}`));
+    const place = clip(steps.join('').replace(/^\./, ''), 200);
+    throw new TypeError(`Invalid ${this.#subject}: ${cause}${place && ` (at ${place})`}`);
+  }
+
+  expected(what: string, value: unknown): never {
+    return this.fail(`expected ${what}, got ${describe(value)}`);
+  }
+
+  spend(bytes: number): void {
+    this.bytes += bytes;
+    if (this.bytes > MAX_RESULT_BYTES) this.fail(`it is larger than the limit of ${MAX_RESULT_BYTES / MIB} MiB`);
+  }
+
+  /** Runs `read` one step deeper. */
+  at<Value>(step: string | number, read: () => Value): Value {
+    this.#place.push(step);
+    try {
+      if (this.#place.length > MAX_NESTING) this.fail(`it nests deeper than the limit of ${MAX_NESTING} levels`);
+      return read();
+    } finally {
+      this.#place.pop();
+    }
+  }
+
+  required<Value>(fields: Fields, key: string, read: (value: unknown) => Value): Value {
+    return this.at(key, () => read(fields[key]));
+  }
+
+  /** For spreading: nothing when the key is missing or null, as Python's `None` arrives. */
+  optional<Key extends string, Value>(
+    fields: Fields,
+    key: Key,
+    read: (value: unknown) => Value,
+  ): { [Each in Key]?: Value } {
+    return fields[key] == null ? {} : ({ [key]: this.required(fields, key, read) } as Record<Key, Value>);
+  }
+
+  object<Value>(value: unknown, read: (fields: Fields) => Value): Value {
+    const form = this.#form(value);
+    if (!isRecord(form)) this.expected('an object', form);
+    return this.#inside(value, () => read(form));
+  }
+
+  list<Item>(value: unknown, read: (item: unknown, index: number) => Item): Item[] {
+    const form = this.#form(value);
+    if (!Array.isArray(form)) this.expected('an array', form);
+    this.spend(form.length * SLOT_BYTES);
+    return this.#inside(value, () => Array.from(form, (item, index) => this.at(index, () => read(item, index))));
+  }
+
+  /** A list that is refused, before it is read, if it has more than `most` items. */
+  boundedList<Item>(value: unknown, most: number, noun: string, read: (item: unknown, index: number) => Item): Item[] {
+    const form = this.#form(value);
+    if (Array.isArray(form) && form.length > most) this.fail(`it has more than the limit of ${count(most, noun)}`);
+    return this.list(form, read);
+  }
+
+  readonly string = (value: unknown): string => {
+    if (typeof value !== 'string') this.expected('a string', value);
+    this.spend(HEADER_BYTES + value.length);
+    return value;
+  };
+
+  /** A string, or a number or date where one may stand for a label. */
+  readonly label = (value: unknown): string =>
+    typeof value === 'number' || typeof value === 'bigint' || value instanceof Date
+      ? String(this.json(value))
+      : this.string(value);
+
+  readonly boolean = (value: unknown): boolean =>
+    typeof value === 'boolean' ? value : this.expected('true or false', value);
+
+  integer(value: unknown, least: number, most: number): number {
+    const fits = typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most;
+    return fits ? value : this.expected(`a whole number from ${least} to ${most}`, value);
+  }
+
+  /** Rich content inside rich content: a `RichContent` or its dict. */
+  readonly part = (value: unknown): RichDict => this.#readPart(value, this);
+
+  readonly jsonObject = (value: unknown): JsonObject =>
+    this.object(value, (fields) => {
+      const entries: [string, Json][] = [];
+      for (const [key, item] of Object.entries(fields)) {
+        const copy = this.at(key, () => this.jsonOrNothing(item));
+        if (copy === undefined) continue;
+        this.spend(SLOT_BYTES + key.length);
+        entries.push([key, copy]);
+      }
+      return Object.fromEntries(entries);
+    });
+
+  /** Any value, under the rules in docs/rich-content.md for what JSON cannot hold. */
+  readonly json = (value: unknown): Json => this.jsonOrNothing(value) ?? null;
+
+  /** Nothing for a value that `JSON.stringify` leaves out of an object. */
+  jsonOrNothing(value: unknown): Json | undefined {
+    switch (typeof value) {
+      case 'string':
+        return this.string(value);
+      case 'number':
+        if ((value | 0) !== value) this.spend(HEADER_BYTES);
+        return Number.isFinite(value) ? value : String(value);
+      case 'boolean':
+        return value;
+      case 'bigint':
+        return this.json(Number.isSafeInteger(Number(value)) ? Number(value) : String(value));
+      case 'undefined':
+        return undefined;
+      default:
+        return value === null ? null : this.#composite(value);
+    }
+  }
+
+  #composite(value: unknown): Json | undefined {
+    if (value instanceof Date && Number.isNaN(value.getTime())) this.fail('the date is invalid');
+    const form = this.#form(value);
+    if (form !== value) return this.#inside(value, () => this.at('toJSON()', () => this.jsonOrNothing(form)));
+    if (Array.isArray(value)) return this.list(value, this.json);
+    if (ArrayBuffer.isView(value) && !(value instanceof DataView)) {
+      this.spend(value.byteLength);
+      return this.list(Array.from(value as Uint8Array), this.json);
+    }
+    return isRecord(value) ? this.jsonObject(value) : this.fail(`${describe(value)} cannot be sent as JSON`);
+  }
+
+  #form(value: unknown): unknown {
+    return jsonForm(value, this.#place.at(-1));
+  }
+
+  #inside<Value>(container: unknown, read: () => Value): Value {
+    if (this.#ancestors.has(container)) this.fail('it contains itself (a cycle)');
+    this.spend(3 * HEADER_BYTES);
+    this.#ancestors.add(container);
+    try {
+      return read();
+    } finally {
+      this.#ancestors.delete(container);
+    }
+  }
+}
+
+/** Plain objects and class instances, but not arrays, maps, promises and other built-ins. */
+export function isRecord(value: unknown): value is Fields {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}
+
+export function describe(value: unknown): string {
+  if (typeof value === 'string') return `"${inline(value, 40)}"`;
+  if (value instanceof Promise) return 'a Promise (is an await missing?)';
+  if (value == null || typeof value === 'number' || typeof value === 'boolean') return String(value);
+  const type = typeof value === 'object' ? Object.prototype.toString.call(value).slice(8, -1) : typeof value;
+  return /^(Array|Object)$/.test(type) ? `an ${type.toLowerCase()}` : `${/^[AEIO]/.test(type) ? 'an' : 'a'} ${type}`;
+}

@@ -1,0 +1,48 @@
+import type { ContentBlock } from '@modelcontextprotocol/server';
+import { inline } from '../base/text.ts';
+import { walkParts } from '../content/parts.ts';
+import { mimeOf } from '../kinds/image/server/format.ts';
+import { byteLength, type ImagePayload } from '../kinds/image/types.ts';
+import { resultUri } from '../protocol/view-protocol.ts';
+import type { JsonObject, RichDict } from '../rich-content/dict.ts';
+import { imageBlock, MAX_INLINE_BYTES } from './image-block.ts';
+
+/** Draws a chart as PNG bytes, or gives nothing for a spec that it cannot draw. */
+export type ChartRenderer = (spec: JsonObject) => Promise<Uint8Array | undefined>;
+
+const MAX_BLOCKS = 12;
+
+interface Audience {
+  /** Whether the client draws the view, so that the person already sees the images. */
+  drawsViews: boolean;
+  handle: string | undefined;
+  drawChart(spec: JsonObject): Promise<ImagePayload | undefined>;
+}
+
+/** A result's images as native blocks, up to 1 MiB in all, and as links past that or where a model cannot take one. */
+export async function modelImages(
+  root: RichDict,
+  { drawsViews, handle, drawChart }: Audience,
+): Promise<ContentBlock[]> {
+  const blocks: ContentBlock[] = [];
+  let room = MAX_INLINE_BYTES;
+  let tried = 0;
+  for (const [path, dict] of walkParts(root)) {
+    const wanted = dict.kind === 'image' ? !drawsViews || dict.showModel : dict.kind === 'chart' && !drawsViews;
+    if (!wanted) continue;
+    if (++tried > MAX_BLOCKS) break;
+    const image = dict.kind === 'chart' ? await drawChart(dict.spec) : (dict as ImagePayload);
+    if (!image) continue;
+    const size = byteLength(image);
+    const block = imageBlock(image, room);
+    if ('type' in block) {
+      room -= size;
+      blocks.push(block);
+    } else if (handle && dict.kind === 'image') {
+      const uri = resultUri(handle) + (path && `?part=${path}`);
+      const name = inline(image.alt || 'image', 80);
+      blocks.push({ type: 'resource_link', uri, name, description: block.reason, mimeType: mimeOf(image), size });
+    }
+  }
+  return blocks;
+}

@@ -1,0 +1,116 @@
+import type { CallToolResult, ContentBlock, ServerContext } from '@modelcontextprotocol/server';
+import type { StandardSchemaV1 } from '@standard-schema/spec';
+import { jsonLength } from '../base/json-length.ts';
+import { messageOf, wellFormed } from '../base/text.ts';
+import type { Parsed } from '../content/parse.ts';
+import { buildImage } from '../kinds/image/server/build.ts';
+import type { ImagePayload } from '../kinds/image/types.ts';
+import { REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
+import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
+import type { JsonObject } from '../rich-content/dict.ts';
+import type { Skill } from '../skills/read-skill.ts';
+import type { HeldResults } from '../store/held-results.ts';
+import { sceneOf } from './answer-view.ts';
+import { detailsOf } from './details.ts';
+import { type ChartRenderer, modelImages } from './model-images.ts';
+import { cutText, summaryText } from './model-text.ts';
+import { runTool } from './run-tool.ts';
+import { checkStructuredContent, structuredContentOf } from './structured.ts';
+
+/** The record and its place in the store, besides the content. */
+const RECORD_BYTES = 512;
+const STORE_FAILED = 'The server could not store this result, so only its first page is shown.';
+
+/** One call of an author's tool. */
+export interface Delivery {
+  ctx: ServerContext;
+  held: HeldResults;
+  outputSchema: StandardSchemaV1 | undefined;
+  /** Whether the client is known to draw MCP Apps. */
+  drawsViews: boolean;
+  renderChart: ChartRenderer | undefined;
+  report(error: unknown): void;
+}
+
+type Outcome = Pick<CallToolResult, 'isError' | 'structuredContent'>;
+
+/** Runs a tool, and turns what it returns into what goes on the wire. A protocol result passes through. */
+export async function toWireResult(run: () => unknown, delivery: Delivery): Promise<CallToolResult> {
+  const ran = await runTool(run);
+  if ('skill' in ran) return skillResult(ran.skill, delivery);
+  if (delivery.outputSchema) await checkStructuredContent(ran.passed, delivery.outputSchema);
+  return ran.passed;
+}
+
+async function skillResult(read: Skill, delivery: Delivery): Promise<CallToolResult> {
+  const [skill, outcome] = await withOutcome(read, delivery);
+  const [omission] = skill.omissions;
+  if (omission) delivery.report(omission.cause);
+  if (skill.rich) return richResult(skill, skill.rich, outcome, delivery);
+  return { content: [{ type: 'text', text: wellFormed(await plainText(skill, delivery)) }], ...outcome };
+}
+
+async function withOutcome(skill: Skill, { outputSchema, ctx }: Delivery): Promise<[Skill, Outcome]> {
+  // Clients check structuredContent against the schema, which a failure's context need not fit.
+  if (!skill.success) return [skill, { isError: true }];
+  if (!outputSchema) return [skill, {}];
+  try {
+    return [skill, { structuredContent: await structuredContentOf(skill, outputSchema, Boolean(ctx.http)) }];
+  } catch (cause) {
+    // Clients take a result without structuredContent only as an error, so the text says that the work was done.
+    const note = `The tool succeeded, but its structured result cannot be sent. ${messageOf(cause)}`;
+    return [{ ...skill, omissions: [{ note, cause }, ...skill.omissions] }, { isError: true }];
+  }
+}
+
+/** Only text that is over its budget is held. */
+async function plainText(skill: Skill, { held, ctx }: Delivery): Promise<string> {
+  const { shown, whole } = detailsOf(skill);
+  if (whole === undefined)
+    return shown || (skill.success ? 'The tool succeeded.' : 'The tool failed and gave no reason.');
+  const content = { kind: 'markdown', text: asMarkdown(cutText(shown, whole)) } as const;
+  const bytes = RECORD_BYTES + 2 * (whole.length + content.text.length);
+  return cutText(shown, whole, { handle: await held.hold({ bytes, details: whole, textOnly: true, content }, ctx) });
+}
+
+/** Markdown that draws as this text, with its lines and indents. */
+function asMarkdown(text: string): string {
+  return text
+    .replace(/[!-/:-@[-`{-~]/g, '\\$&')
+    .replace(/^[ \t]+/gm, (indent) => '\u00a0'.repeat(indent.length))
+    .replace(/\r?\n/g, '  \n');
+}
+
+async function richResult(skill: Skill, rich: Parsed, outcome: Outcome, delivery: Delivery): Promise<CallToolResult> {
+  const { shown, whole } = detailsOf(skill);
+  const error = skill.success && outcome.isError ? skill.omissions[0]?.note : skill.error;
+  const draft = {
+    bytes: RECORD_BYTES + rich.bytes + 2 * (whole ?? shown).length,
+    ...(skill.message && { message: skill.message }),
+    ...(error && { error }),
+    ...(whole !== undefined && { details: whole }),
+    content: rich.dict,
+  };
+  const handle = await delivery.held.hold(draft, delivery.ctx);
+  const details = whole === undefined ? shown : cutText(shown, whole, { handle });
+  const text = [details, summaryText(rich.dict, handle, details.length)].filter(Boolean).join('\n\n');
+  const drawChart = (spec: JsonObject): Promise<ImagePayload | undefined> => chartImage(spec, delivery);
+  const images = await modelImages(rich.dict, { drawsViews: delivery.drawsViews, handle, drawChart });
+  const content: ContentBlock[] = [{ type: 'text', text: wellFormed(text) }, ...images];
+
+  const budgeted = content.map((block) => (block.type === 'image' ? { ...block, data: '' } : block));
+  const room = Math.min(VIEW_BUDGET, REPLY_BUDGET - jsonLength({ content: budgeted, ...outcome }, Infinity));
+  const scene = sceneOf(draft, handle ? { handle } : { notice: STORE_FAILED }, room);
+  return { content, ...outcome, _meta: { [SCENE_META_KEY]: scene } };
+}
+
+/** A chart that cannot be drawn still has its summary, so the call does not fail. */
+async function chartImage(spec: JsonObject, { renderChart, report }: Delivery): Promise<ImagePayload | undefined> {
+  try {
+    const png = await renderChart?.(spec);
+    return png && (buildImage(png, 'image/png') as ImagePayload);
+  } catch (error) {
+    report(error);
+    return undefined;
+  }
+}

@@ -1,0 +1,96 @@
+import { objectOf, own, stringOf } from '../../../base/json.ts';
+import { count, heading, inline, listWithin } from '../../../base/text.ts';
+import { cellText, isEmpty, numberOf } from '../../../data/cells.ts';
+import { Profile } from '../../../data/profile.ts';
+import type { Grid, Json, JsonObject } from '../../../rich-content/dict.ts';
+import { titleOf } from '../types.ts';
+import { fieldOf, type Unit, unitsOf } from '../units.ts';
+import { extremes } from './extremes.ts';
+
+const MAX_GRID_COLUMNS = 100;
+const UNPLOTTED = ['tooltip', 'href', 'description', 'order', 'key', 'url'];
+
+const sum = (amounts: number[]): number => amounts.reduce((total, amount) => total + amount, 0);
+const AGGREGATES = new Map<unknown, (amounts: number[], records: number) => number>([
+  ['count', (_, records) => records],
+  ['sum', sum],
+  ['mean', (amounts) => sum(amounts) / amounts.length],
+  ['average', (amounts) => sum(amounts) / amounts.length],
+  ['min', (amounts) => amounts.reduce((least, amount) => Math.min(least, amount), Infinity)],
+  ['max', (amounts) => amounts.reduce((most, amount) => Math.max(most, amount), -Infinity)],
+]);
+
+interface Channel extends JsonObject {
+  name: string;
+  field: string;
+}
+
+export function summarizeVegaLite(spec: JsonObject, room: number): string {
+  const units = unitsOf(spec);
+  const about = stringOf(spec.description);
+  const first = `${heading('Chart', titleOf(spec))}${units.length > 1 ? ` with ${units.length} layers or panels` : ''}.${about ? ` ${inline(about, 200)}` : ''}`;
+  const share = Math.max(Math.min(300, room - first.length - 1), Math.floor((room - first.length) / units.length) - 1);
+  return listWithin(first, units, room, (unit) => {
+    const channels = channelsOf(unit);
+    const marks = `${inline(unit.mark, 20)} marks from ${count(unit.records.length, 'record')}${unit.transformed ? ', described before their transforms' : ''}:`;
+    return listWithin(marks, channels, share, (channel) => {
+      const facts = channelFacts(channel, channels, unit);
+      return `- ${inline(channel.name, 20)}: ${plotted(channel)}${facts ? `, ${facts}` : ''}`;
+    });
+  });
+}
+
+function channelsOf({ encoding }: Unit): Channel[] {
+  return Object.entries(encoding).flatMap(([name, given]) => {
+    const channel = { ...objectOf(objectOf(given).condition), ...objectOf(given) };
+    const field = stringOf(channel.field) ?? '';
+    return (field || channel.aggregate) && !UNPLOTTED.includes(name) ? [{ ...channel, name, field }] : [];
+  });
+}
+
+function plotted({ field, aggregate, timeUnit, bin }: Channel): string {
+  const steps = [stringOf(aggregate), stringOf(timeUnit), bin ? 'bins' : undefined, field || 'records'];
+  return inline(steps.filter(Boolean).join(' of '), 80);
+}
+
+function channelFacts(channel: Channel, channels: Channel[], { records, transformed }: Unit): string | undefined {
+  const cell = (record: JsonObject): Json | undefined => fieldOf(record, channel.field);
+  const others = channels.filter((other) => other.field !== channel.field && !other.aggregate);
+  const label = (record: JsonObject): string =>
+    [...new Set(others.map(({ field }) => field))]
+      .map((field) => cellText(fieldOf(record, field)))
+      .filter(Boolean)
+      .join(', ');
+  const aggregate = AGGREGATES.get(channel.aggregate);
+  if (aggregate && !transformed && !others.some(({ bin, timeUnit }) => bin || timeUnit)) {
+    const groups = new Map<string, number[]>();
+    for (const record of records) {
+      const key = label(record);
+      if (!groups.has(key)) groups.set(key, []);
+      groups.get(key)?.push(numberOf(cell(record)));
+    }
+    const total = ([, amounts]: [string, number[]]): number =>
+      aggregate(amounts.filter(Number.isFinite), amounts.length);
+    return extremes([...groups], total, ([key]) => key);
+  }
+  if (records.every((record) => isEmpty(cell(record)))) return undefined;
+  if (channel.type === 'quantitative' && !channel.aggregate) return extremes(records, cell, label);
+  const profile = new Profile();
+  for (const record of records) profile.add(cell(record));
+  return channel.aggregate ? `single values ${profile}` : String(profile);
+}
+
+/** The chart's own records. Where it has several sets, a first column tells them apart. */
+export function vegaLiteGrid(spec: JsonObject): Grid {
+  const sets = [...new Set(unitsOf(spec).map(({ records }) => records))].filter((records) => records.length > 0);
+  const keys = new Set<string>();
+  for (const record of sets.flat()) for (const key of Object.keys(record)) keys.add(key);
+  const headers = [...keys].slice(0, MAX_GRID_COLUMNS);
+  const lead = (set: number): Json[] => (sets.length > 1 ? [set] : []);
+  return {
+    headers: [...(sets.length > 1 ? ['data set'] : []), ...headers],
+    rows: sets.flatMap((records, set) =>
+      records.map((record) => [...lead(set), ...headers.map((key) => own(record, key) ?? null)]),
+    ),
+  };
+}

@@ -1,0 +1,24 @@
+import { objectOf, stringOf } from '../../base/json.ts';
+import type { JsonObject } from '../../rich-content/dict.ts';
+
+export interface ChartPayload {
+  spec: JsonObject;
+}
+
+export interface ChartModel {
+  payload: ChartPayload;
+  view: ChartPayload;
+}
+
+/** A Chart.js configuration has a `type` or a list of datasets at the top. Vega-Lite has neither. */
+export function isChartJs({ type, data, mark }: JsonObject): boolean {
+  return !mark && (typeof type === 'string' || Array.isArray(objectOf(data).datasets));
+}
+
+export function titleOf(spec: JsonObject): string {
+  const title = isChartJs(spec) ? objectOf(objectOf(spec.options).plugins).title : spec.title;
+  return [objectOf(title).text ?? title]
+    .flat()
+    .flatMap((line) => stringOf(line) ?? [])
+    .join(' ');
+}

@@ -1,0 +1,28 @@
+import type { TooltipHandler } from 'vega';
+import { Handler } from 'vega-tooltip';
+import { isObject } from '../../../base/json.ts';
+import { clip } from '../../../base/text.ts';
+import { cellText } from '../../../data/cells.ts';
+import type { Json } from '../../../rich-content/dict.ts';
+
+export function tooltipHandler(): TooltipHandler {
+  const { call } = new Handler({ disableDefaultStyle: true, formatTooltip });
+  return (...hovered) => {
+    call(...hovered);
+    // In a small frame the library finds no corner with room, and goes over the edge.
+    const tooltip = document.getElementById('vg-tooltip-element') as HTMLElement;
+    const { left, top, width, height } = tooltip.getBoundingClientRect();
+    tooltip.style.left = `${Math.max(0, Math.min(left, innerWidth - width))}px`;
+    tooltip.style.top = `${Math.max(0, Math.min(top, innerHeight - height))}px`;
+  };
+}
+
+/** The library's own format makes a picture of any field named `image`, and a heading of one named `title`. */
+function formatTooltip(value: unknown, escaped: (text: string) => string): string {
+  const text = (cell: unknown): string => escaped(clip(cellText(cell as Json), 300));
+  if (!isObject(value)) return text(value);
+  const rows = Object.entries(value).map(
+    ([key, cell]) => `<tr><td class="key">${text(key)}</td><td>${text(cell)}</td></tr>`,
+  );
+  return `<table>${rows.join('')}</table>`;
+}

@@ -1,0 +1,36 @@
+import type { VNode } from 'preact';
+import type { Part } from '../../../rich-content/dict.ts';
+import { Empty, Title } from '../../../ui/components.tsx';
+import { useBatches } from '../../../ui/show-more.tsx';
+import type { ViewProps } from '../../../ui/view-props.ts';
+import { PartView } from '../../../viewer/part.tsx';
+import './styles.css';
+
+/** Parts are drawn, and so fetched, this many at a time. */
+const BATCH = 24;
+
+export function DashboardView({ view: { parts, title, columns = 2 } }: ViewProps<'dashboard'>): VNode {
+  const [shown, more] = useBatches(parts, BATCH);
+  return (
+    <section class="dashboard stack">
+      <Title text={title} />
+      {parts.length === 0 && <Empty>This dashboard has no parts.</Empty>}
+      <div class="dashboard-grid" style={{ '--columns': columns }}>
+        {shown.map((part) => {
+          const span = Math.min(columns, part.span ?? defaultSpan(part, parts.length, columns));
+          return (
+            <div key={part.path} class="dashboard-cell" data-wide={span * 2 > columns} style={{ '--span': span }}>
+              <PartView part={part} />
+            </div>
+          );
+        })}
+      </div>
+      {more}
+    </section>
+  );
+}
+
+/** Kinds that lay out their own columns take the whole row. */
+function defaultSpan({ kind }: Part, total: number, columns: number): number {
+  return total === 1 || ['table', 'metrics', 'gallery', 'dashboard'].includes(kind) ? columns : 1;
+}

@@ -1,0 +1,61 @@
+import { stringOf } from '../../../base/json.ts';
+import { count, heading, inline, listWithin } from '../../../base/text.ts';
+import type { Kind } from '../../../content/kind.ts';
+import type { Json } from '../../../rich-content/dict.ts';
+import { type Shape, shapeOf } from '../schema.ts';
+import { secretHider } from '../secrets.ts';
+import type { FormPayload } from '../types.ts';
+
+type FieldRow = [name: string, type: string, required: boolean, value: Json, description: string | null];
+
+export const form: Kind<'form'> = {
+  parse: (fields, intake) => ({
+    schema: intake.required(fields, 'schema', intake.jsonObject),
+    ...intake.optional(fields, 'title', intake.string),
+    // The usual error would quote the text, which may be JSON with a password in it.
+    ...intake.optional(fields, 'values', (value) =>
+      typeof value === 'string' ? intake.fail('expected an object, got a string') : intake.jsonObject(value),
+    ),
+    ...intake.optional(fields, 'submitTool', (value) => intake.string(value) || intake.fail('it is empty')),
+    ...intake.optional(fields, 'submitLabel', intake.string),
+  }),
+
+  summarize(payload, room) {
+    const rows = fieldRows(payload);
+    const outcome = payload.submitTool ? `calls ${inline(payload.submitTool, 128)}` : 'sends the values to the chat';
+    const first = `${heading('Form', payload.title)}: ${count(rows.length, 'field')} for the person to fill in. Submitting it ${outcome}.`;
+    return listWithin(first, rows, room, ([name, type, required, value]) => {
+      const facts = [inline(type, 160), required && 'required', value !== null && `now ${inline(value, 60)}`];
+      return `- ${inline(name, 60)}: ${facts.filter(Boolean).join('; ')}`;
+    });
+  },
+
+  grid: (payload) => ({ headers: ['field', 'type', 'required', 'value', 'description'], rows: fieldRows(payload) }),
+  view: ({ schema, title, values, submitTool, submitLabel }) => ({ schema, title, values, submitTool, submitLabel }),
+};
+
+function fieldRows({ schema, values = {} }: FormPayload): FieldRow[] {
+  const whole = shapeOf(schema, schema);
+  const properties: [string, Json, boolean][] = whole.type === 'object' ? whole.properties : [['value', schema, true]];
+  const hide = secretHider(schema);
+  return properties.map(([name, property, required]) => {
+    const shape = shapeOf(property, schema);
+    const value = (Object.hasOwn(values, name) ? values[name] : shape.schema.default) ?? null;
+    return [name, typeText(shape), required, hide(name, value), stringOf(shape.schema.description) ?? null];
+  });
+}
+
+function typeText(shape: Shape): string {
+  const { minimum, maximum, format } = shape.schema;
+  const bound = (word: string, value: Json | undefined): string =>
+    typeof value === 'number' && Math.abs(value) < Number.MAX_SAFE_INTEGER ? ` ${word} ${value}` : '';
+  switch (shape.type) {
+    case 'choice':
+    case 'choices':
+      return `${shape.type === 'choice' ? 'one' : 'any'} of ${shape.options.map(({ value }) => inline(value, 40)).join(', ')}`;
+    case 'object':
+      return `object with ${shape.properties.map(([name]) => name).join(', ')}`;
+    default:
+      return (stringOf(format) ?? shape.type) + bound('from', minimum) + bound('up to', maximum);
+  }
+}

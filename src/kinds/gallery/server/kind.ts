@@ -1,0 +1,39 @@
+import { jsonLength } from '../../../base/json-length.ts';
+import { clip, count, heading, inline, listWithin } from '../../../base/text.ts';
+import type { Kind } from '../../../content/kind.ts';
+import { shareRoom } from '../../../content/share-room.ts';
+import { mimeOf } from '../../image/server/format.ts';
+import { imageFacts, readImage } from '../../image/server/kind.ts';
+
+const MAX_IMAGES = 10_000;
+const SENT_AHEAD = 24;
+
+export const gallery: Kind<'gallery'> = {
+  parse: (fields, intake) => ({
+    images: intake.required(fields, 'images', (value) =>
+      intake.boundedList(value, MAX_IMAGES, 'image', (item) => readImage(item, intake)),
+    ),
+    ...intake.optional(fields, 'title', intake.string),
+  }),
+
+  summarize: ({ images, title }, room) =>
+    listWithin(
+      `${heading('Gallery', title)}: ${count(images.length, 'image')}.`,
+      images,
+      room,
+      (image, index) => `${index}: ${inline(image.alt ?? 'untitled', 80)} (${imageFacts(image)})`,
+    ),
+
+  grid: ({ images }) => ({
+    headers: ['part', 'alt', 'mime'],
+    rows: images.map((image, index) => [index, image.alt ?? null, mimeOf(image)]),
+  }),
+
+  view({ images, title }, room, viewPart) {
+    const frame = { title, captions: images.map(({ alt }) => clip(alt ?? '', 500)) };
+    const left = room - jsonLength({ ...frame, parts: [] }, room);
+    return { ...frame, parts: shareRoom(Math.min(images.length, SENT_AHEAD), left, viewPart) };
+  },
+
+  parts: ({ images }) => images,
+};

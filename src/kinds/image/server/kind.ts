@@ -1,0 +1,54 @@
+import type { Intake } from '../../../base/intake.ts';
+import { count, heading } from '../../../base/text.ts';
+import type { Kind } from '../../../content/kind.ts';
+import type { RichDict } from '../../../rich-content/dict.ts';
+import { byteLength, type ImagePayload, isWebFormat } from '../types.ts';
+import { checkImageSize } from './build.ts';
+import { formatOf, mimeOf } from './format.ts';
+
+export const image: Kind<'image'> = {
+  parse: (fields, intake) => ({
+    data: intake.required(fields, 'data', (value) => readBase64(value, intake)),
+    mime: intake.required(fields, 'mime', (value) => {
+      const mime = intake.string(value ?? 'image/png').toLowerCase();
+      return /^image\/[\w.+-]{1,100}$/.test(mime) ? mime : intake.expected('a MIME type such as image/png', value);
+    }),
+    ...intake.optional(fields, 'alt', intake.string),
+    ...intake.optional(fields, 'showModel', intake.boolean),
+  }),
+  summarize: (payload) => `${heading('Image', payload.alt)}: ${imageFacts(payload)}.`,
+  grid: (payload) => ({ headers: ['alt', 'image'], rows: [[payload.alt ?? null, imageFacts(payload)]] }),
+  view: (payload) => ({ data: payload.data, mime: mimeOf(payload), alt: payload.alt }),
+};
+
+/** An image inside other content: a `RichContent` or its dict. */
+export function readImage(value: unknown, intake: Intake): RichDict<'image'> {
+  const part = intake.part(value);
+  return part.kind === 'image' ? part : intake.fail(`expected an image, got a ${part.kind}`);
+}
+
+/** Such as `image/png, 640×480, 9,120 bytes`, and a warning if the person may see no picture. */
+export function imageFacts(payload: ImagePayload): string {
+  const { width, height } = formatOf(payload) ?? {};
+  const size = width && `${width}×${height}`;
+  return [mimeOf(payload), size, count(byteLength(payload), 'byte'), doubt(payload)].filter(Boolean).join(', ');
+}
+
+function doubt(payload: ImagePayload): string | undefined {
+  const mime = mimeOf(payload);
+  if (!isWebFormat(mime)) return 'in a format that most browsers cannot draw';
+  // An SVG need not state its size, and is not recognised without one.
+  return formatOf(payload) || mime === 'image/svg+xml' ? undefined : 'but its bytes are not recognised as an image';
+}
+
+/** Line breaks, as `base64` and Python's `encodebytes` write them, and missing padding are put right. */
+function readBase64(value: unknown, intake: Intake): string {
+  const digits = intake
+    .string(value)
+    .replace(/\s+/g, '')
+    .replace(/={1,2}$/, '');
+  checkImageSize(Math.floor((digits.length * 3) / 4));
+  if (digits === '') intake.fail('it is empty');
+  if (/[^A-Za-z\d+/]/.test(digits) || digits.length % 4 === 1) intake.expected('base64', value);
+  return digits.padEnd(Math.ceil(digits.length / 4) * 4, '=');
+}

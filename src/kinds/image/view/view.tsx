@@ -1,0 +1,89 @@
+// biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
+// biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls.
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { messageOf } from '../../../base/text.ts';
+import { DOWNLOAD_ICON, IconButton, Problem } from '../../../ui/components.tsx';
+import { useHost } from '../../../ui/host.ts';
+import { download } from '../../../ui/requests.ts';
+import type { ViewProps } from '../../../ui/view-props.ts';
+import type { ImagePayload } from '../types.ts';
+import { Picture, type PixelSize } from './picture.tsx';
+import './styles.css';
+
+const ZOOM_STEP = 1.5;
+const MAX_ZOOM = 32;
+const OUT_ICON = 'M3.5 8h9';
+const IN_ICON = 'M3.5 8h9M8 3.5v9';
+const FIT_ICON = 'M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10';
+
+export function ImageView({ view }: ViewProps<'image'>): VNode {
+  return <Figure image={view} />;
+}
+
+/** An image that fits its frame until the person zooms. */
+export function Figure({ image }: { image: ImagePayload }): VNode {
+  const { offers } = useHost();
+  const frame = useRef<HTMLDivElement>(null);
+  const [size, setSize] = useState<PixelSize>();
+  const [zoom, setZoom] = useState<{ scale: number; centre: [number, number] }>();
+  const [error, setError] = useState<string>();
+
+  function zoomBy(factor: number): void {
+    const box = frame.current as HTMLElement;
+    const shown = (box.firstElementChild?.clientWidth ?? 0) / (size?.width ?? 1);
+    const centre: [number, number] = [
+      (box.scrollLeft + box.clientWidth / 2) / box.scrollWidth,
+      (box.scrollTop + box.clientHeight / 2) / box.scrollHeight,
+    ];
+    setZoom({ scale: Math.max(1 / MAX_ZOOM, Math.min(MAX_ZOOM, (zoom?.scale ?? shown) * factor)), centre });
+  }
+
+  useLayoutEffect(() => {
+    const box = frame.current as HTMLElement;
+    if (zoom)
+      box.scrollTo(
+        zoom.centre[0] * box.scrollWidth - box.clientWidth / 2,
+        zoom.centre[1] * box.scrollHeight - box.clientHeight / 2,
+      );
+  }, [zoom]);
+
+  function save(): void {
+    const stem = image.alt?.replace(/\.\w{3,4}$/, '');
+    const extension = image.mime.replace(/^image\/(x-)?|\+.*/g, '');
+    download(stem || 'image', extension, image.mime, { blob: image.data }).catch((failure: unknown) =>
+      setError(messageOf(failure)),
+    );
+  }
+
+  const style = zoom &&
+    size && {
+      width: `${size.width * zoom.scale}px`,
+      maxWidth: 'none',
+      maxHeight: 'none',
+      imageRendering: zoom.scale >= 3 ? 'pixelated' : 'auto',
+    };
+  return (
+    <div class="stack figure">
+      <div ref={frame} class="scroller figure-frame" role="group" tabIndex={0} aria-label="Image frame">
+        <Picture image={image} alt={image.alt || 'Image'} style={style} onSize={setSize} />
+      </div>
+      <div class="toolbar">
+        <p class="figure-caption">
+          <bdi class="two-lines">{image.alt}</bdi>
+          {size && (
+            <span class="hint">
+              {size.width} × {size.height}
+              {zoom && ` at ${Math.round(zoom.scale * 100)}%`}
+            </span>
+          )}
+        </p>
+        <IconButton label="Zoom out" path={OUT_ICON} unavailable={!size} onClick={() => zoomBy(1 / ZOOM_STEP)} />
+        <IconButton label="Zoom in" path={IN_ICON} unavailable={!size} onClick={() => zoomBy(ZOOM_STEP)} />
+        <IconButton label="Fit" path={FIT_ICON} unavailable={!zoom} onClick={() => setZoom(undefined)} />
+        {offers.download && <IconButton label="Download image" path={DOWNLOAD_ICON} onClick={save} />}
+      </div>
+      {error && <Problem message={error} />}
+    </div>
+  );
+}

@@ -1,0 +1,140 @@
+// biome-ignore-all lint/a11y/useSemanticElements: an anchor could navigate the frame.
+import type { MarkedToken, Token, Tokens } from 'marked';
+import { type ComponentChildren, h, type VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { cutPoint, isOpenable, messageOf } from '../../../base/text.ts';
+import { Empty, Loading, Problem } from '../../../ui/components.tsx';
+import { loadEngine } from '../../../ui/engines.ts';
+import { useHost } from '../../../ui/host.ts';
+import { openLink } from '../../../ui/requests.ts';
+import { useAsync } from '../../../ui/use-async.ts';
+import type { ViewProps } from '../../../ui/view-props.ts';
+import type * as Engine from './engines/markdown.ts';
+import './styles.css';
+
+const BATCH_LENGTH = 20_000;
+
+export function MarkdownView({ view: { text } }: ViewProps<'markdown'>): VNode {
+  const { offers } = useHost();
+  const [length, setLength] = useState(BATCH_LENGTH);
+  const [refusal, setRefusal] = useState<string>();
+  const { value: engine, error } = useAsync(useMemo(() => () => loadEngine<typeof Engine>('markdown'), []));
+  const blocks = useMemo(() => {
+    const follow = (url: string): unknown =>
+      openLink(url).catch((failure: unknown) => setRefusal(`${messageOf(failure)} ${url}`));
+    const tokens = engine?.lex(text.slice(0, cutPoint(text, length)).replace(/^\ufeff/, ''));
+    return tokens && draw(tokens, offers.links ? follow : undefined);
+  }, [engine, text, length, offers.links]);
+  if (text.trim() === '') return <Empty>There is no text.</Empty>;
+  if (!blocks) return error ? <Problem message={error} /> : <Loading />;
+  return (
+    <div class="stack">
+      <div class="markdown">{blocks}</div>
+      {length < text.length && (
+        <button type="button" class="button" onClick={() => setLength(length * 2)}>
+          Show more
+        </button>
+      )}
+      {refusal && <Problem message={refusal} />}
+    </div>
+  );
+}
+
+type Follow = ((url: string) => unknown) | undefined;
+
+function draw(tokens: Token[], follow: Follow): ComponentChildren[] {
+  return tokens.map((token) => drawToken(token as MarkedToken, follow));
+}
+
+function drawToken(token: MarkedToken, follow: Follow): ComponentChildren {
+  const inner = (): ComponentChildren => ('tokens' in token && token.tokens ? draw(token.tokens, follow) : null);
+  switch (token.type) {
+    case 'space':
+    case 'def':
+      return null;
+    case 'text':
+      return inner() ?? withEntities(token.text);
+    case 'escape':
+      return token.text;
+    case 'paragraph':
+      return <p dir="auto">{inner()}</p>;
+    case 'heading':
+      return h(`h${token.depth}`, { dir: 'auto' }, inner());
+    case 'strong':
+    case 'em':
+    case 'del':
+    case 'blockquote':
+      return h(token.type, null, inner());
+    case 'br':
+    case 'hr':
+      return h(token.type, null);
+    case 'codespan':
+      return <code>{token.text}</code>;
+    case 'code':
+      return <pre>{token.text}</pre>;
+    case 'checkbox':
+      return token.checked ? '☑ ' : '☐ ';
+    case 'list':
+      return h(
+        token.ordered ? 'ol' : 'ul',
+        { dir: 'auto', start: token.start || undefined } as object,
+        draw(token.items, follow),
+      );
+    case 'list_item':
+      return <li>{inner()}</li>;
+    case 'table':
+      return drawTable(token, follow);
+    case 'link':
+      return drawLink(token.href, inner(), follow);
+    case 'image':
+      return /^data:image\//i.test(token.href) ? (
+        <img src={token.href} alt={token.text} />
+      ) : (
+        drawLink(token.href, token.text || 'Image', follow)
+      );
+    default:
+      return 'block' in token && token.block ? <p class="plain">{token.raw}</p> : token.raw;
+  }
+}
+
+/** It has no `href`, so that no gesture can navigate the frame. Where it cannot be opened, its address is shown. */
+function drawLink(href: string, label: ComponentChildren, follow: Follow): ComponentChildren {
+  const url = withEntities(href);
+  if (!isOpenable(url)) return label;
+  if (!follow) return [label, String(label) === url ? null : ` (${url})`];
+  return (
+    <span
+      role="link"
+      class="link"
+      tabIndex={0}
+      title={url}
+      onClick={() => follow(url)}
+      onKeyDown={({ key }) => key === 'Enter' && follow(url)}
+    >
+      {label}
+    </span>
+  );
+}
+
+function drawTable({ header, rows }: Tokens.Table, follow: Follow): VNode {
+  const cells = (tag: 'th' | 'td', row: Tokens.TableCell[]): VNode =>
+    h(
+      'tr',
+      null,
+      row.map(({ tokens, align }) => h(tag, { style: { textAlign: align ?? 'start' } }, draw(tokens, follow))),
+    );
+  return (
+    <table dir="auto">
+      <thead>{cells('th', header)}</thead>
+      <tbody>{rows.map((row) => cells('td', row))}</tbody>
+    </table>
+  );
+}
+
+/** Only the entity itself goes to the parser. */
+function withEntities(text: string): string {
+  return text.replace(
+    /&#?\w{1,32};/g,
+    (entity) => new DOMParser().parseFromString(`<body>${entity}`, 'text/html').body.textContent ?? entity,
+  );
+}

@@ -1,0 +1,44 @@
+import { count, inline, listWithin, tidy } from '../../../base/text.ts';
+import type { Kind } from '../../../content/kind.ts';
+import type { MetricInput } from '../types.ts';
+
+const MAX_METRICS = 10_000;
+
+export const metrics: Kind<'metrics'> = {
+  parse(fields, intake) {
+    const figure = (given: unknown): number | string => {
+      const value = intake.json(given);
+      return typeof value === 'number' || typeof value === 'string'
+        ? value
+        : intake.expected('a number or a string', given);
+    };
+    const metric = (item: unknown): MetricInput =>
+      intake.object(item, (given) => ({
+        label: intake.required(given, 'label', intake.label),
+        value: intake.required(given, 'value', figure),
+        ...intake.optional(given, 'unit', intake.string),
+        ...intake.optional(given, 'delta', figure),
+      }));
+    return {
+      items: intake.required(fields, 'items', (value) => intake.boundedList(value, MAX_METRICS, 'item', metric)),
+    };
+  },
+
+  summarize: ({ items }, room) =>
+    listWithin(`Metrics: ${count(items.length, 'item')}.`, items, room, ({ label, value, unit, delta }) => {
+      const change =
+        delta === undefined ? '' : ` (change: ${typeof delta === 'number' && delta > 0 ? '+' : ''}${say(delta)})`;
+      return `- ${inline(label, 80)}: ${say(value)}${unit ? ` ${inline(unit, 20)}` : ''}${change}`;
+    }),
+
+  grid: ({ items }) => ({
+    headers: ['label', 'value', 'unit', 'delta'],
+    rows: items.map(({ label, value, unit, delta }) => [label, value, unit ?? null, delta ?? null]),
+  }),
+
+  view: ({ items }) => ({ items }),
+};
+
+function say(figure: number | string): string {
+  return typeof figure === 'number' ? tidy(figure) : inline(figure, 80);
+}

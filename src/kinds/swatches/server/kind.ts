@@ -1,0 +1,50 @@
+import { jsonLength } from '../../../base/json-length.ts';
+import { clip, count, heading, inline, listWithin } from '../../../base/text.ts';
+import type { Kind } from '../../../content/kind.ts';
+import { shareRoom } from '../../../content/share-room.ts';
+import { readImage } from '../../image/server/kind.ts';
+import type { SwatchesPayload } from '../types.ts';
+
+const MAX_SWATCHES = 10_000;
+const SENT_AHEAD = 48;
+
+export const swatches: Kind<'swatches'> = {
+  parse(fields, intake) {
+    const swatch = (item: unknown): SwatchesPayload['items'][number] =>
+      intake.object(item, (given) => ({
+        label: intake.required(given, 'label', intake.label),
+        ...intake.optional(given, 'color', intake.string),
+        ...intake.optional(given, 'image', (image) => readImage(image, intake)),
+        ...intake.optional(given, 'detail', intake.label),
+      }));
+    return {
+      items: intake.required(fields, 'items', (value) => intake.boundedList(value, MAX_SWATCHES, 'item', swatch)),
+      ...intake.optional(fields, 'title', intake.string),
+    };
+  },
+
+  summarize: ({ items, title }, room) =>
+    listWithin(`${heading('Swatches', title)}: ${count(items.length, 'item')}.`, items, room, (item) => {
+      const facts = [item.color, item.image && 'image', item.detail].filter(Boolean).join(', ');
+      return `- ${inline(item.label, 80)}${facts && `: ${inline(facts, 120)}`}`;
+    }),
+
+  grid: ({ items }) => ({
+    headers: ['label', 'color', 'detail'],
+    rows: items.map(({ label, color, detail }) => [label, color ?? null, detail ?? null]),
+  }),
+
+  view({ items, title }, room, viewPart) {
+    let images = 0;
+    const shown = items.map(({ label, color, image, detail }) => ({
+      label: clip(label, 500),
+      color: color && clip(color, 200),
+      detail: detail && clip(detail, 500),
+      image: image && images++,
+    }));
+    const left = room - jsonLength({ title, items: shown, parts: [] }, room);
+    return { title, items: shown, parts: shareRoom(Math.min(images, SENT_AHEAD), left, viewPart) };
+  },
+
+  parts: ({ items }) => items.flatMap(({ image }) => image ?? []),
+};

@@ -1,0 +1,60 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { count, inline } from '../../../base/text.ts';
+import { Empty, Problem, Title } from '../../../ui/components.tsx';
+import { useBatches } from '../../../ui/show-more.tsx';
+import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
+import type { ViewProps } from '../../../ui/view-props.ts';
+import { Thumbnail, useImages } from '../../image/view/thumbnail.tsx';
+import './styles.css';
+
+const BATCH = 48;
+
+export function SwatchesView({ view: { items, parts, title }, link }: ViewProps<'swatches'>): VNode {
+  const source = useImages(link, parts);
+  const picks = useSelection(link, 'item', 'swatches', title);
+  const [shown, more] = useBatches(items, BATCH);
+  const [error, setError] = useState<string>();
+  const Tile = picks.enabled ? 'button' : 'div';
+  return (
+    <section class="stack">
+      <Title text={title} />
+      {items.length === 0 ? (
+        <Empty>There are no swatches.</Empty>
+      ) : (
+        <ul class="tiles swatches">
+          {shown.map(({ label, color, image, detail }, index) => {
+            const item = { index, label, ...(color && { color }), ...(detail && { detail }) };
+            const picked = { item, line: inline(label, 80) + (color ? ` (${inline(color, 40)})` : '') };
+            const onClick = (): void => picks.change([[index, picks.has(index) ? undefined : picked]]);
+            return (
+              <li key={index}>
+                <Tile
+                  class="swatch"
+                  {...(picks.enabled && { type: 'button', 'aria-pressed': picks.has(index), onClick })}
+                >
+                  <span class="swatch-chip checkered" title={color}>
+                    {image === undefined ? (
+                      <span style={{ backgroundColor: color }} />
+                    ) : (
+                      <Thumbnail source={source} index={image} onError={setError} />
+                    )}
+                  </span>
+                  <span class="two-lines" dir="auto">
+                    {label}
+                  </span>
+                  <span class="hint two-lines" dir="auto">
+                    {detail ?? color}
+                  </span>
+                </Tile>
+              </li>
+            );
+          })}
+        </ul>
+      )}
+      {more}
+      {picks.size > 0 && <StatusLine picks={picks} text={count(items.length, 'swatch', 'swatches')} />}
+      {error && <Problem message={`Some images cannot be shown. ${error}`} />}
+    </section>
+  );
+}

@@ -1,0 +1,103 @@
+import { RichContent } from 'mcp-vitrine';
+import { expect, test } from 'vitest';
+import { summarize } from '../../../content/parts.ts';
+import { tablePage } from '../pages.ts';
+import { filtersFrom } from '../view/filter-text.ts';
+
+test('cells that JSON lacks each get their stated form', () => {
+  const cells = [new Date(0), 5n, 2n ** 64n, NaN, -Infinity, undefined, { a: [1n] }];
+  expect(RichContent.table(cells.map(String), [cells]).toDict().rows).toEqual([
+    ['1970-01-01T00:00:00.000Z', 5, '18446744073709551616', 'NaN', '-Infinity', null, { a: [1] }],
+  ]);
+});
+
+test('objects give a column for each key, in order of first use', () => {
+  const records = [{ a: 1 }, JSON.parse('{"__proto__":2,"constructor":3,"a":4}')];
+  expect(RichContent.table(records, { title: 'T' }).toDict()).toEqual({
+    kind: 'table',
+    title: 'T',
+    headers: ['a', '__proto__', 'constructor'],
+    rows: [
+      [1, null, null],
+      [4, 2, 3],
+    ],
+  });
+  expect(RichContent.table([]).toDict()).toEqual({ kind: 'table', headers: [], rows: [] });
+  expect(RichContent.table(['b', 'a'], [{ a: 1 }]).toDict().rows).toEqual([[null, 1]]);
+});
+
+const cycle = [];
+cycle.push(cycle);
+
+test.each([
+  [
+    [
+      ['a', 'b', 'c'],
+      [...Array(16).fill([1, 2, 3]), [1, 2]],
+    ],
+    'row 17 has 2 cells, not 3 (at rows[16])',
+  ],
+  [[['a'], ['x']], 'expected row 1 to be an array'],
+  [[['a'], [{ b: 1 }]], 'not a header (at rows[0].b)'],
+  [[['a'], [[() => {}]]], 'cannot be sent as JSON (at rows[0][0])'],
+  [[['a'], [[cycle]]], 'a cycle'],
+  [[['a']], 'expected an array, got undefined (at rows)'],
+  [[[{ a: 1 }, 2]], 'expected row 2 to be an object'],
+  [[['a'], new Array(5_000_001)], 'limit of 5,000,000 rows'],
+  [[new Array(16_385), []], 'limit of 16,384 columns'],
+  [[['a'], Array(500).fill(['x'.repeat(1e6)])], 'limit of 400 MiB'],
+])('bad input %# is refused with its place', (input, message) => {
+  expect(() => RichContent.table(...input)).toThrow(message);
+});
+
+test('a large table is summarised as size, ranges and first rows', () => {
+  const rows = Array.from({ length: 1000 }, (_, index) => [
+    index - 1,
+    index % 2 ? 'a|b' : null,
+    `2026-01-${10 + (index % 9)}`,
+    `x\n${index}`,
+  ]);
+  expect(
+    summarize(RichContent.table(['n', 'tag', 'day', 'note'], rows).toDict(), 2000)
+      .split('\n')
+      .slice(0, 8),
+  ).toEqual([
+    'Table: 1,000 rows, 4 columns.',
+    '- n: -1 to 998',
+    '- tag: a|b; 500 empty',
+    '- day: 2026-01-10 to 2026-01-18',
+    '- note: text',
+    'First rows:',
+    '-1 |  | 2026-01-10 | x\\n0',
+    '0 | a\\|b | 2026-01-11 | x\\n1',
+  ]);
+});
+
+test('in CSV, formulas stay text and numbers stay numbers', () => {
+  const cells = ['=1+1', '+1', '-1+1', '@a', ' =1', '\t1', -5, '-5.5', 'a,"b"\n', null];
+  expect(tablePage({ headers: ['=h'], rows: cells.map((cell) => [cell]) }, { csv: true }).text.split('\r\n')).toEqual([
+    "'=h",
+    "'=1+1",
+    "'+1",
+    "'-1+1",
+    "'@a",
+    "' =1",
+    "'\t1",
+    '-5',
+    '-5.5',
+    '"a,""b""\n"',
+    '""',
+    '',
+  ]);
+});
+
+test.each([
+  ['>= 10', true, ['>= 10']],
+  ['-1..5', true, ['>= -1', '<= 5']],
+  ['5', true, ['= 5']],
+  ['5', false, ['contains 5']],
+  ['=', false, ['empty ']],
+  ['>', true, []],
+])('the filter "%s"', (typed, numeric, expected) => {
+  expect(filtersFrom(typed, 0, numeric).map(({ op, value }) => `${op} ${value}`)).toEqual(expected);
+});

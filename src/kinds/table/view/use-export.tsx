@@ -1,0 +1,61 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { count, messageOf } from '../../../base/text.ts';
+import type { Query } from '../../../data/query.ts';
+import { Loading, Problem } from '../../../ui/components.tsx';
+import { CopyBox } from '../../../ui/copy-box.tsx';
+import { useHost } from '../../../ui/host.ts';
+import { download } from '../../../ui/requests.ts';
+import type { CsvPage } from '../types.ts';
+import type { Source } from './page-source.ts';
+
+/** A text box stalls the page on more than this. */
+const MAX_COPY_LENGTH = 10_000_000;
+/** Without it, Excel does not read the file as UTF-8. */
+const BYTE_ORDER_MARK = '\ufeff';
+
+interface State {
+  query?: Query;
+  exported?: number;
+  error?: string;
+  copy?: string;
+}
+
+/** Exports all rows of a query as CSV: a download where the host offers one, else text to copy. */
+export function useExport(
+  source: Source,
+  query: Query,
+  title: string | undefined,
+): { start(): void; busy: boolean; report: VNode } {
+  const { offers } = useHost();
+  const [state, setState] = useState<State>({});
+
+  async function run(): Promise<State> {
+    let text = '';
+    for (let offset: number | undefined = 0; offset !== undefined; ) {
+      setState({ exported: offset });
+      const page: CsvPage = await source({ ...query, csv: true, offset });
+      [text, offset] = [text + page.text, page.next];
+      if (!offers.download && text.length > MAX_COPY_LENGTH) {
+        return { error: 'This host cannot save files, and this is too much to copy. Filter the table first.' };
+      }
+    }
+    if (!offers.download) return { query, copy: text };
+    return download(title || 'table', 'csv', 'text/csv', { text: BYTE_ORDER_MARK + text }).then(
+      () => ({}),
+      (error: unknown) => ({ query, error: messageOf(error), ...(text.length <= MAX_COPY_LENGTH && { copy: text }) }),
+    );
+  }
+
+  return {
+    start: () => void run().then(setState, (error: unknown) => setState({ error: messageOf(error) })),
+    busy: state.exported !== undefined,
+    report: (
+      <>
+        {state.exported !== undefined && <Loading>Exporting: {count(state.exported, 'row')} so far…</Loading>}
+        {state.error && <Problem message={state.error} />}
+        {state.copy !== undefined && state.query === query && <CopyBox label="The table as CSV" text={state.copy} />}
+      </>
+    ),
+  };
+}

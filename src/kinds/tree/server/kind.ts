@@ -1,0 +1,105 @@
+import { fitting } from '../../../base/first-that-fit.ts';
+import { jsonLength } from '../../../base/json-length.ts';
+import { memo } from '../../../base/memo.ts';
+import { clip, count, digits, heading, inline, listWithin } from '../../../base/text.ts';
+import type { Kind } from '../../../content/kind.ts';
+import { readCount } from '../../../data/query.ts';
+import type { TreeNodeInput, TreePayload, TreeRow } from '../types.ts';
+
+const MAX_NODES = 1_000_000;
+const MAX_TEXT_LENGTH = 300;
+const PAGE_LENGTH = 360_000;
+
+interface Placed {
+  node: TreeNodeInput;
+  id: number;
+  depth: number;
+  parent: Placed | undefined;
+}
+
+const flatten = memo(({ nodes }: TreePayload): Placed[] => {
+  const placed: Placed[] = [];
+  const visit = (node: TreeNodeInput, parent: Placed | undefined): void => {
+    const here = { node, id: placed.length, depth: parent ? parent.depth + 1 : 0, parent };
+    placed.push(here);
+    for (const child of node.children ?? []) visit(child, here);
+  };
+  for (const node of nodes) visit(node, undefined);
+  return placed;
+});
+
+export const tree: Kind<'tree'> = {
+  parse(fields, intake) {
+    let total = 0;
+    const nodes = (value: unknown): TreeNodeInput[] => intake.list(value, node);
+    const node = (item: unknown): TreeNodeInput => {
+      if (++total > MAX_NODES) intake.fail(`it has more than the limit of ${count(MAX_NODES, 'node')}`);
+      return intake.object(item, (given) => ({
+        label: intake.required(given, 'label', intake.label),
+        ...intake.optional(given, 'detail', intake.label),
+        ...intake.optional(given, 'children', nodes),
+      }));
+    };
+    return { nodes: intake.required(fields, 'nodes', nodes), ...intake.optional(fields, 'title', intake.string) };
+  },
+
+  summarize(payload, room) {
+    const placed = flatten(payload);
+    const levels = placed.reduce((most, { depth }) => Math.max(most, depth + 1), 0);
+    const first = `${heading('Tree', payload.title)}: ${count(placed.length, 'node')} in ${count(levels, 'level')}.`;
+    const line = ({ node, depth }: Placed, closed: boolean): string => {
+      const hidden = closed && node.children?.length ? ` [${digits(node.children.length)} inside]` : '';
+      return `${'  '.repeat(depth)}- ${inline(node.label, 60)}${node.detail ? ` (${inline(node.detail, 60)})` : ''}${hidden}`;
+    };
+    const { rows, deepest } = topLevels(placed, room - first.length, (each) => line(each, false).length + 4);
+    return listWithin(first, rows, room, (each) => line(each, each.depth === deepest));
+  },
+
+  grid: (payload) => ({
+    headers: ['label', 'detail', 'parent', 'depth', 'children'],
+    rows: flatten(payload).map(({ node, parent, depth }) => [
+      node.label,
+      node.detail ?? null,
+      parent?.node.label ?? null,
+      depth,
+      node.children?.length ?? 0,
+    ]),
+  }),
+
+  view(payload, room) {
+    const placed = flatten(payload);
+    const frame = { title: payload.title, total: placed.length, rootCount: payload.nodes.length };
+    const left = room - jsonLength({ ...frame, rows: [] }, room);
+    const { rows } = topLevels(placed, left, (each) => jsonLength(toRow(each), Infinity) + 1);
+    return { ...frame, rows: fitting(rows.length, left, (index) => toRow(rows[index] as Placed)) };
+  },
+
+  page(payload, query) {
+    const placed = flatten(payload);
+    const offset = readCount('offset', query.offset, 0);
+    return fitting(placed.length - offset, PAGE_LENGTH, (index) => toRow(placed[offset + index] as Placed));
+  },
+};
+
+/** The nodes of as many whole levels as fit in `room`, and always the roots. */
+function topLevels(
+  placed: Placed[],
+  room: number,
+  size: (each: Placed) => number,
+): { rows: Placed[]; deepest: number } {
+  const sizes: number[] = [];
+  for (const each of placed) {
+    const sofar = sizes[each.depth] ?? 0;
+    if (sofar <= room) sizes[each.depth] = sofar + size(each);
+  }
+  let deepest = 0;
+  for (let left = room - (sizes[0] ?? 0); (sizes[deepest + 1] ?? Infinity) <= left; )
+    left -= sizes[++deepest] as number;
+  return { rows: placed.filter(({ depth }) => depth <= deepest), deepest };
+}
+
+function toRow({ id, depth, node: { label, detail, children } }: Placed): TreeRow {
+  const row: TreeRow = [id, depth, children?.length ?? 0, clip(label, MAX_TEXT_LENGTH)];
+  if (detail) row.push(clip(detail, MAX_TEXT_LENGTH));
+  return row;
+}

@@ -1,0 +1,72 @@
+import { RichContent } from 'mcp-vitrine';
+import { expect, test } from 'vitest';
+import { many, openView } from '../../../../test/support/browser.ts';
+
+const forest = () =>
+  RichContent.tree(
+    many(10, (a) => ({
+      label: `Zone ${a}`,
+      children: many(99, (b) => ({
+        label: `Grove ${a}.${b}`,
+        children: many(100, (c) => ({ label: `Tree ${a}.${b}.${c}` })),
+      })),
+    })),
+  );
+
+test('100,000 nodes are fetched when needed, open at once, and drawn a few at a time', async () => {
+  const { view, sees, requests, button, press } = await openView(forest);
+  expect(requests).toEqual([]);
+  await button('Expand all').click();
+  await sees('Tree 0.0.0');
+  await view.getByRole('tree').focus();
+  await press('End');
+  await sees('Tree 9.98.99');
+  expect(await view.getByRole('treeitem').count()).toBeLessThan(30);
+  expect(
+    await view
+      .getByRole('treeitem')
+      .last()
+      .evaluate((row) => [row.ariaLevel, row.ariaPosInSet, row.ariaSetSize]),
+  ).toEqual(['3', '100', '100']);
+});
+
+test('search reveals matches with their ancestors', async () => {
+  const { view, sees } = await openView(forest);
+  await view.getByRole('searchbox').fill('tree 7.55.99');
+  await sees('1 match in 100,000 nodes');
+  expect(await view.getByRole('treeitem').allInnerTexts()).toEqual(['Zone 7', 'Grove 7.55', 'Tree 7.55.99']);
+  await view.getByRole('searchbox').fill('no such');
+  await sees('Nothing matches.');
+});
+
+test('it follows the ARIA tree keyboard pattern', async () => {
+  const { view, press, told } = await openView(forest);
+  const active = () => view.locator('[data-active]').evaluate((row) => `${row.textContent} ${row.ariaExpanded}`);
+  await view.getByRole('tree').focus();
+  const steps = [
+    ['ArrowDown', 'Zone 1 false'],
+    ['ArrowRight', 'Zone 1 true'],
+    ['ArrowRight', 'Grove 1.0 false'],
+    ['Enter', 'Grove 1.0 true'],
+    ['ArrowLeft', 'Grove 1.0 false'],
+    ['Space', 'Grove 1.0 false'],
+    ['ArrowLeft', 'Zone 1 true'],
+    ['z', 'Zone 2 false'],
+    ['*', 'Zone 2 true'],
+    ['Home', 'Zone 0 true'],
+  ];
+  for (const [key, expected] of steps) {
+    await press(key);
+    await expect.poll(active, { message: key }).toBe(expected);
+  }
+  await told('Model context').toBe('The person selected 1 node in the tree:\n- Zone 1 / Grove 1.0');
+});
+
+test('roots that did not fit are fetched at once', async () => {
+  const { view, sees, press } = await openView(() =>
+    RichContent.tree(many(20_000, (index) => ({ label: `Root ${index}` }))),
+  );
+  await view.getByRole('tree').focus();
+  await press('End');
+  await sees('Root 19999');
+});

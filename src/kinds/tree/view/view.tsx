@@ -1,0 +1,124 @@
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { count } from '../../../base/text.ts';
+import { Empty, IconButton, Loading, Problem, Title } from '../../../ui/components.tsx';
+import { SearchBox } from '../../../ui/search-box.tsx';
+import { useAsync, useSettled } from '../../../ui/use-async.ts';
+import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
+import type { PartLink, ViewProps } from '../../../ui/view-props.ts';
+import type { TreeRow } from '../types.ts';
+import { TreeList } from './list.tsx';
+import { type OutlineNode, outlineOf, searchOutline, visibleNodes } from './outline.ts';
+import './styles.css';
+
+/** At first, as many levels are open as show about this many rows. */
+const OPENING_ROWS = 30;
+const EXPAND_ICON = 'M5 6l3-3 3 3M5 10l3 3 3-3';
+const COLLAPSE_ICON = 'M5 3l3 3 3-3M5 13l3-3 3 3';
+
+/** Nodes above `depth` are open, except where the person chose otherwise. It applies under one search. */
+interface Opened {
+  search: string;
+  depth?: number;
+  chosen: Map<number, boolean>;
+}
+
+export function TreeView({ view, link }: ViewProps<'tree'>): VNode {
+  const picks = useSelection(link, 'node', 'tree', view.title);
+  const [typed, setTyped] = useState('');
+  const search = useSettled(typed.trim(), 150);
+  const top = useMemo(() => outlineOf(view.rows), [view]);
+  const openingDepth = useMemo(() => depthShowing(top, OPENING_ROWS), [top]);
+  const [kept, setOpened] = useState<Opened>();
+  const opened = useMemo(
+    (): Opened => (kept?.search === search ? kept : { search, chosen: new Map() }),
+    [kept, search],
+  );
+
+  // The rest is fetched when it is first needed.
+  const [reached, setReached] = useState(top.filter(({ depth }) => depth === 0).length < view.rootCount);
+  const needsAll = view.rows.length < view.total && (reached || typed !== '');
+  const fetchAll = useMemo(() => once(() => fetchOutline(link, view.total)), [link, view]);
+  const { value: all, error, retry } = useAsync(needsAll ? fetchAll : undefined);
+  const nodes = all ?? top;
+
+  const matches = useMemo(() => (search ? searchOutline(nodes, search) : undefined), [nodes, search]);
+  const isOpen = (node: OutlineNode): boolean =>
+    opened.chosen.get(node.id) ??
+    (matches && opened.depth === undefined ? matches.ancestors.has(node) : node.depth < (opened.depth ?? openingDepth));
+  const visible = useMemo(() => visibleNodes(matches?.nodes ?? nodes, isOpen), [nodes, matches, opened]);
+
+  function setOpen(changed: OutlineNode[], open: boolean): void {
+    if (changed.some(({ loaded, childCount }) => loaded < childCount)) setReached(true);
+    setOpened({ ...opened, chosen: new Map([...opened.chosen, ...changed.map(({ id }) => [id, open] as const)]) });
+  }
+
+  function openTo(depth: number): void {
+    if (depth > 0) setReached(true);
+    setOpened({ search, depth, chosen: new Map() });
+  }
+
+  const waiting = needsAll && !all && error === undefined;
+  const size = count(view.total, 'node');
+  return (
+    <section class="stack">
+      <Title text={view.title} />
+      {view.total > 1 && (
+        <div class="toolbar">
+          <SearchBox label="Search the tree" value={typed} onChange={setTyped} />
+          <IconButton label="Expand all" path={EXPAND_ICON} onClick={() => openTo(Infinity)} />
+          <IconButton label="Collapse all" path={COLLAPSE_ICON} onClick={() => openTo(0)} />
+        </div>
+      )}
+      {visible.length > 0 && (
+        <TreeList
+          key={search}
+          label={view.title || 'Tree'}
+          nodes={visible}
+          rootCount={view.rootCount}
+          found={matches?.found}
+          picks={picks}
+          isOpen={isOpen}
+          setOpen={setOpen}
+        />
+      )}
+      {visible.length === 0 && !waiting && !error && (
+        <Empty>{search ? 'Nothing matches.' : 'This tree has no nodes.'}</Empty>
+      )}
+      {waiting && <Loading>Loading {size}…</Loading>}
+      {!waiting && view.total > 0 && (
+        <StatusLine
+          picks={picks}
+          text={matches ? `${count(matches.found.size, 'match', 'matches')} in ${count(nodes.length, 'node')}` : size}
+        />
+      )}
+      {error && <Problem message={error} retry={retry} />}
+    </section>
+  );
+}
+
+async function fetchOutline(link: PartLink, total: number): Promise<OutlineNode[]> {
+  let rows: TreeRow[] = [];
+  while (rows.length < total) rows = rows.concat(await link.page<TreeRow[]>({ offset: rows.length }));
+  return outlineOf(rows);
+}
+
+/** Shares one run among all calls, unless it fails. */
+function once<Value>(work: () => Promise<Value>): () => Promise<Value> {
+  let running: Promise<Value> | undefined;
+  return () => {
+    running ??= work().catch((error: unknown) => {
+      running = undefined;
+      throw error;
+    });
+    return running;
+  };
+}
+
+function depthShowing(nodes: OutlineNode[], rows: number): number {
+  const deepest = nodes.reduce((most, { depth }) => Math.max(most, depth), 0);
+  let depth = 0;
+  while (depth < deepest && nodes.filter((node) => node.depth <= depth + 1).length <= rows) depth++;
+  // A lone root says nothing while it is closed.
+  return depth === 0 && deepest > 0 && nodes.filter((node) => node.depth === 0).length === 1 ? 1 : depth;
+}

@@ -1,0 +1,62 @@
+// What the server and the viewer agree on. Hosts cache the page, so a change here must keep older pages working.
+import type { JsonObject, Part } from '../rich-content/dict.ts';
+
+export const SCENE_META_KEY = 'mcp-vitrine/scene';
+export const VIEW_TOOL = 'vitrine_view';
+
+/** One answer for foreign, unknown and expired handles, so that none can be told from another. */
+export const RESULT_GONE = 'This result is not available: it may have expired. Run the tool again for a new one.';
+
+/** All that the viewer needs to start drawing. */
+export interface Scene {
+  /** Absent when the store failed. */
+  handle?: string;
+  message?: string;
+  error?: string;
+  notice?: string;
+  root: Part;
+}
+
+export interface ViewRequest {
+  handle: string;
+  /** `scene` and `all` (the stored result, for offline pages) need no `part`; `page` also takes `query`. */
+  ask: 'scene' | 'part' | 'page' | 'all';
+  part?: string;
+  query?: JsonObject;
+  /** Which slice of a long answer, from 0. */
+  slice?: number;
+}
+
+/** A piece of an answer's JSON. It travels as text, which is all that some hosts pass on. */
+export interface Slice {
+  total: number;
+  text: string;
+}
+
+export function encodeSlice({ total, text }: Slice): string {
+  return `slices:${total}\n${text}`;
+}
+
+/** Nothing if the reply is not a slice, and so is an error's text. */
+export function decodeSlice(reply: string): Slice | undefined {
+  const header = /^slices:(\d+)\n/.exec(reply);
+  return header ? { total: Number(header[1]), text: reply.slice(header[0].length) } : undefined;
+}
+
+export function resultUri(handle: string): string {
+  return `vitrine://results/${handle}`;
+}
+
+/** The same request as a resource, for hosts that pass on reads but not calls. */
+export function viewUri({ handle, ...request }: ViewRequest): string {
+  return `${resultUri(handle)}/view?request=${encodeURIComponent(JSON.stringify(request))}`;
+}
+
+export function isHandle(value: unknown): value is string {
+  return typeof value === 'string' && /^[0-9a-f]{32}$/.test(value);
+}
+
+/** The last handle in a result's text: ours follows anything that the author's data says. */
+export function findHandle(text: string): string | undefined {
+  return [...text.matchAll(/vitrine:\/\/results\/([0-9a-f]{32})/g)].at(-1)?.[1];
+}

@@ -1,0 +1,29 @@
+import type { Kind } from '../content/kind.ts';
+import { chart } from '../kinds/chart/server/kind.ts';
+import { dashboard } from '../kinds/dashboard/server/kind.ts';
+import { form } from '../kinds/form/server/kind.ts';
+import { gallery } from '../kinds/gallery/server/kind.ts';
+import { image } from '../kinds/image/server/kind.ts';
+import { markdown } from '../kinds/markdown/server/kind.ts';
+import { metrics } from '../kinds/metrics/server/kind.ts';
+import { swatches } from '../kinds/swatches/server/kind.ts';
+import { table } from '../kinds/table/server/kind.ts';
+import { tree } from '../kinds/tree/server/kind.ts';
+import type { KindName } from './dict.ts';
+
+export const kinds: { readonly [Name in KindName]: Kind<Name> } = {
+  chart,
+  dashboard,
+  form,
+  gallery,
+  image,
+  markdown,
+  metrics,
+  swatches,
+  table,
+  tree,
+};
+
+export function kindOf({ kind }: { kind: KindName }): Kind<KindName> {
+  return kinds[kind] as Kind<KindName>;
+}

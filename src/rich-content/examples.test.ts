@@ -1,0 +1,67 @@
+// The suite that every kind's examples go through.
+import { readFileSync } from 'node:fs';
+import { RichContent, RichContentKind } from 'mcp-vitrine';
+import { describe, expect, test } from 'vitest';
+import { settled } from '../../scripts/stage.ts';
+import { openView } from '../../test/support/browser.ts';
+import { summarize } from '../content/parts.ts';
+import { examplesOf, SAMPLES } from '../kinds/example.ts';
+
+const AXE = readFileSync('node_modules/axe-core/axe.min.js', 'utf8');
+
+/** These judge a whole page, and a view is a fragment of the host's. */
+const PAGE_RULES = { 'page-has-heading-one': { enabled: false }, 'heading-order': { enabled: false } };
+
+for (const kind of Object.values(RichContentKind)) {
+  const examples = await examplesOf(kind);
+
+  describe(kind, () => {
+    test('has an example for each sample text', () => {
+      expect(examples.map(({ name }) => name)).toEqual(expect.arrayContaining(Object.keys(SAMPLES)));
+    });
+
+    test.each(examples)('$name survives JSON and is summarised', async ({ content, says }) => {
+      const dict = (await content()).toDict();
+      expect(dict.kind).toBe(kind);
+      expect(RichContent.fromDict(JSON.parse(JSON.stringify(dict))).toDict()).toEqual(dict);
+      for (const words of says) expect(summarize(dict, 1800)).toContain(words);
+      for (const room of [0, 30, 200]) expect(summarize(dict, room).length).toBeLessThanOrEqual(room);
+    });
+
+    test.each(examples)(
+      '$name draws, fits its frame, is accessible and stays text',
+      async ({ name, content, shows }) => {
+        const { page, view, sees } = await openView(content);
+        const main = view.locator('main');
+        await main.evaluate((_, source) => new Function(source)(), AXE);
+        for (const [theme, width] of [
+          ['light', '720'],
+          ['dark', '360'],
+        ]) {
+          await page.getByLabel('Theme').selectOption(theme);
+          await page.getByLabel('Width').selectOption(width);
+          await expect
+            .poll(() => main.evaluate(() => `${document.documentElement.dataset.theme} ${innerWidth}`))
+            .toBe(`${theme} ${width}`);
+          await settled(page, view);
+          if (theme === 'light') for (const words of shows) await sees(words);
+          expect(await view.getByRole('alert').allInnerTexts()).toEqual([]);
+          expect(await main.evaluate(() => document.documentElement.scrollWidth)).toBe(Number(width));
+          const violations = await main.evaluate(
+            (_, rules) => window.axe.run({ rules }).then((found) => found.violations),
+            PAGE_RULES,
+          );
+          expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
+        }
+        if (name !== 'markup') return;
+        // Tooltips and links are made on use. Anything that ran would log an error, which fails the test.
+        for (const target of await view.locator('.mark-rect path, [role="link"], [role="gridcell"]').all())
+          await target.click({ force: true });
+        expect(
+          await view.locator('body').locator('img[src="x"], main script, [onerror], [onfocus], [href]').count(),
+        ).toBe(0);
+        expect(await page.locator('[data-event="Link"]', { hasText: 'javascript' }).count()).toBe(0);
+      },
+    );
+  });
+}

@@ -1,0 +1,142 @@
+import { type Parsed, parsedContents, parseRich, withControls } from '../content/parse.ts';
+import { buildForm, type FormOptions } from '../kinds/form/server/build.ts';
+import { buildImage, type ImageOptions, readImageFile } from '../kinds/image/server/build.ts';
+import type { MetricInput } from '../kinds/metrics/types.ts';
+import type { SwatchInput } from '../kinds/swatches/types.ts';
+import { buildTable } from '../kinds/table/server/build.ts';
+import type { TreeNodeInput } from '../kinds/tree/types.ts';
+import type { Action, KindName, RichDict, ToolCall } from './dict.ts';
+
+export type RichContentKind = KindName;
+export const RichContentKind: { readonly [Name in KindName as Capitalize<Name>]: Name } = {
+  Chart: 'chart',
+  Dashboard: 'dashboard',
+  Form: 'form',
+  Gallery: 'gallery',
+  Image: 'image',
+  Markdown: 'markdown',
+  Metrics: 'metrics',
+  Swatches: 'swatches',
+  Table: 'table',
+  Tree: 'tree',
+};
+
+export interface TitleOptions {
+  title?: string | undefined;
+}
+
+export interface DashboardOptions extends TitleOptions {
+  /** Columns in a wide frame, 1 to 12. A narrow frame has fewer. Default 2. */
+  columns?: number | undefined;
+}
+
+/**
+ * Something for the person to see. It is immutable: constructors check and copy their input, and throw a `TypeError`
+ * that names the place and the cause.
+ */
+export class RichContent<Kind extends RichContentKind = RichContentKind> {
+  readonly kind: Kind;
+  readonly #parsed: Parsed;
+
+  private constructor(parsed: Parsed) {
+    this.kind = parsed.dict.kind as Kind;
+    this.#parsed = parsed;
+    parsedContents.set(this, parsed);
+  }
+
+  static #of<Kind extends RichContentKind>(kind: Kind, payload: object): RichContent<Kind> {
+    return new RichContent(parseRich({ ...payload, kind }));
+  }
+
+  /** Validates and reverses `toDict()`. */
+  static fromDict(dict: unknown): RichContent {
+    return new RichContent(parseRich(dict));
+  }
+
+  /** A Vega-Lite specification (v5 or v6) or a Chart.js configuration, with its data inline. */
+  static chart(spec: object): RichContent<'chart'> {
+    return RichContent.#of('chart', { spec });
+  }
+
+  /** A table from headers and rows of the same length. */
+  static table(
+    headers: readonly string[],
+    rows: readonly (readonly unknown[])[],
+    options?: TitleOptions,
+  ): RichContent<'table'>;
+  /** A table from objects, with a column for each key in order of first use. */
+  static table(records: readonly object[], options?: TitleOptions): RichContent<'table'>;
+  static table(...input: unknown[]): RichContent<'table'> {
+    return RichContent.#of('table', buildTable(input));
+  }
+
+  static image(bytes: Uint8Array | ArrayBuffer, mime = 'image/png', options?: ImageOptions): RichContent<'image'> {
+    return RichContent.#of('image', buildImage(bytes, mime, options));
+  }
+
+  /** The MIME type defaults to that of the bytes, else the extension's, and `alt` to the file's name. */
+  static async imageFromFile(path: string | URL, mime?: string, options?: ImageOptions): Promise<RichContent<'image'>> {
+    return RichContent.#of('image', await readImageFile(path, mime, options));
+  }
+
+  /** Images, captioned by their `alt`. */
+  static gallery(images: readonly (RichContent | RichDict)[], options?: TitleOptions): RichContent<'gallery'> {
+    return RichContent.#of('gallery', { images, title: options?.title });
+  }
+
+  /** A form from JSON Schema or a Standard Schema. Unlike elicitation, it never pauses the call. */
+  static form(schema: object, options?: FormOptions): RichContent<'form'> {
+    return RichContent.#of('form', buildForm(schema, options));
+  }
+
+  static tree(nodes: readonly TreeNodeInput[], options?: TitleOptions): RichContent<'tree'> {
+    return RichContent.#of('tree', { nodes, title: options?.title });
+  }
+
+  static swatches(
+    items: readonly SwatchInput<RichContent | RichDict>[],
+    options?: TitleOptions,
+  ): RichContent<'swatches'> {
+    return RichContent.#of('swatches', { items, title: options?.title });
+  }
+
+  static metrics(items: readonly MetricInput[]): RichContent<'metrics'> {
+    return RichContent.#of('metrics', { items });
+  }
+
+  /** Raw HTML in it shows as text, and links open through the host. */
+  static markdown(text: string): RichContent<'markdown'> {
+    return RichContent.#of('markdown', { text });
+  }
+
+  static dashboard(
+    components: readonly (RichContent | RichDict)[],
+    options?: DashboardOptions,
+  ): RichContent<'dashboard'> {
+    return RichContent.#of('dashboard', { components, title: options?.title, columns: options?.columns });
+  }
+
+  /** A copy with buttons. Each calls its tool with its `arguments` plus `selection`, the selected items. */
+  withActions(actions: readonly Action<object>[]): RichContent<Kind> {
+    return new RichContent(withControls(this.#parsed, { actions }));
+  }
+
+  /** A copy with a button that calls a tool and replaces this content with the result. */
+  withRefresh(refresh: ToolCall<object>): RichContent<Kind> {
+    return new RichContent(withControls(this.#parsed, { refresh }));
+  }
+
+  /** A copy that takes `span` columns of a dashboard. */
+  withSpan(span: number): RichContent<Kind> {
+    return new RichContent(withControls(this.#parsed, { span }));
+  }
+
+  /** A fresh JSON-safe copy: `{ kind, ...payload }`. */
+  toDict(): RichDict<Kind> {
+    return parseRich(this.#parsed.dict).dict as unknown as RichDict<Kind>;
+  }
+
+  toJSON(): RichDict<Kind> {
+    return this.toDict();
+  }
+}

@@ -1,0 +1,97 @@
+import { describe, type Fields, type Intake, isRecord } from '../base/intake.ts';
+import { jsonForm } from '../base/json-form.ts';
+import { inline, messageOf } from '../base/text.ts';
+import { newIntake, type Parsed, parseRich } from '../content/parse.ts';
+import type { JsonObject } from '../rich-content/dict.ts';
+import { takeRich } from './rich-slot.ts';
+import { errorText } from './skill.ts';
+
+/** Something that could not be sent. The work is done by then, so it never takes the place of the outcome. */
+export interface Omission {
+  /** A sentence for the model. */
+  note: string;
+  cause: unknown;
+}
+
+/** A skill result, checked and copied. */
+export interface Skill {
+  success: boolean;
+  message?: string | undefined;
+  prompt?: string | undefined;
+  error?: string | undefined;
+  /** The keys under `context`, without `__rich__`. */
+  context: JsonObject;
+  /** The context, and then the skill's own keys from the top level. */
+  facts: JsonObject;
+  rich?: Parsed | undefined;
+  omissions: Omission[];
+}
+
+/** Whatever is wrong with a part of the result becomes an omission. */
+export function readSkill(returned: Fields): Skill {
+  // By the protocol's custom, `_meta` is not for the model.
+  const [topRich, { success, isError, message, prompt, error, context: given, _meta, ...others }] = takeRich(returned);
+  const intake = newIntake('skill result');
+  const omissions: Omission[] = [];
+  const attempt = <Value>(place: string[], read: () => Value): Value | undefined => {
+    try {
+      return within(place, intake, read);
+    } catch (cause) {
+      omissions.push({ note: `The key ${inline(place.join('.'), 80)} was left out. ${messageOf(cause)}`, cause });
+      return undefined;
+    }
+  };
+  const copyEach = (place: string[], fields: Fields): JsonObject =>
+    Object.fromEntries(
+      Object.entries(fields).flatMap(([key, value]) => {
+        const copied = attempt([...place, key], () => intake.jsonOrNothing(value));
+        return copied === undefined ? [] : [[key, copied]];
+      }),
+    );
+  // These are worth reporting in whatever shape they came.
+  const words = (key: string, value: unknown): string | undefined => {
+    const said = attempt([key], () => (value instanceof Error ? errorText(value) : intake.jsonOrNothing(value)));
+    if (said == null || said === false) return undefined;
+    return typeof said === 'string' ? said : JSON.stringify(said);
+  };
+
+  if (typeof success !== 'boolean') {
+    const note = `It is not known whether the tool succeeded: success is ${describe(success)}, not true or false.`;
+    omissions.push({ note, cause: new TypeError(note) });
+  }
+  const said = { message: words('message', message), prompt: words('prompt', prompt), error: words('error', error) };
+  const [rich = topRich, fields = {}] = attempt(['context'], () => takeRich(contextFields(given))) ?? [];
+  const context = copyEach(['context'], fields);
+  const facts = withTopLevel(context, copyEach([], others));
+  const skill = { success: success === true && isError !== true, ...said, context, facts, omissions };
+  try {
+    return { ...skill, rich: rich === undefined ? undefined : parseRich(rich) };
+  } catch (cause) {
+    return withoutContent(skill, cause);
+  }
+}
+
+/** The outcome, with the reason that its rich content cannot be shown. */
+export function withoutContent(skill: Skill, cause: unknown): Skill {
+  const outcome = skill.success ? 'The tool succeeded, but its' : "The tool's";
+  const note = `${outcome} rich content cannot be shown. ${messageOf(cause)}`;
+  return { ...skill, omissions: [{ note, cause }, ...skill.omissions] };
+}
+
+function within<Value>([step, ...deeper]: string[], intake: Intake, read: () => Value): Value {
+  return step === undefined ? read() : intake.at(step, () => within(deeper, intake, read));
+}
+
+function contextFields(context: unknown): Fields {
+  const form = jsonForm(context, 'context') ?? {};
+  return isRecord(form) ? form : { context: form };
+}
+
+/** Where the two disagree about a key, both values are kept. */
+function withTopLevel(context: JsonObject, top: JsonObject): JsonObject {
+  const entries = Object.entries(top).map(([key, value]) => {
+    const differs = Object.hasOwn(context, key) && JSON.stringify(context[key]) !== JSON.stringify(value);
+    return [differs ? `${key} (top level)` : key, value];
+  });
+  return { ...context, ...Object.fromEntries(entries) };
+}

@@ -1,0 +1,34 @@
+// `context.__rich__` is a dict that the author may read or change. Copying and checking a large one twice more would
+// cost more than all else, so it is made only when something first looks.
+import type { Fields } from '../base/intake.ts';
+import { parsedContents } from '../content/parse.ts';
+import type { RichContent } from '../rich-content/rich-content.ts';
+
+const KEY = '__rich__';
+
+/** By getter, the content of each slot that nobody has read or written. */
+const untouched = new WeakMap<object, RichContent>();
+
+export function putRich<Context extends object>(context: Context, content: RichContent): Context {
+  if (!parsedContents.has(content))
+    throw new TypeError('Expected a RichContent. For a dict, use RichContent.fromDict.');
+  let dict: unknown;
+  const get = (): unknown => {
+    if (untouched.delete(get)) dict = content.toDict();
+    return dict;
+  };
+  const set = (value: unknown): void => {
+    untouched.delete(get);
+    dict = value;
+  };
+  untouched.set(get, content);
+  return Object.defineProperty(context, KEY, { get, set, enumerable: true, configurable: true });
+}
+
+/** An object's rich content, unchecked, and its other keys. */
+export function takeRich(holder: Fields): [rich: unknown, rest: Fields] {
+  const keys = Object.keys(holder);
+  const slot = Object.getOwnPropertyDescriptor(holder, KEY);
+  const content = slot?.enumerable ? (untouched.get(slot.get ?? holder) ?? holder[KEY]) : undefined;
+  return [content ?? undefined, Object.fromEntries(keys.flatMap((key) => (key === KEY ? [] : [[key, holder[key]]])))];
+}

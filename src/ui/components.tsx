@@ -1,0 +1,79 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { RESULT_GONE } from '../protocol/view-protocol.ts';
+import './components.css';
+
+export const DOWNLOAD_ICON = 'M8 2.5v8M5 7.5l3 3 3-3M3 13.5h10';
+
+export function Notice({ children }: { children: ComponentChildren }): VNode {
+  return (
+    <p class="notice" role="status">
+      {children}
+    </p>
+  );
+}
+
+/** An error in place. It offers `retry` unless trying again cannot help. */
+export function Problem({ message, retry }: { message: string; retry?: () => void }): VNode {
+  return (
+    <div class="notice problem" role="alert">
+      <span dir="auto">{message}</span>
+      {retry && message !== RESULT_GONE && (
+        <button type="button" class="button" onClick={retry}>
+          Try again
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Loading({ children = 'Loading…' }: { children?: ComponentChildren }): VNode {
+  return (
+    <p class="loading" role="status" aria-busy="true">
+      {children}
+    </p>
+  );
+}
+
+export function Empty({ children }: { children: ComponentChildren }): VNode {
+  return <p class="empty">{children}</p>;
+}
+
+export function Title({ text }: { text: string | undefined }): VNode | null {
+  return text ? (
+    <h2 class="title" dir="auto">
+      {text}
+    </h2>
+  ) : null;
+}
+
+/** `path` is drawn as a stroke on a 16 by 16 grid. */
+export function Icon({ path }: { path: string }): VNode {
+  return (
+    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+      <path d={path} />
+    </svg>
+  );
+}
+
+interface IconButtonProps {
+  label: string;
+  path: string;
+  onClick(): void;
+  /** It keeps the focus when it turns unavailable, as a disabled button would not. */
+  unavailable?: boolean;
+}
+
+export function IconButton({ label, path, onClick, unavailable }: IconButtonProps): VNode {
+  return (
+    <button
+      type="button"
+      class="button quiet"
+      aria-label={label}
+      title={label}
+      aria-disabled={unavailable}
+      onClick={() => unavailable || onClick()}
+    >
+      <Icon path={path} />
+    </button>
+  );
+}

@@ -1,0 +1,47 @@
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { messageOf } from '../base/text.ts';
+
+/** Neither `value` nor `error` while the work runs. */
+export interface Async<Value> {
+  value?: Value;
+  error?: string;
+  retry(): void;
+}
+
+/** Runs `work` whenever it is a new function, so make it with `useCallback`. An outdated answer is dropped. */
+export function useAsync<Value>(work: (() => Promise<Value>) | undefined): Async<Value> {
+  const [settled, setSettled] = useState<{ work: unknown; value?: Value; error?: string }>();
+  const current = settled?.work === work ? settled : undefined;
+  useLayoutEffect(() => {
+    if (current) return;
+    let wanted = true;
+    work?.().then(
+      (value) => wanted && setSettled({ work, value }),
+      (error: unknown) => wanted && setSettled({ work, error: messageOf(error) }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [work, current]);
+  return { value: current?.value, error: current?.error, retry: () => setSettled(undefined) };
+}
+
+/** False, then true after `ms`. */
+export function useElapsed(ms: number): boolean {
+  const [elapsed, setElapsed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(setElapsed, ms, true);
+    return () => clearTimeout(timer);
+  }, [ms]);
+  return elapsed;
+}
+
+/** `value`, once it has stayed the same for `ms`. */
+export function useSettled<Value>(value: Value, ms: number): Value {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(setSettled, ms, value);
+    return () => clearTimeout(timer);
+  }, [value, ms]);
+  return settled;
+}

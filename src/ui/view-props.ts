@@ -1,0 +1,27 @@
+import type { Json, JsonObject, KindName, Part, View } from '../rich-content/dict.ts';
+
+/** What the person has picked in one part. */
+export interface Selection {
+  /** For the model, in a sentence or a short list. It is cut at 2,000 characters, so lead with the count. */
+  description: string;
+  /** For the author's actions, as their `selection` argument. */
+  items: Json[];
+}
+
+/** A part's line to the server and the model. It stays the same object while the part is shown. */
+export interface PartLink {
+  /** Asks the kind's `page`. Rejects with a message fit to show the person. */
+  page<Answer>(query: JsonObject): Promise<Answer>;
+  /** Fetches the part at this index inside this one, with its view. Rejects as `page` does. */
+  child<Name extends KindName>(index: number): Promise<View<Name>>;
+  select(selection: Selection | undefined): void;
+  /** Whether the part has actions, so that a selection has a use even where the model cannot be told. */
+  hasActions: boolean;
+}
+
+export interface ViewProps<Name extends KindName> {
+  view: View<Name>;
+  link: PartLink;
+}
+
+export type DrawnPart<Name extends KindName = KindName> = Part<Name> & { view: View<Name> };

@@ -1,0 +1,26 @@
+import type { ComponentType } from 'preact';
+import { ChartView } from '../kinds/chart/view/view.tsx';
+import { DashboardView } from '../kinds/dashboard/view/view.tsx';
+import { FormView } from '../kinds/form/view/view.tsx';
+import { GalleryView } from '../kinds/gallery/view/view.tsx';
+import { ImageView } from '../kinds/image/view/view.tsx';
+import { MarkdownView } from '../kinds/markdown/view/view.tsx';
+import { MetricsView } from '../kinds/metrics/view/view.tsx';
+import { SwatchesView } from '../kinds/swatches/view/view.tsx';
+import { TableView } from '../kinds/table/view/view.tsx';
+import { TreeView } from '../kinds/tree/view/view.tsx';
+import type { KindName } from '../rich-content/dict.ts';
+import type { ViewProps } from '../ui/view-props.ts';
+
+export const views: { readonly [Name in KindName]: ComponentType<ViewProps<Name>> } = {
+  chart: ChartView,
+  dashboard: DashboardView,
+  form: FormView,
+  gallery: GalleryView,
+  image: ImageView,
+  markdown: MarkdownView,
+  metrics: MetricsView,
+  swatches: SwatchesView,
+  table: TableView,
+  tree: TreeView,
+};
