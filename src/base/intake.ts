@@ -1,4 +1,4 @@
-import type { Json, JsonObject, RichDict } from '../rich-content/dict.ts';
+import type { Json, JsonObject } from './json.ts';
 import { jsonForm } from './json-form.ts';
 import { MAX_NESTING, MAX_RESULT_BYTES, MIB } from './limits.ts';
 import { clip, count, inline } from './text.ts';
@@ -16,13 +16,11 @@ export const HEADER_BYTES = 16;
 export class Intake {
   bytes = 0;
   readonly #subject: string;
-  readonly #readPart: (value: unknown, intake: Intake) => RichDict;
   readonly #place: (string | number)[] = [];
   readonly #ancestors = new Set<unknown>();
 
-  constructor(subject: string, readPart: (value: unknown, intake: Intake) => RichDict) {
+  constructor(subject: string) {
     this.#subject = subject;
-    this.#readPart = readPart;
   }
 
   fail(cause: string): never {
@@ -103,9 +101,6 @@ export class Intake {
     const fits = typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most;
     return fits ? value : this.expected(`a whole number from ${least} to ${most}`, value);
   }
-
-  /** Rich content inside rich content: a `RichContent` or its dict. */
-  readonly part = (value: unknown): RichDict => this.#readPart(value, this);
 
   readonly jsonObject = (value: unknown): JsonObject =>
     this.object(value, (fields) => {

@@ -1,5 +1,7 @@
-// For reading JSON whose shape nobody has checked.
-import type { Json, JsonObject } from '../rich-content/dict.ts';
+// JSON's types, and ways to read JSON whose shape nobody has checked.
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

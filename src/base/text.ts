@@ -1,4 +1,4 @@
-import type { Json } from '../rich-content/dict.ts';
+import type { Json } from './json.ts';
 
 /** The largest index, at most `index`, at which `text` can be cut without halving a surrogate pair. */
 export function cutPoint(text: string, index: number): number {

@@ -1,57 +1,61 @@
 import { type Fields, Intake, isRecord } from '../base/intake.ts';
 import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
-import { MAX_COLUMNS } from '../kinds/dashboard/types.ts';
-import { kindOf, kinds } from '../rich-content/built-in-kinds.ts';
-import type { Action, Controls, KindName, RichDict, ToolCall } from '../rich-content/dict.ts';
+import { type Action, type Controls, MAX_SPAN, type ToolCall } from '../protocol/part.ts';
+import type { AnyContent, ContentIntake, Kind } from './kind.ts';
+import type { Registry } from './registry.ts';
 
 const MAX_ACTIONS = 12;
 
-/** A valid dict that nobody else can change, with its estimated size in memory. */
+/** Valid content that nobody else can change, with its estimated size in memory. */
 export interface Parsed {
-  dict: RichDict;
+  content: AnyContent;
   bytes: number;
 }
 
 /** What each `RichContent` stands for. It is immutable, so it is shared and never parsed again. */
 export const parsedContents: WeakMap<object, Parsed> = new WeakMap();
 
-export function parseRich(value: unknown): Parsed {
-  const intake = newIntake(isRecord(value) && isKindName(value.kind) ? value.kind : 'rich content');
-  return { dict: intake.part(value), bytes: intake.bytes };
+export function parseContent(kinds: Registry, value: unknown): Parsed {
+  const named = isRecord(value) && kinds.has(value.kind as string);
+  const intake = new PartReader(named ? (value.kind as string) : 'rich content', kinds);
+  return { content: intake.part(value), bytes: intake.bytes };
 }
 
 /** The same content with some controls replaced. */
-export function withControls({ dict, bytes }: Parsed, controls: Fields): Parsed {
-  const intake = newIntake(dict.kind);
-  return { dict: { ...dict, ...readControls(controls, intake) }, bytes: bytes + intake.bytes };
+export function withControls({ content, bytes }: Parsed, controls: Fields): Parsed {
+  const intake = new Intake(content.kind);
+  return { content: { ...content, ...readControls(controls, intake) }, bytes: bytes + intake.bytes };
 }
 
-export function newIntake(subject: string): Intake {
-  return new Intake(subject, readPart);
-}
+class PartReader extends Intake implements ContentIntake {
+  readonly #kinds: Registry;
 
-function readPart(value: unknown, intake: Intake): RichDict {
-  const known = parsedContents.get(value as object);
-  if (known) {
-    intake.spend(known.bytes);
-    return known.dict;
+  constructor(subject: string, kinds: Registry) {
+    super(subject);
+    this.#kinds = kinds;
   }
-  return intake.object(value, (fields) => {
-    const name = intake.required(fields, 'kind', (kind) =>
-      isKindName(kind) ? kind : intake.expected(`one of ${Object.keys(kinds).join(', ')}`, kind),
-    );
-    const kind = kindOf({ kind: name });
-    const before = intake.bytes;
-    const dict = { kind: name, ...kind.parse(fields, intake), ...readControls(fields, intake) } as RichDict;
-    if (!kind.page && !kind.parts && intake.bytes - before > MAX_WHOLE_PART_BYTES) {
-      intake.fail(`the ${name} is larger than the limit of ${MAX_WHOLE_PART_BYTES / MIB} MiB`);
-    }
-    return dict;
-  });
-}
 
-function isKindName(value: unknown): value is KindName {
-  return typeof value === 'string' && Object.hasOwn(kinds, value);
+  part(value: unknown): AnyContent {
+    const known = parsedContents.get(value as object);
+    if (!known) return this.object(value, (fields) => this.#read(fields));
+    this.spend(known.bytes);
+    return known.content;
+  }
+
+  #read(fields: Fields): AnyContent {
+    const kind: Kind = this.required(
+      fields,
+      'kind',
+      (name) => this.#kinds.get(name as string) ?? this.expected(`one of ${[...this.#kinds.keys()].join(', ')}`, name),
+    );
+    const name = fields.kind as string;
+    const before = this.bytes;
+    const content = { kind: name, ...(kind.parse(fields, this) as object), ...readControls(fields, this) };
+    if (!kind.page && !kind.parts && this.bytes - before > MAX_WHOLE_PART_BYTES) {
+      this.fail(`the ${name} is larger than the limit of ${MAX_WHOLE_PART_BYTES / MIB} MiB`);
+    }
+    return content;
+  }
 }
 
 function readControls(fields: Fields, intake: Intake): Controls {
@@ -67,6 +71,6 @@ function readControls(fields: Fields, intake: Intake): Controls {
   return {
     ...intake.optional(fields, 'actions', (value) => intake.list(value, action)),
     ...intake.optional(fields, 'refresh', (value) => intake.object(value, call)),
-    ...intake.optional(fields, 'span', (value) => intake.integer(value, 1, MAX_COLUMNS)),
+    ...intake.optional(fields, 'span', (value) => intake.integer(value, 1, MAX_SPAN)),
   };
 }

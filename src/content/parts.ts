@@ -1,59 +1,85 @@
+import type { Fields } from '../base/intake.ts';
 import { jsonLength } from '../base/json-length.ts';
 import { memo } from '../base/memo.ts';
 import { clip, inline } from '../base/text.ts';
-import { kindOf } from '../rich-content/built-in-kinds.ts';
-import type { Grid, Part, RichDict } from '../rich-content/dict.ts';
+import type { Grid } from '../data/grid.ts';
+import type { Part } from '../protocol/part.ts';
+import type { AnyContent, Kind } from './kind.ts';
+import { kindOf, type Registry } from './registry.ts';
 
-export function childrenOf(dict: RichDict): readonly RichDict[] {
-  return kindOf(dict).parts?.(dict) ?? [];
-}
+const gridsOf = memo((kind: Kind) => memo((content: AnyContent) => kind.grid(content)));
 
-export const gridOf: (dict: RichDict) => Grid = memo((dict) => kindOf(dict).grid(dict));
+/** Content at its place in a result, with all that can be asked of it whatever its kind. */
+export class ContentPart {
+  readonly content: AnyContent;
+  /** Child indexes from the root, joined by dots. */
+  readonly path: string;
+  readonly #kinds: Registry;
+  readonly #kind: Kind;
 
-function childPath(path: string, index: number): string {
-  return path === '' ? String(index) : `${path}.${index}`;
-}
-
-export function partAt(root: RichDict, path: string): RichDict {
-  let dict: RichDict | undefined = root;
-  for (const step of path === '' ? [] : path.split('.')) {
-    dict = dict && /^\d+$/.test(step) ? childrenOf(dict)[Number(step)] : undefined;
+  constructor(kinds: Registry, content: AnyContent, path = '') {
+    this.content = content;
+    this.path = path;
+    this.#kinds = kinds;
+    this.#kind = kindOf(kinds, content);
   }
-  if (!dict) throw new RangeError(`This result has no part "${inline(path, 40)}".`);
-  return dict;
-}
 
-/** Every part with its path, parents first. */
-export function* walkParts(dict: RichDict, path = ''): Generator<[path: string, dict: RichDict]> {
-  yield [path, dict];
-  for (const [index, child] of childrenOf(dict).entries()) yield* walkParts(child, childPath(path, index));
-}
+  children(): ContentPart[] {
+    const lead = this.path && `${this.path}.`;
+    const inner = this.#kind.parts?.(this.content) ?? [];
+    return inner.map((content, index) => new ContentPart(this.#kinds, content, lead + index));
+  }
 
-export function summarize(dict: RichDict, room: number): string {
-  const children = childrenOf(dict);
-  const summarizeChild = (index: number, share: number): string => summarize(children[index] as RichDict, share);
-  return clip(kindOf(dict).summarize(dict, room, summarizeChild), room);
-}
+  at(path: string): ContentPart {
+    let part: ContentPart | undefined = this;
+    for (const step of path === '' ? [] : path.split('.')) {
+      part = /^\d+$/.test(step) ? part?.children()[Number(step)] : undefined;
+    }
+    if (!part) throw new RangeError(`This result has no part "${inline(path, 40)}".`);
+    return part;
+  }
 
-/** The part with its view, however large that turns out. */
-export function viewPart(dict: RichDict, path: string, room: number): Part {
-  const children = childrenOf(dict);
-  const viewChild = (index: number, share: number): Part =>
-    viewPartWithin(children[index] as RichDict, childPath(path, index), share);
-  const { actions, refresh } = dict;
-  const bare = { ...deferredPart(dict, path), ...(actions && { actions }), ...(refresh && { refresh }) };
-  const spent = jsonLength({ ...bare, view: {} }, room);
-  return { ...bare, view: kindOf(dict).view(dict, Math.max(0, room - spent), viewChild) };
-}
+  /** This part and all inside it, parents first. */
+  *walk(): Generator<ContentPart> {
+    yield this;
+    for (const child of this.children()) yield* child.walk();
+  }
 
-/** The part with its view if that fits in `room` characters, else without. */
-export function viewPartWithin(dict: RichDict, path: string, room: number): Part {
-  const deferred = deferredPart(dict, path);
-  if (jsonLength(deferred, room) > room) return deferred;
-  const part = viewPart(dict, path, room);
-  return jsonLength(part, room) <= room ? part : deferred;
-}
+  summarize(room: number): string {
+    const children = this.children();
+    const summarizeChild = (index: number, share: number): string => (children[index] as ContentPart).summarize(share);
+    return clip(this.#kind.summarize(this.content, room, summarizeChild), room);
+  }
 
-function deferredPart({ kind, span }: RichDict, path: string): Part {
-  return { kind, path, ...(span && { span }) };
+  grid(): Grid {
+    return gridsOf(this.#kind)(this.content);
+  }
+
+  /** The part with its view, however large that turns out. */
+  view(room: number): Part {
+    const children = this.children();
+    const viewChild = (index: number, share: number): Part => (children[index] as ContentPart).viewWithin(share);
+    const { actions, refresh } = this.content;
+    const bare = { ...this.#deferred(), ...(actions && { actions }), ...(refresh && { refresh }) };
+    const spent = jsonLength({ ...bare, view: {} }, room);
+    return { ...bare, view: this.#kind.view(this.content, Math.max(0, room - spent), viewChild) };
+  }
+
+  /** The part with its view if that fits in `room` characters, else without. */
+  viewWithin(room: number): Part {
+    const deferred = this.#deferred();
+    if (jsonLength(deferred, room) > room) return deferred;
+    const part = this.view(room);
+    return jsonLength(part, room) <= room ? part : deferred;
+  }
+
+  page(query: Fields): unknown {
+    if (!this.#kind.page) throw new RangeError(`A part of kind ${this.content.kind} has no pages.`);
+    return this.#kind.page(this.content, query);
+  }
+
+  #deferred(): Part {
+    const { kind, span } = this.content;
+    return { kind, path: this.path, ...(span && { span }) };
+  }
 }

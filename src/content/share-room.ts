@@ -1,5 +1,5 @@
 import { jsonLength } from '../base/json-length.ts';
-import type { Part } from '../rich-content/dict.ts';
+import type { Part } from '../protocol/part.ts';
 
 /** Views `total` parts in `room` characters: each gets an even share, then those left out try what remains. */
 export function shareRoom(total: number, room: number, viewPart: (index: number, room: number) => Part): Part[] {

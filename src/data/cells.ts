@@ -1,5 +1,5 @@
 // How cells compare: numbers first, then dates, then text in natural order. Empty cells have no place in the order.
-import type { Json } from '../rich-content/dict.ts';
+import type { Json } from '../base/json.ts';
 
 const NUMBER = /^[-+]?[$€£]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+|Infinity)(?:[eE][-+]?\d+)?%?$/;
 const ISO_DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[-+]\d\d:?\d\d)?)?$/;

@@ -1,5 +1,5 @@
+import type { Json } from '../base/json.ts';
 import { digits, inline, tidy } from '../base/text.ts';
-import type { Json } from '../rich-content/dict.ts';
 import { isEmpty, timeOf } from './cells.ts';
 
 const MAX_LISTED_VALUES = 8;

@@ -1,4 +1,4 @@
-import type { Json } from '../rich-content/dict.ts';
+import type { Json } from '../base/json.ts';
 import { rowTest } from './filter.ts';
 import type { Query } from './query.ts';
 import { sortRows } from './sort.ts';

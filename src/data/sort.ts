@@ -1,4 +1,4 @@
-import type { Json } from '../rich-content/dict.ts';
+import type { Json } from '../base/json.ts';
 import { cellText, isEmpty, naturalKey, numberOf, timeOf } from './cells.ts';
 import type { Sort } from './query.ts';
 

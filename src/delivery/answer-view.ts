@@ -1,10 +1,10 @@
 import { jsonLength } from '../base/json-length.ts';
 import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
 import { clip, cutPoint } from '../base/text.ts';
-import { partAt, viewPart, viewPartWithin } from '../content/parts.ts';
+import { ContentPart } from '../content/parts.ts';
 import { REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
 import { encodeSlice, type Scene, type ViewRequest } from '../protocol/view-protocol.ts';
-import { kindOf } from '../rich-content/built-in-kinds.ts';
+import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { StoredResult } from '../store/store.ts';
 
 const HEADLINE_LENGTH = 1_000;
@@ -20,7 +20,10 @@ export function sceneOf(
     ...(message && { message: clip(message, HEADLINE_LENGTH) }),
     ...(error && { error: clip(error, HEADLINE_LENGTH) }),
   };
-  return { ...head, root: viewPartWithin(content, '', room - jsonLength({ ...head, root: {} }, Infinity)) };
+  return {
+    ...head,
+    root: new ContentPart(builtInKinds, content).viewWithin(room - jsonLength({ ...head, root: {} }, Infinity)),
+  };
 }
 
 /** Every slice of the answer to a view's request, each ready to send. */
@@ -35,11 +38,8 @@ function answer(result: StoredResult, { handle, ask, part = '', query = {} }: Vi
     if (result.bytes <= MAX_WHOLE_PART_BYTES) return { ...result, owner: null };
     throw new RangeError(`The result is over ${MAX_WHOLE_PART_BYTES / MIB} MiB, so it can only be read in pages.`);
   }
-  const dict = partAt(result.content, part);
-  if (ask === 'part') return viewPart(dict, part, VIEW_BUDGET);
-  const kind = kindOf(dict);
-  if (!kind.page) throw new RangeError(`A part of kind ${dict.kind} has no pages.`);
-  return kind.page(dict, query);
+  const asked = new ContentPart(builtInKinds, result.content).at(part);
+  return ask === 'part' ? asked.view(VIEW_BUDGET) : asked.page(query);
 }
 
 /** Cuts JSON so that each piece, escaped again inside a reply, stays within the budget. */

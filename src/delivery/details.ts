@@ -1,10 +1,10 @@
 // What the author says to the model, as opposed to the summary that we write.
 
+import type { JsonObject } from '../base/json.ts';
 import { jsonLength } from '../base/json-length.ts';
 import { clip, count, cutPoint } from '../base/text.ts';
 import { hideFormValues } from '../kinds/form/secrets.ts';
 import { DETAILS_BUDGET } from '../protocol/budgets.ts';
-import type { JsonObject } from '../rich-content/dict.ts';
 import type { Skill } from '../skills/read-skill.ts';
 
 const ERROR_LEAD = 'Error: ';

@@ -1,10 +1,11 @@
 import type { ContentBlock } from '@modelcontextprotocol/server';
+import type { JsonObject } from '../base/json.ts';
 import { inline } from '../base/text.ts';
-import { walkParts } from '../content/parts.ts';
+import type { ContentPart } from '../content/parts.ts';
 import { mimeOf } from '../kinds/image/server/format.ts';
 import { byteLength, type ImagePayload } from '../kinds/image/types.ts';
 import { resultUri } from '../protocol/view-protocol.ts';
-import type { JsonObject, RichDict } from '../rich-content/dict.ts';
+import type { RichDict } from '../rich-content/dict.ts';
 import { imageBlock, MAX_INLINE_BYTES } from './image-block.ts';
 
 /** Draws a chart as PNG bytes, or gives nothing for a spec that it cannot draw. */
@@ -21,13 +22,14 @@ interface Audience {
 
 /** A result's images as native blocks, up to 1 MiB in all, and as links past that or where a model cannot take one. */
 export async function modelImages(
-  root: RichDict,
+  root: ContentPart,
   { drawsViews, handle, drawChart }: Audience,
 ): Promise<ContentBlock[]> {
   const blocks: ContentBlock[] = [];
   let room = MAX_INLINE_BYTES;
   let tried = 0;
-  for (const [path, dict] of walkParts(root)) {
+  for (const { path, content } of root.walk()) {
+    const dict = content as RichDict;
     const wanted = dict.kind === 'image' ? !drawsViews || dict.showModel : dict.kind === 'chart' && !drawsViews;
     if (!wanted) continue;
     if (++tried > MAX_BLOCKS) break;

@@ -1,8 +1,7 @@
 import { count } from '../base/text.ts';
-import { summarize } from '../content/parts.ts';
+import type { ContentPart } from '../content/parts.ts';
 import { SUMMARY_BUDGET } from '../protocol/budgets.ts';
 import { resultUri } from '../protocol/view-protocol.ts';
-import type { RichDict } from '../rich-content/dict.ts';
 
 export const READ_TOOL = 'vitrine_read_result';
 
@@ -15,10 +14,10 @@ export function cutText(shown: string, whole: string, held?: { handle: string | 
 }
 
 /** The summary and how to get the rest. A short message shares its budget, so that most results fit in it whole. */
-export function summaryText(content: RichDict, handle: string | undefined, detailsLength: number): string {
+export function summaryText(root: ContentPart, handle: string | undefined, detailsLength: number): string {
   const footer = handle
     ? `Held at ${resultUri(handle)}. To page, sort, search or filter it, call ${READ_TOOL} with that handle.`
     : 'The server could not store this result, so no more of it can be read.';
   const room = SUMMARY_BUDGET - footer.length - Math.min(detailsLength, SUMMARY_BUDGET / 5) - '\n\n\n\n'.length;
-  return `${summarize(content, room)}\n\n${footer}`;
+  return `${root.summarize(room)}\n\n${footer}`;
 }

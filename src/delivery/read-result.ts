@@ -1,10 +1,12 @@
 import type { Fields } from '../base/intake.ts';
+import type { Json } from '../base/json.ts';
 import { count, digits, rowLine } from '../base/text.ts';
-import { childrenOf, gridOf, partAt } from '../content/parts.ts';
+import { ContentPart } from '../content/parts.ts';
+import type { Grid } from '../data/grid.ts';
 import { readColumn, readCount, readList, readQuery } from '../data/query.ts';
 import { selectRows } from '../data/select.ts';
 import { READ_BUDGET } from '../protocol/budgets.ts';
-import type { Grid, Json, RichDict } from '../rich-content/dict.ts';
+import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { StoredResult } from '../store/store.ts';
 import { textMatches, textPage } from './read-text.ts';
 
@@ -18,19 +20,20 @@ export function readResult(result: StoredResult, request: Fields): string {
   if (typeof part !== 'string' && typeof part !== 'number') throw new TypeError('part must be text, such as "1.0".');
   const offset = readCount('offset', request.offset, 0);
   if (part === 'context' || result.textOnly) return readDetails(result, request, offset);
-  const dict = partAt(result.content, String(part));
+  const asked = new ContentPart(builtInKinds, result.content).at(String(part));
   const asksRows = ['sort', 'search', 'filters', 'columns'].some((key) => request[key] != null);
-  if (dict.kind === 'dashboard' && asksRows) return readRows(gridOf(onlyTable(dict)), request, offset);
-  const hint = dict.kind === 'dashboard' ? `\nTo read one, pass part "${part === '' ? '' : `${part}.`}N".` : '';
-  return readRows(gridOf(dict), request, offset) + hint;
+  if (asked.content.kind === 'dashboard' && asksRows) return readRows(onlyTable(asked).grid(), request, offset);
+  const hint =
+    asked.content.kind === 'dashboard' ? `\nTo read one, pass part "${part === '' ? '' : `${part}.`}N".` : '';
+  return readRows(asked.grid(), request, offset) + hint;
 }
 
 /** A query of a dashboard can only mean its table, if it has just one. */
-function onlyTable(dashboard: RichDict): RichDict {
-  const parts = childrenOf(dashboard);
-  const [table, ...others] = parts.filter(({ kind }) => kind === 'table');
+function onlyTable(dashboard: ContentPart): ContentPart {
+  const parts = dashboard.children();
+  const [table, ...others] = parts.filter(({ content }) => content.kind === 'table');
   if (table && others.length === 0) return table;
-  const listed = parts.slice(0, 30).map(({ kind }, index) => `${index} (${kind})`);
+  const listed = parts.slice(0, 30).map(({ content }, index) => `${index} (${content.kind})`);
   throw new RangeError(`This is a dashboard, so say which part to read: ${listed.join(', ')}.`);
 }
 

@@ -1,13 +1,16 @@
 import type { CallToolResult, ContentBlock, ServerContext } from '@modelcontextprotocol/server';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
+import type { JsonObject } from '../base/json.ts';
 import { jsonLength } from '../base/json-length.ts';
 import { messageOf, wellFormed } from '../base/text.ts';
 import type { Parsed } from '../content/parse.ts';
+import { ContentPart } from '../content/parts.ts';
 import { buildImage } from '../kinds/image/server/build.ts';
 import type { ImagePayload } from '../kinds/image/types.ts';
 import { REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
 import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
-import type { JsonObject } from '../rich-content/dict.ts';
+import { builtInKinds } from '../rich-content/built-in-kinds.ts';
+import type { RichDict } from '../rich-content/dict.ts';
 import type { Skill } from '../skills/read-skill.ts';
 import type { HeldResults } from '../store/held-results.ts';
 import { sceneOf } from './answer-view.ts';
@@ -89,13 +92,14 @@ async function richResult(skill: Skill, rich: Parsed, outcome: Outcome, delivery
     ...(skill.message && { message: skill.message }),
     ...(error && { error }),
     ...(whole !== undefined && { details: whole }),
-    content: rich.dict,
+    content: rich.content as RichDict,
   };
+  const root = new ContentPart(builtInKinds, rich.content);
   const handle = await delivery.held.hold(draft, delivery.ctx);
   const details = whole === undefined ? shown : cutText(shown, whole, { handle });
-  const text = [details, summaryText(rich.dict, handle, details.length)].filter(Boolean).join('\n\n');
+  const text = [details, summaryText(root, handle, details.length)].filter(Boolean).join('\n\n');
   const drawChart = (spec: JsonObject): Promise<ImagePayload | undefined> => chartImage(spec, delivery);
-  const images = await modelImages(rich.dict, { drawsViews: delivery.drawsViews, handle, drawChart });
+  const images = await modelImages(root, { drawsViews: delivery.drawsViews, handle, drawChart });
   const content: ContentBlock[] = [{ type: 'text', text: wellFormed(text) }, ...images];
 
   const budgeted = content.map((block) => (block.type === 'image' ? { ...block, data: '' } : block));

@@ -1,11 +1,7 @@
 import type { ChartRenderer } from '../delivery/model-images.ts';
+import type { PngOptions } from './options.ts';
 
-export interface PngOptions {
-  /** Font files to draw text with, for machines that have none installed. */
-  fontFiles?: readonly string[];
-  /** Default: the first that is installed of some common sans-serif fonts. */
-  fontFamily?: string;
-}
+export type { PngOptions };
 
 /**
  * For the `renderChart` option: draws Vega-Lite charts as PNG, in this process, for clients without MCP Apps.

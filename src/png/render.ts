@@ -3,7 +3,7 @@ import type { ChartRenderer } from '../delivery/model-images.ts';
 import { fitted } from '../kinds/chart/size.ts';
 import { isChartJs } from '../kinds/chart/types.ts';
 import { vegaView } from '../kinds/chart/vega-view.ts';
-import type { PngOptions } from './index.ts';
+import type { PngOptions } from './options.ts';
 
 const WIDTH = 640;
 /** Models scale larger images down. */

@@ -17,6 +17,3 @@ export const REPLY_BUDGET = 98_000;
 
 /** The view in a scene or a part. */
 export const VIEW_BUDGET = 80_000;
-
-/** In bytes: a stdio connection closes at a message of 10 MiB, and this leaves room for the rest of one. */
-export const STDIO_BYTES: number = (10 * 1024 - 128) * 1024;

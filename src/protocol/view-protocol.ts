@@ -1,5 +1,6 @@
 // What the server and the viewer agree on. Hosts cache the page, so a change here must keep older pages working.
-import type { JsonObject, Part } from '../rich-content/dict.ts';
+import type { JsonObject } from '../base/json.ts';
+import type { Part } from './part.ts';
 
 export const SCENE_META_KEY = 'mcp-vitrine/scene';
 export const VIEW_TOOL = 'vitrine_view';

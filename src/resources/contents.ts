@@ -1,7 +1,6 @@
 import type { ReadResourceResult } from '@modelcontextprotocol/server';
 import { asBytes, toBase64 } from '../base/bytes.ts';
-import { describe, isRecord } from '../base/intake.ts';
-import { newIntake } from '../content/parse.ts';
+import { describe, Intake, isRecord } from '../base/intake.ts';
 import { NoContentError } from './errors.ts';
 
 export const MIME_TEXT = 'text/plain';
@@ -32,7 +31,7 @@ export function blob(bytes: Uint8Array | ArrayBuffer, mime?: string): Content {
 /** Text of type `MIME_JSON`. Values that JSON lacks follow the same rules as in rich content. */
 export function json(value: unknown): Content {
   if (value === undefined) throw new TypeError('json() takes a value, not undefined.');
-  return { type: 'text', text: JSON.stringify(newIntake('JSON content').json(value)), mime: MIME_JSON };
+  return { type: 'text', text: JSON.stringify(new Intake('JSON content').json(value)), mime: MIME_JSON };
 }
 
 /** Protocol contents, sent exactly as given. */

@@ -7,9 +7,9 @@ import {
   type ResourceTemplateType,
   type ServerContext,
 } from '@modelcontextprotocol/server';
+import { STDIO_BYTES } from '../base/limits.ts';
 import { positiveInteger } from '../base/positive-integer.ts';
 import { digits, inline } from '../base/text.ts';
-import { STDIO_BYTES } from '../protocol/budgets.ts';
 import { MAX_URI_LENGTH } from '../template/uri-template.ts';
 import { readHint } from './cache.ts';
 import type { Catalog, Found } from './catalog.ts';

@@ -1,4 +1,5 @@
 import type { Kind } from '../content/kind.ts';
+import type { Registry } from '../content/registry.ts';
 import { chart } from '../kinds/chart/server/kind.ts';
 import { dashboard } from '../kinds/dashboard/server/kind.ts';
 import { form } from '../kinds/form/server/kind.ts';
@@ -11,7 +12,7 @@ import { table } from '../kinds/table/server/kind.ts';
 import { tree } from '../kinds/tree/server/kind.ts';
 import type { KindName } from './dict.ts';
 
-export const kinds: { readonly [Name in KindName]: Kind<Name> } = {
+const byName: Record<KindName, Kind> = {
   chart,
   dashboard,
   form,
@@ -24,6 +25,4 @@ export const kinds: { readonly [Name in KindName]: Kind<Name> } = {
   tree,
 };
 
-export function kindOf({ kind }: { kind: KindName }): Kind<KindName> {
-  return kinds[kind] as Kind<KindName>;
-}
+export const builtInKinds: Registry = new Map(Object.entries(byName));

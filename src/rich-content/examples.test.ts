@@ -1,10 +1,11 @@
 // The suite that every kind's examples go through.
+
 import { readFileSync } from 'node:fs';
 import { RichContent, RichContentKind } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { settled } from '../../scripts/stage.ts';
 import { openView } from '../../test/support/browser.ts';
-import { summarize } from '../content/parts.ts';
+import { summarize } from '../../test/support/content.ts';
 import { examplesOf, SAMPLES } from '../kinds/example.ts';
 
 const AXE = readFileSync('node_modules/axe-core/axe.min.js', 'utf8');
@@ -21,11 +22,12 @@ for (const kind of Object.values(RichContentKind)) {
     });
 
     test.each(examples)('$name survives JSON and is summarised', async ({ content, says }) => {
-      const dict = (await content()).toDict();
+      const rich = await content();
+      const dict = rich.toDict();
       expect(dict.kind).toBe(kind);
       expect(RichContent.fromDict(JSON.parse(JSON.stringify(dict))).toDict()).toEqual(dict);
-      for (const words of says) expect(summarize(dict, 1800)).toContain(words);
-      for (const room of [0, 30, 200]) expect(summarize(dict, room).length).toBeLessThanOrEqual(room);
+      for (const words of says) expect(summarize(rich, 1800)).toContain(words);
+      for (const room of [0, 30, 200]) expect(summarize(rich, room).length).toBeLessThanOrEqual(room);
     });
 
     test.each(examples)(

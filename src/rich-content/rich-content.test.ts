@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { summarize, viewPart } from '../content/parts.ts';
-import { kindOf } from './built-in-kinds.ts';
+import { rootOf } from '../../test/support/content.ts';
 import { RichContent, RichContentKind } from './rich-content.ts';
 
 const spec = { mark: 'bar', data: { values: [{ a: 1 }] } };
@@ -129,9 +128,10 @@ test('fromDict either refuses with its own error or gives content that can be su
       }
       accepted++;
       expect(RichContent.fromDict(parsed).toDict()).toEqual(parsed);
-      expect(summarize(parsed, 300).length).toBeLessThanOrEqual(300);
-      expect(viewPart(parsed, '', 5000).kind).toBe(parsed.kind);
-      const { headers, rows } = kindOf(parsed).grid(parsed);
+      const root = rootOf(RichContent.fromDict(parsed));
+      expect(root.summarize(300).length).toBeLessThanOrEqual(300);
+      expect(root.view(5000).kind).toBe(parsed.kind);
+      const { headers, rows } = root.grid();
       expect(rows.every((row) => row.length === headers.length)).toBe(true);
     }),
     { seed: 1, numRuns: 1500 },

@@ -1,11 +1,13 @@
-import { type Parsed, parsedContents, parseRich, withControls } from '../content/parse.ts';
+import { type Parsed, parseContent, parsedContents, withControls } from '../content/parse.ts';
 import { buildForm, type FormOptions } from '../kinds/form/server/build.ts';
 import { buildImage, type ImageOptions, readImageFile } from '../kinds/image/server/build.ts';
 import type { MetricInput } from '../kinds/metrics/types.ts';
 import type { SwatchInput } from '../kinds/swatches/types.ts';
 import { buildTable } from '../kinds/table/server/build.ts';
 import type { TreeNodeInput } from '../kinds/tree/types.ts';
-import type { Action, KindName, RichDict, ToolCall } from './dict.ts';
+import type { Action, ToolCall } from '../protocol/part.ts';
+import { builtInKinds } from './built-in-kinds.ts';
+import type { KindName, RichDict } from './dict.ts';
 
 export type RichContentKind = KindName;
 export const RichContentKind: { readonly [Name in KindName as Capitalize<Name>]: Name } = {
@@ -39,18 +41,18 @@ export class RichContent<Kind extends RichContentKind = RichContentKind> {
   readonly #parsed: Parsed;
 
   private constructor(parsed: Parsed) {
-    this.kind = parsed.dict.kind as Kind;
+    this.kind = parsed.content.kind as Kind;
     this.#parsed = parsed;
     parsedContents.set(this, parsed);
   }
 
   static #of<Kind extends RichContentKind>(kind: Kind, payload: object): RichContent<Kind> {
-    return new RichContent(parseRich({ ...payload, kind }));
+    return new RichContent(parseContent(builtInKinds, { ...payload, kind }));
   }
 
   /** Validates and reverses `toDict()`. */
   static fromDict(dict: unknown): RichContent {
-    return new RichContent(parseRich(dict));
+    return new RichContent(parseContent(builtInKinds, dict));
   }
 
   /** A Vega-Lite specification (v5 or v6) or a Chart.js configuration, with its data inline. */
@@ -133,7 +135,7 @@ export class RichContent<Kind extends RichContentKind = RichContentKind> {
 
   /** A fresh JSON-safe copy: `{ kind, ...payload }`. */
   toDict(): RichDict<Kind> {
-    return parseRich(this.#parsed.dict).dict as unknown as RichDict<Kind>;
+    return parseContent(builtInKinds, this.#parsed.content).content as unknown as RichDict<Kind>;
   }
 
   toJSON(): RichDict<Kind> {

@@ -1,7 +1,7 @@
 // The ways to a held result: a tool for the view, a tool for the model, and resources for both.
 
 import { messageOf } from '../base/text.ts';
-import { partAt } from '../content/parts.ts';
+import { ContentPart } from '../content/parts.ts';
 import { FILTER_OPERATORS } from '../data/query.ts';
 import { READ_TOOL } from '../delivery/model-text.ts';
 import { readResult } from '../delivery/read-result.ts';
@@ -13,6 +13,8 @@ import type { Catalog } from '../resources/catalog.ts';
 import { type Content, raw, text } from '../resources/contents.ts';
 import type { TemplateReadRequest } from '../resources/definition.ts';
 import { NotFoundError } from '../resources/errors.ts';
+import { builtInKinds } from '../rich-content/built-in-kinds.ts';
+import type { RichDict } from '../rich-content/dict.ts';
 import { type HeldResults, ResultGoneError } from '../store/held-results.ts';
 import { InvalidVarsError } from '../template/invalid-vars-error.ts';
 import { CompiledTemplate } from '../template/uri-template.ts';
@@ -122,7 +124,8 @@ async function readAsResource(held: HeldResults, { uri, vars, ctx }: TemplateRea
   const [offset, limit] = ['offset', 'limit'].map((name) => (vars.has(name) ? vars.int(name) : undefined));
   const part = vars.get('part');
   try {
-    const dict = part === 'context' ? undefined : partAt(result.content, part);
+    const dict =
+      part === 'context' ? undefined : (new ContentPart(builtInKinds, result.content).at(part).content as RichDict);
     if (dict?.kind === 'image') return raw({ uri, mimeType: mimeOf(dict), blob: dict.data });
     return text(readResult(result, { part, offset, limit: limit ?? 100, search: vars.lookup('search') }));
   } catch (error) {

@@ -4,8 +4,8 @@ import type {
   ServerContext,
   StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
+import type { JsonObject } from '../base/json.ts';
 import { wellFormed } from '../base/text.ts';
-import type { JsonObject } from '../rich-content/dict.ts';
 import type { ToolConfig, ToolSchema } from './tool-types.ts';
 
 /** A tool in the form that either SDK can serve. */

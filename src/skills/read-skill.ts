@@ -1,8 +1,9 @@
-import { describe, type Fields, type Intake, isRecord } from '../base/intake.ts';
+import { describe, type Fields, Intake, isRecord } from '../base/intake.ts';
+import type { JsonObject } from '../base/json.ts';
 import { jsonForm } from '../base/json-form.ts';
 import { inline, messageOf } from '../base/text.ts';
-import { newIntake, type Parsed, parseRich } from '../content/parse.ts';
-import type { JsonObject } from '../rich-content/dict.ts';
+import { type Parsed, parseContent } from '../content/parse.ts';
+import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import { takeRich } from './rich-slot.ts';
 import { errorText } from './skill.ts';
 
@@ -31,7 +32,7 @@ export interface Skill {
 export function readSkill(returned: Fields): Skill {
   // By the protocol's custom, `_meta` is not for the model.
   const [topRich, { success, isError, message, prompt, error, context: given, _meta, ...others }] = takeRich(returned);
-  const intake = newIntake('skill result');
+  const intake = new Intake('skill result');
   const omissions: Omission[] = [];
   const attempt = <Value>(place: string[], read: () => Value): Value | undefined => {
     try {
@@ -65,7 +66,7 @@ export function readSkill(returned: Fields): Skill {
   const facts = withTopLevel(context, copyEach([], others));
   const skill = { success: success === true && isError !== true, ...said, context, facts, omissions };
   try {
-    return { ...skill, rich: rich === undefined ? undefined : parseRich(rich) };
+    return { ...skill, rich: rich === undefined ? undefined : parseContent(builtInKinds, rich) };
   } catch (cause) {
     return withoutContent(skill, cause);
   }

@@ -1,7 +1,7 @@
 // What a view can ask of the host. Each rejects with a message fit to show the person.
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import type { JsonObject } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
-import type { JsonObject } from '../rich-content/dict.ts';
 import { app } from './app.ts';
 import { callServerTool } from './own-calls.ts';
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Json } from '../base/json.ts';
 import { count, digits, heading, listWithin } from '../base/text.ts';
-import type { Json } from '../rich-content/dict.ts';
 import { useHost } from './host.ts';
 import type { PartLink } from './view-props.ts';
 

@@ -1,4 +1,5 @@
-import type { Json, JsonObject, KindName, Part, View } from '../rich-content/dict.ts';
+import type { Json, JsonObject } from '../base/json.ts';
+import type { Part } from '../protocol/part.ts';
 
 /** What the person has picked in one part. */
 export interface Selection {
@@ -13,15 +14,15 @@ export interface PartLink {
   /** Asks the kind's `page`. Rejects with a message fit to show the person. */
   page<Answer>(query: JsonObject): Promise<Answer>;
   /** Fetches the part at this index inside this one, with its view. Rejects as `page` does. */
-  child<Name extends KindName>(index: number): Promise<View<Name>>;
+  child<View>(index: number): Promise<View>;
   select(selection: Selection | undefined): void;
   /** Whether the part has actions, so that a selection has a use even where the model cannot be told. */
   hasActions: boolean;
 }
 
-export interface ViewProps<Name extends KindName> {
-  view: View<Name>;
+export interface ViewProps<View> {
+  view: View;
   link: PartLink;
 }
 
-export type DrawnPart<Name extends KindName = KindName> = Part<Name> & { view: View<Name> };
+export type DrawnPart<View = unknown> = Part & { view: View };

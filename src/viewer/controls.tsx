@@ -2,13 +2,13 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { messageOf } from '../base/text.ts';
-import type { Action, ToolCall } from '../rich-content/dict.ts';
+import type { Action, ToolCall } from '../protocol/part.ts';
 import { Icon, Loading, Problem } from '../ui/components.tsx';
 import { useHost } from '../ui/host.ts';
+import { useNested } from '../ui/nested.ts';
 import { callTool } from '../ui/requests.ts';
 import { textOf } from '../ui/result-text.ts';
 import type { Selection } from '../ui/view-props.ts';
-import { Outcome } from './outcome.tsx';
 
 const REFRESH_ICON = 'M13.5 8a5.5 5.5 0 1 1-1.7-4M13.5 2v3h-3';
 
@@ -22,6 +22,7 @@ interface ControlsProps {
 /** The author's buttons under a part, and the result of the last action. One call runs at a time. */
 export function Controls({ actions, refresh, selection, onRefreshed }: ControlsProps): VNode {
   const { offers } = useHost();
+  const { Outcome } = useNested();
   const running = useRef(false);
   const [state, setState] = useState<{ busy?: boolean; error?: string; result?: CallToolResult }>({});
 

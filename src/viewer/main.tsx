@@ -6,13 +6,17 @@ import { render } from 'preact';
 import { messageOf } from '../base/text.ts';
 import { app } from '../ui/app.ts';
 import { type Host, HostContext, readHost } from '../ui/host.ts';
+import { NestedContext } from '../ui/nested.ts';
 import { isEcho } from '../ui/own-calls.ts';
 import { reportHeight } from './height.ts';
+import { Outcome } from './outcome.tsx';
 import { type Call, Page } from './page.tsx';
+import { PartView } from './part.tsx';
 import { savedResult, saveResult } from './saved-result.ts';
 import { applyHostLook } from './theme.ts';
 
 const main = document.querySelector('main') as HTMLElement;
+const nested = { PartView, Outcome };
 let call: Call = { state: 'connecting' };
 let host: Host = readHost();
 let results = 0;
@@ -21,7 +25,9 @@ function draw(next: Call): void {
   call = next;
   render(
     <HostContext.Provider value={host}>
-      <Page call={call} onDisplayMode={(mode) => changeHost({ ...host, fullscreen: mode === 'fullscreen' })} />
+      <NestedContext.Provider value={nested}>
+        <Page call={call} onDisplayMode={(mode) => changeHost({ ...host, fullscreen: mode === 'fullscreen' })} />
+      </NestedContext.Provider>
     </HostContext.Provider>,
     main,
   );

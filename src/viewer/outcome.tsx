@@ -1,22 +1,13 @@
-import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { findHandle, SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
-import type { ToolCall } from '../rich-content/dict.ts';
 import { Loading, Notice, Problem } from '../ui/components.tsx';
+import type { OutcomeProps } from '../ui/nested.ts';
 import { textOf } from '../ui/result-text.ts';
 import { useAsync } from '../ui/use-async.ts';
 import { ask } from './ask.ts';
 import { HandleContext, PartView } from './part.tsx';
 import { PlainResult } from './plain-result.tsx';
-
-interface OutcomeProps {
-  result: CallToolResult;
-  /** For a result that replaces a refreshed part: it keeps this refresh unless it has its own. */
-  refresh?: ToolCall | undefined;
-  /** Leaves out the result's message. */
-  bare?: boolean;
-}
 
 /** Draws any tool result: from `_meta` if the host passed it on, else by the handle in its text, else as text. */
 export function Outcome({ result, refresh, bare }: OutcomeProps): VNode {

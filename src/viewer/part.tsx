@@ -2,27 +2,29 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { type ComponentType, type Context, createContext, type VNode } from 'preact';
 import { useContext, useEffect, useErrorBoundary, useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../base/text.ts';
-import type { KindName, Part, View } from '../rich-content/dict.ts';
+import type { Part } from '../protocol/part.ts';
+import type { KindName } from '../rich-content/dict.ts';
 import { Loading, Problem } from '../ui/components.tsx';
+import type { PartProps } from '../ui/nested.ts';
+import { useNested } from '../ui/nested.ts';
 import { useAsync } from '../ui/use-async.ts';
 import type { DrawnPart, PartLink, Selection, ViewProps } from '../ui/view-props.ts';
 import { ask } from './ask.ts';
 import { Controls } from './controls.tsx';
 import { describeSelection } from './model-context.ts';
-import { Outcome } from './outcome.tsx';
 import { views } from './views.ts';
 
 /** The handle of the result being drawn. */
 export const HandleContext: Context<string | undefined> = createContext<string | undefined>(undefined);
 
 /** Draws a part, fetching it first if need be. A part that fails shows why, and leaves the others alone. */
-export function PartView({ part, fallback }: { part: Part; fallback?: VNode }): VNode {
+export function PartView({ part, fallback }: PartProps): VNode {
   const handle = useContext(HandleContext);
   const fetchPart = useMemo(
     () => (part.view ? undefined : () => ask<DrawnPart>(handle, { ask: 'part', part: part.path })),
     [handle, part],
   );
-  const { value = part.view && (part as DrawnPart), error, retry } = useAsync(fetchPart);
+  const { value = part.view ? (part as DrawnPart) : undefined, error, retry } = useAsync(fetchPart);
   const [crash] = useErrorBoundary();
   if (crash) return <Problem message={`This ${part.kind} could not be drawn: ${messageOf(crash)}`} />;
   if (value) return <Drawn part={value} handle={handle} />;
@@ -36,12 +38,13 @@ export function PartView({ part, fallback }: { part: Part; fallback?: VNode }): 
 }
 
 function Drawn({ part, handle }: { part: DrawnPart; handle: string | undefined }): VNode {
+  const { Outcome } = useNested();
   const [selection, setSelection] = useState<Selection>();
   const [replacement, setReplacement] = useState<{ result: CallToolResult; turn: number }>();
   const link = useMemo(() => linkTo(part, handle, setSelection), [part, handle]);
   useEffect(() => () => link.select(undefined), [link]);
 
-  const Kind = views[part.kind] as ComponentType<ViewProps<KindName>> | undefined;
+  const Kind = views[part.kind as KindName] as ComponentType<ViewProps<unknown>> | undefined;
   // The same node each time, so that a change of selection does not draw the view again.
   const drawing = useMemo(() => Kind && <Kind view={part.view} link={link} />, [Kind, part, link]);
   if (!drawing)
@@ -68,9 +71,9 @@ function Drawn({ part, handle }: { part: DrawnPart; handle: string | undefined }
 function linkTo(part: Part, handle: string | undefined, onSelect: (selection?: Selection) => void): PartLink {
   const link: PartLink = {
     page: (query) => ask(handle, { ask: 'page', part: part.path, query }),
-    async child<Name extends KindName>(index: number): Promise<View<Name>> {
+    async child<View>(index: number): Promise<View> {
       const path = part.path === '' ? String(index) : `${part.path}.${index}`;
-      return (await ask<DrawnPart<Name>>(handle, { ask: 'part', part: path })).view;
+      return (await ask<DrawnPart<View>>(handle, { ask: 'part', part: path })).view;
     },
     select(selection) {
       onSelect(selection);

@@ -1,4 +1,4 @@
-import type { ComponentType } from 'preact';
+import type { VNode } from 'preact';
 import { ChartView } from '../kinds/chart/view/view.tsx';
 import { DashboardView } from '../kinds/dashboard/view/view.tsx';
 import { FormView } from '../kinds/form/view/view.tsx';
@@ -12,7 +12,7 @@ import { TreeView } from '../kinds/tree/view/view.tsx';
 import type { KindName } from '../rich-content/dict.ts';
 import type { ViewProps } from '../ui/view-props.ts';
 
-export const views: { readonly [Name in KindName]: ComponentType<ViewProps<Name>> } = {
+export const views: Readonly<Record<KindName, (props: ViewProps<never>) => VNode>> = {
   chart: ChartView,
   dashboard: DashboardView,
   form: FormView,

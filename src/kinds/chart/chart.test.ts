@@ -2,7 +2,7 @@ import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
 import { many, openView } from '../../../test/support/browser.ts';
-import { gridOf, summarize } from '../../content/parts.ts';
+import { summarize } from '../../../test/support/content.ts';
 import { SAMPLES } from '../example.ts';
 
 const values = many(11, (x) => ({ x, y: x * x, side: x % 2 ? 'odd' : 'even' }));
@@ -28,10 +28,8 @@ test('a field named url is only data', () => {
 
 test('the summary gives the extremes of what is plotted, not of the records', () => {
   const summed = { ...points, mark: 'bar', encoding: { x: { field: 'side' }, y: { field: 'y', aggregate: 'sum' } } };
-  expect(summarize(RichContent.chart(summed).toDict(), 2000)).toContain(
-    'sum of y, lowest 165 (odd), highest 220 (even)',
-  );
-  expect(summarize(RichContent.chart({ ...points, transform: [{ filter: 'datum.x' }] }).toDict(), 2000)).toContain(
+  expect(summarize(RichContent.chart(summed), 2000)).toContain('sum of y, lowest 165 (odd), highest 220 (even)');
+  expect(summarize(RichContent.chart({ ...points, transform: [{ filter: 'datum.x' }] }), 2000)).toContain(
     'before their transforms',
   );
 });

@@ -1,5 +1,5 @@
 import { dsvFormat } from 'd3-dsv';
-import type { JsonObject } from '../../rich-content/dict.ts';
+import type { JsonObject } from '../../base/json.ts';
 
 interface Format {
   delimiter?: unknown;

@@ -1,14 +1,11 @@
+import type { JsonObject } from '../../base/json.ts';
 import { objectOf, stringOf } from '../../base/json.ts';
-import type { JsonObject } from '../../rich-content/dict.ts';
 
 export interface ChartPayload {
   spec: JsonObject;
 }
 
-export interface ChartModel {
-  payload: ChartPayload;
-  view: ChartPayload;
-}
+export type ChartViewData = ChartPayload;
 
 /** A Chart.js configuration has a `type` or a list of datasets at the top. Vega-Lite has neither. */
 export function isChartJs({ type, data, mark }: JsonObject): boolean {

@@ -12,7 +12,7 @@ import {
 } from 'vega';
 import { expressionInterpreter } from 'vega-interpreter';
 import { type Config, compile, type TopLevelSpec } from 'vega-lite';
-import type { JsonObject } from '../../rich-content/dict.ts';
+import type { JsonObject } from '../../base/json.ts';
 import { registerDelimited } from './delimited.ts';
 import { type Look, paletteOf } from './look.ts';
 

@@ -1,14 +1,13 @@
-import type { Part, RichDict } from '../../rich-content/dict.ts';
+import type { Part } from '../../protocol/part.ts';
 
-export const MAX_COLUMNS = 12;
-
-export interface DashboardPayload {
-  components: RichDict[];
+export interface DashboardPayload<Component> {
+  components: Component[];
   title?: string;
   columns?: number;
 }
 
-export interface DashboardModel {
-  payload: DashboardPayload;
-  view: { parts: Part[]; title?: string; columns?: number };
+export interface DashboardViewData {
+  parts: Part[];
+  title?: string;
+  columns?: number;
 }

@@ -1,6 +1,7 @@
 // Reads JSON Schema as far as a form needs, for the summary and for the view.
+
+import type { Json, JsonObject } from '../../base/json.ts';
 import { isObject, listOf, stringOf } from '../../base/json.ts';
-import type { Json, JsonObject } from '../../rich-content/dict.ts';
 
 export type Schema = JsonObject;
 

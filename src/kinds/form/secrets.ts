@@ -1,6 +1,7 @@
 // Keeps passwords from the model. A value is a secret if any schema that might apply to it says so.
+
+import type { Json, JsonObject } from '../../base/json.ts';
 import { isObject, listOf, objectOf, own } from '../../base/json.ts';
-import type { Json, JsonObject } from '../../rich-content/dict.ts';
 import { resolve, type Schema } from './schema.ts';
 
 const HIDDEN = '(hidden)';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../rich-content/dict.ts';
+import type { JsonObject } from '../../base/json.ts';
 
 export interface FormPayload {
   schema: JsonObject;
@@ -8,7 +8,4 @@ export interface FormPayload {
   submitLabel?: string;
 }
 
-export interface FormModel {
-  payload: FormPayload;
-  view: FormPayload;
-}
+export type FormViewData = FormPayload;

@@ -1,12 +1,14 @@
-import type { Part, RichDict } from '../../rich-content/dict.ts';
+import type { Part } from '../../protocol/part.ts';
+import type { ImageDict } from '../image/types.ts';
 
 export interface GalleryPayload {
-  images: RichDict<'image'>[];
+  images: ImageDict[];
   title?: string;
 }
 
-export interface GalleryModel {
-  payload: GalleryPayload;
-  /** `parts` are the first few images, some with their views. */
-  view: { captions: string[]; parts: Part[]; title?: string };
+/** `parts` are the first few images, some with their views. */
+export interface GalleryViewData {
+  captions: string[];
+  parts: Part[];
+  title?: string;
 }

@@ -1,3 +1,4 @@
+import type { Controls } from '../../protocol/part.ts';
 export interface ImagePayload {
   /** Base64. */
   data: string;
@@ -6,10 +7,9 @@ export interface ImagePayload {
   showModel?: boolean;
 }
 
-export interface ImageModel {
-  payload: ImagePayload;
-  view: ImagePayload;
-}
+export type ImageDict = { kind: 'image' } & ImagePayload & Controls;
+
+export type ImageViewData = ImagePayload;
 
 /** The size of the image file in bytes. */
 export function byteLength({ data }: ImagePayload): number {

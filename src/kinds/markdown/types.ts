@@ -2,7 +2,4 @@ export interface MarkdownPayload {
   text: string;
 }
 
-export interface MarkdownModel {
-  payload: MarkdownPayload;
-  view: MarkdownPayload;
-}
+export type MarkdownViewData = MarkdownPayload;

@@ -10,7 +10,4 @@ export interface MetricsPayload {
   items: MetricInput[];
 }
 
-export interface MetricsModel {
-  payload: MetricsPayload;
-  view: MetricsPayload;
-}
+export type MetricsViewData = MetricsPayload;

@@ -1,4 +1,5 @@
-import type { Part, RichDict } from '../../rich-content/dict.ts';
+import type { Part } from '../../protocol/part.ts';
+import type { ImageDict } from '../image/types.ts';
 
 export interface SwatchInput<Image> {
   label: string;
@@ -9,12 +10,13 @@ export interface SwatchInput<Image> {
 }
 
 export interface SwatchesPayload {
-  items: SwatchInput<RichDict<'image'>>[];
+  items: SwatchInput<ImageDict>[];
   title?: string;
 }
 
-export interface SwatchesModel {
-  payload: SwatchesPayload;
-  /** An item's `image` is the index of its part. `parts` are the first few, some with their views. */
-  view: { items: SwatchInput<number>[]; parts: Part[]; title?: string };
+/** An item's `image` is the index of its part. `parts` are the first few, some with their views. */
+export interface SwatchesViewData {
+  items: SwatchInput<number>[];
+  parts: Part[];
+  title?: string;
 }

@@ -1,10 +1,11 @@
 // Answers the view. The viewer runs this itself for a table that arrived whole.
 import { csvFormatRow } from 'd3-dsv';
+import type { Json } from '../../base/json.ts';
 import { clip } from '../../base/text.ts';
 import { cellText } from '../../data/cells.ts';
+import type { Grid } from '../../data/grid.ts';
 import { readCount, readList, readQuery } from '../../data/query.ts';
 import { type Selected, selectRows } from '../../data/select.ts';
-import type { Grid, Json } from '../../rich-content/dict.ts';
 import { type CsvPage, type PageRow, pageSize, type TablePage } from './types.ts';
 
 const MAX_CELL_LENGTH = 300;

@@ -1,4 +1,5 @@
-import type { Grid, Json } from '../../rich-content/dict.ts';
+import type { Json } from '../../base/json.ts';
+import type { Grid } from '../../data/grid.ts';
 
 export interface TablePayload extends Grid {
   title?: string;
@@ -32,10 +33,7 @@ export interface CsvPage {
   next?: number;
 }
 
-export interface TableModel {
-  payload: TablePayload;
-  view: TablePage & { headers: string[]; looks: ColumnLook[]; title?: string };
-}
+export type TableViewData = TablePage & { headers: string[]; looks: ColumnLook[]; title?: string };
 
 /** Rows in one page: fewer for a wide table. */
 export function pageSize(columns: number): number {

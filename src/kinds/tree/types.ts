@@ -12,8 +12,10 @@ export interface TreePayload {
 /** A node in a list that has parents before their children. Its id is its place in the whole tree's list. */
 export type TreeRow = [id: number, depth: number, childCount: number, label: string, detail?: string];
 
-export interface TreeModel {
-  payload: TreePayload;
-  /** `rows` are the top levels, as many as fit. Pages give every row. */
-  view: { rows: TreeRow[]; total: number; rootCount: number; title?: string };
+/** `rows` are the top levels, as many as fit. Pages give every row. */
+export interface TreeViewData {
+  rows: TreeRow[];
+  total: number;
+  rootCount: number;
+  title?: string;
 }

@@ -1,9 +1,9 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import type { Json } from '../../base/json.ts';
 import { isObject, listOf, objectOf } from '../../base/json.ts';
 import { messageOf } from '../../base/text.ts';
-import type { Json } from '../../rich-content/dict.ts';
 import { Empty, Loading, Problem } from '../../ui/components.tsx';
 import { useAsync } from '../../ui/use-async.ts';
 import { readPage, viewUriOf } from '../api.ts';

@@ -1,6 +1,7 @@
+import type { Json, JsonObject } from '../../../base/json.ts';
 import { isObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
 import { count, heading, inline, listWithin } from '../../../base/text.ts';
-import type { Grid, Json, JsonObject } from '../../../rich-content/dict.ts';
+import type { Grid } from '../../../data/grid.ts';
 import { titleOf } from '../types.ts';
 import { extremes } from './extremes.ts';
 

@@ -1,7 +1,7 @@
 import type { Intake } from '../../../base/intake.ts';
+import type { JsonObject } from '../../../base/json.ts';
 import { objectOf, own, stringOf } from '../../../base/json.ts';
 import { inline } from '../../../base/text.ts';
-import type { JsonObject } from '../../../rich-content/dict.ts';
 import { fieldOf, unitsOf } from '../units.ts';
 
 const CHECKED_CHANNELS = ['x', 'x2', 'y', 'y2', 'theta', 'latitude', 'longitude', 'color', 'size'];

@@ -1,6 +1,6 @@
+import type { Json } from '../../../base/json.ts';
 import { inline, tidy } from '../../../base/text.ts';
 import { numberOf } from '../../../data/cells.ts';
-import type { Json } from '../../../rich-content/dict.ts';
 
 /** Such as `lowest 3 (Mon), highest 12 (Fri)`. Nothing if no point has a number. */
 export function extremes<Point>(

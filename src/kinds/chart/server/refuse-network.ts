@@ -1,7 +1,7 @@
 import type { Intake } from '../../../base/intake.ts';
+import type { Json, JsonObject } from '../../../base/json.ts';
 import { listOf, objectOf, stringOf } from '../../../base/json.ts';
 import { inline } from '../../../base/text.ts';
-import type { Json, JsonObject } from '../../../rich-content/dict.ts';
 import { fieldOf, subviews, unitsOf } from '../units.ts';
 
 /** The view has no network, and Vega would draw an empty chart without a word. */

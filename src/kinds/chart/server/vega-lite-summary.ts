@@ -1,8 +1,9 @@
+import type { Json, JsonObject } from '../../../base/json.ts';
 import { objectOf, own, stringOf } from '../../../base/json.ts';
 import { count, heading, inline, listWithin } from '../../../base/text.ts';
 import { cellText, isEmpty, numberOf } from '../../../data/cells.ts';
+import type { Grid } from '../../../data/grid.ts';
 import { Profile } from '../../../data/profile.ts';
-import type { Grid, Json, JsonObject } from '../../../rich-content/dict.ts';
 import { titleOf } from '../types.ts';
 import { fieldOf, type Unit, unitsOf } from '../units.ts';
 import { extremes } from './extremes.ts';

@@ -1,5 +1,5 @@
 // What the chart view and its two engines agree on.
-import type { JsonObject } from '../../../rich-content/dict.ts';
+import type { JsonObject } from '../../../base/json.ts';
 import type { Look } from '../look.ts';
 
 export interface Surroundings {

@@ -1,9 +1,10 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls.
+
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { JsonObject } from '../../../base/json.ts';
 import { isObject } from '../../../base/json.ts';
 import { heading, inline, isOpenable, listWithin, messageOf } from '../../../base/text.ts';
-import type { JsonObject } from '../../../rich-content/dict.ts';
 import { Empty, Loading, Problem } from '../../../ui/components.tsx';
 import { loadEngine } from '../../../ui/engines.ts';
 import { useHost } from '../../../ui/host.ts';
@@ -12,12 +13,13 @@ import { useSettled } from '../../../ui/use-async.ts';
 import { useSize } from '../../../ui/use-size.ts';
 import type { Selection, ViewProps } from '../../../ui/view-props.ts';
 import type { Look } from '../look.ts';
+import type { ChartViewData } from '../types.ts';
 import { isChartJs, titleOf } from '../types.ts';
 import type { ChartEngine } from './drawing.ts';
 import { ChartKeyboard } from './keyboard.ts';
 import './styles.css';
 
-export function ChartView({ view: { spec }, link }: ViewProps<'chart'>): VNode {
+export function ChartView({ view: { spec }, link }: ViewProps<ChartViewData>): VNode {
   const host = useHost();
   const frame = useRef<HTMLDivElement>(null);
   const { width: current } = useSize(frame);

@@ -1,17 +1,17 @@
 import { jsonLength } from '../../../base/json-length.ts';
 import { count, heading, listWithin } from '../../../base/text.ts';
-import type { Kind } from '../../../content/kind.ts';
+import type { AnyContent, Kind } from '../../../content/kind.ts';
 import { shareRoom } from '../../../content/share-room.ts';
-import type { RichDict } from '../../../rich-content/dict.ts';
-import { MAX_COLUMNS } from '../types.ts';
+import { MAX_SPAN } from '../../../protocol/part.ts';
+import type { DashboardPayload, DashboardViewData } from '../types.ts';
 
 const MAX_COMPONENTS = 10_000;
 const MAX_DEPTH = 8;
 const LEAST_SUMMARY_ROOM = 120;
 
-export const dashboard: Kind<'dashboard'> = {
+export const dashboard: Kind<DashboardPayload<AnyContent>, DashboardViewData> = {
   parse(fields, intake) {
-    const component = (value: unknown): RichDict => {
+    const component = (value: unknown): AnyContent => {
       const part = intake.part(value);
       if (depthOf(part) >= MAX_DEPTH) intake.fail(`dashboards nest deeper than the limit of ${MAX_DEPTH} levels`);
       return part;
@@ -21,7 +21,7 @@ export const dashboard: Kind<'dashboard'> = {
         intake.boundedList(value, MAX_COMPONENTS, 'component', component),
       ),
       ...intake.optional(fields, 'title', intake.string),
-      ...intake.optional(fields, 'columns', (value) => intake.integer(value, 1, MAX_COLUMNS)),
+      ...intake.optional(fields, 'columns', (value) => intake.integer(value, 1, MAX_SPAN)),
     };
   },
 
@@ -39,7 +39,7 @@ export const dashboard: Kind<'dashboard'> = {
 
   grid: ({ components }) => ({
     headers: ['part', 'kind', 'title'],
-    rows: components.map((part, index) => [index, part.kind, ('title' in part && part.title) || null]),
+    rows: components.map((part, index) => [index, part.kind, ('title' in part && (part.title as string)) || null]),
   }),
 
   view({ components, title, columns }, room, viewPart) {
@@ -50,6 +50,7 @@ export const dashboard: Kind<'dashboard'> = {
   parts: ({ components }) => components,
 };
 
-function depthOf(part: RichDict): number {
-  return part.kind === 'dashboard' ? 1 + Math.max(0, ...part.components.map(depthOf)) : 0;
+function depthOf(part: AnyContent): number {
+  if (part.kind !== 'dashboard') return 0;
+  return 1 + Math.max(0, ...(part as AnyContent & DashboardPayload<AnyContent>).components.map(depthOf));
 }

@@ -1,15 +1,17 @@
 import type { VNode } from 'preact';
-import type { Part } from '../../../rich-content/dict.ts';
+import type { Part } from '../../../protocol/part.ts';
 import { Empty, Title } from '../../../ui/components.tsx';
+import { useNested } from '../../../ui/nested.ts';
 import { useBatches } from '../../../ui/show-more.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
-import { PartView } from '../../../viewer/part.tsx';
+import type { DashboardViewData } from '../types.ts';
 import './styles.css';
 
 /** Parts are drawn, and so fetched, this many at a time. */
 const BATCH = 24;
 
-export function DashboardView({ view: { parts, title, columns = 2 } }: ViewProps<'dashboard'>): VNode {
+export function DashboardView({ view: { parts, title, columns = 2 } }: ViewProps<DashboardViewData>): VNode {
+  const { PartView } = useNested();
   const [shown, more] = useBatches(parts, BATCH);
   return (
     <section class="dashboard stack">

@@ -1,14 +1,14 @@
+import type { Json } from '../../../base/json.ts';
 import { stringOf } from '../../../base/json.ts';
 import { count, heading, inline, listWithin } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
-import type { Json } from '../../../rich-content/dict.ts';
 import { type Shape, shapeOf } from '../schema.ts';
 import { secretHider } from '../secrets.ts';
-import type { FormPayload } from '../types.ts';
+import type { FormPayload, FormViewData } from '../types.ts';
 
 type FieldRow = [name: string, type: string, required: boolean, value: Json, description: string | null];
 
-export const form: Kind<'form'> = {
+export const form: Kind<FormPayload, FormViewData> = {
   parse: (fields, intake) => ({
     schema: intake.required(fields, 'schema', intake.jsonObject),
     ...intake.optional(fields, 'title', intake.string),

@@ -1,6 +1,7 @@
 // The state of a form: a tree of entries that mirrors the value, and also holds what is typed but not yet valid.
+
+import type { Json, JsonObject } from '../../../base/json.ts';
 import { isObject, listOf, objectOf, own } from '../../../base/json.ts';
-import type { Json, JsonObject } from '../../../rich-content/dict.ts';
 import { labelOf, type Schema, type Shape, shapeOf } from '../schema.ts';
 
 /** Past this many fields, what remains is edited as JSON. */

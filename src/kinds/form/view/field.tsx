@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
+import type { Json } from '../../../base/json.ts';
 import { stringOf } from '../../../base/json.ts';
 import { inline } from '../../../base/text.ts';
-import type { Json } from '../../../rich-content/dict.ts';
 import { IconButton } from '../../../ui/components.tsx';
 import { shapeOf } from '../schema.ts';
 import { type Entry, entryFor, innerSlot } from './entry.ts';

@@ -1,8 +1,8 @@
 // The control for each kind of single value.
 import type { VNode } from 'preact';
+import type { Json } from '../../../base/json.ts';
 import { listOf, stringOf } from '../../../base/json.ts';
 import { messageOf } from '../../../base/text.ts';
-import type { Json } from '../../../rich-content/dict.ts';
 import type { Option } from '../schema.ts';
 import { type Entry, same } from './entry.ts';
 

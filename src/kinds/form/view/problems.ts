@@ -1,7 +1,7 @@
 import type { OutputUnit } from '@cfworker/json-schema';
+import type { Json } from '../../../base/json.ts';
 import { stringOf } from '../../../base/json.ts';
 import { count, inline } from '../../../base/text.ts';
-import type { Json } from '../../../rich-content/dict.ts';
 import type { Schema } from '../schema.ts';
 import type * as Validator from './engines/validator.ts';
 import { type Entry, entryValue } from './entry.ts';

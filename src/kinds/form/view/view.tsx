@@ -1,20 +1,22 @@
 // biome-ignore-all lint/a11y/noStaticElementInteractions: it hears Enter from the fields inside, as a form would.
+
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { JsonObject } from '../../../base/json.ts';
 import { isObject, stringOf } from '../../../base/json.ts';
 import { count, heading, messageOf } from '../../../base/text.ts';
-import type { JsonObject } from '../../../rich-content/dict.ts';
 import { Loading, Problem, Title } from '../../../ui/components.tsx';
 import { CopyBox } from '../../../ui/copy-box.tsx';
 import { loadEngine } from '../../../ui/engines.ts';
 import { useHost } from '../../../ui/host.ts';
+import { useNested } from '../../../ui/nested.ts';
 import { callTool, sendMessage } from '../../../ui/requests.ts';
 import { textOf } from '../../../ui/result-text.ts';
 import { useAsync } from '../../../ui/use-async.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
-import { Outcome } from '../../../viewer/outcome.tsx';
 import { withoutSecrets } from '../secrets.ts';
+import type { FormViewData } from '../types.ts';
 import type * as Validator from './engines/validator.ts';
 import { type Entry, entryFor, entryValue } from './entry.ts';
 import { Field } from './field.tsx';
@@ -33,10 +35,11 @@ interface Submission {
   copy?: string;
 }
 
-export function FormView({ view }: ViewProps<'form'>): VNode {
+export function FormView({ view }: ViewProps<FormViewData>): VNode {
   const { schema, values, submitTool, submitLabel } = view;
   const title = view.title ?? stringOf(schema.title);
   const { offers } = useHost();
+  const { Outcome } = useNested();
   const element = useRef<HTMLElement>(null);
   const [form, setForm] = useState(() =>
     entryFor({ name: '', schema, required: true, root: schema, within: [] }, values),

@@ -4,11 +4,12 @@ import type { Kind } from '../../../content/kind.ts';
 import { shareRoom } from '../../../content/share-room.ts';
 import { mimeOf } from '../../image/server/format.ts';
 import { imageFacts, readImage } from '../../image/server/kind.ts';
+import type { GalleryPayload, GalleryViewData } from '../types.ts';
 
 const MAX_IMAGES = 10_000;
 const SENT_AHEAD = 24;
 
-export const gallery: Kind<'gallery'> = {
+export const gallery: Kind<GalleryPayload, GalleryViewData> = {
   parse: (fields, intake) => ({
     images: intake.required(fields, 'images', (value) =>
       intake.boundedList(value, MAX_IMAGES, 'image', (item) => readImage(item, intake)),

@@ -1,4 +1,5 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls.
+
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { count, digits, inline } from '../../../base/text.ts';
@@ -9,6 +10,7 @@ import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { type ImageSource, Thumbnail, useImages } from '../../image/view/thumbnail.tsx';
 import { Figure } from '../../image/view/view.tsx';
+import type { GalleryViewData } from '../types.ts';
 import './styles.css';
 
 const BATCH = 24;
@@ -16,7 +18,7 @@ const PREVIOUS_ICON = 'M10 3.5 5.5 8l4.5 4.5';
 const NEXT_ICON = 'M6 3.5 10.5 8 6 12.5';
 const CLOSE_ICON = 'M4 4l8 8M12 4l-8 8';
 
-export function GalleryView({ view: { captions, parts, title }, link }: ViewProps<'gallery'>): VNode {
+export function GalleryView({ view: { captions, parts, title }, link }: ViewProps<GalleryViewData>): VNode {
   const source = useImages(link, parts);
   const picks = useSelection(link, 'image', 'gallery', title);
   const [shown, more] = useBatches(captions, BATCH);

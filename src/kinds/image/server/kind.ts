@@ -1,12 +1,12 @@
 import type { Intake } from '../../../base/intake.ts';
 import { count, heading } from '../../../base/text.ts';
-import type { Kind } from '../../../content/kind.ts';
-import type { RichDict } from '../../../rich-content/dict.ts';
+import type { ContentIntake, Kind } from '../../../content/kind.ts';
+import type { ImageDict, ImageViewData } from '../types.ts';
 import { byteLength, type ImagePayload, isWebFormat } from '../types.ts';
 import { checkImageSize } from './build.ts';
 import { formatOf, mimeOf } from './format.ts';
 
-export const image: Kind<'image'> = {
+export const image: Kind<ImagePayload, ImageViewData> = {
   parse: (fields, intake) => ({
     data: intake.required(fields, 'data', (value) => readBase64(value, intake)),
     mime: intake.required(fields, 'mime', (value) => {
@@ -22,9 +22,9 @@ export const image: Kind<'image'> = {
 };
 
 /** An image inside other content: a `RichContent` or its dict. */
-export function readImage(value: unknown, intake: Intake): RichDict<'image'> {
+export function readImage(value: unknown, intake: ContentIntake): ImageDict {
   const part = intake.part(value);
-  return part.kind === 'image' ? part : intake.fail(`expected an image, got a ${part.kind}`);
+  return part.kind === 'image' ? (part as ImageDict) : intake.fail(`expected an image, got a ${part.kind}`);
 }
 
 /** Such as `image/png, 640×480, 9,120 bytes`, and a warning if the person may see no picture. */

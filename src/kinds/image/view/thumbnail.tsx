@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Part } from '../../../rich-content/dict.ts';
+import type { Part } from '../../../protocol/part.ts';
 import { useAsync } from '../../../ui/use-async.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import type { ImagePayload } from '../types.ts';
@@ -20,7 +20,7 @@ export function useImages(link: PartLink, ahead: Part[]): ImageSource {
       const known = (ahead[index]?.view as ImagePayload | undefined) ?? images.get(index);
       if (known) return Promise.resolve(known);
       const lane = turn++ % PARALLEL_FETCHES;
-      const image = (lanes[lane] as Promise<unknown>).then(() => link.child<'image'>(index));
+      const image = (lanes[lane] as Promise<unknown>).then(() => link.child<ImagePayload>(index));
       lanes[lane] = image.catch(() => images.delete(index));
       images.set(index, image);
       return image;

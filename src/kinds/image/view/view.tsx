@@ -1,5 +1,6 @@
 // biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls.
+
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../base/text.ts';
@@ -7,7 +8,7 @@ import { DOWNLOAD_ICON, IconButton, Problem } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
 import { download } from '../../../ui/requests.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
-import type { ImagePayload } from '../types.ts';
+import type { ImagePayload, ImageViewData } from '../types.ts';
 import { Picture, type PixelSize } from './picture.tsx';
 import './styles.css';
 
@@ -17,7 +18,7 @@ const OUT_ICON = 'M3.5 8h9';
 const IN_ICON = 'M3.5 8h9M8 3.5v9';
 const FIT_ICON = 'M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10';
 
-export function ImageView({ view }: ViewProps<'image'>): VNode {
+export function ImageView({ view }: ViewProps<ImageViewData>): VNode {
   return <Figure image={view} />;
 }
 

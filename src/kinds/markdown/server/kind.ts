@@ -1,10 +1,11 @@
 import { count } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
+import type { MarkdownPayload, MarkdownViewData } from '../types.ts';
 
 /** Long lines are read in pieces, so that no part of the text is out of the model's reach. */
 const LINE_PIECES = /[^\r\n]{1,300}/gu;
 
-export const markdown: Kind<'markdown'> = {
+export const markdown: Kind<MarkdownPayload, MarkdownViewData> = {
   parse: (fields, intake) => ({ text: intake.required(fields, 'text', intake.string) }),
   summarize: ({ text }, room) =>
     `Markdown${text.length + 10 > room ? `, the start of ${count(text.length, 'character')}` : ''}:\n${text.slice(0, room)}`,

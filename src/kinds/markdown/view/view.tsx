@@ -1,4 +1,5 @@
 // biome-ignore-all lint/a11y/useSemanticElements: an anchor could navigate the frame.
+
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { type ComponentChildren, h, type VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
@@ -9,12 +10,13 @@ import { useHost } from '../../../ui/host.ts';
 import { openLink } from '../../../ui/requests.ts';
 import { useAsync } from '../../../ui/use-async.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
+import type { MarkdownViewData } from '../types.ts';
 import type * as Engine from './engines/markdown.ts';
 import './styles.css';
 
 const BATCH_LENGTH = 20_000;
 
-export function MarkdownView({ view: { text } }: ViewProps<'markdown'>): VNode {
+export function MarkdownView({ view: { text } }: ViewProps<MarkdownViewData>): VNode {
   const { offers } = useHost();
   const [length, setLength] = useState(BATCH_LENGTH);
   const [refusal, setRefusal] = useState<string>();

@@ -1,10 +1,10 @@
 import { count, inline, listWithin, tidy } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
-import type { MetricInput } from '../types.ts';
+import type { MetricInput, MetricsPayload, MetricsViewData } from '../types.ts';
 
 const MAX_METRICS = 10_000;
 
-export const metrics: Kind<'metrics'> = {
+export const metrics: Kind<MetricsPayload, MetricsViewData> = {
   parse(fields, intake) {
     const figure = (given: unknown): number | string => {
       const value = intake.json(given);

@@ -3,13 +3,14 @@ import { Empty, Icon } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
 import { useBatches } from '../../../ui/show-more.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
+import type { MetricsViewData } from '../types.ts';
 import './styles.css';
 
 const BATCH = 48;
 const UP_ICON = 'M4.5 11.5l7-7M6 4.5h5.5V10';
 const DOWN_ICON = 'M4.5 4.5l7 7M6 11.5h5.5V6';
 
-export function MetricsView({ view: { items } }: ViewProps<'metrics'>): VNode {
+export function MetricsView({ view: { items } }: ViewProps<MetricsViewData>): VNode {
   const { locale } = useHost();
   const [shown, more] = useBatches(items, BATCH);
   const format = (figure: number | string, signDisplay: 'auto' | 'exceptZero'): string =>

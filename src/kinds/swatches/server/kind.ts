@@ -3,12 +3,12 @@ import { clip, count, heading, inline, listWithin } from '../../../base/text.ts'
 import type { Kind } from '../../../content/kind.ts';
 import { shareRoom } from '../../../content/share-room.ts';
 import { readImage } from '../../image/server/kind.ts';
-import type { SwatchesPayload } from '../types.ts';
+import type { SwatchesPayload, SwatchesViewData } from '../types.ts';
 
 const MAX_SWATCHES = 10_000;
 const SENT_AHEAD = 48;
 
-export const swatches: Kind<'swatches'> = {
+export const swatches: Kind<SwatchesPayload, SwatchesViewData> = {
   parse(fields, intake) {
     const swatch = (item: unknown): SwatchesPayload['items'][number] =>
       intake.object(item, (given) => ({

@@ -6,11 +6,12 @@ import { useBatches } from '../../../ui/show-more.tsx';
 import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { Thumbnail, useImages } from '../../image/view/thumbnail.tsx';
+import type { SwatchesViewData } from '../types.ts';
 import './styles.css';
 
 const BATCH = 48;
 
-export function SwatchesView({ view: { items, parts, title }, link }: ViewProps<'swatches'>): VNode {
+export function SwatchesView({ view: { items, parts, title }, link }: ViewProps<SwatchesViewData>): VNode {
   const source = useImages(link, parts);
   const picks = useSelection(link, 'item', 'swatches', title);
   const [shown, more] = useBatches(items, BATCH);

@@ -1,6 +1,5 @@
-import { type Fields, isRecord } from '../../../base/intake.ts';
+import { type Fields, Intake, isRecord } from '../../../base/intake.ts';
 import { jsonForm } from '../../../base/json-form.ts';
-import { newIntake } from '../../../content/parse.ts';
 import { cellsOf, checkTableSize } from './parse.ts';
 
 /** The unchecked payload for the arguments of `RichContent.table`. */
@@ -13,7 +12,7 @@ export function buildTable([given, second, third]: unknown[]): object {
 }
 
 function fromRecords(given: unknown[]): object {
-  const intake = newIntake('table');
+  const intake = new Intake('table');
   const keys = new Set<string>();
   const records: Fields[] = [];
   for (const [index, item] of given.entries()) {

@@ -1,6 +1,6 @@
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
-import { summarize } from '../../../content/parts.ts';
+import { summarize } from '../../../../test/support/content.ts';
 import { tablePage } from '../pages.ts';
 import { filtersFrom } from '../view/filter-text.ts';
 
@@ -58,7 +58,7 @@ test('a large table is summarised as size, ranges and first rows', () => {
     `x\n${index}`,
   ]);
   expect(
-    summarize(RichContent.table(['n', 'tag', 'day', 'note'], rows).toDict(), 2000)
+    summarize(RichContent.table(['n', 'tag', 'day', 'note'], rows), 2000)
       .split('\n')
       .slice(0, 8),
   ).toEqual([

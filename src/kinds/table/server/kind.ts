@@ -3,6 +3,7 @@ import { jsonLength } from '../../../base/json-length.ts';
 import { memo } from '../../../base/memo.ts';
 import type { Kind } from '../../../content/kind.ts';
 import { pageRow, tablePage } from '../pages.ts';
+import type { TablePayload, TableViewData } from '../types.ts';
 import { pageSize } from '../types.ts';
 import { looksOf } from './looks.ts';
 import { parseTable } from './parse.ts';
@@ -13,7 +14,7 @@ const MAX_WHOLE_ROWS = 1_000;
 
 const rememberedLooks = memo(looksOf);
 
-export const table: Kind<'table'> = {
+export const table: Kind<TablePayload, TableViewData> = {
   parse: parseTable,
   summarize: summarizeTable,
   grid: (payload) => payload,

@@ -1,5 +1,6 @@
+import type { Json } from '../../../base/json.ts';
 import { cellText, isEmpty, numberOf } from '../../../data/cells.ts';
-import type { Grid, Json } from '../../../rich-content/dict.ts';
+import type { Grid } from '../../../data/grid.ts';
 import { type ColumnLook, textWidth } from '../types.ts';
 
 const SAMPLED_CELLS = 20_000;

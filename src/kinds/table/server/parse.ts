@@ -1,8 +1,8 @@
 import { type Fields, HEADER_BYTES, type Intake, isRecord, SLOT_BYTES } from '../../../base/intake.ts';
+import type { Json } from '../../../base/json.ts';
 import { jsonForm } from '../../../base/json-form.ts';
 import { MAX_RESULT_BYTES } from '../../../base/limits.ts';
 import { count } from '../../../base/text.ts';
-import type { Json } from '../../../rich-content/dict.ts';
 import type { TablePayload } from '../types.ts';
 
 const MAX_ROWS = 5_000_000;

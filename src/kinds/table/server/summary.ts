@@ -1,6 +1,6 @@
+import type { Json } from '../../../base/json.ts';
 import { count, heading, inline, listWithin, rowLine } from '../../../base/text.ts';
 import { Profile } from '../../../data/profile.ts';
-import type { Json } from '../../../rich-content/dict.ts';
 import type { TablePayload } from '../types.ts';
 
 const PROFILED_COLUMNS = 40;

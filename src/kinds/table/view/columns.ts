@@ -1,5 +1,6 @@
+import type { Json } from '../../../base/json.ts';
 import { cellText } from '../../../data/cells.ts';
-import type { Json, View } from '../../../rich-content/dict.ts';
+import type { TableViewData } from '../types.ts';
 import { textWidth } from '../types.ts';
 import { numberFormatter } from './numbers.ts';
 
@@ -20,7 +21,7 @@ export interface Column {
   format(cell: Json | undefined): string;
 }
 
-export function columnsOf({ headers, looks }: View<'table'>, locale: string | undefined): Column[] {
+export function columnsOf({ headers, looks }: TableViewData, locale: string | undefined): Column[] {
   const formatNumber = numberFormatter(locale);
   let next = 0;
   return looks.map(({ width: characters, decimals, grouped = false }, index) => {

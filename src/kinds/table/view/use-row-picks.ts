@@ -1,9 +1,8 @@
 import { useRef, useState } from 'preact/hooks';
 import { inline, messageOf, rowLine } from '../../../base/text.ts';
-import type { View } from '../../../rich-content/dict.ts';
 import { MAX_SELECTED, type Picked, type Picks, useSelection } from '../../../ui/use-selection.tsx';
 import type { PartLink } from '../../../ui/view-props.ts';
-import type { PageRow, TablePage } from '../types.ts';
+import type { PageRow, TablePage, TableViewData } from '../types.ts';
 import type { Source } from './page-source.ts';
 import type { RowSet } from './use-rows.ts';
 
@@ -17,7 +16,7 @@ export interface RowPicks {
 
 /** Actions get each selected row whole, as an object by header. */
 export function useRowPicks(
-  { headers, title }: View<'table'>,
+  { headers, title }: TableViewData,
   link: PartLink,
   source: Source,
   shown: RowSet,

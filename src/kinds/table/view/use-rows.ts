@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../../../base/text.ts';
 import type { Query } from '../../../data/query.ts';
-import type { View } from '../../../rich-content/dict.ts';
+import type { TableViewData } from '../types.ts';
 import { type PageRow, pageSize, type TablePage } from '../types.ts';
 import type { Source } from './page-source.ts';
 
@@ -62,7 +62,7 @@ export interface Rows {
   want(indexes: readonly number[]): () => void;
 }
 
-export function useRows(view: View<'table'>, source: Source, query: Query): Rows {
+export function useRows(view: TableViewData, source: Source, query: Query): Rows {
   const unqueried = useMemo(() => {
     const rows = new RowSet(source, {}, view.headers.length);
     rows.add(0, view);

@@ -8,6 +8,7 @@ import { SearchBox } from '../../../ui/search-box.tsx';
 import { useSettled } from '../../../ui/use-async.ts';
 import { StatusLine } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
+import type { TableViewData } from '../types.ts';
 import { CellDetail } from './cell-detail.tsx';
 import { type Column, columnsOf } from './columns.ts';
 import { filtersFrom } from './filter-text.ts';
@@ -22,7 +23,7 @@ import './styles.css';
 const TYPING_REST_MS = 200;
 const FILTER_ICON = 'M2.5 4h11M4.5 8h7M6.5 12h3';
 
-export function TableView(props: ViewProps<'table'>): VNode {
+export function TableView(props: ViewProps<TableViewData>): VNode {
   return (
     <section class="stack">
       <Title text={props.view.title} />
@@ -31,7 +32,7 @@ export function TableView(props: ViewProps<'table'>): VNode {
   );
 }
 
-function Table({ view, link }: ViewProps<'table'>): VNode {
+function Table({ view, link }: ViewProps<TableViewData>): VNode {
   const { locale, offers } = useHost();
   const columns = useMemo(() => columnsOf(view, locale), [view, locale]);
   const source = useMemo(() => sourceOf(view, link), [view, link]);

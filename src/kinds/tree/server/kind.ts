@@ -4,7 +4,7 @@ import { memo } from '../../../base/memo.ts';
 import { clip, count, digits, heading, inline, listWithin } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import { readCount } from '../../../data/query.ts';
-import type { TreeNodeInput, TreePayload, TreeRow } from '../types.ts';
+import type { TreeNodeInput, TreePayload, TreeRow, TreeViewData } from '../types.ts';
 
 const MAX_NODES = 1_000_000;
 const MAX_TEXT_LENGTH = 300;
@@ -28,7 +28,7 @@ const flatten = memo(({ nodes }: TreePayload): Placed[] => {
   return placed;
 });
 
-export const tree: Kind<'tree'> = {
+export const tree: Kind<TreePayload, TreeViewData> = {
   parse(fields, intake) {
     let total = 0;
     const nodes = (value: unknown): TreeNodeInput[] => intake.list(value, node);

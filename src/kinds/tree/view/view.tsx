@@ -6,7 +6,7 @@ import { SearchBox } from '../../../ui/search-box.tsx';
 import { useAsync, useSettled } from '../../../ui/use-async.ts';
 import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
 import type { PartLink, ViewProps } from '../../../ui/view-props.ts';
-import type { TreeRow } from '../types.ts';
+import type { TreeRow, TreeViewData } from '../types.ts';
 import { TreeList } from './list.tsx';
 import { type OutlineNode, outlineOf, searchOutline, visibleNodes } from './outline.ts';
 import './styles.css';
@@ -23,7 +23,7 @@ interface Opened {
   chosen: Map<number, boolean>;
 }
 
-export function TreeView({ view, link }: ViewProps<'tree'>): VNode {
+export function TreeView({ view, link }: ViewProps<TreeViewData>): VNode {
   const picks = useSelection(link, 'node', 'tree', view.title);
   const [typed, setTyped] = useState('');
   const search = useSettled(typed.trim(), 150);

@@ -1,7 +1,7 @@
 import { Chart, type ChartConfiguration, type Plugin, type PointElement, registerables } from 'chart.js';
 import 'chartjs-adapter-date-fns';
+import type { Json, JsonObject } from '../../../../base/json.ts';
 import { listOf, objectOf } from '../../../../base/json.ts';
-import type { Json, JsonObject } from '../../../../rich-content/dict.ts';
 import { type Look, paletteOf } from '../../look.ts';
 import type { Drawing, Stop, Surroundings } from '../drawing.ts';
 

@@ -1,6 +1,6 @@
 import { Error as ERROR_LEVEL, logger, type View } from 'vega';
+import type { Json, JsonObject } from '../../../../base/json.ts';
 import { isObject, listOf, objectOf, stringOf } from '../../../../base/json.ts';
-import type { Json, JsonObject } from '../../../../rich-content/dict.ts';
 import { fitted } from '../../size.ts';
 import { subviews, unitsOf } from '../../units.ts';
 import { vegaView } from '../../vega-view.ts';

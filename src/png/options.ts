@@ -1,0 +1,6 @@
+export interface PngOptions {
+  /** Font files to draw text with, for machines that have none installed. */
+  fontFiles?: readonly string[];
+  /** Default: the first that is installed of some common sans-serif fonts. */
+  fontFamily?: string;
+}
