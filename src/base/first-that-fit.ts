@@ -1,7 +1,7 @@
 import { jsonLength } from './json-length.ts';
 
 /** The first items that fit in `room` characters as a JSON array. Later ones are never made. */
-export function fitting<Item>(total: number, room: number, make: (index: number) => Item): Item[] {
+export function firstThatFit<Item>(total: number, room: number, make: (index: number) => Item): Item[] {
   const items: Item[] = [];
   for (let left = room - 1; items.length < total; ) {
     const item = make(items.length);

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from './json.ts';
 import { jsonForm } from './json-form.ts';
 import { MAX_NESTING, MAX_RESULT_BYTES, MIB } from './limits.ts';
-import { clip, count, inline } from './text.ts';
+import { clip, count, oneLine } from './text.ts';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -24,7 +24,7 @@ export class Intake {
   }
 
   fail(cause: string): never {
-    const steps = this.#place.map((step) => (typeof step === 'number' ? `[${step}]` : `.${inline(step, 40)}`));
+    const steps = this.#place.map((step) => (typeof step === 'number' ? `[${step}]` : `.${oneLine(step, 40)}`));
     const place = clip(steps.join('').replace(/^\./, ''), 200);
     throw new TypeError(`Invalid ${this.#subject}: ${cause}${place && ` (at ${place})`}`);
   }
@@ -170,7 +170,7 @@ export function isRecord(value: unknown): value is Fields {
 }
 
 export function describe(value: unknown): string {
-  if (typeof value === 'string') return `"${inline(value, 40)}"`;
+  if (typeof value === 'string') return `"${oneLine(value, 40)}"`;
   if (value instanceof Promise) return 'a Promise (is an await missing?)';
   if (value == null || typeof value === 'number' || typeof value === 'boolean') return String(value);
   const type = typeof value === 'object' ? Object.prototype.toString.call(value).slice(8, -1) : typeof value;

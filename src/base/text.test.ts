@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { clip, count, inline, listWithin } from './text.ts';
+import { clip, count, listWithin, oneLine } from './text.ts';
 
 test('clip never passes its length or halves a character', () => {
   fc.assert(
@@ -14,8 +14,8 @@ test('clip never passes its length or halves a character', () => {
 });
 
 test('inline keeps a value on one line, and marks a cut', () => {
-  expect(inline('a\r\nb\nc', 20)).toBe('a\\nb\\nc');
-  expect(inline({ a: [1, 2, 3] }, 8)).toBe('{"a":[1…');
+  expect(oneLine('a\r\nb\nc', 20)).toBe('a\\nb\\nc');
+  expect(oneLine({ a: [1, 2, 3] }, 8)).toBe('{"a":[1…');
 });
 
 test('count groups digits and agrees in number', () => {

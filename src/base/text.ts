@@ -12,24 +12,24 @@ export function clip(text: string, length: number): string {
 }
 
 /** A value on one line of at most `length` characters, with line breaks shown as `\n`. */
-export function inline(value: Json, length: number): string {
+export function oneLine(value: Json, length: number): string {
   const text = typeof value === 'string' ? value : JSON.stringify(value);
   return clip(text.slice(0, length + 2).replace(/\r\n|[\r\n]/g, '\\n'), length);
 }
 
 /** A whole number with thousands separators, the same in every locale. */
-export function digits(amount: number): string {
+export function withSeparators(amount: number): string {
   return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 /** `1 row`, `12,000 rows`. */
 export function count(amount: number, singular: string, plural: string = `${singular}s`): string {
-  return `${digits(amount)} ${amount === 1 ? singular : plural}`;
+  return `${withSeparators(amount)} ${amount === 1 ? singular : plural}`;
 }
 
 /** `Table "Objects"`, or `Table` alone when there is no title. */
 export function heading(noun: string, title: string | undefined): string {
-  return title ? `${noun} "${inline(title, 120)}"` : noun;
+  return title ? `${noun} "${oneLine(title, 120)}"` : noun;
 }
 
 /** `first`, then a line for as many items as fit in `room` characters, then how many were left out. */
@@ -39,7 +39,8 @@ export function listWithin<Item>(
   room: number,
   line: (item: Item, index: number) => string,
 ): string {
-  const rest = (shown: number): string => (shown < items.length ? `\n… and ${digits(items.length - shown)} more` : '');
+  const rest = (shown: number): string =>
+    shown < items.length ? `\n… and ${withSeparators(items.length - shown)} more` : '';
   let text = first;
   for (const [index, item] of items.entries()) {
     const longer = `${text}\n${line(item, index)}`;
@@ -60,11 +61,11 @@ export function messageOf(error: unknown): string {
 
 /** Cells between bars, each at most `cellLength` characters. An empty cell is null. */
 export function rowLine(cells: readonly Json[], cellLength: number): string {
-  return cells.map((cell) => (cell === null ? '' : inline(cell, cellLength).replaceAll('|', '\\|'))).join(' | ');
+  return cells.map((cell) => (cell === null ? '' : oneLine(cell, cellLength).replaceAll('|', '\\|'))).join(' | ');
 }
 
 /** A number without the noise of binary fractions. */
-export function tidy(amount: number): string {
+export function numberText(amount: number): string {
   return Number.isInteger(amount) ? String(amount) : String(Number(amount.toPrecision(10)));
 }
 

@@ -1,7 +1,7 @@
 import type { Fields } from '../base/intake.ts';
 import { jsonLength } from '../base/json-length.ts';
 import { memo } from '../base/memo.ts';
-import { clip, inline } from '../base/text.ts';
+import { clip, oneLine } from '../base/text.ts';
 import type { Grid } from '../data/grid.ts';
 import type { Part } from '../protocol/part.ts';
 import type { AnyContent, Kind } from './kind.ts';
@@ -35,7 +35,7 @@ export class ContentPart {
     for (const step of path === '' ? [] : path.split('.')) {
       part = /^\d+$/.test(step) ? part?.children()[Number(step)] : undefined;
     }
-    if (!part) throw new RangeError(`This result has no part "${inline(path, 40)}".`);
+    if (!part) throw new RangeError(`This result has no part "${oneLine(path, 40)}".`);
     return part;
   }
 

@@ -1,5 +1,5 @@
 import type { Json } from '../base/json.ts';
-import { digits, inline, tidy } from '../base/text.ts';
+import { numberText, oneLine, withSeparators } from '../base/text.ts';
 import { isEmpty, timeOf } from './cells.ts';
 
 const MAX_LISTED_VALUES = 8;
@@ -37,11 +37,11 @@ export class Profile {
   toString(): string {
     const range = (first: string, last: string): string => (first === last ? first : `${first} to ${last}`);
     const dates = this.#dates?.every(isIsoDate) && range(...this.#dates);
-    const values = this.#values && [...this.#values].map((value) => inline(value, 24)).join(', ');
+    const values = this.#values && [...this.#values].map((value) => oneLine(value, 24)).join(', ');
     const facts = [
-      this.#numbers > 0 && range(tidy(this.#least), tidy(this.#most)),
+      this.#numbers > 0 && range(numberText(this.#least), numberText(this.#most)),
       this.#others > 0 && (dates || values || 'text'),
-      this.#empty > 0 && `${digits(this.#empty)} empty`,
+      this.#empty > 0 && `${withSeparators(this.#empty)} empty`,
     ];
     return facts.filter(Boolean).join('; ');
   }

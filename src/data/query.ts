@@ -1,5 +1,5 @@
 // This folder runs on the server and, for a table that arrived whole, in the viewer.
-import { inline } from '../base/text.ts';
+import { oneLine } from '../base/text.ts';
 
 export const FILTER_OPERATORS = ['=', '!=', '<', '<=', '>', '>=', 'contains', 'empty', 'not empty'] as const;
 
@@ -43,8 +43,8 @@ export function readColumn(column: unknown, headers: readonly string[]): number 
   const exact = headers.indexOf(name);
   const index = exact >= 0 ? exact : headers.findIndex((header) => header.toLowerCase() === name.toLowerCase());
   if (index >= 0) return index;
-  const known = headers.slice(0, 50).map((header) => inline(header, 60));
-  throw new RangeError(`There is no column "${inline(name, 60)}". The columns are: ${known.join(', ')}.`);
+  const known = headers.slice(0, 50).map((header) => oneLine(header, 60));
+  throw new RangeError(`There is no column "${oneLine(name, 60)}". The columns are: ${known.join(', ')}.`);
 }
 
 export function readCount(name: string, value: unknown, fallback: number): number {

@@ -2,7 +2,7 @@
 import type { ImageContent } from '@modelcontextprotocol/server';
 import { toUint8Array } from 'js-base64';
 import { MIB } from '../base/limits.ts';
-import { digits } from '../base/text.ts';
+import { withSeparators } from '../base/text.ts';
 import { formatOf } from '../kinds/image/server/format.ts';
 import { byteLength, type ImagePayload } from '../kinds/image/types.ts';
 
@@ -27,7 +27,7 @@ export function imageBlock(image: ImagePayload, room: number): ImageContent | { 
   const isWhole = mime && IS_WHOLE.get(mime);
   if (!isWhole) return refuse(`models take PNG, JPEG, GIF and WebP, and this is ${mime ?? 'none of those'}`);
   if (Math.max(width, height) > MAX_SIDE) {
-    return refuse(`it is ${width}×${height}, and models take at most ${digits(MAX_SIDE)} pixels a side`);
+    return refuse(`it is ${width}×${height}, and models take at most ${withSeparators(MAX_SIDE)} pixels a side`);
   }
   if (byteLength(image) > room) return refuse(`a result has room for ${MAX_INLINE_BYTES / MIB} MiB of images`);
   if (!isWhole(toUint8Array(image.data))) return refuse('the file seems to be cut short');

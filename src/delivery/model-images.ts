@@ -1,6 +1,6 @@
 import type { ContentBlock } from '@modelcontextprotocol/server';
 import type { JsonObject } from '../base/json.ts';
-import { inline } from '../base/text.ts';
+import { oneLine } from '../base/text.ts';
 import type { ContentPart } from '../content/parts.ts';
 import { mimeOf } from '../kinds/image/server/format.ts';
 import { byteLength, type ImagePayload } from '../kinds/image/types.ts';
@@ -42,7 +42,7 @@ export async function modelImages(
       blocks.push(block);
     } else if (handle && dict.kind === 'image') {
       const uri = resultUri(handle) + (path && `?part=${path}`);
-      const name = inline(image.alt || 'image', 80);
+      const name = oneLine(image.alt || 'image', 80);
       blocks.push({ type: 'resource_link', uri, name, description: block.reason, mimeType: mimeOf(image), size });
     }
   }

@@ -1,6 +1,6 @@
 import type { Fields } from '../base/intake.ts';
 import type { Json } from '../base/json.ts';
-import { count, digits, rowLine } from '../base/text.ts';
+import { count, rowLine, withSeparators } from '../base/text.ts';
 import { ContentPart } from '../content/parts.ts';
 import type { Grid } from '../data/grid.ts';
 import { readColumn, readCount, readList, readQuery } from '../data/query.ts';
@@ -55,9 +55,14 @@ function readRows({ headers, rows }: Grid, request: Fields, offset: number): str
     body += `\n${line}`;
     shown++;
   }
-  const among = total === rows.length ? digits(total) : `${digits(total)} that match, among ${digits(rows.length)}`;
+  const among =
+    total === rows.length
+      ? withSeparators(total)
+      : `${withSeparators(total)} that match, among ${withSeparators(rows.length)}`;
   return [
-    shown > 0 ? `Rows ${digits(offset + 1)} to ${digits(offset + shown)} of ${among}.` : `No rows here, of ${among}.`,
+    shown > 0
+      ? `Rows ${withSeparators(offset + 1)} to ${withSeparators(offset + shown)} of ${among}.`
+      : `No rows here, of ${among}.`,
     body,
     named.length === 0 &&
       headers.length > MAX_COLUMNS &&

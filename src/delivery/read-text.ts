@@ -1,4 +1,4 @@
-import { count, cutPoint, inline } from '../base/text.ts';
+import { count, cutPoint, oneLine } from '../base/text.ts';
 import { READ_BUDGET } from '../protocol/budgets.ts';
 
 const MAX_MATCHES = 20;
@@ -20,7 +20,7 @@ export function textMatches(text: string, search: string, offset: number): strin
     if (lines.length === MAX_MATCHES) return `${lines.join('\n')}\nFor more, pass offset ${match.index}.`;
     const start = cutPoint(text, Math.max(0, match.index - EXCERPT_MARGIN));
     const excerpt = text.slice(start, cutPoint(text, match.index + match[0].length + EXCERPT_MARGIN));
-    lines.push(`At offset ${start}: ${inline(excerpt, 360)}`);
+    lines.push(`At offset ${start}: ${oneLine(excerpt, 360)}`);
   }
-  return lines.join('\n') || `"${inline(search, 80)}" is not in the text${offset > 0 ? ' after that offset' : ''}.`;
+  return lines.join('\n') || `"${oneLine(search, 80)}" is not in the text${offset > 0 ? ' after that offset' : ''}.`;
 }

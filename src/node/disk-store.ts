@@ -3,7 +3,7 @@ import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promis
 import { join, resolve } from 'node:path';
 import { MIB } from '../base/limits.ts';
 import { positiveInteger } from '../base/positive-integer.ts';
-import { digits } from '../base/text.ts';
+import { withSeparators } from '../base/text.ts';
 import { isHandle } from '../protocol/view-protocol.ts';
 import type { ResultStore, StoredResult } from '../store/store.ts';
 
@@ -43,7 +43,7 @@ export function diskStore(folder: string, { maxBytes = 1024 * MIB }: DiskStoreOp
       const bytes = Buffer.from(JSON.stringify(result));
       if (onDisk(bytes.length) > maxBytes) {
         throw new RangeError(
-          `The result takes ${digits(onDisk(bytes.length))} bytes, and the store holds ${digits(maxBytes)}.`,
+          `The result takes ${withSeparators(onDisk(bytes.length))} bytes, and the store holds ${withSeparators(maxBytes)}.`,
         );
       }
       await mkdir(root, { recursive: true, mode: 0o700 });

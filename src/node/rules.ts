@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import { describe } from '../base/intake.ts';
-import { inline } from '../base/text.ts';
+import { oneLine } from '../base/text.ts';
 import { faultInHiding, faultInServing } from './glob-faults.ts';
 import { readingsOf } from './glob-readings.ts';
 
@@ -75,7 +75,7 @@ function checked(option: string, given: string | readonly string[]): string[] {
 }
 
 function refuseIf(fault: string | false | undefined, glob: string): void {
-  if (fault) throw new TypeError(`Invalid glob "${inline(glob, 200)}": ${fault}.`);
+  if (fault) throw new TypeError(`Invalid glob "${oneLine(glob, 200)}": ${fault}.`);
 }
 
 function nameOf(path: string): string {

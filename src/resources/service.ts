@@ -9,7 +9,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { STDIO_BYTES } from '../base/limits.ts';
 import { positiveInteger } from '../base/positive-integer.ts';
-import { digits, inline } from '../base/text.ts';
+import { oneLine, withSeparators } from '../base/text.ts';
 import { MAX_URI_LENGTH } from '../template/uri-template.ts';
 import { readHint } from './cache.ts';
 import type { Catalog, Found } from './catalog.ts';
@@ -68,7 +68,7 @@ export class ResourceService {
     const template = this.catalog.unexpanded(uri)?.template;
     if (!template) return uri;
     const names = [...new Set(template.variables.map(({ name }) => name))].join(', ');
-    const message = `${inline(uri, 500)} is a URI template, not a resource. Fill in its variables: ${names}.`;
+    const message = `${oneLine(uri, 500)} is a URI template, not a resource. Fill in its variables: ${names}.`;
     throw new WireError(INVALID_PARAMS, message, { reason: 'unexpanded_template', uriTemplate: String(template) });
   }
 
@@ -132,6 +132,6 @@ function checkSize(contents: WireContents, limit: number): void {
 }
 
 function tooLarge(bytes: number, limit: number): WireError {
-  const sizes = `${digits(bytes)} bytes, over the limit of ${digits(limit)} (the server's maxReadBytes option)`;
+  const sizes = `${withSeparators(bytes)} bytes, over the limit of ${withSeparators(limit)} (the server's maxReadBytes option)`;
   return new WireError(INTERNAL_ERROR, `The resource is too large to send: ${sizes}.`);
 }

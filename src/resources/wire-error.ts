@@ -1,6 +1,6 @@
 import { ProtocolError, type ServerContext } from '@modelcontextprotocol/server';
 import { isRecord } from '../base/intake.ts';
-import { inline, messageOf } from '../base/text.ts';
+import { messageOf, oneLine } from '../base/text.ts';
 import { InvalidVarsError } from '../template/invalid-vars-error.ts';
 import { NotFoundError, TemplateMismatchError } from './errors.ts';
 import { hasFileHost } from './uris.ts';
@@ -19,7 +19,7 @@ const FILE_HOST_NOTE =
 
 export function notFound(uri: string, reason?: string): WireError {
   const note = hasFileHost(uri) ? FILE_HOST_NOTE : '';
-  const message = `Resource not found: ${inline(uri, 500)}${reason ? ` (${reason})` : ''}${note}`;
+  const message = `Resource not found: ${oneLine(uri, 500)}${reason ? ` (${reason})` : ''}${note}`;
   return new WireError(INVALID_PARAMS, message, { uri });
 }
 

@@ -32,9 +32,9 @@ export interface Usable {
 }
 
 interface Placement {
-  /** The SDK may try one of the author's own templates before it comes to us. */
+  /** The author registered resources on the SDK before attaching, so the SDK may match one of those before ours. */
   theirsFirst: boolean;
-  /** The SDK can be made to serve any read of ours: see catch-all.ts. */
+  /** The server has our hidden template, through which the SDK hands us any read. SDK v1 servers have none. */
   hasCatchAll: boolean;
 }
 
@@ -49,7 +49,7 @@ export function useResources(
   server.use('initialize', async (request, ctx, next) => {
     const result = (await next(request, ctx)) as InitializeResult;
     if (ctx.sessionId !== undefined) connection.join();
-    // Without a session, HTTP has no stream to deliver on.
+    // An HTTP client without a session could never be notified, so it is not offered subscriptions.
     return connection.lasting ? result : { ...result, capabilities: { ...result.capabilities, resources: {} } };
   });
 

@@ -1,7 +1,7 @@
 // Tools that stand in for resource requests, for clients whose models cannot make them.
 import { type BlobResourceContents, type ContentBlock, isInputRequiredResult } from '@modelcontextprotocol/server';
 import { isRecord } from '../base/intake.ts';
-import { cutPoint, digits, inline } from '../base/text.ts';
+import { cutPoint, oneLine, withSeparators } from '../base/text.ts';
 import { imageBlock, MAX_INLINE_BYTES } from '../delivery/image-block.ts';
 import { mimeOf } from '../kinds/image/server/format.ts';
 import { byteLength } from '../kinds/image/types.ts';
@@ -36,7 +36,7 @@ export function resourceTools(resources: ResourceService): Tool[] {
         const address = 'uri' in item ? item.uri : item.uriTemplate;
         return address === PAGE_URI
           ? []
-          : `${address} ${inline([item.name, item.description].filter(Boolean).join(': '), 200)}`;
+          : `${address} ${oneLine([item.name, item.description].filter(Boolean).join(': '), 200)}`;
       });
       const more = nextCursor ? `For more, call again with cursor "${nextCursor}".` : 'That is all.';
       return textResult(
@@ -82,7 +82,9 @@ function toBlocks(contents: WireContents, offset: number): ContentBlock[] {
   const whole = texts.join('\n\n');
   const end = cutPoint(whole, offset + TEXT_PAGE_LENGTH);
   const more =
-    end < whole.length ? `\n(Of ${digits(whole.length)} characters. For more, call again with offset ${end}.)` : '';
+    end < whole.length
+      ? `\n(Of ${withSeparators(whole.length)} characters. For more, call again with offset ${end}.)`
+      : '';
   return [{ type: 'text', text: whole.slice(offset, end) + more }, ...blobs];
 }
 

@@ -1,7 +1,7 @@
 import { describe, type Fields, Intake, isRecord } from '../base/intake.ts';
 import type { JsonObject } from '../base/json.ts';
 import { jsonForm } from '../base/json-form.ts';
-import { inline, messageOf } from '../base/text.ts';
+import { messageOf, oneLine } from '../base/text.ts';
 import { type Parsed, parseContent } from '../content/parse.ts';
 import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import { takeRich } from './rich-slot.ts';
@@ -38,7 +38,7 @@ export function readSkill(returned: Fields): Skill {
     try {
       return within(place, intake, read);
     } catch (cause) {
-      omissions.push({ note: `The key ${inline(place.join('.'), 80)} was left out. ${messageOf(cause)}`, cause });
+      omissions.push({ note: `The key ${oneLine(place.join('.'), 80)} was left out. ${messageOf(cause)}`, cause });
       return undefined;
     }
   };

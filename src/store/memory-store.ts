@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { MIB } from '../base/limits.ts';
 import { positiveInteger } from '../base/positive-integer.ts';
-import { digits } from '../base/text.ts';
+import { withSeparators } from '../base/text.ts';
 import type { ResultStore, StoredResult } from './store.ts';
 
 export interface MemoryStoreOptions {
@@ -22,7 +22,9 @@ export class MemoryStore implements ResultStore {
   async put(handle: string, result: StoredResult): Promise<void> {
     const { maxSize } = this.#results;
     if (result.bytes > maxSize) {
-      throw new RangeError(`The result takes ${digits(result.bytes)} bytes, and the store holds ${digits(maxSize)}.`);
+      throw new RangeError(
+        `The result takes ${withSeparators(result.bytes)} bytes, and the store holds ${withSeparators(maxSize)}.`,
+      );
     }
     this.#sweep();
     this.#results.set(handle, result, { size: result.bytes });

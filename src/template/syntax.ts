@@ -1,4 +1,4 @@
-import { count, inline } from '../base/text.ts';
+import { count, oneLine } from '../base/text.ts';
 import { canonical, UNDECODABLE } from './canonical.ts';
 
 /** How an operator writes its variables: RFC 6570, appendix A. */
@@ -59,7 +59,7 @@ export function parseTemplate(template: string): Piece[] {
   let position = 0;
   let variableCount = 0;
   const fail = (cause: string): never => {
-    throw new SyntaxError(`Invalid URI template "${inline(template, 200)}" at position ${position}: ${cause}.`);
+    throw new SyntaxError(`Invalid URI template "${oneLine(template, 200)}" at position ${position}: ${cause}.`);
   };
   const found = (): string => (position < template.length ? JSON.stringify(template[position]) : 'the end');
   const take = (pattern: RegExp): string => {

@@ -1,5 +1,5 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import { inline } from '../base/text.ts';
+import { oneLine } from '../base/text.ts';
 import type { Capture } from './capture.ts';
 import { InvalidVarsError } from './invalid-vars-error.ts';
 import { asInput, asList, asMap, asString, asValue, type VarValue } from './readings.ts';
@@ -62,7 +62,7 @@ export class MatchedVars implements Vars {
     const text = this.lookup(name) ?? refuse(name, 'expected an integer, but it is missing');
     const value = Number(text);
     if (/^-?\d+$/.test(text) && Number.isSafeInteger(value)) return value || 0;
-    return refuse(name, `expected an integer, got "${inline(text, 40)}"`);
+    return refuse(name, `expected an integer, got "${oneLine(text, 40)}"`);
   }
 
   parse<Schema extends StandardSchemaV1>(schema: Schema): StandardSchemaV1.InferOutput<Schema> {
@@ -77,7 +77,7 @@ export class MatchedVars implements Vars {
       const variable = step === undefined ? undefined : String(typeof step === 'object' ? step.key : step);
       return { variable, text: `${variable ? `Invalid variable "${variable}"` : 'Invalid variables'}: ${message}` };
     });
-    const message = faults.slice(0, 5).map(({ text }) => inline(text, 300));
+    const message = faults.slice(0, 5).map(({ text }) => oneLine(text, 300));
     throw new InvalidVarsError(message.join('; '), { variable: faults[0]?.variable });
   }
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { digits } from '../base/text.ts';
+import { withSeparators } from '../base/text.ts';
 
 /** The items drawn so far, and a button for the next batch while there is one. */
 export function useBatches<Item>(items: readonly Item[], batch: number): [shown: Item[], more: VNode | null] {
@@ -8,7 +8,7 @@ export function useBatches<Item>(items: readonly Item[], batch: number): [shown:
   const left = items.length - shown;
   const more = (
     <button type="button" class="button" onClick={() => setShown(shown + batch)}>
-      Show more ({digits(left)} left)
+      Show more ({withSeparators(left)} left)
     </button>
   );
   return [items.slice(0, shown), left > 0 ? more : null];

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Json } from '../base/json.ts';
-import { count, digits, heading, listWithin } from '../base/text.ts';
+import { count, heading, listWithin, withSeparators } from '../base/text.ts';
 import { useHost } from './host.ts';
 import type { PartLink } from './view-props.ts';
 
@@ -65,7 +65,7 @@ export function useSelection(
 
 /** A line under a part: its size, how much is selected, and a way to clear that. */
 export function StatusLine({ text, picks }: { text: string; picks: Picks }): VNode {
-  const selected = `${digits(picks.size)} selected${picks.size === MAX_SELECTED ? ', the most allowed' : ''}`;
+  const selected = `${withSeparators(picks.size)} selected${picks.size === MAX_SELECTED ? ', the most allowed' : ''}`;
   return (
     <p class="hint status-line">
       <span role="status">{picks.size > 0 ? `${text} · ${selected}` : text}</span>

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../../base/json.ts';
 import { isObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
-import { count, heading, inline, listWithin } from '../../../base/text.ts';
+import { count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import type { Grid } from '../../../data/grid.ts';
 import { titleOf } from '../types.ts';
 import { extremes } from './extremes.ts';
@@ -12,16 +12,16 @@ interface Series {
 
 export function summarizeChartJs(spec: JsonObject, room: number): string {
   const all = seriesOf(spec);
-  const first = `${heading('Chart', titleOf(spec))}: ${inline(spec.type ?? 'mixed', 20)}, ${count(all.length, 'series', 'series')}.`;
+  const first = `${heading('Chart', titleOf(spec))}: ${oneLine(spec.type ?? 'mixed', 20)}, ${count(all.length, 'series', 'series')}.`;
   return listWithin(first, all, room, ({ name, points }) => {
-    const ends = [points[0], points.at(-1)].map((point) => inline(point?.[0] ?? '', 40));
+    const ends = [points[0], points.at(-1)].map((point) => oneLine(point?.[0] ?? '', 40));
     const span = points.length > 1 ? ` from ${ends.join(' to ')}` : '';
     const facts = extremes(
       points,
       ([, value]) => value,
       ([label]) => label,
     );
-    return `- ${inline(name, 60)}: ${count(points.length, 'point')}${span}${facts ? `, ${facts}` : ''}`;
+    return `- ${oneLine(name, 60)}: ${count(points.length, 'point')}${span}${facts ? `, ${facts}` : ''}`;
   });
 }
 

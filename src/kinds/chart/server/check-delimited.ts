@@ -1,7 +1,7 @@
 import type { Intake } from '../../../base/intake.ts';
 import type { JsonObject } from '../../../base/json.ts';
 import { objectOf, own, stringOf } from '../../../base/json.ts';
-import { inline } from '../../../base/text.ts';
+import { oneLine } from '../../../base/text.ts';
 import { fieldOf, unitsOf } from '../units.ts';
 
 const CHECKED_CHANNELS = ['x', 'x2', 'y', 'y2', 'theta', 'latitude', 'longitude', 'color', 'size'];
@@ -22,7 +22,7 @@ export function checkDelimited(root: JsonObject, intake: Intake): void {
       if (typeof field !== 'string') continue;
       if (fieldOf(first, field) === undefined) {
         intake.fail(
-          `its CSV has no column "${inline(field, 60)}" among ${inline(Object.keys(first), 200)}: the first line must ` +
+          `its CSV has no column "${oneLine(field, 60)}" among ${oneLine(Object.keys(first), 200)}: the first line must ` +
             'name the columns, and another separator needs a format such as { type: "dsv", delimiter: ";" }',
         );
       }
@@ -30,7 +30,9 @@ export function checkDelimited(root: JsonObject, intake: Intake): void {
       const cells = records.map((record) => String(fieldOf(record, field)));
       const [row, cause] = (type === 'quantitative' ? badNumber(cells) : type === 'temporal' && badDate(cells)) || [];
       if (row === undefined) continue;
-      intake.fail(`row ${row + 1} of its CSV has "${inline(cells[row] ?? '', 60)}" for ${inline(field, 60)}, ${cause}`);
+      intake.fail(
+        `row ${row + 1} of its CSV has "${oneLine(cells[row] ?? '', 60)}" for ${oneLine(field, 60)}, ${cause}`,
+      );
     }
   }
 }

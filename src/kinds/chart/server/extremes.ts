@@ -1,5 +1,5 @@
 import type { Json } from '../../../base/json.ts';
-import { inline, tidy } from '../../../base/text.ts';
+import { numberText, oneLine } from '../../../base/text.ts';
 import { numberOf } from '../../../data/cells.ts';
 
 /** Such as `lowest 3 (Mon), highest 12 (Fri)`. Nothing if no point has a number. */
@@ -16,7 +16,7 @@ export function extremes<Point>(
   }
   const say = (index: number): string => {
     const label = labelOf(points[index] as Point, index);
-    return tidy(amounts[index] as number) + (label == null || label === '' ? '' : ` (${inline(label, 60)})`);
+    return numberText(amounts[index] as number) + (label == null || label === '' ? '' : ` (${oneLine(label, 60)})`);
   };
   return lowest < 0 || highest < 0 ? undefined : `lowest ${say(lowest)}, highest ${say(highest)}`;
 }

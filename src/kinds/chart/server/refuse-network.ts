@@ -1,7 +1,7 @@
 import type { Intake } from '../../../base/intake.ts';
 import type { Json, JsonObject } from '../../../base/json.ts';
 import { listOf, objectOf, stringOf } from '../../../base/json.ts';
-import { inline } from '../../../base/text.ts';
+import { oneLine } from '../../../base/text.ts';
 import { fieldOf, subviews, unitsOf } from '../units.ts';
 
 /** The view has no network, and Vega would draw an empty chart without a word. */
@@ -11,7 +11,7 @@ export function refuseNetwork(root: JsonObject, intake: Intake): void {
     for (const data of [...[spec.data].flat(), ...lookups]) {
       const { url } = objectOf(data);
       if (url != null)
-        intake.fail(`it loads "${inline(url, 100)}", but a view has no network: inline the data as data.values`);
+        intake.fail(`it loads "${oneLine(url, 100)}", but a view has no network: inline the data as data.values`);
     }
     subviews(spec).forEach(visit);
   };
@@ -22,7 +22,7 @@ export function refuseNetwork(root: JsonObject, intake: Intake): void {
     const inData = typeof field === 'string' ? records.map((record) => fieldOf(record, field)) : [];
     const remote = [value, objectOf(spec.mark).url, ...inData].find(isRemote);
     if (remote)
-      intake.fail(`it loads "${inline(remote, 100)}", but a view has no network: inline the image as a data: URL`);
+      intake.fail(`it loads "${oneLine(remote, 100)}", but a view has no network: inline the image as a data: URL`);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../../base/json.ts';
 import { objectOf, own, stringOf } from '../../../base/json.ts';
-import { count, heading, inline, listWithin } from '../../../base/text.ts';
+import { count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import { cellText, isEmpty, numberOf } from '../../../data/cells.ts';
 import type { Grid } from '../../../data/grid.ts';
 import { Profile } from '../../../data/profile.ts';
@@ -29,14 +29,14 @@ interface Channel extends JsonObject {
 export function summarizeVegaLite(spec: JsonObject, room: number): string {
   const units = unitsOf(spec);
   const about = stringOf(spec.description);
-  const first = `${heading('Chart', titleOf(spec))}${units.length > 1 ? ` with ${units.length} layers or panels` : ''}.${about ? ` ${inline(about, 200)}` : ''}`;
+  const first = `${heading('Chart', titleOf(spec))}${units.length > 1 ? ` with ${units.length} layers or panels` : ''}.${about ? ` ${oneLine(about, 200)}` : ''}`;
   const share = Math.max(Math.min(300, room - first.length - 1), Math.floor((room - first.length) / units.length) - 1);
   return listWithin(first, units, room, (unit) => {
     const channels = channelsOf(unit);
-    const marks = `${inline(unit.mark, 20)} marks from ${count(unit.records.length, 'record')}${unit.transformed ? ', described before their transforms' : ''}:`;
+    const marks = `${oneLine(unit.mark, 20)} marks from ${count(unit.records.length, 'record')}${unit.transformed ? ', described before their transforms' : ''}:`;
     return listWithin(marks, channels, share, (channel) => {
       const facts = channelFacts(channel, channels, unit);
-      return `- ${inline(channel.name, 20)}: ${plotted(channel)}${facts ? `, ${facts}` : ''}`;
+      return `- ${oneLine(channel.name, 20)}: ${plotted(channel)}${facts ? `, ${facts}` : ''}`;
     });
   });
 }
@@ -51,7 +51,7 @@ function channelsOf({ encoding }: Unit): Channel[] {
 
 function plotted({ field, aggregate, timeUnit, bin }: Channel): string {
   const steps = [stringOf(aggregate), stringOf(timeUnit), bin ? 'bins' : undefined, field || 'records'];
-  return inline(steps.filter(Boolean).join(' of '), 80);
+  return oneLine(steps.filter(Boolean).join(' of '), 80);
 }
 
 function channelFacts(channel: Channel, channels: Channel[], { records, transformed }: Unit): string | undefined {

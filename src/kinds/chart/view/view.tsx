@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { JsonObject } from '../../../base/json.ts';
 import { isObject } from '../../../base/json.ts';
-import { heading, inline, isOpenable, listWithin, messageOf } from '../../../base/text.ts';
+import { heading, isOpenable, listWithin, messageOf, oneLine } from '../../../base/text.ts';
 import { Empty, Loading, Problem } from '../../../ui/components.tsx';
 import { loadEngine } from '../../../ui/engines.ts';
 import { useHost } from '../../../ui/host.ts';
@@ -59,7 +59,7 @@ export function ChartView({ view: { spec }, link }: ViewProps<ChartViewData>): V
         setState({ keyboard: new ChartKeyboard(next, stage, setVisited), empty: next.empty });
       },
       (failure: unknown) =>
-        wanted && setState({ error: `This chart could not be drawn: ${inline(messageOf(failure), 400)}` }),
+        wanted && setState({ error: `This chart could not be drawn: ${oneLine(messageOf(failure), 400)}` }),
     );
     return () => {
       wanted = false;
@@ -115,9 +115,9 @@ function describe(fields: JsonObject, title: string): Selection {
   const first = `The person selected in the ${heading('chart', title)}:`;
   const description = listWithin(first, Object.entries(fields), 1_500, ([field, chosen]) => {
     const values = isObject(chosen)
-      ? `from ${inline(chosen.from ?? null, 60)} to ${inline(chosen.to ?? null, 60)}`
-      : inline(chosen, 600);
-    return `- ${inline(field, 60)}: ${values}`;
+      ? `from ${oneLine(chosen.from ?? null, 60)} to ${oneLine(chosen.to ?? null, 60)}`
+      : oneLine(chosen, 600);
+    return `- ${oneLine(field, 60)}: ${values}`;
   });
   return { description, items: [fields] };
 }

@@ -1,6 +1,6 @@
 import type { Json } from '../../../base/json.ts';
 import { stringOf } from '../../../base/json.ts';
-import { count, heading, inline, listWithin } from '../../../base/text.ts';
+import { count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import { type Shape, shapeOf } from '../schema.ts';
 import { secretHider } from '../secrets.ts';
@@ -22,11 +22,11 @@ export const form: Kind<FormPayload, FormViewData> = {
 
   summarize(payload, room) {
     const rows = fieldRows(payload);
-    const outcome = payload.submitTool ? `calls ${inline(payload.submitTool, 128)}` : 'sends the values to the chat';
+    const outcome = payload.submitTool ? `calls ${oneLine(payload.submitTool, 128)}` : 'sends the values to the chat';
     const first = `${heading('Form', payload.title)}: ${count(rows.length, 'field')} for the person to fill in. Submitting it ${outcome}.`;
     return listWithin(first, rows, room, ([name, type, required, value]) => {
-      const facts = [inline(type, 160), required && 'required', value !== null && `now ${inline(value, 60)}`];
-      return `- ${inline(name, 60)}: ${facts.filter(Boolean).join('; ')}`;
+      const facts = [oneLine(type, 160), required && 'required', value !== null && `now ${oneLine(value, 60)}`];
+      return `- ${oneLine(name, 60)}: ${facts.filter(Boolean).join('; ')}`;
     });
   },
 
@@ -52,7 +52,7 @@ function typeText(shape: Shape): string {
   switch (shape.type) {
     case 'choice':
     case 'choices':
-      return `${shape.type === 'choice' ? 'one' : 'any'} of ${shape.options.map(({ value }) => inline(value, 40)).join(', ')}`;
+      return `${shape.type === 'choice' ? 'one' : 'any'} of ${shape.options.map(({ value }) => oneLine(value, 40)).join(', ')}`;
     case 'object':
       return `object with ${shape.properties.map(([name]) => name).join(', ')}`;
     default:

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Json } from '../../../base/json.ts';
 import { stringOf } from '../../../base/json.ts';
-import { inline } from '../../../base/text.ts';
+import { oneLine } from '../../../base/text.ts';
 import { IconButton } from '../../../ui/components.tsx';
 import { shapeOf } from '../schema.ts';
 import { type Entry, entryFor, innerSlot } from './entry.ts';
@@ -207,7 +207,7 @@ function branchLabel(branch: Json, { slot: { root } }: Entry, index: number): st
   const members = shape.type === 'object' ? shape.properties.map(([, schema]) => shapeOf(schema, root)) : [shape];
   const mark = members.find((member) => member.type === 'constant');
   const byType = shape.type === 'object' ? `Option ${index + 1}` : shape.type === 'string' ? 'text' : shape.type;
-  return stringOf(shape.schema.title) ?? (mark ? inline(mark.value, 60) : byType);
+  return stringOf(shape.schema.title) ?? (mark ? oneLine(mark.value, 60) : byType);
 }
 
 function AddButton({ label, onClick }: { label: string; onClick(): void }): VNode {

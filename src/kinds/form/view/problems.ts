@@ -1,7 +1,7 @@
 import type { OutputUnit } from '@cfworker/json-schema';
 import type { Json } from '../../../base/json.ts';
 import { stringOf } from '../../../base/json.ts';
-import { count, inline } from '../../../base/text.ts';
+import { count, oneLine } from '../../../base/text.ts';
 import type { Schema } from '../schema.ts';
 import type * as Validator from './engines/validator.ts';
 import { type Entry, entryValue } from './entry.ts';
@@ -62,9 +62,9 @@ function explain({ keyword, error }: OutputUnit, all: OutputUnit[], schema: Sche
     maxItems: `Takes at most ${count(limit, 'item')}.`,
     uniqueItems: 'The items must all differ.',
     format: wrongForm,
-    pattern: wrongForm ?? `Must match ${inline(schema.pattern ?? '', 80)}`,
+    pattern: wrongForm ?? `Must match ${oneLine(schema.pattern ?? '', 80)}`,
     type: schema.type === 'integer' ? 'Must be a whole number.' : undefined,
   };
   // The first error of a nested fault only says that there is one.
-  return messages[keyword] ?? inline(all.length > 1 ? (all.at(-1)?.error ?? error) : error, 300);
+  return messages[keyword] ?? oneLine(all.length > 1 ? (all.at(-1)?.error ?? error) : error, 300);
 }

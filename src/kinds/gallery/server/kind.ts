@@ -1,5 +1,5 @@
 import { jsonLength } from '../../../base/json-length.ts';
-import { clip, count, heading, inline, listWithin } from '../../../base/text.ts';
+import { clip, count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import { shareRoom } from '../../../content/share-room.ts';
 import { mimeOf } from '../../image/server/format.ts';
@@ -22,7 +22,7 @@ export const gallery: Kind<GalleryPayload, GalleryViewData> = {
       `${heading('Gallery', title)}: ${count(images.length, 'image')}.`,
       images,
       room,
-      (image, index) => `${index}: ${inline(image.alt ?? 'untitled', 80)} (${imageFacts(image)})`,
+      (image, index) => `${index}: ${oneLine(image.alt ?? 'untitled', 80)} (${imageFacts(image)})`,
     ),
 
   grid: ({ images }) => ({

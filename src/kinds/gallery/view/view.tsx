@@ -2,7 +2,7 @@
 
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { count, digits, inline } from '../../../base/text.ts';
+import { count, oneLine, withSeparators } from '../../../base/text.ts';
 import { Empty, IconButton, Loading, Problem, Title } from '../../../ui/components.tsx';
 import { useBatches } from '../../../ui/show-more.tsx';
 import { useAsync } from '../../../ui/use-async.ts';
@@ -42,7 +42,7 @@ export function GalleryView({ view: { captions, parts, title }, link }: ViewProp
       <ul ref={tiles} class="tiles gallery" hidden={open !== undefined || captions.length === 0}>
         {shown.map((alt, index) => {
           const name = alt || `Image ${index + 1}`;
-          const picked = { item: { index, alt }, line: `${inline(name, 100)} (index ${index})` };
+          const picked = { item: { index, alt }, line: `${oneLine(name, 100)} (index ${index})` };
           return (
             <li key={index} class="gallery-tile">
               <button type="button" class="gallery-open" onClick={() => setOpen(index)}>
@@ -109,7 +109,7 @@ function LargeView({ source, index, total, onChange }: LargeViewProps): VNode {
       <div class="toolbar">
         <IconButton label="Previous" path={PREVIOUS_ICON} unavailable={index === 0} onClick={() => step(-1)} />
         <span class="hint" role="status">
-          {digits(index + 1)} of {digits(total)}
+          {withSeparators(index + 1)} of {withSeparators(total)}
         </span>
         <IconButton label="Next" path={NEXT_ICON} unavailable={index === total - 1} onClick={() => step(1)} />
         <IconButton label="Back to all images" path={CLOSE_ICON} onClick={() => onChange(undefined)} />

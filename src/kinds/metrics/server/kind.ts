@@ -1,4 +1,4 @@
-import { count, inline, listWithin, tidy } from '../../../base/text.ts';
+import { count, listWithin, numberText, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import type { MetricInput, MetricsPayload, MetricsViewData } from '../types.ts';
 
@@ -28,7 +28,7 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
     listWithin(`Metrics: ${count(items.length, 'item')}.`, items, room, ({ label, value, unit, delta }) => {
       const change =
         delta === undefined ? '' : ` (change: ${typeof delta === 'number' && delta > 0 ? '+' : ''}${say(delta)})`;
-      return `- ${inline(label, 80)}: ${say(value)}${unit ? ` ${inline(unit, 20)}` : ''}${change}`;
+      return `- ${oneLine(label, 80)}: ${say(value)}${unit ? ` ${oneLine(unit, 20)}` : ''}${change}`;
     }),
 
   grid: ({ items }) => ({
@@ -40,5 +40,5 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
 };
 
 function say(figure: number | string): string {
-  return typeof figure === 'number' ? tidy(figure) : inline(figure, 80);
+  return typeof figure === 'number' ? numberText(figure) : oneLine(figure, 80);
 }

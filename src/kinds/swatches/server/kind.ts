@@ -1,5 +1,5 @@
 import { jsonLength } from '../../../base/json-length.ts';
-import { clip, count, heading, inline, listWithin } from '../../../base/text.ts';
+import { clip, count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import { shareRoom } from '../../../content/share-room.ts';
 import { readImage } from '../../image/server/kind.ts';
@@ -26,7 +26,7 @@ export const swatches: Kind<SwatchesPayload, SwatchesViewData> = {
   summarize: ({ items, title }, room) =>
     listWithin(`${heading('Swatches', title)}: ${count(items.length, 'item')}.`, items, room, (item) => {
       const facts = [item.color, item.image && 'image', item.detail].filter(Boolean).join(', ');
-      return `- ${inline(item.label, 80)}${facts && `: ${inline(facts, 120)}`}`;
+      return `- ${oneLine(item.label, 80)}${facts && `: ${oneLine(facts, 120)}`}`;
     }),
 
   grid: ({ items }) => ({

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { count, inline } from '../../../base/text.ts';
+import { count, oneLine } from '../../../base/text.ts';
 import { Empty, Problem, Title } from '../../../ui/components.tsx';
 import { useBatches } from '../../../ui/show-more.tsx';
 import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
@@ -26,7 +26,7 @@ export function SwatchesView({ view: { items, parts, title }, link }: ViewProps<
         <ul class="tiles swatches">
           {shown.map(({ label, color, image, detail }, index) => {
             const item = { index, label, ...(color && { color }), ...(detail && { detail }) };
-            const picked = { item, line: inline(label, 80) + (color ? ` (${inline(color, 40)})` : '') };
+            const picked = { item, line: oneLine(label, 80) + (color ? ` (${oneLine(color, 40)})` : '') };
             const onClick = (): void => picks.change([[index, picks.has(index) ? undefined : picked]]);
             return (
               <li key={index}>

@@ -1,4 +1,4 @@
-import { fitting } from '../../../base/first-that-fit.ts';
+import { firstThatFit } from '../../../base/first-that-fit.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { memo } from '../../../base/memo.ts';
 import type { Kind } from '../../../content/kind.ts';
@@ -24,7 +24,7 @@ export const table: Kind<TablePayload, TableViewData> = {
     const frame = { headers, looks: rememberedLooks(payload), title, total: rows.length };
     const wanted = rows.length <= MAX_WHOLE_ROWS ? rows.length : pageSize(headers.length);
     const left = room - jsonLength({ ...frame, rows: [] }, room);
-    return { ...frame, rows: fitting(wanted, left, (id) => pageRow(payload, id)) };
+    return { ...frame, rows: firstThatFit(wanted, left, (id) => pageRow(payload, id)) };
   },
 
   page: tablePage,

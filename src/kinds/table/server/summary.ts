@@ -1,5 +1,5 @@
 import type { Json } from '../../../base/json.ts';
-import { count, heading, inline, listWithin, rowLine } from '../../../base/text.ts';
+import { count, heading, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import { Profile } from '../../../data/profile.ts';
 import type { TablePayload } from '../types.ts';
 
@@ -18,11 +18,11 @@ export function summarizeTable({ headers, rows, title }: TablePayload, room: num
   }
   const describe = (header: string, column: number): string => {
     const profile = String(profiles[column] ?? '');
-    return `- ${inline(header, 40)}${profile && `: ${profile}`}`;
+    return `- ${oneLine(header, 40)}${profile && `: ${profile}`}`;
   };
   let text = listWithin(size, headers, Math.max(Math.min(room, 300), Math.floor(room * 0.7)), describe);
   for (const [index, row] of rows.slice(0, FIRST_ROWS).entries()) {
-    const line = `${index === 0 ? '\nFirst rows:' : ''}\n${inline(rowLine(row.slice(0, PROFILED_COLUMNS), 40), 300)}`;
+    const line = `${index === 0 ? '\nFirst rows:' : ''}\n${oneLine(rowLine(row.slice(0, PROFILED_COLUMNS), 40), 300)}`;
     if (text.length + line.length > room) break;
     text += line;
   }

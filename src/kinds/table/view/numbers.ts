@@ -1,4 +1,4 @@
-import { digits } from '../../../base/text.ts';
+import { withSeparators } from '../../../base/text.ts';
 
 const SHORT_NUMBER = /^(-?\d+)(?:\.(\d{1,4}))?$/;
 
@@ -14,7 +14,7 @@ export function numberFormatter(
     if (size >= 1e21 || (size > 0 && size < 0.001)) return String(Number(number.toPrecision(4)));
     const [, whole, fraction = ''] = (english && SHORT_NUMBER.exec(String(number))) || [];
     if (whole) {
-      const before = useGrouping && size >= 1_000 ? digits(Number(whole)) : whole;
+      const before = useGrouping && size >= 1_000 ? withSeparators(Number(whole)) : whole;
       return decimals > 0 || fraction ? `${before}.${fraction.padEnd(decimals, '0')}` : before;
     }
     const key = `${decimals} ${useGrouping}`;

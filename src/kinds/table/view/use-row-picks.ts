@@ -1,5 +1,5 @@
 import { useRef, useState } from 'preact/hooks';
-import { inline, messageOf, rowLine } from '../../../base/text.ts';
+import { messageOf, oneLine, rowLine } from '../../../base/text.ts';
 import { MAX_SELECTED, type Picked, type Picks, useSelection } from '../../../ui/use-selection.tsx';
 import type { PartLink } from '../../../ui/view-props.ts';
 import type { PageRow, TablePage, TableViewData } from '../types.ts';
@@ -32,7 +32,7 @@ export function useRowPicks(
     }
     return [
       id,
-      { item: Object.fromEntries(record), line: inline(rowLine(cells.slice(0, DESCRIBED_COLUMNS), 60), 200) },
+      { item: Object.fromEntries(record), line: oneLine(rowLine(cells.slice(0, DESCRIBED_COLUMNS), 60), 200) },
     ];
   }
 

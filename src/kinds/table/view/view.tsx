@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { count, digits } from '../../../base/text.ts';
+import { count, withSeparators } from '../../../base/text.ts';
 import type { Query, Sort } from '../../../data/query.ts';
 import { DOWNLOAD_ICON, Empty, IconButton, Problem, Title } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
@@ -104,7 +104,7 @@ function Table({ view, link }: ViewProps<TableViewData>): VNode {
       />
       <StatusLine
         picks={picks}
-        text={total === view.total ? count(total, 'row') : `${digits(total)} of ${count(view.total, 'row')}`}
+        text={total === view.total ? count(total, 'row') : `${withSeparators(total)} of ${count(view.total, 'row')}`}
       />
       {activeRow && activeColumn && (active?.clipped || rounded) && (
         <CellDetail row={activeRow} column={activeColumn} source={source} />

@@ -1,7 +1,7 @@
-import { fitting } from '../../../base/first-that-fit.ts';
+import { firstThatFit } from '../../../base/first-that-fit.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { memo } from '../../../base/memo.ts';
-import { clip, count, digits, heading, inline, listWithin } from '../../../base/text.ts';
+import { clip, count, heading, listWithin, oneLine, withSeparators } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import { readCount } from '../../../data/query.ts';
 import type { TreeNodeInput, TreePayload, TreeRow, TreeViewData } from '../types.ts';
@@ -48,8 +48,8 @@ export const tree: Kind<TreePayload, TreeViewData> = {
     const levels = placed.reduce((most, { depth }) => Math.max(most, depth + 1), 0);
     const first = `${heading('Tree', payload.title)}: ${count(placed.length, 'node')} in ${count(levels, 'level')}.`;
     const line = ({ node, depth }: Placed, closed: boolean): string => {
-      const hidden = closed && node.children?.length ? ` [${digits(node.children.length)} inside]` : '';
-      return `${'  '.repeat(depth)}- ${inline(node.label, 60)}${node.detail ? ` (${inline(node.detail, 60)})` : ''}${hidden}`;
+      const hidden = closed && node.children?.length ? ` [${withSeparators(node.children.length)} inside]` : '';
+      return `${'  '.repeat(depth)}- ${oneLine(node.label, 60)}${node.detail ? ` (${oneLine(node.detail, 60)})` : ''}${hidden}`;
     };
     const { rows, deepest } = topLevels(placed, room - first.length, (each) => line(each, false).length + 4);
     return listWithin(first, rows, room, (each) => line(each, each.depth === deepest));
@@ -71,13 +71,13 @@ export const tree: Kind<TreePayload, TreeViewData> = {
     const frame = { title: payload.title, total: placed.length, rootCount: payload.nodes.length };
     const left = room - jsonLength({ ...frame, rows: [] }, room);
     const { rows } = topLevels(placed, left, (each) => jsonLength(toRow(each), Infinity) + 1);
-    return { ...frame, rows: fitting(rows.length, left, (index) => toRow(rows[index] as Placed)) };
+    return { ...frame, rows: firstThatFit(rows.length, left, (index) => toRow(rows[index] as Placed)) };
   },
 
   page(payload, query) {
     const placed = flatten(payload);
     const offset = readCount('offset', query.offset, 0);
-    return fitting(placed.length - offset, PAGE_LENGTH, (index) => toRow(placed[offset + index] as Placed));
+    return firstThatFit(placed.length - offset, PAGE_LENGTH, (index) => toRow(placed[offset + index] as Placed));
   },
 };
 

@@ -2,7 +2,7 @@
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the tree handles the keys for all of its rows.
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { inline } from '../../../base/text.ts';
+import { oneLine } from '../../../base/text.ts';
 import { Icon } from '../../../ui/components.tsx';
 import type { Picks } from '../../../ui/use-selection.tsx';
 import { useVirtual } from '../../../ui/use-virtual.ts';
@@ -50,7 +50,7 @@ export function TreeList({ label, nodes, rootCount, found, picks, isOpen, setOpe
     }
     const path = pathOf(node);
     const item = { label: node.label, ...(node.detail && { detail: node.detail }), path };
-    const line = [...path.slice(-4, -1).map((step) => inline(step, 30)), inline(node.label, 80)].join(' / ');
+    const line = [...path.slice(-4, -1).map((step) => oneLine(step, 30)), oneLine(node.label, 80)].join(' / ');
     picks.change([[node.id, picks.has(node.id) ? undefined : { item, line }]]);
   }
 
