@@ -72,7 +72,7 @@ test('a change to the attached dict is what gets sent, and leaves the content al
   const [unread, edited, replaced] = [1, 2, 3].map(() => attachRichContent(skillSuccess('m'), content));
   edited.context.__rich__.text = 'edited';
   replaced.context.__rich__ = { kind: 'markdown', text: 'replaced' };
-  expect([unread, edited, replaced].map((result) => readSkill(result).rich.dict.text)).toEqual([
+  expect([unread, edited, replaced].map((result) => readSkill(result).rich.content.text)).toEqual([
     'first',
     'edited',
     'replaced',

@@ -2,7 +2,7 @@ import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
 import { many, openView } from '../../../test/support/browser.ts';
-import { summarize } from '../../../test/support/content.ts';
+import { rootOf, summarize } from '../../../test/support/content.ts';
 import { SAMPLES } from '../example.ts';
 
 const values = many(11, (x) => ({ x, y: x * x, side: x % 2 ? 'odd' : 'even' }));
@@ -22,7 +22,7 @@ test.each([
 
 test('a field named url is only data', () => {
   expect(
-    gridOf(RichContent.chart({ ...points, data: { values: [{ ...remote, data: remote }] } }).toDict()).headers,
+    rootOf(RichContent.chart({ ...points, data: { values: [{ ...remote, data: remote }] } })).grid().headers,
   ).toEqual(['url', 'data']);
 });
 
@@ -143,7 +143,7 @@ test.each([
   ['day , n\n01/02/2026, 1\n01/13/2026,', {}],
   ['day;n\n02.01.2026;1\n13.01.2026;2', { type: 'dsv', delimiter: ';', parse: { day: "date:'%d.%m.%Y'" } }],
 ])('CSV with one reading is taken: %j', (csv, format) => {
-  const { headers, rows } = gridOf(csvChart(csv, format).toDict());
+  const { headers, rows } = rootOf(csvChart(csv, format)).grid();
   expect([headers, rows.length]).toEqual([['day', 'n'], 2]);
 });
 
