@@ -1,6 +1,6 @@
 export const MIB: number = 1024 * 1024;
 
-/** One result, by its estimated size in memory. */
+/** One result, by the size that its intake counts. */
 export const MAX_RESULT_BYTES: number = 400 * MIB;
 
 /** One part that the view takes whole, not in pages. */
