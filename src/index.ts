@@ -1,5 +1,8 @@
+export type { Question } from './data/question.ts';
+export type { HeldResult } from './delivery/held-result.ts';
 export type { FormOptions } from './kinds/form/server/build.ts';
 export type { ImageOptions } from './kinds/image/server/build.ts';
+export type { TableOptions } from './kinds/table/server/build.ts';
 export type { ResourceBuilder, TemplateBuilder } from './resources/builders.ts';
 export { blob, type Content, json, MIME_BLOB, MIME_JSON, MIME_TEXT, raw, text } from './resources/contents.ts';
 export type { ReadRequest, Registration, TemplateReadRequest } from './resources/definition.ts';

@@ -5,16 +5,17 @@ import { clip, count, oneLine } from './text.ts';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
-// What V8 spends on a reference, and on the header of a string, boxed number, array or object.
+// Towards the limit on size, these count for a reference, and for a string, fraction, array or object as such.
 export const SLOT_BYTES = 8;
-export const HEADER_BYTES = 16;
+const HEADER_BYTES = 16;
 
 /**
- * Copies an author's input into JSON that we own. It keeps the place, for errors, and an estimate of the copy's size,
- * so that oversized input is refused before it is all read.
+ * Copies an author's input into JSON that we own. It keeps the place, for errors, and the size so far, so that
+ * oversized input is refused before it is all read.
  */
 export class Intake {
-  bytes = 0;
+  /** As if nothing in the copy were shared, which is how it would be stored or sent. */
+  size = 0;
   readonly #subject: string;
   readonly #place: (string | number)[] = [];
   readonly #ancestors = new Set<unknown>();
@@ -34,8 +35,8 @@ export class Intake {
   }
 
   spend(bytes: number): void {
-    this.bytes += bytes;
-    if (this.bytes > MAX_RESULT_BYTES) this.fail(`it is larger than the limit of ${MAX_RESULT_BYTES / MIB} MiB`);
+    this.size += bytes;
+    if (this.size > MAX_RESULT_BYTES) this.fail(`it is larger than the limit of ${MAX_RESULT_BYTES / MIB} MiB`);
   }
 
   /** Runs `read` one step deeper. */
@@ -72,7 +73,9 @@ export class Intake {
     const form = this.#form(value);
     if (!Array.isArray(form)) this.expected('an array', form);
     this.spend(form.length * SLOT_BYTES);
-    return this.#inside(value, () => Array.from(form, (item, index) => this.at(index, () => read(item, index))));
+    // Made at its full length, so that it has no spare room.
+    const places = new Array<undefined>(form.length).fill(undefined);
+    return this.#inside(value, () => places.map((_, index) => this.at(index, () => read(form[index], index))));
   }
 
   /** A list that is refused, before it is read, if it has more than `most` items. */
@@ -85,8 +88,13 @@ export class Intake {
   readonly string = (value: unknown): string => {
     if (typeof value !== 'string') this.expected('a string', value);
     this.spend(HEADER_BYTES + value.length);
-    return value;
+    return this.keep(value);
   };
+
+  /** The string that goes into the copy. */
+  protected keep(text: string): string {
+    return text;
+  }
 
   /** A string, or a number or date where one may stand for a label. */
   readonly label = (value: unknown): string =>

@@ -1,5 +1,8 @@
 import type { Fields, Intake } from '../base/intake.ts';
+import type { Work } from '../base/work.ts';
+import type { Zones } from '../data/column-info.ts';
 import type { Grid } from '../data/grid.ts';
+import type { TableSource } from '../data/table-source.ts';
 import type { Controls, Part } from '../protocol/part.ts';
 
 /** Checked content of any kind. Its other keys are that kind's payload. */
@@ -13,23 +16,40 @@ export interface ContentIntake extends Intake {
   part(value: unknown): AnyContent;
 }
 
-/** The server's half of a kind. Payloads never change after `parse`, so work on one may be cached in a WeakMap. */
+/** What a kind can ask about the part that it is working on. */
+export interface PartAccess {
+  zones: Zones;
+  /** The part's own grid, with its columns typed. */
+  table(): Promise<TableSource>;
+  /** The summary of the part at this index inside this one. */
+  summarizeChild(index: number, room: number): Promise<string>;
+  /** That part, with its view if that fits in `room` characters. */
+  viewChild(index: number, room: number): Promise<Part>;
+}
+
+/** The server's half of a kind. Payloads never change after `parse`. */
 export interface Kind<Payload = unknown, View = unknown> {
-  /** Checks and copies the payload's keys. Parsing its own output gives an equal payload. */
+  /** Checks and copies the payload's keys. The payload is JSON, in which a value may be `Packed`. */
   parse(fields: Fields, intake: ContentIntake): Payload;
 
-  /** What the model is told, in at most `room` characters. `room` is small for one part among many. */
-  summarize(payload: Payload, room: number, summarizePart: (index: number, room: number) => string): string;
+  /** Packs again what a store gives back as plain JSON. Nothing is checked, so that what was stored always opens. */
+  repack?(stored: Payload, repackPart: (part: AnyContent) => Work<AnyContent>): Work<Partial<Payload>>;
 
-  /** The content as rows, which the model can page, sort and filter. Never holds image data. */
+  /** What the model is told, in at most `room` characters. `room` is small for one part among many. */
+  summarize(payload: Payload, room: number, part: PartAccess): string | Promise<string>;
+
+  /** The content as rows, which the model can question. Never holds image data. */
   grid(payload: Payload): Grid;
 
   /** What the viewer first draws from, aiming at `room` characters of JSON. A larger view is fetched by handle. */
-  view(payload: Payload, room: number, viewPart: (index: number, room: number) => Part): View;
+  view(payload: Payload, room: number, part: PartAccess): View | Promise<View>;
 
   /** Answers the view's `page(query)` with JSON. The query is untrusted: check it, and bound the answer. */
-  page?(payload: Payload, query: Fields): unknown;
+  page?(payload: Payload, query: Fields, part: PartAccess, signal: AbortSignal | undefined): unknown;
 
   /** The rich content inside this one, in the order of the indexes above. */
   parts?(payload: Payload): readonly AnyContent[];
+
+  /** The bytes that the kind keeps beside a payload, once it has been summarised or drawn. */
+  extraBytes?(payload: Payload): number;
 }

@@ -1,15 +1,19 @@
 import { type Fields, Intake, isRecord } from '../base/intake.ts';
 import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
+import { type Footprint, footprintOf } from '../base/memory.ts';
+import { ownCopy } from '../base/own-copy.ts';
+import { TextMap } from '../base/text-map.ts';
 import { type Action, type Controls, MAX_SPAN, type ToolCall } from '../protocol/part.ts';
 import type { AnyContent, ContentIntake, Kind } from './kind.ts';
 import type { Registry } from './registry.ts';
 
 const MAX_ACTIONS = 12;
 
-/** Valid content that nobody else can change, with its estimated size in memory. */
-export interface Parsed {
+/** Valid content that nobody else can change, with what it takes in memory. */
+export interface Parsed extends Footprint {
   content: AnyContent;
-  bytes: number;
+  /** Towards the limit on size. */
+  size: number;
 }
 
 /** What each `RichContent` stands for. It is immutable, so it is shared and never parsed again. */
@@ -18,17 +22,23 @@ export const parsedContents: WeakMap<object, Parsed> = new WeakMap();
 export function parseContent(kinds: Registry, value: unknown): Parsed {
   const named = isRecord(value) && kinds.has(value.kind as string);
   const intake = new PartReader(named ? (value.kind as string) : 'rich content', kinds);
-  return { content: intake.part(value), bytes: intake.bytes };
+  const content = intake.part(value);
+  return { content, size: intake.size, ...footprintOf(content, Infinity, intake.reused) };
 }
 
 /** The same content with some controls replaced. */
-export function withControls({ content, bytes }: Parsed, controls: Fields): Parsed {
-  const intake = new Intake(content.kind);
-  return { content: { ...content, ...readControls(controls, intake) }, bytes: bytes + intake.bytes };
+export function withControls(parsed: Parsed, given: Fields): Parsed {
+  const intake = new PartReader(parsed.content.kind, new Map());
+  const controls = readControls(given, intake);
+  const footprint = footprintOf(controls, Infinity, new Map([[parsed.content, parsed]]));
+  return { content: { ...parsed.content, ...controls }, size: parsed.size + intake.size, ...footprint };
 }
 
 class PartReader extends Intake implements ContentIntake {
+  /** The parts that were parsed before, and are shared. */
+  readonly reused = new Map<object, Footprint>();
   readonly #kinds: Registry;
+  readonly #texts = new TextMap<string>();
 
   constructor(subject: string, kinds: Registry) {
     super(subject);
@@ -38,8 +48,18 @@ class PartReader extends Intake implements ContentIntake {
   part(value: unknown): AnyContent {
     const known = parsedContents.get(value as object);
     if (!known) return this.object(value, (fields) => this.#read(fields));
-    this.spend(known.bytes);
+    this.spend(known.size);
+    this.reused.set(known.content, known);
     return known.content;
+  }
+
+  /** Content is held for long, so each distinct text is kept once, and apart from any that it was cut from. */
+  protected override keep(text: string): string {
+    const known = this.#texts.get(text);
+    if (known !== undefined) return known;
+    const copy = ownCopy(text);
+    this.#texts.set(copy, copy);
+    return copy;
   }
 
   #read(fields: Fields): AnyContent {
@@ -49,9 +69,9 @@ class PartReader extends Intake implements ContentIntake {
       (name) => this.#kinds.get(name as string) ?? this.expected(`one of ${[...this.#kinds.keys()].join(', ')}`, name),
     );
     const name = fields.kind as string;
-    const before = this.bytes;
+    const before = this.size;
     const content = { kind: name, ...(kind.parse(fields, this) as object), ...readControls(fields, this) };
-    if (!kind.page && !kind.parts && this.bytes - before > MAX_WHOLE_PART_BYTES) {
+    if (!kind.page && !kind.parts && this.size - before > MAX_WHOLE_PART_BYTES) {
       this.fail(`the ${name} is larger than the limit of ${MAX_WHOLE_PART_BYTES / MIB} MiB`);
     }
     return content;

@@ -1,39 +1,53 @@
 import type { Fields } from '../base/intake.ts';
 import { jsonLength } from '../base/json-length.ts';
-import { memo } from '../base/memo.ts';
+import type { Kept } from '../base/kept.ts';
 import { clip, oneLine } from '../base/text.ts';
-import type { Grid } from '../data/grid.ts';
+import { runInSlices } from '../base/work.ts';
+import type { Zones } from '../data/column-info.ts';
+import type { TableSource } from '../data/table-source.ts';
 import type { Part } from '../protocol/part.ts';
-import type { AnyContent, Kind } from './kind.ts';
+import type { AnyContent, Kind, PartAccess } from './kind.ts';
 import { kindOf, type Registry } from './registry.ts';
 
-const gridsOf = memo((kind: Kind) => memo((content: AnyContent) => kind.grid(content)));
+const PART_BYTES = 100;
+
+/** What all parts of one result share. */
+export interface Surroundings {
+  kinds: Registry;
+  zones: Zones;
+  kept: Kept;
+  /** Counts memory that stays in use for as long as the result does. */
+  grow(bytes: number): void;
+}
 
 /** Content at its place in a result, with all that can be asked of it whatever its kind. */
-export class ContentPart {
+export class ContentPart implements PartAccess {
   readonly content: AnyContent;
   /** Child indexes from the root, joined by dots. */
   readonly path: string;
-  readonly #kinds: Registry;
+  readonly children: readonly ContentPart[];
+  readonly #around: Surroundings;
   readonly #kind: Kind;
+  #table: Promise<TableSource> | undefined;
 
-  constructor(kinds: Registry, content: AnyContent, path = '') {
+  constructor(content: AnyContent, around: Surroundings, path = '') {
     this.content = content;
     this.path = path;
-    this.#kinds = kinds;
-    this.#kind = kindOf(kinds, content);
+    this.#around = around;
+    this.#kind = kindOf(around.kinds, content);
+    const inner = this.#kind.parts?.(content) ?? [];
+    this.children = inner.map((child, index) => new ContentPart(child, around, (path && `${path}.`) + index));
+    around.grow(PART_BYTES + (this.#kind.extraBytes?.(content) ?? 0));
   }
 
-  children(): ContentPart[] {
-    const lead = this.path && `${this.path}.`;
-    const inner = this.#kind.parts?.(this.content) ?? [];
-    return inner.map((content, index) => new ContentPart(this.#kinds, content, lead + index));
+  get zones(): Zones {
+    return this.#around.zones;
   }
 
   at(path: string): ContentPart {
     let part: ContentPart | undefined = this;
     for (const step of path === '' ? [] : path.split('.')) {
-      part = /^\d+$/.test(step) ? part?.children()[Number(step)] : undefined;
+      part = /^\d+$/.test(step) ? part?.children[Number(step)] : undefined;
     }
     if (!part) throw new RangeError(`This result has no part "${oneLine(path, 40)}".`);
     return part;
@@ -42,44 +56,63 @@ export class ContentPart {
   /** This part and all inside it, parents first. */
   *walk(): Generator<ContentPart> {
     yield this;
-    for (const child of this.children()) yield* child.walk();
+    for (const child of this.children) yield* child.walk();
   }
 
-  summarize(room: number): string {
-    const children = this.children();
-    const summarizeChild = (index: number, share: number): string => (children[index] as ContentPart).summarize(share);
-    return clip(this.#kind.summarize(this.content, room, summarizeChild), room);
+  /** Its columns are typed once, for the summary, the view and every question. */
+  table(): Promise<TableSource> {
+    this.#table ??= this.#makeTable();
+    return this.#table;
   }
 
-  grid(): Grid {
-    return gridsOf(this.#kind)(this.content);
+  async summarize(room: number): Promise<string> {
+    return clip(await this.#kind.summarize(this.content, room, this), room);
+  }
+
+  summarizeChild(index: number, room: number): Promise<string> {
+    return (this.children[index] as ContentPart).summarize(room);
   }
 
   /** The part with its view, however large that turns out. */
-  view(room: number): Part {
-    const children = this.children();
-    const viewChild = (index: number, share: number): Part => (children[index] as ContentPart).viewWithin(share);
+  async view(room: number): Promise<Part> {
     const { actions, refresh } = this.content;
     const bare = { ...this.#deferred(), ...(actions && { actions }), ...(refresh && { refresh }) };
     const spent = jsonLength({ ...bare, view: {} }, room);
-    return { ...bare, view: this.#kind.view(this.content, Math.max(0, room - spent), viewChild) };
+    return { ...bare, view: await this.#kind.view(this.content, Math.max(0, room - spent), this) };
   }
 
   /** The part with its view if that fits in `room` characters, else without. */
-  viewWithin(room: number): Part {
+  async viewWithin(room: number): Promise<Part> {
     const deferred = this.#deferred();
-    if (jsonLength(deferred, room) > room) return deferred;
-    const part = this.view(room);
+    if (jsonLength({ ...deferred, view: {} }, room) > room) return deferred;
+    const part = await this.view(room);
     return jsonLength(part, room) <= room ? part : deferred;
   }
 
-  page(query: Fields): unknown {
+  viewChild(index: number, room: number): Promise<Part> {
+    return (this.children[index] as ContentPart).viewWithin(room);
+  }
+
+  async page(query: Fields, signal?: AbortSignal): Promise<unknown> {
     if (!this.#kind.page) throw new RangeError(`A part of kind ${this.content.kind} has no pages.`);
-    return this.#kind.page(this.content, query);
+    return this.#kind.page(this.content, query, this, signal);
   }
 
   #deferred(): Part {
     const { kind, span } = this.content;
     return { kind, path: this.path, ...(span && { span }) };
+  }
+
+  async #makeTable(): Promise<TableSource> {
+    const { zones, kept: shared } = this.#around;
+    const kept: Kept = {
+      get: (key) => shared.get(`${this.path} ${key}`),
+      set: (key, value, bytes) => shared.set(`${this.path} ${key}`, value, bytes),
+    };
+    // Loaded at the first result, so that a server starts without it.
+    const { MemorySource } = await import('../data/memory/memory-source.ts');
+    const source = await runInSlices(MemorySource.of(this.#kind.grid(this.content), { zones, kept }));
+    this.#around.grow(source.bytes);
+    return source;
   }
 }

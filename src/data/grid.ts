@@ -1,7 +1,11 @@
 import type { Json } from '../base/json.ts';
+import type { ColumnType } from './column-info.ts';
+import type { CellTable } from './memory/cell-table.ts';
 
-/** Rows under headers: a table, or any other kind as the model reads it. */
+/** Rows under headers, which is how any kind can be questioned. An iterable is read once. */
 export interface Grid {
   headers: string[];
-  rows: Json[][];
+  rows: Iterable<Json[]> | CellTable;
+  /** By column. A missing one is worked out from the cells. */
+  types?: (ColumnType | null)[] | undefined;
 }

@@ -1,70 +1,65 @@
-// This folder runs on the server and, for a table that arrived whole, in the viewer.
-import { oneLine } from '../base/text.ts';
+export const FILTER_OPERATORS = [
+  '=',
+  '!=',
+  '<',
+  '<=',
+  '>',
+  '>=',
+  'in',
+  'not in',
+  'contains',
+  'starts with',
+  'empty',
+  'not empty',
+] as const;
 
-export const FILTER_OPERATORS = ['=', '!=', '<', '<=', '>', '>=', 'contains', 'empty', 'not empty'] as const;
+export const TIME_UNITS = ['year', 'quarter', 'month', 'week', 'day', 'hour', 'weekday', 'hourOfDay'] as const;
 
-export type Filter = { column: number; op: (typeof FILTER_OPERATORS)[number]; value: string };
+export const AGGREGATE_OPERATORS = [
+  'count',
+  'distinct',
+  'sum',
+  'mean',
+  'median',
+  'min',
+  'max',
+  'stdev',
+  'p90',
+  'p95',
+  'p99',
+] as const;
+
+export type FilterOperator = (typeof FILTER_OPERATORS)[number];
+export type TimeUnit = (typeof TIME_UNITS)[number];
+export type AggregateOperator = (typeof AGGREGATE_OPERATORS)[number];
+
+/** A filter's value as it was asked. The column's type says how it is read. Empty text stands for an empty cell. */
+export type Operand = string | number | boolean;
+
+/** `values` has a list for `in` and `not in`, nothing for `empty` and `not empty`, and else one value. */
+export type Filter = { column: number; op: FilterOperator; values: Operand[] };
 export type Sort = { column: number; descending: boolean };
+export type GroupKey = { column: number; name: string; unit?: TimeUnit; step?: number };
+/** Only `count` may have no column, and then it counts rows. */
+export type Aggregate = { op: AggregateOperator; name: string; column?: number };
 
-/** Which rows, in what order. Columns are by index. */
-export type Query = { sort?: Sort; search?: string; filters?: Filter[] };
-
-const MAX_FILTERS = 32;
-const MAX_TEXT_LENGTH = 500;
-
-type Given = Readonly<Record<string, unknown>>;
-
-/** Checks a query from outside, in which a column is an index or a name. */
-export function readQuery({ sort, search, filters }: Given, headers: readonly string[]): Query {
-  const readSort = ({ column, descending }: Given): Sort => {
-    if (descending != null && typeof descending !== 'boolean') throw new TypeError('descending must be true or false.');
-    return { column: readColumn(column, headers), descending: descending === true };
-  };
-  const readFilter = (filter: unknown): Filter => {
-    const { column, op: given, value } = readObject('A filter', filter, 'column, op and value');
-    const op = FILTER_OPERATORS.find((each) => each === given);
-    if (!op) throw new TypeError(`A filter's op must be one of: ${FILTER_OPERATORS.join(', ')}.`);
-    return {
-      column: readColumn(column, headers),
-      op,
-      value: op.endsWith('empty') ? '' : readText("A filter's value", value),
-    };
-  };
-  return {
-    ...(sort != null && { sort: readSort(readObject('sort', sort, 'column and descending')) }),
-    ...(search != null && search !== '' && { search: readText('search', search) }),
-    ...(filters != null && { filters: readList('filters', filters, MAX_FILTERS).map(readFilter) }),
-  };
+/** One row for each group: its keys, and then its aggregates. With no keys, all rows are one group. */
+export interface Grouping {
+  keys: GroupKey[];
+  aggregates: Aggregate[];
+  having: Filter[];
 }
 
-export function readColumn(column: unknown, headers: readonly string[]): number {
-  if (typeof column === 'number' && headers[column] !== undefined) return column;
-  const name = typeof column === 'string' ? column : (JSON.stringify(column) ?? '');
-  const exact = headers.indexOf(name);
-  const index = exact >= 0 ? exact : headers.findIndex((header) => header.toLowerCase() === name.toLowerCase());
-  if (index >= 0) return index;
-  const known = headers.slice(0, 50).map((header) => oneLine(header, 60));
-  throw new RangeError(`There is no column "${oneLine(name, 60)}". The columns are: ${known.join(', ')}.`);
-}
-
-export function readCount(name: string, value: unknown, fallback: number): number {
-  if (value == null) return fallback;
-  if (Number.isSafeInteger(value) && (value as number) >= 0) return value as number;
-  throw new TypeError(`${name} must be a whole number from 0 up.`);
-}
-
-export function readList(name: string, value: unknown, most: number): unknown[] {
-  if (Array.isArray(value) && value.length <= most) return value;
-  throw new TypeError(`${name} must be a list of at most ${most} items.`);
-}
-
-function readObject(name: string, value: unknown, keys: string): Given {
-  if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value as Given;
-  throw new TypeError(`${name} must be an object with ${keys}.`);
-}
-
-function readText(name: string, value: unknown): string {
-  const text = ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : undefined;
-  if (text !== undefined && text.length <= MAX_TEXT_LENGTH) return text;
-  throw new TypeError(`${name} must be text of at most ${MAX_TEXT_LENGTH} characters, or a number.`);
+/**
+ * A checked question, with columns by index. With a `grouping`, the indexes in `having`, `sort` and `columns` are
+ * those of the grouped rows.
+ */
+export interface Query {
+  search?: string;
+  filters?: Filter[];
+  grouping?: Grouping;
+  sort?: Sort;
+  columns?: number[];
+  offset: number;
+  limit: number;
 }

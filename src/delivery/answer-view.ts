@@ -1,49 +1,58 @@
 import { jsonLength } from '../base/json-length.ts';
 import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
-import { clip, cutPoint } from '../base/text.ts';
-import { ContentPart } from '../content/parts.ts';
+import { textBytes } from '../base/own-copy.ts';
+import { clip, count, cutPoint } from '../base/text.ts';
+import { runInSlices, type Work } from '../base/work.ts';
 import { REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
 import { encodeSlice, type Scene, type ViewRequest } from '../protocol/view-protocol.ts';
-import { builtInKinds } from '../rich-content/built-in-kinds.ts';
-import type { StoredResult } from '../store/store.ts';
+import type { OpenResult } from '../store/open-result.ts';
 
 const HEADLINE_LENGTH = 1_000;
+/** Two-byte text takes twice its length, so this lets through any part that the view takes whole. */
+const MAX_SAVED_BYTES = 2 * MAX_WHOLE_PART_BYTES;
 
 /** The scene for a result, in about `room` characters of JSON. */
-export function sceneOf(
-  { message, error, content }: Pick<StoredResult, 'message' | 'error' | 'content'>,
+export async function sceneOf(
+  { heading: { message, error }, root }: OpenResult,
   origin: Pick<Scene, 'handle' | 'notice'>,
   room: number,
-): Scene {
+): Promise<Scene> {
   const head = {
     ...origin,
     ...(message && { message: clip(message, HEADLINE_LENGTH) }),
     ...(error && { error: clip(error, HEADLINE_LENGTH) }),
   };
-  return {
-    ...head,
-    root: new ContentPart(builtInKinds, content).viewWithin(room - jsonLength({ ...head, root: {} }, Infinity)),
-  };
+  return { ...head, root: await root.viewWithin(room - jsonLength({ ...head, root: {} }, Infinity)) };
 }
 
-/** Every slice of the answer to a view's request, each ready to send. */
-export function answerView(result: StoredResult, request: ViewRequest): string[] {
-  const texts = slice(JSON.stringify(answer(result, request)));
-  return texts.map((text) => encodeSlice({ total: texts.length, text }));
+/** One slice of the answer to a view's request, ready to send. A long answer is made once, not once a slice. */
+export async function answerView(result: OpenResult, request: ViewRequest, signal?: AbortSignal): Promise<string> {
+  const { ask, part, query, slice = 0 } = request;
+  const key = JSON.stringify([ask, part, query]);
+  let texts = result.kept.get<string[]>(key);
+  if (!texts) {
+    const json = JSON.stringify(await answer(result, request, signal));
+    texts = await runInSlices(slicesOf(json), signal);
+    if (texts.length > 1) result.kept.set(key, texts, textBytes(json));
+  }
+  const text = texts[slice];
+  if (text === undefined) throw new RangeError(`There is no slice ${slice} among ${count(texts.length, 'slice')}.`);
+  return encodeSlice({ total: texts.length, text });
 }
 
-function answer(result: StoredResult, { handle, ask, part = '', query = {} }: ViewRequest): unknown {
+function answer(result: OpenResult, request: ViewRequest, signal: AbortSignal | undefined): unknown {
+  const { handle, ask, part = '', query = {} } = request;
   if (ask === 'scene') return sceneOf(result, { handle }, VIEW_BUDGET);
   if (ask === 'all') {
-    if (result.bytes <= MAX_WHOLE_PART_BYTES) return { ...result, owner: null };
-    throw new RangeError(`The result is over ${MAX_WHOLE_PART_BYTES / MIB} MiB, so it can only be read in pages.`);
+    if (result.unpackedBytes <= MAX_SAVED_BYTES) return { ...result.toStored(), owner: null };
+    throw new RangeError(`The result is over ${MAX_SAVED_BYTES / MIB} MiB, so it can only be read in pages.`);
   }
-  const asked = new ContentPart(builtInKinds, result.content).at(part);
-  return ask === 'part' ? asked.view(VIEW_BUDGET) : asked.page(query);
+  const asked = result.root.at(part);
+  return ask === 'part' ? asked.view(VIEW_BUDGET) : asked.page(query, signal);
 }
 
 /** Cuts JSON so that each piece, escaped again inside a reply, stays within the budget. */
-function slice(json: string): string[] {
+function* slicesOf(json: string): Work<string[]> {
   const texts: string[] = [];
   for (let start = 0; start < json.length; ) {
     // Escaping adds one character for each quote or backslash, so giving up that many always makes room.
@@ -52,6 +61,7 @@ function slice(json: string): string[] {
     const end = cutPoint(json, start + Math.max(widest.length - excess, Math.min(widest.length, REPLY_BUDGET / 2)));
     texts.push(json.slice(start, end));
     start = end;
+    yield;
   }
   return texts;
 }

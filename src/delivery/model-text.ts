@@ -1,5 +1,4 @@
 import { count } from '../base/text.ts';
-import type { ContentPart } from '../content/parts.ts';
 import { SUMMARY_BUDGET } from '../protocol/budgets.ts';
 import { resultUri } from '../protocol/view-protocol.ts';
 
@@ -13,11 +12,14 @@ export function cutText(shown: string, whole: string, held?: { handle: string | 
   return `${shown}\n(${cut}: to page or search it all, call ${READ_TOOL} with part "context" and ${resultUri(held.handle)}.)`;
 }
 
-/** The summary and how to get the rest. A short message shares its budget, so that most results fit in it whole. */
-export function summaryText(root: ContentPart, handle: string | undefined, detailsLength: number): string {
-  const footer = handle
-    ? `Held at ${resultUri(handle)}. To page, sort, search or filter it, call ${READ_TOOL} with that handle.`
-    : 'The server could not store this result, so no more of it can be read.';
-  const room = SUMMARY_BUDGET - footer.length - Math.min(detailsLength, SUMMARY_BUDGET / 5) - '\n\n\n\n'.length;
-  return `${root.summarize(room)}\n\n${footer}`;
+/** What follows the summary: the handle, and what can be done with it. */
+export function footerText(handle: string | undefined): string {
+  if (!handle) return 'The server could not store this result, so no more of it can be read.';
+  return `Held at ${resultUri(handle)}. Call ${READ_TOOL} with that handle to filter, sort, search or page it, or for counts, totals and other figures (groupBy, aggregate).`;
+}
+
+/** The summary shares its budget with the footer and a short message, so that most results fit in it whole. */
+export function summaryRoom(detailsLength: number): number {
+  const footer = footerText('0'.repeat(32));
+  return SUMMARY_BUDGET - footer.length - Math.min(detailsLength, SUMMARY_BUDGET / 5) - '\n\n\n\n'.length;
 }

@@ -1,80 +1,94 @@
 import type { Fields } from '../base/intake.ts';
-import type { Json } from '../base/json.ts';
-import { count, rowLine, withSeparators } from '../base/text.ts';
-import { ContentPart } from '../content/parts.ts';
-import type { Grid } from '../data/grid.ts';
-import { readColumn, readCount, readList, readQuery } from '../data/query.ts';
-import { selectRows } from '../data/select.ts';
+import { clip, count, rowLine, withSeparators } from '../base/text.ts';
+import { readCount, readText, unknownKey } from '../data/arguments.ts';
+import type { Query } from '../data/query.ts';
+import { readQuery } from '../data/read-query.ts';
+import type { Answer, TableSource } from '../data/table-source.ts';
 import { READ_BUDGET } from '../protocol/budgets.ts';
-import { builtInKinds } from '../rich-content/built-in-kinds.ts';
-import type { StoredResult } from '../store/store.ts';
+import type { OpenResult } from '../store/open-result.ts';
+import { partPath, partWithRows } from './asked-part.ts';
 import { textMatches, textPage } from './read-text.ts';
 
 const DEFAULT_ROWS = 20;
 const MAX_ROWS = 100;
 const MAX_COLUMNS = 50;
+const NOTES_LENGTH = 1_000;
 
 /** A page of a held result as text for the model, within about 8,000 characters. The request is untrusted. */
-export function readResult(result: StoredResult, request: Fields): string {
-  const part = request.part ?? '';
-  if (typeof part !== 'string' && typeof part !== 'number') throw new TypeError('part must be text, such as "1.0".');
-  const offset = readCount('offset', request.offset, 0);
-  if (part === 'context' || result.textOnly) return readDetails(result, request, offset);
-  const asked = new ContentPart(builtInKinds, result.content).at(String(part));
-  const asksRows = ['sort', 'search', 'filters', 'columns'].some((key) => request[key] != null);
-  if (asked.content.kind === 'dashboard' && asksRows) return readRows(onlyTable(asked).grid(), request, offset);
-  const hint =
-    asked.content.kind === 'dashboard' ? `\nTo read one, pass part "${part === '' ? '' : `${part}.`}N".` : '';
-  return readRows(asked.grid(), request, offset) + hint;
+export async function readResult(
+  { heading, root }: OpenResult,
+  request: Fields,
+  signal?: AbortSignal,
+): Promise<string> {
+  if (partPath(request) === 'context' || heading.textOnly) return readDetails(heading.details, request);
+  const named = root.at(partPath(request));
+  // With no question, a dashboard lists its parts.
+  const part = unknownKey(request, ['part', 'offset', 'limit']) ? partWithRows(named) : named;
+  const hint = part.content.kind === 'dashboard' ? `\nTo read one, pass part "${part.path && `${part.path}.`}N".` : '';
+  return (await readRows(await part.table(), request, signal)) + hint;
 }
 
-/** A query of a dashboard can only mean its table, if it has just one. */
-function onlyTable(dashboard: ContentPart): ContentPart {
-  const parts = dashboard.children();
-  const [table, ...others] = parts.filter(({ content }) => content.kind === 'table');
-  if (table && others.length === 0) return table;
-  const listed = parts.slice(0, 30).map(({ content }, index) => `${index} (${content.kind})`);
-  throw new RangeError(`This is a dashboard, so say which part to read: ${listed.join(', ')}.`);
-}
-
-function readRows({ headers, rows }: Grid, request: Fields, offset: number): string {
-  const named = request.columns == null ? [] : readList('columns', request.columns, MAX_COLUMNS);
-  const columns =
-    named.length > 0 ? named.map((name) => readColumn(name, headers)) : [...headers.slice(0, MAX_COLUMNS).keys()];
-  const { total, slice } = selectRows(rows, readQuery(request, headers));
-  const picked = slice(offset, Math.min(MAX_ROWS, readCount('limit', request.limit, DEFAULT_ROWS)));
-  const pick = (row: readonly Json[]): Json[] => columns.map((column) => row[column] ?? null);
-
-  // Fewer rows leave more room for each cell, so that a long one can be read by asking for it alone.
-  const cellRoom = Math.max(100, Math.floor((READ_BUDGET - 1_000) / (columns.length * picked.length || 1)));
-  let body = rowLine(pick(headers), 50);
-  let shown = 0;
-  for (const index of picked) {
-    const line = rowLine(pick(rows[index] as Json[]), cellRoom);
-    if (shown > 0 && body.length + line.length > READ_BUDGET - 300) break;
-    body += `\n${line}`;
-    shown++;
+async function readRows(source: TableSource, request: Fields, signal: AbortSignal | undefined): Promise<string> {
+  // Groups are few and short, and an answer that stopped at 20 of 24 hours would need a second call.
+  const asked = readQuery(request, source.columns, request.groupBy ? MAX_ROWS : DEFAULT_ROWS, ['handle', 'part']);
+  if (asked.columns && asked.columns.length > MAX_COLUMNS) {
+    throw new RangeError(`columns may have at most ${MAX_COLUMNS} items.`);
   }
-  const among =
-    total === rows.length
-      ? withSeparators(total)
-      : `${withSeparators(total)} that match, among ${withSeparators(rows.length)}`;
+  const unnamed = asked.columns || asked.grouping ? 0 : Math.max(0, source.columns.length - MAX_COLUMNS);
+  const columns = unnamed > 0 ? [...Array(MAX_COLUMNS).keys()] : asked.columns;
+  const query = { ...asked, columns, limit: Math.min(MAX_ROWS, asked.limit) };
+  const answer = await source.query(query, { signal });
+
+  const notes = clip(answer.notes.join(' '), NOTES_LENGTH);
+  const [header, ...lines] = linesWithin(answer, READ_BUDGET - 300 - notes.length);
+  const end = query.offset + lines.length;
+  const among = extentText(query, answer, await source.count({ signal }));
+  const first =
+    lines.length > 0
+      ? `Rows ${withSeparators(query.offset + 1)} to ${withSeparators(end)} of ${among}.`
+      : `No rows here, of ${among}.`;
   return [
-    shown > 0
-      ? `Rows ${withSeparators(offset + 1)} to ${withSeparators(offset + shown)} of ${among}.`
-      : `No rows here, of ${among}.`,
-    body,
-    named.length === 0 &&
-      headers.length > MAX_COLUMNS &&
-      `${count(headers.length - MAX_COLUMNS, 'more column')}: name them in columns.`,
-    offset + shown < total && `For more, pass offset ${offset + shown}.`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+    notes ? `${first} ${notes}` : first,
+    header,
+    ...lines,
+    ...(unnamed > 0 ? [`${count(unnamed, 'more column')}: name them in columns.`] : []),
+    ...(end < answer.total ? [`For more, pass offset ${end}.`] : []),
+  ].join('\n');
 }
 
-function readDetails({ details }: StoredResult, request: Fields, offset: number): string {
+/** The header, and as many rows as fit in `room` characters. */
+function linesWithin({ columns, rows }: Answer, room: number): string[] {
+  const lines = [
+    rowLine(
+      columns.map(({ name }) => name),
+      Math.max(50, Math.floor(1_000 / columns.length)),
+    ),
+  ];
+  // Fewer rows leave more room for each cell, so that a long one can be read by asking for it alone.
+  const cellRoom = Math.max(100, Math.floor((room - 700) / (columns.length * rows.length || 1)));
+  let left = room - (lines[0]?.length ?? 0);
+  for (const { shown } of rows) {
+    const line = rowLine(shown, cellRoom);
+    left -= line.length + 1;
+    if (left < 0 && lines.length > 1) break;
+    lines.push(line);
+  }
+  return lines;
+}
+
+/** Such as `40 that match, among 900` or `12 groups, from 900 rows`. */
+function extentText({ grouping }: Query, { total, matched }: Answer, all: number): string {
+  const among = matched === all ? '' : ` that ${matched === 1 ? 'matches' : 'match'}, among ${withSeparators(all)}`;
+  if (!grouping) return withSeparators(total) + among;
+  const groups = grouping.keys.length > 0 ? count(total, 'group') : withSeparators(total);
+  return `${groups}${grouping.having.length > 0 ? ' left by having' : ''}, from ${count(matched, 'row')}${among}`;
+}
+
+function readDetails(details: string | undefined, request: Fields): string {
+  const unknown = unknownKey(request, ['part', 'search', 'offset', 'limit']);
+  if (unknown) throw new TypeError(`This is text, which takes search and offset, but not ${unknown}.`);
+  const offset = readCount('offset', request.offset, 0);
   if (details === undefined) return 'The whole context was in the result.';
-  const { search } = readQuery({ search: request.search }, []);
+  const search = readText('search', request.search ?? '');
   return search ? textMatches(details, search, offset) : textPage(details, offset);
 }

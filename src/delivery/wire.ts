@@ -2,26 +2,23 @@ import type { CallToolResult, ContentBlock, ServerContext } from '@modelcontextp
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import type { JsonObject } from '../base/json.ts';
 import { jsonLength } from '../base/json-length.ts';
+import { ownCopy } from '../base/own-copy.ts';
 import { messageOf, wellFormed } from '../base/text.ts';
-import type { Parsed } from '../content/parse.ts';
-import { ContentPart } from '../content/parts.ts';
+import { type Parsed, parseContent } from '../content/parse.ts';
 import { buildImage } from '../kinds/image/server/build.ts';
 import type { ImagePayload } from '../kinds/image/types.ts';
 import { REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
 import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
 import { builtInKinds } from '../rich-content/built-in-kinds.ts';
-import type { RichDict } from '../rich-content/dict.ts';
 import type { Skill } from '../skills/read-skill.ts';
 import type { HeldResults } from '../store/held-results.ts';
 import { sceneOf } from './answer-view.ts';
 import { detailsOf } from './details.ts';
 import { type ChartRenderer, modelImages } from './model-images.ts';
-import { cutText, summaryText } from './model-text.ts';
+import { cutText, footerText, summaryRoom } from './model-text.ts';
 import { runTool } from './run-tool.ts';
 import { checkStructuredContent, structuredContentOf } from './structured.ts';
 
-/** The record and its place in the store, besides the content. */
-const RECORD_BYTES = 512;
 const STORE_FAILED = 'The server could not store this result, so only its first page is shown.';
 
 /** One call of an author's tool. */
@@ -71,9 +68,9 @@ async function plainText(skill: Skill, { held, ctx }: Delivery): Promise<string>
   const { shown, whole } = detailsOf(skill);
   if (whole === undefined)
     return shown || (skill.success ? 'The tool succeeded.' : 'The tool failed and gave no reason.');
-  const content = { kind: 'markdown', text: asMarkdown(cutText(shown, whole)) } as const;
-  const bytes = RECORD_BYTES + 2 * (whole.length + content.text.length);
-  return cutText(shown, whole, { handle: await held.hold({ bytes, details: whole, textOnly: true, content }, ctx) });
+  const start = parseContent(builtInKinds, { kind: 'markdown', text: asMarkdown(cutText(shown, whole)) });
+  const handle = await held.hold(await held.make({ details: ownCopy(whole), textOnly: true }, start, ctx));
+  return cutText(shown, whole, { handle });
 }
 
 /** Markdown that draws as this text, with its lines and indents. */
@@ -88,23 +85,24 @@ async function richResult(skill: Skill, rich: Parsed, outcome: Outcome, delivery
   const { shown, whole } = detailsOf(skill);
   const error = skill.success && outcome.isError ? skill.omissions[0]?.note : skill.error;
   const draft = {
-    bytes: RECORD_BYTES + rich.bytes + 2 * (whole ?? shown).length,
-    ...(skill.message && { message: skill.message }),
-    ...(error && { error }),
-    ...(whole !== undefined && { details: whole }),
-    content: rich.content as RichDict,
+    ...(skill.message && { message: ownCopy(skill.message) }),
+    ...(error && { error: ownCopy(error) }),
+    ...(whole !== undefined && { details: ownCopy(whole) }),
   };
-  const root = new ContentPart(builtInKinds, rich.content);
-  const handle = await delivery.held.hold(draft, delivery.ctx);
+  const result = await delivery.held.make(draft, rich, delivery.ctx);
+  const { root } = result;
+  // The summary comes first, so that the store knows what the typed columns take.
+  const summary = await root.summarize(summaryRoom(shown.length));
+  const handle = await delivery.held.hold(result);
   const details = whole === undefined ? shown : cutText(shown, whole, { handle });
-  const text = [details, summaryText(root, handle, details.length)].filter(Boolean).join('\n\n');
+  const text = [details, summary, footerText(handle)].filter(Boolean).join('\n\n');
   const drawChart = (spec: JsonObject): Promise<ImagePayload | undefined> => chartImage(spec, delivery);
   const images = await modelImages(root, { drawsViews: delivery.drawsViews, handle, drawChart });
   const content: ContentBlock[] = [{ type: 'text', text: wellFormed(text) }, ...images];
 
   const budgeted = content.map((block) => (block.type === 'image' ? { ...block, data: '' } : block));
   const room = Math.min(VIEW_BUDGET, REPLY_BUDGET - jsonLength({ content: budgeted, ...outcome }, Infinity));
-  const scene = sceneOf(draft, handle ? { handle } : { notice: STORE_FAILED }, room);
+  const scene = await sceneOf(result, handle ? { handle } : { notice: STORE_FAILED }, room);
   return { content, ...outcome, _meta: { [SCENE_META_KEY]: scene } };
 }
 

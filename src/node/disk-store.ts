@@ -5,7 +5,7 @@ import { MIB } from '../base/limits.ts';
 import { positiveInteger } from '../base/positive-integer.ts';
 import { withSeparators } from '../base/text.ts';
 import { isHandle } from '../protocol/view-protocol.ts';
-import type { ResultStore, StoredResult } from '../store/store.ts';
+import { presenceChecks, type ResultStore, type StoredResult } from '../store/store.ts';
 
 export interface DiskStoreOptions {
   /** The results nearest to expiry go when the files pass this. Default 1 GiB. */
@@ -37,7 +37,7 @@ export function diskStore(folder: string, { maxBytes = 1024 * MIB }: DiskStoreOp
   };
   const prune = pruner(root, maxBytes);
 
-  return {
+  const store: ResultStore = {
     async put(handle, result) {
       const path = pathOf(handle);
       const bytes = Buffer.from(JSON.stringify(result));
@@ -59,6 +59,8 @@ export function diskStore(folder: string, { maxBytes = 1024 * MIB }: DiskStoreOp
       return result && result.expiresAt <= Date.now() ? undefined : result;
     },
   };
+  presenceChecks.set(store, async (handle) => (await measure(pathOf(handle))) !== undefined);
+  return store;
 }
 
 /** The file's modified time is set to the expiry, so that pruning reads no file. */

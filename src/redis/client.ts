@@ -27,6 +27,11 @@ export function setExpiring(client: RedisClient, key: string, ms: number, value:
   return ((pSetEx ?? psetex) as Expiring).call(client, key, ms, value);
 }
 
+export async function hasKey(client: RedisClient, key: string): Promise<boolean> {
+  const { exists = client.get } = client as { exists?: RedisClient['get'] };
+  return Boolean(await exists.call(client, key));
+}
+
 /** Listens on a connection of its own. Both libraries subscribe again after they reconnect. */
 export function listen(
   client: RedisClient,

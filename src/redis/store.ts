@@ -1,7 +1,7 @@
 import { positiveInteger } from '../base/positive-integer.ts';
 import { inTime } from '../store/in-time.ts';
-import type { ResultStore } from '../store/store.ts';
-import { checkClient, type RedisClient, setExpiring } from './client.ts';
+import { presenceChecks, type ResultStore } from '../store/store.ts';
+import { checkClient, hasKey, type RedisClient, setExpiring } from './client.ts';
 
 export interface RedisStoreOptions {
   /** Goes before each handle in its key. Default `vitrine:result:`. */
@@ -17,7 +17,7 @@ export function redisStore(
 ): ResultStore {
   checkClient(client);
   positiveInteger('timeoutMs', timeoutMs);
-  return {
+  const store: ResultStore = {
     async put(handle, result) {
       const ms = Math.max(1, result.expiresAt - Date.now());
       await inTime(setExpiring(client, prefix + handle, ms, JSON.stringify(result)), timeoutMs);
@@ -27,4 +27,6 @@ export function redisStore(
       return json === null ? undefined : JSON.parse(String(json));
     },
   };
+  presenceChecks.set(store, (handle) => inTime(hasKey(client, prefix + handle), timeoutMs));
+  return store;
 }

@@ -26,8 +26,8 @@ for (const kind of Object.values(RichContentKind)) {
       const dict = rich.toDict();
       expect(dict.kind).toBe(kind);
       expect(RichContent.fromDict(JSON.parse(JSON.stringify(dict))).toDict()).toEqual(dict);
-      for (const words of says) expect(summarize(rich, 1800)).toContain(words);
-      for (const room of [0, 30, 200]) expect(summarize(rich, room).length).toBeLessThanOrEqual(room);
+      for (const words of says) expect(await summarize(rich, 1800)).toContain(words);
+      for (const room of [0, 30, 200]) expect((await summarize(rich, room)).length).toBeLessThanOrEqual(room);
     });
 
     test.each(examples)(

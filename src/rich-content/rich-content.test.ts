@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { rootOf } from '../../test/support/content.ts';
+import { gridOf, rootOf } from '../../test/support/content.ts';
 import { RichContent, RichContentKind } from './rich-content.ts';
 
 const spec = { mark: 'bar', data: { values: [{ a: 1 }] } };
@@ -86,7 +86,7 @@ test.each([
   expect(make).toThrow(message);
 });
 
-test('fromDict either refuses with its own error or gives content that can be summarised, read and viewed', () => {
+test('fromDict either refuses with its own error or gives content that can be summarised, read and viewed', async () => {
   const leaf = fc.oneof(
     fc.jsonValue({ maxDepth: 2 }),
     fc.constantFrom('AQID', 'image/png', '#fff', 'bar', spec, schema),
@@ -117,8 +117,8 @@ test('fromDict either refuses with its own error or gives content that can be su
     }),
   }));
   let accepted = 0;
-  fc.assert(
-    fc.property(dict, (given) => {
+  await fc.assert(
+    fc.asyncProperty(dict, async (given) => {
       let parsed: object;
       try {
         parsed = RichContent.fromDict(given).toDict();
@@ -129,9 +129,9 @@ test('fromDict either refuses with its own error or gives content that can be su
       accepted++;
       expect(RichContent.fromDict(parsed).toDict()).toEqual(parsed);
       const root = rootOf(RichContent.fromDict(parsed));
-      expect(root.summarize(300).length).toBeLessThanOrEqual(300);
-      expect(root.view(5000).kind).toBe(parsed.kind);
-      const { headers, rows } = root.grid();
+      expect((await root.summarize(300)).length).toBeLessThanOrEqual(300);
+      expect((await root.view(5000)).kind).toBe(parsed.kind);
+      const { headers, rows } = await gridOf(RichContent.fromDict(parsed));
       expect(rows.every((row) => row.length === headers.length)).toBe(true);
     }),
     { seed: 1, numRuns: 1500 },

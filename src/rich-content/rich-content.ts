@@ -1,9 +1,10 @@
+import { unpack } from '../base/packed.ts';
 import { type Parsed, parseContent, parsedContents, withControls } from '../content/parse.ts';
 import { buildForm, type FormOptions } from '../kinds/form/server/build.ts';
 import { buildImage, type ImageOptions, readImageFile } from '../kinds/image/server/build.ts';
 import type { MetricInput } from '../kinds/metrics/types.ts';
 import type { SwatchInput } from '../kinds/swatches/types.ts';
-import { buildTable } from '../kinds/table/server/build.ts';
+import { buildTable, buildTableFrom, type TableOptions } from '../kinds/table/server/build.ts';
 import type { TreeNodeInput } from '../kinds/tree/types.ts';
 import type { Action, ToolCall } from '../protocol/part.ts';
 import { builtInKinds } from './built-in-kinds.ts';
@@ -64,12 +65,20 @@ export class RichContent<Kind extends RichContentKind = RichContentKind> {
   static table(
     headers: readonly string[],
     rows: readonly (readonly unknown[])[],
-    options?: TitleOptions,
+    options?: TableOptions,
   ): RichContent<'table'>;
-  /** A table from objects, with a column for each key in order of first use. */
-  static table(records: readonly object[], options?: TitleOptions): RichContent<'table'>;
+  /** A table from objects, with a column for each key in order of first use. Keys such as 2023 come last. */
+  static table(records: readonly object[], options?: TableOptions): RichContent<'table'>;
   static table(...input: unknown[]): RichContent<'table'> {
     return RichContent.#of('table', buildTable(input));
+  }
+
+  /** A table from a cursor, a stream or any other iterable of objects, which are packed as they come. */
+  static async tableFrom(
+    records: Iterable<object> | AsyncIterable<object>,
+    options?: TableOptions,
+  ): Promise<RichContent<'table'>> {
+    return RichContent.#of('table', await buildTableFrom(records, options));
   }
 
   static image(bytes: Uint8Array | ArrayBuffer, mime = 'image/png', options?: ImageOptions): RichContent<'image'> {
@@ -135,7 +144,7 @@ export class RichContent<Kind extends RichContentKind = RichContentKind> {
 
   /** A fresh JSON-safe copy: `{ kind, ...payload }`. */
   toDict(): RichDict<Kind> {
-    return parseContent(builtInKinds, this.#parsed.content).content as unknown as RichDict<Kind>;
+    return unpack(this.#parsed.content) as unknown as RichDict<Kind>;
   }
 
   toJSON(): RichDict<Kind> {

@@ -30,7 +30,7 @@ export class Core {
   readonly resources: ResourceService;
   readonly tools: Map<string, Tool> = new Map();
   readonly report: (error: unknown, uri?: string) => void;
-  readonly #held: HeldResults;
+  readonly held: HeldResults;
   readonly #renderChart: ChartRenderer | undefined;
   #heldTools: Tool[] | undefined;
 
@@ -43,7 +43,7 @@ export class Core {
     this.changes = new Changes(options.bus ?? new InMemoryServerEventBus(this.report), this.report);
     const catalog = new Catalog(() => this.changes.listChanged());
     this.resources = new ResourceService(catalog, options, { mask: options.maskErrors === true, report: this.report });
-    this.#held = new HeldResults(options, this.report);
+    this.held = new HeldResults(options, this.report);
     this.#renderChart = options.renderChart;
     if (options.resourceTools) this.#add(resourceTools(this.resources));
   }
@@ -51,7 +51,7 @@ export class Core {
   addTool(name: string, config: Tool['config'], handler: (...args: never[]) => unknown): Registration {
     if (typeof handler !== 'function') throw new TypeError(`The tool ${name} needs a config and then a callback.`);
     const tool = richTool(name, config, handler, {
-      held: this.#held,
+      held: this.held,
       renderChart: this.#renderChart,
       report: this.report,
     });
@@ -59,7 +59,7 @@ export class Core {
     // A server with resources alone shows nothing of the viewer.
     if (!this.#heldTools) {
       addPage(this.resources.catalog);
-      this.#heldTools = addHeldAccess(this.resources.catalog, this.#held);
+      this.#heldTools = addHeldAccess(this.resources.catalog, this.held);
     }
     // Added again each time, so that the author's tools are listed first.
     for (const each of this.#heldTools) if (this.tools.get(each.name) === each) this.tools.delete(each.name);

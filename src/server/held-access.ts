@@ -1,11 +1,9 @@
 // The ways to a held result: a tool for the view, a tool for the model, and resources for both.
 
 import { messageOf } from '../base/text.ts';
-import { ContentPart } from '../content/parts.ts';
-import { FILTER_OPERATORS } from '../data/query.ts';
 import { READ_TOOL } from '../delivery/model-text.ts';
 import { readResult } from '../delivery/read-result.ts';
-import { ViewService } from '../delivery/view-service.ts';
+import { replyToView } from '../delivery/view-service.ts';
 import { mimeOf } from '../kinds/image/server/format.ts';
 import { findHandle, VIEW_TOOL } from '../protocol/view-protocol.ts';
 import { PRIVATE } from '../resources/cache.ts';
@@ -13,43 +11,12 @@ import type { Catalog } from '../resources/catalog.ts';
 import { type Content, raw, text } from '../resources/contents.ts';
 import type { TemplateReadRequest } from '../resources/definition.ts';
 import { NotFoundError } from '../resources/errors.ts';
-import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { RichDict } from '../rich-content/dict.ts';
 import { type HeldResults, ResultGoneError } from '../store/held-results.ts';
 import { InvalidVarsError } from '../template/invalid-vars-error.ts';
 import { CompiledTemplate } from '../template/uri-template.ts';
+import { READ_ARGUMENTS, READ_DESCRIPTION } from './read-arguments.ts';
 import { describedBy, READ_ONLY, type Tool, textResult } from './tool.ts';
-
-const column = { type: 'string', description: 'A column name' };
-
-const READ_ARGUMENTS = describedBy(
-  {
-    handle: { type: 'string', description: "The result's handle or its vitrine://results/ URI" },
-    part: {
-      type: 'string',
-      description: 'A part of a dashboard, such as "1" or "1.0", or "context" for text that was cut',
-    },
-    offset: { type: 'integer', minimum: 0, description: 'Rows to skip, or characters of text' },
-    limit: { type: 'integer', minimum: 1, description: 'Rows to give: 20 by default, at most 100' },
-    columns: { type: 'array', items: column, description: 'Only these columns' },
-    sort: { type: 'object', properties: { column, descending: { type: 'boolean' } }, required: ['column'] },
-    search: { type: 'string', description: 'Only rows with this text in some cell' },
-    filters: {
-      type: 'array',
-      description: 'Only rows that pass all of these',
-      items: {
-        type: 'object',
-        properties: {
-          column,
-          op: { type: 'string', enum: [...FILTER_OPERATORS] },
-          value: { anyOf: [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }] },
-        },
-        required: ['column', 'op'],
-      },
-    },
-  },
-  ['handle'],
-);
 
 const VIEW_ARGUMENTS = describedBy(
   {
@@ -64,7 +31,6 @@ const VIEW_ARGUMENTS = describedBy(
 
 /** Adds the resources to the catalog, and returns the tools. */
 export function addHeldAccess(catalog: Catalog, held: HeldResults): Tool[] {
-  const views = new ViewService(held);
   const shared = { description: { name: 'held-result' }, unlisted: true, cache: PRIVATE };
   catalog.addTemplate({
     ...shared,
@@ -78,7 +44,7 @@ export function addHeldAccess(catalog: Catalog, held: HeldResults): Tool[] {
     // Errors go as text, because hosts replace a read's error with one of their own.
     async read({ vars, ctx }) {
       try {
-        return text(await views.reply({ ...JSON.parse(vars.get('request')), handle: vars.get('handle') }, ctx));
+        return text(await replyToView(held, { ...JSON.parse(vars.get('request')), handle: vars.get('handle') }, ctx));
       } catch (error) {
         return text(messageOf(error));
       }
@@ -90,16 +56,16 @@ export function addHeldAccess(catalog: Catalog, held: HeldResults): Tool[] {
       name: READ_TOOL,
       config: {
         title: 'Read a result',
-        description:
-          'Reads a few rows of a table, chart, tree or other result that a tool of this server held under a handle. ' +
-          'Sort and filter to answer a question, such as the ten largest, without reading everything.',
+        description: READ_DESCRIPTION,
         inputSchema: READ_ARGUMENTS,
         annotations: READ_ONLY,
       },
       async call(args, ctx) {
         const { handle, ...request } = args as Record<string, unknown>;
         if (typeof handle !== 'string') throw new TypeError("handle is missing. It is in the result's last line.");
-        return textResult(readResult(await held.open(findHandle(handle) ?? handle, ctx), request));
+        return textResult(
+          await readResult(await held.open(findHandle(handle) ?? handle, ctx), request, ctx.mcpReq.signal),
+        );
       },
     },
     {
@@ -111,7 +77,7 @@ export function addHeldAccess(catalog: Catalog, held: HeldResults): Tool[] {
         annotations: READ_ONLY,
         _meta: { ui: { visibility: ['app'] } },
       },
-      call: async (args, ctx) => textResult(await views.reply(args, ctx)),
+      call: async (args, ctx) => textResult(await replyToView(held, args, ctx)),
     },
   ];
 }
@@ -124,10 +90,11 @@ async function readAsResource(held: HeldResults, { uri, vars, ctx }: TemplateRea
   const [offset, limit] = ['offset', 'limit'].map((name) => (vars.has(name) ? vars.int(name) : undefined));
   const part = vars.get('part');
   try {
-    const dict =
-      part === 'context' ? undefined : (new ContentPart(builtInKinds, result.content).at(part).content as RichDict);
+    const dict = part === 'context' ? undefined : (result.root.at(part).content as RichDict);
     if (dict?.kind === 'image') return raw({ uri, mimeType: mimeOf(dict), blob: dict.data });
-    return text(readResult(result, { part, offset, limit: limit ?? 100, search: vars.lookup('search') }));
+    return text(
+      await readResult(result, { part, offset, limit: limit ?? 100, search: vars.lookup('search') }, ctx.mcpReq.signal),
+    );
   } catch (error) {
     throw new InvalidVarsError(messageOf(error));
   }

@@ -52,11 +52,13 @@ describe.each(ROUTES)('over %s', (route) => {
     const client = await connect(vitrine, { route });
     const result = await call(client, 'a');
     const handle = handleOf(result);
-    expect(textOf(result).split('\n').slice(0, 7)).toEqual([
+    expect(textOf(result).split('\n').slice(0, 9)).toEqual([
       'Objects',
       'Context: {"scene":"Main"}',
       '',
       'Table: 2 rows, 2 columns.',
+      '- Name: text',
+      '- Faces: number',
       'Name | Faces',
       'Floor | 1',
       'Teapot | 6320',

@@ -1,4 +1,6 @@
-import type { McpServer, ServerEventBus } from '@modelcontextprotocol/server';
+import type { McpServer, ServerContext, ServerEventBus } from '@modelcontextprotocol/server';
+import { type HeldResult, heldResult } from '../delivery/held-result.ts';
+import { findHandle } from '../protocol/view-protocol.ts';
 import { type ResourceBuilder, resourceBuilder, type TemplateBuilder, templateBuilder } from '../resources/builders.ts';
 import type { Read, Registration, TemplateReadRequest } from '../resources/definition.ts';
 import type { VarNames } from '../template/names.ts';
@@ -44,6 +46,15 @@ export class Vitrine {
     callback: ToolHandler<Input>,
   ): Registration {
     return this.#core.addTool(name, config, callback);
+  }
+
+  /**
+   * Opens a held result for one of your own tools, by its handle or URI. Rejects if it has expired, or belongs to
+   * another user than the one behind `ctx`.
+   */
+  async result(handle: string, ctx: ServerContext): Promise<HeldResult> {
+    if (typeof handle !== 'string' || !ctx?.mcpReq) throw new TypeError("result takes a handle, and the tool's ctx.");
+    return heldResult(await this.#core.held.open(findHandle(handle) ?? handle, ctx), ctx.mcpReq.signal);
   }
 
   /** Serves everything on `server`, beside what is registered on it directly. Call it before the server connects. */

@@ -1,10 +1,14 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
 import { positiveInteger } from '../base/positive-integer.ts';
+import type { Parsed } from '../content/parse.ts';
+import type { Zones } from '../data/column-info.ts';
 import { isHandle, RESULT_GONE } from '../protocol/view-protocol.ts';
-import { cachedStore } from './cached-store.ts';
 import { MemoryStore } from './memory-store.ts';
+import { type Heading, OpenResult } from './open-result.ts';
 import { ownerOf, type Principal, toHex } from './principal.ts';
-import type { ResultStore, StoredResult } from './store.ts';
+import { ResultKeeper } from './result-keeper.ts';
+import type { ResultStore } from './store.ts';
+import { zonesFor } from './time-zones.ts';
 
 export interface HeldResultOptions {
   /** Where rich results are held. Default: `memoryStore()`. */
@@ -13,10 +17,12 @@ export interface HeldResultOptions {
   resultTtlMs?: number;
   /** Who a handle belongs to. Default: `authInfo.extra.sub`, else the bearer token. */
   principal?: Principal;
+  /** The zone in which instants are shown, filtered and grouped, such as `Europe/Berlin`. Default: the process's. */
+  timeZone?: string;
 }
 
-/** A result before it is held. */
-export type Draft = Omit<StoredResult, 'format' | 'owner' | 'expiresAt'>;
+/** What a result says besides its content. */
+export type Draft = Omit<Heading, 'owner' | 'expiresAt'>;
 
 export class ResultGoneError extends Error {
   constructor() {
@@ -26,25 +32,32 @@ export class ResultGoneError extends Error {
 
 /** Hands out handles, and gives a result back only to its owner and only until it expires. */
 export class HeldResults {
-  readonly #store: ResultStore;
+  readonly #store: ResultKeeper;
+  readonly #zones: () => Zones;
   readonly #ttlMs: number;
   readonly #principal: Principal | undefined;
   readonly #report: (error: unknown) => void;
 
   constructor(options: HeldResultOptions, report: (error: unknown) => void) {
     const { store = new MemoryStore(), resultTtlMs = 24 * 60 * 60 * 1000 } = options;
-    this.#store = store instanceof MemoryStore ? store : cachedStore(store);
+    this.#zones = zonesFor(options.timeZone);
+    this.#store = new ResultKeeper(store, this.#zones);
     this.#ttlMs = positiveInteger('resultTtlMs', resultTtlMs);
     this.#principal = options.principal;
     this.#report = report;
   }
 
+  /** A result for the user behind `ctx`, which is not held yet. */
+  async make(draft: Draft, parsed: Parsed, ctx: ServerContext): Promise<OpenResult> {
+    const heading = { owner: await ownerOf(ctx, this.#principal), expiresAt: Date.now() + this.#ttlMs, ...draft };
+    return new OpenResult(heading, parsed.content, parsed, this.#zones());
+  }
+
   /** The new handle, or nothing if the store failed. */
-  async hold(draft: Draft, ctx: ServerContext): Promise<string | undefined> {
-    const owner = await ownerOf(ctx, this.#principal);
+  async hold(result: OpenResult): Promise<string | undefined> {
     const handle = toHex(crypto.getRandomValues(new Uint8Array(16)));
     try {
-      await this.#store.put(handle, { format: 1, owner, expiresAt: Date.now() + this.#ttlMs, ...draft });
+      await this.#store.put(handle, result);
       return handle;
     } catch (error) {
       this.#report(error);
@@ -52,14 +65,15 @@ export class HeldResults {
     }
   }
 
-  async open(handle: string, ctx: ServerContext): Promise<StoredResult> {
+  async open(handle: string, ctx: ServerContext): Promise<OpenResult> {
     const owner = await ownerOf(ctx, this.#principal);
     const result = isHandle(handle) ? await this.#get(handle) : undefined;
-    if (!result || result.owner !== owner || result.expiresAt <= Date.now()) throw new ResultGoneError();
+    if (!result || result.heading.owner !== owner || result.heading.expiresAt <= Date.now())
+      throw new ResultGoneError();
     return result;
   }
 
-  async #get(handle: string): Promise<StoredResult | null | undefined> {
+  async #get(handle: string): Promise<OpenResult | undefined> {
     try {
       return await this.#store.get(handle);
     } catch (error) {

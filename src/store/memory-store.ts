@@ -1,47 +1,58 @@
-import { LRUCache } from 'lru-cache';
-import { MIB } from '../base/limits.ts';
 import { positiveInteger } from '../base/positive-integer.ts';
 import { withSeparators } from '../base/text.ts';
+import { OpenResult } from './open-result.ts';
+import { defaultShelf, Shelf, type Shelved } from './shelf.ts';
 import type { ResultStore, StoredResult } from './store.ts';
 
 export interface MemoryStoreOptions {
-  /** The least recently used results go when the total passes this. Default 512 MiB. */
+  /**
+   * The least recently used results go when the total passes this. By default all of a process's results share a
+   * quarter of its heap, and at most 512 MiB.
+   */
   maxBytes?: number;
 }
 
-const SWEEP_INTERVAL_MS = 60_000;
+let stores = 0;
 
 export class MemoryStore implements ResultStore {
-  readonly #results: LRUCache<string, StoredResult>;
-  #sweptAt = Date.now();
+  readonly #ownShelf: Shelf | undefined;
+  /** Keeps this store's results apart from the others on a shared shelf. */
+  readonly #prefix = `${stores++}:`;
 
-  constructor({ maxBytes = 512 * MIB }: MemoryStoreOptions = {}) {
-    this.#results = new LRUCache({ maxSize: positiveInteger('maxBytes', maxBytes) });
+  constructor({ maxBytes }: MemoryStoreOptions = {}) {
+    this.#ownShelf = maxBytes === undefined ? undefined : new Shelf(positiveInteger('maxBytes', maxBytes));
   }
 
   async put(handle: string, result: StoredResult): Promise<void> {
-    const { maxSize } = this.#results;
-    if (result.bytes > maxSize) {
-      throw new RangeError(
-        `The result takes ${withSeparators(result.bytes)} bytes, and the store holds ${withSeparators(maxSize)}.`,
-      );
-    }
-    this.#sweep();
-    this.#results.set(handle, result, { size: result.bytes });
+    this.hold(handle, result);
   }
 
   async get(handle: string): Promise<StoredResult | undefined> {
-    this.#sweep();
-    const result = this.#results.get(handle);
-    return result && result.expiresAt > Date.now() ? result : undefined;
+    const result = this.find(handle);
+    return result instanceof OpenResult ? result.toStored() : result;
   }
 
-  /** Runs on use, not on a timer: some runtimes allow none between requests. */
-  #sweep(): void {
-    const now = Date.now();
-    if (now - this.#sweptAt < SWEEP_INTERVAL_MS) return;
-    this.#sweptAt = now;
-    for (const [handle, { expiresAt }] of [...this.#results]) if (expiresAt <= now) this.#results.delete(handle);
+  /** Throws for a result that is larger than the store. */
+  hold(handle: string, result: Shelved): void {
+    const { maxBytes } = this.#shelf;
+    if (result.bytes > maxBytes) {
+      const [takes, holds] = [Math.ceil(result.bytes), maxBytes].map(withSeparators);
+      throw new RangeError(`The result takes ${takes} bytes, and the store holds ${holds}.`);
+    }
+    this.cache(handle, result);
+  }
+
+  /** For a result that exists already, and so is kept whatever its size. */
+  cache(handle: string, result: Shelved): void {
+    this.#shelf.put(this.#prefix + handle, result);
+  }
+
+  find(handle: string): Shelved | undefined {
+    return this.#shelf.get(this.#prefix + handle);
+  }
+
+  get #shelf(): Shelf {
+    return this.#ownShelf ?? defaultShelf();
   }
 }
 

@@ -2,13 +2,17 @@ import type { RichDict } from '../rich-content/dict.ts';
 
 /** A rich result as it is held. It is JSON-safe and never changes. */
 export interface StoredResult {
-  /** The version of this shape. */
-  format: 1;
+  /** The version of this shape. Results are put in format 2, and format 1 has no time zones or column options. */
+  format: 1 | 2;
+  /** Its instants are shown, filtered and grouped in this zone. */
+  timeZone?: string;
+  /** The zone of the process that made it, if that was another. */
+  processTimeZone?: string;
   /** Who may read it; `null` for anyone who has the handle. */
   owner: string | null;
   /** Milliseconds since the epoch. A store may drop the result after this, or sooner for space. */
   expiresAt: number;
-  /** Its estimated size in memory. */
+  /** What this value takes in memory, by estimate. */
   bytes: number;
   message?: string;
   error?: string;
@@ -29,3 +33,9 @@ export interface ResultStore {
   /** Gives nothing for an unknown handle, and rejects only if the store itself fails. */
   get(handle: string): Promise<StoredResult | null | undefined>;
 }
+
+/**
+ * For our own stores, a cheap way to ask whether a result is still there. With it a result that was just put is served
+ * from memory, and its first question does not wait for the whole to be read back.
+ */
+export const presenceChecks: WeakMap<ResultStore, (handle: string) => Promise<boolean>> = new WeakMap();

@@ -1,7 +1,15 @@
 // Asks content directly, without a server.
 import { parsedContents } from '../../src/content/parse.ts';
-import { ContentPart } from '../../src/content/parts.ts';
-import { builtInKinds } from '../../src/rich-content/built-in-kinds.ts';
+import { OpenResult } from '../../src/store/open-result.ts';
 
-export const rootOf = (rich) => new ContentPart(builtInKinds, parsedContents.get(rich).content);
+export function rootOf(rich, zones = { timeZone: 'UTC' }) {
+  const parsed = parsedContents.get(rich);
+  return new OpenResult({ owner: null, expiresAt: Infinity }, parsed.content, parsed, zones).root;
+}
+
 export const summarize = (rich, room) => rootOf(rich).summarize(room);
+
+export async function gridOf(rich) {
+  const { columns, rows } = await (await rootOf(rich).table()).query({ offset: 0, limit: Infinity });
+  return { headers: columns.map(({ name }) => name), rows: rows.map(({ cells }) => cells) };
+}

@@ -2,7 +2,7 @@ import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
 import { many, openView } from '../../../test/support/browser.ts';
-import { rootOf, summarize } from '../../../test/support/content.ts';
+import { gridOf, summarize } from '../../../test/support/content.ts';
 import { SAMPLES } from '../example.ts';
 
 const values = many(11, (x) => ({ x, y: x * x, side: x % 2 ? 'odd' : 'even' }));
@@ -20,16 +20,16 @@ test.each([
   expect(() => RichContent.chart(spec)).toThrow(/has no network: inline the/);
 });
 
-test('a field named url is only data', () => {
+test('a field named url is only data', async () => {
   expect(
-    rootOf(RichContent.chart({ ...points, data: { values: [{ ...remote, data: remote }] } })).grid().headers,
+    (await gridOf(RichContent.chart({ ...points, data: { values: [{ ...remote, data: remote }] } }))).headers,
   ).toEqual(['url', 'data']);
 });
 
-test('the summary gives the extremes of what is plotted, not of the records', () => {
+test('the summary gives the extremes of what is plotted, not of the records', async () => {
   const summed = { ...points, mark: 'bar', encoding: { x: { field: 'side' }, y: { field: 'y', aggregate: 'sum' } } };
-  expect(summarize(RichContent.chart(summed), 2000)).toContain('sum of y, lowest 165 (odd), highest 220 (even)');
-  expect(summarize(RichContent.chart({ ...points, transform: [{ filter: 'datum.x' }] }), 2000)).toContain(
+  expect(await summarize(RichContent.chart(summed), 2000)).toContain('sum of y, lowest 165 (odd), highest 220 (even)');
+  expect(await summarize(RichContent.chart({ ...points, transform: [{ filter: 'datum.x' }] }), 2000)).toContain(
     'before their transforms',
   );
 });
@@ -142,8 +142,8 @@ test.each([
   ['\ufeffday,n\r\n2026-01-02,1\r\n,\r\n\r\n2026-01-13,NA\r\n', {}],
   ['day , n\n01/02/2026, 1\n01/13/2026,', {}],
   ['day;n\n02.01.2026;1\n13.01.2026;2', { type: 'dsv', delimiter: ';', parse: { day: "date:'%d.%m.%Y'" } }],
-])('CSV with one reading is taken: %j', (csv, format) => {
-  const { headers, rows } = rootOf(csvChart(csv, format)).grid();
+])('CSV with one reading is taken: %j', async (csv, format) => {
+  const { headers, rows } = await gridOf(csvChart(csv, format));
   expect([headers, rows.length]).toEqual([['day', 'n'], 2]);
 });
 

@@ -2,7 +2,6 @@
 
 import type { Json, JsonObject } from '../../base/json.ts';
 import { isObject, listOf, objectOf, own, stringOf } from '../../base/json.ts';
-import { memo } from '../../base/memo.ts';
 import { DELIMITED_TYPES, parseDelimited } from './delimited.ts';
 
 export interface Unit {
@@ -22,7 +21,7 @@ export function subviews(spec: JsonObject): JsonObject[] {
   return [...COMPOSITIONS.flatMap((key) => listOf(spec[key])), spec.spec].filter(isObject);
 }
 
-export const unitsOf: (root: JsonObject) => Unit[] = memo((root) => {
+export function unitsOf(root: JsonObject): Unit[] {
   const named = new Map<Json | undefined, JsonObject[]>();
   const sourceOf = (data: JsonObject): Pick<Unit, 'records' | 'delimited'> => {
     const values = data.values ?? own(objectOf(root.datasets), stringOf(data.name) ?? '');
@@ -44,7 +43,7 @@ export const unitsOf: (root: JsonObject) => Unit[] = memo((root) => {
     return mark ? [{ ...here, spec, mark }] : subviews(spec).flatMap((subview) => visit(subview, here));
   };
   return visit(root, { encoding: {}, records: [], transformed: false });
-});
+}
 
 function toRecords(values: Json | undefined, format: JsonObject): JsonObject[] {
   const type = DELIMITED_TYPES.find((each) => each === format.type);

@@ -30,7 +30,7 @@ export const examples: Example[] = [
           Done: frame % 3 > 0,
         })),
       ),
-    says: ['50,000 rows', 'Seconds: 0 to 89.9', 'First rows:\nframe1.exr | 3.7 | true'],
+    says: ['50,000 rows', 'Seconds: number, 0 to 89.9', 'First rows:\nframe1.exr | 3.7 | true'],
     shows: ['frame1.exr', '50,000 rows'],
   },
   {
@@ -40,7 +40,7 @@ export const examples: Example[] = [
         numbered(300).map((column) => `Week ${column}`),
         numbered(5).map((row) => numbered(300).map((column) => row * column)),
       ),
-    says: ['300 columns', 'Week 2: 2 to 10'],
+    says: ['300 columns', 'Week 2: number, 2 to 10'],
     shows: ['Week 1'],
   },
   {

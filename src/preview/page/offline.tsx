@@ -8,6 +8,7 @@ import { render, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { answerView } from '../../delivery/answer-view.ts';
 import { VIEW_TOOL, type ViewRequest } from '../../protocol/view-protocol.ts';
+import { OpenResult } from '../../store/open-result.ts';
 import type { Forward, Snapshot } from '../api.ts';
 import { embeddedData } from '../embed.ts';
 import { PROFILES, type Profile } from '../profiles.ts';
@@ -19,18 +20,14 @@ import './styles.css';
 const { tool, args, result, html, stored } = embeddedData<Snapshot>();
 const ending = { result };
 const theme = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
-/** Answers of several slices, so that each is made once. */
-const longAnswers = new Map<string, string[]>();
+const opened = stored && OpenResult.from(stored, () => ({ timeZone: 'UTC' }));
 
 const forward = (async (_method: string, { name, arguments: given }: CallToolRequestParams) => {
-  if (name !== VIEW_TOOL || !stored) {
+  if (name !== VIEW_TOOL || !opened) {
     return { isError: true, content: [{ type: 'text', text: 'This is a saved page, so it cannot reach the server.' }] };
   }
-  const { slice = 0, ...request } = given as unknown as ViewRequest;
-  const key = JSON.stringify(request);
-  const slices = longAnswers.get(key) ?? answerView(stored, request);
-  if (slices.length > 1) longAnswers.set(key, slices);
-  return { content: [{ type: 'text', text: slices[slice] }] };
+  const text = await answerView(await opened, given as unknown as ViewRequest);
+  return { content: [{ type: 'text', text }] };
 }) as unknown as Forward;
 
 function Saved(): VNode {

@@ -1,8 +1,7 @@
 import type { Intake } from '../../../base/intake.ts';
-import type { JsonObject } from '../../../base/json.ts';
 import { objectOf, own, stringOf } from '../../../base/json.ts';
 import { oneLine } from '../../../base/text.ts';
-import { fieldOf, unitsOf } from '../units.ts';
+import { fieldOf, type Unit } from '../units.ts';
 
 const CHECKED_CHANNELS = ['x', 'x2', 'y', 'y2', 'theta', 'latitude', 'longitude', 'color', 'size'];
 /** These aggregates take values of any type. */
@@ -13,8 +12,8 @@ const SERIAL_DATE = /^\d{5,}(\.\d+)?$/;
 const NUMERIC_DATE = /^(\d\d?)[./-](\d\d?)[./-]\d\d/;
 
 /** Vega leaves out what it cannot read in a CSV without a word, and reads every 01/02/2026 as January. */
-export function checkDelimited(root: JsonObject, intake: Intake): void {
-  for (const { encoding, records, transformed, delimited } of unitsOf(root)) {
+export function checkDelimited(units: Unit[], intake: Intake): void {
+  for (const { encoding, records, transformed, delimited } of units) {
     const [first] = records;
     if (!delimited || transformed || !first) continue;
     for (const channel of CHECKED_CHANNELS) {

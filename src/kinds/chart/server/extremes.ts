@@ -1,6 +1,6 @@
 import type { Json } from '../../../base/json.ts';
 import { numberText, oneLine } from '../../../base/text.ts';
-import { numberOf } from '../../../data/cells.ts';
+import { readNumber } from '../../../data/values/numbers.ts';
 
 /** Such as `lowest 3 (Mon), highest 12 (Fri)`. Nothing if no point has a number. */
 export function extremes<Point>(
@@ -19,4 +19,10 @@ export function extremes<Point>(
     return numberText(amounts[index] as number) + (label == null || label === '' ? '' : ` (${oneLine(label, 60)})`);
   };
   return lowest < 0 || highest < 0 ? undefined : `lowest ${say(lowest)}, highest ${say(highest)}`;
+}
+
+/** NaN for a cell that is no number. */
+export function numberOf(cell: Json | undefined): number {
+  if (typeof cell === 'number') return cell;
+  return (typeof cell === 'string' ? readNumber(cell)?.usual : undefined) ?? NaN;
 }

@@ -1,6 +1,7 @@
 import type { Kind } from '../../../content/kind.ts';
 import type { ChartPayload, ChartViewData } from '../types.ts';
 import { isChartJs } from '../types.ts';
+import { unitsOf } from '../units.ts';
 import { chartJsGrid, summarizeChartJs } from './chart-js-summary.ts';
 import { checkDelimited } from './check-delimited.ts';
 import { refuseNetwork } from './refuse-network.ts';
@@ -10,12 +11,14 @@ export const chart: Kind<ChartPayload, ChartViewData> = {
   parse: (fields, intake) => ({
     spec: intake.required(fields, 'spec', (value) => {
       const spec = intake.jsonObject(value);
-      refuseNetwork(spec, intake);
-      checkDelimited(spec, intake);
+      const units = unitsOf(spec);
+      refuseNetwork(spec, units, intake);
+      checkDelimited(units, intake);
       return spec;
     }),
   }),
-  summarize: ({ spec }, room) => (isChartJs(spec) ? summarizeChartJs : summarizeVegaLite)(spec, room),
+  summarize: ({ spec }, room, { zones }) =>
+    isChartJs(spec) ? summarizeChartJs(spec, room) : summarizeVegaLite(spec, room, zones),
   grid: ({ spec }) => (isChartJs(spec) ? chartJsGrid : vegaLiteGrid)(spec),
   view: ({ spec }) => ({ spec }),
 };

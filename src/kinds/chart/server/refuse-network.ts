@@ -2,10 +2,10 @@ import type { Intake } from '../../../base/intake.ts';
 import type { Json, JsonObject } from '../../../base/json.ts';
 import { listOf, objectOf, stringOf } from '../../../base/json.ts';
 import { oneLine } from '../../../base/text.ts';
-import { fieldOf, subviews, unitsOf } from '../units.ts';
+import { fieldOf, subviews, type Unit } from '../units.ts';
 
 /** The view has no network, and Vega would draw an empty chart without a word. */
-export function refuseNetwork(root: JsonObject, intake: Intake): void {
+export function refuseNetwork(root: JsonObject, units: Unit[], intake: Intake): void {
   const visit = (spec: JsonObject): void => {
     const lookups = listOf(spec.transform).map((transform) => objectOf(objectOf(transform).from).data);
     for (const data of [...[spec.data].flat(), ...lookups]) {
@@ -17,7 +17,7 @@ export function refuseNetwork(root: JsonObject, intake: Intake): void {
   };
   visit(root);
 
-  for (const { spec, encoding, records } of unitsOf(root).filter(({ mark }) => mark === 'image')) {
+  for (const { spec, encoding, records } of units.filter(({ mark }) => mark === 'image')) {
     const { field, value } = objectOf(encoding.url);
     const inData = typeof field === 'string' ? records.map((record) => fieldOf(record, field)) : [];
     const remote = [value, objectOf(spec.mark).url, ...inData].find(isRemote);

@@ -1,12 +1,13 @@
 import type { Json, JsonObject } from '../../../base/json.ts';
 import { objectOf, own, stringOf } from '../../../base/json.ts';
 import { count, heading, listWithin, oneLine } from '../../../base/text.ts';
-import { cellText, isEmpty, numberOf } from '../../../data/cells.ts';
+import type { Zones } from '../../../data/column-info.ts';
 import type { Grid } from '../../../data/grid.ts';
-import { Profile } from '../../../data/profile.ts';
+import { describeCells } from '../../../data/memory/describe-cells.ts';
+import { cellText, isBlank } from '../../../data/values/text.ts';
 import { titleOf } from '../types.ts';
 import { fieldOf, type Unit, unitsOf } from '../units.ts';
-import { extremes } from './extremes.ts';
+import { extremes, numberOf } from './extremes.ts';
 
 const MAX_GRID_COLUMNS = 100;
 const UNPLOTTED = ['tooltip', 'href', 'description', 'order', 'key', 'url'];
@@ -26,7 +27,7 @@ interface Channel extends JsonObject {
   field: string;
 }
 
-export function summarizeVegaLite(spec: JsonObject, room: number): string {
+export function summarizeVegaLite(spec: JsonObject, room: number, zones: Zones): string {
   const units = unitsOf(spec);
   const about = stringOf(spec.description);
   const first = `${heading('Chart', titleOf(spec))}${units.length > 1 ? ` with ${units.length} layers or panels` : ''}.${about ? ` ${oneLine(about, 200)}` : ''}`;
@@ -35,7 +36,7 @@ export function summarizeVegaLite(spec: JsonObject, room: number): string {
     const channels = channelsOf(unit);
     const marks = `${oneLine(unit.mark, 20)} marks from ${count(unit.records.length, 'record')}${unit.transformed ? ', described before their transforms' : ''}:`;
     return listWithin(marks, channels, share, (channel) => {
-      const facts = channelFacts(channel, channels, unit);
+      const facts = channelFacts(channel, channels, unit, zones);
       return `- ${oneLine(channel.name, 20)}: ${plotted(channel)}${facts ? `, ${facts}` : ''}`;
     });
   });
@@ -54,7 +55,12 @@ function plotted({ field, aggregate, timeUnit, bin }: Channel): string {
   return oneLine(steps.filter(Boolean).join(' of '), 80);
 }
 
-function channelFacts(channel: Channel, channels: Channel[], { records, transformed }: Unit): string | undefined {
+function channelFacts(
+  channel: Channel,
+  channels: Channel[],
+  { records, transformed }: Unit,
+  zones: Zones,
+): string | undefined {
   const cell = (record: JsonObject): Json | undefined => fieldOf(record, channel.field);
   const others = channels.filter((other) => other.field !== channel.field && !other.aggregate);
   const label = (record: JsonObject): string =>
@@ -74,24 +80,26 @@ function channelFacts(channel: Channel, channels: Channel[], { records, transfor
       aggregate(amounts.filter(Number.isFinite), amounts.length);
     return extremes([...groups], total, ([key]) => key);
   }
-  if (records.every((record) => isEmpty(cell(record)))) return undefined;
+  if (records.every((record) => isBlank(cellText(cell(record))))) return undefined;
   if (channel.type === 'quantitative' && !channel.aggregate) return extremes(records, cell, label);
-  const profile = new Profile();
-  for (const record of records) profile.add(cell(record));
-  return channel.aggregate ? `single values ${profile}` : String(profile);
+  const profile = describeCells(
+    records.map((record) => cell(record) ?? null),
+    zones,
+  );
+  return channel.aggregate ? `single values ${profile}` : profile;
 }
 
 /** The chart's own records. Where it has several sets, a first column tells them apart. */
 export function vegaLiteGrid(spec: JsonObject): Grid {
   const sets = [...new Set(unitsOf(spec).map(({ records }) => records))].filter((records) => records.length > 0);
   const keys = new Set<string>();
-  for (const record of sets.flat()) for (const key of Object.keys(record)) keys.add(key);
+  for (const records of sets) for (const record of records) for (const key in record) keys.add(key);
   const headers = [...keys].slice(0, MAX_GRID_COLUMNS);
   const lead = (set: number): Json[] => (sets.length > 1 ? [set] : []);
-  return {
-    headers: [...(sets.length > 1 ? ['data set'] : []), ...headers],
-    rows: sets.flatMap((records, set) =>
-      records.map((record) => [...lead(set), ...headers.map((key) => own(record, key) ?? null)]),
-    ),
-  };
+  function* rows(): Generator<Json[]> {
+    for (const [set, records] of sets.entries()) {
+      for (const record of records) yield [...lead(set), ...headers.map((key) => own(record, key) ?? null)];
+    }
+  }
+  return { headers: [...(sets.length > 1 ? ['data set'] : []), ...headers], rows: rows() };
 }

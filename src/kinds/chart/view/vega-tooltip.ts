@@ -3,7 +3,7 @@ import { Handler } from 'vega-tooltip';
 import type { Json } from '../../../base/json.ts';
 import { isObject } from '../../../base/json.ts';
 import { clip } from '../../../base/text.ts';
-import { cellText } from '../../../data/cells.ts';
+import { cellText } from '../../../data/values/text.ts';
 
 export function tooltipHandler(): TooltipHandler {
   const { call } = new Handler({ disableDefaultStyle: true, formatTooltip });

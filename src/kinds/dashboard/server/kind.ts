@@ -25,16 +25,23 @@ export const dashboard: Kind<DashboardPayload<AnyContent>, DashboardViewData> = 
     };
   },
 
-  summarize({ components, title }, room, summarizePart) {
+  *repack({ components: stored }, repackPart) {
+    const components: AnyContent[] = [];
+    for (const component of stored) components.push(yield* repackPart(component));
+    return { components };
+  },
+
+  async summarize({ components, title }, room, parent) {
     const first = `${heading('Dashboard', title)}: ${count(components.length, 'part')}.`;
-    let left = room - first.length;
-    return listWithin(first, components, room, (_, index) => {
-      const label = `Part ${index}: `;
-      const share = Math.max(LEAST_SUMMARY_ROOM, Math.floor(left / (components.length - index)));
-      const line = label + summarizePart(index, share - label.length - 1);
+    const lines: string[] = [];
+    for (let left = room - first.length; lines.length < components.length && left >= 0; ) {
+      const label = `Part ${lines.length}: `;
+      const share = Math.max(LEAST_SUMMARY_ROOM, Math.floor(left / (components.length - lines.length)));
+      const line = label + (await parent.summarizeChild(lines.length, share - label.length - 1));
       left -= line.length + 1;
-      return line;
-    });
+      lines.push(line);
+    }
+    return listWithin(first, components, room, (_, index) => lines[index] ?? '');
   },
 
   grid: ({ components }) => ({
@@ -42,9 +49,9 @@ export const dashboard: Kind<DashboardPayload<AnyContent>, DashboardViewData> = 
     rows: components.map((part, index) => [index, part.kind, ('title' in part && (part.title as string)) || null]),
   }),
 
-  view({ components, title, columns }, room, viewPart) {
+  async view({ components, title, columns }, room, parent) {
     const left = room - jsonLength({ title, columns, parts: [] }, room);
-    return { title, columns, parts: shareRoom(components.length, left, viewPart) };
+    return { title, columns, parts: await shareRoom(components.length, left, parent) };
   },
 
   parts: ({ components }) => components,

@@ -30,10 +30,10 @@ export const gallery: Kind<GalleryPayload, GalleryViewData> = {
     rows: images.map((image, index) => [index, image.alt ?? null, mimeOf(image)]),
   }),
 
-  view({ images, title }, room, viewPart) {
+  async view({ images, title }, room, parent) {
     const frame = { title, captions: images.map(({ alt }) => clip(alt ?? '', 500)) };
     const left = room - jsonLength({ ...frame, parts: [] }, room);
-    return { ...frame, parts: shareRoom(Math.min(images.length, SENT_AHEAD), left, viewPart) };
+    return { ...frame, parts: await shareRoom(Math.min(images.length, SENT_AHEAD), left, parent) };
   },
 
   parts: ({ images }) => images,

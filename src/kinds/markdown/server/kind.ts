@@ -9,6 +9,10 @@ export const markdown: Kind<MarkdownPayload, MarkdownViewData> = {
   parse: (fields, intake) => ({ text: intake.required(fields, 'text', intake.string) }),
   summarize: ({ text }, room) =>
     `Markdown${text.length + 10 > room ? `, the start of ${count(text.length, 'character')}` : ''}:\n${text.slice(0, room)}`,
-  grid: ({ text }) => ({ headers: ['text'], rows: Array.from(text.match(LINE_PIECES) ?? [], (line) => [line]) }),
+  grid: ({ text }) => ({ headers: ['text'], rows: linesOf(text), types: ['text'] }),
   view: ({ text }) => ({ text }),
 };
+
+function* linesOf(text: string): Generator<string[]> {
+  for (const [line] of text.matchAll(LINE_PIECES)) yield [line];
+}

@@ -34,7 +34,7 @@ export const swatches: Kind<SwatchesPayload, SwatchesViewData> = {
     rows: items.map(({ label, color, detail }) => [label, color ?? null, detail ?? null]),
   }),
 
-  view({ items, title }, room, viewPart) {
+  async view({ items, title }, room, parent) {
     let images = 0;
     const shown = items.map(({ label, color, image, detail }) => ({
       label: clip(label, 500),
@@ -43,7 +43,7 @@ export const swatches: Kind<SwatchesPayload, SwatchesViewData> = {
       image: image && images++,
     }));
     const left = room - jsonLength({ title, items: shown, parts: [] }, room);
-    return { title, items: shown, parts: shareRoom(Math.min(images, SENT_AHEAD), left, viewPart) };
+    return { title, items: shown, parts: await shareRoom(Math.min(images, SENT_AHEAD), left, parent) };
   },
 
   parts: ({ items }) => items.flatMap(({ image }) => image ?? []),

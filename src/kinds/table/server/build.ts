@@ -1,27 +1,83 @@
-import { type Fields, Intake, isRecord } from '../../../base/intake.ts';
+import { Intake, isRecord } from '../../../base/intake.ts';
 import { jsonForm } from '../../../base/json-form.ts';
-import { cellsOf, checkTableSize } from './parse.ts';
+import { MIB } from '../../../base/limits.ts';
+import { heapLimit } from '../../../base/memory.ts';
+import { Slices } from '../../../base/work.ts';
+import type { ColumnOption } from '../types.ts';
+import { nameOf, readColumnOptions } from './column-options.ts';
+import { ReadRows } from './parse.ts';
+import { RowsReader } from './rows-reader.ts';
+
+export interface TableOptions {
+  title?: string | undefined;
+  /** These columns come first, in this order, and the others follow. A `type` that is not given is worked out. */
+  columns?: readonly ColumnOption[] | undefined;
+}
+
+const ROWS_BETWEEN_CHECKS = 64;
 
 /** The unchecked payload for the arguments of `RichContent.table`. */
 export function buildTable([given, second, third]: unknown[]): object {
   const first = jsonForm(given);
   const hasRecords =
     Array.isArray(first) && (first.length === 0 ? !Array.isArray(second) : isRecord(jsonForm(first[0], 0)));
-  const title = ((hasRecords ? second : third) as { title?: unknown } | undefined)?.title;
-  return { ...(hasRecords ? fromRecords(first) : { headers: first, rows: second }), title };
+  const options = (hasRecords ? second : third) as TableOptions | undefined;
+  if (!hasRecords) return { headers: first, rows: second, title: options?.title, columns: options?.columns };
+  const intake = new Intake('table');
+  const reader = new RowsReader([], first.length, intake);
+  intake.at('rows', () => {
+    for (let index = 0; index < first.length; index++) reader.addRecord(first[index]);
+  });
+  return recordsPayload(reader, options, intake);
 }
 
-function fromRecords(given: unknown[]): object {
+/** The same for `RichContent.tableFrom`. No record is held on to, and a failure closes the iterator. */
+export async function buildTableFrom(
+  records: Iterable<object> | AsyncIterable<object>,
+  options?: TableOptions,
+): Promise<object> {
   const intake = new Intake('table');
-  const keys = new Set<string>();
-  const records: Fields[] = [];
-  for (const [index, item] of given.entries()) {
-    const record = jsonForm(item, index);
-    if (!isRecord(record)) return intake.at(index, () => intake.expected(`row ${index + 1} to be an object`, record));
-    for (const key of Object.keys(record)) keys.add(key);
-    checkTableSize(given.length, keys.size, intake);
-    records.push(record);
+  const isAsync = Symbol.asyncIterator in Object(records);
+  if (!isAsync && (typeof records !== 'object' || !(Symbol.iterator in Object(records)))) {
+    intake.expected('an iterable or an async iterable of records', records);
   }
-  const headers = [...keys];
-  return { headers, rows: records.map((record) => cellsOf(record, headers)) };
+  listedNames(options, intake);
+  const reader = new RowsReader([], Array.isArray(records) ? records.length : 0, intake);
+  const [slices, room] = [new Slices(), heapLimit() / 3];
+  let read = 0;
+  const addAndSeeIfDue = (record: object): boolean => {
+    intake.at('rows', () => reader.addRecord(record));
+    if (++read % ROWS_BETWEEN_CHECKS !== 0) return false;
+    // Unlike an array, a cursor can be larger than the heap.
+    if (reader.textBytes > room) intake.fail(`its text takes over ${Math.round(room / MIB)} MiB, a third of the heap`);
+    return slices.due();
+  };
+  if (isAsync) {
+    for await (const record of records) if (addAndSeeIfDue(record)) await slices.pause();
+  } else {
+    for (const record of records as Iterable<object>) if (addAndSeeIfDue(record)) await slices.pause();
+  }
+  return recordsPayload(reader, options, intake);
+}
+
+function recordsPayload(reader: RowsReader, options: TableOptions | undefined, intake: Intake): object {
+  const { headers } = reader;
+  const rest = { title: options?.title, columns: options?.columns };
+  // With no records, only the author's list can say what the columns are.
+  if (reader.length === 0) return { headers: [...new Set(listedNames(options, intake))], rows: [], ...rest };
+  // JavaScript lists keys such as 2023 first, wherever they were written. They nearly always follow a name.
+  const rank = (index: number): number => Number(/^(0|[1-9]\d{0,8})$/.test(headers[index] as string));
+  const order = [...headers.keys()].sort(
+    (one, other) => rank(one) - rank(other) || (rank(one) && Number(headers[one]) - Number(headers[other])),
+  );
+  return {
+    headers: order.map((index) => headers[index]),
+    rows: new ReadRows(reader.build(order), intake.size),
+    ...rest,
+  };
+}
+
+function listedNames(options: TableOptions | undefined, intake: Intake): string[] {
+  const { columns = [] } = intake.optional({ ...options }, 'columns', (value) => readColumnOptions(value, intake));
+  return columns.map(nameOf);
 }

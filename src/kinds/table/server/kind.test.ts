@@ -1,7 +1,6 @@
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
-import { summarize } from '../../../../test/support/content.ts';
-import { tablePage } from '../pages.ts';
+import { rootOf, summarize } from '../../../../test/support/content.ts';
 import { filtersFrom } from '../view/filter-text.ts';
 
 test('cells that JSON lacks each get their stated form', () => {
@@ -50,45 +49,39 @@ test.each([
   expect(() => RichContent.table(...input)).toThrow(message);
 });
 
-test('a large table is summarised as size, ranges and first rows', () => {
+test('a large table is summarised as size, ranges and first rows', async () => {
   const rows = Array.from({ length: 1000 }, (_, index) => [
     index - 1,
     index % 2 ? 'a|b' : null,
     `2026-01-${10 + (index % 9)}`,
     `x\n${index}`,
   ]);
-  expect(
-    summarize(RichContent.table(['n', 'tag', 'day', 'note'], rows), 2000)
-      .split('\n')
-      .slice(0, 8),
-  ).toEqual([
-    'Table: 1,000 rows, 4 columns.',
-    '- n: -1 to 998',
-    '- tag: a|b; 500 empty',
-    '- day: 2026-01-10 to 2026-01-18',
-    '- note: text',
-    'First rows:',
-    '-1 |  | 2026-01-10 | x\\n0',
-    '0 | a\\|b | 2026-01-11 | x\\n1',
-  ]);
+  expect((await summarize(RichContent.table(['n', 'tag', 'day', 'note'], rows), 2000)).split('\n').slice(0, 8)).toEqual(
+    [
+      'Table: 1,000 rows, 4 columns.',
+      '- n: number, -1 to 998',
+      '- tag: text, a|b; 500 empty',
+      '- day: date, 2026-01-10 to 2026-01-18',
+      '- note: text, 1,000 distinct values',
+      'First rows:',
+      '-1 |  | 2026-01-10 | x\\n0',
+      '0 | a\\|b | 2026-01-11 | x\\n1',
+    ],
+  );
 });
 
-test('in CSV, formulas stay text and numbers stay numbers', () => {
+test('in CSV, formulas stay text and numbers stay numbers', async () => {
   const cells = ['=1+1', '+1', '-1+1', '@a', ' =1', '\t1', -5, '-5.5', 'a,"b"\n', null];
-  expect(tablePage({ headers: ['=h'], rows: cells.map((cell) => [cell]) }, { csv: true }).text.split('\r\n')).toEqual([
-    "'=h",
-    "'=1+1",
-    "'+1",
-    "'-1+1",
-    "'@a",
-    "' =1",
-    "'\t1",
-    '-5',
-    '-5.5',
-    '"a,""b""\n"',
-    '""',
-    '',
-  ]);
+  expect(
+    (
+      await rootOf(
+        RichContent.table(
+          ['=h'],
+          cells.map((cell) => [cell]),
+        ),
+      ).page({ csv: true })
+    ).text.split('\r\n'),
+  ).toEqual(["'=h", "'=1+1", "'+1", "'-1+1", "'@a", "' =1", "'\t1", '-5', '-5.5', '"a,""b""\n"', '""', '']);
 });
 
 test.each([

@@ -1,38 +1,59 @@
-import type { Json } from '../../../base/json.ts';
 import { count, heading, listWithin, oneLine, rowLine } from '../../../base/text.ts';
-import { Profile } from '../../../data/profile.ts';
-import type { TablePayload } from '../types.ts';
+import type { ColumnInfo } from '../../../data/column-info.ts';
+import { profileFacts, typeText } from '../../../data/profile-text.ts';
+import type { TableSource } from '../../../data/table-source.ts';
 
 const PROFILED_COLUMNS = 40;
+const ALWAYS_PROFILED = 5;
 const FIRST_ROWS = 5;
 
-/** The whole table if it fits, else its size, each column's range and its first rows. */
-export function summarizeTable({ headers, rows, title }: TablePayload, room: number): string {
-  const size = `${heading('Table', title)}: ${count(rows.length, 'row')}, ${count(headers.length, 'column')}.`;
-  const whole = wholeWithin(size, headers, rows, room);
+/** Each column's type, and the whole table if that fits. Else each column's range too, and the first rows. */
+export async function summarizeTable(title: string | undefined, source: TableSource, room: number): Promise<string> {
+  const { columns } = source;
+  const total = await source.count();
+  const size = `${heading('Table', title)}: ${count(total, 'row')}, ${count(columns.length, 'column')}.`;
+  const whole = await wholeWithin(size, source, total, room);
   if (whole) return whole;
 
-  const profiles = headers.slice(0, PROFILED_COLUMNS).map(() => new Profile());
-  for (const row of rows) {
-    for (let column = 0; column < profiles.length; column++) profiles[column]?.add(row[column]);
+  const described: string[] = [];
+  for (const [index, column] of columns.slice(0, PROFILED_COLUMNS).entries()) {
+    const facts = profileFacts(column, await source.profile(index)).join('; ');
+    described.push(typeLine(column) + (facts && `, ${facts}`));
   }
-  const describe = (header: string, column: number): string => {
-    const profile = String(profiles[column] ?? '');
-    return `- ${oneLine(header, 40)}${profile && `: ${profile}`}`;
-  };
-  let text = listWithin(size, headers, Math.max(Math.min(room, 300), Math.floor(room * 0.7)), describe);
-  for (const [index, row] of rows.slice(0, FIRST_ROWS).entries()) {
-    const line = `${index === 0 ? '\nFirst rows:' : ''}\n${oneLine(rowLine(row.slice(0, PROFILED_COLUMNS), 40), 300)}`;
+  const listRoom = Math.max(Math.min(room, 300), Math.floor(room * 0.8));
+  // A column's type matters more than the ranges of those before it.
+  let left = columns.reduce((rest, column) => rest - typeLine(column).length - 1, listRoom - size.length - 20);
+  let text = listWithin(size, columns, listRoom, (column, index) => {
+    const [plain, full = plain] = [typeLine(column), described[index]];
+    if (index >= ALWAYS_PROFILED && full.length - plain.length > left) return plain;
+    left -= full.length - plain.length;
+    return full;
+  });
+  const shown = [...columns.slice(0, PROFILED_COLUMNS).keys()];
+  const { rows } = await source.query({ columns: shown, offset: 0, limit: FIRST_ROWS });
+  for (const [index, row] of rows.entries()) {
+    const line = `${index === 0 ? '\nFirst rows:' : ''}\n${oneLine(rowLine(row.shown, 40), 300)}`;
     if (text.length + line.length > room) break;
     text += line;
   }
   return text;
 }
 
-function wholeWithin(first: string, headers: string[], rows: Json[][], room: number): string | undefined {
-  if ((rows.length + 1) * headers.length > room || rows.length > room) return undefined;
-  let text = first;
-  for (const row of [headers, ...rows]) {
+function typeLine(column: ColumnInfo): string {
+  return `- ${oneLine(column.name, 40)}: ${typeText(column)}`;
+}
+
+async function wholeWithin(
+  size: string,
+  source: TableSource,
+  total: number,
+  room: number,
+): Promise<string | undefined> {
+  const { columns } = source;
+  if ((total + 1) * columns.length > room || total > room) return undefined;
+  const { rows } = await source.query({ offset: 0, limit: total });
+  let text = [size, ...(total > 0 ? columns.map(typeLine) : [])].join('\n');
+  for (const row of [columns.map(({ name }) => name), ...rows.map(({ shown }) => shown)]) {
     text += `\n${rowLine(row, room)}`;
     if (text.length > room) return undefined;
   }

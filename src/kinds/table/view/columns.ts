@@ -1,5 +1,5 @@
 import type { Json } from '../../../base/json.ts';
-import { cellText } from '../../../data/cells.ts';
+import { cellText } from '../../../data/values/text.ts';
 import type { TableViewData } from '../types.ts';
 import { textWidth } from '../types.ts';
 import { numberFormatter } from './numbers.ts';
@@ -15,6 +15,7 @@ export interface Column {
   index: number;
   header: string;
   numeric: boolean;
+  temporal: boolean;
   /** In pixels. */
   left: number;
   width: number;
@@ -24,14 +25,14 @@ export interface Column {
 export function columnsOf({ headers, looks }: TableViewData, locale: string | undefined): Column[] {
   const formatNumber = numberFormatter(locale);
   let next = 0;
-  return looks.map(({ width: characters, decimals, grouped = false }, index) => {
+  return looks.map(({ width: characters, decimals, grouped = false, temporal = false }, index) => {
     const header = headers[index] ?? '';
     const headerWidth = Math.min(MAX_HEADER_WIDTH, textWidth(header)) * (CHARACTER_WIDTH - 1.4) + SORT_MARK_WIDTH;
     const width = Math.ceil(Math.max(characters * CHARACTER_WIDTH, headerWidth) + CELL_PADDING);
     next += width;
     const format = (cell: Json | undefined): string =>
       typeof cell === 'number' && decimals !== undefined ? formatNumber(cell, decimals, grouped) : cellText(cell);
-    return { index, header, numeric: decimals !== undefined, left: next - width, width, format };
+    return { index, header, numeric: decimals !== undefined, temporal, left: next - width, width, format };
   });
 }
 

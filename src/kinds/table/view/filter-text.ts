@@ -1,9 +1,9 @@
-import type { Filter } from '../../../data/query.ts';
+import type { ViewFilter } from './view-query.ts';
 
 const OPERATORS = ['<=', '>=', '!=', '<', '>', '='] as const;
 
 /** What a person types over a column: `>10`, `=sun`, `1..5`, or text to look for. A bare number means that number. */
-export function filtersFrom(typed: string, column: number, numeric: boolean): Filter[] {
+export function filtersFrom(typed: string, column: number, numeric: boolean): ViewFilter[] {
   const text = typed.trim();
   const op = OPERATORS.find((each) => text.startsWith(each));
   const value = text.slice(op?.length).trim();

@@ -1,11 +1,13 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table element cannot hold rows that are placed by hand.
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active cell.
+
 import type { VNode } from 'preact';
 import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Sort } from '../../../data/query.ts';
 import { Icon } from '../../../ui/components.tsx';
 import type { Picks } from '../../../ui/use-selection.tsx';
 import { useVirtual } from '../../../ui/use-virtual.ts';
+import { shownCell } from '../types.ts';
 import { type Column, columnsInView } from './columns.ts';
 import { type Cell, movedBy } from './grid-keys.ts';
 import type { Rows } from './use-rows.ts';
@@ -157,7 +159,7 @@ export function Grid({ label, columns, rows, picks, filter, onSort, onPick, onAc
             >
               {drawn.map((column) => (
                 <div key={column.index} role="gridcell" {...cellProps(index, column)}>
-                  {row ? <bdi>{column.format(row.cells[column.index])}</bdi> : <span class="table-pending" />}
+                  {row ? <bdi>{column.format(shownCell(row, column.index))}</bdi> : <span class="table-pending" />}
                 </div>
               ))}
             </div>

@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { count, messageOf } from '../../../base/text.ts';
-import type { Query } from '../../../data/query.ts';
 import { Loading, Problem } from '../../../ui/components.tsx';
 import { CopyBox } from '../../../ui/copy-box.tsx';
 import { useHost } from '../../../ui/host.ts';
 import { download } from '../../../ui/requests.ts';
 import type { CsvPage } from '../types.ts';
 import type { Source } from './page-source.ts';
+import type { ViewQuery } from './view-query.ts';
 
 /** A text box stalls the page on more than this. */
 const MAX_COPY_LENGTH = 10_000_000;
@@ -15,7 +15,7 @@ const MAX_COPY_LENGTH = 10_000_000;
 const BYTE_ORDER_MARK = '\ufeff';
 
 interface State {
-  query?: Query;
+  query?: ViewQuery;
   exported?: number;
   error?: string;
   copy?: string;
@@ -24,7 +24,7 @@ interface State {
 /** Exports all rows of a query as CSV: a download where the host offers one, else text to copy. */
 export function useExport(
   source: Source,
-  query: Query,
+  query: ViewQuery,
   title: string | undefined,
 ): { start(): void; busy: boolean; report: VNode } {
   const { offers } = useHost();

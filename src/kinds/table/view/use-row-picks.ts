@@ -3,6 +3,7 @@ import { messageOf, oneLine, rowLine } from '../../../base/text.ts';
 import { MAX_SELECTED, type Picked, type Picks, useSelection } from '../../../ui/use-selection.tsx';
 import type { PartLink } from '../../../ui/view-props.ts';
 import type { PageRow, TablePage, TableViewData } from '../types.ts';
+import { shownCell } from '../types.ts';
 import type { Source } from './page-source.ts';
 import type { RowSet } from './use-rows.ts';
 
@@ -25,15 +26,14 @@ export function useRowPicks(
   const anchor = useRef<{ shown: RowSet; index: number }>(undefined);
   const [error, setError] = useState<string>();
 
-  function toPicked({ id, cells }: PageRow): [number, Picked] {
+  function toPicked(row: PageRow): [number, Picked] {
+    const { id, cells } = row;
+    const described = cells.slice(0, DESCRIBED_COLUMNS).map((_, column) => shownCell(row, column));
     const record = new Map<string, PageRow['cells'][number]>();
     for (const [column, header] of headers.entries()) {
       record.set(record.has(header) ? `${header} (column ${column + 1})` : header, cells[column] ?? null);
     }
-    return [
-      id,
-      { item: Object.fromEntries(record), line: oneLine(rowLine(cells.slice(0, DESCRIBED_COLUMNS), 60), 200) },
-    ];
+    return [id, { item: Object.fromEntries(record), line: oneLine(rowLine(described, 60), 200) }];
   }
 
   async function select(from: number, to: number): Promise<void> {

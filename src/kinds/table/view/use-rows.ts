@@ -1,9 +1,9 @@
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../../../base/text.ts';
-import type { Query } from '../../../data/query.ts';
 import type { TableViewData } from '../types.ts';
 import { type PageRow, pageSize, type TablePage } from '../types.ts';
 import type { Source } from './page-source.ts';
+import type { ViewQuery } from './view-query.ts';
 
 const KEPT_ROWS = 10_000;
 /** While the person drags the scroll bar, the pages that fly past are not fetched. */
@@ -11,14 +11,15 @@ const SCROLL_REST_MS = 50;
 
 /** The rows that answer one query. Replies land only in the set that asked, so a slow one cannot overwrite a newer. */
 export class RowSet {
-  readonly query: Query;
+  readonly query: ViewQuery;
   total: number | undefined;
+  notes: string[] = [];
   readonly #source: Source;
   readonly #pageSize: number;
   readonly #rows = new Map<number, PageRow>();
   readonly #pending = new Map<number, Promise<void>>();
 
-  constructor(source: Source, query: Query, columns: number) {
+  constructor(source: Source, query: ViewQuery, columns: number) {
     this.#source = source;
     this.query = query;
     this.#pageSize = pageSize(columns);
@@ -28,8 +29,9 @@ export class RowSet {
     return this.#rows.get(index);
   }
 
-  add(offset: number, { total, rows }: TablePage): void {
+  add(offset: number, { total, rows, notes = [] }: TablePage): void {
     this.total = total;
+    this.notes = notes;
     for (const [index, row] of rows.entries()) this.#rows.set(offset + index, row);
     for (const index of this.#rows.keys()) {
       if (this.#rows.size <= KEPT_ROWS) break;
@@ -62,7 +64,7 @@ export interface Rows {
   want(indexes: readonly number[]): () => void;
 }
 
-export function useRows(view: TableViewData, source: Source, query: Query): Rows {
+export function useRows(view: TableViewData, source: Source, query: ViewQuery): Rows {
   const unqueried = useMemo(() => {
     const rows = new RowSet(source, {}, view.headers.length);
     rows.add(0, view);

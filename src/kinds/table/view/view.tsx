@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { count, withSeparators } from '../../../base/text.ts';
-import type { Query, Sort } from '../../../data/query.ts';
+import type { Sort } from '../../../data/query.ts';
 import { DOWNLOAD_ICON, Empty, IconButton, Problem, Title } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
 import { SearchBox } from '../../../ui/search-box.tsx';
@@ -18,6 +18,7 @@ import { sourceOf } from './page-source.ts';
 import { useExport } from './use-export.tsx';
 import { useRowPicks } from './use-row-picks.ts';
 import { useRows } from './use-rows.ts';
+import type { ViewQuery } from './view-query.ts';
 import './styles.css';
 
 const TYPING_REST_MS = 200;
@@ -40,18 +41,18 @@ function Table({ view, link }: ViewProps<TableViewData>): VNode {
   const [typed, setTyped] = useState<{ search: string; filters?: Record<number, string> }>({ search: '' });
   const settled = useSettled(typed, TYPING_REST_MS);
   const asked = JSON.stringify(toQuery(sort, settled.search, settled.filters, columns));
-  const query: Query = useMemo(() => JSON.parse(asked), [asked]);
+  const query: ViewQuery = useMemo(() => JSON.parse(asked), [asked]);
   const rows = useRows(view, source, query);
   const { shown } = rows;
   const { picks, pick, error } = useRowPicks(view, link, source, shown);
   const csv = useExport(source, shown.query, view.title);
   const [active, setActive] = useState<Cell & { clipped: boolean }>();
 
-  const filter = ({ index, header, numeric }: Column): VNode => (
+  const filter = ({ index, header, numeric, temporal }: Column): VNode => (
     <input
       class="input"
       aria-label={`Filter ${header}`}
-      placeholder={numeric ? '>0, 1..5' : 'Contains'}
+      placeholder={numeric ? '>0, 1..5' : temporal ? '>=2024-03' : 'Contains'}
       maxLength={500}
       value={typed.filters?.[index] ?? ''}
       onInput={(event) => setTyped({ ...typed, filters: { ...typed.filters, [index]: event.currentTarget.value } })}
@@ -106,6 +107,7 @@ function Table({ view, link }: ViewProps<TableViewData>): VNode {
         picks={picks}
         text={total === view.total ? count(total, 'row') : `${withSeparators(total)} of ${count(view.total, 'row')}`}
       />
+      {shown.notes.length > 0 && <p class="hint">{shown.notes.join(' ')}</p>}
       {activeRow && activeColumn && (active?.clipped || rounded) && (
         <CellDetail row={activeRow} column={activeColumn} source={source} />
       )}
@@ -121,7 +123,7 @@ function toQuery(
   search: string,
   typed: Record<number, string> | undefined,
   columns: Column[],
-): Query {
+): ViewQuery {
   const filters = Object.entries(typed ?? {}).flatMap(([column, text]) =>
     filtersFrom(text, Number(column), columns[Number(column)]?.numeric === true),
   );

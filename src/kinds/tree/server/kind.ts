@@ -1,14 +1,16 @@
 import { firstThatFit } from '../../../base/first-that-fit.ts';
+import type { Json } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { memo } from '../../../base/memo.ts';
 import { clip, count, heading, listWithin, oneLine, withSeparators } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
-import { readCount } from '../../../data/query.ts';
+import { readCount } from '../../../data/arguments.ts';
 import type { TreeNodeInput, TreePayload, TreeRow, TreeViewData } from '../types.ts';
 
 const MAX_NODES = 1_000_000;
 const MAX_TEXT_LENGTH = 300;
 const PAGE_LENGTH = 360_000;
+const PLACED_BYTES = 66;
 
 interface Placed {
   node: TreeNodeInput;
@@ -57,14 +59,10 @@ export const tree: Kind<TreePayload, TreeViewData> = {
 
   grid: (payload) => ({
     headers: ['label', 'detail', 'parent', 'depth', 'children'],
-    rows: flatten(payload).map(({ node, parent, depth }) => [
-      node.label,
-      node.detail ?? null,
-      parent?.node.label ?? null,
-      depth,
-      node.children?.length ?? 0,
-    ]),
+    rows: gridRows(payload),
   }),
+
+  extraBytes: (payload) => PLACED_BYTES * flatten(payload).length,
 
   view(payload, room) {
     const placed = flatten(payload);
@@ -80,6 +78,12 @@ export const tree: Kind<TreePayload, TreeViewData> = {
     return firstThatFit(placed.length - offset, PAGE_LENGTH, (index) => toRow(placed[offset + index] as Placed));
   },
 };
+
+function* gridRows(payload: TreePayload): Generator<Json[]> {
+  for (const { node, parent, depth } of flatten(payload)) {
+    yield [node.label, node.detail ?? null, parent?.node.label ?? null, depth, node.children?.length ?? 0];
+  }
+}
 
 /** The nodes of as many whole levels as fit in `room`, and always the roots. */
 function topLevels(

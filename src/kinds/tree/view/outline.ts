@@ -1,4 +1,4 @@
-import { contains } from '../../../data/filter.ts';
+import { foldText } from '../../../data/values/text.ts';
 import type { TreeRow } from '../types.ts';
 
 export interface OutlineNode {
@@ -52,7 +52,8 @@ export interface Matches {
 }
 
 export function searchOutline(nodes: readonly OutlineNode[], text: string): Matches {
-  const test = contains(text);
+  const wanted = foldText(text);
+  const test = (words = ''): boolean => foldText(words).includes(wanted);
   const found = new Set(nodes.filter(({ label, detail }) => test(label) || test(detail)));
   const ancestors = new Set<OutlineNode>();
   for (let { parent } of found) {

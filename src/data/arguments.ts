@@ -1,0 +1,69 @@
+// Checks of a request from outside. Each error shows the right form, so that a model can mend its call.
+import { describe, type Fields, isRecord } from '../base/intake.ts';
+import { oneLine } from '../base/text.ts';
+import { foldText } from './values/text.ts';
+
+const MAX_TEXT_LENGTH = 500;
+const LISTED_COLUMNS = 50;
+
+export function readCount(name: string, value: unknown, fallback: number): number {
+  if (value == null) return fallback;
+  if (Number.isSafeInteger(value) && (value as number) >= 0) return value as number;
+  throw new TypeError(`${name} must be a whole number from 0 up.`);
+}
+
+/** A missing list is an empty one. */
+export function readList(name: string, value: unknown, most: number, example: string): unknown[] {
+  if (value == null) return [];
+  if (!Array.isArray(value)) throw new TypeError(`${name} must be a list, such as ${example}.`);
+  if (value.length > most) throw new RangeError(`${name} may have at most ${most} items.`);
+  return Array.from(value);
+}
+
+export function readObject(name: string, value: unknown, keys: readonly string[], example: string): Fields {
+  if (!isRecord(value)) throw new TypeError(`${name} must be an object, such as ${example}.`);
+  const unknown = unknownKey(value, keys);
+  if (unknown === undefined) return value;
+  throw new TypeError(`${name} has no key "${unknown}". Its keys are ${keys.join(', ')}, as in ${example}.`);
+}
+
+/** The first key that has a value and is not among `keys`, cut short for a message. */
+export function unknownKey(fields: Fields, keys: readonly string[]): string | undefined {
+  const key = Object.keys(fields).find((each) => fields[each] != null && !keys.includes(each));
+  return key === undefined ? key : oneLine(key, 60);
+}
+
+export function readChoice<Choice extends string>(name: string, value: unknown, choices: readonly Choice[]): Choice {
+  if (choices.includes(value as Choice)) return value as Choice;
+  const fault = value == null ? 'is missing. It' : `cannot be ${describe(value)}. It`;
+  throw new TypeError(`${name} ${fault} must be one of: ${choices.join(', ')}.`);
+}
+
+export function readText(name: string, value: unknown): string {
+  const text = ['string', 'number', 'bigint', 'boolean'].includes(typeof value) ? String(value) : undefined;
+  if (text !== undefined && text.length <= MAX_TEXT_LENGTH) return text;
+  throw new TypeError(`${name} must be text of at most ${MAX_TEXT_LENGTH} characters, or a number.`);
+}
+
+/**
+ * A column's index, from its index or its name. A name need not match in case, accents or spaces if only one column
+ * then fits. `whose` names the list of columns in the error.
+ */
+export function readColumn(column: unknown, names: readonly string[], whose = 'The'): number {
+  if (typeof column === 'number' && names[column] !== undefined) return column;
+  const name = typeof column === 'string' || typeof column === 'number' ? String(column) : undefined;
+  const loose = (text: string): string => foldText(text).replace(/\s+/g, ' ').trim();
+  const exact = name === undefined ? -1 : names.indexOf(name);
+  if (exact >= 0) return exact;
+  const wanted = name === undefined ? name : loose(name);
+  // A long name is shown on one line and cut short, and may be asked for as it was shown.
+  const fits = (each: string): boolean =>
+    loose(each) === wanted || (/…$|\\n/.test(name ?? '') && oneLine(each, name?.length ?? 0) === name);
+  const near = [...names.keys()].filter((index) => fits(names[index] as string));
+  if (near.length === 1) return near[0] as number;
+  const fault =
+    name === undefined ? 'column must be the name of a column' : `There is no column "${oneLine(name, 60)}"`;
+  const listed = names.slice(0, LISTED_COLUMNS).map((each) => oneLine(each, 60));
+  const more = names.length > LISTED_COLUMNS ? ` and ${names.length - LISTED_COLUMNS} more` : '';
+  throw new RangeError(`${fault}. ${whose} columns are: ${listed.join(', ')}${more}.`);
+}

@@ -1,0 +1,36 @@
+export const COLUMN_TYPES = ['number', 'text', 'date', 'datetime', 'boolean'] as const;
+
+export type ColumnType = (typeof COLUMN_TYPES)[number];
+
+/** What is known of a column, declared or worked out once. Every question about it goes by this. */
+export interface ColumnInfo {
+  name: string;
+  type: ColumnType;
+  /** The currency or `%` that its numbers are written with. */
+  unit?: string;
+  /** It writes `1.200,50`, or the day before the month. */
+  convention?: 'decimal comma' | 'day first' | 'month first';
+  /** Its cells are instants, which are read in this time zone. Absent for dates and times that name no zone. */
+  zone?: string;
+  /** Why cells that look like numbers or dates were not taken for them. */
+  doubt?: string;
+  /** It has no cells to tell a type by, so no question is refused for its type. */
+  blank?: true;
+}
+
+/** The time zones that a result was made under. */
+export interface Zones {
+  /** Instants are shown, filtered and grouped in this. */
+  timeZone: string;
+  /** The process's, if that is another. A driver makes a plain day as midnight there. */
+  processTimeZone?: string;
+}
+
+export function isTemporal({ type }: ColumnInfo): boolean {
+  return type === 'date' || type === 'datetime';
+}
+
+/** Such as `a number` or `text`, to follow "is". */
+export function typeNoun(type: ColumnType): string {
+  return { number: 'a number', text: 'text', date: 'a date', datetime: 'a date', boolean: 'true or false' }[type];
+}

@@ -1,0 +1,58 @@
+import type { Json } from '../../base/json.ts';
+import { Packed } from '../../base/packed.ts';
+import type { Work } from '../../base/work.ts';
+import { type Cells, CellsBuilder, cellAt } from './cells.ts';
+
+const CELLS_PER_STEP = 2_048;
+/** A row as an array, besides its cells. */
+const ROW_BYTES = 56;
+
+/** A table's rows, held by column. It never changes, and its JSON is the rows that it was given. */
+export class CellTable extends Packed {
+  readonly columns: readonly Cells[];
+  readonly length: number;
+  readonly bytes: number;
+  readonly unpackedBytes: number;
+
+  constructor(columns: readonly Cells[], length: number) {
+    super();
+    this.columns = columns;
+    this.length = length;
+    this.bytes = columns.reduce((sum, { bytes }) => sum + bytes, 100);
+    this.unpackedBytes = columns.reduce((sum, { unpackedBytes }) => sum + unpackedBytes, ROW_BYTES * length);
+  }
+
+  /** From rows that are known to be JSON, and `width` cells long. */
+  static *from(rows: Iterable<readonly Json[]>, width: number): Work<CellTable> {
+    const builders = Array.from({ length: width }, () => new CellsBuilder(Array.isArray(rows) ? rows.length : 0));
+    const rowsPerStep = Math.ceil(CELLS_PER_STEP / (width || 1));
+    let length = 0;
+    for (const row of rows) {
+      for (let column = 0; column < width; column++) builders[column]?.set(length, row[column] ?? null);
+      if (++length % rowsPerStep === 0) yield;
+    }
+    const columns: Cells[] = [];
+    for (const builder of builders) {
+      columns.push(builder.build(length));
+      yield;
+    }
+    return new CellTable(columns, length);
+  }
+
+  toJSON(): Json[][] {
+    const readers = this.columns.map(sharingReader);
+    return Array.from({ length: this.length }, (_, row) => readers.map((read) => read(row)));
+  }
+}
+
+/** Makes each distinct text once, however many rows have it. */
+function sharingReader(cells: Cells): (row: number) => Json {
+  const { dictionary } = cells;
+  const made = new Array<Json | undefined>(dictionary?.texts.length ?? 0);
+  return (row) => {
+    const code = dictionary?.codes[row];
+    if (!code || dictionary.jsonCodes[code]) return cellAt(cells, row);
+    made[code] ??= cellAt(cells, row);
+    return made[code];
+  };
+}

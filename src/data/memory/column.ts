@@ -1,0 +1,61 @@
+import type { Json } from '../../base/json.ts';
+import type { ColumnInfo } from '../column-info.ts';
+import { clockText, dayText } from '../values/calendar.ts';
+import { numberCell } from '../values/numbers.ts';
+import { naturalKey, numeralKey } from '../values/text.ts';
+import { zoneNamed } from '../values/zone.ts';
+import type { Dictionary } from './cells.ts';
+
+/** The cells of a column that are compared as text. In a column that is not text, they are those that do not fit. */
+export interface Words extends Dictionary {
+  /** By code: 1 for such a text, and 0 for one that is empty or has an amount. */
+  isWord: Uint8Array;
+  /** How many rows have one. */
+  rows: number;
+  /** Its digits are not decimals, so `1.10` comes after `1.9`. */
+  natural?: boolean;
+}
+
+/** A column with its type. A cell has an amount, or is a word, or is empty. */
+export interface Column {
+  info: ColumnInfo;
+  /** By row, as operands.ts describes them, and NaN where there is none. Text has them only to give it an order. */
+  amounts: Float64Array | undefined;
+  words: Words | undefined;
+  /** As the author gave it. */
+  cell(row: number): Json;
+  /** As it is read, if that can differ. */
+  shown?: ((row: number) => Json) | undefined;
+  /** What it takes besides the cells that it was made from. */
+  bytes: number;
+}
+
+export function isWordAt({ words }: Column, row: number): boolean {
+  return words?.isWord[words.codes[row] as number] === 1;
+}
+
+export function hasAmountAt({ amounts }: Column, row: number): boolean {
+  return amounts !== undefined && !Number.isNaN(amounts[row]);
+}
+
+export function shownAt(column: Column, row: number): Json {
+  return column.shown ? column.shown(row) : column.cell(row);
+}
+
+/** A cell's value in the form that answers use: a plain number or boolean, or a date with its year first. */
+export function valueAt(column: Column, row: number): Json {
+  const { info, amounts, words } = column;
+  if (isWordAt(column, row)) return words?.texts.at(words.codes[row] as number) ?? null;
+  if (!hasAmountAt(column, row)) return null;
+  const amount = amounts?.[row] as number;
+  if (info.type === 'number') return numberCell(amount);
+  if (info.type === 'boolean') return amount === 1;
+  const shown = String(shownAt(column, row));
+  if (/^\d{4}-\d\d(-\d\d|$)/.test(shown)) return info.type === 'date' ? shown.slice(0, 10) : shown;
+  return info.type === 'date' ? dayText(amount) : clockText(info.zone ? zoneNamed(info.zone).clockAt(amount) : amount);
+}
+
+/** A string that sorts by code unit as a word of this column should. */
+export function wordKey({ natural }: Words, text: string): string {
+  return (natural ? undefined : numeralKey(text)) ?? naturalKey(text);
+}

@@ -1,0 +1,165 @@
+import type { Work } from '../../base/work.ts';
+import type { Filter, Operand } from '../query.ts';
+import { misfit, quotedName, wrongType } from '../type-errors.ts';
+import { readDate } from '../values/dates.ts';
+import { readNumber } from '../values/numbers.ts';
+import { type Span, spanOf } from '../values/operands.ts';
+import { foldText, isBlank, numeralKey } from '../values/text.ts';
+import { type Column, hasAmountAt, isWordAt, type Words, wordKey } from './column.ts';
+import type { Notes } from './notes.ts';
+import { byCode, byRange, keepRows, type Rows, type RowTest, rowByRow } from './rows.ts';
+import { codesWhere, rowsWithText } from './search.ts';
+
+type Order = '<' | '<=' | '>' | '>=';
+
+const NO_ROW = rowByRow(() => false);
+
+/** A comparison, and by code the texts that it cannot compare. */
+interface Comparison {
+  column: Column;
+  test: RowTest;
+  skips?: Uint8Array | undefined;
+}
+
+/** The rows that pass every filter. */
+export function* filterRows(
+  columns: readonly Column[],
+  given: Rows,
+  filters: readonly Filter[],
+  notes: Notes,
+): Work<Rows> {
+  let rows = given;
+  // These come last, so that the cells that they skip are counted among the rows that could have passed.
+  const skipping: Comparison[] = [];
+  for (const { column: index, op, values } of filters) {
+    const column = columns[index] as Column;
+    const [value = ''] = values;
+    if (op === 'contains' || op === 'starts with') {
+      rows = yield* rowsWithText(column, rows, String(value), op === 'contains' ? 'includes' : 'startsWith');
+    } else if (op === '<' || op === '<=' || op === '>' || op === '>=') {
+      const comparison = yield* compare(column, op, value, notes);
+      if (comparison.skips) skipping.push(comparison);
+      else rows = yield* keepRows(rows, comparison.test);
+    } else {
+      const negated = op === '!=' || op.startsWith('not');
+      rows = yield* keepRows(rows, yield* equalTo(column, op.endsWith('empty') ? [''] : values, negated, notes));
+    }
+  }
+  for (const { column, skips } of skipping) yield* notes.countSkipped(column, rows, skips);
+  for (const { test } of skipping) rows = yield* keepRows(rows, test);
+  return rows;
+}
+
+/** Tests for any of `values`. Its negation passes empty cells, unless one of the values is empty too. */
+function* equalTo(column: Column, values: Operand[], negated: boolean, notes: Notes): Work<RowTest> {
+  const { info, amounts, words } = column;
+  const filled = values.filter((value) => !isBlank(String(value)));
+  const orEmpty = filled.length < values.length;
+  const spans = filled.map((value) => (info.type === 'text' ? undefined : noted(column, spanOf(info, value), notes)));
+  const asText = filled.filter((_, index) => !spans[index]);
+  const unseen = new Set(asText.map((value) => foldText(String(value))));
+  const wanted = new Set(unseen);
+  const isWanted = (text: string): boolean => {
+    const folded = foldText(text);
+    return unseen.delete(folded) || wanted.has(folded);
+  };
+  const codes = words && wanted.size > 0 ? yield* codesWhere(words, isWanted) : undefined;
+
+  if (info.type === 'text') {
+    if (!words) return rowByRow(() => orEmpty !== negated);
+    const passes = (_: string, code: number): boolean =>
+      (words.isWord[code] ? codes?.[code] === 1 : orEmpty) !== negated;
+    return byCode(words.codes, yield* codesWhere(words, passes));
+  }
+  // A word such as TBD can be asked for, but only where some cell has it.
+  const stranger = asText.find((value) => unseen.has(foldText(String(value))));
+  if (stranger !== undefined) throw misfit(info, stranger);
+  const ranges = spans.flatMap((span) => (span ? [rangeOf(span)] : []));
+  if (amounts && ranges[0] && values.length === 1 && !negated) return byRange(amounts, ...ranges[0]);
+  const inRanges = rangesTest(ranges);
+  return rowByRow((row) => {
+    if (hasAmountAt(column, row)) return inRanges(amounts?.[row] as number) !== negated;
+    return (codes?.[words?.codes[row] as number] === 1 || (orEmpty && !isWordAt(column, row))) !== negated;
+  });
+}
+
+function rangesTest(ranges: [number, number][]): (amount: number) => boolean {
+  const sorted = ranges.toSorted(([one], [other]) => one - other);
+  const starts = Float64Array.from(sorted, ([least]) => least);
+  // How far each range or any before it reaches, since a month may lie inside a year.
+  let reach = -Infinity;
+  const reaches = Float64Array.from(sorted, ([, most]) => {
+    reach = Math.max(reach, most);
+    return reach;
+  });
+  return (amount) => {
+    let [low, high] = [0, starts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((starts[middle] as number) <= amount) low = middle + 1;
+      else high = middle;
+    }
+    return low > 0 && amount <= (reaches[low - 1] as number);
+  };
+}
+
+function* compare(column: Column, op: Order, value: Operand, notes: Notes): Work<Comparison> {
+  const { info, amounts, words } = column;
+  if (isBlank(String(value))) throw new TypeError(`"${op}" needs a value. To find empty cells, use the op "empty".`);
+  if (info.type === 'text')
+    return words?.rows ? yield* compareText(column, words, op, value) : { column, test: NO_ROW };
+  const span = noted(column, spanOf(info, value), notes);
+  if (!span || !amounts) throw misfit(info, value);
+  const [least, most] = rangeOf(span);
+  const ranges = {
+    '<': [-Infinity, nextTo(least, -1)],
+    '<=': [-Infinity, most],
+    '>': [nextTo(most, 1), Infinity],
+    '>=': [least, Infinity],
+  } satisfies Record<Order, [number, number]>;
+  return { column, test: byRange(amounts, ...ranges[op]), skips: words?.rows ? words.isWord : undefined };
+}
+
+/** In the order that sorting uses. A number is compared only with the cells that are plain numbers, such as long ids. */
+function* compareText(column: Column, words: Words, op: Order, value: Operand): Work<Comparison> {
+  const text = String(value).trim();
+  const holds = (key: string, bound: string): boolean =>
+    key === bound ? op.endsWith('=') : key < bound === (op[0] === '<');
+  const where = (test: (each: string) => boolean): Work<Uint8Array> =>
+    codesWhere(words, (each, code) => words.isWord[code] === 1 && test(each));
+  const [bound, numeral] = [wordKey(words, text), numeralKey(text)];
+  const asNumber = !words.natural && readNumber(text);
+  if (!asNumber && !(column.info.doubt && !words.natural && readDate(text))) {
+    return { column, test: byCode(words.codes, yield* where((each) => holds(wordKey(words, each), bound))) };
+  }
+  const numerals = yield* where((each) => numeralKey(each.trim()) !== undefined);
+  if (numeral === undefined || !numerals.includes(1)) {
+    throw wrongType(column.info, `"${op}" cannot compare it with ${text}`);
+  }
+  const passes = yield* codesWhere(
+    words,
+    (each, code) => numerals[code] === 1 && holds(numeralKey(each.trim()) as string, numeral),
+  );
+  const skips = yield* codesWhere(words, (_, code) => words.isWord[code] !== numerals[code]);
+  return { column, test: byCode(words.codes, passes), skips };
+}
+
+function noted({ info }: Column, span: Span | undefined, notes: Notes): Span | undefined {
+  if (span?.zoneIgnored && info.type === 'datetime') {
+    notes.add(`The times in ${quotedName(info)} name no zone, so the value's zone was ignored.`);
+  }
+  return span;
+}
+
+/** With both ends included. */
+function rangeOf({ from, until }: Span): [least: number, most: number] {
+  return [from, until === undefined ? from : nextTo(until, -1)];
+}
+
+/** The nearest double above or below, or NaN if there is none. */
+function nextTo(amount: number, direction: 1 | -1): number {
+  if (amount === 0) return direction * Number.MIN_VALUE;
+  const bits = new BigInt64Array(Float64Array.of(amount).buffer);
+  bits[0] = (bits[0] as bigint) + BigInt(direction * Math.sign(amount));
+  return new Float64Array(bits.buffer)[0] as number;
+}

@@ -1,0 +1,131 @@
+import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
+import type { ColumnInfo, ColumnType } from '../column-info.ts';
+import type { Aggregate, Grouping, GroupKey, TimeUnit } from '../query.ts';
+import { quotedName } from '../type-errors.ts';
+import { UNITS } from '../values/calendar.ts';
+import { numberCell } from '../values/numbers.ts';
+import { zoneNamed } from '../values/zone.ts';
+import { type Bins, binsColumn, figuresColumn, valuesColumn } from './answer-columns.ts';
+import { CellsBuilder, type Dictionary } from './cells.ts';
+import { type Column, hasAmountAt, isWordAt } from './column.ts';
+import { type Groups, oneGroup, splitByColumn } from './groups.ts';
+import type { Notes } from './notes.ts';
+import { gather, type Rows, rowAt } from './rows.ts';
+import { countRows, deviationsOf, extremePlaces, meansOf, quantilesOf, sumsOf, withoutNoise } from './statistics.ts';
+import { wordRanks } from './word-order.ts';
+
+const SHARES = { median: 0.5, p90: 0.9, p95: 0.95, p99: 0.99 };
+const UNIT_TYPES: Partial<Record<TimeUnit, ColumnType>> = { hour: 'datetime', hourOfDay: 'number', weekday: 'text' };
+
+/** A row for each group, in the order of their first rows. */
+export function* groupRows(
+  columns: readonly Column[],
+  rows: Rows,
+  { keys, aggregates }: Grouping,
+  notes: Notes,
+): Work<{ columns: Column[]; length: number }> {
+  const keyed = keys.map((key) => {
+    const column = columns[key.column] as Column;
+    return { key, column, bins: binsOf(key, column.info, notes) };
+  });
+  let split: Groups | undefined;
+  for (const { column, bins } of keyed) split = yield* splitByColumn(split, rows, column, bins?.keyOf);
+  const groups = split ?? oneGroup(rows);
+
+  const made: Column[] = [];
+  for (const { key, column, bins } of keyed) {
+    const values = yield* valuesColumn(key.name, column, groups.firsts);
+    const binned = bins ? yield* binsColumn(values, bins) : values;
+    made.push(key.unit === 'weekday' ? yield* withLabelsAsWords(binned, groups.count) : binned);
+  }
+  for (const each of aggregates) made.push(yield* aggregate(each, columns[each.column ?? -1], rows, groups, notes));
+  return { columns: made, length: groups.count };
+}
+
+function binsOf({ name, unit, step }: GroupKey, info: ColumnInfo, notes: Notes): Bins | undefined {
+  if (step) {
+    notes.add(`Each step of ${quotedName(info)} is ${step} wide, and has its lower end as its name.`);
+    // 0.3 / 0.1 is just under 3, and still belongs to the step that starts at 0.3.
+    const stepsTo = (amount: number): number =>
+      Math.floor((amount / step) * (1 + Math.sign(amount) * 2 * Number.EPSILON));
+    return {
+      info: { ...info, name },
+      keyOf: stepsTo,
+      amountOf: (steps) => withoutNoise(steps * step),
+      label: numberCell,
+    };
+  }
+  if (!unit) return undefined;
+  const { keyOf, label } = UNITS[unit];
+  const zone = info.type === 'datetime' && info.zone ? zoneNamed(info.zone) : undefined;
+  if (zone) notes.add(`Times are in ${info.zone}.`);
+  if (unit === 'week') notes.add('A week starts on Monday, and has that date as its name.');
+  return {
+    info: { name, type: UNIT_TYPES[unit] ?? 'date' },
+    keyOf: zone ? (instant) => keyOf(zone.clockAt(instant)) : keyOf,
+    label,
+  };
+}
+
+/** Weekdays are asked for by name, and keep their amounts for their order. */
+function* withLabelsAsWords(column: Column, length: number): Work<Column> {
+  const builder = new CellsBuilder(length);
+  yield* forEachIndex(length, (row) => builder.setEntry(row, String(column.cell(row) ?? '')));
+  const dictionary: Dictionary | undefined = builder.build(length).dictionary;
+  const isWord = Uint8Array.from({ length: dictionary?.texts.length ?? 0 }, (_, code) =>
+    Number(dictionary?.texts.at(code) !== ''),
+  );
+  return { ...column, words: dictionary && { ...dictionary, isWord, rows: length } };
+}
+
+function* aggregate(
+  { op, name }: Aggregate,
+  column: Column | undefined,
+  rows: Rows,
+  groups: Groups,
+  notes: Notes,
+): Work<Column> {
+  if (!column) return figuresColumn({ name }, yield* countRows(groups));
+  if (op === 'count' || op === 'distinct') {
+    return figuresColumn({ name }, yield* countValues(column, rows, groups, op === 'distinct'));
+  }
+  const { info, amounts, words } = column;
+  if (amounts) yield* notes.countSkipped(column, rows);
+  const values = amounts
+    ? yield* gather(amounts, rows)
+    : words
+      ? yield* wordRanks(words, rows)
+      : new Float64Array(rows.length).fill(NaN);
+  if (op === 'min' || op === 'max') {
+    const places = yield* extremePlaces(values, groups, op === 'max' ? 1 : -1);
+    return yield* valuesColumn(
+      name,
+      column,
+      places.map((place) => (place < 0 ? place : rowAt(rows, place))),
+    );
+  }
+  if (info.doubt) notes.add(`${quotedName(info)} was taken as numbers, though ${info.doubt}.`);
+  const named = { name, ...(info.unit && { unit: info.unit }) };
+  if (op === 'mean') return figuresColumn(named, yield* meansOf(values, groups));
+  if (op === 'stdev') return figuresColumn(named, yield* deviationsOf(values, groups));
+  if (op !== 'sum') return figuresColumn(named, yield* quantilesOf(values, groups, SHARES[op]));
+  const { sums } = yield* sumsOf(values, groups);
+  if (sums.some((sum) => Math.abs(sum) > Number.MAX_SAFE_INTEGER && Number.isFinite(sum))) {
+    notes.add('A sum this large is exact only to 15 digits.');
+  }
+  return figuresColumn(named, sums);
+}
+
+/** How many cells of each group are not empty, or how many distinct values they have. */
+function* countValues(column: Column, rows: Rows, groups: Groups, distinct: boolean): Work<Float64Array> {
+  const split = distinct ? yield* splitByColumn(groups, rows, column) : undefined;
+  const counts = new Float64Array(groups.count);
+  yield* inBatches(rows.length, (from, to) => {
+    for (let place = from; place < to; place++) {
+      const row = rowAt(rows, place);
+      if (split && split.firsts[split.ids[place] as number] !== row) continue;
+      if (hasAmountAt(column, row) || isWordAt(column, row)) (counts[groups.ids[place] as number] as number)++;
+    }
+  });
+  return counts;
+}

@@ -1,0 +1,114 @@
+import { type Kept, LatestKept } from '../../base/kept.ts';
+import { forEachIndex, runInSlices, type Work } from '../../base/work.ts';
+import type { ColumnInfo, Zones } from '../column-info.ts';
+import type { Grid } from '../grid.ts';
+import type { Query } from '../query.ts';
+import type { Answer, AnswerRow, Asking, Profile, TableSource } from '../table-source.ts';
+import { CellTable } from './cell-table.ts';
+import { type Column, shownAt } from './column.ts';
+import { profileOf } from './profile.ts';
+import { rowAt } from './rows.ts';
+import { type Selection, select } from './select.ts';
+import { typeColumn } from './type-column.ts';
+
+const CELLS_PER_STEP = 1_024;
+const SOURCE_BYTES = 700;
+
+export interface Setting {
+  zones: Zones;
+  /** For the latest answers, so that a later page neither filters nor sorts again. Default: only the last one. */
+  kept?: Kept;
+}
+
+/** A table in this process's memory. Its work pauses every few milliseconds, and stops when it is cancelled. */
+export class MemorySource implements TableSource {
+  readonly columns: readonly ColumnInfo[];
+  /** What it takes in memory, besides the grid that it was made from and the answers that it keeps. */
+  readonly bytes: number;
+  readonly #columns: readonly Column[];
+  readonly #length: number;
+  readonly #kept: Kept;
+  readonly #running = new Map<string, Promise<unknown>>();
+
+  static *of({ headers, rows, types }: Grid, { zones, kept }: Setting): Work<MemorySource> {
+    const table = rows instanceof CellTable ? rows : yield* CellTable.from(rows, headers.length);
+    const columns: Column[] = [];
+    for (const [index, cells] of table.columns.entries()) {
+      columns.push(yield* typeColumn(headers[index] as string, cells, types?.[index] ?? undefined, zones));
+      yield;
+    }
+    return new MemorySource(columns, table.length, kept ?? new LatestKept(() => 0), table === rows ? 0 : table.bytes);
+  }
+
+  private constructor(columns: Column[], length: number, kept: Kept, cellBytes: number) {
+    this.columns = columns.map(({ info }) => info);
+    this.#columns = columns;
+    this.#length = length;
+    this.#kept = kept;
+    this.bytes = columns.reduce((sum, { bytes }) => sum + bytes, SOURCE_BYTES + cellBytes);
+  }
+
+  async count(): Promise<number> {
+    return this.#length;
+  }
+
+  profile(column: number, { signal }: Asking = {}): Promise<Profile> {
+    return runInSlices(profileOf(this.#columns[column] as Column, this.#length), signal);
+  }
+
+  async query(query: Query, { signal }: Asking = {}): Promise<Answer> {
+    const selection = await this.#select(query, signal);
+    const { total, matched, notes } = selection;
+    const columns = query.columns?.map((index) => selection.columns[index] as Column) ?? selection.columns;
+    const length = Math.max(0, Math.min(query.limit, total - query.offset));
+    const rows = await runInSlices(
+      readRows(columns, length, (index) => rowAt(selection.rows, query.offset + index)),
+      signal,
+    );
+    return { columns: columns.map(({ info }) => info), rows, total, matched, notes: [...notes] };
+  }
+
+  async rows(ids: readonly number[], { signal }: Asking = {}): Promise<AnswerRow[]> {
+    const unknown = ids.find((id) => !(id >= 0 && id < this.#length));
+    if (unknown !== undefined) throw new RangeError(`There is no row ${unknown}.`);
+    return runInSlices(
+      readRows(this.#columns, ids.length, (index) => ids[index] as number),
+      signal,
+    );
+  }
+
+  async #select(query: Query, signal: AbortSignal | undefined): Promise<Selection> {
+    const { search, filters, grouping, sort } = query;
+    const work = select(this.#columns, this.#length, query);
+    if (!search && !filters?.length && !grouping && !sort) return runInSlices(work, signal);
+    const key = JSON.stringify([search, filters, grouping, sort]);
+    // The view asks for several pages of one order at once, and the first of them does the work for all.
+    while (this.#running.has(key)) await this.#running.get(key);
+    const known = this.#kept.get<Selection>(key);
+    if (known && known.rows.length >= Math.min(known.total, query.offset + query.limit)) return known;
+    const running = runInSlices(work, signal);
+    this.#running.set(
+      key,
+      running.catch(() => {}),
+    );
+    try {
+      const selection = await running;
+      this.#kept.set(key, selection, selection.bytes);
+      return selection;
+    } finally {
+      this.#running.delete(key);
+    }
+  }
+}
+
+function* readRows(columns: readonly Column[], length: number, idAt: (index: number) => number): Work<AnswerRow[]> {
+  const rows: AnswerRow[] = [];
+  const differs = columns.some(({ shown }) => shown);
+  const read = (index: number): void => {
+    const id = idAt(index);
+    const cells = columns.map((column) => column.cell(id));
+    rows.push({ id, cells, shown: differs ? columns.map((column) => shownAt(column, id)) : cells });
+  };
+  yield* forEachIndex(length, read, Math.ceil(CELLS_PER_STEP / (columns.length || 1)));
+  return rows;
+}

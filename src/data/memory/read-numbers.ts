@@ -1,0 +1,45 @@
+import type { Json } from '../../base/json.ts';
+import type { Work } from '../../base/work.ts';
+import { readNumber } from '../values/numbers.ts';
+import { certain, type Reading, readBoolean } from '../values/reading.ts';
+import type { Cells } from './cells.ts';
+import { amountsByRow, type Refusal, type Values } from './read-values.ts';
+import { Survey, type Uses } from './survey.ts';
+
+/** More than all the spellings of true, false and nothing that one column would have. */
+const MAX_BOOLEAN_TEXTS = 100;
+
+export function* readNumbers(cells: Cells, uses: Uses, declared: boolean): Work<Values | Refusal> {
+  const units = new Set<string>();
+  // A plain 0.5 beside 12% may mean 50% or 0.5%. Beside $12 it can only be dollars.
+  let hasPlain = !cells.shape && cells.held > 0 && (cells.numbers?.some(Boolean) ?? false);
+  const read = (cell: Json): Reading | undefined => {
+    const reading = typeof cell === 'number' ? certain(cell) : readNumber(cell as string);
+    if (reading?.unit) units.add(reading.unit);
+    else if (reading?.usual || reading?.other) hasPlain = true;
+    return reading;
+  };
+  const survey = yield* new Survey(cells, uses, read).run(!cells.shape, declared);
+  if (!declared && !survey.mostlyValues) return {};
+  const written = [...units, ...(units.has('%') && hasPlain ? ['plain numbers'] : [])];
+  const mixed = written.length > 1 ? `it mixes ${written.slice(0, 4).join(' and ')}` : undefined;
+  const doubt = survey.doubt ?? survey.conflict ?? mixed;
+  if (doubt && !declared) return { doubt };
+  const comma = survey.onlyOther.cells > survey.onlyUsual.cells;
+  const byCode = comma ? survey.other : survey.usual;
+  const info = {
+    type: 'number',
+    ...(written.length === 1 && { unit: written[0] }),
+    ...(comma && { convention: 'decimal comma' as const }),
+    ...(mixed && { doubt: mixed }),
+  } as const;
+  return { info, byCode, amounts: yield* amountsByRow(cells, byCode) };
+}
+
+export function* readBooleans(cells: Cells, uses: Uses, declared: boolean): Work<Values | Refusal> {
+  if (cells.held > 0 || (!declared && uses.length > MAX_BOOLEAN_TEXTS)) return {};
+  const read = (cell: Json): Reading | undefined => readBoolean(String(cell), declared);
+  const survey = yield* new Survey(cells, uses, read).run(false, declared);
+  if (!declared && (survey.values.cells === 0 || survey.words.cells > 0)) return {};
+  return { info: { type: 'boolean' }, byCode: survey.usual, amounts: yield* amountsByRow(cells, survey.usual) };
+}

@@ -1,0 +1,134 @@
+// Figures for each group. `values` is by a row's place, like the groups' ids, and NaN is left out.
+import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
+import type { Groups } from './groups.ts';
+import { orderByKeys } from './order-by-keys.ts';
+import { byRange, gather, keepRows, rowAt } from './rows.ts';
+
+/** For each group: its sum, what rounding took from that, the sum of its sizes, and its count. */
+const TOTALS = 4;
+
+export function* countRows({ count, ids }: Groups): Work<Float64Array> {
+  const counts = new Float64Array(count);
+  yield* inBatches(ids.length, (from, to) => addOnes(ids, from, to, counts));
+  return counts;
+}
+
+function addOnes(ids: Uint32Array, from: number, to: number, counts: Float64Array): void {
+  for (let place = from; place < to; place++) (counts[ids[place] as number] as number)++;
+}
+
+/** A group with no values has a sum of NaN. */
+export function* sumsOf(
+  values: Float64Array,
+  { count, ids }: Groups,
+): Work<{ sums: Float64Array; counts: Float64Array }> {
+  const totals = new Float64Array(TOTALS * count);
+  yield* inBatches(ids.length, (from, to) => addValues(values, ids, from, to, totals));
+  const [sums, counts] = [new Float64Array(count), new Float64Array(count)];
+  yield* forEachIndex(count, (group) => {
+    const [sum = 0, lost = 0, size = 0, found = 0] = totals.subarray(TOTALS * group, TOTALS * (group + 1));
+    counts[group] = found;
+    sums[group] = found === 0 ? NaN : Number.isFinite(sum) ? withoutNoise(sum + lost, size) : sum;
+  });
+  return { sums, counts };
+}
+
+function addValues(values: Float64Array, ids: Uint32Array, from: number, to: number, totals: Float64Array): void {
+  for (let place = from; place < to; place++) {
+    const value = values[place] as number;
+    if (Number.isNaN(value)) continue;
+    const at = TOTALS * (ids[place] as number);
+    const before = totals[at] as number;
+    const sum = before + value;
+    const added = sum - before;
+    totals[at] = sum;
+    (totals[at + 1] as number) += before - (sum - added) + (value - added);
+    (totals[at + 2] as number) += Math.abs(value);
+    (totals[at + 3] as number)++;
+  }
+}
+
+/** Keeps the 15 digits that numbers of this size are sure of, so that 0.1 + 0.2 is 0.3. Whole digits always stay. */
+export function withoutNoise(amount: number, size: number = Math.abs(amount)): number {
+  const decimals = 14 - Math.floor(Math.log10(size));
+  if (Number.isInteger(amount) || !(decimals > 0 && decimals <= 22)) return amount;
+  const scale = Number(`1e${decimals}`);
+  return Math.round(amount * scale) / scale + 0;
+}
+
+export function* meansOf(values: Float64Array, groups: Groups): Work<Float64Array> {
+  const { sums, counts } = yield* sumsOf(values, groups);
+  return yield* eachGroup(groups, (group) => withoutNoise((sums[group] as number) / (counts[group] as number)));
+}
+
+/** Of a sample, so one value has none. */
+export function* deviationsOf(values: Float64Array, groups: Groups): Work<Float64Array> {
+  const { sums, counts } = yield* sumsOf(values, groups);
+  const [gaps, squares] = [new Float64Array(groups.count), new Float64Array(groups.count)];
+  yield* inBatches(values.length, (from, to) => {
+    for (let place = from; place < to; place++) {
+      if (Number.isNaN(values[place])) continue;
+      const group = groups.ids[place] as number;
+      const gap = (values[place] as number) - (sums[group] as number) / (counts[group] as number);
+      (gaps[group] as number) += gap;
+      (squares[group] as number) += gap * gap;
+    }
+  });
+  return yield* eachGroup(groups, (group) => {
+    const count = counts[group] as number;
+    // The gaps would add up to zero if the mean were exact.
+    const spread = Math.max(0, (squares[group] as number) - (gaps[group] as number) ** 2 / count);
+    return count < 2 ? NaN : withoutNoise(Math.sqrt(spread / (count - 1)));
+  });
+}
+
+/** The value that `share` of a group lies below, on the line between its two nearest values. */
+export function* quantilesOf(values: Float64Array, groups: Groups, share: number): Work<Float64Array> {
+  const { counts } = yield* sumsOf(values, groups);
+  const places = yield* keepRows({ length: values.length }, byRange(values, -Infinity, Infinity));
+  const order = yield* orderByKeys(yield* gather(values, places), false);
+  const seen = new Uint32Array(groups.count);
+  const [below, above] = [new Float64Array(groups.count).fill(NaN), new Float64Array(groups.count).fill(NaN)];
+  const positionIn = (group: number): number => ((counts[group] as number) - 1) * share;
+  yield* inBatches(order.length, (from, to) => {
+    for (let index = from; index < to; index++) {
+      const place = rowAt(places, order[index] as number);
+      const group = groups.ids[place] as number;
+      const rank = (seen[group] as number)++;
+      if (rank === Math.floor(positionIn(group))) below[group] = values[place] as number;
+      if (rank === Math.ceil(positionIn(group))) above[group] = values[place] as number;
+    }
+  });
+  return yield* eachGroup(groups, (group) => {
+    const [low, high, part] = [
+      below[group] as number,
+      above[group] as number,
+      withoutNoise(positionIn(group) % 1, positionIn(group)),
+    ];
+    return low === high ? low : withoutNoise(low * (1 - part) + high * part, Math.max(Math.abs(low), Math.abs(high)));
+  });
+}
+
+/** The place of each group's greatest value, or with a `sign` of -1 its least. It is -1 for a group with none. */
+export function* extremePlaces(values: Float64Array, { count, ids }: Groups, sign: 1 | -1): Work<Int32Array> {
+  const places = new Int32Array(count).fill(-1);
+  const bests = new Float64Array(count).fill(NaN);
+  yield* inBatches(ids.length, (from, to) => {
+    for (let place = from; place < to; place++) {
+      const group = ids[place] as number;
+      const value = sign * (values[place] as number);
+      if (value <= (bests[group] as number) || Number.isNaN(value)) continue;
+      bests[group] = value;
+      places[group] = place;
+    }
+  });
+  return places;
+}
+
+function* eachGroup({ count }: Groups, figure: (group: number) => number): Work<Float64Array> {
+  const figures = new Float64Array(count);
+  yield* forEachIndex(count, (group) => {
+    figures[group] = figure(group);
+  });
+  return figures;
+}

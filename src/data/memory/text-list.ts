@@ -1,0 +1,73 @@
+import { ownCopy, textBytes } from '../../base/own-copy.ts';
+
+const CHUNK_BITS = 8;
+const LAST_IN_CHUNK = (1 << CHUNK_BITS) - 1;
+
+/**
+ * Texts by index, joined into long strings. A million strings of their own would take twice the memory, and give the
+ * garbage collector work that stalls the process.
+ */
+export class TextList {
+  length = 0;
+  /** The length of the longest text. */
+  longest = 0;
+  /** What the joined texts take on the heap. */
+  heapBytes = 0;
+  readonly #chunks: string[] = [];
+  /** The texts of the last chunk, until it is joined. */
+  #loose: string[] = [];
+  /** Where each text ends in its chunk. */
+  #ends = new Uint32Array(8);
+
+  add(text: string): number {
+    const index = this.length++;
+    if (index === this.#ends.length) {
+      const longer = new Uint32Array(2 * index);
+      longer.set(this.#ends);
+      this.#ends = longer;
+    }
+    this.#ends[index] = this.#startOf(index) + text.length;
+    if (text.length > this.longest) this.longest = text.length;
+    if (this.#loose.push(text) > LAST_IN_CHUNK) this.#join();
+    return index;
+  }
+
+  /** Nothing may be added after this. */
+  close(): this {
+    if (this.#loose.length > 0) this.#join();
+    this.#ends = this.#ends.slice(0, this.length);
+    return this;
+  }
+
+  at(index: number): string {
+    const chunk = this.#chunks[index >> CHUNK_BITS];
+    if (chunk === undefined) return this.#loose[index & LAST_IN_CHUNK] as string;
+    return chunk.slice(this.#startOf(index), this.#ends[index]);
+  }
+
+  /** Orders two texts of a closed list by code unit, without making a string of either. */
+  compare(one: number, other: number): number {
+    const chunk = this.#chunks[one >> CHUNK_BITS] as string;
+    const otherChunk = this.#chunks[other >> CHUNK_BITS] as string;
+    const start = this.#startOf(one);
+    const otherStart = this.#startOf(other);
+    const length = (this.#ends[one] as number) - start;
+    const otherLength = (this.#ends[other] as number) - otherStart;
+    for (let step = 0; step < length && step < otherLength; step++) {
+      const gap = chunk.charCodeAt(start + step) - otherChunk.charCodeAt(otherStart + step);
+      if (gap !== 0) return gap;
+    }
+    return length - otherLength;
+  }
+
+  #startOf(index: number): number {
+    return (index & LAST_IN_CHUNK) === 0 ? 0 : (this.#ends[index - 1] as number);
+  }
+
+  #join(): void {
+    const chunk = ownCopy(this.#loose.join(''));
+    this.#chunks.push(chunk);
+    this.heapBytes += textBytes(chunk) + 8;
+    this.#loose = [];
+  }
+}

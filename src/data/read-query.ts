@@ -1,0 +1,165 @@
+import type { Fields } from '../base/intake.ts';
+import { oneLine } from '../base/text.ts';
+import { readChoice, readColumn, readCount, readList, readObject, readText, unknownKey } from './arguments.ts';
+import { type ColumnInfo, isTemporal } from './column-info.ts';
+import {
+  AGGREGATE_OPERATORS,
+  type Aggregate,
+  type AggregateOperator,
+  FILTER_OPERATORS,
+  type Filter,
+  type GroupKey,
+  type Operand,
+  type Query,
+  type Sort,
+  TIME_UNITS,
+} from './query.ts';
+import type { Question } from './question.ts';
+import { wrongType } from './type-errors.ts';
+
+const MAX_FILTERS = 32;
+const MAX_VALUES = 1_000;
+const MAX_GROUP_KEYS = 8;
+const MAX_AGGREGATES = 32;
+const MAX_COLUMNS = 16_384;
+
+const FILTER = '{"column":"origin","op":"=","value":"SFO"}';
+const SORT = '{"column":"delay","descending":true}';
+const GROUP_KEY = '{"column":"date","unit":"month"}';
+const AGGREGATE = '{"op":"mean","column":"delay","as":"late"}';
+
+const KEYS = 'search filters groupBy aggregate having sort columns offset limit'.split(' ') as (keyof Question)[];
+const FOR_ANY_TYPE: AggregateOperator[] = ['count', 'distinct', 'min', 'max'];
+
+/** Checks a question from outside. `alsoTaken` names the arguments that the caller has read itself. */
+export function readQuery(
+  given: Fields,
+  columns: readonly ColumnInfo[],
+  defaultLimit: number,
+  alsoTaken: readonly string[] = [],
+): Query {
+  refuseUnknown(given, [...alsoTaken, ...KEYS]);
+  const names = columns.map(({ name }) => name);
+  const keys = readList('groupBy', given.groupBy, MAX_GROUP_KEYS, `[${GROUP_KEY}]`).map((key) =>
+    readGroupKey(key, columns),
+  );
+  const aggregates = readList('aggregate', given.aggregate, MAX_AGGREGATES, `[${AGGREGATE}]`).map((aggregate) =>
+    readAggregate(aggregate, columns),
+  );
+  const grouped = keys.length + aggregates.length > 0;
+  const answerNames = grouped ? distinctNames(keys, aggregates) : names;
+  const inTable = (column: unknown): number => readColumn(column, names);
+  const inAnswer = (column: unknown): number => readColumn(column, answerNames, grouped ? "The answer's" : 'The');
+  const readFilters = (name: string, find: typeof inTable): Filter[] =>
+    readList(name, given[name], MAX_FILTERS, `[${FILTER}]`).map((filter) => readFilter(filter, find));
+  if (!grouped && readList('having', given.having, MAX_FILTERS, `[${FILTER}]`).length > 0) {
+    throw new TypeError('having filters groups, so it needs groupBy or aggregate. To filter rows, use filters.');
+  }
+  const picked = readList('columns', given.columns, MAX_COLUMNS, '["origin","delay"]').map(inAnswer);
+  return {
+    ...(given.search != null && given.search !== '' && { search: readText('search', given.search) }),
+    filters: readFilters('filters', inTable),
+    ...(grouped && { grouping: { keys, aggregates, having: readFilters('having', inAnswer) } }),
+    ...(given.sort != null && { sort: readSort(given.sort, inAnswer) }),
+    ...(picked.length > 0 && { columns: picked }),
+    offset: readCount('offset', given.offset, 0),
+    limit: readCount('limit', given.limit, defaultLimit),
+  };
+}
+
+/** An ignored argument would give the answer to another question. */
+function refuseUnknown(given: Fields, known: readonly string[]): void {
+  const unknown = unknownKey(given, known);
+  if (unknown === undefined) return;
+  throw new TypeError(
+    `There is no argument "${unknown}". The arguments are: ${known.join(', ')}. For example: ` +
+      `{"filters":[${FILTER}],"groupBy":[${GROUP_KEY}],"aggregate":[${AGGREGATE}],` +
+      '"sort":{"column":"late","descending":true}}',
+  );
+}
+
+function readSort(sort: unknown, find: (column: unknown) => number): Sort {
+  const { column, descending } = readObject('sort', sort, ['column', 'descending'], SORT);
+  if (descending != null && typeof descending !== 'boolean') throw new TypeError('descending must be true or false.');
+  return { column: find(column), descending: descending === true };
+}
+
+function readFilter(filter: unknown, find: (column: unknown) => number): Filter {
+  const { column, op: given, value } = readObject('A filter', filter, ['column', 'op', 'value'], FILTER);
+  const op = readChoice("A filter's op", given, FILTER_OPERATORS);
+  const filled = (values: Operand[]): Filter => ({ column: find(column), op, values });
+  if (op.endsWith('empty')) {
+    if (value !== false) return filled([]);
+    throw new TypeError(`"${op}" takes no value. For the opposite, use "${op === 'empty' ? 'not ' : ''}empty".`);
+  }
+  if (value === undefined) throw new TypeError(`A filter with op "${op}" needs a value, as in ${FILTER}.`);
+  if (op === 'in' || op === 'not in') {
+    return filled(readList(`The value for "${op}"`, value ?? '', MAX_VALUES, '["SFO","LAX"]').map(readOperand));
+  }
+  if (Array.isArray(value)) throw new TypeError(`"${op}" takes one value. For a list, use "in" or "not in".`);
+  return filled([readOperand(value)]);
+}
+
+function readOperand(value: unknown): Operand {
+  if (value === null) return '';
+  if (value instanceof Date) return readText("A filter's value", value.toJSON());
+  if (Number.isInteger(value) && !Number.isSafeInteger(value) && Math.abs(value as number) < 1e21) {
+    throw new RangeError(`${value} is too long for a JSON number, and may have lost digits. Pass it as text.`);
+  }
+  return typeof value === 'boolean' || Number.isFinite(value)
+    ? (value as Operand)
+    : readText("A filter's value", value);
+}
+
+function readGroupKey(key: unknown, columns: readonly ColumnInfo[]): GroupKey {
+  const fields = typeof key === 'string' ? { column: key } : key;
+  const given = readObject('An item of groupBy', fields, ['column', 'unit', 'step', 'as'], GROUP_KEY);
+  const [column, info] = findColumn(given.column, columns);
+  const named = { column, name: readName(given.as, info.name) };
+  if (given.unit != null && given.step != null) throw new TypeError('An item of groupBy takes unit or step, not both.');
+  if (given.unit != null) {
+    const unit = readChoice('unit', given.unit, TIME_UNITS);
+    if (!isTemporal(info) && !info.blank) throw wrongType(info, `it cannot be grouped by ${unit}`);
+    if (info.type === 'date' && unit.startsWith('hour')) throw wrongType(info, 'it has no hours');
+    return { ...named, unit };
+  }
+  const { step } = given;
+  if (step == null) return named;
+  if (!Number.isFinite(step) || (step as number) <= 0) throw new TypeError('step must be a number above 0.');
+  if (info.type !== 'number' && !info.blank) throw wrongType(info, 'it has no steps. For a date, pass unit');
+  return { ...named, step: step as number };
+}
+
+function readAggregate(aggregate: unknown, columns: readonly ColumnInfo[]): Aggregate {
+  const given = readObject('An item of aggregate', aggregate, ['op', 'column', 'as'], AGGREGATE);
+  const op = readChoice("An aggregate's op", given.op, AGGREGATE_OPERATORS);
+  const everyRow = given.column == null || (given.column === '*' && !columns.some(({ name }) => name === '*'));
+  if (everyRow && op === 'count') return { op, name: readName(given.as, op) };
+  if (everyRow) throw new TypeError(`${op} needs a column, as in ${AGGREGATE}.`);
+  const [column, info] = findColumn(given.column, columns);
+  const fits = FOR_ANY_TYPE.includes(op) || info.type === 'number' || info.type === 'boolean' || info.blank;
+  if (!fits) throw wrongType(info, `it has no ${op}. It can take ${FOR_ANY_TYPE.join(', ')}`);
+  return { op, column, name: readName(given.as, `${op}(${info.name})`) };
+}
+
+function findColumn(given: unknown, columns: readonly ColumnInfo[]): [number, ColumnInfo] {
+  const index = readColumn(
+    given,
+    columns.map(({ name }) => name),
+  );
+  return [index, columns[index] as ColumnInfo];
+}
+
+function readName(given: unknown, fallback: string): string {
+  return given == null || given === '' ? fallback : readText('as', given);
+}
+
+/** Renames each column that is grouped in two ways, and refuses any other name that comes twice. */
+function distinctNames(keys: GroupKey[], aggregates: Aggregate[]): string[] {
+  const shared = keys.filter((key) => keys.some((other) => other !== key && other.name === key.name));
+  for (const key of shared) if (key.unit ?? key.step) key.name += ` (${key.unit ?? key.step})`;
+  const names = [...keys, ...aggregates].map(({ name }) => name);
+  const twice = names.find((name, index) => names.indexOf(name) < index);
+  if (twice === undefined) return names;
+  throw new TypeError(`The answer would have two columns named "${oneLine(twice, 60)}". Name one with "as".`);
+}

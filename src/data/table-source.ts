@@ -1,0 +1,49 @@
+import type { Json } from '../base/json.ts';
+import type { ColumnInfo } from './column-info.ts';
+import type { Query } from './query.ts';
+
+export interface AnswerRow {
+  /** Which of the table's rows this is, whatever the sort and the filters. For a group, which of the groups. */
+  id: number;
+  /** As the author gave them. */
+  cells: Json[];
+  /** As the person and the model read them, which differs only for instants. */
+  shown: Json[];
+}
+
+export interface Answer {
+  columns: ColumnInfo[];
+  rows: AnswerRow[];
+  /** The rows or groups that answer the question, on all pages. */
+  total: number;
+  /** The table's rows that pass the search and the filters. */
+  matched: number;
+  /** Sentences on what the answer leaves out or had to assume. */
+  notes: string[];
+}
+
+/** What one column holds. */
+export interface Profile {
+  /** The least and the greatest, unless the column is text. */
+  range?: [Json, Json];
+  empty: number;
+  /** A few of the texts that count as empty, such as `N/A`. */
+  placeholders: string[];
+  /** The cells that are text: all of a text column's, and those of any other that do not fit its type. */
+  words: { cells: number; distinct: number; first: string[] };
+}
+
+export interface Asking {
+  signal?: AbortSignal | undefined;
+}
+
+/** Rows that can be questioned, wherever they are kept. table-source.suite.ts states what each must answer. */
+export interface TableSource {
+  readonly columns: readonly ColumnInfo[];
+  count(asking?: Asking): Promise<number>;
+  profile(column: number, asking?: Asking): Promise<Profile>;
+  /** Rejects, with a message that shows the right form, if a value does not fit its column. */
+  query(query: Query, asking?: Asking): Promise<Answer>;
+  /** Rejects if an id is not that of a row. */
+  rows(ids: readonly number[], asking?: Asking): Promise<AnswerRow[]>;
+}

@@ -1,0 +1,100 @@
+// A "clock" is a date and time with no zone, as the milliseconds that it would be since 1970 in UTC.
+import type { TimeUnit } from '../query.ts';
+
+export const MINUTE = 60_000;
+export const HOUR: number = 60 * MINUTE;
+export const DAY: number = 24 * HOUR;
+
+const DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
+const LEAP_DAYS_BEFORE_1970 = 477;
+const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
+
+/** Days from 1970 to the first of a month. Month 13 is the next January. */
+function monthStart(year: number, month: number): number {
+  const past = month > 2 ? year : year - 1;
+  const leapDays = (past >> 2) - Math.floor(past / 100) + Math.floor(past / 400) - LEAP_DAYS_BEFORE_1970;
+  return (year - 1970) * 365 + leapDays + (DAYS_BEFORE_MONTH[month - 1] as number);
+}
+
+/** The clock at a day's start, or NaN if there is no such day. */
+export function clockOfDay(year: number, month: number, day: number): number {
+  if (!(month >= 1 && month <= 12 && day >= 1)) return NaN;
+  const days = monthStart(year, month) + day - 1;
+  return day <= 28 || days < monthStart(year, month + 1) ? days * DAY : NaN;
+}
+
+/** The first clock after `months` months that start at `start`. */
+export function monthsLater(start: number, months: number): number {
+  const date = new Date(start);
+  return date.setUTCMonth(date.getUTCMonth() + months);
+}
+
+export function dayStart(clock: number): number {
+  return Math.floor(clock / DAY) * DAY;
+}
+
+/** The start of the run of `months` months, counted from January, that a clock is in. */
+function monthsStart(clock: number, months: number): number {
+  const days = Math.floor(clock / DAY);
+  let year = 1971 + Math.floor(days / 365.2425);
+  while (monthStart(year, 1) > days) year--;
+  let month = 1 + Math.floor((days - monthStart(year, 1)) / 31);
+  if (monthStart(year, month + 1) <= days) month++;
+  return monthStart(year, month - ((month - 1) % months)) * DAY;
+}
+
+/** From 0 for Monday. */
+function weekdayOf(clock: number): number {
+  const days = Math.floor(clock / DAY) + 3;
+  return days - Math.floor(days / 7) * 7;
+}
+
+/** Such as `2024-03-15T09:30:00`, with milliseconds only if it has any. */
+export function clockText(clock: number): string {
+  const milliseconds = Math.floor(clock - dayStart(clock));
+  const fraction = milliseconds % 1000 === 0 ? '' : `.${padded(milliseconds % 1000, 3)}`;
+  return `${dayText(clock)}T${hoursText(milliseconds)}:${padded(Math.floor(milliseconds / 1000) % 60)}${fraction}`;
+}
+
+export function dayText(clock: number): string {
+  const date = new Date(dayStart(clock));
+  return `${padded(date.getUTCFullYear(), 4)}-${padded(date.getUTCMonth() + 1)}-${padded(date.getUTCDate())}`;
+}
+
+/** Such as `+01:00`. Before zones were agreed, an offset may have seconds too. */
+export function offsetText(offset: number): string {
+  const size = Math.abs(offset);
+  const seconds = size % MINUTE === 0 ? '' : `:${padded((size % MINUTE) / 1000)}`;
+  return offset === 0 ? 'Z' : (offset < 0 ? '-' : '+') + hoursText(size) + seconds;
+}
+
+function hoursText(milliseconds: number): string {
+  return `${padded(Math.floor(milliseconds / HOUR))}:${padded(Math.floor(milliseconds / MINUTE) % 60)}`;
+}
+
+function padded(whole: number, digits = 2): string {
+  return String(whole).padStart(digits, '0');
+}
+
+interface Unit {
+  /** A number that is the same for all clocks in one unit, and sorts as the units do. */
+  keyOf(clock: number): number;
+  label(key: number): string | number;
+}
+
+export const UNITS: Readonly<Record<TimeUnit, Unit>> = {
+  year: { keyOf: (clock) => monthsStart(clock, 12), label: (key) => dayText(key).slice(0, -6) },
+  quarter: {
+    keyOf: (clock) => monthsStart(clock, 3),
+    label: (key) => `${dayText(key).slice(0, -6)}-Q${new Date(key).getUTCMonth() / 3 + 1}`,
+  },
+  month: { keyOf: (clock) => monthsStart(clock, 1), label: (key) => dayText(key).slice(0, -3) },
+  week: { keyOf: (clock) => dayStart(clock) - weekdayOf(clock) * DAY, label: dayText },
+  day: { keyOf: dayStart, label: dayText },
+  hour: {
+    keyOf: (clock) => Math.floor(clock / HOUR) * HOUR,
+    label: (key) => clockText(key).slice(0, -3).replace('T', ' '),
+  },
+  weekday: { keyOf: weekdayOf, label: (key) => WEEKDAYS[key] as string },
+  hourOfDay: { keyOf: (clock) => Math.floor((clock - dayStart(clock)) / HOUR), label: (key) => key },
+};

@@ -1,0 +1,74 @@
+import { clockOfDay, HOUR, MINUTE } from './calendar.ts';
+import { certain, type Reading } from './reading.ts';
+
+const MAX_LENGTH = 80;
+const MONTHS = 'january february march april may june july august september october november december'.split(' ');
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
+const TIME =
+  /(?:T|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\.?)? ?(Z|UTC|GMT)?(?:([-+])(\d\d)(?::?(\d\d))?(?::(\d\d))?)?(?: \(.*\))?$/i;
+const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)$/;
+const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
+const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([a-z]{3,9})\.?,?[- /]?(\d{4}|\d\d)$/i;
+const NAME_THEN_DAY = /^([a-z]{3,9})\.?[- ](?:(\d\d?)(?:st|nd|rd|th)?(?:, ?|[- ]))?(\d{4})$/i;
+
+export interface DateReading extends Reading {
+  /** How much time it names. */
+  span: 'month' | 'day' | 'moment';
+  /** It is written with dots, which always have the day first. */
+  dotted?: boolean;
+}
+
+/** A date as people write it, with or without a time and a zone. Its readings are clocks: see calendar.ts. */
+export function readDate(given: string): DateReading | undefined {
+  if (given.length > MAX_LENGTH || given.length < 6 || !/\d\d/.test(given)) return undefined;
+  const text = given.trim().replace(/\s+/g, ' ').replace(WEEKDAY, '');
+  const time = TIME.exec(text);
+  const date = readDay(time ? text.slice(0, time.index) : text);
+  if (!date || !time) return date;
+  const [, hours, minutes, seconds = 0, fraction = '', half, utc, sign, ...offsetParts] = time;
+  const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
+  if (date.span === 'month' || Number(hours) > (half ? 12 : 23) || Number(minutes) > 59 || Number(seconds) > 59) {
+    return undefined;
+  }
+  const milliseconds = Number(`${fraction.padEnd(3, '0').slice(0, 3)}.${fraction.slice(3)}0`);
+  const sinceMidnight = duration(hour, minutes, seconds) + milliseconds;
+  const offset = sign ? (sign === '-' ? -1 : 1) * duration(...offsetParts) || 0 : utc ? 0 : undefined;
+  return { ...date, span: 'moment', usual: date.usual + sinceMidnight, other: date.other + sinceMidnight, offset };
+}
+
+function duration(...[hours = 0, minutes = 0, seconds = 0]: (string | number | undefined)[]): number {
+  return Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * 1000;
+}
+
+function readDay(text: string): DateReading | undefined {
+  let parts = YEAR_FIRST.exec(text);
+  if (parts) return dayReading(parts[1], parts[3], parts[4]);
+  parts = YEAR_LAST.exec(text);
+  if (parts) {
+    const [monthFirst, dayFirst] = [dayReading(parts[4], parts[1], parts[3]), dayReading(parts[4], parts[3], parts[1])];
+    const either = monthFirst ?? dayFirst;
+    return (
+      either && { ...either, usual: monthFirst?.usual ?? NaN, other: dayFirst?.usual ?? NaN, dotted: parts[2] === '.' }
+    );
+  }
+  parts = /^([12]\d{3})[-/](\d\d)$/.exec(text);
+  // Seasons such as 2012-13 look like months until they pass December.
+  if (parts) return dayReading(parts[1], parts[2]) ?? { ...certain(NaN), span: 'month', doubt: 'is not a month' };
+  parts = DAY_THEN_NAME.exec(text);
+  if (parts) return dayReading(parts[3], monthNamed(parts[2]), parts[1]);
+  parts = NAME_THEN_DAY.exec(text);
+  return parts ? dayReading(parts[3], monthNamed(parts[1]), parts[2]) : undefined;
+}
+
+/** A year of two digits is taken as POSIX takes it, from 1969 to 2068. */
+function dayReading(year = '', month: string | number | undefined, day?: string): DateReading | undefined {
+  const century = year.length > 2 ? 0 : Number(year) < 69 ? 2000 : 1900;
+  const clock = clockOfDay(century + Number(year), Number(month), Number(day ?? 1));
+  if (Number.isNaN(clock)) return undefined;
+  const doubt = century ? 'does not say its century' : undefined;
+  return { usual: clock, other: clock, span: day ? 'day' : 'month', doubt };
+}
+
+function monthNamed(name = ''): number {
+  return MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
+}

@@ -1,0 +1,38 @@
+import { describe, isRecord } from '../base/intake.ts';
+import type { Json } from '../base/json.ts';
+import type { ColumnType } from '../data/column-info.ts';
+import type { Question } from '../data/question.ts';
+import { readQuery } from '../data/read-query.ts';
+import type { OpenResult } from '../store/open-result.ts';
+import { partPath, partWithRows } from './asked-part.ts';
+
+export interface QueryResult {
+  headers: string[];
+  types: ColumnType[];
+  /** A table's own cells are as they were given. Groups and figures are as the model gets them. */
+  rows: Json[][];
+  /** How many rows there are without `offset` and `limit`. */
+  total: number;
+  /** What the model would be told that the answer leaves out or assumes. */
+  notes: string[];
+}
+
+/** A held result, as an author's own tool can question it. */
+export interface HeldResult {
+  /** Takes the arguments of `vitrine_read_result`, and gives the same answer. With no `limit`, it gives every row. */
+  query(question?: Question & { part?: string | undefined }): Promise<QueryResult>;
+}
+
+export function heldResult({ heading, root }: OpenResult, signal: AbortSignal | undefined): HeldResult {
+  return {
+    async query(question = {}) {
+      if (!isRecord(question)) throw new TypeError(`query takes an object, not ${describe(question)}.`);
+      if (heading.textOnly) throw new TypeError('This result is only text, so it has no rows.');
+      const source = await partWithRows(root.at(partPath(question))).table();
+      const query = readQuery(question, source.columns, Infinity, ['handle', 'part']);
+      const { columns, rows, total, notes } = await source.query(query, { signal });
+      const [headers, types] = [columns.map(({ name }) => name), columns.map(({ type }) => type)];
+      return { headers, types, rows: rows.map(({ cells }) => cells), total, notes };
+    },
+  };
+}

@@ -1,0 +1,125 @@
+import { type Fields, type Intake, isRecord, SLOT_BYTES } from '../../../base/intake.ts';
+import type { Json } from '../../../base/json.ts';
+import { jsonForm } from '../../../base/json-form.ts';
+import { MAX_RESULT_BYTES } from '../../../base/limits.ts';
+import { count } from '../../../base/text.ts';
+import { CellTable } from '../../../data/memory/cell-table.ts';
+import { CellsBuilder } from '../../../data/memory/cells.ts';
+
+const MAX_ROWS = 5_000_000;
+export const MAX_COLUMNS = 16_384;
+const DATE_LENGTH = 24;
+
+/** Checks an author's rows and packs them by column. It runs for millions of cells, so plain ones skip the intake. */
+export class RowsReader {
+  readonly headers: string[] = [];
+  readonly #intake: Intake;
+  readonly #expected: number;
+  readonly #builders: CellsBuilder[] = [];
+  readonly #columns = new Map<string, number>();
+  #length = 0;
+
+  /** `expected` is the number of rows, or 0 if that is not known. */
+  constructor(headers: readonly string[], expected: number, intake: Intake) {
+    this.#intake = intake;
+    this.#expected = expected;
+    this.#checkSize(expected, headers.length);
+    for (const header of headers) this.#addColumn(header);
+  }
+
+  get length(): number {
+    return this.#length;
+  }
+
+  /** What the texts so far take on the heap. */
+  get textBytes(): number {
+    return this.#builders.reduce((sum, { textBytes }) => sum + textBytes, 0);
+  }
+
+  /** An array, or an object that is read by the headers as long as that loses nothing. */
+  addRow(given: unknown): void {
+    const row = jsonForm(given, this.#length);
+    const cells = Array.isArray(row) && row.length === this.headers.length ? row : this.#otherRow(row);
+    let size = 0;
+    for (let column = 0; column < cells.length; column++) size += this.#addCell(column, cells[column]);
+    this.#endRow(size);
+  }
+
+  /** A key that is new adds a column. As in `JSON.stringify`, only own enumerable keys count. */
+  addRecord(given: unknown): void {
+    const index = this.#length;
+    const record = jsonForm(given, index);
+    if (!isRecord(record)) {
+      this.#intake.at(index, () => this.#intake.expected(`row ${index + 1} to be an object`, record));
+    }
+    let [size, column] = [0, 0];
+    for (const key in record as Fields) {
+      // biome-ignore lint/suspicious/noPrototypeBuiltins: V8 compiles this form away inside for-in, and not Object.hasOwn.
+      if (!Object.prototype.hasOwnProperty.call(record, key)) continue;
+      if (this.headers[column] !== key) column = this.#columns.get(key) ?? this.#addColumn(key);
+      size += this.#addCell(column++, (record as Fields)[key]);
+    }
+    this.#endRow(size);
+  }
+
+  /** The columns at these indexes, in this order. */
+  build(order: readonly number[] = [...this.headers.keys()]): CellTable {
+    const columns = order.map((index) => (this.#builders[index] as CellsBuilder).build(this.#length));
+    return new CellTable(columns, this.#length);
+  }
+
+  #addColumn(header: string): number {
+    this.#checkSize(Math.max(this.#expected, this.#length + 1), this.headers.length + 1);
+    this.#intake.spend(SLOT_BYTES * this.#length);
+    this.#columns.set(header, this.headers.length);
+    this.#builders.push(new CellsBuilder(this.#expected));
+    return this.headers.push(header) - 1;
+  }
+
+  /** Gives the characters that the cell counts for, unless the intake has counted them. */
+  #addCell(column: number, cell: unknown): number {
+    const builder = this.#builders[column] as CellsBuilder;
+    const row = this.#length;
+    if (typeof cell === 'string') {
+      builder.setText(row, cell);
+      return cell.length;
+    }
+    if (Number.isFinite(cell) || typeof cell === 'boolean') builder.set(row, cell as number | boolean);
+    else if (typeof cell === 'bigint' && Number.isSafeInteger(Number(cell))) builder.set(row, Number(cell));
+    else if (cell instanceof Date && cell.toJSON === Date.prototype.toJSON && !Number.isNaN(cell.getTime())) {
+      builder.setDate(row, cell);
+      return DATE_LENGTH;
+    } else if (cell != null) builder.set(row, this.#otherCell(column, cell));
+    return 0;
+  }
+
+  #otherCell(column: number, cell: unknown): Json {
+    const intake = this.#intake;
+    // A cell's key is its header. A date is left to the intake, which refuses an invalid one.
+    const form = cell instanceof Date ? cell : jsonForm(cell, this.headers[column]);
+    return intake.at(this.#length, () => intake.at(column, () => intake.json(form)));
+  }
+
+  #otherRow(row: unknown): unknown[] {
+    const [intake, { headers }, number] = [this.#intake, this, this.#length + 1];
+    return intake.at(this.#length, () => {
+      if (Array.isArray(row))
+        return intake.fail(`row ${number} has ${count(row.length, 'cell')}, not ${headers.length}`);
+      if (!isRecord(row)) return intake.expected(`row ${number} to be an array`, row);
+      const stray = Object.keys(row).find((key) => !this.#columns.has(key));
+      if (stray !== undefined) intake.at(stray, () => intake.fail(`row ${number} has a key that is not a header`));
+      return headers.map((key) => (Object.prototype.propertyIsEnumerable.call(row, key) ? row[key] : null));
+    });
+  }
+
+  #endRow(characters: number): void {
+    this.#checkSize(++this.#length, this.headers.length);
+    this.#intake.spend(characters + SLOT_BYTES * this.headers.length);
+  }
+
+  #checkSize(rows: number, columns: number): void {
+    if (rows > MAX_ROWS) this.#intake.fail(`it has more than the limit of ${count(MAX_ROWS, 'row')}`);
+    if (columns > MAX_COLUMNS) this.#intake.fail(`it has more than the limit of ${count(MAX_COLUMNS, 'column')}`);
+    if (rows * columns * SLOT_BYTES > MAX_RESULT_BYTES) this.#intake.spend(Infinity);
+  }
+}

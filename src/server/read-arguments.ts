@@ -1,0 +1,46 @@
+// What the model is told about our tool. It is in the context of every turn, so each word has to earn its place.
+import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import type { JsonObject } from '../base/json.ts';
+import { AGGREGATE_OPERATORS, FILTER_OPERATORS, TIME_UNITS } from '../data/query.ts';
+import { describedBy } from './tool.ts';
+
+export const READ_DESCRIPTION: string =
+  'Answers a question about a table, chart or other result that this server holds, over all of its rows: ' +
+  'filter, sort, search, or count and total by group. Text matches in any case. ' +
+  'A date such as 2024 or 2024-03 means its whole span.';
+
+const text = { type: 'string' };
+const oneOf = (choices: readonly string[]): JsonObject => ({ ...text, enum: [...choices] });
+const object = (properties: JsonObject, ...required: string[]): JsonObject => ({
+  type: 'object',
+  properties,
+  required,
+});
+const list = (items: JsonObject, description: string): JsonObject => ({ type: 'array', description, items });
+
+const scalar = [text, { type: 'number' }];
+const value = { anyOf: [...scalar, { type: 'boolean' }, { type: 'array', items: { anyOf: scalar } }] };
+const filter = object({ column: text, op: oneOf(FILTER_OPERATORS), value }, 'column', 'op');
+
+export const READ_ARGUMENTS: StandardSchemaWithJSON = describedBy(
+  {
+    handle: text,
+    part: { ...text, description: 'Of a dashboard, as "1" or "1.0", or "context" for text that was cut' },
+    search: { ...text, description: 'In any cell' },
+    filters: list(filter, 'All must hold'),
+    groupBy: list(
+      object({ column: text, unit: oneOf(TIME_UNITS), step: { type: 'number' } }, 'column'),
+      'unit bins dates, step numbers',
+    ),
+    aggregate: list(
+      object({ op: oneOf(AGGREGATE_OPERATORS), column: text, as: text }, 'op'),
+      'count with no column counts rows',
+    ),
+    having: list(filter, 'Filters on the groups'),
+    sort: object({ column: text, descending: { type: 'boolean' } }, 'column'),
+    columns: list(text, 'Only these'),
+    offset: { type: 'integer' },
+    limit: { type: 'integer', description: 'At most 100' },
+  },
+  ['handle'],
+);

@@ -1,0 +1,80 @@
+import { LatestKept } from '../base/kept.ts';
+import { MIB } from '../base/limits.ts';
+import { type Footprint, footprintOf, SHARED_BY_PARSE } from '../base/memory.ts';
+import { unpack } from '../base/packed.ts';
+import { runInSlices } from '../base/work.ts';
+import type { AnyContent } from '../content/kind.ts';
+import { ContentPart } from '../content/parts.ts';
+import { repack } from '../content/registry.ts';
+import type { Zones } from '../data/column-info.ts';
+import { builtInKinds } from '../rich-content/built-in-kinds.ts';
+import type { RichDict } from '../rich-content/dict.ts';
+import type { StoredResult } from './store.ts';
+
+const FORMAT = 2;
+/** This object, and its place in a store. */
+const RECORD_BYTES = 1_200;
+/** Sort orders and long answers may add this share of a result's own size, or the least room if that is more. */
+const KEPT_SHARE = 0.3;
+const LEAST_KEPT_ROOM = 4 * MIB;
+
+/** All of a stored result but its content and what follows from that. */
+export type Heading = Omit<StoredResult, 'format' | 'bytes' | 'content' | keyof Zones>;
+
+/** Where a result is held, which must hear when its size changes. */
+export interface Holder {
+  maxBytes: number;
+  resized(): void;
+}
+
+/** A result as this process holds it: packed, with its columns typed and its latest answers kept. */
+export class OpenResult {
+  readonly heading: Heading;
+  readonly root: ContentPart;
+  readonly kept: LatestKept;
+  /** What it takes as a `StoredResult`. */
+  readonly unpackedBytes: number;
+  holder: Holder | undefined;
+  #lastingBytes: number;
+
+  constructor(heading: Heading, content: AnyContent, footprint: Footprint, zones: Zones) {
+    const headingBytes = RECORD_BYTES + footprintOf(Object.values(heading), 0).bytes;
+    this.heading = heading;
+    this.unpackedBytes = headingBytes + footprint.unpackedBytes;
+    this.#lastingBytes = headingBytes + footprint.bytes;
+    this.kept = new LatestKept(
+      () => this.#keptRoom(),
+      () => this.holder?.resized(),
+    );
+    const grow = (bytes: number): void => {
+      this.#lastingBytes += bytes;
+      this.holder?.resized();
+    };
+    this.root = new ContentPart(content, { kinds: builtInKinds, zones, kept: this.kept, grow });
+  }
+
+  /** `zones` are for a result of format 1, which has none of its own. */
+  static async from(stored: StoredResult, zones: () => Zones): Promise<OpenResult> {
+    const { format, bytes: _bytes, content: json, timeZone, processTimeZone, ...heading } = stored;
+    if (format !== 1 && format !== FORMAT) {
+      throw new Error(`The result is stored in format ${format}, which needs a newer mcp-vitrine.`);
+    }
+    const content = await runInSlices(repack(builtInKinds, json));
+    const own = timeZone ? { timeZone, ...(processTimeZone && { processTimeZone }) } : zones();
+    return new OpenResult(heading, content, footprintOf(content, SHARED_BY_PARSE), own);
+  }
+
+  get bytes(): number {
+    return this.#lastingBytes + this.kept.bytes;
+  }
+
+  toStored(): StoredResult {
+    const content = unpack(this.root.content) as unknown as RichDict;
+    return { format: FORMAT, ...this.root.zones, ...this.heading, bytes: this.unpackedBytes, content };
+  }
+
+  #keptRoom(): number {
+    const wanted = Math.max(LEAST_KEPT_ROOM, KEPT_SHARE * this.#lastingBytes);
+    return Math.min(wanted, (this.holder?.maxBytes ?? Infinity) - this.#lastingBytes);
+  }
+}
