@@ -1,0 +1,125 @@
+import fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { runInSlices, runNow } from '../../base/work.ts';
+import { readQuery } from '../read-query.ts';
+import { tableSourceSuite } from '../table-source.suite.ts';
+import { CellTable } from './cell-table.ts';
+import { MemorySource } from './memory-source.ts';
+import { orderByKeys } from './order-by-keys.ts';
+
+const sourceOf = (grid, timeZone = 'UTC', kept) => runNow(MemorySource.of(grid, { zones: { timeZone }, kept }));
+const oneColumn = (cells, kept) => sourceOf({ headers: ['a'], rows: cells.map((cell) => [cell]) }, 'UTC', kept);
+const ask = (source, question, asking) => source.query(readQuery(question, source.columns, Infinity), asking);
+const cellsOf = ({ rows }) => rows.map(({ cells }) => cells[0]);
+
+tableSourceSuite(sourceOf);
+
+test('any cells come back exactly as they were given', () => {
+  const iso = fc.date({ noInvalidDate: true }).map((date) => date.toISOString());
+  const shaped = fc
+    .tuple(iso, fc.constantFrom(10, 16, 19, 21, 23), fc.constantFrom('', 'Z', '000+01:00', ' UTC'), fc.boolean())
+    .map(
+      ([text, length, ending, loose]) =>
+        (loose ? text.replace('T', ' ').replaceAll('-', '/') : text).slice(0, length) + ending,
+    );
+  const real = fc.date({ min: new Date('0001-01-01'), max: new Date('9999-01-01'), noInvalidDate: true });
+  const damaged = fc
+    .tuple(real, fc.nat(23), fc.constantFrom(...'0369 :-/xZ'))
+    .map(([date, at, character]) => [...date.toISOString()].with(at, character).join(''));
+  const cell = fc.oneof(
+    fc.jsonValue({ maxDepth: 1 }),
+    shaped,
+    damaged,
+    real.map((date) => date.toISOString()),
+  );
+  const property = fc.property(fc.array(fc.tuple(cell, damaged, shaped)), (rows) => {
+    expect(JSON.stringify(runNow(CellTable.from(rows, 3)))).toBe(JSON.stringify(rows));
+  });
+  fc.assert(property, { seed: 3, numRuns: 1_000 });
+});
+
+test('the radix sort agrees with a stable sort, for any doubles', () => {
+  const key = fc.oneof(fc.integer({ min: -3, max: 3 }), fc.double({ noNaN: true }));
+  const property = fc.property(fc.array(key, { minLength: 190, maxLength: 400 }), fc.boolean(), (keys, descending) => {
+    const compare = (a, b) => (keys[a] === keys[b] ? 0 : keys[a] < keys[b] !== descending ? -1 : 1);
+    expect([...runNow(orderByKeys(Float64Array.from(keys), descending))]).toEqual([...keys.keys()].sort(compare));
+  });
+  fc.assert(property, { seed: 7 });
+});
+
+test('text sorts as the collator does, and its first rows are those of the whole order', async () => {
+  const collator = new Intl.Collator('en', { numeric: true });
+  const name = fc
+    .tuple(fc.constantFrom('a', 'ab', 'b', 'abcdefghijklmn', 'aб', 'aя'), fc.nat(2000), fc.constantFrom('', 'x'))
+    .map((parts) => parts.join(''));
+  const property = fc.asyncProperty(fc.array(name, { size: 'large' }), fc.boolean(), async (cells, descending) => {
+    const sorted = cells.toSorted((a, b) => (descending ? -1 : 1) * collator.compare(a, b));
+    const sort = { column: 0, descending };
+    expect(cellsOf(await ask(oneColumn(cells), { sort }))).toEqual(sorted);
+    expect(cellsOf(await ask(oneColumn(cells), { sort, limit: 3 }))).toEqual(sorted.slice(0, 3));
+  });
+  await fc.assert(property, { seed: 7, numRuns: 40 });
+});
+
+test('a top ten orders few of the rows, and later pages order them all once', async () => {
+  const orders = new Map();
+  const kept = { get: (key) => orders.get(key), set: vi.fn((key, value) => orders.set(key, value)) };
+  const source = oneColumn(
+    Array.from({ length: 100_000 }, (_, index) => index),
+    kept,
+  );
+  const sort = { column: 0, descending: true };
+  await ask(source, { sort, limit: 10 });
+  const pages = await Promise.all([5_000, 6_000, 7_000].map((offset) => ask(source, { sort, offset, limit: 1 })));
+  expect(pages.flatMap(cellsOf)).toEqual([94_999, 93_999, 92_999]);
+  expect(kept.set.mock.calls.map(([, { rows }]) => rows.length)).toEqual([1_000, 100_000]);
+});
+
+test('a text filter tests each distinct text once', async () => {
+  const source = oneColumn(Array.from({ length: 30_000 }, (_, index) => ['née', 'fée', 'thé'][index % 3]));
+  const normalize = vi.spyOn(String.prototype, 'normalize');
+  const { total } = await ask(source, { filters: [{ column: 0, op: 'contains', value: 'ee' }], limit: 0 });
+  const folded = normalize.mock.calls.filter(([form]) => form === 'NFKD').length;
+  normalize.mockRestore();
+  expect([total, folded]).toEqual([20_000, 3]);
+});
+
+/** With this clock each look at the time takes a millisecond, so that pauses do not depend on the machine. */
+function countedClock() {
+  const clock = { now: 0 };
+  const spy = vi.spyOn(performance, 'now').mockImplementation(() => ++clock.now);
+  return Object.assign(clock, { restore: () => spy.mockRestore() });
+}
+
+test.each([
+  { sort: { column: 0 } },
+  { search: 'frame' },
+  { groupBy: ['a'] },
+  { aggregate: [{ op: 'distinct', column: 0 }] },
+])('%j lets others in, and stops when it is cancelled', async (question) => {
+  const source = oneColumn(Array.from({ length: 100_000 }, (_, index) => `frame${index}`));
+  const clock = countedClock();
+  const controller = new AbortController();
+  setImmediate(() => controller.abort(new Error('Stop')));
+  const outcome = await ask(source, { ...question, limit: 1 }, controller).catch(({ message }) => message);
+  clock.restore();
+  expect([outcome, clock.now < 30]).toEqual(['Stop', true]);
+  expect((await ask(source, { ...question, limit: 1 })).rows).toHaveLength(1);
+});
+
+test('many jobs at once take one turn of the event loop each', async () => {
+  const clock = countedClock();
+  let [steps, most, running] = [0, 0, true];
+  function* job() {
+    for (let step = 0; step < 50; step++) yield void steps++;
+  }
+  const watch = () => {
+    [most, steps] = [Math.max(most, steps), 0];
+    if (running) setImmediate(watch);
+  };
+  setImmediate(watch);
+  await Promise.all(Array.from({ length: 10 }, () => runInSlices(job())));
+  running = false;
+  clock.restore();
+  expect(most).toBeLessThan(20);
+});

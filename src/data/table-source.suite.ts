@@ -1,0 +1,111 @@
+import { expect, test } from 'vitest';
+import { agreesWithDuckDb, HEADERS, randomRows, TYPES } from '../../test/support/judge.ts';
+import { readQuery } from './read-query.ts';
+
+const ORDERS = {
+  headers: ['customer', 'total', 'placed', 'paid'],
+  types: ['text', 'number', 'date', 'boolean'],
+  rows: [
+    ['José', 0.1, '2023-03-31', true],
+    ['ana', 0.2, '2024-01-01', false],
+    [null, null, null, null],
+    ['Ana', -5, '2023-04-01', true],
+  ],
+};
+
+/** What every TableSource must do. `makeSource({ headers, types, rows }, timeZone)` gives one, or a promise of one. */
+export function tableSourceSuite(makeSource) {
+  const asker = async (table, timeZone = 'UTC') => {
+    const source = await makeSource(table, timeZone);
+    return async (question, asking) => {
+      const answer = await source.query(readQuery(question, source.columns, 100), asking);
+      return { ...answer, ids: answer.rows.map(({ id }) => id), rows: answer.rows.map(({ shown }) => shown) };
+    };
+  };
+
+  test('knows its columns, its size and what each column holds', async () => {
+    const source = await makeSource(ORDERS, 'UTC');
+    expect(source.columns.map(({ name, type }) => [name, type])).toEqual(
+      ORDERS.headers.map((name, index) => [name, ORDERS.types[index]]),
+    );
+    expect(await source.count()).toBe(4);
+    expect(await Promise.all([0, 1, 2].map((column) => source.profile(column)))).toMatchObject([
+      { empty: 1, words: { cells: 3, distinct: 3 } },
+      { empty: 1, range: [-5, 0.2] },
+      { empty: 1, range: ['2023-03-31', '2024-01-01'] },
+    ]);
+  });
+
+  test('a row has the same id in every answer, and can be fetched by it', async () => {
+    const source = await makeSource(ORDERS, 'UTC');
+    const { rows } = await source.query({ sort: { column: 1, descending: false }, offset: 0, limit: 2 });
+    expect(rows.map(({ cells }) => cells)).toEqual([ORDERS.rows[3], ORDERS.rows[0]]);
+    expect(await source.rows(rows.map(({ id }) => id))).toEqual(rows);
+    await expect(source.rows([99])).rejects.toThrow('There is no row 99.');
+  });
+
+  test.each([
+    ['placed', '>=', 2024, ['ana']],
+    ['placed', '<=', '2023-03', ['José']],
+    ['placed', '=', '2023-Q2', ['Ana']],
+    ['customer', '=', 'JOSE', ['José']],
+    ['customer', '!=', 'ana', ['José', null]],
+    ['customer', 'in', ['jose', null], ['José', null]],
+    ['total', '>', '0.1', ['ana']],
+    ['paid', '=', 'false', ['ana']],
+  ])('%s %s %j', async (column, op, value, customers) => {
+    const { rows, total } = await (await asker(ORDERS))({ filters: [{ column, op, value }], columns: ['customer'] });
+    expect([rows.flat(), total]).toEqual([customers, customers.length]);
+  });
+
+  test.each([
+    ['total', 'lots', 'Pass a number, such as 1200.5.'],
+    ['placed', 'last year', 'Pass a date, such as "2024"'],
+    ['placed', '01/02/2024', 'Pass a date'],
+    ['placed', '2023-02-30', 'Pass a date'],
+    ['paid', 'perhaps', 'Pass true or false.'],
+  ])('%s refuses %j, and shows the right form', async (column, value, form) => {
+    const ask = await asker(ORDERS);
+    for (const op of ['=', '!=', '>']) await expect(ask({ filters: [{ column, op, value }] })).rejects.toThrow(form);
+  });
+
+  test('a total has no binary noise', async () => {
+    const question = { filters: [{ column: 'total', op: '>', value: 0 }], aggregate: [{ op: 'sum', column: 'total' }] };
+    expect(await (await asker(ORDERS))(question)).toMatchObject({ rows: [[0.3]], matched: 2 });
+  });
+
+  test('with no rows there are no groups, a count is 0, and other figures are empty', async () => {
+    const ask = await asker({ ...ORDERS, rows: [] });
+    const aggregate = [{ op: 'count' }, ...['sum', 'max', 'median'].map((op) => ({ op, column: 'total' }))];
+    expect((await ask({ aggregate })).rows).toEqual([[0, null, null, null]]);
+    expect((await ask({ aggregate, groupBy: [{ column: 'placed', unit: 'year' }] })).rows).toEqual([]);
+  });
+
+  test('pages of a sort with many ties neither repeat nor skip a row', async () => {
+    const ask = await asker({ headers: HEADERS, types: TYPES, rows: randomRows(3_000, 1) });
+    for (const column of ['name', 'done']) {
+      const sort = { column, descending: true };
+      const ids = [];
+      for (let offset = 0; offset < 3_000; offset += 100) ids.push(...(await ask({ sort, offset })).ids);
+      expect(new Set(ids).size).toBe(3_000);
+    }
+  });
+
+  test('a cancelled question gives no answer', async () => {
+    const signal = AbortSignal.abort(new Error('No longer wanted'));
+    await expect((await asker(ORDERS))({ sort: { column: 'total' } }, { signal })).rejects.toThrow('No longer wanted');
+  });
+
+  test.each([
+    ['UTC', 12],
+    ['Europe/Berlin', 300],
+    ['America/Los_Angeles', 60],
+    ['Australia/Lord_Howe', 300],
+    ['America/Santiago', 300],
+    ['Asia/Kathmandu', 9_000],
+  ])('in %s, on %i rows, it agrees with DuckDB', async (timeZone, length) => {
+    const rows = randomRows(length, length);
+    const ask = await asker({ headers: HEADERS, types: TYPES, rows }, timeZone);
+    await agreesWithDuckDb(rows, timeZone, ask, { seed: timeZone.length, runs: 200 });
+  });
+}
