@@ -18,6 +18,8 @@ export interface Served {
 export interface Peers {
   fastmcp(templates: string[]): Served;
   tmcp(templates: string[]): Served;
+  /** The questions of questions.ts, by name. */
+  arquero(flights: object[]): Record<string, () => unknown>;
   uriTemplates(template: string): (uri: string) => object | undefined;
 }
 

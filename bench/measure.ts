@@ -58,3 +58,19 @@ export function printTable(title: string, headers: string[], rows: string[][]): 
 export function check(fact: boolean, what: string): void {
   if (!fact) throw new Error(`The benchmark is not measuring what it should: ${what}`);
 }
+
+/** The heap and the typed arrays, after collecting garbage. */
+export function heapUsed(): number {
+  globalThis.gc?.();
+  globalThis.gc?.();
+  const { heapUsed: heap, arrayBuffers } = process.memoryUsage();
+  return heap + arrayBuffers;
+}
+
+/** Earlier garbage is collected first, so that each pays for its own. */
+export function afterGc(work: () => unknown): () => Promise<number> {
+  return () => {
+    globalThis.gc?.();
+    return timed(work)();
+  };
+}

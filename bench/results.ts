@@ -1,43 +1,14 @@
-import { Client } from '@modelcontextprotocol/client';
-import { InMemoryTransport, McpServer } from '@modelcontextprotocol/server';
-import { modelText } from '../src/preview/api.ts';
 import { findHandle } from '../src/protocol/view-protocol.ts';
 import { library } from './built.ts';
-import { check, duration, interleaved, printTable, ratio, timed } from './measure.ts';
+import { afterGc, duration, heapUsed, interleaved, printTable, ratio, timed } from './measure.ts';
 import { HEADERS, makeRows } from './rows.ts';
-
-type Call = (name: string, args?: Record<string, unknown>) => Promise<string>;
-
-function heapUsed(): number {
-  globalThis.gc?.();
-  globalThis.gc?.();
-  const { heapUsed: heap, arrayBuffers } = process.memoryUsage();
-  return heap + arrayBuffers;
-}
+import { type Call, caller } from './serve.ts';
 
 async function serve(rows: () => unknown[][]): Promise<Call> {
   const vitrine = new library.Vitrine({ store: library.memoryStore({ maxBytes: 300 * 2 ** 20 }) });
   vitrine.registerTool('content', {}, () => library.RichContent.table(HEADERS, rows()));
   vitrine.registerTool('skill', {}, () => library.skillSuccessWithTable('Frames', HEADERS, rows()));
-  const [near, far] = InMemoryTransport.createLinkedPair();
-  const client = new Client({ name: 'bench', version: '1' });
-  await Promise.all([
-    vitrine.attach(new McpServer({ name: 'bench', version: '1' })).connect(far),
-    client.connect(near),
-  ]);
-  return async (name, args) => {
-    const result = await client.callTool({ name, arguments: args });
-    check(!result.isError, modelText(result));
-    return modelText(result);
-  };
-}
-
-/** Earlier garbage is collected first, so that each pays for its own. */
-function afterGc(work: () => unknown): () => Promise<number> {
-  return () => {
-    globalThis.gc?.();
-    return timed(work)();
-  };
+  return caller(vitrine);
 }
 
 export async function results(): Promise<void> {
@@ -75,12 +46,14 @@ export async function results(): Promise<void> {
         { plain: afterGc(() => rows.toSorted(compare)), first },
         length > 100_000 ? 3 : 7,
       );
+      const whole = await timed(() => page(length / 4))();
       const later = await timed(() => page(length / 2), 50)();
       sorts.push([
         label,
         HEADERS[column] as string,
         duration(sorted.plain),
         ratio(sorted.first, sorted.plain, 1.5),
+        ratio(whole, sorted.plain, 1.5),
         duration(later),
       ]);
     }
@@ -92,7 +65,7 @@ export async function results(): Promise<void> {
     ['Rows', '`JSON.stringify`', '`RichContent.table`', '`skillSuccessWithTable`'],
     returns,
   );
-  printTable('Sorting', ['Rows', 'Column', '`Array.sort`', 'First sort', 'A later page'], sorts);
+  printTable('Sorting', ['Rows', 'Column', '`Array.sort`', 'First page', 'A middle page', 'Pages after that'], sorts);
   printTable('Memory', ['Rows', 'The rows alone', 'Held, with two sorts'], memory);
 }
 

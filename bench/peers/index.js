@@ -1,5 +1,6 @@
 // The other libraries, each set up as its own docs show.
 import { HttpTransport } from '@tmcp/transport-http';
+import { desc, from, op } from 'arquero';
 import { FastMCP } from 'fastmcp';
 import { McpServer } from 'tmcp';
 import parseTemplate from 'uri-templates';
@@ -44,4 +45,25 @@ export function tmcp(templates) {
 export function uriTemplates(template) {
   const parsed = parseTemplate(template);
   return (uri) => parsed.fromUri(uri);
+}
+
+export function arquero(flights) {
+  const table = from(flights.map((flight) => ({ ...flight, date: Date.parse(flight.date) })));
+  const page = (answer, limit = 20) => [answer.numRows(), answer.objects({ limit })];
+  const late = { late: op.mean('delay'), flights: op.count() };
+  return {
+    'Top ten': () => page(table.orderby(desc('delay')), 10),
+    Filter: () => page(table.filter((row) => row.origin === 'SFO' && row.delay > 60)),
+    'Filter by number': () => page(table.filter((row) => row.delay > 60)),
+    Group: () => page(table.groupby('origin').rollup(late).orderby(desc('late'))),
+    'Group by month': () =>
+      page(table.groupby({ month: (row) => op.utcyear(row.date) * 12 + op.utcmonth(row.date) }).rollup(late)),
+    'Median by group': () =>
+      page(
+        table
+          .groupby('origin')
+          .rollup({ late: op.median('delay') })
+          .orderby('origin'),
+      ),
+  };
 }
