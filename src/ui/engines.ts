@@ -3,7 +3,7 @@ import { toUint8Array } from 'js-base64';
 const loaded = new Map<string, Promise<unknown>>();
 
 /**
- * The exports of `src/kinds/<kind>/engines/<name>.ts`. Engines ride in the page as inert gzip, and cost nothing until
+ * The exports of `src/kinds/<kind>/view/engines/<name>.ts`. Engines ride in the page as inert gzip, and cost nothing until
  * first use. Import their types only.
  */
 export function loadEngine<Exports>(name: string): Promise<Exports> {
