@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cp, readdir, stat, writeFile } from 'node:fs/promises';
+import { cp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Vitrine } from 'mcp-vitrine';
+import { RichContent, Vitrine } from 'mcp-vitrine';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { call, connect, textOf } from '../../test/support/connect.ts';
+import { call, connect, handleOf, textOf } from '../../test/support/connect.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
 import { newHandle, storedResult, storeSuite } from '../store/store.suite.ts';
 import { diskStore } from './disk-store.ts';
@@ -91,9 +91,12 @@ test.runIf(posix)('a write that runs out of space fails cleanly, and earlier res
   expect(await diskStore(folder).get(handle)).toEqual(result);
 });
 
-test('a result stored in format 1 opens whole', async () => {
+test.each([
+  [1, 'Teapot | 6320'],
+  [2, 'Teapot | 6320 | 2024-01-15 | 2024-01-15T07:00:00-05:00 | 94105'],
+])('a result stored in format %i opens whole', async (format, row) => {
   const folder = await scratchFolder();
-  await cp('test/fixtures/format-1', folder, { recursive: true });
+  await cp(`test/fixtures/format-${format}`, folder, { recursive: true });
   const vitrine = new Vitrine({ store: diskStore(folder) });
   vitrine.registerTool('unused', {}, () => ({ content: [] }));
   const client = await connect(vitrine);
@@ -112,5 +115,25 @@ test('a result stored in format 1 opens whole', async () => {
     'table',
     'tree',
   ]);
-  expect(textOf(await call(client, 'vitrine_read_result', { handle, part: '8' }))).toContain('Teapot | 6320');
+  expect(textOf(await call(client, 'vitrine_read_result', { handle, part: '8' }))).toContain(row);
+  const file = JSON.parse(await readFile(join(folder, `${handle}.vitrine.json`), 'utf8'));
+  const all = JSON.parse(textOf(await call(client, 'vitrine_view', { handle, ask: 'all' })).replace('slices:1', ''));
+  expect([file.format, all.content]).toEqual([format, file.content]);
+});
+
+test('a result that was just put is not read back, and is gone once its file is', async () => {
+  const folder = await scratchFolder();
+  const store = diskStore(folder);
+  const get = vi.spyOn(store, 'get');
+  const vitrine = new Vitrine({ store });
+  vitrine.registerTool('a', {}, () => RichContent.table([{ name: 'Teapot' }]));
+  const client = await connect(vitrine);
+  const [kept, lost] = [handleOf(await call(client, 'a')), handleOf(await call(client, 'a'))];
+  await rm(join(folder, `${lost}.vitrine.json`));
+  const read = async (handle) => textOf(await call(client, 'vitrine_read_result', { handle }));
+  expect([await read(kept), await read(lost)]).toEqual([
+    expect.stringContaining('Teapot'),
+    expect.stringContaining('not available'),
+  ]);
+  expect(get).not.toHaveBeenCalled();
 });

@@ -1,5 +1,6 @@
+import { Readable } from 'node:stream';
 import { RichContent } from 'mcp-vitrine';
-import { expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { rootOf, summarize } from '../../../../test/support/content.ts';
 import { filtersFrom } from '../view/filter-text.ts';
 
@@ -93,4 +94,75 @@ test.each([
   ['>', true, []],
 ])('the filter "%s"', (typed, numeric, expected) => {
   expect(filtersFrom(typed, 0, numeric).map(({ op, value }) => `${op} ${value}`)).toEqual(expected);
+});
+
+describe('columns', () => {
+  const records = [{ region: 'North', 2024: 2, zip: 94105, 2023: 1 }];
+
+  test('keys such as 2023 come last, and listed columns first', () => {
+    expect(RichContent.table(records).toDict().headers).toEqual(['region', 'zip', '2023', '2024']);
+    const columns = ['2024', { name: 'zip', type: 'text' }];
+    const dict = { kind: 'table', headers: ['2024', 'zip', 'region', '2023'], rows: [[2, 94105, 'North', 1]], columns };
+    expect(RichContent.table(records, { columns }).toDict()).toStrictEqual(dict);
+    expect(
+      RichContent.table(['region', '2023', '2024', 'zip'], [['North', 1, 2, 94105]], { columns }).toDict(),
+    ).toEqual(dict);
+    expect(RichContent.fromDict(dict).toDict()).toStrictEqual(dict);
+  });
+
+  test('with no records, they are the headers', () => {
+    expect(RichContent.table([], { columns: ['a', { name: 'b', type: 'date' }] }).toDict().headers).toEqual(['a', 'b']);
+  });
+
+  test.each([
+    [['zap'], 'the column "zap" is not among ["region","zip","2023","2024"] (at columns[0])'],
+    [['zip', 'zip'], 'is listed twice (at columns[1])'],
+    [
+      [{ name: 'zip', type: 'string' }],
+      'expected one of number, text, date, datetime, boolean, got "string" (at columns[0].type)',
+    ],
+    [[{ name: 'zip', kind: 'text' }], 'no option "kind"'],
+    [{ zip: 'text' }, 'expected an array'],
+  ])('%j is refused', (columns, message) => {
+    expect(() => RichContent.table(records, { columns })).toThrow(message);
+  });
+});
+
+describe('tableFrom', () => {
+  const records = Array.from({ length: 300 }, (_, id) => ({
+    id: BigInt(id),
+    at: new Date(id),
+    ...(id === 200 && { late: 'x' }),
+  }));
+
+  test('gives what table gives, even from a cursor that uses one object for every row', async () => {
+    async function* cursor() {
+      const row = {};
+      for (const record of records) {
+        delete row.late;
+        yield Object.assign(row, record);
+      }
+    }
+    const expected = RichContent.table(records, { title: 'T', columns: ['late'] }).toDict();
+    for (const given of [cursor(), records.values(), Readable.from(records)]) {
+      expect((await RichContent.tableFrom(given, { title: 'T', columns: ['late'] })).toDict()).toEqual(expected);
+    }
+  });
+
+  test.each([
+    [() => [1], 'expected row 1 to be an object'],
+    [() => ({ text: 'x'.repeat(1e7) }), 'limit of 400 MiB'],
+  ])('stops and closes a cursor that has no end: %#', async (make, message) => {
+    const [record, closed] = [make(), vi.fn()];
+    const endless = { [Symbol.iterator]: () => ({ next: () => ({ value: record }), return: () => closed() ?? {} }) };
+    await expect(RichContent.tableFrom(endless)).rejects.toThrow(message);
+    expect(closed).toHaveBeenCalledOnce();
+  });
+
+  test.each([
+    [Promise.resolve([]), 'is an await missing?'],
+    ['a,b', 'expected an iterable'],
+  ])('refuses %s', async (given, message) => {
+    await expect(RichContent.tableFrom(given)).rejects.toThrow(message);
+  });
 });

@@ -135,3 +135,34 @@ test('without downloads, the CSV can be copied', async () => {
   await button('Copy').click();
   await sees('Copied.');
 });
+
+test.each([
+  ['answers for itself', 0],
+  ['asks the server', 1_500],
+])('a table that %s goes by the types and the zone that the model gets', async (_, padding) => {
+  const records = [
+    { name: 'José', total: '(5,00 €)', zip: 10_001, at: '2024-03-31T23:30:00Z' },
+    { name: 'Ana', total: '1.200,50 €', zip: 94_105, at: '2024-03-31T12:00:00Z' },
+    { name: 'Bo', total: 'TBD', zip: 60_601, at: null },
+    ...many(padding, () => ({ name: null, total: 'N/A' })),
+  ];
+  const table = RichContent.table(records, { columns: ['name', 'total', { name: 'zip', type: 'text' }] });
+  const { view, sees, button, press, requests } = await openView(() => table, {
+    vitrine: { timeZone: 'Europe/Berlin' },
+  });
+  await column(view, 3).toEqual(['10001', '94105', '60601']);
+  await sees('2024-04-01T01:30:00+02:00');
+  await view.getByRole('columnheader', { name: 'total' }).click();
+  await press('Enter');
+  await column(view, 2).toEqual(['1.200,50 €', '(5,00 €)', 'TBD']);
+  await button('Filter columns').click();
+  await view.getByLabel('Filter total').fill('>10');
+  await sees('Skipped 1 cell of "total" that is not a number (TBD).');
+  await view.getByLabel('Filter total').fill('>lots');
+  await sees('"lots" does not fit it');
+  await view.getByLabel('Filter total').fill('');
+  await view.getByLabel('Filter at').fill('>=2024-04');
+  await view.getByRole('searchbox').fill('jose');
+  await sees(`1 of ${(padding + 3).toLocaleString('en')} rows`);
+  expect(requests.length > 0).toBe(padding > 0);
+});
