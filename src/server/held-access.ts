@@ -1,8 +1,8 @@
 // The ways to a held result: a tool for the view, a tool for the model, and resources for both.
 
+import type { Fields } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
 import { READ_TOOL } from '../delivery/model-text.ts';
-import { readResult } from '../delivery/read-result.ts';
 import { replyToView } from '../delivery/view-service.ts';
 import { mimeOf } from '../kinds/image/server/format.ts';
 import { findHandle, VIEW_TOOL } from '../protocol/view-protocol.ts';
@@ -13,6 +13,7 @@ import type { TemplateReadRequest } from '../resources/definition.ts';
 import { NotFoundError } from '../resources/errors.ts';
 import type { RichDict } from '../rich-content/dict.ts';
 import { type HeldResults, ResultGoneError } from '../store/held-results.ts';
+import type { OpenResult } from '../store/open-result.ts';
 import { InvalidVarsError } from '../template/invalid-vars-error.ts';
 import { CompiledTemplate } from '../template/uri-template.ts';
 import { READ_ARGUMENTS, READ_DESCRIPTION } from './read-arguments.ts';
@@ -80,6 +81,11 @@ export function addHeldAccess(catalog: Catalog, held: HeldResults): Tool[] {
       call: async (args, ctx) => textResult(await replyToView(held, args, ctx)),
     },
   ];
+}
+
+/** The code that answers questions is loaded at the first one, so that a server starts without it. */
+async function readResult(result: OpenResult, request: Fields, signal: AbortSignal): Promise<string> {
+  return (await import('../delivery/read-result.ts')).readResult(result, request, signal);
 }
 
 /** An image is its bytes. Anything else is a page of what the model's tool would give. */

@@ -1,5 +1,5 @@
 import type { McpServer, ServerContext, ServerEventBus } from '@modelcontextprotocol/server';
-import { type HeldResult, heldResult } from '../delivery/held-result.ts';
+import type { HeldResult } from '../delivery/held-result.ts';
 import { findHandle } from '../protocol/view-protocol.ts';
 import { type ResourceBuilder, resourceBuilder, type TemplateBuilder, templateBuilder } from '../resources/builders.ts';
 import type { Read, Registration, TemplateReadRequest } from '../resources/definition.ts';
@@ -54,6 +54,7 @@ export class Vitrine {
    */
   async result(handle: string, ctx: ServerContext): Promise<HeldResult> {
     if (typeof handle !== 'string' || !ctx?.mcpReq) throw new TypeError("result takes a handle, and the tool's ctx.");
+    const { heldResult } = await import('../delivery/held-result.ts');
     return heldResult(await this.#core.held.open(findHandle(handle) ?? handle, ctx), ctx.mcpReq.signal);
   }
 

@@ -5,7 +5,7 @@ import { unitsOf } from '../units.ts';
 import { chartJsGrid, summarizeChartJs } from './chart-js-summary.ts';
 import { checkDelimited } from './check-delimited.ts';
 import { refuseNetwork } from './refuse-network.ts';
-import { summarizeVegaLite, vegaLiteGrid } from './vega-lite-summary.ts';
+import { vegaLiteGrid } from './vega-lite-grid.ts';
 
 export const chart: Kind<ChartPayload, ChartViewData> = {
   parse: (fields, intake) => ({
@@ -17,8 +17,12 @@ export const chart: Kind<ChartPayload, ChartViewData> = {
       return spec;
     }),
   }),
-  summarize: ({ spec }, room, { zones }) =>
-    isChartJs(spec) ? summarizeChartJs(spec, room) : summarizeVegaLite(spec, room, zones),
+  async summarize({ spec }, room, { zones }) {
+    if (isChartJs(spec)) return summarizeChartJs(spec, room);
+    // Loaded at the first chart, so that a server starts without the code that types columns.
+    const { summarizeVegaLite } = await import('./vega-lite-summary.ts');
+    return summarizeVegaLite(spec, room, zones);
+  },
   grid: ({ spec }) => (isChartJs(spec) ? chartJsGrid : vegaLiteGrid)(spec),
   view: ({ spec }) => ({ spec }),
 };

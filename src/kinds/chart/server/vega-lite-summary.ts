@@ -1,15 +1,13 @@
 import type { Json, JsonObject } from '../../../base/json.ts';
-import { objectOf, own, stringOf } from '../../../base/json.ts';
+import { objectOf, stringOf } from '../../../base/json.ts';
 import { count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import type { Zones } from '../../../data/column-info.ts';
-import type { Grid } from '../../../data/grid.ts';
 import { describeCells } from '../../../data/memory/describe-cells.ts';
 import { cellText, isBlank } from '../../../data/values/text.ts';
 import { titleOf } from '../types.ts';
 import { fieldOf, type Unit, unitsOf } from '../units.ts';
 import { extremes, numberOf } from './extremes.ts';
 
-const MAX_GRID_COLUMNS = 100;
 const UNPLOTTED = ['tooltip', 'href', 'description', 'order', 'key', 'url'];
 
 const sum = (amounts: number[]): number => amounts.reduce((total, amount) => total + amount, 0);
@@ -87,19 +85,4 @@ function channelFacts(
     zones,
   );
   return channel.aggregate ? `single values ${profile}` : profile;
-}
-
-/** The chart's own records. Where it has several sets, a first column tells them apart. */
-export function vegaLiteGrid(spec: JsonObject): Grid {
-  const sets = [...new Set(unitsOf(spec).map(({ records }) => records))].filter((records) => records.length > 0);
-  const keys = new Set<string>();
-  for (const records of sets) for (const record of records) for (const key in record) keys.add(key);
-  const headers = [...keys].slice(0, MAX_GRID_COLUMNS);
-  const lead = (set: number): Json[] => (sets.length > 1 ? [set] : []);
-  function* rows(): Generator<Json[]> {
-    for (const [set, records] of sets.entries()) {
-      for (const record of records) yield [...lead(set), ...headers.map((key) => own(record, key) ?? null)];
-    }
-  }
-  return { headers: [...(sets.length > 1 ? ['data set'] : []), ...headers], rows: rows() };
 }

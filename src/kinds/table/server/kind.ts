@@ -4,7 +4,6 @@ import { jsonLength } from '../../../base/json-length.ts';
 import type { Kind } from '../../../content/kind.ts';
 import { CellTable } from '../../../data/memory/cell-table.ts';
 import type { AnswerRow } from '../../../data/table-source.ts';
-import { pageRow, tablePage } from '../pages.ts';
 import { pageSize, type TableViewData } from '../types.ts';
 import { declaredTypes } from './column-options.ts';
 import { looksOf } from './looks.ts';
@@ -38,8 +37,12 @@ export const table: Kind<PackedTable, TableViewData> = {
       Math.max(0, Math.ceil(left / (2 * headers.length + 1))),
     );
     const { rows } = await source.query({ offset: 0, limit });
+    const { pageRow } = await import('../pages.ts');
     return { ...frame, rows: firstThatFit(rows.length, left, (index) => pageRow(rows[index] as AnswerRow)) };
   },
 
-  page: async (_, request, part, signal) => tablePage(await part.table(), request, { signal }),
+  async page(_, request, part, signal) {
+    const { tablePage } = await import('../pages.ts');
+    return tablePage(await part.table(), request, { signal });
+  },
 };
