@@ -166,3 +166,7 @@ describe('tableFrom', () => {
     await expect(RichContent.tableFrom(given)).rejects.toThrow(message);
   });
 });
+
+test('a bad cell of a record is named by its key', () => {
+  expect(() => RichContent.table([{ id: 1, placed: new Date(Number.NaN) }])).toThrow('at rows[0].placed');
+});

@@ -41,7 +41,7 @@ export class RowsReader {
     const row = jsonForm(given, this.#length);
     const cells = Array.isArray(row) && row.length === this.headers.length ? row : this.#otherRow(row);
     let size = 0;
-    for (let column = 0; column < cells.length; column++) size += this.#addCell(column, cells[column]);
+    for (let column = 0; column < cells.length; column++) size += this.#addCell(column, cells[column], column);
     this.#endRow(size);
   }
 
@@ -57,7 +57,7 @@ export class RowsReader {
       // biome-ignore lint/suspicious/noPrototypeBuiltins: V8 compiles this form away inside for-in, and not Object.hasOwn.
       if (!Object.prototype.hasOwnProperty.call(record, key)) continue;
       if (this.headers[column] !== key) column = this.#columns.get(key) ?? this.#addColumn(key);
-      size += this.#addCell(column++, (record as Fields)[key]);
+      size += this.#addCell(column++, (record as Fields)[key], key);
     }
     this.#endRow(size);
   }
@@ -77,7 +77,7 @@ export class RowsReader {
   }
 
   /** Gives the characters that the cell counts for, unless the intake has counted them. */
-  #addCell(column: number, cell: unknown): number {
+  #addCell(column: number, cell: unknown, place: string | number): number {
     const builder = this.#builders[column] as CellsBuilder;
     const row = this.#length;
     if (typeof cell === 'string') {
@@ -89,15 +89,15 @@ export class RowsReader {
     else if (cell instanceof Date && cell.toJSON === Date.prototype.toJSON && !Number.isNaN(cell.getTime())) {
       builder.setDate(row, cell);
       return DATE_LENGTH;
-    } else if (cell != null) builder.set(row, this.#otherCell(column, cell));
+    } else if (cell != null) builder.set(row, this.#otherCell(column, cell, place));
     return 0;
   }
 
-  #otherCell(column: number, cell: unknown): Json {
+  #otherCell(column: number, cell: unknown, place: string | number): Json {
     const intake = this.#intake;
     // A cell's key is its header. A date is left to the intake, which refuses an invalid one.
     const form = cell instanceof Date ? cell : jsonForm(cell, this.headers[column]);
-    return intake.at(this.#length, () => intake.at(column, () => intake.json(form)));
+    return intake.at(this.#length, () => intake.at(place, () => intake.json(form)));
   }
 
   #otherRow(row: unknown): unknown[] {
