@@ -12,7 +12,7 @@ export interface ColumnInfo {
   convention?: 'decimal comma' | 'day first' | 'month first';
   /** Its cells are instants, which are read in this time zone. Absent for dates and times that name no zone. */
   zone?: string;
-  /** Why cells that look like numbers or dates were not taken for them. */
+  /** Why cells that look like numbers or dates were not taken for them, or may have been misread. */
   doubt?: string;
   /** It has no cells to tell a type by, so no question is refused for its type. */
   blank?: true;

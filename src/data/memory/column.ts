@@ -57,5 +57,6 @@ export function valueAt(column: Column, row: number): Json {
 
 /** A string that sorts by code unit as a word of this column should. */
 export function wordKey({ natural }: Words, text: string): string {
-  return (natural ? undefined : numeralKey(text)) ?? naturalKey(text);
+  const trimmed = text.trim();
+  return (natural ? undefined : numeralKey(trimmed)) ?? naturalKey(trimmed);
 }

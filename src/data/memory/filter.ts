@@ -1,10 +1,10 @@
 import type { Work } from '../../base/work.ts';
 import type { Filter, Operand } from '../query.ts';
-import { misfit, quotedName, wrongType } from '../type-errors.ts';
+import { misfit, wrongType } from '../type-errors.ts';
 import { readDate } from '../values/dates.ts';
 import { readNumber } from '../values/numbers.ts';
 import { type Span, spanOf } from '../values/operands.ts';
-import { foldText, isBlank, numeralKey } from '../values/text.ts';
+import { isBlank, matchKey, numeralKey } from '../values/text.ts';
 import { type Column, hasAmountAt, isWordAt, type Words, wordKey } from './column.ts';
 import type { Notes } from './notes.ts';
 import { byCode, byRange, keepRows, type Rows, type RowTest, rowByRow } from './rows.ts';
@@ -36,14 +36,15 @@ export function* filterRows(
     const [value = ''] = values;
     if (op === 'contains' || op === 'starts with') {
       rows = yield* rowsWithText(column, rows, String(value), op === 'contains' ? 'includes' : 'startsWith');
-    } else if (op === '<' || op === '<=' || op === '>' || op === '>=') {
-      const comparison = yield* compare(column, op, value, notes);
-      if (comparison.skips) skipping.push(comparison);
-      else rows = yield* keepRows(rows, comparison.test);
-    } else {
-      const negated = op === '!=' || op.startsWith('not');
-      rows = yield* keepRows(rows, yield* equalTo(column, op.endsWith('empty') ? [''] : values, negated, notes));
+      continue;
     }
+    const negated = op === '!=' || op.startsWith('not');
+    const comparison =
+      op === '<' || op === '<=' || op === '>' || op === '>='
+        ? yield* compare(column, op, value, notes)
+        : yield* equalTo(column, op.endsWith('empty') ? [''] : values, negated, notes);
+    if (comparison.skips) skipping.push(comparison);
+    else rows = yield* keepRows(rows, comparison.test);
   }
   for (const { column, skips } of skipping) yield* notes.countSkipped(column, rows, skips);
   for (const { test } of skipping) rows = yield* keepRows(rows, test);
@@ -51,36 +52,40 @@ export function* filterRows(
 }
 
 /** Tests for any of `values`. Its negation passes empty cells, unless one of the values is empty too. */
-function* equalTo(column: Column, values: Operand[], negated: boolean, notes: Notes): Work<RowTest> {
+function* equalTo(column: Column, values: Operand[], negated: boolean, notes: Notes): Work<Comparison> {
   const { info, amounts, words } = column;
   const filled = values.filter((value) => !isBlank(String(value)));
   const orEmpty = filled.length < values.length;
-  const spans = filled.map((value) => (info.type === 'text' ? undefined : noted(column, spanOf(info, value), notes)));
+  const spans = filled.map((value) => (info.type === 'text' ? undefined : notedSpan(column, value, notes)));
   const asText = filled.filter((_, index) => !spans[index]);
-  const unseen = new Set(asText.map((value) => foldText(String(value))));
+  const unseen = new Set(asText.map((value) => matchKey(String(value))));
   const wanted = new Set(unseen);
   const isWanted = (text: string): boolean => {
-    const folded = foldText(text);
-    return unseen.delete(folded) || wanted.has(folded);
+    const key = matchKey(text);
+    return unseen.delete(key) || wanted.has(key);
   };
   const codes = words && wanted.size > 0 ? yield* codesWhere(words, isWanted) : undefined;
+  // A value of another type, such as TBD among numbers or true among words, can be asked for only if some cell has it.
+  const strangers = asText.filter((value) => info.type !== 'text' || (typeof value === 'boolean' && !info.blank));
+  const stranger = strangers.find((value) => unseen.has(matchKey(String(value))));
+  if (stranger !== undefined) throw misfit(info, stranger);
 
   if (info.type === 'text') {
-    if (!words) return rowByRow(() => orEmpty !== negated);
+    if (!words) return { column, test: rowByRow(() => orEmpty !== negated) };
     const passes = (_: string, code: number): boolean =>
       (words.isWord[code] ? codes?.[code] === 1 : orEmpty) !== negated;
-    return byCode(words.codes, yield* codesWhere(words, passes));
+    return { column, test: byCode(words.codes, yield* codesWhere(words, passes)) };
   }
-  // A word such as TBD can be asked for, but only where some cell has it.
-  const stranger = asText.find((value) => unseen.has(foldText(String(value))));
-  if (stranger !== undefined) throw misfit(info, stranger);
   const ranges = spans.flatMap((span) => (span ? [rangeOf(span)] : []));
-  if (amounts && ranges[0] && values.length === 1 && !negated) return byRange(amounts, ...ranges[0]);
   const inRanges = rangesTest(ranges);
-  return rowByRow((row) => {
+  const passes = (row: number): boolean => {
     if (hasAmountAt(column, row)) return inRanges(amounts?.[row] as number) !== negated;
     return (codes?.[words?.codes[row] as number] === 1 || (orEmpty && !isWordAt(column, row))) !== negated;
-  });
+  };
+  const test =
+    amounts && ranges[0] && values.length === 1 && !negated ? byRange(amounts, ...ranges[0]) : rowByRow(passes);
+  const skipsWords = words?.rows && ranges.length > 0 && !codes && !negated;
+  return { column, test, skips: skipsWords ? words.isWord : undefined };
 }
 
 function rangesTest(ranges: [number, number][]): (amount: number) => boolean {
@@ -108,7 +113,7 @@ function* compare(column: Column, op: Order, value: Operand, notes: Notes): Work
   if (isBlank(String(value))) throw new TypeError(`"${op}" needs a value. To find empty cells, use the op "empty".`);
   if (info.type === 'text')
     return words?.rows ? yield* compareText(column, words, op, value) : { column, test: NO_ROW };
-  const span = noted(column, spanOf(info, value), notes);
+  const span = notedSpan(column, value, notes);
   if (!span || !amounts) throw misfit(info, value);
   const [least, most] = rangeOf(span);
   const ranges = {
@@ -144,11 +149,9 @@ function* compareText(column: Column, words: Words, op: Order, value: Operand): 
   return { column, test: byCode(words.codes, passes), skips };
 }
 
-function noted({ info }: Column, span: Span | undefined, notes: Notes): Span | undefined {
-  if (span?.zoneIgnored && info.type === 'datetime') {
-    notes.add(`The times in ${quotedName(info)} name no zone, so the value's zone was ignored.`);
-  }
-  return span;
+function notedSpan({ info }: Column, value: Operand, notes: Notes): Span | undefined {
+  notes.addDoubt(info);
+  return spanOf(info, value, (sentence) => notes.add(sentence));
 }
 
 /** With both ends included. */

@@ -35,6 +35,8 @@ export function* groupRows(
   const made: Column[] = [];
   for (const { key, column, bins } of keyed) {
     const values = yield* valuesColumn(key.name, column, groups.firsts);
+    yield* notes.findLookalikes(values);
+    if (column.info.type !== 'text') notes.addDoubt(column.info);
     const binned = bins ? yield* binsColumn(values, bins) : values;
     made.push(key.unit === 'weekday' ? yield* withLabelsAsWords(binned, groups.count) : binned);
   }
@@ -86,11 +88,12 @@ function* aggregate(
   notes: Notes,
 ): Work<Column> {
   if (!column) return figuresColumn({ name }, yield* countRows(groups));
+  const { info, amounts, words } = column;
+  if (amounts) yield* notes.countSkipped(column, rows);
   if (op === 'count' || op === 'distinct') {
     return figuresColumn({ name }, yield* countValues(column, rows, groups, op === 'distinct'));
   }
-  const { info, amounts, words } = column;
-  if (amounts) yield* notes.countSkipped(column, rows);
+  notes.addDoubt(info);
   const values = amounts
     ? yield* gather(amounts, rows)
     : words
@@ -104,7 +107,6 @@ function* aggregate(
       places.map((place) => (place < 0 ? place : rowAt(rows, place))),
     );
   }
-  if (info.doubt) notes.add(`${quotedName(info)} was taken as numbers, though ${info.doubt}.`);
   const named = { name, ...(info.unit && { unit: info.unit }) };
   if (op === 'mean') return figuresColumn(named, yield* meansOf(values, groups));
   if (op === 'stdev') return figuresColumn(named, yield* deviationsOf(values, groups));
@@ -116,15 +118,16 @@ function* aggregate(
   return figuresColumn(named, sums);
 }
 
-/** How many cells of each group are not empty, or how many distinct values they have. */
+/** How many cells of each group are of the column's type, or how many distinct values those have. */
 function* countValues(column: Column, rows: Rows, groups: Groups, distinct: boolean): Work<Float64Array> {
   const split = distinct ? yield* splitByColumn(groups, rows, column) : undefined;
   const counts = new Float64Array(groups.count);
+  const hasValueAt = column.amounts ? hasAmountAt : isWordAt;
   yield* inBatches(rows.length, (from, to) => {
     for (let place = from; place < to; place++) {
       const row = rowAt(rows, place);
       if (split && split.firsts[split.ids[place] as number] !== row) continue;
-      if (hasAmountAt(column, row) || isWordAt(column, row)) (counts[groups.ids[place] as number] as number)++;
+      if (hasValueAt(column, row)) (counts[groups.ids[place] as number] as number)++;
     }
   });
   return counts;

@@ -1,9 +1,14 @@
-import { count, oneLine } from '../../base/text.ts';
-import type { Work } from '../../base/work.ts';
-import { typeNoun } from '../column-info.ts';
-import { quotedName } from '../type-errors.ts';
+import { clip, count, oneLine } from '../../base/text.ts';
+import { forEachIndex, type Work } from '../../base/work.ts';
+import { type ColumnInfo, typeNoun } from '../column-info.ts';
+import { quotedName, typeClause } from '../type-errors.ts';
+import { matchKey } from '../values/text.ts';
+import { textsPerStep } from './cells.ts';
 import type { Column } from './column.ts';
 import { byCode, keepRows, type Rows, rowAt } from './rows.ts';
+
+/** Among more groups than this, none are searched for that look alike. */
+const MAX_COMPARED_GROUPS = 10_000;
 
 /** What an answer has to say about itself. */
 export class Notes {
@@ -11,6 +16,30 @@ export class Notes {
 
   add(sentence: string): void {
     this.#sentences.add(sentence);
+  }
+
+  /** For a column whose amounts or order the answer rests on. */
+  addDoubt(info: ColumnInfo): void {
+    if (!info.doubt) return;
+    if (info.type === 'text') this.add(`${typeClause(info)}, and is sorted as text.`);
+    else this.add(`${quotedName(info)} is a ${info.type} column, though ${info.doubt}.`);
+  }
+
+  /** Says if two groups have keys that a filter would take for the same. */
+  *findLookalikes({ info, words }: Column): Work {
+    if (!words || words.codes.length > MAX_COMPARED_GROUPS) return;
+    const codes = [...new Set(words.codes)].filter((code) => words.isWord[code]);
+    const seen = new Map<string, string>();
+    let pair: string[] | undefined;
+    const visit = (index: number): void => {
+      const text = words.texts.at(codes[index] as number);
+      const key = matchKey(text);
+      if (seen.has(key)) pair ??= [seen.get(key) as string, text];
+      else seen.set(key, text);
+    };
+    yield* forEachIndex(codes.length, visit, textsPerStep(words));
+    const examples = pair?.map((text) => JSON.stringify(clip(text, 30))).join(' and ');
+    if (examples) this.add(`Some groups of ${quotedName(info)} differ only in case, accents or spaces (${examples}).`);
   }
 
   /** Says how many of these rows have a text that is skipped. By default those are all of the column's words. */

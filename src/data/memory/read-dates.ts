@@ -2,8 +2,7 @@ import type { Json } from '../../base/json.ts';
 import { inBatches, type Work } from '../../base/work.ts';
 import type { ColumnInfo, ColumnType, Zones } from '../column-info.ts';
 import { clockText, dayStart, dayText, offsetText } from '../values/calendar.ts';
-import { type DateReading, readDate } from '../values/dates.ts';
-import { certain } from '../values/reading.ts';
+import { type DateReading, readDate, readDateDigits } from '../values/dates.ts';
 import { type Zone, zoneNamed } from '../values/zone.ts';
 import { type Cells, cellAt } from './cells.ts';
 import { amountsByRow, type Refusal, type Values } from './read-values.ts';
@@ -20,10 +19,9 @@ interface Times {
 
 export function* readDates(cells: Cells, uses: Uses, zones: Zones, declared?: ColumnType): Work<Values | Refusal> {
   const offsets = new Float64Array(uses.length);
-  let [dotted, zoned] = [true, cells.shape?.offset !== undefined];
+  let zoned = cells.shape?.offset !== undefined;
   const read = (cell: Json, code: number): DateReading | undefined => {
-    const reading = readDate(String(cell)) ?? (declared && readMilliseconds(String(cell)));
-    if (reading && !Object.is(reading.usual, reading.other)) dotted &&= reading.dotted === true;
+    const reading = readDate(String(cell)) ?? (declared && readDateDigits(String(cell)));
     offsets[code] = reading?.offset ?? NaN;
     zoned ||= reading?.offset !== undefined;
     return reading;
@@ -33,18 +31,19 @@ export function* readDates(cells: Cells, uses: Uses, zones: Zones, declared?: Co
 
   const { onlyUsual, onlyOther, ambiguous, conflict, usual, other } = survey;
   const settled = onlyUsual.cells + onlyOther.cells > 0;
-  const unsettled = ambiguous.cells > 0 && !settled && !dotted;
+  const unsettled = ambiguous.cells > 0 && !settled;
   const orderDoubt = conflict ?? (unsettled ? `${ambiguous.example} may have the day or the month first` : undefined);
-  if (!declared && (orderDoubt ?? survey.doubt)) return { doubt: orderDoubt ?? survey.doubt };
-  const dayFirst = settled ? onlyOther.cells > 0 : dotted;
+  const doubt = orderDoubt ?? survey.doubt;
+  if (doubt && !declared) return { doubt };
+  const dayFirst = onlyOther.cells > 0;
   const clocks = orderDoubt
     ? usual.map((clock, code) => certainOf(clock, other[code] as number))
     : dayFirst
       ? other
       : usual;
   const facts: Partial<ColumnInfo> = {
-    ...(orderDoubt && { doubt: orderDoubt }),
-    ...(!orderDoubt && (settled || ambiguous.cells > 0) && { convention: dayFirst ? 'day first' : 'month first' }),
+    ...(doubt && { doubt }),
+    ...(!orderDoubt && settled && { convention: dayFirst ? 'day first' : 'month first' }),
   };
   const values = yield* typedTimes(cells, { clocks, offsets }, zoned ? zones : undefined, declared);
   return { ...values, info: { ...values.info, ...facts } };
@@ -53,11 +52,6 @@ export function* readDates(cells: Cells, uses: Uses, zones: Zones, declared?: Co
 /** A cell's clock if it can have only one. */
 function certainOf(usual: number, other: number): number {
   return Number.isNaN(usual) ? other : Number.isNaN(other) || usual === other ? usual : NaN;
-}
-
-/** Only with 12 or 13 digits, from 1973 to 2286, since a shorter number may be seconds or a spreadsheet's days. */
-function readMilliseconds(text: string): DateReading | undefined {
-  return /^\d{12,13}$/.test(text) ? { ...certain(Number(text)), span: 'moment', offset: 0 } : undefined;
 }
 
 /** Days if every cell is at a midnight, and else times. `zones` is given if any cell names a zone. */

@@ -1,6 +1,6 @@
 import type { Json } from '../../base/json.ts';
 import type { Work } from '../../base/work.ts';
-import { readNumber } from '../values/numbers.ts';
+import { isSameUnit, readNumber } from '../values/numbers.ts';
 import { certain, type Reading, readBoolean } from '../values/reading.ts';
 import type { Cells } from './cells.ts';
 import { amountsByRow, type Refusal, type Values } from './read-values.ts';
@@ -21,19 +21,28 @@ export function* readNumbers(cells: Cells, uses: Uses, declared: boolean): Work<
   };
   const survey = yield* new Survey(cells, uses, read).run(!cells.shape, declared);
   if (!declared && !survey.mostlyValues) return {};
-  const written = [...units, ...(units.has('%') && hasPlain ? ['plain numbers'] : [])];
+  const distinct = [...units].filter((unit, index, all) => all.findIndex((each) => isSameUnit(each, unit)) === index);
+  const written = [...distinct, ...(units.has('%') && hasPlain ? ['plain numbers'] : [])];
   const mixed = written.length > 1 ? `it mixes ${written.slice(0, 4).join(' and ')}` : undefined;
   const doubt = survey.doubt ?? survey.conflict ?? mixed;
   if (doubt && !declared) return { doubt };
   const comma = survey.onlyOther.cells > survey.onlyUsual.cells;
   const byCode = comma ? survey.other : survey.usual;
+  const unit = written.length === 1 ? written[0] : undefined;
+  const remaining = survey.conflict ?? mixed ?? (unit && unit !== '%' ? thousandsDoubt(survey) : undefined);
   const info = {
     type: 'number',
-    ...(written.length === 1 && { unit: written[0] }),
+    ...(unit && { unit }),
     ...(comma && { convention: 'decimal comma' as const }),
-    ...(mixed && { doubt: mixed }),
+    ...(remaining && { doubt: remaining }),
   } as const;
   return { info, byCode, amounts: yield* amountsByRow(cells, byCode) };
+}
+
+/** Money seldom has three decimals, so `1.200 €` is in doubt unless another cell settles the convention. */
+function thousandsDoubt({ ambiguous: { example }, onlyUsual, onlyOther }: Survey): string | undefined {
+  const reading = onlyUsual.cells + onlyOther.cells === 0 && /\.\d{3}/.test(example) && readNumber(example);
+  return reading ? `${example} is read as ${reading.usual} and may mean ${reading.other}` : undefined;
 }
 
 export function* readBooleans(cells: Cells, uses: Uses, declared: boolean): Work<Values | Refusal> {

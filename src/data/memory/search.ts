@@ -2,7 +2,7 @@ import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
 import { isTemporal } from '../column-info.ts';
 import { foldText } from '../values/text.ts';
 import { textsPerStep } from './cells.ts';
-import { type Column, hasAmountAt, shownAt, type Words } from './column.ts';
+import { type Column, hasAmountAt, shownAt, valueAt, type Words } from './column.ts';
 import { byCode, keepRows, type Rows, rowAt, rowByRow } from './rows.ts';
 
 /** A row may have to be written out to be tested, which takes about a microsecond. */
@@ -24,7 +24,9 @@ export function* codesWhere(words: Words, passes: (text: string, code: number) =
 export function* rowsWithText(column: Column, rows: Rows, text: string, match: Match): Work<Rows> {
   const wanted = foldText(text);
   const { words } = column;
-  const codes = words && (yield* codesWhere(words, (each) => foldText(each)[match](wanted)));
+  const has = (cell: string): boolean =>
+    cell[match](wanted) || (match === 'startsWith' && cell.trim().startsWith(wanted));
+  const codes = words && (yield* codesWhere(words, (each) => has(foldText(each))));
   const byAmount = amountTest(column, wanted, match);
   if (!byAmount && !column.shown) {
     if (words && codes?.includes(1)) return yield* keepRows(rows, byCode(words.codes, codes));
@@ -47,10 +49,12 @@ function amountTest(column: Column, wanted: string, match: Match): ((row: number
     return (row) => String(amounts?.[row])[match](digits);
   }
   if (!isTemporal(info) || !(/^[-+\d.:/ tzuc]+$/.test(wanted) || (column.shown && column.words))) return undefined;
+  // Summaries and groups give a date with its year first, so it is found that way too.
+  const read = /^\d{4}-\d/.test(wanted) ? valueAt : shownAt;
   let [lastAmount, lastCode, passed] = [NaN, 0, false];
   return (row) => {
     const [amount, code] = [amounts?.[row] as number, column.words?.codes[row] ?? 0];
-    if (amount !== lastAmount || code !== lastCode) passed = String(shownAt(column, row)).toLowerCase()[match](wanted);
+    if (amount !== lastAmount || code !== lastCode) passed = String(read(column, row)).toLowerCase()[match](wanted);
     [lastAmount, lastCode] = [amount, code];
     return passed;
   };

@@ -1,6 +1,5 @@
 import type { Work } from '../../base/work.ts';
 import type { Query } from '../query.ts';
-import { typeClause } from '../type-errors.ts';
 import type { Column } from './column.ts';
 import { filterRows } from './filter.ts';
 import { groupRows } from './group-rows.ts';
@@ -41,8 +40,7 @@ export function* select(table: readonly Column[], length: number, query: Query):
   const total = rows.length;
   if (sort) {
     const column = columns[sort.column] as Column;
-    if (column.info.type === 'text' && column.info.doubt)
-      notes.add(`${typeClause(column.info)}, and is sorted as text.`);
+    notes.addDoubt(column.info);
     const isFirstPage = offset === 0 && !grouping;
     rows = yield* isFirstPage
       ? firstRows(column, rows, sort.descending, limit)

@@ -89,7 +89,13 @@ test.each([
   ],
   ['date (month first)', ['01/15/2024', '01/02/2026'], ['2024-01-15', '2026-01-02']],
   ['date (day first)', ['15/01/2024', '01/02/2026'], ['2024-01-15', '2026-02-01']],
-  ['date (day first)', ['01.02.2026'], ['2026-02-01']],
+  ['date', ['01.02.2026'], ['2026-02-01']],
+  ['date (month first)', ['03/25/2024', '04/02/2024', '01.04.2024'], ['2024-03-25', '2024-04-02', '2024-04-01']],
+  ['text (04/01/2024 may have the day or the month first)', ['25.03.2024', '04/01/2024']],
+  ['text (03.25.2024 has dots but not the day first)', ['01.02.2024', '03.25.2024']],
+  ['number in EUR', ['10 EUR', '€20'], [10, 20]],
+  ['number in € (1.200 € is read as 1.2 and may mean 1200)', ['1.200 €', '950 €'], [1.2, 950]],
+  ['number in $', ['$3.459', '$3.5'], [3.459, 3.5]],
   ['date', ['2024-01-15 00:00:00', '2024-02-30', '2024-03'], ['2024-01-15', '2024-02-30', '2024-03']],
   [
     'datetime (month first)',
@@ -117,7 +123,14 @@ test.each([
   ['text', [94105, '2024-01-15'], 'text', ['94105', '2024-01-15']],
   ['number', ['007', '3.3333333333333333'], 'number', [7, 10 / 3]],
   ['boolean', [0, 1, 'yes', 2], 'boolean', [false, true, true, '2']],
-  ['date', ['1/15/24', '2024-01-15T23:30:00-08:00'], 'date (month first)', ['2024-01-15', '2024-01-16']],
+  [
+    'date',
+    ['1/15/24', '2024-01-15T23:30:00-08:00'],
+    'date (month first; 1/15/24 does not say its century)',
+    ['2024-01-15', '2024-01-16'],
+  ],
+  ['date', ['20240301', 20241231], 'date', ['2024-03-01', '2024-12-31']],
+  ['datetime', [1705312800], 'datetime in UTC', ['2024-01-15T10:00:00Z']],
   [
     'date',
     ['01/02/2026', '2026-01-05'],
@@ -166,7 +179,7 @@ describe('among numbers', () => {
       notes,
     });
     const aggregate = ['sum', 'max', 'count', 'distinct'].map((op) => ({ op, column: 'a' }));
-    expect(await ask({ aggregate })).toMatchObject({ rows: [[1229, 1200, 5, 5]], notes });
+    expect(await ask({ aggregate })).toMatchObject({ rows: [[1229, 1200, 3, 3]], notes });
   });
 
   test('only the words in rows that pass the other filters count as skipped', async () => {
@@ -219,6 +232,9 @@ test.each([
     ['Łódź', 'Straße', 'Jose\u0301'],
   ],
   [[48112, null, '1,200.5'], 'contains', '48,112', [48112]],
+  [['Berlin', 'Berlin ', ' berlin', 'Bern'], '=', 'Berlin', ['Berlin', 'Berlin ', ' berlin']],
+  [[' Berlin', 'Ober'], 'starts with', 'Ber', [' Berlin']],
+  [['03/25/2024', '04/25/2024'], 'starts with', '2024-03', ['03/25/2024']],
   [[null, 'a'], 'contains', 'null', []],
   [[null, null], '>', 5, []],
 ])('in %j, %s %j', async (cells, op, value, expected) => {
@@ -233,6 +249,45 @@ test.each([
   [['9007199254740993'], 2 ** 53, 'may have lost digits. Pass it as text.'],
 ])('in %j, > %j is refused', async (cells, value, message) => {
   await expect((await column(cells)).where('>', value)).rejects.toThrow(message);
+});
+
+test('true is refused for a column of words that has no such cell', async () => {
+  await expect((await column(['Yes', 'No'])).where('=', true)).rejects.toThrow('true does not fit it. Pass text.');
+});
+
+const filtered = (op, value) => ({ filters: [{ column: 'a', op, value }] });
+const figure = (op) => ({ aggregate: [{ op, column: 'a' }] });
+
+test.each(
+  [
+    ['Read "1,200" as 1.2, with the column\'s decimal comma.', ['1.200 €', '1,5 €'], filtered('>', '1,200')],
+    ['Read the date in "03/04/2024" as 2024-04-03.', ['25/03/2024'], filtered('=', '03/04/2024')],
+    [
+      '2024-11-03 01:30 comes twice in America/Los_Angeles',
+      ['2024-11-03T09:30:00Z'],
+      filtered('=', '2024-11-03 01:30'),
+    ],
+    ['Skipped 1 cell of "a" that is not a number (TBD).', [1, 2, 'TBD'], filtered('=', 1)],
+    ['"a" is a number column, though 1.200 € is read as 1.2 and may mean 1200.', ['1.200 €'], figure('sum')],
+    ['"a" is a text column (it mixes $ and €), and is sorted as text.', ['$9', '€3'], figure('max')],
+    ['though 1,200.50 and 12,50 follow different conventions', ['1,200.50', '12,50'], figure('sum'), 'number'],
+    ['Skipped 1 cell of "a" that is not a date (01/02/2024).', ['01/02/2024'], filtered('=', 2024), 'date'],
+    ['may have the day or the month first', ['01/02/2024'], { groupBy: [{ column: 'a', unit: 'month' }] }, 'date'],
+    ['differ only in case, accents or spaces ("Bern" and "Bern ").', ['Bern', 'Rome', 'Bern '], { groupBy: ['a'] }],
+  ].map(([note, cells, question, type]) => ({ note, cells, question, type })),
+)('an answer says: $note', async ({ note, cells, question, type }) => {
+  const { ask } = await column(cells, { type, timeZone: 'America/Los_Angeles' });
+  expect((await ask(question)).notes.join(' ')).toContain(note);
+});
+
+test.each([
+  [['$1,200', '$950'], { ...filtered('>', '1,000'), ...figure('sum') }],
+  [['2024-11-03T09:30:00Z'], filtered('=', '2024-11-03 02:30')],
+  [['2024-03-10T09:30:00Z'], filtered('=', '2024-03-10 02:30')],
+  [['Bern', 'Rome', 'Bern'], { groupBy: ['a'] }],
+])('on %j, the answer to %j has nothing to add', async (cells, question) => {
+  const { ask } = await column(cells, { timeZone: 'America/Los_Angeles' });
+  expect((await ask(question)).notes).toEqual([]);
 });
 
 describe('plain days from a driver', () => {
@@ -280,7 +335,8 @@ test.each([
       name ?? '',
       day ? new Date(day).toLocaleDateString(locale, { timeZone: 'UTC' }) : '-',
       clock?.replace('T', ' '),
-      instant && new Date(instant),
+      instant &&
+        (id % 3 ? new Date(instant) : `${new Date(Date.parse(instant) - 12_600_000).toISOString().slice(0, 19)}-03:30`),
       done === null ? '' : String(done).toUpperCase(),
     ]);
     const ask = await asker(RichContent.table(HEADERS, written), { timeZone });

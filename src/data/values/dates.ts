@@ -14,8 +14,6 @@ const NAME_THEN_DAY = /^([a-z]{3,9})\.?[- ](?:(\d\d?)(?:st|nd|rd|th)?(?:, ?|[- ]
 export interface DateReading extends Reading {
   /** How much time it names. */
   span: 'month' | 'day' | 'moment';
-  /** It is written with dots, which always have the day first. */
-  dotted?: boolean;
 }
 
 /** A date as people write it, with or without a time and a zone. Its readings are clocks: see calendar.ts. */
@@ -46,18 +44,22 @@ function readDay(text: string): DateReading | undefined {
   parts = YEAR_LAST.exec(text);
   if (parts) {
     const [monthFirst, dayFirst] = [dayReading(parts[4], parts[1], parts[3]), dayReading(parts[4], parts[3], parts[1])];
+    // Dots have the day first, so they neither follow nor settle the order of a column's other dates.
+    if (parts[2] === '.') return dayFirst ?? (monthFirst && unreadable('day', 'has dots but not the day first'));
     const either = monthFirst ?? dayFirst;
-    return (
-      either && { ...either, usual: monthFirst?.usual ?? NaN, other: dayFirst?.usual ?? NaN, dotted: parts[2] === '.' }
-    );
+    return either && { ...either, usual: monthFirst?.usual ?? NaN, other: dayFirst?.usual ?? NaN };
   }
   parts = /^([12]\d{3})[-/](\d\d)$/.exec(text);
   // Seasons such as 2012-13 look like months until they pass December.
-  if (parts) return dayReading(parts[1], parts[2]) ?? { ...certain(NaN), span: 'month', doubt: 'is not a month' };
+  if (parts) return dayReading(parts[1], parts[2]) ?? unreadable('month', 'is not a month');
   parts = DAY_THEN_NAME.exec(text);
   if (parts) return dayReading(parts[3], monthNamed(parts[2]), parts[1]);
   parts = NAME_THEN_DAY.exec(text);
   return parts ? dayReading(parts[3], monthNamed(parts[1]), parts[2]) : undefined;
+}
+
+function unreadable(span: DateReading['span'], doubt: string): DateReading {
+  return { ...certain(NaN), span, doubt };
 }
 
 /** A year of two digits is taken as POSIX takes it, from 1969 to 2068. */
@@ -71,4 +73,15 @@ function dayReading(year = '', month: string | number | undefined, day?: string)
 
 function monthNamed(name = ''): number {
   return MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
+}
+
+/**
+ * A date that is only digits, for a column that is known to have dates: `20240315`, or the seconds or milliseconds
+ * since 1970 of a time from 1973 to 2286. Any shorter number may as well be a spreadsheet's count of days.
+ */
+export function readDateDigits(text: string): DateReading | undefined {
+  if (!/^\d+$/.test(text)) return undefined;
+  if (text.length === 8) return dayReading(text.slice(0, 4), text.slice(4, 6), text.slice(6));
+  const scale = { 9: 1000, 10: 1000, 12: 1, 13: 1 }[text.length];
+  return scale ? { ...certain(Number(text) * scale), span: 'moment', offset: 0 } : undefined;
 }

@@ -11,6 +11,7 @@ const WRITTEN = new RegExp(
 const WITH_POINT = /^(\d*|[1-9]\d{0,2}([,' ])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?$/;
 const WITH_COMMA = /^(\d*|[1-9]\d{0,2}([.' ])\d{3}(?:\2\d{3})*)(?:,(\d+))?$/;
 const SIGNS: Record<string, number> = { '': 1, '+': 1, '-': -1, '()': -1 };
+const SYMBOLS: Record<string, string> = { USD: '$', US$: '$', EUR: '€', GBP: '£', INR: '₹', 'kr.': 'kr' };
 const IP_ADDRESS = /^((25[0-5]|2[0-4]\d|1?\d?\d)(\.|$)){4}$/;
 
 export const VERSION_DOUBT = 'is a version or an address';
@@ -47,6 +48,11 @@ function losesDigits(digits: string, amount: number): boolean {
   const significant = (text: string): string => text.replace(/e.*|\./g, '').replace(/^0+|0+$/g, '');
   if (!Number.isFinite(amount)) return true;
   return digits.length > 15 && significant(digits) !== significant(amount.toExponential());
+}
+
+/** `EUR` and `€` are one currency. */
+export function isSameUnit(one: string, other: string): boolean {
+  return (SYMBOLS[one] ?? one) === (SYMBOLS[other] ?? other);
 }
 
 /** A figure as a cell: JSON has no infinity, and a figure that does not exist is empty. */

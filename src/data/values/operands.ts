@@ -1,9 +1,10 @@
 import { type ColumnInfo, isTemporal } from '../column-info.ts';
 import type { Operand } from '../query.ts';
-import { clockOfDay, DAY, monthsLater } from './calendar.ts';
+import { quotedName } from '../type-errors.ts';
+import { clockOfDay, DAY, dayText, monthsLater } from './calendar.ts';
 import { readDate } from './dates.ts';
-import { readNumber } from './numbers.ts';
-import { readBoolean } from './reading.ts';
+import { isSameUnit, readNumber } from './numbers.ts';
+import { type Reading, readBoolean } from './reading.ts';
 import { zoneNamed } from './zone.ts';
 
 /**
@@ -13,28 +14,33 @@ import { zoneNamed } from './zone.ts';
 export interface Span {
   from: number;
   until?: number;
-  /** The value named a zone and the column has none, so the clocks were compared as written. */
-  zoneIgnored?: boolean;
 }
 
+/** Takes a sentence on how a value was read, where it could have meant something else. */
+type Note = (sentence: string) => void;
+
 /** Reads a value as the column's cells are read. Nothing if it does not fit the column. */
-export function spanOf(column: ColumnInfo, value: Operand): Span | undefined {
+export function spanOf(column: ColumnInfo, value: Operand, note: Note): Span | undefined {
   const text = String(value).trim();
-  const span = isTemporal(column) ? dateSpan(column, text) : { from: amountOf(column, value, text) };
+  const span = isTemporal(column) ? dateSpan(column, text, note) : { from: amountOf(column, value, text, note) };
   return span && !Number.isNaN(span.from) ? span : undefined;
 }
 
-function amountOf({ type, unit, convention }: ColumnInfo, value: Operand, text: string): number {
+function amountOf({ type, unit, convention }: ColumnInfo, value: Operand, text: string, note: Note): number {
   if (type === 'boolean') return readBoolean(text, true)?.usual ?? NaN;
   if (typeof value === 'number') return value;
   const reading = readNumber(text);
-  if (!reading || (unit && reading.unit && reading.unit !== unit)) return NaN;
-  const [first, second] = convention ? [reading.other, reading.usual] : [reading.usual, reading.other];
-  return Number.isNaN(first) ? second : first;
+  if (!reading || (unit && reading.unit && !isSameUnit(reading.unit, unit))) return NaN;
+  const meanings = meaningsOf(reading);
+  const amount = (convention ? meanings.at(-1) : meanings[0]) ?? NaN;
+  if (convention && meanings.length > 1) note(`Read "${text}" as ${amount}, with the column's decimal comma.`);
+  return amount;
 }
 
-function dateSpan({ type, zone, convention }: ColumnInfo, text: string): Span | undefined {
-  const amount = (clock: number): number => (type === 'datetime' && zone ? zoneNamed(zone).instantOf(clock) : clock);
+function dateSpan(column: ColumnInfo, text: string, note: Note): Span | undefined {
+  const { type, convention } = column;
+  const zone = column.zone === undefined ? undefined : zoneNamed(column.zone);
+  const amount = (clock: number): number => (type === 'datetime' && zone ? zone.instantOf(clock) : clock);
   const between = (from: number, until: number): Span => ({ from: amount(from), until: amount(until) });
   const [, year, quarter] = /^(\d{4})(?:[- ]?Q([1-4]))?$/i.exec(text) ?? [];
   if (year) {
@@ -42,14 +48,27 @@ function dateSpan({ type, zone, convention }: ColumnInfo, text: string): Span | 
     return between(start, monthsLater(start, quarter ? 3 : 12));
   }
   const reading = readDate(text);
-  if (!reading || (reading.doubt && !convention)) return undefined;
-  const { usual, other, offset, span, dotted } = reading;
-  const fitting = [...new Set([usual, other])].filter((clock) => !Number.isNaN(clock));
-  if (fitting.length > 1 && !convention && !dotted) return undefined;
-  const clock = (convention ? convention === 'day first' : dotted) ? fitting.at(-1) : fitting[0];
-  if (clock === undefined) return undefined;
+  if (!reading) return undefined;
+  const meanings = meaningsOf(reading);
+  const clock = convention === 'day first' ? meanings.at(-1) : meanings[0];
+  const isUnsure = meanings.length > 1 || reading.doubt !== undefined;
+  if (clock === undefined || (isUnsure && !convention)) return undefined;
+  if (isUnsure) note(`Read the date in "${text}" as ${dayText(clock)}.`);
+
+  const { offset, span } = reading;
   if (span !== 'moment') return between(clock, span === 'day' ? clock + DAY : monthsLater(clock, 1));
-  if (offset === undefined) return { from: amount(clock) };
-  if (!zone) return { from: clock, zoneIgnored: true };
-  return { from: type === 'date' ? zoneNamed(zone).clockAt(clock - offset) : clock - offset };
+  if (offset === undefined) {
+    if (type === 'datetime' && zone?.comesTwice(clock)) {
+      note(`${text} comes twice in ${column.zone}, and was read as the first. For the second, add its offset.`);
+    }
+    return { from: amount(clock) };
+  }
+  if (zone) return { from: type === 'date' ? zone.clockAt(clock - offset) : clock - offset };
+  if (type === 'datetime') note(`The times in ${quotedName(column)} name no zone, so the value's zone was ignored.`);
+  return { from: clock };
+}
+
+/** The usual one first. */
+function meaningsOf({ usual, other }: Reading): number[] {
+  return [...new Set([usual, other])].filter((amount) => !Number.isNaN(amount));
 }

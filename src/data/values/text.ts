@@ -34,6 +34,11 @@ export function foldText(text: string): string {
     .normalize('NFC');
 }
 
+/** The same for texts that `=` takes for equal. Spaces around a cell are padding, which no one sees. */
+export function matchKey(text: string): string {
+  return foldText(text).trim();
+}
+
 /** For a plain decimal of any length, a string that sorts by code unit as its value does. */
 export function numeralKey(text: string): string | undefined {
   const [, minus, whole, fraction = ''] = (text.length < 100 && NUMERAL.exec(text)) || [];

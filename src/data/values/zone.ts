@@ -45,6 +45,12 @@ export class Zone {
     return this.clockAt(early) !== clock && this.clockAt(late) === clock ? late : early;
   }
 
+  /** Whether clocks were put back over this time. */
+  comesTwice(clock: number): boolean {
+    const late = clock - this.offsetAt(clock + DAY);
+    return late !== this.instantOf(clock) && this.clockAt(late) === clock;
+  }
+
   #learn(day: number): number | Change {
     let [from, to] = [day * DAY, (day + 1) * DAY];
     const [before, after] = [this.#ask(from), this.#ask(to)];
