@@ -1,6 +1,6 @@
 import { count, heading, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import type { ColumnInfo } from '../../../data/column-info.ts';
-import { profileFacts, typeText } from '../../../data/profile-text.ts';
+import { profileFacts, straysText, typeText } from '../../../data/profile-text.ts';
 import type { TableSource } from '../../../data/table-source.ts';
 
 const PROFILED_COLUMNS = 40;
@@ -52,7 +52,12 @@ async function wholeWithin(
   const { columns } = source;
   if ((total + 1) * columns.length > room || total > room) return undefined;
   const { rows } = await source.query({ offset: 0, limit: total });
-  let text = [size, ...(total > 0 ? columns.map(typeLine) : [])].join('\n');
+  let text = size;
+  for (const [index, column] of (total > 0 ? columns : []).entries()) {
+    const { words } = await source.profile(index);
+    const strays = column.type !== 'text' && words.cells > 0 ? `, ${straysText(column.type, words)}` : '';
+    text += `\n${typeLine(column)}${strays}`;
+  }
   for (const row of [columns.map(({ name }) => name), ...rows.map(({ shown }) => shown)]) {
     text += `\n${rowLine(row, room)}`;
     if (text.length > room) return undefined;
