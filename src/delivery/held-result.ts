@@ -3,13 +3,14 @@ import type { Json } from '../base/json.ts';
 import type { ColumnType } from '../data/column-info.ts';
 import type { Question } from '../data/question.ts';
 import { readQuery } from '../data/read-query.ts';
+import type { AnswerRow } from '../data/table-source.ts';
 import type { OpenResult } from '../store/open-result.ts';
 import { partPath, partWithRows } from './asked-part.ts';
 
 export interface QueryResult {
   headers: string[];
   types: ColumnType[];
-  /** A table's own cells are as they were given. Groups and figures are as the model gets them. */
+  /** Cells are as they were given, but a `Date` for a plain day is that day. Groups and figures are the model's. */
   rows: Json[][];
   /** How many rows there are without `offset` and `limit`. */
   total: number;
@@ -32,7 +33,9 @@ export function heldResult({ heading, root }: OpenResult, signal: AbortSignal | 
       const query = readQuery(question, source.columns, Infinity, ['handle', 'part']);
       const { columns, rows, total, notes } = await source.query(query, { signal });
       const [headers, types] = [columns.map(({ name }) => name), columns.map(({ type }) => type)];
-      return { headers, types, rows: rows.map(({ cells }) => cells), total, notes };
+      const cellsOf = ({ cells, shown }: AnswerRow): Json[] =>
+        shown === cells ? cells : types.map((type, column) => (type === 'date' ? shown : cells)[column] as Json);
+      return { headers, types, rows: rows.map(cellsOf), total, notes };
     },
   };
 }

@@ -209,3 +209,14 @@ test('a call that the client cancels stops', async () => {
   await expect(client.callTool({ name: 'sort' }, controller)).rejects.toThrow();
   await expect.poll(() => outcomes).toEqual(['stopped']);
 });
+
+test("a driver's plain day is the same day for the model and the author, and an instant stays as given", async () => {
+  const records = [{ day: new Date('2024-03-31T22:00:00Z'), at: new Date('2024-03-31T23:30:00Z') }];
+  const { ask, query } = await serve(() => RichContent.table(records));
+  expect(await ask({})).toContain('2024-04-01 | 2024-04-01T01:30:00+02:00');
+  expect((await query({})).rows).toEqual([['2024-04-01', '2024-03-31T23:30:00.000Z']]);
+});
+
+test('the summary of a table that is shown whole names the cells that do not fit their type', async () => {
+  expect((await serve()).summary).toContain('- delay: number, 1 not a number (TBD)\n');
+});
