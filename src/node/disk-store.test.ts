@@ -124,16 +124,24 @@ test.each([
 test('a result that was just put is not read back, and is gone once its file is', async () => {
   const folder = await scratchFolder();
   const store = diskStore(folder);
-  const get = vi.spyOn(store, 'get');
   const vitrine = new Vitrine({ store });
   vitrine.registerTool('a', {}, () => RichContent.table([{ name: 'Teapot' }]));
   const client = await connect(vitrine);
   const [kept, lost] = [handleOf(await call(client, 'a')), handleOf(await call(client, 'a'))];
+  await writeFile(join(folder, `${kept}.vitrine.json`), 'not JSON');
   await rm(join(folder, `${lost}.vitrine.json`));
   const read = async (handle) => textOf(await call(client, 'vitrine_read_result', { handle }));
   expect([await read(kept), await read(lost)]).toEqual([
     expect.stringContaining('Teapot'),
     expect.stringContaining('not available'),
   ]);
-  expect(get).not.toHaveBeenCalled();
+});
+
+test('a method that the author has replaced is called, with plain JSON', async () => {
+  const store = diskStore(await scratchFolder());
+  const vitrine = new Vitrine({ store });
+  const put = vi.spyOn(store, 'put');
+  vitrine.registerTool('a', {}, () => RichContent.table([{ name: 'Teapot' }]));
+  await call(await connect(vitrine), 'a');
+  expect(put.mock.calls[0][1].content.rows).toStrictEqual([['Teapot']]);
 });

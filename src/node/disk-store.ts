@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { MIB } from '../base/limits.ts';
 import { positiveInteger } from '../base/positive-integer.ts';
 import { withSeparators } from '../base/text.ts';
 import { isHandle } from '../protocol/view-protocol.ts';
-import { presenceChecks, type ResultStore, type StoredResult } from '../store/store.ts';
+import type { ResultStore } from '../store/store.ts';
+import { textStore } from '../store/text-store.ts';
 
 export interface DiskStoreOptions {
   /** The results nearest to expiry go when the files pass this. Default 1 GiB. */
@@ -37,38 +38,41 @@ export function diskStore(folder: string, { maxBytes = 1024 * MIB }: DiskStoreOp
   };
   const prune = pruner(root, maxBytes);
 
-  const store: ResultStore = {
-    async put(handle, result) {
-      const path = pathOf(handle);
-      const bytes = Buffer.from(JSON.stringify(result));
-      if (onDisk(bytes.length) > maxBytes) {
-        throw new RangeError(
-          `The result takes ${withSeparators(onDisk(bytes.length))} bytes, and the store holds ${withSeparators(maxBytes)}.`,
-        );
-      }
+  return textStore({
+    async write(handle, pieces, expiresAt) {
+      const [path, draft] = [pathOf(handle), join(root, `${randomUUID()}.vitrine.tmp`)];
       await mkdir(root, { recursive: true, mode: 0o700 });
       // Also after a failure: on a full disk, dropping what has expired is what lets the next write through.
-      await writeAtomically(path, join(root, `${randomUUID()}.vitrine.tmp`), bytes, result.expiresAt).finally(() =>
-        prune(path),
-      );
+      await writeAtomically(path, draft, bytesWithin(pieces, maxBytes), expiresAt).finally(() => prune(path));
     },
+    read: async (handle) => (await open(pathOf(handle)).catch(unlessMissing))?.createReadStream({ encoding: 'utf8' }),
+    has: async (handle) => (await measure(pathOf(handle))) !== undefined,
+  });
+}
 
-    async get(handle) {
-      const text = await readFile(pathOf(handle), 'utf8').catch(unlessMissing);
-      const result: StoredResult | undefined = text === undefined ? undefined : JSON.parse(text);
-      return result && result.expiresAt <= Date.now() ? undefined : result;
-    },
-  };
-  presenceChecks.set(store, async (handle) => (await measure(pathOf(handle))) !== undefined);
-  return store;
+function* bytesWithin(pieces: Iterable<string>, maxBytes: number): Generator<Uint8Array> {
+  let total = 0;
+  for (const piece of pieces) {
+    const bytes = Buffer.from(piece);
+    total += bytes.length;
+    if (onDisk(total) > maxBytes) {
+      throw new RangeError(`The result is too large, since the store holds ${withSeparators(maxBytes)} bytes.`);
+    }
+    yield bytes;
+  }
 }
 
 /** The file's modified time is set to the expiry, so that pruning reads no file. */
-async function writeAtomically(path: string, draft: string, bytes: Uint8Array, expiresAt: number): Promise<void> {
+async function writeAtomically(
+  path: string,
+  draft: string,
+  bytes: Iterable<Uint8Array>,
+  expiresAt: number,
+): Promise<void> {
   const file = await open(draft, 'wx', 0o600);
   try {
     try {
-      await file.writeFile(bytes);
+      await writeFile(file, bytes);
       await file.utimes(new Date(), new Date(expiresAt));
       await file.sync();
     } finally {

@@ -1,6 +1,8 @@
 import { positiveInteger } from '../base/positive-integer.ts';
+import { runInSlices, type Work } from '../base/work.ts';
 import { inTime } from '../store/in-time.ts';
-import { presenceChecks, type ResultStore } from '../store/store.ts';
+import type { ResultStore } from '../store/store.ts';
+import { textStore } from '../store/text-store.ts';
 import { checkClient, hasKey, type RedisClient, setExpiring } from './client.ts';
 
 export interface RedisStoreOptions {
@@ -17,16 +19,24 @@ export function redisStore(
 ): ResultStore {
   checkClient(client);
   positiveInteger('timeoutMs', timeoutMs);
-  const store: ResultStore = {
-    async put(handle, result) {
-      const ms = Math.max(1, result.expiresAt - Date.now());
-      await inTime(setExpiring(client, prefix + handle, ms, JSON.stringify(result)), timeoutMs);
+  return textStore({
+    async write(handle, pieces, expiresAt) {
+      const text = await runInSlices(joined(pieces));
+      await inTime(setExpiring(client, prefix + handle, Math.max(1, expiresAt - Date.now()), text), timeoutMs);
     },
-    async get(handle) {
-      const json = await inTime(client.get(prefix + handle), timeoutMs);
-      return json === null ? undefined : JSON.parse(String(json));
+    async read(handle) {
+      const text = await inTime(client.get(prefix + handle), timeoutMs);
+      return text === null ? undefined : [String(text)];
     },
-  };
-  presenceChecks.set(store, (handle) => inTime(hasKey(client, prefix + handle), timeoutMs));
-  return store;
+    has: (handle) => inTime(hasKey(client, prefix + handle), timeoutMs),
+  });
+}
+
+function* joined(pieces: Iterable<string>): Work<string> {
+  let text = '';
+  for (const piece of pieces) {
+    text += piece;
+    yield;
+  }
+  return text;
 }

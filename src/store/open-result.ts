@@ -9,7 +9,7 @@ import { repack } from '../content/registry.ts';
 import type { Zones } from '../data/column-info.ts';
 import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { RichDict } from '../rich-content/dict.ts';
-import type { StoredResult } from './store.ts';
+import type { PackedResult, StoredResult } from './store.ts';
 
 const FORMAT = 2;
 /** This object, and its place in a store. */
@@ -54,7 +54,7 @@ export class OpenResult {
   }
 
   /** `zones` are for a result of format 1, which has none of its own. */
-  static async from(stored: StoredResult, zones: () => Zones): Promise<OpenResult> {
+  static async from(stored: PackedResult, zones: () => Zones): Promise<OpenResult> {
     const { format, bytes: _bytes, content: json, timeZone, processTimeZone, ...heading } = stored;
     if (format !== 1 && format !== FORMAT) {
       throw new Error(`The result is stored in format ${format}, which needs a newer mcp-vitrine.`);
@@ -68,9 +68,13 @@ export class OpenResult {
     return this.#lastingBytes + this.kept.bytes;
   }
 
+  toPacked(): PackedResult {
+    const { zones, content } = this.root;
+    return { format: FORMAT, ...zones, ...this.heading, bytes: this.unpackedBytes, content };
+  }
+
   toStored(): StoredResult {
-    const content = unpack(this.root.content) as unknown as RichDict;
-    return { format: FORMAT, ...this.root.zones, ...this.heading, bytes: this.unpackedBytes, content };
+    return { ...this.toPacked(), content: unpack(this.root.content) as unknown as RichDict };
   }
 
   #keptRoom(): number {

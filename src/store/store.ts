@@ -1,3 +1,4 @@
+import type { AnyContent } from '../content/kind.ts';
 import type { RichDict } from '../rich-content/dict.ts';
 
 /** A rich result as it is held. It is JSON-safe and never changes. */
@@ -34,8 +35,25 @@ export interface ResultStore {
   get(handle: string): Promise<StoredResult | null | undefined>;
 }
 
-/**
- * For our own stores, a cheap way to ask whether a result is still there. With it a result that was just put is served
- * from memory, and its first question does not wait for the whole to be read back.
- */
-export const presenceChecks: WeakMap<ResultStore, (handle: string) => Promise<boolean>> = new WeakMap();
+/** A stored result whose tables may be packed, and so are not plain JSON. */
+export type PackedResult = Omit<StoredResult, 'content'> & { content: AnyContent };
+
+/** What our own stores can do besides. */
+export interface PackedAccess {
+  put(handle: string, result: PackedResult): Promise<void>;
+  get(handle: string): Promise<PackedResult | undefined>;
+  /** A cheap check, so that a result that was just put can be served from memory without being read back. */
+  has(handle: string): Promise<boolean>;
+}
+
+const offers = new WeakMap<ResultStore, { plain: ResultStore; packed: PackedAccess }>();
+
+export function offerPackedAccess(store: ResultStore, packed: PackedAccess): void {
+  offers.set(store, { plain: { ...store }, packed });
+}
+
+/** Nothing if an author has replaced one of the store's methods, since that must be called, and with plain JSON. */
+export function packedAccessTo(store: ResultStore): PackedAccess | undefined {
+  const offer = offers.get(store);
+  return offer?.plain.put === store.put && offer.plain.get === store.get ? offer.packed : undefined;
+}

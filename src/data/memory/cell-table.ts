@@ -24,24 +24,47 @@ export class CellTable extends Packed {
 
   /** From rows that are known to be JSON, and `width` cells long. */
   static *from(rows: Iterable<readonly Json[]>, width: number): Work<CellTable> {
-    const builders = Array.from({ length: width }, () => new CellsBuilder(Array.isArray(rows) ? rows.length : 0));
-    const rowsPerStep = Math.ceil(CELLS_PER_STEP / (width || 1));
-    let length = 0;
-    for (const row of rows) {
-      for (let column = 0; column < width; column++) builders[column]?.set(length, row[column] ?? null);
-      if (++length % rowsPerStep === 0) yield;
-    }
-    const columns: Cells[] = [];
-    for (const builder of builders) {
-      columns.push(builder.build(length));
-      yield;
-    }
-    return new CellTable(columns, length);
+    const builder = new CellTableBuilder(width, Array.isArray(rows) ? rows.length : 0);
+    yield* builder.add(rows);
+    return yield* builder.build();
+  }
+
+  /** A fresh copy of one row. */
+  at(row: number): Json[] {
+    return this.columns.map((cells) => cellAt(cells, row));
   }
 
   toJSON(): Json[][] {
     const readers = this.columns.map(sharingReader);
     return Array.from({ length: this.length }, (_, row) => readers.map((read) => read(row)));
+  }
+}
+
+/** Packs rows that come in several lots. */
+export class CellTableBuilder {
+  readonly #builders: CellsBuilder[];
+  #length = 0;
+
+  constructor(width: number, expectedRows = 0) {
+    this.#builders = Array.from({ length: width }, () => new CellsBuilder(expectedRows));
+  }
+
+  *add(rows: Iterable<readonly Json[]>): Work {
+    const builders = this.#builders;
+    const rowsPerStep = Math.ceil(CELLS_PER_STEP / (builders.length || 1));
+    for (const row of rows) {
+      for (let column = 0; column < builders.length; column++) builders[column]?.set(this.#length, row[column] ?? null);
+      if (++this.#length % rowsPerStep === 0) yield;
+    }
+  }
+
+  *build(): Work<CellTable> {
+    const columns: Cells[] = [];
+    for (const builder of this.#builders) {
+      columns.push(builder.build(this.#length));
+      yield;
+    }
+    return new CellTable(columns, this.#length);
   }
 }
 

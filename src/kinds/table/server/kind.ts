@@ -17,7 +17,7 @@ export const table: Kind<PackedTable, TableViewData> = {
   parse: parseTable,
 
   *repack({ headers, rows }) {
-    return { rows: yield* CellTable.from(rows as unknown as Json[][], headers.length) };
+    return { rows: rows instanceof CellTable ? rows : yield* CellTable.from(rows as Json[][], headers.length) };
   },
 
   summarize: async ({ title }, room, part) => summarizeTable(title, await part.table(), room),
