@@ -4,10 +4,11 @@ import { readCount, readText, unknownKey } from '../data/arguments.ts';
 import type { Query } from '../data/query.ts';
 import { readQuery } from '../data/read-query.ts';
 import type { Answer, TableSource } from '../data/table-source.ts';
+import { cellText } from '../data/values/text.ts';
 import { READ_BUDGET } from '../protocol/budgets.ts';
 import type { OpenResult } from '../store/open-result.ts';
 import { partPath, partWithRows } from './asked-part.ts';
-import { textMatches, textPage } from './read-text.ts';
+import { fromMatch, textMatches, textPage } from './read-text.ts';
 
 const DEFAULT_ROWS = 20;
 const MAX_ROWS = 100;
@@ -40,7 +41,7 @@ async function readRows(source: TableSource, request: Fields, signal: AbortSigna
   const answer = await source.query(query, { signal });
 
   const notes = clip(answer.notes.join(' '), NOTES_LENGTH);
-  const [header, ...lines] = linesWithin(answer, READ_BUDGET - 300 - notes.length);
+  const [header, ...lines] = linesWithin(answer, READ_BUDGET - 300 - notes.length, soughtIn(query));
   const end = query.offset + lines.length;
   const among = extentText(query, answer, await source.count({ signal }));
   const first =
@@ -56,8 +57,12 @@ async function readRows(source: TableSource, request: Fields, signal: AbortSigna
   ].join('\n');
 }
 
-/** The header, and as many rows as fit in `room` characters. */
-function linesWithin({ columns, rows }: Answer, room: number): string[] {
+function soughtIn({ search, filters }: Query): string {
+  return search ?? String(filters?.find(({ op }) => op === 'contains')?.values[0] ?? '');
+}
+
+/** The header, and as many rows as fit in `room` characters. A cell that is cut still shows what was `sought` in it. */
+function linesWithin({ columns, rows }: Answer, room: number, sought: string): string[] {
   const lines = [
     rowLine(
       columns.map(({ name }) => name),
@@ -68,7 +73,10 @@ function linesWithin({ columns, rows }: Answer, room: number): string[] {
   const cellRoom = Math.max(100, Math.floor((room - 700) / (columns.length * rows.length || 1)));
   let left = room - (lines[0]?.length ?? 0);
   for (const { shown } of rows) {
-    const line = rowLine(shown, cellRoom);
+    const line = rowLine(
+      shown.map((cell) => (sought && cell !== null ? fromMatch(cellText(cell), sought, cellRoom) : cell)),
+      cellRoom,
+    );
     left -= line.length + 1;
     if (left < 0 && lines.length > 1) break;
     lines.push(line);

@@ -13,7 +13,7 @@ export function textPage(text: string, offset: number): string {
 
 /** The places from `offset` on where a text has `search`, in any case, each with what is around it. */
 export function textMatches(text: string, search: string, offset: number): string {
-  const pattern = new RegExp(search.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'giu');
+  const pattern = patternOf(search);
   pattern.lastIndex = offset;
   const lines: string[] = [];
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
@@ -23,4 +23,15 @@ export function textMatches(text: string, search: string, offset: number): strin
     lines.push(`At offset ${start}: ${oneLine(excerpt, 360)}`);
   }
   return lines.join('\n') || `"${oneLine(search, 80)}" is not in the text${offset > 0 ? ' after that offset' : ''}.`;
+}
+
+/** If a cut to `room` characters would hide the first place that has `search`, the text from just before that. */
+export function fromMatch(text: string, search: string, room: number): string {
+  const at = text.length > room ? text.search(patternOf(search)) : -1;
+  const margin = Math.min(EXCERPT_MARGIN, room >> 2);
+  return at > margin && at + search.length + margin > room ? `…${text.slice(cutPoint(text, at - margin))}` : text;
+}
+
+function patternOf(search: string): RegExp {
+  return new RegExp(search.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'giu');
 }

@@ -220,3 +220,10 @@ test("a driver's plain day is the same day for the model and the author, and an 
 test('the summary of a table that is shown whole names the cells that do not fit their type', async () => {
   expect((await serve()).summary).toContain('- delay: number, 1 not a number (TBD)\n');
 });
+
+test('a long cell is shown from where it has what was asked for', async () => {
+  const { ask } = await serve(() => RichContent.table([{ trace: `${'at frame\n'.repeat(2_000)}Caused by: ENOSPC` }]));
+  for (const question of [{ search: 'enospc' }, { filters: [{ column: 'trace', op: 'contains', value: 'ENOSPC' }] }]) {
+    expect(await ask(question)).toMatch(/\n….*Caused by: ENOSPC$/);
+  }
+});
