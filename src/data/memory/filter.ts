@@ -1,6 +1,6 @@
 import type { Work } from '../../base/work.ts';
 import type { Filter, Operand } from '../query.ts';
-import { misfit, wrongType } from '../type-errors.ts';
+import { misfit, typeClause, wrongType } from '../type-errors.ts';
 import { readDate } from '../values/dates.ts';
 import { readNumber } from '../values/numbers.ts';
 import { type Span, spanOf } from '../values/operands.ts';
@@ -112,7 +112,7 @@ function* compare(column: Column, op: Order, value: Operand, notes: Notes): Work
   const { info, amounts, words } = column;
   if (isBlank(String(value))) throw new TypeError(`"${op}" needs a value. To find empty cells, use the op "empty".`);
   if (info.type === 'text')
-    return words?.rows ? yield* compareText(column, words, op, value) : { column, test: NO_ROW };
+    return words?.rows ? yield* compareText(column, words, op, value, notes) : { column, test: NO_ROW };
   const span = notedSpan(column, value, notes);
   if (!span || !amounts) throw misfit(info, value);
   const [least, most] = rangeOf(span);
@@ -126,7 +126,7 @@ function* compare(column: Column, op: Order, value: Operand, notes: Notes): Work
 }
 
 /** In the order that sorting uses. A number is compared only with the cells that are plain numbers, such as long ids. */
-function* compareText(column: Column, words: Words, op: Order, value: Operand): Work<Comparison> {
+function* compareText(column: Column, words: Words, op: Order, value: Operand, notes: Notes): Work<Comparison> {
   const text = String(value).trim();
   const holds = (key: string, bound: string): boolean =>
     key === bound ? op.endsWith('=') : key < bound === (op[0] === '<');
@@ -134,7 +134,9 @@ function* compareText(column: Column, words: Words, op: Order, value: Operand): 
     codesWhere(words, (each, code) => words.isWord[code] === 1 && test(each));
   const [bound, numeral] = [wordKey(words, text), numeralKey(text)];
   const asNumber = !words.natural && readNumber(text);
-  if (!asNumber && !(column.info.doubt && !words.natural && readDate(text))) {
+  const asDate = !words.natural && readDate(text);
+  if (!asNumber && !(asDate && column.info.doubt)) {
+    if (asDate) notes.add(`${typeClause(column.info)}, so ${text} was compared as text and not as a date.`);
     return { column, test: byCode(words.codes, yield* where((each) => holds(wordKey(words, each), bound))) };
   }
   const numerals = yield* where((each) => numeralKey(each.trim()) !== undefined);

@@ -107,6 +107,9 @@ function* aggregate(
       places.map((place) => (place < 0 ? place : rowAt(rows, place))),
     );
   }
+  if (values.includes(Infinity) || values.includes(-Infinity)) {
+    notes.add(`${quotedName(info)} has infinite cells, so a figure may be infinite, or be empty for having no value.`);
+  }
   const named = { name, ...(info.unit && { unit: info.unit }) };
   if (op === 'mean') return figuresColumn(named, yield* meansOf(values, groups));
   if (op === 'stdev') return figuresColumn(named, yield* deviationsOf(values, groups));

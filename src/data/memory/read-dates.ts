@@ -20,10 +20,12 @@ interface Times {
 export function* readDates(cells: Cells, uses: Uses, zones: Zones, declared?: ColumnType): Work<Values | Refusal> {
   const offsets = new Float64Array(uses.length);
   let zoned = cells.shape?.offset !== undefined;
+  let zoneless = cells.shape !== undefined && !zoned;
   const read = (cell: Json, code: number): DateReading | undefined => {
     const reading = readDate(String(cell)) ?? (declared && readDateDigits(String(cell)));
     offsets[code] = reading?.offset ?? NaN;
     zoned ||= reading?.offset !== undefined;
+    zoneless ||= reading?.span === 'moment' && reading.offset === undefined;
     return reading;
   };
   const survey = yield* new Survey(cells, uses, read).run(cells.shape !== undefined, declared !== undefined);
@@ -46,7 +48,9 @@ export function* readDates(cells: Cells, uses: Uses, zones: Zones, declared?: Co
     ...(!orderDoubt && settled && { convention: dayFirst ? 'day first' : 'month first' }),
   };
   const values = yield* typedTimes(cells, { clocks, offsets }, zoned ? zones : undefined, declared);
-  return { ...values, info: { ...values.info, ...facts } };
+  const mixed = zoned && zoneless && values.info.type === 'datetime';
+  const zoneFacts = mixed && { doubt: `some of its times name no zone, and are read in ${zones.timeZone}` };
+  return { ...values, info: { ...values.info, ...zoneFacts, ...facts } };
 }
 
 /** A cell's clock if it can have only one. */
@@ -138,7 +142,7 @@ function instantWriter(
     if (Number.isNaN(amount) || Number.isNaN(written)) return cellAt(cells, row);
     if (!zone) return dayText(amount);
     const offset = zone.offsetAt(amount);
-    const cell = offset === written ? cellAt(cells, row) : undefined;
-    return typeof cell === 'string' && cell.includes(':') ? cell : clockText(amount + offset) + offsetText(offset);
+    const cell = String(cellAt(cells, row));
+    return offset === written && cell.includes(':') ? cell : clockText(amount + offset, cell) + offsetText(offset);
   };
 }

@@ -105,8 +105,10 @@ test.each([
   [
     'datetime in UTC',
     ['2024-01-15 10:00:00.123456+01', 'Fri, 02 Jan 2026 00:00:00 GMT'],
-    ['2024-01-15T09:00:00.123Z', '2026-01-02T00:00:00'],
+    ['2024-01-15T09:00:00.123456Z', '2026-01-02T00:00:00Z'],
   ],
+  ['datetime in UTC', ['31/Mar/2024:00:30:00 +0100'], ['2024-03-30T23:30:00Z']],
+  ['datetime in UTC (some of its times name no zone, and are read in UTC)', ['2024-01-15 10:00', '2024-01-15T11:00Z']],
   ['text (01/02/2026 may have the day or the month first)', ['01/02/2026', '03/03/2026']],
   ['text (01/15/2024 and 15/01/2024 follow different conventions)', ['01/15/2024', '15/01/2024']],
   ['text (1/15/55 does not say its century)', ['1/15/55']],
@@ -129,6 +131,7 @@ test.each([
     'date (month first; 1/15/24 does not say its century)',
     ['2024-01-15', '2024-01-16'],
   ],
+  ['datetime', ['Mar 31 00:30:00'], 'datetime (no cell reads as a date)', ['Mar 31 00:30:00']],
   ['date', ['20240301', 20241231], 'date', ['2024-03-01', '2024-12-31']],
   ['datetime', [1705312800], 'datetime in UTC', ['2024-01-15T10:00:00Z']],
   [
@@ -261,6 +264,8 @@ const figure = (op) => ({ aggregate: [{ op, column: 'a' }] });
 test.each(
   [
     ['Read "1,200" as 1.2, with the column\'s decimal comma.', ['1.200 €', '1,5 €'], filtered('>', '1,200')],
+    ['so 2024-04-01 was compared as text and not as a date', ['31 März 2024'], filtered('>=', '2024-04-01')],
+    ['"a" has infinite cells', [1, Infinity, -Infinity], figure('mean')],
     ['Read the date in "03/04/2024" as 2024-04-03.', ['25/03/2024'], filtered('=', '03/04/2024')],
     [
       '2024-11-03 01:30 comes twice in America/Los_Angeles',
@@ -308,6 +313,15 @@ describe('plain days from a driver', () => {
     const { flat } = await column([new Date('2024-09-08T04:00:00Z')], { timeZone: 'America/Santiago' });
     expect(await flat({})).toEqual(['2024-09-08']);
   });
+});
+
+test('an instant keeps every digit that it was written with, and is compared to the microsecond', async () => {
+  const { flat, where } = await column(['2024-03-31T00:30:00.123456789Z', '2024-03-31T00:30:00.123457Z'], {
+    timeZone: 'Europe/Berlin',
+  });
+  const shown = ['2024-03-31T01:30:00.123456789+01:00', '2024-03-31T01:30:00.123457+01:00'];
+  expect([await flat({}), await flat({ groupBy: ['a'] })]).toEqual([shown, shown]);
+  for (const value of shown) expect(await where('=', value)).toEqual([value]);
 });
 
 test('an instant is shown and found by the clock of the zone, and a time with no zone as written', async () => {

@@ -1,5 +1,5 @@
 import { forEachIndex, type Work } from '../../base/work.ts';
-import type { ColumnType, Zones } from '../column-info.ts';
+import { type ColumnType, typeNoun, type Zones } from '../column-info.ts';
 import { VERSION_DOUBT } from '../values/numbers.ts';
 import { cellText, isBlank, isPlaceholder } from '../values/text.ts';
 import { ARRAY_BYTES, type Cells, CellsBuilder, cellAt, type Dictionary, textsPerStep } from './cells.ts';
@@ -27,7 +27,9 @@ export function* typeColumn(name: string, given: Cells, declared: ColumnType | u
   const values = 'info' in outcome ? outcome : undefined;
   const words = cells.dictionary && (yield* wordsOf(cells.dictionary, counts, values?.byCode));
 
-  const { doubt } = outcome as Refusal;
+  const unread = values && words?.rows && cells.held === 0 && values.byCode.every(Number.isNaN);
+  const doubt =
+    (values?.info ?? (outcome as Refusal)).doubt ?? (unread ? `no cell reads as ${typeNoun(type)}` : undefined);
   if (words && !values) words.natural = declared === 'text' || doubt?.endsWith(VERSION_DOUBT);
   const blank = !declared && !values && !words?.rows;
   const ownAmounts = values && values.amounts !== given.numbers ? ARRAY_BYTES + values.amounts.byteLength : 0;

@@ -49,10 +49,12 @@ function weekdayOf(clock: number): number {
   return days - Math.floor(days / 7) * 7;
 }
 
-/** Such as `2024-03-15T09:30:00`, with milliseconds only if it has any. */
-export function clockText(clock: number): string {
+/** Such as `2024-03-15T09:30:00`, with a fraction only if it has one. `written` may give that, to any precision. */
+export function clockText(clock: number, written = ''): string {
   const milliseconds = Math.floor(clock - dayStart(clock));
-  const fraction = milliseconds % 1000 === 0 ? '' : `.${padded(milliseconds % 1000, 3)}`;
+  const ownDigits = milliseconds % 1000 === 0 ? undefined : padded(milliseconds % 1000, 3);
+  const digits = /:\d\d[.,](\d{4,})/.exec(written)?.[1] ?? ownDigits;
+  const fraction = digits ? `.${digits}` : '';
   return `${dayText(clock)}T${hoursText(milliseconds)}:${padded(Math.floor(milliseconds / 1000) % 60)}${fraction}`;
 }
 

@@ -5,7 +5,7 @@ const MAX_LENGTH = 80;
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 const TIME =
-  /(?:T|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\.?)? ?(Z|UTC|GMT)?(?:([-+])(\d\d)(?::?(\d\d))?(?::(\d\d))?)?(?: \(.*\))?$/i;
+  /(?:T|(?<=\/\d{4}):|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\.?)? ?(Z|UTC|GMT)?(?:([-+])(\d\d)(?::?(\d\d))?(?::(\d\d))?)?(?: \(.*\))?$/i;
 const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([a-z]{3,9})\.?,?[- /]?(\d{4}|\d\d)$/i;
@@ -28,7 +28,8 @@ export function readDate(given: string): DateReading | undefined {
   if (date.span === 'month' || Number(hours) > (half ? 12 : 23) || Number(minutes) > 59 || Number(seconds) > 59) {
     return undefined;
   }
-  const milliseconds = Number(`${fraction.padEnd(3, '0').slice(0, 3)}.${fraction.slice(3)}0`);
+  // A double can tell today's times apart to the microsecond.
+  const milliseconds = Number(fraction.padEnd(6, '0').slice(0, 6)) / 1000;
   const sinceMidnight = duration(hour, minutes, seconds) + milliseconds;
   const offset = sign ? (sign === '-' ? -1 : 1) * duration(...offsetParts) || 0 : utc ? 0 : undefined;
   return { ...date, span: 'moment', usual: date.usual + sinceMidnight, other: date.other + sinceMidnight, offset };
