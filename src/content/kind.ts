@@ -39,7 +39,7 @@ export interface Kind<Payload = unknown, View = unknown> {
   summarize(payload: Payload, room: number, part: PartAccess): string | Promise<string>;
 
   /** The content as rows, which the model can question. Never holds image data. */
-  grid(payload: Payload): Grid;
+  grid(payload: Payload): Grid | Promise<Grid>;
 
   /** What the viewer first draws from, aiming at `room` characters of JSON. A larger view is fetched by handle. */
   view(payload: Payload, room: number, part: PartAccess): View | Promise<View>;

@@ -111,7 +111,7 @@ export class ContentPart implements PartAccess {
     };
     // Loaded at the first result, so that a server starts without it.
     const { MemorySource } = await import('../data/memory/memory-source.ts');
-    const source = await runInSlices(MemorySource.of(this.#kind.grid(this.content), { zones, kept }));
+    const source = await runInSlices(MemorySource.of(await this.#kind.grid(this.content), { zones, kept }));
     this.#around.grow(source.bytes);
     return source;
   }

@@ -2,11 +2,10 @@ import type { Kind } from '../../../content/kind.ts';
 import type { ChartPayload, ChartViewData } from '../types.ts';
 import { isChartJs } from '../types.ts';
 import { unitsOf } from '../units.ts';
-import { chartJsGrid, summarizeChartJs } from './chart-js-summary.ts';
 import { checkDelimited } from './check-delimited.ts';
 import { refuseNetwork } from './refuse-network.ts';
-import { vegaLiteGrid } from './vega-lite-grid.ts';
 
+// Summaries and grids are loaded at the first chart, so that a server starts without them.
 export const chart: Kind<ChartPayload, ChartViewData> = {
   parse: (fields, intake) => ({
     spec: intake.required(fields, 'spec', (value) => {
@@ -18,11 +17,13 @@ export const chart: Kind<ChartPayload, ChartViewData> = {
     }),
   }),
   async summarize({ spec }, room, { zones }) {
-    if (isChartJs(spec)) return summarizeChartJs(spec, room);
-    // Loaded at the first chart, so that a server starts without the code that types columns.
+    if (isChartJs(spec)) return (await import('./chart-js-summary.ts')).summarizeChartJs(spec, room);
     const { summarizeVegaLite } = await import('./vega-lite-summary.ts');
     return summarizeVegaLite(spec, room, zones);
   },
-  grid: ({ spec }) => (isChartJs(spec) ? chartJsGrid : vegaLiteGrid)(spec),
+  async grid({ spec }) {
+    if (isChartJs(spec)) return (await import('./chart-js-summary.ts')).chartJsGrid(spec);
+    return (await import('./vega-lite-grid.ts')).vegaLiteGrid(spec);
+  },
   view: ({ spec }) => ({ spec }),
 };
