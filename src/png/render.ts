@@ -1,8 +1,8 @@
 import { type ResvgRenderOptions, renderAsync } from '@resvg/resvg-js';
 import type { ChartRenderer } from '../delivery/model-images.ts';
-import { fitted } from '../kinds/chart/size.ts';
 import { isChartJs } from '../kinds/chart/types.ts';
-import { vegaView } from '../kinds/chart/vega-view.ts';
+import { fitted } from '../kinds/chart/vega/size.ts';
+import { vegaView } from '../kinds/chart/vega/view.ts';
 import type { PngOptions } from './options.ts';
 
 const WIDTH = 640;

@@ -1,7 +1,7 @@
 import type { Intake } from '../../../base/intake.ts';
 import { objectOf, own, stringOf } from '../../../base/json.ts';
 import { oneLine } from '../../../base/text.ts';
-import { fieldOf, type Unit } from '../units.ts';
+import { fieldOf, type Unit } from '../vega/units.ts';
 
 const CHECKED_CHANNELS = ['x', 'x2', 'y', 'y2', 'theta', 'latitude', 'longitude', 'color', 'size'];
 /** These aggregates take values of any type. */

@@ -1,7 +1,7 @@
 import type { Kind } from '../../../content/kind.ts';
 import type { ChartPayload, ChartViewData } from '../types.ts';
 import { isChartJs } from '../types.ts';
-import { unitsOf } from '../units.ts';
+import { unitsOf } from '../vega/units.ts';
 import { checkDelimited } from './check-delimited.ts';
 import { refuseNetwork } from './refuse-network.ts';
 

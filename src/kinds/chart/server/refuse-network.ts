@@ -2,7 +2,7 @@ import type { Intake } from '../../../base/intake.ts';
 import type { Json, JsonObject } from '../../../base/json.ts';
 import { listOf, objectOf, stringOf } from '../../../base/json.ts';
 import { oneLine } from '../../../base/text.ts';
-import { fieldOf, subviews, type Unit } from '../units.ts';
+import { fieldOf, subviews, type Unit } from '../vega/units.ts';
 
 /** The view has no network, and Vega would draw an empty chart without a word. */
 export function refuseNetwork(root: JsonObject, units: Unit[], intake: Intake): void {

@@ -1,6 +1,6 @@
 import { type Json, type JsonObject, own } from '../../../base/json.ts';
 import type { Grid } from '../../../data/grid.ts';
-import { unitsOf } from '../units.ts';
+import { unitsOf } from '../vega/units.ts';
 
 const MAX_GRID_COLUMNS = 100;
 

@@ -5,7 +5,7 @@ import type { Zones } from '../../../data/column-info.ts';
 import { describeCells } from '../../../data/memory/describe-cells.ts';
 import { cellText, isBlank } from '../../../data/values/text.ts';
 import { titleOf } from '../types.ts';
-import { fieldOf, type Unit, unitsOf } from '../units.ts';
+import { fieldOf, type Unit, unitsOf } from '../vega/units.ts';
 import { extremes, numberOf } from './extremes.ts';
 
 const UNPLOTTED = ['tooltip', 'href', 'description', 'order', 'key', 'url'];

@@ -3,10 +3,10 @@ import { jsonForm } from '../../../base/json-form.ts';
 import { MIB } from '../../../base/limits.ts';
 import { heapLimit } from '../../../base/memory.ts';
 import { Slices } from '../../../base/work.ts';
+import { RowsReader } from '../../../data/memory/rows-reader.ts';
 import type { ColumnOption } from '../types.ts';
 import { nameOf, readColumnOptions } from './column-options.ts';
 import { ReadRows } from './parse.ts';
-import { RowsReader } from './rows-reader.ts';
 
 export interface TableOptions {
   title?: string | undefined;

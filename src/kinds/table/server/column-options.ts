@@ -2,8 +2,8 @@ import type { Intake } from '../../../base/intake.ts';
 import { oneLine } from '../../../base/text.ts';
 import { unknownKey } from '../../../data/arguments.ts';
 import { COLUMN_TYPES, type ColumnType } from '../../../data/column-info.ts';
+import { MAX_COLUMNS } from '../../../data/memory/rows-reader.ts';
 import type { ColumnOption, TablePayload } from '../types.ts';
-import { MAX_COLUMNS } from './rows-reader.ts';
 
 const KEYS = ['name', 'type'];
 

@@ -1,9 +1,9 @@
 import type { Fields, Intake } from '../../../base/intake.ts';
 import { jsonForm } from '../../../base/json-form.ts';
 import { CellTable } from '../../../data/memory/cell-table.ts';
+import { MAX_COLUMNS, RowsReader } from '../../../data/memory/rows-reader.ts';
 import type { TablePayload } from '../types.ts';
 import { columnOrder, readColumnOptions } from './column-options.ts';
-import { MAX_COLUMNS, RowsReader } from './rows-reader.ts';
 
 export type PackedTable = TablePayload<CellTable>;
 

@@ -1,9 +1,9 @@
 import { Error as ERROR_LEVEL, logger, type View } from 'vega';
 import type { Json, JsonObject } from '../../../../base/json.ts';
 import { isObject, listOf, objectOf, stringOf } from '../../../../base/json.ts';
-import { fitted } from '../../size.ts';
-import { subviews, unitsOf } from '../../units.ts';
-import { vegaView } from '../../vega-view.ts';
+import { fitted } from '../../vega/size.ts';
+import { subviews, unitsOf } from '../../vega/units.ts';
+import { vegaView } from '../../vega/view.ts';
 import type { Drawing, Surroundings } from '../drawing.ts';
 import { vegaStops } from '../vega-stops.ts';
 import { tooltipHandler } from '../vega-tooltip.ts';

@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../base/json.ts';
-import { isObject, objectOf } from '../../base/json.ts';
+import type { JsonObject } from '../../../base/json.ts';
+import { isObject, objectOf } from '../../../base/json.ts';
 import { unitsOf } from './units.ts';
 
 /** Narrower than this, a legend at the side would leave little for the plot. */

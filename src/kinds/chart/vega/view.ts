@@ -12,9 +12,9 @@ import {
 } from 'vega';
 import { expressionInterpreter } from 'vega-interpreter';
 import { type Config, compile, type TopLevelSpec } from 'vega-lite';
-import type { JsonObject } from '../../base/json.ts';
-import { registerDelimited } from './delimited.ts';
-import { type Look, paletteOf } from './look.ts';
+import type { JsonObject } from '../../../base/json.ts';
+import { registerDelimited } from '../delimited.ts';
+import { type Look, paletteOf } from '../look.ts';
 
 registerDelimited(formats);
 // The interpreter's own takes a lone timestamp for a year.

@@ -1,8 +1,8 @@
 // The single views inside a Vega-Lite specification, each with what it inherits.
 
-import type { Json, JsonObject } from '../../base/json.ts';
-import { isObject, listOf, objectOf, own, stringOf } from '../../base/json.ts';
-import { DELIMITED_TYPES, parseDelimited } from './delimited.ts';
+import type { Json, JsonObject } from '../../../base/json.ts';
+import { isObject, listOf, objectOf, own, stringOf } from '../../../base/json.ts';
+import { DELIMITED_TYPES, parseDelimited } from '../delimited.ts';
 
 export interface Unit {
   spec: JsonObject;

@@ -1,10 +1,10 @@
-import { type Fields, type Intake, isRecord, SLOT_BYTES } from '../../../base/intake.ts';
-import type { Json } from '../../../base/json.ts';
-import { jsonForm } from '../../../base/json-form.ts';
-import { MAX_RESULT_BYTES } from '../../../base/limits.ts';
-import { count } from '../../../base/text.ts';
-import { CellTable } from '../../../data/memory/cell-table.ts';
-import { CellsBuilder } from '../../../data/memory/cells.ts';
+import { type Fields, type Intake, isRecord, SLOT_BYTES } from '../../base/intake.ts';
+import type { Json } from '../../base/json.ts';
+import { jsonForm } from '../../base/json-form.ts';
+import { MAX_RESULT_BYTES } from '../../base/limits.ts';
+import { count } from '../../base/text.ts';
+import { CellTable } from './cell-table.ts';
+import { CellsBuilder } from './cells.ts';
 
 const MAX_ROWS = 5_000_000;
 export const MAX_COLUMNS = 16_384;
