@@ -4,9 +4,9 @@ import { jsonLength } from '../../../base/json-length.ts';
 import type { Kind } from '../../../content/kind.ts';
 import { CellTable } from '../../../data/memory/cell-table.ts';
 import type { AnswerRow } from '../../../data/table-source.ts';
+import { looksOf } from '../looks.ts';
 import { pageSize, type TableViewData } from '../types.ts';
 import { declaredTypes } from './column-options.ts';
-import { looksOf } from './looks.ts';
 import { type PackedTable, parseTable } from './parse.ts';
 import { summarizeTable } from './summary.ts';
 

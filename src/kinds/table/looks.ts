@@ -1,8 +1,8 @@
-import type { Json } from '../../../base/json.ts';
-import { type ColumnInfo, isTemporal } from '../../../data/column-info.ts';
-import type { TableSource } from '../../../data/table-source.ts';
-import { cellText } from '../../../data/values/text.ts';
-import { type ColumnLook, textWidth } from '../types.ts';
+import type { Json } from '../../base/json.ts';
+import { type ColumnInfo, isTemporal } from '../../data/column-info.ts';
+import type { TableSource } from '../../data/table-source.ts';
+import { cellText } from '../../data/values/text.ts';
+import { type ColumnLook, textWidth } from './types.ts';
 
 const SAMPLED_CELLS = 20_000;
 const SAMPLED_ROWS = 400;
