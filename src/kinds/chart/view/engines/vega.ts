@@ -5,8 +5,8 @@ import { fitted } from '../../vega/size.ts';
 import { subviews, unitsOf } from '../../vega/units.ts';
 import { vegaView } from '../../vega/view.ts';
 import type { Drawing, Surroundings } from '../drawing.ts';
-import { vegaStops } from '../vega-stops.ts';
-import { tooltipHandler } from '../vega-tooltip.ts';
+import { vegaStops } from '../vega/stops.ts';
+import { tooltipHandler } from '../vega/tooltip.ts';
 
 /** SVG keeps text sharp and readable by assistive tools, but slows down past this many records. */
 const MAX_SVG_RECORDS = 3_000;

@@ -1,9 +1,9 @@
 import type { TooltipHandler } from 'vega';
 import { Handler } from 'vega-tooltip';
-import type { Json } from '../../../base/json.ts';
-import { isObject } from '../../../base/json.ts';
-import { clip } from '../../../base/text.ts';
-import { cellText } from '../../../data/values/text.ts';
+import type { Json } from '../../../../base/json.ts';
+import { isObject } from '../../../../base/json.ts';
+import { clip } from '../../../../base/text.ts';
+import { cellText } from '../../../../data/values/text.ts';
 
 export function tooltipHandler(): TooltipHandler {
   const { call } = new Handler({ disableDefaultStyle: true, formatTooltip });

@@ -1,5 +1,5 @@
 import type { View } from 'vega';
-import type { Stop } from './drawing.ts';
+import type { Stop } from '../drawing.ts';
 
 /** The parts of Vega's scenegraph that are read here. Its own types leave most of them out. */
 interface Mark {
