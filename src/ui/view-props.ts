@@ -16,7 +16,7 @@ export interface PartLink {
   /** Fetches the part at this index inside this one, with its view. Rejects as `page` does. */
   child<View>(index: number): Promise<View>;
   select(selection: Selection | undefined): void;
-  /** Whether the part has actions, so that a selection has a use even where the model cannot be told. */
+  /** Whether the part, or one around it, has actions, so that a selection has a use even where the model cannot be told. */
   hasActions: boolean;
 }
 

@@ -8,19 +8,19 @@ import { useHost } from '../ui/host.ts';
 import { useNested } from '../ui/nested.ts';
 import { callTool } from '../ui/requests.ts';
 import { textOf } from '../ui/result-text.ts';
-import type { Selection } from '../ui/view-props.ts';
+import type { Selections } from './selections.ts';
 
 const REFRESH_ICON = 'M13.5 8a5.5 5.5 0 1 1-1.7-4M13.5 2v3h-3';
 
 interface ControlsProps {
   actions: Action[];
   refresh: ToolCall | undefined;
-  selection: Selection | undefined;
+  selections: Selections;
   onRefreshed(result: CallToolResult): void;
 }
 
 /** The author's buttons under a part, and the result of the last action. One call runs at a time. */
-export function Controls({ actions, refresh, selection, onRefreshed }: ControlsProps): VNode {
+export function Controls({ actions, refresh, selections, onRefreshed }: ControlsProps): VNode {
   const { offers } = useHost();
   const { Outcome } = useNested();
   const running = useRef(false);
@@ -41,7 +41,7 @@ export function Controls({ actions, refresh, selection, onRefreshed }: ControlsP
   }
 
   const act = (action: Action): Promise<void> =>
-    run({ ...action, arguments: { ...action.arguments, selection: selection?.items ?? [] } }, (result) =>
+    run({ ...action, arguments: { ...action.arguments, selection: selections.items() } }, (result) =>
       setState({ result }),
     );
 

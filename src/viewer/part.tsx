@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { type ComponentType, type Context, createContext, type VNode } from 'preact';
-import { useContext, useEffect, useErrorBoundary, useMemo, useState } from 'preact/hooks';
+import { useContext, useEffect, useErrorBoundary, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../base/text.ts';
 import type { Part } from '../protocol/part.ts';
 import type { KindName } from '../rich-content/dict.ts';
@@ -8,10 +8,11 @@ import { Loading, Problem } from '../ui/components.tsx';
 import type { PartProps } from '../ui/nested.ts';
 import { useNested } from '../ui/nested.ts';
 import { useAsync } from '../ui/use-async.ts';
-import type { DrawnPart, PartLink, Selection, ViewProps } from '../ui/view-props.ts';
+import type { DrawnPart, PartLink, ViewProps } from '../ui/view-props.ts';
 import { ask } from './ask.ts';
 import { Controls } from './controls.tsx';
 import { describeSelection } from './model-context.ts';
+import { OuterSelection, Selections } from './selections.ts';
 import { views } from './views.ts';
 
 /** The handle of the result being drawn. */
@@ -39,16 +40,15 @@ export function PartView({ part, fallback }: PartProps): VNode {
 
 function Drawn({ part, handle }: { part: DrawnPart; handle: string | undefined }): VNode {
   const { Outcome } = useNested();
-  const [selection, setSelection] = useState<Selection>();
+  const outer = useContext(OuterSelection);
+  const selections = useMemo(() => new Selections(part.path, Boolean(part.actions?.length), outer), [part, outer]);
+  useLayoutEffect(() => selections.join(), [selections]);
   const [replacement, setReplacement] = useState<{ result: CallToolResult; turn: number }>();
-  const link = useMemo(() => linkTo(part, handle, setSelection), [part, handle]);
+  const link = useMemo(() => linkTo(part, handle, selections), [part, handle, selections]);
   useEffect(() => () => link.select(undefined), [link]);
 
   const Kind = views[part.kind as KindName] as ComponentType<ViewProps<unknown>> | undefined;
-  // The same node each time, so that a change of selection does not draw the view again.
-  const drawing = useMemo(() => Kind && <Kind view={part.view} link={link} />, [Kind, part, link]);
-  if (!drawing)
-    return <Problem message={`This page is too old to draw a ${part.kind}. Restart the host to update it.`} />;
+  if (!Kind) return <Problem message={`This page is too old to draw a ${part.kind}. Restart the host to update it.`} />;
 
   const replace = (result: CallToolResult): void => {
     link.select(undefined);
@@ -56,19 +56,23 @@ function Drawn({ part, handle }: { part: DrawnPart; handle: string | undefined }
   };
   return (
     <div class="stack" data-kind={part.kind}>
-      {replacement ? (
-        <Outcome key={replacement.turn} result={replacement.result} refresh={part.refresh} bare />
-      ) : (
-        drawing
-      )}
+      <OuterSelection.Provider value={selections}>
+        {replacement ? (
+          <Outcome key={replacement.turn} result={replacement.result} refresh={part.refresh} bare />
+        ) : (
+          <Kind view={part.view} link={link} />
+        )}
+      </OuterSelection.Provider>
       {!replacement && (part.actions?.length || part.refresh) ? (
-        <Controls actions={part.actions ?? []} refresh={part.refresh} selection={selection} onRefreshed={replace} />
+        <OuterSelection.Provider value={undefined}>
+          <Controls actions={part.actions ?? []} refresh={part.refresh} selections={selections} onRefreshed={replace} />
+        </OuterSelection.Provider>
       ) : null}
     </div>
   );
 }
 
-function linkTo(part: Part, handle: string | undefined, onSelect: (selection?: Selection) => void): PartLink {
+function linkTo(part: Part, handle: string | undefined, selections: Selections): PartLink {
   const link: PartLink = {
     page: (query) => ask(handle, { ask: 'page', part: part.path, query }),
     async child<View>(index: number): Promise<View> {
@@ -76,10 +80,10 @@ function linkTo(part: Part, handle: string | undefined, onSelect: (selection?: S
       return (await ask<DrawnPart<View>>(handle, { ask: 'part', part: path })).view;
     },
     select(selection) {
-      onSelect(selection);
+      selections.set(selection?.items ?? []);
       describeSelection(link, selection?.description);
     },
-    hasActions: Boolean(part.actions?.length),
+    hasActions: selections.hasActions,
   };
   return link;
 }
