@@ -1,6 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { type ComponentType, type Context, createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
+import type { Grid } from '../data/grid.ts';
 import type { Part, ToolCall } from '../protocol/part.ts';
 
 export interface PartProps {
@@ -21,6 +22,8 @@ export interface OutcomeProps {
 export interface Nested {
   PartView: ComponentType<PartProps>;
   Outcome: ComponentType<OutcomeProps>;
+  /** Draws rows that the page itself has worked out as a table. */
+  GridView: ComponentType<{ grid: Grid }>;
 }
 
 export const NestedContext: Context<Nested | undefined> = createContext<Nested | undefined>(undefined);

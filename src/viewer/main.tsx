@@ -8,6 +8,7 @@ import { app } from '../ui/app.ts';
 import { type Host, HostContext, readHost } from '../ui/host.ts';
 import { NestedContext } from '../ui/nested.ts';
 import { isEcho } from '../ui/own-calls.ts';
+import { GridView } from './grid-view.tsx';
 import { reportHeight } from './height.ts';
 import { Outcome } from './outcome.tsx';
 import { type Call, Page } from './page.tsx';
@@ -16,7 +17,7 @@ import { savedResult, saveResult } from './saved-result.ts';
 import { applyHostLook } from './theme.ts';
 
 const main = document.querySelector('main') as HTMLElement;
-const nested = { PartView, Outcome };
+const nested = { PartView, Outcome, GridView };
 let call: Call = { state: 'connecting' };
 let host: Host = readHost();
 let results = 0;
