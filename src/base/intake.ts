@@ -1,9 +1,13 @@
 import type { Json, JsonObject } from './json.ts';
 import { jsonForm } from './json-form.ts';
 import { MAX_NESTING, MAX_RESULT_BYTES, MIB } from './limits.ts';
+import type { Packed } from './packed.ts';
 import { clip, count, oneLine } from './text.ts';
 
 export type Fields = Readonly<Record<string, unknown>>;
+
+/** Gives an array in a smaller form, or nothing to have it copied as usual. `place` is the way to it. */
+export type Packer = (items: unknown[], place: readonly (string | number)[]) => Packed | undefined;
 
 // Towards the limit on size, these count for a reference, and for a string, fraction, array or object as such.
 export const SLOT_BYTES = 8;
@@ -19,6 +23,7 @@ export class Intake {
   readonly #subject: string;
   readonly #place: (string | number)[] = [];
   readonly #ancestors = new Set<unknown>();
+  #pack: Packer | undefined;
 
   constructor(subject: string) {
     this.#subject = subject;
@@ -122,6 +127,16 @@ export class Intake {
       return Object.fromEntries(entries);
     });
 
+  /** As `jsonObject`, but any array in the copy may be `Packed`. */
+  packedObject(value: unknown, pack: Packer): JsonObject {
+    this.#pack = pack;
+    try {
+      return this.jsonObject(value);
+    } finally {
+      this.#pack = undefined;
+    }
+  }
+
   /** Any value, under the rules in docs/rich-content.md for what JSON cannot hold. */
   readonly json = (value: unknown): Json => this.jsonOrNothing(value) ?? null;
 
@@ -148,7 +163,8 @@ export class Intake {
     if (value instanceof Date && Number.isNaN(value.getTime())) this.fail('the date is invalid');
     const form = this.#form(value);
     if (form !== value) return this.#inside(value, () => this.at('toJSON()', () => this.jsonOrNothing(form)));
-    if (Array.isArray(value)) return this.list(value, this.json);
+    if (Array.isArray(value))
+      return (this.#pack?.(value, this.#place) as Json | undefined) ?? this.list(value, this.json);
     if (ArrayBuffer.isView(value) && !(value instanceof DataView)) {
       this.spend(value.byteLength);
       return this.list(Array.from(value as Uint8Array), this.json);

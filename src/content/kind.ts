@@ -21,6 +21,8 @@ export interface PartAccess {
   zones: Zones;
   /** The part's own grid, with its columns typed. */
   table(): Promise<TableSource>;
+  /** Calls `make` only the first time for this key, and counts what it gives towards the result's memory. */
+  once<Value>(key: string, make: () => Promise<Value>): Promise<Value>;
   /** The summary of the part at this index inside this one. */
   summarizeChild(index: number, room: number): Promise<string>;
   /** That part, with its view if that fits in `room` characters. */
@@ -39,8 +41,12 @@ export interface Kind<Payload = unknown, View = unknown> {
   summarize(payload: Payload, room: number, part: PartAccess): string | Promise<string>;
 
   /** The content as rows, which the model can question. Never holds image data. */
-  grid(payload: Payload): Grid | Promise<Grid>;
+  grid(payload: Payload, part: PartAccess): Grid | Promise<Grid>;
 
+  /** What the person sees as rows, for a kind that works that out from its grid. */
+  drawn?(payload: Payload, part: PartAccess): Promise<Grid>;
+  /** Whether the view may be far smaller than this payload, which then need not fit in one. */
+  shrinks?(payload: Payload): boolean;
   /** What the viewer first draws from, aiming at `room` characters of JSON. A larger view is fetched by handle. */
   view(payload: Payload, room: number, part: PartAccess): View | Promise<View>;
 

@@ -71,7 +71,8 @@ class PartReader extends Intake implements ContentIntake {
     const name = fields.kind as string;
     const before = this.size;
     const content = { kind: name, ...(kind.parse(fields, this) as object), ...readControls(fields, this) };
-    if (!kind.page && !kind.parts && this.size - before > MAX_WHOLE_PART_BYTES) {
+    const goesWhole = !kind.page && !kind.parts && !kind.shrinks?.(content);
+    if (goesWhole && this.size - before > MAX_WHOLE_PART_BYTES) {
       this.fail(`the ${name} is larger than the limit of ${MAX_WHOLE_PART_BYTES / MIB} MiB`);
     }
     return content;

@@ -1,9 +1,11 @@
 import type { Fields } from '../base/intake.ts';
 import { jsonLength } from '../base/json-length.ts';
 import type { Kept } from '../base/kept.ts';
+import { footprintOf } from '../base/memory.ts';
 import { clip, oneLine } from '../base/text.ts';
 import { runInSlices } from '../base/work.ts';
 import type { Zones } from '../data/column-info.ts';
+import type { Grid } from '../data/grid.ts';
 import type { TableSource } from '../data/table-source.ts';
 import type { Part } from '../protocol/part.ts';
 import type { AnyContent, Kind, PartAccess } from './kind.ts';
@@ -28,7 +30,7 @@ export class ContentPart implements PartAccess {
   readonly children: readonly ContentPart[];
   readonly #around: Surroundings;
   readonly #kind: Kind;
-  #table: Promise<TableSource> | undefined;
+  #made: Map<string, Promise<unknown>> | undefined;
 
   constructor(content: AnyContent, around: Surroundings, path = '') {
     this.content = content;
@@ -61,8 +63,23 @@ export class ContentPart implements PartAccess {
 
   /** Its columns are typed once, for the summary, the view and every question. */
   table(): Promise<TableSource> {
-    this.#table ??= this.#makeTable();
-    return this.#table;
+    return this.#first('table', async () => this.#sourceOf('table', await this.#kind.grid(this.content, this)));
+  }
+
+  /** What the person sees, which for most kinds is the table. */
+  drawn(): Promise<TableSource> {
+    const { drawn } = this.#kind;
+    return drawn
+      ? this.#first('drawn', async () => this.#sourceOf('drawn', await drawn(this.content, this)))
+      : this.table();
+  }
+
+  once<Value>(key: string, make: () => Promise<Value>): Promise<Value> {
+    return this.#first(key, async () => {
+      const value = await make();
+      this.#around.grow(footprintOf(value, Infinity).bytes);
+      return value;
+    });
   }
 
   async summarize(room: number): Promise<string> {
@@ -103,15 +120,21 @@ export class ContentPart implements PartAccess {
     return { kind, path: this.path, ...(span && { span }) };
   }
 
-  async #makeTable(): Promise<TableSource> {
+  #first<Value>(key: string, make: () => Promise<Value>): Promise<Value> {
+    this.#made ??= new Map();
+    if (!this.#made.has(key)) this.#made.set(key, make());
+    return this.#made.get(key) as Promise<Value>;
+  }
+
+  async #sourceOf(name: string, grid: Grid): Promise<TableSource> {
     const { zones, kept: shared } = this.#around;
     const kept: Kept = {
-      get: (key) => shared.get(`${this.path} ${key}`),
-      set: (key, value, bytes) => shared.set(`${this.path} ${key}`, value, bytes),
+      get: (key) => shared.get(`${this.path} ${name} ${key}`),
+      set: (key, value, bytes) => shared.set(`${this.path} ${name} ${key}`, value, bytes),
     };
     // Loaded at the first result, so that a server starts without it.
     const { MemorySource } = await import('../data/memory/memory-source.ts');
-    const source = await runInSlices(MemorySource.of(await this.#kind.grid(this.content), { zones, kept }));
+    const source = await runInSlices(MemorySource.of(grid, { zones, kept }));
     this.#around.grow(source.bytes);
     return source;
   }

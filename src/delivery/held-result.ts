@@ -5,7 +5,7 @@ import type { Question } from '../data/question.ts';
 import { readQuery } from '../data/read-query.ts';
 import type { AnswerRow } from '../data/table-source.ts';
 import type { OpenResult } from '../store/open-result.ts';
-import { partPath, partWithRows } from './asked-part.ts';
+import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
 
 export interface QueryResult {
   headers: string[];
@@ -21,7 +21,7 @@ export interface QueryResult {
 /** A held result, as an author's own tool can question it. */
 export interface HeldResult {
   /** Takes the arguments of `vitrine_read_result`, and gives the same answer. With no `limit`, it gives every row. */
-  query(question?: Question & { part?: string | undefined }): Promise<QueryResult>;
+  query(question?: Question & { part?: string | undefined; drawn?: boolean | undefined }): Promise<QueryResult>;
 }
 
 export function heldResult({ heading, root }: OpenResult, signal: AbortSignal | undefined): HeldResult {
@@ -29,8 +29,8 @@ export function heldResult({ heading, root }: OpenResult, signal: AbortSignal | 
     async query(question = {}) {
       if (!isRecord(question)) throw new TypeError(`query takes an object, not ${describe(question)}.`);
       if (heading.textOnly) throw new TypeError('This result is only text, so it has no rows.');
-      const source = await partWithRows(root.at(partPath(question))).table();
-      const query = readQuery(question, source.columns, Infinity, ['handle', 'part']);
+      const source = await rowsOf(partWithRows(root.at(partPath(question))), question);
+      const query = readQuery(question, source.columns, Infinity, PLACE_KEYS);
       const { columns, rows, total, notes } = await source.query(query, { signal });
       const [headers, types] = [columns.map(({ name }) => name), columns.map(({ type }) => type)];
       const cellsOf = ({ cells, shown }: AnswerRow): Json[] =>

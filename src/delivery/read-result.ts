@@ -7,7 +7,7 @@ import type { Answer, TableSource } from '../data/table-source.ts';
 import { cellText } from '../data/values/text.ts';
 import { READ_BUDGET } from '../protocol/budgets.ts';
 import type { OpenResult } from '../store/open-result.ts';
-import { partPath, partWithRows } from './asked-part.ts';
+import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
 import { fromMatch, textMatches, textPage } from './read-text.ts';
 
 const DEFAULT_ROWS = 20;
@@ -26,12 +26,12 @@ export async function readResult(
   // With no question, a dashboard lists its parts.
   const part = unknownKey(request, ['part', 'offset', 'limit']) ? partWithRows(named) : named;
   const hint = part.content.kind === 'dashboard' ? `\nTo read one, pass part "${part.path && `${part.path}.`}N".` : '';
-  return (await readRows(await part.table(), request, signal)) + hint;
+  return (await readRows(await rowsOf(part, request), request, signal)) + hint;
 }
 
 async function readRows(source: TableSource, request: Fields, signal: AbortSignal | undefined): Promise<string> {
   // Groups are few and short, and an answer that stopped at 20 of 24 hours would need a second call.
-  const asked = readQuery(request, source.columns, request.groupBy ? MAX_ROWS : DEFAULT_ROWS, ['handle', 'part']);
+  const asked = readQuery(request, source.columns, request.groupBy ? MAX_ROWS : DEFAULT_ROWS, PLACE_KEYS);
   if (asked.columns && asked.columns.length > MAX_COLUMNS) {
     throw new RangeError(`columns may have at most ${MAX_COLUMNS} items.`);
   }

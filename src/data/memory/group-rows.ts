@@ -80,7 +80,8 @@ function* withLabelsAsWords(column: Column, length: number): Work<Column> {
   return { ...column, words: dictionary && { ...dictionary, isWord, rows: length } };
 }
 
-function* aggregate(
+/** One figure for each group. */
+export function* aggregate(
   { op, name }: Aggregate,
   column: Column | undefined,
   rows: Rows,
