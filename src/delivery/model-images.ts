@@ -8,8 +8,8 @@ import { resultUri } from '../protocol/view-protocol.ts';
 import type { RichDict } from '../rich-content/dict.ts';
 import { imageBlock, MAX_INLINE_BYTES } from './image-block.ts';
 
-/** Draws a chart as PNG bytes, or gives nothing for a spec that it cannot draw. */
-export type ChartRenderer = (spec: JsonObject) => Promise<Uint8Array | undefined>;
+/** Draws a chart as PNG bytes, or gives nothing for a spec that it cannot draw. A server gives it the view's spec. */
+export type ChartRenderer = (spec: JsonObject, setting?: { timeZone?: string }) => Promise<Uint8Array | undefined>;
 
 const MAX_BLOCKS = 12;
 
@@ -17,7 +17,7 @@ interface Audience {
   /** Whether the client draws the view, so that the person already sees the images. */
   drawsViews: boolean;
   handle: string | undefined;
-  drawChart(spec: JsonObject): Promise<ImagePayload | undefined>;
+  drawChart(chart: ContentPart): Promise<ImagePayload | undefined>;
 }
 
 /** A result's images as native blocks, up to 1 MiB in all, and as links past that or where a model cannot take one. */
@@ -28,12 +28,13 @@ export async function modelImages(
   const blocks: ContentBlock[] = [];
   let room = MAX_INLINE_BYTES;
   let tried = 0;
-  for (const { path, content } of root.walk()) {
+  for (const part of root.walk()) {
+    const { path, content } = part;
     const dict = content as RichDict;
     const wanted = dict.kind === 'image' ? !drawsViews || dict.showModel : dict.kind === 'chart' && !drawsViews;
     if (!wanted) continue;
     if (++tried > MAX_BLOCKS) break;
-    const image = dict.kind === 'chart' ? await drawChart(dict.spec) : (dict as ImagePayload);
+    const image = dict.kind === 'chart' ? await drawChart(part) : (dict as ImagePayload);
     if (!image) continue;
     const size = byteLength(image);
     const block = imageBlock(image, room);

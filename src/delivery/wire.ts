@@ -1,10 +1,11 @@
 import type { CallToolResult, ContentBlock, ServerContext } from '@modelcontextprotocol/server';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import type { JsonObject } from '../base/json.ts';
 import { jsonLength } from '../base/json-length.ts';
 import { ownCopy } from '../base/own-copy.ts';
 import { messageOf, wellFormed } from '../base/text.ts';
 import { type Parsed, parseContent } from '../content/parse.ts';
+import type { ContentPart } from '../content/parts.ts';
+import type { PreparedChart } from '../kinds/chart/types.ts';
 import { buildImage } from '../kinds/image/server/build.ts';
 import type { ImagePayload } from '../kinds/image/types.ts';
 import { REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
@@ -96,7 +97,7 @@ async function richResult(skill: Skill, rich: Parsed, outcome: Outcome, delivery
   const handle = await delivery.held.hold(result);
   const details = whole === undefined ? shown : cutText(shown, whole, { handle });
   const text = [details, summary, footerText(handle)].filter(Boolean).join('\n\n');
-  const drawChart = (spec: JsonObject): Promise<ImagePayload | undefined> => chartImage(spec, delivery);
+  const drawChart = (chart: ContentPart): Promise<ImagePayload | undefined> => chartImage(chart, delivery);
   const images = await modelImages(root, { drawsViews: delivery.drawsViews, handle, drawChart });
   const content: ContentBlock[] = [{ type: 'text', text: wellFormed(text) }, ...images];
 
@@ -107,9 +108,11 @@ async function richResult(skill: Skill, rich: Parsed, outcome: Outcome, delivery
 }
 
 /** A chart that cannot be drawn still has its summary, so the call does not fail. */
-async function chartImage(spec: JsonObject, { renderChart, report }: Delivery): Promise<ImagePayload | undefined> {
+async function chartImage(chart: ContentPart, { renderChart, report }: Delivery): Promise<ImagePayload | undefined> {
   try {
-    const png = await renderChart?.(spec);
+    if (!renderChart) return undefined;
+    const { spec } = (await chart.view(Infinity)).view as PreparedChart;
+    const png = spec && (await renderChart(structuredClone(spec), { timeZone: chart.zones.timeZone }));
     return png && (buildImage(png, 'image/png') as ImagePayload);
   } catch (error) {
     report(error);

@@ -5,18 +5,18 @@ export type { PngOptions };
 
 /**
  * For the `renderChart` option: draws Vega-Lite charts as PNG, in this process, for clients without MCP Apps.
- * It needs vega, vega-lite, vega-interpreter and @resvg/resvg-js, which it loads at the first chart.
+ * It needs @resvg/resvg-js, which it loads at the first chart.
  */
 export function pngRenderer(options: PngOptions = {}): ChartRenderer {
   let renderer: Promise<ChartRenderer> | undefined;
   const load = async (): Promise<ChartRenderer> => {
     const { makeRenderer } = await import('./render.ts').catch((cause: unknown) => {
-      throw new Error('mcp-vitrine/png needs: npm install vega vega-lite vega-interpreter @resvg/resvg-js', { cause });
+      throw new Error('mcp-vitrine/png needs: npm install @resvg/resvg-js', { cause });
     });
     return makeRenderer(options);
   };
-  return async (spec) => {
+  return async (spec, setting) => {
     renderer ??= load();
-    return (await renderer)(spec);
+    return (await renderer)(spec, setting);
   };
 }

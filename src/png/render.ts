@@ -1,28 +1,27 @@
 import { type ResvgRenderOptions, renderAsync } from '@resvg/resvg-js';
 import type { ChartRenderer } from '../delivery/model-images.ts';
+import { PLAIN_LOOK } from '../kinds/chart/look.ts';
+import { prepare } from '../kinds/chart/server/prepare/prepare.ts';
+import { isTooMuchWork } from '../kinds/chart/server/work-estimate.ts';
 import { isChartJs } from '../kinds/chart/types.ts';
-import { fitted } from '../kinds/chart/vega/size.ts';
-import { vegaView } from '../kinds/chart/vega/view.ts';
+import { runFitted } from '../kinds/chart/vega/fit.ts';
+import { zonesFor } from '../store/time-zones.ts';
 import type { PngOptions } from './options.ts';
 
 const WIDTH = 640;
 /** Models scale larger images down. */
 const MAX_PIXELS = 1_500;
 const FAMILIES = 'Inter, Helvetica, Arial, Segoe UI, Noto Sans, DejaVu Sans, Liberation Sans, sans-serif';
-const COLORS = { dark: false, text: '#1b1b1f', muted: '#5b5d66', line: '#e3e3e6', surface: '#ffffff' };
 
 export async function makeRenderer({ fontFiles, fontFamily = FAMILIES }: PngOptions): Promise<ChartRenderer> {
   const font = { fontFiles: [...(fontFiles ?? [])], loadSystemFonts: !fontFiles };
   const settings: ResvgRenderOptions = { font, logLevel: 'off' };
   await requireFont(fontFamily, settings);
-  return async (spec) => {
-    if (isChartJs(spec)) return undefined;
-    const view = vegaView(
-      { ...fitted(spec, WIDTH), padding: 16 },
-      { ...COLORS, font: fontFamily },
-      { renderer: 'none' },
-    );
-    const svg = await view.toSVG().finally(() => view.finalize());
+  return async (given, { timeZone } = {}) => {
+    const { spec } = isChartJs(given) ? {} : await prepare(given, zonesFor(timeZone)());
+    if (!spec || isTooMuchWork(spec)) return undefined;
+    const { view, toSvg } = await runFitted({ ...spec, padding: 16 }, { ...PLAIN_LOOK, font: fontFamily }, WIDTH);
+    const svg = await toSvg().finally(() => view.finalize());
     const [, width, height] = / width="([\d.]+)" height="([\d.]+)"/.exec(svg) ?? [];
     const zoom = Math.min(2, MAX_PIXELS / Math.max(Number(width), Number(height)));
     return (await renderAsync(svg, { ...settings, fitTo: { mode: 'zoom', value: zoom } })).asPng();

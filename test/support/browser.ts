@@ -40,11 +40,12 @@ export async function openPage({ tolerate, ...options } = {}) {
 
 /**
  * Shows what `make` returns. Options: those of `show`, and `tools` (callbacks by name, which get any arguments),
- * `vitrine` (its options), `intercept`, `tolerate`, and `wait: false` for a view that is not meant to settle.
+ * `vitrine` (its options), `browser` (those of its context), `intercept`, `tolerate`, and `wait: false` for a view that
+ * is not meant to settle.
  */
 export async function openView(
   make,
-  { tools = {}, vitrine: options, intercept, tolerate, wait = true, ...showing } = {},
+  { tools = {}, vitrine: options, intercept, tolerate, browser: context, wait = true, ...showing } = {},
 ) {
   const vitrine = new Vitrine(options);
   vitrine.registerTool('subject', {}, make);
@@ -57,7 +58,7 @@ export async function openView(
   };
   const preview = await previewOf(vitrine.attach(new McpServer({ name: 'test', version: '1' })), recording);
   onTestFinished(preview.close);
-  const page = await openPage({ tolerate });
+  const page = await openPage({ tolerate, ...context });
   const view = await show(page, preview.url, 'subject', showing);
   if (wait) await settled(page, view);
   const text = () => view.locator('main').innerText();
@@ -76,4 +77,4 @@ export async function openView(
   };
 }
 
-export const many = (length, make) => Array.from({ length }, (_, index) => make(index));
+export { many } from './content.ts';

@@ -13,3 +13,11 @@ export async function gridOf(rich) {
   const { columns, rows } = await (await rootOf(rich).table()).query({ offset: 0, limit: Infinity });
   return { headers: columns.map(({ name }) => name), rows: rows.map(({ cells }) => cells) };
 }
+
+export const many = (length, make) => Array.from({ length }, (_, index) => make(index));
+
+/** The rows of what a chart draws. */
+export async function drawnRows(rich, zones) {
+  const { rows } = await (await rootOf(rich, zones).drawn()).query({ offset: 0, limit: Infinity });
+  return rows.map(({ cells }) => cells);
+}

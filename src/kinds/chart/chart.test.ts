@@ -2,7 +2,7 @@ import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
 import { many, openView } from '../../../test/support/browser.ts';
-import { gridOf, summarize } from '../../../test/support/content.ts';
+import { gridOf } from '../../../test/support/content.ts';
 import { SAMPLES } from '../example.ts';
 
 const values = many(11, (x) => ({ x, y: x * x, side: x % 2 ? 'odd' : 'even' }));
@@ -26,14 +26,6 @@ test('a field named url is only data', async () => {
   ).toEqual(['url', 'data']);
 });
 
-test('the summary gives the extremes of what is plotted, not of the records', async () => {
-  const summed = { ...points, mark: 'bar', encoding: { x: { field: 'side' }, y: { field: 'y', aggregate: 'sum' } } };
-  expect(await summarize(RichContent.chart(summed), 2000)).toContain('sum of y, lowest 165 (odd), highest 220 (even)');
-  expect(await summarize(RichContent.chart({ ...points, transform: [{ filter: 'datum.x' }] }), 2000)).toContain(
-    'before their transforms',
-  );
-});
-
 test.each(['v5', 'v6'])('Vega-Lite %s has tooltips, and its selection reaches the model', async (version) => {
   const spec = {
     $schema: `https://vega.github.io/schema/vega-lite/${version}.json`,
@@ -43,7 +35,7 @@ test.each(['v5', 'v6'])('Vega-Lite %s has tooltips, and its selection reaches th
   const { view, told } = await openView(() => RichContent.chart(spec));
   await view.locator('.mark-symbol path').nth(5).click();
   await expect.poll(() => view.locator('#vg-tooltip-element').innerText()).toMatch(/y\s+25/);
-  await told('Model context').toContain('[{"x":5,"y":25,"side":"odd"}]');
+  await told('Model context').toContain('From 1 record:\n- {"x":5,"y":25,"side":"odd"}');
 });
 
 test.each([
@@ -59,7 +51,7 @@ test.each([
   await page.mouse.up();
   await told('Model context').toMatch(dragged);
   await frame.focus();
-  await press('ArrowRight', 'ArrowRight', 'Shift+ArrowRight');
+  await press('Escape', 'ArrowRight', 'ArrowRight', 'Shift+ArrowRight');
   await told('Model context').toContain(stepped);
   await press('Escape');
   await told('Model context').toBe('Nothing is selected.');
@@ -93,7 +85,7 @@ test('the keyboard works the legend in both engines', async () => {
   await press('ArrowDown', 'ArrowDown', 'Enter');
   await told('Model context').toContain('side: ["odd"]');
   const said = () => view.getByRole('status').last().innerText();
-  await press('Tab', 'End');
+  await view.getByRole('group', { name: 'Chart' }).last().press('End');
   expect(await said()).toBe('n, d, 4');
   // With its one series hidden, the legend's entry is the last stop.
   await press('Home', 'Enter');
@@ -118,33 +110,6 @@ test('a time axis takes timestamps as its domain', async () => {
   const spec = { data: { values: [{ at: 1.6e12 }] }, mark: 'circle', width: 200, encoding: { x } };
   const { view } = await openView(() => RichContent.chart(spec));
   expect(await view.locator('.mark-symbol path').getAttribute('transform')).toMatch(/^translate\(100,/);
-});
-
-const csvChart = (values, format) =>
-  RichContent.chart({
-    data: { values, format: { type: 'csv', ...format } },
-    mark: 'line',
-    encoding: { x: { field: 'day', type: 'temporal' }, y: { field: 'n', type: 'quantitative' } },
-  });
-
-test.each([
-  ['day;n\n2026-01-02;1', 'no column "day" among ["day;n"]'],
-  ['Frames a day\nday,n\n2026-01-02,1', 'no column "day" among ["Frames a day"]'],
-  ['day,n\n2026-01-02,1\n2026-01-03,"1,5"', 'row 2 of its CSV has "1,5" for n, which is not a plain number'],
-  ['day,n\n31/01/2026,1', '"31/01/2026" for day, which Vega cannot read as a date'],
-  ['day,n\n46027,1', '"46027" for day, which Vega cannot read as a date'],
-  ['day,n\n01/02/2026,1', '"01/02/2026" for day, where either the day or the month may come first'],
-])('CSV that Vega would misread is refused: %j', (csv, cause) => {
-  expect(() => csvChart(csv)).toThrow(cause);
-});
-
-test.each([
-  ['\ufeffday,n\r\n2026-01-02,1\r\n,\r\n\r\n2026-01-13,NA\r\n', {}],
-  ['day , n\n01/02/2026, 1\n01/13/2026,', {}],
-  ['day;n\n02.01.2026;1\n13.01.2026;2', { type: 'dsv', delimiter: ';', parse: { day: "date:'%d.%m.%Y'" } }],
-])('CSV with one reading is taken: %j', async (csv, format) => {
-  const { headers, rows } = await gridOf(csvChart(csv, format));
-  expect([headers, rows.length]).toEqual([['day', 'n'], 2]);
 });
 
 test('a broken chart shows its error, and the rest of the dashboard draws', async () => {

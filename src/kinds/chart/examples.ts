@@ -91,7 +91,7 @@ export const examples: Example[] = [
   {
     name: 'empty',
     content: () => RichContent.chart(bars('Nothing yet', [])),
-    says: ['0 records'],
+    says: ['0 bar marks'],
     shows: ['Nothing yet', 'This chart has no data.'],
   },
   ...textExamples((text) =>

@@ -1,28 +1,27 @@
 import type { Json } from '../../../base/json.ts';
-import { numberText, oneLine } from '../../../base/text.ts';
-import { readNumber } from '../../../data/values/numbers.ts';
+import { oneLine } from '../../../base/text.ts';
 
-/** Such as `lowest 3 (Mon), highest 12 (Fri)`. Nothing if no point has a number. */
+/** The least and the greatest, such as `3 (Mon)` and `12 (Fri)`. Nothing if no point has a number. */
 export function extremes<Point>(
   points: readonly Point[],
   amountOf: (point: Point) => Json | undefined,
-  labelOf: (point: Point, index: number) => Json | undefined,
-): string | undefined {
-  const amounts = points.map((point) => numberOf(amountOf(point)));
-  let [lowest, highest] = [-1, -1];
-  for (const [index, amount] of amounts.entries()) {
-    if (amount < (amounts[lowest] ?? Infinity)) lowest = index;
-    if (amount > (amounts[highest] ?? -Infinity)) highest = index;
-  }
-  const say = (index: number): string => {
-    const label = labelOf(points[index] as Point, index);
-    return numberText(amounts[index] as number) + (label == null || label === '' ? '' : ` (${oneLine(label, 60)})`);
+  labelOf: (point: Point) => Json | undefined,
+): [lowest: string, highest: string] | undefined {
+  const found = points.flatMap((point) => {
+    const amount = amountOf(point);
+    return typeof amount === 'number' ? { point, amount } : [];
+  });
+  if (found.length === 0) return undefined;
+  const say = (sign: number): string => {
+    const { point, amount } = found.reduce((best, each) => (sign * each.amount > sign * best.amount ? each : best));
+    const label = oneLine(labelOf(point) ?? '', 80);
+    const ties = found.filter((each) => each.amount === amount).length - 1;
+    return label ? `${amount} (${label}${ties > 0 ? `, and ${ties} more` : ''})` : String(amount);
   };
-  return lowest < 0 || highest < 0 ? undefined : `lowest ${say(lowest)}, highest ${say(highest)}`;
+  return [say(-1), say(1)];
 }
 
-/** NaN for a cell that is no number. */
-export function numberOf(cell: Json | undefined): number {
-  if (typeof cell === 'number') return cell;
-  return (typeof cell === 'string' ? readNumber(cell)?.usual : undefined) ?? NaN;
+export function lowestAndHighest(ends: [string, string] | undefined): string {
+  if (!ends) return 'no values';
+  return ends[0] === ends[1] ? ends[0] : `lowest ${ends[0]}, highest ${ends[1]}`;
 }

@@ -1,29 +1,22 @@
 import type { Kind } from '../../../content/kind.ts';
-import type { ChartPayload, ChartViewData } from '../types.ts';
-import { isChartJs } from '../types.ts';
-import { unitsOf } from '../vega/units.ts';
-import { checkDelimited } from './check-delimited.ts';
+import { type ChartPayload, isChartJs, type PreparedChart } from '../types.ts';
+import { recordsPacker } from './records.ts';
 import { refuseNetwork } from './refuse-network.ts';
 
-// Summaries and grids are loaded at the first chart, so that a server starts without them.
-export const chart: Kind<ChartPayload, ChartViewData> = {
+/** Loaded at the first chart, so that a server starts without it. */
+const facts = (): Promise<typeof import('./facts.ts')> => import('./facts.ts');
+
+export const chart: Kind<ChartPayload, PreparedChart> = {
   parse: (fields, intake) => ({
     spec: intake.required(fields, 'spec', (value) => {
-      const spec = intake.jsonObject(value);
-      const units = unitsOf(spec);
-      refuseNetwork(spec, units, intake);
-      checkDelimited(units, intake);
+      const spec = intake.packedObject(value, recordsPacker(intake));
+      refuseNetwork(spec, intake);
       return spec;
     }),
   }),
-  async summarize({ spec }, room, { zones }) {
-    if (isChartJs(spec)) return (await import('./chart-js-summary.ts')).summarizeChartJs(spec, room);
-    const { summarizeVegaLite } = await import('./vega-lite-summary.ts');
-    return summarizeVegaLite(spec, room, zones);
-  },
-  async grid({ spec }) {
-    if (isChartJs(spec)) return (await import('./chart-js-summary.ts')).chartJsGrid(spec);
-    return (await import('./vega-lite-grid.ts')).vegaLiteGrid(spec);
-  },
-  view: ({ spec }) => ({ spec }),
+  shrinks: ({ spec }) => !isChartJs(spec),
+  summarize: async ({ spec }, room, part) => (await facts()).summarize(spec, room, part),
+  grid: async ({ spec }, part) => (await facts()).recordsGrid(spec, part),
+  drawn: async ({ spec }, part) => (await facts()).drawnGrid(spec, part),
+  view: async ({ spec }, _room, part) => (await facts()).prepared(spec, part),
 };

@@ -1,29 +1,31 @@
 import type { Intake } from '../../../base/intake.ts';
 import type { Json, JsonObject } from '../../../base/json.ts';
-import { listOf, objectOf, stringOf } from '../../../base/json.ts';
+import { objectOf, own, stringOf } from '../../../base/json.ts';
 import { oneLine } from '../../../base/text.ts';
-import { fieldOf, subviews, type Unit } from '../vega/units.ts';
+import { unescaped, unitsOf } from '../vega/units.ts';
+import { dataNodes, recordsOf } from './records.ts';
 
 /** The view has no network, and Vega would draw an empty chart without a word. */
-export function refuseNetwork(root: JsonObject, units: Unit[], intake: Intake): void {
-  const visit = (spec: JsonObject): void => {
-    const lookups = listOf(spec.transform).map((transform) => objectOf(objectOf(transform).from).data);
-    for (const data of [...[spec.data].flat(), ...lookups]) {
-      const { url } = objectOf(data);
-      if (url != null)
-        intake.fail(`it loads "${oneLine(url, 100)}", but a view has no network: inline the data as data.values`);
-    }
-    subviews(spec).forEach(visit);
-  };
-  visit(root);
+export function refuseNetwork(root: JsonObject, intake: Intake): void {
+  const refuse = (url: Json, fix: string): never =>
+    intake.fail(`it loads "${oneLine(url, 100)}", but a view has no network: inline the ${fix}`);
+  const { views, lookups } = dataNodes(root);
+  for (const { url } of [...views, ...lookups]) if (url != null) refuse(url, 'data as data.values');
 
-  for (const { spec, encoding, records } of units.filter(({ mark }) => mark === 'image')) {
+  for (const { spec, encoding, data } of unitsOf(root).filter(({ mark }) => mark === 'image')) {
     const { field, value } = objectOf(encoding.url);
-    const inData = typeof field === 'string' ? records.map((record) => fieldOf(record, field)) : [];
+    const records = (typeof field === 'string' && data && recordsOf(data, root)) || [];
+    const inData = Array.from({ length: records.length }, (_, row) =>
+      cellOf(records.at(row) as JsonObject, String(field)),
+    );
     const remote = [value, objectOf(spec.mark).url, ...inData].find(isRemote);
-    if (remote)
-      intake.fail(`it loads "${oneLine(remote, 100)}", but a view has no network: inline the image as a data: URL`);
+    if (remote) refuse(remote, 'image as a data: URL');
   }
+}
+
+function cellOf(record: JsonObject, field: string): Json | undefined {
+  const inside = (value: Json | undefined, step: string): Json | undefined => own(objectOf(value), step);
+  return own(record, unescaped(field)) ?? field.split('.').reduce(inside, record);
 }
 
 function isRemote(url: Json | undefined): boolean {

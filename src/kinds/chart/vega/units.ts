@@ -1,60 +1,116 @@
 // The single views inside a Vega-Lite specification, each with what it inherits.
-
 import type { Json, JsonObject } from '../../../base/json.ts';
 import { isObject, listOf, objectOf, own, stringOf } from '../../../base/json.ts';
-import { DELIMITED_TYPES, parseDelimited } from '../delimited.ts';
+
+/** One use of a field. `def` is the object in the specification, and not a copy. */
+export interface Channel {
+  name: string;
+  def: JsonObject;
+}
 
 export interface Unit {
   spec: JsonObject;
   mark: string;
+  /** What Vega-Lite calls it, which the names of its marks start with. */
+  name: string;
   encoding: JsonObject;
-  records: JsonObject[];
-  /** The data's `format`, if the records were given as CSV text. */
-  delimited?: JsonObject | undefined;
-  /** Whether a transform stands between the records and what is drawn. */
-  transformed: boolean;
+  /** The channels of the facets around it. */
+  facets: Channel[];
+  data: JsonObject | undefined;
+  /** The views from the one that has its data down to itself. Their transforms apply to it. */
+  path: JsonObject[];
+  /** The fields that the repeats around it go through, by the name that a channel refers to them with. */
+  repeats: Record<string, Json[]>;
 }
 
 const COMPOSITIONS = ['layer', 'concat', 'hconcat', 'vconcat'] as const;
+export const FACET_CHANNELS: readonly string[] = ['row', 'column', 'facet'];
 
 export function subviews(spec: JsonObject): JsonObject[] {
   return [...COMPOSITIONS.flatMap((key) => listOf(spec[key])), spec.spec].filter(isObject);
 }
 
+/** This view and all inside it. */
+export function allViews(spec: JsonObject): JsonObject[] {
+  return [spec, ...subviews(spec).flatMap(allViews)];
+}
+
 export function unitsOf(root: JsonObject): Unit[] {
-  const named = new Map<Json | undefined, JsonObject[]>();
-  const sourceOf = (data: JsonObject): Pick<Unit, 'records' | 'delimited'> => {
-    const values = data.values ?? own(objectOf(root.datasets), stringOf(data.name) ?? '');
-    const format = objectOf(data.format);
-    if (!named.has(values)) named.set(values, toRecords(values, format));
-    return { records: named.get(values) as JsonObject[], delimited: typeof values === 'string' ? format : undefined };
-  };
   const visit = (spec: JsonObject, outer: Omit<Unit, 'mark' | 'spec'>): Unit[] => {
-    const inner = Object.entries(objectOf(spec.encoding)).map(([channel, given]) => [
-      channel,
-      isObject(given) ? { ...objectOf(own(outer.encoding, channel)), ...given } : given,
-    ]);
+    const { data, repeat } = spec;
     const here = {
-      ...(isObject(spec.data) ? sourceOf(spec.data) : outer),
-      encoding: { ...outer.encoding, ...Object.fromEntries(inner) },
-      transformed: (outer.transformed && !spec.data) || listOf(spec.transform).length > 0 || Boolean(spec.facet),
+      name: stringOf(spec.name) ?? outer.name,
+      encoding: inherit(outer.encoding, objectOf(spec.encoding)),
+      facets: [...outer.facets, ...facetsOf(objectOf(spec.facet))],
+      ...(isObject(data) ? { data, path: [spec] } : { data: outer.data, path: [...outer.path, spec] }),
+      repeats: { ...outer.repeats, ...((Array.isArray(repeat) ? { repeat } : objectOf(repeat)) as Unit['repeats']) },
     };
     const mark = stringOf(spec.mark) ?? stringOf(objectOf(spec.mark).type);
-    return mark ? [{ ...here, spec, mark }] : subviews(spec).flatMap((subview) => visit(subview, here));
+    if (mark) return [{ ...here, spec, mark }];
+    const step = (index: number): string => (spec.spec ? 'child' : `${spec.layer ? 'layer' : 'concat'}_${index}`);
+    return subviews(spec).flatMap((view, index) => visit(view, { ...here, name: nameIn(here.name, step(index)) }));
   };
-  return visit(root, { encoding: {}, records: [], transformed: false });
+  return visit(root, { name: '', encoding: {}, facets: [], data: undefined, path: [], repeats: {} });
 }
 
-function toRecords(values: Json | undefined, format: JsonObject): JsonObject[] {
-  const type = DELIMITED_TYPES.find((each) => each === format.type);
-  if (typeof values === 'string' && type) return parseDelimited(values, type, format);
-  return listOf(values).map((value) => (isObject(value) ? value : { data: value }));
+/** What Vega-Lite calls something that belongs to a view. */
+export function nameIn(view: string, name: string): string {
+  return (view ? `${view}_${name}` : name).replace(/\W/g, '_').replace(/^\d/, '_$&');
 }
 
-/** A field of a record. Dots lead into nested objects unless escaped. */
-export function fieldOf(record: JsonObject, field: string): Json | undefined {
-  const flat = own(record, field);
-  if (flat !== undefined) return flat;
-  const steps = field.split(/(?<!\\)\./).map((step) => step.replaceAll('\\', ''));
-  return steps.reduce<Json | undefined>((value, step) => own(objectOf(value), step), record);
+/** Every use of a field in a unit's encoding and in the facets around it. */
+export function channelsOf({ encoding, facets }: Unit): Channel[] {
+  const channels = Object.entries(encoding).flatMap(([name, given]) => defsIn(given).map((def) => ({ name, def })));
+  return [...channels, ...facets];
+}
+
+export function transformsOf({ path }: Pick<Unit, 'path'>): JsonObject[] {
+  return path.flatMap(({ transform }) => listOf(transform).filter(isObject));
+}
+
+/** The fields that a channel reads: one, or each that it is repeated for. */
+export function fieldsOf({ field }: JsonObject, { repeats }: Unit): string[] {
+  const fields = isObject(field) ? listOf(own(repeats, String(field.repeat))) : [field];
+  return fields.filter((each) => typeof each === 'string');
+}
+
+/** The channel's type, or the one that Vega-Lite takes it to have. Nothing if that is only its last resort. */
+export function typeOf({ name, def }: Channel): string | undefined {
+  const scale = stringOf(objectOf(def.scale).type) ?? '';
+  if (def.type) return { Q: 'quantitative', T: 'temporal' }[String(def.type)] ?? String(def.type).toLowerCase();
+  if (/^(lat|long)itude/.test(name)) return 'quantitative';
+  if (Array.isArray(def.sort)) return 'ordinal';
+  if (def.timeUnit || /^(time|utc)$/.test(scale)) return 'temporal';
+  const isNumeric =
+    def.bin || typeof def.aggregate === 'string' || /^(linear|log|pow|sqrt|symlog|quant|thr)/.test(scale);
+  return isNumeric ? 'quantitative' : undefined;
+}
+
+/** A time unit's name, such as `yearmonth`, whichever way it is given. */
+export function timeUnitOf({ timeUnit }: JsonObject): string | undefined {
+  return stringOf(timeUnit) ?? stringOf(objectOf(timeUnit).unit);
+}
+
+/** A field's name as the author wrote it in the data. */
+export function unescaped(field: string): string {
+  return field.replace(/\\(.)/g, '$1');
+}
+
+function defsIn(given: Json | undefined): JsonObject[] {
+  const defs = [given].flat().flatMap((def) => [def, objectOf(def).condition].flat());
+  return defs.filter((def): def is JsonObject => isObject(def) && (def.field != null || def.aggregate != null));
+}
+
+function facetsOf(facet: JsonObject): Channel[] {
+  const mapping = 'field' in facet ? { facet } : facet;
+  return FACET_CHANNELS.flatMap((name) => defsIn(own(mapping, name)).map((def) => ({ name, def })));
+}
+
+/** A layer adds to a channel that it gives a field, and else replaces it. */
+function inherit(outer: JsonObject, inner: JsonObject): JsonObject {
+  const merged = Object.entries(inner).map(([channel, given]) => {
+    const addsTo = Object.hasOwn(outer, channel) && isObject(given) && defsIn(given)[0] === given;
+    return [channel, addsTo ? { ...objectOf(outer[channel]), ...given } : given];
+  });
+  return { ...outer, ...Object.fromEntries(merged) };
 }

@@ -1,12 +1,40 @@
 // What the chart view and its two engines agree on.
-import type { JsonObject } from '../../../base/json.ts';
+import type { Json, JsonObject } from '../../../base/json.ts';
+import type { Grid } from '../../../data/grid.ts';
 import type { Look } from '../look.ts';
+
+export type Axis = 'x' | 'y';
+/** Fractions of an axis, from the left or the top. */
+export type Span = [from: number, to: number];
+export type Ranges = { [Name in Axis]?: Span | undefined };
+
+/** What the person has chosen in a chart. */
+export interface Chosen {
+  /** Each selected field's values, or `{ from, to }`. */
+  fields: JsonObject;
+  /** The same, with times as people write them. */
+  readable: JsonObject;
+  /** What each chosen mark shows. */
+  marks: JsonObject[];
+  /** The author's records behind those marks. Absent if the view does not have them all. */
+  records: Json[] | undefined;
+}
+
+/** Outlives a drawing, so that the next one, in another size or theme, shows the same choices. */
+export interface Memory {
+  picked: Set<string>;
+  /** The engine's own. */
+  state?: unknown;
+}
 
 export interface Surroundings {
   look: Look;
   width: number;
-  /** Gets each field's selected values, or `{ from, to }`. Nothing when the selection is cleared. */
-  onSelect: ((selection: JsonObject | undefined) => void) | undefined;
+  zone: string | undefined;
+  isReduced: boolean;
+  memory: Memory;
+  /** Gets nothing when the selection is cleared. Absent if a selection has no use. */
+  onSelect: ((chosen: Chosen | undefined) => void) | undefined;
   onLink(url: string): void;
 }
 
@@ -21,11 +49,21 @@ export interface Stop {
 }
 
 export interface Drawing {
-  /** Whether it was given no data at all. */
+  /** Whether it has no marks. */
   empty: boolean;
+  /** Whether a click on a mark selects it. */
+  chooses: boolean;
+  /** The axes that a range can be selected on. */
+  axes: Axis[];
   stops(): Stop[];
-  /** Selects between two fractions of the x axis, or clears. Absent if the chart has no range to select. */
-  selectRange?: ((range: [number, number] | undefined) => void) | undefined;
+  ranges(): Ranges;
+  /** An axis that is left out is taken whole. With none, the range is cleared. */
+  selectRanges(ranges: Ranges): void;
+  /** What it draws now, as the model reads it. */
+  grid(): Grid & { rows: Json[][] };
+  toSvg(): Promise<string>;
+  toCanvas(): Promise<HTMLCanvasElement>;
+  /** Leaves its state in the memory. */
   destroy(): void;
 }
 

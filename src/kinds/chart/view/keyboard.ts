@@ -1,6 +1,6 @@
-import type { Drawing, Stop } from './drawing.ts';
+import type { Axis, Drawing, Span, Stop } from './drawing.ts';
 
-/** A range moves along the x axis in this many steps. */
+/** A range moves along an axis in this many steps. */
 const STEPS = 20;
 
 /** Works a drawing by keyboard. It sends a mark what a pointer would, so tooltips, selections and links all follow. */
@@ -10,7 +10,6 @@ export class ChartKeyboard {
   readonly #stage: HTMLElement;
   readonly #announce: (label: string) => void;
   readonly #ring = Object.assign(document.createElement('div'), { className: 'chart-ring' });
-  #range: [number, number] | undefined;
   #index = -1;
   #stop: Stop | undefined;
 
@@ -18,14 +17,21 @@ export class ChartKeyboard {
     this.#drawing = drawing;
     this.#stage = stage;
     this.#announce = announce;
-    this.hint = `↑ ↓ marks · Enter chooses${drawing.selectRange ? ' · ← → range, Shift resizes' : ''} · Esc clears`;
+    const { chooses, axes } = drawing;
+    const ranges = axes.length > 0 && `← → ${axes.length > 1 ? 'and PgUp PgDn ' : ''}range, Shift resizes`;
+    this.hint = ['↑ ↓ marks', chooses && 'Enter chooses', ranges, (chooses || ranges) && 'Esc clears']
+      .filter(Boolean)
+      .join(' · ');
   }
 
   /** Whether the key meant something. */
   press({ key, shiftKey }: KeyboardEvent): boolean {
     const along = { ArrowLeft: -1, ArrowRight: 1 }[key];
     const through = { ArrowUp: -1, ArrowDown: 1, Home: -Infinity, End: Infinity }[key] ?? along;
-    if (along && this.#drawing.selectRange) this.#select(stepped(this.#range, along, shiftKey));
+    const across = { PageUp: -1, PageDown: 1 }[key];
+    const [first, second] = this.#drawing.axes;
+    if (along && first) this.#move(first, along, shiftKey);
+    else if (across && second) this.#move(second, across, shiftKey);
     else if (through) this.#visit(this.#index + through);
     else if (this.#stop && (key === 'Enter' || key === ' ')) this.#send(['mousedown', 'mouseup', 'click'], shiftKey);
     else if (key === 'Escape') this.#clear();
@@ -56,14 +62,14 @@ export class ChartKeyboard {
     this.#announce(this.#stop.label());
   }
 
-  #select(range: [number, number] | undefined): void {
-    this.#range = range;
-    this.#drawing.selectRange?.(range && [range[0] / STEPS, range[1] / STEPS]);
+  #move(axis: Axis, by: number, resize: boolean): void {
+    const ranges = this.#drawing.ranges();
+    this.#drawing.selectRanges({ ...ranges, [axis]: stepped(ranges[axis], by, resize) });
   }
 
   #clear(): void {
-    this.#select(undefined);
-    // Vega-Lite clears its selections on a double click.
+    this.#drawing.selectRanges({});
+    // A double click clears the marks that are selected.
     this.#stop ??= this.#stops().at(-1);
     this.#send(['dblclick']);
     this.leave();
@@ -80,8 +86,10 @@ export class ChartKeyboard {
   }
 }
 
-function stepped(range: [number, number] | undefined, by: number, resize: boolean): [number, number] {
-  if (!range) return [0, 1];
-  const [from, to] = [resize ? range[0] : range[0] + by, range[1] + by];
-  return from >= 0 && to <= STEPS && from < to ? [from, to] : range;
+/** A range over the whole axis has nowhere to move, so it starts again. */
+function stepped(span: Span | undefined, by: number, resize: boolean): Span {
+  const [start = 0, end = STEPS] = span?.map((fraction) => Math.round(fraction * STEPS)) ?? [];
+  if (!span || (!resize && end - start === STEPS)) return [0, 1 / STEPS];
+  const [from, to] = [resize ? start : start + by, end + by];
+  return from >= 0 && to <= STEPS && from < to ? [from / STEPS, to / STEPS] : span;
 }

@@ -1,73 +1,128 @@
-import { Error as ERROR_LEVEL, logger, type View } from 'vega';
-import type { Json, JsonObject } from '../../../../base/json.ts';
-import { isObject, listOf, objectOf, stringOf } from '../../../../base/json.ts';
-import { fitted } from '../../vega/size.ts';
-import { subviews, unitsOf } from '../../vega/units.ts';
-import { vegaView } from '../../vega/view.ts';
-import type { Drawing, Surroundings } from '../drawing.ts';
-import { vegaStops } from '../vega/stops.ts';
+import type { JsonObject } from '../../../../base/json.ts';
+import { listOf, objectOf } from '../../../../base/json.ts';
+import { gridOfLayers } from '../../layers.ts';
+import { layersAsSeen } from '../../seen.ts';
+import { runFitted } from '../../vega/fit.ts';
+import { readLayers, type SceneLayer } from '../../vega/marks.ts';
+import { type Datum, type Item, marksIn, rootOf } from '../../vega/scene.ts';
+import { channelsOf, nameIn, unitsOf } from '../../vega/units.ts';
+import type { Chosen, Drawing, Surroundings } from '../drawing.ts';
+import { pick, watchDrags } from '../picking.ts';
+import { brushesOf } from '../vega/brushes.ts';
+import { marksShown } from '../vega/marks.ts';
+import { selectionsOf, withBrush } from '../vega/parameters.ts';
+import { highlighter, markAt, pickedIn } from '../vega/picks.ts';
+import { AuthorsRecords } from '../vega/records.ts';
+import { selectedIn } from '../vega/selected.ts';
+import { inputsOf, restore, type State, stateOf } from '../vega/state.ts';
+import { stopsOf } from '../vega/stops.ts';
 import { tooltipHandler } from '../vega/tooltip.ts';
 
-/** SVG keeps text sharp and readable by assistive tools, but slows down past this many records. */
-const MAX_SVG_RECORDS = 3_000;
-const BRUSHED_MARKS = ['line', 'area', 'point', 'circle', 'square', 'tick', 'bar'];
+/** SVG keeps text sharp and readable by assistive tools, but slows down past this many marks. */
+const MAX_SVG_MARKS = 3_000;
 
-export async function draw(
-  container: HTMLElement,
-  given: JsonObject,
-  { look, width, onSelect, onLink }: Surroundings,
-): Promise<Drawing> {
-  const spec = withTooltips(fitted(onSelect ? withBrush(given) : given, width));
-  const records = unitsOf(given).reduce((sum, unit) => sum + unit.records.length, 0);
-  // Vega logs a failure in its dataflow and carries on.
-  const failures: unknown[] = [];
-  const log = Object.assign(logger(ERROR_LEVEL), { error: (failure: unknown) => failures.push(failure) });
-  const view = vegaView(spec, look, {
+export async function draw(container: HTMLElement, given: JsonObject, surroundings: Surroundings): Promise<Drawing> {
+  const { look, width, zone, isReduced, memory, onSelect, onLink } = surroundings;
+  const authors = new AuthorsRecords();
+  const running = await runFitted(withTooltips(onSelect ? withBrush(given) : given), look, width, {
     container,
     hover: true,
-    renderer: records > MAX_SVG_RECORDS ? 'canvas' : 'svg',
-    logger: log,
+    renderer: marksAtMost(given) > MAX_SVG_MARKS ? 'canvas' : 'svg',
     tooltip: tooltipHandler(),
+    patch: (compiled) => authors.follow(compiled),
   });
-  await view.runAsync();
-  if (failures.length > 0) {
-    view.finalize();
-    throw failures[0];
-  }
+  const { view, compiled, normalized } = running;
+  const declared = selectionsOf(normalized).filter(({ name }) =>
+    compiled.signals?.some((each) => each.name === nameIn('', name)),
+  );
+  const selections = declared.filter(({ isPassing }) => !isPassing);
+  const brushes = brushesOf(running, selections);
+  if (memory.state) await restore(running, brushes, memory.state as State);
+  const picks = onSelect !== undefined && selections.every(({ isRange }) => isRange);
+  const highlight = highlighter(view, container);
 
+  // Only the author's parameters can change what is drawn.
+  const isStill = !JSON.stringify(unitsOf(given).map(({ path }) => path.map(({ params }) => params))).includes('name');
+  let read: SceneLayer[] | undefined;
+  const layers = (): SceneLayer[] => (read = (isStill && read) || readLayers(running, zone));
+
+  function chosen(): Chosen | undefined {
+    const isActive =
+      memory.picked.size > 0 || selections.some(({ name }) => view.data(`${nameIn('', name)}_store`).length > 0);
+    const all = isActive ? layers() : [];
+    const selected = selections.flatMap((selection) => selectedIn(view, all, selection, surroundings) ?? []);
+    const picked = pickedIn(all, memory.picked);
+    highlight(picked);
+    if (picked.length + selected.length === 0) return undefined;
+    const some = [...picked, ...selected.flatMap((each) => each.some)];
+    const records = some.flatMap(({ layer, indexes }) => indexes.map((index) => layer.records[index] as Datum));
+    return {
+      fields: Object.assign({}, ...selected.map(({ fields }) => fields)),
+      readable: Object.assign({}, ...selected.map(({ readable }) => readable)),
+      marks: some.flatMap(marksShown),
+      records: isReduced ? undefined : authors.behind(records),
+    };
+  }
+  // A signal's listener is called while the marks are still being worked out.
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const report = (): void => {
+    clearTimeout(timer);
+    timer = onSelect && setTimeout(() => onSelect(chosen()));
+  };
+  for (const name of inputsOf(running)) view.addSignalListener(name, report);
+  for (const { name } of selections) {
+    view.addSignalListener(nameIn('', name), (_, value) => {
+      if (Object.keys(value ?? {}).length > 0) memory.picked.clear();
+      report();
+    });
+  }
+  report();
+
+  const selectRanges: Drawing['selectRanges'] = (ranges) => {
+    for (const [index, brush] of brushes.entries()) brush.set(index === 0 ? ranges : {});
+    void view.runAsync();
+  };
+  const endsDrag = watchDrags(container);
+  view.addEventListener('click', (event, hit) => {
+    const [click, item] = [event as MouseEvent, (hit ?? undefined) as Item | undefined];
+    if (typeof item?.href === 'string') onLink(item.href);
+    if (!picks || endsDrag(click)) return;
+    const { left, top } = container.getBoundingClientRect();
+    pick(memory.picked, markAt(view, layers(), item, [click.clientX - left, click.clientY - top]), click);
+    if (memory.picked.size > 0) selectRanges({});
+    report();
+  });
+  view.addEventListener('dblclick', () => {
+    memory.picked.clear();
+    report();
+  });
+
+  // A finger that drags a range must not scroll the page instead.
+  const axes = brushes[0]?.axes ?? [];
+  if (declared.some(({ isRange }) => isRange)) container.style.touchAction = axes.join() === 'x' ? 'pan-y' : 'none';
   // Vega gives a brush, or a mark with no items, a role but no name.
   for (const unnamed of container.querySelectorAll('[role="graphics-symbol"]:not([aria-label])'))
     unnamed.setAttribute('aria-hidden', 'true');
 
-  view.addEventListener(
-    'click',
-    (_, item) => item && 'href' in item && typeof item.href === 'string' && onLink(item.href),
-  );
-  const selections = selectionsOf(spec).filter(({ name }) => hasSignal(view, name));
-  for (const { name } of selections) {
-    view.addSignalListener(name, () => {
-      const fields = selections.flatMap((each) => selectedFields(view, each));
-      onSelect?.(fields.length > 0 ? Object.fromEntries(fields) : undefined);
-    });
-  }
-  // The brush's signal in pixels takes a suffix if a field is itself named x.
-  const brush = selections
-    .flatMap(({ name }) => [`${name}_x_1`, `${name}_x`])
-    .find((signal) => hasSignal(view, signal));
   return {
-    // Vega can also make data of its own, which `records` does not count.
-    empty: records === 0 && Array.isArray(objectOf(given.data).values),
-    stops: () => vegaStops(view, container),
-    selectRange: brush
-      ? (range) =>
-          view
-            .signal(
-              brush,
-              (range ?? [0, 0]).map((end) => end * view.width()),
-            )
-            .runAsync()
-      : undefined,
-    destroy: () => view.finalize(),
+    empty:
+      isStill &&
+      !marksIn(rootOf(view)).some(
+        ({ role, name, items }) => role === 'mark' && name?.endsWith('marks') && items.length > 0,
+      ),
+    chooses: picks || selections.some(({ isRange }) => !isRange),
+    axes,
+    stops: () => stopsOf(view, container),
+    ranges: () => brushes[0]?.get() ?? {},
+    selectRanges,
+    grid: () => gridOfLayers(layersAsSeen(layers())),
+    toSvg: running.toSvg,
+    toCanvas: () => view.toCanvas(2),
+    destroy() {
+      clearTimeout(timer);
+      memory.state = stateOf(running, brushes);
+      view.finalize();
+    },
   };
 }
 
@@ -76,70 +131,12 @@ function withTooltips(spec: JsonObject): JsonObject {
   return { ...spec, config: { ...config, mark: { tooltip: true, ...objectOf(config.mark) } } };
 }
 
-/** A plain chart along a continuous x axis gets a range to drag, unless its author gave it parameters. */
-function withBrush(spec: JsonObject): JsonObject {
-  const { x, row, column, facet } = objectOf(spec.encoding);
-  const { type, field, aggregate, bin, timeUnit } = objectOf(x);
-  const mark = stringOf(spec.mark) ?? stringOf(objectOf(spec.mark).type) ?? '';
-  const continuous = type === 'temporal' || (type === 'quantitative' && mark !== 'bar');
-  const plain = !(spec.params || row || column || facet || aggregate || bin || timeUnit);
-  if (!(field && continuous && plain && BRUSHED_MARKS.includes(mark))) return spec;
-  return { ...spec, params: [{ name: 'range', select: { type: 'interval', encodings: ['x'] } }] };
-}
-
-interface SelectionParameter {
-  name: string;
-  isRange: boolean;
-}
-
-/** Selections that follow the pointer or pan the axes are not choices, so the model does not hear of them. */
-function selectionsOf(spec: JsonObject): SelectionParameter[] {
-  const own = listOf(spec.params).flatMap((parameter) => {
-    const { name, select, bind } = objectOf(parameter);
-    const passing = bind === 'scales' || /over|move/.test(stringOf(objectOf(select).on) ?? '');
-    return select && typeof name === 'string' && !passing
-      ? [{ name, isRange: (objectOf(select).type ?? select) === 'interval' }]
-      : [];
+/** A line is one element however long it is, and an aggregate seldom has many marks. */
+function marksAtMost(spec: JsonObject): number {
+  const lengths = unitsOf(spec).map((unit) => {
+    const { length } = listOf(unit.data?.values ?? objectOf(spec.datasets)[String(unit.data?.name)]);
+    const isFew = /^(line|area)$/.test(unit.mark) && !objectOf(unit.spec.mark).point;
+    return isFew || (unit.mark !== 'rect' && channelsOf(unit).some(({ def }) => def.aggregate)) ? 0 : length;
   });
-  return [...own, ...subviews(spec).flatMap(selectionsOf)];
-}
-
-function selectedFields(view: View, { name, isRange }: SelectionParameter): [string, Json][] {
-  const fields = Object.entries<unknown[] | Set<unknown>>(view.signal(name) ?? {}).filter(
-    ([field]) => field !== 'vlPoint',
-  );
-  return fields.map(([field, chosen]) => {
-    if (field === '_vgsid_') return ['records', markedRecords(view, new Set(chosen))];
-    const values = [...chosen];
-    const continuous =
-      isRange && values.length === 2 && values.every((value) => typeof value === 'number' || value instanceof Date);
-    const [from, to] = continuous ? values.toSorted((one, other) => Number(one) - Number(other)).map(toJson) : [];
-    return [field, from === undefined || to === undefined ? values.map(toJson) : { from, to }];
-  });
-}
-
-/** A selection with no fields holds Vega's own ids, which mean nothing outside it. */
-function markedRecords(view: View, ids: Set<unknown>): Json[] {
-  const found = new Map<unknown, Json>();
-  const visit = ({ datum, items = [] }: { datum?: JsonObject; items?: object[] }): void => {
-    if (isObject(datum) && ids.has(datum._vgsid_)) found.set(datum._vgsid_, toJson({ ...datum, _vgsid_: undefined }));
-    items.forEach(visit);
-  };
-  visit(Reflect.get(view.scenegraph(), 'root'));
-  return [...found.values()];
-}
-
-function toJson(value: unknown): Json {
-  return typeof value === 'number' && !Number.isInteger(value)
-    ? Number(value.toPrecision(6))
-    : JSON.parse(JSON.stringify(value) ?? 'null');
-}
-
-function hasSignal(view: View, name: string): boolean {
-  try {
-    view.signal(name);
-    return true;
-  } catch {
-    return false;
-  }
+  return lengths.reduce((sum, length) => sum + length, 0);
 }

@@ -4,6 +4,7 @@ import type { Json } from '../../../../base/json.ts';
 import { isObject } from '../../../../base/json.ts';
 import { clip } from '../../../../base/text.ts';
 import { cellText } from '../../../../data/values/text.ts';
+import { withoutOurKeys } from './records.ts';
 
 export function tooltipHandler(): TooltipHandler {
   const { call } = new Handler({ disableDefaultStyle: true, formatTooltip });
@@ -21,7 +22,7 @@ export function tooltipHandler(): TooltipHandler {
 function formatTooltip(value: unknown, escaped: (text: string) => string): string {
   const text = (cell: unknown): string => escaped(clip(cellText(cell as Json), 300));
   if (!isObject(value)) return text(value);
-  const rows = Object.entries(value).map(
+  const rows = Object.entries(withoutOurKeys(value)).map(
     ([key, cell]) => `<tr><td class="key">${text(key)}</td><td>${text(cell)}</td></tr>`,
   );
   return `<table>${rows.join('')}</table>`;

@@ -1,0 +1,44 @@
+// Charts draw every time as a clock on a UTC axis, so that nothing depends on the zone of the machine that draws.
+// The server writes instants with the offset of the result's zone, and the drawing reads the clock as it is written.
+import { clockText, DAY, dayStart, dayText, offsetText } from '../../data/values/calendar.ts';
+import { readDate } from '../../data/values/dates.ts';
+import { zoneNamed } from '../../data/values/zone.ts';
+
+/** NaN for a value that is no time. */
+export function clockOf(value: unknown): number {
+  if (typeof value !== 'string') return value === null ? NaN : Number(value);
+  if (/^\d{4}$/.test(value)) return Date.parse(value);
+  return readDate(value)?.usual ?? Date.parse(`${value} UTC`);
+}
+
+export function instantOf(clock: number, zone: string | undefined): number {
+  return zone ? zoneNamed(zone).instantOf(clock) : clock;
+}
+
+export function instantText(instant: number, zone: string): string {
+  const offset = zoneNamed(zone).offsetAt(instant);
+  return clockText(instant + offset) + offsetText(offset);
+}
+
+/** A time as the model reads it in a table. */
+export function timeText(clock: number, zone: string | undefined): string {
+  return clockText(clock) + (zone ? offsetText(clock - instantOf(clock, zone)) : '');
+}
+
+/** Writes all of these clocks in one form: as days if each is a midnight. */
+export function timeWriter(clocks: readonly number[], zone: string | undefined): (clock: number) => string {
+  const areDays = clocks.every((clock) => Number.isNaN(clock) || clock === dayStart(clock));
+  return areDays ? dayText : (clock) => timeText(clock, zone);
+}
+
+/** The ends of a dragged range. Along an axis of days, they are the first and the last day that it takes in. */
+export function rangeText(
+  from: number,
+  to: number,
+  areDays: boolean,
+  zone: string | undefined,
+): { from: string; to: string } {
+  const [first, last] = [dayStart(Math.ceil(from) + DAY - 1), dayStart(to)];
+  if (areDays && first <= last) return { from: dayText(first), to: dayText(last) };
+  return { from: timeText(Math.ceil(from / 1000) * 1000, zone), to: timeText(Math.floor(to / 1000) * 1000, zone) };
+}

@@ -1,0 +1,77 @@
+// What a chart draws, as rows. The summary, the model's questions, selections and the data table all read these.
+import type { Json } from '../../base/json.ts';
+import type { ColumnType } from '../../data/column-info.ts';
+import type { Grid } from '../../data/grid.ts';
+
+export interface DrawnColumn {
+  /** Such as `sum of sales`. */
+  name: string;
+  /** Such as `y` and `color`. */
+  channels: string[];
+  /** What the person reads on the axis or the legend, if the author chose that. */
+  title?: string | undefined;
+  type: ColumnType;
+  /** An amount, as against something that places or names a mark. */
+  isMeasure: boolean;
+  /** Times and bins, whose rows come in order. */
+  isOrdered: boolean;
+}
+
+export interface Stack {
+  /** The column that is stacked, and those that say which stack a mark is in. */
+  column: number;
+  by: number[];
+  /** Each stack is drawn at one size, so a mark shows its share. */
+  asShares: boolean;
+}
+
+/** The marks of one kind, with a row for each mark or each point of a line. */
+export interface Layer {
+  mark: string;
+  columns: DrawnColumn[];
+  rows: Json[][];
+  stack?: Stack | undefined;
+  /** The composite mark, such as `boxplot`, that these marks are one piece of. */
+  pieceOf?: string | undefined;
+}
+
+/** Keeps the digits that a long sum is sure of. */
+export function rounded(figure: number): number {
+  return Number.isInteger(figure) ? figure : Number(figure.toPrecision(13));
+}
+
+/** Adds up `column` over the rows that have the same key. The other cells are those of the first such row. */
+export function sumRows(rows: readonly Json[][], column: number, keyOf: (row: Json[]) => Json[]): Json[][] {
+  const sums = new Map<string, Json[]>();
+  for (const row of rows) {
+    const key = JSON.stringify(keyOf(row));
+    const sum = sums.get(key);
+    if (sum) sum[column] = Number(sum[column]) + Number(row[column]);
+    else sums.set(key, [...row]);
+  }
+  return [...sums.values()].map((row) => row.with(column, rounded(Number(row[column]))));
+}
+
+/** Stacked marks that differ in nothing but their size look like one. They have the same key. */
+export function keyAsSeen({ column }: Stack, row: Json[]): Json[] {
+  return row.with(column, Number(row[column]) < 0);
+}
+
+export function rowsAsSeen({ rows, stack }: Layer): Json[][] {
+  return stack ? sumRows(rows, stack.column, (row) => keyAsSeen(stack, row)) : rows;
+}
+
+/** All layers, as they are seen, as one table. Where there are several, a first column tells them apart. */
+export function gridOfLayers(layers: readonly Layer[]): Grid & { rows: Json[][] } {
+  const types = new Map<string, ColumnType>();
+  for (const { name, type } of layers.flatMap(({ columns }) => columns)) {
+    types.set(name, (types.get(name) ?? type) === type ? type : 'text');
+  }
+  const names = [...types.keys()];
+  const lead = <Cell>(cell: Cell): Cell[] => (layers.length > 1 ? [cell] : []);
+  const rows = layers.flatMap((layer, index) => {
+    const places = names.map((name) => layer.columns.findIndex((column) => column.name === name));
+    return layer.rows.map((row) => [...lead(`${index + 1}: ${layer.mark}`), ...places.map((at) => row[at] ?? null)]);
+  });
+  return { headers: [...lead('chart layer'), ...names], types: [...lead<ColumnType>('text'), ...types.values()], rows };
+}

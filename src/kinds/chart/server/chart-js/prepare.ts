@@ -1,0 +1,108 @@
+// Writes a Chart.js configuration's numbers and times so that Chart.js reads them as the data layer does.
+import type { Json, JsonObject } from '../../../../base/json.ts';
+import { isObject, listOf, objectOf, own, stringOf } from '../../../../base/json.ts';
+import type { Zones } from '../../../../data/column-info.ts';
+import { GIVEN, type PreparedChart } from '../../types.ts';
+import { PlainRecords } from '../prepare/plain-records.ts';
+import { missingText, newRemarks, type Remarks, remarked } from '../prepare/remarks.ts';
+import { pathTo, Source, valueAtPath } from '../prepare/source.ts';
+import { namesIn } from '../records-grid.ts';
+
+const ROUND = /^(pie|doughnut|polarArea|radar)$/;
+
+/** Where one value is. */
+type Slot = [holder: JsonObject | Json[], key: string | number];
+
+export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<PreparedChart> {
+  const spec = structuredClone(given);
+  const [options, data, remarks] = [objectOf(spec.options), objectOf(spec.data), newRemarks()];
+  const labels = listOf(data.labels);
+  const times = new Map<JsonObject, Slot[]>();
+  for (const [index, dataset] of listOf(data.datasets).map(objectOf).entries()) {
+    const type = String(dataset.type ?? spec.type);
+    const along = (dataset.indexAxis ?? options.indexAxis) === 'y' ? 'y' : 'x';
+    const before = JSON.stringify(dataset.data);
+    for (const axis of ROUND.test(type) ? ['value'] : ['x', 'y']) {
+      const scale = objectOf(own(objectOf(options.scales), stringOf(dataset[`${axis}AxisID`]) ?? axis));
+      const keys = objectOf(dataset.parsing ?? options.parsing);
+      const key = stringOf(axis === 'value' ? keys.key : keys[`${axis}AxisKey`]) ?? axis;
+      const slots = slotsOf(
+        dataset.data,
+        key,
+        axis === along,
+        type === 'bar' ? undefined : Number(axis === 'y'),
+        remarks,
+      );
+      const isLinear = scale.type ? scale.type !== 'category' : axis !== along || /^(scatter|bubble)$/.test(type);
+      if (String(scale.type).startsWith('time')) {
+        const first = axis === along ? [...labels.keys()].map((at): Slot => [labels, at]) : [];
+        if (!objectOf(scale.time).parser) times.set(scale, (times.get(scale) ?? first).concat(slots));
+      } else if (isLinear && slots.some((slot) => typeof read(slot) === 'string')) {
+        await rewrite(slots, stringOf(dataset.label) ?? `Series ${index + 1}`, 'number', zones, remarks);
+      }
+    }
+    if (before !== JSON.stringify(dataset.data)) dataset[GIVEN] = JSON.parse(before);
+  }
+  for (const [scale, slots] of times) {
+    const ends = ['min', 'max', 'suggestedMin', 'suggestedMax'].map((key): Slot => [scale, key]);
+    await rewrite(slots, 'time', 'time', zones, remarks);
+    for (const end of remarks.zone ? ends.filter(read) : []) await rewrite([end], 'time', 'time', zones, newRemarks());
+  }
+  return { spec, ...remarked(remarks) };
+}
+
+/** The values that a dataset has for one axis. In a point that is a pair, that is the one at `inPair`, or both. */
+function slotsOf(
+  data: Json | undefined,
+  key: string,
+  isAlong: boolean,
+  inPair: number | undefined,
+  remarks: Remarks,
+): Slot[] {
+  if (isObject(data)) return isAlong ? [] : Object.keys(data).map((label) => [data, label]);
+  const points = listOf(data);
+  const steps = key.split(/(?<!\\)\./).map((step) => step.replaceAll('\\.', '.'));
+  const records = points.filter(isObject);
+  if (records.length > 0 && records.every((record) => valueAtPath(record, steps) === undefined)) {
+    remarks.problems.add(
+      `${missingText([key], namesIn(records))} Chart.js takes the fields to draw from options.parsing.`,
+    );
+  }
+  return points.flatMap((point, index): Slot[] => {
+    const holder = isObject(point) ? valueAtPath(point, steps.slice(0, -1)) : undefined;
+    if (isObject(point)) return isObject(holder) ? [[holder, steps.at(-1) as string]] : [];
+    if (Array.isArray(point) && inPair !== undefined) return [[point, inPair]];
+    return isAlong
+      ? []
+      : Array.isArray(point)
+        ? [
+            [point, 0],
+            [point, 1],
+          ]
+        : [[points, index]];
+  });
+}
+
+function read([holder, key]: Slot): Json | undefined {
+  return valueAtPath(holder, [String(key)]);
+}
+
+async function rewrite(
+  slots: Slot[],
+  name: string,
+  use: 'number' | 'time',
+  zones: Zones,
+  remarks: Remarks,
+): Promise<void> {
+  const filled = slots.filter((slot) => read(slot) !== undefined);
+  const uses = new Map([[pathTo(name), use]]);
+  const plain = await PlainRecords.of(
+    new Source(
+      filled.map((slot) => ({ [name]: read(slot) ?? null })),
+      zones,
+    ),
+    uses,
+  );
+  await plain.remark(uses, remarks);
+  for (const [row, [holder, key]] of filled.entries()) Reflect.set(holder, key, plain.value(pathTo(name), row));
+}

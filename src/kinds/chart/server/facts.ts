@@ -1,0 +1,80 @@
+// Works out each fact about a held chart once, for its summary, its view and the model's questions.
+import type { JsonObject } from '../../../base/json.ts';
+import { listOf, objectOf } from '../../../base/json.ts';
+import { heading, listWithin, messageOf, oneLine } from '../../../base/text.ts';
+import type { PartAccess } from '../../../content/kind.ts';
+import type { Grid } from '../../../data/grid.ts';
+import { type Series, seriesGrid } from '../chart-js/series.ts';
+import { gridOfLayers, type Layer } from '../layers.ts';
+import { isChartJs, type PreparedChart, titleOf } from '../types.ts';
+import { kindsOf, summarizeSeries } from './chart-js/summary.ts';
+import { summarizeLayers } from './layer-summary.ts';
+import { vegaLiteGrid } from './records-grid.ts';
+import { isTooMuchWork } from './work-estimate.ts';
+
+const MAX_CHART_JS_POINTS = 200_000;
+const ASK_INSTEAD = 'Its records can still be questioned.';
+const NO_FIGURES = `The view draws it, but it is too much work for the server, so there are no figures for its marks. ${ASK_INSTEAD}`;
+
+/** What a chart draws, or why that is not known. */
+type Drawn = { layers: Layer[] } | { series: Series[] } | { failure: string };
+
+export function prepared(spec: JsonObject, part: PartAccess): Promise<PreparedChart> {
+  return part.once('prepared', async () =>
+    isChartJs(spec)
+      ? (await import('./chart-js/prepare.ts')).prepareChartJs(spec, part.zones)
+      : (await import('./prepare/prepare.ts')).prepare(spec, part.zones),
+  );
+}
+
+export async function summarize(spec: JsonObject, room: number, part: PartAccess): Promise<string> {
+  const { problems = [], notes = [] } = await prepared(spec, part);
+  const about = typeof spec.description === 'string' ? ` ${oneLine(spec.description, 200)}` : '';
+  const lead = (kinds: string): string => {
+    const first = `${heading('Chart', titleOf(spec))}${kinds}.${about}`;
+    return listWithin(first, [...problems, ...notes], Math.max(first.length, room / 2), String);
+  };
+  const found = await drawn(spec, part);
+  if ('failure' in found) return `${lead('')}\n${found.failure}`;
+  if ('series' in found) return summarizeSeries(lead(`: ${kindsOf(found.series)}`), found.series, room);
+  const { length } = found.layers;
+  return summarizeLayers(lead(length > 1 ? ` with ${length} layers or panels` : ''), found.layers, room);
+}
+
+export async function recordsGrid(spec: JsonObject, part: PartAccess): Promise<Grid> {
+  return isChartJs(spec) ? seriesGrid(await seriesOf(await prepared(spec, part))) : vegaLiteGrid(spec);
+}
+
+export async function drawnGrid(spec: JsonObject, part: PartAccess): Promise<Grid> {
+  const found = await drawn(spec, part);
+  if ('failure' in found) throw new RangeError(found.failure);
+  return 'series' in found ? seriesGrid(found.series.filter(({ isHidden }) => !isHidden)) : gridOfLayers(found.layers);
+}
+
+function drawn(spec: JsonObject, part: PartAccess): Promise<Drawn> {
+  return part.once('marks', async () =>
+    draw(await prepared(spec, part)).catch((error: unknown) => ({
+      failure: `It could not be drawn: ${oneLine(messageOf(error), 400)}`,
+    })),
+  );
+}
+
+async function draw(chart: PreparedChart): Promise<Drawn> {
+  const { spec, zone } = chart;
+  if (!spec) return { failure: ASK_INSTEAD };
+  if (isChartJs(spec)) {
+    const lengths = listOf(objectOf(spec.data).datasets).map(
+      (dataset) => Object.keys(objectOf(dataset).data ?? {}).length,
+    );
+    return lengths.reduce((sum, each) => sum + each, 0) > MAX_CHART_JS_POINTS
+      ? { failure: NO_FIGURES }
+      : { series: await seriesOf(chart) };
+  }
+  return isTooMuchWork(spec)
+    ? { failure: NO_FIGURES }
+    : { layers: await (await import('./draw.ts')).drawLayers(spec, zone) };
+}
+
+async function seriesOf(chart: PreparedChart): Promise<Series[]> {
+  return (await import('./chart-js/parse.ts')).parseSeries(chart);
+}

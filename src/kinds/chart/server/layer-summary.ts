@@ -1,0 +1,90 @@
+import type { Json } from '../../../base/json.ts';
+import { count, listWithin, oneLine, rowLine } from '../../../base/text.ts';
+import { cellText } from '../../../data/values/text.ts';
+import { type DrawnColumn, type Layer, sumRows } from '../layers.ts';
+import { extremes, lowestAndHighest } from './extremes.ts';
+
+const LISTED_VALUES = 8;
+const LISTED_MARKS = 24;
+const LABELS = 3;
+const LEAST_ROOM = 300;
+const PATHS = ['line', 'area', 'trail'];
+const READ_HINT = '\nTo read every mark, pass drawn: true.';
+
+/** `first`, and then what each layer draws. A few marks are listed too. */
+export function summarizeLayers(first: string, seen: readonly Layer[], room: number): string {
+  const left = room - first.length;
+  const share = Math.max(Math.min(LEAST_ROOM, left - 1), Math.floor(left / seen.length) - 1);
+  const text = listWithin(first, seen, room, (layer) => describeLayer(layer, share));
+  const [only] = seen.length === 1 ? seen : [];
+  if (seen.every(({ rows, columns }) => rows.length * columns.length === 0)) return text;
+  const lines = only && only.rows.length <= LISTED_MARKS && [only.columns.map(({ name }) => name), ...only.rows];
+  const listed = lines ? [`\nAll of them:\n${lines.map((cells) => rowLine(cells, 60)).join('\n')}`] : [];
+  return text + ([...listed, READ_HINT].find(({ length }) => text.length + length <= room) ?? '');
+}
+
+function describeLayer(layer: Layer, room: number): string {
+  const { mark, columns, rows } = layer;
+  const name = oneLine(mark, 20);
+  const marks = PATHS.includes(mark)
+    ? `${name} marks through ${count(rows.length, 'point')}`
+    : count(rows.length, `${name} mark`);
+  if (rows.length === 0 || columns.length === 0) return `${marks}.`;
+  return listWithin(`${marks}:`, columns, room, (column, index) => {
+    const title = column.title && column.title.toLowerCase() !== column.name.toLowerCase();
+    const channels = column.channels.join(', ') + (title ? ` "${oneLine(column.title ?? '', 40)}"` : '');
+    const facts = column.isMeasure
+      ? measureFacts(layer, index)
+      : valueFacts(
+          column,
+          rows.map((row) => row[index] as Json),
+        );
+    return `- ${channels}: ${oneLine(column.name, 80)}, ${facts}`;
+  });
+}
+
+function measureFacts({ mark, columns, rows, stack }: Layer, index: number): string {
+  const others = [...columns.keys()].filter((other) => other !== index);
+  const ends = (among: Json[][], by: number[]): [string, string] | undefined =>
+    extremes(among, (row) => row[index], labeller(columns, by, among));
+  const parts = ends(rows, others);
+  const totals = stack?.column === index ? sumRows(rows, index, (row) => stack.by.map((by) => row[by] as Json)) : rows;
+  const shares = stack?.column === index && stack.asShares ? 'drawn as shares, ' : '';
+  if (!stack || !parts || totals.length === rows.length) return shares + lowestAndHighest(parts);
+
+  const net = rows.some((row) => Number(row[index]) < 0) ? 'net ' : '';
+  if (totals.length === 1) return `${shares}${lowestAndHighest(parts)}; ${net}total ${totals[0]?.[index]}`;
+  const stacked = mark === 'arc' ? '' : 'stacked, ';
+  return `${stacked}${shares}${net}totals ${lowestAndHighest(ends(totals, stack.by))}; parts from ${parts.join(' to ')}`;
+}
+
+/** Names a mark by what places it, or failing that by its other amounts. */
+function labeller(columns: DrawnColumn[], among: number[], rows: Json[][]): (row: Json[]) => string {
+  const isPlace = (index: number): boolean => columns[index]?.channels.some((name) => /^(x|y)$/.test(name)) === true;
+  const names = among.filter((index) => !columns[index]?.isMeasure);
+  const areEnough = new Set(rows.map((row) => String(names.map((index) => row[index])))).size === rows.length;
+  const amounts = areEnough ? [] : among.filter((index) => !names.includes(index) && isPlace(index));
+  const chosen = [...names, ...amounts].slice(0, LABELS);
+  return (row) =>
+    chosen
+      .map((index) => (columns[index]?.isMeasure ? `${columns[index].name} ` : '') + (cellText(row[index]) || 'empty'))
+      .join(', ');
+}
+
+function valueFacts({ isOrdered, type }: DrawnColumn, cells: Json[]): string {
+  const values = [...new Set(cells.map((cell) => oneLine(cellText(cell), 40)))].filter(Boolean);
+  const empty = cells.filter((cell) => cellText(cell) === '').length;
+  if (type === 'number') values.sort((one, other) => Number(one) - Number(other));
+  if (type === 'date' || type === 'datetime') values.sort();
+  const isRange = type !== 'text' ? type !== 'boolean' : isOrdered;
+  const range = values[0]?.includes(' to ')
+    ? `from (${values[0]}) to (${values.at(-1)})`
+    : `${values[0]} to ${values.at(-1)}`;
+  const few = values.length <= (type === 'text' || !isRange ? LISTED_VALUES : 2);
+  const listed = few
+    ? values.join(', ')
+    : isRange
+      ? range
+      : count(new Set(cells.map(cellText)).size - Math.sign(empty), 'distinct value');
+  return [listed, empty > 0 && `${count(empty, 'mark')} with none`].filter(Boolean).join('; ');
+}

@@ -1,0 +1,95 @@
+// Vega-Lite takes a field with no type for a category, whatever it holds.
+import type { Json, JsonObject } from '../../../../base/json.ts';
+import { objectOf } from '../../../../base/json.ts';
+import { runInSlices } from '../../../../base/work.ts';
+import { isTemporal } from '../../../../data/column-info.ts';
+import { type Column, shownAt } from '../../../../data/memory/column.ts';
+import { splitByColumn } from '../../../../data/memory/groups.ts';
+import { type Channel, channelsOf, fieldsOf, typeOf, type Unit } from '../../vega/units.ts';
+
+const SCALED = /^(x|y|theta|radius|color|fill|stroke|size|angle|(fill|stroke)?[oO]pacity|strokeWidth|order)$/;
+const COLORS = /^(color|fill|stroke)$/;
+/** These marks take up a band of one axis, or for `rect` of both. */
+const BANDED = /^(bar|rect|boxplot|errorbar)$/;
+/** Colour splits these into series, which a gradient would not tell apart. */
+const IN_SERIES = /^(line|area|trail|bar|arc)$/;
+const MAX_BANDS = 40;
+const MAX_SERIES = 12;
+
+/** A field's column, and whether its cells are the author's own and not made by a transform. */
+export type FindColumn = (field: string) => Promise<{ column: Column; length: number; isGiven: boolean } | undefined>;
+
+/** Gives each channel of a unit that has no type the one that suits its column. */
+export async function fillTypes(unit: Unit, find: FindColumn): Promise<void> {
+  const channels = channelsOf(unit);
+  const filled = new Map<Channel, NonNullable<Awaited<ReturnType<FindColumn>>>>();
+  for (const channel of channels) {
+    const { name, def } = channel;
+    const takesItsFields = /^(min|max)$/.test(String(def.aggregate)) && !def.type;
+    if (typeOf(channel) && !takesItsFields) continue;
+    const found = await Promise.all(fieldsOf(def, unit).map(find));
+    const [first] = found;
+    const [type, ...others] = new Set(found.map((each) => each && continuousType(each.column)));
+    if (!first || !type || others.length > 0) continue;
+    if (SCALED.test(name) && !takesItsFields) filled.set(channel, first);
+    // A time that is on an axis is a number by then, and a tooltip would show that.
+    const isTimeElsewhere = type === 'temporal' && /^(tooltip|text)$/.test(name);
+    if (SCALED.test(name) || isTimeElsewhere) def.type = type;
+  }
+
+  const bands = bandedAxes(unit, channels, [...filled.keys()]);
+  for (const [channel, { column, length, isGiven }] of filled) {
+    const { name, def } = channel;
+    const most = bands.includes(name) ? MAX_BANDS : COLORS.test(name) && IN_SERIES.test(unit.mark) ? MAX_SERIES : 0;
+    const isAlsoAmount = channels.some(
+      (other) => other !== channel && other.def.field === def.field && !filled.has(other) && typeOf(other),
+    );
+    const repeatsAxis =
+      COLORS.test(name) && channels.some((other) => /^(x|y|theta)$/.test(other.name) && other.def.field === def.field);
+    const fits = most > 0 && !isAlsoAmount && !repeatsAxis && (isGiven || def.type !== 'temporal');
+    const labels = fits ? await labelsInOrder(column, length, unit.mark === 'rect' ? Infinity : most) : undefined;
+    if (labels) {
+      def.type = bands.includes(name) ? 'ordinal' : 'nominal';
+      if (def.sort === undefined && labels.some((label) => typeof label === 'string')) def.sort = labels;
+      for (const other of channels)
+        if (other.def.field === def.field && /^(tooltip|text)$/.test(other.name)) other.def.type = 'nominal';
+    } else if (/^[xy]$/.test(name) && holdsYears(column) && def.axis !== null) {
+      def.axis = { format: 'd', tickMinStep: 1, ...objectOf(def.axis) };
+      def.scale =
+        def.scale === null || unit.mark === 'bar' ? (def.scale ?? {}) : { zero: false, ...objectOf(def.scale) };
+    }
+  }
+}
+
+function continuousType({ info }: Column): string | undefined {
+  return info.type === 'number' ? 'quantitative' : isTemporal(info) ? 'temporal' : undefined;
+}
+
+/** The axes whose values each need a band, though they are numbers or dates. */
+function bandedAxes({ mark, encoding }: Unit, channels: Channel[], filled: Channel[]): string[] {
+  if (!BANDED.test(mark)) return [];
+  const open = ['x', 'y'].filter((axis) => !encoding[`${axis}2`] && filled.some(({ name }) => name === axis));
+  if (mark === 'rect') return open;
+  const isAmount = (axis: string): boolean =>
+    channels.some((each) => each.name === axis && typeOf(each) === 'quantitative' && !(each.def as JsonObject).bin);
+  const across = open.find(
+    (axis) => isAmount(axis === 'x' ? 'y' : 'x') && (axis === 'x' || !open.includes('x') || !isAmount('y')),
+  );
+  return across ? [across] : [];
+}
+
+/** The column's values as they are written, from the least. Nothing if there are more than `most`. */
+async function labelsInOrder(column: Column, length: number, most: number): Promise<Json[] | undefined> {
+  const { count, firsts } = await runInSlices(splitByColumn(undefined, { length }, column));
+  if (count > Math.min(most, 500)) return undefined;
+  const amountAt = (row: number): number =>
+    Number.isNaN(column.amounts?.[row]) ? Number.MAX_VALUE : (column.amounts?.[row] ?? 0);
+  return [...firsts].sort((one, other) => amountAt(one) - amountAt(other)).flatMap((row) => shownAt(column, row) ?? []);
+}
+
+/** An axis would write 2024 as 2,024. */
+function holdsYears({ info, amounts }: Column): boolean {
+  const isYear = (amount: number): boolean =>
+    Number.isNaN(amount) || (Number.isInteger(amount) && amount >= 1_800 && amount <= 2_200);
+  return info.type === 'number' && !info.unit && amounts?.every(isYear) === true;
+}

@@ -1,0 +1,86 @@
+// Where a specification names fields, outside its data.
+import type { Json, JsonObject } from '../../../../base/json.ts';
+import { isObject, listOf, objectOf, stringOf } from '../../../../base/json.ts';
+import { POOLED } from '../../types.ts';
+import { type Channel, timeUnitOf, unescaped } from '../../vega/units.ts';
+import { pathTo } from './source.ts';
+
+/** The keys whose value is a field, or a list of them. Some only say which records belong together. */
+const GROUPING_KEYS = ['groupby', 'lookup', 'key', 'pivot', 'flatten', 'fields', 'repeat', 'row', 'column', 'layer'];
+const COMPUTING_KEYS = 'field fold value density regression loess on quantile stack impute extent argmax argmin'.split(
+  ' ',
+);
+const IN_EXPRESSION = /datum(?:\.([\w$]+)|\[(['"])(.*?)\2\])(\s*(?:[!=]==?\s*['"]|[.[]))?/g;
+
+export interface Mention {
+  field: string;
+  /** `time` takes it apart as a date, `computed` works with its value, and `label` only tells values apart. */
+  use: 'time' | 'computed' | 'label';
+}
+
+/** Calls `visit` for each object in a specification, except in its data. */
+export function eachObject(value: Json | undefined, visit: (object: JsonObject) => void): void {
+  if (Array.isArray(value)) for (const item of value) eachObject(item, visit);
+  if (!isObject(value)) return;
+  visit(value);
+  for (const [key, item] of Object.entries(value)) if (!/^(data|datasets|usermeta)$/.test(key)) eachObject(item, visit);
+}
+
+/** The fields that some transforms read. */
+export function mentionsIn(transforms: JsonObject[]): Mention[] {
+  const mentions: Mention[] = [];
+  eachObject(transforms, (object) => {
+    const compares = [object.equal, object.oneOf].flat().some((value) => typeof value === 'string');
+    const isCounted = /^(count|distinct|valid|missing|values)$/.test(String(object.op));
+    const computed = object.timeUnit ? 'time' : compares || isCounted ? 'label' : 'computed';
+    for (const [key, value] of Object.entries(object)) {
+      if (!namesField(object, key)) continue;
+      const use = GROUPING_KEYS.includes(key) ? 'label' : computed;
+      for (const field of [value].flat()) if (typeof field === 'string' && field !== '*') mentions.push({ field, use });
+    }
+    for (const expression of [object.calculate, object.filter, object.not, object.and, object.or].flat()) {
+      for (const [, name, , quoted, asText] of (stringOf(expression) ?? '').matchAll(IN_EXPRESSION)) {
+        mentions.push({ field: pathTo(name ?? quoted ?? ''), use: asText ? 'label' : 'computed' });
+      }
+    }
+  });
+  return mentions;
+}
+
+/** The names that some transforms give to what they make. */
+export function madeBy(transforms: JsonObject[]): string[] {
+  const names: Json[] = [];
+  eachObject(transforms, ({ as, fold }) => names.push(...[as ?? (fold ? ['key', 'value'] : [])].flat()));
+  return names.filter((name) => typeof name === 'string');
+}
+
+/** Vega reads dots and brackets in a name as a path. Changes the specification so that one of `names` means itself. */
+export function escapeNames(spec: JsonObject, names: readonly string[]): void {
+  const awkward = new Set(names.filter((name) => pathTo(name) !== name));
+  const escaped = (value: Json): Json => (awkward.has(value as string) ? pathTo(value as string) : value);
+  eachObject(awkward.size > 0 ? spec : undefined, (object) => {
+    for (const [key, value] of Object.entries(object)) {
+      if (namesField(object, key)) object[key] = Array.isArray(value) ? value.map(escaped) : escaped(value);
+    }
+  });
+}
+
+/** Vega-Lite's own title would show a path's backslashes, or the name of a pooled field. */
+export function keepTitle({ def }: Channel): void {
+  const hidden = def[POOLED] || stringOf(def.field)?.includes('\\');
+  if (hidden && def.title === undefined) def.title = defaultTitle(def);
+}
+
+export function defaultTitle(def: JsonObject): string {
+  const [field, op, unit] = [unescaped(String(def.field)), stringOf(def.aggregate), timeUnitOf(def)];
+  if (op) return op === 'count' ? 'Count of Records' : `${op.charAt(0).toUpperCase()}${op.slice(1)} of ${field}`;
+  return def.bin ? `${field} (binned)` : unit ? `${field} (${unit})` : field;
+}
+
+/** `value` and `key` name a field only in the transforms that have them. */
+function namesField(object: JsonObject, key: string): boolean {
+  if (key === 'value') return 'pivot' in object;
+  if (key === 'on') return 'regression' in object || 'loess' in object;
+  if (key === 'stack' || key === 'extent') return 'as' in object || 'param' in object;
+  return (GROUPING_KEYS.includes(key) || COMPUTING_KEYS.includes(key)) && !listOf(objectOf(object)[key]).some(isObject);
+}

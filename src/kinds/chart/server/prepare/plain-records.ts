@@ -1,0 +1,149 @@
+// Writes records so that Vega reads each value as the data layer does.
+import type { Json, JsonObject } from '../../../../base/json.ts';
+import { objectOf } from '../../../../base/json.ts';
+import { count, oneLine } from '../../../../base/text.ts';
+import { forEachIndex, runInSlices, type Work } from '../../../../base/work.ts';
+import { isTemporal, typeNoun, type Zones } from '../../../../data/column-info.ts';
+import { CellsBuilder } from '../../../../data/memory/cells.ts';
+import { type Column, hasAmountAt, shownAt, valueAt } from '../../../../data/memory/column.ts';
+import { profileOf } from '../../../../data/memory/profile.ts';
+import { typeColumn } from '../../../../data/memory/type-column.ts';
+import { GIVEN } from '../../types.ts';
+import type { Remarks } from './remarks.ts';
+import { type Source, stepsOf, valueAtPath, withValue } from './source.ts';
+import type { Use } from './uses.ts';
+
+type Writer = (row: number) => Json;
+
+interface Field {
+  steps: string[];
+  column: Column;
+  write: Writer | undefined;
+}
+
+/** A source, with each field that the chart uses read as the chart needs it. */
+export class PlainRecords {
+  readonly source: Source;
+  readonly length: number;
+  readonly #fields: Map<string, Field>;
+  readonly #written: Field[];
+
+  static async of(source: Source, uses: ReadonlyMap<string, Use>): Promise<PlainRecords> {
+    const fields = new Map<string, Field>();
+    for (const [field, use] of uses) {
+      if (!(await source.has(field))) continue;
+      const column = await columnFor(source, field, use);
+      fields.set(field, { steps: stepsOf(field), column, write: writerOf(column, use, source.isText) });
+    }
+    return new PlainRecords(source, fields);
+  }
+
+  private constructor(source: Source, fields: Map<string, Field>) {
+    this.source = source;
+    this.length = source.records.length;
+    this.#fields = fields;
+    this.#written = [...fields.values()].filter(({ write }) => write);
+  }
+
+  /** Nothing for a field that the records do not have. */
+  column(field: string): Column | undefined {
+    return this.#fields.get(field)?.column;
+  }
+
+  value(field: string, row: number): Json {
+    const { column, write } = this.#fields.get(field) ?? {};
+    return write ? write(row) : (column?.cell(row) ?? null);
+  }
+
+  at(row: number): JsonObject {
+    const given = this.source.records.at(row) as JsonObject;
+    let record = given;
+    const changed: JsonObject = {};
+    for (const { steps, write } of this.#written) {
+      const [before, after] = [valueAtPath(given, steps), write?.(row) ?? null];
+      if (before === undefined || before === after) continue;
+      record = withValue(record, steps, after) as JsonObject;
+      changed[steps[0] as string] = given[steps[0] as string] as Json;
+    }
+    return record === given || this.source.isText
+      ? record
+      : { ...record, [GIVEN]: { ...changed, ...objectOf(given[GIVEN]) } };
+  }
+
+  /** Those at `rows`, or all. */
+  async list(rows?: ArrayLike<number>): Promise<JsonObject[]> {
+    const records: JsonObject[] = [];
+    await runInSlices(forEachIndex((rows ?? this).length, (index) => records.push(this.at(rows?.[index] ?? index))));
+    return records;
+  }
+
+  /** Says which cells are left out or in doubt, and which zone the times are in. */
+  async remark(uses: ReadonlyMap<string, Use>, remarks: Remarks): Promise<void> {
+    for (const [field, { column }] of this.#fields) {
+      const { name, type, doubt, zone } = column.info;
+      if (type === 'datetime' && zone) remarks.zone = zone;
+      if (uses.get(field) === 'label' || !(type === 'number' || isTemporal(column.info))) continue;
+      const { words, range } = await runInSlices(profileOf(column, this.length));
+      const quoted = `"${oneLine(name, 60)}"`;
+      const samples = words.first.slice(0, 3).map((word) => oneLine(word, 24));
+      const cause = doubt && !doubt.startsWith('no cell') ? doubt : `it has ${samples.join(', ')}`;
+      if (!range && words.cells > 0) remarks.problems.add(`${quoted} cannot be drawn as ${typeNoun(type)}: ${cause}.`);
+      else if (doubt) remarks.notes.add(`In ${quoted}, ${doubt}.`);
+      if (!range || words.cells === 0) continue;
+      remarks.notes.add(
+        `Left out for not being ${typeNoun(type)}: ${count(words.cells, 'cell')} of ${quoted} (${samples.join(', ')}).`,
+      );
+    }
+  }
+}
+
+/** The column as a table would type it, unless the chart asks for numbers or times and that gives none. */
+async function columnFor(source: Source, field: string, use: Use): Promise<Column> {
+  const found = await source.column(field);
+  const { type } = found.info;
+  if (use === 'number') return type === 'text' ? source.column(field, 'number') : found;
+  if (use !== 'time' || isTemporal(found.info)) return found;
+  return type === 'number' ? runInSlices(numbersAsTimes(found, source.zones)) : source.column(field, 'datetime');
+}
+
+/** Vega takes a number for milliseconds since 1970, which puts years, `20240315` and seconds all on one day. */
+function* numbersAsTimes(column: Column, zones: Zones): Work<Column> {
+  const amounts = column.amounts as Float64Array;
+  const all = (least: number, most: number): boolean =>
+    amounts.every((amount) => Number.isNaN(amount) || (amount >= least && amount <= most));
+  const [areYears, areDays, scale] = [all(1_000, 9_999), all(10_000_101, 29_991_231), all(1e8, 1e10) ? 1_000 : 1];
+  const builder = new CellsBuilder(amounts.length);
+  yield* forEachIndex(amounts.length, (row) => {
+    const amount = amounts[row] as number;
+    const date = new Date(amount * scale);
+    if (Number.isNaN(date.getTime())) builder.set(row, column.cell(row));
+    else if (areYears) builder.setText(row, `${amount}-01-01`);
+    else if (areDays) builder.setText(row, String(amount).replace(/(....)(..)/, '$1-$2-'));
+    else builder.setDate(row, date);
+  });
+  const cells = builder.build(amounts.length);
+  const found = yield* typeColumn(column.info.name, cells, undefined, zones);
+  const typed = isTemporal(found.info) ? found : yield* typeColumn(column.info.name, cells, 'datetime', zones);
+  const sample = amounts.find((amount) => !Number.isNaN(amount));
+  const isNear1970 = !areYears && !areDays && all(-1e8, 1e8);
+  const doubt = isNear1970 ? `numbers such as ${sample} are read as milliseconds since 1970` : undefined;
+  return {
+    ...typed,
+    info: { ...typed.info, ...(doubt && { doubt }) },
+    cell: column.cell,
+    shown: (row) => shownAt(typed, row),
+  };
+}
+
+/** Nothing if the cells can stay as they are. */
+function writerOf(column: Column, use: Use, isText: boolean): Writer | undefined {
+  const { info, amounts, words } = column;
+  const value: Writer = (row) => (hasAmountAt(column, row) ? valueAt(column, row) : null);
+  if (isTemporal(info)) {
+    const isRead = use === 'time' || use === 'number' || (use === 'computed' && info.convention);
+    return isRead ? value : column.shown;
+  }
+  if (!(info.type === 'number' && words && amounts)) return undefined;
+  if (use !== 'label') return (row) => (Number.isFinite(amounts[row]) ? (amounts[row] as number) : null);
+  return isText ? (row) => (String(amounts[row]) === column.cell(row) ? value(row) : column.cell(row)) : undefined;
+}

@@ -1,0 +1,188 @@
+// Aggregates in the data layer, and leaves one record for each group. The chart still aggregates those, which changes
+// nothing, so that Vega-Lite stacks, sorts and labels them as it would have.
+import type { Json, JsonObject } from '../../../../base/json.ts';
+import { isObject, listOf, objectOf } from '../../../../base/json.ts';
+import { forEachIndex, runInSlices } from '../../../../base/work.ts';
+import type { Column } from '../../../../data/memory/column.ts';
+import { aggregate } from '../../../../data/memory/group-rows.ts';
+import type { Groups } from '../../../../data/memory/groups.ts';
+import { Notes } from '../../../../data/memory/notes.ts';
+import { AGGREGATE_OPERATORS, type AggregateOperator } from '../../../../data/query.ts';
+import { POOLED } from '../../types.ts';
+import { channelName } from '../../vega/readers.ts';
+import { type Channel, channelsOf, typeOf, type Unit } from '../../vega/units.ts';
+import { type GroupKey, groupsBy, keyFor } from './group-keys.ts';
+import { defaultTitle } from './mentions.ts';
+import type { PlainRecords } from './plain-records.ts';
+import { pathTo, stepsOf, withValue } from './source.ts';
+import { spelled } from './uses.ts';
+
+const ALIASES: Record<string, string> = { average: 'mean', valid: 'count' };
+const MAX_GROUPS = 500_000;
+/** An expression may read a mark's record by the name that Vega-Lite gives an aggregate. */
+const READS_RECORD = /datum(?!\.(value|label|index)\b)[.[]|"test":\{/;
+
+interface Figure {
+  /** Where it goes in the pooled record. */
+  field: string;
+  op: AggregateOperator;
+  column: Column | undefined;
+  /** The keys that it is worked out over, if they are fewer than all. */
+  over?: GroupKey[];
+}
+
+/** For a chart with an aggregate transform. `transforms` are changed to suit, unless nothing is given back. */
+export async function poolByTransform(
+  plain: PlainRecords,
+  transforms: JsonObject[],
+): Promise<JsonObject[] | undefined> {
+  const at = transforms.findIndex((each) => each.aggregate);
+  const [makers, given] = [structuredClone(transforms.slice(0, at)), transforms[at] as JsonObject];
+  if (!makers.every(makesKey)) return undefined;
+  const keys = await Promise.all(listOf(given.groupby).map((field) => keyThrough(makers, plain, { field })));
+  const measures = listOf(given.aggregate).map(objectOf);
+  const figures = measures.map(({ op, field }, index) => figureOf(plain, op, field, `$${index}`));
+  const records = await pooledRecords(plain, keys, figures);
+  const again = measures.map((each, index) => ({ ...each, op: identityFor(each.op), field: `$${index}` }));
+  if (records) transforms.splice(0, at + 1, ...makers, { ...given, aggregate: again });
+  return records;
+}
+
+/** For a chart that aggregates or stacks in its encoding. That and `makers` are changed, unless nothing is given back. */
+export async function poolByEncoding(
+  plain: PlainRecords,
+  unit: Unit,
+  makers: JsonObject[],
+): Promise<JsonObject[] | undefined> {
+  const copy = structuredClone({ encoding: unit.encoding, makers });
+  const channels = channelsOf({ ...unit, encoding: copy.encoding });
+  const aggregated = channels.filter(({ def }) => def.aggregate);
+  const stacked = aggregated.length === 0 ? stackedChannels(unit, channels) : [];
+  if (aggregated.length + stacked.length === 0 && channels.length > 0) return undefined;
+  if (!makers.every(makesKey) || READS_RECORD.test(JSON.stringify([unit.spec.mark, unit.encoding]))) return undefined;
+  if (unit.facets.some(({ def }) => objectOf(def.sort).field) || /^(boxplot|error)/.test(unit.mark)) return undefined;
+
+  const keys: (GroupKey | undefined)[] = [];
+  const figures: (Figure | undefined)[] = [];
+  for (const channel of channels.filter((each) => !aggregated.includes(each) && !stacked.includes(each))) {
+    const { name, def } = channel;
+    const key = await keyThrough(
+      copy.makers,
+      plain,
+      def,
+      /^(x|y|tooltip|text|theta|radius|detail)$/.test(name) ? 10 : 6,
+    );
+    keys.push(key);
+    if (!isObject(def.sort) || def.sort.encoding || !(def.sort.field || def.sort.op)) continue;
+    const figure = figureOf(
+      plain,
+      def.sort.op ?? (/bar|area|arc/.test(unit.mark) ? 'sum' : 'min'),
+      def.sort.field,
+      `$${figures.length}`,
+    );
+    figures.push(figure && key && { ...figure, over: [key] });
+    def.sort = { ...def.sort, op: 'max', field: figure?.field ?? null };
+  }
+  const places = new Map<string, string>();
+  for (const channel of aggregated) {
+    const [{ def }, name] = [channel, channelName(channel)];
+    if (!places.has(name)) {
+      places.set(name, `$${figures.length}`);
+      figures.push(
+        def.timeUnit || def.bin ? undefined : figureOf(plain, def.aggregate, def.field, `$${figures.length}`),
+      );
+    }
+    if (def.title === undefined) def.title = defaultTitle(def);
+    Object.assign(def, { aggregate: identityFor(def.aggregate), field: places.get(name), [POOLED]: name });
+  }
+  if (stacked[0]) {
+    const field = spelled(String(stacked[0].def.field));
+    const column = plain.column(field);
+    figures.push(figureOf(plain, 'sum', field, field));
+    // What is under zero is stacked downwards.
+    keys.push(column && { field, column, keyOf: (amount) => Number(amount < 0) });
+  }
+  const records = await pooledRecords(plain, keys, figures);
+  if (records) {
+    unit.encoding = copy.encoding;
+    makers.splice(0, Infinity, ...copy.makers);
+  }
+  return records;
+}
+
+/** The channels of a bar's or a slice's size, if marks that differ in nothing else are drawn end to end. */
+function stackedChannels({ mark, encoding }: Unit, channels: Channel[]): Channel[] {
+  const sizes = ['y', 'x', 'theta'].flatMap((axis) => channels.filter(({ name }) => name === axis));
+  const size = sizes.find((each) => typeOf(each) === 'quantitative' && !each.def.bin);
+  if (!size || !/^(bar|arc)$/.test(mark) || encoding.x2 || encoding.y2 || encoding.theta2) return [];
+  const same = channels.filter(({ def }) => def.field === size.def.field);
+  const isStacked =
+    size.def.stack !== null &&
+    size.def.stack !== false &&
+    /^(undefined|linear)$/.test(String(objectOf(size.def.scale).type));
+  return isStacked && same.every((each) => each === size || each.name === 'tooltip') ? [size, ...same] : [];
+}
+
+function makesKey({ bin, timeUnit }: JsonObject): boolean {
+  return Boolean(bin || timeUnit);
+}
+
+/** A field that a transform bins or cuts to a time unit is grouped by the field that it comes from. */
+function keyThrough(
+  makers: JsonObject[],
+  plain: PlainRecords,
+  def: JsonObject,
+  maxbins?: number,
+): Promise<GroupKey | undefined> {
+  const names = ({ as }: JsonObject): Json[] => (Array.isArray(as) ? as : [String(as), `${as}_end`]);
+  const maker = makers.find((each) => names(each).some((name) => pathTo(String(name)) === spelled(String(def.field))));
+  return maker && makesKey(def) && def.bin !== 'binned'
+    ? Promise.resolve(undefined)
+    : keyFor(plain, maker ?? def, maker ? 10 : maxbins);
+}
+
+function figureOf(
+  plain: PlainRecords,
+  given: Json | undefined,
+  of: Json | undefined,
+  field: string,
+): Figure | undefined {
+  const op = AGGREGATE_OPERATORS.find((each) => each === (ALIASES[String(given)] ?? given));
+  const column = given === 'count' ? undefined : plain.column(spelled(String(of)));
+  const fits = given === 'count' || column?.info.type === 'number' || (column && (op === 'count' || op === 'distinct'));
+  return op && fits ? { field, op, column } : undefined;
+}
+
+/** An aggregate that gives one value back as it is, and treats several as the given one would. */
+function identityFor(op: Json | undefined): string {
+  return /^(count|valid|distinct)$/.test(String(op)) ? 'sum' : op === 'stdev' ? 'mean' : String(op);
+}
+
+async function pooledRecords(
+  plain: PlainRecords,
+  keys: (GroupKey | undefined)[],
+  figures: (Figure | undefined)[],
+): Promise<JsonObject[] | undefined> {
+  if (!(keys.every((key) => key !== undefined) && figures.every((figure) => figure !== undefined))) return undefined;
+  const { length } = plain;
+  const groups = await groupsBy(keys, length);
+  if (groups.count > MAX_GROUPS) return undefined;
+  const fields: [steps: string[], valueOf: (row: number) => Json][] = [];
+  for (const { field } of keys) fields.push([stepsOf(field), (row) => plain.value(field, row)]);
+  for (const { field, op, column, over } of figures) {
+    const among: Groups = over ? await groupsBy(over, length) : groups;
+    const figure = await runInSlices(aggregate({ op, name: field }, column, { length }, among, new Notes()));
+    fields.push([stepsOf(field), (row) => figure.cell(among.ids[row] as number)]);
+  }
+  const records: JsonObject[] = [];
+  const add = (group: number): void => {
+    const row = groups.firsts[group] as number;
+    records.push(
+      fields.reduce((record, [steps, at]) => withValue(record, steps, at(row)) as JsonObject, {
+        [POOLED]: true,
+      } as JsonObject),
+    );
+  };
+  await runInSlices(forEachIndex(length > 0 ? groups.count : 0, add));
+  return records;
+}

@@ -1,0 +1,114 @@
+// Chooses the points of a line or a scatter that has more than can be seen. The extremes are always among them.
+import { runInSlices } from '../../../../base/work.ts';
+import type { Column } from '../../../../data/memory/column.ts';
+import type { Groups } from '../../../../data/memory/groups.ts';
+import { extremePlaces, sumsOf } from '../../../../data/memory/statistics.ts';
+import { PATHS } from '../../vega/scene.ts';
+import { type Channel, channelsOf, FACET_CHANNELS, typeOf, type Unit } from '../../vega/units.ts';
+import { extentOf, type GroupKey, groupsBy, keyFor } from './group-keys.ts';
+import type { PlainRecords } from './plain-records.ts';
+
+const MAX_POINTS = 20_000;
+/** About one for each pixel across. */
+const STRETCHES = 600;
+const LEAST_STRETCHES = 20;
+const MAX_CATEGORIES = 500;
+const SCATTERED = /^(point|circle|square|tick)$/;
+const SERIES = /^(color|fill|stroke|detail|opacity|strokeDash|shape)$/;
+/** Its multiples fall evenly between whole numbers, and follow no period that the records may have. */
+const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
+
+export interface Thinned {
+  rows: Uint32Array;
+  how: string;
+}
+
+interface Plotted extends Channel {
+  key: GroupKey;
+}
+
+/** Nothing if the marks cannot be thinned, or need not be. */
+export async function thin(plain: PlainRecords, unit: Unit, isPooled: boolean): Promise<Thinned | undefined> {
+  const channels: Plotted[] = [];
+  for (const channel of channelsOf(unit)) {
+    const key = await keyFor(plain, { field: channel.def.field ?? null });
+    if (channel.def.aggregate && !isPooled) return undefined;
+    if (key) channels.push({ ...channel, key });
+  }
+  const kept = new Set<number>();
+  const how = PATHS.includes(unit.mark)
+    ? await thinPaths(unit, channels, plain.length, kept)
+    : SCATTERED.test(unit.mark) && plain.length > MAX_POINTS && (await thinScatter(channels, plain.length, kept));
+  return how ? { rows: Uint32Array.from(kept).sort(), how } : undefined;
+}
+
+async function thinPaths(
+  { mark, encoding }: Unit,
+  channels: Plotted[],
+  length: number,
+  kept: Set<number>,
+): Promise<string | undefined> {
+  const axes = ['x', 'y'].map((axis) => channels.find(({ name }) => name === axis));
+  const [x, y] = axes[1] && typeOf(axes[1]) === 'temporal' ? axes.toReversed() : axes;
+  if (!(x?.key.column.amounts && y?.key.column.amounts) || encoding.order) return undefined;
+  const keysOf = (test: (name: string) => boolean): GroupKey[] =>
+    channels.filter(({ name }) => test(name)).map(({ key }) => key);
+  const panels = keysOf((name) => FACET_CHANNELS.includes(name));
+  const series = await groupsBy([...panels, ...keysOf((name) => SERIES.test(name))], length);
+  const stretches = Math.min(STRETCHES, Math.floor(MAX_POINTS / (4 * series.count)));
+  if (stretches < LEAST_STRETCHES) return undefined;
+  const [from, to] = await extentOf(x.key.column);
+  const stretch = {
+    ...x.key,
+    keyOf: (amount: number) => Math.floor(((amount - from) / (to - from || 1)) * (stretches - 1)),
+  };
+  const ends = channels.filter(({ name }) => name === y.name || name === `${y.name}2`).map(({ key }) => key.column);
+
+  await keepExtremes(x.key.column.amounts, series, kept);
+  const isStacked =
+    mark === 'area' ? y.def.stack !== null && y.def.stack !== false && ends.length === 1 : Boolean(y.def.stack);
+  if (!isStacked || series.count === 1) {
+    const parts = await groupsBy([stretch], length, series);
+    for (const end of ends) await keepExtremes(end.amounts, parts, kept);
+    // A point with no value breaks the line.
+    for (const row of (await groupsBy([{ ...y.key, keyOf: () => 0 }], length, parts)).firsts) kept.add(row);
+    return 'the lowest and highest of each short stretch';
+  }
+  // A stack needs all of its series at each place that is kept.
+  const stacks = await groupsBy([...panels, x.key], length);
+  const { sums } = await runInSlices(sumsOf(y.key.column.amounts, stacks));
+  await keepExtremes(
+    Float64Array.from(stacks.ids, (stack) => sums[stack] as number),
+    await groupsBy([...panels, stretch], length),
+    kept,
+  );
+  await keepExtremes(y.key.column.amounts, series, kept);
+  const places = new Set([...kept].map((row) => stacks.ids[row]));
+  for (const [row, stack] of stacks.ids.entries()) if (places.has(stack)) kept.add(row);
+  return 'the lowest and highest totals of each short stretch';
+}
+
+async function thinScatter(channels: Plotted[], length: number, kept: Set<number>): Promise<string> {
+  // A record with no place is not drawn, so its other values are not the chart's extremes.
+  const places = channels
+    .filter(({ name }) => /^(x|y|l\w+tude)$/.test(name))
+    .map(({ key }) => ({ ...key, keyOf: () => 0 }));
+  const alike = await groupsBy(
+    places.filter(({ column }) => column.amounts),
+    length,
+  );
+  for (const { key } of channels) {
+    const values = key.column.amounts ? undefined : await groupsBy([key], length);
+    if (values && values.count <= MAX_CATEGORIES) for (const row of values.firsts) kept.add(row);
+    await keepExtremes(key.column.amounts, alike, kept);
+  }
+  for (let turn = 1; kept.size < MAX_POINTS; turn++) kept.add(Math.floor(((turn * GOLDEN_RATIO) % 1) * length));
+  return 'an even sample, and the extremes';
+}
+
+async function keepExtremes(amounts: Column['amounts'], groups: Groups, kept: Set<number>): Promise<void> {
+  for (const sign of amounts ? ([-1, 1] as const) : []) {
+    for (const row of await runInSlices(extremePlaces(amounts as Float64Array, groups, sign)))
+      if (row >= 0) kept.add(row);
+  }
+}

@@ -1,0 +1,88 @@
+// Has Vega run a chart's transforms alone, to learn what records come out of them.
+import { changeset } from 'vega';
+import type { JsonObject } from '../../../../base/json.ts';
+import { listOf, objectOf } from '../../../../base/json.ts';
+import { runInSlices, Slices } from '../../../../base/work.ts';
+import { CellTableBuilder } from '../../../../data/memory/cell-table.ts';
+import { clockText } from '../../../../data/values/calendar.ts';
+import { PLAIN_LOOK } from '../../look.ts';
+import type { Datum } from '../../vega/scene.ts';
+import { type RunningChart, runChart } from '../../vega/view.ts';
+import { PackedRecords } from '../records.ts';
+import { isTooMuchWork } from '../work-estimate.ts';
+import { madeBy } from './mentions.ts';
+import type { PlainRecords } from './plain-records.ts';
+import { pathTo } from './source.ts';
+import type { Use } from './uses.ts';
+
+const LOT_LENGTH = 1_000;
+
+/** Nothing if that is too much work, or fails: the drawing itself then says why. `spec` has no mark. */
+export async function recordsAfter(spec: JsonObject): Promise<JsonObject[] | undefined> {
+  const running = isTooMuchWork({ ...spec, mark: 'point' }) ? undefined : await start(spec).catch(() => undefined);
+  const records = running?.output().map(withoutDates);
+  running?.view.finalize();
+  return records as JsonObject[] | undefined;
+}
+
+/** For transforms that take one record at a time, and so can be run in lots, however many records there are. */
+export async function streamThrough(
+  plain: PlainRecords,
+  transform: JsonObject[],
+  params: JsonObject[],
+  uses: ReadonlyMap<string, Use>,
+): Promise<PackedRecords> {
+  // In the whole chart, these would be parsed before any transform.
+  const times = [...uses].filter(([field, use]) => use === 'time' && plain.column(field));
+  const parse = Object.fromEntries(times.map(([field]) => [field, 'date']));
+  const { view, output } = await start({ data: { name: 'lot', format: { parse } }, transform, params });
+  const made = madeBy(transform);
+  const headers = [...new Set([...plain.source.names, ...made])];
+  const rowsOf = (row: number): JsonObject[] =>
+    Array.from({ length: Math.min(LOT_LENGTH, plain.length - row) }, (_, index) => plain.at(row + index));
+  const builder = new CellTableBuilder(headers.length);
+  const slices = new Slices();
+  for (let row = 0; row < plain.length; row += LOT_LENGTH) {
+    const given = rowsOf(row);
+    const lot = given.map((record, $place) => ({ ...record, $place }));
+    await view
+      .change(
+        'lot',
+        changeset()
+          .remove(() => true)
+          .insert(lot),
+      )
+      .runAsync();
+    // Vega parses some fields in place, so only those that the transforms make are taken from its records.
+    const cellOf = (datum: Datum, name: string): unknown => {
+      if (!made.includes(name)) return given[datum.$place as number]?.[name];
+      const isTime = typeof datum[name] === 'number' && uses.get(pathTo(name)) === 'time';
+      return plainValue(isTime ? new Date(datum[name] as number) : datum[name]);
+    };
+    await runInSlices(builder.add(output().map((datum) => headers.map((name) => cellOf(datum, name))) as never));
+    if (slices.due()) await slices.pause();
+  }
+  view.finalize();
+  return new PackedRecords(headers, await runInSlices(builder.build()));
+}
+
+async function start(spec: JsonObject): Promise<RunningChart & { output(): Datum[] }> {
+  let name = '';
+  const params = listOf(spec.params).filter((param) => !objectOf(param).select);
+  const running = await runChart({ ...spec, params, mark: 'point' }, PLAIN_LOOK, {
+    patch(compiled) {
+      name = String(Reflect.get(compiled.marks?.[0]?.from ?? {}, 'data'));
+      compiled.marks = [];
+    },
+  });
+  return { ...running, output: () => running.view.data(name) };
+}
+
+function withoutDates(datum: Datum): Datum {
+  return Object.fromEntries(Object.entries(datum).map(([key, value]) => [key, plainValue(value)]));
+}
+
+function plainValue(value: unknown): unknown {
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? null : clockText(value.getTime());
+  return typeof value === 'number' && !Number.isFinite(value) ? null : (value ?? null);
+}

@@ -1,0 +1,34 @@
+import { type Json, type JsonObject, own } from '../../../base/json.ts';
+import type { Grid } from '../../../data/grid.ts';
+import { unitsOf } from '../vega/units.ts';
+import { PackedRecords, type Records, recordsOf, valuesOf } from './records.ts';
+
+const MAX_GRID_COLUMNS = 100;
+
+/** The chart's own records. Where it has several sets, a first column tells them apart. */
+export function vegaLiteGrid(spec: JsonObject): Grid {
+  const nodes = new Map(unitsOf(spec).map(({ data = {} }) => [valuesOf(data, spec), data]));
+  const sets = [...nodes.values()].map((data) => recordsOf(data, spec) ?? []).filter(({ length }) => length > 0);
+  const [first] = sets;
+  if (sets.length === 1 && first instanceof PackedRecords) return { headers: [...first.headers], rows: first.table };
+
+  const headers = [...new Set(sets.flatMap(namesIn))].slice(0, MAX_GRID_COLUMNS);
+  const lead = (set: number): Json[] => (sets.length > 1 ? [set] : []);
+  function* rows(): Generator<Json[]> {
+    for (const [set, records] of sets.entries()) {
+      for (let row = 0; row < records.length; row++) {
+        const record = records.at(row) as JsonObject;
+        yield [...lead(set), ...headers.map((key) => own(record, key) ?? null)];
+      }
+    }
+  }
+  return { headers: [...(sets.length > 1 ? ['data set'] : []), ...headers], rows: rows() };
+}
+
+/** The keys that any of the records has. */
+export function namesIn(records: Records): string[] {
+  if (records instanceof PackedRecords) return [...records.headers];
+  const names = new Set<string>();
+  for (const record of records) for (const key in record) names.add(key);
+  return [...names];
+}

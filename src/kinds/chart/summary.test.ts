@@ -1,0 +1,172 @@
+import { readFileSync } from 'node:fs';
+import { RichContent } from 'mcp-vitrine';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { DAYS, SALES, specOf, sum } from '../../../test/support/charts.ts';
+import { drawnRows, gridOf, many, rootOf } from '../../../test/support/content.ts';
+
+const said = (spec, zones) => rootOf(RichContent.chart(spec), zones).summarize(2_000);
+const drawn = (spec, zones) => drawnRows(RichContent.chart(spec), zones);
+const bars = (channels, more) => specOf('bar', SALES, { x: 'quarter', y: 'sales', ...channels }, more);
+const dataset = (name) => JSON.parse(readFileSync(`node_modules/vega-datasets/data/${name}.json`, 'utf8'));
+
+describe('a summary gives what is drawn', () => {
+  const states = { values: dataset('us-10m'), format: { type: 'topojson', feature: 'states' } };
+  const repeated = { field: { repeat: 'repeat' }, aggregate: 'mean' };
+  const ranges = many(2, (index) => ({ task: `t${index}`, from: index, to: 5 * index + 2 }));
+  test.each([
+    ['bars of several records', bars(), ['3 bar marks', 'sales, lowest 60 (Q3), highest 135 (Q1)']],
+    ['a stack', bars({ color: 'region' }), ['totals lowest 60 (Q3), highest 135 (Q1)', 'to 70 (Q2, North)']],
+    ['bars side by side', bars({ color: 'region', xOffset: 'region' }), ['highest 70 (Q2, North)']],
+    ['shares', bars({ color: 'region', y: { field: 'sales', stack: 'normalize' } }), ['drawn as shares']],
+    ['a filter', bars({}, { transform: [{ filter: "datum.region != 'North'" }] }), ['lowest 10 (Q2), highest 95 (Q1)']],
+    ['a facet', bars({ column: 'region' }), ['column: region, East, North, South', 'highest 70 (Q2, North)']],
+    ['a pie', specOf('arc', SALES, { theta: 'sales', color: 'quarter' }), ['highest 135 (Q1); total 275']],
+    ['a histogram', bars({ x: { field: 'sales', bin: true }, y: { aggregate: 'count' } }), ['highest 3 (20 to 30)']],
+    ['ranges', specOf('bar', ranges, { y: 'task', x: 'from', x2: 'to' }), ['x2: to, lowest 2 (t0), highest 7 (t1)']],
+    ['a box plot', { ...bars(), mark: 'boxplot' }, ['3 boxplot marks', 'median of sales, lowest 5 (Q2), highest 45']],
+    ['a map', { data: states, mark: 'geoshape' }, ['53 geoshape marks']],
+    [
+      'a repeat',
+      { data: { values: SALES }, repeat: ['sales'], spec: { mark: 'bar', encoding: bars({ y: repeated }).encoding } },
+      ['mean of sales, lowest 20 (Q3), highest 45 (Q1)'],
+    ],
+    [
+      'Chart.js with keys to parse',
+      {
+        type: 'bar',
+        data: { datasets: [{ label: 'n', data: SALES.slice(0, 3) }] },
+        options: { parsing: { xAxisKey: 'region', yAxisKey: 'sales' } },
+      },
+      ['3 points from North to East, lowest 40 (North), highest 50 (East)'],
+    ],
+    [
+      'a Chart.js stack, with amounts as text',
+      {
+        type: 'bar',
+        data: { labels: ['a', 'b'], datasets: [{ data: [1, 2] }, { data: ['1,200', '30'] }] },
+        options: { scales: { x: { stacked: true }, y: { stacked: true } } },
+      },
+      ['totals lowest 32 (b), highest 1201 (a)'],
+    ],
+  ])('%s', async (_, spec, facts) => {
+    const summary = await said(spec);
+    for (const fact of facts) expect(summary).toContain(fact);
+  });
+});
+
+test.each([
+  [bars({ x: 'quater', y: 'sale' }), 'no field "quater" or "sale". It has "quarter", "region", "sales".'],
+  [bars({}, { transform: [{ filter: 'datum.Sales > 5' }] }), 'no field "Sales"'],
+  [bars({}, { transform: [{ aggregate: [{ op: 'count', as: 'n' }], groupby: ['quarter'] }] }), 'no field "sales"'],
+  [{ type: 'bar', data: { datasets: [{ data: SALES }] } }, 'no field "x". It has "quarter", "region", "sales".'],
+])('a field that does not exist is named, with those that do: %#', async (spec, words) => {
+  expect(await said(spec)).toContain(words);
+});
+
+test.each(['price.usd', 'a[0]', "it's", '"quoted"', 'größe (€)', 'x y'])(
+  'a field called %s is that column',
+  async (name) => {
+    const values = [1, 2, 4].map((amount, index) => ({ kind: index ? 'b' : 'a', [name]: amount }));
+    const filtered = { transform: [{ filter: { field: name, gt: 1 } }] };
+    expect(await drawn(specOf('bar', values, { x: 'kind', y: name }))).toEqual([
+      ['a', 1],
+      ['b', 6],
+    ]);
+    expect(await drawn(specOf('bar', values, { x: 'kind', y: sum(name) }, filtered))).toEqual([['b', 6]]);
+  },
+);
+
+test('a field with a backslash is drawn, and its aggregate says that it cannot be', async () => {
+  const values = [{ 'a\\b': 1 }];
+  expect(await drawn(specOf('point', values, { y: 'a\\b' }))).toEqual([[1]]);
+  expect(await said(specOf('bar', values, { y: sum('a\\b') }))).toContain('its name has a backslash');
+});
+
+test('a dot still leads into a nested value', async () => {
+  const values = [{ kind: 'a', price: { usd: '1,200' } }];
+  expect(await drawn(specOf('bar', values, { x: 'kind', y: 'price.usd' }))).toEqual([['a', 1200]]);
+});
+
+describe('CSV', () => {
+  const csv = (text, format) => ({
+    ...specOf('line', [], { x: { field: 'day', type: 'temporal' }, y: { field: 'n', type: 'quantitative' } }),
+    data: { values: text, format: { type: 'csv', ...format } },
+  });
+
+  test.each([
+    ['\ufeffday,n\r\n2026-01-02,1.5\r\n,\r\n\r\n2026-01-13,2\r\n2026-01-14,NA\r\n', {}],
+    ['day , n\n01/02/2026, 1.5\n01/13/2026,2', {}],
+    ['day,n\n02/01/2026,"1,5"\n13/01/2026,2', {}],
+    ['day;n\n02.01.2026;1.5\n13.01.2026;2', { type: 'dsv', delimiter: ';', parse: { day: "date:'%d.%m.%Y'" } }],
+  ])('with one reading is read so: %j', async (text, format) => {
+    expect(await drawn(csv(text, format))).toEqual([
+      ['2026-01-02', 1.5],
+      ['2026-01-13', 2],
+    ]);
+  });
+
+  test.each([
+    ['day;n\n2026-01-02;1', 'no field "day" or "n". It has "day;n". The first line of CSV must name the columns'],
+    ['Frames a day\nday,n\n2026-01-02,1', 'It has "Frames a day"'],
+    ['day,n\n01/02/2026,1', 'the day or the month'],
+    ['day,n\n46027,1', '46027'],
+    ['day,n\n2026-01-02,1\n2026-01-03,TBD', 'Left out for not being a number: 1 cell of "n" (TBD).'],
+  ])('that is in doubt says why: %j', async (text, cause) => {
+    expect(await said(csv(text))).toContain(cause);
+  });
+});
+
+describe.each(['America/Los_Angeles', 'UTC', 'Pacific/Auckland'])('on a server in %s', (zone) => {
+  const monthly = (field) => specOf('bar', DAYS, { x: { field, timeUnit: 'yearmonth' }, y: sum('n') });
+
+  test("days are the same, and instants follow the result's zone", async () => {
+    vi.stubEnv('TZ', zone);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const zones = { timeZone: 'America/Los_Angeles' };
+    expect((await drawn(monthly('day'), zones)).join(' ')).toBe('2024-01,31 2024-02,29 2024-03,31');
+    expect((await drawn(monthly('at'), zones)).join(' ')).toBe('2023-12,1 2024-01,31 2024-02,29 2024-03,30');
+    expect(await said(monthly('at'), zones)).toContain('Times are in America/Los_Angeles.');
+    for (const filter of [{ field: 'day', gte: '2024-03-30' }, "datum.day >= '2024-03-30'"]) {
+      const last = specOf('line', DAYS, { x: 'day', y: 'n' }, { transform: [{ filter }] });
+      expect((await drawn(last, zones)).join(' ')).toBe('2024-03-30,1 2024-03-31,1');
+    }
+    const chartJs = {
+      type: 'line',
+      data: { labels: ['2024-01-01', '2024-01-02'], datasets: [{ data: [1, 2] }] },
+      options: { scales: { x: { type: 'time' } } },
+    };
+    expect(await said(chartJs, zones)).toContain('from 2024-01-01 to 2024-01-02');
+  });
+});
+
+test.each([
+  [
+    'a sequence',
+    { data: { sequence: { start: 0, stop: 1e9, as: 'x' } }, mark: 'point', encoding: { x: { field: 'x' } } },
+  ],
+  ['a density', bars({}, { transform: [{ density: 'sales', steps: 1e8, as: ['quarter', 'sales'] }] })],
+  ['imputing', bars({}, { transform: [{ impute: 'sales', key: 'quarter', keyvals: { stop: 1e9 } }] })],
+  ['an expression', bars({}, { transform: [{ calculate: 'sequence(0, 1e9)', as: 'list' }] })],
+])('%s that is too much work gets no figures, and is still sent to the view', async (_, spec) => {
+  const root = rootOf(RichContent.chart(spec));
+  expect(await root.summarize(2_000)).toContain('there are no figures for its marks');
+  expect((await root.view(Infinity)).view.spec.mark).toBe(spec.mark);
+  await expect(root.drawn()).rejects.toThrow('no figures');
+});
+
+test('a chart that cannot be drawn says so, and keeps its records', async () => {
+  const broken = bars({}, { transform: [{ calculate: 'datum.sales.a.b', as: 'z' }] });
+  expect(await said(broken)).toContain('It could not be drawn');
+  expect((await gridOf(RichContent.chart(broken))).rows).toHaveLength(9);
+});
+
+test("nothing that is inferred enters the author's specification", async () => {
+  const spec = specOf(
+    'line',
+    many(3_000, (index) => ({ day: '2024-01-01', n: `${index}%` })),
+    { x: 'day', y: 'n' },
+  );
+  const chart = RichContent.chart(spec);
+  await rootOf(chart).summarize(2_000);
+  expect(chart.toDict().spec).toEqual(spec);
+});

@@ -1,0 +1,107 @@
+// Reads what a running chart draws from its scenegraph.
+import type { Spec } from 'vega';
+import { objectOf, stringOf } from '../../../base/json.ts';
+import type { DrawnColumn, Layer, Stack } from '../layers.ts';
+import { channelName, type Reader, type Reading, readerOf } from './readers.ts';
+import { type Datum, groupsAround, type Item, marksIn, rootOf } from './scene.ts';
+import { type Channel, channelsOf, FACET_CHANNELS, nameIn, typeOf, type Unit, unitsOf } from './units.ts';
+import { type RunningChart, scopesOf, transformsIn } from './view.ts';
+
+const UNSEEN_CHANNELS = ['order', 'key', 'href', 'url', 'description'];
+/** For each channel that can be stacked, those that say which stack a mark is in. */
+const STACKED_BY: Record<string, string[]> = {
+  x: ['y', 'yOffset'],
+  y: ['x', 'xOffset'],
+  theta: ['x', 'y', 'latitude', 'longitude'],
+  radius: ['theta'],
+};
+
+/** A layer, with an item of the scenegraph and Vega's record for each row, and a reader for each column. */
+export interface SceneLayer extends Layer {
+  unit: Unit;
+  items: Item[];
+  records: Datum[];
+  readers: Reader[];
+}
+
+export function readLayers({ view, compiled, normalized }: RunningChart, zone: string | undefined): SceneLayer[] {
+  const units = unitsOf(normalized);
+  const times = units.flatMap(channelsOf).filter((each) => typeOf(each) === 'temporal' || each.def.timeUnit);
+  const reading = { transforms: transformsIn(compiled), timeFields: new Set(times.map(({ def }) => def.field)), zone };
+  const marks = marksIn(rootOf(view));
+  return units.map((unit) => {
+    const name = nameIn(unit.name, 'marks');
+    const items = marks.flatMap((mark) => (mark.name === name ? mark.items : []));
+    const layer = layerOf(unit, items.filter(isPlaced), reading);
+    const [, pieceOf] = /^(boxplot|errorbar|errorband)-(?!outliers)/.exec(String(objectOf(unit.spec.mark).style)) ?? [];
+    return { ...layer, stack: stackOf(layer, compiled), pieceOf };
+  });
+}
+
+/** Vega makes items that it cannot draw, such as a gap in a line or a zero on a log scale. */
+function isPlaced({ defined, x = 0, y = 0, datum }: Item): boolean {
+  return defined !== false && Number.isFinite(x + y) && datum !== undefined;
+}
+
+function layerOf(unit: Unit, all: Item[], reading: Reading): SceneLayer {
+  // A stacked area gets a zero wherever a series has no record.
+  const asked = JSON.stringify([unit.encoding, unit.path.map(({ transform }) => transform)]).includes('"impute"');
+  const found = all
+    .filter(({ datum }) => asked || !datum?._impute)
+    .map((item) => ({ item, record: recordOf(item, unit) }));
+  const named = new Map<string, Channel[]>();
+  for (const channel of found.length > 0 ? shownChannels(unit, found[0]?.record as Datum) : []) {
+    named.set(channelName(channel), [...(named.get(channelName(channel)) ?? []), channel]);
+  }
+  const unsorted = found.map(({ record }) => record);
+  const readers = [...named.values()].map(([first]) => readerOf(first as Channel, unsorted, reading));
+  const columns = [...named].map(([name, channels], index): DrawnColumn => {
+    const { type, isMeasure, isOrdered } = readers[index] as Reader;
+    const title = stringOf(channels[0]?.def.title);
+    return { name, channels: [...new Set(channels.map((each) => each.name))], title, type, isMeasure, isOrdered };
+  });
+
+  const ordered = readers.filter(({ isOrdered }) => isOrdered);
+  const keyed = found.map((each) => ({ ...each, keys: ordered.map(({ value }) => Number(value(each.record)) || 0) }));
+  keyed.sort(({ keys: one }, { keys: other }) => one.map((key, at) => key - (other[at] as number)).find(Boolean) ?? 0);
+  const records = keyed.map(({ record }) => record);
+  const rows = records.map((record) => readers.map(({ cell }) => cell(record)));
+  return { mark: unit.mark, columns, rows, unit, items: keyed.map(({ item }) => item), records, readers };
+}
+
+/** A facet's value may be only in the record of the panel. */
+function recordOf(item: Item, { facets }: Unit): Datum {
+  const panels = facets.length > 0 ? groupsAround(item).filter(({ mark }) => mark.name?.endsWith('cell')) : [];
+  return panels.length > 0 ? Object.assign({}, ...panels.map(({ datum }) => datum), item.datum) : (item.datum as Datum);
+}
+
+function shownChannels(unit: Unit, sample: Datum): Channel[] {
+  const all = channelsOf(unit).filter(({ name, def }) => !UNSEEN_CHANNELS.includes(name) && def.type !== 'geojson');
+  const typed = all.map(({ name, def }) => {
+    const start = all.find((other) => `${other.name}2` === name);
+    return { name, def: start ? { type: typeOf(start) ?? null, ...def } : def };
+  });
+  // A shape has no channel for its place, so its name or its id has to stand for one.
+  const field = (sample.properties as Datum | undefined)?.name ? 'properties.name' : sample.id != null && 'id';
+  const place = unit.mark === 'geoshape' && field ? [{ name: 'shape', def: { field } }] : [];
+  const isTooltip = ({ name }: Channel): number => Number(name === 'tooltip');
+  return [...typed, ...place].sort((one, other) => isTooltip(one) - isTooltip(other));
+}
+
+/** Layers share their records, so only the mark's own encoding tells whether it is the one that is stacked. */
+function stackOf({ columns, readers, unit }: SceneLayer, compiled: Spec): Stack | undefined {
+  const marks = scopesOf(compiled).flatMap(({ marks: inside = [] }) => inside);
+  const encoding = JSON.stringify(marks.find(({ name }) => name === nameIn(unit.name, 'marks'))?.encode?.update ?? {});
+  for (const [column, { channels, isMeasure }] of columns.entries()) {
+    const by = channels.map((name) => STACKED_BY[name]).find(Boolean);
+    const end = `${readers[column]?.key}_end`;
+    const made = transformsIn(compiled).find((each) => each.type === 'stack' && (each.as as string[])[1] === end);
+    const bare = (text: string): string => text.replace(/\W/g, '');
+    if (!(by && isMeasure && made?.type === 'stack' && bare(encoding).includes(bare(end)))) continue;
+    const isKey = ({ channels: names }: DrawnColumn): boolean =>
+      names.some((name) => by.includes(name) || FACET_CHANNELS.includes(name));
+    const keys = [...columns.keys()].filter((index) => index !== column && isKey(columns[index] as DrawnColumn));
+    return { column, by: keys, asShares: made.offset === 'normalize' };
+  }
+  return undefined;
+}

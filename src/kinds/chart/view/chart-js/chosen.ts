@@ -1,0 +1,103 @@
+// What is picked or dragged over in a Chart.js chart.
+import type { Chart, Plugin, PointElement, Scale } from 'chart.js';
+import type { Json, JsonObject } from '../../../../base/json.ts';
+import { listOf, objectOf } from '../../../../base/json.ts';
+import { DAY } from '../../../../data/values/calendar.ts';
+import { axisWriter, readSeries } from '../../chart-js/series.ts';
+import { instantOf, rangeText } from '../../clock.ts';
+import { rounded } from '../../layers.ts';
+import type { Look } from '../../look.ts';
+import { GIVEN } from '../../types.ts';
+import type { Chosen, Memory, Span } from '../drawing.ts';
+
+const REACH_PIXELS = 12;
+const VEIL = 0.7;
+
+/** The memory's state is the range along the x axis. */
+export function spanIn({ state }: Memory): Span | undefined {
+  return (state as { span?: Span } | undefined)?.span;
+}
+
+/** The mark under a click, or a point near it. */
+export function markAt(chart: Chart, click: MouseEvent): string | undefined {
+  const [hit] = chart.getElementsAtEventForMode(click, 'nearest', { intersect: true }, false);
+  const [near] = chart.getElementsAtEventForMode(click, 'nearest', { intersect: false, axis: 'xy' }, false);
+  const { x = NaN, y = NaN } = (near?.element as PointElement | undefined)?.getCenterPoint() ?? {};
+  const mark = hit ?? (Math.hypot(x - click.offsetX, y - click.offsetY) <= REACH_PIXELS ? near : undefined);
+  return mark && `${mark.datasetIndex} ${mark.index}`;
+}
+
+/** Shades the range, and fades all but the picked marks. */
+export function highlighter(memory: Memory, look: Look): Plugin {
+  return {
+    id: 'chosen',
+    afterDatasetsDraw(chart) {
+      const { ctx, chartArea: area } = chart;
+      const span = spanIn(memory);
+      ctx.save();
+      Object.assign(ctx, { fillStyle: span ? look.muted : look.surface, globalAlpha: span ? 0.15 : VEIL });
+      const [from, to] = span ?? [0, 1];
+      if (span || memory.picked.size > 0)
+        ctx.fillRect(area.left + from * area.width, area.top, (to - from) * area.width, area.height);
+      ctx.restore();
+      for (const [dataset = 0, index = 0] of [...memory.picked].map((id) => id.split(' ').map(Number))) {
+        const element = chart.isDatasetVisible(dataset) ? chart.getDatasetMeta(dataset).data[index] : undefined;
+        if (element)
+          Reflect.get(element, 'draw').call(
+            Object.create(element, {
+              options: { value: { ...element.options, radius: Math.max(5, element.options.radius ?? 0) } },
+            }),
+            ctx,
+            area,
+          );
+      }
+    },
+  };
+}
+
+export function chosenIn(chart: Chart, spec: JsonObject, memory: Memory, zone: string | undefined): Chosen | undefined {
+  const [span, { x }] = [spanIn(memory), chart.scales];
+  if (!span && memory.picked.size === 0) return undefined;
+  const [from = 0, to = 0] = span && x ? span.map((end) => valueAt(x, end)).sort((one, other) => one - other) : [];
+  const points = readSeries(chart, zone).flatMap((series) => {
+    const places = (chart.getDatasetMeta(series.index)._parsed as { x: number }[]).map((parsed) => parsed?.x);
+    const isChosen = (index: number): boolean =>
+      span
+        ? Number(places[index]) >= from && Number(places[index]) <= to
+        : memory.picked.has(`${series.index} ${index}`);
+    return series.isHidden ? [] : series.points.flatMap((point) => (isChosen(point.index) ? { series, point } : []));
+  });
+  if (!span && points.length === 0) return undefined;
+  const marks = points.map(({ series, point: { label, value } }) => ({ series: series.name, label, value }));
+  const records = points.map(({ series, point }, at): Json => {
+    const dataset = objectOf(listOf(objectOf(spec.data).datasets)[series.index]);
+    const given = listOf(dataset[GIVEN] ?? dataset.data)[point.index];
+    return objectOf(given) === given ? given : (marks[at] as JsonObject);
+  });
+  const [ends, readable] = span && x ? endsOf(chart, x, from, to, zone) : [];
+  return { fields: ends ? { x: ends } : {}, readable: readable ? { x: readable } : {}, marks, records };
+}
+
+function valueAt(scale: Scale, fraction: number): number {
+  const value = scale.getValueForPixel(scale.left + fraction * scale.width) ?? 0;
+  return rounded(Math.max(scale.min, Math.min(scale.max, value)));
+}
+
+/** As a program takes them, and as a person reads them. */
+function endsOf(
+  chart: Chart,
+  scale: Scale,
+  from: number,
+  to: number,
+  zone: string | undefined,
+): [JsonObject, JsonObject] {
+  const both = (write: (value: number) => Json): JsonObject => ({ from: write(from), to: write(to) });
+  if (!scale.type.startsWith('time')) return [both(axisWriter(scale, [], zone)), both(axisWriter(scale, [], zone))];
+  const areDays = chart
+    .getSortedVisibleDatasetMetas()
+    .every(({ _parsed }) => (_parsed as { x: number }[]).every(({ x }) => x % DAY === 0));
+  return [
+    both((clock) => new Date(instantOf(Math.round(clock), zone)).toISOString()),
+    rangeText(from, to, areDays, zone),
+  ];
+}

@@ -1,0 +1,51 @@
+// Turns what is chosen in a chart into an action's argument and the model's description.
+import type { Json } from '../../../base/json.ts';
+import { isObject, objectOf } from '../../../base/json.ts';
+import { count, heading, listWithin, oneLine, withSeparators } from '../../../base/text.ts';
+import { MAX_SELECTED } from '../../../ui/use-selection.tsx';
+import type { Selection } from '../../../ui/view-props.ts';
+import type { Chosen } from './drawing.ts';
+
+const DESCRIPTION_LENGTH = 1_200;
+const NO_RECORDS = 'The view does not have the records behind these marks.';
+
+export function selectionOf(chosen: Chosen, title: string): Selection {
+  const { fields, readable, marks, records } = chosen;
+  const most = Math.max(marks.length, records?.length ?? 0);
+  const cut = `Only the first ${withSeparators(MAX_SELECTED)} of ${count(marks.length, 'mark')}${records ? ` and ${count(records.length, 'record')}` : ''} are listed.`;
+  const gaps = [...(most > MAX_SELECTED ? [cut] : []), ...(records ? [] : [NO_RECORDS])];
+  const item = {
+    ...fields,
+    $readable: readable,
+    $marks: marks.slice(0, MAX_SELECTED),
+    $records: records?.slice(0, MAX_SELECTED) ?? [],
+    ...(gaps.length > 0 && { $incomplete: gaps.join(' ') }),
+  };
+  return { description: describe(chosen, title), items: [item] };
+}
+
+function describe({ readable, marks, records = [] }: Chosen, title: string): string {
+  const first = `The person selected ${count(marks.length, 'mark')} in the ${heading('chart', title)}:`;
+  const lists = Object.values(readable).filter((values) => Array.isArray(values) && values.length > 1);
+  // Two lists of values would read as every pair of them.
+  const conditions = Object.entries(readable).filter(([, values]) => isObject(values) || lists.length < 2);
+  const lead = listWithin(
+    first,
+    conditions,
+    DESCRIPTION_LENGTH / 2,
+    ([field, values]) => `- ${oneLine(field, 60)}: ${valuesText(values)}`,
+  );
+  const caption = conditions.length > 0 && marks.length > 0 ? `${lead}\nThe marks:` : lead;
+  const line = (each: Json): string => `- ${oneLine(each, 300)}`;
+  const listed = listWithin(caption, marks, DESCRIPTION_LENGTH, line);
+  const shown = new Set(marks.flatMap(Object.keys));
+  const saysMore = records.some((record) => Object.keys(objectOf(record)).some((field) => !shown.has(field)));
+  const behind = `\nFrom ${count(records.length, 'record')}:`;
+  return saysMore ? listed + listWithin(behind, records, DESCRIPTION_LENGTH / 2, line) : listed;
+}
+
+function valuesText(values: Json): string {
+  return isObject(values)
+    ? `from ${oneLine(values.from ?? null, 60)} to ${oneLine(values.to ?? null, 60)}`
+    : oneLine(values, 600);
+}

@@ -1,0 +1,126 @@
+// Reads a Vega-Lite selection: the marks in it, and its fields with the values that the author's data has.
+import { expressionFunction, type TimeUnit, utcFloor, type View } from 'vega';
+import type { Json, JsonObject } from '../../../../base/json.ts';
+import { clockOf, instantOf, rangeText, timeWriter } from '../../clock.ts';
+import { rounded } from '../../layers.ts';
+import type { SceneLayer } from '../../vega/marks.ts';
+import type { Reader } from '../../vega/readers.ts';
+import type { Datum } from '../../vega/scene.ts';
+import { nameIn, unescaped } from '../../vega/units.ts';
+import type { Surroundings } from '../drawing.ts';
+import type { Some } from './marks.ts';
+import type { SelectionParameter } from './parameters.ts';
+import { sourcesOf, withoutOurKeys } from './records.ts';
+
+const ID = '_vgsid_';
+const CALENDAR: TimeUnit[] = ['year', 'month', 'date', 'hours', 'minutes', 'seconds', 'milliseconds'];
+
+type Setting = Pick<Surroundings, 'zone' | 'isReduced'>;
+/** As a program takes it, and as a person reads it. */
+type Written = [exact: Json, readable: Json];
+
+export interface Selected {
+  some: Some[];
+  fields: JsonObject;
+  readable: JsonObject;
+}
+
+/** Nothing while the selection is empty. */
+export function selectedIn(
+  view: View,
+  layers: SceneLayer[],
+  selection: SelectionParameter,
+  setting: Setting,
+): Selected | undefined {
+  const name = nameIn('', selection.name);
+  const entries = Object.entries<Iterable<unknown>>(view.signal(name) ?? {}).filter(([field]) => field !== 'vlPoint');
+  if (entries.length === 0) return undefined;
+  const test = expressionFunction(entries.some(([field]) => field === ID) ? 'vlSelectionIdTest' : 'vlSelectionTest');
+  const isIn = (record: Datum | undefined): boolean =>
+    test.call({ context: Reflect.get(view, '_runtime') }, `${name}_store`, record);
+  const own = layers.filter(({ unit }) => selection.views.includes(unit.spec));
+  const some = own.map((layer) => ({
+    layer,
+    indexes: [...layer.records.keys()].filter((at) => isIn(layer.records[at])),
+  }));
+  const records = some.flatMap(({ layer, indexes }) => indexes.map((index) => layer.records[index] as Datum));
+  const readers = [...own, ...layers].flatMap((layer) => layer.readers);
+
+  const [fields, readable]: [JsonObject, JsonObject] = [{}, {}];
+  for (const [field, chosen] of entries) {
+    if (field === ID) {
+      fields.records = records.map((record) => plainRecord(record, readers, setting.zone));
+      continue;
+    }
+    const reader = readers.find(({ key }) => key === unescaped(field));
+    const isSpan =
+      selection.isRange &&
+      [...chosen].length === 2 &&
+      [...chosen].every((end) => typeof end === 'number' || end instanceof Date);
+    const values = isSpan ? [...chosen].sort((one, other) => Number(one) - Number(other)) : [...chosen];
+    [fields[field], readable[unescaped(field)]] =
+      reader?.units && !reader.units.includes('year')
+        ? cyclicTimes(values, isSpan, reader, records, setting)
+        : plainValues(values, isSpan, reader, setting.zone);
+  }
+  return { some, fields, readable };
+}
+
+function plainValues(
+  values: unknown[],
+  isSpan: boolean,
+  reader: Reader | undefined,
+  zone: string | undefined,
+): Written {
+  if (!(reader?.isTime || values.some((value) => value instanceof Date))) {
+    const plain = isSpan ? span(values.map((end) => rounded(Number(end)))) : values.map(plainValue);
+    return [plain, plain];
+  }
+  const [exact, clocks] = [values.map((value) => timeLike(value, value, zone)), values.map(clockOf)];
+  if (isSpan) return [span(exact), rangeText(clocks[0] as number, clocks[1] as number, reader?.type === 'date', zone)];
+  return [exact, clocks.map(reader ? (clock) => reader.cell({ [reader.key]: clock }) : timeWriter(clocks, zone))];
+}
+
+/** Vega puts a month with no year in 2012, so the real periods are found from the records, and else only named. */
+function cyclicTimes(
+  values: unknown[],
+  isSpan: boolean,
+  reader: Reader,
+  records: Datum[],
+  { zone, isReduced }: Setting,
+): Written {
+  const labels = values.map((value) => reader.cell({ [reader.key]: value }));
+  const { units = [], field } = reader;
+  const finest = Math.max(...units.map((unit) => CALENDAR.indexOf(unit.startsWith('day') ? 'date' : unit)));
+  const floor = utcFloor(finest < 0 ? ['year', ...units] : CALENDAR.slice(0, finest + 1));
+  const starts = (isReduced ? [] : records)
+    .flatMap(sourcesOf)
+    .map((record) => Number(floor(new Date(clockOf(field(record) ?? null)))));
+  const periods = [...new Set(starts.filter(Number.isFinite))].sort((one, other) => one - other);
+  const exact = periods.length > 0 ? periods.map((period) => timeLike(period, values[0], zone)) : labels;
+  return isSpan ? [span(exact), span(labels)] : [exact, labels];
+}
+
+function span(values: Json[]): JsonObject {
+  return { from: values[0] ?? null, to: values.at(-1) ?? null };
+}
+
+/** The instant of a clock, as a number if `sample` is one and else as text. */
+function timeLike(clock: unknown, sample: unknown, zone: string | undefined): Json {
+  if (Number.isNaN(clockOf(clock))) return null;
+  const instant = instantOf(Math.round(clockOf(clock)), zone);
+  return typeof sample === 'number' ? instant : new Date(instant).toISOString();
+}
+
+function plainRecord(record: Datum, readers: Reader[], zone: string | undefined): JsonObject {
+  const entries = Object.entries(withoutOurKeys(record)).map(([key, value]) => {
+    const isTime = typeof value !== 'string' && readers.some((reader) => reader.key === key && reader.isTime);
+    return [key, isTime ? timeLike(value, value, zone) : plainValue(value)];
+  });
+  return Object.fromEntries(entries);
+}
+
+function plainValue(value: unknown): Json {
+  const text = JSON.stringify(value, (_, inner) => (inner?.constructor === Object ? withoutOurKeys(inner) : inner));
+  return JSON.parse(text ?? 'null');
+}

@@ -1,0 +1,47 @@
+// Carries the person's choices from one drawing of a chart to the next.
+import { changeset } from 'vega';
+import type { RunningChart } from '../../vega/view.ts';
+import type { Ranges } from '../drawing.ts';
+import type { Brush } from './brushes.ts';
+
+export interface State {
+  inputs: [name: string, value: unknown][];
+  stores: [name: string, entries: object[]][];
+  brushes: Ranges[];
+}
+
+export function inputsOf({ compiled }: RunningChart): string[] {
+  return (compiled.signals ?? []).flatMap((signal) => ('bind' in signal ? signal.name : []));
+}
+
+export function stateOf(running: RunningChart, brushes: Brush[]): State {
+  const { view, compiled } = running;
+
+  const stores = (compiled.data ?? []).filter(({ name }) => name.endsWith('_store'));
+  return {
+    inputs: inputsOf(running).map((name) => [name, view.signal(name)]),
+    stores: stores.map(({ name }) => [name, view.data(name)]),
+    brushes: brushes.map((brush) => brush.get()),
+  };
+}
+
+/** A brush writes to its store as it moves, so the stores come last, with the values that the person chose. */
+export async function restore({ view }: RunningChart, brushes: Brush[], state: State): Promise<void> {
+  for (const [name, value] of state.inputs) view.signal(name, value);
+  for (const [index, ranges] of state.brushes.entries()) brushes[index]?.set(ranges);
+  await view.runAsync();
+
+  for (const [name, entries] of state.stores)
+    view.change(
+      name,
+      changeset()
+        .remove(() => true)
+        .insert(entries.map(withoutId)),
+    );
+  await view.runAsync();
+}
+
+/** Vega keeps a record's id under a symbol. */
+function withoutId(entry: object): object {
+  return Object.fromEntries(Object.entries(entry));
+}
