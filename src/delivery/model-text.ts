@@ -3,6 +3,8 @@ import { SUMMARY_BUDGET } from '../protocol/budgets.ts';
 import { resultUri } from '../protocol/view-protocol.ts';
 
 export const READ_TOOL = 'vitrine_read_result';
+export const SHOW_TOOL = 'vitrine_show_result';
+export const SHOWN_MARKS = ['bar', 'line', 'area', 'point', 'rect', 'arc'] as const;
 
 /** Text that was cut short, and how to get the rest. `held` is absent for the person, who has no tool to read it. */
 export function cutText(shown: string, whole: string, held?: { handle: string | undefined }): string {
@@ -15,7 +17,7 @@ export function cutText(shown: string, whole: string, held?: { handle: string | 
 /** What follows the summary: the handle, and what can be done with it. */
 export function footerText(handle: string | undefined): string {
   if (!handle) return 'The server could not store this result, so no more of it can be read.';
-  return `Held at ${resultUri(handle)}. Call ${READ_TOOL} with that handle to filter, sort, search or page it, or for counts, totals and other figures (groupBy, aggregate).`;
+  return `Held at ${resultUri(handle)}. Call ${READ_TOOL} with that handle to filter, sort, search or page it, or for counts, totals and other figures (groupBy, aggregate). ${SHOW_TOOL} draws an answer.`;
 }
 
 /** The summary shares its budget with the footer and a short message, so that most results fit in it whole. */

@@ -50,16 +50,13 @@ export class Core {
 
   addTool(name: string, config: Tool['config'], handler: (...args: never[]) => unknown): Registration {
     if (typeof handler !== 'function') throw new TypeError(`The tool ${name} needs a config and then a callback.`);
-    const tool = richTool(name, config, handler, {
-      held: this.held,
-      renderChart: this.#renderChart,
-      report: this.report,
-    });
+    const delivery = { held: this.held, renderChart: this.#renderChart, report: this.report };
+    const tool = richTool(name, config, handler, delivery);
     this.#add([tool]);
     // A server with resources alone shows nothing of the viewer.
     if (!this.#heldTools) {
       addPage(this.resources.catalog);
-      this.#heldTools = addHeldAccess(this.resources.catalog, this.held);
+      this.#heldTools = addHeldAccess(this.resources.catalog, delivery);
     }
     // Added again each time, so that the author's tools are listed first.
     for (const each of this.#heldTools) if (this.tools.get(each.name) === each) this.tools.delete(each.name);

@@ -1,8 +1,9 @@
-// The ways to a held result: a tool for the view, a tool for the model, and resources for both.
+// The ways to a held result: a tool for the view, two for the model, and resources for both.
 
+import type { ServerContext } from '@modelcontextprotocol/server';
 import type { Fields } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
-import { READ_TOOL } from '../delivery/model-text.ts';
+import { READ_TOOL, SHOW_TOOL } from '../delivery/model-text.ts';
 import { replyToView } from '../delivery/view-service.ts';
 import { mimeOf } from '../kinds/image/server/format.ts';
 import { findHandle, VIEW_TOOL } from '../protocol/view-protocol.ts';
@@ -16,7 +17,8 @@ import { type HeldResults, ResultGoneError } from '../store/held-results.ts';
 import type { OpenResult } from '../store/open-result.ts';
 import { InvalidVarsError } from '../template/invalid-vars-error.ts';
 import { CompiledTemplate } from '../template/uri-template.ts';
-import { READ_ARGUMENTS, READ_DESCRIPTION } from './read-arguments.ts';
+import { READ_ARGUMENTS, READ_DESCRIPTION, SHOW_ARGUMENTS, SHOW_DESCRIPTION } from './read-arguments.ts';
+import { richTool, type ToolDelivery } from './rich-tool.ts';
 import { describedBy, READ_ONLY, type Tool, textResult } from './tool.ts';
 
 const VIEW_ARGUMENTS = describedBy(
@@ -31,7 +33,12 @@ const VIEW_ARGUMENTS = describedBy(
 );
 
 /** Adds the resources to the catalog, and returns the tools. */
-export function addHeldAccess(catalog: Catalog, held: HeldResults): Tool[] {
+export function addHeldAccess(catalog: Catalog, delivery: ToolDelivery): Tool[] {
+  const { held } = delivery;
+  const open = ({ handle }: Fields, ctx: ServerContext): Promise<OpenResult> => {
+    if (typeof handle !== 'string') throw new TypeError("handle is missing. It is in the result's last line.");
+    return held.open(findHandle(handle) ?? handle, ctx);
+  };
   const shared = { description: { name: 'held-result' }, unlisted: true, cache: PRIVATE };
   catalog.addTemplate({
     ...shared,
@@ -62,13 +69,17 @@ export function addHeldAccess(catalog: Catalog, held: HeldResults): Tool[] {
         annotations: READ_ONLY,
       },
       async call(args, ctx) {
-        const { handle, ...request } = args as Record<string, unknown>;
-        if (typeof handle !== 'string') throw new TypeError("handle is missing. It is in the result's last line.");
-        return textResult(
-          await readResult(await held.open(findHandle(handle) ?? handle, ctx), request, ctx.mcpReq.signal),
-        );
+        const { handle, ...request } = args as Fields;
+        return textResult(await readResult(await open({ handle }, ctx), request, ctx.mcpReq.signal));
       },
     },
+    richTool(
+      SHOW_TOOL,
+      { description: SHOW_DESCRIPTION, inputSchema: SHOW_ARGUMENTS, annotations: READ_ONLY },
+      async (request: Fields, ctx: ServerContext) =>
+        (await import('../delivery/show-result.ts')).showResult(await open(request, ctx), request, ctx.mcpReq.signal),
+      delivery,
+    ),
     {
       name: VIEW_TOOL,
       config: {

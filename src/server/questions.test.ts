@@ -142,7 +142,9 @@ test('other kinds can be questioned too', async () => {
 
 test('all that the model is told about our tools is under 4,000 characters', async () => {
   const { client } = await serve(undefined, { resourceTools: true });
-  const ours = (await client.listTools()).tools.filter(({ name }) => name.startsWith('vitrine_'));
+  const ours = (await client.listTools()).tools.filter(
+    ({ name, _meta }) => name.startsWith('vitrine_') && !_meta?.ui.visibility,
+  );
   expect([ours.length, JSON.stringify(ours).length < 4_000]).toEqual([4, true]);
 });
 

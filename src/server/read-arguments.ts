@@ -1,7 +1,8 @@
-// What the model is told about our tool. It is in the context of every turn, so each word has to earn its place.
+// What the model is told about our tools. It is in the context of every turn, so each word has to earn its place.
 import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
-import type { JsonObject } from '../base/json.ts';
+import { isObject, type JsonObject } from '../base/json.ts';
 import { AGGREGATE_OPERATORS, FILTER_OPERATORS, TIME_UNITS } from '../data/query.ts';
+import { READ_TOOL, SHOWN_MARKS } from '../delivery/model-text.ts';
 import { describedBy } from './tool.ts';
 
 export const READ_DESCRIPTION: string =
@@ -22,25 +23,42 @@ const scalar = [text, { type: 'number' }];
 const value = { anyOf: [...scalar, { type: 'boolean' }, { type: 'array', items: { anyOf: scalar } }] };
 const filter = object({ column: text, op: oneOf(FILTER_OPERATORS), value }, 'column', 'op');
 
-export const READ_ARGUMENTS: StandardSchemaWithJSON = describedBy(
+const question: Record<string, JsonObject> = {
+  handle: text,
+  part: { ...text, description: 'Of a dashboard, as "1" or "1.0", or "context" for text that was cut' },
+  drawn: { type: 'boolean', description: "A chart's marks, not its records" },
+  search: { ...text, description: 'In any cell' },
+  filters: list(filter, 'All must hold'),
+  groupBy: list(
+    object({ column: text, unit: oneOf(TIME_UNITS), step: { type: 'number' } }, 'column'),
+    'unit bins dates, step numbers',
+  ),
+  aggregate: list(
+    object({ op: oneOf(AGGREGATE_OPERATORS), column: text, as: text }, 'op'),
+    'count with no column counts rows',
+  ),
+  having: list({ type: 'object' }, 'As filters, on the groups'),
+  sort: object({ column: text, descending: { type: 'boolean' } }, 'column'),
+  columns: list(text, 'Only these'),
+  offset: { type: 'integer' },
+  limit: { type: 'integer', description: 'At most 100' },
+};
+
+export const READ_ARGUMENTS: StandardSchemaWithJSON = describedBy(question, ['handle']);
+
+export const SHOW_DESCRIPTION: string = `Draws for the person the answer to ${READ_TOOL}'s arguments: as a table, or with chart.`;
+
+/** Only the type, since the other tool has told the model the rest. */
+const briefly = ({ type, items }: JsonObject): JsonObject => ({
+  type: type ?? null,
+  ...(isObject(items) && { items: briefly(items) }),
+});
+
+export const SHOW_ARGUMENTS: StandardSchemaWithJSON = describedBy(
   {
-    handle: text,
-    part: { ...text, description: 'Of a dashboard, as "1" or "1.0", or "context" for text that was cut' },
-    search: { ...text, description: 'In any cell' },
-    filters: list(filter, 'All must hold'),
-    groupBy: list(
-      object({ column: text, unit: oneOf(TIME_UNITS), step: { type: 'number' } }, 'column'),
-      'unit bins dates, step numbers',
-    ),
-    aggregate: list(
-      object({ op: oneOf(AGGREGATE_OPERATORS), column: text, as: text }, 'op'),
-      'count with no column counts rows',
-    ),
-    having: list(filter, 'Filters on the groups'),
-    sort: object({ column: text, descending: { type: 'boolean' } }, 'column'),
-    columns: list(text, 'Only these'),
-    offset: { type: 'integer' },
-    limit: { type: 'integer', description: 'At most 100' },
+    ...Object.fromEntries(Object.entries(question).map(([name, schema]) => [name, briefly(schema)])),
+    title: text,
+    chart: object({ mark: oneOf(SHOWN_MARKS), x: text, y: text, color: text }, 'mark', 'x', 'y'),
   },
   ['handle'],
 );

@@ -6,12 +6,14 @@ import type { Tool } from './tool.ts';
 
 const APPS_EXTENSION = 'io.modelcontextprotocol/ui';
 
-/** An author's tool: it names the viewer, and what it returns is put on the wire as docs/large-results.md says. */
+export type ToolDelivery = Pick<Delivery, 'held' | 'renderChart' | 'report'>;
+
+/** A tool that draws: it names the viewer, and what it returns is put on the wire as docs/large-results.md says. */
 export function richTool(
   name: string,
   config: Tool['config'],
   handler: (...args: never[]) => unknown,
-  delivery: Pick<Delivery, 'held' | 'renderChart' | 'report'>,
+  delivery: ToolDelivery,
 ): Tool {
   const ui = { resourceUri: config._meta?.['ui/resourceUri'] ?? PAGE_URI, ...(config._meta?.ui as object) };
   const run = handler as (...args: unknown[]) => unknown;

@@ -26,7 +26,6 @@ export interface Serving {
 export const READ_ONLY = {
   readOnlyHint: true,
   destructiveHint: false,
-  idempotentHint: true,
   openWorldHint: false,
 } as const;
 

@@ -1,7 +1,8 @@
+import type { Json } from '../../base/json.ts';
 import { type ColumnInfo, isTemporal } from '../column-info.ts';
 import type { Operand } from '../query.ts';
 import { quotedName } from '../type-errors.ts';
-import { clockOfDay, DAY, dayText, monthsLater } from './calendar.ts';
+import { clockOfDay, clockText, DAY, dayText, monthsLater } from './calendar.ts';
 import { readDate } from './dates.ts';
 import { isSameUnit, readNumber } from './numbers.ts';
 import { type Reading, readBoolean } from './reading.ts';
@@ -71,4 +72,12 @@ function dateSpan(column: ColumnInfo, text: string, note: Note): Span | undefine
 /** The usual one first. */
 function meaningsOf({ usual, other }: Reading): number[] {
   return [...new Set([usual, other])].filter((amount) => !Number.isNaN(amount));
+}
+
+/** A cell in a form that reads the same without the other cells of its column. */
+export function plainCell(column: ColumnInfo, cell: Json): Json {
+  const amount = column.convention && typeof cell === 'string' ? spanOf(column, cell, () => {})?.from : undefined;
+  if (amount === undefined) return cell;
+  if (column.type === 'number') return amount;
+  return column.type === 'date' ? dayText(amount) : column.zone ? new Date(amount).toISOString() : clockText(amount);
 }

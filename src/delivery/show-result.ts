@@ -1,0 +1,119 @@
+// Draws the answer to the model's question for the person, as a table or a chart of its own.
+import { type Fields, Intake } from '../base/intake.ts';
+import type { Json, JsonObject } from '../base/json.ts';
+import { forEachIndex, runInSlices } from '../base/work.ts';
+import { readChoice, readColumn, readObject, readText } from '../data/arguments.ts';
+import type { ColumnInfo } from '../data/column-info.ts';
+import { RowsReader } from '../data/memory/rows-reader.ts';
+import type { Query } from '../data/query.ts';
+import { readQuery } from '../data/read-query.ts';
+import type { AnswerRow, TableSource } from '../data/table-source.ts';
+import { plainCell } from '../data/values/operands.ts';
+import { ReadRows } from '../kinds/table/server/parse.ts';
+import { RichContent } from '../rich-content/rich-content.ts';
+import type { OpenResult } from '../store/open-result.ts';
+import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
+import { SHOWN_MARKS } from './model-text.ts';
+
+const PAGE_CELLS = 50_000;
+const ON_TIME_AXIS = ['line', 'area', 'point'];
+const EXAMPLE = '{"mark":"bar","x":"origin","y":"late"}';
+
+/** A skill result. The request is untrusted. */
+export async function showResult({ heading, root }: OpenResult, request: Fields, signal: AbortSignal): Promise<object> {
+  if (heading.textOnly) throw new TypeError('This result is only text, so it has no rows to draw.');
+  const source = await rowsOf(partWithRows(root.at(partPath(request))), request);
+  const query = readQuery(request, source.columns, Infinity, [...PLACE_KEYS, 'chart', 'title']);
+  const title = request.title == null ? undefined : readText('title', request.title);
+  const { columns, notes } = await source.query({ ...query, limit: 0 }, { signal });
+  const eachRow = (visit: (row: AnswerRow) => void): Promise<void> =>
+    readAll(source, query, columns.length, visit, signal);
+  const content =
+    request.chart == null
+      ? await tableOf(columns, eachRow, title)
+      : await chartOf(
+          readObject('chart', request.chart, ['mark', 'x', 'y', 'color'], EXAMPLE),
+          query,
+          columns,
+          eachRow,
+          title,
+        );
+  return { success: true, message: notes.join(' '), __rich__: content };
+}
+
+type EachRow = (visit: (row: AnswerRow) => void) => Promise<void>;
+
+async function readAll(
+  source: TableSource,
+  query: Query,
+  width: number,
+  visit: (row: AnswerRow) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  const [page, end] = [Math.ceil(PAGE_CELLS / (width || 1)), query.offset + query.limit];
+  for (let offset = query.offset; offset < end; offset += page) {
+    const { rows } = await source.query({ ...query, offset, limit: Math.min(page, end - offset) }, { signal });
+    await runInSlices(
+      forEachIndex(rows.length, (index) => visit(rows[index] as AnswerRow)),
+      signal,
+    );
+    if (rows.length < page) return;
+  }
+}
+
+/** Fewer rows may no longer show how a column is written, so its cells get a form that has one reading. */
+function cellOf(column: ColumnInfo, index: number, { cells, shown }: AnswerRow): Json {
+  return plainCell(column, (column.type === 'date' ? shown : cells)[index] as Json);
+}
+
+async function tableOf(columns: ColumnInfo[], eachRow: EachRow, title: string | undefined): Promise<RichContent> {
+  const headers = columns.map(({ name }) => name);
+  const intake = new Intake('table');
+  const reader = new RowsReader(headers, 0, intake);
+  await eachRow((row) => reader.addRow(columns.map((column, index) => cellOf(column, index, row))));
+  const isNamedOnce = new Set(headers).size === headers.length;
+  const declared = isNamedOnce ? columns.map(({ name, type }) => ({ name, type })) : undefined;
+  return RichContent.fromDict({
+    kind: 'table',
+    headers,
+    rows: new ReadRows(reader.build(), intake.size),
+    title,
+    columns: declared,
+  });
+}
+
+async function chartOf(
+  chart: Fields,
+  query: Query,
+  columns: ColumnInfo[],
+  eachRow: EachRow,
+  title: string | undefined,
+): Promise<RichContent> {
+  const mark = readChoice('chart.mark', chart.mark, SHOWN_MARKS);
+  const names = columns.map(({ name }) => name);
+  const asked = (['x', 'y', 'color'] as const).filter((channel) => channel !== 'color' || chart.color != null);
+  const indexes = asked.map((channel) => {
+    if (chart[channel] == null) throw new TypeError(`chart.${channel} is missing, as in ${EXAMPLE}.`);
+    return readColumn(chart[channel], names, "The answer's");
+  });
+  const values: JsonObject[] = [];
+  await eachRow((row) =>
+    values.push(Object.fromEntries(indexes.map((at) => [names[at], cellOf(columns[at] as ColumnInfo, at, row)]))),
+  );
+
+  const [x, y, color] = indexes.map((index): JsonObject => {
+    const { name: field, type } = columns[index] as ColumnInfo;
+    // Weekdays, and anything that the question sorted, keep the answer's order.
+    const order: JsonObject = query.sort || query.grouping ? { sort: null } : {};
+    if (type === 'text' || type === 'boolean') return { field, type: 'nominal', ...order };
+    // Along a time axis, a month would read as its first day.
+    const isMonth = type === 'date' && values.every(({ [field]: cell }) => /^(\d{4}-\d\d|null)$/.test(String(cell)));
+    return isMonth && ON_TIME_AXIS.includes(mark) ? { field, timeUnit: 'yearmonth', title: field } : { field };
+  }) as [JsonObject, JsonObject, JsonObject?];
+  const isRanked = mark === 'bar' && query.sort && !y.type;
+  const encoding =
+    mark === 'arc'
+      ? { theta: y, color: { ...x, type: 'nominal', sort: null } }
+      : { x: isRanked ? { ...x, type: 'ordinal', sort: null } : x, y, ...(color && { color }) };
+  return RichContent.chart({ title, data: { values }, mark, encoding });
+}
