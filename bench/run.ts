@@ -2,7 +2,17 @@
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 
-const BENCHMARKS = ['reads', 'matching', 'results', 'questions', 'stalls', 'painting', 'scrolling', 'starting'];
+const BENCHMARKS = [
+  'reads',
+  'matching',
+  'results',
+  'questions',
+  'stalls',
+  'painting',
+  'charts',
+  'scrolling',
+  'starting',
+];
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !BENCHMARKS.includes(name));
