@@ -11,7 +11,7 @@ const objects = [
 vitrine.template('scene://{name}', 'object', 'One object', ({ vars }) => json({ name: vars.get('name') })).add();
 
 vitrine.registerTool('list_objects', { description: 'Objects in the scene' }, () => {
-  const encoding = { y: { field: 'name' }, x: { field: 'faces', type: 'quantitative' } };
+  const encoding = { y: { field: 'name' }, x: { field: 'faces' } };
   const chart = RichContent.chart({ data: { values: objects }, mark: 'bar', encoding });
   return RichContent.dashboard([chart, RichContent.table(objects)], { columns: 1 });
 });
