@@ -82,6 +82,30 @@ test('a field with a backslash is drawn, and its aggregate says that it cannot b
   expect(await said(specOf('bar', values, { y: sum('a\\b') }))).toContain('its name has a backslash');
 });
 
+test('a transform that makes a field anew gets it as the author wrote it', async () => {
+  const transform = [{ calculate: 'datum.at * 1000', as: 'at' }, { flatten: ['n'] }];
+  const channels = { x: { field: 'at', type: 'temporal' }, y: { field: 'n', type: 'quantitative' } };
+  expect(await drawn(specOf('point', [{ at: 1_704_067_200, n: [1, 2] }], channels, { transform }))).toEqual([
+    ['2024-01-01', 1],
+    ['2024-01-01', 2],
+  ]);
+});
+
+test('layers agree on the type of a field that they share', async () => {
+  const { mark: _, ...shared } = specOf(
+    'bar',
+    [
+      { year: 2023, n: 1 },
+      { year: 2024, n: 2 },
+    ],
+    { x: 'year', y: 'n' },
+  );
+  const { view } = await rootOf(RichContent.chart({ ...shared, layer: [{ mark: 'bar' }, { mark: 'text' }] })).view(
+    Infinity,
+  );
+  expect(view.spec.layer.map(({ encoding }) => encoding.x.type)).toEqual(['ordinal', 'ordinal']);
+});
+
 test('a dot still leads into a nested value', async () => {
   const values = [{ kind: 'a', price: { usd: '1,200' } }];
   expect(await drawn(specOf('bar', values, { x: 'kind', y: 'price.usd' }))).toEqual([['a', 1200]]);

@@ -7,6 +7,7 @@ import type { Grid } from '../../../data/grid.ts';
 import { type Series, seriesGrid } from '../chart-js/series.ts';
 import { gridOfLayers, type Layer } from '../layers.ts';
 import { isChartJs, type PreparedChart, titleOf } from '../types.ts';
+import { unitsOf } from '../vega/units.ts';
 import { kindsOf, summarizeSeries } from './chart-js/summary.ts';
 import { summarizeLayers } from './layer-summary.ts';
 import { vegaLiteGrid } from './records-grid.ts';
@@ -15,6 +16,7 @@ import { isTooMuchWork } from './work-estimate.ts';
 const MAX_CHART_JS_POINTS = 200_000;
 const ASK_INSTEAD = 'Its records can still be questioned.';
 const NO_FIGURES = `The view draws it, but it is too much work for the server, so there are no figures for its marks. ${ASK_INSTEAD}`;
+const ANIMATED = `It is animated, so its marks change and there are no figures for them. ${ASK_INSTEAD}`;
 
 /** What a chart draws, or why that is not known. */
 type Drawn = { layers: Layer[] } | { series: Series[] } | { failure: string };
@@ -70,6 +72,7 @@ async function draw(chart: PreparedChart): Promise<Drawn> {
       ? { failure: NO_FIGURES }
       : { series: await seriesOf(chart) };
   }
+  if (unitsOf(spec).some(({ encoding }) => encoding.time)) return { failure: ANIMATED };
   return isTooMuchWork(spec)
     ? { failure: NO_FIGURES }
     : { layers: await (await import('./draw.ts')).drawLayers(spec, zone) };

@@ -16,6 +16,8 @@ export interface Unit {
   encoding: JsonObject;
   /** The channels of the facets around it. */
   facets: Channel[];
+  /** The outermost of the layered views that it is in, whose scales it shares. */
+  layered: JsonObject | undefined;
   data: JsonObject | undefined;
   /** The views from the one that has its data down to itself. Their transforms apply to it. */
   path: JsonObject[];
@@ -41,6 +43,7 @@ export function unitsOf(root: JsonObject): Unit[] {
     const here = {
       name: stringOf(spec.name) ?? outer.name,
       encoding: inherit(outer.encoding, objectOf(spec.encoding)),
+      layered: outer.layered ?? (spec.layer ? spec : undefined),
       facets: [...outer.facets, ...facetsOf(objectOf(spec.facet))],
       ...(isObject(data) ? { data, path: [spec] } : { data: outer.data, path: [...outer.path, spec] }),
       repeats: { ...outer.repeats, ...((Array.isArray(repeat) ? { repeat } : objectOf(repeat)) as Unit['repeats']) },
@@ -50,7 +53,15 @@ export function unitsOf(root: JsonObject): Unit[] {
     const step = (index: number): string => (spec.spec ? 'child' : `${spec.layer ? 'layer' : 'concat'}_${index}`);
     return subviews(spec).flatMap((view, index) => visit(view, { ...here, name: nameIn(here.name, step(index)) }));
   };
-  return visit(root, { name: '', encoding: {}, facets: [], data: undefined, path: [], repeats: {} });
+  return visit(root, {
+    name: '',
+    encoding: {},
+    facets: [],
+    layered: undefined,
+    data: undefined,
+    path: [],
+    repeats: {},
+  });
 }
 
 /** What Vega-Lite calls something that belongs to a view. */
@@ -106,11 +117,15 @@ function facetsOf(facet: JsonObject): Channel[] {
   return FACET_CHANNELS.flatMap((name) => defsIn(own(mapping, name)).map((def) => ({ name, def })));
 }
 
-/** A layer adds to a channel that it gives a field, and else replaces it. */
+/** A layer adds to a channel that it gives a field or a datum, and else replaces it. */
 function inherit(outer: JsonObject, inner: JsonObject): JsonObject {
+  const isData = (def: Json | undefined): def is JsonObject =>
+    isObject(def) && (def.field != null || def.aggregate != null || 'datum' in def);
   const merged = Object.entries(inner).map(([channel, given]) => {
-    const addsTo = Object.hasOwn(outer, channel) && isObject(given) && defsIn(given)[0] === given;
-    return [channel, addsTo ? { ...objectOf(outer[channel]), ...given } : given];
+    const [before, { condition }] = [own(outer, channel), objectOf(given)];
+    if (!isObject(before)) return [channel, given];
+    if (isData(given)) return [channel, { ...before, ...given }];
+    return [channel, isData(condition) ? { ...objectOf(given), condition: { ...before, ...condition } } : given];
   });
   return { ...outer, ...Object.fromEntries(merged) };
 }

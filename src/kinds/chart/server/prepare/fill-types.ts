@@ -61,6 +61,22 @@ export async function fillTypes(unit: Unit, find: FindColumn): Promise<void> {
   }
 }
 
+/** Layers share their scales, so a field has one type in all: the author's, or else categories if any layer needs them. */
+export function agreeOnTypes(units: readonly Unit[], untyped: ReadonlySet<JsonObject>): void {
+  for (const layered of new Set(units.flatMap((unit) => unit.layered ?? []))) {
+    const channels = units.filter((unit) => unit.layered === layered).flatMap(channelsOf);
+    for (const { name, def } of channels.filter((each) => untyped.has(each.def) && SCALED.test(each.name))) {
+      const twins = channels.filter((other) => other.name === name && other.def.field === def.field);
+      const model =
+        twins.find((other) => !untyped.has(other.def) && other.def.type) ??
+        twins.find((other) => /^(ordinal|nominal)$/.test(String(other.def.type)));
+      if (!model) continue;
+      def.type = model.def.type as Json;
+      if (def.sort === undefined && model.def.sort !== undefined) def.sort = model.def.sort;
+    }
+  }
+}
+
 function continuousType({ info }: Column): string | undefined {
   return info.type === 'number' ? 'quantitative' : isTemporal(info) ? 'temporal' : undefined;
 }

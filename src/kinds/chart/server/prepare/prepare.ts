@@ -17,7 +17,7 @@ import { newRemarks, remarked } from './remarks.ts';
 import { resolveFields, type Setting } from './resolve-fields.ts';
 import { Source } from './source.ts';
 import { compareAsTimes, moveLiterals, usesUtc } from './time-literals.ts';
-import { usesOf } from './uses.ts';
+import { usesOf, withoutRemade } from './uses.ts';
 
 /** Never rejects for a fault in the specification: the drawing says what that is. Preparing twice changes nothing. */
 export async function prepare(given: JsonObject, asked: Zones): Promise<PreparedChart> {
@@ -28,7 +28,9 @@ export async function prepare(given: JsonObject, asked: Zones): Promise<Prepared
   const remarks = newRemarks();
   const settingOf = (): Setting => {
     const found = sources.of(root);
-    return { root, zones, remarks, sources: found, uses: usesOf(unitsOf(root), [...found.keys()]) };
+    const [units, nodes] = [unitsOf(root), [...found.keys()]];
+    const [uses, givenUses] = [usesOf(units, nodes), usesOf(units.map(withoutRemade), nodes)];
+    return { root, zones, remarks, sources: found, uses, givenUses };
   };
 
   const names = [...sources.of(root).values()].flatMap((source) => source.names);
@@ -36,6 +38,7 @@ export async function prepare(given: JsonObject, asked: Zones): Promise<Prepared
   // Each unit gets its own channels, so that a change to one is a change to no other.
   for (const { spec, encoding } of unitsOf(root))
     if (Object.keys(encoding).length > 0) spec.encoding = structuredClone(encoding);
+  for (const view of allViews(root)) if (view.layer) delete view.encoding;
   await resolveFields(unitsOf(root), settingOf());
   // Each repeat of a large chart is reduced by itself.
   if (isLarge && allViews(root).some(({ repeat }) => repeat)) root = withoutRepeats(root);
@@ -73,10 +76,10 @@ class Sources {
 
 /** Puts plain records in each `data`. Gives the reason if they are too many to send. */
 async function writeRecords(setting: Setting): Promise<string | undefined> {
-  const { root, sources, uses, remarks } = setting;
+  const { root, sources, uses, givenUses, remarks } = setting;
   const datasets = objectOf(root.datasets);
-  const all = await Promise.all([...new Set(sources.values())].map((source) => PlainRecords.of(source, uses)));
-  for (const plain of all) await plain.remark(uses, remarks);
+  const all = await Promise.all([...new Set(sources.values())].map((source) => PlainRecords.of(source, givenUses)));
+  for (const plain of all) await plain.remark(givenUses, remarks);
   if (remarks.zone) moveLiterals(root, remarks.zone);
   compareAsTimes(root, uses);
   for (const plain of all) {

@@ -2,9 +2,9 @@ import type { Json, JsonObject } from '../../../../base/json.ts';
 import { listOf, objectOf } from '../../../../base/json.ts';
 import type { Zones } from '../../../../data/column-info.ts';
 import { GIVEN } from '../../types.ts';
-import { channelsOf, fieldsOf, transformsOf, type Unit, unescaped } from '../../vega/units.ts';
+import { channelsOf, fieldsOf, transformsOf, typeOf, type Unit, unescaped } from '../../vega/units.ts';
 import { valuesOf } from '../records.ts';
-import { type FindColumn, fillTypes } from './fill-types.ts';
+import { agreeOnTypes, type FindColumn, fillTypes } from './fill-types.ts';
 import { escapeNames, madeBy, mentionsIn } from './mentions.ts';
 import { PlainRecords } from './plain-records.ts';
 import { missingText, type Remarks } from './remarks.ts';
@@ -21,7 +21,10 @@ export interface Setting {
   zones: Zones;
   /** By `data` node, for those that are records. */
   sources: ReadonlyMap<JsonObject, Source>;
+  /** What the marks need of each field. */
   uses: ReadonlyMap<string, Use>;
+  /** What is needed of the author's records. It differs where a transform makes a field anew under its own name. */
+  givenUses: ReadonlyMap<string, Use>;
   remarks: Remarks;
 }
 
@@ -29,6 +32,7 @@ export interface Setting {
 export async function resolveFields(units: readonly Unit[], setting: Setting): Promise<void> {
   // Layers share the view that their last transform is in, and so its records.
   const outputs = new Map<JsonObject | undefined, Source | undefined>();
+  const untyped = new Set(units.flatMap(channelsOf).flatMap((each) => (typeOf(each) ? [] : [each.def])));
   for (const unit of units) {
     const source = unit.data && setting.sources.get(unit.data);
     const last = unit.path.findLast(({ transform }) => transform) ?? unit.data;
@@ -52,6 +56,7 @@ export async function resolveFields(units: readonly Unit[], setting: Setting): P
     }
     await findMissing(unit, source, output, setting.remarks);
   }
+  agreeOnTypes(units, untyped);
 }
 
 /** The records that reach a unit's marks, or a sample of them. Filters are skipped, since they may leave none. */
@@ -71,7 +76,7 @@ async function outputOf(unit: Unit, source: Source | undefined, setting: Setting
   return records && new Source(records, setting.zones);
 }
 
-async function sampleOf(data: JsonObject, most: number, { root, sources, uses }: Setting): Promise<JsonObject> {
+async function sampleOf(data: JsonObject, most: number, { root, sources, givenUses }: Setting): Promise<JsonObject> {
   const { name: _, format, ...rest } = data;
   const source = sources.get(data);
   const values = valuesOf(data, root);
@@ -81,7 +86,7 @@ async function sampleOf(data: JsonObject, most: number, { root, sources, uses }:
     Math.floor((index * length) / Math.min(most, length)),
   );
   const { parse } = objectOf(format);
-  return { values: await (await PlainRecords.of(source, uses)).list(rows), ...(parse && { format: { parse } }) };
+  return { values: await (await PlainRecords.of(source, givenUses)).list(rows), ...(parse && { format: { parse } }) };
 }
 
 async function findMissing(unit: Unit, source: Source | undefined, output: Source, remarks: Remarks): Promise<void> {
@@ -90,10 +95,10 @@ async function findMissing(unit: Unit, source: Source | undefined, output: Sourc
   // The fields that these make depend on the records, so a sample may lack some.
   const makesUnnamed = transforms.some(({ pivot, lookup }) => pivot || lookup);
   if (isSample && makesUnnamed) return;
-  const report = (fields: string[], names: readonly string[]): void => {
+  const report = (to: Set<string>, fields: string[], names: readonly string[]): void => {
     const hint = source?.isText && source.names.length === 1 ? CSV_HINT : '';
     const given = names.filter((name) => name !== GIVEN);
-    if (fields.length > 0) remarks.problems.add(missingText(fields.map(unescaped), given) + hint);
+    if (fields.length > 0) to.add(missingText(fields.map(unescaped), given) + hint);
   };
   const encoded = channelsOf(unit).flatMap(({ def }) => (def.aggregate === 'count' ? [] : fieldsOf(def, unit)));
   const unknown: string[] = [];
@@ -101,10 +106,11 @@ async function findMissing(unit: Unit, source: Source | undefined, output: Sourc
     const isKnown = (await output.has(field)) || (isSample && (await source?.has(field))) || field.startsWith('__');
     if (!isKnown) unknown.push(field);
   }
-  report(unknown, output.names);
+  report(remarks.problems, unknown, output.names);
   if (!source || makesUnnamed) return;
   const known = [...source.names, ...madeBy(transforms), ...output.names, 'value', 'density', 'prob'];
   const isMade = (name: string): boolean => known.includes(name) || known.includes(name.replace(/_end$/, ''));
   const unmade = mentionsIn(transforms).flatMap(({ field }) => (isMade(stepsOf(field)[0] ?? '') ? [] : field));
-  report(unmade, source.names);
+  // A transform may only be testing for a field that some records could have.
+  report(remarks.notes, unmade, source.names);
 }

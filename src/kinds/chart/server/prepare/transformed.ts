@@ -7,6 +7,7 @@ import { CellTableBuilder } from '../../../../data/memory/cell-table.ts';
 import { clockText } from '../../../../data/values/calendar.ts';
 import { PLAIN_LOOK } from '../../look.ts';
 import type { Datum } from '../../vega/scene.ts';
+import { unescaped } from '../../vega/units.ts';
 import { type RunningChart, runChart } from '../../vega/view.ts';
 import { PackedRecords } from '../records.ts';
 import { isTooMuchWork } from '../work-estimate.ts';
@@ -32,11 +33,13 @@ export async function streamThrough(
   params: JsonObject[],
   uses: ReadonlyMap<string, Use>,
 ): Promise<PackedRecords> {
+  const made = madeBy(transform);
   // In the whole chart, these would be parsed before any transform.
-  const times = [...uses].filter(([field, use]) => use === 'time' && plain.column(field));
+  const times = [...uses].filter(
+    ([field, use]) => use === 'time' && plain.column(field) && !made.includes(unescaped(field)),
+  );
   const parse = Object.fromEntries(times.map(([field]) => [field, 'date']));
   const { view, output } = await start({ data: { name: 'lot', format: { parse } }, transform, params });
-  const made = madeBy(transform);
   const headers = [...new Set([...plain.source.names, ...made])];
   const rowsOf = (row: number): JsonObject[] =>
     Array.from({ length: Math.min(LOT_LENGTH, plain.length - row) }, (_, index) => plain.at(row + index));

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../../base/json.ts';
-import { objectOf } from '../../../../base/json.ts';
+import { listOf, objectOf } from '../../../../base/json.ts';
 import { type Channel, channelsOf, fieldsOf, transformsOf, typeOf, type Unit } from '../../vega/units.ts';
-import { mentionsIn } from './mentions.ts';
+import { madeBy, mentionsIn } from './mentions.ts';
 import { pathTo, stepsOf } from './source.ts';
 
 /** What a chart needs a field to be. A later one asks for more, and wins. */
@@ -28,6 +28,18 @@ export function usesOf(units: readonly Unit[], dataNodes: readonly JsonObject[])
     else uses.delete(spelled(field));
   }
   return uses;
+}
+
+/** A unit without the channels whose fields come from its transforms. */
+export function withoutRemade(unit: Unit): Unit {
+  const transforms = transformsOf(unit);
+  const made = [...madeBy(transforms).map(pathTo), ...transforms.flatMap(({ flatten }) => listOf(flatten))];
+  const isGiven = ({ def }: Channel): boolean => !made.includes(spelled(String(def.field)));
+  const entries = Object.keys(unit.encoding).map((name) => [
+    name,
+    channelsOf({ ...unit, facets: [] }).flatMap((each) => (each.name === name && isGiven(each) ? [each.def] : [])),
+  ]);
+  return { ...unit, encoding: Object.fromEntries(entries), facets: unit.facets.filter(isGiven) };
 }
 
 export function spelled(field: string): string {
