@@ -1,4 +1,5 @@
-// Draws each `{ name, spec }` line of the folder's .jsonl files. `data/…` URLs name files in vega-datasets.
+// Draws each `{ name, spec }` line of the folder's .jsonl files, and checks its summary against the marks.
+// `data/…` URLs name files in vega-datasets.
 import { readFileSync } from 'node:fs';
 import { McpServer } from '@modelcontextprotocol/server';
 import { RichContent, Vitrine } from 'mcp-vitrine';
@@ -8,6 +9,7 @@ import { launchChromium } from '../../scripts/browser.ts';
 import { previewOf, show } from '../../scripts/stage.ts';
 import { complaintsOf } from '../support/browser.ts';
 import { corpusFiles } from '../support/corpus.ts';
+import { catchScenegraph, drawnRanges, isAmong, statedRanges } from '../support/drawn-marks.ts';
 
 const cases = corpusFiles(/\.jsonl$/).flatMap((path) =>
   readFileSync(path, 'utf8')
@@ -31,15 +33,22 @@ function inlined(_key, value) {
 }
 
 // One page serves every case, since opening one takes longer than most charts do.
-const vitrine = new Vitrine();
+const vitrine = new Vitrine({ timeZone: 'Europe/Berlin' });
 vitrine.registerTool('draw', { inputSchema: { index: z.int() } }, ({ index }) =>
   RichContent.chart(JSON.parse(JSON.stringify(cases[index].spec), inlined)),
 );
 const preview = await previewOf(vitrine.attach(new McpServer({ name: 'corpus', version: '1' })));
 const browser = await launchChromium();
-const page = await browser.newPage();
+const page = await browser.newPage({ timezoneId: 'America/Los_Angeles' });
+await page.addInitScript(catchScenegraph);
 const complaints = await complaintsOf(page);
-afterAll(() => Promise.all([browser.close(), preview.close()]));
+const tally = { summaries: 0, ranges: 0, withNone: 0 };
+afterAll(async () => {
+  await Promise.all([browser.close(), preview.close()]);
+  console.log(
+    `Checked ${tally.ranges} pairs of extremes in ${tally.summaries} summaries. ${tally.withNone} more say that they have no figures.`,
+  );
+});
 
 for (const [index, { name }] of cases.entries()) {
   test(name, async () => {
@@ -54,6 +63,17 @@ for (const [index, { name }] of cases.entries()) {
       return new Set(new Uint32Array(data.buffer)).size - 1;
     });
     expect(drawn).toBeGreaterThan(0);
+    const summary = await page.locator('.model > .output').innerText();
+    const [stated, ranges] = [statedRanges(summary), await drawing.evaluate(drawnRanges)];
+    expect(summary).not.toContain('could not be drawn');
+    expect(
+      stated.filter((range) => !isAmong(range, ranges)),
+      summary,
+    ).toEqual([]);
+    expect(stated.length).toBeGreaterThanOrEqual(summary.match(/lowest -?\d/g)?.length ?? 0);
+    tally.ranges += stated.length;
+    tally.summaries += Math.sign(stated.length);
+    tally.withNone += Number(summary.includes('no figures'));
     await view.locator('.chart-frame[tabindex]').focus();
     for (const key of ['End', 'Enter', 'Escape']) await page.keyboard.press(key);
     // A mark that encodes no field has nothing to announce.
