@@ -31,6 +31,9 @@ const library = await build({
   },
   outdir: 'dist',
   splitting: true,
+  // Less to parse at start-up. Names and short lines keep a stack trace readable.
+  minifyWhitespace: true,
+  lineLimit: 120,
   chunkNames: 'chunks/[name]-[hash]',
   metafile: true,
 });

@@ -78,7 +78,7 @@ test('importing the root entry loads no Node built-in, Vega, page or command lin
     '@modelcontextprotocol/server',
     '@std-uritemplate/std-uritemplate',
   ]);
-  expect(bytes).toBeLessThan(300_000);
+  expect(bytes).toBeLessThan(250_000);
 });
 
 test('the build refuses a viewer over 900 KB', () => {
