@@ -33,6 +33,7 @@ describe.each(ROUTES)('over %s', (route) => {
       tools.slice(1).map(({ name, annotations, _meta }) => [name, annotations.readOnlyHint, _meta?.ui.visibility]),
     ).toEqual([
       ['vitrine_read_result', true, undefined],
+      ['vitrine_show_result', true, undefined],
       ['vitrine_view', true, ['app']],
     ]);
     for (const uri of [resourceUri, 'ui://vitrine/viewer-000000000000.html']) {
