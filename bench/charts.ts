@@ -10,6 +10,11 @@ const CHARTS = {
     mark: 'bar',
     encoding: { x: { field: 'date', timeUnit: 'day', type: 'ordinal' }, y: { field: 'delay', aggregate: 'mean' } },
   },
+  'Bars, filtered': {
+    transform: [{ filter: 'datum.delay > 0' }],
+    mark: 'bar',
+    encoding: { x: { field: 'date', timeUnit: 'day', type: 'ordinal' }, y: count },
+  },
   Line: { mark: 'line', encoding: { x: { field: 'date' }, y: { field: 'delay' } } },
   Histogram: { mark: 'bar', encoding: { x: { field: 'distance', bin: { maxbins: 40 } }, y: count } },
   'Heat map': {

@@ -65,6 +65,17 @@ test.each([
   expect(String(svg).match(/(Jan|Dec) \d+/g)).toEqual(['Jan 1', 'Jan 2', 'Jan 3']);
 });
 
+test('labelled bars draw a field with a dot, name an empty group, and follow the locale', async () => {
+  const values = [
+    { kind: 'a', 'a.b': 1200.5 },
+    { kind: '', 'a.b': 7 },
+  ];
+  const { mark, ...shared } = specOf('bar', values, { y: 'kind', x: sum('a.b') });
+  const layer = [{ mark }, { mark: 'text', encoding: { text: sum('a.b') } }];
+  const { text } = await open({ ...shared, layer }, { browser: { locale: 'de-DE' } });
+  expect((await text()).split('\n')).toEqual(expect.arrayContaining(['1.000', '(empty)', '1200,5']));
+});
+
 test('a misspelt field is named under the chart', async () => {
   const { view } = await open(specOf('bar', SALES, { x: 'quater', y: 'sales' }));
   expect(await view.getByRole('alert').innerText()).toContain(
@@ -77,6 +88,11 @@ test.each([360, 720])('panels and legends fit a frame of %i px', async (width) =
   const line = (channels) => specOf('line', teams, { x: 'day', y: 'rank', color: 'team', ...channels });
   const specs = [
     line(),
+    specOf(
+      'bar',
+      many(5, (n) => ({ n, name: `Posters ${n}`, kind: 'a' })),
+      { x: 'name', y: 'n', color: 'kind' },
+    ),
     line({ column: 'team' }),
     { hconcat: [line(), line()] },
     { ...line(), width: 900 },
@@ -92,8 +108,9 @@ test.each([360, 720])('panels and legends fit a frame of %i px', async (width) =
   );
   const overhangs = await view.locator('.chart-frame').evaluateAll((frames) =>
     frames.map((frame) => {
-      const ends = [...frame.querySelectorAll('svg, .role-legend')].map((each) => each.getBoundingClientRect().right);
-      return Math.max(...ends) - frame.getBoundingClientRect().right;
+      const { right, bottom } = frame.getBoundingClientRect();
+      const boxes = [...frame.querySelectorAll('svg, .role-legend')].map((each) => each.getBoundingClientRect());
+      return Math.max(...boxes.flatMap((box) => [box.right - right, box.bottom - bottom]));
     }),
   );
   expect(overhangs.map((overhang) => overhang <= 1)).toEqual(specs.map(() => true));

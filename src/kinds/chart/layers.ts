@@ -3,6 +3,8 @@ import type { Json } from '../../base/json.ts';
 import type { ColumnType } from '../../data/column-info.ts';
 import type { Grid } from '../../data/grid.ts';
 
+export const NEGATIVE_SHARES = 'A negative value is drawn as a share by its size, as if it were positive.';
+
 export interface DrawnColumn {
   /** Such as `sum of sales`. */
   name: string;
@@ -33,6 +35,10 @@ export interface Layer {
   stack?: Stack | undefined;
   /** The composite mark, such as `boxplot`, that these marks are one piece of. */
   pieceOf?: string | undefined;
+  /** Layers with the same one are drawn over one another. */
+  panel?: unknown;
+  /** How many more marks there are that the scales have no place for. */
+  unplaced?: number;
 }
 
 /** Keeps the digits that a long sum is sure of. */

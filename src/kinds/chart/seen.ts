@@ -1,6 +1,7 @@
-// Vega draws some things that a person sees as one mark in several pieces: the parts of a stack, and of a box plot.
+// Vega draws some things that a person sees as one mark in several pieces: a stack, a box plot, a labelled bar.
 import type { Json } from '../../base/json.ts';
-import { type DrawnColumn, type Layer, rowsAsSeen } from './layers.ts';
+import { count } from '../../base/text.ts';
+import { type DrawnColumn, type Layer, NEGATIVE_SHARES, rowsAsSeen } from './layers.ts';
 
 const FIGURE_NAMES: Record<string, string> = {
   lower_whisker: 'lower whisker',
@@ -19,13 +20,40 @@ const FIGURE = new RegExp(`^(${Object.keys(FIGURE_NAMES).join('|')})_`);
 /** Plain layers with a row for each thing that is seen. */
 export function layersAsSeen(layers: readonly Layer[]): Layer[] {
   const seen: Layer[] = [];
-  for (const layer of layers) {
-    const { mark, columns, stack, pieceOf } = layer;
-    const next = { mark: pieceOf ?? mark, columns: pieceOf ? columns.map(renamed) : columns, rows: rowsAsSeen(layer) };
-    const both = pieceOf && seen.at(-1)?.mark === pieceOf && joined(seen.at(-1) as Layer, next);
-    seen.splice(both ? -1 : seen.length, 1, both || { ...next, stack });
+  for (const [index, layer] of layers.entries()) {
+    const { mark, columns, stack, pieceOf, panel, unplaced } = layer;
+    const named = pieceOf ? columns.map(renamed) : columns;
+    const next = withShares({ mark: pieceOf ?? mark, columns: named, rows: rowsAsSeen(layer), stack, unplaced });
+    const both = panel && layers[index - 1]?.panel === panel ? joined(seen.at(-1) as Layer, next) : undefined;
+    seen.splice(both ? -1 : seen.length, 1, both ?? next);
   }
   return seen;
+}
+
+/** Sentences on where the drawing does not show what its figures say. */
+export function caveatsOf(layers: readonly Layer[]): string[] {
+  const unplaced = layers.reduce((sum, layer) => sum + (layer.unplaced ?? 0), 0);
+  const flips = ({ mark, rows, stack }: Layer): boolean =>
+    stack !== undefined &&
+    (stack.asShares || mark.startsWith('arc')) &&
+    rows.some((row) => Number(row[stack.column]) < 0);
+  return [
+    ...(layers.some(flips) ? [NEGATIVE_SHARES] : []),
+    ...(unplaced > 0 ? [`${count(unplaced, 'mark')} cannot be placed. A log scale has no room for zero or less.`] : []),
+  ];
+}
+
+/** A stack that is drawn at one size shows percentages. */
+function withShares(layer: Layer): Layer {
+  const { columns, rows, stack } = layer;
+  if (!stack?.asShares) return layer;
+  const keyOf = (row: Json[]): string => JSON.stringify(stack.by.map((at) => row[at]));
+  const sizeOf = (row: Json[]): number => Math.abs(Number(row[stack.column]));
+  const totals = new Map<string, number>();
+  for (const row of rows) totals.set(keyOf(row), (totals.get(keyOf(row)) ?? 0) + sizeOf(row));
+  const share = (row: Json[]): number => Math.round((1e4 * sizeOf(row)) / (totals.get(keyOf(row)) || 1)) / 100;
+  const column = { ...(columns[stack.column] as DrawnColumn), name: 'percent of its stack', title: undefined };
+  return { ...layer, columns: [...columns, column], rows: rows.map((row) => [...row, share(row)]) };
 }
 
 function renamed(column: DrawnColumn): DrawnColumn {
@@ -35,7 +63,12 @@ function renamed(column: DrawnColumn): DrawnColumn {
 
 /** Nothing unless both have one row for each of the same things. */
 function joined(one: Layer, other: Layer): Layer | undefined {
-  const names = one.columns.filter(({ isMeasure }) => !isMeasure).map(({ name }) => name);
+  const names = one.columns.map(({ name }) => name).filter((name) => other.columns.some((each) => each.name === name));
+  const isUnshared = ({ name, isMeasure }: DrawnColumn): boolean => !isMeasure && !names.includes(name);
+  const stacked = other.stack && other.columns[other.stack.column];
+  const losesStack = stacked && !(one.stack && names.includes(stacked.name)) && other.rows.length > stacksIn(other);
+  if (names.length === 0 || losesStack || (one.columns.some(isUnshared) && other.columns.some(isUnshared)))
+    return undefined;
   const byKey = ({ columns, rows }: Layer): Map<string, Json[]> => {
     const places = names.map((name) => columns.findIndex((column) => column.name === name));
     return new Map(rows.map((row) => [JSON.stringify(places.map((at) => row[at])), row]));
@@ -45,8 +78,13 @@ function joined(one: Layer, other: Layer): Layer | undefined {
   if (sizes.size > 1 || [...firsts.keys()].some((key) => !seconds.has(key))) return undefined;
   const isNew = other.columns.map(({ name }) => !one.columns.some((column) => column.name === name));
   return {
-    mark: one.mark,
+    ...one,
+    mark: [...new Set([...one.mark.split(' and '), other.mark])].join(' and '),
     columns: [...one.columns, ...other.columns.filter((_, at) => isNew[at])],
     rows: [...firsts].map(([key, row]) => [...row, ...(seconds.get(key) as Json[]).filter((_, at) => isNew[at])]),
   };
+}
+
+function stacksIn({ rows, stack }: Layer): number {
+  return new Set(rows.map((row) => JSON.stringify(stack?.by.map((at) => row[at])))).size;
 }

@@ -68,6 +68,13 @@ test('a dragged range of days has readable ends, and the records between them', 
   expect($readable.day).toEqual({ from: $records[0].day, to: $records.at(-1).day });
 });
 
+test('a drag that ends on a bar selects the months that it covers', async () => {
+  const opened = await open(specOf('bar', DAYS, { x: { field: 'day', timeUnit: 'yearmonth' }, y: sum('n') }));
+  await drag(opened, 0.2, 0.9);
+  await opened.told('Model context').toContain('2 marks in the chart:\n- yearmonth_day: from 2024-02 to 2024-03');
+  expect((await opened.given())[0].$records).toHaveLength(60);
+});
+
 test('a month with no year is given as the month that the records are in', async () => {
   const months = specOf('bar', DAYS, { x: { field: 'day', timeUnit: 'month' }, y: sum('n') });
   const { marks, told, given } = await open(selecting(months, { type: 'point', encodings: ['x'] }));

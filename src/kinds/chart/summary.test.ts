@@ -17,7 +17,11 @@ describe('a summary gives what is drawn', () => {
     ['bars of several records', bars(), ['3 bar marks', 'sales, lowest 60 (Q3), highest 135 (Q1)']],
     ['a stack', bars({ color: 'region' }), ['totals lowest 60 (Q3), highest 135 (Q1)', 'to 70 (Q2, North)']],
     ['bars side by side', bars({ color: 'region', xOffset: 'region' }), ['highest 70 (Q2, North)']],
-    ['shares', bars({ color: 'region', y: { field: 'sales', stack: 'normalize' } }), ['drawn as shares']],
+    [
+      'shares',
+      bars({ color: 'region', y: { field: 'sales', stack: 'normalize' } }),
+      ['drawn as shares', 'Q2 | 70 | North | 87.5'],
+    ],
     ['a filter', bars({}, { transform: [{ filter: "datum.region != 'North'" }] }), ['lowest 10 (Q2), highest 95 (Q1)']],
     ['a facet', bars({ column: 'region' }), ['column: region, East, North, South', 'highest 70 (Q2, North)']],
     ['a pie', specOf('arc', SALES, { theta: 'sales', color: 'quarter' }), ['highest 135 (Q1); total 275']],
@@ -109,6 +113,89 @@ test('layers agree on the type of a field that they share', async () => {
 test('a dot still leads into a nested value', async () => {
   const values = [{ kind: 'a', price: { usd: '1,200' } }];
   expect(await drawn(specOf('bar', values, { x: 'kind', y: 'price.usd' }))).toEqual([['a', 1200]]);
+});
+
+describe('empty cells', () => {
+  const values = [
+    { amount: '$100', day: '2024-03-01', who: 'x' },
+    { amount: 'N/A', day: '', who: '' },
+    { amount: 'TBD', day: 'N/A', who: null },
+    { amount: '$20', day: '2024-04-02' },
+  ];
+  const count = { aggregate: 'count' };
+  test.each([
+    [{ filter: { field: 'amount', lt: 50 } }, count, 1],
+    [{ filter: 'datum.amount < 50' }, count, 1],
+    [{ filter: "datum.day < '2024-04-01'" }, count, 1],
+    [{ filter: { field: 'day', gte: '2024-04' } }, count, 1],
+    [{ filter: "datum.amount != 'N/A' && datum.amount > 0 || datum.amount == 'TBD'" }, count, 3],
+    [{ calculate: 'datum.amount * 1.2', as: 'gross' }, { field: 'gross', aggregate: 'mean' }, 72],
+    [{ filter: 'true' }, { field: 'who', aggregate: 'distinct' }, 1],
+  ])('count as in a question after %j', async (transform, y, figure) => {
+    expect(await drawn(specOf('bar', values, { y }, { transform: [transform] }))).toEqual([[figure]]);
+  });
+
+  test('are one group, and are counted where they have no place in time', async () => {
+    expect(await drawn(specOf('bar', values, { x: 'who', y: count }))).toEqual([
+      [null, 3],
+      ['x', 1],
+    ]);
+    expect(await said(specOf('line', values, { x: 'day', y: count }))).toContain(
+      '2 records with no "day" cannot be placed',
+    );
+  });
+});
+
+test.each([
+  "datum.at <= '2024-01-01'",
+  { field: 'at', range: ['2023-12-31', '2024-01-01'] },
+  "substring(datum.at, 0, 10) == '2024-01-01'",
+])('the filter %j keeps a day of instants', async (filter) => {
+  const spec = specOf('line', DAYS, { x: 'at', y: 'rank' }, { transform: [{ filter }] });
+  expect(await drawn(spec)).toEqual([['2024-01-01T02:00:00Z', 0]]);
+});
+
+test.each([
+  [
+    specOf(
+      'arc',
+      [
+        { n: 5, kind: 'a' },
+        { n: -3, kind: 'b' },
+      ],
+      { theta: 'n', color: 'kind' },
+    ),
+    'as if it were positive',
+  ],
+  [{ type: 'pie', data: { datasets: [{ data: [5, -3] }] } }, 'as if it were positive'],
+  [specOf('point', [{ n: 5 }, { n: -3 }], { y: { field: 'n', scale: { type: 'log' } } }), 'cannot be placed'],
+  [
+    {
+      type: 'bar',
+      data: {
+        datasets: [
+          {
+            data: [
+              { x: 'a', y: 1 },
+              { x: 'a', y: 2 },
+            ],
+          },
+        ],
+      },
+    },
+    'over one another',
+  ],
+])('a drawing that would mislead has a note for the person and the model: %#', async (spec, note) => {
+  const root = rootOf(RichContent.chart(spec));
+  expect([await root.summarize(2_000), String((await root.view(Infinity)).view.notes)]).toEqual(
+    Array(2).fill(expect.stringContaining(note)),
+  );
+});
+
+test('a labelled bar is one mark, and marks come in the order that they are drawn in', async () => {
+  const { mark, ...shared } = bars({ x: { field: 'quarter', sort: 'descending' }, y: sum('sales') });
+  const layer = [{ mark }, { mark: 'text', encoding: { text: sum('sales') } }];
+  expect((await drawn({ ...shared, layer })).join(' ')).toBe('Q3,60 Q2,80 Q1,135');
 });
 
 describe('CSV', () => {

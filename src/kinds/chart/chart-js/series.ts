@@ -22,6 +22,8 @@ export interface Series {
   isHidden: boolean;
   /** Series with the same one are drawn on top of one another. */
   stack: string | undefined;
+  /** Some of its bars are in one place. */
+  overlaps: boolean;
   points: Point[];
 }
 
@@ -33,12 +35,14 @@ export function readSeries(chart: Chart, zone: string | undefined): Series[] {
   return chart.data.datasets.map(({ label }, index) => {
     const meta = chart.getDatasetMeta(index);
     const isStacked = meta.vScale && Reflect.get(meta, '_stacked');
+    const places = meta.type === 'bar' ? (meta._parsed as Parsed[]).map((each) => each[String(meta.iScale?.axis)]) : [];
     return {
       index,
       name: String(label ?? `Series ${index + 1}`),
       type: meta.type,
       isHidden: !chart.isDatasetVisible(index),
       stack: isStacked ? `${meta.vScale?.id} ${meta.stack ?? meta.type}` : undefined,
+      overlaps: new Set(places).size < places.length,
       points: pointsOf(chart, meta, zone),
     };
   });

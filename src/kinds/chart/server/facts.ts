@@ -6,9 +6,10 @@ import type { PartAccess } from '../../../content/kind.ts';
 import type { Grid } from '../../../data/grid.ts';
 import { type Series, seriesGrid } from '../chart-js/series.ts';
 import { gridOfLayers, type Layer } from '../layers.ts';
+import { caveatsOf } from '../seen.ts';
 import { isChartJs, type PreparedChart, titleOf } from '../types.ts';
 import { unitsOf } from '../vega/units.ts';
-import { kindsOf, summarizeSeries } from './chart-js/summary.ts';
+import { kindsOf, seriesCaveats, summarizeSeries } from './chart-js/summary.ts';
 import { summarizeLayers } from './layer-summary.ts';
 import { vegaLiteGrid } from './records-grid.ts';
 import { isTooMuchWork } from './work-estimate.ts';
@@ -21,7 +22,7 @@ const ANIMATED = `It is animated, so its marks change and there are no figures f
 /** What a chart draws, or why that is not known. */
 type Drawn = { layers: Layer[] } | { series: Series[] } | { failure: string };
 
-export function prepared(spec: JsonObject, part: PartAccess): Promise<PreparedChart> {
+function prepared(spec: JsonObject, part: PartAccess): Promise<PreparedChart> {
   return part.once('prepared', async () =>
     isChartJs(spec)
       ? (await import('./chart-js/prepare.ts')).prepareChartJs(spec, part.zones)
@@ -29,8 +30,15 @@ export function prepared(spec: JsonObject, part: PartAccess): Promise<PreparedCh
   );
 }
 
+/** The prepared chart, with notes on what its marks turn out to be. */
+export async function viewOf(spec: JsonObject, part: PartAccess): Promise<PreparedChart> {
+  const [chart, found] = [await prepared(spec, part), await drawn(spec, part)];
+  const caveats = 'layers' in found ? caveatsOf(found.layers) : 'series' in found ? seriesCaveats(found.series) : [];
+  return caveats.length > 0 ? { ...chart, notes: [...(chart.notes ?? []), ...caveats] } : chart;
+}
+
 export async function summarize(spec: JsonObject, room: number, part: PartAccess): Promise<string> {
-  const { problems = [], notes = [] } = await prepared(spec, part);
+  const { problems = [], notes = [] } = await viewOf(spec, part);
   const about = typeof spec.description === 'string' ? ` ${oneLine(spec.description, 200)}` : '';
   const lead = (kinds: string): string => {
     const first = `${heading('Chart', titleOf(spec))}${kinds}.${about}`;

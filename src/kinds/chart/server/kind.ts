@@ -18,5 +18,5 @@ export const chart: Kind<ChartPayload, PreparedChart> = {
   summarize: async ({ spec }, room, part) => (await facts()).summarize(spec, room, part),
   grid: async ({ spec }, part) => (await facts()).recordsGrid(spec, part),
   drawn: async ({ spec }, part) => (await facts()).drawnGrid(spec, part),
-  view: async ({ spec }, _room, part) => (await facts()).prepared(spec, part),
+  view: async ({ spec }, _room, part) => (await facts()).viewOf(spec, part),
 };

@@ -25,7 +25,7 @@ export function summarizeLayers(first: string, seen: readonly Layer[], room: num
 
 function describeLayer(layer: Layer, room: number): string {
   const { mark, columns, rows } = layer;
-  const name = oneLine(mark, 20);
+  const name = oneLine(mark, 40);
   const marks = PATHS.includes(mark)
     ? `${name} marks through ${count(rows.length, 'point')}`
     : count(rows.length, `${name} mark`);
@@ -54,7 +54,7 @@ function measureFacts({ mark, columns, rows, stack }: Layer, index: number): str
 
   const net = rows.some((row) => Number(row[index]) < 0) ? 'net ' : '';
   if (totals.length === 1) return `${shares}${lowestAndHighest(parts)}; ${net}total ${totals[0]?.[index]}`;
-  const stacked = mark === 'arc' ? '' : 'stacked, ';
+  const stacked = mark.startsWith('arc') ? '' : 'stacked, ';
   return `${stacked}${shares}${net}totals ${lowestAndHighest(ends(totals, stack.by))}; parts from ${parts.join(' to ')}`;
 }
 

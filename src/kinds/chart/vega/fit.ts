@@ -2,7 +2,7 @@
 import type { View } from 'vega';
 import type { JsonObject } from '../../../base/json.ts';
 import type { Look } from '../look.ts';
-import { levelNames } from './level-names.ts';
+import { levelNames, nameEmpties } from './labels.ts';
 import { marksIn, rootOf } from './scene.ts';
 import { type Layout, laidOut } from './size.ts';
 import { unitsOf } from './units.ts';
@@ -29,10 +29,13 @@ export async function runFitted(
   );
   const patch: RunOptions['patch'] = (compiled) => {
     if (!setsAngle) scopesOf(compiled).forEach(levelNames);
+    scopesOf(compiled).forEach(nameEmpties);
     options?.patch?.(compiled);
   };
   for (let tried = 1; ; tried++) {
     const running = await runChart(laidOut(spec, layout), look, { ...options, patch });
+    // Fitting the width can turn the names, which moves what is under them.
+    if (JSON.stringify(running.compiled.axes ?? []).includes('namesFit')) await running.view.resize().runAsync();
     await narrow(running, width);
     const next = widthOf(running.view) > width && tried < MAX_LAYOUTS && nextLayout(running.view, layout);
     if (!next) return running;

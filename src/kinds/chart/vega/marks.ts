@@ -34,7 +34,8 @@ export function readLayers({ view, compiled, normalized }: RunningChart, zone: s
     const items = marks.flatMap((mark) => (mark.name === name ? mark.items : []));
     const layer = layerOf(unit, items.filter(isPlaced), reading);
     const [, pieceOf] = /^(boxplot|errorbar|errorband)-(?!outliers)/.exec(String(objectOf(unit.spec.mark).style)) ?? [];
-    return { ...layer, stack: stackOf(layer, compiled), pieceOf };
+    const unplaced = items.filter((item) => item.defined !== false && !isPlaced(item)).length;
+    return { ...layer, stack: stackOf(layer, compiled), pieceOf, panel: unit.layered, unplaced };
   });
 }
 
@@ -62,11 +63,28 @@ function layerOf(unit: Unit, all: Item[], reading: Reading): SceneLayer {
   });
 
   const ordered = readers.filter(({ isOrdered }) => isOrdered);
-  const keyed = found.map((each) => ({ ...each, keys: ordered.map(({ value }) => Number(value(each.record)) || 0) }));
+  const band = columns
+    .flatMap(({ channels, isMeasure }) => (isMeasure ? [] : channels))
+    .find((name) => /^[xy]$/.test(name));
+  const keysOf = ({ item, record }: (typeof found)[number]): number[] =>
+    ordered.length === 0 && band
+      ? placeOf(item, band as 'x' | 'y')
+      : ordered.map(({ value }) => Number(value(record)) || 0);
+  const keyed = found.map((each) => ({ ...each, keys: keysOf(each) }));
   keyed.sort(({ keys: one }, { keys: other }) => one.map((key, at) => key - (other[at] as number)).find(Boolean) ?? 0);
   const records = keyed.map(({ record }) => record);
   const rows = records.map((record) => readers.map(({ cell }) => cell(record)));
   return { mark: unit.mark, columns, rows, unit, items: keyed.map(({ item }) => item), records, readers };
+}
+
+/** Sorts marks as they are read: panel by panel, and then along the axis that names them. */
+function placeOf(item: Item, axis: 'x' | 'y'): number[] {
+  const groups = groupsAround(item);
+  const panels = groups.filter(({ mark }) => mark.name?.endsWith('cell'));
+  return [
+    ...panels.flatMap(({ x = 0, y = 0 }) => [y, x]),
+    [item, ...groups].reduce((sum, each) => sum + (each[axis] ?? 0), 0),
+  ];
 }
 
 /** A facet's value may be only in the record of the panel. */

@@ -12,11 +12,11 @@ import {
   View,
   type ViewOptions,
 } from 'vega';
-import { expressionInterpreter } from 'vega-interpreter';
 import { compile, type TopLevelSpec } from 'vega-lite';
 import type { JsonObject } from '../../../base/json.ts';
 import type { Look } from '../look.ts';
 import { configOf } from './config.ts';
+import { interpreter, leaveEmptiesUncounted } from './empties.ts';
 import { moveToUtc } from './utc.ts';
 
 const BINDING_KEYS = ['input', 'name', 'options', 'labels', 'min', 'max', 'step', 'placeholder', 'debounce'];
@@ -46,6 +46,7 @@ export async function runChart(
     logger: logger(ERROR_LEVEL),
   });
   scopesOf(compiled).forEach(moveToUtc);
+  scopesOf(compiled).forEach(leaveEmptiesUncounted);
   limitBindings(compiled);
   patch?.(compiled);
   // Vega logs a failure in its dataflow and carries on.
@@ -56,7 +57,7 @@ export async function runChart(
     ...options,
     logger: Object.assign(logger(ERROR_LEVEL), { error: (failure: unknown) => failures.push(failure) }),
     loader: offlineLoader(() => isWritten),
-    expr: expressionInterpreter,
+    expr: interpreter,
   });
   const toSvg = (): Promise<string> => {
     isWritten = true;

@@ -29,6 +29,7 @@ export interface Memory {
 
 export interface Surroundings {
   look: Look;
+  locale: string | undefined;
   width: number;
   zone: string | undefined;
   isReduced: boolean;

@@ -13,7 +13,9 @@ export function pick(picked: Set<string>, id: string | undefined, { shiftKey, ct
 /** Gives a test for whether a click inside `element` only ends a drag. */
 export function watchDrags(element: HTMLElement): (click: MouseEvent) => boolean {
   let down: MouseEvent | undefined;
-  element.addEventListener('mousedown', (event) => (down = event), true);
+  // A brush cancels the first, so that the second never comes. The keyboard sends only the second.
+  for (const type of ['pointerdown', 'mousedown'] as const)
+    element.addEventListener(type, (event) => (down = event), true);
   return ({ clientX, clientY }) =>
     Math.hypot(clientX - (down?.clientX ?? clientX), clientY - (down?.clientY ?? clientY)) > CLICK_PIXELS;
 }

@@ -43,6 +43,7 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, chart: Prepared
       openLink(url).catch((failure: unknown) => setDrawn((before) => ({ ...before, error: messageOf(failure) })));
     const surroundings = {
       look: JSON.parse(colors),
+      locale: host.locale,
       width,
       zone,
       isReduced,
@@ -68,7 +69,7 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, chart: Prepared
         () => {},
       );
     };
-  }, [frame, chart, link, width, colors, selectable, kept]);
+  }, [frame, chart, link, width, colors, host.locale, selectable, kept]);
   return drawn;
 }
 

@@ -6,9 +6,12 @@ import { GIVEN, type PreparedChart } from '../../types.ts';
 import { PlainRecords } from '../prepare/plain-records.ts';
 import { missingText, newRemarks, type Remarks, remarked } from '../prepare/remarks.ts';
 import { pathTo, Source, valueAtPath } from '../prepare/source.ts';
+import type { Use } from '../prepare/uses.ts';
 import { namesIn } from '../records-grid.ts';
 
 const ROUND = /^(pie|doughnut|polarArea|radar)$/;
+/** How a `Date` is written. */
+const IN_UTC = /^[\d-]+T[\d:.]+Z$/;
 
 /** Where one value is. */
 type Slot = [holder: JsonObject | Json[], key: string | number];
@@ -47,6 +50,15 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
     const ends = ['min', 'max', 'suggestedMin', 'suggestedMax'].map((key): Slot => [scale, key]);
     await rewrite(slots, 'time', 'time', zones, remarks);
     for (const end of remarks.zone ? ends.filter(read) : []) await rewrite([end], 'time', 'time', zones, newRemarks());
+  }
+  if (times.size === 0 && labels.some((label) => IN_UTC.test(String(label)))) {
+    await rewrite(
+      [...labels.keys()].map((at): Slot => [labels, at]),
+      'label',
+      'label',
+      zones,
+      remarks,
+    );
   }
   return { spec, ...remarked(remarks) };
 }
@@ -87,13 +99,7 @@ function read([holder, key]: Slot): Json | undefined {
   return valueAtPath(holder, [String(key)]);
 }
 
-async function rewrite(
-  slots: Slot[],
-  name: string,
-  use: 'number' | 'time',
-  zones: Zones,
-  remarks: Remarks,
-): Promise<void> {
+async function rewrite(slots: Slot[], name: string, use: Use, zones: Zones, remarks: Remarks): Promise<void> {
   const filled = slots.filter((slot) => read(slot) !== undefined);
   const uses = new Map([[pathTo(name), use]]);
   const plain = await PlainRecords.of(

@@ -1,12 +1,25 @@
 import { count, listWithin, oneLine } from '../../../../base/text.ts';
 import type { Series } from '../../chart-js/series.ts';
-import { rounded, sumRows } from '../../layers.ts';
+import { NEGATIVE_SHARES, rounded, sumRows } from '../../layers.ts';
 import { extremes, lowestAndHighest } from '../extremes.ts';
+
+const PIES = /^(pie|doughnut)$/;
 
 /** Such as `line, 2 series`. */
 export function kindsOf(all: readonly Series[]): string {
   const types = [...new Set(all.map(({ type }) => type))].join(' and ');
   return [types, count(all.length, 'series', 'series')].filter(Boolean).join(', ');
+}
+
+/** Sentences on where the drawing does not show what its figures say. */
+export function seriesCaveats(all: readonly Series[]): string[] {
+  const flips = ({ type, points }: Series): boolean => PIES.test(type) && points.some(({ value }) => Number(value) < 0);
+  return [
+    ...(all.some(flips) ? [NEGATIVE_SHARES] : []),
+    ...(all.some(({ overlaps }) => overlaps)
+      ? ['Bars with the same label are drawn over one another, and not added up.']
+      : []),
+  ];
 }
 
 /** `first`, the totals of each stack, and what each series draws. */
@@ -22,10 +35,10 @@ export function summarizeSeries(first: string, all: readonly Series[], room: num
 
 function describeSeries({ name, type, isHidden, points }: Series): string {
   const lead = `- ${oneLine(name, 60)}${isHidden ? ' (hidden until chosen in the legend)' : ''}: ${count(points.length, 'point')}`;
-  const labels = points.map(({ label }) => label);
+  const labels = [...new Set(points.map(({ label }) => label))];
   const isScattered = labels.every((label) => typeof label === 'number');
   if (isScattered) labels.sort((one, other) => Number(one) - Number(other));
-  const span = points.length > 1 ? ` from ${oneLine(labels[0] ?? '', 40)} to ${oneLine(labels.at(-1) ?? '', 40)}` : '';
+  const span = labels.length > 1 ? ` from ${oneLine(labels[0] ?? '', 40)} to ${oneLine(labels.at(-1) ?? '', 40)}` : '';
   const ends = points.flatMap(({ label, value }) => [value].flat().map((end) => ({ label, end })));
   const facts = lowestAndHighest(
     extremes(
@@ -35,9 +48,7 @@ function describeSeries({ name, type, isHidden, points }: Series): string {
     ),
   );
   const floats = points.some(({ value }) => Array.isArray(value)) ? 'each between two values, ' : '';
-  const total = /^(pie|doughnut)$/.test(type)
-    ? `; total ${rounded(ends.reduce((sum, { end }) => sum + (end ?? 0), 0))}`
-    : '';
+  const total = PIES.test(type) ? `; total ${rounded(ends.reduce((sum, { end }) => sum + (end ?? 0), 0))}` : '';
   return `${lead}${span}, ${floats}${facts}${total}`;
 }
 

@@ -10,7 +10,10 @@ const GROUPING_KEYS = ['groupby', 'lookup', 'key', 'pivot', 'flatten', 'fields',
 const COMPUTING_KEYS = 'field fold value density regression loess on quantile stack impute extent argmax argmin'.split(
   ' ',
 );
-const IN_EXPRESSION = /datum(?:\.([\w$]+)|\[(['"])(.*?)\2\])(\s*(?:[!=]==?\s*['"]|[.[]))?/g;
+const IN_EXPRESSION =
+  /datum(?:\.([\w$]+)|\[(['"])(.*?)\2\])(\s*(?:[!=]==?\s*['"]|[.[]))?(\s*[<>]=?\s*['"]\d{4}-\d\d)?/g;
+export const EXPRESSION_KEYS: RegExp = /^(calculate|filter|test|expr|and|or|not)$/;
+export const DATE_TEXT: RegExp = /^\d{4}-\d\d/;
 
 export interface Mention {
   field: string;
@@ -32,15 +35,17 @@ export function mentionsIn(transforms: JsonObject[]): Mention[] {
   eachObject(transforms, (object) => {
     const compares = [object.equal, object.oneOf].flat().some((value) => typeof value === 'string');
     const isCounted = /^(count|distinct|valid|missing|values)$/.test(String(object.op));
-    const computed = object.timeUnit ? 'time' : compares || isCounted ? 'label' : 'computed';
+    const ends = [object.lt, object.lte, object.gt, object.gte, object.range].flat();
+    const isTime = object.timeUnit || ends.some((end) => DATE_TEXT.test(stringOf(end) ?? ''));
+    const computed = isTime ? 'time' : compares || isCounted ? 'label' : 'computed';
     for (const [key, value] of Object.entries(object)) {
       if (!namesField(object, key)) continue;
       const use = GROUPING_KEYS.includes(key) ? 'label' : computed;
       for (const field of [value].flat()) if (typeof field === 'string' && field !== '*') mentions.push({ field, use });
     }
     for (const expression of [object.calculate, object.filter, object.not, object.and, object.or].flat()) {
-      for (const [, name, , quoted, asText] of (stringOf(expression) ?? '').matchAll(IN_EXPRESSION)) {
-        mentions.push({ field: pathTo(name ?? quoted ?? ''), use: asText ? 'label' : 'computed' });
+      for (const [, name, , quoted, asText, asTime] of (stringOf(expression) ?? '').matchAll(IN_EXPRESSION)) {
+        mentions.push({ field: pathTo(name ?? quoted ?? ''), use: asTime ? 'time' : asText ? 'label' : 'computed' });
       }
     }
   });

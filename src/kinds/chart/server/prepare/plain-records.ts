@@ -5,7 +5,7 @@ import { count, oneLine } from '../../../../base/text.ts';
 import { forEachIndex, runInSlices, type Work } from '../../../../base/work.ts';
 import { isTemporal, typeNoun, type Zones } from '../../../../data/column-info.ts';
 import { CellsBuilder } from '../../../../data/memory/cells.ts';
-import { type Column, hasAmountAt, shownAt, valueAt } from '../../../../data/memory/column.ts';
+import { type Column, hasAmountAt, isWordAt, shownAt, valueAt } from '../../../../data/memory/column.ts';
 import { profileOf } from '../../../../data/memory/profile.ts';
 import { typeColumn } from '../../../../data/memory/type-column.ts';
 import { GIVEN } from '../../types.ts';
@@ -27,6 +27,7 @@ export class PlainRecords {
   readonly length: number;
   readonly #fields: Map<string, Field>;
   readonly #written: Field[];
+  #keptNames: string[] = [];
 
   static async of(source: Source, uses: ReadonlyMap<string, Use>): Promise<PlainRecords> {
     const fields = new Map<string, Field>();
@@ -50,6 +51,16 @@ export class PlainRecords {
     return this.#fields.get(field)?.column;
   }
 
+  /** Whether Vega may get this field otherwise than the author wrote it. */
+  rewrites(field: string): boolean {
+    return this.#fields.get(field)?.write !== undefined;
+  }
+
+  /** From now on every record has these fields among its given cells, changed or not. */
+  keepWritten(fields: Iterable<string>): void {
+    this.#keptNames = [...fields].map((field) => stepsOf(field)[0] as string);
+  }
+
   value(field: string, row: number): Json {
     const { column, write } = this.#fields.get(field) ?? {};
     return write ? write(row) : (column?.cell(row) ?? null);
@@ -59,15 +70,15 @@ export class PlainRecords {
     const given = this.source.records.at(row) as JsonObject;
     let record = given;
     const changed: JsonObject = {};
+    for (const name of this.#keptNames) changed[name] = given[name] ?? null;
     for (const { steps, write } of this.#written) {
       const [before, after] = [valueAtPath(given, steps), write?.(row) ?? null];
-      if (before === undefined || before === after) continue;
+      if (before === after || (before === undefined && steps.length > 1)) continue;
       record = withValue(record, steps, after) as JsonObject;
-      changed[steps[0] as string] = given[steps[0] as string] as Json;
+      changed[steps[0] as string] = given[steps[0] as string] ?? null;
     }
-    return record === given || this.source.isText
-      ? record
-      : { ...record, [GIVEN]: { ...changed, ...objectOf(given[GIVEN]) } };
+    const isSame = record === given && this.#keptNames.length === 0;
+    return isSame ? record : { ...record, [GIVEN]: { ...changed, ...objectOf(given[GIVEN]) } };
   }
 
   /** Those at `rows`, or all. */
@@ -83,12 +94,14 @@ export class PlainRecords {
       const { name, type, doubt, zone } = column.info;
       if (type === 'datetime' && zone) remarks.zone = zone;
       if (uses.get(field) === 'label' || !(type === 'number' || isTemporal(column.info))) continue;
-      const { words, range } = await runInSlices(profileOf(column, this.length));
+      const { words, range, empty } = await runInSlices(profileOf(column, this.length));
       const quoted = `"${oneLine(name, 60)}"`;
       const samples = words.first.slice(0, 3).map((word) => oneLine(word, 24));
       const cause = doubt && !doubt.startsWith('no cell') ? doubt : `it has ${samples.join(', ')}`;
       if (!range && words.cells > 0) remarks.problems.add(`${quoted} cannot be drawn as ${typeNoun(type)}: ${cause}.`);
       else if (doubt) remarks.notes.add(`In ${quoted}, ${doubt}.`);
+      if (range && empty > 0 && uses.get(field) === 'time')
+        remarks.notes.add(`${count(empty, 'record')} with no ${quoted} cannot be placed in time.`);
       if (!range || words.cells === 0) continue;
       remarks.notes.add(
         `Left out for not being ${typeNoun(type)}: ${count(words.cells, 'cell')} of ${quoted} (${samples.join(', ')}).`,
@@ -143,6 +156,8 @@ function writerOf(column: Column, use: Use, isText: boolean): Writer | undefined
     const isRead = use === 'time' || use === 'number' || (use === 'computed' && info.convention);
     return isRead ? value : column.shown;
   }
+  // Blanks, nulls and missing cells are one group.
+  if (info.type === 'text' && use === 'label') return (row) => (isWordAt(column, row) ? column.cell(row) : null);
   if (!(info.type === 'number' && words && amounts)) return undefined;
   if (use !== 'label') return (row) => (Number.isFinite(amounts[row]) ? (amounts[row] as number) : null);
   return isText ? (row) => (String(amounts[row]) === column.cell(row) ? value(row) : column.cell(row)) : undefined;

@@ -10,13 +10,14 @@ import type { Zones } from '../../../../data/column-info.ts';
 import type { PreparedChart } from '../../types.ts';
 import { allViews, channelsOf, transformsOf, unitsOf } from '../../vega/units.ts';
 import { dataNodes, isDelimited, recordsOf, valuesOf } from '../records.ts';
+import { compareAsTimes, readAsWritten } from './expressions.ts';
 import { escapeNames, keepTitle, madeBy } from './mentions.ts';
 import { PlainRecords } from './plain-records.ts';
 import { MAX_WHOLE_INTERACTIVE, reduce } from './reduce.ts';
 import { newRemarks, remarked } from './remarks.ts';
 import { resolveFields, type Setting } from './resolve-fields.ts';
-import { Source } from './source.ts';
-import { compareAsTimes, moveLiterals, usesUtc } from './time-literals.ts';
+import { pathTo, Source } from './source.ts';
+import { moveLiterals, usesUtc } from './time-literals.ts';
 import { usesOf, withoutRemade } from './uses.ts';
 
 /** Never rejects for a fault in the specification: the drawing says what that is. Preparing twice changes nothing. */
@@ -82,6 +83,10 @@ async function writeRecords(setting: Setting): Promise<string | undefined> {
   for (const plain of all) await plain.remark(givenUses, remarks);
   if (remarks.zone) moveLiterals(root, remarks.zone);
   compareAsTimes(root, uses);
+  const made = madeBy(unitsOf(root).flatMap(transformsOf)).map(pathTo);
+  const written = readAsWritten(root, (field) => !made.includes(field) && all.some((plain) => plain.rewrites(field)));
+  // Vega itself overwrites these.
+  for (const plain of all) plain.keepWritten([...written].filter((field) => uses.get(field) === 'time'));
   for (const plain of all) {
     const { source } = plain;
     const nodes = [...sources.keys()].filter((data) => sources.get(data) === source);

@@ -1,17 +1,11 @@
 // The times that a specification names outside its data: in domains, filters, rules and expressions.
 import type { Json, JsonObject } from '../../../../base/json.ts';
 import { objectOf } from '../../../../base/json.ts';
-import { clockOf, instantText } from '../../clock.ts';
-import { eachObject } from './mentions.ts';
-import { pathTo } from './source.ts';
-import { spelled, type Use } from './uses.ts';
+import { instantText } from '../../clock.ts';
+import { EXPRESSION_KEYS, eachObject } from './mentions.ts';
 
 const INSTANT_TEXT = /\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)/g;
-const DATE_TEXT = /^\d{4}-\d\d/;
-const COMPARED_WITH_DATE = /(datum(?:\.([\w$]+)|\[(['"])(.*?)\3\]))\s*([<>]=?|[!=]==?)\s*((['"])\d{4}-\d\d[^'"]*\7)/g;
-const TEST_KEYS = /^(equal|range|oneOf|[lg]te?)$/;
 const VALUE_KEYS = /^(domain(Min|Max|Mid)?|values|datum|equal|range|oneOf|[lg]te?)$/;
-const EXPRESSION_KEYS = /^(calculate|filter|test|expr|and|or|not)$/;
 /** No smaller number is taken for milliseconds since 1970. It is early 1973. */
 const LEAST_TIMESTAMP = 1e11;
 
@@ -44,29 +38,4 @@ export function moveLiterals(root: JsonObject, zone: string): void {
     move(object, object.type === 'temporal');
     if (object.type === 'temporal') for (const inner of [object.scale, object.axis]) move(objectOf(inner), true);
   });
-}
-
-/** Vega makes a number of a field that is drawn as a time, and no date that is written as text would match that. */
-export function compareAsTimes(root: JsonObject, uses: ReadonlyMap<string, Use>): void {
-  const inExpression = (value: Json): Json => {
-    if (Array.isArray(value)) return value.map(inExpression);
-    if (typeof value !== 'string') return value;
-    return value.replace(COMPARED_WITH_DATE, (all, access, name, _, quoted, operator, date) =>
-      uses.get(pathTo(name ?? quoted)) === 'time' ? `time(${access}) ${operator} time(${date})` : all,
-    );
-  };
-  eachObject(root, (object) => {
-    const testsTime = !object.timeUnit && uses.get(spelled(String(object.field))) === 'time';
-    for (const [key, value] of Object.entries(object)) {
-      if (EXPRESSION_KEYS.test(key)) object[key] = inExpression(value);
-      else if (testsTime && TEST_KEYS.test(key)) object[key] = asDateTimes(value);
-    }
-  });
-}
-
-function asDateTimes(value: Json): Json {
-  if (Array.isArray(value)) return value.map(asDateTimes);
-  const clock = typeof value === 'string' && DATE_TEXT.test(value) ? clockOf(value) : NaN;
-  // Vega-Lite takes milliseconds past any count, so they can hold the whole time.
-  return Number.isNaN(clock) ? value : { year: 1970, month: 1, date: 1, milliseconds: clock };
 }

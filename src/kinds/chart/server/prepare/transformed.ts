@@ -11,7 +11,7 @@ import { unescaped } from '../../vega/units.ts';
 import { type RunningChart, runChart } from '../../vega/view.ts';
 import { PackedRecords } from '../records.ts';
 import { isTooMuchWork } from '../work-estimate.ts';
-import { madeBy } from './mentions.ts';
+import { madeBy, mentionsIn } from './mentions.ts';
 import type { PlainRecords } from './plain-records.ts';
 import { pathTo } from './source.ts';
 import type { Use } from './uses.ts';
@@ -35,10 +35,10 @@ export async function streamThrough(
 ): Promise<PackedRecords> {
   const made = madeBy(transform);
   // In the whole chart, these would be parsed before any transform.
-  const times = [...uses].filter(
-    ([field, use]) => use === 'time' && plain.column(field) && !made.includes(unescaped(field)),
+  const times = mentionsIn(transform).filter(
+    ({ field }) => uses.get(field) === 'time' && plain.column(field) && !made.includes(unescaped(field)),
   );
-  const parse = Object.fromEntries(times.map(([field]) => [field, 'date']));
+  const parse = Object.fromEntries(times.map(({ field }) => [field, 'date']));
   const { view, output } = await start({ data: { name: 'lot', format: { parse } }, transform, params });
   const headers = [...new Set([...plain.source.names, ...made])];
   const rowsOf = (row: number): JsonObject[] =>

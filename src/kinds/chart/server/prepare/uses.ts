@@ -53,5 +53,5 @@ function useOf(channel: Channel, unit: Unit): Use {
   if (/^(count|distinct|valid|missing)$/.test(String(def.aggregate))) return 'label';
   if (def.timeUnit || type === 'temporal') return 'time';
   if (type === 'quantitative' || def.bin) return 'number';
-  return def.aggregate || (!type && name !== 'tooltip' && name !== 'text') ? 'computed' : 'label';
+  return def.aggregate ? 'computed' : 'label';
 }

@@ -17,8 +17,8 @@ const MAX_NAMED = 100;
 const FRAME_PIXELS = 90;
 
 /** Chart.js reads its defaults while it draws, so they are set before each drawing. */
-export function setDefaults(look: Look): void {
-  Chart.defaults.set({ color: look.muted, borderColor: look.line, font: { family: look.font } });
+export function setDefaults(look: Look, locale: string | undefined): void {
+  Chart.defaults.set({ locale, color: look.muted, borderColor: look.line, font: { family: look.font } });
   Chart.defaults.set('scale', { grid: { color: look.line }, ticks: { maxRotation: 0, backdropColor: look.surface } });
   Chart.defaults.set('scales.category.ticks', {
     maxRotation: 90,

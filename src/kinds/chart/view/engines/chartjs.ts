@@ -13,8 +13,8 @@ import { pick, watchDrags } from '../picking.ts';
 const LEAST_DRAG_PIXELS = 5;
 
 export async function draw(container: HTMLElement, spec: JsonObject, surroundings: Surroundings): Promise<Drawing> {
-  const { look, width, zone, memory, onSelect } = surroundings;
-  setDefaults(look);
+  const { look, locale, width, zone, memory, onSelect } = surroundings;
+  setDefaults(look, locale);
   const canvas = Object.assign(document.createElement('canvas'), { width, height: heightFor(spec) });
   container.append(canvas);
   // A saved picture needs the page's colour behind its text.

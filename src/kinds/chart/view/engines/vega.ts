@@ -1,3 +1,4 @@
+import type { NumberLocale } from 'vega';
 import type { JsonObject } from '../../../../base/json.ts';
 import { listOf, objectOf } from '../../../../base/json.ts';
 import { gridOfLayers } from '../../layers.ts';
@@ -5,7 +6,7 @@ import { layersAsSeen } from '../../seen.ts';
 import { runFitted } from '../../vega/fit.ts';
 import { readLayers, type SceneLayer } from '../../vega/marks.ts';
 import { type Datum, type Item, marksIn, rootOf } from '../../vega/scene.ts';
-import { channelsOf, nameIn, unitsOf } from '../../vega/units.ts';
+import { channelsOf, nameIn, type Unit, unitsOf } from '../../vega/units.ts';
 import type { Chosen, Drawing, Surroundings } from '../drawing.ts';
 import { pick, watchDrags } from '../picking.ts';
 import { brushesOf } from '../vega/brushes.ts';
@@ -22,11 +23,12 @@ import { tooltipHandler } from '../vega/tooltip.ts';
 const MAX_SVG_MARKS = 3_000;
 
 export async function draw(container: HTMLElement, given: JsonObject, surroundings: Surroundings): Promise<Drawing> {
-  const { look, width, zone, isReduced, memory, onSelect, onLink } = surroundings;
+  const { look, locale, width, zone, isReduced, memory, onSelect, onLink } = surroundings;
   const authors = new AuthorsRecords();
   const running = await runFitted(withTooltips(onSelect ? withBrush(given) : given), look, width, {
     container,
     hover: true,
+    locale: { number: numberLocale(locale) } as never,
     renderer: marksAtMost(given) > MAX_SVG_MARKS ? 'canvas' : 'svg',
     tooltip: tooltipHandler(),
     patch: (compiled) => authors.follow(compiled),
@@ -106,7 +108,7 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
 
   return {
     empty:
-      isStill &&
+      (isStill || unitsOf(given).every((unit) => recordCount(unit, given) === 0)) &&
       !marksIn(rootOf(view)).some(
         ({ role, name, items }) => role === 'mark' && name?.endsWith('marks') && items.length > 0,
       ),
@@ -126,6 +128,13 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
   };
 }
 
+/** The marks that a table uses in the same locale. */
+function numberLocale(locale: string | undefined): NumberLocale {
+  const parts = new Intl.NumberFormat(locale, { numberingSystem: 'latn' }).formatToParts(1_000_000.5);
+  const mark = (name: string): string => parts.find(({ type }) => type === name)?.value ?? '';
+  return { decimal: mark('decimal'), thousands: mark('group'), grouping: [3], currency: ['$', ''] };
+}
+
 function withTooltips(spec: JsonObject): JsonObject {
   const config = objectOf(spec.config);
   return { ...spec, config: { ...config, mark: { tooltip: true, ...objectOf(config.mark) } } };
@@ -134,9 +143,14 @@ function withTooltips(spec: JsonObject): JsonObject {
 /** A line is one element however long it is, and an aggregate seldom has many marks. */
 function marksAtMost(spec: JsonObject): number {
   const lengths = unitsOf(spec).map((unit) => {
-    const { length } = listOf(unit.data?.values ?? objectOf(spec.datasets)[String(unit.data?.name)]);
     const isFew = /^(line|area)$/.test(unit.mark) && !objectOf(unit.spec.mark).point;
-    return isFew || (unit.mark !== 'rect' && channelsOf(unit).some(({ def }) => def.aggregate)) ? 0 : length;
+    return isFew || (unit.mark !== 'rect' && channelsOf(unit).some(({ def }) => def.aggregate))
+      ? 0
+      : recordCount(unit, spec);
   });
   return lengths.reduce((sum, length) => sum + length, 0);
+}
+
+function recordCount({ data }: Unit, spec: JsonObject): number {
+  return listOf(data?.values ?? objectOf(spec.datasets)[String(data?.name)]).length;
 }

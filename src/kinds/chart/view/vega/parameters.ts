@@ -35,11 +35,11 @@ export function selectionsOf(spec: JsonObject): SelectionParameter[] {
 /** A plain chart along a continuous x axis gets a range to drag, unless its author gave it parameters. */
 export function withBrush(spec: JsonObject): JsonObject {
   const { x, row, column, facet } = objectOf(spec.encoding);
-  const { field, aggregate, bin, timeUnit } = objectOf(x);
+  const { field, aggregate, bin } = objectOf(x);
   const type = typeOf({ name: 'x', def: objectOf(x) });
   const mark = stringOf(spec.mark) ?? stringOf(objectOf(spec.mark).type) ?? '';
   const continuous = type === 'temporal' || (type === 'quantitative' && mark !== 'bar');
-  const plain = !(spec.params || row || column || facet || aggregate || bin || timeUnit);
+  const plain = !(spec.params || row || column || facet || aggregate || bin);
   if (!(field && continuous && plain && BRUSHED_MARKS.includes(mark))) return spec;
   return { ...spec, params: [{ name: 'range', select: { type: 'interval', encodings: ['x'] } }] };
 }

@@ -62,6 +62,11 @@ export function selectedIn(
       reader?.units && !reader.units.includes('year')
         ? cyclicTimes(values, isSpan, reader, records, setting)
         : plainValues(values, isSpan, reader, setting.zone);
+    // A mark for a period is in a range or out of it as a whole.
+    if (isSpan && reader?.units && records.length > 0) {
+      const inOrder = records.toSorted((one, other) => Number(reader.value(one)) - Number(reader.value(other)));
+      readable[unescaped(field)] = span(inOrder.map(reader.cell));
+    }
   }
   return { some, fields, readable };
 }

@@ -1,0 +1,89 @@
+// A field that is drawn as a time or an amount is a number to Vega. Expressions that take it for text must still work.
+import type { Json, JsonObject } from '../../../../base/json.ts';
+import { isObject, listOf } from '../../../../base/json.ts';
+import { DAY, monthsLater } from '../../../../data/values/calendar.ts';
+import { clockOf } from '../../clock.ts';
+import { GIVEN } from '../../types.ts';
+import { DATE_TEXT, EXPRESSION_KEYS, eachObject } from './mentions.ts';
+import { pathTo, stepsOf } from './source.ts';
+import { spelled, type Use } from './uses.ts';
+
+const ACCESS = String.raw`datum(?:\.(?<name>[\w$]+)|\[['"](?<quoted>[^'"]*)['"]\])`;
+const COMPARED_WITH_DATE = new RegExp(
+  String.raw`${ACCESS}\s*(?<operator>[<>]=?|[!=]==?)\s*['"](?<date>\d{4}-\d\d[^'"]*)['"]`,
+  'g',
+);
+const TEXT_FUNCTIONS = 'substring|slice|split|replace|indexof|lastindexof|lower|upper|trim|length|timeParse|utcParse';
+const TAKEN_AS_TEXT = [
+  new RegExp(String.raw`(?<=\b(?:${TEXT_FUNCTIONS})\(\s*)${ACCESS}(?=\s*[,)])`, 'g'),
+  new RegExp(String.raw`${ACCESS}(?=\s*[!=]==?\s*['"])`, 'g'),
+];
+const OPERATORS = { equal: '==', lt: '<', lte: '<=', gt: '>', gte: '>=' };
+
+type Found = Record<string, string | undefined>;
+
+/** A date that a time is compared with stands for its whole day or month, as in a question. */
+export function compareAsTimes(root: JsonObject, uses: ReadonlyMap<string, Use>): void {
+  rewrite(root, (test) => {
+    if (isObject(test)) return uses.get(spelled(String(test.field))) === 'time' ? (expressionOf(test) ?? test) : test;
+    return replaced(test, COMPARED_WITH_DATE, (field, { operator = '', date = '' }) =>
+      uses.get(field) === 'time' ? comparison(field, operator, date) : undefined,
+    );
+  });
+}
+
+/** Where a field that we rewrite is taken for text, has it read as the author wrote it. Gives those fields. */
+export function readAsWritten(root: JsonObject, isRewritten: (field: string) => boolean): Set<string> {
+  const fields = new Set<string>();
+  const asWritten = (field: string): string | undefined => {
+    if (!isRewritten(field)) return undefined;
+    fields.add(field);
+    const key = `[${JSON.stringify(stepsOf(field)[0])}]`;
+    return `(datum.${GIVEN} && isDefined(datum.${GIVEN}${key}) ? datum.${GIVEN} : datum)${key}`;
+  };
+  rewrite(root, (test) => TAKEN_AS_TEXT.reduce((text, pattern) => replaced(text, pattern, asWritten), test));
+  return fields;
+}
+
+function rewrite(root: JsonObject, change: (test: Json) => Json): void {
+  eachObject(root, (object) => {
+    for (const [key, value] of Object.entries(object)) {
+      if (EXPRESSION_KEYS.test(key)) object[key] = Array.isArray(value) ? value.map(change) : change(value);
+    }
+  });
+}
+
+function replaced(text: Json, pattern: RegExp, make: (field: string, found: Found) => string | undefined): Json {
+  if (typeof text !== 'string') return text;
+  return text.replace(pattern, (all, ...rest) => {
+    const found: Found = rest.at(-1);
+    return make(pathTo(found.name ?? found.quoted ?? ''), found) ?? all;
+  });
+}
+
+/** Nothing unless the predicate tests a field against dates that are text. */
+function expressionOf(predicate: JsonObject): string | undefined {
+  const [from, to] = listOf(predicate.range);
+  const tests = [
+    ...Object.entries(OPERATORS).map(([key, operator]) => [operator, predicate[key]]),
+    ...listOf(predicate.oneOf).map((date) => ['==', date]),
+    ['>=', from],
+    ['<=', to],
+  ].filter(([, date]) => date != null);
+  const areDates = tests.length > 0 && tests.every(([, date]) => typeof date === 'string' && DATE_TEXT.test(date));
+  if (predicate.timeUnit || !areDates) return undefined;
+  const parts = tests.map(([operator, date]) => comparison(String(predicate.field), String(operator), String(date)));
+  return parts.join(predicate.oneOf ? ' || ' : ' && ');
+}
+
+function comparison(field: string, operator: string, date: string): string {
+  const time = `time(datum${stepsOf(field)
+    .map((step) => `[${JSON.stringify(step)}]`)
+    .join('')})`;
+  const from = clockOf(date);
+  const to =
+    date.length === 'YYYY-MM'.length ? monthsLater(from, 1) : from + (date.length === 'YYYY-MM-DD'.length ? DAY : 1);
+  const within = `(${time} >= ${from} && ${time} < ${to})`;
+  const ordered = { '<': `< ${from}`, '<=': `< ${to}`, '>': `>= ${to}`, '>=': `>= ${from}` }[operator];
+  return ordered ? `${time} ${ordered}` : operator.startsWith('!') ? `!${within}` : within;
+}
