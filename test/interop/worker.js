@@ -11,6 +11,7 @@ vitrine.registerTool('numbers', {}, () =>
     Array.from({ length: 5000 }, (_, n) => [n]),
   ),
 );
+vitrine.registerTool('pie', {}, () => RichContent.chart({ type: 'pie', data: { datasets: [{ data: [2, 3] }] } }));
 
 const handler = createMcpHandler(() => vitrine.attach(new McpServer({ name: 'worker', version: '1' })));
 

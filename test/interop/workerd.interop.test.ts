@@ -31,6 +31,11 @@ test.each(['2025', '2026'])('the built root entry serves a %s client from worker
   expect((await read(client, 'bytes://é'))[0].blob).toBe('w6k=');
   const handle = handleOf(await call(client, 'numbers'));
   expect(textOf(await call(client, 'vitrine_read_result', { handle, offset: 4999 }))).toContain('\n4999');
+  const [filters, chart] = [[{ column: 'n', op: '<', value: 9 }], { mark: 'point', x: 'n', y: 'n' }];
+  expect(textOf(await call(client, 'vitrine_show_result', { handle, filters, chart }))).toContain(
+    'lowest 0, highest 8',
+  );
+  expect(textOf(await call(client, 'pie'))).toContain('total 5');
   const [{ _meta }] = (await client.listTools()).tools;
   expect((await read(client, _meta.ui.resourceUri))[0].text).toContain('<main>');
 });
