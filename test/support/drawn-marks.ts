@@ -42,6 +42,11 @@ export function drawnRanges() {
         const amountOf = ({ item }) => parseFloat(path.reduce((value, key) => value?.[key], item.datum));
         add(field, marks.map(amountOf));
         if (!paths.has(`${field}_end`)) continue;
+        const heightOf = ({ item: { datum } }) => datum[`${field}_end`] - datum[`${field}_start`];
+        add(
+          'stack',
+          marks.map((mark) => Math.round(1e4 * heightOf(mark)) / 100),
+        );
         for (const keys of [[], ['x'], ['xc'], ['y'], ['x', 'fill'], ['y', 'fill'], ['fill']]) {
           const sums = new Map();
           for (const mark of marks) {
