@@ -63,6 +63,11 @@ export function keyAsSeen({ column }: Stack, row: Json[]): Json[] {
   return row.with(column, Number(row[column]) < 0);
 }
 
+/** The cells that say which stack a mark is in. */
+export function stackKey({ by }: Stack, row: Json[]): Json[] {
+  return by.map((column) => row[column] as Json);
+}
+
 export function rowsAsSeen({ rows, stack }: Layer): Json[][] {
   return stack ? sumRows(rows, stack.column, (row) => keyAsSeen(stack, row)) : rows;
 }

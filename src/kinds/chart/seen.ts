@@ -1,7 +1,7 @@
 // Vega draws some things that a person sees as one mark in several pieces: a stack, a box plot, a labelled bar.
 import type { Json } from '../../base/json.ts';
 import { count } from '../../base/text.ts';
-import { type DrawnColumn, type Layer, NEGATIVE_SHARES, rowsAsSeen } from './layers.ts';
+import { type DrawnColumn, type Layer, NEGATIVE_SHARES, rowsAsSeen, stackKey } from './layers.ts';
 
 const FIGURE_NAMES: Record<string, string> = {
   lower_whisker: 'lower whisker',
@@ -47,7 +47,7 @@ export function caveatsOf(layers: readonly Layer[]): string[] {
 function withShares(layer: Layer): Layer {
   const { columns, rows, stack } = layer;
   if (!stack?.asShares) return layer;
-  const keyOf = (row: Json[]): string => JSON.stringify(stack.by.map((at) => row[at]));
+  const keyOf = (row: Json[]): string => JSON.stringify(stackKey(stack, row));
   const sizeOf = (row: Json[]): number => Math.abs(Number(row[stack.column]));
   const totals = new Map<string, number>();
   for (const row of rows) totals.set(keyOf(row), (totals.get(keyOf(row)) ?? 0) + sizeOf(row));
@@ -86,5 +86,5 @@ function joined(one: Layer, other: Layer): Layer | undefined {
 }
 
 function stacksIn({ rows, stack }: Layer): number {
-  return new Set(rows.map((row) => JSON.stringify(stack?.by.map((at) => row[at])))).size;
+  return new Set(rows.map((row) => JSON.stringify(stack && stackKey(stack, row)))).size;
 }

@@ -1,7 +1,7 @@
 import type { Json } from '../../../base/json.ts';
 import { count, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import { cellText } from '../../../data/values/text.ts';
-import { type DrawnColumn, type Layer, sumRows } from '../layers.ts';
+import { type DrawnColumn, type Layer, stackKey, sumRows } from '../layers.ts';
 import { extremes, lowestAndHighest } from './extremes.ts';
 
 const LISTED_VALUES = 8;
@@ -48,7 +48,7 @@ function measureFacts({ mark, columns, rows, stack }: Layer, index: number): str
   const ends = (among: Json[][], by: number[]): [string, string] | undefined =>
     extremes(among, (row) => row[index], labeller(columns, by, among));
   const parts = ends(rows, others);
-  const totals = stack?.column === index ? sumRows(rows, index, (row) => stack.by.map((by) => row[by] as Json)) : rows;
+  const totals = stack?.column === index ? sumRows(rows, index, (row) => stackKey(stack, row)) : rows;
   const shares = stack?.column === index && stack.asShares ? 'drawn as shares, ' : '';
   if (!stack || !parts || totals.length === rows.length) return shares + lowestAndHighest(parts);
 
