@@ -1,7 +1,7 @@
 import { type Json, type JsonObject, own } from '../../../base/json.ts';
 import type { Grid } from '../../../data/grid.ts';
-import { unitsOf } from '../vega/units.ts';
-import { PackedRecords, type Records, recordsOf, valuesOf } from './records.ts';
+import { unitsOf, valuesOf } from '../vega/units.ts';
+import { PackedRecords, type Records, recordsOf } from './records.ts';
 
 const MAX_GRID_COLUMNS = 100;
 

@@ -1,11 +1,11 @@
 import { dsvFormat } from 'd3-dsv';
 import { type Intake, isRecord, type Packer } from '../../../base/intake.ts';
 import type { Json, JsonObject } from '../../../base/json.ts';
-import { isObject, listOf, objectOf, own, stringOf } from '../../../base/json.ts';
+import { isObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
 import { Packed } from '../../../base/packed.ts';
 import type { CellTable } from '../../../data/memory/cell-table.ts';
 import { RowsReader } from '../../../data/memory/rows-reader.ts';
-import { allViews } from '../vega/units.ts';
+import { allViews, valuesOf } from '../vega/units.ts';
 
 const LEAST_PACKED = 2_000;
 const MAX_PACKED_KEYS = 100;
@@ -73,10 +73,6 @@ export function dataNodes(root: JsonObject): { views: JsonObject[]; lookups: Jso
   const views = allViews(root);
   const lookups = views.flatMap(({ transform }) => listOf(transform).map((each) => objectOf(objectOf(each).from).data));
   return { views: views.flatMap(({ data }) => data).filter(isObject), lookups: lookups.filter(isObject) };
-}
-
-export function valuesOf(data: JsonObject, root: JsonObject): Json | undefined {
-  return data.values ?? own(objectOf(root.datasets), stringOf(data.name) ?? '');
 }
 
 export function isDelimited({ format }: JsonObject): boolean {

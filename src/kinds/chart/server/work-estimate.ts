@@ -2,8 +2,17 @@
 import type { Json, JsonObject } from '../../../base/json.ts';
 import { isObject, listOf, objectOf, own } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
-import { channelsOf, FACET_CHANNELS, fieldsOf, transformsOf, type Unit, unescaped, unitsOf } from '../vega/units.ts';
-import { dataNodes, valuesOf } from './records.ts';
+import {
+  channelsOf,
+  FACET_CHANNELS,
+  fieldsOf,
+  transformsOf,
+  type Unit,
+  unescaped,
+  unitsOf,
+  valuesOf,
+} from '../vega/units.ts';
+import { dataNodes } from './records.ts';
 
 const MAX_STEPS = 600_000;
 const MARK_STEPS = 12;

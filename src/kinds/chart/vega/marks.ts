@@ -4,7 +4,7 @@ import { objectOf, stringOf } from '../../../base/json.ts';
 import type { DrawnColumn, Layer, Stack } from '../layers.ts';
 import { channelName, type Reader, type Reading, readerOf } from './readers.ts';
 import { type Datum, groupsAround, type Item, marksIn, rootOf } from './scene.ts';
-import { type Channel, channelsOf, FACET_CHANNELS, nameIn, typeOf, type Unit, unitsOf } from './units.ts';
+import { type Channel, channelsOf, FACET_CHANNELS, nameIn, startOf, typeOf, type Unit, unitsOf } from './units.ts';
 import { type RunningChart, scopesOf, transformsIn } from './view.ts';
 
 const UNSEEN_CHANNELS = ['order', 'key', 'href', 'url', 'description'];
@@ -79,24 +79,27 @@ function layerOf(unit: Unit, all: Item[], reading: Reading): SceneLayer {
 
 /** Sorts marks as they are read: panel by panel, and then along the axis that names them. */
 function placeOf(item: Item, axis: 'x' | 'y'): number[] {
-  const groups = groupsAround(item);
-  const panels = groups.filter(({ mark }) => mark.name?.endsWith('cell'));
   return [
-    ...panels.flatMap(({ x = 0, y = 0 }) => [y, x]),
-    [item, ...groups].reduce((sum, each) => sum + (each[axis] ?? 0), 0),
+    ...panelsAround(item).flatMap(({ x = 0, y = 0 }) => [y, x]),
+    [item, ...groupsAround(item)].reduce((sum, each) => sum + (each[axis] ?? 0), 0),
   ];
+}
+
+function panelsAround(item: Item): Item[] {
+  return groupsAround(item).filter(({ mark }) => mark.name?.endsWith('cell'));
 }
 
 /** A facet's value may be only in the record of the panel. */
 function recordOf(item: Item, { facets }: Unit): Datum {
-  const panels = facets.length > 0 ? groupsAround(item).filter(({ mark }) => mark.name?.endsWith('cell')) : [];
+  const panels = facets.length > 0 ? panelsAround(item) : [];
   return panels.length > 0 ? Object.assign({}, ...panels.map(({ datum }) => datum), item.datum) : (item.datum as Datum);
 }
 
 function shownChannels(unit: Unit, sample: Datum): Channel[] {
   const all = channelsOf(unit).filter(({ name, def }) => !UNSEEN_CHANNELS.includes(name) && def.type !== 'geojson');
-  const typed = all.map(({ name, def }) => {
-    const start = all.find((other) => `${other.name}2` === name);
+  const typed = all.map((channel) => {
+    const { name, def } = channel;
+    const start = startOf(channel, all);
     return { name, def: start ? { type: typeOf(start) ?? null, ...def } : def };
   });
   // A shape has no channel for its place, so its name or its id has to stand for one.

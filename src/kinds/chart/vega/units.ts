@@ -75,6 +75,15 @@ export function channelsOf({ encoding, facets }: Unit): Channel[] {
   return [...channels, ...facets];
 }
 
+export function valuesOf(data: JsonObject, root: JsonObject): Json | undefined {
+  return data.values ?? own(objectOf(root.datasets), stringOf(data.name) ?? '');
+}
+
+/** For a channel such as `x2`, the one that it ends. */
+export function startOf({ name }: Channel, channels: readonly Channel[]): Channel | undefined {
+  return channels.find((other) => `${other.name}2` === name);
+}
+
 export function transformsOf({ path }: Pick<Unit, 'path'>): JsonObject[] {
   return path.flatMap(({ transform }) => listOf(transform).filter(isObject));
 }

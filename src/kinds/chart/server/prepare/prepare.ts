@@ -8,8 +8,8 @@ import { Packed, unpack } from '../../../../base/packed.ts';
 import { count } from '../../../../base/text.ts';
 import type { Zones } from '../../../../data/column-info.ts';
 import type { PreparedChart } from '../../types.ts';
-import { allViews, channelsOf, transformsOf, unitsOf } from '../../vega/units.ts';
-import { dataNodes, isDelimited, recordsOf, valuesOf } from '../records.ts';
+import { allViews, channelsOf, transformsOf, unitsOf, valuesOf } from '../../vega/units.ts';
+import { dataNodes, isDelimited, recordsOf } from '../records.ts';
 import { compareAsTimes, readAsWritten } from './expressions.ts';
 import { escapeNames, keepTitle, madeBy } from './mentions.ts';
 import { PlainRecords } from './plain-records.ts';
@@ -18,7 +18,7 @@ import { newRemarks, remarked } from './remarks.ts';
 import { resolveFields, type Setting } from './resolve-fields.ts';
 import { pathTo, Source } from './source.ts';
 import { moveLiterals, usesUtc } from './time-literals.ts';
-import { usesOf, withoutRemade } from './uses.ts';
+import { givenChannels, usesOf } from './uses.ts';
 
 /** Never rejects for a fault in the specification: the drawing says what that is. Preparing twice changes nothing. */
 export async function prepare(given: JsonObject, asked: Zones): Promise<PreparedChart> {
@@ -30,7 +30,7 @@ export async function prepare(given: JsonObject, asked: Zones): Promise<Prepared
   const settingOf = (): Setting => {
     const found = sources.of(root);
     const [units, nodes] = [unitsOf(root), [...found.keys()]];
-    const [uses, givenUses] = [usesOf(units, nodes), usesOf(units.map(withoutRemade), nodes)];
+    const [uses, givenUses] = [usesOf(units, nodes), usesOf(units, nodes, givenChannels)];
     return { root, zones, remarks, sources: found, uses, givenUses };
   };
 

@@ -6,7 +6,7 @@ import { layersAsSeen } from '../../seen.ts';
 import { runFitted } from '../../vega/fit.ts';
 import { readLayers, type SceneLayer } from '../../vega/marks.ts';
 import { type Datum, type Item, marksIn, rootOf } from '../../vega/scene.ts';
-import { channelsOf, nameIn, type Unit, unitsOf } from '../../vega/units.ts';
+import { channelsOf, nameIn, type Unit, unitsOf, valuesOf } from '../../vega/units.ts';
 import type { Chosen, Drawing, Surroundings } from '../drawing.ts';
 import { pick, watchDrags } from '../picking.ts';
 import { brushesOf } from '../vega/brushes.ts';
@@ -152,5 +152,5 @@ function marksAtMost(spec: JsonObject): number {
 }
 
 function recordCount({ data }: Unit, spec: JsonObject): number {
-  return listOf(data?.values ?? objectOf(spec.datasets)[String(data?.name)]).length;
+  return listOf(valuesOf(data ?? {}, spec)).length;
 }
