@@ -1,9 +1,40 @@
+import type { AggregateOperator } from './query.ts';
+
 export const COLUMN_TYPES = ['number', 'text', 'date', 'datetime', 'boolean'] as const;
 
 export type ColumnType = (typeof COLUMN_TYPES)[number];
 
+export const TONES = ['good', 'warn', 'bad'] as const;
+
+export type Tone = (typeof TONES)[number];
+
+export type Format = Intl.NumberFormatOptions | Intl.DateTimeFormatOptions;
+
+/** What an author says about how a column is drawn. None of it changes a cell. */
+export interface ColumnDisplay {
+  /** Drawn in place of the name. */
+  label?: string | undefined;
+  /** The options of `Intl.NumberFormat` or `Intl.DateTimeFormat`, applied in the person's locale. */
+  format?: Format | undefined;
+  /** Not drawn, but in selections and open to the model. */
+  hidden?: boolean | undefined;
+  /** Its web and mail addresses open through the host. */
+  link?: boolean | undefined;
+  /** Colours the cells that have these values, in any case. */
+  tones?: Readonly<Record<string, Tone>> | undefined;
+  /** A figure under the column, over all the rows that pass the search and the filters. */
+  total?: AggregateOperator | undefined;
+}
+
+/** How the numbers of a column with fractions are written where no format is declared. */
+export interface Digits {
+  /** Each is padded to this many. */
+  decimals?: number | undefined;
+  grouped?: boolean | undefined;
+}
+
 /** What is known of a column, declared or worked out once. Every question about it goes by this. */
-export interface ColumnInfo {
+export interface ColumnInfo extends ColumnDisplay, Digits {
   name: string;
   type: ColumnType;
   /** The currency or `%` that its numbers are written with. */
@@ -26,7 +57,7 @@ export interface Zones {
   processTimeZone?: string;
 }
 
-export function isTemporal({ type }: ColumnInfo): boolean {
+export function isTemporal({ type }: Pick<ColumnInfo, 'type'>): boolean {
   return type === 'date' || type === 'datetime';
 }
 

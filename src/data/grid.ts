@@ -1,5 +1,5 @@
 import type { Json } from '../base/json.ts';
-import type { ColumnType } from './column-info.ts';
+import type { ColumnDisplay, ColumnType } from './column-info.ts';
 import type { CellTable } from './memory/cell-table.ts';
 
 /** Rows under headers, which is how any kind can be questioned. An iterable is read once. */
@@ -8,4 +8,6 @@ export interface Grid {
   rows: Iterable<Json[]> | CellTable;
   /** By column. A missing one is worked out from the cells. */
   types?: (ColumnType | null)[] | undefined;
+  /** By column. */
+  displays?: ColumnDisplay[] | undefined;
 }

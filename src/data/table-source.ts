@@ -9,6 +9,8 @@ export interface AnswerRow {
   cells: Json[];
   /** As the person and the model read them, which differs only for instants. */
   shown: Json[];
+  /** What a format is applied to, as operands.ts describes it, or NaN. Absent if no column has a format. */
+  amounts?: number[];
 }
 
 export interface Answer {
@@ -16,7 +18,7 @@ export interface Answer {
   rows: AnswerRow[];
   /** The rows or groups that answer the question, on all pages. */
   total: number;
-  /** The table's rows that pass the search and the filters. */
+  /** The table's rows that are asked for, and pass the search and the filters. */
   matched: number;
   /** Sentences on what the answer leaves out or had to assume. */
   notes: string[];

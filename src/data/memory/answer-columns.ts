@@ -8,14 +8,15 @@ import { type Column, hasAmountAt, valueAt } from './column.ts';
 
 /** A way to put amounts together: by month, say, or in steps of 30. */
 export interface Bins {
-  info: ColumnInfo;
+  /** If it is not that of the values. */
+  info?: ColumnInfo;
   keyOf(amount: number): number;
   /** What a bin is compared and sorted by, if not its key. */
   amountOf?(key: number): number;
   label(amount: number): Json;
 }
 
-export function figuresColumn(info: Pick<ColumnInfo, 'name' | 'unit'>, amounts: Float64Array): Column {
+export function figuresColumn(info: Pick<ColumnInfo, 'name' | 'unit' | 'format'>, amounts: Float64Array): Column {
   const cell = (row: number): Json => numberCell(amounts[row] as number);
   return {
     info: { ...info, type: 'number' },
@@ -38,11 +39,16 @@ export function* valuesColumn(name: string, column: Column, rows: Int32Array | U
     }
   });
   const cell = (index: number): Json => (rows[index] === -1 ? null : valueAt(column, rows[index] as number));
-  return { info: { ...column.info, name }, amounts, words, cell, bytes: 3 * ARRAY_BYTES + 16 * rows.length };
+  // These are about the table's own column, and not about its values.
+  const { label: _label, hidden: _hidden, total: _total, ...info } = column.info;
+  return { info: { ...info, name }, amounts, words, cell, bytes: 3 * ARRAY_BYTES + 16 * rows.length };
 }
 
 /** A column of values with each amount replaced by its bin. Words and empty cells stay as they are. */
-export function* binsColumn(values: Column, { info, keyOf, amountOf = (key) => key, label }: Bins): Work<Column> {
+export function* binsColumn(
+  values: Column,
+  { info = values.info, keyOf, amountOf = (key) => key, label }: Bins,
+): Work<Column> {
   const before = values.amounts ?? new Float64Array();
   const amounts = values.amounts && new Float64Array(before.length);
   const fill = (from: number, to: number): void =>

@@ -51,7 +51,6 @@ function binsOf({ name, unit, step }: GroupKey, info: ColumnInfo, notes: Notes):
     const stepsTo = (amount: number): number =>
       Math.floor((amount / step) * (1 + Math.sign(amount) * 2 * Number.EPSILON));
     return {
-      info: { ...info, name },
       keyOf: stepsTo,
       amountOf: (steps) => withoutNoise(steps * step),
       label: numberCell,
@@ -111,7 +110,7 @@ export function* aggregate(
   if (values.includes(Infinity) || values.includes(-Infinity)) {
     notes.add(`${quotedName(info)} has infinite cells, so a figure may be infinite, or be empty for having no value.`);
   }
-  const named = { name, ...(info.unit && { unit: info.unit }) };
+  const named = { name, ...(info.unit && { unit: info.unit }), ...(info.format && { format: info.format }) };
   if (op === 'mean') return figuresColumn(named, yield* meansOf(values, groups));
   if (op === 'stdev') return figuresColumn(named, yield* deviationsOf(values, groups));
   if (op !== 'sum') return figuresColumn(named, yield* quantilesOf(values, groups, SHARES[op]));

@@ -3,6 +3,7 @@ import type { Work } from '../../base/work.ts';
 import { isSameUnit, readNumber } from '../values/numbers.ts';
 import { certain, type Reading, readBoolean } from '../values/reading.ts';
 import type { Cells } from './cells.ts';
+import { digitsOf } from './digits.ts';
 import { amountsByRow, type Refusal, type Values } from './read-values.ts';
 import { Survey, type Uses } from './survey.ts';
 
@@ -30,13 +31,15 @@ export function* readNumbers(cells: Cells, uses: Uses, declared: boolean): Work<
   const byCode = comma ? survey.other : survey.usual;
   const unit = written.length === 1 ? written[0] : undefined;
   const remaining = survey.conflict ?? mixed ?? (unit && unit !== '%' ? thousandsDoubt(survey) : undefined);
+  const amounts = yield* amountsByRow(cells, byCode);
   const info = {
     type: 'number',
+    ...(yield* digitsOf(amounts)),
     ...(unit && { unit }),
     ...(comma && { convention: 'decimal comma' as const }),
     ...(remaining && { doubt: remaining }),
   } as const;
-  return { info, byCode, amounts: yield* amountsByRow(cells, byCode) };
+  return { info, byCode, amounts };
 }
 
 /** Money seldom has three decimals, so `1.200 €` is in doubt unless another cell settles the convention. */

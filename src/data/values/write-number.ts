@@ -1,0 +1,55 @@
+// How a number is written where no format is declared. The view draws with this, and a search looks through it.
+import { withSeparators } from '../../base/text.ts';
+import type { Digits } from '../column-info.ts';
+
+/** A number with more digits than this came out of arithmetic, and not from a keyboard or an instrument. */
+const TYPED_DIGITS = 12;
+export const LEAST_DECIMALS = 2;
+export const ROUNDED_DECIMALS = 4;
+
+export type AmountWriter = (amount: number) => string;
+
+/** The number itself, unless arithmetic left it with more digits than anyone reads. */
+export function shownAmount(amount: number): number {
+  const size = Math.abs(amount);
+  if (Math.round(amount * 1e4) / 1e4 === amount || !(size < Number.MAX_SAFE_INTEGER)) return amount;
+  const to = (digits: number): number => Number(amount.toPrecision(digits));
+  if (size < 1e8 && to(TYPED_DIGITS) === to(15)) return to(TYPED_DIGITS);
+  let digits = ROUNDED_DECIMALS + (size < 0.01 ? 0 : Math.floor(Math.log10(size)) + 1);
+  // Rounding must not pass a fraction off as a whole number.
+  while (digits < TYPED_DIGITS && Number.isInteger(to(digits))) digits++;
+  return to(digits);
+}
+
+/** Whole numbers stay as they were written, unless they are among fractions. */
+export function numberWriter({ decimals = 0, grouped = false }: Digits, locale: string): AmountWriter {
+  const formats: Intl.NumberFormat[] = [];
+  return (given) => {
+    const amount = shownAmount(given);
+    const written = String(amount);
+    if (!Number.isFinite(amount) || (!decimals && !grouped && Number.isInteger(amount))) return written;
+    if (written.includes('e')) return written.replace('.', signsOf(locale).point);
+    const [whole = '', fraction = ''] = written.split('.');
+    const places = Math.min(20, Math.max(decimals, fraction.length));
+    if (isEnglish(locale)) {
+      const before = grouped && Math.abs(amount) >= 1_000 ? withSeparators(Number(whole)) : whole;
+      return places > 0 ? `${before}.${fraction.padEnd(places, '0')}` : before;
+    }
+    const options = { minimumFractionDigits: places, maximumFractionDigits: places, useGrouping: grouped };
+    formats[places] ??= new Intl.NumberFormat(locale, options);
+    return formats[places].format(amount + 0);
+  };
+}
+
+/** A locale's decimal sign, and the one between its thousands. */
+export function signsOf(locale: string): { point: string; group: string } {
+  if (isEnglish(locale)) return { point: '.', group: ',' };
+  const parts = new Intl.NumberFormat(locale).formatToParts(1_000_000.5);
+  const sign = (wanted: string): string => parts.find(({ type }) => type === wanted)?.value ?? '';
+  return { point: sign('decimal'), group: sign('group') };
+}
+
+/** A frame's first `Intl.NumberFormat` delays its first paint, and these locales need none. */
+function isEnglish(locale: string): boolean {
+  return locale === 'en' || locale === 'en-US' || locale === 'en-GB';
+}
