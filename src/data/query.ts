@@ -7,6 +7,7 @@ export const FILTER_OPERATORS = [
   '>=',
   'in',
   'not in',
+  'exactly',
   'contains',
   'starts with',
   'empty',
@@ -33,10 +34,16 @@ export type FilterOperator = (typeof FILTER_OPERATORS)[number];
 export type TimeUnit = (typeof TIME_UNITS)[number];
 export type AggregateOperator = (typeof AGGREGATE_OPERATORS)[number];
 
+export const FOR_ANY_TYPE: readonly AggregateOperator[] = ['count', 'distinct', 'min', 'max'];
+
+export function canAggregate(op: AggregateOperator, { type, blank }: { type: string; blank?: true }): boolean {
+  return FOR_ANY_TYPE.includes(op) || type === 'number' || type === 'boolean' || blank === true;
+}
+
 /** A filter's value as it was asked. The column's type says how it is read. Empty text stands for an empty cell. */
 export type Operand = string | number | boolean;
 
-/** `values` has a list for `in` and `not in`, nothing for `empty` and `not empty`, and else one value. */
+/** `values` has a list for `in`, `not in` and `exactly`, nothing for `empty` and `not empty`, and else one value. */
 export type Filter = { column: number; op: FilterOperator; values: Operand[] };
 export type Sort = { column: number; descending: boolean };
 export type GroupKey = { column: number; name: string; unit?: TimeUnit; step?: number };
@@ -55,7 +62,11 @@ export interface Grouping {
  * those of the grouped rows.
  */
 export interface Query {
+  /** Only these rows, in rising order. */
+  ids?: number[];
   search?: string;
+  /** Asks as the person does, who sees numbers and dates as this locale writes them, and no hidden column. */
+  locale?: string;
   filters?: Filter[];
   grouping?: Grouping;
   sort?: Sort;

@@ -10,7 +10,11 @@ interface Condition {
 
 /** A question as the model or an author asks it, with columns by name. */
 export interface Question {
+  /** Only these rows, by their places in the table from 1, as in `3-20,45`. */
+  rows?: string | undefined;
   search?: string | undefined;
+  /** Searches and filters what the person sees in this locale. */
+  locale?: string | undefined;
   filters?: readonly Condition[] | undefined;
   groupBy?: readonly (string | { column: string; unit?: TimeUnit; step?: number; as?: string })[] | undefined;
   aggregate?: readonly { op: AggregateOperator; column?: string; as?: string }[] | undefined;

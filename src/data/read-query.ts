@@ -5,9 +5,10 @@ import { type ColumnInfo, isTemporal } from './column-info.ts';
 import {
   AGGREGATE_OPERATORS,
   type Aggregate,
-  type AggregateOperator,
+  canAggregate,
   FILTER_OPERATORS,
   type Filter,
+  FOR_ANY_TYPE,
   type GroupKey,
   type Operand,
   type Query,
@@ -15,6 +16,7 @@ import {
   TIME_UNITS,
 } from './query.ts';
 import type { Question } from './question.ts';
+import { readRowNumbers } from './row-numbers.ts';
 import { wrongType } from './type-errors.ts';
 
 const MAX_FILTERS = 32;
@@ -28,8 +30,9 @@ const SORT = '{"column":"delay","descending":true}';
 const GROUP_KEY = '{"column":"date","unit":"month"}';
 const AGGREGATE = '{"op":"mean","column":"delay","as":"late"}';
 
-const KEYS = 'search filters groupBy aggregate having sort columns offset limit'.split(' ') as (keyof Question)[];
-const FOR_ANY_TYPE: AggregateOperator[] = ['count', 'distinct', 'min', 'max'];
+const KEYS = 'rows search locale filters groupBy aggregate having sort columns offset limit'.split(
+  ' ',
+) as (keyof Question)[];
 
 /** Checks a question from outside. `alsoTaken` names the arguments that the caller has read itself. */
 export function readQuery(
@@ -57,6 +60,8 @@ export function readQuery(
   }
   const picked = readList('columns', given.columns, MAX_COLUMNS, '["origin","delay"]').map(inAnswer);
   return {
+    ...(given.rows != null && given.rows !== '' && { ids: readRowNumbers(given.rows) }),
+    ...(given.locale != null && given.locale !== '' && { locale: readLocale(given.locale) }),
     ...(given.search != null && given.search !== '' && { search: readText('search', given.search) }),
     filters: readFilters('filters', inTable),
     ...(grouped && { grouping: { keys, aggregates, having: readFilters('having', inAnswer) } }),
@@ -78,6 +83,14 @@ function refuseUnknown(given: Fields, known: readonly string[]): void {
   );
 }
 
+function readLocale(given: unknown): string {
+  try {
+    return Intl.getCanonicalLocales(readText('locale', given))[0] as string;
+  } catch {
+    throw new TypeError('locale must be a language tag, such as "de-DE".');
+  }
+}
+
 function readSort(sort: unknown, find: (column: unknown) => number): Sort {
   const { column, descending } = readObject('sort', sort, ['column', 'descending'], SORT);
   if (descending != null && typeof descending !== 'boolean') throw new TypeError('descending must be true or false.');
@@ -93,7 +106,7 @@ function readFilter(filter: unknown, find: (column: unknown) => number): Filter 
     throw new TypeError(`"${op}" takes no value. For the opposite, use "${op === 'empty' ? 'not ' : ''}empty".`);
   }
   if (value === undefined) throw new TypeError(`A filter with op "${op}" needs a value, as in ${FILTER}.`);
-  if (op === 'in' || op === 'not in') {
+  if (op === 'in' || op === 'not in' || (op === 'exactly' && Array.isArray(value))) {
     return filled(readList(`The value for "${op}"`, value ?? '', MAX_VALUES, '["SFO","LAX"]').map(readOperand));
   }
   if (Array.isArray(value)) throw new TypeError(`"${op}" takes one value. For a list, use "in" or "not in".`);
@@ -137,8 +150,7 @@ function readAggregate(aggregate: unknown, columns: readonly ColumnInfo[]): Aggr
   if (everyRow && op === 'count') return { op, name: readName(given.as, op) };
   if (everyRow) throw new TypeError(`${op} needs a column, as in ${AGGREGATE}.`);
   const [column, info] = findColumn(given.column, columns);
-  const fits = FOR_ANY_TYPE.includes(op) || info.type === 'number' || info.type === 'boolean' || info.blank;
-  if (!fits) throw wrongType(info, `it has no ${op}. It can take ${FOR_ANY_TYPE.join(', ')}`);
+  if (!canAggregate(op, info)) throw wrongType(info, `it has no ${op}. It can take ${FOR_ANY_TYPE.join(', ')}`);
   return { op, column, name: readName(given.as, `${op}(${info.name})`) };
 }
 

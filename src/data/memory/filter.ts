@@ -5,6 +5,7 @@ import { readDate } from '../values/dates.ts';
 import { readNumber } from '../values/numbers.ts';
 import { type Span, spanOf } from '../values/operands.ts';
 import { isBlank, matchKey, numeralKey } from '../values/text.ts';
+import { shownAmount } from '../values/write-number.ts';
 import { type Column, hasAmountAt, isWordAt, type Words, wordKey } from './column.ts';
 import type { Notes } from './notes.ts';
 import { byCode, byRange, keepRows, type Rows, type RowTest, rowByRow } from './rows.ts';
@@ -27,6 +28,7 @@ export function* filterRows(
   given: Rows,
   filters: readonly Filter[],
   notes: Notes,
+  locale?: string,
 ): Work<Rows> {
   let rows = given;
   // These come last, so that the cells that they skip are counted among the rows that could have passed.
@@ -35,14 +37,19 @@ export function* filterRows(
     const column = columns[index] as Column;
     const [value = ''] = values;
     if (op === 'contains' || op === 'starts with') {
-      rows = yield* rowsWithText(column, rows, String(value), op === 'contains' ? 'includes' : 'startsWith');
+      rows = yield* rowsWithText(column, rows, String(value), op === 'contains' ? 'includes' : 'startsWith', locale);
       continue;
     }
+    if (op === 'exactly') {
+      rows = yield* keepRows(rows, yield* exactlyOneOf(column, values, notes));
+      continue;
+    }
+    const asShown = locale !== undefined && column.info.decimals !== undefined;
     const negated = op === '!=' || op.startsWith('not');
     const comparison =
       op === '<' || op === '<=' || op === '>' || op === '>='
-        ? yield* compare(column, op, value, notes)
-        : yield* equalTo(column, op.endsWith('empty') ? [''] : values, negated, notes);
+        ? yield* compare(column, op, value, notes, asShown)
+        : yield* equalTo(column, op.endsWith('empty') ? [''] : values, negated, notes, asShown);
     if (comparison.skips) skipping.push(comparison);
     else rows = yield* keepRows(rows, comparison.test);
   }
@@ -52,7 +59,13 @@ export function* filterRows(
 }
 
 /** Tests for any of `values`. Its negation passes empty cells, unless one of the values is empty too. */
-function* equalTo(column: Column, values: Operand[], negated: boolean, notes: Notes): Work<Comparison> {
+function* equalTo(
+  column: Column,
+  values: Operand[],
+  negated: boolean,
+  notes: Notes,
+  asShown: boolean,
+): Work<Comparison> {
   const { info, amounts, words } = column;
   const filled = values.filter((value) => !isBlank(String(value)));
   const orEmpty = filled.length < values.length;
@@ -77,15 +90,38 @@ function* equalTo(column: Column, values: Operand[], negated: boolean, notes: No
     return { column, test: byCode(words.codes, yield* codesWhere(words, passes)) };
   }
   const ranges = spans.flatMap((span) => (span ? [rangeOf(span)] : []));
-  const inRanges = rangesTest(ranges);
+  const isExact = rangesTest(ranges);
+  const inRanges = asShown ? (amount: number) => isExact(amount) || isExact(shownAmount(amount)) : isExact;
   const passes = (row: number): boolean => {
     if (hasAmountAt(column, row)) return inRanges(amounts?.[row] as number) !== negated;
     return (codes?.[words?.codes[row] as number] === 1 || (orEmpty && !isWordAt(column, row))) !== negated;
   };
   const test =
-    amounts && ranges[0] && values.length === 1 && !negated ? byRange(amounts, ...ranges[0]) : rowByRow(passes);
+    amounts && ranges[0] && values.length === 1 && !negated && !asShown
+      ? byRange(amounts, ...ranges[0])
+      : rowByRow(passes);
   const skipsWords = words?.rows && ranges.length > 0 && !codes && !negated;
   return { column, test, skips: skipsWords ? words.isWord : undefined };
+}
+
+/** The rows of the groups that have these values. Unlike `=`, it tells `José` from `jose`. */
+function* exactlyOneOf(column: Column, values: Operand[], notes: Notes): Work<RowTest> {
+  const { info, amounts, words } = column;
+  const filled = values.filter((value) => !isBlank(String(value)));
+  const [texts, unseen] = [new Set(filled.map(String)), new Set(filled.map(String))];
+  const isWanted = (text: string, code: number): boolean =>
+    words?.isWord[code] === 1 && (unseen.delete(text) || texts.has(text));
+  const codes = words && (yield* codesWhere(words, isWanted));
+  const wanted = new Set<number>();
+  for (const value of amounts ? filled.filter((each) => unseen.has(String(each))) : []) {
+    const span = notedSpan(column, value, notes);
+    if (!span) throw misfit(info, value);
+    wanted.add(span.from);
+  }
+  return rowByRow((row) => {
+    if (hasAmountAt(column, row)) return wanted.has(amounts?.[row] as number);
+    return isWordAt(column, row) ? codes?.[words?.codes[row] as number] === 1 : filled.length < values.length;
+  });
 }
 
 function rangesTest(ranges: [number, number][]): (amount: number) => boolean {
@@ -108,14 +144,16 @@ function rangesTest(ranges: [number, number][]): (amount: number) => boolean {
   };
 }
 
-function* compare(column: Column, op: Order, value: Operand, notes: Notes): Work<Comparison> {
+function* compare(column: Column, op: Order, value: Operand, notes: Notes, asShown: boolean): Work<Comparison> {
   const { info, amounts, words } = column;
   if (isBlank(String(value))) throw new TypeError(`"${op}" needs a value. To find empty cells, use the op "empty".`);
   if (info.type === 'text')
     return words?.rows ? yield* compareText(column, words, op, value, notes) : { column, test: NO_ROW };
   const span = notedSpan(column, value, notes);
   if (!span || !amounts) throw misfit(info, value);
-  const [least, most] = rangeOf(span);
+  // The person sees 3 × 19.99 as 59.97, though it is a little more.
+  const noise = asShown && Number.isFinite(span.from) ? 2 * Number.EPSILON * Math.abs(span.from) : 0;
+  const [least, most] = noise ? [span.from - noise, span.from + noise] : rangeOf(span);
   const ranges = {
     '<': [-Infinity, nextTo(least, -1)],
     '<=': [-Infinity, most],

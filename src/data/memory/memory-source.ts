@@ -1,6 +1,7 @@
 import { type Kept, LatestKept } from '../../base/kept.ts';
 import { forEachIndex, runInSlices, type Work } from '../../base/work.ts';
 import type { ColumnInfo, Zones } from '../column-info.ts';
+import { withDisplay } from '../display.ts';
 import type { Grid } from '../grid.ts';
 import type { Query } from '../query.ts';
 import type { Answer, AnswerRow, Asking, Profile, TableSource } from '../table-source.ts';
@@ -30,11 +31,12 @@ export class MemorySource implements TableSource {
   readonly #kept: Kept;
   readonly #running = new Map<string, Promise<unknown>>();
 
-  static *of({ headers, rows, types }: Grid, { zones, kept }: Setting): Work<MemorySource> {
+  static *of({ headers, rows, types, displays }: Grid, { zones, kept }: Setting): Work<MemorySource> {
     const table = rows instanceof CellTable ? rows : yield* CellTable.from(rows, headers.length);
     const columns: Column[] = [];
     for (const [index, cells] of table.columns.entries()) {
-      columns.push(yield* typeColumn(headers[index] as string, cells, types?.[index] ?? undefined, zones));
+      const column = yield* typeColumn(headers[index] as string, cells, types?.[index] ?? undefined, zones);
+      columns.push(displays?.[index] ? { ...column, info: withDisplay(column.info, displays[index]) } : column);
       yield;
     }
     return new MemorySource(columns, table.length, kept ?? new LatestKept(() => 0), table === rows ? 0 : table.bytes);
@@ -78,10 +80,10 @@ export class MemorySource implements TableSource {
   }
 
   async #select(query: Query, signal: AbortSignal | undefined): Promise<Selection> {
-    const { search, filters, grouping, sort } = query;
+    const { ids, search, filters, grouping, sort, locale } = query;
     const work = select(this.#columns, this.#length, query);
     if (!search && !filters?.length && !grouping && !sort) return runInSlices(work, signal);
-    const key = JSON.stringify([search, filters, grouping, sort]);
+    const key = JSON.stringify([ids, search, filters, grouping, sort, locale]);
     // The view asks for several pages of one order at once, and the first of them does the work for all.
     while (this.#running.has(key)) await this.#running.get(key);
     const known = this.#kept.get<Selection>(key);
@@ -104,10 +106,13 @@ export class MemorySource implements TableSource {
 function* readRows(columns: readonly Column[], length: number, idAt: (index: number) => number): Work<AnswerRow[]> {
   const rows: AnswerRow[] = [];
   const differs = columns.some(({ shown }) => shown);
+  const formatted = columns.some(({ info }) => info.format);
   const read = (index: number): void => {
     const id = idAt(index);
     const cells = columns.map((column) => column.cell(id));
-    rows.push({ id, cells, shown: differs ? columns.map((column) => shownAt(column, id)) : cells });
+    const row: AnswerRow = { id, cells, shown: differs ? columns.map((column) => shownAt(column, id)) : cells };
+    if (formatted) row.amounts = columns.map(({ amounts }) => amounts?.[id] ?? NaN);
+    rows.push(row);
   };
   yield* forEachIndex(length, read, Math.ceil(CELLS_PER_STEP / (columns.length || 1)));
   return rows;

@@ -1,10 +1,11 @@
+import { count } from '../../base/text.ts';
 import type { Work } from '../../base/work.ts';
 import type { Query } from '../query.ts';
 import type { Column } from './column.ts';
 import { filterRows } from './filter.ts';
 import { groupRows } from './group-rows.ts';
 import { Notes } from './notes.ts';
-import type { Rows } from './rows.ts';
+import { type Rows, rowsOf } from './rows.ts';
 import { searchRows } from './search.ts';
 import { firstRows, sortRows } from './sort.ts';
 
@@ -22,12 +23,14 @@ export interface Selection {
 }
 
 export function* select(table: readonly Column[], length: number, query: Query): Work<Selection> {
-  const { search, filters = [], grouping, sort, offset, limit } = query;
+  const { ids, search, locale, filters = [], grouping, sort, offset, limit } = query;
+  const last = ids?.at(-1) ?? -1;
+  if (last >= length) throw new RangeError(`There is no row ${last + 1}: the table has ${count(length, 'row')}.`);
   const notes = new Notes();
   let columns = table;
-  let rows: Rows = { length };
-  if (search) rows = yield* searchRows(columns, rows, search, length);
-  rows = yield* filterRows(columns, rows, filters, notes);
+  let rows: Rows = ids ? rowsOf(Uint32Array.from(ids)) : { length };
+  if (search) rows = yield* searchRows(columns, rows, search, length, locale);
+  rows = yield* filterRows(columns, rows, filters, notes, locale);
   const matched = rows.length;
 
   if (grouping) {
