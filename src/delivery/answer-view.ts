@@ -47,6 +47,7 @@ function answer(result: OpenResult, request: ViewRequest, signal: AbortSignal | 
     if (result.unpackedBytes <= MAX_SAVED_BYTES) return { ...result.toStored(), owner: null };
     throw new RangeError(`The result is over ${MAX_SAVED_BYTES / MIB} MiB, so it can only be read in pages.`);
   }
+  if (ask === 'hold') throw new RangeError('There is no store to hold rows in.');
   const asked = result.root.at(part);
   return ask === 'part' ? asked.view(VIEW_BUDGET) : asked.page(query, signal);
 }

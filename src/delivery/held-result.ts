@@ -1,11 +1,13 @@
+import type { ServerContext } from '@modelcontextprotocol/server';
 import { describe, isRecord } from '../base/intake.ts';
 import type { Json } from '../base/json.ts';
 import type { ColumnType } from '../data/column-info.ts';
 import type { Question } from '../data/question.ts';
 import { readQuery } from '../data/read-query.ts';
 import type { AnswerRow } from '../data/table-source.ts';
-import type { OpenResult } from '../store/open-result.ts';
+import type { HeldResults } from '../store/held-results.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
+import { withRowNumbers } from './held-rows.ts';
 
 export interface QueryResult {
   headers: string[];
@@ -24,10 +26,13 @@ export interface HeldResult {
   query(question?: Question & { part?: string | undefined; drawn?: boolean | undefined }): Promise<QueryResult>;
 }
 
-export function heldResult({ heading, root }: OpenResult, signal: AbortSignal | undefined): HeldResult {
+export async function heldResult(held: HeldResults, handle: string, ctx: ServerContext): Promise<HeldResult> {
+  const { heading, root } = await held.open(handle, ctx);
+  const { signal } = ctx.mcpReq;
   return {
-    async query(question = {}) {
-      if (!isRecord(question)) throw new TypeError(`query takes an object, not ${describe(question)}.`);
+    async query(given = {}) {
+      if (!isRecord(given)) throw new TypeError(`query takes an object, not ${describe(given)}.`);
+      const question = await withRowNumbers(held, given, ctx);
       if (heading.textOnly) throw new TypeError('This result is only text, so it has no rows.');
       const source = await rowsOf(partWithRows(root.at(partPath(question))), question);
       const query = readQuery(question, source.columns, Infinity, PLACE_KEYS);

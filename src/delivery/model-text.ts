@@ -1,8 +1,7 @@
 import { count } from '../base/text.ts';
 import { SUMMARY_BUDGET } from '../protocol/budgets.ts';
-import { resultUri } from '../protocol/view-protocol.ts';
+import { READ_TOOL, resultUri } from '../protocol/view-protocol.ts';
 
-export const READ_TOOL = 'vitrine_read_result';
 export const SHOW_TOOL = 'vitrine_show_result';
 export const SHOWN_MARKS = ['bar', 'line', 'area', 'point', 'rect', 'arc'] as const;
 

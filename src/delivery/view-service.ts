@@ -2,17 +2,20 @@ import type { ServerContext } from '@modelcontextprotocol/server';
 import { isRecord } from '../base/intake.ts';
 import { jsonLength } from '../base/json-length.ts';
 import { count } from '../base/text.ts';
-import type { ViewRequest } from '../protocol/view-protocol.ts';
+import { encodeSlice, type ViewRequest } from '../protocol/view-protocol.ts';
 import type { HeldResults } from '../store/held-results.ts';
 import { answerView } from './answer-view.ts';
+import { holdRowNumbers } from './held-rows.ts';
 
 const MAX_REQUEST_LENGTH = 16_000;
-const ASKS: readonly unknown[] = ['scene', 'part', 'page', 'all'] satisfies ViewRequest['ask'][];
+const ASKS: readonly unknown[] = ['scene', 'part', 'page', 'all', 'hold'] satisfies ViewRequest['ask'][];
 
 /** Answers the view, whether it asks by tool or by resource. Some hosts let the model ask too, so nothing is trusted. */
 export async function replyToView(held: HeldResults, given: unknown, ctx: ServerContext): Promise<string> {
   const request = checkRequest(given);
-  return answerView(await held.open(request.handle, ctx), request, ctx.mcpReq.signal);
+  const result = await held.open(request.handle, ctx);
+  if (request.ask !== 'hold') return answerView(result, request, ctx.mcpReq.signal);
+  return encodeSlice({ total: 1, text: JSON.stringify(await holdRowNumbers(held, request.query?.rows, ctx)) });
 }
 
 function checkRequest(given: unknown): ViewRequest {

@@ -4,6 +4,7 @@ import type { Part } from './part.ts';
 
 export const SCENE_META_KEY = 'mcp-vitrine/scene';
 export const VIEW_TOOL = 'vitrine_view';
+export const READ_TOOL = 'vitrine_read_result';
 
 /** One answer for foreign, unknown and expired handles, so that none can be told from another. */
 export const RESULT_GONE = 'This result is not available: it may have expired. Run the tool again for a new one.';
@@ -20,8 +21,11 @@ export interface Scene {
 
 export interface ViewRequest {
   handle: string;
-  /** `scene` and `all` (the stored result, for offline pages) need no `part`; `page` also takes `query`. */
-  ask: 'scene' | 'part' | 'page' | 'all';
+  /**
+   * `scene` and `all` (the stored result, for offline pages) need no `part`; `page` also takes `query`. `hold` keeps
+   * the row numbers in `query.rows`, and gives a handle that stands for them.
+   */
+  ask: 'scene' | 'part' | 'page' | 'all' | 'hold';
   part?: string;
   query?: JsonObject;
   /** Which slice of a long answer, from 0. */

@@ -3,10 +3,11 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
 import type { Fields } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
-import { READ_TOOL, SHOW_TOOL } from '../delivery/model-text.ts';
+import { withRowNumbers } from '../delivery/held-rows.ts';
+import { SHOW_TOOL } from '../delivery/model-text.ts';
 import { replyToView } from '../delivery/view-service.ts';
 import { mimeOf } from '../kinds/image/server/format.ts';
-import { findHandle, VIEW_TOOL } from '../protocol/view-protocol.ts';
+import { findHandle, READ_TOOL, VIEW_TOOL } from '../protocol/view-protocol.ts';
 import { PRIVATE } from '../resources/cache.ts';
 import type { Catalog } from '../resources/catalog.ts';
 import { type Content, raw, text } from '../resources/contents.ts';
@@ -69,7 +70,7 @@ export function addHeldAccess(catalog: Catalog, delivery: ToolDelivery): Tool[] 
         annotations: READ_ONLY,
       },
       async call(args, ctx) {
-        const { handle, ...request } = args as Fields;
+        const { handle, ...request } = await withRowNumbers(held, args as Fields, ctx);
         return textResult(await readResult(await open({ handle }, ctx), request, ctx.mcpReq.signal));
       },
     },
@@ -77,7 +78,11 @@ export function addHeldAccess(catalog: Catalog, delivery: ToolDelivery): Tool[] 
       SHOW_TOOL,
       { description: SHOW_DESCRIPTION, inputSchema: SHOW_ARGUMENTS, annotations: READ_ONLY },
       async (request: Fields, ctx: ServerContext) =>
-        (await import('../delivery/show-result.ts')).showResult(await open(request, ctx), request, ctx.mcpReq.signal),
+        (await import('../delivery/show-result.ts')).showResult(
+          await open(request, ctx),
+          await withRowNumbers(held, request, ctx),
+          ctx.mcpReq.signal,
+        ),
       delivery,
     ),
     {

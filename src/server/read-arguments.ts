@@ -2,11 +2,12 @@
 import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import { isObject, type JsonObject } from '../base/json.ts';
 import { AGGREGATE_OPERATORS, FILTER_OPERATORS, TIME_UNITS } from '../data/query.ts';
-import { READ_TOOL, SHOWN_MARKS } from '../delivery/model-text.ts';
+import { SHOWN_MARKS } from '../delivery/model-text.ts';
+import { READ_TOOL } from '../protocol/view-protocol.ts';
 import { describedBy } from './tool.ts';
 
 export const READ_DESCRIPTION: string =
-  'Answers a question about a table, chart or other result that this server holds, over all of its rows: ' +
+  'Answers over all rows of a held table, chart or other result: ' +
   'filter, sort, search, or count and total by group. Text matches in any case. ' +
   'A date such as 2024 or 2024-03 means its whole span.';
 
@@ -25,23 +26,23 @@ const filter = object({ column: text, op: oneOf(FILTER_OPERATORS), value }, 'col
 
 const question: Record<string, JsonObject> = {
   handle: text,
-  part: { ...text, description: 'Of a dashboard, as "1" or "1.0", or "context" for text that was cut' },
+  part: { ...text, description: 'Of a dashboard, as "1.0", or "context" for cut text' },
   drawn: { type: 'boolean', description: "A chart's marks, not its records" },
-  search: { ...text, description: 'In any cell' },
+  // The view gives the model these two with their values, so they need no description.
+  rows: text,
+  locale: text,
+  search: text,
   filters: list(filter, 'All must hold'),
   groupBy: list(
     object({ column: text, unit: oneOf(TIME_UNITS), step: { type: 'number' } }, 'column'),
     'unit bins dates, step numbers',
   ),
-  aggregate: list(
-    object({ op: oneOf(AGGREGATE_OPERATORS), column: text, as: text }, 'op'),
-    'count with no column counts rows',
-  ),
+  aggregate: list(object({ op: oneOf(AGGREGATE_OPERATORS), column: text, as: text }, 'op'), 'count needs no column'),
   having: list({ type: 'object' }, 'As filters, on the groups'),
   sort: object({ column: text, descending: { type: 'boolean' } }, 'column'),
   columns: list(text, 'Only these'),
   offset: { type: 'integer' },
-  limit: { type: 'integer', description: 'At most 100' },
+  limit: { type: 'integer', description: 'Up to 100' },
 };
 
 export const READ_ARGUMENTS: StandardSchemaWithJSON = describedBy(question, ['handle']);
