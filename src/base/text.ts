@@ -64,11 +64,6 @@ export function rowLine(cells: readonly Json[], cellLength: number): string {
   return cells.map((cell) => (cell === null ? '' : oneLine(cell, cellLength).replaceAll('|', '\\|'))).join(' | ');
 }
 
-/** A number without the noise of binary fractions. */
-export function numberText(amount: number): string {
-  return Number.isInteger(amount) ? String(amount) : String(Number(amount.toPrecision(10)));
-}
-
 /** Whether a link may be opened. One in a result is not to be trusted with other schemes. */
 export function isOpenable(url: string): boolean {
   return /^(https?:\/\/|mailto:)/i.test(url);

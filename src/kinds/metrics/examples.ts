@@ -4,7 +4,7 @@ import { type Example, textExamples } from '../example.ts';
 function farm(): RichContent {
   // #region docs
   return RichContent.metrics([
-    { label: 'Frames done', value: 1284, delta: 96 },
+    { label: 'Frames done', value: 1284, delta: 96, format: { useGrouping: true } },
     { label: 'Time a frame', value: 42.5, unit: 's', delta: -3.1 },
     { label: 'Peak memory', value: 11.2, unit: 'GB' },
     { label: 'Queue', value: 'Idle' },

@@ -1,5 +1,7 @@
-import { count, listWithin, numberText, oneLine } from '../../../base/text.ts';
+import { count, listWithin, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
+import { formatKind, formatMeaning, readFormat } from '../../../data/format.ts';
+import { shownAmount } from '../../../data/values/write-number.ts';
 import type { MetricInput, MetricsPayload, MetricsViewData } from '../types.ts';
 
 const MAX_METRICS = 10_000;
@@ -12,12 +14,17 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
         ? value
         : intake.expected('a number or a string', given);
     };
+    const numberFormat = (given: unknown): Intl.NumberFormatOptions => {
+      const format = readFormat(given, intake);
+      return formatKind(format) === 'date' ? intake.fail('this format is for dates, and not for numbers') : format;
+    };
     const metric = (item: unknown): MetricInput =>
       intake.object(item, (given) => ({
         label: intake.required(given, 'label', intake.label),
         value: intake.required(given, 'value', figure),
         ...intake.optional(given, 'unit', intake.string),
         ...intake.optional(given, 'delta', figure),
+        ...intake.optional(given, 'format', numberFormat),
       }));
     return {
       items: intake.required(fields, 'items', (value) => intake.boundedList(value, MAX_METRICS, 'item', metric)),
@@ -25,10 +32,11 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
   },
 
   summarize: ({ items }, room) =>
-    listWithin(`Metrics: ${count(items.length, 'item')}.`, items, room, ({ label, value, unit, delta }) => {
+    listWithin(`Metrics: ${count(items.length, 'item')}.`, items, room, ({ label, value, unit, delta, format }) => {
+      const meaning = format && formatMeaning(format);
       const change =
         delta === undefined ? '' : ` (change: ${typeof delta === 'number' && delta > 0 ? '+' : ''}${say(delta)})`;
-      return `- ${oneLine(label, 80)}: ${say(value)}${unit ? ` ${oneLine(unit, 20)}` : ''}${change}`;
+      return `- ${oneLine(label, 80)}: ${say(value)}${unit ? ` ${oneLine(unit, 20)}` : ''}${change}${meaning ? ` [${meaning}]` : ''}`;
     }),
 
   grid: ({ items }) => ({
@@ -40,5 +48,5 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
 };
 
 function say(figure: number | string): string {
-  return typeof figure === 'number' ? numberText(figure) : oneLine(figure, 80);
+  return typeof figure === 'number' ? String(shownAmount(figure)) : oneLine(figure, 80);
 }
