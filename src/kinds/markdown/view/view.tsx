@@ -1,13 +1,10 @@
-// biome-ignore-all lint/a11y/useSemanticElements: an anchor could navigate the frame.
-
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { type ComponentChildren, h, type VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { cutPoint, isOpenable, messageOf } from '../../../base/text.ts';
+import { cutPoint, isOpenable } from '../../../base/text.ts';
 import { Empty, Loading, Problem } from '../../../ui/components.tsx';
 import { loadEngine } from '../../../ui/engines.ts';
-import { useHost } from '../../../ui/host.ts';
-import { openLink } from '../../../ui/requests.ts';
+import { type Follow, Link, useLinks } from '../../../ui/link.tsx';
 import { useAsync } from '../../../ui/use-async.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { MarkdownViewData } from '../types.ts';
@@ -15,18 +12,17 @@ import type * as Engine from './engines/markdown.ts';
 import './styles.css';
 
 const BATCH_LENGTH = 20_000;
+const MAX_FIGURE_LENGTH = 48;
+const LEAST_SENTENCE_LENGTH = 24;
 
 export function MarkdownView({ view: { text } }: ViewProps<MarkdownViewData>): VNode {
-  const { offers } = useHost();
+  const { follow, refusal } = useLinks();
   const [length, setLength] = useState(BATCH_LENGTH);
-  const [refusal, setRefusal] = useState<string>();
   const { value: engine, error } = useAsync(useMemo(() => () => loadEngine<typeof Engine>('markdown'), []));
   const blocks = useMemo(() => {
-    const follow = (url: string): unknown =>
-      openLink(url).catch((failure: unknown) => setRefusal(`${messageOf(failure)} ${url}`));
     const tokens = engine?.lex(text.slice(0, cutPoint(text, length)).replace(/^\ufeff/, ''));
-    return tokens && draw(tokens, offers.links ? follow : undefined);
-  }, [engine, text, length, offers.links]);
+    return tokens && draw(tokens, follow);
+  }, [engine, text, length, follow]);
   if (text.trim() === '') return <Empty>There is no text.</Empty>;
   if (!blocks) return error ? <Problem message={error} /> : <Loading />;
   return (
@@ -41,8 +37,6 @@ export function MarkdownView({ view: { text } }: ViewProps<MarkdownViewData>): V
     </div>
   );
 }
-
-type Follow = ((url: string) => unknown) | undefined;
 
 function draw(tokens: Token[], follow: Follow): ComponentChildren[] {
   return tokens.map((token) => drawToken(token as MarkedToken, follow));
@@ -99,22 +93,15 @@ function drawToken(token: MarkedToken, follow: Follow): ComponentChildren {
   }
 }
 
-/** It has no `href`, so that no gesture can navigate the frame. Where it cannot be opened, its address is shown. */
+/** Where it cannot be opened, its address is shown. */
 function drawLink(href: string, label: ComponentChildren, follow: Follow): ComponentChildren {
   const url = withEntities(href);
   if (!isOpenable(url)) return label;
   if (!follow) return [label, String(label) === url ? null : ` (${url})`];
   return (
-    <span
-      role="link"
-      class="link"
-      tabIndex={0}
-      title={url}
-      onClick={() => follow(url)}
-      onKeyDown={({ key }) => key === 'Enter' && follow(url)}
-    >
+    <Link url={url} onOpen={() => follow(url)}>
       {label}
-    </span>
+    </Link>
   );
 }
 
@@ -123,14 +110,25 @@ function drawTable({ header, rows }: Tokens.Table, follow: Follow): VNode {
     h(
       'tr',
       null,
-      row.map(({ tokens, align }) => h(tag, { style: { textAlign: align ?? 'start' } }, draw(tokens, follow))),
+      row.map(({ text, tokens, align }) =>
+        h(tag, { style: { textAlign: align ?? 'start' }, class: cellClass(text) }, draw(tokens, follow)),
+      ),
     );
   return (
-    <table dir="auto">
-      <thead>{cells('th', header)}</thead>
-      <tbody>{rows.map((row) => cells('td', row))}</tbody>
-    </table>
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
+    <div class="markdown-table" dir="auto" tabIndex={0}>
+      <table>
+        <thead>{cells('th', header)}</thead>
+        <tbody>{rows.map((row) => cells('td', row))}</tbody>
+      </table>
+    </div>
   );
+}
+
+/** A figure must not break at the hyphen of a date or the space in `1 200 €`, nor a sentence after every word. */
+function cellClass(text: string): string | undefined {
+  if (text.length <= MAX_FIGURE_LENGTH && /\d/.test(text) && !/\p{L}{4,}\s|\s\p{L}{4,}/u.test(text)) return 'whole';
+  return text.length > LEAST_SENTENCE_LENGTH ? 'sentence' : undefined;
 }
 
 /** Only the entity itself goes to the parser. */
