@@ -1,9 +1,14 @@
 import type { RefObject } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useSize } from './use-size.ts';
 
-/** Under every browser's largest element, also when zoomed. A longer list scrolls more than a pixel for a pixel. */
+/** Under every browser's largest element, also when zoomed. */
 const MAX_HEIGHT = 6_000_000;
+/** A wheel or a finger moves less than this at a time. In a list that long, the scroll bar moves more. */
+const JUMP = 4_000;
+/** So near to either end, the scroller and the list move together. */
+const EDGE = 20_000;
+const REST_MS = 150;
 const OVERSCAN = 4;
 
 export interface Virtual {
@@ -16,11 +21,17 @@ export interface Virtual {
   left: number;
   width: number;
   rowsInView: number;
+  /** The row itself if the person can see it, and else the first that they can. */
+  inView(index: number): number;
   /** Scrolls as little as shows the row. */
   reveal(index: number): void;
 }
 
-/** Windows a list of equal rows in a scroller, below `inset` pixels of sticky header. */
+/**
+ * Windows a list of equal rows in a scroller, beside `inset` pixels of sticky header and footer. A list that is longer
+ * than an element may be has a position of its own: small moves count pixel for pixel, so that no row is skipped, and
+ * the scroll bar is put right when they rest.
+ */
 export function useVirtual(
   scroller: RefObject<HTMLElement | null>,
   total: number,
@@ -28,38 +39,68 @@ export function useVirtual(
   inset = 0,
 ): Virtual {
   const { width, height: outer } = useSize(scroller);
-  const [scroll, setScroll] = useState({ top: 0, left: 0 });
-  useLayoutEffect(() => {
-    const element = scroller.current as HTMLElement;
-    const follow = (): void => setScroll({ top: element.scrollTop, left: element.scrollLeft });
-    element.addEventListener('scroll', follow);
-    return () => element.removeEventListener('scroll', follow);
-  }, [scroller]);
-
   const view = Math.max(rowHeight, outer - inset);
   const height = Math.min(total * rowHeight, MAX_HEIGHT);
-  const range = Math.max(0, height - view);
-  const scale = range > 0 ? (total * rowHeight - view) / range : 1;
-  const scrolled = Math.max(0, Math.min(scroll.top, range));
-  const position = scrolled * scale;
+  const [range, fullRange] = [Math.max(0, height - view), Math.max(0, total * rowHeight - view)];
+  const [, redraw] = useState({});
+  const at = useRef({ top: 0, left: 0, position: 0, range, fullRange }).current;
+  Object.assign(at, { range, fullRange });
+
+  function moveTo(position: number): void {
+    const element = scroller.current as HTMLElement;
+    element.scrollTop = rescale(position, at.fullRange, at.range);
+    Object.assign(at, { position, top: element.scrollTop, left: element.scrollLeft });
+    redraw({});
+  }
+
+  useLayoutEffect(() => {
+    const element = scroller.current as HTMLElement;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const follow = (): void => {
+      const { scrollTop: top, scrollLeft: left } = element;
+      const isStep = at.fullRange > at.range && Math.abs(top - at.top) < JUMP;
+      const position = isStep ? within(at.position + top - at.top, at.fullRange) : rescale(top, at.range, at.fullRange);
+      const hasMoved = top !== at.top;
+      Object.assign(at, { top, left, position });
+      redraw({});
+      if (!hasMoved) return;
+      clearTimeout(timer);
+      if (isStep && (top <= 0 || top >= at.range - 1)) moveTo(position);
+      else if (isStep) timer = setTimeout(() => moveTo(at.position), REST_MS);
+    };
+    element.addEventListener('scroll', follow);
+    return () => {
+      clearTimeout(timer);
+      element.removeEventListener('scroll', follow);
+    };
+  }, [scroller]);
+
+  const scrolled = within(at.top, range);
+  const position = fullRange > range ? within(at.position, fullRange) : scrolled;
   const first = Math.max(0, Math.floor(position / rowHeight) - OVERSCAN);
   const end = Math.min(total, Math.ceil((position + view) / rowHeight) + OVERSCAN);
-
   return {
     indexes: Array.from({ length: end - first }, (_, index) => first + index),
     height,
     top: Math.round(scrolled - (position - first * rowHeight)),
-    left: scroll.left,
+    left: at.left,
     width,
     rowsInView: Math.max(1, Math.floor(view / rowHeight)),
-    reveal(index) {
-      const element = scroller.current as HTMLElement;
-      const [lowest, highest] = [
-        Math.ceil(((index + 1) * rowHeight - view) / scale),
-        Math.floor((index * rowHeight) / scale),
-      ];
-      element.scrollTop = Math.max(lowest, Math.min(highest, element.scrollTop));
-      setScroll({ top: element.scrollTop, left: element.scrollLeft });
+    inView(index) {
+      const isSeen = (index + 1) * rowHeight > at.position && index * rowHeight < at.position + view;
+      return isSeen ? index : Math.min(total - 1, Math.ceil(at.position / rowHeight));
     },
+    reveal: (index) => moveTo(Math.max(0, (index + 1) * rowHeight - view, Math.min(index * rowHeight, at.position))),
   };
+}
+
+function within(place: number, range: number): number {
+  return Math.max(0, Math.min(place, range));
+}
+
+/** A place in one range as a place in another. Only the middle is stretched. */
+function rescale(place: number, from: number, to: number): number {
+  if (from === to || place <= EDGE) return place;
+  if (place >= from - EDGE) return to - (from - place);
+  return EDGE + ((place - EDGE) * (to - 2 * EDGE)) / (from - 2 * EDGE);
 }
