@@ -5,11 +5,12 @@ import { forEachIndex, runInSlices } from '../base/work.ts';
 import { readChoice, readColumn, readObject, readText } from '../data/arguments.ts';
 import type { ColumnInfo } from '../data/column-info.ts';
 import { RowsReader } from '../data/memory/rows-reader.ts';
-import type { Query } from '../data/query.ts';
+import { canAggregate, type Query } from '../data/query.ts';
 import { readQuery } from '../data/read-query.ts';
 import type { AnswerRow, TableSource } from '../data/table-source.ts';
 import { plainCell } from '../data/values/operands.ts';
 import { ReadRows } from '../kinds/table/server/parse.ts';
+import type { ColumnDeclaration } from '../kinds/table/types.ts';
 import { RichContent } from '../rich-content/rich-content.ts';
 import type { OpenResult } from '../store/open-result.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
@@ -30,7 +31,11 @@ export async function showResult({ heading, root }: OpenResult, request: Fields,
     readAll(source, query, columns.length, visit, signal);
   const content =
     request.chart == null
-      ? await tableOf(columns, eachRow, title)
+      ? await tableOf(
+          query.columns ? columns.map((column) => ({ ...column, hidden: undefined })) : columns,
+          eachRow,
+          title,
+        )
       : await chartOf(
           readObject('chart', request.chart, ['mark', 'x', 'y', 'color'], EXAMPLE),
           query,
@@ -72,7 +77,7 @@ async function tableOf(columns: ColumnInfo[], eachRow: EachRow, title: string | 
   const reader = new RowsReader(headers, 0, intake);
   await eachRow((row) => reader.addRow(columns.map((column, index) => cellOf(column, index, row))));
   const isNamedOnce = new Set(headers).size === headers.length;
-  const declared = isNamedOnce ? columns.map(({ name, type }) => ({ name, type })) : undefined;
+  const declared = isNamedOnce ? columns.map(declarationOf) : undefined;
   return RichContent.fromDict({
     kind: 'table',
     headers,
@@ -80,6 +85,12 @@ async function tableOf(columns: ColumnInfo[], eachRow: EachRow, title: string | 
     title,
     columns: declared,
   });
+}
+
+/** An answer is drawn as its table is. */
+function declarationOf(column: ColumnInfo): ColumnDeclaration {
+  const { name, type, label, format, hidden, link, tones, total } = column;
+  return { name, type, label, format, hidden, link, tones, ...(total && canAggregate(total, { type }) && { total }) };
 }
 
 async function chartOf(

@@ -2,6 +2,8 @@ import type { ComponentChildren, VNode } from 'preact';
 import { RESULT_GONE } from '../protocol/view-protocol.ts';
 import './components.css';
 
+export const CLOSE_ICON = 'M4 4l8 8M12 4l-8 8';
+export const PREVIOUS_ICON = 'M10 3.5 5.5 8l4.5 4.5';
 export const DOWNLOAD_ICON = 'M8 2.5v8M5 7.5l3 3 3-3M3 13.5h10';
 
 export function Notice({ children }: { children: ComponentChildren }): VNode {
@@ -61,9 +63,10 @@ interface IconButtonProps {
   onClick(): void;
   /** It keeps the focus when it turns unavailable, as a disabled button would not. */
   unavailable?: boolean;
+  opensPanel?: boolean;
 }
 
-export function IconButton({ label, path, onClick, unavailable }: IconButtonProps): VNode {
+export function IconButton({ label, path, onClick, unavailable, opensPanel }: IconButtonProps): VNode {
   return (
     <button
       type="button"
@@ -71,6 +74,7 @@ export function IconButton({ label, path, onClick, unavailable }: IconButtonProp
       aria-label={label}
       title={label}
       aria-disabled={unavailable}
+      aria-haspopup={opensPanel && 'dialog'}
       onClick={() => unavailable || onClick()}
     >
       <Icon path={path} />

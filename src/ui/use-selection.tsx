@@ -1,75 +1,110 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Json } from '../base/json.ts';
-import { count, heading, listWithin, withSeparators } from '../base/text.ts';
+import { withSeparators } from '../base/text.ts';
+import { MAX_SELECTED } from '../data/row-numbers.ts';
+import { describePicks, inOrder, type Subject } from './describe-picks.ts';
 import { useHost } from './host.ts';
+import { type Entries, Picking, type PickMap } from './picking.ts';
+import { useAsync } from './use-async.ts';
 import type { PartLink } from './view-props.ts';
 
-export const MAX_SELECTED = 1_000;
-const DESCRIPTION_LENGTH = 1_500;
-
-/** One selected thing: what actions get, and its line for the model. */
-export interface Picked {
-  item: Json;
-  line: string;
+export interface Selectable extends Subject {
+  /** The items of these ids with nothing left out, for a kind whose picks may be `partial`. */
+  fetchWhole?(ids: number[]): Promise<Json[]>;
+  /** How many of these a search or a filter hides. Pass a new function whenever the answer may have changed. */
+  countHidden?: ((ids: number[]) => Promise<number>) | undefined;
 }
 
 export interface Picks {
   /** False where neither the model nor an action could use a selection. */
   enabled: boolean;
-  size: number;
-  has(id: number): boolean;
-  /** Adds each, or with no `Picked` removes it. */
-  change(changes: [id: number, picked: Picked | undefined][]): void;
+  shown: PickMap;
+  /** How many the person cannot see. Nothing while that is not known. */
+  hidden: number | undefined;
+  waiting: boolean;
+  error: string | undefined;
+  toggle(entries: Entries): void;
+  extend(anchor: object, entries: Entries): void;
+  replace(entries: Entries): void;
   clear(): void;
 }
 
-/** What is selected in one part, passed on to the model and the actions. `noun` names one item, as "row". */
-export function useSelection(
-  link: PartLink,
-  noun: string,
-  kind: string,
-  title: string | undefined,
-  legend = '',
-): Picks {
+/** What is selected in one part, passed on to the model and the actions. */
+export function useSelection(link: PartLink, selectable: Selectable): Picks {
   const { offers } = useHost();
-  // One map for the part's life, so that changes that arrive late still add up.
-  const [picks] = useState(() => new Map<number, Picked>());
   const [, redraw] = useState({});
-  const enabled = offers.modelContext || link.hasActions;
-  const publish = (): void => {
-    const all = [...picks].sort(([one], [other]) => one - other).map(([, picked]) => picked);
-    const first = `The person selected ${count(all.length, noun)} in the ${heading(kind, title)}${legend}:`;
-    const description = listWithin(first, all, DESCRIPTION_LENGTH, ({ line }) => `- ${line}`);
-    link.select(all.length > 0 ? { description, items: all.map(({ item }) => item) } : undefined);
-    redraw({});
+  const { countHidden } = selectable;
+  // The person and the model are told one count.
+  const hiddenIn = useMemo(() => {
+    const counts = new WeakMap<PickMap, Promise<number | undefined>>();
+    return (picks: PickMap): Promise<number | undefined> => {
+      if (!countHidden || picks.size === 0) return Promise.resolve(0);
+      if (!counts.has(picks))
+        counts.set(
+          picks,
+          countHidden([...picks.keys()]).catch(() => undefined),
+        );
+      return counts.get(picks) as Promise<number | undefined>;
+    };
+  }, [countHidden]);
+
+  const publish = useRef(() => {});
+  const [picking] = useState(
+    () =>
+      new Picking(() => {
+        publish.current();
+        redraw({});
+      }),
+  );
+  publish.current = () => {
+    const { latest, shown } = picking;
+    link.select({
+      async describe(room) {
+        const picks = await latest.catch(() => shown);
+        return describePicks(picks, await hiddenIn(picks), selectable, link, room);
+      },
+      async items() {
+        const picks = await latest;
+        const all = inOrder(picks);
+        if (!selectable.fetchWhole || !all.some(({ partial }) => partial)) return all.map(({ item }) => item);
+        return selectable.fetchWhole([...picks.keys()].sort((one, other) => one - other));
+      },
+    });
   };
+  useEffect(() => void (picking.shown.size > 0 && publish.current()), [hiddenIn]);
+
+  const { shown, waiting, error } = picking;
+  const mayHide = countHidden && shown.size > 0;
+  const { value: hidden } = useAsync(useMemo(() => (mayHide ? () => hiddenIn(shown) : undefined), [hiddenIn, shown]));
+  const enabled = offers.modelContext || link.hasActions;
   return {
     enabled,
-    size: picks.size,
-    has: (id) => picks.has(id),
-    change(changes) {
-      if (!enabled) return;
-      for (const [id, picked] of changes) {
-        if (!picked) picks.delete(id);
-        else if (picks.size < MAX_SELECTED) picks.set(id, picked);
-      }
-      publish();
-    },
-    clear() {
-      picks.clear();
-      publish();
-    },
+    shown,
+    hidden: mayHide ? hidden : 0,
+    waiting,
+    error,
+    toggle: (entries) => picking.toggle(entries),
+    extend: (anchor, entries) => picking.extend(anchor, entries),
+    replace: (entries) => picking.replace(entries),
+    clear: () => picking.clear(),
   };
 }
 
 /** A line under a part: its size, how much is selected, and a way to clear that. */
 export function StatusLine({ text, picks }: { text: string; picks: Picks }): VNode {
-  const selected = `${withSeparators(picks.size)} selected${picks.size === MAX_SELECTED ? ', the most allowed' : ''}`;
+  const { shown, hidden, waiting } = picks;
+  const selected = [
+    `${withSeparators(shown.size)} selected`,
+    shown.size === MAX_SELECTED && 'the most allowed',
+    hidden !== 0 && `${hidden ? `${withSeparators(hidden)} of them` : 'some perhaps'} hidden by the search or filters`,
+  ].filter(Boolean);
   return (
     <p class="hint status-line">
-      <span role="status">{picks.size > 0 ? `${text} · ${selected}` : text}</span>
-      {picks.size > 0 && (
+      <span role="status">
+        {[text, shown.size > 0 && selected.join(', '), waiting && 'selecting…'].filter(Boolean).join(' · ')}
+      </span>
+      {shown.size > 0 && (
         <button type="button" class="link" onClick={picks.clear}>
           Clear
         </button>

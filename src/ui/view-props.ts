@@ -1,21 +1,29 @@
 import type { Json, JsonObject } from '../base/json.ts';
 import type { Part } from '../protocol/part.ts';
 
-/** What the person has picked in one part. */
+/** Text for the model in about `room` characters, which is less when many parts have something to say. */
+export type Description = (room: number) => string | Promise<string>;
+
+/** What the person has picked in one part. Some of it may still be on its way. */
 export interface Selection {
-  /** For the model, in a sentence or a short list. It is cut at 2,000 characters, so lead with the count. */
-  description: string;
-  /** For the author's actions, as their `selection` argument. */
-  items: Json[];
+  describe: Description;
+  /** For the author's actions, as their `selection` argument. It rejects rather than give a part of them. */
+  items(): Json[] | Promise<Json[]>;
 }
 
 /** A part's line to the server and the model. It stays the same object while the part is shown. */
 export interface PartLink {
   /** Asks the kind's `page`. Rejects with a message fit to show the person. */
   page<Answer>(query: JsonObject): Promise<Answer>;
-  /** Fetches the part at this index inside this one, with its view. Rejects as `page` does. */
-  child<View>(index: number): Promise<View>;
+  /** The view of the part at this index inside this one, or with a `query` its page. Rejects as `page` does. */
+  child<View>(index: number, query?: JsonObject): Promise<View>;
   select(selection: Selection | undefined): void;
+  /** Tells the model how the person has narrowed or ordered the part. */
+  tell(description: Description | undefined): void;
+  /** The arguments by which the model names this part. Nothing if the server does not hold it. */
+  address: JsonObject | undefined;
+  /** Has the server hold some row numbers, and gives the handle that stands for them. */
+  holdRows(numbers: string): Promise<string>;
   /** Whether the part, or one around it, has actions, so that a selection has a use even where the model cannot be told. */
   hasActions: boolean;
 }

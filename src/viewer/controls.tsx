@@ -26,11 +26,12 @@ export function Controls({ actions, refresh, selections, onRefreshed }: Controls
   const running = useRef(false);
   const [state, setState] = useState<{ busy?: boolean; error?: string; result?: CallToolResult }>({});
 
-  async function run(call: ToolCall, done: (result: CallToolResult) => void): Promise<void> {
+  async function run(prepare: () => Promise<ToolCall>, done: (result: CallToolResult) => void): Promise<void> {
     if (running.current) return;
     running.current = true;
     setState({ busy: true });
     try {
+      const call = await prepare();
       const result = await callTool(call.tool, call.arguments);
       if (result.isError) setState({ error: textOf(result) || `${call.tool} failed.` });
       else done(result);
@@ -40,9 +41,17 @@ export function Controls({ actions, refresh, selections, onRefreshed }: Controls
     running.current = false;
   }
 
+  async function withSelection(action: Action): Promise<ToolCall> {
+    const selection = await selections.items().catch((error: unknown) => {
+      throw new Error(`"${action.label}" was not run, because the selection is not all here. ${messageOf(error)}`);
+    });
+    return { ...action, arguments: { ...action.arguments, selection } };
+  }
+
   const act = (action: Action): Promise<void> =>
-    run({ ...action, arguments: { ...action.arguments, selection: selections.items() } }, (result) =>
-      setState({ result }),
+    run(
+      () => withSelection(action),
+      (result) => setState({ result }),
     );
 
   return (
@@ -54,7 +63,12 @@ export function Controls({ actions, refresh, selections, onRefreshed }: Controls
           </button>
         ))}
         {refresh && (
-          <button type="button" class="button" aria-disabled={state.busy} onClick={() => run(refresh, onRefreshed)}>
+          <button
+            type="button"
+            class="button"
+            aria-disabled={state.busy}
+            onClick={() => run(async () => refresh, onRefreshed)}
+          >
             <Icon path={REFRESH_ICON} />
             Refresh
           </button>

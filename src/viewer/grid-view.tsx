@@ -5,10 +5,10 @@ import type * as Engine from '../kinds/table/view/engines/table.ts';
 import { Loading, Problem } from '../ui/components.tsx';
 import { loadEngine } from '../ui/engines.ts';
 import { useAsync } from '../ui/use-async.ts';
-import { PartView } from './part.tsx';
+import { HandleContext, PartView } from './part.tsx';
 import { OuterSelection } from './selections.ts';
 
-/** The table is no part of the result, so no action hears of what is selected in it. */
+/** The table is no part of the result, so it has no handle, and no action hears of what is selected in it. */
 export function GridView({ grid }: { grid: Grid }): VNode {
   const makePart = useCallback(async () => {
     const { viewOfGrid } = await loadEngine<typeof Engine>('table');
@@ -18,7 +18,9 @@ export function GridView({ grid }: { grid: Grid }): VNode {
   if (!part) return error ? <Problem message={error} /> : <Loading />;
   return (
     <OuterSelection.Provider value={undefined}>
-      <PartView part={part} />
+      <HandleContext.Provider value={undefined}>
+        <PartView part={part} />
+      </HandleContext.Provider>
     </OuterSelection.Provider>
   );
 }

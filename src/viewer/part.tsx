@@ -2,16 +2,15 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { type ComponentType, type Context, createContext, type VNode } from 'preact';
 import { useContext, useEffect, useErrorBoundary, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../base/text.ts';
-import type { Part } from '../protocol/part.ts';
 import type { KindName } from '../rich-content/dict.ts';
 import { Loading, Problem } from '../ui/components.tsx';
 import type { PartProps } from '../ui/nested.ts';
 import { useNested } from '../ui/nested.ts';
 import { useAsync } from '../ui/use-async.ts';
-import type { DrawnPart, PartLink, ViewProps } from '../ui/view-props.ts';
+import type { DrawnPart, ViewProps } from '../ui/view-props.ts';
 import { ask } from './ask.ts';
 import { Controls } from './controls.tsx';
-import { describeSelection } from './model-context.ts';
+import { linkTo } from './part-link.ts';
 import { OuterSelection, Selections } from './selections.ts';
 import { views } from './views.ts';
 
@@ -70,20 +69,4 @@ function Drawn({ part, handle }: { part: DrawnPart; handle: string | undefined }
       ) : null}
     </div>
   );
-}
-
-function linkTo(part: Part, handle: string | undefined, selections: Selections): PartLink {
-  const link: PartLink = {
-    page: (query) => ask(handle, { ask: 'page', part: part.path, query }),
-    async child<View>(index: number): Promise<View> {
-      const path = part.path === '' ? String(index) : `${part.path}.${index}`;
-      return (await ask<DrawnPart<View>>(handle, { ask: 'part', part: path })).view;
-    },
-    select(selection) {
-      selections.set(selection?.items ?? []);
-      describeSelection(link, selection?.description);
-    },
-    hasActions: selections.hasActions,
-  };
-  return link;
 }

@@ -1,5 +1,6 @@
 import { type Context, createContext } from 'preact';
 import type { Json } from '../base/json.ts';
+import type { Selection } from '../ui/view-props.ts';
 
 /** What is selected in a part and in all the parts inside it, which is what its actions get. */
 export class Selections {
@@ -7,7 +8,7 @@ export class Selections {
   readonly #path: string;
   readonly #inner = new Set<Selections>();
   readonly #outer: Selections | undefined;
-  #own: Json[] = [];
+  #own: Selection | undefined;
 
   constructor(path: string, hasActions: boolean, outer: Selections | undefined) {
     this.hasActions = hasActions || outer?.hasActions === true;
@@ -15,8 +16,8 @@ export class Selections {
     this.#outer = outer;
   }
 
-  set(items: Json[]): void {
-    this.#own = items;
+  set(selection: Selection | undefined): void {
+    this.#own = selection;
   }
 
   /** Counts towards the outer part's selection until the function that it gives is called. */
@@ -26,10 +27,10 @@ export class Selections {
     return () => siblings?.delete(this);
   }
 
-  /** In the order of the parts. */
-  items(): Json[] {
+  /** As they are at this moment, in the order of the parts. It waits for any that are still being fetched. */
+  async items(): Promise<Json[]> {
     const inner = [...this.#inner].sort((one, other) => one.#path.localeCompare(other.#path, 'en', { numeric: true }));
-    return [...this.#own, ...inner.flatMap((each) => each.items())];
+    return (await Promise.all([this.#own?.items() ?? [], ...inner.map((each) => each.items())])).flat();
   }
 }
 

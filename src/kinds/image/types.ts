@@ -9,7 +9,8 @@ export interface ImagePayload {
 
 export type ImageDict = { kind: 'image' } & ImagePayload & Controls;
 
-export type ImageViewData = ImagePayload;
+/** The size is the one that the model is told. A browser makes one up for an SVG that has only a `viewBox`. */
+export type ImageViewData = ImagePayload & { width?: number | undefined; height?: number | undefined };
 
 /** The size of the image file in bytes. */
 export function byteLength({ data }: ImagePayload): number {

@@ -11,15 +11,48 @@ function objects(): RichContent {
       ['Curtain', 'Linen', 48112, 12.75],
       ['Lamp', 'Brass', 2904, 1.8],
     ],
-    { title: 'Objects in the scene' },
+    {
+      title: 'Objects in the scene',
+      columns: ['Object', 'Material', { name: 'Faces', format: { useGrouping: true }, total: 'sum' }],
+    },
   );
   // #endregion
 }
 
 const numbered = (length: number): number[] => Array.from({ length }, (_, index) => index + 1);
 
+function orders(): RichContent {
+  const customers = ['Northwind', 'Contoso', 'Fabrikam', 'Tailspin', 'Litware'];
+  const records = numbered(2_400).map((number) => ({
+    id: 104_000 + number,
+    customer: customers[(number * number + (number >> 2)) % 5],
+    placed: new Date(Date.UTC(2025, 0, 1 + Math.floor(number / 7))),
+    total: Math.round(((number * 37) % 101) * ((number * 53) % 97) * 9.7) / 100,
+    status: number % 11 === 3 ? 'failed' : number % 4 === 2 ? 'late' : 'paid',
+    invoice: `https://example.com/${number}`,
+  }));
+  return RichContent.table(records, {
+    title: 'Orders',
+    key: 'id',
+    columns: [
+      { name: 'id', label: 'Order' },
+      { name: 'customer', label: 'Customer' },
+      { name: 'status', label: 'Status', tones: { failed: 'bad', late: 'warn', paid: 'good' } },
+      { name: 'placed', label: 'Placed', format: { dateStyle: 'medium' } },
+      { name: 'total', label: 'Total', format: { style: 'currency', currency: 'EUR' }, total: 'sum' },
+      { name: 'invoice', label: 'Invoice', link: true },
+    ],
+  });
+}
+
 export const examples: Example[] = [
   { name: 'objects', content: objects, says: ['Curtain | Linen | 48112 | 12.75'], shows: ['48,112', '0.30', '4 rows'] },
+  {
+    name: 'orders',
+    content: orders,
+    says: ['- id: number [the key; labelled "Order"]', 'shown in EUR; sum '],
+    shows: ['104001', 'Jan 1, 2025', '€190.22', 'Sum €'],
+  },
   {
     name: 'large',
     content: () =>

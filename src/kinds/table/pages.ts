@@ -1,48 +1,58 @@
 // Answers the view. The viewer runs this itself for a table that arrived whole.
-import { csvFormatRow } from 'd3-dsv';
 import type { Fields } from '../../base/intake.ts';
-import type { Json } from '../../base/json.ts';
-import { clip } from '../../base/text.ts';
-import { readCount, readList } from '../../data/arguments.ts';
+import { readColumn, readCount, readList } from '../../data/arguments.ts';
+import type { Query } from '../../data/query.ts';
 import { readQuery } from '../../data/read-query.ts';
-import type { Answer, AnswerRow, Asking, TableSource } from '../../data/table-source.ts';
+import type { Asking, TableSource } from '../../data/table-source.ts';
 import { cellText } from '../../data/values/text.ts';
-import { type CsvPage, type PageRow, pageSize, type TablePage } from './types.ts';
+import { csvPage } from './csv.ts';
+import { distributionOf } from './distribution.ts';
+import { pageRow, wholeRow } from './page-rows.ts';
+import { declaredTotals, totalsOf } from './totals.ts';
+import { type CsvPage, type Distribution, pageSize, type TablePage } from './types.ts';
 
-const MAX_CELL_LENGTH = 300;
 const MAX_WHOLE_ROWS = 1_000;
 const MAX_WHOLE_CELLS = 8_000_000;
 const MAX_WHOLE_LENGTH = 16_000_000;
 const CSV_PAGE_CELLS = 25_000;
-const CSV_PAGE_LENGTH = 1_000_000;
 
-/** `ids` asks for whole rows. Otherwise a query and an `offset` give a page of rows, or with `csv` a piece of a file. */
-export async function tablePage(source: TableSource, request: Fields, asking?: Asking): Promise<TablePage | CsvPage> {
-  const { ids, csv, search, filters, sort, offset } = request;
+/**
+ * `ids` asks for whole rows. The rest is a question, which gives a page of its answer; with `csv` a piece of a file
+ * without the columns in `omit`; with `count` only its size; and with `distribution` that of a column among its rows.
+ */
+export async function tablePage(
+  source: TableSource,
+  request: Fields,
+  asking?: Asking,
+): Promise<TablePage | CsvPage | Distribution> {
+  const { ids, csv, omit, count, distribution, rows, search, locale, filters, groupBy, aggregate, sort, offset } =
+    request;
   if (ids != null) return wholeRows(source, readList('ids', ids, MAX_WHOLE_ROWS, '[0,1]'), asking);
-  const width = source.columns.length || 1;
-  const limit = csv ? Math.ceil(CSV_PAGE_CELLS / width) : pageSize(width);
-  const query = readQuery({ search, filters, sort, offset }, source.columns, limit);
-  const answer = await source.query(query, asking);
-  if (csv) return csvPage(answer, query.offset);
-  const { total, rows, notes } = answer;
-  return { total, rows: rows.map(pageRow), ...(notes.length > 0 && { notes }) };
+  const query = readQuery({ rows, search, locale, filters, groupBy, aggregate, sort, offset }, source.columns, 0);
+  if (count) return { total: (await source.query(query, asking)).total, rows: [] };
+  if (distribution != null) {
+    const names = source.columns.map(({ name }) => name);
+    return distributionOf(source, query, readColumn(distribution, names), asking);
+  }
+  const { grouping } = query;
+  const width = grouping ? grouping.keys.length + grouping.aggregates.length : source.columns.length;
+  if (!csv) return pageOf(source, { ...query, limit: pageSize(width) }, asking);
+  const omitted = new Set(readList('omit', omit, width, '[0,1]'));
+  const columns = [...Array(width).keys()].filter((column) => !omitted.has(column));
+  const limit = Math.ceil(CSV_PAGE_CELLS / (columns.length || 1));
+  return csvPage(await source.query({ ...query, columns, limit }, asking), query.offset);
 }
 
-export function pageRow(row: AnswerRow): PageRow {
-  const cells = row.cells.map((cell) => {
-    const text = typeof cell === 'number' ? '' : cellText(cell);
-    return text.length > MAX_CELL_LENGTH ? clip(text, MAX_CELL_LENGTH) : cell;
-  });
-  return { ...wholeRow(row), cells, ...(cells.some((cell, column) => cell !== row.cells[column]) && { cut: true }) };
-}
-
-function wholeRow({ id, cells, shown }: AnswerRow): PageRow {
-  const differing =
-    shown === cells
-      ? []
-      : [...shown.entries()].filter(([column, cell]) => typeof cell === 'string' && cell !== cells[column]);
-  return { id, cells, ...(differing.length > 0 && { shown: Object.fromEntries(differing) }) };
+async function pageOf(source: TableSource, query: Query, asking: Asking | undefined): Promise<TablePage> {
+  const { total, rows, columns, notes } = await source.query(query, asking);
+  const page = { total, rows: rows.map((row) => pageRow(row, columns)) };
+  if (query.offset > 0) return { ...page, ...(notes.length > 0 && { notes }) };
+  const { grouping } = query;
+  const { totals, notes: more = [] } = await (grouping
+    ? totalsOf(source, query, [...grouping.keys.map(() => undefined), ...grouping.aggregates], asking)
+    : declaredTotals(source, query, asking));
+  const all = [...new Set([...notes, ...more])];
+  return { ...page, ...(totals && { totals }), ...(all.length > 0 && { notes: all }) };
 }
 
 async function wholeRows(source: TableSource, given: unknown[], asking: Asking | undefined): Promise<TablePage> {
@@ -57,28 +67,5 @@ async function wholeRows(source: TableSource, given: unknown[], asking: Asking |
     for (const cell of cells) length += cellText(cell).length + 1;
     if (length > MAX_WHOLE_LENGTH) throw tooLarge;
   }
-  return { total: await source.count(asking), rows: rows.map(wholeRow) };
-}
-
-function csvPage({ columns, rows, total }: Answer, offset: number): CsvPage {
-  let text = offset === 0 ? csvLine(columns.map(({ name }) => name)) : '';
-  let next = offset;
-  for (const { shown } of rows) {
-    text += csvLine(shown);
-    next++;
-    if (text.length >= CSV_PAGE_LENGTH) break;
-  }
-  return { text, ...(next < total && { next }) };
-}
-
-function csvLine(cells: readonly Json[]): string {
-  // A blank line would be read as no row at all.
-  return `${csvFormatRow(cells.map(inertText)) || '""'}\r\n`;
-}
-
-/** A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. Numbers need none. */
-function inertText(cell: Json): string {
-  const text = cellText(cell);
-  const startsFormula = /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/.test(text) && !/^-\d+(\.\d+)?(e[-+]?\d+)?$/i.test(text);
-  return startsFormula ? `'${text}` : text;
+  return { total: await source.count(asking), rows: rows.map((row) => wholeRow(row, source.columns)) };
 }

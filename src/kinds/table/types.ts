@@ -1,25 +1,27 @@
 import type { Json } from '../../base/json.ts';
-import type { ColumnType, Zones } from '../../data/column-info.ts';
+import type { ColumnDisplay, ColumnInfo, ColumnType, Zones } from '../../data/column-info.ts';
+
+export interface ColumnDeclaration extends ColumnDisplay {
+  name: string;
+  /** Worked out from the cells if it is not given. */
+  type?: ColumnType | undefined;
+}
 
 /** A column's name, alone or with what is declared about it. */
-export type ColumnOption = string | { name: string; type?: ColumnType | undefined };
+export type ColumnOption = string | ColumnDeclaration;
 
 export interface TablePayload<Rows = Json[][]> {
   headers: string[];
   rows: Rows;
   title?: string;
   columns?: ColumnOption[];
+  key?: string;
 }
 
-/** How to lay out a column, judged from a sample of its cells. */
-export interface ColumnLook {
-  /** In characters. */
+/** A column as the view gets it. The released page takes one with `decimals` for a column of numbers. */
+export interface ColumnLook extends Omit<ColumnInfo, 'name'> {
+  /** In characters, judged from a sample. The view widens a column whose numbers need more. */
   width: number;
-  /** Present for a column of numbers. */
-  decimals?: number;
-  grouped?: boolean;
-  /** Present for a column of dates or times. */
-  temporal?: true;
 }
 
 export interface PageRow {
@@ -29,6 +31,8 @@ export interface PageRow {
   cells: Json[];
   /** By column, the cells that are shown otherwise. */
   shown?: Record<number, Json>;
+  /** By column, what a format is applied to where the cell is not that number itself. */
+  amounts?: Record<number, number>;
   /** Whether a long cell was shortened. */
   cut?: boolean;
 }
@@ -38,6 +42,8 @@ export interface TablePage {
   rows: PageRow[];
   /** What the answer leaves out or had to assume. */
   notes?: string[];
+  /** With a first page: a figure for each column that has one, over the rows of all pages. */
+  totals?: PageRow;
 }
 
 export interface CsvPage {
@@ -46,14 +52,44 @@ export interface CsvPage {
   next?: number;
 }
 
+/** The rows that have one value. Empty cells have the value null. */
+export interface ValueCount {
+  row: PageRow;
+  count: number;
+}
+
+/** From `from` up to just before `until`, as a filter takes those. An end that is missing is open. */
+export interface Span {
+  from?: number | string | undefined;
+  until?: number | string | undefined;
+}
+
+export interface Bin extends Span {
+  /** For a span of time, such as `2024-03`. */
+  name?: string;
+  count: number;
+}
+
+/** A column of numbers or dates has `bins`, and its `values` are only what fits in none. */
+export interface Distribution {
+  bins: Bin[];
+  values: ValueCount[];
+  /** The values that are not listed, and the rows that have them. */
+  rest: { values: number; rows: number };
+}
+
 export interface TableViewData extends TablePage {
   headers: string[];
   looks: ColumnLook[];
   title?: string | undefined;
+  key?: string | undefined;
   /** With these, a view that has every row gives its columns the same types as the server. */
   zones?: Zones;
-  declared?: (ColumnType | null)[] | undefined;
+  columns?: ColumnOption[] | undefined;
 }
+
+/** A longer cell is shortened in a page of rows. */
+export const MAX_CELL_LENGTH = 300;
 
 export function shownCell({ cells, shown }: PageRow, column: number): Json {
   return shown?.[column] ?? cells[column] ?? null;

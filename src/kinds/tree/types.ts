@@ -1,4 +1,8 @@
+import type { Json } from '../../base/json.ts';
+
 export interface TreeNodeInput {
+  /** Any JSON. It is not drawn, and comes back in a selection, where it tells apart nodes with one label. */
+  id?: unknown;
   label: string;
   detail?: string | undefined;
   children?: readonly TreeNodeInput[] | undefined;
@@ -10,7 +14,7 @@ export interface TreePayload {
 }
 
 /** A node in a list that has parents before their children. Its id is its place in the whole tree's list. */
-export type TreeRow = [id: number, depth: number, childCount: number, label: string, detail?: string];
+export type TreeRow = [id: number, depth: number, childCount: number, label: string, detail?: string, ownId?: Json];
 
 /** `rows` are the top levels, as many as fit. Pages give every row. */
 export interface TreeViewData {

@@ -1,8 +1,8 @@
 // Turns what is chosen in a chart into an action's argument and the model's description.
 import type { Json } from '../../../base/json.ts';
 import { isObject, objectOf } from '../../../base/json.ts';
-import { count, heading, listWithin, oneLine, withSeparators } from '../../../base/text.ts';
-import { MAX_SELECTED } from '../../../ui/use-selection.tsx';
+import { clip, count, heading, listWithin, oneLine, withSeparators } from '../../../base/text.ts';
+import { MAX_SELECTED } from '../../../data/row-numbers.ts';
 import type { Selection } from '../../../ui/view-props.ts';
 import type { Chosen } from './drawing.ts';
 
@@ -21,7 +21,7 @@ export function selectionOf(chosen: Chosen, title: string): Selection {
     $records: records?.slice(0, MAX_SELECTED) ?? [],
     ...(gaps.length > 0 && { $incomplete: gaps.join(' ') }),
   };
-  return { description: describe(chosen, title), items: [item] };
+  return { describe: (room) => clip(describe(chosen, title), room), items: () => [item] };
 }
 
 function describe({ readable, marks, records = [] }: Chosen, title: string): string {

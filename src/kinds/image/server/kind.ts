@@ -18,8 +18,18 @@ export const image: Kind<ImagePayload, ImageViewData> = {
   }),
   summarize: (payload) => `${heading('Image', payload.alt)}: ${imageFacts(payload)}.`,
   grid: (payload) => ({ headers: ['alt', 'image'], rows: [[payload.alt ?? null, imageFacts(payload)]] }),
-  view: (payload) => ({ data: payload.data, mime: mimeOf(payload), alt: payload.alt }),
+  view: viewOf,
+  /** Its one page is its thumbnail. */
+  page: (payload, _, part) =>
+    part
+      .once('thumbnail', async () => (await import('./thumbnail.ts')).thumbnailOf(payload))
+      .then((small) => small ?? viewOf(payload)),
 };
+
+function viewOf(payload: ImagePayload): ImageViewData {
+  const { width, height } = formatOf(payload) ?? {};
+  return { data: payload.data, mime: mimeOf(payload), alt: payload.alt, width, height };
+}
 
 /** An image inside other content: a `RichContent` or its dict. */
 export function readImage(value: unknown, intake: ContentIntake): ImageDict {

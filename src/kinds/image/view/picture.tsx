@@ -27,6 +27,7 @@ export function Picture(props: PictureProps): VNode {
       class="picture checkered"
       src={source}
       alt={alt}
+      draggable={false}
       style={style}
       onLoad={({ currentTarget }) =>
         onSize?.({ width: currentTarget.naturalWidth, height: currentTarget.naturalHeight })

@@ -10,8 +10,8 @@ const PARALLEL_FETCHES = 3;
 
 export type ImageSource = (index: number) => Promise<ImagePayload>;
 
-/** The images inside a part: those sent ahead, and the rest fetched once each, a few at a time. */
-export function useImages(link: PartLink, ahead: Part[]): ImageSource {
+/** The thumbnails of the images inside a part: those sent ahead, and the rest fetched once each, a few at a time. */
+export function useThumbnails(link: PartLink, ahead: Part[]): ImageSource {
   return useMemo(() => {
     const images = new Map<number, Promise<ImagePayload>>();
     const lanes = Array.from({ length: PARALLEL_FETCHES }, (): Promise<unknown> => Promise.resolve());
@@ -20,7 +20,7 @@ export function useImages(link: PartLink, ahead: Part[]): ImageSource {
       const known = (ahead[index]?.view as ImagePayload | undefined) ?? images.get(index);
       if (known) return Promise.resolve(known);
       const lane = turn++ % PARALLEL_FETCHES;
-      const image = (lanes[lane] as Promise<unknown>).then(() => link.child<ImagePayload>(index));
+      const image = (lanes[lane] as Promise<unknown>).then(() => link.child<ImagePayload>(index, { thumbnail: true }));
       lanes[lane] = image.catch(() => images.delete(index));
       images.set(index, image);
       return image;

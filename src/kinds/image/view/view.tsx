@@ -8,8 +8,9 @@ import { DOWNLOAD_ICON, IconButton, Problem } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
 import { download } from '../../../ui/requests.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
-import type { ImagePayload, ImageViewData } from '../types.ts';
+import type { ImageViewData } from '../types.ts';
 import { Picture, type PixelSize } from './picture.tsx';
+import { useDragToScroll } from './use-drag-to-scroll.ts';
 import './styles.css';
 
 const ZOOM_STEP = 1.5;
@@ -23,10 +24,14 @@ export function ImageView({ view }: ViewProps<ImageViewData>): VNode {
 }
 
 /** An image that fits its frame until the person zooms. */
-export function Figure({ image }: { image: ImagePayload }): VNode {
+export function Figure({ image }: { image: ImageViewData }): VNode {
   const { offers } = useHost();
   const frame = useRef<HTMLDivElement>(null);
-  const [size, setSize] = useState<PixelSize>();
+  const dragging = useDragToScroll();
+  const [drawn, setDrawn] = useState<PixelSize>();
+  const stated = image.width && image.height ? { width: image.width, height: image.height } : undefined;
+  const isVector = image.mime === 'image/svg+xml';
+  const size = drawn && (isVector ? (stated ?? drawn) : drawn);
   const [zoom, setZoom] = useState<{ scale: number; centre: [number, number] }>();
   const [error, setError] = useState<string>();
 
@@ -62,17 +67,30 @@ export function Figure({ image }: { image: ImagePayload }): VNode {
       width: `${size.width * zoom.scale}px`,
       maxWidth: 'none',
       maxHeight: 'none',
-      imageRendering: zoom.scale >= 3 ? 'pixelated' : 'auto',
+      imageRendering: zoom.scale >= 3 && !isVector ? 'pixelated' : 'auto',
     };
+  // An SVG that has only a viewBox has no width of its own to start from.
+  const fitted =
+    isVector && stated
+      ? { width: `min(${stated.width}px, (var(--scroll-height) - 2px) * ${stated.width / stated.height})` }
+      : undefined;
   return (
     <div class="stack figure">
-      <div ref={frame} class="scroller figure-frame" role="group" tabIndex={0} aria-label="Image frame">
-        <Picture image={image} alt={image.alt || 'Image'} style={style} onSize={setSize} />
+      <div
+        ref={frame}
+        class="scroller figure-frame"
+        role="group"
+        tabIndex={0}
+        aria-label="Image frame"
+        data-zoomed={zoom && true}
+        {...dragging}
+      >
+        <Picture image={image} alt={image.alt || 'Image'} style={style ?? fitted} onSize={setDrawn} />
       </div>
       <div class="toolbar">
         <p class="figure-caption">
           <bdi class="two-lines">{image.alt}</bdi>
-          {size && (
+          {size && (stated || !isVector) && (
             <span class="hint">
               {size.width} × {size.height}
               {zoom && ` at ${Math.round(zoom.scale * 100)}%`}

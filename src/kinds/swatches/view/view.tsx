@@ -1,19 +1,19 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { count, oneLine } from '../../../base/text.ts';
+import { count, heading, oneLine } from '../../../base/text.ts';
 import { Empty, Problem, Title } from '../../../ui/components.tsx';
 import { useBatches } from '../../../ui/show-more.tsx';
 import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
-import { Thumbnail, useImages } from '../../image/view/thumbnail.tsx';
+import { Thumbnail, useThumbnails } from '../../image/view/thumbnail.tsx';
 import type { SwatchesViewData } from '../types.ts';
 import './styles.css';
 
 const BATCH = 48;
 
 export function SwatchesView({ view: { items, parts, title }, link }: ViewProps<SwatchesViewData>): VNode {
-  const source = useImages(link, parts);
-  const picks = useSelection(link, 'item', 'swatches', title);
+  const source = useThumbnails(link, parts);
+  const picks = useSelection(link, { noun: 'item', heading: heading('swatches', title) });
   const [shown, more] = useBatches(items, BATCH);
   const [error, setError] = useState<string>();
   const Tile = picks.enabled ? 'button' : 'div';
@@ -26,13 +26,14 @@ export function SwatchesView({ view: { items, parts, title }, link }: ViewProps<
         <ul class="tiles swatches">
           {shown.map(({ label, color, image, detail }, index) => {
             const item = { index, label, ...(color && { color }), ...(detail && { detail }) };
-            const picked = { item, line: oneLine(label, 80) + (color ? ` (${oneLine(color, 40)})` : '') };
-            const onClick = (): void => picks.change([[index, picks.has(index) ? undefined : picked]]);
+            const line = oneLine(label, 80) + (color ? ` (${oneLine(color, 40)})` : '');
+            const picked = { item, line, abridged: label.length > 80 || Boolean(detail) };
+            const onClick = (): void => picks.toggle([[index, picked]]);
             return (
               <li key={index}>
                 <Tile
                   class="swatch"
-                  {...(picks.enabled && { type: 'button', 'aria-pressed': picks.has(index), onClick })}
+                  {...(picks.enabled && { type: 'button', 'aria-pressed': picks.shown.has(index), onClick })}
                 >
                   <span class="swatch-chip checkered" title={color}>
                     {image === undefined ? (
@@ -54,7 +55,7 @@ export function SwatchesView({ view: { items, parts, title }, link }: ViewProps<
         </ul>
       )}
       {more}
-      {picks.size > 0 && <StatusLine picks={picks} text={count(items.length, 'swatch', 'swatches')} />}
+      {picks.shown.size > 0 && <StatusLine picks={picks} text={count(items.length, 'swatch', 'swatches')} />}
       {error && <Problem message={`Some images cannot be shown. ${error}`} />}
     </section>
   );

@@ -10,8 +10,10 @@ import { ReadRows } from './parse.ts';
 
 export interface TableOptions {
   title?: string | undefined;
-  /** These columns come first, in this order, and the others follow. A `type` that is not given is worked out. */
+  /** These columns come first, in this order, and the others follow. */
   columns?: readonly ColumnOption[] | undefined;
+  /** The column that identifies a row. Each row must have a value of its own there. */
+  key?: string | undefined;
 }
 
 const ROWS_BETWEEN_CHECKS = 64;
@@ -22,7 +24,7 @@ export function buildTable([given, second, third]: unknown[]): object {
   const hasRecords =
     Array.isArray(first) && (first.length === 0 ? !Array.isArray(second) : isRecord(jsonForm(first[0], 0)));
   const options = (hasRecords ? second : third) as TableOptions | undefined;
-  if (!hasRecords) return { headers: first, rows: second, title: options?.title, columns: options?.columns };
+  if (!hasRecords) return { headers: first, rows: second, ...optionsOf(options) };
   const intake = new Intake('table');
   const reader = new RowsReader([], first.length, intake);
   intake.at('rows', () => {
@@ -62,7 +64,7 @@ export async function buildTableFrom(
 
 function recordsPayload(reader: RowsReader, options: TableOptions | undefined, intake: Intake): object {
   const { headers } = reader;
-  const rest = { title: options?.title, columns: options?.columns };
+  const rest = optionsOf(options);
   // With no records, only the author's list can say what the columns are.
   if (reader.length === 0) return { headers: [...new Set(listedNames(options, intake))], rows: [], ...rest };
   // JavaScript lists keys such as 2023 first, wherever they were written. They nearly always follow a name.
@@ -75,6 +77,10 @@ function recordsPayload(reader: RowsReader, options: TableOptions | undefined, i
     rows: new ReadRows(reader.build(order), intake.size),
     ...rest,
   };
+}
+
+function optionsOf(options: TableOptions | undefined): TableOptions {
+  return { title: options?.title, columns: options?.columns, key: options?.key };
 }
 
 function listedNames(options: TableOptions | undefined, intake: Intake): string[] {

@@ -1,22 +1,45 @@
 import type { Intake } from '../../../base/intake.ts';
-import { oneLine } from '../../../base/text.ts';
+import { count, oneLine } from '../../../base/text.ts';
 import { unknownKey } from '../../../data/arguments.ts';
-import { COLUMN_TYPES, type ColumnType } from '../../../data/column-info.ts';
+import { COLUMN_TYPES, TONES } from '../../../data/column-info.ts';
+import { readFormat } from '../../../data/format.ts';
 import { MAX_COLUMNS } from '../../../data/memory/rows-reader.ts';
-import type { ColumnOption, TablePayload } from '../types.ts';
+import { AGGREGATE_OPERATORS } from '../../../data/query.ts';
+import type { ColumnDeclaration, ColumnOption } from '../types.ts';
 
-const KEYS = ['name', 'type'];
+const KEYS = ['name', 'type', 'label', 'format', 'hidden', 'link', 'tones', 'total'];
+const MAX_TONES = 1_000;
 
 export function readColumnOptions(value: unknown, intake: Intake): ColumnOption[] {
-  const readType = (type: unknown): ColumnType =>
-    COLUMN_TYPES.find((each) => each === type) ?? intake.expected(`one of ${COLUMN_TYPES.join(', ')}`, type);
-  return intake.boundedList(value, MAX_COLUMNS, 'column', (item) => {
-    if (typeof item !== 'object') return intake.label(item);
-    return intake.object(item, (fields) => {
-      const unknown = unknownKey(fields, KEYS);
-      if (unknown) intake.fail(`a column has no option "${unknown}", only ${KEYS.join(' and ')}`);
-      return { name: intake.required(fields, 'name', intake.label), ...intake.optional(fields, 'type', readType) };
+  return intake.boundedList(value, MAX_COLUMNS, 'column', (item) =>
+    typeof item === 'object' ? readDeclaration(item, intake) : intake.label(item),
+  );
+}
+
+function readDeclaration(item: unknown, intake: Intake): ColumnDeclaration {
+  const oneOf =
+    <Choice>(choices: readonly Choice[]) =>
+    (value: unknown): Choice =>
+      choices.find((each) => each === value) ?? intake.expected(`one of ${choices.join(', ')}`, value);
+  const readTones = (value: unknown): ColumnDeclaration['tones'] =>
+    intake.object(value, (tones) => {
+      const keys = Object.keys(tones);
+      if (keys.length > MAX_TONES) intake.fail(`it has more than the limit of ${count(MAX_TONES, 'tone')}`);
+      return Object.fromEntries(keys.map((key) => [intake.string(key), intake.required(tones, key, oneOf(TONES))]));
     });
+  return intake.object(item, (fields) => {
+    const unknown = unknownKey(fields, KEYS);
+    if (unknown) intake.fail(`a column has no option "${unknown}", only ${KEYS.join(', ')}`);
+    return {
+      name: intake.required(fields, 'name', intake.label),
+      ...intake.optional(fields, 'type', oneOf(COLUMN_TYPES)),
+      ...intake.optional(fields, 'label', intake.label),
+      ...intake.optional(fields, 'format', (value) => readFormat(value, intake)),
+      ...intake.optional(fields, 'hidden', intake.boolean),
+      ...intake.optional(fields, 'link', intake.boolean),
+      ...intake.optional(fields, 'tones', readTones),
+      ...intake.optional(fields, 'total', oneOf(AGGREGATE_OPERATORS)),
+    };
   });
 }
 
@@ -39,9 +62,4 @@ export function columnOrder(headers: readonly string[], listed: readonly ColumnO
     );
   });
   return [...new Set([...first, ...headers.keys()])];
-}
-
-/** By column. It relies on the listed columns being the first. */
-export function declaredTypes({ columns }: TablePayload<unknown>): (ColumnType | null)[] | undefined {
-  return columns?.map((option) => (typeof option === 'string' ? null : (option.type ?? null)));
 }

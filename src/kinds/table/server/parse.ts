@@ -1,8 +1,11 @@
 import type { Fields, Intake } from '../../../base/intake.ts';
 import { jsonForm } from '../../../base/json-form.ts';
+import { oneLine } from '../../../base/text.ts';
 import { CellTable } from '../../../data/memory/cell-table.ts';
+import type { Cells } from '../../../data/memory/cells.ts';
 import { MAX_COLUMNS, RowsReader } from '../../../data/memory/rows-reader.ts';
 import type { TablePayload } from '../types.ts';
+import { checkDeclaration, checkKey } from './check-columns.ts';
 import { columnOrder, readColumnOptions } from './column-options.ts';
 
 export type PackedTable = TablePayload<CellTable>;
@@ -26,11 +29,30 @@ export function parseTable(fields: Fields, intake: Intake): PackedTable {
   const options = {
     ...intake.optional(fields, 'title', intake.string),
     ...intake.optional(fields, 'columns', (value) => readColumnOptions(value, intake)),
+    ...intake.optional(fields, 'key', intake.label),
   };
   const order = columnOrder(headers, options.columns ?? [], intake);
   const { columns, length } = intake.required(fields, 'rows', (value) => readRows(value, headers, intake));
   const inOrder = <Item>(items: readonly Item[]): Item[] => order.map((index) => items[index] as Item);
-  return { headers: inOrder(headers), rows: new CellTable(inOrder(columns), length), ...options };
+  const table = { headers: inOrder(headers), rows: new CellTable(inOrder(columns), length), ...options };
+  checkOptions(table, intake);
+  return table;
+}
+
+function checkOptions({ headers, rows, columns = [], key }: PackedTable, intake: Intake): void {
+  intake.at('columns', () => {
+    for (const [index, option] of columns.entries()) {
+      if (typeof option === 'string') continue;
+      intake.at(index, () => checkDeclaration(option, rows.columns[index] as Cells, intake));
+    }
+  });
+  if (key === undefined) return;
+  intake.at('key', () => {
+    const cells = rows.columns[headers.indexOf(key)];
+    if (cells) checkKey(cells, key, intake);
+    // With no records, the headers are only those that were listed.
+    else if (rows.length > 0) intake.fail(`the key "${oneLine(key, 60)}" is not among ${oneLine(headers, 300)}`);
+  });
 }
 
 function readRows(value: unknown, headers: string[], intake: Intake): CellTable {

@@ -1,30 +1,37 @@
 import { count, heading, listWithin, oneLine, rowLine } from '../../../base/text.ts';
-import type { ColumnInfo } from '../../../data/column-info.ts';
+import { formatMeaning } from '../../../data/format.ts';
 import { profileFacts, straysText, typeText } from '../../../data/profile-text.ts';
 import type { TableSource } from '../../../data/table-source.ts';
+import { declaredTotals } from '../totals.ts';
+import type { TablePayload } from '../types.ts';
 
 const PROFILED_COLUMNS = 40;
 const ALWAYS_PROFILED = 5;
 const FIRST_ROWS = 5;
 
 /** Each column's type, and the whole table if that fits. Else each column's range too, and the first rows. */
-export async function summarizeTable(title: string | undefined, source: TableSource, room: number): Promise<string> {
+export async function summarizeTable(
+  { title, key }: Pick<TablePayload, 'title' | 'key'>,
+  source: TableSource,
+  room: number,
+): Promise<string> {
   const { columns } = source;
+  const typeLines = await typeLinesOf(source, key);
   const total = await source.count();
   const size = `${heading('Table', title)}: ${count(total, 'row')}, ${count(columns.length, 'column')}.`;
-  const whole = await wholeWithin(size, source, total, room);
+  const whole = await wholeWithin(size, typeLines, source, total, room);
   if (whole) return whole;
 
   const described: string[] = [];
   for (const [index, column] of columns.slice(0, PROFILED_COLUMNS).entries()) {
     const facts = profileFacts(column, await source.profile(index)).join('; ');
-    described.push(typeLine(column) + (facts && `, ${facts}`));
+    described.push(typeLines[index] + (facts && `, ${facts}`));
   }
   const listRoom = Math.max(Math.min(room, 300), Math.floor(room * 0.8));
   // A column's type matters more than the ranges of those before it.
-  let left = columns.reduce((rest, column) => rest - typeLine(column).length - 1, listRoom - size.length - 20);
-  let text = listWithin(size, columns, listRoom, (column, index) => {
-    const [plain, full = plain] = [typeLine(column), described[index]];
+  let left = typeLines.reduce((rest, line) => rest - line.length - 1, listRoom - size.length - 20);
+  let text = listWithin(size, typeLines, listRoom, (plain, index) => {
+    const full = described[index] ?? plain;
     if (index >= ALWAYS_PROFILED && full.length - plain.length > left) return plain;
     left -= full.length - plain.length;
     return full;
@@ -39,12 +46,26 @@ export async function summarizeTable(title: string | undefined, source: TableSou
   return text;
 }
 
-function typeLine(column: ColumnInfo): string {
-  return `- ${oneLine(column.name, 40)}: ${typeText(column)}`;
+/** Each column's name and type, and whatever makes the person see it otherwise than the model does. */
+async function typeLinesOf(source: TableSource, key: string | undefined): Promise<string[]> {
+  const { totals } = await declaredTotals(source, {});
+  return source.columns.map((column, index) => {
+    const { name, label, hidden, format, total } = column;
+    const figure = totals?.cells[index];
+    const remarks = [
+      name === key && 'the key',
+      hidden && 'hidden from the person',
+      !hidden && label && `labelled "${oneLine(label, 40)}"`,
+      !hidden && format && formatMeaning(format),
+      figure != null && `${total} ${oneLine(figure, 40)}`,
+    ].filter(Boolean);
+    return `- ${oneLine(name, 40)}: ${typeText(column)}${remarks.length > 0 ? ` [${remarks.join('; ')}]` : ''}`;
+  });
 }
 
 async function wholeWithin(
   size: string,
+  typeLines: string[],
   source: TableSource,
   total: number,
   room: number,
@@ -56,7 +77,7 @@ async function wholeWithin(
   for (const [index, column] of (total > 0 ? columns : []).entries()) {
     const { words } = await source.profile(index);
     const strays = column.type !== 'text' && words.cells > 0 ? `, ${straysText(column.type, words)}` : '';
-    text += `\n${typeLine(column)}${strays}`;
+    text += `\n${typeLines[index]}${strays}`;
   }
   for (const row of [columns.map(({ name }) => name), ...rows.map(({ shown }) => shown)]) {
     text += `\n${rowLine(row, room)}`;

@@ -1,42 +1,77 @@
-import type { Json } from '../../../base/json.ts';
+import { clip } from '../../../base/text.ts';
 import { cellText } from '../../../data/values/text.ts';
-import type { TableViewData } from '../types.ts';
-import { textWidth } from '../types.ts';
-import { numberFormatter } from './numbers.ts';
+import { amountWriter } from '../../../data/values/write-amount.ts';
+import { type AmountWriter, signsOf } from '../../../data/values/write-number.ts';
+import { type ColumnLook, MAX_CELL_LENGTH, type PageRow, shownCell, type TableViewData } from '../types.ts';
 
-const CHARACTER_WIDTH = 8.2;
-const CELL_PADDING = 26;
-const SORT_MARK_WIDTH = 12;
-const MAX_HEADER_WIDTH = 28;
-/** Up to this many columns are all drawn. A wider table draws those in view. */
-const ALWAYS_DRAWN = 30;
-
-export interface Column {
+export interface Column extends ColumnLook {
+  /** Its place among a row's cells. */
   index: number;
+  name: string;
+  /** Stays the same for one column while others come and go. */
+  id: string;
   header: string;
-  numeric: boolean;
-  temporal: boolean;
-  /** In pixels. */
-  left: number;
-  width: number;
-  format(cell: Json | undefined): string;
+  locale: string;
+  /** Its numbers are text, which is shown as the author wrote it whatever the locale. */
+  isWritten: boolean;
+  /** Writes a number that stands for the column's cells, such as a sum, with their unit. */
+  writeFigure: AmountWriter;
+  /** The cell as it is drawn. */
+  textIn(row: PageRow): string;
 }
 
-export function columnsOf({ headers, looks }: TableViewData, locale: string | undefined): Column[] {
-  const formatNumber = numberFormatter(locale);
-  let next = 0;
-  return looks.map(({ width: characters, decimals, grouped = false, temporal = false }, index) => {
-    const header = headers[index] ?? '';
-    const headerWidth = Math.min(MAX_HEADER_WIDTH, textWidth(header)) * (CHARACTER_WIDTH - 1.4) + SORT_MARK_WIDTH;
-    const width = Math.ceil(Math.max(characters * CHARACTER_WIDTH, headerWidth) + CELL_PADDING);
-    next += width;
-    const format = (cell: Json | undefined): string =>
-      typeof cell === 'number' && decimals !== undefined ? formatNumber(cell, decimals, grouped) : cellText(cell);
-    return { index, header, numeric: decimals !== undefined, temporal, left: next - width, width, format };
+export function columnsOf({ headers, looks, rows }: TableViewData, locale: string): Column[] {
+  return looks.map((look, index) => {
+    const isWritten =
+      look.type === 'number' &&
+      !look.format &&
+      rows.some(({ cells: { [index]: cell } }) => typeof cell === 'string' && /\d/.test(cell));
+    return columnOf({ ...look, index, name: headers[index] ?? '', id: String(index), locale, isWritten });
   });
 }
 
-export function columnsInView(columns: Column[], left: number, width: number): Column[] {
-  if (columns.length <= ALWAYS_DRAWN) return columns;
-  return columns.filter((column) => column.left + column.width > left - 200 && column.left < left + width + 200);
+type Made = 'header' | 'writeFigure' | 'textIn';
+
+/** With `ofFigures`, its cells are numbers that were worked out, and so lack the unit that the table's own have. */
+export function columnOf(given: Omit<Column, Made>, ofFigures = false): Column {
+  const { index, name, label, type, locale } = given;
+  let writer: AmountWriter | undefined;
+  // Making a formatter is slow, and most columns of a wide table are never drawn.
+  const write: AmountWriter = (amount) => {
+    writer ??= amountWriter(given, locale);
+    return writer(amount);
+  };
+  const writeFigure = given.isWritten ? likeCells(given) : write;
+  function textIn(row: PageRow): string {
+    const cell = shownCell(row, index);
+    const amount = row.amounts?.[index] ?? (type === 'number' && typeof cell === 'number' ? cell : undefined);
+    if (amount === undefined) return clip(cellText(cell), MAX_CELL_LENGTH);
+    return ofFigures ? writeFigure(amount) : write(amount);
+  }
+  return { ...given, header: label || name, writeFigure, textIn };
+}
+
+/** Under cells such as `1.200,50 €`, a figure has the same signs and unit. */
+function likeCells({ type, decimals, unit = '', convention, locale }: Omit<Column, Made>): AmountWriter {
+  const hasComma = convention === 'decimal comma';
+  const signs = hasComma === (signsOf(locale).point === ',') ? locale : hasComma ? 'de' : 'en';
+  const write = amountWriter({ type, decimals, grouped: unit !== '' }, signs);
+  if (unit === '' || unit === '%') return (amount) => write(amount) + unit;
+  if (hasComma || /\p{L}$/u.test(unit)) return (amount) => `${write(amount)} ${unit}`;
+  return (amount) => `${amount < 0 ? '-' : ''}${unit}${write(Math.abs(amount))}`;
+}
+
+/** A name that is taken gets its place after it. */
+export function distinctNames(names: readonly string[]): string[] {
+  const taken = new Set<string>();
+  return names.map((name, index) => {
+    const distinct = taken.has(name) ? `${name} (column ${index + 1})` : name;
+    taken.add(distinct);
+    return distinct;
+  });
+}
+
+/** A header that is blank still needs a name in a menu. */
+export function titleOf({ header, index }: Column): string {
+  return header.trim() ? header : `Column ${index + 1}`;
 }

@@ -1,104 +1,156 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table element cannot hold rows that are placed by hand.
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active cell.
 
-import type { VNode } from 'preact';
-import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Sort } from '../../../data/query.ts';
-import { Icon } from '../../../ui/components.tsx';
+import type { ComponentChildren, Ref, VNode } from 'preact';
+import { useEffect, useId, useImperativeHandle, useRef } from 'preact/hooks';
+import { cellText } from '../../../data/values/text.ts';
+import type { RangeGestures } from '../../../ui/use-range.ts';
 import type { Picks } from '../../../ui/use-selection.tsx';
 import { useVirtual } from '../../../ui/use-virtual.ts';
-import { shownCell } from '../types.ts';
-import { type Column, columnsInView } from './columns.ts';
-import { type Cell, movedBy } from './grid-keys.ts';
+import { type PageRow, shownCell } from '../types.ts';
+import { addressIn, CellContent } from './cell-content.tsx';
+import { type Column, titleOf } from './columns.ts';
+import type { Cell } from './grid-keys.ts';
+import { Header, type Order } from './header.tsx';
+import { columnsInView, type Placed } from './layout.ts';
+import { Total } from './total.tsx';
+import { useCursor } from './use-cursor.ts';
+import { useLayout } from './use-layout.ts';
 import type { Rows } from './use-rows.ts';
 
 const ROW_HEIGHT = 32;
-const SORT_ICONS = { ascending: 'M8 12.5v-9M4.5 7 8 3.5 11.5 7', descending: 'M8 3.5v9M4.5 9 8 12.5 11.5 9' };
+
+export interface GridHandle {
+  focus(): void;
+  goTo(row: number): void;
+}
+
+/** The active cell, and whether it hides some of its text. */
+export interface ActiveCell {
+  row: PageRow;
+  column: Column;
+  clipped: boolean;
+}
 
 interface GridProps {
+  handle: Ref<GridHandle>;
   label: string;
   columns: Column[];
   rows: Rows;
-  picks: Picks;
+  /** The rows do not answer what the person asked last. */
+  stale: boolean;
+  /** Absent where the rows are groups, which open instead. */
+  selection: { picks: Picks; gestures: RangeGestures } | undefined;
   /** Draws a column's filter, while filters are open. */
   filter: ((column: Column) => VNode) | undefined;
-  onSort(column: number): void;
-  /** Toggles a row, or selects from the last toggled to it. */
-  onPick(row: number, extend: boolean): void;
-  /** `clipped` says that the cell does not show all of its text. */
-  onActive(cell: Cell, clipped: boolean): void;
+  onSort(column: Column): void;
+  /** `left` is where the column starts in the frame. */
+  onMenu: ((column: Column, left: number) => void) | undefined;
+  onOpen(row: PageRow): void;
+  onLink: ((row: PageRow, column: Column) => void) | undefined;
+  onActive(cell: ActiveCell | undefined): void;
 }
 
 /** Focus stays on the grid and names the active cell, which may scroll out of the document. */
-export function Grid({ label, columns, rows, picks, filter, onSort, onPick, onActive }: GridProps): VNode {
+export function Grid(props: GridProps): VNode {
+  const { label, columns, rows, selection, filter, onMenu, onLink } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const { shown } = rows;
-  const total = shown.total ?? 0;
-  const headerRows = filter ? 2 : 1;
-  const virtual = useVirtual(scroller, total, ROW_HEIGHT, headerRows * ROW_HEIGHT);
-  const [active, setActive] = useState<Cell>({ row: -1, column: 0 });
-  const drawn = columnsInView(columns, virtual.left, virtual.width);
-  const last = columns.at(-1) as Column;
-  const cellId = (row: number, column: number): string => `${id}-${row + 1}-${column}`;
+  const { total = 0, totals, query } = shown;
+  const [above, below] = [filter ? 2 : 1, totals ? 1 : 0];
+  const virtual = useVirtual(scroller, total, ROW_HEIGHT, (above + below) * ROW_HEIGHT);
+  const layout = useLayout(scroller, columns, virtual.width, shown);
+  const drawn = columnsInView(layout, virtual.left, virtual.width);
+  const picks = selection?.picks.enabled ? selection.picks : undefined;
+  const openMenu = ({ column, left }: Placed): void => onMenu?.(column, left - virtual.left);
+
+  function onActivate({ row: index, column: place }: Cell, follows: boolean): void {
+    const [row, column] = [shown.at(index), columns[place] as Column];
+    const isLink = follows && row && column.link && addressIn(cellText(shownCell(row, column.index)));
+    if (index < 0) props.onSort(column);
+    else if (isLink && onLink) onLink(row, column);
+    else if (selection) selection.gestures.toggle(index);
+    else if (row) props.onOpen(row);
+  }
+
+  function onEscape(): boolean {
+    const hasPicks = picks !== undefined && (picks.shown.size > 0 || picks.waiting);
+    if (hasPicks) picks.clear();
+    return hasPicks;
+  }
+
+  const gestures = picks && selection?.gestures;
+  const cursor = useCursor({
+    scroller,
+    virtual,
+    layout,
+    rows: shown,
+    gestures,
+    onActivate,
+    onEscape,
+    onMenu: openMenu,
+  });
+  const { active } = cursor;
+  const cellId = (row: number, place: number): string => `${id}-${row + 1}-${place}`;
   const activeIsDrawn =
-    (active.row < 0 || virtual.indexes.includes(active.row)) && drawn.some(({ index }) => index === active.column);
+    (active.row < 0 || virtual.indexes.includes(active.row)) && drawn.some(({ place }) => place === active.column);
 
-  useEffect(() => rows.want(virtual.indexes));
-  useLayoutEffect(() => {
-    virtual.reveal(0);
-    setActive((before) => ({ ...before, row: -1 }));
-  }, [shown]);
-  useEffect(() => {
-    const cell = document.getElementById(cellId(active.row, active.column));
-    onActive(active, cell !== null && cell.scrollWidth > cell.clientWidth);
-  }, [active, shown.at(active.row)]);
-
-  function moveTo({ row, column }: Cell): Cell {
-    const cell = { row: Math.max(-1, Math.min(total - 1, row)), column: Math.max(0, Math.min(last.index, column)) };
-    const { left, width } = columns[cell.column] as Column;
-    const element = scroller.current as HTMLElement;
-    element.scrollLeft = Math.min(left, Math.max(element.scrollLeft, left + width - element.clientWidth));
-    if (cell.row >= 0) virtual.reveal(cell.row);
-    setActive(cell);
-    return cell;
-  }
-
-  function activate({ row, column }: Cell, extend: boolean): void {
-    if (row < 0) onSort(column);
-    else onPick(row, extend);
-  }
-
-  function onKeyDown(event: KeyboardEvent): void {
-    if (event.target !== scroller.current) return;
-    const moved = movedBy(event, active, virtual.rowsInView);
-    if (moved) {
-      const { row } = moveTo(moved);
-      if (event.shiftKey && row >= 0 && row !== active.row) onPick(row, true);
-    } else if (event.key === 'Enter' || event.key === ' ') activate(active, event.shiftKey);
-    else if (event.key === 'Escape' && picks.size > 0) picks.clear();
-    else return;
-    event.preventDefault();
-  }
-
-  // Columns share spare room by their widths.
-  const sized = (width: number): { flex: string } => ({
-    flex: `${drawn.length < columns.length ? 0 : width} 0 ${width}px`,
-  });
-  const cellProps = (row: number, { index, width, numeric }: Column): object => ({
-    id: cellId(row, index),
-    class: `table-cell${numeric ? ' numeric' : ''}`,
-    'aria-colindex': index + 1,
-    'data-active': (active.row === row && active.column === index) || undefined,
-    style: sized(width),
-    onClick(event: MouseEvent) {
-      setActive({ row, column: index });
-      // A drag that selects text is for copying.
-      if (event.shiftKey || getSelection()?.isCollapsed) activate({ row, column: index }, event.shiftKey);
+  useImperativeHandle(props.handle, () => ({
+    focus: () => scroller.current?.focus({ preventScroll: true }),
+    goTo(row) {
+      gestures?.leave();
+      // From below, so that the row ends up at the top with those after it in view.
+      virtual.reveal(Math.min(total - 1, row + virtual.rowsInView));
+      cursor.moveTo({ row, column: active.column });
+      scroller.current?.focus({ preventScroll: true });
     },
-  });
-  const rowStyle = { height: `${ROW_HEIGHT}px`, paddingInlineStart: `${drawn[0]?.left ?? 0}px` };
-  const minWidth = `${last.left + last.width}px`;
+  }));
+  useEffect(() => rows.want(virtual.indexes));
+  useEffect(() => {
+    const [row, column] = [shown.at(active.row), columns[active.column] as Column];
+    const cell = document.getElementById(cellId(active.row, active.column));
+    props.onActive(row && { row, column, clipped: cell !== null && cell.scrollWidth > cell.clientWidth });
+  }, [shown.at(active.row), columns[active.column]]);
+
+  /** With a `row`, the cells can be active. */
+  const cells = (content: (placed: Placed) => ComponentChildren, row?: number): VNode[] =>
+    drawn.map((placed, at) => {
+      const { column, place, left, width } = placed;
+      const before = drawn[at - 1];
+      const gap = left - (before ? before.left + before.width : 0);
+      const isHeader = row === -1;
+      return (
+        <div
+          key={column.id}
+          class={`table-cell${column.type === 'number' ? ' numeric' : ''}${layout.pinned && place === 0 ? ' pinned' : ''}`}
+          style={{ width: `${width}px`, marginLeft: gap ? `${gap}px` : undefined }}
+          data-column={column.id}
+          {...{ role: isHeader ? 'columnheader' : 'gridcell' }}
+          {...((row !== undefined || drawn.length < columns.length) && { 'aria-colindex': place + 1 })}
+          {...(isHeader && { 'aria-sort': orderOf(column), 'aria-label': titleOf(column) })}
+          {...(row !== undefined && {
+            id: cellId(row, place),
+            'data-active': (active.row === row && active.column === place) || undefined,
+            onClick: (event: MouseEvent) => cursor.onClick({ row, column: place }, event),
+          })}
+        >
+          {content(placed)}
+        </div>
+      );
+    });
+  const orderOf = ({ index }: Column): Order | undefined =>
+    query.sort?.column !== index ? undefined : query.sort.descending ? 'descending' : 'ascending';
+  const header = (placed: Placed): VNode => (
+    <Header
+      placed={placed}
+      order={orderOf(placed.column)}
+      isFiltered={query.filters?.some(({ column }) => column === placed.column.index) ?? false}
+      onMenu={onMenu && (() => openMenu(placed))}
+      onResize={(width) => layout.resize(placed, width)}
+    />
+  );
+  const minWidth = `${layout.width}px`;
 
   return (
     <div
@@ -107,69 +159,59 @@ export function Grid({ label, columns, rows, picks, filter, onSort, onPick, onAc
       role="grid"
       tabIndex={0}
       aria-label={label}
-      aria-rowcount={total + headerRows}
+      aria-rowcount={above + total + below}
       aria-colcount={columns.length}
-      aria-multiselectable={picks.enabled}
+      aria-multiselectable={picks !== undefined}
       aria-busy={rows.waiting}
       aria-activedescendant={activeIsDrawn ? cellId(active.row, active.column) : undefined}
-      onKeyDown={onKeyDown}
-      onMouseDown={(event) => event.shiftKey && event.preventDefault()}
+      data-stale={props.stale || undefined}
+      data-groups={!selection || undefined}
+      data-scrolled={virtual.left > 0 || undefined}
+      onKeyDown={cursor.onKeyDown}
+      onMouseDown={(event) => event.shiftKey && !(event.target instanceof HTMLInputElement) && event.preventDefault()}
     >
       <div role="rowgroup" class="table-head" style={{ minWidth }}>
-        <div role="row" class="table-row" aria-rowindex={1} style={rowStyle}>
-          {drawn.map((column) => {
-            const order = orderOf(shown.query.sort, column.index);
-            return (
-              <div
-                key={column.index}
-                role="columnheader"
-                aria-sort={order}
-                title={column.header}
-                {...cellProps(-1, column)}
-              >
-                <span dir="auto" class={column.header.trim() ? undefined : 'visually-hidden'}>
-                  {column.header.trim() ? column.header : `Column ${column.index + 1}`}
-                </span>
-                {order && <Icon path={SORT_ICONS[order]} />}
-              </div>
-            );
-          })}
+        <div role="row" class="table-row table-headers" aria-rowindex={1}>
+          {cells(header, -1)}
         </div>
         {filter && (
-          <div role="row" class="table-row" aria-rowindex={2} style={rowStyle}>
-            {drawn.map((column) => (
-              <div key={column.index} role="gridcell" class="table-filter" style={sized(column.width)}>
-                {filter(column)}
-              </div>
-            ))}
+          <div role="row" class="table-row table-filters" aria-rowindex={2}>
+            {cells(({ column }) => filter(column))}
           </div>
         )}
       </div>
       <div role="rowgroup" class="table-body" style={{ minWidth, height: `${virtual.height}px` }}>
         {virtual.indexes.map((index, place) => {
           const row = shown.at(index);
+          const content = ({ column }: Placed): VNode =>
+            row ? (
+              <CellContent row={row} column={column} onLink={onLink && (() => onLink(row, column))} />
+            ) : (
+              <span class="table-pending" />
+            );
           return (
             <div
               key={index}
               role="row"
               class="table-row"
-              aria-rowindex={index + headerRows + 1}
-              aria-selected={picks.enabled ? row !== undefined && picks.has(row.id) : undefined}
-              style={{ ...rowStyle, top: `${virtual.top + place * ROW_HEIGHT}px` }}
+              aria-rowindex={above + index + 1}
+              aria-selected={picks && row !== undefined && picks.shown.has(row.id)}
+              style={{ top: `${virtual.top + place * ROW_HEIGHT}px` }}
             >
-              {drawn.map((column) => (
-                <div key={column.index} role="gridcell" {...cellProps(index, column)}>
-                  {row ? <bdi>{column.format(shownCell(row, column.index))}</bdi> : <span class="table-pending" />}
-                </div>
-              ))}
+              {cells(content, index)}
             </div>
           );
         })}
       </div>
+      {totals && (
+        <div role="rowgroup" class="table-foot" style={{ minWidth }}>
+          <div role="row" class="table-row" aria-rowindex={above + total + 1}>
+            {cells(({ column }) => (
+              <Total totals={totals} column={column} ofGroups={!selection} />
+            ))}
+          </div>
+        </div>
+      )}
     </div>
   );
-}
-
-function orderOf(sort: Sort | undefined, column: number): 'ascending' | 'descending' | undefined {
-  return sort?.column !== column ? undefined : sort.descending ? 'descending' : 'ascending';
 }

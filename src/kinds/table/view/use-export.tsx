@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { JsonObject } from '../../../base/json.ts';
 import { count, messageOf } from '../../../base/text.ts';
 import { Loading, Problem } from '../../../ui/components.tsx';
 import { CopyBox } from '../../../ui/copy-box.tsx';
@@ -7,7 +8,6 @@ import { useHost } from '../../../ui/host.ts';
 import { download } from '../../../ui/requests.ts';
 import type { CsvPage } from '../types.ts';
 import type { Source } from './page-source.ts';
-import type { ViewQuery } from './view-query.ts';
 
 /** A text box stalls the page on more than this. */
 const MAX_COPY_LENGTH = 10_000_000;
@@ -15,46 +15,48 @@ const MAX_COPY_LENGTH = 10_000_000;
 const BYTE_ORDER_MARK = '\ufeff';
 
 interface State {
-  query?: ViewQuery;
+  /** The request that `copy` answers, as JSON. */
+  asked?: string;
   exported?: number;
   error?: string;
   copy?: string;
 }
 
-/** Exports all rows of a query as CSV: a download where the host offers one, else text to copy. */
+/** Exports all rows of a request as CSV: a download where the host offers one, else text to copy. */
 export function useExport(
   source: Source,
-  query: ViewQuery,
+  request: JsonObject | undefined,
   title: string | undefined,
-): { start(): void; busy: boolean; report: VNode } {
+): { start(): void; unavailable: boolean; report: VNode } {
   const { offers } = useHost();
   const [state, setState] = useState<State>({});
+  const asked = JSON.stringify(request);
 
   async function run(): Promise<State> {
     let text = '';
     for (let offset: number | undefined = 0; offset !== undefined; ) {
       setState({ exported: offset });
-      const page: CsvPage = await source({ ...query, csv: true, offset });
+      const page: CsvPage = await source({ ...request, csv: true, offset });
       [text, offset] = [text + page.text, page.next];
       if (!offers.download && text.length > MAX_COPY_LENGTH) {
         return { error: 'This host cannot save files, and this is too much to copy. Filter the table first.' };
       }
     }
-    if (!offers.download) return { query, copy: text };
+    if (!offers.download) return { asked, copy: text };
     return download(title || 'table', 'csv', 'text/csv', { text: BYTE_ORDER_MARK + text }).then(
       () => ({}),
-      (error: unknown) => ({ query, error: messageOf(error), ...(text.length <= MAX_COPY_LENGTH && { copy: text }) }),
+      (error: unknown) => ({ asked, error: messageOf(error), ...(text.length <= MAX_COPY_LENGTH && { copy: text }) }),
     );
   }
 
   return {
     start: () => void run().then(setState, (error: unknown) => setState({ error: messageOf(error) })),
-    busy: state.exported !== undefined,
+    unavailable: !request || state.exported !== undefined,
     report: (
       <>
         {state.exported !== undefined && <Loading>Exporting: {count(state.exported, 'row')} so far…</Loading>}
         {state.error && <Problem message={state.error} />}
-        {state.copy !== undefined && state.query === query && <CopyBox label="The table as CSV" text={state.copy} />}
+        {state.copy !== undefined && state.asked === asked && <CopyBox label="The table as CSV" text={state.copy} />}
       </>
     ),
   };

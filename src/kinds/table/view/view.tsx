@@ -1,131 +1,186 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
-import { count, withSeparators } from '../../../base/text.ts';
-import type { Sort } from '../../../data/query.ts';
-import { DOWNLOAD_ICON, Empty, IconButton, Problem, Title } from '../../../ui/components.tsx';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { count, messageOf, withSeparators } from '../../../base/text.ts';
+import { Empty, Problem, Title } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
-import { SearchBox } from '../../../ui/search-box.tsx';
-import { useSettled } from '../../../ui/use-async.ts';
+import { useLinks } from '../../../ui/link.tsx';
 import { StatusLine } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
-import type { TableViewData } from '../types.ts';
-import { CellDetail } from './cell-detail.tsx';
-import { type Column, columnsOf } from './columns.ts';
-import { filtersFrom } from './filter-text.ts';
-import { Grid } from './grid.tsx';
-import type { Cell } from './grid-keys.ts';
+import type { PageRow, TableViewData } from '../types.ts';
+import { addressIn } from './cell-content.tsx';
+import { CellDetail, isRounded, wholeCell } from './cell-detail.tsx';
+import { Chips } from './chips.tsx';
+import { groupFilter, nextSort, valueLabel } from './choices.ts';
+import { ColumnList } from './column-list.tsx';
+import { ColumnPanel } from './column-panel.tsx';
+import { type Column, columnsOf, titleOf } from './columns.ts';
+import { describeQuery } from './describe-query.ts';
+import { groupColumns } from './figures.ts';
+import { GoToRow } from './go-to-row.tsx';
+import { type ActiveCell, Grid, type GridHandle } from './grid.tsx';
 import { sourceOf } from './page-source.ts';
+import { Panel } from './panel.tsx';
+import type { RowSet } from './row-set.ts';
+import { FilterBox, Toolbar } from './toolbar.tsx';
+import { useChoices } from './use-choices.ts';
 import { useExport } from './use-export.tsx';
 import { useRowPicks } from './use-row-picks.ts';
 import { useRows } from './use-rows.ts';
-import type { ViewQuery } from './view-query.ts';
 import './styles.css';
+import './exploring.css';
 
-const TYPING_REST_MS = 200;
-const FILTER_ICON = 'M2.5 4h11M4.5 8h7M6.5 12h3';
+/** In a shorter table, any row is a moment's scrolling away. */
+const GO_TO_FROM = 25;
 
 export function TableView(props: ViewProps<TableViewData>): VNode {
+  const { title, looks } = props.view;
   return (
     <section class="stack">
-      <Title text={props.view.title} />
-      {props.view.headers.length > 0 ? <Table {...props} /> : <Empty>This table has no columns.</Empty>}
+      <Title text={title} />
+      {looks.some(({ hidden }) => !hidden) ? <Table {...props} /> : <Empty>This table has no columns.</Empty>}
     </section>
   );
 }
 
 function Table({ view, link }: ViewProps<TableViewData>): VNode {
-  const { locale, offers } = useHost();
+  const { locale = navigator.language } = useHost();
   const columns = useMemo(() => columnsOf(view, locale), [view, locale]);
   const source = useMemo(() => sourceOf(view, link), [view, link]);
-  const [sort, setSort] = useState<Sort>();
-  const [typed, setTyped] = useState<{ search: string; filters?: Record<number, string> }>({ search: '' });
-  const settled = useSettled(typed, TYPING_REST_MS);
-  const asked = JSON.stringify(toQuery(sort, settled.search, settled.filters, columns));
-  const query: ViewQuery = useMemo(() => JSON.parse(asked), [asked]);
-  const rows = useRows(view, source, query);
+  const choosing = useChoices(columns, view.key);
+  const { choices, change, problem } = choosing;
+  const rows = useRows(view, source, choosing.query);
   const { shown } = rows;
-  const { picks, pick, error } = useRowPicks(view, link, source, shown);
-  const csv = useExport(source, shown.query, view.title);
-  const [active, setActive] = useState<Cell & { clipped: boolean }>();
+  const selection = useRowPicks(view, link, source, shown);
+  const offered = useMemo(() => columns.filter(({ hidden }) => !hidden), [columns]);
+  const unhidden = useMemo(() => offered.filter(({ index }) => !choices.hidden.has(index)), [offered, choices.hidden]);
+  const groups = useMemo(() => groupColumns(shown.query, columns), [shown, columns]);
 
-  const filter = ({ index, header, numeric, temporal }: Column): VNode => (
-    <input
-      class="input"
-      aria-label={`Filter ${header}`}
-      placeholder={numeric ? '>0, 1..5' : temporal ? '>=2024-03' : 'Contains'}
-      maxLength={500}
-      value={typed.filters?.[index] ?? ''}
-      onInput={(event) => setTyped({ ...typed, filters: { ...typed.filters, [index]: event.currentTarget.value } })}
-    />
-  );
-  const [activeRow, activeColumn] = active ? [shown.at(active.row), columns[active.column]] : [];
-  const cell = activeColumn && activeRow?.cells[activeColumn.index];
-  const rounded = typeof cell === 'number' && Number(cell.toFixed(4)) !== cell;
-  const total = shown.total ?? 0;
+  // A file has what is asked for this moment, even if its rows are not drawn yet.
+  const { query: asked } = choosing.askedNow();
+  const omit = columns.filter(({ hidden, index }) => hidden || choices.hidden.has(index)).map(({ index }) => index);
+  const csv = useExport(source, asked && { ...asked, omit: asked.groupBy ? [] : omit }, view.title);
 
+  const extent = extentOf(shown, view.total);
+  useEffect(() => link.tell(describeQuery(shown.query, extent, view, link.address)), [link, shown]);
+  useEffect(() => () => link.tell(undefined), [link]);
+
+  const grid = useRef<GridHandle>(null);
+  const [active, setActive] = useState<ActiveCell>();
+  const [panel, setPanel] = useState<{ column?: Column; left: number }>();
+  const togglePanel = (column: Column | undefined, left: number): void =>
+    setPanel(panel && panel.column === column ? undefined : { column, left });
+  function closePanel(refocus: boolean): void {
+    setPanel(undefined);
+    if (refocus) grid.current?.focus();
+  }
+
+  const { follow, refusal } = useLinks();
+  const [linkError, setLinkError] = useState<string>();
+  function openLink(row: PageRow, column: Column): void {
+    setLinkError(undefined);
+    wholeCell(row, column, source).then(
+      (cell) => follow?.(addressIn(cell) ?? ''),
+      (failure: unknown) => setLinkError(messageOf(failure)),
+    );
+  }
+
+  function sortBy({ index }: Column): void {
+    const { grouping, sort } = choices;
+    if (!groups) change({ sort: nextSort(sort, index) });
+    else if (grouping) change({ grouping: { ...grouping, sort: nextSort(grouping.sort, index) } });
+  }
+
+  function openGroup(row: PageRow): void {
+    const [{ grouping }, by] = [choices, shown.query.groupBy?.[0]];
+    if (!grouping || by?.column !== grouping.column) return;
+    const opened = { label: valueLabel(row, groups?.[0] as Column), filters: [groupFilter(row, by.column, by.unit)] };
+    change({ grouping: { ...grouping, opened } });
+  }
+
+  const errors = new Set([selection.picks.error, linkError, refusal].filter((error) => error && error !== rows.error));
   return (
     <>
       {view.total > 0 && (
-        <div class="toolbar">
-          <SearchBox
-            label="Search the table"
-            value={typed.search}
-            onChange={(search) => setTyped({ ...typed, search })}
-          />
-          <IconButton
-            label={typed.filters ? 'Remove filters' : 'Filter columns'}
-            path={FILTER_ICON}
-            onClick={() => setTyped({ search: typed.search, ...(!typed.filters && { filters: {} }) })}
-          />
-          <IconButton
-            label={offers.download ? 'Download CSV' : 'Copy as CSV'}
-            path={DOWNLOAD_ICON}
-            unavailable={csv.busy}
-            onClick={csv.start}
-          />
-        </div>
+        <Toolbar
+          choosing={choosing}
+          showsGroups={Boolean(groups)}
+          csv={csv}
+          onColumns={() => togglePanel(undefined, innerWidth)}
+        />
       )}
-      <Grid
-        label={view.title || 'Table'}
+      <Chips
         columns={columns}
-        rows={rows}
-        picks={picks}
-        filter={typed.filters && filter}
-        onSort={(column) =>
-          setSort(
-            sort?.column !== column
-              ? { column, descending: false }
-              : sort.descending
-                ? undefined
-                : { column, descending: true },
-          )
-        }
-        onPick={pick}
-        onActive={(next, clipped) => setActive({ ...next, clipped })}
+        choices={choices}
+        hasBox={(index) => !groups && !choices.hidden.has(index)}
+        onChange={(next) => {
+          change(next);
+          if (!(document.activeElement instanceof HTMLSelectElement)) grid.current?.focus();
+        }}
       />
-      <StatusLine
-        picks={picks}
-        text={total === view.total ? count(total, 'row') : `${withSeparators(total)} of ${count(view.total, 'row')}`}
-      />
+      {problem && <Problem message={problem} />}
+      <div class="table-stage">
+        <Grid
+          handle={grid}
+          label={view.title || 'Table'}
+          columns={groups ?? unhidden}
+          rows={rows}
+          stale={Boolean(problem) || rows.stale}
+          selection={groups ? undefined : selection}
+          filter={
+            choices.typed.filters && !groups ? (column) => <FilterBox column={column} choosing={choosing} /> : undefined
+          }
+          onSort={sortBy}
+          onMenu={groups || view.total === 0 ? undefined : togglePanel}
+          onOpen={openGroup}
+          onLink={follow && openLink}
+          onActive={setActive}
+        />
+        {panel && (
+          <Panel
+            key={panel.column?.id}
+            title={panel.column ? titleOf(panel.column) : 'Columns'}
+            left={panel.left}
+            onClose={closePanel}
+          >
+            {panel.column ? (
+              <ColumnPanel
+                column={panel.column}
+                source={source}
+                choosing={choosing}
+                canHide={unhidden.length > 1}
+                onDone={() => closePanel(true)}
+              />
+            ) : (
+              <ColumnList columns={offered} hidden={choices.hidden} onChange={(hidden) => change({ hidden })} />
+            )}
+          </Panel>
+        )}
+      </div>
+      <div class="table-status">
+        <StatusLine
+          picks={selection.picks}
+          text={choices.hidden.size > 0 ? `${extent} · ${count(choices.hidden.size, 'column')} hidden` : extent}
+        />
+        {(shown.total ?? 0) >= GO_TO_FROM && (
+          <GoToRow total={shown.total ?? 0} onGo={(row) => grid.current?.goTo(row)} />
+        )}
+      </div>
       {shown.notes.length > 0 && <p class="hint">{shown.notes.join(' ')}</p>}
-      {activeRow && activeColumn && (active?.clipped || rounded) && (
-        <CellDetail row={activeRow} column={activeColumn} source={source} />
+      {active && !groups && (active.clipped || isRounded(active.row, active.column)) && (
+        <CellDetail row={active.row} column={active.column} source={source} />
       )}
       {rows.error && <Problem message={rows.error} retry={rows.retry} />}
-      {error && error !== rows.error && <Problem message={error} />}
+      {[...errors].map((error) => (
+        <Problem key={error} message={error as string} />
+      ))}
       {csv.report}
     </>
   );
 }
 
-function toQuery(
-  sort: Sort | undefined,
-  search: string,
-  typed: Record<number, string> | undefined,
-  columns: Column[],
-): ViewQuery {
-  const filters = Object.entries(typed ?? {}).flatMap(([column, text]) =>
-    filtersFrom(text, Number(column), columns[Number(column)]?.numeric === true),
-  );
-  return { sort, search: search.trim() || undefined, filters: filters.length > 0 ? filters : undefined };
+/** Such as `40 of 900 rows`, or `12 groups of 900 rows`. */
+function extentOf({ query, total = 0, totals }: RowSet, all: number): string {
+  const matched = query.groupBy ? (totals?.cells[1] as number) : total;
+  const rows = matched === all ? count(all, 'row') : `${withSeparators(matched)} of ${count(all, 'row')}`;
+  return query.groupBy ? `${count(total, 'group')}, from ${rows}` : rows;
 }

@@ -9,6 +9,7 @@ import type { TreeNodeInput, TreePayload, TreeRow, TreeViewData } from '../types
 
 const MAX_NODES = 1_000_000;
 const MAX_TEXT_LENGTH = 300;
+const MAX_ID_LENGTH = 4_096;
 const PAGE_LENGTH = 360_000;
 const PLACED_BYTES = 66;
 
@@ -34,9 +35,16 @@ export const tree: Kind<TreePayload, TreeViewData> = {
   parse(fields, intake) {
     let total = 0;
     const nodes = (value: unknown): TreeNodeInput[] => intake.list(value, node);
+    // An id is never cut, so it must fit in a page.
+    const id = (value: unknown): Json => {
+      const copy = intake.json(value);
+      const fits = jsonLength(copy, MAX_ID_LENGTH) <= MAX_ID_LENGTH;
+      return fits ? copy : intake.fail(`it is longer than the limit of ${count(MAX_ID_LENGTH, 'character')}`);
+    };
     const node = (item: unknown): TreeNodeInput => {
       if (++total > MAX_NODES) intake.fail(`it has more than the limit of ${count(MAX_NODES, 'node')}`);
       return intake.object(item, (given) => ({
+        ...intake.optional(given, 'id', id),
         label: intake.required(given, 'label', intake.label),
         ...intake.optional(given, 'detail', intake.label),
         ...intake.optional(given, 'children', nodes),
@@ -57,10 +65,11 @@ export const tree: Kind<TreePayload, TreeViewData> = {
     return listWithin(first, rows, room, (each) => line(each, each.depth === deepest));
   },
 
-  grid: (payload) => ({
-    headers: ['label', 'detail', 'parent', 'depth', 'children'],
-    rows: gridRows(payload),
-  }),
+  grid(payload) {
+    const hasIds = flatten(payload).some(({ node }) => node.id !== undefined);
+    const headers = ['label', 'detail', 'parent', 'depth', 'children', ...(hasIds ? ['id', 'parent id'] : [])];
+    return { headers, rows: gridRows(payload, hasIds) };
+  },
 
   extraBytes: (payload) => PLACED_BYTES * flatten(payload).length,
 
@@ -79,9 +88,10 @@ export const tree: Kind<TreePayload, TreeViewData> = {
   },
 };
 
-function* gridRows(payload: TreePayload): Generator<Json[]> {
+function* gridRows(payload: TreePayload, hasIds: boolean): Generator<Json[]> {
   for (const { node, parent, depth } of flatten(payload)) {
-    yield [node.label, node.detail ?? null, parent?.node.label ?? null, depth, node.children?.length ?? 0];
+    const ids = hasIds ? ([node.id ?? null, parent?.node.id ?? null] as Json[]) : [];
+    yield [node.label, node.detail ?? null, parent?.node.label ?? null, depth, node.children?.length ?? 0, ...ids];
   }
 }
 
@@ -102,8 +112,9 @@ function topLevels(
   return { rows: placed.filter(({ depth }) => depth <= deepest), deepest };
 }
 
-function toRow({ id, depth, node: { label, detail, children } }: Placed): TreeRow {
+function toRow({ id, depth, node: { id: ownId, label, detail = '', children } }: Placed): TreeRow {
   const row: TreeRow = [id, depth, children?.length ?? 0, clip(label, MAX_TEXT_LENGTH)];
-  if (detail) row.push(clip(detail, MAX_TEXT_LENGTH));
+  if (detail || ownId !== undefined) row.push(clip(detail, MAX_TEXT_LENGTH));
+  if (ownId !== undefined) row.push(ownId as Json);
   return row;
 }

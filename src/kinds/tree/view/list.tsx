@@ -2,11 +2,12 @@
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the tree handles the keys for all of its rows.
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { oneLine } from '../../../base/text.ts';
 import { Icon } from '../../../ui/components.tsx';
+import { isSelectAll, useRange } from '../../../ui/use-range.ts';
 import type { Picks } from '../../../ui/use-selection.tsx';
 import { useVirtual } from '../../../ui/use-virtual.ts';
-import { type OutlineNode, pathOf } from './outline.ts';
+import type { OutlineNode } from './outline.ts';
+import { pickedNode } from './picked-node.ts';
 
 const ROW_HEIGHT = 28;
 const TYPING_MS = 600;
@@ -27,31 +28,30 @@ export function TreeList({ label, nodes, rootCount, found, picks, isOpen, setOpe
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const virtual = useVirtual(scroller, nodes.length, ROW_HEIGHT);
-  const [activeId, setActiveId] = useState<number>();
+  // The list is made anew for each search, and starts at the node that was selected last.
+  const [activeId, setActiveId] = useState(() => [...picks.shown.keys()].at(-1));
+  const gestures = useRange(picks, nodes, (places) => places.map((place) => pickedNode(nodes[place] as OutlineNode)));
   const typing = useRef({ text: '', at: 0 });
   const active = Math.max(
     0,
     nodes.findIndex((node) => node.id === activeId),
   );
 
+  useLayoutEffect(() => void (active > 0 && virtual.reveal(active)), [virtual.width > 0]);
   // Opening siblings moves the active row.
   useLayoutEffect(() => void (scroller.current?.matches(':focus-visible') && virtual.reveal(active)), [nodes]);
 
-  function moveTo(index: number): void {
+  function moveTo(index: number, extend = false): void {
     const place = Math.max(0, Math.min(nodes.length - 1, index));
     setActiveId(nodes[place]?.id);
     virtual.reveal(place);
+    if (extend) gestures.extend(active, place);
+    else gestures.leave();
   }
 
-  function choose(node: OutlineNode): void {
-    if (!picks.enabled) {
-      setOpen([node], !isOpen(node));
-      return;
-    }
-    const path = pathOf(node);
-    const item = { label: node.label, ...(node.detail && { detail: node.detail }), path };
-    const line = [...path.slice(-4, -1).map((step) => oneLine(step, 30)), oneLine(node.label, 80)].join(' / ');
-    picks.change([[node.id, picks.has(node.id) ? undefined : { item, line }]]);
+  function choose(node: OutlineNode, place: number): void {
+    if (picks.enabled) gestures.toggle(place);
+    else setOpen([node], !isOpen(node));
   }
 
   function typeAhead({ key, timeStamp }: KeyboardEvent): void {
@@ -65,19 +65,23 @@ export function TreeList({ label, nodes, rootCount, found, picks, isOpen, setOpe
 
   function onKeyDown(event: KeyboardEvent): void {
     const node = nodes[active];
-    if (!node || event.altKey || event.ctrlKey || event.metaKey) return;
+    const selectsAll = picks.enabled && isSelectAll(event);
+    if (!node || (!selectsAll && (event.altKey || event.ctrlKey || event.metaKey))) return;
+    // After the wheel, the keys go on from what is in view. A range goes on from its own end.
+    const seen = event.shiftKey ? active : virtual.inView(active);
+    const step = (by: number): void => moveTo(seen === active ? active + by : seen, event.shiftKey);
     const open = node.childCount > 0 && isOpen(node);
     const keys: Record<string, () => unknown> = {
-      ArrowDown: () => moveTo(active + 1),
-      ArrowUp: () => moveTo(active - 1),
-      PageDown: () => moveTo(active + virtual.rowsInView),
-      PageUp: () => moveTo(active - virtual.rowsInView),
-      Home: () => moveTo(0),
-      End: () => moveTo(Infinity),
+      ArrowDown: () => step(1),
+      ArrowUp: () => step(-1),
+      PageDown: () => step(virtual.rowsInView),
+      PageUp: () => step(-virtual.rowsInView),
+      Home: () => moveTo(0, event.shiftKey),
+      End: () => moveTo(Infinity, event.shiftKey),
       ArrowRight: () => (open ? moveTo(active + 1) : setOpen([node], true)),
       ArrowLeft: () => (open ? setOpen([node], false) : node.parent && moveTo(nodes.indexOf(node.parent))),
-      Enter: () => (node.childCount > 0 ? setOpen([node], !open) : choose(node)),
-      ' ': () => choose(node),
+      Enter: () => (node.childCount > 0 ? setOpen([node], !open) : choose(node, active)),
+      ' ': () => choose(node, active),
       '*': () =>
         setOpen(
           nodes.filter(({ parent }) => parent === node.parent),
@@ -85,16 +89,18 @@ export function TreeList({ label, nodes, rootCount, found, picks, isOpen, setOpe
         ),
       Escape: picks.clear,
     };
+    if (selectsAll) keys[event.key] = () => gestures.all(nodes.length);
     const act = keys[event.key] ?? (event.key.length === 1 ? () => typeAhead(event) : undefined);
     if (!act) return;
     event.preventDefault();
     act();
   }
 
-  function onClick({ target }: MouseEvent, node: OutlineNode): void {
+  function onClick({ target, shiftKey }: MouseEvent, node: OutlineNode, place: number): void {
     setActiveId(node.id);
     if ((target as Element).closest('.tree-twisty') && node.childCount > 0) setOpen([node], !isOpen(node));
-    else choose(node);
+    else if (shiftKey && picks.enabled) gestures.extend(activeId === undefined ? place : active, place);
+    else choose(node, place);
   }
 
   return (
@@ -121,11 +127,11 @@ export function TreeList({ label, nodes, rootCount, found, picks, isOpen, setOpe
               aria-posinset={node.position}
               aria-setsize={node.parent?.childCount ?? rootCount}
               aria-expanded={node.childCount > 0 ? isOpen(node) : undefined}
-              aria-selected={picks.enabled ? picks.has(node.id) : undefined}
+              aria-selected={picks.enabled ? picks.shown.has(node.id) : undefined}
               data-active={index === active || undefined}
               title={[node.label, node.detail].filter(Boolean).join('\n')}
               style={{ top: `${virtual.top + place * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px`, '--depth': node.depth }}
-              onClick={(event) => onClick(event, node)}
+              onClick={(event) => onClick(event, node, index)}
             >
               <span class="tree-twisty">{node.childCount > 0 && <Icon path={TWISTY_ICON} />}</span>
               <span class="tree-label" dir="auto">

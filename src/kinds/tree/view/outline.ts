@@ -1,3 +1,4 @@
+import type { Json } from '../../../base/json.ts';
 import { foldText } from '../../../data/values/text.ts';
 import type { TreeRow } from '../types.ts';
 
@@ -7,6 +8,8 @@ export interface OutlineNode {
   childCount: number;
   label: string;
   detail: string | undefined;
+  /** The one that the author gave it. */
+  ownId: Json | undefined;
   parent: OutlineNode | undefined;
   /** Among its siblings, from 1. */
   position: number;
@@ -17,7 +20,7 @@ export interface OutlineNode {
 export function outlineOf(rows: readonly TreeRow[]): OutlineNode[] {
   const path: OutlineNode[] = [];
   let roots = 0;
-  return rows.map(([id, depth, childCount, label, detail]) => {
+  return rows.map(([id, depth, childCount, label, detail, ownId]) => {
     const parent = path[depth - 1];
     const node = {
       id,
@@ -25,6 +28,7 @@ export function outlineOf(rows: readonly TreeRow[]): OutlineNode[] {
       childCount,
       label,
       detail,
+      ownId,
       parent,
       position: parent ? ++parent.loaded : ++roots,
       loaded: 0,
@@ -55,10 +59,7 @@ export function searchOutline(nodes: readonly OutlineNode[], text: string): Matc
   const wanted = foldText(text);
   const test = (words = ''): boolean => foldText(words).includes(wanted);
   const found = new Set(nodes.filter(({ label, detail }) => test(label) || test(detail)));
-  const ancestors = new Set<OutlineNode>();
-  for (let { parent } of found) {
-    for (; parent && !ancestors.has(parent); parent = parent.parent) ancestors.add(parent);
-  }
+  const ancestors = ancestorsOf(found);
   // A match with matches inside shows only the way to those.
   let insideAt = Infinity;
   const kept = nodes.filter((node) => {
@@ -67,6 +68,14 @@ export function searchOutline(nodes: readonly OutlineNode[], text: string): Matc
     return found.has(node) || ancestors.has(node);
   });
   return { found, ancestors, nodes: kept };
+}
+
+export function ancestorsOf(nodes: Iterable<OutlineNode>): Set<OutlineNode> {
+  const ancestors = new Set<OutlineNode>();
+  for (let { parent } of nodes) {
+    for (; parent && !ancestors.has(parent); parent = parent.parent) ancestors.add(parent);
+  }
+  return ancestors;
 }
 
 export function pathOf(node: OutlineNode): string[] {

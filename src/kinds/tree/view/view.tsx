@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
-import { count } from '../../../base/text.ts';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { count, heading } from '../../../base/text.ts';
 import { Empty, IconButton, Loading, Problem, Title } from '../../../ui/components.tsx';
 import { SearchBox } from '../../../ui/search-box.tsx';
 import { useAsync, useSettled } from '../../../ui/use-async.ts';
@@ -8,7 +8,7 @@ import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
 import type { PartLink, ViewProps } from '../../../ui/view-props.ts';
 import type { TreeRow, TreeViewData } from '../types.ts';
 import { TreeList } from './list.tsx';
-import { type OutlineNode, outlineOf, searchOutline, visibleNodes } from './outline.ts';
+import { ancestorsOf, type OutlineNode, outlineOf, searchOutline, visibleNodes } from './outline.ts';
 import './styles.css';
 
 /** At first, as many levels are open as show about this many rows. */
@@ -18,31 +18,39 @@ const COLLAPSE_ICON = 'M5 3l3 3 3-3M5 13l3-3 3 3';
 
 /** Nodes above `depth` are open, except where the person chose otherwise. It applies under one search. */
 interface Opened {
-  search: string;
   depth?: number;
   chosen: Map<number, boolean>;
 }
 
 export function TreeView({ view, link }: ViewProps<TreeViewData>): VNode {
-  const picks = useSelection(link, 'node', 'tree', view.title);
   const [typed, setTyped] = useState('');
   const search = useSettled(typed.trim(), 150);
   const top = useMemo(() => outlineOf(view.rows), [view]);
   const openingDepth = useMemo(() => depthShowing(top, OPENING_ROWS), [top]);
-  const [kept, setOpened] = useState<Opened>();
-  const opened = useMemo(
-    (): Opened => (kept?.search === search ? kept : { search, chosen: new Map() }),
-    [kept, search],
-  );
+  const [kept, setKept] = useState<{ from: Opened; opened: Opened }>();
 
   // The rest is fetched when it is first needed.
   const [reached, setReached] = useState(top.filter(({ depth }) => depth === 0).length < view.rootCount);
   const needsAll = view.rows.length < view.total && (reached || typed !== '');
+  // Nodes that a search has found may be selected, so they stay once it is cleared.
+  useEffect(() => void (typed !== '' && setReached(true)), [typed]);
   const fetchAll = useMemo(() => once(() => fetchOutline(link, view.total)), [link, view]);
   const { value: all, error, retry } = useAsync(needsAll ? fetchAll : undefined);
   const nodes = all ?? top;
 
   const matches = useMemo(() => (search ? searchOutline(nodes, search) : undefined), [nodes, search]);
+  const countHidden = useMemo(() => {
+    const listed = matches && new Set(matches.nodes.map(({ id }) => id));
+    return listed && (async (ids: number[]) => ids.filter((id) => !listed.has(id)).length);
+  }, [matches]);
+  const picks = useSelection(link, { noun: 'node', heading: heading('tree', view.title), countHidden });
+  // Whenever the search changes, the way to each selected node is opened.
+  const fresh = useMemo((): Opened => {
+    const ways = ancestorsOf(picks.shown.size > 0 ? nodes.filter(({ id }) => picks.shown.has(id)) : []);
+    return { chosen: new Map([...ways].map(({ id }) => [id, true])) };
+  }, [search]);
+  const opened = kept?.from === fresh ? kept.opened : fresh;
+  const setOpened = (next: Opened): void => setKept({ from: fresh, opened: next });
   const isOpen = (node: OutlineNode): boolean =>
     opened.chosen.get(node.id) ??
     (matches && opened.depth === undefined ? matches.ancestors.has(node) : node.depth < (opened.depth ?? openingDepth));
@@ -55,7 +63,7 @@ export function TreeView({ view, link }: ViewProps<TreeViewData>): VNode {
 
   function openTo(depth: number): void {
     if (depth > 0) setReached(true);
-    setOpened({ search, depth, chosen: new Map() });
+    setOpened({ depth, chosen: new Map() });
   }
 
   const waiting = needsAll && !all && error === undefined;

@@ -1,0 +1,39 @@
+import { csvFormatRow } from 'd3-dsv';
+import type { Json } from '../../base/json.ts';
+import type { Answer } from '../../data/table-source.ts';
+import { readNumber } from '../../data/values/numbers.ts';
+import { cellText } from '../../data/values/text.ts';
+import type { CsvPage } from './types.ts';
+
+const PAGE_LENGTH = 1_000_000;
+const STARTS_FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/;
+
+/** Cells go as they were written, with no format, so that a spreadsheet gets every digit. */
+export function csvPage({ columns, rows, total }: Answer, offset: number): CsvPage {
+  let text = offset === 0 ? csvLine(columns.map(({ name, label }) => inertText(label || name, false))) : '';
+  let next = offset;
+  for (const { shown } of rows) {
+    text += csvLine(shown.map((cell, column) => inertText(cell, columns[column]?.type === 'number')));
+    next++;
+    if (text.length >= PAGE_LENGTH) break;
+  }
+  return { text, ...(next < total && { next }) };
+}
+
+function csvLine(texts: string[]): string {
+  // A blank line would be read as no row at all.
+  return `${csvFormatRow(texts) || '""'}\r\n`;
+}
+
+/** A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. A sum would skip that cell. */
+function inertText(cell: Json, amongNumbers: boolean): string {
+  const text = cellText(cell);
+  if (typeof cell === 'number' || !STARTS_FORMULA.test(text)) return text;
+  const reading = readNumber(text);
+  // Among words, +49 is more likely a country's code than an amount.
+  const isAmount = reading && Number.isFinite(reading.usual || reading.other || 0) && !reading.doubt;
+  if (!isAmount || (!amongNumbers && !text.startsWith('-'))) return `'${text}`;
+  // With its letters, -R$5 would be a formula that names a cell.
+  const { unit = '' } = reading;
+  return (/\p{L}/u.test(unit) ? text.replace(new RegExp(`\\s*${unit.replace(/[$.]/g, '\\$&')}\\s*`), '') : text).trim();
+}

@@ -1,0 +1,13 @@
+import type { Grid } from '../../data/grid.ts';
+import type { ColumnDeclaration, TablePayload } from './types.ts';
+
+/** It relies on the listed columns being the first. */
+export function gridOf({ headers, rows, columns = [] }: Omit<TablePayload<Grid['rows']>, 'title'>): Grid {
+  const declared = columns.map((option): ColumnDeclaration => (typeof option === 'string' ? { name: option } : option));
+  return {
+    headers,
+    rows,
+    types: declared.map(({ type }) => type ?? null),
+    displays: declared.map(({ name: _name, type: _type, ...display }) => display),
+  };
+}

@@ -1,0 +1,66 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { TimeUnit } from '../../../data/query.ts';
+import { CLOSE_ICON, Icon, IconButton, PREVIOUS_ICON } from '../../../ui/components.tsx';
+import type { Choices } from './choices.ts';
+import { type Column, titleOf } from './columns.ts';
+
+const UNITS: TimeUnit[] = ['day', 'month', 'quarter', 'year'];
+
+interface ChipsProps {
+  columns: Column[];
+  choices: Choices;
+  /** Whether the box in which a column's filter was typed is in view. */
+  hasBox(column: number): boolean;
+  onChange(change: Partial<Choices>): void;
+}
+
+/** Everything that narrows or groups the rows and shows nowhere else, each with a way to undo it. */
+export function Chips({ columns, choices: { typed, picked, grouping }, hasBox, onChange }: ChipsProps): VNode | null {
+  const nameOf = (index: string | number): string => titleOf(columns[Number(index)] as Column);
+  const chip = (text: string, change: Partial<Choices>, more?: ComponentChildren): VNode => (
+    <span key={text} class="table-chip">
+      <bdi title={text}>{text}</bdi>
+      {more}
+      <IconButton label={`Remove ${text}`} path={CLOSE_ICON} onClick={() => onChange(change)} />
+    </span>
+  );
+  const chips = [
+    ...Object.entries(picked).flatMap(([index, each]) =>
+      each ? chip(`${nameOf(index)}: ${each.label}`, { picked: { ...picked, [index]: undefined } }) : [],
+    ),
+    ...Object.entries(typed.filters ?? {})
+      .filter(([index, text]) => text.trim() !== '' && !hasBox(Number(index)))
+      .map(([index, text]) =>
+        chip(`${nameOf(index)}: ${text}`, { typed: { ...typed, filters: { ...typed.filters, [index]: '' } } }),
+      ),
+  ];
+  if (!grouping) return chips.length > 0 ? <div class="row">{chips}</div> : null;
+
+  const { column, unit, opened } = grouping;
+  const units = unit && (
+    <select
+      aria-label="Group dates by"
+      value={unit}
+      onChange={({ currentTarget }) => onChange({ grouping: { ...grouping, unit: currentTarget.value as TimeUnit } })}
+    >
+      {UNITS.map((each) => (
+        <option key={each}>{each}</option>
+      ))}
+    </select>
+  );
+  const back = { grouping: { ...grouping, opened: undefined } };
+  return (
+    <div class="row">
+      {opened && (
+        <button type="button" class="button" onClick={() => onChange(back)}>
+          <Icon path={PREVIOUS_ICON} />
+          All groups
+        </button>
+      )}
+      {opened
+        ? chip(`${nameOf(column)}: ${opened.label}`, back)
+        : chip(`Grouped by ${nameOf(column)}`, { grouping: undefined }, units)}
+      {chips}
+    </div>
+  );
+}

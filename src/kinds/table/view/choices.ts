@@ -1,0 +1,102 @@
+// All that the person has chosen about which rows to see, and the query that comes of it.
+import { messageOf, oneLine } from '../../../base/text.ts';
+import type { Operand, Sort, TimeUnit } from '../../../data/query.ts';
+import { cellText } from '../../../data/values/text.ts';
+import { MAX_CELL_LENGTH, type PageRow } from '../types.ts';
+import type { Column } from './columns.ts';
+import { groupQuery, isOrdered } from './figures.ts';
+import { filtersFrom } from './filter-text.ts';
+import type { ViewFilter, ViewQuery } from './view-query.ts';
+
+/** Filters that were picked and not typed, with the words that stand for them. */
+export interface Picked {
+  label: string;
+  filters: ViewFilter[];
+}
+
+export interface Typed {
+  search: string;
+  /** By column, while the row of filters is open. */
+  filters?: Record<number, string> | undefined;
+}
+
+export interface Grouping {
+  column: number;
+  unit?: TimeUnit | undefined;
+  sort?: Sort | undefined;
+  /** The group whose rows are shown in place of the groups. */
+  opened?: Picked | undefined;
+}
+
+export interface Choices {
+  typed: Typed;
+  /** By column, what was picked in its distribution. */
+  picked: Record<number, Picked | undefined>;
+  sort?: Sort | undefined;
+  grouping?: Grouping | undefined;
+  hidden: ReadonlySet<number>;
+}
+
+export const NO_CHOICES: Choices = { typed: { search: '' }, picked: {}, hidden: new Set() };
+
+/** The query, or else why a typed filter cannot be read. */
+export type Asked = { query: ViewQuery; problem?: undefined } | { query?: undefined; problem: string };
+
+export function askedBy(choices: Choices, columns: Column[], key: string | undefined): Asked {
+  const { typed, picked, sort, grouping, hidden } = choices;
+  const filters = [...Object.values(picked), grouping?.opened].flatMap((each) => each?.filters ?? []);
+  try {
+    for (const [index, text] of Object.entries(typed.filters ?? {})) {
+      filters.push(...filtersFrom(text, columns[Number(index)] as Column));
+    }
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+  const search = typed.search.trim();
+  const narrowing = {
+    ...(search && { search }),
+    ...(filters.length > 0 && { filters }),
+    ...((search || filters.length > 0) && { locale: columns[0]?.locale }),
+  };
+  if (!grouping || grouping.opened) return { query: { ...narrowing, ...(sort && { sort }) } };
+
+  const { column, unit } = grouping;
+  const by = columns[column] as Column;
+  const drawn = columns.filter((each) => !each.hidden && !hidden.has(each.index));
+  const { name, aggregate } = groupQuery(by, drawn, key);
+  const chosen = grouping.sort && grouping.sort.column <= aggregate.length ? grouping.sort : undefined;
+  const order = chosen ?? (isOrdered(by) ? undefined : { column: 1, descending: true });
+  return {
+    query: {
+      ...narrowing,
+      groupBy: [{ column, ...(unit && { unit }), as: name }],
+      aggregate,
+      ...(order && { sort: order }),
+    },
+  };
+}
+
+/** A header sorts upwards, then downwards, and then not at all. */
+export function nextSort(sort: Sort | undefined, column: number): Sort | undefined {
+  if (sort?.column !== column) return { column, descending: false };
+  return sort.descending ? undefined : { column, descending: true };
+}
+
+/** A group's value, which is the first cell of its row. */
+export function groupValue({ cells: [cell] }: PageRow): Operand {
+  return typeof cell === 'number' && Math.abs(cell) <= Number.MAX_SAFE_INTEGER ? cell : cellText(cell);
+}
+
+/** Keeps the rows of one group, and no others. */
+export function groupFilter(row: PageRow, column: number, unit?: TimeUnit): ViewFilter {
+  const value = groupValue(row);
+  const text = String(value);
+  if (row.cut && text.length >= MAX_CELL_LENGTH - 1) return { column, op: 'starts with', value: text.slice(0, -1) };
+  return unit && /^\d{4}(-|$)/.test(text) ? { column, op: '=', value } : { column, op: 'exactly', value: [value] };
+}
+
+/** `key` is the column that writes the group's value. Spaces around it would tell two groups apart unseen. */
+export function valueLabel(row: PageRow, key: Column): string {
+  const text = key.textIn(row);
+  return text === '' ? '(empty)' : oneLine(text === text.trim() ? text : JSON.stringify(text), 60);
+}

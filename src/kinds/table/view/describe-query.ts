@@ -1,0 +1,43 @@
+import type { JsonObject } from '../../../base/json.ts';
+import { clip, heading } from '../../../base/text.ts';
+import { readCall } from '../../../ui/describe-picks.ts';
+import type { Description } from '../../../ui/view-props.ts';
+import type { TableViewData } from '../types.ts';
+import type { ViewQuery } from './view-query.ts';
+
+/** Tells the model which rows the person is looking at, as the call that gives the same. `extent` says how many. */
+export function describeQuery(
+  query: ViewQuery,
+  extent: string,
+  { headers, title }: TableViewData,
+  address: JsonObject | undefined,
+): Description | undefined {
+  const { search, filters, groupBy, sort } = query;
+  const done = [search && 'searched', filters && 'filtered', groupBy && 'grouped', sort && 'sorted'].filter(Boolean);
+  if (done.length === 0) return undefined;
+  const verbs = done.join(', ').replace(/, (\w+)$/, ' and $1');
+  const first = `The person has ${verbs} the ${heading('table', title)}, and sees ${extent}.`;
+  const question = withNames(query, headers);
+  const how = address ? `For the same, ${readCall(address, question)}` : `They asked for ${JSON.stringify(question)}`;
+  // Half a call is of no use, so only the sentence before it gives way.
+  return (room) => `${clip(first, Math.max(60, room - how.length - 1))} ${how}`;
+}
+
+function withNames({ filters, groupBy, aggregate, sort, ...rest }: ViewQuery, headers: string[]): JsonObject {
+  // Of two columns with one name, the second can only be asked for by its index.
+  const nameOf = (column: number): string | number => {
+    const name = headers[column] as string;
+    return headers.indexOf(name) === column ? name : column;
+  };
+  const named = <Item extends { column?: number }>(item: Item): JsonObject => ({
+    ...(item as JsonObject),
+    ...(item.column !== undefined && { column: nameOf(item.column) }),
+  });
+  const answer = groupBy && [...groupBy, ...(aggregate ?? [])];
+  return {
+    ...rest,
+    ...(filters && { filters: filters.map(named) }),
+    ...(groupBy && { groupBy: groupBy.map(named), aggregate: aggregate?.map(named) ?? [] }),
+    ...(sort && { sort: { ...sort, column: answer?.[sort.column]?.as ?? nameOf(sort.column) } }),
+  };
+}

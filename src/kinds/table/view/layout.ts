@@ -1,0 +1,107 @@
+import { textWidth } from '../types.ts';
+import type { Column } from './columns.ts';
+
+const CHARACTER_WIDTH = 8.2;
+export const CELL_PADDING = 26;
+/** The marks for the sort and for the menu, beside a header's text. */
+export const HEADER_MARKS = 28;
+const MAX_HEADER_LENGTH = 28;
+const MIN_WIDTH = 48;
+/** Text gives way down to this, if that lets a table fit its frame. */
+const SQUEEZED_WIDTH = 110;
+/** The first column stays in view if it takes no more of the frame than this. Text is cut to take a little less. */
+const PINNED_SHARE = 0.6;
+const PINNED_TEXT_SHARE = 0.4;
+/** Up to this many columns are all drawn. A wider table draws those in view. */
+const ALWAYS_DRAWN = 30;
+
+/** By column id, in pixels. */
+export interface Widths {
+  /** What the numbers drawn so far need. Nothing makes a column narrower. */
+  least: ReadonlyMap<string, number>;
+  /** What its text was measured to need. */
+  wanted: ReadonlyMap<string, number>;
+  /** What the person dragged it to. */
+  chosen: ReadonlyMap<string, number>;
+}
+
+export interface Placed {
+  column: Column;
+  /** Among the drawn columns. */
+  place: number;
+  left: number;
+  width: number;
+}
+
+export interface Layout {
+  placed: Placed[];
+  width: number;
+  /** The width of the first column if it stays in view, and else 0. */
+  pinned: number;
+}
+
+export function layOut(columns: Column[], { least, wanted, chosen }: Widths, frame: number): Layout {
+  const floors = columns.map(({ id }) => Math.max(MIN_WIDTH, least.get(id) ?? 0));
+  const natural = columns.map((column, place) =>
+    Math.max(floors[place] as number, chosen.get(column.id) ?? Math.max(wanted.get(column.id) ?? 0, estimate(column))),
+  );
+  const squeezed = columns.map(({ id, type }, place) => {
+    const width = natural[place] as number;
+    return type === 'text' && !chosen.has(id)
+      ? Math.max(floors[place] as number, Math.min(width, SQUEEZED_WIDTH))
+      : width;
+  });
+  const [total, smallest] = [sum(natural), sum(squeezed)];
+  let widths = natural;
+  if (total <= frame) {
+    const free = natural.map((width, place) => (chosen.has((columns[place] as Column).id) ? 0 : width));
+    widths = shareOut(natural, free, frame - total);
+  } else if (smallest <= frame) {
+    widths = shareOut(
+      squeezed,
+      natural.map((width, place) => width - (squeezed[place] as number)),
+      frame - smallest,
+    );
+  } else if (frame > 0) {
+    widths = natural.with(
+      0,
+      Math.max(squeezed[0] as number, Math.min(natural[0] as number, Math.floor(frame * PINNED_TEXT_SHARE))),
+    );
+  }
+
+  let width = 0;
+  const placed = columns.map((column, place) => {
+    const left = width;
+    width += widths[place] as number;
+    return { column, place, left, width: width - left };
+  });
+  const first = widths[0] as number;
+  return { placed, width, pinned: width > frame && first <= frame * PINNED_SHARE ? first : 0 };
+}
+
+/** From a sample of its cells, and a font that is assumed. */
+function estimate({ header, width }: Column): number {
+  const headerWidth = Math.min(MAX_HEADER_LENGTH, textWidth(header)) * (CHARACTER_WIDTH - 1.4) + HEADER_MARKS;
+  return Math.ceil(Math.max(width * CHARACTER_WIDTH, headerWidth) + CELL_PADDING);
+}
+
+/** Adds `spare` to the widths by their shares, in whole pixels. */
+function shareOut(widths: number[], shares: number[], spare: number): number[] {
+  let [left, leftShares] = [spare, sum(shares)];
+  return widths.map((width, place) => {
+    const share = shares[place] as number;
+    const extra = share && Math.round((left * share) / leftShares);
+    [left, leftShares] = [left - extra, leftShares - share];
+    return width + extra;
+  });
+}
+
+function sum(amounts: number[]): number {
+  return amounts.reduce((total, amount) => total + amount, 0);
+}
+
+export function columnsInView({ placed, pinned }: Layout, from: number, frame: number): Placed[] {
+  if (placed.length <= ALWAYS_DRAWN) return placed;
+  const isNear = ({ left, width }: Placed): boolean => left + width > from - 200 && left < from + frame + 200;
+  return placed.filter((each) => (pinned > 0 && each.place === 0) || isNear(each));
+}

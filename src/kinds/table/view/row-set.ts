@@ -1,0 +1,73 @@
+import type { JsonObject } from '../../../base/json.ts';
+import { rowNumbers } from '../../../data/row-numbers.ts';
+import { type PageRow, pageSize, type TablePage } from '../types.ts';
+import type { Source } from './page-source.ts';
+import type { ViewQuery } from './view-query.ts';
+
+const KEPT_ROWS = 10_000;
+
+/** The rows that answer one query. Replies land only in the set that asked, so a slow one cannot overwrite a newer. */
+export class RowSet {
+  readonly query: ViewQuery;
+  total: number | undefined;
+  notes: string[] = [];
+  totals: PageRow | undefined;
+  readonly #source: Source;
+  readonly #pageSize: number;
+  readonly #rows = new Map<number, PageRow>();
+  readonly #pending = new Map<number, Promise<void>>();
+
+  constructor(source: Source, query: ViewQuery, columns: number) {
+    this.#source = source;
+    this.query = query;
+    this.#pageSize = pageSize(query.aggregate ? 1 + query.aggregate.length : columns);
+  }
+
+  at(index: number): PageRow | undefined {
+    return this.#rows.get(index);
+  }
+
+  add(offset: number, { total, rows, notes = [], totals }: TablePage): void {
+    this.total = total;
+    if (offset === 0) [this.notes, this.totals] = [notes, totals];
+    for (const [index, row] of rows.entries()) this.#rows.set(offset + index, row);
+    for (const index of this.#rows.keys()) {
+      if (this.#rows.size <= KEPT_ROWS) break;
+      this.#rows.delete(index);
+    }
+  }
+
+  /** The rows at these places, fetched if need be. */
+  async fetch(indexes: readonly number[]): Promise<PageRow[]> {
+    const before = indexes.map((index) => this.at(index));
+    await this.load(indexes);
+    // A row that was here may have made room for those that came.
+    return indexes.flatMap((index, place) => before[place] ?? this.at(index) ?? []);
+  }
+
+  /** How many of these rows the search and the filters keep. */
+  async countAmong(ids: readonly number[]): Promise<number> {
+    const { search, filters, locale, groupBy } = this.query;
+    if (!groupBy) {
+      const here = new Set([...this.#rows.values()].map(({ id }) => id));
+      const known = ids.filter((id) => here.has(id)).length;
+      if (known === ids.length || here.size === this.total) return known;
+    }
+    const question = { search, filters, locale, rows: rowNumbers(ids), count: true } as JsonObject;
+    return (await this.#source<TablePage>(question)).total;
+  }
+
+  async load(indexes: readonly number[]): Promise<void> {
+    const missing = indexes.filter((index) => !this.#rows.has(index));
+    const offsets = new Set(missing.map((index) => index - (index % this.#pageSize)));
+    await Promise.all([...offsets].map((offset) => this.#pending.get(offset) ?? this.#fetch(offset)));
+  }
+
+  #fetch(offset: number): Promise<void> {
+    const pending = this.#source<TablePage>({ ...this.query, offset })
+      .then((page) => this.add(offset, page))
+      .finally(() => this.#pending.delete(offset));
+    this.#pending.set(offset, pending);
+    return pending;
+  }
+}

@@ -1,0 +1,104 @@
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { isSelectAll, type RangeGestures } from '../../../ui/use-range.ts';
+import type { Virtual } from '../../../ui/use-virtual.ts';
+import { type Cell, movedBy } from './grid-keys.ts';
+import type { Placed } from './layout.ts';
+import type { Resizable } from './use-layout.ts';
+
+const RESIZE_STEP = 24;
+
+interface Surroundings {
+  scroller: RefObject<HTMLElement | null>;
+  virtual: Virtual;
+  layout: Resizable;
+  /** Changes whenever the rows do. */
+  rows: { total: number | undefined };
+  /** Absent where rows cannot be selected. */
+  gestures: RangeGestures | undefined;
+  /** `follows` is false for the space bar, which selects a row even on its link. */
+  onActivate(cell: Cell, follows: boolean): void;
+  onMenu(column: Placed): void;
+  /** Says whether there was anything to leave. */
+  onEscape(): boolean;
+}
+
+export interface Cursor {
+  active: Cell;
+  moveTo(cell: Cell): Cell;
+  onClick(cell: Cell, event: MouseEvent): void;
+  onKeyDown(event: KeyboardEvent): void;
+}
+
+/** The grid's active cell, and what the keys and the pointer do from it. */
+export function useCursor(around: Surroundings): Cursor {
+  const { scroller, virtual, layout, rows, gestures, onActivate } = around;
+  const total = rows.total ?? 0;
+  const [chosen, setActive] = useState<Cell>({ row: -1, column: 0 });
+  const active = { row: chosen.row, column: Math.min(chosen.column, layout.placed.length - 1) };
+
+  useLayoutEffect(() => {
+    virtual.reveal(0);
+    setActive((before) => (before.row < 0 ? before : { ...before, row: -1 }));
+  }, [rows]);
+
+  function moveTo({ row, column }: Cell): Cell {
+    const { placed, pinned } = layout;
+    const cell = {
+      row: Math.max(-1, Math.min(total - 1, row)),
+      column: Math.max(0, Math.min(placed.length - 1, column)),
+    };
+    const { left, width } = placed[cell.column] as Placed;
+    const element = scroller.current as HTMLElement;
+    element.scrollLeft = Math.min(left - pinned, Math.max(element.scrollLeft, left + width - element.clientWidth));
+    if (cell.row >= 0) virtual.reveal(cell.row);
+    setActive(cell);
+    return cell;
+  }
+
+  function onClick(cell: Cell, { shiftKey, target }: MouseEvent): void {
+    if ((target as Element).closest('.table-resizer')) return;
+    setActive(cell);
+    if (shiftKey && gestures && cell.row >= 0) {
+      scroller.current?.focus({ preventScroll: true });
+      gestures.extend(active.row < 0 ? cell.row : active.row, cell.row);
+      return;
+    }
+    gestures?.leave();
+    // A drag that selects text is for copying, and a link or a button does its own work.
+    if (getSelection()?.isCollapsed && !(target as Element).closest('button, [role="link"]')) onActivate(cell, false);
+  }
+
+  function move(event: KeyboardEvent): boolean {
+    const wanted = movedBy(event, active, virtual.rowsInView);
+    if (!wanted) return false;
+    const extend = event.shiftKey && gestures !== undefined;
+    // After the wheel, the keys go on from what is in view. A range goes on from its own end.
+    const from = Math.max(0, active.row);
+    const seen = extend && active.row >= 0 ? from : virtual.inView(from);
+    const isRelative = wanted.row >= 0 && Number.isFinite(wanted.row) && !event.ctrlKey && !event.metaKey;
+    const { row } = moveTo(seen !== from && isRelative ? { ...wanted, row: seen } : wanted);
+    if (!extend) gestures?.leave();
+    else if (row >= 0 && row !== active.row) gestures.extend(active.row < 0 ? seen : active.row, row);
+    return true;
+  }
+
+  function handle(event: KeyboardEvent): boolean {
+    const { key, altKey, shiftKey } = event;
+    const placed = layout.placed[active.column] as Placed;
+    if (altKey && key === 'ArrowDown') around.onMenu(placed);
+    else if (active.row < 0 && shiftKey && (key === 'ArrowLeft' || key === 'ArrowRight')) {
+      layout.resize(placed, placed.width + (key === 'ArrowLeft' ? -RESIZE_STEP : RESIZE_STEP));
+    } else if (gestures && isSelectAll(event)) gestures.all(total);
+    else if (key === 'Enter' || key === ' ') onActivate(moveTo(active), key === 'Enter');
+    else return key === 'Escape' ? around.onEscape() : move(event);
+    return true;
+  }
+
+  return {
+    active,
+    moveTo,
+    onClick,
+    onKeyDown: (event) => void (event.target === scroller.current && handle(event) && event.preventDefault()),
+  };
+}

@@ -1,0 +1,55 @@
+import type { JsonObject } from '../base/json.ts';
+import { count, listWithin, withSeparators } from '../base/text.ts';
+import { MAX_SELECTED, rowNumbers } from '../data/row-numbers.ts';
+import { READ_TOOL } from '../protocol/view-protocol.ts';
+import type { Picked, PickMap } from './picking.ts';
+import type { PartLink } from './view-props.ts';
+
+const HANDLE_LENGTH = 32;
+
+export interface Subject {
+  /** Names one item, as "row". */
+  noun: string;
+  /** Such as `table "Orders"`. */
+  heading: string;
+  /** Says what the lines hold. */
+  legend?: string;
+}
+
+export function inOrder(picks: PickMap): Picked[] {
+  return [...picks].sort(([one], [other]) => one - other).map(([, picked]) => picked);
+}
+
+/** Lists the selection. If that leaves anything out, it also gives the call that reads all of it. */
+export async function describePicks(
+  picks: PickMap,
+  hidden: number | undefined,
+  { noun, heading, legend = '' }: Subject,
+  link: PartLink,
+  room: number,
+): Promise<string> {
+  if (picks.size === 0) return '';
+  const all = inOrder(picks);
+  const first = `The person selected ${count(all.length, noun)} in the ${heading}${legend}:`;
+  const line = (picked: Picked): string => `- ${picked.line}`;
+  const remarks = [
+    hidden !== 0 &&
+      `The person's search or filters ${hidden ? `hide ${withSeparators(hidden)}` : 'may hide some'} of them.`,
+    all.length === MAX_SELECTED && 'No more can be selected.',
+  ].filter(Boolean);
+  const whole = [first, ...all.map(line), ...remarks].join('\n');
+  if (whole.length <= room && !all.some(({ abridged }) => abridged)) return whole;
+  const call = link.address && readCall(link.address, { rows: await rowsArgument(picks, link, room / 3) });
+  const last = [...remarks, ...(call ? [`To read them whole, ${call}`] : [])].join('\n');
+  return `${listWithin(first, all, Math.max(40, room - last.length - 1), line)}\n${last}`.trimEnd();
+}
+
+/** If the server cannot hold a long list, it goes whole: the budget matters less than the rows. */
+async function rowsArgument(picks: PickMap, link: PartLink, room: number): Promise<string> {
+  const numbers = rowNumbers([...picks.keys()]);
+  return numbers.length <= Math.max(HANDLE_LENGTH, room) ? numbers : link.holdRows(numbers).catch(() => numbers);
+}
+
+export function readCall(address: JsonObject, question: JsonObject): string {
+  return `call ${READ_TOOL} with ${JSON.stringify({ ...address, ...question })}`;
+}

@@ -1,0 +1,30 @@
+import type { JsonObject } from '../base/json.ts';
+import type { Part } from '../protocol/part.ts';
+import type { DrawnPart, PartLink } from '../ui/view-props.ts';
+import { ask } from './ask.ts';
+import { tellModel } from './model-context.ts';
+import type { Selections } from './selections.ts';
+
+export function linkTo({ path }: Part, handle: string | undefined, selections: Selections): PartLink {
+  let held: { numbers: string; handle: Promise<string> } | undefined;
+  const link: PartLink = {
+    page: (query) => ask(handle, { ask: 'page', part: path, query }),
+    async child<View>(index: number, query?: JsonObject): Promise<View> {
+      const part = path === '' ? String(index) : `${path}.${index}`;
+      if (query) return ask(handle, { ask: 'page', part, query });
+      return (await ask<DrawnPart<View>>(handle, { ask: 'part', part })).view;
+    },
+    select(selection) {
+      selections.set(selection);
+      tellModel(selections, selection?.describe);
+    },
+    tell: (description) => tellModel(link, description),
+    address: handle ? { handle, ...(path && { part: path }) } : undefined,
+    holdRows(numbers) {
+      if (held?.numbers !== numbers) held = { numbers, handle: ask(handle, { ask: 'hold', query: { rows: numbers } }) };
+      return held.handle;
+    },
+    hasActions: selections.hasActions,
+  };
+  return link;
+}
