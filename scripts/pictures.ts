@@ -17,6 +17,15 @@ for (const kind of Object.values(RichContentKind)) {
   await page.locator('.frame').screenshot({ path: `docs/images/${kind}.png` });
 }
 
+const orders = await show(page, preview.url, 'show_kind', {
+  args: { kind: 'table', example: 'orders' },
+  host: 'minimal',
+});
+await orders.getByRole('button', { name: 'Explore Customer' }).click();
+await orders.getByRole('button', { name: /^Contoso/ }).click();
+await settled(page, orders);
+await page.locator('.frame').screenshot({ path: 'docs/images/table-exploring.png' });
+
 await settled(page, await show(page, preview.url, 'seattle_weather'));
 const { x, y, width } = (await page.locator('.sides').boundingBox()) as { x: number; y: number; width: number };
 await page.screenshot({

@@ -11,7 +11,16 @@ const vitrine = new Vitrine({ timeZone: 'Europe/Berlin' });
 // #region columns
 RichContent.table(orders, {
   title: 'Orders',
-  columns: ['customer', { name: 'zip', type: 'text' }, { name: 'placed', type: 'date' }],
+  key: 'id',
+  columns: [
+    'customer',
+    { name: 'id', hidden: true },
+    { name: 'zip', type: 'text', label: 'ZIP' },
+    { name: 'total', format: { style: 'currency', currency: 'EUR' }, total: 'sum' },
+    { name: 'placed', type: 'date', format: { dateStyle: 'medium' } },
+    { name: 'invoice', link: true },
+    { name: 'status', tones: { failed: 'bad', late: 'warn', paid: 'good' } },
+  ],
 });
 await RichContent.tableFrom(cursor, { title: 'Orders' });
 // #endregion
