@@ -65,7 +65,9 @@ export function useVirtual(
       redraw({});
       if (!hasMoved) return;
       clearTimeout(timer);
-      if (isStep && (top <= 0 || top >= at.range - 1)) moveTo(position);
+      // Near an end there may be no room for another step, so it cannot wait.
+      const isAdrift = Math.abs(rescale(position, at.fullRange, at.range) - top) > 1;
+      if (isStep && isAdrift && Math.min(top, at.range - top) < JUMP) moveTo(position);
       else if (isStep) timer = setTimeout(() => moveTo(at.position), REST_MS);
     };
     element.addEventListener('scroll', follow);
