@@ -51,6 +51,9 @@ export function tableSourceSuite(makeSource) {
     ['customer', '=', 'JOSE', ['José']],
     ['customer', '!=', 'ana', ['José', null]],
     ['customer', 'in', ['jose', null], ['José', null]],
+    ['customer', 'exactly', 'ana', ['ana']],
+    ['customer', 'exactly', ['jose', null], [null]],
+    ['placed', 'exactly', '2023-04-01', ['Ana']],
     ['total', '>', '0.1', ['ana']],
     ['paid', '=', 'false', ['ana']],
   ])('%s %s %j', async (column, op, value, customers) => {
@@ -67,6 +70,15 @@ export function tableSourceSuite(makeSource) {
   ])('%s refuses %j, and shows the right form', async (column, value, form) => {
     const ask = await asker(ORDERS);
     for (const op of ['=', '!=', '>']) await expect(ask({ filters: [{ column, op, value }] })).rejects.toThrow(form);
+  });
+
+  test('a question can be about some rows alone', async () => {
+    const ask = await asker(ORDERS);
+    expect((await ask({ rows: '4, 1-2', sort: { column: 'total' } })).ids).toEqual([3, 0, 1]);
+    expect((await ask({ rows: '1-2', aggregate: [{ op: 'sum', column: 'total' }] })).rows).toEqual([[0.3]]);
+    await expect(ask({ rows: '5' })).rejects.toThrow('There is no row 5');
+    await expect(ask({ rows: '0-2' })).rejects.toThrow('row numbers from 1');
+    await expect(ask({ rows: '1-999999999' })).rejects.toThrow('at most 1,000 rows');
   });
 
   test('a total has no binary noise', async () => {

@@ -5,6 +5,7 @@ import { afterAll, expect, onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { launchChromium } from '../../scripts/browser.ts';
 import { previewOf, settled, show } from '../../scripts/stage.ts';
+import type { Forward } from '../../src/preview/api.ts';
 
 let browser: ReturnType<typeof launchChromium> | undefined;
 afterAll(async () => (await browser)?.close());
@@ -52,9 +53,13 @@ export async function openView(
   for (const [name, callback] of Object.entries(tools))
     vitrine.registerTool(name, { inputSchema: z.looseObject({}) }, callback);
   const requests = [];
-  const recording = (forward) => (method, params, signal) => {
-    if (params.name === 'vitrine_view') requests.push(params.arguments);
-    return (intercept?.(forward) ?? forward)(method, params, signal);
+  let direct: Forward;
+  const recording = (forward) => {
+    direct = forward;
+    return (method, params, signal) => {
+      if (params.name === 'vitrine_view') requests.push(params.arguments);
+      return (intercept?.(forward) ?? forward)(method, params, signal);
+    };
   };
   const preview = await previewOf(vitrine.attach(new McpServer({ name: 'test', version: '1' })), recording);
   onTestFinished(preview.close);
@@ -62,6 +67,7 @@ export async function openView(
   const view = await show(page, preview.url, 'subject', showing);
   if (wait) await settled(page, view);
   const text = () => view.locator('main').innerText();
+  const lastTold = async (type) => (await page.locator(`[data-event="${type}"] pre`).allInnerTexts()).at(-1);
   return {
     page,
     view,
@@ -69,7 +75,13 @@ export async function openView(
     text,
     sees: (words) => expect.poll(text).toContain(words),
     /** What the host was last asked for: 'Model context', 'Chat message', 'Link' or 'Download'. */
-    told: (type) => expect.poll(async () => (await page.locator(`[data-event="${type}"] pre`).allInnerTexts()).at(-1)),
+    told: (type) => expect.poll(() => lastTold(type)),
+    /** Makes the last call that the model was told of, as the model would, and gives the answer's lines. */
+    async asModel(more) {
+      const [, given] = [...(await lastTold('Model context')).matchAll(/call vitrine_read_result with (.*)/g)].at(-1);
+      const params = { name: 'vitrine_read_result', arguments: { ...JSON.parse(given), ...more } };
+      return (await direct('tools/call', params)).content[0].text.split('\n');
+    },
     press: async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);
     },

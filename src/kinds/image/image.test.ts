@@ -6,6 +6,7 @@ import { encode } from 'fast-png';
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { openView } from '../../../test/support/browser.ts';
+import { summarize } from '../../../test/support/content.ts';
 import { scratchFolder } from '../../../test/support/scratch.ts';
 
 test('a file gives its MIME type and name', async () => {
@@ -70,4 +71,41 @@ test('a format that the browser cannot draw is named, and downloads', async () =
   await sees('most browsers cannot draw image/x-exr');
   await button('Download image').click();
   await told('Download').toBe('red.exr, 688 bytes');
+});
+
+const svg = (attributes) =>
+  RichContent.image(
+    Buffer.from(
+      `<?xml version="1.0"?>\n<!-- A plan -->\n<svg xmlns="http://www.w3.org/2000/svg" ${attributes}><circle r="90"/></svg>`,
+    ),
+    'image/svg+xml',
+  );
+
+test.each(['viewBox="0 0 800 400"', 'width="800" height="400"', 'width="100%" height="100%" viewBox="0,0,800,400"'])(
+  'an SVG with %s has the size that the model is told',
+  async (attributes) => {
+    const { view, sees } = await openView(() => svg(attributes));
+    await sees('800 × 400');
+    expect(await summarize(svg(attributes), 200)).toContain('800×400');
+    const { width, height } = await view.locator('img').boundingBox();
+    expect([width > 600, Math.round(width / height)]).toEqual([true, 2]);
+  },
+);
+
+test('an SVG that states no size is given none', async () => {
+  const { text } = await openView(() => svg(''));
+  expect(await text()).not.toContain('×');
+});
+
+test('a zoomed image is dragged', async () => {
+  const { page, view, button } = await openView(() => svg('viewBox="0 0 800 400"'));
+  for (const _ of [1, 2]) await button('Zoom in').click();
+  const frame = view.getByRole('group', { name: 'Image frame' });
+  const place = () => frame.evaluate(({ scrollLeft, scrollTop }) => [scrollLeft, scrollTop]);
+  const [[left, top], { x, y }] = [await place(), await frame.boundingBox()];
+  await page.mouse.move(x + 200, y + 200);
+  await page.mouse.down();
+  await page.mouse.move(x + 150, y + 230, { steps: 2 });
+  await page.mouse.up();
+  await expect.poll(place).toEqual([left + 50, top - 30]);
 });

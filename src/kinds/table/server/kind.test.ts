@@ -1,8 +1,7 @@
 import { Readable } from 'node:stream';
 import { RichContent } from 'mcp-vitrine';
 import { describe, expect, test, vi } from 'vitest';
-import { rootOf, summarize } from '../../../../test/support/content.ts';
-import { filtersFrom } from '../view/filter-text.ts';
+import { summarize } from '../../../../test/support/content.ts';
 
 test('cells that JSON lacks each get their stated form', () => {
   const cells = [new Date(0), 5n, 2n ** 64n, NaN, -Infinity, undefined, { a: [1n] }];
@@ -69,31 +68,6 @@ test('a large table is summarised as size, ranges and first rows', async () => {
       '0 | a\\|b | 2026-01-11 | x\\n1',
     ],
   );
-});
-
-test('in CSV, formulas stay text and numbers stay numbers', async () => {
-  const cells = ['=1+1', '+1', '-1+1', '@a', ' =1', '\t1', -5, '-5.5', 'a,"b"\n', null];
-  expect(
-    (
-      await rootOf(
-        RichContent.table(
-          ['=h'],
-          cells.map((cell) => [cell]),
-        ),
-      ).page({ csv: true })
-    ).text.split('\r\n'),
-  ).toEqual(["'=h", "'=1+1", "'+1", "'-1+1", "'@a", "' =1", "'\t1", '-5', '-5.5', '"a,""b""\n"', '""', '']);
-});
-
-test.each([
-  ['>= 10', true, ['>= 10']],
-  ['-1..5', true, ['>= -1', '<= 5']],
-  ['5', true, ['= 5']],
-  ['5', false, ['contains 5']],
-  ['=', false, ['empty ']],
-  ['>', true, []],
-])('the filter "%s"', (typed, numeric, expected) => {
-  expect(filtersFrom(typed, 0, numeric).map(({ op, value }) => `${op} ${value}`)).toEqual(expected);
 });
 
 describe('columns', () => {

@@ -95,7 +95,7 @@ test('a selection is described to the model, within bounds', async () => {
     'The person selected 2 rows in the table "Frames" (File | Seconds):\n- frame1 | 1\n- frame2 | 2',
   );
   await press('Control+Shift+End');
-  await told('Model context').toMatch(/^The person selected 1,000 rows.{1000,1500}more$/s);
+  await told('Model context').toMatch(/^(?=.{0,2000}$)The person selected 1,000 rows.*881 more.*"rows":"2-1001"}$/s);
   await button('Clear').click();
   await told('Model context').toBe('Nothing is selected.');
 });

@@ -1,6 +1,7 @@
-import { RichContent } from 'mcp-vitrine';
+import { RichContent, skillSuccess } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { many, openView } from '../../../../test/support/browser.ts';
+import { gridOf } from '../../../../test/support/content.ts';
 
 const forest = () =>
   RichContent.tree(
@@ -69,4 +70,37 @@ test('roots that did not fit are fetched at once', async () => {
   await view.getByRole('tree').focus();
   await press('End');
   await sees('Root 19999');
+});
+
+test('nodes with one label are told apart by their ids', async () => {
+  const tree = RichContent.tree([
+    { label: 'Scene', children: [7, 'b', { n: 3 }].map((id) => ({ id, label: 'Cube' })) },
+  ]);
+  const take = ({ selection }) => skillSuccess(JSON.stringify(selection));
+  const { view, button, sees, told } = await openView(() => tree.withActions([{ label: 'Take', tool: 'take' }]), {
+    tools: { take },
+  });
+  await view.getByText('Cube').nth(1).click();
+  await view
+    .getByText('Cube')
+    .nth(2)
+    .click({ modifiers: ['Shift'] });
+  await told('Model context').toContain('- Scene / Cube (id "b")\n- Scene / Cube (id {"n":3})');
+  await button('Take').click();
+  await sees(JSON.stringify(['b', { n: 3 }].map((id) => ({ id, label: 'Cube', path: ['Scene', 'Cube'] }))));
+  expect((await gridOf(tree)).rows[1]).toEqual(['Cube', null, 'Scene', 1, 0, 7, null]);
+});
+
+test('a selected node stays in view when its search is cleared, and is counted when another hides it', async () => {
+  const { view, sees } = await openView(forest);
+  await view.getByRole('searchbox').fill('tree 7.55.99');
+  await view.getByText('Tree 7.55.99').click();
+  await view.getByRole('searchbox').fill('tree 1.1.1');
+  await sees('1 selected, 1 of them hidden');
+  await view.getByRole('searchbox').fill('');
+  await sees('Tree 7.55.98');
+  const [row, frame] = await Promise.all(
+    [view.getByRole('treeitem', { selected: true }), view.getByRole('tree')].map((each) => each.boundingBox()),
+  );
+  expect(row.y >= frame.y && row.y + row.height <= frame.y + frame.height).toBe(true);
 });

@@ -1,0 +1,61 @@
+import { RichContent } from 'mcp-vitrine';
+import { expect, test } from 'vitest';
+import { rootOf } from '../../../test/support/content.ts';
+import { columnsOf } from '../../kinds/table/view/columns.ts';
+
+const RECORDS = [
+  { id: 'k1', price: 791.9, whole: 1250, euros: '1200.5', share: 0.125, at: '2024-03-31T23:30:00Z' },
+  { id: 'k2', price: -1_250_000.75, whole: -7, euros: -3, share: 0.07, at: '2024-12-24T08:00:00Z' },
+  { id: 'k3', price: 3 * 19.99, whole: 0, euros: 99_000, share: 1.5, at: '2023-05-02T12:00:00Z' },
+];
+const root = rootOf(
+  RichContent.table(RECORDS, {
+    columns: [
+      { name: 'id', hidden: true },
+      { name: 'euros', format: { style: 'currency', currency: 'EUR' } },
+      { name: 'share', format: { style: 'percent' } },
+      { name: 'at', format: { dateStyle: 'full', timeStyle: 'short' } },
+    ],
+  }),
+  { timeZone: 'Europe/Berlin' },
+);
+const found = async (request) => (await root.page(request)).rows.map(({ cells }) => cells[0]);
+
+test.each(['en-US', 'de-DE', 'fr-FR', 'de-CH', 'sv-SE', 'en-IN', 'ar-EG', 'ja-JP'])(
+  'in %s, every cell is found by the text that is drawn, typed with plain spaces and signs',
+  async (locale) => {
+    const { view } = await root.view(10_000);
+    for (const column of columnsOf(view, locale).slice(1)) {
+      for (const row of view.rows) {
+        const search = column.textIn(row).replace(/\s/g, ' ').replace('−', '-').replaceAll('’', "'");
+        expect(await found({ search, locale }), search).toContain(row.cells[0]);
+      }
+    }
+  },
+);
+
+test.each([
+  ['791.90', 'en-US', ['k1']],
+  ['791.90', undefined, ['k1']],
+  ['91,90', 'de-DE', ['k1']],
+  ['791.9', 'de-DE', ['k1']],
+  ['1250000,75', 'de-DE', ['k2']],
+  ['1.250', 'de-DE', ['k1', 'k2']],
+  ['1.250', 'en-US', []],
+  ['dezember', 'de-DE', ['k2']],
+  ['April', 'en-US', ['k1']],
+  ['k2', 'en-US', []],
+  ['k2', undefined, ['k2']],
+])('%s in %s finds %j', async (search, locale, ids) => {
+  expect(await found({ search, locale })).toEqual(ids);
+});
+
+test('the person compares with a price as it is shown, and the model with all of its digits', async () => {
+  const priced = rootOf(RichContent.table([{ price: 0.1 + 0.2 }, { price: 0.31 }]));
+  for (const op of ['=', '<=']) {
+    const filters = [{ column: 'price', op, value: 0.3 }];
+    expect([(await priced.page({ filters, locale: 'en' })).total, (await priced.page({ filters })).total]).toEqual([
+      1, 0,
+    ]);
+  }
+});
