@@ -55,7 +55,7 @@ export function GalleryView({ view: { captions, parts, title }, link }: ViewProp
       {captions.length === 0 ? (
         <Empty>This gallery has no images.</Empty>
       ) : (
-        <div class="gallery-stage">
+        <div class="layers">
           <ul ref={tiles} class="tiles gallery" inert={Boolean(open)}>
             {shown.map((_, index) => (
               <li key={index} class="gallery-tile">

@@ -6,13 +6,14 @@ interface PanelProps {
   title: string;
   /** Where it would like to start, in pixels. It stays inside the frame. */
   left: number;
+  top: number;
   /** `byKey` is false when the person has pressed on something else, which then has the focus. */
   onClose(byKey: boolean): void;
   children: ComponentChildren;
 }
 
 /** It lies over the grid but takes part in the layout, since the frame would cut off what floats past a short table. */
-export function Panel({ title, left, onClose, children }: PanelProps): VNode {
+export function Panel({ title, left, top, onClose, children }: PanelProps): VNode {
   const panel = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => panel.current?.focus({ preventScroll: true }), []);
   useEffect(() => {
@@ -31,7 +32,7 @@ export function Panel({ title, left, onClose, children }: PanelProps): VNode {
       role="dialog"
       aria-label={title}
       tabIndex={-1}
-      style={{ '--left': `${left}px` }}
+      style={{ '--left': `${left}px`, '--top': `${top}px` }}
       onKeyDown={({ key }) => key === 'Escape' && onClose(true)}
     >
       <div class="toolbar">

@@ -1,14 +1,12 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { count, messageOf, withSeparators } from '../../../base/text.ts';
+import { count, withSeparators } from '../../../base/text.ts';
 import { Empty, Problem, Title } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
-import { useLinks } from '../../../ui/link.tsx';
 import { StatusLine } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { PageRow, TableViewData } from '../types.ts';
-import { addressIn } from './cell-content.tsx';
-import { CellDetail, isRounded, wholeCell } from './cell-detail.tsx';
+import { CellDetail, isRounded } from './cell-detail.tsx';
 import { Chips } from './chips.tsx';
 import { groupFilter, nextSort, valueLabel } from './choices.ts';
 import { ColumnList } from './column-list.tsx';
@@ -22,6 +20,7 @@ import { sourceOf } from './page-source.ts';
 import { Panel } from './panel.tsx';
 import type { RowSet } from './row-set.ts';
 import { FilterBox, Toolbar } from './toolbar.tsx';
+import { useCellLinks } from './use-cell-links.ts';
 import { useChoices } from './use-choices.ts';
 import { useExport } from './use-export.tsx';
 import { useRowPicks } from './use-row-picks.ts';
@@ -64,24 +63,21 @@ function Table({ view, link }: ViewProps<TableViewData>): VNode {
   useEffect(() => link.tell(describeQuery(shown.query, extent, view, link.address)), [link, shown]);
   useEffect(() => () => link.tell(undefined), [link]);
 
+  const links = useCellLinks(source);
+  const layers = useRef<HTMLDivElement>(null);
   const grid = useRef<GridHandle>(null);
   const [active, setActive] = useState<ActiveCell>();
-  const [panel, setPanel] = useState<{ column?: Column; left: number }>();
-  const togglePanel = (column: Column | undefined, left: number): void =>
-    setPanel(panel && panel.column === column ? undefined : { column, left });
+  const [panel, setPanel] = useState<{ column?: Column; left: number; top: number }>();
+  // It stays where it opened, though the chips for what is picked in it push the grid down.
+  function togglePanel(column: Column | undefined, left: number): void {
+    const frame = layers.current as HTMLElement;
+    const header = (frame.querySelector('.table-headers') as Element).getBoundingClientRect();
+    const top = header.bottom - frame.getBoundingClientRect().top;
+    setPanel(panel && panel.column === column ? undefined : { column, left, top });
+  }
   function closePanel(refocus: boolean): void {
     setPanel(undefined);
     if (refocus) grid.current?.focus();
-  }
-
-  const { follow, refusal } = useLinks();
-  const [linkError, setLinkError] = useState<string>();
-  function openLink(row: PageRow, column: Column): void {
-    setLinkError(undefined);
-    wholeCell(row, column, source).then(
-      (cell) => follow?.(addressIn(cell) ?? ''),
-      (failure: unknown) => setLinkError(messageOf(failure)),
-    );
   }
 
   function sortBy({ index }: Column): void {
@@ -97,7 +93,7 @@ function Table({ view, link }: ViewProps<TableViewData>): VNode {
     change({ grouping: { ...grouping, opened } });
   }
 
-  const errors = new Set([selection.picks.error, linkError, refusal].filter((error) => error && error !== rows.error));
+  const errors = new Set([selection.picks.error, links.error].filter((error) => error && error !== rows.error));
   return (
     <>
       {view.total > 0 && (
@@ -108,38 +104,43 @@ function Table({ view, link }: ViewProps<TableViewData>): VNode {
           onColumns={() => togglePanel(undefined, innerWidth)}
         />
       )}
-      <Chips
-        columns={columns}
-        choices={choices}
-        hasBox={(index) => !groups && !choices.hidden.has(index)}
-        onChange={(next) => {
-          change(next);
-          if (!(document.activeElement instanceof HTMLSelectElement)) grid.current?.focus();
-        }}
-      />
-      {problem && <Problem message={problem} />}
-      <div class="table-stage">
-        <Grid
-          handle={grid}
-          label={view.title || 'Table'}
-          columns={groups ?? unhidden}
-          rows={rows}
-          stale={Boolean(problem) || rows.stale}
-          selection={groups ? undefined : selection}
-          filter={
-            choices.typed.filters && !groups ? (column) => <FilterBox column={column} choosing={choosing} /> : undefined
-          }
-          onSort={sortBy}
-          onMenu={groups || view.total === 0 ? undefined : togglePanel}
-          onOpen={openGroup}
-          onLink={follow && openLink}
-          onActive={setActive}
-        />
+      <div ref={layers} class="layers">
+        <div class="stack">
+          <Chips
+            columns={columns}
+            choices={choices}
+            hasBox={(index) => !groups && !choices.hidden.has(index)}
+            onChange={(next) => {
+              change(next);
+              if (!(document.activeElement instanceof HTMLSelectElement)) grid.current?.focus();
+            }}
+          />
+          {problem && <Problem message={problem} />}
+          <Grid
+            handle={grid}
+            label={view.title || 'Table'}
+            columns={groups ?? unhidden}
+            rows={rows}
+            stale={Boolean(problem) || rows.stale}
+            selection={groups ? undefined : selection}
+            filter={
+              choices.typed.filters && !groups
+                ? (column) => <FilterBox column={column} choosing={choosing} />
+                : undefined
+            }
+            onSort={sortBy}
+            onMenu={groups || view.total === 0 ? undefined : togglePanel}
+            onOpen={openGroup}
+            onLink={links.open}
+            onActive={setActive}
+          />
+        </div>
         {panel && (
           <Panel
             key={panel.column?.id}
             title={panel.column ? titleOf(panel.column) : 'Columns'}
             left={panel.left}
+            top={panel.top}
             onClose={closePanel}
           >
             {panel.column ? (
@@ -178,7 +179,7 @@ function Table({ view, link }: ViewProps<TableViewData>): VNode {
   );
 }
 
-/** Such as `40 of 900 rows`, or `12 groups of 900 rows`. */
+/** Such as `40 of 900 rows`, or `12 groups, from 900 rows`. */
 function extentOf({ query, total = 0, totals }: RowSet, all: number): string {
   const matched = query.groupBy ? (totals?.cells[1] as number) : total;
   const rows = matched === all ? count(all, 'row') : `${withSeparators(matched)} of ${count(all, 'row')}`;
