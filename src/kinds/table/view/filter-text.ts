@@ -4,7 +4,7 @@ import type { FilterOperator, Operand } from '../../../data/query.ts';
 import { typeClause } from '../../../data/type-errors.ts';
 import { spanOf } from '../../../data/values/operands.ts';
 import type { Column } from './columns.ts';
-import { roundingOf, typedAmount } from './typed-amount.ts';
+import { roundingOf, typedAmount } from './typed-values.ts';
 import type { ViewFilter } from './view-query.ts';
 
 const OPERATORS = new Map(
