@@ -39,15 +39,20 @@ export interface Choices {
 
 export const NO_CHOICES: Choices = { typed: { search: '' }, picked: {}, hidden: new Set() };
 
-/** The query, or else why a typed filter cannot be read. */
-export type Asked = { query: ViewQuery; problem?: undefined } | { query?: undefined; problem: string };
+/** The query and how its typed values were read, or else why one cannot be. */
+export type Asked =
+  | { query: ViewQuery; notes: string[]; problem?: undefined }
+  | { query?: undefined; notes?: undefined; problem: string };
 
 export function askedBy(choices: Choices, columns: Column[], key: string | undefined): Asked {
   const { typed, picked, sort, grouping, hidden } = choices;
   const filters = [...Object.values(picked), grouping?.opened].flatMap((each) => each?.filters ?? []);
+  const notes: string[] = [];
   try {
     for (const [index, text] of Object.entries(typed.filters ?? {})) {
-      filters.push(...filtersFrom(text, columns[Number(index)] as Column));
+      const read = filtersFrom(text, columns[Number(index)] as Column);
+      filters.push(...read.filters);
+      notes.push(...read.notes);
     }
   } catch (error) {
     return { problem: messageOf(error) };
@@ -58,7 +63,7 @@ export function askedBy(choices: Choices, columns: Column[], key: string | undef
     ...(filters.length > 0 && { filters }),
     ...((search || filters.length > 0) && { locale: columns[0]?.locale }),
   };
-  if (!grouping || grouping.opened) return { query: { ...narrowing, ...(sort && { sort }) } };
+  if (!grouping || grouping.opened) return { query: { ...narrowing, ...(sort && { sort }) }, notes };
 
   const { column, unit } = grouping;
   const by = columns[column] as Column;
@@ -67,6 +72,7 @@ export function askedBy(choices: Choices, columns: Column[], key: string | undef
   const chosen = grouping.sort && grouping.sort.column <= aggregate.length ? grouping.sort : undefined;
   const order = chosen ?? (isOrdered(by) ? undefined : { column: 1, descending: true });
   return {
+    notes,
     query: {
       ...narrowing,
       groupBy: [{ column, ...(unit && { unit }), as: name }],

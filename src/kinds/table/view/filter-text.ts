@@ -4,7 +4,8 @@ import type { FilterOperator, Operand } from '../../../data/query.ts';
 import { typeClause } from '../../../data/type-errors.ts';
 import { spanOf } from '../../../data/values/operands.ts';
 import type { Column } from './columns.ts';
-import { roundingOf, typedAmount } from './typed-values.ts';
+import { isOrdered } from './figures.ts';
+import { typedValue } from './typed-values.ts';
 import type { ViewFilter } from './view-query.ts';
 
 const OPERATORS = new Map(
@@ -15,72 +16,85 @@ const OPERATORS = new Map(
 const CONDITIONS = /((?:[<>=≤≥≠]|!(?==))+)((?:[^<>=≤≥≠!]|!(?!=))*)/g;
 const JOINER = /\s*(?:[,;]|&+|\sand)$/i;
 const RANGE = /^(.*?)\s*(?:\.{2,3}|…|\s(?:to|[-–—])\s)\s*(.*)$/i;
-const DASHED_RANGE = /^(.*?\d\D*?)[-–—](.+)$/;
+const RANGE_IN_TEXT = /^(-?\d+(?:\.\d+)?) *\.\. *(-?\d+(?:\.\d+)?)$/;
 
-/** Throws a message for the person. */
-export function filtersFrom(typed: string, column: Column): ViewFilter[] {
-  const text = typed.trim();
-  const { index, type } = column;
-  const quoted = /^["“](.+)["”]$/.exec(text)?.[1];
-  if (text === '' || quoted) return quoted ? [{ column: index, op: 'contains', value: quoted }] : [];
-  const conditions = [...text.matchAll(CONDITIONS)];
-  if (conditions[0]?.index === 0) return comparisons(text, conditions, column);
-  if (type === 'number' && typedAmount(text, column) !== undefined) return condition('=', text, column);
-  const range = rangeIn(text, column);
-  if (range) return range;
-  // Among numbers, only a word such as TBD can be meant as text.
-  if (type === 'number' && /\d/.test(text)) throw unreadable(text, column);
-  return [{ column: index, op: 'contains', value: text }];
+type Condition = [op: FilterOperator, text: string];
+
+/** Throws a message for the person. `notes` say how values were read that could have meant something else. */
+export function filtersFrom(typed: string, column: Column): { filters: ViewFilter[]; notes: string[] } {
+  const filters: ViewFilter[] = [];
+  const notes: string[] = [];
+  const add = (op: FilterOperator, value: Operand): unknown =>
+    filters.push({ column: column.index, op, ...(value !== '' && { value }) });
+  for (const [op, text] of conditionsIn(typed.trim(), column)) {
+    const isText = column.type === 'text' || op === 'contains' || text === '';
+    const read = isText ? { value: text } : typedValue(text, column);
+    // A word among the values, such as TBD, can be asked for.
+    if (!read && (/\d/.test(text) || (op !== '=' && op !== '!='))) throw unreadable(text, column);
+    const { value = text, edges, note } = read ?? {};
+    if (note) notes.push(note);
+    if (!edges || op === '!=') add(op, value);
+    else {
+      if (op !== '<' && op !== '<=') add('>=', edges[op === '>' ? 1 : 0]);
+      if (op !== '>' && op !== '>=') add('<', edges[op === '<' ? 0 : 1]);
+    }
+  }
+  return { filters, notes };
 }
 
-function comparisons(text: string, conditions: RegExpExecArray[], column: Column): ViewFilter[] {
-  const [, sign = ''] = conditions[0] ?? [];
+function conditionsIn(text: string, column: Column): Condition[] {
+  const quoted = /^["“](.+)["”]$/.exec(text)?.[1];
+  if (text === '' || quoted) return quoted ? [['contains', quoted]] : [];
+  const signed = [...text.matchAll(CONDITIONS)];
+  if (signed[0]?.index === 0) return comparisons(text, signed, column);
+  if (isOrdered(column) && typedValue(text, column)) return [['=', text]];
+  const [from, to] = endsOf(text, column) ?? [];
+  if (from || to) {
+    if (from && to && runsBackwards(from, to, column)) {
+      throw new Error(`The range "${text}" for "${column.header}" starts after its end.`);
+    }
+    return [
+      ['>=', from],
+      ['<=', to],
+    ].filter((condition): condition is Condition => Boolean(condition[1]));
+  }
+  // Among numbers, only a word such as TBD can be meant as text.
+  if (column.type === 'number' && /\d/.test(text)) throw unreadable(text, column);
+  return [['contains', text]];
+}
+
+function comparisons(text: string, signed: RegExpExecArray[], column: Column): Condition[] {
+  const [, sign = ''] = signed[0] ?? [];
   const [first, rest] = [OPERATORS.get(sign), text.slice(sign.length).trim()];
   if (first === '=' || first === '!=') {
-    if (rest === '') return [{ column: column.index, op: first === '=' ? 'empty' : 'not empty' }];
-    if (column.type === 'text') return condition(first, rest, column);
+    if (rest === '') return [[first === '=' ? 'empty' : 'not empty', '']];
+    if (column.type === 'text') return [[first, rest]];
   }
-  return conditions.flatMap(([, spelling = '', operand = '']) => {
+  return signed.flatMap(([, spelling = '', operand = '']): Condition[] => {
     const [op, value] = [OPERATORS.get(spelling), operand.trim().replace(JOINER, '')];
     // After another condition on text, a bare sign is more likely the end of <b> than the start of a comparison.
-    const isMarkup = value === '' && column.type === 'text' && conditions.length > 1;
+    const isMarkup = value === '' && column.type === 'text' && signed.length > 1;
     if (!op || isMarkup || /\sor$|\|/i.test(value)) throw unreadable(text, column);
-    return value === '' ? [] : condition(op, value, column);
+    return value === '' ? [] : [[op, value]];
   });
 }
 
-function rangeIn(text: string, column: Column): ViewFilter[] | undefined {
-  const [, from = '', to = ''] = RANGE.exec(text) ?? ((column.type === 'number' && DASHED_RANGE.exec(text)) || []);
-  const isOfText = column.type === 'text' || column.type === 'boolean';
-  const places = [from, to].map((end) => {
-    if (isOfText) return /^-?\d+(\.\d+)?$/.test(end) && text.includes('..') ? Number(end) : undefined;
-    return end === '' ? NaN : placeOf(end, column);
-  });
-  const [least, most] = places;
-  if (least === undefined || most === undefined || from + to === '') return undefined;
-  const end = isTemporal(column) ? (spanOf(column, to, () => {})?.until ?? most) : most;
-  if (least > end) throw new Error(`The range "${text}" for "${column.header}" starts after its end.`);
-  return [...(from ? condition('>=', from, column) : []), ...(to ? condition('<=', to, column) : [])];
+/** The ends of a range, which need not both be readable. A bare dash makes one only after a whole value. */
+function endsOf(text: string, column: Column): string[] | undefined {
+  if (!isOrdered(column)) return RANGE_IN_TEXT.exec(text)?.slice(1);
+  const marked = /\d/.test(text) ? RANGE.exec(text) : undefined;
+  if (marked) return marked.slice(1);
+  const splits = [...text.matchAll(/[-–—]/g)]
+    .map(({ index }) => [text.slice(0, index).trim(), text.slice(index + 1).trim()] as [string, string])
+    .filter(([from]) => typedValue(from, column));
+  // 2024-03-1 is the start of a date, and not a range from 2024 or from March.
+  return splits.find(([, to]) => typedValue(to, column)) ?? splits.findLast(([from]) => !/^\d{4}(-\d\d)?$/.test(from));
 }
 
-function placeOf(text: string, column: Column): number | undefined {
-  return column.type === 'number' ? typedAmount(text, column) : spanOf(column, text, () => {})?.from;
-}
-
-function condition(op: FilterOperator, text: string, column: Column): ViewFilter[] {
-  const filter = (sign: FilterOperator, value: Operand): ViewFilter => ({ column: column.index, op: sign, value });
-  if (column.type === 'text') return [filter(op, text)];
-  const place = placeOf(text, column);
-  if (place === undefined) {
-    // A word among the values, such as TBD, can be asked for.
-    if ((op === '=' || op === '!=') && !/\d/.test(text)) return [filter(op, text)];
-    throw unreadable(text, column);
-  }
-  if (column.type !== 'number') return [filter(op, text)];
-  const half = op === '=' ? roundingOf(column, place) : 0;
-  if (half === 0) return [filter(op, Math.abs(place) > Number.MAX_SAFE_INTEGER ? String(place) : place)];
-  const edge = (amount: number): number => Number(amount.toPrecision(15));
-  return [filter('>=', edge(place - half)), filter('<', edge(place + half))];
+function runsBackwards(from: string, to: string, column: Column): boolean {
+  if (!isOrdered(column)) return Number(from) > Number(to);
+  const [start, end] = [from, to].map((text) => spanOf(column, typedValue(text, column)?.value ?? '', () => {}));
+  return start !== undefined && end !== undefined && (end.until ? start.from >= end.until : start.from > end.from);
 }
 
 function unreadable(text: string, column: Column): Error {

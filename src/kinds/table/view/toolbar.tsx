@@ -50,7 +50,7 @@ export function FilterBox({ column, choosing: { choices, change } }: { column: C
     <input
       class="input"
       aria-label={`Filter ${titleOf(column)}`}
-      placeholder={column.type === 'number' ? '>0, 1..5' : isTemporal(column) ? '>=2024-03' : 'Contains'}
+      placeholder={column.type === 'number' ? '>0 <10' : isTemporal(column) ? '>=2024-03' : 'Contains'}
       maxLength={500}
       value={typed.filters?.[column.index] ?? ''}
       onInput={({ currentTarget: { value } }) =>

@@ -12,6 +12,7 @@ export interface Choosing {
   /** What the rows should answer. It waits for typing to rest, and stays as it was while a filter cannot be read. */
   query: ViewQuery;
   problem: string | undefined;
+  notes: string[];
   /** As things stand this moment, with some choices changed. */
   askedNow(change?: Partial<Choices>): Asked;
 }
@@ -19,7 +20,11 @@ export interface Choosing {
 export function useChoices(columns: Column[], key: string | undefined): Choosing {
   const [choices, setChoices] = useState(NO_CHOICES);
   const typed = useSettled(choices.typed, TYPING_REST_MS);
-  const { query, problem } = useMemo(() => askedBy({ ...choices, typed }, columns, key), [choices, typed, columns]);
+  const {
+    query,
+    problem,
+    notes = [],
+  } = useMemo(() => askedBy({ ...choices, typed }, columns, key), [choices, typed, columns]);
   const lastRead = useRef('{}');
   if (query) lastRead.current = JSON.stringify(query);
   return {
@@ -27,6 +32,7 @@ export function useChoices(columns: Column[], key: string | undefined): Choosing
     change: (change) => setChoices((before) => ({ ...before, ...change })),
     query: useMemo(() => JSON.parse(lastRead.current), [lastRead.current]),
     problem,
+    notes,
     askedNow: (change) => askedBy({ ...choices, ...change }, columns, key),
   };
 }

@@ -79,7 +79,7 @@ test.each([
   const { view } = opened;
   await rowsIn(view).toContain(`${row} | https://example.com/1 | Failed`);
   await footerOf(view).toContain(sum);
-  await opened.sees('Skipped 1 cell of "total"');
+  await opened.sees('Skipped 1 cell of "total" that is not a number (TBD). Times are in Europe/Berlin.');
   expect(await view.locator('[data-tone]').evaluateAll((all) => all.map((each) => each.dataset.tone))).toEqual([
     'bad',
     'good',

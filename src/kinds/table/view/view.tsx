@@ -93,6 +93,7 @@ function Table({ view, link }: ViewProps<TableViewData>): VNode {
     change({ grouping: { ...grouping, opened } });
   }
 
+  const notes = new Set([...choosing.notes, ...shown.notes, ...zoneNotes(groups ?? unhidden)]);
   const errors = new Set([selection.picks.error, links.error].filter((error) => error && error !== rows.error));
   return (
     <>
@@ -166,7 +167,7 @@ function Table({ view, link }: ViewProps<TableViewData>): VNode {
           <GoToRow total={shown.total ?? 0} onGo={(row) => grid.current?.goTo(row)} />
         )}
       </div>
-      {shown.notes.length > 0 && <p class="hint">{shown.notes.join(' ')}</p>}
+      {notes.size > 0 && <p class="hint">{[...notes].join(' ')}</p>}
       {active && !groups && (active.clipped || isRounded(active.row, active.column)) && (
         <CellDetail row={active.row} column={active.column} source={source} />
       )}
@@ -184,4 +185,11 @@ function extentOf({ query, total = 0, totals }: RowSet, all: number): string {
   const matched = query.groupBy ? (totals?.cells[1] as number) : total;
   const rows = matched === all ? count(all, 'row') : `${withSeparators(matched)} of ${count(all, 'row')}`;
   return query.groupBy ? `${count(total, 'group')}, from ${rows}` : rows;
+}
+
+/** A format leaves out the offset that says whose clock a time is by. */
+function zoneNotes(columns: Column[]): string[] {
+  return columns.flatMap(({ type, zone, format }) =>
+    type === 'datetime' && zone && format ? `Times are in ${zone}.` : [],
+  );
 }
