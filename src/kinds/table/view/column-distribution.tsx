@@ -6,7 +6,8 @@ import { Loading, Problem } from '../../../ui/components.tsx';
 import { useAsync } from '../../../ui/use-async.ts';
 import type { Distribution, ValueCount } from '../types.ts';
 import { groupFilter, groupValue, type Picked, valueLabel } from './choices.ts';
-import { type Column, columnOf } from './columns.ts';
+import type { Column } from './columns.ts';
+import { keyColumn } from './figures.ts';
 import { Histogram } from './histogram.tsx';
 import type { Source } from './page-source.ts';
 import type { ViewQuery } from './view-query.ts';
@@ -45,7 +46,7 @@ type ValuesProps = Pick<DistributionProps, 'column' | 'picked' | 'onPick'> & Pic
 
 /** The commonest values. Any number of them can be picked. */
 function Values({ column, values, bins, picked, onPick }: ValuesProps): VNode {
-  const key = useMemo(() => columnOf({ ...column, index: 0 }, true), [column]);
+  const key = useMemo(() => keyColumn(column), [column]);
   const most = Math.max(...[...values, ...bins].map((each) => each.count));
   const [filter] = picked?.filters ?? [];
   const chosen = filter?.op === 'exactly' ? (filter.value as Operand[]) : [];

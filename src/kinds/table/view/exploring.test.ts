@@ -48,22 +48,22 @@ test.each(SIZES)(
 test.each(SIZES)('%i rows are grouped with counts and totals, and a group opens', async (length) => {
   const opened = await openView(sales(length));
   const { view, button, sees, told, asModel } = opened;
-  const [rows, sum] = [(length / 4).toLocaleString('en'), (mean) => ((mean * length) / 4).toFixed(2)];
+  const [rows, sum] = [length / 4, (mean) => ((mean * length) / 4).toFixed(2)];
   await button('Explore customer').click();
   await button('Group by this').click();
   await rowsIn(view).toEqual(expect.arrayContaining([`José | ${rows} | ${sum(48.5)}`, ` | ${rows} | ${sum(51.5)}`]));
-  await footerOf(view).toEqual(['All', length.toLocaleString('en'), sum(200)]);
+  await footerOf(view).toEqual(['All', String(length), sum(200)]);
   await told('Model context').toContain('sees 4 groups');
   expect(await asModel()).toContain(`jose | ${length / 4} | ${Number(sum(49.5))}`);
   expect((await downloadedLines(opened))[0]).toBe('customer,Rows,Sum of total');
   await view.getByRole('gridcell', { name: 'jose', exact: true }).click();
-  await sees(`${rows} of`);
+  await sees(`${rows.toLocaleString('en')} of`);
   await button('All groups').click();
   await button('Remove Grouped by customer').click();
   await button('Explore day').click();
   await button('Group by this').click();
   await view.getByLabel('Group dates by').selectOption('quarter');
-  await rowsIn(view).toEqual([`2024-Q1 | ${length.toLocaleString('en')} | ${sum(200)}`]);
+  await rowsIn(view).toEqual([`2024-Q1 | ${length} | ${sum(200)}`]);
 });
 
 test('a file has the rows of what was just typed, and none while a filter cannot be read', async () => {
@@ -158,4 +158,14 @@ test('among 1,000,000 rows the wheel skips none, the keys go on from there, and 
     await page.mouse.wheel(0, -3_200);
     await expect.poll(topRow).toBe(Math.max(1, 1_000 - 100 * notch));
   }
+});
+
+test('groups that a format would round alike keep their digits, and amounts are summed before ids', async () => {
+  const records = [0.125, 0.13].map((share, id) => ({ id, share, paid: 1.5 }));
+  const { view, button } = await openView(() =>
+    RichContent.table(records, { columns: [{ name: 'share', format: { style: 'percent' } }] }),
+  );
+  await button('Explore share').click();
+  await button('Group by this').click();
+  await rowsIn(view).toEqual(['12.5% | 1 | 1.50 | 0', '13% | 1 | 1.50 | 1']);
 });

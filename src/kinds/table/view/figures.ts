@@ -3,6 +3,7 @@ import { clip } from '../../../base/text.ts';
 import { isTemporal } from '../../../data/column-info.ts';
 import { type AggregateOperator, canAggregate } from '../../../data/query.ts';
 import { type Column, columnOf, distinctNames, titleOf } from './columns.ts';
+import { roundedTo } from './typed-values.ts';
 import type { ViewAggregate, ViewQuery } from './view-query.ts';
 
 const MAX_FIGURES = 31;
@@ -29,7 +30,7 @@ export function figureColumn(source: Column, op: AggregateOperator, index: numbe
   const asCells = { ...source, ...own, link: false, tones: undefined };
   if (op === 'min' || op === 'max') return columnOf(asCells, true);
   if (op !== 'count' && op !== 'distinct') return columnOf({ ...asCells, type: 'number' }, true);
-  return columnOf({ ...own, type: 'number', grouped: true, width: Math.min(width, 6), locale, isWritten: false });
+  return columnOf({ ...own, type: 'number', width: Math.min(width, 6), locale, isWritten: false });
 }
 
 /** A count, and the totals that the author declared. With none, each other column of numbers is summed. */
@@ -40,7 +41,11 @@ export function groupQuery(
 ): { name: string; aggregate: ViewAggregate[] } {
   const others = drawn.filter((column) => column !== by);
   const declared = others.filter((column) => column.total && canAggregate(column.total, column));
-  const summed = others.filter(({ type, name }) => type === 'number' && name !== key);
+  // Whole numbers may be ids, whose sum means nothing, so they come last.
+  const isAmount = ({ decimals, unit, format }: Column): number => Number(Boolean(decimals || unit || format));
+  const summed = others
+    .filter(({ type, name }) => type === 'number' && name !== key)
+    .sort((one, other) => isAmount(other) - isAmount(one));
   const totalled = (drawn.some(({ total }) => total) ? declared : summed).slice(0, MAX_FIGURES);
   const short = (column: Column): string => clip(titleOf(column), NAME_LENGTH);
   const [name = '', rows = '', ...names] = distinctNames([
@@ -59,12 +64,18 @@ export function groupColumns({ groupBy, aggregate = [] }: ViewQuery, table: Colu
   if (!groupBy) return undefined;
   const [{ column, unit, as: name }] = groupBy;
   const by = table[column] as Column;
-  const own = { index: 0, name, id: `group ${by.id} ${unit}`, label: undefined, total: undefined, link: false };
-  const key = columnOf({ ...by, ...own, ...(unit && { format: undefined, width: 10 }) }, true);
+  const own = { name, id: `group ${by.id} ${unit}`, label: undefined, total: undefined, link: false };
+  const key = keyColumn({ ...by, ...own, ...(unit && { format: undefined, width: 10 }) });
   return [
     key,
     ...aggregate.map(({ op, column: of = column, as }, at) => figureColumn(table[of] as Column, op, at + 1, as)),
   ];
+}
+
+/** Writes the values that head groups. They are not rounded, or several groups would have one name. */
+export function keyColumn(column: Column): Column {
+  const format = roundedTo(column) === undefined ? column.format : { ...column.format, maximumFractionDigits: 12 };
+  return columnOf({ ...column, index: 0, format }, true);
 }
 
 /** Words are best read by how common they are, and numbers and dates in their own order. */
