@@ -76,3 +76,16 @@ test('two currencies have no total, and both are told why', async () => {
   ]);
   expect(await summarize(table, 2_000)).toContain('it mixes $ and €');
 });
+
+test.each([
+  ['$5.00', euros, false],
+  ['5%', euros, false],
+  ['$5.00', { style: 'percent' }, false],
+  ['5,00 €', euros, true],
+  ['$5.00', { style: 'currency', currency: 'cad' }, true],
+  ['US$5.00', { style: 'currency', currency: 'USD' }, true],
+])('%s under %j is formatted: %s', async (paid, format, formatted) => {
+  const table = RichContent.table([{ paid }], { columns: [{ name: 'paid', format }] });
+  expect(Boolean((await rootOf(table).view(10_000)).view.rows[0].amounts)).toBe(formatted);
+  expect((await summarize(table, 2_000)).includes('is not applied')).toBe(!formatted);
+});
