@@ -14,7 +14,9 @@ export function* readNumbers(cells: Cells, uses: Uses, declared: boolean): Work<
   const units = new Set<string>();
   // A plain 0.5 beside 12% may mean 50% or 0.5%. Beside $12 it can only be dollars.
   let hasPlain = !cells.shape && cells.held > 0 && (cells.numbers?.some(Boolean) ?? false);
+  let hasWhole = false;
   const read = (cell: Json): Reading | undefined => {
+    hasWhole ||= typeof cell === 'string' && cell.length < 4 && /^[1-9]\d*$/.test(cell);
     const reading = typeof cell === 'number' ? certain(cell) : readNumber(cell as string);
     if (reading?.unit) units.add(reading.unit);
     else if (reading?.usual || reading?.other) hasPlain = true;
@@ -30,7 +32,8 @@ export function* readNumbers(cells: Cells, uses: Uses, declared: boolean): Work<
   const comma = survey.onlyOther.cells > survey.onlyUsual.cells;
   const byCode = comma ? survey.other : survey.usual;
   const unit = written.length === 1 ? written[0] : undefined;
-  const remaining = survey.conflict ?? mixed ?? (unit && unit !== '%' ? thousandsDoubt(survey) : undefined);
+  const remaining =
+    survey.conflict ?? mixed ?? (unit !== '%' && (unit || hasWhole) ? thousandsDoubt(survey) : undefined);
   const amounts = yield* amountsByRow(cells, byCode);
   const info = {
     type: 'number',
@@ -42,7 +45,10 @@ export function* readNumbers(cells: Cells, uses: Uses, declared: boolean): Work<
   return { info, byCode, amounts };
 }
 
-/** Money seldom has three decimals, so `1.200 €` is in doubt unless another cell settles the convention. */
+/**
+ * Money seldom has three decimals, nor does a column that also has `950`. So there `1.200` is in doubt, unless another
+ * cell settles the convention.
+ */
 function thousandsDoubt({ ambiguous: { example }, onlyUsual, onlyOther }: Survey): string | undefined {
   const reading = onlyUsual.cells + onlyOther.cells === 0 && /\.\d{3}/.test(example) && readNumber(example);
   return reading ? `${example} is read as ${reading.usual} and may mean ${reading.other}` : undefined;

@@ -144,3 +144,12 @@ describe('tableFrom', () => {
 test('a bad cell of a record is named by its key', () => {
   expect(() => RichContent.table([{ id: 1, placed: new Date(Number.NaN) }])).toThrow('at rows[0].placed');
 });
+
+test.each([
+  [['1.200', '3.400', '950'], true],
+  [['1.200', '3.400'], false],
+  [['1.200', '3.4', '950'], false],
+])('%j may be thousands: %s', async (cells, inDoubt) => {
+  const summary = await summarize(RichContent.table(cells.map((cell) => ({ cell }))), 2_000);
+  expect(summary.includes('1.200 is read as 1.2 and may mean 1200')).toBe(inDoubt);
+});
