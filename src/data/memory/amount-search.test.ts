@@ -59,3 +59,8 @@ test('the person compares with a price as it is shown, and the model with all of
     ]);
   }
 });
+
+test.each(['main st berlin', "o'neil"])('%s is found whatever spaces and quotes the cell has', async (search) => {
+  const texts = ['Main St\nBerlin, O’Neil', "Main  St\xa0Berlin, O'Neil", 'Other'];
+  expect((await rootOf(RichContent.table(texts.map((text) => ({ text })))).page({ search })).total).toBe(2);
+});

@@ -20,11 +20,13 @@ export function* codesWhere(words: Words, passes: (text: string, code: number) =
 
 /** The rows whose cell, as it is shown, has this text in it or at its start, whatever the case and the accents. */
 export function* rowsWithText(column: Column, rows: Rows, text: string, match: Match, locale?: string): Work<Rows> {
-  const wanted = foldText(text);
+  // Most searches are one word, and can leave the cells' spaces and quotes alone.
+  const fold = /[\s'"‘’“”]/.test(text) ? asDrawn : foldText;
+  const wanted = fold(text);
   const { words } = column;
   const has = (cell: string): boolean =>
     cell[match](wanted) || (match === 'startsWith' && cell.trim().startsWith(wanted));
-  const codes = words && (yield* codesWhere(words, (each) => has(foldText(each))));
+  const codes = words && (yield* codesWhere(words, (each) => has(fold(each))));
   const byAmount = amountTest(column, wanted, match, locale);
   if (!byAmount && !column.shown) {
     if (words && codes?.includes(1)) return yield* keepRows(rows, byCode(words.codes, codes));
@@ -36,6 +38,14 @@ export function* rowsWithText(column: Column, rows: Rows, text: string, match: M
     return column.shown ? (byAmount?.(row) ?? false) : written || (byAmount?.(row) ?? false);
   };
   return yield* keepRows(rows, rowByRow(passes), WRITTEN_BATCH);
+}
+
+/** A line break or two spaces are drawn as one space, and a keyboard has only straight quotes. */
+function asDrawn(text: string): string {
+  return foldText(text)
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"');
 }
 
 /** The rows that have this text in some cell. */
