@@ -13,12 +13,21 @@ export interface RangeGestures {
   all(total: number): void;
 }
 
-/** `list` changes whenever the places do. */
-export function useRange(picks: Picks, list: object, entriesAt: (places: number[]) => Entries): RangeGestures {
+/** `list` changes whenever the places do. A range passes over the places that `skips` is true for. */
+export function useRange(
+  picks: Picks,
+  list: object,
+  entriesAt: (places: number[]) => Entries,
+  skips?: (place: number) => boolean,
+): RangeGestures {
   const anchor = useRef<{ list: object; place: number }>(undefined);
   const between = (from: number, to: number): Entries => {
-    const length = Math.min(MAX_SELECTED, Math.abs(to - from) + 1);
-    return entriesAt(Array.from({ length }, (_, step) => from + Math.sign(to - from) * step));
+    const places: number[] = [];
+    const step = to < from ? -1 : 1;
+    for (let place = from; place !== to + step && places.length < MAX_SELECTED; place += step) {
+      if (!skips?.(place)) places.push(place);
+    }
+    return entriesAt(places);
   };
   return {
     leave() {

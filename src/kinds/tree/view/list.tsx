@@ -6,7 +6,7 @@ import { Icon } from '../../../ui/components.tsx';
 import { isSelectAll, useRange } from '../../../ui/use-range.ts';
 import type { Picks } from '../../../ui/use-selection.tsx';
 import { useVirtual } from '../../../ui/use-virtual.ts';
-import type { OutlineNode } from './outline.ts';
+import type { Matches, OutlineNode } from './outline.ts';
 import { pickedNode } from './picked-node.ts';
 
 const ROW_HEIGHT = 28;
@@ -17,20 +17,24 @@ interface ListProps {
   label: string;
   nodes: OutlineNode[];
   rootCount: number;
-  found: Set<OutlineNode> | undefined;
+  matches: Matches | undefined;
   picks: Picks;
   isOpen(node: OutlineNode): boolean;
   setOpen(nodes: OutlineNode[], open: boolean): void;
 }
 
 /** The ARIA tree pattern over a window of rows. Focus stays on the tree and names the active row. */
-export function TreeList({ label, nodes, rootCount, found, picks, isOpen, setOpen }: ListProps): VNode {
+export function TreeList({ label, nodes, rootCount, matches, picks, isOpen, setOpen }: ListProps): VNode {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const virtual = useVirtual(scroller, nodes.length, ROW_HEIGHT);
   // The list is made anew for each search, and starts at the node that was selected last.
   const [activeId, setActiveId] = useState(() => [...picks.shown.keys()].at(-1));
-  const gestures = useRange(picks, nodes, (places) => places.map((place) => pickedNode(nodes[place] as OutlineNode)));
+  const nodeAt = (place: number): OutlineNode => nodes[place] as OutlineNode;
+  // A folder that only leads to a match holds more than is shown, so a range leaves it out.
+  const onlyLeads = (place: number): boolean =>
+    matches?.ancestors.has(nodeAt(place)) === true && !matches.found.has(nodeAt(place));
+  const gestures = useRange(picks, nodes, (places) => places.map(nodeAt).map(pickedNode), onlyLeads);
   const typing = useRef({ text: '', at: 0 });
   const active = Math.max(
     0,
@@ -135,7 +139,7 @@ export function TreeList({ label, nodes, rootCount, found, picks, isOpen, setOpe
             >
               <span class="tree-twisty">{node.childCount > 0 && <Icon path={TWISTY_ICON} />}</span>
               <span class="tree-label" dir="auto">
-                {found?.has(node) ? <mark>{node.label}</mark> : node.label}
+                {matches?.found.has(node) ? <mark>{node.label}</mark> : node.label}
               </span>
               {node.detail && (
                 <span class="tree-detail hint" dir="auto">

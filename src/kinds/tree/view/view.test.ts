@@ -104,3 +104,12 @@ test('a selected node stays in view when its search is cleared, and is counted w
   );
   expect(row.y >= frame.y && row.y + row.height <= frame.y + frame.height).toBe(true);
 });
+
+test('selecting all after a search takes the matches, and not the folders around them', async () => {
+  const { view, sees, press, told } = await openView(forest);
+  await view.getByRole('searchbox').fill('tree 7.55.99');
+  await sees('1 match');
+  await view.getByRole('tree').focus();
+  await press('Control+a');
+  await told('Model context').toBe('The person selected 1 node in the tree:\n- Zone 7 / Grove 7.55 / Tree 7.55.99');
+});

@@ -84,7 +84,7 @@ export function TreeView({ view, link }: ViewProps<TreeViewData>): VNode {
           label={view.title || 'Tree'}
           nodes={visible}
           rootCount={view.rootCount}
-          found={matches?.found}
+          matches={matches}
           picks={picks}
           isOpen={isOpen}
           setOpen={setOpen}
