@@ -47,7 +47,7 @@ test('a photograph comes as a small upright thumbnail, and whole in the large vi
   const [width, height, length] = await view
     .locator('img')
     .evaluate((img) => [img.naturalWidth, img.naturalHeight, img.src.length]);
-  expect([width, height, requests.length, length < photo.length / 10]).toEqual([400, 300, 1, true]);
+  expect([width, height, requests.length, length < photo.length / 10]).toEqual([200, 300, 1, true]);
   await button('Photo').click();
   await sees('1000 × 1500');
 });

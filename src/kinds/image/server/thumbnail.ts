@@ -17,7 +17,7 @@ export async function thumbnailOf(image: ImagePayload): Promise<ImagePayload | u
     // Not an import, which a bundler for another runtime would try to resolve.
     const sharp: typeof Sharp = process.getBuiltinModule('node:module').createRequire(import.meta.url)('sharp');
     const bytes = await sharp(Buffer.from(image.data, 'base64'), { autoOrient: true, limitInputPixels: MAX_PIXELS })
-      .resize(WIDTH, HEIGHT, { withoutEnlargement: true })
+      .resize(WIDTH, HEIGHT, { fit: 'inside', withoutEnlargement: true })
       .webp({ effort: 2 })
       .toBuffer();
     return { data: bytes.toString('base64'), mime: 'image/webp' };

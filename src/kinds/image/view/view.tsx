@@ -15,6 +15,8 @@ import './styles.css';
 
 const ZOOM_STEP = 1.5;
 const MAX_ZOOM = 32;
+/** An icon is drawn large enough to judge. */
+const LEAST_VECTOR_WIDTH = 192;
 const OUT_ICON = 'M3.5 8h9';
 const IN_ICON = 'M3.5 8h9M8 3.5v9';
 const FIT_ICON = 'M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10';
@@ -72,7 +74,9 @@ export function Figure({ image }: { image: ImageViewData }): VNode {
   // An SVG that has only a viewBox has no width of its own to start from.
   const fitted =
     isVector && stated
-      ? { width: `min(${stated.width}px, (var(--scroll-height) - 2px) * ${stated.width / stated.height})` }
+      ? {
+          width: `min(${Math.max(LEAST_VECTOR_WIDTH, stated.width)}px, (var(--scroll-height) - 2px) * ${stated.width / stated.height})`,
+        }
       : undefined;
   return (
     <div class="stack figure">
