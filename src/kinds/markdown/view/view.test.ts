@@ -18,3 +18,8 @@ test('a long text is drawn in steps', async () => {
   await button('Show more').click();
   await sees('END');
 });
+
+test('a footnote is not lost', async () => {
+  const { text } = await openView(() => RichContent.markdown('Sales[^1]\n\n[^1]: Unaudited'));
+  expect(await text()).toContain('[^1]: Unaudited');
+});

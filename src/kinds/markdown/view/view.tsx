@@ -46,8 +46,10 @@ function drawToken(token: MarkedToken, follow: Follow): ComponentChildren {
   const inner = (): ComponentChildren => ('tokens' in token && token.tokens ? draw(token.tokens, follow) : null);
   switch (token.type) {
     case 'space':
-    case 'def':
       return null;
+    case 'def':
+      // The lexer takes a short footnote for the definition of a link.
+      return token.tag.startsWith('^') ? <p dir="auto">{token.raw}</p> : null;
     case 'text':
       return inner() ?? withEntities(token.text);
     case 'escape':
