@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { rootOf } from '../../../test/support/content.ts';
@@ -42,6 +43,8 @@ test.each([
   ['1250000,75', 'de-DE', ['k2']],
   ['1.250', 'de-DE', ['k1', 'k2']],
   ['1.250', 'en-US', []],
+  [':00+', 'en-US', []],
+  ['2024-12', 'en-US', ['k2']],
   ['dezember', 'de-DE', ['k2']],
   ['April', 'en-US', ['k1']],
   ['k2', 'en-US', []],
@@ -63,4 +66,37 @@ test('the person compares with a price as it is shown, and the model with all of
 test.each(['main st berlin', "o'neil"])('%s is found whatever spaces and quotes the cell has', async (search) => {
   const texts = ['Main St\nBerlin, O’Neil', "Main  St\xa0Berlin, O'Neil", 'Other'];
   expect((await rootOf(RichContent.table(texts.map((text) => ({ text })))).page({ search })).total).toBe(2);
+});
+
+test.each([
+  undefined,
+  { style: 'percent' },
+  { maximumSignificantDigits: 2 },
+  { notation: 'compact' },
+  { minimumIntegerDigits: 5 },
+])('under the format %j, a number is found by any piece of what is drawn', async (format) => {
+  const number = fc.oneof(
+    fc.double({ min: -1e7, max: 1e7, noNaN: true }),
+    fc.nat().map((n) => 2 - 1 / (n + 3)),
+  );
+  const cells = fc.sample(number, { seed: 1, numRuns: 40 });
+  const table = rootOf(
+    RichContent.table(
+      cells.map((a) => ({ a })),
+      { columns: [{ name: 'a', format }] },
+    ),
+  );
+  const { view } = await table.view(80_000);
+  const [column] = columnsOf(view, 'de');
+  for (const row of view.rows) {
+    const text = column.textIn(row);
+    for (const search of [text, text.slice(1), text.slice(0, -1), text.slice(2, 7)].filter((piece) =>
+      /\d/.test(piece),
+    )) {
+      expect(
+        (await table.page({ search, locale: 'de' })).rows.map(({ id }) => id),
+        search,
+      ).toContain(row.id);
+    }
+  }
 });

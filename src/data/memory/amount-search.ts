@@ -1,13 +1,17 @@
 // Looks for text in numbers and dates, which have to be written out first.
 import { isTemporal } from '../column-info.ts';
-import { DAY, HOUR } from '../values/calendar.ts';
+import { DAY, HOUR, MINUTE } from '../values/calendar.ts';
 import { foldText } from '../values/text.ts';
 import { amountWriter } from '../values/write-amount.ts';
-import { type AmountWriter, signsOf } from '../values/write-number.ts';
+import { signsOf } from '../values/write-number.ts';
 import { type Column, shownAt, valueAt } from './column.ts';
 
 const MODELS_LOCALE = 'en-US';
-const MAX_REMEMBERED = 10_000;
+const YEAR_FIRST = /^\d{4}-\d/;
+const MAX_REMEMBERED = 50_000;
+/** Every month, weekday and hour, and every size and plural of a number. */
+const SAMPLE_TIMES = Array.from({ length: 168 }, (_, step) => Date.UTC(2024, 0, 1) + step * (15 * DAY + HOUR));
+const SAMPLE_NUMBERS = Array.from({ length: 16 }, (_, power) => [1, 2, -5, 1.5].map((n) => n * 10 ** power)).flat();
 
 export type Match = 'includes' | 'startsWith';
 
@@ -17,35 +21,57 @@ type Test = (row: number) => boolean;
 export function amountTest(column: Column, wanted: string, match: Match, locale: string | undefined): Test | undefined {
   if (column.info.type === 'number') return numberTest(column, withPlainSigns(wanted), match, locale);
   if (!isTemporal(column.info)) return undefined;
-  const written = writtenTimeTest(column, wanted, match);
+  // Under a format the person does not see what was written, and must not get rows for its seconds.
+  const isCovered = column.info.format && locale && !YEAR_FIRST.test(wanted);
+  const written = isCovered ? undefined : writtenTimeTest(column, wanted, match);
   const formatted = column.info.format && formattedTimeTest(column, wanted, match, locale ?? MODELS_LOCALE);
   return written && formatted ? (row) => written(row) || formatted(row) : (written ?? formatted);
 }
 
 function numberTest({ info, amounts }: Column, wanted: string, match: Match, locale?: string): Test | undefined {
-  if (!/\p{Nd}/u.test(wanted) || (!info.format && /[^\P{L}e]/u.test(wanted))) return undefined;
-  const amountAt = (row: number): number => amounts?.[row] as number;
+  if (!/\p{Nd}/u.test(wanted)) return undefined;
+  const write = amountWriter(info, locale ?? MODELS_LOCALE);
+  if (info.format ? lacksWords(wanted, `0e ${SAMPLE_NUMBERS.map(write).join(' ')}`) : /[^\P{L}e]/u.test(wanted)) {
+    return undefined;
+  }
   const group = comparable(signsOf(locale ?? MODELS_LOCALE).group);
   const separator = new RegExp(`(?<=\\d)[${group}](?=\\d{3})`, 'g');
   // A number is found with or without its separators, whichever way it is shown.
   const bare = wanted.replace(separator, '');
-  if (!info.format && !info.decimals) return (row) => String(amountAt(row))[match](bare);
+  if (!info.format && !info.decimals) return (row) => String(amounts?.[row])[match](bare);
 
-  const write = amountWriter(info, locale ?? MODELS_LOCALE);
-  const hasText = remembering((amount) => {
+  const isShown = remembering((amount) => {
     const shown = comparable(write(amount));
     return shown[match](wanted) || (shown.includes(group) && shown.replace(separator, '')[match](bare));
   });
-  // The model reads every digit. The person may paste a whole number from elsewhere.
-  if (!locale) return (row) => String(amountAt(row))[match](bare) || hasText(amountAt(row));
+  const mayBeShown = digitsTest(wanted, info.format);
   const pasted = Number(bare);
-  return (row) => amountAt(row) === pasted || hasText(amountAt(row));
+  return (row) => {
+    const amount = amounts?.[row] as number;
+    const plain = String(amount);
+    // The model reads every digit. The person may paste a whole number from elsewhere.
+    return (locale ? amount === pasted : plain[match](bare)) || (mayBeShown(plain) && isShown(amount));
+  };
+}
+
+/**
+ * Rules out most numbers before they are written. Padding only adds zeros at the ends, and rounding only raises the last
+ * other digit by one, so the digits of a search must be nearly those of the plain number.
+ */
+function digitsTest(wanted: string, format: Intl.NumberFormatOptions = {}): (plain: string) => boolean {
+  const digits = [...wanted.replace(/\D/g, '').replace(/^0+|0+$/g, '')];
+  const last = Number(digits.pop());
+  if (!last || /\de/.test(wanted) || 'roundingIncrement' in format || 'notation' in format) return () => true;
+  // A lone 1 may have been carried from nines.
+  const before = last === 1 && digits.length === 0 ? '09' : last - 1;
+  const pattern = new RegExp([...digits, `[${before}${last}]`].join('\\.?'));
+  return (plain) => pattern.test(plain);
 }
 
 function writtenTimeTest(column: Column, wanted: string, match: Match): Test | undefined {
   if (!(/^[-+\d.:/ tzuc]+$/.test(wanted) || (column.shown && column.words))) return undefined;
   // Summaries and groups give a date with its year first, so it is found that way too.
-  const read = /^\d{4}-\d/.test(wanted) ? valueAt : shownAt;
+  const read = YEAR_FIRST.test(wanted) ? valueAt : shownAt;
   let [lastAmount, lastCode, passed] = [NaN, 0, false];
   return (row) => {
     const [amount, code] = [column.amounts?.[row] as number, column.words?.codes[row] ?? 0];
@@ -57,23 +83,31 @@ function writtenTimeTest(column: Column, wanted: string, match: Match): Test | u
 
 function formattedTimeTest({ info, amounts }: Column, wanted: string, match: Match, locale: string): Test | undefined {
   const write = amountWriter(info, locale);
-  const vocabulary = vocabularyOf(write);
-  if (wanted.match(/\p{L}+/gu)?.some((word) => !vocabulary.includes(word))) return undefined;
-  const hasText = remembering((amount) => foldText(write(amount))[match](wanted));
-  return (row) => hasText(amounts?.[row] as number);
+  if (lacksWords(wanted, SAMPLE_TIMES.map(write).join(' '))) return undefined;
+  const isShown = remembering((amount) => foldText(write(amount))[match](wanted));
+  const grain = grainOf(info.format ?? {});
+  return (row) => isShown(Math.floor((amounts?.[row] as number) / grain) * grain);
 }
 
-/** Every month, weekday and hour as a format writes it. Most searches have other words, and so cost nothing. */
-function vocabularyOf(write: AmountWriter): string {
-  const start = Date.UTC(2024, 0, 1);
-  return foldText(Array.from({ length: 24 }, (_, step) => write(start + step * (15 * DAY + HOUR))).join(' '));
+/** A format writes all the times in one such span alike, since today's zones differ by quarters of an hour. */
+function grainOf({ timeStyle, minute, second, fractionalSecondDigits }: Intl.DateTimeFormatOptions): number {
+  if (second || fractionalSecondDigits || (timeStyle && timeStyle !== 'short')) return 1;
+  return timeStyle || minute ? MINUTE : 15 * MINUTE;
+}
+
+/** Most searches have a word that a format never writes, and so cost nothing. */
+function lacksWords(wanted: string, samples: string): boolean {
+  const shapeOf = (text: string): string => text.replace(/\p{Nd}+/gu, '0');
+  const known = shapeOf(foldText(samples));
+  return (shapeOf(wanted).match(/[\p{L}0]+/gu) ?? []).some((word) => !known.includes(word));
 }
 
 /** Prices and days come again and again, and writing one is slow. */
 function remembering(test: (amount: number) => boolean): (amount: number) => boolean {
   const known = new Map<number, boolean>();
   return (amount) => {
-    const passed = known.get(amount) ?? test(amount);
+    if (known.has(amount)) return known.get(amount) as boolean;
+    const passed = test(amount);
     if (known.size < MAX_REMEMBERED) known.set(amount, passed);
     return passed;
   };

@@ -4,6 +4,8 @@ import type { Digits } from '../column-info.ts';
 
 /** A number with more digits than this came out of arithmetic, and not from a keyboard or an instrument. */
 const TYPED_DIGITS = 12;
+/** One step of arithmetic is off by less than this share. */
+const NOISE = 2 * Number.EPSILON;
 export const LEAST_DECIMALS = 2;
 export const ROUNDED_DECIMALS = 4;
 
@@ -13,12 +15,17 @@ export type AmountWriter = (amount: number) => string;
 export function shownAmount(amount: number): number {
   const size = Math.abs(amount);
   if (Math.round(amount * 1e4) / 1e4 === amount || !(size < Number.MAX_SAFE_INTEGER)) return amount;
-  const to = (digits: number): number => Number(amount.toPrecision(digits));
-  if (size < 1e8 && to(TYPED_DIGITS) === to(15)) return to(TYPED_DIGITS);
+  const typed = toDigits(amount, TYPED_DIGITS);
+  if (size < 1e8 && Math.abs(typed - amount) < size * NOISE) return typed;
   let digits = ROUNDED_DECIMALS + (size < 0.01 ? 0 : Math.floor(Math.log10(size)) + 1);
+  let rounded = toDigits(amount, digits);
   // Rounding must not pass a fraction off as a whole number.
-  while (digits < TYPED_DIGITS && Number.isInteger(to(digits))) digits++;
-  return to(digits);
+  while (digits < TYPED_DIGITS && Number.isInteger(rounded)) rounded = toDigits(amount, ++digits);
+  return rounded;
+}
+
+function toDigits(amount: number, digits: number): number {
+  return Number(amount.toPrecision(digits));
 }
 
 /** Whole numbers stay as they were written, unless they are among fractions. */
