@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import type { Metafile } from 'esbuild';
 import { type Bundle, bundle, pageOf, root } from './bundle.ts';
+import { dropUnusedSchemas } from './unused-schemas.ts';
 
 /** Some hosts refuse a page over 1 MiB. */
 const MAX_PAGE_BYTES = 900_000;
@@ -25,7 +26,7 @@ export async function buildViewer(): Promise<{ bytes: number; metafiles: Metafil
   const names = engineFiles.map((path) => basename(path, '.ts'));
   const [start, main, ...engines] = await Promise.all([
     bundle('./src/viewer/start.ts'),
-    bundle('./src/viewer/main.tsx'),
+    bundle('./src/viewer/main.tsx', { plugins: [dropUnusedSchemas] }),
     ...engineFiles.map((path, at) => bundle(join(root, 'src/kinds', path), { globalName: `vitrine_${names[at]}` })),
   ]);
   const scripts = [packed('main', main), ...engines.map((engine, at) => packed(names[at] as string, engine))];
