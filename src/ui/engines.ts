@@ -13,12 +13,12 @@ export function loadEngine<Exports>(name: string): Promise<Exports> {
 }
 
 async function inflate(name: string): Promise<unknown> {
-  const packed = toUint8Array(document.getElementById(`engine-${name}`)?.textContent ?? '') as BlobPart;
+  const bytes = toUint8Array(document.getElementById(`engine-${name}`)?.textContent ?? '') as BodyInit;
+  // A Blob would take the bytes to another process and back.
+  const packed = new Response(bytes).body as ReadableStream<BufferSource>;
   const script = document.createElement('script');
   // An inline script is the one way to run code under the default CSP: eval and blob: are banned.
-  script.textContent = await new Response(
-    new Blob([packed]).stream().pipeThrough(new DecompressionStream('gzip')),
-  ).text();
+  script.textContent = await new Response(packed.pipeThrough(new DecompressionStream('gzip'))).text();
   document.head.append(script);
   script.remove();
   return Reflect.get(window, `vitrine_${name}`);
