@@ -36,7 +36,7 @@ export function useRows(view: TableViewData, source: Source, query: ViewQuery): 
 
   useEffect(() => {
     let current = true;
-    setOutcome({});
+    setOutcome((before) => (before.error === undefined ? before : {}));
     (wanted.total === undefined ? wanted.load([0]) : Promise.resolve()).then(
       () => current && setShown(wanted),
       (failure: unknown) => current && setOutcome({ error: messageOf(failure) }),
