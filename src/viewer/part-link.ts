@@ -1,8 +1,8 @@
 import type { JsonObject } from '../base/json.ts';
 import type { Part } from '../protocol/part.ts';
+import { tellModel } from '../ui/model-context.ts';
 import type { DrawnPart, PartLink } from '../ui/view-props.ts';
 import { ask } from './ask.ts';
-import { tellModel } from './model-context.ts';
 import type { Selections } from './selections.ts';
 
 export function linkTo({ path }: Part, handle: string | undefined, selections: Selections): PartLink {

@@ -1,5 +1,5 @@
-import { app } from '../ui/app.ts';
-import type { Description } from '../ui/view-props.ts';
+import { app } from './app.ts';
+import type { Description } from './view-props.ts';
 
 const BUDGET = 2_000;
 const LEAST_SHARE = 200;
