@@ -20,7 +20,7 @@ export function Problem({ message, retry }: { message: string; retry?: () => voi
     <div class="notice problem" role="alert">
       <span dir="auto">{message}</span>
       {retry && message !== RESULT_GONE && (
-        <button type="button" class="button" onClick={retry}>
+        <button type="button" class="button" data-once onClick={retry}>
           Try again
         </button>
       )}
@@ -64,9 +64,11 @@ interface IconButtonProps {
   /** It keeps the focus when it turns unavailable, as a disabled button would not. */
   unavailable?: boolean;
   opensPanel?: boolean;
+  /** It asks something of the host, so a double click is one press. */
+  once?: boolean;
 }
 
-export function IconButton({ label, path, onClick, unavailable, opensPanel }: IconButtonProps): VNode {
+export function IconButton({ label, path, onClick, unavailable, opensPanel, once }: IconButtonProps): VNode {
   return (
     <button
       type="button"
@@ -75,6 +77,7 @@ export function IconButton({ label, path, onClick, unavailable, opensPanel }: Ic
       title={label}
       aria-disabled={unavailable}
       aria-haspopup={opensPanel && 'dialog'}
+      data-once={once}
       onClick={() => unavailable || onClick()}
     >
       <Icon path={path} />

@@ -37,6 +37,7 @@ export function Link({ url, onOpen, tabIndex = 0, children }: LinkProps): VNode 
     <span
       role="link"
       class="link"
+      data-once
       tabIndex={tabIndex}
       title={url}
       onClick={onOpen}

@@ -58,7 +58,7 @@ export function Controls({ actions, refresh, selections, onRefreshed }: Controls
     <>
       <div class="row">
         {actions.map((action, index) => (
-          <button key={index} type="button" class="button" aria-disabled={state.busy} onClick={() => act(action)}>
+          <button key={index} type="button" class="button" data-once aria-disabled={state.busy} onClick={() => act(action)}>
             <span dir="auto">{action.label}</span>
           </button>
         ))}
@@ -66,6 +66,7 @@ export function Controls({ actions, refresh, selections, onRefreshed }: Controls
           <button
             type="button"
             class="button"
+            data-once
             aria-disabled={state.busy}
             onClick={() => run(async () => refresh, onRefreshed)}
           >

@@ -5,6 +5,7 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { render } from 'preact';
 import { messageOf } from '../base/text.ts';
 import { app } from '../ui/app.ts';
+import { ignoreRepeats } from '../ui/gestures.ts';
 import { type Host, HostContext, readHost } from '../ui/host.ts';
 import { NestedContext } from '../ui/nested.ts';
 import { isEcho } from '../ui/own-calls.ts';
@@ -69,5 +70,6 @@ app.connect().then(
   },
   (error: unknown) => draw({ state: 'failed', reason: messageOf(error) }),
 );
+ignoreRepeats();
 applyHostLook(host);
 draw(call);

@@ -25,7 +25,9 @@ export class ChartKeyboard {
   }
 
   /** Whether the key meant something. */
-  press({ key, shiftKey }: KeyboardEvent): boolean {
+  press({ key, shiftKey, repeat }: KeyboardEvent): boolean {
+    const chooses = key === 'Enter' || key === ' ';
+    if (chooses && repeat) return true;
     const along = { ArrowLeft: -1, ArrowRight: 1 }[key];
     const through = { ArrowUp: -1, ArrowDown: 1, Home: -Infinity, End: Infinity }[key] ?? along;
     const across = { PageUp: -1, PageDown: 1 }[key];
@@ -33,7 +35,7 @@ export class ChartKeyboard {
     if (along && first) this.#move(first, along, shiftKey);
     else if (across && second) this.#move(second, across, shiftKey);
     else if (through) this.#visit(this.#index + through);
-    else if (this.#stop && (key === 'Enter' || key === ' ')) this.#send(['mousedown', 'mouseup', 'click'], shiftKey);
+    else if (this.#stop && chooses) this.#send(['mousedown', 'mouseup', 'click'], shiftKey);
     else if (key === 'Escape') this.#clear();
     else return false;
     return true;

@@ -37,7 +37,7 @@ export function ChartTools({ drawing, hint, title }: { drawing: Drawing; hint: s
           {grid ? 'Hide data' : 'Show data'}
         </button>
         {(offers.download ? Object.entries(savers) : []).map(([format, save]) => (
-          <button key={format} type="button" class="link" onClick={() => run(save)}>
+          <button key={format} type="button" class="link" data-once onClick={() => run(save)}>
             Save {format}
           </button>
         ))}

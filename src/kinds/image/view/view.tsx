@@ -104,7 +104,7 @@ export function Figure({ image }: { image: ImageViewData }): VNode {
         <IconButton label="Zoom out" path={OUT_ICON} unavailable={!size} onClick={() => zoomBy(1 / ZOOM_STEP)} />
         <IconButton label="Zoom in" path={IN_ICON} unavailable={!size} onClick={() => zoomBy(ZOOM_STEP)} />
         <IconButton label="Fit" path={FIT_ICON} unavailable={!zoom} onClick={() => setZoom(undefined)} />
-        {offers.download && <IconButton label="Download image" path={DOWNLOAD_ICON} onClick={save} />}
+        {offers.download && <IconButton label="Download image" path={DOWNLOAD_ICON} once onClick={save} />}
       </div>
       {error && <Problem message={error} />}
     </div>

@@ -38,6 +38,7 @@ export function Toolbar({ choosing: { choices, change }, showsGroups, csv, onCol
         label={offers.download ? 'Download CSV' : 'Copy as CSV'}
         path={DOWNLOAD_ICON}
         unavailable={csv.unavailable}
+        once
         onClick={csv.start}
       />
     </div>

@@ -90,8 +90,9 @@ export function useCursor(around: Surroundings): Cursor {
     else if (active.row < 0 && shiftKey && (key === 'ArrowLeft' || key === 'ArrowRight')) {
       layout.resize(placed, placed.width + (key === 'ArrowLeft' ? -RESIZE_STEP : RESIZE_STEP));
     } else if (gestures && isSelectAll(event)) gestures.all(total);
-    else if (key === 'Enter' || key === ' ') onActivate(moveTo(active), key === 'Enter');
-    else return key === 'Escape' ? around.onEscape() : move(event);
+    else if (key === 'Enter' || key === ' ') {
+      if (!event.repeat) onActivate(moveTo(active), key === 'Enter');
+    } else return key === 'Escape' ? around.onEscape() : move(event);
     return true;
   }
 

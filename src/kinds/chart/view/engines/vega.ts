@@ -1,6 +1,7 @@
 import type { NumberLocale } from 'vega';
 import type { JsonObject } from '../../../../base/json.ts';
 import { listOf, objectOf } from '../../../../base/json.ts';
+import { isRepeat } from '../../../../ui/gestures.ts';
 import { gridOfLayers } from '../../layers.ts';
 import { layersAsSeen } from '../../seen.ts';
 import { runFitted } from '../../vega/fit.ts';
@@ -87,7 +88,7 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
   const endsDrag = watchDrags(container);
   view.addEventListener('click', (event, hit) => {
     const [click, item] = [event as MouseEvent, (hit ?? undefined) as Item | undefined];
-    if (typeof item?.href === 'string') onLink(item.href);
+    if (typeof item?.href === 'string' && !isRepeat(click)) onLink(item.href);
     if (!picks || endsDrag(click)) return;
     const { left, top } = container.getBoundingClientRect();
     pick(memory.picked, markAt(view, layers(), item, [click.clientX - left, click.clientY - top]), click);
