@@ -5,25 +5,42 @@ const BUDGET = 2_000;
 const LEAST_SHARE = 200;
 const SETTLE_MS = 150;
 
-const descriptions = new Map<object, Description>();
-let timer: ReturnType<typeof setTimeout> | undefined;
+/** What is told, by subject. Choices have a budget of their own, so that a busy view cannot crowd out a selection. */
+const told = {
+  refreshes: new Map<object, Description>(),
+  runs: new Map<object, Description>(),
+  choices: new Map<object, Description>(),
+};
+let changes = 0;
+let isSending = false;
 let lastSent = '';
 
-/** Tells the model one thing about one part. Each update replaces the last, so it carries them all. */
-export function tellModel(topic: object, description: Description | undefined): void {
-  if (!descriptions.delete(topic) && !description) return;
-  if (description) descriptions.set(topic, description);
-  clearTimeout(timer);
-  timer = setTimeout(send, SETTLE_MS);
+/** Tells the model one thing about one topic. Each update replaces the last, so it carries them all. */
+export function tellModel(subject: keyof typeof told, topic: object, description: Description | undefined): void {
+  if (!told[subject].delete(topic) && !description) return;
+  if (description) told[subject].set(topic, description);
+  changes++;
+  if (!isSending) void sendAll();
+}
+
+/** It does not wait for changes to stop, since those of a live view may never do so. */
+async function sendAll(): Promise<void> {
+  isSending = true;
+  for (let sent = -1; sent !== changes; ) {
+    await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+    sent = changes;
+    // The person did not ask for this, so a refusal is not theirs to see.
+    await send().catch(() => {});
+  }
+  isSending = false;
 }
 
 async function send(): Promise<void> {
   if (!app.getHostCapabilities()?.updateModelContext) return;
-  const turn = timer;
-  const text = await shareBudget([...descriptions.values()]);
-  if (turn !== timer || text === lastSent) return;
+  const lists = [[...told.refreshes.values(), ...told.runs.values()], [...told.choices.values()]];
+  const text = (await Promise.all(lists.map(shareBudget))).filter(Boolean).join('\n');
+  if (text === lastSent) return;
   lastSent = text;
-  // The person did not ask for this, so a refusal is not theirs to see.
   app.updateModelContext({ content: [{ type: 'text', text: text || 'Nothing is selected.' }] }).catch(() => {});
 }
 

@@ -16,9 +16,9 @@ export function linkTo({ path }: Part, handle: string | undefined, selections: S
     },
     select(selection) {
       selections.set(selection);
-      tellModel(selections, selection?.describe);
+      tellModel('choices', selections, selection?.describe);
     },
-    tell: (description) => tellModel(link, description),
+    tell: (description) => tellModel('choices', link, description),
     address: handle ? { handle, ...(path && { part: path }) } : undefined,
     holdRows(numbers) {
       if (held?.numbers !== numbers) held = { numbers, handle: ask(handle, { ask: 'hold', query: { rows: numbers } }) };
