@@ -13,12 +13,13 @@ const MAX_SAVED_BYTES = 2 * MAX_WHOLE_PART_BYTES;
 
 /** The scene for a result, in about `room` characters of JSON. */
 export async function sceneOf(
-  { heading: { message, error }, root }: OpenResult,
+  { heading: { message, error, textOnly }, root }: OpenResult,
   origin: Pick<Scene, 'handle' | 'notice'>,
   room: number,
 ): Promise<Scene> {
   const head = {
     ...origin,
+    ...(textOnly && { textOnly }),
     ...(message && { message: clip(message, HEADLINE_LENGTH) }),
     ...(error && { error: clip(error, HEADLINE_LENGTH) }),
   };

@@ -5,6 +5,7 @@ import { jsonLength } from '../base/json-length.ts';
 import { clip, count, cutPoint } from '../base/text.ts';
 import { hideFormValues } from '../kinds/form/secrets.ts';
 import { DETAILS_BUDGET } from '../protocol/budgets.ts';
+import { CONTEXT_LEAD, PROMPT_LEAD } from '../protocol/view-protocol.ts';
 import type { Skill } from '../skills/read-skill.ts';
 
 const ERROR_LEAD = 'Error: ';
@@ -31,8 +32,8 @@ export function detailsOf({ message, error, prompt, facts, omissions }: Skill): 
     [
       message,
       error && ERROR_LEAD + error,
-      prompt && `Next: ${prompt}`,
-      told.length > 0 && `Context: {${told.map(([key, json]) => `${JSON.stringify(key)}:${json}`).join()}}`,
+      prompt && PROMPT_LEAD + prompt,
+      told.length > 0 && `${CONTEXT_LEAD}${told.map(([key, json]) => `${JSON.stringify(key)}:${json}`).join()}}`,
       notes.join('\n'),
     ].filter((line): line is string => Boolean(line));
   const written = writeEach(facts);

@@ -1,6 +1,6 @@
 import { count } from '../base/text.ts';
 import { SUMMARY_BUDGET } from '../protocol/budgets.ts';
-import { READ_TOOL, resultUri } from '../protocol/view-protocol.ts';
+import { HELD_LEAD, READ_TOOL, resultUri } from '../protocol/view-protocol.ts';
 
 export const SHOW_TOOL = 'vitrine_show_result';
 export const SHOWN_MARKS = ['bar', 'line', 'area', 'point', 'rect', 'arc'] as const;
@@ -16,7 +16,7 @@ export function cutText(shown: string, whole: string, held?: { handle: string | 
 /** What follows the summary: the handle, and what can be done with it. */
 export function footerText(handle: string | undefined): string {
   if (!handle) return 'The server could not store this result, so no more of it can be read.';
-  return `Held at ${resultUri(handle)}. Call ${READ_TOOL} with that handle to filter, sort, search or page it, or for counts, totals and other figures (groupBy, aggregate). ${SHOW_TOOL} draws an answer.`;
+  return `${HELD_LEAD}${resultUri(handle)}. Call ${READ_TOOL} with that handle to filter, sort, search or page it, or for counts, totals and other figures (groupBy, aggregate). ${SHOW_TOOL} draws an answer.`;
 }
 
 /** The summary shares its budget with the footer and a short message, so that most results fit in it whole. */

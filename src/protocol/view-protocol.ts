@@ -6,6 +6,11 @@ export const SCENE_META_KEY = 'mcp-vitrine/scene';
 export const VIEW_TOOL = 'vitrine_view';
 export const READ_TOOL = 'vitrine_read_result';
 
+// How lines start in a result's text: a skill's prompt, its context, and the handle.
+export const PROMPT_LEAD = 'Next: ';
+export const CONTEXT_LEAD = 'Context: {';
+export const HELD_LEAD = 'Held at ';
+
 /** One answer for foreign, unknown and expired handles, so that none can be told from another. */
 export const RESULT_GONE = 'This result is not available: it may have expired. Run the tool again for a new one.';
 
@@ -16,6 +21,8 @@ export interface Scene {
   message?: string;
   error?: string;
   notice?: string;
+  /** The tool gave no rich content, and the root only holds the start of its text. */
+  textOnly?: true;
   root: Part;
 }
 

@@ -3,7 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { JsonObject } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
 import { app } from './app.ts';
-import { callServerTool } from './own-calls.ts';
+import { callServerTool, isTimeout } from './own-calls.ts';
 
 /** Long enough for the person to approve the call and for real work; progress extends it. */
 const TOOL_TIMEOUT_MS = 300_000;
@@ -19,7 +19,7 @@ export async function callTool(name: string, args: JsonObject | undefined): Prom
     return await callServerTool({ name, arguments: args ?? {} }, timeout);
   } catch (error) {
     const lead = declared ? `The call to ${name} failed` : `This host may not let views call tools such as ${name}`;
-    throw new Error(`${lead}: ${messageOf(error)}`);
+    throw new Error(`${lead}: ${messageOf(error)}${isTimeout(error) ? '. It may have run all the same.' : ''}`);
   }
 }
 

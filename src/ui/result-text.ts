@@ -1,5 +1,22 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import { clip } from '../base/text.ts';
+import { CONTEXT_LEAD, findHandle, HELD_LEAD, PROMPT_LEAD, resultUri } from '../protocol/view-protocol.ts';
 
 export function textOf({ content }: CallToolResult): string {
   return (content ?? []).flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n\n');
+}
+
+/** A skill's text as its message and error, and then its prompt and context, which are for the model. */
+export function splitByAudience(text: string): [forPerson: string, forModel: string] {
+  const starts = [PROMPT_LEAD, CONTEXT_LEAD].map((lead) => `\n${text}`.lastIndexOf(`\n${lead}`));
+  const cut = Math.min(text.length, ...starts.filter((start) => start >= 0));
+  return [text.slice(0, cut).trimEnd(), text.slice(cut)];
+}
+
+/** Gives a function that fits a result's text in some room for the model. The handle is never cut. */
+export function briefOf(text: string, change = (words: string): string => words): (room: number) => string {
+  const handle = findHandle(text);
+  const held = handle ? `\n${HELD_LEAD}${resultUri(handle)}` : '';
+  const words = change(held && text.includes(held) ? text.slice(0, text.lastIndexOf(held)) : text).trim();
+  return (room) => clip(words || 'It gave no text.', Math.max(0, room - held.length)) + held;
 }
