@@ -14,6 +14,8 @@ export interface OutcomeProps {
   result: CallToolResult;
   /** For a result that replaces a refreshed part: it keeps this refresh unless it has its own. */
   refresh?: ToolCall | undefined;
+  /** It answers a call of the view's own, and so is no part of the content around it. */
+  isAnswer?: boolean;
   /** Leaves out the result's message. */
   bare?: boolean;
 }

@@ -58,7 +58,14 @@ export function Controls({ actions, refresh, selections, onRefreshed }: Controls
     <>
       <div class="row">
         {actions.map((action, index) => (
-          <button key={index} type="button" class="button" data-once aria-disabled={state.busy} onClick={() => act(action)}>
+          <button
+            key={index}
+            type="button"
+            class="button"
+            data-once
+            aria-disabled={state.busy}
+            onClick={() => act(action)}
+          >
             <span dir="auto">{action.label}</span>
           </button>
         ))}
@@ -78,7 +85,7 @@ export function Controls({ actions, refresh, selections, onRefreshed }: Controls
       </div>
       {state.busy && <Loading>Working…</Loading>}
       {state.error && <Problem message={state.error} />}
-      {state.result && <Outcome result={state.result} />}
+      {state.result && <Outcome result={state.result} isAnswer />}
     </>
   );
 }

@@ -8,9 +8,20 @@ import { useAsync } from '../ui/use-async.ts';
 import { ask } from './ask.ts';
 import { HandleContext, PartView } from './part.tsx';
 import { PlainResult } from './plain-result.tsx';
+import { OuterSelection } from './selections.ts';
 
 /** Draws any tool result: from `_meta` if the host passed it on, else by the handle in its text, else as text. */
-export function Outcome({ result, refresh, bare }: OutcomeProps): VNode {
+export function Outcome(props: OutcomeProps): VNode {
+  if (!props.isAnswer) return <Result {...props} />;
+  return (
+    <OuterSelection.Provider value={undefined}>
+      <Result {...props} />
+    </OuterSelection.Provider>
+  );
+}
+
+function Result({ result, refresh, bare, isAnswer = false }: OutcomeProps): VNode {
+  const plain = <PlainResult result={result} isAnswer={isAnswer} />;
   const given = result._meta?.[SCENE_META_KEY] as Scene | undefined;
   const fetchScene = useMemo(() => {
     const handle = given ? undefined : findHandle(textOf(result));
@@ -19,6 +30,7 @@ export function Outcome({ result, refresh, bare }: OutcomeProps): VNode {
   const { value: scene = given, error, retry } = useAsync(fetchScene);
   const root = useMemo(() => scene && { ...(refresh && { refresh }), ...scene.root }, [scene, refresh]);
 
+  if (scene?.textOnly && (isAnswer || result.isError)) return plain;
   if (scene && root) {
     return (
       <HandleContext.Provider value={scene.handle}>
@@ -30,17 +42,17 @@ export function Outcome({ result, refresh, bare }: OutcomeProps): VNode {
           )}
           {(scene.error || result.isError) && <Problem message={scene.error ?? 'The tool reported a failure.'} />}
           {scene.notice && <Notice>{scene.notice}</Notice>}
-          <PartView part={root} fallback={<PlainResult result={result} />} />
+          <PartView part={root} fallback={plain} />
         </div>
       </HandleContext.Provider>
     );
   }
-  if (!fetchScene) return <PlainResult result={result} />;
+  if (!fetchScene) return plain;
   if (error === undefined) return <Loading />;
   return (
     <div class="stack">
       <Problem message={error} retry={retry} />
-      <PlainResult result={result} />
+      {plain}
     </div>
   );
 }

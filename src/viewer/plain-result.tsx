@@ -1,15 +1,43 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { Empty, Problem } from '../ui/components.tsx';
-import { textOf } from '../ui/result-text.ts';
+import { splitByAudience, textOf } from '../ui/result-text.ts';
 import { PartView } from './part.tsx';
 
-/** A result as the model gets it: for tools that return no rich content, and for views that cannot be fetched. */
-export function PlainResult({ result }: { result: CallToolResult }): VNode {
-  if (result.isError) return <Problem message={textOf(result) || 'The tool failed and gave no reason.'} />;
-  const blocks = result.content ?? [];
+/**
+ * A result as text: for tools that return no rich content, and for views that cannot be fetched. In a failure, and in
+ * the answer to a call of the view's own, what was meant for the model is folded away.
+ */
+export function PlainResult({ result, isAnswer }: { result: CallToolResult; isAnswer: boolean }): VNode {
+  const { content: blocks = [], isError } = result;
+  const [forPerson, forModel] = splitByAudience(textOf(result));
+  if (isError) {
+    return (
+      <div class="stack">
+        <Problem message={forPerson || 'The tool failed and gave no reason.'} />
+        {forModel && <Folded text={forModel} />}
+      </div>
+    );
+  }
   if (blocks.length === 0) return <Empty>The tool finished with nothing to show.</Empty>;
-  return <div class="stack">{blocks.map(drawBlock)}</div>;
+  if (!isAnswer || !forModel || blocks.length > 1) return <div class="stack">{blocks.map(drawBlock)}</div>;
+  return (
+    <div class="stack">
+      {drawBlock({ type: 'text', text: forPerson || 'Done.' }, 0)}
+      <Folded text={forModel} />
+    </div>
+  );
+}
+
+function Folded({ text }: { text: string }): VNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details class="hint" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>Notes for the model</summary>
+      {isOpen && drawBlock({ type: 'text', text }, 0)}
+    </details>
+  );
 }
 
 function drawBlock(block: ContentBlock, index: number): VNode {
