@@ -5,18 +5,16 @@ const BUDGET = 2_000;
 const LEAST_SHARE = 200;
 const SETTLE_MS = 150;
 
+type Subject = 'refreshes' | 'runs' | 'choices';
+
 /** What is told, by subject. Choices have a budget of their own, so that a busy view cannot crowd out a selection. */
-const told = {
-  refreshes: new Map<object, Description>(),
-  runs: new Map<object, Description>(),
-  choices: new Map<object, Description>(),
-};
+const told: Record<Subject, Map<object, Description>> = { refreshes: new Map(), runs: new Map(), choices: new Map() };
 let changes = 0;
 let isSending = false;
 let lastSent = '';
 
 /** Tells the model one thing about one topic. Each update replaces the last, so it carries them all. */
-export function tellModel(subject: keyof typeof told, topic: object, description: Description | undefined): void {
+export function tellModel(subject: Subject, topic: object, description: Description | undefined): void {
   if (!told[subject].delete(topic) && !description) return;
   if (description) told[subject].set(topic, description);
   changes++;
