@@ -3,11 +3,9 @@ import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
 import { type Footprint, footprintOf } from '../base/memory.ts';
 import { ownCopy } from '../base/own-copy.ts';
 import { TextMap } from '../base/text-map.ts';
-import { type Action, type Controls, MAX_SPAN, type ToolCall } from '../protocol/part.ts';
+import { readControls } from './controls.ts';
 import type { AnyContent, ContentIntake, Kind } from './kind.ts';
 import type { Registry } from './registry.ts';
-
-const MAX_ACTIONS = 12;
 
 /** Valid content that nobody else can change, with what it takes in memory. */
 export interface Parsed extends Footprint {
@@ -77,21 +75,4 @@ class PartReader extends Intake implements ContentIntake {
     }
     return content;
   }
-}
-
-function readControls(fields: Fields, intake: Intake): Controls {
-  const name = (value: unknown): string => intake.string(value) || intake.fail('it is empty');
-  const call = (given: Fields): ToolCall => ({
-    tool: intake.required(given, 'tool', name),
-    ...intake.optional(given, 'arguments', intake.jsonObject),
-  });
-  const action = (value: unknown, index: number): Action => {
-    if (index >= MAX_ACTIONS) intake.fail(`there are more actions than the limit of ${MAX_ACTIONS}`);
-    return intake.object(value, (given) => ({ label: intake.required(given, 'label', name), ...call(given) }));
-  };
-  return {
-    ...intake.optional(fields, 'actions', (value) => intake.list(value, action)),
-    ...intake.optional(fields, 'refresh', (value) => intake.object(value, call)),
-    ...intake.optional(fields, 'span', (value) => intake.integer(value, 1, MAX_SPAN)),
-  };
 }

@@ -3,6 +3,9 @@ import type { JsonObject } from '../base/json.ts';
 /** The most columns that a dashboard may have, and so the widest `span`. */
 export const MAX_SPAN = 12;
 
+/** No view refreshes itself again sooner than this. */
+export const LEAST_REST_MS = 100;
+
 /** A call that the view makes when the person asks for it. */
 export interface ToolCall<Arguments = JsonObject> {
   tool: string;
@@ -12,12 +15,28 @@ export interface ToolCall<Arguments = JsonObject> {
 /** A button that calls `tool` with `arguments` plus `selection`, the array of selected items. */
 export interface Action<Arguments = JsonObject> extends ToolCall<Arguments> {
   label: string;
+  /** It runs only with exactly one item selected, or with at least one. */
+  needs?: 'one' | 'some' | undefined;
+  /** Asked inside the view before it runs. `{count}` stands for the number of selected items. */
+  confirm?: string | undefined;
+  /** Draws the button as a warning. */
+  danger?: boolean | undefined;
+  /** Afterwards, runs the refresh of this part, else of the nearest around it, else of those inside it. */
+  refresh?: boolean | undefined;
+}
+
+/** A call whose result replaces a part. With `everyMs` or `on`, the view makes it unasked. */
+export interface Refresh<Arguments = JsonObject, Uri = string> extends ToolCall<Arguments> {
+  /** The rest between the end of one refresh and the start of the next, from 100 ms to a day. */
+  everyMs?: number | undefined;
+  /** Refreshes whenever `vitrine.notifyUpdated` is called with this URI. */
+  on?: Uri | undefined;
 }
 
 /** Keys that any kind may carry. */
 export interface Controls {
   actions?: Action[];
-  refresh?: ToolCall;
+  refresh?: Refresh;
   /** Columns taken in a dashboard. */
   span?: number;
 }
@@ -28,4 +47,14 @@ export interface Part<View = unknown> extends Controls {
   /** Child indexes from the root, joined by dots; the root's is empty. */
   path: string;
   view?: View;
+  /** Every action, if some are not in `actions`. */
+  allActions?: Action[];
+}
+
+/** The released page would run an action with no check, question or refresh, so its list has only those that need none. */
+export function offeredActions(all: Action[]): Pick<Part, 'actions' | 'allActions'> {
+  const plain = all.filter(({ needs, confirm, danger, refresh }) => !(needs || confirm || danger || refresh));
+  return plain.length === all.length
+    ? { actions: all }
+    : { ...(plain.length > 0 && { actions: plain }), allActions: all };
 }

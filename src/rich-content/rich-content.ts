@@ -6,7 +6,7 @@ import type { MetricInput } from '../kinds/metrics/types.ts';
 import type { SwatchInput } from '../kinds/swatches/types.ts';
 import { buildTable, buildTableFrom, type TableOptions } from '../kinds/table/server/build.ts';
 import type { TreeNodeInput } from '../kinds/tree/types.ts';
-import type { Action, ToolCall } from '../protocol/part.ts';
+import type { Action, Refresh } from '../protocol/part.ts';
 import { builtInKinds } from './built-in-kinds.ts';
 import type { KindName, RichDict } from './dict.ts';
 
@@ -132,8 +132,8 @@ export class RichContent<Kind extends RichContentKind = RichContentKind> {
     return new RichContent(withControls(this.#parsed, { actions }));
   }
 
-  /** A copy with a button that calls a tool and replaces this content with the result. */
-  withRefresh(refresh: ToolCall<object>): RichContent<Kind> {
+  /** A copy that calls a tool and is replaced by the result: at a button, and unasked with `everyMs` or `on`. */
+  withRefresh(refresh: Refresh<object, string | URL>): RichContent<Kind> {
     return new RichContent(withControls(this.#parsed, { refresh }));
   }
 
