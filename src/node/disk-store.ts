@@ -5,6 +5,7 @@ import { MIB } from '../base/limits.ts';
 import { positiveInteger } from '../base/positive-integer.ts';
 import { withSeparators } from '../base/text.ts';
 import { isHandle } from '../protocol/view-protocol.ts';
+import { placeOf } from '../store/refreshed-results.ts';
 import type { ResultStore } from '../store/store.ts';
 import { textStore } from '../store/text-store.ts';
 
@@ -87,7 +88,7 @@ async function writeAtomically(
 
 /** Gives a function that drops expired files, then others until the rest fit, sparing `newest`. One runs at a time. */
 function pruner(root: string, maxBytes: number): (newest: string) => Promise<void> {
-  // Result files never change, so each is measured once.
+  // Only the file of a view's latest refresh ever changes, so each of the others is measured once.
   let known = new Map<string, Entry>();
   let running: Promise<void> = Promise.resolve();
 
@@ -95,7 +96,8 @@ function pruner(root: string, maxBytes: number): (newest: string) => Promise<voi
     const present = new Map<string, Entry>();
     for (const name of await readdir(root)) {
       const path = join(root, name);
-      const entry = known.get(name) ?? (RESULT_FILE.test(name) ? await measure(path) : undefined);
+      const measured = name.startsWith(placeOf(name)) ? undefined : known.get(name);
+      const entry = measured ?? (RESULT_FILE.test(name) ? await measure(path) : undefined);
       if (entry) present.set(name, entry);
       else if (DRAFT_FILE.test(name)) await dropIfAbandoned(path);
     }

@@ -18,6 +18,10 @@ export const RESULT_GONE = 'This result is not available: it may have expired. R
 export interface Scene {
   /** Absent when the store failed. */
   handle?: string;
+  /** When its tool began, in milliseconds since the epoch. Absent for a result of an earlier release. */
+  madeAt?: number;
+  /** The server saw that its call was a refresh. */
+  isRefresh?: true;
   message?: string;
   error?: string;
   notice?: string;
@@ -30,9 +34,9 @@ export interface ViewRequest {
   handle: string;
   /**
    * `scene` and `all` (the stored result, for offline pages) need no `part`; `page` also takes `query`. `hold` keeps
-   * the row numbers in `query.rows`, and gives a handle that stands for them.
+   * the row numbers in `query.rows`, and gives a handle that stands for them. `wait` takes a `Poll`.
    */
-  ask: 'scene' | 'part' | 'page' | 'all' | 'hold';
+  ask: 'scene' | 'part' | 'page' | 'all' | 'hold' | 'wait';
   part?: string;
   query?: JsonObject;
   /** Which slice of a long answer, from 0. */

@@ -2,10 +2,12 @@ import type { ServerContext } from '@modelcontextprotocol/server';
 import { positiveInteger } from '../base/positive-integer.ts';
 import type { Parsed } from '../content/parse.ts';
 import type { Zones } from '../data/column-info.ts';
+import type { RefreshMark } from '../protocol/live.ts';
 import { isHandle, RESULT_GONE } from '../protocol/view-protocol.ts';
 import { MemoryStore } from './memory-store.ts';
 import { type Heading, OpenResult } from './open-result.ts';
 import { ownerOf, type Principal, toHex } from './principal.ts';
+import { handleForRefresh } from './refreshed-results.ts';
 import { ResultKeeper } from './result-keeper.ts';
 import type { ResultStore } from './store.ts';
 import { zonesFor } from './time-zones.ts';
@@ -22,7 +24,7 @@ export interface HeldResultOptions {
 }
 
 /** What a result says besides its content. */
-export type Draft = Omit<Heading, 'owner' | 'expiresAt'>;
+export type Draft = Omit<Heading, 'owner' | 'expiresAt' | 'refreshedAs'>;
 
 export class ResultGoneError extends Error {
   constructor() {
@@ -48,16 +50,18 @@ export class HeldResults {
   }
 
   /** A result for the user behind `ctx`, which is not held yet. */
-  async make(draft: Draft, parsed: Parsed, ctx: ServerContext): Promise<OpenResult> {
-    const heading = { owner: await ownerOf(ctx, this.#principal), expiresAt: Date.now() + this.#ttlMs, ...draft };
+  async make(draft: Draft, parsed: Parsed, ctx: ServerContext, mark?: RefreshMark): Promise<OpenResult> {
+    const owner = await ownerOf(ctx, this.#principal);
+    const refreshed = mark && { refreshedAs: await handleForRefresh(owner, mark.view) };
+    const heading = { owner, expiresAt: Date.now() + this.#ttlMs, ...draft, ...refreshed };
     return new OpenResult(heading, parsed.content, parsed, this.#zones());
   }
 
   /** The new handle, or nothing if the store failed. */
-  async hold(result: OpenResult): Promise<string | undefined> {
-    const handle = toHex(crypto.getRandomValues(new Uint8Array(16)));
+  async hold(result: OpenResult, mark?: RefreshMark): Promise<string | undefined> {
+    const handle = result.heading.refreshedAs ?? toHex(crypto.getRandomValues(new Uint8Array(16)));
     try {
-      await this.#store.put(handle, result);
+      await (mark ? this.#store.replace(handle, result, mark.isLive) : this.#store.put(handle, result));
       return handle;
     } catch (error) {
       this.#report(error);
@@ -65,6 +69,7 @@ export class HeldResults {
     }
   }
 
+  /** It may give a later result of the same view: see `isLaterThan`. */
   async open(handle: string, ctx: ServerContext): Promise<OpenResult> {
     const owner = await ownerOf(ctx, this.#principal);
     const result = isHandle(handle) ? await this.#get(handle) : undefined;

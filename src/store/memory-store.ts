@@ -17,7 +17,7 @@ let stores = 0;
 export class MemoryStore implements ResultStore {
   readonly #ownShelf: Shelf | undefined;
   /** Keeps this store's results apart from the others on a shared shelf. */
-  readonly #prefix = `${stores++}:`;
+  readonly prefix: string = `${stores++}:`;
 
   constructor({ maxBytes }: MemoryStoreOptions = {}) {
     this.#ownShelf = maxBytes === undefined ? undefined : new Shelf(positiveInteger('maxBytes', maxBytes));
@@ -34,7 +34,7 @@ export class MemoryStore implements ResultStore {
 
   /** Throws for a result that is larger than the store. */
   hold(handle: string, result: Shelved): void {
-    const { maxBytes } = this.#shelf;
+    const { maxBytes } = this.shelf;
     if (result.bytes > maxBytes) {
       const [takes, holds] = [Math.ceil(result.bytes), maxBytes].map(withSeparators);
       throw new RangeError(`The result takes ${takes} bytes, and the store holds ${holds}.`);
@@ -44,14 +44,14 @@ export class MemoryStore implements ResultStore {
 
   /** For a result that exists already, and so is kept whatever its size. */
   cache(handle: string, result: Shelved): void {
-    this.#shelf.put(this.#prefix + handle, result);
+    this.shelf.put(this.prefix + handle, result);
   }
 
   find(handle: string): Shelved | undefined {
-    return this.#shelf.get(this.#prefix + handle);
+    return this.shelf.get(this.prefix + handle);
   }
 
-  get #shelf(): Shelf {
+  get shelf(): Shelf {
     return this.#ownShelf ?? defaultShelf();
   }
 }

@@ -82,3 +82,8 @@ export class OpenResult {
     return Math.min(wanted, (this.holder?.maxBytes ?? Infinity) - this.#lastingBytes);
   }
 }
+
+/** Whether the handle is of an earlier refresh of the same view, which this result stands in for. */
+export function isLaterThan({ heading: { refreshedAs } }: OpenResult, handle: string): boolean {
+  return refreshedAs !== undefined && refreshedAs !== handle;
+}

@@ -40,6 +40,10 @@ export class Shelf {
     return result && expiryOf(result) > Date.now() ? result : undefined;
   }
 
+  delete(key: string): void {
+    this.#results.delete(key);
+  }
+
   /** Runs on use, not on a timer: some runtimes allow none between requests. */
   #sweep(): void {
     const now = Date.now();

@@ -13,6 +13,12 @@ export interface StoredResult {
   owner: string | null;
   /** Milliseconds since the epoch. A store may drop the result after this, or sooner for space. */
   expiresAt: number;
+  /** When its tool began, in milliseconds since the epoch. */
+  madeAt?: number;
+  /** For content that follows a URI: the last update from each node that was known by then. */
+  heard?: Record<string, number>;
+  /** Its handle, if it came of a view's refresh. */
+  refreshedAs?: string;
   /** What this value takes in memory, by estimate. */
   bytes: number;
   message?: string;
@@ -33,6 +39,11 @@ export interface ResultStore {
   put(handle: string, result: StoredResult): Promise<void>;
   /** Gives nothing for an unknown handle, and rejects only if the store itself fails. */
   get(handle: string): Promise<StoredResult | null | undefined>;
+  /**
+   * As `put`, but the handle may be in use, and `get` then gives this result in place of the last. A view that refreshes
+   * keeps its latest result under one such handle. Without it, a live view's results stay in the process that made them.
+   */
+  replace?(handle: string, result: StoredResult): Promise<void>;
 }
 
 /** A stored result whose tables may be packed, and so are not plain JSON. */
@@ -40,6 +51,7 @@ export type PackedResult = Omit<StoredResult, 'content'> & { content: AnyContent
 
 /** What our own stores can do besides. */
 export interface PackedAccess {
+  /** The handle may be in use. */
   put(handle: string, result: PackedResult): Promise<void>;
   get(handle: string): Promise<PackedResult | undefined>;
   /** A cheap check, so that a result that was just put can be served from memory without being read back. */
