@@ -13,12 +13,14 @@ const MAX_SAVED_BYTES = 2 * MAX_WHOLE_PART_BYTES;
 
 /** The scene for a result, in about `room` characters of JSON. */
 export async function sceneOf(
-  { heading: { message, error, textOnly }, root }: OpenResult,
+  { heading: { message, error, textOnly, madeAt, refreshedAs }, root }: OpenResult,
   origin: Pick<Scene, 'handle' | 'notice'>,
   room: number,
 ): Promise<Scene> {
   const head = {
     ...origin,
+    ...(madeAt && { madeAt }),
+    ...(refreshedAs && { isRefresh: true as const }),
     ...(textOnly && { textOnly }),
     ...(message && { message: clip(message, HEADLINE_LENGTH) }),
     ...(error && { error: clip(error, HEADLINE_LENGTH) }),
@@ -48,7 +50,7 @@ function answer(result: OpenResult, request: ViewRequest, signal: AbortSignal | 
     if (result.unpackedBytes <= MAX_SAVED_BYTES) return { ...result.toStored(), owner: null };
     throw new RangeError(`The result is over ${MAX_SAVED_BYTES / MIB} MiB, so it can only be read in pages.`);
   }
-  if (ask === 'hold') throw new RangeError('There is no store to hold rows in.');
+  if (ask === 'hold' || ask === 'wait') throw new RangeError('This is a saved page, so it cannot reach the server.');
   const asked = result.root.at(part);
   return ask === 'part' ? asked.view(VIEW_BUDGET) : asked.page(query, signal);
 }

@@ -8,6 +8,7 @@ import type { AnswerRow } from '../data/table-source.ts';
 import type { HeldResults } from '../store/held-results.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
 import { withRowNumbers } from './held-rows.ts';
+import { laterResultNotes } from './later-result.ts';
 
 export interface QueryResult {
   headers: string[];
@@ -27,11 +28,13 @@ export interface HeldResult {
 }
 
 export async function heldResult(held: HeldResults, handle: string, ctx: ServerContext): Promise<HeldResult> {
-  const { heading, root } = await held.open(handle, ctx);
+  const result = await held.open(handle, ctx);
+  const { heading, root } = result;
   const { signal } = ctx.mcpReq;
   return {
     async query(given = {}) {
       if (!isRecord(given)) throw new TypeError(`query takes an object, not ${describe(given)}.`);
+      const remarks = laterResultNotes(result, handle, given);
       const question = await withRowNumbers(held, given, ctx);
       if (heading.textOnly) throw new TypeError('This result is only text, so it has no rows.');
       const source = await rowsOf(partWithRows(root.at(partPath(question))), question);
@@ -40,7 +43,7 @@ export async function heldResult(held: HeldResults, handle: string, ctx: ServerC
       const [headers, types] = [columns.map(({ name }) => name), columns.map(({ type }) => type)];
       const cellsOf = ({ cells, shown }: AnswerRow): Json[] =>
         shown === cells ? cells : types.map((type, column) => (type === 'date' ? shown : cells)[column] as Json);
-      return { headers, types, rows: rows.map(cellsOf), total, notes };
+      return { headers, types, rows: rows.map(cellsOf), total, notes: [...remarks, ...notes] };
     },
   };
 }

@@ -3,14 +3,23 @@ import type { ServerContext } from '@modelcontextprotocol/server';
 import type { Fields } from '../base/intake.ts';
 import { parseContent } from '../content/parse.ts';
 import { readRowNumbers, rowNumbers } from '../data/row-numbers.ts';
-import { isHandle } from '../protocol/view-protocol.ts';
+import { isHandle, type ViewRequest } from '../protocol/view-protocol.ts';
 import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { HeldResults } from '../store/held-results.ts';
+import { isLaterThan, type OpenResult } from '../store/open-result.ts';
+import { placeOf } from '../store/refreshed-results.ts';
 
-export async function holdRowNumbers(held: HeldResults, rows: unknown, ctx: ServerContext): Promise<string> {
-  const draft = { details: rowNumbers(readRowNumbers(rows)), textOnly: true } as const;
+/** The rows of a refreshed result get new numbers each time, so those too take the place of the last. */
+export async function holdRowNumbers(
+  held: HeldResults,
+  { heading: { refreshedAs } }: OpenResult,
+  { part, query }: ViewRequest,
+  ctx: ServerContext,
+): Promise<string> {
+  const mark = refreshedAs === undefined ? undefined : { view: `${placeOf(refreshedAs)} ${part}`, isLive: true };
+  const draft = { details: rowNumbers(readRowNumbers(query?.rows)), textOnly: true } as const;
   const content = parseContent(builtInKinds, { kind: 'markdown', text: '' });
-  const handle = await held.hold(await held.make(draft, content, ctx));
+  const handle = await held.hold(await held.make(draft, content, ctx, mark), mark);
   if (!handle) throw new Error('The server could not store the selection.');
   return handle;
 }
@@ -18,6 +27,7 @@ export async function holdRowNumbers(held: HeldResults, rows: unknown, ctx: Serv
 /** The question, with the numbers themselves if its `rows` is a handle. */
 export async function withRowNumbers(held: HeldResults, question: Fields, ctx: ServerContext): Promise<Fields> {
   if (!isHandle(question.rows)) return question;
-  const { heading } = await held.open(question.rows, ctx);
-  return { ...question, rows: heading.details ?? false };
+  const result = await held.open(question.rows, ctx);
+  if (isLaterThan(result, question.rows)) throw new RangeError('That selection has changed since. Use the latest.');
+  return { ...question, rows: result.heading.details ?? false };
 }

@@ -20,8 +20,13 @@ const PAGE_CELLS = 50_000;
 const ON_TIME_AXIS = ['line', 'area', 'point'];
 const EXAMPLE = '{"mark":"bar","x":"origin","y":"late"}';
 
-/** A skill result. The request is untrusted. */
-export async function showResult({ heading, root }: OpenResult, request: Fields, signal: AbortSignal): Promise<object> {
+/** A skill result, whose message starts with `remarks`. The request is untrusted. */
+export async function showResult(
+  { heading, root }: OpenResult,
+  request: Fields,
+  remarks: string[],
+  signal: AbortSignal,
+): Promise<object> {
   if (heading.textOnly) throw new TypeError('This result is only text, so it has no rows to draw.');
   const source = await rowsOf(partWithRows(root.at(partPath(request))), request);
   const query = readQuery(request, source.columns, Infinity, [...PLACE_KEYS, 'chart', 'title']);
@@ -43,7 +48,7 @@ export async function showResult({ heading, root }: OpenResult, request: Fields,
           eachRow,
           title,
         );
-  return { success: true, message: notes.join(' '), __rich__: content };
+  return { success: true, message: [...remarks, ...notes].join(' '), __rich__: content };
 }
 
 type EachRow = (visit: (row: AnswerRow) => void) => Promise<void>;

@@ -3,19 +3,30 @@ import { isRecord } from '../base/intake.ts';
 import { jsonLength } from '../base/json-length.ts';
 import { count } from '../base/text.ts';
 import { encodeSlice, type ViewRequest } from '../protocol/view-protocol.ts';
-import type { HeldResults } from '../store/held-results.ts';
+import { type HeldResults, ResultGoneError } from '../store/held-results.ts';
+import { isLaterThan } from '../store/open-result.ts';
 import { answerView } from './answer-view.ts';
 import { holdRowNumbers } from './held-rows.ts';
+import type { Polls } from './polls.ts';
 
 const MAX_REQUEST_LENGTH = 16_000;
-const ASKS: readonly unknown[] = ['scene', 'part', 'page', 'all', 'hold'] satisfies ViewRequest['ask'][];
+const ASKS: readonly unknown[] = ['scene', 'part', 'page', 'all', 'hold', 'wait'] satisfies ViewRequest['ask'][];
 
 /** Answers the view, whether it asks by tool or by resource. Some hosts let the model ask too, so nothing is trusted. */
-export async function replyToView(held: HeldResults, given: unknown, ctx: ServerContext): Promise<string> {
+export async function replyToView(
+  held: HeldResults,
+  polls: Polls,
+  given: unknown,
+  ctx: ServerContext,
+): Promise<string> {
   const request = checkRequest(given);
+  const whole = (answer: unknown): string => encodeSlice({ total: 1, text: JSON.stringify(answer) });
+  if (request.ask === 'wait') return whole(await polls.answer(request.query ?? {}, ctx));
   const result = await held.open(request.handle, ctx);
-  if (request.ask !== 'hold') return answerView(result, request, ctx.mcpReq.signal);
-  return encodeSlice({ total: 1, text: JSON.stringify(await holdRowNumbers(held, request.query?.rows, ctx)) });
+  // Pages of two results must never be mixed.
+  if (isLaterThan(result, request.handle)) throw new ResultGoneError();
+  if (request.ask === 'hold') return whole(await holdRowNumbers(held, result, request, ctx));
+  return answerView(result, request, ctx.mcpReq.signal);
 }
 
 function checkRequest(given: unknown): ViewRequest {

@@ -3,12 +3,15 @@ import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { jsonLength } from '../base/json-length.ts';
 import { ownCopy } from '../base/own-copy.ts';
 import { messageOf, wellFormed } from '../base/text.ts';
+import type { AnyContent } from '../content/kind.ts';
 import { type Parsed, parseContent } from '../content/parse.ts';
 import type { ContentPart } from '../content/parts.ts';
+import { kindOf } from '../content/registry.ts';
 import type { PreparedChart } from '../kinds/chart/types.ts';
 import { buildImage } from '../kinds/image/server/build.ts';
 import type { ImagePayload } from '../kinds/image/types.ts';
 import { REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
+import type { Position, RefreshMark } from '../protocol/live.ts';
 import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
 import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { Skill } from '../skills/read-skill.ts';
@@ -30,6 +33,10 @@ export interface Delivery {
   /** Whether the client is known to draw MCP Apps. */
   drawsViews: boolean;
   renderChart: ChartRenderer | undefined;
+  /** The updates that were known before the tool ran. */
+  before: Position;
+  /** Present if a view made the call to refresh itself. */
+  mark: RefreshMark | undefined;
   report(error: unknown): void;
 }
 
@@ -43,8 +50,11 @@ export async function toWireResult(run: () => unknown, delivery: Delivery): Prom
   return ran.passed;
 }
 
-async function skillResult(read: Skill, delivery: Delivery): Promise<CallToolResult> {
-  const [skill, outcome] = await withOutcome(read, delivery);
+async function skillResult(read: Skill, given: Delivery): Promise<CallToolResult> {
+  const [skill, outcome] = await withOutcome(read, given);
+  const { mark } = given;
+  // After a failure the view goes on showing its last result, which must keep its place.
+  const delivery = mark && outcome.isError ? { ...given, mark: { ...mark, view: `${mark.view} failed` } } : given;
   const [omission] = skill.omissions;
   if (omission) delivery.report(omission.cause);
   if (skill.rich) return richResult(skill, skill.rich, outcome, delivery);
@@ -65,12 +75,13 @@ async function withOutcome(skill: Skill, { outputSchema, ctx }: Delivery): Promi
 }
 
 /** Only text that is over its budget is held. */
-async function plainText(skill: Skill, { held, ctx }: Delivery): Promise<string> {
+async function plainText(skill: Skill, { held, ctx, mark, before }: Delivery): Promise<string> {
   const { shown, whole } = detailsOf(skill);
   if (whole === undefined)
     return shown || (skill.success ? 'The tool succeeded.' : 'The tool failed and gave no reason.');
   const start = parseContent(builtInKinds, { kind: 'markdown', text: asMarkdown(cutText(shown, whole)) });
-  const handle = await held.hold(await held.make({ details: ownCopy(whole), textOnly: true }, start, ctx));
+  const draft = { madeAt: before.at, details: ownCopy(whole), textOnly: true } as const;
+  const handle = await held.hold(await held.make(draft, start, ctx, mark), mark);
   return cutText(shown, whole, { handle });
 }
 
@@ -85,16 +96,19 @@ function asMarkdown(text: string): string {
 async function richResult(skill: Skill, rich: Parsed, outcome: Outcome, delivery: Delivery): Promise<CallToolResult> {
   const { shown, whole } = detailsOf(skill);
   const error = skill.success && outcome.isError ? skill.omissions[0]?.note : skill.error;
+  const { held, ctx, mark, before } = delivery;
   const draft = {
+    madeAt: before.at,
+    ...(followsUri(rich.content) && { heard: before.heard }),
     ...(skill.message && { message: ownCopy(skill.message) }),
     ...(error && { error: ownCopy(error) }),
     ...(whole !== undefined && { details: ownCopy(whole) }),
   };
-  const result = await delivery.held.make(draft, rich, delivery.ctx);
+  const result = await held.make(draft, rich, ctx, mark);
   const { root } = result;
   // The summary comes first, so that the store knows what the typed columns take.
   const summary = await root.summarize(summaryRoom(shown.length));
-  const handle = await delivery.held.hold(result);
+  const handle = await held.hold(result, mark);
   const details = whole === undefined ? shown : cutText(shown, whole, { handle });
   const text = [details, summary, footerText(handle)].filter(Boolean).join('\n\n');
   const drawChart = (chart: ContentPart): Promise<ImagePayload | undefined> => chartImage(chart, delivery);
@@ -105,6 +119,10 @@ async function richResult(skill: Skill, rich: Parsed, outcome: Outcome, delivery
   const room = Math.min(VIEW_BUDGET, REPLY_BUDGET - jsonLength({ content: budgeted, ...outcome }, Infinity));
   const scene = await sceneOf(result, handle ? { handle } : { notice: STORE_FAILED }, room);
   return { content, ...outcome, _meta: { [SCENE_META_KEY]: scene } };
+}
+
+function followsUri(content: AnyContent): boolean {
+  return content.refresh?.on !== undefined || (kindOf(builtInKinds, content).parts?.(content) ?? []).some(followsUri);
 }
 
 /** A chart that cannot be drawn still has its summary, so the call does not fail. */

@@ -1,4 +1,5 @@
 import { InMemoryServerEventBus, type ServerEvent, type ServerEventBus } from '@modelcontextprotocol/server';
+import { gapListeners, type Stamp, stamps } from '../delivery/event-stamps.ts';
 import { checkClient, listen, type RedisClient } from './client.ts';
 
 export interface RedisBusOptions {
@@ -29,18 +30,23 @@ export function redisBus(client: RedisClient, options: RedisBusOptions = {}): Re
 
   const receive = (message: string): void => {
     try {
-      const { from, event } = JSON.parse(message) as { from: string; event: ServerEvent };
+      const { from, event, stamp } = JSON.parse(message) as { from: string; event: ServerEvent; stamp?: Stamp };
       const valid = event.kind === 'resource_updated' ? typeof event.uri === 'string' : event.kind.endsWith('_changed');
+      if (typeof stamp?.[0] === 'string' && Number.isFinite(stamp[1])) stamps.set(event, stamp);
       if (valid && from !== node) local.publish(event);
     } catch (cause) {
       onError(new Error(`A message on ${channel} is not an event.`, { cause }));
     }
   };
-  const listener = listen(client, channel, receive, onError);
+  const afterGap = new Set<() => void>();
+  const onHearing = (): void => {
+    for (const tell of afterGap) tell();
+  };
+  const listener = listen(client, channel, { onMessage: receive, onHearing, onError });
   const ready = listener.ready.then(() => {});
   ready.catch((error: unknown) => closed || onError(error));
 
-  return {
+  const bus: RedisBus = {
     ready,
     subscribe: (subscriber) => local.subscribe(subscriber),
     publish(event) {
@@ -48,7 +54,7 @@ export function redisBus(client: RedisClient, options: RedisBusOptions = {}): Re
       if (unsent >= MAX_UNSENT) return onError(new Error('Redis is not taking events, so other nodes miss this one.'));
       unsent++;
       client
-        .publish(channel, JSON.stringify({ from: node, event }))
+        .publish(channel, JSON.stringify({ from: node, event, stamp: stamps.get(event) }))
         .catch(onError)
         .finally(() => unsent--);
     },
@@ -57,4 +63,6 @@ export function redisBus(client: RedisClient, options: RedisBusOptions = {}): Re
       closed = true;
     },
   };
+  gapListeners.set(bus, afterGap);
+  return bus;
 }

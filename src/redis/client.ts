@@ -32,16 +32,23 @@ export async function hasKey(client: RedisClient, key: string): Promise<boolean>
   return Boolean(await exists.call(client, key));
 }
 
+interface Listeners {
+  onMessage(message: string): void;
+  /** Runs each time the connection is up, the first time too. Messages before that were missed. */
+  onHearing(): void;
+  onError(error: unknown): void;
+}
+
 /** Listens on a connection of its own. Both libraries subscribe again after they reconnect. */
 export function listen(
   client: RedisClient,
   channel: string,
-  onMessage: (message: string) => void,
-  onError: (error: unknown) => void,
+  { onMessage, onHearing, onError }: Listeners,
 ): { ready: Promise<unknown>; close(): void } {
   if ('pSetEx' in client) {
     const subscriber = client.duplicate() as Subscriber;
     subscriber.on('error', onError);
+    subscriber.on('ready', onHearing);
     const ready = subscriber.connect().then(() => subscriber.subscribe(channel, (message) => onMessage(message)));
     return { ready, close: () => (subscriber.destroy ?? subscriber.disconnect).call(subscriber) };
   }
@@ -49,6 +56,7 @@ export function listen(
   const patient = { enableOfflineQueue: true, maxRetriesPerRequest: null, autoResubscribe: true };
   const subscriber = (client.duplicate as (options: object) => Subscriber).call(client, patient);
   subscriber.on('error', onError);
+  subscriber.on('ready', onHearing);
   subscriber.on('message', (_channel: string, message: string) => onMessage(message));
   return { ready: subscriber.subscribe(channel), close: () => subscriber.disconnect() };
 }

@@ -15,7 +15,8 @@ import type {
 import { messageOf } from '../base/text.ts';
 import { checkSchema } from '../delivery/check-schema.ts';
 import { hasCode, INVALID_PARAMS, URL_ELICITATION_REQUIRED, WireError } from '../resources/wire-error.ts';
-import { ifHandled, type Usable } from '../server/middleware.ts';
+import { ifHandled, type Middleware, type Usable } from '../server/middleware.ts';
+import { withoutMarkArgument } from '../server/refresh-mark.ts';
 import { type Tool, textResult } from '../server/tool.ts';
 import type { ToolSchema } from '../server/tool-types.ts';
 import { complete } from './use.ts';
@@ -32,7 +33,7 @@ export function useTools(
     return { ...theirs, tools: [...[...tools.values()].map(describe), ...(theirs?.tools ?? [])] };
   });
 
-  server.use('tools/call', async (request, ctx, next) => {
+  const serve: Middleware = async (request, ctx, next) => {
     const name = String(request.params?.name);
     const tool = tools.get(name);
     if (!tool)
@@ -45,7 +46,10 @@ export function useTools(
       if (hasCode(error, URL_ELICITATION_REQUIRED)) throw error;
       return { ...textResult(messageOf(error)), isError: true };
     }
-  });
+  };
+  server.use('tools/call', (request, ctx, next) =>
+    withoutMarkArgument(request, ctx, async (plain) => serve(plain, ctx, next)),
+  );
 }
 
 async function call(

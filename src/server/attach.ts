@@ -8,7 +8,8 @@ import {
 import { catchAll } from './catch-all.ts';
 import { Connection } from './connection.ts';
 import type { Core } from './core.ts';
-import { useResources } from './middleware.ts';
+import { type Usable, useResources } from './middleware.ts';
+import { withoutMarkArgument } from './refresh-mark.ts';
 import type { Tool } from './tool.ts';
 
 export const CAPABILITIES = { resources: { subscribe: true, listChanged: true }, completions: {} } as const;
@@ -30,8 +31,10 @@ export function attacher(core: Core): (server: McpServer) => void {
     server.server.registerCapabilities(CAPABILITIES);
     const connection = new Connection(server.server, core.changes.bus, core.resources.catalog, isLasting);
     // Installed last, it runs innermost, so the author's own middleware sees every request and all of our answers.
-    connection.onFirstConnect = () =>
+    connection.onFirstConnect = () => {
       useResources(server.server, core.resources, connection, { theirsFirst, hasCatchAll: true });
+      (server.server as Usable).use('tools/call', withoutMarkArgument);
+    };
     connection.onToolsChanged = toolMirror(core, server);
     connection.onToolsChanged();
   };

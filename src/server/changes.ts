@@ -1,4 +1,5 @@
 import type { ServerEvent, ServerEventBus } from '@modelcontextprotocol/server';
+import { stamper, stamps } from '../delivery/event-stamps.ts';
 
 /** Changes within this long of each other are announced once. */
 const BURST_MS = 20;
@@ -9,6 +10,7 @@ export class Changes {
   /** Until a server is attached nobody has a list to refresh, and some runtimes allow no timer at start-up. */
   serving = false;
   readonly #report: (error: unknown) => void;
+  readonly #stamp = stamper();
   #pendingSince: number | undefined;
 
   constructor(bus: ServerEventBus, report: (error: unknown) => void) {
@@ -17,6 +19,7 @@ export class Changes {
   }
 
   publish(event: ServerEvent): void {
+    stamps.set(event, this.#stamp());
     try {
       this.bus.publish(event);
     } catch (error) {

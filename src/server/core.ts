@@ -1,5 +1,6 @@
 import { InMemoryServerEventBus, type ServerEventBus } from '@modelcontextprotocol/server';
 import type { ChartRenderer } from '../delivery/model-images.ts';
+import { Updates } from '../delivery/updates.ts';
 import { Catalog } from '../resources/catalog.ts';
 import type { Registration } from '../resources/definition.ts';
 import { type ResourceOptions, ResourceService } from '../resources/service.ts';
@@ -33,6 +34,7 @@ export class Core {
   readonly held: HeldResults;
   readonly #renderChart: ChartRenderer | undefined;
   #heldTools: Tool[] | undefined;
+  #updates: Updates | undefined;
 
   constructor(options: VitrineOptions) {
     const { onError = (error) => console.error('mcp-vitrine:', error) } = options;
@@ -50,13 +52,14 @@ export class Core {
 
   addTool(name: string, config: Tool['config'], handler: (...args: never[]) => unknown): Registration {
     if (typeof handler !== 'function') throw new TypeError(`The tool ${name} needs a config and then a callback.`);
-    const delivery = { held: this.held, renderChart: this.#renderChart, report: this.report };
+    this.#updates ??= new Updates(this.changes.bus, (uri) => this.resources.catalog.keyOf(uri));
+    const delivery = { held: this.held, renderChart: this.#renderChart, report: this.report, updates: this.#updates };
     const tool = richTool(name, config, handler, delivery);
     this.#add([tool]);
     // A server with resources alone shows nothing of the viewer.
     if (!this.#heldTools) {
       addPage(this.resources.catalog);
-      this.#heldTools = addHeldAccess(this.resources.catalog, delivery);
+      this.#heldTools = addHeldAccess(this.resources, delivery);
     }
     // Added again each time, so that the author's tools are listed first.
     for (const each of this.#heldTools) if (this.tools.get(each.name) === each) this.tools.delete(each.name);

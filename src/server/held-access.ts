@@ -4,15 +4,17 @@ import type { ServerContext } from '@modelcontextprotocol/server';
 import type { Fields } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
 import { withRowNumbers } from '../delivery/held-rows.ts';
+import { laterResultNotes } from '../delivery/later-result.ts';
 import { SHOW_TOOL } from '../delivery/model-text.ts';
+import { Polls } from '../delivery/polls.ts';
 import { replyToView } from '../delivery/view-service.ts';
 import { mimeOf } from '../kinds/image/server/format.ts';
 import { findHandle, READ_TOOL, VIEW_TOOL } from '../protocol/view-protocol.ts';
 import { PRIVATE } from '../resources/cache.ts';
-import type { Catalog } from '../resources/catalog.ts';
 import { type Content, raw, text } from '../resources/contents.ts';
 import type { TemplateReadRequest } from '../resources/definition.ts';
 import { NotFoundError } from '../resources/errors.ts';
+import type { ResourceService } from '../resources/service.ts';
 import type { RichDict } from '../rich-content/dict.ts';
 import { type HeldResults, ResultGoneError } from '../store/held-results.ts';
 import type { OpenResult } from '../store/open-result.ts';
@@ -34,11 +36,14 @@ const VIEW_ARGUMENTS = describedBy(
 );
 
 /** Adds the resources to the catalog, and returns the tools. */
-export function addHeldAccess(catalog: Catalog, delivery: ToolDelivery): Tool[] {
-  const { held } = delivery;
-  const open = ({ handle }: Fields, ctx: ServerContext): Promise<OpenResult> => {
-    if (typeof handle !== 'string') throw new TypeError("handle is missing. It is in the result's last line.");
-    return held.open(findHandle(handle) ?? handle, ctx);
+export function addHeldAccess(resources: ResourceService, delivery: ToolDelivery): Tool[] {
+  const [{ catalog }, { held, updates }] = [resources, delivery];
+  const polls = new Polls(held, updates, (uri, ctx) => resources.authorize(uri, ctx));
+  const open = async (request: Fields, ctx: ServerContext): Promise<[result: OpenResult, notes: string[]]> => {
+    if (typeof request.handle !== 'string') throw new TypeError("handle is missing. It is in the result's last line.");
+    const handle = findHandle(request.handle) ?? request.handle;
+    const result = await held.open(handle, ctx);
+    return [result, laterResultNotes(result, handle, request)];
   };
   const shared = { description: { name: 'held-result' }, unlisted: true, cache: PRIVATE };
   catalog.addTemplate({
@@ -53,7 +58,9 @@ export function addHeldAccess(catalog: Catalog, delivery: ToolDelivery): Tool[] 
     // Errors go as text, because hosts replace a read's error with one of their own.
     async read({ vars, ctx }) {
       try {
-        return text(await replyToView(held, { ...JSON.parse(vars.get('request')), handle: vars.get('handle') }, ctx));
+        return text(
+          await replyToView(held, polls, { ...JSON.parse(vars.get('request')), handle: vars.get('handle') }, ctx),
+        );
       } catch (error) {
         return text(messageOf(error));
       }
@@ -70,19 +77,19 @@ export function addHeldAccess(catalog: Catalog, delivery: ToolDelivery): Tool[] 
         annotations: READ_ONLY,
       },
       async call(args, ctx) {
-        const { handle, ...request } = await withRowNumbers(held, args as Fields, ctx);
-        return textResult(await readResult(await open({ handle }, ctx), request, ctx.mcpReq.signal));
+        const [result, notes] = await open(args as Fields, ctx);
+        const { handle: _handle, ...request } = await withRowNumbers(held, args as Fields, ctx);
+        return textResult([await readResult(result, request, ctx.mcpReq.signal), ...notes].join('\n'));
       },
     },
     richTool(
       SHOW_TOOL,
       { description: SHOW_DESCRIPTION, inputSchema: SHOW_ARGUMENTS, annotations: READ_ONLY },
-      async (request: Fields, ctx: ServerContext) =>
-        (await import('../delivery/show-result.ts')).showResult(
-          await open(request, ctx),
-          await withRowNumbers(held, request, ctx),
-          ctx.mcpReq.signal,
-        ),
+      async (request: Fields, ctx: ServerContext) => {
+        const [result, notes] = await open(request, ctx);
+        const { showResult } = await import('../delivery/show-result.ts');
+        return showResult(result, await withRowNumbers(held, request, ctx), notes, ctx.mcpReq.signal);
+      },
       delivery,
     ),
     {
@@ -94,7 +101,7 @@ export function addHeldAccess(catalog: Catalog, delivery: ToolDelivery): Tool[] 
         annotations: READ_ONLY,
         _meta: { ui: { visibility: ['app'] } },
       },
-      call: async (args, ctx) => textResult(await replyToView(held, args, ctx)),
+      call: async (args, ctx) => textResult(await replyToView(held, polls, args, ctx)),
     },
   ];
 }
@@ -114,9 +121,9 @@ async function readAsResource(held: HeldResults, { uri, vars, ctx }: TemplateRea
   try {
     const dict = part === 'context' ? undefined : (result.root.at(part).content as RichDict);
     if (dict?.kind === 'image') return raw({ uri, mimeType: mimeOf(dict), blob: dict.data });
-    return text(
-      await readResult(result, { part, offset, limit: limit ?? 100, search: vars.lookup('search') }, ctx.mcpReq.signal),
-    );
+    const request = { part, offset, limit: limit ?? 100, search: vars.lookup('search') };
+    const page = await readResult(result, request, ctx.mcpReq.signal);
+    return text([page, ...laterResultNotes(result, vars.get('handle'), request)].join('\n'));
   } catch (error) {
     throw new InvalidVarsError(messageOf(error));
   }

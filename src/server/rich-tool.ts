@@ -1,12 +1,14 @@
 import { CLIENT_CAPABILITIES_META_KEY, type ServerContext } from '@modelcontextprotocol/server';
 import { isRecord } from '../base/intake.ts';
+import type { Updates } from '../delivery/updates.ts';
 import { type Delivery, toWireResult } from '../delivery/wire.ts';
 import { PAGE_URI } from './page.ts';
+import { refreshMarkOf } from './refresh-mark.ts';
 import type { Tool } from './tool.ts';
 
 const APPS_EXTENSION = 'io.modelcontextprotocol/ui';
 
-export type ToolDelivery = Pick<Delivery, 'held' | 'renderChart' | 'report'>;
+export type ToolDelivery = Pick<Delivery, 'held' | 'renderChart' | 'report'> & { updates: Updates };
 
 /** A tool that draws: it names the viewer, and what it returns is put on the wire as docs/large-results.md says. */
 export function richTool(
@@ -26,6 +28,8 @@ export function richTool(
         ...delivery,
         ctx,
         outputSchema,
+        before: delivery.updates.now(),
+        mark: refreshMarkOf(ctx),
         drawsViews: drawsViews(ctx, capabilities),
       }),
   };

@@ -21,7 +21,8 @@ export function linkTo({ path }: Part, handle: string | undefined, selections: S
     tell: (description) => tellModel('choices', link, description),
     address: handle ? { handle, ...(path && { part: path }) } : undefined,
     holdRows(numbers) {
-      if (held?.numbers !== numbers) held = { numbers, handle: ask(handle, { ask: 'hold', query: { rows: numbers } }) };
+      if (held?.numbers !== numbers)
+        held = { numbers, handle: ask(handle, { ask: 'hold', part: path, query: { rows: numbers } }) };
       return held.handle;
     },
     hasActions: selections.hasActions,
