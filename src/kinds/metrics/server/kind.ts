@@ -2,6 +2,7 @@ import { count, listWithin, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import { formatKind, formatMeaning, readFormat } from '../../../data/format.ts';
 import { shownAmount } from '../../../data/values/write-number.ts';
+import { percentDone } from '../progress.ts';
 import type { MetricInput, MetricsPayload, MetricsViewData } from '../types.ts';
 
 const MAX_METRICS = 10_000;
@@ -14,6 +15,10 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
         ? value
         : intake.expected('a number or a string', given);
     };
+    const most = (given: unknown): number => {
+      const value = intake.json(given);
+      return typeof value === 'number' && value >= 0 ? value : intake.expected('a number of 0 or more', given);
+    };
     const numberFormat = (given: unknown): Intl.NumberFormatOptions => {
       const format = readFormat(given, intake);
       return formatKind(format) === 'date' ? intake.fail('this format is for dates, and not for numbers') : format;
@@ -22,6 +27,7 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
       intake.object(item, (given) => ({
         label: intake.required(given, 'label', intake.label),
         value: intake.required(given, 'value', figure),
+        ...intake.optional(given, 'max', most),
         ...intake.optional(given, 'unit', intake.string),
         ...intake.optional(given, 'delta', figure),
         ...intake.optional(given, 'format', numberFormat),
@@ -32,17 +38,26 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
   },
 
   summarize: ({ items }, room) =>
-    listWithin(`Metrics: ${count(items.length, 'item')}.`, items, room, ({ label, value, unit, delta, format }) => {
+    listWithin(`Metrics: ${count(items.length, 'item')}.`, items, room, (item) => {
+      const { label, value, max, unit, delta, format } = item;
+      const percent = percentDone(item);
+      const amount = [
+        say(value),
+        max !== undefined && `of ${say(max)}`,
+        unit && oneLine(unit, 20),
+        percent !== undefined && `(${percent}%)`,
+      ];
       const meaning = format && formatMeaning(format);
       const change =
         delta === undefined ? '' : ` (change: ${typeof delta === 'number' && delta > 0 ? '+' : ''}${say(delta)})`;
-      return `- ${oneLine(label, 80)}: ${say(value)}${unit ? ` ${oneLine(unit, 20)}` : ''}${change}${meaning ? ` [${meaning}]` : ''}`;
+      return `- ${oneLine(label, 80)}: ${amount.filter(Boolean).join(' ')}${change}${meaning ? ` [${meaning}]` : ''}`;
     }),
 
-  grid: ({ items }) => ({
-    headers: ['label', 'value', 'unit', 'delta'],
-    rows: items.map(({ label, value, unit, delta }) => [label, value, unit ?? null, delta ?? null]),
-  }),
+  grid({ items }) {
+    const hasMax = items.some(({ max }) => max !== undefined);
+    const headers = ['label', 'value', 'unit', 'delta', ...(hasMax ? ['max' as const] : [])] as const;
+    return { headers: [...headers], rows: items.map((item) => headers.map((key) => item[key] ?? null)) };
+  },
 
   view: ({ items }) => ({ items }),
 };

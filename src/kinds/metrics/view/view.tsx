@@ -5,6 +5,7 @@ import { Empty, Icon } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
 import { useBatches } from '../../../ui/show-more.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
+import { percentDone } from '../progress.ts';
 import type { MetricInput, MetricsViewData } from '../types.ts';
 import './styles.css';
 
@@ -21,7 +22,9 @@ export function MetricsView({ view: { items } }: ViewProps<MetricsViewData>): VN
   return (
     <div class="stack">
       <dl class="tiles metrics">
-        {shown.map(({ label, value, unit, delta, format }, index) => {
+        {shown.map((item, index) => {
+          const { label, value, max, unit, delta, format } = item;
+          const percent = percentDone(item);
           const text = figureText(value, format, locale);
           // A rise may be good or bad, so a change has a direction and no colour.
           const direction = Number.parseFloat(String(delta).replace('−', '-'));
@@ -35,8 +38,15 @@ export function MetricsView({ view: { items } }: ViewProps<MetricsViewData>): VN
                 <bdi class="metric-value" data-long={text.length > 9} data-whole={isFigure(text)}>
                   {text}
                 </bdi>{' '}
+                {max !== undefined && <bdi class="metric-unit">of {figureText(max, format, locale)} </bdi>}
                 {unit && <bdi class="metric-unit">{clip(unit, MAX_TEXT_LENGTH)}</bdi>}
               </dd>
+              {percent !== undefined && (
+                <dd class="hint metric-progress">
+                  <progress aria-label={label} value={Number(value)} max={max} />
+                  {(percent / 100).toLocaleString(locale, { style: 'percent' })}
+                </dd>
+              )}
               {delta !== undefined && (
                 <dd class="hint metric-delta">
                   {Boolean(direction) && <Icon path={direction > 0 ? UP_ICON : DOWN_ICON} />}
