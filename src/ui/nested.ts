@@ -2,22 +2,21 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { type ComponentType, type Context, createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Grid } from '../data/grid.ts';
-import type { Part, ToolCall } from '../protocol/part.ts';
+import type { Part } from '../protocol/part.ts';
+import type { Scene } from '../protocol/view-protocol.ts';
 
 export interface PartProps {
   part: Part;
   /** Drawn under the reason, if the part cannot be fetched. */
   fallback?: VNode;
+  /** Gets the scene that takes the part's place, or nothing for a result that is only text. */
+  onRefreshed?: ((scene: Scene | undefined) => void) | undefined;
 }
 
 export interface OutcomeProps {
   result: CallToolResult;
-  /** For a result that replaces a refreshed part: it keeps this refresh unless it has its own. */
-  refresh?: ToolCall | undefined;
-  /** It answers a call of the view's own, and so is no part of the content around it. */
+  /** It answers a call of the view's own. */
   isAnswer?: boolean;
-  /** Leaves out the result's message. */
-  bare?: boolean;
 }
 
 /** The page's shell provides these, so that a view can hold any other view without importing it. */

@@ -10,9 +10,10 @@ import { textOf } from './result-text.ts';
 const MAX_AWAITED = 50;
 
 const running = new Set<Promise<unknown>>();
+const background = new Set<Promise<unknown>>();
 const awaited: ((result: CallToolResult) => boolean)[] = [];
 
-/** Every tool call of the view goes through here. */
+/** Every tool call of the view goes through here, or through `callInBackground`. */
 export function callServerTool(params: CallToolRequest['params'], timeout: number): Promise<CallToolResult> {
   const call = app.callServerTool(params, { timeout });
   const noted = call.then(noteAnswer, noteFailure).finally(() => {
@@ -23,10 +24,24 @@ export function callServerTool(params: CallToolRequest['params'], timeout: numbe
   return call;
 }
 
+/** For a call that is slow on purpose, and whose answer is known by its form. A new result does not wait for it. */
+export async function callInBackground(
+  params: CallToolRequest['params'],
+  timeout: number,
+  signal: AbortSignal,
+): Promise<CallToolResult> {
+  const call = app.callServerTool(params, { timeout, signal });
+  background.add(call);
+  const answer = await call.finally(() => background.delete(call));
+  noteAnswer(answer);
+  return answer;
+}
+
 /** An echo may come before its call's answer, so this waits for the calls that are under way. */
 export async function isEcho(result: CallToolResult): Promise<boolean> {
   if (decodeSlice(textOf(result))) return true;
-  await Promise.all(running);
+  // Only the failure of a call in the background is not known by its form.
+  await Promise.allSettled([...running, ...(result.isError ? background : [])]);
   const index = awaited.findLastIndex((fits) => fits(result));
   if (index >= 0) awaited.splice(index, 1);
   return index >= 0;

@@ -15,7 +15,7 @@ export interface Picked {
 /** By id, which is the thing's row among those that the model can read. */
 export type PickMap = ReadonlyMap<number, Picked>;
 
-type Entry = [id: number, picked: Picked];
+export type Entry = [id: number, picked: Picked];
 
 /** What a gesture points at, which may have to be fetched first. */
 export type Entries = Entry[] | Promise<Entry[]>;
@@ -28,6 +28,10 @@ export class Picking {
   latest: Promise<PickMap> = Promise.resolve(this.shown);
   waiting = false;
   error: string | undefined;
+  /** Counts the changes to which things are selected. */
+  version = 0;
+  /** How many have been lost to refreshes since the last gesture. */
+  lost = 0;
   readonly #onChange: () => void;
   #era = {};
   #range: { anchor: object; base: PickMap } | undefined;
@@ -59,9 +63,29 @@ export class Picking {
 
   /** It takes effect at once, and gestures that still wait are dropped. */
   clear(): void {
+    [this.version, this.lost] = [this.version + 1, 0];
+    this.#reset(new Map());
+  }
+
+  /**
+   * Moves the selection to a refresh's data, in which `find` looks for what is selected. `swap` must start drawing
+   * that data, and runs in the same step. What cannot be found is dropped.
+   */
+  async carryOver(find: (picks: PickMap) => Entries, swap: () => void): Promise<void> {
+    const { version } = this;
+    const before = await this.latest.catch(() => this.shown);
+    const found = before.size > 0 ? await (async () => find(before))().catch(() => []) : [];
+    if (version !== this.version) return this.carryOver(find, swap);
+    const after = new Map(found);
+    if (after.size < before.size) [this.version, this.lost] = [version + 1, this.lost + before.size - after.size];
+    swap();
+    this.#reset(after);
+  }
+
+  #reset(shown: PickMap): void {
     this.#era = {};
     this.#range = undefined;
-    this.shown = new Map();
+    this.shown = shown;
     this.latest = Promise.resolve(this.shown);
     this.waiting = false;
     this.error = undefined;
@@ -80,7 +104,7 @@ export class Picking {
       this.#onChange();
     };
     next.then(settle, (failure: unknown) => settle(this.shown, messageOf(failure)));
-    [this.latest, this.waiting] = [next, true];
+    [this.latest, this.waiting, this.version, this.lost] = [next, true, this.version + 1, 0];
     this.#onChange();
   }
 }

@@ -12,11 +12,15 @@ const UNDECLARED_TOOL_TIMEOUT_MS = 30_000;
 const UNDECLARED_MESSAGE_TIMEOUT_MS = 5_000;
 
 /** Calls one of the author's tools. A result with `isError` resolves. */
-export async function callTool(name: string, args: JsonObject | undefined): Promise<CallToolResult> {
+export async function callTool(
+  name: string,
+  args: JsonObject | undefined,
+  _meta?: JsonObject,
+): Promise<CallToolResult> {
   const declared = Boolean(app.getHostCapabilities()?.serverTools);
   const timeout = declared ? TOOL_TIMEOUT_MS : UNDECLARED_TOOL_TIMEOUT_MS;
   try {
-    return await callServerTool({ name, arguments: args ?? {} }, timeout);
+    return await callServerTool({ name, arguments: args ?? {}, ...(_meta && { _meta }) }, timeout);
   } catch (error) {
     const lead = declared ? `The call to ${name} failed` : `This host may not let views call tools such as ${name}`;
     throw new Error(`${lead}: ${messageOf(error)}${isTimeout(error) ? '. It may have run all the same.' : ''}`);

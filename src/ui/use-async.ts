@@ -4,6 +4,8 @@ import { messageOf } from '../base/text.ts';
 /** Neither `value` nor `error` while the work runs. */
 export interface Async<Value> {
   value?: Value;
+  /** The value of the work before, while this runs. Drawing it spares a live view from flickering. */
+  previous?: Value;
   error?: string;
   retry(): void;
 }
@@ -23,7 +25,12 @@ export function useAsync<Value>(work: (() => Promise<Value>) | undefined): Async
       wanted = false;
     };
   }, [work, current]);
-  return { value: current?.value, error: current?.error, retry: () => setSettled(undefined) };
+  return {
+    value: current?.value,
+    previous: current ? undefined : settled?.value,
+    error: current?.error,
+    retry: () => setSettled(undefined),
+  };
 }
 
 /** False, then true after `ms`. */

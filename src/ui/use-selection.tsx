@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Json } from '../base/json.ts';
 import { withSeparators } from '../base/text.ts';
 import { MAX_SELECTED } from '../data/row-numbers.ts';
@@ -22,12 +22,15 @@ export interface Picks {
   shown: PickMap;
   /** How many the person cannot see. Nothing while that is not known. */
   hidden: number | undefined;
+  /** How many were selected until a refresh took them away. */
+  lost: number;
   waiting: boolean;
   error: string | undefined;
   toggle(entries: Entries): void;
   extend(anchor: object, entries: Entries): void;
   replace(entries: Entries): void;
   clear(): void;
+  carryOver: Picking['carryOver'];
 }
 
 /** What is selected in one part, passed on to the model and the actions. */
@@ -49,6 +52,7 @@ export function useSelection(link: PartLink, selectable: Selectable): Picks {
     };
   }, [countHidden]);
 
+  const id = useId();
   const publish = useRef(() => {});
   const [picking] = useState(
     () =>
@@ -58,23 +62,24 @@ export function useSelection(link: PartLink, selectable: Selectable): Picks {
       }),
   );
   publish.current = () => {
-    const { latest, shown } = picking;
+    const { latest, shown, waiting, version } = picking;
     link.select({
+      size: waiting ? undefined : shown.size,
+      version: `${id} ${version}`,
       async describe(room) {
         const picks = await latest.catch(() => shown);
         return describePicks(picks, await hiddenIn(picks), selectable, link, room);
       },
-      async items() {
+      async take() {
         const picks = await latest;
-        const all = inOrder(picks);
-        if (!selectable.fetchWhole || !all.some(({ partial }) => partial)) return all.map(({ item }) => item);
-        return selectable.fetchWhole([...picks.keys()].sort((one, other) => one - other));
+        const [items, hidden] = await Promise.all([itemsOf(picks, selectable), hiddenIn(picks)]);
+        return { items, size: picks.size, hidden };
       },
     });
   };
-  useEffect(() => void (picking.shown.size > 0 && publish.current()), [hiddenIn]);
+  useLayoutEffect(() => void (picking.shown.size > 0 && publish.current()), [hiddenIn, link]);
 
-  const { shown, waiting, error } = picking;
+  const { shown, lost, waiting, error } = picking;
   const mayHide = countHidden && shown.size > 0;
   const { value: hidden } = useAsync(useMemo(() => (mayHide ? () => hiddenIn(shown) : undefined), [hiddenIn, shown]));
   const enabled = offers.modelContext || link.hasActions;
@@ -82,18 +87,27 @@ export function useSelection(link: PartLink, selectable: Selectable): Picks {
     enabled,
     shown,
     hidden: mayHide ? hidden : 0,
+    lost,
     waiting,
     error,
     toggle: (entries) => picking.toggle(entries),
     extend: (anchor, entries) => picking.extend(anchor, entries),
     replace: (entries) => picking.replace(entries),
     clear: () => picking.clear(),
+    carryOver: (find, swap) => picking.carryOver(find, swap),
   };
+}
+
+async function itemsOf(picks: PickMap, { fetchWhole }: Selectable): Promise<Json[]> {
+  const all = inOrder(picks);
+  if (!fetchWhole || !all.some(({ partial }) => partial)) return all.map(({ item }) => item);
+  return fetchWhole([...picks.keys()].sort((one, other) => one - other));
 }
 
 /** A line under a part: its size, how much is selected, and a way to clear that. */
 export function StatusLine({ text, picks }: { text: string; picks: Picks }): VNode {
-  const { shown, hidden, waiting } = picks;
+  const { shown, hidden, lost, waiting } = picks;
+  const dropped = lost > 0 && `${withSeparators(lost)} left the selection in a refresh`;
   const selected = [
     `${withSeparators(shown.size)} selected`,
     shown.size === MAX_SELECTED && 'the most allowed',
@@ -102,7 +116,7 @@ export function StatusLine({ text, picks }: { text: string; picks: Picks }): VNo
   return (
     <p class="hint status-line">
       <span role="status">
-        {[text, shown.size > 0 && selected.join(', '), waiting && 'selecting…'].filter(Boolean).join(' · ')}
+        {[text, shown.size > 0 && selected.join(', '), dropped, waiting && 'selecting…'].filter(Boolean).join(' · ')}
       </span>
       {shown.size > 0 && (
         <button type="button" class="link" onClick={picks.clear}>

@@ -7,11 +7,23 @@ export type Description = (room: number) => string | Promise<string>;
 /** What the person has picked in one part. Some of it may still be on its way. */
 export interface Selection {
   describe: Description;
-  /** For the author's actions, as their `selection` argument. It rejects rather than give a part of them. */
-  items(): Json[] | Promise<Json[]>;
+  /** How many things the person sees selected. Nothing while some are on their way. */
+  size: number | undefined;
+  /** Changes when other things are selected, and not when a refresh only brings the same ones up to date. */
+  version: string;
+  /** It rejects rather than give a part of them. */
+  take(): Selected | Promise<Selected>;
 }
 
-/** A part's line to the server and the model. It stays the same object while the part is shown. */
+export interface Selected {
+  /** For the author's actions, as their `selection` argument. A chart has one item for all its marks. */
+  items: Json[];
+  size: number;
+  /** How many a search or a filter hides. Nothing if that is not known. */
+  hidden: number | undefined;
+}
+
+/** A part's line to the server and the model. A refresh gives the view a new one, with its new data. */
 export interface PartLink {
   /** Asks the kind's `page`. Rejects with a message fit to show the person. */
   page<Answer>(query: JsonObject): Promise<Answer>;

@@ -1,12 +1,39 @@
-import type { Slice, ViewRequest } from '../protocol/view-protocol.ts';
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { findHandle, SCENE_META_KEY, type Scene, type Slice, type ViewRequest } from '../protocol/view-protocol.ts';
+import { textOf } from '../ui/result-text.ts';
 import { fetchSlice } from './routes.ts';
 
 const PARALLEL_SLICES = 4;
 
+const underWay = new Map<Promise<unknown>, string>();
+
 /** Asks the server about a held result, and puts the slices of its answer together. */
 export async function ask<Answer>(handle: string | undefined, request: Omit<ViewRequest, 'handle'>): Promise<Answer> {
   if (!handle) throw new Error('The server could not store this result, so the rest of it cannot be fetched.');
-  const fetchAt = (slice: number): Promise<Slice> => fetchSlice({ handle, ...request, slice });
+  const answer = fetchAll({ handle, ...request });
+  underWay.set(answer, handle);
+  return JSON.parse(await answer.finally(() => underWay.delete(answer)));
+}
+
+/** Resolves once nothing is being fetched from a result, which includes the next page of an export. */
+export async function untilIdle(handle: string | undefined): Promise<void> {
+  const running = [...underWay].flatMap(([answer, from]) => (from === handle ? answer : []));
+  if (running.length === 0) return;
+  await Promise.allSettled(running);
+  await new Promise((resolve) => setTimeout(resolve));
+  return untilIdle(handle);
+}
+
+/** A result's scene from `_meta` if the host passed that on, else a way to fetch it by the handle in its text. */
+export function sceneIn(result: CallToolResult): { given?: Scene; fetchScene?: () => Promise<Scene> } {
+  const given = result._meta?.[SCENE_META_KEY] as Scene | undefined;
+  if (given) return { given };
+  const handle = findHandle(textOf(result));
+  return handle ? { fetchScene: () => ask(handle, { ask: 'scene' }) } : {};
+}
+
+async function fetchAll(request: ViewRequest): Promise<string> {
+  const fetchAt = (slice: number): Promise<Slice> => fetchSlice({ ...request, slice });
   const { total, text } = await fetchAt(0);
   const texts = [text];
   let next = 1;
@@ -19,5 +46,5 @@ export async function ask<Answer>(handle: string | undefined, request: Omit<View
   await Promise.all(Array.from({ length: PARALLEL_SLICES }, fetchRest)).finally(() => {
     next = total;
   });
-  return JSON.parse(texts.join(''));
+  return texts.join('');
 }

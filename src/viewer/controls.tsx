@@ -1,91 +1,60 @@
-import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
-import { messageOf } from '../base/text.ts';
-import type { Action, ToolCall } from '../protocol/part.ts';
-import { Icon, Loading, Problem } from '../ui/components.tsx';
+import type { Action } from '../protocol/part.ts';
+import { Loading, Notice, Problem } from '../ui/components.tsx';
 import { useHost } from '../ui/host.ts';
 import { useNested } from '../ui/nested.ts';
-import { callTool } from '../ui/requests.ts';
-import { textOf } from '../ui/result-text.ts';
+import { Confirmation } from './actions/confirmation.tsx';
+import { useActions } from './actions/use-actions.ts';
+import { RefreshBar, RefreshProblem } from './live/refresh-bar.tsx';
+import type { Refreshing } from './live/use-refresh.ts';
 import type { Selections } from './selections.ts';
-
-const REFRESH_ICON = 'M13.5 8a5.5 5.5 0 1 1-1.7-4M13.5 2v3h-3';
+import './controls.css';
 
 interface ControlsProps {
   actions: Action[];
-  refresh: ToolCall | undefined;
   selections: Selections;
-  onRefreshed(result: CallToolResult): void;
+  refreshing: Refreshing;
+  madeAt: number | undefined;
 }
 
-/** The author's buttons under a part, and the result of the last action. One call runs at a time. */
-export function Controls({ actions, refresh, selections, onRefreshed }: ControlsProps): VNode {
+/** The author's buttons under a part, and the result of the last action. */
+export function Controls({ actions, selections, refreshing, madeAt }: ControlsProps): VNode {
   const { offers } = useHost();
   const { Outcome } = useNested();
-  const running = useRef(false);
-  const [state, setState] = useState<{ busy?: boolean; error?: string; result?: CallToolResult }>({});
-
-  async function run(prepare: () => Promise<ToolCall>, done: (result: CallToolResult) => void): Promise<void> {
-    if (running.current) return;
-    running.current = true;
-    setState({ busy: true });
-    try {
-      const call = await prepare();
-      const result = await callTool(call.tool, call.arguments);
-      if (result.isError) setState({ error: textOf(result) || `${call.tool} failed.` });
-      else done(result);
-    } catch (error) {
-      setState({ error: messageOf(error) });
-    }
-    running.current = false;
-  }
-
-  async function withSelection(action: Action): Promise<ToolCall> {
-    const selection = await selections.items().catch((error: unknown) => {
-      throw new Error(`"${action.label}" was not run, because the selection is not all here. ${messageOf(error)}`);
-    });
-    return { ...action, arguments: { ...action.arguments, selection } };
-  }
-
-  const act = (action: Action): Promise<void> =>
-    run(
-      () => withSelection(action),
-      (result) => setState({ result }),
-    );
-
+  const acting = useActions(actions, selections, refreshing.refresher);
+  const { isBusy, question, notice, error, result } = acting;
   return (
     <>
       <div class="row">
         {actions.map((action, index) => (
           <button
-            key={index}
+            key={keyOf(actions, index)}
             type="button"
             class="button"
             data-once
-            aria-disabled={state.busy}
-            onClick={() => act(action)}
+            data-danger={action.danger}
+            title={acting.obstacleTo(action)}
+            aria-disabled={isBusy || acting.obstacleTo(action) !== undefined}
+            onClick={() => acting.press(action)}
           >
             <span dir="auto">{action.label}</span>
           </button>
         ))}
-        {refresh && (
-          <button
-            type="button"
-            class="button"
-            data-once
-            aria-disabled={state.busy}
-            onClick={() => run(async () => refresh, onRefreshed)}
-          >
-            <Icon path={REFRESH_ICON} />
-            Refresh
-          </button>
-        )}
+        {refreshing.refresh && <RefreshBar refreshing={refreshing} madeAt={madeAt} />}
         {!offers.tools && <span class="hint">This host does not offer tool calls, so these may not work.</span>}
       </div>
-      {state.busy && <Loading>Working…</Loading>}
-      {state.error && <Problem message={state.error} />}
-      {state.result && <Outcome result={state.result} isAnswer />}
+      {question && <Confirmation question={question} onAnswer={acting.answer} />}
+      {isBusy && <Loading>Working…</Loading>}
+      {error && <Problem message={error} />}
+      {result && <Outcome result={result} isAnswer />}
+      {notice && <Notice>{notice}</Notice>}
+      <RefreshProblem refreshing={refreshing} />
     </>
   );
+}
+
+/** A refresh may change the list, and the focus must not then find itself on another action. */
+function keyOf(actions: Action[], index: number): string {
+  const { label } = actions[index] as Action;
+  return `${actions.slice(0, index).filter((other) => other.label === label).length} ${label}`;
 }

@@ -5,8 +5,9 @@ import type * as Engine from '../kinds/table/view/engines/table.ts';
 import { Loading, Problem } from '../ui/components.tsx';
 import { loadEngine } from '../ui/engines.ts';
 import { useAsync } from '../ui/use-async.ts';
-import { HandleContext, PartView } from './part.tsx';
+import { PartView } from './part.tsx';
 import { OuterSelection } from './selections.ts';
+import { NO_ORIGIN, OriginContext } from './shown.ts';
 
 /** The table is no part of the result, so it has no handle, and no action hears of what is selected in it. */
 export function GridView({ grid }: { grid: Grid }): VNode {
@@ -14,13 +15,13 @@ export function GridView({ grid }: { grid: Grid }): VNode {
     const { viewOfGrid } = await loadEngine<typeof Engine>('table');
     return { kind: 'table', path: '', view: await viewOfGrid(grid) };
   }, [grid]);
-  const { value: part, error } = useAsync(makePart);
+  const { previous, value: part = previous, error } = useAsync(makePart);
   if (!part) return error ? <Problem message={error} /> : <Loading />;
   return (
     <OuterSelection.Provider value={undefined}>
-      <HandleContext.Provider value={undefined}>
+      <OriginContext.Provider value={NO_ORIGIN}>
         <PartView part={part} />
-      </HandleContext.Provider>
+      </OriginContext.Provider>
     </OuterSelection.Provider>
   );
 }

@@ -11,6 +11,7 @@ import { NestedContext } from '../ui/nested.ts';
 import { isEcho } from '../ui/own-calls.ts';
 import { GridView } from './grid-view.tsx';
 import { reportHeight } from './height.ts';
+import { presence } from './live/presence.ts';
 import { Outcome } from './outcome.tsx';
 import { type Call, Page } from './page.tsx';
 import { PartView } from './part.tsx';
@@ -59,7 +60,10 @@ app.addEventListener('toolcancelled', ({ reason }) => {
 app.addEventListener('hostcontextchanged', ({ displayMode }) =>
   changeHost({ ...readHost(), ...(!displayMode && { fullscreen: host.fullscreen }) }),
 );
-app.onteardown = () => ({});
+app.onteardown = () => {
+  presence.end();
+  return {};
+};
 
 app.connect().then(
   () => {
@@ -71,5 +75,6 @@ app.connect().then(
   (error: unknown) => draw({ state: 'failed', reason: messageOf(error) }),
 );
 ignoreRepeats();
+presence.start();
 applyHostLook(host);
 draw(call);

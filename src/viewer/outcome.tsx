@@ -1,52 +1,22 @@
 import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
-import { findHandle, SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
+import { useMemo, useState } from 'preact/hooks';
+import type { Scene } from '../protocol/view-protocol.ts';
 import { Loading, Notice, Problem } from '../ui/components.tsx';
 import type { OutcomeProps } from '../ui/nested.ts';
-import { textOf } from '../ui/result-text.ts';
 import { useAsync } from '../ui/use-async.ts';
-import { ask } from './ask.ts';
-import { HandleContext, PartView } from './part.tsx';
+import { sceneIn } from './ask.ts';
+import { PartView } from './part.tsx';
 import { PlainResult } from './plain-result.tsx';
 import { OuterSelection } from './selections.ts';
+import { OriginContext } from './shown.ts';
 
 /** Draws any tool result: from `_meta` if the host passed it on, else by the handle in its text, else as text. */
-export function Outcome(props: OutcomeProps): VNode {
-  if (!props.isAnswer) return <Result {...props} />;
-  return (
-    <OuterSelection.Provider value={undefined}>
-      <Result {...props} />
-    </OuterSelection.Provider>
-  );
-}
-
-function Result({ result, refresh, bare, isAnswer = false }: OutcomeProps): VNode {
-  const plain = <PlainResult result={result} isAnswer={isAnswer} />;
-  const given = result._meta?.[SCENE_META_KEY] as Scene | undefined;
-  const fetchScene = useMemo(() => {
-    const handle = given ? undefined : findHandle(textOf(result));
-    return handle ? () => ask<Scene>(handle, { ask: 'scene' }) : undefined;
-  }, [given, result]);
+export function Outcome({ result, isAnswer = false }: OutcomeProps): VNode {
+  const { given, fetchScene } = useMemo(() => sceneIn(result), [result]);
   const { value: scene = given, error, retry } = useAsync(fetchScene);
-  const root = useMemo(() => scene && { ...(refresh && { refresh }), ...scene.root }, [scene, refresh]);
-
+  const plain = <PlainResult result={result} isAnswer={isAnswer} />;
   if (scene?.textOnly && (isAnswer || result.isError)) return plain;
-  if (scene && root) {
-    return (
-      <HandleContext.Provider value={scene.handle}>
-        <div class="stack">
-          {scene.message && !bare && (
-            <p class="message" dir="auto">
-              {scene.message}
-            </p>
-          )}
-          {(scene.error || result.isError) && <Problem message={scene.error ?? 'The tool reported a failure.'} />}
-          {scene.notice && <Notice>{scene.notice}</Notice>}
-          <PartView part={root} fallback={plain} />
-        </div>
-      </HandleContext.Provider>
-    );
-  }
+  if (scene) return <Staged key={scene.handle} scene={scene} hasFailed={result.isError === true} fallback={plain} />;
   if (!fetchScene) return plain;
   if (error === undefined) return <Loading />;
   return (
@@ -54,5 +24,27 @@ function Result({ result, refresh, bare, isAnswer = false }: OutcomeProps): VNod
       <Problem message={error} retry={retry} />
       {plain}
     </div>
+  );
+}
+
+/** A result is no part of any content around it, so no outer action gets what is selected in it. */
+function Staged({ scene, hasFailed, fallback }: { scene: Scene; hasFailed: boolean; fallback: VNode }): VNode {
+  const [refreshed, setRefreshed] = useState<Partial<Scene>>();
+  const { message, error, notice } = refreshed ?? scene;
+  return (
+    <OuterSelection.Provider value={undefined}>
+      <OriginContext.Provider value={scene}>
+        <div class="stack">
+          {message && (
+            <p class="message" dir="auto">
+              {message}
+            </p>
+          )}
+          {(error || (hasFailed && !refreshed)) && <Problem message={error ?? 'The tool reported a failure.'} />}
+          {notice && <Notice>{notice}</Notice>}
+          <PartView part={scene.root} fallback={fallback} onRefreshed={(next) => setRefreshed(next ?? {})} />
+        </div>
+      </OriginContext.Provider>
+    </OuterSelection.Provider>
   );
 }

@@ -18,7 +18,7 @@ export function linkTo({ path }: Part, handle: string | undefined, selections: S
       selections.set(selection);
       tellModel('choices', selections, selection?.describe);
     },
-    tell: (description) => tellModel('choices', link, description),
+    tell: (description) => tellModel('choices', selections.narrowing, description),
     address: handle ? { handle, ...(path && { part: path }) } : undefined,
     holdRows(numbers) {
       if (held?.numbers !== numbers)

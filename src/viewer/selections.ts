@@ -1,37 +1,76 @@
 import { type Context, createContext } from 'preact';
-import type { Json } from '../base/json.ts';
-import type { Selection } from '../ui/view-props.ts';
+import type { Selected, Selection } from '../ui/view-props.ts';
+import { Watched } from './watched.ts';
 
 /** What is selected in a part and in all the parts inside it, which is what its actions get. */
-export class Selections {
-  readonly hasActions: boolean;
-  readonly #path: string;
+export class Selections extends Watched {
+  /** Of the part as it is drawn now. */
+  path = '';
+  hasOwnActions = false;
+  /** The topic under which the model hears how the part is narrowed. It outlasts a refresh, as a link does not. */
+  readonly narrowing: object = {};
   readonly #inner = new Set<Selections>();
   readonly #outer: Selections | undefined;
   #own: Selection | undefined;
 
-  constructor(path: string, hasActions: boolean, outer: Selections | undefined) {
-    this.hasActions = hasActions || outer?.hasActions === true;
-    this.#path = path;
+  constructor(outer: Selections | undefined) {
+    super();
     this.#outer = outer;
+  }
+
+  get hasActions(): boolean {
+    return this.hasOwnActions || this.#outer?.hasActions === true;
+  }
+
+  /** Nothing while some of it is on its way. */
+  get size(): number | undefined {
+    return sum(this.#all().map(({ size }) => size));
+  }
+
+  /** The same for as long as the same things are selected. */
+  get version(): string {
+    return JSON.stringify(this.#all().flatMap(({ size, version }) => (size === 0 ? [] : version)));
   }
 
   set(selection: Selection | undefined): void {
     this.#own = selection;
+    this.changed();
   }
 
   /** Counts towards the outer part's selection until the function that it gives is called. */
   join(): () => void {
     const siblings = this.#outer ? this.#outer.#inner : undefined;
     siblings?.add(this);
-    return () => siblings?.delete(this);
+    return () => {
+      siblings?.delete(this);
+      this.changed();
+    };
   }
 
   /** As they are at this moment, in the order of the parts. It waits for any that are still being fetched. */
-  async items(): Promise<Json[]> {
-    const inner = [...this.#inner].sort((one, other) => one.#path.localeCompare(other.#path, 'en', { numeric: true }));
-    return (await Promise.all([this.#own?.items() ?? [], ...inner.map((each) => each.items())])).flat();
+  async take(): Promise<Selected> {
+    const all = await Promise.all(this.#all().map((each) => each.take()));
+    return {
+      items: all.flatMap(({ items }) => items),
+      size: sum(all.map(({ size }) => size)) as number,
+      hidden: sum(all.map(({ hidden }) => hidden)),
+    };
   }
+
+  protected override changed(): void {
+    super.changed();
+    this.#outer?.changed();
+  }
+
+  #all(): Selection[] {
+    const inner = [...this.#inner].sort((one, other) => one.path.localeCompare(other.path, 'en', { numeric: true }));
+    return [...(this.#own ? [this.#own] : []), ...inner.flatMap((each) => each.#all())];
+  }
+}
+
+/** Not known if one of them is not. */
+function sum(counts: (number | undefined)[]): number | undefined {
+  return counts.includes(undefined) ? undefined : (counts as number[]).reduce((total, each) => total + each, 0);
 }
 
 export const OuterSelection: Context<Selections | undefined> = createContext<Selections | undefined>(undefined);

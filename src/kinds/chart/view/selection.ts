@@ -21,7 +21,12 @@ export function selectionOf(chosen: Chosen, title: string): Selection {
     $records: records?.slice(0, MAX_SELECTED) ?? [],
     ...(gaps.length > 0 && { $incomplete: gaps.join(' ') }),
   };
-  return { describe: (room) => clip(describe(chosen, title), room), items: () => [item] };
+  return {
+    describe: (room) => clip(describe(chosen, title), room),
+    size: marks.length,
+    version: JSON.stringify([fields, marks]),
+    take: () => ({ items: [item], size: marks.length, hidden: 0 }),
+  };
 }
 
 function describe({ readable, marks, records = [] }: Chosen, title: string): string {

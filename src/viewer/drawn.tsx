@@ -1,0 +1,72 @@
+import type { ComponentChildren, ComponentType, VNode } from 'preact';
+import { useContext, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { KindName } from '../rich-content/dict.ts';
+import { Notice, Problem } from '../ui/components.tsx';
+import { type PartProps, useNested } from '../ui/nested.ts';
+import type { ViewProps } from '../ui/view-props.ts';
+import { Controls } from './controls.tsx';
+import { OuterRefresher } from './live/refresher.ts';
+import { useRefresh } from './live/use-refresh.ts';
+import { linkTo } from './part-link.ts';
+import { OuterSelection, Selections } from './selections.ts';
+import { OriginContext, type Shown } from './shown.ts';
+import { views } from './views.ts';
+
+interface DrawnProps extends Pick<PartProps, 'onRefreshed'> {
+  given: Shown;
+  /** Drawn under the content. */
+  children: ComponentChildren;
+}
+
+/** A part with its controls. A refresh gives the kind's view new props, so that it keeps what the person has done. */
+export function Drawn({ given, onRefreshed, children }: DrawnProps): VNode {
+  const { Outcome } = useNested();
+  const refreshing = useRefresh(given);
+  const { fresh, refresh, refresher } = refreshing;
+  const { part, origin } = fresh ?? given;
+  const actions = part?.allActions ?? part?.actions ?? [];
+  useLayoutEffect(() => fresh && onRefreshed?.(fresh.scene), [fresh]);
+
+  const outer = useContext(OuterSelection);
+  const [selections] = useState(() => new Selections(outer));
+  Object.assign(selections, { path: given.part.path, hasOwnActions: actions.length > 0 });
+  useLayoutEffect(() => selections.join(), [selections]);
+  // They stay once a refresh has taken the last action away, since they hold what came of it.
+  const hasControls = useRef(false);
+  hasControls.current ||= actions.length > 0 || refresh !== undefined;
+
+  return (
+    <div class="stack" data-kind={part?.kind}>
+      <OuterRefresher.Provider value={refresher}>
+        <OuterSelection.Provider value={selections}>
+          <OriginContext.Provider value={origin}>
+            {!onRefreshed && fresh?.scene?.notice && <Notice>{fresh.scene.notice}</Notice>}
+            {part ? (
+              <Content key={part.kind} part={part} origin={origin} selections={selections} />
+            ) : (
+              fresh && <Outcome result={fresh.result} isAnswer />
+            )}
+          </OriginContext.Provider>
+        </OuterSelection.Provider>
+        {children}
+        {hasControls.current && (
+          <Controls actions={actions} selections={selections} refreshing={refreshing} madeAt={origin.madeAt} />
+        )}
+      </OuterRefresher.Provider>
+    </div>
+  );
+}
+
+function Content({ part, origin, selections }: Shown & { selections: Selections }): VNode {
+  const link = useMemo(() => linkTo(part, origin.handle, selections), [part, origin, selections]);
+  useLayoutEffect(
+    () => () => {
+      link.select(undefined);
+      link.tell(undefined);
+    },
+    [],
+  );
+  const Kind = views[part.kind as KindName] as ComponentType<ViewProps<unknown>> | undefined;
+  if (!Kind) return <Problem message={`This page is too old to draw a ${part.kind}. Restart the host to update it.`} />;
+  return <Kind view={part.view} link={link} />;
+}

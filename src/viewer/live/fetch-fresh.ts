@@ -1,0 +1,50 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { REFRESH_ARGUMENT, REFRESH_META_KEY, type RefreshMark } from '../../protocol/live.ts';
+import type { ToolCall } from '../../protocol/part.ts';
+import type { Scene } from '../../protocol/view-protocol.ts';
+import { callTool } from '../../ui/requests.ts';
+import { splitByAudience, textOf } from '../../ui/result-text.ts';
+import type { DrawnPart } from '../../ui/view-props.ts';
+import { ask, sceneIn } from '../ask.ts';
+import type { Origin } from '../shown.ts';
+
+/** What a refresh gave, ready to draw. Without rich content it has no `scene` and no `part`. */
+export interface Fresh {
+  result: CallToolResult;
+  scene: Scene | undefined;
+  part: DrawnPart | undefined;
+  origin: Origin;
+}
+
+/** How the mark gets past this host. One that drops `_meta` may also refuse an argument that the tool does not declare. */
+let carrier: 'meta' | 'argument on trial' | 'argument' | 'none' = 'meta';
+
+/** Rejects, with a message fit to show the person, if the tool fails. */
+export async function fetchFresh(call: ToolCall, mark: RefreshMark): Promise<Fresh> {
+  const began = Date.now();
+  const [result, scene] = await (carrier === 'argument on trial' ? tryArgument(call, mark) : callMarked(call, mark));
+  if (carrier === 'meta' && scene?.handle && !scene.isRefresh) carrier = 'argument on trial';
+  if (!scene || scene.textOnly) return { result, scene: undefined, part: undefined, origin: { madeAt: began } };
+  const { root, handle, madeAt = began } = scene;
+  const part = root.view ? (root as DrawnPart) : await ask<DrawnPart>(handle, { ask: 'part', part: '' });
+  return { result, scene, part, origin: { handle, madeAt } };
+}
+
+type Answer = [result: CallToolResult, scene: Scene | undefined];
+
+async function tryArgument(call: ToolCall, mark: RefreshMark): Promise<Answer> {
+  const marked = await callMarked(call, mark).catch(() => undefined);
+  const answer = marked ?? (await callMarked(call, undefined));
+  carrier = marked ? 'argument' : 'none';
+  return answer;
+}
+
+async function callMarked({ tool, arguments: given }: ToolCall, mark: RefreshMark | undefined): Promise<Answer> {
+  const args = mark && carrier.startsWith('argument') ? { ...given, [REFRESH_ARGUMENT]: mark } : given;
+  const result = await callTool(tool, args, mark && { [REFRESH_META_KEY]: mark });
+  const { given: sent, fetchScene } = sceneIn(result);
+  const scene = sent ?? (await fetchScene?.());
+  if (!result.isError) return [result, scene];
+  const said = scene && !scene.textOnly ? [scene.message, scene.error] : splitByAudience(textOf(result)).slice(0, 1);
+  throw new Error(said.filter(Boolean).join('\n') || `${tool} failed.`);
+}

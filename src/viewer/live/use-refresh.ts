@@ -1,0 +1,68 @@
+import { useContext, useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { messageOf } from '../../base/text.ts';
+import type { Refresh } from '../../protocol/part.ts';
+import { tellModel } from '../../ui/model-context.ts';
+import type { Shown } from '../shown.ts';
+import { describeRefresh } from './describe-refresh.ts';
+import { type Fresh, fetchFresh } from './fetch-fresh.ts';
+import { presence } from './presence.ts';
+import { isLive, OuterRefresher, Refresher, type Source } from './refresher.ts';
+
+export interface Refreshing {
+  refresher: Refresher;
+  /** The part's own, or the last that it had. */
+  refresh: Refresh | undefined;
+  /** What stands in place of the part as it was given. */
+  fresh: Fresh | undefined;
+  failure: string | undefined;
+}
+
+type Replacement = Fresh & { over: Shown; source: Source };
+
+export function useRefresh(given: Shown): Refreshing {
+  const outer = useContext(OuterRefresher);
+  const [{ refresher, view }] = useState(() => ({
+    refresher: new Refresher(outer),
+    view: crypto.getRandomValues(new Uint32Array(4)).join('-'),
+  }));
+  const [last, setLast] = useState<Replacement>();
+  const [failed, setFailed] = useState<{ over: Shown; message: string }>();
+  const fresh = last && outlasts(last, given) ? last : undefined;
+  const failure = failed?.over === given ? failed.message : undefined;
+  const source = useMemo(() => fresh?.source ?? sourceIn(given), [fresh, given]);
+
+  async function run(current: Source): Promise<boolean> {
+    try {
+      const next = await fetchFresh(current.refresh, { view, isLive: isLive(current.refresh) });
+      await presence.untilReleased();
+      setLast({ ...next, over: given, source: sourceIn(next) ?? current });
+      setFailed(undefined);
+      return true;
+    } catch (error) {
+      setFailed({ over: given, message: messageOf(error) });
+      return false;
+    }
+  }
+
+  useLayoutEffect(() => refresher.start(), [refresher]);
+  useLayoutEffect(
+    () => refresher.take(source && { source, origin: (fresh ?? given).origin, run: () => run(source) }),
+    [fresh, given],
+  );
+  useLayoutEffect(() => {
+    if (fresh || failure !== undefined) tellModel('refreshes', refresher, describeRefresh(given, fresh, failure));
+    return () => tellModel('refreshes', refresher, undefined);
+  }, [given, fresh, failure]);
+  return { refresher, refresh: source?.refresh, fresh, failure };
+}
+
+function sourceIn({ part, origin }: Pick<Fresh, 'part' | 'origin'>): Source | undefined {
+  return part?.refresh && { refresh: part.refresh, handle: origin.handle, path: part.path };
+}
+
+/** When the part around this one refreshes too, the later data is shown. */
+function outlasts({ over, origin }: Replacement, given: Shown): boolean {
+  if (over === given) return true;
+  const isSameCall = JSON.stringify(over.part.refresh) === JSON.stringify(given.part.refresh);
+  return isSameCall && (origin.madeAt ?? 0) > (given.origin.madeAt ?? 0);
+}

@@ -1,0 +1,21 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+
+/** State that lives outside the components, and tells them when it changes. */
+export class Watched {
+  readonly #watchers = new Set<() => void>();
+
+  /** Until the function that it gives is called. */
+  watch(watcher: () => void): () => void {
+    this.#watchers.add(watcher);
+    return () => this.#watchers.delete(watcher);
+  }
+
+  protected changed(): void {
+    for (const watcher of this.#watchers) watcher();
+  }
+}
+
+export function useWatched(watched: Watched): void {
+  const [, redraw] = useState({});
+  useLayoutEffect(() => watched.watch(() => redraw({})), [watched]);
+}
