@@ -1,4 +1,5 @@
 // All that the person has chosen about which rows to see, and the query that comes of it.
+import type { Json } from '../../../base/json.ts';
 import { messageOf, oneLine } from '../../../base/text.ts';
 import type { Operand, Sort, TimeUnit } from '../../../data/query.ts';
 import { cellText } from '../../../data/values/text.ts';
@@ -90,6 +91,10 @@ export function nextSort(sort: Sort | undefined, column: number): Sort | undefin
 
 /** A group's value, which is the first cell of its row. */
 export function groupValue({ cells: [cell] }: PageRow): Operand {
+  return operandOf(cell);
+}
+
+export function operandOf(cell: Json | undefined): Operand {
   return typeof cell === 'number' && Math.abs(cell) <= Number.MAX_SAFE_INTEGER ? cell : cellText(cell);
 }
 

@@ -25,7 +25,7 @@ export function ColumnDistribution({ column, source, among, picked, onPick }: Di
   const { search, filters, locale } = among;
   const request = JSON.stringify({ search, filters, locale, distribution: column.index });
   const fetchIt = useMemo(() => () => source<Distribution>(JSON.parse(request)), [source, request]);
-  const { value, error, retry } = useAsync(fetchIt);
+  const { previous, value = previous, error, retry } = useAsync(fetchIt);
   if (!value) return error ? <Problem message={error} retry={retry} /> : <Loading />;
   const { bins, values, rest } = value;
   if (bins.length + values.length === 0) return <p class="hint">There are no rows to count.</p>;

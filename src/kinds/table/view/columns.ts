@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../../base/json.ts';
 import { clip } from '../../../base/text.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { amountWriter } from '../../../data/values/write-amount.ts';
@@ -69,6 +70,12 @@ export function distinctNames(names: readonly string[]): string[] {
     taken.add(distinct);
     return distinct;
   });
+}
+
+/** Gives a function that makes a row into an object by header, as actions get it. */
+export function recordMaker(headers: readonly string[]): (row: PageRow) => JsonObject {
+  const names = distinctNames(headers);
+  return ({ cells }) => Object.fromEntries(names.map((name, column) => [name, cells[column] ?? null]));
 }
 
 /** A header that is blank still needs a name in a menu. */

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../base/json.ts';
 import { rowNumbers } from '../../../data/row-numbers.ts';
-import { type PageRow, pageSize, type TablePage } from '../types.ts';
+import { type PageRow, pageSize, type TablePage, type TableViewData } from '../types.ts';
 import type { Source } from './page-source.ts';
 import type { ViewQuery } from './view-query.ts';
 
@@ -12,19 +12,29 @@ export class RowSet {
   total: number | undefined;
   notes: string[] = [];
   totals: PageRow | undefined;
-  readonly #source: Source;
+  readonly source: Source;
+  readonly #keyColumn: number;
   readonly #pageSize: number;
   readonly #rows = new Map<number, PageRow>();
   readonly #pending = new Map<number, Promise<void>>();
 
-  constructor(source: Source, query: ViewQuery, columns: number) {
-    this.#source = source;
+  constructor(source: Source, query: ViewQuery, { headers, key }: TableViewData) {
+    this.source = source;
     this.query = query;
-    this.#pageSize = pageSize(query.aggregate ? 1 + query.aggregate.length : columns);
+    this.#pageSize = pageSize(query.aggregate ? 1 + query.aggregate.length : headers.length);
+    this.#keyColumn = query.groupBy ? 0 : headers.indexOf(key as string);
   }
 
   at(index: number): PageRow | undefined {
     return this.#rows.get(index);
+  }
+
+  /** Where the row at a place in an earlier set is in this one, if it has a key and has been fetched. */
+  placeOf(earlier: RowSet, place: number): number | undefined {
+    const key = JSON.stringify(earlier.at(place)?.cells[earlier.#keyColumn]);
+    return key
+      ? [...this.#rows].find(([, { cells }]) => JSON.stringify(cells[this.#keyColumn]) === key)?.[0]
+      : undefined;
   }
 
   add(offset: number, { total, rows, notes = [], totals }: TablePage): void {
@@ -54,7 +64,7 @@ export class RowSet {
       if (known === ids.length || here.size === this.total) return known;
     }
     const question = { search, filters, locale, rows: rowNumbers(ids), count: true } as JsonObject;
-    return (await this.#source<TablePage>(question)).total;
+    return (await this.source<TablePage>(question)).total;
   }
 
   async load(indexes: readonly number[]): Promise<void> {
@@ -64,7 +74,7 @@ export class RowSet {
   }
 
   #fetch(offset: number): Promise<void> {
-    const pending = this.#source<TablePage>({ ...this.query, offset })
+    const pending = this.source<TablePage>({ ...this.query, offset })
       .then((page) => this.add(offset, page))
       .finally(() => this.#pending.delete(offset));
     this.#pending.set(offset, pending);

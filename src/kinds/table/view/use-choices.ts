@@ -1,7 +1,9 @@
 import { useMemo, useRef, useState } from 'preact/hooks';
 import { useSettled } from '../../../ui/use-async.ts';
+import type { TableViewData } from '../types.ts';
 import { type Asked, askedBy, type Choices, NO_CHOICES } from './choices.ts';
 import type { Column } from './columns.ts';
+import { movedChoices } from './moved-choices.ts';
 import type { ViewQuery } from './view-query.ts';
 
 const TYPING_REST_MS = 200;
@@ -15,24 +17,41 @@ export interface Choosing {
   notes: string[];
   /** As things stand this moment, with some choices changed. */
   askedNow(change?: Partial<Choices>): Asked;
+  /** What `query` will be once a refresh has given this view. */
+  queryFor(view: TableViewData, columns: Column[]): ViewQuery;
 }
 
-export function useChoices(columns: Column[], key: string | undefined): Choosing {
-  const [choices, setChoices] = useState(NO_CHOICES);
-  const typed = useSettled(choices.typed, TYPING_REST_MS);
-  const {
-    query,
-    problem,
-    notes = [],
-  } = useMemo(() => askedBy({ ...choices, typed }, columns, key), [choices, typed, columns]);
-  const lastRead = useRef('{}');
-  if (query) lastRead.current = JSON.stringify(query);
+/** Choices name columns by index, so they are kept with the headers that they were made under. */
+interface Made {
+  choices: Choices;
+  headers: string[];
+}
+
+export function useChoices(view: TableViewData, columns: Column[]): Choosing {
+  const { headers, key } = view;
+  const [made, setMade] = useState<Made>({ choices: NO_CHOICES, headers });
+  const settled = useSettled(made, TYPING_REST_MS);
+  const choices = useMemo(() => under(headers, made), [made, headers]);
+  const askedOf = (asked: TableViewData, its: Column[]): Asked =>
+    askedBy({ ...under(asked.headers, made), typed: under(asked.headers, settled).typed }, its, asked.key);
+  const { query, problem, notes = [] } = useMemo(() => askedOf(view, columns), [made, settled, columns]);
+
+  const lastRead = useRef({ query: '{}', headers });
+  const lastUnder = (names: string[]): string =>
+    JSON.stringify(names) === JSON.stringify(lastRead.current.headers) ? lastRead.current.query : '{}';
+  if (query) lastRead.current = { query: JSON.stringify(query), headers };
+  const current = query ? lastRead.current.query : lastUnder(headers);
   return {
     choices,
-    change: (change) => setChoices((before) => ({ ...before, ...change })),
-    query: useMemo(() => JSON.parse(lastRead.current), [lastRead.current]),
+    change: (change) => setMade((before) => ({ choices: { ...under(headers, before), ...change }, headers })),
+    query: useMemo(() => JSON.parse(current), [current]),
     problem,
     notes,
     askedNow: (change) => askedBy({ ...choices, ...change }, columns, key),
+    queryFor: (next, its) => askedOf(next, its).query ?? JSON.parse(lastUnder(next.headers)),
   };
+}
+
+function under(headers: string[], made: Made): Choices {
+  return movedChoices(made.choices, made.headers, headers);
 }

@@ -1,9 +1,10 @@
 import type { RefObject } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { isSelectAll, type RangeGestures } from '../../../ui/use-range.ts';
 import type { Virtual } from '../../../ui/use-virtual.ts';
 import { type Cell, movedBy } from './grid-keys.ts';
 import type { Placed } from './layout.ts';
+import type { RowSet } from './row-set.ts';
 import type { Resizable } from './use-layout.ts';
 
 const RESIZE_STEP = 24;
@@ -12,8 +13,7 @@ interface Surroundings {
   scroller: RefObject<HTMLElement | null>;
   virtual: Virtual;
   layout: Resizable;
-  /** Changes whenever the rows do. */
-  rows: { total: number | undefined };
+  rows: RowSet;
   /** Absent where rows cannot be selected. */
   gestures: RangeGestures | undefined;
   /** `follows` is false for the space bar, which selects a row even on its link. */
@@ -35,11 +35,18 @@ export function useCursor(around: Surroundings): Cursor {
   const { scroller, virtual, layout, rows, gestures, onActivate } = around;
   const total = rows.total ?? 0;
   const [chosen, setActive] = useState<Cell>({ row: -1, column: 0 });
-  const active = { row: chosen.row, column: Math.min(chosen.column, layout.placed.length - 1) };
+  const active = { row: Math.min(chosen.row, total - 1), column: Math.min(chosen.column, layout.placed.length - 1) };
 
+  // The answer to another question starts at the top. After a refresh the list stays put, and the cursor on its row.
+  const last = useRef(rows);
   useLayoutEffect(() => {
-    virtual.reveal(0);
-    setActive((before) => (before.row < 0 ? before : { ...before, row: -1 }));
+    const earlier = last.current;
+    const isRefresh = earlier.source !== rows.source;
+    last.current = rows;
+    if (!isRefresh) virtual.reveal(0);
+    setActive((before) =>
+      before.row < 0 ? before : { ...before, row: isRefresh ? (rows.placeOf(earlier, before.row) ?? before.row) : -1 },
+    );
   }, [rows]);
 
   function moveTo({ row, column }: Cell): Cell {

@@ -1,48 +1,59 @@
 import { useMemo } from 'preact/hooks';
 import type { Json } from '../../../base/json.ts';
 import { clip, heading, rowLine } from '../../../base/text.ts';
-import type { Picked } from '../../../ui/picking.ts';
+import type { Entry } from '../../../ui/picking.ts';
 import { type RangeGestures, useRange } from '../../../ui/use-range.ts';
 import { type Picks, useSelection } from '../../../ui/use-selection.tsx';
-import type { PartLink } from '../../../ui/view-props.ts';
-import { type PageRow, shownCell, type TablePage, type TableViewData } from '../types.ts';
-import { distinctNames } from './columns.ts';
-import type { Source } from './page-source.ts';
+import { type PageRow, shownCell, type TablePage } from '../types.ts';
+import { recordMaker } from './columns.ts';
+import type { Edition } from './edition.ts';
 import type { RowSet } from './row-set.ts';
+import { sameRows } from './same-rows.ts';
 
 const DESCRIBED_COLUMNS = 40;
 const CELL_LENGTH = 60;
 const LINE_LENGTH = 400;
 
+export interface RowPicks {
+  picks: Picks;
+  gestures: RangeGestures;
+  /** Finds the selected rows in the next edition, and then calls `swap`. */
+  carryTo(next: Edition, swap: () => void): Promise<void>;
+}
+
 /** Actions get each selected row whole, as an object by header. */
-export function useRowPicks(
-  { headers, title }: TableViewData,
-  link: PartLink,
-  source: Source,
-  shown: RowSet,
-): { picks: Picks; gestures: RangeGestures } {
-  const names = useMemo(() => distinctNames(headers), [headers]);
-  const legend = useMemo(() => lineOf(headers), [headers]);
-  const recordOf = ({ cells }: PageRow): Json =>
-    Object.fromEntries(names.map((name, column) => [name, cells[column] ?? null]));
+export function useRowPicks({ view, link, source }: Edition, shown: RowSet): RowPicks {
+  const { legend, recordOf, entryOf } = useMemo(() => rowReader(view.headers), [view]);
   const countHidden = useMemo(() => {
     const narrows = shown.query.search || shown.query.filters;
     return narrows ? async (ids: number[]) => ids.length - (await shown.countAmong(ids)) : undefined;
   }, [shown]);
   const picks = useSelection(link, {
     noun: 'row',
-    heading: heading('table', title),
-    legend: ` (${legend.line})`,
+    heading: heading('table', view.title),
+    legend: ` (${legend})`,
     fetchWhole: async (ids) => (await source<TablePage>({ ids })).rows.map(recordOf),
     countHidden,
   });
 
-  function entryOf(row: PageRow): [number, Picked] {
+  return {
+    picks,
+    gestures: useRange(picks, shown, async (places) => (await shown.fetch(places)).map(entryOf)),
+    carryTo: (next, swap) =>
+      picks.carryOver(
+        async (picked) => (await sameRows(picked, view, next)).map(rowReader(next.view.headers).entryOf),
+        swap,
+      ),
+  };
+}
+
+function rowReader(headers: string[]): { legend: string; recordOf(row: PageRow): Json; entryOf(row: PageRow): Entry } {
+  const [legend, recordOf] = [lineOf(headers), recordMaker(headers)];
+  function entryOf(row: PageRow): Entry {
     const { line, abridged } = lineOf(row.cells.slice(0, DESCRIBED_COLUMNS).map((_, column) => shownCell(row, column)));
     return [row.id, { item: recordOf(row), line, abridged: abridged || legend.abridged, partial: row.cut }];
   }
-
-  return { picks, gestures: useRange(picks, shown, async (places) => (await shown.fetch(places)).map(entryOf)) };
+  return { legend: legend.line, recordOf, entryOf };
 }
 
 function lineOf(cells: Json[]): { line: string; abridged: boolean } {

@@ -1,8 +1,7 @@
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../base/text.ts';
-import type { TableViewData } from '../types.ts';
-import type { Source } from './page-source.ts';
-import { RowSet } from './row-set.ts';
+import { type Edition, rowsFor } from './edition.ts';
+import type { RowSet } from './row-set.ts';
 import type { ViewQuery } from './view-query.ts';
 
 /** While the person drags the scroll bar, the pages that fly past are not fetched. */
@@ -16,21 +15,17 @@ export interface Rows {
   waiting: boolean;
   error: string | undefined;
   retry(): void;
+  /** The places that were last wanted. */
+  inView(): readonly number[];
   /** Fetches these rows of `shown`, once scrolling rests. Returns a function that calls it off. */
   want(indexes: readonly number[]): () => void;
 }
 
-export function useRows(view: TableViewData, source: Source, query: ViewQuery): Rows {
-  const unqueried = useMemo(() => {
-    const rows = new RowSet(source, {}, view.headers.length);
-    rows.add(0, view);
-    return rows;
-  }, [source, view]);
-  const wanted = useMemo(
-    () => (Object.keys(query).length === 0 ? unqueried : new RowSet(source, query, view.headers.length)),
-    [source, query, unqueried, view],
-  );
-  const [shown, setShown] = useState(unqueried);
+export function useRows(edition: Edition, query: ViewQuery): Rows {
+  const wanted = useMemo(() => rowsFor(edition, query), [edition, query]);
+  const [answered, setShown] = useState(edition.opening);
+  const shown = answered.source === edition.source ? answered : edition.opening;
+  const inView = useRef<readonly number[]>([]);
   const [{ error }, setOutcome] = useState<{ error?: string }>({});
   const [attempt, setAttempt] = useState(0);
 
@@ -55,7 +50,9 @@ export function useRows(view: TableViewData, source: Source, query: ViewQuery): 
       setOutcome({});
       setAttempt(attempt + 1);
     },
+    inView: () => inView.current,
     want(indexes) {
+      inView.current = indexes;
       if (error !== undefined || indexes.every((index) => shown.at(index))) return () => {};
       const load = (): unknown =>
         shown.load(indexes).then(

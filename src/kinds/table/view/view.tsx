@@ -3,6 +3,7 @@ import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { count, withSeparators } from '../../../base/text.ts';
 import { Empty, Problem, Title } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
+import { useHandover } from '../../../ui/use-handover.ts';
 import { StatusLine } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { PageRow, TableViewData } from '../types.ts';
@@ -13,43 +14,68 @@ import { ColumnList } from './column-list.tsx';
 import { ColumnPanel } from './column-panel.tsx';
 import { type Column, columnsOf, titleOf } from './columns.ts';
 import { describeQuery } from './describe-query.ts';
+import { type Edition, editionOf, openedAt } from './edition.ts';
 import { groupColumns } from './figures.ts';
 import { GoToRow } from './go-to-row.tsx';
 import { type ActiveCell, Grid, type GridHandle } from './grid.tsx';
-import { sourceOf } from './page-source.ts';
 import { Panel } from './panel.tsx';
 import type { RowSet } from './row-set.ts';
 import { FilterBox, Toolbar } from './toolbar.tsx';
 import { useCellLinks } from './use-cell-links.ts';
-import { useChoices } from './use-choices.ts';
+import { type Choosing, useChoices } from './use-choices.ts';
 import { useExport } from './use-export.tsx';
-import { useRowPicks } from './use-row-picks.ts';
-import { useRows } from './use-rows.ts';
+import { type RowPicks, useRowPicks } from './use-row-picks.ts';
+import { type Rows, useRows } from './use-rows.ts';
 import './styles.css';
 import './exploring.css';
 
 /** In a shorter table, any row is a moment's scrolling away. */
 const GO_TO_FROM = 25;
 
-export function TableView(props: ViewProps<TableViewData>): VNode {
-  const { title, looks } = props.view;
+/** It holds what must outlast a refresh, even one that gives a table with no columns. */
+export function TableView(given: ViewProps<TableViewData>): VNode {
+  const { locale = navigator.language } = useHost();
+  const [edition, setEdition] = useState(() => editionOf(given));
+  const { view, link } = edition;
+  const columns = useMemo(() => columnsOf(view, locale), [view, locale]);
+  const choosing = useChoices(view, columns);
+  const rows = useRows(edition, choosing.query);
+  const selection = useRowPicks(edition, rows.shown);
+  useHandover(given, link, async (props) => {
+    const query = choosing.queryFor(props.view, columnsOf(props.view, locale));
+    const next = await openedAt(editionOf(props), query, rows.inView());
+    await selection.carryTo(next, () => setEdition(next));
+  });
+  useEffect(
+    () => link.tell(describeQuery(rows.shown.query, extentOf(rows.shown, view.total), view, link.address)),
+    [link, rows.shown],
+  );
   return (
     <section class="stack">
-      <Title text={title} />
-      {looks.some(({ hidden }) => !hidden) ? <Table {...props} /> : <Empty>This table has no columns.</Empty>}
+      <Title text={view.title} />
+      {columns.some(({ hidden }) => !hidden) ? (
+        <Table edition={edition} columns={columns} choosing={choosing} rows={rows} selection={selection} />
+      ) : (
+        <Empty>This table has no columns.</Empty>
+      )}
     </section>
   );
 }
 
-function Table({ view, link }: ViewProps<TableViewData>): VNode {
-  const { locale = navigator.language } = useHost();
-  const columns = useMemo(() => columnsOf(view, locale), [view, locale]);
-  const source = useMemo(() => sourceOf(view, link), [view, link]);
-  const choosing = useChoices(columns, view.key);
+interface TableProps {
+  edition: Edition;
+  columns: Column[];
+  choosing: Choosing;
+  rows: Rows;
+  selection: RowPicks;
+}
+
+function Table({ edition: { view, source }, columns, choosing, rows, selection }: TableProps): VNode {
   const { choices, change, problem } = choosing;
-  const rows = useRows(view, source, choosing.query);
   const { shown } = rows;
-  const selection = useRowPicks(view, link, source, shown);
+  // A refresh that empties the table must not take away the box that the person is typing in.
+  const hasHadRows = useRef(false);
+  hasHadRows.current ||= view.total > 0;
   const offered = useMemo(() => columns.filter(({ hidden }) => !hidden), [columns]);
   const unhidden = useMemo(() => offered.filter(({ index }) => !choices.hidden.has(index)), [offered, choices.hidden]);
   const groups = useMemo(() => groupColumns(shown.query, columns), [shown, columns]);
@@ -60,14 +86,12 @@ function Table({ view, link }: ViewProps<TableViewData>): VNode {
   const csv = useExport(source, asked && { ...asked, omit: asked.groupBy ? [] : omit }, view.title);
 
   const extent = extentOf(shown, view.total);
-  useEffect(() => link.tell(describeQuery(shown.query, extent, view, link.address)), [link, shown]);
-  useEffect(() => () => link.tell(undefined), [link]);
-
   const links = useCellLinks(source);
   const layers = useRef<HTMLDivElement>(null);
   const grid = useRef<GridHandle>(null);
   const [active, setActive] = useState<ActiveCell>();
-  const [panel, setPanel] = useState<{ column?: Column; left: number; top: number }>();
+  const [opened, setPanel] = useState<{ column?: Column; left: number; top: number }>();
+  const panel = opened && withCurrentColumn(opened, columns);
   // It stays where it opened, though the chips for what is picked in it push the grid down.
   function togglePanel(column: Column | undefined, left: number): void {
     const frame = layers.current as HTMLElement;
@@ -97,7 +121,7 @@ function Table({ view, link }: ViewProps<TableViewData>): VNode {
   const errors = new Set([selection.picks.error, links.error].filter((error) => error && error !== rows.error));
   return (
     <>
-      {view.total > 0 && (
+      {hasHadRows.current && (
         <Toolbar
           choosing={choosing}
           showsGroups={Boolean(groups)}
@@ -178,6 +202,12 @@ function Table({ view, link }: ViewProps<TableViewData>): VNode {
       {csv.report}
     </>
   );
+}
+
+/** A refresh gives new columns, and closes the panel of one that has moved or gone. */
+function withCurrentColumn<Open extends { column?: Column }>(panel: Open, columns: Column[]): Open | undefined {
+  const column = panel.column && columns[panel.column.index];
+  return column?.name === panel.column?.name ? { ...panel, column } : undefined;
 }
 
 /** Such as `40 of 900 rows`, or `12 groups, from 900 rows`. */

@@ -1,0 +1,69 @@
+// Finds the selected rows again after a refresh.
+import { type Json, type JsonObject, objectOf } from '../../../base/json.ts';
+import type { Operand } from '../../../data/query.ts';
+import { rowNumbers } from '../../../data/row-numbers.ts';
+import { cellText } from '../../../data/values/text.ts';
+import type { PickMap } from '../../../ui/picking.ts';
+import { MAX_CELL_LENGTH, type PageRow, type TablePage, type TableViewData } from '../types.ts';
+import { operandOf } from './choices.ts';
+import { recordMaker } from './columns.ts';
+import type { Edition } from './edition.ts';
+
+/** Half of what a request may have. */
+const KEYS_LENGTH = 8_000;
+
+/** By their key. Without one, a row is only known again if every cell is as it was. */
+export async function sameRows(picks: PickMap, before: TableViewData, next: Edition): Promise<PageRow[]> {
+  const { view } = next;
+  const key = view.key === before.key ? view.key : undefined;
+  const recordOf = recordMaker(view.headers);
+  const identity = (record: Json): Json => (key === undefined ? record : (objectOf(record)[key] ?? null));
+  // What was cut off may differ.
+  const sought = [...picks].filter(
+    ([, { item, partial }]) => !partial || (key !== undefined && cellText(identity(item)).length < MAX_CELL_LENGTH),
+  );
+  const questions =
+    key === undefined
+      ? byPlace(sought.map(([id]) => id).filter((id) => id < view.total))
+      : byKey(
+          view.headers.indexOf(key),
+          sought.map(([, { item }]) => operandOf(identity(item))),
+        );
+  const candidates = view.rows.length === view.total ? view.rows : await answersTo(questions, next);
+
+  const alike = new Map<string, PageRow[]>();
+  for (const row of candidates) {
+    const name = JSON.stringify(identity(recordOf(row)));
+    alike.get(name)?.push(row) ?? alike.set(name, [row]);
+  }
+  return sought.flatMap(([id, { item }]) => {
+    const rows = alike.get(JSON.stringify(identity(item))) ?? [];
+    return rows.length === 1 ? rows : rows.filter((row) => row.id === id);
+  });
+}
+
+function byPlace(ids: number[]): JsonObject[] {
+  return ids.length > 0 ? [{ rows: rowNumbers(ids) }] : [];
+}
+
+function byKey(column: number, keys: Operand[]): JsonObject[] {
+  const longest = Math.max(1, ...keys.map((key) => JSON.stringify(key).length + 1));
+  const [left, questions] = [[...keys], [] as JsonObject[]];
+  while (left.length > 0) {
+    questions.push({ filters: [{ column, op: 'exactly', value: left.splice(0, Math.floor(KEYS_LENGTH / longest)) }] });
+  }
+  return questions;
+}
+
+async function answersTo(questions: JsonObject[], { source }: Edition): Promise<PageRow[]> {
+  const found: PageRow[] = [];
+  for (const question of questions) {
+    for (let offset = 0, more = true; more; ) {
+      const { rows, total } = await source<TablePage>({ ...question, offset });
+      found.push(...rows);
+      offset += rows.length;
+      more = rows.length > 0 && offset < total;
+    }
+  }
+  return found;
+}
