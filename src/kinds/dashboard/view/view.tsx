@@ -5,6 +5,7 @@ import { useNested } from '../../../ui/nested.ts';
 import { useBatches } from '../../../ui/show-more.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { DashboardViewData } from '../types.ts';
+import { usePartKeys } from './use-part-keys.ts';
 import './styles.css';
 
 /** Parts are drawn, and so fetched, this many at a time. */
@@ -13,15 +14,16 @@ const BATCH = 24;
 export function DashboardView({ view: { parts, title, columns = 2 } }: ViewProps<DashboardViewData>): VNode {
   const { PartView } = useNested();
   const [shown, more] = useBatches(parts, BATCH);
+  const keys = usePartKeys(parts);
   return (
     <section class="dashboard stack">
       <Title text={title} />
       {parts.length === 0 && <Empty>This dashboard has no parts.</Empty>}
       <div class="dashboard-grid" style={{ '--columns': columns }}>
-        {shown.map((part) => {
+        {shown.map((part, index) => {
           const span = Math.min(columns, part.span ?? defaultSpan(part, parts.length, columns));
           return (
-            <div key={part.path} class="dashboard-cell" data-wide={span * 2 > columns} style={{ '--span': span }}>
+            <div key={keys[index]} class="dashboard-cell" data-wide={span * 2 > columns} style={{ '--span': span }}>
               <PartView part={part} />
             </div>
           );

@@ -28,7 +28,9 @@ interface LargeViewProps {
  */
 export function LargeView({ index, total, tiles, centre, fetchImage, checkBox, onChange }: LargeViewProps): VNode {
   const region = useRef<HTMLDivElement>(null);
-  const { value, error, retry } = useAsync(useMemo(() => () => fetchImage(index), [index]));
+  const fetchIt = useMemo(() => async () => ({ index, image: await fetchImage(index) }), [index, fetchImage]);
+  const { previous, value: fetched = previous, error, retry } = useAsync(fetchIt);
+  const value = fetched?.index === index ? fetched.image : undefined;
   const [{ height }, { height: room }] = [useSize(region), useSize(tiles)];
   const top = Math.max(0, Math.min(centre - height / 2, room - height));
   useLayoutEffect(() => region.current?.focus({ preventScroll: true }), []);

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useCallback, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { count, heading, oneLine } from '../../../base/text.ts';
 import { Empty, Problem, Title } from '../../../ui/components.tsx';
 import { useBatches } from '../../../ui/show-more.tsx';
-import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
+import { type Listing, useListed } from '../../../ui/use-listed.ts';
+import { StatusLine } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { ImageViewData } from '../../image/types.ts';
 import { Thumbnail, useThumbnails } from '../../image/view/thumbnail.tsx';
@@ -14,11 +15,30 @@ import './styles.css';
 const BATCH = 24;
 const NAME_LENGTH = 100;
 
-export function GalleryView({ view: { captions, parts, title }, link }: ViewProps<GalleryViewData>): VNode {
-  const thumbnails = useThumbnails(link, parts);
-  const picks = useSelection(link, { noun: 'image', heading: heading('gallery', title) });
-  const [shown, more] = useBatches(captions, BATCH);
+const IMAGES: Listing<GalleryViewData> = {
+  subjectOf: ({ title }) => ({ noun: 'image', heading: heading('gallery', title) }),
+  namesIn: ({ captions }) => captions,
+  entryAt({ captions }, index) {
+    const name = nameOf(captions, index);
+    const line = `${oneLine(name, NAME_LENGTH)} (index ${index})`;
+    return [index, { item: { index, alt: captions[index] ?? '' }, line, abridged: name.length > NAME_LENGTH }];
+  },
+};
+
+export function GalleryView(given: ViewProps<GalleryViewData>): VNode {
   const [open, setOpen] = useState<{ index: number; centre: number }>();
+  const { view, link, picks } = useListed(given, IMAGES, (moves) =>
+    setOpen((before) =>
+      before && moves.has(before.index) ? { ...before, index: moves.get(before.index) as number } : undefined,
+    ),
+  );
+  const { captions, parts, title } = view;
+  const thumbnails = useThumbnails(link, parts);
+  const fetchImage = useCallback(
+    async (index: number) => (parts[index]?.view as ImageViewData | undefined) ?? link.child<ImageViewData>(index),
+    [parts, link],
+  );
+  const [shown, more] = useBatches(captions, BATCH);
   const [error, setError] = useState<string>();
   const tiles = useRef<HTMLUListElement>(null);
   const lastOpen = useRef<number>(undefined);
@@ -29,17 +49,13 @@ export function GalleryView({ view: { captions, parts, title }, link }: ViewProp
     lastOpen.current = open?.index;
   }, [open]);
 
-  const nameOf = (index: number): string => captions[index] || `Image ${index + 1}`;
   function checkBox(index: number): VNode | null {
-    const [alt = '', name] = [captions[index], nameOf(index)];
-    const line = `${oneLine(name, NAME_LENGTH)} (index ${index})`;
-    const picked = { item: { index, alt }, line, abridged: name.length > NAME_LENGTH };
     return picks.enabled ? (
       <input
         type="checkbox"
-        aria-label={`Select ${name}`}
+        aria-label={`Select ${nameOf(captions, index)}`}
         checked={picks.shown.has(index)}
-        onChange={() => picks.toggle([[index, picked]])}
+        onChange={() => picks.toggle([IMAGES.entryAt(view, index)])}
       />
     ) : null;
   }
@@ -62,7 +78,7 @@ export function GalleryView({ view: { captions, parts, title }, link }: ViewProp
                 <button type="button" class="gallery-open" onClick={(event) => enlarge(index, event.currentTarget)}>
                   <Thumbnail source={thumbnails} index={index} onError={setError} />
                   <span class="hint two-lines" dir="auto">
-                    {nameOf(index)}
+                    {nameOf(captions, index)}
                   </span>
                 </button>
                 {!open && checkBox(index)}
@@ -74,7 +90,7 @@ export function GalleryView({ view: { captions, parts, title }, link }: ViewProp
               {...open}
               total={captions.length}
               tiles={tiles}
-              fetchImage={async (index) => (parts[index]?.view as ImageViewData | undefined) ?? link.child(index)}
+              fetchImage={fetchImage}
               checkBox={checkBox(open.index)}
               onChange={(index) => setOpen(index === undefined ? undefined : { ...open, index })}
             />
@@ -86,4 +102,8 @@ export function GalleryView({ view: { captions, parts, title }, link }: ViewProp
       {error && <Problem message={`Some images cannot be shown. ${error}`} />}
     </section>
   );
+}
+
+function nameOf(captions: readonly string[], index: number): string {
+  return captions[index] || `Image ${index + 1}`;
 }

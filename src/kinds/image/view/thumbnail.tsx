@@ -47,7 +47,11 @@ export function Thumbnail({
     observer.observe(frame.current as Element);
     return () => observer.disconnect();
   }, []);
-  const { value, error } = useAsync(useMemo(() => (seen ? () => source(index) : undefined), [seen, source, index]));
+  const {
+    previous,
+    value = previous,
+    error,
+  } = useAsync(useMemo(() => (seen ? () => source(index) : undefined), [seen, source, index]));
   useEffect(() => void (error && onError(error)), [error]);
   return (
     <span ref={frame} class="thumbnail">

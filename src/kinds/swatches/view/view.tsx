@@ -3,7 +3,8 @@ import { useState } from 'preact/hooks';
 import { count, heading, oneLine } from '../../../base/text.ts';
 import { Empty, Problem, Title } from '../../../ui/components.tsx';
 import { useBatches } from '../../../ui/show-more.tsx';
-import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
+import { type Listing, useListed } from '../../../ui/use-listed.ts';
+import { StatusLine } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { Thumbnail, useThumbnails } from '../../image/view/thumbnail.tsx';
 import type { SwatchesViewData } from '../types.ts';
@@ -11,9 +12,21 @@ import './styles.css';
 
 const BATCH = 48;
 
-export function SwatchesView({ view: { items, parts, title }, link }: ViewProps<SwatchesViewData>): VNode {
+const SWATCHES: Listing<SwatchesViewData> = {
+  subjectOf: ({ title }) => ({ noun: 'item', heading: heading('swatches', title) }),
+  namesIn: ({ items }) => items.map(({ label }) => label),
+  entryAt({ items }, index) {
+    const { label = '', color, detail } = items[index] ?? {};
+    const item = { index, label, ...(color && { color }), ...(detail && { detail }) };
+    const line = oneLine(label, 80) + (color ? ` (${oneLine(color, 40)})` : '');
+    return [index, { item, line, abridged: label.length > 80 || Boolean(detail) }];
+  },
+};
+
+export function SwatchesView(given: ViewProps<SwatchesViewData>): VNode {
+  const { view, link, picks } = useListed(given, SWATCHES);
+  const { items, parts, title } = view;
   const source = useThumbnails(link, parts);
-  const picks = useSelection(link, { noun: 'item', heading: heading('swatches', title) });
   const [shown, more] = useBatches(items, BATCH);
   const [error, setError] = useState<string>();
   const Tile = picks.enabled ? 'button' : 'div';
@@ -25,10 +38,7 @@ export function SwatchesView({ view: { items, parts, title }, link }: ViewProps<
       ) : (
         <ul class="tiles swatches">
           {shown.map(({ label, color, image, detail }, index) => {
-            const item = { index, label, ...(color && { color }), ...(detail && { detail }) };
-            const line = oneLine(label, 80) + (color ? ` (${oneLine(color, 40)})` : '');
-            const picked = { item, line, abridged: label.length > 80 || Boolean(detail) };
-            const onClick = (): void => picks.toggle([[index, picked]]);
+            const onClick = (): void => picks.toggle([SWATCHES.entryAt(view, index)]);
             return (
               <li key={index}>
                 <Tile
@@ -55,7 +65,9 @@ export function SwatchesView({ view: { items, parts, title }, link }: ViewProps<
         </ul>
       )}
       {more}
-      {picks.shown.size > 0 && <StatusLine picks={picks} text={count(items.length, 'swatch', 'swatches')} />}
+      {picks.shown.size + picks.lost > 0 && (
+        <StatusLine picks={picks} text={count(items.length, 'swatch', 'swatches')} />
+      )}
       {error && <Problem message={`Some images cannot be shown. ${error}`} />}
     </section>
   );

@@ -18,13 +18,15 @@ interface ListProps {
   nodes: OutlineNode[];
   rootCount: number;
   matches: Matches | undefined;
+  /** Where the last refresh moved each node, by its id before. */
+  moves: ReadonlyMap<number, OutlineNode> | undefined;
   picks: Picks;
   isOpen(node: OutlineNode): boolean;
   setOpen(nodes: OutlineNode[], open: boolean): void;
 }
 
 /** The ARIA tree pattern over a window of rows. Focus stays on the tree and names the active row. */
-export function TreeList({ label, nodes, rootCount, matches, picks, isOpen, setOpen }: ListProps): VNode {
+export function TreeList({ label, nodes, rootCount, matches, moves, picks, isOpen, setOpen }: ListProps): VNode {
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const virtual = useVirtual(scroller, nodes.length, ROW_HEIGHT);
@@ -42,8 +44,13 @@ export function TreeList({ label, nodes, rootCount, matches, picks, isOpen, setO
   );
 
   useLayoutEffect(() => void (active > 0 && virtual.reveal(active)), [virtual.width > 0]);
-  // Opening siblings moves the active row.
-  useLayoutEffect(() => void (scroller.current?.matches(':focus-visible') && virtual.reveal(active)), [nodes]);
+  // Opening siblings moves the active row. So may a refresh, but that must not scroll.
+  const lastMoves = useRef(moves);
+  useLayoutEffect(() => {
+    if (moves !== lastMoves.current) setActiveId((before) => moves?.get(before ?? -1)?.id ?? before);
+    else if (scroller.current?.matches(':focus-visible')) virtual.reveal(active);
+    lastMoves.current = moves;
+  }, [nodes]);
 
   function moveTo(index: number, extend = false): void {
     const place = Math.max(0, Math.min(nodes.length - 1, index));

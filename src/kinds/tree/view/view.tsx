@@ -1,14 +1,17 @@
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { count, heading } from '../../../base/text.ts';
 import { Empty, IconButton, Loading, Problem, Title } from '../../../ui/components.tsx';
 import { SearchBox } from '../../../ui/search-box.tsx';
 import { useAsync, useSettled } from '../../../ui/use-async.ts';
+import { useHandover } from '../../../ui/use-handover.ts';
 import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
 import type { PartLink, ViewProps } from '../../../ui/view-props.ts';
 import type { TreeRow, TreeViewData } from '../types.ts';
 import { TreeList } from './list.tsx';
 import { ancestorsOf, type OutlineNode, outlineOf, searchOutline, visibleNodes } from './outline.ts';
+import { pickedNode } from './picked-node.ts';
+import { sameNodes } from './same-nodes.ts';
 import './styles.css';
 
 /** At first, as many levels are open as show about this many rows. */
@@ -22,16 +25,29 @@ interface Opened {
   chosen: Map<number, boolean>;
 }
 
-export function TreeView({ view, link }: ViewProps<TreeViewData>): VNode {
+/** The tree as one result has it. Each refresh gives another. */
+interface Edition extends ViewProps<TreeViewData> {
+  /** The nodes that are known from the start. */
+  top: OutlineNode[];
+  openingDepth: number;
+  /** Where the nodes of the edition before are in this one. */
+  moves?: ReadonlyMap<number, OutlineNode>;
+}
+
+export function TreeView(given: ViewProps<TreeViewData>): VNode {
+  const [edition, setEdition] = useState((): Edition => {
+    const top = outlineOf(given.view.rows);
+    return { ...given, top, openingDepth: depthShowing(top, OPENING_ROWS) };
+  });
+  const { view, link, top, openingDepth } = edition;
   const [typed, setTyped] = useState('');
   const search = useSettled(typed.trim(), 150);
-  const top = useMemo(() => outlineOf(view.rows), [view]);
-  const openingDepth = useMemo(() => depthShowing(top, OPENING_ROWS), [top]);
   const [kept, setKept] = useState<{ from: Opened; opened: Opened }>();
 
   // The rest is fetched when it is first needed.
-  const [reached, setReached] = useState(top.filter(({ depth }) => depth === 0).length < view.rootCount);
-  const needsAll = view.rows.length < view.total && (reached || typed !== '');
+  const [reached, setReached] = useState(false);
+  const lacksRoots = useMemo(() => top.filter(({ depth }) => depth === 0).length < view.rootCount, [edition]);
+  const needsAll = top.length < view.total && (reached || lacksRoots || typed !== '');
   // Nodes that a search has found may be selected, so they stay once it is cleared.
   useEffect(() => void (typed !== '' && setReached(true)), [typed]);
   const fetchAll = useMemo(() => once(() => fetchOutline(link, view.total)), [link, view]);
@@ -56,6 +72,24 @@ export function TreeView({ view, link }: ViewProps<TreeViewData>): VNode {
     (matches && opened.depth === undefined ? matches.ancestors.has(node) : node.depth < (opened.depth ?? openingDepth));
   const visible = useMemo(() => visibleNodes(matches?.nodes ?? nodes, isOpen), [nodes, matches, opened]);
 
+  const latest = useRef({ nodes, opened, setOpened });
+  latest.current = { nodes, opened, setOpened };
+  useHandover(given, link, async (next) => {
+    const { rows, total } = next.view;
+    const sent = outlineOf(rows);
+    const mayShowMore = reached || lacksRoots || picks.shown.size > 0 || opened.chosen.size > 0;
+    const after = rows.length < total && mayShowMore ? await fetchOutline(next.link, total).catch(() => sent) : sent;
+    const moves = sameNodes(latest.current.nodes, after);
+    const swap = (): void => {
+      const { opened: before, setOpened: change } = latest.current;
+      const chosen = [...before.chosen].flatMap(([id, open]) => (moves.has(id) ? [[moves.get(id)?.id, open]] : []));
+      change({ ...before, chosen: new Map(chosen as [number, boolean][]) });
+      const depth = view.total > 0 ? openingDepth : depthShowing(sent, OPENING_ROWS);
+      setEdition({ ...next, top: after, openingDepth: depth, moves });
+    };
+    await picks.carryOver((picked) => [...picked.keys()].flatMap((id) => moves.get(id) ?? []).map(pickedNode), swap);
+  });
+
   function setOpen(changed: OutlineNode[], open: boolean): void {
     if (changed.some(({ loaded, childCount }) => loaded < childCount)) setReached(true);
     setOpened({ ...opened, chosen: new Map([...opened.chosen, ...changed.map(({ id }) => [id, open] as const)]) });
@@ -71,7 +105,7 @@ export function TreeView({ view, link }: ViewProps<TreeViewData>): VNode {
   return (
     <section class="stack">
       <Title text={view.title} />
-      {view.total > 1 && (
+      {(view.total > 1 || typed !== '') && (
         <div class="toolbar">
           <SearchBox label="Search the tree" value={typed} onChange={setTyped} />
           <IconButton label="Expand all" path={EXPAND_ICON} onClick={() => openTo(Infinity)} />
@@ -85,6 +119,7 @@ export function TreeView({ view, link }: ViewProps<TreeViewData>): VNode {
           nodes={visible}
           rootCount={view.rootCount}
           matches={matches}
+          moves={edition.moves}
           picks={picks}
           isOpen={isOpen}
           setOpen={setOpen}
