@@ -23,6 +23,8 @@ export interface Chosen {
 /** Outlives a drawing, so that the next one, in another size or theme, shows the same choices. */
 export interface Memory {
   picked: Set<string>;
+  /** It was left by a drawing of other data, where the same place may have another mark. */
+  isOfOtherData?: boolean;
   /** The engine's own. */
   state?: unknown;
 }

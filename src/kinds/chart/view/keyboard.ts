@@ -10,10 +10,13 @@ export class ChartKeyboard {
   readonly #stage: HTMLElement;
   readonly #announce: (label: string) => void;
   readonly #ring = Object.assign(document.createElement('div'), { className: 'chart-ring' });
-  #index = -1;
+  #index: number;
   #stop: Stop | undefined;
 
-  constructor(drawing: Drawing, stage: HTMLElement, announce: (label: string) => void) {
+  /** It goes on from where the keyboard of the drawing `before` was. */
+  constructor(drawing: Drawing, stage: HTMLElement, announce: (label: string) => void, before?: ChartKeyboard) {
+    const [index, stop] = before ? [before.#index, before.#stop] : [-1];
+    this.#index = index;
     this.#drawing = drawing;
     this.#stage = stage;
     this.#announce = announce;
@@ -22,6 +25,7 @@ export class ChartKeyboard {
     this.hint = ['↑ ↓ marks', chooses && 'Enter chooses', ranges, (chooses || ranges) && 'Esc clears']
       .filter(Boolean)
       .join(' · ');
+    if (stop) this.#mark(index);
   }
 
   /** Whether the key meant something. */
@@ -54,14 +58,20 @@ export class ChartKeyboard {
 
   #visit(index: number): void {
     this.leave();
+    this.#mark(index);
+    if (!this.#stop) return;
+    this.#ring.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    this.#send(['pointerover', 'mouseover', 'pointermove', 'mousemove']);
+    this.#announce(this.#stop.label());
+  }
+
+  #mark(index: number): void {
     const stops = this.#stops();
     this.#index = Math.max(0, Math.min(stops.length - 1, index));
     this.#stop = stops[this.#index];
     if (!this.#stop) return;
     Object.assign(this.#ring.style, { left: `${this.#stop.x}px`, top: `${this.#stop.y}px` });
-    this.#stage.appendChild(this.#ring).scrollIntoView({ block: 'nearest', inline: 'nearest' });
-    this.#send(['pointerover', 'mouseover', 'pointermove', 'mousemove']);
-    this.#announce(this.#stop.label());
+    this.#stage.append(this.#ring);
   }
 
   #move(axis: Axis, by: number, resize: boolean): void {

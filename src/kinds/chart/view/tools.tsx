@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../../../base/text.ts';
 import { Problem } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
@@ -11,7 +11,8 @@ import type { Drawing } from './drawing.ts';
 export function ChartTools({ drawing, hint, title }: { drawing: Drawing; hint: string; title: string }): VNode {
   const { offers } = useHost();
   const { GridView } = useNested();
-  const [grid, setGrid] = useState<ReturnType<Drawing['grid']>>();
+  const [showsData, setShowsData] = useState(false);
+  const grid = useMemo(() => showsData && drawing.grid(), [showsData, drawing]);
   const [error, setError] = useState<string>();
   const name = title || 'chart';
   const savers = {
@@ -28,12 +29,7 @@ export function ChartTools({ drawing, hint, title }: { drawing: Drawing; hint: s
     <>
       <div class="hint chart-tools">
         <span class="chart-keys">{hint}</span>
-        <button
-          type="button"
-          class="link"
-          aria-expanded={Boolean(grid)}
-          onClick={() => setGrid(grid ? undefined : drawing.grid())}
-        >
+        <button type="button" class="link" aria-expanded={showsData} onClick={() => setShowsData(!showsData)}>
           {grid ? 'Hide data' : 'Show data'}
         </button>
         {(offers.download ? Object.entries(savers) : []).map(([format, save]) => (

@@ -1,5 +1,5 @@
 import type { RefObject } from 'preact';
-import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isOpenable, messageOf, oneLine } from '../../../base/text.ts';
 import { loadEngine } from '../../../ui/engines.ts';
 import { type Host, useHost } from '../../../ui/host.ts';
@@ -19,8 +19,10 @@ interface Drawn {
   error?: string;
 }
 
-/** Draws a chart in `frame`, and again when the width or the theme changes. */
-export function useDrawing(frame: RefObject<HTMLElement | null>, chart: PreparedChart, link: PartLink): Drawn {
+/** Draws a chart in `frame`, and again when the data, the width or the theme changes. */
+export function useDrawing(frame: RefObject<HTMLElement | null>, given: PreparedChart, link: PartLink): Drawn {
+  const chart = useUntilChanged(given);
+  const isOfChartJs = chart.spec !== undefined && isChartJs(chart.spec);
   const host = useHost();
   const { width: current } = useSize(frame);
   const width = useSettled(current, 100) || current;
@@ -28,10 +30,21 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, chart: Prepared
   const selectable = host.offers.modelContext || link.hasActions;
   const [drawn, setDrawn] = useState<Drawn>({});
   // Each drawing waits for the one before it to leave its state in the memory.
-  const kept = useMemo(() => ({ memory: { picked: new Set() } as Memory, ended: Promise.resolve() }), [chart]);
+  const kept = useMemo(
+    () => ({ memory: { picked: new Set() } as Memory, ended: Promise.resolve(), chart }),
+    [isOfChartJs],
+  );
+
+  /** What was drawn before a refresh must not pass for its data. */
+  function clear(error?: string): void {
+    frame.current?.replaceChildren();
+    link.select(undefined);
+    setDrawn({ error });
+  }
 
   useLayoutEffect(() => {
     const { spec, zone, isReduced = false } = chart;
+    if (!spec) clear();
     if (!spec || width === 0 || !colors) return;
     // The old drawing stays until the new one is ready, so the height does not jump.
     const stage = document.createElement('div');
@@ -51,16 +64,20 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, chart: Prepared
       onSelect: selectable ? onSelect : undefined,
       onLink,
     };
-    const engine = loadEngine<ChartEngine>(isChartJs(spec) ? 'chartjs' : 'vega');
-    const drawing = kept.ended.then(async () => (await engine).draw(stage, spec, surroundings));
+    const engine = loadEngine<ChartEngine>(isOfChartJs ? 'chartjs' : 'vega');
+    const drawing = kept.ended.then(async () => {
+      kept.memory.isOfOtherData = kept.chart !== chart;
+      const next = await (await engine).draw(stage, spec, surroundings);
+      kept.chart = chart;
+      return next;
+    });
     drawing.then(
       (next) => {
         if (!wanted) return;
-        frame.current?.replaceChildren(stage);
+        replaceKeepingFocus(frame.current, stage);
         setDrawn({ drawing: next, stage });
       },
-      (failure: unknown) =>
-        wanted && setDrawn({ error: `This chart could not be drawn: ${oneLine(messageOf(failure), 400)}` }),
+      (failure: unknown) => wanted && clear(`This chart could not be drawn: ${oneLine(messageOf(failure), 400)}`),
     );
     return () => {
       wanted = false;
@@ -69,8 +86,26 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, chart: Prepared
         () => {},
       );
     };
-  }, [frame, chart, link, width, colors, host.locale, selectable, kept]);
+  }, [frame, chart, width, colors, host.locale, selectable, kept]);
   return drawn;
+}
+
+/** A refresh that gives the same chart draws nothing, and so leaves a tooltip where it is. */
+function useUntilChanged(chart: PreparedChart): PreparedChart {
+  const last = useRef(chart);
+  last.current = useMemo(
+    () => (chart === last.current || JSON.stringify(chart) === JSON.stringify(last.current) ? last.current : chart),
+    [chart],
+  );
+  return last.current;
+}
+
+/** A spec's sliders and menus are part of its drawing. */
+function replaceKeepingFocus(frame: HTMLElement | null, stage: HTMLElement): void {
+  const controls = (): HTMLElement[] => [...(frame?.querySelectorAll<HTMLElement>('input, select') ?? [])];
+  const focused = controls().indexOf(document.activeElement as HTMLElement);
+  frame?.replaceChildren(stage);
+  controls()[focused]?.focus({ preventScroll: true });
 }
 
 /** The page's colours and font as JSON, so that a chart is drawn again only when they really change. */

@@ -16,7 +16,12 @@ export function ChartView({ view: chart, link }: ViewProps<PreparedChart>): VNod
   const frame = useRef<HTMLDivElement>(null);
   const { drawing, stage, error } = useDrawing(frame, chart, link);
   const [visited, setVisited] = useState('');
-  const keyboard = useMemo(() => drawing && stage && new ChartKeyboard(drawing, stage, setVisited), [drawing, stage]);
+  const last = useRef<ChartKeyboard>(undefined);
+  const keyboard = useMemo(
+    () => drawing && stage && new ChartKeyboard(drawing, stage, setVisited, last.current),
+    [drawing, stage],
+  );
+  last.current = keyboard;
   const title = titleOf(spec ?? {});
 
   function onKeyDown(event: KeyboardEvent): void {

@@ -2,6 +2,7 @@ import type { Plugin } from 'chart.js';
 import type { JsonObject } from '../../../../base/json.ts';
 import { runChartJs } from '../../chart-js/run.ts';
 import { readSeries, seriesGrid } from '../../chart-js/series.ts';
+import { carrierOf } from '../chart-js/carry.ts';
 import { chosenIn, highlighter, markAt, spanIn } from '../chart-js/chosen.ts';
 import { stopsOf } from '../chart-js/stops.ts';
 import { colored, heightFor, setDefaults } from '../chart-js/style.ts';
@@ -11,6 +12,12 @@ import { pick, watchDrags } from '../picking.ts';
 
 /** A shorter drag is a click. */
 const LEAST_DRAG_PIXELS = 5;
+
+/** What a drawing leaves in the memory. */
+interface Left {
+  span: Span | undefined;
+  carry: ReturnType<typeof carrierOf>;
+}
 
 export async function draw(container: HTMLElement, spec: JsonObject, surroundings: Surroundings): Promise<Drawing> {
   const { look, locale, width, zone, memory, onSelect } = surroundings;
@@ -25,6 +32,8 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
       ctx.fillRect(0, 0, width, height);
     },
   };
+  const left = memory.isOfOtherData ? (memory.state as Partial<Left> | undefined) : undefined;
+  if (left) Object.assign(memory, { picked: new Set(), state: undefined });
   const chart = runChartJs(canvas, colored(spec, look), [
     background,
     highlighter(memory, look),
@@ -37,6 +46,11 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
     onSelect?.(chosenIn(chart, spec, memory, zone));
     chart.draw();
   };
+  if (left?.carry) {
+    const { picked, span } = left.carry(chart);
+    memory.picked = picked;
+    choose(span);
+  }
   const { x } = chart.scales;
   const hasRange = onSelect && x && chart.options.indexAxis !== 'y';
   const isInPlot = ({ offsetX, offsetY }: MouseEvent): boolean => chart.isPointInArea({ x: offsetX, y: offsetY });
@@ -78,6 +92,9 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
     grid: () => seriesGrid(readSeries(chart, zone).filter(({ isHidden }) => !isHidden)),
     toSvg: async () => svgOf(chart, colored(spec, look), [background]),
     toCanvas: async () => canvas,
-    destroy: () => chart.destroy(),
+    destroy() {
+      memory.state = { span: spanIn(memory), carry: carrierOf(chart, memory, zone) } satisfies Left;
+      chart.destroy();
+    },
   };
 }

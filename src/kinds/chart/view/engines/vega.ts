@@ -11,12 +11,12 @@ import { channelsOf, nameIn, type Unit, unitsOf, valuesOf } from '../../vega/uni
 import type { Chosen, Drawing, Surroundings } from '../drawing.ts';
 import { pick, watchDrags } from '../picking.ts';
 import { brushesOf } from '../vega/brushes.ts';
-import { marksShown } from '../vega/marks.ts';
+import { markId, marksShown } from '../vega/marks.ts';
 import { selectionsOf, withBrush } from '../vega/parameters.ts';
 import { highlighter, markAt, pickedIn } from '../vega/picks.ts';
 import { AuthorsRecords } from '../vega/records.ts';
 import { selectedIn } from '../vega/selected.ts';
-import { inputsOf, restore, type State, stateOf } from '../vega/state.ts';
+import { carryOver, inputsOf, restore, type State, stateOf } from '../vega/state.ts';
 import { stopsOf } from '../vega/stops.ts';
 import { tooltipHandler } from '../vega/tooltip.ts';
 
@@ -40,7 +40,7 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
   );
   const selections = declared.filter(({ isPassing }) => !isPassing);
   const brushes = brushesOf(running, selections);
-  if (memory.state) await restore(running, brushes, memory.state as State);
+  if (memory.state) await (memory.isOfOtherData ? carryOver : restore)(running, brushes, memory.state as State);
   const picks = onSelect !== undefined && selections.every(({ isRange }) => isRange);
   const highlight = highlighter(view, container);
 
@@ -48,6 +48,11 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
   const isStill = !JSON.stringify(unitsOf(given).map(({ path }) => path.map(({ params }) => params))).includes('name');
   let read: SceneLayer[] | undefined;
   const layers = (): SceneLayer[] => (read = (isStill && read) || readLayers(running, zone));
+
+  if (memory.isOfOtherData && memory.picked.size > 0) {
+    const found = pickedIn(layers(), memory.picked);
+    memory.picked = new Set(found.flatMap(({ layer, indexes }) => indexes.map((at) => markId(layers(), layer, at))));
+  }
 
   function chosen(): Chosen | undefined {
     const isActive =

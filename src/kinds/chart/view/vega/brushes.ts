@@ -6,10 +6,22 @@ import type { Axis, Ranges, Span } from '../drawing.ts';
 import type { SelectionParameter } from './parameters.ts';
 
 export interface Brush {
+  /** Of its selection. */
+  name: string;
   axes: Axis[];
   get(): Ranges;
   /** It shows once the view has run. */
   set(ranges: Ranges): void;
+  /** Gives a function that puts the range over the same values in a drawing of other data, or clears it. */
+  carrier(): (other: Brush) => void;
+  scaleOf(axis: Axis): { scale: Scale; length: number } | undefined;
+}
+
+interface Scale {
+  (value: unknown): number;
+  invert(pixel: number): unknown;
+  domain(): unknown[];
+  bandwidth?: unknown;
 }
 
 /** One for each panel that a range can be dragged in. */
@@ -29,17 +41,35 @@ export function brushesOf({ view, compiled }: RunningChart, selections: Selectio
             new RegExp(`^${name}_${axis}(_\\d+)?$`).test(each.name) &&
             JSON.stringify(each.on).includes(`${axis}(unit)`),
         );
-        return found ? { axis, signal: found.name } : [];
+        const scale = /scale\(\\"(.+?)\\"/.exec(JSON.stringify(found?.on ?? ''))?.[1];
+        return found ? { axis, signal: found.name, scale } : [];
       });
-      return signals.length > 0 ? panels.map((panel) => brushIn(panel, signals)) : [];
+      return signals.length > 0 ? panels.map((panel) => brushIn(name, panel, signals)) : [];
     });
   });
 
-  function brushIn(panel: Item, signals: { axis: Axis; signal: string }[]): Brush {
-    const operator = (signal: string): object => (panel.context ?? Reflect.get(view, '_runtime')).signals[signal];
+  function brushIn(
+    name: string,
+    panel: Item,
+    signals: { axis: Axis; signal: string; scale: string | undefined }[],
+  ): Brush {
+    const context = panel.context ?? Reflect.get(view, '_runtime');
+    const operator = (signal: string): object => context.signals[signal];
     const length = (axis: Axis): number => (axis === 'x' ? panel.width : panel.height) || 1;
     return {
+      name,
       axes: signals.map(({ axis }) => axis),
+      scaleOf(axis) {
+        const scale = context.scales[signals.find((each) => each.axis === axis)?.scale ?? '']?.value;
+        return scale && { scale, length: length(axis) };
+      },
+      carrier() {
+        const moves = Object.entries(this.get()).map(([axis, span]) => spanCarrier(this, axis as Axis, span as Span));
+        return (other) => {
+          const spans = moves.map((move) => move(other));
+          other.set(spans.every(Boolean) ? Object.assign({}, ...spans) : {});
+        };
+      },
       get() {
         const spans = signals.flatMap(({ axis, signal }): [Axis, Span][] => {
           const [from = 0, to = 0] = ((Reflect.get(operator(signal), 'value') ?? []) as number[]).map(
@@ -61,4 +91,18 @@ export function brushesOf({ view, compiled }: RunningChart, selections: Selectio
       },
     };
   }
+}
+
+/** On an axis of names, a range only means the same if the names are the same. */
+function spanCarrier(brush: Brush, axis: Axis, span: Span): (other: Brush) => Ranges | undefined {
+  const from = brush.scaleOf(axis);
+  const names = from?.scale.bandwidth ? JSON.stringify(from.scale.domain()) : undefined;
+  const values = names ? [] : span.map((end) => from?.scale.invert(end * from.length));
+  return (other) => {
+    const to = other.scaleOf(axis);
+    if (!to) return undefined;
+    if (names) return names === JSON.stringify(to.scale.domain()) ? { [axis]: span } : undefined;
+    const [start = 0, end = 0] = values.map((value) => Math.max(0, Math.min(1, to.scale(value) / to.length)));
+    return start < end ? { [axis]: [start, end] } : undefined;
+  };
 }

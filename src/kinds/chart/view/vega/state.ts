@@ -4,10 +4,13 @@ import type { RunningChart } from '../../vega/view.ts';
 import type { Ranges } from '../drawing.ts';
 import type { Brush } from './brushes.ts';
 
+const RECORD_ID = '_vgsid_';
+
 export interface State {
   inputs: [name: string, value: unknown][];
   stores: [name: string, entries: object[]][];
   brushes: Ranges[];
+  carriers: ReturnType<Brush['carrier']>[];
 }
 
 export function inputsOf({ compiled }: RunningChart): string[] {
@@ -22,6 +25,7 @@ export function stateOf(running: RunningChart, brushes: Brush[]): State {
     inputs: inputsOf(running).map((name) => [name, view.signal(name)]),
     stores: stores.map(({ name }) => [name, view.data(name)]),
     brushes: brushes.map((brush) => brush.get()),
+    carriers: brushes.map((brush) => brush.carrier()),
   };
 }
 
@@ -39,6 +43,24 @@ export async function restore({ view }: RunningChart, brushes: Brush[], state: S
         .insert(entries.map(withoutId)),
     );
   await view.runAsync();
+}
+
+/**
+ * As `restore`, in a drawing of other data. Each brush fills its own store, so that it selects what it is seen to
+ * cover. A mark that was selected by its place among the records cannot be known again.
+ */
+export async function carryOver(running: RunningChart, brushes: Brush[], state: State): Promise<void> {
+  const own = stateOf(running, []);
+  const stillThere = <Value>(saved: [string, Value][], present: [string, unknown][]): [string, Value][] =>
+    saved.filter(([name]) => present.some(([other]) => other === name));
+  const isOfBrush = (store: string): boolean => brushes.some(({ name }) => store === `${name}_store`);
+  const stores = stillThere(state.stores, own.stores)
+    .filter(([name]) => !isOfBrush(name))
+    .map(([name, entries]): [string, object[]] => [name, entries.filter((entry) => !(RECORD_ID in entry))]);
+  await restore(running, [], { ...state, inputs: stillThere(state.inputs, own.inputs), stores });
+  if (brushes.length === state.carriers.length)
+    for (const [index, brush] of brushes.entries()) state.carriers[index]?.(brush);
+  await running.view.runAsync();
 }
 
 /** Vega keeps a record's id under a symbol. */
