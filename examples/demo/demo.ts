@@ -3,6 +3,7 @@ import { RichContentKind, Vitrine } from 'mcp-vitrine';
 import { z } from 'zod';
 import { examplesOf } from '../../src/kinds/example.ts';
 import { addFlights } from './flights.ts';
+import { addJobs } from './jobs.ts';
 import { addPenguins } from './penguins.ts';
 import { addWeather } from './weather.ts';
 
@@ -10,6 +11,7 @@ const vitrine = new Vitrine();
 addWeather(vitrine);
 addPenguins(vitrine);
 addFlights(vitrine);
+addJobs(vitrine);
 
 vitrine.registerTool(
   'show_kind',
