@@ -5,10 +5,9 @@ import { jsonLength } from '../base/json-length.ts';
 import { clip, count, cutPoint } from '../base/text.ts';
 import { hideFormValues } from '../kinds/form/secrets.ts';
 import { DETAILS_BUDGET } from '../protocol/budgets.ts';
-import { CONTEXT_LEAD, PROMPT_LEAD } from '../protocol/view-protocol.ts';
+import { CONTEXT_LEAD, ERROR_LEAD, PROMPT_LEAD } from '../protocol/view-protocol.ts';
 import type { Skill } from '../skills/read-skill.ts';
 
-const ERROR_LEAD = 'Error: ';
 const SHORT_LENGTH = 1_000;
 const MAX_NOTES = 4;
 const NOTE_LENGTH = 600;

@@ -6,7 +6,8 @@ export const SCENE_META_KEY = 'mcp-vitrine/scene';
 export const VIEW_TOOL = 'vitrine_view';
 export const READ_TOOL = 'vitrine_read_result';
 
-// How lines start in a result's text: a skill's prompt, its context, and the handle.
+// How lines start in a result's text: a skill's error, prompt and context, and the handle.
+export const ERROR_LEAD = 'Error: ';
 export const PROMPT_LEAD = 'Next: ';
 export const CONTEXT_LEAD = 'Context: {';
 export const HELD_LEAD = 'Held at ';

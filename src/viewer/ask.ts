@@ -1,10 +1,18 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { findHandle, SCENE_META_KEY, type Scene, type Slice, type ViewRequest } from '../protocol/view-protocol.ts';
+import {
+  ERROR_LEAD,
+  findHandle,
+  SCENE_META_KEY,
+  type Scene,
+  type Slice,
+  type ViewRequest,
+} from '../protocol/view-protocol.ts';
 import { textOf } from '../ui/result-text.ts';
 import { fetchSlice } from './routes.ts';
 
 const PARALLEL_SLICES = 4;
 
+let hasSeenStripped = false;
 const underWay = new Map<Promise<unknown>, string>();
 
 /** Asks the server about a held result, and puts the slices of its answer together. */
@@ -29,7 +37,14 @@ export function sceneIn(result: CallToolResult): { given?: Scene; fetchScene?: (
   const given = result._meta?.[SCENE_META_KEY] as Scene | undefined;
   if (given) return { given };
   const handle = findHandle(textOf(result));
+  hasSeenStripped ||= handle !== undefined;
   return handle ? { fetchScene: () => ask(handle, { ask: 'scene' }) } : {};
+}
+
+/** A host that strips `_meta` may strip `isError` too, and then only a skill's error shows that it failed. */
+export function hasFailed(result: CallToolResult, scene: Scene | undefined): boolean {
+  if (result.isError !== undefined || !hasSeenStripped) return result.isError === true;
+  return scene && !scene.textOnly ? scene.error !== undefined : `\n${textOf(result)}`.includes(`\n${ERROR_LEAD}`);
 }
 
 async function fetchAll(request: ViewRequest): Promise<string> {

@@ -5,7 +5,7 @@ import type { Scene } from '../../protocol/view-protocol.ts';
 import { callTool } from '../../ui/requests.ts';
 import { splitByAudience, textOf } from '../../ui/result-text.ts';
 import type { DrawnPart } from '../../ui/view-props.ts';
-import { ask, sceneIn } from '../ask.ts';
+import { ask, hasFailed, sceneIn } from '../ask.ts';
 import type { Origin } from '../shown.ts';
 
 /** What a refresh gave, ready to draw. Without rich content it has no `scene` and no `part`. */
@@ -44,7 +44,7 @@ async function callMarked({ tool, arguments: given }: ToolCall, mark: RefreshMar
   const result = await callTool(tool, args, mark && { [REFRESH_META_KEY]: mark });
   const { given: sent, fetchScene } = sceneIn(result);
   const scene = sent ?? (await fetchScene?.());
-  if (!result.isError) return [result, scene];
+  if (!hasFailed(result, scene)) return [result, scene];
   const said = scene && !scene.textOnly ? [scene.message, scene.error] : splitByAudience(textOf(result)).slice(0, 1);
   throw new Error(said.filter(Boolean).join('\n') || `${tool} failed.`);
 }
