@@ -5,14 +5,18 @@ export function isRepeat(event: Event): boolean {
 
 /**
  * Makes one gesture press a control with `data-once` one time. Waiting for the call to end would not do, since a quick
- * tool has answered before the second click, and another button may by then be under the pointer.
+ * tool has answered before the second click, and something else may by then be under the pointer.
  */
 export function ignoreRepeats(): void {
+  let beganOnOne = false;
   const ignore = (event: Event): void => {
-    const presses = !(event instanceof KeyboardEvent) || event.key === 'Enter' || event.key === ' ';
-    if (!presses || !isRepeat(event) || !(event.target as Element).closest?.('[data-once]')) return;
-    event.preventDefault();
-    event.stopPropagation();
+    if (event instanceof KeyboardEvent && event.key !== 'Enter' && event.key !== ' ') return;
+    const isOnOne = Boolean((event.target as Element).closest?.('[data-once]'));
+    if (!isRepeat(event)) beganOnOne = isOnOne;
+    else if (beganOnOne || isOnOne) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
   };
-  for (const type of ['click', 'keydown']) addEventListener(type, ignore, true);
+  for (const type of ['mousedown', 'click', 'keydown']) addEventListener(type, ignore, true);
 }

@@ -3,6 +3,8 @@ import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import { withSeparators } from '../../base/text.ts';
 import type { Question } from './use-actions.ts';
 
+const REVEAL_MS = 150;
+
 /** The frame has no dialogs. The focus starts on the way out, so that a stray key runs nothing. */
 export function Confirmation({ question, onAnswer }: { question: Question; onAnswer(agrees: boolean): void }): VNode {
   const { action, selected } = question;
@@ -11,9 +13,14 @@ export function Confirmation({ question, onAnswer }: { question: Question; onAns
   const box = useRef<HTMLDivElement>(null);
   const back = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => {
-    const opener = document.activeElement as HTMLElement | null;
-    back.current?.focus();
-    return () => void (box.current?.contains(document.activeElement) && opener?.focus());
+    const [opener, element] = [document.activeElement as HTMLElement | null, box.current];
+    back.current?.focus({ preventScroll: true });
+    // The frame has to grow first, unless it is one that scrolls.
+    const reveal = setTimeout(() => element?.scrollIntoView({ block: 'nearest' }), REVEAL_MS);
+    return () => {
+      clearTimeout(reveal);
+      if (element?.contains(document.activeElement)) opener?.focus({ preventScroll: true });
+    };
   }, []);
   return (
     <div
