@@ -1,9 +1,11 @@
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { Redis } from 'ioredis';
+import { RichContent, Vitrine } from 'mcp-vitrine';
 import { redisBus, redisStore } from 'mcp-vitrine/redis';
 import { createClient } from 'redis';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { call, newClient, textOf, watch } from '../../test/support/connect.ts';
+import { call, connect as connectTo, handleOf, newClient, textOf, watch } from '../../test/support/connect.ts';
+import { poll, refresh } from '../../test/support/live.ts';
 import { freePort, start } from '../../test/support/processes.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
 import { findHandle, RESULT_GONE } from '../protocol/view-protocol.ts';
@@ -63,6 +65,40 @@ describe.each(Object.entries(LIBRARIES))('with %s', (_, connect) => {
     await expect(store.get(handle)).rejects.toThrow();
     await redis.restart();
     await expect.poll(() => store.get(handle).catch(ignore)).toEqual(result);
+  });
+
+  test('a live view is served by any node, in one key, and refreshes after an outage', async () => {
+    const redis = await startRedis();
+    const admin = await connect(redis.url);
+    let version = 0;
+    const node = async () => {
+      const client = await connect(redis.url);
+      const bus = redisBus(client, { onError: ignore });
+      onTestFinished(bus.close);
+      await bus.ready;
+      const vitrine = new Vitrine({ store: redisStore(client), bus });
+      vitrine.registerTool('jobs', {}, () =>
+        RichContent.table([{ version: `v${++version}` }]).withRefresh({ tool: 'jobs', on: 'jobs://all' }),
+      );
+      return { vitrine, client: await connectTo(vitrine, { route: 'http 2026' }) };
+    };
+    const [one, other] = [await node(), await node()];
+    const handle = handleOf(await call(one.client, 'jobs'));
+    expect((await poll(other.client, handle)).changed).toBe(false);
+    one.vitrine.notifyUpdated('jobs://all');
+    const { changed, since } = await poll(other.client, handle, { ms: 25_000 });
+    expect([changed, (await poll(one.client, handle, { since })).changed]).toEqual([true, false]);
+
+    let latest = '';
+    for (let turn = 0; turn < 40; turn++) latest = handleOf(await refresh([one, other][turn % 2].client, 'jobs'));
+    expect(textOf(await call(one.client, 'vitrine_read_result', { handle: latest }))).toMatch(/\nv41$/);
+    expect(await admin.keys('*')).toHaveLength(2);
+
+    const waiting = poll(other.client, handle, { since, ms: 25_000 });
+    await poll(other.client, handle, { since });
+    await redis.kill();
+    await redis.restart();
+    expect((await waiting).changed).toBe(true);
   });
 
   test('the bus reaches every node once, survives junk, and comes back after a restart', async () => {

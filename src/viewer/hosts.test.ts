@@ -208,7 +208,7 @@ test('an action gets the selection and shows its result, and a refresh replaces 
   expect(calls[1]).toEqual({ prefix: 'x', selection: [{ Name: 'v1', Note: 'n'.repeat(400) }] });
   await button('Refresh').click();
   await sees('v2');
-  await told('Model context').toBe('Nothing is selected.');
+  await told('Model context').toMatch(/^The view has refreshed.*v2(?!.*The person selected)/s);
 });
 
 test('minimal: controls that the host cannot serve are gone', async () => {

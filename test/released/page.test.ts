@@ -64,6 +64,14 @@ describe.skipIf(lacksRelease)('the released page', () => {
     expect(requests.some(({ part, slice }) => part === '1' && slice > 0)).toBe(true);
   });
 
+  test.each(['standard', 'content-only'])('%s: is offered no action that it would run unguarded', async (host) => {
+    const guards = [{ needs: 'one' }, { confirm: 'Sure?' }, { danger: true }, { refresh: true }, { danger: false }];
+    const actions = guards.map((guard, index) => ({ label: `Action ${index}`, tool: 'act', ...guard }));
+    const part = RichContent.markdown('Servers').withActions(actions);
+    const { view } = await openReleased(() => RichContent.dashboard([part]).withActions(actions.slice(0, 4)), { host });
+    expect(await view.getByRole('button', { name: 'Action' }).allInnerTexts()).toEqual(['Action 4']);
+  });
+
   test('runs an action, a refresh and a form', async () => {
     let version = 0;
     const table = () =>

@@ -69,6 +69,7 @@ export async function openView(
   const text = () => view.locator('main').innerText();
   const lastTold = async (type) => (await page.locator(`[data-event="${type}"] pre`).allInnerTexts()).at(-1);
   return {
+    vitrine,
     page,
     view,
     requests,
