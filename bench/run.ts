@@ -11,6 +11,7 @@ const BENCHMARKS = [
   'painting',
   'charts',
   'scrolling',
+  'live',
   'starting',
 ];
 
