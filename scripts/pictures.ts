@@ -26,6 +26,14 @@ await orders.getByRole('button', { name: /^Contoso/ }).click();
 await settled(page, orders);
 await page.locator('.frame').screenshot({ path: 'docs/images/table-exploring.png' });
 
+const jobs = await show(page, preview.url, 'jobs', { host: 'minimal' });
+await jobs.getByText('Frames rendered').waitFor();
+await page.waitForTimeout(12_000);
+for (const name of ['Atrium', 'Desert']) await jobs.getByRole('gridcell', { name }).first().click();
+await jobs.getByRole('button', { name: 'Cancel' }).click();
+await settled(page, jobs);
+await page.locator('.frame').screenshot({ path: 'docs/images/jobs.png' });
+
 await settled(page, await show(page, preview.url, 'seattle_weather'));
 const { x, y, width } = (await page.locator('.sides').boundingBox()) as { x: number; y: number; width: number };
 await page.screenshot({

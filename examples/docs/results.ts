@@ -21,17 +21,6 @@ vitrine.registerTool('heavy_objects', { inputSchema: z.object({ least: z.number(
 });
 // #endregion
 
-// #region actions
-vitrine.registerTool('list_objects', {}, () =>
-  RichContent.table(objects)
-    .withActions([{ label: 'Hide', tool: 'hide_objects' }])
-    .withRefresh({ tool: 'list_objects' }),
-);
-
-const inputSchema = z.object({ selection: z.array(z.object({ name: z.string() })) });
-vitrine.registerTool('hide_objects', { inputSchema }, ({ selection }) => skillSuccess(`Hid ${selection.length}.`));
-// #endregion
-
 // #region png
 new Vitrine({ renderChart: pngRenderer() });
 // #endregion
