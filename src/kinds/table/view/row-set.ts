@@ -29,6 +29,10 @@ export class RowSet {
     return this.#rows.get(index);
   }
 
+  fetched(): PageRow[] {
+    return [...this.#rows.values()];
+  }
+
   /** Where the row at a place in an earlier set is in this one, if it has a key and has been fetched. */
   placeOf(earlier: RowSet, place: number): number | undefined {
     const key = JSON.stringify(earlier.at(place)?.cells[earlier.#keyColumn]);

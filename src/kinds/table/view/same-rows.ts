@@ -22,22 +22,24 @@ export async function sameRows(picks: PickMap, before: TableViewData, next: Edit
   const sought = [...picks].filter(
     ([, { item, partial }]) => !partial || (key !== undefined && cellText(identity(item)).length < MAX_CELL_LENGTH),
   );
-  const questions =
-    key === undefined
-      ? byPlace(sought.map(([id]) => id).filter((id) => id < view.total))
-      : byKey(
-          view.headers.indexOf(key),
-          sought.map(([, { item }]) => operandOf(identity(item))),
-        );
-  const candidates = view.rows.length === view.total ? view.rows : await answersTo(questions, next);
+  const nameOf = (record: Json): string => JSON.stringify(identity(record));
+  let candidates = view.rows;
+  if (view.rows.length < view.total && key === undefined) {
+    candidates = await answersTo(byPlace(sought.map(([id]) => id).filter((id) => id < view.total)), next);
+  } else if (view.rows.length < view.total) {
+    // Those in sight have been fetched already.
+    const here = new Map(next.opening.fetched().map((row) => [nameOf(recordOf(row)), row]));
+    const missing = sought.flatMap(([, { item }]) => (here.has(nameOf(item)) ? [] : operandOf(identity(item))));
+    candidates = [...here.values(), ...(await answersTo(byKey(view.headers.indexOf(key as string), missing), next))];
+  }
 
   const alike = new Map<string, PageRow[]>();
-  for (const row of candidates) {
-    const name = JSON.stringify(identity(recordOf(row)));
+  for (const row of new Map(candidates.map((each) => [each.id, each])).values()) {
+    const name = nameOf(recordOf(row));
     alike.get(name)?.push(row) ?? alike.set(name, [row]);
   }
   return sought.flatMap(([id, { item }]) => {
-    const rows = alike.get(JSON.stringify(identity(item))) ?? [];
+    const rows = alike.get(nameOf(item)) ?? [];
     return rows.length === 1 ? rows : rows.filter((row) => row.id === id);
   });
 }
