@@ -38,7 +38,7 @@ export function useActions(actions: Action[], selections: Selections, refresher:
   useWatched(selections);
   const { question } = state;
 
-  const offered = (action: Action): boolean => actions.some((each) => JSON.stringify(each) === JSON.stringify(action));
+  const offered = (action: Action): boolean => actions.some((each) => callOf(each) === callOf(action));
   const outdated =
     question && (selections.version !== question.version ? 'selection' : !offered(question.action) && 'action');
   useLayoutEffect(() => {
@@ -70,6 +70,11 @@ export function useActions(actions: Action[], selections: Selections, refresher:
     press: (action) => void start(action),
     answer: (agrees) => void (agrees && question ? start(question.action, question) : setState({})),
   };
+}
+
+/** A refresh may reword the question, but must leave what it is about. */
+function callOf({ label, tool, arguments: given }: Action): string {
+  return JSON.stringify([label, tool, given]);
 }
 
 function unmetNeed({ label, needs }: Action, size: number | undefined): string | undefined {

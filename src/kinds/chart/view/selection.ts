@@ -9,7 +9,8 @@ import type { Chosen } from './drawing.ts';
 const DESCRIPTION_LENGTH = 1_200;
 const NO_RECORDS = 'The view does not have the records behind these marks.';
 
-export function selectionOf(chosen: Chosen, title: string): Selection {
+/** `picked` names the marks that were picked one by one, whatever their values are now. */
+export function selectionOf(chosen: Chosen, picked: ReadonlySet<string>, title: string): Selection {
   const { fields, readable, marks, records } = chosen;
   const most = Math.max(marks.length, records?.length ?? 0);
   const cut = `Only the first ${withSeparators(MAX_SELECTED)} of ${count(marks.length, 'mark')}${records ? ` and ${count(records.length, 'record')}` : ''} are listed.`;
@@ -24,7 +25,7 @@ export function selectionOf(chosen: Chosen, title: string): Selection {
   return {
     describe: (room) => clip(describe(chosen, title), room),
     size: marks.length,
-    version: JSON.stringify([fields, marks]),
+    version: JSON.stringify([fields, [...picked].sort(), marks.length]),
     take: () => ({ items: [item], size: marks.length, hidden: 0 }),
   };
 }
