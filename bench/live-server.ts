@@ -16,13 +16,35 @@ vitrine
   .withScopeChallenge(() => void polls++)
   .add();
 vitrine.registerTool('jobs', {}, () => library.RichContent.table([{ id: 1 }]).withRefresh({ tool: 'jobs', on: URI }));
-const makeServer = (): McpServer => vitrine.attach(new McpServer({ name: 'bench', version: '1' }));
+
+let release = (): void => {};
+const released = new Promise<void>((resolve) => {
+  release = resolve;
+});
+
+/** What the SDK alone takes to keep a call open. */
+function bare(server: McpServer): McpServer {
+  server.registerTool('jobs', {}, () => ({ content: [] }));
+  server.registerTool('vitrine_view', {}, async () => {
+    if (polls++ > 0) await released;
+    return { content: [{ type: 'text', text: '"changed":true' }] };
+  });
+  return server;
+}
+
+function makeServer(): McpServer {
+  const server = new McpServer({ name: 'bench', version: '1' });
+  return process.argv[3] === 'bare' ? bare(server) : vitrine.attach(server);
+}
 
 const answers: Record<string, () => unknown> = {
   measure: heapUsed,
   polls: () => polls,
   cpu: () => Object.values(process.cpuUsage()).reduce((sum, microseconds) => sum + microseconds / 1000, 0),
-  notify: () => vitrine.notifyUpdated(URI),
+  notify() {
+    release();
+    vitrine.notifyUpdated(URI);
+  },
 };
 process.on('message', (what: string) => process.send?.(answers[what]?.() ?? 0));
 

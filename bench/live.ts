@@ -21,8 +21,11 @@ const rest = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(
 export async function live(): Promise<void> {
   const delays = [await delayOf(20, false), await delayOf(10_000, false), await delayOf(10_000, true)];
   printTable('From notifyUpdated to the frame that shows it', ['View', 'Median', '95th percentile', 'Longest'], delays);
-  const costs = [await costOf('stdio'), await costOf('http')];
-  printTable('1,000 waiting views', ['Transport', 'Heap', 'CPU while waiting', 'To answer all'], costs);
+  const costs: string[][] = [];
+  for (const transport of ['stdio', 'http'] as const) {
+    costs.push(await costOf(transport, 'mcp-vitrine'), await costOf(transport, 'bare'));
+  }
+  printTable('1,000 waiting views', ['Transport', 'Server', 'Heap', 'CPU while waiting', 'To answer all'], costs);
 }
 
 /** Resolves with the time of the first frame after the text has appeared. */
@@ -75,11 +78,12 @@ async function delayOf(rows: number, isInUse: boolean): Promise<string[]> {
   ];
 }
 
-async function costOf(transport: 'stdio' | 'http'): Promise<string[]> {
-  const child = fork('bench/live-server.ts', [transport], {
+async function costOf(transport: 'stdio' | 'http', server: 'mcp-vitrine' | 'bare'): Promise<string[]> {
+  const child = fork('bench/live-server.ts', [transport, server], {
     silent: true,
     execArgv: ['--expose-gc', '--import', 'tsx'],
   });
+  child.stdin?.setMaxListeners(0);
   const [url] = await once(child, 'message');
   const client = new Client(
     { name: 'bench', version: '1' },
@@ -119,6 +123,7 @@ async function costOf(transport: 'stdio' | 'http'): Promise<string[]> {
   const mib = (waiting - before) / 2 ** 20;
   return [
     transport === 'http' ? 'HTTP, a server for each request' : 'stdio',
+    server,
     `${mib.toFixed(1)} MiB${mib >= 20 ? ' MISSES 20 MiB' : ''}`,
     `${((100 * busy) / IDLE_MS).toFixed(2)}%`,
     duration(all),
