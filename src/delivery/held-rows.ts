@@ -16,7 +16,7 @@ export async function holdRowNumbers(
   { part, query }: ViewRequest,
   ctx: ServerContext,
 ): Promise<string> {
-  const mark = refreshedAs === undefined ? undefined : { view: `${placeOf(refreshedAs)} ${part}`, isLive: true };
+  const mark = refreshedAs === undefined ? undefined : { view: `${placeOf(refreshedAs)} ${part}`, mayStayLocal: true };
   const draft = { details: rowNumbers(readRowNumbers(query?.rows)), textOnly: true } as const;
   const content = parseContent(builtInKinds, { kind: 'markdown', text: '' });
   const handle = await held.hold(await held.make(draft, content, ctx, mark), mark);

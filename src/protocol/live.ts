@@ -8,8 +8,8 @@ export const REFRESH_ARGUMENT = '__vitrine_refresh';
 export type RefreshMark = {
   /** The same for all refreshes of one part of one page, and known to no other. */
   view: string;
-  /** The part refreshes unasked. */
-  isLive: boolean;
+  /** The result need not go to a store that cannot replace it, which a view that refreshes unasked would fill. */
+  mayStayLocal: boolean;
 };
 
 /** The official bridge ends a call after 60 seconds, and proxies often after 30. */

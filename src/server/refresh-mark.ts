@@ -18,6 +18,6 @@ export const withoutMarkArgument: Middleware = (request, ctx, next) => {
 export function refreshMarkOf({ mcpReq }: ServerContext): RefreshMark | undefined {
   const mark = mcpReq._meta?.[REFRESH_META_KEY] ?? fromArguments.get(mcpReq.signal);
   return isRecord(mark) && typeof mark.view === 'string'
-    ? { view: mark.view, isLive: mark.isLive === true }
+    ? { view: mark.view, mayStayLocal: mark.mayStayLocal === true }
     : undefined;
 }

@@ -61,7 +61,7 @@ export class HeldResults {
   async hold(result: OpenResult, mark?: RefreshMark): Promise<string | undefined> {
     const handle = result.heading.refreshedAs ?? toHex(crypto.getRandomValues(new Uint8Array(16)));
     try {
-      await (mark ? this.#store.replace(handle, result, mark.isLive) : this.#store.put(handle, result));
+      await (mark ? this.#store.replace(handle, result, mark.mayStayLocal) : this.#store.put(handle, result));
       return handle;
     } catch (error) {
       this.#report(error);

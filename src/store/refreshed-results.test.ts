@@ -80,7 +80,10 @@ test("one user's refreshes never take the place of another's", async () => {
 test('a store that cannot replace still gets what the person refreshes by hand, each under a new handle', async () => {
   const store = ownStore();
   const client = await connect(serve(store));
-  const results = [await refresh(client, 'jobs', { isLive: false }), await refresh(client, 'jobs', { isLive: false })];
+  const results = [
+    await refresh(client, 'jobs', { mayStayLocal: false }),
+    await refresh(client, 'jobs', { mayStayLocal: false }),
+  ];
   expect([...store.kept.keys()]).toEqual(results.map(handleOf));
 });
 
@@ -95,7 +98,7 @@ test.each(['stdio 2026', 'http 2025 stateless', 'v1 stdio'])(
       server.registerTool('theirs', config, (args) => ({ content: [{ type: 'text', text: JSON.stringify(args) }] }));
     const client = await connect(vitrine, { route, before });
     for (const name of ['ours', 'theirs']) {
-      const result = await call(client, name, { farm: 'a', [REFRESH_ARGUMENT]: { view: 'v', isLive: true } });
+      const result = await call(client, name, { farm: 'a', [REFRESH_ARGUMENT]: { view: 'v', mayStayLocal: true } });
       expect(textOf(result)).toContain('{"farm":"a"}');
     }
     expect(store.kept.size).toBe(0);

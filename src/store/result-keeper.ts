@@ -36,9 +36,9 @@ export class ResultKeeper {
     this.#memory.cache(handle, result);
   }
 
-  /** For a result of a refresh. A store that cannot replace gets only those that the person asked for. */
-  async replace(handle: string, result: OpenResult, isLive: boolean): Promise<void> {
-    if (this.#outside && !this.#replaces && !isLive) return this.put(handle, result);
+  /** For a result of a refresh. A store that cannot replace gets it only if it may not stay in this process. */
+  async replace(handle: string, result: OpenResult, mayStayLocal: boolean): Promise<void> {
+    if (this.#outside && !this.#replaces && !mayStayLocal) return this.put(handle, result);
     const packed = this.#outside && packedAccessTo(this.#outside);
     const place = placeOf(handle);
     const writing = packed ? packed.put(place, result.toPacked()) : this.#outside?.replace?.(place, result.toStored());

@@ -1,7 +1,9 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import { messageOf } from '../base/text.ts';
 import {
   ERROR_LEAD,
   findHandle,
+  RESULT_GONE,
   SCENE_META_KEY,
   type Scene,
   type Slice,
@@ -13,6 +15,7 @@ import { fetchSlice } from './routes.ts';
 const PARALLEL_SLICES = 4;
 
 let hasSeenStripped = false;
+let hasSeenGone = false;
 const underWay = new Map<Promise<unknown>, string>();
 
 /** Asks the server about a held result, and puts the slices of its answer together. */
@@ -20,7 +23,19 @@ export async function ask<Answer>(handle: string | undefined, request: Omit<View
   if (!handle) throw new Error('The server could not store this result, so the rest of it cannot be fetched.');
   const answer = fetchAll({ handle, ...request });
   underWay.set(answer, handle);
-  return JSON.parse(await answer.finally(() => underWay.delete(answer)));
+  try {
+    return JSON.parse(await answer);
+  } catch (error) {
+    hasSeenGone ||= messageOf(error) === RESULT_GONE;
+    throw error;
+  } finally {
+    underWay.delete(answer);
+  }
+}
+
+/** Whether the server has failed to find a result that the page was drawing from. */
+export function hasLostResult(): boolean {
+  return hasSeenGone;
 }
 
 /** Resolves once nothing is being fetched from a result, which includes the next page of an export. */

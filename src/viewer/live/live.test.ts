@@ -1,6 +1,7 @@
-import { RichContent, skillError, skillSuccess } from 'mcp-vitrine';
+import { RichContent, skillError, skillSuccess, Vitrine } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { many, openView } from '../../../test/support/browser.ts';
+import { connect } from '../../../test/support/connect.ts';
 import { REFRESH_ARGUMENT } from '../../protocol/live.ts';
 import { backoff } from './backoff.ts';
 
@@ -166,6 +167,23 @@ test.each([
     await sees(`At ${done}`);
   }
   expect(kept.size).toBe(expected);
+});
+
+test('across nodes whose store cannot replace, a view comes to have its results stored', async () => {
+  const kept = new Map();
+  const store = {
+    put: async (handle, result) => void kept.set(handle, result),
+    get: async (handle) => kept.get(handle),
+  };
+  const node = new Vitrine({ store });
+  node.registerTool('any', {}, () => RichContent.markdown(''));
+  const other = await connect(node);
+  const intercept = (forward) => (method, params, signal) =>
+    params.arguments?.ask === 'scene' ? other.callTool(params) : forward(method, params, signal);
+  const { state, change, sees } = await openCounter({ on: URI }, { host: 'no-meta', intercept, vitrine: { store } });
+  change();
+  await sees('At 1');
+  expect([state.runs, kept.size]).toEqual([[0, 1, 1], 2]);
 });
 
 test('the parts of a page share one poll, and each refreshes for its own URI', async () => {

@@ -2,6 +2,7 @@ import { useContext, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../../base/text.ts';
 import type { Refresh } from '../../protocol/part.ts';
 import { tellModel } from '../../ui/model-context.ts';
+import { hasLostResult } from '../ask.ts';
 import type { Shown } from '../shown.ts';
 import { describeRefresh } from './describe-refresh.ts';
 import { type Fresh, fetchFresh } from './fetch-fresh.ts';
@@ -33,7 +34,9 @@ export function useRefresh(given: Shown): Refreshing {
 
   async function run(current: Source): Promise<boolean> {
     try {
-      const next = await fetchFresh(current.refresh, { view, isLive: isLive(current.refresh) });
+      // A result that stays in one process is of no use once requests have been seen to reach another.
+      const mayStayLocal = isLive(current.refresh) && !hasLostResult();
+      const next = await fetchFresh(current.refresh, { view, mayStayLocal });
       await presence.untilReleased();
       setLast({ ...next, over: given, source: sourceIn(next) ?? current });
       setFailed(undefined);
