@@ -2,12 +2,15 @@
 
 import type { Json, JsonObject } from '../../base/json.ts';
 import { isObject, listOf, objectOf, own } from '../../base/json.ts';
-import { resolve, type Schema } from './schema.ts';
+import { resolve, type Schema } from './flatten.ts';
 
 const HIDDEN = '(hidden)';
 
-/** Gives a function that copies the value of a form's field, with a word in place of each secret that is not empty. */
-export function secretHider(root: Schema): (field: string, value: Json) => Json {
+/**
+ * Gives a function that copies the value of a form's field, with a word in place of each secret that is not empty.
+ * `onSecret` hears of each.
+ */
+export function secretHider(root: Schema, onSecret?: (secret: Json) => void): (field: string, value: Json) => Json {
   const known = new Map<Json | undefined, Schema[]>();
   const expand = (schema: Json | undefined): Schema[] => {
     if (!known.has(schema)) known.set(schema, applicable(schema, root));
@@ -16,7 +19,10 @@ export function secretHider(root: Schema): (field: string, value: Json) => Json 
   const hide = (value: Json, given: (Json | undefined)[]): Json => {
     const schemas = [...new Set(given.flatMap(expand))];
     if (schemas.length === 0 || value === null || value === '') return value;
-    if (schemas.some(isSecret)) return HIDDEN;
+    if (schemas.some(isSecret)) {
+      onSecret?.(value);
+      return HIDDEN;
+    }
     const within = (pick: (schema: Schema) => (Json | undefined)[]): (Json | undefined)[] => schemas.flatMap(pick);
     if (Array.isArray(value)) return value.map((item, index) => hide(item, within(itemSchemas(index))));
     if (!isObject(value)) return value;
@@ -33,13 +39,26 @@ export function withoutSecrets(values: JsonObject, schema: Schema): JsonObject {
   return Object.fromEntries(Object.entries(values).map(([field, value]) => [field, hide(field, value)]));
 }
 
+/** The texts and numbers that `withoutSecrets` hides, by which to find them in other text. */
+export function secretsIn(values: JsonObject, schema: Schema): string[] {
+  const secrets: Json[] = [];
+  const hide = secretHider(schema, (secret) => secrets.push(secret));
+  for (const [field, value] of Object.entries(values)) hide(field, value);
+  return secrets.flatMap(literalsIn);
+}
+
+function literalsIn(value: Json): string[] {
+  if (value === null || value === '' || typeof value === 'boolean') return [];
+  return typeof value === 'object' ? Object.values(value).flatMap(literalsIn) : [String(value)];
+}
+
 /** A replacer for `JSON.stringify`, for a form's dict that is among other data, as when results are nested. */
 export function hideFormValues(_key: string, value: Json): Json {
   if (!isObject(value) || value.kind !== 'form' || !isObject(value.schema) || !isObject(value.values)) return value;
   return { ...value, values: withoutSecrets(value.values, value.schema) };
 }
 
-function isSecret({ format, writeOnly }: Schema): boolean {
+export function isSecret({ format, writeOnly }: Schema): boolean {
   return format === 'password' || writeOnly === true;
 }
 
@@ -53,7 +72,7 @@ function applicable(start: Json | undefined, root: Schema): Schema[] {
       schema.then,
       schema.else,
       ...[allOf, anyOf, oneOf].flatMap(listOf),
-      ...Object.values(objectOf(dependentSchemas ?? dependencies)),
+      ...[dependentSchemas, dependencies].flatMap((each) => Object.values(objectOf(each))),
     ];
     for (const other of others) if (isObject(other)) found.add(other);
   }

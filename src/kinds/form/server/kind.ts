@@ -1,10 +1,12 @@
-import type { Json } from '../../../base/json.ts';
+import type { Json, JsonObject } from '../../../base/json.ts';
 import { stringOf } from '../../../base/json.ts';
 import { count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
-import { type Shape, shapeOf } from '../schema.ts';
+import { dependentProperties } from '../conditions.ts';
+import { isConsent, type Property, type Shape, shapeOf } from '../schema.ts';
 import { secretHider } from '../secrets.ts';
 import type { FormPayload, FormViewData } from '../types.ts';
+import { mapSchema } from './map-schema.ts';
 
 type FieldRow = [name: string, type: string, required: boolean, value: Json, description: string | null];
 
@@ -31,17 +33,34 @@ export const form: Kind<FormPayload, FormViewData> = {
   },
 
   grid: (payload) => ({ headers: ['field', 'type', 'required', 'value', 'description'], rows: fieldRows(payload) }),
-  view: ({ schema, title, values, submitTool, submitLabel }) => ({ schema, title, values, submitTool, submitLabel }),
+  view: ({ schema, title, values, submitTool, submitLabel }) => ({
+    schema: withVisibleConsent(schema),
+    title,
+    values,
+    submitTool,
+    submitLabel,
+  }),
 };
+
+/** Pages that hosts have cached send a constant unseen, but ask for a choice of one. The two mean the same. */
+function withVisibleConsent(schema: JsonObject): JsonObject {
+  return mapSchema(schema, (each, keyword) => {
+    const { const: constant, ...rest } = each;
+    return constant === true && /^(properties|\$defs|definitions)$/.test(keyword) ? { ...rest, enum: [true] } : each;
+  }) as JsonObject;
+}
 
 function fieldRows({ schema, values = {} }: FormPayload): FieldRow[] {
   const whole = shapeOf(schema, schema);
-  const properties: [string, Json, boolean][] = whole.type === 'object' ? whole.properties : [['value', schema, true]];
+  const always: Property[] = whole.type === 'object' ? whole.properties : [['value', schema, true]];
+  const dependent = whole.type === 'object' ? dependentProperties(whole.schema, schema) : [];
   const hide = secretHider(schema);
-  return properties.map(([name, property, required]) => {
+  return [...always, ...dependent].map(([name, property, required], index) => {
     const shape = shapeOf(property, schema);
-    const value = (Object.hasOwn(values, name) ? values[name] : shape.schema.default) ?? null;
-    return [name, typeText(shape), required, hide(name, value), stringOf(shape.schema.description) ?? null];
+    const prefilled = Object.hasOwn(values, name) ? values[name] : shape.schema.default;
+    const value = isConsent(shape) ? null : (prefilled ?? null);
+    const type = typeText(shape) + (index < always.length ? '' : ', depending on other fields');
+    return [name, type, required, hide(name, value), stringOf(shape.schema.description) ?? null];
   });
 }
 
@@ -49,6 +68,7 @@ function typeText(shape: Shape): string {
   const { minimum, maximum, format } = shape.schema;
   const bound = (word: string, value: Json | undefined): string =>
     typeof value === 'number' && Math.abs(value) < Number.MAX_SAFE_INTEGER ? ` ${word} ${value}` : '';
+  if (isConsent(shape)) return 'a box that the person must tick';
   switch (shape.type) {
     case 'choice':
     case 'choices':

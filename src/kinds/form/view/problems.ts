@@ -1,70 +1,49 @@
-import type { OutputUnit } from '@cfworker/json-schema';
+// Puts each fault beside the field that it is about.
+
 import type { Json } from '../../../base/json.ts';
-import { stringOf } from '../../../base/json.ts';
-import { count, oneLine } from '../../../base/text.ts';
-import type { Schema } from '../schema.ts';
-import type * as Validator from './engines/validator.ts';
-import { type Entry, entryValue } from './entry.ts';
+import { type Fault, faultsOf, type Judge } from './check/faults.ts';
+import type { Field } from './state/field.ts';
 
-export type Problems = ReadonlyMap<number, string>;
+/** Messages, by field id. */
+export type Problems = ReadonlyMap<string, string>;
 
-/** Gives a function that finds what is wrong in a form, by entry key. Each fault goes on the innermost field. */
-export function checker({ dereference, validate }: typeof Validator, root: Schema): (form: Entry) => Problems {
-  const lookup = attempt(() => dereference(root)) ?? {};
-  const draft = stringOf(root.$schema)?.includes('draft-04') ? '4' : '2020-12';
+/** A form is refused only if a field has no value that stands for what it shows, or the schema refuses the whole. */
+export function problemsIn(form: Field, judge: Judge): Problems {
+  const problems = new Map(ownFaults(form));
+  const isMarked = (field: Field): boolean => problems.has(field.slot.id) || (field.children ?? []).some(isMarked);
 
-  function visit(entry: Entry, problems: Map<number, string>): void {
-    const value = entryValue(entry);
-    const before = problems.size;
-    if (value != null || (entry.shape.type === 'union' && entry.children)) {
-      for (const child of entry.children ?? []) visit(child, problems);
+  function mark(field: Field, value: Json): void {
+    const located = faultsOf(value, field.slot.schema, judge).map((fault) => locate(field, fault));
+    // An inner fault says more than one that it causes further out.
+    for (const { target, message } of located.sort((one, other) => other.depth - one.depth)) {
+      const branch = target.control === 'union' ? target.children?.[0] : undefined;
+      if (branch?.value !== undefined) mark(branch, branch.value);
+      if (!isMarked(target)) problems.set(target.slot.id, message);
     }
-    if (problems.size > before) return;
-    const problem = entry.problem ?? (value === undefined ? entry.slot.required && 'Required.' : faultIn(value, entry));
-    if (problem) problems.set(entry.key, problem);
   }
 
-  function faultIn(value: Json, { shape }: Entry): string | undefined {
-    if (value === null && shape.nullable) return undefined;
-    const errors = attempt(() => validate(value, shape.schema, draft, lookup).errors) ?? [];
-    return errors[0] && explain(errors[0], errors, shape.schema);
-  }
-
-  return (form) => {
-    const problems = new Map<number, string>();
-    visit(form, problems);
-    return problems;
-  };
+  if (form.value !== undefined) mark(form, form.value);
+  else if (problems.size === 0) problems.set(form.slot.id, 'Required.');
+  return problems;
 }
 
-/** A pattern or reference that cannot be checked here is left to the server. */
-function attempt<Value>(work: () => Value): Value | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
+function ownFaults(field: Field): [id: string, message: string][] {
+  const isLeftOut = field.control === 'group' && !field.included;
+  const inner = isLeftOut ? [] : (field.children ?? []).flatMap(ownFaults);
+  return inner.length === 0 && field.fault ? [[field.slot.id, field.fault]] : inner;
 }
 
-function explain({ keyword, error }: OutputUnit, all: OutputUnit[], schema: Schema): string {
-  const limit = schema[keyword] as number;
-  const format = stringOf(schema.format);
-  const wrongForm = format && `Enter a valid ${format}.`;
-  const messages: Record<string, string | undefined> = {
-    minimum: `Must be at least ${limit}.`,
-    maximum: `Must be at most ${limit}.`,
-    exclusiveMinimum: `Must be more than ${limit}.`,
-    exclusiveMaximum: `Must be less than ${limit}.`,
-    multipleOf: `Must be a multiple of ${limit}.`,
-    minLength: `Needs at least ${count(limit, 'character')}.`,
-    maxLength: `Takes at most ${count(limit, 'character')}.`,
-    minItems: `Needs at least ${count(limit, 'item')}.`,
-    maxItems: `Takes at most ${count(limit, 'item')}.`,
-    uniqueItems: 'The items must all differ.',
-    format: wrongForm,
-    pattern: wrongForm ?? `Must match ${oneLine(schema.pattern ?? '', 80)}`,
-    type: schema.type === 'integer' ? 'Must be a whole number.' : undefined,
-  };
-  // The first error of a nested fault only says that there is one.
-  return messages[keyword] ?? oneLine(all.length > 1 ? (all.at(-1)?.error ?? error) : error, 300);
+/** The innermost field on a fault's path. What is left of the path, as inside a JSON field, goes into the message. */
+export function locate(field: Field, { path, message }: Fault): { target: Field; message: string; depth: number } {
+  const [step, ...rest] = path;
+  const inner = step === undefined ? undefined : memberOf(field, step);
+  if (inner) return locate(inner, { path: rest, message });
+  const place = path.map((each) => (field.control === 'checks' ? `Item ${Number(each) + 1}` : each)).join('.');
+  return { target: field, message: place ? `${place}: ${message}` : message, depth: field.slot.path.length };
+}
+
+export function memberOf(field: Field, step: string): Field | undefined {
+  const [branch] = field.children ?? [];
+  if (field.control === 'union') return branch && memberOf(branch, step);
+  return field.children?.find(({ slot }) => slot.path.at(-1) === step);
 }

@@ -1,106 +1,70 @@
 // biome-ignore-all lint/a11y/noStaticElementInteractions: it hears Enter from the fields inside, as a form would.
 
-import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { JsonObject } from '../../../base/json.ts';
-import { isObject, stringOf } from '../../../base/json.ts';
-import { count, heading, messageOf } from '../../../base/text.ts';
+import { stringOf } from '../../../base/json.ts';
+import { count } from '../../../base/text.ts';
 import { Loading, Problem, Title } from '../../../ui/components.tsx';
 import { CopyBox } from '../../../ui/copy-box.tsx';
-import { loadEngine } from '../../../ui/engines.ts';
-import { useHost } from '../../../ui/host.ts';
 import { useNested } from '../../../ui/nested.ts';
-import { callTool, sendMessage } from '../../../ui/requests.ts';
-import { textOf } from '../../../ui/result-text.ts';
-import { useAsync } from '../../../ui/use-async.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
-import { withoutSecrets } from '../secrets.ts';
 import type { FormViewData } from '../types.ts';
-import type * as Validator from './engines/validator.ts';
-import { type Entry, entryFor, entryValue } from './entry.ts';
-import { Field } from './field.tsx';
-import { checker, type Problems } from './problems.ts';
+import { withUnreportedInput } from './box.tsx';
+import { same } from './check/values.ts';
+import { FieldView } from './field-view.tsx';
+import { type Problems, problemsIn } from './problems.ts';
+import type { Edits } from './state/edits.ts';
+import { allFields, type Field } from './state/field.ts';
+import { readForm } from './state/read-form.ts';
+import { type Submission, useSubmission } from './use-submission.ts';
 import './styles.css';
-
-const NO_PROBLEMS: Problems = new Map();
-
-/** The last try at submitting. `form` is the state that was sent. */
-interface Submission {
-  form?: Entry;
-  busy?: boolean;
-  sent?: boolean;
-  error?: string;
-  result?: CallToolResult;
-  copy?: string;
-}
 
 export function FormView({ view }: ViewProps<FormViewData>): VNode {
   const { schema, values, submitTool, submitLabel } = view;
   const title = view.title ?? stringOf(schema.title);
-  const { offers } = useHost();
   const { Outcome } = useNested();
-  const element = useRef<HTMLElement>(null);
-  const [form, setForm] = useState(() =>
-    entryFor({ name: '', schema, required: true, root: schema, within: [] }, values),
-  );
+  const fields = useRef<HTMLDivElement>(null);
+  const [edits, setEdits] = useState<Edits>(() => new Map());
   const [refusals, setRefusals] = useState(0);
-  const [submission, setSubmission] = useState<Submission>({});
-  const inFlight = useRef(false);
-  const loadChecker = useMemo(
-    () => async () => checker(await loadEngine<typeof Validator>('validator'), schema),
-    [schema],
-  );
-  const { value: check, error } = useAsync(loadChecker);
-  const problems = useMemo(() => (refusals > 0 && check ? check(form) : NO_PROBLEMS), [refusals, check, form]);
-  const done = submission.sent === true && submission.form === form;
+  const [submission, send] = useSubmission(view, title);
 
-  useLayoutEffect(
-    () => element.current?.querySelector<HTMLElement>('[aria-invalid="true"], [data-invalid="true"]')?.focus(),
-    [refusals],
-  );
+  const form = useMemo(() => readForm(schema, values, edits), [schema, values, edits]);
+  const check = (field: Field): Problems => problemsIn(field, { root: schema, lenient: submitTool !== undefined });
+  const problems = new Map([...standingMarks(submission, form), ...(refusals > 0 ? check(form) : [])]);
+  const isDone = (current: Edits): boolean =>
+    submission.sent === true && submission.edits === current && same(submission.form?.value, form.value);
 
-  async function send(args: JsonObject): Promise<Submission> {
-    if (submitTool) {
-      const result = await callTool(submitTool, args);
-      return result.isError ? { error: textOf(result) || `${submitTool} failed.` } : { sent: true, result };
-    }
-    const text = `${heading('Form', title)} submitted:\n${JSON.stringify(withoutSecrets(args, schema), undefined, 2)}`;
-    return sendMessage(text).then(
-      () => ({ sent: true }),
-      (failure: unknown) => (offers.message ? { error: messageOf(failure) } : { copy: text }),
-    );
+  const focusProblem = (): void =>
+    fields.current?.querySelector<HTMLElement>('[aria-invalid="true"], [data-invalid="true"]')?.focus();
+  useLayoutEffect(focusProblem, [refusals]);
+  useLayoutEffect(() => submission.marks && focusProblem(), [submission]);
+
+  function submit(): void {
+    const current = withUnreportedInput(edits, form, fields.current as HTMLElement);
+    if (isDone(current)) return;
+    setEdits(current);
+    const shown = readForm(schema, values, current);
+    if (check(shown).size > 0) setRefusals(refusals + 1);
+    else void send(shown, current);
   }
 
-  async function submit(): Promise<void> {
-    if (!check || inFlight.current || done) return;
-    if (check(form).size > 0) return setRefusals(refusals + 1);
-    inFlight.current = true;
-    setSubmission({ busy: true });
-    const value = entryValue(form) ?? null;
-    const outcome = await send(isObject(value) ? value : { value }).catch((failure: unknown) => ({
-      error: messageOf(failure),
-    }));
-    setSubmission({ ...outcome, form });
-    inFlight.current = false;
-  }
-
-  if (!check) return error ? <Problem message={error} /> : <Loading />;
+  const done = isDone(edits);
   const status =
     problems.size > 0 ? `${count(problems.size, 'field needs', 'fields need')} a change.` : done ? 'Submitted.' : '';
   // Not a <form>: without allow-forms, its submit event never fires.
   return (
-    <section ref={element} class="stack form">
+    <section class="stack form">
       <Title text={title} />
       <div
-        onKeyDown={({ key, target, isComposing }) =>
-          key === 'Enter' && !isComposing && target instanceof HTMLInputElement && submit()
+        ref={fields}
+        onKeyDown={({ key, target, isComposing, repeat }) =>
+          key === 'Enter' && !isComposing && !repeat && target instanceof HTMLInputElement && submit()
         }
       >
-        <Field entry={form} problems={problems} onChange={setForm} quietLabel={title ?? 'Form'} />
+        <FieldView field={form} problems={problems} change={setEdits} quietLabel={title ?? 'Form'} />
       </div>
       <div class="row">
-        <button type="button" class="button primary" aria-disabled={submission.busy || done} onClick={submit}>
+        <button type="button" class="button primary" data-once aria-disabled={submission.busy || done} onClick={submit}>
           <bdi>{submitLabel || 'Submit'}</bdi>
         </button>
         <span class="hint" role="status">
@@ -115,7 +79,17 @@ export function FormView({ view }: ViewProps<FormViewData>): VNode {
           text={submission.copy}
         />
       )}
-      {submission.result && <Outcome result={submission.result} />}
+      {submission.result && <Outcome result={submission.result} isAnswer />}
     </section>
   );
+}
+
+/** The tool's mark stays on a field until its value changes. It never stops another try. */
+function standingMarks({ marks, form: sent }: Submission, form: Field): [id: string, message: string][] {
+  if (!marks || !sent) return [];
+  const now = new Map(allFields(form).map((field) => [field.slot.id, field]));
+  return allFields(sent).flatMap(({ slot: { id }, value }) => {
+    const message = marks.get(id);
+    return message && now.has(id) && same(value, now.get(id)?.value) ? [[id, message]] : [];
+  });
 }

@@ -1,0 +1,68 @@
+// Makes one schema out of those that refer to each other or apply together. That settles which fields are drawn. It
+// loses constraints, so values are checked against the schema as it was written.
+
+import type { Json, JsonObject } from '../../base/json.ts';
+import { isObject, listOf, own } from '../../base/json.ts';
+
+export type Schema = JsonObject;
+
+/** Steps left for following references for one field. They may form a cycle. */
+export interface Budget {
+  steps: number;
+}
+
+const CONDITIONAL = /^(if|then|else|dependentSchemas|dependentRequired|dependencies)$/;
+
+export function newBudget(): Budget {
+  return { steps: 500 };
+}
+
+/**
+ * One schema in place of a `$ref` and an `allOf`. Keys beside them win. Conditions cannot be merged, so they alone stay
+ * in `allOf`.
+ */
+export function flatten(given: Json, root: Schema, budget: Budget = newBudget(), around: Json[] = []): Schema {
+  if (!isObject(given) || around.includes(given) || budget.steps-- <= 0) return {};
+  const { $ref, allOf, ...rest } = given;
+  const inherited = [...(typeof $ref === 'string' ? [resolve($ref, root)] : []), ...listOf(allOf)];
+  const flat = inherited.map((each) => flatten(each, root, budget, [...around, given]));
+  return [...flat, withConditionsApart(rest)].reduce(merge);
+}
+
+function withConditionsApart(schema: Schema): Schema {
+  const entries = Object.entries(schema);
+  const conditions = entries.filter(([key]) => CONDITIONAL.test(key));
+  if (conditions.length === 0) return schema;
+  const others = entries.filter(([key]) => !CONDITIONAL.test(key));
+  return { ...Object.fromEntries(others), allOf: [Object.fromEntries(conditions)] };
+}
+
+/** Joins two flattened schemas. */
+export function merge(base: Schema, over: Schema): Schema {
+  const merged = { ...base, ...over };
+  const { properties } = base;
+  if (isObject(properties) && isObject(over.properties)) {
+    const joined = Object.entries(over.properties).map(([name, schema]) => [name, both(own(properties, name), schema)]);
+    merged.properties = { ...properties, ...Object.fromEntries(joined) };
+  }
+  for (const key of ['required', 'allOf'])
+    if (base[key] && over[key]) merged[key] = [...listOf(base[key]), ...listOf(over[key])];
+  return merged;
+}
+
+function both(first: Json | undefined, second: Json): Json {
+  if (first === undefined) return second;
+  return first === false || second === false ? false : { allOf: [first, second] };
+}
+
+/** Anything for a reference that is not a pointer into this schema. */
+export function resolve(reference: string, root: Schema): Json {
+  const [start, ...steps] = reference.split('/');
+  let target: Json | undefined = start === '#' ? root : undefined;
+  for (const step of steps) {
+    const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
+    const within: JsonObject = typeof target === 'object' && target !== null ? (target as JsonObject) : {};
+    target = Object.entries(within).find(([name]) => name === key || name.replaceAll(' ', '%20') === key)?.[1];
+  }
+  return target ?? {};
+}

@@ -1,1 +1,0 @@
-export { dereference, validate } from '@cfworker/json-schema';

@@ -1,0 +1,39 @@
+// Fields that are ticked or chosen from a menu.
+
+import type { Json } from '../../../../base/json.ts';
+import { oneLine } from '../../../../base/text.ts';
+import type { Option } from '../../schema.ts';
+import { same, UNTICKED } from '../check/values.ts';
+import { mayBeEmpty, nothing } from './empty.ts';
+import type { Basis, Content } from './field.ts';
+
+function picked({ edit, initial }: Basis): Json | undefined {
+  return edit.picked ? edit.picked.value : initial;
+}
+
+export function readCheck(basis: Basis): Content {
+  const value = picked(basis);
+  if (typeof value === 'boolean') return { control: 'check', value };
+  return { control: 'check', ...(mayBeEmpty(basis) ? nothing(basis) : { value: false }) };
+}
+
+/** Neither a default nor a prefilled value ticks it, unless it is read-only and so only on show. */
+export function readConsent(basis: Basis): Content {
+  if (basis.locked ? basis.initial === true : basis.edit.picked?.value === true)
+    return { control: 'check', value: true };
+  return { control: 'check', ...(mayBeEmpty(basis) ? nothing(basis) : { fault: UNTICKED }) };
+}
+
+export function readMenu(basis: Basis, options: Option[]): Content {
+  const chosen = options.find(({ value }) => same(value, picked(basis)));
+  return { control: 'menu', options, ...(chosen ? { value: chosen.value } : nothing(basis)) };
+}
+
+/** One that may be left out is a choice between it and nothing. */
+export function readConstant(basis: Basis, value: Json): Content {
+  if (basis.slot.implied || value === null || !mayBeEmpty(basis)) {
+    const isLeftOut = value === null && !basis.slot.required && basis.initial === undefined;
+    return { control: 'constant', value: isLeftOut ? undefined : value };
+  }
+  return readMenu(basis, [{ value, label: oneLine(value, 60) }]);
+}

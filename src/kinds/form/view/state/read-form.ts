@@ -1,0 +1,88 @@
+// Works out a form's fields from its schema, its prefilled values and the person's edits.
+
+import type { Json, JsonObject } from '../../../../base/json.ts';
+import { isObject, own } from '../../../../base/json.ts';
+import type { Schema } from '../../flatten.ts';
+import { isConsent, labelOf, type Shape, shapeOf } from '../../schema.ts';
+import { accepts } from '../check/faults.ts';
+import { hasType } from '../check/values.ts';
+import { readBox } from './boxes.ts';
+import type { Edits } from './edits.ts';
+import type { Basis, Content, Field, Form, Slot } from './field.ts';
+import { readGroup } from './groups.ts';
+import { holds } from './holds.ts';
+import { readChecks, readList } from './lists.ts';
+import { readCheck, readConsent, readConstant, readMenu } from './picks.ts';
+import { branchFor, readUnion } from './unions.ts';
+
+/** Past this many fields, or this depth, what remains is edited as JSON. */
+const MAX_FIELDS = 2_000;
+const MAX_DEPTH = 24;
+
+export function readForm(root: Schema, values: JsonObject | undefined, edits: Edits): Field {
+  const form: Form = { root, edits, room: MAX_FIELDS, read: (slot) => readField(slot, form) };
+  const shape = shapeOf(root, root);
+  const takesValues = values && hasType(values, shape.schema) && canShow(shape, values, form);
+  const given = values && (takesValues || shape.type === 'object' ? values : own(values, 'value'));
+  return form.read({ id: '', around: [], name: '', path: [], schema: root, required: true, given, within: [] });
+}
+
+/** Arguments are an object, so a form of any other value has the one argument `value`. */
+export function argumentsOf({ value = null }: Field): JsonObject {
+  return isObject(value) ? value : { value };
+}
+
+function readField(slot: Slot, form: Form): Field {
+  const described = shapeOf(slot.schema, form.root);
+  const start = startingValue(slot, described, form.root);
+  const initial = slot.dormant ? undefined : start;
+  // To Zod, readonly() on the whole schema only means that the parsed object is frozen.
+  const readOnly = slot.readOnly === true || (described.schema.readOnly === true && slot.within.length > 0);
+  // Nobody could submit a form in which a required field is both locked and empty.
+  const locked = readOnly && !(slot.required && start === undefined);
+  const edit = (locked ? undefined : form.edits.get(slot.id)) ?? {};
+
+  const isTooMuch = form.room-- <= 0 || slot.within.length > MAX_DEPTH;
+  const needsJson = isTooMuch || (initial != null && !canShow(described, initial, form));
+  // A field keeps the control in which it was edited.
+  const asJson = Object.keys(edit).length > 0 ? edit.typed?.box === 'json' : needsJson;
+  const shape: Shape = asJson ? { ...described, type: 'json' } : described;
+  const basis = { slot, shape, label: labelOf(slot.name, slot.schema, shape), initial, edit, readOnly, locked };
+  return { ...basis, ...readContent(basis, form) };
+}
+
+/** Python gives None for "no value", even where the schema has no null. */
+function startingValue({ given, schema }: Slot, shape: Shape, root: Schema): Json | undefined {
+  const counts = (value: Json | undefined): boolean =>
+    value !== undefined && (value !== null || shape.nullable || accepts(null, schema, root));
+  return [given, shape.schema.default].find(counts);
+}
+
+/** A value that its control cannot show goes into a JSON field, so that nothing is dropped. */
+function canShow(shape: Shape, value: Json, { root, room }: Form): boolean {
+  if (shape.type === 'union') return branchFor(value, shape.branches, root) >= 0;
+  return isConsent(shape) || holds(shape, value, room);
+}
+
+function readContent(basis: Basis, form: Form): Content {
+  const { shape, slot } = basis;
+  switch (shape.type) {
+    case 'boolean':
+      return readCheck(basis);
+    case 'constant':
+      return isConsent(shape) && !slot.implied ? readConsent(basis) : readConstant(basis, shape.value);
+    case 'choice':
+      return readMenu(basis, shape.options);
+    case 'choices':
+      return readChecks(basis, shape.options, shape.item, form);
+    case 'array':
+      return readList(basis, shape.item, form);
+    case 'object':
+    case 'tuple':
+      return readGroup(basis, form);
+    case 'union':
+      return readUnion(basis, shape.branches, form);
+    default:
+      return readBox(basis, form.root);
+  }
+}
