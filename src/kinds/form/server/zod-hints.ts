@@ -1,9 +1,10 @@
 // Reads Zod 4's definitions as plain data, since the server may not have Zod.
 import type { JsonObject } from '../../../base/json.ts';
+import { listOf } from '../../../base/json.ts';
 import { COERCED, FALLBACK, FLAGS, MESSAGES, RECASED, REFINED, REWRITTEN } from '../hints.ts';
 
 interface ZodNode {
-  _zod: { def: Definition };
+  _zod: { def: Definition; optin?: string };
 }
 
 interface Definition {
@@ -13,6 +14,8 @@ interface Definition {
   coerce?: boolean;
   defaultValue?: unknown;
   in?: ZodNode;
+  innerType?: ZodNode;
+  shape?: Record<string, ZodNode>;
   pattern?: RegExp;
   tx?: unknown;
   error?: unknown;
@@ -36,10 +39,27 @@ export function addZodHints({ zodSchema, jsonSchema }: { zodSchema: ZodNode; jso
     }
   }
   if (def.coerce) jsonSchema[COERCED] = true;
-  if (def.type === 'catch' || def.in?._zod.def.type === 'transform') jsonSchema[REWRITTEN] = true;
+  if (def.type === 'catch' || isPreprocessed(def)) jsonSchema[REWRITTEN] = true;
   if (jsonSchema.type === 'string' && (def.type === 'pipe' || checks.some(({ check }) => check === 'custom')))
     jsonSchema[REFINED] = true;
   if (def.type === 'default' && !('default' in jsonSchema)) jsonSchema[FALLBACK] = JSON.stringify(def.defaultValue);
+  correctOptionality(def, jsonSchema);
+}
+
+/** Zod's JSON Schema is wrong about a missing value in two cases. */
+function correctOptionality(def: Definition, jsonSchema: JsonObject): void {
+  // A caught value is written as a default, though optional() lets a missing one through before it.
+  const inner = def.innerType?._zod.def;
+  if (def.type === 'optional' && inner?.type === 'catch' && !inner.innerType?._zod.optin) delete jsonSchema.default;
+  // A preprocessed value that may be null is written as optional, though only null is sure to pass.
+  for (const [name, { _zod }] of Object.entries(def.shape ?? {})) {
+    if (_zod.def.type === 'nullable' && isPreprocessed(_zod.def.innerType?._zod.def))
+      jsonSchema.required = [...new Set([...listOf(jsonSchema.required), name])];
+  }
+}
+
+function isPreprocessed(def: Definition | undefined): boolean {
+  return def?.in?._zod.def.type === 'transform';
 }
 
 /** Zod keeps a message that was given as text in a function of no arguments. */

@@ -106,7 +106,7 @@ function isAskedFor({ control, shape, locked }: Field): boolean {
 
 function hintsFor(field: Field): string {
   const { shape, slot, value } = field;
-  const fallback = value === undefined && !slot.dormant && stringOf(shape.schema[FALLBACK]);
+  const fallback = value === undefined && !field.fault && !slot.dormant && stringOf(shape.schema[FALLBACK]);
   const isInstant = field.control === 'box' && field.box === 'datetime-local' && typeof value === 'string';
   return [
     stringOf(shape.schema.description),

@@ -26,7 +26,7 @@ export function Check({ field, attributes, edit, label }: ControlProps<'check'> 
           disabled={locked}
           onChange={({ currentTarget }) => edit({ picked: { value: currentTarget.checked } })}
         />
-        <bdi class={isConsent(shape) && !mayBeEmpty(field) && !slot.dormant ? 'mandatory' : undefined}>{label}</bdi>
+        <bdi class={attributes['aria-required'] ? 'mandatory' : undefined}>{label}</bdi>
       </label>
       {hasThirdState && value == null && <span class="hint">Not set</span>}
       {hasThirdState && value != null && !locked && (

@@ -7,7 +7,7 @@ export type Change = (update: (edits: Edits) => Edits) => void;
 export interface ControlProps<Name extends Control['control']> {
   field: Field & { control: Name };
   /** The id and ARIA attributes of the control. */
-  attributes: { id: string };
+  attributes: { id: string; 'aria-required': boolean };
   edit(edit: Edit): void;
 }
 

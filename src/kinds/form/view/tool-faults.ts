@@ -81,10 +81,10 @@ function withPlaceFirst(text: string, places: string[]): Fault[] {
   });
 }
 
-/** The place of a field or of something inside it, or else any name that does not start as a sentence would. */
+/** The place of a field or of something inside it, or else any name that comes before the start of a sentence. */
 function leadingPlace(places: string[]): RegExp {
   const known = [...new Set(places)].map((place) => place.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  return new RegExp(`^(?:(?:${known.join('|')})(?:\\.[^:]+)?|[a-z_][\\w.]*): `);
+  return new RegExp(`^(?:(?:${known.join('|')})(?:\\.[^:]+)?|[a-z_][\\w.]*(?=: [A-Z])): `);
 }
 
 function steps(place: string | undefined): string[] {

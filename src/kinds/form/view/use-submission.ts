@@ -2,6 +2,7 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { useRef, useState } from 'preact/hooks';
 import type { JsonObject } from '../../../base/json.ts';
 import { heading, messageOf } from '../../../base/text.ts';
+import { findHandle, SCENE_META_KEY } from '../../../protocol/view-protocol.ts';
 import { useHost } from '../../../ui/host.ts';
 import { sendMessage } from '../../../ui/requests.ts';
 import { textOf } from '../../../ui/result-text.ts';
@@ -43,7 +44,10 @@ export function useSubmission(
     const hidden = { shownArgs: withoutSecrets(args, schema), secrets: secretsIn(args, schema) };
     try {
       const result = await runForPerson({ did, tool, args, ...hidden });
-      return result.isError ? (asMarks(textOf(result), form) ?? { result }) : { sent: true, result };
+      if (!result.isError) return { sent: true, result };
+      // A result with a scene is the tool's own account, which may quote a validation error among other things.
+      const hasScene = result._meta?.[SCENE_META_KEY] ?? findHandle(textOf(result));
+      return (hasScene ? undefined : asMarks(textOf(result), form)) ?? { result };
     } catch (failure) {
       // Some servers refuse arguments with a protocol error instead of a result.
       return asMarks(messageOf(failure), form) ?? { error: messageOf(failure) };

@@ -16,6 +16,8 @@ export const REQUIRED = 'Required.';
 export interface Fault {
   path: string[];
   message: string;
+  /** The value is not the constant, or among the few, that the schema allows. */
+  isOtherValue?: boolean;
 }
 
 export interface Judge {
@@ -52,7 +54,7 @@ function* check(schema: Json | undefined, given: Subject): Faults {
   if (schema[COERCED] && !hasType(value, schema)) return;
   const subject = { ...given, open: [...given.open, schema] };
   const message = valueFault(value, schema, lenient);
-  if (message) yield { path, message };
+  if (message) yield { path, message, isOtherValue: (schema.const ?? schema.enum) !== undefined };
   if (isObject(value)) yield* checkProperties(schema, { ...subject, value });
   if (Array.isArray(value)) yield* checkItems(schema, { ...subject, value });
 
@@ -111,7 +113,7 @@ function* checkItems(schema: Schema, subject: Subject<Json[]>): Faults {
     yield { path, message: `Takes at most ${count(Number(maxContains), 'item')} of that kind.` };
 }
 
-/** If only one branch is of the value's type, its faults say the most. */
+/** If only one branch has the value's type and constants, its faults say the most. */
 function* checkAny(branches: Json[], subject: Subject): Faults {
   const failed: { first: Fault; rest: Faults; isOfType: boolean }[] = [];
   for (const branch of branches) {
@@ -120,7 +122,8 @@ function* checkAny(branches: Json[], subject: Subject): Faults {
     if (!first) return;
     failed.push({ first, rest, isOfType: hasType(subject.value, objectOf(branch)) });
   }
-  const likely = failed.filter(({ isOfType }) => isOfType);
+  const ofType = failed.filter(({ isOfType }) => isOfType);
+  const likely = ofType.length > 1 ? ofType.filter(({ first }) => !first.isOtherValue) : ofType;
   const [only] = likely;
   if (only && likely.length === 1) {
     yield only.first;

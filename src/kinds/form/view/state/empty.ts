@@ -2,26 +2,32 @@
 
 import type { Json } from '../../../../base/json.ts';
 import type { Schema } from '../../flatten.ts';
-import { REFINED } from '../../hints.ts';
+import { FALLBACK, REFINED } from '../../hints.ts';
 import { accepts } from '../check/faults.ts';
 import type { Basis, Reading } from './field.ts';
 
+/** A default that no field can hold is named under an untouched field, which then stands for it. */
+function hasDefault({ shape: { schema }, edit }: Basis): boolean {
+  return schema.default != null || (schema[FALLBACK] !== undefined && edit.typed !== undefined);
+}
+
 /** Whether the tool can be told that there is no value. One that is left out would get its default back. */
-export function mayBeEmpty({ slot, shape }: Basis): boolean {
-  return shape.nullable || (!slot.required && shape.schema.default == null);
+export function mayBeEmpty(basis: Basis): boolean {
+  return basis.shape.nullable || (!basis.slot.required && !hasDefault(basis));
 }
 
 /** For a field such as a number, which has no value that looks empty. */
-export function nothing({ slot, shape, initial }: Basis): Reading {
-  if (shape.nullable && (slot.required || initial !== undefined)) return { value: null };
-  return shape.schema.default == null ? {} : { fault: 'Required. Left empty, it would get its default.' };
+export function nothing(basis: Basis): Reading {
+  const { slot, shape, initial } = basis;
+  if (shape.nullable && (slot.required || initial !== undefined || hasDefault(basis))) return { value: null };
+  return hasDefault(basis) ? { fault: 'Required. Left empty, it would get its default.' } : {};
 }
 
 /** A text that the person has not touched is missing. One that they have emptied is `''`, where that may be sent. */
 export function emptyText(basis: Basis, root: Schema): Reading {
   const { shape, initial, edit } = basis;
   if (initial === '' && takes('', basis, root)) return { value: '' };
-  if (shape.schema.default != null && !takes('', basis, root)) return nothing(basis);
+  if (hasDefault(basis) && !takes('', basis, root)) return nothing(basis);
   if (!mayBeEmpty(basis)) return edit.typed || initial != null ? { value: '' } : {};
   const wasCleared = initial != null && !shape.nullable && !shape.schema[REFINED];
   const isFreeText = /^(|textarea|multi-?line|password)$/.test(String(shape.schema.format ?? ''));
