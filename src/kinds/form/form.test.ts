@@ -6,23 +6,7 @@ import { z } from 'zod';
 // As Pydantic 2 emitted it.
 import pydantic from '../../../test/fixtures/pydantic-schema.json' with { type: 'json' };
 import { openView } from '../../../test/support/browser.ts';
-
-async function openForm(schema, { values, reply = () => RichContent.markdown('Saved'), ...options } = {}) {
-  const calls = [];
-  const save = (args) => reply(calls.push(args));
-  const opened = await openView(() => RichContent.form(schema, { values, submitTool: 'save' }), {
-    tools: { save },
-    ...options,
-  });
-  const field = (label) =>
-    opened.view.getByLabel(new RegExp(`^${label}$`)).and(opened.view.locator('input, select, textarea'));
-  const submit = async () => {
-    await opened.button('Submit').click();
-    await opened.sees('Saved');
-    return calls.at(-1);
-  };
-  return { ...opened, calls, field, submit };
-}
+import { openForm } from './testing/open-form.suite.ts';
 
 test('a Standard Schema is converted, or the error says how', () => {
   expect(RichContent.form(type({ n: 'number' })).toDict().schema.properties).toEqual({ n: { type: 'number' } });
@@ -126,18 +110,13 @@ test('errors sit beside their fields, and nothing is sent until they are gone', 
     mail: z.email(),
     free: z.unknown(),
   });
-  const { view, field, button, press, calls, sees } = await openForm(schema);
+  const { field, button, press, calls, sees, marks } = await openForm(schema);
   await field('N').fill('9');
   await field('Mail').fill('nope');
   await field('Free').fill('{');
   await button('Submit').click();
   await sees('4 fields need a change.');
-  const notes = await view
-    .locator('[aria-invalid="true"]')
-    .evaluateAll((all) =>
-      all.map((each) => document.getElementById(each.getAttribute('aria-describedby')).textContent),
-    );
-  expect(notes).toEqual([
+  expect(await marks()).toEqual([
     'Required.',
     'Must be at most 5.',
     'Enter a valid email.',
