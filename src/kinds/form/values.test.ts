@@ -160,3 +160,12 @@ test('the check agrees with a general validator on the keywords that Zod never w
   });
   fc.assert(agrees, { seed: 1, numRuns: 3_000, endOnFailure: true });
 });
+
+test('a required map starts as an empty one', () => {
+  expect(outcome(typed(z.record(z.string(), z.int())))).toEqual({ a: {} });
+});
+
+test('a union that is its own branch still shows its value', () => {
+  const form = typed({ anyOf: [{ $ref: '#/properties/a' }, { type: 'string' }] }, undefined, 'text');
+  expect([form.at('a').branch, outcome(form)]).toEqual([1, { a: 'text' }]);
+});

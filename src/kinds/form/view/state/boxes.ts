@@ -39,9 +39,11 @@ function typedInto({ shape: { type }, edit: { typed } }: Basis): Typed | undefin
   return (typed.box === 'number' ? type === 'number' || type === 'integer' : type === 'string') ? typed : undefined;
 }
 
-function atStart({ shape: { type, schema, nullable }, initial }: Basis): Typed {
+function atStart({ slot, shape: { type, schema, nullable }, initial }: Basis): Typed {
   if (type === 'number' || type === 'integer') return { box: 'number', text: String(initial ?? '') };
   if (type !== 'string') {
+    const needsObject = schema.type === 'object' && slot.required && !nullable && !slot.dormant;
+    if (initial === undefined && needsObject) return { box: 'json', text: '{}' };
     const isEmpty = initial === undefined || (initial === null && nullable);
     return { box: 'json', text: isEmpty ? '' : JSON.stringify(initial, undefined, 2) };
   }

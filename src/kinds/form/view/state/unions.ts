@@ -45,8 +45,10 @@ export function readUnion(basis: Basis, branches: Json[], form: Form): Content {
 export function branchFor(value: Json, branches: Json[], root: Schema): number {
   const scores = branches.map((branch): number => {
     const shape = shapeOf(branch, root);
-    if (shape.type === 'union' ? branchFor(value, shape.branches, root) < 0 : !holds(shape, value)) return 0;
+    if (!holds(shape, value)) return 0;
     const valid = Number(accepts(value, branch, root));
+    // A union may be its own branch, so an inner one is not looked into.
+    if (shape.type === 'union') return valid;
     if (shape.type !== 'object' || !isObject(value)) return 1 + valid;
     const clashes = ([name, constant]: [string, Json]): boolean =>
       Object.hasOwn(value, name) && !same(constant, own(value, name));
