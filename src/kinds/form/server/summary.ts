@@ -1,0 +1,50 @@
+// What the model is told of a form's fields.
+import type { Json } from '../../../base/json.ts';
+import { stringOf } from '../../../base/json.ts';
+import { count, heading, listWithin, oneLine } from '../../../base/text.ts';
+import { dependentProperties } from '../conditions.ts';
+import { isConsent, type Property, type Shape, shapeOf } from '../schema.ts';
+import { secretHider } from '../secrets.ts';
+import type { FormPayload } from '../types.ts';
+
+type FieldRow = [name: string, type: string, required: boolean, value: Json, description: string | null];
+
+export function summarizeForm(payload: FormPayload, room: number): string {
+  const rows = fieldRows(payload);
+  const outcome = payload.submitTool ? `calls ${oneLine(payload.submitTool, 128)}` : 'sends the values to the chat';
+  const first = `${heading('Form', payload.title)}: ${count(rows.length, 'field')} for the person to fill in. Submitting it ${outcome}.`;
+  return listWithin(first, rows, room, ([name, type, required, value]) => {
+    const facts = [oneLine(type, 160), required && 'required', value !== null && `now ${oneLine(value, 60)}`];
+    return `- ${oneLine(name, 60)}: ${facts.filter(Boolean).join('; ')}`;
+  });
+}
+
+export function fieldRows({ schema, values = {} }: FormPayload): FieldRow[] {
+  const whole = shapeOf(schema, schema);
+  const always: Property[] = whole.type === 'object' ? whole.properties : [['value', schema, true]];
+  const dependent = whole.type === 'object' ? dependentProperties(whole.schema, schema) : [];
+  const hide = secretHider(schema);
+  return [...always, ...dependent].map(([name, property, required], index) => {
+    const shape = shapeOf(property, schema);
+    const prefilled = Object.hasOwn(values, name) ? values[name] : shape.schema.default;
+    const value = isConsent(shape) ? null : (prefilled ?? null);
+    const type = typeText(shape) + (index < always.length ? '' : ', depending on other fields');
+    return [name, type, required, hide(name, value), stringOf(shape.schema.description) ?? null];
+  });
+}
+
+function typeText(shape: Shape): string {
+  const { minimum, maximum, format } = shape.schema;
+  const bound = (word: string, value: Json | undefined): string =>
+    typeof value === 'number' && Math.abs(value) < Number.MAX_SAFE_INTEGER ? ` ${word} ${value}` : '';
+  if (isConsent(shape)) return 'a box that the person must tick';
+  switch (shape.type) {
+    case 'choice':
+    case 'choices':
+      return `${shape.type === 'choice' ? 'one' : 'any'} of ${shape.options.map(({ value }) => oneLine(value, 40)).join(', ')}`;
+    case 'object':
+      return `object with ${shape.properties.map(([name]) => name).join(', ')}`;
+    default:
+      return (stringOf(format) ?? shape.type) + bound('from', minimum) + bound('up to', maximum);
+  }
+}
