@@ -12,7 +12,7 @@ const MAX_WAITING_OF_USER = 2_000;
 const UNKNOWN_REST_MS = 1_000;
 
 /** Throws unless the caller may read the URI. */
-type Authorize = (uri: string, ctx: ServerContext) => Promise<void>;
+export type Authorize = (uri: string, ctx: ServerContext) => Promise<void>;
 
 type Subject = { uri: string; since: Position; owner: string | null; error?: undefined };
 

@@ -7,18 +7,21 @@ import { type HeldResults, ResultGoneError } from '../store/held-results.ts';
 import { isLaterThan } from '../store/open-result.ts';
 import { answerView } from './answer-view.ts';
 import { holdRowNumbers } from './held-rows.ts';
-import type { Polls } from './polls.ts';
+import { type Authorize, Polls } from './polls.ts';
+import type { Updates } from './updates.ts';
 
 const MAX_REQUEST_LENGTH = 16_000;
 const ASKS: readonly unknown[] = ['scene', 'part', 'page', 'all', 'hold', 'wait'] satisfies ViewRequest['ask'][];
 
 /** Answers the view, whether it asks by tool or by resource. Some hosts let the model ask too, so nothing is trusted. */
-export async function replyToView(
-  held: HeldResults,
-  polls: Polls,
-  given: unknown,
-  ctx: ServerContext,
-): Promise<string> {
+export type ViewService = (request: unknown, ctx: ServerContext) => Promise<string>;
+
+export function serveViews(held: HeldResults, updates: Updates, authorize: Authorize): ViewService {
+  const polls = new Polls(held, updates, authorize);
+  return (request, ctx) => reply(held, polls, request, ctx);
+}
+
+async function reply(held: HeldResults, polls: Polls, given: unknown, ctx: ServerContext): Promise<string> {
   const request = checkRequest(given);
   const whole = (answer: unknown): string => encodeSlice({ total: 1, text: JSON.stringify(answer) });
   if (request.ask === 'wait') return whole(await polls.answer(request.query ?? {}, ctx));

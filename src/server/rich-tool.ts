@@ -1,7 +1,7 @@
 import { CLIENT_CAPABILITIES_META_KEY, type ServerContext } from '@modelcontextprotocol/server';
 import { isRecord } from '../base/intake.ts';
 import type { Updates } from '../delivery/updates.ts';
-import { type Delivery, toWireResult } from '../delivery/wire.ts';
+import type { Delivery } from '../delivery/wire.ts';
 import { PAGE_URI } from './page.ts';
 import { refreshMarkOf } from './refresh-mark.ts';
 import type { Tool } from './tool.ts';
@@ -23,8 +23,9 @@ export function richTool(
     name,
     // Hosts from before the specification read the flat key.
     config: { ...config, _meta: { ...config._meta, ui, 'ui/resourceUri': ui.resourceUri } },
-    call: (args, ctx, { capabilities, outputSchema }) =>
-      toWireResult(() => (config.inputSchema ? run(args, ctx) : run(ctx)), {
+    call: async (args, ctx, { capabilities, outputSchema }) =>
+      // Loaded at the first call, so that a server starts without it.
+      (await import('../delivery/wire.ts')).toWireResult(() => (config.inputSchema ? run(args, ctx) : run(ctx)), {
         ...delivery,
         ctx,
         outputSchema,
