@@ -6,16 +6,15 @@ import { SearchBox } from '../../../ui/search-box.tsx';
 import { useAsync, useSettled } from '../../../ui/use-async.ts';
 import { useHandover } from '../../../ui/use-handover.ts';
 import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
-import type { PartLink, ViewProps } from '../../../ui/view-props.ts';
-import type { TreeRow, TreeViewData } from '../types.ts';
+import type { ViewProps } from '../../../ui/view-props.ts';
+import type { TreeViewData } from '../types.ts';
+import { depthShowing, type Edition, fetchOutline, OPENING_ROWS } from './edition.ts';
 import { TreeList } from './list.tsx';
 import { ancestorsOf, type OutlineNode, outlineOf, searchOutline, visibleNodes } from './outline.ts';
 import { pickedNode } from './picked-node.ts';
 import { sameNodes } from './same-nodes.ts';
 import './styles.css';
 
-/** At first, as many levels are open as show about this many rows. */
-const OPENING_ROWS = 30;
 const EXPAND_ICON = 'M5 6l3-3 3 3M5 10l3 3 3-3';
 const COLLAPSE_ICON = 'M5 3l3 3 3-3M5 13l3-3 3 3';
 
@@ -23,15 +22,6 @@ const COLLAPSE_ICON = 'M5 3l3 3 3-3M5 13l3-3 3 3';
 interface Opened {
   depth?: number;
   chosen: Map<number, boolean>;
-}
-
-/** The tree as one result has it. Each refresh gives another. */
-interface Edition extends ViewProps<TreeViewData> {
-  /** The nodes that are known from the start. */
-  top: OutlineNode[];
-  openingDepth: number;
-  /** Where the nodes of the edition before are in this one. */
-  moves?: ReadonlyMap<number, OutlineNode>;
 }
 
 export function TreeView(given: ViewProps<TreeViewData>): VNode {
@@ -140,12 +130,6 @@ export function TreeView(given: ViewProps<TreeViewData>): VNode {
   );
 }
 
-async function fetchOutline(link: PartLink, total: number): Promise<OutlineNode[]> {
-  let rows: TreeRow[] = [];
-  while (rows.length < total) rows = rows.concat(await link.page<TreeRow[]>({ offset: rows.length }));
-  return outlineOf(rows);
-}
-
 /** Shares one run among all calls, unless it fails. */
 function once<Value>(work: () => Promise<Value>): () => Promise<Value> {
   let running: Promise<Value> | undefined;
@@ -156,12 +140,4 @@ function once<Value>(work: () => Promise<Value>): () => Promise<Value> {
     });
     return running;
   };
-}
-
-function depthShowing(nodes: OutlineNode[], rows: number): number {
-  const deepest = nodes.reduce((most, { depth }) => Math.max(most, depth), 0);
-  let depth = 0;
-  while (depth < deepest && nodes.filter((node) => node.depth <= depth + 1).length <= rows) depth++;
-  // A lone root says nothing while it is closed.
-  return depth === 0 && deepest > 0 && nodes.filter((node) => node.depth === 0).length === 1 ? 1 : depth;
 }

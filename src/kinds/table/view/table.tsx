@@ -1,0 +1,183 @@
+import type { VNode } from 'preact';
+import { useMemo, useRef, useState } from 'preact/hooks';
+import { count } from '../../../base/text.ts';
+import { Problem } from '../../../ui/components.tsx';
+import { StatusLine } from '../../../ui/use-selection.tsx';
+import type { PageRow } from '../types.ts';
+import { CellDetail, isRounded } from './cell-detail.tsx';
+import { Chips } from './chips.tsx';
+import { groupFilter, nextSort, valueLabel } from './choices.ts';
+import { ColumnList } from './column-list.tsx';
+import { ColumnPanel } from './column-panel.tsx';
+import { type Column, titleOf } from './columns.ts';
+import type { Edition } from './edition.ts';
+import { extentOf } from './extent.ts';
+import { groupColumns } from './figures.ts';
+import { GoToRow } from './go-to-row.tsx';
+import { type ActiveCell, Grid, type GridHandle } from './grid.tsx';
+import { Panel } from './panel.tsx';
+import { FilterBox, Toolbar } from './toolbar.tsx';
+import { useCellLinks } from './use-cell-links.ts';
+import type { Choosing } from './use-choices.ts';
+import { useExport } from './use-export.tsx';
+import type { RowPicks } from './use-row-picks.ts';
+import type { Rows } from './use-rows.ts';
+
+/** In a shorter table, any row is a moment's scrolling away. */
+const GO_TO_FROM = 25;
+
+interface TableProps {
+  edition: Edition;
+  columns: Column[];
+  choosing: Choosing;
+  rows: Rows;
+  selection: RowPicks;
+}
+
+/** The grid, with all that is around it and over it. */
+export function Table({ edition: { view, source }, columns, choosing, rows, selection }: TableProps): VNode {
+  const { choices, change, problem } = choosing;
+  const { shown } = rows;
+  // A refresh that empties the table must not take away the box that the person is typing in.
+  const hasHadRows = useRef(false);
+  hasHadRows.current ||= view.total > 0;
+  const offered = useMemo(() => columns.filter(({ hidden }) => !hidden), [columns]);
+  const unhidden = useMemo(() => offered.filter(({ index }) => !choices.hidden.has(index)), [offered, choices.hidden]);
+  const groups = useMemo(() => groupColumns(shown.query, columns), [shown, columns]);
+
+  // A file has what is asked for this moment, even if its rows are not drawn yet.
+  const { query: asked } = choosing.askedNow();
+  const omit = columns.filter(({ hidden, index }) => hidden || choices.hidden.has(index)).map(({ index }) => index);
+  const csv = useExport(source, asked && { ...asked, omit: asked.groupBy ? [] : omit }, view.title);
+
+  const extent = extentOf(shown, view.total);
+  const links = useCellLinks(source);
+  const layers = useRef<HTMLDivElement>(null);
+  const grid = useRef<GridHandle>(null);
+  const [active, setActive] = useState<ActiveCell>();
+  const [opened, setPanel] = useState<{ column?: Column; left: number; top: number }>();
+  const panel = opened && withCurrentColumn(opened, columns);
+  // It stays where it opened, though the chips for what is picked in it push the grid down.
+  function togglePanel(column: Column | undefined, left: number): void {
+    const frame = layers.current as HTMLElement;
+    const header = (frame.querySelector('.table-headers') as Element).getBoundingClientRect();
+    const top = header.bottom - frame.getBoundingClientRect().top;
+    setPanel(panel && panel.column === column ? undefined : { column, left, top });
+  }
+  function closePanel(refocus: boolean): void {
+    setPanel(undefined);
+    if (refocus) grid.current?.focus();
+  }
+
+  function sortBy({ index }: Column): void {
+    const { grouping, sort } = choices;
+    if (!groups) change({ sort: nextSort(sort, index) });
+    else if (grouping) change({ grouping: { ...grouping, sort: nextSort(grouping.sort, index) } });
+  }
+
+  function openGroup(row: PageRow): void {
+    const [{ grouping }, by] = [choices, shown.query.groupBy?.[0]];
+    if (!grouping || by?.column !== grouping.column) return;
+    const opened = { label: valueLabel(row, groups?.[0] as Column), filters: [groupFilter(row, by.column, by.unit)] };
+    change({ grouping: { ...grouping, opened } });
+  }
+
+  const notes = new Set([...choosing.notes, ...shown.notes, ...zoneNotes(groups ?? unhidden)]);
+  const errors = new Set([selection.picks.error, links.error].filter((error) => error && error !== rows.error));
+  return (
+    <>
+      {hasHadRows.current && (
+        <Toolbar
+          choosing={choosing}
+          showsGroups={Boolean(groups)}
+          csv={csv}
+          onColumns={() => togglePanel(undefined, innerWidth)}
+        />
+      )}
+      <div ref={layers} class="layers">
+        <div class="stack">
+          <Chips
+            columns={columns}
+            choices={choices}
+            hasBox={(index) => !groups && !choices.hidden.has(index)}
+            onChange={(next) => {
+              change(next);
+              if (!(document.activeElement instanceof HTMLSelectElement)) grid.current?.focus();
+            }}
+          />
+          {problem && <Problem message={problem} />}
+          <Grid
+            handle={grid}
+            label={view.title || 'Table'}
+            columns={groups ?? unhidden}
+            rows={rows}
+            stale={Boolean(problem) || rows.stale}
+            selection={groups ? undefined : selection}
+            filter={
+              choices.typed.filters && !groups
+                ? (column) => <FilterBox column={column} choosing={choosing} />
+                : undefined
+            }
+            onSort={sortBy}
+            onMenu={groups || view.total === 0 ? undefined : togglePanel}
+            onOpen={openGroup}
+            onLink={links.open}
+            onActive={setActive}
+          />
+        </div>
+        {panel && (
+          <Panel
+            key={panel.column?.id}
+            title={panel.column ? titleOf(panel.column) : 'Columns'}
+            left={panel.left}
+            top={panel.top}
+            onClose={closePanel}
+          >
+            {panel.column ? (
+              <ColumnPanel
+                column={panel.column}
+                source={source}
+                choosing={choosing}
+                canHide={unhidden.length > 1}
+                onDone={() => closePanel(true)}
+              />
+            ) : (
+              <ColumnList columns={offered} hidden={choices.hidden} onChange={(hidden) => change({ hidden })} />
+            )}
+          </Panel>
+        )}
+      </div>
+      <div class="table-status">
+        <StatusLine
+          picks={selection.picks}
+          text={choices.hidden.size > 0 ? `${extent} · ${count(choices.hidden.size, 'column')} hidden` : extent}
+        />
+        {(shown.total ?? 0) >= GO_TO_FROM && (
+          <GoToRow total={shown.total ?? 0} onGo={(row) => grid.current?.goTo(row)} />
+        )}
+      </div>
+      {notes.size > 0 && <p class="hint">{[...notes].join(' ')}</p>}
+      {active && !groups && (active.clipped || isRounded(active.row, active.column)) && (
+        <CellDetail row={active.row} column={active.column} source={source} />
+      )}
+      {rows.error && <Problem message={rows.error} retry={rows.retry} />}
+      {[...errors].map((error) => (
+        <Problem key={error} message={error as string} />
+      ))}
+      {csv.report}
+    </>
+  );
+}
+
+/** A refresh gives new columns, and closes the panel of one that has moved or gone. */
+function withCurrentColumn<Open extends { column?: Column }>(panel: Open, columns: Column[]): Open | undefined {
+  const column = panel.column && columns[panel.column.index];
+  return column?.name === panel.column?.name ? { ...panel, column } : undefined;
+}
+
+/** A format leaves out the offset that says whose clock a time is by. */
+function zoneNotes(columns: Column[]): string[] {
+  return columns.flatMap(({ type, zone, format }) =>
+    type === 'datetime' && zone && format ? `Times are in ${zone}.` : [],
+  );
+}
