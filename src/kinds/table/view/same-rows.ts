@@ -23,18 +23,18 @@ export async function sameRows(picks: PickMap, before: TableViewData, next: Edit
     ([, { item, partial }]) => !partial || (key !== undefined && cellText(identity(item)).length < MAX_CELL_LENGTH),
   );
   const nameOf = (record: Json): string => JSON.stringify(identity(record));
-  let candidates = view.rows;
-  if (view.rows.length < view.total && key === undefined) {
-    candidates = await answersTo(byPlace(sought.map(([id]) => id).filter((id) => id < view.total)), next);
-  } else if (view.rows.length < view.total) {
+
+  async function candidates(): Promise<PageRow[]> {
+    if (view.rows.length === view.total) return view.rows;
+    if (key === undefined) return answersTo(byPlace(sought.map(([id]) => id).filter((id) => id < view.total)), next);
     // Those in sight have been fetched already.
     const here = new Map(next.opening.fetched().map((row) => [nameOf(recordOf(row)), row]));
     const missing = sought.flatMap(([, { item }]) => (here.has(nameOf(item)) ? [] : operandOf(identity(item))));
-    candidates = [...here.values(), ...(await answersTo(byKey(view.headers.indexOf(key as string), missing), next))];
+    return [...here.values(), ...(await answersTo(byKey(view.headers.indexOf(key), missing), next))];
   }
 
   const alike = new Map<string, PageRow[]>();
-  for (const row of new Map(candidates.map((each) => [each.id, each])).values()) {
+  for (const row of new Map((await candidates()).map((each) => [each.id, each])).values()) {
     const name = nameOf(recordOf(row));
     alike.get(name)?.push(row) ?? alike.set(name, [row]);
   }

@@ -8,9 +8,9 @@ import { useHandover } from '../../../ui/use-handover.ts';
 import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { TreeViewData } from '../types.ts';
-import { depthShowing, type Edition, fetchOutline, OPENING_ROWS } from './edition.ts';
+import { completed, editionOf, fetchOutline } from './edition.ts';
 import { TreeList } from './list.tsx';
-import { ancestorsOf, type OutlineNode, outlineOf, searchOutline, visibleNodes } from './outline.ts';
+import { ancestorsOf, type OutlineNode, searchOutline, visibleNodes } from './outline.ts';
 import { pickedNode } from './picked-node.ts';
 import { sameNodes } from './same-nodes.ts';
 import './styles.css';
@@ -25,10 +25,7 @@ interface Opened {
 }
 
 export function TreeView(given: ViewProps<TreeViewData>): VNode {
-  const [edition, setEdition] = useState((): Edition => {
-    const top = outlineOf(given.view.rows);
-    return { ...given, top, openingDepth: depthShowing(top, OPENING_ROWS) };
-  });
+  const [edition, setEdition] = useState(() => editionOf(given));
   const { view, link, top, openingDepth } = edition;
   const [typed, setTyped] = useState('');
   const search = useSettled(typed.trim(), 150);
@@ -64,18 +61,15 @@ export function TreeView(given: ViewProps<TreeViewData>): VNode {
 
   const latest = useRef({ nodes, opened, setOpened });
   latest.current = { nodes, opened, setOpened };
-  useHandover(given, link, async (next) => {
-    const { rows, total } = next.view;
-    const sent = outlineOf(rows);
+  useHandover(given, link, async (props) => {
     const mayShowMore = reached || lacksRoots || picks.shown.size > 0 || opened.chosen.size > 0;
-    const after = rows.length < total && mayShowMore ? await fetchOutline(next.link, total).catch(() => sent) : sent;
-    const moves = sameNodes(latest.current.nodes, after);
+    const next = mayShowMore ? await completed(editionOf(props)) : editionOf(props);
+    const moves = sameNodes(latest.current.nodes, next.top);
     const swap = (): void => {
       const { opened: before, setOpened: change } = latest.current;
       const chosen = [...before.chosen].flatMap(([id, open]) => (moves.has(id) ? [[moves.get(id)?.id, open]] : []));
       change({ ...before, chosen: new Map(chosen as [number, boolean][]) });
-      const depth = view.total > 0 ? openingDepth : depthShowing(sent, OPENING_ROWS);
-      setEdition({ ...next, top: after, openingDepth: depth, moves });
+      setEdition({ ...next, moves, ...(view.total > 0 && { openingDepth }) });
     };
     await picks.carryOver((picked) => [...picked.keys()].flatMap((id) => moves.get(id) ?? []).map(pickedNode), swap);
   });
