@@ -49,11 +49,44 @@ describe.each([
     await expect.poll(marks).toEqual([expect.stringContaining('too many digits')]);
     await field('Size').fill('');
     await page.keyboard.type('1e');
-    await expect.poll(marks).toEqual(['Enter a number.']);
+    await expect.poll(marks).toEqual([expect.stringContaining('Enter a number')]);
     await press('Backspace');
     await page.keyboard.type('.5');
     expect(await submit()).toEqual({ size: 1.5, mail: texts.Mail, link: texts.Link });
   });
+});
+
+test.each([
+  ['en-US', '1.234', '1,500', '1500 or 1.5', '2.5'],
+  ['de-DE', '1,234', '1.500', '1500 or 1,5', '2,5'],
+])('in %s, a number keeps every key, and takes either decimal mark', async (locale, shown, unclear, ways, stepped) => {
+  const { page, field, press, marks, submit } = await openForm(z.object({ dose: z.number() }), {
+    values: { dose: 1.234 },
+    browser: { locale },
+  });
+  const retype = async (text) => {
+    await field('Dose').fill('');
+    await page.keyboard.type(text);
+  };
+  expect([await field('Dose').inputValue(), await submit()]).toEqual([shown, { dose: 1.234 }]);
+  await retype(unclear);
+  await press('Enter');
+  await expect.poll(marks).toEqual([`This can be read in two ways. Write ${ways}.`]);
+  await retype('1,5');
+  expect(await submit()).toEqual({ dose: 1.5 });
+  await press('Shift+Tab', 'ArrowUp');
+  expect([await field('Dose').inputValue(), await submit()]).toEqual([stepped, { dose: 2.5 }]);
+});
+
+test('the slider and the arrow keys step a number within its bounds', async () => {
+  const schema = z.object({ mix: z.number().min(0).max(0.4).multipleOf(0.1) });
+  const { view, field, press, submit } = await openForm(schema);
+  await view.getByRole('slider').fill('0.2');
+  await field('Mix').press('ArrowUp');
+  expect(await submit()).toEqual({ mix: 0.3 });
+  await field('Mix').focus();
+  await press('ArrowUp', 'ArrowUp');
+  expect(await submit()).toEqual({ mix: 0.4 });
 });
 
 test('an optional group is empty and left out, until it is filled in, and can be removed', async () => {

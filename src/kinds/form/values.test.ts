@@ -43,6 +43,13 @@ test.each([
   [z.number(), '1234567890123456789', '1234567890123456789 has too many digits to be sent exactly.'],
   [z.number(), '1e-400', '1e-400 has too many digits to be sent exactly.'],
   [z.number(), '0010.50e1', { a: 105 }],
+  [z.number(), ' −0,125 ', { a: -0.125 }],
+  [z.number(), '１２．５', { a: 12.5 }],
+  ...['1/2', '2k', '0x10', '1.234,56', '1 500', '10²'].map((text) => [
+    z.number(),
+    text,
+    expect.stringContaining('Enter a number'),
+  ]),
   [z.unknown(), '{"id": 9007199254740993}', '9007199254740993 has too many digits to be sent exactly.'],
   [z.unknown(), '["9007199254740993", 0.1]', { a: ['9007199254740993', 0.1] }],
   [z.record(z.string(), z.int()), '{"k": "1"}', 'k: Must be a whole number.'],

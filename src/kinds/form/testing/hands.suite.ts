@@ -90,7 +90,7 @@ async function read(node, place, view) {
   if (text === '') return undefined;
   if (node.control === 'instant')
     return writtenLike(node, await box.evaluate(({ value }) => new Date(value).toISOString()));
-  return typeof node.fallback === 'number' ? Number(text) : text;
+  return typeof node.fallback === 'number' ? Number(text.replace(',', '.')) : text;
 }
 
 /** A picker shows a time, and not its spelling. */

@@ -1,6 +1,7 @@
 // The controls that are typed into.
 import type { VNode } from 'preact';
 import { stringOf } from '../../../base/json.ts';
+import { NumberBox } from './number-box.tsx';
 import type { ControlProps } from './props.ts';
 import { isPicker } from './state/boxes.ts';
 import { type Edits, type Typed, withEdit } from './state/edits.ts';
@@ -42,7 +43,6 @@ export function Box({ field, attributes, edit }: ControlProps<'box'>): VNode {
   };
   const shared = { ...attributes, class: 'input', 'data-field': slot.id, value: text, readOnly: locked, onInput };
   const watched = { ...shared, onKeyUp: notice, onBlur: notice };
-  const beside = { disabled: locked, onInput };
 
   if (box === 'json')
     return <textarea {...shared} class="input field-json" rows={3} placeholder="JSON" spellcheck={false} />;
@@ -50,30 +50,13 @@ export function Box({ field, attributes, edit }: ControlProps<'box'>): VNode {
   if (box === 'password') return <input {...shared} type="password" />;
   if (isPicker(box))
     return <input {...watched} type={box as 'date'} step={box === 'date' ? undefined : timeStep(field)} />;
-  if (box === 'number') {
-    const { min, max, step } = rangeOf(field);
-    const input = <input {...watched} type="number" min={min} max={max} step={step ?? 'any'} />;
-    if (min === undefined || max === undefined || min >= max) return input;
-    const slider = { min, max, step: step ?? 10 ** Math.floor(Math.log10((max - min) / 100)), value: text || min };
-    return (
-      <div class="field-pair">
-        <input
-          {...beside}
-          {...slider}
-          type="range"
-          aria-label={`${field.label}, slider`}
-          tabIndex={-1}
-          data-empty={!text}
-        />
-        {input}
-      </div>
-    );
-  }
+  if (box === 'number') return <NumberBox field={field} input={shared} edit={edit} />;
   if (shape.schema.format === 'color' || stringOf(shape.schema.pattern)?.startsWith('^#')) {
     return (
       <div class="field-pair">
         <input
-          {...beside}
+          disabled={locked}
+          onInput={onInput}
           type="color"
           class="input"
           aria-label="Pick a colour"
@@ -91,15 +74,4 @@ export function Box({ field, attributes, edit }: ControlProps<'box'>): VNode {
 function timeStep({ initial }: BoxField): number | undefined {
   const seconds = Number(/\d\d:\d\d:([\d.]+)/.exec(stringOf(initial) ?? '')?.[1]);
   return seconds ? (Number.isInteger(seconds) ? 1 : 0.001) : undefined;
-}
-
-function rangeOf({ shape: { type, schema } }: BoxField): Record<'min' | 'max' | 'step', number | undefined> {
-  const step = Number(schema.multipleOf) || (type === 'integer' ? 1 : undefined);
-  // Zod bounds every integer by the safe range, which is no range to show.
-  const [min, max] = [schema.minimum, schema.maximum].map((bound) =>
-    typeof bound === 'number' && Math.abs(bound) < Number.MAX_SAFE_INTEGER ? bound : undefined,
-  );
-  // A browser counts steps from the least value, and a schema from zero.
-  const first = step && min ? Number((Math.ceil(min / step - 1e-9) * step).toPrecision(15)) : min;
-  return { min: first, max, step };
 }

@@ -7,7 +7,7 @@ import { accepts } from '../check/faults.ts';
 import type { BoxType, Typed } from './edits.ts';
 import { emptyText, nothing } from './empty.ts';
 import type { Basis, Content, Reading } from './field.ts';
-import { readJson, readNumber } from './numbers.ts';
+import { numberText, readJson, readNumber } from './numbers.ts';
 import { type Picker, pickerText, spellings } from './times.ts';
 
 const PICKERS = new Map<Json | undefined, Picker>([
@@ -17,7 +17,6 @@ const PICKERS = new Map<Json | undefined, Picker>([
 ]);
 
 const UNREADABLE: Partial<Record<BoxType, string>> = {
-  number: 'Enter a number.',
   date: 'This date is not complete, or does not exist.',
   time: 'This time is not complete.',
   'datetime-local': 'This date and time is not complete, or does not exist.',
@@ -40,7 +39,7 @@ function typedInto({ shape: { type }, edit: { typed } }: Basis): Typed | undefin
 }
 
 function atStart({ slot, shape: { type, schema, nullable }, initial }: Basis): Typed {
-  if (type === 'number' || type === 'integer') return { box: 'number', text: String(initial ?? '') };
+  if (type === 'number' || type === 'integer') return { box: 'number', text: numberText(String(initial ?? '')) };
   if (type !== 'string') {
     const needsObject = schema.type === 'object' && slot.required && !nullable && !slot.dormant;
     if (initial === undefined && needsObject) return { box: 'json', text: '{}' };
@@ -65,7 +64,7 @@ function reading(basis: Basis, { box, text, unreadable }: Typed, root: Schema): 
   if (unreadable) return { fault: UNREADABLE[box] };
   if (box === 'json' && text.trim() === '') return nothing(basis);
   if (box === 'json') return readJson(text);
-  if (box === 'number') return text ? readNumber(text) : nothing(basis);
+  if (box === 'number') return text.trim() ? readNumber(text) : nothing(basis);
   const prefilled = stringOf(initial);
   if (isPicker(box)) {
     if (!text) return nothing(basis);
