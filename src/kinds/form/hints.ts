@@ -14,3 +14,8 @@ export const REWRITTEN = 'x-rewritten';
 export const REFINED = 'x-refined';
 /** What the tool gets for a missing value, as text. It is the result of a transform, so no field can hold it. */
 export const FALLBACK = 'x-fallback';
+
+/** What a text may have become once it is trimmed or has its case changed. */
+export function recasings(text: string): string[] {
+  return [text, text.trim()].flatMap((each) => [each, each.toLowerCase(), each.toUpperCase()]);
+}

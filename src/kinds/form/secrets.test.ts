@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { openView } from '../../../test/support/browser.ts';
 import { call, connect, handleOf, read, textOf } from '../../../test/support/connect.ts';
 import { viewUri } from '../../protocol/view-protocol.ts';
+import { openForm } from './testing/open-form.suite.ts';
 
 const secret = { type: 'string', format: 'password' };
 const object = (properties, more) => ({ type: 'object', properties: { user: {}, ...properties }, ...more });
@@ -76,4 +77,11 @@ test('a password is not told from a form that is among the facts, or whose value
   const told = textOf(await call(client, 'batch'));
   expect(told).toMatch(/"values":{"user":"ann","pass":"\(hidden\)"}.*expected an object, got a string/s);
   expect(told).not.toContain('SECRET');
+});
+
+test('a password that the tool trims or recases is still hidden in its answer', async () => {
+  const reply = (_, { word }) => skillSuccess(`Saved [${word.trim()}] as [${word.trim().toLowerCase()}]`);
+  const { submit, told } = await openForm(object({ word: secret }), { values: { word: ' Correct Horse ' }, reply });
+  await submit();
+  await told('Model context').toContain('Saved [(hidden)] as [(hidden)]');
 });

@@ -2,7 +2,7 @@ import { format as standardFormats } from '@cfworker/json-schema';
 import { objectOf, own, stringOf } from '../../../../base/json.ts';
 import { count } from '../../../../base/text.ts';
 import type { Schema } from '../../flatten.ts';
-import { FLAGS, MESSAGES, RECASED } from '../../hints.ts';
+import { FLAGS, MESSAGES, RECASED, recasings } from '../../hints.ts';
 import { describePattern, matches, mightMatch } from './patterns.ts';
 
 const CLOCK = /^([01]\d|2[0-3]):[0-5]\d(:([0-5]\d|60)(\.\d+)?)?(z|[+-]\d\d(:?\d\d)?)?$/i;
@@ -75,10 +75,6 @@ export function textFault(text: string, schema: Schema, lenient: boolean): strin
 export function stackedPatterns({ allOf }: Schema): string[] {
   const parts = Array.isArray(allOf) ? allOf.map(objectOf) : [];
   return parts.every((part) => Object.keys(part).join() === 'pattern') ? parts.map((part) => String(part.pattern)) : [];
-}
-
-function recasings(text: string): string[] {
-  return [text, text.trim()].flatMap((each) => [each, each.toLowerCase(), each.toUpperCase()]);
 }
 
 function formatMessage(format: string): string | undefined {
