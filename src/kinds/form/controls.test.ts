@@ -151,6 +151,13 @@ test('a default that no field can hold is named under the empty field', async ()
   expect(await submit()).toEqual({});
 });
 
+test('the defaults inside a JSON field are named under it', async () => {
+  const users = z.record(z.string(), z.object({ sudo: z.boolean().default(true) }));
+  const { field, sees } = await openForm(z.object({ users }));
+  await field('Users').fill('{"ann": {}}');
+  await sees('Left out, ann.sudo is true.');
+});
+
 test("the tool's validation error marks its field until that changes", async () => {
   const reply = () => {
     throw new Error('Invalid arguments for tool save: user.name: That name is taken');

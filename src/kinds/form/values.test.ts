@@ -176,3 +176,19 @@ test('a union that is its own branch still shows its value', () => {
   const form = typed({ anyOf: [{ $ref: '#/properties/a' }, { type: 'string' }] }, undefined, 'text');
   expect([form.at('a').branch, outcome(form)]).toEqual([1, { a: 'text' }]);
 });
+
+describe('defaults inside a JSON field', () => {
+  const user = z.object({ sudo: z.boolean().default(true), note: z.string().nullable().default(null) });
+  const word = z.string().default('SECRET').meta({ format: 'password' });
+
+  test.each([
+    [user, { ann: {}, bob: { sudo: false } }, ['ann.sudo is true']],
+    [z.array(user).nullable(), { ops: [{ sudo: true }, {}] }, ['ops.1.sudo is true']],
+    [z.union([z.object({ id: z.int(), on: z.int().default(1) }), user]), { ann: {} }, ['ann.sudo is true']],
+    [z.object({ size: z.string().transform(Number).default(7) }), { ann: {} }, ['ann.size is 7']],
+    [z.object({ word }), { ann: {} }, ['ann.word is its default']],
+  ])('are named: $2', (member, value, expected) => {
+    const form = typed(z.record(z.string(), member), JSON.stringify(value));
+    expect([form.at('a').defaults, outcome(form)]).toEqual([expected, { a: value }]);
+  });
+});

@@ -105,12 +105,13 @@ function isAskedFor({ control, shape, locked }: Field): boolean {
 }
 
 function hintsFor(field: Field): string {
-  const { shape, slot, value } = field;
+  const { shape, slot, value, defaults = [] } = field;
   const fallback = value === undefined && !field.fault && !slot.dormant && stringOf(shape.schema[FALLBACK]);
   const isInstant = field.control === 'box' && field.box === 'datetime-local' && typeof value === 'string';
   return [
     stringOf(shape.schema.description),
     fallback && `Left empty, this is ${isSecret(shape.schema) ? 'its default' : oneLine(fallback, 200)}.`,
+    defaults.length > 0 && `Left out, ${oneLine(defaults.join(', '), 600)}.`,
     isInstant && zoneNote(value),
   ]
     .filter(Boolean)

@@ -4,6 +4,7 @@ import type { Json } from '../../../../base/json.ts';
 import { stringOf } from '../../../../base/json.ts';
 import type { Schema } from '../../flatten.ts';
 import { accepts } from '../check/faults.ts';
+import { defaultsInside } from './defaults.ts';
 import type { BoxType, Typed } from './edits.ts';
 import { emptyText, nothing } from './empty.ts';
 import type { Basis, Content, Reading } from './field.ts';
@@ -63,7 +64,10 @@ function reading(basis: Basis, { box, text, unreadable }: Typed, root: Schema): 
   const { slot, initial, edit } = basis;
   if (unreadable) return { fault: UNREADABLE[box] };
   if (box === 'json' && text.trim() === '') return nothing(basis);
-  if (box === 'json') return readJson(text);
+  if (box === 'json') {
+    const read = readJson(text);
+    return { ...read, defaults: defaultsInside(read.value ?? null, slot.schema, root) };
+  }
   if (box === 'number') return text.trim() ? readNumber(text) : nothing(basis);
   const prefilled = stringOf(initial);
   if (isPicker(box)) {

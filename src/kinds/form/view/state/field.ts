@@ -54,6 +54,8 @@ export interface Reading {
   value?: Json | undefined;
   /** Why no value can stand for what is shown. */
   fault?: string | undefined;
+  /** What the tool will add to the value, which no control shows. */
+  defaults?: string[];
 }
 
 export type Content = Control & Reading & { children?: Field[] };
