@@ -192,3 +192,14 @@ describe('defaults inside a JSON field', () => {
     expect([form.at('a').defaults, outcome(form)]).toEqual([expected, { a: value }]);
   });
 });
+
+test('a prefilled value that is no longer an option is shown among the options, and refused', () => {
+  const tier = z.enum(['free', 'pro']);
+  const form = filler({ tier, past: z.array(tier) }, { values: { tier: 'gold', past: ['pro', 'gold'] } });
+  const labels = ['free', 'pro', '"gold" (not listed)'];
+  expect(['tier', 'past'].map((name) => form.at(name).options.map(({ label }) => label))).toEqual([labels, labels]);
+  expect(form.problems()).toEqual({ tier: 'Must be one of free, pro.', past: 'Item 2: Must be one of free, pro.' });
+  form.pick('tier', 'pro');
+  form.pick('past', ['pro']);
+  expect([form.problems(), form.args()]).toEqual([{}, { tier: 'pro', past: ['pro'] }]);
+});

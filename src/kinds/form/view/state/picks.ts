@@ -1,8 +1,9 @@
 // Fields that are ticked or chosen from a menu.
 
 import type { Json } from '../../../../base/json.ts';
+import { listOf } from '../../../../base/json.ts';
 import { oneLine } from '../../../../base/text.ts';
-import type { Option } from '../../schema.ts';
+import type { Option, Shape } from '../../schema.ts';
 import { same, UNTICKED } from '../check/values.ts';
 import { mayBeEmpty, nothing } from './empty.ts';
 import type { Basis, Content } from './field.ts';
@@ -22,6 +23,15 @@ export function readConsent(basis: Basis): Content {
   if (basis.locked ? basis.initial === true : basis.edit.picked?.value === true)
     return { control: 'check', value: true };
   return { control: 'check', ...(mayBeEmpty(basis) ? nothing(basis) : { fault: UNTICKED }) };
+}
+
+/** A prefilled value that is no longer an option is offered too, so that it shows and another can be picked. */
+export function withUnlisted(shape: Shape, initial: Json | undefined): Shape {
+  if (!('options' in shape)) return shape;
+  const unlisted = [...new Set(shape.type === 'choice' ? [initial ?? null] : listOf(initial))]
+    .filter((value) => typeof value !== 'object' && !shape.options.some((option) => option.value === value))
+    .map((value) => ({ value, label: `${oneLine(JSON.stringify(value), 60)} (not listed)` }));
+  return { ...shape, options: [...shape.options, ...unlisted] };
 }
 
 export function readMenu(basis: Basis, options: Option[]): Content {

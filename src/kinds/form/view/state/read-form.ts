@@ -12,7 +12,7 @@ import type { Basis, Content, Field, Form, Slot } from './field.ts';
 import { readGroup } from './groups.ts';
 import { holds } from './holds.ts';
 import { readChecks, readList } from './lists.ts';
-import { readCheck, readConsent, readConstant, readMenu } from './picks.ts';
+import { readCheck, readConsent, readConstant, readMenu, withUnlisted } from './picks.ts';
 import { branchFor, readUnion } from './unions.ts';
 
 /** Past this many fields, or this depth, what remains is edited as JSON. */
@@ -43,10 +43,11 @@ function readField(slot: Slot, form: Form): Field {
   const edit = (locked ? undefined : form.edits.get(slot.id)) ?? {};
 
   const isTooMuch = form.room-- <= 0 || slot.within.length > MAX_DEPTH;
-  const needsJson = isTooMuch || (initial != null && !canShow(described, initial, form));
+  const offered = withUnlisted(described, initial);
+  const needsJson = isTooMuch || (initial != null && !canShow(offered, initial, form));
   // A field keeps the control in which it was edited.
   const asJson = Object.keys(edit).length > 0 ? edit.typed?.box === 'json' : needsJson;
-  const shape: Shape = asJson ? { ...described, type: 'json' } : described;
+  const shape: Shape = asJson ? { ...described, type: 'json' } : offered;
   const basis = { slot, shape, label: labelOf(slot.name, slot.schema, shape), initial, edit, readOnly, locked };
   return { ...basis, ...readContent(basis, form) };
 }
