@@ -94,6 +94,14 @@ describe('times', () => {
   });
 
   test.each([
+    ['2024-11-03T06:30:00Z', '2024-11-03T06:31:00Z'],
+    ['2024-11-03T05:30:00Z', '2024-11-03T05:31:00Z'],
+  ])('an edit within the repeated hour keeps the offset of %s', (given, a) => {
+    vi.stubEnv('TZ', 'America/New_York');
+    expect(outcome(typed(z.iso.datetime({ precision: 0 }), '2024-11-03T01:31', given))).toEqual({ a });
+  });
+
+  test.each([
     [instant, '2026-10-25T02:30:00+01:00', 'datetime-local', '2026-10-25T02:30'],
     [instant, '2026-01-02T03:04:05.250Z', 'datetime-local', '2026-01-02T04:04:05.25'],
     [instant, '2026-01-02T03:04:05', 'datetime-local', '2026-01-02T03:04:05'],

@@ -27,8 +27,11 @@ export function spellings(picker: Picker, text: string, like: string | undefined
   if (picker === 'date') return [text];
 
   const local = clockSpellings(clock).map((each) => `${date}T${each}`);
-  const instant = new Date(text);
-  const exists = wallClock(instant) === `${date}T${shortest(clock)}`;
+  const isShown = (each: Date): boolean => wallClock(each) === `${date}T${shortest(clock)}`;
+  // Of the two times that share an hour in autumn, an edit stays with the prefilled one's offset.
+  const alike = new Date(Date.parse(`${text}Z`) + new Date(like ?? text).getTimezoneOffset() * 60_000);
+  const instant = isShown(alike) ? alike : new Date(text);
+  const exists = isShown(instant);
   const [utcDate, utcClock = ''] = instant.toISOString().slice(0, -1).split('T');
   const zoned = [
     ...[utcClock, ...clockSpellings(utcClock)].map((each) => `${utcDate}T${each}Z`),
