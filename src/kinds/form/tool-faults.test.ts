@@ -1,3 +1,4 @@
+import { fromJsonSchema } from '@modelcontextprotocol/server';
 import { RichContent, Vitrine } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
@@ -53,6 +54,21 @@ test.each([
     'either.note': 'No',
   });
   expect(others).toEqual(['unseen: Invalid input: expected string, received undefined']);
+});
+
+test('an error from a tool with a JSON Schema marks its fields', async () => {
+  const properties = {
+    'a/b c': { type: 'string', pattern: '^[A-Z]{3}$' },
+    rows: { type: 'array', items: { type: 'integer', minimum: 5 } },
+  };
+  const given = { 'a/b c': 'usd', rows: [9, 1] };
+  const vitrine = new Vitrine();
+  const inputSchema = fromJsonSchema({ type: 'object', properties, required: ['unseen'] });
+  vitrine.registerTool('save', { inputSchema }, () => RichContent.markdown('Saved'));
+  const form = filler({ type: 'object', properties }, { values: given }).form();
+  const { marks, others } = toolFaults(textOf(await call(await connect(vitrine), 'save', given)), form);
+  expect(byPath(marks, form)).toEqual({ 'a/b c': 'Use 3 characters from: A to Z', 'rows.1': 'Must be >= 5.' });
+  expect(others).toEqual(["Must have required property 'unseen'."]);
 });
 
 test("Pydantic's error marks its fields", () => {

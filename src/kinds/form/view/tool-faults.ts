@@ -10,6 +10,7 @@ import { allFields, type Field } from './state/field.ts';
 const SDK_LEAD = /Invalid arguments for tool \S+: /;
 const PYDANTIC_LEAD = /\d+ validation errors? for .*\n/;
 const PYDANTIC_FAULT = /^(?:(\S.*)\n)? {2}(?:Value error, |Assertion failed, )?(\S[\s\S]*?) \[type=.*$/gm;
+const AJV_FAULT = /(?:^|, )data(\/.*?)? must (.*?)(?=, data(?:\/.*?)? must |$)/gs;
 const RAW_PATTERN = /(?:Invalid string: must|String should) match pattern (?:\/(.*)\/[a-z]*|'(.*)')/;
 
 export interface ToolFaults {
@@ -42,6 +43,7 @@ function faultsIn(text: string, form: Field): Fault[] {
   const listed = after(SDK_LEAD, text);
   const issues = zodIssues(listed ?? text);
   if (issues.length > 0 || !listed) return issues;
+  if (listed.search(AJV_FAULT) === 0) return ajvFaults(listed);
   const places = allFields(form).map(({ slot }) => slot.path.join('.') || 'value');
   // Version 1 of the SDK sends the error's code too.
   const isTrailing = /MCP error -32602: Input validation/.test(text) && !leadingPlace(places).test(listed);
@@ -62,6 +64,15 @@ function zodIssues(text: string): Fault[] {
   } catch {
     return [];
   }
+}
+
+/** A run such as `data/items/0/size must be >= 5, data must have …`, from a tool whose schema is JSON Schema. */
+function ajvFaults(text: string): Fault[] {
+  return [...text.matchAll(AJV_FAULT)].map(([, pointer = '', demand = '']) => {
+    const [, pattern] = /^match pattern "(.*)"$/s.exec(demand) ?? [];
+    const [, ...path] = pointer.split('/').map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+    return { path, message: pattern === undefined ? `Must ${demand}.` : describePattern(pattern) };
+  });
 }
 
 /** Lines such as `Too small at items[0].size`. */
