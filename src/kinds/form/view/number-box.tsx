@@ -32,6 +32,8 @@ export function NumberBox({ field, input, edit }: NumberProps): VNode {
       // A phone's decimal keypad may have no minus sign.
       inputMode={min !== undefined && min >= 0 ? 'decimal' : undefined}
       autocomplete="off"
+      // Sized for the prefilled value, so that the slider does not move while it is dragged.
+      size={Math.max(6, String(field.initial ?? '').length)}
       aria-valuenow={value}
       aria-valuemin={min}
       aria-valuemax={max}
