@@ -13,10 +13,18 @@ export function splitByAudience(text: string): [forPerson: string, forModel: str
   return [text.slice(0, cut).trimEnd(), text.slice(cut)];
 }
 
+/** Without the line that says where the result is held, and with no other mention of its handle. */
+export function withoutHandle(text: string): string {
+  const handle = findHandle(text);
+  if (!handle) return text;
+  const footer = text.lastIndexOf(`\n${HELD_LEAD}${resultUri(handle)}`);
+  return (footer < 0 ? text : text.slice(0, footer)).replaceAll(resultUri(handle), 'its handle');
+}
+
 /** Gives a function that fits a result's text in some room for the model. The handle is never cut. */
-export function briefOf(text: string, change = (words: string): string => words): (room: number) => string {
+export function briefOf(text: string): (room: number) => string {
   const handle = findHandle(text);
   const held = handle ? `\n${HELD_LEAD}${resultUri(handle)}` : '';
-  const words = change(held && text.includes(held) ? text.slice(0, text.lastIndexOf(held)) : text).trim();
-  return (room) => clip(words || 'It gave no text.', Math.max(0, room - held.length)) + held;
+  const words = withoutHandle(text).trim() || 'It gave no text.';
+  return (room) => clip(words, Math.max(0, room - held.length)) + held;
 }

@@ -192,9 +192,10 @@ test.each(['standard', 'content-only'])(
 
 test('the model hears of the latest calls within its budget, and of no secret', async () => {
   const rows = many(300, (id) => ({ id, note: 'n'.repeat(40) }));
-  const action = { label: 'Send', tool: 'send', arguments: { apiKey: 'k"3y', max_tokens: 5 } };
+  const action = { label: 'Send', tool: 'send', arguments: { apiKey: 'long k"3y', max_tokens: 5 } };
   let calls = 0;
-  const send = ({ apiKey }) => skillSuccess(`Sent ${++calls}`, { used: apiKey, __rich__: RichContent.table(rows) });
+  const send = ({ apiKey }) =>
+    skillSuccess(`Sent ${++calls}`, { used: calls < 7 ? apiKey : 0, __rich__: RichContent.table(rows) });
   const { button, sees, told } = await openView(() => RichContent.markdown('Mail').withActions([action]), {
     tools: { send },
   });
@@ -204,11 +205,24 @@ test('the model hears of the latest calls within its budget, and of no secret', 
   }
   await told('Model context').toSatisfy(
     (text) =>
-      /Sent 7\nContext: {"used":"\(hidden\)"}.*vitrine:\/\/results\/\w{32}$/s.test(text) &&
+      text.includes('Sent 6\nContext: {"used":"(hidden)"}') &&
+      /Sent 7.*vitrine:\/\/results\/\w{32}$/s.test(text) &&
+      text.match(/vitrine:/g).length === 1 &&
       text.includes('"apiKey":"(hidden)","max_tokens":5') &&
       text.includes('Not listed: 2 earlier calls') &&
       !text.includes('3y') &&
       text.length <= 2_000,
+  );
+});
+
+test('secrets are hidden at any depth and in the context, and a short value garbles nothing', async () => {
+  const given = { has_password: 'no', secret: { value: ['hunter22'] } };
+  const reset = () => skillSuccess('The node was not reached with HUNTER22', { password: 'new' });
+  const content = RichContent.markdown('User').withActions([{ label: 'Reset', tool: 'reset', arguments: given }]);
+  const { button, told } = await openView(() => content, { tools: { reset } });
+  await button('Reset').click();
+  await told('Model context').toContain(
+    '"secret":{"value":["(hidden)"]},"selection":[]}. It answered:\nThe node was not reached with (hidden)\nContext: {"password":"(hidden)"}',
   );
 });
 

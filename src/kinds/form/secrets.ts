@@ -3,7 +3,6 @@
 import type { Json, JsonObject } from '../../base/json.ts';
 import { isObject, listOf, objectOf, own } from '../../base/json.ts';
 import { resolve, type Schema } from './flatten.ts';
-import { recasings } from './hints.ts';
 
 const HIDDEN = '(hidden)';
 
@@ -40,12 +39,12 @@ export function withoutSecrets(values: JsonObject, schema: Schema): JsonObject {
   return Object.fromEntries(Object.entries(values).map(([field, value]) => [field, hide(field, value)]));
 }
 
-/** The texts and numbers that `withoutSecrets` hides, as sent and as a tool may tidy them, to find in other text. */
+/** The texts and numbers that `withoutSecrets` hides, to find in other text. */
 export function secretsIn(values: JsonObject, schema: Schema): string[] {
   const secrets: Json[] = [];
   const hide = secretHider(schema, (secret) => secrets.push(secret));
   for (const [field, value] of Object.entries(values)) hide(field, value);
-  return secrets.flatMap(literalsIn).flatMap(recasings);
+  return secrets.flatMap(literalsIn);
 }
 
 function literalsIn(value: Json): string[] {
