@@ -15,6 +15,8 @@ export async function bundle(entry: string, options?: BuildOptions): Promise<Bun
     absWorkingDir: root,
     bundle: true,
     minify: true,
+    // The bridge logs every message, and the browser would keep each result of a live view for its console.
+    pure: ['console.debug'],
     format: 'iife',
     target: ['chrome123', 'safari17.5', 'firefox120'],
     legalComments: 'none',
