@@ -18,3 +18,20 @@ function indexesByName(names: readonly string[]): Map<string, number[]> {
   for (const [index, name] of names.entries()) indexes.get(name)?.push(index) ?? indexes.set(name, [index]);
   return indexes;
 }
+
+/** As `counterparts`, for only the things that nothing else shares a name with. */
+export function soleCounterparts(before: readonly string[], after: readonly string[]): Map<number, number> {
+  const uses = indexesByName(before);
+  return new Map([...counterparts(before, after)].filter(([from]) => uses.get(before[from] as string)?.length === 1));
+}
+
+/** Keys for drawing a list, by which the focus stays with a thing when others come and go. */
+export function keysOf(names: readonly string[]): string[] {
+  const uses = new Map<string, number>();
+  return names.map((name) => `${uses.set(name, (uses.get(name) ?? 0) + 1).get(name)} ${name}`);
+}
+
+/** A title without the counts and remarks that may change with each refresh, as in `Jobs (3 late)`. */
+export function stemOf(title: string): string {
+  return title.replace(/\([^()]*\)|[\d.,%\s]+/g, '');
+}

@@ -1,5 +1,5 @@
-import { useState } from 'preact/hooks';
-import { counterparts } from './counterparts.ts';
+import { useMemo, useState } from 'preact/hooks';
+import { counterparts, keysOf, soleCounterparts } from './counterparts.ts';
 import type { Entry } from './picking.ts';
 import { useHandover } from './use-handover.ts';
 import { type Picks, type Selectable, useSelection } from './use-selection.tsx';
@@ -7,7 +7,7 @@ import type { ViewProps } from './view-props.ts';
 
 export interface Listing<View> {
   subjectOf(view: View): Selectable;
-  /** A refresh keeps an item selected by its name. */
+  /** A refresh keeps an item selected by its name, if no other has that. */
   namesIn(view: View): readonly string[];
   entryAt(view: View, index: number): Entry;
 }
@@ -17,19 +17,20 @@ export function useListed<View>(
   given: ViewProps<View>,
   { subjectOf, namesIn, entryAt }: Listing<View>,
   onMoved?: (moves: ReadonlyMap<number, number>) => void,
-): ViewProps<View> & { picks: Picks } {
+): ViewProps<View> & { picks: Picks; keys: string[] } {
   const [{ view, link }, setDrawn] = useState(given);
   const picks = useSelection(link, subjectOf(view));
   useHandover(given, link, (next) => {
-    const moves = counterparts(namesIn(view), namesIn(next.view));
+    const [before, after] = [namesIn(view), namesIn(next.view)];
+    const moves = soleCounterparts(before, after);
     return picks.carryOver(
       (picked) =>
         [...picked.keys()].flatMap((index) => moves.get(index) ?? []).map((index) => entryAt(next.view, index)),
       () => {
         setDrawn(next);
-        onMoved?.(moves);
+        onMoved?.(counterparts(before, after));
       },
     );
   });
-  return { view, link, picks };
+  return { view, link, picks, keys: useMemo(() => keysOf(namesIn(view)), [view]) };
 }

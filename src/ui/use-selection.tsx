@@ -3,6 +3,7 @@ import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
 import type { Json } from '../base/json.ts';
 import { withSeparators } from '../base/text.ts';
 import { MAX_SELECTED } from '../data/row-numbers.ts';
+import { stemOf } from './counterparts.ts';
 import { describePicks, inOrder, type Subject } from './describe-picks.ts';
 import { useHost } from './host.ts';
 import { type Entries, Picking, type PickMap } from './picking.ts';
@@ -65,7 +66,8 @@ export function useSelection(link: PartLink, selectable: Selectable): Picks {
     const { latest, shown, waiting, version } = picking;
     link.select({
       size: waiting ? undefined : shown.size,
-      version: `${id} ${version}`,
+      // Under another title, the same keys may stand for other things.
+      version: `${id} ${version} ${stemOf(selectable.heading)}`,
       async describe(room) {
         const picks = await latest.catch(() => shown);
         return describePicks(picks, await hiddenIn(picks), selectable, link, room);

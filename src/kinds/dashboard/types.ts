@@ -8,6 +8,8 @@ export interface DashboardPayload<Component> {
 
 export interface DashboardViewData {
   parts: Part[];
+  /** Of the parts, by which a refresh knows them again. A part that is yet to be fetched has no other name. */
+  titles?: string[];
   title?: string;
   columns?: number;
 }

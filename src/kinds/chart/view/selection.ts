@@ -3,6 +3,7 @@ import type { Json } from '../../../base/json.ts';
 import { isObject, objectOf } from '../../../base/json.ts';
 import { clip, count, heading, listWithin, oneLine, withSeparators } from '../../../base/text.ts';
 import { MAX_SELECTED } from '../../../data/row-numbers.ts';
+import { stemOf } from '../../../ui/counterparts.ts';
 import type { Selection } from '../../../ui/view-props.ts';
 import type { Chosen } from './drawing.ts';
 
@@ -25,7 +26,7 @@ export function selectionOf(chosen: Chosen, picked: ReadonlySet<string>, title: 
   return {
     describe: (room) => clip(describe(chosen, title), room),
     size: marks.length,
-    version: JSON.stringify([fields, [...picked].sort(), marks.length]),
+    version: JSON.stringify([stemOf(title), fields, [...picked].sort(), marks.length]),
     take: () => ({ items: [item], size: marks.length, hidden: 0 }),
   };
 }

@@ -1,13 +1,16 @@
+import type { JsonObject } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
-import { count, heading, listWithin } from '../../../base/text.ts';
+import { clip, count, heading, listWithin } from '../../../base/text.ts';
 import type { AnyContent, Kind } from '../../../content/kind.ts';
 import { shareRoom } from '../../../content/share-room.ts';
 import { MAX_SPAN } from '../../../protocol/part.ts';
+import { titleOf } from '../../chart/types.ts';
 import type { DashboardPayload, DashboardViewData } from '../types.ts';
 
 const MAX_COMPONENTS = 10_000;
 const MAX_DEPTH = 8;
 const LEAST_SUMMARY_ROOM = 120;
+const TITLE_LENGTH = 200;
 
 export const dashboard: Kind<DashboardPayload<AnyContent>, DashboardViewData> = {
   parse(fields, intake) {
@@ -50,12 +53,18 @@ export const dashboard: Kind<DashboardPayload<AnyContent>, DashboardViewData> = 
   }),
 
   async view({ components, title, columns }, room, parent) {
-    const left = room - jsonLength({ title, columns, parts: [] }, room);
-    return { title, columns, parts: await shareRoom(components.length, left, parent) };
+    const frame = { title, columns, titles: components.map((part) => clip(titleOfPart(part), TITLE_LENGTH)) };
+    const left = room - jsonLength({ ...frame, parts: [] }, room);
+    return { ...frame, parts: await shareRoom(components.length, left, parent) };
   },
 
   parts: ({ components }) => components,
 };
+
+function titleOfPart(part: AnyContent): string {
+  const { title, spec } = part as AnyContent & { title?: string; spec?: JsonObject };
+  return title ?? (spec ? titleOf(spec) : '');
+}
 
 function depthOf(part: AnyContent): number {
   if (part.kind !== 'dashboard') return 0;

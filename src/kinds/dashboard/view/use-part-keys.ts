@@ -1,31 +1,27 @@
 import { useMemo, useRef } from 'preact/hooks';
-import { objectOf } from '../../../base/json.ts';
-import type { Part } from '../../../protocol/part.ts';
-import { counterparts } from '../../../ui/counterparts.ts';
+import { counterparts, soleCounterparts, stemOf } from '../../../ui/counterparts.ts';
+import type { DashboardViewData } from '../types.ts';
 
 let lastKey = 0;
 
 /**
- * A key for each part that stays with it through refreshes, so that one table's selection never passes to another.
- * Parts are known by their kind and title. Those whose titles changed pair off by kind.
+ * A key for each part that stays with it through refreshes. One table's selection must never pass to another, so a part
+ * whose title has changed is only known again if no other could be taken for it.
  */
-export function usePartKeys(parts: Part[]): number[] {
-  const last = useRef({ parts: [] as Part[], keys: [] as number[] });
+export function usePartKeys(view: DashboardViewData): number[] {
+  const last = useRef({ view: { parts: [] } as DashboardViewData, keys: [] as number[] });
   return useMemo(() => {
     const before = last.current;
-    const titled = counterparts(before.parts.map(nameOf), parts.map(nameOf));
-    const taken = new Set(titled.values());
-    const others = counterparts(
-      before.parts.map(({ kind }, index) => (titled.has(index) ? '(paired)' : kind)),
-      parts.map(({ kind }, index) => (taken.has(index) ? '(taken)' : kind)),
-    );
-    const known = new Map([...titled, ...others].map(([from, to]) => [to, before.keys[from]]));
-    last.current = { parts, keys: parts.map((_, index) => known.get(index) ?? ++lastKey) };
+    const pairBy = (pair: typeof counterparts, name: (title: string) => string): [number, number][] => [
+      ...pair(namesIn(before.view, name), namesIn(view, name)),
+    ];
+    const pairs = [pairBy(counterparts, String), pairBy(soleCounterparts, stemOf), pairBy(soleCounterparts, () => '')];
+    const known = new Map(pairs.flat().map(([from, to]) => [to, before.keys[from]]));
+    last.current = { view, keys: view.parts.map((_, index) => known.get(index) ?? ++lastKey) };
     return last.current.keys;
-  }, [parts]);
+  }, [view]);
 }
 
-function nameOf({ kind, view }: Part): string {
-  const { title, spec } = objectOf(view as never);
-  return JSON.stringify([kind, title ?? objectOf(spec).title]);
+function namesIn({ parts, titles }: DashboardViewData, name: (title: string) => string): string[] {
+  return parts.map(({ kind }, index) => `${kind} ${name(titles?.[index] ?? '')}`);
 }

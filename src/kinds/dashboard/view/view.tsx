@@ -11,10 +11,11 @@ import './styles.css';
 /** Parts are drawn, and so fetched, this many at a time. */
 const BATCH = 24;
 
-export function DashboardView({ view: { parts, title, columns = 2 } }: ViewProps<DashboardViewData>): VNode {
+export function DashboardView({ view }: ViewProps<DashboardViewData>): VNode {
+  const { parts, title, columns = 2 } = view;
   const { PartView } = useNested();
   const [shown, more] = useBatches(parts, BATCH);
-  const keys = usePartKeys(parts);
+  const keys = usePartKeys(view);
   return (
     <section class="dashboard stack">
       <Title text={title} />

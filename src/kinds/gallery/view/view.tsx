@@ -27,7 +27,7 @@ const IMAGES: Listing<GalleryViewData> = {
 
 export function GalleryView(given: ViewProps<GalleryViewData>): VNode {
   const [open, setOpen] = useState<{ index: number; centre: number }>();
-  const { view, link, picks } = useListed(given, IMAGES, (moves) =>
+  const { view, link, picks, keys } = useListed(given, IMAGES, (moves) =>
     setOpen((before) =>
       before && moves.has(before.index) ? { ...before, index: moves.get(before.index) as number } : undefined,
     ),
@@ -74,7 +74,7 @@ export function GalleryView(given: ViewProps<GalleryViewData>): VNode {
         <div class="layers">
           <ul ref={tiles} class="tiles gallery" inert={Boolean(open)}>
             {shown.map((_, index) => (
-              <li key={index} class="gallery-tile">
+              <li key={keys[index]} class="gallery-tile">
                 <button type="button" class="gallery-open" onClick={(event) => enlarge(index, event.currentTarget)}>
                   <Thumbnail source={thumbnails} index={index} onError={setError} />
                   <span class="hint two-lines" dir="auto">

@@ -24,7 +24,7 @@ const SWATCHES: Listing<SwatchesViewData> = {
 };
 
 export function SwatchesView(given: ViewProps<SwatchesViewData>): VNode {
-  const { view, link, picks } = useListed(given, SWATCHES);
+  const { view, link, picks, keys } = useListed(given, SWATCHES);
   const { items, parts, title } = view;
   const source = useThumbnails(link, parts);
   const [shown, more] = useBatches(items, BATCH);
@@ -40,7 +40,7 @@ export function SwatchesView(given: ViewProps<SwatchesViewData>): VNode {
           {shown.map(({ label, color, image, detail }, index) => {
             const onClick = (): void => picks.toggle([SWATCHES.entryAt(view, index)]);
             return (
-              <li key={index}>
+              <li key={keys[index]}>
                 <Tile
                   class="swatch"
                   {...(picks.enabled && { type: 'button', 'aria-pressed': picks.shown.has(index), onClick })}

@@ -127,7 +127,7 @@ export function Table({ edition: { view, source }, columns, choosing, rows, sele
         </div>
         {panel && (
           <Panel
-            key={panel.column?.id}
+            key={opened?.column?.id}
             title={panel.column ? titleOf(panel.column) : 'Columns'}
             left={panel.left}
             top={panel.top}
@@ -169,9 +169,10 @@ export function Table({ edition: { view, source }, columns, choosing, rows, sele
   );
 }
 
-/** A refresh gives new columns, and closes the panel of one that has moved or gone. */
+/** A refresh gives new columns, and closes the panel of one that has gone. */
 function withCurrentColumn<Open extends { column?: Column }>(panel: Open, columns: Column[]): Open | undefined {
-  const column = panel.column && columns[panel.column.index];
+  const alike = columns.filter(({ name }) => name === panel.column?.name);
+  const column = alike.find(({ index }) => index === panel.column?.index) ?? alike[0];
   return column?.name === panel.column?.name ? { ...panel, column } : undefined;
 }
 

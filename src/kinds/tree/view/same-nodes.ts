@@ -9,13 +9,20 @@ export function sameNodes(before: OutlineNode[], after: OutlineNode[]): Map<numb
 
 function namesOf(nodes: OutlineNode[]): string[] {
   const ids = nodes.map(({ ownId }) => JSON.stringify(ownId));
-  const uses = new Map<string | undefined, number>();
-  for (const id of ids) uses.set(id, (uses.get(id) ?? 0) + 1);
+  const siblings = nodes.map(({ parent, label }, index) => `${parent?.id} ${ids[index]} ${label}`);
+  const [isSoleId, isSoleSibling] = [soleAmong(ids), soleAmong(siblings)];
   const path: string[] = [];
-  return nodes.map(({ depth, label }, index) => {
+  return nodes.map(({ depth, label, detail }, index) => {
     const id = ids[index];
-    const step = `\n${JSON.stringify(label)}${id ?? ''}`;
-    path[depth] = id !== undefined && uses.get(id) === 1 ? id : (path[depth - 1] ?? '') + step;
+    // A detail often changes, so it only counts where nothing else tells siblings apart.
+    const step = `\n${JSON.stringify([label, id, isSoleSibling(index) || detail])}`;
+    path[depth] = id !== undefined && isSoleId(index) ? id : (path[depth - 1] ?? '') + step;
     return path[depth];
   });
+}
+
+function soleAmong(names: (string | undefined)[]): (index: number) => boolean {
+  const uses = new Map<string | undefined, number>();
+  for (const name of names) uses.set(name, (uses.get(name) ?? 0) + 1);
+  return (index) => uses.get(names[index]) === 1;
 }
