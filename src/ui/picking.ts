@@ -1,6 +1,9 @@
 import type { Json } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
 import { MAX_SELECTED } from '../data/row-numbers.ts';
+import { untilReleased } from './pointer.ts';
+
+const RETRY_MS = [300, 1_500];
 
 /** One selected thing: what actions get, and its line for the model. */
 export interface Picked {
@@ -74,21 +77,22 @@ export class Picking {
   async carryOver(find: (picks: PickMap) => Entries, swap: () => void): Promise<void> {
     const { version } = this;
     const before = await this.latest.catch(() => this.shown);
-    const found = before.size > 0 ? await (async () => find(before))().catch(() => []) : [];
+    const { found = [], error } = before.size > 0 ? await patiently(() => find(before)) : {};
+    await untilReleased();
     if (version !== this.version) return this.carryOver(find, swap);
     const after = new Map(found);
     if (after.size < before.size) [this.version, this.lost] = [version + 1, this.lost + before.size - after.size];
     swap();
-    this.#reset(after);
+    this.#reset(after, error && `The selection could not be found again after the refresh. ${error}`);
   }
 
-  #reset(shown: PickMap): void {
+  #reset(shown: PickMap, error?: string): void {
     this.#era = {};
     this.#range = undefined;
     this.shown = shown;
     this.latest = Promise.resolve(this.shown);
     this.waiting = false;
-    this.error = undefined;
+    this.error = error;
     this.#onChange();
   }
 
@@ -106,6 +110,20 @@ export class Picking {
     next.then(settle, (failure: unknown) => settle(this.shown, messageOf(failure)));
     [this.latest, this.waiting, this.version, this.lost] = [next, true, this.version + 1, 0];
     this.#onChange();
+  }
+}
+
+/** One failed request must not cost the person their selection. */
+async function patiently(
+  find: () => Entries,
+  [rest, ...later] = RETRY_MS,
+): Promise<{ found?: Entry[]; error?: string }> {
+  try {
+    return { found: await find() };
+  } catch (failure) {
+    if (rest === undefined) return { error: messageOf(failure) };
+    await new Promise((resolve) => setTimeout(resolve, rest));
+    return patiently(find, later);
   }
 }
 

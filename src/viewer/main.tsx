@@ -9,6 +9,7 @@ import { ignoreRepeats } from '../ui/gestures.ts';
 import { type Host, HostContext, readHost } from '../ui/host.ts';
 import { NestedContext } from '../ui/nested.ts';
 import { isEcho } from '../ui/own-calls.ts';
+import { watchPointer } from '../ui/pointer.ts';
 import { GridView } from './grid-view.tsx';
 import { reportHeight } from './height.ts';
 import { presence } from './live/presence.ts';
@@ -75,6 +76,7 @@ app.connect().then(
   (error: unknown) => draw({ state: 'failed', reason: messageOf(error) }),
 );
 ignoreRepeats();
+watchPointer();
 presence.start();
 applyHostLook(host);
 draw(call);

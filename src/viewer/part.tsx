@@ -3,6 +3,7 @@ import { useContext, useErrorBoundary, useLayoutEffect, useMemo, useRef } from '
 import { messageOf } from '../base/text.ts';
 import { Loading, Problem } from '../ui/components.tsx';
 import type { PartProps } from '../ui/nested.ts';
+import { untilReleased } from '../ui/pointer.ts';
 import { useAsync } from '../ui/use-async.ts';
 import type { DrawnPart } from '../ui/view-props.ts';
 import { ask } from './ask.ts';
@@ -16,7 +17,10 @@ import { OriginContext, type Shown } from './shown.ts';
 export function PartView({ part, fallback, onRefreshed }: PartProps): VNode {
   const origin = useContext(OriginContext);
   const fetchPart = useMemo(
-    () => (part.view ? undefined : () => ask<DrawnPart>(origin.handle, { ask: 'part', part: part.path })),
+    () =>
+      part.view
+        ? undefined
+        : () => ask<DrawnPart>(origin.handle, { ask: 'part', part: part.path }).finally(untilReleased),
     [origin, part],
   );
   const { value = part.view ? (part as DrawnPart) : undefined, error, retry } = useAsync(fetchPart);

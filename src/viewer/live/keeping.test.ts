@@ -161,6 +161,63 @@ test("a selection stays with its table when a dashboard's parts move", async () 
   expect(await selection()).toEqual([]);
 });
 
+test('a selection never passes to a part with another title, even among parts that are fetched later', async () => {
+  const chart = (title) =>
+    RichContent.chart({
+      ...CHARTS['Chart.js'].bars({ [title]: 1 }),
+      options: { plugins: { title: { text: title } } },
+      padding: 'x'.repeat(90_000),
+    });
+  const table = (title) => RichContent.table([{ id: 1, name: title.slice(0, 2) }], { title, key: 'id' });
+  const board = (tables, charts) => RichContent.dashboard([...tables.map(table), ...charts.map(chart)]);
+  const { view, press, turnTo, selection } = await openLive(board(['staging', 'qa (1 alert)'], ['east', 'west']));
+  await cell(view, 'st').click();
+  await cell(view, 'qa').click();
+  await view.locator('.chart-frame').first().focus();
+  await press('End', 'Enter');
+  await turnTo(board(['qa (2 alerts)', 'production'], ['west', 'east']));
+  expect((await selection()).map(({ name, $marks }) => name ?? $marks[0].label)).toEqual(['qa', 'east']);
+});
+
+test('siblings with one label are told apart by their detail', async () => {
+  const runs = (...numbers) => RichContent.tree(numbers.map((number) => ({ label: 'test', detail: `run ${number}` })));
+  const { view, turnTo, selection } = await openLive(runs(101, 102));
+  await view.getByText('run 102').click();
+  await turnTo(runs(102, 103));
+  expect((await selection()).map(({ detail }) => detail)).toEqual(['run 102']);
+});
+
+test('rows stay under a pressed pointer, and a failed search for the selection is tried again', async () => {
+  const table = (from) =>
+    RichContent.table(
+      many(5_000, (index) => ({ id: `job${from + index}` })),
+      { key: 'id' },
+    );
+  let failures = 0;
+  const opening = {};
+  const intercept = (forward) => async (method, params, signal) => {
+    const query = params.arguments?.query;
+    if (query?.filters && failures++ === 0) return { isError: true, content: [{ type: 'text', text: 'Busy' }] };
+    if (query?.sort) await opening.promise;
+    return forward(method, params, signal);
+  };
+  const { page, view, sees, announce, selection } = await openLive(table(0), { intercept });
+  await view.getByRole('columnheader').click();
+  await expect.poll(() => view.getByRole('columnheader').getAttribute('aria-sort')).toBe('ascending');
+  await cell(view, 'job1').click();
+  opening.promise = new Promise((resolve) => (opening.resolve = resolve));
+  announce(table(2));
+  await sees('Turn 1');
+  await cell(view, 'job6').hover();
+  await page.mouse.down();
+  opening.resolve();
+  await expect.poll(() => failures).toBe(2);
+  await page.waitForTimeout(300);
+  await page.mouse.up();
+  await rowsIn(view).not.toContain('job0');
+  expect(await selection()).toEqual([{ id: 'job6' }]);
+});
+
 test.each([3, 30_000])('a tree with %i leaves keeps what is open and selected', async (leaves) => {
   const job = { id: 7, label: 'Job' };
   const filler = { label: 'Done', children: many(leaves, (index) => ({ label: `Old ${index}` })) };
@@ -193,10 +250,11 @@ test('a gallery and swatches keep their selections by name', async () => {
   const { view, turnTo, selection } = await openLive(board(['a', 'b']));
   await view.getByLabel('Select b').check();
   await view.getByRole('button', { name: /^a!/ }).click();
-  await turnTo(board(['b', 'c', 'a']));
+  await turnTo(board(['c', 'a', 'b']));
+  expect(await hasFocus(view.getByRole('button', { name: /^a!/ }))).toBe(true);
   expect(await selection()).toEqual([
-    { index: 0, alt: 'b' },
-    { index: 2, label: 'a!', color: 'red' },
+    { index: 2, alt: 'b' },
+    { index: 1, label: 'a!', color: 'red' },
   ]);
 });
 
