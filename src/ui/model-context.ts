@@ -3,20 +3,25 @@ import type { Description } from './view-props.ts';
 
 const BUDGET = 2_000;
 const LEAST_SHARE = 200;
+const MOST_NOTES = BUDGET / LEAST_SHARE;
 const SETTLE_MS = 150;
 
 type Subject = 'refreshes' | 'runs' | 'choices';
 
 /** What is told, by subject. Choices have a budget of their own, so that a busy view cannot crowd out a selection. */
-const told: Record<Subject, Map<object, Description>> = { refreshes: new Map(), runs: new Map(), choices: new Map() };
+const told: Record<Subject, Map<object, { describe: Description; time: number }>> = {
+  refreshes: new Map(),
+  runs: new Map(),
+  choices: new Map(),
+};
 let changes = 0;
 let isSending = false;
 let lastSent = '';
 
-/** Tells the model one thing about one topic. Each update replaces the last, so it carries them all. */
-export function tellModel(subject: Subject, topic: object, description: Description | undefined): void {
+/** Tells the model one thing about one topic. Each update replaces the last, so it carries them all, by their `time`. */
+export function tellModel(subject: Subject, topic: object, description: Description | undefined, time = 0): void {
   if (!told[subject].delete(topic) && !description) return;
-  if (description) told[subject].set(topic, description);
+  if (description) told[subject].set(topic, { describe: description, time });
   changes++;
   if (!isSending) void sendAll();
 }
@@ -35,7 +40,9 @@ async function sendAll(): Promise<void> {
 
 async function send(): Promise<void> {
   if (!app.getHostCapabilities()?.updateModelContext) return;
-  const lists = [[...told.refreshes.values(), ...told.runs.values()], [...told.choices.values()]];
+  const inOrder = (subject: Subject): Description[] =>
+    [...told[subject].values()].sort((one, other) => one.time - other.time).map(({ describe }) => describe);
+  const lists = [[...inOrder('refreshes'), ...inOrder('runs')], inOrder('choices')];
   const text = (await Promise.all(lists.map(shareBudget))).filter(Boolean).join('\n');
   if (text === lastSent) return;
   lastSent = text;
@@ -45,12 +52,16 @@ async function send(): Promise<void> {
 /** The short ones are told whole, and the others share what they leave. */
 async function shareBudget(all: Description[]): Promise<string> {
   const written = await Promise.all(all.map(async (describe) => ({ describe, text: await describe(BUDGET) })));
-  const latest = written.filter(({ text }) => text !== '').slice(-BUDGET / LEAST_SHARE);
-  let left = BUDGET + 1;
+  const said = written.filter(({ text }) => text !== '');
+  const latest = said.length > MOST_NOTES ? said.slice(1 - MOST_NOTES) : said;
+  const omitted = said.length - latest.length;
+  const lead =
+    omitted > 0 ? [`${omitted} more notes like the following did not fit, so other parts have changed too.`] : [];
+  let left = BUDGET + 1 - (lead[0] ? lead[0].length + 1 : 0);
   for (const [index, each] of latest.toSorted((one, other) => one.text.length - other.text.length).entries()) {
     const room = Math.max(LEAST_SHARE, Math.floor(left / (latest.length - index))) - 1;
     if (each.text.length > room) each.text = await each.describe(room);
     left -= each.text.length + 1;
   }
-  return latest.map(({ text }) => text).join('\n');
+  return [...lead, ...latest.map(({ text }) => text)].join('\n');
 }

@@ -7,7 +7,15 @@ export class Watched {
   /** Until the function that it gives is called. */
   watch(watcher: () => void): () => void {
     this.#watchers.add(watcher);
-    return () => this.#watchers.delete(watcher);
+    return () => void this.#watchers.delete(watcher);
+  }
+
+  until(holds: () => boolean): Promise<void> {
+    return new Promise((resolve) => {
+      const check = (): void => void (holds() && resolve(stop()));
+      const stop = this.watch(check);
+      check();
+    });
   }
 
   protected changed(): void {

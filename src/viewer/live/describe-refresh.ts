@@ -1,4 +1,4 @@
-import { clip, oneLine } from '../../base/text.ts';
+import { clip } from '../../base/text.ts';
 import { resultUri } from '../../protocol/view-protocol.ts';
 import { briefOf, textOf } from '../../ui/result-text.ts';
 import type { Description } from '../../ui/view-props.ts';
@@ -11,11 +11,10 @@ export function describeRefresh(given: Shown, fresh: Fresh | undefined, failure:
   const place = [part.path && `part ${part.path} of `, origin.handle ? resultUri(origin.handle) : 'the result'].join(
     '',
   );
-  const failed =
-    failure === undefined ? '' : `The last refresh failed, so the data may be old: ${oneLine(failure, 200)}`;
+  const failed = failure === undefined ? '' : `The last refresh failed, so the data may be old: ${clip(failure, 200)}`;
   if (!fresh) return (room) => clip(`The person still sees ${place}. ${failed}`, room);
   const time = new Date(fresh.origin.madeAt ?? 0).toISOString();
-  const lead = `The view has refreshed. In place of ${place}, the person now sees this, from ${time}:`;
+  const lead = `The view has refreshed ${place}. As of ${time} it shows:`;
   const brief = briefOf(textOf(fresh.result));
   return (room) => {
     const first = [clip(failed, room / 4), lead].filter(Boolean).join('\n');

@@ -40,7 +40,7 @@ test.each(['standard', 'content-only', 'echo', 'echo-late'])('%s: a view follows
     await sees(`At ${done}`);
   }
   await told('Model context').toMatch(
-    /^The view has refreshed\. .*\nAt 2\n\nMetrics: 1 item\.\n- Frames: 2 of 250 \(1%\)/,
+    /^The view has refreshed .*\nAt 2\n\nMetrics: 1 item\.\n- Frames: 2 of 250 \(1%\)/,
   );
   await waits(1);
   expect(state.runs).toEqual([0, 1, 2]);
@@ -48,7 +48,7 @@ test.each(['standard', 'content-only', 'echo', 'echo-late'])('%s: a view follows
 });
 
 test('an update during a refresh brings another, and a burst brings only one', async () => {
-  const reply = ({ done }) => void (done === 1 && many(50, change));
+  const reply = ({ done }) => (done === 1 && many(50, change) ? skillSuccess('At 1') : undefined);
   const { state, change, sees, waits } = await openCounter({ on: URI }, { reply });
   await waits(1);
   change();
@@ -200,6 +200,46 @@ test('the parts of a page share one poll, and each refreshes for its own URI', a
   vitrine.notifyUpdated('jobs://5');
   await sees('Part 5 run 2');
   expect([runs, requests.at(-1).query.followed.length]).toEqual([[1, 1, 1, 1, 1, 2, 1, 1], 8]);
+});
+
+test('live parts inside one another show the later data, tell it last, and pause together', async () => {
+  let [version, opened] = [1, Promise.resolve()];
+  const inner = () =>
+    RichContent.markdown(`Data v${version}`).withRefresh({
+      tool: 'inner',
+      arguments: { after: version },
+      on: 'a://inner',
+    });
+  let outerRuns = 0;
+  const outer = async () => {
+    const board = RichContent.dashboard([inner()], { title: `Board ${++outerRuns}` });
+    await opened;
+    return board.withRefresh({ tool: 'subject', on: 'a://outer' });
+  };
+  const { vitrine, page, view, button, sees, told, text } = await openView(outer, { tools: { inner } });
+  let release = () => {};
+  opened = new Promise((resolve) => (release = resolve));
+  vitrine.notifyUpdated('a://outer');
+  await expect.poll(() => outerRuns).toBe(2);
+  version = 2;
+  vitrine.notifyUpdated('a://inner');
+  await sees('Data v2');
+  release();
+  await sees('Board 2');
+  await told('Model context').toMatch(/Board 2.*Data v1.*Data v2/s);
+  await button('Pause').first().click();
+  await expect.poll(() => view.getByRole('button', { name: 'Resume' }).count()).toBe(2);
+  version = 3;
+  for (const uri of ['a://inner', 'a://outer']) vitrine.notifyUpdated(uri);
+  await page.waitForTimeout(400);
+  expect(await text()).toContain('Data v2');
+});
+
+test('the model is told if more parts have refreshed than it can hear of', async () => {
+  const part = () => RichContent.markdown('Part').withRefresh({ tool: 'part', on: URI });
+  const { vitrine, told } = await openView(() => RichContent.dashboard(many(12, part)), { tools: { part } });
+  vitrine.notifyUpdated(URI);
+  await told('Model context').toSatisfy((text) => text?.startsWith('3 more notes') && text.length <= 2_000);
 });
 
 test('a result that is only text takes the place of the content, and the view goes on', async () => {

@@ -28,13 +28,13 @@ export function isLive({ everyMs, on }: Refresh): boolean {
 
 /** Decides when one part refreshes. It runs one refresh at a time, and another after it if anything changed meanwhile. */
 export class Refresher extends Watched {
-  isPaused = false;
   /** A refresh that the person asked for has not ended yet. */
   isAwaited = false;
   readonly #outer: Refresher | undefined;
   readonly #inner = new Set<Refresher>();
   #job: Job | undefined;
   #following: Following | undefined;
+  #isPaused = false;
   #isAsked = false;
   #hasChanged = false;
   #isRunning = false;
@@ -46,6 +46,10 @@ export class Refresher extends Watched {
   constructor(outer: Refresher | undefined) {
     super();
     this.#outer = outer;
+  }
+
+  get isPaused(): boolean {
+    return this.#outermostLive().#isPaused;
   }
 
   get followingError(): string | undefined {
@@ -69,14 +73,19 @@ export class Refresher extends Watched {
     // A chat that is opened again shows an old result, which is due at once.
     const age = this.#job ? 0 : Math.max(0, Date.now() - (job?.origin.madeAt ?? 0));
     this.#restingSince = performance.now() - age;
+    // Data that is older than what it replaces may lack an update that has been acted on.
+    this.#hasChanged ||=
+      job?.source.refresh.on !== undefined && (job.origin.madeAt ?? 0) < (this.#job?.origin.madeAt ?? 0);
     this.#job = job;
     this.#follow(job?.source);
     this.#plan();
   }
 
+  /** Live parts inside one another pause together, since either would change what the other shows. */
   pause(isPaused: boolean): void {
-    this.isPaused = isPaused;
-    this.#plan();
+    const owner = this.#outermostLive();
+    owner.#isPaused = isPaused;
+    owner.#planAll();
   }
 
   ask(): void {
@@ -85,13 +94,27 @@ export class Refresher extends Watched {
     this.#plan();
   }
 
-  /** Refreshes this part, else the nearest around it, else those inside it. False if none of them has a refresh. */
-  askNearest(): boolean {
+  /**
+   * Refreshes this part, else the nearest around it, else those inside it. It resolves once they have, and with false
+   * if none of them has a refresh.
+   */
+  async askNearest(): Promise<boolean> {
     let nearest: Refresher | undefined = this;
     while (nearest && !nearest.#job) nearest = nearest.#outer;
     const all = nearest ? [nearest] : this.#outermostInside();
     for (const each of all) each.ask();
+    await Promise.all(all.map((each) => each.until(() => !each.isAwaited || !each.#job)));
     return all.length > 0;
+  }
+
+  #outermostLive(): Refresher {
+    const outer = this.#outer ? this.#outer.#outermostLive() : this;
+    return outer.#job && isLive(outer.#job.source.refresh) ? outer : this;
+  }
+
+  #planAll(): void {
+    this.#plan();
+    for (const each of this.#inner) each.#planAll();
   }
 
   #outermostInside(): Refresher[] {

@@ -2,11 +2,11 @@ import { useContext, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../../base/text.ts';
 import type { Refresh } from '../../protocol/part.ts';
 import { tellModel } from '../../ui/model-context.ts';
+import { untilReleased } from '../../ui/pointer.ts';
 import { hasLostResult } from '../ask.ts';
 import type { Shown } from '../shown.ts';
 import { describeRefresh } from './describe-refresh.ts';
 import { type Fresh, fetchFresh } from './fetch-fresh.ts';
-import { presence } from './presence.ts';
 import { isLive, OuterRefresher, Refresher, type Source } from './refresher.ts';
 
 export interface Refreshing {
@@ -37,7 +37,7 @@ export function useRefresh(given: Shown): Refreshing {
       // A result that stays in one process is of no use once requests have been seen to reach another.
       const mayStayLocal = isLive(current.refresh) && !hasLostResult();
       const next = await fetchFresh(current.refresh, { view, mayStayLocal });
-      await presence.untilReleased();
+      await untilReleased();
       setLast({ ...next, over: given, source: sourceIn(next) ?? current });
       setFailed(undefined);
       return true;
@@ -53,7 +53,8 @@ export function useRefresh(given: Shown): Refreshing {
     [fresh, given],
   );
   useLayoutEffect(() => {
-    if (fresh || failure !== undefined) tellModel('refreshes', refresher, describeRefresh(given, fresh, failure));
+    if (fresh || failure !== undefined)
+      tellModel('refreshes', refresher, describeRefresh(given, fresh, failure), (fresh ?? given).origin.madeAt);
     return () => tellModel('refreshes', refresher, undefined);
   }, [given, fresh, failure]);
   return { refresher, refresh: source?.refresh, fresh, failure };
@@ -66,6 +67,5 @@ function sourceIn({ part, origin }: Pick<Fresh, 'part' | 'origin'>): Source | un
 /** When the part around this one refreshes too, the later data is shown. */
 function outlasts({ over, origin }: Replacement, given: Shown): boolean {
   if (over === given) return true;
-  const isSameCall = JSON.stringify(over.part.refresh) === JSON.stringify(given.part.refresh);
-  return isSameCall && (origin.madeAt ?? 0) > (given.origin.madeAt ?? 0);
+  return over.part.refresh?.tool === given.part.refresh?.tool && (origin.madeAt ?? 0) > (given.origin.madeAt ?? 0);
 }
