@@ -94,6 +94,29 @@ test.each([
   await rowsIn(view).toEqual(['0 | web', '2 | mail']);
 });
 
+test('an action outlasts a refresh that takes its part away, and cannot be started again meanwhile', async () => {
+  let [calls, finish] = [0, () => {}];
+  const part = (title) => RichContent.table([{ title }], { title }).withActions([{ label: 'Deploy', tool: 'deploy' }]);
+  const make = () =>
+    RichContent.dashboard(calls === 0 ? [part('Idle')] : [part('Busy'), RichContent.table([{ log: 1 }])]).withRefresh({
+      tool: 'subject',
+      everyMs: 100,
+    });
+  const deploy = () =>
+    new Promise((resolve) => {
+      calls++;
+      finish = () => resolve(skillError(`Try ${calls}`, 'No disk'));
+    });
+  const { button, sees } = await openView(make, { tools: { deploy }, wait: false });
+  await button('Deploy').click();
+  await sees('Busy');
+  await sees('Working…');
+  await button('Deploy').click();
+  await sees('"Deploy" is still running.');
+  finish();
+  await sees('Try 1\nError: No disk');
+});
+
 test('an action that has nothing to refresh says so', async () => {
   const { button, sees } = await openServers((table) =>
     table.withActions([{ label: 'Delete', tool: 'remove', refresh: true }]),

@@ -1,60 +1,72 @@
 import type { VNode } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import type { Action } from '../protocol/part.ts';
 import { Loading, Notice, Problem } from '../ui/components.tsx';
+import { keysOf } from '../ui/counterparts.ts';
 import { useHost } from '../ui/host.ts';
 import { useNested } from '../ui/nested.ts';
 import { Confirmation } from './actions/confirmation.tsx';
-import { useActions } from './actions/use-actions.ts';
+import type { ActionRunner, Progress } from './actions/runner.ts';
 import { RefreshBar, RefreshProblem } from './live/refresh-bar.tsx';
 import type { Refreshing } from './live/use-refresh.ts';
 import type { Selections } from './selections.ts';
+import { useWatched } from './watched.ts';
 import './controls.css';
 
 interface ControlsProps {
   actions: Action[];
+  runner: ActionRunner;
   selections: Selections;
   refreshing: Refreshing;
   madeAt: number | undefined;
 }
 
 /** The author's buttons under a part, and the result of the last action. */
-export function Controls({ actions, selections, refreshing, madeAt }: ControlsProps): VNode {
+export function Controls({ actions, runner, selections, refreshing, madeAt }: ControlsProps): VNode {
   const { offers } = useHost();
-  const { Outcome } = useNested();
-  const acting = useActions(actions, selections, refreshing.refresher);
-  const { isBusy, question, notice, error, result } = acting;
+  useWatched(runner);
+  useWatched(selections);
+  useLayoutEffect(() => runner.review(actions));
+  const { question, running } = runner.progress;
+  const keys = keysOf(actions.map(({ label }) => label));
   return (
     <>
-      <div class="row">
-        {actions.map((action, index) => (
-          <button
-            key={keyOf(actions, index)}
-            type="button"
-            class="button"
-            data-once
-            data-danger={action.danger}
-            title={acting.obstacleTo(action)}
-            aria-disabled={isBusy || acting.obstacleTo(action) !== undefined}
-            onClick={() => acting.press(action)}
-          >
-            <span dir="auto">{action.label}</span>
-          </button>
-        ))}
-        {refreshing.refresh && <RefreshBar refreshing={refreshing} madeAt={madeAt} />}
-        {!offers.tools && <span class="hint">This host does not offer tool calls, so these may not work.</span>}
-      </div>
-      {question && <Confirmation question={question} onAnswer={acting.answer} />}
-      {isBusy && <Loading>Working…</Loading>}
-      {error && <Problem message={error} />}
-      {result && <Outcome result={result} isAnswer />}
-      {notice && <Notice>{notice}</Notice>}
+      {(actions.length > 0 || refreshing.refresh) && (
+        <div class="row">
+          {actions.map((action, index) => (
+            <button
+              key={keys[index]}
+              type="button"
+              class="button"
+              data-once
+              data-danger={action.danger}
+              title={runner.obstacleTo(action)}
+              aria-disabled={running !== undefined || runner.obstacleTo(action) !== undefined}
+              onClick={() => runner.press(action)}
+            >
+              <span dir="auto">{action.label}</span>
+            </button>
+          ))}
+          {refreshing.refresh && <RefreshBar refreshing={refreshing} madeAt={madeAt} />}
+          {!offers.tools && <span class="hint">This host does not offer tool calls, so these may not work.</span>}
+        </div>
+      )}
+      {question && <Confirmation question={question} onAnswer={(agrees) => runner.answer(agrees)} />}
+      <Report progress={runner.progress} />
+      <Report progress={runner.inherited} />
       <RefreshProblem refreshing={refreshing} />
     </>
   );
 }
 
-/** A refresh may change the list, and the focus must not then find itself on another action. */
-function keyOf(actions: Action[], index: number): string {
-  const { label } = actions[index] as Action;
-  return `${actions.slice(0, index).filter((other) => other.label === label).length} ${label}`;
+function Report({ progress: { running, error, result, notice } }: { progress: Progress }): VNode {
+  const { Outcome } = useNested();
+  return (
+    <>
+      {error && <Problem message={error} />}
+      {result && <Outcome result={result} isAnswer />}
+      {notice && <Notice>{notice}</Notice>}
+      {running && <Loading>Working…</Loading>}
+    </>
+  );
 }

@@ -1,9 +1,10 @@
 import type { ComponentChildren, ComponentType, VNode } from 'preact';
-import { useContext, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useContext, useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import type { KindName } from '../rich-content/dict.ts';
 import { Notice, Problem } from '../ui/components.tsx';
 import { type PartProps, useNested } from '../ui/nested.ts';
 import type { ViewProps } from '../ui/view-props.ts';
+import { ActionRunner, OuterRunner } from './actions/runner.ts';
 import { Controls } from './controls.tsx';
 import { OuterRefresher } from './live/refresher.ts';
 import { useRefresh } from './live/use-refresh.ts';
@@ -22,7 +23,7 @@ interface DrawnProps extends Pick<PartProps, 'onRefreshed'> {
 export function Drawn({ given, onRefreshed, children }: DrawnProps): VNode {
   const { Outcome } = useNested();
   const refreshing = useRefresh(given);
-  const { fresh, refresh, refresher } = refreshing;
+  const { fresh, refresher } = refreshing;
   const { part, origin } = fresh ?? given;
   const actions = part?.allActions ?? part?.actions ?? [];
   useLayoutEffect(() => fresh && onRefreshed?.(fresh.scene), [fresh]);
@@ -31,9 +32,9 @@ export function Drawn({ given, onRefreshed, children }: DrawnProps): VNode {
   const [selections] = useState(() => new Selections(outer));
   Object.assign(selections, { path: given.part.path, hasOwnActions: actions.length > 0 });
   useLayoutEffect(() => selections.join(), [selections]);
-  // They stay once a refresh has taken the last action away, since they hold what came of it.
-  const hasControls = useRef(false);
-  hasControls.current ||= actions.length > 0 || refresh !== undefined;
+  const outerRunner = useContext(OuterRunner);
+  const [runner] = useState(() => new ActionRunner(selections, refresher, outerRunner));
+  useLayoutEffect(() => () => runner.leave(), [runner]);
 
   return (
     <div class="stack" data-kind={part?.kind}>
@@ -42,16 +43,24 @@ export function Drawn({ given, onRefreshed, children }: DrawnProps): VNode {
           <OriginContext.Provider value={origin}>
             {!onRefreshed && fresh?.scene?.notice && <Notice>{fresh.scene.notice}</Notice>}
             {part ? (
-              <Content key={part.kind} part={part} origin={origin} selections={selections} />
+              <OuterRunner.Provider value={runner}>
+                <Content key={part.kind} part={part} origin={origin} selections={selections} />
+              </OuterRunner.Provider>
             ) : (
               fresh && <Outcome result={fresh.result} isAnswer />
             )}
           </OriginContext.Provider>
         </OuterSelection.Provider>
         {children}
-        {hasControls.current && (
-          <Controls actions={actions} selections={selections} refreshing={refreshing} madeAt={origin.madeAt} />
-        )}
+        <OuterRunner.Provider value={undefined}>
+          <Controls
+            actions={actions}
+            runner={runner}
+            selections={selections}
+            refreshing={refreshing}
+            madeAt={origin.madeAt}
+          />
+        </OuterRunner.Provider>
       </OuterRefresher.Provider>
     </div>
   );

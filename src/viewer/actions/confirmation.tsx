@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import { withSeparators } from '../../base/text.ts';
-import type { Question } from './use-actions.ts';
+import type { Question } from './runner.ts';
 
 const REVEAL_MS = 150;
 

@@ -1,12 +1,12 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { type Context, createContext } from 'preact';
 import { count, messageOf, oneLine } from '../../base/text.ts';
 import type { Action } from '../../protocol/part.ts';
 import { runForPerson } from '../../ui/run-for-person.ts';
 import type { Selected } from '../../ui/view-props.ts';
 import type { Refresher } from '../live/refresher.ts';
 import type { Selections } from '../selections.ts';
-import { useWatched } from '../watched.ts';
+import { Watched } from '../watched.ts';
 
 /** An action that waits for the person's word. */
 export interface Question {
@@ -16,61 +16,103 @@ export interface Question {
   version: string;
 }
 
-interface State {
-  isBusy?: boolean;
+export interface Progress {
+  /** The action under way. */
+  running?: Action;
   question?: Question;
   notice?: string;
   error?: string;
   result?: CallToolResult;
 }
 
-export interface Acting extends State {
-  /** Why an action cannot run as things stand. */
-  obstacleTo(action: Action): string | undefined;
-  press(action: Action): void;
-  answer(agrees: boolean): void;
-}
-
 /** Runs a part's actions, one at a time, and only on the selection that the person saw and agreed to. */
-export function useActions(actions: Action[], selections: Selections, refresher: Refresher): Acting {
-  const [state, setState] = useState<State>({});
-  const isBusy = useRef(false);
-  useWatched(selections);
-  const { question } = state;
+export class ActionRunner extends Watched {
+  progress: Progress = {};
+  /** That of a part inside this one, which a refresh has taken away. */
+  inherited: Progress = {};
+  readonly #selections: Selections;
+  readonly #refresher: Refresher;
+  readonly #outer: ActionRunner | undefined;
+  #hasLeft = false;
 
-  const offered = (action: Action): boolean => actions.some((each) => callOf(each) === callOf(action));
-  const outdated =
-    question && (selections.version !== question.version ? 'selection' : !offered(question.action) && 'action');
-  useLayoutEffect(() => {
-    if (outdated) setState({ notice: `The ${outdated} changed, so "${question.action.label}" was not run.` });
-  }, [outdated]);
+  constructor(selections: Selections, refresher: Refresher, outer: ActionRunner | undefined) {
+    super();
+    this.#selections = selections;
+    this.#refresher = refresher;
+    this.#outer = outer;
+  }
 
-  async function proceed(action: Action, agreed: Question | undefined): Promise<State> {
-    const { version } = selections;
-    const selected = await selections.take().catch((error: unknown) => {
+  /** Why an action cannot run as things stand. */
+  obstacleTo(action: Action): string | undefined {
+    return unmetNeed(action, this.#selections.size);
+  }
+
+  async press(action: Action, agreed?: Question): Promise<void> {
+    if (this.progress.running) return;
+    if (this.#stillRuns(action)) return this.#show({ notice: `"${action.label}" is still running.` });
+    if (!this.inherited.running) this.inherited = {};
+    this.#show({ running: action });
+    this.#show(await this.#proceed(action, agreed).catch((error: unknown) => ({ error: messageOf(error) })));
+  }
+
+  answer(agrees: boolean): void {
+    const { question } = this.progress;
+    if (agrees && question) void this.press(question.action, question);
+    else this.#show({});
+  }
+
+  /** Withdraws a question that is no longer about what would run. */
+  review(offered: Action[]): void {
+    const { question } = this.progress;
+    if (!question) return;
+    const isOffered = offered.some((each) => callOf(each) === callOf(question.action));
+    const what = this.#selections.version !== question.version ? 'selection' : !isOffered && 'action';
+    if (what) this.#show({ notice: `The ${what} changed, so "${question.action.label}" was not run.` });
+  }
+
+  /** The part is gone, so the one around it shows what comes of its action. */
+  leave(): void {
+    const { question, running, result, error } = this.progress;
+    this.#hasLeft = true;
+    if (question) this.#show({ notice: `The view changed, so "${question.action.label}" was not run.` });
+    else if (running || result || error) this.#show(this.progress);
+  }
+
+  async #proceed(action: Action, agreed: Question | undefined): Promise<Progress> {
+    const { version } = this.#selections;
+    const selected = await this.#selections.take().catch((error: unknown) => {
       throw new Error(`"${action.label}" was not run, because the selection is not all here. ${messageOf(error)}`);
     });
     const notice = unmetNeed(action, selected.size);
     if (notice) return { notice };
     if (action.confirm && agreed?.version !== version) return { question: { action, selected, version } };
-    return run(action, selected, refresher);
+    const outcome = await call(action, selected);
+    if (!action.refresh) return outcome;
+    // Even a failure may have done part of the work. Until the refresh, the old rows must not be acted on again.
+    this.#show({ ...outcome, running: action });
+    const hasRefreshed = await this.#refresher.askNearest();
+    return hasRefreshed ? outcome : { ...outcome, notice: 'This view has no refresh, so it may now be out of date.' };
   }
 
-  async function start(action: Action, agreed?: Question): Promise<void> {
-    if (isBusy.current) return;
-    isBusy.current = true;
-    setState({ isBusy: true });
-    setState(await proceed(action, agreed).catch((error: unknown) => ({ error: messageOf(error) })));
-    isBusy.current = false;
+  #stillRuns(action: Action): boolean {
+    const { running } = this.inherited;
+    return (running && callOf(running) === callOf(action)) || (this.#outer ? this.#outer.#stillRuns(action) : false);
   }
 
-  return {
-    ...state,
-    obstacleTo: (action) => unmetNeed(action, selections.size),
-    press: (action) => void start(action),
-    answer: (agrees) => void (agrees && question ? start(question.action, question) : setState({})),
-  };
+  #show(progress: Progress): void {
+    this.progress = progress;
+    const heir = this.#nearestShown();
+    if (heir && heir !== this) heir.inherited = progress;
+    heir?.changed();
+  }
+
+  #nearestShown(): ActionRunner | undefined {
+    if (!this.#hasLeft) return this;
+    return this.#outer ? this.#outer.#nearestShown() : undefined;
+  }
 }
+
+export const OuterRunner: Context<ActionRunner | undefined> = createContext<ActionRunner | undefined>(undefined);
 
 /** A refresh may reword the question, but must leave what it is about. */
 function callOf({ label, tool, arguments: given }: Action): string {
@@ -82,9 +124,8 @@ function unmetNeed({ label, needs }: Action, size: number | undefined): string |
   return `Select ${needs === 'one' ? 'exactly' : 'at least'} one item for "${label}".`;
 }
 
-/** A call that failed may have done part of its work, so the refresh follows either way. */
-async function run(action: Action, { items, size }: Selected, refresher: Refresher): Promise<State> {
-  const state = await runForPerson({
+function call(action: Action, { items, size }: Selected): Promise<Progress> {
+  return runForPerson({
     did: `ran "${oneLine(action.label, 80)}"${size > 0 ? ` on ${count(size, 'selected item')}` : ''}`,
     tool: action.tool,
     args: { ...action.arguments, selection: items },
@@ -92,6 +133,4 @@ async function run(action: Action, { items, size }: Selected, refresher: Refresh
     (result) => ({ result }),
     (error: unknown) => ({ error: messageOf(error) }),
   );
-  if (!action.refresh || refresher.askNearest()) return state;
-  return { ...state, notice: 'This view has no refresh, so it may now be out of date.' };
 }
