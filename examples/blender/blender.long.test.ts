@@ -44,7 +44,7 @@ test('every tool and resource tells the truth about a .blend', async () => {
   const { client, says } = await serve(await sceneOf('a scene.blend', 3));
   expect(await says('get_scene_hierarchy')).toContain('  - Tête #1/2 (500 faces)\n    - Hat (33 faces)');
   expect(await says('list_materials')).toContain('- Tête #1/2 paint: #ff7c00');
-  expect(await says('analyze_keyframes')).toMatch(/highest 1.5708 \(2[34][.\d]*, rotation_euler/);
+  expect(await says('analyze_keyframes')).toMatch(/highest 1.5708 \(rotation_euler\[2\], frame 24\)/);
   expect(await says('analyze_keyframes', { object: 'Floor' })).toContain('The animated objects are: Tête #1/2');
   expect(await says('get_render_stats', small)).toMatch(/lowest \d\.\d+ \((No crowd|ViewLayer)\), highest \d\.\d+/);
   const shot = await call(client, 'screenshot', small);
