@@ -68,3 +68,8 @@ export function rowLine(cells: readonly Json[], cellLength: number): string {
 export function isOpenable(url: string): boolean {
   return /^(https?:\/\/|mailto:)/i.test(url);
 }
+
+/** The source of a regular expression that matches just this text. */
+export function literalPattern(text: string): string {
+  return text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+}

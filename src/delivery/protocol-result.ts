@@ -7,6 +7,7 @@ import {
 import type { Fields } from '../base/intake.ts';
 import { clip } from '../base/text.ts';
 import { DETAILS_BUDGET } from '../protocol/budgets.ts';
+import { ERROR_LEAD } from '../protocol/view-protocol.ts';
 
 const PROTOCOL_RESULT_KEYS = ['content', 'structuredContent', 'isError', 'resultType', 'task'];
 
@@ -35,7 +36,7 @@ function withOutcome(result: CallToolResult, { success, message, error }: Fields
     typeof words === 'string' &&
     words !== '' &&
     !given.some((block) => block.type === 'text' && block.text.includes(words));
-  const lines = [untold(message) && message, untold(error) && `Error: ${error}`].filter((line) => line !== false);
+  const lines = [untold(message) && message, untold(error) && ERROR_LEAD + error].filter((line) => line !== false);
   const text = lines.map((line) => clip(line, DETAILS_BUDGET / 2)).join('\n');
   return {
     ...result,

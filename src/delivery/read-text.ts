@@ -1,4 +1,4 @@
-import { count, cutPoint, oneLine } from '../base/text.ts';
+import { count, cutPoint, literalPattern, oneLine } from '../base/text.ts';
 import { READ_BUDGET } from '../protocol/budgets.ts';
 
 const MAX_MATCHES = 20;
@@ -33,5 +33,5 @@ export function fromMatch(text: string, search: string, room: number): string {
 }
 
 function patternOf(search: string): RegExp {
-  return new RegExp(search.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'), 'giu');
+  return new RegExp(literalPattern(search), 'giu');
 }

@@ -12,6 +12,9 @@ export const PROMPT_LEAD = 'Next: ';
 export const CONTEXT_LEAD = 'Context: {';
 export const HELD_LEAD = 'Held at ';
 
+/** What the model gets in place of a secret. */
+export const HIDDEN = '(hidden)';
+
 /** One answer for foreign, unknown and expired handles, so that none can be told from another. */
 export const RESULT_GONE = 'This result is not available: it may have expired. Run the tool again for a new one.';
 

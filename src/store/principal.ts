@@ -11,7 +11,11 @@ export async function ownerOf(ctx: ServerContext, principal: Principal | undefin
   const user = named || auth?.extra?.sub;
   if (user && typeof user === 'string') return `user:${user}`;
   if (!auth) return null;
-  return `token:${toHex(new Uint8Array(await crypto.subtle.digest('SHA-256', new TextEncoder().encode(auth.token))))}`;
+  return `token:${await hashOf(auth.token)}`;
+}
+
+export async function hashOf(text: string): Promise<string> {
+  return toHex(new Uint8Array(await crypto.subtle.digest('SHA-256', new TextEncoder().encode(text))));
 }
 
 export function toHex(bytes: Uint8Array): string {

@@ -1,7 +1,7 @@
 // A view may refresh without end, so its results are held apart from the rest, and each takes the place of the last.
 import type { MemoryStore } from './memory-store.ts';
 import { OpenResult } from './open-result.ts';
-import { toHex } from './principal.ts';
+import { hashOf, toHex } from './principal.ts';
 import { defaultShelf, Shelf } from './shelf.ts';
 
 /** The handles of one view's results start with the same digits. */
@@ -15,8 +15,8 @@ const LARGE_SHARE = 1 / 4;
 
 /** The owner is in the hash, so that nobody can write to another's place. */
 export async function handleForRefresh(owner: string | null, view: string): Promise<string> {
-  const hash = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(JSON.stringify([owner, view])));
-  return toHex(new Uint8Array(hash)).slice(0, VIEW_DIGITS) + toHex(crypto.getRandomValues(new Uint8Array(4)));
+  const hash = await hashOf(JSON.stringify([owner, view]));
+  return hash.slice(0, VIEW_DIGITS) + toHex(crypto.getRandomValues(new Uint8Array(4)));
 }
 
 /** The handle under which a store keeps the latest result of the same view. */

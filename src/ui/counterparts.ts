@@ -13,7 +13,7 @@ export function counterparts(before: readonly string[], after: readonly string[]
   return pairs;
 }
 
-function indexesByName(names: readonly string[]): Map<string, number[]> {
+export function indexesByName(names: readonly string[]): Map<string, number[]> {
   const indexes = new Map<string, number[]>();
   for (const [index, name] of names.entries()) indexes.get(name)?.push(index) ?? indexes.set(name, [index]);
   return indexes;

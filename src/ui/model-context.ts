@@ -1,4 +1,5 @@
 import { app } from './app.ts';
+import { sleep } from './sleep.ts';
 import type { Description } from './view-props.ts';
 
 const BUDGET = 2_000;
@@ -30,7 +31,7 @@ export function tellModel(subject: Subject, topic: object, description: Descript
 async function sendAll(): Promise<void> {
   isSending = true;
   for (let sent = -1; sent !== changes; ) {
-    await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+    await sleep(SETTLE_MS);
     sent = changes;
     // The person did not ask for this, so a refusal is not theirs to see.
     await send().catch(() => {});

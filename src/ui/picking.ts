@@ -2,6 +2,7 @@ import type { Json } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
 import { MAX_SELECTED } from '../data/row-numbers.ts';
 import { untilReleased } from './pointer.ts';
+import { sleep } from './sleep.ts';
 
 const RETRY_MS = [300, 1_500];
 
@@ -122,7 +123,7 @@ async function patiently(
     return { found: await find() };
   } catch (failure) {
     if (rest === undefined) return { error: messageOf(failure) };
-    await new Promise((resolve) => setTimeout(resolve, rest));
+    await sleep(rest);
     return patiently(find, later);
   }
 }

@@ -1,9 +1,10 @@
 // Keeps passwords out of what the model is told of a call.
+
 import type { Json } from '../base/json.ts';
-import { wellFormed } from '../base/text.ts';
+import { literalPattern, wellFormed } from '../base/text.ts';
+import { HIDDEN } from '../protocol/view-protocol.ts';
 import { withoutHandle } from './result-text.ts';
 
-const HIDDEN = '(hidden)';
 /** An action's arguments have no schema to mark a secret, and a form's schema may not. */
 const SECRET_NAME =
   /pass(word|wd|phrase|code)|secret|tokens?$|(api|private|access)[-_ ]?keys?$|^(pwd|pin|authorization|credentials?)$/i;
@@ -47,7 +48,7 @@ export class Secrets {
       .filter(Boolean)
       .sort((one, other) => other.length - one.length)
       .map((form) => {
-        const literal = form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+        const literal = literalPattern(form);
         return form.length < DISTINCT_LENGTH ? `(?<![a-z\\d])${literal}(?![a-z\\d])` : literal;
       });
     return patterns.length > 0 ? new RegExp(patterns.join('|'), 'gi') : undefined;

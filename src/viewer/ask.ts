@@ -10,6 +10,7 @@ import {
   type ViewRequest,
 } from '../protocol/view-protocol.ts';
 import { textOf } from '../ui/result-text.ts';
+import { sleep } from '../ui/sleep.ts';
 import { fetchSlice } from './routes.ts';
 
 const PARALLEL_SLICES = 4;
@@ -43,7 +44,7 @@ export async function untilIdle(handle: string | undefined): Promise<void> {
   const running = [...underWay].flatMap(([answer, from]) => (from === handle ? answer : []));
   if (running.length === 0) return;
   await Promise.allSettled(running);
-  await new Promise((resolve) => setTimeout(resolve));
+  await sleep(0);
   return untilIdle(handle);
 }
 

@@ -10,6 +10,7 @@ import {
 import { app } from '../ui/app.ts';
 import { callServerTool, isTimeout } from '../ui/own-calls.ts';
 import { textOf } from '../ui/result-text.ts';
+import { sleep } from '../ui/sleep.ts';
 
 /** How long the first route has to itself before the other is tried too. */
 const HEAD_START_MS = 2_500;
@@ -53,7 +54,7 @@ async function findRoute(request: ViewRequest): Promise<string> {
     throw new Error(reply);
   };
   const first = attempt(likely);
-  const headStart = new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
+  const headStart = sleep(HEAD_START_MS);
   const second = Promise.race([first.catch(() => undefined), headStart]).then(() =>
     proven === likely ? first : attempt(other),
   );

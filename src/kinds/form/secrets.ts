@@ -2,9 +2,8 @@
 
 import type { Json, JsonObject } from '../../base/json.ts';
 import { isObject, listOf, objectOf, own } from '../../base/json.ts';
+import { HIDDEN } from '../../protocol/view-protocol.ts';
 import { resolve, type Schema } from './flatten.ts';
-
-const HIDDEN = '(hidden)';
 
 /**
  * Gives a function that copies the value of a form's field, with a word in place of each secret that is not empty.

@@ -1,10 +1,12 @@
 // All parts of the page share their polls, since a host may have few connections to spare.
+
 import { messageOf } from '../../base/text.ts';
 import { type Followed, MAX_FOLLOWED, MAX_WAIT_MS, type News, type Poll } from '../../protocol/live.ts';
 import { LEAST_REST_MS } from '../../protocol/part.ts';
 import { decodeSlice, VIEW_TOOL } from '../../protocol/view-protocol.ts';
 import { callInBackground } from '../../ui/own-calls.ts';
 import { textOf } from '../../ui/result-text.ts';
+import { sleep } from '../../ui/sleep.ts';
 
 const TIMEOUT_MS = MAX_WAIT_MS + 20_000;
 
@@ -33,7 +35,7 @@ export function setFollowing(follower: Follower, follows: boolean): void {
 
 async function keepPolling(group: Follower[], signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
-    const rest = new Promise((resolve) => setTimeout(resolve, LEAST_REST_MS));
+    const rest = sleep(LEAST_REST_MS);
     const ms = group.some(({ isInDoubt }) => isInDoubt) ? 0 : MAX_WAIT_MS;
     const news = await poll({ followed: group.map(({ followed }) => followed), ms }, signal).catch((error: unknown) =>
       group.map((): News => ({ error: messageOf(error) })),

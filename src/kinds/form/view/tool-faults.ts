@@ -2,6 +2,7 @@
 
 import type { Json } from '../../../base/json.ts';
 import { listOf, objectOf, stringOf } from '../../../base/json.ts';
+import { literalPattern } from '../../../base/text.ts';
 import type { Fault } from './check/faults.ts';
 import { describePattern } from './check/patterns.ts';
 import { locate, memberOf, type Problems } from './problems.ts';
@@ -94,7 +95,7 @@ function withPlaceFirst(text: string, places: string[]): Fault[] {
 
 /** The place of a field or of something inside it, or else any name that comes before the start of a sentence. */
 function leadingPlace(places: string[]): RegExp {
-  const known = [...new Set(places)].map((place) => place.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const known = [...new Set(places)].map(literalPattern);
   return new RegExp(`^(?:(?:${known.join('|')})(?:\\.[^:]+)?|[a-z_][\\w.]*(?=: [A-Z])): `);
 }
 

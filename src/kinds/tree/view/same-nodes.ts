@@ -1,4 +1,4 @@
-import { counterparts } from '../../../ui/counterparts.ts';
+import { counterparts, indexesByName } from '../../../ui/counterparts.ts';
 import type { OutlineNode } from './outline.ts';
 
 /** By its id in `before`, each node as it is in `after`. It is known by the author's id if that is unique, else by its path. */
@@ -21,8 +21,7 @@ function namesOf(nodes: OutlineNode[]): string[] {
   });
 }
 
-function soleAmong(names: (string | undefined)[]): (index: number) => boolean {
-  const uses = new Map<string | undefined, number>();
-  for (const name of names) uses.set(name, (uses.get(name) ?? 0) + 1);
-  return (index) => uses.get(names[index]) === 1;
+function soleAmong(names: string[]): (index: number) => boolean {
+  const uses = indexesByName(names);
+  return (index) => uses.get(names[index] as string)?.length === 1;
 }

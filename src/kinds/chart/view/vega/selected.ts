@@ -12,7 +12,7 @@ import type { Some } from './marks.ts';
 import type { SelectionParameter } from './parameters.ts';
 import { sourcesOf, withoutOurKeys } from './records.ts';
 
-const ID = '_vgsid_';
+export const RECORD_ID = '_vgsid_';
 const CALENDAR: TimeUnit[] = ['year', 'month', 'date', 'hours', 'minutes', 'seconds', 'milliseconds'];
 
 type Setting = Pick<Surroundings, 'zone' | 'isReduced'>;
@@ -35,7 +35,9 @@ export function selectedIn(
   const name = nameIn('', selection.name);
   const entries = Object.entries<Iterable<unknown>>(view.signal(name) ?? {}).filter(([field]) => field !== 'vlPoint');
   if (entries.length === 0) return undefined;
-  const test = expressionFunction(entries.some(([field]) => field === ID) ? 'vlSelectionIdTest' : 'vlSelectionTest');
+  const test = expressionFunction(
+    entries.some(([field]) => field === RECORD_ID) ? 'vlSelectionIdTest' : 'vlSelectionTest',
+  );
   const isIn = (record: Datum | undefined): boolean =>
     test.call({ context: Reflect.get(view, '_runtime') }, `${name}_store`, record);
   const own = layers.filter(({ unit }) => selection.views.includes(unit.spec));
@@ -48,7 +50,7 @@ export function selectedIn(
 
   const [fields, readable]: [JsonObject, JsonObject] = [{}, {}];
   for (const [field, chosen] of entries) {
-    if (field === ID) {
+    if (field === RECORD_ID) {
       fields.records = records.map((record) => plainRecord(record, readers, setting.zone));
       continue;
     }

@@ -1,10 +1,10 @@
 // Carries the person's choices from one drawing of a chart to the next.
+
 import { changeset } from 'vega';
 import type { RunningChart } from '../../vega/view.ts';
 import type { Ranges } from '../drawing.ts';
 import type { Brush } from './brushes.ts';
-
-const RECORD_ID = '_vgsid_';
+import { RECORD_ID } from './selected.ts';
 
 export interface State {
   inputs: [name: string, value: unknown][];

@@ -34,7 +34,7 @@ export function readChecks(basis: Basis, options: Option[], item: Json, form: Fo
   return { control: 'checks', options, items: itemsOf(chosen), ...reading };
 }
 
-/** JSON has no gaps, so an empty place before the end of a list must be filled in. */
+/** For a field that cannot be left out, such as a place before the end of a list: JSON has no gaps. */
 export function filledIn(field: Field): Field {
   return field.value === undefined ? { ...field, fault: field.fault ?? REQUIRED } : field;
 }

@@ -3,12 +3,13 @@ import { isObject, own, stringOf } from '../../../../base/json.ts';
 import { oneLine } from '../../../../base/text.ts';
 import type { Schema } from '../../flatten.ts';
 import { type Shape, shapeOf } from '../../schema.ts';
-import { accepts, REQUIRED } from '../check/faults.ts';
+import { accepts } from '../check/faults.ts';
 import { same } from '../check/values.ts';
 import { innerId } from './edits.ts';
 import { mayBeEmpty, nothing } from './empty.ts';
 import { type Basis, type Content, type Form, innerSlot } from './field.ts';
 import { holds } from './holds.ts';
+import { filledIn } from './lists.ts';
 
 /** Each branch has an id of its own, so what was typed into it is still there when the person comes back. */
 export function readUnion(basis: Basis, branches: Json[], form: Form): Content {
@@ -37,8 +38,7 @@ export function readUnion(basis: Basis, branches: Json[], form: Form): Content {
     }),
   );
   // Left out, the value would be None, which is not what the menu shows.
-  const shown = child.value === undefined ? { ...child, fault: child.fault ?? REQUIRED } : child;
-  return { control: 'union', branch, options, children: [shown], value: child.value };
+  return { control: 'union', branch, options, children: [filledIn(child)], value: child.value };
 }
 
 /** The branch that shows a value best, or -1 if none can. A prefilled value need not be whole or valid. */
