@@ -43,6 +43,14 @@ export interface Kind<Payload = unknown, View = unknown> {
   /** The content as rows, which the model can question. Never holds image data. */
   grid(payload: Payload, part: PartAccess): Grid | Promise<Grid>;
 
+  /** Answers the model's untrusted request in the kind's own words. Nothing leaves it to be answered from the rows. */
+  read?(
+    payload: Payload,
+    request: Fields,
+    part: PartAccess,
+    signal: AbortSignal | undefined,
+  ): Promise<string | undefined>;
+
   /** What the person sees as rows, for a kind that works that out from its grid. */
   drawn?(payload: Payload, part: PartAccess): Promise<Grid>;
   /** Whether the view may be far smaller than this payload, which then need not fit in one. */

@@ -110,6 +110,10 @@ export class ContentPart implements PartAccess {
     return (this.children[index] as ContentPart).viewWithin(room);
   }
 
+  async read(request: Fields, signal?: AbortSignal): Promise<string | undefined> {
+    return this.#kind.read?.(this.content, request, this, signal);
+  }
+
   async page(query: Fields, signal?: AbortSignal): Promise<unknown> {
     if (!this.#kind.page) throw new RangeError(`A part of kind ${this.content.kind} has no pages.`);
     return this.#kind.page(this.content, query, this, signal);

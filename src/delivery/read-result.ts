@@ -25,6 +25,9 @@ export async function readResult(
   const named = root.at(partPath(request));
   // With no question, a dashboard lists its parts.
   const part = unknownKey(request, ['part', 'offset', 'limit']) ? partWithRows(named) : named;
+  const { part: _part, ...question } = request;
+  const own = await part.read(question, signal);
+  if (own !== undefined) return own;
   const hint = part.content.kind === 'dashboard' ? `\nTo read one, pass part "${part.path && `${part.path}.`}N".` : '';
   return (await readRows(await rowsOf(part, request), request, signal)) + hint;
 }
