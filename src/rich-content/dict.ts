@@ -1,8 +1,10 @@
 import type { ChartPayload } from '../kinds/chart/types.ts';
+import type { CodePayload } from '../kinds/code/types.ts';
 import type { DashboardPayload } from '../kinds/dashboard/types.ts';
 import type { FormPayload } from '../kinds/form/types.ts';
 import type { GalleryPayload } from '../kinds/gallery/types.ts';
 import type { ImagePayload } from '../kinds/image/types.ts';
+import type { JsonPayload } from '../kinds/json/types.ts';
 import type { MarkdownPayload } from '../kinds/markdown/types.ts';
 import type { MetricsPayload } from '../kinds/metrics/types.ts';
 import type { SwatchesPayload } from '../kinds/swatches/types.ts';
@@ -16,10 +18,12 @@ export interface DashboardOfDicts extends DashboardPayload<RichDict> {}
 /** Every built-in kind, with the keys of its dict. A kind listed here does not compile until it is registered too. */
 export interface Payloads {
   chart: ChartPayload;
+  code: CodePayload;
   dashboard: DashboardOfDicts;
   form: FormPayload;
   gallery: GalleryPayload;
   image: ImagePayload;
+  json: JsonPayload;
   markdown: MarkdownPayload;
   metrics: MetricsPayload;
   swatches: SwatchesPayload;

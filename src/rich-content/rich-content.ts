@@ -13,10 +13,12 @@ import type { KindName, RichDict } from './dict.ts';
 export type RichContentKind = KindName;
 export const RichContentKind: { readonly [Name in KindName as Capitalize<Name>]: Name } = {
   Chart: 'chart',
+  Code: 'code',
   Dashboard: 'dashboard',
   Form: 'form',
   Gallery: 'gallery',
   Image: 'image',
+  Json: 'json',
   Markdown: 'markdown',
   Metrics: 'metrics',
   Swatches: 'swatches',
@@ -26,6 +28,11 @@ export const RichContentKind: { readonly [Name in KindName as Capitalize<Name>]:
 
 export interface TitleOptions {
   title?: string | undefined;
+}
+
+export interface CodeOptions extends TitleOptions {
+  /** A language's name or file extension, `diff` or `log`. One that is not known is drawn as plain text. */
+  language?: string | undefined;
 }
 
 export interface DashboardOptions extends TitleOptions {
@@ -118,6 +125,16 @@ export class RichContent<Kind extends RichContentKind = RichContentKind> {
   /** Raw HTML in it shows as text, and links open through the host. */
   static markdown(text: string): RichContent<'markdown'> {
     return RichContent.#of('markdown', { text });
+  }
+
+  /** Any value as a tree that folds. The model reads it by path, and questions its arrays of records as tables. */
+  static json(value: unknown, options?: TitleOptions): RichContent<'json'> {
+    return RichContent.#of('json', { value, title: options?.title });
+  }
+
+  /** Source code, a diff, a log or plain text, in numbered lines. */
+  static code(text: string, options?: CodeOptions): RichContent<'code'> {
+    return RichContent.#of('code', { text, language: options?.language, title: options?.title });
   }
 
   static dashboard(

@@ -1,9 +1,11 @@
 import type { VNode } from 'preact';
 import { ChartView } from '../kinds/chart/view/view.tsx';
+import { CodeView } from '../kinds/code/view/view.tsx';
 import { DashboardView } from '../kinds/dashboard/view/view.tsx';
 import { FormView } from '../kinds/form/view/view.tsx';
 import { GalleryView } from '../kinds/gallery/view/view.tsx';
 import { ImageView } from '../kinds/image/view/view.tsx';
+import { JsonView } from '../kinds/json/view/view.tsx';
 import { MarkdownView } from '../kinds/markdown/view/view.tsx';
 import { MetricsView } from '../kinds/metrics/view/view.tsx';
 import { SwatchesView } from '../kinds/swatches/view/view.tsx';
@@ -14,10 +16,12 @@ import type { ViewProps } from '../ui/view-props.ts';
 
 export const views: Readonly<Record<KindName, (props: ViewProps<never>) => VNode>> = {
   chart: ChartView,
+  code: CodeView,
   dashboard: DashboardView,
   form: FormView,
   gallery: GalleryView,
   image: ImageView,
+  json: JsonView,
   markdown: MarkdownView,
   metrics: MetricsView,
   swatches: SwatchesView,

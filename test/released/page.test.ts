@@ -7,6 +7,8 @@ import { ballPng } from '../../src/kinds/image/sample.ts';
 import { many, openView } from '../support/browser.ts';
 import { lacksRelease } from './support.ts';
 
+const LATER_KINDS = ['code', 'json'];
+
 const fromRelease = (name) => import(/* @vite-ignore */ `${RELEASE_FOLDER}/src/server/${name}.generated.ts`);
 
 async function openReleased(make, options) {
@@ -26,8 +28,9 @@ describe.skipIf(lacksRelease)('the released page', () => {
     expect((await fromRelease('page-hash')).pageHash).toBe('9f3e5abaf74c');
   });
 
-  test.each(['standard', 'content-only'])('%s: draws every kind', async (host) => {
-    const examples = await Promise.all(Object.values(RichContentKind).map(async (kind) => (await examplesOf(kind))[0]));
+  test.each(['standard', 'content-only'])('%s: draws every kind of its time', async (host) => {
+    const kinds = Object.values(RichContentKind).filter((kind) => !LATER_KINDS.includes(kind));
+    const examples = await Promise.all(kinds.map(async (kind) => (await examplesOf(kind))[0]));
     const parts = await Promise.all(examples.map(({ content }) => content()));
     const { view, sees } = await openReleased(() => RichContent.dashboard(parts, { columns: 1 }), {
       host,
@@ -38,6 +41,13 @@ describe.skipIf(lacksRelease)('the released page', () => {
       for (const words of shows) await sees(words);
     }
     expect(await view.getByRole('alert').allInnerTexts()).toEqual([]);
+  });
+
+  test.each(LATER_KINDS)('says what to do about the kind %s, and draws the parts beside it', async (kind) => {
+    const parts = [RichContent[kind]('text'), RichContent.markdown('Beside it')];
+    const { sees } = await openReleased(() => RichContent.dashboard(parts), { wait: false });
+    await sees(`This page is too old to draw a ${kind}. Restart the host to update it.`);
+    await sees('Beside it');
   });
 
   test.each(['tools-only', 'resources-only'])('%s: pages, sorts and searches a large table', async (host) => {
