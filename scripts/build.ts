@@ -33,6 +33,7 @@ const library = await build({
   splitting: true,
   // Less to parse at start-up. Names and short lines keep a stack trace readable.
   minifyWhitespace: true,
+  minifySyntax: true,
   lineLimit: 120,
   chunkNames: 'chunks/[name]-[hash]',
   metafile: true,
