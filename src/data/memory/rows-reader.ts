@@ -68,6 +68,16 @@ export class RowsReader {
     return new CellTable(columns, this.#length);
   }
 
+  /** JavaScript lists keys such as 2023 first, wherever they were written. They nearly always follow a name. */
+  buildFromRecords(): { headers: string[]; rows: CellTable } {
+    const { headers } = this;
+    const rank = (index: number): number => Number(/^(0|[1-9]\d{0,8})$/.test(headers[index] as string));
+    const order = [...headers.keys()].sort(
+      (one, other) => rank(one) - rank(other) || (rank(one) && Number(headers[one]) - Number(headers[other])),
+    );
+    return { headers: order.map((index) => headers[index] as string), rows: this.build(order) };
+  }
+
   #addColumn(header: string): number {
     this.#checkSize(Math.max(this.#expected, this.#length + 1), this.headers.length + 1);
     this.#intake.spend(SLOT_BYTES * this.#length);

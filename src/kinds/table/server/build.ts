@@ -63,20 +63,11 @@ export async function buildTableFrom(
 }
 
 function recordsPayload(reader: RowsReader, options: TableOptions | undefined, intake: Intake): object {
-  const { headers } = reader;
   const rest = optionsOf(options);
   // With no records, only the author's list can say what the columns are.
   if (reader.length === 0) return { headers: [...new Set(listedNames(options, intake))], rows: [], ...rest };
-  // JavaScript lists keys such as 2023 first, wherever they were written. They nearly always follow a name.
-  const rank = (index: number): number => Number(/^(0|[1-9]\d{0,8})$/.test(headers[index] as string));
-  const order = [...headers.keys()].sort(
-    (one, other) => rank(one) - rank(other) || (rank(one) && Number(headers[one]) - Number(headers[other])),
-  );
-  return {
-    headers: order.map((index) => headers[index]),
-    rows: new ReadRows(reader.build(order), intake.size),
-    ...rest,
-  };
+  const { headers, rows } = reader.buildFromRecords();
+  return { headers, rows: new ReadRows(rows, intake.size), ...rest };
 }
 
 function optionsOf(options: TableOptions | undefined): TableOptions {
