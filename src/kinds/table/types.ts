@@ -1,4 +1,4 @@
-import type { Json } from '../../base/json.ts';
+import type { Json, JsonObject } from '../../base/json.ts';
 import type { ColumnDisplay, ColumnInfo, ColumnType, Zones } from '../../data/column-info.ts';
 
 export interface ColumnDeclaration extends ColumnDisplay {
@@ -16,6 +16,8 @@ export interface TablePayload<Rows = Json[][]> {
   title?: string;
   columns?: ColumnOption[];
   key?: string;
+  /** What holds for the whole table, such as the total and the cursor of a page. Person and model both get it. */
+  facts?: JsonObject;
 }
 
 /** A column as the view gets it. The released page takes one with `decimals` for a column of numbers. */
@@ -83,6 +85,7 @@ export interface TableViewData extends TablePage {
   looks: ColumnLook[];
   title?: string | undefined;
   key?: string | undefined;
+  facts?: JsonObject | undefined;
   /** With these, a view that has every row gives its columns the same types as the server. */
   zones?: Zones;
   columns?: ColumnOption[] | undefined;

@@ -1,9 +1,12 @@
 import type { Fields, Intake } from '../../../base/intake.ts';
+import type { JsonObject } from '../../../base/json.ts';
 import { jsonForm } from '../../../base/json-form.ts';
-import { oneLine } from '../../../base/text.ts';
+import { jsonLength } from '../../../base/json-length.ts';
+import { count, oneLine } from '../../../base/text.ts';
 import { CellTable } from '../../../data/memory/cell-table.ts';
 import type { Cells } from '../../../data/memory/cells.ts';
 import { MAX_COLUMNS, RowsReader } from '../../../data/memory/rows-reader.ts';
+import { MAX_FACTS_LENGTH } from '../../../data/shapes/shape.ts';
 import type { TablePayload } from '../types.ts';
 import { checkDeclaration, checkKey } from './check-columns.ts';
 import { columnOrder, readColumnOptions } from './column-options.ts';
@@ -30,6 +33,7 @@ export function parseTable(fields: Fields, intake: Intake): PackedTable {
     ...intake.optional(fields, 'title', intake.string),
     ...intake.optional(fields, 'columns', (value) => readColumnOptions(value, intake)),
     ...intake.optional(fields, 'key', intake.label),
+    ...intake.optional(fields, 'facts', (value) => readFacts(value, intake)),
   };
   const order = columnOrder(headers, options.columns ?? [], intake);
   const { columns, length } = intake.required(fields, 'rows', (value) => readRows(value, headers, intake));
@@ -37,6 +41,12 @@ export function parseTable(fields: Fields, intake: Intake): PackedTable {
   const table = { headers: inOrder(headers), rows: new CellTable(inOrder(columns), length), ...options };
   checkOptions(table, intake);
   return table;
+}
+
+function readFacts(value: unknown, intake: Intake): JsonObject {
+  const facts = intake.jsonObject(value);
+  if (jsonLength(facts, MAX_FACTS_LENGTH) <= MAX_FACTS_LENGTH) return facts;
+  return intake.fail(`they are longer than the limit of ${count(MAX_FACTS_LENGTH, 'character')}`);
 }
 
 function checkOptions({ headers, rows, columns = [], key }: PackedTable, intake: Intake): void {

@@ -11,21 +11,22 @@ const FIRST_ROWS = 5;
 
 /** Each column's type, and the whole table if that fits. Else each column's range too, and the first rows. */
 export async function summarizeTable(
-  { title, key }: Pick<TablePayload, 'title' | 'key'>,
+  { title, key, facts }: Pick<TablePayload, 'title' | 'key' | 'facts'>,
   source: TableSource,
   room: number,
 ): Promise<string> {
   const { columns } = source;
   const typeLines = await typeLinesOf(source, key);
   const total = await source.count();
-  const size = `${heading('Table', title)}: ${count(total, 'row')}, ${count(columns.length, 'column')}.`;
+  const beside = facts ? `\nBeside the rows: ${JSON.stringify(facts)}` : '';
+  const size = `${heading('Table', title)}: ${count(total, 'row')}, ${count(columns.length, 'column')}.${beside}`;
   const whole = await wholeWithin(size, typeLines, source, total, room);
   if (whole) return whole;
 
   const described: string[] = [];
   for (const [index, column] of columns.slice(0, PROFILED_COLUMNS).entries()) {
-    const facts = profileFacts(column, await source.profile(index)).join('; ');
-    described.push(typeLines[index] + (facts && `, ${facts}`));
+    const ranges = profileFacts(column, await source.profile(index)).join('; ');
+    described.push(typeLines[index] + (ranges && `, ${ranges}`));
   }
   const listRoom = Math.max(Math.min(room, 300), Math.floor(room * 0.8));
   // A column's type matters more than the ranges of those before it.

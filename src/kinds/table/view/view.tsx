@@ -9,6 +9,7 @@ import { columnsOf } from './columns.ts';
 import { describeQuery } from './describe-query.ts';
 import { editionOf, openedAt } from './edition.ts';
 import { extentOf } from './extent.ts';
+import { Facts } from './facts.tsx';
 import { Table } from './table.tsx';
 import { useChoices } from './use-choices.ts';
 import { useRowPicks } from './use-row-picks.ts';
@@ -37,6 +38,7 @@ export function TableView(given: ViewProps<TableViewData>): VNode {
   return (
     <section class="stack">
       <Title text={view.title} />
+      {view.facts && <Facts facts={view.facts} />}
       {columns.some(({ hidden }) => !hidden) ? (
         <Table edition={edition} columns={columns} choosing={choosing} rows={rows} selection={selection} />
       ) : (
