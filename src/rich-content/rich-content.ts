@@ -7,6 +7,7 @@ import type { SwatchInput } from '../kinds/swatches/types.ts';
 import { buildTable, buildTableFrom, type TableOptions } from '../kinds/table/server/build.ts';
 import type { TreeNodeInput } from '../kinds/tree/types.ts';
 import type { Action, Refresh } from '../protocol/part.ts';
+import { autoDict } from './auto.ts';
 import { builtInKinds } from './built-in-kinds.ts';
 import type { KindName, RichDict } from './dict.ts';
 
@@ -61,6 +62,12 @@ export class RichContent<Kind extends RichContentKind = RichContentKind> {
   /** Validates and reverses `toDict()`. */
   static fromDict(dict: unknown): RichContent {
     return new RichContent(parseContent(builtInKinds, dict));
+  }
+
+  /** Records, CSV, JSON or other text, as the kind that suits it. When in doubt it is JSON or text, and loses nothing. */
+  static auto(value: unknown, options?: TitleOptions): RichContent {
+    if (value instanceof RichContent) return value;
+    return RichContent.fromDict(autoDict(value, options?.title));
   }
 
   /** A Vega-Lite specification (v5 or v6) or a Chart.js configuration, with its data inline. */

@@ -1,0 +1,202 @@
+import { readFileSync } from 'node:fs';
+import { DuckDBInstance } from '@duckdb/node-api';
+import { dsvFormat } from 'd3-dsv';
+import fc from 'fast-check';
+import { RichContent } from 'mcp-vitrine';
+import { describe, expect, test } from 'vitest';
+import { openView } from '../../test/support/browser.ts';
+import { many, summarize } from '../../test/support/content.ts';
+
+const auto = (value, options) => RichContent.auto(value, options).toDict();
+const records = [
+  { id: 1, name: 'Åsa', tags: ['new'] },
+  { id: 2, name: 'Bo', tags: [] },
+];
+const table = RichContent.table(records).toDict();
+
+describe('records', () => {
+  test.each([
+    ['a value', records],
+    ['JSON', JSON.stringify(records, undefined, 2)],
+    ['JSON with a byte order mark', `\ufeff${JSON.stringify(records)}\r\n`],
+    ['bytes', Buffer.from(JSON.stringify(records))],
+    ['JSON Lines', records.map((each) => JSON.stringify(each)).join('\r\n\r\n')],
+    ['one indented object after another', records.map((each) => JSON.stringify(each, undefined, 2)).join('\n')],
+    ['a code fence', `\`\`\`json\n${JSON.stringify(records)}\n\`\`\`\n`],
+    ['objects with toJSON', records.map((each) => ({ secret: 1, toJSON: () => each }))],
+  ])('as %s are a table', (_, value) => expect(auto(value)).toEqual(table));
+
+  test('a wrapper keeps its other keys, and a line of words is the title', () => {
+    expect(auto({ total: 90, items: records, next: null })).toEqual({
+      ...table,
+      title: 'items',
+      facts: { total: 90, next: null },
+    });
+    expect(auto({ data: { users: records, page: { after: 'x' } }, errors: [] }, { title: 'Users' })).toEqual({
+      ...table,
+      title: 'Users',
+      facts: { data: { page: { after: 'x' } }, errors: [] },
+    });
+    expect(auto(`Found 2 users:\n\n${JSON.stringify(records)}`)).toEqual({ ...table, title: 'Found 2 users:' });
+    expect(auto({ columns: table.headers, rows: table.rows, ms: 4 })).toEqual({
+      ...table,
+      title: 'rows',
+      facts: { ms: 4 },
+    });
+  });
+
+  test('the person and the model both get all that stood beside the rows', async () => {
+    const cursor = 'c'.repeat(600);
+    const content = RichContent.auto({ items: many(5_000, (id) => ({ id })), total: 123_456, page: { cursor } });
+    expect(await summarize(content, 1_700)).toContain(
+      `Beside the rows: {"total":123456,"page":{"cursor":"${cursor}"}}`,
+    );
+    const { sees } = await openView(() => content, { width: 360 });
+    await sees('total 123456');
+    await sees(`page cursor: ${cursor}`);
+  });
+
+  test.each([
+    ['two lists', { users: records, groups: records }],
+    ['a wrapper with much else', { items: records, text: 'x'.repeat(800) }],
+    ['a list with a stray item', [...records, null]],
+    ['deep records', [{ name: 'src', children: many(40, (index) => ({ name: `file${index}` })) }]],
+    ['objects with nothing in common', many(10, (index) => ({ [`key${index}`]: index }))],
+    ['no records', { items: [], total: 0 }],
+    ['empty records', [{}, {}]],
+    ['numbers', [[1, 2]]],
+    ['a number', 5],
+    ['null', null],
+  ])('%s is JSON', (_, value) => expect(auto(value)).toEqual({ kind: 'json', value }));
+
+  test('a number keeps its digits', () => {
+    const text = '{"id":1234567890123456789,"a":NaN,"b":-Infinity,"c":1e999,"d":0.10000000000000001,"e":"NaN 1e999"}';
+    expect(auto(text).value).toEqual({
+      id: '1234567890123456789',
+      a: 'NaN',
+      b: '-Infinity',
+      c: '1e999',
+      d: 0.1,
+      e: 'NaN 1e999',
+    });
+    expect(auto('[12345678901234567.891, 9007199254740991, 1e-999, 0e100]').value).toEqual([
+      '12345678901234567.891',
+      9007199254740991,
+      '1e-999',
+      0,
+    ]);
+  });
+
+  test('any JSON text gives what its value gives', () => {
+    const nested = fc.jsonValue({ stringUnit: 'binary' }).map((value) => JSON.parse(JSON.stringify([value])));
+    const isExact = (value) => !/\d{16}/.test(JSON.stringify(value).replace(/\.\d+/g, ''));
+    fc.assert(
+      fc.property(nested.filter(isExact), fc.constantFrom(0, 2), (value, indent) => {
+        expect(auto(JSON.stringify(value, undefined, indent))).toEqual(auto(value));
+      }),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+
+  test('bad input names its cause', () => {
+    expect(() => RichContent.auto(undefined)).toThrow('expected a value, got undefined');
+    expect(() => RichContent.auto([{ seen: new Set() }])).toThrow('a Set cannot be sent as JSON (at [0].seen)');
+    expect(() => RichContent.auto(Uint8Array.of(0xe5, 0x41))).toThrow('not valid for encoding utf-8');
+  });
+});
+
+describe('CSV', () => {
+  const lines = ['id,name,total', '1,"Berg, Åsa",1200.50', '2,"Bo ""B"" Li",', '3,Cy,-5'];
+  const clean = {
+    kind: 'table',
+    headers: ['id', 'name', 'total'],
+    rows: [
+      ['1', 'Berg, Åsa', '1200.50'],
+      ['2', 'Bo "B" Li', ''],
+      ['3', 'Cy', '-5'],
+    ],
+  };
+  const joinedBy = (delimiter) => dsvFormat(delimiter).formatRows([clean.headers, ...clean.rows]);
+
+  test.each([
+    ['Windows line ends and a byte order mark', `\ufeff${lines.join('\r\n')}\r\n`],
+    ['doubled line ends', lines.join('\r\r\n')],
+    ['old Mac line ends', lines.join('\r')],
+    ['semicolons', joinedBy(';')],
+    ['tabs', joinedBy('\t')],
+    ['a sep line', `sep=;\n${joinedBy(';')}`],
+    ['spaces around cells', 'id , name , total\n1, "Berg, Åsa" , 1200.50\n 2, "Bo ""B"" Li", \n3, Cy, -5 '],
+    ['empty columns at the sides', lines.map((line) => `,${line},`).join('\n')],
+    ['blank rows', `\n${lines.join('\n').replace('\n3', '\n,,\n  \n3')}\n,,\n\n`],
+    ['a short row', lines.join('\n').replace(',\n', '\n')],
+    ['a repeated header', [...lines.slice(0, 3), lines[0], lines[3]].join('\n')],
+    ['a code fence', `\`\`\`csv\n${lines.join('\n')}\n\`\`\``],
+    ['Markdown bars', '| id | name | total |\n|--:|---|---|\n|1|Berg, Åsa|1200.50|\n|2|Bo "B" Li||\n|3|Cy|-5|'],
+  ])('with %s', (_, text) => expect(auto(text)).toEqual(clean));
+
+  test.each([
+    [['Orders,,', ',,', ...lines], { notes: ['Orders'] }],
+    [
+      ['Exported,2026-01-31', '# By hand', ...lines, '(3 rows)'],
+      { notes: ['Exported, 2026-01-31', '# By hand', '(3 rows)'] },
+    ],
+    [[...lines, ',,', 'Source: the shop,,'], { notes: ['Source: the shop'] }],
+    [[...lines, 'Total,,1195.50'], { 'total row': { id: 'Total', total: '1195.50' } }],
+    [[lines[0], ',,EUR', ...lines.slice(1)], { units: { total: 'EUR' } }],
+  ])('what is no data stands beside the rows: %j', (text, facts) => {
+    expect(auto(text.join('\n'))).toEqual({ ...clean, facts });
+  });
+
+  test.each([
+    [',a,b\n0,x,y\n1,z,w', ['column 1', 'a', 'b']],
+    ['Country,2020,2021\nChad,5,6', ['Country', '2020', '2021']],
+    ['name,city\nAda,London', ['name', 'city']],
+    ['Ort;Preis, brutto\nUlm;1,5\nJena;2,5', ['Ort', 'Preis, brutto']],
+  ])('%j has the headers %j', (text, headers) => expect(auto(text).headers).toEqual(headers));
+
+  test.each(['airports.csv', 'birdstrikes.csv', 'unemployment.tsv'])('%s is read as DuckDB reads it', async (name) => {
+    const path = `node_modules/vega-datasets/data/${name}`;
+    const duck = await (await DuckDBInstance.create()).connect();
+    const judged = await duck.runAndReadAll(`from read_csv('${path}', all_varchar = true)`);
+    const { headers, rows } = auto(readFileSync(path));
+    expect(headers).toEqual(judged.columnNames());
+    expect(rows).toEqual(judged.getRows().map((row) => row.map((cell) => cell ?? '')));
+  });
+
+  test('any cells come back as they were quoted', () => {
+    const cell = fc.string({ unit: fc.constantFrom(...'a1,;\t|" \n\ré'), maxLength: 6 });
+    const rowLists = fc.array(fc.tuple(fc.nat().map(String), cell, cell), { minLength: 1 });
+    fc.assert(
+      fc.property(rowLists, fc.constantFrom(...',;\t'), (rows, delimiter) => {
+        const quoted = rows.map((row) => row.map((each) => `"${each.replaceAll('"', '""')}"`).join(delimiter));
+        expect(auto([['id', 'x', 'y'].join(delimiter), ...quoted].join('\r\n')).rows).toEqual(rows);
+      }),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+});
+
+test.each([
+  ['prose', 'Dear Ada, hello.\nAs promised, the notes.\nBest, Bo'],
+  ['nothing', ''],
+  ['only a header', 'id,name\n'],
+  ['no header', 'Ada,36,1.7\nBo,41,1.8'],
+  ['an unquoted comma', 'id,name,total\n1,Ada,5\n2,Li, Bo,6\n3,Cy,7'],
+  ['a quote that is never closed', 'id,name\n1,Ada\n2,"Bo\n3,Cy'],
+  ['text after a quote', 'id,name\n1,"Bo" Li\n2,Cy'],
+  ['two tables', `id,total\n${many(5, (id) => `${id},5`).join('\n')}\n\ncity,people\nUlm,9`],
+  ['calls', 'move(1, 2)\nmove(3, 4)\nmove(5, 6)'],
+  ['imports', 'from os import path, sep\nfrom re import sub, match\nfrom io import A, B\nfrom x import y, z'],
+  ['SQL', "INSERT INTO t VALUES (1,'a',3);\nINSERT INTO t VALUES (2,'b',4);"],
+  ['code indented with tabs', 'all:\n\tcc main.c\n\tstrip a.out\n\trm main.o'],
+  ['JSON that is cut short', '[{"id":1,"n":2},\n{"id":3,"n":4},\n{"id":5,"n"'],
+  ['JSON Lines with a broken line', '{"id":1}\n{"id":\n{"id":3}'],
+  ['JSON with a repeated key', '{"id":1,"id":2}'],
+  ['JSON that nests too deep', '['.repeat(100_000) + ']'.repeat(100_000)],
+])('%s stays text', (_, text) => expect(auto(text)).toEqual({ kind: 'code', text }));
+
+test.each([
+  ['log', many(4, (index) => `2026-01-31 10:00:0${index},120 INFO started`).join('\n')],
+  ['log', many(4, (index) => `INFO|worker|job ${index}`).join('\n')],
+  ['diff', 'diff --git a/x b/x\n--- a/x\n+++ b/x\n@@ -1,2 +1,2 @@\n-a\n+b\n c\n'],
+])('a %s is known by its lines', (language, text) => expect(auto(text)).toEqual({ kind: 'code', text, language }));

@@ -1,0 +1,18 @@
+import { Intake } from '../base/intake.ts';
+import type { Shape } from '../data/shapes/shape.ts';
+import { shapeOf } from '../data/shapes/shape-of.ts';
+import { buildTable } from '../kinds/table/server/build.ts';
+
+/** The unchecked dict for the argument of `RichContent.auto`. */
+export function autoDict(value: unknown, title: string | undefined): object {
+  if (value === undefined) new Intake('data').expected('a value', value);
+  const isBytes = value instanceof Uint8Array || value instanceof ArrayBuffer;
+  const dict = dictOf(shapeOf(isBytes ? new TextDecoder('utf-8', { fatal: true }).decode(value) : value));
+  return title == null ? dict : { ...dict, title };
+}
+
+export function dictOf(shape: Shape): object {
+  if (!('records' in shape)) return shape;
+  const { records, ...rest } = shape;
+  return { ...buildTable([records]), ...rest };
+}
