@@ -1,7 +1,7 @@
 import { CLIENT_CAPABILITIES_META_KEY, type ServerContext } from '@modelcontextprotocol/server';
 import { isRecord } from '../base/intake.ts';
+import type { Delivery } from '../delivery/delivery.ts';
 import type { Updates } from '../delivery/updates.ts';
-import type { Delivery } from '../delivery/wire.ts';
 import { PAGE_URI } from './page.ts';
 import { refreshMarkOf } from './refresh-mark.ts';
 import type { Tool } from './tool.ts';

@@ -1,0 +1,74 @@
+import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server';
+import { jsonLength } from '../base/json-length.ts';
+import { ownCopy } from '../base/own-copy.ts';
+import { wellFormed } from '../base/text.ts';
+import type { AnyContent } from '../content/kind.ts';
+import type { Parsed } from '../content/parse.ts';
+import type { ContentPart } from '../content/parts.ts';
+import { kindOf } from '../content/registry.ts';
+import type { PreparedChart } from '../kinds/chart/types.ts';
+import { buildImage } from '../kinds/image/server/build.ts';
+import type { ImagePayload } from '../kinds/image/types.ts';
+import { REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
+import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
+import { builtInKinds } from '../rich-content/built-in-kinds.ts';
+import type { Skill } from '../skills/read-skill.ts';
+import { sceneOf } from './answer-view.ts';
+import type { Delivery } from './delivery.ts';
+import { detailsOf } from './details.ts';
+import { modelImages } from './model-images.ts';
+import { cutText, footerText, summaryRoom } from './model-text.ts';
+
+const STORE_FAILED = 'The server could not store this result, so only its first page is shown.';
+
+export type Outcome = Pick<CallToolResult, 'isError' | 'structuredContent'>;
+
+export async function richResult(
+  skill: Skill,
+  rich: Parsed,
+  outcome: Outcome,
+  delivery: Delivery,
+): Promise<CallToolResult> {
+  const { shown, whole } = detailsOf(skill);
+  const error = skill.success && outcome.isError ? skill.omissions[0]?.note : skill.error;
+  const { held, ctx, mark, before } = delivery;
+  const draft = {
+    madeAt: before.at,
+    ...(followsUri(rich.content) && { heard: before.heard }),
+    ...(skill.message && { message: ownCopy(skill.message) }),
+    ...(error && { error: ownCopy(error) }),
+    ...(whole !== undefined && { details: ownCopy(whole) }),
+  };
+  const result = await held.make(draft, rich, ctx, mark);
+  const { root } = result;
+  // The summary comes first, so that the store knows what the typed columns take.
+  const summary = await root.summarize(summaryRoom(shown.length));
+  const handle = await held.hold(result, mark);
+  const details = whole === undefined ? shown : cutText(shown, whole, { handle });
+  const text = [details, summary, footerText(handle)].filter(Boolean).join('\n\n');
+  const drawChart = (chart: ContentPart): Promise<ImagePayload | undefined> => chartImage(chart, delivery);
+  const images = await modelImages(root, { drawsViews: delivery.drawsViews, handle, drawChart });
+  const content: ContentBlock[] = [{ type: 'text', text: wellFormed(text) }, ...images];
+
+  const budgeted = content.map((block) => (block.type === 'image' ? { ...block, data: '' } : block));
+  const room = Math.min(VIEW_BUDGET, REPLY_BUDGET - jsonLength({ content: budgeted, ...outcome }, Infinity));
+  const scene = await sceneOf(result, handle ? { handle } : { notice: STORE_FAILED }, room);
+  return { content, ...outcome, _meta: { [SCENE_META_KEY]: scene } };
+}
+
+function followsUri(content: AnyContent): boolean {
+  return content.refresh?.on !== undefined || (kindOf(builtInKinds, content).parts?.(content) ?? []).some(followsUri);
+}
+
+/** A chart that cannot be drawn still has its summary, so the call does not fail. */
+async function chartImage(chart: ContentPart, { renderChart, report }: Delivery): Promise<ImagePayload | undefined> {
+  try {
+    if (!renderChart) return undefined;
+    const { spec } = (await chart.view(Infinity)).view as PreparedChart;
+    const png = spec && (await renderChart(structuredClone(spec), { timeZone: chart.zones.timeZone }));
+    return png && (buildImage(png, 'image/png') as ImagePayload);
+  } catch (error) {
+    report(error);
+    return undefined;
+  }
+}
