@@ -27,6 +27,11 @@ export function asProtocolResult(returned: Fields): CallToolResult | undefined {
   return withOutcome(result, returned);
 }
 
+/** Neither an error, nor a request for input, nor a task that is still to run. */
+export function isSuccess(result: Fields): boolean {
+  return !result.isError && (result.resultType ?? 'complete') === 'complete' && !result.task;
+}
+
 /** Beside true content, a skill's own words and its failure would reach nobody. */
 function withOutcome(result: CallToolResult, { success, message, error }: Fields): CallToolResult {
   const given: ContentBlock[] = result.content?.length

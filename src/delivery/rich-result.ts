@@ -13,6 +13,8 @@ import { REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
 import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
 import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { Skill } from '../skills/read-skill.ts';
+import type { Draft } from '../store/held-results.ts';
+import type { OpenResult } from '../store/open-result.ts';
 import { sceneOf } from './answer-view.ts';
 import type { Delivery } from './delivery.ts';
 import { detailsOf } from './details.ts';
@@ -31,10 +33,9 @@ export async function richResult(
 ): Promise<CallToolResult> {
   const { shown, whole } = detailsOf(skill);
   const error = skill.success && outcome.isError ? skill.omissions[0]?.note : skill.error;
-  const { held, ctx, mark, before } = delivery;
+  const { held, ctx, mark } = delivery;
   const draft = {
-    madeAt: before.at,
-    ...(followsUri(rich.content) && { heard: before.heard }),
+    ...draftFor(rich, delivery),
     ...(skill.message && { message: ownCopy(skill.message) }),
     ...(error && { error: ownCopy(error) }),
     ...(whole !== undefined && { details: ownCopy(whole) }),
@@ -49,11 +50,27 @@ export async function richResult(
   const drawChart = (chart: ContentPart): Promise<ImagePayload | undefined> => chartImage(chart, delivery);
   const images = await modelImages(root, { drawsViews: delivery.drawsViews, handle, drawChart });
   const content: ContentBlock[] = [{ type: 'text', text: wellFormed(text) }, ...images];
+  return withScene({ content, ...outcome }, result, handle);
+}
 
-  const budgeted = content.map((block) => (block.type === 'image' ? { ...block, data: '' } : block));
-  const room = Math.min(VIEW_BUDGET, REPLY_BUDGET - jsonLength({ content: budgeted, ...outcome }, Infinity));
-  const scene = await sceneOf(result, handle ? { handle } : { notice: STORE_FAILED }, room);
-  return { content, ...outcome, _meta: { [SCENE_META_KEY]: scene } };
+export function draftFor({ content }: Parsed, { before }: Delivery): Draft {
+  return { madeAt: before.at, ...(followsUri(content) && { heard: before.heard }) };
+}
+
+/** The scene gets the room that the rest of the reply leaves. */
+export async function withScene(
+  reply: CallToolResult,
+  result: OpenResult,
+  handle: string | undefined,
+): Promise<CallToolResult> {
+  const content = reply.content?.map((block) => (block.type === 'image' ? { ...block, data: '' } : block));
+  const left = REPLY_BUDGET - jsonLength({ ...reply, content }, REPLY_BUDGET);
+  const scene = await sceneOf(
+    result,
+    handle ? { handle } : { notice: STORE_FAILED },
+    Math.max(0, Math.min(VIEW_BUDGET, left)),
+  );
+  return { ...reply, _meta: { ...reply._meta, [SCENE_META_KEY]: scene } };
 }
 
 function followsUri(content: AnyContent): boolean {

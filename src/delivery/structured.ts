@@ -7,6 +7,7 @@ import { count } from '../base/text.ts';
 import { STRUCTURED_BUDGET } from '../protocol/budgets.ts';
 import type { Skill } from '../skills/read-skill.ts';
 import { checkSchema } from './check-schema.ts';
+import { isSuccess } from './protocol-result.ts';
 
 const LEAD = 'Invalid structured content';
 
@@ -32,7 +33,7 @@ export async function structuredContentOf(skill: Skill, schema: StandardSchemaV1
 
 /** As the SDKs do, it checks a protocol result and changes nothing. */
 export async function checkStructuredContent(result: CallToolResult, schema: StandardSchemaV1): Promise<void> {
-  if (result.isError || (result.resultType ?? 'complete') !== 'complete') return;
+  if (!isSuccess(result)) return;
   if (result.structuredContent === undefined)
     throw new Error(`${LEAD}: there is none, and the tool has a schema for it.`);
   await checkSchema(schema, result.structuredContent, LEAD);

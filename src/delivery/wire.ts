@@ -4,6 +4,7 @@ import { messageOf, wellFormed } from '../base/text.ts';
 import { parseContent } from '../content/parse.ts';
 import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { Skill } from '../skills/read-skill.ts';
+import { type AddView, withAddedView } from './added-view.ts';
 import type { Delivery } from './delivery.ts';
 import { detailsOf } from './details.ts';
 import { cutText } from './model-text.ts';
@@ -12,7 +13,16 @@ import { runTool } from './run-tool.ts';
 import { checkStructuredContent, structuredContentOf } from './structured.ts';
 
 /** Runs a tool, and turns what it returns into what goes on the wire. A protocol result passes through. */
-export async function toWireResult(run: () => unknown, delivery: Delivery): Promise<CallToolResult> {
+export async function toWireResult(
+  run: () => unknown,
+  view: AddView | undefined,
+  delivery: Delivery,
+): Promise<CallToolResult> {
+  const result = await resultOf(run, delivery);
+  return view ? withAddedView(result, view, delivery) : result;
+}
+
+async function resultOf(run: () => unknown, delivery: Delivery): Promise<CallToolResult> {
   const ran = await runTool(run);
   if ('skill' in ran) return skillResult(ran.skill, delivery);
   if (delivery.outputSchema) await checkStructuredContent(ran.passed, delivery.outputSchema);

@@ -13,10 +13,12 @@ export type ToolDelivery = Pick<Delivery, 'held' | 'renderChart' | 'report'> & {
 /** A tool that draws: it names the viewer, and what it returns is put on the wire as docs/large-results.md says. */
 export function richTool(
   name: string,
-  config: Tool['config'],
+  { view, ...config }: Tool['config'],
   handler: (...args: never[]) => unknown,
   delivery: ToolDelivery,
 ): Tool {
+  if (view !== undefined && typeof view !== 'function')
+    throw new TypeError(`The view of the tool ${name} must be a function.`);
   const ui = { resourceUri: config._meta?.['ui/resourceUri'] ?? PAGE_URI, ...(config._meta?.ui as object) };
   const run = handler as (...args: unknown[]) => unknown;
   return {
@@ -25,7 +27,7 @@ export function richTool(
     config: { ...config, _meta: { ...config._meta, ui, 'ui/resourceUri': ui.resourceUri } },
     call: async (args, ctx, { capabilities, outputSchema }) =>
       // Loaded at the first call, so that a server starts without it.
-      (await import('../delivery/wire.ts')).toWireResult(() => (config.inputSchema ? run(args, ctx) : run(ctx)), {
+      (await import('../delivery/wire.ts')).toWireResult(() => (config.inputSchema ? run(args, ctx) : run(ctx)), view, {
         ...delivery,
         ctx,
         outputSchema,

@@ -13,17 +13,24 @@ import type { SkillResult } from '../skills/skill.ts';
 /** A Standard Schema, or the SDK's shorthand of a Zod schema for each key. */
 export type ToolSchema = StandardSchemaWithJSON | Record<string, StandardSchemaWithJSON>;
 
-/** The SDK's own tool configuration. */
-export interface ToolConfig<Input extends ToolSchema | undefined = undefined> {
+/** The SDK's own tool configuration, and `view`. */
+export interface ToolConfig<Input extends ToolSchema | undefined = undefined, Output extends ToolSchema = ToolSchema> {
   title?: string;
   description?: string;
   inputSchema?: Input;
   /** With one, what it gives back for a skill result's context (without `__rich__`) is sent as `structuredContent`. */
-  outputSchema?: ToolSchema;
+  outputSchema?: Output;
   annotations?: ToolAnnotations;
   icons?: Icon[];
   scopeChallenge?: ScopeChallengeHandler;
   _meta?: Record<string, unknown>;
+  /**
+   * Draws a successful result that has no rich content of its own. The result goes out as before, with one last text
+   * block for the handle. If this throws or gives nothing, there is no view.
+   */
+  view?(
+    result: CallToolResult & { structuredContent: Whole<Output> },
+  ): RichContent | undefined | Promise<RichContent | undefined>;
 }
 
 /** As a script prints it: only `success` is needed. */
@@ -39,10 +46,9 @@ type ShapeArguments<Shape> = {
   [Key in keyof Shape as undefined extends Parsed<Shape[Key]> ? never : Key]: Parsed<Shape[Key]>;
 } & { [Key in keyof Shape as undefined extends Parsed<Shape[Key]> ? Key : never]?: Parsed<Shape[Key]> };
 
+type Whole<Schema> = Schema extends StandardSchemaWithJSON ? Parsed<Schema> : ShapeArguments<Schema>;
+
 /** As in the SDK, the arguments come first only if the tool has an `inputSchema`. */
 export type ToolHandler<Input extends ToolSchema | undefined = undefined> = [Input] extends [undefined]
   ? (ctx: ServerContext) => ToolOutput | Promise<ToolOutput>
-  : (
-      args: Input extends StandardSchemaWithJSON ? Parsed<Input> : ShapeArguments<Input>,
-      ctx: ServerContext,
-    ) => ToolOutput | Promise<ToolOutput>;
+  : (args: Whole<Input>, ctx: ServerContext) => ToolOutput | Promise<ToolOutput>;

@@ -40,9 +40,9 @@ export class Vitrine {
   }
 
   /** As the SDK's, but the callback may also return a `RichContent` or a skill result. */
-  registerTool<Input extends ToolSchema | undefined = undefined>(
+  registerTool<Input extends ToolSchema | undefined = undefined, Output extends ToolSchema = ToolSchema>(
     name: string,
-    config: ToolConfig<Input>,
+    config: ToolConfig<Input, Output>,
     callback: ToolHandler<Input>,
   ): Registration {
     return this.#core.addTool(name, config, callback);

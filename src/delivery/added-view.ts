@@ -1,0 +1,43 @@
+// The `view` option: a view beside a result that goes out as it always has.
+import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server';
+import { isObject } from '../base/json.ts';
+import { messageOf } from '../base/text.ts';
+import { parseContent } from '../content/parse.ts';
+import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
+import { builtInKinds } from '../rich-content/built-in-kinds.ts';
+import type { Delivery } from './delivery.ts';
+import { footerText } from './model-text.ts';
+import { isSuccess } from './protocol-result.ts';
+import { draftFor, withScene } from './rich-result.ts';
+
+export type AddView = (result: never) => unknown;
+
+/** Whatever goes wrong is reported, and the result goes out without a view. */
+export async function withAddedView(
+  result: CallToolResult,
+  view: AddView,
+  delivery: Delivery,
+): Promise<CallToolResult> {
+  if (!isSuccess(result) || result._meta?.[SCENE_META_KEY]) return result;
+  const { held, ctx, mark, report } = delivery;
+  try {
+    // A copy, so that a view that sorts its rows in place does not change what goes out.
+    const drawn = await view({ content: [], ...JSON.parse(JSON.stringify(result)) } as never);
+    if (drawn == null) return result;
+    const rich = parseContent(builtInKinds, drawn);
+    const open = await held.make(draftFor(rich, delivery), rich, ctx, mark);
+    const handle = await held.hold(open, mark);
+    const content = [...contentOf(result), { type: 'text', text: footerText(handle) } as const];
+    return await withScene(handle ? { ...result, content } : result, open, handle);
+  } catch (cause) {
+    report(new Error(`The tool's view was left out. ${messageOf(cause)}`, { cause }));
+    return result;
+  }
+}
+
+/** The SDK writes out structured content that is no object if there is no text, and our block would stop that. */
+function contentOf({ content = [], structuredContent }: CallToolResult): ContentBlock[] {
+  const isTold =
+    structuredContent === undefined || isObject(structuredContent) || content.some(({ type }) => type === 'text');
+  return isTold ? content : [...content, { type: 'text', text: JSON.stringify(structuredContent) }];
+}
