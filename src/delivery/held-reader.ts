@@ -42,7 +42,7 @@ export async function readAsResource(held: HeldResults, { uri, vars, ctx }: Temp
   const [offset, limit] = ['offset', 'limit'].map((name) => (vars.has(name) ? vars.int(name) : undefined));
   const part = vars.get('part');
   try {
-    const dict = part === 'context' ? undefined : (result.root.at(part).content as RichDict);
+    const dict = part === 'context' || part === 'original' ? undefined : (result.root.at(part).content as RichDict);
     if (dict?.kind === 'image') return raw({ uri, mimeType: mimeOf(dict), blob: dict.data });
     const request = { part, offset, limit: limit ?? 100, search: vars.lookup('search') };
     const page = await readResult(result, request, ctx.mcpReq.signal);

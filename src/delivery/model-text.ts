@@ -13,6 +13,10 @@ export function cutText(shown: string, whole: string, held?: { handle: string | 
   return `${shown}\n(${cut}: to page or search it all, call ${READ_TOOL} with part "context" and ${resultUri(held.handle)}.)`;
 }
 
+export function originalText(original: string): string {
+  return `This stands for a result of ${count(original.length, 'character')}. To read that verbatim, pass part "original".`;
+}
+
 /** What follows the summary: the handle, and what can be done with it. */
 export function footerText(handle: string | undefined): string {
   if (!handle) return 'The server could not store this result, so no more of it can be read.';

@@ -21,6 +21,7 @@ export async function readResult(
   request: Fields,
   signal?: AbortSignal,
 ): Promise<string> {
+  if (partPath(request) === 'original' && heading.original) return readDetails(heading.original, request);
   if (partPath(request) === 'context' || heading.textOnly) return readDetails(heading.details, request);
   const named = root.at(partPath(request));
   // With no question, a dashboard lists its parts.

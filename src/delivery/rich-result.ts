@@ -19,11 +19,12 @@ import { sceneOf } from './answer-view.ts';
 import type { Delivery } from './delivery.ts';
 import { detailsOf } from './details.ts';
 import { modelImages } from './model-images.ts';
-import { cutText, footerText, summaryRoom } from './model-text.ts';
+import { cutText, footerText, originalText, summaryRoom } from './model-text.ts';
 
 const STORE_FAILED = 'The server could not store this result, so only its first page is shown.';
 
-export type Outcome = Pick<CallToolResult, 'isError' | 'structuredContent'>;
+/** The rest of the reply. Its content comes before the summary. */
+export type Outcome = Partial<CallToolResult>;
 
 export async function richResult(
   skill: Skill,
@@ -39,18 +40,20 @@ export async function richResult(
     ...(skill.message && { message: ownCopy(skill.message) }),
     ...(error && { error: ownCopy(error) }),
     ...(whole !== undefined && { details: ownCopy(whole) }),
+    ...(skill.original && { original: ownCopy(skill.original) }),
   };
   const result = await held.make(draft, rich, ctx, mark);
   const { root } = result;
+  const pointer = skill.original ? `\n${originalText(skill.original)}` : '';
   // The summary comes first, so that the store knows what the typed columns take.
-  const summary = await root.summarize(summaryRoom(shown.length));
+  const summary = await root.summarize(summaryRoom(shown.length) - pointer.length);
   const handle = await held.hold(result, mark);
   const details = whole === undefined ? shown : cutText(shown, whole, { handle });
-  const text = [details, summary, footerText(handle)].filter(Boolean).join('\n\n');
+  const text = [details, summary + pointer, footerText(handle)].filter(Boolean).join('\n\n');
   const drawChart = (chart: ContentPart): Promise<ImagePayload | undefined> => chartImage(chart, delivery);
   const images = await modelImages(root, { drawsViews: delivery.drawsViews, handle, drawChart });
-  const content: ContentBlock[] = [{ type: 'text', text: wellFormed(text) }, ...images];
-  return withScene({ content, ...outcome }, result, handle);
+  const content: ContentBlock[] = [...(outcome.content ?? []), { type: 'text', text: wellFormed(text) }, ...images];
+  return withScene({ ...outcome, content }, result, handle);
 }
 
 export function draftFor({ content }: Parsed, { before }: Delivery): Draft {

@@ -26,6 +26,8 @@ export interface Skill {
   facts: JsonObject;
   rich?: Parsed | undefined;
   omissions: Omission[];
+  /** The text that it was read from, if that is to be held too. */
+  original?: string;
 }
 
 /** Whatever is wrong with a part of the result becomes an omission. */

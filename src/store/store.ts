@@ -25,6 +25,8 @@ export interface StoredResult {
   error?: string;
   /** All that the model was to be told besides the summary, kept only when that was cut short. */
   details?: string;
+  /** The text of another server's result, which the proxy held in its place. */
+  original?: string;
   /** The tool gave no rich content, and `content` is only the start of `details`, for the person. */
   textOnly?: true;
   content: RichDict;
