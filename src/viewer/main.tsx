@@ -16,10 +16,12 @@ import { presence } from './live/presence.ts';
 import { Outcome } from './outcome.tsx';
 import { type Call, Page } from './page.tsx';
 import { PartView } from './part.tsx';
+import { worthDrawing } from './quiet.ts';
 import { savedResult, saveResult } from './saved-result.ts';
 import { applyHostLook } from './theme.ts';
 
 const main = document.querySelector('main') as HTMLElement;
+const isQuiet = 'quiet' in main.dataset;
 const nested = { PartView, Outcome, GridView };
 let call: Call = { state: 'connecting' };
 let host: Host = readHost();
@@ -30,7 +32,9 @@ function draw(next: Call): void {
   render(
     <HostContext.Provider value={host}>
       <NestedContext.Provider value={nested}>
-        <Page call={call} onDisplayMode={(mode) => changeHost({ ...host, fullscreen: mode === 'fullscreen' })} />
+        {(!isQuiet || call.state === 'done') && (
+          <Page call={call} onDisplayMode={(mode) => changeHost({ ...host, fullscreen: mode === 'fullscreen' })} />
+        )}
       </NestedContext.Provider>
     </HostContext.Provider>,
     main,
@@ -44,14 +48,18 @@ function changeHost(next: Host): void {
   reportHeight(main, host.fullscreen);
 }
 
-function show(result: CallToolResult): void {
-  draw({ state: 'done', result, turn: ++results });
+async function show(given: CallToolResult): Promise<void> {
+  const turn = ++results;
+  const result = isQuiet ? await worthDrawing(given) : given;
+  if (turn < results) return;
+  draw(result ? { state: 'done', result, turn } : { state: 'waiting' });
+  if (isQuiet) reportHeight(main, host.fullscreen);
 }
 
 app.addEventListener('toolresult', async (result) => {
   // Until it shows a result, the view has made no call.
   if (call.state === 'done' && (await isEcho(result))) return;
-  show(result);
+  void show(result);
   saveResult(result);
 });
 app.addEventListener('toolcancelled', ({ reason }) => {
@@ -71,7 +79,7 @@ app.connect().then(
     if (call.state === 'connecting') call = { state: 'waiting' };
     changeHost(readHost());
     const saved = savedResult();
-    if (saved && call.state === 'waiting') show(saved);
+    if (saved && call.state === 'waiting') void show(saved);
   },
   (error: unknown) => draw({ state: 'failed', reason: messageOf(error) }),
 );

@@ -1,6 +1,6 @@
 // Some hosts send no result after a reload. Where they keep a view's state, the handle is enough to draw it again.
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { findHandle, isHandle, resultUri } from '../protocol/view-protocol.ts';
+import { findHandle, HELD_LEAD, isHandle, resultUri } from '../protocol/view-protocol.ts';
 import { app } from '../ui/app.ts';
 import { textOf } from '../ui/result-text.ts';
 
@@ -13,5 +13,5 @@ export function saveResult(result: CallToolResult): void {
 
 export function savedResult(): CallToolResult | undefined {
   const handle = app.getHostContext()?.viewState?.handle;
-  return isHandle(handle) ? { content: [{ type: 'text', text: resultUri(handle) }] } : undefined;
+  return isHandle(handle) ? { content: [{ type: 'text', text: HELD_LEAD + resultUri(handle) }] } : undefined;
 }

@@ -56,7 +56,7 @@ export function Frame({ page, sandboxUrl, args, ending, forward, profile, theme,
       await bridge.sendSandboxResourceReady({ html: page.html });
       if (profile.ignoresView) await bridge.close();
     });
-    bridge.addEventListener('sizechange', (size) => size.height && setHeight(size.height));
+    bridge.addEventListener('sizechange', (size) => size.height !== undefined && setHeight(size.height));
     bridge.addEventListener('initialized', () =>
       bridge.sendToolInput({ arguments: args }).then(() => setReady(bridge)),
     );

@@ -1,6 +1,10 @@
+import { Intake } from '../../../../base/intake.ts';
 import { runNow } from '../../../../base/work.ts';
+import type { Zones } from '../../../../data/column-info.ts';
 import type { Grid } from '../../../../data/grid.ts';
 import { MemorySource } from '../../../../data/memory/memory-source.ts';
+import { RowsReader } from '../../../../data/memory/rows-reader.ts';
+import { shapeOf } from '../../../../data/shapes/shape-of.ts';
 import type { TableSource } from '../../../../data/table-source.ts';
 import { gridOf } from '../../grid.ts';
 import { looksOf } from '../../looks.ts';
@@ -13,10 +17,33 @@ export function sourceOfView({ headers, rows, columns, zones = { timeZone: 'UTC'
 }
 
 /** A view that has every row whole, and so asks no server. */
-export async function viewOfGrid(grid: Grid): Promise<TableViewData> {
+export async function viewOfGrid(grid: Grid, zones: Zones = { timeZone: 'UTC' }): Promise<TableViewData> {
   const { headers, types } = grid;
-  const source = runNow(MemorySource.of(grid, { zones: { timeZone: 'UTC' } }));
+  const source = runNow(MemorySource.of(grid, { zones }));
   const { rows, total } = await source.query({ offset: 0, limit: Infinity });
   const columns = headers.map((name, index) => ({ name, type: types?.[index] ?? undefined }));
-  return { headers, columns, looks: await looksOf(source), total, rows: rows.map(({ id, cells }) => ({ id, cells })) };
+  return {
+    headers,
+    columns,
+    zones,
+    looks: await looksOf(source),
+    total,
+    rows: rows.map(({ id, cells }) => ({ id, cells })),
+  };
+}
+
+/** Such a view of the first of these texts or values that is a table, read as a server would read it. */
+export async function viewOfData(candidates: unknown[], zones: Zones): Promise<TableViewData | undefined> {
+  const shape = candidates.map(shapeOf).find((each) => each.kind === 'table');
+  if (!shape) return undefined;
+  const { title, facts } = shape;
+  const grid =
+    'records' in shape ? gridOfRecords(shape.records) : ({ headers: shape.headers, rows: shape.rows } as Grid);
+  return { ...(await viewOfGrid(grid, zones)), title, facts };
+}
+
+function gridOfRecords(records: readonly object[]): Grid {
+  const reader = new RowsReader([], records.length, new Intake('table'));
+  for (const record of records) reader.addRecord(record);
+  return reader.buildFromRecords();
 }

@@ -1,0 +1,24 @@
+// The proxy's page is named by every tool of a server, and most of their results have nothing to draw.
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import type * as Engine from '../kinds/table/view/engines/table.ts';
+import { findHandle, HELD_LEAD, resultUri, SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
+import { loadEngine } from '../ui/engines.ts';
+import { textOf } from '../ui/result-text.ts';
+
+/**
+ * A held result, or a small one that is a table. The proxy adds nothing to a small result, so the page reads it by
+ * itself.
+ */
+export async function worthDrawing(result: CallToolResult): Promise<CallToolResult | undefined> {
+  const text = textOf(result);
+  const handle = findHandle(text);
+  const isHeld = handle && `\n${text}`.includes(`\n${HELD_LEAD}${resultUri(handle)}`);
+  if (isHeld || result._meta?.[SCENE_META_KEY]) return result;
+  if (result.isError) return undefined;
+  const { viewOfData } = await loadEngine<typeof Engine>('table');
+  const { timeZone = 'UTC' } = new Intl.DateTimeFormat().resolvedOptions();
+  const blocks = (result.content ?? []).flatMap((block) => (block.type === 'text' ? block.text : []));
+  const view = await viewOfData([text, ...(blocks.length > 1 ? blocks : []), result.structuredContent], { timeZone });
+  const scene: Scene = { root: { kind: 'table', path: '', view } };
+  return view && { ...result, _meta: { [SCENE_META_KEY]: scene } };
+}
