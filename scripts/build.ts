@@ -27,6 +27,7 @@ const library = await build({
   ...shared,
   entryPoints: {
     index: 'src/index.ts',
+    cli: 'src/cli/main.ts',
     ...Object.fromEntries(subpaths.map((path) => [path.slice(2), `src/${path.slice(2)}/index.ts`])),
   },
   outdir: 'dist',
@@ -38,11 +39,10 @@ const library = await build({
   chunkNames: 'chunks/[name]-[hash]',
   metafile: true,
 });
-const cli = await build({ ...shared, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js', metafile: true });
 chmodSync('dist/cli.js', 0o755);
 
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
-writeFileSync('dist/NOTICES.md', thirdPartyNotices([...viewer.metafiles, ...preview, library.metafile, cli.metafile]));
+writeFileSync('dist/NOTICES.md', thirdPartyNotices([...viewer.metafiles, ...preview, library.metafile]));
 
 await build({
   ...shared,

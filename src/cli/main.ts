@@ -3,9 +3,9 @@ import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { isObject } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
-import { startPreview } from '../preview/server.ts';
-import { type CallOptions, callTool } from './call.ts';
-import { connectUpstream, type Target } from './upstream.ts';
+import type { Target } from '../proxy/link.ts';
+import type { ProxyOptions } from '../proxy/run.ts';
+import type { CallOptions } from './call.ts';
 import { UsageError } from './usage-error.ts';
 
 const EXIT = { toolFailed: 1, usage: 2, serverFailed: 3 };
@@ -15,8 +15,9 @@ interface TargetOptions {
   header?: Record<string, string>;
 }
 
+// Each command loads its own code, so that a host that waits for the proxy does not wait for the others.
 const program = new Command('mcp-vitrine')
-  .description('See what an MCP server gives the person and the model.')
+  .description('See what an MCP server gives the person and the model, or add views to one.')
   .version(manifest.version)
   .showHelpAfterError('Add --help for usage.')
   .exitOverride();
@@ -31,6 +32,10 @@ withTarget(program.command('preview'))
     '\nExamples:\n  mcp-vitrine preview -- node server.js\n  mcp-vitrine preview --url http://127.0.0.1:3000/mcp',
   )
   .action(async (command: string[], options: TargetOptions & { port?: number }) => {
+    const [{ connectUpstream }, { startPreview }] = await Promise.all([
+      import('./upstream.ts'),
+      import('../preview/server.ts'),
+    ]);
     const upstream = await connectUpstream(targetOf(command, options), true);
     const preview = await startPreview(upstream.forward, upstream.name, options.port).catch(async (error: unknown) => {
       await upstream.close();
@@ -54,8 +59,25 @@ withTarget(program.command('call').argument('<tool>', "the tool's name"))
       'Exit codes:\n  0  the tool succeeded\n  1  the tool reported an error\n  2  bad usage, or no such tool\n  3  the server, or saving the page, failed',
   )
   .action(async (tool: string, command: string[], options: TargetOptions & CallOptions & { apps: boolean }) => {
+    const [{ connectUpstream }, { callTool }] = await Promise.all([import('./upstream.ts'), import('./call.ts')]);
     const upstream = await connectUpstream(targetOf(command, options), options.apps);
     if (!(await callTool(upstream.forward, tool, options).finally(upstream.close))) process.exitCode = EXIT.toolFailed;
+  });
+
+withTarget(program.command('proxy'))
+  .summary('give an unchanged server views, and hold its large results')
+  .description('Stands between a host, which starts it as a stdio server, and any MCP server.')
+  .usage('[options] (--url <url> | -- <command...>)')
+  .option('--tools <glob>', 'only these tools; may be repeated (default: all)', parseGlob)
+  .option('--except <glob>', 'not these tools; may be repeated', parseGlob)
+  .option('--over <characters>', 'hold tables and JSON that are longer than this', parseCount, 8_000)
+  .option('--store <folder>', 'where results are kept, or "memory" (default: in your cache folder)')
+  .addHelpText('after', "\nExample:\n  mcp-vitrine proxy --except 'edit_*' -- python server.py")
+  .action(async (command: string[], options: TargetOptions & ProxyOptions) => {
+    const { runProxy } = await import('../proxy/run.ts');
+    process.exitCode = await runProxy(targetOf(command, options), options).catch(report);
+    // A poll that is still held would keep the process alive.
+    process.stdout.write('', () => process.exit());
   });
 
 function withTarget(command: Command): Command {
@@ -89,6 +111,18 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError('It must be a number from 0 to 65535.');
 }
 
+function parseCount(text: string): number {
+  if (/^(\d+|\d{1,3}([,_]\d{3})+)$/.test(text)) return Number(text.replace(/\D/g, ''));
+  throw new InvalidArgumentError('It must be a whole number, such as 8000.');
+}
+
+/** A tool's name has no comma, so one outside braces can only part two globs. */
+function parseGlob(text: string, earlier: string[] = []): string[] {
+  const globs = text.split(/,(?![^{]*\})/).map((glob) => glob.trim());
+  if (globs.includes('')) throw new InvalidArgumentError('It must be a name or a pattern, such as "list_*".');
+  return [...earlier, ...globs];
+}
+
 function parseArguments(text: string): object {
   try {
     const value: unknown = JSON.parse(text);
@@ -104,10 +138,13 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
+/** Gives the exit code. */
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode && EXIT.usage;
+  console.error(`error: ${messageOf(error)}`);
+  return error instanceof UsageError ? EXIT.usage : EXIT.serverFailed;
+}
+
 await program.parseAsync().catch((error: unknown) => {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode && EXIT.usage;
-  else {
-    console.error(`error: ${messageOf(error)}`);
-    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.serverFailed;
-  }
+  process.exitCode = report(error);
 });

@@ -7,9 +7,7 @@ import {
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { messageOf } from '../base/text.ts';
 import { APPS, type Forward, type Method } from '../preview/api.ts';
-
-/** The MCP server that a command talks to. */
-export type Target = { command: string; args: string[] } | { url: URL; headers: Record<string, string> };
+import type { Target } from '../proxy/link.ts';
 
 export interface Upstream {
   name: string;

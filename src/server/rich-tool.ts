@@ -39,7 +39,7 @@ export function richTool(
 }
 
 /** From 2026-07-28 each request says what the client can do. Before that only a lasting connection knows. */
-function drawsViews({ mcpReq }: ServerContext, known: object | undefined): boolean {
+export function drawsViews({ mcpReq }: ServerContext, known: object | undefined): boolean {
   const capabilities: unknown = Reflect.get(mcpReq.envelope ?? {}, CLIENT_CAPABILITIES_META_KEY) ?? known;
   return isRecord(capabilities) && isRecord(capabilities.extensions) && APPS_EXTENSION in capabilities.extensions;
 }

@@ -1,0 +1,146 @@
+import { readdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { RichContent } from 'mcp-vitrine';
+import { expect, test } from 'vitest';
+import { call, handleOf, read, textOf } from '../../test/support/connect.ts';
+import { many } from '../../test/support/content.ts';
+import { clientOf, inBlocks, originalOf, PLAIN, proxied } from '../../test/support/proxy.ts';
+import { scratchFolder } from '../../test/support/scratch.ts';
+
+const records = many(600, (id) => ({ id, city: ['Zürich', '東京 😀'][id % 2] }));
+const json = JSON.stringify(records, undefined, 1);
+const csv = `\ufeffid;city\r\n${records.map(({ id, city }) => `${id};${city}\r\n`).join('')}`;
+const each = records.map((record) => JSON.stringify(record, undefined, 2));
+const names = many(2_000, (index) => `file${index}`);
+const log = many(5_000, (index) => `2026-01-31 10:00:00 INFO step ${index}\n`).join('');
+const image = { type: 'image', data: 'AAAA', mimeType: 'image/png' };
+const give = (client, result) => call(client, 'give', { result });
+const kindOf = (result) => result._meta['mcp-vitrine/scene'].root.kind;
+
+test('large data is held, what stood beside it is kept, and the original reads back verbatim', async () => {
+  const client = await clientOf(await proxied(PLAIN, '--over', '4000'));
+  const cases = [
+    [{ ...inBlocks(json), structuredContent: { result: records } }, 'table', json],
+    [{ ...inBlocks(csv), structuredContent: { content: csv } }, 'table', csv],
+    [{ ...inBlocks(...each), structuredContent: { result: records } }, 'table', each.join('\n')],
+    [{ ...inBlocks(...names), structuredContent: { result: names } }, 'json', names.join('\n')],
+    [
+      { ...inBlocks('Done'), structuredContent: { records } },
+      'table',
+      JSON.stringify({ records }),
+      inBlocks('Done').content,
+    ],
+    [
+      { content: [...inBlocks('Found them', json).content, image] },
+      'table',
+      json,
+      [...inBlocks('Found them').content, image],
+    ],
+    [
+      { ...inBlocks(csv), structuredContent: { next: 'p2', more: true } },
+      'table',
+      `${csv}\n{"next":"p2","more":true}`,
+      inBlocks('structuredContent: {"next":"p2","more":true}').content,
+    ],
+    [
+      inBlocks(JSON.stringify({ one: records, other: records })),
+      'json',
+      JSON.stringify({ one: records, other: records }),
+    ],
+    [inBlocks(json, csv), 'dashboard', `${json}\n${csv}`],
+    [{ ...inBlocks(log), structuredContent: { result: log } }, 'code', log],
+  ];
+  for (const [given, kind, original, kept = []] of cases) {
+    const held = await give(client, { ...given, _meta: { trace: 1 } });
+    expect([kindOf(held), held.structuredContent, held._meta.trace]).toEqual([kind, undefined, 1]);
+    expect(held.content.slice(0, -1)).toEqual(kept);
+    expect(held.content.at(-1).text.length).toBeLessThanOrEqual(2_000);
+    expect(await originalOf(client, handleOf(held))).toBe(original);
+  }
+  expect(client.stderr()).toBe('');
+});
+
+test('other text passes whole up to 100,000 characters', async () => {
+  const client = await clientOf(await proxied(PLAIN));
+  const [at, over] = [inBlocks('é'.repeat(100_000)), inBlocks('é'.repeat(100_001))];
+  expect(await give(client, at)).toEqual(at);
+  expect(textOf(await give(client, over))).toContain('a result of 100,001 characters');
+});
+
+test('the model questions a held result and draws an answer, also after a restart', async () => {
+  const command = await proxied(PLAIN);
+  const first = await clientOf(command);
+  const handle = handleOf(await give(first, inBlocks(json)));
+  await first.close();
+  const client = await clientOf(command, { era: '2026' });
+  const question = { handle, groupBy: [{ column: 'city' }], aggregate: [{ op: 'max', column: 'id', as: 'last' }] };
+  expect(textOf(await call(client, 'vitrine_read_result', question))).toContain('Zürich | 598\n東京 😀 | 599');
+  const chart = { mark: 'bar', x: 'city', y: 'last' };
+  expect(kindOf(await call(client, 'vitrine_show_result', { ...question, chart }))).toBe('chart');
+  expect((await read(client, `vitrine://results/${handle}?limit=1`))[0].text).toContain('Rows 1 to 1 of 600');
+  expect(await originalOf(client, handle)).toBe(json);
+  expect(textOf(await call(client, 'vitrine_read_result', { handle: '0'.repeat(32) }))).toContain('not available');
+});
+
+test("by default results are kept in the user's cache folder", async () => {
+  const home = await scratchFolder();
+  const client = await clientOf([process.execPath, 'dist/cli.js', 'proxy', '--', ...PLAIN], {
+    env: { HOME: home, LOCALAPPDATA: home },
+  });
+  const handle = handleOf(await give(client, inBlocks(json)));
+  const files = await readdir(home, { recursive: true });
+  expect(files).toContainEqual(expect.stringMatching(`mcp-vitrine.*results.${handle}`));
+});
+
+test('a skill result is drawn whatever its size, and a refresh does not reach the tool as an argument', async () => {
+  const client = await clientOf(await proxied(PLAIN));
+  const __rich__ = RichContent.metrics([{ label: 'Frames', value: 40 }]).toDict();
+  const skill = { success: true, message: 'Rendered', context: { scene: 'A', __rich__ } };
+  const printed = inBlocks(JSON.stringify(skill));
+  for (const given of [
+    printed,
+    { ...printed, structuredContent: { result: skill } },
+    { content: [], structuredContent: skill },
+  ]) {
+    const held = await give(client, given);
+    expect([kindOf(held), held.structuredContent, held.content.length]).toEqual(['metrics', undefined, 1]);
+    expect(textOf(held)).toMatch(/^Rendered\nContext: \{"scene":"A"\}\n\n.*Frames/s);
+  }
+  const refreshed = await call(client, 'give', { result: printed, __vitrine_refresh: { view: 'a' } });
+  expect(refreshed._meta['mcp-vitrine/scene'].isRefresh).toBe(true);
+});
+
+test('if holding fails, the original goes through and stderr says why', async () => {
+  const file = join(await scratchFolder(), 'file');
+  await writeFile(file, '');
+  const client = await clientOf(await proxied(PLAIN, '--store', join(file, 'results')));
+  const unknown = inBlocks(JSON.stringify({ success: true, context: { __rich__: { kind: 'globe' } } }));
+  for (const given of [{ ...inBlocks(json), structuredContent: { records } }, unknown]) {
+    expect(await give(client, given)).toEqual(given);
+  }
+  await expect.poll(client.stderr).toMatch(/ENOTDIR.*went on unchanged.*went on unchanged.*"globe"/s);
+});
+
+test.each(['2025', '2026'])('%s: a server that uses this library keeps its views and its handles', async (era) => {
+  const source = `
+    import { serveStdio } from '@modelcontextprotocol/server/stdio';
+    import { RichContent, Vitrine } from 'mcp-vitrine';
+    import { plainServer } from './test/fixtures/plain-server.js';
+    const vitrine = new Vitrine();
+    vitrine.registerTool('own', {}, () => RichContent.table(['n'], [[1], [2]]));
+    serveStdio(() => vitrine.attach(plainServer()));`;
+  const client = await clientOf(await proxied([process.execPath, '--input-type=module', '--eval', source]), { era });
+  const handles = [handleOf(await call(client, 'own')), handleOf(await give(client, inBlocks(json)))];
+  for (const [index, total] of [2, 600].entries()) {
+    const handle = handles[index];
+    expect(textOf(await call(client, 'vitrine_read_result', { handle }))).toContain(` of ${total}.`);
+    expect(textOf(await call(client, 'vitrine_view', { handle }))).toContain(`"total":${total}`);
+    expect((await read(client, `vitrine://results/${handle}`))[0].text).toContain(` of ${total}.`);
+    const shown = handleOf(await call(client, 'vitrine_show_result', { handle, limit: 1 }));
+    expect(textOf(await call(client, 'vitrine_read_result', { handle: shown }))).toContain(' of 1.');
+  }
+  const { tools } = await client.listTools();
+  expect(new Set(tools.map(({ name }) => name)).size).toBe(tools.length);
+  const [page] = await read(client, tools.find(({ name }) => name === 'own')._meta.ui.resourceUri);
+  expect(page._meta.ui.prefersBorder).toBe(true);
+});

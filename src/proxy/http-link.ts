@@ -1,0 +1,104 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type JSONRPCMessage, SdkHttpError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { clip, messageOf } from '../base/text.ts';
+import type { Link } from './link.ts';
+import {
+  cancelledId,
+  envelopeOf,
+  fromLine,
+  type Id,
+  INTERNAL_ERROR,
+  isRequest,
+  type Message,
+  packetOf,
+  type Request,
+  type Send,
+} from './message.ts';
+import { paramHeaders } from './param-headers.ts';
+
+const GRACE_MS = 1_500;
+const POLL_MS = 20;
+/** Nothing may overtake these, since they open the session. */
+const HANDSHAKE = ['initialize', 'notifications/initialized'];
+
+export interface HttpSetting {
+  url: URL;
+  headers: Record<string, string>;
+  receive: Send;
+  inputSchemaFor(call: Request): Promise<unknown>;
+  report(error: unknown): void;
+}
+
+/** Speaks Streamable HTTP to the server for a host that speaks stdio. Every request gets an answer. */
+export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: HttpSetting): Link {
+  const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers } });
+  const open = new Map<Id, { request: Request; stream: AbortController }>();
+  let handshake: Promise<unknown> = transport.start();
+  let end: (outcome: number | Promise<number>) => void;
+  const ended = new Promise<number>((resolve) => {
+    end = resolve;
+  });
+
+  transport.onmessage = (given) => {
+    const message = given as Message;
+    if (!message.method && message.id != null) {
+      const version = open.get(message.id)?.request.method === 'initialize' && message.result?.protocolVersion;
+      if (version) transport.setProtocolVersion(String(version));
+      open.delete(message.id);
+    }
+    receive(packetOf(message));
+  };
+
+  function fail({ id }: Request, error: Message['error']): void {
+    if (open.delete(id)) receive(packetOf({ id, error }));
+  }
+
+  async function ask(request: Request, signal: AbortSignal): Promise<void> {
+    const mirrors = request.method === 'tools/call' && envelopeOf(request);
+    const params = mirrors ? paramHeaders(await inputSchemaFor(request), request.params?.arguments) : [];
+    await transport.send(request as JSONRPCMessage, {
+      headers: Object.fromEntries(params),
+      requestSignal: signal,
+      onRequestStreamEnd: () =>
+        fail(request, { code: INTERNAL_ERROR, message: `${url.origin} closed the connection without an answer.` }),
+    });
+  }
+
+  function onFailure(message: Message, error: unknown): void {
+    const refusal = error instanceof SdkHttpError ? error : undefined;
+    const body = String(refusal?.data?.text ?? '');
+    const cause = refusal ? `HTTP ${refusal.status} ${clip(body, 300)}` : messageOf((error as Error).cause ?? error);
+    // The rest of the address may hold a secret, and the model may be shown this.
+    const words = `The request to ${url.origin} failed: ${cause.trim()}`;
+    const theirs = fromLine(Buffer.from(body)).message.error;
+    const isTheirs = typeof theirs?.code === 'number' && typeof theirs.message === 'string';
+    if (isRequest(message)) fail(message, isTheirs ? theirs : { code: INTERNAL_ERROR, message: words });
+    else report(words);
+    // A host that speaks stdio opens a new session only with a new process.
+    if (refusal?.status === 404 && transport.sessionId)
+      end(Promise.reject(new Error(`${url.origin} ended the session.`)));
+    else if (message.method === 'initialize' && !isTheirs) end(Promise.reject(new Error(words)));
+  }
+
+  return {
+    send({ message }) {
+      if (!message.jsonrpc) return report('The host sent a line that is not one JSON-RPC message.');
+      const cancelled = open.get(cancelledId(message) as Id);
+      if (cancelled) open.delete(cancelled.request.id);
+      // From 2026-07-28, closing a request's stream is what cancels it.
+      if (cancelled && envelopeOf(cancelled.request)) return cancelled.stream.abort();
+      const stream = new AbortController();
+      if (isRequest(message)) open.set(message.id, { request: message, stream });
+      const sending = handshake
+        .then(() => (isRequest(message) ? ask(message, stream.signal) : transport.send(message as JSONRPCMessage)))
+        .catch((error: unknown) => onFailure(message, error));
+      if (HANDSHAKE.includes(message.method as string)) handshake = sending;
+    },
+    ended,
+    async stop(signal) {
+      for (let waited = 0; !signal && open.size > 0 && waited < GRACE_MS; waited += POLL_MS) await sleep(POLL_MS);
+      await Promise.race([transport.terminateSession().catch(report), sleep(GRACE_MS)]);
+      end(0);
+    },
+  };
+}

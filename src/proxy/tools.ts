@@ -1,0 +1,76 @@
+import picomatch from 'picomatch';
+import type { Fields } from '../base/intake.ts';
+import { SHOW_TOOL } from '../delivery/model-text.ts';
+import { READ_TOOL, VIEW_TOOL } from '../protocol/view-protocol.ts';
+import { QUIET_PAGE_URI } from '../server/page.ts';
+import { fieldsOf, type Request } from './message.ts';
+import type { Peer } from './peer.ts';
+
+export const OWN_TOOLS: readonly unknown[] = [READ_TOOL, SHOW_TOOL, VIEW_TOOL];
+
+export interface ToolChoice {
+  /** Globs for the tools whose results may be held. Default: all. */
+  tools?: string[] | undefined;
+  except?: string[] | undefined;
+}
+
+/** What the server's tools are, and which of them get our view. */
+export class Tools {
+  readonly #server: Peer;
+  readonly #isChosen: (name: string) => boolean;
+  readonly #known = new Map<unknown, Fields>();
+
+  constructor(server: Peer, { tools = ['*'], except = [] }: ToolChoice) {
+    this.#server = server;
+    // A tool's name is no path, so `*` also matches dots and slashes.
+    const matcher = (globs: string[]): ((name: string) => boolean) => picomatch(globs, { bash: true, dot: true });
+    const [isIn, isOut] = [matcher(tools), matcher(except)];
+    this.#isChosen = (name) => isIn(name) && !isOut(name);
+  }
+
+  /** A page of the server's list as the host gets it. A held result has no structured content, so no schema may ask for it. */
+  asListed(page: unknown[]): Fields[] {
+    return this.#learn(page).flatMap((tool): Fields[] => {
+      if (OWN_TOOLS.includes(tool.name)) return [];
+      const { outputSchema: _schema, ...rest } = tool;
+      return [this.mayHold(tool) ? withQuietPage(rest) : tool];
+    });
+  }
+
+  /** Not if the tool has a view of its own, or only feeds one. */
+  mayHold(tool: Fields | undefined): boolean {
+    const meta = fieldsOf(tool?._meta);
+    const { resourceUri, visibility } = fieldsOf(meta.ui);
+    const hasView = resourceUri ?? meta['ui/resourceUri'] ?? meta['openai/outputTemplate'];
+    const feedsView = Array.isArray(visibility) && !visibility.includes('model');
+    return typeof tool?.name === 'string' && !hasView && !feedsView && this.#isChosen(tool.name);
+  }
+
+  /** Asks the server if need be, since a host may call from a list that it kept. */
+  async find(name: unknown, cause: Request): Promise<Fields | undefined> {
+    const seen = new Set<unknown>();
+    for (let cursor: unknown; !this.#known.has(name) && !seen.has(cursor); ) {
+      seen.add(cursor);
+      const { tools, nextCursor } = await this.#server.ask('tools/list', { cursor }, cause);
+      this.#learn(Array.isArray(tools) ? tools : []);
+      cursor = nextCursor ?? undefined;
+    }
+    return this.#known.get(name);
+  }
+
+  forget(): void {
+    this.#known.clear();
+  }
+
+  #learn(page: unknown[]): Fields[] {
+    const tools = page.map(fieldsOf);
+    for (const tool of tools) this.#known.set(tool.name, tool);
+    return tools;
+  }
+}
+
+export function withQuietPage(tool: Fields): Fields {
+  const meta = fieldsOf(tool._meta);
+  const ui = { ...fieldsOf(meta.ui), resourceUri: QUIET_PAGE_URI };
+  return { ...tool, _meta: { ...meta, ui, 'ui/resourceUri': QUIET_PAGE_URI } };
+}
