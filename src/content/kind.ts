@@ -23,6 +23,8 @@ export interface PartAccess {
   table(): Promise<TableSource>;
   /** Calls `make` only the first time for this key, and counts what it gives towards the result's memory. */
   once<Value>(key: string, make: () => Promise<Value>): Promise<Value>;
+  /** Counts memory that the kind keeps for this part, or with less than 0 gives it back. */
+  grow(bytes: number): void;
   /** The summary of the part at this index inside this one. */
   summarizeChild(index: number, room: number): Promise<string>;
   /** That part, with its view if that fits in `room` characters. */
@@ -42,6 +44,9 @@ export interface Kind<Payload = unknown, View = unknown> {
 
   /** The content as rows, which the model can question. Never holds image data. */
   grid(payload: Payload, part: PartAccess): Grid | Promise<Grid>;
+
+  /** The rows at a question's `path`, for a kind that holds many tables. The path is untrusted, and empty if absent. */
+  tableAt?(payload: Payload, path: string, part: PartAccess): Promise<TableSource>;
 
   /** Answers the model's untrusted request in the kind's own words. Nothing leaves it to be answered from the rows. */
   read?(

@@ -66,6 +66,10 @@ export class ContentPart implements PartAccess {
     return this.#first('table', async () => this.#sourceOf('table', await this.#kind.grid(this.content, this)));
   }
 
+  tableAt(path: string): Promise<TableSource> {
+    return this.#kind.tableAt?.(this.content, path, this) ?? this.table();
+  }
+
   /** What the person sees, which for most kinds is the table. */
   drawn(): Promise<TableSource> {
     const { drawn } = this.#kind;
@@ -80,6 +84,10 @@ export class ContentPart implements PartAccess {
       this.#around.grow(footprintOf(value, Infinity).bytes);
       return value;
     });
+  }
+
+  grow(bytes: number): void {
+    this.#around.grow(bytes);
   }
 
   async summarize(room: number): Promise<string> {

@@ -1,29 +1,43 @@
 import type { Fields } from '../base/intake.ts';
 import type { ContentPart } from '../content/parts.ts';
 import type { TableSource } from '../data/table-source.ts';
+import { readPathText } from '../kinds/json/server/parse-path.ts';
 
 const LISTED_PARTS = 30;
 
 /** The keys of a request that say which rows it is about, and are no part of its question. */
-export const PLACE_KEYS: readonly string[] = ['handle', 'part', 'drawn'];
+export const PLACE_KEYS: readonly string[] = ['handle', 'part', 'path', 'drawn'];
 
 export function partPath({ part = '' }: Fields): string {
   if (part === null || typeof part === 'string' || typeof part === 'number') return String(part ?? '');
   throw new TypeError('part must be text, such as "1.0".');
 }
 
-/** A question of a dashboard can only mean its table, if it has just one. */
-export function partWithRows(named: ContentPart): ContentPart {
-  if (named.content.kind !== 'dashboard') return named;
-  const isTable = ({ content }: ContentPart): boolean => content.kind === 'table';
-  const [table, ...others] = (named.children.some(isTable) ? named.children : [...named.walk()]).filter(isTable);
-  if (table && others.length === 0) return table;
+/** A question of a dashboard can only mean its one table. With a `path`, or with no table, it means its one JSON. */
+export function partWithRows(named: ContentPart, request: Fields): ContentPart {
+  const { kind } = named.content;
+  const hasPath = readPathText(request.path) !== '';
+  if (kind !== 'dashboard') {
+    if (hasPath && kind !== 'json')
+      throw new TypeError(`path is only for JSON, and this is of kind ${kind}. Leave it out.`);
+    return named;
+  }
+  const tables = hasPath ? [] : nearestOfKind(named, 'table');
+  const [part, ...others] = tables.length > 0 ? tables : nearestOfKind(named, 'json');
+  if (part && others.length === 0) return part;
+  if (hasPath && !part) throw new TypeError('path is only for JSON, and this dashboard has none. Did you mean part?');
   const listed = named.children.slice(0, LISTED_PARTS).map(({ path, content }) => `${path} (${content.kind})`);
   throw new RangeError(`This is a dashboard, so say which part to read: ${listed.join(', ')}.`);
 }
 
-/** A chart's records, or with `drawn` its marks. */
-export function rowsOf(part: ContentPart, { drawn }: Fields): Promise<TableSource> {
+/** Its own parts of a kind, or failing those the ones further in. */
+function nearestOfKind(dashboard: ContentPart, kind: string): ContentPart[] {
+  const fits = ({ content }: ContentPart): boolean => content.kind === kind;
+  return (dashboard.children.some(fits) ? dashboard.children : [...dashboard.walk()]).filter(fits);
+}
+
+/** A chart's records, or with `drawn` its marks. Of JSON, the records at `path`. */
+export function rowsOf(part: ContentPart, { drawn, path }: Fields): Promise<TableSource> {
   if (drawn != null && typeof drawn !== 'boolean') throw new TypeError('drawn must be true or false.');
-  return drawn ? part.drawn() : part.table();
+  return drawn && part.content.kind !== 'json' ? part.drawn() : part.tableAt(readPathText(path));
 }

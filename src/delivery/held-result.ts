@@ -23,8 +23,13 @@ export interface QueryResult {
 
 /** A held result, as an author's own tool can question it. */
 export interface HeldResult {
-  /** Takes the arguments of `vitrine_read_result`, and gives the same answer. With no `limit`, it gives every row. */
-  query(question?: Question & { part?: string | undefined; drawn?: boolean | undefined }): Promise<QueryResult>;
+  /**
+   * Takes the arguments of `vitrine_read_result`, and gives the same answer. With no `limit`, it gives every row. Of
+   * JSON it always gives rows: those at `path`.
+   */
+  query(
+    question?: Question & { part?: string | undefined; path?: string | undefined; drawn?: boolean | undefined },
+  ): Promise<QueryResult>;
 }
 
 export async function heldResult(held: HeldResults, handle: string, ctx: ServerContext): Promise<HeldResult> {
@@ -37,7 +42,7 @@ export async function heldResult(held: HeldResults, handle: string, ctx: ServerC
       const remarks = laterResultNotes(result, handle, given);
       const question = await withRowNumbers(held, given, ctx);
       if (heading.textOnly) throw new TypeError('This result is only text, so it has no rows.');
-      const source = await rowsOf(partWithRows(root.at(partPath(question))), question);
+      const source = await rowsOf(partWithRows(root.at(partPath(question)), question), question);
       const query = readQuery(question, source.columns, Infinity, PLACE_KEYS);
       const { columns, rows, total, notes } = await source.query(query, { signal });
       const [headers, types] = [columns.map(({ name }) => name), columns.map(({ type }) => type)];

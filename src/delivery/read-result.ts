@@ -25,7 +25,7 @@ export async function readResult(
   if (partPath(request) === 'context' || heading.textOnly) return readDetails(heading.details, request);
   const named = root.at(partPath(request));
   // With no question, a dashboard lists its parts.
-  const part = unknownKey(request, ['part', 'offset', 'limit']) ? partWithRows(named) : named;
+  const part = unknownKey(request, ['part', 'offset', 'limit']) ? partWithRows(named, request) : named;
   const { part: _part, ...question } = request;
   const own = await part.read(question, signal);
   if (own !== undefined) return own;

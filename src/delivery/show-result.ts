@@ -28,7 +28,7 @@ export async function showResult(
   signal: AbortSignal,
 ): Promise<object> {
   if (heading.textOnly) throw new TypeError('This result is only text, so it has no rows to draw.');
-  const source = await rowsOf(partWithRows(root.at(partPath(request))), request);
+  const source = await rowsOf(partWithRows(root.at(partPath(request)), request), request);
   const query = readQuery(request, source.columns, Infinity, [...PLACE_KEYS, 'chart', 'title']);
   const title = request.title == null ? undefined : readText('title', request.title);
   const { columns, notes } = await source.query({ ...query, limit: 0 }, { signal });

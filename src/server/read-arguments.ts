@@ -7,9 +7,8 @@ import { READ_TOOL } from '../protocol/view-protocol.ts';
 import { describedBy } from './tool.ts';
 
 export const READ_DESCRIPTION: string =
-  'Answers over all rows of a held table, chart or other result: ' +
-  'filter, sort, search, or count and total by group. Text matches in any case. ' +
-  'A date such as 2024 or 2024-03 means its whole span.';
+  'Filters, sorts, searches, counts or totals all rows of a held result. Text matches in any case. ' +
+  'A date like 2024-03 means its whole span.';
 
 const text = { type: 'string' };
 const oneOf = (choices: readonly string[]): JsonObject => ({ ...text, enum: [...choices] });
@@ -27,6 +26,8 @@ const filter = object({ column: text, op: oneOf(FILTER_OPERATORS), value }, 'col
 const question: Record<string, JsonObject> = {
   handle: text,
   part: { ...text, description: 'Of a dashboard, as "1.0", or "context" for cut text' },
+  // The summary of JSON says how to use it.
+  path: text,
   drawn: { type: 'boolean', description: "A chart's marks, not its records" },
   // The view gives the model these two with their values, so they need no description.
   rows: text,

@@ -1,12 +1,16 @@
 import type { Kind } from '../../../content/kind.ts';
 import type { JsonPayload, JsonViewData } from '../types.ts';
 
+// What answers is loaded at the first result, so that a server starts without it.
 export const json: Kind<JsonPayload, JsonViewData> = {
   parse: (fields, intake) => ({
     value: intake.required(fields, 'value', intake.json),
     ...intake.optional(fields, 'title', intake.string),
   }),
-  summarize: ({ value }) => JSON.stringify(value),
-  grid: ({ value }) => ({ headers: ['text'], rows: [[JSON.stringify(value)]] }),
-  view: ({ value }) => ({ text: JSON.stringify(value) }),
+  summarize: async (...given) => (await import('./summary.ts')).summarizeJson(...given),
+  grid: async (payload, part) => (await import('./tables.ts')).gridAt(payload, '', part),
+  tableAt: async (...given) => (await import('./tables.ts')).tableAt(...given),
+  read: async (...given) => (await import('./read.ts')).readJson(...given),
+  view: async (...given) => (await import('./first-view.ts')).firstView(...given),
+  page: async (...given) => (await import('./pages.ts')).jsonPage(...given),
 };

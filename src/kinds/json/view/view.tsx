@@ -1,7 +1,108 @@
 import type { VNode } from 'preact';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { count } from '../../../base/text.ts';
+import { Empty, IconButton, Loading, Problem, Title } from '../../../ui/components.tsx';
+import { SearchBox } from '../../../ui/search-box.tsx';
+import { useAsync, useSettled } from '../../../ui/use-async.ts';
+import { useHandover } from '../../../ui/use-handover.ts';
+import { StatusLine } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
+import { sizeText } from '../size-text.ts';
 import type { JsonViewData } from '../types.ts';
+import { firstEdition, nextEdition } from './edition.ts';
+import { FullText } from './full-text.tsx';
+import { JsonList } from './list.tsx';
+import { type Branch, Outline } from './outline.ts';
+import { PathBar } from './path-bar.tsx';
+import { usePickedValues } from './use-picked-values.ts';
+import '../../tree/view/styles.css';
+import './styles.css';
 
-export function JsonView({ view }: ViewProps<JsonViewData>): VNode {
-  return <p class="plain">{view.text}</p>;
+const COLLAPSE_ICON = 'M5 3l3 3 3-3M5 13l3-3 3 3';
+/** A longer string may not fit in its row in a narrow frame. */
+const SHORT_TEXT = 16;
+
+export function JsonView(given: ViewProps<JsonViewData>): VNode {
+  const [edition, setEdition] = useState(() => firstEdition(given));
+  const { view, link, outline: whole } = edition;
+  const [, redraw] = useState({});
+  const [jump, setJump] = useState<object>();
+  const [typed, setTyped] = useState('');
+  const search = useSettled(typed.trim(), 250);
+  const found = useAsync(useMemo(() => (search ? () => Outline.ofMatches(link, search) : undefined), [link, search]));
+  const matches = search ? (found.value ?? found.previous) : undefined;
+  const outline = matches ?? whole;
+  const picked = usePickedValues(edition, matches !== undefined);
+
+  useHandover(given, link, async (props) => {
+    const next = await nextEdition(props, whole);
+    await picked.picks.carryOver(
+      (picks) => picked.findIn(next.outline, [...picks.keys()]),
+      () => setEdition(next),
+    );
+  });
+
+  // When a search is cleared, the match that the person went to is shown in its place.
+  const visited = useRef<string>(undefined);
+  useEffect(() => {
+    const path = visited.current;
+    visited.current = undefined;
+    if (search || !path) return;
+    const show = (branch: Branch | undefined): void => {
+      if (branch) whole.goTo(branch);
+      setJump({});
+    };
+    // If it cannot be fetched, the tree stays as it was.
+    whole.locate([path]).then(
+      (all) => show(all.get(path)),
+      () => {},
+    );
+  }, [search]);
+
+  function onChange(): void {
+    if (matches) visited.current = matches.slotAt(matches.active).branch?.path;
+    redraw({});
+  }
+
+  function collapse(): void {
+    for (const branch of outline.openBranches()) branch.setOpen(false);
+    outline.active = 0;
+    setJump({});
+  }
+
+  if (whole.length === 0) {
+    return (
+      <section class="stack">
+        <Title text={view.title} />
+        <FullText branch={whole.root} link={link} />
+      </section>
+    );
+  }
+  const active = outline.slotAt(Math.min(outline.active, outline.length - 1)).branch;
+  const isLongText = active?.node.type === 'string' && active.node.text.length > SHORT_TEXT;
+  const extent = matches ? count(matches.root.size, 'match', 'matches') : sizeText(view.root.type, whole.root.size);
+  return (
+    <section class="stack">
+      <Title text={view.title} />
+      <div class="toolbar">
+        <SearchBox label="Search keys and values" value={typed} onChange={setTyped} />
+        <IconButton label="Collapse all" path={COLLAPSE_ICON} onClick={collapse} />
+      </div>
+      {outline.length === 0 ? (
+        <Empty>Nothing matches.</Empty>
+      ) : (
+        <>
+          <JsonList key={outline.search} label={view.title || 'JSON'} {...{ outline, picked, jump, onChange }} />
+          <PathBar path={active?.path ?? ''} />
+        </>
+      )}
+      {isLongText && <FullText key={active.path} branch={active} link={link} />}
+      {search && matches?.search !== search && !found.error ? (
+        <Loading>Searching…</Loading>
+      ) : (
+        <StatusLine picks={picked.picks} text={extent} />
+      )}
+      {found.error && <Problem message={found.error} retry={found.retry} />}
+    </section>
+  );
 }

@@ -1,0 +1,84 @@
+import { isObject } from '../../../base/json.ts';
+import { oneLine, withSeparators } from '../../../base/text.ts';
+import type { Work } from '../../../base/work.ts';
+import { eachOf } from './each-of.ts';
+import { type HeldJson, memberOf, type Place } from './held-json.ts';
+import type { Selector } from './parse-path.ts';
+import { describeValue, pathForModel, quoted } from './sketch.ts';
+
+const LISTED_KEYS = 40;
+const SEARCHED_KEYS = 20_000;
+
+/** Whether the path may lead to many places. */
+export function isPlural(selectors: readonly Selector[]): boolean {
+  return selectors.some(({ name, isDeep }) => name === undefined || isDeep);
+}
+
+/** The places that a path leads to. It passes over those that lack a key, and throws if all of them do. */
+export function* find(held: HeldJson, selectors: readonly Selector[]): Work<Place[]> {
+  let places = [held.root];
+  for (const { name, isDeep } of selectors) {
+    const found: Place[] = [];
+    if (isDeep) {
+      const fits = ({ step }: Place): boolean => name === undefined || String(step) === name;
+      yield* eachOf(insideAll(held, places), (place) => fits(place) && found.push(place));
+    } else if (name === undefined) yield* eachOf(membersOfAll(held, places), (place) => found.push(place));
+    else {
+      yield* eachOf(places, (place) => {
+        const member = memberNamed(held, place, name);
+        if (member) found.push(member);
+      });
+    }
+    if (name !== undefined && found.length === 0 && places.length > 0) throw missing(held, places, name, isDeep);
+    places = found;
+  }
+  return places;
+}
+
+export function* membersOfAll(held: HeldJson, places: readonly Place[]): Generator<Place> {
+  for (const place of places) yield* held.members(place);
+}
+
+/** Gives each value once, even where one of the places is inside another. */
+export function* insideAll(held: HeldJson, places: readonly Place[]): Generator<Place> {
+  const walked = new Set<unknown>();
+  const isWalked = (place: Place | undefined): boolean =>
+    place !== undefined && (walked.has(place.value) || isWalked(place.parent));
+  for (const place of places) {
+    if (held.sizeOf(place.value) === 0 || isWalked(place)) continue;
+    walked.add(place.value);
+    yield* held.inside(place);
+  }
+}
+
+export function memberNamed(held: HeldJson, place: Place, name: string): Place | undefined {
+  const { value } = place;
+  if (Array.isArray(value)) {
+    const index = /^-?\d+$/.test(name) ? Number(name) + (name.startsWith('-') ? value.length : 0) : -1;
+    return index >= 0 && index < value.length ? memberOf(place, index) : undefined;
+  }
+  if (!isObject(value)) return undefined;
+  if (Object.hasOwn(value, name)) return memberOf(place, name);
+  // A long key is shown cut short, and may be asked for as it was shown.
+  const [key, other] = name.endsWith('…')
+    ? held.keysOf(value).filter((each) => each.startsWith(name.slice(0, -1)))
+    : [];
+  return key !== undefined && other === undefined ? memberOf(place, key) : undefined;
+}
+
+function missing(held: HeldJson, places: Place[], name: string, isDeep: boolean | undefined): RangeError {
+  const place = places.find(({ value }) => held.sizeOf(value) > 0) ?? (places[0] as Place);
+  const { value } = place;
+  const path = pathForModel(place);
+  const where = places.length > 1 ? `any of ${withSeparators(places.length)} values, such as ${path}` : path;
+  const lead = `There is no ${quoted(name, 100)} ${isDeep ? 'anywhere ' : ''}in ${where}, which is ${describeValue(held, value)}.`;
+  if (held.sizeOf(value) === 0) return new RangeError(lead);
+  if (!isObject(value)) return new RangeError(`${lead} Pass an index, as in ${path}[0], or ${path}[*] for every item.`);
+  const keys = held.keysOf(value);
+  const alike = keys.slice(0, SEARCHED_KEYS).filter((key) => key.toLowerCase().includes(name.toLowerCase()));
+  const listed = [...new Set([...alike.slice(0, LISTED_KEYS), ...keys.slice(0, LISTED_KEYS)])].slice(0, LISTED_KEYS);
+  const more = keys.length > listed.length ? ` and ${withSeparators(keys.length - listed.length)} more` : '';
+  const dotted = alike.find((key) => key.includes('.'));
+  const hint = dotted ? ` Write a key with a dot as [${quoted(dotted, 100)}].` : '';
+  return new RangeError(`${lead} Its keys are: ${listed.map((key) => oneLine(key, 80)).join(', ')}${more}.${hint}`);
+}

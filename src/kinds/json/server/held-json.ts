@@ -1,0 +1,113 @@
+import { isObject, type Json, type JsonObject } from '../../../base/json.ts';
+import { LatestKept } from '../../../base/kept.ts';
+import type { PartAccess } from '../../../content/kind.ts';
+import type { Step } from '../path.ts';
+import type { JsonPayload, JsonType } from '../types.ts';
+
+/** Listing keys cannot pause, and takes long for more than these, so such a list is made only once. */
+const MANY_KEYS = 1_000;
+const SLOT_BYTES = 8;
+/** A key that is a whole number has no string of its own until it is listed. */
+const NUMERAL_BYTES = 24;
+
+/** A value, and the way to it. */
+export interface Place {
+  value: Json;
+  step: Step;
+  parent: Place | undefined;
+}
+
+/** The value of one part, with what has been worked out about it. All of that counts towards the result's memory. */
+export class HeldJson {
+  static readonly #ofPart = new WeakMap<PartAccess, HeldJson>();
+  readonly root: Place;
+  readonly part: PartAccess;
+  /** The last search. */
+  readonly searches: LatestKept;
+  readonly #keys = new Map<JsonObject, string[]>();
+
+  static of({ value }: JsonPayload, part: PartAccess): HeldJson {
+    const held = HeldJson.#ofPart.get(part) ?? new HeldJson(value, part);
+    HeldJson.#ofPart.set(part, held);
+    return held;
+  }
+
+  private constructor(value: Json, part: PartAccess) {
+    this.root = { value, step: '', parent: undefined };
+    this.part = part;
+    this.searches = lastKept((bytes) => part.grow(bytes));
+  }
+
+  keysOf(object: JsonObject): string[] {
+    const known = this.#keys.get(object);
+    if (known) return known;
+    const keys = Object.keys(object);
+    if (keys.length > MANY_KEYS) {
+      this.#keys.set(object, keys);
+      this.part.grow(keys.length * (SLOT_BYTES + (/^\d+$/.test(keys[0] as string) ? NUMERAL_BYTES : 0)));
+    }
+    return keys;
+  }
+
+  /** How many members it has. A scalar has none. */
+  sizeOf(value: Json): number {
+    return Array.isArray(value) ? value.length : isObject(value) ? this.keysOf(value).length : 0;
+  }
+
+  /** The members from the one at `from` on, each made when it is reached. */
+  *members(parent: Place, from = 0): Generator<Place> {
+    const { value } = parent;
+    const keys = isObject(value) ? this.keysOf(value) : undefined;
+    const size = keys?.length ?? this.sizeOf(value);
+    for (let index = from; index < size; index++) yield memberOf(parent, keys?.[index] ?? index);
+  }
+
+  /** All that is inside a place, in the order in which it is written. */
+  *inside(start: Place): Generator<Place> {
+    const open = [this.members(start)];
+    for (let last = open.at(-1); last; last = open.at(-1)) {
+      const { done, value: place } = last.next();
+      if (done) open.pop();
+      else {
+        yield place;
+        if (isContainer(place.value)) open.push(this.members(place));
+      }
+    }
+  }
+}
+
+export function memberOf(parent: Place, step: Step): Place {
+  return { value: (parent.value as Record<Step, Json>)[step] as Json, step, parent };
+}
+
+export function stepsTo(place: Place): Step[] {
+  return wayTo(place).map(({ step }) => step);
+}
+
+/** The places from the root's member down to this one. */
+export function wayTo(place: Place): Place[] {
+  const way: Place[] = [];
+  for (let each = place; each.parent; each = each.parent) way.push(each);
+  return way.reverse();
+}
+
+export function isContainer(value: Json): value is Json[] | JsonObject {
+  return typeof value === 'object' && value !== null;
+}
+
+export function typeOf(value: Json): JsonType {
+  return value === null ? 'null' : Array.isArray(value) ? 'array' : (typeof value as JsonType);
+}
+
+/** Keeps one thing, and tells `grow` of each change in its size. */
+export function lastKept(grow: (bytes: number) => void): LatestKept {
+  let counted = 0;
+  const kept = new LatestKept(
+    () => 0,
+    () => {
+      grow(kept.bytes - counted);
+      counted = kept.bytes;
+    },
+  );
+  return kept;
+}

@@ -1,0 +1,43 @@
+import type { Work } from '../../../base/work.ts';
+import { eachOf } from './each-of.ts';
+import { find, isPlural, membersOfAll } from './find.ts';
+import { type HeldJson, isContainer, type Place } from './held-json.ts';
+import { parsePath } from './parse-path.ts';
+import { describeValue, pathForModel } from './sketch.ts';
+
+export interface Rows {
+  places: Place[];
+  /** Each is a member of an object, under a key that is data. */
+  areKeyed: boolean;
+  /** The depths of the values around a row that the path picked with `[*]`. */
+  outer: number[];
+}
+
+/** The members of the one array or object at a path. Of many values, the items of the arrays, or else the values. */
+export function* rowsAt(held: HeldJson, path: string): Work<Rows> {
+  const selectors = parsePath(path);
+  const found = yield* find(held, selectors);
+  const [first] = found;
+  const isSingle = !isPlural(selectors);
+  if (isSingle && first && !isContainer(first.value)) {
+    const what = `${pathForModel(first)} is ${describeValue(held, first.value)}`;
+    throw new TypeError(`${what}, so it has no rows. Pass the path of an array or an object.`);
+  }
+  const endsInEvery = !isSingle && selectors.at(-1)?.name === undefined;
+  const areLists =
+    found.some(({ value }) => Array.isArray(value)) &&
+    found.every(({ value }) => value === null || Array.isArray(value));
+  // The items of `prices[*]` are rows even if each is an array, as those of `prices` are.
+  const areItems = endsInEvery && typeof first?.step === 'number';
+  const spreads = isSingle || (areLists && !areItems);
+  const places: Place[] = spreads ? [] : found;
+  if (spreads) yield* eachOf(membersOfAll(held, found), (place) => places.push(place));
+
+  const everyAt = selectors.flatMap(({ name }, depth) => (name === undefined ? [depth] : []));
+  const outer = everyAt.filter((depth) => spreads || depth < selectors.length - 1);
+  return {
+    places,
+    areKeyed: (spreads || endsInEvery) && places.some(({ step }) => typeof step === 'string'),
+    outer: selectors.some(({ isDeep }) => isDeep) ? [] : outer,
+  };
+}

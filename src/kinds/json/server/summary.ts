@@ -1,0 +1,89 @@
+import { isObject } from '../../../base/json.ts';
+import { clip, heading, withSeparators } from '../../../base/text.ts';
+import { runInSlices } from '../../../base/work.ts';
+import type { PartAccess } from '../../../content/kind.ts';
+import type { JsonPayload } from '../types.ts';
+import { HeldJson, isContainer, type Place } from './held-json.ts';
+import { recordListsIn } from './record-lists.ts';
+import { rowsAt } from './rows.ts';
+import { type Shape, shapeOf } from './shape.ts';
+import { shapeText } from './shape-text.ts';
+import { abridged, describeValue, pathForModel, wholeJson } from './sketch.ts';
+
+/** More than a summary has room for. */
+const MAX_LISTS = 60;
+const VALUE_DEPTH = 4;
+const MAX_VALUES = 300;
+/** Room for a cursor or a link to the next page. */
+const VALUE_LENGTH = 240;
+const SHORT_ENTRY = 60;
+const LEAST_ROOM_FOR_HINT = 500;
+const LEAST_SHAPE_ROOM = 20;
+
+export async function summarizeJson(payload: JsonPayload, room: number, part: PartAccess): Promise<string> {
+  const held = HeldJson.of(payload, part);
+  const { value } = payload;
+  const name = heading('JSON', payload.title);
+  const whole = wholeJson(held, value, room - name.length - 2);
+  if (whole) return `${name}: ${whole}`;
+  const first = `${name}: ${describeValue(held, value)}.`;
+  if (!isContainer(value)) return `${first}\n${abridged(held, value, room - first.length - 40)}`;
+
+  const shape = await runInSlices(shapeOf(held, [[value]]));
+  const lists = await recordLists(held, shape);
+  const hint = room < LEAST_ROOM_FOR_HINT ? '' : hintFor(held, lists[0]?.[0]);
+  let left = room - first.length - hint.length - 1;
+  const counted = lists.map(([path, rows]) => `${path} (${withSeparators(rows)})`);
+  const records = lineWithin('Records at: ', counted, Math.max(left / 5, Math.min(left, 80)));
+  left -= records.length + 1;
+  const shapeNeeds = Math.min(shapeText(shape, left).length + 10, left * 0.6);
+  const values = lineWithin('Values: ', topValues(held, shape), left - shapeNeeds);
+  left -= values.length + '\n\nShape: '.length;
+  const shaped = left < LEAST_SHAPE_ROOM ? '' : `Shape: ${shapeText(shape, Math.floor(left))}`;
+  return [first, values, shaped, records, hint].filter(Boolean).join('\n');
+}
+
+async function recordLists(held: HeldJson, shape: Shape): Promise<[path: string, rows: number][]> {
+  const lists: [string, number][] = [];
+  for (const { path, rows } of recordListsIn(shape).slice(0, MAX_LISTS)) {
+    lists.push([path, rows ?? (await runInSlices(rowsAt(held, path))).places.length]);
+  }
+  return lists;
+}
+
+function hintFor(held: HeldJson, list: string | undefined): string {
+  const [member = held.root] = held.members(held.root);
+  if (list === undefined) return `To read a part, pass its path, such as ${clip(pathForModel(member), 100)}.`;
+  return `Pass path to read any part, as in a.b[0]. With filters, groupBy, sort or columns, the records at path (${list}) are a table, with nested keys as columns like a.b.`;
+}
+
+/** The scalars that are in no array and no map. Short ones come first, then those nearest to the top. */
+function topValues(held: HeldJson, shape: Shape): string[] {
+  const entries: string[] = [];
+  const waiting: [Place, Shape, number][] = isObject(held.root.value) ? [[held.root, shape, 1]] : [];
+  for (const [place, { fields }, depth] of waiting) {
+    for (const member of fields ? held.members(place) : []) {
+      const field = fields?.get(member.step as string) as Shape;
+      if (field.fields && depth < VALUE_DEPTH) waiting.push([member, field, depth + 1]);
+      if (isContainer(member.value)) continue;
+      entries.push(`${pathForModel(member)} = ${abridged(held, member.value, VALUE_LENGTH)}`);
+    }
+    if (entries.length > MAX_VALUES) break;
+  }
+  const isLate = (entry: string): boolean =>
+    entry.length > SHORT_ENTRY && !/^\S*(next|cursor|token|error)/i.test(entry);
+  return entries.sort((one, other) => Number(isLate(one)) - Number(isLate(other)));
+}
+
+/** The entries that fit, none of them cut. */
+function lineWithin(lead: string, entries: string[], room: number): string {
+  const ending = ', and others';
+  const shown: string[] = [];
+  let left = room - lead.length - ending.length;
+  for (const entry of entries) {
+    if (entry.length + 2 > left) continue;
+    shown.push(entry);
+    left -= entry.length + 2;
+  }
+  return shown.length === 0 ? '' : lead + shown.join(', ') + (shown.length < entries.length ? ending : '');
+}

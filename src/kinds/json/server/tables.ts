@@ -1,0 +1,66 @@
+import { memo } from '../../../base/memo.ts';
+import { runInSlices } from '../../../base/work.ts';
+import type { PartAccess } from '../../../content/kind.ts';
+import type { Grid } from '../../../data/grid.ts';
+import { MemorySource } from '../../../data/memory/memory-source.ts';
+import type { TableSource } from '../../../data/table-source.ts';
+import type { JsonPayload } from '../types.ts';
+import { gridOf } from './grid.ts';
+import { HeldJson, lastKept } from './held-json.ts';
+import { recordListsIn } from './record-lists.ts';
+import { rowsAt } from './rows.ts';
+import { shapeOf } from './shape.ts';
+
+const LISTED_PATHS = 20;
+
+interface LastTable {
+  path: string;
+  source: Promise<TableSource>;
+  /** With its last answer. */
+  bytes: number;
+}
+
+/** Paths are without number, so a part keeps only the table that it was last asked about. */
+const slotOf = memo((_: PartAccess): { last?: LastTable } => ({}));
+
+export async function tableAt(payload: JsonPayload, asked: string, part: PartAccess): Promise<TableSource> {
+  const path = asked || (await impliedPath(HeldJson.of(payload, part)));
+  const slot = slotOf(part);
+  if (slot.last?.path === path) return slot.last.source;
+  const grow = (bytes: number): void => {
+    if (slot.last !== table) return;
+    table.bytes += bytes;
+    part.grow(bytes);
+  };
+  const make = async (): Promise<TableSource> => {
+    const grid = await gridAt(payload, path, part);
+    const source = await runInSlices(MemorySource.of(grid, { zones: part.zones, kept: lastKept(grow) }));
+    grow(source.bytes + 2 * path.length);
+    return source;
+  };
+  const table: LastTable = { path, source: make(), bytes: 0 };
+  part.grow(-(slot.last?.bytes ?? 0));
+  slot.last = table;
+  return table.source;
+}
+
+export async function gridAt(payload: JsonPayload, path: string, part: PartAccess): Promise<Grid> {
+  const held = HeldJson.of(payload, part);
+  return runInSlices(gridOf(held, await runInSlices(rowsAt(held, path || (await impliedPath(held))))));
+}
+
+/** What a question with no path is about: the value if it is an array, or else its one list of records. */
+async function impliedPath(held: HeldJson): Promise<string> {
+  const { value } = held.root;
+  if (Array.isArray(value)) return '$';
+  const paths = await held.part.once('record lists', async () => {
+    const lists = recordListsIn(await runInSlices(shapeOf(held, [[value]])));
+    return lists.flatMap(({ path, isInner }) => (isInner ? [] : [path])).slice(0, LISTED_PATHS);
+  });
+  if (paths.length === 1) return paths[0] as string;
+  throw new RangeError(
+    paths.length > 1
+      ? `This JSON has several lists of records, so pass one as path: ${paths.join(', ')}.`
+      : 'This JSON has no array of records. Pass the path of any array or object to have its members as rows, or $ for the whole.',
+  );
+}

@@ -1,0 +1,53 @@
+import type { ViewProps } from '../../../ui/view-props.ts';
+import type { JsonViewData } from '../types.ts';
+import { type Branch, Outline } from './outline.ts';
+
+/** At first, as much is open as shows about this many rows. */
+const OPENING_ROWS = 14;
+
+/** The value as one result has it. Each refresh gives another. */
+export interface Edition extends ViewProps<JsonViewData> {
+  outline: Outline;
+}
+
+export function firstEdition({ view, link }: ViewProps<JsonViewData>): Edition {
+  const outline = new Outline(link, view.root);
+  const waiting = [outline.root];
+  for (const { members, node } of waiting) {
+    const containers = [...members.values()].filter(({ size }) => size > 0);
+    for (const branch of containers) {
+      // The one list in an envelope is what the person came for, however long it is.
+      const isLast = branch.node.at === members.size - 1;
+      const isMain = containers.length === 1 && isLast && outline.length <= OPENING_ROWS;
+      const fits = outline.length + branch.size <= OPENING_ROWS && (node.type === 'object' || members.size === 1);
+      if (branch.members.size === 0 || !(isMain || fits)) continue;
+      branch.setOpen(true);
+      waiting.push(branch);
+    }
+  }
+  return { view, link, outline };
+}
+
+/** A refresh's edition, open where the one before is, and with the rows in sight fetched so that none flickers. */
+export async function nextEdition(props: ViewProps<JsonViewData>, before: Outline): Promise<Edition> {
+  if (before.length === 0) return firstEdition(props);
+  const outline = new Outline(props.link, props.view.root);
+  const stateOf = (): string[] => [
+    before.slotAt(before.active).branch?.path ?? '',
+    ...before.openBranches().map(({ path }) => path),
+  ];
+  // The person may open more while this waits.
+  for (let copied = ''; copied !== JSON.stringify(stateOf()); ) {
+    const paths = stateOf();
+    copied = JSON.stringify(paths);
+    const [active = '', ...open] = paths;
+    // If that fails, what came with the view can still be opened.
+    const found = await outline.locate(paths).catch(() => outline.locate([]));
+    for (const branch of outline.openBranches()) branch.setOpen(false);
+    for (const path of open) found.get(path)?.setOpen(true);
+    outline.active = active && found.has(active) ? (found.get(active) as Branch).row : before.active;
+    // The list tries again, and says why it cannot.
+    await outline.load(before.drawn).catch(() => {});
+  }
+  return { ...props, outline };
+}
