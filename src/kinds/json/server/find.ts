@@ -73,12 +73,16 @@ function missing(held: HeldJson, places: Place[], name: string, isDeep: boolean 
   const where = places.length > 1 ? `any of ${withSeparators(places.length)} values, such as ${path}` : path;
   const lead = `There is no ${quoted(name, 100)} ${isDeep ? 'anywhere ' : ''}in ${where}, which is ${describeValue(held, value)}.`;
   if (held.sizeOf(value) === 0) return new RangeError(lead);
-  if (!isObject(value)) return new RangeError(`${lead} Pass an index, as in ${path}[0], or ${path}[*] for every item.`);
+  const start = place.parent ? path : '';
+  if (!isObject(value))
+    return new RangeError(`${lead} Pass an index, as in ${start}[0], or ${start}[*] for every item.`);
   const keys = held.keysOf(value);
   const alike = keys.slice(0, SEARCHED_KEYS).filter((key) => key.toLowerCase().includes(name.toLowerCase()));
   const listed = [...new Set([...alike.slice(0, LISTED_KEYS), ...keys.slice(0, LISTED_KEYS)])].slice(0, LISTED_KEYS);
   const more = keys.length > listed.length ? ` and ${withSeparators(keys.length - listed.length)} more` : '';
   const dotted = alike.find((key) => key.includes('.'));
   const hint = dotted ? ` Write a key with a dot as [${quoted(dotted, 100)}].` : '';
-  return new RangeError(`${lead} Its keys are: ${listed.map((key) => oneLine(key, 80)).join(', ')}${more}.${hint}`);
+  return new RangeError(
+    `${lead} Its keys are: ${listed.map((key) => oneLine(key, 80) || '""').join(', ')}${more}.${hint}`,
+  );
 }

@@ -4,6 +4,7 @@ import { type HeldJson, typeOf } from './held-json.ts';
 /** A number, a date, a hash, a path or an address. */
 const ID = /^\d|\d{3}|\d[a-z]+\d|.[/@]|^\//i;
 const MOST = 0.8;
+const ID_SHARE = 1 / 3;
 /** The fewest keys that make a map, by what else speaks for one. */
 const LEAST_KEYS = { ids: 3, likeRecords: 5, scattered: 12, alone: 100 };
 
@@ -17,7 +18,7 @@ export function isMap(held: HeldJson, byKey: ReadonlyMap<string, Json[]>, object
   const samples = lists.flatMap((values) => values.slice(0, 1)).filter((value) => value !== null);
   if (new Set(samples.map(typeOf)).size > 1) return false;
   const ids = [...byKey.keys()].filter((key) => ID.test(key)).length;
-  if (ids >= LEAST_KEYS.ids && ids >= MOST * byKey.size) return true;
+  if (ids >= LEAST_KEYS.ids && ids >= ID_SHARE * byKey.size) return true;
   if (byKey.size >= LEAST_KEYS.likeRecords && shareKey(held, samples)) return true;
   return byKey.size >= (objects > 1 ? LEAST_KEYS.scattered : LEAST_KEYS.alone);
 }

@@ -1,4 +1,5 @@
 // Where a value has arrays and maps of records, which can be questioned as tables.
+import { literalPattern } from '../../../base/text.ts';
 import { pathTo, shownPath } from '../path.ts';
 import type { Shape } from './shape.ts';
 
@@ -6,32 +7,45 @@ const MAX_PATH_LENGTH = 200;
 
 export interface RecordList {
   path: string;
-  /** The rows of its table. Unknown for one at any depth, whose path may reach more than this shape. */
+  /** The rows of its table. Unknown if its path may reach more than this shape. */
   rows: number | undefined;
   /** It is inside the records of another. */
   isInner: boolean;
 }
 
+/** What lies on the way to a shape. */
+interface Way {
+  path: string;
+  /** It has a `[*]`. */
+  isPlural?: boolean;
+  isInner?: boolean;
+  /** It passes a mix of arrays and objects, where one step leads into both. */
+  isMixed?: boolean;
+}
+
 /** The outer ones first, and among those the longest. */
 export function recordListsIn(root: Shape): RecordList[] {
-  const lists: RecordList[] = [];
-  const visit = (shape: Shape, path: string, isPlural: boolean, isInner: boolean): void => {
-    if (path.length > MAX_PATH_LENGTH) return;
-    for (const [key, field] of shape.fields ?? []) {
-      if (!repeatsItself(shape, key, field)) visit(field, pathTo(path, key), isPlural, isInner);
-      else lists.push({ path: atAnyDepth(path, key), rows: undefined, isInner: true });
-    }
-    const members = [shape.items, shape.entries].flatMap((each) => each?.shape ?? []);
-    const [only] = members;
-    const isList = members.length === 1 && only?.fields !== undefined && !(shape.items && shape.fields);
-    // Where a path leads to many objects, each is a row, so the entries of maps need one more step.
-    if (isList)
-      lists.push({ path: shownPath(path + (isPlural && shape.entries ? '[*]' : '')), rows: only.count, isInner });
-    for (const inner of members) visit(inner, `${path}[*]`, true, isInner || isList);
-  };
-  visit(root, '', false, false);
-  const distinct = [...new Map(lists.map((list) => [list.path, list])).values()];
+  const distinct = [...new Map([...listsIn(root, { path: '' })].map((list) => [list.path, list])).values()];
   return distinct.sort((one, other) => Number(one.isInner) - Number(other.isInner) || sizeOf(other) - sizeOf(one));
+}
+
+function* listsIn(shape: Shape, way: Way): Generator<RecordList> {
+  const { path, isPlural, isInner = false } = way;
+  if (path.length > MAX_PATH_LENGTH) return;
+  const isMixed = way.isMixed || (shape.types.has('array') && shape.types.has('object'));
+  for (const [key, field] of shape.fields ?? []) {
+    if (repeatsItself(shape, key, field)) yield { path: atAnyDepth(path, key), rows: undefined, isInner: true };
+    else yield* listsIn(field, { ...way, path: pathTo(path, key), isMixed });
+  }
+  // Of many values, only the arrays at a key give their members as rows without one more step.
+  const areArrays = [...shape.types.keys()].every((type) => type === 'array' || type === 'null');
+  const needsStep = isPlural && (!areArrays || path.endsWith('[*]'));
+  for (const members of [shape.items, shape.entries]) {
+    if (!members) continue;
+    const { fields, count } = members.shape;
+    if (fields) yield { path: shownPath(needsStep ? `${path}[*]` : path), rows: isMixed ? undefined : count, isInner };
+    yield* listsIn(members.shape, { path: `${path}[*]`, isPlural: true, isInner: isInner || Boolean(fields), isMixed });
+  }
 }
 
 /** Whether a field holds a list of records like the ones that have it, as the folders in a folder do. */
@@ -44,8 +58,7 @@ export function repeatsItself(record: Shape, key: string, field: Shape): boolean
 /** From where the nesting starts, so `tree.children[*]` and `children` give `tree..children`. */
 function atAnyDepth(path: string, key: string): string {
   const step = pathTo('', key);
-  let start = path;
-  for (let ending = `${step}[*]`; start.endsWith(ending); ) start = start.slice(0, -ending.length).replace(/\.$/, '');
+  const start = path.replace(new RegExp(`((^|\\.)${literalPattern(`${step}[*]`)})+$`), '');
   return `${shownPath(start)}..${step}`;
 }
 

@@ -67,7 +67,7 @@ function writeRecord(record: Shape, opened: Opened): string {
   if (shown === 0) return size === 0 ? '{}' : `{${count(size, 'key')}}`;
   const keysByType = new Map<string, string[]>();
   for (const [key, field] of [...(record.fields ?? [])].slice(0, shown)) {
-    const type = repeatsItself(record, key, field) ? 'more of these, nested' : write(field, opened);
+    const type = repeatsItself(record, key, field) ? '[more of these, nested]' : write(field, opened);
     const name = pathTo('', key) === key ? clip(key, KEY_LENGTH) : quoted(key, KEY_LENGTH);
     const isOptional = field.count < (record.types.get('object') ?? 0);
     keysByType.set(type, [...(keysByType.get(type) ?? []), isOptional ? `${name}?` : name]);
