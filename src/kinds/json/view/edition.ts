@@ -1,4 +1,4 @@
-import type { ViewProps } from '../../../ui/view-props.ts';
+import type { PartLink, ViewProps } from '../../../ui/view-props.ts';
 import type { JsonViewData } from '../types.ts';
 import { type Branch, Outline } from './outline.ts';
 
@@ -16,9 +16,12 @@ export function firstEdition({ view, link }: ViewProps<JsonViewData>): Edition {
   for (const { members, node } of waiting) {
     const containers = [...members.values()].filter(({ size }) => size > 0);
     for (const branch of containers) {
-      // The one list in an envelope is what the person came for, however long it is.
+      // The list in an envelope is what the person came for. If it is last, it pushes nothing out of sight.
       const isLast = branch.node.at === members.size - 1;
-      const isMain = containers.length === 1 && isLast && outline.length <= OPENING_ROWS;
+      const isMain =
+        isLast &&
+        outline.length <= OPENING_ROWS &&
+        containers.every((each) => each === branch || each.size < branch.size);
       const fits = outline.length + branch.size <= OPENING_ROWS && (node.type === 'object' || members.size === 1);
       if (branch.members.size === 0 || !(isMain || fits)) continue;
       branch.setOpen(true);
@@ -42,7 +45,7 @@ export async function nextEdition(props: ViewProps<JsonViewData>, before: Outlin
     copied = JSON.stringify(paths);
     const [active = '', ...open] = paths;
     // If that fails, what came with the view can still be opened.
-    const found = await outline.locate(paths).catch(() => outline.locate([]));
+    const found = await outline.locate(paths).catch(() => outline.fetched());
     for (const branch of outline.openBranches()) branch.setOpen(false);
     for (const path of open) found.get(path)?.setOpen(true);
     outline.active = active && found.has(active) ? (found.get(active) as Branch).row : before.active;
@@ -50,4 +53,22 @@ export async function nextEdition(props: ViewProps<JsonViewData>, before: Outlin
     await outline.load(before.drawn).catch(() => {});
   }
   return { ...props, outline };
+}
+
+/** The matches of a search. If a refresh is why it runs again, they are open where they were. */
+export async function matchesOf(link: PartLink, search: string, before: Outline): Promise<Outline> {
+  const outline = await Outline.ofMatches(link, search);
+  if (before.search !== search) return outline;
+  const reopen = async (from: Branch, to: Branch): Promise<void> => {
+    for (const open of from.opened) {
+      await outline.loadMember(to, open.node.at);
+      const same = [...to.members.values()].find(({ path }) => path === open.path);
+      same?.setOpen(true);
+      if (same) await reopen(open, same);
+    }
+  };
+  await reopen(before.root, outline.root);
+  await outline.load(before.drawn);
+  outline.active = before.active;
+  return outline;
 }

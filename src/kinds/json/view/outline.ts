@@ -103,21 +103,30 @@ export class Outline {
   /** Fetches those of the rows that have not arrived. Rows may move meanwhile, and it gives the ones that were meant. */
   async load(rows: number[]): Promise<Branch[]> {
     const slots = rows.filter((row) => row < this.length).map((row) => this.slotAt(row));
-    for (const { parent, at } of slots) {
-      if (parent.members.has(at)) continue;
-      for (const node of await this.#page(parent, at - (at % PAGE_NODES))) parent.adopt(node);
-    }
+    for (const { parent, at } of slots) await this.loadMember(parent, at);
     return slots.flatMap(({ parent, at }) => parent.members.get(at) ?? []);
   }
 
-  /** The branch at each path that there is. */
-  async locate(paths: string[]): Promise<Map<string, Branch>> {
+  /** Fetches the page that has this place, unless that member is here. */
+  async loadMember(parent: Branch, at: number): Promise<void> {
+    if (parent.members.has(at) || at >= parent.size) return;
+    for (const node of await this.#page(parent, at - (at % PAGE_NODES))) parent.adopt(node);
+  }
+
+  /** What has arrived, by path. */
+  fetched(): Map<string, Branch> {
     const found = new Map<string, Branch>();
     const visit = (branch: Branch): void => {
       found.set(branch.path, branch);
       branch.members.forEach(visit);
     };
     visit(this.root);
+    return found;
+  }
+
+  /** What has arrived, with the branch at each of these paths that there is. */
+  async locate(paths: string[]): Promise<Map<string, Branch>> {
+    const found = this.fetched();
     const unknown = [...new Set(paths)].filter((path) => !found.has(path));
     for (let from = 0; from < unknown.length; from += MAX_PATHS) {
       const ways = await this.#link.page<JsonNode[][]>({ want: 'ways', paths: unknown.slice(from, from + MAX_PATHS) });

@@ -4,6 +4,7 @@ import { clip, heading } from '../../../base/text.ts';
 import { readCall } from '../../../ui/describe-picks.ts';
 import type { Entry } from '../../../ui/picking.ts';
 import { type Picks, useSelection } from '../../../ui/use-selection.tsx';
+import type { PartLink, Selection } from '../../../ui/view-props.ts';
 import type { Edition } from './edition.ts';
 import type { Branch, Outline } from './outline.ts';
 
@@ -15,20 +16,24 @@ export interface PickedValues {
   findIn(outline: Outline, ids: number[]): Promise<Entry[]>;
 }
 
-/** Which values a search leaves out is only known to the server, so the count is given as unknown. */
-const unknownCount = (): Promise<number> => Promise.reject(new Error('Not counted.'));
-
 /** A selection of values, each known by its path. */
-export function usePickedValues({ view, link }: Edition, isSearching: boolean): PickedValues {
+export function usePickedValues({ view, link }: Edition, matches: Outline | undefined): PickedValues {
   const [{ paths, ids }] = useState(() => ({ paths: [] as string[], ids: new Map<string, number>() }));
   const pathsOf = (some: number[]): string[] => some.map((id) => paths[id] as string);
-  // The ids are no rows of a table, so the model is told to read by path instead.
-  const rowless = useMemo(() => ({ ...link, address: undefined }), [link]);
+  const rowless = useMemo(() => readByPath(link), [link]);
+  // A value that is not among the matches fetched may be among the rest, so then the count is unknown.
+  const countHidden = useMemo(() => {
+    if (!matches) return undefined;
+    return async (some: number[]): Promise<number> => {
+      const fetched = matches.fetched();
+      if (pathsOf(some).every((path) => fetched.has(path))) return 0;
+      throw new Error('It is not known how many are hidden.');
+    };
+  }, [matches]);
   const picks = useSelection(rowless, {
     noun: 'value',
     heading: heading('JSON', view.title),
-    legend: link.address ? ` (to read one whole, ${readCall(link.address, { path: '…' })})` : '',
-    countHidden: isSearching ? unknownCount : undefined,
+    countHidden,
     async fetchWhole(some) {
       const values = await link.page<Json[]>({ want: 'values', paths: pathsOf(some) });
       return pathsOf(some).map((path, index) => ({ path, value: values[index] as Json }));
@@ -53,4 +58,17 @@ export function usePickedValues({ view, link }: Edition, isSearching: boolean): 
         .map(entryOf);
     },
   };
+}
+
+/** The ids of a selection are no rows of a table, so the model is told to read it by path instead. */
+function readByPath(link: PartLink): PartLink {
+  const hint = link.address ? `\nTo read one whole, ${readCall(link.address, { path: '…' })}` : '';
+  const withHint = (selection: Selection): Selection => ({
+    ...selection,
+    async describe(room) {
+      const text = await selection.describe(room - hint.length);
+      return text && text + hint;
+    },
+  });
+  return { ...link, address: undefined, select: (selection) => link.select(selection && withHint(selection)) };
 }

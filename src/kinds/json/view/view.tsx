@@ -9,10 +9,10 @@ import { StatusLine } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { sizeText } from '../size-text.ts';
 import type { JsonViewData } from '../types.ts';
-import { firstEdition, nextEdition } from './edition.ts';
+import { firstEdition, matchesOf, nextEdition } from './edition.ts';
 import { FullText } from './full-text.tsx';
 import { JsonList } from './list.tsx';
-import { type Branch, Outline } from './outline.ts';
+import type { Branch } from './outline.ts';
 import { PathBar } from './path-bar.tsx';
 import { usePickedValues } from './use-picked-values.ts';
 import '../../tree/view/styles.css';
@@ -29,10 +29,16 @@ export function JsonView(given: ViewProps<JsonViewData>): VNode {
   const [jump, setJump] = useState<object>();
   const [typed, setTyped] = useState('');
   const search = useSettled(typed.trim(), 250);
-  const found = useAsync(useMemo(() => (search ? () => Outline.ofMatches(link, search) : undefined), [link, search]));
-  const matches = search ? (found.value ?? found.previous) : undefined;
+  const drawn = useRef(whole);
+  const found = useAsync(
+    useMemo(() => (search ? () => matchesOf(link, search, drawn.current) : undefined), [link, search]),
+  );
+  // What is drawn stays until the new matches are here.
+  const matches =
+    search && !found.error ? (found.value ?? (drawn.current.search ? drawn.current : undefined)) : undefined;
   const outline = matches ?? whole;
-  const picked = usePickedValues(edition, matches !== undefined);
+  drawn.current = outline;
+  const picked = usePickedValues(edition, matches);
 
   useHandover(given, link, async (props) => {
     const next = await nextEdition(props, whole);
