@@ -11,7 +11,7 @@ import { memberNamed } from './find.ts';
 import { HeldJson, type Place, stepsTo, wayTo } from './held-json.ts';
 import { memberPage, nodeOf } from './nodes.ts';
 import { parsePath, readPathText } from './parse-path.ts';
-import { excerptStart, search } from './search.ts';
+import { search } from './search.ts';
 import { wholeJson } from './sketch.ts';
 
 const TEXT_PAGE_LENGTH = 50_000;
@@ -63,8 +63,8 @@ function existing(held: HeldJson, path: unknown): Place {
 async function matchPage(held: HeldJson, text: string, offset: number, signal?: AbortSignal): Promise<MatchPage> {
   const { total, places } = await search(held, '', text, offset, signal);
   const nodes = places.slice(0, PAGE_NODES).map((place, at) => {
-    const start = typeof place.value === 'string' ? excerptStart(place.value, text) : 0;
-    return { ...nodeOf(held, place, offset + at, start), path: stepsTo(place).reduce<string>(pathTo, '') };
+    const path = stepsTo(place).reduce<string>(pathTo, '');
+    return { ...nodeOf(held, place, offset + at, place.start), path };
   });
   return { total, nodes };
 }

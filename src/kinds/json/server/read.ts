@@ -9,7 +9,7 @@ import type { JsonPayload } from '../types.ts';
 import { find, isPlural } from './find.ts';
 import { HeldJson, type Place } from './held-json.ts';
 import { parsePath, readPathText } from './parse-path.ts';
-import { excerptStart, search } from './search.ts';
+import { excerptStart, type Match, search } from './search.ts';
 import { shapeOf } from './shape.ts';
 import { shapeText } from './shape-text.ts';
 import { abridged, describeValue, pathForModel, quoted, wholeJson } from './sketch.ts';
@@ -28,8 +28,7 @@ interface Listing {
   offset: number;
   limit: number;
   /** From the one at `offset` on. */
-  places: Iterable<Place>;
-  sought?: string;
+  places: Iterable<Match>;
 }
 
 /** Nothing if the request is a question about rows. */
@@ -49,11 +48,15 @@ export async function readJson(
   const found = await runInSlices(find(held, selectors), signal);
   const only = isPlural(selectors) ? undefined : found[0];
 
-  if (sought && typeof only?.value === 'string') return textFromMatch(held, only, sought, offset);
+  if (sought && typeof only?.value === 'string') {
+    const start = await runInSlices(excerptStart(only.value, sought, offset), signal);
+    if (start !== undefined) return textPage(held, only, start);
+    return `${leadOf(held, only)} It has no ${quoted(sought, 100)}${offset > 0 ? ' after that offset' : ''}.`;
+  }
   if (sought) {
     const { total, places } = await search(held, path, sought, offset, signal);
     const lead = `${count(total, 'match', 'matches')} for ${quoted(sought, 100)} in keys and values.`;
-    return listing(held, { lead, total, offset, limit: limitOr(DEFAULT_LINES), places, sought });
+    return listing(held, { lead, total, offset, limit: limitOr(DEFAULT_LINES), places });
   }
   if (!only) {
     const [total, places] = [found.length, found.slice(offset, offset + MAX_LINES)];
@@ -89,7 +92,7 @@ function leadOf(held: HeldJson, place: Place): string {
 }
 
 /** A line for each place, with its path. Fewer lines leave more room for each. */
-function listing(held: HeldJson, { lead, total, offset, limit, places, sought }: Listing): string {
+function listing(held: HeldJson, { lead, total, offset, limit, places }: Listing): string {
   const wanted = Math.min(limit, total - offset);
   const lines: string[] = [];
   let left = READ_BUDGET - FRAME_ROOM - lead.length;
@@ -97,7 +100,7 @@ function listing(held: HeldJson, { lead, total, offset, limit, places, sought }:
     if (lines.length >= wanted) break;
     const path = pathForModel(place);
     const room = Math.max(LEAST_LINE_ROOM, Math.floor(left / (wanted - lines.length)) - path.length - 40);
-    const line = `${path}: ${excerpt(place, sought, room) ?? abridged(held, place.value, room)}`;
+    const line = `${path}: ${excerpt(place, room) ?? abridged(held, place.value, room)}`;
     left -= line.length + 1;
     if (left < 0 && lines.length > 0) break;
     lines.push(line);
@@ -109,18 +112,10 @@ function listing(held: HeldJson, { lead, total, offset, limit, places, sought }:
 }
 
 /** The part of a long string that has what was sought, unless that is at its start. */
-function excerpt({ value }: Place, sought: string | undefined, room: number): string | undefined {
-  if (!sought || typeof value !== 'string' || value.length <= room) return undefined;
-  const start = excerptStart(value, sought);
-  if (!start) return undefined;
+function excerpt({ value, start }: Match, room: number): string | undefined {
+  if (!start || typeof value !== 'string' || value.length <= room) return undefined;
   const where = `at offset ${start} of ${count(value.length, 'character')}`;
   return `${quoted(`…${value.slice(start, start + room)}`, room - 20)} (${where})`;
-}
-
-function textFromMatch(held: HeldJson, place: Place, sought: string, offset: number): string {
-  const start = excerptStart(place.value as string, sought, offset);
-  if (start !== undefined) return textPage(held, place, start);
-  return `${leadOf(held, place)} It has no ${quoted(sought, 100)}${offset > 0 ? ' after that offset' : ''}.`;
 }
 
 function textPage(held: HeldJson, place: Place, offset: number): string {

@@ -1,70 +1,89 @@
-import { cutPoint, literalPattern } from '../../../base/text.ts';
+import { cutPoint } from '../../../base/text.ts';
 import { runInSlices, type Work } from '../../../base/work.ts';
 import { foldText } from '../../../data/values/text.ts';
-import { eachOf } from './each-of.ts';
 import { find, insideAll } from './find.ts';
 import { type HeldJson, isContainer, type Place, wayTo } from './held-json.ts';
 import { parsePath } from './parse-path.ts';
 
 /** One walk counts every match, and keeps this many for the pages that follow. */
 const BATCH = 1_000;
-const PLACE_BYTES = 48;
+const PLACE_BYTES = 56;
 const MARGIN = 30;
+const PLACES_PER_STEP = 256;
+/** A longer string is searched in pieces of this length, with pauses. */
+const PIECE_LENGTH = 8_192;
+
+export interface Match extends Place {
+  /** Where to start showing a string so that what was sought is seen. */
+  start?: number | undefined;
+}
 
 export interface Matches {
   total: number;
-  places: Place[];
+  places: Match[];
 }
 
 /** The keys and scalars under a path that hold a text, whatever its case and accents. It gives some from `offset` on. */
 export async function search(
   held: HeldJson,
   path: string,
-  text: string,
+  sought: string,
   offset: number,
   signal: AbortSignal | undefined,
 ): Promise<Matches> {
-  const start = offset - (offset % BATCH);
-  const key = JSON.stringify([path, text, start]);
+  const first = offset - (offset % BATCH);
+  const key = JSON.stringify([path, sought, first]);
   let batch = held.searches.get<Matches>(key);
   if (!batch) {
-    batch = await runInSlices(walk(held, path, foldText(text), start), signal);
+    batch = await runInSlices(walk(held, path, sought, first), signal);
     held.searches.set(key, batch, PLACE_BYTES * new Set(batch.places.flatMap(wayTo)).size);
   }
-  return { total: batch.total, places: batch.places.slice(offset - start) };
+  return { total: batch.total, places: batch.places.slice(offset - first) };
 }
 
-function* walk(held: HeldJson, path: string, wanted: string, start: number): Work<Matches> {
+function* walk(held: HeldJson, path: string, sought: string, first: number): Work<Matches> {
   const matches: Matches = { total: 0, places: [] };
+  const wanted = foldText(sought);
   const has = (text: string): boolean => foldText(text).includes(wanted);
-  const visit = (place: Place): void => {
-    const { step, value } = place;
-    if (!(typeof step === 'string' && has(step)) && (isContainer(value) || !has(String(value)))) return;
-    if (matches.total++ >= start && matches.places.length < BATCH) matches.places.push(place);
-  };
   const found = yield* find(held, parsePath(path));
-  yield* eachOf(found, (place) => isContainer(place.value) || visit(place));
-  yield* eachOf(insideAll(held, found), visit);
+  let seen = 0;
+  for (const places of [found.filter(({ value }) => !isContainer(value)), insideAll(held, found)]) {
+    for (const place of places) {
+      if (++seen % PLACES_PER_STEP === 0) yield;
+      const { step, value } = place;
+      const isLong = typeof value === 'string' && value.length > PIECE_LENGTH;
+      let start = isLong ? yield* excerptStart(value, sought) : undefined;
+      const isInValue = isLong ? start !== undefined : !isContainer(value) && has(String(value));
+      if (!isInValue && !(typeof step === 'string' && has(step))) continue;
+      if (matches.total++ < first || matches.places.length === BATCH) continue;
+      if (typeof value === 'string' && !isLong) start = yield* excerptStart(value, sought);
+      matches.places.push({ ...place, start });
+    }
+  }
   return matches;
 }
 
 /** Where to start showing a text so that its first match from `offset` on is seen. Nothing if it has none. */
-export function excerptStart(text: string, sought: string, offset = 0): number | undefined {
-  const rest = text.slice(offset);
-  const plain = rest.search(new RegExp(literalPattern(sought), 'iu'));
-  const at = plain >= 0 ? plain : unfoldedIndex(rest, foldText(sought));
-  return at < 0 ? undefined : cutPoint(text, offset + Math.max(0, at - MARGIN));
+export function* excerptStart(text: string, sought: string, offset = 0): Work<number | undefined> {
+  const wanted = foldText(sought);
+  for (let from = offset; from < text.length; from += PIECE_LENGTH) {
+    // Pieces overlap by enough for a match whose accents are written apart from their letters.
+    const piece = text.slice(from, from + PIECE_LENGTH + 4 * wanted.length);
+    if (foldText(piece).includes(wanted))
+      return cutPoint(text, Math.max(offset, from + indexIn(piece, wanted) - MARGIN));
+    yield;
+  }
+  return undefined;
 }
 
-/** Folding changes lengths, so the match's end is found by halving. */
-function unfoldedIndex(text: string, wanted: string): number {
-  const hasBy = (end: number): boolean => foldText(text.slice(0, end)).includes(wanted);
-  if (!hasBy(text.length)) return -1;
+/** Folding may change a text's length, and then the match's end is found by halving. */
+function indexIn(text: string, wanted: string): number {
+  if (!/[^\0-\x7f]/.test(text)) return text.toLowerCase().indexOf(wanted);
   let [low, high] = [0, text.length];
   while (high - low > 1) {
     const middle = (low + high) >> 1;
-    if (hasBy(middle)) high = middle;
+    if (foldText(text.slice(0, middle)).includes(wanted)) high = middle;
     else low = middle;
   }
-  return Math.max(0, high - wanted.length);
+  return high - wanted.length;
 }

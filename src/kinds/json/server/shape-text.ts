@@ -6,7 +6,7 @@ import { repeatsItself } from './record-lists.ts';
 import type { Members, Shape } from './shape.ts';
 import { quoted } from './sketch.ts';
 
-const MAX_TRIES = 300;
+const MAX_TRIES = 100;
 /** Arrays in arrays are told to this depth. */
 const MAX_RANK = 6;
 const KEY_LENGTH = 50;
