@@ -8,7 +8,7 @@ export const json: Kind<JsonPayload, JsonViewData> = {
     ...intake.optional(fields, 'title', intake.string),
   }),
   summarize: async (...given) => (await import('./summary.ts')).summarizeJson(...given),
-  grid: async (payload, part) => (await import('./tables.ts')).gridAt(payload, '', part),
+  grid: async (payload, part) => (await import('./tables.ts')).gridAt(payload, '$', part),
   tableAt: async (...given) => (await import('./tables.ts')).tableAt(...given),
   read: async (...given) => (await import('./read.ts')).readJson(...given),
   view: async (...given) => (await import('./first-view.ts')).firstView(...given),

@@ -132,6 +132,14 @@ describe('reading', () => {
   });
 });
 
+test('a match is found wherever it lies in a long string with accents', async () => {
+  const { ask } = await serve(
+    [8_188, 8_192, 20_000].map((at) => `${'e\u0301'.repeat(at / 2)}Straße${'.'.repeat(9_000)}`),
+  );
+  const [first, ...lines] = (await ask({ search: 'strasse' })).split('\n');
+  expect([first.slice(0, 9), lines.filter((line) => line.includes('Straße')).length]).toEqual(['3 matches', 3]);
+});
+
 describe('questions', () => {
   test('with no path mean the one array of records, for the model, the person and the author', async () => {
     const { ask, show, query } = await serve(ISSUES);
@@ -210,6 +218,14 @@ describe('questions', () => {
         ...question,
       });
     await agreesWithDuckDb(rows, 'UTC', ask, { seed: 5, runs: 80 });
+  });
+
+  test.each([
+    [{ items: [], total: 0 }, 0],
+    [{ Go: 5, C: 7 }, 2],
+    ['text', 1],
+  ])('of %j, which has no records, count %i', async (value, rows) => {
+    expect((await (await serve(value)).query({ aggregate: COUNT })).rows).toEqual([[rows]]);
   });
 
   test('must say which of several lists they mean', async () => {

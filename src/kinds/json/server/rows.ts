@@ -20,6 +20,7 @@ export function* rowsAt(held: HeldJson, path: string): Work<Rows> {
   const [first] = found;
   const isSingle = !isPlural(selectors);
   if (isSingle && first && !isContainer(first.value)) {
+    if (!first.parent) return { places: found, areKeyed: false, outer: [] };
     const what = `${pathForModel(first)} is ${describeValue(held, first.value)}`;
     throw new TypeError(`${what}, so it has no rows. Pass the path of an array or an object.`);
   }

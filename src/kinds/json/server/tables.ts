@@ -1,15 +1,17 @@
+import { isObject } from '../../../base/json.ts';
 import { memo } from '../../../base/memo.ts';
 import { runInSlices } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
 import type { Grid } from '../../../data/grid.ts';
 import { MemorySource } from '../../../data/memory/memory-source.ts';
 import type { TableSource } from '../../../data/table-source.ts';
+import { pathTo } from '../path.ts';
 import type { JsonPayload } from '../types.ts';
 import { gridOf } from './grid.ts';
 import { HeldJson, lastKept } from './held-json.ts';
 import { recordListsIn } from './record-lists.ts';
 import { rowsAt } from './rows.ts';
-import { shapeOf } from './shape.ts';
+import { type Shape, shapeOf } from './shape.ts';
 
 const LISTED_PATHS = 20;
 
@@ -46,21 +48,28 @@ export async function tableAt(payload: JsonPayload, asked: string, part: PartAcc
 
 export async function gridAt(payload: JsonPayload, path: string, part: PartAccess): Promise<Grid> {
   const held = HeldJson.of(payload, part);
-  return runInSlices(gridOf(held, await runInSlices(rowsAt(held, path || (await impliedPath(held))))));
+  return runInSlices(gridOf(held, await runInSlices(rowsAt(held, path))));
 }
 
-/** What a question with no path is about: the value if it is an array, or else its one list of records. */
+/** What a question with no path is about: the value if it is an array, or else its one list. */
 async function impliedPath(held: HeldJson): Promise<string> {
-  const { value } = held.root;
-  if (Array.isArray(value)) return '$';
-  const paths = await held.part.once('record lists', async () => {
-    const lists = recordListsIn(await runInSlices(shapeOf(held, [[value]])));
-    return lists.flatMap(({ path, isInner }) => (isInner ? [] : [path])).slice(0, LISTED_PATHS);
-  });
+  if (!isObject(held.root.value)) return '$';
+  const paths = await held.part.once('lists', async () =>
+    listPaths(await runInSlices(shapeOf(held, [[held.root.value]]))),
+  );
   if (paths.length === 1) return paths[0] as string;
   throw new RangeError(
     paths.length > 1
-      ? `This JSON has several lists of records, so pass one as path: ${paths.join(', ')}.`
+      ? `This JSON has several lists, so pass one as path: ${paths.join(', ')}.`
       : 'This JSON has no array of records. Pass the path of any array or object to have its members as rows, or $ for the whole.',
   );
+}
+
+/** The outer lists of records. Failing those, the arrays at the top, which may be empty, or a flat object itself. */
+function listPaths(shape: Shape): string[] {
+  const records = recordListsIn(shape).flatMap(({ path, isInner }) => (isInner ? [] : [path]));
+  if (records.length > 0) return records.slice(0, LISTED_PATHS);
+  const inner = [...(shape.fields ?? [])].filter(([, { types }]) => types.has('array') || types.has('object'));
+  if (inner.length === 0) return ['$'];
+  return inner.flatMap(([key, { items }]) => (items ? [pathTo('', key)] : [])).slice(0, LISTED_PATHS);
 }
