@@ -6,10 +6,8 @@ import { z } from 'zod';
 import { ballPng } from '../../src/kinds/image/sample.ts';
 import { run } from '../support/processes.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { node22, serveSessions } from './support.ts';
+import { CONFORMANCE, node22, serveSessions } from './support.ts';
 
-const SUITE = new URL('./outside/node_modules/@modelcontextprotocol/conformance/dist/index.js', import.meta.url)
-  .pathname;
 const png = ballPng([255, 0, 0], 0, 8);
 const embedded = {
   type: 'resource',
@@ -62,7 +60,7 @@ test.each([
     (name) => `resources-${name}`,
   ),
 ])('conformance: %s', async (scenario) => {
-  const args = [SUITE, 'server', '--url', await serveSessions(makeServer), '--scenario', scenario];
+  const args = [CONFORMANCE, 'server', '--url', await serveSessions(makeServer), '--scenario', scenario];
   const { code, stdout } = await run(node22(), args, { cwd: await scratchFolder(), timeout: 60_000 });
   expect([code, stdout]).toEqual([0, expect.stringMatching(/Passed: (\d+)\/\1, 0 failed/)]);
 });
