@@ -12,6 +12,7 @@ const BENCHMARKS = [
   'charts',
   'scrolling',
   'live',
+  'proxy',
   'starting',
 ];
 
