@@ -65,5 +65,6 @@ export function readColumn(column: unknown, names: readonly string[], whose = 'T
     name === undefined ? 'column must be the name of a column' : `There is no column "${oneLine(name, 60)}"`;
   const listed = names.slice(0, LISTED_COLUMNS).map((each) => oneLine(each, 60));
   const more = names.length > LISTED_COLUMNS ? ` and ${names.length - LISTED_COLUMNS} more` : '';
+  if (names.length === 0) throw new RangeError(`${fault}. There are no columns.`);
   throw new RangeError(`${fault}. ${whose} columns are: ${listed.join(', ')}${more}.`);
 }
