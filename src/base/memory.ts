@@ -7,6 +7,7 @@ import { TextMap } from './text-map.ts';
 const SLOT = 8;
 const BOXED_NUMBER = 16;
 const ARRAY = 48;
+const TYPED_ARRAY = 200;
 /** An object has a slot for each key, often a spare one or two, and past `MAX_LISTED_KEYS` a hash table. */
 const OBJECT = 32;
 const MAX_LISTED_KEYS = 128;
@@ -38,6 +39,7 @@ export function footprintOf(root: unknown, sharedLength: number, measured?: Read
       bytes += textBytes(value);
     } else if (typeof value === 'number') bytes += (value | 0) === value ? 0 : BOXED_NUMBER;
     else if (value instanceof Packed) include(value);
+    else if (ArrayBuffer.isView(value)) bytes += TYPED_ARRAY + value.byteLength;
     else if (Array.isArray(value)) addArray(value);
     else if (typeof value === 'object' && value !== null && !measured?.has(value)) addObject(value);
   };
