@@ -1,13 +1,28 @@
+import { count } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import type { CodePayload, CodeViewData } from '../types.ts';
 
+/** Each line takes memory of its own, which the limit on a result's size does not see. */
+const MAX_LINES = 10_000_000;
+
+// What answers is loaded at the first result, so that a server starts without it.
+const answers = () => import('./answers.ts');
+
 export const code: Kind<CodePayload, CodeViewData> = {
-  parse: (fields, intake) => ({
-    text: intake.required(fields, 'text', intake.string),
-    ...intake.optional(fields, 'language', intake.string),
-    ...intake.optional(fields, 'title', intake.string),
-  }),
-  summarize: ({ text }) => text,
-  grid: ({ text }) => ({ headers: ['text'], rows: [[text]] }),
-  view: ({ text }) => ({ text: text }),
+  parse(fields, intake) {
+    const text = intake.required(fields, 'text', intake.string);
+    for (let at = 0, lines = 0; text.length > MAX_LINES && at < text.length; at = text.indexOf('\n', at) + 1 || Infinity) {
+      if (++lines > MAX_LINES) intake.fail(`it has more than the limit of ${count(MAX_LINES, 'line')}`);
+    }
+    return {
+      text,
+      ...intake.optional(fields, 'language', intake.string),
+      ...intake.optional(fields, 'title', intake.string),
+    };
+  },
+  summarize: async (...asked) => (await answers()).summarize(...asked),
+  grid: async (...asked) => (await answers()).grid(...asked),
+  read: async (...asked) => (await answers()).read(...asked),
+  view: async (...asked) => (await answers()).view(...asked),
+  page: async (...asked) => (await answers()).page(...asked),
 };

@@ -1,7 +1,117 @@
 import type { VNode } from 'preact';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { count, withSeparators } from '../../../base/text.ts';
+import { Empty, IconButton, Problem, Title } from '../../../ui/components.tsx';
+import { SearchBox } from '../../../ui/search-box.tsx';
+import { useAsync, useSettled } from '../../../ui/use-async.ts';
+import { useHandover } from '../../../ui/use-handover.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
-import type { CodeViewData } from '../types.ts';
+import type { Levels } from '../document/rows.ts';
+import { patternOf } from '../document/search.ts';
+import { diffExtent } from '../extent.ts';
+import { formatOf, NOUNS } from '../languages.ts';
+import type { CodeViewData, Found } from '../types.ts';
+import { describeNarrowing } from './describe-narrowing.ts';
+import { completed, editionOf } from './edition.ts';
+import { LevelFilter } from './level-filter.tsx';
+import { type Listing, listingOf } from './listing.ts';
+import type { Place } from './scroller.tsx';
+import { useSearch } from './use-search.ts';
+import { WholeList } from './whole-list.tsx';
+import { WindowedList } from './windowed-list.tsx';
+import './styles.css';
 
-export function CodeView({ view }: ViewProps<CodeViewData>): VNode {
-  return <p class="plain">{view.text}</p>;
+const UP_ICON = 'M3.5 10 8 5.5l4.5 4.5';
+const DOWN_ICON = 'M3.5 6 8 10.5 12.5 6';
+/** Up to so many rows are all drawn. */
+const MAX_WHOLE_ROWS = 2_000;
+/** Enough to fill a full screen. */
+const ROWS_IN_VIEW = 100;
+
+export function CodeView(given: ViewProps<CodeViewData>): VNode {
+  const [begun, setBegun] = useState(() => editionOf(given));
+  const completing = useAsync(useMemo(() => (begun.isComplete ? undefined : () => completed(begun)), [begun]));
+  const edition = completing.value ?? begun;
+  const { view, link } = edition;
+  const format = formatOf(view.language);
+
+  const [levels, setLevels] = useState<Levels>([]);
+  const listing = listingOf(edition, view.levels ? levels : []);
+  const place = useRef<Place>({ row: 0, isAtEnd: false }).current;
+  const [chosenWrap, setWrap] = useState<boolean>();
+  const wraps = chosenWrap ?? format === 'plain';
+
+  const [typed, setTyped] = useState('');
+  const search = useSettled(typed.trim(), 200);
+  const pattern = useMemo(() => (search ? patternOf(search) : undefined), [search]);
+  const { found, move, isBusy, error, retry, step } = useSearch(listing, search, place);
+  const isSearchSettled = typed.trim() === search;
+
+  useHandover(given, link, async (props) => {
+    const next = await completed(editionOf(props));
+    const coming = listingOf(next, next.view.levels ? levels : []);
+    const top = Math.min(place.isAtEnd ? Infinity : place.row, coming.rowCount - ROWS_IN_VIEW);
+    // The list asks again for rows that did not come, and then says why.
+    await coming.load(top - 10, top + ROWS_IN_VIEW).catch(() => {});
+    setBegun(next);
+  });
+  useEffect(() => link.tell(describeNarrowing(listing, search, found)), [listing, search, found?.lines]);
+
+  function chooseLevels(chosen: Levels): void {
+    Object.assign(place, { row: 0, isAtEnd: place.isAtEnd && place.row > 0 });
+    setLevels(chosen);
+  }
+
+  const noun = NOUNS[format];
+  const isWhole = edition.document !== undefined && listing.rowCount <= MAX_WHOLE_ROWS;
+  const marking = { pattern, currentRow: found?.hit?.row };
+  const list = { label: view.title || noun, listing, place, marking, jump: move };
+  return (
+    <section class="stack">
+      <Title text={view.title} />
+      {(view.lineCount > 0 || typed !== '') && (
+        <div class="toolbar">
+          {/* biome-ignore lint/a11y/noStaticElementInteractions: It hears the keys of the box inside it. */}
+          <div
+            class="code-search"
+            onKeyDown={(event) =>
+              event.key === 'Enter' && !event.isComposing && isSearchSettled && step(event.shiftKey)
+            }
+          >
+            <SearchBox label={`Search the ${noun.toLowerCase()}`} value={typed} onChange={setTyped} />
+          </div>
+          <IconButton label="Previous match" path={UP_ICON} unavailable={!found?.hit} onClick={() => step(true)} />
+          <IconButton label="Next match" path={DOWN_ICON} unavailable={!found?.hit} onClick={() => step(false)} />
+          {isWhole && (
+            <button type="button" class="button code-wrap" aria-pressed={wraps} onClick={() => setWrap(!wraps)}>
+              Wrap
+            </button>
+          )}
+        </div>
+      )}
+      {view.levels && <LevelFilter counts={view.levels} chosen={levels} onChange={chooseLevels} />}
+      {listing.rowCount === 0 ? (
+        <Empty>{view.lineCount === 0 ? 'There is no text.' : 'No line has these levels.'}</Empty>
+      ) : isWhole ? (
+        <WholeList key={levels.join()} {...list} wraps={wraps} />
+      ) : (
+        <WindowedList key={levels.join()} {...list} />
+      )}
+      {view.lineCount > 0 && (
+        <p class="hint status-line" role="status" aria-busy={isBusy || !isSearchSettled || !edition.isComplete}>
+          {[extentOf(listing), found ? matchesOf(found) : isBusy && 'Searching…'].filter(Boolean).join(' · ')}
+        </p>
+      )}
+      {error && <Problem message={error} retry={retry} />}
+    </section>
+  );
+}
+
+function extentOf({ edition: { view }, lineCount }: Listing): string {
+  if (view.diff) return diffExtent(view.diff);
+  return `${lineCount < view.lineCount ? `${withSeparators(lineCount)} of ` : ''}${count(view.lineCount, 'line')}`;
+}
+
+function matchesOf({ lines, hit }: Found): string {
+  return hit ? `${withSeparators(hit.ordinal)} of ${count(lines, 'matching line')}` : 'Nothing matches';
 }

@@ -1,0 +1,178 @@
+// Reads a unified diff. A hunk's header says how long it is, which tells a removed `-- comment` from a file's header.
+import type { Work } from '../../../base/work.ts';
+import type { Change } from '../types.ts';
+import { comparedPath, gitPath, NO_FILE, readPath } from './diff-paths.ts';
+import type { Lines } from './lines.ts';
+
+const CHANGES: readonly Change[] = ['note', 'file', 'hunk', 'context', 'added', 'removed'];
+
+const HUNK = /^(@{2,9}) -(\d{1,9})(?:,(\d+))? (?:-[\d,]+ )*\+(\d{1,9})(?:,(\d+))? @@/;
+const GIT_HEADER = /^(?:index|(?:old|new|new file|deleted file) mode|mode|(?:dis)?similarity index) /;
+const MOVE = /^(rename|copy) (from|to) (.*)/;
+const BINARY = /^Binary files (.{1,4096}?) and (.{1,4096}) differ$/;
+const COMMIT = /^(?:From|commit) [0-9a-f]{7,64}\b/;
+
+export interface DiffFile {
+  /** Empty for changes under no header. */
+  path: string;
+  /** The index of its first line. */
+  start: number;
+  added: number;
+  removed: number;
+  status?: 'new' | 'deleted' | 'renamed' | 'copied';
+  from?: string;
+  isBinary?: true;
+}
+
+export interface Diff {
+  files: DiffFile[];
+  changes: Uint8Array;
+  /** By line, its number in the old and in the new file. It is 0 where there is none, or the diff does not say. */
+  oldNumbers: Uint32Array;
+  newNumbers: Uint32Array;
+}
+
+interface Hunk {
+  /** How many columns of signs there are. A merge has one for each parent. */
+  signs: number;
+  /** The next line's numbers. */
+  old: number;
+  new: number;
+  oldLeft: number;
+  newLeft: number;
+}
+
+export function changeAt({ changes }: Diff, index: number): Change {
+  return CHANGES[changes[index] as number] as Change;
+}
+
+export function* readDiff(lines: Lines): Work<Diff> {
+  const reader = new DiffReader(lines);
+  yield* lines.each((index) => reader.read(index));
+  return reader.diff;
+}
+
+const unnumberedHunk = (): Hunk => ({ signs: 1, old: 0, new: 0, oldLeft: 0, newLeft: 0 });
+
+class DiffReader {
+  readonly diff: Diff;
+  readonly #lines: Lines;
+  /** A diff that was written by hand may have changes with no header at all. */
+  #hunk: Hunk | undefined;
+  readonly #hasNumberedHunks: boolean;
+  /** The file whose header is being read, if it began with a `diff` line of git's. */
+  #opened: DiffFile | undefined;
+  #newNameAt = -1;
+
+  constructor(lines: Lines) {
+    const { count, text } = lines;
+    this.#lines = lines;
+    this.#hasNumberedHunks = /@@ -\d|diff --git /.test(text);
+    this.diff = {
+      files: [],
+      changes: new Uint8Array(count),
+      oldNumbers: new Uint32Array(count),
+      newNumbers: new Uint32Array(count),
+    };
+  }
+
+  read(index: number): void {
+    const line = this.#lines.at(index);
+    if (!this.#hasNumberedHunks) this.#hunk ??= unnumberedHunk();
+    const change = index === this.#newNameAt ? 'file' : (this.#inHunk(line, index) ?? this.#outsideHunk(line, index));
+    this.diff.changes[index] = CHANGES.indexOf(change);
+  }
+
+  #inHunk(line: string, index: number): Change | undefined {
+    const hunk = this.#hunk;
+    if (!hunk) return undefined;
+    if (line.startsWith('\\')) return 'note';
+    const signs = line.slice(0, hunk.signs);
+    if (!/^[ +-]*$/.test(signs)) return undefined;
+    // Hunks that were written by hand often run past their stated length. `-- ` starts a mail's signature.
+    const isOver = hunk.oldLeft <= 0 && hunk.newLeft <= 0;
+    if (isOver && (/^(?:|-- ?|---)$/.test(line) || this.#namesFiles(line, index))) return undefined;
+
+    const change = signs.includes('-') ? 'removed' : signs.includes('+') ? 'added' : 'context';
+    if (change === 'removed' ? signs[0] === '-' : signs[0] !== '+') {
+      hunk.oldLeft--;
+      if (hunk.old > 0) this.diff.oldNumbers[index] = hunk.old++;
+    }
+    if (change !== 'removed') {
+      hunk.newLeft--;
+      if (hunk.new > 0) this.diff.newNumbers[index] = hunk.new++;
+    }
+    if (change !== 'context') (this.diff.files.at(-1) ?? this.#addFile('', index))[change]++;
+    return change;
+  }
+
+  #outsideHunk(line: string, index: number): Change {
+    this.#hunk = undefined;
+    if (line.startsWith('@@')) {
+      this.#hunk = readHunk(line);
+      this.#opened = undefined;
+      return 'hunk';
+    }
+    const [, style, names = ''] = /^diff --(git|cc|combined) (.*)/.exec(line) ?? [];
+    if (style) {
+      this.#opened = this.#addFile(style === 'git' ? gitPath(names) : readPath(names), index);
+      return 'file';
+    }
+    if (this.#namesFiles(line, index)) {
+      this.#newNameAt = index + 1;
+      this.#compare(line.slice(4), this.#lines.at(index + 1).slice(4), index);
+      return 'file';
+    }
+    const [, before, after] = BINARY.exec(line) ?? [];
+    if (before && after) {
+      this.#compare(before, after, index).isBinary = true;
+      return 'file';
+    }
+    if (COMMIT.test(line)) this.#opened = undefined;
+    return this.#opened && readGitHeader(line, this.#opened) ? 'file' : 'note';
+  }
+
+  #namesFiles(line: string, index: number): boolean {
+    return line.startsWith('--- ') && this.#lines.at(index + 1).startsWith('+++ ');
+  }
+
+  #compare(writtenBefore: string, writtenAfter: string, index: number): DiffFile {
+    const [before, after] = [readPath(writtenBefore), readPath(writtenAfter)];
+    const file = this.#opened ?? this.#addFile(comparedPath(before, after), index);
+    this.#opened = undefined;
+    if (before === NO_FILE) file.status = 'new';
+    if (after === NO_FILE) file.status = 'deleted';
+    return file;
+  }
+
+  #addFile(path: string, start: number): DiffFile {
+    const file = { path, start, added: 0, removed: 0 };
+    this.diff.files.push(file);
+    return file;
+  }
+}
+
+function readHunk(line: string): Hunk {
+  const [, marks, oldStart, oldLength = '1', newStart, newLength = '1'] = HUNK.exec(line.slice(0, 300)) ?? [];
+  if (!marks) return unnumberedHunk();
+  return {
+    signs: marks.length - 1,
+    old: Number(oldStart),
+    new: Number(newStart),
+    oldLeft: Number(oldLength),
+    newLeft: Number(newLength),
+  };
+}
+
+/** Notes what the line says of the file. False if it is none of git's headers. */
+function readGitHeader(line: string, file: DiffFile): boolean {
+  const [, move, side, name = ''] = MOVE.exec(line) ?? [];
+  if (move) {
+    file.status = move === 'rename' ? 'renamed' : 'copied';
+    file[side === 'from' ? 'from' : 'path'] = readPath(name);
+  } else if (line.startsWith('new file mode')) file.status = 'new';
+  else if (line.startsWith('deleted file mode')) file.status = 'deleted';
+  else if (line === 'GIT binary patch' || line === 'Binary files differ') file.isBinary = true;
+  else return GIT_HEADER.test(line);
+  return true;
+}

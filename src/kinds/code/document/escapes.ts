@@ -1,0 +1,43 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: They are what this file is about.
+import type { Format } from '../types.ts';
+
+/** Select Graphic Rendition: the escape that sets colours and weight. */
+export const SGR: RegExp = /\x1b\[([\d;:]*)m/g;
+
+/** Any control character but a tab or a line's end. */
+export const CONTROL: RegExp = /[\0-\x08\x0b-\x1f\x7f\x9b]/;
+
+const PICTURED = /[\0-\x08\x0b-\x1f\x7f\x9b]/g;
+const PICTURED_BUT_ESCAPE = /[\0-\x08\x0b-\x1a\x1c-\x1f\x7f]/g;
+/** Cursor moves, window titles, the addresses of links, and escapes that were cut short. */
+const OTHER_ESCAPE = /\x1b(?!\[[\d;:]*m)(?:\[[0-?]*[ -/]*[@-~]?|[\]P^_X][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~]?)/g;
+const TO_LINE_START = /\r|\x1b\[[01]?G/;
+const BELL_OR_RUBBED_OUT = /[^\x08\x1b]?(?<!\x1b\[[\d;:]{0,40}m)\x08|[\x07\x08]/gu;
+
+/** A line as all readers get it. Source and diffs hide nothing: a control character in them becomes a symbol. */
+export function visibleText(raw: string, format: Format): string {
+  if (!CONTROL.test(raw)) return raw;
+  if (format === 'source') return raw.replace(PICTURED, pictureOf);
+  if (format === 'diff') return raw.replace(SGR, '').replace(/\r$/, '').replace(PICTURED, pictureOf);
+  return coloredText(raw).replace(SGR, '');
+}
+
+/** What a terminal is left showing of a line, with no escape but SGR. Of a progress bar, that is its last state. */
+export function coloredText(raw: string): string {
+  const states = raw
+    .replaceAll('\x9b', '\x1b[')
+    .split(TO_LINE_START)
+    .map((state) => state.replace(OTHER_ESCAPE, ''));
+  const last = states.length === 1 ? 0 : states.findLastIndex((state) => /\S/.test(state.replace(SGR, '')));
+  const text = states.map((state, index) => (index === last ? state : (state.match(SGR)?.join('') ?? ''))).join('');
+  return (/[\x07\x08]/.test(text) ? text.replace(BELL_OR_RUBBED_OUT, '') : text).replace(
+    PICTURED_BUT_ESCAPE,
+    pictureOf,
+  );
+}
+
+function pictureOf(control: string): string {
+  const code = control.charCodeAt(0);
+  if (code < 32) return String.fromCharCode(0x2400 + code);
+  return code === 127 ? '␡' : '\ufffd';
+}

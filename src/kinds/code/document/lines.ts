@@ -1,0 +1,75 @@
+import type { Work } from '../../../base/work.ts';
+import type { Format } from '../types.ts';
+import { visibleText } from './escapes.ts';
+
+const LINES_PER_STEP = 256;
+const CHARACTERS_PER_STEP = 50_000;
+
+/** Where each line starts, and last where the text ends. A final line break starts no line. */
+export function* lineStarts(text: string, format: Format): Work<Uint32Array> {
+  // In a log, carriage returns alone are a progress bar. Elsewhere they are the line breaks of an old Mac.
+  const lineBreak = format === 'log' || text.includes('\n') ? '\n' : '\r';
+  let starts = new Uint32Array(1_024);
+  let count = 0;
+  for (let at = text.startsWith('\ufeff') ? 1 : 0; at < text.length; at = text.indexOf(lineBreak, at) + 1 || Infinity) {
+    if (count + 1 === starts.length) {
+      const longer = new Uint32Array(2 * starts.length);
+      longer.set(starts);
+      starts = longer;
+    }
+    starts[count++] = at;
+    if (count % 8_192 === 0) yield;
+  }
+  starts[count] = text.length;
+  return starts.slice(0, count + 1);
+}
+
+/** A text by its lines, whose indexes count from 0. */
+export class Lines {
+  readonly text: string;
+  readonly format: Format;
+  readonly count: number;
+  readonly #starts: Uint32Array;
+
+  constructor(text: string, format: Format, starts: Uint32Array) {
+    this.text = text;
+    this.format = format;
+    this.count = starts.length - 1;
+    this.#starts = starts;
+  }
+
+  /** The line as the person, the model and a search see it. It is never longer than the raw one. */
+  at(index: number): string {
+    return visibleText(this.raw(index), this.format);
+  }
+
+  /** With its escapes, and without its line break. */
+  raw(index: number): string {
+    const start = this.startOf(index);
+    let end = this.startOf(index + 1);
+    if (this.text[end - 1] === '\n') end--;
+    if (end > start && this.text[end - 1] === '\r') end--;
+    return this.text.slice(start, end);
+  }
+
+  startOf(index: number): number {
+    return this.#starts[index] ?? this.text.length;
+  }
+
+  /** The line that has this place in the text. */
+  indexAt(place: number): number {
+    return Math.max(
+      0,
+      this.#starts.findLastIndex((start) => start <= place),
+    );
+  }
+
+  /** Visits every index, in steps that are short however long the lines are. */
+  *each(visit: (index: number) => void): Work {
+    for (let index = 0; index < this.count; ) {
+      const [last, far] = [Math.min(this.count, index + LINES_PER_STEP), this.startOf(index) + CHARACTERS_PER_STEP];
+      while (index < last && this.startOf(index) < far) visit(index++);
+      yield;
+    }
+  }
+}

@@ -1,0 +1,117 @@
+// Answers the view: on the server, or in the page once that has the whole text.
+import { jsonLength } from '../../../base/json-length.ts';
+import { cutPoint } from '../../../base/text.ts';
+import { inBatches, type Work } from '../../../base/work.ts';
+import type { Found, Level, Row, Span } from '../types.ts';
+import { changeAt } from './diff.ts';
+import { type CodeDocument, PIECE_LENGTH } from './document.ts';
+import { levelAt } from './log.ts';
+import { Pen } from './pen.ts';
+import { linesWith, patternOf, rangesIn } from './search.ts';
+
+export const PAGE_ROWS = 200;
+
+/** The levels of a log that are listed. With none, all lines are. Rows are counted among the listed ones. */
+export type Levels = readonly Level[];
+
+export interface Seeking {
+  search: string;
+  /** The hit is the first at or after this row, or going backwards the last before it. It wraps around. */
+  from: number;
+  backwards: boolean;
+}
+
+/** Up to `PAGE_ROWS` rows from `offset` on, which fit in `room` characters of JSON. */
+export function* rowsFrom(document: CodeDocument, levels: Levels, offset: number, room: number): Work<Row[]> {
+  const { lines } = document;
+  const pen = lines.format === 'log' || lines.format === 'plain' ? new Pen(lines) : undefined;
+  const rows: Row[] = [];
+  let [toSkip, left] = [offset, room];
+  for (let index = 0; index < lines.count; index++) {
+    if (index % 8_192 === 0) yield;
+    const height = heightOf(document, levels, index);
+    if (toSkip >= height) {
+      toSkip -= height;
+      continue;
+    }
+    const whole = rowOf(document, index, pen?.spansOf(index) ?? []);
+    for (let piece = toSkip; piece < height; piece++) {
+      const row = height === 1 ? whole : pieceOf(whole, piece);
+      left -= jsonLength(row, left) + 1;
+      if (left < 0 || rows.push(row) === PAGE_ROWS) return rows;
+    }
+    toSkip = 0;
+    yield;
+  }
+  return rows;
+}
+
+export function* findRow(document: CodeDocument, levels: Levels, { search, from, backwards }: Seeking): Work<Found> {
+  const hits = yield* linesWith(document, search);
+  const [indexes, firstRows]: [number[], number[]] = [[], []];
+  let row = 0;
+  yield* inBatches(hits.length, (start, end) => {
+    for (let index = start; index < end; index++) {
+      const height = heightOf(document, levels, index);
+      if (height > 0 && hits[index]) {
+        indexes.push(index);
+        firstRows.push(row);
+      }
+      row += height;
+    }
+  });
+  const lines = indexes.length;
+  if (lines === 0) return { lines };
+
+  const rowsOfHit = (hit: number): number[] =>
+    piecesWith(document, indexes[hit] as number, search).map((piece) => (firstRows[hit] as number) + piece);
+  const here = firstRows.findLastIndex((first) => first <= from);
+  const rowsHere = here < 0 ? [] : rowsOfHit(here);
+  const near = backwards ? rowsHere.findLast((each) => each < from) : rowsHere.find((each) => each >= from);
+  if (near !== undefined) return { lines, hit: { row: near, ordinal: here + 1 } };
+  const next = (backwards ? Math.max(0, here) - 1 + lines : here + 1) % lines;
+  return { lines, hit: { row: rowsOfHit(next).at(backwards ? -1 : 0) as number, ordinal: next + 1 } };
+}
+
+/** In rows. It is 0 for a line that is not listed. */
+function heightOf({ log, extraRows }: CodeDocument, levels: Levels, index: number): number {
+  if (log && levels.length > 0 && !levels.includes(levelAt(log.marks, index))) return 0;
+  return 1 + (extraRows?.[index] ?? 0);
+}
+
+function rowOf({ lines, log, diff }: CodeDocument, index: number, spans: Span[]): Row {
+  const [before, after] = [diff?.oldNumbers[index], diff?.newNumbers[index]];
+  return {
+    line: index + 1,
+    text: lines.at(index),
+    ...(log && { level: levelAt(log.marks, index) }),
+    ...(diff && { change: changeAt(diff, index) }),
+    ...(before && { old: before }),
+    ...(after && { new: after }),
+    ...(spans.length > 0 && { spans }),
+  };
+}
+
+function pieceOf({ text, spans, ...rest }: Row, piece: number): Row {
+  const [from, to] = [cutPoint(text, piece * PIECE_LENGTH), cutPoint(text, (piece + 1) * PIECE_LENGTH)];
+  const inside = spans
+    ?.filter(([start, end]) => start < to && end > from)
+    .map(([start, end, look]): Span => [Math.max(start, from) - from, Math.min(end, to) - from, look]);
+  return {
+    ...rest,
+    text: text.slice(from, to),
+    ...(piece > 0 && { continues: true }),
+    ...(inside && { spans: inside }),
+  };
+}
+
+/** The pieces of a matching line in which a hit starts. */
+function piecesWith({ lines, extraRows }: CodeDocument, index: number, search: string): number[] {
+  const last = extraRows?.[index];
+  if (!last) return [0];
+  const pieces = new Set<number>();
+  for (const [start] of rangesIn(lines.at(index), patternOf(search))) {
+    pieces.add(Math.min(last, Math.floor(start / PIECE_LENGTH)));
+  }
+  return [...pieces];
+}

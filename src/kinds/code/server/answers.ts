@@ -1,0 +1,49 @@
+// The kind's methods that need the text's index, which is made once for all of them.
+import type { Fields } from '../../../base/intake.ts';
+import { runInSlices } from '../../../base/work.ts';
+import type { PartAccess } from '../../../content/kind.ts';
+import { unknownKey } from '../../../data/arguments.ts';
+import type { Grid } from '../../../data/grid.ts';
+import { type CodeDocument, documentOf, indexText } from '../document/document.ts';
+import type { CodePayload, CodeViewData } from '../types.ts';
+import { gridOf } from './grid.ts';
+import { answerPage, firstView } from './pages.ts';
+import { readLines } from './read.ts';
+import { summarizeText } from './summary.ts';
+
+async function open(payload: CodePayload, part: PartAccess): Promise<CodeDocument> {
+  return documentOf(payload, await part.once('index', () => runInSlices(indexText(payload))));
+}
+
+export async function summarize(payload: CodePayload, room: number, part: PartAccess): Promise<string> {
+  return runInSlices(summarizeText(payload, await open(payload, part), room));
+}
+
+export async function grid(payload: CodePayload, part: PartAccess): Promise<Grid> {
+  return gridOf(await open(payload, part));
+}
+
+export async function read(
+  payload: CodePayload,
+  request: Fields,
+  part: PartAccess,
+  signal: AbortSignal | undefined,
+): Promise<string | undefined> {
+  // Some models send every argument, with nothing in those that they do not mean.
+  const meant = Object.entries(request).filter(([, value]) => !['false', '""', '[]'].includes(JSON.stringify(value)));
+  if (unknownKey(Object.fromEntries(meant), ['handle', 'offset', 'limit', 'search', 'locale'])) return undefined;
+  return runInSlices(readLines(await open(payload, part), request), signal);
+}
+
+export async function view(payload: CodePayload, room: number, part: PartAccess): Promise<CodeViewData> {
+  return runInSlices(firstView(payload, await open(payload, part), room));
+}
+
+export async function page(
+  payload: CodePayload,
+  query: Fields,
+  part: PartAccess,
+  signal: AbortSignal | undefined,
+): Promise<unknown> {
+  return runInSlices(answerPage(await open(payload, part), query), signal);
+}

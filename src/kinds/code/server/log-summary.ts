@@ -1,0 +1,114 @@
+import { clip, count, withSeparators } from '../../../base/text.ts';
+import type { Work } from '../../../base/work.ts';
+import type { Lines } from '../document/lines.ts';
+import { isCause, levelAt, startsEntry } from '../document/log.ts';
+import type { LevelCount } from '../types.ts';
+
+const MAX_GROUPS = 1_000;
+const [LEAST_LINE_LENGTH, MAX_LINE_LENGTH] = [160, 400];
+/** Of the room, what the errors leave for the end. */
+const END_SHARE = 0.35;
+/** Times, counts and ids, in which repeats of one error differ. */
+const VARYING = /\b[0-9a-f]{8}[0-9a-f-]*\b|\d+/g;
+
+/** Errors that are alike. The indexes are of the first one's lines, and of the last one's start. */
+interface ErrorGroup {
+  first: number;
+  cause: number | undefined;
+  last: number;
+  times: number;
+}
+
+export function levelCounts(levels: LevelCount[]): string {
+  const stated = levels.filter(({ level }) => level !== 'none');
+  if (stated.length === 0) return 'No line states a level, so errors cannot be told from the rest.';
+  const counts = levels.map(
+    ({ level, entries, lines }) =>
+      `${withSeparators(entries)} ${level}${lines > entries ? ` (${count(lines, 'line')})` : ''}`,
+  );
+  return `Entries by level: ${counts.join(', ')}.`;
+}
+
+/** The errors and the end, each line after a line break. A short log is given whole. */
+export function* logBody(lines: Lines, marks: Uint8Array, room: number): Work<string> {
+  const whole = lastLines(lines, lines.count, room, Infinity);
+  if (whole.length === lines.count) return whole.join('');
+  const { groups, total } = yield* groupErrors(lines, marks);
+  const errors = errorList(lines, groups, total, Math.floor(room * (1 - END_SHARE)));
+
+  const lead = '\nIt ends:';
+  const left = room - errors.length - lead.length;
+  let end = lines.count;
+  while (end > 1 && lines.count - end < 1_000 && lines.at(end - 1).trim() === '') end--;
+  const last = lastLines(lines, end, left, Math.min(MAX_LINE_LENGTH, left - 1));
+  return errors + (last.length > 0 ? lead + last.join('') : '');
+}
+
+function* groupErrors(lines: Lines, marks: Uint8Array): Work<{ groups: ErrorGroup[]; total: number }> {
+  const groups = new Map<string, ErrorGroup>();
+  let [total, first, newest] = [0, 0, ''];
+  let cause: number | undefined;
+  const shapeOf = (index: number): string => lines.at(index).slice(0, MAX_LINE_LENGTH).replace(VARYING, '0');
+  yield* lines.each((index) => {
+    if (levelAt(marks, index) !== 'error') return;
+    if (startsEntry(marks, index)) [first, cause] = [index, undefined];
+    else if (isCause(marks, index)) cause = index;
+    if (!startsEntry(marks, index + 1)) return;
+
+    total++;
+    const shape = cause === undefined ? shapeOf(first) : `${shapeOf(first)}\n${shapeOf(cause)}`;
+    const group = groups.get(shape);
+    if (group) {
+      group.times++;
+      group.last = first;
+      return;
+    }
+    // The newest gives way, so that the first errors and the very last are all kept.
+    if (groups.size === MAX_GROUPS) groups.delete(newest);
+    groups.set(shape, { first, cause, last: first, times: 1 });
+    newest = shape;
+  });
+  return { groups: [...groups.values()], total };
+}
+
+/** Where not all fit, it has the first, which tend to be the cause, and the last, which tend to be the outcome. */
+function errorList(lines: Lines, groups: ErrorGroup[], total: number, room: number): string {
+  const lead = '\nErrors:';
+  const rest = (amount: number): string => (amount > 0 ? `\n… and ${count(amount, 'more error')}` : '');
+  let left = room - lead.length - rest(total).length;
+  const share = Math.max(LEAST_LINE_LENGTH, Math.floor(left / groups.length / 2));
+  const lineLength = Math.min(MAX_LINE_LENGTH, share, Math.max(40, left >> 1));
+  const listed: { group: ErrorGroup; text: string }[] = [];
+  for (let turn = 0; turn < groups.length; turn++) {
+    const group = groups.at(turn % 2 === 0 ? turn / 2 : -(turn + 1) / 2) as ErrorGroup;
+    const text = groupText(lines, group, lineLength);
+    if (text.length > left) break;
+    left -= text.length;
+    listed.push({ group, text });
+  }
+  if (listed.length === 0) return '';
+  listed.sort((one, other) => one.group.first - other.group.first);
+  const unlisted = listed.reduce((sum, { group }) => sum - group.times, total);
+  return lead + listed.map(({ text }) => text).join('') + rest(unlisted);
+}
+
+function groupText(lines: Lines, { first, cause, last, times }: ErrorGroup, length: number): string {
+  const repeats = times > 1 ? ` [${withSeparators(times)} like this, the last at line ${last + 1}]` : '';
+  return numbered(lines, first, length) + repeats + (cause === undefined ? '' : numbered(lines, cause, length));
+}
+
+/** As many of the lines before `end` as fit in `room`, each cut to `length`. */
+function lastLines(lines: Lines, end: number, room: number, length: number): string[] {
+  const last: string[] = [];
+  for (let index = end - 1, left = room; index >= 0 && length > 10; index--) {
+    const line = numbered(lines, index, length);
+    left -= line.length;
+    if (left < 0) break;
+    last.push(line);
+  }
+  return last.reverse();
+}
+
+function numbered(lines: Lines, index: number, length: number): string {
+  return `\n${clip(`${index + 1}: ${lines.at(index)}`, length)}`;
+}

@@ -1,0 +1,65 @@
+import { clip, count, heading, listWithin, oneLine } from '../../../base/text.ts';
+import type { Work } from '../../../base/work.ts';
+import type { DiffFile } from '../document/diff.ts';
+import type { CodeDocument } from '../document/document.ts';
+import { visibleText } from '../document/escapes.ts';
+import type { Lines } from '../document/lines.ts';
+import { changeCounts, diffExtent } from '../extent.ts';
+import { NOUNS } from '../languages.ts';
+import type { CodePayload } from '../types.ts';
+import { headersOf } from './grid.ts';
+import { levelCounts, logBody } from './log-summary.ts';
+
+/** With less room than this, all of it goes to the content. */
+const LEAST_ROOM_FOR_HINT = 500;
+const LEAST_START_LENGTH = 40;
+
+export function* summarizeText({ title, language }: CodePayload, document: CodeDocument, room: number): Work<string> {
+  const { lines, log, diff } = document;
+  const name = heading(NOUNS[lines.format], title && visibleText(title, 'plain'));
+  const written = language && !log && !diff ? ` (${oneLine(visibleText(language, 'plain'), 30)})` : '';
+  const size = count(lines.count, 'line');
+  let text = `${name}${written}: ${diff ? `${diffExtent(diff.totals)}, in ${size}` : size}.`;
+  if (lines.count === 0) return text;
+
+  const hint =
+    room < LEAST_ROOM_FOR_HINT
+      ? ''
+      : `\nTo read lines, pass offset (lines to skip) or search. Columns: ${headersOf(document).join(', ')}.`;
+  const end = room - hint.length;
+  if (log) {
+    text += ` ${levelCounts(log.levels)}`;
+    return text + (yield* logBody(lines, log.marks, end - text.length)) + hint;
+  }
+  if (diff) text = listWithin(text, diff.files, end, fileLine);
+  const whole = firstLines(lines, room - text.length - 1);
+  if (whole.length === lines.count) return [text, ...whole].join('\n');
+  return text + startOf(lines, end - text.length) + hint;
+}
+
+function fileLine({ path, start, added, removed, status, from, isBinary }: DiffFile): string {
+  const shown = (name: string): string => oneLine(visibleText(name, 'diff'), 200);
+  const notes = [status && (from ? `${status} from ${shown(from)}` : status), `at line ${start + 1}`].filter(Boolean);
+  return `${shown(path) || '(no name)'}: ${isBinary ? 'binary' : changeCounts(added, removed)} (${notes.join(', ')})`;
+}
+
+function startOf(lines: Lines, room: number): string {
+  const left = room - '\nThe first 10,000 lines:\n'.length;
+  if (left < LEAST_START_LENGTH) return '';
+  const first = firstLines(lines, left);
+  const whole = first.join('\n');
+  if (whole.length > left / 2) return `\nThe first ${count(first.length, 'line')}:\n${whole}`;
+  // The next line is a long one, and its start says more than an empty half would.
+  return `\nIt starts:\n${clip([...first, lines.at(first.length).slice(0, left + 1)].join('\n'), left)}`;
+}
+
+function firstLines(lines: Lines, room: number): string[] {
+  const first: string[] = [];
+  for (let left = room + 1; first.length < lines.count; ) {
+    const line = lines.at(first.length);
+    left -= line.length + 1;
+    if (left < 0) break;
+    first.push(line);
+  }
+  return first;
+}

@@ -1,0 +1,90 @@
+import { memo } from '../../../base/memo.ts';
+import { runInSlices, runNow } from '../../../base/work.ts';
+import { findRow, type Levels, PAGE_ROWS, rowsFrom, type Seeking } from '../document/rows.ts';
+import type { Found, Row } from '../types.ts';
+import { type Edition, highlighted } from './edition.ts';
+
+const KEPT_ROWS = 10_000;
+
+const listingsOf = memo((_: Edition) => new Map<string, Listing>());
+
+/** The same one each time, so that rows which were fetched ahead of a refresh are there when it is drawn. */
+export function listingOf(edition: Edition, levels: Levels): Listing {
+  const listings = listingsOf(edition);
+  const listing = listings.get(levels.join()) ?? new Listing(edition, levels);
+  listings.set(levels.join(), listing);
+  return listing;
+}
+
+/** The rows of one edition at some levels. Replies land only in the listing that asked. */
+export class Listing {
+  readonly edition: Edition;
+  readonly levels: Levels;
+  readonly rowCount: number;
+  readonly lineCount: number;
+  readonly #rows = new Map<number, Row>();
+  readonly #pending = new Map<number, Promise<void>>();
+
+  constructor(edition: Edition, levels: Levels) {
+    const { view } = edition;
+    const listed = levels.length > 0 ? view.levels?.filter(({ level }) => levels.includes(level)) : undefined;
+    this.edition = edition;
+    this.levels = levels;
+    this.rowCount = listed?.reduce((sum, { rows }) => sum + rows, 0) ?? view.rowCount;
+    this.lineCount = listed?.reduce((sum, { lines }) => sum + lines, 0) ?? view.lineCount;
+    if (!listed && !edition.document) this.#add(0, view.rows);
+  }
+
+  /** Nothing for a row that must first be loaded. */
+  at(index: number): Row | undefined {
+    const { document, syntax } = this.edition;
+    if (document && !this.#rows.has(index) && index >= 0 && index < this.rowCount) {
+      const rows = runNow(rowsFrom(document, this.levels, pageStart(index), Infinity));
+      this.#add(pageStart(index), syntax ? rows.map((row) => ({ ...row, spans: syntax[row.line - 1] })) : rows);
+    }
+    return this.#rows.get(index);
+  }
+
+  /** Fetches those that are missing of the rows from `from` up to `to`. */
+  async load(from: number, to: number): Promise<void> {
+    for (let index = Math.max(0, from); index < Math.min(to, this.rowCount); index++) {
+      if (!this.at(index) && !this.#rows.has(pageStart(index))) await this.#fetch(pageStart(index));
+      // A page of long rows ends early.
+      if (!this.at(index)) await this.#fetch(index);
+    }
+  }
+
+  find(seeking: Seeking): Promise<Found> {
+    const { document, link } = this.edition;
+    if (document) return runInSlices(findRow(document, this.levels, seeking));
+    return link.page({ levels: [...this.levels], ...seeking });
+  }
+
+  #fetch(offset: number): Promise<void> {
+    const { link, view } = this.edition;
+    const pending =
+      this.#pending.get(offset) ??
+      link
+        .page<Row[]>({ levels: [...this.levels], offset })
+        .then(async (rows) => this.#add(offset, await highlighted(rows, view.language)))
+        .finally(() => this.#pending.delete(offset));
+    this.#pending.set(offset, pending);
+    return pending;
+  }
+
+  #add(offset: number, rows: Row[]): void {
+    for (const [index, row] of rows.entries()) {
+      // The oldest go first, so a row that comes again must count as new.
+      this.#rows.delete(offset + index);
+      this.#rows.set(offset + index, row);
+    }
+    for (const index of this.#rows.keys()) {
+      if (this.#rows.size <= KEPT_ROWS) break;
+      this.#rows.delete(index);
+    }
+  }
+}
+
+function pageStart(index: number): number {
+  return index - (index % PAGE_ROWS);
+}
