@@ -7,7 +7,6 @@ const GRAMMARS: Record<string, string> = {
   cpp: 'c++ cc cxx hpp',
   csharp: 'c# cs',
   css: '',
-  docker: 'dockerfile',
   go: 'golang',
   ini: 'cfg',
   java: '',

@@ -5,7 +5,7 @@ import type { Format } from '../types.ts';
 export const SGR: RegExp = /\x1b\[([\d;:]*)m/g;
 
 /** Any control character but a tab or a line's end. */
-export const CONTROL: RegExp = /[\0-\x08\x0b-\x1f\x7f\x9b]/;
+const CONTROL = /[\0-\x08\x0b-\x1f\x7f\x9b]/;
 
 const PICTURED = /[\0-\x08\x0b-\x1f\x7f\x9b]/g;
 const PICTURED_BUT_ESCAPE = /[\0-\x08\x0b-\x1a\x1c-\x1f\x7f]/g;
@@ -18,7 +18,9 @@ const BELL_OR_RUBBED_OUT = /[^\x08\x1b]?(?<!\x1b\[[\d;:]{0,40}m)\x08|[\x07\x08]/
 export function visibleText(raw: string, format: Format): string {
   if (!CONTROL.test(raw)) return raw;
   if (format === 'source') return raw.replace(PICTURED, pictureOf);
-  if (format === 'diff') return raw.replace(SGR, '').replace(/\r$/, '').replace(PICTURED, pictureOf);
+  const uncolored = raw.replace(SGR, '');
+  if (!CONTROL.test(uncolored)) return uncolored;
+  if (format === 'diff') return uncolored.replace(/\r$/, '').replace(PICTURED, pictureOf);
   return coloredText(raw).replace(SGR, '');
 }
 

@@ -30,6 +30,8 @@ const SEPARATOR = /(?:^\s*|[:|\]]\s*|\s-\s+)$/;
 const AFTER_TIME = /(?:\d:\d\S*|^[\d./-]{8,})(?: [AP]M)?(?: [+-]\d{4}| [A-Z]{3,4})?\s+(?:\S+\s+)?$/;
 /** What follows a level in small letters, such as in `error: `, `error[E0308]` and `error TS2322:`. */
 const LABEL_END = /^(?::(?!\s*(?:0|none|null|nil|false)\s*(?:$|[,;]))|\[|\t| {2}| ?\|| - | [A-Z]+\d+:| error:)/i;
+/** Such as `app.py:3: DeprecationWarning: ` and `web_1 | ValueError: `. */
+const RAISED = /(?:[|\]]|\d:|\dZ) [\w.]+(Error|Exception|Warning): /;
 const PART_OF_NAME = /^(?:[/\\=]|[.-]\w)/;
 
 export function levelOf(line: string): Level | undefined {
@@ -44,7 +46,9 @@ export function levelOf(line: string): Level | undefined {
   }
   // Behind a prefix, such as the name of a container.
   const brace = head.indexOf(' {"');
-  return brace >= 0 && line.endsWith('}') ? jsonLevel(line.slice(brace + 1)) : undefined;
+  if (brace >= 0 && line.endsWith('}')) return jsonLevel(line.slice(brace + 1));
+  const [, raised] = RAISED.exec(head) ?? [];
+  return raised === undefined ? undefined : (named(raised) ?? 'error');
 }
 
 function statesLevel(before: string, word: string, after: string): boolean {

@@ -49,10 +49,12 @@ export function* markLog(lines: Lines): Work<Uint8Array> {
   return marks;
 }
 
+/** `named` is once an entry has named its exception, after which another trace is another error. */
+type Trace = 'python' | 'go' | 'named';
+
 class EntryReader {
   #level: Level = 'none';
-  /** `ended` is after the last line of a Python traceback. */
-  #trace: 'python' | 'go' | 'ended' | undefined;
+  #trace: Trace | undefined;
 
   markOf(line: string): number {
     const head = line.slice(0, HEAD_LENGTH);
@@ -63,11 +65,11 @@ class EntryReader {
       return level || !isInEntry ? this.#start(level ?? 'none') : this.#follow();
     }
     const level = levelOf(line);
-    if (this.#trace === 'python' && (!level || EXCEPTION.test(head))) return this.#follow('ended') | CAUSE;
+    if (this.#trace === 'python' && (!level || EXCEPTION.test(head))) return this.#follow('named') | CAUSE;
     if (level) return this.#start(level);
     if (TRACEBACK.test(head)) return this.#startTrace('python');
     if (GOROUTINE.test(head)) return this.#startTrace('go');
-    if (EXCEPTION.test(head)) return this.#startTrace(undefined) | CAUSE;
+    if (EXCEPTION.test(head)) return this.#startTrace('named') | CAUSE;
     if (!isInEntry) return this.#start('none');
     if (head.startsWith('Caused by')) return this.#follow() | CAUSE;
     if (CHAINED.test(head)) this.#trace = undefined;
@@ -76,8 +78,8 @@ class EntryReader {
   }
 
   /** A trace belongs to the error or warning above it. With neither, nothing caught it, so it is an error itself. */
-  #startTrace(trace: 'python' | 'go' | undefined): number {
-    const isReported = (this.#level === 'error' || this.#level === 'warn') && this.#trace !== 'ended';
+  #startTrace(trace: Trace): number {
+    const isReported = (this.#level === 'error' || this.#level === 'warn') && this.#trace !== 'named';
     const mark = isReported ? this.#follow() : this.#start('error');
     this.#trace = trace;
     return mark;

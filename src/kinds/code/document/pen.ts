@@ -3,8 +3,8 @@ import type { Look, Rgb, Span } from '../types.ts';
 import { coloredText, SGR } from './escapes.ts';
 import type { Lines } from './lines.ts';
 
-/** How far back a colour that was never reset is looked for, in characters. */
-const LOOKBACK = 50_000;
+/** How far back a colour that was never reset is looked for, in characters and in escapes. */
+const [LOOKBACK, LOOKBACK_ESCAPES] = [10_000, 32];
 
 /** Follows ANSI colours down the lines of a text. A colour lasts past the end of its line, as in a terminal. */
 export class Pen {
@@ -21,7 +21,8 @@ export class Pen {
   spansOf(index: number): Span[] {
     const start = this.#lines.startOf(index);
     const skipped = this.#lines.text.slice(Math.max(this.#readUpTo, start - LOOKBACK), start);
-    for (const [, codes = ''] of skipped.matchAll(SGR)) this.#apply(codes);
+    if (skipped.length === LOOKBACK) this.#apply('0');
+    for (const [, codes = ''] of [...skipped.matchAll(SGR)].slice(-LOOKBACK_ESCAPES)) this.#apply(codes);
     this.#readUpTo = this.#lines.startOf(index + 1);
 
     const spans: Span[] = [];

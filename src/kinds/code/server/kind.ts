@@ -11,7 +11,11 @@ const answers = () => import('./answers.ts');
 export const code: Kind<CodePayload, CodeViewData> = {
   parse(fields, intake) {
     const text = intake.required(fields, 'text', intake.string);
-    for (let at = 0, lines = 0; text.length > MAX_LINES && at < text.length; at = text.indexOf('\n', at) + 1 || Infinity) {
+    for (
+      let at = 0, lines = 0;
+      text.length > MAX_LINES && at < text.length;
+      at = text.indexOf('\n', at) + 1 || Infinity
+    ) {
       if (++lines > MAX_LINES) intake.fail(`it has more than the limit of ${count(MAX_LINES, 'line')}`);
     }
     return {

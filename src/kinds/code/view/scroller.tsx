@@ -38,7 +38,7 @@ export function Scroller(props: ScrollerProps): VNode {
   const { element, label, listing, place, marking, jump, wraps, isBusy, firstInView, scrollTo, children } = props;
   const { view } = listing.edition;
   const { height } = useSize(element);
-  const done = useRef({ isPlaced: false, jump, sideways: jump }).current;
+  const done = useRef({ isPlaced: false, wraps, jump, sideways: jump }).current;
 
   function notePlace(): void {
     const { scrollTop, clientHeight, scrollHeight } = element.current as HTMLElement;
@@ -49,8 +49,8 @@ export function Scroller(props: ScrollerProps): VNode {
   useLayoutEffect(() => {
     if (height === 0) return;
     if (view.levels && place.isAtEnd) scrollTo(listing.rowCount);
-    else if (!done.isPlaced) scrollTo(place.row);
-    done.isPlaced = true;
+    else if (!done.isPlaced || done.wraps !== wraps) scrollTo(place.row);
+    Object.assign(done, { isPlaced: true, wraps });
     notePlace();
   }, [listing, height, wraps]);
 

@@ -37,7 +37,7 @@ export function CodeView(given: ViewProps<CodeViewData>): VNode {
 
   const [levels, setLevels] = useState<Levels>([]);
   const listing = listingOf(edition, view.levels ? levels : []);
-  const place = useRef<Place>({ row: 0, isAtEnd: false }).current;
+  const place = useRef<Place>({ row: 0, isAtEnd: view.lineCount === 0 }).current;
   const [chosenWrap, setWrap] = useState<boolean>();
   const wraps = chosenWrap ?? format === 'plain';
 

@@ -24,7 +24,6 @@ import 'prismjs/components/prism-json.js';
 import 'prismjs/components/prism-yaml.js';
 import 'prismjs/components/prism-toml.js';
 import 'prismjs/components/prism-ini.js';
-import 'prismjs/components/prism-docker.js';
 import 'prismjs/components/prism-markdown.js';
 import type { Grammar, Token, TokenStream } from 'prismjs';
 import type { Work } from '../../../../base/work.ts';
@@ -37,9 +36,12 @@ const MAX_LINE_LENGTH = 1_000;
 /** Of such a line, so much of either end is still read, in case a string or a comment opens or closes there. */
 const READ_ENDS = 100;
 /** So much is read at once, and half of it kept. A string or a comment of up to that half is always seen whole. */
-const WINDOW = 48_000;
+const WINDOW = 32_000;
 /** After a window that took this long, the rest of the text is left plain. */
 const MAX_WINDOW_MS = 1_500;
+/** A grammar cannot be interrupted, so text is first tried in samples of this length. Ordinary ones take a few ms. */
+const SAMPLE = 4_000;
+const MAX_SAMPLE_MS = 40;
 
 const CLASSES = {
   comment: 'comment prolog doctype cdata blockquote',
@@ -62,16 +64,41 @@ export function* highlight(lines: readonly string[], grammarName: string): Work<
     line.length > MAX_LINE_LENGTH ? `${line.slice(0, READ_ENDS)} ${line.slice(-READ_ENDS)}` : line,
   );
   const spans: Span[][] = [];
-  while (spans.length < lines.length) {
+  read.length = yield* countHarmless(read, grammar);
+  while (spans.length < read.length) {
     const began = performance.now();
-    let end = spans.length;
-    for (let length = 0; end < read.length && length < WINDOW; ) length += (read[end++] as string).length + 1;
+    const end = endAfter(read, spans.length, WINDOW);
     const tokens = Prism.tokenize(read.slice(spans.length, end).join('\n'), grammar);
     for (const line of spansByLine(tokens, end < read.length ? WINDOW / 2 : Infinity)) spans.push(line);
     if (performance.now() - began > MAX_WINDOW_MS) break;
     yield;
   }
   return lines.map((line, index) => (line.length > MAX_LINE_LENGTH ? [] : (spans[index] ?? [])));
+}
+
+/** How many lines come before the first sample that the grammar is slow on. */
+function* countHarmless(lines: string[], grammar: Grammar): Work<number> {
+  for (let start = 0, end = 0; start < lines.length; start = end) {
+    end = endAfter(lines, start, SAMPLE);
+    const sample = lines.slice(start, end).join('\n');
+    // One slow try may be the machine's fault, or the grammar's first use.
+    for (let tries = 1; ; tries++) {
+      const began = performance.now();
+      Prism.tokenize(sample, grammar);
+      const took = performance.now() - began;
+      yield;
+      if (took <= MAX_SAMPLE_MS) break;
+      if (tries === 4 || took > MAX_WINDOW_MS / 2) return start;
+    }
+  }
+  return lines.length;
+}
+
+/** The end of the lines from `start` that make up about `length` characters. */
+function endAfter(lines: string[], start: number, length: number): number {
+  let end = start;
+  for (let left = length; end < lines.length && left > 0; ) left -= (lines[end++] as string).length + 1;
+  return end;
 }
 
 /** It stops at the first line break after `enough` characters that is inside no token. */
