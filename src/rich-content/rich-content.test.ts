@@ -72,7 +72,7 @@ test('controls are added to a copy, and survive a round trip', () => {
 
 test.each([
   [() => RichContent.fromDict(null), 'expected an object, got null'],
-  [() => RichContent.fromDict({ kind: 'toString' }), 'expected one of chart, dashboard'],
+  [() => RichContent.fromDict({ kind: 'toString' }), 'expected one of chart, code, dashboard'],
   [
     () => RichContent.dashboard([image, { kind: 'table', headers: ['a'], rows: [[]] }]),
     'row 1 has 0 cells, not 1 (at components[1].rows[0])',

@@ -169,7 +169,7 @@ test('one gesture is one call, in every kind', async () => {
     await page.mouse.up({ clickCount: 2 });
   }
   await button('Run tree').click();
-  await view.getByText('Ran tree 11').waitFor();
+  await view.getByText(`Ran tree ${parts.length + 1}`).waitFor();
   expect(calls).toEqual([...parts.map(({ kind }) => kind), 'tree']);
 });
 
