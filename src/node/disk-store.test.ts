@@ -121,6 +121,20 @@ test.each([
   expect([file.format, all.content]).toEqual([format, file.content]);
 });
 
+test('what the proxy stored in format 2 opens whole', async () => {
+  const folder = await scratchFolder();
+  await cp('test/fixtures/format-2', folder, { recursive: true });
+  const vitrine = new Vitrine({ store: diskStore(folder) });
+  vitrine.registerTool('unused', {}, () => ({ content: [] }));
+  const client = await connect(vitrine);
+  const handle = 'e'.repeat(32);
+  const ask = async (name, request) => textOf(await call(client, name, { handle, ...request }));
+  expect(await ask('vitrine_view', { ask: 'part', part: '0' })).toContain('"facts":{"total":9}');
+  expect(await ask('vitrine_read_result', { part: '1', path: 'a.b[1]' })).toContain('Zürich');
+  expect(await ask('vitrine_read_result', { part: '2', search: 'disk' })).toContain('ERROR disk full');
+  expect(await ask('vitrine_read_result', { part: 'original' })).toBe('As it came\r\n');
+});
+
 test('a result that was just put is not read back, and is gone once its file is', async () => {
   const folder = await scratchFolder();
   const store = diskStore(folder);
