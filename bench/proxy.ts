@@ -50,7 +50,7 @@ export async function proxy(): Promise<void> {
     const [whole, held] = [textOf(await read(direct)), textOf(await read(proxied))];
     check(held.includes('Held at'), `${name} was not held`);
     const times = await interleaved({ direct: timed(() => read(direct)), proxied: timed(() => read(proxied)) }, 5);
-    const saved = `${(100 - (100 * held.length) / whole.length).toFixed(1)}%`;
+    const saved = `${(100 - (100 * held.length) / whole.length).toFixed(2)}%`;
     rows.push([
       name,
       withSeparators(whole.length),

@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { checkPageSize } from '../scripts/build-viewer.ts';
 import { call, newClient, read, textOf } from './support/connect.ts';
 import { callThrough, project, SLOW, succeed } from './support/project.ts';
+import { clientOf, PLAIN } from './support/proxy.ts';
 import { scratchFolder } from './support/scratch.ts';
 
 test('from a tarball, the README example runs and type-checks on TypeScript 5 and 7', SLOW, async () => {
@@ -37,6 +38,13 @@ test('from a tarball, the README example runs and type-checks on TypeScript 5 an
     expect((await read(client, 'scene://Lamp'))[0].text).toBe('{"name":"Lamp"}');
     expect(textOf(await call(client, 'list_objects'))).toContain('Lamp | 2904');
   }
+
+  // The README's configuration, with this server in place of its own.
+  const [, configuration] = /```json\n([^`]+)```/.exec(await readFile('README.md', 'utf8'));
+  const { command, args } = JSON.parse(configuration).mcpServers.files;
+  const proxy = [join(folder, 'node_modules/.bin', command), ...args.slice(0, args.indexOf('--') + 1), ...PLAIN];
+  const behindProxy = await clientOf(proxy, { env: { HOME: folder } });
+  expect(textOf(await call(behindProxy, 'orders', { count: 1_000 }))).toContain('1,000 rows');
 
   await cp('test/fixtures/types.ts', join(folder, 'types.ts'));
   const flags = [
