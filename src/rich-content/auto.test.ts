@@ -190,6 +190,7 @@ test.each([
   ['SQL', "INSERT INTO t VALUES (1,'a',3);\nINSERT INTO t VALUES (2,'b',4);"],
   ['code indented with tabs', 'all:\n\tcc main.c\n\tstrip a.out\n\trm main.o'],
   ['JSON that is cut short', '[{"id":1,"n":2},\n{"id":3,"n":4},\n{"id":5,"n"'],
+  ['JSON that is cut short in a long string', JSON.stringify([JSON.stringify(many(100_000, String))]).slice(0, -9)],
   ['JSON Lines with a broken line', '{"id":1}\n{"id":\n{"id":3}'],
   ['JSON with a repeated key', '{"id":1,"id":2}'],
   ['JSON that nests too deep', '['.repeat(100_000) + ']'.repeat(100_000)],

@@ -46,6 +46,8 @@ function tableOf({ rows, afterGaps, isWhole }: CsvRows, layout: Layout, delimite
   const startsAnother = (row: string[], index: number): boolean =>
     index > 0 && afterGaps.has(row) && (isWords(row) || (layout.amounts.includes(true) && !/\d/.test(row.join())));
   const hasSeveral = afterGaps.size < body.length / 2 && body.some(startsAnother);
+  const cells = body.reduce((sum, row) => sum + row.length, 0);
+  if (cells < (body.length * names.length) / 4) return undefined;
   const used = [...names.keys()].filter((column) => names[column] || body.some((row) => row[column]));
   if (hasSeveral || below.length > MAX_ROWS_BELOW || used.length < 2 || body.length === 0) return undefined;
   const pick = (row: string[]): string[] =>

@@ -1,9 +1,9 @@
 import type { Json } from '../../base/json.ts';
 import { MAX_NESTING } from '../../base/limits.ts';
 
-/** A string and any colon after it, or a number that a double may not hold. */
+/** A string and any colon after it, or a number that a double may not hold. A string that is cut off is read once too. */
 const TOKEN =
-  /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?|NaN|-?Infinity|(?<![\d.eE+-])-?\d(?:[\d.]{15,}(?:[eE][+-]?\d+)?|[\d.]*[eE][+-]?\d{3,})/g;
+  /"[^"\\]*(?:\\.[^"\\]*)*"?(\s*:)?|NaN|-?Infinity|(?<![\d.eE+-])-?\d(?:[\d.]{15,}(?:[eE][+-]?\d+)?|[\d.]*[eE][+-]?\d{3,})/g;
 /** One value never has this inside it, since a comma is missing and strings have no line breaks. */
 const BETWEEN_VALUES = /(?<=[}\]])[ \t]*[\r\n]\s*(?=[{[])/g;
 /** Programs print doubles with up to this many digits. */
