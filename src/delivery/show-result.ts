@@ -10,7 +10,7 @@ import { readQuery } from '../data/read-query.ts';
 import type { AnswerRow, TableSource } from '../data/table-source.ts';
 import { plainCell } from '../data/values/operands.ts';
 import { ReadRows } from '../kinds/table/server/parse.ts';
-import type { ColumnDeclaration } from '../kinds/table/types.ts';
+import type { ColumnDeclaration, TablePayload } from '../kinds/table/types.ts';
 import { RichContent } from '../rich-content/rich-content.ts';
 import type { OpenResult } from '../store/open-result.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
@@ -28,7 +28,8 @@ export async function showResult(
   signal: AbortSignal,
 ): Promise<object> {
   if (heading.textOnly) throw new TypeError('This result is only text, so it has no rows to draw.');
-  const source = await rowsOf(partWithRows(root.at(partPath(request)), request), request);
+  const part = partWithRows(root.at(partPath(request)), request);
+  const source = await rowsOf(part, request);
   const query = readQuery(request, source.columns, Infinity, [...PLACE_KEYS, 'chart', 'title']);
   const title = request.title == null ? undefined : readText('title', request.title);
   const { columns, notes } = await source.query({ ...query, limit: 0 }, { signal });
@@ -48,7 +49,10 @@ export async function showResult(
           eachRow,
           title,
         );
-  return { success: true, message: [...remarks, ...notes].join(' '), __rich__: content };
+  // They may say that the rows are one page of many.
+  const { facts } = part.content as Partial<TablePayload>;
+  const beside = facts ? [`The rows came with ${JSON.stringify(facts)}.`] : [];
+  return { success: true, message: [...remarks, ...beside, ...notes].join(' '), __rich__: content };
 }
 
 type EachRow = (visit: (row: AnswerRow) => void) => Promise<void>;

@@ -80,6 +80,13 @@ test('structured content that is a list still reaches the model as text', async 
   expect(viewed.content.slice(0, -1)).toEqual(plain.content);
 });
 
+test('a drawn answer says what stood beside the rows', async () => {
+  const { client, viewed } = await serve(() => RichContent.auto({ orders, total: 5_000 }));
+  const shown = await call(client, 'vitrine_show_result', { handle: handleOf(viewed), aggregate: [{ op: 'count' }] });
+  const words = 'The rows came with {"total":5000}.';
+  expect([textOf(shown).split('\n')[0], shown._meta['mcp-vitrine/scene'].message]).toEqual([words, words]);
+});
+
 test('a long result leaves the view to be fetched', async () => {
   const content = [{ type: 'text', text: 'x'.repeat(120_000) }];
   const { viewed } = await serve(asTable, () => ({ content, structuredContent: { orders } }));
