@@ -101,7 +101,7 @@ describe('records', () => {
   test('bad input names its cause', () => {
     expect(() => RichContent.auto(undefined)).toThrow('expected a value, got undefined');
     expect(() => RichContent.auto([{ seen: new Set() }])).toThrow('a Set cannot be sent as JSON (at [0].seen)');
-    expect(() => RichContent.auto(Uint8Array.of(0xe5, 0x41))).toThrow('not valid for encoding utf-8');
+    expect(() => RichContent.auto(Uint8Array.of(0xe5, 0x41))).toThrow('the bytes are not UTF-8, so decode them first');
   });
 });
 
@@ -131,6 +131,10 @@ describe('CSV', () => {
     ['a short row', lines.join('\n').replace(',\n', '\n')],
     ['a repeated header', [...lines.slice(0, 3), lines[0], lines[3]].join('\n')],
     ['a code fence', `\`\`\`csv\n${lines.join('\n')}\n\`\`\``],
+    [
+      'the rules of psql',
+      ' id | name | total\n----+------+---\n 1 | Berg, Åsa | 1200.50\n 2 | Bo "B" Li | \n 3 | Cy | -5',
+    ],
     ['Markdown bars', '| id | name | total |\n|--:|---|---|\n|1|Berg, Åsa|1200.50|\n|2|Bo "B" Li||\n|3|Cy|-5|'],
   ])('with %s', (_, text) => expect(auto(text)).toEqual(clean));
 
@@ -142,10 +146,28 @@ describe('CSV', () => {
     ],
     [[...lines, ',,', 'Source: the shop,,'], { notes: ['Source: the shop'] }],
     [[...lines, 'Total,,1195.50'], { 'total row': { id: 'Total', total: '1195.50' } }],
+    [
+      [...lines, ',,"1,195.50"', 'Made on 2026-02-01,by Al,'],
+      { notes: ['Made on 2026-02-01, by Al'], 'total row': { total: '1,195.50' } },
+    ],
     [[lines[0], ',,EUR', ...lines.slice(1)], { units: { total: 'EUR' } }],
   ])('what is no data stands beside the rows: %j', (text, facts) => {
     expect(auto(text.join('\n'))).toEqual({ ...clean, facts });
   });
+
+  test.each([
+    ['station,litres\nShell,40\nEsso,35\nTotal,20', 3, '1 row is'],
+    ['team,points\nAl,1\nBo,2\nA Total,3\nCy,4\nB Total,4\nGrand Total,7', 6, '3 rows are'],
+  ])('a total that does not add up stays a row, with a caution: %j', (text, length, words) => {
+    const { rows, facts } = auto(text);
+    expect([rows.length, facts]).toEqual([length, { caution: expect.stringContaining(words) }]);
+  });
+
+  test.each([
+    'secs,mem\ntimeout,OOM\n12,100\n14,200\n15,300',
+    'name,team,points\nAl,A,1\nBo,B,2\nCy,C,3\nDee Smith',
+    'Kunde;Stadt\nAl;Ulm\nBo;Ulm\nCy;Ulm\nDi;Ulm',
+  ])('every line under the header is a row: %j', (text) => expect(auto(text).rows).toHaveLength(4));
 
   test.each([
     [',a,b\n0,x,y\n1,z,w', ['column 1', 'a', 'b']],
@@ -181,6 +203,13 @@ test.each([
   ['nothing', ''],
   ['only a header', 'id,name\n'],
   ['no header', 'Ada,36,1.7\nBo,41,1.8'],
+  ['words with no header', 'Alice,London,Engineer\nBob,Paris,Designer\nCy,Rome,Cook\nDi,Oslo,Pilot'],
+  ['a list of changed files', 'D\tdel.txt\nM\tREADME.md\nM\tsrc/a.ts\nM\tsrc/b.ts\nM\tsrc/c.ts'],
+  ['counts that start with none', '-\t-\tlogo.png\n3\t1\tsrc/a.ts\n10\t0\tb.ts'],
+  ['a header that is too short', 'name,city\nAl,Paris,France\nBo,Rome,Italy\nCy,Oslo,Norway\nDi,Bern,Swiss'],
+  ['an escaped bar', '| cmd | n |\n|---|---|\n| a \\| b | 1 |\n| c | 2 |\n| d | 3 |'],
+  ['pipelines', 'cat a | wc\nls | sort\nps | head'],
+  ['two tables of words', 'name,role\nal,dev\nbo,ops\n\nrepo,type\nweb,ts\napi,go'],
   ['an unquoted comma', 'id,name,total\n1,Ada,5\n2,Li, Bo,6\n3,Cy,7'],
   ['a quote that is never closed', 'id,name\n1,Ada\n2,"Bo\n3,Cy'],
   ['text after a quote', 'id,name\n1,"Bo" Li\n2,Cy'],
@@ -199,5 +228,7 @@ test.each([
 test.each([
   ['log', many(4, (index) => `2026-01-31 10:00:0${index},120 INFO started`).join('\n')],
   ['log', many(4, (index) => `INFO|worker|job ${index}`).join('\n')],
+  ['diff', '\x1b[1m--- x\x1b[m\n\x1b[1m+++ x\x1b[m\n\x1b[36m@@ -1 +1 @@\x1b[m\n-a\n+b\n'],
+  ['diff', '--- a/x\n+++ b/x\n@@@ -1,1 -1,1 +1,1 @@@\n--a\n++b\n'],
   ['diff', 'diff --git a/x b/x\n--- a/x\n+++ b/x\n@@ -1,2 +1,2 @@\n-a\n+b\n c\n'],
 ])('a %s is known by its lines', (language, text) => expect(auto(text)).toEqual({ kind: 'code', text, language }));

@@ -7,8 +7,16 @@ import { buildTable } from '../kinds/table/server/build.ts';
 export function autoDict(value: unknown, title: string | undefined): object {
   if (value === undefined) new Intake('data').expected('a value', value);
   const isBytes = value instanceof Uint8Array || value instanceof ArrayBuffer;
-  const dict = dictOf(shapeOf(isBytes ? new TextDecoder('utf-8', { fatal: true }).decode(value) : value));
+  const dict = dictOf(shapeOf(isBytes ? textIn(value) : value));
   return title == null ? dict : { ...dict, title };
+}
+
+function textIn(bytes: Uint8Array | ArrayBuffer): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return new Intake('data').fail('the bytes are not UTF-8, so decode them first, as with TextDecoder');
+  }
 }
 
 export function dictOf(shape: Shape): object {

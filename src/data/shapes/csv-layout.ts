@@ -7,6 +7,8 @@ const AMOUNT = /^[^\p{L}\d]{0,3}\d[\d\s.,:/+TZe-]*[^\p{L}\d]{0,3}$/u;
 const PERIOD = /^((19|20)\d\d(\D\d\d?){0,2}|\d\d?\/\d\d?\/\d\d+)$/;
 const CODE = / = |=>|[;{]$|^[`'<[{]|^\/[/*]|^#!|^(import|from|export) \S+ /;
 const TIME = /\d\d:\d\d:\d\d/;
+const NO_VALUE = /^(-+|N\/A|NaN|null|None)$/i;
+const USUAL_NAME = /(^|[ _])(id|key|name|title|type|status|description|category|code|city|country|email|url|value)$/i;
 const SHORT_NAME = /^(?!.*[":])(\S+( \S+){0,4})?(?<!\.)$/;
 
 export interface Layout {
@@ -37,7 +39,9 @@ export function layoutOf(rows: string[][], isSpaced: boolean): Layout | undefine
       const isEven = share((row) => row.length >= Math.max(2, named / 2)) >= 0.75;
       const isStrict =
         share((row) => row.length === names.length) >= 0.95 && names.every((name) => SHORT_NAME.test(name));
-      const isTable = amounts.includes(true) ? isEven : isStrict && body.length > header + (isSpaced ? 2 : 0);
+      const isTable = amounts.includes(true)
+        ? isEven
+        : isStrict && body.length > header + (isSpaced ? 2 : 0) && headsWords(names, body);
       return isTable ? { header, amounts } : undefined;
     }
     // Above the header there may be a line of text, a label with its value, or a few names of groups.
@@ -46,13 +50,28 @@ export function layoutOf(rows: string[][], isSpaced: boolean): Layout | undefine
   return undefined;
 }
 
+/** Over numbers a header stands out. Over words it needs a usual name, or one that is unlike the cells below it. */
+export function headsWords(names: string[], body: string[][]): boolean {
+  const styleOf = (cell: string): string => [/^\p{Lu}/u, /\p{Ll}/u, /[@./]/].map((mark) => mark.test(cell)).join();
+  return names.some((name, column) => {
+    const cells = body.flatMap((row) => row[column] || []);
+    const isCategory = cells.length >= 3 * new Set(cells).size;
+    const isUnlike = isCategory || !cells.some((cell) => styleOf(cell) === styleOf(name));
+    return (
+      !cells.includes(name) &&
+      (USUAL_NAME.test(name) || (/^\p{L}{2}[\p{L}_ ]*$/u.test(name) && cells.length > 2 && isUnlike))
+    );
+  });
+}
+
 export function isRemark(row: string[]): boolean {
   return row.length === 1 && /^(#|\(\d+ rows?\)$)/.test(row[0] as string);
 }
 
 function isName(name: string, body: string[][], column: number): boolean {
   const count = (pattern: RegExp): number => name.match(pattern)?.length ?? 0;
-  if (count(/[([{]/g) !== count(/[)\]}]/g) || TIME.test(name) || /^# \S+ /.test(name)) return false;
+  if (count(/[([{]/g) !== count(/[)\]}]/g) || TIME.test(name) || NO_VALUE.test(name) || /^# \S+ /.test(name))
+    return false;
   // Years and dates head the columns of a cross table.
   if (AMOUNT.test(name)) return PERIOD.test(name) && !PERIOD.test(body[0]?.[column] ?? '');
   return name === '' || body.filter((row) => row[column] === name).length <= Math.max(1, body.length / 3);

@@ -1,7 +1,9 @@
 import { dsvFormat } from 'd3-dsv';
 
+const RULE = /^[-+=:]*$/;
+
 export interface CsvRows {
-  /** Without the blank ones, and without the spaces around cells. */
+  /** Without blank ones and rules, and without the spaces around cells. */
   rows: string[][];
   /** The rows that follow a blank one. */
   afterGaps: Set<string[]>;
@@ -14,7 +16,7 @@ export function csvRows(text: string, delimiter: string): CsvRows {
   const all = dsvFormat(delimiter).parseRows(bare);
   const afterGaps = new Set<string[]>();
   const rows = all.filter((row, index) => {
-    if (row.some(Boolean)) return true;
+    if (row.some(Boolean)) return !(row.every((cell) => RULE.test(cell)) && row.some((cell) => cell.length > 2));
     afterGaps.add(all[index + 1] ?? row);
     return false;
   });

@@ -6,7 +6,8 @@ import { valueShape } from './value-shape.ts';
 const FENCED = /^```(json[lc]?|ndjson|[ct]sv|text)?[ \t]*[\r\n]+([\s\S]*)[\r\n]```$/i;
 /** A line of words, such as `Found 20 orders:`. */
 const LEAD = new RegExp(`^(\\p{L}[^\\r\\n={[(]{0,${MAX_TITLE_LENGTH - 1}})[\\r\\n]\\s*(?=[{[\`])`, 'u');
-const DIFF = /^--- .*\r?\n\+\+\+ .*\r?\n@@ -\d/m;
+/** Git may put a colour before each line. */
+const DIFF = /^(\p{Cc}\[\d+m)?--- .*\r?\n.{0,6}\+\+\+ .*\r?\n.{0,6}@@ -\d/mu;
 const LOG_ENTRY = /^.{0,40}(\d\d:\d\d:\d\d|\b(DEBUG|INFO|WARN(ING)?|ERROR)\b)/;
 const SNIFFED_LENGTH = 8_000;
 
