@@ -31,6 +31,11 @@ export async function scrolling(): Promise<void> {
     'Tree, 10,000 nodes open': () => tree(10_000),
     'Tree, 100,000 nodes open': () => tree(100_000),
     'Table, 1,000,000 rows': () => RichContent.table(HEADERS, makeRows(1_000_000)),
+    'Log, 1,000,000 lines': () =>
+      RichContent.code(
+        Array.from({ length: 1_000_000 }, (_, index) => `12:00:00 \x1b[32mINFO\x1b[0m job ${index}`).join('\n'),
+        { language: 'log' },
+      ),
   };
   const browser = await launchChromium();
   const rows: string[][] = [];
