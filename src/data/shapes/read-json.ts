@@ -1,9 +1,9 @@
 import type { Json } from '../../base/json.ts';
+import { changeTokens } from '../../base/json-tokens.ts';
 import { MAX_NESTING } from '../../base/limits.ts';
 
-/** A string and any colon after it, or a number that a double may not hold. A string that is cut off is read once too. */
-const TOKEN =
-  /"[^"\\]*(?:\\.[^"\\]*)*"?(\s*:)?|NaN|-?Infinity|(?<![\d.eE+-])-?\d(?:[\d.]{15,}(?:[eE][+-]?\d+)?|[\d.]*[eE][+-]?\d{3,})/g;
+/** The colon after a key, or a number that a double may not hold. */
+const TOKEN = /:|NaN|-?Infinity|(?<![\d.eE+-])-?\d(?:[\d.]{15,}(?:[eE][+-]?\d+)?|[\d.]*[eE][+-]?\d{3,})/;
 /** One value never has this inside it, since a comma is missing and strings have no line breaks. */
 const BETWEEN_VALUES = /(?<=[}\]])[ \t]*[\r\n]\s*(?=[{[])/g;
 /** Programs print doubles with up to this many digits. */
@@ -17,15 +17,10 @@ export function readJson(text: string): Json | undefined {
   if (!/^\s*[{[]/.test(text)) return undefined;
   try {
     let keys = 0;
-    let exact = '';
-    let copied = 0;
-    for (const { 0: token, 1: colon, index } of text.matchAll(TOKEN)) {
-      if (colon) keys++;
-      if (token[0] === '"' || survives(token)) continue;
-      exact += `${text.slice(copied, index)}"${token}"`;
-      copied = index + token.length;
-    }
-    const one = (exact + text.slice(copied)).trim();
+    const one = changeTokens(text, TOKEN, (token) => {
+      if (token === ':') keys++;
+      return token === ':' || survives(token) ? token : `"${token}"`;
+    }).trim();
     const many = one.replace(BETWEEN_VALUES, ',');
     const value: Json = JSON.parse(many === one ? one : `[${many}]`);
     return keysIn(value, 0) === keys ? value : undefined;
