@@ -45,6 +45,20 @@ describe('records', () => {
     });
   });
 
+  test('words around JSON are kept', () => {
+    const [json, long] = [JSON.stringify(records), 'Checked; in all regions. '.repeat(9).trim()];
+    expect(auto(`Found 2 (of 9): ${json}\nAsk for more.`)).toEqual({
+      ...table,
+      title: 'Found 2 (of 9): Ask for more.',
+    });
+    expect(auto(`Users\n${long}\n${json}`)).toEqual({ ...table, facts: { notes: ['Users', long] } });
+    expect([`const users = ${json};`, `${long}\n{"a":1}`].map((text) => auto(text).kind)).toEqual(['code', 'code']);
+  });
+
+  test('a string may have millions of escapes', () => {
+    expect(RichContent.auto(JSON.stringify(['"\n'.repeat(8_000_000)])).kind).toBe('json');
+  });
+
   test('the person and the model both get all that stood beside the rows', async () => {
     const cursor = 'c'.repeat(600);
     const content = RichContent.auto({ items: many(5_000, (id) => ({ id })), total: 123_456, page: { cursor } });
@@ -150,6 +164,9 @@ describe('CSV', () => {
       [...lines, ',,"1,195.50"', 'Made on 2026-02-01,by Al,'],
       { notes: ['Made on 2026-02-01, by Al'], 'total row': { total: '1,195.50' } },
     ],
+    [['Found 3 orders, all paid, newest first', ...lines], { notes: ['Found 3 orders, all paid, newest first'] }],
+    [[...lines, '', 'Showing 3 of 9,000 rows'], { notes: ['Showing 3 of 9,000 rows'] }],
+    [[...lines, '... (truncated, 4000 more rows)'], { notes: ['... (truncated, 4000 more rows)'] }],
     [[lines[0], ',,EUR', ...lines.slice(1)], { units: { total: 'EUR' } }],
   ])('what is no data stands beside the rows: %j', (text, facts) => {
     expect(auto(text.join('\n'))).toEqual({ ...clean, facts });
@@ -161,6 +178,11 @@ describe('CSV', () => {
   ])('a total that does not add up stays a row, with a caution: %j', (text, length, words) => {
     const { rows, facts } = auto(text);
     expect([rows.length, facts]).toEqual([length, { caution: expect.stringContaining(words) }]);
+  });
+
+  test('numbers that a semicolon puts in doubt get a caution', () => {
+    expect(auto('id;sum\n1;1.250\n2;80').facts.caution).toContain('1.250 is read as 1.25');
+    expect(auto('id;sum\n1;1.250\n2;80,5').facts).toBeUndefined();
   });
 
   test.each([
@@ -227,6 +249,10 @@ test.each([
 
 test.each([
   ['log', many(4, (index) => `2026-01-31 10:00:0${index},120 INFO started`).join('\n')],
+  [
+    'log',
+    `Starting shop, version 2\n  File "app.py", line 12, in run\n${'2026-01-31 10:00:00,120 - app - INFO - up\n'.repeat(9)}`,
+  ],
   ['log', many(4, (index) => `INFO|worker|job ${index}`).join('\n')],
   ['diff', '\x1b[1m--- x\x1b[m\n\x1b[1m+++ x\x1b[m\n\x1b[36m@@ -1 +1 @@\x1b[m\n-a\n+b\n'],
   ['diff', '--- a/x\n+++ b/x\n@@@ -1,1 -1,1 +1,1 @@@\n--a\n++b\n'],

@@ -2,6 +2,7 @@
 import type { JsonObject } from '../../base/json.ts';
 import { count } from '../../base/text.ts';
 import { readNumber } from '../values/numbers.ts';
+import { isSentence } from './csv-layout.ts';
 
 const MAX_ROWS_BELOW = 5;
 const TOTAL = /(^|\s)((sub-?)?totals?|sum|(zwischen)?summe|gesamt|totaal|totale|итого|合计|合計):?$/i;
@@ -32,16 +33,33 @@ export function takeAsides(body: string[][], table: Table): { below: string[][];
 
   const earliest = Math.max(1, body.length - MAX_ROWS_BELOW);
   const isWords = (row: string[]): boolean =>
-    row.findLastIndex(Boolean) === 0 &&
-    (afterGaps.has(row) || (row.length === 1 && /[:([…]| .* /.test(row[0] as string)));
+    row.findLastIndex(Boolean) === 0
+      ? afterGaps.has(row) || (row.length === 1 && /[:([…]| .* /.test(row[0] as string))
+      : isSentence(row) && (afterGaps.has(row) || row.length < headers.length || amounts[0] === true);
   const total = body.findIndex((_, index) => index >= earliest - 1 && isTotalAt(body, index, amounts));
   const lastData = body.findLastIndex((row, index) => index < earliest || !isWords(row));
   const below = body.splice((total < 0 ? lastData : total) + 1);
   if (total >= 0) facts['total row'] = asRecord(body.pop());
-  const doubtful = amounts.includes(true) ? body.filter(isLabelledTotal).length : 0;
-  if (doubtful > 0)
-    facts.caution = `A total may be counted twice: ${count(doubtful, 'row is', 'rows are')} named like one.`;
   return { below, facts };
+}
+
+/** What may make a figure wrong, and cannot be known from the file. */
+export function cautionsFor(body: string[][], { headers, amounts }: Table, delimiter: string): string {
+  const totals = amounts.includes(true) ? body.filter(isLabelledTotal).length : 0;
+  const readsTwoWays = (column: number): string | undefined => {
+    const filled = body.filter((row) => /\d[.,]\d/.test(row[column] ?? ''));
+    const isSettled = filled.some((row) => !/^\D*[1-9]\d{0,2}[.,]\d{3}\D*$/.test(row[column] as string));
+    return isSettled ? undefined : filled[0]?.[column];
+  };
+  // Semicolons are what a spreadsheet uses where the comma is the decimal sign.
+  const example =
+    delimiter === ';' && headers.map((_, column) => amounts[column] && readsTwoWays(column)).find(Boolean);
+  return [
+    totals > 0 && `A total may be counted twice: ${count(totals, 'row is', 'rows are')} named like one.`,
+    example && `${example} is read as ${readNumber(example)?.usual}, though the file may use decimal commas.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 function isLabelledTotal(row: string[]): boolean {

@@ -22,6 +22,7 @@ export interface Layout {
 export function layoutOf(rows: string[][], isSpaced: boolean): Layout | undefined {
   for (const [header, names] of rows.slice(0, MAX_ROWS_ABOVE + 1).entries()) {
     if (names.some((name) => CODE.test(name))) break;
+    if (isSentence(names) && rows[header + 1]?.every((cell) => SHORT_NAME.test(cell) && !/^\d/.test(cell))) continue;
     const body = rows.slice(header + 1, header + 1 + SAMPLE).filter((row) => !isRemark(row));
     const share = (holds: (row: string[]) => unknown): number => body.filter(holds).length / body.length;
     const named = names.filter(Boolean).length;
@@ -45,6 +46,7 @@ export function layoutOf(rows: string[][], isSpaced: boolean): Layout | undefine
       return isTable ? { header, amounts } : undefined;
     }
     // Above the header there may be a line of text, a label with its value, or a few names of groups.
+    if (named > 1 && AMOUNT.test(names[0] as string)) break;
     if (names.findLastIndex(Boolean) > 1 && named > names.length / 2 && !names[0]?.startsWith('#')) break;
   }
   return undefined;
@@ -62,6 +64,15 @@ export function headsWords(names: string[], body: string[][]): boolean {
       (USUAL_NAME.test(name) || (/^\p{L}{2}[\p{L}_ ]*$/u.test(name) && cells.length > 2 && isUnlike))
     );
   });
+}
+
+/** Words that were split at their commas, as in `Showing 600 of 9,000 rows`. */
+export function isSentence(row: string[]): boolean {
+  return (
+    /\p{L}.* \d|\d \p{L}|^(\.\.\.|…)|: /u.test(row[0] as string) &&
+    / .* |^[.…]/.test(row[0] as string) &&
+    !row.some((cell) => AMOUNT.test(cell))
+  );
 }
 
 export function isRemark(row: string[]): boolean {

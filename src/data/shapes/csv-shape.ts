@@ -1,9 +1,11 @@
-import { takeAsides } from './csv-asides.ts';
+import { cautionsFor, takeAsides } from './csv-asides.ts';
 import { headsWords, isRemark, type Layout, layoutOf } from './csv-layout.ts';
 import { type CsvRows, csvRows } from './csv-rows.ts';
 import { type TableShape, withFacts } from './shape.ts';
 
 const DELIMITERS = ['\t', ';', '|', ','];
+/** Markdown escapes a bar, and logs put a comma before the milliseconds. The parser would split at both. */
+const NO_DELIMITER: Record<string, RegExp> = { '|': /\\\|/, ',': /^\[?[\d-]+ \d\d:\d\d:\d\d,\d{3}[\] ]/m };
 const SNIFFED_LENGTH = 200_000;
 
 /** Nothing unless the text is clearly one table with a header. */
@@ -14,16 +16,19 @@ export function csvShape(given: string): TableShape | undefined {
   const readings = (declared ? [declared] : DELIMITERS).flatMap((delimiter) => {
     const pieces = start.split(delimiter);
     const isSpaced = /[,;]/.test(delimiter) && pieces.filter((piece) => piece[0] === ' ').length >= pieces.length / 2;
-    // The parser knows no escaped bars, which Markdown has.
-    const isEscaped = delimiter === '|' && text.includes('\\|');
-    const layout = pieces.length > 1 && !isEscaped && layoutOf(csvRows(start, delimiter).rows, isSpaced);
+    const layout =
+      pieces.length > 1 && !NO_DELIMITER[delimiter]?.test(text) && layoutOf(csvRows(start, delimiter).rows, isSpaced);
     return layout ? [{ delimiter, layout }] : [];
   });
   const [best] = readings.sort((one, other) => other.layout.amounts.length - one.layout.amounts.length);
-  return best && tableOf(csvRows(text, best.delimiter), best.layout);
+  return best && tableOf(csvRows(text, best.delimiter), best.layout, best.delimiter);
 }
 
-function tableOf({ rows, afterGaps, isWhole }: CsvRows, { header, amounts }: Layout): TableShape | undefined {
+function tableOf(
+  { rows, afterGaps, isWhole }: CsvRows,
+  { header, amounts }: Layout,
+  delimiter: string,
+): TableShape | undefined {
   const names = rows[header];
   if (!isWhole || !names) return undefined;
   const asides = rows.slice(0, header);
@@ -41,7 +46,13 @@ function tableOf({ rows, afterGaps, isWhole }: CsvRows, { header, amounts }: Lay
 
   const headers = names.map((name, column) => name || `column ${column + 1}`);
   const { below, facts } = takeAsides(body, { headers, amounts, afterGaps });
-  const notes = [...asides, ...below].map((row) => row.filter(Boolean).join(', ').replaceAll(':, ', ': '));
+  const caution = cautionsFor(body, { headers, amounts, afterGaps }, delimiter);
+  const notes = [...asides, ...below].map((row) =>
+    row
+      .filter(Boolean)
+      .join(', ')
+      .replace(/(?<=:),|(?<=\d,) (?=\d{3}\b)/g, ''),
+  );
   const startsAnother = (row: string[], index: number): boolean =>
     index > 0 &&
     afterGaps.has(row) &&
@@ -53,5 +64,5 @@ function tableOf({ rows, afterGaps, isWhole }: CsvRows, { header, amounts }: Lay
   const pick = (row: string[]): string[] =>
     row.length === names.length && row.length === used.length ? row : used.map((column) => row[column] ?? '');
   const table: TableShape = { kind: 'table', headers: pick(headers), rows: body.map(pick) };
-  return withFacts(table, { ...(notes.length > 0 && { notes }), ...facts });
+  return withFacts(table, { ...(notes.length > 0 && { notes }), ...facts, ...(caution && { caution }) });
 }

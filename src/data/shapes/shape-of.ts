@@ -1,11 +1,13 @@
 import { csvShape } from './csv-shape.ts';
 import { readJson } from './read-json.ts';
-import { MAX_TITLE_LENGTH, type Shape } from './shape.ts';
+import { MAX_TITLE_LENGTH, type Shape, withFacts } from './shape.ts';
 import { valueShape } from './value-shape.ts';
 
 const FENCED = /^```(json[lc]?|ndjson|[ct]sv|text)?[ \t]*[\r\n]+([\s\S]*)[\r\n]```$/i;
-/** A line of words, such as `Found 20 orders:`. */
-const LEAD = new RegExp(`^(\\p{L}[^\\r\\n={[(]{0,${MAX_TITLE_LENGTH - 1}})[\\r\\n]\\s*(?=[{[\`])`, 'u');
+/** Words before JSON, such as `Found 20 orders:`, and lines of them after it. Neither has what code would. */
+const LEAD = /^\p{L}(?:[^={[`;]|; \p{L}){0,500}(:[ \t]|[\r\n])\s*(?=[{[`])/u;
+const TAIL = /[}\]`][ \t]*[\r\n]([^={}[\]`;]+)$/;
+const TAIL_LENGTH = 300;
 /** Git may put a colour before each line. */
 const DIFF = /^(\p{Cc}\[\d+m)?--- .*\r?\n.{0,6}\+\+\+ .*\r?\n.{0,6}@@ -\d/mu;
 const LOG_ENTRY = /^.{0,40}(\d\d:\d\d:\d\d|\b(DEBUG|INFO|WARN(ING)?|ERROR)\b)/;
@@ -19,14 +21,16 @@ export function shapeOf(value: unknown): Shape {
 /** Nothing for text that is neither JSON nor a table. */
 export function dataIn(given: string): Shape | undefined {
   const text = given.replace(/^\ufeff/, '');
-  const [lead = '', said] = LEAD.exec(text) ?? [];
-  const value = readJson(unfenced(text.slice(lead.length)));
+  const [lead = ''] = LEAD.exec(text) ?? [];
+  const [, tail = ''] = TAIL.exec(text.slice(-TAIL_LENGTH)) ?? [];
+  const value = readJson(unfenced(text.slice(lead.length, text.length - tail.length)));
   if (value === undefined) return /^\s*(\{\s*"|\[\s*[{[])/.test(text) ? undefined : csvShape(unfenced(text));
   const shape = valueShape(value);
-  const title = [said?.trim(), shape.title].filter(Boolean).join(' ');
-  return title.length > MAX_TITLE_LENGTH
-    ? { kind: 'json', value, title: said }
-    : { ...shape, title: title || undefined };
+  const notes = `${lead}\n${tail}`.split(/[\r\n]/).flatMap((line) => line.trim() || []);
+  if (notes.length === 0) return shape;
+  const title = [...notes, shape.title].filter(Boolean).join(' ');
+  if (title.length <= MAX_TITLE_LENGTH) return { ...shape, title };
+  return shape.kind === 'table' && !shape.facts?.notes ? withFacts(shape, { notes, ...shape.facts }) : undefined;
 }
 
 function unfenced(text: string): string {
