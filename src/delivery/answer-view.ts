@@ -1,13 +1,12 @@
 import { jsonLength } from '../base/json-length.ts';
 import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
 import { textBytes } from '../base/own-copy.ts';
-import { clip, count, cutPoint } from '../base/text.ts';
+import { clip, count, cutPoint, wellFormed } from '../base/text.ts';
 import { runInSlices, type Work } from '../base/work.ts';
-import { REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
+import { HEADLINE_LENGTH, REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
 import { encodeSlice, type Scene, type ViewRequest } from '../protocol/view-protocol.ts';
 import type { OpenResult } from '../store/open-result.ts';
 
-const HEADLINE_LENGTH = 1_000;
 /** Two-byte text takes twice its length, so this lets through any part that the view takes whole. */
 const MAX_SAVED_BYTES = 2 * MAX_WHOLE_PART_BYTES;
 
@@ -22,8 +21,8 @@ export async function sceneOf(
     ...(madeAt && { madeAt }),
     ...(refreshedAs && { isRefresh: true as const }),
     ...(textOnly && { textOnly }),
-    ...(message && { message: clip(message, HEADLINE_LENGTH) }),
-    ...(error && { error: clip(error, HEADLINE_LENGTH) }),
+    ...(message && { message: wellFormed(clip(message, HEADLINE_LENGTH)) }),
+    ...(error && { error: wellFormed(clip(error, HEADLINE_LENGTH)) }),
   };
   return { ...head, root: await root.viewWithin(room - jsonLength({ ...head, root: {} }, Infinity)) };
 }

@@ -34,10 +34,11 @@ export async function richResult(
 ): Promise<CallToolResult> {
   const { shown, whole } = detailsOf(skill);
   const error = skill.success && outcome.isError ? skill.omissions[0]?.note : skill.error;
+  const message = [skill.caption, skill.message].filter(Boolean).join('\n');
   const { held, ctx, mark } = delivery;
   const draft = {
     ...draftFor(rich, delivery),
-    ...(skill.message && { message: ownCopy(skill.message) }),
+    ...(message && { message: ownCopy(message) }),
     ...(error && { error: ownCopy(error) }),
     ...(whole !== undefined && { details: ownCopy(whole) }),
     ...(skill.original && { original: ownCopy(skill.original) }),
@@ -68,11 +69,10 @@ export async function withScene(
 ): Promise<CallToolResult> {
   const content = reply.content?.map((block) => (block.type === 'image' ? { ...block, data: '' } : block));
   const left = REPLY_BUDGET - jsonLength({ ...reply, content }, REPLY_BUDGET);
-  const scene = await sceneOf(
-    result,
-    handle ? { handle } : { notice: STORE_FAILED },
-    Math.max(0, Math.min(VIEW_BUDGET, left)),
-  );
+  const origin = handle ? { handle } : { notice: STORE_FAILED };
+  const whole = await sceneOf(result, origin, Math.max(0, Math.min(VIEW_BUDGET, left)));
+  // Python's SDK refuses a reply with half a surrogate pair. A view that is fetched comes as text, where that is escaped.
+  const scene = /\\ud[89a-f]/.test(JSON.stringify(whole)) ? await sceneOf(result, origin, 0) : whole;
   return { ...reply, _meta: { ...reply._meta, [SCENE_META_KEY]: scene } };
 }
 

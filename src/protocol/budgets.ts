@@ -17,3 +17,6 @@ export const REPLY_BUDGET = 98_000;
 
 /** The view in a scene or a part. */
 export const VIEW_BUDGET = 80_000;
+
+/** A message or an error above a view. */
+export const HEADLINE_LENGTH = 1_000;

@@ -28,6 +28,8 @@ export interface Skill {
   omissions: Omission[];
   /** The text that it was read from, if that is to be held too. */
   original?: string;
+  /** Words for the person alone, since the model has them from elsewhere. */
+  caption?: string;
 }
 
 /** Whatever is wrong with a part of the result becomes an omission. */
