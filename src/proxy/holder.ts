@@ -9,8 +9,6 @@ import {
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import envPaths from 'env-paths';
 import type { Fields } from '../base/intake.ts';
-import type { Json } from '../base/json.ts';
-import { readJson } from '../data/shapes/read-json.ts';
 import { richResult } from '../delivery/rich-result.ts';
 import { Updates } from '../delivery/updates.ts';
 import { diskStore } from '../node/disk-store.ts';
@@ -24,7 +22,8 @@ import { refreshMarkOf } from '../server/refresh-mark.ts';
 import { drawsViews, type ToolDelivery } from '../server/rich-tool.ts';
 import { readSkill } from '../skills/read-skill.ts';
 import { ResultGoneError } from '../store/held-results.ts';
-import { envelopeOf, fieldsOf, type Message, type Packet, packetOf, type Request } from './message.ts';
+import { restoreNumbers } from './exact-numbers.ts';
+import { envelopeOf, fieldsOf, type Message, type Packet, packetOf, plainParams, type Request } from './message.ts';
 import { Peer } from './peer.ts';
 import { whatToHold } from './what-to-hold.ts';
 
@@ -69,19 +68,17 @@ export class Holder {
 
   /** The result to send in place of the server's, or nothing if that is to pass. Rejects if it cannot be held. */
   async hold(
-    { message, line }: Packet,
+    { message }: Packet,
     call: Request,
     handshake: Request | undefined,
     calledAt: number,
   ): Promise<Fields | undefined> {
     const { content = [], structuredContent, ...rest } = fieldsOf(message.result);
-    // Read again from the line, so that long numbers keep their digits.
-    const exact = structuredContent == null ? undefined : (readJson(line.toString()) as Message | undefined);
-    const structured = (exact?.result?.structuredContent ?? structuredContent ?? undefined) as Json | undefined;
-    const holding = whatToHold(content as ContentBlock[], structured, this.#over);
+    const json = structuredContent == null ? undefined : restoreNumbers(JSON.stringify(structuredContent));
+    const holding = whatToHold(content as ContentBlock[], json, this.#over);
     if (!holding) return undefined;
 
-    const skill = { ...readSkill(holding.skill), original: holding.original };
+    const skill = { ...readSkill(holding.skill), original: holding.original, caption: holding.caption };
     if (!skill.rich) throw skill.omissions[0]?.cause;
     const ctx = contextOf(call);
     const before: Position = { ...this.#delivery.updates.now(), at: calledAt };
@@ -119,7 +116,7 @@ export class Holder {
     );
     // Its notifications are not the host's concern.
     const peer = new Peer(
-      ({ message }) => void near.send(message as JSONRPCMessage),
+      ({ message }) => void near.send({ ...message, params: plainParams(message) } as JSONRPCMessage),
       () => {},
     );
     near.onmessage = (message) => peer.receive(packetOf(message as Message));

@@ -60,6 +60,36 @@ test('large data is held, what stood beside it is kept, and the original reads b
   expect(client.stderr()).toBe('');
 });
 
+test('words beside the data reach the person too, and each list keeps its label', async () => {
+  const client = await clientOf(await proxied(PLAIN));
+  const texts = ['{"status":"partial"}', ...each.slice(0, 100), 'Refunded:', ...each.slice(100), 'Shard 2 is down'];
+  const listed = texts.map((text) => (text[0] === '{' ? JSON.parse(text) : text));
+  const held = await give(client, { ...inBlocks(...texts), structuredContent: { result: listed } });
+  expect(textOf(held)).toMatch(
+    /^\{"status":"partial"\}\nRefunded:\nShard 2 is down\nDashboard.*Table: 100 rows.*"Refunded:": 500 rows/s,
+  );
+  expect(held._meta['mcp-vitrine/scene'].message).toBe('{"status":"partial"}\nShard 2 is down');
+});
+
+test('what only the structured content says is told, or pointed to', async () => {
+  const client = await clientOf(await proxied(PLAIN));
+  const short = await give(client, { ...inBlocks(json), structuredContent: { rows: records, total: 9_000 } });
+  const told = 'structuredContent: {"total":9000}';
+  expect([short.content[0].text, short._meta['mcp-vitrine/scene'].message]).toEqual([told, told]);
+  const long = await give(client, { ...inBlocks(json), structuredContent: { rows: records.slice(1) } });
+  const offset = Number(/not the same as the text.*offset (\d+)/.exec(long.content[0].text)[1]);
+  const page = await call(client, 'vitrine_read_result', { handle: handleOf(long), part: 'original', offset });
+  expect(textOf(page)).toMatch(/^\{"rows":\[\{"id":1,/);
+});
+
+test("a reply has no half of a surrogate pair, which Python's client refuses", async () => {
+  const client = await clientOf(await proxied(PLAIN));
+  const held = await give(client, inBlocks(JSON.stringify([{ id: -1, city: 'caf\udce9' }, ...records])));
+  const view = await call(client, 'vitrine_view', { handle: handleOf(held), ask: 'part' });
+  expect(JSON.stringify([held, view])).not.toMatch(/(?<!\\)\\udce9/);
+  expect(textOf(view)).toContain('caf\\udce9');
+});
+
 test('other text passes whole up to 100,000 characters', async () => {
   const client = await clientOf(await proxied(PLAIN));
   const [at, over] = [inBlocks('é'.repeat(100_000)), inBlocks('é'.repeat(100_001))];

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type JSONRPCMessage, SdkHttpError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { clip, messageOf } from '../base/text.ts';
+import { exactFetch } from './exact-numbers.ts';
 import type { Link } from './link.ts';
 import {
   cancelledId,
@@ -11,6 +12,7 @@ import {
   isRequest,
   type Message,
   packetOf,
+  plainParams,
   type Request,
   type Send,
 } from './message.ts';
@@ -31,7 +33,7 @@ export interface HttpSetting {
 
 /** Speaks Streamable HTTP to the server for a host that speaks stdio. Every request gets an answer. */
 export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: HttpSetting): Link {
-  const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers } });
+  const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers }, fetch: exactFetch });
   const open = new Map<Id, { request: Request; stream: AbortController }>();
   let handshake: Promise<unknown> = transport.start();
   let end: (outcome: number | Promise<number>) => void;
@@ -55,7 +57,7 @@ export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: Htt
 
   async function ask(request: Request, signal: AbortSignal): Promise<void> {
     const mirrors = request.method === 'tools/call' && envelopeOf(request);
-    const params = mirrors ? paramHeaders(await inputSchemaFor(request), request.params?.arguments) : [];
+    const params = mirrors ? paramHeaders(await inputSchemaFor(request), plainParams(request).arguments) : [];
     await transport.send(request as JSONRPCMessage, {
       headers: Object.fromEntries(params),
       requestSignal: signal,

@@ -1,5 +1,7 @@
 import type { Fields } from '../base/intake.ts';
 import { isObject } from '../base/json.ts';
+import { readJson } from '../data/shapes/read-json.ts';
+import { markNumbers, restoreNumbers } from './exact-numbers.ts';
 
 export type Id = string | number;
 
@@ -32,7 +34,7 @@ const ENVELOPE_KEYS = ['protocolVersion', 'clientInfo', 'clientCapabilities'].ma
 /** A batch, or a line that a server printed by mistake, has an empty message. */
 export function fromLine(line: Buffer): Packet {
   try {
-    const message: unknown = JSON.parse(line.toString());
+    const message: unknown = JSON.parse(markNumbers(line.toString()));
     return { message: isObject(message) ? message : {}, line };
   } catch {
     return { message: {}, line };
@@ -41,7 +43,12 @@ export function fromLine(line: Buffer): Packet {
 
 export function packetOf(given: Message): Packet {
   const message = { jsonrpc: '2.0', ...given };
-  return { message, line: `${JSON.stringify(message)}\n` };
+  return { message, line: `${restoreNumbers(JSON.stringify(message))}\n` };
+}
+
+/** With no marked numbers. One that a double would change is its digits, as it is in a held table. */
+export function plainParams({ params }: Message): Fields {
+  return fieldsOf(readJson(restoreNumbers(JSON.stringify(params ?? {}))));
 }
 
 export function isRequest(message: Message): message is Request {

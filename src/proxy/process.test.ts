@@ -113,6 +113,27 @@ test('a server with tools alone, listed in pages, gets the page and keeps the di
   expect([await next(), await exit]).toEqual([expect.stringContaining('1,000 rows'), 0]);
 });
 
+test.each(['application/json', 'text/event-stream'])('%s: numbers keep their digits over HTTP', async (type) => {
+  const numbers = '{"id":9007199254740993,"price":1.0,"note":"1.0 \\"2.50\\""}';
+  const tools = `{"tools":[{"name":"a","inputSchema":{"default":${numbers}}}],"nextCursor":"2"}`;
+  const bodies = [];
+  const url = await listen(async (request, response) => {
+    const { id, method } = JSON.parse(bodies[bodies.push((await request.toArray()).join('')) - 1]);
+    const result = method === 'tools/list' ? tools : `{"content":[],"structuredContent":${numbers}}`;
+    const answer = `{"jsonrpc":"2.0","id":${id},"result":${result}}`;
+    const body = type === 'text/event-stream' ? `id: 12345678901234567890\r\ndata: ${answer}\r\n\r\n` : answer;
+    response.writeHead(200, { 'content-type': type }).write(body.slice(0, body.indexOf('740993')));
+    setTimeout(() => response.end(body.slice(body.indexOf('740993'))), 20);
+  });
+  const { child, next } = await started(url);
+  for (const [id, method] of ['tools/list', 'tools/call'].entries()) {
+    child.stdin.write(
+      `{"jsonrpc":"2.0","id":${id},"method":"${method}","params":{"name":"a","arguments":${numbers}}}\n`,
+    );
+    expect([await next(), bodies[id]]).toEqual([expect.stringContaining(numbers), expect.stringContaining(numbers)]);
+  }
+});
+
 test('a line past the limit ends the proxy, which says so', async () => {
   const endless = 'const chunk = Buffer.alloc(2 ** 20, 97); for (let n = 0; n < 260; n++) process.stdout.write(chunk)';
   const { exit, stderr } = await started(script(endless));

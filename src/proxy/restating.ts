@@ -7,30 +7,35 @@ import { readJson } from '../data/shapes/read-json.ts';
 /** A string this long is a document or an image, and no cell of data. */
 const LONG_STRING = 1_000;
 
-export type TextBlock = Extract<ContentBlock, { type: 'text' }>;
-
-export function joined(blocks: TextBlock[]): string {
-  return blocks.map(({ text }) => text).join('\n');
-}
-
 /** Structured content had to be an object, so SDKs put any other value under one key. */
 export function unwrapped(structured: Json | undefined): Json | undefined {
   const values = isObject(structured) ? Object.values(structured) : [];
   return values.length === 1 ? values[0] : structured;
 }
 
-/** Whether the blocks say all that the structured content does. */
-export function restates(structured: Json, blocks: TextBlock[]): boolean {
-  if (blocks.length === 0) return false;
-  const [inner, text] = [unwrapped(structured), joined(blocks)];
-  if (inner === text || isDeepStrictEqual(inner, blocks)) return true;
+/** What the structured content says that the texts do not: all of it, some of its keys, or nothing. */
+export function beyond(structured: Json, texts: string[]): Json | undefined {
+  if (texts.length === 0) return structured;
+  const text = texts.join('\n');
   const value = readJson(text);
-  if (value !== undefined)
-    return [structured, inner].some((each) => isDeepStrictEqual(each, value) || isDeepStrictEqual(each, [value]));
-  const items = Array.isArray(inner) ? (inner as unknown[]).flat(2).filter((item) => item !== null) : [];
-  const isItem = ({ text: written }: TextBlock, index: number): boolean =>
-    String(items[index]) === written || items[index] === Number(written);
-  return items.length === blocks.length && blocks.every(isItem);
+  const forms = [
+    text,
+    texts.map((each) => ({ type: 'text', text: each })),
+    ...(value === undefined ? [] : [value, [value]]),
+  ];
+  const isSaid = (part: Json): boolean => forms.some((form) => isDeepStrictEqual(part, form)) || isListed(part, texts);
+  if (isSaid(structured)) return undefined;
+  if (!isObject(structured)) return structured;
+  const others = Object.entries(structured).filter(([, part]) => !isSaid(part));
+  return others.length > 0 ? Object.fromEntries(others) : undefined;
+}
+
+/** Python's SDK gives each item of a list a block of its own, and leaves out those that are None. */
+function isListed(list: Json, texts: string[]): boolean {
+  const items = Array.isArray(list) ? (list as unknown[]).flat(2).filter((item) => item !== null) : [];
+  const isItem = (text: string, index: number): boolean =>
+    String(items[index]) === text || isDeepStrictEqual([items[index]], readJson(`[${text}]`));
+  return items.length === texts.length && texts.every(isItem);
 }
 
 /** The length of the structured content as JSON, without the documents and images that the content has too. */

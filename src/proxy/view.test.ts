@@ -27,17 +27,33 @@ test.each(['standard', 'content-only'])('%s: a table is drawn, whether it was he
   }
 });
 
-test('a small table and a held one show the same cells, in the zone of the machine', async () => {
+test('a small table and a held one show the same cells, and filter in the zone of the machine', async () => {
   const { page, open } = await previewing('Asia/Kolkata');
   const drawn = [];
   for (const padding of ['', '\n'.repeat(500)]) {
-    const csv = `Orders;;\nid;at;total\n007;2026-01-31T20:00:00Z;1.200,50\n008;2026-02-01T01:00:00Z;80,00${padding}`;
+    const csv = `Orders;;\nid;at;total\n007;2026-01-31T20:00:00Z;1.200,50\n008;2026-02-01T01:00:00Z;80,00\n009;2026-01-31T10:00:00Z;5${padding}`;
     const view = await open('give', { result: inBlocks(csv) });
     await settled(page, view);
     drawn.push(await view.locator('main').innerText());
+    await view.getByRole('button', { name: 'Filter columns' }).click();
+    await view.getByLabel('Filter at').fill('2026-02-01');
+    await expect.poll(() => view.locator('main').innerText()).toMatch(/007.*2 of 3 rows/s);
   }
   expect(drawn[0]).toMatch(/notes Orders.*007.*01:30.*1\.200,50/s);
   expect(drawn[1]).toBe(drawn[0]);
+});
+
+test('small tables keep their labels, their warning and the digits of their ids', async () => {
+  const { page, open } = await previewing();
+  const record = '{"id":9007199254740993}';
+  for (const [result, words] of [
+    [inBlocks('Partly', 'Paid:', `[${record}]`, 'Late', 'id,n\n7,8'), /^Partly.*Paid:.*9007199254740993.*Late.*8/s],
+    [{ ...inBlocks(record), structuredContent: { result: [JSON.parse(record)] } }, /9007199254740993/],
+  ]) {
+    const view = await open('give', { result });
+    await settled(page, view);
+    expect(await view.locator('main').innerText()).toMatch(words);
+  }
 });
 
 test('any other small result takes no room', async () => {
@@ -47,6 +63,7 @@ test('any other small result takes no room', async () => {
     inBlocks('Saved, at last.'),
     inBlocks(`It was at vitrine://results/${'0'.repeat(32)}.`),
     inBlocks(JSON.stringify({ names: many(3, String) })),
+    { ...inBlocks('Found'), structuredContent: { rows: [{ id: 2 ** 62 }] } },
     { ...inBlocks('a,b\n1,2'), isError: true },
   ]) {
     const view = await open('give', { result });

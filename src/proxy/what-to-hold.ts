@@ -2,15 +2,20 @@
 import type { ContentBlock } from '@modelcontextprotocol/server';
 import { type Fields, isRecord } from '../base/intake.ts';
 import type { Json } from '../base/json.ts';
+import { count } from '../base/text.ts';
+import { type Piece, piecesOf, wordsBeside } from '../data/shapes/blocks.ts';
 import { readJson } from '../data/shapes/read-json.ts';
-import type { Shape } from '../data/shapes/shape.ts';
-import { dataIn, shapeOf, textShape } from '../data/shapes/shape-of.ts';
+import { shapeOf, textShape } from '../data/shapes/shape-of.ts';
 import { dictOf } from '../rich-content/auto.ts';
 import { fieldsOf, RICH_KEY } from './message.ts';
-import { joined, lengthBeyond, restates, type TextBlock, unwrapped } from './restating.ts';
+import { beyond, lengthBeyond, unwrapped } from './restating.ts';
 
 /** Text that is no data may be a file that the model has to edit, so it passes whole up to this length. */
 const MAX_WHOLE_TEXT = 100_000;
+/** Data this short costs the model less than its summary would, even beside other data. */
+const SHORT_DATA = 1_000;
+
+type TextBlock = Extract<ContentBlock, { type: 'text' }>;
 
 export interface Holding {
   /** A skill result with rich content. */
@@ -18,69 +23,73 @@ export interface Holding {
   /** All that is taken out of the result, as it was written. */
   original: string;
   kept: ContentBlock[];
+  /** What `kept` says, for the person. */
+  caption: string;
 }
 
-/** Blocks that are drawn as one. It has none if it is the structured content alone. */
-interface Piece {
-  blocks: TextBlock[];
-  shape: Shape;
-}
-
-/** Nothing if the result is to pass as it is. */
-export function whatToHold(content: ContentBlock[], structured: Json | undefined, over: number): Holding | undefined {
-  const texts = content.filter((block): block is TextBlock => block?.type === 'text' && typeof block.text === 'string');
+/** Nothing if the result is to pass as it is. `json` is its structured content. */
+export function whatToHold(content: ContentBlock[], json: string | undefined, over: number): Holding | undefined {
+  const blocks = content.filter(
+    (block): block is TextBlock => block?.type === 'text' && typeof block.text === 'string',
+  );
+  const texts = blocks.map(({ text }) => text);
+  const structured: Json | undefined = json && (readJson(json) ?? JSON.parse(json));
   const printed = skillIn(texts, structured);
-  const pieces = printed ? [] : piecesIn(texts, over);
-  const hasData = printed || pieces.some(({ shape }) => shape.kind !== 'code');
-  if (!hasData && structured !== undefined && lengthBeyond(structured, content) > over) {
-    if (restates(structured, texts)) pieces.splice(0, 1, { blocks: texts, shape: shapeOf(structured) });
-    else pieces.push({ blocks: [], shape: shapeOf(structured) });
+  const pieces = printed?.pieces ?? largePieces(texts, over);
+  if (
+    structured !== undefined &&
+    pieces.every(({ shape }) => shape.kind === 'code') &&
+    lengthBeyond(structured, content) > over
+  ) {
+    const isRepeated = beyond(structured, texts) === undefined;
+    pieces.splice(0, Number(isRepeated), { blocks: isRepeated ? [...texts.keys()] : [], shape: shapeOf(structured) });
   }
-  if (!printed && pieces.length === 0) return undefined;
+  if (pieces.length === 0) return undefined;
 
-  const taken = new Set<ContentBlock>(printed?.blocks ?? pieces.flatMap(({ blocks }) => blocks));
-  const held = texts.filter((block) => taken.has(block));
-  const more = structured === undefined || restates(structured, held) ? [] : [JSON.stringify(structured)];
-  // What only the structured content says is told if it is short, and else can be read.
-  const told = held.length > 0 ? more.filter((json) => json.length <= over) : [];
-  const components = pieces.map(({ shape }) => dictOf(shape));
-  const rich = components.length === 1 ? components[0] : { kind: 'dashboard', components, columns: 1 };
+  const taken = pieces.flatMap((piece) => piece.blocks).sort((one, other) => one - other);
+  const held = taken.map((index) => texts[index] as string);
+  const unheld = structured === undefined ? undefined : beyond(structured, held);
+  const more = unheld !== undefined && held.length < texts.length ? beyond(unheld, texts) : unheld;
+  const isDrawn = pieces.some((piece) => piece.blocks.length === 0);
+  const told = more === undefined || isDrawn ? [] : [remarkOn(JSON.stringify(more), held, over)];
+  const gone = new Set<unknown>(taken.map((index) => blocks[index]));
   return {
-    skill: printed?.skill ?? { success: true, __rich__: rich },
-    original: [...held.map(({ text }) => text), ...more].join('\n'),
-    kept: [
-      ...content.filter((block) => !taken.has(block)),
-      ...told.map((json): TextBlock => ({ type: 'text', text: `structuredContent: ${json}` })),
-    ],
+    skill: printed?.skill ?? { success: true, __rich__: richOf(pieces) },
+    original: [...held, ...(more === undefined ? [] : [json])].join('\n'),
+    kept: [...content.filter((block) => !gone.has(block)), ...told.map((text): TextBlock => ({ type: 'text', text }))],
+    caption: [wordsBeside(texts, pieces), ...told].filter(Boolean).join('\n'),
   };
 }
 
-function skillIn(texts: TextBlock[], structured: Json | undefined): { skill: Fields; blocks: TextBlock[] } | undefined {
+function richOf(pieces: Piece[]): unknown {
+  const components = pieces.map(({ shape }) => dictOf(shape));
+  return components.length === 1 ? components[0] : { kind: 'dashboard', components, columns: 1 };
+}
+
+/** For what only the structured content says. */
+function remarkOn(more: string, held: string[], over: number): string {
+  if (more.length <= over) return `structuredContent: ${more}`;
+  const place = `It is not drawn, and is in the original from offset ${held.join('\n').length + 1}.`;
+  return `structuredContent has ${count(more.length, 'character')} that are not the same as the text. ${place}`;
+}
+
+function skillIn(texts: string[], structured: Json | undefined): { skill: Fields; pieces: Piece[] } | undefined {
   const isSkill = (value: unknown): value is Fields =>
     isRecord(value) && 'success' in value && (fieldsOf(value.context).__rich__ ?? value.__rich__) != null;
-  for (const block of texts) {
-    const skill = block.text.includes(RICH_KEY) && readJson(block.text);
-    if (isSkill(skill)) return { skill, blocks: [block] };
-  }
-  const skill = [structured, unwrapped(structured)].find(isSkill);
-  return isSkill(skill) ? { skill, blocks: [] } : undefined;
+  const values = [...texts.map((text) => text.includes(RICH_KEY) && readJson(text)), structured, unwrapped(structured)];
+  const index = values.findIndex(isSkill);
+  const value = values[index];
+  if (!isSkill(value)) return undefined;
+  return { skill: value, pieces: [{ blocks: index < texts.length ? [index] : [], shape: { kind: 'json', value } }] };
 }
 
-function piecesIn(texts: TextBlock[], over: number): Piece[] {
-  const asData = (blocks: TextBlock[]): Piece[] => {
-    const text = joined(blocks);
-    const shape = text.length > over && dataIn(text);
-    return shape ? [{ blocks, shape }] : [];
-  };
-  const outside = (pieces: Piece[]): TextBlock[] => {
-    const taken = new Set(pieces.flatMap(({ blocks }) => blocks));
-    return texts.filter((block) => !taken.has(block));
-  };
-  // Python's SDK gives each record of a list a block of its own.
-  const objects = texts.filter(({ text }) => text.startsWith('{'));
-  const list = objects.length > 1 ? asData(objects) : [];
-  const data = [...list, ...outside(list).flatMap((block) => asData([block]))];
-  const others = outside(data);
-  const text = joined(others);
-  return text.length > Math.max(over, MAX_WHOLE_TEXT) ? [...data, { blocks: others, shape: textShape(text) }] : data;
+function largePieces(texts: string[], over: number): Piece[] {
+  const lengthOf = (blocks: number[]): number =>
+    blocks.reduce((sum, index) => sum + (texts[index] as string).length + 1, -1);
+  const long = piecesOf(texts).filter(({ blocks }) => lengthOf(blocks) > Math.min(over, SHORT_DATA));
+  const taken = new Set(long.flatMap(({ blocks }) => blocks));
+  const data = lengthOf([...taken]) > over ? long : [];
+  const others = [...texts.keys()].filter((index) => data.length === 0 || !taken.has(index));
+  if (lengthOf(others) <= Math.max(over, MAX_WHOLE_TEXT)) return data;
+  return [...data, { blocks: others, shape: textShape(others.map((index) => texts[index]).join('\n')) }];
 }

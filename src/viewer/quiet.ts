@@ -1,6 +1,8 @@
 // The proxy's page is named by every tool of a server, and most of their results have nothing to draw.
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import { clip } from '../base/text.ts';
 import type * as Engine from '../kinds/table/view/engines/table.ts';
+import { HEADLINE_LENGTH } from '../protocol/budgets.ts';
 import { findHandle, HELD_LEAD, resultUri, SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
 import { loadEngine } from '../ui/engines.ts';
 import { textOf } from '../ui/result-text.ts';
@@ -15,10 +17,12 @@ export async function worthDrawing(result: CallToolResult): Promise<CallToolResu
   const isHeld = handle && `\n${text}`.includes(`\n${HELD_LEAD}${resultUri(handle)}`);
   if (isHeld || result._meta?.[SCENE_META_KEY]) return result;
   if (result.isError) return undefined;
-  const { viewOfData } = await loadEngine<typeof Engine>('table');
+  const { viewsOfResult } = await loadEngine<typeof Engine>('table');
   const { timeZone = 'UTC' } = new Intl.DateTimeFormat().resolvedOptions();
   const blocks = (result.content ?? []).flatMap((block) => (block.type === 'text' ? block.text : []));
-  const view = await viewOfData([text, ...(blocks.length > 1 ? blocks : []), result.structuredContent], { timeZone });
-  const scene: Scene = { root: { kind: 'table', path: '', view } };
-  return view && { ...result, _meta: { [SCENE_META_KEY]: scene } };
+  const { views, words } = await viewsOfResult(blocks, result.structuredContent, { timeZone });
+  const parts = views.map((view, index) => ({ kind: 'table', path: String(index), view }));
+  const root = parts.length > 1 ? { kind: 'dashboard', path: '', view: { parts, columns: 1 } } : parts[0];
+  const scene: Scene | undefined = root && { root, message: clip(words, HEADLINE_LENGTH) };
+  return scene && { ...result, _meta: { [SCENE_META_KEY]: scene } };
 }

@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
 import { call, handleOf, read, textOf, watch } from '../support/connect.ts';
+import { freePort, start } from '../support/processes.ts';
 import { clientOf, originalOf, proxied } from '../support/proxy.ts';
 import { node22, pythonWithMcp } from './support.ts';
 
@@ -144,4 +145,13 @@ test('a Python server: each way of returning rows gives the same table', async (
   );
   expect(textOf(await call(client, 'skill'))).toMatch(/^Rendered\n\nTable: 1 row.*sky \| 4/s);
   expect([textOf(await call(client, 'greet')), client.logged]).toEqual(['Hello, Ada', ['Asking']]);
+});
+
+test('a Python server over HTTP keeps the digits of its ids', async () => {
+  const port = await freePort();
+  await start(pythonWithMcp(), ['test/interop/python-server.py', String(port)], /Uvicorn running/);
+  const client = await clientOf(await proxied(`http://127.0.0.1:${port}/mcp`), { capabilities: { elicitation: {} } });
+  const ids = await call(client, 'ids');
+  expect(await answerTo(client, ids, { aggregate: [{ op: 'distinct', column: 'value' }] })).toEqual(['1000']);
+  expect(ids.content).toHaveLength(1);
 });

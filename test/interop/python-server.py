@@ -2,13 +2,15 @@
 
 import csv
 import json
+import sys
 from pathlib import Path
 
 from mcp.server.fastmcp import Context, FastMCP
 from pydantic import BaseModel
 
 DATA = Path("node_modules/vega-datasets/data")
-server = FastMCP("python", log_level="WARNING")
+PORT = int(sys.argv[1]) if len(sys.argv) > 1 else 0
+server = FastMCP("python", host="127.0.0.1", port=PORT)
 
 
 class Airport(BaseModel):
@@ -68,4 +70,4 @@ async def greet(ctx: Context) -> str:
     return f"Hello, {(await ctx.elicit('Who?', Answer)).data.name}"
 
 
-server.run()
+server.run("streamable-http" if PORT else "stdio")

@@ -4,10 +4,12 @@ import type { Zones } from '../../../../data/column-info.ts';
 import type { Grid } from '../../../../data/grid.ts';
 import { MemorySource } from '../../../../data/memory/memory-source.ts';
 import { RowsReader } from '../../../../data/memory/rows-reader.ts';
-import { shapeOf } from '../../../../data/shapes/shape-of.ts';
+import type { TableShape } from '../../../../data/shapes/shape.ts';
+import { tablesIn } from '../../../../data/shapes/small-result.ts';
 import type { TableSource } from '../../../../data/table-source.ts';
 import { gridOf } from '../../grid.ts';
 import { looksOf } from '../../looks.ts';
+import { wholeRow } from '../../page-rows.ts';
 import type { TableViewData } from '../../types.ts';
 
 export { tablePage } from '../../pages.ts';
@@ -20,7 +22,7 @@ export function sourceOfView({ headers, rows, columns, zones = { timeZone: 'UTC'
 export async function viewOfGrid(grid: Grid, zones: Zones = { timeZone: 'UTC' }): Promise<TableViewData> {
   const { headers, types } = grid;
   const source = runNow(MemorySource.of(grid, { zones }));
-  const { rows, total } = await source.query({ offset: 0, limit: Infinity });
+  const { rows, total, columns: infos } = await source.query({ offset: 0, limit: Infinity });
   const columns = headers.map((name, index) => ({ name, type: types?.[index] ?? undefined }));
   return {
     headers,
@@ -28,18 +30,23 @@ export async function viewOfGrid(grid: Grid, zones: Zones = { timeZone: 'UTC' })
     zones,
     looks: await looksOf(source),
     total,
-    rows: rows.map(({ id, cells }) => ({ id, cells })),
+    rows: rows.map((row) => wholeRow(row, infos)),
   };
 }
 
-/** Such a view of the first of these texts or values that is a table, read as a server would read it. */
-export async function viewOfData(candidates: unknown[], zones: Zones): Promise<TableViewData | undefined> {
-  const shape = candidates.map(shapeOf).find((each) => each.kind === 'table');
-  if (!shape) return undefined;
-  const { title, facts } = shape;
-  const grid =
-    'records' in shape ? gridOfRecords(shape.records) : ({ headers: shape.headers, rows: shape.rows } as Grid);
-  return { ...(await viewOfGrid(grid, zones)), title, facts };
+/** Such views of the tables in a result that nobody holds, read as a server would read them. */
+export async function viewsOfResult(
+  texts: string[],
+  structured: unknown,
+  zones: Zones,
+): Promise<{ views: TableViewData[]; words: string }> {
+  const { tables, words } = tablesIn(texts, structured);
+  const viewOf = async (shape: TableShape): Promise<TableViewData> => {
+    const grid =
+      'records' in shape ? gridOfRecords(shape.records) : ({ headers: shape.headers, rows: shape.rows } as Grid);
+    return { ...(await viewOfGrid(grid, zones)), title: shape.title, facts: shape.facts };
+  };
+  return { views: await Promise.all(tables.map(viewOf)), words };
 }
 
 function gridOfRecords(records: readonly object[]): Grid {

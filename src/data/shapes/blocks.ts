@@ -1,0 +1,59 @@
+// The data among the text blocks of a tool's result.
+import { isObject } from '../../base/json.ts';
+import { readJson } from './read-json.ts';
+import { MAX_TITLE_LENGTH, type Shape } from './shape.ts';
+import { dataIn } from './shape-of.ts';
+
+/** A line that ends in a colon, or up to three plain words. */
+const LABEL = /^(.+:|[\p{L}\d]+( [\p{L}\d]+){0,2})$/u;
+
+/** Blocks that are drawn as one. */
+export interface Piece {
+  /** Their indexes. */
+  blocks: number[];
+  shape: Shape;
+  /** The index of the block before them, if that is their title. */
+  label?: number;
+}
+
+export function piecesOf(texts: string[]): Piece[] {
+  const pieces: Piece[] = [];
+  for (const blocks of runsOf(texts)) {
+    const shape = dataIn(blocks.map((index) => texts[index]).join('\n'));
+    if (!shape) continue;
+    const label = (blocks[0] as number) - 1;
+    const words = pieces.at(-1)?.blocks.at(-1) === label ? '' : (texts[label] ?? '').trim();
+    const title = [words, shape.title].filter(Boolean).join(' ');
+    const isLabel = LABEL.test(words) && title.length <= MAX_TITLE_LENGTH;
+    pieces.push(isLabel ? { blocks, shape: { ...shape, title }, label } : { blocks, shape });
+  }
+  return pieces;
+}
+
+/** What the other blocks say, such as a warning, which the person must see too. */
+export function wordsBeside(texts: string[], drawn: Piece[]): string {
+  const used = new Set(drawn.flatMap(({ blocks, label = -1 }) => [label, ...blocks]));
+  return texts.filter((_, index) => !used.has(index)).join('\n');
+}
+
+/** Python's SDK gives each record of a list a block of its own. An object at either end that is unlike them is apart. */
+function runsOf(texts: string[]): number[][] {
+  const runs: number[][] = [];
+  for (const [index, text] of texts.entries()) {
+    if (text[0] === '{' && texts[index - 1]?.[0] === '{') runs.at(-1)?.push(index);
+    else runs.push([index]);
+  }
+  const keysAt = (index: number | undefined): string[] => {
+    const value = readJson(texts[index as number] ?? '');
+    return isObject(value) ? Object.keys(value) : [];
+  };
+  const isUnlike = (run: number[], end: number, next: number): boolean => {
+    const [own, others] = [keysAt(run.at(end)), new Set(keysAt(run.at(next)))];
+    return own.filter((key) => others.has(key)).length < own.length / 2;
+  };
+  return runs.flatMap((run) => {
+    const first = run.length > 1 && isUnlike(run, 0, 1) ? [run.splice(0, 1)] : [];
+    const last = run.length > 1 && isUnlike(run, -1, -2) ? [run.splice(-1)] : [];
+    return [...first, run, ...last];
+  });
+}
