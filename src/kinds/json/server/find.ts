@@ -3,9 +3,11 @@ import { oneLine, withSeparators } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import { eachOf } from './each-of.ts';
 import { type HeldJson, memberOf, type Place } from './held-json.ts';
+import { asOnlyItem, type IsLone, itemsOfAll, loneAmong } from './lone.ts';
 import type { Selector } from './parse-path.ts';
 import { describeValue, pathForModel, quoted } from './sketch.ts';
 
+const INDEX = /^-?\d+$/;
 const LISTED_KEYS = 40;
 const SEARCHED_KEYS = 20_000;
 
@@ -22,12 +24,10 @@ export function* find(held: HeldJson, selectors: readonly Selector[]): Work<Plac
     if (isDeep) {
       const fits = ({ step }: Place): boolean => name === undefined || String(step) === name;
       yield* eachOf(insideAll(held, places), (place) => fits(place) && found.push(place));
-    } else if (name === undefined) yield* eachOf(membersOfAll(held, places), (place) => found.push(place));
-    else {
-      yield* eachOf(places, (place) => {
-        const member = memberNamed(held, place, name);
-        if (member) found.push(member);
-      });
+    } else {
+      const isLone = yield* loneAmong(held, places);
+      const members = name === undefined ? itemsOfAll(held, places, isLone) : namedInAll(held, places, name, isLone);
+      yield* eachOf(members, (member) => member && found.push(member));
     }
     if (name !== undefined && found.length === 0 && places.length > 0) throw missing(held, places, name, isDeep);
     places = found;
@@ -35,8 +35,22 @@ export function* find(held: HeldJson, selectors: readonly Selector[]): Work<Plac
   return places;
 }
 
-export function* membersOfAll(held: HeldJson, places: readonly Place[]): Generator<Place> {
-  for (const place of places) yield* held.members(place);
+/** Where lists and lone values are mixed, an index also reaches a lone value, and a key the items of a list. */
+function* namedInAll(
+  held: HeldJson,
+  places: readonly Place[],
+  name: string,
+  isLone: IsLone | undefined,
+): Generator<Place | undefined> {
+  const entersLists = isLone && !INDEX.test(name);
+  for (const place of places) {
+    if (entersLists && Array.isArray(place.value)) {
+      for (const item of held.members(place)) yield memberNamed(held, { ...item, onlyIn: 'value' }, name);
+    } else {
+      const isOnlyItem = (name === '0' || name === '-1') && isLone?.(place.value);
+      yield memberNamed(held, place, name) ?? (isOnlyItem ? asOnlyItem(place) : undefined);
+    }
+  }
 }
 
 /** Gives each value once, even where one of the places is inside another. */
@@ -54,7 +68,7 @@ export function* insideAll(held: HeldJson, places: readonly Place[]): Generator<
 export function memberNamed(held: HeldJson, place: Place, name: string): Place | undefined {
   const { value } = place;
   if (Array.isArray(value)) {
-    const index = /^-?\d+$/.test(name) ? Number(name) + (name.startsWith('-') ? value.length : 0) : -1;
+    const index = INDEX.test(name) ? Number(name) + (name.startsWith('-') ? value.length : 0) : -1;
     return index >= 0 && index < value.length ? memberOf(place, index) : undefined;
   }
   if (!isObject(value)) return undefined;

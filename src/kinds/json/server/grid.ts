@@ -33,7 +33,7 @@ export function* gridOf(held: HeldJson, { places, areKeyed, outer }: Rows): Work
   for (const { name } of columns) uses.set(name, (uses.get(name) ?? 0) + 1);
   function* rows(): Generator<Json[]> {
     for (const place of places) {
-      const way = outer.length > 0 ? wayTo(place) : [];
+      const way = outer.length > 0 ? wayTo(place, 'path') : [];
       yield columns.map(({ cell }) => cell(place, way));
     }
   }
@@ -76,12 +76,12 @@ function fieldColumns({ types, fields, count: values }: Shape, keys: string[]): 
 /** For the rows of `orders[*].lines`: `orders[*]`, which is the order's index, and its scalars, such as `orders[*].id`. */
 function* outerColumns(held: HeldJson, places: Place[], depth: number, outer: number[]): Work<Column[]> {
   const around = (way: Place[]): Place => way[depth] as Place;
-  const name = wayTo(places[0] as Place)
+  const name = wayTo(places[0] as Place, 'path')
     .slice(0, depth + 1)
     .reduce((path, { step }, at) => (outer.includes(at) ? `${path}[*]` : pathTo(path, step)), '');
   const values: Json[] = [];
   yield* eachOf(places, (place) => {
-    const { value } = around(wayTo(place));
+    const { value } = around(wayTo(place, 'path'));
     if (isContainer(value) && value !== values.at(-1)) values.push(value);
   });
   const { fields = new Map<string, Shape>() } = yield* shapeOf(held, [values], 'cells');

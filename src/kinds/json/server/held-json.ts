@@ -15,6 +15,8 @@ export interface Place {
   value: Json;
   step: Step;
   parent: Place | undefined;
+  /** The path may step into a list of one that the value lacks, or leave out a step into an array that it has. */
+  onlyIn?: 'path' | 'value';
 }
 
 /** The value of one part, with what has been worked out about it. All of that counts towards the result's memory. */
@@ -84,10 +86,10 @@ export function stepsTo(place: Place): Step[] {
   return wayTo(place).map(({ step }) => step);
 }
 
-/** The places from the root's member down to this one. */
-export function wayTo(place: Place): Place[] {
+/** The places from the root's member down to this one: as the value has them, or one for each step of the path. */
+export function wayTo(place: Place, by: 'path' | 'value' = 'value'): Place[] {
   const way: Place[] = [];
-  for (let each = place; each.parent; each = each.parent) way.push(each);
+  for (let each = place; each.parent; each = each.parent) if ((each.onlyIn ?? by) === by) way.push(each);
   return way.reverse();
 }
 

@@ -245,3 +245,38 @@ describe('questions', () => {
     expect(await (await serve(RichContent.dashboard([table]))).ask({ path: 'a' })).toContain('this dashboard has none');
   });
 });
+
+describe('a list of one that is written as its item', () => {
+  const parts = [{ n: 1 }];
+  const lists = [{ q: 100, parts }, [{ q: 1, parts }, { q: 2 }], null, '', []];
+  const XML = { orders: lists.map((lines, id) => ({ id, lines })) };
+
+  test.each([
+    ['orders[*].lines', 'q', 103, 3],
+    ['orders[*].lines[*]', 'q', 103, 3],
+    ['orders..lines', 'q', 103, 3],
+    ['orders[*].lines[*].q', 'value', 103, 3],
+    ['orders[*].lines.q', 'value', 103, 3],
+    ['orders[*].lines[-1]', 'q', 102, 2],
+    ['orders[*].lines[*].parts', 'orders[*].lines[*].q', 101, 2],
+    ['orders[*].lines.parts', 'orders[*].id', 1, 2],
+  ])('counts at %s', async (path, column, sum, rows) => {
+    const aggregate = [{ op: 'sum', column }, ...COUNT];
+    expect((await (await serve(XML)).query({ path, aggregate })).rows).toEqual([[sum, rows]]);
+  });
+
+  test('keeps its own path', async () => {
+    expect(await (await serve(XML)).ask({ path: 'orders[*].lines[*].q' })).toContain(
+      'orders[0].lines.q: 100\norders[1].lines[0].q: 1',
+    );
+  });
+
+  test.each([
+    ['a scalar is one', [[1, 2], 100], 'value'],
+    ['an object of items is none', [[{ q: 1 }], { 3: { q: 2 }, 7: { q: 100 } }], 'q'],
+  ])('%s', async (_, values, column) => {
+    const { query } = await serve(values.map((a) => ({ a })));
+    for (const path of ['[*].a', '[*].a[*]'])
+      expect((await query({ path, aggregate: [{ op: 'sum', column }] })).rows).toEqual([[103]]);
+  });
+});

@@ -19,7 +19,7 @@ interface Way {
   /** It has a `[*]`. */
   isPlural?: boolean;
   isInner?: boolean;
-  /** It passes a mix of arrays and objects, where one step leads into both. */
+  /** It passes a mix of arrays and other values, where one step leads into both. */
   isMixed?: boolean;
 }
 
@@ -32,13 +32,13 @@ export function recordListsIn(root: Shape): RecordList[] {
 function* listsIn(shape: Shape, way: Way): Generator<RecordList> {
   const { path, isPlural, isInner = false } = way;
   if (path.length > MAX_PATH_LENGTH) return;
-  const isMixed = way.isMixed || (shape.types.has('array') && shape.types.has('object'));
+  const areArrays = [...shape.types.keys()].every((type) => type === 'array' || type === 'null');
+  const isMixed = way.isMixed || (shape.types.has('array') && !areArrays);
   for (const [key, field] of shape.fields ?? []) {
     if (repeatsItself(shape, key, field)) yield { path: atAnyDepth(path, key), rows: undefined, isInner: true };
     else yield* listsIn(field, { ...way, path: pathTo(path, key), isMixed });
   }
   // Of many values, only the arrays at a key give their members as rows without one more step.
-  const areArrays = [...shape.types.keys()].every((type) => type === 'array' || type === 'null');
   const needsStep = isPlural && (!areArrays || path.endsWith('[*]'));
   for (const members of [shape.items, shape.entries]) {
     if (!members) continue;

@@ -1,7 +1,8 @@
 import type { Work } from '../../../base/work.ts';
 import { eachOf } from './each-of.ts';
-import { find, isPlural, membersOfAll } from './find.ts';
+import { find, isPlural } from './find.ts';
 import { type HeldJson, isContainer, type Place } from './held-json.ts';
+import { isNoList, itemsOfAll, loneAmong } from './lone.ts';
 import { parsePath } from './parse-path.ts';
 import { describeValue, pathForModel } from './sketch.ts';
 
@@ -25,14 +26,17 @@ export function* rowsAt(held: HeldJson, path: string): Work<Rows> {
     throw new TypeError(`${what}, so it has no rows. Pass the path of an array or an object.`);
   }
   const endsInEvery = !isSingle && selectors.at(-1)?.name === undefined;
+  // The values of one key are one thing, however each is written. The members of an object need not be.
   const areLists =
-    found.some(({ value }) => Array.isArray(value)) &&
-    found.every(({ value }) => value === null || Array.isArray(value));
+    found.some(({ value }) => Array.isArray(value)) && !(endsInEvery && found.some(({ value }) => isNoList(value)));
   // The items of `prices[*]` are rows even if each is an array, as those of `prices` are.
   const areItems = endsInEvery && typeof first?.step === 'number';
   const spreads = isSingle || (areLists && !areItems);
   const places: Place[] = spreads ? [] : found;
-  if (spreads) yield* eachOf(membersOfAll(held, found), (place) => places.push(place));
+  if (spreads) {
+    const isLone = isSingle ? undefined : ((yield* loneAmong(held, found)) ?? isNoList);
+    yield* eachOf(itemsOfAll(held, found, isLone), (place) => places.push(place));
+  }
 
   const everyAt = selectors.flatMap(({ name }, depth) => (name === undefined ? [depth] : []));
   const outer = everyAt.filter((depth) => spreads || depth < selectors.length - 1);

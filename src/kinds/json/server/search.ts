@@ -36,7 +36,7 @@ export async function search(
   let batch = held.searches.get<Matches>(key);
   if (!batch) {
     batch = await runInSlices(walk(held, path, sought, first), signal);
-    held.searches.set(key, batch, PLACE_BYTES * new Set(batch.places.flatMap(wayTo)).size);
+    held.searches.set(key, batch, PLACE_BYTES * new Set(batch.places.flatMap((place) => wayTo(place))).size);
   }
   return { total: batch.total, places: batch.places.slice(offset - first) };
 }
