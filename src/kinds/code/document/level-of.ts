@@ -22,6 +22,8 @@ const JSON_LEVEL = new RegExp(`"(?:${JSON_KEYS.join('|')})"\\s*:\\s*"?(\\w+)`, '
 const LETTER = /^(?:([FEWI])\d{4,8} \d\d:\d\d|\d\d-\d\d [\d:.]+ +\d+ +\d+ ([FEWIDV]) )/;
 const WORD = new RegExp(`\\b(?:${[...LEVEL_BY_WORD.keys()].join('|')})\\b`, 'gi');
 
+/** BuildKit's step and seconds. What follows is read as a line of its own. */
+const STEP = /^#\d+ (?:\d+\.\d+ )?/;
 const LOGFMT_KEY = /(?:^|\s)(?:level|lvl|severity|loglevel)="?$/i;
 const TOOL = /^(?:npm|pnpm|yarn) $/;
 const OPENING = /(?:[[<]\s*|\[\w+:)$/;
@@ -31,10 +33,11 @@ const AFTER_TIME = /(?:\d:\d\S*|^[\d./-]{8,})(?: [AP]M)?(?: [+-]\d{4}| [A-Z]{3,4
 /** What follows a level in small letters, such as in `error: `, `error[E0308]` and `error TS2322:`. */
 const LABEL_END = /^(?::(?!\s*(?:0|none|null|nil|false)\s*(?:$|[,;]))|\[|\t| {2}| ?\|| - | [A-Z]+\d+:| error:)/i;
 /** Such as `app.py:3: DeprecationWarning: ` and `web_1 | ValueError: `. */
-const RAISED = /(?:[|\]]|\d:|\dZ) [\w.]+(Error|Exception|Warning): /;
+const RAISED = /(?:[|\]]|\d:|\dZ|^#[\d. ]+) [\w.]+(Error|Exception|Warning): /;
 const PART_OF_NAME = /^(?:[/\\=]|[.-]\w)/;
 
-export function levelOf(line: string): Level | undefined {
+export function levelOf(written: string): Level | undefined {
+  const line = written.replace(STEP, '');
   if (line.startsWith('{"') || line.startsWith('{ "')) return jsonLevel(line);
   const head = line.slice(0, HEAD_LENGTH);
   const letter = LETTER.exec(head);
@@ -47,7 +50,7 @@ export function levelOf(line: string): Level | undefined {
   // Behind a prefix, such as the name of a container.
   const brace = head.indexOf(' {"');
   if (brace >= 0 && line.endsWith('}')) return jsonLevel(line.slice(brace + 1));
-  const [, raised] = RAISED.exec(head) ?? [];
+  const [, raised] = RAISED.exec(written.slice(0, HEAD_LENGTH)) ?? [];
   return raised === undefined ? undefined : (named(raised) ?? 'error');
 }
 

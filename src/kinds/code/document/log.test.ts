@@ -48,6 +48,9 @@ test.each([
   ['error', 'web_1  | ValueError: bad'],
   ['warn', 'app.py:3: DeprecationWarning: old'],
   ['error', '\x1b[31m\x1b[1mERROR\x1b[0m no disk'],
+  ['error', '#7 ERROR: process failed'],
+  ['error', '#7 0.512 npm ERR! code E404'],
+  ['error', '#7 0.512 ValueError: bad'],
   ['none', 'Build finished: 0 errors, 0 warnings'],
   ['none', 'Compiling src/error/ERROR.rs'],
   ['none', 'error.log was rotated'],
@@ -89,6 +92,25 @@ warn 1|\tat shop.Cart.add(Cart.java:12)
 warn 1|Caused by: java.net.SocketException: reset
 warn 1|\t... 12 more
 info 6|INFO done`,
+  ],
+  [
+    'the steps of BuildKit',
+    `info 1|INFO building
+none 2|#0 building with "default" instance using docker driver
+none 3|#6 [2/3] RUN npm ci
+error 4|#7 ERROR: process failed
+none 5|#9 DONE 0.1s`,
+  ],
+  [
+    'the frames of PHP and gdb',
+    `error 1|ERROR failed
+error 1|#0 /my app/a.php(12): add()
+error 1|#1 [internal function]: run()
+error 1|#2 {main}
+error 5|ERROR crashed
+error 5|#0  add (n=1) at a.c:3
+error 5|#10 0x00005555 in main ()
+error 5|#11 run<int, int> (n=1) at a.cc:9`,
   ],
   [
     'a Go panic',

@@ -14,7 +14,9 @@ const HEAD_LENGTH = 300;
 const TRACEBACK = /^Traceback \(most recent call last\)/;
 const EXCEPTION = /^(?:Exception in thread |(?:Uncaught )?[\w.$]*(?:Error|Exception)(?: \[\w+\])?(?::|$))/;
 const CHAINED = /^(?:During handling of the above|The above exception was)/;
-const FRAME = /^(?:at \S+ ?\(|\.\.\. \d+ (?:more|common)|#\d+ |[}\]]$|[Ss]tack (?:back)?trace:|\S+:\d+:\d+: note: )/;
+const FRAME = /^(?:at \S+ ?\(|\.\.\. \d+ (?:more|common)|[}\]]$|[Ss]tack (?:back)?trace:|\S+:\d+:\d+: note: )/;
+/** As PHP, gdb and Dart write them. The number alone makes no frame: BuildKit numbers its steps so. */
+const NUMBERED_FRAME = /^#\d+ (?![\d.]+ )(?:[ {<]|0x|\[internal f|.*\(\d+\): |\S+ \(|.*\) at )/;
 const GOROUTINE = /^goroutine \d+ \[/;
 const GO_FRAME = /^(?:\S+\(.*\)$|created by )/;
 /** Some loggers pad a short level on the left. */
@@ -73,7 +75,8 @@ class EntryReader {
     if (!isInEntry) return this.#start('none');
     if (head.startsWith('Caused by')) return this.#follow() | CAUSE;
     if (CHAINED.test(head)) this.#trace = undefined;
-    else if (!FRAME.test(head) && !(this.#trace === 'go' && GO_FRAME.test(head))) return this.#start('none');
+    else if (!FRAME.test(head) && !NUMBERED_FRAME.test(head) && !(this.#trace === 'go' && GO_FRAME.test(head)))
+      return this.#start('none');
     return this.#follow();
   }
 
