@@ -20,7 +20,11 @@ const JSON_KEYS = ['level', 'severity', 'levelname', 'lvl', 'log.level', 'loglev
 const JSON_LEVEL = new RegExp(`"(?:${JSON_KEYS.join('|')})"\\s*:\\s*"?(\\w+)`, 'i');
 /** glog, and Android's logcat. */
 const LETTER = /^(?:([FEWI])\d{4,8} \d\d:\d\d|\d\d-\d\d [\d:.]+ +\d+ +\d+ ([FEWIDV]) )/;
-const WORD = new RegExp(`\\b(?:${[...LEVEL_BY_WORD.keys()].join('|')})\\b`, 'gi');
+/** A level's word, or the stars that make writes in place of one. */
+const WORD = new RegExp(
+  `\\b(?:${[...LEVEL_BY_WORD.keys()].join('|')})\\b|(?:make\\S*|:\\d+)(: \\*{3} )(?!Wait|Delet)`,
+  'gi',
+);
 
 /** BuildKit's step and seconds. What follows is read as a line of its own. */
 const STEP = /^#\d+ (?:\d+\.\d+ )?/;
@@ -44,7 +48,8 @@ export function levelOf(written: string): Level | undefined {
   if (letter) return LEVEL_BY_LETTER[(letter[1] ?? letter[2]) as string];
   WORD.lastIndex = 0;
   for (let match = WORD.exec(head); match; match = WORD.exec(head)) {
-    const [word] = match;
+    const [word, stars] = match;
+    if (stars) return 'error';
     if (statesLevel(head.slice(0, match.index), word, head.slice(match.index + word.length))) return named(word);
   }
   // Behind a prefix, such as the name of a container.
@@ -59,6 +64,8 @@ function statesLevel(before: string, word: string, after: string): boolean {
   if (before.includes('"') && isInQuotes(before.replace(/="$/, '='))) return false;
   if (LOGFMT_KEY.test(before) || TOOL.test(before)) return true;
   if (OPENING.test(before) && /^\s*[\]>]/.test(after)) return true;
+  // A command to GitHub Actions, such as `::error file=a.js::`.
+  if (/(?:^|\s)::$/.test(before) && /^ (?:\w+=|::)/.test(after)) return true;
   const isCapitals = word === word.toUpperCase();
   if (!isCapitals && !LABEL_END.test(after)) return false;
   // A test runner starts a line with these. Further on they are the outcome of something, and no level.
