@@ -11,7 +11,7 @@ const PICTURED = /[\0-\x08\x0b-\x1f\x7f\x9b]/g;
 const PICTURED_BUT_ESCAPE = /[\0-\x08\x0b-\x1a\x1c-\x1f\x7f]/g;
 /** Cursor moves, window titles, the addresses of links, and escapes that were cut short. */
 const OTHER_ESCAPE = /\x1b(?!\[[\d;:]*m)(?:\[[0-?]*[ -/]*[@-~]?|[\]P^_X][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~]?)/g;
-const TO_LINE_START = /\r|\x1b\[[01]?G/;
+export const TO_LINE_START: RegExp = /\r|\x1b\[[01]?G/;
 const BELL_OR_RUBBED_OUT = /[^\x08\x1b]?(?<!\x1b\[[\d;:]{0,40}m)\x08|[\x07\x08]/gu;
 
 /** A line as all readers get it. Source and diffs hide nothing: a control character in them becomes a symbol. */

@@ -1,24 +1,38 @@
 import type { Work } from '../../../base/work.ts';
 import type { Format } from '../types.ts';
-import { visibleText } from './escapes.ts';
+import { TO_LINE_START, visibleText } from './escapes.ts';
+import { isRedrawn } from './redraw.ts';
 
 const LINES_PER_STEP = 256;
 const CHARACTERS_PER_STEP = 50_000;
 
 /** Where each line starts, and last where the text ends. A final line break starts no line. */
 export function* lineStarts(text: string, format: Format): Work<Uint32Array> {
-  // In a log, carriage returns alone are a progress bar. Elsewhere they are the line breaks of an old Mac.
-  const lineBreak = format === 'log' || text.includes('\n') ? '\n' : '\r';
+  // Outside a log, carriage returns alone are the line breaks of an old Mac.
+  const isMac = format !== 'log' && !text.includes('\n');
+  const ends = new RegExp(
+    isMac ? '(\r)' : format === 'log' || format === 'plain' ? `(\r?\n)|${TO_LINE_START.source}` : '(\n)',
+    'g',
+  );
   let starts = new Uint32Array(1_024);
   let count = 0;
-  for (let at = text.startsWith('\ufeff') ? 1 : 0; at < text.length; at = text.indexOf(lineBreak, at) + 1 || Infinity) {
-    if (count + 1 === starts.length) {
-      const longer = new Uint32Array(2 * starts.length);
-      longer.set(starts);
-      starts = longer;
+  /** What a terminal shows of the line so far. Nothing at its start. */
+  let shown: string | undefined;
+  for (let at = text.startsWith('\ufeff') ? 1 : 0, turn = 1; at < text.length; at = ends.lastIndex || Infinity) {
+    const end = ends.exec(text);
+    const isLast = !end || end[1];
+    const state = shown || !isLast ? visibleText(text.slice(at, end?.index), format).trim() : '';
+    // Text that would be lost under this keeps its line.
+    if (shown === undefined || (shown && state && !isRedrawn(shown, state))) {
+      if (count + 1 === starts.length) {
+        const longer = new Uint32Array(2 * starts.length);
+        longer.set(starts);
+        starts = longer;
+      }
+      starts[count++] = at;
     }
-    starts[count++] = at;
-    if (count % 8_192 === 0) yield;
+    shown = isLast ? undefined : state || shown || '';
+    if (turn++ % LINES_PER_STEP === 0) yield;
   }
   starts[count] = text.length;
   return starts.slice(0, count + 1);

@@ -150,3 +150,19 @@ test.each([
 ])('%j is read as a terminal shows it', async (text, lines) => {
   expect((await rowsOf(text)).map((row) => row.at(-1))).toEqual(lines);
 });
+
+test.each([
+  [
+    'ERROR disk full\rDownloading 50%\rDownloading 100%\nINFO done\n',
+    ['ERROR disk full', 'Downloading 100%', 'INFO done'],
+  ],
+  ['INFO a\rERROR b\rINFO c\r', ['INFO a', 'ERROR b', 'INFO c']],
+  ['ERROR at 5%\rERROR at 6%', ['ERROR at 5%', 'ERROR at 6%']],
+  ['GET /a 500\rGET /a 200', ['GET /a 500', 'GET /a 200']],
+  ['no disk\r   \r\x1b[31mno net\x1b[1G50%\r\r\n', ['no disk', 'no net', '50%']],
+  ['\r⠋ Installing\r⠙ Installing', ['⠙ Installing']],
+  ['Got 1% 9 KiB | 9 KiB/s\rGot 100% 2 MiB | 1 MiB/s, done.', ['Got 100% 2 MiB | 1 MiB/s, done.']],
+  ['a: 0%| | 0/2 [?it/s]\ra: 50%|█| 1/2 [1.5s/it]', ['a: 50%|█| 1/2 [1.5s/it]']],
+])('of %j only the earlier states of a bar are lost', async (text, lines) => {
+  expect((await rowsOf(text)).map((row) => row.at(-1))).toEqual(lines);
+});
