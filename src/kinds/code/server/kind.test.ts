@@ -40,7 +40,7 @@ describe('the summary', () => {
     expect(summary.split('\n').slice(0, 6)).toEqual([
       'Log: 5,003 lines. Entries by level: 6 error (9 lines), 4,994 info.',
       'Errors:',
-      '8: ERROR Job 7 timed out [5 like this, the last at line 4011]',
+      '8: ERROR Job 7 timed out [5 like this, the last at line 4011; numbers differ]',
       '2001: ERROR Upload failed',
       '2004: OSError: no space',
       'It ends:',
@@ -55,6 +55,14 @@ describe('the summary', () => {
     expect(errors).toMatch(/\n1: ERROR no g\n.*\n3000: ERROR no ippp\n/s);
     const unlisted = Number(/and ([\d,]+) more errors/.exec(errors)[1].replace(',', ''));
     expect(unlisted + errors.match(/ERROR/g).length).toBe(3_000);
+  });
+
+  test.each([
+    [401, '; numbers differ: 503 ×199, 401 at line 58]'],
+    [503, ']'],
+  ])('says whether folded errors differ in more than their times: %i', async (status, ending) => {
+    const log = many(200, (index) => `12:00:00.${index} ERROR upstream returned ${index === 57 ? status : 503}`);
+    expect((await held(log.join('\n'), 'log')).summary).toContain(`503 [200 like this, the last at line 200${ending}`);
   });
 
   test('says when no level is known', async () => {

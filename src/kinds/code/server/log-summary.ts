@@ -3,13 +3,12 @@ import type { Work } from '../../../base/work.ts';
 import type { Lines } from '../document/lines.ts';
 import { isCause, levelAt, startsEntry } from '../document/log.ts';
 import type { LevelCount } from '../types.ts';
+import { differences, type Tallies, takeApart, tally } from './differences.ts';
 
 const MAX_GROUPS = 1_000;
 const [LEAST_LINE_LENGTH, MAX_LINE_LENGTH] = [160, 400];
 /** Of the room, what the errors leave for the end. */
 const END_SHARE = 0.35;
-/** Times, counts and ids, in which repeats of one error differ. */
-const VARYING = /\b[0-9a-f]{8}[0-9a-f-]*\b|\d+/g;
 
 /** Errors that are alike. The indexes are of the first one's lines, and of the last one's start. */
 interface ErrorGroup {
@@ -17,6 +16,7 @@ interface ErrorGroup {
   cause: number | undefined;
   last: number;
   times: number;
+  tallies: Tallies;
 }
 
 export function levelCounts(levels: LevelCount[]): string {
@@ -48,7 +48,7 @@ function* groupErrors(lines: Lines, marks: Uint8Array): Work<{ groups: ErrorGrou
   const groups = new Map<string, ErrorGroup>();
   let [total, first, newest] = [0, 0, ''];
   let cause: number | undefined;
-  const shapeOf = (index: number): string => lines.at(index).slice(0, MAX_LINE_LENGTH).replace(VARYING, '0');
+  const headOf = (index: number): string => lines.at(index).slice(0, MAX_LINE_LENGTH);
   yield* lines.each((index) => {
     if (levelAt(marks, index) !== 'error') return;
     if (startsEntry(marks, index)) [first, cause] = [index, undefined];
@@ -56,16 +56,14 @@ function* groupErrors(lines: Lines, marks: Uint8Array): Work<{ groups: ErrorGrou
     if (!startsEntry(marks, index + 1)) return;
 
     total++;
-    const shape = cause === undefined ? shapeOf(first) : `${shapeOf(first)}\n${shapeOf(cause)}`;
-    const group = groups.get(shape);
-    if (group) {
-      group.times++;
-      group.last = first;
-      return;
-    }
+    const { shape, numbers } = takeApart(cause === undefined ? headOf(first) : `${headOf(first)}\n${headOf(cause)}`);
+    const group = groups.get(shape) ?? { first, cause, last: first, times: 0, tallies: [] };
+    group.last = first;
+    tally(group.tallies, numbers, first);
+    if (++group.times > 1) return;
     // The newest gives way, so that the first errors and the very last are all kept.
     if (groups.size === MAX_GROUPS) groups.delete(newest);
-    groups.set(shape, { first, cause, last: first, times: 1 });
+    groups.set(shape, group);
     newest = shape;
   });
   return { groups: [...groups.values()], total };
@@ -92,8 +90,9 @@ function errorList(lines: Lines, groups: ErrorGroup[], total: number, room: numb
   return lead + listed.map(({ text }) => text).join('') + rest(unlisted);
 }
 
-function groupText(lines: Lines, { first, cause, last, times }: ErrorGroup, length: number): string {
-  const repeats = times > 1 ? ` [${withSeparators(times)} like this, the last at line ${last + 1}]` : '';
+function groupText(lines: Lines, { first, cause, last, times, tallies }: ErrorGroup, length: number): string {
+  const repeats =
+    times > 1 ? ` [${withSeparators(times)} like this, the last at line ${last + 1}${differences(tallies)}]` : '';
   return numbered(lines, first, length) + repeats + (cause === undefined ? '' : numbered(lines, cause, length));
 }
 
