@@ -80,8 +80,9 @@ test('each numbered line is that line of the old or the new file', async () => {
   const rows = (await gridOf(diff)).rows.filter(([, , , before, after]) => before || after);
   expect(rows.length).toBeGreaterThan(100);
   for (const [, file, , before, after, text] of rows) {
-    if (before) expect(BEFORE[file].split(/\r?\n/)[before - 1]).toBe(text.slice(1));
-    if (after) expect(readFileSync(join(cwd, file), 'utf8').split(/\r?\n/)[after - 1]).toBe(text.slice(1));
+    if (before) expect(BEFORE[file].replaceAll('\r', '␍').split('\n')[before - 1]).toBe(text.slice(1));
+    if (after)
+      expect(readFileSync(join(cwd, file), 'utf8').replaceAll('\r', '␍').split('\n')[after - 1]).toBe(text.slice(1));
   }
 });
 
@@ -116,4 +117,12 @@ test.each([
   ['a merge', 'diff --cc x\n--- a/x\n+++ b/x\n@@@ -1,1 -1,1 +1,1 @@@\n- a\n -b\n++c', 'x: +1 -2'],
 ])('a diff with %s is still counted', async (_, text, file) => {
   expect(await filesIn(text)).toEqual([file]);
+});
+
+test.each([
+  ['@@ -1 +1 @@\n-a\r\n+a\n', ['-a␍', '+a']],
+  ['@@ -1 +1 @@\n-a\n+a\x1b[41m\r\x1b[m\n', ['-a', '+a␍']],
+  ['@@ -1 +1 @@\r\n-a\r\r\n+a\r\n', ['-a␍', '+a']],
+])('a change of line ending shows in %j', async (text, lines) => {
+  expect((await gridOf(diffOf(text))).rows.slice(1).map((row) => row.at(-1))).toEqual(lines);
 });

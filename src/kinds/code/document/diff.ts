@@ -77,10 +77,14 @@ class DiffReader {
   }
 
   read(index: number): void {
-    const line = this.#lines.at(index);
+    const line = this.#at(index);
     if (!this.#hasNumberedHunks) this.#hunk ??= unnumberedHunk();
     const change = index === this.#newNameAt ? 'file' : (this.#inHunk(line, index) ?? this.#outsideHunk(line, index));
     this.diff.changes[index] = CHANGES.indexOf(change);
+  }
+
+  #at(index: number): string {
+    return this.#lines.at(index).replace(/␍$/, '');
   }
 
   #inHunk(line: string, index: number): Change | undefined {
@@ -120,7 +124,7 @@ class DiffReader {
     }
     if (this.#namesFiles(line, index)) {
       this.#newNameAt = index + 1;
-      this.#compare(line.slice(4), this.#lines.at(index + 1).slice(4), index);
+      this.#compare(line.slice(4), this.#at(index + 1).slice(4), index);
       return 'file';
     }
     const [, before, after] = BINARY.exec(line) ?? [];
@@ -133,7 +137,7 @@ class DiffReader {
   }
 
   #namesFiles(line: string, index: number): boolean {
-    return line.startsWith('--- ') && this.#lines.at(index + 1).startsWith('+++ ');
+    return line.startsWith('--- ') && this.#at(index + 1).startsWith('+++ ');
   }
 
   #compare(writtenBefore: string, writtenAfter: string, index: number): DiffFile {

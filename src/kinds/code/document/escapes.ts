@@ -20,7 +20,7 @@ export function visibleText(raw: string, format: Format): string {
   if (format === 'source') return raw.replace(PICTURED, pictureOf);
   const uncolored = raw.replace(SGR, '');
   if (!CONTROL.test(uncolored)) return uncolored;
-  if (format === 'diff') return uncolored.replace(/\r$/, '').replace(PICTURED, pictureOf);
+  if (format === 'diff') return uncolored.replace(PICTURED, pictureOf);
   return coloredText(raw).replace(SGR, '');
 }
 

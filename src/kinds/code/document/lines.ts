@@ -44,12 +44,15 @@ export class Lines {
   readonly format: Format;
   readonly count: number;
   readonly #starts: Uint32Array;
+  /** In a diff, a carriage return is the compared file's own, unless every line ends with one. */
+  readonly #keepsReturns: boolean;
 
   constructor(text: string, format: Format, starts: Uint32Array) {
     this.text = text;
     this.format = format;
     this.count = starts.length - 1;
     this.#starts = starts;
+    this.#keepsReturns = format === 'diff' && /[^\r]\n/.test(text);
   }
 
   /** The line as the person, the model and a search see it. It is never longer than the raw one. */
@@ -62,7 +65,7 @@ export class Lines {
     const start = this.startOf(index);
     let end = this.startOf(index + 1);
     if (this.text[end - 1] === '\n') end--;
-    if (end > start && this.text[end - 1] === '\r') end--;
+    if (!this.#keepsReturns && end > start && this.text[end - 1] === '\r') end--;
     return this.text.slice(start, end);
   }
 
