@@ -54,6 +54,8 @@ export interface DiffTotals {
   files: number;
   added: number;
   removed: number;
+  /** The counts are not known, so `added` and `removed` mean nothing. */
+  unknown?: boolean;
 }
 
 /** How many lines have what was searched for, and the nearest row that has it. `ordinal` counts those lines from 1. */

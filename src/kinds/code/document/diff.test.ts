@@ -126,3 +126,17 @@ test.each([
 ])('a change of line ending shows in %j', async (text, lines) => {
   expect((await gridOf(diffOf(text))).rows.slice(1).map((row) => row.at(-1))).toEqual(lines);
 });
+
+test.each(['--word-diff', '--word-diff=porcelain', '--color-words', '--stat'])(
+  'git diff %s has no counts',
+  async (option) => {
+    const summary = await summarize(diffOf((await repository()).git('diff', 'HEAD~', option, ':!b')), 1_500);
+    expect(summary).toMatch(/^Diff: (9 files, )?line counts unknown/);
+    expect(summary).not.toMatch(/: \+(?!0 -0 )\d+ -\d/);
+  },
+);
+
+test('a list in a word diff is not removed lines', async () => {
+  const { rows } = await gridOf(diffOf('@@ -1,2 +1,2 @@\n- one\n- [-two-]{+three+}\n'));
+  expect(rows.map(([, , change]) => change)).toEqual(['hunk', 'note', 'note']);
+});

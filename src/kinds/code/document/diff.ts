@@ -10,6 +10,7 @@ const HUNK = /^(@{2,9}) -(\d{1,9})(?:,(\d+))? (?:-[\d,]+ )*\+(\d{1,9})(?:,(\d+))
 const GIT_HEADER = /^(?:index|(?:old|new|new file|deleted file) mode|mode|(?:dis)?similarity index) /;
 const MOVE = /^(rename|copy) (from|to) (.*)/;
 const BINARY = /^Binary files (.{1,4096}?) and (.{1,4096}) differ$/;
+const WORD_MARKS = /\[-[^\n[]*-\]|\{\+[^\n{]*\+\}/;
 const COMMIT = /^(?:From|commit) [0-9a-f]{7,64}\b/;
 
 export interface DiffFile {
@@ -22,6 +23,8 @@ export interface DiffFile {
   status?: 'new' | 'deleted' | 'renamed' | 'copied';
   from?: string;
   isBinary?: true;
+  /** Its changes are not given line by line, so `added` and `removed` mean nothing. */
+  unknown?: true;
 }
 
 export interface Diff {
@@ -40,6 +43,9 @@ interface Hunk {
   new: number;
   oldLeft: number;
   newLeft: number;
+  /** The index of its first line, if its header has numbers to check it by. */
+  start?: number;
+  changed?: true;
 }
 
 export function changeAt({ changes }: Diff, index: number): Change {
@@ -49,6 +55,7 @@ export function changeAt({ changes }: Diff, index: number): Change {
 export function* readDiff(lines: Lines): Work<Diff> {
   const reader = new DiffReader(lines);
   yield* lines.each((index) => reader.read(index));
+  reader.end('', lines.count);
   return reader.diff;
 }
 
@@ -60,6 +67,7 @@ class DiffReader {
   /** A diff that was written by hand may have changes with no header at all. */
   #hunk: Hunk | undefined;
   readonly #hasNumberedHunks: boolean;
+  readonly #hasWordMarks: boolean;
   /** The file whose header is being read, if it began with a `diff` line of git's. */
   #opened: DiffFile | undefined;
   #newNameAt = -1;
@@ -68,6 +76,7 @@ class DiffReader {
     const { count, text } = lines;
     this.#lines = lines;
     this.#hasNumberedHunks = /@@ -\d|diff --git /.test(text);
+    this.#hasWordMarks = WORD_MARKS.test(text);
     this.diff = {
       files: [],
       changes: new Uint8Array(count),
@@ -81,6 +90,24 @@ class DiffReader {
     if (!this.#hasNumberedHunks) this.#hunk ??= unnumberedHunk();
     const change = index === this.#newNameAt ? 'file' : (this.#inHunk(line, index) ?? this.#outsideHunk(line, index));
     this.diff.changes[index] = CHANGES.indexOf(change);
+  }
+
+  /** Ends a hunk and checks it by its header and the next line. In a word diff, what looks like a sign is text. */
+  end(next: string, end: number): void {
+    const hunk = this.#hunk;
+    this.#hunk = undefined;
+    if (!hunk?.start) return;
+    const { start, oldLeft, newLeft, changed } = hunk;
+    // `~` ends a line in the porcelain form.
+    const hasNoSigns = !changed || next === '~' || (this.#hasWordMarks && (oldLeft || newLeft));
+    const breaksOff = (oldLeft > 0 || newLeft > 0) && !/^(?:$|@@|diff )/.test(next);
+    if (hasNoSigns || breaksOff) this.#lastFile(start).unknown = true;
+    const { changes, oldNumbers, newNumbers } = this.diff;
+    if (hasNoSigns) for (const facts of [changes, oldNumbers, newNumbers]) facts.fill(0, start, end);
+  }
+
+  #lastFile(index: number): DiffFile {
+    return this.diff.files.at(-1) ?? this.#addFile('', index);
   }
 
   #at(index: number): string {
@@ -106,14 +133,17 @@ class DiffReader {
       hunk.newLeft--;
       if (hunk.new > 0) this.diff.newNumbers[index] = hunk.new++;
     }
-    if (change !== 'context') (this.diff.files.at(-1) ?? this.#addFile('', index))[change]++;
+    if (change !== 'context') {
+      this.#lastFile(index)[change]++;
+      hunk.changed = true;
+    }
     return change;
   }
 
   #outsideHunk(line: string, index: number): Change {
-    this.#hunk = undefined;
+    this.end(line, index);
     if (line.startsWith('@@')) {
-      this.#hunk = readHunk(line);
+      this.#hunk = readHunk(line, index + 1);
       this.#opened = undefined;
       return 'hunk';
     }
@@ -156,10 +186,11 @@ class DiffReader {
   }
 }
 
-function readHunk(line: string): Hunk {
+function readHunk(line: string, start: number): Hunk {
   const [, marks, oldStart, oldLength = '1', newStart, newLength = '1'] = HUNK.exec(line.slice(0, 300)) ?? [];
   if (!marks) return unnumberedHunk();
   return {
+    start,
     signs: marks.length - 1,
     old: Number(oldStart),
     new: Number(newStart),

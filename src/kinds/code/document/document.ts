@@ -76,11 +76,13 @@ function* countLevels(marks: Uint8Array, extraRows: Uint32Array | undefined): Wo
   return [...counts.values()].filter(({ lines }) => lines > 0);
 }
 
-function totalsOf({ files }: Diff): DiffTotals {
+function totalsOf({ files, changes }: Diff): DiffTotals {
   return {
     // A series of patches may change one file several times.
     files: new Set(files.map(({ path }) => path).filter(Boolean)).size,
     added: files.reduce((sum, { added }) => sum + added, 0),
     removed: files.reduce((sum, { removed }) => sum + removed, 0),
+    // Text with no change in it is in some other format, such as that of `--stat`.
+    unknown: files.length > 0 ? files.some((file) => file.unknown) : changes.length > 0,
   };
 }

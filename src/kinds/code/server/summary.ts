@@ -37,10 +37,11 @@ export function* summarizeText({ title, language }: CodePayload, document: CodeD
   return text + startOf(lines, end - text.length) + hint;
 }
 
-function fileLine({ path, start, added, removed, status, from, isBinary }: DiffFile): string {
+function fileLine(file: DiffFile): string {
+  const { path, start, status, from, isBinary } = file;
   const shown = (name: string): string => oneLine(visibleText(name, 'diff'), 200);
   const notes = [status && (from ? `${status} from ${shown(from)}` : status), `at line ${start + 1}`].filter(Boolean);
-  return `${shown(path) || '(no name)'}: ${isBinary ? 'binary' : changeCounts(added, removed)} (${notes.join(', ')})`;
+  return `${shown(path) || '(no name)'}: ${isBinary ? 'binary' : changeCounts(file)} (${notes.join(', ')})`;
 }
 
 function startOf(lines: Lines, room: number): string {
