@@ -37,6 +37,8 @@ export interface Row {
   continues?: true;
   level?: Level;
   change?: Change;
+  /** It is the first line of a file in a diff. */
+  opens?: true;
   /** The line's numbers in the files that a diff compares. */
   old?: number;
   new?: number;

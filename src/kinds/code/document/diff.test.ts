@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
-import { gridOf, many, summarize } from '../../../../test/support/content.ts';
+import { gridOf, many, rootOf, summarize } from '../../../../test/support/content.ts';
 import { scratchFolder } from '../../../../test/support/scratch.ts';
 
 const numbered = (word) => many(40, (index) => `${word} ${index}\n`).join('');
@@ -139,4 +139,9 @@ test.each(['--word-diff', '--word-diff=porcelain', '--color-words', '--stat'])(
 test('a list in a word diff is not removed lines', async () => {
   const { rows } = await gridOf(diffOf('@@ -1,2 +1,2 @@\n- one\n- [-two-]{+three+}\n'));
   expect(rows.map(([, , change]) => change)).toEqual(['hunk', 'note', 'note']);
+});
+
+test('the view is told where each file starts, even one that is only a header', async () => {
+  const rows = await rootOf(diffOf((await repository()).git('diff', 'HEAD~'))).page({ offset: 0 });
+  expect(rows.filter(({ opens }) => opens).map(({ text }) => text.slice(0, 10))).toEqual(many(10, () => 'diff --git'));
 });

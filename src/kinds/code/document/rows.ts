@@ -86,6 +86,7 @@ function rowOf({ lines, log, diff }: CodeDocument, index: number, spans: Span[])
     text: lines.at(index),
     ...(log && { level: levelAt(log.marks, index) }),
     ...(diff && { change: changeAt(diff, index) }),
+    ...(diff?.files.some((file) => file.start === index && file.path) && { opens: true }),
     ...(before && { old: before }),
     ...(after && { new: after }),
     ...(spans.length > 0 && { spans }),

@@ -19,6 +19,7 @@ export function drawRow(listing: Listing, index: number, { pattern, currentRow }
       class="code-row"
       data-row={index}
       data-tone={row?.level ?? row?.change}
+      data-opens={row?.opens}
       data-continues={row?.continues}
       data-current={index === currentRow || undefined}
     >
