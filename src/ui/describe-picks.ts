@@ -1,5 +1,5 @@
 import type { JsonObject } from '../base/json.ts';
-import { count, listWithin, withSeparators } from '../base/text.ts';
+import { clip, count, listWithin, withSeparators } from '../base/text.ts';
 import { MAX_SELECTED, rowNumbers } from '../data/row-numbers.ts';
 import { READ_TOOL } from '../protocol/view-protocol.ts';
 import type { Picked, PickMap } from './picking.ts';
@@ -52,4 +52,14 @@ async function rowsArgument(picks: PickMap, link: PartLink, room: number): Promi
 
 export function readCall(address: JsonObject, question: JsonObject): string {
   return `call ${READ_TOOL} with ${JSON.stringify({ ...address, ...question })}`;
+}
+
+/** `first`, and then the call that gives the same. Half a call is of no use, so only the sentence gives way. */
+export function withReadCall(
+  first: string,
+  address: JsonObject | undefined,
+  question: JsonObject,
+): (room: number) => string {
+  const how = address ? `For the same, ${readCall(address, question)}` : `They asked for ${JSON.stringify(question)}`;
+  return (room) => `${clip(first, Math.max(60, room - how.length - 1))} ${how}`;
 }

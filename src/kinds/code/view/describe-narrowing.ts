@@ -1,6 +1,5 @@
-import type { JsonObject } from '../../../base/json.ts';
-import { clip, count, heading, withSeparators } from '../../../base/text.ts';
-import { readCall } from '../../../ui/describe-picks.ts';
+import { count, heading, withSeparators } from '../../../base/text.ts';
+import { withReadCall } from '../../../ui/describe-picks.ts';
 import type { Description } from '../../../ui/view-props.ts';
 import { formatOf, NOUNS } from '../languages.ts';
 import type { Found } from '../types.ts';
@@ -19,9 +18,5 @@ export function describeNarrowing(listing: Listing, search: string, found: Found
     { column: 'level', op: 'in', value: [...listing.levels] },
     ...(found ? [{ column: 'text', op: 'contains', value: search }] : []),
   ];
-  const question: JsonObject = isFiltered ? { filters } : { search };
-  const how = link.address
-    ? `For the same, ${readCall(link.address, question)}`
-    : `They asked for ${JSON.stringify(question)}`;
-  return (room) => `${clip(first, Math.max(60, room - how.length - 1))} ${how}`;
+  return withReadCall(first, link.address, isFiltered ? { filters } : { search });
 }

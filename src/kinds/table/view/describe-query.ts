@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../base/json.ts';
-import { clip, heading } from '../../../base/text.ts';
-import { readCall } from '../../../ui/describe-picks.ts';
+import { heading } from '../../../base/text.ts';
+import { withReadCall } from '../../../ui/describe-picks.ts';
 import type { Description } from '../../../ui/view-props.ts';
 import type { TableViewData } from '../types.ts';
 import type { ViewQuery } from './view-query.ts';
@@ -17,10 +17,7 @@ export function describeQuery(
   if (done.length === 0) return undefined;
   const verbs = done.join(', ').replace(/, (\w+)$/, ' and $1');
   const first = `The person has ${verbs} the ${heading('table', title)}, and sees ${extent}.`;
-  const question = withNames(query, headers);
-  const how = address ? `For the same, ${readCall(address, question)}` : `They asked for ${JSON.stringify(question)}`;
-  // Half a call is of no use, so only the sentence before it gives way.
-  return (room) => `${clip(first, Math.max(60, room - how.length - 1))} ${how}`;
+  return withReadCall(first, address, withNames(query, headers));
 }
 
 function withNames({ filters, groupBy, aggregate, sort, ...rest }: ViewQuery, headers: string[]): JsonObject {
