@@ -3,6 +3,7 @@
 /** Titles and export details may take this many rows above the header. */
 const MAX_ROWS_ABOVE = 12;
 const SAMPLE = 200;
+const SENTENCE_LENGTH = 200;
 const AMOUNT = /^[^\p{L}\d]{0,3}\d[\d\s.,:/+TZe-]*[^\p{L}\d]{0,3}$/u;
 const PERIOD = /^((19|20)\d\d(\D\d\d?){0,2}|\d\d?\/\d\d?\/\d\d+)$/;
 const CODE = / = |=>|[;{]$|^[`'<[{]|^\/[/*]|^#!|^(import|from|export) \S+ /;
@@ -68,11 +69,9 @@ export function headsWords(names: string[], body: string[][]): boolean {
 
 /** Words that were split at their commas, as in `Showing 600 of 9,000 rows`. */
 export function isSentence(row: string[]): boolean {
-  return (
-    /\p{L}.* \d|\d \p{L}|^(\.\.\.|…)|: /u.test(row[0] as string) &&
-    / .* |^[.…]/.test(row[0] as string) &&
-    !row.some((cell) => AMOUNT.test(cell))
-  );
+  const start = (row[0] as string).slice(0, SENTENCE_LENGTH);
+  const isWorded = /^(\.\.\.|…)/.test(start) || (/ .* /.test(start) && /\p{L}.* \d|\d \p{L}|: /u.test(start));
+  return isWorded && !row.some((cell) => AMOUNT.test(cell));
 }
 
 export function isRemark(row: string[]): boolean {

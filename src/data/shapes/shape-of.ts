@@ -5,9 +5,9 @@ import { valueShape } from './value-shape.ts';
 
 const FENCED = /^```(json[lc]?|ndjson|[ct]sv|text)?[ \t]*[\r\n]+([\s\S]*)[\r\n]```$/i;
 /** Words before JSON, such as `Found 20 orders:`, and lines of them after it. Neither has what code would. */
-const LEAD = /^\p{L}(?:[^={[`;]|; \p{L}){0,500}(:[ \t]|[\r\n])\s*(?=[{[`])/u;
+const LEAD = /^\p{L}(?:[^={[`;]|; \p{L})*(:[ \t]|[\r\n])\s*(?=[{[`])/u;
 const TAIL = /[}\]`][ \t]*[\r\n]([^={}[\]`;]+)$/;
-const TAIL_LENGTH = 300;
+const WORDS_LENGTH = 600;
 /** Git may put a colour before each line. */
 const DIFF = /^(\p{Cc}\[\d+m)?--- .*\r?\n.{0,6}\+\+\+ .*\r?\n.{0,6}@@ -\d/mu;
 const LOG_ENTRY = /^.{0,40}(\d\d:\d\d:\d\d|\b(DEBUG|INFO|WARN(ING)?|ERROR)\b)/;
@@ -21,8 +21,8 @@ export function shapeOf(value: unknown): Shape {
 /** Nothing for text that is neither JSON nor a table. */
 export function dataIn(given: string): Shape | undefined {
   const text = given.replace(/^\ufeff/, '');
-  const [lead = ''] = LEAD.exec(text) ?? [];
-  const [, tail = ''] = TAIL.exec(text.slice(-TAIL_LENGTH)) ?? [];
+  const [lead = ''] = LEAD.exec(text.slice(0, WORDS_LENGTH)) ?? [];
+  const [, tail = ''] = TAIL.exec(text.slice(-WORDS_LENGTH)) ?? [];
   const value = readJson(unfenced(text.slice(lead.length, text.length - tail.length)));
   if (value === undefined) return /^\s*(\{\s*"|\[\s*[{[])/.test(text) ? undefined : csvShape(unfenced(text));
   const shape = valueShape(value);
