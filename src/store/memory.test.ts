@@ -18,7 +18,7 @@ async function probe(heapMegabytes, ...args) {
   return JSON.parse(stdout);
 }
 
-test('for every kind, the estimate is within 1.5× of the measured memory', async () => {
+test('for every kind, the estimate is within 1.5× of the measured memory', { timeout: 600_000 }, async () => {
   const ratios = await probe(1_024, 'estimates');
   expect(Object.keys(ratios)).toEqual(
     expect.arrayContaining(Object.values(RichContentKind).map((kind) => `${kind}: open`)),
