@@ -79,7 +79,7 @@ export class Relay {
     else if (method === 'tools/list') this.#change(packet, (result) => this.#withOwnTools(result, request));
     else if (method === 'tools/call' && !OWN_TOOLS.includes(params?.name)) this.#call(packet, request);
     else if (method === 'tools/call') this.#toOwner(packet, request, fieldsOf(params?.arguments).handle);
-    else if (uri.startsWith('vitrine://results/')) this.#toOwner(packet, request, uri.split(/[?]/)[0]);
+    else if (uri.startsWith('vitrine://results/')) this.#toOwner(packet, request, uri.split('?')[0]);
     else if (uri.startsWith(QUIET_PAGE_START) || (this.#lacksResources && method.startsWith('resources/'))) {
       this.#toOwner(packet, request, undefined);
     } else this.#server.send(packet);
