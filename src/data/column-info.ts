@@ -1,4 +1,4 @@
-import type { AggregateOperator } from './query.ts';
+import type { AggregateOperator, TimeUnit } from './query.ts';
 
 export const COLUMN_TYPES = ['number', 'text', 'date', 'datetime', 'boolean'] as const;
 
@@ -59,6 +59,13 @@ export interface Zones {
 
 export function isTemporal({ type }: Pick<ColumnInfo, 'type'>): boolean {
   return type === 'date' || type === 'datetime';
+}
+
+const UNIT_TYPES: Partial<Record<TimeUnit, ColumnType>> = { hour: 'datetime', hourOfDay: 'number', weekday: 'text' };
+
+/** The type of the column that names groups of this unit. */
+export function typeOfUnit(unit: TimeUnit): ColumnType {
+  return UNIT_TYPES[unit] ?? 'date';
 }
 
 /** Such as `a number` or `text`, to follow "is". */

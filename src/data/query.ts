@@ -34,6 +34,9 @@ export type FilterOperator = (typeof FILTER_OPERATORS)[number];
 export type TimeUnit = (typeof TIME_UNITS)[number];
 export type AggregateOperator = (typeof AGGREGATE_OPERATORS)[number];
 
+/** The share of the values that lies below each of these figures. */
+export const SHARES = { median: 0.5, p90: 0.9, p95: 0.95, p99: 0.99 } as const;
+
 export const FOR_ANY_TYPE: readonly AggregateOperator[] = ['count', 'distinct', 'min', 'max'];
 
 export function canAggregate(op: AggregateOperator, { type, blank }: { type: string; blank?: true }): boolean {

@@ -1,9 +1,10 @@
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
-import type { ColumnInfo, ColumnType } from '../column-info.ts';
-import type { Aggregate, Grouping, GroupKey, TimeUnit } from '../query.ts';
+import { type ColumnInfo, typeOfUnit } from '../column-info.ts';
+import { type Aggregate, type Grouping, type GroupKey, SHARES } from '../query.ts';
+import { binRemarks } from '../remarks.ts';
 import { quotedName } from '../type-errors.ts';
 import { UNITS } from '../values/calendar.ts';
-import { numberCell } from '../values/numbers.ts';
+import { numberCell, withoutNoise } from '../values/numbers.ts';
 import { zoneNamed } from '../values/zone.ts';
 import { type Bins, binsColumn, figuresColumn, valuesColumn } from './answer-columns.ts';
 import { CellsBuilder, type Dictionary } from './cells.ts';
@@ -11,11 +12,8 @@ import { type Column, hasAmountAt, isWordAt } from './column.ts';
 import { type Groups, oneGroup, splitByColumn } from './groups.ts';
 import type { Notes } from './notes.ts';
 import { gather, type Rows, rowAt } from './rows.ts';
-import { countRows, deviationsOf, extremePlaces, meansOf, quantilesOf, sumsOf, withoutNoise } from './statistics.ts';
+import { countRows, deviationsOf, extremePlaces, meansOf, quantilesOf, sumsOf } from './statistics.ts';
 import { wordRanks } from './word-order.ts';
-
-const SHARES = { median: 0.5, p90: 0.9, p95: 0.95, p99: 0.99 };
-const UNIT_TYPES: Partial<Record<TimeUnit, ColumnType>> = { hour: 'datetime', hourOfDay: 'number', weekday: 'text' };
 
 /** A row for each group, in the order of their first rows. */
 export function* groupRows(
@@ -26,7 +24,8 @@ export function* groupRows(
 ): Work<{ columns: Column[]; length: number }> {
   const keyed = keys.map((key) => {
     const column = columns[key.column] as Column;
-    return { key, column, bins: binsOf(key, column.info, notes) };
+    for (const remark of binRemarks(key, column.info)) notes.add(remark);
+    return { key, column, bins: binsOf(key, column.info) };
   });
   let split: Groups | undefined;
   for (const { column, bins } of keyed) split = yield* splitByColumn(split, rows, column, bins?.keyOf);
@@ -44,9 +43,8 @@ export function* groupRows(
   return { columns: made, length: groups.count };
 }
 
-function binsOf({ name, unit, step }: GroupKey, info: ColumnInfo, notes: Notes): Bins | undefined {
+function binsOf({ name, unit, step }: GroupKey, info: ColumnInfo): Bins | undefined {
   if (step) {
-    notes.add(`Each step of ${quotedName(info)} is ${step} wide, and has its lower end as its name.`);
     // 0.3 / 0.1 is just under 3, and still belongs to the step that starts at 0.3.
     const stepsTo = (amount: number): number =>
       Math.floor((amount / step) * (1 + Math.sign(amount) * 2 * Number.EPSILON));
@@ -59,10 +57,8 @@ function binsOf({ name, unit, step }: GroupKey, info: ColumnInfo, notes: Notes):
   if (!unit) return undefined;
   const { keyOf, label } = UNITS[unit];
   const zone = info.type === 'datetime' && info.zone ? zoneNamed(info.zone) : undefined;
-  if (zone) notes.add(`Times are in ${info.zone}.`);
-  if (unit === 'week') notes.add('A week starts on Monday, and has that date as its name.');
   return {
-    info: { name, type: UNIT_TYPES[unit] ?? 'date' },
+    info: { name, type: typeOfUnit(unit) },
     keyOf: zone ? (instant) => keyOf(zone.clockAt(instant)) : keyOf,
     label,
   };

@@ -1,6 +1,6 @@
-import { clip, count, oneLine } from '../../base/text.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
-import { type ColumnInfo, typeNoun } from '../column-info.ts';
+import type { ColumnInfo } from '../column-info.ts';
+import { lookalikeRemark, skippedRemark } from '../remarks.ts';
 import { quotedName, typeClause } from '../type-errors.ts';
 import { matchKey } from '../values/text.ts';
 import { textsPerStep } from './cells.ts';
@@ -38,8 +38,7 @@ export class Notes {
       else seen.set(key, text);
     };
     yield* forEachIndex(codes.length, visit, textsPerStep(words));
-    const examples = pair?.map((text) => JSON.stringify(clip(text, 30))).join(' and ');
-    if (examples) this.add(`Some groups of ${quotedName(info)} differ only in case, accents or spaces (${examples}).`);
+    if (pair) this.add(lookalikeRemark(info, pair));
   }
 
   /** Says how many of these rows have a text that is skipped. By default those are all of the column's words. */
@@ -47,12 +46,7 @@ export class Notes {
     if (!words?.rows || !skips) return;
     const skipped = yield* keepRows(rows, byCode(words.codes, skips));
     if (skipped.length === 0) return;
-    const example = oneLine(words.texts.at(words.codes[rowAt(skipped, 0)] as number), 30);
-    const noun = info.type === 'text' ? 'a plain number' : typeNoun(info.type);
-    const [verb, lead] = skipped.length === 1 ? ['is', ''] : ['are', 'such as '];
-    this.add(
-      `Skipped ${count(skipped.length, 'cell')} of ${quotedName(info)} that ${verb} not ${noun} (${lead}${example}).`,
-    );
+    this.add(skippedRemark(info, skipped.length, words.texts.at(words.codes[rowAt(skipped, 0)] as number)));
   }
 
   list(): string[] {

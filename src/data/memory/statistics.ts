@@ -1,5 +1,6 @@
 // Figures for each group. `values` is by a row's place, like the groups' ids, and NaN is left out.
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
+import { withoutNoise } from '../values/numbers.ts';
 import type { Groups } from './groups.ts';
 import { orderByKeys } from './order-by-keys.ts';
 import { byRange, gather, keepRows, rowAt } from './rows.ts';
@@ -46,14 +47,6 @@ function addValues(values: Float64Array, ids: Uint32Array, from: number, to: num
     (totals[at + 2] as number) += Math.abs(value);
     (totals[at + 3] as number)++;
   }
-}
-
-/** Keeps the 15 digits that numbers of this size are sure of, so that 0.1 + 0.2 is 0.3. Whole digits always stay. */
-export function withoutNoise(amount: number, size: number = Math.abs(amount)): number {
-  const decimals = 14 - Math.floor(Math.log10(size));
-  if (Number.isInteger(amount) || !(decimals > 0 && decimals <= 22)) return amount;
-  const scale = Number(`1e${decimals}`);
-  return Math.round(amount * scale) / scale + 0;
 }
 
 export function* meansOf(values: Float64Array, groups: Groups): Work<Float64Array> {

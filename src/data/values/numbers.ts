@@ -60,3 +60,11 @@ export function numberCell(amount: number): number | string | null {
   if (Number.isFinite(amount)) return amount + 0;
   return Number.isNaN(amount) ? null : String(amount);
 }
+
+/** Keeps the 15 digits that numbers of this size are sure of, so that 0.1 + 0.2 is 0.3. Whole digits always stay. */
+export function withoutNoise(amount: number, size: number = Math.abs(amount)): number {
+  const decimals = 14 - Math.floor(Math.log10(size));
+  if (Number.isInteger(amount) || !(decimals > 0 && decimals <= 22)) return amount;
+  const scale = Number(`1e${decimals}`);
+  return Math.round(amount * scale) / scale + 0;
+}
