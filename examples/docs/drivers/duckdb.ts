@@ -1,0 +1,24 @@
+import { type DuckDBInstance, type DuckDBValue, timestampTZValue } from '@duckdb/node-api';
+import type { Run } from 'mcp-vitrine/sql';
+
+// #region run
+export function duckdbRun(instance: DuckDBInstance): Run {
+  const bindable = (value: unknown) =>
+    value instanceof Date ? timestampTZValue(BigInt(value.getTime()) * 1000n) : (value as DuckDBValue);
+
+  return async (sql, params, { signal }) => {
+    signal.throwIfAborted();
+    const connection = await instance.connect();
+    // DuckDB forgets an interrupt that comes before the query has begun, so it is repeated.
+    const watch = setInterval(() => signal.aborted && connection.interrupt(), 50);
+    try {
+      const result = await connection.runAndReadAll(sql, params.map(bindable));
+      const columns = result.columnNames().map((name, index) => ({ name, type: String(result.columnType(index)) }));
+      return { columns, rows: result.getRowsJS() };
+    } finally {
+      clearInterval(watch);
+      connection.closeSync();
+    }
+  };
+}
+// #endregion
