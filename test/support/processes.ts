@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { onTestFinished } from 'vitest';
 
-/** Starts a process that ends with the test, and waits until its output matches `ready`. */
-export async function start(command, args, ready, options = {}) {
+/** Starts a process that the caller must stop. `started` gives the first match of `ready` in its output. */
+export function launch(command, args, ready, options = {}) {
   const child = spawn(command, args, {
     ...options,
     env: { ...process.env, ...options.env },
@@ -16,9 +16,8 @@ export async function start(command, args, ready, options = {}) {
       process.kill(options.detached ? -child.pid : child.pid, signal);
     return exited;
   };
-  onTestFinished(() => stop(options.detached ? 'SIGKILL' : 'SIGTERM'));
   let output = '';
-  const match = await new Promise((resolve, reject) => {
+  const started = new Promise((resolve, reject) => {
     for (const stream of [child.stdout, child.stderr]) {
       stream.on('data', (chunk) => {
         output = (output + chunk).slice(-100_000);
@@ -27,7 +26,14 @@ export async function start(command, args, ready, options = {}) {
     }
     exited.then((cause) => reject(new Error(`${command} ended (${cause}): ${output}`)));
   });
-  return { child, match, stop };
+  return { child, started, stop };
+}
+
+/** Starts a process that ends with the test, and waits until its output matches `ready`. */
+export async function start(command, args, ready, options = {}) {
+  const { child, started, stop } = launch(command, args, ready, options);
+  onTestFinished(() => stop(options.detached ? 'SIGKILL' : 'SIGTERM'));
+  return { child, match: await started, stop };
 }
 
 /** Runs a process to its end, whatever its exit code. */
