@@ -13,8 +13,12 @@ const ORDERS = {
   ],
 };
 
-/** What every TableSource must do. `makeSource({ headers, types, rows }, timeZone)` gives one, or a promise of one. */
-export function tableSourceSuite(makeSource) {
+/**
+ * What every TableSource must do. `makeSource({ headers, types, rows }, timeZone)` gives one, or a promise of one.
+ * `collation` is the judge's, and `runs` is how many random questions are asked in each time zone. A source with no
+ * `instants` keeps them as clocks in UTC.
+ */
+export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200, instants = true } = {}) {
   const asker = async (table, timeZone = 'UTC') => {
     const source = await makeSource(table, timeZone);
     return async (question, asking) => {
@@ -36,10 +40,13 @@ export function tableSourceSuite(makeSource) {
     ]);
   });
 
-  test('a row has the same id in every answer, and can be fetched by it', async () => {
+  test('a row has the same id in every answer, and unless it may move can be fetched by it', async () => {
     const source = await makeSource(ORDERS, 'UTC');
     const { rows } = await source.query({ sort: { column: 1, descending: false }, offset: 0, limit: 2 });
     expect(rows.map(({ cells }) => cells)).toEqual([ORDERS.rows[3], ORDERS.rows[0]]);
+    const all = (await source.query({ offset: 0, limit: 4 })).rows;
+    expect([all[3], all[0]]).toEqual(rows);
+    if (source.live) return expect(source.rows([0])).rejects.toThrow('no lasting numbers');
     expect(await source.rows(rows.map(({ id }) => id))).toEqual(rows);
     await expect(source.rows([99])).rejects.toThrow('There is no row 99.');
   });
@@ -74,7 +81,8 @@ export function tableSourceSuite(makeSource) {
 
   test('a question can be about some rows alone', async () => {
     const ask = await asker(ORDERS);
-    expect((await ask({ rows: '4, 1-2', sort: { column: 'total' } })).ids).toEqual([3, 0, 1]);
+    const { ids } = await ask({});
+    expect((await ask({ rows: '4, 1-2', sort: { column: 'total' } })).ids).toEqual([ids[3], ids[0], ids[1]]);
     expect((await ask({ rows: '1-2', aggregate: [{ op: 'sum', column: 'total' }] })).rows).toEqual([[0.3]]);
     await expect(ask({ rows: '5' })).rejects.toThrow('There is no row 5');
     await expect(ask({ rows: '0-2' })).rejects.toThrow('row numbers from 1');
@@ -118,6 +126,6 @@ export function tableSourceSuite(makeSource) {
   ])('in %s, on %i rows, it agrees with DuckDB', async (timeZone, length) => {
     const rows = randomRows(length, length);
     const ask = await asker({ headers: HEADERS, types: TYPES, rows }, timeZone);
-    await agreesWithDuckDb(rows, timeZone, ask, { seed: timeZone.length, runs: 200 });
+    await agreesWithDuckDb(rows, instants ? timeZone : 'UTC', ask, { seed: timeZone.length, runs, collation });
   });
 }

@@ -1,9 +1,12 @@
-import type { Json } from '../base/json.ts';
+import type { Json, JsonObject } from '../base/json.ts';
 import type { ColumnInfo } from './column-info.ts';
 import type { Query } from './query.ts';
 
 export interface AnswerRow {
-  /** Which of the table's rows this is, whatever the sort and the filters. For a group, which of the groups. */
+  /**
+   * Which of the table's rows this is, whatever the sort and the filters: its place, or in a live table a digest of its
+   * key, or else of its cells. For a group, which of the groups.
+   */
   id: number;
   /** As the author gave them. */
   cells: Json[];
@@ -22,6 +25,8 @@ export interface Answer {
   matched: number;
   /** Sentences on what the answer leaves out or had to assume. */
   notes: string[];
+  /** There may be more than `total` and `matched` say, and more to note. */
+  uncounted?: true;
 }
 
 /** What one column holds. */
@@ -37,15 +42,26 @@ export interface Profile {
 
 export interface Asking {
   signal?: AbortSignal | undefined;
+  /** Only the page is wanted, so a source that would have to count the rest may leave it `uncounted`. */
+  pageOnly?: boolean;
+}
+
+/** What is special about rows that stay in a database, and may change between two questions. */
+export interface Live {
+  /** The most rows that may be fetched for one purpose. */
+  maxRows: number;
+  /** The statement whose rows are the answer to a query with no grouping. */
+  narrowed(query: Query): JsonObject;
 }
 
 /** Rows that can be questioned, wherever they are kept. table-source.suite.ts states what each must answer. */
 export interface TableSource {
   readonly columns: readonly ColumnInfo[];
+  readonly live?: Live;
   count(asking?: Asking): Promise<number>;
   profile(column: number, asking?: Asking): Promise<Profile>;
   /** Rejects, with a message that shows the right form, if a value does not fit its column. */
   query(query: Query, asking?: Asking): Promise<Answer>;
-  /** Rejects if an id is not that of a row. */
+  /** Rejects if an id is not that of a row, and always for a live table. */
   rows(ids: readonly number[], asking?: Asking): Promise<AnswerRow[]>;
 }

@@ -92,7 +92,12 @@ const folded = (sql) => `lower(strip_accents(${sql}))`;
 /** DuckDB casts an instant to the clock of the session's zone. */
 const clockOf = (column) => `${column}::timestamp`;
 
-function comparison(column, op, value) {
+/** What text is ordered by: `natural` is without case and accents, and `bytes` is as many databases do it. */
+const ordered = (sql, collation) => (collation === 'bytes' ? sql : folded(sql));
+
+function comparison(column, op, value, collation) {
+  if (column === 'name' && /[<>]/.test(op))
+    return `${ordered(column, collation)} ${op} ${ordered(quoted(value), collation)}`;
   if (column === 'name') {
     const [cell, text] = [folded(column), folded(quoted(value))];
     return op.length > 2 ? `${op.replace(' ', '_')}(${cell}, ${text})` : `${cell} ${op} ${text}`;
@@ -103,18 +108,18 @@ function comparison(column, op, value) {
   return `${column} ${op} ${quoted(value.length === 16 ? `${value}:00` : value)}`;
 }
 
-function condition({ column, op, value }) {
+function condition({ column, op, value }, collation) {
   if (op.endsWith('empty')) return `${column} is ${op === 'empty' ? '' : 'not'} null`;
-  if (!['in', 'not in', '!='].includes(op)) return comparison(column, op, value);
+  if (!['in', 'not in', '!='].includes(op)) return comparison(column, op, value, collation);
   const any = ['false', ...[value].flat().map((each) => comparison(column, '=', each))].join(' or ');
   return `(${any}) is ${op === 'in' ? '' : 'not'} true`;
 }
 
 /** What is shown, and what it is ordered by. */
-function keySql({ column, unit, step }) {
+function keySql({ column, unit, step }, collation) {
   const clock = clockOf(column);
   if (step) return Array(2).fill(`(floor(round(${column} * 100) / ${step * 100}) * ${step})::double`);
-  if (column === 'name') return [column, `if(name is null, null, [${folded(column)}, name])`];
+  if (column === 'name') return [column, `if(name is null, null, [${ordered(column, collation)}, name])`];
   if (!unit) return [column === 'day' ? 'day::varchar' : column, column];
   if (unit === 'weekday') return [`dayname(${clock})`, `isodow(${clock})`];
   const shown = {
@@ -129,30 +134,31 @@ function keySql({ column, unit, step }) {
   return [shown, shown];
 }
 
-function aggregateSql({ op, column = '*' }) {
+function aggregateSql({ op, column = '*' }, collation) {
   const value = column === 'done' ? 'done::integer' : column;
   if (op === 'distinct') return `count(distinct ${value})::integer`;
   if (op === 'count') return `count(${value})::integer`;
-  if (column === 'name') return `arg_${op}(name, [${folded('name')}, name]) filter (name is not null)`;
+  if (column === 'name') return `arg_${op}(name, [${ordered('name', collation)}, name]) filter (name is not null)`;
   if (column === 'day') return `${op}(day)::varchar`;
   if (op.startsWith('p')) return `quantile_cont(${value}, 0.${op.slice(1)})`;
   return `${op === 'stdev' ? 'stddev_samp' : op}(${value})::double`;
 }
 
-function toSql({ filters, search, groupBy, aggregate: aggregates, having, sort }) {
+function toSql({ filters, search, groupBy, aggregate: aggregates, having, sort }, collation) {
+  const under = (write) => (item) => write(item, collation);
   const found = search && `contains(${folded("concat_ws('|', name, done)")}, ${folded(quoted(search))})`;
-  const from = `from cells where ${[found || 'true', ...filters.map(condition)].join(' and ')}`;
+  const from = `from cells where ${[found || 'true', ...filters.map(under(condition))].join(' and ')}`;
   const direction = `${sort?.descending ? 'desc' : 'asc'} nulls last`;
-  if (!groupBy) return `select id ${from} order by ${sort ? `${keySql(sort)[1]} ${direction},` : ''} id`;
-  const keys = groupBy.map(keySql);
+  if (!groupBy) return `select id ${from} order by ${sort ? `${keySql(sort, collation)[1]} ${direction},` : ''} id`;
+  const keys = groupBy.map(under(keySql));
   const order = [...(sort ? [`count(*) ${direction}`] : []), ...keys.map(([, by]) => `${by} nulls last`), 'count(*)'];
-  return `select ${[...keys.map(([shown]) => shown), ...aggregates.map(aggregateSql)]} ${from}
+  return `select ${[...keys.map(([shown]) => shown), ...aggregates.map(under(aggregateSql))]} ${from}
     ${keys.length > 0 ? `group by ${keys.flat()}` : ''}
     having ${having.map(({ op, value }) => `count(*) ${op} ${value}`).join() || true} order by ${order}`;
 }
 
 /** Checks that `ask(question)` gives DuckDB's rows and total, for `runs` random questions about these rows. */
-export async function agreesWithDuckDb(rows, timeZone, ask, { seed, runs }) {
+export async function agreesWithDuckDb(rows, timeZone, ask, { seed, runs, collation }) {
   const database = await (await DuckDBInstance.create(':memory:', { threads: '1' })).connect();
   const values = rows.map((row) => `(${row.map((cell) => (cell === null ? 'null' : quoted(cell)))})`);
   await database.run(`set timezone = ${quoted(timeZone)};
@@ -160,7 +166,7 @@ export async function agreesWithDuckDb(rows, timeZone, ask, { seed, runs }) {
     insert into cells values ${values}`);
   let filled = 0;
   const agrees = async (question) => {
-    const all = (await database.runAndReadAll(toSql(question))).getRows();
+    const all = (await database.runAndReadAll(toSql(question, collation))).getRows();
     const near = (cell) => (typeof cell === 'number' ? expect.closeTo(cell, 6) : cell);
     const page = all.slice(question.offset, question.offset + question.limit).map((row) => row.map(near));
     const { rows: answered, total } = await ask(question);

@@ -1,0 +1,44 @@
+/** Rejects with the signal's reason as soon as that is aborted, whether or not the work stops. */
+export function untilAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+/** Rejects with `late` after `ms`. The work's signal is aborted then, and with `outer`. */
+export async function withTimeLimit<Value>(
+  ms: number,
+  late: Error,
+  outer: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
+  outer?.throwIfAborted();
+  const controller = new AbortController();
+  const follow = (): void => controller.abort(outer?.reason);
+  const timer = setTimeout(() => controller.abort(late), ms);
+  outer?.addEventListener('abort', follow, { once: true });
+  try {
+    return await untilAborted(work(controller.signal), controller.signal);
+  } finally {
+    clearTimeout(timer);
+    outer?.removeEventListener('abort', follow);
+  }
+}
+
+/** Gives nothing for work that fails or is late. Only a cancellation rejects. */
+export type Attempt = <Value>(work: (signal: AbortSignal | undefined) => Promise<Value>) => Promise<Value | undefined>;
+
+/** For figures that an answer can do without. All attempts share `ms`, and none starts after that. */
+export function patienceOf(ms: number, outer: AbortSignal | undefined): Attempt {
+  const end = performance.now() + ms;
+  return async (work) => {
+    const left = end - performance.now();
+    if (left <= 0) return undefined;
+    return withTimeLimit(left, new Error('It is no longer waited for.'), outer, work).catch(
+      () => void outer?.throwIfAborted(),
+    );
+  };
+}

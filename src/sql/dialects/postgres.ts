@@ -1,0 +1,51 @@
+import { type Sql, sql } from '../fragment.ts';
+import type { Dialect } from './dialect.ts';
+import {
+  castNumeral,
+  matchesFolded,
+  PLAIN_DECIMAL,
+  PLAIN_TIME,
+  POSTGRES_SYNTAX,
+  regionNamed,
+  standard,
+  storageNamed,
+  truncated,
+} from './standard.ts';
+
+const text = (value: Sql): Sql => sql`cast(${value} as text)`;
+
+/** It needs no extension. Most cells are ASCII, and are spared the slow part. */
+function fold(cell: Sql): Sql {
+  const bare = sql`regexp_replace(normalize(${cell}, nfkd), E'[\\u0300-\\u036f]', '', 'g')`;
+  return sql`lower(case when octet_length(${cell}) = length(${cell}) then ${cell} else ${bare} end)`;
+}
+
+export const postgres: Dialect = {
+  ...standard,
+  syntax: POSTGRES_SYNTAX,
+
+  // Beside a null, a domain is taken as the type that it is made from.
+  typeOf: (column) => text(sql`pg_typeof(coalesce(${column}, null))`),
+  typingOf: ([type = '']) => ({ storage: type === 'money' ? 'money' : storageNamed(type) }),
+
+  text,
+  matches: (...asked) => matchesFolded(fold, ...asked),
+  jsonText: (value) => text(sql`to_json(${value})`),
+  hex: (bytes) => sql`('0x' || encode(${bytes}, 'hex'))`,
+
+  double: (value) => sql`cast(${value} as double precision)`,
+  number: (numeral) => castNumeral(numeral, { whole: 'bigint', double: 'numeric' }),
+  numberIn: (cell) => sql`case when ${cell} ~ ${PLAIN_DECIMAL} then cast(${cell} as numeric) end`,
+  writeNumber: text,
+  isNumber: (value) => sql`${value} <> 'NaN'`,
+  sumDoubles: (value) => sql`sum(cast(${value} as numeric))`,
+  round: (value, digits) => standard.round(sql`cast(${value} as numeric)`, digits),
+  quantile: (value, share) => sql`percentile_cont(${share}) within group (order by ${value})`,
+
+  time: (clock, isInstant) => (isInstant ? sql`cast(${`${clock}Z`} as timestamptz)` : sql`cast(${clock} as timestamp)`),
+  timeIn: (cell) => sql`case when ${cell} ~ ${PLAIN_TIME} then cast(${cell} as timestamp) end`,
+  // A cast would follow the session's DateStyle.
+  writeTime: (clock) => sql`(to_json(${clock}) #>> '{}')`,
+  clockOf: (instant, zone) => sql`(${instant} at time zone ${text(sql`${regionNamed(zone)}`)})`,
+  unit: (clock, unit) => truncated(sql`cast(${clock} as timestamp)`, unit, 'isodow'),
+};

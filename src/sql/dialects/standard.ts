@@ -1,0 +1,87 @@
+// What most databases agree on.
+import type { TimeUnit } from '../../data/query.ts';
+import { list, literal, raw, type Sql, sql } from '../fragment.ts';
+import type { Match, Storage, Syntax, Typing } from './dialect.ts';
+
+/** By a type's name, in any of the dialects. The first that fits holds, and any other type is read as text. */
+const STORAGES: [RegExp, Storage][] = [
+  [/\]$|^(jsonb?|(array|row|struct|map|union)\(.*)$/s, 'json'],
+  [/^(u?(tiny|small|medium|big|huge)?int(eger|\d)?|(big|small)?serial)$/, 'integer'],
+  [/^(decimal|numeric|number)\b/, 'decimal'],
+  [/^(double( precision)?|float8)$/, 'double'],
+  [/^(real|float4?)$/, 'single'],
+  [/^bool(ean)?$/, 'boolean'],
+  [/^date$/, 'date'],
+  [/^timestamp(tz|.* with time zone)$/, 'instant'],
+  [/^(timestamp|datetime)/, 'clock'],
+  [/^(uuid$|time\b)/, 'ordered'],
+  [/^interval/, 'interval'],
+  [/^(bytea|blob|varbinary)$/, 'binary'],
+];
+
+export function storageNamed(type: string): Storage {
+  return STORAGES.find(([name]) => name.test(type.toLowerCase()))?.[1] ?? 'text';
+}
+
+// These have no question mark, which some drivers would take for a parameter even in a string.
+export const PLAIN_DECIMAL: Sql = raw("'^ *[-+]{0,1}((0|[1-9][0-9]*)([.][0-9]+){0,1}|[.][0-9]+) *$'");
+export const PLAIN_TIME: Sql = raw(
+  "'^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ][0-9]{2}:[0-9]{2}(:[0-9]{2}([.][0-9]+){0,1}){0,1}){0,1}$'",
+);
+
+export const STANDARD_SYNTAX: Syntax = {
+  placeholder: '?',
+  parameter: /\?/,
+  comment: /--[^\r\n]*|\/\*[\s\S]*?\*\//,
+  string: /'(?:[^']|'')*'/,
+  quotedName: /"(?:[^"]|"")*"/,
+};
+
+/** Comments nest, and a string may have backslashes after an `E` or stand between dollar signs. */
+export const POSTGRES_SYNTAX: Syntax = {
+  ...STANDARD_SYNTAX,
+  placeholder: '$',
+  parameter: /\$\d+/,
+  comment: /--[^\r\n]*|\/\*(?:(?!\/\*|\*\/)[\s\S]|\/\*(?:(?!\/\*|\*\/)[\s\S])*\*\/)*\*\//,
+  string:
+    /[eE]'(?:[^'\\]|''|\\[\s\S])*'|'(?:[^']|'')*'|(?<tag>\$(?:[A-Za-z_\u0080-\uffff][\w\u0080-\uffff]*)?\$)[\s\S]*?\k<tag>/,
+};
+
+export const standard = {
+  quote: (name: string): Sql => raw(`"${name.replaceAll('"', '""')}"`),
+  typesByCell: false,
+  typingOf: ([type = '']: readonly string[]): Typing => ({ storage: storageNamed(type) }),
+  deviation: (value: Sql): Sql => sql`stddev_samp(${value})`,
+  sumDoubles: (value: Sql): Sql => sql`sum(${value})`,
+  round: (value: Sql, digits: Sql): Sql => sql`round(${value}, cast(${digits} as integer))`,
+  sortBy: (value: Sql, direction: Sql): Sql => sql`${value} ${direction} nulls last`,
+  page: (limit: Sql, offset: Sql): Sql => sql`limit ${limit} offset ${offset}`,
+};
+
+/** Functions that look for text itself, so that `%` and `_` mean nothing. Both sides go through `fold`. */
+export function matchesFolded(fold: (text: Sql) => Sql, text: Sql, needles: readonly string[], match: Match): Sql {
+  const sought = list(needles.map((needle) => fold(sql`cast(${needle} as varchar)`)));
+  if (match === 'contains') return sql`strpos(${fold(text)}, ${sought}) > 0`;
+  if (match === 'starts with') return sql`starts_with(${fold(sql`ltrim(${text})`)}, ${sought})`;
+  return sql`${fold(sql`trim(${text})`)} in (${sought})`;
+}
+
+/** The narrowest type that holds a numeral, so that a column is not converted to be compared, and its index serves. */
+export function castNumeral(numeral: string, types: { whole: string; double: string }): Sql {
+  const [, whole, fraction = ''] = /^-?(\d+)(?:\.(\d+))?$/.exec(numeral) ?? [];
+  const digits = whole === undefined ? Infinity : whole.length + fraction.length;
+  if (!fraction && digits <= 18) return sql`cast(${numeral} as ${raw(types.whole)})`;
+  const isLong = digits > 17 && digits <= 38 && String(Number(numeral)) !== numeral;
+  return sql`cast(${numeral} as ${isLong ? sql`decimal(38, ${literal(fraction.length)})` : raw(types.double)})`;
+}
+
+/** `weekday` is the name of the field that counts from 1 for Monday. */
+export function truncated(clock: Sql, unit: TimeUnit, weekday: string): Sql {
+  if (unit === 'weekday') return sql`(extract(${raw(weekday)} from ${clock}) - 1)`;
+  return unit === 'hourOfDay' ? sql`extract(hour from ${clock})` : sql`date_trunc('${raw(unit)}', ${clock})`;
+}
+
+/** Databases read a name such as `CET` as a fixed offset, and not as the zone that has summer time. */
+export function regionNamed(timeZone: string): string {
+  return timeZone.includes('/') ? timeZone : new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
+}

@@ -1,0 +1,49 @@
+import { type Sql, sql } from '../fragment.ts';
+import type { Dialect } from './dialect.ts';
+import {
+  castNumeral,
+  matchesFolded,
+  PLAIN_DECIMAL,
+  PLAIN_TIME,
+  regionNamed,
+  STANDARD_SYNTAX,
+  standard,
+  truncated,
+} from './standard.ts';
+
+const text = (value: Sql): Sql => sql`cast(${value} as varchar)`;
+const clock = (value: Sql): Sql => sql`cast(${value} as timestamp(6))`;
+const fold = (cell: Sql): Sql => sql`lower(regexp_replace(normalize(${cell}, nfkd), '[\\u0300-\\u036f]', ''))`;
+
+/** Its own percentiles are estimates, so it has no `quantile`. */
+export const trino: Dialect = {
+  ...standard,
+  syntax: STANDARD_SYNTAX,
+
+  typeOf: (column) => sql`typeof(${column})`,
+
+  text,
+  matches: (...asked) => matchesFolded(fold, ...asked),
+  jsonText: (value) => sql`json_format(cast(${value} as json))`,
+  hex: (bytes) => sql`('0x' || lower(to_hex(${bytes})))`,
+
+  double: (value) => sql`cast(${value} as double)`,
+  number: (numeral) => castNumeral(numeral, { whole: 'bigint', double: 'double' }),
+  numberIn: (cell) => sql`case when regexp_like(${cell}, ${PLAIN_DECIMAL}) then try_cast(${cell} as double) end`,
+  writeNumber: text,
+  // A cast writes 12.5 as 1.25E1.
+  numberText: (value) => sql`if(${value} is not null, format('%s', ${value}))`,
+  isNumber: (value) => sql`not is_nan(${value})`,
+
+  time(written, isInstant) {
+    const time = clock(sql`${written.replace('T', ' ')}`);
+    return isInstant ? sql`with_timezone(${time}, 'UTC')` : time;
+  },
+  timeIn: (cell) =>
+    sql`case when regexp_like(${cell}, ${PLAIN_TIME}) then try_cast(replace(${cell}, 'T', ' ') as timestamp(6)) end`,
+  writeTime: text,
+  clockOf: (instant, zone) => clock(sql`at_timezone(${instant}, ${regionNamed(zone)})`),
+  unit: (value, unit) => truncated(clock(value), unit, 'day_of_week'),
+
+  page: (limit, offset) => sql`offset ${offset} limit ${limit}`,
+};

@@ -1,0 +1,119 @@
+// A column as SQL. Every question goes by the same three things as in memory: a value, a stray word, or nothing.
+import type { Json } from '../base/json.ts';
+import type { ColumnInfo, ColumnType } from '../data/column-info.ts';
+import { LEAST_DECIMALS } from '../data/values/write-number.ts';
+import type { Dialect, Storage, Typing } from './dialects/dialect.ts';
+import { raw, type Sql, sql } from './fragment.ts';
+
+/** Its SQL names the rows `t`. */
+export interface Field {
+  info: ColumnInfo;
+  /** That of `plain`. A boolean is 0 or 1, and a column of the type text is text whatever it was made from. */
+  storage: Storage;
+  plain: Sql;
+  /** Where this does not hold, `plain` is an empty cell. It is kept apart, so that a filter can use an index. */
+  present?: Sql | undefined;
+  /** What it is sorted by, if not its value. */
+  rank?: Sql | undefined;
+  /** The text of a cell that is neither empty nor of the column's type, and else null. */
+  stray?: Sql | undefined;
+  /** The cell as it is stored, where that says more than its value. */
+  given?: Sql | undefined;
+  /** Makes a cell of an amount that was worked out. */
+  label?: ((amount: number) => Json) | undefined;
+}
+
+/** A column of the author's own query. */
+export interface StoredField extends Field {
+  /** Differs for any two cells that do, and costs the least to sort by. */
+  tie: Sql;
+  /** The author said that it is text, so digits in it are not numbers. */
+  isDeclaredText: boolean;
+  readAs(type: ColumnType): Field;
+}
+
+const PLACEHOLDERS = raw(
+  "'', '-', '--', '---', '.', 'n/a', 'na', '#n/a', '<na>', 'n.a.', 'nan', 'nat', 'null', 'none', 'nil'",
+);
+const NUMBERS: readonly Storage[] = ['integer', 'decimal', 'money', 'double', 'single'];
+const TIMES: readonly Storage[] = ['date', 'clock', 'instant'];
+
+export function valueIn({ plain, present }: Field): Sql {
+  return present ? sql`case when ${present} then ${plain} end` : plain;
+}
+
+export function typeOfStorage(storage: Storage): ColumnType {
+  if (NUMBERS.includes(storage)) return 'number';
+  if (storage === 'boolean' || storage === 'date') return storage;
+  return TIMES.includes(storage) ? 'datetime' : 'text';
+}
+
+export function storedField(
+  name: string,
+  typing: Typing,
+  declared: ColumnType | undefined,
+  dialect: Dialect,
+  timeZone: string,
+): StoredField {
+  const { storage = 'text', loose } = typing;
+  const stored = sql`t.${dialect.quote(name)}`;
+  const text = loose ? dialect.text(stored) : textOf(stored, storage, dialect, timeZone);
+  const own = (wanted: readonly Storage[]): boolean => !loose && wanted.includes(storage);
+
+  /** For a type that the database does not hold the cells to. */
+  function converted(info: ColumnInfo, to: Storage, plain: Sql): Field {
+    const stray = sql`case when ${plain} is null and lower(trim(${text})) not in (${PLACEHOLDERS}) then ${text} end`;
+    const isText = to === 'boolean' ? raw('1 = 0') : loose && dialect.isText?.(stored);
+    const given = isText ? sql`case when ${isText} or ${plain} is null then ${text} end` : text;
+    return { info, storage: to, plain, stray, given };
+  }
+
+  function asNumber(): Field {
+    const fractional = typing.fractional ?? storage !== 'integer';
+    const info: ColumnInfo = { name, type: 'number', ...(fractional && { decimals: LEAST_DECIMALS }) };
+    if (own(['integer', 'decimal'])) return { info, storage, plain: stored };
+    if (own(['money'])) return { info, storage: 'decimal', plain: sql`cast(${stored} as numeric)` };
+    if (own(['boolean'])) return { info, storage: 'integer', plain: sql`cast(${stored} as integer)` };
+    if (!own(NUMBERS)) return converted(info, 'double', dialect.numberIn(loose ? stored : text));
+    // Through its text, a single of 0.1 is the double 0.1.
+    const plain = storage === 'single' ? dialect.double(text) : stored;
+    return { info, storage: 'double', plain, present: dialect.isNumber?.(stored) };
+  }
+
+  function asBoolean(): Field {
+    const info: ColumnInfo = { name, type: 'boolean' };
+    if (own(['boolean'])) return { info, storage, plain: sql`cast(${stored} as integer)` };
+    const plain = sql`case when lower(trim(${text})) in ('1', '1.0', 'true', 't', 'yes', 'y', '0x01') then 1
+      when lower(trim(${text})) in ('0', '0.0', 'false', 'f', 'no', 'n', '0x00') then 0 end`;
+    return converted(info, 'boolean', plain);
+  }
+
+  function asTime(type: ColumnType): Field {
+    const isInstant = storage === 'instant' || (loose === true && storage === 'double');
+    const info: ColumnInfo = { name, type, ...(isInstant && { zone: timeZone }) };
+    const time = own(TIMES) ? stored : dialect.timeIn(loose ? stored : text);
+    const hasHours = type === 'datetime' || own(['date']);
+    const plain = hasHours ? time : dialect.unit(isInstant ? dialect.clockOf(time, timeZone) : time, 'day');
+    const to = type === 'date' ? type : isInstant ? 'instant' : 'clock';
+    return own(TIMES) ? { info, storage: to, plain, present: dialect.isTime?.(stored) } : converted(info, to, plain);
+  }
+
+  function asText(): Field {
+    const info: ColumnInfo = { name, type: 'text' };
+    if (own(['json', 'binary'])) return { info, storage, plain: text };
+    if (loose || storage === 'text') return { info, storage: 'text', plain: text, present: sql`trim(${text}) <> ''` };
+    return { info, storage: storage === 'interval' ? storage : 'ordered', plain: text, rank: stored };
+  }
+
+  const readAs = (type: ColumnType): Field =>
+    ({ number: asNumber, boolean: asBoolean, date: asTime, datetime: asTime, text: asText })[type](type);
+  const tie = own(['text', 'json']) ? (dialect.exact?.(text) ?? text) : stored;
+  return { ...readAs(declared ?? typeOfStorage(storage)), tie, isDeclaredText: declared === 'text', readAs };
+}
+
+function textOf(stored: Sql, storage: Storage, dialect: Dialect, timeZone: string): Sql {
+  if (storage === 'json') return dialect.jsonText(stored);
+  if (storage === 'binary') return dialect.hex(stored);
+  if (!TIMES.includes(storage)) return dialect.text(stored);
+  return dialect.writeTime(storage === 'instant' ? dialect.clockOf(stored, timeZone) : stored);
+}

@@ -1,0 +1,2 @@
+export type { DataSource } from '../data/connector.ts';
+export { type Run, type SqlSourceOptions, sqlSource } from './sql-source.ts';

@@ -1,0 +1,4 @@
+import { startMariadb } from '../../test/support/engines/mariadb.ts';
+import { engineSuite } from './engine.suite.ts';
+
+engineSuite('mysql', startMariadb);

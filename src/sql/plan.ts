@@ -1,0 +1,87 @@
+// A query as SQL. Nothing here reaches the database.
+import type { Query } from '../data/query.ts';
+import { selectCells } from './cells.ts';
+import { Conditions } from './conditions.ts';
+import type { Dialect } from './dialects/dialect.ts';
+import type { Field, StoredField } from './field.ts';
+import { empty, list, literal, type Sql, sql } from './fragment.ts';
+import { groupsOf } from './groups.ts';
+import { sortTerms } from './order.ts';
+import type { Ordered } from './own-order.ts';
+
+/** All that is known of a statement. It never changes, and has no rows. */
+export interface Shape extends Ordered {
+  dialect: Dialect;
+  fields: readonly StoredField[];
+  key: StoredField | undefined;
+}
+
+export class Plan {
+  /** The table's rows that the query is about, before its conditions. */
+  readonly table: Sql;
+  readonly conditions: Conditions;
+  /** On the groups. */
+  readonly having: Conditions | undefined;
+  /** The answer's. */
+  readonly fields: readonly Field[];
+  /** Gives `total`, and with groups `matched`. */
+  readonly count: Sql;
+  readonly #dialect: Dialect;
+  readonly #answers: Sql;
+  readonly #order: Sql[];
+
+  constructor(shape: Shape, query: Query) {
+    const { dialect } = shape;
+    const { grouping, sort, columns } = query;
+    this.#dialect = dialect;
+    this.table = query.ids ? rowsAt(query.ids, shape) : sql`(${shape.rows}) t`;
+    this.conditions = new Conditions(shape.fields, query, dialect);
+    const matching = sql`${this.table} where ${this.conditions.all}`;
+
+    const groups = grouping && groupsOf(matching, shape.fields, grouping, dialect);
+    const all = groups?.fields ?? shape.fields;
+    const sorted = sort ? sortTerms(all[sort.column] as Field, sort.descending, dialect) : [];
+    this.fields = columns?.map((index) => all[index] as Field) ?? all;
+    if (!groups) {
+      this.#answers = sql`select * from ${matching}`;
+      this.#order = [...sorted, ...shape.order];
+      this.count = sql`select count(*) as total from ${matching}`;
+      return;
+    }
+    this.having = new Conditions(all, { filters: grouping.having }, dialect);
+    const sized = sql`(select t.*, sum(t.size) over () as matched from (${groups.rows}) t) t`;
+    this.#answers = sql`select t.*, count(*) over () as total from ${sized} where ${this.having.all}`;
+    this.#order = [...sorted, ...all.slice(0, grouping.keys.length).flatMap((key) => sortTerms(key, false, dialect))];
+    const total = sql`count(case when ${this.having.all} then 1 end)`;
+    this.count = sql`select ${total} as total, sum(t.size) as matched from (${groups.rows}) t`;
+  }
+
+  /** Cells are written only for the rows of the page. Each group comes with what `count` gives. */
+  page(fields: readonly Field[], offset: number, limit: number): Sql {
+    const selected = [...selectCells(fields, this.#dialect), ...(this.having ? [sql`t.total, t.matched`] : [])];
+    const page = sql`${this.#answers} ${this.#orderBy} ${this.#dialect.page(literal(limit), literal(offset))}`;
+    return sql`select ${list(selected.length > 0 ? selected : [sql`1 as one`])} from (${page}) t ${this.#orderBy}`;
+  }
+
+  /** The answer as an author might have written it, with the table's own cells. */
+  statement(offset: number, limit: number): Sql {
+    const names = [...new Set(this.fields)].map(({ info }) => sql`t.${this.#dialect.quote(info.name)}`);
+    const most = literal(Math.min(limit, Number.MAX_SAFE_INTEGER));
+    const page = offset > 0 || limit < Infinity ? this.#dialect.page(most, literal(offset)) : empty;
+    return sql`select ${list(names)} from ${this.table} where ${this.conditions.all} ${this.#orderBy} ${page}`;
+  }
+
+  get #orderBy(): Sql {
+    return this.#order.length > 0 ? sql`order by ${list(this.#order)}` : empty;
+  }
+}
+
+/** The first rows in the table's own order, as far as the last of these places. */
+export function rowsUpTo(ids: readonly number[], { rows, order }: Shape): Sql {
+  return sql`(select * from (${rows}) t order by ${list(order)} limit ${literal((ids.at(-1) ?? -1) + 1)}) t`;
+}
+
+function rowsAt(ids: readonly number[], shape: Shape): Sql {
+  const placed = sql`select t.*, row_number() over (order by ${list(shape.order)}) as vitrine_place from ${rowsUpTo(ids, shape)}`;
+  return sql`(select * from (${placed}) t where t.vitrine_place in (${list(ids.map((id) => literal(id + 1)))})) t`;
+}

@@ -1,0 +1,38 @@
+// Rows in a database move, so a row is known by its key, or failing that by all its cells.
+import type { Json } from '../base/json.ts';
+import { oneLine } from '../base/text.ts';
+import { cellText, isBlank } from '../data/values/text.ts';
+
+/** Equal rows are told apart by their order. */
+export function idsByCells(rows: readonly Json[][]): number[] {
+  const seen = new Map<number, number>();
+  return rows.map((cells) => {
+    const id = digestOf(JSON.stringify(cells));
+    seen.set(id, (seen.get(id) ?? -1) + 1);
+    return id + (seen.get(id) as number);
+  });
+}
+
+/** An action must never reach two rows by one key, so a page that shows this is refused. */
+export function idsByKey(keys: readonly Json[], name: string): number[] {
+  const seen = new Set<string>();
+  return keys.map((key) => {
+    const text = cellText(key);
+    const fault = isBlank(text)
+      ? 'is empty in some row'
+      : seen.has(text) && `repeats ${oneLine(JSON.stringify(key), 60)}`;
+    if (fault) throw new TypeError(`The key "${oneLine(name, 60)}" ${fault}.`);
+    seen.add(text);
+    return digestOf(text);
+  });
+}
+
+/** 52 bits, from two multiplicative hashes. */
+function digestOf(text: string): number {
+  let [high, low] = [1, 2];
+  for (let index = 0; index < text.length; index++) {
+    high = Math.imul((high ^ (high >>> 15)) + text.charCodeAt(index), 0x9e3779b1);
+    low = Math.imul((low ^ (low >>> 13)) + text.charCodeAt(index), 0x85ebca6b);
+  }
+  return (high >>> 12) * 2 ** 32 + (low >>> 0);
+}

@@ -1,0 +1,92 @@
+import type { ServerContext } from '@modelcontextprotocol/server';
+import { positiveInteger } from '../base/positive-integer.ts';
+import { readChoice, readObject } from '../data/arguments.ts';
+import { type Asker, type Connector, connectors, type DataSource } from '../data/connector.ts';
+import type { Dialect } from './dialects/dialect.ts';
+import { duckdb } from './dialects/duckdb.ts';
+import { mysql } from './dialects/mysql.ts';
+import { postgres } from './dialects/postgres.ts';
+import { sqlite } from './dialects/sqlite.ts';
+import { trino } from './dialects/trino.ts';
+import { render, type Sql } from './fragment.ts';
+import { ownOrderOf } from './own-order.ts';
+import type { Shape } from './plan.ts';
+import { RefusedError, Runner } from './runner.ts';
+import { columnsOf, type Fetch, fieldsOf } from './shape.ts';
+import { SqlTable } from './sql-table.ts';
+import { checkStatement, Statement, type StoredStatement } from './statement.ts';
+
+type Column = string | { name: string; type?: string | null | undefined };
+
+/** Records, or beside `columns` records or arrays. A column's `type` is the name that it was declared with. */
+type Rows = readonly object[] | { columns?: readonly Column[] | undefined; rows: readonly unknown[] };
+
+/** Runs one statement. `signal` is aborted when its rows are no longer wanted, and `ctx` is the request that wants them. */
+export type Run = (
+  sql: string,
+  params: unknown[],
+  context: { signal: AbortSignal; ctx: ServerContext },
+) => Rows | Promise<Rows>;
+
+export interface SqlSourceOptions {
+  /** `mysql` is for MariaDB too. `run` gets `$1` for `postgres` and `duckdb`, and `?` for the others. */
+  dialect: 'postgres' | 'mysql' | 'sqlite' | 'duckdb' | 'trino';
+  run: Run;
+  /** How long one query may take, with its wait for a turn. Default: 30 seconds. */
+  timeoutMs?: number | undefined;
+  /** How many queries run at once. Default: 4. */
+  maxConcurrent?: number | undefined;
+  /** The most rows in an export, a chart or one answer to `query`. Default: 100,000. */
+  maxRows?: number | undefined;
+}
+
+const DIALECTS: Record<SqlSourceOptions['dialect'], Dialect> = { postgres, mysql, sqlite, duckdb, trino };
+const OPTIONS = ['dialect', 'run', 'timeoutMs', 'maxConcurrent', 'maxRows'];
+/** A page of the view must fit. */
+const LEAST_MAX_ROWS = 200;
+/** A timer with more than this fires at once. */
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** A database whose tables stay in it, for `vitrine.source`. */
+export function sqlSource(options: SqlSourceOptions): DataSource {
+  readObject("sqlSource's argument", options, OPTIONS, "{ dialect: 'postgres', run }");
+  const { run, timeoutMs = 30_000, maxConcurrent = 4, maxRows = 100_000 } = options;
+  const dialect = DIALECTS[readChoice('dialect', options.dialect, Object.keys(DIALECTS) as (keyof typeof DIALECTS)[])];
+  if (typeof run !== 'function') throw new TypeError('run must be a function that runs SQL and gives its rows.');
+  if (positiveInteger('maxRows', maxRows) < LEAST_MAX_ROWS)
+    throw new RangeError(`maxRows must be at least ${LEAST_MAX_ROWS}.`);
+  const timeLimit = Math.min(LONGEST_TIMEOUT_MS, positiveInteger('timeoutMs', timeoutMs));
+  const runner = new Runner(run, timeLimit, positiveInteger('maxConcurrent', maxConcurrent));
+  const source: DataSource = { kind: 'source' };
+  connectors.set(source, connectorOf(dialect, runner, maxRows));
+  return source;
+}
+
+function connectorOf(dialect: Dialect, runner: Runner, maxRows: number): Connector {
+  const { syntax } = dialect;
+  return {
+    check: (statement) => checkStatement(statement, syntax),
+
+    async describe(stored, declared, asker) {
+      const [send, sendQuietly] = [runner.senderFor(asker), runner.senderFor({ ...asker, report() {} })];
+      const fetch: Fetch = (query) => send(render(query, syntax.placeholder));
+      const accepts = (query: Sql): Promise<boolean> =>
+        sendQuietly(render(query, syntax.placeholder)).then(
+          () => true,
+          (error: unknown) => (error instanceof RefusedError ? false : Promise.reject(error)),
+        );
+      const statement = new Statement(stored as StoredStatement, syntax);
+      const { named, isInOrder } = await columnsOf(statement.with(), fetch);
+      const fields = await fieldsOf(statement.with(), named, declared, dialect, fetch);
+      const key = fields.find(({ info }) => info.name === declared.key);
+      const names = named.map(({ name }) => name);
+      const ordered = await ownOrderOf(statement, { names, isInOrder, fields, key, dialect, accepts });
+      return opener({ ...ordered, dialect, fields, key }, runner, maxRows);
+    },
+  };
+}
+
+/** Made apart from the rest, so that it holds on to no request. */
+function opener(shape: Shape, runner: Runner, maxRows: number): (asker: Asker) => SqlTable {
+  return (asker) => new SqlTable(shape, runner.senderFor(asker), maxRows);
+}

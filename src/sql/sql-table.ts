@@ -1,0 +1,135 @@
+import type { Fields } from '../base/intake.ts';
+import type { Json, JsonObject } from '../base/json.ts';
+import { count } from '../base/text.ts';
+import type { ColumnInfo } from '../data/column-info.ts';
+import type { Query } from '../data/query.ts';
+import type { Answer, AnswerRow, Asking, Live, Profile, TableSource } from '../data/table-source.ts';
+import { readRow } from './cells.ts';
+import type { Field, StoredField } from './field.ts';
+import { render, type Sql, sql } from './fragment.ts';
+import { groupNotes, skippedNotes } from './notes.ts';
+import { Plan, rowsUpTo, type Shape } from './plan.ts';
+import { profileOf } from './profile.ts';
+import { idsByCells, idsByKey } from './row-ids.ts';
+import type { Send } from './runner.ts';
+import type { Fetch } from './shape.ts';
+import { checkStatement } from './statement.ts';
+
+type Counts = Pick<Answer, 'total' | 'matched' | 'uncounted'>;
+
+/** A statement's rows, for the length of one request. Each question becomes SQL, and no row is kept. */
+export class SqlTable implements TableSource {
+  readonly columns: readonly ColumnInfo[];
+  readonly live: Live;
+  readonly #shape: Shape;
+  readonly #send: Send;
+  #length: number | undefined;
+
+  constructor(shape: Shape, send: Send, maxRows: number) {
+    this.columns = shape.fields.map(({ info }) => info);
+    this.live = { maxRows, narrowed: (query) => this.#narrowed(query) };
+    this.#shape = shape;
+    this.#send = send;
+  }
+
+  async count(asking?: Asking): Promise<number> {
+    return this.#length ?? (await this.query({ offset: 0, limit: 0 }, asking)).total;
+  }
+
+  async profile(column: number, asking?: Asking): Promise<Profile> {
+    return profileOf(this.#shape.fields[column] as StoredField, await this.count(asking), (field, grouping, limit) => {
+      const alone = new SqlTable({ ...this.#shape, fields: [field] }, this.#send, limit);
+      const filters = [{ column: 0, op: 'not empty' as const, values: [] }];
+      return alone.query({ filters, grouping, offset: 0, limit }, { ...asking, pageOnly: true });
+    });
+  }
+
+  async rows(): Promise<AnswerRow[]> {
+    throw new RangeError('The rows of a database have no lasting numbers. Run the tool again for a newer view.');
+  }
+
+  async query(query: Query, { signal, pageOnly }: Asking = {}): Promise<Answer> {
+    const { fields, dialect } = this.#shape;
+    const fetch: Fetch = (statement) => this.#send(render(statement, dialect.syntax.placeholder), signal);
+    const plan = new Plan(this.#shape, query);
+    await this.#checkExistence(plan, query, fetch);
+    const { rows, known } = await this.#page(plan, query, fetch);
+    const atLeast = query.offset + rows.length + 1;
+    const counts: Counts =
+      known ??
+      (pageOnly && !query.grouping && rows.length > 0
+        ? { total: atLeast, matched: atLeast, uncounted: true }
+        : countsIn((await fetch(plan.count)).rows[0]));
+    if (!counts.uncounted && !query.ids && !query.search && !query.filters?.length) this.#length = counts.matched;
+
+    const page = { columns: plan.fields.map(({ info }) => info), rows };
+    const aggregated = query.grouping?.aggregates.flatMap(({ column = -1 }) => fields[column] ?? []) ?? [];
+    const skipped = counts.uncounted ? [] : await skippedNotes(plan.table, plan.conditions, aggregated, fetch);
+    const notes = [
+      ...plan.conditions.notes,
+      ...groupNotes(query, fields, page),
+      ...skipped,
+      ...(plan.having?.notes ?? []),
+    ];
+    return { ...page, ...counts, notes: [...new Set(notes)] };
+  }
+
+  /** With the counts, if the page tells them. */
+  async #page(
+    plan: Plan,
+    { grouping, offset, limit }: Query,
+    fetch: Fetch,
+  ): Promise<{ rows: AnswerRow[]; known?: Counts }> {
+    if (limit === 0) return { rows: [] };
+    const { maxRows } = this.live;
+    const key = grouping ? undefined : this.#shape.key;
+    const fetched: readonly Field[] = key && !plan.fields.includes(key) ? [...plan.fields, key] : plan.fields;
+    // One row more shows whether this is the last page.
+    const { rows: records } = await fetch(plan.page(fetched, offset, Math.min(limit, maxRows) + 1));
+    if (limit > maxRows && records.length > maxRows) {
+      throw new RangeError(`The answer is over the limit of ${count(maxRows, 'row')}. Filter it, or group it.`);
+    }
+    const read = records.map((record) => readRow(record, fetched, grouping !== undefined));
+    const cells = read.map((row) => row.cells);
+    const keys = key && cells.map((row) => row[fetched.indexOf(key)] as Json);
+    const ids = keys ? idsByKey(keys, key.info.name) : idsByCells(cells);
+    const width = plan.fields.length;
+    const rows = read.slice(0, limit).map((row, index) => ({ id: ids[index] as number, ...firstCells(row, width) }));
+    if (records.length === 0 && (offset > 0 || grouping)) return { rows };
+    if (grouping) return { rows, known: countsIn(records[0]) };
+    return { rows, known: records.length > limit ? undefined : countsIn({ total: offset + rows.length }) };
+  }
+
+  /** Refuses a row or a word that is not there, as a table in memory does. */
+  async #checkExistence({ conditions }: Plan, { ids }: Query, fetch: Fetch): Promise<void> {
+    const countOf = async (from: Sql): Promise<number> =>
+      countsIn((await fetch(sql`select count(*) as total from ${from}`)).rows[0]).total;
+    const last = ids?.at(-1) ?? -1;
+    const length = ids ? await countOf(rowsUpTo(ids, this.#shape)) : 0;
+    if (last >= length) throw new RangeError(`There is no row ${last + 1}: the table has ${count(length, 'row')}.`);
+    for (const { condition, error } of conditions.strangers) {
+      if ((await countOf(sql`(select 1 as one from (${this.#shape.rows}) t where ${condition} limit 1) t`)) === 0)
+        throw error;
+    }
+  }
+
+  #narrowed(query: Query): JsonObject {
+    const { syntax } = this.#shape.dialect;
+    const statement = new Plan(this.#shape, query).statement(query.offset, query.limit);
+    return checkStatement(render(statement, syntax.placeholder), syntax);
+  }
+}
+
+function countsIn({ total, matched = total }: Fields = {}): Counts {
+  return { total: Number(total), matched: Number(matched) };
+}
+
+function firstCells(row: Omit<AnswerRow, 'id'>, width: number): Omit<AnswerRow, 'id'> {
+  if (row.cells.length === width) return row;
+  const { cells, shown, amounts } = row;
+  return {
+    cells: cells.slice(0, width),
+    shown: shown.slice(0, width),
+    ...(amounts && { amounts: amounts.slice(0, width) }),
+  };
+}

@@ -1,0 +1,152 @@
+// An author's query, with its outermost ORDER BY taken apart. Databases may drop the order of a subquery.
+import { Intake } from '../base/intake.ts';
+import type { Json } from '../base/json.ts';
+import { count } from '../base/text.ts';
+import { unknownKey } from '../data/arguments.ts';
+import type { Syntax } from './dialects/dialect.ts';
+import { empty, list, raw, SharedParam, type Sql, sql } from './fragment.ts';
+import { paramOf, storedParam } from './stored-params.ts';
+import { type Token, tokensOf } from './tokens.ts';
+
+const MAX_LENGTH = 1_000_000;
+const MAX_PARAMS = 30_000;
+const QUERY_STARTS = ['select', 'with', 'values', 'table', 'from', 'pivot', 'unpivot', 'summarize', 'describe', '('];
+
+export type StoredStatement = { sql: string; params: Json[] };
+
+export interface OrderTerm {
+  value: Sql;
+  /** Its text, if it is a single word or a name in quotes. */
+  name: string | undefined;
+  isQuoted: boolean;
+  /** Such as `desc nulls first`. */
+  direction: Sql;
+  /** Whether it can join the select list, and leave the rows as they are. */
+  isSelectable: boolean;
+}
+
+interface Piece extends Token {
+  param?: SharedParam;
+}
+
+export function checkStatement(given: unknown, syntax: Syntax): StoredStatement {
+  const intake = new Intake('statement');
+  const stored = intake.object(given, (fields) => {
+    const unknown = unknownKey(fields, ['sql', 'params']);
+    if (unknown) intake.fail(`it has no key "${unknown}", only sql and params`);
+    if (String(fields.sql).length > MAX_LENGTH) intake.fail(`its SQL is over ${count(MAX_LENGTH, 'character')}`);
+    const readParams = (value: unknown): Json[] =>
+      intake.boundedList(value, MAX_PARAMS, 'parameter', (item) => storedParam(item, intake));
+    const { params = [] } = intake.optional(fields, 'params', readParams);
+    return { sql: intake.required(fields, 'sql', intake.string), params };
+  });
+  new Statement(stored, syntax);
+  return stored;
+}
+
+export class Statement {
+  readonly terms: readonly OrderTerm[];
+  /** Its order decides which rows it has, as with LIMIT or DISTINCT ON. */
+  readonly needsOrder: boolean;
+  readonly #pieces: Piece[];
+  /** Where its select list ends, where its order starts, and where that ends. */
+  readonly #marks: [from: number, order: number, tail: number];
+
+  constructor(stored: StoredStatement, syntax: Syntax) {
+    const pieces = withParams(tokensOf(stored.sql, syntax), stored.params);
+    const outer = [...pieces.entries()].filter(([, { depth, kind }]) => depth === 0 && kind !== 'space');
+    const words = outer.map(([, { text }]) => text.toLowerCase());
+    if (!QUERY_STARTS.includes(words[0] as string)) throw new TypeError('Invalid statement: its SQL is not a query.');
+    const find = (after: number, fits: (word: string, index: number) => boolean): number => {
+      const found = words.findIndex((word, index) => index > after && words[index - 1] !== '.' && fits(word, index));
+      return found < 0 ? words.length : found;
+    };
+    const select = find(-1, (word) => word === 'select');
+    const order = find(-1, (word, index) => word === 'order' && words[index + 1] === 'by');
+    const from = find(select, (word, index) => word === 'from' && words[index - 1] !== 'distinct');
+    // MySQL and SQLite let a column be named `offset`.
+    const tail = find(order + 2, (word, index) => /^(limit|offset|fetch|for)$/.test(word) && words[index - 1] !== ',');
+    const placeOf = (index: number): number => outer[index]?.[0] ?? pieces.length;
+
+    this.#pieces = pieces;
+    this.#marks = [placeOf(Math.min(from, order)), placeOf(order), placeOf(tail)];
+    const isDistinctOn = words[select + 1] === 'distinct' && words[select + 2] === 'on';
+    const hasOneList = select < order && !words.some((word) => /^(union|intersect|except)$/.test(word));
+    const distinct = words[select + 1] === 'distinct' && !isDistinctOn;
+    const items = splitAtCommas(pieces.slice(placeOf(select + 2), this.#marks[0])).map(wordsOf);
+    const isSelectable = (value: Piece[]): boolean =>
+      hasOneList && (!distinct || items.some((item) => selects(item, wordsOf(value))));
+    this.terms = splitAtCommas(pieces.slice(placeOf(order + 2), placeOf(tail))).map((term) =>
+      termOf(term, isSelectable),
+    );
+    this.needsOrder = this.terms.length > 0 && (tail < words.length || isDistinctOn);
+  }
+
+  /** The query, to stand between brackets. `ties` go at the end of an order that it needs. */
+  with({ columns = [], ties = [] }: { columns?: Sql[]; ties?: Sql[] } = {}): Sql {
+    const [from, order, tail] = this.#marks;
+    const part = (start: number, end?: number): Sql => joined(this.#pieces.slice(start, end));
+    const added = (items: Sql[]): Sql => (items.length > 0 ? sql`\n, ${list(items)}\n` : empty);
+    const ordering = this.needsOrder ? sql`${part(order, tail)}${added(ties)}${part(tail)}` : empty;
+    return sql`${part(0, from)}${added(columns)}${part(from, order)}${ordering}\n`;
+  }
+}
+
+function withParams(tokens: Token[], stored: Json[]): Piece[] {
+  const params = stored.map((param) => new SharedParam(paramOf(param)));
+  let needed = 0;
+  const pieces = tokens.map((token): Piece => {
+    if (token.kind !== 'parameter') return token;
+    const number = Number(token.text.slice(1)) || needed + 1;
+    needed = Math.max(needed, number);
+    return { ...token, param: params[number - 1] };
+  });
+  if (needed === params.length) return pieces;
+  throw new TypeError(
+    `Invalid statement: its SQL takes ${count(needed, 'parameter')}, and params has ${params.length}.`,
+  );
+}
+
+function splitAtCommas(pieces: Piece[]): Piece[][] {
+  const items: Piece[][] = pieces.length > 0 ? [[]] : [];
+  for (const piece of pieces) {
+    if (piece.depth === 0 && piece.text === ',') items.push([]);
+    else items.at(-1)?.push(piece);
+  }
+  return items;
+}
+
+function wordsOf(pieces: Piece[]): string[] {
+  return pieces.flatMap(({ kind, text }) => (kind === 'space' ? [] : text.toLowerCase()));
+}
+
+/** Whether an item of a select list is this value, with or without a name, or is a star that has it. */
+function selects(item: string[], value: string[]): boolean {
+  if (item.at(-1) === '*') return item.length === 1 || (value.length === 3 && item[0] === value[0]);
+  const [next, ...rest] = item.slice(value.length);
+  return value.every((word, index) => word === item[index]) && (next === 'as' || rest.length === 0);
+}
+
+function termOf(pieces: Piece[], isSelectable: (value: Piece[]) => boolean): OrderTerm {
+  const ending = wordsOf(pieces).slice(1).slice(-3);
+  const [direction = ''] = /( (asc|desc))?( nulls (first|last))?$/.exec(` ${ending.join(' ')}`) ?? [];
+  const filled = pieces.filter(({ kind }) => kind !== 'space');
+  const [first, last] = [filled[0], filled.at(-direction.split(' ').length)] as [Piece, Piece];
+  const value = pieces.slice(pieces.indexOf(first), pieces.indexOf(last) + 1);
+  const { kind, text = '' } = value.length === 1 ? first : {};
+  const quote = text.slice(-1);
+  return {
+    value: joined(value),
+    name: kind === 'name' ? text.slice(1, -1).replaceAll(quote + quote, quote) : kind === 'word' ? text : undefined,
+    isQuoted: kind === 'name',
+    direction: raw(direction),
+    isSelectable: isSelectable(value),
+  };
+}
+
+function joined(pieces: Piece[]): Sql {
+  return list(
+    pieces.map(({ param, text }) => param ?? raw(text)),
+    '',
+  );
+}
