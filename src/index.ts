@@ -10,6 +10,7 @@ export { NoContentError, NotFoundError, TemplateMismatchError } from './resource
 export type { RichDict } from './rich-content/dict.ts';
 export { RichContent, RichContentKind } from './rich-content/rich-content.ts';
 export type { VitrineOptions } from './server/core.ts';
+export type { Source } from './server/source.ts';
 export { Vitrine } from './server/vitrine.ts';
 export {
   attachRichContent,

@@ -8,6 +8,8 @@ import type { Controls, Part } from '../protocol/part.ts';
 /** Checked content of any kind. Its other keys are that kind's payload. */
 export interface AnyContent extends Controls {
   kind: string;
+  /** For a table that stays in a database, the name of its source. */
+  staysIn?: string;
 }
 
 /** An intake that can also read rich content inside rich content. */
@@ -21,7 +23,10 @@ export interface PartAccess {
   zones: Zones;
   /** The part's own grid, with its columns typed. */
   table(): Promise<TableSource>;
-  /** Calls `make` only the first time for this key, and counts what it gives towards the result's memory. */
+  /**
+   * Calls `make` only the first time for this key, and counts what it gives towards the result's memory. For a table
+   * that stays in a database, that lasts only as long as the request.
+   */
   once<Value>(key: string, make: () => Promise<Value>): Promise<Value>;
   /** Counts memory that the kind keeps for this part, or with less than 0 gives it back. */
   grow(bytes: number): void;

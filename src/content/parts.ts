@@ -20,7 +20,12 @@ export interface Surroundings {
   kept: Kept;
   /** Counts memory that stays in use for as long as the result does. */
   grow(bytes: number): void;
+  /** Present for the length of one request. */
+  reach?: Reach;
 }
+
+/** Opens a table that stays in a database. */
+type Reach = (part: ContentPart) => Promise<TableSource>;
 
 /** Content at its place in a result, with all that can be asked of it whatever its kind. */
 export class ContentPart implements PartAccess {
@@ -32,13 +37,14 @@ export class ContentPart implements PartAccess {
   readonly #kind: Kind;
   #made: Map<string, Promise<unknown>> | undefined;
 
-  constructor(content: AnyContent, around: Surroundings, path = '') {
+  constructor(content: AnyContent, around: Surroundings, path = '', children?: ContentPart[]) {
     this.content = content;
     this.path = path;
     this.#around = around;
     this.#kind = kindOf(around.kinds, content);
     const inner = this.#kind.parts?.(content) ?? [];
-    this.children = inner.map((child, index) => new ContentPart(child, around, (path && `${path}.`) + index));
+    this.children =
+      children ?? inner.map((child, index) => new ContentPart(child, around, (path && `${path}.`) + index));
     around.grow(PART_BYTES + (this.#kind.extraBytes?.(content) ?? 0));
   }
 
@@ -55,6 +61,13 @@ export class ContentPart implements PartAccess {
     return part;
   }
 
+  /** The same for one request, on whose behalf databases are asked. Parts that need none are shared. */
+  through(reach: Reach): ContentPart {
+    const children = this.children.map((child) => child.through(reach));
+    if (!this.content.staysIn && children.every((child, index) => child === this.children[index])) return this;
+    return new ContentPart(this.content, { ...this.#around, reach, grow() {} }, this.path, children);
+  }
+
   /** This part and all inside it, parents first. */
   *walk(): Generator<ContentPart> {
     yield this;
@@ -63,7 +76,11 @@ export class ContentPart implements PartAccess {
 
   /** Its columns are typed once, for the summary, the view and every question. */
   table(): Promise<TableSource> {
-    return this.#first('table', async () => this.#sourceOf('table', await this.#kind.grid(this.content, this)));
+    return this.#first('table', async () =>
+      this.content.staysIn
+        ? (this.#around.reach as Reach)(this)
+        : this.#sourceOf('table', await this.#kind.grid(this.content, this)),
+    );
   }
 
   tableAt(path: string): Promise<TableSource> {
@@ -110,7 +127,8 @@ export class ContentPart implements PartAccess {
   async viewWithin(room: number): Promise<Part> {
     const deferred = this.#deferred();
     if (jsonLength({ ...deferred, view: {} }, room) > room) return deferred;
-    const part = await this.view(room);
+    // If a database fails, the view asks for the part itself, and shows why it cannot have it.
+    const part = await this.view(room).catch((error) => (this.content.staysIn ? deferred : Promise.reject(error)));
     return jsonLength(part, room) <= room ? part : deferred;
   }
 

@@ -28,7 +28,7 @@ export async function withAddedView(
     const open = await held.make(draftFor(rich, delivery), rich, ctx, mark);
     const handle = await held.hold(open, mark);
     const content = [...contentOf(result), { type: 'text', text: footerText(handle) } as const];
-    return await withScene(handle ? { ...result, content } : result, open, handle);
+    return await withScene(handle ? { ...result, content } : result, await held.askedBy(open, ctx), handle);
   } catch (cause) {
     report(new Error(`The tool's view was left out. ${messageOf(cause)}`, { cause }));
     return result;

@@ -1,19 +1,16 @@
 import { jsonLength } from '../base/json-length.ts';
-import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
 import { textBytes } from '../base/own-copy.ts';
 import { clip, count, cutPoint, wellFormed } from '../base/text.ts';
 import { runInSlices, type Work } from '../base/work.ts';
 import { HEADLINE_LENGTH, REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
-import { encodeSlice, type Scene, type ViewRequest } from '../protocol/view-protocol.ts';
-import type { OpenResult } from '../store/open-result.ts';
-
-/** Two-byte text takes twice its length, so this lets through any part that the view takes whole. */
-const MAX_SAVED_BYTES = 2 * MAX_WHOLE_PART_BYTES;
+import { encodeSlice, type Scene, stampOf, type ViewRequest } from '../protocol/view-protocol.ts';
+import type { AskedResult } from '../store/open-result.ts';
+import { hashOf } from '../store/principal.ts';
 
 /** The scene for a result, in about `room` characters of JSON. */
 export async function sceneOf(
-  { heading: { message, error, textOnly, madeAt, refreshedAs }, root }: OpenResult,
-  origin: Pick<Scene, 'handle' | 'notice'>,
+  { heading: { message, error, textOnly, madeAt, refreshedAs }, root }: AskedResult,
+  origin: Pick<Scene, 'handle' | 'notice' | 'unread'>,
   room: number,
 ): Promise<Scene> {
   const head = {
@@ -28,27 +25,31 @@ export async function sceneOf(
 }
 
 /** One slice of the answer to a view's request, ready to send. A long answer is made once, not once a slice. */
-export async function answerView(result: OpenResult, request: ViewRequest, signal?: AbortSignal): Promise<string> {
-  const { ask, part, query, slice = 0 } = request;
+export async function answerView(result: AskedResult, request: ViewRequest, signal?: AbortSignal): Promise<string> {
+  const { ask, part, query, slice = 0, stamp } = request;
   const key = JSON.stringify([ask, part, query]);
-  let texts = result.kept.get<string[]>(key);
-  if (!texts) {
+  const isLive = result.heading.statements !== undefined;
+  const isStamped = ([first = '']: string[]): boolean => stamp === undefined || stampOf(first) === stamp;
+  let texts = isLive && slice === 0 ? undefined : result.kept.get<string[]>(key);
+  if (!texts || !isStamped(texts)) {
     const json = JSON.stringify(await answer(result, request, signal));
-    texts = await runInSlices(slicesOf(json), signal);
+    const needsStamp = isLive && json.length > REPLY_BUDGET / 2 && json.startsWith('{');
+    texts = await runInSlices(
+      slicesOf(needsStamp ? `{"stamp":"${await hashOf(json)}",${json.slice(1)}` : json),
+      signal,
+    );
     if (texts.length > 1) result.kept.set(key, texts, textBytes(json));
+    if (!isStamped(texts)) throw new Error('The rows changed while they were being fetched.');
   }
   const text = texts[slice];
   if (text === undefined) throw new RangeError(`There is no slice ${slice} among ${count(texts.length, 'slice')}.`);
   return encodeSlice({ total: texts.length, text });
 }
 
-function answer(result: OpenResult, request: ViewRequest, signal: AbortSignal | undefined): unknown {
+function answer(result: AskedResult, request: ViewRequest, signal: AbortSignal | undefined): unknown {
   const { handle, ask, part = '', query = {} } = request;
   if (ask === 'scene') return sceneOf(result, { handle }, VIEW_BUDGET);
-  if (ask === 'all') {
-    if (result.unpackedBytes <= MAX_SAVED_BYTES) return { ...result.toStored(), owner: null };
-    throw new RangeError(`The result is over ${MAX_SAVED_BYTES / MIB} MiB, so it can only be read in pages.`);
-  }
+  if (ask === 'all') return result.toSaved();
   if (ask === 'hold' || ask === 'wait') throw new RangeError('This is a saved page, so it cannot reach the server.');
   const asked = result.root.at(part);
   return ask === 'part' ? asked.view(VIEW_BUDGET) : asked.page(query, signal);

@@ -9,7 +9,7 @@ import type { TemplateReadRequest } from '../resources/definition.ts';
 import { NotFoundError } from '../resources/errors.ts';
 import type { RichDict } from '../rich-content/dict.ts';
 import { type HeldResults, ResultGoneError } from '../store/held-results.ts';
-import type { OpenResult } from '../store/open-result.ts';
+import type { AskedResult } from '../store/open-result.ts';
 import { InvalidVarsError } from '../template/invalid-vars-error.ts';
 import { withRowNumbers } from './held-rows.ts';
 import { laterResultNotes } from './later-result.ts';
@@ -27,7 +27,7 @@ export async function showForModel(held: HeldResults, given: Fields, ctx: Server
   return showResult(result, await withRowNumbers(held, given, ctx), notes, ctx.mcpReq.signal);
 }
 
-async function open(held: HeldResults, request: Fields, ctx: ServerContext): Promise<[OpenResult, string[]]> {
+async function open(held: HeldResults, request: Fields, ctx: ServerContext): Promise<[AskedResult, string[]]> {
   if (typeof request.handle !== 'string') throw new TypeError("handle is missing. It is in the result's last line.");
   const handle = findHandle(request.handle) ?? request.handle;
   const result = await held.open(handle, ctx);

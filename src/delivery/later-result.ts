@@ -1,9 +1,9 @@
 import type { Fields } from '../base/intake.ts';
 import { resultUri } from '../protocol/view-protocol.ts';
-import { isLaterThan, type OpenResult } from '../store/open-result.ts';
+import { type AskedResult, isLaterThan } from '../store/open-result.ts';
 
 /** What must be said with an answer if the handle's own result has been replaced, and a later one stands in for it. */
-export function laterResultNotes(result: OpenResult, handle: string, { rows }: Fields): string[] {
+export function laterResultNotes(result: AskedResult, handle: string, { rows }: Fields): string[] {
   if (!isLaterThan(result, handle)) return [];
   const { refreshedAs = '', madeAt = 0 } = result.heading;
   const note = `The view has refreshed since that handle. Its data is now from ${new Date(madeAt).toISOString()}, at ${resultUri(refreshedAs)}.`;

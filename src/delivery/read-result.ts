@@ -1,12 +1,13 @@
 import type { Fields } from '../base/intake.ts';
 import { clip, count, rowLine, withSeparators } from '../base/text.ts';
+import { patienceOf } from '../base/time-limit.ts';
 import { readCount, readText, unknownKey } from '../data/arguments.ts';
 import type { Query } from '../data/query.ts';
 import { readQuery } from '../data/read-query.ts';
 import type { Answer, TableSource } from '../data/table-source.ts';
 import { cellText } from '../data/values/text.ts';
 import { READ_BUDGET } from '../protocol/budgets.ts';
-import type { OpenResult } from '../store/open-result.ts';
+import type { AskedResult } from '../store/open-result.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
 import { fromMatch, textMatches, textPage } from './read-text.ts';
 
@@ -14,10 +15,11 @@ const DEFAULT_ROWS = 20;
 const MAX_ROWS = 100;
 const MAX_COLUMNS = 50;
 const NOTES_LENGTH = 1_000;
+const COUNT_PATIENCE_MS = 5_000;
 
 /** A page of a held result as text for the model, within about 8,000 characters. The request is untrusted. */
 export async function readResult(
-  { heading, root }: OpenResult,
+  { heading, root }: AskedResult,
   request: Fields,
   signal?: AbortSignal,
 ): Promise<string> {
@@ -42,12 +44,12 @@ async function readRows(source: TableSource, request: Fields, signal: AbortSigna
   const unnamed = asked.columns || asked.grouping ? 0 : Math.max(0, source.columns.length - MAX_COLUMNS);
   const columns = unnamed > 0 ? [...Array(MAX_COLUMNS).keys()] : asked.columns;
   const query = { ...asked, columns, limit: Math.min(MAX_ROWS, asked.limit) };
-  const answer = await source.query(query, { signal });
+  const answer = await countedIfQuick(source, query, signal);
 
   const notes = clip(answer.notes.join(' '), NOTES_LENGTH);
   const [header, ...lines] = linesWithin(answer, READ_BUDGET - 300 - notes.length, soughtIn(query));
   const end = query.offset + lines.length;
-  const among = extentText(query, answer, await source.count({ signal }));
+  const among = extentText(query, answer, source.live ? undefined : await source.count({ signal }));
   const first =
     lines.length > 0
       ? `Rows ${withSeparators(query.offset + 1)} to ${withSeparators(end)} of ${among}.`
@@ -59,6 +61,16 @@ async function readRows(source: TableSource, request: Fields, signal: AbortSigna
     ...(unnamed > 0 ? [`${count(unnamed, 'more column')}: name them in columns.`] : []),
     ...(end < answer.total ? [`For more, pass offset ${end}.`] : []),
   ].join('\n');
+}
+
+/** A page that has come from a database is not given up for its count. */
+async function countedIfQuick(source: TableSource, query: Query, signal: AbortSignal | undefined): Promise<Answer> {
+  const page = await source.query(query, { signal, pageOnly: true });
+  if (!page.uncounted) return page;
+  const attempt = patienceOf(COUNT_PATIENCE_MS, signal);
+  const counted = await attempt((limited) => source.query({ ...query, offset: 0, limit: 0 }, { signal: limited }));
+  if (counted) return { ...counted, rows: page.rows, total: Math.max(counted.total, query.offset + page.rows.length) };
+  return { ...page, notes: [...page.notes, 'They could not be counted in time. An aggregate waits longer.'] };
 }
 
 function soughtIn({ search, filters }: Query): string {
@@ -88,10 +100,13 @@ function linesWithin({ columns, rows }: Answer, room: number, sought: string): s
   return lines;
 }
 
-/** Such as `40 that match, among 900` or `12 groups, from 900 rows`. */
-function extentText({ grouping }: Query, { total, matched }: Answer, all: number): string {
-  const among = matched === all ? '' : ` that ${matched === 1 ? 'matches' : 'match'}, among ${withSeparators(all)}`;
-  if (!grouping) return withSeparators(total) + among;
+/** Such as `40 that match, among 900` or `12 groups, from 900 rows`. A live table is not counted for `all`. */
+function extentText(query: Query, { total, matched, uncounted }: Answer, all: number | undefined): string {
+  const { grouping, ids, search, filters } = query;
+  const isNarrowed = all === undefined ? Boolean(ids || search || filters?.length) : matched !== all;
+  const outOf = all === undefined ? '' : `, among ${withSeparators(all)}`;
+  const among = isNarrowed ? ` that ${matched === 1 ? 'matches' : 'match'}${outOf}` : '';
+  if (!grouping) return (uncounted ? `more than ${withSeparators(total - 1)}` : withSeparators(total)) + among;
   const groups = grouping.keys.length > 0 ? count(total, 'group') : withSeparators(total);
   return `${groups}${grouping.having.length > 0 ? ' left by having' : ''}, from ${count(matched, 'row')}${among}`;
 }

@@ -1,20 +1,21 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server';
 import { jsonLength } from '../base/json-length.ts';
 import { ownCopy } from '../base/own-copy.ts';
-import { wellFormed } from '../base/text.ts';
+import { messageOf, wellFormed } from '../base/text.ts';
 import type { AnyContent } from '../content/kind.ts';
 import type { Parsed } from '../content/parse.ts';
 import type { ContentPart } from '../content/parts.ts';
 import { kindOf } from '../content/registry.ts';
+import { statementsIn } from '../content/statements.ts';
 import type { PreparedChart } from '../kinds/chart/types.ts';
 import { buildImage } from '../kinds/image/server/build.ts';
 import type { ImagePayload } from '../kinds/image/types.ts';
 import { REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
-import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
+import { SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
 import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { Skill } from '../skills/read-skill.ts';
 import type { Draft } from '../store/held-results.ts';
-import type { OpenResult } from '../store/open-result.ts';
+import type { AskedResult } from '../store/open-result.ts';
 import { sceneOf } from './answer-view.ts';
 import type { Delivery } from './delivery.ts';
 import { detailsOf } from './details.ts';
@@ -44,7 +45,11 @@ export async function richResult(
     ...(skill.original && { original: ownCopy(skill.original) }),
   };
   const result = await held.make(draft, rich, ctx, mark);
-  const { root } = result;
+  const asked = await held.askedBy(result, ctx);
+  const { root } = asked;
+  const unread = root.content.staysIn && (await root.view(0).then(() => undefined, messageOf));
+  // A view that refreshes keeps its last rows. Any other gets the handle, with which it can try again.
+  if (unread && mark) return { content: [{ type: 'text', text: unread }], isError: true };
   const pointer = skill.original ? `\n${originalText(skill.original)}` : '';
   // The summary comes first, so that the store knows what the typed columns take.
   const summary = await root.summarize(summaryRoom(shown.length) - pointer.length);
@@ -54,22 +59,29 @@ export async function richResult(
   const drawChart = (chart: ContentPart): Promise<ImagePayload | undefined> => chartImage(chart, delivery);
   const images = await modelImages(root, { drawsViews: delivery.drawsViews, handle, drawChart });
   const content: ContentBlock[] = [...(outcome.content ?? []), { type: 'text', text: wellFormed(text) }, ...images];
-  return withScene({ ...outcome, content }, result, handle);
+  const reply = { ...outcome, content, ...(unread && { isError: true }) };
+  return withScene(reply, asked, handle, unread && !outcome.isError ? { unread: true } : {});
 }
 
-export function draftFor({ content }: Parsed, { before }: Delivery): Draft {
-  return { madeAt: before.at, ...(followsUri(content) && { heard: before.heard }) };
+export function draftFor({ content }: Parsed, { before, call }: Delivery): Draft {
+  const statements = statementsIn(builtInKinds, content).map(([path, held]) => [path, { call, ...held }]);
+  return {
+    madeAt: before.at,
+    ...(followsUri(content) && { heard: before.heard }),
+    ...(statements.length > 0 && { statements: JSON.parse(JSON.stringify(Object.fromEntries(statements))) }),
+  };
 }
 
 /** The scene gets the room that the rest of the reply leaves. */
 export async function withScene(
   reply: CallToolResult,
-  result: OpenResult,
+  result: AskedResult,
   handle: string | undefined,
+  remarks: Pick<Scene, 'unread'> = {},
 ): Promise<CallToolResult> {
   const content = reply.content?.map((block) => (block.type === 'image' ? { ...block, data: '' } : block));
   const left = REPLY_BUDGET - jsonLength({ ...reply, content }, REPLY_BUDGET);
-  const origin = handle ? { handle } : { notice: STORE_FAILED };
+  const origin = { ...remarks, ...(handle ? { handle } : { notice: STORE_FAILED }) };
   const whole = await sceneOf(result, origin, Math.max(0, Math.min(VIEW_BUDGET, left)));
   // Python's SDK refuses a reply with half a surrogate pair. A view that is fetched comes as text, where that is escaped.
   const scene = /\\ud[89a-f]/.test(JSON.stringify(whole)) ? await sceneOf(result, origin, 0) : whole;

@@ -11,18 +11,22 @@ import type { AnswerRow, TableSource } from '../data/table-source.ts';
 import { plainCell } from '../data/values/operands.ts';
 import { ReadRows } from '../kinds/table/server/parse.ts';
 import type { ColumnDeclaration, TablePayload } from '../kinds/table/types.ts';
+import { liveTable } from '../rich-content/live-table.ts';
 import { RichContent } from '../rich-content/rich-content.ts';
-import type { OpenResult } from '../store/open-result.ts';
+import type { AskedResult } from '../store/open-result.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
 import { SHOWN_MARKS } from './model-text.ts';
 
 const PAGE_CELLS = 50_000;
+/** A longer answer from a database stays there too. */
+const MAX_COPIED_ROWS = 1_000;
+const CHART_KEYS = ['mark', 'x', 'y', 'color'];
 const ON_TIME_AXIS = ['line', 'area', 'point'];
 const EXAMPLE = '{"mark":"bar","x":"origin","y":"late"}';
 
 /** A skill result, whose message starts with `remarks`. The request is untrusted. */
 export async function showResult(
-  { heading, root }: OpenResult,
+  { heading, root }: AskedResult,
   request: Fields,
   remarks: string[],
   signal: AbortSignal,
@@ -32,25 +36,25 @@ export async function showResult(
   const source = await rowsOf(part, request);
   const query = readQuery(request, source.columns, Infinity, [...PLACE_KEYS, 'chart', 'title']);
   const title = request.title == null ? undefined : readText('title', request.title);
-  const { columns, notes } = await source.query({ ...query, limit: 0 }, { signal });
-  const eachRow = (visit: (row: AnswerRow) => void): Promise<void> =>
-    readAll(source, query, columns.length, visit, signal);
-  const content =
-    request.chart == null
-      ? await tableOf(
-          query.columns ? columns.map((column) => ({ ...column, hidden: undefined })) : columns,
-          eachRow,
-          title,
-        )
-      : await chartOf(
-          readObject('chart', request.chart, ['mark', 'x', 'y', 'color'], EXAMPLE),
-          query,
-          columns,
-          eachRow,
-          title,
-        );
+  const chart = request.chart == null ? undefined : readObject('chart', request.chart, CHART_KEYS, EXAMPLE);
+  const { live } = source;
+  const mayStay = live && !chart && !query.grouping && query.limit > MAX_COPIED_ROWS;
+  // A database is asked once, so that the rows are of one moment.
+  const limit = mayStay ? Math.min(MAX_COPIED_ROWS, live.maxRows) : live ? query.limit : 0;
+  const { columns, notes, rows, uncounted } = await source.query({ ...query, limit }, { signal, pageOnly: mayStay });
+  const eachRow: EachRow = (visit) =>
+    live ? visitEach(rows, visit, signal) : readAll(source, query, columns.length, visit, signal);
+  const drawn = query.columns ? columns.map((column) => ({ ...column, hidden: undefined })) : columns;
+  const { facts, key } = part.content as Partial<TablePayload>;
+  const held = heading.statements?.[part.path];
+  let content: RichContent;
+  if (chart) content = await chartOf(chart, query, columns, eachRow, title);
+  else if (mayStay && uncounted && held) {
+    const declared = [...new Map(drawn.map((column) => [column.name, declarationOf(column)])).values()];
+    const options = { title, columns: declared, key: declared.find(({ name }) => name === key)?.name };
+    content = liveTable({ ...held, statement: live.narrowed(query) }, options);
+  } else content = await tableOf(drawn, eachRow, title);
   // They may say that the rows are one page of many.
-  const { facts } = part.content as Partial<TablePayload>;
   const beside = facts ? [`The rows came with ${JSON.stringify(facts)}.`] : [];
   return { success: true, message: [...remarks, ...beside, ...notes].join(' '), __rich__: content };
 }
@@ -67,12 +71,16 @@ async function readAll(
   const [page, end] = [Math.ceil(PAGE_CELLS / (width || 1)), query.offset + query.limit];
   for (let offset = query.offset; offset < end; offset += page) {
     const { rows } = await source.query({ ...query, offset, limit: Math.min(page, end - offset) }, { signal });
-    await runInSlices(
-      forEachIndex(rows.length, (index) => visit(rows[index] as AnswerRow)),
-      signal,
-    );
+    await visitEach(rows, visit, signal);
     if (rows.length < page) return;
   }
+}
+
+function visitEach(rows: AnswerRow[], visit: (row: AnswerRow) => void, signal: AbortSignal): Promise<void> {
+  return runInSlices(
+    forEachIndex(rows.length, (index) => visit(rows[index] as AnswerRow)),
+    signal,
+  );
 }
 
 /** Fewer rows may no longer show how a column is written, so its cells get a form that has one reading. */

@@ -11,6 +11,8 @@ import { type Authorize, Polls } from './polls.ts';
 import type { Updates } from './updates.ts';
 
 const MAX_REQUEST_LENGTH = 16_000;
+/** A thousand keys as long as UUIDs fit in this. */
+const MAX_HELD_LENGTH = 64_000;
 const ASKS: readonly unknown[] = ['scene', 'part', 'page', 'all', 'hold', 'wait'] satisfies ViewRequest['ask'][];
 
 /** Answers the view, whether it asks by tool or by resource. Some hosts let the model ask too, so nothing is trusted. */
@@ -37,14 +39,13 @@ function checkRequest(given: unknown): ViewRequest {
     throw new TypeError(`Invalid view request: ${cause}.`);
   };
   if (!isRecord(given)) return refuse('it is not an object');
-  if (jsonLength(given, MAX_REQUEST_LENGTH) > MAX_REQUEST_LENGTH) {
-    refuse(`it is longer than the limit of ${count(MAX_REQUEST_LENGTH, 'character')}`);
-  }
-  const { handle, ask = 'scene', part = '', query = {}, slice = 0 } = given;
+  const most = given.ask === 'hold' ? MAX_HELD_LENGTH : MAX_REQUEST_LENGTH;
+  if (jsonLength(given, most) > most) refuse(`it is longer than the limit of ${count(most, 'character')}`);
+  const { handle, ask = 'scene', part = '', query = {}, slice = 0, stamp } = given;
   if (typeof handle !== 'string') refuse('handle is not a string');
   if (!ASKS.includes(ask)) refuse(`ask is not one of ${ASKS.join(', ')}`);
   if (typeof part !== 'string') refuse('part is not a string');
   if (!isRecord(query)) refuse('query is not an object');
   if (!Number.isSafeInteger(slice)) refuse('slice is not a whole number');
-  return { handle, ask, part, query, slice } as ViewRequest;
+  return { handle, ask, part, query, slice, stamp } as ViewRequest;
 }

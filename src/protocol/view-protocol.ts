@@ -31,6 +31,8 @@ export interface Scene {
   notice?: string;
   /** The tool gave no rich content, and the root only holds the start of its text. */
   textOnly?: true;
+  /** The result is an error only because the root's rows could not be read, which may yet be. */
+  unread?: true;
   root: Part;
 }
 
@@ -38,13 +40,15 @@ export interface ViewRequest {
   handle: string;
   /**
    * `scene` and `all` (the stored result, for offline pages) need no `part`; `page` also takes `query`. `hold` keeps
-   * the row numbers in `query.rows`, and gives a handle that stands for them. `wait` takes a `Poll`.
+   * the row numbers in `query.rows` or the filter in `query.keys`, and gives a handle that stands for them. `wait` takes a `Poll`.
    */
   ask: 'scene' | 'part' | 'page' | 'all' | 'hold' | 'wait';
   part?: string;
   query?: JsonObject;
   /** Which slice of a long answer, from 0. */
   slice?: number;
+  /** With a later slice: `stampOf` the first. */
+  stamp?: string;
 }
 
 /** A piece of an answer's JSON. It travels as text, which is all that some hosts pass on. */
@@ -61,6 +65,11 @@ export function encodeSlice({ total, text }: Slice): string {
 export function decodeSlice(reply: string): Slice | undefined {
   const header = /^slices:(\d+)\n/.exec(reply);
   return header ? { total: Number(header[1]), text: reply.slice(header[0].length) } : undefined;
+}
+
+/** A long answer from a database starts with a digest of itself, so that slices of two answers are never joined. */
+export function stampOf(firstSlice: string): string | undefined {
+  return /^\{"stamp":"(\w{64})"/.exec(firstSlice)?.[1];
 }
 
 export function resultUri(handle: string): string {

@@ -1,4 +1,5 @@
 import { InMemoryServerEventBus, type ServerEventBus } from '@modelcontextprotocol/server';
+import type { Connector } from '../data/connector.ts';
 import type { ChartRenderer } from '../delivery/model-images.ts';
 import { Updates } from '../delivery/updates.ts';
 import { Catalog } from '../resources/catalog.ts';
@@ -15,7 +16,7 @@ import type { Tool } from './tool.ts';
 export interface VitrineOptions extends HeldResultOptions, ResourceOptions {
   /** Carries change notifications. Default: this process's memory. */
   bus?: ServerEventBus;
-  /** Gets errors from `read`, the store and the bus, and why part of a result was left out. Default: `console.error`. */
+  /** Gets errors from `read`, sources, the store and the bus, and why part of a result was left out. Default: `console.error`. */
   onError?: (error: unknown, where: { uri?: string | undefined }) => void;
   /** Hides the text of errors from `read` from clients. */
   maskErrors?: boolean;
@@ -30,6 +31,7 @@ export class Core {
   readonly changes: Changes;
   readonly resources: ResourceService;
   readonly tools: Map<string, Tool> = new Map();
+  readonly sources: Map<string, Connector> = new Map();
   readonly report: (error: unknown, uri?: string) => void;
   readonly held: HeldResults;
   readonly #renderChart: ChartRenderer | undefined;
@@ -45,7 +47,7 @@ export class Core {
     this.changes = new Changes(options.bus ?? new InMemoryServerEventBus(this.report), this.report);
     const catalog = new Catalog(() => this.changes.listChanged());
     this.resources = new ResourceService(catalog, options, { mask: options.maskErrors === true, report: this.report });
-    this.held = new HeldResults(options, this.report);
+    this.held = new HeldResults(options, this);
     this.#renderChart = options.renderChart;
     if (options.resourceTools) this.#add(resourceTools(this.resources));
   }

@@ -1,9 +1,10 @@
 import { CLIENT_CAPABILITIES_META_KEY, type ServerContext } from '@modelcontextprotocol/server';
 import { isRecord } from '../base/intake.ts';
+import type { JsonObject } from '../base/json.ts';
 import type { Delivery } from '../delivery/delivery.ts';
 import type { Updates } from '../delivery/updates.ts';
 import { PAGE_URI } from './page.ts';
-import { refreshMarkOf } from './refresh-mark.ts';
+import { refreshMarkOf, sentArgumentsOf } from './refresh-mark.ts';
 import type { Tool } from './tool.ts';
 
 const APPS_EXTENSION = 'io.modelcontextprotocol/ui';
@@ -31,6 +32,8 @@ export function richTool(
         ...delivery,
         ctx,
         outputSchema,
+        // Arguments may be secret, so they are kept only for a scope that may depend on them.
+        call: { tool: name, arguments: config.scopeChallenge && (sentArgumentsOf(ctx) as JsonObject) },
         before: delivery.updates.now(),
         mark: refreshMarkOf(ctx),
         drawsViews: drawsViews(ctx, capabilities),

@@ -1,4 +1,5 @@
 import type { McpServer, ServerContext, ServerEventBus } from '@modelcontextprotocol/server';
+import type { DataSource } from '../data/connector.ts';
 import type { HeldResult } from '../delivery/held-result.ts';
 import { findHandle } from '../protocol/view-protocol.ts';
 import { type ResourceBuilder, resourceBuilder, type TemplateBuilder, templateBuilder } from '../resources/builders.ts';
@@ -7,6 +8,7 @@ import type { VarNames } from '../template/names.ts';
 import { CompiledTemplate } from '../template/uri-template.ts';
 import { attacher } from './attach.ts';
 import { Core, cores, type VitrineOptions } from './core.ts';
+import { addSource, type Source } from './source.ts';
 import type { ToolConfig, ToolHandler, ToolSchema } from './tool-types.ts';
 
 /** Holds every resource, template and rich tool. Make one for the process, and attach it to each server. */
@@ -46,6 +48,11 @@ export class Vitrine {
     callback: ToolHandler<Input>,
   ): Registration {
     return this.#core.addTool(name, config, callback);
+  }
+
+  /** Names a database, whose tables then stay in it. Give it the same name on every node and after a restart. */
+  source(name: string, source: DataSource): Source {
+    return addSource(this.#core.sources, name, source);
   }
 
   /**

@@ -2,6 +2,8 @@
 // cost more than all else, so it is made only when something first looks.
 import type { Fields } from '../base/intake.ts';
 import { parsedContents } from '../content/parse.ts';
+import { statementsIn } from '../content/statements.ts';
+import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { RichContent } from '../rich-content/rich-content.ts';
 
 const KEY = '__rich__';
@@ -10,11 +12,13 @@ const KEY = '__rich__';
 const untouched = new WeakMap<object, RichContent>();
 
 export function putRich<Context extends object>(context: Context, content: RichContent): Context {
-  if (!parsedContents.has(content))
-    throw new TypeError('Expected a RichContent. For a dict, use RichContent.fromDict.');
+  const parsed = parsedContents.get(content);
+  if (!parsed) throw new TypeError('Expected a RichContent. For a dict, use RichContent.fromDict.');
   let dict: unknown;
   const get = (): unknown => {
-    if (untouched.delete(get)) dict = content.toDict();
+    // A table that stays in a database cannot be made again from a dict.
+    if (untouched.delete(get))
+      dict = statementsIn(builtInKinds, parsed.content).length > 0 ? content : content.toDict();
     return dict;
   };
   const set = (value: unknown): void => {

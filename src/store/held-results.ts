@@ -5,7 +5,7 @@ import type { Zones } from '../data/column-info.ts';
 import type { RefreshMark } from '../protocol/live.ts';
 import { isHandle, RESULT_GONE } from '../protocol/view-protocol.ts';
 import { MemoryStore } from './memory-store.ts';
-import { type Heading, OpenResult } from './open-result.ts';
+import { type AskedResult, type Databases, type Heading, OpenResult } from './open-result.ts';
 import { ownerOf, type Principal, toHex } from './principal.ts';
 import { handleForRefresh } from './refreshed-results.ts';
 import { ResultKeeper } from './result-keeper.ts';
@@ -38,15 +38,15 @@ export class HeldResults {
   readonly #zones: () => Zones;
   readonly #ttlMs: number;
   readonly #principal: Principal | undefined;
-  readonly #report: (error: unknown) => void;
+  readonly #databases: Databases;
 
-  constructor(options: HeldResultOptions, report: (error: unknown) => void) {
+  constructor(options: HeldResultOptions, databases: Databases) {
     const { store = new MemoryStore(), resultTtlMs = 24 * 60 * 60 * 1000 } = options;
     this.#zones = zonesFor(options.timeZone);
     this.#store = new ResultKeeper(store, this.#zones);
     this.#ttlMs = positiveInteger('resultTtlMs', resultTtlMs);
     this.#principal = options.principal;
-    this.#report = report;
+    this.#databases = databases;
   }
 
   /** A result for the user behind `ctx`, which is not held yet. */
@@ -64,25 +64,34 @@ export class HeldResults {
       await (mark ? this.#store.replace(handle, result, mark.mayStayLocal) : this.#store.put(handle, result));
       return handle;
     } catch (error) {
-      this.#report(error);
+      this.#databases.report(error);
       return undefined;
     }
   }
 
   /** It may give a later result of the same view: see `isLaterThan`. */
-  async open(handle: string, ctx: ServerContext): Promise<OpenResult> {
+  async open(handle: string, ctx: ServerContext): Promise<AskedResult> {
     const owner = await ownerOf(ctx, this.#principal);
     const result = isHandle(handle) ? await this.#get(handle) : undefined;
     if (!result || result.heading.owner !== owner || result.heading.expiresAt <= Date.now())
       throw new ResultGoneError();
-    return result;
+    if (result.heading.statements)
+      await (await import('./live-access.ts')).requireToolScopes(result, this.#databases, ctx);
+    return this.askedBy(result, ctx);
+  }
+
+  /** Its databases are asked on behalf of `ctx`, which is not checked. */
+  async askedBy(result: OpenResult, ctx: ServerContext): Promise<AskedResult> {
+    return result.heading.statements
+      ? (await import('./live-access.ts')).askedBy(result, this.#databases, ctx)
+      : result;
   }
 
   async #get(handle: string): Promise<OpenResult | undefined> {
     try {
       return await this.#store.get(handle);
     } catch (error) {
-      this.#report(error);
+      this.#databases.report(error);
       // The cause may name a path or an address, so only the author sees it.
       throw new Error('The server could not read its result store. Try again, or run the tool again.');
     }

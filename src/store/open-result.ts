@@ -1,5 +1,6 @@
+import type { ScopeChallengeHandler } from '@modelcontextprotocol/server';
 import { LatestKept } from '../base/kept.ts';
-import { MIB } from '../base/limits.ts';
+import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
 import { type Footprint, footprintOf, SHARED_BY_PARSE } from '../base/memory.ts';
 import { unpack } from '../base/packed.ts';
 import { runInSlices } from '../base/work.ts';
@@ -7,6 +8,7 @@ import type { AnyContent } from '../content/kind.ts';
 import { ContentPart } from '../content/parts.ts';
 import { repack } from '../content/registry.ts';
 import type { Zones } from '../data/column-info.ts';
+import type { Connector } from '../data/connector.ts';
 import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { RichDict } from '../rich-content/dict.ts';
 import type { PackedResult, StoredResult } from './store.ts';
@@ -17,6 +19,8 @@ const RECORD_BYTES = 1_200;
 /** Sort orders and long answers may add this share of a result's own size, or the least room if that is more. */
 const KEPT_SHARE = 0.3;
 const LEAST_KEPT_ROOM = 4 * MIB;
+/** Two-byte text takes twice its length, so this lets through any part that the view takes whole. */
+const MAX_SAVED_BYTES = 2 * MAX_WHOLE_PART_BYTES;
 
 /** All of a stored result but its content and what follows from that. */
 export type Heading = Omit<StoredResult, 'format' | 'bytes' | 'content' | keyof Zones>;
@@ -25,6 +29,16 @@ export type Heading = Omit<StoredResult, 'format' | 'bytes' | 'content' | keyof 
 export interface Holder {
   maxBytes: number;
   resized(): void;
+}
+
+/** A result as one request sees it. */
+export type AskedResult = Pick<OpenResult, 'heading' | 'root' | 'kept' | 'toSaved'>;
+
+/** What a server has that tables in a database need. */
+export interface Databases {
+  sources: ReadonlyMap<string, Connector>;
+  tools: ReadonlyMap<string, { config: { scopeChallenge?: ScopeChallengeHandler } }>;
+  report(error: unknown): void;
 }
 
 /** A result as this process holds it: packed, with its columns typed and its latest answers kept. */
@@ -77,6 +91,12 @@ export class OpenResult {
     return { ...this.toPacked(), content: unpack(this.root.content) as unknown as RichDict };
   }
 
+  /** For a page that is saved with all that it draws. */
+  toSaved(): StoredResult {
+    if (this.unpackedBytes <= MAX_SAVED_BYTES) return { ...this.toStored(), owner: null };
+    throw new RangeError(`The result is over ${MAX_SAVED_BYTES / MIB} MiB, so it can only be read in pages.`);
+  }
+
   #keptRoom(): number {
     const wanted = Math.max(LEAST_KEPT_ROOM, KEPT_SHARE * this.#lastingBytes);
     return Math.min(wanted, (this.holder?.maxBytes ?? Infinity) - this.#lastingBytes);
@@ -84,6 +104,6 @@ export class OpenResult {
 }
 
 /** Whether the handle is of an earlier refresh of the same view, which this result stands in for. */
-export function isLaterThan({ heading: { refreshedAs } }: OpenResult, handle: string): boolean {
+export function isLaterThan({ heading: { refreshedAs } }: AskedResult, handle: string): boolean {
   return refreshedAs !== undefined && refreshedAs !== handle;
 }

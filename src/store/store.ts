@@ -1,4 +1,5 @@
 import type { AnyContent } from '../content/kind.ts';
+import type { HeldStatement } from '../content/statements.ts';
 import type { RichDict } from '../rich-content/dict.ts';
 
 /** A rich result as it is held. It is JSON-safe and never changes. */
@@ -29,6 +30,8 @@ export interface StoredResult {
   original?: string;
   /** The tool gave no rich content, and `content` is only the start of `details`, for the person. */
   textOnly?: true;
+  /** By the path of its part, what stands for the rows of each table that stays in a database. */
+  statements?: Record<string, HeldStatement>;
   content: RichDict;
 }
 

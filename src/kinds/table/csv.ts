@@ -1,12 +1,24 @@
 import { csvFormatRow } from 'd3-dsv';
 import type { Json } from '../../base/json.ts';
-import type { Answer } from '../../data/table-source.ts';
+import { count } from '../../base/text.ts';
+import type { Query } from '../../data/query.ts';
+import type { Answer, Asking, TableSource } from '../../data/table-source.ts';
 import { readNumber } from '../../data/values/numbers.ts';
 import { cellText } from '../../data/values/text.ts';
 import type { CsvPage } from './types.ts';
 
+const PAGE_CELLS = 25_000;
 const PAGE_LENGTH = 1_000_000;
 const STARTS_FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/;
+
+/** A live table is counted first, so that an export that is too long is refused at once. */
+export async function exportPage(source: TableSource, query: Query, asking: Asking | undefined): Promise<CsvPage> {
+  const { maxRows = Infinity } = source.live ?? {};
+  const limit = Math.min(maxRows, Math.ceil(PAGE_CELLS / (query.columns?.length || 1)));
+  const answer = await source.query({ ...query, limit }, { ...asking, pageOnly: query.offset > 0 });
+  if (answer.total <= maxRows) return csvPage(answer, query.offset);
+  throw new RangeError(`An export may have at most ${count(maxRows, 'row')}. Filter the table first.`);
+}
 
 /** Cells go as they were written, with no format, so that a spreadsheet gets every digit. */
 export function csvPage({ columns, rows, total }: Answer, offset: number): CsvPage {

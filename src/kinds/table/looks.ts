@@ -18,7 +18,7 @@ export async function looksOf(source: TableSource): Promise<ColumnLook[]> {
   return columns.map((column, index) => lookOf(column, index, sample));
 }
 
-function lookOf(column: ColumnInfo, index: number, sample: AnswerRow[]): ColumnLook {
+export function lookOf(column: ColumnInfo, index: number, sample: AnswerRow[]): ColumnLook {
   const { name: _, ...info } = column;
   const write = amountWriter(column, 'en');
   let width = MIN_WIDTH;

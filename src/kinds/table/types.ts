@@ -18,6 +18,8 @@ export interface TablePayload<Rows = Json[][]> {
   key?: string;
   /** What holds for the whole table, such as the total and the cursor of a page. Person and model both get it. */
   facts?: JsonObject;
+  /** The source in which its rows stay. `rows` is then empty, and no table can be made from the dict. */
+  staysIn?: string;
 }
 
 /** A column as the view gets it. The released page takes one with `decimals` for a column of numbers. */
@@ -27,7 +29,7 @@ export interface ColumnLook extends Omit<ColumnInfo, 'name'> {
 }
 
 export interface PageRow {
-  /** The row's index before sorting and filtering. */
+  /** The row's index before sorting and filtering, or in a live table a digest of its key or its cells. */
   id: number;
   /** As the author gave them. */
   cells: Json[];
@@ -46,6 +48,10 @@ export interface TablePage {
   notes?: string[];
   /** With a first page: a figure for each column that has one, over the rows of all pages. */
   totals?: PageRow;
+  /** There are at least `total` rows. */
+  uncounted?: true;
+  /** With a first page: its count or its totals were slow, and have to be asked for. */
+  pending?: true;
 }
 
 export interface CsvPage {
@@ -86,6 +92,8 @@ export interface TableViewData extends TablePage {
   title?: string | undefined;
   key?: string | undefined;
   facts?: JsonObject | undefined;
+  /** Its rows stay in a database, and may change between two pages. */
+  live?: true;
   /** With these, a view that has every row gives its columns the same types as the server. */
   zones?: Zones;
   columns?: ColumnOption[] | undefined;

@@ -14,12 +14,18 @@ export const table: Kind<PackedTable, TableViewData> = {
   },
 
   summarize: async (payload, room, part) =>
-    (await import('./summary.ts')).summarizeTable(payload, await part.table(), room),
+    payload.staysIn
+      ? (await import('./live.ts')).summarizeLive(payload, room, part)
+      : (await import('./summary.ts')).summarizeHeld(payload, await part.table(), room),
 
   grid: gridOf,
 
-  view: async (payload, room, part) => (await import('./first-view.ts')).firstView(payload, room, part),
+  view: async (payload, room, part) =>
+    payload.staysIn
+      ? (await import('./live.ts')).liveView(payload, room, part)
+      : (await import('./first-view.ts')).firstView(payload, room, part),
 
+  // With `ready`, the view only wants to know that its requests arrive.
   page: async (_, request, part, signal) =>
-    (await import('../pages.ts')).tablePage(await part.table(), request, { signal }),
+    request.ready ? {} : (await import('../pages.ts')).tablePage(await part.table(), request, { signal }),
 };

@@ -26,6 +26,7 @@ export class ReadRows {
 }
 
 export function parseTable(fields: Fields, intake: Intake): PackedTable {
+  if (fields.staysIn != null) intake.fail('its rows stay in a database, and only source.table() makes such a table');
   const headers = intake.required(fields, 'headers', (value) =>
     intake.boundedList(value, MAX_COLUMNS, 'column', intake.label),
   );

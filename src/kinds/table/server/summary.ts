@@ -1,31 +1,53 @@
 import { count, heading, listWithin, oneLine, rowLine } from '../../../base/text.ts';
+import type { ColumnInfo } from '../../../data/column-info.ts';
 import { formatMeaning } from '../../../data/format.ts';
 import { profileFacts, straysText, typeText } from '../../../data/profile-text.ts';
-import type { TableSource } from '../../../data/table-source.ts';
+import type { AnswerRow, Profile, TableSource } from '../../../data/table-source.ts';
 import { declaredTotals } from '../totals.ts';
-import type { TablePayload } from '../types.ts';
+import type { TablePage, TablePayload } from '../types.ts';
 
 const PROFILED_COLUMNS = 40;
 const ALWAYS_PROFILED = 5;
 const FIRST_ROWS = 5;
 
+type Heading = Pick<TablePayload, 'title' | 'key' | 'facts'>;
+
+/** What is known of a table without a wait. */
+interface Glance extends Pick<TablePage, 'total' | 'uncounted' | 'totals'> {
+  columns: readonly ColumnInfo[];
+  isLive?: boolean;
+  /** It may give fewer, and need give only so many columns of each. */
+  firstRows(limit: number, width: number): Promise<AnswerRow[]>;
+  profile(column: number): Promise<Profile | undefined>;
+}
+
+export async function summarizeHeld(payload: Heading, source: TableSource, room: number): Promise<string> {
+  const glance: Glance = {
+    ...(await declaredTotals(source, {})),
+    columns: source.columns,
+    total: await source.count(),
+    firstRows: async (limit, width) =>
+      (await source.query({ columns: [...Array(width).keys()], offset: 0, limit })).rows,
+    profile: (column) => source.profile(column),
+  };
+  return summarizeTable(payload, glance, room);
+}
+
 /** Each column's type, and the whole table if that fits. Else each column's range too, and the first rows. */
-export async function summarizeTable(
-  { title, key, facts }: Pick<TablePayload, 'title' | 'key' | 'facts'>,
-  source: TableSource,
-  room: number,
-): Promise<string> {
-  const { columns } = source;
-  const typeLines = await typeLinesOf(source, key);
-  const total = await source.count();
+export async function summarizeTable({ title, key, facts }: Heading, glance: Glance, room: number): Promise<string> {
+  const { columns, total, uncounted, isLive } = glance;
+  const typeLines = typeLinesOf(glance, key);
+  const length = uncounted ? `more than ${count(total - 1, 'row')} (not counted)` : count(total, 'row');
+  const live = isLive ? ' Each question goes to the database, so the rows may change.' : '';
   const beside = facts ? `\nBeside the rows: ${JSON.stringify(facts)}` : '';
-  const size = `${heading('Table', title)}: ${count(total, 'row')}, ${count(columns.length, 'column')}.${beside}`;
-  const whole = await wholeWithin(size, typeLines, source, total, room);
+  const size = `${heading('Table', title)}: ${length}, ${count(columns.length, 'column')}.${live}${beside}`;
+  const whole = await wholeWithin(size, typeLines, glance, room);
   if (whole) return whole;
 
   const described: string[] = [];
   for (const [index, column] of columns.slice(0, PROFILED_COLUMNS).entries()) {
-    const ranges = profileFacts(column, await source.profile(index)).join('; ');
+    const profile = await glance.profile(index);
+    const ranges = profile ? profileFacts(column, profile).join('; ') : '';
     described.push(typeLines[index] + (ranges && `, ${ranges}`));
   }
   const listRoom = Math.max(Math.min(room, 300), Math.floor(room * 0.8));
@@ -37,8 +59,7 @@ export async function summarizeTable(
     left -= full.length - plain.length;
     return full;
   });
-  const shown = [...columns.slice(0, PROFILED_COLUMNS).keys()];
-  const { rows } = await source.query({ columns: shown, offset: 0, limit: FIRST_ROWS });
+  const rows = await glance.firstRows(FIRST_ROWS, Math.min(columns.length, PROFILED_COLUMNS));
   for (const [index, row] of rows.entries()) {
     const line = `${index === 0 ? '\nFirst rows:' : ''}\n${oneLine(rowLine(row.shown, 40), 300)}`;
     if (text.length + line.length > room) break;
@@ -48,9 +69,8 @@ export async function summarizeTable(
 }
 
 /** Each column's name and type, and whatever makes the person see it otherwise than the model does. */
-async function typeLinesOf(source: TableSource, key: string | undefined): Promise<string[]> {
-  const { totals } = await declaredTotals(source, {});
-  return source.columns.map((column, index) => {
+function typeLinesOf({ columns, totals }: Glance, key: string | undefined): string[] {
+  return columns.map((column, index) => {
     const { name, label, hidden, format, total } = column;
     const figure = totals?.cells[index];
     const remarks = [
@@ -67,18 +87,17 @@ async function typeLinesOf(source: TableSource, key: string | undefined): Promis
 async function wholeWithin(
   size: string,
   typeLines: string[],
-  source: TableSource,
-  total: number,
+  glance: Glance,
   room: number,
 ): Promise<string | undefined> {
-  const { columns } = source;
+  const { columns, total, isLive } = glance;
   if ((total + 1) * columns.length > room || total > room) return undefined;
-  const { rows } = await source.query({ offset: 0, limit: total });
+  const rows = await glance.firstRows(total, columns.length);
+  if (rows.length < total) return undefined;
   let text = size;
-  for (const [index, column] of (total > 0 ? columns : []).entries()) {
-    const { words } = await source.profile(index);
-    const strays = column.type !== 'text' && words.cells > 0 ? `, ${straysText(column.type, words)}` : '';
-    text += `\n${typeLines[index]}${strays}`;
+  for (const [index, column] of (total > 0 || isLive ? columns : []).entries()) {
+    const words = column.type === 'text' || isLive ? undefined : (await glance.profile(index))?.words;
+    text += `\n${typeLines[index]}${words?.cells ? `, ${straysText(column.type, words)}` : ''}`;
   }
   for (const row of [columns.map(({ name }) => name), ...rows.map(({ shown }) => shown)]) {
     text += `\n${rowLine(row, room)}`;

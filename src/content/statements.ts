@@ -1,0 +1,25 @@
+// A table that stays in a database has a statement in place of rows.
+import type { JsonObject } from '../base/json.ts';
+import type { ToolCall } from '../protocol/part.ts';
+import type { AnyContent } from './kind.ts';
+import { kindOf, type Registry } from './registry.ts';
+
+export interface HeldStatement {
+  /** The name given to `vitrine.source`. */
+  source: string;
+  /** The SQL and its parameters. */
+  statement: JsonObject;
+  /** The call that gave the table, whose scope each later request needs too. */
+  call?: ToolCall | undefined;
+}
+
+/** Content keeps its statement under a symbol, so no dict, view or other JSON of it can have the SQL, or give any. */
+export const STATEMENT: unique symbol = Symbol('statement');
+
+/** Each with the path of its part. */
+export function statementsIn(kinds: Registry, content: AnyContent, path = ''): [string, HeldStatement][] {
+  const own = (content as { [STATEMENT]?: HeldStatement })[STATEMENT];
+  if (own) return [[path, own]];
+  const parts = kindOf(kinds, content).parts?.(content) ?? [];
+  return parts.flatMap((part, index) => statementsIn(kinds, part, (path && `${path}.`) + index));
+}

@@ -1,0 +1,21 @@
+import { type Connector, connectors, type DataSource } from '../data/connector.ts';
+import type { TableOptions } from '../kinds/table/server/build.ts';
+import { liveTable } from '../rich-content/live-table.ts';
+import type { RichContent } from '../rich-content/rich-content.ts';
+
+/** A database that a `Vitrine` knows by name. */
+export interface Source {
+  /** A table whose rows stay in the database. Nothing runs until a tool returns it. */
+  table(
+    statement: { sql: string; params?: readonly unknown[] | undefined },
+    options?: TableOptions,
+  ): RichContent<'table'>;
+}
+
+export function addSource(known: Map<string, Connector>, name: string, given: DataSource): Source {
+  const connector = connectors.get(given);
+  if (!name || typeof name !== 'string' || !connector) throw new TypeError('source takes a name, and a sqlSource.');
+  if (known.has(name)) throw new Error(`The source ${name} is already registered.`);
+  known.set(name, connector);
+  return { table: (statement, options) => liveTable({ source: name, statement: connector.check(statement) }, options) };
+}

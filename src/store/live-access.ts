@@ -1,0 +1,61 @@
+// How one request reaches the databases behind a result.
+import type { ServerContext } from '@modelcontextprotocol/server';
+import type { AnyContent } from '../content/kind.ts';
+import type { ContentPart } from '../content/parts.ts';
+import type { HeldStatement } from '../content/statements.ts';
+import type { Connector } from '../data/connector.ts';
+import type { TableSource } from '../data/table-source.ts';
+import { declaredBy } from '../kinds/table/server/declared.ts';
+import type { TablePayload } from '../kinds/table/types.ts';
+import type { AskedResult, Databases, OpenResult } from './open-result.ts';
+
+/** What is kept of a statement's columns, by measurement, besides the statement itself. */
+const COLUMN_BYTES = 4_000;
+
+type Opener = Awaited<ReturnType<Connector['describe']>>;
+
+export function askedBy(result: OpenResult, databases: Databases, ctx: ServerContext): AskedResult {
+  const { heading, kept } = result;
+  const { statements = {} } = heading;
+  const asker = { ctx, signal: ctx.mcpReq.signal, report: databases.report };
+
+  async function reach({ path, content, zones }: ContentPart): Promise<TableSource> {
+    const known = kept.get<Opener>(`${path} columns`);
+    if (known) return known(asker);
+    const { source, statement } = statements[path] as HeldStatement;
+    const connector = databases.sources.get(source);
+    if (!connector) throw new Error(`This server has no source named "${source}". Run the tool again.`);
+    const open = await connector.describe(statement, declaredBy(content as AnyContent & TablePayload, zones), asker);
+    const table = open(asker);
+    kept.set(`${path} columns`, open, COLUMN_BYTES * table.columns.length + 2 * JSON.stringify(statement).length);
+    return table;
+  }
+
+  return {
+    heading,
+    kept,
+    root: result.root.through(reach),
+    toSaved() {
+      throw new RangeError('Its rows stay in a database, so they can only be read in pages.');
+    },
+  };
+}
+
+/** A handle gives live access, so it needs whatever the calls that gave its tables would need now. */
+export async function requireToolScopes(
+  { heading }: OpenResult,
+  databases: Databases,
+  ctx: ServerContext,
+): Promise<void> {
+  const calls = Object.values(heading.statements ?? {}).flatMap(({ call }) => call ?? []);
+  for (const { tool: name, arguments: given } of new Map(calls.map((call) => [JSON.stringify(call), call])).values()) {
+    const tool = databases.tools.get(name);
+    if (!tool) throw new Error(`The tool ${name} is no longer offered, so neither are its rows.`);
+    const params = { name, ...(given && { arguments: given }) };
+    const request = { jsonrpc: '2.0', id: ctx.mcpReq.id, method: 'tools/call', params } as const;
+    const authInfo = ctx.http?.authInfo;
+    const challenge = await tool.config.scopeChallenge?.({ request, ...(authInfo && { authInfo }) });
+    if (challenge)
+      throw new Error(challenge.errorDescription ?? `These rows need the scope ${challenge.scopes.join(' ')}.`);
+  }
+}
