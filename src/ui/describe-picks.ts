@@ -2,7 +2,7 @@ import type { JsonObject } from '../base/json.ts';
 import { clip, count, listWithin, withSeparators } from '../base/text.ts';
 import { MAX_SELECTED, rowNumbers } from '../data/row-numbers.ts';
 import { READ_TOOL } from '../protocol/view-protocol.ts';
-import type { Picked, PickMap } from './picking.ts';
+import type { Entry, Picked, PickMap } from './picking.ts';
 import type { PartLink } from './view-props.ts';
 
 const HANDLE_LENGTH = 32;
@@ -14,22 +14,26 @@ export interface Subject {
   heading: string;
   /** Says what the lines hold. */
   legend?: string;
+  /** For things whose ids are not their places: the filter that keeps just these, if there is one. */
+  filterFor?(picked: Picked[]): JsonObject | undefined;
 }
 
-export function inOrder(picks: PickMap): Picked[] {
-  return [...picks].sort(([one], [other]) => one - other).map(([, picked]) => picked);
+/** By their places, or where they have none as they were selected. */
+export function inOrder(picks: PickMap, { filterFor }: Subject): Entry[] {
+  return filterFor ? [...picks] : [...picks].sort(([one], [other]) => one - other);
 }
 
 /** Lists the selection. If that leaves anything out, it also gives the call that reads all of it. */
 export async function describePicks(
   picks: PickMap,
   hidden: number | undefined,
-  { noun, heading, legend = '' }: Subject,
+  subject: Subject,
   link: PartLink,
   room: number,
 ): Promise<string> {
   if (picks.size === 0) return '';
-  const all = inOrder(picks);
+  const { noun, heading, legend = '', filterFor } = subject;
+  const all = inOrder(picks, subject).map(([, picked]) => picked);
   const first = `The person selected ${count(all.length, noun)} in the ${heading}${legend}:`;
   const line = (picked: Picked): string => `- ${picked.line}`;
   const remarks = [
@@ -39,15 +43,21 @@ export async function describePicks(
   ].filter(Boolean);
   const whole = [first, ...all.map(line), ...remarks].join('\n');
   if (whole.length <= room && !all.some(({ abridged }) => abridged)) return whole;
-  const call = link.address && readCall(link.address, { rows: await rowsArgument(picks, link, room / 3) });
+  const naming = filterFor ? filterFor(all) : rowNumbers([...picks.keys()]);
+  const call = link.address && naming && readCall(link.address, await questionFor(naming, link, room / 3));
   const last = [...remarks, ...(call ? [`To read them whole, ${call}`] : [])].join('\n');
   return `${listWithin(first, all, Math.max(40, room - last.length - 1), line)}\n${last}`.trimEnd();
 }
 
 /** If the server cannot hold a long list, it goes whole: the budget matters less than the rows. */
-async function rowsArgument(picks: PickMap, link: PartLink, room: number): Promise<string> {
-  const numbers = rowNumbers([...picks.keys()]);
-  return numbers.length <= Math.max(HANDLE_LENGTH, room) ? numbers : link.holdRows(numbers).catch(() => numbers);
+async function questionFor(naming: string | JsonObject, link: PartLink, room: number): Promise<JsonObject> {
+  const isNumbers = typeof naming === 'string';
+  const whole: JsonObject = isNumbers ? { rows: naming } : { filters: [naming] };
+  if ((isNumbers ? naming : JSON.stringify(naming)).length <= Math.max(HANDLE_LENGTH, room)) return whole;
+  return link.holdRows(isNumbers ? whole : { keys: naming }).then(
+    (rows) => ({ rows }),
+    () => whole,
+  );
 }
 
 export function readCall(address: JsonObject, question: JsonObject): string {

@@ -14,12 +14,19 @@ const background = new Set<Promise<unknown>>();
 const awaited: ((result: CallToolResult) => boolean)[] = [];
 
 /** Every tool call of the view goes through here, or through `callInBackground`. */
-export function callServerTool(params: CallToolRequest['params'], timeout: number): Promise<CallToolResult> {
-  const call = app.callServerTool(params, { timeout });
-  const noted = call.then(noteAnswer, noteFailure).finally(() => {
-    running.delete(noted);
-    if (awaited.length > MAX_AWAITED) awaited.shift();
-  });
+export function callServerTool(
+  params: CallToolRequest['params'],
+  timeout: number,
+  signal?: AbortSignal,
+): Promise<CallToolResult> {
+  const call = app.callServerTool(params, { timeout, signal });
+  // A call that was cancelled has no answer to echo.
+  const noted = call
+    .then(noteAnswer, (error) => signal?.aborted || noteFailure(error))
+    .finally(() => {
+      running.delete(noted);
+      if (awaited.length > MAX_AWAITED) awaited.shift();
+    });
   running.add(noted);
   return call;
 }

@@ -100,10 +100,11 @@ export function useSelection(link: PartLink, selectable: Selectable): Picks {
   };
 }
 
-async function itemsOf(picks: PickMap, { fetchWhole }: Selectable): Promise<Json[]> {
-  const all = inOrder(picks);
-  if (!fetchWhole || !all.some(({ partial }) => partial)) return all.map(({ item }) => item);
-  return fetchWhole([...picks.keys()].sort((one, other) => one - other));
+async function itemsOf(picks: PickMap, selectable: Selectable): Promise<Json[]> {
+  const all = inOrder(picks, selectable);
+  const cut = all.flatMap(([id, { partial }]) => (partial ? id : []));
+  const whole = cut.length > 0 ? await selectable.fetchWhole?.(cut) : undefined;
+  return all.map(([id, { item }]) => whole?.[cut.indexOf(id)] ?? item);
 }
 
 /** A line under a part: its size, how much is selected, and a way to clear that. */

@@ -26,7 +26,7 @@ export interface Selected {
 /** A part's line to the server and the model. A refresh gives the view a new one, with its new data. */
 export interface PartLink {
   /** Asks the kind's `page`. Rejects with a message fit to show the person. */
-  page<Answer>(query: JsonObject): Promise<Answer>;
+  page<Answer>(query: JsonObject, signal?: AbortSignal): Promise<Answer>;
   /** The view of the part at this index inside this one, or with a `query` its page. Rejects as `page` does. */
   child<View>(index: number, query?: JsonObject): Promise<View>;
   select(selection: Selection | undefined): void;
@@ -34,8 +34,8 @@ export interface PartLink {
   tell(description: Description | undefined): void;
   /** The arguments by which the model names this part. Nothing if the server does not hold it. */
   address: JsonObject | undefined;
-  /** Has the server hold some row numbers, and gives the handle that stands for them. */
-  holdRows(numbers: string): Promise<string>;
+  /** Has the server hold the numbers in `rows` or the filter in `keys`, and gives the handle that stands for them. */
+  holdRows(query: JsonObject): Promise<string>;
   /** Whether the part, or one around it, has actions, so that a selection has a use even where the model cannot be told. */
   hasActions: boolean;
 }

@@ -6,7 +6,7 @@ import {
   RESULT_GONE,
   SCENE_META_KEY,
   type Scene,
-  type Slice,
+  stampOf,
   type ViewRequest,
 } from '../protocol/view-protocol.ts';
 import { textOf } from '../ui/result-text.ts';
@@ -20,9 +20,13 @@ let hasSeenGone = false;
 const underWay = new Map<Promise<unknown>, string>();
 
 /** Asks the server about a held result, and puts the slices of its answer together. */
-export async function ask<Answer>(handle: string | undefined, request: Omit<ViewRequest, 'handle'>): Promise<Answer> {
+export async function ask<Answer>(
+  handle: string | undefined,
+  request: Omit<ViewRequest, 'handle'>,
+  signal?: AbortSignal,
+): Promise<Answer> {
   if (!handle) throw new Error('The server could not store this result, so the rest of it cannot be fetched.');
-  const answer = fetchAll({ handle, ...request });
+  const answer = fetchAll({ handle, ...request }, signal);
   underWay.set(answer, handle);
   try {
     return JSON.parse(await answer);
@@ -63,15 +67,15 @@ export function hasFailed(result: CallToolResult, scene: Scene | undefined): boo
   return scene && !scene.textOnly ? scene.error !== undefined : `\n${textOf(result)}`.includes(`\n${ERROR_LEAD}`);
 }
 
-async function fetchAll(request: ViewRequest): Promise<string> {
-  const fetchAt = (slice: number): Promise<Slice> => fetchSlice({ ...request, slice });
-  const { total, text } = await fetchAt(0);
+async function fetchAll(request: ViewRequest, signal: AbortSignal | undefined): Promise<string> {
+  const { total, text } = await fetchSlice({ ...request, slice: 0 }, signal);
+  const stamp = stampOf(text);
   const texts = [text];
   let next = 1;
   const fetchRest = async (): Promise<void> => {
     while (next < total) {
       const slice = next++;
-      texts[slice] = (await fetchAt(slice)).text;
+      texts[slice] = (await fetchSlice({ ...request, slice, ...(stamp && { stamp }) })).text;
     }
   };
   await Promise.all(Array.from({ length: PARALLEL_SLICES }, fetchRest)).finally(() => {

@@ -16,7 +16,10 @@ export function Outcome({ result, isAnswer = false }: OutcomeProps): VNode {
   const { value: scene = given, error, retry } = useAsync(fetchScene);
   const plain = <PlainResult result={result} isAnswer={isAnswer} />;
   if (scene?.textOnly && (isAnswer || result.isError)) return plain;
-  if (scene) return <Staged key={scene.handle} scene={scene} hasFailed={result.isError === true} fallback={plain} />;
+  if (scene)
+    return (
+      <Staged key={scene.handle} scene={scene} hasFailed={result.isError === true && !scene.unread} fallback={plain} />
+    );
   if (!fetchScene) return plain;
   if (error === undefined) return <Loading />;
   return (

@@ -6,9 +6,9 @@ import { ask } from './ask.ts';
 import type { Selections } from './selections.ts';
 
 export function linkTo({ path }: Part, handle: string | undefined, selections: Selections): PartLink {
-  let held: { numbers: string; handle: Promise<string> } | undefined;
+  let held: { asked: string; handle: Promise<string> } | undefined;
   const link: PartLink = {
-    page: (query) => ask(handle, { ask: 'page', part: path, query }),
+    page: (query, signal) => ask(handle, { ask: 'page', part: path, query }, signal),
     async child<View>(index: number, query?: JsonObject): Promise<View> {
       const part = path === '' ? String(index) : `${path}.${index}`;
       if (query) return ask(handle, { ask: 'page', part, query });
@@ -20,9 +20,9 @@ export function linkTo({ path }: Part, handle: string | undefined, selections: S
     },
     tell: (description) => tellModel('choices', selections.narrowing, description),
     address: handle ? { handle, ...(path && { part: path }) } : undefined,
-    holdRows(numbers) {
-      if (held?.numbers !== numbers)
-        held = { numbers, handle: ask(handle, { ask: 'hold', part: path, query: { rows: numbers } }) };
+    holdRows(query) {
+      const asked = JSON.stringify(query);
+      if (held?.asked !== asked) held = { asked, handle: ask(handle, { ask: 'hold', part: path, query }) };
       return held.handle;
     },
     hasActions: selections.hasActions,

@@ -17,13 +17,13 @@ const HEAD_START_MS = 2_500;
 const FIRST_TIMEOUT_MS = 10_000;
 const PROVEN_TIMEOUT_MS = 45_000;
 
-type Route = (request: ViewRequest, timeout: number) => Promise<string>;
+type Route = (request: ViewRequest, timeout: number, signal?: AbortSignal) => Promise<string>;
 
-const byTool: Route = async (request, timeout) =>
-  textOf(await callServerTool({ name: VIEW_TOOL, arguments: { ...request } }, timeout));
+const byTool: Route = async (request, timeout, signal) =>
+  textOf(await callServerTool({ name: VIEW_TOOL, arguments: { ...request } }, timeout, signal));
 
-const byResource: Route = async (request, timeout) => {
-  const [first] = (await app.readServerResource({ uri: viewUri(request) }, { timeout })).contents;
+const byResource: Route = async (request, timeout, signal) => {
+  const [first] = (await app.readServerResource({ uri: viewUri(request) }, { timeout, signal })).contents;
   return first && 'text' in first ? first.text : '';
 };
 
@@ -33,8 +33,8 @@ let proven: Route | undefined;
  * Gets one slice from the server. Hosts pass on calls, reads, both or neither, and what they declare is not to be
  * trusted, so both are tried until one has worked.
  */
-export async function fetchSlice(request: ViewRequest): Promise<Slice> {
-  const reply = await (proven ? proven(request, PROVEN_TIMEOUT_MS).catch(unanswered) : findRoute(request));
+export async function fetchSlice(request: ViewRequest, signal?: AbortSignal): Promise<Slice> {
+  const reply = await (proven ? proven(request, PROVEN_TIMEOUT_MS, signal).catch(unanswered) : findRoute(request));
   const slice = decodeSlice(reply);
   if (!slice) throw new Error(reply);
   return slice;

@@ -1,6 +1,7 @@
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { TableViewData } from '../types.ts';
-import { type Source, sourceOf } from './page-source.ts';
+import type { Source } from './by-key.ts';
+import { sourceOf } from './page-source.ts';
 import { RowSet } from './row-set.ts';
 import type { ViewQuery } from './view-query.ts';
 
@@ -28,7 +29,11 @@ export function rowsFor({ view, source, unqueried, opening }: Edition, query: Vi
 /** With the rows at these places fetched. If they cannot be, the view tries again and says why. */
 export async function openedAt(edition: Edition, query: ViewQuery, places: readonly number[]): Promise<Edition> {
   const opening = rowsFor(edition, query);
-  const loading = opening.load([0, ...places.filter((place) => place < edition.view.total)]);
+  // Until they are counted, the rows end with their first page, and the person would lose their place.
+  const counting = edition.view.live && opening.load([0]).then(() => opening.finish());
+  const loadPlaces = (): Promise<void> =>
+    opening.load([0, ...places.filter((place) => place < (opening.total ?? edition.view.total))]);
+  const loading = counting ? counting.then(loadPlaces) : loadPlaces();
   return loading.then(
     () => ({ ...edition, opening }),
     () => edition,

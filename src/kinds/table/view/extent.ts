@@ -1,9 +1,16 @@
 import { count, withSeparators } from '../../../base/text.ts';
+import type { Edition } from './edition.ts';
 import type { RowSet } from './row-set.ts';
 
 /** Such as `40 of 900 rows`, or `12 groups, from 900 rows`. */
-export function extentOf({ query, total = 0, totals }: RowSet, all: number): string {
+export function extentOf({ query, total = 0, totals, uncounted }: RowSet, { view, unqueried }: Edition): string {
   const matched = query.groupBy ? (totals?.cells[1] as number) : total;
-  const rows = matched === all ? count(all, 'row') : `${withSeparators(matched)} of ${count(all, 'row')}`;
+  const isNarrowed = Boolean(query.search || query.filters);
+  if (uncounted) return `more than ${count(total - 1, isNarrowed ? 'matching row' : 'row')}`;
+  const all = unqueried.total ?? 0;
+  // A live table may have grown since it was counted.
+  const isPart = view.live ? isNarrowed && !unqueried.uncounted && matched < all : matched !== all;
+  const noun = view.live && isNarrowed && matched !== all ? 'matching row' : 'row';
+  const rows = isPart ? `${withSeparators(matched)} of ${count(all, 'row')}` : count(matched, noun);
   return query.groupBy ? `${count(total, 'group')}, from ${rows}` : rows;
 }

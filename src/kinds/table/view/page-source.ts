@@ -3,15 +3,17 @@ import type { TableSource } from '../../../data/table-source.ts';
 import { loadEngine } from '../../../ui/engines.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import { MAX_CELL_LENGTH, type TablePage, type TableViewData } from '../types.ts';
+import type { Source } from './by-key.ts';
 import type * as Engine from './engines/table.ts';
+import { liveSource } from './live-source.ts';
 
 const ONLY_STARTS = `The server cannot be reached, so only the first ${MAX_CELL_LENGTH} characters of each cell count.`;
 
-export type Source = <Answer>(request: JsonObject) => Promise<Answer>;
-
 /** A table that has all its rows answers its own queries, and so works on a host that passes on none. */
 export function sourceOf(view: TableViewData, link: PartLink): Source {
-  if (view.rows.length < view.total) return link.page;
+  if (view.live) return liveSource(view, link);
+  // Only a database's work is worth calling off.
+  if (view.rows.length < view.total) return (request) => link.page(request);
   let source: TableSource | undefined;
   const local: Source = async <Answer>(request: JsonObject) => {
     const { sourceOfView, tablePage } = await loadEngine<typeof Engine>('table');

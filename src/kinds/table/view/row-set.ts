@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../base/json.ts';
 import { rowNumbers } from '../../../data/row-numbers.ts';
 import { type PageRow, pageSize, type TablePage, type TableViewData } from '../types.ts';
-import type { Source } from './page-source.ts';
+import type { Source } from './by-key.ts';
 import type { ViewQuery } from './view-query.ts';
 
 const KEPT_ROWS = 10_000;
@@ -10,15 +10,21 @@ const KEPT_ROWS = 10_000;
 export class RowSet {
   readonly query: ViewQuery;
   total: number | undefined;
+  /** There are at least `total` rows. */
+  uncounted = false;
+  /** Its count or its totals are still to be fetched. */
+  pending = false;
   notes: string[] = [];
   totals: PageRow | undefined;
   readonly source: Source;
   readonly #keyColumn: number;
+  readonly #isLive: boolean;
   readonly #pageSize: number;
   readonly #rows = new Map<number, PageRow>();
   readonly #pending = new Map<number, Promise<void>>();
 
-  constructor(source: Source, query: ViewQuery, { headers, key }: TableViewData) {
+  constructor(source: Source, query: ViewQuery, { headers, key, live }: TableViewData) {
+    this.#isLive = live === true;
     this.source = source;
     this.query = query;
     this.#pageSize = pageSize(query.aggregate ? 1 + query.aggregate.length : headers.length);
@@ -41,14 +47,21 @@ export class RowSet {
       : undefined;
   }
 
-  add(offset: number, { total, rows, notes = [], totals }: TablePage): void {
-    this.total = total;
+  add(offset: number, { total, uncounted, pending, rows, notes = [], totals }: TablePage): void {
+    if (!uncounted || total > (this.total ?? 0)) [this.total, this.uncounted] = [total, uncounted === true];
     if (offset === 0) [this.notes, this.totals] = [notes, totals];
+    // A later page may show that rows have come since they were counted.
+    this.pending = offset === 0 ? pending === true : this.pending || this.uncounted;
     for (const [index, row] of rows.entries()) this.#rows.set(offset + index, row);
     for (const index of this.#rows.keys()) {
       if (this.#rows.size <= KEPT_ROWS) break;
       this.#rows.delete(index);
     }
+  }
+
+  /** Fetches what is `pending`. */
+  async finish(signal?: AbortSignal): Promise<void> {
+    if (this.pending) this.add(0, await this.source<TablePage>({ ...this.query, figures: true }, signal));
   }
 
   /** The rows at these places, fetched if need be. */
@@ -67,18 +80,19 @@ export class RowSet {
       const known = ids.filter((id) => here.has(id)).length;
       if (known === ids.length || here.size === this.total) return known;
     }
-    const question = { search, filters, locale, rows: rowNumbers(ids), count: true } as JsonObject;
+    const among: JsonObject = this.#isLive ? { ids: [...ids] } : { rows: rowNumbers(ids) };
+    const question = { search, filters, locale, ...among, count: true } as JsonObject;
     return (await this.source<TablePage>(question)).total;
   }
 
-  async load(indexes: readonly number[]): Promise<void> {
+  async load(indexes: readonly number[], signal?: AbortSignal): Promise<void> {
     const missing = indexes.filter((index) => !this.#rows.has(index));
     const offsets = new Set(missing.map((index) => index - (index % this.#pageSize)));
-    await Promise.all([...offsets].map((offset) => this.#pending.get(offset) ?? this.#fetch(offset)));
+    await Promise.all([...offsets].map((offset) => this.#pending.get(offset) ?? this.#fetch(offset, signal)));
   }
 
-  #fetch(offset: number): Promise<void> {
-    const pending = this.source<TablePage>({ ...this.query, offset })
+  #fetch(offset: number, signal: AbortSignal | undefined): Promise<void> {
+    const pending = this.source<TablePage>({ ...this.query, offset }, signal)
       .then((page) => this.add(offset, page))
       .finally(() => this.#pending.delete(offset));
     this.#pending.set(offset, pending);

@@ -1,16 +1,13 @@
 // Finds the selected rows again after a refresh.
 import { type Json, type JsonObject, objectOf } from '../../../base/json.ts';
-import type { Operand } from '../../../data/query.ts';
 import { rowNumbers } from '../../../data/row-numbers.ts';
 import { cellText } from '../../../data/values/text.ts';
 import type { PickMap } from '../../../ui/picking.ts';
-import { MAX_CELL_LENGTH, type PageRow, type TablePage, type TableViewData } from '../types.ts';
+import { MAX_CELL_LENGTH, type PageRow, type TableViewData } from '../types.ts';
+import { answersTo, byKey } from './by-key.ts';
 import { operandOf } from './choices.ts';
 import { recordMaker } from './columns.ts';
 import type { Edition } from './edition.ts';
-
-/** Half of what a request may have. */
-const KEYS_LENGTH = 8_000;
 
 /** By their key. Without one, a row is only known again if every cell is as it was. */
 export async function sameRows(picks: PickMap, before: TableViewData, next: Edition): Promise<PageRow[]> {
@@ -26,11 +23,13 @@ export async function sameRows(picks: PickMap, before: TableViewData, next: Edit
 
   async function candidates(): Promise<PageRow[]> {
     if (view.rows.length === view.total) return view.rows;
-    if (key === undefined) return answersTo(byPlace(sought.map(([id]) => id).filter((id) => id < view.total)), next);
+    if (key === undefined && view.live) return next.opening.fetched();
+    if (key === undefined)
+      return answersTo(byPlace(sought.map(([id]) => id).filter((id) => id < view.total)), next.source);
     // Those in sight have been fetched already.
     const here = new Map(next.opening.fetched().map((row) => [nameOf(recordOf(row)), row]));
     const missing = sought.flatMap(([, { item }]) => (here.has(nameOf(item)) ? [] : operandOf(identity(item))));
-    return [...here.values(), ...(await answersTo(byKey(view.headers.indexOf(key), missing), next))];
+    return [...here.values(), ...(await answersTo(byKey(view.headers.indexOf(key), missing), next.source))];
   }
 
   const alike = new Map<string, PageRow[]>();
@@ -46,26 +45,4 @@ export async function sameRows(picks: PickMap, before: TableViewData, next: Edit
 
 function byPlace(ids: number[]): JsonObject[] {
   return ids.length > 0 ? [{ rows: rowNumbers(ids) }] : [];
-}
-
-function byKey(column: number, keys: Operand[]): JsonObject[] {
-  const longest = Math.max(1, ...keys.map((key) => JSON.stringify(key).length + 1));
-  const [left, questions] = [[...keys], [] as JsonObject[]];
-  while (left.length > 0) {
-    questions.push({ filters: [{ column, op: 'exactly', value: left.splice(0, Math.floor(KEYS_LENGTH / longest)) }] });
-  }
-  return questions;
-}
-
-async function answersTo(questions: JsonObject[], { source }: Edition): Promise<PageRow[]> {
-  const found: PageRow[] = [];
-  for (const question of questions) {
-    for (let offset = 0, more = true; more; ) {
-      const { rows, total } = await source<TablePage>({ ...question, offset });
-      found.push(...rows);
-      offset += rows.length;
-      more = rows.length > 0 && offset < total;
-    }
-  }
-  return found;
 }

@@ -20,22 +20,26 @@ import { FilterBox, Toolbar } from './toolbar.tsx';
 import { useCellLinks } from './use-cell-links.ts';
 import type { Choosing } from './use-choices.ts';
 import { useExport } from './use-export.tsx';
+import type { Figuring } from './use-figures.ts';
 import type { RowPicks } from './use-row-picks.ts';
 import type { Rows } from './use-rows.ts';
 
 /** In a shorter table, any row is a moment's scrolling away. */
 const GO_TO_FROM = 25;
+const LIVE_NOTE = 'Rows are current: they come from the database as you look, and may change.';
 
 interface TableProps {
   edition: Edition;
   columns: Column[];
   choosing: Choosing;
   rows: Rows;
+  figuring: Figuring;
   selection: RowPicks;
 }
 
 /** The grid, with all that is around it and over it. */
-export function Table({ edition: { view, source }, columns, choosing, rows, selection }: TableProps): VNode {
+export function Table({ edition, columns, choosing, rows, figuring, selection }: TableProps): VNode {
+  const { view, source } = edition;
   const { choices, change, problem } = choosing;
   const { shown } = rows;
   // A refresh that empties the table must not take away the box that the person is typing in.
@@ -50,7 +54,11 @@ export function Table({ edition: { view, source }, columns, choosing, rows, sele
   const omit = columns.filter(({ hidden, index }) => hidden || choices.hidden.has(index)).map(({ index }) => index);
   const csv = useExport(source, asked && { ...asked, omit: asked.groupBy ? [] : omit }, view.title);
 
-  const extent = extentOf(shown, view.total);
+  const status = [
+    extentOf(shown, edition).replace(/^m/, 'M'),
+    shown.pending && !figuring.error && (shown.uncounted ? 'counting…' : 'totalling…'),
+    choices.hidden.size > 0 && `${count(choices.hidden.size, 'column')} hidden`,
+  ];
   const links = useCellLinks(source);
   const layers = useRef<HTMLDivElement>(null);
   const grid = useRef<GridHandle>(null);
@@ -83,6 +91,7 @@ export function Table({ edition: { view, source }, columns, choosing, rows, sele
   }
 
   const notes = new Set([...choosing.notes, ...shown.notes, ...zoneNotes(groups ?? unhidden)]);
+  if (view.live) notes.add(LIVE_NOTE);
   const errors = new Set([selection.picks.error, links.error].filter((error) => error && error !== rows.error));
   return (
     <>
@@ -148,11 +157,8 @@ export function Table({ edition: { view, source }, columns, choosing, rows, sele
         )}
       </div>
       <div class="table-status">
-        <StatusLine
-          picks={selection.picks}
-          text={choices.hidden.size > 0 ? `${extent} · ${count(choices.hidden.size, 'column')} hidden` : extent}
-        />
-        {(shown.total ?? 0) >= GO_TO_FROM && (
+        <StatusLine picks={selection.picks} text={status.filter(Boolean).join(' · ')} />
+        {(shown.total ?? 0) >= GO_TO_FROM && !shown.uncounted && (
           <GoToRow total={shown.total ?? 0} onGo={(row) => grid.current?.goTo(row)} />
         )}
       </div>
@@ -161,6 +167,12 @@ export function Table({ edition: { view, source }, columns, choosing, rows, sele
         <CellDetail row={active.row} column={active.column} source={source} />
       )}
       {rows.error && <Problem message={rows.error} retry={rows.retry} />}
+      {figuring.error && !rows.error && (
+        <Problem
+          message={`The rows could not be ${shown.uncounted ? 'counted' : 'totalled'}. ${figuring.error}`}
+          retry={figuring.retry}
+        />
+      )}
       {[...errors].map((error) => (
         <Problem key={error} message={error as string} />
       ))}

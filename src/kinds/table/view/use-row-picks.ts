@@ -1,10 +1,11 @@
 import { useMemo } from 'preact/hooks';
-import type { Json } from '../../../base/json.ts';
+import { type Json, type JsonObject, objectOf } from '../../../base/json.ts';
 import { clip, heading, rowLine } from '../../../base/text.ts';
-import type { Entry } from '../../../ui/picking.ts';
+import type { Entry, Picked } from '../../../ui/picking.ts';
 import { type RangeGestures, useRange } from '../../../ui/use-range.ts';
 import { type Picks, useSelection } from '../../../ui/use-selection.tsx';
-import { type PageRow, shownCell, type TablePage } from '../types.ts';
+import { MAX_CELL_LENGTH, type PageRow, shownCell, type TablePage } from '../types.ts';
+import { operandOf } from './choices.ts';
 import { recordMaker } from './columns.ts';
 import type { Edition } from './edition.ts';
 import type { RowSet } from './row-set.ts';
@@ -34,6 +35,7 @@ export function useRowPicks({ view, link, source }: Edition, shown: RowSet): Row
     legend: ` (${legend})`,
     fetchWhole: async (ids) => (await source<TablePage>({ ids })).rows.map(recordOf),
     countHidden,
+    ...(view.live && { filterFor: (picked) => keyFilter(picked, view.key) }),
   });
 
   return {
@@ -45,6 +47,15 @@ export function useRowPicks({ view, link, source }: Edition, shown: RowSet): Row
         swap,
       ),
   };
+}
+
+/** Nothing if there is no key, or if one was cut short. */
+function keyFilter(picked: Picked[], key: string | undefined): JsonObject | undefined {
+  if (key === undefined) return undefined;
+  const value = picked.map(({ item }) => operandOf(objectOf(item)[key]));
+  return value.some((each) => String(each).length >= MAX_CELL_LENGTH)
+    ? undefined
+    : { column: key, op: 'exactly', value };
 }
 
 function rowReader(headers: string[]): { legend: string; recordOf(row: PageRow): Json; entryOf(row: PageRow): Entry } {

@@ -30,15 +30,14 @@ export function useRows(edition: Edition, query: ViewQuery): Rows {
   const [attempt, setAttempt] = useState(0);
 
   useEffect(() => {
-    let current = true;
+    const wanting = new AbortController();
+    const { signal } = wanting;
     setOutcome((before) => (before.error === undefined ? before : {}));
-    (wanted.total === undefined ? wanted.load([0]) : Promise.resolve()).then(
-      () => current && setShown(wanted),
-      (failure: unknown) => current && setOutcome({ error: messageOf(failure) }),
+    (wanted.total === undefined ? wanted.load([0], signal) : Promise.resolve()).then(
+      () => signal.aborted || setShown(wanted),
+      (failure: unknown) => signal.aborted || setOutcome({ error: messageOf(failure) }),
     );
-    return () => {
-      current = false;
-    };
+    return () => wanting.abort();
   }, [wanted, attempt]);
 
   return {

@@ -12,6 +12,7 @@ import { extentOf } from './extent.ts';
 import { Facts } from './facts.tsx';
 import { Table } from './table.tsx';
 import { useChoices } from './use-choices.ts';
+import { useFigures } from './use-figures.ts';
 import { useRowPicks } from './use-row-picks.ts';
 import { useRows } from './use-rows.ts';
 import './styles.css';
@@ -25,22 +26,28 @@ export function TableView(given: ViewProps<TableViewData>): VNode {
   const columns = useMemo(() => columnsOf(view, locale), [view, locale]);
   const choosing = useChoices(view, columns);
   const rows = useRows(edition, choosing.query);
+  const figuring = useFigures(rows.shown);
+  const extent = extentOf(rows.shown, edition);
   const selection = useRowPicks(edition, rows.shown);
   useHandover(given, link, async (props) => {
     const query = choosing.queryFor(props.view, columnsOf(props.view, locale));
     const next = await openedAt(editionOf(props), query, rows.inView());
     await selection.carryTo(next, () => setEdition(next));
   });
-  useEffect(
-    () => link.tell(describeQuery(rows.shown.query, extentOf(rows.shown, view.total), view, link.address)),
-    [link, rows.shown],
-  );
+  useEffect(() => link.tell(describeQuery(rows.shown.query, extent, view, link.address)), [link, rows.shown, extent]);
   return (
     <section class="stack">
       <Title text={view.title} />
       {view.facts && <Facts facts={view.facts} />}
       {columns.some(({ hidden }) => !hidden) ? (
-        <Table edition={edition} columns={columns} choosing={choosing} rows={rows} selection={selection} />
+        <Table
+          edition={edition}
+          columns={columns}
+          choosing={choosing}
+          rows={rows}
+          figuring={figuring}
+          selection={selection}
+        />
       ) : (
         <Empty>This table has no columns.</Empty>
       )}

@@ -1,0 +1,33 @@
+import type { JsonObject } from '../../../base/json.ts';
+import type { Operand } from '../../../data/query.ts';
+import type { PageRow, TablePage } from '../types.ts';
+
+/** Half of what a request may have. */
+const KEYS_LENGTH = 8_000;
+
+/** Answers the requests of pages.ts. */
+export type Source = <Answer>(request: JsonObject, signal?: AbortSignal) => Promise<Answer>;
+
+/** As few questions as keep the rows that have these keys. */
+export function byKey(column: number, keys: Operand[]): { filters: JsonObject[] }[] {
+  const longest = Math.max(1, ...keys.map((key) => JSON.stringify(key).length + 1));
+  const [left, questions] = [[...keys], [] as { filters: JsonObject[] }[]];
+  while (left.length > 0) {
+    questions.push({ filters: [{ column, op: 'exactly', value: left.splice(0, Math.floor(KEYS_LENGTH / longest)) }] });
+  }
+  return questions;
+}
+
+/** All pages of each. */
+export async function answersTo(questions: JsonObject[], source: Source): Promise<PageRow[]> {
+  const found: PageRow[] = [];
+  for (const question of questions) {
+    for (let offset = 0, more = true; more; ) {
+      const { rows, total } = await source<TablePage>({ ...question, offset });
+      found.push(...rows);
+      offset += rows.length;
+      more = rows.length > 0 && offset < total;
+    }
+  }
+  return found;
+}
