@@ -29,16 +29,15 @@ export async function csvReader(
   };
   // Left to guess, DuckDB drops rows that start with # as comments.
   const plain = `header = true, comment = '', quote = '"', compression = '${/\.gz$/i.test(path) ? 'gzip' : 'none'}'`;
-  let found = (await isUtf16(path))
-    ? await sniff(`${plain}, encoding = 'utf-16'`)
-    : await sniff(plain).catch((error) =>
-        /not utf-8/.test(error.message) ? sniff(`${plain}, encoding = 'latin-1'`) : Promise.reject(error),
-      );
-
-  // Rows of uneven length make DuckDB take each whole line as one cell.
-  if (found.Columns.length === 1 && /[,;\t|]/.test(found.Columns[0]?.name ?? '')) {
-    found = await sniff(`${found.options}, null_padding = true`);
-  }
+  // Rows of uneven length make DuckDB give up, or take each whole line as one cell.
+  const sniffUneven = async (options: string): Promise<Sniffed> => {
+    const even = await sniff(options).catch(() => undefined);
+    const isSplit = even && (even.Columns.length > 1 || !/[,;\t|]/.test(even.Columns[0]?.name ?? ''));
+    return isSplit ? even : sniff(`${options}, null_padding = true`);
+  };
+  let found = await sniffUneven((await isUtf16(path)) ? `${plain}, encoding = 'utf-16'` : plain).catch((error) =>
+    /not utf-8/.test(error.message) ? sniffUneven(`${plain}, encoding = 'latin-1'`) : Promise.reject(error),
+  );
   if (found.Delimiter === ';') {
     const decimals = ({ Columns }: Sniffed): number => Columns.filter(({ type }) => type === 'DOUBLE').length;
     const withCommas = await sniff(`${found.options}, decimal_separator = ','`);

@@ -107,6 +107,11 @@ describe('files', () => {
     expect(await refusal('select cast(n as int) as n from late')).toContain("Could not convert string 'TBD'");
   });
 
+  test('a short last line of a long file is kept', async () => {
+    const { run } = await serve({ 'long.csv': `a,b\n${'x,1\n'.repeat(60_000)}Total\n` });
+    expect(await run('select count(*), sum(b) from long')).toEqual([[60_001n, 60_000n]]);
+  });
+
   test('broken ones are named, and the rest are served', async () => {
     const broken = { 'a.parquet': 'not parquet at all', 'b.csv.gz': 'not gzip', 'c.csv': '' };
     const { list, root } = await serve({ ...broken, 'z.csv': 'n\n1\n', '._z.csv': '\0', 'notes.txt': 'n' });
