@@ -6,3 +6,9 @@ export function memo<Key extends object, Value>(work: (key: Key) => Value): (key
     return answers.get(key) as Value;
   };
 }
+
+/** Makes the value at its first use. A repeated `import()` takes milliseconds under a loader such as tsx. */
+export function lazy<Value>(make: () => Value): () => Value {
+  let made: Value | undefined;
+  return () => (made ??= make());
+}

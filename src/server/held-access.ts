@@ -2,6 +2,7 @@
 
 import type { ServerContext } from '@modelcontextprotocol/server';
 import type { Fields } from '../base/intake.ts';
+import { lazy } from '../base/memo.ts';
 import { messageOf } from '../base/text.ts';
 import { SHOW_TOOL } from '../delivery/model-text.ts';
 import type { ViewService } from '../delivery/view-service.ts';
@@ -29,7 +30,7 @@ const VIEW_ARGUMENTS = describedBy(
 export function addHeldAccess(resources: ResourceService, delivery: ToolDelivery): Tool[] {
   const [{ catalog }, { held, updates }] = [resources, delivery];
   // What answers is loaded at the first request, so that a server starts without it.
-  const reader = (): Promise<typeof import('../delivery/held-reader.ts')> => import('../delivery/held-reader.ts');
+  const reader = lazy(() => import('../delivery/held-reader.ts'));
   let viewService: Promise<ViewService> | undefined;
   const replyToView = async (request: unknown, ctx: ServerContext): Promise<string> => {
     viewService ??= import('../delivery/view-service.ts').then(({ serveViews }) =>

@@ -1,4 +1,5 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
+import { lazy } from '../base/memo.ts';
 import { positiveInteger } from '../base/positive-integer.ts';
 import type { Parsed } from '../content/parse.ts';
 import type { Zones } from '../data/column-info.ts';
@@ -11,6 +12,8 @@ import { handleForRefresh } from './refreshed-results.ts';
 import { ResultKeeper } from './result-keeper.ts';
 import type { ResultStore } from './store.ts';
 import { zonesFor } from './time-zones.ts';
+
+const liveAccess = lazy(() => import('./live-access.ts'));
 
 export interface HeldResultOptions {
   /** Where rich results are held. Default: `memoryStore()`. */
@@ -75,16 +78,12 @@ export class HeldResults {
     const result = isHandle(handle) ? await this.#get(handle) : undefined;
     if (!result || result.heading.owner !== owner || result.heading.expiresAt <= Date.now())
       throw new ResultGoneError();
-    if (result.heading.statements)
-      await (await import('./live-access.ts')).requireToolScopes(result, this.#databases, ctx);
-    return this.askedBy(result, ctx);
+    return result.heading.statements ? (await liveAccess()).checkedFor(result, this.#databases, ctx) : result;
   }
 
   /** Its databases are asked on behalf of `ctx`, which is not checked. */
   async askedBy(result: OpenResult, ctx: ServerContext): Promise<AskedResult> {
-    return result.heading.statements
-      ? (await import('./live-access.ts')).askedBy(result, this.#databases, ctx)
-      : result;
+    return result.heading.statements ? (await liveAccess()).askedBy(result, this.#databases, ctx) : result;
   }
 
   async #get(handle: string): Promise<OpenResult | undefined> {

@@ -9,7 +9,7 @@ import { declaredBy } from '../kinds/table/server/declared.ts';
 import type { TablePayload } from '../kinds/table/types.ts';
 import type { AskedResult, Databases, OpenResult } from './open-result.ts';
 
-/** What is kept of a statement's columns, by measurement, besides the statement itself. */
+/** What is kept of a statement's columns, by estimate, besides the statement itself. */
 const COLUMN_BYTES = 4_000;
 
 type Opener = Awaited<ReturnType<Connector['describe']>>;
@@ -42,12 +42,8 @@ export function askedBy(result: OpenResult, databases: Databases, ctx: ServerCon
 }
 
 /** A handle gives live access, so it needs whatever the calls that gave its tables would need now. */
-export async function requireToolScopes(
-  { heading }: OpenResult,
-  databases: Databases,
-  ctx: ServerContext,
-): Promise<void> {
-  const calls = Object.values(heading.statements ?? {}).flatMap(({ call }) => call ?? []);
+export async function checkedFor(result: OpenResult, databases: Databases, ctx: ServerContext): Promise<AskedResult> {
+  const calls = Object.values(result.heading.statements ?? {}).flatMap(({ call }) => call ?? []);
   for (const { tool: name, arguments: given } of new Map(calls.map((call) => [JSON.stringify(call), call])).values()) {
     const tool = databases.tools.get(name);
     if (!tool) throw new Error(`The tool ${name} is no longer offered, so neither are its rows.`);
@@ -58,4 +54,5 @@ export async function requireToolScopes(
     if (challenge)
       throw new Error(challenge.errorDescription ?? `These rows need the scope ${challenge.scopes.join(' ')}.`);
   }
+  return askedBy(result, databases, ctx);
 }

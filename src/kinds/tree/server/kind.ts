@@ -1,5 +1,6 @@
 import type { Json } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
+import { lazy } from '../../../base/memo.ts';
 import { count } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import type { TreeNodeInput, TreePayload, TreeViewData } from '../types.ts';
@@ -10,7 +11,7 @@ const MAX_ID_LENGTH = 4_096;
 const PLACED_BYTES = 66;
 
 // What answers is loaded at the first result, so that a server starts without it.
-const answers = (): Promise<typeof import('./answers.ts')> => import('./answers.ts');
+const answers = lazy(() => import('./answers.ts'));
 
 export const tree: Kind<TreePayload, TreeViewData> = {
   parse(fields, intake) {
