@@ -101,7 +101,7 @@ export function storedField(
   function asText(): Field {
     const info: ColumnInfo = { name, type: 'text' };
     if (own(['json', 'binary'])) return { info, storage, plain: text };
-    if (loose || storage === 'text') return { info, storage: 'text', plain: text, present: sql`trim(${text}) <> ''` };
+    if (loose || storage === 'text') return { info, storage: 'text', plain: text, present: dialect.isFilled(text) };
     return { info, storage: storage === 'interval' ? storage : 'ordered', plain: text, rank: stored };
   }
 

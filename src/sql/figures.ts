@@ -49,7 +49,10 @@ export function figureOf(
   const amount = dialect.double(value);
   if (op === 'stdev') return figure(dialect.deviation?.(amount) ?? deviationOf(amount, stages));
   const share = literal(SHARES[op]);
-  return figure(dialect.quantile?.(amount, share) ?? quantileOf(amount, share, stages, dialect));
+  // Between two decimals, DuckDB would round to their scale. Whole numbers are quicker left as they are.
+  return figure(
+    dialect.quantile?.(storage === 'decimal' ? amount : value, share) ?? quantileOf(amount, share, stages, dialect),
+  );
 }
 
 /** Keeps the 15 digits that numbers of this size are sure of, so that 0.1 + 0.2 - 0.3 is 0, for `having` too. */

@@ -3,20 +3,31 @@ import { binOf } from './bins.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { type Field, type StoredField, valueIn } from './field.ts';
 import { figureOf } from './figures.ts';
-import { empty, list, numbered, raw, type Sql, sql } from './fragment.ts';
+import { anyOf, empty, list, numbered, raw, type Sql, sql } from './fragment.ts';
 
 export interface Groups {
   /** A query with a row for each group, whose column `size` says how many rows it has. */
   rows: Sql;
   /** Its keys and then its aggregates. They are fields like any other, so `having` and `sort` need nothing more. */
   fields: Field[];
+  /** Holds for a group whose key is blank, and should have been among the empty ones. */
+  isBlank: Sql;
 }
 
-/** `from` is the rows that are grouped, with their name and their conditions. */
-export function groupsOf(from: Sql, columns: readonly StoredField[], grouping: Grouping, dialect: Dialect): Groups {
+/**
+ * `from` is the rows that are grouped, with their name and their conditions. Looking for blank text in every row adds
+ * half to the time, so it is done only with `hasBlanks`.
+ */
+export function groupsOf(
+  from: Sql,
+  columns: readonly StoredField[],
+  grouping: Grouping,
+  dialect: Dialect,
+  hasBlanks: boolean,
+): Groups {
   // Each value is named in a subquery first, since a database cannot see that two with parameters are the same.
   const [perRow, perWindow, perGroup] = [new Stage('r', 'r.'), new Stage('w', 'r.'), new Stage('g', 't.')];
-  const keys: Sql[] = [];
+  const [keys, blanks]: [Sql[], Sql[]] = [[], []];
   const groupBy = (value: Sql, isText: boolean): Sql => {
     const named = perRow.add(value);
     const exact = isText && dialect.exact?.(named);
@@ -26,7 +37,9 @@ export function groupsOf(from: Sql, columns: readonly StoredField[], grouping: G
   const keyFields = grouping.keys.map((key): Field => {
     const bin = binOf(key, columns[key.column] as StoredField, dialect);
     const { info, storage, label, finish } = bin;
-    const plain = groupBy(valueIn(bin), info.type === 'text' && !finish);
+    const isAsStored = storage === 'text' && !hasBlanks;
+    const plain = groupBy(isAsStored ? bin.plain : valueIn(bin), info.type === 'text' && !finish);
+    if (isAsStored) blanks.push(sql`not ${dialect.isFilled(plain)}`);
     const [rank, stray] = [bin.rank && groupBy(bin.rank, false), bin.stray && groupBy(bin.stray, true)];
     return { info, storage, label, plain, rank, stray, given: stray, ...finish?.(plain) };
   });
@@ -48,6 +61,7 @@ export function groupsOf(from: Sql, columns: readonly StoredField[], grouping: G
   return {
     rows: sql`select ${list([...perGroup.list, sql`count(*) as size`])} from (${windowed}) r ${grouped}`,
     fields: [...keyFields, ...figures],
+    isBlank: anyOf(blanks),
   };
 }
 

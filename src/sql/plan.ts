@@ -1,19 +1,21 @@
 // A query as SQL. Nothing here reaches the database.
-import type { Query } from '../data/query.ts';
+import type { Grouping, Query } from '../data/query.ts';
 import { selectCells } from './cells.ts';
 import { Conditions } from './conditions.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import type { Field, StoredField } from './field.ts';
 import { empty, list, literal, type Sql, sql } from './fragment.ts';
-import { groupsOf } from './groups.ts';
+import { type Groups, groupsOf } from './groups.ts';
 import { sortTerms } from './order.ts';
 import type { Ordered } from './own-order.ts';
 
-/** All that is known of a statement. It never changes, and has no rows. */
+/** All that is known of a statement. It has no rows. */
 export interface Shape extends Ordered {
   dialect: Dialect;
   fields: readonly StoredField[];
   key: StoredField | undefined;
+  /** A grouping has come upon blank text. */
+  hasBlanks?: boolean;
 }
 
 export class Plan {
@@ -24,7 +26,7 @@ export class Plan {
   readonly having: Conditions | undefined;
   /** The answer's. */
   readonly fields: readonly Field[];
-  /** Gives `total`, and with groups `matched`. */
+  /** Gives `total`, and with groups `matched` and `blanks`. */
   readonly count: Sql;
   readonly #dialect: Dialect;
   readonly #answers: Sql;
@@ -38,7 +40,7 @@ export class Plan {
     this.conditions = new Conditions(shape.fields, query, dialect);
     const matching = sql`${this.table} where ${this.conditions.all}`;
 
-    const groups = grouping && groupsOf(matching, shape.fields, grouping, dialect);
+    const groups = grouping && groupsOf(matching, shape.fields, grouping, dialect, shape.hasBlanks === true);
     const all = groups?.fields ?? shape.fields;
     const sorted = sort ? sortTerms(all[sort.column] as Field, sort.descending, dialect) : [];
     this.fields = columns?.map((index) => all[index] as Field) ?? all;
@@ -49,16 +51,18 @@ export class Plan {
       return;
     }
     this.having = new Conditions(all, { filters: grouping.having }, dialect);
-    const sized = sql`(select t.*, sum(t.size) over () as matched from (${groups.rows}) t) t`;
-    this.#answers = sql`select t.*, count(*) over () as total from ${sized} where ${this.having.all}`;
+    this.#answers = withCounts(groups, grouping, this.having.all);
     this.#order = [...sorted, ...all.slice(0, grouping.keys.length).flatMap((key) => sortTerms(key, false, dialect))];
     const total = sql`count(case when ${this.having.all} then 1 end)`;
-    this.count = sql`select ${total} as total, sum(t.size) as matched from (${groups.rows}) t`;
+    this.count = sql`select ${total} as total, sum(t.size) as matched, ${blanksIn(groups)} as blanks from (${groups.rows}) t`;
   }
 
   /** Cells are written only for the rows of the page. Each group comes with what `count` gives. */
   page(fields: readonly Field[], offset: number, limit: number): Sql {
-    const selected = [...selectCells(fields, this.#dialect), ...(this.having ? [sql`t.total, t.matched`] : [])];
+    const selected = [
+      ...selectCells(fields, this.#dialect),
+      ...(this.having ? [sql`t.total, t.matched, t.blanks`] : []),
+    ];
     const page = sql`${this.#answers} ${this.#orderBy} ${this.#dialect.page(literal(limit), literal(offset))}`;
     return sql`select ${list(selected.length > 0 ? selected : [sql`1 as one`])} from (${page}) t ${this.#orderBy}`;
   }
@@ -74,6 +78,22 @@ export class Plan {
   get #orderBy(): Sql {
     return this.#order.length > 0 ? sql`order by ${list(this.#order)}` : empty;
   }
+}
+
+/** Each group that passes `having`, with their number and the rows of all groups. A window takes time to plan. */
+function withCounts(groups: Groups, { keys, having }: Grouping, condition: Sql): Sql {
+  const from = sql`from (${groups.rows}) t`;
+  if (keys.length === 0) return sql`select t.*, 1 as total, t.size as matched, 0 as blanks ${from} where ${condition}`;
+  const [total, ofAll] = [
+    sql`count(*) over () as total`,
+    sql`sum(t.size) over () as matched, ${blanksIn(groups)} over () as blanks`,
+  ];
+  if (having.length === 0) return sql`select t.*, ${total}, ${ofAll} ${from}`;
+  return sql`select t.*, ${total} from (select t.*, ${ofAll} ${from}) t where ${condition}`;
+}
+
+function blanksIn({ isBlank }: Groups): Sql {
+  return sql`count(case when ${isBlank} then 1 end)`;
 }
 
 /** The first rows in the table's own order, as far as the last of these places. */

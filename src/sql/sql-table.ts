@@ -15,7 +15,7 @@ import type { Send } from './runner.ts';
 import type { Fetch } from './shape.ts';
 import { checkStatement } from './statement.ts';
 
-type Counts = Pick<Answer, 'total' | 'matched' | 'uncounted'>;
+type Counts = Pick<Answer, 'total' | 'matched' | 'uncounted'> & { blanks?: number };
 
 /** A statement's rows, for the length of one request. Each question becomes SQL, and no row is kept. */
 export class SqlTable implements TableSource {
@@ -55,11 +55,15 @@ export class SqlTable implements TableSource {
     await this.#checkExistence(plan, query, fetch);
     const { rows, known } = await this.#page(plan, query, fetch);
     const atLeast = query.offset + rows.length + 1;
-    const counts: Counts =
+    const { blanks, ...counts }: Counts =
       known ??
       (pageOnly && !query.grouping && rows.length > 0
         ? { total: atLeast, matched: atLeast, uncounted: true }
         : countsIn((await fetch(plan.count)).rows[0]));
+    if (blanks) {
+      this.#shape.hasBlanks = true;
+      return this.query(query, { signal, pageOnly });
+    }
     if (!counts.uncounted && !query.ids && !query.search && !query.filters?.length) this.#length = counts.matched;
 
     const page = { columns: plan.fields.map(({ info }) => info), rows };
@@ -120,8 +124,8 @@ export class SqlTable implements TableSource {
   }
 }
 
-function countsIn({ total, matched = total }: Fields = {}): Counts {
-  return { total: Number(total), matched: Number(matched) };
+function countsIn({ total, matched = total, blanks = 0 }: Fields = {}): Counts {
+  return { total: Number(total), matched: Number(matched), blanks: Number(blanks) };
 }
 
 function firstCells(row: Omit<AnswerRow, 'id'>, width: number): Omit<AnswerRow, 'id'> {

@@ -55,6 +55,8 @@ export interface Dialect {
   typingOf(types: readonly string[]): Typing;
 
   text(value: Sql): Sql;
+  /** Whether text has more than spaces. */
+  isFilled(text: Sql): Sql;
   /** Makes text compare byte by byte, if it may not as it is. */
   exact?(text: Sql): Sql;
   /** Ignores case and accents as far as the database can, and for `equals` the spaces around a cell. */

@@ -21,6 +21,8 @@ export const duckdb: Dialect = {
   typeOf: (column) => sql`typeof(${column})`,
 
   text,
+  // Trimming every cell would triple the time of a grouping.
+  isFilled: (cell) => sql`(${cell} >= '!' or ${standard.isFilled(cell)})`,
   matches: (...asked) => matchesFolded(fold, ...asked),
   jsonText: (value) => text(sql`to_json(${value})`),
   hex: (bytes) => sql`('0x' || lower(hex(${bytes})))`,

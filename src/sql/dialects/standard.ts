@@ -51,6 +51,7 @@ export const standard = {
   quote: (name: string): Sql => raw(`"${name.replaceAll('"', '""')}"`),
   typesByCell: false,
   typingOf: ([type = '']: readonly string[]): Typing => ({ storage: storageNamed(type) }),
+  isFilled: (text: Sql): Sql => sql`trim(${text}) <> ''`,
   deviation: (value: Sql): Sql => sql`stddev_samp(${value})`,
   sumDoubles: (value: Sql): Sql => sql`sum(${value})`,
   round: (value: Sql, digits: Sql): Sql => sql`round(${value}, cast(${digits} as integer))`,
