@@ -13,7 +13,7 @@ import {
 
 const text = (value: Sql): Sql => sql`cast(${value} as varchar)`;
 const clock = (value: Sql): Sql => sql`cast(${value} as timestamp(6))`;
-const fold = (cell: Sql): Sql => sql`lower(regexp_replace(normalize(${cell}, nfkd), '[\\u0300-\\u036f]', ''))`;
+const fold = (cell: Sql): Sql => sql`lower(regexp_replace(normalize(${cell}, NFKD), '[\\u0300-\\u036f]', ''))`;
 
 /** Its own percentiles are estimates, so it has no `quantile`. */
 export const trino: Dialect = {
