@@ -31,6 +31,8 @@ interface Piece extends Token {
 
 export function checkStatement(given: unknown, syntax: Syntax): StoredStatement {
   const intake = new Intake('statement');
+  // The usual message would quote it.
+  if (typeof given === 'string') intake.fail('expected { sql, params }, got a string');
   const stored = intake.object(given, (fields) => {
     const unknown = unknownKey(fields, ['sql', 'params']);
     if (unknown) intake.fail(`it has no key "${unknown}", only sql and params`);
@@ -56,7 +58,8 @@ export class Statement {
     const pieces = withParams(tokensOf(stored.sql, syntax), stored.params);
     const outer = [...pieces.entries()].filter(([, { depth, kind }]) => depth === 0 && kind !== 'space');
     const words = outer.map(([, { text }]) => text.toLowerCase());
-    if (!QUERY_STARTS.includes(words[0] as string)) throw new TypeError('Invalid statement: its SQL is not a query.');
+    if (!QUERY_STARTS.includes(words[0] as string))
+      throw new TypeError('Invalid statement: its SQL is not a query, such as a SELECT.');
     const find = (after: number, fits: (word: string, index: number) => boolean): number => {
       const found = words.findIndex((word, index) => index > after && words[index - 1] !== '.' && fits(word, index));
       return found < 0 ? words.length : found;
