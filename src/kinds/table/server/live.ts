@@ -53,7 +53,9 @@ export async function liveView({ title, key }: PackedTable, room: number, part: 
   const { columns } = source;
   const looks = columns.map(({ decimals: _, ...column }, index) => {
     const amounts = Float64Array.from(rows, ({ cells }) => (column.type === 'number' ? Number(cells[index]) : NaN));
-    return lookOf({ ...column, ...runNow(digitsOf(amounts)) }, index, rows);
+    const { decimals } = runNow(digitsOf(amounts));
+    // Later pages may have larger numbers than this one.
+    return lookOf({ ...column, ...(decimals && { decimals, grouped: true }) }, index, rows);
   });
   const frame = { headers: columns.map(({ name }) => name), looks, title, key, live: true as const, ...figures };
   const left = room - jsonLength({ ...frame, rows: [] }, room);
