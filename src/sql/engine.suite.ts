@@ -7,10 +7,11 @@ import { MemorySource } from '../data/memory/memory-source.ts';
 import { readQuery } from '../data/read-query.ts';
 import { tableSourceSuite } from '../data/table-source.suite.ts';
 import { orderSuite } from './order.suite.ts';
+import { serverSuite } from './server.suite.ts';
 import { textSuite } from './text.suite.ts';
 import { typesSuite } from './types.suite.ts';
 
-/** All that is asked of a real database. Gives the engine, which is there once the tests run. */
+/** All that is asked of a real database. */
 export function engineSuite(dialect, start, { runs = 100 } = {}) {
   const engine = { dialect };
   beforeAll(async () => void Object.assign(engine, await start()), 300_000);
@@ -34,6 +35,7 @@ export function engineSuite(dialect, start, { runs = 100 } = {}) {
   describe('types', () => typesSuite(engine));
   describe('text and names', () => textSuite(engine));
   describe('order', () => orderSuite(engine));
+  describe('a server', () => serverSuite(engine));
 
   test('gives the rows, the counts, the types and the notes that a table in memory gives', async () => {
     const timeZone = 'America/Los_Angeles';
@@ -60,5 +62,4 @@ export function engineSuite(dialect, start, { runs = 100 } = {}) {
     };
     await fc.assert(fc.asyncProperty(questions.filter(isPortable), agrees), { seed: 11, numRuns: 2 * runs });
   });
-  return engine;
 }

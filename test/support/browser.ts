@@ -41,14 +41,15 @@ export async function openPage({ tolerate, ...options } = {}) {
 
 /**
  * Shows what `make` returns. Options: those of `show`, and `tools` (callbacks by name, which get any arguments),
- * `vitrine` (its options), `browser` (those of its context), `intercept`, `tolerate`, and `wait: false` for a view that
- * is not meant to settle.
+ * `vitrine` (its options), `prepare` (which gets it), `browser` (the options of its context), `intercept`, `tolerate`,
+ * and `wait: false` for a view that is not meant to settle.
  */
 export async function openView(
   make,
-  { tools = {}, vitrine: options, intercept, tolerate, browser: context, wait = true, ...showing } = {},
+  { tools = {}, vitrine: options, prepare, intercept, tolerate, browser: context, wait = true, ...showing } = {},
 ) {
   const vitrine = new Vitrine(options);
+  prepare?.(vitrine);
   vitrine.registerTool('subject', {}, make);
   for (const [name, callback] of Object.entries(tools))
     vitrine.registerTool(name, { inputSchema: z.looseObject({}) }, callback);

@@ -1,0 +1,154 @@
+// A table that stays in a database, as the person works it.
+import { skillSuccess } from 'mcp-vitrine';
+import { sqlSource } from 'mcp-vitrine/sql';
+import { expect, onTestFinished, test } from 'vitest';
+import { openView } from '../../../../test/support/browser.ts';
+import { startDuckdb } from '../../../../test/support/engines/duckdb.ts';
+import { holding } from '../../../../test/support/engines/serve.ts';
+import { downloadedLines, footerOf, rowsIn } from '../../../../test/support/tables.ts';
+
+const LONG = 'word '.repeat(100);
+const COLUMNS = ['id', { name: 'total', total: 'sum' }];
+
+async function openOrders({ held, isDown = false, key = 'id', ...options } = {}) {
+  const engine = await startDuckdb();
+  onTestFinished(engine.stop);
+  await engine.exec(`create table orders as select 'r' || n as id, (n / 4)::decimal(9, 2) as total,
+    ['Zoë', 'Ana', 'Émile'][n % 3 + 1] as customer, if(n = 2, '${LONG}', 'short') as note from range(1, 9001) t(n)`);
+  const slow = holding(engine.run, held);
+  const state = { isDown, calls: [] };
+  const down = Object.assign(new Error('connect ECONNREFUSED'), { code: 'ECONNREFUSED' });
+  const run = (...asked) => (state.isDown ? Promise.reject(down) : slow.run(...asked));
+  const prepare = (vitrine) =>
+    Object.assign(state, { shop: vitrine.source('shop', sqlSource({ dialect: 'duckdb', run })) });
+  const make = () =>
+    state.shop
+      .table(
+        { sql: 'select * from orders order by total' },
+        { title: 'Orders', key: key ?? undefined, columns: COLUMNS },
+      )
+      .withActions([{ label: 'Take', tool: 'take' }])
+      .withRefresh({ tool: 'subject' });
+  const take = ({ selection }) => skillSuccess(`Took ${state.calls.push(selection)}`);
+  const opened = await openView(make, { prepare, tools: { take }, vitrine: { onError() {} }, ...options });
+  const { view } = opened;
+  return Object.assign(state, opened, {
+    slow,
+    exec: engine.exec,
+    click: (id, ...modifiers) => view.getByRole('gridcell', { name: id, exact: true }).click({ modifiers }),
+    sortBy: (name) => view.getByRole('columnheader', { name }).click(),
+    search: (text) => view.getByLabel('Search the table').fill(text),
+    selected: () => expect.poll(() => view.locator('[aria-selected="true"] > :first-child').allInnerTexts()),
+  });
+}
+
+test('sorts, searches, totals, groups and exports, and the model is told the same rows', async () => {
+  const orders = await openOrders({ browser: { locale: 'de-DE', timezoneId: 'Asia/Tokyo' } });
+  const { view, sees, sortBy, search, asModel, told } = orders;
+  await sees('9,000 rows');
+  await sees('Rows are current: they come from the database as you look, and may change.');
+  await footerOf(view).toContain('Sum 10.126.125,00');
+  await search('22,5');
+  await rowsIn(view).toContain('r90 | 22,50 | Zoë | short');
+  await search('emile');
+  await sortBy('total');
+  await sortBy('total');
+  await rowsIn(view).toContain('r8999 | 2.249,75 | Émile | short');
+  await told('Model context').toMatch(/sees 3,000 of 9,000 rows.*"descending":true/);
+  expect((await asModel({ limit: 1 })).slice(0, 3)).toEqual([
+    'Rows 1 to 1 of 3,000 that match.',
+    'id | total | customer | note',
+    'r8999 | 2249.75 | Émile | short',
+  ]);
+  await search('');
+  await sees('9,000 rows');
+  const lines = await downloadedLines(orders);
+  expect([lines.length, new Set(lines).size, lines[1]]).toEqual([9_001, 9_001, 'r9000,2250,Zoë,short']);
+  await view.getByRole('columnheader', { name: 'customer' }).getByRole('button').click();
+  await orders.button('Group by this').click();
+  await sees('3 groups, from 9,000 rows');
+});
+
+test('a selection is of keys, whatever happens to the order and the rows', async () => {
+  const { view, click, sortBy, search, selected, sees, button, calls, exec, told, asModel } = await openOrders();
+  await click('r2');
+  await click('r3');
+  await sortBy('id');
+  await rowsIn(view).toContain('r10 | 2.50 | Ana | short');
+  await selected().toEqual([]);
+  await search('zoe');
+  await sees('2 selected, 1 of them hidden by the search or filters');
+  await exec("delete from orders where id = 'r1'");
+  await told('Model context').toContain('{"column":"id","op":"exactly","value":["r2","r3"]}');
+  await button('Take').click();
+  await sees('Took 1');
+  expect(calls[0]).toEqual([
+    { id: 'r2', total: 0.5, customer: 'Émile', note: LONG },
+    { id: 'r3', total: 0.75, customer: 'Zoë', note: 'short' },
+  ]);
+  await search('');
+  await sees('8,999 rows');
+  await view.getByRole('grid').press('Control+a');
+  await told('Model context').toMatch(/selected 1,000 rows[\s\S]*"rows":"[0-9a-f]{32}"/);
+  expect((await asModel({ aggregate: [{ op: 'count' }] })).at(-1)).toBe('1000');
+});
+
+test('a refresh keeps the selection by key, and drops a row that has gone', async () => {
+  const { click, selected, sees, button, exec, view } = await openOrders();
+  await click('r3');
+  await click('r4');
+  await exec("delete from orders where id in ('r1', 'r4'); update orders set customer = 'Bo' where id = 'r3'");
+  await button('Refresh').click();
+  await rowsIn(view).toContain('r3 | 0.75 | Bo | short');
+  await selected().toEqual(['r3']);
+  await sees('8,998 rows · 1 selected · 1 left the selection in a refresh');
+});
+
+test('without a key, a long row is fetched from its place, and never another in its stead', async () => {
+  const { click, sees, button, calls, exec } = await openOrders({ key: null });
+  await click('r2');
+  await button('Take').click();
+  await sees('Took 1');
+  await exec("delete from orders where id = 'r1'");
+  await button('Take').click();
+  await sees('A row has changed in the database since it was drawn.');
+  expect(calls).toEqual([[{ id: 'r2', total: 0.5, customer: 'Émile', note: LONG }]]);
+});
+
+test('rows can be read while they are counted', async () => {
+  const { view, sees, slow } = await openOrders({ held: /count\(\*\)/ });
+  await sees('More than 200 rows · counting…');
+  await view.getByRole('grid').press('Control+End');
+  await sees('More than 400 rows · counting…');
+  slow.release();
+  await sees('9,000 rows');
+  await footerOf(view).toContain('Sum 10,126,125.00');
+});
+
+test('a search that is overtaken is called off', async () => {
+  const { search, slow, sees } = await openOrders({ held: /strpos/ });
+  await search('zo');
+  await expect.poll(() => slow.waiting.size).toBe(1);
+  await search('');
+  await expect.poll(() => slow.waiting.size).toBe(0);
+  await sees('9,000 rows');
+});
+
+test.each(['standard', 'content-only'])(
+  'on a %s host, a database that is down gives a reason and Try again',
+  async (host) => {
+    const orders = await openOrders({ isDown: true, host });
+    const { view, sees, button, text, sortBy } = orders;
+    await sees('This table cannot be shown. The database cannot be reached.');
+    orders.isDown = false;
+    await button('Try again').click();
+    await sees('9,000 rows');
+    expect(await text()).not.toMatch(/failure|cannot/);
+    orders.isDown = true;
+    await sortBy('id');
+    await sees('The database cannot be reached.');
+    orders.isDown = false;
+    await button('Try again').click();
+    await rowsIn(view).toContain('r10 | 2.50 | Ana | short');
+  },
+);
