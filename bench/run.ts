@@ -7,6 +7,7 @@ const BENCHMARKS = [
   'matching',
   'results',
   'questions',
+  'databases',
   'stalls',
   'painting',
   'charts',
