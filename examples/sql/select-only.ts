@@ -3,12 +3,15 @@ import type { Run } from 'mcp-vitrine/sql';
 
 /** Some others, such as enable_logging, change settings despite lock_configuration. `query` runs SQL from a string. */
 const TABLE_FUNCTIONS = ['range', 'generate_series', 'unnest', 'json_each', 'json_tree'];
+const STRING_OR_INFINITY = /("[^"\\]*(?:\\.[^"\\]*)*")|-?Infinity|NaN/gs;
 
 export function selectOnly(run: Run): Run {
   return async (sql, params, context) => {
     // This parses and does no more. Preparing would already bind the statement, which opens files.
     const parsed = await run('select json_serialize_sql(cast($1 as varchar))', [sql], context);
-    const tree = JSON.parse((parsed as { rows: [[string]] }).rows[0][0], (_key, node) => {
+    // DuckDB writes a literal such as 1e999 as a bare Infinity, which is not JSON.
+    const json = (parsed as { rows: [[string]] }).rows[0][0].replace(STRING_OR_INFINITY, (_, text) => text ?? 'null');
+    const tree = JSON.parse(json, (_key, node) => {
       const name = node?.type === 'TABLE_FUNCTION' ? String(node.function.function_name) : undefined;
       if (name !== undefined && !TABLE_FUNCTIONS.includes(name.toLowerCase())) {
         throw new Error(`${name}() is not allowed. Select from the listed tables, or ${TABLE_FUNCTIONS.join(', ')}.`);
