@@ -19,6 +19,8 @@ export interface Database {
   catalog(): Promise<{ tables: Table[]; skipped: string[] }>;
   /** An aggregate that makes the database work out every cell of the subquery `t`. */
   everyCell: string;
+  /** An ORDER BY that keeps rows as they come, if they come the same way each time. */
+  ownOrder?: string;
   /** What the model may be told of an error from `run`. */
   explain(error: unknown): string;
   close(): Promise<void>;

@@ -48,13 +48,20 @@ test('it lists what the role may read, and shows each', async () => {
     'orders (id integer, city text, total integer)',
   ]);
   expect(textOf(await call(client, 'show_table', { name: 'orders' }))).toContain('5,000 rows');
-  expect(textOf(await call(client, 'show_table', { name: 'Old Books.order' }))).toContain('12 rows');
+  expect(textOf(await call(client, 'show_table', { name: 'Old Books.order' }))).toMatch(
+    /Table "Old Books\.order".*12 rows/s,
+  );
 });
 
 test('a query gives the figures of direct SQL', async () => {
   const sql = 'select city, count(*) as n, sum(total) as total from orders group by city order by total desc;';
   const expected = (await engine.plainRun(sql)).flatMap(Object.values);
   expect(textOf(await call((await serve()).client, 'query', { sql }))).toMatch(new RegExp(expected.join('\\W+')));
+});
+
+test('a query may end in a semicolon and comments', async () => {
+  const sql = "select 703 as n, $a$;'$a$ as s; -- it's done";
+  expect(textOf(await call((await serve()).client, 'query', { sql }))).toMatch(/703\W+;'/);
 });
 
 test('the model is told what to mend', async () => {

@@ -4,12 +4,21 @@ import { Vitrine } from 'mcp-vitrine';
 import { sqlSource } from 'mcp-vitrine/sql';
 import { z } from 'zod';
 import { type Database, TIMEOUT_MS } from './database.ts';
+import { unquoteName } from './quote.ts';
 
 const MAX_LISTED = 100;
 const annotations = { readOnlyHint: true, openWorldHint: false };
 
+/** As in the library, a comment may hold one level of others. */
+const COMMENT = /--[^\r\n]*|\/\*(?:\/\*.*?\*\/|.)*?\*\//s;
+const STRING_OR_WORD = /e'(?:[^'\\]|''|\\.)*'|'[^']*'|"[^"]*"|(\$[\p{L}\d_]*\$).*?\1|[\p{L}\d_][\p{L}\d_$]*/isu;
+const PIECE = new RegExp(`${COMMENT.source}|${STRING_OR_WORD.source}|;`, 'gisu');
+
+/** Takes out comments and semicolons, so that a query can stand between brackets. */
+const bare = (sql: string): string => sql.replace(PIECE, (piece) => (/^(--|\/\*|;)/.test(piece) ? ' ' : piece)).trim();
+
 export function sqlTools(database: Database): Vitrine {
-  const { dialect, run, everyCell, explain } = database;
+  const { dialect, run, everyCell, ownOrder = '', explain } = database;
   const vitrine = new Vitrine();
   const db = vitrine.source('data', sqlSource({ dialect, run, timeoutMs: TIMEOUT_MS }));
   const catalog = () => database.catalog().catch((error) => Promise.reject(new Error(explain(error))));
@@ -18,10 +27,9 @@ export function sqlTools(database: Database): Vitrine {
   async function tryOut(sql: string, ctx: ServerContext): Promise<void> {
     const late = AbortSignal.timeout(TIMEOUT_MS);
     const signal = AbortSignal.any([ctx.mcpReq.signal, late]);
-    const query = sql.replace(/;[;\s]*(--[^'\n]*\s*)?$/, '');
     try {
       // Planning alone would miss a cast that fails on a late row.
-      await run(`select ${everyCell} from (\n${query}\n) t`, [], { signal, ctx });
+      await run(`select ${everyCell} from (\n${sql}\n) t`, [], { signal, ctx });
     } catch (error) {
       throw new Error(late.aborted ? `The query took over ${TIMEOUT_MS / 1000} seconds.` : explain(error));
     }
@@ -55,10 +63,9 @@ export function sqlTools(database: Database): Vitrine {
     },
     async ({ name }) => {
       const { tables } = await catalog();
-      const table =
-        tables.find((each) => each.name === name) ?? tables.find((each) => each.name.replaceAll('"', '') === name);
+      const table = tables.find((each) => each.name === name) ?? tables.find((each) => unquoteName(each.name) === name);
       if (!table) throw new Error(`There is no table ${name}. Call list_tables for the names.`);
-      return db.table({ sql: `select * from ${table.name}` }, { title: table.name });
+      return db.table({ sql: `select * from ${table.name} ${ownOrder}` }, { title: unquoteName(table.name) });
     },
   );
 
@@ -67,15 +74,19 @@ export function sqlTools(database: Database): Vitrine {
     {
       description:
         `Runs one read-only SELECT in ${dialect === 'duckdb' ? 'DuckDB' : 'PostgreSQL'}, and shows the user its rows. ` +
-        'They stay in the database, so no LIMIT is needed.',
+        'They stay in the database, so no LIMIT is needed. ' +
+        'End it with an ORDER BY: without one, the rows are sorted by every column from the left.',
       inputSchema: z.object({ sql: z.string(), title: z.string().optional() }),
       annotations,
     },
     async ({ sql, title }, ctx) => {
       // This runs nothing, and throws for text that is not one query.
       const table = db.table({ sql }, { title });
-      await tryOut(sql, ctx);
-      return table;
+      const query = bare(sql);
+      await tryOut(query, ctx);
+      // These list a table's columns, and take no ORDER BY.
+      const listsColumns = /^(describe|summarize)\b/i.test(query);
+      return listsColumns ? db.table({ sql: `select * from (${query}) t ${ownOrder}` }, { title }) : table;
     },
   );
 
