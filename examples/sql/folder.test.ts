@@ -94,11 +94,78 @@ describe('files', () => {
       [day('2024-02-01'), day('2024-02-01T10:00Z')],
     ],
     ['titled.csv', 'Report\n\na,b\n1,2\n3,4\n', 'a BIGINT, b BIGINT) -- titled.csv, from line 3', [1n, 2n]],
+    [
+      'bank.csv',
+      'Account,12\nYear,2024\n\na,b,c\n1,2,3\n',
+      'a BIGINT, b BIGINT, c BIGINT) -- bank.csv, from line 4, below "Account,12 / Year,2024"',
+      [1n, 2n, 3n],
+    ],
+    ['blank.csv', '\r\n\r\na,b\r\n1,2\r\n', 'a BIGINT, b BIGINT', [1n, 2n]],
+    ['broken.csv', '"a\nb",c\n1,2\n', '"a', [1n, 2n]],
+    ['slash.csv', 'a,b\n"x \\"y\\" z",1\n', 'a VARCHAR, b BIGINT', ['x "y" z', 1n]],
     ['header.csv', 'a,b\n', 'a VARCHAR, b VARCHAR', undefined],
   ])('%s is read as it was saved', async (file, body, columns, first) => {
     const { list, run } = await serve({ [file]: body });
     expect((await list())[0]).toContain(`(${columns}`);
     expect((await run(`from ${file.split('.')[0]}`))[0]).toEqual(first);
+  });
+
+  test.each([
+    [
+      'a short row and a line break',
+      'id,note,x\n1,"a\nb",5\n2,c\n',
+      [
+        [1n, 'a\nb', 5n],
+        [2n, 'c', null],
+      ],
+    ],
+    [
+      'thousands',
+      'a;b\n1.234,50;1.000\n12,00;2.500\n-1.000.000;\n',
+      [
+        [1234.5, 1000],
+        [12, 2500],
+        [-1e6, null],
+      ],
+    ],
+    ['commas beside points', 'a;b;c;d\n1,5;1.5;1.2.3;01,5\n', [[1.5, 1.5, '1.2.3', '01,5']]],
+    ['commas beside dates', 'a;d\n1.234,5;25.02.2024\n', [[1234.5, day('2024-02-25')]]],
+    ['sep=;', 'sep=;\na;b\n1,5;x\n', [[1.5, 'x']]],
+    ['sep= after a BOM', '\ufeffsep=,\r\na,b\r\n1,x\r\n', [[1n, 'x']]],
+    ['sep= in UTF-16', Buffer.from('\ufeffsep=:\r\na:b\r\n1:x,y\r\n', 'utf16le'), [[1n, 'x,y']]],
+    ['one column with commas', 'name\nAl\nBo\nLee, Cy\n', [['Al'], ['Bo'], ['Lee, Cy']]],
+    ['one column of numbers with commas', 'n\n1,5\n2,5\n', [['1,5'], ['2,5']]],
+  ])('every row is read with %s', async (_, body, rows) => {
+    const { run } = await serve({ 't.csv': body, 'u.csv': body });
+    for (const name of ['t', 'u']) expect(await run(`from ${name}`)).toEqual(rows);
+  });
+
+  test.each([
+    ["line 3 has more cells than the header's 2", 'a,b\n1,2\n3,4,5\n6,7\n'],
+    ["line 3 has more cells than the header's 2", 'a,b\n1,2\n3,4,5\n6,7,8\n9,1,2\n'],
+    ["line 2 has more cells than the header's 2", 'a,b\nx,y,z\nu,v,w\n'],
+    ["line 3 has more cells than the header's 2", 'a,b\n1\n3,4,5\n'],
+    ["line 60002 has more cells than the header's 2", `a,b\n${'1,2\n'.repeat(60_000)}3,4,5\n`],
+    ['line 2 is longer than 2 MB', `a,b\n1,${'x'.repeat(3e6)}\n2,y\n`],
+    ['line 2 has a stray quote', 'a,b\n1,"x\n2,y\n'],
+    ['line 3 has a stray quote', 'a,b\n0\n1,"x\n2,y\n'],
+    ['line 60004 has a stray quote', `a,b\n0\n1,"p\nq"\n${'1,2\n'.repeat(60_000)}1,"x\n2,y\n`],
+    ['it is not UTF-8, UTF-16 or Latin-1. Save it again as UTF-8', Buffer.from('a,b\n\x80 5,1\n', 'latin1')],
+    ['it has mixed line endings, or a stray quote', 'a,b\r\n1,2\n3,4\r\n'],
+  ])('no row is lost: the file is skipped because %s', async (cause, body) => {
+    expect(await (await serve({ 't.csv': body })).list()).toEqual([`Skipped t.csv: ${cause}`]);
+  });
+
+  test('each is shown in its own order, under its plain name', async () => {
+    const { client } = await serve({
+      'order.csv': 'step,n\nwake,1\neat,2\nsleep,3\n',
+      'p.parquet': await parquetOf("select unnest(['wake', 'eat', 'sleep']) as step"),
+    });
+    for (const name of ['order', 'p']) {
+      const shown = textOf(await call(client, 'show_table', { name }));
+      expect(shown).toMatch(/wake.*eat.*sleep/s);
+      expect(shown).toContain(`Table "${name}"`);
+    }
   });
 
   test('a late TBD, leading zero or quote is kept, and a cast that fails on it is explained', async () => {
@@ -150,12 +217,21 @@ describe('queries', () => {
     'select city, sum(n) as total from t group by all order by total desc;',
     'with s as (select sum(n) as n from t where n > 5) from s; -- done',
     "select 703 as n, 'a;--b' as s -- done",
+    "select 703 as n; -- it's done",
+    "select 703 as n; /* it's /* all */ done; */ ; -- isn't it",
+    "select 703 as \"a;\", $$;'$$ as b, e'\\';' as c; -- it's done",
+    "select 703 as n, 1e999 as big, -1e999 as small, 'Infinity' as word",
     "pivot t on city in ('Oslo') using sum(n)",
     'select * from range(703, 704), unnest([1]) u(x)',
   ])('%s', async (sql) => {
     const result = await call((await serve(files)).client, 'query', { sql });
     expect(result.isError, textOf(result)).toBeFalsy();
     expect(textOf(result)).toContain('703');
+  });
+
+  test.each(['describe ev', "/* it's */ SUMMARIZE ev; -- it's"])('%s keeps the order of the columns', async (sql) => {
+    const { client } = await serve({ 'ev.csv': 'wake,eat,sleep\n1,2,3\n' });
+    expect(textOf(await call(client, 'query', { sql }))).toMatch(/wake.*eat.*sleep/s);
   });
 
   test('the model is told what to mend', async () => {

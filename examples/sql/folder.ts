@@ -3,7 +3,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { duckdbRun } from '../docs/drivers/duckdb.ts';
-import { csvReader } from './csv.ts';
+import { csvQuery } from './csv.ts';
 import type { Database, Table } from './database.ts';
 import { type DataFile, findFiles } from './files.ts';
 import { quoteName, quoteText } from './quote.ts';
@@ -47,6 +47,7 @@ export async function openFolder(given: string, only?: string[]): Promise<Databa
     dialect: 'duckdb',
     run: (...query) => ready.then(() => run(...query)),
     catalog: async () => ({ tables: await ready, skipped }),
+    ownOrder: 'order by row_number() over ()',
     everyCell: 'max(hash(columns(*)))',
     explain,
     close: () => ready.then(() => instance.closeSync()),
@@ -75,9 +76,9 @@ async function confinedTo(files: DataFile[]): Promise<DuckDBInstance> {
 /** Gives a note on where the rows come from. */
 async function addView(connection: DuckDBConnection, file: DataFile): Promise<string> {
   if (statSync(file.path).size === 0) throw new Error('the file is empty');
-  const { reader, linesSkipped } = /\.parquet$/i.test(file.path)
-    ? { reader: `read_parquet(${quoteText(file.pattern)}, hive_partitioning = false)`, linesSkipped: 0 }
-    : await csvReader(connection, file);
-  await connection.run(`create view ${quoteName(file.name)} as from ${reader}`);
-  return linesSkipped > 0 ? `${file.file}, from line ${linesSkipped + 1}` : file.file;
+  const { sql, passedOver } = /\.parquet$/i.test(file.path)
+    ? { sql: `from read_parquet(${quoteText(file.pattern)}, hive_partitioning = false)`, passedOver: undefined }
+    : await csvQuery(connection, file);
+  await connection.run(`create view ${quoteName(file.name)} as ${sql}`);
+  return passedOver ? `${file.file}, ${passedOver}` : file.file;
 }
