@@ -42,6 +42,10 @@ function typedAmount(text: string, column: Column): TypedValue | undefined {
   const hasComma = isWritten ? convention === 'decimal comma' : ownComma;
   const [typed, isUnsure] = meaningOf(reading, hasComma);
   if (typed === undefined) return undefined;
+  const numeral = text.replace(typed === reading.usual ? /[^\d.]/g : /[^\d,]/g, '').replace(',', '.');
+  // A database compares digits that a double would lose.
+  const isLong = numeral.length > 15 && Number(numeral) === Math.abs(typed) && numeral !== String(Math.abs(typed));
+  if (isLong && !isPercent(column)) return { value: (typed < 0 ? '-' : '') + numeral };
   const amount = isPercent(column) ? exact(typed / 100) : typed;
   const decimals = roundedTo(column);
   const half = decimals !== undefined && Number(amount.toFixed(decimals)) === amount ? 10 ** -decimals / 2 : 0;
