@@ -1,10 +1,13 @@
-import { type DuckDBInstance, type DuckDBValue, timestampTZValue } from '@duckdb/node-api';
+import { blobValue, type DuckDBInstance, type DuckDBValue, listValue, timestampTZValue } from '@duckdb/node-api';
 import type { Run } from 'mcp-vitrine/sql';
 
 // #region run
 export function duckdbRun(instance: DuckDBInstance): Run {
-  const bindable = (value: unknown) =>
-    value instanceof Date ? timestampTZValue(BigInt(value.getTime()) * 1000n) : (value as DuckDBValue);
+  function bindable(value: unknown): DuckDBValue {
+    if (value instanceof Date) return timestampTZValue(BigInt(value.getTime()) * 1000n);
+    if (value instanceof Uint8Array) return blobValue(value);
+    return Array.isArray(value) ? listValue(value.map(bindable)) : (value as DuckDBValue);
+  }
 
   return async (sql, params, { signal }) => {
     signal.throwIfAborted();

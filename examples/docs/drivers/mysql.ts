@@ -11,6 +11,7 @@ export function mysqlRun(pool: mysql.Pool): Run {
   }
 
   return async (sql, params, { signal }) => {
+    if (params.some(Array.isArray)) throw new TypeError('MySQL would bind an array as text. Give each item a ?.');
     const connection = await pool.getConnection();
     // The thread is gone if the query ended first.
     const onAbort = () =>
@@ -23,9 +24,11 @@ export function mysqlRun(pool: mysql.Pool): Run {
       signal.throwIfAborted();
       connection.unprepare(query);
       connection.release();
-      // BOOLEAN is stored as TINYINT(1).
+      // BOOLEAN is stored as TINYINT(1), or by some as BIT(1).
       const columns = fields.map(({ name, columnType, columnLength }) =>
-        columnType === mysql.Types.TINY && columnLength === 1 ? { name, type: 'boolean' } : { name },
+        (columnType === mysql.Types.TINY || columnType === mysql.Types.BIT) && columnLength === 1
+          ? { name, type: 'boolean' }
+          : { name },
       );
       return { columns, rows };
     } catch (error) {
