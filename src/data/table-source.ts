@@ -27,6 +27,8 @@ export interface Answer {
   notes: string[];
   /** There may be more than `total` and `matched` say, and more to note. */
   uncounted?: true;
+  /** In a live table, the id that the next page starts with if nothing changes. */
+  nextId?: number;
 }
 
 /** What one column holds. */

@@ -5,12 +5,15 @@ import { readNumber } from '../data/values/numbers.ts';
 import { spanOf } from '../data/values/operands.ts';
 import { isBlank } from '../data/values/text.ts';
 import { type Bounds, boundsOf } from './bounds.ts';
-import type { Dialect } from './dialects/dialect.ts';
+import type { Dialect, Storage } from './dialects/dialect.ts';
 import { type Field, type StoredField, valueIn } from './field.ts';
 import { allOf, anyOf, list, type Sql, sql, unless } from './fragment.ts';
 import { hasText, searchOf } from './search.ts';
 
 type Order = '<' | '<=' | '>' | '>=';
+
+const PLAIN = /^(-?(0|[1-9]\d*)(\.\d+)?|\d{4}-\d\d)$/;
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** A query's search and filters as SQL, with what has to be said or checked besides. */
 export class Conditions {
@@ -57,7 +60,7 @@ export class Conditions {
 
   #compare(given: Field, op: Order, value: Operand): void {
     if (isBlank(String(value))) throw new TypeError(`"${op}" needs a value. To find empty cells, use the op "empty".`);
-    const text = String(value).trim();
+    const text = asStored(String(value).trim(), given.storage);
     const { readAs, isDeclaredText } = given as Partial<StoredField>;
     if (given.storage === 'interval') throw lacking(given, `"${op}"`);
     // One TBD among numbers must not turn "> 10" into a comparison of text.
@@ -82,13 +85,13 @@ export class Conditions {
     const spans = bounds.flatMap((each) => (each && !each.point ? allOf([each['>='], each['<=']]) : []));
     const inAmounts = [...(points.length > 0 ? [sql`${plain} in (${list(points)})`] : []), ...spans];
     const ways = inAmounts.length > 0 ? [allOf([present, anyOf(inAmounts)])] : [];
-    if (words.length > 0) {
-      const cells = info.type === 'text' ? plain : stray;
-      if (!cells) throw misfit(info, words[0] as Operand);
-      ways.push(this.#isAmong(cells, words, exactly));
-      for (const word of info.type === 'text' ? [] : words) {
-        this.strangers.push({ condition: this.#isAmong(cells, [word], exactly), error: misfit(info, word) });
-      }
+    const cells = info.type === 'text' ? plain : stray;
+    // 02134 reads as a number, and is still a stray word.
+    const texts = filled.filter((value, index) => !bounds[index] || (typeof value === 'string' && !PLAIN.test(value)));
+    if (cells && texts.length > 0) ways.push(this.#isAmong(field, cells, texts, exactly));
+    for (const word of words.filter((each) => info.type !== 'text' || (typeof each === 'boolean' && !info.blank))) {
+      if (!cells) throw misfit(info, word);
+      this.strangers.push({ condition: this.#isAmong(field, cells, [word], exactly), error: misfit(info, word) });
     }
     if (filled.length < values.length)
       ways.push(allOf([sql`${valueIn(field)} is null`, stray && sql`${stray} is null`]));
@@ -96,12 +99,17 @@ export class Conditions {
     this.#keep(field, negated ? unless(anyOf(ways)) : anyOf(ways), skips);
   }
 
-  #isAmong(text: Sql, values: Operand[], exactly: boolean): Sql {
+  #isAmong({ storage, rank }: Field, cell: Sql, values: Operand[], exactly: boolean): Sql {
     const dialect = this.#dialect;
-    const texts = values.map((value) => (exactly ? String(value) : String(value).trim()));
-    if (!exactly) return dialect.matches(text, texts, 'equals');
-    const exact = (value: Sql): Sql => dialect.exact?.(value) ?? value;
-    return sql`${exact(text)} in (${list(texts.map((each) => exact(dialect.text(sql`${each}`))))})`;
+    const texts = values.map((value) => (exactly ? String(value) : asStored(String(value).trim(), storage)));
+    // Compared as it is stored, a key is found by its index.
+    if (storage === 'uuid' && rank && texts.every((text) => UUID.test(text))) {
+      return sql`${rank} in (${list(texts.map((text) => sql`cast(${text} as uuid)`))})`;
+    }
+    if (!exactly) return dialect.matches(cell, texts, 'equals');
+    const among = (write = (text: Sql): Sql => text): Sql =>
+      sql`${write(cell)} in (${list(texts.map((text) => write(dialect.text(sql`${text}`))))})`;
+    return allOf([dialect.typesByCell ? undefined : among(), dialect.exact && among(dialect.exact)]);
   }
 
   /** Nothing if the value does not fit the column. */
@@ -117,6 +125,12 @@ export class Conditions {
 
 export function lacking({ info }: Field, operation: string): TypeError {
   return new TypeError(`${quotedName(info)} holds lengths of time, which can be sorted but have no ${operation} here.`);
+}
+
+/** A time of day is compared as text, so 9:45 must be 09:45:00. */
+function asStored(text: string, storage: Storage): string {
+  const [, hours, rest] = (storage === 'time' && /^(\d\d?)(:\d\d.*)$/.exec(text)) || [];
+  return hours && rest ? hours.padStart(2, '0') + rest + (rest.length === 3 ? ':00' : '') : text;
 }
 
 function textBounds(cell: Sql, text: Sql): Bounds {

@@ -25,18 +25,19 @@ export interface Field {
 
 /** A column of the author's own query. */
 export interface StoredField extends Field {
-  /** Differs for any two cells that do, and costs the least to sort by. */
-  tie: Sql;
+  /** What its cells are sorted by as they are stored. The last differs for any two cells that do. */
+  ties: Sql[];
   /** The author said that it is text, so digits in it are not numbers. */
   isDeclaredText: boolean;
   readAs(type: ColumnType): Field;
 }
 
 const PLACEHOLDERS = raw(
-  "'', '-', '--', '---', '.', 'n/a', 'na', '#n/a', '<na>', 'n.a.', 'nan', 'nat', 'null', 'none', 'nil'",
+  "'', '-', '--', '---', '.', 'n/a', 'na', '#n/a', '<na>', 'n.a.', 'nan', 'nat', 'null', 'none', 'nil', '0000-00-00'",
 );
 const NUMBERS: readonly Storage[] = ['integer', 'decimal', 'money', 'double', 'single'];
 const TIMES: readonly Storage[] = ['date', 'clock', 'instant'];
+const RANKED: readonly Storage[] = ['ordered', 'uuid', 'time', 'interval'];
 
 export function valueIn({ plain, present }: Field): Sql {
   return present ? sql`case when ${present} then ${plain} end` : plain;
@@ -71,27 +72,31 @@ export function storedField(
   function asNumber(): Field {
     const fractional = typing.fractional ?? storage !== 'integer';
     const info: ColumnInfo = { name, type: 'number', ...(fractional && { decimals: LEAST_DECIMALS }) };
-    if (own(['integer', 'decimal'])) return { info, storage, plain: stored };
+    const present = dialect.isNumber?.(stored, storage);
+    if (own(['integer'])) return { info, storage, plain: stored };
+    if (own(['decimal'])) return { info, storage, plain: stored, present };
     if (own(['money'])) return { info, storage: 'decimal', plain: sql`cast(${stored} as numeric)` };
     if (own(['boolean'])) return { info, storage: 'integer', plain: sql`cast(${stored} as integer)` };
     if (!own(NUMBERS)) return converted(info, 'double', dialect.numberIn(loose ? stored : text));
     // Through its text, a single of 0.1 is the double 0.1.
-    const plain = storage === 'single' ? dialect.double(text) : stored;
-    return { info, storage: 'double', plain, present: dialect.isNumber?.(stored) };
+    const plain = storage === 'single' ? (dialect.single?.(stored) ?? dialect.double(text)) : stored;
+    return { info, storage: 'double', plain, present };
   }
 
   function asBoolean(): Field {
     const info: ColumnInfo = { name, type: 'boolean' };
     if (own(['boolean'])) return { info, storage, plain: sql`cast(${stored} as integer)` };
-    const plain = sql`case when lower(trim(${text})) in ('1', '1.0', 'true', 't', 'yes', 'y', '0x01') then 1
-      when lower(trim(${text})) in ('0', '0.0', 'false', 'f', 'no', 'n', '0x00') then 0 end`;
+    const plain = sql`case when lower(trim(${text})) in ('1', '1.0', 'true', 't', 'yes', 'y', '0x1', '0x01') then 1
+      when lower(trim(${text})) in ('0', '0.0', 'false', 'f', 'no', 'n', '0x0', '0x00') then 0 end`;
     return converted(info, 'boolean', plain);
   }
 
   function asTime(type: ColumnType): Field {
     const isInstant = storage === 'instant' || (loose === true && storage === 'double');
     const info: ColumnInfo = { name, type, ...(isInstant && { zone: timeZone }) };
-    const time = own(TIMES) ? stored : dialect.timeIn(loose ? stored : text);
+    // A cell that says more than those that gave the column its type would be misread, so it is a stray.
+    const most = type === 'date' && !declared ? type : type === 'date' || isInstant ? 'instant' : 'clock';
+    const time = own(TIMES) ? stored : dialect.timeIn(loose ? stored : text, most);
     const hasHours = type === 'datetime' || own(['date']);
     const plain = hasHours ? time : dialect.unit(isInstant ? dialect.clockOf(time, timeZone) : time, 'day');
     const to = type === 'date' ? type : isInstant ? 'instant' : 'clock';
@@ -102,18 +107,19 @@ export function storedField(
     const info: ColumnInfo = { name, type: 'text' };
     if (own(['json', 'binary'])) return { info, storage, plain: text };
     if (loose || storage === 'text') return { info, storage: 'text', plain: text, present: dialect.isFilled(text) };
-    return { info, storage: storage === 'interval' ? storage : 'ordered', plain: text, rank: stored };
+    return { info, storage: own(RANKED) ? storage : 'ordered', plain: text, rank: stored };
   }
 
   const readAs = (type: ColumnType): Field =>
     ({ number: asNumber, boolean: asBoolean, date: asTime, datetime: asTime, text: asText })[type](type);
-  const tie = own(['text', 'json']) ? (dialect.exact?.(text) ?? text) : stored;
-  return { ...readAs(declared ?? typeOfStorage(storage)), tie, isDeclaredText: declared === 'text', readAs };
+  const ties = own(['text', 'json']) ? [text, ...(dialect.exact ? [dialect.exact(text)] : [])] : [stored];
+  return { ...readAs(declared ?? typeOfStorage(storage)), ties, isDeclaredText: declared === 'text', readAs };
 }
 
 function textOf(stored: Sql, storage: Storage, dialect: Dialect, timeZone: string): Sql {
   if (storage === 'json') return dialect.jsonText(stored);
   if (storage === 'binary') return dialect.hex(stored);
+  if (storage === 'ordered' && dialect.shownText) return dialect.shownText(stored);
   if (!TIMES.includes(storage)) return dialect.text(stored);
   return dialect.writeTime(storage === 'instant' ? dialect.clockOf(stored, timeZone) : stored);
 }

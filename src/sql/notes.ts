@@ -5,7 +5,7 @@ import { matchKey } from '../data/values/text.ts';
 import type { Conditions } from './conditions.ts';
 import type { Field } from './field.ts';
 import { allOf, list, numbered, type Sql, sql, TRUE } from './fragment.ts';
-import type { Fetch } from './shape.ts';
+import type { Fetch } from './runner.ts';
 
 /** Counts the stray words that comparisons and figures passed over. Only a column that can have some costs a query. */
 export async function skippedNotes(

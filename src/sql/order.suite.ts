@@ -23,6 +23,7 @@ export function orderSuite(engine) {
     ['select id, score from $T ORDER\nBY Score DESC;', [1, 3, 2, 4]],
     ['select id, score from $T order by 2', [4, 2, 3, 1]],
     ['select id from $T order by score desc', [1, 3, 2, 4]],
+    ['((select id from $T order by score desc));', [1, 3, 2, 4]],
     ['select o.id from $T o order by length(o.name) desc, o.score', [2, 3, 4, 1]],
     ['select id, -score as score from $T order by score', [1, 3, 2, 4]],
     ['select sum(id) as n from $T group by name order by sum(score) desc', [5, 3, 2]],

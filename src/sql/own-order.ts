@@ -2,8 +2,11 @@
 import type { Dialect } from './dialects/dialect.ts';
 import type { StoredField } from './field.ts';
 import { empty, list, raw, type Sql, sql } from './fragment.ts';
-import { nullRow } from './shape.ts';
+import { nullRow } from './probes.ts';
 import type { OrderTerm, Statement } from './statement.ts';
+
+/** Past these, columns only have to tell rows apart, and a sort by all their text may run out of memory. */
+const READABLE_COLUMNS = 4;
 
 export interface Ordered {
   /** The author's rows, with a column more for each term of the order that is not one of theirs. */
@@ -54,7 +57,8 @@ export async function ownOrderOf(statement: Statement, setting: Setting): Promis
     const name = columnFor(term, setting);
     return sql`t.${name === undefined ? added(term) : dialect.quote(name)}${term.direction}`;
   });
-  const last = key ? [sql`t.${dialect.quote(key.info.name)}`] : fields.map(({ tie }) => dialect.sortBy(tie, empty));
+  const byCells = fields.flatMap(({ ties: all }, index) => all.slice(index < READABLE_COLUMNS ? 0 : -1));
+  const last = key ? [sql`t.${dialect.quote(key.info.name)}`] : byCells.map((tie) => dialect.sortBy(tie, empty));
   return { rows, order: [...asked, ...last] };
 }
 

@@ -70,8 +70,8 @@ export class Plan {
   /** The answer as an author might have written it, with the table's own cells. */
   statement(offset: number, limit: number): Sql {
     const names = [...new Set(this.fields)].map(({ info }) => sql`t.${this.#dialect.quote(info.name)}`);
-    const most = literal(Math.min(limit, Number.MAX_SAFE_INTEGER));
-    const page = offset > 0 || limit < Infinity ? this.#dialect.page(most, literal(offset)) : empty;
+    const most = limit < Infinity ? literal(limit) : undefined;
+    const page = offset > 0 || most ? this.#dialect.page(most, literal(offset)) : empty;
     return sql`select ${list(names)} from ${this.table} where ${this.conditions.all} ${this.#orderBy} ${page}`;
   }
 

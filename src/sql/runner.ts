@@ -3,7 +3,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { describe, type Fields, isRecord } from '../base/intake.ts';
 import { untilAborted, withTimeLimit } from '../base/time-limit.ts';
 import type { Asker } from '../data/connector.ts';
-import type { Rendered } from './fragment.ts';
+import type { Rendered, Sql } from './fragment.ts';
 
 const MAX_WAITING = 1_000;
 /** A query that was given up on keeps its place for this long, in case its driver cannot stop it. */
@@ -17,6 +17,8 @@ export interface Fetched {
   /** If `run` gave them. */
   columns: { name: string; type: string | undefined }[] | undefined;
 }
+
+export type Fetch = (query: Sql) => Promise<Fetched>;
 
 /** Sends a query on behalf of one request. */
 export type Send = (query: Rendered, signal?: AbortSignal) => Promise<Fetched>;
@@ -39,7 +41,8 @@ export class Runner {
       const wanted = own && asker.signal ? AbortSignal.any([own, asker.signal]) : (own ?? asker.signal);
       wanted?.throwIfAborted();
       if (this.#limit.pendingCount >= MAX_WAITING) throw new Error('The database is busy. Try again.');
-      const late = new Error(`The database did not answer within ${this.#timeoutMs / 1000} seconds.`);
+      const seconds = this.#timeoutMs / 1000;
+      const late = new Error(`The database did not answer within ${seconds} second${seconds === 1 ? '' : 's'}.`);
       try {
         return await withTimeLimit(this.#timeoutMs, late, wanted, (signal) => this.#inTurn(query, asker, signal));
       } catch (error) {

@@ -11,7 +11,8 @@ type Within = Exclude<Match, 'equals'>;
 export function hasText(field: Field, text: string, match: Within, dialect: Dialect, locale = 'en-US'): Sql[] {
   const { info, plain, stray, given } = field;
   const has = (cell: Sql, sought = text): Sql => dialect.matches(cell, [sought], match);
-  const words = given ?? stray;
+  // An instant is not shown as it is stored.
+  const words = info.zone ? stray : (given ?? stray);
   const inWords = words ? [has(words)] : [];
   if (info.type === 'text') return [has(plain), ...inWords];
 

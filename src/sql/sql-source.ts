@@ -11,8 +11,8 @@ import { trino } from './dialects/trino.ts';
 import { render, type Sql } from './fragment.ts';
 import { ownOrderOf } from './own-order.ts';
 import type { Shape } from './plan.ts';
-import { RefusedError, Runner } from './runner.ts';
-import { columnsOf, type Fetch, fieldsOf } from './shape.ts';
+import { type Fetch, RefusedError, Runner } from './runner.ts';
+import { columnsOf, fieldsOf } from './shape.ts';
 import { SqlTable } from './sql-table.ts';
 import { checkStatement, Statement, type StoredStatement } from './statement.ts';
 

@@ -11,8 +11,7 @@ import { groupNotes, skippedNotes } from './notes.ts';
 import { Plan, rowsUpTo, type Shape } from './plan.ts';
 import { profileOf } from './profile.ts';
 import { idsByCells, idsByKey } from './row-ids.ts';
-import type { Send } from './runner.ts';
-import type { Fetch } from './shape.ts';
+import type { Fetch, Send } from './runner.ts';
 import { checkStatement } from './statement.ts';
 
 type Counts = Pick<Answer, 'total' | 'matched' | 'uncounted'> & { blanks?: number };
@@ -53,7 +52,7 @@ export class SqlTable implements TableSource {
     const fetch: Fetch = (statement) => this.#send(render(statement, dialect.syntax.placeholder), signal);
     const plan = new Plan(this.#shape, query);
     await this.#checkExistence(plan, query, fetch);
-    const { rows, known } = await this.#page(plan, query, fetch);
+    const { rows, known, nextId } = await this.#page(plan, query, fetch);
     const atLeast = query.offset + rows.length + 1;
     const { blanks, ...counts }: Counts =
       known ??
@@ -75,7 +74,7 @@ export class SqlTable implements TableSource {
       ...skipped,
       ...(plan.having?.notes ?? []),
     ];
-    return { ...page, ...counts, notes: [...new Set(notes)] };
+    return { ...page, ...counts, ...(nextId !== undefined && { nextId }), notes: [...new Set(notes)] };
   }
 
   /** With the counts, if the page tells them. */
@@ -83,7 +82,7 @@ export class SqlTable implements TableSource {
     plan: Plan,
     { grouping, offset, limit }: Query,
     fetch: Fetch,
-  ): Promise<{ rows: AnswerRow[]; known?: Counts }> {
+  ): Promise<{ rows: AnswerRow[]; known?: Counts; nextId?: number }> {
     if (limit === 0) return { rows: [] };
     const { maxRows } = this.live;
     const key = grouping ? undefined : this.#shape.key;
@@ -101,7 +100,8 @@ export class SqlTable implements TableSource {
     const rows = read.slice(0, limit).map((row, index) => ({ id: ids[index] as number, ...firstCells(row, width) }));
     if (records.length === 0 && (offset > 0 || grouping)) return { rows };
     if (grouping) return { rows, known: countsIn(records[0]) };
-    return { rows, known: records.length > limit ? undefined : countsIn({ total: offset + rows.length }) };
+    if (records.length <= limit) return { rows, known: countsIn({ total: offset + rows.length }) };
+    return { rows, nextId: keys ? ids[limit] : idsByCells(cells.slice(limit))[0] };
   }
 
   /** Refuses a row or a word that is not there, as a table in memory does. */

@@ -26,6 +26,8 @@ test.each([
   ['sqlite', { sql: 'select secret = :a', params: { a: 1 } }, 'expected an array, got an object (at params)'],
   ['sqlite', { sql: 'select secret = ?', params: [new Map()] }, 'cannot be stored'],
   ['sqlite', { sql: 'select secret', values: [] }, 'has no key "values"'],
+  ['mysql', { sql: 'select secret order by 1 offset 3 rows' }, 'its OFFSET needs a LIMIT'],
+  ['mysql', { sql: `${'('.repeat(600)}select secret` }, 'deeper than the limit of 512 levels'],
   ['sqlite', 'select secret', 'expected { sql, params }, got a string'],
   ['sqlite', { sql: `select secret${' '.repeat(1_000_000)}` }, 'over 1,000,000 characters'],
 ])('%s refuses statement %#, without quoting it', (dialect, statement, cause) => {

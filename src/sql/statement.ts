@@ -55,11 +55,17 @@ export class Statement {
   readonly #marks: [from: number, order: number, tail: number];
 
   constructor(stored: StoredStatement, syntax: Syntax) {
-    const pieces = withParams(tokensOf(stored.sql, syntax), stored.params);
+    const pieces = withParams(
+      unbracketed(tokensOf(stored.sql, syntax)),
+      stored.params,
+      syntax.placeholder === '$' ? '$1, $2' : '?',
+    );
     const outer = [...pieces.entries()].filter(([, { depth, kind }]) => depth === 0 && kind !== 'space');
     const words = outer.map(([, { text }]) => text.toLowerCase());
     if (!QUERY_STARTS.includes(words[0] as string))
       throw new TypeError('Invalid statement: its SQL is not a query, such as a SELECT.');
+    if (syntax.ignoredEnding?.test(words.join(' ')))
+      throw new TypeError('Invalid statement: its OFFSET needs a LIMIT.');
     const find = (after: number, fits: (word: string, index: number) => boolean): number => {
       const found = words.findIndex((word, index) => index > after && words[index - 1] !== '.' && fits(word, index));
       return found < 0 ? words.length : found;
@@ -95,7 +101,14 @@ export class Statement {
   }
 }
 
-function withParams(tokens: Token[], stored: Json[]): Piece[] {
+/** A query that stands between brackets has its order inside them. */
+function unbracketed(tokens: Token[]): Token[] {
+  const outer = tokens.filter(({ depth, kind }) => depth === 0 && kind !== 'space');
+  if (outer.length !== 2 || outer[0]?.text !== '(') return tokens;
+  return unbracketed(tokens.flatMap((token) => (token.depth > 0 ? { ...token, depth: token.depth - 1 } : [])));
+}
+
+function withParams(tokens: Token[], stored: Json[], mark: string): Piece[] {
   const params = stored.map((param) => new SharedParam(paramOf(param)));
   let needed = 0;
   const pieces = tokens.map((token): Piece => {
@@ -106,7 +119,7 @@ function withParams(tokens: Token[], stored: Json[]): Piece[] {
   });
   if (needed === params.length) return pieces;
   throw new TypeError(
-    `Invalid statement: its SQL takes ${count(needed, 'parameter')}, and params has ${params.length}.`,
+    `Invalid statement: its SQL takes ${count(needed, 'parameter')}, and params has ${params.length}. Write each as ${mark}.`,
   );
 }
 

@@ -1,4 +1,5 @@
 // Splits an author's SQL as far as is needed to find its parameters and its outermost clauses. It parses nothing.
+import { MAX_NESTING } from '../base/limits.ts';
 import type { Syntax } from './dialects/dialect.ts';
 
 export interface Token {
@@ -26,6 +27,7 @@ export function tokensOf(text: string, { comment, string, quotedName, parameter 
     if (')]}'.includes(sign) && --depth < 0) refuse(`has a ${sign} that closes nothing`);
     tokens.push({ kind, text: piece, depth });
     if ('([{'.includes(sign)) depth++;
+    if (depth > MAX_NESTING) refuse(`has brackets deeper than the limit of ${MAX_NESTING} levels`);
   }
   if (depth > 0) refuse('has a bracket that is not closed');
   const query = tokens.slice(0, tokens.findLastIndex(({ kind, text }) => kind !== 'space' && text !== ';') + 1);

@@ -189,4 +189,87 @@ export function typesSuite(engine) {
     await expect(table.ask(figures('took', 'max'))).rejects.toThrow('"took" holds lengths of time');
     await expect(table.ask({ filters: [{ column: 'took', op: '>', value: '3 days' }] })).rejects.toThrow('have no ">"');
   });
+
+  test('a single keeps a seventh digit', async () => {
+    const table = await open({ x: 'real' }, [[1234567], [12345.67], [0], [2]]);
+    expect((await table.ask({ columns: ['x'] })).flat()).toEqual([1234567, 12345.67, 0, 2]);
+    expect(await table.ask(where('x', '=', 1234567))).toEqual([[0]]);
+  });
+
+  test('a time that does not exist is a stray word', async () => {
+    const rows = [['2024-02-29'], ['2024-02-30'], ['2024-03-15 25:00']];
+    const table = await open({ day: 'text' }, rows, { columns: ['id', { name: 'day', type: 'date' }] });
+    expect(await table.answer(figures('day', 'max'))).toMatchObject({
+      rows: [{ cells: ['2024-02-29'] }],
+      notes: ['Skipped 2 cells of "day" that are not a date (such as 2024-02-30).'],
+    });
+  });
+
+  test.skipIf(dialect === 'sqlite')('a UUID and a time of day can be asked for as people write them', async () => {
+    const uuid = '0190a0b0-1c2d-4e3f-8a4b-5c6d7e8f9a0b';
+    const table = await open({ ref: 'uuid', at: dialect === 'trino' ? 'time(0)' : 'time' }, [
+      [uuid, '09:30:00'],
+      [null, '23:00:00'],
+    ]);
+    expect(await table.ask(where('ref', '=', uuid.toUpperCase()))).toEqual([[0]]);
+    expect(await table.ask({ ...where('ref', 'exactly', [uuid]), columns: ['ref'] })).toEqual([[uuid]]);
+    expect([await table.ask(where('at', '<', '9:45')), await table.ask(where('at', '=', '23:00'))]).toEqual([
+      [[0]],
+      [[1]],
+    ]);
+    await expect(table.ask(where('ref', '=', true))).rejects.toThrow('true does not fit it');
+  });
+
+  test.runIf(dialect === 'postgres')("PostgreSQL's own types", async () => {
+    await engine.exec(`create collation any_case (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
+      create domain price as numeric(6, 2)`);
+    const table = await openTable(
+      engine,
+      `select id, n::numeric, name collate any_case as name, '10.0.0.2'::inet as ip, 2.5::price, 3::money, array[id] as ids
+        from (values (0, '1.5', 'Ann'), (1, '2', 'ann'), (2, 'NaN', 'Bo')) v(id, n, name) order by id`,
+    );
+    expect(await table.ask({ limit: 1 })).toEqual([[0, 1.5, 'Ann', '10.0.0.2', 2.5, 3, [0]]]);
+    expect(await table.ask(figures('n', 'sum', 'median', 'count'))).toEqual([[3.5, 1.75, 2]]);
+    expect(await table.ask(where('name', 'exactly', 'ann'))).toEqual([[1]]);
+    expect(await table.ask({ search: 'AN', groupBy: ['name'] })).toEqual([['Ann'], ['ann']]);
+  });
+
+  test.runIf(dialect === 'mysql')("MariaDB's own types, long text, and many columns of it", async () => {
+    const wide = Array.from({ length: 200 }, (_, index) => `, c${index} text`).join('');
+    await engine.exec(`create table own (flag bit(1), ip inet4, place point, note text, ms int, size double ${wide});
+      insert into own (flag, ip, place, note, ms, size) values (1, '10.0.0.2', point(1, 2), concat(repeat('x', 1100), 'a'), 1, 2),
+      (0, null, null, concat(repeat('x', 1100), 'b'), 20, 1234567.25)`);
+    const table = await openTable(engine, 'select * from own');
+    expect(await table.ask({ columns: ['flag', 'ip', 'size'] })).toEqual([
+      [false, null, 1234567.25],
+      [true, '10.0.0.2', 2],
+    ]);
+    const medians = await table.ask({ groupBy: ['note'], ...figures('ms', 'median'), columns: ['median(ms)'] });
+    expect(new Set(medians.flat())).toEqual(new Set([1, 20]));
+  });
+
+  test.runIf(dialect === 'sqlite').each([250, 100_001])(
+    'cells that say more than the first %i are never misread',
+    async (length) => {
+      const rows = `with recursive n(id) as (select 1 union all select id + 1 from n where id <= ${length})
+      select iif(id > ${length}, '02134', '94105') as zip, '2024-03-31' || iif(id > ${length}, ' 18:30:00+00', '') as at from n`;
+      const table = await openTable(engine, rows);
+      expect((await table.answer({ filters: [{ column: 'zip', op: '=', value: '02134' }] })).total).toBe(1);
+      const { total, notes } = await table.answer({ filters: [{ column: 'at', op: '>', value: '2024-03-31 12:00' }] });
+      expect([total, notes]).toEqual(
+        length < 1_000 ? [1, []] : [0, [expect.stringContaining('Skipped 1 cell of "at"')]],
+      );
+    },
+  );
+
+  test.runIf(dialect === 'duckdb')('a list and bytes can be parameters', async () => {
+    const table = await openTable(engine, {
+      sql: 'select unnest(?) as n, ? as raw',
+      params: [[1, 2], Buffer.from([255])],
+    });
+    expect(await table.ask()).toEqual([
+      [1, '0xff'],
+      [2, '0xff'],
+    ]);
+  });
 }

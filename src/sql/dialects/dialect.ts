@@ -15,8 +15,11 @@ export type Storage =
   | 'clock'
   | 'instant'
   | 'text'
-  /** Read as text, and sorted in its own way, which is also that of its text. */
+  /** Read as text, and sorted in its own way. */
   | 'ordered'
+  /** As `ordered`, but a filter's value is first put in their form. */
+  | 'uuid'
+  | 'time'
   /** Read as text, whose order is not its own. */
   | 'interval'
   | 'json'
@@ -42,6 +45,8 @@ export interface Syntax {
   /** Strings, and then names in quotes. */
   string: RegExp;
   quotedName: RegExp;
+  /** The last words of a query that the database would ignore in a subquery. */
+  ignoredEnding?: RegExp;
 }
 
 export interface Dialect {
@@ -52,12 +57,18 @@ export interface Dialect {
   typesByCell: boolean;
   /** Text that `typingOf` reads. Null for a cell that tells nothing. */
   typeOf(column: Sql): Sql;
+  /** Conditions for cells that would change their column's type, and are sought beyond its first cells. */
+  telling?(column: Sql): Sql[];
+  /** What `typingOf` reads besides, for a column that has shown to be numbers. It gets a null of that column. */
+  numberTypeOf?(column: Sql): Sql;
   typingOf(types: readonly string[]): Typing;
 
   text(value: Sql): Sql;
   /** Whether text has more than spaces. */
   isFilled(text: Sql): Sql;
-  /** Makes text compare byte by byte, if it may not as it is. */
+  /** For a type that is sorted in its own way, if `text` adds to what the database shows. */
+  shownText?(value: Sql): Sql;
+  /** The same for equal bytes alone, if the collation may take more for equal. */
   exact?(text: Sql): Sql;
   /** Ignores case and accents as far as the database can, and for `equals` the spaces around a cell. */
   matches(text: Sql, needles: readonly string[], match: Match): Sql;
@@ -68,6 +79,8 @@ export interface Dialect {
   isText?(cell: Sql): Sql;
 
   double(value: Sql): Sql;
+  /** The double that a single is written as, if that is not what its `text` says. */
+  single?(value: Sql): Sql;
   /** A parameter with every digit of a numeral. */
   number(numeral: string): Sql;
   /** Null unless the cell is a plain decimal with no leading zero. */
@@ -76,8 +89,8 @@ export interface Dialect {
   writeNumber(value: Sql): Sql;
   /** The shortest text of a number, to search through. */
   numberText?(value: Sql): Sql;
-  /** For doubles, if the database has NaN. */
-  isNumber?(value: Sql): Sql;
+  /** If this storage has NaN. */
+  isNumber?(value: Sql, storage: Storage): Sql | undefined;
   /** A sum of doubles that loses the least. */
   sumDoubles(value: Sql): Sql;
   round(value: Sql, digits: Sql): Sql;
@@ -87,8 +100,8 @@ export interface Dialect {
 
   /** A parameter for a clock, or for an instant by its clock in UTC. */
   time(clock: string, isInstant: boolean): Sql;
-  /** Null unless the cell is a date with its year first. */
-  timeIn(cell: Sql): Sql;
+  /** Null unless the cell is a date in ISO form. It may have hours or a zone only if `most` does. */
+  timeIn(cell: Sql, most: 'date' | 'clock' | 'instant'): Sql;
   /** For times, if the database has some that stand for none. */
   isTime?(value: Sql): Sql;
   /** A date or a clock as text, with its year first. */
@@ -99,5 +112,5 @@ export interface Dialect {
 
   /** With nulls last. */
   sortBy(value: Sql, direction: Sql): Sql;
-  page(limit: Sql, offset: Sql): Sql;
+  page(limit: Sql | undefined, offset: Sql): Sql;
 }

@@ -31,7 +31,7 @@ export const duckdb: Dialect = {
   number: (numeral) => castNumeral(numeral, { whole: 'bigint', double: 'double' }),
   numberIn: (cell) => sql`case when regexp_matches(${cell}, ${PLAIN_DECIMAL}) then try_cast(${cell} as double) end`,
   writeNumber: text,
-  isNumber: (value) => sql`not isnan(${value})`,
+  isNumber: (value, storage) => (storage === 'decimal' ? undefined : sql`not isnan(${value})`),
   // The careful sum gives NaN for an infinite cell.
   sumDoubles: (value) => sql`coalesce(nullif(fsum(${value}), 'NaN'), sum(${value}))`,
   quantile: (value, share) => sql`quantile_cont(${value}, ${share})`,

@@ -1,5 +1,5 @@
 import type { TimeUnit } from '../../data/query.ts';
-import { list, raw, type Sql, sql } from '../fragment.ts';
+import { list, literal, raw, type Sql, sql } from '../fragment.ts';
 import type { Dialect, Storage } from './dialect.ts';
 import { castNumeral, PLAIN_DECIMAL, PLAIN_TIME, standard } from './standard.ts';
 
@@ -11,6 +11,7 @@ const STORAGES: Storage[] = [
   'json',
   'text',
   'binary',
+  'time',
   'ordered',
   'date',
   'clock',
@@ -31,6 +32,15 @@ const UNITS: Record<TimeUnit, (clock: Sql) => Sql> = {
   hourOfDay: (clock) => sql`hour(${clock})`,
 };
 
+/** Its text has six digits, and a single may need nine. */
+function single(value: Sql): Sql {
+  const exact = sql`cast(${value} as double)`;
+  const toDigits = (digits: number): Sql => sql`round(${exact}, ${literal(digits - 1)} - floor(log10(abs(${exact}))))`;
+  const tries = [sql`(${text(value)} + 0e0)`, toDigits(7), toDigits(8)];
+  const cases = tries.map((rounded) => sql`when cast(${rounded} as float) = ${value} then ${rounded}`);
+  return sql`case ${list(cases, ' ')} else ${toDigits(9)} end`;
+}
+
 /** MySQL and MariaDB. Their times name no zone, so none is an instant. */
 export const mysql: Dialect = {
   ...standard,
@@ -40,10 +50,11 @@ export const mysql: Dialect = {
     comment: /(?:#|--(?=\s|$))[^\n]*|\/\*[\s\S]*?\*\//,
     string: /'(?:[^'\\]|''|\\[\s\S])*'|"(?:[^"\\]|""|\\[\s\S])*"/,
     quotedName: /`(?:[^`]|``)*`/,
+    ignoredEnding: /offset \S+ rows?$/,
   },
   quote: (name) => raw(`\`${name.replaceAll('`', '``')}\``),
 
-  // No function names a type. Only text has a character set, bytes coerce as text does, and only doubles divide as such.
+  // No function names a type. Only text has a character set, and bytes coerce as text does.
   typesByCell: true,
   typeOf: (column) => sql`case when ${column} is null then null
     when charset(${column}) <> 'binary' and coercibility(${column}) < 5 then
@@ -51,15 +62,20 @@ export const mysql: Dialect = {
     when coercibility(${column}) < 5 then 'binary'
     when ${text(column)} like '____-__-__ %' then 'clock'
     when ${text(column)} like '____-__-__' then 'date'
-    when ${text(column)} regexp '[^-+.0-9e]|-.*-.*-' then 'ordered'
-    when ${text(sql`(0 * ${column} + 1) / 3`)} = '0.3333333333333333' then
-      if(${text(column)} + 0e0 = ${column}, 'double', 'single')
-    when ${text(column)} like '%.%' then 'decimal'
-    else 'integer' end`,
+    when ${text(column)} regexp '^[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]+){0,1}$' then 'time'
+    when ${text(column)} regexp '^-{0,1}[0-9]+([.][0-9]+){0,1}(e-{0,1}[0-9]+){0,1}$' then 'integer'
+    else 'ordered' end`,
+  // Arithmetic on a UUID or a point is refused even in a branch that is not taken, so this is asked apart.
+  numberTypeOf: (column) => sql`case
+    when ${text(sql`(coalesce(${column}, 0) + 1) / 3`)} <> '0.3333333333333333' then
+      if(${text(sql`coalesce(${column}, 0)`)} like '%.%', 'decimal', 'integer')
+    when ${text(sql`coalesce(${column}, cast(1 / 3e0 as float))`)} = '0.333333' then 'single'
+    else 'double' end`,
   typingOf: (types) => ({ storage: STORAGES.findLast((storage) => types.includes(storage)) }),
 
   text,
-  exact: (value) => sql`cast(convert(${value} using utf8mb4) as binary)`,
+  // A sort or a window looks only at the start of a long value.
+  exact: (value) => sql`unhex(sha2(convert(${value} using utf8mb4), 256))`,
   matches(cell, needles, match) {
     const folding = (value: Sql): Sql => sql`convert(${value} using utf8mb4) collate utf8mb4_unicode_520_ci`;
     if (match === 'equals') return sql`${folding(sql`trim(${cell})`)} in (${list(needles)})`;
@@ -72,6 +88,7 @@ export const mysql: Dialect = {
   hex: (bytes) => sql`concat('0x', lower(hex(${bytes})))`,
 
   double: (value) => sql`cast(${value} as double)`,
+  single,
   number: (numeral) =>
     castNumeral(numeral.replace('Infinity', String(Number.MAX_VALUE)), { whole: 'signed', double: 'double' }),
   numberIn: (cell) => sql`case when ${cell} regexp ${PLAIN_DECIMAL} then cast(${cell} as double) end`,
@@ -79,7 +96,9 @@ export const mysql: Dialect = {
   round: (value, digits) => sql`round(${value}, ${digits})`,
 
   time: (clock) => sql`cast(${clock} as datetime(6))`,
-  timeIn: (cell) => sql`case when ${cell} regexp ${PLAIN_TIME} then cast(${cell} as datetime(6)) end`,
+  // A cast may make the 30th of February a zero date.
+  timeIn: (cell) => sql`case when ${cell} regexp ${PLAIN_TIME}
+    and substr(${cell}, 9, 2) <= dayofmonth(last_day(concat(left(${cell}, 8), '01'))) then cast(${cell} as datetime(6)) end`,
   isTime: (value) => sql`dayofmonth(${value}) > 0`,
   writeTime: text,
   clockOf: (clock) => clock,

@@ -14,10 +14,20 @@ import {
 
 const text = (value: Sql): Sql => sql`cast(${value} as text)`;
 
-/** It needs no extension. Most cells are ASCII, and are spared the slow part. */
-function fold(cell: Sql): Sql {
+const written = (value: Sql): Sql => sql`(to_json(${value}) #>> '{}')`;
+
+/** It needs no extension. Most cells are ASCII, and are spared the slow part. Some collations cannot be searched. */
+function fold(given: Sql): Sql {
+  const cell = sql`(${given} collate "default")`;
   const bare = sql`regexp_replace(normalize(${cell}, nfkd), E'[\\u0300-\\u036f]', '', 'g')`;
   return sql`lower(case when octet_length(${cell}) = length(${cell}) then ${cell} else ${bare} end)`;
+}
+
+/** A cast of the 30th of February would fail the whole query. */
+function timeIn(cell: Sql): Sql {
+  const lastDay = sql`extract(day from cast(left(${cell}, 8) || '01' as date) + interval '1 month -1 day')`;
+  return sql`case when ${cell} collate "C" !~ ${PLAIN_TIME} or left(${cell}, 4) = '0000' then null
+    when cast(substr(${cell}, 9, 2) as integer) <= ${lastDay} then cast(${cell} as timestamp) end`;
 }
 
 export const postgres: Dialect = {
@@ -29,13 +39,15 @@ export const postgres: Dialect = {
   typingOf: ([type = '']) => ({ storage: type === 'money' ? 'money' : storageNamed(type) }),
 
   text,
+  shownText: written,
+  exact: (value) => sql`(${value} collate "C")`,
   matches: (...asked) => matchesFolded(fold, ...asked),
   jsonText: (value) => text(sql`to_json(${value})`),
   hex: (bytes) => sql`('0x' || encode(${bytes}, 'hex'))`,
 
   double: (value) => sql`cast(${value} as double precision)`,
   number: (numeral) => castNumeral(numeral, { whole: 'bigint', double: 'numeric' }),
-  numberIn: (cell) => sql`case when ${cell} ~ ${PLAIN_DECIMAL} then cast(${cell} as numeric) end`,
+  numberIn: (cell) => sql`case when ${cell} collate "C" ~ ${PLAIN_DECIMAL} then cast(${cell} as numeric) end`,
   writeNumber: text,
   isNumber: (value) => sql`${value} <> 'NaN'`,
   sumDoubles: (value) => sql`sum(cast(${value} as numeric))`,
@@ -43,9 +55,9 @@ export const postgres: Dialect = {
   quantile: (value, share) => sql`percentile_cont(${share}) within group (order by ${value})`,
 
   time: (clock, isInstant) => (isInstant ? sql`cast(${`${clock}Z`} as timestamptz)` : sql`cast(${clock} as timestamp)`),
-  timeIn: (cell) => sql`case when ${cell} ~ ${PLAIN_TIME} then cast(${cell} as timestamp) end`,
+  timeIn,
   // A cast would follow the session's DateStyle.
-  writeTime: (clock) => sql`(to_json(${clock}) #>> '{}')`,
+  writeTime: written,
   clockOf: (instant, zone) => sql`(${instant} at time zone ${text(sql`${regionNamed(zone)}`)})`,
   unit: (clock, unit) => truncated(sql`cast(${clock} as timestamp)`, unit, 'isodow'),
 };

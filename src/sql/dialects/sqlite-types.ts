@@ -3,7 +3,7 @@ import { isPlaceholder } from '../../data/values/text.ts';
 import type { Storage, Typing } from './dialect.ts';
 
 const NUMERAL = /^[-+]?((0|[1-9]\d{0,14})(\.\d+)?|\.\d+)$/;
-const TIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|[-+]\d\d:\d\d)?)?$/;
+const TIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|[-+]\d\d(:\d\d)?)?)?$/;
 
 /** Each cell is its type, a colon and the start of its text. */
 export function typingOfCells(cells: readonly string[]): Typing {
@@ -11,8 +11,8 @@ export function typingOfCells(cells: readonly string[]): Typing {
   const storages = cells.flatMap((cell, index) => storageOf(cell.split(':')[0], texts[index] as string) ?? []);
   const areMost = (...wanted: Storage[]): boolean =>
     2 * storages.filter((storage) => wanted.includes(storage)).length > storages.length;
-  // One leading zero shows that digits are a code, as in a column of postal codes.
-  if (areMost('double') && !texts.some((text) => /^0\d+$/.test(text))) {
+  // One leading zero or one telephone number shows that the digits are codes.
+  if (areMost('double') && !texts.some((text) => /^(0\d+|\+\d{9,})$/.test(text))) {
     return { storage: 'double', loose: true, fractional: texts.some((text) => /\.\d*[1-9]/.test(text)) };
   }
   if (areMost('date', 'clock', 'instant')) {

@@ -1,7 +1,7 @@
 // SQLite has no type for times, so here a time is its milliseconds since 1970.
 import type { TimeUnit } from '../../data/query.ts';
 import { DAY, HOUR } from '../../data/values/calendar.ts';
-import { literal, raw, type Sql, sql } from '../fragment.ts';
+import { FALSE, literal, raw, type Sql, sql } from '../fragment.ts';
 import type { Dialect } from './dialect.ts';
 import { matchesByGlob } from './sqlite-text.ts';
 import { typingOfCells } from './sqlite-types.ts';
@@ -25,6 +25,21 @@ const UNITS: Record<TimeUnit, (clock: Sql) => Sql> = {
   hourOfDay: (clock) => sql`(${formatted('%H', clock)} + 0)`,
 };
 
+const hasHours = (cell: Sql): Sql => sql`${cell} glob '[0-9][0-9][0-9][0-9]-*:*'`;
+const hasZone = (cell: Sql): Sql => sql`${cell} glob '[0-9][0-9][0-9][0-9]-*:*[-+Z]*'`;
+
+/** A number is seconds or milliseconds since 1970, of a time after 1973. Any less may as well be a count of days. */
+const timeIn: Dialect['timeIn'] = (cell, most) => {
+  const day = sql`substr(${cell}, 1, 10)`;
+  const saysMore = { date: hasHours(cell), clock: hasZone(cell), instant: FALSE }[most];
+  // PostgreSQL exports an offset without its minutes.
+  const days = sql`coalesce(julianday(${cell}), julianday(${cell} || ':00'))`;
+  return sql`case when ${saysMore} then null
+    when typeof(${cell}) = 'text' then case when date(${day}, '+0 days') = ${day} then round((${days} - 2440587.5) * ${literal(DAY)}) end
+    when ${cell} between 1e8 and 1e10 then round(${cell} * 1000)
+    when ${cell} between 1e11 and 1e13 then round(${cell}) end`;
+};
+
 export const sqlite: Dialect = {
   ...standard,
   syntax: { ...STANDARD_SYNTAX, parameter: /\?\d*/, quotedName: /"(?:[^"]|"")*"|`(?:[^`]|``)*`|\[[^\]]*\]/ },
@@ -32,6 +47,7 @@ export const sqlite: Dialect = {
   typesByCell: true,
   typeOf: (column) => sql`case when typeof(${column}) = 'blob' then 'blob:'
     when trim(${column}) <> '' then typeof(${column}) || ':' || substr(${column}, 1, 40) end`,
+  telling: (column) => [hasHours(column), hasZone(column), sql`${column} glob '0[0-9]*'`],
   typingOf: typingOfCells,
 
   text,
@@ -52,12 +68,7 @@ export const sqlite: Dialect = {
   deviation: undefined,
 
   time: (clock) => sql`${Date.parse(`${clock}Z`)}`,
-  // A number is seconds or milliseconds since 1970, of a time after 1973. Any less may as well be a count of days.
-  timeIn: (cell) => sql`case
-    when ${cell} glob '[0-9][0-9][0-9][0-9]-[0-9][0-9]-*' then round((julianday(${cell}) - 2440587.5) * ${literal(DAY)})
-    when typeof(${cell}) not in ('integer', 'real') then null
-    when ${cell} between 1e8 and 1e10 then round(${cell} * 1000)
-    when ${cell} between 1e11 and 1e13 then round(${cell}) end`,
+  timeIn,
   writeTime: (clock) => formatted('%Y-%m-%d %H:%M:%f', clock),
   clockOf: (instant, zone) => sql`(${instant} + ${offsetIn(zone, instant)})`,
   unit: (clock, unit) => UNITS[unit](clock),

@@ -14,7 +14,9 @@ const STORAGES: [RegExp, Storage][] = [
   [/^date$/, 'date'],
   [/^timestamp(tz|.* with time zone)$/, 'instant'],
   [/^(timestamp|datetime)/, 'clock'],
-  [/^(uuid$|time\b)/, 'ordered'],
+  [/^uuid$/, 'uuid'],
+  [/^time\b/, 'time'],
+  [/^(inet|cidr|ipaddress)$/, 'ordered'],
   [/^interval/, 'interval'],
   [/^(bytea|blob|varbinary)$/, 'binary'],
 ];
@@ -26,7 +28,7 @@ export function storageNamed(type: string): Storage {
 // These have no question mark, which some drivers would take for a parameter even in a string.
 export const PLAIN_DECIMAL: Sql = raw("'^ *[-+]{0,1}((0|[1-9][0-9]*)([.][0-9]+){0,1}|[.][0-9]+) *$'");
 export const PLAIN_TIME: Sql = raw(
-  "'^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ][0-9]{2}:[0-9]{2}(:[0-9]{2}([.][0-9]+){0,1}){0,1}){0,1}$'",
+  "'^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+){0,1}){0,1}){0,1}$'",
 );
 
 export const STANDARD_SYNTAX: Syntax = {
@@ -56,7 +58,8 @@ export const standard = {
   sumDoubles: (value: Sql): Sql => sql`sum(${value})`,
   round: (value: Sql, digits: Sql): Sql => sql`round(${value}, cast(${digits} as integer))`,
   sortBy: (value: Sql, direction: Sql): Sql => sql`${value} ${direction} nulls last`,
-  page: (limit: Sql, offset: Sql): Sql => sql`limit ${limit} offset ${offset}`,
+  page: (limit: Sql | undefined, offset: Sql): Sql =>
+    sql`limit ${limit ?? literal(Number.MAX_SAFE_INTEGER)} offset ${offset}`,
 };
 
 /** Functions that look for text itself, so that `%` and `_` mean nothing. Both sides go through `fold`. */

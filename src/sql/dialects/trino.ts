@@ -33,7 +33,7 @@ export const trino: Dialect = {
   writeNumber: text,
   // A cast writes 12.5 as 1.25E1.
   numberText: (value) => sql`if(${value} is not null, format('%s', ${value}))`,
-  isNumber: (value) => sql`not is_nan(${value})`,
+  isNumber: (value, storage) => (storage === 'decimal' ? undefined : sql`not is_nan(${value})`),
 
   time(written, isInstant) {
     const time = clock(sql`${written.replace('T', ' ')}`);
@@ -45,5 +45,5 @@ export const trino: Dialect = {
   clockOf: (instant, zone) => clock(sql`at_timezone(${instant}, ${regionNamed(zone)})`),
   unit: (value, unit) => truncated(clock(value), unit, 'day_of_week'),
 
-  page: (limit, offset) => sql`offset ${offset} limit ${limit}`,
+  page: (limit, offset) => sql`offset ${offset} limit ${limit ?? sql`all`}`,
 };
