@@ -65,6 +65,14 @@ export class Picking {
     this.#queue(entries, (_, all) => withEntries(new Map(), all));
   }
 
+  /** Brings things that are selected up to date. While a gesture waits, its own entries are the newer. */
+  update(entries: Entry[]): void {
+    const changed = entries.filter(
+      ([id, { item }]) => JSON.stringify(item) !== JSON.stringify(this.shown.get(id)?.item),
+    );
+    if (changed.length > 0 && !this.waiting) this.#reset(new Map([...this.shown, ...changed]));
+  }
+
   /** It takes effect at once, and gestures that still wait are dropped. */
   clear(): void {
     [this.version, this.lost] = [this.version + 1, 0];

@@ -30,6 +30,7 @@ export interface Picks {
   toggle(entries: Entries): void;
   extend(anchor: object, entries: Entries): void;
   replace(entries: Entries): void;
+  update: Picking['update'];
   clear(): void;
   carryOver: Picking['carryOver'];
 }
@@ -95,6 +96,7 @@ export function useSelection(link: PartLink, selectable: Selectable): Picks {
     toggle: (entries) => picking.toggle(entries),
     extend: (anchor, entries) => picking.extend(anchor, entries),
     replace: (entries) => picking.replace(entries),
+    update: (entries) => picking.update(entries),
     clear: () => picking.clear(),
     carryOver: (find, swap) => picking.carryOver(find, swap),
   };

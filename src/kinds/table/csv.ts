@@ -16,8 +16,11 @@ export async function exportPage(source: TableSource, query: Query, asking: Aski
   const { maxRows = Infinity } = source.live ?? {};
   const limit = Math.min(maxRows, Math.ceil(PAGE_CELLS / (query.columns?.length || 1)));
   const answer = await source.query({ ...query, limit }, { ...asking, pageOnly: query.offset > 0 });
-  if (answer.total <= maxRows) return csvPage(answer, query.offset);
-  throw new RangeError(`An export may have at most ${count(maxRows, 'row')}. Filter the table first.`);
+  if (answer.total > maxRows)
+    throw new RangeError(`An export may have at most ${count(maxRows, 'row')}. Filter the table first.`);
+  const page = csvPage(answer, query.offset);
+  const next = answer.rows[(page.next ?? 0) - query.offset]?.id ?? answer.nextId;
+  return source.live ? { ...page, seams: [answer.rows[0]?.id, next] } : page;
 }
 
 /** Cells go as they were written, with no format, so that a spreadsheet gets every digit. */

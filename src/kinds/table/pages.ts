@@ -54,10 +54,10 @@ export async function tablePage(
 
 async function pageOf(source: TableSource, query: Query, asking: Asking | undefined): Promise<TablePage> {
   const answer = await source.query(query, { ...asking, pageOnly: true });
-  const { total, uncounted, columns, notes } = answer;
+  const { total, uncounted, columns, notes, nextId } = answer;
   const rows = answer.rows.map((row) => pageRow(row, columns));
-  if (query.offset === 0) return { ...(await figuresFor(source, query, answer, asking)), rows };
-  return { total, rows, ...(uncounted && { uncounted }), ...(notes.length > 0 && { notes }) };
+  if (query.offset === 0) return { ...(await figuresFor(source, query, answer, asking)), rows, nextId };
+  return { total, rows, nextId, ...(uncounted && { uncounted }), ...(notes.length > 0 && { notes }) };
 }
 
 async function wholeRows(source: TableSource, given: unknown[], asking: Asking | undefined): Promise<TablePage> {

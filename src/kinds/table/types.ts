@@ -52,12 +52,16 @@ export interface TablePage {
   uncounted?: true;
   /** With a first page: its count or its totals were slow, and have to be asked for. */
   pending?: true;
+  /** In a live table, the id that the next page starts with if nothing changes. */
+  nextId?: number | undefined;
 }
 
 export interface CsvPage {
   text: string;
   /** The offset to ask for next, unless this is the end. */
   next?: number;
+  /** In a live table, the id of its first row, and of the one that the next piece starts with if nothing changes. */
+  seams?: [first: number | undefined, next: number | undefined];
 }
 
 /** The rows that have one value. Empty cells have the value null. */
@@ -92,8 +96,8 @@ export interface TableViewData extends TablePage {
   title?: string | undefined;
   key?: string | undefined;
   facts?: JsonObject | undefined;
-  /** Its rows stay in a database, and may change between two pages. */
-  live?: true;
+  /** Its rows stay in a database, and may change between two pages. A page that was `saved` cannot reach them. */
+  live?: true | 'saved';
   /** With these, a view that has every row gives its columns the same types as the server. */
   zones?: Zones;
   columns?: ColumnOption[] | undefined;

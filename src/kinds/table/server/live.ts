@@ -20,6 +20,7 @@ const MAX_PROFILED_ROWS = 1_000_000;
 interface Opening {
   source: TableSource;
   rows: AnswerRow[];
+  nextId: number | undefined;
   figures: Figures;
 }
 
@@ -28,7 +29,7 @@ function openingOf(part: PartAccess): Promise<Opening> {
     const source = await part.table();
     const query = { offset: 0, limit: pageSize(source.columns.length) };
     const page = await source.query(query, { pageOnly: true });
-    return { source, rows: page.rows, figures: await figuresFor(source, query, page) };
+    return { source, rows: page.rows, nextId: page.nextId, figures: await figuresFor(source, query, page) };
   });
 }
 
@@ -49,7 +50,7 @@ export async function summarizeLive(payload: PackedTable, room: number, part: Pa
 }
 
 export async function liveView({ title, key }: PackedTable, room: number, part: PartAccess): Promise<TableViewData> {
-  const { source, rows, figures } = await openingOf(part);
+  const { source, rows, nextId, figures } = await openingOf(part);
   const { columns } = source;
   const looks = columns.map(({ decimals: _, ...column }, index) => {
     const amounts = Float64Array.from(rows, ({ cells }) => (column.type === 'number' ? Number(cells[index]) : NaN));
@@ -58,6 +59,7 @@ export async function liveView({ title, key }: PackedTable, room: number, part: 
     return lookOf({ ...column, ...(decimals && { decimals, grouped: true }) }, index, rows);
   });
   const frame = { headers: columns.map(({ name }) => name), looks, title, key, live: true as const, ...figures };
-  const left = room - jsonLength({ ...frame, rows: [] }, room);
-  return { ...frame, rows: firstThatFit(rows.length, left, (index) => pageRow(rows[index] as AnswerRow, columns)) };
+  const left = room - jsonLength({ ...frame, rows: [], nextId }, room);
+  const fitting = firstThatFit(rows.length, left, (index) => pageRow(rows[index] as AnswerRow, columns));
+  return { ...frame, rows: fitting, ...(fitting.length === rows.length && { nextId }) };
 }

@@ -111,7 +111,7 @@ test('without a key, a long row is fetched from its place, and never another in 
   await sees('Took 1');
   await exec("delete from orders where id = 'r1'");
   await button('Take').click();
-  await sees('A row has changed in the database since it was drawn.');
+  await sees('A row has moved or changed in the database since it was drawn.');
   expect(calls).toEqual([[{ id: 'r2', total: 0.5, customer: 'Émile', note: LONG }]]);
 });
 
@@ -152,3 +152,45 @@ test.each(['standard', 'content-only'])(
     await rowsIn(view).toContain('r10 | 2.50 | Ana | short');
   },
 );
+
+test('a range is refused if rows have moved under it, and can then be selected again', async () => {
+  const { view, click, sees, exec, button, calls } = await openOrders();
+  const scrollTo = (row) => view.getByRole('grid').evaluate((grid, top) => grid.scrollTo({ top }), (row - 3) * 32);
+  await click('r5');
+  await scrollTo(640);
+  await rowsIn(view).toContain('r640 | 160.00 | Ana | short');
+  await exec('delete from orders where total between 12.5 and 37.25');
+  await click('r640', 'Shift');
+  await sees('Rows have come or gone since these were drawn, so the range was not selected.');
+  await sees('8,900 rows · 1 selected');
+  await scrollTo(540);
+  await click('r640', 'Shift');
+  await sees('536 selected');
+  await button('Take').click();
+  await sees('Took 1');
+  expect([calls[0][0].id, calls[0].at(-1).id]).toEqual(['r5', 'r640']);
+});
+
+test('pages that no longer meet are fetched again, and a selected row has the cells that are drawn', async () => {
+  const { view, click, sees, exec, search, told } = await openOrders();
+  await click('r3');
+  await exec(
+    "insert into orders values ('a', 0, '', ''), ('b', 0, '', ''); update orders set note = 'new' where id = 'r3'",
+  );
+  await view.getByRole('grid').evaluate((grid) => grid.scrollTo({ top: 195 * 32 }));
+  await sees('9,002 rows');
+  const ids = () => view.locator('.table-body [role="row"] > :first-child').allInnerTexts();
+  await expect.poll(async () => (await ids()).join(' ')).toContain('r196 r197 r198 r199 r200 r201 r202');
+  await search('new');
+  await told('Model context').toContain('- r3 | 0.75 | Zoë | new');
+});
+
+test('an export says if rows moved while it was made', async () => {
+  const orders = await openOrders({ held: /offset 6250/ });
+  const lines = downloadedLines(orders);
+  await expect.poll(() => orders.slow.waiting.size).toBe(1);
+  await orders.exec("delete from orders where id = 'r1'");
+  orders.slow.release();
+  expect(await lines).toHaveLength(9_000);
+  await orders.sees('Rows came or went during the export');
+});

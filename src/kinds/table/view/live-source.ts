@@ -7,7 +7,7 @@ import { MAX_CELL_LENGTH, type PageRow, type TablePage, type TableViewData } fro
 import { answersTo, byKey, type Source } from './by-key.ts';
 import { operandOf } from './choices.ts';
 
-const CHANGED = 'A row has changed in the database since it was drawn.';
+const CHANGED = 'A row has moved or changed in the database since it was drawn. Select it again.';
 
 /** How to find a row again: by its key, or else where it was. */
 type Whereabouts = { key: Operand } | { question: JsonObject };

@@ -26,6 +26,7 @@ import type { Rows } from './use-rows.ts';
 
 /** In a shorter table, any row is a moment's scrolling away. */
 const GO_TO_FROM = 25;
+const SAVED_NOTE = 'The rows stay in a database, so this saved page has only the first, as they were then.';
 const LIVE_NOTE = 'Rows are current: they come from the database as you look, and may change.';
 
 interface TableProps {
@@ -91,7 +92,7 @@ export function Table({ edition, columns, choosing, rows, figuring, selection }:
   }
 
   const notes = new Set([...choosing.notes, ...shown.notes, ...zoneNotes(groups ?? unhidden)]);
-  if (view.live) notes.add(LIVE_NOTE);
+  if (view.live) notes.add(view.live === 'saved' ? SAVED_NOTE : LIVE_NOTE);
   const errors = new Set([selection.picks.error, links.error].filter((error) => error && error !== rows.error));
   return (
     <>

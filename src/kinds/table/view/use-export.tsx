@@ -13,6 +13,7 @@ import type { Source } from './by-key.ts';
 const MAX_COPY_LENGTH = 10_000_000;
 /** Without it, Excel does not read the file as UTF-8. */
 const BYTE_ORDER_MARK = '\ufeff';
+const MOVED = 'Rows came or went during the export, so it may repeat some rows or lack some.';
 
 interface State {
   /** The request that `copy` answers, as JSON. */
@@ -34,17 +35,21 @@ export function useExport(
 
   async function run(): Promise<State> {
     let text = '';
+    let [expected, hasMoved]: [number | undefined, boolean] = [undefined, false];
     for (let offset: number | undefined = 0; offset !== undefined; ) {
       setState({ exported: offset });
       const page: CsvPage = await source({ ...request, csv: true, offset });
       [text, offset] = [text + page.text, page.next];
+      hasMoved ||= expected != null && expected !== page.seams?.[0];
+      expected = page.seams?.[1];
       if (!offers.download && text.length > MAX_COPY_LENGTH) {
         return { error: 'This host cannot save files, and this is too much to copy. Filter the table first.' };
       }
     }
-    if (!offers.download) return { asked, copy: text };
+    const warned = hasMoved ? { error: MOVED } : {};
+    if (!offers.download) return { asked, copy: text, ...warned };
     return download(title || 'table', 'csv', 'text/csv', { text: BYTE_ORDER_MARK + text }).then(
-      () => ({}),
+      () => warned,
       (error: unknown) => ({ asked, error: messageOf(error), ...(text.length <= MAX_COPY_LENGTH && { copy: text }) }),
     );
   }

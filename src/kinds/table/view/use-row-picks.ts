@@ -1,4 +1,4 @@
-import { useMemo } from 'preact/hooks';
+import { useEffect, useMemo } from 'preact/hooks';
 import { type Json, type JsonObject, objectOf } from '../../../base/json.ts';
 import { clip, heading, rowLine } from '../../../base/text.ts';
 import type { Entry, Picked } from '../../../ui/picking.ts';
@@ -37,6 +37,11 @@ export function useRowPicks({ view, link, source }: Edition, shown: RowSet): Row
     countHidden,
     ...(view.live && { filterFor: (picked) => keyFilter(picked, view.key) }),
   });
+  // A row of a live table may be drawn anew while it is selected.
+  useEffect(() => {
+    if (view.live && picks.shown.size > 0)
+      picks.update(shown.fetched().flatMap((row) => (picks.shown.has(row.id) ? [entryOf(row)] : [])));
+  }, [shown, shown.arrivals]);
 
   return {
     picks,
