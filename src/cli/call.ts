@@ -1,8 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import type { DashboardViewData } from '../kinds/dashboard/types.ts';
+import type { TableViewData } from '../kinds/table/types.ts';
 import { type Forward, modelText, readPage, type Snapshot, viewUriOf } from '../preview/api.ts';
 import { pageWith } from '../preview/embed.ts';
 import { offlineHtml } from '../preview/pages.generated.ts';
+import type { Part } from '../protocol/part.ts';
 import { decodeSlice, SCENE_META_KEY, type Scene, VIEW_TOOL } from '../protocol/view-protocol.ts';
 import type { StoredResult } from '../store/store.ts';
 import { UsageError } from './usage-error.ts';
@@ -22,11 +25,29 @@ export async function callTool(forward: Forward, name: string, { args, json, htm
   process.stdout.write(`${json ? JSON.stringify(result, undefined, 2) : printable(modelText(result))}\n`);
   if (html && uri) {
     const page = await readPage(forward, uri);
-    const snapshot: Snapshot = { tool: name, args, result, html: page.html, stored: await fetchHeld(forward, result) };
+    const snapshot: Snapshot = {
+      tool: name,
+      args,
+      result: asSaved(result),
+      html: page.html,
+      stored: await fetchHeld(forward, result),
+    };
     await writeFile(html, pageWith(offlineHtml, snapshot));
     console.error(`Saved the view to ${html}.`);
   }
   return !result.isError;
+}
+
+/** A table that stays in a database must not say that its rows are current. */
+function asSaved(result: CallToolResult): CallToolResult {
+  const saved = structuredClone(result);
+  const mark = ({ kind, view }: Part): void => {
+    if (kind === 'table' && (view as TableViewData | undefined)?.live) Object.assign(view as object, { live: 'saved' });
+    if (kind === 'dashboard') (view as DashboardViewData | undefined)?.parts.forEach(mark);
+  };
+  const scene = saved._meta?.[SCENE_META_KEY] as Scene | undefined;
+  if (scene) mark(scene.root);
+  return saved;
 }
 
 /** A terminal would obey control characters in a result. */

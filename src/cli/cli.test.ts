@@ -1,4 +1,5 @@
 // Runs the built command on the built demo, as real processes.
+import { readFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -60,6 +61,30 @@ describe('call', () => {
     await view.getByRole('columnheader', { name: 'Delay' }).click();
     await page.keyboard.press('Enter');
     await expect.poll(() => view.getByRole('gridcell').nth(2).innerText()).toBe('1444');
+  });
+
+  test('--html saves the first page of a table in a database, says so, and has no SQL', async () => {
+    const path = join(await scratchFolder(), 'view.html');
+    const server = ['--', process.execPath, 'node_modules/tsx/dist/cli.mjs', 'examples/sql/server.ts'];
+    const { code, stderr } = await cli(
+      'call',
+      'show_table',
+      '--args',
+      '{"name":"flights_3m"}',
+      '--html',
+      path,
+      ...server,
+    );
+    expect([code, stderr]).toEqual([
+      0,
+      expect.stringContaining('holds only its first page. Its rows stay in a database'),
+    ]);
+    expect(await readFile(path, 'utf8')).not.toMatch(/from \S*flights_3m/i);
+    const page = await openPage({ offline: true });
+    await page.goto(pathToFileURL(path).href);
+    await expect
+      .poll(() => page.frameLocator('.frame').locator('main').innerText())
+      .toContain('this saved page has only the first');
   });
 });
 
