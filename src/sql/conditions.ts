@@ -1,5 +1,5 @@
 import type { Filter, Operand, Query } from '../data/query.ts';
-import { misfit, quotedName, typeClause } from '../data/type-errors.ts';
+import { misfit, quotedName, typeClause, wrongType } from '../data/type-errors.ts';
 import { readDate } from '../data/values/dates.ts';
 import { readNumber } from '../data/values/numbers.ts';
 import { spanOf } from '../data/values/operands.ts';
@@ -64,8 +64,8 @@ export class Conditions {
     const { readAs, isDeclaredText } = given as Partial<StoredField>;
     if (given.storage === 'interval') throw lacking(given, `"${op}"`);
     // One TBD among numbers must not turn "> 10" into a comparison of text.
-    const field =
-      given.info.type === 'text' && readAs && !isDeclaredText && readNumber(text) ? readAs('number') : given;
+    const field = given.info.type === 'text' && !isDeclaredText && readNumber(text) ? readAs?.('number') : given;
+    if (!field) throw wrongType(given.info, `having cannot compare it with ${text}. Use filters`);
     const { info, plain, present } = field;
     if (info.type === 'text' && readDate(text)) {
       this.notes.add(`${typeClause(info)}, so ${text} was compared as text and not as a date.`);

@@ -156,6 +156,8 @@ export function typesSuite(engine) {
       rows: [{ cells: [1] }],
       notes: ['Skipped 3 cells of "size" that are not a number (such as huge).'],
     });
+    const having = [{ column: 'size', op: '>', value: 10 }];
+    await expect(table.ask({ groupBy: ['size'], having })).rejects.toThrow('having cannot compare it with 10');
   });
 
   test('a number that is declared text, and a time that is declared a date, are those', async () => {
