@@ -61,6 +61,14 @@ export function isTemporal({ type }: Pick<ColumnInfo, 'type'>): boolean {
   return type === 'date' || type === 'datetime';
 }
 
+/** What holds for a column's values under another name. The rest is about the table's own column. */
+export function valuesInfo(
+  { label: _label, hidden: _hidden, total: _total, ...info }: ColumnInfo,
+  name: string,
+): ColumnInfo {
+  return { ...info, name };
+}
+
 const UNIT_TYPES: Partial<Record<TimeUnit, ColumnType>> = { hour: 'datetime', hourOfDay: 'number', weekday: 'text' };
 
 /** The type of the column that names groups of this unit. */

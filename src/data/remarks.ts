@@ -2,7 +2,7 @@
 import { clip, count, oneLine } from '../base/text.ts';
 import { type ColumnInfo, typeNoun } from './column-info.ts';
 import type { GroupKey } from './query.ts';
-import { quotedName } from './type-errors.ts';
+import { quotedName, typeClause } from './type-errors.ts';
 
 export function binRemarks({ step, unit }: GroupKey, info: ColumnInfo): string[] {
   return [
@@ -15,6 +15,10 @@ export function binRemarks({ step, unit }: GroupKey, info: ColumnInfo): string[]
 export function lookalikeRemark(info: ColumnInfo, pair: readonly string[]): string {
   const examples = pair.map((text) => JSON.stringify(clip(text, 30))).join(' and ');
   return `Some groups of ${quotedName(info)} differ only in case, accents or spaces (${examples}).`;
+}
+
+export function comparedAsTextRemark(info: ColumnInfo, date: string): string {
+  return `${typeClause(info)}, so ${date} was compared as text and not as a date.`;
 }
 
 export function skippedRemark(info: ColumnInfo, cells: number, example: string): string {

@@ -28,3 +28,9 @@ export function readRowNumbers(given: unknown): number[] {
   }
   return [...ids].sort((one, other) => one - other);
 }
+
+/** `ids` are in rising order. */
+export function requireRows(ids: readonly number[] | undefined, length: number): void {
+  const last = ids?.at(-1) ?? -1;
+  if (last >= length) throw new RangeError(`There is no row ${last + 1}: the table has ${count(length, 'row')}.`);
+}

@@ -31,6 +31,9 @@ export interface Answer {
   nextId?: number;
 }
 
+/** How many of a column's words a profile lists. */
+export const LISTED_WORDS = 8;
+
 /** What one column holds. */
 export interface Profile {
   /** The least and the greatest, unless the column is text. */

@@ -29,3 +29,7 @@ export function misfit(column: ColumnInfo, value: Operand): TypeError {
   const given = oneLine(JSON.stringify(value), 60);
   return new TypeError(`${typeClause(column)}, and ${given} does not fit it. Pass ${FORMS[column.type]}.${unit}`);
 }
+
+export function valueMissing(op: string): TypeError {
+  return new TypeError(`"${op}" needs a value. To find empty cells, use the op "empty".`);
+}

@@ -1,5 +1,5 @@
 // The value that a row is grouped by: its own, its step, or its unit of time.
-import { typeOfUnit } from '../data/column-info.ts';
+import { typeOfUnit, valuesInfo } from '../data/column-info.ts';
 import type { GroupKey } from '../data/query.ts';
 import { UNITS } from '../data/values/calendar.ts';
 import { numberCell, withoutNoise } from '../data/values/numbers.ts';
@@ -16,8 +16,8 @@ export function binOf({ name, unit, step }: GroupKey, column: StoredField, diale
   const field = column.info.blank && (unit || step) ? column.readAs(unit ? 'datetime' : 'number') : column;
   const { info, storage, stray } = field;
   const value = valueIn(field);
-  if (step) return { info: valuesInfo(field, name), stray, ...steps(value, step, dialect) };
-  if (!unit) return { ...field, info: valuesInfo(field, name) };
+  if (step) return { info: valuesInfo(info, name), stray, ...steps(value, step, dialect) };
+  if (!unit) return { ...field, info: valuesInfo(info, name) };
 
   const plain = dialect.unit(storage === 'instant' ? dialect.clockOf(value, info.zone as string) : value, unit);
   const binned = { info: { name, type: typeOfUnit(unit) }, plain, stray };
@@ -29,12 +29,6 @@ export function binOf({ name, unit, step }: GroupKey, column: StoredField, diale
     storage: 'ordered',
     finish: (rank) => ({ rank, plain: sql`case ${rank} ${list(names, ' ')} end` }),
   };
-}
-
-/** What holds for a column's values, and not only for the table's own column. */
-export function valuesInfo({ info }: Field, name: string): Field['info'] {
-  const { label: _label, hidden: _hidden, total: _total, ...rest } = info;
-  return { ...rest, name };
 }
 
 /** 0.3 / 0.1 is just under 3, and still belongs to the step that starts at 0.3. */

@@ -1,5 +1,6 @@
 import type { Filter, Operand, Query } from '../data/query.ts';
-import { misfit, quotedName, typeClause, wrongType } from '../data/type-errors.ts';
+import { comparedAsTextRemark } from '../data/remarks.ts';
+import { misfit, quotedName, valueMissing, wrongType } from '../data/type-errors.ts';
 import { readDate } from '../data/values/dates.ts';
 import { readNumber } from '../data/values/numbers.ts';
 import { spanOf } from '../data/values/operands.ts';
@@ -59,7 +60,7 @@ export class Conditions {
   }
 
   #compare(given: Field, op: Order, value: Operand): void {
-    if (isBlank(String(value))) throw new TypeError(`"${op}" needs a value. To find empty cells, use the op "empty".`);
+    if (isBlank(String(value))) throw valueMissing(op);
     const text = asStored(String(value).trim(), given.storage);
     const { readAs, isDeclaredText } = given as Partial<StoredField>;
     if (given.storage === 'interval') throw lacking(given, `"${op}"`);
@@ -68,7 +69,7 @@ export class Conditions {
     if (!field) throw wrongType(given.info, `having cannot compare it with ${text}. Use filters`);
     const { info, plain, present } = field;
     if (info.type === 'text' && readDate(text)) {
-      this.notes.add(`${typeClause(info)}, so ${text} was compared as text and not as a date.`);
+      this.notes.add(comparedAsTextRemark(info, text));
     }
     const bounds =
       info.type === 'text' ? textBounds(plain, this.#dialect.text(sql`${text}`)) : this.#bounds(field, value);

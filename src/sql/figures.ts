@@ -1,7 +1,8 @@
 // Aggregates as SQL. Each is exact: where a database has only an estimate or nothing, windows do the work.
-import { type Aggregate, SHARES } from '../data/query.ts';
+
+import { valuesInfo } from '../data/column-info.ts';
+import { type Aggregate, FOR_ANY_TYPE, SHARES } from '../data/query.ts';
 import { numberCell, withoutNoise } from '../data/values/numbers.ts';
-import { valuesInfo } from './bins.ts';
 import { lacking } from './conditions.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { type Field, type StoredField, valueIn } from './field.ts';
@@ -23,8 +24,7 @@ export function figureOf(
 ): Field {
   const counted = (plain: Sql): Field => ({ info: { name, type: 'number' }, storage: 'integer', plain });
   if (!column) return counted(sql`count(*)`);
-  const isForAnyType = op === 'count' || op === 'distinct' || op === 'min' || op === 'max';
-  const field = column.info.blank && !isForAnyType ? column.readAs('number') : column;
+  const field = column.info.blank && !FOR_ANY_TYPE.includes(op) ? column.readAs('number') : column;
   const { info, storage } = field;
   const value = stages.perRow(valueIn(field));
   if (op === 'count') return counted(sql`count(${value})`);
@@ -32,7 +32,7 @@ export function figureOf(
     return counted(sql`count(distinct ${(info.type === 'text' && dialect.exact?.(value)) || value})`);
   if (op === 'min' || op === 'max') {
     if (storage === 'interval') throw lacking(field, op);
-    return { info: valuesInfo(field, name), storage, plain: sql`${raw(op)}(${value})` };
+    return { info: valuesInfo(info, name), storage, plain: sql`${raw(op)}(${value})` };
   }
 
   const named = { name, type: 'number' as const, ...(info.format && { format: info.format }) };

@@ -1,9 +1,8 @@
 import type { Json } from '../base/json.ts';
 import type { Grouping } from '../data/query.ts';
 import type { Answer, Profile } from '../data/table-source.ts';
+import { LISTED_WORDS } from '../data/table-source.ts';
 import type { StoredField } from './field.ts';
-
-const LISTED_WORDS = 8;
 
 /** Answers a grouping as if the table had only this column, and only the rows in which it is filled. */
 type AskFilled = (field: StoredField, grouping: Grouping, limit: number) => Promise<Answer>;

@@ -3,6 +3,7 @@ import type { Json, JsonObject } from '../base/json.ts';
 import { count } from '../base/text.ts';
 import type { ColumnInfo } from '../data/column-info.ts';
 import type { Query } from '../data/query.ts';
+import { requireRows } from '../data/row-numbers.ts';
 import type { Answer, AnswerRow, Asking, Live, Profile, TableSource } from '../data/table-source.ts';
 import { readRow } from './cells.ts';
 import type { Field, StoredField } from './field.ts';
@@ -108,9 +109,7 @@ export class SqlTable implements TableSource {
   async #checkExistence({ conditions }: Plan, { ids }: Query, fetch: Fetch): Promise<void> {
     const countOf = async (from: Sql): Promise<number> =>
       countsIn((await fetch(sql`select count(*) as total from ${from}`)).rows[0]).total;
-    const last = ids?.at(-1) ?? -1;
-    const length = ids ? await countOf(rowsUpTo(ids, this.#shape)) : 0;
-    if (last >= length) throw new RangeError(`There is no row ${last + 1}: the table has ${count(length, 'row')}.`);
+    if (ids) requireRows(ids, await countOf(rowsUpTo(ids, this.#shape)));
     for (const { condition, error } of conditions.strangers) {
       if ((await countOf(sql`(select 1 as one from (${this.#shape.rows}) t where ${condition} limit 1) t`)) === 0)
         throw error;

@@ -1,7 +1,7 @@
 // The columns of grouped rows. They are columns like any other, so `having` and `sort` need nothing of their own.
 import type { Json } from '../../base/json.ts';
 import { inBatches, type Work } from '../../base/work.ts';
-import type { ColumnInfo } from '../column-info.ts';
+import { type ColumnInfo, valuesInfo } from '../column-info.ts';
 import { numberCell } from '../values/numbers.ts';
 import { ARRAY_BYTES } from './cells.ts';
 import { type Column, hasAmountAt, valueAt } from './column.ts';
@@ -39,9 +39,7 @@ export function* valuesColumn(name: string, column: Column, rows: Int32Array | U
     }
   });
   const cell = (index: number): Json => (rows[index] === -1 ? null : valueAt(column, rows[index] as number));
-  // These are about the table's own column, and not about its values.
-  const { label: _label, hidden: _hidden, total: _total, ...info } = column.info;
-  return { info: { ...info, name }, amounts, words, cell, bytes: 3 * ARRAY_BYTES + 16 * rows.length };
+  return { info: valuesInfo(column.info, name), amounts, words, cell, bytes: 3 * ARRAY_BYTES + 16 * rows.length };
 }
 
 /** A column of values with each amount replaced by its bin. Words and empty cells stay as they are. */

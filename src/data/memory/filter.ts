@@ -1,6 +1,7 @@
 import type { Work } from '../../base/work.ts';
 import type { Filter, Operand } from '../query.ts';
-import { misfit, typeClause, wrongType } from '../type-errors.ts';
+import { comparedAsTextRemark } from '../remarks.ts';
+import { misfit, valueMissing, wrongType } from '../type-errors.ts';
 import { readDate } from '../values/dates.ts';
 import { readNumber } from '../values/numbers.ts';
 import { isBlank, numeralKey } from '../values/text.ts';
@@ -53,7 +54,7 @@ export function* filterRows(
 
 function* compare(column: Column, op: Order, value: Operand, notes: Notes, asShown: boolean): Work<Comparison> {
   const { info, amounts, words } = column;
-  if (isBlank(String(value))) throw new TypeError(`"${op}" needs a value. To find empty cells, use the op "empty".`);
+  if (isBlank(String(value))) throw valueMissing(op);
   if (info.type === 'text')
     return words?.rows ? yield* compareText(column, words, op, value, notes) : { column, test: NO_ROW };
   const span = notedSpan(column, value, notes);
@@ -81,7 +82,7 @@ function* compareText(column: Column, words: Words, op: Order, value: Operand, n
   const asNumber = !words.natural && readNumber(text);
   const asDate = !words.natural && readDate(text);
   if (!asNumber && !(asDate && column.info.doubt)) {
-    if (asDate) notes.add(`${typeClause(column.info)}, so ${text} was compared as text and not as a date.`);
+    if (asDate) notes.add(comparedAsTextRemark(column.info, text));
     return { column, test: byCode(words.codes, yield* where((each) => holds(wordKey(words, each), bound))) };
   }
   const numerals = yield* where((each) => numeralKey(each.trim()) !== undefined);

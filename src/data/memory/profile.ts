@@ -1,9 +1,9 @@
 import { inBatches, type Work } from '../../base/work.ts';
 import type { Profile } from '../table-source.ts';
+import { LISTED_WORDS } from '../table-source.ts';
 import { isPlaceholder } from '../values/text.ts';
 import { type Column, valueAt } from './column.ts';
 
-const LISTED_WORDS = 8;
 const LISTED_PLACEHOLDERS = 3;
 
 /** How many rows have an amount, and which have the least and the greatest. */

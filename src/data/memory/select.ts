@@ -1,6 +1,6 @@
-import { count } from '../../base/text.ts';
 import type { Work } from '../../base/work.ts';
 import type { Query } from '../query.ts';
+import { requireRows } from '../row-numbers.ts';
 import type { Column } from './column.ts';
 import { filterRows } from './filter.ts';
 import { groupRows } from './group-rows.ts';
@@ -24,8 +24,7 @@ export interface Selection {
 
 export function* select(table: readonly Column[], length: number, query: Query): Work<Selection> {
   const { ids, search, locale, filters = [], grouping, sort, offset, limit } = query;
-  const last = ids?.at(-1) ?? -1;
-  if (last >= length) throw new RangeError(`There is no row ${last + 1}: the table has ${count(length, 'row')}.`);
+  requireRows(ids, length);
   const notes = new Notes();
   let columns = table;
   let rows: Rows = ids ? rowsOf(Uint32Array.from(ids)) : { length };

@@ -55,6 +55,10 @@ function isMissing({ numbers, dictionary }: Cells, row: number): boolean {
   return code ? isBlank(dictionary.texts.at(code)) : Number.isNaN(numbers?.[row] ?? NaN);
 }
 
+export function refuseUnknownKey(name: string, headers: string[], intake: Intake): never {
+  return intake.fail(`the key "${oneLine(name, 60)}" is not among ${oneLine(headers, 300)}`);
+}
+
 /** A key must tell every row from every other. */
 export function checkKey(cells: Cells, name: string, intake: Intake): void {
   const refuse = (cause: string): never => intake.fail(`the key "${oneLine(name, 60)}" ${cause}`);

@@ -1,9 +1,9 @@
 import { Intake } from '../../../base/intake.ts';
-import { oneLine } from '../../../base/text.ts';
 import type { Zones } from '../../../data/column-info.ts';
 import type { Declared } from '../../../data/connector.ts';
 import { gridOf } from '../grid.ts';
 import type { TablePayload } from '../types.ts';
+import { refuseUnknownKey } from './check-columns.ts';
 import { columnOrder } from './column-options.ts';
 
 /** The options of a table whose columns only its database knows. */
@@ -12,7 +12,7 @@ export function declaredBy({ columns = [], key }: TablePayload, zones: Zones): D
   const arrange = (names: string[]): number[] => {
     const intake = new Intake('table');
     if (key !== undefined && !names.includes(key)) {
-      intake.at('key', () => intake.fail(`the key "${oneLine(key, 60)}" is not among ${oneLine(names, 300)}`));
+      intake.at('key', () => refuseUnknownKey(key, names, intake));
     }
     return columnOrder(names, columns, intake);
   };

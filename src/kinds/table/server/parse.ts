@@ -2,13 +2,13 @@ import type { Fields, Intake } from '../../../base/intake.ts';
 import type { JsonObject } from '../../../base/json.ts';
 import { jsonForm } from '../../../base/json-form.ts';
 import { jsonLength } from '../../../base/json-length.ts';
-import { count, oneLine } from '../../../base/text.ts';
+import { count } from '../../../base/text.ts';
 import { CellTable } from '../../../data/memory/cell-table.ts';
 import type { Cells } from '../../../data/memory/cells.ts';
 import { MAX_COLUMNS, RowsReader } from '../../../data/memory/rows-reader.ts';
 import { MAX_FACTS_LENGTH } from '../../../data/shapes/shape.ts';
 import type { TablePayload } from '../types.ts';
-import { checkDeclaration, checkKey } from './check-columns.ts';
+import { checkDeclaration, checkKey, refuseUnknownKey } from './check-columns.ts';
 import { columnOrder, readColumnOptions } from './column-options.ts';
 
 export type PackedTable = TablePayload<CellTable>;
@@ -62,7 +62,7 @@ function checkOptions({ headers, rows, columns = [], key }: PackedTable, intake:
     const cells = rows.columns[headers.indexOf(key)];
     if (cells) checkKey(cells, key, intake);
     // With no records, the headers are only those that were listed.
-    else if (rows.length > 0) intake.fail(`the key "${oneLine(key, 60)}" is not among ${oneLine(headers, 300)}`);
+    else if (rows.length > 0) refuseUnknownKey(key, headers, intake);
   });
 }
 
