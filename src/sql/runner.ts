@@ -3,7 +3,8 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { describe, type Fields, isRecord } from '../base/intake.ts';
 import { untilAborted, withTimeLimit } from '../base/time-limit.ts';
 import type { Asker } from '../data/connector.ts';
-import type { Rendered, Sql } from './fragment.ts';
+import type { Syntax } from './dialects/dialect.ts';
+import { type Rendered, render, type Sql } from './fragment.ts';
 
 const MAX_WAITING = 1_000;
 /** A query that was given up on keeps its place for this long, in case its driver cannot stop it. */
@@ -18,26 +19,27 @@ export interface Fetched {
   columns: { name: string; type: string | undefined }[] | undefined;
 }
 
-export type Fetch = (query: Sql) => Promise<Fetched>;
-
-/** Sends a query on behalf of one request. */
-export type Send = (query: Rendered, signal?: AbortSignal) => Promise<Fetched>;
+/** Runs a query on behalf of one request, which `signal` may give up on sooner. */
+export type Fetch = (query: Sql, signal?: AbortSignal) => Promise<Fetched>;
 
 type Run = (sql: string, params: unknown[], context: { signal: AbortSignal; ctx: never }) => unknown;
 
 export class Runner {
   readonly #run: Run;
+  readonly #placeholder: Syntax['placeholder'];
   readonly #timeoutMs: number;
   readonly #limit: LimitFunction;
 
-  constructor(run: Run, timeoutMs: number, maxConcurrent: number) {
+  constructor(run: Run, { placeholder }: Syntax, timeoutMs: number, maxConcurrent: number) {
     this.#run = run;
+    this.#placeholder = placeholder;
     this.#timeoutMs = timeoutMs;
     this.#limit = pLimit(maxConcurrent);
   }
 
-  senderFor(asker: Asker): Send {
-    return async (query, own) => {
+  fetcherFor(asker: Asker): Fetch {
+    return async (statement, own) => {
+      const query = render(statement, this.#placeholder);
       const wanted = own && asker.signal ? AbortSignal.any([own, asker.signal]) : (own ?? asker.signal);
       wanted?.throwIfAborted();
       if (this.#limit.pendingCount >= MAX_WAITING) throw new Error('The database is busy. Try again.');

@@ -8,10 +8,10 @@ import { mysql } from './dialects/mysql.ts';
 import { postgres } from './dialects/postgres.ts';
 import { sqlite } from './dialects/sqlite.ts';
 import { trino } from './dialects/trino.ts';
-import { render, type Sql } from './fragment.ts';
+import type { Sql } from './fragment.ts';
 import { ownOrderOf } from './own-order.ts';
 import type { Shape } from './plan.ts';
-import { type Fetch, RefusedError, Runner } from './runner.ts';
+import { RefusedError, Runner } from './runner.ts';
 import { columnsOf, fieldsOf } from './shape.ts';
 import { SqlTable } from './sql-table.ts';
 import { checkStatement, Statement, type StoredStatement } from './statement.ts';
@@ -56,7 +56,7 @@ export function sqlSource(options: SqlSourceOptions): DataSource {
   if (positiveInteger('maxRows', maxRows) < LEAST_MAX_ROWS)
     throw new RangeError(`maxRows must be at least ${LEAST_MAX_ROWS}.`);
   const timeLimit = Math.min(LONGEST_TIMEOUT_MS, positiveInteger('timeoutMs', timeoutMs));
-  const runner = new Runner(run, timeLimit, positiveInteger('maxConcurrent', maxConcurrent));
+  const runner = new Runner(run, dialect.syntax, timeLimit, positiveInteger('maxConcurrent', maxConcurrent));
   const source: DataSource = { kind: 'source' };
   connectors.set(source, connectorOf(dialect, runner, maxRows));
   return source;
@@ -68,16 +68,16 @@ function connectorOf(dialect: Dialect, runner: Runner, maxRows: number): Connect
     check: (statement) => checkStatement(statement, syntax),
 
     async describe(stored, declared, asker) {
-      const [send, sendQuietly] = [runner.senderFor(asker), runner.senderFor({ ...asker, report() {} })];
-      const fetch: Fetch = (query) => send(render(query, syntax.placeholder));
+      const [fetch, fetchQuietly] = [runner.fetcherFor(asker), runner.fetcherFor({ ...asker, report() {} })];
       const accepts = (query: Sql): Promise<boolean> =>
-        sendQuietly(render(query, syntax.placeholder)).then(
+        fetchQuietly(query).then(
           () => true,
           (error: unknown) => (error instanceof RefusedError ? false : Promise.reject(error)),
         );
       const statement = new Statement(stored as StoredStatement, syntax);
-      const { named, isInOrder } = await columnsOf(statement.with(), fetch);
-      const fields = await fieldsOf(statement.with(), named, declared, dialect, fetch);
+      const rows = statement.with();
+      const { named, isInOrder } = await columnsOf(rows, fetch);
+      const fields = await fieldsOf(rows, named, declared, dialect, fetch);
       const key = fields.find(({ info }) => info.name === declared.key);
       const names = named.map(({ name }) => name);
       const ordered = await ownOrderOf(statement, { names, isInOrder, fields, key, dialect, accepts });
@@ -88,5 +88,5 @@ function connectorOf(dialect: Dialect, runner: Runner, maxRows: number): Connect
 
 /** Made apart from the rest, so that it holds on to no request. */
 function opener(shape: Shape, runner: Runner, maxRows: number): (asker: Asker) => SqlTable {
-  return (asker) => new SqlTable(shape, runner.senderFor(asker), maxRows);
+  return (asker) => new SqlTable(shape, runner.fetcherFor(asker), maxRows);
 }

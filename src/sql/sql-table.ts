@@ -12,7 +12,7 @@ import { groupNotes, skippedNotes } from './notes.ts';
 import { Plan, rowsUpTo, type Shape } from './plan.ts';
 import { profileOf } from './profile.ts';
 import { idsByCells, idsByKey } from './row-ids.ts';
-import type { Fetch, Send } from './runner.ts';
+import type { Fetch } from './runner.ts';
 import { checkStatement } from './statement.ts';
 
 type Counts = Pick<Answer, 'total' | 'matched' | 'uncounted'> & { blanks?: number };
@@ -22,14 +22,14 @@ export class SqlTable implements TableSource {
   readonly columns: readonly ColumnInfo[];
   readonly live: Live;
   readonly #shape: Shape;
-  readonly #send: Send;
+  readonly #fetch: Fetch;
   #length: number | undefined;
 
-  constructor(shape: Shape, send: Send, maxRows: number) {
+  constructor(shape: Shape, fetch: Fetch, maxRows: number) {
     this.columns = shape.fields.map(({ info }) => info);
     this.live = { maxRows, narrowed: (query) => this.#narrowed(query) };
     this.#shape = shape;
-    this.#send = send;
+    this.#fetch = fetch;
   }
 
   async count(asking?: Asking): Promise<number> {
@@ -38,9 +38,9 @@ export class SqlTable implements TableSource {
 
   async profile(column: number, asking?: Asking): Promise<Profile> {
     return profileOf(this.#shape.fields[column] as StoredField, await this.count(asking), (field, grouping, limit) => {
-      const alone = new SqlTable({ ...this.#shape, fields: [field] }, this.#send, limit);
+      const alone = new SqlTable({ ...this.#shape, fields: [field] }, this.#fetch, limit);
       const filters = [{ column: 0, op: 'not empty' as const, values: [] }];
-      return alone.query({ filters, grouping, offset: 0, limit }, { ...asking, pageOnly: true });
+      return alone.query({ filters, grouping, offset: 0, limit }, asking);
     });
   }
 
@@ -49,8 +49,8 @@ export class SqlTable implements TableSource {
   }
 
   async query(query: Query, { signal, pageOnly }: Asking = {}): Promise<Answer> {
-    const { fields, dialect } = this.#shape;
-    const fetch: Fetch = (statement) => this.#send(render(statement, dialect.syntax.placeholder), signal);
+    const { fields } = this.#shape;
+    const fetch: Fetch = (statement) => this.#fetch(statement, signal);
     const plan = new Plan(this.#shape, query);
     await this.#checkExistence(plan, query, fetch);
     const { rows, known, nextId } = await this.#page(plan, query, fetch);
