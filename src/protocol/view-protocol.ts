@@ -40,7 +40,8 @@ export interface ViewRequest {
   handle: string;
   /**
    * `scene` and `all` (the stored result, for offline pages) need no `part`; `page` also takes `query`. `hold` keeps
-   * the row numbers in `query.rows` or the filter in `query.keys`, and gives a handle that stands for them. `wait` takes a `Poll`.
+   * the row numbers in `query.rows` or the filter in `query.keys`, and gives a handle that stands for them. `wait`
+   * takes a `Poll`.
    */
   ask: 'scene' | 'part' | 'page' | 'all' | 'hold' | 'wait';
   part?: string;

@@ -16,7 +16,10 @@ import type { Tool } from './tool.ts';
 export interface VitrineOptions extends HeldResultOptions, ResourceOptions {
   /** Carries change notifications. Default: this process's memory. */
   bus?: ServerEventBus;
-  /** Gets errors from `read`, sources, the store and the bus, and why part of a result was left out. Default: `console.error`. */
+  /**
+   * Gets errors from `read`, sources, the store and the bus, and why part of a result was left out. Default:
+   * `console.error`.
+   */
   onError?: (error: unknown, where: { uri?: string | undefined }) => void;
   /** Hides the text of errors from `read` from clients. */
   maskErrors?: boolean;

@@ -5,7 +5,6 @@ import type { Fields } from '../base/intake.ts';
 import { lazy } from '../base/memo.ts';
 import { messageOf } from '../base/text.ts';
 import { SHOW_TOOL } from '../delivery/model-text.ts';
-import type { ViewService } from '../delivery/view-service.ts';
 import { READ_TOOL, VIEW_TOOL } from '../protocol/view-protocol.ts';
 import { PRIVATE } from '../resources/cache.ts';
 import { text } from '../resources/contents.ts';
@@ -31,13 +30,12 @@ export function addHeldAccess(resources: ResourceService, delivery: ToolDelivery
   const [{ catalog }, { held, updates }] = [resources, delivery];
   // What answers is loaded at the first request, so that a server starts without it.
   const reader = lazy(() => import('../delivery/held-reader.ts'));
-  let viewService: Promise<ViewService> | undefined;
-  const replyToView = async (request: unknown, ctx: ServerContext): Promise<string> => {
-    viewService ??= import('../delivery/view-service.ts').then(({ serveViews }) =>
-      serveViews(held, updates, (uri, asking) => resources.authorize(uri, asking)),
-    );
-    return (await viewService)(request, ctx);
-  };
+  const viewService = lazy(async () => {
+    const { serveViews } = await import('../delivery/view-service.ts');
+    return serveViews(held, updates, (uri, asking) => resources.authorize(uri, asking));
+  });
+  const replyToView = async (request: unknown, ctx: ServerContext): Promise<string> =>
+    (await viewService())(request, ctx);
   const shared = { description: { name: 'held-result' }, unlisted: true, cache: PRIVATE };
   catalog.addTemplate({
     ...shared,

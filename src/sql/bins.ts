@@ -4,7 +4,7 @@ import type { GroupKey } from '../data/query.ts';
 import { UNITS } from '../data/values/calendar.ts';
 import { numberCell, withoutNoise } from '../data/values/numbers.ts';
 import type { Dialect } from './dialects/dialect.ts';
-import { type Field, type StoredField, valueIn } from './field.ts';
+import { clockIn, type Field, type StoredField, valueIn } from './field.ts';
 import { list, literal, raw, type Sql, sql } from './fragment.ts';
 
 export interface Bin extends Field {
@@ -14,12 +14,11 @@ export interface Bin extends Field {
 
 export function binOf({ name, unit, step }: GroupKey, column: StoredField, dialect: Dialect): Bin {
   const field = column.info.blank && (unit || step) ? column.readAs(unit ? 'datetime' : 'number') : column;
-  const { info, storage, stray } = field;
-  const value = valueIn(field);
-  if (step) return { info: valuesInfo(info, name), stray, ...steps(value, step, dialect) };
+  const { info, stray } = field;
+  if (step) return { info: valuesInfo(info, name), stray, ...steps(valueIn(field), step, dialect) };
   if (!unit) return { ...field, info: valuesInfo(info, name) };
 
-  const plain = dialect.unit(storage === 'instant' ? dialect.clockOf(value, info.zone as string) : value, unit);
+  const plain = dialect.unit(clockIn(field, dialect), unit);
   const binned = { info: { name, type: typeOfUnit(unit) }, plain, stray };
   if (unit === 'hourOfDay') return { ...binned, storage: 'integer' };
   if (unit !== 'weekday') return { ...binned, storage: 'clock', label: UNITS[unit].label };

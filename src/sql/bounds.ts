@@ -1,4 +1,4 @@
-// A filter's value as SQL, for a column that is not text.
+// A filter's value as SQL.
 import { isTemporal } from '../data/column-info.ts';
 import type { Operand } from '../data/query.ts';
 import { clockOfDay, clockText } from '../data/values/calendar.ts';
@@ -16,6 +16,16 @@ export interface Bounds extends Record<'<' | '<=' | '>' | '>=', Sql> {
   point?: Sql;
 }
 
+/** For a value that runs from `least` to `most`, with both ends. */
+export function between(cell: Sql, least: Sql, most: Sql = least): Bounds {
+  return {
+    '<': sql`${cell} < ${least}`,
+    '>=': sql`${cell} >= ${least}`,
+    '<=': sql`${cell} <= ${most}`,
+    '>': sql`${cell} > ${most}`,
+  };
+}
+
 /** With `asShown`, a double that arithmetic left a little off counts as the number that the person sees. */
 export function boundsOf(
   field: Field,
@@ -25,26 +35,20 @@ export function boundsOf(
   asShown: boolean,
 ): Bounds {
   const { info, storage, plain } = field;
-  const closed = (least: Sql, most: Sql): Bounds => ({
-    '<': sql`${plain} < ${least}`,
-    '>=': sql`${plain} >= ${least}`,
-    '<=': sql`${plain} <= ${most}`,
-    '>': sql`${plain} > ${most}`,
-  });
-  const at = (point: Sql): Bounds => ({ ...closed(point, point), point });
+  const at = (point: Sql): Bounds => ({ ...between(plain, point), point });
   if (isTemporal(info)) {
     const time = (amount: number): Sql =>
       dialect.time(clockText(Math.max(FIRST_TIME, amount), String(value)), storage === 'instant');
     if (until === undefined) return at(time(from));
     const isOpen = until >= END_OF_TIME;
     return {
-      ...closed(time(from), time(from)),
+      ...between(plain, time(from)),
       '<=': isOpen ? sql`${plain} is not null` : sql`${plain} < ${time(until)}`,
       '>': isOpen ? FALSE : sql`${plain} >= ${time(until)}`,
     };
   }
   const noise = asShown && storage === 'double' && from % 1 ? 2 * Number.EPSILON * Math.abs(from) : 0;
-  if (noise) return closed(dialect.number(String(from - noise)), dialect.number(String(from + noise)));
+  if (noise) return between(plain, dialect.number(String(from - noise)), dialect.number(String(from + noise)));
   // Text may have more digits than its amount.
   const text = String(value).trim();
   return at(dialect.number(/^-?\d+(\.\d+)?$/.test(text) && Number(text) === from ? text : String(from)));

@@ -8,7 +8,7 @@ import { readDate } from '../data/values/dates.ts';
 import { numberCell, readNumber } from '../data/values/numbers.ts';
 import { zoneNamed } from '../data/values/zone.ts';
 import type { Dialect } from './dialects/dialect.ts';
-import { type Field, valueIn } from './field.ts';
+import { clockIn, type Field, valueIn } from './field.ts';
 import { literal, raw, type Sql, sql } from './fragment.ts';
 
 /** Longer binary cells are given by their start and their size. */
@@ -45,9 +45,8 @@ function writtenBy(field: Field, dialect: Dialect): Sql {
   const { info, storage, plain } = field;
   if (storage === 'binary') return sql`substr(${plain}, 1, ${literal(2 + 2 * MAX_BYTES)})`;
   if (info.type === 'text') return plain;
-  const value = valueIn(field);
-  if (info.type === 'number' || info.type === 'boolean') return dialect.writeNumber(value);
-  return dialect.writeTime(storage === 'instant' ? dialect.clockOf(value, 'UTC') : value);
+  if (info.type === 'number' || info.type === 'boolean') return dialect.writeNumber(valueIn(field));
+  return dialect.writeTime(clockIn(field, dialect, 'UTC'));
 }
 
 function readCell(field: Field, written: unknown, second: unknown, isGroup: boolean): Cell {
@@ -83,7 +82,7 @@ function jsonCell(text: string): Json {
 /** Digits that a double would lose stay text. */
 function numberFrom(text: string, { storage, label = numberCell }: Field): Cell {
   const amount = Number(text.replace(/inf$/, 'Infinity'));
-  const exact = storage === 'double' ? text : text.replace(/(\.\d*?)0+$/, '$1').replace(/\.$/, '');
+  const exact = storage === 'double' ? text : withoutLastZeros(text);
   const isLong = /^-?\d+$/.test(exact)
     ? !Number.isSafeInteger(amount)
     : storage !== 'double' && exact.length > 15 && readNumber(exact)?.doubt !== undefined;
@@ -93,7 +92,7 @@ function numberFrom(text: string, { storage, label = numberCell }: Field): Cell 
 
 /** A time outside the years 1 to 9999, such as `infinity`, stays as the database wrote it. */
 function timeFrom(written: string, { info, storage, label }: Field): Cell {
-  const text = written.replace(/(\.\d*?)0+$/, '$1').replace(/\.$/, '');
+  const text = withoutLastZeros(written);
   const amount = /^\d{4}-[\d-]+([T ][\d:.]+)?$/.test(text) ? readDate(text)?.usual : undefined;
   if (amount === undefined) return plainly(written);
   if (label) return plainly(label(amount), amount);
@@ -102,4 +101,9 @@ function timeFrom(written: string, { info, storage, label }: Field): Cell {
   const cell = `${clock}${clock.includes('.') ? '' : '.000'}Z`;
   const offset = zoneNamed(info.zone as string).offsetAt(amount);
   return { cell, shown: offset === 0 ? cell : clockText(amount + offset, text) + offsetText(offset), amount };
+}
+
+/** Databases pad a fraction to its column's scale. */
+function withoutLastZeros(text: string): string {
+  return text.replace(/(\.\d*?)0+$/, '$1').replace(/\.$/, '');
 }

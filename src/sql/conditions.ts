@@ -5,7 +5,7 @@ import { readDate } from '../data/values/dates.ts';
 import { readNumber } from '../data/values/numbers.ts';
 import { spanOf } from '../data/values/operands.ts';
 import { isBlank } from '../data/values/text.ts';
-import { type Bounds, boundsOf } from './bounds.ts';
+import { type Bounds, between, boundsOf } from './bounds.ts';
 import type { Dialect, Storage } from './dialects/dialect.ts';
 import { type Field, type StoredField, valueIn } from './field.ts';
 import { allOf, anyOf, list, type Sql, sql, unless } from './fragment.ts';
@@ -71,8 +71,7 @@ export class Conditions {
     if (info.type === 'text' && readDate(text)) {
       this.notes.add(comparedAsTextRemark(info, text));
     }
-    const bounds =
-      info.type === 'text' ? textBounds(plain, this.#dialect.text(sql`${text}`)) : this.#bounds(field, value);
+    const bounds = info.type === 'text' ? between(plain, this.#dialect.text(sql`${text}`)) : this.#bounds(field, value);
     if (!bounds) throw misfit(info, value);
     this.#keep(field, allOf([present, bounds[op]]), true);
   }
@@ -132,13 +131,4 @@ export function lacking({ info }: Field, operation: string): TypeError {
 function asStored(text: string, storage: Storage): string {
   const [, hours, rest] = (storage === 'time' && /^(\d\d?)(:\d\d.*)$/.exec(text)) || [];
   return hours && rest ? hours.padStart(2, '0') + rest + (rest.length === 3 ? ':00' : '') : text;
-}
-
-function textBounds(cell: Sql, text: Sql): Bounds {
-  return {
-    '<': sql`${cell} < ${text}`,
-    '<=': sql`${cell} <= ${text}`,
-    '>': sql`${cell} > ${text}`,
-    '>=': sql`${cell} >= ${text}`,
-  };
 }

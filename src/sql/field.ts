@@ -3,7 +3,7 @@ import type { Json } from '../base/json.ts';
 import type { ColumnInfo, ColumnType } from '../data/column-info.ts';
 import { LEAST_DECIMALS } from '../data/values/write-number.ts';
 import type { Dialect, Storage, Typing } from './dialects/dialect.ts';
-import { raw, type Sql, sql } from './fragment.ts';
+import { FALSE, raw, type Sql, sql } from './fragment.ts';
 
 /** Its SQL names the rows `t`. */
 export interface Field {
@@ -43,6 +43,11 @@ export function valueIn({ plain, present }: Field): Sql {
   return present ? sql`case when ${present} then ${plain} end` : plain;
 }
 
+/** A time's value as a clock. That of an instant is by `zone`, or else by the column's own. */
+export function clockIn(field: Field, dialect: Dialect, zone: string | undefined = field.info.zone): Sql {
+  return field.storage === 'instant' ? dialect.clockOf(valueIn(field), zone as string) : valueIn(field);
+}
+
 export function typeOfStorage(storage: Storage): ColumnType {
   if (NUMBERS.includes(storage)) return 'number';
   if (storage === 'boolean' || storage === 'date') return storage;
@@ -64,7 +69,7 @@ export function storedField(
   /** For a type that the database does not hold the cells to. */
   function converted(info: ColumnInfo, to: Storage, plain: Sql): Field {
     const stray = sql`case when ${plain} is null and lower(trim(${text})) not in (${PLACEHOLDERS}) then ${text} end`;
-    const isText = to === 'boolean' ? raw('1 = 0') : loose && dialect.isText?.(stored);
+    const isText = to === 'boolean' ? FALSE : loose && dialect.isText?.(stored);
     const given = isText ? sql`case when ${isText} or ${plain} is null then ${text} end` : text;
     return { info, storage: to, plain, stray, given };
   }

@@ -47,8 +47,8 @@ export async function ownOrderOf(statement: Statement, setting: Setting): Promis
   // Which of several equal rows pass a LIMIT must not change between pages. Not all types can be sorted.
   const sortable = key ? [key] : fields.filter(({ storage }) => storage !== 'json');
   const ties = statement.needsOrder && !isAll ? sortable.map(({ info }) => dialect.quote(info.name)) : [];
-  const untied = statement.with({ columns: selected(inside), ties });
-  const own = ties.length === 0 || (await isQuery(untied)) ? untied : statement.with({ columns: selected(inside) });
+  const withTies = statement.with({ columns: selected(inside), ties });
+  const own = ties.length === 0 || (await isQuery(withTies)) ? withTies : statement.with({ columns: selected(inside) });
   const rows = outside.length > 0 ? sql`select t.*, ${list(outside)} from (${own}) t` : own;
   if (outside.length > 0 && !(await isQuery(rows))) {
     throw new TypeError("The query's order cannot be kept. Order it by columns that it selects.");

@@ -2,7 +2,7 @@ import { type ColumnInfo, isTemporal } from '../data/column-info.ts';
 import { foldText } from '../data/values/text.ts';
 import { signsOf } from '../data/values/write-number.ts';
 import type { Dialect, Match } from './dialects/dialect.ts';
-import { type Field, valueIn } from './field.ts';
+import { clockIn, type Field, valueIn } from './field.ts';
 import { anyOf, literal, type Sql, sql } from './fragment.ts';
 
 type Within = Exclude<Match, 'equals'>;
@@ -24,9 +24,7 @@ export function hasText(field: Field, text: string, match: Within, dialect: Dial
   }
   if (isTemporal(info)) {
     if (!/^[-\d:. T]*\d[-\d:. T]*$/i.test(text)) return inWords;
-    const written = dialect.writeTime(
-      field.storage === 'instant' ? dialect.clockOf(value, info.zone as string) : value,
-    );
+    const written = dialect.writeTime(clockIn(field, dialect));
     const shown = info.type === 'date' ? sql`substr(${written}, 1, 10)` : sql`replace(${written}, 'T', ' ')`;
     return [has(shown, text.replace(/t/i, ' ')), ...inWords];
   }

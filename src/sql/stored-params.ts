@@ -1,5 +1,7 @@
 // An author's parameters as JSON, so that a query runs with the same values after a restart or on another node.
-import { fromUint8Array, toUint8Array } from 'js-base64';
+
+import { toUint8Array } from 'js-base64';
+import { toBase64 } from '../base/bytes.ts';
 import type { Intake } from '../base/intake.ts';
 import type { Json, JsonObject } from '../base/json.ts';
 
@@ -9,7 +11,7 @@ export function storedParam(value: unknown, intake: Intake): Json {
   if (typeof value === 'bigint') return { bigint: String(value) };
   if (typeof value === 'number' && !Number.isFinite(value)) return { number: String(value) };
   if (value instanceof Date) return { date: intake.json(value) };
-  if (value instanceof Uint8Array) return { bytes: intake.string(fromUint8Array(value)) };
+  if (value instanceof Uint8Array) return { bytes: intake.string(toBase64(value)) };
   if (Array.isArray(value)) return intake.list(value, (item) => storedParam(item, intake));
   if (typeof value !== 'object' || value === null) return intake.json(value);
   const isPlain = [Object.prototype, null].includes(Object.getPrototypeOf(value));

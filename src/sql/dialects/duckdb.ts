@@ -27,7 +27,6 @@ export const duckdb: Dialect = {
   jsonText: (value) => text(sql`to_json(${value})`),
   hex: (bytes) => sql`('0x' || lower(hex(${bytes})))`,
 
-  double: (value) => sql`cast(${value} as double)`,
   number: (numeral) => castNumeral(numeral, { whole: 'bigint', double: 'double' }),
   numberIn: (cell) => sql`case when regexp_matches(${cell}, ${PLAIN_DECIMAL}) then try_cast(${cell} as double) end`,
   writeNumber: text,
@@ -36,7 +35,6 @@ export const duckdb: Dialect = {
   sumDoubles: (value) => sql`coalesce(nullif(fsum(${value}), 'NaN'), sum(${value}))`,
   quantile: (value, share) => sql`quantile_cont(${value}, ${share})`,
 
-  time: (clock, isInstant) => (isInstant ? sql`cast(${`${clock}Z`} as timestamptz)` : sql`cast(${clock} as timestamp)`),
   timeIn: (cell) => sql`case when regexp_matches(${cell}, ${PLAIN_TIME}) then try_cast(${cell} as timestamp) end`,
   writeTime: text,
   clockOf: (instant, zone) => sql`timezone(${text(sql`${regionNamed(zone)}`)}, ${instant})`,

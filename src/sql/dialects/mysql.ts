@@ -87,7 +87,6 @@ export const mysql: Dialect = {
   jsonText: text,
   hex: (bytes) => sql`concat('0x', lower(hex(${bytes})))`,
 
-  double: (value) => sql`cast(${value} as double)`,
   single,
   number: (numeral) =>
     castNumeral(numeral.replace('Infinity', String(Number.MAX_VALUE)), { whole: 'signed', double: 'double' }),

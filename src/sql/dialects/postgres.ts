@@ -54,7 +54,6 @@ export const postgres: Dialect = {
   round: (value, digits) => standard.round(sql`cast(${value} as numeric)`, digits),
   quantile: (value, share) => sql`percentile_cont(${share}) within group (order by ${value})`,
 
-  time: (clock, isInstant) => (isInstant ? sql`cast(${`${clock}Z`} as timestamptz)` : sql`cast(${clock} as timestamp)`),
   timeIn,
   // A cast would follow the session's DateStyle.
   writeTime: written,

@@ -1,4 +1,5 @@
 // SQLite knows the case of ASCII alone, and no accents. So a pattern lists every form of each letter.
+import { lazy } from '../../base/memo.ts';
 import { foldText } from '../../data/values/text.ts';
 import { anyOf, list, type Sql, sql } from '../fragment.ts';
 import type { Match } from './dialect.ts';
@@ -11,7 +12,7 @@ const ALPHABETS = [
 /** SQLite refuses a pattern of over 50,000 bytes, so past this length a letter matches only in its two cases. */
 const FOLDED_LENGTH = 150;
 
-let forms: Map<string, string> | undefined;
+const forms = lazy(formsByLetter);
 
 export function matchesByGlob(cell: Sql, needles: readonly string[], match: Match): Sql {
   const patterns = needles.map(patternOf);
@@ -22,10 +23,9 @@ export function matchesByGlob(cell: Sql, needles: readonly string[], match: Matc
 }
 
 function patternOf(needle: string): string {
-  forms ??= formsByLetter();
   const choices = [...needle.normalize('NFC')].map((letter, index) => {
     const cases = [letter.toLowerCase(), letter.toUpperCase()].filter((each) => [...each].length === 1);
-    const all = new Set([letter, ...cases, ...((index < FOLDED_LENGTH && forms?.get(foldText(letter))) || [])]);
+    const all = new Set([letter, ...cases, ...((index < FOLDED_LENGTH && forms().get(foldText(letter))) || [])]);
     return all.size > 1 || '*?['.includes(letter) ? `[${[...all].join('')}]` : letter;
   });
   return choices.join('');

@@ -54,6 +54,9 @@ export const standard = {
   typesByCell: false,
   typingOf: ([type = '']: readonly string[]): Typing => ({ storage: storageNamed(type) }),
   isFilled: (text: Sql): Sql => sql`trim(${text}) <> ''`,
+  double: (value: Sql): Sql => sql`cast(${value} as double)`,
+  time: (clock: string, isInstant: boolean): Sql =>
+    isInstant ? sql`cast(${`${clock}Z`} as timestamptz)` : sql`cast(${clock} as timestamp)`,
   deviation: (value: Sql): Sql => sql`stddev_samp(${value})`,
   sumDoubles: (value: Sql): Sql => sql`sum(${value})`,
   round: (value: Sql, digits: Sql): Sql => sql`round(${value}, cast(${digits} as integer))`,

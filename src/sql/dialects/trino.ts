@@ -27,7 +27,6 @@ export const trino: Dialect = {
   jsonText: (value) => sql`json_format(cast(${value} as json))`,
   hex: (bytes) => sql`('0x' || lower(to_hex(${bytes})))`,
 
-  double: (value) => sql`cast(${value} as double)`,
   number: (numeral) => castNumeral(numeral, { whole: 'bigint', double: 'double' }),
   numberIn: (cell) => sql`case when regexp_like(${cell}, ${PLAIN_DECIMAL}) then try_cast(${cell} as double) end`,
   writeNumber: text,
