@@ -1,8 +1,10 @@
 // Tables that stay in DuckDB, against the same questions in SQL that was written by hand.
+
 import { DuckDBInstance } from '@duckdb/node-api';
 import { duckdbRun } from '../examples/docs/drivers/duckdb.ts';
 import { findHandle } from '../src/protocol/view-protocol.ts';
 import { library, sqlEntry } from './built.ts';
+import { FLIGHTS_FILE, late, over60 } from './flights.ts';
 import { check, duration, heapUsed, interleaved, printTable, ratio, timed } from './measure.ts';
 import { caller } from './serve.ts';
 
@@ -21,7 +23,7 @@ interface Subject {
 const SUBJECTS: Subject[] = [
   {
     name: '3,000,000 flights',
-    rows: "select * from 'node_modules/vega-datasets/data/flights-3m.parquet'",
+    rows: `select * from '${FLIGHTS_FILE}'`,
     order: 'date, delay, distance, origin, destination',
     rounds: 21,
   },
@@ -35,12 +37,6 @@ const SUBJECTS: Subject[] = [
     rounds: 7,
   },
 ];
-
-const late = [
-  { op: 'mean', column: 'delay', as: 'late' },
-  { op: 'count', as: 'flights' },
-];
-const over60 = { column: 'delay', op: '>', value: 60 };
 
 /**
  * `same` gives all that ours does, with the filter's number as a parameter. `loose` is quicker: it leaves ties unordered,

@@ -9,11 +9,19 @@ export interface Flight {
   destination: string;
 }
 
+export const FLIGHTS_FILE = 'node_modules/vega-datasets/data/flights-3m.parquet';
+
+// Parts of questions about them.
+export const late: object[] = [
+  { op: 'mean', column: 'delay', as: 'late' },
+  { op: 'count', as: 'flights' },
+];
+export const over60: object = { column: 'delay', op: '>', value: 60 };
+
 /** DuckDB on one thread, with the first flights in memory as the table `flights`. */
 export async function flightsDatabase(length: number): Promise<DuckDBConnection> {
   const database = await (await DuckDBInstance.create(':memory:', { threads: '1' })).connect();
-  const file = 'node_modules/vega-datasets/data/flights-3m.parquet';
-  await database.run(`create table flights as select * from '${file}' limit ${length}`);
+  await database.run(`create table flights as select * from '${FLIGHTS_FILE}' limit ${length}`);
   return database;
 }
 

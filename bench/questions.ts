@@ -1,6 +1,6 @@
 import { findHandle } from '../src/protocol/view-protocol.ts';
 import { library, peers } from './built.ts';
-import { type Flight, flightsDatabase, flightsJson } from './flights.ts';
+import { type Flight, flightsDatabase, flightsJson, late, over60 } from './flights.ts';
 import { afterGc, check, duration, heapUsed, interleaved, printTable, ratio, timed } from './measure.ts';
 import { serveTable } from './serve.ts';
 
@@ -10,11 +10,6 @@ const LENGTH = 1_000_000;
 const READ = 'vitrine_read_result';
 const HELD_TARGET_MIB = 45;
 
-const late = [
-  { op: 'mean', column: 'delay', as: 'late' },
-  { op: 'count', as: 'flights' },
-];
-const over60 = { column: 'delay', op: '>', value: 60 };
 const pageAndCount = (where: string): string[] => [
   `select * from flights where ${where} limit 20`,
   `select count(*) from flights where ${where}`,

@@ -3,11 +3,11 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { call, connect, listen, textOf } from '../../test/support/connect.ts';
+import { describe, expect, test } from 'vitest';
+import { call, listen, textOf } from '../../test/support/connect.ts';
+import { serveExample } from '../../test/support/engines/example.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
 import { openFolder } from './folder.ts';
-import { sqlTools } from './tools.ts';
 
 const SECRET = 'word\nhunter2\n';
 
@@ -21,15 +21,7 @@ async function serve(files, { links = {}, name = 'data' } = {}) {
     await writeFile(join(folder, file), body);
   }
   for (const [link, target] of Object.entries(links)) await symlink(join(root, target), join(folder, link));
-  const database = await openFolder(folder);
-  onTestFinished(database.close);
-  const client = await connect(sqlTools(database));
-  const run = async (sql) => (await database.run(sql, [], { signal: new AbortController().signal })).rows;
-  const refusal = async (sql) => {
-    const result = await call(client, 'query', { sql });
-    expect(result.isError, sql).toBe(true);
-    return textOf(result);
-  };
+  const { client, run, refusal } = await serveExample(await openFolder(folder));
   const list = async (args = {}) => textOf(await call(client, 'list_tables', args)).split('\n');
   return { root, folder, client, run, refusal, list };
 }

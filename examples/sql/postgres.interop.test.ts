@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { call, connect, textOf } from '../../test/support/connect.ts';
+import { call, textOf } from '../../test/support/connect.ts';
+import { serveExample } from '../../test/support/engines/example.ts';
 import { startPostgres } from '../../test/support/engines/postgres.ts';
 import { openPostgres } from './postgres.ts';
-import { sqlTools } from './tools.ts';
 
 let engine: Awaited<ReturnType<typeof startPostgres>>;
 beforeAll(async () => {
@@ -23,16 +23,7 @@ beforeAll(async () => {
 afterAll(() => engine?.stop());
 
 async function serve(timeoutMs) {
-  const database = await openPostgres(engine.url.replace('postgres@', 'ann:hunter2@'), timeoutMs);
-  onTestFinished(database.close);
-  const client = await connect(sqlTools(database));
-  const run = async (sql) => (await database.run(sql, [], { signal: new AbortController().signal })).rows;
-  const refusal = async (sql) => {
-    const result = await call(client, 'query', { sql });
-    expect(result.isError, sql).toBe(true);
-    return textOf(result);
-  };
-  return { client, run, refusal };
+  return serveExample(await openPostgres(engine.url.replace('postgres@', 'ann:hunter2@'), timeoutMs));
 }
 
 function quietLog() {
