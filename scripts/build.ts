@@ -5,6 +5,7 @@ import { type BuildOptions, build } from 'esbuild';
 import { buildPreview } from './build-preview.ts';
 import { buildViewer } from './build-viewer.ts';
 import { thirdPartyNotices } from './notices.ts';
+import { rootChunk } from './root-chunk.ts';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const subpaths = Object.keys(manifest.exports).filter((path) => /^\.\/[\w-]+$/.test(path));
@@ -23,13 +24,11 @@ const viewer = await buildViewer();
 const preview = await buildPreview();
 
 // Few files load faster than many. Entries share chunks, so each class exists once.
+const others = Object.fromEntries(subpaths.map((path) => [path.slice(2), `src/${path.slice(2)}/index.ts`]));
 const library = await build({
   ...shared,
-  entryPoints: {
-    index: 'src/index.ts',
-    cli: 'src/cli/main.ts',
-    ...Object.fromEntries(subpaths.map((path) => [path.slice(2), `src/${path.slice(2)}/index.ts`])),
-  },
+  entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts', ...others },
+  plugins: [rootChunk('src/index.ts', Object.values(others))],
   outdir: 'dist',
   splitting: true,
   // Less to parse at start-up. Names and short lines keep a stack trace readable.
