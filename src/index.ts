@@ -2,6 +2,7 @@ export type { Question } from './data/question.ts';
 export type { HeldResult } from './delivery/held-result.ts';
 export type { FormOptions } from './kinds/form/server/build.ts';
 export type { ImageOptions } from './kinds/image/server/build.ts';
+export type { KindApi, KindScript } from './kinds/own/types.ts';
 export type { TableOptions } from './kinds/table/server/build.ts';
 export type { ResourceBuilder, TemplateBuilder } from './resources/builders.ts';
 export { blob, type Content, json, MIME_BLOB, MIME_JSON, MIME_TEXT, raw, text } from './resources/contents.ts';

@@ -5,6 +5,7 @@ import { examplesOf } from '../../src/kinds/example.ts';
 import { addFlights } from './flights.ts';
 import { addJobs } from './jobs.ts';
 import { addPenguins } from './penguins.ts';
+import { addTasks } from './tasks.ts';
 import { addWeather } from './weather.ts';
 
 const vitrine = new Vitrine();
@@ -12,6 +13,7 @@ addWeather(vitrine);
 addPenguins(vitrine);
 addFlights(vitrine);
 addJobs(vitrine);
+addTasks(vitrine);
 
 vitrine.registerTool(
   'show_kind',

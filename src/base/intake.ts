@@ -55,6 +55,11 @@ export class Intake {
     }
   }
 
+  /** Runs `read` some steps deeper. */
+  within<Value>([step, ...deeper]: readonly (string | number)[], read: () => Value): Value {
+    return step === undefined ? read() : this.at(step, () => this.within(deeper, read));
+  }
+
   required<Value>(fields: Fields, key: string, read: (value: unknown) => Value): Value {
     return this.at(key, () => read(fields[key]));
   }

@@ -47,6 +47,7 @@ class PartReader extends Intake implements ContentIntake {
     const known = parsedContents.get(value as object);
     if (!known) return this.object(value, (fields) => this.#read(fields));
     this.spend(known.size);
+    this.#checkKinds(known.content);
     this.reused.set(known.content, known);
     return known.content;
   }
@@ -58,6 +59,12 @@ class PartReader extends Intake implements ContentIntake {
     const copy = ownCopy(text);
     this.#texts.set(copy, copy);
     return copy;
+  }
+
+  /** Another `Vitrine` may have made the content. */
+  #checkKinds(content: AnyContent): void {
+    const kind = this.#kinds.get(content.kind) ?? this.fail(`the kind ${content.kind} belongs to another Vitrine`);
+    for (const part of kind.parts?.(content) ?? []) this.#checkKinds(part);
   }
 
   #read(fields: Fields): AnyContent {

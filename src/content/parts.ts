@@ -9,13 +9,13 @@ import type { Grid } from '../data/grid.ts';
 import type { TableSource } from '../data/table-source.ts';
 import { offeredActions, type Part } from '../protocol/part.ts';
 import type { AnyContent, Kind, PartAccess } from './kind.ts';
-import { kindOf, type Registry } from './registry.ts';
+import type { KindOf } from './registry.ts';
 
 const PART_BYTES = 100;
 
 /** What all parts of one result share. */
 export interface Surroundings {
-  kinds: Registry;
+  kindOf: KindOf;
   zones: Zones;
   kept: Kept;
   /** Counts memory that stays in use for as long as the result does. */
@@ -41,7 +41,7 @@ export class ContentPart implements PartAccess {
     this.content = content;
     this.path = path;
     this.#around = around;
-    this.#kind = kindOf(around.kinds, content);
+    this.#kind = around.kindOf(content);
     const inner = this.#kind.parts?.(content) ?? [];
     this.children =
       children ?? inner.map((child, index) => new ContentPart(child, around, (path && `${path}.`) + index));
@@ -50,6 +50,11 @@ export class ContentPart implements PartAccess {
 
   get zones(): Zones {
     return this.#around.zones;
+  }
+
+  /** Whether its data is JSON, in which a question names its rows by a path. */
+  get hasPaths(): boolean {
+    return this.#kind.tableAt !== undefined;
   }
 
   at(path: string): ContentPart {

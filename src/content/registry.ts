@@ -4,14 +4,11 @@ import type { AnyContent, Kind } from './kind.ts';
 /** The kinds that content may have, by name. */
 export type Registry = ReadonlyMap<string, Kind>;
 
-export function kindOf(kinds: Registry, { kind }: AnyContent): Kind {
-  const found = kinds.get(kind);
-  if (!found) throw new RangeError(`The result has a part of kind ${kind}, which needs a newer mcp-vitrine.`);
-  return found;
-}
+/** For content that has been checked. */
+export type KindOf = (content: AnyContent) => Kind;
 
 /** Content from the JSON that a store gave back. */
-export function* repack(kinds: Registry, stored: AnyContent): Work<AnyContent> {
-  const kind = kindOf(kinds, stored);
-  return kind.repack ? { ...stored, ...(yield* kind.repack(stored, (part) => repack(kinds, part))) } : stored;
+export function* repack(kindOf: KindOf, stored: AnyContent): Work<AnyContent> {
+  const kind = kindOf(stored);
+  return kind.repack ? { ...stored, ...(yield* kind.repack(stored, (part) => repack(kindOf, part))) } : stored;
 }

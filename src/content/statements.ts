@@ -2,7 +2,6 @@
 import type { JsonObject } from '../base/json.ts';
 import type { ToolCall } from '../protocol/part.ts';
 import type { AnyContent } from './kind.ts';
-import { kindOf, type Registry } from './registry.ts';
 
 export interface HeldStatement {
   /** The name given to `vitrine.source`. */
@@ -16,10 +15,6 @@ export interface HeldStatement {
 /** Content keeps its statement under a symbol, so no dict, view or other JSON of it can have the SQL, or give any. */
 export const STATEMENT: unique symbol = Symbol('statement');
 
-/** Each with the path of its part. */
-export function statementsIn(kinds: Registry, content: AnyContent, path = ''): [string, HeldStatement][] {
-  const own = (content as { [STATEMENT]?: HeldStatement })[STATEMENT];
-  if (own) return [[path, own]];
-  const parts = kindOf(kinds, content).parts?.(content) ?? [];
-  return parts.flatMap((part, index) => statementsIn(kinds, part, (path && `${path}.`) + index));
+export function statementOf(content: AnyContent): HeldStatement | undefined {
+  return (content as { [STATEMENT]?: HeldStatement })[STATEMENT];
 }

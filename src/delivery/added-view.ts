@@ -4,7 +4,6 @@ import { isObject } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
 import { parseContent } from '../content/parse.ts';
 import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
-import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { Delivery } from './delivery.ts';
 import { footerText } from './model-text.ts';
 import { isSuccess } from './protocol-result.ts';
@@ -24,7 +23,7 @@ export async function withAddedView(
     // A copy, so that a view that sorts its rows in place does not change what goes out.
     const drawn = await view({ content: [], ...JSON.parse(JSON.stringify(result)) } as never);
     if (drawn == null) return result;
-    const rich = parseContent(builtInKinds, drawn);
+    const rich = parseContent(held.kinds, drawn);
     const open = await held.make(draftFor(rich, delivery), rich, ctx, mark);
     const handle = await held.hold(open, mark);
     const content = [...contentOf(result), { type: 'text', text: footerText(handle) } as const];

@@ -18,26 +18,25 @@ export function partWithRows(named: ContentPart, request: Fields): ContentPart {
   const { kind } = named.content;
   const hasPath = readPathText(request.path) !== '';
   if (kind !== 'dashboard') {
-    if (hasPath && kind !== 'json')
+    if (hasPath && !named.hasPaths)
       throw new TypeError(`path is only for JSON, and this is of kind ${kind}. Leave it out.`);
     return named;
   }
-  const tables = hasPath ? [] : nearestOfKind(named, 'table');
-  const [part, ...others] = tables.length > 0 ? tables : nearestOfKind(named, 'json');
+  const tables = hasPath ? [] : nearest(named, ({ content }) => content.kind === 'table');
+  const [part, ...others] = tables.length > 0 ? tables : nearest(named, ({ hasPaths }) => hasPaths);
   if (part && others.length === 0) return part;
   if (hasPath && !part) throw new TypeError('path is only for JSON, and this dashboard has none. Did you mean part?');
   const listed = named.children.slice(0, LISTED_PARTS).map(({ path, content }) => `${path} (${content.kind})`);
   throw new RangeError(`This is a dashboard, so say which part to read: ${listed.join(', ')}.`);
 }
 
-/** Its own parts of a kind, or failing those the ones further in. */
-function nearestOfKind(dashboard: ContentPart, kind: string): ContentPart[] {
-  const fits = ({ content }: ContentPart): boolean => content.kind === kind;
+/** Its own parts that fit, or failing those the ones further in. */
+function nearest(dashboard: ContentPart, fits: (part: ContentPart) => boolean): ContentPart[] {
   return (dashboard.children.some(fits) ? dashboard.children : [...dashboard.walk()]).filter(fits);
 }
 
 /** A chart's records, or with `drawn` its marks. Of JSON, the records at `path`. */
 export function rowsOf(part: ContentPart, { drawn, path }: Fields): Promise<TableSource> {
   if (drawn != null && typeof drawn !== 'boolean') throw new TypeError('drawn must be true or false.');
-  return drawn && part.content.kind !== 'json' ? part.drawn() : part.tableAt(readPathText(path));
+  return drawn && !part.hasPaths ? part.drawn() : part.tableAt(readPathText(path));
 }

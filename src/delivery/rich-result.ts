@@ -2,17 +2,15 @@ import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server'
 import { jsonLength } from '../base/json-length.ts';
 import { ownCopy } from '../base/own-copy.ts';
 import { messageOf, wellFormed } from '../base/text.ts';
-import type { AnyContent } from '../content/kind.ts';
 import type { Parsed } from '../content/parse.ts';
 import type { ContentPart } from '../content/parts.ts';
-import { kindOf } from '../content/registry.ts';
-import { statementsIn } from '../content/statements.ts';
+import { statementOf } from '../content/statements.ts';
 import type { PreparedChart } from '../kinds/chart/types.ts';
 import { buildImage } from '../kinds/image/server/build.ts';
 import type { ImagePayload } from '../kinds/image/types.ts';
 import { REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
 import { SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
-import { builtInKinds } from '../rich-content/built-in-kinds.ts';
+import { partsIn } from '../rich-content/known-kinds.ts';
 import type { Skill } from '../skills/read-skill.ts';
 import type { Draft } from '../store/held-results.ts';
 import type { AskedResult } from '../store/open-result.ts';
@@ -64,10 +62,11 @@ export async function richResult(
 }
 
 export function draftFor({ content }: Parsed, { before, call }: Delivery): Draft {
-  const statements = statementsIn(builtInKinds, content).map(([path, held]) => [path, { call, ...held }]);
+  const parts = partsIn(content);
+  const statements = parts.flatMap(([path, part]) => (part.staysIn ? [[path, { call, ...statementOf(part) }]] : []));
   return {
     madeAt: before.at,
-    ...(followsUri(content) && { heard: before.heard }),
+    ...(parts.some(([, { refresh }]) => refresh?.on !== undefined) && { heard: before.heard }),
     ...(statements.length > 0 && { statements: JSON.parse(JSON.stringify(Object.fromEntries(statements))) }),
   };
 }
@@ -86,10 +85,6 @@ export async function withScene(
   // Python's SDK refuses a reply with half a surrogate pair. A view that is fetched comes as text, where that is escaped.
   const scene = /\\ud[89a-f]/.test(JSON.stringify(whole)) ? await sceneOf(result, origin, 0) : whole;
   return { ...reply, _meta: { ...reply._meta, [SCENE_META_KEY]: scene } };
-}
-
-function followsUri(content: AnyContent): boolean {
-  return content.refresh?.on !== undefined || (kindOf(builtInKinds, content).parts?.(content) ?? []).some(followsUri);
 }
 
 /** A chart that cannot be drawn still has its summary, so the call does not fail. */

@@ -3,6 +3,7 @@ import { describe, isRecord } from '../base/intake.ts';
 import { jsonForm } from '../base/json-form.ts';
 import { messageOf } from '../base/text.ts';
 import { parsedContents } from '../content/parse.ts';
+import type { Registry } from '../content/registry.ts';
 import { DETAILS_BUDGET } from '../protocol/budgets.ts';
 import { hasCode, URL_ELICITATION_REQUIRED } from '../resources/wire-error.ts';
 import { readSkill, type Skill, withoutContent } from '../skills/read-skill.ts';
@@ -10,27 +11,30 @@ import { resultBehind } from '../skills/skill.ts';
 import { asProtocolResult } from './protocol-result.ts';
 
 /** Runs an author's tool, and reads what it gives as one of the two sorts of result. */
-export async function runTool(run: () => unknown): Promise<{ skill: Skill } | { passed: CallToolResult }> {
+export async function runTool(
+  run: () => unknown,
+  kinds: Registry,
+): Promise<{ skill: Skill } | { passed: CallToolResult }> {
   let given: unknown;
   try {
     given = await run();
   } catch (error) {
-    return { skill: skillBehind(error) };
+    return { skill: skillBehind(error, kinds) };
   }
   const returned = parsedContents.has(given as object) ? { success: true, __rich__: given } : jsonForm(given);
   const passed = isRecord(returned) && asProtocolResult(returned);
   if (passed) return { passed };
-  if (isRecord(returned) && 'success' in returned) return { skill: readSkill(returned) };
+  if (isRecord(returned) && 'success' in returned) return { skill: readSkill(returned, kinds) };
   throw new TypeError(
     `The tool returned ${describe(returned)}, which is not a RichContent, a skill result or a CallToolResult.`,
   );
 }
 
 /** An error goes on to the SDK, unless it hides an outcome or is too long, as one that holds a script's stderr may be. */
-function skillBehind(error: unknown): Skill {
+function skillBehind(error: unknown, kinds: Registry): Skill {
   const unfinished = resultBehind(error);
-  if (unfinished) return withoutContent(readSkill({ ...unfinished }), error);
+  if (unfinished) return withoutContent(readSkill({ ...unfinished }, kinds), error);
   const text = messageOf(error);
   if (text.length <= DETAILS_BUDGET || hasCode(error, URL_ELICITATION_REQUIRED)) throw error;
-  return readSkill({ success: false, error: text });
+  return readSkill({ success: false, error: text }, kinds);
 }

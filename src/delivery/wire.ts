@@ -23,7 +23,7 @@ export async function toWireResult(
 }
 
 async function resultOf(run: () => unknown, delivery: Delivery): Promise<CallToolResult> {
-  const ran = await runTool(run);
+  const ran = await runTool(run, delivery.held.kinds);
   if ('skill' in ran) return skillResult(ran.skill, delivery);
   if (delivery.outputSchema) await checkStructuredContent(ran.passed, delivery.outputSchema);
   return ran.passed;

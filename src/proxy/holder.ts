@@ -17,7 +17,7 @@ import { SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
 import { attacher } from '../server/attach.ts';
 import { Core } from '../server/core.ts';
 import { addHeldAccess } from '../server/held-access.ts';
-import { addPage } from '../server/page.ts';
+import { Page, QUIET_PAGE_START } from '../server/page.ts';
 import { refreshMarkOf } from '../server/refresh-mark.ts';
 import { drawsViews, type ToolDelivery } from '../server/rich-tool.ts';
 import { readSkill } from '../skills/read-skill.ts';
@@ -48,8 +48,8 @@ export class Holder {
     const updates = new Updates(core.changes.bus, (uri) => core.resources.catalog.keyOf(uri));
     this.#over = over;
     this.#core = core;
-    this.#delivery = { held: core.held, renderChart: undefined, report: core.report, updates };
-    addPage(core.resources.catalog, true);
+    this.#delivery = { held: core.held, renderChart: undefined, report: core.report, updates, page: core.page };
+    new Page(core.resources.catalog, QUIET_PAGE_START).serve();
     for (const tool of addHeldAccess(core.resources, this.#delivery)) core.tools.set(tool.name, tool);
   }
 
@@ -78,7 +78,11 @@ export class Holder {
     const holding = whatToHold(content as ContentBlock[], json, this.#over);
     if (!holding) return undefined;
 
-    const skill = { ...readSkill(holding.skill), original: holding.original, caption: holding.caption };
+    const skill = {
+      ...readSkill(holding.skill, this.#core.kinds),
+      original: holding.original,
+      caption: holding.caption,
+    };
     if (!skill.rich) throw skill.omissions[0]?.cause;
     const ctx = contextOf(call);
     const before: Position = { ...this.#delivery.updates.now(), at: calledAt };

@@ -7,6 +7,7 @@ import type { ImagePayload } from '../kinds/image/types.ts';
 import type { JsonPayload } from '../kinds/json/types.ts';
 import type { MarkdownPayload } from '../kinds/markdown/types.ts';
 import type { MetricsPayload } from '../kinds/metrics/types.ts';
+import type { OwnPayload } from '../kinds/own/types.ts';
 import type { SwatchesPayload } from '../kinds/swatches/types.ts';
 import type { TablePayload } from '../kinds/table/types.ts';
 import type { TreePayload } from '../kinds/tree/types.ts';
@@ -33,7 +34,7 @@ export interface Payloads {
 
 export type KindName = keyof Payloads;
 
-/** The JSON form of rich content. */
-export type RichDict<Name extends KindName = KindName> = {
-  [Each in Name]: { kind: Each } & Payloads[Each] & Controls;
+/** The JSON form of rich content. A name that is not built in is of an author's kind. */
+export type RichDict<Name extends string = KindName> = {
+  [Each in Name]: { kind: Each } & (Each extends KindName ? Payloads[Each] : OwnPayload) & Controls;
 }[Name];

@@ -1,14 +1,12 @@
-import { parseContent, parsedContents } from '../content/parse.ts';
+import { parseContent } from '../content/parse.ts';
 import { type HeldStatement, STATEMENT } from '../content/statements.ts';
 import { buildTable, type TableOptions } from '../kinds/table/server/build.ts';
 import { builtInKinds } from './built-in-kinds.ts';
-import { RichContent } from './rich-content.ts';
+import { type RichContent, richContentOf } from './rich-content.ts';
 
 /** The options are checked now, and held against the statement's columns when it first runs. */
 export function liveTable(held: HeldStatement, options: TableOptions | undefined): RichContent<'table'> {
   const empty = parseContent(builtInKinds, { ...buildTable([[], { ...options }]), kind: 'table' });
   const content = { ...empty.content, staysIn: held.source, [STATEMENT]: held };
-  const checked = {};
-  parsedContents.set(checked, { ...empty, content });
-  return RichContent.fromDict(checked) as RichContent<'table'>;
+  return richContentOf({ ...empty, content });
 }

@@ -8,8 +8,8 @@ import { buildTable, buildTableFrom, type TableOptions } from '../kinds/table/se
 import type { TreeNodeInput } from '../kinds/tree/types.ts';
 import type { Action, Refresh } from '../protocol/part.ts';
 import { autoDict } from './auto.ts';
-import { builtInKinds } from './built-in-kinds.ts';
 import type { KindName, RichDict } from './dict.ts';
+import { processKinds } from './known-kinds.ts';
 
 export type RichContentKind = KindName;
 export const RichContentKind: { readonly [Name in KindName as Capitalize<Name>]: Name } = {
@@ -45,7 +45,7 @@ export interface DashboardOptions extends TitleOptions {
  * Something for the person to see. It is immutable: constructors check and copy their input, and throw a `TypeError`
  * that names the place and the cause.
  */
-export class RichContent<Kind extends RichContentKind = RichContentKind> {
+export class RichContent<Kind extends string = RichContentKind> {
   readonly kind: Kind;
   readonly #parsed: Parsed;
 
@@ -56,12 +56,12 @@ export class RichContent<Kind extends RichContentKind = RichContentKind> {
   }
 
   static #of<Kind extends RichContentKind>(kind: Kind, payload: object): RichContent<Kind> {
-    return new RichContent(parseContent(builtInKinds, { ...payload, kind }));
+    return new RichContent(parseContent(processKinds, { ...payload, kind }));
   }
 
   /** Validates and reverses `toDict()`. */
   static fromDict(dict: unknown): RichContent {
-    return new RichContent(parseContent(builtInKinds, dict));
+    return new RichContent(parseContent(processKinds, dict));
   }
 
   /** Records, CSV, JSON or other text, as the kind that suits it. When in doubt it is JSON or text, and loses nothing. */
@@ -145,7 +145,7 @@ export class RichContent<Kind extends RichContentKind = RichContentKind> {
   }
 
   static dashboard(
-    components: readonly (RichContent | RichDict)[],
+    components: readonly (RichContent<string> | RichDict | RichDict<string>)[],
     options?: DashboardOptions,
   ): RichContent<'dashboard'> {
     return RichContent.#of('dashboard', { components, title: options?.title, columns: options?.columns });
@@ -174,4 +174,11 @@ export class RichContent<Kind extends RichContentKind = RichContentKind> {
   toJSON(): RichDict<Kind> {
     return this.toDict();
   }
+}
+
+/** For content that the package has checked or held. */
+export function richContentOf<Kind extends string>(parsed: Parsed): RichContent<Kind> {
+  const checked = {};
+  parsedContents.set(checked, parsed);
+  return RichContent.fromDict(checked) as RichContent<string> as RichContent<Kind>;
 }

@@ -47,12 +47,13 @@ export function isLasting(transport: object): boolean {
 
 /** Gives a function that brings the server's tools in line with the core's. */
 function toolMirror(core: Core, server: McpServer): () => void {
-  const mirrored = new Map<Tool, RegisteredTool>();
+  const mirrored = new Map<Tool['config'], [name: string, RegisteredTool]>();
   return () => {
-    for (const [tool, registered] of mirrored) {
-      if (core.tools.get(tool.name) !== tool && mirrored.delete(tool)) registered.remove();
+    for (const [config, [name, registered]] of mirrored) {
+      if (core.tools.get(name)?.config !== config && mirrored.delete(config)) registered.remove();
     }
-    for (const tool of core.tools.values()) if (!mirrored.has(tool)) mirrored.set(tool, register(tool, server));
+    for (const tool of core.tools.values())
+      if (!mirrored.has(tool.config)) mirrored.set(tool.config, [tool.name, register(tool, server)]);
   };
 }
 

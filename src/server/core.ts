@@ -1,16 +1,18 @@
 import { InMemoryServerEventBus, type ServerEventBus } from '@modelcontextprotocol/server';
+import type { Kind } from '../content/kind.ts';
 import type { Connector } from '../data/connector.ts';
 import type { ChartRenderer } from '../delivery/model-images.ts';
 import { Updates } from '../delivery/updates.ts';
 import { Catalog } from '../resources/catalog.ts';
 import type { Registration } from '../resources/definition.ts';
 import { type ResourceOptions, ResourceService } from '../resources/service.ts';
+import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import { type HeldResultOptions, HeldResults } from '../store/held-results.ts';
 import { Changes } from './changes.ts';
 import { addHeldAccess } from './held-access.ts';
-import { addPage } from './page.ts';
+import { PAGE_START, Page } from './page.ts';
 import { resourceTools } from './resource-tools.ts';
-import { richTool } from './rich-tool.ts';
+import { drawnBy, richTool } from './rich-tool.ts';
 import type { Tool } from './tool.ts';
 
 export interface VitrineOptions extends HeldResultOptions, ResourceOptions {
@@ -35,6 +37,8 @@ export class Core {
   readonly resources: ResourceService;
   readonly tools: Map<string, Tool> = new Map();
   readonly sources: Map<string, Connector> = new Map();
+  readonly kinds: Map<string, Kind> = new Map(builtInKinds);
+  readonly page: Page;
   readonly report: (error: unknown, uri?: string) => void;
   readonly held: HeldResults;
   readonly #renderChart: ChartRenderer | undefined;
@@ -50,7 +54,8 @@ export class Core {
     this.changes = new Changes(options.bus ?? new InMemoryServerEventBus(this.report), this.report);
     const catalog = new Catalog(() => this.changes.listChanged());
     this.resources = new ResourceService(catalog, options, { mask: options.maskErrors === true, report: this.report });
-    this.held = new HeldResults(options, this);
+    this.held = new HeldResults(options, this, this.kinds);
+    this.page = new Page(catalog, PAGE_START, (from) => this.#followPage(from));
     this.#renderChart = options.renderChart;
     if (options.resourceTools) this.#add(resourceTools(this.resources));
   }
@@ -58,12 +63,13 @@ export class Core {
   addTool(name: string, config: Tool['config'], handler: (...args: never[]) => unknown): Registration {
     if (typeof handler !== 'function') throw new TypeError(`The tool ${name} needs a config and then a callback.`);
     this.#updates ??= new Updates(this.changes.bus, (uri) => this.resources.catalog.keyOf(uri));
-    const delivery = { held: this.held, renderChart: this.#renderChart, report: this.report, updates: this.#updates };
+    const { held, report, page } = this;
+    const delivery = { held, report, page, renderChart: this.#renderChart, updates: this.#updates };
     const tool = richTool(name, config, handler, delivery);
     this.#add([tool]);
     // A server with resources alone shows nothing of the viewer.
     if (!this.#heldTools) {
-      addPage(this.resources.catalog);
+      page.serve();
       this.#heldTools = addHeldAccess(this.resources, delivery);
     }
     // Added again each time, so that the author's tools are listed first.
@@ -75,6 +81,12 @@ export class Core {
         if (this.tools.get(name) === tool && this.tools.delete(name)) this.#toolsChanged();
       },
     };
+  }
+
+  #followPage(from: string): void {
+    for (const tool of this.tools.values())
+      if (tool.config._meta?.['ui/resourceUri'] === from) tool.config = drawnBy(this.page.uri, tool.config);
+    if (this.#heldTools) this.#toolsChanged();
   }
 
   #add(tools: Tool[]): void {

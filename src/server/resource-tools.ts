@@ -9,7 +9,7 @@ import { MIME_BLOB, type WireContents } from '../resources/contents.ts';
 import { challengeFor } from '../resources/scope.ts';
 import type { ResourceService } from '../resources/service.ts';
 import { notFound } from '../resources/wire-error.ts';
-import { PAGE_URI } from './page.ts';
+import { PAGE_START } from './page.ts';
 import { describedBy, READ_ONLY, type Tool, textResult } from './tool.ts';
 
 const LIST_PAGE_SIZE = 50;
@@ -34,7 +34,7 @@ export function resourceTools(resources: ResourceService): Tool[] {
         : resources.listResources(cursor || undefined, ctx, LIST_PAGE_SIZE));
       const lines = items.flatMap((item) => {
         const address = 'uri' in item ? item.uri : item.uriTemplate;
-        return address === PAGE_URI
+        return address.startsWith(PAGE_START)
           ? []
           : `${address} ${oneLine([item.name, item.description].filter(Boolean).join(': '), 200)}`;
       });

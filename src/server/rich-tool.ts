@@ -3,13 +3,13 @@ import { isRecord } from '../base/intake.ts';
 import type { JsonObject } from '../base/json.ts';
 import type { Delivery } from '../delivery/delivery.ts';
 import type { Updates } from '../delivery/updates.ts';
-import { PAGE_URI } from './page.ts';
+import type { Page } from './page.ts';
 import { refreshMarkOf, sentArgumentsOf } from './refresh-mark.ts';
 import type { Tool } from './tool.ts';
 
 const APPS_EXTENSION = 'io.modelcontextprotocol/ui';
 
-export type ToolDelivery = Pick<Delivery, 'held' | 'renderChart' | 'report'> & { updates: Updates };
+export type ToolDelivery = Pick<Delivery, 'held' | 'renderChart' | 'report'> & { updates: Updates; page: Page };
 
 /** A tool that draws: it names the viewer, and what it returns is put on the wire as docs/large-results.md says. */
 export function richTool(
@@ -20,12 +20,11 @@ export function richTool(
 ): Tool {
   if (view !== undefined && typeof view !== 'function')
     throw new TypeError(`The view of the tool ${name} must be a function.`);
-  const ui = { resourceUri: config._meta?.['ui/resourceUri'] ?? PAGE_URI, ...(config._meta?.ui as object) };
+  const { resourceUri = config._meta?.['ui/resourceUri'] ?? delivery.page.uri } = Object(config._meta?.ui);
   const run = handler as (...args: unknown[]) => unknown;
   return {
     name,
-    // Hosts from before the specification read the flat key.
-    config: { ...config, _meta: { ...config._meta, ui, 'ui/resourceUri': ui.resourceUri } },
+    config: drawnBy(resourceUri, config),
     call: async (args, ctx, { capabilities, outputSchema }) =>
       // Loaded at the first call, so that a server starts without it.
       (await import('../delivery/wire.ts')).toWireResult(() => (config.inputSchema ? run(args, ctx) : run(ctx)), view, {
@@ -39,6 +38,12 @@ export function richTool(
         drawsViews: drawsViews(ctx, capabilities),
       }),
   };
+}
+
+/** Hosts from before the specification read the flat key. */
+export function drawnBy(resourceUri: string, config: Tool['config']): Tool['config'] {
+  const ui = { ...(config._meta?.ui as object), resourceUri };
+  return { ...config, _meta: { ...config._meta, ui, 'ui/resourceUri': resourceUri } };
 }
 
 /** From 2026-07-28 each request says what the client can do. Before that only a lasting connection knows. */

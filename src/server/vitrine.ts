@@ -8,6 +8,7 @@ import type { VarNames } from '../template/names.ts';
 import { CompiledTemplate } from '../template/uri-template.ts';
 import { attacher } from './attach.ts';
 import { Core, cores, type VitrineOptions } from './core.ts';
+import { addKind, type KindConstructor, type KindDefinition } from './own-kinds.ts';
 import { addSource, type Source } from './source.ts';
 import type { ToolConfig, ToolHandler, ToolSchema } from './tool-types.ts';
 
@@ -53,6 +54,12 @@ export class Vitrine {
   /** Names a database, whose tables then stay in it. Give it the same name on every node and after a restart. */
   source(name: string, source: DataSource): Source {
     return addSource(this.#core.sources, name, source);
+  }
+
+  /** Adds a kind of your own, and gives its constructor. Register it on every node and after a restart. */
+  // biome-ignore lint/suspicious/noExplicitAny: a JSON Schema gives no types.
+  kind<Input = any, Output = Input>(name: string, definition: KindDefinition<Input, Output>): KindConstructor<Input> {
+    return addKind(this.#core, name, definition as KindDefinition);
   }
 
   /**

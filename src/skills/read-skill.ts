@@ -3,7 +3,7 @@ import type { JsonObject } from '../base/json.ts';
 import { jsonForm } from '../base/json-form.ts';
 import { messageOf, oneLine } from '../base/text.ts';
 import { type Parsed, parseContent } from '../content/parse.ts';
-import { builtInKinds } from '../rich-content/built-in-kinds.ts';
+import type { Registry } from '../content/registry.ts';
 import { takeRich } from './rich-slot.ts';
 import { errorText } from './skill.ts';
 
@@ -33,14 +33,14 @@ export interface Skill {
 }
 
 /** Whatever is wrong with a part of the result becomes an omission. */
-export function readSkill(returned: Fields): Skill {
+export function readSkill(returned: Fields, kinds: Registry): Skill {
   // By the protocol's custom, `_meta` is not for the model.
   const [topRich, { success, isError, message, prompt, error, context: given, _meta, ...others }] = takeRich(returned);
   const intake = new Intake('skill result');
   const omissions: Omission[] = [];
   const attempt = <Value>(place: string[], read: () => Value): Value | undefined => {
     try {
-      return within(place, intake, read);
+      return intake.within(place, read);
     } catch (cause) {
       omissions.push({ note: `The key ${oneLine(place.join('.'), 80)} was left out. ${messageOf(cause)}`, cause });
       return undefined;
@@ -70,7 +70,7 @@ export function readSkill(returned: Fields): Skill {
   const facts = withTopLevel(context, copyEach([], others));
   const skill = { success: success === true && isError !== true, ...said, context, facts, omissions };
   try {
-    return { ...skill, rich: rich === undefined ? undefined : parseContent(builtInKinds, rich) };
+    return { ...skill, rich: rich === undefined ? undefined : parseContent(kinds, rich) };
   } catch (cause) {
     return withoutContent(skill, cause);
   }
@@ -81,10 +81,6 @@ export function withoutContent(skill: Skill, cause: unknown): Skill {
   const outcome = skill.success ? 'The tool succeeded, but its' : "The tool's";
   const note = `${outcome} rich content cannot be shown. ${messageOf(cause)}`;
   return { ...skill, omissions: [{ note, cause }, ...skill.omissions] };
-}
-
-function within<Value>([step, ...deeper]: string[], intake: Intake, read: () => Value): Value {
-  return step === undefined ? read() : intake.at(step, () => within(deeper, intake, read));
 }
 
 function contextFields(context: unknown): Fields {

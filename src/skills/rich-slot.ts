@@ -1,9 +1,11 @@
 // `context.__rich__` is a dict that the author may read or change. Copying and checking a large one twice more would
 // cost more than all else, so it is made only when something first looks.
+
 import type { Fields } from '../base/intake.ts';
+import type { AnyContent } from '../content/kind.ts';
 import { parsedContents } from '../content/parse.ts';
-import { statementsIn } from '../content/statements.ts';
 import { builtInKinds } from '../rich-content/built-in-kinds.ts';
+import { partsIn } from '../rich-content/known-kinds.ts';
 import type { RichContent } from '../rich-content/rich-content.ts';
 
 const KEY = '__rich__';
@@ -16,9 +18,7 @@ export function putRich<Context extends object>(context: Context, content: RichC
   if (!parsed) throw new TypeError('Expected a RichContent. For a dict, use RichContent.fromDict.');
   let dict: unknown;
   const get = (): unknown => {
-    // A table that stays in a database cannot be made again from a dict.
-    if (untouched.delete(get))
-      dict = statementsIn(builtInKinds, parsed.content).length > 0 ? content : content.toDict();
+    if (untouched.delete(get)) dict = survivesDict(parsed.content) ? content.toDict() : content;
     return dict;
   };
   const set = (value: unknown): void => {
@@ -27,6 +27,11 @@ export function putRich<Context extends object>(context: Context, content: RichC
   };
   untouched.set(get, content);
   return Object.defineProperty(context, KEY, { get, set, enumerable: true, configurable: true });
+}
+
+/** A dict has no SQL, and the schema of an author's kind need not take what it has given back. */
+function survivesDict(content: AnyContent): boolean {
+  return partsIn(content).every(([, { kind, staysIn }]) => !staysIn && builtInKinds.has(kind));
 }
 
 /** An object's rich content, unchecked, and its other keys. */

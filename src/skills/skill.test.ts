@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../test/support/scratch.ts';
+import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import { RichContent } from '../rich-content/rich-content.ts';
 import { readSkill } from './read-skill.ts';
 import {
@@ -72,7 +73,7 @@ test('a change to the attached dict is what gets sent, and leaves the content al
   const [unread, edited, replaced] = [1, 2, 3].map(() => attachRichContent(skillSuccess('m'), content));
   edited.context.__rich__.text = 'edited';
   replaced.context.__rich__ = { kind: 'markdown', text: 'replaced' };
-  expect([unread, edited, replaced].map((result) => readSkill(result).rich.content.text)).toEqual([
+  expect([unread, edited, replaced].map((result) => readSkill(result, builtInKinds).rich.content.text)).toEqual([
     'first',
     'edited',
     'replaced',

@@ -1,7 +1,9 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
 import { lazy } from '../base/memo.ts';
 import { positiveInteger } from '../base/positive-integer.ts';
+import type { Kind } from '../content/kind.ts';
 import type { Parsed } from '../content/parse.ts';
+import type { Registry } from '../content/registry.ts';
 import type { Zones } from '../data/column-info.ts';
 import type { RefreshMark } from '../protocol/live.ts';
 import { isHandle, RESULT_GONE } from '../protocol/view-protocol.ts';
@@ -37,19 +39,22 @@ export class ResultGoneError extends Error {
 
 /** Hands out handles, and gives a result back only to its owner and only until it expires. */
 export class HeldResults {
+  /** Those that a new result may have. */
+  readonly kinds: Registry;
   readonly #store: ResultKeeper;
   readonly #zones: () => Zones;
   readonly #ttlMs: number;
   readonly #principal: Principal | undefined;
   readonly #databases: Databases;
 
-  constructor(options: HeldResultOptions, databases: Databases) {
+  constructor(options: HeldResultOptions, databases: Databases, kinds: Registry) {
     const { store = new MemoryStore(), resultTtlMs = 24 * 60 * 60 * 1000 } = options;
     this.#zones = zonesFor(options.timeZone);
     this.#store = new ResultKeeper(store, this.#zones);
     this.#ttlMs = positiveInteger('resultTtlMs', resultTtlMs);
     this.#principal = options.principal;
     this.#databases = databases;
+    this.kinds = kinds;
   }
 
   /** A result for the user behind `ctx`, which is not held yet. */
@@ -57,7 +62,7 @@ export class HeldResults {
     const owner = await ownerOf(ctx, this.#principal);
     const refreshed = mark && { refreshedAs: await handleForRefresh(owner, mark.view) };
     const heading = { owner, expiresAt: Date.now() + this.#ttlMs, ...draft, ...refreshed };
-    return new OpenResult(heading, parsed.content, parsed, this.#zones());
+    return new OpenResult(heading, parsed.content, parsed, this.#zones(), ({ kind }) => this.kinds.get(kind) as Kind);
   }
 
   /** The new handle, or nothing if the store failed. */

@@ -6,11 +6,11 @@ import { unpack } from '../base/packed.ts';
 import { runInSlices } from '../base/work.ts';
 import type { AnyContent } from '../content/kind.ts';
 import { ContentPart } from '../content/parts.ts';
-import { repack } from '../content/registry.ts';
+import { type KindOf, repack } from '../content/registry.ts';
 import type { Zones } from '../data/column-info.ts';
 import type { Connector } from '../data/connector.ts';
-import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { RichDict } from '../rich-content/dict.ts';
+import { anyKindOf } from '../rich-content/known-kinds.ts';
 import type { PackedResult, StoredResult } from './store.ts';
 
 const FORMAT = 2;
@@ -51,7 +51,7 @@ export class OpenResult {
   holder: Holder | undefined;
   #lastingBytes: number;
 
-  constructor(heading: Heading, content: AnyContent, footprint: Footprint, zones: Zones) {
+  constructor(heading: Heading, content: AnyContent, footprint: Footprint, zones: Zones, kindOf: KindOf = anyKindOf) {
     const headingBytes = RECORD_BYTES + footprintOf(Object.values(heading), 0).bytes;
     this.heading = heading;
     this.unpackedBytes = headingBytes + footprint.unpackedBytes;
@@ -64,7 +64,7 @@ export class OpenResult {
       this.#lastingBytes += bytes;
       this.holder?.resized();
     };
-    this.root = new ContentPart(content, { kinds: builtInKinds, zones, kept: this.kept, grow });
+    this.root = new ContentPart(content, { kindOf, zones, kept: this.kept, grow });
   }
 
   /** `zones` are for a result of format 1, which has none of its own. */
@@ -73,7 +73,7 @@ export class OpenResult {
     if (format !== 1 && format !== FORMAT) {
       throw new Error(`The result is stored in format ${format}, which needs a newer mcp-vitrine.`);
     }
-    const content = await runInSlices(repack(builtInKinds, json));
+    const content = await runInSlices(repack(anyKindOf, json));
     const own = timeZone ? { timeZone, ...(processTimeZone && { processTimeZone }) } : zones();
     return new OpenResult(heading, content, footprintOf(content, SHARED_BY_PARSE), own);
   }

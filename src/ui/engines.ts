@@ -16,10 +16,14 @@ async function inflate(name: string): Promise<unknown> {
   const bytes = toUint8Array(document.getElementById(`engine-${name}`)?.textContent ?? '') as BodyInit;
   // A Blob would take the bytes to another process and back.
   const packed = new Response(bytes).body as ReadableStream<BufferSource>;
+  runInline(await new Response(packed.pipeThrough(new DecompressionStream('gzip'))).text());
+  return Reflect.get(window, `vitrine_${name}`);
+}
+
+/** An inline script is the one way to run code under the default CSP: eval and blob: are banned. */
+export function runInline(source: string): void {
   const script = document.createElement('script');
-  // An inline script is the one way to run code under the default CSP: eval and blob: are banned.
-  script.textContent = await new Response(packed.pipeThrough(new DecompressionStream('gzip'))).text();
+  script.textContent = source;
   document.head.append(script);
   script.remove();
-  return Reflect.get(window, `vitrine_${name}`);
 }

@@ -110,7 +110,13 @@ async function itemsOf(picks: PickMap, selectable: Selectable): Promise<Json[]> 
 }
 
 /** A line under a part: its size, how much is selected, and a way to clear that. */
-export function StatusLine({ text, picks }: { text: string; picks: Picks }): VNode {
+export function StatusLine({
+  text,
+  picks,
+}: {
+  text: string;
+  picks: Pick<Picks, 'shown' | 'hidden' | 'lost' | 'waiting' | 'clear'>;
+}): VNode {
   const { shown, hidden, lost, waiting } = picks;
   const dropped = lost > 0 && `${withSeparators(lost)} left the selection in a refresh`;
   const selected = [

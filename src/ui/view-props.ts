@@ -36,6 +36,8 @@ export interface PartLink {
   address: JsonObject | undefined;
   /** Has the server hold the numbers in `rows` or the filter in `keys`, and gives the handle that stands for them. */
   holdRows(query: JsonObject): Promise<string>;
+  /** Runs the refresh of this part, else of the nearest around it. Gives false if there is none. */
+  refresh(): Promise<boolean>;
   /** Whether the part, or one around it, has actions, so that a selection has a use even where the model cannot be told. */
   hasActions: boolean;
 }

@@ -1,17 +1,15 @@
-import type { ComponentChildren, ComponentType, VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useContext, useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import type { KindName } from '../rich-content/dict.ts';
 import { Notice, Problem } from '../ui/components.tsx';
 import { type PartProps, useNested } from '../ui/nested.ts';
-import type { ViewProps } from '../ui/view-props.ts';
 import { ActionRunner, OuterRunner } from './actions/runner.ts';
 import { Controls } from './controls.tsx';
-import { OuterRefresher } from './live/refresher.ts';
+import { OuterRefresher, type Refresher } from './live/refresher.ts';
 import { useRefresh } from './live/use-refresh.ts';
 import { linkTo } from './part-link.ts';
 import { OuterSelection, Selections } from './selections.ts';
 import { OriginContext, type Shown } from './shown.ts';
-import { views } from './views.ts';
+import { viewOf } from './views.ts';
 
 interface DrawnProps extends Pick<PartProps, 'onRefreshed'> {
   given: Shown;
@@ -44,7 +42,7 @@ export function Drawn({ given, onRefreshed, children }: DrawnProps): VNode {
             {!onRefreshed && fresh?.scene?.notice && <Notice>{fresh.scene.notice}</Notice>}
             {part ? (
               <OuterRunner.Provider value={runner}>
-                <Content key={part.kind} part={part} origin={origin} selections={selections} />
+                <Content key={part.kind} part={part} origin={origin} selections={selections} refresher={refresher} />
               </OuterRunner.Provider>
             ) : (
               fresh && <Outcome result={fresh.result} isAnswer />
@@ -66,8 +64,13 @@ export function Drawn({ given, onRefreshed, children }: DrawnProps): VNode {
   );
 }
 
-function Content({ part, origin, selections }: Shown & { selections: Selections }): VNode {
-  const link = useMemo(() => linkTo(part, origin.handle, selections), [part, origin, selections]);
+function Content({
+  part,
+  origin,
+  selections,
+  refresher,
+}: Shown & { selections: Selections; refresher: Refresher }): VNode {
+  const link = useMemo(() => linkTo(part, origin.handle, selections, refresher), [part, origin]);
   useLayoutEffect(
     () => () => {
       link.select(undefined);
@@ -75,7 +78,7 @@ function Content({ part, origin, selections }: Shown & { selections: Selections 
     },
     [],
   );
-  const Kind = views[part.kind as KindName] as ComponentType<ViewProps<unknown>> | undefined;
+  const Kind = viewOf(part);
   if (!Kind) return <Problem message={`This page is too old to draw a ${part.kind}. Restart the host to update it.`} />;
   return <Kind view={part.view} link={link} />;
 }

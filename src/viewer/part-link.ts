@@ -3,9 +3,15 @@ import type { Part } from '../protocol/part.ts';
 import { tellModel } from '../ui/model-context.ts';
 import type { DrawnPart, PartLink } from '../ui/view-props.ts';
 import { ask } from './ask.ts';
+import type { Refresher } from './live/refresher.ts';
 import type { Selections } from './selections.ts';
 
-export function linkTo({ path }: Part, handle: string | undefined, selections: Selections): PartLink {
+export function linkTo(
+  { path }: Part,
+  handle: string | undefined,
+  selections: Selections,
+  refresher: Refresher,
+): PartLink {
   let held: { asked: string; handle: Promise<string> } | undefined;
   const link: PartLink = {
     page: (query, signal) => ask(handle, { ask: 'page', part: path, query }, signal),
@@ -25,6 +31,7 @@ export function linkTo({ path }: Part, handle: string | undefined, selections: S
       if (held?.asked !== asked) held = { asked, handle: ask(handle, { ask: 'hold', part: path, query }) };
       return held.handle;
     },
+    refresh: () => refresher.askNearest(),
     hasActions: selections.hasActions,
   };
   return link;

@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { ComponentType, VNode } from 'preact';
 import { ChartView } from '../kinds/chart/view/view.tsx';
 import { CodeView } from '../kinds/code/view/view.tsx';
 import { DashboardView } from '../kinds/dashboard/view/view.tsx';
@@ -8,13 +8,14 @@ import { ImageView } from '../kinds/image/view/view.tsx';
 import { JsonView } from '../kinds/json/view/view.tsx';
 import { MarkdownView } from '../kinds/markdown/view/view.tsx';
 import { MetricsView } from '../kinds/metrics/view/view.tsx';
+import { OwnView } from '../kinds/own/view/view.tsx';
 import { SwatchesView } from '../kinds/swatches/view/view.tsx';
 import { TableView } from '../kinds/table/view/view.tsx';
 import { TreeView } from '../kinds/tree/view/view.tsx';
 import type { KindName } from '../rich-content/dict.ts';
-import type { ViewProps } from '../ui/view-props.ts';
+import type { DrawnPart, ViewProps } from '../ui/view-props.ts';
 
-export const views: Readonly<Record<KindName, (props: ViewProps<never>) => VNode>> = {
+const views: Readonly<Record<KindName, (props: ViewProps<never>) => VNode>> = {
   chart: ChartView,
   code: CodeView,
   dashboard: DashboardView,
@@ -28,3 +29,8 @@ export const views: Readonly<Record<KindName, (props: ViewProps<never>) => VNode
   table: TableView,
   tree: TreeView,
 };
+
+/** Nothing for a built-in kind that is newer than this page. */
+export function viewOf({ kind, view }: DrawnPart): ComponentType<ViewProps<unknown>> | undefined {
+  return ('own' in Object(view) ? OwnView : views[kind as KindName]) as ComponentType<ViewProps<unknown>> | undefined;
+}

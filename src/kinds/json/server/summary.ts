@@ -33,14 +33,28 @@ export async function summarizeJson(payload: JsonPayload, room: number, part: Pa
   const lists = await recordLists(held, shape);
   const hint = room < LEAST_ROOM_FOR_HINT ? '' : hintFor(held, lists[0]?.[0]);
   let left = room - first.length - hint.length - 1;
-  const counted = lists.map(([path, rows]) => `${path} (${withSeparators(rows)})`);
-  const records = lineWithin('Records at: ', counted, Math.max(left / 5, Math.min(left, 80)));
+  const records = recordsLine(lists, Math.max(left / 5, Math.min(left, 80)));
   left -= records.length + 1;
   const shapeNeeds = Math.min(shapeText(shape, left).length + 10, left * 0.6);
   const values = lineWithin('Values: ', topValues(held, shape), left - shapeNeeds);
   left -= values.length + '\n\nShape: '.length;
   const shaped = left < LEAST_SHAPE_ROOM ? '' : `Shape: ${shapeText(shape, Math.floor(left))}`;
   return [first, values, shaped, records, hint].filter(Boolean).join('\n');
+}
+
+/** For JSON that has other words said of it: only where its records are, and how to read it. */
+export async function waysToRead(payload: JsonPayload, room: number, part: PartAccess): Promise<string> {
+  const held = HeldJson.of(payload, part);
+  if (!isContainer(payload.value)) return '';
+  const lists = await recordLists(held, await runInSlices(shapeOf(held, [[payload.value]])));
+  const whole = `Its data is JSON. ${hintFor(held, lists[0]?.[0])}`;
+  const hint = whole.length + SHORT_ENTRY <= room ? whole : '';
+  return [recordsLine(lists, room - hint.length - 1), hint].filter(Boolean).join('\n');
+}
+
+function recordsLine(lists: [path: string, rows: number][], room: number): string {
+  const counted = lists.map(([path, rows]) => `${path} (${withSeparators(rows)})`);
+  return lineWithin('Records at: ', counted, room);
 }
 
 async function recordLists(held: HeldJson, shape: Shape): Promise<[path: string, rows: number][]> {

@@ -1,0 +1,44 @@
+// What a script throws from a listener, a timer or a promise reaches only the window.
+
+interface Suspect {
+  label: string;
+  blame(error: unknown): void;
+}
+
+/** The last is the one that ran, or was touched, last. */
+const suspects = new Set<Suspect>();
+
+/** Gives `blame` the uncaught errors of the script named `label`, until the signal is aborted. */
+export function watchErrors(label: string, element: Element, signal: AbortSignal, blame: Suspect['blame']): void {
+  const suspect = { label, blame };
+  const touch = (): void => {
+    suspects.delete(suspect);
+    suspects.add(suspect);
+  };
+  touch();
+  for (const type of ['pointerdown', 'keydown']) element.addEventListener(type, touch, { capture: true, signal });
+  signal.addEventListener('abort', () => suspects.delete(suspect));
+  addEventListener('error', onError);
+  addEventListener('unhandledrejection', onRejection);
+}
+
+/** An event with no error is a remark of the browser's own, as of a ResizeObserver. */
+function onError({ error, filename }: ErrorEvent): void {
+  if (error != null) assign(error, filename);
+}
+
+function onRejection({ reason }: PromiseRejectionEvent): void {
+  assign(reason, '');
+}
+
+/** Not every browser names the script, and a thrown string has no stack. */
+function assign(error: unknown, filename: string): void {
+  const label = /kind-script-\d+\.js/.exec(`${filename} ${Object(error).stack}`)?.[0];
+  [...suspects].findLast((each) => !label || each.label === label)?.blame(error);
+}
+
+let labels = 0;
+
+export function newLabel(): string {
+  return `kind-script-${++labels}.js`;
+}

@@ -1,0 +1,45 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { heading } from '../../../base/text.ts';
+import { Problem, Title } from '../../../ui/components.tsx';
+import { useHost } from '../../../ui/host.ts';
+import { StatusLine } from '../../../ui/use-selection.tsx';
+import type { ViewProps } from '../../../ui/view-props.ts';
+import type { OwnViewData } from '../types.ts';
+import { selectionOf } from './own-selection.ts';
+import { Stage } from './stage.ts';
+import './styles.css';
+
+export function OwnView({ view: given, link }: ViewProps<OwnViewData>): VNode {
+  const { theme, locale } = useHost();
+  const [, redraw] = useState({});
+  const [stage] = useState(() => new Stage(() => redraw({})));
+  const [clearings, setClearings] = useState(0);
+  const parent = useRef<HTMLDivElement>(null);
+  // A refresh that brings the same data leaves the drawing, and what the person has done to it, alone.
+  const text = useMemo(() => JSON.stringify(given), [given]);
+  const view = useMemo(() => given, [text]);
+  useLayoutEffect(
+    () => stage.run(parent.current as Element, { view, theme, locale, refresh: link.refresh }),
+    [view, theme, locale, clearings],
+  );
+
+  const { picks, lost, error, refusal } = stage;
+  const name = heading(view.own, view.title);
+  useLayoutEffect(() => link.select(selectionOf(picks, name, link)), [picks, name, link]);
+  const failure = error !== undefined && error !== refusal && `The script of the ${name} failed: ${error}`;
+  useLayoutEffect(() => link.tell(failure ? () => failure : undefined), [failure]);
+  const clear = (): void => {
+    stage.clear();
+    setClearings(clearings + 1);
+  };
+  return (
+    <section class="stack">
+      <Title text={view.title} />
+      <div class="own-stage" ref={parent} />
+      {picks.size + lost > 0 && <StatusLine text="" picks={{ shown: picks, hidden: 0, lost, waiting: false, clear }} />}
+      {failure && <Problem message={failure} />}
+      {refusal && <Problem message={refusal} />}
+    </section>
+  );
+}

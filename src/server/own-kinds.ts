@@ -1,0 +1,57 @@
+import { fromJsonSchema } from '@modelcontextprotocol/server';
+import type { StandardSchemaV1 } from '@standard-schema/spec';
+import { describe, isRecord } from '../base/intake.ts';
+import { parseContent } from '../content/parse.ts';
+import { defineKind } from '../kinds/own/server/define.ts';
+import { sourceOf } from '../kinds/own/server/script-source.ts';
+import type { KindScript } from '../kinds/own/types.ts';
+import { processKinds } from '../rich-content/known-kinds.ts';
+import { type RichContent, richContentOf, type TitleOptions } from '../rich-content/rich-content.ts';
+import type { Core } from './core.ts';
+
+/** A value after it has been through JSON. */
+type Sent<Value> = unknown extends Value
+  ? Value
+  : Value extends { toJSON(): infer Form }
+    ? Form
+    : Value extends bigint
+      ? number | string
+      : Value extends object
+        ? { [Key in keyof Value]: Sent<Value[Key]> }
+        : Value;
+
+// biome-ignore lint/suspicious/noExplicitAny: a JSON Schema gives no types.
+export interface KindDefinition<Input = any, Output = Input> {
+  /** A synchronous Standard Schema, or JSON Schema. What it gives back is held, as JSON. */
+  schema: StandardSchemaV1<Input, Output> | { [keyword: string]: unknown; '~standard'?: never };
+  /** What the model is told. It can read the data too. */
+  summarize(data: Sent<Output>): string | Promise<string>;
+  script: KindScript<Sent<Output>>;
+}
+
+/** Checks and copies `data`, and throws a `TypeError` that names the place and the cause. */
+// biome-ignore lint/suspicious/noExplicitAny: it must pass wherever a built-in kind does, whose names are a closed set.
+export type KindConstructor<Input> = (data: Input, options?: TitleOptions) => RichContent<any>;
+
+export function addKind(core: Core, name: string, definition: KindDefinition): KindConstructor<unknown> {
+  const refuse = (cause: string): never => {
+    throw new TypeError(`Invalid kind ${describe(name)}: ${cause}.`);
+  };
+  const { schema, summarize, script } = definition ?? {};
+  if (typeof name !== 'string' || !/^[\w-]{1,64}$/.test(name)) refuse('a name has up to 64 letters, digits, - and _');
+  if (core.kinds.has(name)) refuse('there is already a kind of that name');
+  if (typeof summarize !== 'function') refuse('summarize must be a function');
+  const source = sourceOf(script) ?? refuse('script must be a plain function, and not a bound one or a class');
+  const standard =
+    standardOf(schema) ?? refuse('schema must be one Standard Schema, such as z.object({}), or JSON Schema');
+  const kind = defineKind(name, standard, summarize, core.report);
+  core.page.addScript(name, source);
+  for (const kinds of [core.kinds, processKinds]) kinds.set(name, kind);
+  return (data, options) => richContentOf(parseContent(core.kinds, { kind: name, data, title: options?.title }));
+}
+
+function standardOf(schema: unknown): StandardSchemaV1 | undefined {
+  const isStandard = (value: unknown): value is StandardSchemaV1 => '~standard' in Object(value);
+  if (isStandard(schema)) return schema;
+  return isRecord(schema) && !Object.values(schema).some(isStandard) ? fromJsonSchema(schema) : undefined;
+}
