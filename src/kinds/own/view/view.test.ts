@@ -193,7 +193,7 @@ test('a call gives the script its result, and a failure shows once', async () =>
     }
   };
   const tools = { good: ({ n }) => skillSuccess(`Twice ${n}`), bad: () => skillError('Not moved', 'locked') };
-  const { view, button, sees, told } = await openOwn(script, undefined, { tools, tolerate: /missing/ });
+  const { view, button, sees, told } = await openOwn(script, undefined, { tools, tolerate: /502/ });
   const alerts = () => expect.poll(() => view.getByRole('alert').allInnerTexts());
   await button('bad').click();
   await alerts().toEqual(['Not moved\nError: locked']);
