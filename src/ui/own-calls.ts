@@ -2,9 +2,9 @@
 // answers. So the view remembers what its calls gave, and knows their echoes by that.
 import type { CallToolRequest, CallToolResult } from '@modelcontextprotocol/client';
 import { messageOf } from '../base/text.ts';
+import { textOf } from '../protocol/result-text.ts';
 import { decodeSlice } from '../protocol/view-protocol.ts';
 import { app } from './app.ts';
-import { textOf } from './result-text.ts';
 
 /** Most hosts send no echo, so only the latest are remembered. */
 const MAX_AWAITED = 50;

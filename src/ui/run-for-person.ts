@@ -2,9 +2,9 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { JsonObject } from '../base/json.ts';
 import { clip, count, messageOf, oneLine } from '../base/text.ts';
+import { briefOf, textOf } from '../protocol/result-text.ts';
 import { tellModel } from './model-context.ts';
 import { callTool } from './requests.ts';
-import { briefOf, textOf } from './result-text.ts';
 import { Secrets } from './secrets.ts';
 
 const MAX_TOLD = 5;

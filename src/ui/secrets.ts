@@ -2,8 +2,8 @@
 
 import type { Json } from '../base/json.ts';
 import { literalPattern, wellFormed } from '../base/text.ts';
+import { withoutHandle } from '../protocol/result-text.ts';
 import { HIDDEN } from '../protocol/view-protocol.ts';
-import { withoutHandle } from './result-text.ts';
 
 /** An action's arguments have no schema to mark a secret, and a form's schema may not. */
 const SECRET_NAME =

@@ -1,5 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { messageOf } from '../base/text.ts';
+import { textOf } from '../protocol/result-text.ts';
 import {
   ERROR_LEAD,
   findHandle,
@@ -9,7 +10,6 @@ import {
   stampOf,
   type ViewRequest,
 } from '../protocol/view-protocol.ts';
-import { textOf } from '../ui/result-text.ts';
 import { sleep } from '../ui/sleep.ts';
 import { fetchSlice } from './routes.ts';
 

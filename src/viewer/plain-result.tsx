@@ -1,8 +1,8 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { splitByAudience, textOf } from '../protocol/result-text.ts';
 import { Empty, Problem } from '../ui/components.tsx';
-import { splitByAudience, textOf } from '../ui/result-text.ts';
 import { PartView } from './part.tsx';
 
 /**

@@ -3,9 +3,9 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { clip } from '../base/text.ts';
 import type * as Engine from '../kinds/table/view/engines/table.ts';
 import { HEADLINE_LENGTH } from '../protocol/budgets.ts';
+import { textOf } from '../protocol/result-text.ts';
 import { findHandle, HELD_LEAD, resultUri, SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
 import { loadEngine } from '../ui/engines.ts';
-import { textOf } from '../ui/result-text.ts';
 
 /**
  * A held result, or a small one that is a table. The proxy adds nothing to a small result, so the page reads it by

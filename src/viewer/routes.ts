@@ -1,4 +1,5 @@
 import { messageOf } from '../base/text.ts';
+import { textOf } from '../protocol/result-text.ts';
 import {
   decodeSlice,
   RESULT_GONE,
@@ -9,7 +10,6 @@ import {
 } from '../protocol/view-protocol.ts';
 import { app } from '../ui/app.ts';
 import { callServerTool, isTimeout } from '../ui/own-calls.ts';
-import { textOf } from '../ui/result-text.ts';
 import { sleep } from '../ui/sleep.ts';
 
 /** How long the first route has to itself before the other is tried too. */

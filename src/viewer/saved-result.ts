@@ -1,8 +1,8 @@
 // Some hosts send no result after a reload. Where they keep a view's state, the handle is enough to draw it again.
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import { textOf } from '../protocol/result-text.ts';
 import { findHandle, HELD_LEAD, isHandle, resultUri } from '../protocol/view-protocol.ts';
 import { app } from '../ui/app.ts';
-import { textOf } from '../ui/result-text.ts';
 
 export function saveResult(result: CallToolResult): void {
   const offered = app.getHostCapabilities()?.viewState;

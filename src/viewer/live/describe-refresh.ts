@@ -1,6 +1,6 @@
 import { clip } from '../../base/text.ts';
+import { briefOf, textOf } from '../../protocol/result-text.ts';
 import { resultUri } from '../../protocol/view-protocol.ts';
-import { briefOf, textOf } from '../../ui/result-text.ts';
 import type { Description } from '../../ui/view-props.ts';
 import type { Shown } from '../shown.ts';
 import type { Fresh } from './fetch-fresh.ts';

@@ -1,9 +1,9 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { REFRESH_ARGUMENT, REFRESH_META_KEY, type RefreshMark } from '../../protocol/live.ts';
 import type { ToolCall } from '../../protocol/part.ts';
+import { splitByAudience, textOf } from '../../protocol/result-text.ts';
 import type { Scene } from '../../protocol/view-protocol.ts';
 import { callTool } from '../../ui/requests.ts';
-import { splitByAudience, textOf } from '../../ui/result-text.ts';
 import type { DrawnPart } from '../../ui/view-props.ts';
 import { ask, hasFailed, sceneIn } from '../ask.ts';
 import type { Origin } from '../shown.ts';

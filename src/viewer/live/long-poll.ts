@@ -3,9 +3,9 @@
 import { messageOf } from '../../base/text.ts';
 import { type Followed, MAX_FOLLOWED, MAX_WAIT_MS, type News, type Poll } from '../../protocol/live.ts';
 import { LEAST_REST_MS } from '../../protocol/part.ts';
+import { textOf } from '../../protocol/result-text.ts';
 import { decodeSlice, VIEW_TOOL } from '../../protocol/view-protocol.ts';
 import { callInBackground } from '../../ui/own-calls.ts';
-import { textOf } from '../../ui/result-text.ts';
 import { sleep } from '../../ui/sleep.ts';
 
 const TIMEOUT_MS = MAX_WAIT_MS + 20_000;

@@ -1,8 +1,8 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { clip, heading, messageOf } from '../../../base/text.ts';
+import { splitByAudience, textOf, withoutHandle } from '../../../protocol/result-text.ts';
 import type { Host } from '../../../ui/host.ts';
 import type { PickMap } from '../../../ui/picking.ts';
-import { splitByAudience, textOf, withoutHandle } from '../../../ui/result-text.ts';
 import { runForPerson } from '../../../ui/run-for-person.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import type { KindApi, KindScript, OwnViewData } from '../types.ts';

@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { clip } from '../base/text.ts';
-import { CONTEXT_LEAD, findHandle, HELD_LEAD, PROMPT_LEAD, resultUri } from '../protocol/view-protocol.ts';
+import { CONTEXT_LEAD, findHandle, HELD_LEAD, PROMPT_LEAD, resultUri } from './view-protocol.ts';
 
 export function textOf({ content }: CallToolResult): string {
   return (content ?? []).flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n\n');
