@@ -7,6 +7,7 @@ import type { SwatchInput } from '../kinds/swatches/types.ts';
 import { buildTable, buildTableFrom, type TableOptions } from '../kinds/table/server/build.ts';
 import type { TreeNodeInput } from '../kinds/tree/types.ts';
 import type { Action, Refresh } from '../protocol/part.ts';
+import { INSPECT, inspectContent, showContent } from './as-value.ts';
 import { autoDict } from './auto.ts';
 import type { KindName, RichDict } from './dict.ts';
 import { processKinds } from './known-kinds.ts';
@@ -43,7 +44,7 @@ export interface DashboardOptions extends TitleOptions {
 
 /**
  * Something for the person to see. It is immutable: constructors check and copy their input, and throw a `TypeError`
- * that names the place and the cause.
+ * that names the place and the cause. Two are deeply equal if their content is.
  */
 export class RichContent<Kind extends string = RichContentKind> {
   readonly kind: Kind;
@@ -53,6 +54,11 @@ export class RichContent<Kind extends string = RichContentKind> {
     this.kind = parsed.content.kind as Kind;
     this.#parsed = parsed;
     parsedContents.set(this, parsed);
+    showContent(this, parsed.content);
+  }
+
+  static {
+    Object.defineProperty(RichContent.prototype, INSPECT, { value: inspectContent });
   }
 
   static #of<Kind extends RichContentKind>(kind: Kind, payload: object): RichContent<Kind> {

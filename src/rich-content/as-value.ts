@@ -1,0 +1,29 @@
+// What assertions and `console.log` see of a `RichContent`. They go by own enumerable keys, and never by private fields.
+import { unpack } from '../base/packed.ts';
+import type { AnyContent } from '../content/kind.ts';
+import { statementOf } from '../content/statements.ts';
+import { partsIn } from './known-kinds.ts';
+
+/** No JSON has a symbol's value, so the SQL stays out of it. */
+const SQL = Symbol('statements');
+
+/** Gives `target` each key of the dict. A read makes a fresh copy, so packed rows cost nothing until then. */
+export function showContent(target: object, content: AnyContent): void {
+  const show = (key: PropertyKey, get: () => unknown): unknown =>
+    Object.defineProperty(target, key, { get, enumerable: true });
+  for (const [key, value] of Object.entries(content)) if (key !== 'kind') show(key, () => unpack(value));
+  const statements = partsIn(content).flatMap(([, part]) => statementOf(part)?.statement ?? []);
+  if (statements.length > 0) show(SQL, () => unpack(statements));
+}
+
+/** Node and Deno call a method of this name in place of listing the keys, which would only show getters. */
+export const INSPECT: symbol = Symbol.for('nodejs.util.inspect.custom');
+
+export function inspectContent(
+  this: object,
+  depth: number | null,
+  options: object,
+  inspect: (value: unknown, options: object) => string,
+): string {
+  return `RichContent ${inspect({ ...this }, { ...options, depth })}`;
+}
