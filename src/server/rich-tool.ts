@@ -3,11 +3,10 @@ import { isRecord } from '../base/intake.ts';
 import type { JsonObject } from '../base/json.ts';
 import type { Delivery } from '../delivery/delivery.ts';
 import type { Updates } from '../delivery/updates.ts';
+import { APPS_EXTENSION } from '../protocol/apps.ts';
 import type { Page } from './page.ts';
 import { refreshMarkOf, sentArgumentsOf } from './refresh-mark.ts';
 import type { Tool } from './tool.ts';
-
-const APPS_EXTENSION = 'io.modelcontextprotocol/ui';
 
 export type ToolDelivery = Pick<Delivery, 'held' | 'renderChart' | 'report'> & { updates: Updates; page: Page };
 

@@ -80,7 +80,7 @@ export class HeldResults {
   /** It may give a later result of the same view: see `isLaterThan`. */
   async open(handle: string, ctx: ServerContext): Promise<AskedResult> {
     const owner = await ownerOf(ctx, this.#principal);
-    const result = isHandle(handle) ? await this.#get(handle) : undefined;
+    const result = isHandle(handle) ? await this.find(handle) : undefined;
     if (!result || result.heading.owner !== owner || result.heading.expiresAt <= Date.now())
       throw new ResultGoneError();
     return result.heading.statements ? (await liveAccess()).checkedFor(result, this.#databases, ctx) : result;
@@ -91,7 +91,8 @@ export class HeldResults {
     return result.heading.statements ? (await liveAccess()).askedBy(result, this.#databases, ctx) : result;
   }
 
-  async #get(handle: string): Promise<OpenResult | undefined> {
+  /** Whoever owns it, and so never for a request. */
+  async find(handle: string): Promise<OpenResult | undefined> {
     try {
       return await this.#store.get(handle);
     } catch (error) {
