@@ -9,6 +9,12 @@ export async function matching(): Promise<void> {
     ['shots://{shot}/frames/{frame}', 'shots://intro/frames/17'],
     ['shots://{shot}/frames/{frame}{?layer}', 'shots://intro/frames/17?layer=smoke'],
     ['file:///{+path}', 'file:///shots/intro/17.exr'],
+    ['shots://{shot}/frame-{n}.png', 'shots://intro/frame-17.png'],
+    ['shots://{shot}/{name}.{extension}', 'shots://intro/17.exr'],
+    // These have no quick way.
+    ['shots://{shot}/{frame}{.extension}', 'shots://intro/17.exr'],
+    ['shots://root{/segments*}', 'shots://root/17'],
+    ['file:///{+folder}/frames/{n}', 'file:///shots/intro/frames/17'],
   ] as const;
   const rows: string[][] = [];
   for (const [template, uri] of ordinary) {
@@ -23,7 +29,8 @@ export async function matching(): Promise<void> {
       return timed(() => Array.from({ length: BATCH }, match), 30);
     };
     // Ours decodes on demand, so every variable is read.
-    const readAll = (vars = own.match(uri)): unknown => names.map((name) => vars?.get(name));
+    const reading = template.includes('*') ? 'list' : 'get';
+    const readAll = (vars = own.match(uri)): unknown => names.map((name) => vars?.[reading](name));
     const ms = await interleaved(
       { own: batch(() => readAll()), sdk: batch(() => sdk.match(uri)), other: batch(() => other(uri)) },
       21,

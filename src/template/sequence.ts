@@ -1,8 +1,10 @@
 // Matches pieces in order, in time linear in the text. A pass from the last step to the first scores every position,
 // and the match is then read off forwards, so nothing is ever tried twice.
+import { lazy } from '../base/memo.ts';
 import { type Body, pairs, run } from './bodies.ts';
 import { splitsCharacter } from './canonical.ts';
 import type { Capture, Splitter } from './capture.ts';
+import { segmentSplitter } from './segments.ts';
 import { type Expression, type Piece, type Variable, variablesOf } from './syntax.ts';
 
 /** Fixed text, then perhaps a variable's body. */
@@ -24,9 +26,11 @@ interface Solved {
 }
 
 export function sequenceSplitter(pieces: readonly Piece[]): Splitter {
-  if (pieces.every((piece, index) => typeof piece === 'string' || fillsSegment(piece, pieces[index + 1]))) {
-    return (text) => splitSegments(pieces, text);
-  }
+  const thorough = lazy(() => thoroughSplitter(pieces));
+  return segmentSplitter(pieces, (text) => thorough()(text)) ?? thorough();
+}
+
+export function thoroughSplitter(pieces: readonly Piece[]): Splitter {
   const names = variablesOf(pieces).flatMap(({ operator, key }) => (operator.named ? key : []));
   const first = pieces.reduceRight<Step>(
     (next, piece) => (typeof piece === 'string' ? [{ lead: piece, next }] : expressionStep(piece, next, names)),
@@ -38,31 +42,6 @@ export function sequenceSplitter(pieces: readonly Piece[]): Splitter {
     text.startsWith(prefix as string) && text.endsWith(suffix as string)
       ? (split(first, text, false) ?? split(first, text, true))
       : undefined;
-}
-
-/** A plain `{name}` before a slash or the end can stop in one place only, and so can a `{+name}` at the end. */
-function fillsSegment({ operator, variables }: Expression, next: Piece | undefined): boolean {
-  if (variables.length > 1 || variables.some(({ exploded, maxLength }) => exploded || maxLength < Infinity))
-    return false;
-  if (next === undefined) return operator.first === '';
-  return operator.symbol === '' && typeof next === 'string' && next[0] === '/';
-}
-
-function splitSegments(pieces: readonly Piece[], text: string): Capture[] | undefined {
-  const captures: Capture[] = [];
-  let position = 0;
-  for (const piece of pieces) {
-    if (typeof piece === 'string') {
-      if (!text.startsWith(piece, position)) return undefined;
-      position += piece.length;
-      continue;
-    }
-    const start = position;
-    if (piece.operator.reserved) position = text.length;
-    for (let next = text[position]; next && next !== '/' && next !== '?' && next !== '#'; ) next = text[++position];
-    captures.push({ variable: piece.variables[0] as Variable, text: text.slice(start, position) });
-  }
-  return position === text.length ? captures : undefined;
 }
 
 /** Any variable may be absent, and the first one present takes the operator's prefix in place of its separator. */
