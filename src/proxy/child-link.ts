@@ -17,20 +17,27 @@ const HAS_GROUPS = process.platform !== 'win32';
 /** Its input closes when this process ends, even by SIGKILL. */
 const WATCHDOG = 'read _; kill -TERM "-$0"; sleep 1; kill -KILL "-$0"';
 
-/** Starts a stdio server in a group of its own, so that what it starts ends with it. Its stderr is ours. */
-export function linkToChild(command: string, args: string[], receive: Send, host: Readable): Link {
+/** Starts a stdio server in a group of its own, so that what it starts ends with it. Its stderr is ours, or `onStderr`'s. */
+export function linkToChild(
+  command: string,
+  args: string[],
+  receive: Send,
+  host: Readable | undefined,
+  onStderr?: (text: string) => void,
+): Link {
   const child = spawn(command, args, {
-    stdio: ['pipe', 'pipe', 'inherit'],
+    stdio: ['pipe', 'pipe', onStderr ? 'pipe' : 'inherit'],
     detached: HAS_GROUPS,
     windowsHide: true,
-  }) as ChildProcessByStdio<Writable, Readable, null>;
+  }) as ChildProcessByStdio<Writable, Readable, Readable | null>;
   const watchdog = HAS_GROUPS && child.pid ? watch(child.pid) : undefined;
   // A server that has stopped reading is heard of through its exit.
   child.stdin.on('error', () => {});
   readLines(child.stdout, (line) => receive(fromLine(line)));
+  if (onStderr) child.stderr?.setEncoding('utf8').on('data', onStderr);
 
   async function untilEnd(): Promise<number> {
-    const output = finished(child.stdout);
+    const output = Promise.all([finished(child.stdout), child.stderr && finished(child.stderr)]);
     const exit = once(child, 'exit') as Promise<[number | null, NodeJS.Signals]>;
     try {
       const [code, signal] = await Promise.race([exit, output.then(() => exit)]);
@@ -53,7 +60,7 @@ export function linkToChild(command: string, args: string[], receive: Send, host
     ended: untilEnd(),
     stop(signal) {
       child.stdin.end();
-      setTimeout(() => endGroup(child, signal ?? 'SIGTERM'), signal ? 0 : GRACE_MS);
+      setTimeout(() => endGroup(child, signal ?? 'SIGTERM'), signal ? 0 : GRACE_MS).unref();
     },
   };
 }
@@ -82,6 +89,6 @@ async function endGroup(child: ChildProcess, first: NodeJS.Signals): Promise<voi
 }
 
 async function untilIdle(stream: Readable): Promise<void> {
-  do await sleep(GRACE_MS);
+  do await sleep(GRACE_MS, undefined, { ref: false });
   while (stream.isPaused());
 }
