@@ -6,6 +6,7 @@ import { messageOf } from '../base/text.ts';
 import type { Target } from '../proxy/link.ts';
 import type { ProxyOptions } from '../proxy/run.ts';
 import type { CallOptions } from './call.ts';
+import type { PreviewOptions } from './preview.ts';
 import { UsageError } from './usage-error.ts';
 
 const EXIT = { toolFailed: 1, usage: 2, serverFailed: 3 };
@@ -27,22 +28,15 @@ withTarget(program.command('preview'))
   .description('Serves a page on this machine that calls tools, draws their views and reads resources.')
   .usage('[options] (--url <url> | -- <command...>)')
   .option('--port <number>', 'the port on 127.0.0.1 (default: any free one)', parsePort)
+  .option('--watch [paths...]', 'restart the server when its code changes, or these files and folders')
   .addHelpText(
     'after',
-    '\nExamples:\n  mcp-vitrine preview -- node server.js\n  mcp-vitrine preview --url http://127.0.0.1:3000/mcp',
+    '\nExamples:\n  mcp-vitrine preview -- node server.js\n  mcp-vitrine preview --watch -- tsx server.ts\n' +
+      '  mcp-vitrine preview --watch src templates -- python src/server.py\n  mcp-vitrine preview --url http://127.0.0.1:3000/mcp',
   )
-  .action(async (command: string[], options: TargetOptions & { port?: number }) => {
-    const [{ connectUpstream }, { startPreview }] = await Promise.all([
-      import('./upstream.ts'),
-      import('../preview/server.ts'),
-    ]);
-    const upstream = await connectUpstream(targetOf(command, options), true);
-    const preview = await startPreview(upstream.forward, upstream.name, options.port).catch(async (error: unknown) => {
-      await upstream.close();
-      throw new UsageError(`The preview cannot listen: ${messageOf(error)}`);
-    });
-    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => upstream.close().finally(preview.close));
-    console.log(`Preview of ${upstream.name}: ${preview.url}`);
+  .action(async (command: string[], options: TargetOptions & PreviewOptions) => {
+    const { runPreview } = await import('./preview.ts');
+    await runPreview(targetOf(command, options), options);
   });
 
 withTarget(program.command('call').argument('<tool>', "the tool's name"))
@@ -60,7 +54,7 @@ withTarget(program.command('call').argument('<tool>', "the tool's name"))
   )
   .action(async (tool: string, command: string[], options: TargetOptions & CallOptions & { apps: boolean }) => {
     const [{ connectUpstream }, { callTool }] = await Promise.all([import('./upstream.ts'), import('./call.ts')]);
-    const upstream = await connectUpstream(targetOf(command, options), options.apps);
+    const upstream = await connectUpstream(targetOf(command, options), { declaresApps: options.apps });
     if (!(await callTool(upstream.forward, tool, options).finally(upstream.close))) process.exitCode = EXIT.toolFailed;
   });
 

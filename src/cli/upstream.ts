@@ -1,95 +1,141 @@
+// One connection to a server, from its start to its end.
 import {
   Client,
   ProtocolError,
   StreamableHTTPClientTransport,
   type VersionNegotiationMode,
 } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { messageOf } from '../base/text.ts';
+import { untilAborted } from '../base/time-limit.ts';
 import { APPS, type Forward, type Method } from '../preview/api.ts';
 import type { Target } from '../proxy/link.ts';
+import { ChildTransport } from './child-transport.ts';
 
 export interface Upstream {
   name: string;
-  /** Starts the server again if it has stopped. */
   forward: Forward;
+  /** Resolves when the server answers a trivial request, or turns out to be gone. */
+  probe(): Promise<void>;
+  /** Says how it ended, once nothing of it is left. */
+  ended: Promise<ServerFailure>;
   close(): Promise<void>;
+}
+
+interface UpstreamOptions {
+  declaresApps: boolean;
+  onListChanged?(): void;
+  /** Ends the server at once, even while it starts. */
+  signal?: AbortSignal;
+}
+
+/** The server did not start, or has stopped. */
+export class ServerFailure extends Error {
+  /** The message and the end of the server's stderr, for those who do not see the terminal. */
+  readonly report: string;
+
+  constructor(message: string, stderr = '') {
+    super(message);
+    this.report = stderr ? `${message} Its stderr ends:\n${stderr}` : message;
+  }
 }
 
 const START_TIMEOUT_MS = 30_000;
 /** In effect none: the person can cancel. */
 const CALL_TIMEOUT_MS = 24 * 60 * 60 * 1000;
-const KEPT_STDERR_LENGTH = 4_000;
-const EMPTY_LISTS: Partial<Record<Method, string>> = {
-  'tools/list': 'tools',
-  'resources/list': 'resources',
-  'resources/templates/list': 'resourceTemplates',
+const METHOD_NOT_FOUND = -32601;
+/** What stands for the answer of a server that lacks the method. */
+const EMPTY_ANSWERS: Partial<Record<Method, object>> = {
+  'tools/list': { tools: [] },
+  'resources/list': { resources: [] },
+  'resources/templates/list': { resourceTemplates: [] },
+  'completion/complete': { completion: { values: [] } },
 };
 
-/** A stdio server's stderr is passed through to ours. */
-export async function connectUpstream(target: Target, declaresApps: boolean): Promise<Upstream> {
-  let stderr = '';
+/** Rejects with a `ServerFailure`, unless the command cannot be run at all. */
+export function connectUpstream(target: Target, options: UpstreamOptions): Promise<Upstream> {
+  // Probing for the era would start a stdio server twice, so the newer one is tried only if the older is refused.
+  return connect(target, 'url' in target ? 'auto' : 'legacy', options);
+}
 
-  async function attempt(mode: VersionNegotiationMode): Promise<Client> {
-    const client = new Client(
-      { name: 'mcp-vitrine', version: '1' },
-      { capabilities: declaresApps ? APPS : {}, versionNegotiation: { mode } },
-    );
-    const transport =
-      'url' in target
-        ? new StreamableHTTPClientTransport(target.url, { requestInit: { headers: target.headers } })
-        : new StdioClientTransport({ ...target, env: process.env as Record<string, string>, stderr: 'pipe' });
-    stderr = '';
-    if (transport instanceof StdioClientTransport) {
-      transport.stderr?.on('data', (chunk: Buffer) => {
-        process.stderr.write(chunk);
-        stderr = (stderr + chunk).slice(-KEPT_STDERR_LENGTH);
-      });
-    }
-    await client.connect(transport, { timeout: START_TIMEOUT_MS }).catch(async (error: unknown) => {
-      await client.close();
-      throw error;
-    });
-    return client;
+async function connect(target: Target, mode: VersionNegotiationMode, options: UpstreamOptions): Promise<Upstream> {
+  const { declaresApps, onListChanged, signal = new AbortController().signal } = options;
+  signal.throwIfAborted();
+  const following = onListChanged && { autoRefresh: false, debounceMs: 50, onChanged: onListChanged };
+  const client = new Client(
+    { name: 'mcp-vitrine', version: '1' },
+    {
+      capabilities: declaresApps ? APPS : {},
+      versionNegotiation: { mode },
+      ...(following && { listChanged: { tools: following, resources: following } }),
+    },
+  );
+  const transport =
+    'url' in target
+      ? new StreamableHTTPClientTransport(target.url, { requestInit: { headers: target.headers } })
+      : new ChildTransport(target.command, target.args);
+  const child = transport instanceof ChildTransport ? transport : undefined;
+  const end = (): Promise<void> => child?.close('SIGTERM') ?? transport.close();
+
+  try {
+    await untilAborted(client.connect(transport, { timeout: START_TIMEOUT_MS }), signal);
+  } catch (error) {
+    const cause = (error instanceof ProtocolError ? undefined : child?.ending) ?? causeOf(error);
+    await end();
+    if (child?.failure) throw child.failure;
+    if ('url' in target) throw new ServerFailure(`Could not connect to ${target.url}: ${cause}`);
+    if (error instanceof ProtocolError && mode === 'legacy') return connect(target, { pin: '2026-07-28' }, options);
+    const commandLine = [target.command, ...target.args].join(' ');
+    throw new ServerFailure(`The server "${commandLine}" did not start: ${cause}.`, child?.lastStderr);
   }
 
-  // Probing for the era would start a stdio server twice, so the newer one is tried only if the older is refused.
-  const connect = (): Promise<Client> =>
-    attempt('url' in target ? 'auto' : 'legacy').catch((error: unknown) =>
-      error instanceof ProtocolError && !('url' in target) ? attempt({ pin: '2026-07-28' }) : Promise.reject(error),
-    );
-  const withStderr = (lead: string): Error => new Error(stderr ? `${lead} Its stderr ends:\n${stderr}` : lead);
-
-  let client = await connect().catch((error: unknown) => {
-    throw new Error(startFailure(target, error));
+  let lostBy = 'it was closed';
+  const ended = new Promise<ServerFailure>((resolve) => {
+    client.onclose = () =>
+      resolve(
+        child
+          ? new ServerFailure(`The server stopped: ${child.ending ?? messageOf(child.failure)}.`, child.lastStderr)
+          : new ServerFailure(`The connection to the server was lost: ${lostBy}`),
+      );
   });
-  let restart: Promise<Client> | undefined;
+  signal.addEventListener('abort', end);
+
+  let probing: Promise<void> | undefined;
+  async function askAnything(): Promise<void> {
+    const patient = { timeout: CALL_TIMEOUT_MS };
+    try {
+      await (client.getProtocolEra() === 'modern' ? client.discover(patient) : client.ping(patient));
+    } catch (error) {
+      if (child || error instanceof ProtocolError) return;
+      lostBy = causeOf(error);
+      await end();
+    }
+  }
+  const probe = (): Promise<void> =>
+    (probing ??= askAnything().finally(() => {
+      probing = undefined;
+    }));
+  // An HTTP server has no exit to tell of its end. A broken request or stream is the only hint.
+  if (!child) {
+    client.onerror = () => void probe();
+    void client.autoOpenedSubscription?.closed.then(probe);
+  }
 
   return {
     name: client.getServerVersion()?.name ?? 'MCP server',
-    async forward(method, params, signal) {
-      if (!client.transport) {
-        restart ??= connect().finally(() => {
-          restart = undefined;
-        });
-        client = await restart.catch((error: unknown) => Promise.reject(withStderr(startFailure(target, error))));
-      }
-      const asked = client;
-      return asked
-        .request({ method, params: { ...params } }, { signal, timeout: CALL_TIMEOUT_MS })
-        .catch((error: unknown) => {
-          const key = EMPTY_LISTS[method];
-          if (key && error instanceof ProtocolError && error.code === -32601) return { [key]: [] } as never;
-          throw asked.transport ? error : withStderr('The server stopped.');
-        });
-    },
+    forward: (method, params, cancelled) =>
+      client
+        .request({ method, params: { ...params } }, { signal: cancelled, timeout: CALL_TIMEOUT_MS })
+        .catch(async (error: unknown) => {
+          const empty = EMPTY_ANSWERS[method];
+          if (empty && error instanceof ProtocolError && error.code === METHOD_NOT_FOUND) return empty as never;
+          throw client.transport ? error : await ended;
+        }),
+    probe,
+    ended,
     close: () => client.close(),
   };
 }
 
-function startFailure(target: Target, error: unknown): string {
-  const cause = messageOf((error as Error).cause ?? error);
-  if ('url' in target) return `Could not connect to ${target.url}: ${cause}`;
-  if ((error as NodeJS.ErrnoException).code === 'ENOENT') return `The command "${target.command}" was not found.`;
-  return `The server "${[target.command, ...target.args].join(' ')}" did not start: ${cause}.`;
+function causeOf(error: unknown): string {
+  return messageOf((error as Error).cause ?? error);
 }

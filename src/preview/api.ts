@@ -2,6 +2,7 @@
 import type { CallToolResult, ClientCapabilities, ContentBlock, ResultTypeMap } from '@modelcontextprotocol/client';
 import { toUint8Array } from 'js-base64';
 import type { StoredResult } from '../store/store.ts';
+import type { ServerStatus } from './status.ts';
 
 export const FORWARDED_METHODS = [
   'tools/list',
@@ -9,7 +10,11 @@ export const FORWARDED_METHODS = [
   'resources/list',
   'resources/templates/list',
   'resources/read',
+  'completion/complete',
 ] as const;
+
+/** The HTTP status of a request that is not answered yet. Its body has the ticket with which to ask again. */
+export const COME_BACK = 202;
 
 /** The capabilities of a client that draws MCP Apps. */
 export const APPS: ClientCapabilities = {
@@ -28,6 +33,8 @@ export type Forward = <Name extends Method>(
 export interface PreviewSettings {
   sandboxUrl: string;
   serverName: string;
+  /** Absent if the preview has no control of the server. */
+  status?: ServerStatus | undefined;
 }
 
 /** All that an offline page holds. */

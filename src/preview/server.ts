@@ -3,15 +3,21 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { type Json, objectOf } from '../base/json.ts';
 import { MIB } from '../base/limits.ts';
 import { messageOf } from '../base/text.ts';
-import { FORWARDED_METHODS, type Forward, type PreviewSettings } from './api.ts';
+import type { Forward, PreviewSettings } from './api.ts';
 import { pageWith } from './embed.ts';
 import { previewHtml } from './pages.generated.ts';
+import { refuse } from './respond.ts';
+import { apiRoutes, type Route } from './routes.ts';
 import { serveSandbox } from './sandbox.ts';
+import type { ServerControl } from './status.ts';
 
 const LOOPBACK = '127.0.0.1';
 const MAX_BODY_BYTES = 16 * MIB;
+/** The address holds a tool's arguments, and Chromium allows it this much. */
+const MAX_HEADER_BYTES = 2 * MIB;
 
 export interface Preview {
   /** Holds the token. */
@@ -19,8 +25,14 @@ export interface Preview {
   close(): void;
 }
 
-/** Serves the host page on one loopback port and its sandbox on another. */
-export async function startPreview(forward: Forward, serverName: string, port = 0): Promise<Preview> {
+/** Serves the host page on one loopback port and its sandbox on another. With `control`, the page can restart the server. */
+export async function startPreview(
+  forward: Forward,
+  serverName: string,
+  port = 0,
+  control?: ServerControl,
+): Promise<Preview> {
+  const routes = apiRoutes(forward, control);
   const token = randomBytes(24).toString('base64url');
   const hasToken = (given: string | null | undefined): boolean => {
     const bytes = Buffer.from(given ?? '');
@@ -29,12 +41,12 @@ export async function startPreview(forward: Forward, serverName: string, port = 
 
   const host = await listen(port, async (request, response) => {
     const { pathname, searchParams } = new URL(request.url ?? '', originOf(host));
-    const isApi = pathname === '/api' && request.method === 'POST';
-    if (!isApi && pathname !== '/') return refuse(response, 404, 'Not found.');
-    if (!hasToken(isApi ? request.headers.authorization?.replace('Bearer ', '') : searchParams.get('token'))) {
+    const route = request.method === 'POST' ? routes.get(pathname) : undefined;
+    if (!route && pathname !== '/') return refuse(response, 404, 'Not found.');
+    if (!hasToken(route ? request.headers.authorization?.replace('Bearer ', '') : searchParams.get('token'))) {
       return refuse(response, 401, 'Open the address that mcp-vitrine printed: it holds the token for this run.');
     }
-    if (isApi) return answer(request, response, forward);
+    if (route) return answer(request, response, route);
     const sandboxUrl = originOf(sandbox);
     response.writeHead(200, {
       'content-type': 'text/html; charset=utf-8',
@@ -42,7 +54,7 @@ export async function startPreview(forward: Forward, serverName: string, port = 
       'referrer-policy': 'no-referrer',
       'content-security-policy': `default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; frame-src ${sandboxUrl}; frame-ancestors 'none'`,
     });
-    response.end(pageWith(previewHtml, { sandboxUrl, serverName } satisfies PreviewSettings));
+    response.end(pageWith(previewHtml, { sandboxUrl, serverName, status: control?.status } satisfies PreviewSettings));
   });
   const sandbox = await listen(0, async (request, response) => serveSandbox(request, response, originOf(host)));
 
@@ -58,7 +70,7 @@ async function listen(
   port: number,
   serve: (request: IncomingMessage, response: ServerResponse) => Promise<void>,
 ): Promise<Server> {
-  const server = createServer((request, response) => {
+  const server = createServer({ maxHeaderSize: MAX_HEADER_BYTES }, (request, response) => {
     const { host, origin = originOf(server) } = request.headers;
     // Another site can reach loopback through its own host name, or post from the person's browser.
     if (`http://${host}` !== originOf(server) || origin !== originOf(server)) {
@@ -70,27 +82,11 @@ async function listen(
   return server;
 }
 
-async function answer(request: IncomingMessage, response: ServerResponse, forward: Forward): Promise<void> {
+async function answer(request: IncomingMessage, response: ServerResponse, route: Route): Promise<void> {
   if (!(Number(request.headers['content-length']) <= MAX_BODY_BYTES)) {
     return refuse(response, 413, `A request needs a length, of at most ${MAX_BODY_BYTES / MIB} MiB.`);
   }
-  const { method: asked, params } = (await json(request)) as { method: unknown; params: object };
-  const method = FORWARDED_METHODS.find((each) => each === asked);
-  if (!method) return refuse(response, 400, `The preview forwards only ${FORWARDED_METHODS.join(', ')}.`);
-  const abandoned = new AbortController();
-  response.on('close', () => response.writableEnded || abandoned.abort());
-  try {
-    const result = await forward(method, params, abandoned.signal);
-    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(result));
-  } catch (error) {
-    refuse(response, 502, messageOf(error));
-  }
-}
-
-function refuse(response: ServerResponse, status: number, message: string): void {
-  response
-    .writeHead(status, { 'content-type': 'text/plain; charset=utf-8', 'x-content-type-options': 'nosniff' })
-    .end(message);
+  route(objectOf((await json(request)) as Json), response);
 }
 
 function originOf(server: Server): string {

@@ -1,0 +1,62 @@
+import { messageOf } from '../base/text.ts';
+import { startPreview } from '../preview/server.ts';
+import { fileNames, type ServerStatus } from '../preview/status.ts';
+import type { Target } from '../proxy/link.ts';
+import { Supervisor } from './supervisor.ts';
+import { ServerFailure } from './upstream.ts';
+import { UsageError } from './usage-error.ts';
+import { followCode } from './watch/follow-code.ts';
+
+export interface PreviewOptions {
+  port?: number;
+  watch?: true | string[];
+}
+
+/** Resolves once the address is printed. The preview then runs until a signal ends it. */
+export async function runPreview(target: Target, { port, watch }: PreviewOptions): Promise<void> {
+  if (watch && 'url' in target) {
+    throw new UsageError(
+      '--watch needs a command after --, since the preview cannot restart a server at --url. ' +
+        'Run that under a watcher of its own, such as node --watch: the preview reconnects when it is back.',
+    );
+  }
+  const supervisor = new Supervisor(target, Boolean(watch));
+  const paths = watch === true ? [] : watch;
+  const unfollow = 'url' in target ? undefined : await followCode(supervisor, [target.command, ...target.args], paths);
+  const stop = (): Promise<unknown> => Promise.all([supervisor.close(), unfollow?.()]);
+
+  try {
+    await supervisor.launch().catch((error: unknown) => {
+      // A save during the launch has started another server.
+      if (supervisor.status.generation > 0) return;
+      // The next save may mend it.
+      if (!watch || !(error instanceof ServerFailure)) throw error;
+      console.error(`mcp-vitrine: ${error.message}`);
+    });
+    const { forward, status } = supervisor;
+    const preview = await startPreview(forward, status.name, port, supervisor).catch((error: unknown) => {
+      throw new UsageError(`The preview cannot listen: ${messageOf(error)}`);
+    });
+    supervisor.onStatus(printNews);
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+      // A process that has left the server's group may hold its pipes, and so keep this one alive.
+      process.once(signal, () =>
+        stop()
+          .finally(preview.close)
+          .finally(() => process.exit()),
+      );
+    }
+    console.log(`Preview of ${status.name}: ${preview.url}`);
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+function printNews({ state, generation, cause, edited, failure }: ServerStatus, before: ServerStatus): void {
+  if (state === 'starting' && generation !== before.generation)
+    console.error(`mcp-vitrine: Restarting${cause === 'edit' ? `, since ${fileNames(edited)} changed` : ''}.`);
+  // Its stderr has been passed through already.
+  if (state === 'stopped' && before.state !== state)
+    console.error(`mcp-vitrine: ${failure?.split(' Its stderr ends:')[0]}`);
+}

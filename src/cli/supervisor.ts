@@ -1,0 +1,176 @@
+import { EventEmitter, once } from 'node:events';
+import { messageOf } from '../base/text.ts';
+import { untilAborted } from '../base/time-limit.ts';
+import type { Forward } from '../preview/api.ts';
+import type { ServerControl, ServerStatus } from '../preview/status.ts';
+import { VIEW_TOOL } from '../protocol/view-protocol.ts';
+import type { Target } from '../proxy/link.ts';
+import { connectUpstream, ServerFailure, type Upstream } from './upstream.ts';
+import { Activity } from './watch/activity.ts';
+
+/** A request that takes this long is followed by a probe, and a probe that takes this long means a stuck server. */
+const PATIENCE_MS = 1_500;
+const RECONNECT_MS = 1_000;
+
+/** One start of the server. */
+interface Life {
+  upstream: Promise<Upstream>;
+  stop: AbortController;
+  /** Resolves when its processes have ended, and with them their hold on ports and files. */
+  over: Promise<unknown>;
+}
+
+/** Keeps one server at a time behind the preview, and says how it is. */
+export class Supervisor implements ServerControl {
+  readonly activity: Activity = new Activity();
+  readonly #target: Target;
+  readonly #changes = new EventEmitter().setMaxListeners(0);
+  #status: ServerStatus;
+  #life: Life | undefined;
+
+  constructor(target: Target, isWatched: boolean) {
+    this.#target = target;
+    this.#status = {
+      version: 0,
+      name: 'MCP server',
+      state: 'starting',
+      generation: 0,
+      listVersion: 0,
+      cause: 'launch',
+      startedAt: 0,
+      edited: [],
+      stale: [],
+      isRemote: 'url' in target,
+      isWatched,
+    };
+  }
+
+  get status(): ServerStatus {
+    return this.#status;
+  }
+
+  async statusAfter(version: number, signal: AbortSignal): Promise<ServerStatus> {
+    if (this.#status.version <= version) await once(this.#changes, 'status', { signal });
+    return this.#status;
+  }
+
+  onStatus(listener: (status: ServerStatus, before: ServerStatus) => void): void {
+    this.#changes.on('status', listener);
+  }
+
+  async launch(): Promise<void> {
+    await this.#start().upstream;
+  }
+
+  restart(edited: string[] = []): void {
+    if (this.#status.state === 'closed') return;
+    const cause = edited.length > 0 ? 'edit' : 'person';
+    this.#update({ state: 'starting', generation: this.#status.generation + 1, cause, edited, failure: undefined });
+    this.#start();
+  }
+
+  markStale(files: string[]): void {
+    const stale = [...new Set([...this.#status.stale, ...files])];
+    if (stale.length > this.#status.stale.length) this.#update({ stale });
+  }
+
+  /** Starts the server again if it has stopped. */
+  readonly forward: Forward = async (method, params, signal) => {
+    if (this.#status.state === 'stopped') {
+      this.#update({ state: 'starting', cause: 'need', edited: [] });
+      this.#start();
+    }
+    const life = this.#life as Life;
+    const upstream = await life.upstream.catch((error: unknown) => {
+      if (life === this.#life) throw new Error(reportOf(error));
+    });
+    // Nothing was sent yet, so the server that took its place can have the request.
+    if (!upstream || life !== this.#life) return this.forward(method, params, signal);
+
+    const isWork = method === 'tools/call' && (params as { name?: unknown }).name !== VIEW_TOOL;
+    const done = isWork ? this.activity.begin('call') : undefined;
+    const slow = setTimeout(() => this.#checkOn(life, upstream), PATIENCE_MS).unref();
+    try {
+      return await untilAborted(upstream.forward(method, params, signal), life.stop.signal);
+    } catch (error) {
+      throw new Error(reportOf(error));
+    } finally {
+      done?.();
+      // Cancelling does not end a busy loop, so that still needs the probe.
+      if (!signal?.aborted) clearTimeout(slow);
+    }
+  };
+
+  async close(): Promise<void> {
+    this.#update({ state: 'closed' });
+    const life = this.#life;
+    // A server that answers gets a moment in which to finish, as it would from a host.
+    if (life)
+      await Promise.race([life.upstream, undefined]).then(
+        (upstream) => upstream?.close(),
+        () => {},
+      );
+    life?.stop.abort(new Error('The preview has stopped.'));
+    await life?.over;
+  }
+
+  #start(): Life {
+    const [before, stop] = [this.#life, new AbortController()];
+    before?.stop.abort(new Error('The server was restarted before it answered.'));
+    const upstream = Promise.resolve(before?.over).then(() => {
+      if (!stop.signal.aborted && this.#status.stale.length > 0) this.#update({ stale: [] });
+      const onListChanged = (): void => this.#update({ listVersion: this.#status.listVersion + 1 });
+      return connectUpstream(this.#target, { declaresApps: true, onListChanged, signal: stop.signal }).finally(
+        this.activity.begin('start'),
+      );
+    });
+    const over = upstream.then(
+      async ({ name, ended }) => {
+        if (stop.signal.aborted) return ended;
+        const { listVersion, state } = this.#status;
+        const hasReturned = state === 'stopped';
+        this.#update({
+          state: 'running',
+          name,
+          startedAt: Date.now(),
+          listVersion: listVersion + 1,
+          ...(hasReturned && { cause: 'need', failure: undefined }),
+        });
+        const failure = await ended;
+        if (!stop.signal.aborted) this.#fail(failure, this.#status.generation + 1);
+      },
+      (error: unknown) => stop.signal.aborted || this.#fail(error, this.#status.generation),
+    );
+    this.#life = { upstream, stop, over };
+    return this.#life;
+  }
+
+  #fail(error: unknown, generation: number): void {
+    const life = this.#life;
+    if (this.#status.state !== 'stopped') this.#update({ state: 'stopped', generation, failure: reportOf(error) });
+    if (!this.#status.isRemote) return;
+    // An HTTP server is restarted by others, so its return has to be looked for.
+    setTimeout(() => life === this.#life && this.#status.state === 'stopped' && this.#start(), RECONNECT_MS).unref();
+  }
+
+  async #checkOn(life: Life, upstream: Upstream): Promise<void> {
+    const move = (from: ServerStatus['state'], state: ServerStatus['state']): void => {
+      if (life === this.#life && this.#status.state === from) this.#update({ state });
+    };
+    const silence = setTimeout(move, PATIENCE_MS, 'running', 'stuck').unref();
+    await upstream.probe();
+    clearTimeout(silence);
+    move('stuck', 'running');
+  }
+
+  #update(changes: Partial<ServerStatus>): void {
+    const before = this.#status;
+    if (before.state === 'closed') return;
+    this.#status = { ...before, ...changes, version: before.version + 1 };
+    this.#changes.emit('status', this.#status, before);
+  }
+}
+
+function reportOf(error: unknown): string {
+  return error instanceof ServerFailure ? error.report : messageOf(error);
+}
