@@ -1,75 +1,56 @@
 // biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
 import type { ReadResourceResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
-import { clip, count, messageOf } from '../../base/text.ts';
-import { CompiledTemplate } from '../../template/uri-template.ts';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { clip, count } from '../../base/text.ts';
 import { Loading, Problem } from '../../ui/components.tsx';
 import { useAsync } from '../../ui/use-async.ts';
 import { forward } from './forward.ts';
 
 const MAX_SHOWN_LENGTH = 100_000;
 
-interface Described {
-  name: string;
+export interface Described {
+  name?: string;
   description?: string | undefined;
 }
 
-export function ResourcePanel({ name, description, uri }: Described & { uri: string }): VNode {
+/** It is read again when `edition` changes. */
+export function ResourcePanel({
+  name,
+  description,
+  uri,
+  edition,
+}: Described & { uri: string; edition: number }): VNode {
+  const [request, setRequest] = useState({ uri });
   return (
     <div class="stack">
       <Heading name={name} description={description} address={uri} />
-      <Contents request={useMemo(() => ({ uri }), [uri])} />
-    </div>
-  );
-}
-
-export function TemplatePanel({ name, description, uriTemplate }: Described & { uriTemplate: string }): VNode {
-  const [values, setValues] = useState<Record<string, string>>({});
-  const [request, setRequest] = useState<{ uri: string }>();
-  let template: CompiledTemplate;
-  try {
-    template = new CompiledTemplate(uriTemplate);
-  } catch (error) {
-    return <Problem message={messageOf(error)} />;
-  }
-  const uri = template.expand(Object.fromEntries(Object.entries(values).filter(([, value]) => value !== '')));
-  const submit = (event: Event): void => {
-    event.preventDefault();
-    setRequest({ uri });
-  };
-  return (
-    <div class="stack">
-      <Heading name={name} description={description} address={uriTemplate} />
-      <form class="row variables" onSubmit={submit}>
-        {[...new Set(template.variables.map((variable) => variable.name))].map((variable) => (
-          <label key={variable} class="row">
-            {variable}
-            <input class="input" onInput={(event) => setValues({ ...values, [variable]: event.currentTarget.value })} />
-          </label>
-        ))}
-        <button type="submit" class="button primary">
-          Read
+      <div>
+        <button type="button" class="button" onClick={() => setRequest({ uri })}>
+          Read again
         </button>
-        <code class="hint">{uri}</code>
-      </form>
-      {request && <Contents request={request} />}
+      </div>
+      <Contents request={request} edition={edition} />
     </div>
   );
 }
 
-function Heading({ name, description, address }: Described & { address: string }): VNode {
+export function Heading({ name, description, address }: Described & { address: string }): VNode {
   return (
     <div>
-      <h2 class="title">{name}</h2>
+      <h2 class="title">{name ?? address}</h2>
       <p class="message">{description}</p>
       <code class="hint">{address}</code>
     </div>
   );
 }
 
-function Contents({ request }: { request: { uri: string } }): VNode {
-  const { value, error, retry } = useAsync(useMemo(() => () => forward('resources/read', request), [request]));
+export function Contents({ request, edition }: { request: { uri: string }; edition: number }): VNode {
+  const unwanted = useMemo(() => new AbortController(), [request, edition]);
+  useLayoutEffect(() => () => unwanted.abort(), [unwanted]);
+  const { value, error, retry } = useAsync(
+    useMemo(() => () => forward('resources/read', request, unwanted.signal), [unwanted]),
+  );
   if (!value) return error === undefined ? <Loading /> : <Problem message={error} retry={retry} />;
   return <div class="stack">{value.contents.map(drawContent)}</div>;
 }

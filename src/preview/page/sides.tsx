@@ -11,10 +11,12 @@ interface SidesProps {
   width: number;
   result: CallToolResult | undefined;
   events: ViewEvent[];
+  /** What goes under the model's text. */
+  asking?: ComponentChildren;
 }
 
 /** What the person sees, beside what the model gets. */
-export function Sides({ children, width, result, events }: SidesProps): VNode {
+export function Sides({ children, width, result, events, asking }: SidesProps): VNode {
   const text = result && modelText(result);
   return (
     <div class="sides">
@@ -37,6 +39,7 @@ export function Sides({ children, width, result, events }: SidesProps): VNode {
             </p>
           </>
         )}
+        {asking}
         <div class="stack" role="log">
           {events.map(({ type, text: said }, index) => (
             <div key={index} class="stack event" data-event={type}>

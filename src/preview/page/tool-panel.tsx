@@ -1,49 +1,59 @@
+// biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
 import type { Tool } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
-import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import type { Json } from '../../base/json.ts';
-import { isObject, listOf, objectOf } from '../../base/json.ts';
-import { messageOf } from '../../base/text.ts';
-import { Empty, Loading, Problem } from '../../ui/components.tsx';
-import { useAsync } from '../../ui/use-async.ts';
-import { readPage, viewUriOf } from '../api.ts';
-import type { Profile } from '../profiles.ts';
-import type { ViewEvent } from './bridge.ts';
-import { forward } from './forward.ts';
-import { type Ending, Frame, type Theme } from './frame.tsx';
-import { Sides, withEvent } from './sides.tsx';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { type Json, listOf, objectOf } from '../../base/json.ts';
+import { Problem } from '../../ui/components.tsx';
+import type { ServerStatus } from '../status.ts';
+import type { Choice } from './address.ts';
+import type { Draft } from './ask.tsx';
+import { JsonBox, readTyped } from './json-box.tsx';
+import { keptCallOf, useKeeping } from './kept-call.ts';
+import { ShownCall } from './shown-call.tsx';
+import type { Stage } from './tool-view.tsx';
+import { CANCELLED, type Call, outcomeOf, useCall } from './use-call.ts';
+import type { List } from './use-lists.ts';
 
-export interface Stage {
-  sandboxUrl: string;
-  profile: Profile;
-  theme: Theme;
-  width: number;
+interface ToolPanelProps {
+  tool: Tool;
+  tools: List<Tool>;
+  choice: Choice;
+  stage: Stage;
+  status: ServerStatus | undefined;
+  onChange(changes: Partial<Choice>): void;
 }
 
-interface Run {
-  number: number;
-  args: Record<string, unknown>;
-  controller: AbortController;
-}
-
-/** With `runWith`, the tool is called at once with those arguments. */
-export function ToolPanel({ tool, stage, runWith }: { tool: Tool; stage: Stage; runWith: string | undefined }): VNode {
-  const [typed, setTyped] = useState(() => runWith || JSON.stringify(sampleArguments(tool), undefined, 2));
-  const [run, setRun] = useState<Run>();
+export function ToolPanel({ tool, tools, choice, stage, status, onChange }: ToolPanelProps): VNode {
+  const typed = choice.input ?? JSON.stringify(sampleArguments(tool), undefined, 2);
+  const { call, start, cancel } = useCall(status?.generation ?? 0, () => {
+    const kept = keptCallOf(tool.name);
+    return choice.runs ? undefined : kept;
+  });
+  useKeeping(call);
   const [fault, setFault] = useState<string>();
+  const [draft, setDraft] = useState<Draft>({});
+  const [wantsRepeat, setWantsRepeat] = useState<boolean>();
+  const repeats = wantsRepeat ?? tool.annotations?.readOnlyHint === true;
   const takesArguments = Object.keys(tool.inputSchema.properties ?? {}).length > 0;
+  // What a link gave can be seen and mended, even if the schema names no arguments.
+  const [wasGivenArguments] = useState(!/^\s*(\{\s*\})?\s*$/.test(typed));
 
-  function start(): void {
-    try {
-      const args: unknown = JSON.parse(typed.trim() || '{}');
-      if (!isObject(args)) throw new TypeError('they must be an object');
-      setFault(undefined);
-      setRun({ number: (run?.number ?? 0) + 1, args, controller: new AbortController() });
-    } catch (error) {
-      setFault(`The arguments are not valid JSON: ${messageOf(error)}`);
-    }
+  function run(): void {
+    const args = readTyped(typed, 'arguments');
+    setFault(typeof args === 'string' ? args : undefined);
+    if (typeof args !== 'string') start(tool, args);
   }
-  useLayoutEffect(() => void (runWith !== undefined && start()), []);
+  useLayoutEffect(() => {
+    if (!choice.runs) return;
+    run();
+    // From here on, the address must not run it again.
+    onChange({ runs: false });
+  }, []);
+  // Only the new server's list can say that the tool is still read-only.
+  useLayoutEffect(() => {
+    if (repeats && call && status && tools.generation === status.generation && isDue(call, status))
+      start(tool, call.args);
+  }, [tools.items]);
 
   return (
     <div class="stack">
@@ -52,81 +62,49 @@ export function ToolPanel({ tool, stage, runWith }: { tool: Tool; stage: Stage; 
         <p class="message">{tool.description}</p>
       </div>
       <div class="arguments">
-        {takesArguments && (
-          <textarea
-            class="input"
-            aria-label="Arguments as JSON"
-            rows={Math.min(10, typed.split('\n').length)}
-            spellcheck={false}
-            value={typed}
-            onInput={(event) => setTyped(event.currentTarget.value)}
-            onKeyDown={({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey) && start()}
-          />
+        {(takesArguments || wasGivenArguments) && (
+          <JsonBox label="Arguments as JSON" value={typed} onInput={(input) => onChange({ input })} onSubmit={run} />
         )}
-        <button type="button" class="button primary" onClick={start}>
+        <button type="button" class="button primary" onClick={run}>
           Run
         </button>
       </div>
+      {status && (
+        <label class="row hint repeat">
+          <input type="checkbox" checked={repeats} onChange={(event) => setWantsRepeat(event.currentTarget.checked)} />
+          Call again after each {status.isRemote ? 'reconnection' : 'restart'}
+        </label>
+      )}
       {takesArguments && (
         <details class="hint">
           <summary>Input schema</summary>
-          <pre class="output">{JSON.stringify(tool.inputSchema, undefined, 2)}</pre>
+          <pre class="output" tabIndex={0}>
+            {JSON.stringify(tool.inputSchema, undefined, 2)}
+          </pre>
         </details>
       )}
       {fault && <Problem message={fault} />}
-      {run && <Call key={run.number} tool={tool} run={run} stage={stage} />}
+      {call && (
+        <ShownCall
+          key={call.id}
+          call={call}
+          tools={tools.items ?? []}
+          stage={stage}
+          status={status}
+          draft={draft}
+          onDraft={setDraft}
+          onCancel={cancel}
+        />
+      )}
     </div>
   );
 }
 
-function Call({ tool, run: { args, controller }, stage }: { tool: Tool; run: Run; stage: Stage }): VNode {
-  const { profile, width } = stage;
-  const [events, setEvents] = useState<ViewEvent[]>([]);
-  const { value: result, error } = useAsync(
-    useMemo(() => () => forward('tools/call', { name: tool.name, arguments: args }, controller.signal), []),
-  );
-  const ending = useMemo(
-    (): Ending | undefined => (result ? { result } : error === undefined ? undefined : { cancelled: error }),
-    [result, error],
-  );
-  const uri = viewUriOf(tool);
-  const fetchPage = useMemo(
-    () =>
-      uri
-        ? () => readPage(forward, profile.asksForOldPage ? uri.replace(/[0-9a-f]{12}/, '0'.repeat(12)) : uri)
-        : undefined,
-    [uri, profile],
-  );
-  const page = useAsync(fetchPage);
-  useEffect(() => () => controller.abort(), []);
-
-  return (
-    <>
-      {error && !controller.signal.aborted && <Problem message={error} />}
-      <Sides width={width} result={result} events={events}>
-        {!uri && <Empty>This tool has no view.</Empty>}
-        {page.error && <Problem message={`The view at ${uri} could not be read: ${page.error}`} />}
-        {page.value && (
-          <Frame
-            {...stage}
-            page={page.value}
-            args={args}
-            ending={ending}
-            forward={forward}
-            onEvent={(event) => setEvents((before) => withEvent(before, event))}
-          />
-        )}
-        {!ending && (
-          <div class="row">
-            <Loading>Running…</Loading>
-            <button type="button" class="button" onClick={() => controller.abort(new Error('the person stopped it'))}>
-              Cancel
-            </button>
-          </div>
-        )}
-      </Sides>
-    </>
-  );
+/** A call that gave no result may be what hung or ended the server, so only an edit gives it another try. */
+function isDue(call: Call, { state, generation, cause, isRemote }: ServerStatus): boolean {
+  const { result, cancelled } = outcomeOf(call);
+  if (state !== 'running' || call.generation >= generation || cancelled === CANCELLED) return false;
+  return cause === 'edit' || (result !== undefined && (cause === 'person' || isRemote));
 }
 
 /** Each argument that has a default or is required, with a value of its type. */

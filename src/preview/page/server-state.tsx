@@ -1,0 +1,88 @@
+// biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { Problem } from '../../ui/components.tsx';
+import { fileNames, type ServerStatus } from '../status.ts';
+import { PREVIEW_STOPPED, post } from './forward.ts';
+
+/** The status tells how it went, even if the preview itself has stopped. */
+function restart(): void {
+  post('/api/restart', {}).catch(() => {});
+}
+
+/** How the server is, in a line, and the button that restarts it. */
+export function ServerState({ status }: { status: ServerStatus }): VNode {
+  return (
+    <div class="row server-state">
+      <span class="hint state" role="status" data-state={status.state}>
+        {stateText(status)}
+      </span>
+      <button type="button" class="button" disabled={status.state === 'closed'} onClick={restart}>
+        {status.isRemote ? 'Reconnect' : 'Restart'}
+      </button>
+    </div>
+  );
+}
+
+function stateText({ state, cause, edited, startedAt, isRemote, isWatched }: ServerStatus): string {
+  if (state === 'starting') return isRemote ? 'Connecting…' : 'Starting…';
+  if (state === 'stuck') return 'Not answering';
+  if (state !== 'running') return isRemote ? 'Not connected' : 'Stopped';
+  if (cause === 'launch') return isRemote ? 'Connected' : isWatched ? 'Running, and watching for edits' : 'Running';
+  const when = `${isRemote ? 'Reconnected' : 'Restarted'} at ${new Date(startedAt).toLocaleTimeString()}`;
+  return cause === 'edit' ? `${when}, since ${fileNames(edited)} changed` : when;
+}
+
+/** What the person must not miss about the server. It stays in view. */
+export function ServerNews({ status }: { status: ServerStatus }): VNode {
+  const { state, failure, stale, generation, isRemote, isWatched } = status;
+  const [dismissed, setDismissed] = useState<number>();
+  if (state === 'closed') return <Problem message={PREVIEW_STOPPED} />;
+  const isBack = state === 'running' || state === 'stuck';
+  const mend = (
+    <button type="button" class="button" onClick={restart}>
+      {isRemote ? 'Connect again' : 'Start it anew'}
+    </button>
+  );
+  const outlook = isRemote
+    ? 'The preview reconnects when it is back.'
+    : `The next ${isWatched ? 'save or ' : ''}request starts it again.`;
+  return (
+    <div class="stack news">
+      {failure && !(isBack && dismissed === generation) && (
+        <div class="notice problem" role="alert">
+          <pre class="failure" tabIndex={0}>
+            {failure}
+          </pre>
+          <span>{isBack ? 'It is back now.' : outlook}</span>
+          {isBack ? (
+            <button type="button" class="button" onClick={() => setDismissed(generation)}>
+              Dismiss
+            </button>
+          ) : (
+            mend
+          )}
+        </div>
+      )}
+      {state === 'stuck' && (
+        <div class="notice warning" role="alert">
+          <span>
+            The server is not answering. A tool may be keeping it busy, and other requests wait until that ends.
+          </span>
+          {mend}
+        </div>
+      )}
+      {stale.length > 0 && (
+        <div class="notice warning" role="status">
+          <span>
+            {fileNames(stale)} changed after the server started, so it may be running old code.{' '}
+            {isWatched
+              ? 'It was not restarted, since it seems to have written that itself.'
+              : 'With --watch, a save restarts it.'}
+          </span>
+          {mend}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+import type { Tool } from '@modelcontextprotocol/client';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { Problem } from '../../ui/components.tsx';
+import { viewUriOf } from '../api.ts';
+import type { ServerStatus } from '../status.ts';
+import { Ask, type Draft } from './ask.tsx';
+import type { ViewEvent } from './bridge.ts';
+import { Sides, withEvent } from './sides.tsx';
+import { Running, type Stage, ToolView } from './tool-view.tsx';
+import { CANCELLED, type Call, outcomeOf, useCall } from './use-call.ts';
+
+interface ShownCallProps {
+  call: Call;
+  tools: Tool[];
+  stage: Stage;
+  status: ServerStatus | undefined;
+  draft: Draft;
+  onDraft(draft: Draft): void;
+  onCancel(): void;
+}
+
+/** A call as the person and the model get it, and the model's questions about it. */
+export function ShownCall({ call, tools, stage, status, draft, onDraft, onCancel }: ShownCallProps): VNode {
+  const [events, setEvents] = useState<ViewEvent[]>([]);
+  const onEvent = (event: ViewEvent): void => setEvents((before) => withEvent(before, event));
+  const asker = useCall(status?.generation ?? 0);
+  const { result, cancelled } = outcomeOf(call);
+  const isOld = status && call.generation < status.generation;
+  const drawing = asker.call && viewUriOf(asker.call.tool) && outcomeOf(asker.call).result ? asker.call : undefined;
+  const asking = result && (
+    <Ask result={result} events={events} tools={tools} asker={asker} draft={draft} onDraft={onDraft} />
+  );
+
+  return (
+    <>
+      {cancelled !== undefined && <NoResult reason={cancelled} status={status} />}
+      {result && isOld && (
+        <p class="notice warning" role="status">
+          This result is old: the server that gave it has {status.isRemote ? 'been disconnected' : 'stopped'} since. Run
+          the tool for a new one.
+        </p>
+      )}
+      {call.isKept && !isOld && (
+        <p class="hint">This result is from before the reload. The tool was not called again.</p>
+      )}
+      <Sides width={stage.width} result={result} events={events} asking={asking}>
+        <ToolView call={call} stage={stage} onEvent={onEvent} />
+        {!call.ending && <Running onCancel={onCancel} />}
+        {drawing && (
+          <section key={drawing.id} class="stack drawing" ref={reveal}>
+            <h3 class="side-title">Then, from {drawing.tool.name}</h3>
+            <ToolView call={drawing} stage={stage} onEvent={onEvent} />
+          </section>
+        )}
+      </Sides>
+    </>
+  );
+}
+
+function NoResult({ reason, status }: { reason: string; status: ServerStatus | undefined }): VNode {
+  if (reason === CANCELLED)
+    return (
+      <p class="hint" role="status">
+        The call was cancelled.
+      </p>
+    );
+  // The server's failure is on show above, with its stderr.
+  if (reason === status?.failure) return <p class="hint">The call gave no result.</p>;
+  return <Problem message={reason} />;
+}
+
+/** It lies under the first view, which may fill the window. */
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}

@@ -1,0 +1,111 @@
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { messageOf } from '../../base/text.ts';
+import { CompiledTemplate } from '../../template/uri-template.ts';
+import { Problem } from '../../ui/components.tsx';
+import type { Choice } from './address.ts';
+import { forward } from './forward.ts';
+import { readTyped } from './json-box.tsx';
+import { Contents, type Described, Heading } from './resource-panel.tsx';
+import type { Suggest } from './suggesting-input.tsx';
+import { VariableField } from './variable-field.tsx';
+import { asContext, type Entered, enteredFrom, givenValue, type Value } from './variable-value.ts';
+
+interface TemplatePanelProps extends Described {
+  choice: Choice;
+  /** What was read is read again when this changes. */
+  edition: number;
+  onChange(changes: Partial<Choice>): void;
+}
+
+export function TemplatePanel({ name, description, ...rest }: TemplatePanelProps): VNode {
+  const { id } = rest.choice;
+  const template = useMemo(() => attempt(() => new CompiledTemplate(id)), [id]);
+  return (
+    <div class="stack">
+      <Heading name={name} description={description} address={id} />
+      {template instanceof Error ? <Problem message={template.message} /> : <Variables {...rest} template={template} />}
+    </div>
+  );
+}
+
+function Variables({
+  template,
+  choice,
+  edition,
+  onChange,
+}: TemplatePanelProps & { template: CompiledTemplate }): VNode {
+  const mentionsOf = (name: string): typeof template.variables =>
+    template.variables.filter((each) => each.name === name);
+  const [given] = useState(() => readTyped(choice.input ?? '', 'variables in the address'));
+  const [entered, setEntered] = useState(() => {
+    const first = new Map(typeof given === 'string' ? [] : Object.entries(given));
+    const blankShape = (name: string): Entered['shape'] =>
+      mentionsOf(name).some(({ exploded }) => exploded) ? 'list' : 'text';
+    return new Map(template.variables.map(({ name }) => [name, enteredFrom(first.get(name), blankShape(name))]));
+  });
+  const values = valuesOf(entered);
+  const uri = attempt(() => template.expand(Object.fromEntries(values)));
+  const [request, setRequest] = useState(() =>
+    choice.runs && choice.input && typeof given !== 'string' && typeof uri === 'string' ? { uri } : undefined,
+  );
+
+  function change(name: string, to: Entered): void {
+    const next = new Map(entered).set(name, to);
+    setEntered(next);
+    onChange({ input: JSON.stringify(Object.fromEntries(valuesOf(next))), runs: false });
+  }
+  function read(event: Event): void {
+    event.preventDefault();
+    if (typeof uri !== 'string') return;
+    setRequest({ uri });
+    onChange({ input: JSON.stringify(Object.fromEntries(values)), runs: true });
+  }
+  function suggesterFor(name: string): Suggest {
+    const others = values.filter(([other]) => other !== name).map(([other, value]) => [other, asContext(value)]);
+    const about = { ref: { type: 'ref/resource', uri: choice.id }, context: { arguments: Object.fromEntries(others) } };
+    return async (value, signal) =>
+      (await forward('completion/complete', { ...about, argument: { name, value } }, signal)).completion;
+  }
+
+  return (
+    <>
+      {typeof given === 'string' && !request && <Problem message={given} />}
+      <form class="stack variables" onSubmit={read}>
+        {[...entered].map(([name, each]) => (
+          <VariableField
+            key={name}
+            name={name}
+            entered={each}
+            isTextOnly={each.shape === 'text' && mentionsOf(name).some(({ maxLength }) => maxLength !== Infinity)}
+            suggest={suggesterFor(name)}
+            onChange={(to) => change(name, to)}
+          />
+        ))}
+        <div class="row">
+          <button type="submit" class="button primary">
+            Read
+          </button>
+          {typeof uri === 'string' ? <code class="uri">{uri}</code> : <Problem message={uri.message} />}
+        </div>
+      </form>
+      {request && request.uri !== uri && <p class="hint">This was read from {request.uri}</p>}
+      {request && <Contents request={request} edition={edition} />}
+    </>
+  );
+}
+
+function valuesOf(entered: Map<string, Entered>): [string, Value][] {
+  return [...entered].flatMap(([name, each]): [string, Value][] => {
+    const value = givenValue(each);
+    return value === undefined ? [] : [[name, value]];
+  });
+}
+
+function attempt<Result>(work: () => Result): Result | Error {
+  try {
+    return work();
+  } catch (error) {
+    return new Error(messageOf(error));
+  }
+}

@@ -1,0 +1,54 @@
+import type { Tool } from '@modelcontextprotocol/client';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { messageOf } from '../../base/text.ts';
+import { forward } from './forward.ts';
+import type { Ending } from './frame.tsx';
+
+export const CANCELLED = 'the person stopped it';
+
+/** One call of a tool. */
+export interface Call {
+  id: string;
+  /** As it was listed then. */
+  tool: Tool;
+  args: Record<string, unknown>;
+  /** That of the server when the call was made. */
+  generation: number;
+  /** Absent while it runs. */
+  ending?: Ending;
+  /** It was made before the page was reloaded. */
+  isKept?: boolean;
+}
+
+export interface Caller {
+  call: Call | undefined;
+  start(tool: Tool, args: Call['args']): void;
+  cancel(): void;
+}
+
+/** Makes one call at a time. A new call cancels the one before, and so does leaving. */
+export function useCall(generation: number, first?: () => Call | undefined): Caller {
+  const [call, setCall] = useState(() => first?.());
+  const running = useRef<AbortController>(undefined);
+  const cancel = (): void => running.current?.abort(new Error(CANCELLED));
+  useLayoutEffect(() => cancel, []);
+
+  function start(tool: Tool, args: Call['args']): void {
+    cancel();
+    running.current = new AbortController();
+    const started: Call = { id: crypto.randomUUID(), tool, args, generation };
+    const end = (ending: Ending): void => setCall((now) => (now === started ? { ...started, ending } : now));
+    setCall(started);
+    forward('tools/call', { name: tool.name, arguments: args }, running.current.signal).then(
+      (result) => end({ result }),
+      (error: unknown) => end({ cancelled: messageOf(error) }),
+    );
+  }
+  return { call, start, cancel };
+}
+
+export function outcomeOf(
+  call: Call | undefined,
+): Partial<Extract<Ending, { result: unknown }> & { cancelled: string }> {
+  return call?.ending ?? {};
+}
