@@ -13,7 +13,7 @@ export const FORWARDED_METHODS = [
   'completion/complete',
 ] as const;
 
-/** The HTTP status of a request that is not answered yet. Its body has the ticket with which to ask again. */
+/** The HTTP status of a request that is not answered yet. The page asks again with its ticket. */
 export const COME_BACK = 202;
 
 /** The capabilities of a client that draws MCP Apps. */

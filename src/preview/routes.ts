@@ -11,20 +11,20 @@ export type Route = (body: JsonObject, response: ServerResponse) => void;
 export function apiRoutes(forward: Forward, control: ServerControl | undefined): Map<string, Route> {
   const room = new WaitingRoom();
   const routes = new Map<string, Route>();
-  routes.set('/api', ({ method: asked, params }, response) => {
+  routes.set('/api', ({ method: asked, params, ticket }, response) => {
     const method = FORWARDED_METHODS.find((each) => each === asked);
-    if (method) room.enter(response, async (signal) => forward(method, objectOf(params), signal));
+    if (method) room.enter(ticket, response, async (signal) => forward(method, objectOf(params), signal));
     else refuse(response, 400, `The preview forwards only ${FORWARDED_METHODS.join(', ')}.`);
   });
-  routes.set('/api/resume', ({ ticket }, response) => room.resume(response, ticket));
+  routes.set('/api/resume', ({ ticket }, response) => room.resume(ticket, response));
   routes.set('/api/cancel', ({ ticket }, response) => {
     room.cancel(ticket);
     sendJson(response, 200, {});
   });
   if (!control) return routes;
 
-  routes.set('/api/status', ({ after }, response) =>
-    room.enter(response, (signal) => control.statusAfter(typeof after === 'number' ? after : -1, signal)),
+  routes.set('/api/status', ({ after, ticket }, response) =>
+    room.enter(ticket, response, (signal) => control.statusAfter(typeof after === 'number' ? after : -1, signal)),
   );
   routes.set('/api/restart', (_, response) => {
     control.restart();

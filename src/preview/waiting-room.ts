@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import { messageOf } from '../base/text.ts';
 import { COME_BACK } from './api.ts';
@@ -7,74 +6,88 @@ import { refuse, sendJson } from './respond.ts';
 /** A browser opens six connections to an origin, for all its tabs together. */
 const CROWD = 5;
 const TURN_MS = 150;
-const UNCLAIMED_MS = 60_000;
+/** The tab that had the ticket may have been closed. */
+const UNCLAIMED_MS = 20_000;
+
+type Reply = (response: ServerResponse) => void;
 
 interface Job {
-  ticket: string;
+  /** The page makes it up, so that it can cancel before it has heard anything. */
+  ticket: unknown;
   abandoned: AbortController;
+  /** Absent while the page is away. */
+  response?: ServerResponse | undefined;
   /** Set once the work has ended. */
-  reply?: (response: ServerResponse) => void;
+  reply?: Reply;
   expiry?: NodeJS.Timeout;
 }
 
 /**
  * Holds each response until its work ends. Hung calls and long polls would take all of the browser's connections, so
- * a crowd is sent away with tickets, and comes back behind whatever the browser had queued.
+ * a crowd is sent away, and comes back with its tickets behind whatever the browser had queued.
  */
 export class WaitingRoom {
-  readonly #waiting = new Map<Job, ServerResponse>();
-  readonly #away = new Map<unknown, Job>();
+  readonly #jobs = new Set<Job>();
   #turn: NodeJS.Timeout | undefined;
 
-  enter(response: ServerResponse, work: (signal: AbortSignal) => Promise<unknown>): void {
-    const job: Job = { ticket: randomUUID(), abandoned: new AbortController() };
-    const finish = (reply: (response: ServerResponse) => void): void => {
+  /** Without a ticket, the response is held to the end. */
+  enter(ticket: unknown, response: ServerResponse, work: (signal: AbortSignal) => Promise<unknown>): void {
+    const job: Job = { ticket, abandoned: new AbortController() };
+    const finish = (reply: Reply): void => {
       job.reply = reply;
-      const waiting = this.#waiting.get(job);
-      if (waiting && this.#waiting.delete(job)) reply(waiting);
+      if (job.response) this.#hold(job, job.response);
     };
+    this.#jobs.add(job);
+    this.#hold(job, response);
     work(job.abandoned.signal).then(
       (result) => finish((to) => sendJson(to, 200, result)),
       (error: unknown) => finish((to) => refuse(to, 502, messageOf(error))),
     );
-    this.#hold(job, response);
   }
 
-  resume(response: ServerResponse, ticket: unknown): void {
-    const job = this.#claim(ticket);
-    if (!job) refuse(response, 410, 'The preview no longer has this request. Make it again.');
-    else if (job.reply) job.reply(response);
-    else this.#hold(job, response);
+  resume(ticket: unknown, response: ServerResponse): void {
+    const job = this.#find(ticket);
+    if (job && !job.response) this.#hold(job, response);
+    else refuse(response, 410, 'The preview no longer has this request. Make it again.');
   }
 
-  /** For a job that is away. One that waits is cancelled by closing its connection. */
   cancel(ticket: unknown): void {
-    this.#claim(ticket)?.abandoned.abort();
+    const job = this.#find(ticket);
+    if (job) this.#abandon(job);
   }
 
-  #claim(ticket: unknown): Job | undefined {
-    const job = this.#away.get(ticket);
-    this.#away.delete(ticket);
-    clearTimeout(job?.expiry);
-    return job;
+  #find(ticket: unknown): Job | undefined {
+    return ticket === undefined ? undefined : [...this.#jobs].find((job) => job.ticket === ticket);
+  }
+
+  #abandon(job: Job): void {
+    if (this.#jobs.delete(job)) job.abandoned.abort();
   }
 
   #hold(job: Job, response: ServerResponse): void {
-    this.#waiting.set(job, response);
-    response.on('close', () => {
-      if (this.#waiting.get(job) === response && this.#waiting.delete(job)) job.abandoned.abort();
-    });
-    if (this.#waiting.size >= CROWD) this.#turn ??= setTimeout(() => this.#sendCrowdAway(), TURN_MS).unref();
+    clearTimeout(job.expiry);
+    if (job.reply) {
+      this.#jobs.delete(job);
+      job.reply(response);
+      return;
+    }
+    job.response = response;
+    response.on('close', () => response.writableEnded || this.#abandon(job));
+    if (this.#crowd().length > 0) this.#turn ??= setTimeout(() => this.#sendCrowdAway(), TURN_MS).unref();
+  }
+
+  /** Empty while there is room. */
+  #crowd(): Job[] {
+    const waiting = [...this.#jobs].filter(({ ticket, response }) => ticket !== undefined && response);
+    return waiting.length < CROWD ? [] : waiting;
   }
 
   #sendCrowdAway(): void {
     this.#turn = undefined;
-    if (this.#waiting.size < CROWD) return;
-    for (const [job, response] of this.#waiting) {
-      this.#away.set(job.ticket, job);
-      job.expiry = setTimeout(() => this.cancel(job.ticket), UNCLAIMED_MS).unref();
-      sendJson(response, COME_BACK, { ticket: job.ticket });
+    for (const job of this.#crowd()) {
+      sendJson(job.response as ServerResponse, COME_BACK, {});
+      job.response = undefined;
+      job.expiry = setTimeout(() => this.#abandon(job), UNCLAIMED_MS).unref();
     }
-    this.#waiting.clear();
   }
 }

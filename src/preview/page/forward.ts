@@ -8,17 +8,20 @@ export const forward: Forward = (method, params, signal) => post('/api', { metho
 
 /** Asks the preview, and comes back for the answer as often as it is told to. */
 export async function post<Answer>(path: string, body: object, signal?: AbortSignal): Promise<Answer> {
-  let response = await send(path, body, signal);
-  while (response.status === COME_BACK) {
-    const ticket: object = await response.json();
-    response = await send('/api/resume', ticket, signal).catch((error: unknown) => {
-      // The request may still have been in the browser's queue, where the preview cannot see it end.
-      if (signal?.aborted) send('/api/cancel', ticket).catch(() => {});
-      throw error;
-    });
+  const ticket = crypto.randomUUID();
+  try {
+    let response = await send(path, { ...body, ticket }, signal);
+    while (response.status === COME_BACK) {
+      await response.text();
+      response = await send('/api/resume', { ticket }, signal);
+    }
+    if (!response.ok) throw new Error(await response.text());
+    return await response.json();
+  } catch (error) {
+    // Between two visits there is no connection whose end would tell the preview.
+    if (signal?.aborted) send('/api/cancel', { ticket }).catch(() => {});
+    throw error;
   }
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
 }
 
 function send(path: string, body: object, signal?: AbortSignal): Promise<Response> {
