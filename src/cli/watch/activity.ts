@@ -13,6 +13,7 @@ const CLOCK_LAG_MS = 20;
 /** When the server was at work. The system does not say who wrote a file, so this is the best evidence. */
 export class Activity {
   #spans: Span[] = [];
+  #startedAt = 0;
 
   /** Gives the function that ends it. */
   begin(work: Work): () => void {
@@ -20,6 +21,7 @@ export class Activity {
     this.#spans = [...this.#spans.slice(1 - KEPT_SPANS), span];
     return () => {
       span.to = Date.now() + 1;
+      if (work === 'start') this.#startedAt = span.to;
     };
   }
 
@@ -28,6 +30,11 @@ export class Activity {
     return this.#spans.some(
       (span) => span.work === work && time >= span.from && time <= Math.min(span.to, span.from + withinMs),
     );
+  }
+
+  /** How long the server had been up at that time. */
+  uptimeAt(time: number): number {
+    return time - this.#startedAt;
   }
 
   /** Whether there was any work at that time, or in the `ms` before it. */
