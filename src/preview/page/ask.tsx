@@ -9,6 +9,7 @@ import { Problem } from '../../ui/components.tsx';
 import { modelText } from '../api.ts';
 import type { ViewEvent } from './bridge.ts';
 import { JsonBox, readTyped } from './json-box.tsx';
+import { reveal } from './reveal.ts';
 import { Select } from './select.tsx';
 import { type Starter, startersFor } from './starters.ts';
 import { Running } from './tool-view.tsx';
@@ -115,7 +116,11 @@ function Answer({ asker: { call, cancel } }: { asker: Caller }): VNode | null {
         {isError ? 'The error' : 'The answer'}
         <span class="hint">{count(text.length, 'character')}</span>
       </h3>
-      <pre class={isError ? 'output answer problem' : 'output answer'} tabIndex={0}>
+      <pre
+        ref={isError || call.tool.name === READ_TOOL ? reveal : undefined}
+        class={isError ? 'output answer problem' : 'output answer'}
+        tabIndex={0}
+      >
         {text}
       </pre>
     </>

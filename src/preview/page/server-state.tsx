@@ -36,12 +36,12 @@ function stateText({ state, cause, edited, startedAt, isRemote, isWatched }: Ser
 /** What the person must not miss about the server. It stays in view. */
 export function ServerNews({ status }: { status: ServerStatus }): VNode {
   const { state, failure, stale, generation, isRemote, isWatched } = status;
-  const [dismissed, setDismissed] = useState<number>();
+  const [dismissed, setDismissed] = useState(state === 'running' ? generation : undefined);
   if (state === 'closed') return <Problem message={PREVIEW_STOPPED} />;
   const isBack = state === 'running' || state === 'stuck';
   const mend = (
     <button type="button" class="button" onClick={restart}>
-      {isRemote ? 'Connect again' : 'Start it anew'}
+      {isRemote ? 'Reconnect now' : 'Restart now'}
     </button>
   );
   const outlook = isRemote
@@ -72,7 +72,7 @@ export function ServerNews({ status }: { status: ServerStatus }): VNode {
           {mend}
         </div>
       )}
-      {stale.length > 0 && (
+      {isBack && stale.length > 0 && (
         <div class="notice warning" role="status">
           <span>
             {fileNames(stale)} changed after the server started, so it may be running old code.{' '}

@@ -6,6 +6,7 @@ import { viewUriOf } from '../api.ts';
 import type { ServerStatus } from '../status.ts';
 import { Ask, type Draft } from './ask.tsx';
 import type { ViewEvent } from './bridge.ts';
+import { reveal } from './reveal.ts';
 import { Sides, withEvent } from './sides.tsx';
 import { Running, type Stage, ToolView } from './tool-view.tsx';
 import { CANCELLED, type Call, outcomeOf, useCall } from './use-call.ts';
@@ -27,7 +28,8 @@ export function ShownCall({ call, tools, stage, status, draft, onDraft, onCancel
   const asker = useCall(status?.generation ?? 0);
   const { result, cancelled } = outcomeOf(call);
   const isOld = status && call.generation < status.generation;
-  const drawing = asker.call && viewUriOf(asker.call.tool) && outcomeOf(asker.call).result ? asker.call : undefined;
+  const answer = outcomeOf(asker.call).result;
+  const drawing = asker.call && viewUriOf(asker.call.tool) && answer && !answer.isError ? asker.call : undefined;
   const asking = result && (
     <Ask result={result} events={events} tools={tools} asker={asker} draft={draft} onDraft={onDraft} />
   );
@@ -68,9 +70,4 @@ function NoResult({ reason, status }: { reason: string; status: ServerStatus | u
   // The server's failure is on show above, with its stderr.
   if (reason === status?.failure) return <p class="hint">The call gave no result.</p>;
   return <Problem message={reason} />;
-}
-
-/** It lies under the first view, which may fill the window. */
-function reveal(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'nearest' });
 }

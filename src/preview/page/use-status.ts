@@ -10,7 +10,11 @@ export function useStatus(first: ServerStatus | undefined): ServerStatus | undef
     async function follow(known: ServerStatus): Promise<void> {
       while (known.state !== 'closed') {
         const closed: ServerStatus = { ...known, state: 'closed' };
-        known = await post<ServerStatus>('/api/status', { after: known.version }, leaving.signal).catch(() => closed);
+        const next = (): Promise<ServerStatus> => post('/api/status', { after: known.version }, leaving.signal);
+        // A tab that was asleep has lost its request, but not the preview.
+        known = await next()
+          .catch(next)
+          .catch(() => closed);
         setStatus(known);
       }
     }
