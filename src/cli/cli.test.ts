@@ -31,6 +31,9 @@ describe('call', () => {
     [['call', 'a', '--args', '{year:1}', ...DEMO], 2, 'It is not JSON'],
     [['call', 'a'], 2, 'Name the server'],
     [['preview', '--url', 'localhost:3000'], 2, 'starts with http://'],
+    [['preview', '--watch', '--url', 'http://127.0.0.1:3000'], 2, '--watch needs a command'],
+    [['preview', '--watch', 'no-such-folder', ...DEMO], 2, '"no-such-folder", which is no file or folder'],
+    [['preview', '--watch', '--', 'no-such-command'], 3, '"no-such-command" was not found'],
     [['call', 'a', '--', 'no-such-command'], 3, '"no-such-command" was not found'],
     [
       ['preview', '--', process.execPath, '-e', 'console.error("no " + "licence key"); process.exit(1)'],
@@ -145,6 +148,13 @@ describe('preview', () => {
       [403, '/api', { authorization, origin: 'null' }, list],
       [400, '/api', { authorization }, '{"method":"initialize"}'],
       [400, '/api', { authorization }, '{'],
+      ...['/api/status', '/api/restart', '/api/resume', '/api/cancel'].flatMap((path) => [
+        [401, path, {}, '{}'],
+        [403, path, { authorization, origin: 'http://other.example' }, '{}'],
+        [403, path, { authorization, host: `rebound.example:${url.port}` }, '{}'],
+        [404, path + url.search, { authorization }],
+      ]),
+      [410, '/api/resume', { authorization }, '{"ticket":"unknown"}'],
     ];
     expect(url.hostname).toBe('127.0.0.1');
     for (const [expected, ...args] of tries) expect(await status(...args), JSON.stringify(args)).toBe(expected);

@@ -1,0 +1,102 @@
+import { realpathSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { button, IMPORT_WORKSHOP, modelGets, previewing, project, wordIs } from '../../../test/fixtures/workshop.ts';
+import { openPage } from '../../../test/support/browser.ts';
+import { Activity } from './activity.ts';
+import { Judge } from './judge.ts';
+import { withImports } from './source-files.ts';
+
+const SERVER = ['--', process.execPath, 'server.mjs'];
+
+test('a save restarts the server, a broken one shows why, and a read-only tool runs again', async () => {
+  const { cwd, save } = await project({ 'lib/word.mjs': 'export const = ;' });
+  const { url } = await previewing(['--watch', ...SERVER], { cwd });
+  const page = await openPage({ tolerate: /502/ });
+  await page.goto(`${url}&tool=look`);
+  expect(await page.getByRole('alert').innerText()).toMatch(/did not start.*SyntaxError/s);
+  await save('lib/word.mjs', wordIs('pears'));
+  await page.frameLocator('.frame').frameLocator('iframe').getByText('Looked at pears').waitFor();
+
+  await save('lib/word.mjs', "export { word } from './unwritten.mjs';");
+  await expect
+    .poll(() => page.getByRole('alert').allInnerTexts())
+    .toEqual([expect.stringContaining('ERR_MODULE_NOT_FOUND')]);
+  await page.getByText('This result is old').waitFor();
+  await save('lib/unwritten.mjs', wordIs('plums'));
+  await expect.poll(() => modelGets(page)).toContain('Looked at plums');
+  await button(page, 'only_plums').waitFor();
+  expect(await page.getByRole('alert').count()).toBe(0);
+  expect(await page.locator('header').innerText()).toMatch(/Restarted at .*unwritten\.mjs changed/);
+});
+
+test.each([
+  [[], 'computed.mjs'],
+  [['.'], 'notes/readme.txt'],
+])('--watch %j minds %s, and not what the server, an editor or a tool writes', async (paths, minded) => {
+  const { cwd, save } = await project({
+    'server.mjs': `${IMPORT_WORKSHOP}scribble();\nserve('apples');`,
+    [minded]: '',
+  });
+  const { call, status } = await previewing(['--watch', ...paths, ...SERVER], { cwd });
+  // Each edit comes after the rest, so a restart for any of those would be counted by then.
+  for (const generation of [1, 2]) {
+    expect(await call('scribble')).toBe('Scribbled apples');
+    for (const name of ['node_modules/a/index.js', '.git/hook.js', '.server.mjs.swp', 'server.mjs~', '.#server.mjs'])
+      await save(name, String(generation));
+    await save('server.mjs', `${IMPORT_WORKSHOP}scribble();\nserve('apples');`);
+    await save(minded, `// ${generation}`);
+    await expect.poll(status).toMatchObject({ state: 'running', generation, edited: [join(minded)], stale: [] });
+  }
+});
+
+test.each([
+  ['new code soon after each start', 50, (count) => ({ path: `made/${count}.js`, isNew: true })],
+  ['a file twice a second', 500, () => ({ path: 'state.yaml', isNew: false })],
+  ['a file every five seconds', 5_000, () => ({ path: 'state.yaml', isNew: false })],
+])('a server that writes %s is restarted only twice, and edits still count', (_, everyMs, written) => {
+  vi.useFakeTimers();
+  onTestFinished(() => vi.useRealTimers());
+  const activity = new Activity();
+  const judge = new Judge(activity);
+  const restart = () => {
+    const end = activity.begin('start');
+    vi.advanceTimersByTime(300);
+    end();
+  };
+  const verdictOn = (change) => judge.verdictOn({ ...change, time: Date.now(), isSource: false });
+  restart();
+  let restarts = 0;
+  for (let count = 0; count < 100; count++) {
+    vi.advanceTimersByTime(everyMs);
+    if (verdictOn(written(count)) !== 'edit') continue;
+    restarts++;
+    restart();
+  }
+  expect([restarts, verdictOn({ path: 'tools.rb', isNew: false })]).toEqual([2, 'edit']);
+});
+
+test.each([
+  {
+    'app/main.ts': "import { a } from './a.js';\nimport '../shared';\nimport x from 'pkg';",
+    'app/a.ts': "const é = require('./données.json');\nawait import('./main.ts');",
+    'app/données.json': '{}',
+    'shared/index.tsx': '',
+  },
+  {
+    'app/main.py': 'import os, tools.maps as maps\nfrom tools import (\n  charts,\n)',
+    'app/tools/__init__.py': '',
+    'app/tools/maps.py': 'from . import near\nfrom ..far import thing',
+    'app/tools/charts.py': '',
+    'app/tools/near.py': '',
+    'app/far.py': '',
+  },
+])('imports are followed (%#)', async (files) => {
+  const cwd = realpathSync((await project(files)).cwd);
+  const found = withImports([join(cwd, Object.keys(files)[0])]);
+  expect([...found].map((path) => relative(cwd, path)).sort()).toEqual(
+    Object.keys(files)
+      .map((path) => join(path))
+      .sort(),
+  );
+});
