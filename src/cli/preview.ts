@@ -27,8 +27,6 @@ export async function runPreview(target: Target, { port, watch }: PreviewOptions
 
   try {
     await supervisor.launch().catch((error: unknown) => {
-      // A save during the launch has started another server.
-      if (supervisor.status.generation > 0) return;
       // The next save may mend it.
       if (!watch || !(error instanceof ServerFailure)) throw error;
       console.error(`mcp-vitrine: ${error.message}`);

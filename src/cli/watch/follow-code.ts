@@ -45,13 +45,19 @@ export async function followCode(
   }
 
   function settle(): void {
+    // The command may be building, so its files are compared only once they are whole again.
+    if (supervisor.status.state === 'starting') {
+      settling?.refresh();
+      return;
+    }
     const found: Record<Verdict, string[]> = { edit: [], doubtful: [], output: [] };
     for (const [path, isNew] of pending) {
       const stats = statOf(path);
       // A file that came and went was a step in some save.
       if (!hasChanged(path) || (isNew && !stats)) continue;
       const time = Math.min(stats?.ctimeMs ?? Infinity, Date.now());
-      const verdict = paths ? judge.verdictOn({ path, time, isNew, isSource: sources.has(path) }) : 'doubtful';
+      const unwatched = supervisor.activity.wasDoing('start', time, Infinity) ? 'output' : 'doubtful';
+      const verdict = paths ? judge.verdictOn({ path, time, isNew, isSource: sources.has(path) }) : unwatched;
       found[verdict].push(relative('', path));
     }
     pending.clear();

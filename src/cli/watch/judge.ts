@@ -58,6 +58,8 @@ export class Judge {
     const isEcho = this.#activity.wasRecent(time, ECHO_MS) || time - last.time < ECHO_MS;
     const isOnTimer = last.repeats >= TIMER.repeats || (!isEcho && Math.abs(uptime - last.uptime) < TIMER.jitterMs);
     const history = { time, uptime, echoes: isEcho ? last.echoes + 1 : 0, repeats: isOnTimer ? last.repeats + 1 : 0 };
+    // After a person's edit, a build has reason to write its code anew.
+    if (!isEcho) for (const [other, each] of this.#histories) if (isCode(other)) each.echoes = 0;
     this.#histories.set(place, history);
     return history;
   }

@@ -50,6 +50,22 @@ test.each([
   }
 });
 
+test('a command that cleans and builds is not restarted by its own build', async () => {
+  const { cwd, save } = await project({
+    'made/word.mjs': wordIs('apples'),
+    'server.mjs': `${IMPORT_WORKSHOP}import { cpSync, rmSync } from 'node:fs';
+      rmSync('made/word.mjs');
+      await new Promise((resolve) => setTimeout(resolve, 500));
+      cpSync('lib/word.mjs', 'made/word.mjs');
+      serve((await import('./made/word.mjs')).word);`,
+  });
+  const { call, status } = await previewing(['--watch', ...SERVER], { cwd });
+  await save('lib/word.mjs', wordIs('pears'));
+  // The second restart is for output that really differs.
+  await expect.poll(status).toMatchObject({ state: 'running', generation: 2, stale: [] });
+  expect(await call('only_pears')).toBe('pears');
+});
+
 test.each([
   ['new code soon after each start', 50, (count) => ({ path: `made/${count}.js`, isNew: true })],
   ['a file twice a second', 500, () => ({ path: 'state.yaml', isNew: false })],
