@@ -20,17 +20,12 @@ export class ChildTransport implements Transport {
   #stderr = '';
 
   /** Its stderr is passed through to ours. */
-  constructor(command: string, args: string[]) {
-    this.#link = linkToChild(
-      command,
-      args,
-      ({ line }) => this.#receive(line),
-      undefined,
-      (text) => {
-        process.stderr.write(text);
-        this.#stderr = (this.#stderr + text).slice(-KEPT_STDERR_LENGTH);
-      },
-    );
+  constructor(command: string, args: string[], sharesTerminal: boolean | undefined) {
+    const onStderr = (text: string): void => {
+      process.stderr.write(text);
+      this.#stderr = (this.#stderr + text).slice(-KEPT_STDERR_LENGTH);
+    };
+    this.#link = linkToChild(command, args, ({ line }) => this.#receive(line), { onStderr, sharesTerminal });
     this.#ended = this.#untilEnd();
   }
 

@@ -25,6 +25,14 @@ describe('call', () => {
     );
   });
 
+  test('leaves the server in the session of its terminal, where ssh may ask for a password', async () => {
+    const session = (await readFile('/proc/self/stat', 'utf8').catch(() => '')).split(') ').at(-1).split(' ')[3];
+    const command = ['sh', '-c', 'cat /proc/self/stat >&2; exec "$@"', 'sh', ...DEMO.slice(1)];
+    const { code, stderr } = await cli('call', 'add_job', '--', ...command);
+    expect(code).toBe(0);
+    if (session) expect(stderr.split(') ').at(-1).split(' ')[3]).toBe(session);
+  });
+
   test.each([
     [['call', 'seattle_weather', '--args', '{"year":1}', ...DEMO], 1, 'year'],
     [['call', 'nope', ...DEMO], 2, 'Its tools are: seattle_weather'],

@@ -54,7 +54,10 @@ withTarget(program.command('call').argument('<tool>', "the tool's name"))
   )
   .action(async (tool: string, command: string[], options: TargetOptions & CallOptions & { apps: boolean }) => {
     const [{ connectUpstream }, { callTool }] = await Promise.all([import('./upstream.ts'), import('./call.ts')]);
-    const upstream = await connectUpstream(targetOf(command, options), { declaresApps: options.apps });
+    const upstream = await connectUpstream(targetOf(command, options), {
+      declaresApps: options.apps,
+      sharesTerminal: true,
+    });
     if (!(await callTool(upstream.forward, tool, options).finally(upstream.close))) process.exitCode = EXIT.toolFailed;
   });
 

@@ -24,6 +24,7 @@ export interface Upstream {
 interface UpstreamOptions {
   declaresApps: boolean;
   onListChanged?(): void;
+  sharesTerminal?: boolean;
   /** Ends the server at once, even while it starts. */
   signal?: AbortSignal;
 }
@@ -72,7 +73,7 @@ async function connect(target: Target, mode: VersionNegotiationMode, options: Up
   const transport =
     'url' in target
       ? new StreamableHTTPClientTransport(target.url, { requestInit: { headers: target.headers } })
-      : new ChildTransport(target.command, target.args);
+      : new ChildTransport(target.command, target.args, options.sharesTerminal);
   const child = transport instanceof ChildTransport ? transport : undefined;
   const end = (): Promise<void> => child?.close('SIGTERM') ?? transport.close();
 

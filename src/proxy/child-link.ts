@@ -17,20 +17,26 @@ const HAS_GROUPS = process.platform !== 'win32';
 /** Its input closes when this process ends, even by SIGKILL. */
 const WATCHDOG = 'read _; kill -TERM "-$0"; sleep 1; kill -KILL "-$0"';
 
-/** Starts a stdio server in a group of its own, so that what it starts ends with it. Its stderr is ours, or `onStderr`'s. */
-export function linkToChild(
-  command: string,
-  args: string[],
-  receive: Send,
-  host: Readable | undefined,
-  onStderr?: (text: string) => void,
-): Link {
+export interface ChildOptions {
+  /** Paused while the server's input is full. */
+  host?: Readable;
+  /** Without it, the server's stderr is ours. */
+  onStderr?(text: string): void;
+  /** Leaves it in our group, and so with our terminal, at which `ssh` or `sudo` may ask for a password. */
+  sharesTerminal?: boolean | undefined;
+}
+
+/** Starts a stdio server in a group of its own, so that what it starts ends with it. */
+export function linkToChild(command: string, args: string[], receive: Send, options: ChildOptions): Link {
+  const { host, onStderr, sharesTerminal } = options;
+  const detached = HAS_GROUPS && !sharesTerminal;
   const child = spawn(command, args, {
     stdio: ['pipe', 'pipe', onStderr ? 'pipe' : 'inherit'],
-    detached: HAS_GROUPS,
+    detached,
     windowsHide: true,
   }) as ChildProcessByStdio<Writable, Readable, Readable | null>;
-  const watchdog = HAS_GROUPS && child.pid ? watch(child.pid) : undefined;
+  const group = detached ? child.pid : undefined;
+  const watchdog = group ? watch(group) : undefined;
   // A server that has stopped reading is heard of through its exit.
   child.stdin.on('error', () => {});
   readLines(child.stdout, (line) => receive(fromLine(line)));
@@ -41,12 +47,12 @@ export function linkToChild(
     const exit = once(child, 'exit') as Promise<[number | null, NodeJS.Signals]>;
     try {
       const [code, signal] = await Promise.race([exit, output.then(() => exit)]);
-      await endGroup(child, 'SIGTERM');
+      await endGroup(child, group, 'SIGTERM');
       // A process that has left the group may hold the pipe open for ever.
       await Promise.race([output, untilIdle(child.stdout)]);
       return code ?? 128 + constants.signals[signal];
     } catch (error) {
-      await endGroup(child, 'SIGTERM');
+      await endGroup(child, group, 'SIGTERM');
       const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
       throw isMissing ? new Error(`The command "${command}" was not found.`) : error;
     } finally {
@@ -60,7 +66,7 @@ export function linkToChild(
     ended: untilEnd(),
     stop(signal) {
       child.stdin.end();
-      setTimeout(() => endGroup(child, signal ?? 'SIGTERM'), signal ? 0 : GRACE_MS).unref();
+      setTimeout(() => endGroup(child, group, signal ?? 'SIGTERM'), signal ? 0 : GRACE_MS).unref();
     },
   };
 }
@@ -74,10 +80,10 @@ function watch(group: number): ChildProcess {
   return watchdog.on('error', () => {});
 }
 
-async function endGroup(child: ChildProcess, first: NodeJS.Signals): Promise<void> {
+async function endGroup(child: ChildProcess, group: number | undefined, first: NodeJS.Signals): Promise<void> {
   const signal = (name: NodeJS.Signals | 0): boolean => {
     try {
-      return HAS_GROUPS && child.pid ? process.kill(-child.pid, name) : child.kill(name);
+      return group ? process.kill(-group, name) : child.kill(name);
     } catch {
       return false;
     }

@@ -23,7 +23,7 @@ export async function runProxy(target: Target, options: ProxyOptions): Promise<n
           report,
           inputSchemaFor: async (call) => (await relay.tools.find(call.params?.name, call))?.inputSchema,
         })
-      : linkToChild(target.command, target.args, receive, stdin);
+      : linkToChild(target.command, target.args, receive, { host: stdin });
   const relay: Relay = new Relay({
     ...options,
     toHost: ({ line }) => writeLine(stdout, line, link.source),
