@@ -1,10 +1,10 @@
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { callThrough, project, SLOW, succeed } from './support/project.ts';
+import { callThrough, project, SLOW, succeed, useEveryEntry } from './support/project.ts';
 import { scratchFolder } from './support/scratch.ts';
 
-test('from a git URL, it builds itself and runs', SLOW, async () => {
+test('from a git URL, it builds itself, and the command and each entry work', SLOW, async () => {
   const repository = await scratchFolder();
   const files = (await succeed('.', 'git', 'ls-files', '--cached', '--others', '--exclude-standard'))
     .trim()
@@ -17,5 +17,7 @@ test('from a git URL, it builds itself and runs', SLOW, async () => {
   ]) {
     await succeed(repository, 'git', ...args);
   }
-  expect(await callThrough(await project(`git+file://${repository}`))).toContain('Teapot | 6320');
+  const folder = await project(`git+file://${repository}`);
+  expect(await callThrough(folder)).toContain('Teapot | 6320');
+  await useEveryEntry(folder);
 });

@@ -6,66 +6,73 @@ import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { checkPageSize } from '../scripts/build-viewer.ts';
 import { call, newClient, read, textOf } from './support/connect.ts';
-import { callThrough, project, SLOW, succeed } from './support/project.ts';
+import { callThrough, project, SLOW, succeed, useEveryEntry } from './support/project.ts';
 import { clientOf, PLAIN } from './support/proxy.ts';
 import { scratchFolder } from './support/scratch.ts';
 
-test('from a tarball, the README example runs and type-checks on TypeScript 5 and 7', SLOW, async () => {
-  // Packing runs the build, so it is done on a copy: other tests are reading dist/.
-  const copy = await scratchFolder();
-  for (const name of ['dist', 'README.md', 'LICENSE']) await cp(name, join(copy, name), { recursive: true });
-  await writeFile(
-    join(copy, 'package.json'),
-    JSON.stringify({ ...JSON.parse(await readFile('package.json')), scripts: {} }),
-  );
-  const tarball = join(copy, (await succeed(copy, 'npm', 'pack', '--silent')).trim());
-  const folder = await project(
-    tarball,
-    'typescript5@npm:typescript@5',
-    '@types/node@20',
-    '@modelcontextprotocol/server@2.5',
-  );
-  expect(await callThrough(folder)).toMatch(/highest 6320 \(Teapot\).*Teapot \| 6320/s);
-  expect(await succeed(folder, 'ls', 'node_modules')).not.toMatch(/^(vega|preact|chart\.js|marked)/m);
-  expect(await readFile(join(folder, 'node_modules/mcp-vitrine/dist/NOTICES.md'), 'utf8')).toMatch(
-    /## chart\.js.*## preact.*## vega-lite/s,
-  );
+test(
+  'from a tarball, each entry works, and the README example runs and type-checks on TypeScript 5 and 7',
+  SLOW,
+  async () => {
+    // Packing runs the build, so it is done on a copy: other tests are reading dist/.
+    const copy = await scratchFolder();
+    for (const name of ['dist', 'README.md', 'LICENSE']) await cp(name, join(copy, name), { recursive: true });
+    await writeFile(
+      join(copy, 'package.json'),
+      JSON.stringify({ ...JSON.parse(await readFile('package.json')), scripts: {} }),
+    );
+    const tarball = join(copy, (await succeed(copy, 'npm', 'pack', '--silent')).trim());
+    const folder = await project(
+      tarball,
+      'typescript5@npm:typescript@5',
+      '@types/node@20',
+      '@modelcontextprotocol/server@2.5',
+    );
+    expect(await callThrough(folder)).toMatch(/highest 6320 \(Teapot\).*Teapot \| 6320/s);
+    expect(await succeed(folder, 'ls', 'node_modules')).not.toMatch(/^(vega|preact|chart\.js|marked)/m);
+    expect(await readFile(join(folder, 'node_modules/mcp-vitrine/dist/NOTICES.md'), 'utf8')).toMatch(
+      /## chart\.js.*## preact.*## vega-lite/s,
+    );
 
-  for (const era of ['2025', '2026']) {
-    const client = newClient(era);
-    await client.connect(new StdioClientTransport({ command: process.execPath, args: ['server.js'], cwd: folder }));
-    onTestFinished(() => client.close());
-    expect((await read(client, 'scene://Lamp'))[0].text).toBe('{"name":"Lamp"}');
-    expect(textOf(await call(client, 'list_objects'))).toContain('Lamp | 2904');
-  }
+    for (const era of ['2025', '2026']) {
+      const client = newClient(era);
+      await client.connect(new StdioClientTransport({ command: process.execPath, args: ['server.js'], cwd: folder }));
+      onTestFinished(() => client.close());
+      expect((await read(client, 'scene://Lamp'))[0].text).toBe('{"name":"Lamp"}');
+      expect(textOf(await call(client, 'list_objects'))).toContain('Lamp | 2904');
+    }
 
-  // The README's configuration, with this server in place of its own.
-  const [, configuration] = /```json\n([^`]+)```/.exec(await readFile('README.md', 'utf8'));
-  const { command, args } = JSON.parse(configuration).mcpServers.files;
-  const proxy = [join(folder, 'node_modules/.bin', command), ...args.slice(0, args.indexOf('--') + 1), ...PLAIN];
-  const behindProxy = await clientOf(proxy, { env: { HOME: folder } });
-  expect(textOf(await call(behindProxy, 'orders', { count: 1_000 }))).toContain('1,000 rows');
+    // The README's configuration, with this server in place of its own.
+    const [, configuration] = /```json\n([^`]+)```/.exec(await readFile('README.md', 'utf8'));
+    const { command, args } = JSON.parse(configuration).mcpServers.files;
+    const proxy = [join(folder, 'node_modules/.bin', command), ...args.slice(0, args.indexOf('--') + 1), ...PLAIN];
+    const behindProxy = await clientOf(proxy, { env: { HOME: folder } });
+    expect(textOf(await call(behindProxy, 'orders', { count: 1_000 }))).toContain('1,000 rows');
 
-  await cp('test/fixtures/types.ts', join(folder, 'types.ts'));
-  const flags = [
-    '--noEmit',
-    '--strict',
-    '--target',
-    'es2022',
-    '--module',
-    'nodenext',
-    '--types',
-    'node',
-    'server.ts',
-    'types.ts',
-  ];
-  for (const tsc of [
-    join(folder, 'node_modules/typescript5/bin/tsc'),
-    join(process.cwd(), 'node_modules/typescript/bin/tsc'),
-  ]) {
-    await succeed(folder, process.execPath, tsc, ...flags);
-  }
-});
+    await cp('test/fixtures/types.ts', join(folder, 'types.ts'));
+    const flags = [
+      '--noEmit',
+      '--strict',
+      '--target',
+      'es2022',
+      '--module',
+      'nodenext',
+      '--types',
+      'node',
+      'server.ts',
+      'types.ts',
+    ];
+    for (const tsc of [
+      join(folder, 'node_modules/typescript5/bin/tsc'),
+      join(process.cwd(), 'node_modules/typescript/bin/tsc'),
+    ]) {
+      await succeed(folder, process.execPath, tsc, ...flags);
+      // A server's project often has no DOM types.
+      await succeed(folder, process.execPath, tsc, ...flags, '--lib', 'es2023', '--skipLibCheck');
+    }
+    await useEveryEntry(folder);
+  },
+);
 
 test('importing the root entry loads no Node built-in, Vega, page or command line', async () => {
   const { metafile } = await build({

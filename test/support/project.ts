@@ -29,3 +29,14 @@ export async function project(...packages) {
 
 export const callThrough = (folder) =>
   succeed(folder, 'node_modules/.bin/mcp-vitrine', 'call', 'list_objects', '--', 'node', 'server.js');
+
+/** Installs the optional peers, and runs a program that uses each entry. */
+export async function useEveryEntry(folder) {
+  const program = await readFile('test/fixtures/every-entry.js', 'utf8');
+  const { exports } = JSON.parse(await readFile('package.json'));
+  for (const path of Object.keys(exports).filter((path) => !path.endsWith('.json')))
+    expect(program).toContain(`from '${path.replace('.', 'mcp-vitrine')}'`);
+  await writeFile(join(folder, 'every-entry.js'), program);
+  await succeed(folder, 'npm', 'install', '--no-audit', '--no-fund', '@modelcontextprotocol/sdk@1', '@resvg/resvg-js');
+  expect(await succeed(folder, process.execPath, 'every-entry.js')).toBe('All entries work.\n');
+}
