@@ -2,6 +2,7 @@
 import { demoServer } from '../examples/demo/demo.ts';
 import { RichContentKind } from '../src/index.ts';
 import { launchChromium } from './browser.ts';
+import { drawReadmePicture } from './readme-picture.ts';
 import { previewOf, settled, show } from './stage.ts';
 
 // A frame in another process takes its scale from the flag, not from the page.
@@ -34,12 +35,12 @@ await jobs.getByRole('button', { name: 'Cancel' }).click();
 await settled(page, jobs);
 await page.locator('.frame').screenshot({ path: 'docs/images/jobs.png' });
 
-await settled(page, await show(page, preview.url, 'seattle_weather'));
-const { x, y, width } = (await page.locator('.sides').boundingBox()) as { x: number; y: number; width: number };
-await page.screenshot({
-  path: 'docs/images/preview.png',
-  clip: { x: x - 12, y: y - 8, width: width + 24, height: 626 },
-});
+const tasks = await show(page, preview.url, 'tasks', { host: 'minimal' });
+await tasks.getByLabel('Rig the gulls', { exact: true }).check();
+await settled(page, tasks);
+await page.locator('.frame').screenshot({ path: 'docs/images/kanban.png' });
+
+await drawReadmePicture(page, 'docs/images/preview.png');
 
 await browser.close();
 preview.close();
