@@ -55,14 +55,23 @@ function both(first: Json | undefined, second: Json): Json {
   return first === false || second === false ? false : { allOf: [first, second] };
 }
 
-/** Anything for a reference that is not a pointer into this schema. */
+/** A reference that is not a pointer into this schema gives `{}`, which allows any value. */
 export function resolve(reference: string, root: Schema): Json {
   const [start, ...steps] = reference.split('/');
   let target: Json | undefined = start === '#' ? root : undefined;
   for (const step of steps) {
-    const key = step.replaceAll('~1', '/').replaceAll('~0', '~');
+    // A pointer in a URI is percent-encoded, but many generators write names as they are.
+    const keys = [step, percentDecoded(step)].map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
     const within: JsonObject = typeof target === 'object' && target !== null ? (target as JsonObject) : {};
-    target = Object.entries(within).find(([name]) => name === key || name.replaceAll(' ', '%20') === key)?.[1];
+    target = Object.entries(within).find(([name]) => keys.includes(name))?.[1];
   }
   return target ?? {};
+}
+
+function percentDecoded(text: string): string {
+  try {
+    return text.replace(/(?:%[\da-f]{2})+/gi, (escapes) => decodeURIComponent(escapes));
+  } catch {
+    return text;
+  }
 }

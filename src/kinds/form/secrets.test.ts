@@ -27,6 +27,11 @@ test.each([
     object({ a: { $ref: '#' }, b: secret }, { allOf: [{ $ref: '#/$defs/b' }] }),
     { a: { a: { b: 'SECRET' } } },
   ],
+  [
+    'a definition whose name is percent-encoded',
+    object({ a: { $ref: '#/$defs/Login%3CUser%3E' } }, { $defs: { 'Login<User>': object({ b: secret }) } }),
+    { a: { b: 'SECRET' } },
+  ],
   ['a condition', object({ a: {} }, { if: false, else: object({ a: secret }) }), { a: 'SECRET' }],
   ['an overridden allOf', { allOf: [object({ a: secret }), object({ a: { title: 'A' } })] }, { a: 'SECRET' }],
   ['a form of one value', { ...secret, description: 'ann' }, { value: 'SECRET' }],
