@@ -49,7 +49,7 @@ export const dashboard: Kind<DashboardPayload<AnyContent>, DashboardViewData> = 
 
   grid: ({ components }) => ({
     headers: ['part', 'kind', 'title'],
-    rows: components.map((part, index) => [index, part.kind, ('title' in part && (part.title as string)) || null]),
+    rows: components.map((part, index) => [index, part.kind, titleOfPart(part) || null]),
   }),
 
   async view({ components, title, columns }, room, parent) {
