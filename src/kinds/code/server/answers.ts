@@ -2,8 +2,8 @@
 import type { Fields } from '../../../base/intake.ts';
 import { runInSlices } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
-import { unknownKey } from '../../../data/arguments.ts';
 import type { Grid } from '../../../data/grid.ts';
+import { usesOnly } from '../../uses-only.ts';
 import { type CodeDocument, documentOf, indexText } from '../document/document.ts';
 import type { CodePayload, CodeViewData } from '../types.ts';
 import { gridOf } from './grid.ts';
@@ -23,15 +23,14 @@ export async function grid(payload: CodePayload, part: PartAccess): Promise<Grid
   return gridOf(await open(payload, part));
 }
 
+/** Nothing if the request is a question about rows. */
 export async function read(
   payload: CodePayload,
   request: Fields,
   part: PartAccess,
   signal: AbortSignal | undefined,
 ): Promise<string | undefined> {
-  // Some models send every argument, with nothing in those that they do not mean.
-  const meant = Object.entries(request).filter(([, value]) => !['false', '""', '[]'].includes(JSON.stringify(value)));
-  if (unknownKey(Object.fromEntries(meant), ['handle', 'offset', 'limit', 'search', 'locale'])) return undefined;
+  if (!usesOnly(request, ['search', 'offset', 'limit', 'locale'])) return undefined;
   return runInSlices(readLines(await open(payload, part), request), signal);
 }
 

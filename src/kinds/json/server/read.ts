@@ -5,6 +5,7 @@ import { runInSlices } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
 import { readCount, readText } from '../../../data/arguments.ts';
 import { READ_BUDGET } from '../../../protocol/budgets.ts';
+import { usesOnly } from '../../uses-only.ts';
 import type { JsonPayload } from '../types.ts';
 import { find, isPlural } from './find.ts';
 import { HeldJson, type Place } from './held-json.ts';
@@ -38,7 +39,7 @@ export async function readJson(
   part: PartAccess,
   signal: AbortSignal | undefined,
 ): Promise<string | undefined> {
-  if (Object.entries(request).some(([key, given]) => !OWN_KEYS.includes(key) && isGiven(given))) return undefined;
+  if (!usesOnly(request, OWN_KEYS)) return undefined;
   const held = HeldJson.of(payload, part);
   const path = readPathText(request.path);
   const sought = readText('search', request.search ?? '');
@@ -80,11 +81,6 @@ export async function readJson(
   const shaped = shape && !shape.fields ? ` Its shape is ${shapeText(shape, SHAPE_ROOM)}.` : '';
   const limit = limitOr(Array.isArray(value) ? DEFAULT_LINES : MAX_LINES);
   return listing(held, { lead: leadOf(held, only) + shaped, total, offset, limit, places: held.members(only, offset) });
-}
-
-/** Some models fill in every argument, with an empty value for those that they do not mean. */
-function isGiven(argument: unknown): boolean {
-  return Array.isArray(argument) ? argument.length > 0 : Boolean(argument);
 }
 
 function leadOf(held: HeldJson, place: Place): string {
