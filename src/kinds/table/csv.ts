@@ -1,6 +1,6 @@
 import { csvFormatRow } from 'd3-dsv';
 import type { Json } from '../../base/json.ts';
-import { count } from '../../base/text.ts';
+import { count, literalPattern } from '../../base/text.ts';
 import type { Query } from '../../data/query.ts';
 import type { Answer, Asking, TableSource } from '../../data/table-source.ts';
 import { readNumber } from '../../data/values/numbers.ts';
@@ -24,7 +24,7 @@ export async function exportPage(source: TableSource, query: Query, asking: Aski
 }
 
 /** Cells go as they were written, with no format, so that a spreadsheet gets every digit. */
-export function csvPage({ columns, rows, total }: Answer, offset: number): CsvPage {
+function csvPage({ columns, rows, total }: Answer, offset: number): CsvPage {
   let text = offset === 0 ? csvLine(columns.map(({ name, label }) => inertText(label || name, false))) : '';
   let next = offset;
   for (const { shown } of rows) {
@@ -50,5 +50,5 @@ function inertText(cell: Json, amongNumbers: boolean): string {
   if (!isAmount || (!amongNumbers && !text.startsWith('-'))) return `'${text}`;
   // With its letters, -R$5 would be a formula that names a cell.
   const { unit = '' } = reading;
-  return (/\p{L}/u.test(unit) ? text.replace(new RegExp(`\\s*${unit.replace(/[$.]/g, '\\$&')}\\s*`), '') : text).trim();
+  return (/\p{L}/u.test(unit) ? text.replace(new RegExp(`\\s*${literalPattern(unit)}\\s*`), '') : text).trim();
 }

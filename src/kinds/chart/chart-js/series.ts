@@ -4,8 +4,6 @@ import type { Json } from '../../../base/json.ts';
 import type { Grid } from '../../../data/grid.ts';
 import { timeWriter } from '../clock.ts';
 
-export const SERIES_HEADERS: readonly string[] = ['series', 'label', 'value'];
-
 export interface Point {
   /** Its place in the dataset. */
   index: number;
@@ -50,7 +48,7 @@ export function readSeries(chart: Chart, zone: string | undefined): Series[] {
 
 export function seriesGrid(all: readonly Series[]): Grid & { rows: Json[][] } {
   const rows = all.flatMap(({ name, points }) => points.map(({ label, value }) => [name, label, value]));
-  return { headers: [...SERIES_HEADERS], rows };
+  return { headers: ['series', 'label', 'value'], rows };
 }
 
 /** Writes values along an axis as the model reads them. `values` are all that will be written. */

@@ -2,13 +2,13 @@ import type { Json } from '../../../base/json.ts';
 import { count, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { type DrawnColumn, type Layer, stackKey, sumRows } from '../layers.ts';
+import { PATHS } from '../vega/scene.ts';
 import { extremes, lowestAndHighest } from './extremes.ts';
 
 const LISTED_VALUES = 8;
 const LISTED_MARKS = 24;
 const LABELS = 3;
 const LEAST_ROOM = 300;
-const PATHS = ['line', 'area', 'trail'];
 const READ_HINT = '\nTo read every mark, pass drawn: true.';
 
 /** `first`, and then what each layer draws. A few marks are listed too. */

@@ -57,9 +57,7 @@ export function columnOrder(headers: readonly string[], listed: readonly ColumnO
     const found = unlisted.get(name)?.shift();
     if (found !== undefined) return found;
     const cause = unlisted.has(name) ? 'is listed twice' : `is not among ${oneLine([...headers], 300)}`;
-    return intake.at('columns', () =>
-      intake.at(place, () => intake.fail(`the column "${oneLine(name, 60)}" ${cause}`)),
-    );
+    return intake.within(['columns', place], () => intake.fail(`the column "${oneLine(name, 60)}" ${cause}`));
   });
   return [...new Set([...first, ...headers.keys()])];
 }
