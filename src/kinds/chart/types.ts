@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../base/json.ts';
-import { objectOf, stringOf } from '../../base/json.ts';
+import { type JsonObject, objectOf, stringOf } from '../../base/json.ts';
 
 export interface ChartPayload {
   spec: JsonObject;

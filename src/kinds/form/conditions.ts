@@ -1,7 +1,6 @@
 // The parts of an object's schema that apply only to some values.
 
-import type { Json } from '../../base/json.ts';
-import { listOf, objectOf } from '../../base/json.ts';
+import { type Json, listOf, objectOf } from '../../base/json.ts';
 import { flatten, type Schema } from './flatten.ts';
 import { type Property, propertiesOf } from './schema.ts';
 

@@ -1,8 +1,7 @@
 // Makes one schema out of those that refer to each other or apply together. That settles which fields are drawn. It
 // loses constraints, so values are checked against the schema as it was written.
 
-import type { Json, JsonObject } from '../../base/json.ts';
-import { isObject, listOf, own } from '../../base/json.ts';
+import { isObject, type Json, type JsonObject, listOf, own } from '../../base/json.ts';
 
 export type Schema = JsonObject;
 

@@ -1,7 +1,6 @@
 // Reads JSON Schema as far as a form needs, for the summary and for the view.
 
-import type { Json } from '../../base/json.ts';
-import { isObject, listOf, objectOf, stringOf } from '../../base/json.ts';
+import { isObject, type Json, listOf, objectOf, stringOf } from '../../base/json.ts';
 import { type Budget, flatten, merge, newBudget, type Schema } from './flatten.ts';
 
 /** What a value should be, with references followed and "or null" set apart. */

@@ -1,7 +1,6 @@
 // Keeps passwords from the model. A value is a secret if any schema that might apply to it says so.
 
-import type { Json, JsonObject } from '../../base/json.ts';
-import { isObject, listOf, objectOf, own } from '../../base/json.ts';
+import { isObject, type Json, type JsonObject, listOf, objectOf, own } from '../../base/json.ts';
 import { HIDDEN } from '../../protocol/view-protocol.ts';
 import { resolve, type Schema } from './flatten.ts';
 

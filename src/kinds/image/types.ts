@@ -1,4 +1,5 @@
 import type { Controls } from '../../protocol/part.ts';
+
 export interface ImagePayload {
   /** Base64. */
   data: string;

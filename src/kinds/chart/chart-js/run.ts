@@ -7,8 +7,7 @@ import {
   type Plugin,
   registerables,
 } from 'chart.js';
-import type { JsonObject } from '../../../base/json.ts';
-import { objectOf } from '../../../base/json.ts';
+import { type JsonObject, objectOf } from '../../../base/json.ts';
 import { moveAdapterToUtc } from './utc-adapter.ts';
 
 Chart.register(...registerables);

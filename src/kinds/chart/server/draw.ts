@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../../base/json.ts';
-import { objectOf } from '../../../base/json.ts';
+import { type JsonObject, objectOf } from '../../../base/json.ts';
 import type { Layer } from '../layers.ts';
 import { PLAIN_LOOK } from '../look.ts';
 import { layersAsSeen } from '../seen.ts';

@@ -1,6 +1,5 @@
 // Works out each fact about a held chart once, for its summary, its view and the model's questions.
-import type { JsonObject } from '../../../base/json.ts';
-import { listOf, objectOf } from '../../../base/json.ts';
+import { type JsonObject, listOf, objectOf } from '../../../base/json.ts';
 import { heading, listWithin, messageOf, oneLine } from '../../../base/text.ts';
 import type { PartAccess } from '../../../content/kind.ts';
 import type { Grid } from '../../../data/grid.ts';

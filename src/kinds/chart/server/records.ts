@@ -1,7 +1,6 @@
 import { dsvFormat } from 'd3-dsv';
 import { type Intake, isRecord, type Packer } from '../../../base/intake.ts';
-import type { Json, JsonObject } from '../../../base/json.ts';
-import { isObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
+import { isObject, type Json, type JsonObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
 import { Packed } from '../../../base/packed.ts';
 import type { CellTable } from '../../../data/memory/cell-table.ts';
 import { RowsReader } from '../../../data/memory/rows-reader.ts';

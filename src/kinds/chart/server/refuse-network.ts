@@ -1,6 +1,5 @@
 import type { Intake } from '../../../base/intake.ts';
-import type { Json, JsonObject } from '../../../base/json.ts';
-import { objectOf, own, stringOf } from '../../../base/json.ts';
+import { type Json, type JsonObject, objectOf, own, stringOf } from '../../../base/json.ts';
 import { oneLine } from '../../../base/text.ts';
 import { unescaped, unitsOf } from '../vega/units.ts';
 import { dataNodes, recordsOf } from './records.ts';

@@ -1,6 +1,5 @@
 // Vega cannot be interrupted, so its work is estimated first. A step is what reading one record takes.
-import type { Json, JsonObject } from '../../../base/json.ts';
-import { isObject, listOf, objectOf, own } from '../../../base/json.ts';
+import { isObject, type Json, type JsonObject, listOf, objectOf, own } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import {
   channelsOf,

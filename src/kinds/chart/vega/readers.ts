@@ -1,7 +1,6 @@
 // Finds a channel's value in the record that Vega made for a mark, and writes it as the model reads it.
 import { field as accessor, type TimeUnit, type Transforms, timeFormatLocale, timeUnitSpecifier } from 'vega';
-import type { Json } from '../../../base/json.ts';
-import { isObject, objectOf, stringOf } from '../../../base/json.ts';
+import { isObject, type Json, objectOf, stringOf } from '../../../base/json.ts';
 import type { ColumnType } from '../../../data/column-info.ts';
 import { dayText } from '../../../data/values/calendar.ts';
 import { clockOf, timeWriter } from '../clock.ts';

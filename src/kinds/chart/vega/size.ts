@@ -1,6 +1,5 @@
 // Says in a specification how it is to use a width. Only a single view can be told to fill it: see fit.ts.
-import type { Json, JsonObject } from '../../../base/json.ts';
-import { isObject, listOf, objectOf } from '../../../base/json.ts';
+import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../base/json.ts';
 import { subviews, unitsOf } from './units.ts';
 
 const BAND_HEIGHT = 26;

@@ -1,6 +1,5 @@
 // The single views inside a Vega-Lite specification, each with what it inherits.
-import type { Json, JsonObject } from '../../../base/json.ts';
-import { isObject, listOf, objectOf, own, stringOf } from '../../../base/json.ts';
+import { isObject, type Json, type JsonObject, listOf, objectOf, own, stringOf } from '../../../base/json.ts';
 
 /** One use of a field. `def` is the object in the specification, and not a copy. */
 export interface Channel {

@@ -1,6 +1,5 @@
 // What the model is told of a form's fields.
-import type { Json } from '../../../base/json.ts';
-import { stringOf } from '../../../base/json.ts';
+import { type Json, stringOf } from '../../../base/json.ts';
 import { count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import { dependentProperties } from '../conditions.ts';
 import { isConsent, type Property, type Shape, shapeOf } from '../schema.ts';

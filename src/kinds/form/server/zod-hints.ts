@@ -1,6 +1,5 @@
 // Reads Zod 4's definitions as plain data, since the server may not have Zod.
-import type { JsonObject } from '../../../base/json.ts';
-import { listOf } from '../../../base/json.ts';
+import { type JsonObject, listOf } from '../../../base/json.ts';
 import { COERCED, FALLBACK, FLAGS, MESSAGES, RECASED, REFINED, REWRITTEN } from '../hints.ts';
 
 interface ZodNode {

@@ -1,8 +1,7 @@
 import type { Intake } from '../../../base/intake.ts';
 import { count, heading } from '../../../base/text.ts';
 import type { ContentIntake, Kind } from '../../../content/kind.ts';
-import type { ImageDict, ImageViewData } from '../types.ts';
-import { byteLength, type ImagePayload, isWebFormat } from '../types.ts';
+import { byteLength, type ImageDict, type ImagePayload, type ImageViewData, isWebFormat } from '../types.ts';
 import { checkImageSize } from './build.ts';
 import { formatOf, mimeOf } from './format.ts';
 

@@ -1,6 +1,5 @@
 import { BasicPlatform, type ChartItem } from 'chart.js';
-import type { JsonObject } from '../../../../base/json.ts';
-import { objectOf } from '../../../../base/json.ts';
+import { type JsonObject, objectOf } from '../../../../base/json.ts';
 import { runChartJs } from '../../chart-js/run.ts';
 import { readSeries, type Series } from '../../chart-js/series.ts';
 import type { PreparedChart } from '../../types.ts';

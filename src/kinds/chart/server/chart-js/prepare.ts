@@ -1,6 +1,5 @@
 // Writes a Chart.js configuration's numbers and times so that Chart.js reads them as the data layer does.
-import type { Json, JsonObject } from '../../../../base/json.ts';
-import { isObject, listOf, objectOf, own, stringOf } from '../../../../base/json.ts';
+import { isObject, type Json, type JsonObject, listOf, objectOf, own, stringOf } from '../../../../base/json.ts';
 import type { Zones } from '../../../../data/column-info.ts';
 import { GIVEN, type PreparedChart } from '../../types.ts';
 import { PlainRecords } from '../prepare/plain-records.ts';

@@ -1,6 +1,5 @@
 // A field that is drawn as a time or an amount is a number to Vega. Expressions that take it for text must still work.
-import type { Json, JsonObject } from '../../../../base/json.ts';
-import { isObject, listOf } from '../../../../base/json.ts';
+import { isObject, type Json, type JsonObject, listOf } from '../../../../base/json.ts';
 import { DAY, monthsLater } from '../../../../data/values/calendar.ts';
 import { clockOf } from '../../clock.ts';
 import { GIVEN } from '../../types.ts';

@@ -1,6 +1,5 @@
 // Vega-Lite takes a field with no type for a category, whatever it holds.
-import type { Json, JsonObject } from '../../../../base/json.ts';
-import { objectOf } from '../../../../base/json.ts';
+import { type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
 import { runInSlices } from '../../../../base/work.ts';
 import { isTemporal } from '../../../../data/column-info.ts';
 import { type Column, shownAt } from '../../../../data/memory/column.ts';

@@ -1,7 +1,6 @@
 // Splits records into the groups that Vega would make of them.
 import { bin as chooseBins, type TimeUnit, utcFloor } from 'vega';
-import type { JsonObject } from '../../../../base/json.ts';
-import { objectOf } from '../../../../base/json.ts';
+import { type JsonObject, objectOf } from '../../../../base/json.ts';
 import { runInSlices } from '../../../../base/work.ts';
 import { isTemporal } from '../../../../data/column-info.ts';
 import type { Column } from '../../../../data/memory/column.ts';

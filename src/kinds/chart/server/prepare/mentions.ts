@@ -1,6 +1,5 @@
 // Where a specification names fields, outside its data.
-import type { Json, JsonObject } from '../../../../base/json.ts';
-import { isObject, listOf, objectOf, stringOf } from '../../../../base/json.ts';
+import { isObject, type Json, type JsonObject, listOf, objectOf, stringOf } from '../../../../base/json.ts';
 import { POOLED } from '../../types.ts';
 import { type Channel, timeUnitOf, unescaped } from '../../vega/units.ts';
 import { pathTo } from './source.ts';

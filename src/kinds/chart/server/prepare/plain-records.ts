@@ -1,6 +1,5 @@
 // Writes records so that Vega reads each value as the data layer does.
-import type { Json, JsonObject } from '../../../../base/json.ts';
-import { objectOf } from '../../../../base/json.ts';
+import { type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
 import { count, oneLine } from '../../../../base/text.ts';
 import { forEachIndex, runInSlices, type Work } from '../../../../base/work.ts';
 import { isTemporal, typeNoun, type Zones } from '../../../../data/column-info.ts';

@@ -1,7 +1,6 @@
 // Aggregates in the data layer, and leaves one record for each group. The chart still aggregates those, which changes
 // nothing, so that Vega-Lite stacks, sorts and labels them as it would have.
-import type { Json, JsonObject } from '../../../../base/json.ts';
-import { isObject, listOf, objectOf } from '../../../../base/json.ts';
+import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { forEachIndex, runInSlices } from '../../../../base/work.ts';
 import type { Column } from '../../../../data/memory/column.ts';
 import { aggregate } from '../../../../data/memory/group-rows.ts';

@@ -1,7 +1,6 @@
 // The one step between an author's Vega-Lite and any drawing of it. What comes out is still Vega-Lite.
 import { normalize, type TopLevelSpec } from 'vega-lite';
-import type { Json, JsonObject } from '../../../../base/json.ts';
-import { isObject, objectOf } from '../../../../base/json.ts';
+import { isObject, type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
 import { jsonLength } from '../../../../base/json-length.ts';
 import { MAX_WHOLE_PART_BYTES } from '../../../../base/limits.ts';
 import { Packed, unpack } from '../../../../base/packed.ts';

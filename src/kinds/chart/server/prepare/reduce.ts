@@ -1,6 +1,5 @@
 // Sends the view what a large chart draws in place of its records.
-import type { JsonObject } from '../../../../base/json.ts';
-import { isObject, listOf } from '../../../../base/json.ts';
+import { isObject, type JsonObject, listOf } from '../../../../base/json.ts';
 import { withSeparators } from '../../../../base/text.ts';
 import { allViews, transformsOf, type Unit, unitsOf } from '../../vega/units.ts';
 import { dataNodes } from '../records.ts';

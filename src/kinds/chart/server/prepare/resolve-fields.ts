@@ -1,5 +1,4 @@
-import type { Json, JsonObject } from '../../../../base/json.ts';
-import { listOf, objectOf } from '../../../../base/json.ts';
+import { type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import type { Zones } from '../../../../data/column-info.ts';
 import { GIVEN } from '../../types.ts';
 import { channelsOf, fieldsOf, transformsOf, typeOf, type Unit, unescaped, valuesOf } from '../../vega/units.ts';

@@ -1,6 +1,5 @@
 import { splitAccessPath } from 'vega-util';
-import type { Json, JsonObject } from '../../../../base/json.ts';
-import { objectOf, own } from '../../../../base/json.ts';
+import { type Json, type JsonObject, objectOf, own } from '../../../../base/json.ts';
 import { forEachIndex, runInSlices, type Work } from '../../../../base/work.ts';
 import type { ColumnType, Zones } from '../../../../data/column-info.ts';
 import { type Cells, CellsBuilder } from '../../../../data/memory/cells.ts';

@@ -1,6 +1,5 @@
 // The times that a specification names outside its data: in domains, filters, rules and expressions.
-import type { Json, JsonObject } from '../../../../base/json.ts';
-import { objectOf } from '../../../../base/json.ts';
+import { type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
 import { instantText } from '../../clock.ts';
 import { EXPRESSION_KEYS, eachObject } from './mentions.ts';
 

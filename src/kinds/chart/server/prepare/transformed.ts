@@ -1,7 +1,6 @@
 // Has Vega run a chart's transforms alone, to learn what records come out of them.
 import { changeset } from 'vega';
-import type { JsonObject } from '../../../../base/json.ts';
-import { listOf, objectOf } from '../../../../base/json.ts';
+import { type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { runInSlices, Slices } from '../../../../base/work.ts';
 import { CellTableBuilder } from '../../../../data/memory/cell-table.ts';
 import { clockText } from '../../../../data/values/calendar.ts';

@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../../../base/json.ts';
-import { listOf, objectOf } from '../../../../base/json.ts';
+import { type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { type Channel, channelsOf, fieldsOf, startOf, transformsOf, typeOf, type Unit } from '../../vega/units.ts';
 import { madeBy, mentionsIn } from './mentions.ts';
 import { pathTo, stepsOf } from './source.ts';
