@@ -2,9 +2,10 @@
 import { isObject, type Json, type JsonObject, listOf, objectOf, own, stringOf } from '../../../../base/json.ts';
 import type { Zones } from '../../../../data/column-info.ts';
 import { GIVEN, type PreparedChart } from '../../types.ts';
+import { pathTo, valueAtPath } from '../prepare/field-paths.ts';
 import { PlainRecords } from '../prepare/plain-records.ts';
 import { missingText, newRemarks, type Remarks, remarked } from '../prepare/remarks.ts';
-import { pathTo, Source, valueAtPath } from '../prepare/source.ts';
+import { Source } from '../prepare/source.ts';
 import type { Use } from '../prepare/uses.ts';
 import { namesIn } from '../records-grid.ts';
 

@@ -3,9 +3,9 @@ import { isObject, type Json, type JsonObject, listOf } from '../../../../base/j
 import { DAY, monthsLater } from '../../../../data/values/calendar.ts';
 import { clockOf } from '../../clock.ts';
 import { GIVEN } from '../../types.ts';
+import { pathTo, spelled, stepsOf } from './field-paths.ts';
 import { DATE_TEXT, EXPRESSION_KEYS, eachObject } from './mentions.ts';
-import { pathTo, stepsOf } from './source.ts';
-import { spelled, type Use } from './uses.ts';
+import type { Use } from './uses.ts';
 
 const ACCESS = String.raw`datum(?:\.(?<name>[\w$]+)|\[['"](?<quoted>[^'"]*)['"]\])`;
 const COMPARED_WITH_DATE = new RegExp(

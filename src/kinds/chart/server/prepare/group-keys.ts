@@ -8,8 +8,8 @@ import { type Groups, oneGroup, splitByColumn } from '../../../../data/memory/gr
 import { extremePlaces } from '../../../../data/memory/statistics.ts';
 import { zoneNamed } from '../../../../data/values/zone.ts';
 import { timeUnitOf } from '../../vega/units.ts';
+import { spelled } from './field-paths.ts';
 import type { PlainRecords } from './plain-records.ts';
-import { spelled } from './uses.ts';
 
 const UNIT_PARTS = /dayofyear|year|quarter|month|week|day|date|hours|minutes|milliseconds|seconds/g;
 /** Vega's allowance for a value that is just under a bin's edge. */

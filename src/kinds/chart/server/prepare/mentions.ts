@@ -2,7 +2,7 @@
 import { isObject, type Json, type JsonObject, listOf, objectOf, stringOf } from '../../../../base/json.ts';
 import { POOLED } from '../../types.ts';
 import { type Channel, timeUnitOf, unescaped } from '../../vega/units.ts';
-import { pathTo } from './source.ts';
+import { pathTo } from './field-paths.ts';
 
 /** The keys whose value is a field, or a list of them. Some only say which records belong together. */
 const GROUPING_KEYS = ['groupby', 'lookup', 'key', 'pivot', 'flatten', 'fields', 'repeat', 'row', 'column', 'layer'];

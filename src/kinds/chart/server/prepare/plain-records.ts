@@ -8,8 +8,9 @@ import { type Column, hasAmountAt, isWordAt, shownAt, valueAt } from '../../../.
 import { profileOf } from '../../../../data/memory/profile.ts';
 import { typeColumn } from '../../../../data/memory/type-column.ts';
 import { GIVEN } from '../../types.ts';
+import { stepsOf, valueAtPath, withValue } from './field-paths.ts';
 import type { Remarks } from './remarks.ts';
-import { type Source, stepsOf, valueAtPath, withValue } from './source.ts';
+import type { Source } from './source.ts';
 import type { Use } from './uses.ts';
 
 type Writer = (row: number) => Json;

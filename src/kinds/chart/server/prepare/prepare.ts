@@ -10,12 +10,13 @@ import type { PreparedChart } from '../../types.ts';
 import { allViews, channelsOf, transformsOf, unitsOf, valuesOf } from '../../vega/units.ts';
 import { dataNodes, isDelimited, recordsOf } from '../records.ts';
 import { compareAsTimes, readAsWritten } from './expressions.ts';
+import { pathTo } from './field-paths.ts';
 import { escapeNames, keepTitle, madeBy } from './mentions.ts';
 import { PlainRecords } from './plain-records.ts';
 import { MAX_WHOLE_INTERACTIVE, reduce } from './reduce.ts';
 import { newRemarks, remarked } from './remarks.ts';
 import { resolveFields, type Setting } from './resolve-fields.ts';
-import { pathTo, Source } from './source.ts';
+import { Source } from './source.ts';
 import { moveLiterals, usesUtc } from './time-literals.ts';
 import { givenChannels, usesOf } from './uses.ts';
 

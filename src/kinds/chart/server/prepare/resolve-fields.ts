@@ -2,11 +2,12 @@ import { type Json, type JsonObject, listOf, objectOf } from '../../../../base/j
 import type { Zones } from '../../../../data/column-info.ts';
 import { GIVEN } from '../../types.ts';
 import { channelsOf, fieldsOf, transformsOf, typeOf, type Unit, unescaped, valuesOf } from '../../vega/units.ts';
+import { stepsOf } from './field-paths.ts';
 import { agreeOnTypes, type FindColumn, fillTypes } from './fill-types.ts';
 import { escapeNames, madeBy, mentionsIn } from './mentions.ts';
 import { PlainRecords } from './plain-records.ts';
 import { missingText, type Remarks } from './remarks.ts';
-import { Source, stepsOf } from './source.ts';
+import { Source } from './source.ts';
 import { recordsAfter } from './transformed.ts';
 import type { Use } from './uses.ts';
 

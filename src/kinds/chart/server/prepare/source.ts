@@ -1,5 +1,3 @@
-import { splitAccessPath } from 'vega-util';
-import { type Json, type JsonObject, objectOf, own } from '../../../../base/json.ts';
 import { forEachIndex, runInSlices, type Work } from '../../../../base/work.ts';
 import type { ColumnType, Zones } from '../../../../data/column-info.ts';
 import { type Cells, CellsBuilder } from '../../../../data/memory/cells.ts';
@@ -7,6 +5,7 @@ import type { Column } from '../../../../data/memory/column.ts';
 import { typeColumn } from '../../../../data/memory/type-column.ts';
 import { PackedRecords, type Records } from '../records.ts';
 import { namesIn } from '../records-grid.ts';
+import { stepsOf, valueAtPath } from './field-paths.ts';
 
 /** One set of a chart's records. A field is typed by the data layer when it is first asked for. */
 export class Source {
@@ -24,7 +23,6 @@ export class Source {
     this.isText = isText;
   }
 
-  /** `field` is a path as Vega reads it, such as `price.usd` for a nested value and `price\.usd` for a flat one. */
   async has(field: string): Promise<boolean> {
     const [name = '', ...inner] = stepsOf(field);
     return this.names.includes(name) && (inner.length === 0 || !(await this.column(field)).info.blank);
@@ -49,33 +47,4 @@ export class Source {
     yield* forEachIndex(records.length, (row) => builder.set(row, valueAtPath(records.at(row), steps) ?? null));
     return builder.build(records.length);
   }
-}
-
-/** A name that is no valid path stands for itself. */
-export function stepsOf(field: string): string[] {
-  try {
-    return splitAccessPath(field);
-  } catch {
-    return [field];
-  }
-}
-
-/** The path that leads to the field with just this name. */
-export function pathTo(name: string): string {
-  return name.replace(/[.[\]\\'"]/g, '\\$&');
-}
-
-export function valueAtPath(record: Json | undefined, steps: readonly string[]): Json | undefined {
-  const inside = (value: Json | undefined, step: string): Json | undefined =>
-    Array.isArray(value) ? value[Number(step)] : own(objectOf(value), step);
-  return steps.reduce(inside, record);
-}
-
-/** A copy of `outer` with `value` at the end of the path. */
-export function withValue(outer: Json | undefined, [step, ...rest]: readonly string[], value: Json): Json {
-  if (step === undefined) return value;
-  const inner = withValue(valueAtPath(outer, [step]), rest, value);
-  return Array.isArray(outer)
-    ? Object.assign([...outer], { [step]: inner })
-    : { ...(outer as JsonObject), [step]: inner };
 }

@@ -10,9 +10,9 @@ import { unescaped } from '../../vega/units.ts';
 import { type RunningChart, runChart } from '../../vega/view.ts';
 import { PackedRecords } from '../records.ts';
 import { isTooMuchWork } from '../work-estimate.ts';
+import { pathTo } from './field-paths.ts';
 import { madeBy, mentionsIn } from './mentions.ts';
 import type { PlainRecords } from './plain-records.ts';
-import { pathTo } from './source.ts';
 import type { Use } from './uses.ts';
 
 const LOT_LENGTH = 1_000;

@@ -1,7 +1,7 @@
 import { type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { type Channel, channelsOf, fieldsOf, startOf, transformsOf, typeOf, type Unit } from '../../vega/units.ts';
+import { pathTo, spelled } from './field-paths.ts';
 import { madeBy, mentionsIn } from './mentions.ts';
-import { pathTo, stepsOf } from './source.ts';
 
 /** What a chart needs a field to be. A later one asks for more, and wins. */
 const USES = ['label', 'computed', 'number', 'time'] as const;
@@ -39,10 +39,6 @@ export function givenChannels(unit: Unit): Channel[] {
   const transforms = transformsOf(unit);
   const made = [...madeBy(transforms).map(pathTo), ...transforms.flatMap(({ flatten }) => listOf(flatten))];
   return channelsOf(unit).filter(({ def }) => !made.includes(spelled(String(def.field))));
-}
-
-export function spelled(field: string): string {
-  return stepsOf(field).map(pathTo).join('.');
 }
 
 function useOf(channel: Channel, channels: Channel[]): Use {
