@@ -1,7 +1,5 @@
 // Where a specification names fields, outside its data.
 import { isObject, type Json, type JsonObject, listOf, objectOf, stringOf } from '../../../../base/json.ts';
-import { POOLED } from '../../types.ts';
-import { type Channel, timeUnitOf, unescaped } from '../../vega/units.ts';
 import { pathTo } from './field-paths.ts';
 
 /** The keys whose value is a field, or a list of them. Some only say which records belong together. */
@@ -67,18 +65,6 @@ export function escapeNames(spec: JsonObject, names: readonly string[]): void {
       if (namesField(object, key)) object[key] = Array.isArray(value) ? value.map(escaped) : escaped(value);
     }
   });
-}
-
-/** Vega-Lite's own title would show a path's backslashes, or the name of a pooled field. */
-export function keepTitle({ def }: Channel): void {
-  const hidden = def[POOLED] || stringOf(def.field)?.includes('\\');
-  if (hidden && def.title === undefined) def.title = defaultTitle(def);
-}
-
-export function defaultTitle(def: JsonObject): string {
-  const [field, op, unit] = [unescaped(String(def.field)), stringOf(def.aggregate), timeUnitOf(def)];
-  if (op) return op === 'count' ? 'Count of Records' : `${op.charAt(0).toUpperCase()}${op.slice(1)} of ${field}`;
-  return def.bin ? `${field} (binned)` : unit ? `${field} (${unit})` : field;
 }
 
 /** `value` and `key` name a field only in the transforms that have them. */

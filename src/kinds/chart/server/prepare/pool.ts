@@ -12,8 +12,8 @@ import { channelName } from '../../vega/readers.ts';
 import { type Channel, channelsOf, typeOf, type Unit } from '../../vega/units.ts';
 import { pathTo, spelled, stepsOf, withValue } from './field-paths.ts';
 import { type GroupKey, groupsBy, keyFor } from './group-keys.ts';
-import { defaultTitle } from './mentions.ts';
 import type { PlainRecords } from './plain-records.ts';
+import { defaultTitle } from './titles.ts';
 
 const ALIASES: Record<string, string> = { average: 'mean', valid: 'count' };
 const MAX_GROUPS = 500_000;

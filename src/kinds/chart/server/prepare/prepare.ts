@@ -11,13 +11,14 @@ import { allViews, channelsOf, transformsOf, unitsOf, valuesOf } from '../../veg
 import { dataNodes, isDelimited, recordsOf } from '../records.ts';
 import { compareAsTimes, readAsWritten } from './expressions.ts';
 import { pathTo } from './field-paths.ts';
-import { escapeNames, keepTitle, madeBy } from './mentions.ts';
+import { escapeNames, madeBy } from './mentions.ts';
 import { PlainRecords } from './plain-records.ts';
 import { MAX_WHOLE_INTERACTIVE, reduce } from './reduce.ts';
 import { newRemarks, remarked } from './remarks.ts';
 import { resolveFields, type Setting } from './resolve-fields.ts';
 import { Source } from './source.ts';
 import { moveLiterals, usesUtc } from './time-literals.ts';
+import { keepTitle } from './titles.ts';
 import { givenChannels, usesOf } from './uses.ts';
 
 /** Never rejects for a fault in the specification: the drawing says what that is. Preparing twice changes nothing. */
