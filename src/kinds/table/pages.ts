@@ -7,7 +7,7 @@ import type { AnswerRow, Asking, TableSource } from '../../data/table-source.ts'
 import { cellText } from '../../data/values/text.ts';
 import { exportPage } from './csv.ts';
 import { distributionOf } from './distribution.ts';
-import { figuresFor } from './first-page.ts';
+import { figuresFor } from './page-figures.ts';
 import { pageRow, wholeRow } from './page-rows.ts';
 import { type CsvPage, type Distribution, pageSize, type TablePage } from './types.ts';
 
