@@ -22,7 +22,7 @@ export function layersAsSeen(layers: readonly Layer[]): Layer[] {
   const seen: Layer[] = [];
   for (const [index, layer] of layers.entries()) {
     const { mark, columns, stack, pieceOf, panel, unplaced } = layer;
-    const named = pieceOf ? columns.map(renamed) : columns;
+    const named = pieceOf ? columns.map(withFigureName) : columns;
     const next = withShares({ mark: pieceOf ?? mark, columns: named, rows: rowsAsSeen(layer), stack, unplaced });
     const both = panel && layers[index - 1]?.panel === panel ? joined(seen.at(-1) as Layer, next) : undefined;
     seen.splice(both ? -1 : seen.length, 1, both ?? next);
@@ -56,7 +56,7 @@ function withShares(layer: Layer): Layer {
   return { ...layer, columns: [...columns, column], rows: rows.map((row) => [...row, share(row)]) };
 }
 
-function renamed(column: DrawnColumn): DrawnColumn {
+function withFigureName(column: DrawnColumn): DrawnColumn {
   const name = column.name.replace(FIGURE, (_, figure: string) => `${FIGURE_NAMES[figure]} of `);
   return name === column.name ? column : { ...column, name, title: undefined };
 }

@@ -32,7 +32,7 @@ function dependingOn(name: string, dependent: Json, root: Schema): Condition[] {
   const byValue = listOf(oneOf ?? anyOf).flatMap((branch) =>
     propertiesOf(flatten(branch, root))
       .filter(([key]) => key === name)
-      .map(([, fitting]) => ({ test: { ...present, properties: { [name]: fitting } }, adds: branch })),
+      .map(([, valueSchema]) => ({ test: { ...present, properties: { [name]: valueSchema } }, adds: branch })),
   );
   return [{ test: present, adds: dependent }, ...byValue];
 }

@@ -8,7 +8,7 @@ import { gridOfLayers, type Layer } from '../layers.ts';
 import { caveatsOf } from '../seen.ts';
 import { isChartJs, type PreparedChart, titleOf } from '../types.ts';
 import { unitsOf } from '../vega/units.ts';
-import { kindsOf, seriesCaveats, summarizeSeries } from './chart-js/summary.ts';
+import { seriesCaveats, seriesOverview, summarizeSeries } from './chart-js/summary.ts';
 import { summarizeLayers } from './layer-summary.ts';
 import { vegaLiteGrid } from './records-grid.ts';
 import { isTooMuchWork } from './work-estimate.ts';
@@ -39,13 +39,13 @@ export async function viewOf(spec: JsonObject, part: PartAccess): Promise<Prepar
 export async function summarize(spec: JsonObject, room: number, part: PartAccess): Promise<string> {
   const { problems = [], notes = [] } = await viewOf(spec, part);
   const about = typeof spec.description === 'string' ? ` ${oneLine(spec.description, 200)}` : '';
-  const lead = (kinds: string): string => {
-    const first = `${heading('Chart', titleOf(spec))}${kinds}.${about}`;
+  const lead = (overview: string): string => {
+    const first = `${heading('Chart', titleOf(spec))}${overview}.${about}`;
     return listWithin(first, [...problems, ...notes], Math.max(first.length, room / 2), String);
   };
   const found = await drawn(spec, part);
   if ('failure' in found) return `${lead('')}\n${found.failure}`;
-  if ('series' in found) return summarizeSeries(lead(`: ${kindsOf(found.series)}`), found.series, room);
+  if ('series' in found) return summarizeSeries(lead(`: ${seriesOverview(found.series)}`), found.series, room);
   const { length } = found.layers;
   return summarizeLayers(lead(length > 1 ? ` with ${length} layers or panels` : ''), found.layers, room);
 }

@@ -54,7 +54,7 @@ function unitSteps(unit: Unit, root: JsonObject): number {
   const rows = Array.isArray(values)
     ? values.length
     : readingSteps(unit.data ?? {}, root) / (unit.data?.sequence ? 1 : MARK_STEPS);
-  const flow = transformsOf(unit).reduce(through, { rows, steps: 0, cells });
+  const flow = transformsOf(unit).reduce(afterTransform, { rows, steps: 0, cells });
 
   const channels = channelsOf(unit);
   const groupsIn = (names: RegExp): number => {
@@ -73,14 +73,14 @@ function unitSteps(unit: Unit, root: JsonObject): number {
   const imputed = channels.map(({ def }) => lengthOf(objectOf(def.impute).keyvals) * groupsIn(/^(color|detail)$/));
   const marks = Math.max(aggregates ? groupsIn(/./) : flow.rows, filled, ...imputed);
   const panels = FACET_CHANNELS.reduce((product, name) => product * groupsIn(new RegExp(`^${name}$`)), 1);
-  const bins = channels.reduce((sum, { def }) => sum + binsOf(def.bin, () => flow.cells(def.field)), 0);
+  const bins = channels.reduce((sum, { def }) => sum + binSteps(def.bin, () => flow.cells(def.field)), 0);
   const bootstrap = /"ci[01]?"/.test(text) ? (flow.rows * BOOTSTRAP_SAMPLES) / SUMS_PER_STEP : 0;
   const copies = Object.values(unit.repeats).reduce((product, fields) => product * listOf(fields).length, 1);
   const drawing = flow.rows + marks * MARK_STEPS + panels * PANEL_STEPS + bins + bootstrap + marks * madeLength(text);
   return flow.steps + copies * drawing;
 }
 
-function through(flow: Flow, transform: JsonObject): Flow {
+function afterTransform(flow: Flow, transform: JsonObject): Flow {
   const { rows } = flow;
   const groups = (): number => groupsOf(flow, listOf(transform.groupby));
   const text = JSON.stringify([
@@ -113,7 +113,7 @@ function through(flow: Flow, transform: JsonObject): Flow {
     sums += 10 * made * Math.min(made, frame);
   }
   const expressions = rows * madeLength(text);
-  const steps = made + sums / SUMS_PER_STEP + expressions + binsOf(transform.bin, () => flow.cells(transform.field));
+  const steps = made + sums / SUMS_PER_STEP + expressions + binSteps(transform.bin, () => flow.cells(transform.field));
   const cells = expressions > 0 ? () => [Array(Math.min(MAX_STEPS, Math.ceil(expressions))).fill(null)] : flow.cells;
   return { rows: made, steps: flow.steps + rows + steps, cells };
 }
@@ -144,7 +144,7 @@ function lengthOf(values: Json | undefined): number {
   return Array.isArray(values) ? values.length : Math.abs((Number(stop) - Number(start)) / Number(step));
 }
 
-function binsOf(bin: Json | undefined, cells: () => Json[]): number {
+function binSteps(bin: Json | undefined, cells: () => Json[]): number {
   const { maxbins = 0, step, extent } = objectOf(bin);
   if (!step) return Number(maxbins);
   const amounts = (Array.isArray(extent) ? extent : cells()).filter((cell) => typeof cell === 'number');

@@ -83,6 +83,6 @@ function nextLayout(view: View, layout: Layout): Layout | undefined {
     .filter(({ name }) => /(cell|group)$/.test(name ?? '') && !/path/.test(name ?? ''))
     .flatMap(({ items }) => items);
   const across = Math.min(panelColumns, new Set(panels.map(({ x }) => x)).size);
-  const fitting = Math.max(1, Math.min(across - 1, Math.floor((across * width) / widthOf(view))));
-  return across > 1 ? { ...layout, panelColumns: fitting } : undefined;
+  const fewer = Math.max(1, Math.min(across - 1, Math.floor((across * width) / widthOf(view))));
+  return across > 1 ? { ...layout, panelColumns: fewer } : undefined;
 }

@@ -50,7 +50,7 @@ export function readerOf(channel: Channel, records: Datum[], { transforms, timeF
   const { def } = channel;
   const key = keyOf(channel, records[0] as Datum);
   const inside = isObject(def.aggregate) ? accessor(String(def.field)) : (value: unknown): unknown => value;
-  const field = def.aggregate ? () => undefined : safely(accessor(String(def.field)));
+  const field = def.aggregate ? () => undefined : orNothing(accessor(String(def.field)));
   const raw = (datum: Datum): unknown => inside(Object.hasOwn(datum, key) ? datum[key] : field(datum));
   const maker = transforms.find((each) => 'as' in each && Array.isArray(each.as) && each.as[0] === key);
   const ordered = { key, field, isMeasure: false, isOrdered: true };
@@ -113,7 +113,7 @@ function keyOf({ def }: Channel, datum: Datum): string {
 }
 
 /** A path into a record that lacks its first steps gives nothing. */
-function safely(read: (datum: Datum) => unknown): (datum: Datum) => unknown {
+function orNothing(read: (datum: Datum) => unknown): (datum: Datum) => unknown {
   return (datum) => {
     try {
       return read(datum);

@@ -55,7 +55,7 @@ export function changeAt({ changes }: Diff, index: number): Change {
 export function* readDiff(lines: Lines): Work<Diff> {
   const reader = new DiffReader(lines);
   yield* lines.each((index) => reader.read(index));
-  reader.end('', lines.count);
+  reader.endHunk('', lines.count);
   return reader.diff;
 }
 
@@ -93,7 +93,7 @@ class DiffReader {
   }
 
   /** Ends a hunk and checks it by its header and the next line. In a word diff, what looks like a sign is text. */
-  end(next: string, end: number): void {
+  endHunk(next: string, end: number): void {
     const hunk = this.#hunk;
     this.#hunk = undefined;
     if (!hunk?.start) return;
@@ -141,7 +141,7 @@ class DiffReader {
   }
 
   #outsideHunk(line: string, index: number): Change {
-    this.end(line, index);
+    this.endHunk(line, index);
     if (line.startsWith('@@')) {
       this.#hunk = readHunk(line, index + 1);
       this.#opened = undefined;

@@ -50,13 +50,13 @@ export function levelOf(written: string): Level | undefined {
   for (let match = WORD.exec(head); match; match = WORD.exec(head)) {
     const [word, stars] = match;
     if (stars) return 'error';
-    if (statesLevel(head.slice(0, match.index), word, head.slice(match.index + word.length))) return named(word);
+    if (statesLevel(head.slice(0, match.index), word, head.slice(match.index + word.length))) return levelByWord(word);
   }
   // Behind a prefix, such as the name of a container.
   const brace = head.indexOf(' {"');
   if (brace >= 0 && line.endsWith('}')) return jsonLevel(line.slice(brace + 1));
   const [, raised] = RAISED.exec(written.slice(0, HEAD_LENGTH)) ?? [];
-  return raised === undefined ? undefined : (named(raised) ?? 'error');
+  return raised === undefined ? undefined : (levelByWord(raised) ?? 'error');
 }
 
 function statesLevel(before: string, word: string, after: string): boolean {
@@ -84,7 +84,7 @@ function jsonLevel(line: string): Level | undefined {
   if (!match) return undefined;
   const mayBeNested = line.lastIndexOf('{', match.index) > 0 && line.length <= MAX_PARSED_LENGTH;
   const stated = mayBeNested ? ownLevel(line) : match[1];
-  return stated === undefined ? undefined : (named(stated) ?? numbered(Number(stated)));
+  return stated === undefined ? undefined : (levelByWord(stated) ?? levelByNumber(Number(stated)));
 }
 
 /** The level of the record itself, and not of an object inside it. */
@@ -99,12 +99,12 @@ function ownLevel(line: string): string | undefined {
   }
 }
 
-function named(word: string): Level | undefined {
+function levelByWord(word: string): Level | undefined {
   return LEVEL_BY_WORD.get(word.toLowerCase());
 }
 
 /** As pino and Bunyan number them. Numbers outside their range are on some other scale. */
-function numbered(level: number): Level | undefined {
+function levelByNumber(level: number): Level | undefined {
   if (!(level >= 10 && level <= 60)) return undefined;
   if (level >= 40) return level >= 50 ? 'error' : 'warn';
   return level >= 30 ? 'info' : 'debug';

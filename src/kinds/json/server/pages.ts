@@ -28,11 +28,13 @@ export async function jsonPage(
   const paths = readList('paths', query.paths, MAX_PATHS, '["items[0]"]');
   switch (readChoice('want', query.want, ['members', 'matches', 'text', 'ways', 'values'])) {
     case 'members':
-      return memberPage(held, existing(held, query.path), offset).map((place, at) => nodeOf(held, place, offset + at));
+      return memberPage(held, requirePlace(held, query.path), offset).map((place, at) =>
+        nodeOf(held, place, offset + at),
+      );
     case 'matches':
       return matchPage(held, readText('search', query.search), offset, signal);
     case 'text':
-      return textPage(existing(held, query.path), offset);
+      return textPage(requirePlace(held, query.path), offset);
     case 'ways': {
       const ways: JsonNode[][] = [];
       await runInSlices(
@@ -54,7 +56,7 @@ function placeAt(held: HeldJson, path: unknown): Place | undefined {
   return place;
 }
 
-function existing(held: HeldJson, path: unknown): Place {
+function requirePlace(held: HeldJson, path: unknown): Place {
   const place = placeAt(held, path);
   if (!place) throw new RangeError('There is nothing at that path.');
   return place;
@@ -89,7 +91,7 @@ function nodesTo(held: HeldJson, path: unknown): JsonNode[] {
 function wholeValues(held: HeldJson, paths: unknown[]): Json[] {
   let left = MAX_SELECTED_LENGTH;
   return paths.map((path) => {
-    const { value } = existing(held, path);
+    const { value } = requirePlace(held, path);
     left -= wholeJson(held, value, left)?.length ?? Infinity;
     if (left >= 0) return value;
     throw new RangeError(`The selection is over ${count(MAX_SELECTED_LENGTH, 'character')} of JSON. Select less.`);

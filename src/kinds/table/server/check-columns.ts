@@ -13,11 +13,11 @@ import type { ColumnDeclaration } from '../types.ts';
 
 const READERS = { number: readNumber, date: readDate, boolean: readBoolean };
 
-type Sort = keyof typeof READERS;
+type Family = keyof typeof READERS;
 
 export function checkDeclaration({ name, type, format, total }: ColumnDeclaration, cells: Cells, intake: Intake): void {
-  const need = (option: string, sorts: Sort[], what: string): void => {
-    if (sorts.some((sort) => (type ? sortOf(type) === sort : mayHold(cells, sort)))) return;
+  const need = (option: string, wanted: Family[], what: string): void => {
+    if (wanted.some((family) => (type ? familyOf(type) === family : mayHold(cells, family)))) return;
     const example = oneLine(JSON.stringify(firstValue(cells)), 40);
     const cause = type ? `has the type ${type}` : `declares no type, and has only cells such as ${example}`;
     intake.at(option, () => intake.fail(`this ${option} is for ${what}, but "${oneLine(name, 60)}" ${cause}`));
@@ -29,17 +29,17 @@ export function checkDeclaration({ name, type, format, total }: ColumnDeclaratio
   if (total && !canAggregate(total, { type: 'text' })) need('total', ['number', 'boolean'], 'numbers');
 }
 
-function sortOf(type: ColumnType): string {
+function familyOf(type: ColumnType): string {
   return isTemporal({ type }) ? 'date' : type;
 }
 
 /** A column with no values may hold anything. */
-function mayHold({ held, shape, dictionary }: Cells, sort: Sort): boolean {
-  if (held > 0 && sort === (shape ? 'date' : 'number')) return true;
+function mayHold({ held, shape, dictionary }: Cells, family: Family): boolean {
+  if (held > 0 && family === (shape ? 'date' : 'number')) return true;
   let isEmpty = held === 0;
   for (let code = 1; dictionary && code < dictionary.texts.length; code++) {
     const text = dictionary.texts.at(code);
-    if (READERS[sort](text)) return true;
+    if (READERS[family](text)) return true;
     isEmpty &&= isBlank(text) || isPlaceholder(text);
   }
   return isEmpty;

@@ -25,8 +25,8 @@ export async function firstView(payload: PackedTable, room: number, part: PartAc
     Math.max(0, Math.ceil(left / (2 * headers.length + 1))),
   );
   const { rows, columns: infos } = await source.query({ offset: 0, limit });
-  const fitting = (write: typeof pageRow): TableViewData['rows'] =>
+  const rowsThatFit = (write: typeof pageRow): TableViewData['rows'] =>
     firstThatFit(rows.length, left, (index) => write(rows[index] as AnswerRow, infos));
-  const whole = local ? fitting(wholeRow) : [];
-  return { ...frame, rows: whole.length === total ? whole : fitting(pageRow) };
+  const whole = local ? rowsThatFit(wholeRow) : [];
+  return { ...frame, rows: whole.length === total ? whole : rowsThatFit(pageRow) };
 }

@@ -60,6 +60,6 @@ export async function liveView({ title, key }: PackedTable, room: number, part: 
   });
   const frame = { headers: columns.map(({ name }) => name), looks, title, key, live: true as const, ...figures };
   const left = room - jsonLength({ ...frame, rows: [], nextId }, room);
-  const fitting = firstThatFit(rows.length, left, (index) => pageRow(rows[index] as AnswerRow, columns));
-  return { ...frame, rows: fitting, ...(fitting.length === rows.length && { nextId }) };
+  const sent = firstThatFit(rows.length, left, (index) => pageRow(rows[index] as AnswerRow, columns));
+  return { ...frame, rows: sent, ...(sent.length === rows.length && { nextId }) };
 }

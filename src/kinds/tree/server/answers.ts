@@ -58,8 +58,8 @@ function topLevels(
 ): { rows: Placed[]; deepest: number } {
   const sizes: number[] = [];
   for (const each of placed) {
-    const sofar = sizes[each.depth] ?? 0;
-    if (sofar <= room) sizes[each.depth] = sofar + size(each);
+    const soFar = sizes[each.depth] ?? 0;
+    if (soFar <= room) sizes[each.depth] = soFar + size(each);
   }
   let deepest = 0;
   for (let left = room - (sizes[0] ?? 0); (sizes[deepest + 1] ?? Infinity) <= left; )

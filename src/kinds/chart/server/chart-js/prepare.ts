@@ -4,7 +4,7 @@ import type { Zones } from '../../../../data/column-info.ts';
 import { GIVEN, type PreparedChart } from '../../types.ts';
 import { pathTo, valueAtPath } from '../prepare/field-paths.ts';
 import { PlainRecords } from '../prepare/plain-records.ts';
-import { missingText, newRemarks, type Remarks, remarked } from '../prepare/remarks.ts';
+import { finishRemarks, missingText, newRemarks, type Remarks } from '../prepare/remarks.ts';
 import { Source } from '../prepare/source.ts';
 import type { Use } from '../prepare/uses.ts';
 import { namesIn } from '../records-grid.ts';
@@ -60,7 +60,7 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
       remarks,
     );
   }
-  return { spec, ...remarked(remarks) };
+  return { spec, ...finishRemarks(remarks) };
 }
 
 /** The values that a dataset has for one axis. In a point that is a pair, that is the one at `inPair`, or both. */

@@ -6,7 +6,7 @@ import { extremes, lowestAndHighest } from '../extremes.ts';
 const PIES = /^(pie|doughnut)$/;
 
 /** Such as `line, 2 series`. */
-export function kindsOf(all: readonly Series[]): string {
+export function seriesOverview(all: readonly Series[]): string {
   const types = [...new Set(all.map(({ type }) => type))].join(' and ');
   return [types, count(all.length, 'series', 'series')].filter(Boolean).join(', ');
 }

@@ -3,7 +3,7 @@ import { isObject, type Json, type JsonObject, listOf } from '../../../../base/j
 import { DAY, monthsLater } from '../../../../data/values/calendar.ts';
 import { clockOf } from '../../clock.ts';
 import { GIVEN } from '../../types.ts';
-import { pathTo, spelled, stepsOf } from './field-paths.ts';
+import { canonicalPath, pathTo, stepsOf } from './field-paths.ts';
 import { DATE_TEXT, EXPRESSION_KEYS, eachObject } from './mentions.ts';
 import type { Use } from './uses.ts';
 
@@ -19,13 +19,14 @@ const TAKEN_AS_TEXT = [
 ];
 const OPERATORS = { equal: '==', lt: '<', lte: '<=', gt: '>', gte: '>=' };
 
-type Found = Record<string, string | undefined>;
+type Captures = Record<string, string | undefined>;
 
 /** A date that a time is compared with stands for its whole day or month, as in a question. */
 export function compareAsTimes(root: JsonObject, uses: ReadonlyMap<string, Use>): void {
-  rewrite(root, (test) => {
-    if (isObject(test)) return uses.get(spelled(String(test.field))) === 'time' ? (expressionOf(test) ?? test) : test;
-    return replaced(test, COMPARED_WITH_DATE, (field, { operator = '', date = '' }) =>
+  changeExpressions(root, (test) => {
+    if (isObject(test))
+      return uses.get(canonicalPath(String(test.field))) === 'time' ? (expressionOf(test) ?? test) : test;
+    return replaceAccesses(test, COMPARED_WITH_DATE, (field, { operator = '', date = '' }) =>
       uses.get(field) === 'time' ? comparison(field, operator, date) : undefined,
     );
   });
@@ -40,11 +41,13 @@ export function readAsWritten(root: JsonObject, isRewritten: (field: string) => 
     const key = `[${JSON.stringify(stepsOf(field)[0])}]`;
     return `(datum.${GIVEN} && isDefined(datum.${GIVEN}${key}) ? datum.${GIVEN} : datum)${key}`;
   };
-  rewrite(root, (test) => TAKEN_AS_TEXT.reduce((text, pattern) => replaced(text, pattern, asWritten), test));
+  changeExpressions(root, (test) =>
+    TAKEN_AS_TEXT.reduce((text, pattern) => replaceAccesses(text, pattern, asWritten), test),
+  );
   return fields;
 }
 
-function rewrite(root: JsonObject, change: (test: Json) => Json): void {
+function changeExpressions(root: JsonObject, change: (test: Json) => Json): void {
   eachObject(root, (object) => {
     for (const [key, value] of Object.entries(object)) {
       if (EXPRESSION_KEYS.test(key)) object[key] = Array.isArray(value) ? value.map(change) : change(value);
@@ -52,11 +55,15 @@ function rewrite(root: JsonObject, change: (test: Json) => Json): void {
   });
 }
 
-function replaced(text: Json, pattern: RegExp, make: (field: string, found: Found) => string | undefined): Json {
+function replaceAccesses(
+  text: Json,
+  pattern: RegExp,
+  make: (field: string, captures: Captures) => string | undefined,
+): Json {
   if (typeof text !== 'string') return text;
   return text.replace(pattern, (all, ...rest) => {
-    const found: Found = rest.at(-1);
-    return make(pathTo(found.name ?? found.quoted ?? ''), found) ?? all;
+    const captures: Captures = rest.at(-1);
+    return make(pathTo(captures.name ?? captures.quoted ?? ''), captures) ?? all;
   });
 }
 

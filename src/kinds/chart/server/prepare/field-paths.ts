@@ -16,7 +16,7 @@ export function pathTo(name: string): string {
   return name.replace(/[.[\]\\'"]/g, '\\$&');
 }
 
-export function spelled(field: string): string {
+export function canonicalPath(field: string): string {
   return stepsOf(field).map(pathTo).join('.');
 }
 

@@ -24,13 +24,13 @@ export async function fillTypes(unit: Unit, find: FindColumn): Promise<void> {
   const filled = new Map<Channel, NonNullable<Awaited<ReturnType<FindColumn>>>>();
   for (const channel of channels) {
     const { name, def } = channel;
-    const takesItsFields = /^(min|max)$/.test(String(def.aggregate)) && !def.type;
-    if (typeOf(channel) && !takesItsFields) continue;
+    const inheritsFieldType = /^(min|max)$/.test(String(def.aggregate)) && !def.type;
+    if (typeOf(channel) && !inheritsFieldType) continue;
     const found = await Promise.all(fieldsOf(def, unit).map(find));
     const [first] = found;
     const [type, ...others] = new Set(found.map((each) => each && continuousType(each.column)));
     if (!first || !type || others.length > 0) continue;
-    if (SCALED.test(name) && !takesItsFields) filled.set(channel, first);
+    if (SCALED.test(name) && !inheritsFieldType) filled.set(channel, first);
     // A time that is on an axis is a number by then, and a tooltip would show that.
     const isTimeElsewhere = type === 'temporal' && /^(tooltip|text)$/.test(name);
     if (SCALED.test(name) || isTimeElsewhere) def.type = type;
@@ -45,8 +45,10 @@ export async function fillTypes(unit: Unit, find: FindColumn): Promise<void> {
     );
     const repeatsAxis =
       COLORS.test(name) && channels.some((other) => /^(x|y|theta)$/.test(other.name) && other.def.field === def.field);
-    const fits = most > 0 && !isAlsoAmount && !repeatsAxis && (isGiven || def.type !== 'temporal');
-    const labels = fits ? await labelsInOrder(column, length, unit.mark === 'rect' ? Infinity : most) : undefined;
+    const mayBeCategories = most > 0 && !isAlsoAmount && !repeatsAxis && (isGiven || def.type !== 'temporal');
+    const labels = mayBeCategories
+      ? await labelsInOrder(column, length, unit.mark === 'rect' ? Infinity : most)
+      : undefined;
     if (labels) {
       def.type = bands.includes(name) ? 'ordinal' : 'nominal';
       if (def.sort === undefined && labels.some((label) => typeof label === 'string')) def.sort = labels;
@@ -66,12 +68,12 @@ export function agreeOnTypes(units: readonly Unit[], untyped: ReadonlySet<JsonOb
     const channels = units.filter((unit) => unit.layered === layered).flatMap(channelsOf);
     for (const { name, def } of channels.filter((each) => untyped.has(each.def) && SCALED.test(each.name))) {
       const twins = channels.filter((other) => other.name === name && other.def.field === def.field);
-      const model =
+      const leader =
         twins.find((other) => !untyped.has(other.def) && other.def.type) ??
         twins.find((other) => /^(ordinal|nominal)$/.test(String(other.def.type)));
-      if (!model) continue;
-      def.type = model.def.type as Json;
-      if (def.sort === undefined && model.def.sort !== undefined) def.sort = model.def.sort;
+      if (!leader) continue;
+      def.type = leader.def.type as Json;
+      if (def.sort === undefined && leader.def.sort !== undefined) def.sort = leader.def.sort;
     }
   }
 }

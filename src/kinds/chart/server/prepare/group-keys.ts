@@ -8,7 +8,7 @@ import { type Groups, oneGroup, splitByColumn } from '../../../../data/memory/gr
 import { extremePlaces } from '../../../../data/memory/statistics.ts';
 import { zoneNamed } from '../../../../data/values/zone.ts';
 import { timeUnitOf } from '../../vega/units.ts';
-import { spelled } from './field-paths.ts';
+import { canonicalPath } from './field-paths.ts';
 import type { PlainRecords } from './plain-records.ts';
 
 const UNIT_PARTS = /dayofyear|year|quarter|month|week|day|date|hours|minutes|milliseconds|seconds/g;
@@ -26,7 +26,7 @@ export interface GroupKey {
  * written into `def`, since the pooled records no longer have it.
  */
 export async function keyFor(plain: PlainRecords, def: JsonObject, maxbins = 10): Promise<GroupKey | undefined> {
-  const field = spelled(String(def.field));
+  const field = canonicalPath(String(def.field));
   const column = plain.column(field);
   if (!column) return undefined;
   const unit = timeUnitOf(def);

@@ -10,7 +10,7 @@ import { AGGREGATE_OPERATORS, type AggregateOperator } from '../../../../data/qu
 import { POOLED } from '../../types.ts';
 import { channelName } from '../../vega/readers.ts';
 import { type Channel, channelsOf, typeOf, type Unit } from '../../vega/units.ts';
-import { pathTo, spelled, stepsOf, withValue } from './field-paths.ts';
+import { canonicalPath, pathTo, stepsOf, withValue } from './field-paths.ts';
 import { type GroupKey, groupsBy, keyFor } from './group-keys.ts';
 import type { PlainRecords } from './plain-records.ts';
 import { defaultTitle } from './titles.ts';
@@ -35,29 +35,30 @@ export async function poolByTransform(
   transforms: JsonObject[],
 ): Promise<JsonObject[] | undefined> {
   const at = transforms.findIndex((each) => each.aggregate);
-  const [makers, given] = [structuredClone(transforms.slice(0, at)), transforms[at] as JsonObject];
-  if (!makers.every(makesKey)) return undefined;
-  const keys = await Promise.all(listOf(given.groupby).map((field) => keyThrough(makers, plain, { field })));
+  const [keyMakers, given] = [structuredClone(transforms.slice(0, at)), transforms[at] as JsonObject];
+  if (!keyMakers.every(makesKey)) return undefined;
+  const keys = await Promise.all(listOf(given.groupby).map((field) => keyThrough(keyMakers, plain, { field })));
   const measures = listOf(given.aggregate).map(objectOf);
   const figures = measures.map(({ op, field }, index) => figureOf(plain, op, field, `$${index}`));
   const records = await pooledRecords(plain, keys, figures);
-  const again = measures.map((each, index) => ({ ...each, op: identityFor(each.op), field: `$${index}` }));
-  if (records) transforms.splice(0, at + 1, ...makers, { ...given, aggregate: again });
+  const overPooled = measures.map((each, index) => ({ ...each, op: identityFor(each.op), field: `$${index}` }));
+  if (records) transforms.splice(0, at + 1, ...keyMakers, { ...given, aggregate: overPooled });
   return records;
 }
 
-/** For a chart that aggregates or stacks in its encoding. That and `makers` are changed, unless nothing is given back. */
+/** For a chart that aggregates or stacks in its encoding. That and `keyMakers` are changed, unless nothing is given back. */
 export async function poolByEncoding(
   plain: PlainRecords,
   unit: Unit,
-  makers: JsonObject[],
+  keyMakers: JsonObject[],
 ): Promise<JsonObject[] | undefined> {
-  const copy = structuredClone({ encoding: unit.encoding, makers });
+  const copy = structuredClone({ encoding: unit.encoding, keyMakers });
   const channels = channelsOf({ ...unit, encoding: copy.encoding });
   const aggregated = channels.filter(({ def }) => def.aggregate);
   const stacked = aggregated.length === 0 ? stackedChannels(unit, channels) : [];
   if (aggregated.length + stacked.length === 0 && channels.length > 0) return undefined;
-  if (!makers.every(makesKey) || READS_RECORD.test(JSON.stringify([unit.spec.mark, unit.encoding]))) return undefined;
+  if (!keyMakers.every(makesKey) || READS_RECORD.test(JSON.stringify([unit.spec.mark, unit.encoding])))
+    return undefined;
   if (unit.facets.some(({ def }) => objectOf(def.sort).field) || /^(boxplot|error)/.test(unit.mark)) return undefined;
 
   const keys: (GroupKey | undefined)[] = [];
@@ -65,7 +66,7 @@ export async function poolByEncoding(
   for (const channel of channels.filter((each) => !aggregated.includes(each) && !stacked.includes(each))) {
     const { name, def } = channel;
     const key = await keyThrough(
-      copy.makers,
+      copy.keyMakers,
       plain,
       def,
       /^(x|y|tooltip|text|theta|radius|detail)$/.test(name) ? 10 : 6,
@@ -94,7 +95,7 @@ export async function poolByEncoding(
     Object.assign(def, { aggregate: identityFor(def.aggregate), field: places.get(name), [POOLED]: name });
   }
   if (stacked[0]) {
-    const field = spelled(String(stacked[0].def.field));
+    const field = canonicalPath(String(stacked[0].def.field));
     const column = plain.column(field);
     figures.push(figureOf(plain, 'sum', field, field));
     // What is under zero is stacked downwards.
@@ -103,7 +104,7 @@ export async function poolByEncoding(
   const records = await pooledRecords(plain, keys, figures);
   if (records) {
     unit.encoding = copy.encoding;
-    makers.splice(0, Infinity, ...copy.makers);
+    keyMakers.splice(0, Infinity, ...copy.keyMakers);
   }
   return records;
 }
@@ -127,13 +128,15 @@ function makesKey({ bin, timeUnit }: JsonObject): boolean {
 
 /** A field that a transform bins or cuts to a time unit is grouped by the field that it comes from. */
 function keyThrough(
-  makers: JsonObject[],
+  keyMakers: JsonObject[],
   plain: PlainRecords,
   def: JsonObject,
   maxbins?: number,
 ): Promise<GroupKey | undefined> {
   const names = ({ as }: JsonObject): Json[] => (Array.isArray(as) ? as : [String(as), `${as}_end`]);
-  const maker = makers.find((each) => names(each).some((name) => pathTo(String(name)) === spelled(String(def.field))));
+  const maker = keyMakers.find((each) =>
+    names(each).some((name) => pathTo(String(name)) === canonicalPath(String(def.field))),
+  );
   return maker && makesKey(def) && def.bin !== 'binned'
     ? Promise.resolve(undefined)
     : keyFor(plain, maker ?? def, maker ? 10 : maxbins);
@@ -146,7 +149,7 @@ function figureOf(
   field: string,
 ): Figure | undefined {
   const op = AGGREGATE_OPERATORS.find((each) => each === (ALIASES[String(given)] ?? given));
-  const column = given === 'count' ? undefined : plain.column(spelled(String(of)));
+  const column = given === 'count' ? undefined : plain.column(canonicalPath(String(of)));
   const fits = given === 'count' || column?.info.type === 'number' || (column && (op === 'count' || op === 'distinct'));
   return op && fits ? { field, op, column } : undefined;
 }

@@ -14,10 +14,10 @@ import { pathTo } from './field-paths.ts';
 import { escapeNames, madeBy } from './mentions.ts';
 import { PlainRecords } from './plain-records.ts';
 import { MAX_WHOLE_INTERACTIVE, reduce } from './reduce.ts';
-import { newRemarks, remarked } from './remarks.ts';
+import { finishRemarks, newRemarks } from './remarks.ts';
 import { resolveFields, type Setting } from './resolve-fields.ts';
 import { Source } from './source.ts';
-import { moveLiterals, usesUtc } from './time-literals.ts';
+import { usesUtc, writeLiteralsInZone } from './time-literals.ts';
 import { keepTitle } from './titles.ts';
 import { givenChannels, usesOf } from './uses.ts';
 
@@ -48,7 +48,7 @@ export async function prepare(given: JsonObject, asked: Zones): Promise<Prepared
 
   const tooLarge = await writeRecords(settingOf());
   if (tooLarge) return { problems: [tooLarge, ...remarks.problems] };
-  return { spec: root, ...remarked(remarks) };
+  return { spec: root, ...finishRemarks(remarks) };
 }
 
 /** Reads each set of records once, however many views name it. */
@@ -82,7 +82,7 @@ async function writeRecords(setting: Setting): Promise<string | undefined> {
   const datasets = objectOf(root.datasets);
   const all = await Promise.all([...new Set(sources.values())].map((source) => PlainRecords.of(source, givenUses)));
   for (const plain of all) await plain.remark(givenUses, remarks);
-  if (remarks.zone) moveLiterals(root, remarks.zone);
+  if (remarks.zone) writeLiteralsInZone(root, remarks.zone);
   compareAsTimes(root, uses);
   const made = madeBy(unitsOf(root).flatMap(transformsOf)).map(pathTo);
   const written = readAsWritten(root, (field) => !made.includes(field) && all.some((plain) => plain.rewrites(field)));

@@ -15,7 +15,7 @@ export function newRemarks(): Remarks {
   return { problems: new Set(), notes: new Set() };
 }
 
-export function remarked({ problems, notes, ...rest }: Remarks): PreparedChart {
+export function finishRemarks({ problems, notes, ...rest }: Remarks): PreparedChart {
   const all = [...notes, ...(rest.zone ? [`Times are in ${rest.zone}.`] : [])];
   return { ...rest, ...(problems.size > 0 && { problems: [...problems] }), ...(all.length > 0 && { notes: all }) };
 }

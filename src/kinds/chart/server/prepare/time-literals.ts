@@ -19,7 +19,7 @@ export function usesUtc(root: JsonObject): boolean {
 }
 
 /** Writes each instant by the clock of `zone`, as the records are. */
-export function moveLiterals(root: JsonObject, zone: string): void {
+export function writeLiteralsInZone(root: JsonObject, zone: string): void {
   const moved = (value: Json, takesNumbers: boolean): Json => {
     if (Array.isArray(value)) return value.map((item) => moved(item, takesNumbers));
     if (typeof value === 'number' && takesNumbers && value >= LEAST_TIMESTAMP) return instantText(value, zone);

@@ -15,17 +15,19 @@ import { madeBy, mentionsIn } from './mentions.ts';
 import type { PlainRecords } from './plain-records.ts';
 import type { Use } from './uses.ts';
 
-const LOT_LENGTH = 1_000;
+const BATCH_LENGTH = 1_000;
 
 /** Nothing if that is too much work, or fails: the drawing itself then says why. `spec` has no mark. */
 export async function recordsAfter(spec: JsonObject): Promise<JsonObject[] | undefined> {
-  const running = isTooMuchWork({ ...spec, mark: 'point' }) ? undefined : await start(spec).catch(() => undefined);
+  const running = isTooMuchWork({ ...spec, mark: 'point' })
+    ? undefined
+    : await runTransforms(spec).catch(() => undefined);
   const records = running?.output().map(withoutDates);
   running?.view.finalize();
   return records as JsonObject[] | undefined;
 }
 
-/** For transforms that take one record at a time, and so can be run in lots, however many records there are. */
+/** For transforms that take one record at a time, and so can be run in batches, however many records there are. */
 export async function streamThrough(
   plain: PlainRecords,
   transform: JsonObject[],
@@ -38,21 +40,21 @@ export async function streamThrough(
     ({ field }) => uses.get(field) === 'time' && plain.column(field) && !made.includes(unescaped(field)),
   );
   const parse = Object.fromEntries(times.map(({ field }) => [field, 'date']));
-  const { view, output } = await start({ data: { name: 'lot', format: { parse } }, transform, params });
+  const { view, output } = await runTransforms({ data: { name: 'batch', format: { parse } }, transform, params });
   const headers = [...new Set([...plain.source.names, ...made])];
-  const rowsOf = (row: number): JsonObject[] =>
-    Array.from({ length: Math.min(LOT_LENGTH, plain.length - row) }, (_, index) => plain.at(row + index));
+  const batchFrom = (row: number): JsonObject[] =>
+    Array.from({ length: Math.min(BATCH_LENGTH, plain.length - row) }, (_, index) => plain.at(row + index));
   const builder = new CellTableBuilder(headers.length);
   const slices = new Slices();
-  for (let row = 0; row < plain.length; row += LOT_LENGTH) {
-    const given = rowsOf(row);
-    const lot = given.map((record, $place) => ({ ...record, $place }));
+  for (let row = 0; row < plain.length; row += BATCH_LENGTH) {
+    const given = batchFrom(row);
+    const batch = given.map((record, $place) => ({ ...record, $place }));
     await view
       .change(
-        'lot',
+        'batch',
         changeset()
           .remove(() => true)
-          .insert(lot),
+          .insert(batch),
       )
       .runAsync();
     // Vega parses some fields in place, so only those that the transforms make are taken from its records.
@@ -68,7 +70,7 @@ export async function streamThrough(
   return new PackedRecords(headers, await runInSlices(builder.build()));
 }
 
-async function start(spec: JsonObject): Promise<RunningChart & { output(): Datum[] }> {
+async function runTransforms(spec: JsonObject): Promise<RunningChart & { output(): Datum[] }> {
   let name = '';
   const params = listOf(spec.params).filter((param) => !objectOf(param).select);
   const running = await runChart({ ...spec, params, mark: 'point' }, PLAIN_LOOK, {

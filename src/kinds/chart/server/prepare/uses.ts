@@ -1,6 +1,6 @@
 import { type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { type Channel, channelsOf, fieldsOf, startOf, transformsOf, typeOf, type Unit } from '../../vega/units.ts';
-import { pathTo, spelled } from './field-paths.ts';
+import { canonicalPath, pathTo } from './field-paths.ts';
 import { madeBy, mentionsIn } from './mentions.ts';
 
 /** What a chart needs a field to be. A later one asks for more, and wins. */
@@ -15,7 +15,7 @@ export function usesOf(
 ): Map<string, Use> {
   const uses = new Map<string, Use>();
   const add = (field: string, use: Use): void => {
-    const key = spelled(field);
+    const key = canonicalPath(field);
     if (USES.indexOf(use) >= USES.indexOf(uses.get(key) ?? 'label')) uses.set(key, use);
   };
   for (const unit of units) {
@@ -29,7 +29,7 @@ export function usesOf(
   }
   for (const [field, type] of dataNodes.flatMap(({ format }) => Object.entries(objectOf(objectOf(format).parse)))) {
     if (type === 'date' || type === 'number') add(field, type === 'date' ? 'time' : type);
-    else uses.delete(spelled(field));
+    else uses.delete(canonicalPath(field));
   }
   return uses;
 }
@@ -38,7 +38,7 @@ export function usesOf(
 export function givenChannels(unit: Unit): Channel[] {
   const transforms = transformsOf(unit);
   const made = [...madeBy(transforms).map(pathTo), ...transforms.flatMap(({ flatten }) => listOf(flatten))];
-  return channelsOf(unit).filter(({ def }) => !made.includes(spelled(String(def.field))));
+  return channelsOf(unit).filter(({ def }) => !made.includes(canonicalPath(String(def.field))));
 }
 
 function useOf(channel: Channel, channels: Channel[]): Use {
