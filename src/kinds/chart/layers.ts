@@ -41,7 +41,7 @@ export interface Layer {
   unplaced?: number;
 }
 
-/** Keeps the digits that a long sum is sure of. */
+/** Drops the last digits, where a long sum of doubles gathers rounding errors. */
 export function rounded(figure: number): number {
   return Number.isInteger(figure) ? figure : Number(figure.toPrecision(13));
 }

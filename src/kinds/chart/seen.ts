@@ -61,7 +61,7 @@ function withFigureName(column: DrawnColumn): DrawnColumn {
   return name === column.name ? column : { ...column, name, title: undefined };
 }
 
-/** Nothing unless both have one row for each of the same things. */
+/** Two layers as one, with the columns of both. Nothing unless their rows match one to one. */
 function joined(one: Layer, other: Layer): Layer | undefined {
   const names = one.columns.map(({ name }) => name).filter((name) => other.columns.some((each) => each.name === name));
   const isUnshared = ({ name, isMeasure }: DrawnColumn): boolean => !isMeasure && !names.includes(name);

@@ -18,9 +18,9 @@ export interface PreparedChart {
   notes?: string[];
 }
 
-/** In a prepared record or dataset: the cells that the author wrote otherwise. */
+/** The key under which a prepared record or dataset keeps the author's form of the cells that we rewrote. */
 export const GIVEN = '$given';
-/** In a prepared record: it stands for many. In a channel: the name of the figure that such records hold. */
+/** Marks a record that stands for a group. In a channel that reads such records, it holds the aggregate's name. */
 export const POOLED = '$pooled';
 
 /** A Chart.js configuration has a `type` or a list of datasets at the top. Vega-Lite has neither. */

@@ -1,4 +1,4 @@
-// What these packages export and their types leave out.
+// svgcanvas comes with no types.
 declare module 'svgcanvas' {
   export const Context: new (size: {
     width: number;

@@ -8,7 +8,7 @@ export interface DashboardPayload<Component> {
 
 export interface DashboardViewData {
   parts: Part[];
-  /** Of the parts, by which a refresh knows them again. A part that is yet to be fetched has no other name. */
+  /** The parts' titles. A refresh matches parts by them, even those whose views are yet to be fetched. */
   titles?: string[];
   title?: string;
   columns?: number;

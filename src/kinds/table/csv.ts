@@ -40,7 +40,10 @@ function csvLine(texts: string[]): string {
   return `${csvFormatRow(texts) || '""'}\r\n`;
 }
 
-/** A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. A sum would skip that cell. */
+/**
+ * A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. A signed amount gets none,
+ * since a sum would then skip it.
+ */
 function inertText(cell: Json, amongNumbers: boolean): string {
   const text = cellText(cell);
   if (typeof cell === 'number' || !STARTS_FORMULA.test(text)) return text;

@@ -1,7 +1,7 @@
 import type { Grid } from '../../data/grid.ts';
 import type { ColumnDeclaration, TablePayload } from './types.ts';
 
-/** It relies on the listed columns being the first. */
+/** `columns` must describe the first headers, in their order, as `parseTable` arranges. */
 export function gridOf({ headers, rows, columns = [] }: Omit<TablePayload<Grid['rows']>, 'title'>): Grid {
   const declared = columns.map((option): ColumnDeclaration => (typeof option === 'string' ? { name: option } : option));
   return {

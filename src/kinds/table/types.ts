@@ -33,7 +33,7 @@ export interface PageRow {
   id: number;
   /** As the author gave them. */
   cells: Json[];
-  /** By column, the cells that are shown otherwise. */
+  /** By column, what is shown in place of the cell, where the two differ. */
   shown?: Record<number, Json>;
   /** By column, what a format is applied to where the cell is not that number itself. */
   amounts?: Record<number, number>;

@@ -154,7 +154,7 @@ function binSteps(bin: Json | undefined, cells: () => Json[]): number {
   return ((most as number) - (least as number)) / Number(step) / 10;
 }
 
-/** The items that the expressions in some JSON make at each call. A length that is not written out may be any. */
+/** How many items the `sequence` and `pad` calls in some JSON make. A sequence of unknown length counts as endless. */
 function madeLength(text: string): number {
   let length = 0;
   for (const [, name, given = ''] of text.matchAll(/\b(\w*[sS]equence|pad)\(([^()]*)/g)) {

@@ -13,7 +13,7 @@ interface Syntax {
 
 expressionFunction('emptyAsNaN', (value: unknown) => (value === null || value === '' ? NaN : value));
 
-/** In a filter or a formula, an empty cell is neither less nor more than anything, and has no product. */
+/** In a filter or a formula, an empty cell is NaN to `<`, `<=`, `>`, `>=`, `*` and `/`. */
 export const interpreter: typeof expressionInterpreter = {
   ...expressionInterpreter,
   parameter: (context, { ast }: { ast: Syntax }) => expressionInterpreter.parameter(context, { ast: guarded(ast) }),

@@ -88,7 +88,7 @@ export function readerOf(channel: Channel, records: Datum[], { transforms, timeF
   return { key, field, type: areNumbers ? 'number' : 'text', isMeasure, isOrdered: false, value: raw, cell };
 }
 
-/** A double that needs over 15 digits comes from arithmetic, and any other may be the author's own. */
+/** Only a number of over 15 digits is rounded. That comes from arithmetic, and a shorter one may be the author's. */
 function withoutNoise(amount: number): number {
   return Number(amount.toPrecision(15)) === amount && String(amount).length < 16 ? amount + 0 : rounded(amount);
 }

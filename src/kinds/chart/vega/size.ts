@@ -1,4 +1,4 @@
-// Says in a specification how it is to use a width. Only a single view can be told to fill it: see fit.ts.
+// Writes a width and a layout into a specification. Only a single view can be told to fill a width: see fit.ts.
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../base/json.ts';
 import { subviews, unitsOf } from './units.ts';
 

@@ -93,7 +93,7 @@ export function fieldsOf({ field }: JsonObject, { repeats }: Unit): string[] {
   return fields.filter((each) => typeof each === 'string');
 }
 
-/** The channel's type, or the one that Vega-Lite takes it to have. Nothing if that is only its last resort. */
+/** The channel's type, or the one that Vega-Lite takes it to have. Nothing where it would fall back on nominal. */
 export function typeOf({ name, def }: Channel): string | undefined {
   const scale = stringOf(objectOf(def.scale).type) ?? '';
   if (def.type) return { Q: 'quantitative', T: 'temporal' }[String(def.type)] ?? String(def.type).toLowerCase();
@@ -125,7 +125,7 @@ function facetsOf(facet: JsonObject): Channel[] {
   return FACET_CHANNELS.flatMap((name) => defsIn(own(mapping, name)).map((def) => ({ name, def })));
 }
 
-/** A layer adds to a channel that it gives a field or a datum, and else replaces it. */
+/** A layer's channel is merged with the outer one if it has a field or a datum, and else replaces it. */
 function inherit(outer: JsonObject, inner: JsonObject): JsonObject {
   const isData = (def: Json | undefined): def is JsonObject =>
     isObject(def) && (def.field != null || def.aggregate != null || 'datum' in def);

@@ -92,7 +92,10 @@ class DiffReader {
     this.diff.changes[index] = CHANGES.indexOf(change);
   }
 
-  /** Ends a hunk and checks it by its header and the next line. In a word diff, what looks like a sign is text. */
+  /**
+   * Checks the hunk against its header and the line after it. The file's counts are unknown if the hunk was cut short,
+   * or is a word diff, in which a leading `+` or `-` is only text.
+   */
   endHunk(next: string, end: number): void {
     const hunk = this.#hunk;
     this.#hunk = undefined;

@@ -20,7 +20,7 @@ const JSON_KEYS = ['level', 'severity', 'levelname', 'lvl', 'log.level', 'loglev
 const JSON_LEVEL = new RegExp(`"(?:${JSON_KEYS.join('|')})"\\s*:\\s*"?(\\w+)`, 'i');
 /** glog, and Android's logcat. */
 const LETTER = /^(?:([FEWI])\d{4,8} \d\d:\d\d|\d\d-\d\d [\d:.]+ +\d+ +\d+ ([FEWIDV]) )/;
-/** A level's word, or the stars that make writes in place of one. */
+/** A level's word, or the `***` with which `make` reports an error. */
 const WORD = new RegExp(
   `\\b(?:${[...LEVEL_BY_WORD.keys()].join('|')})\\b|(?:make\\S*|:\\d+)(: \\*{3} )(?!Wait|Delet)`,
   'gi',

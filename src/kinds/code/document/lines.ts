@@ -22,7 +22,7 @@ export function* lineStarts(text: string, format: Format): Work<Uint32Array> {
     const end = ends.exec(text);
     const isLast = !end || end[1];
     const state = shown || !isLast ? visibleText(text.slice(at, end?.index), format).trim() : '';
-    // Text that would be lost under this keeps its line.
+    // Text that a terminal would overwrite keeps a line of its own, unless it is an earlier state of a progress bar.
     if (shown === undefined || (shown && state && !isRedrawn(shown, state))) {
       if (count + 1 === starts.length) {
         const longer = new Uint32Array(2 * starts.length);

@@ -51,7 +51,7 @@ export function* markLog(lines: Lines): Work<Uint8Array> {
   return marks;
 }
 
-/** `named` is once an entry has named its exception, after which another trace is another error. */
+/** The stack trace that an entry is in. It is `named` once its exception is, and a later trace is a new error. */
 type Trace = 'python' | 'go' | 'named';
 
 class EntryReader {

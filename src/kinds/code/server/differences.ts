@@ -1,4 +1,4 @@
-// What errors that are folded into one differ in.
+// A log's summary lists errors that differ only in their numbers once. This tells the model which numbers those are.
 import { clip, withSeparators } from '../../../base/text.ts';
 
 /** Repeats are expected to differ in these. */

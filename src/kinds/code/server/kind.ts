@@ -5,7 +5,7 @@ import type { CodePayload, CodeViewData } from '../types.ts';
 /** Each line takes memory of its own, which the limit on a result's size does not see. */
 const MAX_LINES = 10_000_000;
 
-// What answers is loaded at the first result, so that a server starts without it.
+// Loaded at the first result, so that a server starts sooner.
 const answers = () => import('./answers.ts');
 
 export const code: Kind<CodePayload, CodeViewData> = {

@@ -7,7 +7,7 @@ import { differences, type Tallies, takeApart, tally } from './differences.ts';
 
 const MAX_GROUPS = 1_000;
 const [LEAST_LINE_LENGTH, MAX_LINE_LENGTH] = [160, 400];
-/** Of the room, what the errors leave for the end. */
+/** The share of the room that is kept for the log's last lines. */
 const END_SHARE = 0.35;
 
 /** Errors that are alike. The indexes are of the first one's lines, and of the last one's start. */
@@ -61,7 +61,7 @@ function* groupErrors(lines: Lines, marks: Uint8Array): Work<{ groups: ErrorGrou
     group.last = first;
     tally(group.tallies, numbers, first);
     if (++group.times > 1) return;
-    // The newest gives way, so that the first errors and the very last are all kept.
+    // At the limit, a new group replaces the one before it, so that the first errors and the very last are kept.
     if (groups.size === MAX_GROUPS) groups.delete(newest);
     groups.set(shape, group);
     newest = shape;

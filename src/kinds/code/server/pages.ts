@@ -8,7 +8,7 @@ import { LEVELS } from '../document/log.ts';
 import { findRow, rowsFrom } from '../document/rows.ts';
 import type { CodePayload, CodeViewData, Found, Row } from '../types.ts';
 
-/** It holds any one row, even with a colour for each character. */
+/** Long enough for any one row, even with a colour for each character. */
 const PAGE_LENGTH = 1_000_000;
 const MAX_WHOLE_LENGTH = 500_000;
 /** A log is the likeliest to be refreshed, and gains the least from being whole. */

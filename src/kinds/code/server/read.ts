@@ -14,7 +14,7 @@ const DEFAULT_MATCHES = 50;
 /** Of a matching line longer than this, only what is around each hit is given. */
 const MAX_MATCH_LENGTH = 1_000;
 const EXCERPT_MARGIN = 150;
-/** An offset counts lines. One from here up, which no count of lines reaches, names a character inside a line. */
+/** An offset counts lines. To go on inside a long line, it is this plus a place in the text. */
 const INSIDE_LINE = 1_000_000_000;
 
 interface Place {

@@ -10,7 +10,10 @@ export interface ImageFormat {
   height?: number;
 }
 
-/** In base64. The second gets past a photograph's metadata, and covers any image that is small enough for a model. */
+/**
+ * How much base64 is read to find a header, in turn. The second length gets past a photograph's metadata, and covers
+ * any image that is small enough for a model.
+ */
 const HEADER_LENGTHS = [64 * 1024, 1536 * 1024];
 
 const MIME_BY_TYPE = new Map([

@@ -2,7 +2,7 @@ import type Sharp from 'sharp';
 import { byteLength, type ImagePayload } from '../types.ts';
 import { formatOf } from './format.ts';
 
-/** A tile's size on a screen with two pixels for each. */
+/** A gallery tile's size, at twice the usual pixel density. */
 const [WIDTH, HEIGHT] = [400, 300];
 /** An image this small goes as it is. */
 const SMALL_BYTES = 16_384;

@@ -4,7 +4,7 @@ import type { PartAccess } from '../../../content/kind.ts';
 import type { Step } from '../path.ts';
 import type { JsonPayload, JsonType } from '../types.ts';
 
-/** Listing keys cannot pause, and takes long for more than these, so such a list is made only once. */
+/** `Object.keys` cannot pause, so the keys of a wider object are listed once and kept. */
 const MANY_KEYS = 1_000;
 const SLOT_BYTES = 8;
 /** A key that is a whole number has no string of its own until it is listed. */
@@ -15,7 +15,10 @@ export interface Place {
   value: Json;
   step: Step;
   parent: Place | undefined;
-  /** The path may step into a list of one that the value lacks, or leave out a step into an array that it has. */
+  /**
+   * Set where the path that was asked for and the value differ by this step (see lone.ts). A `path` step enters a list
+   * of one that the value lacks. A `value` step enters an array that the path passes over.
+   */
   onlyIn?: 'path' | 'value';
 }
 

@@ -5,7 +5,7 @@ import { type HeldJson, typeOf } from './held-json.ts';
 const ID = /^\d|\d{3}|\d[a-z]+\d|.[/@]|^\//i;
 const MOST = 0.8;
 const ID_SHARE = 1 / 3;
-/** The fewest keys that make a map, by what else speaks for one. */
+/** The fewest keys that make a map. It takes fewer where the keys look like ids, or the values are alike. */
 const LEAST_KEYS = { ids: 3, likeRecords: 5, scattered: 12, alone: 100 };
 
 /**

@@ -1,7 +1,7 @@
 import type { Kind } from '../../../content/kind.ts';
 import type { JsonPayload, JsonViewData } from '../types.ts';
 
-// What answers is loaded at the first result, so that a server starts without it.
+// The code that answers is loaded at the first result, so that a server starts sooner.
 export const json: Kind<JsonPayload, JsonViewData> = {
   parse: (fields, intake) => ({
     value: intake.required(fields, 'value', intake.json),

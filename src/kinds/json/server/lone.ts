@@ -6,7 +6,7 @@ import type { HeldJson, Place } from './held-json.ts';
 
 export type IsLone = (value: Json) => boolean;
 
-/** Tells the values that stand for a list of one. Nothing unless the places mix arrays that have items with others. */
+/** A test for the values that stand for a list of one. Nothing unless the places have both lists and other values. */
 export function* loneAmong(held: HeldJson, places: readonly Place[]): Work<IsLone | undefined> {
   const lists = places.filter(({ value }) => Array.isArray(value) && value.length > 0);
   if (lists.length === 0 || !places.some(({ value }) => isNoList(value))) return undefined;

@@ -14,7 +14,10 @@ export interface Rows {
   outer: number[];
 }
 
-/** The members of the one array or object at a path. Of many values, the items of the arrays, or else the values. */
+/**
+ * A path to one array or object gives its members. A path to many arrays gives all their items, and one to many other
+ * values gives those values.
+ */
 export function* rowsAt(held: HeldJson, path: string): Work<Rows> {
   const selectors = parsePath(path);
   const found = yield* find(held, selectors);
@@ -26,7 +29,7 @@ export function* rowsAt(held: HeldJson, path: string): Work<Rows> {
     throw new TypeError(`${what}, so it has no rows. Pass the path of an array or an object.`);
   }
   const endsInEvery = !isSingle && selectors.at(-1)?.name === undefined;
-  // The values of one key are one thing, however each is written. The members of an object need not be.
+  // If one value of a key is an array, the others are lists of one. The members that `[*]` picks may be unrelated.
   const areLists =
     found.some(({ value }) => Array.isArray(value)) && !(endsInEvery && found.some(({ value }) => isNoList(value)));
   // The items of `prices[*]` are rows even if each is an array, as those of `prices` are.

@@ -30,8 +30,8 @@ export interface Members {
 }
 
 /**
- * The values come in lists, so that the items of arrays need no copying. As `rows`, objects are records if they can be,
- * and what is inside arrays and maps is not looked at.
+ * The values come in lists, so that the items of arrays need no copying. `use` is for a table, which needs no shape of
+ * what is inside arrays and maps. Objects that are its `rows` are records even if they look like maps.
  */
 export function* shapeOf(held: HeldJson, lists: readonly Json[][], use?: 'rows' | 'cells'): Work<Shape> {
   const shape: Shape = { count: 0, types: new Map() };

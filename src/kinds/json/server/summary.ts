@@ -42,7 +42,7 @@ export async function summarizeJson(payload: JsonPayload, room: number, part: Pa
   return [first, values, shaped, records, hint].filter(Boolean).join('\n');
 }
 
-/** For JSON that has other words said of it: only where its records are, and how to read it. */
+/** Where the records are and how to read them, to follow a summary that an author's own kind has written. */
 export async function waysToRead(payload: JsonPayload, room: number, part: PartAccess): Promise<string> {
   const held = HeldJson.of(payload, part);
   if (!isContainer(payload.value)) return '';

@@ -22,7 +22,7 @@ interface LastTable {
   bytes: number;
 }
 
-/** Paths are without number, so a part keeps only the table that it was last asked about. */
+/** Any number of paths may be asked about, so a part keeps only the table of the last one. */
 const slotOf = memo((_: PartAccess): { last?: LastTable } => ({}));
 
 export async function tableAt(payload: JsonPayload, asked: string, part: PartAccess): Promise<TableSource> {

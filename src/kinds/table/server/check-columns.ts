@@ -1,4 +1,4 @@
-// Holds the options against the cells. Types are worked out later, so only what cannot be right is refused here.
+// Checks a table's options against its cells. Types are worked out later, so only a sure mistake is refused.
 import type { Intake } from '../../../base/intake.ts';
 import { oneLine } from '../../../base/text.ts';
 import { type ColumnType, isTemporal } from '../../../data/column-info.ts';

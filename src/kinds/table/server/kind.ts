@@ -5,7 +5,7 @@ import { gridOf } from '../grid.ts';
 import type { TableViewData } from '../types.ts';
 import { type PackedTable, parseTable } from './parse.ts';
 
-// What answers is loaded at the first result, so that a server starts without it.
+// The code that answers is loaded at the first result, so that a server starts sooner.
 export const table: Kind<PackedTable, TableViewData> = {
   parse: parseTable,
 

@@ -1,4 +1,4 @@
-// The summary and the first view of a table that stays in a database. Both come of one look at it.
+// The summary and the first view of a table that stays in a database. They share one query for its first page.
 import { firstThatFit } from '../../../base/first-that-fit.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { heading, messageOf } from '../../../base/text.ts';

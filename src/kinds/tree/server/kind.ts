@@ -10,7 +10,7 @@ const MAX_NODES = 1_000_000;
 const MAX_ID_LENGTH = 4_096;
 const PLACED_BYTES = 66;
 
-// What answers is loaded at the first result, so that a server starts without it.
+// Loaded at the first result, so that a server starts sooner.
 const answers = lazy(() => import('./answers.ts'));
 
 export const tree: Kind<TreePayload, TreeViewData> = {

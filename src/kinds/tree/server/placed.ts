@@ -1,6 +1,7 @@
 import { memo } from '../../../base/memo.ts';
 import type { TreeNodeInput, TreePayload } from '../types.ts';
 
+/** A node and where it is in its tree. `id` is its index in the list of all nodes. */
 export interface Placed {
   node: TreeNodeInput;
   id: number;
@@ -8,6 +9,7 @@ export interface Placed {
   parent: Placed | undefined;
 }
 
+/** Every node, with parents before their children. */
 export const flatten: (payload: TreePayload) => Placed[] = memo(({ nodes }: TreePayload): Placed[] => {
   const placed: Placed[] = [];
   const visit = (node: TreeNodeInput, parent: Placed | undefined): void => {

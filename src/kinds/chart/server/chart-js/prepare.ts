@@ -63,7 +63,7 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
   return { spec, ...finishRemarks(remarks) };
 }
 
-/** The values that a dataset has for one axis. In a point that is a pair, that is the one at `inPair`, or both. */
+/** The values that a dataset has for one axis. Of a pair, that is the one at `inPair`, or for a bar both ends. */
 function slotsOf(
   data: Json | undefined,
   key: string,

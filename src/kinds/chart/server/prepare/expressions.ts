@@ -32,7 +32,7 @@ export function compareAsTimes(root: JsonObject, uses: ReadonlyMap<string, Use>)
   });
 }
 
-/** Where a field that we rewrite is taken for text, has it read as the author wrote it. Gives those fields. */
+/** Makes expressions that take a rewritten field for text read the author's own cell instead. Gives those fields. */
 export function readAsWritten(root: JsonObject, isRewritten: (field: string) => boolean): Set<string> {
   const fields = new Set<string>();
   const asWritten = (field: string): string | undefined => {

@@ -16,6 +16,7 @@ export function pathTo(name: string): string {
   return name.replace(/[.[\]\\'"]/g, '\\$&');
 }
 
+/** One spelling for all the paths to a field, so that `a["b"]` and `a.b` are one key. */
 export function canonicalPath(field: string): string {
   return stepsOf(field).map(pathTo).join('.');
 }

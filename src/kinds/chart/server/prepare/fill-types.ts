@@ -31,7 +31,7 @@ export async function fillTypes(unit: Unit, find: FindColumn): Promise<void> {
     const [type, ...others] = new Set(found.map((each) => each && continuousType(each.column)));
     if (!first || !type || others.length > 0) continue;
     if (SCALED.test(name) && !inheritsFieldType) filled.set(channel, first);
-    // A time that is on an axis is a number by then, and a tooltip would show that.
+    // Vega turns a time into a number, which a tooltip or a text with no type would show.
     const isTimeElsewhere = type === 'temporal' && /^(tooltip|text)$/.test(name);
     if (SCALED.test(name) || isTimeElsewhere) def.type = type;
   }

@@ -56,7 +56,7 @@ export class PlainRecords {
     return this.#fields.get(field)?.write !== undefined;
   }
 
-  /** From now on every record has these fields among its given cells, changed or not. */
+  /** From now on each record keeps the author's form of these fields under `GIVEN`, even where we leave it as it is. */
   keepWritten(fields: Iterable<string>): void {
     this.#keptNames = [...fields].map((field) => stepsOf(field)[0] as string);
   }
@@ -110,7 +110,7 @@ export class PlainRecords {
   }
 }
 
-/** The column as a table would type it, unless the chart asks for numbers or times and that gives none. */
+/** The column as a table would type it, or read again as numbers or times if the chart needs those. */
 async function columnFor(source: Source, field: string, use: Use): Promise<Column> {
   const found = await source.column(field);
   const { type } = found.info;

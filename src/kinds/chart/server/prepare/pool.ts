@@ -29,7 +29,7 @@ interface Figure {
   over?: GroupKey[];
 }
 
-/** For a chart with an aggregate transform. `transforms` are changed to suit, unless nothing is given back. */
+/** Pools for an aggregate transform, and changes `transforms` to suit. If it cannot, it gives and changes nothing. */
 export async function poolByTransform(
   plain: PlainRecords,
   transforms: JsonObject[],
@@ -46,7 +46,10 @@ export async function poolByTransform(
   return records;
 }
 
-/** For a chart that aggregates or stacks in its encoding. That and `keyMakers` are changed, unless nothing is given back. */
+/**
+ * Pools for an encoding that aggregates or stacks. `keyMakers` are the transforms before it, which may only bin or cut
+ * to a time unit. Both are changed to suit. If it cannot pool, it gives and changes nothing.
+ */
 export async function poolByEncoding(
   plain: PlainRecords,
   unit: Unit,
@@ -154,7 +157,7 @@ function figureOf(
   return op && fits ? { field, op, column } : undefined;
 }
 
-/** An aggregate that gives one value back as it is, and treats several as the given one would. */
+/** The aggregate that Vega runs on pooled records in place of `op`. It must give a lone value back unchanged. */
 function identityFor(op: Json | undefined): string {
   return /^(count|valid|distinct)$/.test(String(op)) ? 'sum' : op === 'stdev' ? 'mean' : String(op);
 }

@@ -86,7 +86,7 @@ async function writeRecords(setting: Setting): Promise<string | undefined> {
   compareAsTimes(root, uses);
   const made = madeBy(unitsOf(root).flatMap(transformsOf)).map(pathTo);
   const written = readAsWritten(root, (field) => !made.includes(field) && all.some((plain) => plain.rewrites(field)));
-  // Vega itself overwrites these.
+  // Vega parses times in place, so their text is lost even where we have not rewritten it.
   for (const plain of all) plain.keepWritten([...written].filter((field) => uses.get(field) === 'time'));
   for (const plain of all) {
     const { source } = plain;

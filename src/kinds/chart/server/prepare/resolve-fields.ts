@@ -15,6 +15,7 @@ const SAMPLED = 2_000;
 const CSV_HINT =
   ' The first line of CSV must name the columns, and another separator needs a format such as { type: "dsv", delimiter: ";" }.';
 
+/** What the steps of preparing one chart share. */
 export interface Setting {
   root: JsonObject;
   zones: Zones;

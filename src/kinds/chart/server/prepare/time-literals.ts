@@ -5,7 +5,7 @@ import { EXPRESSION_KEYS, eachObject } from './mentions.ts';
 
 const INSTANT_TEXT = /\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)/g;
 const VALUE_KEYS = /^(domain(Min|Max|Mid)?|values|datum|equal|range|oneOf|[lg]te?)$/;
-/** No smaller number is taken for milliseconds since 1970. It is early 1973. */
+/** A number is taken for milliseconds since 1970 only from here up, which is early 1973. */
 const LEAST_TIMESTAMP = 1e11;
 
 /** Whether the author asks for UTC, by a scale, a time unit or a function. */

@@ -2,7 +2,7 @@ import { type JsonObject, stringOf } from '../../../../base/json.ts';
 import { POOLED } from '../../types.ts';
 import { type Channel, timeUnitOf, unescaped } from '../../vega/units.ts';
 
-/** Vega-Lite's own title would show a path's backslashes, or the name of a pooled field. */
+/** Writes a title out where Vega-Lite's own would show a path's backslashes, or the name of a pooled field. */
 export function keepTitle({ def }: Channel): void {
   const hidden = def[POOLED] || stringOf(def.field)?.includes('\\');
   if (hidden && def.title === undefined) def.title = defaultTitle(def);

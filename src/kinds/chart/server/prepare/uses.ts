@@ -7,7 +7,7 @@ import { madeBy, mentionsIn } from './mentions.ts';
 const USES = ['label', 'computed', 'number', 'time'] as const;
 export type Use = (typeof USES)[number];
 
-/** By field, in one spelling for each. A field that the author parses by a pattern is left to that. */
+/** By each field's canonical path. One that the author parses by a pattern is left out, so that it is not rewritten. */
 export function usesOf(
   units: readonly Unit[],
   dataNodes: readonly JsonObject[],
