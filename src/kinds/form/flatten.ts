@@ -2,6 +2,7 @@
 // loses constraints, so values are checked against the schema as it was written.
 
 import { isObject, type Json, type JsonObject, listOf, own } from '../../base/json.ts';
+import { memo } from '../../base/memo.ts';
 
 export type Schema = JsonObject;
 
@@ -54,10 +55,11 @@ function both(first: Json | undefined, second: Json): Json {
   return first === false || second === false ? false : { allOf: [first, second] };
 }
 
-/** A reference that is not a pointer into this schema gives `{}`, which allows any value. */
+/** A reference to anything outside this schema gives `{}`, which allows any value. */
 export function resolve(reference: string, root: Schema): Json {
-  const [start, ...steps] = reference.split('/');
-  let target: Json | undefined = start === '#' ? root : undefined;
+  const [name = '', pointer] = reference.split('#/');
+  const steps = pointer?.split('/') ?? [];
+  let target: Json | undefined = name === '' || name === '#' ? root : namedIn(root).get(name);
   for (const step of steps) {
     // A pointer in a URI is percent-encoded, but many generators write names as they are.
     const keys = [step, percentDecoded(step)].map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
@@ -66,6 +68,20 @@ export function resolve(reference: string, root: Schema): Json {
   }
   return target ?? {};
 }
+
+/** The schemas inside one that have an `$id` or an `$anchor`, by the reference that names each. */
+const namedIn = memo((root: Schema): Map<Json, Schema> => {
+  const named = new Map<Json, Schema>();
+  const found: Json[] = [root];
+  for (const value of found) {
+    if (typeof value !== 'object' || value === null) continue;
+    for (const inner of Object.values(value)) found.push(inner);
+    if (Array.isArray(value)) continue;
+    if (typeof value.$id === 'string') named.set(value.$id, value);
+    if (typeof value.$anchor === 'string') named.set(`#${value.$anchor}`, value);
+  }
+  return named;
+});
 
 function percentDecoded(text: string): string {
   try {

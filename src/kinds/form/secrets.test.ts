@@ -32,6 +32,12 @@ test.each([
     object({ a: { $ref: '#/$defs/Login%3CUser%3E' } }, { $defs: { 'Login<User>': object({ b: secret }) } }),
     { a: { b: 'SECRET' } },
   ],
+  ['an anchor', object({ a: { $ref: '#word' } }, { $defs: { b: { ...secret, $anchor: 'word' } } }), { a: 'SECRET' }],
+  [
+    'a definition that is named by its $id',
+    object({ a: { $ref: 'Login' } }, { $defs: { b: object({ b: secret }, { $id: 'Login' }) } }),
+    { a: { b: 'SECRET' } },
+  ],
   ['a condition', object({ a: {} }, { if: false, else: object({ a: secret }) }), { a: 'SECRET' }],
   ['an overridden allOf', { allOf: [object({ a: secret }), object({ a: { title: 'A' } })] }, { a: 'SECRET' }],
   ['a form of one value', { ...secret, description: 'ann' }, { value: 'SECRET' }],
