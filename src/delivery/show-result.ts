@@ -9,7 +9,7 @@ import { canAggregate, type Query } from '../data/query.ts';
 import { readQuery } from '../data/read-query.ts';
 import type { AnswerRow, TableSource } from '../data/table-source.ts';
 import { plainCell } from '../data/values/operands.ts';
-import { ReadRows } from '../kinds/table/server/parse.ts';
+import { PackedRows } from '../kinds/table/server/parse.ts';
 import type { ColumnDeclaration, TablePayload } from '../kinds/table/types.ts';
 import { liveTable } from '../rich-content/live-table.ts';
 import { RichContent } from '../rich-content/rich-content.ts';
@@ -98,7 +98,7 @@ async function tableOf(columns: ColumnInfo[], eachRow: EachRow, title: string | 
   return RichContent.fromDict({
     kind: 'table',
     headers,
-    rows: new ReadRows(reader.build(), intake.size),
+    rows: new PackedRows(reader.build(), intake.size),
     title,
     columns: declared,
   });

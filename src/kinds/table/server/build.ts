@@ -6,7 +6,7 @@ import { Slices } from '../../../base/work.ts';
 import { RowsReader } from '../../../data/memory/rows-reader.ts';
 import type { ColumnOption } from '../types.ts';
 import { nameOf, readColumnOptions } from './column-options.ts';
-import { ReadRows } from './parse.ts';
+import { PackedRows } from './parse.ts';
 
 export interface TableOptions {
   title?: string | undefined;
@@ -67,7 +67,7 @@ function recordsPayload(reader: RowsReader, options: TableOptions | undefined, i
   // With no records, only the author's list can say what the columns are.
   if (reader.length === 0) return { headers: [...new Set(listedNames(options, intake))], rows: [], ...rest };
   const { headers, rows } = reader.buildFromRecords();
-  return { headers, rows: new ReadRows(rows, intake.size), ...rest };
+  return { headers, rows: new PackedRows(rows, intake.size), ...rest };
 }
 
 function optionsOf(options: TableOptions | undefined): TableOptions {

@@ -14,7 +14,7 @@ import { columnOrder, readColumnOptions } from './column-options.ts';
 export type PackedTable = TablePayload<CellTable>;
 
 /** Rows that were read from records before the rest of their table. */
-export class ReadRows {
+export class PackedRows {
   readonly cells: CellTable;
   /** Towards the limit on size. */
   readonly size: number;
@@ -67,7 +67,7 @@ function checkOptions({ headers, rows, columns = [], key }: PackedTable, intake:
 }
 
 function readRows(value: unknown, headers: string[], intake: Intake): CellTable {
-  if (value instanceof ReadRows) {
+  if (value instanceof PackedRows) {
     intake.spend(value.size);
     return value.cells;
   }
