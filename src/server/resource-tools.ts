@@ -1,19 +1,11 @@
-// Tools that stand in for resource requests, for clients whose models cannot make them.
-import { type BlobResourceContents, type ContentBlock, isInputRequiredResult } from '@modelcontextprotocol/server';
-import { isRecord } from '../base/intake.ts';
-import { cutPoint, oneLine, withSeparators } from '../base/text.ts';
-import { imageBlock, MAX_INLINE_BYTES } from '../delivery/image-block.ts';
-import { mimeOf } from '../kinds/image/server/format.ts';
-import { byteLength } from '../kinds/image/types.ts';
-import { MIME_BLOB, type WireContents } from '../resources/contents.ts';
+import { type Fields, isRecord } from '../base/intake.ts';
+import { lazy } from '../base/memo.ts';
 import { challengeFor } from '../resources/scope.ts';
 import type { ResourceService } from '../resources/service.ts';
-import { notFound } from '../resources/wire-error.ts';
-import { PAGE_START } from './page.ts';
-import { describedBy, READ_ONLY, type Tool, textResult } from './tool.ts';
+import { describedBy, READ_ONLY, type Tool } from './tool.ts';
 
-const LIST_PAGE_SIZE = 50;
-const TEXT_PAGE_LENGTH = 20_000;
+// Loaded at the first call, so that a server starts without it.
+const answers = lazy(() => import('./resource-answers.ts'));
 
 export function resourceTools(resources: ResourceService): Tool[] {
   const list: Tool = {
@@ -27,22 +19,7 @@ export function resourceTools(resources: ResourceService): Tool[] {
       ),
       annotations: READ_ONLY,
     },
-    async call(args, ctx) {
-      const { templates, cursor } = args as Record<string, unknown>;
-      const { items, nextCursor } = await (templates
-        ? resources.listTemplates(cursor || undefined, LIST_PAGE_SIZE)
-        : resources.listResources(cursor || undefined, ctx, LIST_PAGE_SIZE));
-      const lines = items.flatMap((item) => {
-        const address = 'uri' in item ? item.uri : item.uriTemplate;
-        return address.startsWith(PAGE_START)
-          ? []
-          : `${address} ${oneLine([item.name, item.description].filter(Boolean).join(': '), 200)}`;
-      });
-      const more = nextCursor ? `For more, call again with cursor "${nextCursor}".` : 'That is all.';
-      return textResult(
-        [...lines, templates ? more : `${more} To list URI templates, pass templates: true.`].join('\n'),
-      );
-    },
+    call: async (args, ctx) => (await answers()).answerList(resources, args as Fields, ctx),
   };
 
   const read: Tool = {
@@ -60,40 +37,8 @@ export function resourceTools(resources: ResourceService): Tool[] {
         return challengeFor(resources.catalog.find(uri)?.definition, uri, request.id, authInfo);
       },
     },
-    async call(args, ctx) {
-      const { uri: given, offset = 0 } = args as Record<string, unknown>;
-      if (!Number.isSafeInteger(offset) || (offset as number) < 0)
-        throw new TypeError('offset must be a whole number from 0 up.');
-      const uri = resources.uriToRead(given);
-      const found = resources.catalog.find(uri);
-      if (!found || found.definition.forViewOnly) throw notFound(uri);
-      const result = await resources.read(found, uri, ctx);
-      return isInputRequiredResult(result) ? result : { content: toBlocks(result.contents, offset as number) };
-    },
+    call: async (args, ctx) => (await answers()).answerRead(resources, args as Fields, ctx),
   };
 
   return [list, read];
-}
-
-function toBlocks(contents: WireContents, offset: number): ContentBlock[] {
-  const texts = contents.flatMap((item) => ('text' in item ? item.text : []));
-  const blobs = contents.flatMap((item) => ('text' in item ? [] : blobBlock(item, MAX_INLINE_BYTES / contents.length)));
-  if (texts.length === 0) return blobs;
-  const whole = texts.join('\n\n');
-  const end = cutPoint(whole, offset + TEXT_PAGE_LENGTH);
-  const more =
-    end < whole.length
-      ? `\n(Of ${withSeparators(whole.length)} characters. For more, call again with offset ${end}.)`
-      : '';
-  return [{ type: 'text', text: whole.slice(offset, end) + more }, ...blobs];
-}
-
-/** `room` is in bytes. */
-function blobBlock(resource: BlobResourceContents, room: number): ContentBlock {
-  const { uri, blob } = resource;
-  const image = { data: blob, mime: resource.mimeType ?? MIME_BLOB };
-  const link = { type: 'resource_link', uri, name: uri, mimeType: mimeOf(image), size: byteLength(image) } as const;
-  if (!/^image\//i.test(link.mimeType)) return link.size > room ? link : { type: 'resource', resource };
-  const block = imageBlock(image, room);
-  return 'type' in block ? block : { ...link, description: block.reason };
 }
