@@ -1,9 +1,6 @@
 import { count } from '../base/text.ts';
 import { SUMMARY_BUDGET } from '../protocol/budgets.ts';
-import { HELD_LEAD, READ_TOOL, resultUri } from '../protocol/view-protocol.ts';
-
-export const SHOW_TOOL = 'vitrine_show_result';
-export const SHOWN_MARKS = ['bar', 'line', 'area', 'point', 'rect', 'arc'] as const;
+import { HELD_LEAD, READ_TOOL, resultUri, SHOW_TOOL } from '../protocol/view-protocol.ts';
 
 /** Text that was cut short, and how to get the rest. `held` is absent for the person, who has no tool to read it. */
 export function cutText(shown: string, whole: string, held?: { handle: string | undefined }): string {

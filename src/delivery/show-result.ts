@@ -15,7 +15,7 @@ import { liveTable } from '../rich-content/live-table.ts';
 import { RichContent } from '../rich-content/rich-content.ts';
 import type { AskedResult } from '../store/open-result.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
-import { SHOWN_MARKS } from './model-text.ts';
+import { SHOWN_MARKS } from './shown-marks.ts';
 
 const PAGE_CELLS = 50_000;
 /** A longer answer from a database stays there too. */

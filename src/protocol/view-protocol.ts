@@ -5,6 +5,7 @@ import type { Part } from './part.ts';
 export const SCENE_META_KEY = 'mcp-vitrine/scene';
 export const VIEW_TOOL = 'vitrine_view';
 export const READ_TOOL = 'vitrine_read_result';
+export const SHOW_TOOL = 'vitrine_show_result';
 
 // How lines start in a result's text: a skill's error, prompt and context, and the handle.
 export const ERROR_LEAD = 'Error: ';

@@ -1,7 +1,6 @@
 import picomatch from 'picomatch';
 import type { Fields } from '../base/intake.ts';
-import { SHOW_TOOL } from '../delivery/model-text.ts';
-import { READ_TOOL, VIEW_TOOL } from '../protocol/view-protocol.ts';
+import { READ_TOOL, SHOW_TOOL, VIEW_TOOL } from '../protocol/view-protocol.ts';
 import { QUIET_PAGE_URI } from '../server/page.ts';
 import { fieldsOf, type Request } from './message.ts';
 import type { Peer } from './peer.ts';

@@ -2,7 +2,7 @@
 import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import { isObject, type JsonObject } from '../base/json.ts';
 import { AGGREGATE_OPERATORS, FILTER_OPERATORS, TIME_UNITS } from '../data/query.ts';
-import { SHOWN_MARKS } from '../delivery/model-text.ts';
+import { SHOWN_MARKS } from '../delivery/shown-marks.ts';
 import { READ_TOOL } from '../protocol/view-protocol.ts';
 import { describedBy } from './tool.ts';
 
