@@ -1,12 +1,16 @@
 import { CLIENT_CAPABILITIES_META_KEY, type ServerContext } from '@modelcontextprotocol/server';
 import { isRecord } from '../base/intake.ts';
 import type { JsonObject } from '../base/json.ts';
+import { lazy } from '../base/memo.ts';
 import type { Delivery } from '../delivery/delivery.ts';
 import type { Updates } from '../delivery/updates.ts';
 import { APPS_EXTENSION } from '../protocol/apps.ts';
 import type { Page } from './page.ts';
 import { refreshMarkOf, sentArgumentsOf } from './refresh-mark.ts';
 import type { Tool } from './tool.ts';
+
+// Loaded at the first call, so that a server starts without it.
+const wire = lazy(() => import('../delivery/wire.ts'));
 
 export type ToolDelivery = Pick<Delivery, 'held' | 'renderChart' | 'report'> & { updates: Updates; page: Page };
 
@@ -25,8 +29,7 @@ export function richTool(
     name,
     config: drawnBy(resourceUri, config),
     call: async (args, ctx, { capabilities, outputSchema }) =>
-      // Loaded at the first call, so that a server starts without it.
-      (await import('../delivery/wire.ts')).toWireResult(() => (config.inputSchema ? run(args, ctx) : run(ctx)), view, {
+      (await wire()).toWireResult(() => (config.inputSchema ? run(args, ctx) : run(ctx)), view, {
         ...delivery,
         ctx,
         outputSchema,
