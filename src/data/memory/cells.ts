@@ -42,7 +42,7 @@ export function cellAt({ numbers, shape, dictionary }: Cells, row: number): Json
   return shape ? shape.write(number) : number;
 }
 
-export function entryAt({ texts, jsonCodes }: Dictionary, code: number): Json {
+function entryAt({ texts, jsonCodes }: Dictionary, code: number): Json {
   const text = texts.at(code);
   return jsonCodes[code] ? JSON.parse(text) : text;
 }
