@@ -28,6 +28,12 @@ export async function withTimeLimit<Value>(
   }
 }
 
+/** For work that cannot be stopped. Rejects if it has not settled after `ms`, and says that `who` did not answer. */
+export function inTime<Value>(work: Promise<Value>, ms: number, who = 'The store'): Promise<Value> {
+  const late = new Error(`${who} did not answer within ${ms / 1000} seconds.`);
+  return withTimeLimit(ms, late, undefined, async () => work);
+}
+
 /** Gives nothing for work that fails or is late. Only a cancellation rejects. */
 export type Attempt = <Value>(work: (signal: AbortSignal | undefined) => Promise<Value>) => Promise<Value | undefined>;
 

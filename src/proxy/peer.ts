@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Fields } from '../base/intake.ts';
-import { inTime } from '../store/in-time.ts';
+import { inTime } from '../base/time-limit.ts';
 import { envelopeOf, type Id, type Packet, packetOf, type Request, type Send } from './message.ts';
 
 const ASK_TIMEOUT_MS = 10_000;

@@ -1,6 +1,6 @@
 import { positiveInteger } from '../base/positive-integer.ts';
+import { inTime } from '../base/time-limit.ts';
 import { runInSlices, type Work } from '../base/work.ts';
-import { inTime } from '../store/in-time.ts';
 import type { ResultStore } from '../store/store.ts';
 import { textStore } from '../store/text-store.ts';
 import { checkClient, hasKey, type RedisClient, setExpiring } from './client.ts';

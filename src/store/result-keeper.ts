@@ -1,5 +1,5 @@
+import { inTime } from '../base/time-limit.ts';
 import type { Zones } from '../data/column-info.ts';
-import { inTime } from './in-time.ts';
 import { MemoryStore } from './memory-store.ts';
 import { OpenResult } from './open-result.ts';
 import { placeOf, RefreshedResults } from './refreshed-results.ts';
