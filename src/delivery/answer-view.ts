@@ -1,3 +1,4 @@
+import { sha256Hex } from '../base/hex.ts';
 import { jsonLength } from '../base/json-length.ts';
 import { textBytes } from '../base/own-copy.ts';
 import { clip, count, cutPoint, wellFormed } from '../base/text.ts';
@@ -5,7 +6,6 @@ import { runInSlices, type Work } from '../base/work.ts';
 import { HEADLINE_LENGTH, REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
 import { encodeSlice, type Scene, stampOf, type ViewRequest } from '../protocol/view-protocol.ts';
 import type { AskedResult } from '../store/open-result.ts';
-import { hashOf } from '../store/principal.ts';
 
 /** The scene for a result, in about `room` characters of JSON. */
 export async function sceneOf(
@@ -35,7 +35,7 @@ export async function answerView(result: AskedResult, request: ViewRequest, sign
     const json = JSON.stringify(await answer(result, request, signal));
     const needsStamp = isLive && json.length > REPLY_BUDGET / 2 && json.startsWith('{');
     texts = await runInSlices(
-      slicesOf(needsStamp ? `{"stamp":"${await hashOf(json)}",${json.slice(1)}` : json),
+      slicesOf(needsStamp ? `{"stamp":"${await sha256Hex(json)}",${json.slice(1)}` : json),
       signal,
     );
     if (texts.length > 1) result.kept.set(key, texts, textBytes(json));

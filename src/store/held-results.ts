@@ -1,4 +1,5 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
+import { randomHex } from '../base/hex.ts';
 import { lazy } from '../base/memo.ts';
 import { positiveInteger } from '../base/positive-integer.ts';
 import type { Kind } from '../content/kind.ts';
@@ -9,7 +10,7 @@ import type { RefreshMark } from '../protocol/live.ts';
 import { isHandle, RESULT_GONE } from '../protocol/view-protocol.ts';
 import { MemoryStore } from './memory-store.ts';
 import { type AskedResult, type Databases, type Heading, OpenResult } from './open-result.ts';
-import { ownerOf, type Principal, toHex } from './principal.ts';
+import { ownerOf, type Principal } from './principal.ts';
 import { handleForRefresh } from './refreshed-results.ts';
 import { ResultKeeper } from './result-keeper.ts';
 import type { ResultStore } from './store.ts';
@@ -67,7 +68,7 @@ export class HeldResults {
 
   /** The new handle, or nothing if the store failed. */
   async hold(result: OpenResult, mark?: RefreshMark): Promise<string | undefined> {
-    const handle = result.heading.refreshedAs ?? toHex(crypto.getRandomValues(new Uint8Array(16)));
+    const handle = result.heading.refreshedAs ?? randomHex(16);
     try {
       await (mark ? this.#store.replace(handle, result, mark.mayStayLocal) : this.#store.put(handle, result));
       return handle;

@@ -1,4 +1,5 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
+import { sha256Hex } from '../base/hex.ts';
 
 /** Names the user behind a request. Not the OAuth client id: all of a host's users share that. */
 export type Principal = (ctx: ServerContext) => string | undefined | Promise<string | undefined>;
@@ -11,13 +12,5 @@ export async function ownerOf(ctx: ServerContext, principal: Principal | undefin
   const user = named || auth?.extra?.sub;
   if (user && typeof user === 'string') return `user:${user}`;
   if (!auth) return null;
-  return `token:${await hashOf(auth.token)}`;
-}
-
-export async function hashOf(text: string): Promise<string> {
-  return toHex(new Uint8Array(await crypto.subtle.digest('SHA-256', new TextEncoder().encode(text))));
-}
-
-export function toHex(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+  return `token:${await sha256Hex(auth.token)}`;
 }

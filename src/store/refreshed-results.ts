@@ -1,7 +1,8 @@
 // A view may refresh without end, so its results are held apart from the rest, and each takes the place of the last.
+
+import { randomHex, sha256Hex } from '../base/hex.ts';
 import type { MemoryStore } from './memory-store.ts';
 import { OpenResult } from './open-result.ts';
-import { hashOf, toHex } from './principal.ts';
 import { defaultShelf, Shelf } from './shelf.ts';
 
 /** The handles of one view's results start with the same digits. */
@@ -15,8 +16,8 @@ const LARGE_SHARE = 1 / 4;
 
 /** The owner is in the hash, so that nobody can write to another's place. */
 export async function handleForRefresh(owner: string | null, view: string): Promise<string> {
-  const hash = await hashOf(JSON.stringify([owner, view]));
-  return hash.slice(0, VIEW_DIGITS) + toHex(crypto.getRandomValues(new Uint8Array(4)));
+  const hash = await sha256Hex(JSON.stringify([owner, view]));
+  return hash.slice(0, VIEW_DIGITS) + randomHex(4);
 }
 
 /** The handle under which a store keeps the latest result of the same view. */
