@@ -3,7 +3,7 @@ import type { Fields } from '../base/intake.ts';
 import type { Json } from '../base/json.ts';
 import { count } from '../base/text.ts';
 import type { AnswerRow } from '../data/table-source.ts';
-import { clockText, dayText, offsetText } from '../data/values/calendar.ts';
+import { clockText, dayText, zonedText } from '../data/values/calendar.ts';
 import { readDate } from '../data/values/dates.ts';
 import { numberCell, readNumber } from '../data/values/numbers.ts';
 import { zoneNamed } from '../data/values/zone.ts';
@@ -100,7 +100,7 @@ function timeFrom(written: string, { info, storage, label }: Field): Cell {
   const clock = clockText(amount, text);
   const cell = `${clock}${clock.includes('.') ? '' : '.000'}Z`;
   const offset = zoneNamed(info.zone as string).offsetAt(amount);
-  return { cell, shown: offset === 0 ? cell : clockText(amount + offset, text) + offsetText(offset), amount };
+  return { cell, shown: offset === 0 ? cell : zonedText(amount, offset, text), amount };
 }
 
 /** Databases pad a fraction to its column's scale. */

@@ -1,6 +1,6 @@
 import type { Json } from '../../base/json.ts';
 import type { ColumnInfo } from '../column-info.ts';
-import { clockText, dayText, offsetText } from '../values/calendar.ts';
+import { clockText, dayText, zonedText } from '../values/calendar.ts';
 import { numberCell } from '../values/numbers.ts';
 import { naturalKey, numeralKey } from '../values/text.ts';
 import { zoneNamed } from '../values/zone.ts';
@@ -54,8 +54,7 @@ export function valueAt(column: Column, row: number): Json {
   if (/^\d{4}-\d\d(-\d\d|$)/.test(shown)) return info.type === 'date' ? shown.slice(0, 10) : shown;
   if (info.type === 'date') return dayText(amount);
   if (!info.zone) return clockText(amount, shown);
-  const offset = zoneNamed(info.zone).offsetAt(amount);
-  return clockText(amount + offset, shown) + offsetText(offset);
+  return zonedText(amount, zoneNamed(info.zone).offsetAt(amount), shown);
 }
 
 /** A string that sorts by code unit as a word of this column should. */

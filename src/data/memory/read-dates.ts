@@ -1,7 +1,7 @@
 import type { Json } from '../../base/json.ts';
 import { inBatches, type Work } from '../../base/work.ts';
 import type { ColumnInfo, ColumnType, Zones } from '../column-info.ts';
-import { clockText, dayStart, dayText, offsetText } from '../values/calendar.ts';
+import { dayStart, dayText, zonedText } from '../values/calendar.ts';
 import { type DateReading, readDate, readDateDigits } from '../values/dates.ts';
 import { type Zone, zoneNamed } from '../values/zone.ts';
 import { type Cells, cellAt } from './cells.ts';
@@ -143,6 +143,6 @@ function instantWriter(
     if (!zone) return dayText(amount);
     const offset = zone.offsetAt(amount);
     const cell = String(cellAt(cells, row));
-    return offset === written && cell.includes(':') ? cell : clockText(amount + offset, cell) + offsetText(offset);
+    return offset === written && cell.includes(':') ? cell : zonedText(amount, offset, cell);
   };
 }

@@ -58,6 +58,11 @@ export function clockText(clock: number, written = ''): string {
   return `${dayText(clock)}T${hoursText(milliseconds)}:${padded(Math.floor(milliseconds / 1000) % 60)}${fraction}`;
 }
 
+/** Such as `2024-03-15T09:30:00+01:00`: an instant by the clock at `offset`. `written` is as for `clockText`. */
+export function zonedText(instant: number, offset: number, written?: string): string {
+  return clockText(instant + offset, written) + offsetText(offset);
+}
+
 export function dayText(clock: number): string {
   const date = new Date(dayStart(clock));
   return `${padded(date.getUTCFullYear(), 4)}-${padded(date.getUTCMonth() + 1)}-${padded(date.getUTCDate())}`;
