@@ -3,20 +3,11 @@ import type { Grouping, Query } from '../data/query.ts';
 import { selectCells } from './cells.ts';
 import { Conditions } from './conditions.ts';
 import type { Dialect } from './dialects/dialect.ts';
-import type { Field, StoredField } from './field.ts';
+import type { Field } from './field.ts';
 import { empty, list, literal, type Sql, sql } from './fragment.ts';
 import { type Groups, groupsOf } from './groups.ts';
 import { sortTerms } from './order.ts';
-import type { Ordered } from './own-order.ts';
-
-/** All that is known of a statement. It has no rows. */
-export interface Shape extends Ordered {
-  dialect: Dialect;
-  fields: readonly StoredField[];
-  key: StoredField | undefined;
-  /** A grouping has come upon blank text. */
-  hasBlanks?: boolean;
-}
+import type { Shape } from './shape.ts';
 
 export class Plan {
   /** The table's rows that the query is about, before its conditions. */

@@ -7,8 +7,18 @@ import type { Dialect, Typing } from './dialects/dialect.ts';
 import { storageNamed } from './dialects/standard.ts';
 import { type StoredField, storedField, typeOfStorage } from './field.ts';
 import { type Sql, sql } from './fragment.ts';
+import type { Ordered } from './own-order.ts';
 import { nullRow, typesOf } from './probes.ts';
 import type { Fetch, Fetched } from './runner.ts';
+
+/** All that is known of a statement. It has no rows. */
+export interface Shape extends Ordered {
+  dialect: Dialect;
+  fields: readonly StoredField[];
+  key: StoredField | undefined;
+  /** A grouping has come upon blank text. */
+  hasBlanks?: boolean;
+}
 
 export type Named = NonNullable<Fetched['columns']>;
 

@@ -10,9 +10,8 @@ import { sqlite } from './dialects/sqlite.ts';
 import { trino } from './dialects/trino.ts';
 import type { Sql } from './fragment.ts';
 import { ownOrderOf } from './own-order.ts';
-import type { Shape } from './plan.ts';
 import { RefusedError, Runner } from './runner.ts';
-import { columnsOf, fieldsOf } from './shape.ts';
+import { columnsOf, fieldsOf, type Shape } from './shape.ts';
 import { SqlTable } from './sql-table.ts';
 import { checkStatement, Statement, type StoredStatement } from './statement.ts';
 

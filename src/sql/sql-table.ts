@@ -9,10 +9,11 @@ import { readRow } from './cells.ts';
 import type { Field, StoredField } from './field.ts';
 import { render, type Sql, sql } from './fragment.ts';
 import { groupNotes, skippedNotes } from './notes.ts';
-import { Plan, rowsUpTo, type Shape } from './plan.ts';
+import { Plan, rowsUpTo } from './plan.ts';
 import { profileOf } from './profile.ts';
 import { idsByCells, idsByKey } from './row-ids.ts';
 import type { Fetch } from './runner.ts';
+import type { Shape } from './shape.ts';
 import { checkStatement } from './statement.ts';
 
 type Counts = Pick<Answer, 'total' | 'matched' | 'uncounted'> & { blanks?: number };
