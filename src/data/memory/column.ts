@@ -2,7 +2,7 @@ import type { Json } from '../../base/json.ts';
 import type { ColumnInfo } from '../column-info.ts';
 import { clockText, dayText, zonedText } from '../values/calendar.ts';
 import { numberCell } from '../values/numbers.ts';
-import { naturalKey, numeralKey } from '../values/text.ts';
+import { naturalKey, numeralKey } from '../values/sort-keys.ts';
 import { zoneNamed } from '../values/zone.ts';
 import type { Dictionary } from './cells.ts';
 
