@@ -7,7 +7,7 @@ import { formatOf } from '../kinds/image/server/format.ts';
 import { byteLength, type ImagePayload } from '../kinds/image/types.ts';
 
 /** For all the images and other blobs of one result. */
-export const MAX_INLINE_BYTES: number = MIB;
+export const MAX_EMBEDDED_BYTES: number = MIB;
 const MAX_SIDE = 8_000;
 
 /** The formats that models take, each with a test that a file reaches its end. One still being written does not. */
@@ -29,7 +29,7 @@ export function imageBlock(image: ImagePayload, room: number): ImageContent | { 
   if (Math.max(width, height) > MAX_SIDE) {
     return refuse(`it is ${width}×${height}, and models take at most ${withSeparators(MAX_SIDE)} pixels a side`);
   }
-  if (byteLength(image) > room) return refuse(`a result has room for ${MAX_INLINE_BYTES / MIB} MiB of images`);
+  if (byteLength(image) > room) return refuse(`a result has room for ${MAX_EMBEDDED_BYTES / MIB} MiB of images`);
   if (!isWhole(toUint8Array(image.data))) return refuse('the file seems to be cut short');
   return { type: 'image', data: image.data, mimeType: mime };
 }

@@ -6,7 +6,7 @@ import { mimeOf } from '../kinds/image/server/format.ts';
 import { byteLength, type ImagePayload } from '../kinds/image/types.ts';
 import { resultUri } from '../protocol/view-protocol.ts';
 import type { RichDict } from '../rich-content/dict.ts';
-import { imageBlock, MAX_INLINE_BYTES } from './image-block.ts';
+import { imageBlock, MAX_EMBEDDED_BYTES } from './image-block.ts';
 
 /** Draws a chart as PNG bytes, or gives nothing for a spec that it cannot draw. A server gives it the view's spec. */
 export type ChartRenderer = (spec: JsonObject, setting?: { timeZone?: string }) => Promise<Uint8Array | undefined>;
@@ -26,7 +26,7 @@ export async function modelImages(
   { drawsViews, handle, drawChart }: Audience,
 ): Promise<ContentBlock[]> {
   const blocks: ContentBlock[] = [];
-  let room = MAX_INLINE_BYTES;
+  let room = MAX_EMBEDDED_BYTES;
   let tried = 0;
   for (const part of root.walk()) {
     const { path, content } = part;

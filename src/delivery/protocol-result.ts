@@ -24,7 +24,7 @@ export function asProtocolResult(returned: Fields): CallToolResult | undefined {
   const { content = [], structuredContent } = returned;
   if (!Array.isArray(content) || (content.length === 0 && structuredContent == null)) return undefined;
   if (!content.every((block) => isSpecType.ContentBlock(block))) return undefined;
-  return withOutcome(result, returned);
+  return withSkillWords(result, returned);
 }
 
 /** Neither an error, nor a request for input, nor a task that is still to run. */
@@ -33,7 +33,7 @@ export function isSuccess(result: Fields): boolean {
 }
 
 /** Beside true content, a skill's own words and its failure would reach nobody. */
-function withOutcome(result: CallToolResult, { success, message, error }: Fields): CallToolResult {
+function withSkillWords(result: CallToolResult, { success, message, error }: Fields): CallToolResult {
   const given: ContentBlock[] = result.content?.length
     ? result.content
     : [{ type: 'text', text: JSON.stringify(result.structuredContent) }];

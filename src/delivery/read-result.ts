@@ -44,7 +44,7 @@ async function readRows(source: TableSource, request: Fields, signal: AbortSigna
   const unnamed = asked.columns || asked.grouping ? 0 : Math.max(0, source.columns.length - MAX_COLUMNS);
   const columns = unnamed > 0 ? [...Array(MAX_COLUMNS).keys()] : asked.columns;
   const query = { ...asked, columns, limit: Math.min(MAX_ROWS, asked.limit) };
-  const answer = await countedIfQuick(source, query, signal);
+  const answer = await pageWithCountIfQuick(source, query, signal);
 
   const notes = clip(answer.notes.join(' '), NOTES_LENGTH);
   const [header, ...lines] = linesWithin(answer, READ_BUDGET - 300 - notes.length, soughtIn(query));
@@ -64,7 +64,11 @@ async function readRows(source: TableSource, request: Fields, signal: AbortSigna
 }
 
 /** A page that has come from a database is not given up for its count. */
-async function countedIfQuick(source: TableSource, query: Query, signal: AbortSignal | undefined): Promise<Answer> {
+async function pageWithCountIfQuick(
+  source: TableSource,
+  query: Query,
+  signal: AbortSignal | undefined,
+): Promise<Answer> {
   const page = await source.query(query, { signal, pageOnly: true });
   if (!page.uncounted) return page;
   const attempt = patienceOf(COUNT_PATIENCE_MS, signal);

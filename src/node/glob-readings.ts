@@ -12,7 +12,7 @@ export interface Reading {
 
 /** `roots` are the folder's absolute paths: as it was given, and with links followed. */
 export function readingsOf(glob: string, roots: readonly string[]): Reading[] {
-  const spellings = new Set([glob, glob.replaceAll('\\', '/')].flatMap(choicesOf).map(tidied));
+  const spellings = new Set([glob, glob.replaceAll('\\', '/')].flatMap(choicesOf).map(withSlipsMended));
   const placed = [...spellings].flatMap((spelling) => placings(spelling, roots));
   return placed.flatMap(({ glob, anchored }) => literalForms(glob).map((form) => ({ glob: form, anchored })));
 }
@@ -31,7 +31,7 @@ function choicesOf(glob: string): string[] {
 }
 
 /** Without stray spaces and dots, and with `{key}` and `**.key` as they are meant. */
-function tidied(glob: string): string {
+function withSlipsMended(glob: string): string {
   return posix.normalize(
     glob
       .trim()

@@ -14,7 +14,7 @@ export function unwrapped(structured: Json | undefined): Json | undefined {
 }
 
 /** What the structured content says that the texts do not: all of it, some of its keys, or nothing. */
-export function beyond(structured: Json, texts: string[]): Json | undefined {
+export function notInTexts(structured: Json, texts: string[]): Json | undefined {
   if (texts.length === 0) return structured;
   const text = texts.join('\n');
   const value = readJson(text);
@@ -39,7 +39,7 @@ function isListed(list: Json, texts: string[]): boolean {
 }
 
 /** The length of the structured content as JSON, without the documents and images that the content has too. */
-export function lengthBeyond(structured: Json, content: ContentBlock[]): number {
+export function lengthWithoutRepeats(structured: Json, content: ContentBlock[]): number {
   const inContent = new Set<unknown>();
   JSON.stringify(content, (_, value: unknown) =>
     typeof value === 'string' ? void (value.length > LONG_STRING && inContent.add(value)) : value,

@@ -8,7 +8,7 @@ import { readJson } from '../data/shapes/read-json.ts';
 import { shapeOf, textShape } from '../data/shapes/shape-of.ts';
 import { dictOf } from '../rich-content/auto.ts';
 import { fieldsOf, RICH_KEY } from './message.ts';
-import { beyond, lengthBeyond, unwrapped } from './restating.ts';
+import { lengthWithoutRepeats, notInTexts, unwrapped } from './restating.ts';
 
 /** Text that is no data may be a file that the model has to edit, so it passes whole up to this length. */
 const MAX_WHOLE_TEXT = 100_000;
@@ -39,17 +39,17 @@ export function whatToHold(content: ContentBlock[], json: string | undefined, ov
   if (
     structured !== undefined &&
     pieces.every(({ shape }) => shape.kind === 'code') &&
-    lengthBeyond(structured, content) > over
+    lengthWithoutRepeats(structured, content) > over
   ) {
-    const isRepeated = beyond(structured, texts) === undefined;
+    const isRepeated = notInTexts(structured, texts) === undefined;
     pieces.splice(0, Number(isRepeated), { blocks: isRepeated ? [...texts.keys()] : [], shape: shapeOf(structured) });
   }
   if (pieces.length === 0) return undefined;
 
   const taken = pieces.flatMap((piece) => piece.blocks).sort((one, other) => one - other);
   const held = taken.map((index) => texts[index] as string);
-  const unheld = structured === undefined ? undefined : beyond(structured, held);
-  const more = unheld !== undefined && held.length < texts.length ? beyond(unheld, texts) : unheld;
+  const unheld = structured === undefined ? undefined : notInTexts(structured, held);
+  const more = unheld !== undefined && held.length < texts.length ? notInTexts(unheld, texts) : unheld;
   const isDrawn = pieces.some((piece) => piece.blocks.length === 0);
   const told = more === undefined || isDrawn ? [] : [remarkOn(JSON.stringify(more), held, over)];
   const gone = new Set<unknown>(taken.map((index) => blocks[index]));

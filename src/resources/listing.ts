@@ -51,7 +51,7 @@ export async function listResources(
       }
     }
   }
-  return fill(entries, start?.page ?? 0, size);
+  return fillPage(entries, start?.page ?? 0, size);
 }
 
 export function listTemplates(
@@ -68,10 +68,10 @@ export function listTemplates(
       ];
     }
   }
-  return fill(entries, start?.page ?? 0, size);
+  return fillPage(entries, start?.page ?? 0, size);
 }
 
-async function fill<Item>(
+async function fillPage<Item>(
   entries: (room: () => number) => Iterable<Placed<Item>> | AsyncIterable<Placed<Item>>,
   page: number,
   size: number = Math.min(LAST_PAGE_SIZE, FIRST_PAGE_SIZE * 2 ** page),

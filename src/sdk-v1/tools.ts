@@ -15,14 +15,14 @@ import type {
 import { messageOf } from '../base/text.ts';
 import { checkSchema } from '../delivery/check-schema.ts';
 import { hasCode, INVALID_PARAMS, URL_ELICITATION_REQUIRED, WireError } from '../resources/wire-error.ts';
-import { ifHandled, type Middleware, type Usable } from '../server/middleware.ts';
+import { ifHandled, type Middleware, type MiddlewareHost } from '../server/middleware.ts';
 import { withoutMarkArgument } from '../server/refresh-mark.ts';
 import { type Tool, textResult } from '../server/tool.ts';
 import type { ToolSchema } from '../server/tool-types.ts';
-import { complete } from './use.ts';
+import { refuseInputRequired } from './use.ts';
 
 export function useTools(
-  server: Usable,
+  server: MiddlewareHost,
   tools: ReadonlyMap<string, Tool>,
   capabilities: () => object | undefined,
 ): void {
@@ -63,9 +63,10 @@ async function call(
   if (challenge)
     throw new Error(challenge.errorDescription ?? `This tool needs the scope ${challenge.scopes.join(' ')}.`);
   const given = request.params?.arguments ?? {};
-  const args = inputSchema && (await checkSchema(whole(inputSchema), given, `Invalid arguments for tool ${tool.name}`));
-  const result = await tool.call(args, ctx, { capabilities, outputSchema: outputSchema && whole(outputSchema) });
-  const { content = [], ...rest } = complete(result) as Partial<CallToolResult>;
+  const args =
+    inputSchema && (await checkSchema(asOneSchema(inputSchema), given, `Invalid arguments for tool ${tool.name}`));
+  const result = await tool.call(args, ctx, { capabilities, outputSchema: outputSchema && asOneSchema(outputSchema) });
+  const { content = [], ...rest } = refuseInputRequired(result) as Partial<CallToolResult>;
   return { ...rest, content };
 }
 
@@ -80,14 +81,14 @@ function describe({ name, config: { inputSchema, outputSchema, scopeChallenge: _
 
 /** Zod 3, which many v1 servers use, validates as a Standard Schema but cannot describe itself. */
 function toJsonSchema(given: ToolSchema, side: 'input' | 'output'): object {
-  const schema = whole(given);
+  const schema = asOneSchema(given);
   const described =
     schema['~standard'].jsonSchema?.[side]({ target: 'draft-07' }) ??
     toJsonSchemaCompat(schema as unknown as AnyObjectSchema, { pipeStrategy: side });
   return { type: 'object', ...described };
 }
 
-function whole(schema: ToolSchema): StandardSchemaWithJSON {
+function asOneSchema(schema: ToolSchema): StandardSchemaWithJSON {
   if ('~standard' in schema) return schema as StandardSchemaWithJSON;
   return objectFromShape(schema as unknown as ZodRawShapeCompat) as unknown as StandardSchemaWithJSON;
 }

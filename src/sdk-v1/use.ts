@@ -7,12 +7,12 @@ import {
   type Result,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import type { Middleware, Usable } from '../server/middleware.ts';
+import type { Middleware, MiddlewareHost } from '../server/middleware.ts';
 
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 type Handler = (request: JSONRPCRequest, extra: Extra) => Promise<Result>;
 
-export function withMiddleware(peer: object): Usable {
+export function withMiddleware(peer: object): MiddlewareHost {
   // v1 has no public way to wrap a handler, least of all one that the author sets later.
   const handlers: Map<string, Handler> | undefined = Reflect.get(peer, '_requestHandlers');
   if (!(handlers instanceof Map)) throw new Error('This version of @modelcontextprotocol/sdk is not supported.');
@@ -27,14 +27,14 @@ export function withMiddleware(peer: object): Usable {
         if (!handler) throw new McpError(ErrorCode.MethodNotFound, 'Method not found');
         return handler(passed, extra);
       };
-      return complete(await layer(request, toContext(method, extra), next));
+      return refuseInputRequired(await layer(request, toContext(method, extra), next));
     };
   };
   return { use: (method, middleware) => layers.set(method, middleware) };
 }
 
 /** v1 would send an input-required result as it is, and its clients would not know it. */
-export function complete(result: Result): Result {
+export function refuseInputRequired(result: Result): Result {
   if (!isInputRequiredResult(result)) return result;
   throw new Error('The handler returned inputRequired(…), which needs @modelcontextprotocol/server 2, not SDK v1.');
 }

@@ -3,6 +3,8 @@ import { stamper, stamps } from '../delivery/event-stamps.ts';
 
 /** Changes within this long of each other are announced once. */
 const BURST_MS = 20;
+/** A runtime may drop a timer along with the request that set it, so one this old is given up for lost. */
+const LOST_TIMER_MS = 60_000;
 
 /** Publishes changes on the bus. A bus that fails never fails the author's call. */
 export class Changes {
@@ -28,8 +30,7 @@ export class Changes {
   }
 
   listChanged(): void {
-    // A runtime may drop a timer along with the request that set it, so a burst also ends by the clock.
-    if (!this.serving || Date.now() - (this.#pendingSince ?? 0) < 60_000) return;
+    if (!this.serving || Date.now() - (this.#pendingSince ?? 0) < LOST_TIMER_MS) return;
     this.#pendingSince = Date.now();
     setTimeout(() => {
       this.#pendingSince = undefined;

@@ -27,7 +27,7 @@ import type { Connection } from './connection.ts';
 type Next = (request: JSONRPCRequest, ctx: ServerContext) => Promise<Result>;
 export type Middleware = (request: JSONRPCRequest, ctx: ServerContext, next: Next) => Result | Promise<Result>;
 
-export interface Usable {
+export interface MiddlewareHost {
   use(method: string, middleware: Middleware): unknown;
 }
 
@@ -39,7 +39,7 @@ interface Placement {
 }
 
 export function useResources(
-  server: Usable,
+  server: MiddlewareHost,
   resources: ResourceService,
   connection: Connection,
   { theirsFirst, hasCatchAll }: Placement,

@@ -51,14 +51,14 @@ export const READ_ARGUMENTS: StandardSchemaWithJSON = describedBy(question, ['ha
 export const SHOW_DESCRIPTION: string = `Draws for the person the answer to ${READ_TOOL}'s arguments: as a table, or with chart.`;
 
 /** Only the type, since the other tool has told the model the rest. */
-const briefly = ({ type, items }: JsonObject): JsonObject => ({
+const typeOnly = ({ type, items }: JsonObject): JsonObject => ({
   type: type ?? null,
-  ...(isObject(items) && { items: briefly(items) }),
+  ...(isObject(items) && { items: typeOnly(items) }),
 });
 
 export const SHOW_ARGUMENTS: StandardSchemaWithJSON = describedBy(
   {
-    ...Object.fromEntries(Object.entries(question).map(([name, schema]) => [name, briefly(schema)])),
+    ...Object.fromEntries(Object.entries(question).map(([name, schema]) => [name, typeOnly(schema)])),
     title: text,
     chart: object({ mark: oneOf(SHOWN_MARKS), x: text, y: text, color: text }, 'mark', 'x', 'y'),
   },

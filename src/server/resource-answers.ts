@@ -9,7 +9,7 @@ import {
 } from '@modelcontextprotocol/server';
 import type { Fields } from '../base/intake.ts';
 import { cutPoint, oneLine, withSeparators } from '../base/text.ts';
-import { imageBlock, MAX_INLINE_BYTES } from '../delivery/image-block.ts';
+import { imageBlock, MAX_EMBEDDED_BYTES } from '../delivery/image-block.ts';
 import { mimeOf } from '../kinds/image/server/format.ts';
 import { byteLength } from '../kinds/image/types.ts';
 import { MIME_BLOB, type WireContents } from '../resources/contents.ts';
@@ -57,7 +57,9 @@ export async function answerRead(
 
 function toBlocks(contents: WireContents, offset: number): ContentBlock[] {
   const texts = contents.flatMap((item) => ('text' in item ? item.text : []));
-  const blobs = contents.flatMap((item) => ('text' in item ? [] : blobBlock(item, MAX_INLINE_BYTES / contents.length)));
+  const blobs = contents.flatMap((item) =>
+    'text' in item ? [] : blobBlock(item, MAX_EMBEDDED_BYTES / contents.length),
+  );
   if (texts.length === 0) return blobs;
   const whole = texts.join('\n\n');
   const end = cutPoint(whole, offset + TEXT_PAGE_LENGTH);

@@ -63,7 +63,7 @@ export class Conditions {
     if (isBlank(String(value))) throw valueMissing(op);
     const text = asStored(String(value).trim(), given.storage);
     const { readAs, isDeclaredText } = given as Partial<StoredField>;
-    if (given.storage === 'interval') throw lacking(given, `"${op}"`);
+    if (given.storage === 'interval') throw notForIntervals(given, `"${op}"`);
     // One TBD among numbers must not turn "> 10" into a comparison of text.
     const field = given.info.type === 'text' && !isDeclaredText && readNumber(text) ? readAs?.('number') : given;
     if (!field) throw wrongType(given.info, `having cannot compare it with ${text}. Use filters`);
@@ -123,7 +123,7 @@ export class Conditions {
   }
 }
 
-export function lacking({ info }: Field, operation: string): TypeError {
+export function notForIntervals({ info }: Field, operation: string): TypeError {
   return new TypeError(`${quotedName(info)} holds lengths of time, which can be sorted but have no ${operation} here.`);
 }
 

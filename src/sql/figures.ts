@@ -3,7 +3,7 @@
 import { valuesInfo } from '../data/column-info.ts';
 import { type Aggregate, FOR_ANY_TYPE, SHARES } from '../data/query.ts';
 import { numberCell, withoutNoise } from '../data/values/numbers.ts';
-import { lacking } from './conditions.ts';
+import { notForIntervals } from './conditions.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { type Field, type StoredField, valueIn } from './field.ts';
 import { empty, literal, raw, type Sql, sql } from './fragment.ts';
@@ -31,7 +31,7 @@ export function figureOf(
   if (op === 'distinct')
     return counted(sql`count(distinct ${(info.type === 'text' && dialect.exact?.(value)) || value})`);
   if (op === 'min' || op === 'max') {
-    if (storage === 'interval') throw lacking(field, op);
+    if (storage === 'interval') throw notForIntervals(field, op);
     return { info: valuesInfo(info, name), storage, plain: sql`${raw(op)}(${value})` };
   }
 

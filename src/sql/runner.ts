@@ -50,7 +50,7 @@ export class Runner {
       } catch (error) {
         wanted?.throwIfAborted();
         asker.report(error);
-        throw error === late ? late : plainError(error);
+        throw error === late ? late : maskedError(error);
       }
     };
   }
@@ -75,7 +75,7 @@ export class Runner {
 /** The database is there, and did not take the query. */
 export class RefusedError extends Error {}
 
-function plainError(error: unknown): Error {
+function maskedError(error: unknown): Error {
   const { code, cause } = Object(error);
   return [code, cause?.code].some((each) => UNREACHABLE.test(String(each)))
     ? new Error('The database cannot be reached.')

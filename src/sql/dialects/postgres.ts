@@ -14,7 +14,7 @@ import {
 
 const text = (value: Sql): Sql => sql`cast(${value} as text)`;
 
-const written = (value: Sql): Sql => sql`(to_json(${value}) #>> '{}')`;
+const jsonScalarText = (value: Sql): Sql => sql`(to_json(${value}) #>> '{}')`;
 
 /** It needs no extension. Most cells are ASCII, and are spared the slow part. Some collations cannot be searched. */
 function fold(given: Sql): Sql {
@@ -39,7 +39,7 @@ export const postgres: Dialect = {
   typingOf: ([type = '']) => ({ storage: type === 'money' ? 'money' : storageNamed(type) }),
 
   text,
-  shownText: written,
+  shownText: jsonScalarText,
   exact: (value) => sql`(${value} collate "C")`,
   matches: (...asked) => matchesFolded(fold, ...asked),
   jsonText: (value) => text(sql`to_json(${value})`),
@@ -56,7 +56,7 @@ export const postgres: Dialect = {
 
   timeIn,
   // A cast would follow the session's DateStyle.
-  writeTime: written,
+  writeTime: jsonScalarText,
   clockOf: (instant, zone) => sql`(${instant} at time zone ${text(sql`${regionNamed(zone)}`)})`,
   unit: (clock, unit) => truncated(sql`cast(${clock} as timestamp)`, unit, 'isodow'),
 };
