@@ -117,18 +117,16 @@ export function requestedUri(uri: unknown): string {
 }
 
 function checkSize(contents: WireContents, limit: number): void {
-  if (limit === Infinity) return;
-  const [only] = contents;
-  // JSON takes at most six bytes for a character, so a short read needs no measuring.
-  if (
-    contents.length === 1 &&
-    only &&
-    !only._meta &&
-    6 * (only.uri.length + ('text' in only ? only.text : only.blob).length) + 1024 < limit
-  )
-    return;
+  if (limit === Infinity || isSurelyWithin(contents, limit)) return;
   const bytes = new TextEncoder().encode(JSON.stringify(contents)).length;
   if (bytes > limit) throw tooLarge(bytes, limit);
+}
+
+/** JSON takes at most six bytes for a character, so a short read needs no measuring. */
+function isSurelyWithin(contents: WireContents, limit: number): boolean {
+  const [only] = contents;
+  if (!only || contents.length > 1 || only._meta) return false;
+  return 6 * (only.uri.length + ('text' in only ? only.text : only.blob).length) + 1024 < limit;
 }
 
 function tooLarge(bytes: number, limit: number): WireError {
