@@ -20,7 +20,7 @@ export interface Surroundings {
   kept: Kept;
   /** Counts memory that stays in use for as long as the result does. */
   grow(bytes: number): void;
-  /** Present for the length of one request. */
+  /** Only in the copy that `through` makes for one request. */
   reach?: Reach;
 }
 
@@ -66,7 +66,7 @@ export class ContentPart implements PartAccess {
     return part;
   }
 
-  /** The same for one request, on whose behalf databases are asked. Parts that need none are shared. */
+  /** A copy for one request, whose tables in a database are opened by `reach`. Parts that have none are shared. */
   through(reach: Reach): ContentPart {
     const children = this.children.map((child) => child.through(reach));
     if (!this.content.staysIn && children.every((child, index) => child === this.children[index])) return this;

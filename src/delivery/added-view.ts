@@ -1,4 +1,4 @@
-// The `view` option: a view beside a result that goes out as it always has.
+// The `view` option: a view beside a tool's own protocol result.
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server';
 import { isObject } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
@@ -34,7 +34,10 @@ export async function withAddedView(
   }
 }
 
-/** The SDK writes out structured content that is no object if there is no text, and our block would stop that. */
+/**
+ * Where a result has no text and its structured content is not an object, the SDK adds that as text. It would not once
+ * our block is there, so it is added here.
+ */
 function contentOf({ content = [], structuredContent }: CallToolResult): ContentBlock[] {
   const isTold =
     structuredContent === undefined || isObject(structuredContent) || content.some(({ type }) => type === 'text');

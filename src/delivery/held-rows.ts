@@ -10,7 +10,7 @@ import type { HeldResults } from '../store/held-results.ts';
 import { type AskedResult, isLaterThan } from '../store/open-result.ts';
 import { placeOf } from '../store/refreshed-results.ts';
 
-/** The rows of a refreshed result get new numbers each time, so those too take the place of the last. */
+/** Gives the selection's handle. In a view that refreshes, each selection replaces the last, as each result does. */
 export async function holdRowNumbers(
   held: HeldResults,
   { heading: { refreshedAs } }: AskedResult,

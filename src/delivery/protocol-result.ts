@@ -32,7 +32,7 @@ export function isSuccess(result: Fields): boolean {
   return !result.isError && (result.resultType ?? 'complete') === 'complete' && !result.task;
 }
 
-/** Beside true content, a skill's own words and its failure would reach nobody. */
+/** Clients ignore `success`, `message` and `error`, so those become `isError` and a last block of text. */
 function withSkillWords(result: CallToolResult, { success, message, error }: Fields): CallToolResult {
   const given: ContentBlock[] = result.content?.length
     ? result.content

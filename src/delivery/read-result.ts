@@ -63,7 +63,7 @@ async function readRows(source: TableSource, request: Fields, signal: AbortSigna
   ].join('\n');
 }
 
-/** A page that has come from a database is not given up for its count. */
+/** A database may be slow to count its rows, and then the page goes without the count. */
 async function pageWithCountIfQuick(
   source: TableSource,
   query: Query,

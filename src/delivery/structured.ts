@@ -39,7 +39,7 @@ export async function checkStructuredContent(result: CallToolResult, schema: Sta
   await checkSchema(schema, result.structuredContent, LEAD);
 }
 
-/** If none fits, the fault is that of the first. */
+/** What the schema gives back for the first value that it takes. If it takes none, the error is the first value's. */
 async function firstFit(schema: StandardSchemaV1, [first, ...others]: object[]): Promise<unknown> {
   return checkSchema(schema, first, LEAD).catch((fault: unknown) =>
     others.length > 0 ? firstFit(schema, others).catch(() => Promise.reject(fault)) : Promise.reject(fault),

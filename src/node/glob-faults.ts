@@ -16,7 +16,7 @@ const HIDING: Fault[] = [
 
 const ESCAPE_ADVICE = 'brackets are glob syntax, so write a folder of that name as \\(admin\\) or \\[...slug\\]';
 
-/** These match other names than their own, and to match their own as well would be to serve more than before. */
+/** `(admin)` and `[...slug]` are refused, not also read as plain names: a guess must never serve more files. */
 const SERVING: Fault[] = [...ANY, [/(^|\/)(\([^()|/]+\)|\[\.\.\.\w+])(\/|$)/, ESCAPE_ADVICE]];
 
 export function faultInHiding(glob: string): string | undefined {

@@ -51,7 +51,7 @@ export interface Part<View = unknown> extends Controls {
   allActions?: Action[];
 }
 
-/** The released page would run an action with no check, question or refresh, so its list has only those that need none. */
+/** An older page ignores `needs`, `confirm`, `danger` and `refresh`, so `actions` has only those with none of them. */
 export function offeredActions(all: Action[]): Pick<Part, 'actions' | 'allActions'> {
   const plain = all.filter(({ needs, confirm, danger, refresh }) => !(needs || confirm || danger || refresh));
   return plain.length === all.length

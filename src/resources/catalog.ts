@@ -73,7 +73,10 @@ export class Catalog {
     return canonical(this.#spelling(uri) ?? uri);
   }
 
-  /** Parsing rewrites what it takes for a file's host. A variable must never get that, since it may name another file. */
+  /**
+   * The form of a URI that is matched. Parsing takes the start of `file://README.md` for a host and rewrites it. A
+   * variable must never get the rewritten text, since that may name another file.
+   */
   #spelling(uri: string): string | undefined {
     const href = normalized(uri);
     if (href === uri || !isLooseFileUri(uri)) return href;

@@ -5,7 +5,7 @@ import { builtInKinds } from './built-in-kinds.ts';
 /** For `RichContent`, which knows no `Vitrine`: the built-in kinds, and the process's last of each other name. */
 export const processKinds: Map<string, Kind> = new Map(builtInKinds);
 
-/** For all but parsing and summarising. So a stored result of an author's kind opens without its registration. */
+/** A stand-in serves for any author's kind, so a stored result opens unregistered. It cannot parse or summarise. */
 export function anyKindOf(content: AnyContent): Kind {
   const found = builtInKinds.get(content.kind) ?? ('data' in content && (anyOwnKind as Kind));
   if (!found) throw new RangeError(`The result has a part of kind ${content.kind}, which needs a newer mcp-vitrine.`);

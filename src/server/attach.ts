@@ -40,7 +40,7 @@ export function attacher(core: Core): (server: McpServer) => void {
   };
 }
 
-/** An HTTP transport lasts only if it turns out to have a session. */
+/** Whether a transport is known to outlive a request. Over HTTP that shows only at `initialize`, by a session. */
 export function isLasting(transport: object): boolean {
   return !('handleRequest' in transport || transport instanceof PerRequestHTTPServerTransport);
 }

@@ -18,7 +18,7 @@ export const CATCH_ALL_TEMPLATE = 'vitrine://catalog/{+uri}';
 /** Stands for a URI of ours that the SDK cannot parse, or would give to one of the author's own templates. */
 export const DETOUR_URI = 'vitrine://catalog';
 
-/** The SDK hands on the normalised URI only. Where a read asked for another, this has that by the request's signal. */
+/** Each read's URI as the client wrote it, by the request's signal, where the SDK would hand us a different one. */
 export const requestedUris: WeakMap<AbortSignal, string> = new WeakMap();
 
 class CatalogTemplate extends UriTemplate {

@@ -31,6 +31,7 @@ export interface MiddlewareHost {
   use(method: string, middleware: Middleware): unknown;
 }
 
+/** Where our resources stand among those that the SDK serves itself. */
 interface Placement {
   /** The author registered resources on the SDK before attaching, so the SDK may match one of those before ours. */
   theirsFirst: boolean;
@@ -38,6 +39,7 @@ interface Placement {
   hasCatchAll: boolean;
 }
 
+/** Serves the catalog beside whatever the author registered on the SDK. Below, `theirs` is what the SDK answers. */
 export function useResources(
   server: MiddlewareHost,
   resources: ResourceService,
@@ -55,11 +57,13 @@ export function useResources(
 
   server.use('resources/read', async (request, ctx, next) => {
     const uri = resources.uriToRead(request.params?.uri);
+    // The detour takes the read through the SDK, which adds its cache hints and handles input-required results.
     const serve = (found: Found): Promise<Result> => {
       if (!hasCatchAll) return resources.read(found, uri, ctx);
       requestedUris.set(ctx.mcpReq.signal, uri);
       return next({ ...request, params: { ...request.params, uri: DETOUR_URI } }, ctx);
     };
+    // A static resource of ours wins over the author's templates on the SDK, which would otherwise match first.
     const fixed = theirsFirst && catalog.findStatic(uri);
     if (fixed) return serve(fixed);
     if (normalized(uri) !== uri) requestedUris.set(ctx.mcpReq.signal, uri);
@@ -69,7 +73,8 @@ export function useResources(
       if (error instanceof WireError || !isUnclaimed(error, uri)) throw error;
       const found = catalog.find(uri);
       if (found) return serve(found);
-      // SDK v1 leaves the URI out of its own error, and neither SDK explains a file's lost case.
+      // The SDK's error stands unless ours says more: v1's lacks the URI, and neither warns that what follows `file://`
+      // is a host name, whose case a client may change.
       throw isRecord((error as WireError).data) && !hasFileHost(uri) ? error : notFound(uri);
     }
   });
@@ -127,7 +132,7 @@ function isFirstPage(request: JSONRPCRequest): boolean {
   return request.params?.cursor === undefined;
 }
 
-/** The SDK's own list. It carries the server's cache hint, which all pages must share, so later pages ask for it too. */
+/** The SDK's own list. A later page asks for it only to get the server's cache hint, which all pages must share. */
 async function sdkPage<Listed>(request: JSONRPCRequest, ctx: ServerContext, next: Next): Promise<Partial<Listed>> {
   if (!isFirstPage(request) && !takesHints(ctx)) return {};
   const { cursor: _cursor, ...params } = request.params ?? {};

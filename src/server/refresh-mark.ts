@@ -14,7 +14,7 @@ export const withoutMarkArgument: Middleware = (request, ctx, next) => {
   return next(mark === undefined ? request : { ...request, params: { ...request.params, arguments: others } }, ctx);
 };
 
-/** The other arguments, before any schema changed them. */
+/** A call's arguments as the client sent them, less the mark, before any schema changed them. */
 export function sentArgumentsOf({ mcpReq }: ServerContext): Fields | undefined {
   return sent.get(mcpReq.signal)?.others;
 }

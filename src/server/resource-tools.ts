@@ -1,3 +1,4 @@
+// Tools that stand in for resource requests, for clients whose models cannot make them.
 import { type Fields, isRecord } from '../base/intake.ts';
 import { lazy } from '../base/memo.ts';
 import { challengeFor } from '../resources/scope.ts';

@@ -11,7 +11,7 @@ import type { ToolConfig, ToolSchema } from './tool-types.ts';
 /** A tool in the form that either SDK can serve. */
 export interface Tool {
   name: string;
-  /** Another takes its place when the page's URI changes. */
+  /** Replaced, and never changed in place, when the page's URI changes. That is how attached servers notice. */
   config: ToolConfig<ToolSchema | undefined>;
   call(args: unknown, ctx: ServerContext, serving: Serving): Promise<CallToolResult | InputRequiredResult>;
 }

@@ -29,7 +29,7 @@ export function putRich<Context extends object>(context: Context, content: RichC
   return Object.defineProperty(context, KEY, { get, set, enumerable: true, configurable: true });
 }
 
-/** A dict has no SQL, and the schema of an author's kind need not take what it has given back. */
+/** Whether its dict parses back to it. A dict has no SQL, and an author's schema may refuse its output. */
 function survivesDict(content: AnyContent): boolean {
   return partsIn(content).every(([, { kind, staysIn }]) => !staysIn && builtInKinds.has(kind));
 }

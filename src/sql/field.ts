@@ -5,7 +5,7 @@ import { LEAST_DECIMALS } from '../data/values/write-number.ts';
 import type { Dialect, Storage, Typing } from './dialects/dialect.ts';
 import { FALSE, raw, type Sql, sql } from './fragment.ts';
 
-/** Its SQL names the rows `t`. */
+/** A column of the table or of its groups. In its SQL, the table is named `t`. */
 export interface Field {
   info: ColumnInfo;
   /** That of `plain`. A boolean is 0 or 1, and a column of the type text is text whatever it was made from. */
@@ -25,7 +25,7 @@ export interface Field {
 
 /** A column of the author's own query. */
 export interface StoredField extends Field {
-  /** What its cells are sorted by as they are stored. The last differs for any two cells that do. */
+  /** Sort terms that break ties between rows. The last tells any two different cells apart. */
   ties: Sql[];
   /** The author said that it is text, so digits in it are not numbers. */
   isDeclaredText: boolean;

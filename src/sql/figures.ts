@@ -15,7 +15,7 @@ export interface Stages {
   perWindow(call: Sql, order?: Sql): Sql;
 }
 
-/** Its `plain` is the aggregate. */
+/** An aggregate as a field, whose `plain` is the SQL that works it out. */
 export function figureOf(
   { op, name }: Aggregate,
   column: StoredField | undefined,

@@ -40,7 +40,7 @@ export class ResultGoneError extends Error {
 
 /** Hands out handles, and gives a result back only to its owner and only until it expires. */
 export class HeldResults {
-  /** Those that a new result may have. */
+  /** The kinds that a new result may have. */
   readonly kinds: Registry;
   readonly #store: ResultKeeper;
   readonly #zones: () => Zones;
@@ -78,7 +78,7 @@ export class HeldResults {
     }
   }
 
-  /** It may give a later result of the same view: see `isLaterThan`. */
+  /** Rejects if it is another user's or has expired. It may be a later result of the same view: see `isLaterThan`. */
   async open(handle: string, ctx: ServerContext): Promise<AskedResult> {
     const owner = await ownerOf(ctx, this.#principal);
     const result = isHandle(handle) ? await this.find(handle) : undefined;
@@ -87,12 +87,12 @@ export class HeldResults {
     return result.heading.statements ? (await liveAccess()).checkedFor(result, this.#databases, ctx) : result;
   }
 
-  /** Its databases are asked on behalf of `ctx`, which is not checked. */
+  /** For the call that made the result: its databases are asked on behalf of `ctx`, with no check of owner or scope. */
   async askedBy(result: OpenResult, ctx: ServerContext): Promise<AskedResult> {
     return result.heading.statements ? (await liveAccess()).askedBy(result, this.#databases, ctx) : result;
   }
 
-  /** Whoever owns it, and so never for a request. */
+  /** Does not check the owner, so a request must go through `open`. */
   async find(handle: string): Promise<OpenResult | undefined> {
     try {
       return await this.#store.get(handle);

@@ -34,7 +34,7 @@ export interface Holder {
 /** A result as one request sees it. */
 export type AskedResult = Pick<OpenResult, 'heading' | 'root' | 'kept' | 'toSaved'>;
 
-/** What a server has that tables in a database need. */
+/** What results need of their server: its sources, its tools for their scopes, and somewhere to report errors. */
 export interface Databases {
   sources: ReadonlyMap<string, Connector>;
   tools: ReadonlyMap<string, { config: { scopeChallenge?: ScopeChallengeHandler } }>;

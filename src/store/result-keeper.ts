@@ -9,7 +9,7 @@ const STORE_TIMEOUT_MS = 30_000;
 
 type Readable = { get(handle: string): Promise<PackedResult | null | undefined> };
 
-/** Keeps open results in any store. One outside the process gets JSON and a time limit, and is asked once a result. */
+/** Keeps open results in any store. One outside the process gets JSON and a time limit, and its answers are cached. */
 export class ResultKeeper {
   readonly #memory: MemoryStore;
   readonly #refreshed: RefreshedResults;

@@ -54,7 +54,7 @@ export interface ResultStore {
 /** A stored result whose tables may be packed, and so are not plain JSON. */
 export type PackedResult = Omit<StoredResult, 'content'> & { content: AnyContent };
 
-/** What our own stores can do besides. */
+/** How our own stores take and give a result without unpacking its tables. */
 export interface PackedAccess {
   /** The handle may be in use. */
   put(handle: string, result: PackedResult): Promise<void>;

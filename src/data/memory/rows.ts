@@ -63,6 +63,7 @@ export function byRange(amounts: Float64Array, least: number, most: number): Row
   return keepRange.bind(undefined, amounts, least, most);
 }
 
+// This loop is written out for each test, here and in sort.ts, so that no function is called for each row.
 function keepCodes(
   codes: Uint32Array,
   passes: Uint8Array,

@@ -32,7 +32,7 @@ const UNITS: Record<TimeUnit, (clock: Sql) => Sql> = {
   hourOfDay: (clock) => sql`hour(${clock})`,
 };
 
-/** Its text has six digits, and a single may need nine. */
+/** The shortest double that reads back as this single. MySQL writes six digits of one, and it may need nine. */
 function single(value: Sql): Sql {
   const exact = sql`cast(${value} as double)`;
   const toDigits = (digits: number): Sql => sql`round(${exact}, ${literal(digits - 1)} - floor(log10(abs(${exact}))))`;

@@ -16,7 +16,10 @@ const text = (value: Sql): Sql => sql`cast(${value} as text)`;
 
 const jsonScalarText = (value: Sql): Sql => sql`(to_json(${value}) #>> '{}')`;
 
-/** It needs no extension. Most cells are ASCII, and are spared the slow part. Some collations cannot be searched. */
+/**
+ * Drops case and accents without the `unaccent` extension. ASCII cells skip the slow part. The collation is reset,
+ * since some cannot be searched.
+ */
 function fold(given: Sql): Sql {
   const cell = sql`(${given} collate "default")`;
   const bare = sql`regexp_replace(normalize(${cell}, nfkd), E'[\\u0300-\\u036f]', '', 'g')`;
