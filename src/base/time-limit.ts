@@ -1,3 +1,6 @@
+/** A timer with more than this fires at once. */
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+
 /** Rejects with the signal's reason as soon as that is aborted, whether or not the work stops. */
 export function untilAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise<Value> {
   return new Promise((resolve, reject) => {
@@ -18,7 +21,7 @@ export async function withTimeLimit<Value>(
   outer?.throwIfAborted();
   const controller = new AbortController();
   const follow = (): void => controller.abort(outer?.reason);
-  const timer = setTimeout(() => controller.abort(late), ms);
+  const timer = setTimeout(() => controller.abort(late), Math.min(ms, LONGEST_TIMEOUT_MS));
   outer?.addEventListener('abort', follow, { once: true });
   try {
     return await untilAborted(work(controller.signal), controller.signal);

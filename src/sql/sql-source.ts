@@ -43,8 +43,6 @@ const DIALECTS: Record<SqlSourceOptions['dialect'], Dialect> = { postgres, mysql
 const OPTIONS = ['dialect', 'run', 'timeoutMs', 'maxConcurrent', 'maxRows'];
 /** A page of the view must fit. */
 const LEAST_MAX_ROWS = 200;
-/** A timer with more than this fires at once. */
-const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** A database whose tables stay in it, for `vitrine.source`. */
 export function sqlSource(options: SqlSourceOptions): DataSource {
@@ -54,8 +52,8 @@ export function sqlSource(options: SqlSourceOptions): DataSource {
   if (typeof run !== 'function') throw new TypeError('run must be a function that runs SQL and gives its rows.');
   if (positiveInteger('maxRows', maxRows) < LEAST_MAX_ROWS)
     throw new RangeError(`maxRows must be at least ${LEAST_MAX_ROWS}.`);
-  const timeLimit = Math.min(LONGEST_TIMEOUT_MS, positiveInteger('timeoutMs', timeoutMs));
-  const runner = new Runner(run, dialect.syntax, timeLimit, positiveInteger('maxConcurrent', maxConcurrent));
+  positiveInteger('timeoutMs', timeoutMs);
+  const runner = new Runner(run, dialect.syntax, timeoutMs, positiveInteger('maxConcurrent', maxConcurrent));
   const source: DataSource = { kind: 'source' };
   connectors.set(source, connectorOf(dialect, runner, maxRows));
   return source;
