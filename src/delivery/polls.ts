@@ -8,7 +8,7 @@ import type { Updates } from './updates.ts';
 
 const MAX_WAITING = 10_000;
 const MAX_WAITING_OF_USER = 2_000;
-/** How long an `unknown` verdict waits. A runtime that starts anew for each request gives no other, in a tight loop. */
+/** An `unknown` verdict waits this long, or views would refresh nonstop on a runtime that starts anew each request. */
 const UNKNOWN_REST_MS = 1_000;
 
 /** Throws unless the caller may read the URI. */
