@@ -14,11 +14,11 @@ export function attachV1<Server extends McpServer>(vitrine: Vitrine, server: Ser
   if (!peer || 'use' in peer) throw new TypeError('attachV1 needs an McpServer of @modelcontextprotocol/sdk 1.x.');
   if (server.isConnected()) throw new Error('attachV1 must come before the server connects.');
   core.changes.serving = true;
-  const host = withMiddleware(peer);
+  const shim = withMiddleware(peer);
   const connection = new Connection(peer, core.changes.bus, core.resources.catalog, isLasting);
   peer.registerCapabilities(CAPABILITIES);
-  useResources(host, core.resources, connection, { theirsFirst: true, hasCatchAll: false });
-  useTools(host, core.tools, () => peer.getClientCapabilities());
+  useResources(shim, core.resources, connection, { theirsFirst: true, hasCatchAll: false });
+  useTools(shim, core.tools, () => peer.getClientCapabilities());
   connection.onToolsChanged = () => {
     if (server.isConnected()) peer.sendToolListChanged().catch(core.report);
     else if (core.tools.size > 0) peer.registerCapabilities({ tools: { listChanged: true } });

@@ -15,14 +15,14 @@ import type {
 import { messageOf } from '../base/text.ts';
 import { checkSchema } from '../delivery/check-schema.ts';
 import { hasCode, INVALID_PARAMS, URL_ELICITATION_REQUIRED, WireError } from '../resources/wire-error.ts';
-import { ifHandled, type Middleware, type MiddlewareHost } from '../server/middleware.ts';
+import { ifHandled, type Middleware, type TakesMiddleware } from '../server/middleware.ts';
 import { withoutMarkArgument } from '../server/refresh-mark.ts';
 import { type Tool, textResult } from '../server/tool.ts';
 import type { ToolSchema } from '../server/tool-types.ts';
 import { refuseInputRequired } from './use.ts';
 
 export function useTools(
-  server: MiddlewareHost,
+  server: TakesMiddleware,
   tools: ReadonlyMap<string, Tool>,
   capabilities: () => object | undefined,
 ): void {

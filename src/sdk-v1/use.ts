@@ -7,12 +7,12 @@ import {
   type Result,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import type { Middleware, MiddlewareHost } from '../server/middleware.ts';
+import type { Middleware, TakesMiddleware } from '../server/middleware.ts';
 
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 type Handler = (request: JSONRPCRequest, extra: Extra) => Promise<Result>;
 
-export function withMiddleware(peer: object): MiddlewareHost {
+export function withMiddleware(peer: object): TakesMiddleware {
   // v1 has no public way to wrap a handler, least of all one that the author sets later.
   const handlers: Map<string, Handler> | undefined = Reflect.get(peer, '_requestHandlers');
   if (!(handlers instanceof Map)) throw new Error('This version of @modelcontextprotocol/sdk is not supported.');

@@ -8,7 +8,7 @@ import {
 import { catchAll } from './catch-all.ts';
 import { Connection } from './connection.ts';
 import type { Core } from './core.ts';
-import { type MiddlewareHost, useResources } from './middleware.ts';
+import { type TakesMiddleware, useResources } from './middleware.ts';
 import { withoutMarkArgument } from './refresh-mark.ts';
 import type { Tool } from './tool.ts';
 
@@ -33,7 +33,7 @@ export function attacher(core: Core): (server: McpServer) => void {
     // Installed last, it runs innermost, so the author's own middleware sees every request and all of our answers.
     connection.onFirstConnect = () => {
       useResources(server.server, core.resources, connection, { theirsFirst, hasCatchAll: true });
-      (server.server as MiddlewareHost).use('tools/call', withoutMarkArgument);
+      (server.server as TakesMiddleware).use('tools/call', withoutMarkArgument);
     };
     connection.onToolsChanged = toolMirror(core, server);
     connection.onToolsChanged();

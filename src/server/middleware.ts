@@ -27,7 +27,7 @@ import type { Connection } from './connection.ts';
 type Next = (request: JSONRPCRequest, ctx: ServerContext) => Promise<Result>;
 export type Middleware = (request: JSONRPCRequest, ctx: ServerContext, next: Next) => Result | Promise<Result>;
 
-export interface MiddlewareHost {
+export interface TakesMiddleware {
   use(method: string, middleware: Middleware): unknown;
 }
 
@@ -41,7 +41,7 @@ interface Placement {
 
 /** Serves the catalog beside whatever the author registered on the SDK. Below, `theirs` is what the SDK answers. */
 export function useResources(
-  server: MiddlewareHost,
+  server: TakesMiddleware,
   resources: ResourceService,
   connection: Connection,
   { theirsFirst, hasCatchAll }: Placement,
