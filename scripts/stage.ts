@@ -2,8 +2,9 @@
 import { Client } from '@modelcontextprotocol/client';
 import { InMemoryTransport, type McpServer } from '@modelcontextprotocol/server';
 import type { FrameLocator, Page } from 'playwright-core';
-import { APPS, type Forward } from '../src/preview/api.ts';
+import type { Forward } from '../src/preview/api.ts';
 import { type Preview, startPreview } from '../src/preview/server.ts';
+import { APPS } from '../src/protocol/apps.ts';
 
 export interface Showing {
   args?: object;

@@ -7,7 +7,8 @@ import {
 } from '@modelcontextprotocol/client';
 import { messageOf } from '../base/text.ts';
 import { untilAborted } from '../base/time-limit.ts';
-import { APPS, type Forward, type Method } from '../preview/api.ts';
+import type { Forward, Method } from '../preview/api.ts';
+import { APPS } from '../protocol/apps.ts';
 import type { Target } from '../proxy/link.ts';
 import { ChildTransport } from './child-transport.ts';
 

@@ -1,5 +1,5 @@
 // What the preview's pages and the command line agree on.
-import type { CallToolResult, ClientCapabilities, ContentBlock, ResultTypeMap } from '@modelcontextprotocol/client';
+import type { CallToolResult, ContentBlock, ResultTypeMap } from '@modelcontextprotocol/client';
 import { toUint8Array } from 'js-base64';
 import type { StoredResult } from '../store/store.ts';
 import type { ServerStatus } from './status.ts';
@@ -15,11 +15,6 @@ export const FORWARDED_METHODS = [
 
 /** The HTTP status of a request that is not answered yet. The page asks again with its ticket. */
 export const COME_BACK = 202;
-
-/** The capabilities of a client that draws MCP Apps. */
-export const APPS: ClientCapabilities = {
-  extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } },
-};
 
 export type Method = (typeof FORWARDED_METHODS)[number];
 

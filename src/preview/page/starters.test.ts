@@ -3,8 +3,9 @@ import { InMemoryTransport, McpServer } from '@modelcontextprotocol/server';
 import { RichContentKind, Vitrine } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { examplesOf } from '../../kinds/example.ts';
+import { APPS } from '../../protocol/apps.ts';
 import { findHandle } from '../../protocol/view-protocol.ts';
-import { APPS, modelText } from '../api.ts';
+import { modelText } from '../api.ts';
 import { startersFor } from './starters.ts';
 
 test.each(Object.values(RichContentKind))('each starting question about a %s gets an answer', async (kind) => {
