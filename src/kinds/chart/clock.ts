@@ -8,7 +8,14 @@ import { zoneNamed } from '../../data/values/zone.ts';
 export function clockOf(value: unknown): number {
   if (typeof value !== 'string') return value === null ? NaN : Number(value);
   if (/^\d{4}$/.test(value)) return Date.parse(value);
-  return readDate(value)?.usual ?? Date.parse(`${value} UTC`);
+  return (readDate(value) ?? readDate(respelled(value)))?.usual ?? Date.parse(`${value} UTC`);
+}
+
+/** The server's `Date.parse` reads `2024-Mar-08` and `2024-3`, but not every browser's does. */
+function respelled(date: string): string {
+  return date
+    .replace(/^(\d{4})[-/ ]([a-z]{3,9})(?:[-/ ](\d\d?)\b)?/i, (_, year, month, day = '1') => `${day} ${month} ${year}`)
+    .replace(/^(\d{4}[-/])(\d)$/, (_, year, month) => `${year}0${month}`);
 }
 
 export function instantOf(clock: number, zone: string | undefined): number {
