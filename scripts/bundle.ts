@@ -18,7 +18,7 @@ export async function bundle(entry: string, options?: BuildOptions): Promise<Bun
     // The bridge logs every message, and the browser would keep each result of a live view for its console.
     pure: ['console.debug'],
     format: 'iife',
-    target: ['chrome123', 'safari17.5', 'firefox120'],
+    target: ['chrome123', 'safari17.5', 'firefox121'],
     legalComments: 'none',
     outdir: 'unwritten',
     ...options,
