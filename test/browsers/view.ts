@@ -44,13 +44,14 @@ export async function openView(
 function handsOn(driver) {
   const run = (action, ...args) => driver.inView(callOf(action, args));
   const runInHost = (action, ...args) => driver.inHost(callOf(action, args));
+  // biome-ignore lint/performance/useDomNodeTextContent: hidden text must not count as shown.
   const text = () => run(() => document.querySelector('main').innerText);
   const styleFrame = (style) =>
     runInHost((given) => void Object.assign(document.querySelector('.frame').style, given), style);
 
   /** Waits until nothing is loading and the frame is as high as its content. */
   async function settled() {
-    let before;
+    let before = null;
     await vi.waitFor(async () => {
       const [last, now] = [before, await run(readState)];
       before = now;

@@ -1,4 +1,4 @@
-// Starts a browser in a language and time zone, with a home folder of its own and no way out of the machine.
+// Starts a browser in a language and time zone, with a home folder of its own and a proxy that lets nothing out.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
@@ -49,10 +49,13 @@ export function useBrowser(name, { locale, timeZone }) {
   });
   afterAll(async () => {
     const faults = [];
-    for (const close of closers)
-      await Promise.resolve()
-        .then(close)
-        .catch((fault) => faults.push(fault));
+    for (const close of closers) {
+      try {
+        await close();
+      } catch (fault) {
+        faults.push(fault);
+      }
+    }
     expect([...faults, ...outsideRequests]).toEqual([]);
   });
   return browser;

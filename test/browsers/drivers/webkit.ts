@@ -4,21 +4,8 @@ import { freePort, launch } from '../../support/processes.ts';
 import { startDisplay } from './display.ts';
 import { outsidePackage, program } from './outside.ts';
 
-const KEYS = {
-  Tab: '\uE004',
-  Enter: '\uE007',
-  Backspace: '\uE003',
-  Escape: '\uE00C',
-  End: '\uE010',
-  Home: '\uE011',
-  ArrowLeft: '\uE012',
-  ArrowUp: '\uE013',
-  ArrowRight: '\uE014',
-  ArrowDown: '\uE015',
-};
-
 export async function startWebKit({ env, size, proxyPort, onClose }) {
-  const { By, WebDriver } = outsidePackage('selenium-webdriver');
+  const { By, Key, WebDriver } = outsidePackage('selenium-webdriver');
   const { Executor, HttpClient } = outsidePackage('selenium-webdriver/http');
   const driverPath = program(['WebKitWebDriver'], 'webkit2gtk-driver');
   const display = await startDisplay({ size, folder: env.HOME, onClose });
@@ -63,6 +50,7 @@ export async function startWebKit({ env, size, proxyPort, onClose }) {
     for (const frame of ['.frame', 'iframe']) await driver.switchTo().frame(await driver.findElement(By.css(frame)));
     isInView = true;
   };
+  const codeOf = (key) => (key.length === 1 ? key : Key[key.replace(/\B[A-Z]/, '_$&').toUpperCase()]);
   const evaluate = (script) => driver.executeScript(`return ${script}`);
 
   return {
@@ -87,7 +75,7 @@ export async function startWebKit({ env, size, proxyPort, onClose }) {
     press: (keys) =>
       driver
         .actions({ async: true })
-        .sendKeys(...keys.map((key) => KEYS[key] ?? key))
+        .sendKeys(...keys.map((key) => codeOf(key)))
         .perform(),
     // The driver's own screenshots at times never come. The page fills the screen below the toolbar.
     screenshot: async () => display.pixels(size.height - (await toHost().then(() => evaluate('innerHeight')))),
