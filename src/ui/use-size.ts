@@ -6,14 +6,24 @@ export function useSize(element: RefObject<HTMLElement | null>): { width: number
   const [size, setSize] = useState({ width: 0, height: 0 });
   useLayoutEffect(() => {
     const target = element.current as HTMLElement;
+    let [measuredWidth, frame] = [0, 0];
     const measure = (): void => {
       const { clientWidth: width, clientHeight: height } = target;
+      measuredWidth = width;
       setSize((before) => (before.width === width && before.height === height ? before : { width, height }));
     };
-    const observer = new ResizeObserver(measure);
+    const observer = new ResizeObserver(() => {
+      cancelAnimationFrame(frame);
+      // Drawing for a new width may take a scroll bar away, and a resize from within this callback is an error.
+      if (measuredWidth > 0 && target.clientWidth !== measuredWidth) frame = requestAnimationFrame(measure);
+      else measure();
+    });
     observer.observe(target);
     measure();
-    return () => observer.disconnect();
+    return () => {
+      cancelAnimationFrame(frame);
+      observer.disconnect();
+    };
   }, [element]);
   return size;
 }
