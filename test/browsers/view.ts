@@ -1,6 +1,6 @@
 // Draws a result in Firefox or WebKit, through the real preview and under the default CSP.
 import { McpServer } from '@modelcontextprotocol/server';
-import { Vitrine } from 'mcp-vitrine';
+import { skillSuccess, Vitrine } from 'mcp-vitrine';
 import { expect, onTestFinished, vi } from 'vitest';
 import { z } from 'zod';
 import { previewOf } from '../../scripts/stage.ts';
@@ -27,7 +27,7 @@ export async function openView(
   for (const name of tools) {
     vitrine.registerTool(name, { inputSchema: z.looseObject({}) }, (args) => {
       calls.push(args);
-      return `${name} was called.`;
+      return skillSuccess(`${name} was called.`);
     });
   }
   const preview = await previewOf(vitrine.attach(new McpServer({ name: 'test', version: '1' })), probing(script));
