@@ -1,6 +1,6 @@
 // Charts draw every time as a clock on a UTC axis, so that nothing depends on the zone of the machine that draws.
 // The server writes instants with the offset of the result's zone, and the drawing reads the clock as it is written.
-import { clockText, DAY, dayStart, dayText, offsetText } from '../../data/values/calendar.ts';
+import { clockText, DAY, dayStart, dayText, offsetText, zonedText } from '../../data/values/calendar.ts';
 import { readDate } from '../../data/values/dates.ts';
 import { zoneNamed } from '../../data/values/zone.ts';
 
@@ -23,8 +23,7 @@ export function instantOf(clock: number, zone: string | undefined): number {
 }
 
 export function instantText(instant: number, zone: string): string {
-  const offset = zoneNamed(zone).offsetAt(instant);
-  return clockText(instant + offset) + offsetText(offset);
+  return zonedText(instant, zoneNamed(zone).offsetAt(instant));
 }
 
 /** A time as the model reads it in a table. */
