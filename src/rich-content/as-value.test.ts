@@ -53,8 +53,10 @@ test('a failed assertion shows the cell that differs', () => {
 
 test('console.log shows the content, cut as any other value is', () => {
   const small = RichContent.table([{ name: 'Lamp' }]);
-  expect(inspect(small)).toBe("RichContent { kind: 'table', headers: [ 'name' ], rows: [ [ 'Lamp' ] ] }");
+  expect(inspect(small)).toBe("RichContent {\n  kind: 'table',\n  headers: [ 'name' ],\n  rows: [ [ 'Lamp' ] ]\n}");
   expect(inspect({ in: small })).toContain('rows: [ [Array] ]');
+  // Some test runners give the method no arguments.
+  expect({ ...small[inspect.custom]() }).toEqual(small.toDict());
   expect(inspect(table('z'))).toContain('... 4900 more items');
 });
 

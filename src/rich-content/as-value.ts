@@ -19,11 +19,7 @@ export function showContent(target: object, content: AnyContent): void {
 /** Node and Deno call a method of this name in place of listing the keys, which would only show getters. */
 export const INSPECT: symbol = Symbol.for('nodejs.util.inspect.custom');
 
-export function inspectContent(
-  this: object,
-  depth: number | null,
-  options: object,
-  inspect: (value: unknown, options: object) => string,
-): string {
-  return `RichContent ${inspect({ ...this }, { ...options, depth })}`;
+/** Its class is there for the name that is printed. */
+export function inspectContent(this: object): object {
+  return Object.assign(new (class RichContent {})(), this);
 }
