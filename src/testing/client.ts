@@ -24,7 +24,9 @@ export async function withClient<Value>(
 ): Promise<Value> {
   const { bus } = coreOf(vitrine).changes;
   const handler = createMcpHandler(() => vitrine.attach(new McpServer(INFO)), { bus });
-  const asker = auth && { authInfo: { token: 'test', clientId: INFO.name, scopes: [], ...auth } };
+  const { clientId = INFO.name } = auth ?? {};
+  // With no subject a user is known by the token, and two clients never have the same one.
+  const asker = auth && { authInfo: { token: clientId, clientId, scopes: [], ...auth } };
   const fetch = (url: string | URL, init?: RequestInit): Promise<Response> =>
     handler.fetch(new Request(url, init), asker);
   const client = new Client(INFO, { capabilities: apps ? APPS : {}, versionNegotiation: { mode: 'auto' } });

@@ -102,6 +102,14 @@ describe('callTool', () => {
     expect([content, await fails('a'), await fails('b')]).toEqual([orders(3), false, true]);
   });
 
+  test('two clients with no subject are two users', async () => {
+    const vitrine = serving(() => orders(3));
+    const { handle } = await callTool(vitrine, 'subject', {}, { auth: { clientId: 'a' } });
+    const fails = async (clientId) =>
+      (await callTool(vitrine, 'vitrine_read_result', { handle }, { auth: { clientId } })).isError;
+    expect([await fails('a'), await fails('b')]).toEqual([false, true]);
+  });
+
   test('a client without MCP Apps gets a chart as an image', async () => {
     const chart = RichContent.chart({ data: { values: [{ a: 1 }] }, mark: 'bar', encoding: { x: { field: 'a' } } });
     const vitrine = serving(() => chart, {}, { renderChart: pngRenderer() });
