@@ -1,8 +1,8 @@
 import { fromJsonSchema } from '@modelcontextprotocol/server';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import { describe, isRecord } from '../base/intake.ts';
+import { describe, Intake, isRecord } from '../base/intake.ts';
 import { parseContent } from '../content/parse.ts';
-import { defineKind } from '../kinds/own/server/define.ts';
+import { defineKind, FROM_CONSTRUCTOR } from '../kinds/own/server/define.ts';
 import { sourceOf } from '../kinds/own/server/script-source.ts';
 import type { KindScript } from '../kinds/own/types.ts';
 import { processKinds } from '../rich-content/known-kinds.ts';
@@ -47,11 +47,15 @@ export function addKind(core: Core, name: string, definition: KindDefinition): K
   const kind = defineKind(name, standard, summarize, core.report);
   core.page.addScript(name, source);
   for (const kinds of [core.kinds, processKinds]) kinds.set(name, kind);
-  return (data, options) => richContentOf(parseContent(core.kinds, { kind: name, data, title: options?.title }));
+  return (data, options) =>
+    richContentOf(parseContent(core.kinds, { kind: name, data, title: options?.title, [FROM_CONSTRUCTOR]: true }));
 }
 
 function standardOf(schema: unknown): StandardSchemaV1 | undefined {
   const isStandard = (value: unknown): value is StandardSchemaV1 => '~standard' in Object(value);
   if (isStandard(schema)) return schema;
-  return isRecord(schema) && !Object.values(schema).some(isStandard) ? fromJsonSchema(schema) : undefined;
+  if (!isRecord(schema) || Object.values(schema).some(isStandard)) return undefined;
+  const standard = fromJsonSchema(schema)['~standard'];
+  // JSON Schema cannot ask for a date or a big integer, so it gets their JSON.
+  return { '~standard': { ...standard, validate: (data) => standard.validate(new Intake('data').json(data)) } };
 }

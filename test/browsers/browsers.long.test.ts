@@ -6,6 +6,7 @@ import { testExamples } from './examples.suite.ts';
 import { testForms } from './forms.suite.ts';
 import { testInteractions } from './interactions.suite.ts';
 import { testLooks } from './looks.suite.ts';
+import { testOwnKinds } from './own-kinds.suite.ts';
 import { testWording } from './wording.suite.ts';
 
 describe.each(BROWSERS)('%s', (name) => {
@@ -16,6 +17,7 @@ describe.each(BROWSERS)('%s', (name) => {
     describe('looks', () => testLooks(browser));
     describe('forms', () => testForms(browser));
     describe('interactions', () => testInteractions(browser));
+    describe('own kinds', () => testOwnKinds(browser));
   });
 
   describe('in German, in Kolkata', () => {

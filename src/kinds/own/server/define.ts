@@ -5,6 +5,9 @@ import type { Kind } from '../../../content/kind.ts';
 import type { OwnContent, Summarize } from '../types.ts';
 import { anyOwnKind } from './kind.ts';
 
+/** Marks fields whose data is known to be the schema's input. That of a dict may be its output. */
+export const FROM_CONSTRUCTOR: unique symbol = Symbol('from constructor');
+
 /** `report` gets what a summary throws. */
 export function defineKind(
   name: string,
@@ -14,11 +17,12 @@ export function defineKind(
 ): Kind<OwnContent> {
   return {
     ...anyOwnKind,
-    parse: (fields, intake) => ({
-      kind: name,
-      data: checked(schema, name, fields.data, intake),
-      ...intake.optional(fields, 'title', intake.string),
-    }),
+    parse(fields, intake) {
+      const data = checked(schema, name, fields.data, intake);
+      if (!(FROM_CONSTRUCTOR in fields) && !isSettled(schema, name, data))
+        intake.fail('its schema converts values, and those of a dict may be converted already. Use its constructor');
+      return { kind: name, data, ...intake.optional(fields, 'title', intake.string) };
+    },
     summarize: async (...given) => (await import('./summary.ts')).summarizeOwn(summarize, report, ...given),
   };
 }
@@ -44,4 +48,14 @@ function checked(schema: StandardSchemaV1, name: string, given: unknown, intake:
   const cause = first?.message + (others.length > 0 ? `, and ${others.length} more` : '');
   const place = ['data', ...steps.map((step) => (typeof step === 'number' ? step : String(step)))];
   return intake.within(place, () => intake.fail(cause));
+}
+
+/** Whether the schema leaves its own output as it is. */
+function isSettled(schema: StandardSchemaV1, name: string, data: Json): boolean {
+  try {
+    return JSON.stringify(checked(schema, name, data, new Intake(name))) === JSON.stringify(data);
+  } catch {
+    // It refuses its output, so what it took was input.
+    return true;
+  }
 }

@@ -61,6 +61,18 @@ describe('the constructor', () => {
     });
   });
 
+  test('JSON Schema gets a date as text', () => {
+    expect(made({ type: 'string' })(new Date(0)).toDict().data).toBe('1970-01-01T00:00:00.000Z');
+  });
+
+  test('a dict is never converted twice', () => {
+    const dict = made(z.number().transform((cents) => cents / 100))(1500).toDict();
+    expect(dict.data).toBe(15);
+    expect(() => RichContent.fromDict(dict)).toThrow('its schema converts values');
+    made(z.string().transform(Number));
+    expect(RichContent.fromDict({ kind: 'board', data: '15' }).toDict()).toEqual(dict);
+  });
+
   test('refuses a cycle, too much data and an asynchronous schema', () => {
     const cycle = {};
     cycle.self = cycle;
@@ -96,6 +108,16 @@ describe('the model', () => {
     expect(await ask(counts)).toMatch(/done \| 100.*open \| 200|open \| 200.*done \| 100/s);
     expect(await ask({ path: 'cards[299]' })).toBe('{"id":299,"state":"open"}');
     expect(await ask(counts, 'vitrine_show_result')).toContain('open | 200');
+  });
+
+  test('is told the zone in which the person sees instants, if there are any', async () => {
+    const definition = { schema: z.any(), summarize: () => 'One.' };
+    const told = async (at) =>
+      (await serve((board) => board([{ at }]), { definition, timeZone: 'Europe/Berlin' })).text;
+    expect(await told(new Date(0))).toContain(
+      'board (times are as written, but are shown and grouped in Europe/Berlin): One.',
+    );
+    expect(await told('2025-10-26')).toContain('board: One.');
   });
 
   test('reads a part of a dashboard', async () => {
@@ -147,7 +169,7 @@ describe('dicts', () => {
       },
       { definition },
     );
-    expect(text).toContain('board: 1970-01-01T00:00:00.000Z');
+    expect(text).toMatch(/^Done\s+board.*: 1970-01-01T00:00:00.000Z/);
   });
 
   test("another Vitrine's kind is refused, since this page could not draw it", async () => {

@@ -4,6 +4,7 @@ import { clip, heading, messageOf, oneLine } from '../../../base/text.ts';
 import type { PartAccess } from '../../../content/kind.ts';
 import { waysToRead } from '../../json/server/summary.ts';
 import type { OwnContent, Summarize } from '../types.ts';
+import { zoneNote } from '../zone-note.ts';
 
 /** The ways to read the data may take this share of the room from the author's words. */
 const WAYS_SHARE = 1 / 4;
@@ -21,7 +22,8 @@ export async function summarizeOwn(
     report(new Error(`The summary of a ${kind} failed. ${messageOf(cause)}`, { cause }));
     return `It has no summary, because that failed: ${oneLine(messageOf(cause), 200)}`;
   });
-  const first = `${heading(kind, title)}: ${words}`;
+  const note = zoneNote(data, part.zones.timeZone);
+  const first = `${heading(kind, title)}${note && ` (${note})`}: ${words}`;
   const ways = await waysToRead({ value: data }, Math.max(room * WAYS_SHARE, room - first.length - 1), part);
   return ways ? `${clip(first, room - ways.length - 1)}\n${ways}` : first;
 }

@@ -22,9 +22,10 @@ export function watchErrors(label: string, element: Element, signal: AbortSignal
   addEventListener('unhandledrejection', onRejection);
 }
 
-/** An event with no error is a remark of the browser's own, as of a ResizeObserver. */
-function onError({ error, filename }: ErrorEvent): void {
+/** In a sandboxed frame WebKit gives only "Script error.". Other events with no error are remarks of the browser's own. */
+function onError({ error, filename, message }: ErrorEvent): void {
   if (error != null) assign(error, filename);
+  else if (message.startsWith('Script error')) assign('This browser tells only its console why.', '');
 }
 
 function onRejection({ reason }: PromiseRejectionEvent): void {

@@ -1,17 +1,20 @@
+import { Intake } from '../../../base/intake.ts';
 import type { Json } from '../../../base/json.ts';
-import { count, oneLine } from '../../../base/text.ts';
+import { heading, oneLine } from '../../../base/text.ts';
 import { MAX_SELECTED } from '../../../data/row-numbers.ts';
 import { describePicks } from '../../../ui/describe-picks.ts';
 import type { PickMap } from '../../../ui/picking.ts';
 import type { PartLink, Selection } from '../../../ui/view-props.ts';
+import type { OwnViewData } from '../types.ts';
+import { zoneNote } from '../zone-note.ts';
 
 const LINE_LENGTH = 300;
 
 /** A copy, so that actions get what the model was told, whatever the script then does to its objects. */
 export function picksOf(given: Iterable<unknown>): PickMap {
   if (typeof given !== 'object' || !given?.[Symbol.iterator]) throw new TypeError('select takes an array of items.');
-  const items: Json[] = JSON.parse(JSON.stringify([...given]));
-  if (items.length > MAX_SELECTED) throw new RangeError(`At most ${count(MAX_SELECTED, 'item')} can be selected.`);
+  const intake = new Intake('selection');
+  const items = intake.boundedList([...given], MAX_SELECTED, 'item', intake.json);
   return new Map(items.map((item, index) => [index, { item, line: oneLine(item, LINE_LENGTH) }]));
 }
 
@@ -20,11 +23,18 @@ export function itemsOf(picks: PickMap): Json[] {
 }
 
 /** The items are the script's own, and so have no rows that the model could be sent to. */
-export function selectionOf(picks: PickMap, heading: string, link: PartLink): Selection {
-  const [items, subject] = [itemsOf(picks), { noun: 'item', heading, filterFor: () => undefined }];
+export function selectionOf(picks: PickMap, { own, title, timeZone }: OwnViewData, link: PartLink): Selection {
+  const items = itemsOf(picks);
+  const note = zoneNote(items, timeZone);
+  const subject = {
+    noun: 'item',
+    heading: heading(own, title),
+    legend: note && ` (${note})`,
+    filterFor: () => undefined,
+  };
   return {
     size: items.length,
-    version: JSON.stringify([heading, items]),
+    version: JSON.stringify([subject.heading, items]),
     describe: (room) => describePicks(picks, 0, subject, link, room),
     take: () => ({ items, size: items.length, hidden: 0 }),
   };

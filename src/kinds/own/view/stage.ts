@@ -1,9 +1,11 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import { Intake } from '../../../base/intake.ts';
 import { clip, heading, messageOf } from '../../../base/text.ts';
 import { splitByAudience, textOf, withoutHandle } from '../../../protocol/result-text.ts';
 import type { Host } from '../../../ui/host.ts';
 import type { PickMap } from '../../../ui/picking.ts';
 import { runForPerson } from '../../../ui/run-for-person.ts';
+import { sleep } from '../../../ui/sleep.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import type { KindApi, KindScript, OwnViewData } from '../types.ts';
 import { newLabel, watchErrors } from './late-errors.ts';
@@ -12,6 +14,8 @@ import { itemsOf, picksOf } from './own-selection.ts';
 
 const NO_PICKS: PickMap = new Map();
 const MESSAGE_LENGTH = 1_000;
+/** How long an async script has in which to select again. One that animates may never end. */
+const RESELECT_MS = 3_000;
 
 /** What a run needs from the view. */
 export interface Setting extends Pick<Host, 'theme' | 'locale'> {
@@ -24,8 +28,8 @@ export class Stage {
   picks: PickMap = NO_PICKS;
   /** How many new data has taken out of the selection, until the person selects again. */
   lost = 0;
-  /** What this run has thrown. */
-  error: string | undefined;
+  /** The first that this run has thrown, which may be the cause of the rest, and the latest. */
+  errors: string[] = [];
   /** Why the last call failed. It outlasts the run, which a refresh may end at once. */
   refusal: string | undefined;
   readonly #label = newLabel();
@@ -33,6 +37,8 @@ export class Stage {
   readonly #onChange: () => void;
   #script: KindScript<unknown> | undefined;
   #view: OwnViewData | undefined;
+  /** Set while the selection is an earlier run's, which the script has not yet taken over. */
+  #inherited: { isOfOtherData: boolean } | undefined;
 
   constructor(onChange: () => void) {
     this.#onChange = onChange;
@@ -40,58 +46,57 @@ export class Stage {
 
   /** Draws into a new element inside `parent`, so that no listener of the last run is left. Gives what ends the run. */
   run(parent: Element, setting: Setting): () => void {
+    const { view } = setting;
     const element = document.createElement('div');
     const controller = new AbortController();
     const { signal } = controller;
     const blame = (error: unknown): void => {
-      if (!signal.aborted) this.#change({ error: this.error ?? explain(error) });
+      const [first = explain(error)] = this.errors;
+      if (!signal.aborted) this.#change({ errors: [...new Set([first, explain(error)])] });
     };
     parent.replaceChildren(element);
     watchErrors(this.#label, element, signal, blame);
-    const carried = { picks: this.picks as PickMap | undefined };
-    const api = this.#apiFor(setting, signal, carried);
-    this.#change({ picks: NO_PICKS, error: undefined });
+    this.#inherited = { isOfOtherData: view !== this.#view };
+    this.#view = view;
+    this.#change({ errors: [] });
     const draw = async (): Promise<unknown> => {
-      this.#script ??= loadScript(setting.view.own, this.#label);
-      return this.#script(element, structuredClone(setting.view.data), api);
+      this.#script ??= loadScript(view.own, this.#label);
+      return this.#script(element, structuredClone(view.data), this.#apiFor(setting, signal));
     };
-    const before = setting.view === this.#view ? 0 : (carried.picks?.size ?? 0);
-    this.#view = setting.view;
-    void draw()
-      .catch(blame)
-      .then(() => {
-        carried.picks = undefined;
-        if (!signal.aborted && before > this.picks.size) this.#change({ lost: before - this.picks.size });
-      });
+    void Promise.race([draw().catch(blame), sleep(RESELECT_MS)]).then(() => {
+      if (this.#inherited && !signal.aborted) this.select(NO_PICKS);
+    });
     return () => controller.abort();
   }
 
-  clear(): void {
-    this.#change({ picks: NO_PICKS, lost: 0 });
+  select(picks: PickMap): void {
+    const gone = this.#inherited?.isOfOtherData ? Math.max(0, this.picks.size - picks.size) : 0;
+    const lost = this.#inherited ? this.lost + gone : 0;
+    this.#inherited = undefined;
+    this.#change({ picks, lost });
   }
 
-  #apiFor({ view, theme, locale, refresh }: Setting, signal: AbortSignal, carried: { picks?: PickMap }): KindApi {
-    const current = (): PickMap => carried.picks ?? this.picks;
+  #apiFor({ view, theme, locale, refresh }: Setting, signal: AbortSignal): KindApi {
+    const current = (): PickMap => this.picks;
     return {
       ...{ theme, locale, refresh, signal, timeZone: view.timeZone, state: this.#state },
       get selection() {
         return itemsOf(current());
       },
       select: (items) => {
-        if (signal.aborted) return;
-        this.#change({ picks: picksOf(items), ...(!carried.picks && { lost: 0 }) });
-        carried.picks = undefined;
+        if (!signal.aborted) this.select(picksOf(items));
       },
       callTool: (tool, args = {}) => this.#call(view, tool, args),
     };
   }
 
-  async #call({ own, title }: OwnViewData, tool: string, args: object): Promise<CallToolResult> {
+  async #call({ own, title }: OwnViewData, tool: string, given: object): Promise<CallToolResult> {
+    const args = new Intake('arguments').jsonObject(given);
     const refuse = (refusal: string): void => this.#change({ refusal: clip(refusal, MESSAGE_LENGTH) });
     this.#change({ refusal: undefined });
     // It is not known whether the person asked for the call, or the script made it by itself.
     const did = `is looking at the ${heading(own, title)}`;
-    const result = await runForPerson({ did, tool, args: JSON.parse(JSON.stringify(args)) }).catch((error: unknown) => {
+    const result = await runForPerson({ did, tool, args }).catch((error: unknown) => {
       refuse(messageOf(error));
       throw error;
     });
@@ -99,7 +104,7 @@ export class Stage {
     return result;
   }
 
-  #change(changes: Partial<Pick<Stage, 'picks' | 'lost' | 'error' | 'refusal'>>): void {
+  #change(changes: Partial<Pick<Stage, 'picks' | 'lost' | 'errors' | 'refusal'>>): void {
     Object.assign(this, changes);
     this.#onChange();
   }

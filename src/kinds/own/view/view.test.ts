@@ -122,6 +122,26 @@ describe('an error shows in its own part', () => {
   });
 });
 
+test("a script's classes and the page's do not reach each other", async () => {
+  const script = (element) => {
+    element.innerHTML = `<style>@media all { .row, .w-1\\/2[title=".a"]::after { position: absolute } }</style>
+      <p class="row">Row</p><p class="empty w-1/2" title=".a">Empty</p>`;
+  };
+  const { view } = await openOwn(script, (own) => own({}).withRefresh({ tool: 'subject' }));
+  const looks = await view
+    .locator('.row, .empty')
+    .evaluateAll((all) =>
+      all.map((each) =>
+        [
+          getComputedStyle(each).display,
+          getComputedStyle(each).position,
+          getComputedStyle(each, '::after').position,
+        ].join(),
+      ),
+    );
+  expect(looks).toEqual(['block,absolute,static', 'block,static,absolute', 'flex,static,static']);
+});
+
 test('a scene cannot bring a script', async () => {
   const script = "() => console.error('ran')";
   const root = { kind: 'forged', path: '', script, view: { own: 'forged', data: 1, script } };
@@ -176,12 +196,40 @@ describe('a selection', () => {
     expect(await button('Act').getAttribute('aria-disabled')).toBe('true');
   });
 
+  test('that an async script makes again keeps its confirmation, and tells the model its zone', async () => {
+    const script = async (element, _, api) => {
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      api.select(api.selection);
+      element.append(Object.assign(document.createElement('button'), { textContent: api.theme }));
+      element.onclick = () => api.select([{ at: new Date(0) }]);
+    };
+    const make = (own) => own({}).withActions([{ label: 'Act', tool: 'act', confirm: 'Sure of {count}?' }]);
+    const { page, button, sees, text, told } = await openOwn(script, make, { vitrine: { timeZone: 'Europe/Berlin' } });
+    for (const name of ['light', 'Act']) await button(name).click();
+    await sees('Sure of 1?');
+    await page.getByLabel('Theme').selectOption('dark');
+    await button('dark').waitFor();
+    expect(await text()).toContain('Sure of 1?');
+    await told('Model context').toContain('grouped in Europe/Berlin):\n- {"at":"1970-01-01T00:00:00.000Z"}');
+  });
+
+  test('of an element is refused, and later errors show beside the first', async () => {
+    const script = (element, _, api) => {
+      element.append(Object.assign(document.createElement('button'), { textContent: 'Pick' }));
+      element.onclick = () => api.select([element]);
+      throw new Error('first');
+    };
+    const { button, sees } = await openOwn(script, undefined, { tolerate: /Invalid selection/ });
+    await button('Pick').click();
+    await sees('failed: first\nLater: Invalid selection: a HTMLDivElement cannot be sent as JSON');
+  });
+
   test('past the limit is refused', async () => {
     const { sees } = await openOwn(
       (_, data, api) => api.select(data),
       (own) => own(many(1_001, Number)),
     );
-    await sees('At most 1,000 items can be selected.');
+    await sees('Invalid selection: it has more than the limit of 1,000 items');
   });
 });
 
@@ -193,7 +241,10 @@ test('a call gives the script its result, and a failure shows once', async () =>
     }
   };
   const tools = { good: ({ n }) => skillSuccess(`Twice ${n}`), bad: () => skillError('Not moved', 'locked') };
-  const { view, button, sees, told } = await openOwn(script, undefined, { tools, tolerate: /502/ });
+  const { view, button, sees, told } = await openOwn(script, undefined, {
+    tools,
+    tolerate: /^The call to missing failed|502/,
+  });
   const alerts = () => expect.poll(() => view.getByRole('alert').allInnerTexts());
   await button('bad').click();
   await alerts().toEqual(['Not moved\nError: locked']);

@@ -6,6 +6,7 @@ import { useHost } from '../../../ui/host.ts';
 import { StatusLine } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { OwnViewData } from '../types.ts';
+import { confineClasses } from './confine-classes.ts';
 import { selectionOf } from './own-selection.ts';
 import { Stage } from './stage.ts';
 import './styles.css';
@@ -19,18 +20,20 @@ export function OwnView({ view: given, link }: ViewProps<OwnViewData>): VNode {
   // A refresh that brings the same data leaves the drawing, and what the person has done to it, alone.
   const text = useMemo(() => JSON.stringify(given), [given]);
   const view = useMemo(() => given, [text]);
+  useLayoutEffect(() => confineClasses(parent.current as HTMLElement, view.own), []);
   useLayoutEffect(
     () => stage.run(parent.current as Element, { view, theme, locale, refresh: link.refresh }),
     [view, theme, locale, clearings],
   );
 
-  const { picks, lost, error, refusal } = stage;
+  const { picks, lost, errors, refusal } = stage;
   const name = heading(view.own, view.title);
-  useLayoutEffect(() => link.select(selectionOf(picks, name, link)), [picks, name, link]);
-  const failure = error !== undefined && error !== refusal && `The script of the ${name} failed: ${error}`;
+  useLayoutEffect(() => link.select(selectionOf(picks, view, link)), [picks, view, link]);
+  const thrown = errors.filter((error) => error !== refusal);
+  const failure = thrown.length > 0 && `The script of the ${name} failed: ${thrown.join('\nLater: ')}`;
   useLayoutEffect(() => link.tell(failure ? () => failure : undefined), [failure]);
   const clear = (): void => {
-    stage.clear();
+    stage.select(new Map());
     setClearings(clearings + 1);
   };
   return (
