@@ -27,6 +27,11 @@ export function count(amount: number, singular: string, plural: string = `${sing
   return `${withSeparators(amount)} ${amount === 1 ? singular : plural}`;
 }
 
+/** `a, b, "c, d"`: an item that has the separator in it is quoted, so that it reads as one. */
+export function commaList(items: readonly string[]): string {
+  return items.map((item) => (/, |,$/.test(item) ? JSON.stringify(item) : item)).join(', ');
+}
+
 /** `Table "Objects"`, or `Table` alone when there is no title. */
 export function heading(noun: string, title: string | undefined): string {
   return title ? `${noun} "${oneLine(title, 120)}"` : noun;

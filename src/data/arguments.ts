@@ -1,6 +1,6 @@
 // Checks of a request from outside. Each error shows the right form, so that a model can mend its call.
 import { describe, type Fields, isRecord } from '../base/intake.ts';
-import { oneLine } from '../base/text.ts';
+import { commaList, oneLine } from '../base/text.ts';
 import { foldText } from './values/text.ts';
 
 const MAX_TEXT_LENGTH = 500;
@@ -66,5 +66,5 @@ export function readColumn(column: unknown, names: readonly string[], whose = 'T
   const listed = names.slice(0, LISTED_COLUMNS).map((each) => oneLine(each, 60));
   const more = names.length > LISTED_COLUMNS ? ` and ${names.length - LISTED_COLUMNS} more` : '';
   if (names.length === 0) throw new RangeError(`${fault}. There are no columns.`);
-  throw new RangeError(`${fault}. ${whose} columns are: ${listed.join(', ')}${more}.`);
+  throw new RangeError(`${fault}. ${whose} columns are: ${commaList(listed)}${more}.`);
 }

@@ -1,4 +1,4 @@
-import { count, oneLine, withSeparators } from '../base/text.ts';
+import { commaList, count, oneLine, withSeparators } from '../base/text.ts';
 import { type ColumnInfo, type ColumnType, typeNoun } from './column-info.ts';
 import type { Profile } from './table-source.ts';
 
@@ -28,5 +28,5 @@ export function straysText(type: ColumnType, { cells, first }: Profile['words'])
 }
 
 function listed(texts: string[]): string {
-  return texts.map((text) => oneLine(text, 24)).join(', ');
+  return commaList(texts.map((text) => oneLine(text, 24)));
 }

@@ -1,5 +1,5 @@
 import type { Json } from '../../../base/json.ts';
-import { count, listWithin, oneLine, rowLine } from '../../../base/text.ts';
+import { commaList, count, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { type DrawnColumn, type Layer, stackKey, sumRows } from '../layers.ts';
 import { PATHS } from '../vega/scene.ts';
@@ -82,7 +82,7 @@ function valueFacts({ isOrdered, type }: DrawnColumn, cells: Json[]): string {
     : `${values[0]} to ${values.at(-1)}`;
   const few = values.length <= (type === 'text' || !isRange ? LISTED_VALUES : 2);
   const listed = few
-    ? values.join(', ')
+    ? commaList(values)
     : isRange
       ? range
       : count(new Set(cells.map(cellText)).size - Math.sign(empty), 'distinct value');

@@ -1,6 +1,6 @@
 // What the model is told of a form's fields.
 import { type Json, stringOf } from '../../../base/json.ts';
-import { count, heading, listWithin, oneLine } from '../../../base/text.ts';
+import { commaList, count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import { dependentProperties } from '../conditions.ts';
 import { isConsent, type Property, type Shape, shapeOf } from '../schema.ts';
 import { secretHider } from '../secrets.ts';
@@ -40,9 +40,9 @@ function typeText(shape: Shape): string {
   switch (shape.type) {
     case 'choice':
     case 'choices':
-      return `${shape.type === 'choice' ? 'one' : 'any'} of ${shape.options.map(({ value }) => oneLine(value, 40)).join(', ')}`;
+      return `${shape.type === 'choice' ? 'one' : 'any'} of ${commaList(shape.options.map(({ value }) => oneLine(value, 40)))}`;
     case 'object':
-      return `object with ${shape.properties.map(([name]) => name).join(', ')}`;
+      return `object with ${commaList(shape.properties.map(([name]) => name))}`;
     default:
       return (stringOf(format) ?? shape.type) + bound('from', minimum) + bound('up to', maximum);
   }

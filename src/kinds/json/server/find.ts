@@ -1,5 +1,5 @@
 import { isObject } from '../../../base/json.ts';
-import { oneLine, withSeparators } from '../../../base/text.ts';
+import { commaList, oneLine, withSeparators } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import { eachOf } from './each-of.ts';
 import { type HeldJson, memberOf, type Place } from './held-json.ts';
@@ -97,6 +97,6 @@ function missing(held: HeldJson, places: Place[], name: string, isDeep: boolean 
   const dotted = alike.find((key) => key.includes('.'));
   const hint = dotted ? ` Write a key with a dot as [${quoted(dotted, 100)}].` : '';
   return new RangeError(
-    `${lead} Its keys are: ${listed.map((key) => oneLine(key, 80) || '""').join(', ')}${more}.${hint}`,
+    `${lead} Its keys are: ${commaList(listed.map((key) => oneLine(key, 80) || '""'))}${more}.${hint}`,
   );
 }

@@ -1,6 +1,6 @@
 // Writes records so that Vega reads each value as the data layer does.
 import { type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
-import { count, oneLine } from '../../../../base/text.ts';
+import { commaList, count, oneLine } from '../../../../base/text.ts';
 import { forEachIndex, runInSlices, type Work } from '../../../../base/work.ts';
 import { isTemporal, typeNoun, type Zones } from '../../../../data/column-info.ts';
 import { CellsBuilder } from '../../../../data/memory/cells.ts';
@@ -97,14 +97,14 @@ export class PlainRecords {
       const { words, range, empty } = await runInSlices(profileOf(column, this.length));
       const quoted = `"${oneLine(name, 60)}"`;
       const samples = words.first.slice(0, 3).map((word) => oneLine(word, 24));
-      const cause = doubt && !doubt.startsWith('no cell') ? doubt : `it has ${samples.join(', ')}`;
+      const cause = doubt && !doubt.startsWith('no cell') ? doubt : `it has ${commaList(samples)}`;
       if (!range && words.cells > 0) remarks.problems.add(`${quoted} cannot be drawn as ${typeNoun(type)}: ${cause}.`);
       else if (doubt) remarks.notes.add(`In ${quoted}, ${doubt}.`);
       if (range && empty > 0 && uses.get(field) === 'time')
         remarks.notes.add(`${count(empty, 'record')} with no ${quoted} cannot be placed in time.`);
       if (!range || words.cells === 0) continue;
       remarks.notes.add(
-        `Left out for not being ${typeNoun(type)}: ${count(words.cells, 'cell')} of ${quoted} (${samples.join(', ')}).`,
+        `Left out for not being ${typeNoun(type)}: ${count(words.cells, 'cell')} of ${quoted} (${commaList(samples)}).`,
       );
     }
   }
