@@ -1,8 +1,10 @@
 import { EventEmitter, once } from 'node:events';
+import type { CallToolRequestParams } from '@modelcontextprotocol/client';
 import { messageOf } from '../base/text.ts';
 import { untilAborted } from '../base/time-limit.ts';
 import type { Forward } from '../preview/api.ts';
 import type { ServerControl, ServerStatus } from '../preview/status.ts';
+import { REFRESH_ARGUMENT, REFRESH_META_KEY } from '../protocol/live.ts';
 import { VIEW_TOOL } from '../protocol/view-protocol.ts';
 import type { Target } from '../proxy/link.ts';
 import { connectUpstream, ServerFailure, type Upstream } from './upstream.ts';
@@ -87,8 +89,7 @@ export class Supervisor implements ServerControl {
     // Nothing was sent yet, so the server that took its place can have the request.
     if (!upstream || life !== this.#life) return this.forward(method, params, signal);
 
-    const isWork = method === 'tools/call' && (params as { name?: unknown }).name !== VIEW_TOOL;
-    const done = isWork ? this.activity.begin('call') : undefined;
+    const done = method === 'tools/call' && mayWrite(params) ? this.activity.begin('call') : undefined;
     const slow = setTimeout(() => this.#checkOn(life, upstream), PATIENCE_MS).unref();
     try {
       return await untilAborted(upstream.forward(method, params, signal), life.stop.signal);
@@ -169,6 +170,11 @@ export class Supervisor implements ServerControl {
     this.#status = { ...before, ...changes, version: before.version + 1 };
     this.#changes.emit('status', this.#status, before);
   }
+}
+
+/** A view's own requests and refreshes have no side effects, and come so often that every save would be near one. */
+function mayWrite({ name, arguments: given, _meta }: Partial<CallToolRequestParams>): boolean {
+  return name !== VIEW_TOOL && !_meta?.[REFRESH_META_KEY] && !given?.[REFRESH_ARGUMENT];
 }
 
 function reportOf(error: unknown): string {

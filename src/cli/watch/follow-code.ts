@@ -76,7 +76,8 @@ export async function followCode(
   };
   readImports();
   // After a start too, since the command may have built what it runs.
-  supervisor.onStatus(({ generation, startedAt }, before) => {
+  supervisor.onStatus(({ generation, startedAt, state, cause }, before) => {
+    if (state === 'starting' && cause === 'person') judge.forget();
     if (generation !== before.generation || startedAt !== before.startedAt) readImports();
   });
 

@@ -41,6 +41,8 @@ export class Judge {
 
   verdictOn({ path, time, isNew, isSource }: Change): Verdict {
     if (!isSource) {
+      // A person may edit while a call hangs, but seldom adds data then.
+      if (isNew && !isCode(path) && this.#activity.wasDoing('call', time, Infinity)) return 'output';
       if (this.#activity.wasDoing('call', time, ECHO_MS)) return isCode(path) && !isNew ? 'doubtful' : 'output';
       if (!isCode(path) && this.#activity.wasDoing('start', time, START_MS)) return 'output';
     }
@@ -48,6 +50,11 @@ export class Judge {
     const { echoes, repeats } = this.#record(isNew && !isSource ? dirname(path) : path, time);
     if (isSource) return echoes > MAX_ECHOES.source ? 'doubtful' : 'edit';
     return echoes > MAX_ECHOES.other || repeats >= TIMER.repeats ? 'doubtful' : 'edit';
+  }
+
+  /** Takes back every guess that a file is the server's own. */
+  forget(): void {
+    this.#histories.clear();
   }
 
   #record(place: string, time: number): History {

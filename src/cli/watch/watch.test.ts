@@ -1,9 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { button, IMPORT_WORKSHOP, modelGets, previewing, project, wordIs } from '../../../test/fixtures/workshop.ts';
 import { openPage } from '../../../test/support/browser.ts';
 import { Activity } from './activity.ts';
+import { isWorthWatching } from './file-kinds.ts';
 import { Judge } from './judge.ts';
 import { withImports } from './source-files.ts';
 
@@ -48,6 +50,33 @@ test.each([
     await save(minded, `// ${generation}`);
     await expect.poll(status).toMatchObject({ state: 'running', generation, edited: [join(minded)], stale: [] });
   }
+});
+
+test("every save of a data file restarts the server while a view refreshes, and its store's files never do", async () => {
+  const { cwd, save } = await project({ 'data/assets.csv': '0' });
+  const { post, status } = await previewing(['--watch', ...SERVER], { cwd });
+  const params = { name: 'look', arguments: {}, _meta: { 'mcp-vitrine/refresh': { view: 'v' } } };
+  for (const generation of [1, 2, 3, 4]) {
+    // Saves that closely follow a start, or always by the same time, are taken for the server's own.
+    await sleep(2_000 + 700 * (generation % 2));
+    await post('/api', { method: 'tools/call', params });
+    await save('data/assets.csv', String(generation));
+    await expect.poll(status).toMatchObject({ state: 'running', generation, stale: [] });
+  }
+  expect(isWorthWatching(`results/${'0'.repeat(32)}.vitrine.json`, true)).toBe(false);
+});
+
+test('a new file late in a slow call is output, and Restart takes back a guess', () => {
+  const activity = new Activity();
+  const judge = new Judge(activity);
+  const verdictOn = (path, afterMs, isNew) =>
+    judge.verdictOn({ path, time: Date.now() + afterMs, isNew, isSource: false });
+  const end = activity.begin('call');
+  expect([verdictOn('out/1.csv', 9_000, true), verdictOn('tool.py', 9_000, true)]).toEqual(['output', 'edit']);
+  end();
+  expect([5_000, 5_500, 6_000, 6_500].map((ms) => verdictOn('a.yaml', ms, false)).at(-1)).toBe('doubtful');
+  judge.forget();
+  expect(verdictOn('a.yaml', 7_000, false)).toBe('edit');
 });
 
 test('a command that cleans and builds is not restarted by its own build', async () => {
