@@ -101,6 +101,14 @@ test('a reload keeps every choice and the result, and calls nothing again', asyn
   expect((await counts()).sent).toBe(2);
 });
 
+test('a mistyped parameter or variable in the address is named, and nothing is read', async () => {
+  const { page } = await openWorkshop('&template=film://{scene}/{shot}&vars={"scen":"a"}&them=dark');
+  await expect
+    .poll(() => page.getByRole('alert').allInnerTexts())
+    .toEqual([expect.stringContaining('has them, which is none of'), expect.stringContaining('the variable "scen"')]);
+  expect(await page.locator('main .output').count()).toBe(0);
+});
+
 test('variables are completed in the light of the others, and take lists and pairs as they were typed', async () => {
   const { page } = await openWorkshop('&template=film://{scene}/{shot}');
   const options = () => page.getByRole('listbox').getByRole('option').allInnerTexts();
@@ -118,6 +126,7 @@ test('variables are completed in the light of the others, and take lists and pai
   await page.getByLabel('segs, item 1').fill('a, b');
   await button(page, 'Add an item').first().click();
   await page.keyboard.type('c/d');
+  await expect.poll(options).toEqual(['inside a, b']);
   await page.getByLabel('Shape').last().selectOption('pairs');
   await page.getByLabel('query, key 1').fill('k');
   await page.getByLabel('query, value 1').fill('x=y&z');

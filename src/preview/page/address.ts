@@ -23,6 +23,7 @@ export interface Look {
 }
 
 const INPUT_KEYS = { tool: 'args', template: 'vars', resource: undefined };
+const KEYS = [...CHOICE_KINDS, 'args', 'vars', 'run', 'host', 'theme', 'width', 'token'];
 const WIDTH_RANGE = [100, 4_000] as const;
 /** Browsers refuse to change the address more than about 100 times in 10 seconds. */
 const BURST = { writes: 50, ms: 10_000, laterMs: 300 };
@@ -42,6 +43,8 @@ export function readAddress(): { choice: Choice | undefined; look: Look; faults:
     theme: checked('theme', (theme) => theme === 'light' || theme === 'dark', 'light or dark') as Theme | undefined,
     width: checked('width', (width) => +width >= least && +width <= most, `a number from ${least} to ${most}`),
   };
+  for (const key of asked.keys())
+    if (!KEYS.includes(key)) faults.push(`The address has ${key}, which is none of ${KEYS.join(', ')}.`);
   const kind = CHOICE_KINDS.find((each) => asked.has(each));
   if (asked.has('args') && kind !== 'tool') faults.push('The address has args, but no tool to give them to.');
   const input = asked.get((kind && INPUT_KEYS[kind]) ?? '') ?? undefined;

@@ -26,7 +26,7 @@ export function Listings({ lists, choice, showsProblems, onChoose }: ListingsPro
     { kind: 'template', title: 'Templates', ids: lists.template.items?.map(({ uriTemplate }) => uriTemplate) ?? [] },
   ] as const;
   const all = sections.flatMap(({ ids }) => ids);
-  const matches = (id: string): boolean => id.toLowerCase().includes(filter.trim().toLowerCase());
+  const matches = (id: string): boolean => `${id} ${readable(id)}`.toLowerCase().includes(filter.trim().toLowerCase());
   return (
     <nav>
       {(all.length >= FILTERED_FROM || filter) && (
@@ -91,7 +91,7 @@ function Listing({ title, ids, current, problem, retry, onChoose }: ListingProps
             title={id}
             onClick={() => onChoose(id)}
           >
-            {id}
+            {readable(id)}
           </button>
         ))}
       </div>
@@ -99,6 +99,15 @@ function Listing({ title, ids, current, problem, retry, onChoose }: ListingProps
       {problem && <Problem message={problem} retry={retry} />}
     </section>
   );
+}
+
+/** With `São Paulo` for `S%C3%A3o%20Paulo`. */
+function readable(id: string): string {
+  try {
+    return decodeURI(id);
+  } catch {
+    return id;
+  }
 }
 
 function moveFocus(event: KeyboardEvent): void {

@@ -35,7 +35,8 @@ export function Sides({ children, width, result, events, asking }: SidesProps): 
               {text}
             </pre>
             <p class="hint">
-              The whole result, with the view's first page, is {count(JSON.stringify(result).length, 'character')}.
+              The whole result{result._meta ? ', with its _meta,' : ''} is{' '}
+              {count(JSON.stringify(result).length, 'character')}.
             </p>
           </>
         )}

@@ -37,7 +37,11 @@ function Variables({
 }: TemplatePanelProps & { template: CompiledTemplate }): VNode {
   const mentionsOf = (name: string): typeof template.variables =>
     template.variables.filter((each) => each.name === name);
-  const [given] = useState(() => readTyped(choice.input ?? '', 'variables in the address'));
+  const [given] = useState(() => {
+    const typed = readTyped(choice.input ?? '', 'variables in the address');
+    const unknown = typeof typed !== 'string' && Object.keys(typed).find((name) => mentionsOf(name).length === 0);
+    return unknown ? `The address has the variable "${unknown}", which this template does not.` : typed;
+  });
   const [entered, setEntered] = useState(() => {
     const first = new Map(typeof given === 'string' ? [] : Object.entries(given));
     const blankShape = (name: string): Entered['shape'] =>
@@ -61,8 +65,9 @@ function Variables({
     setRequest({ uri });
     onChange({ input: JSON.stringify(Object.fromEntries(values)), runs: true });
   }
-  function suggesterFor(name: string): Suggest {
-    const others = values.filter(([other]) => other !== name).map(([other, value]) => [other, asContext(value)]);
+  function suggesterFor(name: string, earlier: Entered): Suggest {
+    const known = valuesOf(new Map(entered).set(name, earlier));
+    const others = known.map(([other, value]) => [other, asContext(value)]);
     const about = { ref: { type: 'ref/resource', uri: choice.id }, context: { arguments: Object.fromEntries(others) } };
     return async (value, signal) =>
       (await forward('completion/complete', { ...about, argument: { name, value } }, signal)).completion;
@@ -78,7 +83,7 @@ function Variables({
             name={name}
             entered={each}
             isTextOnly={each.shape === 'text' && mentionsOf(name).some(({ maxLength }) => maxLength !== Infinity)}
-            suggest={suggesterFor(name)}
+            suggesterAt={(row) => suggesterFor(name, { ...each, rows: each.rows.slice(0, row) })}
             onChange={(to) => change(name, to)}
           />
         ))}

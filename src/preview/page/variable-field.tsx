@@ -10,12 +10,12 @@ interface VariableFieldProps {
   entered: Entered;
   /** A variable with a prefix length takes only text. */
   isTextOnly: boolean;
-  suggest: Suggest;
+  suggesterAt(row: number): Suggest;
   onChange(entered: Entered): void;
 }
 
 /** One variable of a template: text, a list, or pairs of keys and values. */
-export function VariableField({ name, entered, isTextOnly, suggest, onChange }: VariableFieldProps): VNode {
+export function VariableField({ name, entered, isTextOnly, suggesterAt, onChange }: VariableFieldProps): VNode {
   const id = useId();
   const { shape } = entered;
   const rows = shape === 'text' ? entered.rows.slice(0, 1) : entered.rows;
@@ -52,7 +52,7 @@ export function VariableField({ name, entered, isTextOnly, suggest, onChange }: 
             <SuggestingInput
               label={shape === 'text' ? name : `${name}, ${shape === 'list' ? 'item' : 'value'} ${index + 1}`}
               value={value}
-              suggest={suggest}
+              suggest={suggesterAt(index)}
               onInput={(typed) => edit(index, { value: typed })}
             />
             {rows.length > 1 && (
