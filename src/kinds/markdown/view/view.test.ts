@@ -19,6 +19,11 @@ test('a long text is drawn in steps', async () => {
   await sees('END');
 });
 
+test('a list that counts from 0 keeps its numbers', async () => {
+  const { view } = await openView(() => RichContent.markdown('0. Ground floor\n1. First floor'));
+  expect(await view.locator('ol').getAttribute('start')).toBe('0');
+});
+
 test('a footnote is not lost', async () => {
   const { text } = await openView(() => RichContent.markdown('Sales[^1]\n\n[^1]: Unaudited'));
   expect(await text()).toContain('[^1]: Unaudited');

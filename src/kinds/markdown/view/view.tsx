@@ -75,7 +75,7 @@ function drawToken(token: MarkedToken, follow: Follow): ComponentChildren {
     case 'list':
       return h(
         token.ordered ? 'ol' : 'ul',
-        { dir: 'auto', start: token.start || undefined } as object,
+        { dir: 'auto', start: token.ordered ? token.start : undefined } as object,
         draw(token.items, follow),
       );
     case 'list_item':
