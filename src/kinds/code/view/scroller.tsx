@@ -1,5 +1,6 @@
 import type { ComponentChildren, RefObject, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { isSelectAll } from '../../../ui/use-range.ts';
 import { useSize } from '../../../ui/use-size.ts';
 import type { Listing } from './listing.ts';
 import type { Marking } from './row.tsx';
@@ -70,8 +71,7 @@ export function Scroller(props: ScrollerProps): VNode {
   });
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'a' && (event.ctrlKey || event.metaKey))
-      getSelection()?.selectAllChildren(event.currentTarget as Node);
+    if (isSelectAll(event)) getSelection()?.selectAllChildren(event.currentTarget as Node);
     else if ((event.key === 'Home' || event.key === 'End') && !event.shiftKey) {
       scrollTo(event.key === 'Home' ? 0 : listing.rowCount);
       notePlace();

@@ -168,6 +168,12 @@ test('what is copied is the text alone', async () => {
   expect(await copied(view)).toBe(text);
 });
 
+test.each(['A', 'ф'])('Ctrl+A selects all of the text where that key types %s', async (key) => {
+  const { view } = await openView(() => RichContent.code('one\ntwo'));
+  await view.locator('.code').dispatchEvent('keydown', { key, code: 'KeyA', ctrlKey: true });
+  expect(await copied(view)).toBe('one\ntwo');
+});
+
 test('a selection outlasts scrolling', async () => {
   const { view } = await openView(() => logOf(30_000));
   await view.getByText('INFO job 3.').click({ position: { x: 8, y: 10 } });
