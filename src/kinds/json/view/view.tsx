@@ -15,7 +15,7 @@ import { JsonList } from './list.tsx';
 import type { Branch } from './outline.ts';
 import { PathBar } from './path-bar.tsx';
 import { usePickedValues } from './use-picked-values.ts';
-import '../../tree/view/styles.css';
+import '../../../ui/tree.css';
 import './styles.css';
 
 const COLLAPSE_ICON = 'M5 3l3 3 3-3M5 13l3-3 3 3';

@@ -13,6 +13,7 @@ import { TreeList } from './list.tsx';
 import { ancestorsOf, type OutlineNode, searchOutline, visibleNodes } from './outline.ts';
 import { pickedNode } from './picked-node.ts';
 import { sameNodes } from './same-nodes.ts';
+import '../../../ui/tree.css';
 import './styles.css';
 
 const EXPAND_ICON = 'M5 6l3-3 3 3M5 10l3 3 3-3';
