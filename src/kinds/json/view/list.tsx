@@ -1,8 +1,10 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the tree keeps the focus, and names its active row.
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the tree handles the keys for all of its rows.
+
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { Problem } from '../../../ui/components.tsx';
+import { isOnTwisty, type KeyActions, verticalKeys } from '../../../ui/tree.tsx';
 import { useRange } from '../../../ui/use-range.ts';
 import { useVirtual } from '../../../ui/use-virtual.ts';
 import type { Branch, Outline } from './outline.ts';
@@ -52,15 +54,8 @@ export function JsonList({ label, outline, picked, jump, onChange }: ListProps):
   function onKeyDown(event: KeyboardEvent): void {
     const { active } = outline;
     const { branch, parent } = outline.slotAt(active);
-    const seen = event.shiftKey ? active : virtual.inView(active);
-    const move = (by: number) => (): void => moveTo(seen === active ? active + by : seen, event.shiftKey);
-    const keys: Record<string, () => unknown> = {
-      ArrowDown: move(1),
-      ArrowUp: move(-1),
-      PageDown: move(virtual.rowsInView),
-      PageUp: move(-virtual.rowsInView),
-      Home: () => moveTo(0, event.shiftKey),
-      End: () => moveTo(length, event.shiftKey),
+    const keys: KeyActions = {
+      ...verticalKeys(event, virtual, active, moveTo),
       ArrowRight: () => (branch?.isOpen ? moveTo(active + 1) : branch?.setOpen(true)),
       ArrowLeft: () => (branch?.isOpen ? branch.setOpen(false) : parent.level > 0 && moveTo(parent.row)),
       Enter: () => (branch?.size ? branch.setOpen(!branch.isOpen) : choose(branch)),
@@ -74,11 +69,11 @@ export function JsonList({ label, outline, picked, jump, onChange }: ListProps):
     onChange();
   }
 
-  function onClick({ target, shiftKey }: MouseEvent, branch: Branch | undefined, row: number): void {
+  function onClick(event: MouseEvent, branch: Branch | undefined, row: number): void {
     const from = outline.active;
     outline.active = row;
-    if ((target as Element).closest('.tree-twisty') && branch?.size) branch.setOpen(!branch.isOpen);
-    else if (shiftKey && picks.enabled) gestures.extend(from, row);
+    if (isOnTwisty(event) && branch?.size) branch.setOpen(!branch.isOpen);
+    else if (event.shiftKey && picks.enabled) gestures.extend(from, row);
     else choose(branch);
     onChange();
   }

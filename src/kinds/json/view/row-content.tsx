@@ -1,17 +1,15 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { literalPattern } from '../../../base/text.ts';
-import { Icon } from '../../../ui/components.tsx';
+import { Twisty } from '../../../ui/tree.tsx';
 import { sizeText } from '../size-text.ts';
 import type { Branch } from './outline.ts';
-
-const TWISTY_ICON = 'M6 4l4 4-4 4';
 
 export function RowContent({ branch, search }: { branch: Branch; search: string }): VNode {
   const { step, type, text, path } = branch.node;
   const isIndex = path === undefined && typeof step === 'number';
   return (
     <>
-      <span class="tree-twisty">{branch.size > 0 && <Icon path={TWISTY_ICON} />}</span>
+      <Twisty opens={branch.size > 0} />
       <span class={`json-key${isIndex ? ' json-index' : ''}${path ? ' json-match' : ''}`}>
         <bdi dir="ltr">{marked(path ?? (String(step) || '""'), search)}</bdi>
       </span>

@@ -3,6 +3,7 @@ import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { count } from '../../../base/text.ts';
 import { Empty, IconButton, Loading, Problem, Title } from '../../../ui/components.tsx';
 import { SearchBox } from '../../../ui/search-box.tsx';
+import { COLLAPSE_ICON } from '../../../ui/tree.tsx';
 import { useAsync, useSettled } from '../../../ui/use-async.ts';
 import { useHandover } from '../../../ui/use-handover.ts';
 import { StatusLine } from '../../../ui/use-selection.tsx';
@@ -15,10 +16,8 @@ import { JsonList } from './list.tsx';
 import type { Branch } from './outline.ts';
 import { PathBar } from './path-bar.tsx';
 import { usePickedValues } from './use-picked-values.ts';
-import '../../../ui/tree.css';
 import './styles.css';
 
-const COLLAPSE_ICON = 'M5 3l3 3 3-3M5 13l3-3 3 3';
 /** A longer string may not fit in its row in a narrow frame. */
 const SHORT_TEXT = 16;
 

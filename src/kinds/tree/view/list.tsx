@@ -1,8 +1,9 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the tree keeps the focus, and names its active row.
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the tree handles the keys for all of its rows.
+
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { Icon } from '../../../ui/components.tsx';
+import { isOnTwisty, type KeyActions, Twisty, verticalKeys } from '../../../ui/tree.tsx';
 import { isSelectAll, useRange } from '../../../ui/use-range.ts';
 import type { Picks } from '../../../ui/use-selection.tsx';
 import { useVirtual } from '../../../ui/use-virtual.ts';
@@ -11,7 +12,6 @@ import { pickedNode } from './picked-node.ts';
 
 const ROW_HEIGHT = 28;
 const TYPING_MS = 600;
-const TWISTY_ICON = 'M6 4l4 4-4 4';
 
 interface ListProps {
   label: string;
@@ -78,17 +78,9 @@ export function TreeList({ label, nodes, rootCount, matches, moves, picks, isOpe
     const node = nodes[active];
     const selectsAll = picks.enabled && isSelectAll(event);
     if (!node || (!selectsAll && (event.altKey || event.ctrlKey || event.metaKey))) return;
-    // After the wheel, the keys go on from what is in view. A range goes on from its own end.
-    const seen = event.shiftKey ? active : virtual.inView(active);
-    const step = (by: number): void => moveTo(seen === active ? active + by : seen, event.shiftKey);
     const open = node.childCount > 0 && isOpen(node);
-    const keys: Record<string, () => unknown> = {
-      ArrowDown: () => step(1),
-      ArrowUp: () => step(-1),
-      PageDown: () => step(virtual.rowsInView),
-      PageUp: () => step(-virtual.rowsInView),
-      Home: () => moveTo(0, event.shiftKey),
-      End: () => moveTo(Infinity, event.shiftKey),
+    const keys: KeyActions = {
+      ...verticalKeys(event, virtual, active, moveTo),
       ArrowRight: () => (open ? moveTo(active + 1) : setOpen([node], true)),
       ArrowLeft: () => (open ? setOpen([node], false) : node.parent && moveTo(nodes.indexOf(node.parent))),
       Enter: () => (node.childCount > 0 ? setOpen([node], !open) : choose(node, active)),
@@ -107,10 +99,10 @@ export function TreeList({ label, nodes, rootCount, matches, moves, picks, isOpe
     act();
   }
 
-  function onClick({ target, shiftKey }: MouseEvent, node: OutlineNode, place: number): void {
+  function onClick(event: MouseEvent, node: OutlineNode, place: number): void {
     setActiveId(node.id);
-    if ((target as Element).closest('.tree-twisty') && node.childCount > 0) setOpen([node], !isOpen(node));
-    else if (shiftKey && picks.enabled) gestures.extend(activeId === undefined ? place : active, place);
+    if (isOnTwisty(event) && node.childCount > 0) setOpen([node], !isOpen(node));
+    else if (event.shiftKey && picks.enabled) gestures.extend(activeId === undefined ? place : active, place);
     else choose(node, place);
   }
 
@@ -144,7 +136,7 @@ export function TreeList({ label, nodes, rootCount, matches, moves, picks, isOpe
               style={{ top: `${virtual.top + place * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px`, '--depth': node.depth }}
               onClick={(event) => onClick(event, node, index)}
             >
-              <span class="tree-twisty">{node.childCount > 0 && <Icon path={TWISTY_ICON} />}</span>
+              <Twisty opens={node.childCount > 0} />
               <span class="tree-label" dir="auto">
                 {matches?.found.has(node) ? <mark>{node.label}</mark> : node.label}
               </span>

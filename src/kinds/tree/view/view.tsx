@@ -3,6 +3,7 @@ import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { count, heading } from '../../../base/text.ts';
 import { Empty, IconButton, Loading, Problem, Title } from '../../../ui/components.tsx';
 import { SearchBox } from '../../../ui/search-box.tsx';
+import { COLLAPSE_ICON } from '../../../ui/tree.tsx';
 import { useAsync, useSettled } from '../../../ui/use-async.ts';
 import { useHandover } from '../../../ui/use-handover.ts';
 import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
@@ -13,11 +14,9 @@ import { TreeList } from './list.tsx';
 import { ancestorsOf, type OutlineNode, searchOutline, visibleNodes } from './outline.ts';
 import { pickedNode } from './picked-node.ts';
 import { sameNodes } from './same-nodes.ts';
-import '../../../ui/tree.css';
 import './styles.css';
 
 const EXPAND_ICON = 'M5 6l3-3 3 3M5 10l3 3 3-3';
-const COLLAPSE_ICON = 'M5 3l3 3 3-3M5 13l3-3 3 3';
 
 /** Nodes above `depth` are open, except where the person chose otherwise. It applies under one search. */
 interface Opened {
