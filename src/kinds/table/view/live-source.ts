@@ -1,7 +1,9 @@
 // Rows in a database have no lasting numbers, so a request for some rows becomes one for their keys.
+
 import type { JsonObject } from '../../../base/json.ts';
 import type { Operand } from '../../../data/query.ts';
 import { cellText } from '../../../data/values/text.ts';
+import { onceUnlessFailed } from '../../../ui/once.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import { MAX_CELL_LENGTH, type PageRow, type TablePage, type TableViewData } from '../types.ts';
 import { answersTo, byKey, type Source } from './by-key.ts';
@@ -15,7 +17,6 @@ type Whereabouts = { key: Operand } | { question: JsonObject };
 export function liveSource(view: TableViewData, link: PartLink): Source {
   const column = view.headers.indexOf(view.key as string);
   const seen = new Map<number, Whereabouts>();
-  let ready: Promise<unknown> | undefined;
 
   function remember(request: JsonObject, rows: PageRow[]): void {
     for (const [index, { id, cells }] of rows.entries()) {
@@ -25,13 +26,10 @@ export function liveSource(view: TableViewData, link: PartLink): Source {
     }
   }
 
-  // A first request has little time, in case the host passes on none. So it must not be a slow one.
+  // The page's first request has a short timeout, which a database may exceed. So one that does no work goes first.
+  const untilReady = onceUnlessFailed(() => link.page({ ready: true }));
   const remote: Source = async <Answer>(request: JsonObject, signal?: AbortSignal) => {
-    ready ??= link.page({ ready: true });
-    await ready.catch((error: unknown) => {
-      ready = undefined;
-      throw error;
-    });
+    await untilReady();
     return link.page<Answer>(request, signal);
   };
 

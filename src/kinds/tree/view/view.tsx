@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { count, heading } from '../../../base/text.ts';
 import { Empty, IconButton, Loading, Problem, Title } from '../../../ui/components.tsx';
+import { onceUnlessFailed } from '../../../ui/once.ts';
 import { SearchBox } from '../../../ui/search-box.tsx';
 import { COLLAPSE_ICON } from '../../../ui/tree.tsx';
 import { useAsync, useSettled } from '../../../ui/use-async.ts';
@@ -37,7 +38,7 @@ export function TreeView(given: ViewProps<TreeViewData>): VNode {
   const needsAll = top.length < view.total && (reached || lacksRoots || typed !== '');
   // Nodes that a search has found may be selected, so they stay once it is cleared.
   useEffect(() => void (typed !== '' && setReached(true)), [typed]);
-  const fetchAll = useMemo(() => once(() => fetchOutline(link, view.total)), [link, view]);
+  const fetchAll = useMemo(() => onceUnlessFailed(() => fetchOutline(link, view.total)), [link, view]);
   const { value: all, error, retry } = useAsync(needsAll ? fetchAll : undefined);
   const nodes = all ?? top;
 
@@ -122,16 +123,4 @@ export function TreeView(given: ViewProps<TreeViewData>): VNode {
       {error && <Problem message={error} retry={retry} />}
     </section>
   );
-}
-
-/** Shares one run among all calls, unless it fails. */
-function once<Value>(work: () => Promise<Value>): () => Promise<Value> {
-  let running: Promise<Value> | undefined;
-  return () => {
-    running ??= work().catch((error: unknown) => {
-      running = undefined;
-      throw error;
-    });
-    return running;
-  };
 }
