@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { messageOf } from '../base/text.ts';
 
 /** Neither `value` nor `error` while the work runs. */
@@ -31,24 +31,4 @@ export function useAsync<Value>(work: (() => Promise<Value>) | undefined): Async
     error: current?.error,
     retry: () => setSettled(undefined),
   };
-}
-
-/** False, then true after `ms`. */
-export function useElapsed(ms: number): boolean {
-  const [elapsed, setElapsed] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(setElapsed, ms, true);
-    return () => clearTimeout(timer);
-  }, [ms]);
-  return elapsed;
-}
-
-/** `value`, once it has stayed the same for `ms`. */
-export function useSettled<Value>(value: Value, ms: number): Value {
-  const [settled, setSettled] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(setSettled, ms, value);
-    return () => clearTimeout(timer);
-  }, [value, ms]);
-  return settled;
 }

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { app } from '../ui/app.ts';
 import { IconButton, Loading, Notice, Problem } from '../ui/components.tsx';
 import { useHost } from '../ui/host.ts';
-import { useElapsed } from '../ui/use-async.ts';
+import { useElapsed } from '../ui/use-timers.ts';
 import { Outcome } from './outcome.tsx';
 
 const PATIENCE_MS = 5_000;

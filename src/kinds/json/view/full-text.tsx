@@ -3,7 +3,8 @@ import type { VNode } from 'preact';
 import { useCallback, useState } from 'preact/hooks';
 import { count } from '../../../base/text.ts';
 import { Problem } from '../../../ui/components.tsx';
-import { useAsync, useElapsed } from '../../../ui/use-async.ts';
+import { useAsync } from '../../../ui/use-async.ts';
+import { useElapsed } from '../../../ui/use-timers.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import type { Branch } from './outline.ts';
 

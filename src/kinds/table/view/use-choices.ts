@@ -1,5 +1,5 @@
 import { useMemo, useRef, useState } from 'preact/hooks';
-import { useSettled } from '../../../ui/use-async.ts';
+import { useSettled } from '../../../ui/use-timers.ts';
 import type { TableViewData } from '../types.ts';
 import { type Asked, askedBy, type Choices, NO_CHOICES } from './choices.ts';
 import type { Column } from './columns.ts';

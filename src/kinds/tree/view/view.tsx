@@ -5,9 +5,10 @@ import { Empty, IconButton, Loading, Problem, Title } from '../../../ui/componen
 import { onceUnlessFailed } from '../../../ui/once.ts';
 import { SearchBox } from '../../../ui/search-box.tsx';
 import { COLLAPSE_ICON } from '../../../ui/tree.tsx';
-import { useAsync, useSettled } from '../../../ui/use-async.ts';
+import { useAsync } from '../../../ui/use-async.ts';
 import { useHandover } from '../../../ui/use-handover.ts';
 import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
+import { useSettled } from '../../../ui/use-timers.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { TreeViewData } from '../types.ts';
 import { completed, editionOf, fetchOutline } from './edition.ts';
