@@ -1,5 +1,6 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { clamp } from './clamp.ts';
 import { useSize } from './use-size.ts';
 
 /** Under every browser's largest element, also when zoomed. */
@@ -59,7 +60,9 @@ export function useVirtual(
     const follow = (): void => {
       const { scrollTop: top, scrollLeft: left } = element;
       const isStep = at.fullRange > at.range && Math.abs(top - at.top) < JUMP;
-      const position = isStep ? within(at.position + top - at.top, at.fullRange) : rescale(top, at.range, at.fullRange);
+      const position = isStep
+        ? clamp(at.position + top - at.top, 0, at.fullRange)
+        : rescale(top, at.range, at.fullRange);
       const hasMoved = top !== at.top;
       Object.assign(at, { top, left, position });
       redraw({});
@@ -77,8 +80,8 @@ export function useVirtual(
     };
   }, [scroller]);
 
-  const scrolled = within(at.top, range);
-  const position = fullRange > range ? within(at.position, fullRange) : scrolled;
+  const scrolled = clamp(at.top, 0, range);
+  const position = fullRange > range ? clamp(at.position, 0, fullRange) : scrolled;
   const first = Math.max(0, Math.floor(position / rowHeight) - OVERSCAN);
   const end = Math.min(total, Math.ceil((position + view) / rowHeight) + OVERSCAN);
   return {
@@ -94,10 +97,6 @@ export function useVirtual(
     },
     reveal: (index) => moveTo(Math.max(0, (index + 1) * rowHeight - view, Math.min(index * rowHeight, at.position))),
   };
-}
-
-function within(place: number, range: number): number {
-  return Math.max(0, Math.min(place, range));
 }
 
 /** A place in one range as a place in another. Only the middle is stretched. */

@@ -1,5 +1,6 @@
 import { applyDocumentTheme, applyHostFonts, applyHostStyleVariables } from '@modelcontextprotocol/ext-apps';
 import { app } from '../ui/app.ts';
+import { clamp } from '../ui/clamp.ts';
 import type { Host } from '../ui/host.ts';
 
 /** Room that a view's own headings and buttons take around its scrolling region. */
@@ -15,6 +16,6 @@ export function applyHostLook(host: Host): void {
 
   // Inline, the frame follows the content, so a height in vh would grow without end.
   const frameHeight = (room && ('height' in room ? room.height : room.maxHeight)) || Infinity;
-  const inline = `${Math.max(160, Math.min(400, frameHeight - CHROME_HEIGHT))}px`;
+  const inline = `${clamp(frameHeight - CHROME_HEIGHT, 160, 400)}px`;
   root.style.setProperty('--scroll-height', host.fullscreen ? `calc(100vh - ${CHROME_HEIGHT + 30}px)` : inline);
 }

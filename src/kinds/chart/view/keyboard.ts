@@ -1,3 +1,4 @@
+import { clamp } from '../../../ui/clamp.ts';
 import type { Axis, Drawing, Span, Stop } from './drawing.ts';
 
 /** A range moves along an axis in this many steps. */
@@ -67,7 +68,7 @@ export class ChartKeyboard {
 
   #mark(index: number): void {
     const stops = this.#stops();
-    this.#index = Math.max(0, Math.min(stops.length - 1, index));
+    this.#index = clamp(index, 0, stops.length - 1);
     this.#stop = stops[this.#index];
     if (!this.#stop) return;
     Object.assign(this.#ring.style, { left: `${this.#stop.x}px`, top: `${this.#stop.y}px` });

@@ -3,6 +3,7 @@
 import type { RefObject, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { withSeparators } from '../../../base/text.ts';
+import { clamp } from '../../../ui/clamp.ts';
 import { CLOSE_ICON, IconButton, Loading, PREVIOUS_ICON, Problem } from '../../../ui/components.tsx';
 import { useAsync } from '../../../ui/use-async.ts';
 import { useSize } from '../../../ui/use-size.ts';
@@ -32,7 +33,7 @@ export function LargeView({ index, total, tiles, centre, fetchImage, checkBox, o
   const { previous, value: fetched = previous, error, retry } = useAsync(fetchIt);
   const value = fetched?.index === index ? fetched.image : undefined;
   const [{ height }, { height: room }] = [useSize(region), useSize(tiles)];
-  const top = Math.max(0, Math.min(centre - height / 2, room - height));
+  const top = clamp(centre - height / 2, 0, room - height);
   useLayoutEffect(() => region.current?.focus({ preventScroll: true }), []);
   useEffect(() => {
     const reveal = (): void => region.current?.scrollIntoView({ block: 'nearest' });

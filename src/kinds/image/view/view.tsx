@@ -4,6 +4,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../base/text.ts';
+import { clamp } from '../../../ui/clamp.ts';
 import { DOWNLOAD_ICON, IconButton, Problem } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
 import { download } from '../../../ui/requests.ts';
@@ -44,7 +45,7 @@ export function Figure({ image }: { image: ImageViewData }): VNode {
       (box.scrollLeft + box.clientWidth / 2) / box.scrollWidth,
       (box.scrollTop + box.clientHeight / 2) / box.scrollHeight,
     ];
-    setZoom({ scale: Math.max(1 / MAX_ZOOM, Math.min(MAX_ZOOM, (zoom?.scale ?? shown) * factor)), centre });
+    setZoom({ scale: clamp((zoom?.scale ?? shown) * factor, 1 / MAX_ZOOM, MAX_ZOOM), centre });
   }
 
   useLayoutEffect(() => {

@@ -3,6 +3,7 @@
 
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { clamp } from '../../../ui/clamp.ts';
 import { Problem } from '../../../ui/components.tsx';
 import { isOnTwisty, type KeyActions, verticalKeys } from '../../../ui/tree.tsx';
 import { useRange } from '../../../ui/use-range.ts';
@@ -39,7 +40,7 @@ export function JsonList({ label, outline, picked, jump, onChange }: ListProps):
   useLayoutEffect(() => virtual.reveal(outline.active), [jump, virtual.width > 0]);
 
   function moveTo(wanted: number, extend = false): void {
-    const row = Math.max(0, Math.min(length - 1, wanted));
+    const row = clamp(wanted, 0, length - 1);
     if (extend) gestures.extend(outline.active, row);
     else gestures.leave();
     outline.active = row;

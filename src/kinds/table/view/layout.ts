@@ -1,3 +1,4 @@
+import { clamp } from '../../../ui/clamp.ts';
 import { textWidth } from '../types.ts';
 import type { Column } from './columns.ts';
 
@@ -47,9 +48,7 @@ export function layOut(columns: Column[], { least, wanted, chosen }: Widths, fra
   );
   const squeezed = columns.map(({ id, type }, place) => {
     const width = natural[place] as number;
-    return type === 'text' && !chosen.has(id)
-      ? Math.max(floors[place] as number, Math.min(width, SQUEEZED_WIDTH))
-      : width;
+    return type === 'text' && !chosen.has(id) ? clamp(width, floors[place] as number, SQUEEZED_WIDTH) : width;
   });
   const [total, smallest] = [sum(natural), sum(squeezed)];
   let widths = natural;
@@ -63,10 +62,7 @@ export function layOut(columns: Column[], { least, wanted, chosen }: Widths, fra
       frame - smallest,
     );
   } else if (frame > 0) {
-    widths = natural.with(
-      0,
-      Math.max(squeezed[0] as number, Math.min(natural[0] as number, Math.floor(frame * PINNED_TEXT_SHARE))),
-    );
+    widths = natural.with(0, clamp(Math.floor(frame * PINNED_TEXT_SHARE), squeezed[0] as number, natural[0] as number));
   }
 
   let width = 0;

@@ -1,5 +1,6 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { clamp } from '../../../ui/clamp.ts';
 import { isSelectAll, type RangeGestures } from '../../../ui/use-range.ts';
 import type { Virtual } from '../../../ui/use-virtual.ts';
 import { type Cell, movedBy } from './grid-keys.ts';
@@ -52,8 +53,8 @@ export function useCursor(around: Surroundings): Cursor {
   function moveTo({ row, column }: Cell): Cell {
     const { placed, pinned } = layout;
     const cell = {
-      row: Math.max(-1, Math.min(total - 1, row)),
-      column: Math.max(0, Math.min(placed.length - 1, column)),
+      row: clamp(row, -1, total - 1),
+      column: clamp(column, 0, placed.length - 1),
     };
     const { left, width } = placed[cell.column] as Placed;
     const element = scroller.current as HTMLElement;

@@ -3,6 +3,7 @@
 
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { clamp } from '../../../ui/clamp.ts';
 import { isOnTwisty, type KeyActions, Twisty, verticalKeys } from '../../../ui/tree.tsx';
 import { isSelectAll, useRange } from '../../../ui/use-range.ts';
 import type { Picks } from '../../../ui/use-selection.tsx';
@@ -53,7 +54,7 @@ export function TreeList({ label, nodes, rootCount, matches, moves, picks, isOpe
   }, [nodes]);
 
   function moveTo(index: number, extend = false): void {
-    const place = Math.max(0, Math.min(nodes.length - 1, index));
+    const place = clamp(index, 0, nodes.length - 1);
     setActiveId(nodes[place]?.id);
     virtual.reveal(place);
     if (extend) gestures.extend(active, place);

@@ -1,5 +1,7 @@
 // Finds what was chosen in a Chart.js chart again after a refresh.
+
 import type { Chart } from 'chart.js';
+import { clamp } from '../../../../ui/clamp.ts';
 import { counterparts } from '../../../../ui/counterparts.ts';
 import { readSeries } from '../../chart-js/series.ts';
 import type { Memory, Span } from '../drawing.ts';
@@ -37,9 +39,7 @@ function spanCarrier({ scales: { x } }: Chart, span: Span | undefined): (other: 
   return ({ scales: { x: to } }) => {
     if (to?.type !== x.type) return undefined;
     if (names) return names === JSON.stringify(to.getLabels()) ? span : undefined;
-    const [start = 0, end = 0] = values.map((value) =>
-      Math.max(0, Math.min(1, (to.getPixelForValue(value) - to.left) / to.width)),
-    );
+    const [start = 0, end = 0] = values.map((value) => clamp((to.getPixelForValue(value) - to.left) / to.width, 0, 1));
     return start < end ? [start, end] : undefined;
   };
 }

@@ -1,8 +1,10 @@
 // What is picked or dragged over in a Chart.js chart.
+
 import type { Chart, Plugin, PointElement, Scale } from 'chart.js';
 import type { Json, JsonObject } from '../../../../base/json.ts';
 import { listOf, objectOf } from '../../../../base/json.ts';
 import { DAY } from '../../../../data/values/calendar.ts';
+import { clamp } from '../../../../ui/clamp.ts';
 import { axisWriter, readSeries } from '../../chart-js/series.ts';
 import { instantOf, rangeText } from '../../clock.ts';
 import { rounded } from '../../layers.ts';
@@ -80,7 +82,7 @@ export function chosenIn(chart: Chart, spec: JsonObject, memory: Memory, zone: s
 
 function valueAt(scale: Scale, fraction: number): number {
   const value = scale.getValueForPixel(scale.left + fraction * scale.width) ?? 0;
-  return rounded(Math.max(scale.min, Math.min(scale.max, value)));
+  return rounded(clamp(value, scale.min, scale.max));
 }
 
 /** As a program takes them, and as a person reads them. */

@@ -1,5 +1,6 @@
 import type { Plugin } from 'chart.js';
 import type { JsonObject } from '../../../../base/json.ts';
+import { clamp } from '../../../../ui/clamp.ts';
 import { runChartJs } from '../../chart-js/run.ts';
 import { readSeries, seriesGrid } from '../../chart-js/series.ts';
 import { carrierOf } from '../chart-js/carry.ts';
@@ -74,9 +75,7 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
       canvas.onpointermove = ({ offsetX: end }) => {
         if (!canvas.hasPointerCapture(down.pointerId) || Math.abs(end - start) < LEAST_DRAG_PIXELS) return;
         choose(
-          [Math.min(start, end), Math.max(start, end)].map((pixel) =>
-            Math.max(0, Math.min(1, (pixel - x.left) / x.width)),
-          ) as Span,
+          [Math.min(start, end), Math.max(start, end)].map((pixel) => clamp((pixel - x.left) / x.width, 0, 1)) as Span,
         );
       };
     };

@@ -1,4 +1,5 @@
 // Reads and moves the rectangles of interval selections, through their signals in pixels.
+import { clamp } from '../../../../ui/clamp.ts';
 import { type Item, marksIn, rootOf } from '../../vega/scene.ts';
 import { nameIn } from '../../vega/units.ts';
 import { type RunningChart, scopesOf } from '../../vega/view.ts';
@@ -102,7 +103,7 @@ function spanCarrier(brush: Brush, axis: Axis, span: Span): (other: Brush) => Ra
     const to = other.scaleOf(axis);
     if (!to) return undefined;
     if (names) return names === JSON.stringify(to.scale.domain()) ? { [axis]: span } : undefined;
-    const [start = 0, end = 0] = values.map((value) => Math.max(0, Math.min(1, to.scale(value) / to.length)));
+    const [start = 0, end = 0] = values.map((value) => clamp(to.scale(value) / to.length, 0, 1));
     return start < end ? { [axis]: [start, end] } : undefined;
   };
 }

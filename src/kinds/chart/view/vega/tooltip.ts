@@ -4,6 +4,7 @@ import type { Json } from '../../../../base/json.ts';
 import { isObject } from '../../../../base/json.ts';
 import { clip } from '../../../../base/text.ts';
 import { cellText } from '../../../../data/values/text.ts';
+import { clamp } from '../../../../ui/clamp.ts';
 import { withoutOurKeys } from './records.ts';
 
 export function tooltipHandler(): TooltipHandler {
@@ -13,8 +14,8 @@ export function tooltipHandler(): TooltipHandler {
     // In a small frame the library finds no corner with room, and goes over the edge.
     const tooltip = document.getElementById('vg-tooltip-element') as HTMLElement;
     const { left, top, width, height } = tooltip.getBoundingClientRect();
-    tooltip.style.left = `${Math.max(0, Math.min(left, innerWidth - width))}px`;
-    tooltip.style.top = `${Math.max(0, Math.min(top, innerHeight - height))}px`;
+    tooltip.style.left = `${clamp(left, 0, innerWidth - width)}px`;
+    tooltip.style.top = `${clamp(top, 0, innerHeight - height)}px`;
   };
 }
 
