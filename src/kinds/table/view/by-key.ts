@@ -1,12 +1,10 @@
 import type { JsonObject } from '../../../base/json.ts';
 import type { Operand } from '../../../data/query.ts';
 import type { PageRow, TablePage } from '../types.ts';
+import type { Source } from './source.ts';
 
 /** Half of what a request may have. */
 const KEYS_LENGTH = 8_000;
-
-/** Answers the requests of pages.ts. */
-export type Source = <Answer>(request: JsonObject, signal?: AbortSignal) => Promise<Answer>;
 
 /** As few questions as keep the rows that have these keys. */
 export function byKey(column: number, keys: Operand[]): { filters: JsonObject[] }[] {

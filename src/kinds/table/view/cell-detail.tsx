@@ -7,8 +7,8 @@ import { cellText } from '../../../data/values/text.ts';
 import { Problem } from '../../../ui/components.tsx';
 import { useAsync } from '../../../ui/use-async.ts';
 import { type PageRow, shownCell, type TablePage } from '../types.ts';
-import type { Source } from './by-key.ts';
 import type { Column } from './columns.ts';
+import type { Source } from './source.ts';
 
 const MAX_SHOWN_LENGTH = 100_000;
 

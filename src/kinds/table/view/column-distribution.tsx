@@ -5,11 +5,11 @@ import type { Operand } from '../../../data/query.ts';
 import { Loading, Problem } from '../../../ui/components.tsx';
 import { useAsync } from '../../../ui/use-async.ts';
 import type { Distribution, ValueCount } from '../types.ts';
-import type { Source } from './by-key.ts';
 import { groupFilter, groupValue, type Picked, valueLabel } from './choices.ts';
 import type { Column } from './columns.ts';
 import { keyColumn } from './figures.ts';
 import { Histogram } from './histogram.tsx';
+import type { Source } from './source.ts';
 import type { ViewQuery } from './view-query.ts';
 
 interface DistributionProps {

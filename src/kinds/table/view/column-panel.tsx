@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { isTemporal } from '../../../data/column-info.ts';
 import { Problem } from '../../../ui/components.tsx';
-import type { Source } from './by-key.ts';
 import type { Choices } from './choices.ts';
 import { ColumnDistribution } from './column-distribution.tsx';
 import type { Column } from './columns.ts';
+import type { Source } from './source.ts';
 import type { Choosing } from './use-choices.ts';
 
 interface ColumnPanelProps {

@@ -1,8 +1,8 @@
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { TableViewData } from '../types.ts';
-import type { Source } from './by-key.ts';
 import { sourceOf } from './page-source.ts';
 import { RowSet } from './row-set.ts';
+import type { Source } from './source.ts';
 import type { ViewQuery } from './view-query.ts';
 
 /** The table as one result has it. Each refresh gives another. */

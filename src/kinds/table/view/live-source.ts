@@ -6,8 +6,9 @@ import { cellText } from '../../../data/values/text.ts';
 import { onceUnlessFailed } from '../../../ui/once.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import { MAX_CELL_LENGTH, type PageRow, type TablePage, type TableViewData } from '../types.ts';
-import { answersTo, byKey, type Source } from './by-key.ts';
+import { answersTo, byKey } from './by-key.ts';
 import { operandOf } from './choices.ts';
+import type { Source } from './source.ts';
 
 const CHANGED = 'A row has moved or changed in the database since it was drawn. Select it again.';
 

@@ -3,9 +3,9 @@ import type { TableSource } from '../../../data/table-source.ts';
 import { loadEngine } from '../../../ui/engines.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import { MAX_CELL_LENGTH, type TablePage, type TableViewData } from '../types.ts';
-import type { Source } from './by-key.ts';
 import type * as Engine from './engines/table.ts';
 import { liveSource } from './live-source.ts';
+import type { Source } from './source.ts';
 
 const ONLY_STARTS = `The server cannot be reached, so only the first ${MAX_CELL_LENGTH} characters of each cell count.`;
 

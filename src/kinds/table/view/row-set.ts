@@ -1,8 +1,8 @@
 import type { JsonObject } from '../../../base/json.ts';
 import { rowNumbers } from '../../../data/row-numbers.ts';
 import { type PageRow, pageSize, type TablePage, type TableViewData } from '../types.ts';
-import type { Source } from './by-key.ts';
 import { Seams } from './seams.ts';
+import type { Source } from './source.ts';
 import type { ViewQuery } from './view-query.ts';
 
 const KEPT_ROWS = 10_000;

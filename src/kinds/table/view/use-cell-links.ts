@@ -2,10 +2,10 @@ import { useState } from 'preact/hooks';
 import { messageOf } from '../../../base/text.ts';
 import { useLinks } from '../../../ui/link.tsx';
 import type { PageRow } from '../types.ts';
-import type { Source } from './by-key.ts';
 import { addressIn } from './cell-content.tsx';
 import { wholeCell } from './cell-detail.tsx';
 import type { Column } from './columns.ts';
+import type { Source } from './source.ts';
 
 interface CellLinks {
   /** Absent where the host opens no links. */

@@ -7,7 +7,7 @@ import { CopyBox } from '../../../ui/copy-box.tsx';
 import { useHost } from '../../../ui/host.ts';
 import { download } from '../../../ui/requests.ts';
 import type { CsvPage } from '../types.ts';
-import type { Source } from './by-key.ts';
+import type { Source } from './source.ts';
 
 /** A text box stalls the page on more than this. */
 const MAX_COPY_LENGTH = 10_000_000;
