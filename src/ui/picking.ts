@@ -86,7 +86,7 @@ export class Picking {
   async carryOver(find: (picks: PickMap) => Entries, swap: () => void): Promise<void> {
     const { version } = this;
     const before = await this.latest.catch(() => this.shown);
-    const { found = [], error } = before.size > 0 ? await patiently(() => find(before)) : {};
+    const { found = [], error } = before.size > 0 ? await withRetries(() => find(before)) : {};
     await untilReleased();
     if (version !== this.version) return this.carryOver(find, swap);
     const after = new Map(found);
@@ -123,7 +123,7 @@ export class Picking {
 }
 
 /** One failed request must not cost the person their selection. */
-async function patiently(
+async function withRetries(
   find: () => Entries,
   [rest, ...later] = RETRY_MS,
 ): Promise<{ found?: Entry[]; error?: string }> {
@@ -132,7 +132,7 @@ async function patiently(
   } catch (failure) {
     if (rest === undefined) return { error: messageOf(failure) };
     await sleep(rest);
-    return patiently(find, later);
+    return withRetries(find, later);
   }
 }
 

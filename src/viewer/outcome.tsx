@@ -18,7 +18,12 @@ export function Outcome({ result, isAnswer = false }: OutcomeProps): VNode {
   if (scene?.textOnly && (isAnswer || result.isError)) return plain;
   if (scene)
     return (
-      <Staged key={scene.handle} scene={scene} hasFailed={result.isError === true && !scene.unread} fallback={plain} />
+      <SceneView
+        key={scene.handle}
+        scene={scene}
+        hasFailed={result.isError === true && !scene.unread}
+        fallback={plain}
+      />
     );
   if (!fetchScene) return plain;
   if (error === undefined) return <Loading />;
@@ -31,7 +36,7 @@ export function Outcome({ result, isAnswer = false }: OutcomeProps): VNode {
 }
 
 /** A result is no part of any content around it, so no outer action gets what is selected in it. */
-function Staged({ scene, hasFailed, fallback }: { scene: Scene; hasFailed: boolean; fallback: VNode }): VNode {
+function SceneView({ scene, hasFailed, fallback }: { scene: Scene; hasFailed: boolean; fallback: VNode }): VNode {
   const [refreshed, setRefreshed] = useState<Partial<Scene>>();
   const { message, error, notice } = refreshed ?? scene;
   return (

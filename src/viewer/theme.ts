@@ -16,6 +16,6 @@ export function applyHostLook(host: Host): void {
 
   // Inline, the frame follows the content, so a height in vh would grow without end.
   const frameHeight = (room && ('height' in room ? room.height : room.maxHeight)) || Infinity;
-  const inline = `${clamp(frameHeight - CHROME_HEIGHT, 160, 400)}px`;
-  root.style.setProperty('--scroll-height', host.fullscreen ? `calc(100vh - ${CHROME_HEIGHT + 30}px)` : inline);
+  const inlineHeight = `${clamp(frameHeight - CHROME_HEIGHT, 160, 400)}px`;
+  root.style.setProperty('--scroll-height', host.fullscreen ? `calc(100vh - ${CHROME_HEIGHT + 30}px)` : inlineHeight);
 }

@@ -1,7 +1,7 @@
 // Puts each fault beside the field that it is about.
 
 import type { Json } from '../../../base/json.ts';
-import { type Fault, faultsOf, type Judge } from './check/faults.ts';
+import { type Fault, faultsOf, type Judge, REQUIRED } from './check/faults.ts';
 import type { Field } from './state/field.ts';
 
 /** Messages, by field id. */
@@ -23,7 +23,7 @@ export function problemsIn(form: Field, judge: Judge): Problems {
   }
 
   if (form.value !== undefined) mark(form, form.value);
-  else if (problems.size === 0) problems.set(form.slot.id, 'Required.');
+  else if (problems.size === 0) problems.set(form.slot.id, REQUIRED);
   return problems;
 }
 

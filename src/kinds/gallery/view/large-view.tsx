@@ -29,8 +29,8 @@ interface LargeViewProps {
  */
 export function LargeView({ index, total, tiles, centre, fetchImage, checkBox, onChange }: LargeViewProps): VNode {
   const region = useRef<HTMLDivElement>(null);
-  const fetchIt = useMemo(() => async () => ({ index, image: await fetchImage(index) }), [index, fetchImage]);
-  const { previous, value: fetched = previous, error, retry } = useAsync(fetchIt);
+  const fetchCurrent = useMemo(() => async () => ({ index, image: await fetchImage(index) }), [index, fetchImage]);
+  const { previous, value: fetched = previous, error, retry } = useAsync(fetchCurrent);
   const value = fetched?.index === index ? fetched.image : undefined;
   const [{ height }, { height: room }] = [useSize(region), useSize(tiles)];
   const top = clamp(centre - height / 2, 0, room - height);

@@ -10,7 +10,7 @@ import { filtersFrom } from './filter-text.ts';
 import type { ViewFilter, ViewQuery } from './view-query.ts';
 
 /** Filters that were picked and not typed, with the words that stand for them. */
-export interface Picked {
+export interface PickedFilters {
   label: string;
   filters: ViewFilter[];
 }
@@ -26,13 +26,13 @@ export interface Grouping {
   unit?: TimeUnit | undefined;
   sort?: Sort | undefined;
   /** The group whose rows are shown in place of the groups. */
-  opened?: Picked | undefined;
+  opened?: PickedFilters | undefined;
 }
 
 export interface Choices {
   typed: Typed;
   /** By column, what was picked in its distribution. */
-  picked: Record<number, Picked | undefined>;
+  picked: Record<number, PickedFilters | undefined>;
   sort?: Sort | undefined;
   grouping?: Grouping | undefined;
   hidden: ReadonlySet<number>;

@@ -5,7 +5,7 @@ import type { Operand } from '../../../data/query.ts';
 import { Loading, Problem } from '../../../ui/components.tsx';
 import { useAsync } from '../../../ui/use-async.ts';
 import type { Distribution, ValueCount } from '../types.ts';
-import { groupFilter, groupValue, type Picked, valueLabel } from './choices.ts';
+import { groupFilter, groupValue, type PickedFilters, valueLabel } from './choices.ts';
 import type { Column } from './columns.ts';
 import { keyColumn } from './figures.ts';
 import { Histogram } from './histogram.tsx';
@@ -17,15 +17,15 @@ interface DistributionProps {
   source: Source;
   /** Without what is picked here, so that the other values stay to be picked. */
   among: ViewQuery;
-  picked: Picked | undefined;
-  onPick(picked: Picked | undefined): void;
+  picked: PickedFilters | undefined;
+  onPick(picked: PickedFilters | undefined): void;
 }
 
 export function ColumnDistribution({ column, source, among, picked, onPick }: DistributionProps): VNode {
   const { search, filters, locale } = among;
   const request = JSON.stringify({ search, filters, locale, distribution: column.index });
-  const fetchIt = useMemo(() => () => source<Distribution>(JSON.parse(request)), [source, request]);
-  const { previous, value = previous, error, retry } = useAsync(fetchIt);
+  const fetchDistribution = useMemo(() => () => source<Distribution>(JSON.parse(request)), [source, request]);
+  const { previous, value = previous, error, retry } = useAsync(fetchDistribution);
   if (!value) return error ? <Problem message={error} retry={retry} /> : <Loading />;
   const { bins, values, rest } = value;
   if (bins.length + values.length === 0) return <p class="hint">There are no rows to count.</p>;

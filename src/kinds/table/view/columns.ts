@@ -31,10 +31,10 @@ export function columnsOf({ headers, looks, rows }: TableViewData, locale: strin
   });
 }
 
-type Made = 'header' | 'writeFigure' | 'textIn';
+type DerivedKey = 'header' | 'writeFigure' | 'textIn';
 
 /** With `ofFigures`, its cells are numbers that were worked out, and so lack the unit that the table's own have. */
-export function columnOf(given: Omit<Column, Made>, ofFigures = false): Column {
+export function columnOf(given: Omit<Column, DerivedKey>, ofFigures = false): Column {
   const { index, name, label, type, locale } = given;
   let writer: AmountWriter | undefined;
   // Making a formatter is slow, and most columns of a wide table are never drawn.
@@ -53,7 +53,7 @@ export function columnOf(given: Omit<Column, Made>, ofFigures = false): Column {
 }
 
 /** Under cells such as `1.200,50 €`, a figure has the same signs and unit. */
-function likeCells({ type, decimals, unit = '', convention, locale }: Omit<Column, Made>): AmountWriter {
+function likeCells({ type, decimals, unit = '', convention, locale }: Omit<Column, DerivedKey>): AmountWriter {
   const hasComma = convention === 'decimal comma';
   const signs = hasComma === (signsOf(locale).point === ',') ? locale : hasComma ? 'de' : 'en';
   const write = amountWriter({ type, decimals, grouped: unit !== '' }, signs);

@@ -3,15 +3,15 @@ import { useRef, useState } from 'preact/hooks';
 import { count } from '../../../base/text.ts';
 import { numberWriter } from '../../../data/values/write-number.ts';
 import type { Bin } from '../types.ts';
-import type { Picked } from './choices.ts';
+import type { PickedFilters } from './choices.ts';
 import type { Column } from './columns.ts';
 import type { ViewFilter } from './view-query.ts';
 
 interface HistogramProps {
   column: Column;
   bins: Bin[];
-  picked: Picked | undefined;
-  onPick(picked: Picked | undefined): void;
+  picked: PickedFilters | undefined;
+  onPick(picked: PickedFilters | undefined): void;
 }
 
 /** A bar filters to its span. Shift or a drag takes several. */

@@ -1,5 +1,5 @@
 import { counterparts } from '../../../ui/counterparts.ts';
-import type { Choices, Picked } from './choices.ts';
+import type { Choices, PickedFilters } from './choices.ts';
 
 /** The same choices for a table whose columns a refresh has moved. Those about a column that has gone are left out. */
 export function movedChoices(choices: Choices, before: readonly string[], after: readonly string[]): Choices {
@@ -9,7 +9,7 @@ export function movedChoices(choices: Choices, before: readonly string[], after:
     const column = about && moves.get(about.column);
     return about && column !== undefined ? { ...about, column } : undefined;
   };
-  const movedPick = (picked: Picked | undefined): Picked | undefined =>
+  const movedPick = (picked: PickedFilters | undefined): PickedFilters | undefined =>
     picked && { ...picked, filters: picked.filters.flatMap((filter) => moved(filter) ?? []) };
   const byColumn = <Value>(values: Record<number, Value>, change: (value: Value) => Value): Record<number, Value> =>
     Object.fromEntries(

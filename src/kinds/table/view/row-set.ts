@@ -27,7 +27,7 @@ export class RowSet {
   readonly #isLive: boolean;
   readonly #pageSize: number;
   readonly #rows = new Map<number, PageRow>();
-  readonly #pending = new Map<number, Promise<void>>();
+  readonly #fetches = new Map<number, Promise<void>>();
   #seams = new Seams();
   #reloadedAt = -Infinity;
   /** The row that was last fetched alone, where a range may start. */
@@ -112,7 +112,7 @@ export class RowSet {
   async load(indexes: readonly number[], signal?: AbortSignal): Promise<void> {
     const missing = indexes.filter((index) => !this.#rows.has(index));
     const offsets = new Set(missing.map((index) => index - (index % this.#pageSize)));
-    await Promise.all([...offsets].map((offset) => this.#pending.get(offset) ?? this.#fetch(offset, signal)));
+    await Promise.all([...offsets].map((offset) => this.#fetches.get(offset) ?? this.#fetch(offset, signal)));
   }
 
   /** The rows that are wanted are then fetched again, and counted again. */
@@ -122,10 +122,10 @@ export class RowSet {
   }
 
   #fetch(offset: number, signal: AbortSignal | undefined): Promise<void> {
-    const pending = this.source<TablePage>({ ...this.query, offset }, signal)
+    const fetching = this.source<TablePage>({ ...this.query, offset }, signal)
       .then((page) => this.add(offset, page))
-      .finally(() => this.#pending.delete(offset));
-    this.#pending.set(offset, pending);
-    return pending;
+      .finally(() => this.#fetches.delete(offset));
+    this.#fetches.set(offset, fetching);
+    return fetching;
   }
 }

@@ -31,9 +31,13 @@ export function useChoices(view: TableViewData, columns: Column[]): Choosing {
   const { headers, key } = view;
   const [made, setMade] = useState<Made>({ choices: NO_CHOICES, headers });
   const settled = useSettled(made, TYPING_REST_MS);
-  const choices = useMemo(() => under(headers, made), [made, headers]);
-  const askedOf = (asked: TableViewData, its: Column[]): Asked =>
-    askedBy({ ...under(asked.headers, made), typed: under(asked.headers, settled).typed }, its, asked.key);
+  const choices = useMemo(() => choicesUnder(headers, made), [made, headers]);
+  const askedOf = (asked: TableViewData, itsColumns: Column[]): Asked =>
+    askedBy(
+      { ...choicesUnder(asked.headers, made), typed: choicesUnder(asked.headers, settled).typed },
+      itsColumns,
+      asked.key,
+    );
   const { query, problem, notes = [] } = useMemo(() => askedOf(view, columns), [made, settled, columns]);
 
   const lastRead = useRef({ query: '{}', headers });
@@ -43,15 +47,15 @@ export function useChoices(view: TableViewData, columns: Column[]): Choosing {
   const current = query ? lastRead.current.query : lastUnder(headers);
   return {
     choices,
-    change: (change) => setMade((before) => ({ choices: { ...under(headers, before), ...change }, headers })),
+    change: (change) => setMade((before) => ({ choices: { ...choicesUnder(headers, before), ...change }, headers })),
     query: useMemo(() => JSON.parse(current), [current]),
     problem,
     notes,
     askedNow: (change) => askedBy({ ...choices, ...change }, columns, key),
-    queryFor: (next, its) => askedOf(next, its).query ?? JSON.parse(lastUnder(next.headers)),
+    queryFor: (next, itsColumns) => askedOf(next, itsColumns).query ?? JSON.parse(lastUnder(next.headers)),
   };
 }
 
-function under(headers: string[], made: Made): Choices {
+function choicesUnder(headers: string[], made: Made): Choices {
   return movedChoices(made.choices, made.headers, headers);
 }

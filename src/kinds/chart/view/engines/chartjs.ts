@@ -15,7 +15,7 @@ import { pick, watchDrags } from '../picking.ts';
 const LEAST_DRAG_PIXELS = 5;
 
 /** What a drawing leaves in the memory. */
-interface Left {
+interface SavedState {
   span: Span | undefined;
   carry: ReturnType<typeof carrierOf>;
 }
@@ -33,8 +33,8 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
       ctx.fillRect(0, 0, width, height);
     },
   };
-  const left = memory.isOfOtherData ? (memory.state as Partial<Left> | undefined) : undefined;
-  if (left) Object.assign(memory, { picked: new Set(), state: undefined });
+  const saved = memory.isOfOtherData ? (memory.state as Partial<SavedState> | undefined) : undefined;
+  if (saved) Object.assign(memory, { picked: new Set(), state: undefined });
   const chart = runChartJs(canvas, colored(spec, look), [
     background,
     highlighter(memory, look),
@@ -47,8 +47,8 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
     onSelect?.(chosenIn(chart, spec, memory, zone));
     chart.draw();
   };
-  if (left?.carry) {
-    const { picked, span } = left.carry(chart);
+  if (saved?.carry) {
+    const { picked, span } = saved.carry(chart);
     memory.picked = picked;
     choose(span);
   }
@@ -92,7 +92,7 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
     toSvg: async () => svgOf(chart, colored(spec, look), [background]),
     toCanvas: async () => canvas,
     destroy() {
-      memory.state = { span: spanIn(memory), carry: carrierOf(chart, memory, zone) } satisfies Left;
+      memory.state = { span: spanIn(memory), carry: carrierOf(chart, memory, zone) } satisfies SavedState;
       chart.destroy();
     },
   };

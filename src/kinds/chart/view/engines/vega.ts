@@ -38,10 +38,10 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
   const declared = selectionsOf(normalized).filter(({ name }) =>
     compiled.signals?.some((each) => each.name === nameIn('', name)),
   );
-  const selections = declared.filter(({ isPassing }) => !isPassing);
+  const selections = declared.filter(({ isTransient }) => !isTransient);
   const brushes = brushesOf(running, selections);
   if (memory.state) await (memory.isOfOtherData ? carryOver : restore)(running, brushes, memory.state as State);
-  const picks = onSelect !== undefined && selections.every(({ isRange }) => isRange);
+  const canPick = onSelect !== undefined && selections.every(({ isRange }) => isRange);
   const highlight = highlighter(view, container);
 
   // Only the author's parameters can change what is drawn.
@@ -62,12 +62,12 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
     const picked = pickedIn(all, memory.picked);
     highlight(picked);
     if (picked.length + selected.length === 0) return undefined;
-    const some = [...picked, ...selected.flatMap((each) => each.some)];
-    const records = some.flatMap(({ layer, indexes }) => indexes.map((index) => layer.records[index] as Datum));
+    const items = [...picked, ...selected.flatMap((each) => each.items)];
+    const records = items.flatMap(({ layer, indexes }) => indexes.map((index) => layer.records[index] as Datum));
     return {
       fields: Object.assign({}, ...selected.map(({ fields }) => fields)),
       readable: Object.assign({}, ...selected.map(({ readable }) => readable)),
-      marks: some.flatMap(marksShown),
+      marks: items.flatMap(marksShown),
       records: isReduced ? undefined : authors.behind(records),
     };
   }
@@ -94,7 +94,7 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
   view.addEventListener('click', (event, hit) => {
     const [click, item] = [event as MouseEvent, (hit ?? undefined) as Item | undefined];
     if (typeof item?.href === 'string' && !isRepeat(click)) onLink(item.href);
-    if (!picks || endsDrag(click)) return;
+    if (!canPick || endsDrag(click)) return;
     const { left, top } = container.getBoundingClientRect();
     pick(memory.picked, markAt(view, layers(), item, [click.clientX - left, click.clientY - top]), click);
     if (memory.picked.size > 0) selectRanges({});
@@ -118,7 +118,7 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
       !marksIn(rootOf(view)).some(
         ({ role, name, items }) => role === 'mark' && name?.endsWith('marks') && items.length > 0,
       ),
-    chooses: picks || selections.some(({ isRange }) => !isRange),
+    chooses: canPick || selections.some(({ isRange }) => !isRange),
     axes,
     stops: () => stopsOf(view, container),
     ranges: () => brushes[0]?.get() ?? {},

@@ -28,7 +28,9 @@ interface Scale {
 /** One for each panel that a range can be dragged in. */
 export function brushesOf({ view, compiled }: RunningChart, selections: SelectionParameter[]): Brush[] {
   const root = rootOf(view);
-  const names = selections.flatMap(({ name, isRange, isPassing }) => (isRange && !isPassing ? nameIn('', name) : []));
+  const names = selections.flatMap(({ name, isRange, isTransient }) =>
+    isRange && !isTransient ? nameIn('', name) : [],
+  );
   return scopesOf(compiled).flatMap((scope) => {
     const panels =
       scope === compiled

@@ -3,7 +3,7 @@ import { keyAsSeen, rowsAsSeen } from '../../layers.ts';
 import type { SceneLayer } from '../../vega/marks.ts';
 
 /** Some of one layer's items, by their indexes. */
-export interface Some {
+export interface LayerItems {
   layer: SceneLayer;
   indexes: number[];
 }
@@ -14,7 +14,7 @@ export function markId(layers: SceneLayer[], layer: SceneLayer, index: number): 
   return JSON.stringify([layers.indexOf(layer), layer.stack ? keyAsSeen(layer.stack, row) : row]);
 }
 
-export function marksShown({ layer, indexes }: Some): JsonObject[] {
+export function marksShown({ layer, indexes }: LayerItems): JsonObject[] {
   const rows = rowsAsSeen({ ...layer, rows: indexes.map((index) => layer.rows[index] as Json[]) });
   return rows.map((row) => Object.fromEntries(layer.columns.map(({ name }, column) => [name, row[column] ?? null])));
 }

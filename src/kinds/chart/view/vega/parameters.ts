@@ -9,7 +9,7 @@ export interface SelectionParameter {
   name: string;
   isRange: boolean;
   /** It follows the pointer or pans the axes. That is no choice, so the model does not hear of it. */
-  isPassing: boolean;
+  isTransient: boolean;
   /** The views that declare it. */
   views: JsonObject[];
 }
@@ -19,12 +19,12 @@ export function selectionsOf(spec: JsonObject): SelectionParameter[] {
   for (const view of allViews(spec)) {
     for (const { name, select, bind } of listOf(view.params).map(objectOf)) {
       if (!select || typeof name !== 'string') continue;
-      const isPassing = bind === 'scales' || /over|move/.test(stringOf(objectOf(select).on) ?? '');
+      const isTransient = bind === 'scales' || /over|move/.test(stringOf(objectOf(select).on) ?? '');
       const isRange = (objectOf(select).type ?? select) === 'interval';
       found.set(name, {
         name,
         isRange,
-        isPassing: isPassing && (!isRange || bind === 'scales'),
+        isTransient: isTransient && (!isRange || bind === 'scales'),
         views: [...(found.get(name)?.views ?? []), view],
       });
     }

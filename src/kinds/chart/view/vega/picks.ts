@@ -2,7 +2,7 @@
 import type { View } from 'vega';
 import type { SceneLayer } from '../../vega/marks.ts';
 import { type Item, PATHS, pointOn } from '../../vega/scene.ts';
-import { markId, type Some } from './marks.ts';
+import { type LayerItems, markId } from './marks.ts';
 
 /** A click this near to a small mark counts as on it. */
 const REACH_PIXELS = 12;
@@ -29,7 +29,7 @@ export function markAt(
   return nearest && markId(layers, nearest.layer, nearest.index);
 }
 
-export function pickedIn(layers: SceneLayer[], picked: ReadonlySet<string>): Some[] {
+export function pickedIn(layers: SceneLayer[], picked: ReadonlySet<string>): LayerItems[] {
   if (picked.size === 0) return [];
   const all = layers.map((layer) => ({
     layer,
@@ -39,15 +39,15 @@ export function pickedIn(layers: SceneLayer[], picked: ReadonlySet<string>): Som
 }
 
 /** Gives a function that fades the marks that are not picked, and puts a dot on each picked point of a line. */
-export function highlighter(view: View, container: HTMLElement): (some: Some[]) => void {
+export function highlighter(view: View, container: HTMLElement): (picked: LayerItems[]) => void {
   const faded = new Map<Item, Pick<Item, 'fillOpacity' | 'strokeOpacity'>>();
   const change = (item: Item, opacities: Partial<Item>): void =>
     Reflect.get(view, 'dirty').call(view, Object.assign(item, opacities));
-  return (some) => {
+  return (picked) => {
     for (const [item, before] of faded) change(item, before);
     faded.clear();
     for (const dot of container.querySelectorAll('.chart-dot')) dot.remove();
-    for (const { layer, indexes } of some) {
+    for (const { layer, indexes } of picked) {
       const chosen = new Set(indexes);
       for (const [index, item] of layer.items.entries()) {
         const { fillOpacity, strokeOpacity, mark } = item;

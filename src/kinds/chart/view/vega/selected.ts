@@ -8,7 +8,7 @@ import type { Reader } from '../../vega/readers.ts';
 import type { Datum } from '../../vega/scene.ts';
 import { nameIn, unescaped } from '../../vega/units.ts';
 import type { Surroundings } from '../drawing.ts';
-import type { Some } from './marks.ts';
+import type { LayerItems } from './marks.ts';
 import type { SelectionParameter } from './parameters.ts';
 import { sourcesOf, withoutOurKeys } from './records.ts';
 
@@ -20,7 +20,7 @@ type Setting = Pick<Surroundings, 'zone' | 'isReduced'>;
 type Written = [exact: Json, readable: Json];
 
 export interface Selected {
-  some: Some[];
+  items: LayerItems[];
   fields: JsonObject;
   readable: JsonObject;
 }
@@ -41,11 +41,11 @@ export function selectedIn(
   const isIn = (record: Datum | undefined): boolean =>
     test.call({ context: Reflect.get(view, '_runtime') }, `${name}_store`, record);
   const own = layers.filter(({ unit }) => selection.views.includes(unit.spec));
-  const some = own.map((layer) => ({
+  const items = own.map((layer) => ({
     layer,
     indexes: [...layer.records.keys()].filter((at) => isIn(layer.records[at])),
   }));
-  const records = some.flatMap(({ layer, indexes }) => indexes.map((index) => layer.records[index] as Datum));
+  const records = items.flatMap(({ layer, indexes }) => indexes.map((index) => layer.records[index] as Datum));
   const readers = [...own, ...layers].flatMap((layer) => layer.readers);
 
   const [fields, readable]: [JsonObject, JsonObject] = [{}, {}];
@@ -70,7 +70,7 @@ export function selectedIn(
       readable[unescaped(field)] = span(inOrder.map(reader.cell));
     }
   }
-  return { some, fields, readable };
+  return { items, fields, readable };
 }
 
 function plainValues(

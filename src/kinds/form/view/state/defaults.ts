@@ -16,22 +16,22 @@ const MAX_UNIONS = 8;
 /** Each reads like `ann.shell is "/bin/sh"`. */
 export function defaultsInside(value: Json, given: Json | undefined, root: Schema): string[] {
   if (typeof value !== 'object' || value === null || !isObject(given)) return [];
-  const schema = fitting(value, given, root);
+  const schema = schemaTakenFor(value, given, root);
   const inner = Object.entries(value).flatMap(([key, item]) =>
     defaultsInside(item, memberSchema(value, key, schema), root).map((each) => `${key}.${each}`),
   );
   if (!isObject(value)) return inner;
   const missing = Object.entries(objectOf(schema.properties)).filter(([name]) => !Object.hasOwn(value, name));
-  return [...missing.flatMap(([name, each]) => named(name, shapeOf(each, root).schema)), ...inner];
+  return [...missing.flatMap(([name, each]) => describeDefault(name, shapeOf(each, root).schema)), ...inner];
 }
 
-function named(name: string, schema: Schema): string[] {
+function describeDefault(name: string, schema: Schema): string[] {
   const text = schema.default == null ? stringOf(schema[FALLBACK]) : JSON.stringify(schema.default);
   return text === undefined ? [] : [`${name} is ${isSecret(schema) ? 'its default' : oneLine(text, 60)}`];
 }
 
 /** A tool takes the first branch that fits. */
-function fitting(value: Json, given: Json, root: Schema): Schema {
+function schemaTakenFor(value: Json, given: Json, root: Schema): Schema {
   let shape = shapeOf(given, root);
   for (let depth = 0; shape.type === 'union' && depth < MAX_UNIONS; depth++)
     shape = shapeOf(shape.branches.find((branch) => accepts(value, branch, root)) ?? {}, root);

@@ -52,10 +52,10 @@ function clockSpellings(clock: string): string[] {
   const short = shortest(clock);
   const [whole = '', fraction = ''] = short.split('.');
   const seconds = whole.padEnd(8, ':00');
-  const fitting = PRECISIONS.filter((digits) => digits >= fraction.length);
+  const fineEnough = PRECISIONS.filter((digits) => digits >= fraction.length);
   return [
     ...(fraction ? [] : [seconds, short]),
-    ...fitting.map((digits) => `${seconds}.${fraction.padEnd(digits, '0')}`),
+    ...fineEnough.map((digits) => `${seconds}.${fraction.padEnd(digits, '0')}`),
   ];
 }
 

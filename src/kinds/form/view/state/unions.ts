@@ -18,8 +18,8 @@ export function readUnion(basis: Basis, branches: Json[], form: Form): Content {
   const constants = shapes.map((shape) => constantsOf(shape, form.root));
   const tag = tagAmong(constants);
   const options = shapes.map((shape, index) => branchLabel(shape, constants[index] as Constants, tag, index));
-  const fitting = initial == null ? -1 : branchFor(initial, branches, form.root);
-  const atStart = initial == null && !mayBeEmpty(basis) ? 0 : fitting;
+  const prefilledBranch = initial == null ? -1 : branchFor(initial, branches, form.root);
+  const atStart = initial == null && !mayBeEmpty(basis) ? 0 : prefilledBranch;
   const branch = edit.branch !== undefined && edit.branch < branches.length ? edit.branch : atStart;
   const schema = branches[branch];
   if (schema === undefined) return { control: 'union', branch, options, ...nothing(basis) };
@@ -32,7 +32,7 @@ export function readUnion(basis: Basis, branches: Json[], form: Form): Content {
       path: slot.path,
       schema,
       required: true,
-      given: branch === fitting ? initial : undefined,
+      given: branch === prefilledBranch ? initial : undefined,
       implied: shapes[branch]?.type === 'constant',
       tag,
     }),
