@@ -1,6 +1,6 @@
 import { App } from '@modelcontextprotocol/ext-apps';
 
-/** The page's one connection to its host. It reports its own height: see height.ts. */
+/** The page's one connection to its host. `autoResize` is off because viewer/height.ts reports the height. */
 export const app: App = new App(
   { name: 'mcp-vitrine', version: '1' },
   { availableDisplayModes: ['inline', 'fullscreen'] },

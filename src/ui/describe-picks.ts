@@ -18,7 +18,7 @@ export interface Subject {
   filterFor?(picked: Picked[]): JsonObject | undefined;
 }
 
-/** By their places, or where they have none as they were selected. */
+/** In the order of their rows. Things whose ids are not row numbers stay in the order in which they were selected. */
 export function inOrder(picks: PickMap, { filterFor }: Subject): Entry[] {
   return filterFor ? [...picks] : [...picks].sort(([one], [other]) => one - other);
 }
@@ -64,7 +64,7 @@ export function readCall(address: JsonObject, question: JsonObject): string {
   return `call ${READ_TOOL} with ${JSON.stringify({ ...address, ...question })}`;
 }
 
-/** `first`, and then the call that gives the same. Half a call is of no use, so only the sentence gives way. */
+/** `first`, and then the call that gives the same. Half a call is of no use, so only `first` is cut to fit. */
 export function withReadCall(
   first: string,
   address: JsonObject | undefined,

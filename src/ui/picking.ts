@@ -12,7 +12,7 @@ export interface Picked {
   line: string;
   /** The line leaves something out. */
   abridged?: boolean | undefined;
-  /** So does the item, which has to be fetched whole for an action. */
+  /** The item leaves something out, so it has to be fetched whole for an action. */
   partial?: boolean | undefined;
 }
 
@@ -28,7 +28,7 @@ export type Entries = Entry[] | Promise<Entry[]>;
 export class Picking {
   /** What is drawn as selected. */
   shown: PickMap = new Map();
-  /** What will be, once every gesture so far has its rows. It rejects if some cannot be fetched. */
+  /** The selection once every gesture so far has its rows. It rejects if some cannot be fetched. */
   latest: Promise<PickMap> = Promise.resolve(this.shown);
   waiting = false;
   error: string | undefined;
@@ -37,6 +37,7 @@ export class Picking {
   /** How many have been lost to refreshes since the last gesture. */
   lost = 0;
   readonly #onChange: () => void;
+  /** Replaced at each reset, so that gestures from before it are ignored. */
   #era = {};
   #range: { anchor: object; base: PickMap } | undefined;
 

@@ -1,4 +1,4 @@
-/** The end of a drag may never be heard of. */
+/** The frame may get no event for the end of a drag, so after this long it counts as ended. */
 const LONGEST_DRAG_MS = 5_000;
 
 let released: Promise<void> | undefined;

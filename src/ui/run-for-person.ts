@@ -20,7 +20,9 @@ export interface Run {
   secrets?: string[];
 }
 
+/** The topics of the calls that are told one by one. */
 const latest: object[] = [];
+/** The topic of the note that counts all older calls. */
 const earlier = {};
 let untold = 0;
 

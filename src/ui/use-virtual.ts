@@ -3,9 +3,9 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { clamp } from './clamp.ts';
 import { useSize } from './use-size.ts';
 
-/** Under every browser's largest element, also when zoomed. */
+/** Less than the greatest height that any browser allows an element, also when zoomed. */
 const MAX_HEIGHT = 6_000_000;
-/** A wheel or a finger moves less than this at a time. In a list that long, the scroll bar moves more. */
+/** A wheel or a finger moves less than this at a time. In a list of `MAX_HEIGHT`, the scroll bar moves more. */
 const JUMP = 4_000;
 /** So near to either end, the scroller and the list move together. */
 const EDGE = 20_000;

@@ -7,7 +7,7 @@ import { app } from '../ui/app.ts';
 export function saveResult(result: CallToolResult): void {
   const offered = app.getHostCapabilities()?.viewState;
   const handle = offered && !offered.readOnly && findHandle(textOf(result));
-  // Only a later reload is the worse for a refusal, and that says what to do.
+  // A refusal only matters after a reload, and the page then tells the person to run the tool again.
   if (handle) app.setViewState({ handle }).catch(() => {});
 }
 

@@ -4,7 +4,7 @@ import { Watched } from './watched.ts';
 
 /** What is selected in a part and in all the parts inside it, which is what its actions get. */
 export class Selections extends Watched {
-  /** Of the part as it is drawn now. */
+  /** The part's path as it is drawn now, which a refresh may change. */
   path = '';
   hasOwnActions = false;
   /** The topic under which the model hears how the part is narrowed. It outlasts a refresh, as a link does not. */

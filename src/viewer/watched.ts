@@ -4,7 +4,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 export class Watched {
   readonly #watchers = new Set<() => void>();
 
-  /** Until the function that it gives is called. */
+  /** Gives a function that stops the watching. */
   watch(watcher: () => void): () => void {
     this.#watchers.add(watcher);
     return () => void this.#watchers.delete(watcher);

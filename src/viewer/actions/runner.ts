@@ -28,7 +28,7 @@ export interface Progress {
 /** Runs a part's actions, one at a time, and only on the selection that the person saw and agreed to. */
 export class ActionRunner extends Watched {
   progress: Progress = {};
-  /** That of a part inside this one, which a refresh has taken away. */
+  /** The progress of an action of an inner part that a refresh has taken away. */
   inherited: Progress = {};
   readonly #selections: Selections;
   readonly #refresher: Refresher;
@@ -114,7 +114,7 @@ export class ActionRunner extends Watched {
 
 export const OuterRunner: Context<ActionRunner | undefined> = createContext<ActionRunner | undefined>(undefined);
 
-/** A refresh may reword the question, but must leave what it is about. */
+/** Identifies an action across refreshes, which may reword its confirmation. */
 function callOf({ label, tool, arguments: given }: Action): string {
   return JSON.stringify([label, tool, given]);
 }

@@ -9,9 +9,9 @@ type Place = Pick<Followed, 'handle' | 'part'>;
 export class Following implements Follower {
   readonly uri: string;
   followed: Followed;
-  /** The latest result that names the URI. The first is asked for as long as it lasts, since every node has that one. */
+  /** The latest result that names the URI. Polls keep to the first until one fails, since every node has the first. */
   latest: Place;
-  /** Why updates are not heard. A single failure is not worth a word. */
+  /** Why updates are not heard. It is set from the second failure in a row. */
   error: string | undefined;
   readonly #onNews: (hasChanged: boolean) => void;
   #failures = 0;

@@ -11,7 +11,7 @@ const RESUME_ICON = 'M5 3.5v9l7.5-4.5z';
 /** Past this age, a time alone would be taken for today's. */
 const DATED_FROM_MS = 6 * 60 * 60 * 1000;
 
-/** The buttons of a part that refreshes, and when its data is from. That is not announced, or it would never stop. */
+/** The refresh buttons and the time of the data. The time is no live region, or a screen reader would never stop. */
 export function RefreshBar({ refreshing, madeAt }: { refreshing: Refreshing; madeAt: number | undefined }): VNode {
   const { refresher, refresh, failure } = refreshing;
   const { locale } = useHost();

@@ -16,7 +16,7 @@ export interface Source {
 
 export interface Job {
   source: Source;
-  /** Of what is shown. */
+  /** The result that is shown now. */
   origin: Origin;
   /** Refreshes once, and says whether that worked. */
   run(): Promise<boolean>;

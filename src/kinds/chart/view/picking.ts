@@ -13,7 +13,7 @@ export function pick(picked: Set<string>, id: string | undefined, { shiftKey, ct
 /** Gives a test for whether a click inside `element` only ends a drag. */
 export function watchDrags(element: HTMLElement): (click: MouseEvent) => boolean {
   let down: MouseEvent | undefined;
-  // A brush cancels the first, so that the second never comes. The keyboard sends only the second.
+  // A brush cancels `pointerdown`, so that no `mousedown` follows. The keyboard sends only `mousedown`.
   for (const type of ['pointerdown', 'mousedown'] as const)
     element.addEventListener(type, (event) => (down = event), true);
   return ({ clientX, clientY }) =>

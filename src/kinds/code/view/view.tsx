@@ -24,7 +24,7 @@ import './styles.css';
 
 const UP_ICON = 'M3.5 10 8 5.5l4.5 4.5';
 const DOWN_ICON = 'M3.5 6 8 10.5 12.5 6';
-/** Up to so many rows are all drawn. */
+/** A text of up to this many rows is drawn whole, and a longer one through a window. */
 const MAX_WHOLE_ROWS = 2_000;
 /** Enough to fill a full screen. */
 const ROWS_IN_VIEW = 100;

@@ -8,7 +8,7 @@ import { drawRow } from './row.tsx';
 import { type ListProps, ROW_HEIGHT, Scroller } from './scroller.tsx';
 import { useSelectedRows } from './selection.ts';
 
-/** So many rows stay drawn to keep a selection that is scrolled out of view. */
+/** Up to this many rows stay drawn to keep a selection that is scrolled out of view. */
 const MAX_SELECTED_ROWS = 2_000;
 /** Dragging the scroll bar passes many pages, and only the one that it rests on is wanted. */
 const REST_MS = 40;

@@ -8,7 +8,7 @@ interface Loading {
   retry(): void;
 }
 
-/** Fetches the rows that are missing, one lot at a time, so that dragging the scroll bar asks for few that pass by. */
+/** Fetches the rows that are missing, one lot at a time, so that dragging the scroll bar makes few requests. */
 export function useLoading(outline: Outline, rows: number[], onArrival: () => void): Loading {
   const [isFetching, setFetching] = useState(false);
   const [failure, setFailure] = useState<{ outline: Outline; error: string }>();

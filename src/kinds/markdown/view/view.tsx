@@ -95,7 +95,7 @@ function drawToken(token: MarkedToken, follow: Follow): ComponentChildren {
   }
 }
 
-/** Where it cannot be opened, its address is shown. */
+/** Where the host opens no links, the address is shown after the label. */
 function drawLink(href: string, label: ComponentChildren, follow: Follow): ComponentChildren {
   const url = withEntities(href);
   if (!isOpenable(url)) return label;
@@ -133,7 +133,7 @@ function cellClass(text: string): string | undefined {
   return text.length > LEAST_SENTENCE_LENGTH ? 'sentence' : undefined;
 }
 
-/** Only the entity itself goes to the parser. */
+/** Decodes entities such as `&amp;`. Only each entity goes to the HTML parser, so no markup is ever parsed. */
 function withEntities(text: string): string {
   return text.replace(
     /&#?\w{1,32};/g,

@@ -3,7 +3,7 @@ import type { Operand } from '../../../data/query.ts';
 import type { PageRow, TablePage } from '../types.ts';
 import type { Source } from './source.ts';
 
-/** Half of what a request may have. */
+/** Characters of keys in one request, which is half of what a request may have. */
 const KEYS_LENGTH = 8_000;
 
 /** As few questions as keep the rows that have these keys. */
@@ -16,7 +16,7 @@ export function byKey(column: number, keys: Operand[]): { filters: JsonObject[] 
   return questions;
 }
 
-/** All pages of each. */
+/** The rows of all pages of each question. */
 export async function answersTo(questions: JsonObject[], source: Source): Promise<PageRow[]> {
   const found: PageRow[] = [];
   for (const question of questions) {

@@ -45,7 +45,7 @@ export function CellContent({ row, column, onLink }: CellContentProps): VNode {
   );
 }
 
-/** The start of a number or a date would read as another one. So would that of an id or a telephone number. */
+/** A number, a date, an id or a telephone number must not be cut, since its start would read as another one. */
 function mustBeWhole(text: string, column: Column): boolean {
   return text.length <= MAX_NUMBER_LENGTH && /\p{Nd}/u.test(text) && (isOrdered(column) || !/\p{L}/u.test(text));
 }

@@ -12,7 +12,7 @@ const ONLY_STARTS = `The server cannot be reached, so only the first ${MAX_CELL_
 /** A table that has all its rows answers its own queries, and so works on a host that passes on none. */
 export function sourceOf(view: TableViewData, link: PartLink): Source {
   if (view.live) return liveSource(view, link);
-  // Only a database's work is worth calling off.
+  // The signal is not passed on, since only a database's work is worth cancelling.
   if (view.rows.length < view.total) return (request) => link.page(request);
   let source: TableSource | undefined;
   const local: Source = async <Answer>(request: JsonObject) => {

@@ -20,7 +20,7 @@ import './styles.css';
 
 const EXPAND_ICON = 'M5 6l3-3 3 3M5 10l3 3 3-3';
 
-/** Nodes above `depth` are open, except where the person chose otherwise. It applies under one search. */
+/** Nodes above `depth` are open, except where the person chose otherwise. A new search starts afresh. */
 interface Opened {
   depth?: number;
   chosen: Map<number, boolean>;

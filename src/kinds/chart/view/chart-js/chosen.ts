@@ -85,7 +85,7 @@ function valueAt(scale: Scale, fraction: number): number {
   return rounded(clamp(value, scale.min, scale.max));
 }
 
-/** As a program takes them, and as a person reads them. */
+/** A range's ends in two forms: as a program takes them, and as a person reads them. */
 function endsOf(
   chart: Chart,
   scale: Scale,

@@ -16,7 +16,7 @@ export const RECORD_ID = '_vgsid_';
 const CALENDAR: TimeUnit[] = ['year', 'month', 'date', 'hours', 'minutes', 'seconds', 'milliseconds'];
 
 type Setting = Pick<Surroundings, 'zone' | 'isReduced'>;
-/** As a program takes it, and as a person reads it. */
+/** A field's selected values in two forms: as a program takes them, and as a person reads them. */
 type Written = [exact: Json, readable: Json];
 
 export interface Selected {

@@ -33,9 +33,9 @@ declare const Prism: typeof import('prismjs');
 
 /** A longer line is not highlighted, since a grammar's time can grow with the square of its length. */
 const MAX_LINE_LENGTH = 1_000;
-/** Of such a line, so much of either end is still read, in case a string or a comment opens or closes there. */
+/** This much of either end of an overlong line is still read, in case a string or a comment opens or closes there. */
 const READ_ENDS = 100;
-/** So much is read at once, and half of it kept. A string or a comment of up to that half is always seen whole. */
+/** Characters read at once. Half are kept, so a string or a comment of up to half this length is always seen whole. */
 const WINDOW = 32_000;
 /** After a window that took this long, the rest of the text is left plain. */
 const MAX_WINDOW_MS = 1_500;

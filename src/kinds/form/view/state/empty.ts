@@ -6,7 +6,7 @@ import { FALLBACK, REFINED } from '../../hints.ts';
 import { accepts } from '../check/faults.ts';
 import type { Basis, Reading } from './field.ts';
 
-/** A default that no field can hold is named under an untouched field, which then stands for it. */
+/** A default that the control cannot hold is named in a hint. It counts only once the person has typed in the field. */
 function hasDefault({ shape: { schema }, edit }: Basis): boolean {
   return schema.default != null || (schema[FALLBACK] !== undefined && edit.typed !== undefined);
 }

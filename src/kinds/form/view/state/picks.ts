@@ -39,7 +39,7 @@ export function readMenu(basis: Basis, options: Option[]): Content {
   return { control: 'menu', options, ...(chosen ? { value: chosen.value } : nothing(basis)) };
 }
 
-/** One that may be left out is a choice between it and nothing. */
+/** A constant that may be left out is drawn as a menu of it and None. */
 export function readConstant(basis: Basis, value: Json): Content {
   if (basis.slot.implied || value === null || !mayBeEmpty(basis)) {
     const isLeftOut = value === null && !basis.slot.required && basis.initial === undefined;

@@ -34,7 +34,7 @@ export async function viewOfGrid(grid: Grid, zones: Zones = { timeZone: 'UTC' })
   };
 }
 
-/** Such views of the tables in a result that nobody holds, read as a server would read them. */
+/** A whole view of each table in a result that no server holds, read as a server would read it. */
 export async function viewsOfResult(
   texts: string[],
   structured: unknown,
