@@ -7,6 +7,7 @@ import { pageWith } from '../preview/embed.ts';
 import { offlineHtml } from '../preview/pages.generated.ts';
 import type { Part } from '../protocol/part.ts';
 import { decodeSlice, SCENE_META_KEY, type Scene, VIEW_TOOL } from '../protocol/view-protocol.ts';
+import { partsIn } from '../rich-content/known-kinds.ts';
 import type { StoredResult } from '../store/store.ts';
 import { UsageError } from './usage-error.ts';
 
@@ -38,10 +39,12 @@ export async function callTool(forward: Forward, name: string, { args, json, htm
   return !result.isError;
 }
 
-/** A table that stays in a database must not say that its rows are current. */
+/** A saved page cannot refresh, and a table that stays in a database must not say that its rows are current. */
 function asSaved(result: CallToolResult): CallToolResult {
   const saved = structuredClone(result);
-  const mark = ({ kind, view }: Part): void => {
+  const mark = (part: Part): void => {
+    const { kind, view } = part;
+    delete part.refresh;
     if (kind === 'table' && (view as TableViewData | undefined)?.live) Object.assign(view as object, { live: 'saved' });
     if (kind === 'dashboard') (view as DashboardViewData | undefined)?.parts.forEach(mark);
   };
@@ -83,5 +86,7 @@ async function fetchHeld(forward: Forward, result: CallToolResult): Promise<Stor
     }
     [json, total] = [json + piece.text, piece.total];
   }
-  return JSON.parse(json);
+  const stored: StoredResult = JSON.parse(json);
+  for (const [, part] of partsIn(stored.content)) delete part.refresh;
+  return stored;
 }

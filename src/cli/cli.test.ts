@@ -74,6 +74,16 @@ describe('call', () => {
     await expect.poll(() => view.getByRole('gridcell').nth(2).innerText()).toBe('1444');
   });
 
+  test('--html saves a live view as it stands', async () => {
+    const path = join(await scratchFolder(), 'view.html');
+    await cli('call', 'jobs', '--html', path, ...DEMO);
+    const page = await openPage({ offline: true });
+    await page.goto(pathToFileURL(path).href);
+    const text = () => page.frameLocator('.frame').locator('main').innerText();
+    await expect.poll(text).toContain('Harbour');
+    expect(await text()).not.toMatch(/Refresh|Pause|Retrying/);
+  });
+
   test('--html saves the first page of a table in a database, says so, and has no SQL', async () => {
     const path = join(await scratchFolder(), 'view.html');
     const server = ['--', process.execPath, 'node_modules/tsx/dist/cli.mjs', 'examples/sql/server.ts'];
