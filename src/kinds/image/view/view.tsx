@@ -58,6 +58,7 @@ export function Figure({ image }: { image: ImageViewData }): VNode {
   }, [zoom]);
 
   function save(): void {
+    setError(undefined);
     const stem = image.alt?.replace(/\.\w{3,4}$/, '');
     const extension = image.mime.replace(/^image\/(x-)?|\+.*/g, '');
     download(stem || 'image', extension, image.mime, { blob: image.data }).catch((failure: unknown) =>
