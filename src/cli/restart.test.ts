@@ -1,8 +1,8 @@
 // The preview's hold on its server, with real processes and a real browser.
 import { expect, test } from 'vitest';
-import { button, modelGets, previewing, project, WORKSHOP, wordIs } from '../../test/fixtures/workshop.ts';
 import { openPage } from '../../test/support/browser.ts';
 import { freePort, run, start } from '../../test/support/processes.ts';
+import { button, modelGets, previewing, project, WORKSHOP, wordIs } from '../../test/support/workshop.ts';
 
 const SERVER = ['--', process.execPath, WORKSHOP];
 

@@ -4,9 +4,9 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { RichContent } from 'mcp-vitrine';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { previewOf } from '../../scripts/stage.ts';
-import { button, modelGets, previewing, WORKSHOP } from '../../test/fixtures/workshop.ts';
 import { many, openPage, openView } from '../../test/support/browser.ts';
 import { PLAIN, proxied } from '../../test/support/proxy.ts';
+import { button, modelGets, previewing, WORKSHOP } from '../../test/support/workshop.ts';
 import { startPreview } from './server.ts';
 
 const AXE = readFileSync('node_modules/axe-core/axe.min.js', 'utf8');
