@@ -135,6 +135,20 @@ test('what the proxy stored in format 2 opens whole', async () => {
   expect(await ask('vitrine_read_result', { part: 'original' })).toBe('As it came\r\n');
 });
 
+test("an author's kind that was stored in format 2 opens whole", async () => {
+  const folder = await scratchFolder();
+  await cp('test/fixtures/format-2', folder, { recursive: true });
+  const vitrine = new Vitrine({ store: diskStore(folder) });
+  vitrine.registerTool('unused', {}, () => ({ content: [] }));
+  const request = { handle: 'd'.repeat(32), ask: 'part', part: '0' };
+  expect(JSON.parse(textOf(await call(await connect(vitrine), 'vitrine_view', request)).split('\n')[1])).toEqual({
+    kind: 'board',
+    path: '0',
+    refresh: { tool: 'a' },
+    view: { own: 'board', data: { cards: [{ id: 1, title: 'Zürich' }] }, title: 'Sprint', timeZone: 'UTC' },
+  });
+});
+
 test('a result that was just put is not read back, and is gone once its file is', async () => {
   const folder = await scratchFolder();
   const store = diskStore(folder);
