@@ -21,6 +21,8 @@ const RESELECT_MS = 3_000;
 export interface Setting extends Pick<Host, 'theme' | 'locale'> {
   view: OwnViewData;
   refresh: PartLink['refresh'];
+  /** Has the script run again. */
+  rerun(): void;
 }
 
 /** Runs an author's script for one part, again and again, and keeps what comes of that. */
@@ -76,17 +78,27 @@ export class Stage {
     this.#change({ picks, lost });
   }
 
-  #apiFor({ view, theme, locale, refresh }: Setting, signal: AbortSignal): KindApi {
+  #apiFor({ view, theme, locale, refresh, rerun }: Setting, signal: AbortSignal): KindApi {
     const current = (): PickMap => this.picks;
+    let hasCalled = false;
     return {
-      ...{ theme, locale, refresh, signal, timeZone: view.timeZone, state: this.#state },
+      ...{ theme, locale, signal, timeZone: view.timeZone, state: this.#state },
       get selection() {
         return itemsOf(current());
       },
       select: (items) => {
         if (!signal.aborted) this.select(picksOf(items));
       },
-      callTool: (tool, args = {}) => this.#call(view, tool, args),
+      callTool: (tool, args = {}) => {
+        hasCalled = true;
+        return this.#call(view, tool, args);
+      },
+      async refresh() {
+        const hasRefreshed = await refresh();
+        // A script may draw a change before its call fails, and the same data would then leave that standing.
+        if (hasRefreshed && hasCalled && !signal.aborted) rerun();
+        return hasRefreshed;
+      },
     };
   }
 

@@ -256,6 +256,23 @@ test('a call gives the script its result, and a failure shows once', async () =>
   await alerts().toEqual([expect.stringContaining('missing')]);
 });
 
+test('what a script drew before its call failed is drawn anew by its refresh', async () => {
+  const script = (element, column, api) => {
+    element.append(Object.assign(document.createElement('button'), { textContent: column }));
+    element.onclick = async ({ target }) => {
+      target.textContent = 'Done';
+      await api.callTool('move');
+      await api.refresh();
+    };
+  };
+  const tools = { move: () => skillError('Not moved', 'locked') };
+  const make = (own) => own('Doing').withRefresh({ tool: 'subject' });
+  const { button, sees, text } = await openOwn(script, make, { tools });
+  await button('Doing').click();
+  await sees('Not moved');
+  await expect.poll(text).toMatch(/^Doing.*Not moved/s);
+});
+
 test("the demo's board moves a card by dragging and by keys, and is accessible", async () => {
   const { page, view, sees, button, press } = await openView(() => skillSuccess('a'), { prepare: addTasks });
   await show(page, page.url().replace(/&.*/, ''), 'tasks');

@@ -15,15 +15,16 @@ export function OwnView({ view: given, link }: ViewProps<OwnViewData>): VNode {
   const { theme, locale } = useHost();
   const [, redraw] = useState({});
   const [stage] = useState(() => new Stage(() => redraw({})));
-  const [clearings, setClearings] = useState(0);
+  const [reruns, setReruns] = useState(0);
+  const rerun = (): void => setReruns((before) => before + 1);
   const parent = useRef<HTMLDivElement>(null);
   // A refresh that brings the same data leaves the drawing, and what the person has done to it, alone.
   const text = useMemo(() => JSON.stringify(given), [given]);
   const view = useMemo(() => given, [text]);
   useLayoutEffect(() => confineClasses(parent.current as HTMLElement, view.own), []);
   useLayoutEffect(
-    () => stage.run(parent.current as Element, { view, theme, locale, refresh: link.refresh }),
-    [view, theme, locale, clearings],
+    () => stage.run(parent.current as Element, { view, theme, locale, refresh: link.refresh, rerun }),
+    [view, theme, locale, reruns],
   );
 
   const { picks, lost, errors, refusal } = stage;
@@ -34,7 +35,7 @@ export function OwnView({ view: given, link }: ViewProps<OwnViewData>): VNode {
   useLayoutEffect(() => link.tell(failure ? () => failure : undefined), [failure]);
   const clear = (): void => {
     stage.select(new Map());
-    setClearings(clearings + 1);
+    rerun();
   };
   return (
     <section class="stack">
