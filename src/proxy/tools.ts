@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import type { Fields } from '../base/intake.ts';
+import { drawnBy } from '../protocol/apps.ts';
 import { READ_TOOL, SHOW_TOOL, VIEW_TOOL } from '../protocol/view-protocol.ts';
 import { QUIET_PAGE_URI } from '../server/page.ts';
 import { fieldsOf, type Request } from './message.ts';
@@ -69,7 +70,5 @@ export class Tools {
 }
 
 export function withQuietPage(tool: Fields): Fields {
-  const meta = fieldsOf(tool._meta);
-  const ui = { ...fieldsOf(meta.ui), resourceUri: QUIET_PAGE_URI };
-  return { ...tool, _meta: { ...meta, ui, 'ui/resourceUri': QUIET_PAGE_URI } };
+  return drawnBy(QUIET_PAGE_URI, tool);
 }

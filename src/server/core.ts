@@ -3,6 +3,7 @@ import type { Kind } from '../content/kind.ts';
 import type { Connector } from '../data/connector.ts';
 import type { ChartRenderer } from '../delivery/model-images.ts';
 import { Updates } from '../delivery/updates.ts';
+import { drawnBy } from '../protocol/apps.ts';
 import { Catalog } from '../resources/catalog.ts';
 import type { Registration } from '../resources/definition.ts';
 import { type ResourceOptions, ResourceService } from '../resources/service.ts';
@@ -12,7 +13,7 @@ import { Changes } from './changes.ts';
 import { addHeldAccess } from './held-access.ts';
 import { PAGE_START, Page } from './page.ts';
 import { resourceTools } from './resource-tools.ts';
-import { drawnBy, richTool } from './rich-tool.ts';
+import { richTool } from './rich-tool.ts';
 import type { Tool } from './tool.ts';
 
 export interface VitrineOptions extends HeldResultOptions, ResourceOptions {

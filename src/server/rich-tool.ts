@@ -4,7 +4,7 @@ import type { JsonObject } from '../base/json.ts';
 import { lazy } from '../base/memo.ts';
 import type { Delivery } from '../delivery/delivery.ts';
 import type { Updates } from '../delivery/updates.ts';
-import { APPS_EXTENSION } from '../protocol/apps.ts';
+import { APPS_EXTENSION, drawnBy } from '../protocol/apps.ts';
 import type { Page } from './page.ts';
 import { refreshMarkOf, sentArgumentsOf } from './refresh-mark.ts';
 import type { Tool } from './tool.ts';
@@ -40,12 +40,6 @@ export function richTool(
         drawsViews: drawsViews(ctx, capabilities),
       }),
   };
-}
-
-/** Hosts from before the specification read the flat key. */
-export function drawnBy(resourceUri: string, config: Tool['config']): Tool['config'] {
-  const ui = { ...(config._meta?.ui as object), resourceUri };
-  return { ...config, _meta: { ...config._meta, ui, 'ui/resourceUri': resourceUri } };
 }
 
 /** From 2026-07-28 each request says what the client can do. Before that only a lasting connection knows. */
