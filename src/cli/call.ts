@@ -7,7 +7,6 @@ import { pageWith } from '../preview/embed.ts';
 import { offlineHtml } from '../preview/pages.generated.ts';
 import type { Part } from '../protocol/part.ts';
 import { decodeSlice, SCENE_META_KEY, type Scene, VIEW_TOOL } from '../protocol/view-protocol.ts';
-import { partsIn } from '../rich-content/known-kinds.ts';
 import type { StoredResult } from '../store/store.ts';
 import { UsageError } from './usage-error.ts';
 
@@ -86,7 +85,5 @@ async function fetchHeld(forward: Forward, result: CallToolResult): Promise<Stor
     }
     [json, total] = [json + piece.text, piece.total];
   }
-  const stored: StoredResult = JSON.parse(json);
-  for (const [, part] of partsIn(stored.content)) delete part.refresh;
-  return stored;
+  return JSON.parse(json);
 }

@@ -20,7 +20,13 @@ import './styles.css';
 const { tool, args, result, html, stored } = embeddedData<Snapshot>();
 const ending = { result };
 const theme = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
-const opened = stored && OpenResult.from(stored, () => ({ timeZone: 'UTC' }));
+const opened = stored && OpenResult.from(stored, () => ({ timeZone: 'UTC' })).then(withoutRefresh);
+
+/** No refresh could reach a server from here. */
+function withoutRefresh(result: OpenResult): OpenResult {
+  for (const { content } of result.root.walk()) delete content.refresh;
+  return result;
+}
 
 const forward = (async (_method: string, { name, arguments: given }: CallToolRequestParams) => {
   if (name !== VIEW_TOOL || !opened) {
