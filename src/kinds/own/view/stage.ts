@@ -82,7 +82,11 @@ export class Stage {
     const current = (): PickMap => this.picks;
     let hasCalled = false;
     return {
-      ...{ theme, locale, signal, timeZone: view.timeZone, state: this.#state },
+      theme,
+      locale,
+      signal,
+      timeZone: view.timeZone,
+      state: this.#state,
       get selection() {
         return itemsOf(current());
       },
