@@ -1,15 +1,13 @@
 // The preview's own page, in a real browser.
-import { readFileSync } from 'node:fs';
 import { McpServer } from '@modelcontextprotocol/server';
 import { RichContent } from 'mcp-vitrine';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { previewOf } from '../../scripts/stage.ts';
+import { violationsIn } from '../../test/support/axe.ts';
 import { many, openPage, openView } from '../../test/support/browser.ts';
 import { PLAIN, proxied } from '../../test/support/proxy.ts';
 import { button, modelGets, previewing, WORKSHOP } from '../../test/support/workshop.ts';
 import { startPreview } from './server.ts';
-
-const AXE = readFileSync('node_modules/axe-core/axe.min.js', 'utf8');
 
 async function openWorkshop(query, options) {
   const preview = await previewing(['--', process.execPath, WORKSHOP]);
@@ -18,11 +16,7 @@ async function openWorkshop(query, options) {
   return { ...preview, page };
 }
 
-async function violationsIn(page) {
-  await page.evaluate(AXE);
-  const { violations } = await page.evaluate(() => window.axe.run({ iframes: false }));
-  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-}
+const violationsOfHost = (page) => violationsIn(page.locator('body'), { iframes: false });
 
 test('a list of many pages is whole, and one that goes in circles says so', async () => {
   const preview = await startPreview(async (method, { cursor = '0' }) => {
@@ -117,7 +111,7 @@ test('variables are completed in the light of the others, and take lists and pai
   for (const key of ['ArrowDown', 'Enter']) await page.keyboard.press(key);
   await page.getByLabel('shot').focus();
   await expect.poll(options).toEqual(['dawn', 'door']);
-  expect(await violationsIn(page)).toEqual([]);
+  expect(await violationsOfHost(page)).toEqual([]);
   await page.getByRole('option', { name: 'door' }).click();
   await page.keyboard.press('Enter');
   await page.getByText('{"scene":"intro","shot":"door"}').waitFor();
@@ -159,7 +153,7 @@ describe('asking as the model', () => {
     await question.press('Control+Enter');
     await page.getByRole('heading', { name: 'The error' }).waitFor();
     expect([await answer(page), answers[1]]).toEqual([answers[1], expect.stringContaining('regoin')]);
-    expect(await violationsIn(page)).toEqual([]);
+    expect(await violationsOfHost(page)).toEqual([]);
 
     await button(page, 'Chart by region').click();
     await page.frameLocator('.drawing .frame').frameLocator('iframe').locator('.mark-rect path').first().waitFor();

@@ -1,14 +1,12 @@
 // The suite that every kind's examples go through.
 
-import { readFileSync } from 'node:fs';
 import { RichContent, RichContentKind } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { settled } from '../../scripts/stage.ts';
+import { violationsIn } from '../../test/support/axe.ts';
 import { openView } from '../../test/support/browser.ts';
 import { summarize } from '../../test/support/content.ts';
 import { examplesOf, SAMPLES } from '../kinds/example.ts';
-
-const AXE = readFileSync('node_modules/axe-core/axe.min.js', 'utf8');
 
 /** These judge a whole page, and a view is a fragment of the host's. */
 const PAGE_RULES = { 'page-has-heading-one': { enabled: false }, 'heading-order': { enabled: false } };
@@ -35,7 +33,6 @@ for (const kind of Object.values(RichContentKind)) {
       async ({ name, content, shows }) => {
         const { page, view, sees } = await openView(content);
         const main = view.locator('main');
-        await main.evaluate((_, source) => new Function(source)(), AXE);
         for (const [theme, width] of [
           ['light', '720'],
           ['dark', '360'],
@@ -49,11 +46,7 @@ for (const kind of Object.values(RichContentKind)) {
           if (theme === 'light') for (const words of shows) await sees(words);
           expect(await view.getByRole('alert').allInnerTexts()).toEqual([]);
           expect(await main.evaluate(() => document.documentElement.scrollWidth)).toBe(Number(width));
-          const violations = await main.evaluate(
-            (_, rules) => window.axe.run({ rules }).then((found) => found.violations),
-            PAGE_RULES,
-          );
-          expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
+          expect(await violationsIn(main, { rules: PAGE_RULES })).toEqual([]);
         }
         if (name !== 'markup') return;
         // Tooltips and links are made on use. Anything that ran would log an error, which fails the test.

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { addTasks } from '../../../../examples/demo/tasks.ts';
 import { settled, show } from '../../../../scripts/stage.ts';
+import { violationsIn } from '../../../../test/support/axe.ts';
 import { many, openPage, openView } from '../../../../test/support/browser.ts';
 import { run } from '../../../../test/support/processes.ts';
 import { scratchFolder } from '../../../../test/support/scratch.ts';
@@ -289,8 +290,5 @@ test("the demo's board moves a card by dragging and by keys, and is accessible",
   await sees('Archived 1 of 7 tasks.');
   await sees('Doing (1)');
 
-  const main = view.locator('main');
-  await main.evaluate((_, source) => new Function(source)(), readFileSync('node_modules/axe-core/axe.min.js', 'utf8'));
-  const violations = await main.evaluate(() => window.axe.run('.kanban').then((found) => found.violations));
-  expect(violations.map(({ id }) => id)).toEqual([]);
+  expect(await violationsIn(view.locator('main'), '.kanban')).toEqual([]);
 });
