@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from './json.ts';
 import { jsonForm } from './json-form.ts';
+import { keyFaults } from './known-keys.ts';
 import { MAX_NESTING, MAX_RESULT_BYTES, MIB } from './limits.ts';
 import type { Packed } from './packed.ts';
 import { clip, count, oneLine } from './text.ts';
@@ -58,6 +59,11 @@ export class Intake {
   /** Runs `read` some steps deeper. */
   within<Value>([step, ...deeper]: readonly (string | number)[], read: () => Value): Value {
     return step === undefined ? read() : this.at(step, () => this.within(deeper, read));
+  }
+
+  /** Refuses a key that is not `known`. Of an `open` object, it refuses only a misspelling of a known key. */
+  onlyKeys(fields: Fields, known: readonly string[], strictness?: { open: boolean }): void {
+    for (const fault of keyFaults(fields, known, strictness)) this.fail(fault);
   }
 
   required<Value>(fields: Fields, key: string, read: (value: unknown) => Value): Value {

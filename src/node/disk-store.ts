@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { MIB } from '../base/limits.ts';
-import { positiveInteger } from '../base/positive-integer.ts';
+import { checkOptions, wholeNumber } from '../base/options.ts';
 import { withSeparators } from '../base/text.ts';
 import { isHandle } from '../protocol/view-protocol.ts';
 import { placeOf } from '../store/refreshed-results.ts';
@@ -30,8 +30,9 @@ interface Entry {
  * Holds results as files that only this user can read, so that views outlive a restart. Several processes may share
  * the folder, and other files in it are left alone.
  */
-export function diskStore(folder: string, { maxBytes = 1024 * MIB }: DiskStoreOptions = {}): ResultStore {
-  positiveInteger('maxBytes', maxBytes);
+export function diskStore(folder: string, options: DiskStoreOptions = {}): ResultStore {
+  checkOptions('options of diskStore', options, { maxBytes: wholeNumber(1) });
+  const { maxBytes = 1024 * MIB } = options;
   const root = resolve(folder);
   const pathOf = (handle: string): string => {
     if (!isHandle(handle)) throw new TypeError('A handle is 32 hexadecimal digits.');

@@ -1,3 +1,4 @@
+import { checkOptions, STRING, STRINGS } from '../base/options.ts';
 import type { ChartRenderer } from '../delivery/model-images.ts';
 import type { PngOptions } from './options.ts';
 
@@ -8,6 +9,7 @@ export type { PngOptions };
  * It needs @resvg/resvg-js, which it loads at the first chart.
  */
 export function pngRenderer(options: PngOptions = {}): ChartRenderer {
+  checkOptions('options of pngRenderer', options, { fontFiles: STRINGS, fontFamily: STRING });
   let renderer: Promise<ChartRenderer> | undefined;
   const load = async (): Promise<ChartRenderer> => {
     const { makeRenderer } = await import('./render.ts').catch((cause: unknown) => {

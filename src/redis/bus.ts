@@ -1,4 +1,5 @@
 import { InMemoryServerEventBus, type ServerEvent, type ServerEventBus } from '@modelcontextprotocol/server';
+import { checkOptions, FUNCTION, STRING } from '../base/options.ts';
 import { gapListeners, type Stamp, stamps } from '../delivery/event-stamps.ts';
 import { checkClient, listen, type RedisClient } from './client.ts';
 
@@ -22,6 +23,7 @@ const MAX_UNSENT = 10_000;
 /** Carries change notifications between nodes. A node hears its own events even while Redis is down. */
 export function redisBus(client: RedisClient, options: RedisBusOptions = {}): RedisBus {
   checkClient(client);
+  checkOptions('options of redisBus', options, { channel: STRING, onError: FUNCTION });
   const { channel = 'vitrine:events', onError = (error) => console.error('mcp-vitrine:', error) } = options;
   const local = new InMemoryServerEventBus(onError);
   const node = crypto.randomUUID();

@@ -1,4 +1,4 @@
-import { positiveInteger } from '../base/positive-integer.ts';
+import { checkOptions, STRING, wholeNumber } from '../base/options.ts';
 import { inTime } from '../base/time-limit.ts';
 import { runInSlices, type Work } from '../base/work.ts';
 import type { ResultStore } from '../store/store.ts';
@@ -13,12 +13,10 @@ export interface RedisStoreOptions {
 }
 
 /** Holds results in Redis, each as one key that expires with it. Bound the total with Redis's `maxmemory`. */
-export function redisStore(
-  client: RedisClient,
-  { prefix = 'vitrine:result:', timeoutMs = 5_000 }: RedisStoreOptions = {},
-): ResultStore {
+export function redisStore(client: RedisClient, options: RedisStoreOptions = {}): ResultStore {
   checkClient(client);
-  positiveInteger('timeoutMs', timeoutMs);
+  checkOptions('options of redisStore', options, { prefix: STRING, timeoutMs: wholeNumber(1) });
+  const { prefix = 'vitrine:result:', timeoutMs = 5_000 } = options;
   return textStore({
     async write(handle, pieces, expiresAt) {
       const text = await runInSlices(joined(pieces));

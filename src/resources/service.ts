@@ -8,7 +8,6 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { STDIO_BYTES } from '../base/limits.ts';
-import { positiveInteger } from '../base/positive-integer.ts';
 import { oneLine, withSeparators } from '../base/text.ts';
 import { MAX_URI_LENGTH } from '../template/uri-template.ts';
 import { readHint } from './cache.ts';
@@ -38,8 +37,8 @@ export class ResourceService {
   constructor(catalog: Catalog, { maxReadBytes, pageSize }: ResourceOptions, errors: ErrorPolicy) {
     this.catalog = catalog;
     this.#errors = errors;
-    this.#maxReadBytes = maxReadBytes === undefined ? undefined : positiveInteger('maxReadBytes', maxReadBytes);
-    this.#pageSize = pageSize === undefined ? undefined : positiveInteger('pageSize', pageSize);
+    this.#maxReadBytes = maxReadBytes;
+    this.#pageSize = pageSize;
   }
 
   async read(

@@ -1,4 +1,13 @@
 import { InMemoryServerEventBus, type ServerEventBus } from '@modelcontextprotocol/server';
+import {
+  BOOLEAN,
+  checkOptions,
+  FUNCTION,
+  type OptionTypes,
+  STRING,
+  wholeNumber,
+  withMethods,
+} from '../base/options.ts';
 import type { Kind } from '../content/kind.ts';
 import type { Connector } from '../data/connector.ts';
 import type { ChartRenderer } from '../delivery/model-images.ts';
@@ -32,6 +41,20 @@ export interface VitrineOptions extends HeldResultOptions, ResourceOptions {
   renderChart?: ChartRenderer;
 }
 
+const OPTIONS: OptionTypes<VitrineOptions> = {
+  timeZone: STRING,
+  store: withMethods('get', 'put'),
+  resultTtlMs: wholeNumber(1),
+  principal: FUNCTION,
+  bus: withMethods('publish', 'subscribe'),
+  renderChart: FUNCTION,
+  onError: FUNCTION,
+  maskErrors: BOOLEAN,
+  resourceTools: BOOLEAN,
+  maxReadBytes: wholeNumber(1),
+  pageSize: wholeNumber(1),
+};
+
 /** The state behind a `Vitrine`, which the adapter for each SDK serves. */
 export class Core {
   readonly changes: Changes;
@@ -47,6 +70,7 @@ export class Core {
   #updates: Updates | undefined;
 
   constructor(options: VitrineOptions) {
+    checkOptions('options of Vitrine', options, OPTIONS);
     const { onError = (error) => console.error('mcp-vitrine:', error) } = options;
     this.report = (error, uri) => {
       // A logger that fails must not change the client's answer, or end the process.

@@ -1,6 +1,5 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
-import { positiveInteger } from '../base/positive-integer.ts';
-import { readChoice, readObject } from '../data/arguments.ts';
+import { checkOptions, FUNCTION, type OptionTypes, oneOf, required, wholeNumber } from '../base/options.ts';
 import { type Asker, type Connector, connectors, type DataSource } from '../data/connector.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { duckdb } from './dialects/duckdb.ts';
@@ -40,20 +39,21 @@ export interface SqlSourceOptions {
 }
 
 const DIALECTS: Record<SqlSourceOptions['dialect'], Dialect> = { postgres, mysql, sqlite, duckdb, trino };
-const OPTIONS = ['dialect', 'run', 'timeoutMs', 'maxConcurrent', 'maxRows'];
-/** A page of the view must fit. */
-const LEAST_MAX_ROWS = 200;
+const OPTIONS: OptionTypes<SqlSourceOptions> = {
+  dialect: required(oneOf(Object.keys(DIALECTS))),
+  run: required(FUNCTION),
+  timeoutMs: wholeNumber(1),
+  maxConcurrent: wholeNumber(1),
+  // A page of the view must fit.
+  maxRows: wholeNumber(200),
+};
 
 /** A database whose tables stay in it, for `vitrine.source`. */
 export function sqlSource(options: SqlSourceOptions): DataSource {
-  readObject("sqlSource's argument", options, OPTIONS, "{ dialect: 'postgres', run }");
+  checkOptions('options of sqlSource', options, OPTIONS);
   const { run, timeoutMs = 30_000, maxConcurrent = 4, maxRows = 100_000 } = options;
-  const dialect = DIALECTS[readChoice('dialect', options.dialect, Object.keys(DIALECTS) as (keyof typeof DIALECTS)[])];
-  if (typeof run !== 'function') throw new TypeError('run must be a function that runs SQL and gives its rows.');
-  if (positiveInteger('maxRows', maxRows) < LEAST_MAX_ROWS)
-    throw new RangeError(`maxRows must be at least ${LEAST_MAX_ROWS}.`);
-  positiveInteger('timeoutMs', timeoutMs);
-  const runner = new Runner(run, dialect.syntax, timeoutMs, positiveInteger('maxConcurrent', maxConcurrent));
+  const dialect = DIALECTS[options.dialect];
+  const runner = new Runner(run, dialect.syntax, timeoutMs, maxConcurrent);
   const source: DataSource = { kind: 'source' };
   connectors.set(source, connectorOf(dialect, runner, maxRows));
   return source;

@@ -25,7 +25,7 @@ test.each([
   ],
   ['sqlite', { sql: 'select secret = :a', params: { a: 1 } }, 'expected an array, got an object (at params)'],
   ['sqlite', { sql: 'select secret = ?', params: [new Map()] }, 'cannot be stored'],
-  ['sqlite', { sql: 'select secret', values: [] }, 'has no key "values"'],
+  ['sqlite', { sql: 'select secret', values: [] }, 'unknown key "values"'],
   ['mysql', { sql: 'select secret order by 1 offset 3 rows' }, 'its OFFSET needs a LIMIT'],
   ['mysql', { sql: `${'('.repeat(600)}select secret` }, 'deeper than the limit of 512 levels'],
   ['sqlite', 'select secret', 'expected { sql, params }, got a string'],
@@ -66,14 +66,11 @@ test('parameters come back from JSON as they were given', () => {
 });
 
 test.each([
-  [
-    { dialect: 'oracle', run },
-    'dialect cannot be "oracle". It must be one of: postgres, mysql, sqlite, duckdb, trino.',
-  ],
+  [{ dialect: 'oracle', run }, 'dialect must be one of postgres, mysql, sqlite, duckdb, trino, not "oracle".'],
   [{ dialect: 'sqlite' }, 'run must be a function'],
-  [{ dialect: 'sqlite', run, timeout: 5 }, 'has no key "timeout"'],
+  [{ dialect: 'sqlite', run, timeout: 5 }, 'Did you mean "timeoutMs"?'],
   [{ dialect: 'sqlite', run, maxConcurrent: 0 }, 'maxConcurrent'],
-  [{ dialect: 'sqlite', run, maxRows: 10 }, 'maxRows must be at least 200.'],
+  [{ dialect: 'sqlite', run, maxRows: 10 }, 'maxRows must be a whole number from 200 up'],
 ])('the options %j are refused', (options, cause) => {
   expect(() => sqlSource(options)).toThrow(cause);
 });

@@ -2,7 +2,6 @@
 import { Intake } from '../base/intake.ts';
 import type { Json } from '../base/json.ts';
 import { count } from '../base/text.ts';
-import { unknownKey } from '../data/arguments.ts';
 import type { Syntax } from './dialects/dialect.ts';
 import { empty, list, raw, SharedParam, type Sql, sql } from './fragment.ts';
 import { paramOf, storedParam } from './stored-params.ts';
@@ -34,8 +33,7 @@ export function checkStatement(given: unknown, syntax: Syntax): StoredStatement 
   // The usual message would quote it.
   if (typeof given === 'string') intake.fail('expected { sql, params }, got a string');
   const stored = intake.object(given, (fields) => {
-    const unknown = unknownKey(fields, ['sql', 'params']);
-    if (unknown) intake.fail(`it has no key "${unknown}", only sql and params`);
+    intake.onlyKeys(fields, ['sql', 'params']);
     if (String(fields.sql).length > MAX_LENGTH) intake.fail(`its SQL is over ${count(MAX_LENGTH, 'character')}`);
     const readParams = (value: unknown): Json[] =>
       intake.boundedList(value, MAX_PARAMS, 'parameter', (item) => storedParam(item, intake));

@@ -1,7 +1,6 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
 import { randomHex } from '../base/hex.ts';
 import { lazy } from '../base/memo.ts';
-import { positiveInteger } from '../base/positive-integer.ts';
 import type { Kind } from '../content/kind.ts';
 import type { Parsed } from '../content/parse.ts';
 import type { Registry } from '../content/registry.ts';
@@ -52,7 +51,7 @@ export class HeldResults {
     const { store = new MemoryStore(), resultTtlMs = 24 * 60 * 60 * 1000 } = options;
     this.#zones = zonesFor(options.timeZone);
     this.#store = new ResultKeeper(store, this.#zones);
-    this.#ttlMs = positiveInteger('resultTtlMs', resultTtlMs);
+    this.#ttlMs = resultTtlMs;
     this.#principal = options.principal;
     this.#databases = databases;
     this.kinds = kinds;

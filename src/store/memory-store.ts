@@ -1,4 +1,4 @@
-import { positiveInteger } from '../base/positive-integer.ts';
+import { checkOptions, wholeNumber } from '../base/options.ts';
 import { withSeparators } from '../base/text.ts';
 import { OpenResult } from './open-result.ts';
 import { defaultShelf, Shelf, type Shelved } from './shelf.ts';
@@ -20,7 +20,7 @@ export class MemoryStore implements ResultStore {
   readonly prefix: string = `${stores++}:`;
 
   constructor({ maxBytes }: MemoryStoreOptions = {}) {
-    this.#ownShelf = maxBytes === undefined ? undefined : new Shelf(positiveInteger('maxBytes', maxBytes));
+    this.#ownShelf = maxBytes === undefined ? undefined : new Shelf(maxBytes);
   }
 
   async put(handle: string, result: StoredResult): Promise<void> {
@@ -58,5 +58,6 @@ export class MemoryStore implements ResultStore {
 
 /** The default store: this process's memory. */
 export function memoryStore(options?: MemoryStoreOptions): ResultStore {
+  checkOptions('options of memoryStore', options, { maxBytes: wholeNumber(1) });
   return new MemoryStore(options);
 }
