@@ -7,7 +7,7 @@ import { runInSlices } from '../base/work.ts';
 import type { Zones } from '../data/column-info.ts';
 import type { Grid } from '../data/grid.ts';
 import type { TableSource } from '../data/table-source.ts';
-import { offeredActions, type Part } from '../protocol/part.ts';
+import type { Part } from '../protocol/part.ts';
 import type { AnyContent, Kind, PartAccess } from './kind.ts';
 import type { KindOf } from './registry.ts';
 
@@ -123,7 +123,7 @@ export class ContentPart implements PartAccess {
   /** The part with its view, however large that turns out. */
   async view(room: number): Promise<Part> {
     const { actions, refresh } = this.content;
-    const bare = { ...this.#deferred(), ...(actions && offeredActions(actions)), ...(refresh && { refresh }) };
+    const bare = { ...this.#deferred(), ...(actions && { actions }), ...(refresh && { refresh }) };
     const spent = jsonLength({ ...bare, view: {} }, room);
     return { ...bare, view: await this.#kind.view(this.content, Math.max(0, room - spent), this) };
   }

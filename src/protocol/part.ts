@@ -47,14 +47,4 @@ export interface Part<View = unknown> extends Controls {
   /** Child indexes from the root, joined by dots; the root's is empty. */
   path: string;
   view?: View;
-  /** Every action, if some are not in `actions`. */
-  allActions?: Action[];
-}
-
-/** An older page ignores `needs`, `confirm`, `danger` and `refresh`, so `actions` has only those with none of them. */
-export function offeredActions(all: Action[]): Pick<Part, 'actions' | 'allActions'> {
-  const plain = all.filter(({ needs, confirm, danger, refresh }) => !(needs || confirm || danger || refresh));
-  return plain.length === all.length
-    ? { actions: all }
-    : { ...(plain.length > 0 && { actions: plain }), allActions: all };
 }

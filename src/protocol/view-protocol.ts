@@ -1,4 +1,4 @@
-// What the server and the viewer agree on. Hosts cache the page, so a change here must keep older pages working.
+// What the server and the viewer agree on.
 import type { JsonObject } from '../base/json.ts';
 import type { Part } from './part.ts';
 
@@ -23,7 +23,7 @@ export const RESULT_GONE = 'This result is not available: it may have expired. R
 export interface Scene {
   /** Absent when the store failed. */
   handle?: string;
-  /** When its tool began, in milliseconds since the epoch. Absent for a result of an earlier release. */
+  /** When its tool began, in milliseconds since the epoch. A result that was stored in format 1 has none. */
   madeAt?: number;
   /** The server saw that its call was a refresh. */
   isRefresh?: true;

@@ -46,7 +46,7 @@ export class SqlTable implements TableSource {
   }
 
   async rows(): Promise<AnswerRow[]> {
-    throw new RangeError('The rows of a database have no lasting numbers. Run the tool again for a newer view.');
+    throw new RangeError('The rows of a database have no lasting numbers.');
   }
 
   async query(query: Query, { signal, pageOnly }: Asking = {}): Promise<Answer> {

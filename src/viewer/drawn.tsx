@@ -23,7 +23,7 @@ export function Drawn({ given, onRefreshed, children }: DrawnProps): VNode {
   const refreshing = useRefresh(given);
   const { fresh, refresher } = refreshing;
   const { part, origin } = fresh ?? given;
-  const actions = part?.allActions ?? part?.actions ?? [];
+  const actions = part?.actions ?? [];
   useLayoutEffect(() => fresh && onRefreshed?.(fresh.scene), [fresh]);
 
   const outer = useContext(OuterSelection);

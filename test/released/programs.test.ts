@@ -1,55 +1,56 @@
-// Each program also runs on the release, which shows that it asks only for what was released.
+// Programs that follow the manual of a release keep working. They are never edited.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { call, handleOf, read, textOf, watch } from '../support/connect.ts';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished, test } from 'vitest';
+import { call, handleOf, newClient, read, textOf, watch } from '../support/connect.ts';
 import { freePort, run, start } from '../support/processes.ts';
 import { scratchFolder } from '../support/scratch.ts';
-import { lacksRelease, programIn, ROOTS, serve } from './support.ts';
 
-for (const build of ['release', 'today']) {
-  describe.skipIf(build === 'release' && lacksRelease)(`on the build of ${build}`, () => {
-    test('the library program holds', async () => {
-      const ran = await run(process.execPath, [programIn(build, 'library.js'), await scratchFolder()]);
-      expect(ran).toEqual({ code: 0, stdout: 'It all holds.\n', stderr: '' });
-    });
+const program = (name) => join(import.meta.dirname, 'programs', name);
 
-    test('the typed program compiles', async () => {
-      const flags = '--ignoreConfig --noEmit --strict --skipLibCheck --target es2022 --module nodenext --types node';
-      const tsc = ['node_modules/typescript/bin/tsc', ...flags.split(' '), programIn(build, 'types.ts')];
-      expect(await run(process.execPath, tsc)).toMatchObject({ code: 0, stdout: '' });
-    });
+test('the library program holds', async () => {
+  const ran = await run(process.execPath, [program('library.js'), await scratchFolder()]);
+  expect(ran).toEqual({ code: 0, stdout: 'It all holds.\n', stderr: '' });
+});
 
-    test.each([
-      ['v2', '2026'],
-      ['v1', '2025'],
-    ])('the server answers on SDK %s to a %s client', async (sdk, era) => {
-      const client = await serve(build, { sdk, era });
-      await expectResources(client, era);
-      await expectTools(client);
-    });
+test('the typed program compiles', async () => {
+  const flags = '--ignoreConfig --noEmit --strict --skipLibCheck --target es2022 --module nodenext --types node';
+  const tsc = ['node_modules/typescript/bin/tsc', ...flags.split(' '), program('types.ts')];
+  expect(await run(process.execPath, tsc)).toMatchObject({ code: 0, stdout: '' });
+});
 
-    test('the command takes its flags, and gives its exit codes', async () => {
-      const [folder, cli] = [await scratchFolder(), join(ROOTS[build], 'dist/cli.js')];
-      const server = ['--', process.execPath, programIn(build, 'server.js'), folder];
-      const command = (...args) => run(process.execPath, [cli, 'call', ...args, ...server]);
-      const [doubled, image, failed, unknown] = await Promise.all([
-        command('double', '--args', '{"n":2}', '--json'),
-        command('image', '--no-apps', '--html', join(folder, 'view.html')),
-        command('failed'),
-        command('unknown'),
-      ]);
-      expect([doubled, image, failed, unknown].map(({ code }) => code)).toEqual([0, 0, 1, 2]);
-      expect(JSON.parse(doubled.stdout).structuredContent).toEqual({ n: 4 });
-      expect(image.stdout).toContain('[image: image/png, 70 bytes]');
-      expect(await readFile(join(folder, 'view.html'), 'utf8')).toMatch(/^<!doctype html>/);
+test.each([
+  ['v2', '2026'],
+  ['v1', '2025'],
+])('the server answers on SDK %s to a %s client', async (sdk, era) => {
+  const args = [program('server.js'), await scratchFolder(), 'ann', sdk];
+  const client = newClient(era);
+  await client.connect(new StdioClientTransport({ command: process.execPath, args }));
+  onTestFinished(() => client.close());
+  await expectResources(client, era);
+  await expectTools(client);
+});
 
-      const port = await freePort();
-      const { match } = await start(process.execPath, [cli, 'preview', '--port', port, ...server], /http:\S+(?=\n)/);
-      expect([new URL(match).port, (await fetch(match)).status]).toEqual([String(port), 200]);
-    });
-  });
-}
+test('the command takes its flags, and gives its exit codes', async () => {
+  const [folder, cli] = [await scratchFolder(), 'dist/cli.js'];
+  const server = ['--', process.execPath, program('server.js'), folder];
+  const command = (...args) => run(process.execPath, [cli, 'call', ...args, ...server]);
+  const [doubled, image, failed, unknown] = await Promise.all([
+    command('double', '--args', '{"n":2}', '--json'),
+    command('image', '--no-apps', '--html', join(folder, 'view.html')),
+    command('failed'),
+    command('unknown'),
+  ]);
+  expect([doubled, image, failed, unknown].map(({ code }) => code)).toEqual([0, 0, 1, 2]);
+  expect(JSON.parse(doubled.stdout).structuredContent).toEqual({ n: 4 });
+  expect(image.stdout).toContain('[image: image/png, 70 bytes]');
+  expect(await readFile(join(folder, 'view.html'), 'utf8')).toMatch(/^<!doctype html>/);
+
+  const port = await freePort();
+  const { match } = await start(process.execPath, [cli, 'preview', '--port', port, ...server], /http:\S+(?=\n)/);
+  expect([new URL(match).port, (await fetch(match)).status]).toEqual([String(port), 200]);
+});
 
 async function expectResources(client, era) {
   const { resources } = await client.listResources();

@@ -27,6 +27,5 @@ export function lookOf(column: ColumnInfo, index: number, sample: AnswerRow[]): 
     const amount = column.format ? amounts?.[index] : column.type === 'number' ? cell : undefined;
     width = Math.max(width, textWidth(Number.isFinite(amount) ? write(amount as number) : cellText(cell)));
   }
-  const look = { ...info, width: Math.min(MAX_WIDTH, width) };
-  return column.type === 'number' ? { decimals: 0, grouped: info.format && true, ...look } : look;
+  return { ...info, width: Math.min(MAX_WIDTH, width) };
 }

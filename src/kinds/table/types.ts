@@ -22,7 +22,7 @@ export interface TablePayload<Rows = Json[][]> {
   staysIn?: string;
 }
 
-/** A column as the view gets it. The released page takes one with `decimals` for a column of numbers. */
+/** A column as the view gets it. */
 export interface ColumnLook extends Omit<ColumnInfo, 'name'> {
   /** In characters, judged from a sample. The view widens a column whose numbers need more. */
   width: number;

@@ -1,7 +1,5 @@
-import type { JsonObject } from '../../../base/json.ts';
 import type { Kind } from '../../../content/kind.ts';
 import type { FormPayload, FormViewData } from '../types.ts';
-import { mapSchema } from './map-schema.ts';
 
 export const form: Kind<FormPayload, FormViewData> = {
   parse: (fields, intake) => ({
@@ -20,19 +18,5 @@ export const form: Kind<FormPayload, FormViewData> = {
     headers: ['field', 'type', 'required', 'value', 'description'],
     rows: (await import('./summary.ts')).fieldRows(payload),
   }),
-  view: ({ schema, title, values, submitTool, submitLabel }) => ({
-    schema: withVisibleConsent(schema),
-    title,
-    values,
-    submitTool,
-    submitLabel,
-  }),
+  view: ({ schema, title, values, submitTool, submitLabel }) => ({ schema, title, values, submitTool, submitLabel }),
 };
-
-/** Pages that hosts have cached send a constant unseen, but ask for a choice of one. The two mean the same. */
-function withVisibleConsent(schema: JsonObject): JsonObject {
-  return mapSchema(schema, (each, keyword) => {
-    const { const: constant, ...rest } = each;
-    return constant === true && /^(properties|\$defs|definitions)$/.test(keyword) ? { ...rest, enum: [true] } : each;
-  }) as JsonObject;
-}

@@ -3,16 +3,16 @@ import { isObject, type Json, type JsonObject } from '../../../base/json.ts';
 const HOLDS_DATA = /^(const|default|enum|examples|x-.*)$/;
 const HOLDS_NAMED_SCHEMAS = /^(properties|patternProperties|\$defs|definitions|dependentSchemas|dependencies)$/;
 
-/** A copy in which `change` has replaced each schema. `keyword` is the one that holds it, and is empty for the root. */
-export function mapSchema(schema: Json, change: (schema: JsonObject, keyword: string) => Json, keyword = ''): Json {
-  if (Array.isArray(schema)) return schema.map((each) => mapSchema(each, change, keyword));
+/** A copy in which `change` has replaced each schema. */
+export function mapSchema(schema: Json, change: (schema: JsonObject) => Json): Json {
+  if (Array.isArray(schema)) return schema.map((each) => mapSchema(each, change));
   if (!isObject(schema)) return schema;
   const copy = mapValues(schema, (value, key) => {
     if (HOLDS_DATA.test(key)) return value;
-    const inner = (each: Json): Json => mapSchema(each, change, key);
+    const inner = (each: Json): Json => mapSchema(each, change);
     return HOLDS_NAMED_SCHEMAS.test(key) && isObject(value) ? mapValues(value, inner) : inner(value);
   });
-  return change(copy, keyword);
+  return change(copy);
 }
 
 function mapValues(object: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
