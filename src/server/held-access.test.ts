@@ -1,3 +1,4 @@
+import { cp } from 'node:fs/promises';
 import fc from 'fast-check';
 import { attachRichContent, memoryStore, RichContent, skillSuccess, Vitrine } from 'mcp-vitrine';
 import { diskStore } from 'mcp-vitrine/node';
@@ -166,6 +167,68 @@ describe('ownership', () => {
     const { vitrine, result } = await serve(() => frames(3), { principal }, user('ann', 'team:1'));
     expect(await answers(await connect(vitrine, user('bob', 'team:2')), handleOf(result))).not.toContain(RESULT_GONE);
     expect(await answers(await connect(vitrine, user('ann', 'rival:1')), handleOf(result))).toEqual(gone);
+  });
+
+  const caller = (auth, route = 'http 2026') => ({ route, auth: { clientId: 'shared', scopes: [], ...auth } });
+  const jwt = (claims) => `e30.${Buffer.from(JSON.stringify(claims)).toString('base64url')}.c2ln`;
+
+  test.each([
+    ['beside the subject', (iss, token) => caller({ token, extra: { sub: 'ann', iss } })],
+    ['in the token alone', (iss, jti) => caller({ token: jwt({ iss, jti }), extra: { sub: 'ann' } })],
+  ])('equal subjects of two issuers are two users, with the issuer %s', async (_, from) => {
+    const { vitrine, result } = await serve(() => frames(3), {}, from('https://one.example', 'first'));
+    const opens = async (connection) => answers(await connect(vitrine, connection), handleOf(result));
+    expect(await opens(from('https://one.example', 'renewed'))).not.toContain(RESULT_GONE);
+    expect(await opens(from('https://two.example', 'first'))).toEqual(gone);
+    expect(await opens(user('ann'))).toEqual(gone);
+  });
+
+  test("a subject with an issuer is not the user whom principal calls by the subject's name", async () => {
+    const principal = ({ http }) => http.authInfo.extra.user;
+    const { vitrine, result } = await serve(
+      () => frames(3),
+      { principal },
+      caller({ token: 'a', extra: { user: 'ann' } }),
+    );
+    const other = await connect(vitrine, caller({ token: 'b', extra: { sub: 'ann', iss: 'https://one.example' } }));
+    expect(await answers(other, handleOf(result))).toEqual(gone);
+  });
+
+  test.each(['http 2025 session', 'v1 http session'])(
+    '%s: with an empty token the session is the user',
+    async (route) => {
+      const { vitrine, client, result } = await serve(() => frames(3), {}, caller({ token: '' }, route));
+      expect(await answers(client, handleOf(result))).not.toContain(RESULT_GONE);
+      expect(await answers(await connect(vitrine, caller({ token: '' }, route)), handleOf(result))).toEqual(gone);
+    },
+  );
+
+  test('nothing is held for a caller who cannot be told from others, and the author hears why', async () => {
+    const onError = vi.fn();
+    const { result } = await serve(() => frames(3), { onError }, caller({ token: '' }));
+    const { handle, root } = result._meta['mcp-vitrine/scene'];
+    expect([handle, root.view.rows.length]).toEqual([undefined, 3]);
+    expect(onError.mock.calls[0][0].message).toContain('principal');
+  });
+
+  test.each([
+    ['format-1', 'f', undefined],
+    ['format-2', 'f', undefined],
+    ['format-2', 'a', caller({ token: 'renewed', extra: { sub: 'ann', iss: 'https://one.example' } })],
+    ['format-2', 'a', caller({ token: 'key', extra: { user: 'ann' } })],
+    ['format-2', 'b', caller({ token: 'secret' })],
+    ['format-2', 'c', caller({ token: '' })],
+  ])('%s, result %s: what was stored opens for its owner alone', async (fixtures, digit, owner) => {
+    const folder = await scratchFolder();
+    await cp(`test/fixtures/${fixtures}`, folder, { recursive: true });
+    const principal = ({ http }) => http?.authInfo?.extra?.user;
+    const vitrine = new Vitrine({ store: diskStore(folder), principal });
+    vitrine.registerTool('unused', {}, () => ({ content: [] }));
+    const client = await connect(vitrine, owner);
+    const handle = digit.repeat(32);
+    expect(await answers(client, handle)).not.toContain(RESULT_GONE);
+    for (const other of [user('bob'), user(undefined, 'other'), ...(owner ? [undefined] : [])])
+      expect(await answers(await connect(vitrine, other), handle)).toEqual(gone);
   });
 
   test('an expired handle gets the same answer', async () => {

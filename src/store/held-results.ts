@@ -9,7 +9,7 @@ import type { RefreshMark } from '../protocol/live.ts';
 import { isHandle, RESULT_GONE } from '../protocol/view-protocol.ts';
 import { MemoryStore } from './memory-store.ts';
 import { type AskedResult, type Databases, type Heading, OpenResult } from './open-result.ts';
-import { ownerOf, type Principal } from './principal.ts';
+import { ownerNamesOf, ownerOf, type Principal, UNKNOWN_OWNER } from './principal.ts';
 import { handleForRefresh } from './refreshed-results.ts';
 import { ResultKeeper } from './result-keeper.ts';
 import type { ResultStore } from './store.ts';
@@ -17,12 +17,16 @@ import { zonesFor } from './time-zones.ts';
 
 const liveAccess = lazy(() => import('./live-access.ts'));
 
+const NO_OWNER =
+  'The result was not held, since its caller has no token, subject or session by which to tell them from others. ' +
+  'Name each user with the option principal.';
+
 export interface HeldResultOptions {
   /** Where rich results are held. Default: `memoryStore()`. */
   store?: ResultStore;
   /** How long a result is held, in milliseconds. Default: 24 hours. */
   resultTtlMs?: number;
-  /** Who a handle belongs to. Default: `authInfo.extra.sub`, else the bearer token. */
+  /** Who a handle belongs to. Default: `authInfo.extra.sub` with its issuer, else the bearer token. */
   principal?: Principal;
   /** The zone in which instants are shown, filtered and grouped, such as `Europe/Berlin`. Default: the process's. */
   timeZone?: string;
@@ -69,6 +73,7 @@ export class HeldResults {
   async hold(result: OpenResult, mark?: RefreshMark): Promise<string | undefined> {
     const handle = result.heading.refreshedAs ?? randomHex(16);
     try {
+      if (result.heading.owner === UNKNOWN_OWNER) throw new Error(NO_OWNER);
       await (mark ? this.#store.replace(handle, result, mark.mayStayLocal) : this.#store.put(handle, result));
       return handle;
     } catch (error) {
@@ -79,9 +84,9 @@ export class HeldResults {
 
   /** Rejects if it is another user's or has expired. It may be a later result of the same view: see `isLaterThan`. */
   async open(handle: string, ctx: ServerContext): Promise<AskedResult> {
-    const owner = await ownerOf(ctx, this.#principal);
+    const owners = await ownerNamesOf(ctx, this.#principal);
     const result = isHandle(handle) ? await this.find(handle) : undefined;
-    if (!result || result.heading.owner !== owner || result.heading.expiresAt <= Date.now())
+    if (!result || !owners.includes(result.heading.owner) || result.heading.expiresAt <= Date.now())
       throw new ResultGoneError();
     return result.heading.statements ? (await liveAccess()).checkedFor(result, this.#databases, ctx) : result;
   }
