@@ -9,6 +9,7 @@ const BENCHMARKS = [
   'questions',
   'databases',
   'stalls',
+  'texts',
   'painting',
   'charts',
   'scrolling',

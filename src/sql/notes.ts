@@ -1,3 +1,4 @@
+import { distinct, TextMap } from '../base/text-map.ts';
 import type { Query } from '../data/query.ts';
 import { binRemarks, lookalikeRemark, skippedRemark } from '../data/remarks.ts';
 import type { Answer } from '../data/table-source.ts';
@@ -39,8 +40,9 @@ export function groupNotes(
   return (grouping?.keys ?? []).flatMap((key) => {
     const { info } = fields[key.column] as Field;
     const place = page.columns.findIndex(({ name }) => name === key.name);
-    const texts = info.type === 'text' ? new Set(page.rows.flatMap(({ cells }) => cells[place] ?? []).map(String)) : [];
-    const seen = new Map<string, string>();
+    const texts =
+      info.type === 'text' ? distinct(page.rows.flatMap(({ cells }) => cells[place] ?? []).map(String)) : [];
+    const seen = new TextMap<string>();
     for (const text of texts) {
       const twin = seen.get(matchKey(text));
       if (twin !== undefined) return lookalikeRemark({ ...info, name: key.name }, [twin, text]);

@@ -1,3 +1,4 @@
+import { TextMap } from '../../base/text-map.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
 import type { ColumnInfo } from '../column-info.ts';
 import { lookalikeRemark, skippedRemark } from '../remarks.ts';
@@ -29,7 +30,7 @@ export class Notes {
   *findLookalikes({ info, words }: Column): Work {
     if (!words || words.codes.length > MAX_COMPARED_GROUPS) return;
     const codes = [...new Set(words.codes)].filter((code) => words.isWord[code]);
-    const seen = new Map<string, string>();
+    const seen = new TextMap<string>();
     let pair: string[] | undefined;
     const visit = (index: number): void => {
       const text = words.texts.at(codes[index] as number);

@@ -3,6 +3,7 @@ import type { Json } from '../../base/json.ts';
 import { jsonForm } from '../../base/json-form.ts';
 import { MAX_RESULT_BYTES } from '../../base/limits.ts';
 import { count } from '../../base/text.ts';
+import { TextMap } from '../../base/text-map.ts';
 import { CellTable } from './cell-table.ts';
 import { CellsBuilder } from './cells.ts';
 
@@ -16,7 +17,7 @@ export class RowsReader {
   readonly #intake: Intake;
   readonly #expected: number;
   readonly #builders: CellsBuilder[] = [];
-  readonly #columns = new Map<string, number>();
+  readonly #columns = new TextMap<number>();
   #length = 0;
 
   /** `expected` is the number of rows, or 0 if that is not known. */

@@ -2,6 +2,8 @@ import { ownCopy, textBytes } from '../../base/own-copy.ts';
 
 const CHUNK_BITS = 8;
 const LAST_IN_CHUNK = (1 << CHUNK_BITS) - 1;
+/** Most texts differ soon, and no string is made for them. V8's own comparison passes a long common start faster. */
+const COMPARED_IN_PLACE = 64;
 
 /**
  * Texts by index, joined into long strings. A million strings of their own would take twice the memory, and give the
@@ -45,7 +47,7 @@ export class TextList {
     return chunk.slice(this.#startOf(index), this.#ends[index]);
   }
 
-  /** Orders two texts of a closed list by code unit, without making a string of either. */
+  /** Orders two texts of a closed list by code unit. */
   compare(one: number, other: number): number {
     const chunk = this.#chunks[one >> CHUNK_BITS] as string;
     const otherChunk = this.#chunks[other >> CHUNK_BITS] as string;
@@ -54,6 +56,7 @@ export class TextList {
     const length = (this.#ends[one] as number) - start;
     const otherLength = (this.#ends[other] as number) - otherStart;
     for (let step = 0; step < length && step < otherLength; step++) {
+      if (step === COMPARED_IN_PLACE) return compareTexts(this.at(one), this.at(other));
       const gap = chunk.charCodeAt(start + step) - otherChunk.charCodeAt(otherStart + step);
       if (gap !== 0) return gap;
     }
@@ -70,4 +73,9 @@ export class TextList {
     this.heapBytes += textBytes(chunk) + 8;
     this.#loose = [];
   }
+}
+
+export function compareTexts(text: string, other: string): number {
+  if (text === other) return 0;
+  return text < other ? -1 : 1;
 }

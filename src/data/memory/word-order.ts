@@ -2,12 +2,11 @@ import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
 import { textsPerStep } from './cells.ts';
 import { type Words, wordKey } from './column.ts';
 import { numberPlaces, type Rows, rowAt } from './rows.ts';
-import { TextList } from './text-list.ts';
+import { compareTexts, TextList } from './text-list.ts';
 
 /** Texts with one key, such as `a` and `A`, go by their code units, so that each distinct text stays together. */
 export function compareWords(key: string, text: string, otherKey: string, otherText: string): number {
-  if (key !== otherKey) return key < otherKey ? -1 : 1;
-  return text === otherText ? 0 : text < otherText ? -1 : 1;
+  return compareTexts(key, otherKey) || compareTexts(text, otherText);
 }
 
 /** For each of these rows, a number that sorts as its word does, or NaN if it has none. */

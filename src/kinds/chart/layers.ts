@@ -1,5 +1,7 @@
 // What a chart draws, as rows. The summary, the model's questions, selections and the data table all read these.
+
 import type { Json } from '../../base/json.ts';
+import { TextMap } from '../../base/text-map.ts';
 import type { ColumnType } from '../../data/column-info.ts';
 import type { Grid } from '../../data/grid.ts';
 
@@ -48,7 +50,7 @@ export function rounded(figure: number): number {
 
 /** Adds up `column` over the rows that have the same key. The other cells are those of the first such row. */
 export function sumRows(rows: readonly Json[][], column: number, keyOf: (row: Json[]) => Json[]): Json[][] {
-  const sums = new Map<string, Json[]>();
+  const sums = new TextMap<Json[]>();
   for (const row of rows) {
     const key = JSON.stringify(keyOf(row));
     const sum = sums.get(key);

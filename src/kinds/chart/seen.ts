@@ -1,6 +1,8 @@
 // Vega draws some things that a person sees as one mark in several pieces: a stack, a box plot, a labelled bar.
+
 import type { Json } from '../../base/json.ts';
 import { count } from '../../base/text.ts';
+import { distinct, TextMap } from '../../base/text-map.ts';
 import { type DrawnColumn, type Layer, NEGATIVE_SHARES, rowsAsSeen, stackKey } from './layers.ts';
 
 const FIGURE_NAMES: Record<string, string> = {
@@ -49,7 +51,7 @@ function withShares(layer: Layer): Layer {
   if (!stack?.asShares) return layer;
   const keyOf = (row: Json[]): string => JSON.stringify(stackKey(stack, row));
   const sizeOf = (row: Json[]): number => Math.abs(Number(row[stack.column]));
-  const totals = new Map<string, number>();
+  const totals = new TextMap<number>();
   for (const row of rows) totals.set(keyOf(row), (totals.get(keyOf(row)) ?? 0) + sizeOf(row));
   const share = (row: Json[]): number => Math.round((1e4 * sizeOf(row)) / (totals.get(keyOf(row)) || 1)) / 100;
   const column = { ...(columns[stack.column] as DrawnColumn), name: 'percent of its stack', title: undefined };
@@ -69,22 +71,27 @@ function joined(one: Layer, other: Layer): Layer | undefined {
   const losesStack = stacked && !(one.stack && names.includes(stacked.name)) && other.rows.length > stacksIn(other);
   if (names.length === 0 || losesStack || (one.columns.some(isUnshared) && other.columns.some(isUnshared)))
     return undefined;
-  const byKey = ({ columns, rows }: Layer): Map<string, Json[]> => {
+  const keysOf = ({ columns, rows }: Layer): string[] => {
     const places = names.map((name) => columns.findIndex((column) => column.name === name));
-    return new Map(rows.map((row) => [JSON.stringify(places.map((at) => row[at])), row]));
+    return rows.map((row) => JSON.stringify(places.map((at) => row[at])));
   };
-  const [firsts, seconds] = [byKey(one), byKey(other)];
-  const sizes = new Set([one.rows.length, other.rows.length, firsts.size, seconds.size]);
-  if (sizes.size > 1 || [...firsts.keys()].some((key) => !seconds.has(key))) return undefined;
+  const keys = distinct(keysOf(one));
+  const seconds = new TextMap<Json[]>();
+  for (const [index, key] of keysOf(other).entries()) seconds.set(key, other.rows[index] as Json[]);
+  const sizes = new Set([one.rows.length, other.rows.length, keys.length, seconds.size]);
+  if (sizes.size > 1 || keys.some((key) => !seconds.has(key))) return undefined;
   const isNew = other.columns.map(({ name }) => !one.columns.some((column) => column.name === name));
   return {
     ...one,
     mark: [...new Set([...one.mark.split(' and '), other.mark])].join(' and '),
     columns: [...one.columns, ...other.columns.filter((_, at) => isNew[at])],
-    rows: [...firsts].map(([key, row]) => [...row, ...(seconds.get(key) as Json[]).filter((_, at) => isNew[at])]),
+    rows: keys.map((key, index) => [
+      ...(one.rows[index] as Json[]),
+      ...(seconds.get(key) as Json[]).filter((_, at) => isNew[at]),
+    ]),
   };
 }
 
 function stacksIn({ rows, stack }: Layer): number {
-  return new Set(rows.map((row) => JSON.stringify(stack && stackKey(stack, row)))).size;
+  return distinct(rows.map((row) => JSON.stringify(stack && stackKey(stack, row)))).length;
 }

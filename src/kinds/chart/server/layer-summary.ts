@@ -1,5 +1,6 @@
 import type { Json } from '../../../base/json.ts';
 import { commaList, count, listWithin, oneLine, rowLine } from '../../../base/text.ts';
+import { distinct } from '../../../base/text-map.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { type DrawnColumn, type Layer, stackKey, sumRows } from '../layers.ts';
 import { PATHS } from '../vega/scene.ts';
@@ -62,7 +63,7 @@ function measureFacts({ mark, columns, rows, stack }: Layer, index: number): str
 function labeller(columns: DrawnColumn[], among: number[], rows: Json[][]): (row: Json[]) => string {
   const isPlace = (index: number): boolean => columns[index]?.channels.some((name) => /^(x|y)$/.test(name)) === true;
   const names = among.filter((index) => !columns[index]?.isMeasure);
-  const areEnough = new Set(rows.map((row) => String(names.map((index) => row[index])))).size === rows.length;
+  const areEnough = distinct(rows.map((row) => String(names.map((index) => row[index])))).length === rows.length;
   const amounts = areEnough ? [] : among.filter((index) => !names.includes(index) && isPlace(index));
   const chosen = [...names, ...amounts].slice(0, LABELS);
   return (row) =>
@@ -85,6 +86,6 @@ function valueFacts({ isOrdered, type }: DrawnColumn, cells: Json[]): string {
     ? commaList(values)
     : isRange
       ? range
-      : count(new Set(cells.map(cellText)).size - Math.sign(empty), 'distinct value');
+      : count(distinct(cells.map(cellText)).length - Math.sign(empty), 'distinct value');
   return [listed, empty > 0 && `${count(empty, 'mark')} with none`].filter(Boolean).join('; ');
 }

@@ -1,4 +1,5 @@
 import { count, listWithin, oneLine } from '../../../../base/text.ts';
+import { distinct } from '../../../../base/text-map.ts';
 import type { Series } from '../../chart-js/series.ts';
 import { NEGATIVE_SHARES, rounded, sumRows } from '../../layers.ts';
 import { extremes, lowestAndHighest } from '../extremes.ts';
@@ -35,7 +36,7 @@ export function summarizeSeries(first: string, all: readonly Series[], room: num
 
 function describeSeries({ name, type, isHidden, points }: Series): string {
   const lead = `- ${oneLine(name, 60)}${isHidden ? ' (hidden until chosen in the legend)' : ''}: ${count(points.length, 'point')}`;
-  const labels = [...new Set(points.map(({ label }) => label))];
+  const labels = distinct(points.map(({ label }) => label));
   const isScattered = labels.every((label) => typeof label === 'number');
   if (isScattered) labels.sort((one, other) => Number(one) - Number(other));
   const span = labels.length > 1 ? ` from ${oneLine(labels[0] ?? '', 40)} to ${oneLine(labels.at(-1) ?? '', 40)}` : '';
