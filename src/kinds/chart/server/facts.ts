@@ -11,7 +11,7 @@ import { unitsOf } from '../vega/units.ts';
 import { seriesCaveats, seriesOverview, summarizeSeries } from './chart-js/summary.ts';
 import { summarizeLayers } from './layer-summary.ts';
 import { vegaLiteGrid } from './records-grid.ts';
-import { isTooMuchWork } from './work-estimate.ts';
+import { hasManyLongTexts, isTooMuchWork } from './work-estimate.ts';
 
 const MAX_CHART_JS_POINTS = 200_000;
 const ASK_INSTEAD = 'Its records can still be questioned.';
@@ -71,6 +71,7 @@ function drawn(spec: JsonObject, part: PartAccess): Promise<Drawn> {
 async function draw(chart: PreparedChart): Promise<Drawn> {
   const { spec, zone } = chart;
   if (!spec) return { failure: ASK_INSTEAD };
+  if (hasManyLongTexts(spec)) return { failure: NO_FIGURES };
   if (isChartJs(spec)) {
     const lengths = listOf(objectOf(spec.data).datasets).map(
       (dataset) => Object.keys(objectOf(dataset).data ?? {}).length,

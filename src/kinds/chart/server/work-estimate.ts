@@ -1,6 +1,8 @@
 // Vega cannot be interrupted, so its work is estimated first. A step is what reading one record takes.
+
 import { isObject, type Json, type JsonObject, listOf, objectOf, own } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
+import { distinct, HASHED_LENGTH } from '../../../base/text-map.ts';
 import {
   channelsOf,
   FACET_CHANNELS,
@@ -22,6 +24,7 @@ const CHARACTERS_PER_STEP = 20;
 const BOOTSTRAP_SAMPLES = 1_000;
 /** The groups that a bin, a time unit or a field that a transform makes is taken to have. */
 const ASSUMED_GROUPS = 400;
+const MAX_COLLIDING_TEXTS = 500;
 
 /** What flows through a unit's transforms. */
 interface Flow {
@@ -36,6 +39,18 @@ export function isTooMuchWork(spec: JsonObject): boolean {
   const { views, lookups } = dataNodes(spec);
   const reading = [...views, ...lookups].reduce((sum, data) => sum + readingSteps(data, spec), 0);
   return !(unitsOf(spec).reduce((sum, unit) => sum + unitSteps(unit, spec), reading) <= MAX_STEPS);
+}
+
+/** Vega and Chart.js use labels as keys, so their work grows with the square of the long ones of one length. */
+export function hasManyLongTexts(spec: JsonObject): boolean {
+  const long: string[] = [];
+  const visit = (value: Json): void => {
+    if (typeof value === 'string' && value.length > HASHED_LENGTH) long.push(value);
+    else if (typeof value === 'object' && value) Object.values(value).forEach(visit);
+  };
+  visit(spec);
+  const lengths = distinct(long).map(({ length }) => length);
+  return lengths.length - new Set(lengths).size > MAX_COLLIDING_TEXTS;
 }
 
 function readingSteps(data: JsonObject, root: JsonObject): number {
@@ -120,15 +135,15 @@ function afterTransform(flow: Flow, transform: JsonObject): Flow {
 
 /** How many groups some fields make, at most. A null stands for a field whose values are not known. */
 function groupsOf({ rows, cells }: Flow, fields: Json[]): number {
-  const distinct = (field: Json): number => {
-    const values = new Set(field === null ? [] : cells(field));
-    return values.size > 1 || (values.size === 1 && !values.has(null)) ? values.size : ASSUMED_GROUPS;
+  const valuesIn = (field: Json): number => {
+    const values = distinct(field === null ? [] : cells(field));
+    return values.some((value) => value !== null) ? values.length : ASSUMED_GROUPS;
   };
   return Math.max(
     1,
     Math.min(
       rows,
-      fields.reduce<number>((product, field) => product * distinct(field), 1),
+      fields.reduce<number>((product, field) => product * valuesIn(field), 1),
     ),
   );
 }
