@@ -1,6 +1,6 @@
 // Globs that seem to say one thing and would serve another. Each fault says what to write instead.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 
 type Fault = [pattern: RegExp, advice: string];
 
@@ -14,13 +14,31 @@ const HIDING: Fault[] = [
   [/(?<!\\){[^}]*,[^}]*$/, 'a "{" is not closed'],
 ];
 
+const LIST_ADVICE = 'give several globs as an array, and write a comma that is part of a name as [,]';
 const ESCAPE_ADVICE = 'brackets are glob syntax, so write a folder of that name as \\(admin\\) or \\[...slug\\]';
 
 /** `(admin)` and `[...slug]` are refused, not also read as plain names: a guess must never serve more files. */
 const SERVING: Fault[] = [...ANY, [/(^|\/)(\([^()|/]+\)|\[\.\.\.\w+])(\/|$)/, ESCAPE_ADVICE]];
 
-export function faultInHiding(glob: string): string | undefined {
-  return firstAdvice(HIDING, glob);
+/** An escaped character, or a group inside which a separator is glob syntax. */
+const QUOTED = /\\.|\[[^\]]*]|{(?:[^{}]|{[^{}]*})*}|\([^,]*\)/g;
+
+/** `root` is the folder's path. */
+export function faultInHiding(glob: string, root: string): string | undefined {
+  return firstAdvice(HIDING, glob) ?? (isList(glob, root) ? LIST_ADVICE : undefined);
+}
+
+/** Whether it is several names in one string, and not one name that has a separator in it. */
+function isList(glob: string, root: string): boolean {
+  const exists = (path: string): boolean => [resolve, join].some((place) => existsSync(place(root, path)));
+  const segments = glob.split('/');
+  // Where a start of the glob is a real path, its separators are part of a name.
+  const real = segments.findLastIndex((_, index) => exists(segments.slice(0, index + 1).join('/')));
+  const rest = segments.slice(real + 1).join('/');
+  if (/[,;|]/.test(rest.replace(QUOTED, ''))) return true;
+  // Many names have a space or a colon, so those separate only names that are in the folder.
+  const names = glob.split(/[\s:]+/).filter(Boolean);
+  return rest !== '' && names.length > 1 && names.every((name) => exists(name.replace(/\/\*.*/, '')));
 }
 
 /** `alone` says that no other glob serves. `root` is the folder's path. */

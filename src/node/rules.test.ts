@@ -23,6 +23,7 @@ const FILES = [
   ],
   ...['private/a.md', 'private/deep/b.pem', 'sub/private/a.md', 'sub/draft.md', 'sub/c.key', '(shop)/a.txt'],
   ...['app/(admin)/a.ts', 'app/admin/a.ts', 'app/(admin)/[id]/b.js', 'app/[...slug]/a.ts', '{{name}}/a.txt'],
+  'Doe, Jo/a.txt',
 ];
 const KEYS = ['a.key', 'B.KEY', 'line\nbreak.key', 'sub/c.key'];
 const PRIVATE = ['private/a.md', 'private/deep/b.pem'];
@@ -78,6 +79,10 @@ test.each([
   ['{{name}}', ['{{name}}/a.txt']],
   ['résumé.txt', ['re\u0301sume\u0301.txt']],
   ['[M-O]*', ['Notes.txt']],
+  ['Doe, Jo', ['Doe, Jo/a.txt']],
+  ['Doe, Jo/*.txt', ['Doe, Jo/a.txt']],
+  ['*[,] jo', ['Doe, Jo/a.txt']],
+  ['@(c.pem|a.key)', ['c.pem', 'a.key']],
   ['*/private', ['sub/private/a.md']],
 ])('%j hides what it means and no more, in exclude and after ! in include', async (glob, hidden) => {
   const { root } = await site();
@@ -135,6 +140,11 @@ test.each([
   [{ exclude: 'docs://private' }, 'it is a URI'],
   [{ exclude: '*.key\nprivate/\n' }, 'as an array'],
   [{ exclude: '*.key *.pem' }, 'as an array'],
+  ...['secrets,private', 'private, sub', 'private;sub', 'private/**,sub/**', 'private sub', 'private/ sub/**'].map(
+    (exclude) => [{ exclude }, 'as an array'],
+  ),
+  [{ exclude: ['a.md', '*.{key,pem},sub,*.{log,txt}'] }, 'as an array'],
+  [{ include: '!private,sub' }, 'as an array'],
   [{ exclude: '../private' }, 'leads out of the folder'],
   [{ exclude: [/key/] }, 'exclude takes globs, not a RegExp'],
   [{ include: ['*.md', undefined] }, 'include takes globs, not undefined'],

@@ -45,7 +45,7 @@ function hider(glob: string, roots: readonly string[]): PathTest {
     (path) =>
       test(path) || test(nameOf(path));
   const exact = anywhere(asWritten([glob]));
-  refuseIf(faultInHiding(glob), glob);
+  refuseIf(faultInHiding(glob, roots[0] as string), glob);
   if (NEGATION.test(glob)) return exact;
   const readings = readingsOf(glob, roots);
   refuseIf(readings.length === 0 && 'it leads out of the folder', glob);
