@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from './json.ts';
 import { jsonForm } from './json-form.ts';
-import { keyFaults } from './known-keys.ts';
+import { keyFaults, type Strictness } from './known-keys.ts';
 import { MAX_NESTING, MAX_RESULT_BYTES, MIB } from './limits.ts';
 import type { Packed } from './packed.ts';
 import { clip, count, oneLine } from './text.ts';
@@ -31,9 +31,14 @@ export class Intake {
   }
 
   fail(cause: string): never {
+    throw new TypeError(this.message(cause));
+  }
+
+  /** The cause, with what is being read and the place in it. */
+  protected message(cause: string): string {
     const steps = this.#place.map((step) => (typeof step === 'number' ? `[${step}]` : `.${oneLine(step, 40)}`));
     const place = clip(steps.join('').replace(/^\./, ''), 200);
-    throw new TypeError(`Invalid ${this.#subject}: ${cause}${place && ` (at ${place})`}`);
+    return `Invalid ${this.#subject}: ${cause}${place && ` (at ${place})`}`;
   }
 
   expected(what: string, value: unknown): never {
@@ -61,9 +66,13 @@ export class Intake {
     return step === undefined ? read() : this.at(step, () => this.within(deeper, read));
   }
 
-  /** Refuses a key that is not `known`. Of an `open` object, it refuses only a misspelling of a known key. */
-  onlyKeys(fields: Fields, known: readonly string[], strictness?: { open: boolean }): void {
-    for (const fault of keyFaults(fields, known, strictness)) this.fail(fault);
+  /** Refuses a key that is not `known`. */
+  onlyKeys(fields: Fields, known: readonly string[], strictness?: Strictness): void {
+    for (const fault of keyFaults(fields, known, strictness)) this.unknownKey(fault);
+  }
+
+  protected unknownKey(fault: string): void {
+    this.fail(fault);
   }
 
   required<Value>(fields: Fields, key: string, read: (value: unknown) => Value): Value {
@@ -83,6 +92,24 @@ export class Intake {
     const form = this.#form(value);
     if (!isRecord(form)) this.expected('an object', form);
     return this.#inside(value, () => read(form));
+  }
+
+  /** As `object`, for one that may have only these keys. */
+  objectWith<Value>(
+    value: unknown,
+    keys: readonly string[],
+    read: (fields: Fields) => Value,
+    strictness?: Strictness,
+  ): Value {
+    return this.object(value, (fields) => {
+      this.onlyKeys(fields, keys, strictness);
+      return read(fields);
+    });
+  }
+
+  /** As `objectWith`, for an item that may be the author's own object. Only a misspelling of one of the keys is refused. */
+  item<Value>(value: unknown, keys: readonly string[], read: (fields: Fields) => Value): Value {
+    return this.objectWith(value, keys, read, { open: true });
   }
 
   list<Item>(value: unknown, read: (item: unknown, index: number) => Item): Item[] {

@@ -1,26 +1,36 @@
 // Finds the keys that an object should not have, and the names that were probably meant.
+import { memo } from './memo.ts';
 import { oneLine } from './text.ts';
 
 /** Comparing takes time by the product of two lengths, and nobody types a longer name by hand. */
 const MAX_NAME_LENGTH = 64;
 const LEAST_SHARED_LENGTH = 3;
+const MAX_REMEMBERED = 1_000;
 
-/**
- * A fault for each of the object's keys that is not `known`, whatever its value. An `open` object may have keys of its
- * own, so there a key is a fault only if it looks like a slip for a known key that is absent.
- */
-export function* keyFaults(
-  given: object,
-  known: readonly string[],
-  { open }: { open?: boolean } = {},
-): Generator<string> {
+export interface Strictness {
+  /** The object may have keys of its own, so a key is a fault only if it misspells a known key that is absent. */
+  open?: boolean;
+}
+
+/** For each list of known keys, the one that each other key misspells. A large tree has the same keys in every node. */
+const slipsOf = memo((_known: readonly string[]) => new Map<string, string | undefined>());
+
+/** Names each key of the object that is not `known`, whatever its value, and says what to write instead. */
+export function* keyFaults(given: object, known: readonly string[], { open }: Strictness = {}): Generator<string> {
   for (const key of Object.keys(given)) {
     if (known.includes(key)) continue;
-    const meant = open ? misspeltName(key, known) : nearestName(key, known);
+    const meant = open ? rememberedSlip(key, known) : nearestName(key, known);
     if (open && (meant === undefined || Reflect.get(given, meant) !== undefined)) continue;
-    const advice = meant === undefined ? `The keys are ${known.join(', ')}.` : `Did you mean "${meant}"?`;
-    yield `unknown key "${oneLine(key, 60)}". ${advice}`;
+    const others = known.length > 0 ? `The keys are ${known.join(', ')}.` : 'It takes no options.';
+    yield `unknown key "${oneLine(key, 60)}". ${meant === undefined ? others : `Did you mean "${meant}"?`}`;
   }
+}
+
+function rememberedSlip(key: string, known: readonly string[]): string | undefined {
+  const slips = slipsOf(known);
+  if (slips.size > MAX_REMEMBERED) slips.clear();
+  if (!slips.has(key)) slips.set(key, misspeltName(key, known));
+  return slips.get(key);
 }
 
 /** The name to suggest in place of `given`: one that it misspells, or else one that is a part of it or has it as a part. */

@@ -1,7 +1,7 @@
 // The check of an author's option objects. It runs where they are given, so that a mistake neither waits for the first
 // request nor passes unseen. What goes into rich content is read by an `Intake`, which refuses the same keys.
 import { describe, isRecord } from './intake.ts';
-import { keyFaults } from './known-keys.ts';
+import { keyFaults, type Strictness } from './known-keys.ts';
 
 /** What one option takes. */
 export interface OptionType {
@@ -24,6 +24,10 @@ export const STRINGS: OptionType = {
   expected: 'an array of strings',
   accepts: (value) => Array.isArray(value) && value.every(STRING.accepts),
 };
+
+export const ARRAY: OptionType = { expected: 'an array', accepts: Array.isArray };
+/** For an option whose value is checked where it is read. */
+export const ANY: OptionType = { expected: 'any value', accepts: () => true };
 
 export function wholeNumber(least: number): OptionType {
   return {
@@ -49,22 +53,34 @@ export function required(type: OptionType): OptionType {
 }
 
 /**
- * Throws for an unknown key or a wrong type. `undefined` means absent, for the object and for each option. An `open`
- * object belongs to the SDK or the protocol and may grow, so only keys that nearly match one of `types` are refused.
+ * Throws for an unknown key or a wrong type. `undefined` means absent, for the object and for each option.
  */
 export function checkOptions<Options extends object>(
   subject: string,
   given: Options | undefined,
   types: OptionTypes<NoInfer<Options>>,
-  { open }: { open?: boolean } = {},
+  strictness?: Strictness,
 ): void {
   const options = given === undefined ? {} : given;
   if (!isRecord(options)) throw new TypeError(`Invalid ${subject}: expected an object, got ${describe(options)}.`);
-  const [fault] = keyFaults(options, Object.keys(types), { open });
+  const [fault] = keyFaults(options, Object.keys(types), strictness);
   if (fault) throw new TypeError(`Invalid ${subject}: ${fault}`);
   for (const [key, type] of Object.entries<OptionType>(types)) {
     if (options[key] !== undefined || type.isRequired) checkValue(`Invalid ${subject}: ${key}`, options[key], type);
   }
+}
+
+/**
+ * The options of a constructor of rich content. Their values are left to its `Intake`, to which `null` means absent, as
+ * it does in a dict.
+ */
+export function contentOptions<Options extends object>(
+  subject: string,
+  given: Options | undefined,
+  keys: readonly (keyof Options & string)[],
+): Partial<Options> {
+  checkOptions<object>(`options of ${subject}`, given ?? {}, Object.fromEntries(keys.map((key) => [key, ANY])));
+  return Object.fromEntries(keys.map((key) => [key, given?.[key]])) as Partial<Options>;
 }
 
 /** The same check of one value, such as the argument of a builder's method. `name` opens the error's sentence. */

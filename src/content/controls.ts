@@ -4,6 +4,10 @@ import { MAX_URI_LENGTH } from '../template/uri-template.ts';
 
 const MAX_ACTIONS = 12;
 const MOST_REST_MS = 24 * 60 * 60 * 1000;
+const ACTION_KEYS = ['label', 'tool', 'arguments', 'needs', 'confirm', 'danger', 'refresh'];
+const REFRESH_KEYS = ['tool', 'arguments', 'everyMs', 'on'];
+
+export const CONTROL_KEYS: readonly (keyof Controls)[] = ['actions', 'refresh', 'span'];
 
 /** Checks and copies the keys that any kind may carry. */
 export function readControls(fields: Fields, intake: Intake): Controls {
@@ -24,7 +28,7 @@ export function readControls(fields: Fields, intake: Intake): Controls {
   });
   const listed = (value: unknown, index: number): Action =>
     index < MAX_ACTIONS
-      ? intake.object(value, action)
+      ? intake.objectWith(value, ACTION_KEYS, action)
       : intake.fail(`there are more actions than the limit of ${MAX_ACTIONS}`);
   const uri = (value: unknown): string => {
     const text = words(value instanceof URL ? value.href : value);
@@ -39,7 +43,7 @@ export function readControls(fields: Fields, intake: Intake): Controls {
   });
   return {
     ...intake.optional(fields, 'actions', (value) => intake.list(value, listed)),
-    ...intake.optional(fields, 'refresh', (value) => intake.object(value, refresh)),
+    ...intake.optional(fields, 'refresh', (value) => intake.objectWith(value, REFRESH_KEYS, refresh)),
     ...intake.optional(fields, 'span', (value) => intake.integer(value, 1, MAX_SPAN)),
   };
 }

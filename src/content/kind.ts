@@ -38,6 +38,9 @@ export interface PartAccess {
 
 /** The server's half of a kind. Payloads never change after `parse`. */
 export interface Kind<Payload = unknown, View = unknown> {
+  /** The keys that its dict may have, besides `kind` and the controls. */
+  keys: readonly string[];
+
   /** Checks and copies the payload's keys. The payload is JSON, in which a value may be `Packed`. */
   parse(fields: Fields, intake: ContentIntake): Payload;
 

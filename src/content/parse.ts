@@ -1,9 +1,10 @@
 import { type Fields, Intake, isRecord } from '../base/intake.ts';
+import type { Strictness } from '../base/known-keys.ts';
 import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
 import { type Footprint, footprintOf } from '../base/memory.ts';
 import { ownCopy } from '../base/own-copy.ts';
 import { TextMap } from '../base/text-map.ts';
-import { readControls } from './controls.ts';
+import { CONTROL_KEYS, readControls } from './controls.ts';
 import type { AnyContent, ContentIntake, Kind } from './kind.ts';
 import type { Registry } from './registry.ts';
 
@@ -12,16 +13,30 @@ export interface Parsed extends Footprint {
   content: AnyContent;
   /** Towards the limit on size. */
   size: number;
+  /** Names the unknown keys that a skill's dict was read without. */
+  ignored?: TypeError;
 }
+
+const MAX_NAMED_FAULTS = 8;
 
 /** What each `RichContent` stands for. It is immutable, so it is shared and never parsed again. */
 export const parsedContents: WeakMap<object, Parsed> = new WeakMap();
 
 export function parseContent(kinds: Registry, value: unknown): Parsed {
-  const named = isRecord(value) && kinds.has(value.kind as string);
-  const intake = new PartReader(named ? (value.kind as string) : 'rich content', kinds);
-  const content = intake.part(value);
-  return { content, size: intake.size, ...footprintOf(content, Infinity, intake.reused) };
+  return new PartReader(subjectOf(kinds, value), kinds).whole(value);
+}
+
+/** A skill has done its work by the time its dict is read, so an unknown key does not cost the person the view. */
+export function parseSkillContent(kinds: Registry, value: unknown): Parsed {
+  const intake = new LenientReader(subjectOf(kinds, value), kinds);
+  const parsed = intake.whole(value);
+  if (intake.faults.length === 0) return parsed;
+  const message = ["A skill's rich content is drawn without its unknown keys.", ...intake.faults].join('\n');
+  return { ...parsed, ignored: new TypeError(message) };
+}
+
+function subjectOf(kinds: Registry, value: unknown): string {
+  return isRecord(value) && kinds.has(value.kind as string) ? (value.kind as string) : 'rich content';
 }
 
 /** The same content with some controls replaced. */
@@ -33,8 +48,10 @@ export function withControls(parsed: Parsed, given: Fields): Parsed {
 }
 
 class PartReader extends Intake implements ContentIntake {
+  /** A dict may come from another program, with keys of that program's own. */
+  protected readonly dictStrictness: Strictness = { open: true };
   /** The parts that were parsed before, and are shared. */
-  readonly reused = new Map<object, Footprint>();
+  readonly #reused = new Map<object, Footprint>();
   readonly #kinds: Registry;
   readonly #texts = new TextMap<string>();
 
@@ -43,12 +60,17 @@ class PartReader extends Intake implements ContentIntake {
     this.#kinds = kinds;
   }
 
+  whole(value: unknown): Parsed {
+    const content = this.part(value);
+    return { content, size: this.size, ...footprintOf(content, Infinity, this.#reused) };
+  }
+
   part(value: unknown): AnyContent {
     const known = parsedContents.get(value as object);
     if (!known) return this.object(value, (fields) => this.#read(fields));
     this.spend(known.size);
     this.#checkKinds(known.content);
-    this.reused.set(known.content, known);
+    this.#reused.set(known.content, known);
     return known.content;
   }
 
@@ -74,6 +96,7 @@ class PartReader extends Intake implements ContentIntake {
       (name) => this.#kinds.get(name as string) ?? this.expected(`one of ${[...this.#kinds.keys()].join(', ')}`, name),
     );
     const name = fields.kind as string;
+    this.onlyKeys(fields, ['kind', ...kind.keys, ...CONTROL_KEYS], this.dictStrictness);
     const before = this.size;
     const content = { kind: name, ...(kind.parse(fields, this) as object), ...readControls(fields, this) };
     const goesWhole = !kind.page && !kind.parts && !kind.shrinks?.(content);
@@ -81,5 +104,15 @@ class PartReader extends Intake implements ContentIntake {
       this.fail(`the ${name} is larger than the limit of ${MAX_WHOLE_PART_BYTES / MIB} MiB`);
     }
     return content;
+  }
+}
+
+/** It refuses no key, so it can afford to note each one that a dict has no use for. */
+class LenientReader extends PartReader {
+  protected override readonly dictStrictness: Strictness = { open: false };
+  readonly faults: string[] = [];
+
+  protected override unknownKey(fault: string): void {
+    if (this.faults.length < MAX_NAMED_FAULTS) this.faults.push(this.message(fault));
   }
 }

@@ -1,6 +1,5 @@
 import type { Intake } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
-import { unknownKey } from './arguments.ts';
 import type { Format } from './column-info.ts';
 
 const NUMBER_KEYS = (
@@ -12,6 +11,8 @@ const DATE_KEYS = (
   'dateStyle timeStyle weekday era year month day dayPeriod hour minute second fractionalSecondDigits ' +
   'timeZoneName hour12 hourCycle calendar'
 ).split(' ');
+const KEYS = [...NUMBER_KEYS, ...DATE_KEYS, 'numberingSystem'];
+const GROUPINGS: unknown[] = ['always', 'auto', 'min2'];
 
 /** What a format is for. Nothing if it suits both, as `{}` does. */
 export function formatKind(format: Format): 'number' | 'date' | undefined {
@@ -22,16 +23,19 @@ export function formatKind(format: Format): 'number' | 'date' | undefined {
 
 /** `Intl` ignores what it does not know, so a misspelt option is refused here. */
 export function readFormat(value: unknown, intake: Intake): Format {
-  const given = Object.entries(intake.jsonObject(value)).filter(([, setting]) => setting !== null);
-  const format = Object.fromEntries(given);
-  if ('timeZone' in format) intake.fail('a format takes no timeZone: pass it to new Vitrine(), so that filters agree');
+  const given = intake.object(value, (fields) => {
+    if (fields.timeZone != null)
+      intake.fail('a format takes no timeZone: pass it to new Vitrine(), so that filters agree');
+    intake.onlyKeys(fields, KEYS);
+    return Object.entries(fields).filter(([key, setting]) => setting != null && KEYS.includes(key));
+  });
+  const format = intake.jsonObject(Object.fromEntries(given));
   const kind = formatKind(format);
-  const known = { number: NUMBER_KEYS, date: DATE_KEYS, either: [] }[kind ?? 'either'];
-  const unknown = unknownKey(format, [...known, 'numberingSystem']);
-  if (unknown) {
-    const takers = { number: 'NumberFormat', date: 'DateTimeFormat', either: 'NumberFormat or Intl.DateTimeFormat' };
-    intake.fail(`"${unknown}" is not an option of Intl.${takers[kind ?? 'either']}`);
-  }
+  const forDates = kind === 'number' && DATE_KEYS.find((key) => key in format);
+  if (forDates) intake.fail(`"${forDates}" is not an option of Intl.NumberFormat`);
+  // `Intl` refuses other wrong values by itself, but takes the text "false" for true.
+  intake.optional(format, 'hour12', intake.boolean);
+  if (!GROUPINGS.includes(format.useGrouping)) intake.optional(format, 'useGrouping', intake.boolean);
   for (const style of ['currency', 'unit']) {
     if (style in format && format.style !== style) intake.fail(`${style} has no effect without style: "${style}"`);
   }

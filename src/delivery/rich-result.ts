@@ -31,6 +31,7 @@ export async function richResult(
   outcome: Outcome,
   delivery: Delivery,
 ): Promise<CallToolResult> {
+  if (rich.ignored) delivery.report(rich.ignored);
   const { shown, whole } = detailsOf(skill);
   const error = skill.success && outcome.isError ? skill.omissions[0]?.note : skill.error;
   const message = [skill.caption, skill.message].filter(Boolean).join('\n');

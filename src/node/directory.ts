@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { ScopeChallengeHandler } from '@modelcontextprotocol/server';
 import { watch } from 'chokidar';
+import { ANY, BOOLEAN, checkOptions, FUNCTION, type OptionTypes, STRING } from '../base/options.ts';
 import type { Instance, Instances, Registration } from '../resources/definition.ts';
 import { coreOf } from '../server/core.ts';
 import type { Vitrine } from '../server/vitrine.ts';
@@ -18,6 +19,16 @@ export interface DirectoryOptions extends FolderRules {
   scopeChallenge?: ScopeChallengeHandler;
 }
 
+const OPTIONS: OptionTypes<DirectoryOptions> = {
+  include: ANY,
+  exclude: ANY,
+  dotfiles: BOOLEAN,
+  watch: BOOLEAN,
+  name: STRING,
+  description: STRING,
+  scopeChallenge: FUNCTION,
+};
+
 /** Serves a folder's files under `uriPrefix`, with listing and completion. Nothing outside it is ever served. */
 export function directory(
   vitrine: Vitrine,
@@ -25,6 +36,7 @@ export function directory(
   folder: string | URL,
   options: DirectoryOptions = {},
 ): Registration {
+  checkOptions('options of directory', options, OPTIONS);
   const prefix = /[/:]$/.test(uriPrefix) ? uriPrefix : `${uriPrefix}/`;
   const uriOf = (path: string): string => prefix + path.split('/').map(encodeURIComponent).join('/');
   const { report, resources } = coreOf(vitrine);

@@ -1,6 +1,7 @@
 import type { ReadResourceResult } from '@modelcontextprotocol/server';
 import { asBytes, toBase64 } from '../base/bytes.ts';
 import { describe, Intake, isRecord } from '../base/intake.ts';
+import { checkValue, STRING } from '../base/options.ts';
 import { NoContentError } from './errors.ts';
 
 export const MIME_TEXT = 'text/plain';
@@ -20,12 +21,16 @@ export type Content =
 /** Its MIME type is `mime`, else the resource's, else `MIME_TEXT`. */
 export function text(text: string, mime?: string): Content {
   if (typeof text !== 'string') throw new TypeError(`text() takes a string, not ${describe(text)}.`);
-  return { type: 'text', text, mime };
+  return { type: 'text', text, mime: checkMime(mime) };
 }
 
 /** Its MIME type is `mime`, else the resource's, else `MIME_BLOB`. */
 export function blob(bytes: Uint8Array | ArrayBuffer, mime?: string): Content {
-  return { type: 'blob', bytes: asBytes(bytes, 'blob()'), mime };
+  return { type: 'blob', bytes: asBytes(bytes, 'blob()'), mime: checkMime(mime) };
+}
+
+function checkMime(mime: string | undefined): string | undefined {
+  return mime == null ? undefined : checkValue('The MIME type', mime, STRING);
 }
 
 /** Text of type `MIME_JSON`. Values that JSON lacks follow the same rules as in rich content. */

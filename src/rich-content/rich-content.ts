@@ -1,3 +1,5 @@
+import { isRecord } from '../base/intake.ts';
+import { contentOptions } from '../base/options.ts';
 import { unpack } from '../base/packed.ts';
 import { type Parsed, parseContent, parsedContents, withControls } from '../content/parse.ts';
 import { buildForm, type FormOptions } from '../kinds/form/server/build.ts';
@@ -65,19 +67,22 @@ export class RichContent<Kind extends string = RichContentKind> {
     return new RichContent(parseContent(processKinds, { ...payload, kind }));
   }
 
-  /** Validates and reverses `toDict()`. */
+  /** Validates and reverses `toDict()`. It refuses a misspelt key of the dict, and drops one that is like none. */
   static fromDict(dict: unknown): RichContent {
     return new RichContent(parseContent(processKinds, dict));
   }
 
   /** Records, CSV, JSON or other text, as the kind that suits it. When in doubt it is JSON or text, and loses nothing. */
   static auto(value: unknown, options?: TitleOptions): RichContent {
+    const { title } = contentOptions('auto', options, ['title']);
     if (value instanceof RichContent) return value;
-    return RichContent.fromDict(autoDict(value, options?.title));
+    return RichContent.fromDict(autoDict(value, title));
   }
 
   /** A Vega-Lite specification (v5 or v6) or a Chart.js configuration, with its data inline. */
-  static chart(spec: object): RichContent<'chart'> {
+  static chart(spec: object): RichContent<'chart'>;
+  static chart(spec: object, options?: unknown): RichContent<'chart'> {
+    refuseOptions('chart', options);
     return RichContent.#of('chart', { spec });
   }
 
@@ -112,7 +117,7 @@ export class RichContent<Kind extends string = RichContentKind> {
 
   /** Images, captioned by their `alt`. */
   static gallery(images: readonly (RichContent | RichDict)[], options?: TitleOptions): RichContent<'gallery'> {
-    return RichContent.#of('gallery', { images, title: options?.title });
+    return RichContent.#of('gallery', { images, ...contentOptions('gallery', options, ['title']) });
   }
 
   /** A form from JSON Schema or a Standard Schema. Unlike elicitation, it never pauses the call. */
@@ -121,40 +126,44 @@ export class RichContent<Kind extends string = RichContentKind> {
   }
 
   static tree(nodes: readonly TreeNodeInput[], options?: TitleOptions): RichContent<'tree'> {
-    return RichContent.#of('tree', { nodes, title: options?.title });
+    return RichContent.#of('tree', { nodes, ...contentOptions('tree', options, ['title']) });
   }
 
   static swatches(
     items: readonly SwatchInput<RichContent | RichDict>[],
     options?: TitleOptions,
   ): RichContent<'swatches'> {
-    return RichContent.#of('swatches', { items, title: options?.title });
+    return RichContent.#of('swatches', { items, ...contentOptions('swatches', options, ['title']) });
   }
 
-  static metrics(items: readonly MetricInput[]): RichContent<'metrics'> {
+  static metrics(items: readonly MetricInput[]): RichContent<'metrics'>;
+  static metrics(items: readonly MetricInput[], options?: unknown): RichContent<'metrics'> {
+    refuseOptions('metrics', options);
     return RichContent.#of('metrics', { items });
   }
 
   /** Raw HTML in it shows as text, and links open through the host. */
-  static markdown(text: string): RichContent<'markdown'> {
+  static markdown(text: string): RichContent<'markdown'>;
+  static markdown(text: string, options?: unknown): RichContent<'markdown'> {
+    refuseOptions('markdown', options);
     return RichContent.#of('markdown', { text });
   }
 
   /** Any value as a tree that folds. The model reads it by path, and questions its arrays of records as tables. */
   static json(value: unknown, options?: TitleOptions): RichContent<'json'> {
-    return RichContent.#of('json', { value, title: options?.title });
+    return RichContent.#of('json', { value, ...contentOptions('json', options, ['title']) });
   }
 
   /** Source code, a diff, a log or plain text, in numbered lines. */
   static code(text: string, options?: CodeOptions): RichContent<'code'> {
-    return RichContent.#of('code', { text, language: options?.language, title: options?.title });
+    return RichContent.#of('code', { text, ...contentOptions('code', options, ['title', 'language']) });
   }
 
   static dashboard(
     components: readonly (RichContent<string> | RichDict | RichDict<string>)[],
     options?: DashboardOptions,
   ): RichContent<'dashboard'> {
-    return RichContent.#of('dashboard', { components, title: options?.title, columns: options?.columns });
+    return RichContent.#of('dashboard', { components, ...contentOptions('dashboard', options, ['title', 'columns']) });
   }
 
   /** A copy with buttons. Each calls its tool with its `arguments` plus `selection`, the selected items. */
@@ -187,4 +196,9 @@ export function richContentOf<Kind extends string>(parsed: Parsed): RichContent<
   const checked = {};
   parsedContents.set(checked, parsed);
   return RichContent.fromDict(checked) as RichContent<string> as RichContent<Kind>;
+}
+
+/** For a constructor that takes none. What is no object may be the index that `map` passes. */
+function refuseOptions(kind: RichContentKind, options: unknown): void {
+  if (isRecord(options)) contentOptions(kind, options, []);
 }

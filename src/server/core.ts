@@ -22,7 +22,7 @@ import { Changes } from './changes.ts';
 import { addHeldAccess } from './held-access.ts';
 import { PAGE_START, Page } from './page.ts';
 import { resourceTools } from './resource-tools.ts';
-import { richTool } from './rich-tool.ts';
+import { checkToolConfig, richTool } from './rich-tool.ts';
 import type { Tool } from './tool.ts';
 
 export interface VitrineOptions extends HeldResultOptions, ResourceOptions {
@@ -87,6 +87,7 @@ export class Core {
 
   addTool(name: string, config: Tool['config'], handler: (...args: never[]) => unknown): Registration {
     if (typeof handler !== 'function') throw new TypeError(`The tool ${name} needs a config and then a callback.`);
+    checkToolConfig(name, config);
     this.#updates ??= new Updates(this.changes.bus, (uri) => this.resources.catalog.keyOf(uri));
     const { held, report, page } = this;
     const delivery = { held, report, page, renderChart: this.#renderChart, updates: this.#updates };

@@ -1,6 +1,7 @@
 import { fromJsonSchema } from '@modelcontextprotocol/server';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { describe, Intake, isRecord } from '../base/intake.ts';
+import { ANY, checkOptions, contentOptions, FUNCTION, required } from '../base/options.ts';
 import { parseContent } from '../content/parse.ts';
 import { defineKind, FROM_CONSTRUCTOR } from '../kinds/own/server/define.ts';
 import { sourceOf } from '../kinds/own/server/script-source.ts';
@@ -37,18 +38,20 @@ export function addKind(core: Core, name: string, definition: KindDefinition): K
   const refuse = (cause: string): never => {
     throw new TypeError(`Invalid kind ${describe(name)}: ${cause}.`);
   };
-  const { schema, summarize, script } = definition ?? {};
   if (typeof name !== 'string' || !/^[\w-]{1,64}$/.test(name)) refuse('a name has up to 64 letters, digits, - and _');
   if (core.kinds.has(name)) refuse('there is already a kind of that name');
-  if (typeof summarize !== 'function') refuse('summarize must be a function');
+  checkOptions(`kind ${describe(name)}`, definition, { schema: ANY, summarize: required(FUNCTION), script: ANY });
+  const { schema, summarize, script } = definition;
   const source = sourceOf(script) ?? refuse('script must be a plain function, and not a bound one or a class');
   const standard =
     standardOf(schema) ?? refuse('schema must be one Standard Schema, such as z.object({}), or JSON Schema');
   const kind = defineKind(name, standard, summarize, core.report);
   core.page.addScript(name, source);
   for (const kinds of [core.kinds, processKinds]) kinds.set(name, kind);
-  return (data, options) =>
-    richContentOf(parseContent(core.kinds, { kind: name, data, title: options?.title, [FROM_CONSTRUCTOR]: true }));
+  return (data, options) => {
+    const { title } = contentOptions(name, options, ['title']);
+    return richContentOf(parseContent(core.kinds, { kind: name, data, title, [FROM_CONSTRUCTOR]: true }));
+  };
 }
 
 function standardOf(schema: unknown): StandardSchemaV1 | undefined {

@@ -1,10 +1,21 @@
-import { CLIENT_CAPABILITIES_META_KEY, type ServerContext } from '@modelcontextprotocol/server';
+import { CLIENT_CAPABILITIES_META_KEY, type ServerContext, type ToolAnnotations } from '@modelcontextprotocol/server';
 import { isRecord } from '../base/intake.ts';
 import type { JsonObject } from '../base/json.ts';
 import { lazy } from '../base/memo.ts';
+import {
+  ARRAY,
+  BOOLEAN,
+  checkOptions,
+  FUNCTION,
+  OBJECT,
+  type OptionType,
+  type OptionTypes,
+  STRING,
+} from '../base/options.ts';
 import type { Delivery } from '../delivery/delivery.ts';
 import type { Updates } from '../delivery/updates.ts';
 import { APPS_EXTENSION, drawnBy } from '../protocol/apps.ts';
+import { checkIcons } from '../resources/builders.ts';
 import type { Page } from './page.ts';
 import { refreshMarkOf, sentArgumentsOf } from './refresh-mark.ts';
 import type { Tool } from './tool.ts';
@@ -14,6 +25,34 @@ const wire = lazy(() => import('../delivery/wire.ts'));
 
 export type ToolDelivery = Pick<Delivery, 'held' | 'renderChart' | 'report'> & { updates: Updates; page: Page };
 
+/** ArkType's schemas are functions. */
+const SCHEMA: OptionType = { expected: 'a schema', accepts: (value) => isRecord(value) || FUNCTION.accepts(value) };
+const CONFIG: OptionTypes<Tool['config']> = {
+  title: STRING,
+  description: STRING,
+  inputSchema: SCHEMA,
+  outputSchema: SCHEMA,
+  annotations: OBJECT,
+  icons: ARRAY,
+  scopeChallenge: FUNCTION,
+  _meta: OBJECT,
+  view: FUNCTION,
+};
+const ANNOTATIONS: OptionTypes<ToolAnnotations> = {
+  title: STRING,
+  readOnlyHint: BOOLEAN,
+  destructiveHint: BOOLEAN,
+  idempotentHint: BOOLEAN,
+  openWorldHint: BOOLEAN,
+};
+
+/** The config is the SDK's and may grow, so a key that is like none of today's is passed on. */
+export function checkToolConfig(name: string, config: Tool['config']): void {
+  checkOptions(`config of the tool ${name}`, config, CONFIG, { open: true });
+  checkOptions(`annotations of the tool ${name}`, config.annotations, ANNOTATIONS, { open: true });
+  checkIcons(`the tool ${name}`, config.icons);
+}
+
 /** A tool that draws: it names the viewer, and what it returns is put on the wire as docs/large-results.md says. */
 export function richTool(
   name: string,
@@ -21,8 +60,6 @@ export function richTool(
   handler: (...args: never[]) => unknown,
   delivery: ToolDelivery,
 ): Tool {
-  if (view !== undefined && typeof view !== 'function')
-    throw new TypeError(`The view of the tool ${name} must be a function.`);
   const { resourceUri = config._meta?.['ui/resourceUri'] ?? delivery.page.uri } = Object(config._meta?.ui);
   const run = handler as (...args: unknown[]) => unknown;
   return {

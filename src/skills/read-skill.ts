@@ -2,7 +2,7 @@ import { describe, type Fields, Intake, isRecord } from '../base/intake.ts';
 import type { JsonObject } from '../base/json.ts';
 import { jsonForm } from '../base/json-form.ts';
 import { messageOf, oneLine } from '../base/text.ts';
-import { type Parsed, parseContent } from '../content/parse.ts';
+import { type Parsed, parseSkillContent } from '../content/parse.ts';
 import type { Registry } from '../content/registry.ts';
 import { takeRich } from './rich-slot.ts';
 import { errorText } from './skill.ts';
@@ -70,7 +70,7 @@ export function readSkill(returned: Fields, kinds: Registry): Skill {
   const facts = withTopLevel(context, copyEach([], others));
   const skill = { success: success === true && isError !== true, ...said, context, facts, omissions };
   try {
-    return { ...skill, rich: rich === undefined ? undefined : parseContent(kinds, rich) };
+    return { ...skill, rich: rich === undefined ? undefined : parseSkillContent(kinds, rich) };
   } catch (cause) {
     return withoutContent(skill, cause);
   }

@@ -32,8 +32,7 @@ export function checkStatement(given: unknown, syntax: Syntax): StoredStatement 
   const intake = new Intake('statement');
   // The usual message would quote it.
   if (typeof given === 'string') intake.fail('expected { sql, params }, got a string');
-  const stored = intake.object(given, (fields) => {
-    intake.onlyKeys(fields, ['sql', 'params']);
+  const stored = intake.objectWith(given, ['sql', 'params'], (fields) => {
     if (String(fields.sql).length > MAX_LENGTH) intake.fail(`its SQL is over ${count(MAX_LENGTH, 'character')}`);
     const readParams = (value: unknown): Json[] =>
       intake.boundedList(value, MAX_PARAMS, 'parameter', (item) => storedParam(item, intake));

@@ -1,3 +1,5 @@
+import { ANY, checkOptions, STRING } from '../base/options.ts';
+
 /** A URI's variable could not be converted. The client gets invalid params, with the variable's name in `data`. */
 export class InvalidVarsError extends Error {
   override readonly name = 'InvalidVarsError';
@@ -6,6 +8,7 @@ export class InvalidVarsError extends Error {
 
   constructor(message = 'The variables in the URI are not valid.', options?: { variable?: string; cause?: unknown }) {
     super(message, options);
+    checkOptions('options of InvalidVarsError', options, { variable: STRING, cause: ANY });
     this.variable = options?.variable;
   }
 }

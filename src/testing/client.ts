@@ -1,5 +1,6 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { type AuthInfo, createMcpHandler, McpServer } from '@modelcontextprotocol/server';
+import { ANY, BOOLEAN, checkOptions, OBJECT, type OptionTypes, STRING, STRINGS } from '../base/options.ts';
 import { APPS } from '../protocol/apps.ts';
 import { coreOf } from '../server/core.ts';
 import type { Vitrine } from '../server/vitrine.ts';
@@ -13,15 +14,29 @@ export interface TestOptions {
   apps?: boolean | undefined;
 }
 
+const AUTH: OptionTypes<AuthInfo> = {
+  token: STRING,
+  clientId: STRING,
+  scopes: STRINGS,
+  expiresAt: ANY,
+  resource: ANY,
+  resourceMetadataUrl: ANY,
+  extra: OBJECT,
+};
+
 /**
  * Gives `use` the official client. Its requests are handed straight to the SDK's HTTP handler: no port is opened, and
  * yet every message goes through JSON, and scopes are checked.
  */
 export async function withClient<Value>(
   vitrine: Vitrine,
-  { auth, apps = true }: TestOptions,
+  options: TestOptions,
   use: (client: Client) => Promise<Value>,
 ): Promise<Value> {
+  checkOptions('options of a test call', options, { auth: OBJECT, apps: BOOLEAN });
+  const { auth, apps = true } = options;
+  // A verifier may give more than the SDK names.
+  checkOptions('auth of a test call', auth, AUTH, { open: true });
   const { bus } = coreOf(vitrine).changes;
   const handler = createMcpHandler(() => vitrine.attach(new McpServer(INFO)), { bus });
   const { clientId = INFO.name } = auth ?? {};

@@ -7,6 +7,7 @@ import { refuseNetwork } from './refuse-network.ts';
 const facts = (): Promise<typeof import('./facts.ts')> => import('./facts.ts');
 
 export const chart: Kind<ChartPayload, PreparedChart> = {
+  keys: ['spec'],
   parse: (fields, intake) => ({
     spec: intake.required(fields, 'spec', (value) => {
       const spec = intake.packedObject(value, recordsPacker(intake));

@@ -9,6 +9,7 @@ const MAX_LINES = 10_000_000;
 const answers = () => import('./answers.ts');
 
 export const code: Kind<CodePayload, CodeViewData> = {
+  keys: ['text', 'language', 'title'],
   parse(fields, intake) {
     const text = intake.required(fields, 'text', intake.string);
     for (

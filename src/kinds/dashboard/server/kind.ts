@@ -13,6 +13,7 @@ const LEAST_SUMMARY_ROOM = 120;
 const TITLE_LENGTH = 200;
 
 export const dashboard: Kind<DashboardPayload<AnyContent>, DashboardViewData> = {
+  keys: ['components', 'title', 'columns'],
   parse(fields, intake) {
     const component = (value: unknown): AnyContent => {
       const part = intake.part(value);

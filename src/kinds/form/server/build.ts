@@ -1,5 +1,6 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
 import type { Json, JsonObject } from '../../../base/json.ts';
+import { contentOptions } from '../../../base/options.ts';
 import { messageOf, oneLine } from '../../../base/text.ts';
 import { mapSchema } from './map-schema.ts';
 import { addZodHints } from './zod-hints.ts';
@@ -16,8 +17,9 @@ export interface FormOptions {
 }
 
 /** The unchecked payload for the arguments of `RichContent.form`. */
-export function buildForm(schema: object, { title, values, submitTool, submitLabel }: FormOptions = {}): object {
-  return { schema: toJsonSchema(schema), title, values, submitTool, submitLabel };
+export function buildForm(schema: object, options?: FormOptions): object {
+  const given = contentOptions('form', options, ['title', 'values', 'submitTool', 'submitLabel']);
+  return { schema: toJsonSchema(schema), ...given };
 }
 
 function toJsonSchema(schema: object): unknown {

@@ -2,6 +2,7 @@ import type { Kind } from '../../../content/kind.ts';
 import type { FormPayload, FormViewData } from '../types.ts';
 
 export const form: Kind<FormPayload, FormViewData> = {
+  keys: ['schema', 'title', 'values', 'submitTool', 'submitLabel'],
   parse: (fields, intake) => ({
     schema: intake.required(fields, 'schema', intake.jsonObject),
     ...intake.optional(fields, 'title', intake.string),

@@ -10,6 +10,7 @@ const MAX_IMAGES = 10_000;
 const SENT_AHEAD = 24;
 
 export const gallery: Kind<GalleryPayload, GalleryViewData> = {
+  keys: ['images', 'title'],
   parse: (fields, intake) => ({
     images: intake.required(fields, 'images', (value) =>
       intake.boundedList(value, MAX_IMAGES, 'image', (item) => readImage(item, intake)),

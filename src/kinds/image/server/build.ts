@@ -1,5 +1,6 @@
 import { asBytes, toBase64 } from '../../../base/bytes.ts';
 import { MIB } from '../../../base/limits.ts';
+import { contentOptions } from '../../../base/options.ts';
 import { sniffImage } from './format.ts';
 
 export interface ImageOptions {
@@ -22,7 +23,11 @@ const MIME_BY_EXTENSION = new Map([
 export function buildImage(given: Uint8Array | ArrayBuffer, mime: string, options?: ImageOptions): object {
   const bytes = asBytes(given, 'An image');
   checkImageSize(bytes.length);
-  return { data: toBase64(bytes), mime, alt: options?.alt, showModel: options?.showModel };
+  return { data: toBase64(bytes), mime, ...imageOptions(options) };
+}
+
+function imageOptions(options: ImageOptions | undefined): ImageOptions {
+  return contentOptions('image', options, ['alt', 'showModel']);
 }
 
 export function checkImageSize(bytes: number): void {
@@ -31,6 +36,7 @@ export function checkImageSize(bytes: number): void {
 }
 
 export async function readImageFile(path: string | URL, mime?: string, options?: ImageOptions): Promise<object> {
+  const { alt, showModel } = imageOptions(options);
   // Not an import, which a bundler for another runtime would try to resolve.
   const files = globalThis.process?.getBuiltinModule?.('node:fs/promises');
   if (!files) throw new Error('This runtime has no file system. Pass the bytes to RichContent.image.');
@@ -41,5 +47,5 @@ export async function readImageFile(path: string | URL, mime?: string, options?:
   const data = toBase64(await files.readFile(path));
   const type = mime ?? sniffImage(data)?.mime ?? MIME_BY_EXTENSION.get(name.split('.').at(-1)?.toLowerCase() ?? '');
   if (!type) throw new TypeError(`Invalid image: "${name}" is in no format that we know, so pass its MIME type`);
-  return { data, mime: type, alt: options?.alt ?? name, showModel: options?.showModel };
+  return { data, mime: type, alt: alt ?? name, showModel };
 }

@@ -6,6 +6,7 @@ import { checkImageSize } from './build.ts';
 import { formatOf, mimeOf } from './format.ts';
 
 export const image: Kind<ImagePayload, ImageViewData> = {
+  keys: ['data', 'mime', 'alt', 'showModel'],
   parse: (fields, intake) => ({
     data: intake.required(fields, 'data', (value) => readBase64(value, intake)),
     mime: intake.required(fields, 'mime', (value) => {

@@ -3,6 +3,7 @@ import type { JsonPayload, JsonViewData } from '../types.ts';
 
 // The code that answers is loaded at the first result, so that a server starts sooner.
 export const json: Kind<JsonPayload, JsonViewData> = {
+  keys: ['value', 'title'],
   parse: (fields, intake) => ({
     value: intake.required(fields, 'value', intake.json),
     ...intake.optional(fields, 'title', intake.string),

@@ -6,6 +6,7 @@ import type { MarkdownPayload, MarkdownViewData } from '../types.ts';
 const LINE_PIECES = /[^\r\n]{1,300}/gu;
 
 export const markdown: Kind<MarkdownPayload, MarkdownViewData> = {
+  keys: ['text'],
   parse: (fields, intake) => ({ text: intake.required(fields, 'text', intake.string) }),
   summarize: ({ text }, room) =>
     `Markdown${text.length + 10 > room ? `, the start of ${count(text.length, 'character')}` : ''}:\n${text.slice(0, room)}`,

@@ -6,8 +6,10 @@ import { percentDone } from '../progress.ts';
 import type { MetricInput, MetricsPayload, MetricsViewData } from '../types.ts';
 
 const MAX_METRICS = 10_000;
+const METRIC_KEYS = ['label', 'value', 'max', 'unit', 'delta', 'format'];
 
 export const metrics: Kind<MetricsPayload, MetricsViewData> = {
+  keys: ['items'],
   parse(fields, intake) {
     const figure = (given: unknown): number | string => {
       const value = intake.json(given);
@@ -24,7 +26,7 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
       return formatKind(format) === 'date' ? intake.fail('this format is for dates, and not for numbers') : format;
     };
     const metric = (item: unknown): MetricInput =>
-      intake.object(item, (given) => ({
+      intake.item(item, METRIC_KEYS, (given) => ({
         label: intake.required(given, 'label', intake.label),
         value: intake.required(given, 'value', figure),
         ...intake.optional(given, 'max', most),

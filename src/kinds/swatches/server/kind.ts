@@ -7,11 +7,13 @@ import type { SwatchesPayload, SwatchesViewData } from '../types.ts';
 
 const MAX_SWATCHES = 10_000;
 const SENT_AHEAD = 48;
+const SWATCH_KEYS = ['label', 'color', 'image', 'detail'];
 
 export const swatches: Kind<SwatchesPayload, SwatchesViewData> = {
+  keys: ['items', 'title'],
   parse(fields, intake) {
     const swatch = (item: unknown): SwatchesPayload['items'][number] =>
-      intake.object(item, (given) => ({
+      intake.item(item, SWATCH_KEYS, (given) => ({
         label: intake.required(given, 'label', intake.label),
         ...intake.optional(given, 'color', intake.string),
         ...intake.optional(given, 'image', (image) => readImage(image, intake)),

@@ -2,6 +2,7 @@ import { Intake, isRecord } from '../../../base/intake.ts';
 import { jsonForm } from '../../../base/json-form.ts';
 import { MIB } from '../../../base/limits.ts';
 import { heapLimit } from '../../../base/memory.ts';
+import { contentOptions } from '../../../base/options.ts';
 import { Slices } from '../../../base/work.ts';
 import { RowsReader } from '../../../data/memory/rows-reader.ts';
 import type { ColumnOption } from '../types.ts';
@@ -23,8 +24,8 @@ export function buildTable([given, second, third]: unknown[]): object {
   const first = jsonForm(given);
   const hasRecords =
     Array.isArray(first) && (first.length === 0 ? !Array.isArray(second) : isRecord(jsonForm(first[0], 0)));
-  const options = (hasRecords ? second : third) as TableOptions | undefined;
-  if (!hasRecords) return { headers: first, rows: second, ...optionsOf(options) };
+  const options = tableOptions((hasRecords ? second : third) as TableOptions | undefined);
+  if (!hasRecords) return { headers: first, rows: second, ...options };
   const intake = new Intake('table');
   const reader = new RowsReader([], first.length, intake);
   intake.at('rows', () => {
@@ -36,8 +37,9 @@ export function buildTable([given, second, third]: unknown[]): object {
 /** The same for `RichContent.tableFrom`. No record is held on to, and a failure closes the iterator. */
 export async function buildTableFrom(
   records: Iterable<object> | AsyncIterable<object>,
-  options?: TableOptions,
+  given?: TableOptions,
 ): Promise<object> {
+  const options = tableOptions(given);
   const intake = new Intake('table');
   const isAsync = Symbol.asyncIterator in Object(records);
   if (!isAsync && (typeof records !== 'object' || !(Symbol.iterator in Object(records)))) {
@@ -62,19 +64,18 @@ export async function buildTableFrom(
   return recordsPayload(reader, options, intake);
 }
 
-function recordsPayload(reader: RowsReader, options: TableOptions | undefined, intake: Intake): object {
-  const rest = optionsOf(options);
+function recordsPayload(reader: RowsReader, options: TableOptions, intake: Intake): object {
   // With no records, only the author's list can say what the columns are.
-  if (reader.length === 0) return { headers: [...new Set(listedNames(options, intake))], rows: [], ...rest };
+  if (reader.length === 0) return { headers: [...new Set(listedNames(options, intake))], rows: [], ...options };
   const { headers, rows } = reader.buildFromRecords();
-  return { headers, rows: new PackedRows(rows, intake.size), ...rest };
+  return { headers, rows: new PackedRows(rows, intake.size), ...options };
 }
 
-function optionsOf(options: TableOptions | undefined): TableOptions {
-  return { title: options?.title, columns: options?.columns, key: options?.key };
+export function tableOptions(options: TableOptions | undefined): TableOptions {
+  return contentOptions('table', options, ['title', 'columns', 'key']);
 }
 
-function listedNames(options: TableOptions | undefined, intake: Intake): string[] {
+function listedNames(options: TableOptions, intake: Intake): string[] {
   const { columns = [] } = intake.optional({ ...options }, 'columns', (value) => readColumnOptions(value, intake));
   return columns.map(nameOf);
 }

@@ -32,7 +32,7 @@ test.each([
   [{ name: 'total', format: 'EUR' }, 'expected an object, got "EUR" (at columns[0].format)'],
   [{ name: 'total', format: { style: 'currency' } }, /[Cc]urrency.*\(at columns\[0\].format\)/],
   [{ name: 'total', format: { currency: 'EUR' } }, 'currency has no effect without style: "currency"'],
-  [{ name: 'total', format: { maximum_fraction_digits: 2 } }, '"maximum_fraction_digits" is not an option'],
+  [{ name: 'total', format: { maximum_fraction_digits: 2 } }, 'Did you mean "maximumFractionDigits"?'],
   [{ name: 'total', format: { ...euros, dateStyle: 'long' } }, '"dateStyle" is not an option of Intl.NumberFormat'],
   [{ name: 'placed', format: { dateStyle: 'tiny' } }, /tiny.*dateStyle/],
   [{ name: 'placed', format: { timeZone: 'UTC' } }, 'pass it to new Vitrine()'],

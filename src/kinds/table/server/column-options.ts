@@ -1,6 +1,5 @@
 import type { Intake } from '../../../base/intake.ts';
 import { count, oneLine } from '../../../base/text.ts';
-import { unknownKey } from '../../../data/arguments.ts';
 import { COLUMN_TYPES, TONES } from '../../../data/column-info.ts';
 import { readFormat } from '../../../data/format.ts';
 import { MAX_COLUMNS } from '../../../data/memory/rows-reader.ts';
@@ -27,20 +26,16 @@ function readDeclaration(item: unknown, intake: Intake): ColumnDeclaration {
       if (keys.length > MAX_TONES) intake.fail(`it has more than the limit of ${count(MAX_TONES, 'tone')}`);
       return Object.fromEntries(keys.map((key) => [intake.string(key), intake.required(tones, key, oneOf(TONES))]));
     });
-  return intake.object(item, (fields) => {
-    const unknown = unknownKey(fields, KEYS);
-    if (unknown) intake.fail(`a column has no option "${unknown}", only ${KEYS.join(', ')}`);
-    return {
-      name: intake.required(fields, 'name', intake.label),
-      ...intake.optional(fields, 'type', oneOf(COLUMN_TYPES)),
-      ...intake.optional(fields, 'label', intake.label),
-      ...intake.optional(fields, 'format', (value) => readFormat(value, intake)),
-      ...intake.optional(fields, 'hidden', intake.boolean),
-      ...intake.optional(fields, 'link', intake.boolean),
-      ...intake.optional(fields, 'tones', readTones),
-      ...intake.optional(fields, 'total', oneOf(AGGREGATE_OPERATORS)),
-    };
-  });
+  return intake.objectWith(item, KEYS, (fields) => ({
+    name: intake.required(fields, 'name', intake.label),
+    ...intake.optional(fields, 'type', oneOf(COLUMN_TYPES)),
+    ...intake.optional(fields, 'label', intake.label),
+    ...intake.optional(fields, 'format', (value) => readFormat(value, intake)),
+    ...intake.optional(fields, 'hidden', intake.boolean),
+    ...intake.optional(fields, 'link', intake.boolean),
+    ...intake.optional(fields, 'tones', readTones),
+    ...intake.optional(fields, 'total', oneOf(AGGREGATE_OPERATORS)),
+  }));
 }
 
 export function nameOf(option: ColumnOption): string {

@@ -6,6 +6,7 @@ import type { Kind } from '../../../content/kind.ts';
 import type { TreeNodeInput, TreePayload, TreeViewData } from '../types.ts';
 import { flatten } from './placed.ts';
 
+const NODE_KEYS = ['label', 'detail', 'id', 'children'];
 const MAX_NODES = 1_000_000;
 const MAX_ID_LENGTH = 4_096;
 const PLACED_BYTES = 66;
@@ -14,6 +15,7 @@ const PLACED_BYTES = 66;
 const answers = lazy(() => import('./answers.ts'));
 
 export const tree: Kind<TreePayload, TreeViewData> = {
+  keys: ['nodes', 'title'],
   parse(fields, intake) {
     let total = 0;
     const nodes = (value: unknown): TreeNodeInput[] => intake.list(value, node);
@@ -25,7 +27,7 @@ export const tree: Kind<TreePayload, TreeViewData> = {
     };
     const node = (item: unknown): TreeNodeInput => {
       if (++total > MAX_NODES) intake.fail(`it has more than the limit of ${count(MAX_NODES, 'node')}`);
-      return intake.object(item, (given) => ({
+      return intake.item(item, NODE_KEYS, (given) => ({
         ...intake.optional(given, 'id', id),
         label: intake.required(given, 'label', intake.label),
         ...intake.optional(given, 'detail', intake.label),
