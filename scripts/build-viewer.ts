@@ -30,10 +30,12 @@ export async function buildViewer(): Promise<{ bytes: number; metafiles: Metafil
     ...engineFiles.map((path, at) => bundle(join(root, 'src/kinds', path), { globalName: `vitrine_${names[at]}` })),
   ]);
   const scripts = [packed('main', main), ...engines.map((engine, at) => packed(names[at] as string, engine))];
-  const html = pageOf({ ...start, css: main.css }, 'Tool result', `<main></main>${scripts.join('')}`);
+  const page = pageOf({ ...start, css: main.css }, 'Tool result', `<main></main>${scripts.join('')}`);
+  const hash = createHash('sha256').update(page).digest('hex').slice(0, 12);
+  // The hash is the page's version, which it compares with that of each scene.
+  const html = page.replace('<html ', `<html data-version="${hash}" `);
   const bytes = checkPageSize(html);
-  const hash = createHash('sha256').update(html).digest('hex').slice(0, 12);
   await writeFile(join(root, 'src/server/page.generated.ts'), `export const html: string = ${JSON.stringify(html)};\n`);
-  await writeFile(join(root, 'src/server/page-hash.generated.ts'), `export const pageHash: string = '${hash}';\n`);
+  await writeFile(join(root, 'src/protocol/page-hash.generated.ts'), `export const pageHash: string = '${hash}';\n`);
   return { bytes, metafiles: [main, ...engines].map(({ metafile }) => metafile) };
 }

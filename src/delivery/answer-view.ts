@@ -4,6 +4,7 @@ import { textBytes } from '../base/own-copy.ts';
 import { clip, count, cutPoint, wellFormed } from '../base/text.ts';
 import { runInSlices, type Work } from '../base/work.ts';
 import { HEADLINE_LENGTH, REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
+import { pageHash } from '../protocol/page-hash.generated.ts';
 import { encodeSlice, type Scene, stampOf, type ViewRequest } from '../protocol/view-protocol.ts';
 import type { AskedResult } from '../store/open-result.ts';
 
@@ -14,6 +15,7 @@ export async function sceneOf(
   room: number,
 ): Promise<Scene> {
   const head = {
+    version: pageHash,
     ...origin,
     ...(madeAt && { madeAt }),
     ...(refreshedAs && { isRefresh: true as const }),

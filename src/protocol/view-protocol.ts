@@ -21,6 +21,8 @@ export const RESULT_GONE = 'This result is not available: it may have expired. R
 
 /** All that the viewer needs to start drawing. */
 export interface Scene {
+  /** The hash of the page that it was made for. Any other page might misread it, and so does not draw it. */
+  version: string;
   /** Absent when the store failed. */
   handle?: string;
   /** When its tool began, in milliseconds since the epoch. A result that was stored in format 1 has none. */

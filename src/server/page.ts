@@ -1,10 +1,10 @@
 import { SCRIPTS_ID } from '../kinds/own/types.ts';
 import { PAGE_MIME } from '../protocol/apps.ts';
+import { pageHash } from '../protocol/page-hash.generated.ts';
 import type { Catalog } from '../resources/catalog.ts';
 import { type Content, raw } from '../resources/contents.ts';
 import type { ReadRequest, Registration } from '../resources/definition.ts';
 import { CompiledTemplate } from '../template/uri-template.ts';
-import { pageHash } from './page-hash.generated.ts';
 
 /** With these the page stays under 1 MiB, which is the most that some hosts take. */
 const MAX_SCRIPT_BYTES = 128 * 1024;

@@ -13,6 +13,8 @@ import {
 import { sleep } from '../ui/sleep.ts';
 import { fetchSlice } from './routes.ts';
 
+export const PAGE_VERSION = document.documentElement.dataset.version as string;
+
 const PARALLEL_SLICES = 4;
 
 let hasSeenStripped = false;
@@ -52,13 +54,29 @@ export async function untilIdle(handle: string | undefined): Promise<void> {
   return untilIdle(handle);
 }
 
-/** A result's scene from `_meta` if the host passed that on, else a way to fetch it by the handle in its text. */
+/**
+ * A result's scene from `_meta` if the host passed that on, else a way to fetch it by its handle. A chat that is opened
+ * again may bring a scene from before the server was upgraded, so one of another version is fetched anew.
+ */
 export function sceneIn(result: CallToolResult): { given?: Scene; fetchScene?: () => Promise<Scene> } {
   const given = result._meta?.[SCENE_META_KEY] as Scene | undefined;
-  if (given) return { given };
+  if (given?.version === PAGE_VERSION) return { given };
+  if (given) return { fetchScene: () => sceneAt(given.handle).catch(refuseOtherVersion) };
   const handle = findHandle(textOf(result));
   hasSeenStripped ||= handle !== undefined;
-  return handle ? { fetchScene: () => ask(handle, { ask: 'scene' }) } : {};
+  return handle ? { fetchScene: () => sceneAt(handle) } : {};
+}
+
+async function sceneAt(handle: string | undefined): Promise<Scene> {
+  const scene = await ask<Scene>(handle, { ask: 'scene' });
+  return scene.version === PAGE_VERSION ? scene : refuseOtherVersion();
+}
+
+function refuseOtherVersion(): never {
+  throw new Error(
+    'This view and its result are of different versions. Reopen the view. ' +
+      'If that does not help, restart the host and run the tool again.',
+  );
 }
 
 /** A host that strips `_meta` may strip `isError` too, and then only a skill's error shows that it failed. */

@@ -79,6 +79,6 @@ function Content({
     [],
   );
   const Kind = viewOf(part);
-  if (!Kind) return <Problem message={`This page is too old to draw a ${part.kind}. Restart the host to update it.`} />;
+  if (!Kind) return <Problem message={`This page cannot draw a ${part.kind}. Reopen the view.`} />;
   return <Kind view={part.view} link={link} />;
 }

@@ -4,6 +4,7 @@ import { settled } from '../../scripts/stage.ts';
 import { many, openView } from '../../test/support/browser.ts';
 import { ballPng } from '../kinds/image/sample.ts';
 import { PROFILES } from '../preview/profiles.ts';
+import { pageHash } from '../protocol/page-hash.generated.ts';
 
 const frames = (length) => () =>
   RichContent.table(
@@ -224,4 +225,36 @@ test('minimal: controls that the host cannot serve are gone', async () => {
     'Zoom in',
     'Fit',
   ]);
+});
+
+const guarded = () =>
+  RichContent.table([{ name: 'web' }])
+    .withActions([{ label: 'Delete', tool: 'act' }])
+    .withRefresh({ tool: 'act', everyMs: 100 });
+/** An `intercept` by which the answers of these tools seem to be of another version. */
+const otherVersion =
+  (...names) =>
+  (forward) =>
+  async (method, params, signal) => {
+    const result = await forward(method, params, signal);
+    return names.includes(params.name) ? JSON.parse(JSON.stringify(result).replaceAll(pageHash, 'other')) : result;
+  };
+
+test.each(['standard', 'content-only', 'no-proxy'])(
+  '%s: a scene of another version offers nothing, and the view says to reopen it',
+  async (host) => {
+    let runs = 0;
+    const intercept = otherVersion('subject', 'vitrine_view');
+    const tools = { act: () => guarded(runs++) };
+    const { page, view, sees } = await openView(guarded, { host, intercept, tools, wait: false });
+    await sees('Reopen the view.');
+    await page.waitForTimeout(400);
+    expect([await view.getByRole('button', { name: /Delete|Refresh/ }).count(), runs]).toEqual([0, 0]);
+  },
+);
+
+test('a scene that a chat kept from before an upgrade is fetched anew', async () => {
+  const { view, requests } = await openView(frames(3), { intercept: otherVersion('subject') });
+  await view.getByRole('gridcell', { name: 'frame2' }).waitFor();
+  expect(requests[0].ask).toBe('scene');
 });

@@ -6,6 +6,7 @@ import { HEADLINE_LENGTH } from '../protocol/budgets.ts';
 import { textOf } from '../protocol/result-text.ts';
 import { findHandle, HELD_LEAD, resultUri, SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
 import { loadEngine } from '../ui/engines.ts';
+import { PAGE_VERSION } from './ask.ts';
 
 /**
  * A held result, or a small one that is a table. The proxy adds nothing to a small result, so the page reads it by
@@ -23,6 +24,6 @@ export async function worthDrawing(result: CallToolResult): Promise<CallToolResu
   const { views, words } = await viewsOfResult(blocks, result.structuredContent, { timeZone });
   const parts = views.map((view, index) => ({ kind: 'table', path: String(index), view }));
   const root = parts.length > 1 ? { kind: 'dashboard', path: '', view: { parts, columns: 1 } } : parts[0];
-  const scene: Scene | undefined = root && { root, message: clip(words, HEADLINE_LENGTH) };
+  const scene: Scene | undefined = root && { version: PAGE_VERSION, root, message: clip(words, HEADLINE_LENGTH) };
   return scene && { ...result, _meta: { [SCENE_META_KEY]: scene } };
 }

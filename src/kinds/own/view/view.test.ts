@@ -9,6 +9,7 @@ import { violationsIn } from '../../../../test/support/axe.ts';
 import { many, openPage, openView } from '../../../../test/support/browser.ts';
 import { run } from '../../../../test/support/processes.ts';
 import { scratchFolder } from '../../../../test/support/scratch.ts';
+import { pageHash } from '../../../protocol/page-hash.generated.ts';
 import { SAMPLES } from '../../example.ts';
 
 function openOwn(script, make = (own) => own({}), options = {}) {
@@ -146,7 +147,10 @@ test("a script's classes and the page's do not reach each other", async () => {
 test('a scene cannot bring a script', async () => {
   const script = "() => console.error('ran')";
   const root = { kind: 'forged', path: '', script, view: { own: 'forged', data: 1, script } };
-  const { sees } = await openOwn(list, () => ({ content: [], _meta: { 'mcp-vitrine/scene': { root } } }));
+  const { sees } = await openOwn(list, () => ({
+    content: [],
+    _meta: { 'mcp-vitrine/scene': { version: pageHash, root } },
+  }));
   await sees('The page has no script for it.');
 });
 
