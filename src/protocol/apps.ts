@@ -4,7 +4,9 @@ import { type Json, objectOf } from '../base/json.ts';
 export const APPS_EXTENSION = 'io.modelcontextprotocol/ui';
 export const PAGE_MIME = 'text/html;profile=mcp-app';
 
-/** The capabilities of a client that draws MCP Apps. */
+export const DISPLAY_MODES: ('inline' | 'fullscreen')[] = ['inline', 'fullscreen'];
+
+/** The capabilities of a client that draws MCP Apps, and of a server that offers them. */
 export const APPS: { extensions: Record<string, { mimeTypes: string[] }> } = {
   extensions: { [APPS_EXTENSION]: { mimeTypes: [PAGE_MIME] } },
 };

@@ -5,7 +5,7 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import { expect, onTestFinished, test } from 'vitest';
 import { plainServer } from '../../test/fixtures/plain-server.js';
 import { serveSessions } from '../../test/interop/support.ts';
-import { call, handleOf, listen, newClient, read, textOf, watch } from '../../test/support/connect.ts';
+import { APPS, call, handleOf, listen, newClient, read, textOf, watch } from '../../test/support/connect.ts';
 import { many } from '../../test/support/content.ts';
 import { clientOf, inBlocks, PLAIN, proxied } from '../../test/support/proxy.ts';
 
@@ -44,8 +44,9 @@ test.each(['stdio 2025', 'stdio 2026', 'http 2025', 'http 2026'])(
   '%s: all but large data passes unchanged',
   async (route) => {
     const [direct, client] = await bothWays(route);
+    expect(client.getServerCapabilities()).toEqual({ ...direct.getServerCapabilities(), ...APPS });
     const asks = [
-      (each) => [each.getServerVersion(), each.getInstructions(), each.getServerCapabilities()],
+      (each) => [each.getServerVersion(), each.getInstructions()],
       ...UNTOUCHED.map((result) => (each) => call(each, 'give', { result })),
       ...['viewed', 'feed'].map((name) => (each) => call(each, name, { result: inBlocks(rows) })),
       (each) => call(each, 'orders', { count: 3, region: ' Zürich' }),

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
-import { listen } from '../../test/support/connect.ts';
+import { APPS, listen } from '../../test/support/connect.ts';
 import { many } from '../../test/support/content.ts';
 import { freePort, run } from '../../test/support/processes.ts';
 import { proxied } from '../../test/support/proxy.ts';
@@ -101,7 +101,7 @@ test('a server with tools alone, listed in pages, gets the page and keeps the di
       'tools/call': '{"content":[],"structuredContent":{"rows":[${rows}]}}',
     })[method]`),
   );
-  expect((await ask('initialize', initialize)).result.capabilities).toEqual({ tools: {}, resources: {} });
+  expect((await ask('initialize', initialize)).result.capabilities).toEqual({ tools: {}, resources: {}, ...APPS });
   expect((await ask('tools/call', { name: 'ids' })).result.content[0].text).toContain('9007199254740001000');
   expect((await ask('tools/list')).result.tools).toHaveLength(1);
   expect((await ask('tools/list', { cursor: '2' })).result.tools).toHaveLength(4);

@@ -1,6 +1,7 @@
 import type { Fields } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
 import { isSuccess } from '../delivery/protocol-result.ts';
+import { APPS } from '../protocol/apps.ts';
 import { REFRESH_ARGUMENT, REFRESH_META_KEY } from '../protocol/live.ts';
 import { findHandle } from '../protocol/view-protocol.ts';
 import { QUIET_PAGE_START } from '../server/page.ts';
@@ -85,13 +86,16 @@ export class Relay {
     } else this.#server.send(packet);
   }
 
-  /** A host reads our page as a resource, and may not try unless the server has those. */
+  /** A host may not draw our page unless the server declares MCP Apps, nor read it unless the server has resources. */
   #greet(packet: Packet, request: Request): void {
     this.#change(packet, (result) => {
       const capabilities = fieldsOf(result.capabilities);
       if (request.method === 'initialize') this.#handshake = request;
-      this.#lacksResources = !capabilities.resources && Boolean(capabilities.tools);
-      return this.#lacksResources ? { ...result, capabilities: { ...capabilities, resources: {} } } : undefined;
+      if (!capabilities.tools) return undefined;
+      this.#lacksResources = !capabilities.resources;
+      const resources = capabilities.resources ?? {};
+      const extensions = { ...APPS.extensions, ...fieldsOf(capabilities.extensions) };
+      return { ...result, capabilities: { ...capabilities, resources, extensions } };
     });
   }
 

@@ -5,6 +5,7 @@ import {
   type ServerContext,
   type StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
+import { APPS } from '../protocol/apps.ts';
 import { catchAll } from './catch-all.ts';
 import { Connection } from './connection.ts';
 import type { Core } from './core.ts';
@@ -12,7 +13,12 @@ import { type TakesMiddleware, useResources } from './middleware.ts';
 import { withoutMarkArgument } from './refresh-mark.ts';
 import type { Tool } from './tool.ts';
 
-export const CAPABILITIES = { resources: { subscribe: true, listChanged: true }, completions: {} } as const;
+/** A strict host draws views only if the server declares MCP Apps too. */
+export const CAPABILITIES: { resources: Record<string, boolean>; completions: Record<string, never> } & typeof APPS = {
+  resources: { subscribe: true, listChanged: true },
+  completions: {},
+  ...APPS,
+};
 
 /** Gives a function that serves `core` on a server of SDK v2. */
 export function attacher(core: Core): (server: McpServer) => void {

@@ -1,5 +1,5 @@
 import { SCRIPTS_ID } from '../kinds/own/types.ts';
-import { PAGE_MIME } from '../protocol/apps.ts';
+import { DISPLAY_MODES, PAGE_MIME } from '../protocol/apps.ts';
 import { pageHash } from '../protocol/page-hash.generated.ts';
 import type { Catalog } from '../resources/catalog.ts';
 import { type Content, raw } from '../resources/contents.ts';
@@ -34,7 +34,7 @@ export class Page {
   serve(): void {
     const isQuiet = this.#start === QUIET_PAGE_START;
     // A host would draw a border even around nothing.
-    const _meta = { ui: { prefersBorder: !isQuiet } };
+    const _meta = { ui: { prefersBorder: !isQuiet, availableDisplayModes: DISPLAY_MODES } };
     const read = async ({ uri }: ReadRequest): Promise<Content> => {
       const { html } = await import('./page.generated.ts');
       const scripts = `<script type="application/json" id="${SCRIPTS_ID}">${this.#scripts}</script>`;

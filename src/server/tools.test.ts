@@ -18,6 +18,16 @@ const objects = () =>
   );
 
 describe.each(ROUTES)('over %s', (route) => {
+  test('the server declares MCP Apps, and its page the display modes', async () => {
+    const vitrine = new Vitrine();
+    vitrine.registerTool('a', {}, () => RichContent.markdown('A'));
+    const client = await connect(vitrine, { route });
+    expect(client.getServerCapabilities().extensions).toEqual(APPS.extensions);
+    const [listed] = (await client.listResources()).resources;
+    for (const { _meta } of [listed, ...(await read(client, listed.uri))])
+      expect(_meta.ui.availableDisplayModes).toEqual(['inline', 'fullscreen']);
+  });
+
   test('a tool names the viewer, which is served now and at older URIs', async () => {
     const vitrine = new Vitrine();
     vitrine.registerTool('a', { title: 'A', _meta: { mine: 1, ui: { visibility: ['model'] } } }, objects);

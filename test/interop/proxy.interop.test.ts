@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
-import { call, handleOf, read, textOf, watch } from '../support/connect.ts';
+import { APPS, call, handleOf, read, textOf, watch } from '../support/connect.ts';
 import { freePort, start } from '../support/processes.ts';
 import { clientOf, originalOf, proxied } from '../support/proxy.ts';
 import { node22, pythonWithMcp } from './support.ts';
@@ -70,11 +70,11 @@ test('server-everything gives the same through the proxy', async () => {
     const result = await call(client, name, args);
     expect([result.isError, result]).toEqual([undefined, await call(direct, name, args)]);
   }
+  expect(client.getServerCapabilities()).toEqual({ ...direct.getServerCapabilities(), ...APPS });
   const { uri } = (await direct.listResources()).resources[0];
   const ref = { type: 'ref/prompt', name: 'completable-prompt' };
   for (const ask of [
     (each) => call(each, 'get-sum', { a: 'one' }),
-    (each) => each.getServerCapabilities(),
     (each) => each.listResources(),
     (each) => each.listResourceTemplates(),
     (each) => read(each, uri),
