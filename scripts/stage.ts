@@ -50,7 +50,7 @@ export async function settled(page: Page, view: FrameLocator): Promise<void> {
       const busy =
         blank ||
         main.querySelector('[aria-busy="true"]') ||
-        Math.abs(main.getBoundingClientRect().height - innerHeight) > 1;
+        Math.abs(document.body.getBoundingClientRect().height - innerHeight) > 1;
       return busy ? '' : `${innerHeight} ${main.innerHTML.length}`;
     });
   for (let before = '', tries = 0; tries < 600; tries++) {

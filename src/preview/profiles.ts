@@ -14,6 +14,8 @@ export interface Profile {
   ignoresView?: boolean;
   asksForOldPage?: boolean;
   bansDataImages?: boolean;
+  /** How much of each edge of the frame it says is covered, in pixels. */
+  safeAreaInsets?: { top: number; right: number; bottom: number; left: number };
 }
 
 export const PROFILES: Readonly<Record<string, Profile>> = {
@@ -52,6 +54,10 @@ export const PROFILES: Readonly<Record<string, Profile>> = {
   'saved-state': { about: "From the second run, sends the view's saved state and no result", keepsState: true },
   'old-page': { about: "Asks for an earlier version's page", asksForOldPage: true },
   'no-data-images': { about: 'Bans data: images', bansDataImages: true },
+  'safe-area': {
+    about: "Says that the frame's edges are covered, as on a phone",
+    safeAreaInsets: { top: 47, right: 20, bottom: 34, left: 30 },
+  },
   expired: { about: 'Strips _meta, and the handle has expired', delivers: 'no _meta', proxies: 'to a lost result' },
   minimal: { about: 'No downloads, messages, links, model context or fullscreen', bare: true },
 };

@@ -32,9 +32,9 @@ const EXPLAINED = {
 };
 
 test('every profile has a test here', () => {
-  expect([...PAGING, ...Object.keys(EXPLAINED), 'no-proxy', 'no-data-images', 'saved-state'].sort()).toEqual(
-    Object.keys(PROFILES).sort(),
-  );
+  expect(
+    [...PAGING, ...Object.keys(EXPLAINED), 'no-proxy', 'no-data-images', 'saved-state', 'safe-area'].sort(),
+  ).toEqual(Object.keys(PROFILES).sort());
 });
 
 test.each(PAGING)('%s: a large table draws and pages, and the tool runs once', async (host) => {
@@ -225,6 +225,19 @@ test('minimal: controls that the host cannot serve are gone', async () => {
     'Zoom in',
     'Fit',
   ]);
+});
+
+test('safe-area: nothing is drawn on the covered edges, inline or in fullscreen', async () => {
+  const { view, button } = await openView(frames(5000), { host: 'safe-area' });
+  const margins = () =>
+    view.locator('main').evaluate((main) => {
+      const { top, right, bottom, left } = main.getBoundingClientRect();
+      return [top, innerWidth - right, innerHeight - bottom >= 34, left];
+    });
+  await expect.poll(margins).toEqual([47, 20, true, 30]);
+  await button('Fullscreen').click();
+  await button('Exit fullscreen').waitFor();
+  await expect.poll(margins).toEqual([47, 20, true, 30]);
 });
 
 const guarded = () =>

@@ -45,7 +45,7 @@ function changeHost(next: Host): void {
   host = next;
   applyHostLook(host);
   draw(call);
-  reportHeight(main, host.fullscreen);
+  reportHeight(document.body, host.fullscreen);
 }
 
 async function show(given: CallToolResult): Promise<void> {
@@ -53,7 +53,7 @@ async function show(given: CallToolResult): Promise<void> {
   const result = isQuiet ? await worthDrawing(given) : given;
   if (turn < results) return;
   draw(result ? { state: 'done', result, turn } : { state: 'waiting' });
-  if (isQuiet) reportHeight(main, host.fullscreen);
+  if (isQuiet) reportHeight(document.body, host.fullscreen);
 }
 
 app.addEventListener('toolresult', async (result) => {

@@ -31,6 +31,7 @@ export function Frame({ page, sandboxUrl, args, ending, forward, profile, theme,
   const [height, setHeight] = useState(120);
   const [displayMode, onDisplayMode] = useState<'inline' | 'fullscreen'>('inline');
   const context: McpUiHostContext = {
+    safeAreaInsets: profile.safeAreaInsets,
     theme,
     displayMode,
     availableDisplayModes: profile.bare ? ['inline'] : ['inline', 'fullscreen'],
