@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { PartLink, ViewProps } from './view-props.ts';
 
 /**
@@ -11,9 +11,18 @@ export function useHandover<View>(
   takeOver: (next: ViewProps<View>) => Promise<void>,
 ): void {
   const leaving = useRef<PartLink>(undefined);
+  const [failure, setFailure] = useState<{ error: unknown }>();
+  // The part then says that it cannot be drawn. Otherwise its actions would wait for ever.
+  if (failure) throw failure.error;
+  useOutdated(given.link, given.link !== drawn);
   useLayoutEffect(() => {
     if (given.link === drawn || leaving.current === drawn) return;
     leaving.current = drawn;
-    void takeOver(given);
+    takeOver(given).catch((error: unknown) => setFailure({ error }));
   });
+}
+
+/** Every view that does not draw a refresh's data at once must say so, since actions and the next refresh wait for it. */
+export function useOutdated(owner: Pick<PartLink, 'markOutdated'> | undefined, isOutdated: boolean): void {
+  useLayoutEffect(() => (isOutdated ? owner?.markOutdated() : undefined), [isOutdated]);
 }

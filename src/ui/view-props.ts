@@ -38,6 +38,12 @@ export interface PartLink {
   holdRows(query: JsonObject): Promise<string>;
   /** Runs the refresh of this part, else of the nearest around it. Gives false if there is none. */
   refresh(): Promise<boolean>;
+  /** Whether a refresh of this part, or of one around it, may bring other data. */
+  mayRefresh(): boolean;
+  /** When the refresh that brought this data was asked for, by `performance.now()`. The first data has none. */
+  askedAt: number | undefined;
+  /** Says that the view still shows the data from before a refresh, until the function that it gives is called. */
+  markOutdated(): () => void;
   /** Whether the part, or one around it, has actions, so that a selection has a use even where the model cannot be told. */
   hasActions: boolean;
 }

@@ -70,7 +70,7 @@ function Content({
   selections,
   refresher,
 }: Shown & { selections: Selections; refresher: Refresher }): VNode {
-  const link = useMemo(() => linkTo(part, origin.handle, selections, refresher), [part, origin]);
+  const link = useMemo(() => linkTo(part, origin, selections, refresher), [part, origin]);
   useLayoutEffect(
     () => () => {
       link.select(undefined);

@@ -5,10 +5,11 @@ import type { DrawnPart, PartLink } from '../ui/view-props.ts';
 import { ask } from './ask.ts';
 import type { Refresher } from './live/refresher.ts';
 import type { Selections } from './selections.ts';
+import type { Origin } from './shown.ts';
 
 export function linkTo(
   { path }: Part,
-  handle: string | undefined,
+  { handle, askedAt }: Origin,
   selections: Selections,
   refresher: Refresher,
 ): PartLink {
@@ -32,6 +33,9 @@ export function linkTo(
       return held.handle;
     },
     refresh: () => refresher.askNearest(),
+    mayRefresh: () => refresher.mayRefresh,
+    askedAt,
+    markOutdated: () => refresher.markOutdated(),
     hasActions: selections.hasActions,
   };
   return link;

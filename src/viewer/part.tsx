@@ -5,9 +5,11 @@ import { Loading, Problem } from '../ui/components.tsx';
 import type { PartProps } from '../ui/nested.ts';
 import { untilReleased } from '../ui/pointer.ts';
 import { useAsync } from '../ui/use-async.ts';
+import { useOutdated } from '../ui/use-handover.ts';
 import type { DrawnPart } from '../ui/view-props.ts';
 import { ask } from './ask.ts';
 import { Drawn } from './drawn.tsx';
+import { OuterRefresher } from './live/refresher.ts';
 import { OriginContext, type Shown } from './shown.ts';
 
 /**
@@ -28,6 +30,7 @@ export function PartView({ part, fallback, onRefreshed }: PartProps): VNode {
   last.current = useMemo(() => (value ? { part: value, origin } : last.current), [value, origin]);
   const [crash, recover] = useErrorBoundary();
   useLayoutEffect(() => void (crash && recover()), [value]);
+  useOutdated(useContext(OuterRefresher), last.current !== undefined && !value && error === undefined);
 
   if (crash) return <Problem message={`This ${part.kind} could not be drawn: ${messageOf(crash)}`} />;
   const problem = (lead: string): VNode => (

@@ -9,6 +9,8 @@ export class Selections extends Watched {
   hasOwnActions = false;
   /** The topic under which the model hears how the part is narrowed. It outlasts a refresh, as a link does not. */
   readonly narrowing: object = {};
+  /** The label of an action that may be changing these items, until its refresh is drawn. */
+  changingBy: string | undefined;
   readonly #inner = new Set<Selections>();
   readonly #outer: Selections | undefined;
   #own: Selection | undefined;
@@ -30,6 +32,13 @@ export class Selections extends Watched {
   /** The same for as long as the same things are selected. */
   get version(): string {
     return JSON.stringify(this.#all().flatMap(({ size, version }) => (size === 0 ? [] : version)));
+  }
+
+  /** The label of an action, of a part around this one or inside it, that may be changing some of the same items. */
+  get rival(): string | undefined {
+    const around = (each: Selections | undefined): Selections[] => (each ? [each, ...around(each.#outer)] : []);
+    const inside = (each: Selections): Selections[] => [...each.#inner].flatMap((one) => [one, ...inside(one)]);
+    return [...around(this.#outer), ...inside(this)].find(({ changingBy }) => changingBy)?.changingBy;
   }
 
   set(selection: Selection | undefined): void {

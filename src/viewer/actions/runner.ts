@@ -49,7 +49,7 @@ export class ActionRunner extends Watched {
 
   async press(action: Action, agreed?: Question): Promise<void> {
     if (this.progress.running) return;
-    if (this.#stillRuns(action)) return this.#show({ notice: `"${action.label}" is still running.` });
+    if (this.#stillRuns(action)) return this.#show(stillRunning(action.label));
     if (!this.inherited.running) this.inherited = {};
     this.#show({ running: action });
     this.#show(await this.#proceed(action, agreed).catch((error: unknown) => ({ error: messageOf(error) })));
@@ -67,30 +67,37 @@ export class ActionRunner extends Watched {
     if (!question) return;
     const isOffered = offered.some((each) => callOf(each) === callOf(question.action));
     const what = this.#selections.version !== question.version ? 'selection' : !isOffered && 'action';
-    if (what) this.#show({ notice: `The ${what} changed, so "${question.action.label}" was not run.` });
+    if (what) this.#show(withdrawn(what, question.action));
   }
 
   /** The part is gone, so the one around it shows what comes of its action. */
   leave(): void {
     const { question, running, result, error } = this.progress;
     this.#hasLeft = true;
-    if (question) this.#show({ notice: `The view changed, so "${question.action.label}" was not run.` });
+    if (question) this.#show(withdrawn('view', question.action));
     else if (running || result || error) this.#show(this.progress);
   }
 
   async #proceed(action: Action, agreed: Question | undefined): Promise<Progress> {
     const { version } = this.#selections;
+    // Indexes and paths that the page knows to be old must not reach the tool.
+    await this.#refresher.untilDrawn();
+    if (this.#selections.version !== version) return withdrawn('selection', action);
     const selected = await this.#selections.take().catch((error: unknown) => {
       throw new Error(`"${action.label}" was not run, because the selection is not all here. ${messageOf(error)}`);
     });
     const notice = unmetNeed(action, selected.size);
     if (notice) return { notice };
+    const { rival } = this.#selections;
+    if (rival && selected.size > 0) return stillRunning(rival);
     if (action.confirm && agreed?.version !== version) return { question: { action, selected, version } };
+    if (!action.refresh) return call(action, selected);
+    if (selected.size > 0) this.#selections.changingBy = action.label;
     const outcome = await call(action, selected);
-    if (!action.refresh) return outcome;
     // Even a failure may have done part of the work. Until the refresh, the old rows must not be acted on again.
     this.#show({ ...outcome, running: action });
     const hasRefreshed = await this.#refresher.askNearest();
+    this.#selections.changingBy = undefined;
     return hasRefreshed ? outcome : { ...outcome, notice: 'This view has no refresh, so it may now be out of date.' };
   }
 
@@ -117,6 +124,14 @@ export const OuterRunner: Context<ActionRunner | undefined> = createContext<Acti
 /** Identifies an action across refreshes, which may reword its confirmation. */
 function callOf({ label, tool, arguments: given }: Action): string {
   return JSON.stringify([label, tool, given]);
+}
+
+function withdrawn(changed: 'selection' | 'action' | 'view', { label }: Action): Progress {
+  return { notice: `The ${changed} changed, so "${label}" was not run.` };
+}
+
+function stillRunning(label: string): Progress {
+  return { notice: `"${label}" is still running.` };
 }
 
 function unmetNeed({ label, needs }: Action, size: number | undefined): string | undefined {

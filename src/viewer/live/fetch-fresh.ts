@@ -21,13 +21,13 @@ let carrier: 'meta' | 'argument on trial' | 'argument' | 'none' = 'meta';
 
 /** Rejects, with a message fit to show the person, if the tool fails. */
 export async function fetchFresh(call: ToolCall, mark: RefreshMark): Promise<Fresh> {
-  const began = Date.now();
+  const [began, askedAt] = [Date.now(), performance.now()];
   const [result, scene] = await (carrier === 'argument on trial' ? tryArgument(call, mark) : callMarked(call, mark));
   if (carrier === 'meta' && scene?.handle && !scene.isRefresh) carrier = 'argument on trial';
   if (!scene || scene.textOnly) return { result, scene: undefined, part: undefined, origin: { madeAt: began } };
   const { root, handle, madeAt = began } = scene;
   const part = root.view ? (root as DrawnPart) : await ask<DrawnPart>(handle, { ask: 'part', part: '' });
-  return { result, scene, part, origin: { handle, madeAt } };
+  return { result, scene, part, origin: { handle, madeAt, askedAt } };
 }
 
 type Answer = [result: CallToolResult, scene: Scene | undefined];

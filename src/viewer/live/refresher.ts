@@ -18,7 +18,7 @@ export interface Job {
   source: Source;
   /** The result that is shown now. */
   origin: Origin;
-  /** Refreshes once, and says whether that worked. */
+  /** Refreshes once, and says whether that worked. By then the part's view has been given the new data. */
   run(): Promise<boolean>;
 }
 
@@ -39,6 +39,8 @@ export class Refresher extends Watched {
   #hasChanged = false;
   #isRunning = false;
   #failures = 0;
+  /** How many views, in this part and inside it, still show the data from before a refresh. */
+  #outdated = 0;
   /** By `performance.now()`, which no change of the clock moves. */
   #restingSince = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -54,6 +56,27 @@ export class Refresher extends Watched {
 
   get followingError(): string | undefined {
     return this.#following?.error;
+  }
+
+  get mayRefresh(): boolean {
+    return this.#job !== undefined || this.#outer?.mayRefresh === true;
+  }
+
+  /** Counts a view as outdated until the function that it gives is called. */
+  markOutdated(): () => void {
+    const unmarkOuter = this.#outer?.markOutdated();
+    this.#outdated++;
+    return () => {
+      unmarkOuter?.();
+      this.#outdated--;
+      this.changed();
+    };
+  }
+
+  /** Resolves once this part, and all inside it, show the latest data that they were given. */
+  async untilDrawn(): Promise<void> {
+    // A part that has just been fetched passes its mark on to its view, so the count may touch zero in between.
+    while (this.#outdated > 0) await this.until(() => this.#outdated === 0);
   }
 
   /** Works until the function that it gives is called. */
@@ -95,8 +118,8 @@ export class Refresher extends Watched {
   }
 
   /**
-   * Refreshes this part, else the nearest around it, else those inside it. It resolves once they have, and with false
-   * if none of them has a refresh.
+   * Refreshes this part, else the nearest around it, else those inside it. It resolves once the new data is
+   * drawn, and with false if none of them has a refresh.
    */
   async askNearest(): Promise<boolean> {
     let nearest: Refresher | undefined = this;
@@ -159,6 +182,7 @@ export class Refresher extends Watched {
     if (this.#job && (this.#isAsked ? !presence.hasEnded : !this.isPaused && presence.isSeen)) {
       [this.#isAsked, this.#hasChanged] = [false, false];
       const worked = await this.#job.run();
+      await this.untilDrawn();
       this.#failures = worked ? 0 : this.#failures + 1;
       this.#hasChanged ||= !worked && this.#following !== undefined;
       this.#restingSince = performance.now();

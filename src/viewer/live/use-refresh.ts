@@ -18,7 +18,7 @@ export interface Refreshing {
   failure: string | undefined;
 }
 
-type Replacement = Fresh & { over: Shown; source: Source };
+type Replacement = Fresh & { over: Shown; source: Source; onRendered(): void };
 
 export function useRefresh(given: Shown): Refreshing {
   const outer = useContext(OuterRefresher);
@@ -38,8 +38,10 @@ export function useRefresh(given: Shown): Refreshing {
       const mayStayLocal = isLive(current.refresh) && !hasLostResult();
       const next = await fetchFresh(current.refresh, { view, mayStayLocal });
       await untilReleased();
-      setLast({ ...next, over: given, source: sourceIn(next) ?? current });
       setFailed(undefined);
+      await new Promise<void>((onRendered) =>
+        setLast({ ...next, over: given, source: sourceIn(next) ?? current, onRendered }),
+      );
       return true;
     } catch (error) {
       setFailed({ over: given, message: messageOf(error) });
@@ -48,6 +50,7 @@ export function useRefresh(given: Shown): Refreshing {
   }
 
   useLayoutEffect(() => refresher.start(), [refresher]);
+  useLayoutEffect(() => last?.onRendered(), [last]);
   useLayoutEffect(
     () => refresher.take(source && { source, origin: (fresh ?? given).origin, run: () => run(source) }),
     [fresh, given],

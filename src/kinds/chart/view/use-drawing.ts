@@ -4,6 +4,7 @@ import { isOpenable, messageOf, oneLine } from '../../../base/text.ts';
 import { loadEngine } from '../../../ui/engines.ts';
 import { type Host, useHost } from '../../../ui/host.ts';
 import { openLink } from '../../../ui/requests.ts';
+import { useOutdated } from '../../../ui/use-handover.ts';
 import { useSize } from '../../../ui/use-size.ts';
 import { useSettled } from '../../../ui/use-timers.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
@@ -13,6 +14,8 @@ import type { ChartEngine, Chosen, Drawing, Memory } from './drawing.ts';
 import { selectionOf } from './selection.ts';
 
 interface Drawn {
+  /** The chart that the drawing is of. */
+  chart?: PreparedChart;
   drawing?: Drawing;
   /** The element that it is in. */
   stage?: HTMLElement;
@@ -29,6 +32,7 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, given: Prepared
   const colors = useLook(frame, host);
   const selectable = host.offers.modelContext || link.hasActions;
   const [drawn, setDrawn] = useState<Drawn>({});
+  useOutdated(link, drawn.drawing !== undefined && drawn.chart !== chart);
   // Each drawing waits for the one before it to leave its state in the memory.
   const kept = useMemo(
     () => ({ memory: { picked: new Set() } as Memory, ended: Promise.resolve(), chart }),
@@ -75,7 +79,7 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, given: Prepared
       (next) => {
         if (!wanted) return;
         replaceKeepingFocus(frame.current, stage);
-        setDrawn({ drawing: next, stage });
+        setDrawn({ chart, drawing: next, stage });
       },
       (failure: unknown) => wanted && clear(`This chart could not be drawn: ${oneLine(messageOf(failure), 400)}`),
     );

@@ -71,6 +71,11 @@ export class Stage {
     return () => controller.abort();
   }
 
+  /** Whether items of other data are selected, which the script has neither selected again nor dropped. */
+  isOutdatedFor(view: OwnViewData): boolean {
+    return this.picks.size > 0 && (view !== this.#view || this.#inherited?.isOfOtherData === true);
+  }
+
   select(picks: PickMap): void {
     const gone = this.#inherited?.isOfOtherData ? Math.max(0, this.picks.size - picks.size) : 0;
     const lost = this.#inherited ? this.lost + gone : 0;

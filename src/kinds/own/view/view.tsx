@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { heading } from '../../../base/text.ts';
 import { Problem, Title } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
+import { useOutdated } from '../../../ui/use-handover.ts';
 import { StatusLine } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { OwnViewData } from '../types.ts';
@@ -26,6 +27,8 @@ export function OwnView({ view: given, link }: ViewProps<OwnViewData>): VNode {
     () => stage.run(parent.current as Element, { view, theme, locale, refresh: link.refresh, rerun }),
     [view, theme, locale, reruns],
   );
+
+  useOutdated(link, stage.isOutdatedFor(view));
 
   const { picks, lost, errors, refusal } = stage;
   const name = heading(view.own, view.title);

@@ -84,7 +84,7 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
       report();
     });
   }
-  report();
+  onSelect?.(chosen());
 
   const selectRanges: Drawing['selectRanges'] = (ranges) => {
     for (const [index, brush] of brushes.entries()) brush.set(index === 0 ? ranges : {});
