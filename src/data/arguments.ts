@@ -6,6 +6,9 @@ import { foldText } from './values/text.ts';
 const MAX_TEXT_LENGTH = 500;
 const LISTED_COLUMNS = 50;
 
+/** The first value of an optional choice, for a model that must make one. */
+export const NO_CHOICE = 'none';
+
 export function readCount(name: string, value: unknown, fallback: number): number {
   if (value == null) return fallback;
   if (Number.isSafeInteger(value) && (value as number) >= 0) return value as number;

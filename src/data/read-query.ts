@@ -1,6 +1,15 @@
-import type { Fields } from '../base/intake.ts';
+import { type Fields, isRecord } from '../base/intake.ts';
 import { oneLine } from '../base/text.ts';
-import { readChoice, readColumn, readCount, readList, readObject, readText, unknownKey } from './arguments.ts';
+import {
+  NO_CHOICE,
+  readChoice,
+  readColumn,
+  readCount,
+  readList,
+  readObject,
+  readText,
+  unknownKey,
+} from './arguments.ts';
 import { type ColumnInfo, isTemporal } from './column-info.ts';
 import {
   AGGREGATE_OPERATORS,
@@ -14,9 +23,11 @@ import {
   type Query,
   type Sort,
   TIME_UNITS,
+  type TimeUnit,
 } from './query.ts';
 import type { Question } from './question.ts';
 import { readRowNumbers } from './row-numbers.ts';
+import { readJson } from './shapes/read-json.ts';
 import { wrongType } from './type-errors.ts';
 
 const MAX_FILTERS = 32;
@@ -43,9 +54,9 @@ export function readQuery(
 ): Query {
   refuseUnknown(given, [...alsoTaken, ...KEYS]);
   const names = columns.map(({ name }) => name);
-  const keys = readList('groupBy', given.groupBy, MAX_GROUP_KEYS, `[${GROUP_KEY}]`).map((key) =>
-    readGroupKey(key, columns),
-  );
+  const keys = readList('groupBy', given.groupBy, MAX_GROUP_KEYS, `[${GROUP_KEY}]`)
+    .filter((key) => !namesNothing(key, names))
+    .map((key) => readGroupKey(key, columns));
   const aggregates = readList('aggregate', given.aggregate, MAX_AGGREGATES, `[${AGGREGATE}]`).map((aggregate) =>
     readAggregate(aggregate, columns),
   );
@@ -58,18 +69,25 @@ export function readQuery(
   if (!grouped && readList('having', given.having, MAX_FILTERS, `[${FILTER}]`).length > 0) {
     throw new TypeError('having filters groups, so it needs groupBy or aggregate. To filter rows, use filters.');
   }
-  const picked = readList('columns', given.columns, MAX_COLUMNS, '["origin","delay"]').map(inAnswer);
+  const picked = readList('columns', given.columns, MAX_COLUMNS, '["origin","delay"]')
+    .filter((column) => !namesNothing(column, answerNames))
+    .map(inAnswer);
   return {
     ...(given.rows != null && given.rows !== '' && { ids: readRowNumbers(given.rows) }),
     ...(given.locale != null && given.locale !== '' && { locale: readLocale(given.locale) }),
     ...(given.search != null && given.search !== '' && { search: readText('search', given.search) }),
     filters: readFilters('filters', inTable),
     ...(grouped && { grouping: { keys, aggregates, having: readFilters('having', inAnswer) } }),
-    ...(given.sort != null && { sort: readSort(given.sort, inAnswer) }),
+    ...(given.sort != null && !namesNothing(given.sort, answerNames) && { sort: readSort(given.sort, inAnswer) }),
     ...(picked.length > 0 && { columns: picked }),
     offset: readCount('offset', given.offset, 0),
     limit: readCount('limit', given.limit, defaultLimit),
   };
+}
+
+/** An empty name stands for no column, unless one has an empty header. */
+function namesNothing(item: unknown, names: readonly string[]): boolean {
+  return (isRecord(item) ? item.column : item) === '' && !names.includes('');
 }
 
 /** An ignored argument would give the answer to another question. */
@@ -107,7 +125,8 @@ function readFilter(filter: unknown, find: (column: unknown) => number): Filter 
   }
   if (value === undefined) throw new TypeError(`A filter with op "${op}" needs a value, as in ${FILTER}.`);
   if (op === 'in' || op === 'not in' || (op === 'exactly' && Array.isArray(value))) {
-    return filled(readList(`The value for "${op}"`, value ?? '', MAX_VALUES, '["SFO","LAX"]').map(readOperand));
+    const listed = typeof value === 'string' ? (readJson(value) ?? value) : (value ?? '');
+    return filled(readList(`The value for "${op}"`, listed, MAX_VALUES, '["SFO","LAX"]').map(readOperand));
   }
   if (Array.isArray(value)) throw new TypeError(`"${op}" takes one value. For a list, use "in" or "not in".`);
   return filled([readOperand(value)]);
@@ -129,18 +148,26 @@ function readGroupKey(key: unknown, columns: readonly ColumnInfo[]): GroupKey {
   const given = readObject('An item of groupBy', fields, ['column', 'unit', 'step', 'as'], GROUP_KEY);
   const [column, info] = findColumn(given.column, columns);
   const named = { column, name: readName(given.as, info.name) };
-  if (given.unit != null && given.step != null) throw new TypeError('An item of groupBy takes unit or step, not both.');
-  if (given.unit != null) {
-    const unit = readChoice('unit', given.unit, TIME_UNITS);
-    if (!isTemporal(info) && !info.blank) throw wrongType(info, `it cannot be grouped by ${unit}`);
-    if (info.type === 'date' && unit.startsWith('hour')) throw wrongType(info, 'it has no hours');
-    return { ...named, unit };
-  }
-  const { step } = given;
-  if (step == null) return named;
-  if (!Number.isFinite(step) || (step as number) <= 0) throw new TypeError('step must be a number above 0.');
+  // A model that fills every argument gives both, so the column's type decides which of them counts.
+  const hasBoth = given.unit != null && given.step != null;
+  const unit = hasBoth && !isTemporal(info) ? undefined : given.unit;
+  const step = hasBoth && info.type !== 'number' ? undefined : given.step;
+  if (unit != null && unit !== '' && unit !== NO_CHOICE) return { ...named, unit: readUnit(unit, info) };
+  if (step != null && step !== '' && step !== 0) return { ...named, step: readStep(step, info) };
+  return named;
+}
+
+function readUnit(given: unknown, info: ColumnInfo): TimeUnit {
+  const unit = readChoice('unit', given, TIME_UNITS);
+  if (!isTemporal(info) && !info.blank) throw wrongType(info, `it cannot be grouped by ${unit}`);
+  if (info.type === 'date' && unit.startsWith('hour')) throw wrongType(info, 'it has no hours');
+  return unit;
+}
+
+function readStep(step: unknown, info: ColumnInfo): number {
+  if (!Number.isFinite(step) || (step as number) < 0) throw new TypeError('step must be a number above 0.');
   if (info.type !== 'number' && !info.blank) throw wrongType(info, 'it has no steps. For a date, pass unit');
-  return { ...named, step: step as number };
+  return step as number;
 }
 
 function readAggregate(aggregate: unknown, columns: readonly ColumnInfo[]): Aggregate {

@@ -9,17 +9,23 @@ import { PRIVATE } from '../resources/cache.ts';
 import { text } from '../resources/contents.ts';
 import type { ResourceService } from '../resources/service.ts';
 import { CompiledTemplate } from '../template/uri-template.ts';
+import { describedBy } from './model-arguments.ts';
 import { READ_ARGUMENTS, READ_DESCRIPTION, SHOW_ARGUMENTS, SHOW_DESCRIPTION } from './read-arguments.ts';
 import { richTool, type ToolDelivery } from './rich-tool.ts';
-import { describedBy, READ_ONLY, type Tool, textResult } from './tool.ts';
+import { READ_ONLY, type Tool, textResult } from './tool.ts';
 
 const VIEW_ARGUMENTS = describedBy(
   {
-    handle: { type: 'string' },
-    ask: { type: 'string' },
-    part: { type: 'string' },
-    query: { type: 'object' },
-    slice: { type: 'integer' },
+    handle: { type: 'string', description: 'The held result' },
+    ask: { type: 'string', description: 'What of it' },
+    part: { type: 'string', description: "A part's path" },
+    query: {
+      type: 'object',
+      description: 'Which page, with more keys by kind',
+      properties: { offset: { type: 'integer', description: 'Items to skip' } },
+    },
+    slice: { type: 'integer', description: 'Of a long answer' },
+    stamp: { type: 'string', description: 'Of its first slice' },
   },
   ['handle'],
 );

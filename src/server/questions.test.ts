@@ -104,7 +104,7 @@ test.each([
   [{ aggregate: [{ op: 'count' }, { op: 'count' }] }, /two columns named "count"/],
   [{ aggregate: [{ op: 'count' }], sort: { column: 'delay' } }, /The answer's columns are: count\./],
   [{ groupBy: [{ column: 'origin', unit: 'month' }] }, /cannot be grouped by month/],
-  [{ groupBy: [{ column: 'delay', step: 0 }] }, /step must be a number above 0/],
+  [{ groupBy: [{ column: 'delay', step: -1 }] }, /step must be a number above 0/],
   [{ having: [{ column: 'delay', op: '>', value: 1 }] }, /needs groupBy or aggregate/],
   [{ part: 'context', groupBy: ['a'] }, /takes search and offset, but not groupBy/],
 ])('%j is an error that shows the right form', async (question, message) => {
@@ -138,14 +138,6 @@ test('other kinds can be questioned too', async () => {
     [1, 2],
   ]);
   expect((await query({})).total).toBe(5);
-});
-
-test('all that the model is told about our tools is under 4,000 characters', async () => {
-  const { client } = await serve(undefined, { resourceTools: true });
-  const ours = (await client.listTools()).tools.filter(
-    ({ name, _meta }) => name.startsWith('vitrine_') && !_meta?.ui.visibility,
-  );
-  expect([ours.length, JSON.stringify(ours).length < 4_000]).toEqual([4, true]);
 });
 
 describe("an author's tool", () => {

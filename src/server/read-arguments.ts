@@ -1,66 +1,87 @@
 // What the model is told about our tools. It is in the context of every turn, so each word has to earn its place.
 import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
-import { isObject, type JsonObject } from '../base/json.ts';
+import { NO_CHOICE } from '../data/arguments.ts';
 import { AGGREGATE_OPERATORS, FILTER_OPERATORS, TIME_UNITS } from '../data/query.ts';
 import { SHOWN_MARKS } from '../delivery/shown-marks.ts';
 import { READ_TOOL } from '../protocol/view-protocol.ts';
-import { describedBy } from './tool.ts';
+import { type Argument, forModel } from './model-arguments.ts';
 
 export const READ_DESCRIPTION: string =
   'Filters, sorts, searches, counts or totals all rows of a held result. Text matches in any case. ' +
-  'A date like 2024-03 means its whole span.';
+  'A date like 2024-03 means its whole span. Leave out or empty what you do not need.';
 
-const text = { type: 'string' };
-const oneOf = (choices: readonly string[]): JsonObject => ({ ...text, enum: [...choices] });
-const object = (properties: JsonObject, ...required: string[]): JsonObject => ({
+export const SHOW_DESCRIPTION: string = `Draws for the person the answer to ${READ_TOOL}'s arguments: as a table, or with chart.`;
+
+const text = (description: string): Argument => ({ type: 'string', description });
+const oneOf = (description: string, choices: readonly string[]): Argument => ({ ...text(description), enum: choices });
+const list = (description: string, items: Argument): Argument => ({ type: 'array', description, items });
+const object = (properties: Record<string, Argument>, ...required: string[]): Argument => ({
   type: 'object',
   properties,
   required,
 });
-const list = (items: JsonObject, description: string): JsonObject => ({ type: 'array', description, items });
 
-const scalar = [text, { type: 'number' }];
-const value = { anyOf: [...scalar, { type: 'boolean' }, { type: 'array', items: { anyOf: scalar } }] };
-const filter = object({ column: text, op: oneOf(FILTER_OPERATORS), value }, 'column', 'op');
+const column = text('Its name');
+const scalars: Argument[] = [{ type: 'string' }, { type: 'number' }];
+const value: Argument = {
+  description: 'A list for in',
+  anyOf: [...scalars, { type: 'boolean' }, { type: 'array', items: { anyOf: scalars } }],
+};
+const filter = object({ column, op: oneOf('Test', FILTER_OPERATORS), value }, 'column', 'op');
+const groupKey = object(
+  {
+    column,
+    unit: oneOf('Bins dates', [NO_CHOICE, ...TIME_UNITS]),
+    step: { type: 'number', description: 'Bins numbers' },
+  },
+  'column',
+);
+const figure = object(
+  { op: oneOf('Function', AGGREGATE_OPERATORS), column: text('None to count rows'), as: text('Name in the answer') },
+  'op',
+);
+const sort = object({ column, descending: { type: 'boolean', description: 'Largest first' } }, 'column');
 
-const question: Record<string, JsonObject> = {
-  handle: text,
-  part: { ...text, description: 'Of a dashboard, as "1.0", or "context" for cut text' },
-  // The summary of JSON says how to use it.
-  path: text,
+const question: Record<string, Argument> = {
+  handle: text("From the result's last line"),
+  part: text('Of a dashboard, as "1.0", or "context" for cut text'),
+  path: text('In JSON, as "orders[*].lines"'),
   drawn: { type: 'boolean', description: "A chart's marks, not its records" },
-  // The view gives the model these two with their values, so they need no description.
-  rows: text,
-  locale: text,
-  search: text,
-  filters: list(filter, 'All must hold'),
-  groupBy: list(
-    object({ column: text, unit: oneOf(TIME_UNITS), step: { type: 'number' } }, 'column'),
-    'unit bins dates, step numbers',
-  ),
-  aggregate: list(object({ op: oneOf(AGGREGATE_OPERATORS), column: text, as: text }, 'op'), 'count needs no column'),
-  having: list({ type: 'object' }, 'As filters, on the groups'),
-  sort: object({ column: text, descending: { type: 'boolean' } }, 'column'),
-  columns: list(text, 'Only these'),
-  offset: { type: 'integer' },
-  limit: { type: 'integer', description: 'Up to 100' },
+  rows: text('Only these row numbers, as "3-20,45"'),
+  locale: text('Only if a view gave it'),
+  search: text('Keeps rows with this text in a cell'),
+  filters: list('All must hold', filter),
+  groupBy: list('A row for each group', groupKey),
+  aggregate: list('Figures, by group or of all rows', figure),
+  having: list('Filters on the groups', filter),
+  sort: { description: 'By a column of the answer', ...sort },
+  columns: list('Only these', { type: 'string' }),
+  offset: { type: 'integer', description: 'Rows to skip' },
 };
 
-export const READ_ARGUMENTS: StandardSchemaWithJSON = describedBy(question, ['handle']);
+export const READ_ARGUMENTS: StandardSchemaWithJSON = forModel(
+  { ...question, limit: { type: 'integer', description: 'Rows to give, up to 100' } },
+  ['handle'],
+);
 
-export const SHOW_DESCRIPTION: string = `Draws for the person the answer to ${READ_TOOL}'s arguments: as a table, or with chart.`;
-
-/** Only the type, since the other tool has told the model the rest. */
-const typeOnly = ({ type, items }: JsonObject): JsonObject => ({
-  type: type ?? null,
-  ...(isObject(items) && { items: typeOnly(items) }),
-});
-
-export const SHOW_ARGUMENTS: StandardSchemaWithJSON = describedBy(
+const chart = object(
   {
-    ...Object.fromEntries(Object.entries(question).map(([name, schema]) => [name, typeOnly(schema)])),
-    title: text,
-    chart: object({ mark: oneOf(SHOWN_MARKS), x: text, y: text, color: text }, 'mark', 'x', 'y'),
+    mark: oneOf('none for a table', [NO_CHOICE, ...SHOWN_MARKS]),
+    x: text('Column across, or of slices'),
+    y: text('Column upwards, or of sizes'),
+    color: text('Column of series'),
+  },
+  'mark',
+  'x',
+  'y',
+);
+
+export const SHOW_ARGUMENTS: StandardSchemaWithJSON = forModel(
+  {
+    ...question,
+    limit: { type: 'integer', description: 'Rows to draw, by default all' },
+    title: text('Heading'),
+    chart: { description: "Of the answer's columns", ...chart },
   },
   ['handle'],
 );

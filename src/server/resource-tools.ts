@@ -3,7 +3,8 @@ import { type Fields, isRecord } from '../base/intake.ts';
 import { lazy } from '../base/memo.ts';
 import { challengeFor } from '../resources/scope.ts';
 import type { ResourceService } from '../resources/service.ts';
-import { describedBy, READ_ONLY, type Tool } from './tool.ts';
+import { forModel } from './model-arguments.ts';
+import { READ_ONLY, type Tool } from './tool.ts';
 
 // Loaded at the first call, so that a server starts without it.
 const answers = lazy(() => import('./resource-answers.ts'));
@@ -14,8 +15,11 @@ export function resourceTools(resources: ResourceService): Tool[] {
     config: {
       title: 'List resources',
       description: "Lists this server's resources, or its URI templates, a page at a time.",
-      inputSchema: describedBy(
-        { templates: { type: 'boolean', description: 'List URI templates instead' }, cursor: { type: 'string' } },
+      inputSchema: forModel(
+        {
+          templates: { type: 'boolean', description: 'List URI templates instead' },
+          cursor: { type: 'string', description: 'From the page before' },
+        },
         [],
       ),
       annotations: READ_ONLY,
@@ -28,8 +32,11 @@ export function resourceTools(resources: ResourceService): Tool[] {
     config: {
       title: 'Read a resource',
       description: 'Reads a resource by a listed URI, or by a URI template with its variables filled in.',
-      inputSchema: describedBy(
-        { uri: { type: 'string' }, offset: { type: 'integer', minimum: 0, description: 'Characters of text to skip' } },
+      inputSchema: forModel(
+        {
+          uri: { type: 'string', description: 'The whole URI' },
+          offset: { type: 'integer', description: 'Characters of text to skip' },
+        },
         ['uri'],
       ),
       annotations: { readOnlyHint: true },

@@ -4,7 +4,6 @@ import type {
   ServerContext,
   StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
-import type { JsonObject } from '../base/json.ts';
 import { wellFormed } from '../base/text.ts';
 import type { ToolConfig, ToolSchema } from './tool-types.ts';
 
@@ -29,19 +28,6 @@ export const READ_ONLY = {
   destructiveHint: false,
   openWorldHint: false,
 } as const;
-
-/** Describes one of our own tools' arguments. The tool checks them itself, with messages that say what to change. */
-export function describedBy(properties: JsonObject, required: string[]): StandardSchemaWithJSON {
-  const schema = (): JsonObject => ({ type: 'object', properties, required });
-  return {
-    '~standard': {
-      version: 1,
-      vendor: 'mcp-vitrine',
-      validate: (value) => ({ value }),
-      jsonSchema: { input: schema, output: schema },
-    },
-  };
-}
 
 export function textResult(text: string): CallToolResult {
   return { content: [{ type: 'text', text: wellFormed(text) }] };

@@ -1,0 +1,100 @@
+// Describes the arguments of our tools to a model, and reads them as models really send them. Some models fill every
+// optional argument with an empty value, and some hosts send a list, an object or a number as JSON text.
+import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import { type Fields, isRecord } from '../base/intake.ts';
+import type { JsonObject } from '../base/json.ts';
+import { NO_CHOICE } from '../data/arguments.ts';
+
+/** As much of JSON Schema as our tools use. Model APIs refuse or misread an object that lists no properties. */
+export interface Argument {
+  type?: 'string' | 'integer' | 'number' | 'boolean' | 'array' | 'object';
+  description?: string;
+  enum?: readonly string[];
+  items?: Argument;
+  anyOf?: Argument[];
+  properties?: Record<string, Argument>;
+  required?: string[];
+}
+
+/** Describes a tool's arguments and passes them on as they came. The tool checks them, and says what to change. */
+export function describedBy(properties: Record<string, Argument>, required: string[]): StandardSchemaWithJSON {
+  return standardSchema({ type: 'object', properties, required }, (given) => given);
+}
+
+/** The same for a tool that the model calls. The tool does not get the arguments that say nothing. */
+export function forModel(properties: Record<string, Argument>, required: string[]): StandardSchemaWithJSON {
+  const schema: Argument = { type: 'object', properties, required };
+  return standardSchema(schema, (given) => {
+    const entries = Object.entries(tidy(given, schema) as Fields);
+    return Object.fromEntries(
+      entries.filter(([name, value]) => required.includes(name) || !saysNothing(value, properties[name])),
+    );
+  });
+}
+
+function standardSchema(schema: Argument, read: (given: unknown) => unknown): StandardSchemaWithJSON {
+  const copy = (): JsonObject => ({ ...schema }) as JsonObject;
+  return {
+    '~standard': {
+      version: 1,
+      vendor: 'mcp-vitrine',
+      validate: (given) => ({ value: read(given) }),
+      jsonSchema: { input: copy, output: copy },
+    },
+  };
+}
+
+/** Parses JSON text where the schema asks for another type, and drops empty objects from lists and empty optional texts. */
+function tidy(given: unknown, schema: Argument): unknown {
+  const { type, items, properties, required = [] } = schema;
+  const isJsonText = typeof given === 'string' && type !== undefined && type !== 'string';
+  const value = isJsonText ? parsedOrAsIs(given) : given;
+  if (items && Array.isArray(value)) {
+    return value.map((item) => tidy(item, items)).filter((item) => !isRecord(item) || !saysNothing(item, items));
+  }
+  if (!properties || !isRecord(value)) return value;
+  const entries = Object.entries(value).flatMap(([name, inner]) => {
+    const property = Object.hasOwn(properties, name) ? properties[name] : undefined;
+    if (!property) return [[name, inner]];
+    const isUnset = inner === '' && property.type === 'string' && !property.enum && !required.includes(name);
+    return isUnset ? [] : [[name, tidy(inner, property)]];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Text that is no JSON goes on to the tool, whose error shows the right form. */
+function parsedOrAsIs(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** Whether this is what a model sends for an argument that it has no use for. */
+function saysNothing(value: unknown, schema: Argument | undefined): boolean {
+  if (!schema) return false;
+  // A column or a part may be named by its number, so in place of a text 0 does say something.
+  if (value === 0) return schema.type === 'integer' || schema.type === 'number' || schema.type === undefined;
+  if (Array.isArray(value)) return value.length === 0;
+  if (isRecord(value)) return objectSaysNothing(value, schema);
+  return value === '' || value === null || (value === false && schema.type !== 'string');
+}
+
+/**
+ * A model that must fill an object fills every property, and takes the first of each required choice. So such a choice
+ * says nothing beside a required name that is empty. Where no name is required, as in a count, it says all there is.
+ */
+function objectSaysNothing(value: Fields, { properties = {}, required = [] }: Argument): boolean {
+  const isChoice = (name: string): boolean => properties[name]?.enum !== undefined;
+  if (Object.keys(value).length === 0 || required.some((name) => isChoice(name) && value[name] === NO_CHOICE))
+    return true;
+  if (required.every(isChoice)) return false;
+  return Object.entries(properties).every(([name, schema]) => {
+    if (isChoice(name)) return true;
+    // `tidy` has dropped an optional text that was empty.
+    return value[name] === undefined
+      ? schema.type === 'string' && !required.includes(name)
+      : saysNothing(value[name], schema);
+  });
+}
