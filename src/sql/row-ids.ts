@@ -1,4 +1,5 @@
 // Rows in a database move, so a row is known by its key, or failing that by all its cells.
+import { digestOf } from '../base/digest.ts';
 import type { Json } from '../base/json.ts';
 import { oneLine } from '../base/text.ts';
 import { cellText, isBlank } from '../data/values/text.ts';
@@ -25,14 +26,4 @@ export function idsByKey(keys: readonly Json[], name: string): number[] {
     seen.add(text);
     return digestOf(text);
   });
-}
-
-/** 52 bits, from two multiplicative hashes. */
-function digestOf(text: string): number {
-  let [high, low] = [1, 2];
-  for (let index = 0; index < text.length; index++) {
-    high = Math.imul((high ^ (high >>> 15)) + text.charCodeAt(index), 0x9e3779b1);
-    low = Math.imul((low ^ (low >>> 13)) + text.charCodeAt(index), 0x85ebca6b);
-  }
-  return (high >>> 12) * 2 ** 32 + (low >>> 0);
 }
