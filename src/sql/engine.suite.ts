@@ -7,6 +7,7 @@ import { MemorySource } from '../data/memory/memory-source.ts';
 import { readQuery } from '../data/read-query.ts';
 import { tableSourceSuite } from '../data/table-source.suite.ts';
 import { orderSuite } from './order.suite.ts';
+import { rowIdsSuite } from './row-ids.suite.ts';
 import { serverSuite } from './server.suite.ts';
 import { textSuite } from './text.suite.ts';
 import { typesSuite } from './types.suite.ts';
@@ -35,6 +36,7 @@ export function engineSuite(dialect, start, { runs = 100 } = {}) {
   describe('types', () => typesSuite(engine));
   describe('text and names', () => textSuite(engine));
   describe('order', () => orderSuite(engine));
+  describe('the ids of rows', () => rowIdsSuite(engine));
   describe('a server', () => serverSuite(engine));
 
   test('gives the rows, the counts, the types and the notes that a table in memory gives', async () => {

@@ -7,6 +7,7 @@ import type { Field } from './field.ts';
 import { empty, list, literal, type Sql, sql } from './fragment.ts';
 import { type Groups, groupsOf } from './groups.ts';
 import { sortTerms } from './order.ts';
+import { likenessOf } from './row-ids.ts';
 import type { Shape } from './shape.ts';
 
 export class Plan {
@@ -56,6 +57,17 @@ export class Plan {
     ];
     const page = sql`${this.#answers} ${this.#orderBy} ${this.#dialect.page(literal(limit), literal(offset))}`;
     return sql`select ${list(selected.length > 0 ? selected : [sql`1 as one`])} from (${page}) t ${this.#orderBy}`;
+  }
+
+  /** As `page`, with a column `vitrine_copy` that numbers equal rows, also over all that come before the page. */
+  numberedPage(fields: readonly Field[], offset: number, limit: number): Sql {
+    const dialect = this.#dialect;
+    const soFar = sql`${this.#answers} ${this.#orderBy} ${dialect.page(literal(offset + limit), literal(0))}`;
+    const copy = sql`row_number() over (partition by ${list(likenessOf(fields, dialect))} ${this.#orderBy})`;
+    const numbered = sql`select t.*, ${copy} as vitrine_copy from (${soFar}) t`;
+    const orderBy = sql`${this.#orderBy}, t.vitrine_copy`;
+    const page = sql`select * from (${numbered}) t ${orderBy} ${dialect.page(literal(limit), literal(offset))}`;
+    return sql`select ${list(selectCells(fields, dialect))}, t.vitrine_copy from (${page}) t ${orderBy}`;
   }
 
   /** The answer as an author might have written it, with the table's own cells. */

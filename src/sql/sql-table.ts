@@ -2,7 +2,7 @@ import type { Fields } from '../base/intake.ts';
 import type { Json, JsonObject } from '../base/json.ts';
 import { count } from '../base/text.ts';
 import type { ColumnInfo } from '../data/column-info.ts';
-import type { Query } from '../data/query.ts';
+import type { Grouping, Query } from '../data/query.ts';
 import { requireRows } from '../data/row-numbers.ts';
 import type { Answer, AnswerRow, Asking, Live, Profile, TableSource } from '../data/table-source.ts';
 import { readRow } from './cells.ts';
@@ -11,7 +11,7 @@ import { render, type Sql, sql } from './fragment.ts';
 import { groupNotes, skippedNotes } from './notes.ts';
 import { Plan, rowsUpTo } from './plan.ts';
 import { profileOf } from './profile.ts';
-import { idsByCells, idsByKey } from './row-ids.ts';
+import { idsByCells, idsByKey, keyError } from './row-ids.ts';
 import type { Fetch } from './runner.ts';
 import type { Shape } from './shape.ts';
 import { checkStatement } from './statement.ts';
@@ -54,6 +54,7 @@ export class SqlTable implements TableSource {
     const fetch: Fetch = (statement) => this.#fetch(statement, signal);
     const plan = new Plan(this.#shape, query);
     await this.#checkExistence(plan, query, fetch);
+    await this.#checkKeys(query, fetch);
     const { rows, known, nextId } = await this.#page(plan, query, fetch);
     const atLeast = query.offset + rows.length + 1;
     const { blanks, ...counts }: Counts =
@@ -90,20 +91,37 @@ export class SqlTable implements TableSource {
     const key = grouping ? undefined : this.#shape.key;
     const fetched: readonly Field[] = key && !plan.fields.includes(key) ? [...plan.fields, key] : plan.fields;
     // One row more shows whether this is the last page.
-    const { rows: records } = await fetch(plan.page(fetched, offset, Math.min(limit, maxRows) + 1));
+    const size = Math.min(limit, maxRows) + 1;
+    const mayFollowCopies = !key && !grouping && offset > 0 && fetched.length > 0;
+    const statement = mayFollowCopies ? plan.numberedPage(fetched, offset, size) : plan.page(fetched, offset, size);
+    const { rows: records } = await fetch(statement);
     if (limit > maxRows && records.length > maxRows) {
       throw new RangeError(`The answer is over the limit of ${count(maxRows, 'row')}. Filter it, or group it.`);
     }
     const read = records.map((record) => readRow(record, fetched, grouping !== undefined));
     const cells = read.map((row) => row.cells);
-    const keys = key && cells.map((row) => row[fetched.indexOf(key)] as Json);
-    const ids = keys ? idsByKey(keys, key.info.name) : idsByCells(cells);
+    const ids = key ? idsByKey(cells, fetched.indexOf(key), key.info.name) : idsByCells(records);
     const width = plan.fields.length;
     const rows = read.slice(0, limit).map((row, index) => ({ id: ids[index] as number, ...firstCells(row, width) }));
     if (records.length === 0 && (offset > 0 || grouping)) return { rows };
     if (grouping) return { rows, known: countsIn(records[0]) };
     if (records.length <= limit) return { rows, known: countsIn({ total: offset + rows.length }) };
-    return { rows, nextId: keys ? ids[limit] : idsByCells(cells.slice(limit))[0] };
+    return { rows, nextId: ids[limit] };
+  }
+
+  /** A selection is named by its keys, so a question that lists keys is refused if one of them names several rows. */
+  async #checkKeys({ filters = [] }: Query, fetch: Fetch): Promise<void> {
+    const { fields, key } = this.#shape;
+    const listing = filters.find(({ column, op }) => op === 'exactly' && fields[column] === key);
+    if (!key || !listing) return;
+    const grouping: Grouping = {
+      keys: [{ column: listing.column, name: 'key' }],
+      aggregates: [{ op: 'count', name: 'rows' }],
+      having: [{ column: 1, op: '>', values: [1] }],
+    };
+    const repeats = { filters: [listing], grouping, offset: 0, limit: 1 };
+    const [repeated] = (await this.#page(new Plan(this.#shape, repeats), repeats, fetch)).rows;
+    if (repeated) throw keyError(key.info.name, repeated.cells[0] as Json);
   }
 
   /** Refuses a row or a word that is not there, as a table in memory does. */
