@@ -1,11 +1,12 @@
 // Rows in a database have no lasting numbers, so a request for some rows becomes one for their keys.
 
+import { digestOf } from '../../../base/digest.ts';
 import type { JsonObject } from '../../../base/json.ts';
 import type { Operand } from '../../../data/query.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { onceUnlessFailed } from '../../../ui/once.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
-import { MAX_CELL_LENGTH, type PageRow, type TablePage, type TableViewData } from '../types.ts';
+import { MAX_CELL_LENGTH, type PageRow, pageSize, type TablePage, type TableViewData } from '../types.ts';
 import { answersTo, byKey } from './by-key.ts';
 import { operandOf } from './choices.ts';
 import type { Source } from './source.ts';
@@ -15,16 +16,28 @@ const CHANGED = 'A row has moved or changed in the database since it was drawn. 
 /** How to find a row again: by its key, or else where it was. */
 type Whereabouts = { key: Operand } | { question: JsonObject };
 
+/** A row as it last came. */
+interface Sighting {
+  whereabouts: Whereabouts;
+  /** The digest of its cells. */
+  cells: number;
+  /** The digest of the question that it answered, and its place in the answer. */
+  question: number;
+  place: number;
+}
+
 export function liveSource(view: TableViewData, link: PartLink): Source {
   const column = view.headers.indexOf(view.key as string);
-  const seen = new Map<number, Whereabouts>();
+  const seen = new Map(sightingsIn({}, view.rows));
 
-  function remember(request: JsonObject, rows: PageRow[]): void {
-    for (const [index, { id, cells }] of rows.entries()) {
+  function sightingsIn({ offset = 0, ...asked }: JsonObject, rows: PageRow[]): [id: number, Sighting][] {
+    const question = digestOf(JSON.stringify(asked));
+    return rows.map(({ id, cells }, index) => {
       const hasKey = column >= 0 && cellText(cells[column]).length < MAX_CELL_LENGTH;
-      const offset = Number(request.offset ?? 0) + index;
-      seen.set(id, hasKey ? { key: operandOf(cells[column]) } : { question: { ...request, offset } });
-    }
+      const place = Number(offset) + index;
+      const whereabouts = hasKey ? { key: operandOf(cells[column]) } : { question: { ...asked, offset: place } };
+      return [id, { whereabouts, cells: digestOf(JSON.stringify(cells)), question, place }];
+    });
   }
 
   // The page's first request has a short timeout, which a database may exceed. So one that does no work goes first.
@@ -34,12 +47,29 @@ export function liveSource(view: TableViewData, link: PartLink): Source {
     return link.page<Answer>(request, signal);
   };
 
-  const keysOf = (ids: number[]): Operand[] => ids.flatMap((id) => (seen.get(id) as { key?: Operand })?.key ?? []);
+  const keysOf = (ids: number[]): Operand[] =>
+    ids.flatMap((id) => (seen.get(id)?.whereabouts as { key?: Operand } | undefined)?.key ?? []);
+
+  /**
+   * A key that comes again with other cells, or in another place, is of a row that has changed or else of a second row.
+   * Only the database knows which, and it refuses a question about a key that repeats.
+   */
+  async function remember(sightings: [id: number, Sighting][], signal: AbortSignal | undefined): Promise<void> {
+    const doubted = sightings.flatMap(([id, now]) => {
+      const before = seen.get(id) ?? now;
+      // Another page may come while this one is checked.
+      seen.set(id, before);
+      const hasMoved = before.question === now.question && before.place !== now.place;
+      return hasMoved || before.cells !== now.cells ? id : [];
+    });
+    for (const question of byKey(column, keysOf(doubted))) await remote({ ...question, count: true }, signal);
+    for (const [id, sighting] of sightings) seen.set(id, sighting);
+  }
 
   async function wholeRows(ids: number[]): Promise<TablePage> {
     const asked = byKey(column, keysOf(ids)).map((question) => ({ ...question, whole: ids.length }));
     const found = await answersTo(asked, remote);
-    for (const place of ids.map((id) => seen.get(id))) {
+    for (const place of ids.map((id) => seen.get(id)?.whereabouts)) {
       if (place && 'question' in place) found.push(...(await remote<TablePage>({ ...place.question, whole: 1 })).rows);
     }
     const byId = new Map(found.map((row) => [row.id, row]));
@@ -57,11 +87,22 @@ export function liveSource(view: TableViewData, link: PartLink): Source {
     return { total, rows: [] };
   }
 
-  remember({}, view.rows);
-  return async <Answer>({ ids, ...request }: JsonObject, signal?: AbortSignal) => {
+  function pagesWith(ids: number[]): JsonObject[] {
+    const size = pageSize(view.headers.length);
+    const pages = ids.flatMap((id) => {
+      const { whereabouts, place } = seen.get(id) as Sighting;
+      return 'question' in whereabouts
+        ? JSON.stringify({ ...whereabouts.question, offset: place - (place % size) })
+        : [];
+    });
+    return [...new Set(pages)].map((page) => JSON.parse(page));
+  }
+
+  const source: Source = async <Answer>({ ids, ...request }: JsonObject, signal?: AbortSignal) => {
     if (ids) return (request.count ? countAmong(ids as number[], request) : wholeRows(ids as number[])) as Answer;
     const answer = await remote<Answer & Partial<TablePage>>(request, signal);
-    if (!request.groupBy) remember(request, answer.rows ?? []);
+    if (!request.groupBy) await remember(sightingsIn(request, answer.rows ?? []), signal);
     return answer;
   };
+  return Object.assign(source, { pagesWith });
 }

@@ -49,12 +49,24 @@ export class RowSet {
     return [...this.#rows.values()];
   }
 
-  /** Where the row at a place in an earlier set is in this one, if it has a key and has been fetched. */
-  placeOf(earlier: RowSet, place: number): number | undefined {
-    const key = JSON.stringify(earlier.at(place)?.cells[earlier.#keyColumn]);
-    return key
-      ? [...this.#rows].find(([, { cells }]) => JSON.stringify(cells[this.#keyColumn]) === key)?.[0]
-      : undefined;
+  /** The place from which a range may start, if the person has pointed at one. */
+  get anchor(): number[] {
+    return this.#pointedAt[0] < 0 ? [] : [this.#pointedAt[0]];
+  }
+
+  /**
+   * Where the row at a place in an earlier set is in this one, by its key or else by all its cells. If it is not found,
+   * the place stays, but a range starts from the row that is there now only if that is in sight.
+   */
+  follow(earlier: RowSet, place: number, isInSight: boolean): number {
+    const row = earlier.at(place);
+    const name = row && earlier.#nameOf(row);
+    const alike = [...this.#rows].flatMap(([at, each]) => (this.#nameOf(each) === name ? at : []));
+    const [nearest] = alike.sort((one, other) => Math.abs(one - place) - Math.abs(other - place));
+    const found = nearest ?? place;
+    const id = nearest !== undefined || isInSight ? this.at(found)?.id : undefined;
+    if (earlier.#pointedAt[0] === place) this.#pointedAt = [found, id];
+    return found;
   }
 
   add(offset: number, page: TablePage): void {
@@ -88,7 +100,9 @@ export class RowSet {
     const rows = indexes.flatMap((index, place) => before[place] ?? this.at(index) ?? []);
     const [first = -1, lowest] = [indexes[0], Math.min(...indexes)];
     if (indexes.length === 1) this.#pointedAt = [first, rows[0]?.id];
-    const hasMoved = this.#pointedAt[0] === first && this.#pointedAt[1] !== rows[0]?.id;
+    // A page that is fetched again may have other rows in the places that were drawn.
+    const isReplaced = before.some((row, place) => row && row.id !== (this.at(indexes[place] as number) ?? row).id);
+    const hasMoved = isReplaced || (this.#pointedAt[0] === first && this.#pointedAt[1] !== rows[0]?.id);
     if (!hasMoved && indexes.every((index) => index === lowest || (seams === this.#seams && seams.holdAt(index))))
       return rows;
     this.#forget();
@@ -113,6 +127,10 @@ export class RowSet {
     const missing = indexes.filter((index) => !this.#rows.has(index));
     const offsets = new Set(missing.map((index) => index - (index % this.#pageSize)));
     await Promise.all([...offsets].map((offset) => this.#fetches.get(offset) ?? this.#fetch(offset, signal)));
+  }
+
+  #nameOf({ cells }: PageRow): string {
+    return JSON.stringify(this.#keyColumn < 0 ? cells : cells[this.#keyColumn]);
   }
 
   /** The rows that are wanted are then fetched again, and counted again. */

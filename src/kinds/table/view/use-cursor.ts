@@ -1,5 +1,6 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { MAX_SELECTED } from '../../../data/row-numbers.ts';
 import { clamp } from '../../../ui/clamp.ts';
 import { isSelectAll, type RangeGestures } from '../../../ui/use-range.ts';
 import type { Virtual } from '../../../ui/use-virtual.ts';
@@ -45,9 +46,9 @@ export function useCursor(around: Surroundings): Cursor {
     const isRefresh = earlier.source !== rows.source;
     last.current = rows;
     if (!isRefresh) virtual.reveal(0);
-    setActive((before) =>
-      before.row < 0 ? before : { ...before, row: isRefresh ? (rows.placeOf(earlier, before.row) ?? before.row) : -1 },
-    );
+    const rowAfter = (row: number): number =>
+      isRefresh ? rows.follow(earlier, row, virtual.indexes.includes(row)) : -1;
+    setActive((before) => (before.row < 0 ? before : { ...before, row: rowAfter(before.row) }));
   }, [rows]);
 
   function moveTo({ row, column }: Cell): Cell {
@@ -97,7 +98,7 @@ export function useCursor(around: Surroundings): Cursor {
     if (altKey && key === 'ArrowDown') around.onMenu(placed);
     else if (active.row < 0 && shiftKey && (key === 'ArrowLeft' || key === 'ArrowRight')) {
       layout.resize(placed, placed.width + (key === 'ArrowLeft' ? -RESIZE_STEP : RESIZE_STEP));
-    } else if (gestures && isSelectAll(event)) gestures.all(total);
+    } else if (gestures && isSelectAll(event)) gestures.all(rows.uncounted ? MAX_SELECTED : total);
     else if (key === 'Enter' || key === ' ') {
       if (!event.repeat) onActivate(moveTo(active), key === 'Enter');
     } else return key === 'Escape' ? around.onEscape() : move(event);

@@ -23,7 +23,8 @@ export interface RowPicks {
 }
 
 /** Actions get each selected row whole, as an object by header. */
-export function useRowPicks({ view, link, source }: Edition, shown: RowSet): RowPicks {
+export function useRowPicks(edition: Edition, shown: RowSet): RowPicks {
+  const { view, link, source } = edition;
   const { legend, recordOf, entryOf } = useMemo(() => rowReader(view.headers), [view]);
   const countHidden = useMemo(() => {
     const narrows = shown.query.search || shown.query.filters;
@@ -48,7 +49,7 @@ export function useRowPicks({ view, link, source }: Edition, shown: RowSet): Row
     gestures: useRange(picks, shown, async (places) => (await shown.fetch(places)).map(entryOf)),
     carryTo: (next, swap) =>
       picks.carryOver(
-        async (picked) => (await sameRows(picked, view, next)).map(rowReader(next.view.headers).entryOf),
+        async (picked) => (await sameRows(picked, edition, next)).map(rowReader(next.view.headers).entryOf),
         swap,
       ),
   };

@@ -31,7 +31,7 @@ export function TableView(given: ViewProps<TableViewData>): VNode {
   const selection = useRowPicks(edition, rows.shown);
   useHandover(given, link, async (props) => {
     const query = choosing.queryFor(props.view, columnsOf(props.view, locale));
-    const next = await openedAt(editionOf(props), query, rows.inView());
+    const next = await openedAt(editionOf(props), query, [...rows.inView(), ...rows.shown.anchor]);
     await selection.carryTo(next, () => setEdition(next));
   });
   useEffect(() => link.tell(describeQuery(rows.shown.query, extent, view, link.address)), [link, rows.shown, extent]);
