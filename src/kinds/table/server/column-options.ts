@@ -1,5 +1,6 @@
 import type { Intake } from '../../../base/intake.ts';
 import { count, oneLine } from '../../../base/text.ts';
+import { TextMap } from '../../../base/text-map.ts';
 import { COLUMN_TYPES, TONES } from '../../../data/column-info.ts';
 import { readFormat } from '../../../data/format.ts';
 import { MAX_COLUMNS } from '../../../data/memory/rows-reader.ts';
@@ -44,7 +45,7 @@ export function nameOf(option: ColumnOption): string {
 
 /** The indexes of the listed columns, and then of the others. A name that is listed again means its next column. */
 export function columnOrder(headers: readonly string[], listed: readonly ColumnOption[], intake: Intake): number[] {
-  const unlisted = new Map<string, number[]>();
+  const unlisted = new TextMap<number[]>();
   for (const [index, header] of headers.entries()) {
     if (!unlisted.get(header)?.push(index)) unlisted.set(header, [index]);
   }
