@@ -1,5 +1,7 @@
 // What the root entry knows of a database. The entry that speaks to it does all the rest.
+
 import type { JsonObject } from '../base/json.ts';
+import type { User } from '../base/turns.ts';
 import type { Zones } from './column-info.ts';
 import type { Grid } from './grid.ts';
 import type { TableSource } from './table-source.ts';
@@ -7,6 +9,8 @@ import type { TableSource } from './table-source.ts';
 /** The request on whose behalf a database is asked. */
 export interface Asker {
   ctx: unknown;
+  /** Whose turns its queries take. */
+  user: User;
   signal: AbortSignal | undefined;
   /** Gets the errors that only the author may see. */
   report(error: unknown): void;

@@ -1,3 +1,4 @@
+import { beforeHeavyWork } from '../base/heavy-work.ts';
 import type { Fields } from '../base/intake.ts';
 import type { ContentPart } from '../content/parts.ts';
 import type { TableSource } from '../data/table-source.ts';
@@ -36,7 +37,13 @@ function nearest(dashboard: ContentPart, fits: (part: ContentPart) => boolean): 
 }
 
 /** A chart's records, or with `drawn` its marks. Of JSON, the records at `path`. */
-export function rowsOf(part: ContentPart, { drawn, path }: Fields): Promise<TableSource> {
+export async function rowsOf(
+  part: ContentPart,
+  { drawn, path }: Fields,
+  signal: AbortSignal | undefined,
+): Promise<TableSource> {
   if (drawn != null && typeof drawn !== 'boolean') throw new TypeError('drawn must be true or false.');
+  // Each path has a table of its own, which is made anew.
+  if (part.hasPaths) await beforeHeavyWork(signal);
   return drawn && !part.hasPaths ? part.drawn() : part.tableAt(readPathText(path));
 }

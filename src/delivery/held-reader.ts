@@ -1,4 +1,5 @@
 // Opens a held result for the model's two tools, and as a resource. Requests are untrusted.
+
 import type { ServerContext } from '@modelcontextprotocol/server';
 import type { Fields } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
@@ -10,6 +11,7 @@ import { NotFoundError } from '../resources/errors.ts';
 import type { RichDict } from '../rich-content/dict.ts';
 import { type HeldResults, ResultGoneError } from '../store/held-results.ts';
 import type { AskedResult } from '../store/open-result.ts';
+import { inOwnersTurn } from '../store/question-turns.ts';
 import { InvalidVarsError } from '../template/invalid-vars-error.ts';
 import { withRowNumbers } from './held-rows.ts';
 import { laterResultNotes } from './later-result.ts';
@@ -19,12 +21,14 @@ import { showResult } from './show-result.ts';
 export async function readForModel(held: HeldResults, given: Fields, ctx: ServerContext): Promise<string> {
   const [result, notes] = await open(held, given, ctx);
   const { handle: _handle, ...request } = await withRowNumbers(held, given, ctx);
-  return [await readResult(result, request, ctx.mcpReq.signal), ...notes].join('\n');
+  const page = await inOwnersTurn(result, ctx.mcpReq.signal, (signal) => readResult(result, request, signal));
+  return [page, ...notes].join('\n');
 }
 
 export async function showForModel(held: HeldResults, given: Fields, ctx: ServerContext): Promise<object> {
   const [result, notes] = await open(held, given, ctx);
-  return showResult(result, await withRowNumbers(held, given, ctx), notes, ctx.mcpReq.signal);
+  const request = await withRowNumbers(held, given, ctx);
+  return inOwnersTurn(result, ctx.mcpReq.signal, (signal) => showResult(result, request, notes, signal));
 }
 
 async function open(held: HeldResults, request: Fields, ctx: ServerContext): Promise<[AskedResult, string[]]> {
@@ -45,7 +49,7 @@ export async function readAsResource(held: HeldResults, { uri, vars, ctx }: Temp
     const dict = part === 'context' || part === 'original' ? undefined : (result.root.at(part).content as RichDict);
     if (dict?.kind === 'image') return raw({ uri, mimeType: mimeOf(dict), blob: dict.data });
     const request = { part, offset, limit: limit ?? 100, search: vars.lookup('search') };
-    const page = await readResult(result, request, ctx.mcpReq.signal);
+    const page = await inOwnersTurn(result, ctx.mcpReq.signal, (signal) => readResult(result, request, signal));
     return text([page, ...laterResultNotes(result, vars.get('handle'), request)].join('\n'));
   } catch (error) {
     throw new InvalidVarsError(messageOf(error));

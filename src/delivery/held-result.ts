@@ -6,6 +6,7 @@ import type { Question } from '../data/question.ts';
 import { readQuery } from '../data/read-query.ts';
 import type { AnswerRow } from '../data/table-source.ts';
 import type { HeldResults } from '../store/held-results.ts';
+import { inOwnersTurn } from '../store/question-turns.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
 import { withRowNumbers } from './held-rows.ts';
 import { laterResultNotes } from './later-result.ts';
@@ -35,16 +36,16 @@ export interface HeldResult {
 export async function heldResult(held: HeldResults, handle: string, ctx: ServerContext): Promise<HeldResult> {
   const result = await held.open(handle, ctx);
   const { heading, root } = result;
-  const { signal } = ctx.mcpReq;
   return {
     async query(given = {}) {
       if (!isRecord(given)) throw new TypeError(`query takes an object, not ${describe(given)}.`);
       const remarks = laterResultNotes(result, handle, given);
       const question = await withRowNumbers(held, given, ctx);
       if (heading.textOnly) throw new TypeError('This result is only text, so it has no rows.');
-      const source = await rowsOf(partWithRows(root.at(partPath(question)), question), question);
-      const query = readQuery(question, source.columns, Infinity, PLACE_KEYS);
-      const { columns, rows, total, notes } = await source.query(query, { signal });
+      const { columns, rows, total, notes } = await inOwnersTurn(result, ctx.mcpReq.signal, async (signal) => {
+        const source = await rowsOf(partWithRows(root.at(partPath(question)), question), question, signal);
+        return source.query(readQuery(question, source.columns, Infinity, PLACE_KEYS), { signal });
+      });
       const [headers, types] = [columns.map(({ name }) => name), columns.map(({ type }) => type)];
       const cellsOf = ({ cells, shown }: AnswerRow): Json[] =>
         shown === cells ? cells : types.map((type, column) => (type === 'date' ? shown : cells)[column] as Json);

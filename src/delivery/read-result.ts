@@ -32,7 +32,7 @@ export async function readResult(
   const own = await part.read(question, signal);
   if (own !== undefined) return own;
   const hint = part.content.kind === 'dashboard' ? `\nTo read one, pass part "${part.path && `${part.path}.`}N".` : '';
-  return (await readRows(await rowsOf(part, request), request, signal)) + hint;
+  return (await readRows(await rowsOf(part, request, signal), request, signal)) + hint;
 }
 
 async function readRows(source: TableSource, request: Fields, signal: AbortSignal | undefined): Promise<string> {

@@ -1,4 +1,5 @@
 // Draws the answer to the model's question for the person, as a table or a chart of its own.
+import { beforeHeavyWork } from '../base/heavy-work.ts';
 import { type Fields, Intake } from '../base/intake.ts';
 import type { Json, JsonObject } from '../base/json.ts';
 import { forEachIndex, runInSlices } from '../base/work.ts';
@@ -33,7 +34,7 @@ export async function showResult(
 ): Promise<object> {
   if (heading.textOnly) throw new TypeError('This result is only text, so it has no rows to draw.');
   const part = partWithRows(root.at(partPath(request)), request);
-  const source = await rowsOf(part, request);
+  const source = await rowsOf(part, request, signal);
   const query = readQuery(request, source.columns, Infinity, [...PLACE_KEYS, 'chart', 'title']);
   const title = request.title == null ? undefined : readText('title', request.title);
   const chart = request.chart == null ? undefined : readObject('chart', request.chart, CHART_KEYS, EXAMPLE);
@@ -68,6 +69,7 @@ async function readAll(
   visit: (row: AnswerRow) => void,
   signal: AbortSignal,
 ): Promise<void> {
+  await beforeHeavyWork(signal);
   const [page, end] = [Math.ceil(PAGE_CELLS / (width || 1)), query.offset + query.limit];
   for (let offset = query.offset; offset < end; offset += page) {
     const { rows } = await source.query({ ...query, offset, limit: Math.min(page, end - offset) }, { signal });

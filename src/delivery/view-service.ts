@@ -5,6 +5,7 @@ import { count } from '../base/text.ts';
 import { encodeSlice, type ViewRequest } from '../protocol/view-protocol.ts';
 import { type HeldResults, ResultGoneError } from '../store/held-results.ts';
 import { isLaterThan } from '../store/open-result.ts';
+import { inOwnersTurn } from '../store/question-turns.ts';
 import { answerView } from './answer-view.ts';
 import { holdRowNumbers } from './held-rows.ts';
 import { type Authorize, Polls } from './polls.ts';
@@ -31,7 +32,7 @@ async function reply(held: HeldResults, polls: Polls, given: unknown, ctx: Serve
   // Pages of two results must never be mixed.
   if (isLaterThan(result, request.handle)) throw new ResultGoneError();
   if (request.ask === 'hold') return whole(await holdRowNumbers(held, result, request, ctx));
-  return answerView(result, request, ctx.mcpReq.signal);
+  return inOwnersTurn(result, ctx.mcpReq.signal, (signal) => answerView(result, request, signal));
 }
 
 function checkRequest(given: unknown): ViewRequest {

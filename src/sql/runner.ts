@@ -1,13 +1,15 @@
 // Calls the author's `run` within the limits, and keeps whatever it throws from all but the author.
-import pLimit, { type LimitFunction } from 'p-limit';
+
 import { describe, type Fields, isRecord } from '../base/intake.ts';
-import { untilAborted, withTimeLimit } from '../base/time-limit.ts';
+import { withTimeLimit } from '../base/time-limit.ts';
+import { BusyError, Turns } from '../base/turns.ts';
 import type { Asker } from '../data/connector.ts';
 import type { Syntax } from './dialects/dialect.ts';
 import { type Rendered, render, type Sql } from './fragment.ts';
 
-const MAX_WAITING = 1_000;
-/** A query that was given up on keeps its place for this long, in case its driver cannot stop it. */
+/** A query that was given up on has this long to stop, or a tenth of the time limit. Others may then have its place. */
+const STOPPING_MS = 250;
+/** If its driver cannot stop it, it counts for its own user for this long. */
 const GRACE_MS = 60_000;
 /** Node's, PostgreSQL's, MySQL's and SQLite's codes for a database that is not there. */
 const UNREACHABLE =
@@ -28,13 +30,13 @@ export class Runner {
   readonly #run: Run;
   readonly #placeholder: Syntax['placeholder'];
   readonly #timeoutMs: number;
-  readonly #limit: LimitFunction;
+  readonly #turns: Turns;
 
   constructor(run: Run, { placeholder }: Syntax, timeoutMs: number, maxConcurrent: number) {
     this.#run = run;
     this.#placeholder = placeholder;
     this.#timeoutMs = timeoutMs;
-    this.#limit = pLimit(maxConcurrent);
+    this.#turns = new Turns(maxConcurrent, 'The database');
   }
 
   fetcherFor(asker: Asker): Fetch {
@@ -42,33 +44,36 @@ export class Runner {
       const query = render(statement, this.#placeholder);
       const wanted = own && asker.signal ? AbortSignal.any([own, asker.signal]) : (own ?? asker.signal);
       wanted?.throwIfAborted();
-      if (this.#limit.pendingCount >= MAX_WAITING) throw new Error('The database is busy. Try again.');
       const seconds = this.#timeoutMs / 1000;
       const late = new Error(`The database did not answer within ${seconds} second${seconds === 1 ? '' : 's'}.`);
       try {
         return await withTimeLimit(this.#timeoutMs, late, wanted, (signal) => this.#inTurn(query, asker, signal));
       } catch (error) {
         wanted?.throwIfAborted();
+        if (error instanceof BusyError) throw error;
         asker.report(error);
         throw error === late ? late : maskedError(error);
       }
     };
   }
 
-  #inTurn({ sql, params }: Rendered, { ctx }: Asker, signal: AbortSignal): Promise<Fetched> {
-    return new Promise((resolve, reject) => {
-      const runOnce = async (): Promise<Fetched> => {
-        signal.throwIfAborted();
-        return fetchedOf(await this.#run(sql, params, { signal, ctx: ctx as never }));
-      };
-      void this.#limit(async () => {
-        const settled = runOnce().then(resolve, reject);
-        const grace = (): Promise<void> => untilAborted(settled, AbortSignal.timeout(GRACE_MS));
-        await untilAborted(settled, signal)
-          .catch(grace)
-          .catch(() => {});
-      });
-    });
+  async #inTurn({ sql, params }: Rendered, { ctx, user }: Asker, signal: AbortSignal): Promise<Fetched> {
+    const turn = await this.#turns.take(user, signal);
+    const giveUp = (): void => {
+      AbortSignal.timeout(Math.ceil(Math.min(STOPPING_MS, this.#timeoutMs / 10))).addEventListener(
+        'abort',
+        turn.setAside,
+      );
+      AbortSignal.timeout(GRACE_MS).addEventListener('abort', turn.end);
+    };
+    signal.addEventListener('abort', giveUp);
+    try {
+      signal.throwIfAborted();
+      return fetchedOf(await this.#run(sql, params, { signal, ctx: ctx as never }));
+    } finally {
+      signal.removeEventListener('abort', giveUp);
+      turn.end();
+    }
   }
 }
 

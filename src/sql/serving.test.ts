@@ -63,7 +63,7 @@ describe('only source.table makes one', () => {
     made = { kind: 'dashboard', components: [{ ...dict, statement: STATEMENT }] };
     expect(textOf(await rows())).toContain('only source.table() makes such a table');
     made = { kind: 'table', headers: ['a'], rows: [[1]], source: 'shop', ...STATEMENT, statements: { '': STATEMENT } };
-    expect([viewOf(await rows()).total, errors.length]).toEqual([1, 1]);
+    expect([viewOf(await rows()).total, errors.length]).toEqual([1, 2]);
   });
 
   test("it stays one in a skill's context that is copied, with controls, and as an added view", async () => {
@@ -235,6 +235,35 @@ describe('limits', () => {
     for (const result of [await rows(), await rows()])
       expect(textOf(result)).toContain('did not answer within 0.05 seconds');
     expect([started, errors.length]).toEqual([1, 2]);
+  });
+
+  describe('with a user whose queries hang, whatever their signal says', () => {
+    async function hanging(source) {
+      const state = { hangs: false, hung: 0 };
+      const run = (sql, params, context) =>
+        state.hangs && context.ctx.http.authInfo.token === 'ann'
+          ? new Promise(() => state.hung++)
+          : engine.run(sql, params, context);
+      const as = (token) => ({ route: 'http 2026', auth: { token, clientId: 'c', scopes: [] } });
+      const ann = await serveSql({ ...engine, run }, orders, { source, ...as('ann') });
+      const bob = asking(await connect(ann.vitrine, as('bob')));
+      const [hers, his] = [handleOf(await ann.rows()), handleOf(await bob.rows())];
+      state.hangs = true;
+      return { state, askAnn: () => ann.read(hers, COUNT).catch(String), askBob: () => bob.read(his, COUNT) };
+    }
+
+    test('another user finds a turn free', async () => {
+      const { state, askAnn, askBob } = await hanging();
+      for (let query = 0; query < 6; query++) askAnn();
+      await expect.poll(() => state.hung).toBe(3);
+      expect([await askBob(), state.hung]).toEqual([expect.stringContaining('\n3000'), 3]);
+    });
+
+    test('another user gets even the only turn, once the query is given up on', async () => {
+      const { askAnn, askBob } = await hanging({ maxConcurrent: 1, timeoutMs: 1_000 });
+      expect(await askAnn()).toContain('did not answer within 1 second');
+      expect(await askBob()).toContain('\n3000');
+    });
   });
 
   test('what run gives is checked', async () => {

@@ -32,7 +32,7 @@ export interface SqlSourceOptions {
   run: Run;
   /** How long one query may take, with its wait for a turn. Default: 30 seconds. */
   timeoutMs?: number | undefined;
-  /** How many queries run at once. Default: 4. */
+  /** How many queries run at once. Users share them, and no one user gets them all. Default: 4. */
   maxConcurrent?: number | undefined;
   /** The most rows in an export, a chart or one answer to `query`. Default: 100,000. */
   maxRows?: number | undefined;

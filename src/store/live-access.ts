@@ -15,9 +15,9 @@ const COLUMN_BYTES = 4_000;
 type Opener = Awaited<ReturnType<Connector['describe']>>;
 
 export function askedBy(result: OpenResult, databases: Databases, ctx: ServerContext): AskedResult {
-  const { heading, kept } = result;
+  const { heading, kept, lastingBytes } = result;
   const { statements = {} } = heading;
-  const asker = { ctx, signal: ctx.mcpReq.signal, report: databases.report };
+  const asker = { ctx, user: heading.owner, signal: ctx.mcpReq.signal, report: databases.report };
 
   async function reach({ path, content, zones }: ContentPart): Promise<TableSource> {
     const known = kept.get<Opener>(`${path} columns`);
@@ -34,6 +34,7 @@ export function askedBy(result: OpenResult, databases: Databases, ctx: ServerCon
   return {
     heading,
     kept,
+    lastingBytes,
     root: result.root.through(reach),
     toSaved() {
       throw new RangeError('Its rows stay in a database, so they can only be read in pages.');

@@ -32,7 +32,7 @@ export interface Holder {
 }
 
 /** A result as one request sees it. */
-export type AskedResult = Pick<OpenResult, 'heading' | 'root' | 'kept' | 'toSaved'>;
+export type AskedResult = Pick<OpenResult, 'heading' | 'root' | 'kept' | 'lastingBytes' | 'toSaved'>;
 
 /** What results need of their server: its sources, its tools for their scopes, and somewhere to report errors. */
 export interface Databases {
@@ -76,6 +76,11 @@ export class OpenResult {
     const content = await runInSlices(repack(anyKindOf, json));
     const own = timeZone ? { timeZone, ...(processTimeZone && { processTimeZone }) } : zones();
     return new OpenResult(heading, content, footprintOf(content, SHARED_BY_PARSE), own);
+  }
+
+  /** What it takes without the answers that it keeps. */
+  get lastingBytes(): number {
+    return this.#lastingBytes;
   }
 
   get bytes(): number {

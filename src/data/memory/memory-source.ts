@@ -1,3 +1,4 @@
+import { beforeHeavyWork } from '../../base/heavy-work.ts';
 import { type Kept, LatestKept } from '../../base/kept.ts';
 import { forEachIndex, runInSlices, type Work } from '../../base/work.ts';
 import type { ColumnInfo, Zones } from '../column-info.ts';
@@ -13,6 +14,8 @@ import { type Selection, select } from './select.ts';
 import { typeColumn } from './type-column.ts';
 
 const CELLS_PER_STEP = 1_024;
+/** To read more cells than this at once is heavy work. */
+const MAX_PAGE_CELLS = 100_000;
 const SOURCE_BYTES = 700;
 
 export interface Setting {
@@ -63,6 +66,7 @@ export class MemorySource implements TableSource {
     const { total, matched, notes } = selection;
     const columns = query.columns?.map((index) => selection.columns[index] as Column) ?? selection.columns;
     const length = Math.max(0, Math.min(query.limit, total - query.offset));
+    if (length * columns.length > MAX_PAGE_CELLS) await beforeHeavyWork(signal);
     const rows = await runInSlices(
       readRows(columns, length, (index) => rowAt(selection.rows, query.offset + index)),
       signal,
@@ -84,10 +88,13 @@ export class MemorySource implements TableSource {
     const work = select(this.#columns, this.#length, query);
     if (!search && !filters?.length && !grouping && !sort) return runInSlices(work, signal);
     const key = JSON.stringify([ids, search, filters, grouping, sort, locale]);
+    const ready = this.#keptFor(key, query);
+    if (ready) return ready;
+    await beforeHeavyWork(signal);
     // The view asks for several pages of one order at once, and the first of them does the work for all.
     while (this.#running.has(key)) await this.#running.get(key);
-    const known = this.#kept.get<Selection>(key);
-    if (known && known.rows.length >= Math.min(known.total, query.offset + query.limit)) return known;
+    const known = this.#keptFor(key, query);
+    if (known) return known;
     const running = runInSlices(work, signal);
     this.#running.set(
       key,
@@ -100,6 +107,11 @@ export class MemorySource implements TableSource {
     } finally {
       this.#running.delete(key);
     }
+  }
+
+  #keptFor(key: string, { offset, limit }: Query): Selection | undefined {
+    const known = this.#kept.get<Selection>(key);
+    return known && known.rows.length >= Math.min(known.total, offset + limit) ? known : undefined;
   }
 }
 

@@ -1,4 +1,5 @@
 // The kind's methods that need the text's index, which is made once for all of them.
+import { beforeHeavyWork } from '../../../base/heavy-work.ts';
 import type { Fields } from '../../../base/intake.ts';
 import { runInSlices } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
@@ -31,6 +32,7 @@ export async function read(
   signal: AbortSignal | undefined,
 ): Promise<string | undefined> {
   if (!usesOnly(request, ['search', 'offset', 'limit', 'locale'])) return undefined;
+  if (request.search) await beforeHeavyWork(signal);
   return runInSlices(readLines(await open(payload, part), request), signal);
 }
 
@@ -44,5 +46,6 @@ export async function page(
   part: PartAccess,
   signal: AbortSignal | undefined,
 ): Promise<unknown> {
+  if (query.search) await beforeHeavyWork(signal);
   return runInSlices(answerPage(await open(payload, part), query), signal);
 }

@@ -1,4 +1,5 @@
 // Answers the model about a path: with the JSON there, with a page of it, or with the matches of a search.
+import { beforeHeavyWork } from '../../../base/heavy-work.ts';
 import type { Fields } from '../../../base/intake.ts';
 import { count, cutPoint, withSeparators } from '../../../base/text.ts';
 import { runInSlices } from '../../../base/work.ts';
@@ -46,6 +47,7 @@ export async function readJson(
   const offset = readCount('offset', request.offset, 0);
   const limitOr = (fallback: number): number => Math.min(MAX_LINES, readCount('limit', request.limit, fallback));
   const selectors = parsePath(path);
+  if (isPlural(selectors)) await beforeHeavyWork(signal);
   const found = await runInSlices(find(held, selectors), signal);
   const only = isPlural(selectors) ? undefined : found[0];
 
@@ -76,7 +78,9 @@ export async function readJson(
   const whole = wantsAll && wholeJson(held, value, READ_BUDGET);
   if (whole) return whole;
   if (typeof value === 'string') return textPage(held, only, offset);
-  const shape = offset === 0 && request.limit == null && (await runInSlices(shapeOf(held, [[value]]), signal));
+  const wantsShape = offset === 0 && request.limit == null;
+  if (wantsShape) await beforeHeavyWork(signal);
+  const shape = wantsShape && (await runInSlices(shapeOf(held, [[value]]), signal));
   // The members of a record show its shape themselves.
   const shaped = shape && !shape.fields ? ` Its shape is ${shapeText(shape, SHAPE_ROOM)}.` : '';
   const limit = limitOr(Array.isArray(value) ? DEFAULT_LINES : MAX_LINES);

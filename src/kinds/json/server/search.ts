@@ -1,3 +1,4 @@
+import { beforeHeavyWork } from '../../../base/heavy-work.ts';
 import { cutPoint } from '../../../base/text.ts';
 import { runInSlices, type Work } from '../../../base/work.ts';
 import { foldText } from '../../../data/values/text.ts';
@@ -35,6 +36,7 @@ export async function search(
   const key = JSON.stringify([path, sought, first]);
   let batch = held.searches.get<Matches>(key);
   if (!batch) {
+    await beforeHeavyWork(signal);
     batch = await runInSlices(walk(held, path, sought, first), signal);
     held.searches.set(key, batch, PLACE_BYTES * new Set(batch.places.flatMap((place) => wayTo(place))).size);
   }
