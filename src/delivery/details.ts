@@ -1,9 +1,7 @@
 // What the author says to the model, as opposed to the summary that we write.
 
-import type { JsonObject } from '../base/json.ts';
 import { jsonLength } from '../base/json-length.ts';
 import { clip, count, cutPoint } from '../base/text.ts';
-import { hideFormValues } from '../kinds/form/secrets.ts';
 import { DETAILS_BUDGET } from '../protocol/budgets.ts';
 import { CONTEXT_LEAD, ERROR_LEAD, PROMPT_LEAD } from '../protocol/view-protocol.ts';
 import type { Skill } from '../skills/read-skill.ts';
@@ -35,16 +33,10 @@ export function detailsOf({ message, error, prompt, facts, omissions }: Skill): 
       told.length > 0 && `${CONTEXT_LEAD}${told.map(([key, json]) => `${JSON.stringify(key)}:${json}`).join()}}`,
       notes.join('\n'),
     ].filter((line): line is string => Boolean(line));
-  const written = writeEach(facts);
+  const written = Object.entries(facts).map(([key, value]): Fact => [key, JSON.stringify(value)]);
   const whole = linesWith(written).join('\n');
   if (jsonLength(whole, DETAILS_BUDGET) <= DETAILS_BUDGET) return { shown: whole };
   return { shown: clipEach(linesWith(longLast(written)), DETAILS_BUDGET - POINTER_ROOM).join('\n'), whole };
-}
-
-/** The facts may themselves be a form's dict. */
-function writeEach(facts: JsonObject): Fact[] {
-  const entries = Object.entries(hideFormValues('', facts) as JsonObject);
-  return entries.map(([key, value]) => [key, JSON.stringify(value, hideFormValues)]);
 }
 
 /** So that what is cut is the end of a log, and not the status that came after it. */

@@ -6,6 +6,7 @@ import {
 } from '@modelcontextprotocol/server';
 import type { Fields } from '../base/intake.ts';
 import { clip } from '../base/text.ts';
+import { withoutFormSecrets } from '../kinds/form/server/withhold.ts';
 import { DETAILS_BUDGET } from '../protocol/budgets.ts';
 import { ERROR_LEAD } from '../protocol/view-protocol.ts';
 
@@ -24,7 +25,8 @@ export function asProtocolResult(returned: Fields): CallToolResult | undefined {
   const { content = [], structuredContent } = returned;
   if (!Array.isArray(content) || (content.length === 0 && structuredContent == null)) return undefined;
   if (!content.every((block) => isSpecType.ContentBlock(block))) return undefined;
-  return withSkillWords(result, returned);
+  // Its context goes out as it is, and may have a form's dict in it.
+  return withSkillWords(withoutFormSecrets(result), returned);
 }
 
 /** Neither an error, nor a request for input, nor a task that is still to run. */

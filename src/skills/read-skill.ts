@@ -4,6 +4,7 @@ import { jsonForm } from '../base/json-form.ts';
 import { messageOf, oneLine } from '../base/text.ts';
 import { type Parsed, parseSkillContent } from '../content/parse.ts';
 import type { Registry } from '../content/registry.ts';
+import { withoutFormSecrets } from '../kinds/form/server/withhold.ts';
 import { takeRich } from './rich-slot.ts';
 import { errorText } from './skill.ts';
 
@@ -66,8 +67,8 @@ export function readSkill(returned: Fields, kinds: Registry): Skill {
   }
   const said = { message: words('message', message), prompt: words('prompt', prompt), error: words('error', error) };
   const [rich = topRich, fields = {}] = attempt(['context'], () => takeRich(contextFields(given))) ?? [];
-  const context = copyEach(['context'], fields);
-  const facts = withTopLevel(context, copyEach([], others));
+  const context = withoutFormSecrets(copyEach(['context'], fields));
+  const facts = withTopLevel(context, withoutFormSecrets(copyEach([], others)));
   const skill = { success: success === true && isError !== true, ...said, context, facts, omissions };
   try {
     return { ...skill, rich: rich === undefined ? undefined : parseSkillContent(kinds, rich) };

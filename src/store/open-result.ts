@@ -9,6 +9,7 @@ import { ContentPart } from '../content/parts.ts';
 import { type KindOf, repack } from '../content/registry.ts';
 import type { Zones } from '../data/column-info.ts';
 import type { Connector } from '../data/connector.ts';
+import { textWithoutFormSecrets, withoutFormSecrets } from '../kinds/form/server/withhold.ts';
 import type { RichDict } from '../rich-content/dict.ts';
 import { anyKindOf } from '../rich-content/known-kinds.ts';
 import type { PackedResult, StoredResult } from './store.ts';
@@ -51,9 +52,11 @@ export class OpenResult {
   holder: Holder | undefined;
   #lastingBytes: number;
 
-  constructor(heading: Heading, content: AnyContent, footprint: Footprint, zones: Zones, kindOf: KindOf = anyKindOf) {
+  /** Every result passes here, whether it is new or from a store, so this is where it loses its passwords. */
+  constructor(heading: Heading, given: AnyContent, footprint: Footprint, zones: Zones, kindOf: KindOf = anyKindOf) {
     const headingBytes = RECORD_BYTES + footprintOf(Object.values(heading), 0).bytes;
-    this.heading = heading;
+    const content = withoutFormSecrets(given);
+    this.heading = content === given ? heading : withoutSecretsInOriginal(heading);
     this.unpackedBytes = headingBytes + footprint.unpackedBytes;
     this.#lastingBytes = headingBytes + footprint.bytes;
     this.kept = new LatestKept(
@@ -106,6 +109,12 @@ export class OpenResult {
     const wanted = Math.max(LEAST_KEPT_ROOM, KEPT_SHARE * this.#lastingBytes);
     return Math.min(wanted, (this.holder?.maxBytes ?? Infinity) - this.#lastingBytes);
   }
+}
+
+/** The text that content was read from has the same passwords. If they cannot be found in it, the text goes. */
+function withoutSecretsInOriginal({ original, ...heading }: Heading): Heading {
+  const cleaned = original && textWithoutFormSecrets(original);
+  return cleaned ? { ...heading, original: cleaned } : heading;
 }
 
 /** Whether the handle is of an earlier refresh of the same view, which this result stands in for. */

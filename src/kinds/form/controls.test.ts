@@ -205,11 +205,12 @@ test('a double click or a held Enter is one call, even if the tool fails at once
 test('the model is told what was submitted and what came of it, without the password', async () => {
   const schema = z.object({ user: z.string(), word: z.string().meta({ format: 'password' }) });
   const reply = (_, { word }) => skillSuccess(`Saved ${word}`);
-  const { submit, told } = await openForm(schema, {
+  const { field, submit, told } = await openForm(schema, {
     title: 'Sign up',
-    values: { user: 'ann', word: 'hunter2' },
+    values: { user: 'ann' },
     reply,
   });
+  await field('Word').fill('hunter2');
   await submit();
   await told('Model context').toMatch(
     /submitted the form "Sign up".*{"user":"ann","word":"\(hidden\)"}.*Saved \(hidden\)/s,

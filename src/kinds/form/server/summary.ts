@@ -3,7 +3,7 @@ import { type Json, stringOf } from '../../../base/json.ts';
 import { commaList, count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import { dependentProperties } from '../conditions.ts';
 import { isConsent, type Property, type Shape, shapeOf } from '../schema.ts';
-import { secretHider } from '../secrets.ts';
+import { SecretFinder } from '../secrets.ts';
 import type { FormPayload } from '../types.ts';
 
 type FieldRow = [name: string, type: string, required: boolean, value: Json, description: string | null];
@@ -22,13 +22,13 @@ export function fieldRows({ schema, values = {} }: FormPayload): FieldRow[] {
   const whole = shapeOf(schema, schema);
   const always: Property[] = whole.type === 'object' ? whole.properties : [['value', schema, true]];
   const dependent = whole.type === 'object' ? dependentProperties(whole.schema, schema) : [];
-  const hide = secretHider(schema);
+  const secrets = new SecretFinder(schema);
   return [...always, ...dependent].map(([name, property, required], index) => {
     const shape = shapeOf(property, schema);
     const prefilled = Object.hasOwn(values, name) ? values[name] : shape.schema.default;
     const value = isConsent(shape) ? null : (prefilled ?? null);
     const type = typeText(shape) + (index < always.length ? '' : ', depending on other fields');
-    return [name, type, required, hide(name, value), stringOf(shape.schema.description) ?? null];
+    return [name, type, required, secrets.inField(name, value), stringOf(shape.schema.description) ?? null];
   });
 }
 

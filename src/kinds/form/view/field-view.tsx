@@ -13,6 +13,7 @@ import type { Change } from './props.ts';
 import { type Edit, withEdit } from './state/edits.ts';
 import type { Field } from './state/field.ts';
 import { zoneNote } from './state/times.ts';
+import { CLEARED } from './state/withheld.ts';
 
 interface FieldProps {
   field: Field;
@@ -35,10 +36,17 @@ export function FieldView({ field, problems, change, quietLabel }: FieldProps): 
     quietLabel === undefined ? `field-label${mandatory && !field.children ? ' mandatory' : ''}` : 'visually-hidden';
   const label = quietLabel ?? field.label;
   const aria = { 'aria-describedby': problem || hints ? `${id}-notes` : undefined };
+  const offer = field.withheld?.offer;
   const notes = (problem || hints) && (
     <div id={`${id}-notes`} class="hint" dir="auto">
       {problem && <p class="field-problem">{problem}</p>}
       {hints && <p>{hints}</p>}
+      {offer && (
+        <button type="button" class="link field-clear" onClick={() => edit(offer === 'clear' ? CLEARED : {})}>
+          {offer === 'clear' ? 'Clear' : 'Keep'}
+          <span class="visually-hidden"> {label}</span>
+        </button>
+      )}
     </div>
   );
   const attributes = { id, ...aria, 'aria-invalid': Boolean(problem), 'aria-required': mandatory };
@@ -106,10 +114,12 @@ function isAskedFor({ control, shape, locked }: Field): boolean {
 
 function hintsFor(field: Field): string {
   const { shape, slot, value, defaults = [] } = field;
-  const fallback = value === undefined && !field.fault && !slot.dormant && stringOf(shape.schema[FALLBACK]);
+  const fallback =
+    value === undefined && !field.fault && !field.withheld && !slot.dormant && stringOf(shape.schema[FALLBACK]);
   const isInstant = field.control === 'box' && field.box === 'datetime-local' && typeof value === 'string';
   return [
     stringOf(shape.schema.description),
+    field.withheld?.note,
     fallback && `Left empty, this is ${isSecret(shape.schema) ? 'its default' : oneLine(fallback, 200)}.`,
     defaults.length > 0 && `Left out, ${oneLine(defaults.join(', '), 600)}.`,
     isInstant && zoneNote(value),

@@ -56,6 +56,8 @@ export interface Reading {
   fault?: string | undefined;
   /** What the tool will add to the value, which no control shows. */
   defaults?: string[];
+  /** For a secret that the server has kept back: what to say of it, and what the person may do with it. */
+  withheld?: { note: string; offer: 'clear' | 'keep' | undefined };
 }
 
 export type Content = Control & Reading & { children?: Field[] };

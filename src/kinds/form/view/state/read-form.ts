@@ -14,6 +14,7 @@ import { holds } from './holds.ts';
 import { readChecks, readList } from './lists.ts';
 import { readCheck, readConsent, readConstant, readMenu, withUnlisted } from './picks.ts';
 import { branchFor, readUnion } from './unions.ts';
+import { isWithheld, readWithheld, withheldInside, withoutStart } from './withheld.ts';
 
 /** Past this many fields, or this depth, what remains is edited as JSON. */
 const MAX_FIELDS = 2_000;
@@ -33,8 +34,10 @@ export function argumentsOf({ value = null }: Field): JsonObject {
 }
 
 function readField(slot: Slot, form: Form): Field {
-  const described = shapeOf(slot.schema, form.root);
-  const start = startingValue(slot, described, form.root);
+  const whole = shapeOf(slot.schema, form.root);
+  const prefilled = startingValue(slot, whole, form.root);
+  const isSecret = isWithheld(prefilled, form.root);
+  const [described, start] = isSecret ? [withoutStart(whole), undefined] : [whole, prefilled];
   const initial = slot.dormant ? undefined : start;
   // To Zod, readonly() on the whole schema only means that the parsed object is frozen.
   const readOnly = slot.readOnly === true || (described.schema.readOnly === true && slot.within.length > 0);
@@ -49,7 +52,9 @@ function readField(slot: Slot, form: Form): Field {
   const asJson = Object.keys(edit).length > 0 ? edit.typed?.box === 'json' : needsJson;
   const shape: Shape = asJson ? { ...described, type: 'json' } : offered;
   const basis = { slot, shape, label: labelOf(slot.name, slot.schema, shape), initial, edit, readOnly, locked };
-  return { ...basis, ...readContent(basis, form) };
+  const content = readContent(basis, form);
+  const secret = isSecret && !slot.dormant && readWithheld(basis, content, whole.schema, form);
+  return { ...basis, ...content, ...withheldInside(content, form.root), ...secret };
 }
 
 /** Python gives None for "no value", even where the schema has no null. */
