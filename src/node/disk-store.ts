@@ -1,34 +1,22 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { mkdir, open, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
 import { MIB } from '../base/limits.ts';
 import { checkOptions, wholeNumber } from '../base/options.ts';
 import { withSeparators } from '../base/text.ts';
 import { isHandle } from '../protocol/view-protocol.ts';
-import { placeOf } from '../store/refreshed-results.ts';
 import type { ResultStore } from '../store/store.ts';
 import { textStore } from '../store/text-store.ts';
+import { onDisk, Pruner } from './disk-pruner.ts';
 
 export interface DiskStoreOptions {
-  /** The results nearest to expiry go when the files pass this. Default 1 GiB. */
+  /** When the files pass this, whoever holds the most loses the results nearest to expiry. Default 1 GiB. */
   maxBytes?: number;
-}
-
-/** A file takes whole blocks, so counting them also bounds the number of files. */
-const BLOCK_BYTES = 4096;
-/** A draft this old belongs to a process that died while writing. */
-const ABANDONED_MS = 10 * 60 * 1000;
-const RESULT_FILE = /^[0-9a-f]{32}\.vitrine\.json$/;
-const DRAFT_FILE = /^[0-9a-f-]{36}\.vitrine\.tmp$/;
-
-interface Entry {
-  bytes: number;
-  expiresAt: number;
 }
 
 /**
  * Holds results as files that only this user can read, so that views outlive a restart. Several processes may share
- * the folder, and other files in it are left alone.
+ * the folder, and other files in it are left alone. Expired results are removed from now on, in the background.
  */
 export function diskStore(folder: string, options: DiskStoreOptions = {}): ResultStore {
   checkOptions('options of diskStore', options, { maxBytes: wholeNumber(1) });
@@ -38,17 +26,24 @@ export function diskStore(folder: string, options: DiskStoreOptions = {}): Resul
     if (!isHandle(handle)) throw new TypeError('A handle is 32 hexadecimal digits.');
     return join(root, `${handle}.vitrine.json`);
   };
-  const prune = pruner(root, maxBytes);
+  const pruner = new Pruner(root, maxBytes);
+  void pruner.sweep();
 
   return textStore({
     async write(handle, pieces, expiresAt) {
       const [path, draft] = [pathOf(handle), join(root, `${randomUUID()}.vitrine.tmp`)];
       await mkdir(root, { recursive: true, mode: 0o700 });
-      // Also after a failure: on a full disk, dropping what has expired is what lets the next write through.
-      await writeAtomically(path, draft, bytesWithin(pieces, maxBytes), expiresAt).finally(() => prune(path));
+      try {
+        await writeAtomically(path, draft, bytesWithin(pieces, maxBytes), expiresAt);
+      } catch (error) {
+        // On a full disk, dropping what has expired is what lets the next write through.
+        await pruner.sweep();
+        throw error;
+      }
+      await pruner.makeRoomFor(basename(path));
     },
     read: async (handle) => (await open(pathOf(handle)).catch(unlessMissing))?.createReadStream({ encoding: 'utf8' }),
-    has: async (handle) => (await measure(pathOf(handle))) !== undefined,
+    has: async (handle) => (await stat(pathOf(handle)).catch(unlessMissing)) !== undefined,
   });
 }
 
@@ -64,7 +59,7 @@ function* bytesWithin(pieces: Iterable<string>, maxBytes: number): Generator<Uin
   }
 }
 
-/** The file's modified time is set to the expiry, so that pruning reads no file. */
+/** The file's modified time is set to the expiry, so that a sweep need not read it. */
 async function writeAtomically(
   path: string,
   draft: string,
@@ -85,51 +80,6 @@ async function writeAtomically(
     await rm(draft, { force: true });
     throw error;
   }
-}
-
-/** Gives a function that drops expired files, then others until the rest fit, sparing `newest`. One runs at a time. */
-function pruner(root: string, maxBytes: number): (newest: string) => Promise<void> {
-  // Only the file of a view's latest refresh ever changes, so each of the others is measured once.
-  let known = new Map<string, Entry>();
-  let running: Promise<void> = Promise.resolve();
-
-  async function prune(newest: string): Promise<void> {
-    const present = new Map<string, Entry>();
-    for (const name of await readdir(root)) {
-      const path = join(root, name);
-      const measured = name.startsWith(placeOf(name)) ? undefined : known.get(name);
-      const entry = measured ?? (RESULT_FILE.test(name) ? await measure(path) : undefined);
-      if (entry) present.set(name, entry);
-      else if (DRAFT_FILE.test(name)) await dropIfAbandoned(path);
-    }
-    known = present;
-    let total = [...present.values()].reduce((sum, { bytes }) => sum + bytes, 0);
-    for (const [name, { bytes, expiresAt }] of [...present].sort(([, a], [, b]) => a.expiresAt - b.expiresAt)) {
-      if (total <= maxBytes && expiresAt > Date.now()) break;
-      if (join(root, name) === newest) continue;
-      await rm(join(root, name), { force: true });
-      total -= bytes;
-    }
-  }
-
-  return (newest) => {
-    running = running.catch(() => {}).then(() => prune(newest));
-    return running;
-  };
-}
-
-async function measure(path: string): Promise<Entry | undefined> {
-  const stats = await stat(path).catch(unlessMissing);
-  return stats && { bytes: onDisk(stats.size), expiresAt: stats.mtimeMs };
-}
-
-async function dropIfAbandoned(path: string): Promise<void> {
-  const stats = await stat(path).catch(unlessMissing);
-  if (stats && Date.now() - stats.ctimeMs > ABANDONED_MS) await rm(path, { force: true });
-}
-
-function onDisk(bytes: number): number {
-  return Math.ceil(bytes / BLOCK_BYTES) * BLOCK_BYTES;
 }
 
 function unlessMissing(error: NodeJS.ErrnoException): undefined {

@@ -1,13 +1,12 @@
 import { checkOptions, wholeNumber } from '../base/options.ts';
-import { withSeparators } from '../base/text.ts';
 import { OpenResult } from './open-result.ts';
 import { defaultShelf, Shelf, type Shelved } from './shelf.ts';
 import type { ResultStore, StoredResult } from './store.ts';
 
 export interface MemoryStoreOptions {
   /**
-   * The least recently used results go when the total passes this. By default all of a process's results share a
-   * quarter of its heap, and at most 512 MiB.
+   * When the total passes this, whoever holds the most loses their least recently used results. By default all of a
+   * process's results share a quarter of its heap, and at most 512 MiB.
    */
   maxBytes?: number;
 }
@@ -32,14 +31,9 @@ export class MemoryStore implements ResultStore {
     return result instanceof OpenResult ? result.toStored() : result;
   }
 
-  /** Throws for a result that is larger than the store. */
+  /** Throws for a result that there is no room for. */
   hold(handle: string, result: Shelved): void {
-    const { maxBytes } = this.shelf;
-    if (result.bytes > maxBytes) {
-      const [takes, holds] = [Math.ceil(result.bytes), maxBytes].map(withSeparators);
-      throw new RangeError(`The result takes ${takes} bytes, and the store holds ${holds}.`);
-    }
-    this.cache(handle, result);
+    this.shelf.add(this.prefix + handle, result);
   }
 
   /** For a result that exists already, and so is kept whatever its size. */

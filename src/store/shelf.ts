@@ -1,7 +1,8 @@
-import { LRUCache } from 'lru-cache';
 import { MIB } from '../base/limits.ts';
 import { heapLimit } from '../base/memory.ts';
-import { OpenResult } from './open-result.ts';
+import { withSeparators } from '../base/text.ts';
+import { crowdedOut, type Held, Holdings, type Room } from './holdings.ts';
+import { type Heading, OpenResult } from './open-result.ts';
 import type { StoredResult } from './store.ts';
 
 const MAX_DEFAULT_BYTES = 512 * MIB;
@@ -11,37 +12,72 @@ const SWEEP_INTERVAL_MS = 60_000;
 
 export type Shelved = OpenResult | StoredResult;
 
-/** Results in this process's memory, within a number of bytes. The least recently used go first. */
+interface Entry extends Held {
+  key: string;
+  result: Shelved;
+}
+
+/** Results in this process's memory, within a number of bytes. Whoever holds the most loses their least recently used. */
 export class Shelf {
   readonly maxBytes: number;
-  readonly #results: LRUCache<string, Shelved>;
+  readonly #entries = new Map<string, Entry>();
+  readonly #holdings: Holdings<Entry>;
   #sweptAt = Date.now();
 
   constructor(maxBytes: number) {
     this.maxBytes = maxBytes;
-    this.#results = new LRUCache({ maxSize: maxBytes });
+    this.#holdings = new Holdings(maxBytes);
   }
 
-  /** A result that is, or grows, larger than the shelf has it to itself. */
+  /** For a new result. Throws, and drops nothing, if it is larger than the shelf or cannot have its room fairly. */
+  add(key: string, result: Shelved): void {
+    const entry = entryOf(key, result);
+    if (!(entry.bytes <= this.maxBytes)) {
+      const [takes, holds] = [entry.bytes, this.maxBytes].map(withSeparators);
+      throw new RangeError(`The result takes ${takes} bytes, and the store holds ${holds}.`);
+    }
+    const { dropped, isEnough } = this.#roomFor(entry);
+    if (!isEnough) throw crowdedOut(entry.bytes, this.maxBytes);
+    this.#place(entry, dropped);
+  }
+
+  /** For a result that is in use already. If it cannot have its room fairly, the shelf is overfull until the next comes. */
   put(key: string, result: Shelved): void {
-    this.#sweep();
-    this.#results.delete(key);
-    this.#results.set(key, result, { size: Math.min(this.maxBytes, Math.ceil(result.bytes)) });
-    if (!(result instanceof OpenResult)) return;
-    const resized = (): void => {
-      if (this.#results.peek(key) === result) this.put(key, result);
-    };
-    result.holder = { maxBytes: this.maxBytes, resized };
+    const entry = entryOf(key, result);
+    this.#place(entry, this.#roomFor(entry).dropped);
   }
 
   get(key: string): Shelved | undefined {
     this.#sweep();
-    const result = this.#results.get(key);
-    return result && expiryOf(result) > Date.now() ? result : undefined;
+    const entry = this.#entries.get(key);
+    if (!entry || headingOf(entry.result).expiresAt <= Date.now()) return undefined;
+    this.#holdings.add(entry);
+    return entry.result;
   }
 
   delete(key: string): void {
-    this.#results.delete(key);
+    const entry = this.#entries.get(key);
+    if (entry) this.#holdings.delete(entry);
+    this.#entries.delete(key);
+  }
+
+  /** The entry takes the place of any other with its key. */
+  #roomFor(entry: Entry): Room<Entry> {
+    this.#sweep();
+    this.delete(entry.key);
+    return this.#holdings.roomFor(entry);
+  }
+
+  #place(entry: Entry, dropped: Entry[]): void {
+    const { key, result } = entry;
+    for (const each of dropped) this.delete(each.key);
+    this.#entries.set(key, entry);
+    this.#holdings.add(entry);
+    if (!(result instanceof OpenResult)) return;
+    const resized = (): void => {
+      if (this.#entries.get(key) === entry) this.put(key, result);
+    };
+    result.holder = { maxBytes: this.maxBytes, resized };
   }
 
   /** Runs on use, not on a timer: some runtimes allow none between requests. */
@@ -49,12 +85,16 @@ export class Shelf {
     const now = Date.now();
     if (now - this.#sweptAt < SWEEP_INTERVAL_MS) return;
     this.#sweptAt = now;
-    for (const [key, result] of [...this.#results]) if (expiryOf(result) <= now) this.#results.delete(key);
+    for (const { key, result } of this.#entries.values()) if (headingOf(result).expiresAt <= now) this.delete(key);
   }
 }
 
-function expiryOf(result: Shelved): number {
-  return (result instanceof OpenResult ? result.heading : result).expiresAt;
+function entryOf(key: string, result: Shelved): Entry {
+  return { key, result, owner: headingOf(result).owner, bytes: Math.ceil(result.bytes) };
+}
+
+function headingOf(result: Shelved): Heading {
+  return result instanceof OpenResult ? result.heading : result;
 }
 
 let shared: Shelf | undefined;

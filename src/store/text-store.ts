@@ -1,7 +1,7 @@
 import { type Pieces, parseResultText, resultText } from './result-text.ts';
 import { offerPackedAccess, type PackedResult, type ResultStore, type StoredResult } from './store.ts';
 
-/** Somewhere to keep one text for each handle. */
+/** Somewhere to keep one text for each handle. A text has its owner and its expiry near its start. */
 export interface TextKeeper {
   write(handle: string, pieces: Iterable<string>, expiresAt: number): Promise<void>;
   /** Nothing for an unknown handle. */
@@ -19,7 +19,8 @@ export function textStore(texts: TextKeeper): ResultStore {
       return result && result.expiresAt <= Date.now() ? undefined : result;
     };
   const store: ResultStore = {
-    put: async (handle, result) => texts.write(handle, [JSON.stringify(result)], result.expiresAt),
+    put: async (handle, { owner, expiresAt, ...rest }) =>
+      texts.write(handle, [JSON.stringify({ owner, expiresAt, ...rest })], expiresAt),
     get: getWith(parseWhole),
   };
   offerPackedAccess(store, {
