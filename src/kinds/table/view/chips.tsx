@@ -5,6 +5,7 @@ import type { Choices } from './choices.ts';
 import { type Column, titleOf } from './columns.ts';
 
 const UNITS: TimeUnit[] = ['day', 'month', 'quarter', 'year'];
+const ADD_ICON = 'M8 3.5v9M3.5 8h9';
 
 interface ChipsProps {
   columns: Column[];
@@ -12,17 +13,17 @@ interface ChipsProps {
   /** Whether the box in which a column's filter was typed is in view. */
   hasBox(column: number): boolean;
   onChange(change: Partial<Choices>): void;
+  onFigures(opener: HTMLElement): void;
 }
 
 /** Everything that narrows or groups the rows and shows nowhere else, each with a way to undo it. */
-export function Chips({ columns, choices: { typed, picked, grouping }, hasBox, onChange }: ChipsProps): VNode | null {
+export function Chips({ columns, choices, hasBox, onChange, onFigures }: ChipsProps): VNode | null {
+  const { typed, picked, grouping } = choices;
   const nameOf = (index: string | number): string => titleOf(columns[Number(index)] as Column);
   const chip = (text: string, change: Partial<Choices>, more?: ComponentChildren): VNode => (
-    <span key={text} class="table-chip">
-      <bdi title={text}>{text}</bdi>
+    <Chip key={text} text={text} onRemove={() => onChange(change)}>
       {more}
-      <IconButton label={`Remove ${text}`} path={CLOSE_ICON} onClick={() => onChange(change)} />
-    </span>
+    </Chip>
   );
   const chips = [
     ...Object.entries(picked).flatMap(([index, each]) =>
@@ -60,7 +61,36 @@ export function Chips({ columns, choices: { typed, picked, grouping }, hasBox, o
       {opened
         ? chip(`${nameOf(column)}: ${opened.label}`, back)
         : chip(`Grouped by ${nameOf(column)}`, { grouping: undefined }, units)}
+      {!opened && (
+        <button
+          type="button"
+          class="button table-chip-button"
+          aria-haspopup="dialog"
+          onClick={({ currentTarget }) => onFigures(currentTarget)}
+        >
+          <Icon path={ADD_ICON} />
+          Figures
+        </button>
+      )}
       {chips}
     </div>
+  );
+}
+
+export function Chip({
+  text,
+  onRemove,
+  children,
+}: {
+  text: string;
+  onRemove(): void;
+  children?: ComponentChildren;
+}): VNode {
+  return (
+    <span class="table-chip">
+      <bdi title={text}>{text}</bdi>
+      {children}
+      <IconButton label={`Remove ${text}`} path={CLOSE_ICON} onClick={onRemove} />
+    </span>
   );
 }

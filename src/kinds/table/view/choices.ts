@@ -5,7 +5,7 @@ import type { Operand, Sort, TimeUnit } from '../../../data/query.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { MAX_CELL_LENGTH, type PageRow } from '../types.ts';
 import type { Column } from './columns.ts';
-import { groupQuery, isOrdered } from './figures.ts';
+import { type Figure, figuresOf, groupQuery, isOrdered } from './figures.ts';
 import { filtersFrom } from './filter-text.ts';
 import type { ViewFilter, ViewQuery } from './view-query.ts';
 
@@ -24,7 +24,8 @@ export interface Typed {
 export interface Grouping {
   column: number;
   unit?: TimeUnit | undefined;
-  sort?: Sort | undefined;
+  /** By the name of a column of the groups, since its place changes as figures come and go. */
+  sort?: { name: string; descending: boolean } | undefined;
   /** The group whose rows are shown in place of the groups. */
   opened?: PickedFilters | undefined;
 }
@@ -35,6 +36,8 @@ export interface Choices {
   picked: Record<number, PickedFilters | undefined>;
   sort?: Sort | undefined;
   grouping?: Grouping | undefined;
+  /** Those of any grouping, once the person has added or removed one. */
+  figures?: Figure[] | undefined;
   hidden: ReadonlySet<number>;
 }
 
@@ -45,8 +48,8 @@ export type Asked =
   | { query: ViewQuery; notes: string[]; problem?: undefined }
   | { query?: undefined; notes?: undefined; problem: string };
 
-export function askedBy(choices: Choices, columns: Column[], key: string | undefined): Asked {
-  const { typed, picked, sort, grouping, hidden } = choices;
+export function askedBy(choices: Choices, columns: Column[]): Asked {
+  const { typed, picked, sort, grouping } = choices;
   const filters = [...Object.values(picked), grouping?.opened].flatMap((each) => each?.filters ?? []);
   const notes: string[] = [];
   try {
@@ -68,9 +71,10 @@ export function askedBy(choices: Choices, columns: Column[], key: string | undef
 
   const { column, unit } = grouping;
   const by = columns[column] as Column;
-  const drawn = columns.filter((each) => !each.hidden && !hidden.has(each.index));
-  const { name, aggregate } = groupQuery(by, drawn, key);
-  const chosen = grouping.sort && grouping.sort.column <= aggregate.length ? grouping.sort : undefined;
+  const figures = figuresOf(choices.figures, column, drawnColumns(columns, choices.hidden));
+  const { name, aggregate } = groupQuery(by, figures, columns);
+  const sorted = [name, ...aggregate.map(({ as }) => as)].indexOf(grouping.sort?.name as string);
+  const chosen = grouping.sort && sorted >= 0 ? { column: sorted, descending: grouping.sort.descending } : undefined;
   const order = chosen ?? (isOrdered(by) ? undefined : { column: 1, descending: true });
   return {
     notes,
@@ -81,6 +85,11 @@ export function askedBy(choices: Choices, columns: Column[], key: string | undef
       ...(order && { sort: order }),
     },
   };
+}
+
+/** Those that neither the author nor the person has hidden. */
+export function drawnColumns(columns: Column[], hidden: Choices['hidden']): Column[] {
+  return columns.filter((each) => !each.hidden && !hidden.has(each.index));
 }
 
 /** A header sorts upwards, then downwards, and then not at all. */

@@ -78,6 +78,12 @@ export function recordMaker(headers: readonly string[]): (row: PageRow) => JsonO
   return ({ cells }) => Object.fromEntries(names.map((name, column) => [name, cells[column] ?? null]));
 }
 
+/** The column among those that a refresh has given, unless it has gone. */
+export function sameColumn({ name, index }: Column, columns: Column[]): Column | undefined {
+  const alike = columns.filter((each) => each.name === name);
+  return alike.find((each) => each.index === index) ?? alike[0];
+}
+
 /** A header that is blank still needs a name in a menu. */
 export function titleOf({ header, index }: Column): string {
   return header.trim() ? header : `Column ${index + 1}`;

@@ -46,7 +46,7 @@ test.each(SIZES)(
 );
 
 test.each(SIZES)('%i rows are grouped with counts and totals, and a group opens', async (length) => {
-  const opened = await openView(sales(length));
+  const opened = await openView(sales(length, withSum));
   const { view, button, sees, told, asModel } = opened;
   const [rows, sum] = [length / 4, (mean) => ((mean * length) / 4).toFixed(2)];
   await button('Explore customer').click();
@@ -160,12 +160,12 @@ test('among 1,000,000 rows the wheel skips none, the keys go on from there, and 
   }
 });
 
-test('groups that a format would round alike keep their digits, and amounts are summed before ids', async () => {
-  const records = [0.125, 0.13].map((share, id) => ({ id, share, paid: 1.5 }));
+test('groups that a format would round alike keep their digits', async () => {
+  const records = [0.125, 0.13].map((share, id) => ({ id, share }));
   const { view, button } = await openView(() =>
     RichContent.table(records, { columns: [{ name: 'share', format: { style: 'percent' } }] }),
   );
   await button('Explore share').click();
   await button('Group by this').click();
-  await rowsIn(view).toEqual(['12.5% | 1 | 1.50 | 0', '13% | 1 | 1.50 | 1']);
+  await rowsIn(view).toEqual(['12.5% | 1', '13% | 1']);
 });

@@ -6,18 +6,22 @@ import { type Column, columnOf, distinctNames, titleOf } from './columns.ts';
 import { roundedTo } from './typed-values.ts';
 import type { ViewAggregate, ViewQuery } from './view-query.ts';
 
-const MAX_FIGURES = 31;
+/** With the count, as many as one question may ask for. */
+export const MAX_FIGURES = 31;
 const NAME_LENGTH = 80;
 
+export type Figure = { op: AggregateOperator; column: number };
+
+/** In the order in which the person is offered them. */
 export const FIGURE_NAMES: Readonly<Record<AggregateOperator, string>> = {
-  count: 'Count',
-  distinct: 'Distinct',
   sum: 'Sum',
   mean: 'Mean',
   median: 'Median',
   min: 'Min',
   max: 'Max',
   stdev: 'Std. dev.',
+  distinct: 'Distinct',
+  count: 'Count',
   p90: 'P90',
   p95: 'P95',
   p99: 'P99',
@@ -26,37 +30,46 @@ export const FIGURE_NAMES: Readonly<Record<AggregateOperator, string>> = {
 /** How a figure of `source` is written: a count as a count, and any other as the cells are. */
 export function figureColumn(source: Column, op: AggregateOperator, index: number, name: string): Column {
   const { locale, width } = source;
-  const own = { index, name, id: `${op} ${source.id}`, label: undefined, total: undefined };
+  const own = { index, name, id: `${op} ${source.id} ${name}`, label: undefined, total: undefined };
   const asCells = { ...source, ...own, link: false, tones: undefined };
   if (op === 'min' || op === 'max') return columnOf(asCells, true);
   if (op !== 'count' && op !== 'distinct') return columnOf({ ...asCells, type: 'number' }, true);
   return columnOf({ ...own, type: 'number', width: Math.min(width, 6), locale, isWritten: false });
 }
 
-/** A count, and the totals that the author declared. With none, each other column of numbers is summed. */
+/** Such as `Sum of total`. */
+export function figureName(op: AggregateOperator, column: Column): string {
+  return `${FIGURE_NAMES[op]} of ${shortTitle(column)}`;
+}
+
+function shortTitle(column: Column): string {
+  return clip(titleOf(column), NAME_LENGTH);
+}
+
+/**
+ * The figures that groups have beside their count: those that the person chose, or until then the author's totals. No
+ * type tells an amount from a year or a zip code, so nothing is worked out unasked.
+ */
+export function figuresOf(chosen: Figure[] | undefined, by: number, drawn: Column[]): Figure[] {
+  const declared = drawn.flatMap(({ total: op, index }) => (op && index !== by ? { op, column: index } : []));
+  const isPossible = ({ op, column }: Figure): boolean =>
+    drawn.some((each) => each.index === column && canAggregate(op, each));
+  return (chosen ?? declared).filter(isPossible).slice(0, MAX_FIGURES);
+}
+
+/** The name of the groups' first column, and then their count and their figures. */
 export function groupQuery(
   by: Column,
-  drawn: Column[],
-  key: string | undefined,
+  figures: Figure[],
+  table: Column[],
 ): { name: string; aggregate: ViewAggregate[] } {
-  const others = drawn.filter((column) => column !== by);
-  const declared = others.filter((column) => column.total && canAggregate(column.total, column));
-  // Whole numbers may be ids, whose sum means nothing, so they come last.
-  const isAmount = ({ decimals, unit, format }: Column): number => Number(Boolean(decimals || unit || format));
-  const summed = others
-    .filter(({ type, name }) => type === 'number' && name !== key)
-    .sort((one, other) => isAmount(other) - isAmount(one));
-  const totalled = (drawn.some(({ total }) => total) ? declared : summed).slice(0, MAX_FIGURES);
-  const short = (column: Column): string => clip(titleOf(column), NAME_LENGTH);
   const [name = '', rows = '', ...names] = distinctNames([
-    short(by),
+    shortTitle(by),
     'Rows',
-    ...totalled.map((column) => `${FIGURE_NAMES[column.total ?? 'sum']} of ${short(column)}`),
+    ...figures.map(({ op, column }) => figureName(op, table[column] as Column)),
   ]);
-  const figures = totalled.map(
-    ({ total = 'sum', index }, place): ViewAggregate => ({ op: total, column: index, as: names[place] as string }),
-  );
-  return { name, aggregate: [{ op: 'count', as: rows }, ...figures] };
+  const named = figures.map((figure, place): ViewAggregate => ({ ...figure, as: names[place] as string }));
+  return { name, aggregate: [{ op: 'count', as: rows }, ...named] };
 }
 
 /** The columns of a grouped query's answer. */

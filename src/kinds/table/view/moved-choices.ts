@@ -16,13 +16,14 @@ export function movedChoices(choices: Choices, before: readonly string[], after:
       [...moves].flatMap(([from, to]) => (from in values ? [[to, change(values[from] as Value)]] : [])),
     );
 
-  const { typed, picked, sort, hidden } = choices;
+  const { typed, picked, sort, figures, hidden } = choices;
   const grouping = moved(choices.grouping);
   return {
     typed: { ...typed, filters: typed.filters && byColumn(typed.filters, (text) => text) },
     picked: byColumn(picked, movedPick),
     sort: moved(sort),
     grouping: grouping && { ...grouping, opened: movedPick(grouping.opened) },
+    figures: figures?.flatMap((figure) => moved(figure) ?? []),
     hidden: new Set([...hidden].flatMap((column) => moves.get(column) ?? [])),
   };
 }

@@ -6,13 +6,14 @@ import { StatusLine } from '../../../ui/use-selection.tsx';
 import type { PageRow } from '../types.ts';
 import { CellDetail, isRounded } from './cell-detail.tsx';
 import { Chips } from './chips.tsx';
-import { groupFilter, nextSort, valueLabel } from './choices.ts';
+import { drawnColumns, groupFilter, nextSort, valueLabel } from './choices.ts';
 import { ColumnList } from './column-list.tsx';
 import { ColumnPanel } from './column-panel.tsx';
-import { type Column, titleOf } from './columns.ts';
+import { type Column, sameColumn, titleOf } from './columns.ts';
 import type { Edition } from './edition.ts';
 import { extentOf } from './extent.ts';
-import { groupColumns } from './figures.ts';
+import { FigureList } from './figure-list.tsx';
+import { figuresOf, groupColumns } from './figures.ts';
 import { GoToRow } from './go-to-row.tsx';
 import { type ActiveCell, Grid, type GridHandle } from './grid.tsx';
 import { Panel } from './panel.tsx';
@@ -38,6 +39,9 @@ interface TableProps {
   selection: RowPicks;
 }
 
+/** What a panel is about: one column, or else which columns or which figures are drawn. */
+type Subject = Column | 'Columns' | 'Figures';
+
 /** The grid, with all that is around it and over it. */
 export function Table({ edition, columns, choosing, rows, figuring, selection }: TableProps): VNode {
   const { view, source } = edition;
@@ -47,7 +51,7 @@ export function Table({ edition, columns, choosing, rows, figuring, selection }:
   const hasHadRows = useRef(false);
   hasHadRows.current ||= view.total > 0;
   const offered = useMemo(() => columns.filter(({ hidden }) => !hidden), [columns]);
-  const unhidden = useMemo(() => offered.filter(({ index }) => !choices.hidden.has(index)), [offered, choices.hidden]);
+  const unhidden = useMemo(() => drawnColumns(columns, choices.hidden), [columns, choices.hidden]);
   const groups = useMemo(() => groupColumns(shown.query, columns), [shown, columns]);
 
   // A file has what is asked for this moment, even if its rows are not drawn yet.
@@ -64,24 +68,33 @@ export function Table({ edition, columns, choosing, rows, figuring, selection }:
   const layers = useRef<HTMLDivElement>(null);
   const grid = useRef<GridHandle>(null);
   const [active, setActive] = useState<ActiveCell>();
-  const [opened, setPanel] = useState<{ column?: Column; left: number; top: number }>();
-  const panel = opened && withCurrentColumn(opened, columns);
+  const [panel, setPanel] = useState<{ subject: Subject; left: number; top: number; opener?: HTMLElement }>();
+  const subject = panel && currentSubject(panel.subject);
+  /** A refresh gives new columns, and closes a panel that is about what has gone. */
+  function currentSubject(opened: Subject): Subject | undefined {
+    if (opened === 'Figures' && (!choices.grouping || unhidden.length === 0)) return undefined;
+    return typeof opened === 'string' ? opened : sameColumn(opened, columns);
+  }
   // It stays where it opened, though the chips for what is picked in it push the grid down.
-  function togglePanel(column: Column | undefined, left: number): void {
+  function togglePanel(wanted: Subject, left: number, opener?: HTMLElement): void {
     const frame = layers.current as HTMLElement;
     const header = (frame.querySelector('.table-headers') as Element).getBoundingClientRect();
     const top = header.bottom - frame.getBoundingClientRect().top;
-    setPanel(panel && panel.column === column ? undefined : { column, left, top });
+    setPanel(subject === wanted ? undefined : { subject: wanted, left, top, opener });
   }
   function closePanel(refocus: boolean): void {
     setPanel(undefined);
-    if (refocus) grid.current?.focus();
+    if (refocus) (panel?.opener ?? grid.current)?.focus();
   }
 
-  function sortBy({ index }: Column): void {
+  function sortBy({ index, name }: Column): void {
     const { grouping, sort } = choices;
     if (!groups) change({ sort: nextSort(sort, index) });
-    else if (grouping) change({ grouping: { ...grouping, sort: nextSort(grouping.sort, index) } });
+    else if (grouping) {
+      const before = grouping.sort?.name === name ? { column: index, descending: grouping.sort.descending } : undefined;
+      const next = nextSort(before, index);
+      change({ grouping: { ...grouping, sort: next && { name, descending: next.descending } } });
+    }
   }
 
   function openGroup(row: PageRow): void {
@@ -101,7 +114,7 @@ export function Table({ edition, columns, choosing, rows, figuring, selection }:
           choosing={choosing}
           showsGroups={Boolean(groups)}
           csv={csv}
-          onColumns={() => togglePanel(undefined, innerWidth)}
+          onColumns={() => togglePanel('Columns', innerWidth)}
         />
       )}
       <div ref={layers} class="layers">
@@ -114,6 +127,7 @@ export function Table({ edition, columns, choosing, rows, figuring, selection }:
               change(next);
               if (!(document.activeElement instanceof HTMLSelectElement)) grid.current?.focus();
             }}
+            onFigures={(opener) => togglePanel('Figures', 0, opener)}
           />
           {problem && <Problem message={problem} />}
           <Grid
@@ -135,24 +149,32 @@ export function Table({ edition, columns, choosing, rows, figuring, selection }:
             onActive={setActive}
           />
         </div>
-        {panel && (
+        {panel && subject && (
           <Panel
-            key={opened?.column?.id}
-            title={panel.column ? titleOf(panel.column) : 'Columns'}
+            key={typeof panel.subject === 'string' ? panel.subject : panel.subject.id}
+            title={typeof subject === 'string' ? subject : titleOf(subject)}
             left={panel.left}
             top={panel.top}
             onClose={closePanel}
           >
-            {panel.column ? (
+            {subject === 'Columns' && (
+              <ColumnList columns={offered} hidden={choices.hidden} onChange={(hidden) => change({ hidden })} />
+            )}
+            {subject === 'Figures' && choices.grouping && (
+              <FigureList
+                columns={unhidden}
+                figures={figuresOf(choices.figures, choices.grouping.column, unhidden)}
+                onChange={(figures) => change({ figures })}
+              />
+            )}
+            {typeof subject !== 'string' && (
               <ColumnPanel
-                column={panel.column}
+                column={subject}
                 source={source}
                 choosing={choosing}
                 canHide={unhidden.length > 1}
                 onDone={() => closePanel(true)}
               />
-            ) : (
-              <ColumnList columns={offered} hidden={choices.hidden} onChange={(hidden) => change({ hidden })} />
             )}
           </Panel>
         )}
@@ -180,13 +202,6 @@ export function Table({ edition, columns, choosing, rows, figuring, selection }:
       {csv.report}
     </>
   );
-}
-
-/** A refresh gives new columns, and closes the panel of one that has gone. */
-function withCurrentColumn<Open extends { column?: Column }>(panel: Open, columns: Column[]): Open | undefined {
-  const alike = columns.filter(({ name }) => name === panel.column?.name);
-  const column = alike.find(({ index }) => index === panel.column?.index) ?? alike[0];
-  return column?.name === panel.column?.name ? { ...panel, column } : undefined;
 }
 
 /** A format leaves out the offset that says whose clock a time is by. */

@@ -28,16 +28,12 @@ interface Made {
 }
 
 export function useChoices(view: TableViewData, columns: Column[]): Choosing {
-  const { headers, key } = view;
+  const { headers } = view;
   const [made, setMade] = useState<Made>({ choices: NO_CHOICES, headers });
   const settled = useSettled(made, TYPING_REST_MS);
   const choices = useMemo(() => choicesUnder(headers, made), [made, headers]);
   const askedOf = (asked: TableViewData, itsColumns: Column[]): Asked =>
-    askedBy(
-      { ...choicesUnder(asked.headers, made), typed: choicesUnder(asked.headers, settled).typed },
-      itsColumns,
-      asked.key,
-    );
+    askedBy({ ...choicesUnder(asked.headers, made), typed: choicesUnder(asked.headers, settled).typed }, itsColumns);
   const { query, problem, notes = [] } = useMemo(() => askedOf(view, columns), [made, settled, columns]);
 
   const lastRead = useRef({ query: '{}', headers });
@@ -51,7 +47,7 @@ export function useChoices(view: TableViewData, columns: Column[]): Choosing {
     query: useMemo(() => JSON.parse(current), [current]),
     problem,
     notes,
-    askedNow: (change) => askedBy({ ...choices, ...change }, columns, key),
+    askedNow: (change) => askedBy({ ...choices, ...change }, columns),
     queryFor: (next, itsColumns) => askedOf(next, itsColumns).query ?? JSON.parse(lastUnder(next.headers)),
   };
 }
