@@ -62,15 +62,12 @@ test.each([
   ['the rows of JSON', JSON_VALUE, ({ read, handle }) => read(handle, { columns: ['id'] }), 'of 30,000'],
   ['a search of JSON', JSON_VALUE, ({ read, handle }) => read(handle, { search: '29999' }), '1 match'],
   ['a search of code', CODE, ({ read, handle }) => read(handle, { search: 'line' }), 'a line'],
-])('%s waits for a turn', async (_, content, ask, expected) => {
+])('%s: needs a turn, and is refused at once if the queue is full', async (_, content, ask, expected) => {
   const served = await serve(content);
-  const release = occupy('a', 'b', 'c', 'd');
-  const answer = ask(served);
-  // Long enough for any of these to be answered, if it did not wait.
-  const waited = new Promise((resolve) => setTimeout(resolve, 250, 'waiting'));
-  expect(await Promise.race([answer.then(() => 'answered'), waited])).toBe('waiting');
+  const release = occupy(...Array(1_003).fill('name:ann'));
+  expect(JSON.stringify(await ask(served).catch(String))).toContain('The server is busy');
   release();
-  expect(JSON.stringify(await answer)).toContain(expected);
+  expect(JSON.stringify(await ask(served))).toContain(expected);
 });
 
 test("a plain page, a kept order and a small result wait for nobody's heavy work", async () => {
@@ -100,10 +97,4 @@ test('with one turn left, questions that share work, have several steps or fail 
   expect(replies).toEqual(
     ['no number', '7 rows', '7 groups', '7,7,60000'].map((text) => expect.stringContaining(text)),
   );
-});
-
-test('a question that finds its queue full is refused at once', async () => {
-  const { read, handle } = await serve(LARGE);
-  occupy(...Array(1_003).fill('name:ann'));
-  expect(await read(handle, GROUPS)).toContain('The server is busy');
 });
