@@ -1,10 +1,12 @@
 // Rows in a database move, so a row is known by its key. With no key, it is known by all its cells and by which copy
 // of them it is. A search or a filter keeps all equal rows or none, and a sort leaves them in their order, so a row has
 // one id on whichever page it comes.
+
 import { digestOf } from '../base/digest.ts';
 import type { Fields } from '../base/intake.ts';
 import type { Json } from '../base/json.ts';
 import { oneLine } from '../base/text.ts';
+import { TextMap } from '../base/text-map.ts';
 import { cellText, isBlank } from '../data/values/text.ts';
 import { MAX_CELL_LENGTH } from '../kinds/table/types.ts';
 import type { Dialect } from './dialects/dialect.ts';
@@ -33,12 +35,12 @@ export function idsByCells(records: readonly Fields[]): number[] {
 
 /** An action must never reach two rows by one key, so a page that shows this is refused. */
 export function idsByKey(rows: readonly Json[][], column: number, name: string): number[] {
-  const seen = new Set<string>();
+  const seen = new TextMap<true>();
   return rows.map((cells) => {
     const key = cells[column] as Json;
     const text = cellText(key);
     if (isBlank(text) || seen.has(text)) throw keyError(name, key);
-    seen.add(text);
+    seen.set(text, true);
     // The view gets only the start of so long a key, and so cannot ask whether another row has it.
     return digestOf(text.length < MAX_CELL_LENGTH ? text : JSON.stringify(cells));
   });
