@@ -14,6 +14,23 @@ export const PAGE_NODES = 100;
 /** How many paths one request of the view may name. */
 export const MAX_PATHS = 10_000;
 
+/** How many characters of JSON an action may get. */
+export const MAX_SELECTED_LENGTH = 1_000_000;
+export const SELECTION_TOO_LONG = 'The selection is over 1,000,000 characters of JSON. Select less.';
+
+/**
+ * How a member is known again after a refresh. An object's is known by its key, and by its id if it has one. An array's
+ * item is known by its id, else by its whole value, if no other item has the same. Failing both, it is known by its
+ * index for as long as the whole array is unchanged.
+ */
+export type TrailStep =
+  | [basis: 'key', idDigest: number, key: string]
+  | [basis: 'id' | 'value', digest: number, none?: undefined]
+  | [basis: 'index', arrayDigest: number, index: number];
+
+/** The steps from the top down to a value. */
+export type Trail = TrailStep[];
+
 /** One value, as the view draws it. */
 export interface JsonNode {
   /** Its key or index. */

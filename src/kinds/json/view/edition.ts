@@ -8,6 +8,8 @@ const OPENING_ROWS = 14;
 /** The value as one result has it. Each refresh gives another. */
 export interface Edition extends ViewProps<JsonViewData> {
   outline: Outline;
+  /** The matches of the search that was drawn when the refresh came. */
+  matches?: Outline | undefined;
 }
 
 export function firstEdition({ view, link }: ViewProps<JsonViewData>): Edition {
@@ -53,6 +55,18 @@ export async function nextEdition(props: ViewProps<JsonViewData>, before: Outlin
     await outline.load(before.drawn).catch(() => {});
   }
   return { ...props, outline };
+}
+
+/** Keeps the selected values in sight where a refresh has moved them. `moves` has each by the path that it had. */
+export function showMoved(moves: Map<string, Branch>, before: Outline, after: Outline): void {
+  const old = before.fetched();
+  const oldActive = before.slotAt(before.active).branch?.path ?? '';
+  const active = moves.get(oldActive) ?? after.slotAt(after.active).branch;
+  for (const [path, moved] of moves) {
+    let [from, to]: (Branch | undefined)[] = [old.get(path), moved];
+    for (; from && to; [from, to] = [from.parent, to.parent]) if (from.isOpen) to.setOpen(true);
+  }
+  if (active) after.active = active.row;
 }
 
 /** The matches of a search. If a refresh is why it runs again, they are open where they were. */

@@ -1,7 +1,12 @@
 // The rows of a tree of which little has been fetched. Only open nodes are walked, so its size costs nothing.
+import { firstThatFit } from '../../../base/first-that-fit.ts';
+import type { Json } from '../../../base/json.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import { pathTo } from '../path.ts';
-import { type JsonNode, MAX_PATHS, type MatchPage, PAGE_NODES } from '../types.ts';
+import { type JsonNode, type MatchPage, PAGE_NODES, type Trail } from '../types.ts';
+
+/** Characters of paths or trails in one request, which is well within what a request may have. */
+const LIST_LENGTH = 12_000;
 
 /** A node that has been fetched, at its place in the tree. */
 export class Branch {
@@ -73,12 +78,12 @@ export class Outline {
   active = 0;
   /** The rows that were last drawn. */
   drawn: number[] = [];
-  readonly #link: PartLink;
+  readonly link: PartLink;
 
   constructor(link: PartLink, root: JsonNode, search = '') {
     this.root = new Branch(root);
     this.search = search;
-    this.#link = link;
+    this.link = link;
   }
 
   static async ofMatches(link: PartLink, search: string): Promise<Outline> {
@@ -128,14 +133,17 @@ export class Outline {
   async locate(paths: string[]): Promise<Map<string, Branch>> {
     const found = this.fetched();
     const unknown = [...new Set(paths)].filter((path) => !found.has(path));
-    for (let from = 0; from < unknown.length; from += MAX_PATHS) {
-      const ways = await this.#link.page<JsonNode[][]>({ want: 'ways', paths: unknown.slice(from, from + MAX_PATHS) });
-      for (const way of ways) {
-        const branch = way.reduce((parent, node) => parent.adopt(node), this.root);
-        found.set(branch.path, branch);
-      }
+    for (const way of await askForEach<JsonNode[]>(this.link, 'ways', 'paths', unknown)) {
+      const branch = this.#adopt(way);
+      found.set(branch.path, branch);
     }
     return found;
+  }
+
+  /** The branch at the end of each trail, if there is one. */
+  async follow(trails: Trail[]): Promise<(Branch | undefined)[]> {
+    const ways = await askForEach<JsonNode[]>(this.link, 'followed', 'trails', trails as Json[]);
+    return ways.map((way) => (way.length > 0 ? this.#adopt(way) : undefined));
   }
 
   /** Opens the way to a branch, and makes it the active row. */
@@ -152,10 +160,31 @@ export class Outline {
     ]);
   }
 
+  #adopt(way: JsonNode[]): Branch {
+    return way.reduce((parent, node) => parent.adopt(node), this.root);
+  }
+
   async #page(parent: Branch, offset: number): Promise<JsonNode[]> {
     const { search } = this;
     if (search && parent === this.root)
-      return (await this.#link.page<MatchPage>({ want: 'matches', search, offset })).nodes;
-    return this.#link.page({ want: 'members', path: parent.path, offset });
+      return (await this.link.page<MatchPage>({ want: 'matches', search, offset })).nodes;
+    return this.link.page({ want: 'members', path: parent.path, offset });
   }
+}
+
+/** The server's answer to each of the items, in as few requests as their length allows. */
+export async function askForEach<Answer>(
+  link: PartLink,
+  want: string,
+  name: 'paths' | 'trails',
+  items: Json[],
+): Promise<Answer[]> {
+  const answers: Answer[] = [];
+  for (let from = 0; from < items.length; ) {
+    const fitting = firstThatFit(items.length - from, LIST_LENGTH, (index) => items[from + index] as Json);
+    const batch = items.slice(from, from + Math.max(1, fitting.length));
+    answers.push(...(await link.page<Answer[]>({ want, [name]: batch })));
+    from += batch.length;
+  }
+  return answers;
 }

@@ -1,25 +1,27 @@
-import { useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import type { Json } from '../../../base/json.ts';
+import { jsonLength } from '../../../base/json-length.ts';
 import { clip, heading } from '../../../base/text.ts';
 import { readCall } from '../../../ui/describe-picks.ts';
 import type { Entry } from '../../../ui/picking.ts';
 import { type Picks, useSelection } from '../../../ui/use-selection.tsx';
 import type { PartLink, Selection } from '../../../ui/view-props.ts';
+import { MAX_SELECTED_LENGTH, SELECTION_TOO_LONG, type Trail } from '../types.ts';
 import type { Edition } from './edition.ts';
-import type { Branch, Outline } from './outline.ts';
+import { askForEach, type Branch, type Outline } from './outline.ts';
 
 export interface PickedValues {
   picks: Picks;
   has(branch: Branch): boolean;
   entryOf(branch: Branch): Entry;
-  /** What is now at the paths of these ids. */
-  findIn(outline: Outline, ids: number[]): Promise<Entry[]>;
+  /** Finds the selected values in the next edition, and then calls `swap` with where each path's value is now. */
+  carryTo(next: Edition, swap: (moves: Map<string, Branch>) => void): Promise<void>;
 }
 
-/** A selection of values, each known by its path. */
+/** A selection of values. Within one edition, each is known by its path. */
 export function usePickedValues({ view, link }: Edition, matches: Outline | undefined): PickedValues {
   const [{ paths, ids }] = useState(() => ({ paths: [] as string[], ids: new Map<string, number>() }));
-  const pathsOf = (some: number[]): string[] => some.map((id) => paths[id] as string);
+  const pathsOf = (some: Iterable<number>): string[] => [...some].map((id) => paths[id] as string);
   const rowless = useMemo(() => readByPath(link), [link]);
   // A value that is not among the matches fetched may be among the rest, so then the count is unknown.
   const countHidden = useMemo(() => {
@@ -35,10 +37,18 @@ export function usePickedValues({ view, link }: Edition, matches: Outline | unde
     heading: heading('JSON', view.title),
     countHidden,
     async fetchWhole(some) {
-      const values = await link.page<Json[]>({ want: 'values', paths: pathsOf(some) });
+      const values = await askForEach<Json>(link, 'values', 'paths', pathsOf(some));
+      if (jsonLength(values, MAX_SELECTED_LENGTH) > MAX_SELECTED_LENGTH) throw new RangeError(SELECTION_TOO_LONG);
       return pathsOf(some).map((path, index) => ({ path, value: values[index] as Json }));
     },
   });
+
+  // The server may drop this result once a refresh replaces it, so the trails are fetched ahead. If that fails, the
+  // refresh tries again and says why.
+  const trailsTo = useMemo(() => trailFetcher(link), [link]);
+  useLayoutEffect(() => {
+    if (link.mayRefresh()) trailsTo(pathsOf(picks.shown.keys())).catch(() => {});
+  }, [trailsTo, picks.shown]);
 
   function entryOf({ path, node: { type, text, cut } }: Branch): Entry {
     if (!ids.has(path)) ids.set(path, paths.push(path) - 1);
@@ -51,12 +61,33 @@ export function usePickedValues({ view, link }: Edition, matches: Outline | unde
     picks,
     has: ({ path }) => picks.shown.has(ids.get(path) ?? -1),
     entryOf,
-    async findIn(outline, some) {
-      const found = await outline.locate(pathsOf(some));
-      return pathsOf(some)
-        .flatMap((path) => found.get(path) ?? [])
-        .map(entryOf);
+    carryTo({ outline }, swap) {
+      let moves = new Map<string, Branch>();
+      return picks.carryOver(
+        async (picked) => {
+          const before = pathsOf(picked.keys());
+          const found = await outline.follow(await trailsTo(before));
+          moves = new Map(found.flatMap((branch, index) => (branch ? [[before[index] as string, branch]] : [])));
+          return [...moves.values()].map(entryOf);
+        },
+        () => swap(moves),
+      );
     },
+  };
+}
+
+/** Gives a function for the trails to some paths, which asks for each only once unless that fails. */
+function trailFetcher(link: PartLink): (paths: string[]) => Promise<Trail[]> {
+  const trails = new Map<string, Promise<Trail>>();
+  return (paths) => {
+    const missing = paths.filter((path) => !trails.has(path));
+    const answer = askForEach<Trail>(link, 'trails', 'paths', missing);
+    for (const [index, path] of missing.entries()) {
+      const trail = answer.then((all) => all[index] as Trail);
+      trails.set(path, trail);
+      trail.catch(() => trails.delete(path));
+    }
+    return Promise.all(paths.map((path) => trails.get(path) as Promise<Trail>));
   };
 }
 

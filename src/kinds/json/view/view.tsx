@@ -11,7 +11,7 @@ import { useSettled } from '../../../ui/use-timers.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { sizeText } from '../size-text.ts';
 import type { JsonViewData } from '../types.ts';
-import { firstEdition, matchesOf, nextEdition } from './edition.ts';
+import { firstEdition, matchesOf, nextEdition, showMoved } from './edition.ts';
 import { FullText } from './full-text.tsx';
 import { JsonList } from './list.tsx';
 import type { Branch } from './outline.ts';
@@ -30,22 +30,28 @@ export function JsonView(given: ViewProps<JsonViewData>): VNode {
   const [typed, setTyped] = useState('');
   const search = useSettled(typed.trim(), 250);
   const drawn = useRef(whole);
+  const ready = edition.matches?.search === search ? edition.matches : undefined;
   const found = useAsync(
-    useMemo(() => (search ? () => matchesOf(link, search, drawn.current) : undefined), [link, search]),
+    useMemo(() => (search && !ready ? () => matchesOf(link, search, drawn.current) : undefined), [link, search]),
   );
-  // What is drawn stays until the new matches are here.
-  const matches =
-    search && !found.error ? (found.value ?? (drawn.current.search ? drawn.current : undefined)) : undefined;
+  // What is drawn stays until the new matches are here, unless its paths are those of other data.
+  const standIn = [drawn.current, edition.matches].find((each) => each?.search && each.link === link);
+  const matches = search && !found.error ? (ready ?? found.value ?? standIn) : undefined;
   const outline = matches ?? whole;
   drawn.current = outline;
   const picked = usePickedValues(edition, matches);
 
   useHandover(given, link, async (props) => {
     const next = await nextEdition(props, whole);
-    await picked.picks.carryOver(
-      (picks) => picked.findIn(next.outline, [...picks.keys()]),
-      () => setEdition(next),
-    );
+    const { current } = drawn;
+    // If this fails, the view searches again and says why.
+    const nextMatches = current.search
+      ? await matchesOf(props.link, current.search, current).catch(() => undefined)
+      : undefined;
+    await picked.carryTo(next, (moves) => {
+      showMoved(moves, whole, next.outline);
+      setEdition({ ...next, matches: nextMatches });
+    });
   });
 
   // When a search is cleared, the match that the person went to is shown in its place.
