@@ -133,7 +133,7 @@ test.each([
     ),
     /from [12]\S* to [78]/,
   ],
-  ['Chart.js', chartJs, /from a to d/],
+  ['Chart.js', chartJs, /from b to c/],
 ])('a finger drags a whole range in %s', async (_, spec, range) => {
   const { page, frame, told } = await open(spec, { browser: { hasTouch: true } });
   const { x, y, width } = await frame.boundingBox();

@@ -10,9 +10,8 @@ import type { Chosen } from './drawing.ts';
 const DESCRIPTION_LENGTH = 1_200;
 const NO_RECORDS = 'The view does not have the records behind these marks.';
 
-/** `picked` names the marks that were picked one by one, whatever their values are now. */
-export function selectionOf(chosen: Chosen, picked: ReadonlySet<string>, title: string): Selection {
-  const { fields, readable, marks, records } = chosen;
+export function selectionOf(chosen: Chosen, title: string): Selection {
+  const { fields, readable, marks, names, records } = chosen;
   const most = Math.max(marks.length, records?.length ?? 0);
   const cut = `Only the first ${withSeparators(MAX_SELECTED)} of ${count(marks.length, 'mark')}${records ? ` and ${count(records.length, 'record')}` : ''} are listed.`;
   const gaps = [...(most > MAX_SELECTED ? [cut] : []), ...(records ? [] : [NO_RECORDS])];
@@ -26,7 +25,7 @@ export function selectionOf(chosen: Chosen, picked: ReadonlySet<string>, title: 
   return {
     describe: (room) => clip(describe(chosen, title), room),
     size: marks.length,
-    version: JSON.stringify([stemOf(title), fields, [...picked].sort(), marks.length]),
+    version: JSON.stringify([stemOf(title), fields, names.toSorted()]),
     take: () => ({ items: [item], size: marks.length, hidden: 0 }),
   };
 }

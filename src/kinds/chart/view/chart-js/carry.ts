@@ -2,31 +2,25 @@
 
 import type { Chart } from 'chart.js';
 import { clamp } from '../../../../ui/clamp.ts';
-import { counterparts } from '../../../../ui/counterparts.ts';
-import { readSeries } from '../../chart-js/series.ts';
+import { soleCounterparts } from '../../../../ui/counterparts.ts';
 import type { Memory, Span } from '../drawing.ts';
-import { spanIn } from './chosen.ts';
+import { markNames, spanIn } from './chosen.ts';
 
-/** Gives a function for the same choices in a chart of other data: marks by series and label, and a range by value. */
+/** Gives a function for the same choices in a chart of other data: marks by their names, and a range by value. */
 export function carrierOf(
   chart: Chart,
   memory: Memory,
   zone: string | undefined,
 ): (other: Chart) => { picked: Set<string>; span: Span | undefined } {
   const picked = new Set(memory.picked);
-  const marksIn = (drawn: Chart): { id: string; name: string }[] =>
-    (picked.size > 0 ? readSeries(drawn, zone) : []).flatMap(({ index, name, points }) =>
-      points.map((point) => ({ id: `${index} ${point.index}`, name: JSON.stringify([name, point.label]) })),
-    );
+  const marksIn = (drawn: Chart): Map<string, string> => (picked.size > 0 ? markNames(drawn, zone) : new Map());
   const before = marksIn(chart);
   const moveSpan = spanCarrier(chart, spanIn(memory));
   return (other) => {
     const after = marksIn(other);
-    const moves = counterparts(
-      before.map(({ name }) => name),
-      after.map(({ name }) => name),
-    );
-    const found = [...moves].flatMap(([from, to]) => (picked.has(before[from]?.id ?? '') ? (after[to]?.id ?? []) : []));
+    const [oldIds, newIds] = [[...before.keys()], [...after.keys()]];
+    const moves = [...soleCounterparts([...before.values()], [...after.values()])];
+    const found = moves.flatMap(([from, to]) => (picked.has(oldIds[from] as string) ? (newIds[to] as string) : []));
     return { picked: new Set(found), span: moveSpan(other) };
   };
 }

@@ -5,6 +5,7 @@ import type { Json, JsonObject } from '../../../../base/json.ts';
 import { listOf, objectOf } from '../../../../base/json.ts';
 import { DAY } from '../../../../data/values/calendar.ts';
 import { clamp } from '../../../../ui/clamp.ts';
+import { indexesByName } from '../../../../ui/counterparts.ts';
 import { axisWriter, readSeries } from '../../chart-js/series.ts';
 import { instantOf, rangeText } from '../../clock.ts';
 import { rounded } from '../../layers.ts';
@@ -13,6 +14,8 @@ import { GIVEN } from '../../types.ts';
 import type { Chosen, Memory, Span } from '../drawing.ts';
 
 const REACH_PIXELS = 12;
+/** A line's first and last points lie on the ends of the axis, give or take a rounding error. */
+const EDGE_PIXELS = 0.5;
 const VEIL = 0.7;
 
 /** The memory's state is the range along the x axis. */
@@ -38,7 +41,7 @@ export function highlighter(memory: Memory, look: Look): Plugin {
       const span = spanIn(memory);
       ctx.save();
       Object.assign(ctx, { fillStyle: span ? look.muted : look.surface, globalAlpha: span ? 0.15 : VEIL });
-      const [from, to] = span ?? [0, 1];
+      const [from, to] = span ? shadeOf(chart.scales.x, span) : [0, 1];
       if (span || memory.picked.size > 0)
         ctx.fillRect(area.left + from * area.width, area.top, (to - from) * area.width, area.height);
       ctx.restore();
@@ -60,7 +63,8 @@ export function highlighter(memory: Memory, look: Look): Plugin {
 export function chosenIn(chart: Chart, spec: JsonObject, memory: Memory, zone: string | undefined): Chosen | undefined {
   const [span, { x }] = [spanIn(memory), chart.scales];
   if (!span && memory.picked.size === 0) return undefined;
-  const [from = 0, to = 0] = span && x ? span.map((end) => valueAt(x, end)).sort((one, other) => one - other) : [];
+  const [from = 0, to = 0] = span && x ? valuesIn(x, span) : [];
+  if (from > to) return undefined;
   const points = readSeries(chart, zone).flatMap((series) => {
     const places = (chart.getDatasetMeta(series.index)._parsed as { x: number }[]).map((parsed) => parsed?.x);
     const isChosen = (index: number): boolean =>
@@ -76,13 +80,55 @@ export function chosenIn(chart: Chart, spec: JsonObject, memory: Memory, zone: s
     const given = listOf(dataset[GIVEN] ?? dataset.data)[point.index];
     return objectOf(given) === given ? given : (marks[at] as JsonObject);
   });
+  const namesById = markNames(chart, zone);
+  const names = points.map(({ series, point }) => namesById.get(`${series.index} ${point.index}`) as string);
   const [ends, readable] = span && x ? endsOf(chart, x, from, to, zone) : [];
-  return { fields: ends ? { x: ends } : {}, readable: readable ? { x: readable } : {}, marks, records };
+  return { fields: ends ? { x: ends } : {}, readable: readable ? { x: readable } : {}, marks, records, names };
 }
 
-function valueAt(scale: Scale, fraction: number): number {
-  const value = scale.getValueForPixel(scale.left + fraction * scale.width) ?? 0;
-  return rounded(clamp(value, scale.min, scale.max));
+/**
+ * A name for each mark, by its id, that is the same in a chart of other data. It is the mark's series and label, and
+ * also its value where those do not say which mark it is.
+ */
+export function markNames(chart: Chart, zone: string | undefined): Map<string, string> {
+  const marks = readSeries(chart, zone).flatMap((series) => series.points.map((point) => ({ series, point })));
+  const labels = marks.map(({ series, point }) => JSON.stringify([series.name, point.label]));
+  const uses = indexesByName(labels);
+  return new Map(
+    marks.map(({ series, point }, at) => {
+      const label = labels[at] as string;
+      const isEnough = uses.get(label)?.length === 1 && series.type !== 'scatter' && series.type !== 'bubble';
+      return [`${series.index} ${point.index}`, isEnough ? label : label + JSON.stringify(point.value)];
+    }),
+  );
+}
+
+/**
+ * The least and the greatest value in a range. A category is in it if its middle is, or if the range lies within it.
+ * If none is, the least is greater than the greatest.
+ */
+function valuesIn(scale: Scale, span: Span): [from: number, to: number] {
+  const pixels = span.map((end) => scale.left + end * scale.width);
+  const [from = 0, to = 0] = pixels
+    .map((pixel) => rounded(clamp(scale.getValueForPixel(pixel) ?? 0, scale.min, scale.max)))
+    .sort((one, other) => one - other);
+  if (scale.type !== 'category' || from === to) return [from, to];
+  // Chart.js gives the category that is nearest to each end, whose middle may be outside the range.
+  const [left = 0, right = 0] = pixels;
+  const isCovered = (index: number): boolean => {
+    const middle = scale.getPixelForValue(index);
+    return middle >= left - EDGE_PIXELS && middle <= right + EDGE_PIXELS;
+  };
+  return [isCovered(from) ? from : from + 1, isCovered(to) ? to : to - 1];
+}
+
+/** Categories are selected whole, so they are shaded whole. */
+function shadeOf(scale: Scale | undefined, span: Span): Span {
+  if (scale?.type !== 'category') return span;
+  const [from, to] = valuesIn(scale, span);
+  if (from > to) return span;
+  const ends = [from - 0.5, to + 0.5].map((value) => (scale.getPixelForValue(value) - scale.left) / scale.width);
+  return [clamp(Math.min(...ends), 0, 1), clamp(Math.max(...ends), 0, 1)];
 }
 
 /** A range's ends in two forms: as a program takes them, and as a person reads them. */
