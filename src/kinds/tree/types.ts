@@ -23,3 +23,11 @@ export interface TreeViewData {
   rootCount: number;
   title?: string;
 }
+
+/** A longer label or detail is cut to this in a row. */
+export const MAX_TEXT_LENGTH = 300;
+
+/** What an action gets for a node. `path` has the labels from the root down to it. */
+export function selectedNode(id: Json | undefined, path: string[], detail: string | undefined): Json {
+  return { ...(id !== undefined && { id }), label: path.at(-1) as string, ...(detail && { detail }), path };
+}

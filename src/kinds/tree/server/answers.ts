@@ -3,13 +3,14 @@ import type { Fields } from '../../../base/intake.ts';
 import type { Json } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { clip, count, heading, listWithin, oneLine, withSeparators } from '../../../base/text.ts';
-import { readCount } from '../../../data/arguments.ts';
+import { readCount, readList } from '../../../data/arguments.ts';
 import type { Grid } from '../../../data/grid.ts';
-import type { TreePayload, TreeRow, TreeViewData } from '../types.ts';
+import { MAX_SELECTED } from '../../../data/row-numbers.ts';
+import { MAX_TEXT_LENGTH, selectedNode, type TreePayload, type TreeRow, type TreeViewData } from '../types.ts';
 import { flatten, type Placed } from './placed.ts';
 
-const MAX_TEXT_LENGTH = 300;
 const PAGE_LENGTH = 360_000;
+const MAX_SELECTED_LENGTH = 16_000_000;
 
 export function summarizeTree(payload: TreePayload, room: number): string {
   const placed = flatten(payload);
@@ -37,10 +38,23 @@ export function treeView(payload: TreePayload, room: number): TreeViewData {
   return { ...frame, rows: firstThatFit(rows.length, left, (index) => toRow(rows[index] as Placed)) };
 }
 
-export function treePage(payload: TreePayload, query: Fields): TreeRow[] {
+/** The rows from `offset` on, or with `ids` those nodes as an action gets them. */
+export function treePage(payload: TreePayload, query: Fields): TreeRow[] | Json[] {
   const placed = flatten(payload);
+  if (query.ids !== undefined) return wholeNodes(placed, readList('ids', query.ids, MAX_SELECTED, '[0, 4]'));
   const offset = readCount('offset', query.offset, 0);
   return firstThatFit(placed.length - offset, PAGE_LENGTH, (index) => toRow(placed[offset + index] as Placed));
+}
+
+function wholeNodes(placed: Placed[], ids: unknown[]): Json[] {
+  const labelsTo = (each: Placed | undefined): string[] => (each ? [...labelsTo(each.parent), each.node.label] : []);
+  const nodes = firstThatFit(ids.length, MAX_SELECTED_LENGTH, (index) => {
+    const each = placed[readCount('id', ids[index], 0)];
+    if (!each) throw new RangeError('There is no such node.');
+    return selectedNode(each.node.id as Json | undefined, labelsTo(each), each.node.detail);
+  });
+  if (nodes.length === ids.length) return nodes;
+  throw new RangeError(`The selection is over ${count(MAX_SELECTED_LENGTH, 'character')} of JSON. Select less.`);
 }
 
 function* gridRows(payload: TreePayload, hasIds: boolean): Generator<Json[]> {

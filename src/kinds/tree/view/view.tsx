@@ -14,7 +14,7 @@ import type { TreeViewData } from '../types.ts';
 import { completed, editionOf, fetchOutline } from './edition.ts';
 import { TreeList } from './list.tsx';
 import { ancestorsOf, type OutlineNode, searchOutline, visibleNodes } from './outline.ts';
-import { pickedNode } from './picked-node.ts';
+import { canBeKnownAgain, pickedNode } from './picked-node.ts';
 import { sameNodes } from './same-nodes.ts';
 import './styles.css';
 
@@ -48,7 +48,12 @@ export function TreeView(given: ViewProps<TreeViewData>): VNode {
     const listed = matches && new Set(matches.nodes.map(({ id }) => id));
     return listed && (async (ids: number[]) => ids.filter((id) => !listed.has(id)).length);
   }, [matches]);
-  const picks = useSelection(link, { noun: 'node', heading: heading('tree', view.title), countHidden });
+  const picks = useSelection(link, {
+    noun: 'node',
+    heading: heading('tree', view.title),
+    countHidden,
+    fetchWhole: (ids) => link.page({ ids }),
+  });
   // Whenever the search changes, the way to each selected node is opened.
   const fresh = useMemo((): Opened => {
     const ways = ancestorsOf(picks.shown.size > 0 ? nodes.filter(({ id }) => picks.shown.has(id)) : []);
@@ -73,7 +78,14 @@ export function TreeView(given: ViewProps<TreeViewData>): VNode {
       change({ ...before, chosen: new Map(chosen as [number, boolean][]) });
       setEdition({ ...next, moves, ...(view.total > 0 && { openingDepth }) });
     };
-    await picks.carryOver((picked) => [...picked.keys()].flatMap((id) => moves.get(id) ?? []).map(pickedNode), swap);
+    await picks.carryOver(
+      (picked) =>
+        [...picked.keys()]
+          .flatMap((id) => moves.get(id) ?? [])
+          .filter(canBeKnownAgain)
+          .map(pickedNode),
+      swap,
+    );
   });
 
   function setOpen(changed: OutlineNode[], open: boolean): void {
