@@ -13,15 +13,16 @@ import type { Problems } from './problems.ts';
 import type { Edits } from './state/edits.ts';
 import type { Field } from './state/field.ts';
 import { argumentsOf } from './state/read-form.ts';
+import type { Saved } from './state/saved.ts';
 import { toolFaults } from './tool-faults.ts';
 
 /** The last try at submitting. */
 export interface Submission {
   /** The state that was sent. */
   form?: Field;
-  edits?: Edits;
   busy?: boolean;
-  sent?: boolean;
+  /** Set if it was accepted. */
+  saved?: Saved;
   error?: string;
   /** What the tool found wrong with fields. */
   marks?: Problems;
@@ -32,19 +33,20 @@ export interface Submission {
 
 /** Gives the last submission, and a function that starts one unless one is under way. */
 export function useSubmission(
-  { schema, submitTool }: FormViewData,
+  view: FormViewData,
   title: string | undefined,
 ): [Submission, (form: Field, edits: Edits) => Promise<void>] {
+  const { schema, submitTool } = view;
   const { offers } = useHost();
   const [submission, setSubmission] = useState<Submission>({});
   const inFlight = useRef(false);
 
-  async function toTool(tool: string, args: JsonObject, form: Field): Promise<Submission> {
+  async function toTool(tool: string, args: JsonObject, form: Field, edits: Edits): Promise<Submission> {
     const did = `submitted ${heading('the form', title)}`;
     const hidden = { shownArgs: withoutSecrets(args, schema), secrets: secretsIn(args, schema) };
     try {
       const result = await runForPerson({ did, tool, args, ...hidden });
-      if (!result.isError) return { sent: true, result };
+      if (!result.isError) return { saved: { edits, over: view, at: performance.now() }, result };
       // A result with a scene is the tool's own account, which may quote a validation error among other things.
       const hasScene = result._meta?.[SCENE_META_KEY] ?? findHandle(textOf(result));
       return (hasScene ? undefined : asMarks(textOf(result), form)) ?? { result };
@@ -54,10 +56,10 @@ export function useSubmission(
     }
   }
 
-  function toChat(args: JsonObject): Promise<Submission> {
+  function toChat(args: JsonObject, edits: Edits): Promise<Submission> {
     const text = `${heading('Form', title)} submitted:\n${JSON.stringify(withoutSecrets(args, schema), undefined, 2)}`;
     return sendMessage(text).then(
-      () => ({ sent: true }),
+      () => ({ saved: { edits, over: view } }),
       (failure: unknown) => (offers.message ? { error: messageOf(failure) } : { copy: text }),
     );
   }
@@ -67,7 +69,7 @@ export function useSubmission(
     inFlight.current = true;
     setSubmission({ busy: true });
     const args = argumentsOf(form);
-    setSubmission({ ...(await (submitTool ? toTool(submitTool, args, form) : toChat(args))), form, edits });
+    setSubmission({ ...(await (submitTool ? toTool(submitTool, args, form, edits) : toChat(args, edits))), form });
     inFlight.current = false;
   }
 

@@ -16,10 +16,11 @@ import { type Problems, problemsIn } from './problems.ts';
 import type { Edits } from './state/edits.ts';
 import { allFields, type Field } from './state/field.ts';
 import { readForm } from './state/read-form.ts';
+import { type Saved, withoutSaved } from './state/saved.ts';
 import { type Submission, useSubmission } from './use-submission.ts';
 import './styles.css';
 
-export function FormView({ view }: ViewProps<FormViewData>): VNode {
+export function FormView({ view, link }: ViewProps<FormViewData>): VNode {
   const { schema, values, submitTool, submitLabel } = view;
   const title = view.title ?? stringOf(schema.title);
   const { Outcome } = useNested();
@@ -27,12 +28,20 @@ export function FormView({ view }: ViewProps<FormViewData>): VNode {
   const [edits, setEdits] = useState<Edits>(() => new Map());
   const [refusals, setRefusals] = useState(0);
   const [submission, send] = useSubmission(view, title);
+  const saved = useRef<Saved>(undefined);
+  useLayoutEffect(() => {
+    saved.current = submission.saved ?? saved.current;
+    const last = saved.current;
+    if (last) setEdits((current) => withoutSaved(current, last, view, link.askedAt));
+  }, [submission, link]);
 
   const form = useMemo(() => readForm(schema, values, edits), [schema, values, edits]);
   const check = (field: Field): Problems => problemsIn(field, { root: schema, lenient: submitTool !== undefined });
   const problems = new Map([...standingMarks(submission, form), ...(refusals > 0 ? check(form) : [])]);
   const isDone = (current: Edits): boolean =>
-    submission.sent === true && submission.edits === current && same(submission.form?.value, form.value);
+    submission.saved !== undefined &&
+    [...current].every(([id, edit]) => submission.saved?.edits.get(id) === edit) &&
+    same(submission.form?.value, form.value);
 
   const focusProblem = (): void =>
     fields.current?.querySelector<HTMLElement>('[aria-invalid="true"], [data-invalid="true"]')?.focus();

@@ -45,7 +45,12 @@ export function withEdit(edits: Edits, { id, around }: Place, edit: Edit): Edits
 
 /** Forgets a field and all that is inside it. */
 export function without(edits: Edits, id: string): Edits {
-  return new Map([...edits].filter(([each]) => !`${each}/`.startsWith(`${id}/`)));
+  return new Map([...edits].filter(([each]) => !isWithin(each, id)));
+}
+
+/** Whether a field is the other one, or is inside it. */
+export function isWithin(id: string, outer: string): boolean {
+  return `${id}/`.startsWith(`${outer}/`);
 }
 
 export function hasInputInside(edits: Edits, id: string): boolean {
