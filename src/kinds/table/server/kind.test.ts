@@ -95,7 +95,7 @@ describe('columns', () => {
       [{ name: 'zip', type: 'string' }],
       'expected one of number, text, date, datetime, boolean, got "string" (at columns[0].type)',
     ],
-    [[{ name: 'zip', kind: 'text' }], 'no option "kind"'],
+    [[{ name: 'zip', kind: 'text' }], 'unknown key "kind"'],
     [{ zip: 'text' }, 'expected an array'],
   ])('%j is refused', (columns, message) => {
     expect(() => RichContent.table(records, { columns })).toThrow(message);
