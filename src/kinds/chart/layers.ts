@@ -1,6 +1,7 @@
 // What a chart draws, as rows. The summary, the model's questions, selections and the data table all read these.
 
 import type { Json } from '../../base/json.ts';
+import { count } from '../../base/text.ts';
 import { TextMap } from '../../base/text-map.ts';
 import type { ColumnType } from '../../data/column-info.ts';
 import type { Grid } from '../../data/grid.ts';
@@ -27,6 +28,32 @@ export interface Stack {
   by: number[];
   /** Each stack is drawn at one size, so a mark shows its share. */
   asShares: boolean;
+  /** Rows that are past the end of the axis. They are not seen, but are part of their stacks' totals. */
+  beyond?: Json[][];
+}
+
+/**
+ * Why a mark is not drawn in full. A `cut` one is drawn up to the end of an axis. The others are not seen at all: they
+ * are `beyond` that end, `unlisted` in an axis's domain, `uncoloured` by the colour scale, have an `empty` place, or
+ * have none on a `log` scale.
+ */
+export type Loss = 'beyond' | 'unlisted' | 'uncoloured' | 'empty' | 'log' | 'cut';
+
+export const LOSS_SENTENCES: Record<Loss, (marks: string) => string> = {
+  beyond: (marks) => `The chart leaves out ${marks} outside the range of an axis.`,
+  unlisted: (marks) => `The chart leaves out ${marks} whose value is not in the domain of an axis.`,
+  uncoloured: (marks) => `The chart leaves out ${marks} whose value is not in the domain of the colours.`,
+  empty: (marks) => `${marks} cannot be placed, for want of a value.`,
+  log: (marks) => `${marks} cannot be placed. A log scale has no room for zero or less.`,
+  cut: (marks) => `The chart cuts off ${marks} at the end of an axis. The figures are not cut.`,
+};
+
+/** A sentence for each kind of loss, which counts the marks. There is one item in `losses` for each mark. */
+export function lossCaveats(losses: readonly Loss[]): string[] {
+  return Object.entries(LOSS_SENTENCES).flatMap(([loss, sentence]) => {
+    const { length } = losses.filter((each) => each === loss);
+    return length > 0 ? sentence(count(length, 'mark')) : [];
+  });
 }
 
 /** The marks of one kind, with a row for each mark or each point of a line. */
@@ -39,8 +66,8 @@ export interface Layer {
   pieceOf?: string | undefined;
   /** Layers with the same one are drawn over one another. */
   panel?: unknown;
-  /** How many more marks there are that the scales have no place for. */
-  unplaced?: number;
+  /** The rows that are not drawn in full. Those with no place on an axis are only here, and not among `rows`. */
+  losses?: ReadonlyMap<Json[], Loss>;
 }
 
 /** Drops the last digits, where a long sum of doubles gathers rounding errors. */

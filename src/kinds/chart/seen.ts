@@ -1,9 +1,17 @@
 // Vega draws some things that a person sees as one mark in several pieces: a stack, a box plot, a labelled bar.
 
 import type { Json } from '../../base/json.ts';
-import { count } from '../../base/text.ts';
 import { distinct, TextMap } from '../../base/text-map.ts';
-import { type DrawnColumn, type Layer, NEGATIVE_SHARES, rowsAsSeen, stackKey } from './layers.ts';
+import {
+  type DrawnColumn,
+  keyAsSeen,
+  type Layer,
+  type Loss,
+  lossCaveats,
+  NEGATIVE_SHARES,
+  rowsAsSeen,
+  stackKey,
+} from './layers.ts';
 
 const FIGURE_NAMES: Record<string, string> = {
   lower_whisker: 'lower whisker',
@@ -23,26 +31,45 @@ const FIGURE = new RegExp(`^(${Object.keys(FIGURE_NAMES).join('|')})_`);
 export function layersAsSeen(layers: readonly Layer[]): Layer[] {
   const seen: Layer[] = [];
   for (const [index, layer] of layers.entries()) {
-    const { mark, columns, stack, pieceOf, panel, unplaced } = layer;
+    const { mark, columns, stack, pieceOf, panel } = layer;
     const named = pieceOf ? columns.map(withFigureName) : columns;
-    const next = withShares({ mark: pieceOf ?? mark, columns: named, rows: rowsAsSeen(layer), stack, unplaced });
+    const whole = withShares({ mark: pieceOf ?? mark, columns: named, rows: rowsAsSeen(layer), stack });
+    const next = layer.losses?.size ? withoutUnseen(whole, layer) : whole;
     const both = panel && layers[index - 1]?.panel === panel ? joined(seen.at(-1) as Layer, next) : undefined;
     seen.splice(both ? -1 : seen.length, 1, both ?? next);
   }
   return seen;
 }
 
-/** Sentences on where the drawing does not show what its figures say. */
-export function caveatsOf(layers: readonly Layer[]): string[] {
-  const unplaced = layers.reduce((sum, layer) => sum + (layer.unplaced ?? 0), 0);
+/** Sentences on where the drawing does not show what its figures say. `counted` is a loss that has its own note. */
+export function caveatsOf(layers: readonly Layer[], counted?: Loss): string[] {
+  const losses = layers.flatMap((layer) => [...(layer.losses?.values() ?? [])]);
   const flips = ({ mark, rows, stack }: Layer): boolean =>
     stack !== undefined &&
     (stack.asShares || mark.startsWith('arc')) &&
     rows.some((row) => Number(row[stack.column]) < 0);
-  return [
-    ...(layers.some(flips) ? [NEGATIVE_SHARES] : []),
-    ...(unplaced > 0 ? [`${count(unplaced, 'mark')} cannot be placed. A log scale has no room for zero or less.`] : []),
-  ];
+  return [...(layers.some(flips) ? [NEGATIVE_SHARES] : []), ...lossCaveats(losses.filter((loss) => loss !== counted))];
+}
+
+/** Takes out of `whole` the marks of which no piece is seen. `pieces` is the layer that it was made from. */
+function withoutUnseen(whole: Layer, pieces: Layer): Layer {
+  const { stack, columns, losses: lostPieces = new Map<Json[], Loss>() } = pieces;
+  const markOf = (row: Json[]): unknown =>
+    stack ? JSON.stringify(keyAsSeen(stack, row.slice(0, columns.length))) : row;
+  const hasWholePiece = new Set(pieces.rows.filter((row) => !lostPieces.has(row)).map(markOf));
+  const lost = new Map<unknown, [Json[], Loss]>();
+  for (const [row, loss] of lostPieces) {
+    const mark = markOf(row);
+    const isPartlySeen = hasWholePiece.has(mark) || lost.get(mark)?.[1] === 'cut';
+    lost.set(mark, [row, isPartlySeen ? 'cut' : loss]);
+  }
+  const lossOf = (row: Json[]): Loss | undefined => lost.get(markOf(row))?.[1];
+  return {
+    ...whole,
+    rows: whole.rows.filter((row) => (lossOf(row) ?? 'cut') === 'cut'),
+    stack: stack && { ...stack, beyond: whole.rows.filter((row) => lossOf(row) === 'beyond') },
+    losses: new Map(lost.values()),
+  };
 }
 
 /** A stack that is drawn at one size shows percentages. */

@@ -12,6 +12,8 @@ export interface PreparedChart {
   zone?: string;
   /** Its records are fewer than the author's, and stand for them. */
   isReduced?: true;
+  /** A note counts its points outside the axes, since thinning has dropped most of those. */
+  countsBeyond?: true;
   /** Sentences on what the author must mend. */
   problems?: string[];
   /** Sentences on what the drawing leaves out or assumes. */

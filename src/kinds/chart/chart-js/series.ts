@@ -3,6 +3,7 @@ import type { Chart, ChartMeta, Scale } from 'chart.js';
 import type { Json } from '../../../base/json.ts';
 import type { Grid } from '../../../data/grid.ts';
 import { timeWriter } from '../clock.ts';
+import { type Loss, rounded } from '../layers.ts';
 
 export interface Point {
   /** Its place in the dataset. */
@@ -10,6 +11,8 @@ export interface Point {
   label: Json;
   /** For a bar that floats, both of its ends. */
   value: number | [number, number] | null;
+  /** Absent if it is drawn in full. */
+  loss?: Loss | undefined;
 }
 
 export interface Series {
@@ -23,6 +26,8 @@ export interface Series {
   /** Some of its bars are in one place. */
   overlaps: boolean;
   points: Point[];
+  /** The points that its scales have no room for. */
+  unseen: Point[];
 }
 
 interface Parsed {
@@ -34,6 +39,7 @@ export function readSeries(chart: Chart, zone: string | undefined): Series[] {
     const meta = chart.getDatasetMeta(index);
     const isStacked = meta.vScale && Reflect.get(meta, '_stacked');
     const places = meta.type === 'bar' ? (meta._parsed as Parsed[]).map((each) => each[String(meta.iScale?.axis)]) : [];
+    const points = pointsOf(chart, meta, zone);
     return {
       index,
       name: String(label ?? `Series ${index + 1}`),
@@ -41,9 +47,19 @@ export function readSeries(chart: Chart, zone: string | undefined): Series[] {
       isHidden: !chart.isDatasetVisible(index),
       stack: isStacked ? `${meta.vScale?.id} ${meta.stack ?? meta.type}` : undefined,
       overlaps: new Set(places).size < places.length,
-      points: pointsOf(chart, meta, zone),
+      points: points.filter(isSeen),
+      unseen: points.filter((point) => !isSeen(point)),
     };
   });
+}
+
+function isSeen({ loss }: Point): boolean {
+  return loss === undefined || loss === 'cut';
+}
+
+/** Seen or not, in the dataset's order. */
+export function everyPoint({ points, unseen }: Series): Point[] {
+  return [...points, ...unseen].sort((one, other) => one.index - other.index);
 }
 
 export function seriesGrid(all: readonly Series[]): Grid & { rows: Json[][] } {
@@ -65,19 +81,64 @@ function pointsOf(chart: Chart, meta: ChartMeta, zone: string | undefined): Poin
     // A radar has a spoke for each label, and a pie a slice for each value.
     return all.slice(0, meta.type === 'radar' ? labels.length : Infinity).flatMap((parsed, index) => {
       const value = amountOf(typeof parsed === 'object' ? parsed?.r : parsed);
-      return chart.getDataVisibility(index) ? { index, label: labelText(labels[index] ?? index), value } : [];
+      const loss = meta.rScale && value !== null ? radialLoss(meta, value) : undefined;
+      return chart.getDataVisibility(index) ? { index, label: labelText(labels[index] ?? index), value, loss } : [];
     });
   }
   const places = all.map((parsed) => amountOf((parsed as Parsed)[iScale.axis]) ?? NaN);
   const write = axisWriter(iScale, places, zone);
-  const asked = iScale.getUserBounds();
-  const [min, max] = [asked.minDefined ? asked.min : -Infinity, asked.maxDefined ? asked.max : Infinity];
-  return (all as Parsed[]).flatMap(({ [vScale.axis]: value, _custom: ends }, index) => {
-    const place = places[index] as number;
-    if (!(place >= min && place <= max)) return [];
+  const [along, across] = [rangeOf(iScale), rangeOf(vScale)];
+  return (all as Parsed[]).flatMap((parsed, index): Point[] => {
+    const [place, ends] = [places[index] as number, parsed._custom];
+    if (Number.isNaN(place)) return [];
     const floats = meta.type === 'bar' && ends && typeof ends === 'object';
-    return { index, label: write(place), value: floats ? [ends.start, ends.end] : amountOf(value) };
+    const value: Point['value'] = floats ? [ends.start, ends.end] : amountOf(parsed[vScale.axis]);
+    const point = { index, label: write(place), value };
+    if (place < along[0] || place > along[1]) return [{ ...point, loss: 'beyond' }];
+    if (value === null) return [{ ...point, ...lostOnLogScale(meta, index) }];
+    if (typeof value !== 'number') return [{ ...point, loss: lossOfSpan(value, across) }];
+    return [{ ...point, loss: lossOfSpan(spanOf(meta, parsed, value, across), across) }];
   });
+}
+
+/** The ends that the author has given a scale. One that is open is infinite. */
+function rangeOf(scale: Scale): [number, number] {
+  const { min, max, minDefined, maxDefined } = scale.getUserBounds();
+  return [minDefined ? min : -Infinity, maxDefined ? max : Infinity];
+}
+
+/** Where a mark starts and ends along its value's axis, on top of the series that it is stacked on. */
+function spanOf(meta: ChartMeta, parsed: Parsed, value: number, [min, max]: [number, number]): [number, number] {
+  const { controller, vScale, type } = meta;
+  const isStacked = Reflect.get(meta, '_stacked');
+  const end: number = isStacked
+    ? Reflect.get(controller, 'applyStack').call(controller, vScale, parsed, isStacked)
+    : value;
+  if (type !== 'bar') return [end, end];
+  // A bar whose axis starts above zero still shows where it ends.
+  return [end === value ? Math.min(max, Math.max(min, 0)) : end - value, end];
+}
+
+function lossOfSpan(span: [number, number], [min, max]: [number, number]): Loss | undefined {
+  const [from, to] = [rounded(Math.min(...span)), rounded(Math.max(...span))];
+  if (from >= min && to <= max) return undefined;
+  return to > min && from < max ? 'cut' : 'beyond';
+}
+
+/** A radial scale draws a value under its least at or past the centre, and one over its greatest past the rim. */
+function radialLoss({ rScale, type }: ChartMeta, value: number): Loss | undefined {
+  const [min, max] = rangeOf(rScale as Scale);
+  if (value >= min && value <= max) return undefined;
+  return type === 'polarArea' && value > max ? 'cut' : 'beyond';
+}
+
+/** A log scale parses zero and less as no value, so the dataset's own value is read again as on a linear one. */
+function lostOnLogScale({ controller, vScale }: ChartMeta, index: number): Partial<Point> {
+  if (vScale?.type !== 'logarithmic') return {};
+  const given = Object.values(controller.getDataset().data)[index];
+  const inner = Array.isArray(given) ? given[Number(vScale.axis === 'y')] : Reflect.get(Object(given), vScale.axis);
+  const value = amountOf(inner ?? given);
+  return value === null ? {} : { value, loss: 'log' };
 }
 
 function amountOf(value: unknown): number | null {

@@ -3,7 +3,7 @@ import { type JsonObject, listOf, objectOf } from '../../../base/json.ts';
 import { heading, listWithin, messageOf, oneLine } from '../../../base/text.ts';
 import type { PartAccess } from '../../../content/kind.ts';
 import type { Grid } from '../../../data/grid.ts';
-import { type Series, seriesGrid } from '../chart-js/series.ts';
+import { everyPoint, type Series, seriesGrid } from '../chart-js/series.ts';
 import { gridOfLayers, type Layer } from '../layers.ts';
 import { caveatsOf } from '../seen.ts';
 import { isChartJs, type PreparedChart, titleOf } from '../types.ts';
@@ -32,7 +32,9 @@ function prepared(spec: JsonObject, part: PartAccess): Promise<PreparedChart> {
 /** The prepared chart, with notes on what its marks turn out to be. */
 export async function viewOf(spec: JsonObject, part: PartAccess): Promise<PreparedChart> {
   const [chart, found] = [await prepared(spec, part), await drawn(spec, part)];
-  const caveats = 'layers' in found ? caveatsOf(found.layers) : 'series' in found ? seriesCaveats(found.series) : [];
+  const counted = chart.countsBeyond && 'beyond';
+  const caveats =
+    'layers' in found ? caveatsOf(found.layers, counted) : 'series' in found ? seriesCaveats(found.series) : [];
   return caveats.length > 0 ? { ...chart, notes: [...(chart.notes ?? []), ...caveats] } : chart;
 }
 
@@ -51,7 +53,9 @@ export async function summarize(spec: JsonObject, room: number, part: PartAccess
 }
 
 export async function recordsGrid(spec: JsonObject, part: PartAccess): Promise<Grid> {
-  return isChartJs(spec) ? seriesGrid(await seriesOf(await prepared(spec, part))) : vegaLiteGrid(spec);
+  if (!isChartJs(spec)) return vegaLiteGrid(spec);
+  const all = await seriesOf(await prepared(spec, part));
+  return seriesGrid(all.map((series) => ({ ...series, points: everyPoint(series) })));
 }
 
 export async function drawnGrid(spec: JsonObject, part: PartAccess): Promise<Grid> {

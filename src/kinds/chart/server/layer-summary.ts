@@ -2,7 +2,7 @@ import type { Json } from '../../../base/json.ts';
 import { commaList, count, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import { distinct } from '../../../base/text-map.ts';
 import { cellText } from '../../../data/values/text.ts';
-import { type DrawnColumn, type Layer, stackKey, sumRows } from '../layers.ts';
+import { type DrawnColumn, type Layer, type Stack, stackKey, sumRows } from '../layers.ts';
 import { PATHS } from '../vega/scene.ts';
 import { extremes, lowestAndHighest } from './extremes.ts';
 
@@ -49,14 +49,22 @@ function measureFacts({ mark, columns, rows, stack }: Layer, index: number): str
   const ends = (among: Json[][], by: number[]): [string, string] | undefined =>
     extremes(among, (row) => row[index], labeller(columns, by, among));
   const parts = ends(rows, others);
-  const totals = stack?.column === index ? sumRows(rows, index, (row) => stackKey(stack, row)) : rows;
+  const stacked = stack?.column === index ? rowsOfSeenStacks(rows, stack) : rows;
+  const totals = stack?.column === index ? sumRows(stacked, index, (row) => stackKey(stack, row)) : rows;
   const shares = stack?.column === index && stack.asShares ? 'drawn as shares, ' : '';
-  if (!stack || !parts || totals.length === rows.length) return shares + lowestAndHighest(parts);
+  if (!stack || !parts || totals.length === stacked.length) return shares + lowestAndHighest(parts);
 
-  const net = rows.some((row) => Number(row[index]) < 0) ? 'net ' : '';
+  const net = stacked.some((row) => Number(row[index]) < 0) ? 'net ' : '';
   if (totals.length === 1) return `${shares}${lowestAndHighest(parts)}; ${net}total ${totals[0]?.[index]}`;
-  const stacked = mark.startsWith('arc') ? '' : 'stacked, ';
-  return `${stacked}${shares}${net}totals ${lowestAndHighest(ends(totals, stack.by))}; parts from ${parts.join(' to ')}`;
+  const how = mark.startsWith('arc') ? '' : 'stacked, ';
+  return `${how}${shares}${net}totals ${lowestAndHighest(ends(totals, stack.by))}; parts from ${parts.join(' to ')}`;
+}
+
+/** A stack that is cut off at the end of its axis still has its whole total. */
+function rowsOfSeenStacks(rows: Json[][], stack: Stack): Json[][] {
+  const keyOf = (row: Json[]): string => JSON.stringify(stackKey(stack, row));
+  const seen = new Set(stack.beyond && rows.map(keyOf));
+  return [...rows, ...(stack.beyond ?? []).filter((row) => seen.has(keyOf(row)))];
 }
 
 /** Names a mark by what places it, or failing that by its other amounts. */

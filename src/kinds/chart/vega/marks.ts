@@ -1,7 +1,8 @@
 // Reads what a running chart draws from its scenegraph.
 import type { Spec } from 'vega';
-import { objectOf, stringOf } from '../../../base/json.ts';
-import type { DrawnColumn, Layer, Stack } from '../layers.ts';
+import { type Json, objectOf, stringOf } from '../../../base/json.ts';
+import type { DrawnColumn, Layer, Loss, Stack } from '../layers.ts';
+import { type ItemWithLoss, lossOf, unplacedIn } from './domains.ts';
 import { channelName, type Reader, type Reading, readerOf } from './readers.ts';
 import { type Datum, groupsAround, type Item, marksIn, rootOf } from './scene.ts';
 import { type Channel, channelsOf, FACET_CHANNELS, nameIn, startOf, typeOf, type Unit, unitsOf } from './units.ts';
@@ -24,37 +25,46 @@ export interface SceneLayer extends Layer {
   readers: Reader[];
 }
 
-export function readLayers({ view, compiled, normalized }: RunningChart, zone: string | undefined): SceneLayer[] {
+export function readLayers(running: RunningChart, zone: string | undefined): SceneLayer[] {
+  const { view, compiled, normalized } = running;
   const units = unitsOf(normalized);
   const times = units.flatMap(channelsOf).filter((each) => typeOf(each) === 'temporal' || each.def.timeUnit);
   const reading = { transforms: transformsIn(compiled), timeFields: new Set(times.map(({ def }) => def.field)), zone };
   const marks = marksIn(rootOf(view));
   return units.map((unit) => {
     const name = nameIn(unit.name, 'marks');
-    const items = marks.flatMap((mark) => (mark.name === name ? mark.items : []));
-    const layer = layerOf(unit, items.filter(isPlaced), reading);
+    const limits = running.limits.get(name) ?? { bounded: [], partial: [], paints: [] };
+    const items = marks.flatMap((mark) => (mark.name === name ? mark.items.filter(isMark) : []));
+    const placed = items.filter(isPlaced).map((item) => ({ item, loss: lossOf(item, limits) }));
+    const adrift = items.filter((item) => !isPlaced(item)).map((item) => ({ item, loss: 'empty' as const }));
+    const layer = layerOf(unit, placed, [...adrift, ...unplacedIn(marks, name, limits)], reading);
     const [, pieceOf] = /^(boxplot|errorbar|errorband)-(?!outliers)/.exec(String(objectOf(unit.spec.mark).style)) ?? [];
-    const unplaced = items.filter((item) => item.defined !== false && !isPlaced(item)).length;
-    return { ...layer, stack: stackOf(layer, compiled), pieceOf, panel: unit.layered, unplaced };
+    return { ...layer, stack: stackOf(layer, compiled), pieceOf, panel: unit.layered };
   });
 }
 
-/** Vega makes items that it cannot draw, such as a gap in a line or a zero on a log scale. */
-function isPlaced({ defined, x = 0, y = 0, datum }: Item): boolean {
-  return defined !== false && Number.isFinite(x + y) && datum !== undefined;
+/** Vega also makes an item for a gap in a line. */
+function isMark({ defined, datum }: Item): boolean {
+  return defined !== false && datum !== undefined;
 }
 
-function layerOf(unit: Unit, all: Item[], reading: Reading): SceneLayer {
+function isPlaced({ x = 0, y = 0 }: Item): boolean {
+  return Number.isFinite(x + y);
+}
+
+function layerOf(unit: Unit, placed: ItemWithLoss[], unplaced: ItemWithLoss[], reading: Reading): SceneLayer {
   // A stacked area gets a zero wherever a series has no record.
   const asked = JSON.stringify([unit.encoding, unit.path.map(({ transform }) => transform)]).includes('"impute"');
-  const found = all
-    .filter(({ datum }) => asked || !datum?._impute)
-    .map((item) => ({ item, record: recordOf(item, unit) }));
+  const withRecords = (all: ItemWithLoss[]): (ItemWithLoss & { record: Datum })[] =>
+    all
+      .filter(({ item }) => asked || !item.datum?._impute)
+      .map(({ item, loss }) => ({ item, loss, record: recordOf(item, unit) }));
+  const [found, missing] = [withRecords(placed), withRecords(unplaced)];
+  const unsorted = [...found, ...missing].map(({ record }) => record);
   const named = new Map<string, Channel[]>();
-  for (const channel of found.length > 0 ? shownChannels(unit, found[0]?.record as Datum) : []) {
+  for (const channel of unsorted[0] ? shownChannels(unit, unsorted[0]) : []) {
     named.set(channelName(channel), [...(named.get(channelName(channel)) ?? []), channel]);
   }
-  const unsorted = found.map(({ record }) => record);
   const readers = [...named.values()].map(([first]) => readerOf(first as Channel, unsorted, reading));
   const columns = [...named].map(([name, channels], index): DrawnColumn => {
     const { type, isMeasure, isOrdered } = readers[index] as Reader;
@@ -73,8 +83,14 @@ function layerOf(unit: Unit, all: Item[], reading: Reading): SceneLayer {
   const keyed = found.map((each) => ({ ...each, keys: keysOf(each) }));
   keyed.sort(({ keys: one }, { keys: other }) => one.map((key, at) => key - (other[at] as number)).find(Boolean) ?? 0);
   const records = keyed.map(({ record }) => record);
-  const rows = records.map((record) => readers.map(({ cell }) => cell(record)));
-  return { mark: unit.mark, columns, rows, unit, items: keyed.map(({ item }) => item), records, readers };
+  const losses = new Map<Json[], Loss>();
+  const allRows = [...keyed, ...missing].map(({ record, loss }) => {
+    const row = readers.map(({ cell }) => cell(record));
+    if (loss) losses.set(row, loss);
+    return row;
+  });
+  const rows = allRows.slice(0, keyed.length);
+  return { mark: unit.mark, columns, rows, losses, unit, items: keyed.map(({ item }) => item), records, readers };
 }
 
 /** Sorts marks as they are read: panel by panel, and then along the axis that names them. */

@@ -31,8 +31,19 @@ export interface Item {
   fillOpacity?: number | undefined;
   strokeOpacity?: number | undefined;
   items?: Mark[];
-  context?: { signals: Record<string, { value: unknown } | undefined> };
+  fill?: unknown;
+  stroke?: unknown;
+  context?: {
+    signals: Record<string, { value: unknown } | undefined>;
+    scales: Record<string, { value: RunningScale } | undefined>;
+    data: Record<string, { values: { value: Datum[] } } | undefined>;
+  };
   _svg?: Element;
+}
+
+export interface RunningScale {
+  (value: unknown): unknown;
+  domain(): unknown[];
 }
 
 /** Each of these is one shape through all of its items. */

@@ -16,7 +16,9 @@ import { compile, type TopLevelSpec } from 'vega-lite';
 import type { JsonObject } from '../../../base/json.ts';
 import type { Look } from '../look.ts';
 import { configOf } from './config.ts';
+import { keepToDomains, type Limits } from './domains.ts';
 import { interpreter, leaveEmptiesUncounted } from './empties.ts';
+import { unitsOf } from './units.ts';
 import { moveToUtc } from './utc.ts';
 
 const BINDING_KEYS = ['input', 'name', 'options', 'labels', 'min', 'max', 'step', 'placeholder', 'debounce'];
@@ -26,6 +28,8 @@ export interface RunningChart {
   compiled: Spec;
   /** The specification with its repeats and composite marks written out. */
   normalized: JsonObject;
+  /** By the name of a unit's marks. */
+  limits: ReadonlyMap<string, Limits>;
   toSvg(): Promise<string>;
 }
 
@@ -41,12 +45,14 @@ export async function runChart(
   { patch, ...options }: RunOptions = {},
 ): Promise<RunningChart> {
   // Vega writes on the records that it is given.
-  const { spec: compiled, normalized } = compile(structuredClone(spec) as unknown as TopLevelSpec, {
+  const output = compile(structuredClone(spec) as unknown as TopLevelSpec, {
     config: configOf(look),
     logger: logger(ERROR_LEVEL),
   });
+  const [compiled, normalized] = [output.spec, output.normalized as unknown as JsonObject];
   scopesOf(compiled).forEach(moveToUtc);
   scopesOf(compiled).forEach(leaveEmptiesUncounted);
+  const limits = keepToDomains(scopesOf(compiled), unitsOf(normalized));
   limitBindings(compiled);
   patch?.(compiled);
   // Vega logs a failure in its dataflow and carries on.
@@ -66,7 +72,7 @@ export async function runChart(
     });
   };
   await runSeeded(view);
-  if (failures.length === 0) return { view, compiled, normalized: normalized as unknown as JsonObject, toSvg };
+  if (failures.length === 0) return { view, compiled, normalized, limits, toSvg };
   view.finalize();
   throw failures[0];
 }

@@ -1,7 +1,7 @@
 import { count, listWithin, oneLine } from '../../../../base/text.ts';
 import { distinct } from '../../../../base/text-map.ts';
-import type { Series } from '../../chart-js/series.ts';
-import { NEGATIVE_SHARES, rounded, sumRows } from '../../layers.ts';
+import { everyPoint, type Series } from '../../chart-js/series.ts';
+import { lossCaveats, NEGATIVE_SHARES, rounded, sumRows } from '../../layers.ts';
 import { extremes, lowestAndHighest } from '../extremes.ts';
 
 const PIES = /^(pie|doughnut)$/;
@@ -9,17 +9,21 @@ const PIES = /^(pie|doughnut)$/;
 /** Such as `line, 2 series`. */
 export function seriesOverview(all: readonly Series[]): string {
   const types = [...new Set(all.map(({ type }) => type))].join(' and ');
-  return [types, count(all.length, 'series', 'series')].filter(Boolean).join(', ');
+  const hidden = all.filter(({ isHidden }) => isHidden).length;
+  const series = count(all.length - hidden, 'series', 'series') + (hidden > 0 ? ` and ${hidden} hidden` : '');
+  return [types, series].filter(Boolean).join(', ');
 }
 
 /** Sentences on where the drawing does not show what its figures say. */
 export function seriesCaveats(all: readonly Series[]): string[] {
   const flips = ({ type, points }: Series): boolean => PIES.test(type) && points.some(({ value }) => Number(value) < 0);
+  const shown = all.filter(({ isHidden }) => !isHidden);
   return [
-    ...(all.some(flips) ? [NEGATIVE_SHARES] : []),
-    ...(all.some(({ overlaps }) => overlaps)
+    ...(shown.some(flips) ? [NEGATIVE_SHARES] : []),
+    ...(shown.some(({ overlaps }) => overlaps)
       ? ['Bars with the same label are drawn over one another, and not added up.']
       : []),
+    ...lossCaveats(shown.flatMap(everyPoint).flatMap(({ loss }) => loss ?? [])),
   ];
 }
 
@@ -29,13 +33,19 @@ export function summarizeSeries(first: string, all: readonly Series[], room: num
   const totals = [...stacks].flatMap((name) =>
     describeStack(all.filter(({ stack, isHidden }) => stack === name && !isHidden)),
   );
-  return listWithin(first, [...totals, ...all], room, (each) =>
+  const hidden = all
+    .filter(({ isHidden }) => isHidden)
+    .map(
+      ({ name, points }) =>
+        `- ${oneLine(name, 60)} (hidden until chosen in the legend): ${count(points.length, 'point')} not drawn`,
+    );
+  return listWithin(first, [...totals, ...all.filter(({ isHidden }) => !isHidden), ...hidden], room, (each) =>
     typeof each === 'string' ? each : describeSeries(each),
   );
 }
 
-function describeSeries({ name, type, isHidden, points }: Series): string {
-  const lead = `- ${oneLine(name, 60)}${isHidden ? ' (hidden until chosen in the legend)' : ''}: ${count(points.length, 'point')}`;
+function describeSeries({ name, type, points }: Series): string {
+  const lead = `- ${oneLine(name, 60)}: ${count(points.length, 'point')}`;
   const labels = distinct(points.map(({ label }) => label));
   const isScattered = labels.every((label) => typeof label === 'number');
   if (isScattered) labels.sort((one, other) => Number(one) - Number(other));
@@ -54,9 +64,10 @@ function describeSeries({ name, type, isHidden, points }: Series): string {
 }
 
 function describeStack(stacked: Series[]): string[] {
-  const rows = stacked.flatMap(({ points }) =>
-    points.flatMap(({ label, value }) => (value === null ? [] : [[label, value]])),
-  );
+  const points = stacked.flatMap(everyPoint).filter(({ value, loss }) => value !== null && loss !== 'log');
+  // A stack that is cut off at the end of its axis still has its whole total.
+  const seen = new Set(stacked.flatMap((series) => series.points.map(({ label }) => label)));
+  const rows = points.filter(({ label }) => seen.has(label)).map(({ label, value }) => [label, value]);
   if (stacked.length < 2 || rows.some(([, value]) => Array.isArray(value))) return [];
   const net = rows.some(([, value]) => Number(value) < 0) ? 'net ' : '';
   const ends = extremes(

@@ -49,7 +49,7 @@ export async function fillTypes(unit: Unit, find: FindColumn): Promise<void> {
     const labels = mayBeCategories
       ? await labelsInOrder(column, length, unit.mark === 'rect' ? Infinity : most)
       : undefined;
-    if (labels) {
+    if (labels && !setsEnds(objectOf(def.scale), labels)) {
       def.type = bands.includes(name) ? 'ordinal' : 'nominal';
       if (def.sort === undefined && labels.some((label) => typeof label === 'string')) def.sort = labels;
       for (const other of channels)
@@ -102,6 +102,14 @@ async function labelsInOrder(column: Column, length: number, most: number): Prom
   const amountAt = (row: number): number =>
     Number.isNaN(column.amounts?.[row]) ? Number.MAX_VALUE : (column.amounts?.[row] ?? 0);
   return [...firsts].sort((one, other) => amountAt(one) - amountAt(other)).flatMap((row) => shownAt(column, row) ?? []);
+}
+
+/** Whether a scale's domain is the two ends of a range. Two labels that are neighbours are a list of categories. */
+function setsEnds({ domain, domainMin, domainMax }: JsonObject, labels: Json[]): boolean {
+  if (!Array.isArray(domain) || domain.length !== 2) return domainMin !== undefined || domainMax !== undefined;
+  const [from = -1, to = -1] = domain.map((end) => labels.indexOf(end));
+  const listsAll = labels.every((label) => domain.includes(label));
+  return !listsAll && (from < 0 || to < 0 || Math.abs(from - to) > 1);
 }
 
 /** An axis would write 2024 as 2,024. */

@@ -1,6 +1,7 @@
 // Sends the view what a large chart draws in place of its records.
 import { isObject, type JsonObject, listOf } from '../../../../base/json.ts';
-import { withSeparators } from '../../../../base/text.ts';
+import { count, withSeparators } from '../../../../base/text.ts';
+import { LOSS_SENTENCES } from '../../layers.ts';
 import { allViews, transformsOf, type Unit, unitsOf } from '../../vega/units.ts';
 import { dataNodes } from '../records.ts';
 import { eachObject } from './mentions.ts';
@@ -23,6 +24,8 @@ interface Reduced {
   encoding: JsonObject;
   transform: JsonObject[];
   note?: string | undefined;
+  /** How many points are outside the axes, if thinning has counted them. */
+  beyond?: number;
 }
 
 /** The records for all views of one source, which are changed to suit. Nothing if the source must go whole. */
@@ -49,10 +52,14 @@ export async function reduce(
   if (all.reduce((sum, { records }) => sum + records.length, 0) >= plain.length) return undefined;
 
   for (const view of units.flatMap(({ path }) => path)) delete view.transform;
-  return all.flatMap(({ records, encoding, transform, note }, index) => {
+  return all.flatMap(({ records, encoding, transform, note, beyond }, index) => {
     const own = all.length > 1 ? [{ filter: { field: UNIT_KEY, equal: index } }] : [];
     Object.assign((units[index] as Unit).spec, { encoding, transform: [...own, ...transform] });
     if (note) remarks.notes.add(note);
+    if (beyond) {
+      remarks.notes.add(LOSS_SENTENCES.beyond(count(beyond, 'point')));
+      remarks.countsBeyond = true;
+    }
     return all.length > 1 ? records.map((record) => ({ ...record, [UNIT_KEY]: index })) : records;
   });
 }
@@ -87,7 +94,7 @@ async function reduceUnit(
   const thinned = transforms.length === 0 ? await thin(plain, unit, Boolean(pooled)) : undefined;
   if (!thinned) return plain.length <= MAX_WHOLE_INTERACTIVE ? { ...result, records: await plain.list() } : undefined;
   const note = `Thinned to ${withSeparators(thinned.rows.length)} of ${withSeparators(plain.length)} points: ${thinned.how}.`;
-  return { ...result, records: await plain.list(thinned.rows), note };
+  return { ...result, records: await plain.list(thinned.rows), note, beyond: thinned.beyond };
 }
 
 /** Whether the transforms read a selection or a control, and so must run in the view. */

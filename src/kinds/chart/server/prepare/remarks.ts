@@ -9,6 +9,7 @@ export interface Remarks {
   notes: Set<string>;
   zone?: string;
   isReduced?: true;
+  countsBeyond?: true;
 }
 
 export function newRemarks(): Remarks {

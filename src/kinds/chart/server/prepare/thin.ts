@@ -1,8 +1,10 @@
 // Chooses the points of a line or a scatter that has more than can be seen. The extremes are always among them.
+import { type Json, listOf, objectOf } from '../../../../base/json.ts';
 import { runInSlices } from '../../../../base/work.ts';
 import type { Column } from '../../../../data/memory/column.ts';
 import type { Groups } from '../../../../data/memory/groups.ts';
 import { extremePlaces, sumsOf } from '../../../../data/memory/statistics.ts';
+import { clockOf, instantOf } from '../../clock.ts';
 import { PATHS } from '../../vega/scene.ts';
 import { type Channel, channelsOf, FACET_CHANNELS, typeOf, type Unit } from '../../vega/units.ts';
 import { extentOf, type GroupKey, groupsBy, keyFor } from './group-keys.ts';
@@ -21,10 +23,14 @@ const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 export interface Thinned {
   rows: Uint32Array;
   how: string;
+  /** How many of all the points are outside the range of an axis. */
+  beyond: number;
 }
 
 interface Plotted extends Channel {
   key: GroupKey;
+  /** The ends that the author has given its axis. One that is open is infinite. */
+  range: [number, number];
 }
 
 /** Nothing if the marks cannot be thinned, or need not be. */
@@ -33,13 +39,51 @@ export async function thin(plain: PlainRecords, unit: Unit, isPooled: boolean): 
   for (const channel of channelsOf(unit)) {
     const key = await keyFor(plain, { field: channel.def.field ?? null });
     if (channel.def.aggregate && !isPooled) return undefined;
-    if (key) channels.push({ ...channel, key });
+    if (key) channels.push({ ...channel, key, range: rangeOf(channel, key.column, unit) });
   }
+  if (channels.some(({ range }) => range.some(Number.isNaN))) return undefined;
+  // An area that ends past its axis is still seen, so only its place along the other axis can hide it.
+  const placing = unit.mark === 'area' ? alongAndAcross(channels).slice(0, 1) : channels;
+  const inside = Uint32Array.from({ length: plain.length }, (_, row) => row).filter((row) =>
+    placing.every((each) => !each || sideOf(each, each.key.column.amounts?.[row] ?? NaN) === 0),
+  );
   const kept = new Set<number>();
   const how = PATHS.includes(unit.mark)
     ? await thinPaths(unit, channels, plain.length, kept)
-    : SCATTERED.test(unit.mark) && plain.length > MAX_POINTS && (await thinScatter(channels, plain.length, kept));
-  return how ? { rows: Uint32Array.from(kept).sort(), how } : undefined;
+    : SCATTERED.test(unit.mark) &&
+      plain.length > MAX_POINTS &&
+      (await thinScatter(channels, plain.length, inside, kept));
+  return how ? { rows: Uint32Array.from(kept).sort(), how, beyond: plain.length - inside.length } : undefined;
+}
+
+/** NaN stands for an end that only Vega can work out. A clamped or unclipped mark is drawn whatever the range. */
+function rangeOf({ name, def }: Channel, { info }: Column, { spec }: Unit): [number, number] {
+  const { domain, domainMin, domainMax, clamp } = objectOf(def.scale);
+  if (!/^[xy]$/.test(name) || clamp || objectOf(spec.mark).clip === false || /^(nom|ord)inal$/.test(String(def.type)))
+    return [-Infinity, Infinity];
+  const amountOf = (end: Json | undefined, open: number): number => {
+    if (end === undefined) return open;
+    return info.type === 'number' ? Number(end) : instantOf(clockOf(end), info.zone);
+  };
+  const from = amountOf(domainMin ?? listOf(domain)[0], -Infinity);
+  const to = amountOf(domainMax ?? listOf(domain).at(-1), Infinity);
+  return [Math.min(from, to), Math.max(from, to)];
+}
+
+/** -1 before the range of a channel's axis, 1 after it, and else 0. */
+function sideOf({ range: [from, to] }: Plotted, amount: number): number {
+  return Number(amount > to) - Number(amount < from);
+}
+
+/** Groups the points by their side of the axis's range, so that those which are seen keep their own extremes. */
+function sideKey(channel: Plotted): GroupKey {
+  return { ...channel.key, keyOf: (amount) => sideOf(channel, amount) };
+}
+
+/** The axis that a line runs along, and the other. */
+function alongAndAcross(channels: Plotted[]): (Plotted | undefined)[] {
+  const axes = ['x', 'y'].map((axis) => channels.find(({ name }) => name === axis));
+  return axes[1] && typeOf(axes[1]) === 'temporal' ? axes.toReversed() : axes;
 }
 
 async function thinPaths(
@@ -48,8 +92,7 @@ async function thinPaths(
   length: number,
   kept: Set<number>,
 ): Promise<string | undefined> {
-  const axes = ['x', 'y'].map((axis) => channels.find(({ name }) => name === axis));
-  const [x, y] = axes[1] && typeOf(axes[1]) === 'temporal' ? axes.toReversed() : axes;
+  const [x, y] = alongAndAcross(channels);
   if (!(x?.key.column.amounts && y?.key.column.amounts) || encoding.order) return undefined;
   const keysOf = (test: (name: string) => boolean): GroupKey[] =>
     channels.filter(({ name }) => test(name)).map(({ key }) => key);
@@ -57,21 +100,23 @@ async function thinPaths(
   const series = await groupsBy([...panels, ...keysOf((name) => SERIES.test(name))], length);
   const stretches = Math.min(STRETCHES, Math.floor(MAX_POINTS / (4 * series.count)));
   if (stretches < LEAST_STRETCHES) return undefined;
-  const [from, to] = await extentOf(x.key.column);
+  const [first, last] = await extentOf(x.key.column);
+  const [from, to] = [Math.max(first, x.range[0]), Math.min(last, x.range[1])];
   const stretch = {
     ...x.key,
-    keyOf: (amount: number) => Math.floor(((amount - from) / (to - from || 1)) * (stretches - 1)),
+    keyOf: (amount: number) =>
+      sideOf(x, amount) * stretches || Math.floor(((amount - from) / (to - from || 1)) * (stretches - 1)),
   };
   const ends = channels.filter(({ name }) => name === y.name || name === `${y.name}2`).map(({ key }) => key.column);
 
-  await keepExtremes(x.key.column.amounts, series, kept);
+  await keepExtremes(x.key.column.amounts, await groupsBy([sideKey(x)], length, series), kept);
   const isStacked =
     mark === 'area' ? y.def.stack !== null && y.def.stack !== false && ends.length === 1 : Boolean(y.def.stack);
   if (!isStacked || series.count === 1) {
-    const parts = await groupsBy([stretch], length, series);
+    const parts = await groupsBy([stretch, sideKey(y)], length, series);
     for (const end of ends) await keepExtremes(end.amounts, parts, kept);
     // A point with no value breaks the line.
-    for (const row of (await groupsBy([{ ...y.key, keyOf: () => 0 }], length, parts)).firsts) kept.add(row);
+    for (const row of (await groupsBy([sideKey(y)], length, parts)).firsts) kept.add(row);
     return 'the lowest and highest of each short stretch';
   }
   // A stack needs all of its series at each place that is kept.
@@ -82,17 +127,20 @@ async function thinPaths(
     await groupsBy([...panels, stretch], length),
     kept,
   );
-  await keepExtremes(y.key.column.amounts, series, kept);
+  await keepExtremes(y.key.column.amounts, await groupsBy([sideKey(x)], length, series), kept);
   const places = new Set([...kept].map((row) => stacks.ids[row]));
   for (const [row, stack] of stacks.ids.entries()) if (places.has(stack)) kept.add(row);
   return 'the lowest and highest totals of each short stretch';
 }
 
-async function thinScatter(channels: Plotted[], length: number, kept: Set<number>): Promise<string> {
+async function thinScatter(
+  channels: Plotted[],
+  length: number,
+  inside: Uint32Array,
+  kept: Set<number>,
+): Promise<string> {
   // A record with no place is not drawn, so its other values are not the chart's extremes.
-  const places = channels
-    .filter(({ name }) => /^(x|y|l\w+tude)$/.test(name))
-    .map(({ key }) => ({ ...key, keyOf: () => 0 }));
+  const places = channels.filter(({ name }) => /^(x|y|l\w+tude)$/.test(name)).map(sideKey);
   const alike = await groupsBy(
     places.filter(({ column }) => column.amounts),
     length,
@@ -102,7 +150,12 @@ async function thinScatter(channels: Plotted[], length: number, kept: Set<number
     if (values && values.count <= MAX_CATEGORIES) for (const row of values.firsts) kept.add(row);
     await keepExtremes(key.column.amounts, alike, kept);
   }
-  for (let turn = 1; kept.size < MAX_POINTS; turn++) kept.add(Math.floor(((turn * GOLDEN_RATIO) % 1) * length));
+  if (inside.length <= MAX_POINTS) {
+    for (const row of inside) kept.add(row);
+    return 'all within the axes, and the extremes';
+  }
+  for (let turn = 1; kept.size < MAX_POINTS; turn++)
+    kept.add(inside[Math.floor(((turn * GOLDEN_RATIO) % 1) * inside.length)] as number);
   return 'an even sample, and the extremes';
 }
 
