@@ -24,6 +24,8 @@ export interface ColumnDisplay {
   tones?: Readonly<Record<string, Tone>> | undefined;
   /** A figure under the column, over all the rows that pass the search and the filters. */
   total?: AggregateOperator | undefined;
+  /** Whether a sum of its values means something, as of sales and not of temperatures. Only then are they stacked. */
+  addsUp?: boolean | undefined;
 }
 
 /** How the numbers of a column with fractions are written where no format is declared. */
@@ -63,7 +65,7 @@ export function isTemporal({ type }: Pick<ColumnInfo, 'type'>): boolean {
 
 /** What holds for a column's values under another name. The rest is about the table's own column. */
 export function valuesInfo(
-  { label: _label, hidden: _hidden, total: _total, ...info }: ColumnInfo,
+  { label: _label, hidden: _hidden, total: _total, addsUp: _addsUp, ...info }: ColumnInfo,
   name: string,
 ): ColumnInfo {
   return { ...info, name };

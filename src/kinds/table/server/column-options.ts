@@ -7,7 +7,7 @@ import { MAX_COLUMNS } from '../../../data/memory/rows-reader.ts';
 import { AGGREGATE_OPERATORS } from '../../../data/query.ts';
 import type { ColumnDeclaration, ColumnOption } from '../types.ts';
 
-const KEYS = ['name', 'type', 'label', 'format', 'hidden', 'link', 'tones', 'total'];
+const KEYS = ['name', 'type', 'label', 'format', 'hidden', 'link', 'tones', 'total', 'addsUp'];
 const MAX_TONES = 1_000;
 
 export function readColumnOptions(value: unknown, intake: Intake): ColumnOption[] {
@@ -36,6 +36,7 @@ function readDeclaration(item: unknown, intake: Intake): ColumnDeclaration {
     ...intake.optional(fields, 'link', intake.boolean),
     ...intake.optional(fields, 'tones', readTones),
     ...intake.optional(fields, 'total', oneOf(AGGREGATE_OPERATORS)),
+    ...intake.optional(fields, 'addsUp', intake.boolean),
   }));
 }
 
