@@ -15,6 +15,7 @@ import type { ColumnDeclaration, TablePayload } from '../kinds/table/types.ts';
 import { liveTable } from '../rich-content/live-table.ts';
 import { RichContent } from '../rich-content/rich-content.ts';
 import type { AskedResult } from '../store/open-result.ts';
+import { answerChart, type DrawnAnswer, withAddsUp } from './answer-chart.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
 import { SHOWN_MARKS } from './shown-marks.ts';
 
@@ -22,7 +23,6 @@ const PAGE_CELLS = 50_000;
 /** A longer answer from a database stays there too. */
 const MAX_COPIED_ROWS = 1_000;
 const CHART_KEYS = ['mark', 'x', 'y', 'color'];
-const ON_TIME_AXIS = ['line', 'area', 'point'];
 const EXAMPLE = '{"mark":"bar","x":"origin","y":"late"}';
 
 /** A skill result, whose message starts with `remarks`. The request is untrusted. */
@@ -42,22 +42,27 @@ export async function showResult(
   const mayStay = live && !chart && !query.grouping && query.limit > MAX_COPIED_ROWS;
   // A database is asked once, so that the rows are of one moment.
   const limit = mayStay ? Math.min(MAX_COPIED_ROWS, live.maxRows) : live ? query.limit : 0;
-  const { columns, notes, rows, uncounted } = await source.query({ ...query, limit }, { signal, pageOnly: mayStay });
+  const answer = await source.query({ ...query, limit }, { signal, pageOnly: mayStay });
+  const { notes, rows, uncounted } = answer;
+  const columns = answer.columns.map((column) => withAddsUp(column, query, source.columns));
   const eachRow: EachRow = (visit) =>
     live ? visitEach(rows, visit, signal) : readAll(source, query, columns.length, visit, signal);
   const drawn = query.columns ? columns.map((column) => ({ ...column, hidden: undefined })) : columns;
   const { facts, key } = part.content as Partial<TablePayload>;
   const held = heading.statements?.[part.path];
   let content: RichContent;
-  if (chart) content = await chartOf(chart, query, columns, eachRow, title);
-  else if (mayStay && uncounted && held) {
+  let changes: string[] = [];
+  if (chart) {
+    const keys = query.grouping?.keys.map(({ name }) => name) ?? (key === undefined ? [] : [key]);
+    ({ content, changes } = await chartOf(chart, { query, columns, keys }, eachRow, title));
+  } else if (mayStay && uncounted && held) {
     const declared = [...new Map(drawn.map((column) => [column.name, declarationOf(column)])).values()];
     const options = { title, columns: declared, key: declared.find(({ name }) => name === key)?.name };
     content = liveTable({ ...held, statement: live.narrowed(query) }, options);
   } else content = await tableOf(drawn, eachRow, title);
   // They may say that the rows are one page of many.
   const beside = facts ? [`The rows came with ${JSON.stringify(facts)}.`] : [];
-  return { success: true, message: [...remarks, ...beside, ...notes].join(' '), __rich__: content };
+  return { success: true, message: [...remarks, ...changes, ...beside, ...notes].join(' '), __rich__: content };
 }
 
 type EachRow = (visit: (row: AnswerRow) => void) => Promise<void>;
@@ -108,42 +113,40 @@ async function tableOf(columns: ColumnInfo[], eachRow: EachRow, title: string | 
 
 /** An answer is drawn as its table is. */
 function declarationOf(column: ColumnInfo): ColumnDeclaration {
-  const { name, type, label, format, hidden, link, tones, total } = column;
-  return { name, type, label, format, hidden, link, tones, ...(total && canAggregate(total, { type }) && { total }) };
+  const { name, type, label, format, hidden, link, tones, total, addsUp } = column;
+  return {
+    name,
+    type,
+    label,
+    format,
+    hidden,
+    link,
+    tones,
+    addsUp,
+    ...(total && canAggregate(total, { type }) && { total }),
+  };
 }
 
 async function chartOf(
   chart: Fields,
-  query: Query,
-  columns: ColumnInfo[],
+  { query, columns, keys }: Pick<DrawnAnswer, 'query' | 'columns' | 'keys'>,
   eachRow: EachRow,
   title: string | undefined,
-): Promise<RichContent> {
+): Promise<{ content: RichContent; changes: string[] }> {
   const mark = readChoice('chart.mark', chart.mark, SHOWN_MARKS);
   const names = columns.map(({ name }) => name);
   const asked = (['x', 'y', 'color'] as const).filter((channel) => channel !== 'color' || chart.color != null);
-  const indexes = asked.map((channel) => {
+  const [x, y, color] = asked.map((channel) => {
     if (chart[channel] == null) throw new TypeError(`chart.${channel} is missing, as in ${EXAMPLE}.`);
-    return readColumn(chart[channel], names, "The answer's");
-  });
-  const values: JsonObject[] = [];
-  await eachRow((row) =>
-    values.push(Object.fromEntries(indexes.map((at) => [names[at], cellOf(columns[at] as ColumnInfo, at, row)]))),
+    return columns[readColumn(chart[channel], names, "The answer's")];
+  }) as [ColumnInfo, ColumnInfo, ColumnInfo?];
+  const needed = [...columns.entries()].filter(
+    ([, column]) => [x, y, color].includes(column) || (query.grouping && keys.includes(column.name)),
   );
-
-  const [x, y, color] = indexes.map((index): JsonObject => {
-    const { name: field, type } = columns[index] as ColumnInfo;
-    // Weekdays, and anything that the question sorted, keep the answer's order.
-    const order: JsonObject = query.sort || query.grouping ? { sort: null } : {};
-    if (type === 'text' || type === 'boolean') return { field, type: 'nominal', ...order };
-    // Along a time axis, a month would read as its first day.
-    const isMonth = type === 'date' && values.every(({ [field]: cell }) => /^(\d{4}-\d\d|null)$/.test(String(cell)));
-    return isMonth && ON_TIME_AXIS.includes(mark) ? { field, timeUnit: 'yearmonth', title: field } : { field };
-  }) as [JsonObject, JsonObject, JsonObject?];
-  const isRanked = mark === 'bar' && query.sort && !y.type;
-  const encoding =
-    mark === 'arc'
-      ? { theta: y, color: { ...x, type: 'nominal', sort: null } }
-      : { x: isRanked ? { ...x, type: 'ordinal', sort: null } : x, y, ...(color && { color }) };
-  return RichContent.chart({ title, data: { values }, mark, encoding });
+  const records: JsonObject[] = [];
+  await eachRow((row) =>
+    records.push(Object.fromEntries(needed.map(([at, column]) => [column.name, cellOf(column, at, row)]))),
+  );
+  const { spec, changes } = answerChart({ mark, x, y, color }, { query, columns, keys, records });
+  return { content: RichContent.chart({ title, ...spec }), changes };
 }

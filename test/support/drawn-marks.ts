@@ -13,14 +13,27 @@ export function catchScenegraph() {
 /** Runs in the page. Gives each field's least and greatest value among each layer's marks, and among their stacks. */
 export function drawnRanges() {
   const layers = new Map();
-  const visit = (mark, panel) => {
-    const drawn = mark.items.filter(({ x = 0, y = 0, defined }) => defined !== false && Number.isFinite(x + y));
+  const isWithin = (item, { width, height }) => {
+    const { x = 0, y = 0, x2 = x, y2 = y } = item;
+    const overlaps = (from, to, size) =>
+      Math.abs(from - to) < 1e-6
+        ? from > -1e-6 && from < size + 1e-6
+        : Math.max(from, to) > 1e-6 && Math.min(from, to) < size - 1e-6;
+    return (
+      overlaps(x, item.width ? x + item.width : x2, width) && overlaps(y, item.height ? y + item.height : y2, height)
+    );
+  };
+  const visit = (mark, panel, outerClip) => {
+    const clip = mark.clip && mark.marktype !== 'shape' ? mark.group : outerClip;
+    const drawn = mark.items
+      .filter(({ x = 0, y = 0, defined }) => defined !== false && Number.isFinite(x + y))
+      .filter((item) => !clip || isWithin(item, clip));
     if (mark.role === 'mark') {
       layers.set(mark.name, [...(layers.get(mark.name) ?? []), ...drawn.map((item) => ({ item, panel }))]);
     }
     for (const [index, group] of (mark.marktype === 'group' ? mark.items : []).entries()) {
       const isPanel = !/pathgroup/.test(mark.name);
-      for (const inner of group.items) visit(inner, isPanel ? `${panel} ${index}` : panel);
+      for (const inner of group.items) visit(inner, isPanel ? `${panel} ${index}` : panel, clip);
     }
   };
   visit(window.scenegraph.root, '');

@@ -18,6 +18,8 @@ export interface DrawnColumn {
   type: ColumnType;
   /** An amount, as against something that places or names a mark. */
   isMeasure: boolean;
+  /** Whether a sum of its values means something, if that is known. */
+  addsUp?: boolean | undefined;
   /** Times and bins, whose rows come in order. */
   isOrdered: boolean;
 }
@@ -32,12 +34,12 @@ export interface Stack {
   beyond?: Json[][];
 }
 
-/**
- * Why a mark is not drawn in full. A `cut` one is drawn up to the end of an axis. The others are not seen at all: they
- * are `beyond` that end, `unlisted` in an axis's domain, `uncoloured` by the colour scale, have an `empty` place, or
- * have none on a `log` scale.
- */
-export type Loss = 'beyond' | 'unlisted' | 'uncoloured' | 'empty' | 'log' | 'cut';
+/** How a mark falls short of being drawn in full, within its axes. `LOSS_SENTENCES` says what each means. */
+export type Loss = 'beyond' | 'unlisted' | 'uncoloured' | 'empty' | 'log' | 'cut' | 'overflowing';
+
+export function isSeenDespite(loss: Loss | undefined): boolean {
+  return loss === undefined || loss === 'cut' || loss === 'overflowing';
+}
 
 export const LOSS_SENTENCES: Record<Loss, (marks: string) => string> = {
   beyond: (marks) => `The chart leaves out ${marks} outside the range of an axis.`,
@@ -46,6 +48,7 @@ export const LOSS_SENTENCES: Record<Loss, (marks: string) => string> = {
   empty: (marks) => `${marks} cannot be placed, for want of a value.`,
   log: (marks) => `${marks} cannot be placed. A log scale has no room for zero or less.`,
   cut: (marks) => `The chart cuts off ${marks} at the end of an axis. The figures are not cut.`,
+  overflowing: (marks) => `The chart draws ${marks} past the end of an axis.`,
 };
 
 /** A sentence for each kind of loss, which counts the marks. There is one item in `losses` for each mark. */
@@ -104,7 +107,8 @@ export function rowsAsSeen({ rows, stack }: Layer): Json[][] {
 /** All layers, as they are seen, as one table. Where there are several, a first column tells them apart. */
 export function gridOfLayers(layers: readonly Layer[]): Grid & { rows: Json[][] } {
   const types = new Map<string, ColumnType>();
-  for (const { name, type } of layers.flatMap(({ columns }) => columns)) {
+  const all = layers.flatMap(({ columns }) => columns);
+  for (const { name, type } of all) {
     types.set(name, (types.get(name) ?? type) === type ? type : 'text');
   }
   const names = [...types.keys()];
@@ -113,5 +117,11 @@ export function gridOfLayers(layers: readonly Layer[]): Grid & { rows: Json[][] 
     const places = names.map((name) => layer.columns.findIndex((column) => column.name === name));
     return layer.rows.map((row) => [...lead(`${index + 1}: ${layer.mark}`), ...places.map((at) => row[at] ?? null)]);
   });
-  return { headers: [...lead('chart layer'), ...names], types: [...lead<ColumnType>('text'), ...types.values()], rows };
+  const displays = names.map((name) => ({ addsUp: all.find((column) => column.name === name)?.addsUp }));
+  return {
+    headers: [...lead('chart layer'), ...names],
+    types: [...lead<ColumnType>('text'), ...types.values()],
+    displays: [...lead({}), ...displays],
+    rows,
+  };
 }

@@ -4,6 +4,7 @@ import type { Json } from '../../base/json.ts';
 import { distinct, TextMap } from '../../base/text-map.ts';
 import {
   type DrawnColumn,
+  isSeenDespite,
   keyAsSeen,
   type Layer,
   type Loss,
@@ -34,7 +35,7 @@ export function layersAsSeen(layers: readonly Layer[]): Layer[] {
     const { mark, columns, stack, pieceOf, panel } = layer;
     const named = pieceOf ? columns.map(withFigureName) : columns;
     const whole = withShares({ mark: pieceOf ?? mark, columns: named, rows: rowsAsSeen(layer), stack });
-    const next = layer.losses?.size ? withoutUnseen(whole, layer) : whole;
+    const next = withoutUnseen(whole, pieceOf ? withLossesOfWhole(layer, layers) : layer);
     const both = panel && layers[index - 1]?.panel === panel ? joined(seen.at(-1) as Layer, next) : undefined;
     seen.splice(both ? -1 : seen.length, 1, both ?? next);
   }
@@ -48,12 +49,40 @@ export function caveatsOf(layers: readonly Layer[], counted?: Loss): string[] {
     stack !== undefined &&
     (stack.asShares || mark.startsWith('arc')) &&
     rows.some((row) => Number(row[stack.column]) < 0);
-  return [...(layers.some(flips) ? [NEGATIVE_SHARES] : []), ...lossCaveats(losses.filter((loss) => loss !== counted))];
+  return [
+    ...(layers.some(flips) ? [NEGATIVE_SHARES] : []),
+    ...(layers.some(hasNoWhole) ? ['The figures of the slices do not add up, so they are not shares of a whole.'] : []),
+    ...lossCaveats(losses.filter((loss) => loss !== counted)),
+  ];
+}
+
+/** Slices cannot be unstacked, so a pie of means is drawn as its author asks. */
+export function hasNoWhole({ mark, columns, stack }: Layer): boolean {
+  return mark.startsWith('arc') && stack !== undefined && columns[stack.column]?.addsUp === false;
+}
+
+/** A box plot with one whisker out of sight is cut off, and is still one mark with all of its figures. */
+function withLossesOfWhole(piece: Layer, layers: readonly Layer[]): Layer {
+  const pieces = layers.filter(({ pieceOf, panel }) => pieceOf === piece.pieceOf && panel === piece.panel);
+  if (pieces.every(({ losses }) => !losses?.size)) return piece;
+  const keyOf = ({ columns }: Layer, row: Json[]): string =>
+    String(columns.flatMap(({ name }, at) => (FIGURE.test(name) ? [] : JSON.stringify([name, row[at]]))).sort());
+  const wholes = new Map<string, Loss | undefined>();
+  for (const layer of pieces) {
+    for (const row of layer.rows) {
+      const [key, loss] = [keyOf(layer, row), layer.losses?.get(row)];
+      wholes.set(key, wholes.has(key) && wholes.get(key) !== loss ? 'cut' : loss);
+    }
+  }
+  const losses = new Map(piece.losses);
+  for (const row of piece.rows) if (wholes.get(keyOf(piece, row)) === 'cut') losses.set(row, 'cut');
+  return { ...piece, losses };
 }
 
 /** Takes out of `whole` the marks of which no piece is seen. `pieces` is the layer that it was made from. */
 function withoutUnseen(whole: Layer, pieces: Layer): Layer {
   const { stack, columns, losses: lostPieces = new Map<Json[], Loss>() } = pieces;
+  if (lostPieces.size === 0) return whole;
   const markOf = (row: Json[]): unknown =>
     stack ? JSON.stringify(keyAsSeen(stack, row.slice(0, columns.length))) : row;
   const hasWholePiece = new Set(pieces.rows.filter((row) => !lostPieces.has(row)).map(markOf));
@@ -66,7 +95,7 @@ function withoutUnseen(whole: Layer, pieces: Layer): Layer {
   const lossOf = (row: Json[]): Loss | undefined => lost.get(markOf(row))?.[1];
   return {
     ...whole,
-    rows: whole.rows.filter((row) => (lossOf(row) ?? 'cut') === 'cut'),
+    rows: whole.rows.filter((row) => isSeenDespite(lossOf(row))),
     stack: stack && { ...stack, beyond: whole.rows.filter((row) => lossOf(row) === 'beyond') },
     losses: new Map(lost.values()),
   };
@@ -81,7 +110,12 @@ function withShares(layer: Layer): Layer {
   const totals = new TextMap<number>();
   for (const row of rows) totals.set(keyOf(row), (totals.get(keyOf(row)) ?? 0) + sizeOf(row));
   const share = (row: Json[]): number => Math.round((1e4 * sizeOf(row)) / (totals.get(keyOf(row)) || 1)) / 100;
-  const column = { ...(columns[stack.column] as DrawnColumn), name: 'percent of its stack', title: undefined };
+  const column = {
+    ...(columns[stack.column] as DrawnColumn),
+    name: 'percent of its stack',
+    title: undefined,
+    addsUp: undefined,
+  };
   return { ...layer, columns: [...columns, column], rows: rows.map((row) => [...row, share(row)]) };
 }
 

@@ -3,7 +3,7 @@ import type { Chart, ChartMeta, Scale } from 'chart.js';
 import type { Json } from '../../../base/json.ts';
 import type { Grid } from '../../../data/grid.ts';
 import { timeWriter } from '../clock.ts';
-import { type Loss, rounded } from '../layers.ts';
+import { isSeenDespite, type Loss, rounded } from '../layers.ts';
 
 export interface Point {
   /** Its place in the dataset. */
@@ -47,14 +47,10 @@ export function readSeries(chart: Chart, zone: string | undefined): Series[] {
       isHidden: !chart.isDatasetVisible(index),
       stack: isStacked ? `${meta.vScale?.id} ${meta.stack ?? meta.type}` : undefined,
       overlaps: new Set(places).size < places.length,
-      points: points.filter(isSeen),
-      unseen: points.filter((point) => !isSeen(point)),
+      points: points.filter(({ loss }) => isSeenDespite(loss)),
+      unseen: points.filter(({ loss }) => !isSeenDespite(loss)),
     };
   });
-}
-
-function isSeen({ loss }: Point): boolean {
-  return loss === undefined || loss === 'cut';
 }
 
 /** Seen or not, in the dataset's order. */
@@ -125,11 +121,11 @@ function lossOfSpan(span: [number, number], [min, max]: [number, number]): Loss 
   return to > min && from < max ? 'cut' : 'beyond';
 }
 
-/** A radial scale draws a value under its least at or past the centre, and one over its greatest past the rim. */
+/** A radial scale clips nothing. Only a slice that is under its least value is not drawn. */
 function radialLoss({ rScale, type }: ChartMeta, value: number): Loss | undefined {
   const [min, max] = rangeOf(rScale as Scale);
   if (value >= min && value <= max) return undefined;
-  return type === 'polarArea' && value > max ? 'cut' : 'beyond';
+  return type === 'polarArea' && value < min ? 'beyond' : 'overflowing';
 }
 
 /** A log scale parses zero and less as no value, so the dataset's own value is read again as on a linear one. */

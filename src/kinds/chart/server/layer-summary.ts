@@ -3,6 +3,7 @@ import { commaList, count, listWithin, oneLine, rowLine } from '../../../base/te
 import { distinct } from '../../../base/text-map.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { type DrawnColumn, type Layer, type Stack, stackKey, sumRows } from '../layers.ts';
+import { hasNoWhole } from '../seen.ts';
 import { PATHS } from '../vega/scene.ts';
 import { extremes, lowestAndHighest } from './extremes.ts';
 
@@ -44,7 +45,8 @@ function describeLayer(layer: Layer, room: number): string {
   });
 }
 
-function measureFacts({ mark, columns, rows, stack }: Layer, index: number): string {
+function measureFacts(layer: Layer, index: number): string {
+  const { mark, columns, rows, stack } = layer;
   const others = [...columns.keys()].filter((other) => other !== index);
   const ends = (among: Json[][], by: number[]): [string, string] | undefined =>
     extremes(among, (row) => row[index], labeller(columns, by, among));
@@ -52,7 +54,8 @@ function measureFacts({ mark, columns, rows, stack }: Layer, index: number): str
   const stacked = stack?.column === index ? rowsOfSeenStacks(rows, stack) : rows;
   const totals = stack?.column === index ? sumRows(stacked, index, (row) => stackKey(stack, row)) : rows;
   const shares = stack?.column === index && stack.asShares ? 'drawn as shares, ' : '';
-  if (!stack || !parts || totals.length === stacked.length) return shares + lowestAndHighest(parts);
+  if (!stack || !parts || hasNoWhole(layer) || totals.length === stacked.length)
+    return shares + lowestAndHighest(parts);
 
   const net = stacked.some((row) => Number(row[index]) < 0) ? 'net ' : '';
   if (totals.length === 1) return `${shares}${lowestAndHighest(parts)}; ${net}total ${totals[0]?.[index]}`;

@@ -1,6 +1,8 @@
 import { type Json, type JsonObject, own } from '../../../base/json.ts';
+import type { ColumnDisplay } from '../../../data/column-info.ts';
 import type { Grid } from '../../../data/grid.ts';
-import { unitsOf, valuesOf } from '../vega/units.ts';
+import { ADDS_UP } from '../adds-up.ts';
+import { channelsOf, unitsOf, valuesOf } from '../vega/units.ts';
 import { PackedRecords, type Records, recordsOf } from './records.ts';
 
 const MAX_GRID_COLUMNS = 100;
@@ -10,7 +12,9 @@ export function vegaLiteGrid(spec: JsonObject): Grid {
   const nodes = new Map(unitsOf(spec).map(({ data = {} }) => [valuesOf(data, spec), data]));
   const sets = [...nodes.values()].map((data) => recordsOf(data, spec) ?? []).filter(({ length }) => length > 0);
   const [first] = sets;
-  if (sets.length === 1 && first instanceof PackedRecords) return { headers: [...first.headers], rows: first.table };
+  if (sets.length === 1 && first instanceof PackedRecords) {
+    return { headers: [...first.headers], rows: first.table, displays: displaysOf(spec, first.headers) };
+  }
 
   const headers = [...new Set(sets.flatMap(namesIn))].slice(0, MAX_GRID_COLUMNS);
   const lead = (set: number): Json[] => (sets.length > 1 ? [set] : []);
@@ -22,7 +26,17 @@ export function vegaLiteGrid(spec: JsonObject): Grid {
       }
     }
   }
-  return { headers: [...(sets.length > 1 ? ['data set'] : []), ...headers], rows: rows() };
+  const all = [...(sets.length > 1 ? ['data set'] : []), ...headers];
+  return { headers: all, rows: rows(), displays: displaysOf(spec, all) };
+}
+
+/** The records of a drawn answer may be drawn again, so they keep what is known of whether they add up. */
+function displaysOf(spec: JsonObject, headers: readonly string[]): ColumnDisplay[] {
+  const stating = unitsOf(spec)
+    .flatMap(channelsOf)
+    .filter(({ def }) => typeof def[ADDS_UP] === 'boolean');
+  const stated = new Map(stating.map(({ def }) => [def.field, def[ADDS_UP] === true]));
+  return headers.map((name) => ({ addsUp: stated.get(name) }));
 }
 
 /** The keys that any of the records has. */

@@ -5,7 +5,7 @@ import { type Data, expressionFunction, type GroupMark, type Mark, type Scale, t
 import { isObject, type Json, type JsonObject, objectOf } from '../../../base/json.ts';
 import type { Loss } from '../layers.ts';
 import { type Item, PATHS, type RunningScale, type Mark as SceneMark } from './scene.ts';
-import { nameIn, type Unit, unescaped } from './units.ts';
+import { markOf, nameIn, type Unit, unescaped } from './units.ts';
 
 const PAINTS = ['fill', 'stroke'] as const;
 const DISCRETE = /^(band|point|ordinal)$/;
@@ -66,7 +66,7 @@ export function keepToDomains(scopes: Scope[], units: Unit[]): Map<string, Limit
       const unit = byName.get(mark.name ?? '');
       if (!unit || WRAPPED_DATA.test(sourceOf(outer).data)) continue;
       const placements = placementsOf(mark, outer, scales);
-      const mayOverflow = objectOf(unit.spec.mark).clip === false;
+      const mayOverflow = markOf(unit).clip === false;
       const bounded = placements.filter(({ scale }) => isBounded(scale) && (!mayOverflow || isClamped(scale)));
       const partial = placements.filter(({ scale }) => scale.type === 'log' || isListed(scale));
       if (partial.length > 0) leaveOutUnplaced(scope, outer, partial);

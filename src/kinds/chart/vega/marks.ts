@@ -1,6 +1,7 @@
 // Reads what a running chart draws from its scenegraph.
 import type { Spec } from 'vega';
 import { type Json, objectOf, stringOf } from '../../../base/json.ts';
+import { channelAddsUp } from '../adds-up.ts';
 import type { DrawnColumn, Layer, Loss, Stack } from '../layers.ts';
 import { type ItemWithLoss, lossOf, unplacedIn } from './domains.ts';
 import { channelName, type Reader, type Reading, readerOf } from './readers.ts';
@@ -69,7 +70,9 @@ function layerOf(unit: Unit, placed: ItemWithLoss[], unplaced: ItemWithLoss[], r
   const columns = [...named].map(([name, channels], index): DrawnColumn => {
     const { type, isMeasure, isOrdered } = readers[index] as Reader;
     const title = stringOf(channels[0]?.def.title);
-    return { name, channels: [...new Set(channels.map((each) => each.name))], title, type, isMeasure, isOrdered };
+    const addsUp = channelAddsUp((channels[0] as Channel).def, unit);
+    const names = [...new Set(channels.map((each) => each.name))];
+    return { name, channels: names, title, type, isMeasure, addsUp, isOrdered };
   });
 
   const ordered = readers.filter(({ isOrdered }) => isOrdered);

@@ -8,6 +8,7 @@ export interface Mark {
   role: string;
   name?: string;
   interactive: boolean;
+  clip?: unknown;
   bounds: Item['bounds'];
   items: Item[];
   group: Item | null;
@@ -18,6 +19,8 @@ export interface Item {
   datum?: Datum;
   x?: number;
   y?: number;
+  x2?: number;
+  y2?: number;
   width?: number;
   height?: number;
   bounds: { x1: number; x2: number; y1: number; y2: number };

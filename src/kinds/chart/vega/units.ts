@@ -74,6 +74,11 @@ export function channelsOf({ encoding, facets }: Unit): Channel[] {
   return [...channels, ...facets];
 }
 
+/** A unit's mark as an object, whichever way it is given. */
+export function markOf({ mark, spec }: Unit): JsonObject {
+  return isObject(spec.mark) ? spec.mark : { type: mark };
+}
+
 export function valuesOf(data: JsonObject, root: JsonObject): Json | undefined {
   return data.values ?? own(objectOf(root.datasets), stringOf(data.name) ?? '');
 }

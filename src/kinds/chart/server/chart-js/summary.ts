@@ -36,8 +36,8 @@ export function summarizeSeries(first: string, all: readonly Series[], room: num
   const hidden = all
     .filter(({ isHidden }) => isHidden)
     .map(
-      ({ name, points }) =>
-        `- ${oneLine(name, 60)} (hidden until chosen in the legend): ${count(points.length, 'point')} not drawn`,
+      (series) =>
+        `- ${oneLine(series.name, 60)} (hidden until chosen in the legend): ${count(everyPoint(series).length, 'point')} not drawn`,
     );
   return listWithin(first, [...totals, ...all.filter(({ isHidden }) => !isHidden), ...hidden], room, (each) =>
     typeof each === 'string' ? each : describeSeries(each),

@@ -1,10 +1,11 @@
 // Vega-Lite takes a field with no type for a category, whatever it holds.
-import { type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
+import { isObject, type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
 import { runInSlices } from '../../../../base/work.ts';
 import { isTemporal } from '../../../../data/column-info.ts';
 import { type Column, shownAt } from '../../../../data/memory/column.ts';
 import { splitByColumn } from '../../../../data/memory/groups.ts';
-import { type Channel, channelsOf, fieldsOf, typeOf, type Unit } from '../../vega/units.ts';
+import { categoryAxis, holdsYears, MAX_BANDS, type Numbers, namesIds } from '../../category-axis.ts';
+import { type Channel, channelsOf, fieldsOf, markOf, typeOf, type Unit } from '../../vega/units.ts';
 
 const SCALED = /^(x|y|theta|radius|color|fill|stroke|size|angle|(fill|stroke)?[oO]pacity|strokeWidth|order)$/;
 const COLORS = /^(color|fill|stroke)$/;
@@ -12,7 +13,6 @@ const COLORS = /^(color|fill|stroke)$/;
 const BANDED = /^(bar|rect|boxplot|errorbar)$/;
 /** Colour splits these into series, which a gradient would not tell apart. */
 const IN_SERIES = /^(line|area|trail|bar|arc)$/;
-const MAX_BANDS = 40;
 const MAX_SERIES = 12;
 
 /** A field's column, and whether its cells are the author's own and not made by a transform. */
@@ -36,7 +36,9 @@ export async function fillTypes(unit: Unit, find: FindColumn): Promise<void> {
     if (SCALED.test(name) || isTimeElsewhere) def.type = type;
   }
 
-  const bands = bandedAxes(unit, channels, [...filled.keys()]);
+  const bands = bandedAxes(unit, channels, filled);
+  // With too many categories for bands, both axes stay numbers, and Vega-Lite would stand the bars upright.
+  if (bands.join() === 'y' && unit.mark !== 'rect') unit.spec.mark = { orient: 'horizontal', ...markOf(unit) };
   for (const [channel, { column, length, isGiven }] of filled) {
     const { name, def } = channel;
     const most = bands.includes(name) ? MAX_BANDS : COLORS.test(name) && IN_SERIES.test(unit.mark) ? MAX_SERIES : 0;
@@ -46,15 +48,16 @@ export async function fillTypes(unit: Unit, find: FindColumn): Promise<void> {
     const repeatsAxis =
       COLORS.test(name) && channels.some((other) => /^(x|y|theta)$/.test(other.name) && other.def.field === def.field);
     const mayBeCategories = most > 0 && !isAlsoAmount && !repeatsAxis && (isGiven || def.type !== 'temporal');
-    const labels = mayBeCategories
-      ? await labelsInOrder(column, length, unit.mark === 'rect' ? Infinity : most)
-      : undefined;
+    const needsBands = unit.mark === 'rect' || (bands.includes(name) && namesIds(column.info.name));
+    const labels = mayBeCategories ? await labelsInOrder(column, length, needsBands ? Infinity : most) : undefined;
+    const numbers = numbersOf(column);
     if (labels && !setsEnds(objectOf(def.scale), labels)) {
       def.type = bands.includes(name) ? 'ordinal' : 'nominal';
       if (def.sort === undefined && labels.some((label) => typeof label === 'string')) def.sort = labels;
       for (const other of channels)
         if (other.def.field === def.field && /^(tooltip|text)$/.test(other.name)) other.def.type = 'nominal';
-    } else if (/^[xy]$/.test(name) && holdsYears(column) && def.axis !== null) {
+    } else if (/^[xy]$/.test(name) && numbers && holdsYears(numbers) && def.axis !== null) {
+      // An axis would write 2024 as 2,024.
       def.axis = { format: 'd', tickMinStep: 1, ...objectOf(def.axis) };
       def.scale =
         def.scale === null || unit.mark === 'bar' ? (def.scale ?? {}) : { zero: false, ...objectOf(def.scale) };
@@ -82,17 +85,31 @@ function continuousType({ info }: Column): string | undefined {
   return info.type === 'number' ? 'quantitative' : isTemporal(info) ? 'temporal' : undefined;
 }
 
-/** The axes whose values each need a band, though they are numbers or dates. */
-function bandedAxes({ mark, encoding }: Unit, channels: Channel[], filled: Channel[]): string[] {
-  if (!BANDED.test(mark)) return [];
-  const open = ['x', 'y'].filter((axis) => !encoding[`${axis}2`] && filled.some(({ name }) => name === axis));
-  if (mark === 'rect') return open;
+/** The axes whose values each need a band, though they are numbers or dates. `filled` had no type of their own. */
+function bandedAxes(unit: Unit, channels: Channel[], filled: ReadonlyMap<Channel, { column: Column }>): string[] {
+  if (!BANDED.test(unit.mark)) return [];
+  const columnOn = (axis: string): Column | undefined => [...filled].find(([{ name }]) => name === axis)?.[1].column;
+  const open = ['x', 'y'].filter((axis) => !unit.encoding[`${axis}2`] && columnOn(axis));
+  if (unit.mark === 'rect') return open;
   const isAmount = (axis: string): boolean =>
-    channels.some((each) => each.name === axis && typeOf(each) === 'quantitative' && !(each.def as JsonObject).bin);
-  const across = open.find(
-    (axis) => isAmount(axis === 'x' ? 'y' : 'x') && (axis === 'x' || !open.includes('x') || !isAmount('y')),
-  );
-  return across ? [across] : [];
+    channels.some((each) => each.name === axis && typeOf(each) === 'quantitative' && !each.def.bin);
+  const possible = open.filter((axis) => isAmount(axis === 'x' ? 'y' : 'x'));
+  const [x, y] = [columnOn('x'), columnOn('y')].map((column) => column && numbersOf(column));
+  if (possible.length < 2 || !x || !y) return possible;
+  return [statedCategoryAxis(unit) ?? categoryAxis(x, y)];
+}
+
+/** The axis of the categories, if a setting of the author's makes sense only with that one. */
+function statedCategoryAxis(unit: Unit): string | undefined {
+  const { orient } = markOf(unit);
+  if (orient) return orient === 'horizontal' ? 'y' : 'x';
+  const { encoding } = unit;
+  const isCategory = (axis: string, other: string): boolean => {
+    const { sort } = objectOf(encoding[axis]);
+    const isRanked = isObject(sort) || sort === other || sort === `-${other}`;
+    return isRanked || Boolean(encoding[`${axis}Offset`]) || objectOf(encoding[other]).stack !== undefined;
+  };
+  return isCategory('x', 'y') ? 'x' : isCategory('y', 'x') ? 'y' : undefined;
 }
 
 /** The column's values as they are written, from the least. Nothing if there are more than `most`. */
@@ -112,9 +129,6 @@ function setsEnds({ domain, domainMin, domainMax }: JsonObject, labels: Json[]):
   return !listsAll && (from < 0 || to < 0 || Math.abs(from - to) > 1);
 }
 
-/** An axis would write 2024 as 2,024. */
-function holdsYears({ info, amounts }: Column): boolean {
-  const isYear = (amount: number): boolean =>
-    Number.isNaN(amount) || (Number.isInteger(amount) && amount >= 1_800 && amount <= 2_200);
-  return info.type === 'number' && !info.unit && amounts?.every(isYear) === true;
+function numbersOf({ info: { name, type, unit }, amounts }: Column): Numbers | undefined {
+  return type === 'number' && amounts ? { name, unit, amounts } : undefined;
 }

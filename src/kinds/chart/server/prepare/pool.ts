@@ -9,11 +9,12 @@ import { Notes } from '../../../../data/memory/notes.ts';
 import { AGGREGATE_OPERATORS, type AggregateOperator } from '../../../../data/query.ts';
 import { POOLED } from '../../types.ts';
 import { channelName } from '../../vega/readers.ts';
-import { type Channel, channelsOf, typeOf, type Unit } from '../../vega/units.ts';
+import { type Channel, channelsOf, type Unit } from '../../vega/units.ts';
 import { canonicalPath, pathTo, stepsOf, withValue } from './field-paths.ts';
 import { type GroupKey, groupsBy, keyFor } from './group-keys.ts';
 import type { PlainRecords } from './plain-records.ts';
 import { defaultTitle } from './titles.ts';
+import { sizeChannel } from './unstack.ts';
 
 const ALIASES: Record<string, string> = { average: 'mean', valid: 'count' };
 const MAX_GROUPS = 500_000;
@@ -113,9 +114,9 @@ export async function poolByEncoding(
 }
 
 /** The channels of a bar's or a slice's size, if marks that differ in nothing else are drawn end to end. */
-function stackedChannels({ mark, encoding }: Unit, channels: Channel[]): Channel[] {
-  const sizes = ['y', 'x', 'theta'].flatMap((axis) => channels.filter(({ name }) => name === axis));
-  const size = sizes.find((each) => typeOf(each) === 'quantitative' && !each.def.bin);
+function stackedChannels(unit: Unit, channels: Channel[]): Channel[] {
+  const { mark, encoding } = unit;
+  const size = sizeChannel(unit, channels);
   if (!size || !/^(bar|arc)$/.test(mark) || encoding.x2 || encoding.y2 || encoding.theta2) return [];
   const same = channels.filter(({ def }) => def.field === size.def.field);
   const isStacked =

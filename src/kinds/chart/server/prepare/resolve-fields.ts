@@ -9,6 +9,7 @@ import { PlainRecords } from './plain-records.ts';
 import { missingText, type Remarks } from './remarks.ts';
 import { Source } from './source.ts';
 import { recordsAfter } from './transformed.ts';
+import { unstack } from './unstack.ts';
 import type { Use } from './uses.ts';
 
 const SAMPLED = 2_000;
@@ -28,14 +29,16 @@ export interface Setting {
   remarks: Remarks;
 }
 
-/** Finds each unit's fields, fills in their types, and names those that do not exist. */
+/** Finds each unit's fields, fills in their types, names those that do not exist, and stacks only what can be. */
 export async function resolveFields(units: readonly Unit[], setting: Setting): Promise<void> {
   // Layers share the view that their last transform is in, and so its records.
   const outputs = new Map<JsonObject | undefined, Source | undefined>();
   const untyped = new Set(units.flatMap(channelsOf).flatMap((each) => (typeOf(each) ? [] : [each.def])));
+  const originOf = (unit: Unit): JsonObject | undefined =>
+    unit.path.findLast(({ transform }) => transform) ?? unit.data;
   for (const unit of units) {
     const source = unit.data && setting.sources.get(unit.data);
-    const last = unit.path.findLast(({ transform }) => transform) ?? unit.data;
+    const last = originOf(unit);
     if (!outputs.has(last)) outputs.set(last, await outputOf(unit, source, setting));
     const output = outputs.get(last);
     if (!output || output.records.length === 0) continue;
@@ -57,6 +60,7 @@ export async function resolveFields(units: readonly Unit[], setting: Setting): P
     await findMissing(unit, source, output, setting.remarks);
   }
   agreeOnTypes(units, untyped);
+  for (const unit of units) await unstack(unit, units, outputs.get(originOf(unit)));
 }
 
 /** The records that reach a unit's marks, or a sample of them. Filters are skipped, since they may leave none. */

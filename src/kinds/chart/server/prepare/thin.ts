@@ -6,7 +6,7 @@ import type { Groups } from '../../../../data/memory/groups.ts';
 import { extremePlaces, sumsOf } from '../../../../data/memory/statistics.ts';
 import { clockOf, instantOf } from '../../clock.ts';
 import { PATHS } from '../../vega/scene.ts';
-import { type Channel, channelsOf, FACET_CHANNELS, typeOf, type Unit } from '../../vega/units.ts';
+import { type Channel, channelsOf, FACET_CHANNELS, markOf, typeOf, type Unit } from '../../vega/units.ts';
 import { extentOf, type GroupKey, groupsBy, keyFor } from './group-keys.ts';
 import type { PlainRecords } from './plain-records.ts';
 
@@ -43,7 +43,7 @@ export async function thin(plain: PlainRecords, unit: Unit, isPooled: boolean): 
   }
   if (channels.some(({ range }) => range.some(Number.isNaN))) return undefined;
   // An area that ends past its axis is still seen, so only its place along the other axis can hide it.
-  const placing = unit.mark === 'area' ? alongAndAcross(channels).slice(0, 1) : channels;
+  const placing = unit.mark === 'area' ? alongAndAcross(unit, channels).slice(0, 1) : channels;
   const inside = Uint32Array.from({ length: plain.length }, (_, row) => row).filter((row) =>
     placing.every((each) => !each || sideOf(each, each.key.column.amounts?.[row] ?? NaN) === 0),
   );
@@ -57,9 +57,9 @@ export async function thin(plain: PlainRecords, unit: Unit, isPooled: boolean): 
 }
 
 /** NaN stands for an end that only Vega can work out. A clamped or unclipped mark is drawn whatever the range. */
-function rangeOf({ name, def }: Channel, { info }: Column, { spec }: Unit): [number, number] {
+function rangeOf({ name, def }: Channel, { info }: Column, unit: Unit): [number, number] {
   const { domain, domainMin, domainMax, clamp } = objectOf(def.scale);
-  if (!/^[xy]$/.test(name) || clamp || objectOf(spec.mark).clip === false || /^(nom|ord)inal$/.test(String(def.type)))
+  if (!/^[xy]$/.test(name) || clamp || markOf(unit).clip === false || /^(nom|ord)inal$/.test(String(def.type)))
     return [-Infinity, Infinity];
   const amountOf = (end: Json | undefined, open: number): number => {
     if (end === undefined) return open;
@@ -81,18 +81,20 @@ function sideKey(channel: Plotted): GroupKey {
 }
 
 /** The axis that a line runs along, and the other. */
-function alongAndAcross(channels: Plotted[]): (Plotted | undefined)[] {
+function alongAndAcross(unit: Unit, channels: Plotted[]): (Plotted | undefined)[] {
   const axes = ['x', 'y'].map((axis) => channels.find(({ name }) => name === axis));
-  return axes[1] && typeOf(axes[1]) === 'temporal' ? axes.toReversed() : axes;
+  const runsUp = markOf(unit).orient === 'horizontal' || (axes[1] && typeOf(axes[1]) === 'temporal');
+  return runsUp ? axes.toReversed() : axes;
 }
 
 async function thinPaths(
-  { mark, encoding }: Unit,
+  unit: Unit,
   channels: Plotted[],
   length: number,
   kept: Set<number>,
 ): Promise<string | undefined> {
-  const [x, y] = alongAndAcross(channels);
+  const { mark, encoding } = unit;
+  const [x, y] = alongAndAcross(unit, channels);
   if (!(x?.key.column.amounts && y?.key.column.amounts) || encoding.order) return undefined;
   const keysOf = (test: (name: string) => boolean): GroupKey[] =>
     channels.filter(({ name }) => test(name)).map(({ key }) => key);

@@ -1,0 +1,35 @@
+// Whether a sum of a chart's figures means something. That of sales does, and that of mean temperatures does not.
+import { type JsonObject, listOf, objectOf, stringOf } from '../../base/json.ts';
+import { POOLED } from './types.ts';
+import { transformsOf, type Unit, unescaped } from './vega/units.ts';
+
+/**
+ * In a channel, it says whether the field's values add up, where the specification itself does not show that. With
+ * `unknown`, they may, but are not to be stacked.
+ */
+export const ADDS_UP = '$addsUp';
+
+const ADDING = /^(sum|count|valid|missing)$/;
+const NOT_ADDING = /^(mean|average|median|min|max|distinct|q[13]|p\d\d|ci[01]|stderr|stdevp?|variancep?|product)$/;
+
+/** For an aggregate of Vega-Lite or of a question. Nothing for one that only picks a record's own value. */
+export function aggregateAddsUp(op: string): boolean | undefined {
+  return ADDING.test(op) ? true : NOT_ADDING.test(op) ? false : undefined;
+}
+
+/** Nothing for values that come from the author as they are. */
+export function channelAddsUp(def: JsonObject, unit: Unit): boolean | undefined {
+  const stated = def[ADDS_UP];
+  if (typeof stated === 'boolean') return stated;
+  const op = stringOf(def[POOLED])?.split(' ')[0] ?? stringOf(def.aggregate) ?? aggregateBehind(def, unit);
+  return op === undefined ? undefined : aggregateAddsUp(op);
+}
+
+/** The aggregate by which a transform made a channel's field. */
+function aggregateBehind({ field }: JsonObject, unit: Unit): string | undefined {
+  const makers = transformsOf(unit).flatMap((transform) => {
+    const { aggregate, joinaggregate, window } = transform;
+    return [transform, ...listOf(aggregate ?? joinaggregate ?? window).map(objectOf)];
+  });
+  return stringOf(makers.findLast(({ as }) => as === unescaped(String(field)))?.op);
+}

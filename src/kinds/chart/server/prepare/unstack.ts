@@ -1,0 +1,108 @@
+// Vega-Lite stacks all bars and areas that share a place, even means, and even on a log scale, where a stack has no
+// zero to start from. Unless the author has set `stack`, those are drawn side by side or through one another instead.
+import { type JsonObject, objectOf } from '../../../../base/json.ts';
+import { ADDS_UP, channelAddsUp } from '../../adds-up.ts';
+import { type Channel, channelsOf, FACET_CHANNELS, markOf, timeUnitOf, typeOf, type Unit } from '../../vega/units.ts';
+import { groupsBy } from './group-keys.ts';
+import type { Source } from './source.ts';
+
+/** These give one place several marks. */
+const SPLITTING = /^(color|fill|stroke|detail|size|strokeDash|strokeWidth|(fill|stroke)?[oO]pacity)$/;
+/** Colours that overlap mix, so an area is known by its outline. */
+const SEE_THROUGH: Record<string, JsonObject> = { bar: { opacity: 0.5 }, area: { fillOpacity: 0.15, line: true } };
+
+/** `records` are those that reach the unit's marks, if they are known. `all` are the chart's units. */
+export async function unstack(unit: Unit, all: readonly Unit[], records: Source | undefined): Promise<void> {
+  const channels = channelsOf(unit);
+  const size = sizeChannel(unit, channels);
+  if (!size) return;
+  const addsUp = channelAddsUp(size.def, unit);
+  // Pooling may later replace the aggregate that shows this.
+  if (addsUp === false) size.def[ADDS_UP] = false;
+  const layers = all.filter((other) => other === unit || (unit.layered && other.layered === unit.layered));
+  const isAuthorsChoice =
+    size.def.stack !== undefined || layers.some((each) => objectOf(each.encoding[size.name]).stack);
+  const canStack = addsUp !== false && size.def[ADDS_UP] !== 'unknown' && objectOf(size.def.scale).type !== 'log';
+  if (canStack || isAuthorsChoice || unit.mark === 'arc') return;
+
+  const axis = size.name === 'y' ? 'x' : 'y';
+  const offset = `${axis}Offset`;
+  const keys = channels.filter(({ def }) => !def.aggregate);
+  const places = keys.filter(({ name }) => name === axis || name === offset || FACET_CHANNELS.includes(name));
+  const splits = keys.filter(({ name, def }) => SPLITTING.test(name) && !places.some((each) => isSame(each.def, def)));
+  if (size.def.aggregate && splits.length === 0) return;
+  size.def.stack = null;
+
+  const [split] = splits;
+  const base = places.find(({ name }) => name === axis);
+  const hasRoom = unit.mark === 'bar' && !unit.encoding[offset] && (!base || hasBands(base));
+  if (split && hasRoom && (await divides([split], places, records))) {
+    for (const layer of layers.filter((each) => !each.encoding[offset] && sharesSeries(each, base, split))) {
+      layer.encoding[offset] = offsetBy(split.def);
+      objectOf(layer.spec.encoding)[offset] = layer.encoding[offset];
+    }
+    places.push(split);
+  }
+  const rest = splits.filter(({ def }) => !places.some((each) => isSame(each.def, def)));
+  const overlaps = size.def.aggregate ? await divides(rest, places, records) : await repeats(places, records);
+  if (overlaps && !unit.encoding.opacity) unit.spec.mark = { ...SEE_THROUGH[unit.mark], ...markOf(unit) };
+}
+
+/** The channel along which Vega-Lite would stack a unit's marks by default. */
+export function sizeChannel(unit: Unit, channels: Channel[]): Channel | undefined {
+  if (!/^(bar|area|arc)$/.test(unit.mark)) return undefined;
+  const axes = markOf(unit).orient === 'horizontal' ? ['x', 'y'] : ['y', 'x', 'theta'];
+  const amounts = axes
+    .flatMap((axis) => channels.filter(({ name }) => name === axis))
+    .filter((each) => typeOf(each) === 'quantitative' && !each.def.bin);
+  const size = amounts.find(({ def }) => def.aggregate) ?? amounts[0];
+  return size && !unit.encoding[`${size.name}2`] ? size : undefined;
+}
+
+function isSame(one: JsonObject, other: JsonObject): boolean {
+  const isSameField = JSON.stringify(one.field) === JSON.stringify(other.field);
+  return isSameField && timeUnitOf(one) === timeUnitOf(other) && Boolean(one.bin) === Boolean(other.bin);
+}
+
+/** Vega-Lite can set bars side by side only within a band. */
+function hasBands(channel: Channel): boolean {
+  const type = typeOf(channel);
+  return type === 'temporal' ? Boolean(channel.def.timeUnit) : type !== 'quantitative';
+}
+
+/** Labels and error bars of the same series have to move with their bars. */
+function sharesSeries(layer: Unit, base: Channel | undefined, split: Channel): boolean {
+  const channels = channelsOf(layer);
+  const hasBase = !base || channels.some(({ name, def }) => name === base.name && isSame(def, base.def));
+  return hasBase && channels.some(({ def }) => isSame(def, split.def));
+}
+
+/** The bars come in the order of the legend. */
+function offsetBy(def: JsonObject): JsonObject {
+  const kept = Object.entries(def).filter(([key]) => /^(field|timeUnit|bin|title|sort)$/.test(key));
+  const { domain } = objectOf(def.scale);
+  const isListed = Array.isArray(domain) && def.type !== 'quantitative';
+  const type = !def.type || def.type === 'nominal' ? 'nominal' : 'ordinal';
+  return { ...structuredClone(Object.fromEntries(kept)), type, ...(isListed && { sort: domain }) };
+}
+
+/** Whether some place may have marks that differ in `splits`. */
+async function divides(splits: Channel[], places: Channel[], records: Source | undefined): Promise<boolean> {
+  if (splits.length === 0) return false;
+  const marks = await countGroups([...places, ...splits], records);
+  return marks === undefined || marks !== (await countGroups(places, records));
+}
+
+/** Whether some place may have several records. */
+async function repeats(places: Channel[], records: Source | undefined): Promise<boolean> {
+  return !records || (await countGroups(places, records)) !== records.records.length;
+}
+
+/** Nothing if only Vega can tell, as for bins and time units. */
+async function countGroups(channels: Channel[], records: Source | undefined): Promise<number | undefined> {
+  if (!records || channels.some(({ def }) => def.bin || def.timeUnit || typeof def.field !== 'string'))
+    return undefined;
+  const fields = channels.map(({ def }) => String(def.field));
+  const keys = await Promise.all(fields.map(async (field) => ({ field, column: await records.column(field) })));
+  return (await groupsBy(keys, records.records.length)).count;
+}
