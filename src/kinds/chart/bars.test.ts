@@ -200,7 +200,11 @@ describe("an author's chart", () => {
     ['bar', { field: 'b', sort: '-x' }],
   ])('lies sideways where only its settings show that: %j %j', async (mark, y) => {
     const values = [7, 3, 12].map((b, index) => ({ a: index + 1, b }));
-    expect(await authored(specOf(mark, values, { x: 'a', y }), 'x')).toMatchObject({ reach: 3, places: 3 });
+    expect(await authored(specOf(mark, values, { x: 'a', y }), 'x')).toMatchObject({
+      reach: 3,
+      places: 3,
+      text: saying('x: a, lowest 1 (7)'),
+    });
   });
 
   test('of many records on sideways bars adds up the figure', async () => {
