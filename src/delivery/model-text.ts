@@ -1,13 +1,13 @@
 import { count } from '../base/text.ts';
 import { SUMMARY_BUDGET } from '../protocol/budgets.ts';
-import { HELD_LEAD, READ_TOOL, resultUri, SHOW_TOOL } from '../protocol/view-protocol.ts';
+import { CUT_LEAD, HELD_LEAD, NOT_HELD_LEAD, READ_TOOL, resultUri, SHOW_TOOL } from '../protocol/view-protocol.ts';
 
 /** Text that was cut short, and how to get the rest. `held` is absent for the person, who has no tool to read it. */
 export function cutText(shown: string, whole: string, held?: { handle: string | undefined }): string {
-  const cut = `Cut from ${count(whole.length, 'character')}`;
-  if (!held) return `${shown}\n(${cut}.)`;
-  if (!held.handle) return `${shown}\n(${cut}. The server could not store the rest.)`;
-  return `${shown}\n(${cut}: to page or search it all, call ${READ_TOOL} with part "context" and ${resultUri(held.handle)}.)`;
+  const cut = CUT_LEAD + count(whole.length, 'character');
+  if (!held) return `${shown}\n${cut}.)`;
+  if (!held.handle) return `${shown}\n${cut}. The server could not store the rest.)`;
+  return `${shown}\n${cut}: to page or search it all, call ${READ_TOOL} with part "context" and ${resultUri(held.handle)}.)`;
 }
 
 export function originalText(original: string): string {
@@ -16,7 +16,7 @@ export function originalText(original: string): string {
 
 /** What follows the summary: the handle, and what can be done with it. */
 export function footerText(handle: string | undefined): string {
-  if (!handle) return 'The server could not store this result, so no more of it can be read.';
+  if (!handle) return `${NOT_HELD_LEAD}the server could not store this result, so no more of it can be read.`;
   return `${HELD_LEAD}${resultUri(handle)}. Call ${READ_TOOL} with that handle to filter, sort, search or page it, or for counts, totals and other figures (groupBy, aggregate). ${SHOW_TOOL} draws an answer.`;
 }
 

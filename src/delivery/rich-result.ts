@@ -1,7 +1,7 @@
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server';
 import { jsonLength } from '../base/json-length.ts';
 import { ownCopy } from '../base/own-copy.ts';
-import { messageOf, wellFormed } from '../base/text.ts';
+import { clip, messageOf, wellFormed } from '../base/text.ts';
 import type { Parsed } from '../content/parse.ts';
 import type { ContentPart } from '../content/parts.ts';
 import { statementOf } from '../content/statements.ts';
@@ -9,6 +9,7 @@ import type { PreparedChart } from '../kinds/chart/types.ts';
 import { buildImage } from '../kinds/image/server/build.ts';
 import type { ImagePayload } from '../kinds/image/types.ts';
 import { REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
+import { quoteOwnLines } from '../protocol/result-text.ts';
 import { SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
 import { partsIn } from '../rich-content/known-kinds.ts';
 import type { Skill } from '../skills/read-skill.ts';
@@ -51,7 +52,8 @@ export async function richResult(
   if (unread && mark) return { content: [{ type: 'text', text: unread }], isError: true };
   const pointer = skill.original ? `\n${originalText(skill.original)}` : '';
   // The summary comes first, so that the store knows what the typed columns take.
-  const summary = await root.summarize(summaryRoom(shown.length) - pointer.length);
+  const room = summaryRoom(shown.length) - pointer.length;
+  const summary = clip(quoteOwnLines(await root.summarize(room)), room);
   const handle = await held.hold(result, mark);
   const details = whole === undefined ? shown : cutText(shown, whole, { handle });
   const text = [details, summary + pointer, footerText(handle)].filter(Boolean).join('\n\n');

@@ -5,6 +5,7 @@ import { messageOf } from '../base/text.ts';
 import { parsedContents } from '../content/parse.ts';
 import type { Registry } from '../content/registry.ts';
 import { DETAILS_BUDGET } from '../protocol/budgets.ts';
+import { heldHandle } from '../protocol/result-text.ts';
 import { hasCode, URL_ELICITATION_REQUIRED } from '../resources/wire-error.ts';
 import { readSkill, type Skill, withoutContent } from '../skills/read-skill.ts';
 import { resultBehind } from '../skills/skill.ts';
@@ -30,11 +31,15 @@ export async function runTool(
   );
 }
 
-/** An error goes on to the SDK, unless it hides an outcome or is too long, as one that holds a script's stderr may be. */
+/**
+ * An error goes on to the SDK, unless it hides an outcome, reads as a held result, or is too long, as one that holds a
+ * script's stderr may be.
+ */
 function skillBehind(error: unknown, kinds: Registry): Skill {
   const unfinished = resultBehind(error);
   if (unfinished) return withoutContent(readSkill({ ...unfinished }, kinds), error);
   const text = messageOf(error);
-  if (text.length <= DETAILS_BUDGET || hasCode(error, URL_ELICITATION_REQUIRED)) throw error;
+  const canPass = text.length <= DETAILS_BUDGET && !heldHandle(text);
+  if (canPass || hasCode(error, URL_ELICITATION_REQUIRED)) throw error;
   return readSkill({ success: false, error: text }, kinds);
 }

@@ -1,7 +1,9 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { ownCopy } from '../base/own-copy.ts';
-import { messageOf, wellFormed } from '../base/text.ts';
+import { messageOf } from '../base/text.ts';
 import { parseContent } from '../content/parse.ts';
+import { textResult, withoutClaimToHandle } from '../protocol/result-text.ts';
+import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
 import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { Skill } from '../skills/read-skill.ts';
 import { type AddView, withAddedView } from './added-view.ts';
@@ -26,7 +28,8 @@ async function resultOf(run: () => unknown, delivery: Delivery): Promise<CallToo
   const ran = await runTool(run, delivery.held.kinds);
   if ('skill' in ran) return skillResult(ran.skill, delivery);
   if (delivery.outputSchema) await checkStructuredContent(ran.passed, delivery.outputSchema);
-  return ran.passed;
+  // A tool may pass on a whole result of ours, as a gateway does.
+  return ran.passed._meta?.[SCENE_META_KEY] ? ran.passed : withoutClaimToHandle(ran.passed);
 }
 
 async function skillResult(read: Skill, given: Delivery): Promise<CallToolResult> {
@@ -37,7 +40,7 @@ async function skillResult(read: Skill, given: Delivery): Promise<CallToolResult
   const [omission] = skill.omissions;
   if (omission) delivery.report(omission.cause);
   if (skill.rich) return richResult(skill, skill.rich, outcome, delivery);
-  return { content: [{ type: 'text', text: wellFormed(await plainText(skill, delivery)) }], ...outcome };
+  return { ...(await plainResult(skill, delivery)), ...outcome };
 }
 
 async function withOutcome(skill: Skill, { outputSchema, ctx }: Delivery): Promise<[Skill, Outcome]> {
@@ -54,14 +57,14 @@ async function withOutcome(skill: Skill, { outputSchema, ctx }: Delivery): Promi
 }
 
 /** Only text that is over its budget is held. */
-async function plainText(skill: Skill, { held, ctx, mark, before }: Delivery): Promise<string> {
+async function plainResult(skill: Skill, { held, ctx, mark, before }: Delivery): Promise<CallToolResult> {
   const { shown, whole } = detailsOf(skill);
-  if (whole === undefined)
-    return shown || (skill.success ? 'The tool succeeded.' : 'The tool failed and gave no reason.');
+  const outcome = skill.success ? 'The tool succeeded.' : 'The tool failed and gave no reason.';
+  if (whole === undefined) return withoutClaimToHandle(textResult(shown || outcome));
   const start = parseContent(builtInKinds, { kind: 'markdown', text: asMarkdown(cutText(shown, whole)) });
   const draft = { madeAt: before.at, details: ownCopy(whole), textOnly: true } as const;
   const handle = await held.hold(await held.make(draft, start, ctx, mark), mark);
-  return cutText(shown, whole, { handle });
+  return textResult(cutText(shown, whole, { handle }));
 }
 
 /** Markdown that draws as this text, with its lines and indents. */

@@ -1,9 +1,47 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { clip } from '../base/text.ts';
-import { CONTEXT_LEAD, findHandle, HELD_LEAD, PROMPT_LEAD, resultUri } from './view-protocol.ts';
+import { clip, literalPattern, wellFormed } from '../base/text.ts';
+import {
+  CONTEXT_LEAD,
+  CUT_LEAD,
+  findHandle,
+  HELD_LEAD,
+  NOT_HELD_LEAD,
+  PROMPT_LEAD,
+  resultUri,
+} from './view-protocol.ts';
+
+const linesThatStart = (...leads: string[]): RegExp =>
+  new RegExp(`^(?:${leads.map(literalPattern).join('|')}).*`, 'gm');
+
+const HOLDING_LINES = linesThatStart(HELD_LEAD, CUT_LEAD, NOT_HELD_LEAD);
+const OWN_LINES = linesThatStart(HELD_LEAD, CUT_LEAD, NOT_HELD_LEAD, PROMPT_LEAD, CONTEXT_LEAD);
+const NOT_HELD = `${NOT_HELD_LEAD}the handle above is part of the tool's own text.`;
+
+export function textResult(text: string): CallToolResult {
+  return { content: [{ type: 'text', text: wellFormed(text) }] };
+}
 
 export function textOf({ content }: CallToolResult): string {
   return (content ?? []).flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n\n');
+}
+
+/**
+ * The handle under which the result with this text is held. Data may mention other handles, and may even imitate our
+ * lines, so only the last line that speaks of holding counts. That one is ours: see `withoutClaimToHandle`.
+ */
+export function heldHandle(text: string): string | undefined {
+  return findHandle(text.match(HOLDING_LINES)?.at(-1) ?? '');
+}
+
+/** For a result that is not held. If its text reads as if it were, the page would draw another result in its place. */
+export function withoutClaimToHandle(result: CallToolResult): CallToolResult {
+  if (!heldHandle(textOf(result))) return result;
+  return { ...result, content: [...result.content, { type: 'text', text: NOT_HELD }] };
+}
+
+/** Marks as a quotation each line of data that the model would take for one of ours. */
+export function quoteOwnLines(data: string): string {
+  return data.replace(OWN_LINES, '> $&');
 }
 
 /** A skill's text as its message and error, and then its prompt and context, which are for the model. */
@@ -15,7 +53,7 @@ export function splitByAudience(text: string): [forPerson: string, forModel: str
 
 /** Without the line that says where the result is held, and with no other mention of its handle. */
 export function withoutHandle(text: string): string {
-  const handle = findHandle(text);
+  const handle = heldHandle(text);
   if (!handle) return text;
   const footer = text.lastIndexOf(`\n${HELD_LEAD}${resultUri(handle)}`);
   return (footer < 0 ? text : text.slice(0, footer)).replaceAll(resultUri(handle), 'its handle');
@@ -23,7 +61,7 @@ export function withoutHandle(text: string): string {
 
 /** Gives a function that fits a result's text in some room for the model. The handle is never cut. */
 export function briefOf(text: string): (room: number) => string {
-  const handle = findHandle(text);
+  const handle = heldHandle(text);
   const held = handle ? `\n${HELD_LEAD}${resultUri(handle)}` : '';
   const words = withoutHandle(text).trim() || 'It gave no text.';
   return (room) => clip(words, Math.max(0, room - held.length)) + held;

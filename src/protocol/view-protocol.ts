@@ -7,11 +7,13 @@ export const VIEW_TOOL = 'vitrine_view';
 export const READ_TOOL = 'vitrine_read_result';
 export const SHOW_TOOL = 'vitrine_show_result';
 
-// How lines start in a result's text: a skill's error, prompt and context, and the handle.
+// How lines start in a result's text: a skill's error, prompt and context, and whether and where the result is held.
 export const ERROR_LEAD = 'Error: ';
 export const PROMPT_LEAD = 'Next: ';
 export const CONTEXT_LEAD = 'Context: {';
 export const HELD_LEAD = 'Held at ';
+export const CUT_LEAD = '(Cut from ';
+export const NOT_HELD_LEAD = 'Not held: ';
 
 /** What the model gets in place of a secret. */
 export const HIDDEN = '(hidden)';
@@ -89,7 +91,7 @@ export function isHandle(value: unknown): value is string {
   return typeof value === 'string' && /^[0-9a-f]{32}$/.test(value);
 }
 
-/** The last handle in a result's text: ours follows anything that the author's data says. */
+/** The last handle that a text mentions. For the handle of a result itself, see `heldHandle`. */
 export function findHandle(text: string): string | undefined {
   return [...text.matchAll(/vitrine:\/\/results\/([0-9a-f]{32})/g)].at(-1)?.[1];
 }

@@ -14,10 +14,11 @@ import type {
 } from '@modelcontextprotocol/server';
 import { messageOf } from '../base/text.ts';
 import { checkSchema } from '../delivery/check-schema.ts';
+import { textResult } from '../protocol/result-text.ts';
 import { hasCode, INVALID_PARAMS, URL_ELICITATION_REQUIRED, WireError } from '../resources/wire-error.ts';
 import { ifHandled, type Middleware, type TakesMiddleware } from '../server/middleware.ts';
 import { withoutMarkArgument } from '../server/refresh-mark.ts';
-import { type Tool, textResult } from '../server/tool.ts';
+import type { Tool } from '../server/tool.ts';
 import type { ToolSchema } from '../server/tool-types.ts';
 import { refuseInputRequired } from './use.ts';
 

@@ -4,6 +4,7 @@ import type { ServerContext } from '@modelcontextprotocol/server';
 import type { Fields } from '../base/intake.ts';
 import { lazy } from '../base/memo.ts';
 import { messageOf } from '../base/text.ts';
+import { textResult } from '../protocol/result-text.ts';
 import { READ_TOOL, SHOW_TOOL, VIEW_TOOL } from '../protocol/view-protocol.ts';
 import { PRIVATE } from '../resources/cache.ts';
 import { text } from '../resources/contents.ts';
@@ -12,7 +13,7 @@ import { CompiledTemplate } from '../template/uri-template.ts';
 import { describedBy } from './model-arguments.ts';
 import { READ_ARGUMENTS, READ_DESCRIPTION, SHOW_ARGUMENTS, SHOW_DESCRIPTION } from './read-arguments.ts';
 import { richTool, type ToolDelivery } from './rich-tool.ts';
-import { READ_ONLY, type Tool, textResult } from './tool.ts';
+import { READ_ONLY, type Tool } from './tool.ts';
 
 const VIEW_ARGUMENTS = describedBy(
   {

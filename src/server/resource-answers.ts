@@ -12,11 +12,11 @@ import { cutPoint, oneLine, withSeparators } from '../base/text.ts';
 import { imageBlock, MAX_EMBEDDED_BYTES } from '../delivery/image-block.ts';
 import { mimeOf } from '../kinds/image/server/format.ts';
 import { byteLength } from '../kinds/image/types.ts';
+import { textResult } from '../protocol/result-text.ts';
 import { MIME_BLOB, type WireContents } from '../resources/contents.ts';
 import type { ResourceService } from '../resources/service.ts';
 import { notFound } from '../resources/wire-error.ts';
 import { PAGE_START } from './page.ts';
-import { textResult } from './tool.ts';
 
 const LIST_PAGE_SIZE = 50;
 const TEXT_PAGE_LENGTH = 20_000;

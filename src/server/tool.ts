@@ -4,7 +4,6 @@ import type {
   ServerContext,
   StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
-import { wellFormed } from '../base/text.ts';
 import type { ToolConfig, ToolSchema } from './tool-types.ts';
 
 /** A tool in the form that either SDK can serve. */
@@ -28,7 +27,3 @@ export const READ_ONLY = {
   destructiveHint: false,
   openWorldHint: false,
 } as const;
-
-export function textResult(text: string): CallToolResult {
-  return { content: [{ type: 'text', text: wellFormed(text) }] };
-}

@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { footprintOf } from '../base/memory.ts';
-import { textOf } from '../protocol/result-text.ts';
-import { findHandle, SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
+import { heldHandle, textOf } from '../protocol/result-text.ts';
+import { SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
 import { type RichContent, type RichContentKind, richContentOf } from '../rich-content/rich-content.ts';
 import { coreOf } from '../server/core.ts';
 import type { Vitrine } from '../server/vitrine.ts';
@@ -38,7 +38,7 @@ export async function callTool<Kind extends string = RichContentKind>(
   const text = textOf(result);
   const scene = result._meta?.[SCENE_META_KEY] as Scene | undefined;
   const content = scene && (await contentOf<Kind>(vitrine, scene));
-  return { text, content, isError: result.isError === true, handle: scene?.handle ?? findHandle(text), result };
+  return { text, content, isError: result.isError === true, handle: scene?.handle ?? heldHandle(text), result };
 }
 
 async function contentOf<Kind extends string>(vitrine: Vitrine, { handle }: Scene): Promise<RichContent<Kind>> {

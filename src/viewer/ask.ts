@@ -1,9 +1,8 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { messageOf } from '../base/text.ts';
-import { textOf } from '../protocol/result-text.ts';
+import { heldHandle, textOf } from '../protocol/result-text.ts';
 import {
   ERROR_LEAD,
-  findHandle,
   RESULT_GONE,
   SCENE_META_KEY,
   type Scene,
@@ -62,7 +61,7 @@ export function sceneIn(result: CallToolResult): { given?: Scene; fetchScene?: (
   const given = result._meta?.[SCENE_META_KEY] as Scene | undefined;
   if (given?.version === PAGE_VERSION) return { given };
   if (given) return { fetchScene: () => sceneAt(given.handle).catch(refuseOtherVersion) };
-  const handle = findHandle(textOf(result));
+  const handle = heldHandle(textOf(result));
   hasSeenStripped ||= handle !== undefined;
   return handle ? { fetchScene: () => sceneAt(handle) } : {};
 }

@@ -3,8 +3,8 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { clip } from '../base/text.ts';
 import type * as Engine from '../kinds/table/view/engines/table.ts';
 import { HEADLINE_LENGTH } from '../protocol/budgets.ts';
-import { textOf } from '../protocol/result-text.ts';
-import { findHandle, HELD_LEAD, resultUri, SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
+import { heldHandle, textOf } from '../protocol/result-text.ts';
+import { SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
 import { loadEngine } from '../ui/engines.ts';
 import { PAGE_VERSION } from './ask.ts';
 
@@ -13,10 +13,7 @@ import { PAGE_VERSION } from './ask.ts';
  * itself.
  */
 export async function worthDrawing(result: CallToolResult): Promise<CallToolResult | undefined> {
-  const text = textOf(result);
-  const handle = findHandle(text);
-  const isHeld = handle && `\n${text}`.includes(`\n${HELD_LEAD}${resultUri(handle)}`);
-  if (isHeld || result._meta?.[SCENE_META_KEY]) return result;
+  if (heldHandle(textOf(result)) || result._meta?.[SCENE_META_KEY]) return result;
   if (result.isError) return undefined;
   const { viewsOfResult } = await loadEngine<typeof Engine>('table');
   const { timeZone = 'UTC' } = new Intl.DateTimeFormat().resolvedOptions();
