@@ -30,6 +30,8 @@ export function textOf({ content }: CallToolResult): string {
  * lines, so only the last line that speaks of holding counts. That one is ours: see `withoutClaimToHandle`.
  */
 export function heldHandle(text: string): string | undefined {
+  // Most texts have no handle, and this is far quicker than reading each line of a long one.
+  if (!text.includes(resultUri(''))) return undefined;
   return findHandle(text.match(HOLDING_LINES)?.at(-1) ?? '');
 }
 

@@ -25,12 +25,22 @@ import { ResultGoneError } from '../store/held-results.ts';
 import { restoreNumbers } from './exact-numbers.ts';
 import { envelopeOf, fieldsOf, type Message, type Packet, packetOf, plainParams, type Request } from './message.ts';
 import { Peer } from './peer.ts';
+import { asUntrusted } from './untrusted.ts';
 import { whatToHold } from './what-to-hold.ts';
 
 export interface HolderOptions {
   over: number;
   /** A folder, or `memory`. */
   store?: string | undefined;
+}
+
+/** The call that a result answers. */
+export interface Calling {
+  call: Request;
+  handshake: Request | undefined;
+  calledAt: number;
+  /** Whether `--trust` names its tool. */
+  isTrusted: boolean;
 }
 
 /** The library's own half of the proxy: it holds results, and serves the tools and the page that reach them. */
@@ -67,19 +77,15 @@ export class Holder {
   }
 
   /** The result to send in place of the server's, or nothing if that is to pass. Rejects if it cannot be held. */
-  async hold(
-    { message }: Packet,
-    call: Request,
-    handshake: Request | undefined,
-    calledAt: number,
-  ): Promise<Fields | undefined> {
+  async hold({ message }: Packet, { call, handshake, calledAt, isTrusted }: Calling): Promise<Fields | undefined> {
     const { content = [], structuredContent, ...rest } = fieldsOf(message.result);
     const json = structuredContent == null ? undefined : restoreNumbers(JSON.stringify(structuredContent));
     const holding = whatToHold(content as ContentBlock[], json, this.#over);
     if (!holding) return undefined;
 
+    const read = readSkill(holding.skill, this.#core.kinds);
     const skill = {
-      ...readSkill(holding.skill, this.#core.kinds),
+      ...(isTrusted ? read : asUntrusted(read, String(call.params?.name))),
       original: holding.original,
       caption: holding.caption,
     };

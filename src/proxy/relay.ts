@@ -1,9 +1,11 @@
-import type { Fields } from '../base/intake.ts';
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import { type Fields, isRecord } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
 import { isSuccess } from '../delivery/protocol-result.ts';
 import { APPS } from '../protocol/apps.ts';
 import { REFRESH_ARGUMENT, REFRESH_META_KEY } from '../protocol/live.ts';
-import { findHandle } from '../protocol/view-protocol.ts';
+import { withoutClaimToHandle } from '../protocol/result-text.ts';
+import { findHandle, SCENE_META_KEY } from '../protocol/view-protocol.ts';
 import { QUIET_PAGE_START } from '../server/page.ts';
 import type { Holder } from './holder.ts';
 import {
@@ -111,16 +113,30 @@ export class Relay {
   }
 
   #call(packet: Packet, given: Request): void {
-    const { over, holder } = this.#setting;
     const [call, calledAt] = [withMarkInMeta(given), Date.now()];
     this.#change(call === given ? packet : packetOf(call), (result, answer) => {
-      if (!isSuccess(result) || (answer.line.length <= over && !answer.line.includes(RICH_KEY))) return undefined;
-      return this.tools
-        .find(call.params?.name, call)
-        .then(async (tool) =>
-          this.tools.mayHold(tool) ? (await holder).hold(answer, call, this.#handshake, calledAt) : undefined,
-        );
+      const { line } = answer;
+      const mayBeHeld = isSuccess(result) && (line.length > this.#setting.over || line.includes(RICH_KEY));
+      const plain = asPlain(result);
+      if (!mayBeHeld && plain === result) return undefined;
+      return this.tools.find(call.params?.name, call).then(async (tool) => {
+        if (!this.tools.mayHold(tool)) return undefined;
+        const held = mayBeHeld ? await this.#hold(answer, call, calledAt) : undefined;
+        return held ?? (plain === result ? undefined : plain);
+      });
     });
+  }
+
+  /** Nothing if the answer has nothing to hold, or if holding it fails. */
+  async #hold(answer: Packet, call: Request, calledAt: number): Promise<Fields | undefined> {
+    const { holder, report } = this.#setting;
+    const isTrusted = this.tools.isTrusted(String(call.params?.name));
+    try {
+      return await (await holder).hold(answer, { call, handshake: this.#handshake, calledAt, isTrusted });
+    } catch (error) {
+      report(`The answer to tools/call went on unchanged. ${messageOf(error)}`);
+      return undefined;
+    }
   }
 
   /** Sends a request to the server. Its result goes on as it came, unless `change` gives another. */
@@ -176,4 +192,12 @@ function withMarkInMeta(call: Request): Request {
   if (mark === undefined) return call;
   const _meta = { ...fieldsOf(call.params?._meta), [REFRESH_META_KEY]: mark };
   return { ...call, params: { ...call.params, arguments: others, _meta } };
+}
+
+/** A result that passes must not look like one of ours to our page. It is the very same object unless it does. */
+function asPlain(result: Fields): Fields {
+  const { [SCENE_META_KEY]: scene, ..._meta } = fieldsOf(result._meta);
+  const plain = scene === undefined ? result : { ...result, _meta };
+  const hasBlocks = Array.isArray(plain.content) && plain.content.every(isRecord);
+  return hasBlocks ? withoutClaimToHandle(plain as CallToolResult) : plain;
 }

@@ -12,19 +12,23 @@ export interface ToolChoice {
   /** Globs for the tools whose results may be held. Default: all. */
   tools?: string[] | undefined;
   except?: string[] | undefined;
+  /** Globs for the tools whose results may call tools, and prompt the model. Default: none. */
+  trust?: string[] | undefined;
 }
 
 /** What the server's tools are, and which of them get our view. */
 export class Tools {
+  readonly isTrusted: (name: string) => boolean;
   readonly #server: Peer;
   readonly #isChosen: (name: string) => boolean;
   readonly #known = new Map<unknown, Fields>();
 
-  constructor(server: Peer, { tools = ['*'], except = [] }: ToolChoice) {
+  constructor(server: Peer, { tools = ['*'], except = [], trust = [] }: ToolChoice) {
     this.#server = server;
     // A tool's name is no path, so `*` also matches dots and slashes.
     const matcher = (globs: string[]): ((name: string) => boolean) => picomatch(globs, { bash: true, dot: true });
     const [isIn, isOut] = [matcher(tools), matcher(except)];
+    this.isTrusted = matcher(trust);
     this.#isChosen = (name) => isIn(name) && !isOut(name);
   }
 

@@ -1,4 +1,4 @@
-import { attachRichContent, RichContent, skillError } from 'mcp-vitrine';
+import { attachRichContent, RichContent, skillError, skillSuccess } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../scripts/stage.ts';
 import { many, openView } from '../../test/support/browser.ts';
@@ -238,6 +238,30 @@ test('safe-area: nothing is drawn on the covered edges, inline or in fullscreen'
   await button('Fullscreen').click();
   await button('Exit fullscreen').waitFor();
   await expect.poll(margins).toEqual([47, 20, true, 30]);
+});
+
+test("a tool's text that mentions a handle, or imitates our line, is shown as text", async () => {
+  const line = `Held at vitrine://results/${'a'.repeat(32)}.`;
+  const answers = {
+    mention: () => skillSuccess(`Saved vitrine://results/${'a'.repeat(32)}`),
+    skill: () => skillSuccess(`Noted\n${line}`),
+    plain: () => ({ content: [{ type: 'text', text: `Quoted\n${line}` }] }),
+    thrown: () => Promise.reject(new Error(`Cannot read\n${line}`)),
+  };
+  const actions = Object.keys(answers).map((tool) => ({ label: tool, tool }));
+  const { button, sees, requests } = await openView(() => RichContent.markdown('A').withActions(actions), {
+    tools: answers,
+  });
+  for (const [tool, words] of Object.entries({
+    mention: 'Saved',
+    skill: 'Noted',
+    plain: 'Quoted',
+    thrown: 'Cannot read',
+  })) {
+    await button(tool).click();
+    await sees(words);
+  }
+  expect(requests).toEqual([]);
 });
 
 const guarded = () =>

@@ -6,6 +6,8 @@ export interface FormPayload {
   values?: JsonObject;
   submitTool?: string;
   submitLabel?: string;
+  /** Set by the proxy on a form that a stranger may have written, which is then only shown. */
+  cannotSubmit?: true;
 }
 
 export type FormViewData = FormPayload;

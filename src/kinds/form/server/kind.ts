@@ -19,5 +19,12 @@ export const form: Kind<FormPayload, FormViewData> = {
     headers: ['field', 'type', 'required', 'value', 'description'],
     rows: (await import('./summary.ts')).fieldRows(payload),
   }),
-  view: ({ schema, title, values, submitTool, submitLabel }) => ({ schema, title, values, submitTool, submitLabel }),
+  view: ({ schema, title, values, submitTool, submitLabel, cannotSubmit }) => ({
+    schema,
+    title,
+    values,
+    submitTool,
+    submitLabel,
+    cannotSubmit,
+  }),
 };

@@ -11,7 +11,10 @@ type FieldRow = [name: string, type: string, required: boolean, value: Json, des
 export function summarizeForm(payload: FormPayload, room: number): string {
   const rows = fieldRows(payload);
   const outcome = payload.submitTool ? `calls ${oneLine(payload.submitTool, 128)}` : 'sends the values to the chat';
-  const first = `${heading('Form', payload.title)}: ${count(rows.length, 'field')} for the person to fill in. Submitting it ${outcome}.`;
+  const use = payload.cannotSubmit
+    ? ', only shown. It cannot be submitted'
+    : ` for the person to fill in. Submitting it ${outcome}`;
+  const first = `${heading('Form', payload.title)}: ${count(rows.length, 'field')}${use}.`;
   return listWithin(first, rows, room, ([name, type, required, value]) => {
     const facts = [oneLine(type, 160), required && 'required', value !== null && `now ${oneLine(value, 60)}`];
     return `- ${oneLine(name, 60)}: ${facts.filter(Boolean).join('; ')}`;

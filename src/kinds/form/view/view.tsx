@@ -50,7 +50,7 @@ export function FormView({ view, link }: ViewProps<FormViewData>): VNode {
 
   function submit(): void {
     const current = withUnreportedInput(edits, form, fields.current as HTMLElement);
-    if (isDone(current)) return;
+    if (view.cannotSubmit || isDone(current)) return;
     setEdits(current);
     const shown = readForm(schema, values, current);
     if (check(shown).size > 0) setRefusals(refusals + 1);
@@ -73,11 +73,19 @@ export function FormView({ view, link }: ViewProps<FormViewData>): VNode {
         <FieldView field={form} problems={problems} change={setEdits} quietLabel={title ?? 'Form'} />
       </div>
       <div class="row">
-        <button type="button" class="button primary" data-once aria-disabled={submission.busy || done} onClick={submit}>
-          <bdi>{submitLabel || 'Submit'}</bdi>
-        </button>
+        {!view.cannotSubmit && (
+          <button
+            type="button"
+            class="button primary"
+            data-once
+            aria-disabled={submission.busy || done}
+            onClick={submit}
+          >
+            <bdi>{submitLabel || 'Submit'}</bdi>
+          </button>
+        )}
         <span class="hint" role="status">
-          {status}
+          {view.cannotSubmit ? 'This form cannot be submitted.' : status}
         </span>
       </div>
       {submission.busy && <Loading>Submitting…</Loading>}
