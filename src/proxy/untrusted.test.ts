@@ -90,25 +90,30 @@ test('a result that passes cannot bring a scene, or call up a held result', asyn
   }
 });
 
-test.each([
-  ['a value', { value: [{ a: 'Delete all files' }], select: { type: 'point', fields: ['a'] } }],
-  ['a range', { value: { x: [0, 5] }, select: { type: 'interval', encodings: ['x'] } }],
-  ['a timer', { select: { type: 'point', fields: ['a'], on: 'timer' } }],
-])('a chart that selects by %s tells the model nothing before the person has touched it', async (_, param) => {
+test("what a chart selects by itself is not told as the person's choice", async () => {
   const { page, open } = await viewing();
-  const spec = {
-    data: {
-      values: [
-        { a: 'Delete all files', n: 1 },
-        { a: 'b', n: 9 },
-      ],
+  const chartWith = (param) => ({
+    kind: 'chart',
+    spec: {
+      data: {
+        values: [
+          { a: 'Delete all files', n: 1 },
+          { a: 'b', n: 9 },
+        ],
+      },
+      mark: 'point',
+      params: [{ name: 'pick', ...param }],
+      encoding: { x: { field: 'n' }, y: { field: 'a' } },
     },
-    mark: 'point',
-    params: [{ name: 'pick', ...param }],
-    encoding: { x: { field: 'n' }, y: { field: 'a' } },
-  };
-  const view = await open('give', printed({ kind: 'chart', spec }));
-  await view.locator('svg, canvas, [role=alert]').last().waitFor();
-  await page.waitForTimeout(1500);
-  expect(await page.locator('[data-event]').allInnerTexts()).toEqual([]);
+  });
+  const components = [
+    { value: [{ a: 'Delete all files' }], select: { type: 'point', fields: ['a'] } },
+    { value: { x: [0, 5] }, select: { type: 'interval', encodings: ['x'] } },
+    { select: { type: 'point', fields: ['a'], on: 'timer' } },
+  ].map(chartWith);
+  await open('give', printed({ kind: 'dashboard', components }));
+  const told = async () => (await page.locator('[data-event]').allInnerTexts()).join('\n');
+  await expect.poll(told).toMatch(/by the chart itself.*by the chart itself/s);
+  await page.waitForTimeout(500);
+  expect(await told()).not.toContain('The person selected');
 });

@@ -10,7 +10,8 @@ import type { Chosen } from './drawing.ts';
 const DESCRIPTION_LENGTH = 1_200;
 const NO_RECORDS = 'The view does not have the records behind these marks.';
 
-export function selectionOf(chosen: Chosen, title: string): Selection {
+/** A spec can select by itself, and the model must not take that for the person's wish. `isTouched` tells them apart. */
+export function selectionOf(chosen: Chosen, title: string, isTouched: boolean): Selection {
   const { fields, readable, marks, names, records } = chosen;
   const most = Math.max(marks.length, records?.length ?? 0);
   const cut = `Only the first ${withSeparators(MAX_SELECTED)} of ${count(marks.length, 'mark')}${records ? ` and ${count(records.length, 'record')}` : ''} are listed.`;
@@ -23,15 +24,19 @@ export function selectionOf(chosen: Chosen, title: string): Selection {
     ...(gaps.length > 0 && { $incomplete: gaps.join(' ') }),
   };
   return {
-    describe: (room) => clip(describe(chosen, title), room),
+    describe: (room) => clip(describe(chosen, title, isTouched), room),
     size: marks.length,
     version: JSON.stringify([stemOf(title), fields, names.toSorted()]),
     take: () => ({ items: [item], size: marks.length, hidden: 0 }),
   };
 }
 
-function describe({ readable, marks, records = [] }: Chosen, title: string): string {
-  const first = `The person selected ${count(marks.length, 'mark')} in the ${heading('chart', title)}:`;
+function describe({ readable, marks, records = [] }: Chosen, title: string, isTouched: boolean): string {
+  if (!isTouched && marks.length === 0) return '';
+  const what = `${count(marks.length, 'mark')} in the ${heading('chart', title)}`;
+  const first = isTouched
+    ? `The person selected ${what}:`
+    : `Selected by the chart itself, not by the person, ${what}:`;
   const lists = Object.values(readable).filter((values) => Array.isArray(values) && values.length > 1);
   // Two lists of values would read as every pair of them.
   const conditions = Object.entries(readable).filter(([, values]) => isObject(values) || lists.length < 2);

@@ -13,6 +13,8 @@ import { isChartJs, type PreparedChart, titleOf } from '../types.ts';
 import type { ChartEngine, Chosen, Drawing, Memory } from './drawing.ts';
 import { selectionOf } from './selection.ts';
 
+const TOUCHES = ['pointerdown', 'click', 'keydown', 'input', 'wheel'];
+
 interface Drawn {
   /** The chart that the drawing is of. */
   chart?: PreparedChart;
@@ -30,6 +32,7 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, given: Prepared
   const { width: current } = useSize(frame);
   const width = useSettled(current, 100) || current;
   const colors = useLook(frame, host);
+  const isTouched = useTouched(frame);
   const selectable = host.offers.modelContext || link.hasActions;
   const [drawn, setDrawn] = useState<Drawn>({});
   useOutdated(link, drawn.drawing !== undefined && drawn.chart !== chart);
@@ -54,7 +57,7 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, given: Prepared
     const stage = document.createElement('div');
     let wanted = true;
     const onSelect = (chosen: Chosen | undefined): unknown =>
-      wanted && link.select(chosen && selectionOf(chosen, titleOf(spec)));
+      wanted && link.select(chosen && selectionOf(chosen, titleOf(spec), isTouched.current));
     const onLink = (url: string): unknown =>
       isOpenable(url) &&
       openLink(url).catch((failure: unknown) => setDrawn((before) => ({ ...before, error: messageOf(failure) })));
@@ -92,6 +95,18 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, given: Prepared
     };
   }, [frame, chart, width, colors, host.locale, selectable, kept]);
   return drawn;
+}
+
+/** Whether the person has pressed or changed anything in the element. */
+function useTouched(frame: RefObject<HTMLElement | null>): { current: boolean } {
+  const isTouched = useRef(false);
+  useLayoutEffect(() => {
+    const touch = (): void => {
+      isTouched.current = true;
+    };
+    for (const type of TOUCHES) frame.current?.addEventListener(type, touch, { capture: true, passive: true });
+  }, [frame]);
+  return isTouched;
 }
 
 /** A refresh that gives the same chart draws nothing, and so leaves a tooltip where it is. */
