@@ -2,8 +2,8 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { useRef, useState } from 'preact/hooks';
 import type { JsonObject } from '../../../base/json.ts';
 import { heading, messageOf } from '../../../base/text.ts';
-import { textOf } from '../../../protocol/result-text.ts';
-import { findHandle, SCENE_META_KEY } from '../../../protocol/view-protocol.ts';
+import { heldHandle, textOf } from '../../../protocol/result-text.ts';
+import { SCENE_META_KEY } from '../../../protocol/view-protocol.ts';
 import { useHost } from '../../../ui/host.ts';
 import { sendMessage } from '../../../ui/requests.ts';
 import { runForPerson } from '../../../ui/run-for-person.ts';
@@ -48,7 +48,7 @@ export function useSubmission(
       const result = await runForPerson({ did, tool, args, ...hidden });
       if (!result.isError) return { saved: { edits, over: view, at: performance.now() }, result };
       // A result with a scene is the tool's own account, which may quote a validation error among other things.
-      const hasScene = result._meta?.[SCENE_META_KEY] ?? findHandle(textOf(result));
+      const hasScene = result._meta?.[SCENE_META_KEY] ?? heldHandle(textOf(result));
       return (hasScene ? undefined : asMarks(textOf(result), form)) ?? { result };
     } catch (failure) {
       // Some servers refuse arguments with a protocol error instead of a result.
