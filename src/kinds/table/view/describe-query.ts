@@ -21,10 +21,10 @@ export function describeQuery(
 }
 
 function withNames({ filters, groupBy, aggregate, sort, ...rest }: ViewQuery, headers: string[]): JsonObject {
-  // Of two columns with one name, the second can only be asked for by its index.
+  // Of two columns with one name, the second can only be asked for by its index. An empty name may be read as none.
   const nameOf = (column: number): string | number => {
     const name = headers[column] as string;
-    return headers.indexOf(name) === column ? name : column;
+    return name !== '' && headers.indexOf(name) === column ? name : column;
   };
   const named = <Item extends { column?: number }>(item: Item): JsonObject => ({
     ...(item as JsonObject),
