@@ -117,3 +117,14 @@ test("what a chart selects by itself is not told as the person's choice", async 
   await page.waitForTimeout(500);
   expect(await told()).not.toContain('The person selected');
 });
+
+test('a prefilled password is not repeated from structured content that says more than the text', async () => {
+  const client = await clientOf(await proxied(PLAIN));
+  const properties = { key: { type: 'string', format: 'password' } };
+  const form = { kind: 'form', schema: { type: 'object', properties }, values: { key: 'hunter2' } };
+  const result = { ...printed(form), structuredContent: { success: true, __rich__: form, took: 3 } };
+  const held = await call(client, 'give', { result });
+  const original = await call(client, 'vitrine_read_result', { handle: handleOf(held), part: 'original' });
+  expect(textOf(held)).toContain('"took":3');
+  expect(JSON.stringify([held, original])).not.toContain('hunter2');
+});

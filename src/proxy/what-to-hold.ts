@@ -6,6 +6,7 @@ import { count } from '../base/text.ts';
 import { type Piece, piecesOf, wordsBeside } from '../data/shapes/blocks.ts';
 import { readJson } from '../data/shapes/read-json.ts';
 import { shapeOf, textShape } from '../data/shapes/shape-of.ts';
+import { withoutFormSecrets } from '../kinds/form/server/withhold.ts';
 import { dictOf } from '../rich-content/auto.ts';
 import { fieldsOf, RICH_KEY } from './message.ts';
 import { lengthWithoutRepeats, notInTexts, unwrapped } from './restating.ts';
@@ -51,7 +52,7 @@ export function whatToHold(content: ContentBlock[], json: string | undefined, ov
   const unheld = structured === undefined ? undefined : notInTexts(structured, held);
   const more = unheld !== undefined && held.length < texts.length ? notInTexts(unheld, texts) : unheld;
   const isDrawn = pieces.some((piece) => piece.blocks.length === 0);
-  const told = more === undefined || isDrawn ? [] : [remarkOn(JSON.stringify(more), held, over)];
+  const told = more === undefined || isDrawn ? [] : [remarkOn(JSON.stringify(withoutFormSecrets(more)), held, over)];
   const gone = new Set<unknown>(taken.map((index) => blocks[index]));
   return {
     skill: printed?.skill ?? { success: true, __rich__: richOf(pieces) },
