@@ -17,8 +17,8 @@ export async function downloadedLines({ page, button }) {
   return (await readFile(await download.path(), 'utf8')).slice(1).split('\r\n').slice(0, -1);
 }
 
-/** An `intercept` that holds back the view's requests between `hold` and `release`. */
-export function gate() {
+/** An `intercept` that holds back the view's requests, or those that `isHeld` picks, between `hold` and `release`. */
+export function gate(isHeld = (params) => params.name === 'vitrine_view') {
   let [opened, release] = [Promise.resolve(), () => {}];
   return {
     hold() {
@@ -26,7 +26,7 @@ export function gate() {
     },
     release: () => release(),
     intercept: (forward) => async (method, params) => {
-      if (params.name === 'vitrine_view') await opened;
+      if (isHeld(params)) await opened;
       return forward(method, params);
     },
   };

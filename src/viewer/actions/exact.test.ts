@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
 import { many, openView } from '../../../test/support/browser.ts';
 import { gate } from '../../../test/support/tables.ts';
+import { REFRESH_META_KEY } from '../../protocol/live.ts';
 
 const ACTIONS = [
   { label: 'Use', tool: 'use' },
@@ -47,10 +48,29 @@ test('a value inside an item is followed when the item moves, and stays in sight
   expect(await got('Confirm')).toEqual([{ path: 'items[2].mail', value: 'b@x' }]);
 });
 
+test('a refresh that arrives while Confirm is held down is drawn before the action runs', async () => {
+  const json = (...ids) => RichContent.json(ids.map((id) => ({ id })));
+  const { hold, release, intercept } = gate((params) => params._meta?.[REFRESH_META_KEY]);
+  const { page, server, calls, row, button, sees } = await open(json('a', 'b'), { intercept });
+  await row('"b"').click();
+  await button('Remove').click();
+  server.content = json('new', 'a', 'b');
+  hold();
+  await button('Refresh').click();
+  await button('Confirm').hover();
+  await page.mouse.down();
+  release();
+  // Nothing shows that the answer has arrived, since nothing may change under the pointer.
+  await page.waitForTimeout(1_000);
+  await page.mouse.up();
+  await sees('Call 1');
+  expect(calls).toEqual([[{ path: '[2]', value: { id: 'b' } }]]);
+});
+
 test.each([
   ['an equal item, while nothing changes', [7, 'me', 'me'], [7, 'me', 'me'], [{ path: '[2]', value: 'me' }]],
   ['no equal item, once something does', [7, 'me', 'me'], ['me', 'me', 7], []],
-  ['no other record with the same id', [{ id: 1 }, { id: 1, n: 'me' }], [{ id: 1 }, { id: 2 }], []],
+  ['no other record with the same id', [{ id: 1, n: 'me' }, { id: 1 }], [{ id: 1 }, { id: 2 }], []],
   ['no other record under the same key', { n: 1, top: { id: 1, n: 'me' } }, { n: 1, top: { id: 2, n: 'me' } }, []],
 ])('a selection in JSON passes to %s', async (_, before, after, expected) => {
   const { row, sees, turnTo, got } = await open(RichContent.json(before));
@@ -62,10 +82,8 @@ test.each([
 
 test('a match that is selected while the next matches load is followed too', async () => {
   const json = (...ids) => RichContent.json(ids.map((id) => ({ id, text: `found ${id} ${'.'.repeat(400)}` })));
-  const { hold, release, intercept } = gate();
-  const gated = (forward) => (method, params) =>
-    (params.arguments?.query?.want === 'matches' ? intercept(forward) : forward)(method, params);
-  const opened = await open(json('a', 'b'), { intercept: gated });
+  const { hold, release, intercept } = gate((params) => params.arguments?.query?.want === 'matches');
+  const opened = await open(json('a', 'b'), { intercept });
   const { page, view, server, requests, row, button, sees, got } = opened;
   await view.getByRole('searchbox').fill('found');
   await sees('2 matches');

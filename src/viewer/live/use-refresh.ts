@@ -3,6 +3,7 @@ import { messageOf } from '../../base/text.ts';
 import type { Refresh } from '../../protocol/part.ts';
 import { tellModel } from '../../ui/model-context.ts';
 import { untilReleased } from '../../ui/pointer.ts';
+import { useOutdated } from '../../ui/use-handover.ts';
 import { hasLostResult } from '../ask.ts';
 import type { Shown } from '../shown.ts';
 import { describeRefresh } from './describe-refresh.ts';
@@ -28,6 +29,9 @@ export function useRefresh(given: Shown): Refreshing {
   }));
   const [last, setLast] = useState<Replacement>();
   const [failed, setFailed] = useState<{ over: Shown; message: string }>();
+  // The pointer that holds new data back may be pressing an action's button.
+  const [isHeldBack, setHeldBack] = useState(false);
+  useOutdated(refresher, isHeldBack);
   const fresh = last && outlasts(last, given) ? last : undefined;
   const failure = failed?.over === given ? failed.message : undefined;
   const source = useMemo(() => fresh?.source ?? sourceIn(given), [fresh, given]);
@@ -37,7 +41,9 @@ export function useRefresh(given: Shown): Refreshing {
       // A result that stays in one process is of no use once requests have been seen to reach another.
       const mayStayLocal = isLive(current.refresh) && !hasLostResult();
       const next = await fetchFresh(current.refresh, { view, mayStayLocal });
+      setHeldBack(true);
       await untilReleased();
+      setHeldBack(false);
       setFailed(undefined);
       await new Promise<void>((onRendered) =>
         setLast({ ...next, over: given, source: sourceIn(next) ?? current, onRendered }),
