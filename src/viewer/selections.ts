@@ -29,9 +29,10 @@ export class Selections extends Watched {
     return sum(this.#all().map(({ size }) => size));
   }
 
-  /** The same for as long as the same things are selected. */
+  /** The same for as long as the same things are selected, in whatever order the parts are. */
   get version(): string {
-    return JSON.stringify(this.#all().flatMap(({ size, version }) => (size === 0 ? [] : version)));
+    const versions = this.#all().flatMap(({ size, version }) => (size === 0 ? [] : version));
+    return JSON.stringify(versions.sort());
   }
 
   /** The label of an action, of a part around this one or inside it, that may be changing some of the same items. */

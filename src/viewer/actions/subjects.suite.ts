@@ -21,6 +21,7 @@ const repeating = ({ id, size }) => ({ name: `r${id % 14}x`, size, note: PADDING
 // - `total` is the number of records. `rows` finds the drawn ones, `target` what to click in one, and `scroller` what
 //   they scroll in.
 // - `knownByValue` says that a record which changes is another. With `mayLose`, a refresh may drop any record.
+// - `confirmsValues` says that records which change or move stay selected, but a waiting action is withdrawn.
 // - `toggle` or `drag` stands in for a click on a row. `drag` gives a function for the records that its range covers.
 
 const ROWS = { rows: '.table-body [role="row"]', scroller: '[role="grid"]', isTable: true };
@@ -141,6 +142,7 @@ function ownKind() {
   const kinds = {};
   return {
     rows: '.own-stage button',
+    confirmsValues: true,
     item: (record) => record,
     prepare(vitrine) {
       kinds.buttons = vitrine.kind('buttons', { schema, summarize: () => 'Buttons', script: drawButtons });
