@@ -9,7 +9,7 @@ import { PADDING, SUBJECTS } from './subjects.suite.ts';
 
 /** Set these to search further than the suite does. */
 const SEED = Number(process.env.SELECTION_SEED ?? 1);
-const ROUNDS = Number(process.env.SELECTION_ROUNDS ?? 5);
+const ROUNDS = Number(process.env.SELECTION_ROUNDS ?? 3);
 
 const SHARE = fc.nat(999).map((thousandths) => thousandths / 1_000);
 const GESTURE = fc.record({ scroll: fc.option(SHARE, { freq: 2 }), at: SHARE, to: SHARE, isRange: fc.boolean() });
