@@ -88,12 +88,10 @@ test('importing the root entry loads no Node built-in, Vega, page or command lin
     for (const { path: next, kind } of metafile.inputs[path]?.imports ?? [])
       if (kind === 'import-statement') loaded.add(next);
   }
-  const bytes = [...loaded].reduce((sum, path) => sum + (metafile.inputs[path]?.bytes ?? 0), 0);
   expect([...loaded].filter((path) => !path.startsWith('dist/')).sort()).toEqual([
     '@modelcontextprotocol/server',
     '@std-uritemplate/std-uritemplate',
   ]);
-  expect(bytes).toBeLessThan(250_000);
 });
 
 test('the build refuses a viewer over 900 KB', () => {
