@@ -1,4 +1,4 @@
-import { startMariadb } from '../../test/support/engines/mariadb.ts';
+import { startMariadb } from '../../test/support/engines/mysql.ts';
 import { engineSuite } from './engine.suite.ts';
 
 engineSuite('mysql', startMariadb);
