@@ -1,13 +1,11 @@
 // Looks for text in numbers and dates, which have to be written out first.
 import { isTemporal } from '../column-info.ts';
 import { DAY, HOUR, MINUTE } from '../values/calendar.ts';
-import { foldText } from '../values/text.ts';
-import { amountWriter } from '../values/write-amount.ts';
-import { signsOf } from '../values/write-number.ts';
+import { foldText, withPlainSigns } from '../values/text.ts';
+import { amountWriter, MODELS_LOCALE, YEAR_FIRST } from '../values/write-amount.ts';
+import { separatorsOf, signsOf } from '../values/write-number.ts';
 import { type Column, shownAt, valueAt } from './column.ts';
 
-const MODELS_LOCALE = 'en-US';
-const YEAR_FIRST = /^\d{4}-\d/;
 const MAX_REMEMBERED = 50_000;
 /** Every month, weekday and hour, and every size and plural of a number. */
 const SAMPLE_TIMES = Array.from({ length: 168 }, (_, step) => Date.UTC(2024, 0, 1) + step * (15 * DAY + HOUR));
@@ -34,8 +32,8 @@ function numberTest({ info, amounts }: Column, wanted: string, match: Match, loc
   if (info.format ? lacksWords(wanted, `0e ${SAMPLE_NUMBERS.map(write).join(' ')}`) : /[^\P{L}e]/u.test(wanted)) {
     return undefined;
   }
-  const group = comparable(signsOf(locale ?? MODELS_LOCALE).group);
-  const separator = new RegExp(`(?<=\\d)[${group}](?=\\d{3})`, 'g');
+  const group = comparable(signsOf(locale ?? MODELS_LOCALE, info.format).group);
+  const separator = separatorsOf(group);
   // A number is found with or without its separators, whichever way it is shown.
   const bare = wanted.replace(separator, '');
   if (!info.format && !info.decimals) return (row) => String(amounts?.[row])[match](bare);
@@ -115,12 +113,4 @@ function remembering(test: (amount: number) => boolean): (amount: number) => boo
 
 function comparable(shown: string): string {
   return /^[-\d.,]*$/.test(shown) ? shown : withPlainSigns(foldText(shown));
-}
-
-/** With the minus and the apostrophe of a keyboard, and without marks of direction. */
-function withPlainSigns(text: string): string {
-  return text
-    .replaceAll('−', '-')
-    .replaceAll('’', "'")
-    .replace(/\p{Cf}/gu, '');
 }

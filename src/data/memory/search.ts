@@ -1,5 +1,6 @@
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
-import { foldText } from '../values/text.ts';
+import { isTemporal } from '../column-info.ts';
+import { asDrawn, foldText } from '../values/text.ts';
 import { amountTest, type Match } from './amount-search.ts';
 import { textsPerStep } from './cells.ts';
 import { type Column, hasAmountAt, type Words } from './column.ts';
@@ -21,31 +22,25 @@ export function* codesWhere(words: Words, passes: (text: string, code: number) =
 /** The rows whose cell, as it is shown, has this text in it or at its start, whatever the case and the accents. */
 export function* rowsWithText(column: Column, rows: Rows, text: string, match: Match, locale?: string): Work<Rows> {
   // Most searches are one word, and can leave the cells' spaces and quotes alone.
-  const fold = /[\s'"‘’“”]/.test(text) ? asDrawn : foldText;
+  const fold = /[\s'"‘’“”]/.test(text) ? (each: string) => asDrawn(foldText(each)) : foldText;
   const wanted = fold(text);
   const { words } = column;
   const has = (cell: string): boolean =>
     cell[match](wanted) || (match === 'startsWith' && cell.trim().startsWith(wanted));
   const codes = words && (yield* codesWhere(words, (each) => has(fold(each))));
   const byAmount = amountTest(column, wanted, match, locale);
-  if (!byAmount && !column.shown) {
+  // The person does not see how an instant, or a time under a format, was written.
+  const isRewritten = column.shown || (locale && column.info.format && isTemporal(column.info));
+  if (!byAmount && !isRewritten) {
     if (words && codes?.includes(1)) return yield* keepRows(rows, byCode(words.codes, codes));
     return wanted === '' ? rows : { length: 0 };
   }
   const passes = (row: number): boolean => {
     const written = codes?.[words?.codes[row] as number] === 1;
     if (!hasAmountAt(column, row)) return written;
-    return column.shown ? (byAmount?.(row) ?? false) : written || (byAmount?.(row) ?? false);
+    return isRewritten ? (byAmount?.(row) ?? false) : written || (byAmount?.(row) ?? false);
   };
   return yield* keepRows(rows, rowByRow(passes), WRITTEN_BATCH);
-}
-
-/** A line break or two spaces are drawn as one space, and a keyboard has only straight quotes. */
-function asDrawn(text: string): string {
-  return foldText(text)
-    .replace(/\s{2,}|[^\S ]/g, ' ')
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"');
 }
 
 /** The rows that have this text in some cell. */

@@ -35,3 +35,19 @@ export function foldText(text: string): string {
 export function matchKey(text: string): string {
   return foldText(text).trim();
 }
+
+/** A line break or two spaces are drawn as one space, and a keyboard has only straight quotes. */
+export function asDrawn(text: string): string {
+  return text
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"');
+}
+
+/** With the minus and the apostrophe of a keyboard, and without marks of direction. */
+export function withPlainSigns(text: string): string {
+  return text
+    .replaceAll('−', '-')
+    .replaceAll('’', "'")
+    .replace(/\p{Cf}/gu, '');
+}

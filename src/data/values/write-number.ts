@@ -3,9 +3,9 @@ import { withSeparators } from '../../base/text.ts';
 import type { Digits } from '../column-info.ts';
 
 /** A number with more digits than this came out of arithmetic, and not from a keyboard or an instrument. */
-const TYPED_DIGITS = 12;
+export const TYPED_DIGITS = 12;
 /** One step of arithmetic is off by less than this share. */
-const NOISE = 2 * Number.EPSILON;
+export const NOISE: number = 2 * Number.EPSILON;
 export const LEAST_DECIMALS = 2;
 export const ROUNDED_DECIMALS = 4;
 
@@ -48,12 +48,19 @@ export function numberWriter({ decimals = 0, grouped = false }: Digits, locale: 
   };
 }
 
-/** A locale's decimal sign, and the one between its thousands. */
-export function signsOf(locale: string): { point: string; group: string } {
+/** A locale's decimal sign, and the one between its thousands. It may have others for money, which `format` tells. */
+export function signsOf(locale: string, format: Intl.NumberFormatOptions = {}): { point: string; group: string } {
   if (isEnglish(locale)) return { point: '.', group: ',' };
-  const parts = new Intl.NumberFormat(locale).formatToParts(1_000_000.5);
+  const { style, currency, unit, numberingSystem } = format;
+  const options = { style, currency, unit, numberingSystem, minimumFractionDigits: 1 };
+  const parts = new Intl.NumberFormat(locale, options).formatToParts(1_000_000.5);
   const sign = (wanted: string): string => parts.find(({ type }) => type === wanted)?.value ?? '';
   return { point: sign('decimal'), group: sign('group') };
+}
+
+/** Finds each `group` sign that stands where it should: before three digits, or before India's groups of two. */
+export function separatorsOf(group: string): RegExp {
+  return new RegExp(`(?<=\\p{Nd})[${group}](?=(\\p{Nd}{2}[${group}])*\\p{Nd}{3})`, 'gu');
 }
 
 /** A frame's first `Intl.NumberFormat` delays its first paint, and these locales need none. */
