@@ -1,19 +1,23 @@
 import type { Filter, Operand, Query } from '../data/query.ts';
 import { comparedAsTextRemark } from '../data/remarks.ts';
-import { misfit, quotedName, valueMissing, wrongType } from '../data/type-errors.ts';
+import { misfit, quotedName, valueMissing } from '../data/type-errors.ts';
 import { readDate } from '../data/values/dates.ts';
-import { readNumber } from '../data/values/numbers.ts';
+import { readNumber, VERSION_DOUBT } from '../data/values/numbers.ts';
 import { spanOf } from '../data/values/operands.ts';
+import { numeralKey } from '../data/values/sort-keys.ts';
 import { isBlank } from '../data/values/text.ts';
-import { type Bounds, between, boundsOf } from './bounds.ts';
+import { type Bounds, between, boundsOf, drawnAs } from './bounds.ts';
 import type { Dialect, Storage } from './dialects/dialect.ts';
-import { type Field, type StoredField, valueIn } from './field.ts';
-import { allOf, anyOf, list, type Sql, sql, unless } from './fragment.ts';
-import { hasText, searchOf } from './search.ts';
+import { naturalOrder, numeralOrder } from './digit-order.ts';
+import { type Field, numbersIn, valueIn } from './field.ts';
+import { allOf, anyOf, list, literal, type Sql, sql, unless } from './fragment.ts';
+import { hasText, matchesJson, type Searching, searchOf } from './search.ts';
 
 type Order = '<' | '<=' | '>' | '>=';
 
 const PLAIN = /^(-?(0|[1-9]\d*)(\.\d+)?|\d{4}-\d\d)$/;
+/** A number, a version or an IP address. */
+const DOTTED = /^-?\d+(\.\d+){0,3}$/;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** A query's search and filters as SQL, with what has to be said or checked besides. */
@@ -34,10 +38,7 @@ export class Conditions {
   ) {
     this.#dialect = dialect;
     this.#locale = locale;
-    if (search) this.others.push(searchOf(fields, search, dialect, locale));
-    if (search && locale && fields.some(({ info }) => info.format && !info.hidden)) {
-      this.notes.add('Numbers and dates are searched without their format, as 1200.5 and 2024-03-15.');
-    }
+    if (search) this.others.push(searchOf(fields, search, this.#searching));
     for (const filter of filters) this.#add(fields[filter.column] as Field, filter);
   }
 
@@ -45,10 +46,14 @@ export class Conditions {
     return allOf([...this.others, ...this.skipping.map(({ condition }) => condition)]);
   }
 
+  get #searching(): Searching {
+    return { dialect: this.#dialect, locale: this.#locale, notes: this.notes };
+  }
+
   #add(field: Field, { op, values }: Filter): void {
     const [value = ''] = values;
     if (op === 'contains' || op === 'starts with') {
-      if (value !== '') this.others.push(anyOf(hasText(field, String(value), op, this.#dialect, this.#locale)));
+      if (value !== '') this.others.push(hasText([field], String(value), op, this.#searching));
     } else if (op === '<' || op === '<=' || op === '>' || op === '>=') this.#compare(field, op, value);
     else
       this.#equal(field, op.endsWith('empty') ? [''] : values, op === '!=' || op.startsWith('not'), op === 'exactly');
@@ -59,21 +64,38 @@ export class Conditions {
     else this.others.push(condition);
   }
 
-  #compare(given: Field, op: Order, value: Operand): void {
+  #compare(field: Field, op: Order, value: Operand): void {
     if (isBlank(String(value))) throw valueMissing(op);
-    const text = asStored(String(value).trim(), given.storage);
-    const { readAs, isDeclaredText } = given as Partial<StoredField>;
-    if (given.storage === 'interval') throw notForIntervals(given, `"${op}"`);
-    // One TBD among numbers must not turn "> 10" into a comparison of text.
-    const field = given.info.type === 'text' && !isDeclaredText && readNumber(text) ? readAs?.('number') : given;
-    if (!field) throw wrongType(given.info, `having cannot compare it with ${text}. Use filters`);
-    const { info, plain, present } = field;
-    if (info.type === 'text' && readDate(text)) {
-      this.notes.add(comparedAsTextRemark(info, text));
+    if (field.storage === 'interval') throw notForIntervals(field, `"${op}"`);
+    if (field.info.type === 'text') this.#compareText(field, op, value);
+    else this.#compareAmounts(field, op, value);
+  }
+
+  #compareAmounts(field: Field, op: Order, value: Operand): void {
+    const bounds = this.#bounds(field, value);
+    if (!bounds) throw misfit(field.info, value);
+    this.#keep(field, allOf([field.present, bounds[op]]), true);
+  }
+
+  /** Digits are compared as in memory. Other text is compared in the order by which the database sorts it. */
+  #compareText(field: Field, op: Order, value: Operand): void {
+    const dialect = this.#dialect;
+    const { info, storage, plain, present, isDeclaredText } = field;
+    const text = asStored(String(value).trim(), storage);
+    const holds = (order: Sql): Sql => between(order, literal(0))[op];
+    const reading = readNumber(text);
+    if (DOTTED.test(text) && (isDeclaredText || reading?.doubt === VERSION_DOUBT)) {
+      this.others.push(allOf([present ?? sql`${plain} is not null`, holds(naturalOrder(plain, text, dialect))]));
+    } else if (reading && !isDeclaredText) {
+      // One TBD among numbers must not turn "> 10" into a comparison of text.
+      const numbers = numbersIn(field, dialect);
+      if (numeralKey(text) === undefined) this.#compareAmounts(numbers, op, value);
+      else this.#keep(numbers, holds(numeralOrder(plain, text, dialect)), true);
+    } else {
+      if (readDate(text)) this.notes.add(comparedAsTextRemark(info, text));
+      else if (storage === 'text') this.notes.add(collationRemark(field));
+      this.#keep(field, allOf([present, between(plain, dialect.text(sql`${text}`))[op]]), true);
     }
-    const bounds = info.type === 'text' ? between(plain, this.#dialect.text(sql`${text}`)) : this.#bounds(field, value);
-    if (!bounds) throw misfit(info, value);
-    this.#keep(field, allOf([present, bounds[op]]), true);
   }
 
   #equal(field: Field, values: Operand[], negated: boolean, exactly: boolean): void {
@@ -84,6 +106,7 @@ export class Conditions {
     const points = bounds.flatMap((each) => each?.point ?? []);
     const spans = bounds.flatMap((each) => (each && !each.point ? allOf([each['>='], each['<=']]) : []));
     const inAmounts = [...(points.length > 0 ? [sql`${plain} in (${list(points)})`] : []), ...spans];
+    if (this.#locale !== undefined && !exactly) inAmounts.push(...drawnAs(field, filled, this.#dialect));
     const ways = inAmounts.length > 0 ? [allOf([present, anyOf(inAmounts)])] : [];
     const cells = info.type === 'text' ? plain : stray;
     // 02134 reads as a number, and is still a stray word.
@@ -106,6 +129,7 @@ export class Conditions {
     if (storage === 'uuid' && rank && texts.every((text) => UUID.test(text))) {
       return sql`${rank} in (${list(texts.map((text) => sql`cast(${text} as uuid)`))})`;
     }
+    if (!exactly && storage === 'json') return matchesJson(cell, texts, 'equals', dialect);
     if (!exactly) return dialect.matches(cell, texts, 'equals');
     const among = (write = (text: Sql): Sql => text): Sql =>
       sql`${write(cell)} in (${list(texts.map((text) => write(dialect.text(sql`${text}`))))})`;
@@ -125,6 +149,10 @@ export class Conditions {
 
 export function notForIntervals({ info }: Field, operation: string): TypeError {
   return new TypeError(`${quotedName(info)} holds lengths of time, which can be sorted but have no ${operation} here.`);
+}
+
+function collationRemark({ info }: Field): string {
+  return `${quotedName(info)} was compared in the database's order of text, in which case may count and a10 is before a2.`;
 }
 
 /** A time of day is compared as text, so 9:45 must be 09:45:00. */

@@ -7,6 +7,7 @@ import { MemorySource } from '../data/memory/memory-source.ts';
 import { readQuery } from '../data/read-query.ts';
 import { tableSourceSuite } from '../data/table-source.suite.ts';
 import { orderSuite } from './order.suite.ts';
+import { paritySuite } from './parity.suite.ts';
 import { rowIdsSuite } from './row-ids.suite.ts';
 import { serverSuite } from './server.suite.ts';
 import { textSuite } from './text.suite.ts';
@@ -33,6 +34,7 @@ export function engineSuite(dialect, start, { runs = 100 } = {}) {
   }
 
   describe('the shared suite', () => tableSourceSuite(sourceOf, { collation: 'bytes', runs, instants }));
+  describe('beside a table in memory', () => paritySuite(engine, runs));
   describe('types', () => typesSuite(engine));
   describe('text and names', () => textSuite(engine));
   describe('order', () => orderSuite(engine));

@@ -19,6 +19,8 @@ export interface Field {
   stray?: Sql | undefined;
   /** The cell as it is stored, where that says more than its value. */
   given?: Sql | undefined;
+  /** The author said that it is text, so a point between its digits is no decimal point. */
+  isDeclaredText?: boolean | undefined;
   /** Makes a cell of an amount that was worked out. */
   label?: ((amount: number) => Json) | undefined;
 }
@@ -27,15 +29,13 @@ export interface Field {
 export interface StoredField extends Field {
   /** Sort terms that break ties between rows. The last tells any two different cells apart. */
   ties: Sql[];
-  /** The author said that it is text, so digits in it are not numbers. */
-  isDeclaredText: boolean;
   readAs(type: ColumnType): Field;
 }
 
 const PLACEHOLDERS = raw(
   "'', '-', '--', '---', '.', 'n/a', 'na', '#n/a', '<na>', 'n.a.', 'nan', 'nat', 'null', 'none', 'nil', '0000-00-00'",
 );
-const NUMBERS: readonly Storage[] = ['integer', 'decimal', 'money', 'double', 'single'];
+const NUMBERS: readonly Storage[] = ['integer', 'bits', 'decimal', 'money', 'double', 'single'];
 const TIMES: readonly Storage[] = ['date', 'clock', 'instant'];
 const RANKED: readonly Storage[] = ['ordered', 'uuid', 'time', 'interval'];
 
@@ -54,6 +54,16 @@ export function typeOfStorage(storage: Storage): ColumnType {
   return TIMES.includes(storage) ? 'datetime' : 'text';
 }
 
+/** A column of text as the plain decimals that it has, and its other cells as stray words. */
+export function numbersIn({ info, plain: text }: Field, dialect: Dialect): Field {
+  const plain = dialect.numberIn(text, true);
+  return { info: { name: info.name, type: 'number' }, storage: 'double', plain, stray: strayIn(text, plain) };
+}
+
+function strayIn(text: Sql, value: Sql): Sql {
+  return sql`case when ${value} is null and lower(trim(${text})) not in (${PLACEHOLDERS}) then ${text} end`;
+}
+
 export function storedField(
   name: string,
   typing: Typing,
@@ -68,21 +78,22 @@ export function storedField(
 
   /** For a type that the database does not hold the cells to. */
   function converted(info: ColumnInfo, to: Storage, plain: Sql): Field {
-    const stray = sql`case when ${plain} is null and lower(trim(${text})) not in (${PLACEHOLDERS}) then ${text} end`;
     const isText = to === 'boolean' ? FALSE : loose && dialect.isText?.(stored);
     const given = isText ? sql`case when ${isText} or ${plain} is null then ${text} end` : text;
-    return { info, storage: to, plain, stray, given };
+    return { info, storage: to, plain, stray: strayIn(text, plain), given };
   }
 
   function asNumber(): Field {
-    const fractional = typing.fractional ?? storage !== 'integer';
+    const fractional = typing.fractional ?? (storage !== 'integer' && storage !== 'bits');
     const info: ColumnInfo = { name, type: 'number', ...(fractional && { decimals: LEAST_DECIMALS }) };
     const present = dialect.isNumber?.(stored, storage);
     if (own(['integer'])) return { info, storage, plain: stored };
+    if (own(['bits'])) return { info, storage: 'integer', plain: numberOfBits(stored) };
     if (own(['decimal'])) return { info, storage, plain: stored, present };
     if (own(['money'])) return { info, storage: 'decimal', plain: sql`cast(${stored} as numeric)` };
     if (own(['boolean'])) return { info, storage: 'integer', plain: sql`cast(${stored} as integer)` };
-    if (!own(NUMBERS)) return converted(info, 'double', dialect.numberIn(loose ? stored : text));
+    const isKnown = declared !== undefined || !loose;
+    if (!own(NUMBERS)) return converted(info, 'double', dialect.numberIn(loose ? stored : text, isKnown));
     // Through its text, a single of 0.1 is the double 0.1.
     const plain = storage === 'single' ? (dialect.single?.(stored) ?? dialect.double(text)) : stored;
     return { info, storage: 'double', plain, present };
@@ -121,9 +132,14 @@ export function storedField(
   return { ...readAs(declared ?? typeOfStorage(storage)), ties, isDeclaredText: declared === 'text', readAs };
 }
 
+function numberOfBits(bits: Sql): Sql {
+  return sql`(${bits} + 0)`;
+}
+
 function textOf(stored: Sql, storage: Storage, dialect: Dialect, timeZone: string): Sql {
   if (storage === 'json') return dialect.jsonText(stored);
   if (storage === 'binary') return dialect.hex(stored);
+  if (storage === 'bits') return dialect.text(numberOfBits(stored));
   if (storage === 'ordered' && dialect.shownText) return dialect.shownText(stored);
   if (!TIMES.includes(storage)) return dialect.text(stored);
   return dialect.writeTime(storage === 'instant' ? dialect.clockOf(stored, timeZone) : stored);

@@ -25,14 +25,14 @@ export function figureOf(
   const counted = (plain: Sql): Field => ({ info: { name, type: 'number' }, storage: 'integer', plain });
   if (!column) return counted(sql`count(*)`);
   const field = column.info.blank && !FOR_ANY_TYPE.includes(op) ? column.readAs('number') : column;
-  const { info, storage } = field;
+  const { info, storage, isDeclaredText } = field;
   const value = stages.perRow(valueIn(field));
   if (op === 'count') return counted(sql`count(${value})`);
   if (op === 'distinct')
     return counted(sql`count(distinct ${(info.type === 'text' && dialect.exact?.(value)) || value})`);
   if (op === 'min' || op === 'max') {
     if (storage === 'interval') throw notForIntervals(field, op);
-    return { info: valuesInfo(info, name), storage, plain: sql`${raw(op)}(${value})` };
+    return { info: valuesInfo(info, name), storage, isDeclaredText, plain: sql`${raw(op)}(${value})` };
   }
 
   const named = { name, type: 'number' as const, ...(info.format && { format: info.format }) };

@@ -36,12 +36,12 @@ export function groupsOf(
   };
   const keyFields = grouping.keys.map((key): Field => {
     const bin = binOf(key, columns[key.column] as StoredField, dialect);
-    const { info, storage, label, finish } = bin;
+    const { info, storage, label, isDeclaredText, finish } = bin;
     const isAsStored = storage === 'text' && !hasBlanks;
     const plain = groupBy(isAsStored ? bin.plain : valueIn(bin), info.type === 'text' && !finish);
     if (isAsStored) blanks.push(sql`not ${dialect.isFilled(plain)}`);
     const [rank, stray] = [bin.rank && groupBy(bin.rank, false), bin.stray && groupBy(bin.stray, true)];
-    return { info, storage, label, plain, rank, stray, given: stray, ...finish?.(plain) };
+    return { info, storage, label, isDeclaredText, plain, rank, stray, given: stray, ...finish?.(plain) };
   });
 
   const partition = keys.length > 0 ? sql`partition by ${list(keys)}` : empty;

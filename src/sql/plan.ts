@@ -14,13 +14,15 @@ export class Plan {
   /** The table's rows that the query is about, before its conditions. */
   readonly table: Sql;
   readonly conditions: Conditions;
-  /** On the groups. */
+  /** The groups before `having`, and the conditions on them. */
+  readonly groups: Sql | undefined;
   readonly having: Conditions | undefined;
   /** The answer's. */
   readonly fields: readonly Field[];
   /** Gives `total`, and with groups `matched` and `blanks`. */
   readonly count: Sql;
   readonly #dialect: Dialect;
+  readonly #select: Sql;
   readonly #answers: Sql;
   readonly #order: Sql[];
 
@@ -28,6 +30,8 @@ export class Plan {
     const { dialect } = shape;
     const { grouping, sort, columns } = query;
     this.#dialect = dialect;
+    const hasLargeCells = shape.fields.some(({ storage }) => storage === 'json' || storage === 'binary');
+    this.#select = sql`select ${(hasLargeCells && dialect.roomToSort) || empty}`;
     this.table = query.ids ? rowsAt(query.ids, shape) : sql`(${shape.rows}) t`;
     this.conditions = new Conditions(shape.fields, query, dialect);
     const matching = sql`${this.table} where ${this.conditions.all}`;
@@ -42,6 +46,7 @@ export class Plan {
       this.count = sql`select count(*) as total from ${matching}`;
       return;
     }
+    this.groups = sql`(${groups.rows}) t`;
     this.having = new Conditions(all, { filters: grouping.having }, dialect);
     this.#answers = withCounts(groups, grouping, this.having.all);
     this.#order = [...sorted, ...all.slice(0, grouping.keys.length).flatMap((key) => sortTerms(key, false, dialect))];
@@ -56,7 +61,7 @@ export class Plan {
       ...(this.having ? [sql`t.total, t.matched, t.blanks`] : []),
     ];
     const page = sql`${this.#answers} ${this.#orderBy} ${this.#dialect.page(literal(limit), literal(offset))}`;
-    return sql`select ${list(selected.length > 0 ? selected : [sql`1 as one`])} from (${page}) t ${this.#orderBy}`;
+    return sql`${this.#select} ${list(selected.length > 0 ? selected : [sql`1 as one`])} from (${page}) t ${this.#orderBy}`;
   }
 
   /** As `page`, with a column `vitrine_copy` that numbers equal rows, also over all that come before the page. */
@@ -67,7 +72,7 @@ export class Plan {
     const numbered = sql`select t.*, ${copy} as vitrine_copy from (${soFar}) t`;
     const orderBy = sql`${this.#orderBy}, t.vitrine_copy`;
     const page = sql`select * from (${numbered}) t ${orderBy} ${dialect.page(literal(limit), literal(offset))}`;
-    return sql`select ${list(selectCells(fields, dialect))}, t.vitrine_copy from (${page}) t ${orderBy}`;
+    return sql`${this.#select} ${list(selectCells(fields, dialect))}, t.vitrine_copy from (${page}) t ${orderBy}`;
   }
 
   /** The answer as an author might have written it, with the table's own cells. */

@@ -1,7 +1,7 @@
 // The queries that find out what type each column has.
 import type { Fields } from '../base/intake.ts';
 import type { Dialect } from './dialects/dialect.ts';
-import { list, literal, numbered, type Sql, sql } from './fragment.ts';
+import { list, literal, numbered, raw, type Sql, sql } from './fragment.ts';
 import type { Fetch } from './runner.ts';
 
 const SAMPLED_ROWS = 200;
@@ -49,7 +49,7 @@ export async function typesOf(rows: Sql, columns: Sql[], dialect: Dialect, fetch
   const sample = await look(dialect.typesByCell ? first(SAMPLED_ROWS) : nullRow(rows), (column) => [
     dialect.typeOf(column),
   ]);
-  const { telling, numberTypeOf } = dialect;
+  const { telling, numberTypes } = dialect;
   const further = (column: Sql, known: string[]): Sql[] => {
     const type = dialect.typeOf(column);
     const isSettled = known.length > 0 && !dialect.typingOf(known).loose;
@@ -60,9 +60,10 @@ export async function typesOf(rows: Sql, columns: Sql[], dialect: Dialect, fetch
   };
   const isCut = sample.length === SAMPLED_ROWS;
   const [searched] = isCut ? await look(first(SEARCHED_ROWS), further, sql`sum(1) as total`) : [];
-  if (numberTypeOf)
-    await look(nullRow(rows), (column, known) =>
-      dialect.typingOf(known).storage === 'integer' ? [numberTypeOf(column)] : [],
-    );
+  const numbers = columns.filter((_, index) => dialect.typingOf(types[index] as string[]).storage === 'integer');
+  if (numberTypes) {
+    const typeOf = (column: Sql): Sql[] => (numbers.includes(column) ? [raw(`t.v${numbers.indexOf(column)}`)] : []);
+    await look(sql`(${numberTypes(numbers, nullRow(rows))}) t`, typeOf);
+  }
   return { types, sawAll: !isCut || Number(searched?.total) < SEARCHED_ROWS };
 }

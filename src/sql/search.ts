@@ -1,51 +1,99 @@
-import { type ColumnInfo, isTemporal } from '../data/column-info.ts';
-import { foldText } from '../data/values/text.ts';
-import { signsOf } from '../data/values/write-number.ts';
+// The conditions under which a cell, as it is drawn, has some text in it.
+import { isTemporal } from '../data/column-info.ts';
+import { quotedName } from '../data/type-errors.ts';
+import { asDrawn, foldText } from '../data/values/text.ts';
 import type { Dialect, Match } from './dialects/dialect.ts';
-import { clockIn, type Field, valueIn } from './field.ts';
-import { anyOf, literal, type Sql, sql } from './fragment.ts';
+import { type Field, valueIn } from './field.ts';
+import { anyOf, literal, raw, type Sql, sql } from './fragment.ts';
+import { type AmountSearch, numberSearch } from './number-search.ts';
+import { timeSearch } from './time-search.ts';
 
 type Within = Exclude<Match, 'equals'>;
+type Replacement = readonly [from: string, to: string];
 
-/** The conditions under which a cell has this text. There are none if no cell of its type can. */
-export function hasText(field: Field, text: string, match: Within, dialect: Dialect, locale = 'en-US'): Sql[] {
-  const { info, plain, stray, given } = field;
-  const has = (cell: Sql, sought = text): Sql => dialect.matches(cell, [sought], match);
-  // An instant is not shown as it is stored.
-  const words = info.zone ? stray : (given ?? stray);
-  const inWords = words ? [has(words)] : [];
-  if (info.type === 'text') return [has(plain), ...inWords];
+/** Who asks, and where an answer's notes go. Without a `locale` it is the model. */
+export interface Searching {
+  dialect: Dialect;
+  locale: string | undefined;
+  notes: Set<string>;
+}
 
-  const value = valueIn(field);
-  if (info.type === 'boolean') {
-    const fits = (word: string): boolean => word[match === 'contains' ? 'includes' : 'startsWith'](foldText(text));
-    const meant = ['false', 'true'].flatMap((word, amount) => (fits(word) ? sql`${value} = ${literal(amount)}` : []));
-    return [...meant, ...inWords];
+/** A cell of JSON is drawn with no space after a colon or a comma, whichever way the database writes it. */
+const JSON_SPACES: Replacement[] = [
+  [': ', ':'],
+  [', ', ','],
+];
+const QUOTES: Replacement[] = [
+  ['‘', "'"],
+  ['’', "'"],
+  ['“', '"'],
+  ['”', '"'],
+];
+/** Not every database has regular expressions. These steps make one space of any run of up to 100. */
+const SPACES: Replacement[] = ['\n', '\r', '\t', '\u00a0', ' '.repeat(13), ' '.repeat(5), '   ', '   ', '  '].map(
+  (space) => [space, ' '],
+);
+
+/** Holds where a cell of any of these columns has the text. */
+export function hasText(fields: readonly Field[], text: string, match: Within, searching: Searching): Sql {
+  const { dialect, locale, notes } = searching;
+  const conditions = fields.flatMap((field) => inWords(field, text, match, searching));
+  const add = (searched: readonly Field[], found: AmountSearch, plainForm: string): void => {
+    conditions.push(...found.conditions);
+    if (!found.ignoresFormat) return;
+    for (const { info } of searched) notes.add(`${quotedName(info)} was searched without its format, as ${plainForm}.`);
+  };
+  const numbers = new Map<string, Field[]>();
+  for (const field of fields) {
+    const { info, storage } = field;
+    if (isTemporal(info)) add([field], timeSearch(field, text, match, dialect, locale), '2024-03-15');
+    if (info.type !== 'number') continue;
+    const look = JSON.stringify([storage, info.decimals, info.format]);
+    numbers.set(look, [...(numbers.get(look) ?? []), field]);
   }
-  if (isTemporal(info)) {
-    if (!/^[-\d:. T]*\d[-\d:. T]*$/i.test(text)) return inWords;
-    const written = dialect.writeTime(clockIn(field, dialect));
-    const shown = info.type === 'date' ? sql`substr(${written}, 1, 10)` : sql`replace(${written}, 'T', ' ')`;
-    return [has(shown, text.replace(/t/i, ' ')), ...inWords];
+  for (const alike of numbers.values()) {
+    add(alike, numberSearch(alike, text, match === 'starts with', dialect, locale), '1200.5');
   }
-  const digits = plainDigits(text, info, locale);
-  if (digits === undefined) return inWords;
-  // 791.9 is drawn as 791.90, and 12 as 12.00.
-  const padded = /\d\.\d*0$/.test(digits) ? [sql`${value} = ${dialect.number(String(Number(digits)))}`] : [];
-  return [has((dialect.numberText ?? dialect.text)(value), digits), ...padded, ...inWords];
+  return anyOf(conditions);
 }
 
 /** The person searches what is drawn, and the model all that it can read. Bytes are not searched. */
-export function searchOf(fields: readonly Field[], text: string, dialect: Dialect, locale: string | undefined): Sql {
-  const searched = fields.filter(({ info, storage }) => storage !== 'binary' && !(locale && info.hidden));
-  return anyOf(searched.flatMap((field) => hasText(field, text, 'contains', dialect, locale)));
+export function searchOf(fields: readonly Field[], text: string, searching: Searching): Sql {
+  const searched = fields.filter(({ info, storage }) => storage !== 'binary' && !(searching.locale && info.hidden));
+  return hasText(searched, text, 'contains', searching);
 }
 
-/** A part of a number as a locale writes it, without its separators and with a decimal point. */
-function plainDigits(text: string, { format }: ColumnInfo, locale: string): string | undefined {
-  const { point, group } = signsOf(locale);
-  const typed = (format ? text.replace(/\p{Sc}/gu, '').trim() : text).replaceAll('−', '-');
-  const separator = new RegExp(`(?<=\\d)[${/\s/.test(group) ? '\\s' : group.replace('’', "'’")}](?=\\d{3})`, 'g');
-  const digits = typed.replace(separator, '').replace(point, '.');
-  return /^-?\d*\.?\d*$/.test(digits) && /\d/.test(digits) ? digits : undefined;
+/** The conditions on those of a column's cells that are drawn as text. */
+function inWords(field: Field, text: string, match: Within, { dialect, locale }: Searching): Sql[] {
+  const { info, storage, plain, stray, given } = field;
+  if (storage === 'json') return [matchesJson(plain, [text], match, dialect)];
+  // The person does not see how an instant, or a time under a format, is stored.
+  const words = info.zone || (locale && info.format && isTemporal(info)) ? stray : (given ?? stray);
+  const cells = [...(info.type === 'text' ? [plain] : []), ...(words ? [words] : [])];
+  const conditions = cells.map((cell) => hasWords(cell, text, match, dialect));
+  if (info.type !== 'boolean') return conditions;
+  const fits = (word: string): boolean => word[match === 'contains' ? 'includes' : 'startsWith'](foldText(text));
+  const value = valueIn(field);
+  const meant = ['false', 'true'].flatMap((word, amount) => (fits(word) ? sql`${value} = ${literal(amount)}` : []));
+  return [...meant, ...conditions];
+}
+
+export function matchesJson(cell: Sql, texts: readonly string[], match: Match, dialect: Dialect): Sql {
+  const compact = texts.map((text) => JSON_SPACES.reduce((each, [from, to]) => each.replaceAll(from, to), text));
+  const hasSigns = texts.some((text) => /[:,]/.test(text));
+  return dialect.matches(hasSigns ? replaced(cell, JSON_SPACES) : cell, compact, match);
+}
+
+/** Most searches are one word, and can leave the cells' spaces and quotes alone. */
+function hasWords(cell: Sql, text: string, match: Within, dialect: Dialect): Sql {
+  const wanted = asDrawn(text);
+  const replacements = [...(/['"]/.test(wanted) ? QUOTES : []), ...(wanted.includes(' ') ? SPACES : [])];
+  const drawn = replacements.length > 0 ? replaced(dialect.inUnicode?.(cell) ?? cell, replacements) : cell;
+  return dialect.matches(drawn, [wanted], match);
+}
+
+/** The replacements are our own, and none has a backslash, so they are written into the query. */
+function replaced(cell: Sql, replacements: readonly Replacement[]): Sql {
+  const quoted = (text: string): Sql => raw(`'${text.replaceAll("'", "''")}'`);
+  return replacements.reduce((text, [from, to]) => sql`replace(${text}, ${quoted(from)}, ${quoted(to)})`, cell);
 }

@@ -76,6 +76,7 @@ export class SqlTable implements TableSource {
       ...groupNotes(query, fields, page),
       ...skipped,
       ...(plan.having?.notes ?? []),
+      ...(plan.groups && plan.having ? await skippedNotes(plan.groups, plan.having, [], fetch) : []),
     ];
     return { ...page, ...counts, ...(nextId !== undefined && { nextId }), notes: [...new Set(notes)] };
   }

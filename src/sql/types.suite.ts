@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { createTable, mark, openTable } from '../../test/support/engines/tables.ts';
+import { columnTypesSuite } from './column-types.suite.ts';
 
 const where = (column, op, value) => ({ filters: [{ column, op, value }], columns: ['id'] });
 const figures = (column, ...ops) => ({ aggregate: ops.map((op) => ({ op, column })) });
@@ -16,6 +17,8 @@ export function typesSuite(engine) {
       )} order by id`,
       options,
     );
+
+  columnTypesSuite(engine);
 
   describe.each(['run', 'plainRun'])('through %s', (way) => {
     test('each type comes out as it was stored', async () => {
@@ -157,7 +160,7 @@ export function typesSuite(engine) {
       notes: ['Skipped 3 cells of "size" that are not a number (such as huge).'],
     });
     const having = [{ column: 'size', op: '>', value: 10 }];
-    await expect(table.ask({ groupBy: ['size'], having })).rejects.toThrow('having cannot compare it with 10');
+    expect(await table.ask({ groupBy: ['size'], having })).toEqual([['100']]);
   });
 
   test('a number that is declared text, and a time that is declared a date, are those', async () => {
@@ -208,8 +211,9 @@ export function typesSuite(engine) {
   });
 
   test.skipIf(dialect === 'sqlite')('a UUID and a time of day can be asked for as people write them', async () => {
+    const type = dialect === 'mysql' && !engine.isMariadb ? 'char(36)' : 'uuid';
     const uuid = '0190a0b0-1c2d-4e3f-8a4b-5c6d7e8f9a0b';
-    const table = await open({ ref: 'uuid', at: dialect === 'trino' ? 'time(0)' : 'time' }, [
+    const table = await open({ ref: type, at: dialect === 'trino' ? 'time(0)' : 'time' }, [
       [uuid, '09:30:00'],
       [null, '23:00:00'],
     ]);
@@ -236,16 +240,14 @@ export function typesSuite(engine) {
     expect(await table.ask({ search: 'AN', groupBy: ['name'] })).toEqual([['Ann'], ['ann']]);
   });
 
-  test.runIf(dialect === 'mysql')("MariaDB's own types, long text, and many columns of it", async () => {
-    const wide = Array.from({ length: 200 }, (_, index) => `, c${index} text`).join('');
-    await engine.exec(`create table own (flag bit(1), ip inet4, place point, note text, ms int, size double ${wide});
-      insert into own (flag, ip, place, note, ms, size) values (1, '10.0.0.2', point(1, 2), concat(repeat('x', 1100), 'a'), 1, 2),
-      (0, null, null, concat(repeat('x', 1100), 'b'), 20, 1234567.25)`);
-    const table = await openTable(engine, 'select * from own');
-    expect(await table.ask({ columns: ['flag', 'ip', 'size'] })).toEqual([
-      [false, null, 1234567.25],
-      [true, '10.0.0.2', 2],
-    ]);
+  test.runIf(dialect === 'mysql')('long text, large JSON, and many columns of text', async () => {
+    const wide = Array.from({ length: 180 }, (_, index) => `, c${index} text`).join('');
+    await engine.exec(`create table wide (note text, ms int, doc json ${wide});
+      insert into wide (note, ms, doc) values (concat(repeat('x', 1100), 'a'), 1, json_array(repeat('y', 600000))),
+      (concat(repeat('x', 1100), 'b'), 20, '[]')`);
+    const table = await openTable(engine, 'select * from wide');
+    expect((await table.ask({ sort: { column: 'ms' }, columns: ['doc'] })).flat(2)).toEqual(['y'.repeat(600_000)]);
+    expect(await table.ask({ offset: 1, columns: ['ms'] })).toHaveLength(1);
     const medians = await table.ask({ groupBy: ['note'], ...figures('ms', 'median'), columns: ['median(ms)'] });
     expect(new Set(medians.flat())).toEqual(new Set([1, 20]));
   });

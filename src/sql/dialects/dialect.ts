@@ -4,6 +4,8 @@ import type { Sql } from '../fragment.ts';
 /** How a database keeps a column, as far as that decides what SQL is written for it. */
 export type Storage =
   | 'integer'
+  /** A whole number that is written as its bytes. */
+  | 'bits'
   | 'decimal'
   /** A decimal that is written with its currency. */
   | 'money'
@@ -59,8 +61,11 @@ export interface Dialect {
   typeOf(column: Sql): Sql;
   /** Conditions for cells that would change their column's type, and are sought beyond its first cells. */
   telling?(column: Sql): Sql[];
-  /** What `typingOf` reads besides, for a column that has shown to be numbers. It gets a null of that column. */
-  numberTypeOf?(column: Sql): Sql;
+  /**
+   * A query for what `typingOf` reads besides, about columns that have shown to be numbers, as `v0`, `v1` and so on.
+   * `nulls` is a row in which each of them is null.
+   */
+  numberTypes?(columns: readonly Sql[], nulls: Sql): Sql;
   typingOf(types: readonly string[]): Typing;
 
   text(value: Sql): Sql;
@@ -72,6 +77,11 @@ export interface Dialect {
   exact?(text: Sql): Sql;
   /** Ignores case and accents as far as the database can, and for `equals` the spaces around a cell. */
   matches(text: Sql, needles: readonly string[], match: Match): Sql;
+  /** If a column may have a character set that lacks some signs. */
+  inUnicode?(text: Sql): Sql;
+  joined(texts: readonly Sql[]): Sql;
+  /** Without any of these signs at one end. They are our own, and are written into the query. */
+  trimmed(text: Sql, end: 'leading' | 'trailing', signs: string): Sql;
   jsonText(value: Sql): Sql;
   /** Such as `0x1f`. */
   hex(bytes: Sql): Sql;
@@ -83,12 +93,17 @@ export interface Dialect {
   single?(value: Sql): Sql;
   /** A parameter with every digit of a numeral. */
   number(numeral: string): Sql;
-  /** Null unless the cell is a plain decimal with no leading zero. */
-  numberIn(cell: Sql): Sql;
+  /**
+   * Null unless the cell is a plain decimal. `isKnown` is false in a loose column that only seems to have numbers, where
+   * a leading zero marks a code.
+   */
+  numberIn(cell: Sql, isKnown: boolean): Sql;
   /** A number as no driver can round it. */
   writeNumber(value: Sql): Sql;
-  /** The shortest text of a number, to search through. */
-  numberText?(value: Sql): Sql;
+  /** A finite number with this many decimals and no exponent. As in Intl, its shortest digits are rounded half up. */
+  fixed(value: Sql, places: number): Sql;
+  /** As `fixed` with places enough for all its digits, and any zeros after them, if there is a better way to that. */
+  inFull?(value: Sql, places: number): Sql;
   /** If this storage has NaN. */
   isNumber?(value: Sql, storage: Storage): Sql | undefined;
   /** A sum of doubles that loses the least. */
@@ -110,7 +125,14 @@ export interface Dialect {
   /** The start of a clock's unit. Weekdays count from 0 for Monday, and hours of the day from 0. */
   unit(clock: Sql, unit: TimeUnit): Sql;
 
+  /**
+   * Whether any of these values of one type passes a test that is long and names its value many times. Written out for
+   * each of a hundred columns, such a test is more than some databases can plan.
+   */
+  anyValue(values: readonly Sql[], test: (value: Sql) => Sql): Sql;
   /** With nulls last. */
   sortBy(value: Sql, direction: Sql): Sql;
+  /** Follows the first `select` of a query that sorts rows which have JSON or bytes. */
+  roomToSort?: Sql;
   page(limit: Sql | undefined, offset: Sql): Sql;
 }

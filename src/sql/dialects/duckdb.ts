@@ -1,4 +1,4 @@
-import { type Sql, sql } from '../fragment.ts';
+import { list, literal, raw, type Sql, sql } from '../fragment.ts';
 import type { Dialect } from './dialect.ts';
 import {
   castNumeral,
@@ -13,6 +13,15 @@ import {
 
 const text = (value: Sql): Sql => sql`cast(${value} as varchar)`;
 const fold = (cell: Sql): Sql => sql`lower(strip_accents(${cell}))`;
+
+/** Reading text as a decimal of over 18 digits takes a hundred times as long, so a narrow one is tried first. */
+function fixed(value: Sql, places: number): Sql {
+  const widths = places < 18 ? [18, 38] : [38];
+  const tries = widths.map((width) =>
+    text(sql`try_cast(${text(value)} as decimal(${literal(width)}, ${literal(places)}))`),
+  );
+  return sql`coalesce(${list(tries)})`;
+}
 
 export const duckdb: Dialect = {
   ...standard,
@@ -30,6 +39,9 @@ export const duckdb: Dialect = {
   number: (numeral) => castNumeral(numeral, { whole: 'bigint', double: 'double' }),
   numberIn: (cell) => sql`case when regexp_matches(${cell}, ${PLAIN_DECIMAL}) then try_cast(${cell} as double) end`,
   writeNumber: text,
+  fixed,
+  inFull: (value, places) => sql`case when ${text(value)} like '%e%' or ${text(value)} not like '%.%'
+    then ${fixed(value, places)} else ${text(value)} end`,
   isNumber: (value, storage) => (storage === 'decimal' ? undefined : sql`not isnan(${value})`),
   // The careful sum gives NaN for an infinite cell.
   sumDoubles: (value) => sql`coalesce(nullif(fsum(${value}), 'NaN'), sum(${value}))`,
@@ -39,4 +51,9 @@ export const duckdb: Dialect = {
   writeTime: text,
   clockOf: (instant, zone) => sql`timezone(${text(sql`${regionNamed(zone)}`)}, ${instant})`,
   unit: (clock, unit) => truncated(clock, unit, 'isodow'),
+
+  anyValue: (values, test) =>
+    values.length === 1
+      ? standard.anyValue(values, test)
+      : sql`len(list_filter([${list(values)}], lambda one_value: ${test(raw('one_value'))})) > 0`,
 };

@@ -1,16 +1,18 @@
 import type { TimeUnit } from '../../data/query.ts';
-import { list, literal, raw, type Sql, sql } from '../fragment.ts';
+import { list, literal, numbered, raw, type Sql, sql } from '../fragment.ts';
 import type { Dialect, Storage } from './dialect.ts';
 import { castNumeral, PLAIN_DECIMAL, PLAIN_TIME, standard } from './standard.ts';
 
 /** Unlike a cast, it keeps a column's collation. */
 const text = (value: Sql): Sql => sql`concat(${value})`;
+const inUnicode = (value: Sql): Sql => sql`convert(${value} using utf8mb4)`;
 
 /** Of a column's cells, one that is further down this list overrules those before. */
 const STORAGES: Storage[] = [
   'json',
   'text',
   'binary',
+  'bits',
   'time',
   'ordered',
   'date',
@@ -31,6 +33,44 @@ const UNITS: Record<TimeUnit, (clock: Sql) => Sql> = {
   weekday: (clock) => sql`weekday(${clock})`,
   hourOfDay: (clock) => sql`hour(${clock})`,
 };
+
+/**
+ * No function names a type, so it is told from how a cell behaves. A function that does not suit the column's type is
+ * refused even in a branch that is not taken, so only those are used that suit every type, vectors and points included.
+ */
+function typeOf(column: Sql): Sql {
+  const written = sql`convert(cast(${column} as binary) using latin1)`;
+  // Text and bytes have a coercibility below 5. Through coalesce, MySQL's JSON shows as text, and bits as a number.
+  return sql`case when ${column} is null then null
+    when coercibility(${column}) < 5 then case
+      when charset(${column}) <> 'binary' then
+        if(collation(${column}) = 'utf8mb4_bin' and left(${written}, 1) in ('{', '[') and json_valid(${written}), 'json', 'text')
+      when coercibility(coalesce(${column})) = 5 and length(${column}) <= 8 then 'bits'
+      when charset(coalesce(${column})) <> 'binary' then 'json'
+      else 'binary' end
+    when length(${column}) <> length(${written}) then 'ordered'
+    when ${written} like '____-__-__ %' then 'clock'
+    when ${written} like '____-__-__' then 'date'
+    when ${written} regexp '^[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]+){0,1}$' then 'time'
+    when ${written} regexp '^-{0,1}[0-9]+([.][0-9]+){0,1}(e-{0,1}[0-9]+){0,1}$' then 'integer'
+    else 'ordered' end`;
+}
+
+/**
+ * A value that stands in for a null takes on the column's type. Only floating point loses a 1 beside 10^17, and only a
+ * single writes a third with six digits. MySQL does that only once it has stored the value, which the limit forces.
+ */
+function numberTypes(columns: readonly Sql[], nulls: Sql): Sql {
+  const ones = columns.map((column) => sql`coalesce(${column}, 0) + 100000000000000001 - 100000000000000000`);
+  const thirds = columns.map((column) => sql`coalesce(${column}, cast(1 / 3e0 as float))`);
+  const types = columns.map((_, index) => {
+    const [one, third] = [raw(`one${index}`), raw(`third${index}`)];
+    return sql`case when ${one} = 1 then if(${text(one)} like '%.%', 'decimal', 'integer')
+      when ${text(third)} = '0.333333' then 'single' else 'double' end`;
+  });
+  const standIns = list([...numbered('one', ones), ...numbered('third', thirds)]);
+  return sql`select ${list(numbered('v', types))} from (select ${standIns} from ${nulls} limit 1) t`;
+}
 
 /** The shortest double that reads back as this single. MySQL writes six digits of one, and it may need nine. */
 function single(value: Sql): Sql {
@@ -54,36 +94,29 @@ export const mysql: Dialect = {
   },
   quote: (name) => raw(`\`${name.replaceAll('`', '``')}\``),
 
-  // No function names a type. Only text has a character set, and bytes coerce as text does.
   typesByCell: true,
-  typeOf: (column) => sql`case when ${column} is null then null
-    when charset(${column}) <> 'binary' and coercibility(${column}) < 5 then
-      if(collation(${column}) = 'utf8mb4_bin' and left(${column}, 1) in ('{', '[') and json_valid(${text(column)}), 'json', 'text')
-    when coercibility(${column}) < 5 then 'binary'
-    when ${text(column)} like '____-__-__ %' then 'clock'
-    when ${text(column)} like '____-__-__' then 'date'
-    when ${text(column)} regexp '^[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]+){0,1}$' then 'time'
-    when ${text(column)} regexp '^-{0,1}[0-9]+([.][0-9]+){0,1}(e-{0,1}[0-9]+){0,1}$' then 'integer'
-    else 'ordered' end`,
-  // Arithmetic on a UUID or a point is refused even in a branch that is not taken, so this is asked apart.
-  numberTypeOf: (column) => sql`case
-    when ${text(sql`(coalesce(${column}, 0) + 1) / 3`)} <> '0.3333333333333333' then
-      if(${text(sql`coalesce(${column}, 0)`)} like '%.%', 'decimal', 'integer')
-    when ${text(sql`coalesce(${column}, cast(1 / 3e0 as float))`)} = '0.333333' then 'single'
-    else 'double' end`,
+  typeOf,
+  numberTypes,
   typingOf: (types) => ({ storage: STORAGES.findLast((storage) => types.includes(storage)) }),
 
   text,
   // A sort or a window looks only at the start of a long value.
-  exact: (value) => sql`unhex(sha2(convert(${value} using utf8mb4), 256))`,
+  exact: (value) => sql`unhex(sha2(${inUnicode(value)}, 256))`,
   matches(cell, needles, match) {
-    const folding = (value: Sql): Sql => sql`convert(${value} using utf8mb4) collate utf8mb4_unicode_520_ci`;
+    const folding = (value: Sql): Sql => sql`${inUnicode(value)} collate utf8mb4_unicode_520_ci`;
     if (match === 'equals') return sql`${folding(sql`trim(${cell})`)} in (${list(needles)})`;
     const literally = String(needles[0]).replace(/[!%_]/g, '!$&');
     return match === 'contains'
       ? sql`${folding(cell)} like ${`%${literally}%`} escape '!'`
       : sql`${folding(sql`ltrim(${cell})`)} like ${`${literally}%`} escape '!'`;
   },
+  inUnicode,
+  joined: (texts) => sql`concat(${list(texts)})`,
+  // Its own trim takes one string, and no set of signs.
+  trimmed: (value, end, signs) =>
+    signs.length === 1
+      ? sql`trim(${raw(end)} '${raw(signs)}' from ${value})`
+      : sql`regexp_replace(${value}, '${raw(end === 'leading' ? `^[${signs}]+` : `[${signs}]+$`)}', '')`,
   jsonText: text,
   hex: (bytes) => sql`concat('0x', lower(hex(${bytes})))`,
 
@@ -92,6 +125,7 @@ export const mysql: Dialect = {
     castNumeral(numeral.replace('Infinity', String(Number.MAX_VALUE)), { whole: 'signed', double: 'double' }),
   numberIn: (cell) => sql`case when ${cell} regexp ${PLAIN_DECIMAL} then cast(${cell} as double) end`,
   writeNumber: text,
+  fixed: (value, places) => text(sql`cast(${value} as decimal(65, ${literal(places)}))`),
   round: (value, digits) => sql`round(${value}, ${digits})`,
 
   time: (clock) => sql`cast(${clock} as datetime(6))`,
@@ -104,4 +138,6 @@ export const mysql: Dialect = {
   unit: (clock, unit) => UNITS[unit](clock),
 
   sortBy: (value, direction) => sql`${value} is null, ${value} ${direction}`,
+  // MySQL fails on one document or shape that outgrows this buffer, by default 256 KB. It takes only what it needs.
+  roomToSort: raw('/*+ SET_VAR(sort_buffer_size = 32M) */'),
 };

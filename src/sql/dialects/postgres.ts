@@ -1,4 +1,4 @@
-import { type Sql, sql } from '../fragment.ts';
+import { literal, type Sql, sql } from '../fragment.ts';
 import type { Dialect } from './dialect.ts';
 import {
   castNumeral,
@@ -52,6 +52,8 @@ export const postgres: Dialect = {
   number: (numeral) => castNumeral(numeral, { whole: 'bigint', double: 'numeric' }),
   numberIn: (cell) => sql`case when ${cell} collate "C" ~ ${PLAIN_DECIMAL} then cast(${cell} as numeric) end`,
   writeNumber: text,
+  // A double that is cast to a numeric keeps only 15 digits, and its text keeps all.
+  fixed: (value, places) => text(sql`round(cast(${text(value)} as numeric), ${literal(places)})`),
   isNumber: (value) => sql`${value} <> 'NaN'`,
   sumDoubles: (value) => sql`sum(cast(${value} as numeric))`,
   round: (value, digits) => standard.round(sql`cast(${value} as numeric)`, digits),

@@ -1,7 +1,7 @@
 // SQLite has no type for times, so here a time is its milliseconds since 1970.
 import type { TimeUnit } from '../../data/query.ts';
 import { DAY, HOUR } from '../../data/values/calendar.ts';
-import { FALSE, literal, raw, type Sql, sql } from '../fragment.ts';
+import { anyOf, empty, FALSE, literal, raw, type Sql, sql } from '../fragment.ts';
 import type { Dialect } from './dialect.ts';
 import { matchesByGlob } from './sqlite-text.ts';
 import { typingOfCells } from './sqlite-types.ts';
@@ -40,6 +40,22 @@ const timeIn: Dialect['timeIn'] = (cell, most) => {
     when ${cell} between 1e11 and 1e13 then round(${cell}) end`;
 };
 
+/** The double 1.005 is a little less than that, so such a half is raised before it is rounded. */
+function fixed(value: Sql, places: number): Sql {
+  const printed = (number: Sql, decimals: number): Sql => sql`printf('%.${literal(decimals)}f', ${number})`;
+  const mayBeHalf = sql`abs(${value}) < 1e${literal(14 - places)} and cast(${printed(value, places + 1)} as real) = ${value}`;
+  return sql`case typeof(${value}) when 'integer' then ${value} || '${raw((0).toFixed(places).slice(1))}'
+    when 'real' then ${printed(sql`${value} * iif(${mayBeHalf}, 1 + 2e-16, 1)`, places)} end`;
+}
+
+/** It takes the fewest of 15, 16 and 17 digits that read back as the number. */
+function inFull(value: Sql): Sql {
+  const readsBack = (digits: number): Sql => sql`cast(printf('%!.${literal(digits)}g', ${value}) as real) = ${value}`;
+  const digits = sql`case when ${readsBack(15)} then 15 when ${readsBack(16)} then 16 else 17 end`;
+  return sql`case when typeof(${value}) = 'integer' or ${value} = 0 then cast(${value} as integer) || '.0'
+    when ${value} is not null then printf('%!.*f', max(1, ${digits} - 1 - floor(log10(abs(${value})))), ${value}) end`;
+}
+
 export const sqlite: Dialect = {
   ...standard,
   syntax: { ...STANDARD_SYNTAX, parameter: /\?\d*/, quotedName: /"(?:[^"]|"")*"|`(?:[^`]|``)*`|\[[^\]]*\]/ },
@@ -59,12 +75,14 @@ export const sqlite: Dialect = {
 
   double: (value) => sql`cast(${value} as real)`,
   number: (numeral) => (/^-?\d{16,19}$/.test(numeral) ? sql`cast(${numeral} as numeric)` : sql`${Number(numeral)}`),
-  numberIn: (cell) => sql`case when typeof(${cell}) in ('integer', 'real') then ${cell}
+  numberIn: (cell, isKnown) => sql`case when typeof(${cell}) in ('integer', 'real') then ${cell}
     when trim(${cell}) glob '*[0-9]' and ltrim(trim(${cell}), '+-') not glob '*[^0-9.]*'
-      and ltrim(trim(${cell}), '+-') not glob '0[0-9]*' and trim(${cell}) not glob '*.*.*'
+      ${isKnown ? empty : sql`and ltrim(trim(${cell}), '+-') not glob '0[0-9]*'`} and trim(${cell}) not glob '*.*.*'
       and trim(${cell}) not glob '[-+][-+]*' then cast(${cell} as numeric) end`,
   // Its own text has only 15 digits of a double, and drivers give those exactly.
   writeNumber: (value) => sql`case when typeof(${value}) = 'integer' then ${text(value)} else ${value} end`,
+  fixed,
+  inFull,
   deviation: undefined,
 
   time: (clock) => sql`${Date.parse(`${clock}Z`)}`,
@@ -72,4 +90,10 @@ export const sqlite: Dialect = {
   writeTime: (clock) => formatted('%Y-%m-%d %H:%M:%f', clock),
   clockOf: (instant, zone) => sql`(${instant} + ${offsetIn(zone, instant)})`,
   unit: (clock, unit) => UNITS[unit](clock),
+
+  // Values are long here, since each tests its cell's type. The offset keeps SQLite from putting them back in place.
+  anyValue(values, test) {
+    const passes = test(raw('once.v'));
+    return anyOf(values.map((value) => sql`(select ${passes} from (select ${value} as v limit 1 offset 0) once)`));
+  },
 };

@@ -1,6 +1,6 @@
 // What most databases agree on.
 import type { TimeUnit } from '../../data/query.ts';
-import { list, literal, raw, type Sql, sql } from '../fragment.ts';
+import { anyOf, list, literal, raw, type Sql, sql } from '../fragment.ts';
 import type { Match, Storage, Syntax, Typing } from './dialect.ts';
 
 /** By a type's name, in any of the dialects. The first that fits holds, and any other type is read as text. */
@@ -26,7 +26,7 @@ export function storageNamed(type: string): Storage {
 }
 
 // These have no question mark, which some drivers would take for a parameter even in a string.
-export const PLAIN_DECIMAL: Sql = raw("'^ *[-+]{0,1}((0|[1-9][0-9]*)([.][0-9]+){0,1}|[.][0-9]+) *$'");
+export const PLAIN_DECIMAL: Sql = raw("'^ *[-+]{0,1}([0-9]+([.][0-9]+){0,1}|[.][0-9]+) *$'");
 export const PLAIN_TIME: Sql = raw(
   "'^[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+){0,1}){0,1}){0,1}$'",
 );
@@ -54,12 +54,16 @@ export const standard = {
   typesByCell: false,
   typingOf: ([type = '']: readonly string[]): Typing => ({ storage: storageNamed(type) }),
   isFilled: (text: Sql): Sql => sql`trim(${text}) <> ''`,
+  joined: (texts: readonly Sql[]): Sql => sql`(${list(texts, ' || ')})`,
+  trimmed: (text: Sql, end: 'leading' | 'trailing', signs: string): Sql =>
+    sql`${raw(end === 'leading' ? 'ltrim' : 'rtrim')}(${text}, '${raw(signs)}')`,
   double: (value: Sql): Sql => sql`cast(${value} as double)`,
   time: (clock: string, isInstant: boolean): Sql =>
     isInstant ? sql`cast(${`${clock}Z`} as timestamptz)` : sql`cast(${clock} as timestamp)`,
   deviation: (value: Sql): Sql => sql`stddev_samp(${value})`,
   sumDoubles: (value: Sql): Sql => sql`sum(${value})`,
   round: (value: Sql, digits: Sql): Sql => sql`round(${value}, cast(${digits} as integer))`,
+  anyValue: (values: readonly Sql[], test: (value: Sql) => Sql): Sql => anyOf(values.map(test)),
   sortBy: (value: Sql, direction: Sql): Sql => sql`${value} ${direction} nulls last`,
   page: (limit: Sql | undefined, offset: Sql): Sql =>
     sql`limit ${limit ?? literal(Number.MAX_SAFE_INTEGER)} offset ${offset}`,
@@ -78,7 +82,7 @@ export function castNumeral(numeral: string, types: { whole: string; double: str
   const [, whole, fraction = ''] = /^-?(\d+)(?:\.(\d+))?$/.exec(numeral) ?? [];
   const digits = whole === undefined ? Infinity : whole.length + fraction.length;
   if (!fraction && digits <= 18) return sql`cast(${numeral} as ${raw(types.whole)})`;
-  const isLong = digits > 17 && digits <= 38 && String(Number(numeral)) !== numeral;
+  const isLong = digits > 17 && digits <= 38 && (!fraction || String(Number(numeral)) !== numeral);
   return sql`cast(${numeral} as ${isLong ? sql`decimal(38, ${literal(fraction.length)})` : raw(types.double)})`;
 }
 

@@ -1,4 +1,4 @@
-import { type Sql, sql } from '../fragment.ts';
+import { list, literal, raw, type Sql, sql } from '../fragment.ts';
 import type { Dialect } from './dialect.ts';
 import {
   castNumeral,
@@ -30,8 +30,8 @@ export const trino: Dialect = {
   number: (numeral) => castNumeral(numeral, { whole: 'bigint', double: 'double' }),
   numberIn: (cell) => sql`case when regexp_like(${cell}, ${PLAIN_DECIMAL}) then try_cast(${cell} as double) end`,
   writeNumber: text,
-  // A cast writes 12.5 as 1.25E1.
-  numberText: (value) => sql`if(${value} is not null, format('%s', ${value}))`,
+  // Only through its text is the double 1.005 a half.
+  fixed: (value, places) => text(sql`try_cast(${text(value)} as decimal(38, ${literal(places)}))`),
   isNumber: (value, storage) => (storage === 'decimal' ? undefined : sql`not is_nan(${value})`),
 
   time(written, isInstant) {
@@ -44,5 +44,6 @@ export const trino: Dialect = {
   clockOf: (instant, zone) => clock(sql`at_timezone(${instant}, ${regionNamed(zone)})`),
   unit: (value, unit) => truncated(clock(value), unit, 'day_of_week'),
 
+  anyValue: (values, test) => sql`any_match(array[${list(values)}], one_value -> ${test(raw('one_value'))})`,
   page: (limit, offset) => sql`offset ${offset} limit ${limit ?? sql`all`}`,
 };
