@@ -27,6 +27,8 @@ export const trino: Dialect = {
   jsonText: (value) => sql`json_format(cast(${value} as json))`,
   hex: (bytes) => sql`('0x' || lower(to_hex(${bytes})))`,
 
+  // A cast writes seven digits of a single, and it may need nine.
+  single: (value) => sql`try_cast(format('%s', ${value}) as double)`,
   number: (numeral) => castNumeral(numeral, { whole: 'bigint', double: 'double' }),
   numberIn: (cell) => sql`case when regexp_like(${cell}, ${PLAIN_DECIMAL}) then try_cast(${cell} as double) end`,
   writeNumber: text,
