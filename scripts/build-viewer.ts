@@ -6,8 +6,8 @@ import type { Metafile } from 'esbuild';
 import { type Bundle, bundle, pageOf, root } from './bundle.ts';
 import { dropUnusedSchemas } from './unused-schemas.ts';
 
-/** Some hosts refuse a page over 1 MiB. */
-const MAX_PAGE_BYTES = 900_000;
+/** Some hosts refuse a page over 1 MiB, and the scripts of an author's kinds may add 128 KiB to this. */
+const MAX_PAGE_BYTES = 917_000;
 
 function packed(name: string, { js }: Bundle): string {
   return `<script type="application/gzip" id="engine-${name}">${gzipSync(js, { level: 9 }).toString('base64')}</script>`;
