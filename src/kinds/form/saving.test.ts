@@ -17,9 +17,10 @@ async function open({ submitTool = 'save', prefills = true } = {}) {
     await server.reading;
     return RichContent.form(schema, { values, submitTool: submitTool || undefined }).withRefresh({ tool: 'subject' });
   };
-  const save = (record) => {
+  const save = async (record) => {
     if (server.refuses) throw new Error('Locked');
     server.record = record;
+    await server.saving;
     return skillSuccess(`Saved ${++server.saves}`);
   };
   const opened = await openView(make, { tools: { save } });
@@ -83,6 +84,24 @@ test('a refresh that began before the save does not bring back the old value', a
   answer.now();
   await settled(page, view);
   expect(await box('Owner').inputValue()).toBe('Bo');
+});
+
+test('a change that came while the save had not answered is not undone by the next', async () => {
+  const { server, box, button, sees, save } = await open();
+  const answer = {};
+  server.saving = new Promise((resolve) => (answer.now = resolve));
+  await box('Owner').fill('Bo');
+  await button('Submit').click();
+  await expect.poll(() => server.record.owner).toBe('Bo');
+  server.record = { ...FIRST, note: 'theirs' };
+  await button('Refresh').click();
+  await expect.poll(() => box('Note').inputValue()).toBe('theirs');
+  answer.now();
+  await sees('Saved 1');
+  await expect.poll(() => box('Owner').inputValue()).toBe('Ann');
+  await box('Note').fill('mine');
+  await save();
+  expect([server.record, server.reads]).toEqual([{ ...FIRST, note: 'mine' }, 3]);
 });
 
 test('what was sent to the chat stays until the record changes', async () => {

@@ -16,7 +16,7 @@ import { type Problems, problemsIn } from './problems.ts';
 import type { Edits } from './state/edits.ts';
 import { allFields, type Field } from './state/field.ts';
 import { readForm } from './state/read-form.ts';
-import { type Saved, withoutSaved } from './state/saved.ts';
+import { overlaps, type Saved, withoutSaved } from './state/saved.ts';
 import { type Submission, useSubmission } from './use-submission.ts';
 import './styles.css';
 
@@ -32,7 +32,9 @@ export function FormView({ view, link }: ViewProps<FormViewData>): VNode {
   useLayoutEffect(() => {
     saved.current = submission.saved ?? saved.current;
     const last = saved.current;
-    if (last) setEdits((current) => withoutSaved(current, last, view, link.askedAt));
+    if (!last) return;
+    setEdits((current) => withoutSaved(current, last, view, link.askedAt));
+    if (overlaps(last, view, link.askedAt)) void link.refresh();
   }, [submission, link]);
 
   const form = useMemo(() => readForm(schema, values, edits), [schema, values, edits]);

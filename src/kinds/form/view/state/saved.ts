@@ -34,6 +34,14 @@ export function withoutSaved(edits: Edits, saved: Saved, view: FormViewData, ask
   return untouched.filter((id) => isLater || !same(before.get(id), now.get(id))).reduce(without, edits);
 }
 
+/**
+ * Whether a refresh brought this data while the save was under way, as when the tool itself announces the change. Such
+ * data may be from before the save or after it, so only another refresh can tell what is stored.
+ */
+export function overlaps({ over, at }: Saved, view: FormViewData, askedAt: number | undefined): boolean {
+  return view !== over && view.values !== undefined && at !== undefined && askedAt !== undefined && askedAt <= at;
+}
+
 function prefilled({ schema, values }: FormViewData): Map<string, Json | undefined> {
   return new Map(allFields(readForm(schema, values, new Map())).map(({ slot, initial }) => [slot.id, initial]));
 }
