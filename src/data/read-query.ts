@@ -45,6 +45,8 @@ const KEYS = 'rows search locale filters groupBy aggregate having sort columns o
   ' ',
 ) as (keyof Question)[];
 
+type Columns = readonly (ColumnInfo | undefined)[];
+
 /** Checks a question from outside. `alsoTaken` names the arguments that the caller has read itself. */
 export function readQuery(
   given: Fields,
@@ -64,8 +66,8 @@ export function readQuery(
   const answerNames = grouped ? distinctNames(keys, aggregates) : names;
   const inTable = (column: unknown): number => readColumn(column, names);
   const inAnswer = (column: unknown): number => readColumn(column, answerNames, grouped ? "The answer's" : 'The');
-  const readFilters = (name: string, find: typeof inTable): Filter[] =>
-    readList(name, given[name], MAX_FILTERS, `[${FILTER}]`).map((filter) => readFilter(filter, find));
+  const readFilters = (name: string, find: typeof inTable, among: Columns): Filter[] =>
+    readList(name, given[name], MAX_FILTERS, `[${FILTER}]`).map((filter) => readFilter(filter, find, among));
   if (!grouped && readList('having', given.having, MAX_FILTERS, `[${FILTER}]`).length > 0) {
     throw new TypeError('having filters groups, so it needs groupBy or aggregate. To filter rows, use filters.');
   }
@@ -76,8 +78,18 @@ export function readQuery(
     ...(given.rows != null && given.rows !== '' && { ids: readRowNumbers(given.rows) }),
     ...(given.locale != null && given.locale !== '' && { locale: readLocale(given.locale) }),
     ...(given.search != null && given.search !== '' && { search: readText('search', given.search) }),
-    filters: readFilters('filters', inTable),
-    ...(grouped && { grouping: { keys, aggregates, having: readFilters('having', inAnswer) } }),
+    filters: readFilters('filters', inTable, columns),
+    ...(grouped && {
+      grouping: {
+        keys,
+        aggregates,
+        having: readFilters(
+          'having',
+          inAnswer,
+          keys.map(({ column }) => columns[column]),
+        ),
+      },
+    }),
     ...(given.sort != null && !namesNothing(given.sort, answerNames) && { sort: readSort(given.sort, inAnswer) }),
     ...(picked.length > 0 && { columns: picked }),
     offset: readCount('offset', given.offset, 0),
@@ -115,7 +127,8 @@ function readSort(sort: unknown, find: (column: unknown) => number): Sort {
   return { column: find(column), descending: descending === true };
 }
 
-function readFilter(filter: unknown, find: (column: unknown) => number): Filter {
+/** `among` has the columns that `find` gives the index of. A figure has none. */
+function readFilter(filter: unknown, find: (column: unknown) => number, among: Columns): Filter {
   const { column, op: given, value } = readObject('A filter', filter, ['column', 'op', 'value'], FILTER);
   const op = readChoice("A filter's op", given, FILTER_OPERATORS);
   const filled = (values: Operand[]): Filter => ({ column: find(column), op, values });
@@ -124,9 +137,14 @@ function readFilter(filter: unknown, find: (column: unknown) => number): Filter 
     throw new TypeError(`"${op}" takes no value. For the opposite, use "${op === 'empty' ? 'not ' : ''}empty".`);
   }
   if (value === undefined) throw new TypeError(`A filter with op "${op}" needs a value, as in ${FILTER}.`);
-  if (op === 'in' || op === 'not in' || (op === 'exactly' && Array.isArray(value))) {
-    const listed = typeof value === 'string' ? (readJson(value) ?? value) : (value ?? '');
-    return filled(readList(`The value for "${op}"`, listed, MAX_VALUES, '["SFO","LAX"]').map(readOperand));
+  // Some hosts send a list as JSON text.
+  const parsed = typeof value === 'string' ? readJson(value) : undefined;
+  const listed = Array.isArray(parsed) ? parsed : value;
+  if (op === 'in' || op === 'not in' || (op === 'exactly' && Array.isArray(listed))) {
+    const values = readList(`The value for "${op}"`, listed ?? '', MAX_VALUES, '["SFO","LAX"]').map(readOperand);
+    // A cell that holds a list is such text too, and `exactly` must find its group.
+    const mayBeCell = op === 'exactly' && listed !== value && among[find(column)]?.type === 'text';
+    return filled(mayBeCell ? [...values, value as string] : values);
   }
   if (Array.isArray(value)) throw new TypeError(`"${op}" takes one value. For a list, use "in" or "not in".`);
   return filled([readOperand(value)]);

@@ -114,6 +114,19 @@ test('the list for "in" may be JSON text, and any other value stays text', async
   expect([await matches('in'), await matches('=')]).toEqual([['a'], ['["a"]']]);
 });
 
+test.each([
+  ['tags', '["a","b"]'],
+  ['name', '["Ann"]'],
+  ['n', '[1]'],
+])('"exactly" on %s takes %s', async (column, value) => {
+  const rows = [
+    { name: 'Ann', n: 1, tags: ['a', 'b'] },
+    { name: 'Bo', n: 2, tags: ['a'] },
+  ];
+  const { ask } = await serve(RichContent.table(rows));
+  expect(await ask(READ, { filters: [{ column, op: 'exactly', value }], columns: ['name'] })).toMatch(/\nname\nAnn$/);
+});
+
 test('"false" as text does not list templates', async () => {
   const { client } = await serve(table);
   const listed = await call(client, 'vitrine_list_resources', { templates: 'false', cursor: '' });
