@@ -25,12 +25,12 @@ async function serve(content, route) {
   return { client, handle, tools, ask, schemaOf };
 }
 
-/** What a model sends that must give every property. With `inLists`, it also puts an item in each list but `aggregate`. */
+/** What a model sends that must give every property. With `inLists`, it also puts an item in each list. */
 function filled(schema, given, inLists) {
   if (schema.properties) {
     const entries = Object.entries(schema.properties).map(([name, each]) => [
       name,
-      filled(each, given?.[name], inLists && name !== 'aggregate'),
+      filled(each, given?.[name], inLists),
     ]);
     return Object.fromEntries(entries);
   }

@@ -37,7 +37,11 @@ const groupKey = object(
   'column',
 );
 const figure = object(
-  { op: oneOf('Function', AGGREGATE_OPERATORS), column: text('None to count rows'), as: text('Name in the answer') },
+  {
+    op: oneOf('Function', [NO_CHOICE, ...AGGREGATE_OPERATORS]),
+    column: text('None to count rows'),
+    as: text('Name in the answer'),
+  },
   'op',
 );
 const sort = object({ column, descending: { type: 'boolean', description: 'Largest first' } }, 'column');
