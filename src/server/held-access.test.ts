@@ -183,6 +183,12 @@ describe('ownership', () => {
     expect(await opens(user('ann'))).toEqual(gone);
   });
 
+  test('a subject may be a number', async () => {
+    const { vitrine, result } = await serve(() => frames(3), {}, user(7, 'first'));
+    expect(await answers(await connect(vitrine, user(7, 'renewed')), handleOf(result))).not.toContain(RESULT_GONE);
+    expect(await answers(await connect(vitrine, user(8, 'other')), handleOf(result))).toEqual(gone);
+  });
+
   test("a subject with an issuer is not the user whom principal calls by the subject's name", async () => {
     const principal = ({ http }) => http.authInfo.extra.user;
     const { vitrine, result } = await serve(

@@ -17,8 +17,8 @@ export async function ownerOf(ctx: ServerContext, principal: Principal | undefin
 
 /**
  * The owners whose results this caller may open: the one that new results record, and then any by which stored results
- * may know the caller. Those have `user:` before a name or a subject of any issuer, or the digest of an empty token. No
- * new result has either, so nobody reaches a new result by them.
+ * may know the caller. Those have `user:` before a name or a subject of any issuer, or the digest of the caller's own
+ * token, even an empty one. No new result of another user has any of these.
  */
 export async function ownerNamesOf(
   ctx: ServerContext,
@@ -31,17 +31,21 @@ export async function ownerNamesOf(
   const auth = ctx.http?.authInfo;
   if (!auth) return [null];
   const subject = auth.extra?.sub;
-  if (subject && typeof subject === 'string') {
-    const issuer = issuerOf(auth);
-    return [issuer ? `subject:${JSON.stringify([issuer, subject])}` : `name:${subject}`, `user:${subject}`];
-  }
+  if (subject && typeof subject === 'string') return [subjectName(subject, auth), `user:${subject}`];
 
   const byToken = `token:${await sha256Hex(auth.token)}`;
+  if (Number.isSafeInteger(subject)) return [subjectName(String(subject), auth), byToken];
   if (auth.token) return [byToken];
   return [ctx.sessionId ? `session:${await sha256Hex(ctx.sessionId)}` : UNKNOWN_OWNER, byToken];
 }
 
-/** A subject is unique only within its issuer. Verifiers often pass on the subject alone, but a JWT names both. */
+/** A subject is unique only within its issuer. */
+function subjectName(subject: string, auth: AuthInfo): string {
+  const issuer = issuerOf(auth);
+  return issuer ? `subject:${JSON.stringify([issuer, subject])}` : `name:${subject}`;
+}
+
+/** Verifiers often pass on the subject alone, but a JWT names both. */
 function issuerOf({ extra, token }: AuthInfo): unknown {
   if (extra?.iss) return extra.iss;
   try {
