@@ -9,6 +9,10 @@ const ANY: Fault[] = [[/(?<!\\)\[!.*]/, 'write [^a] for "any character but a"']]
 const HIDING: Fault[] = [
   ...ANY,
   [/\S\s*\n\s*\S|^[^{]*\*[^{]*([,;]\s*\*|\s\*\.)/, 'give several globs as an array'],
+  [
+    /^\s*\[\s*["']|^[^\s*]+\s+\*\.\w+$/,
+    'give several globs as an array, and write a space that is part of a name as [ ]',
+  ],
   [/^(~|\$HOME|\$PWD|\${\w+}|%\w+%)[/\\]/, 'nothing is expanded, so write the path from the folder'],
   [/^[a-z][\w+.-]+:\/\//i, 'it is a URI, so write the path from the folder'],
   [/(?<!\\){[^}]*,[^}]*$/, 'a "{" is not closed'],

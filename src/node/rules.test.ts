@@ -140,6 +140,8 @@ test.each([
   [{ exclude: 'docs://private' }, 'it is a URI'],
   [{ exclude: '*.key\nprivate/\n' }, 'as an array'],
   [{ exclude: '*.key *.pem' }, 'as an array'],
+  [{ exclude: 'private *.key' }, 'as an array'],
+  [{ exclude: '["private","*.key"]' }, 'as an array'],
   ...['secrets,private', 'private, sub', 'private;sub', 'private/**,sub/**', 'private sub', 'private/ sub/**'].map(
     (exclude) => [{ exclude }, 'as an array'],
   ),
