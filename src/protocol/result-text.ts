@@ -13,8 +13,11 @@ import {
 const linesThatStart = (...leads: string[]): RegExp =>
   new RegExp(`^(?:${leads.map(literalPattern).join('|')}).*`, 'gm');
 
+/** How the view starts what it tells the model of the person's doings. */
+const PERSON_LEAD = 'The person ';
+
 const HOLDING_LINES = linesThatStart(HELD_LEAD, CUT_LEAD, NOT_HELD_LEAD);
-const OWN_LINES = linesThatStart(HELD_LEAD, CUT_LEAD, NOT_HELD_LEAD, PROMPT_LEAD, CONTEXT_LEAD);
+const OWN_LINES = linesThatStart(HELD_LEAD, CUT_LEAD, NOT_HELD_LEAD, PROMPT_LEAD, CONTEXT_LEAD, PERSON_LEAD);
 const NOT_HELD = `${NOT_HELD_LEAD}the handle above is part of the tool's own text.`;
 
 export function textResult(text: string): CallToolResult {
