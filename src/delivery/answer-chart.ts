@@ -69,14 +69,15 @@ export function answerChart(asked: AskedChart, answer: DrawnAnswer): { spec: Jso
   const wanted: Plan = { mark: asked.mark, category, figure, color, changes: [] };
   const hasFigure = figure.type === 'number';
   const stacks = !(hasFigure && STACKING.includes(wanted.mark)) || mayStack(wanted, records);
-  const plan = stacks ? wanted : withRoomForSeries(withoutStacks(wanted, answer), answer);
+  const unstacked = stacks ? wanted : withRoomForSeries(withoutStacks(wanted, answer), answer);
+  const plan = hasFigure && wanted.mark === 'line' ? withLinesApart(wanted, answer) : unstacked;
 
   const { mark, changes } = plan;
   const [place, size] = [channelOf(category, mark, answer), channelOf(figure, mark, answer)];
   if (!stacks) size[ADDS_UP] = figure.addsUp ?? 'unknown';
   const isRanked = mark === 'bar' && query.sort && !size.type;
   const base = isRanked ? { ...place, type: 'ordinal', sort: null } : place;
-  const colors = plan.color && { color: channelOf(plan.color, mark, answer) };
+  const colors = plan.color && { color: { ...channelOf(plan.color, mark, answer), ...perCell(plan, records) } };
   const axes = sideways ? { x: size, y: base } : { x: base, y: size };
   const encoding: JsonObject =
     mark === 'arc' ? { theta: size, color: { ...place, type: 'nominal', sort: null } } : { ...axes, ...colors };
@@ -124,13 +125,42 @@ function areShares(records: JsonObject[], figure: ColumnInfo, stack: ColumnInfo 
 }
 
 /** The nearest chart in which every row has a mark of its own, at its own value. */
-function withoutStacks(wanted: Plan, { query, columns, keys, records }: DrawnAnswer): Plan {
+function withoutStacks(wanted: Plan, answer: DrawnAnswer): Plan {
   const { category, figure } = wanted;
   const reason = `${quoted(figure)} ${figure.addsUp === false ? 'does' : 'may'} not add up`;
   const mark = wanted.mark === 'arc' ? 'bar' : wanted.mark;
   const changes = wanted.mark === 'arc' ? [`${reason} to a whole, so it is not drawn as slices.`] : [];
-  if (!repeats(records, [category, wanted.color])) return { ...wanted, mark, changes };
+  if (!repeats(answer.records, [category, wanted.color])) return { ...wanted, mark, changes };
+  return withRowsApart(wanted, { mark, changes }, reason, answer);
+}
 
+/** One line through several series would show rises and falls that none of them has. */
+function withLinesApart(wanted: Plan, answer: DrawnAnswer): Plan {
+  if (!repeats(answer.records, [wanted.category, wanted.color])) return wanted;
+  if (answer.query.grouping) return withRowsApart(wanted, wanted, 'one line would join them', answer);
+  // Rows that are not grouped may be one series, in which a few times happen to repeat.
+  const remark = `Several rows have the same ${quoted(wanted.category)}, and the line joins them all. If they are several series, pass color.`;
+  return { ...wanted, changes: [remark] };
+}
+
+/** Rows in one cell of a heat map would be painted over one another, so they are summed, or refused if they cannot be. */
+function perCell({ mark, category, figure, color }: Plan, records: JsonObject[]): JsonObject {
+  if (mark !== 'rect' || !color || !repeats(records, [category, figure])) return {};
+  if (color.addsUp) return { aggregate: 'sum' };
+  throw new RangeError(
+    `Several rows have the same ${quoted(category)} and ${quoted(figure)}, so a cell would show only one of them. ` +
+      'Group by those two columns alone, and choose an aggregate.',
+  );
+}
+
+/** For rows that share a place: `otherwise` with the group key that tells them apart as its colour, or else points. */
+function withRowsApart(
+  wanted: Plan,
+  otherwise: Pick<Plan, 'mark' | 'changes'>,
+  reason: string,
+  { query, columns, keys, records }: DrawnAnswer,
+): Plan {
+  const [{ category }, { mark, changes }] = [wanted, otherwise];
   const groupedBy = query.grouping && !wanted.color ? columns.filter(({ name }) => keys.includes(name)) : [];
   const color = groupedBy.find((key) => !repeats(records, [category, key]));
   const crowded = `Several rows have the same ${quoted(category)}, and ${reason}`;
