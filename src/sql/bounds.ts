@@ -78,5 +78,5 @@ export function drawnAs(field: Field, values: readonly Operand[], dialect: Diale
   const texts = amounts.map(numberWriter(info, 'en'));
   const isDrawnSo = (value: Sql): Sql =>
     sql`${new NumberText({ ...field, plain: value }, dialect).drawn} in (${list(texts)})`;
-  return [allOf([range['>='], range['<='], dialect.anyValue([plain], isDrawnSo)])];
+  return [allOf([range['>='], range['<='], dialect.anyValue([field], isDrawnSo)])];
 }

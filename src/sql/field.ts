@@ -3,6 +3,7 @@ import type { Json } from '../base/json.ts';
 import type { ColumnInfo, ColumnType } from '../data/column-info.ts';
 import { LEAST_DECIMALS } from '../data/values/write-number.ts';
 import type { Dialect, Storage, Typing } from './dialects/dialect.ts';
+import { valueIn } from './dialects/standard.ts';
 import { FALSE, raw, type Sql, sql } from './fragment.ts';
 
 /** A column of the table or of its groups. In its SQL, the table is named `t`. */
@@ -39,9 +40,7 @@ const NUMBERS: readonly Storage[] = ['integer', 'bits', 'decimal', 'money', 'dou
 const TIMES: readonly Storage[] = ['date', 'clock', 'instant'];
 const RANKED: readonly Storage[] = ['ordered', 'uuid', 'time', 'interval'];
 
-export function valueIn({ plain, present }: Field): Sql {
-  return present ? sql`case when ${present} then ${plain} end` : plain;
-}
+export { valueIn };
 
 /** A time's value as a clock. That of an instant is by `zone`, or else by the column's own. */
 export function clockIn(field: Field, dialect: Dialect, zone: string | undefined = field.info.zone): Sql {

@@ -4,7 +4,7 @@ import { foldText, withPlainSigns } from '../data/values/text.ts';
 import { MODELS_LOCALE } from '../data/values/write-amount.ts';
 import { separatorsOf, signsOf } from '../data/values/write-number.ts';
 import type { Dialect } from './dialects/dialect.ts';
-import { type Field, valueIn } from './field.ts';
+import type { Field } from './field.ts';
 import { allOf, anyOf, type Sql, sql } from './fragment.ts';
 import { NumberText, type Places } from './number-text.ts';
 
@@ -92,14 +92,14 @@ export function numberSearch(
   // Whole numbers of two types may have no type in common, and their test is short.
   if (storage === 'integer') return { conditions: fields.map(passes), ignoresFormat };
   if (storage !== 'decimal') {
-    const found = dialect.anyValue(fields.map(valueIn), (plain) => passes({ info, storage, plain }));
+    const found = dialect.anyValue(fields, (plain) => passes({ info, storage, plain }));
     return { conditions: [found], ignoresFormat };
   }
 
   // A decimal is drawn as a double, unless that would lose digits and no format asks for it.
   const doubles = fields.map((field) => {
-    const amount = dialect.double(valueIn(field));
-    return info.format ? amount : sql`case when not ${new NumberText(field, dialect).isLong} then ${amount} end`;
+    const isShort = info.format ? undefined : sql`not ${new NumberText(field, dialect).isLong}`;
+    return { plain: dialect.double(field.plain), present: allOf([field.present, isShort]) };
   });
   const inLong = fields.flatMap((field) => {
     const { isLong, asStored } = new NumberText(field, dialect);
@@ -116,7 +116,7 @@ function hasDigits(cell: Sql, value: Sql, { wanted, isAtStart, dialect, notation
   if (digits === undefined || digits.includes(',')) return [];
   // Digits with their separators are found in a number that has thousands.
   const isLarge = digits === typed ? undefined : sql`abs(${dialect.double(value)}) >= 1000`;
-  return [allOf([isLarge, sql`${cell} like ${`${isAtStart ? '' : '%'}${digits}%`}`])];
+  return [allOf([isLarge, dialect.isLike(cell, `${isAtStart ? '' : '%'}${digits}%`)])];
 }
 
 function plainWays(field: Field, search: Search): Sql[] {
@@ -190,15 +190,15 @@ function formattedWays(field: Field, layout: Layout, { wanted, isAtStart, dialec
     if (!bare.includes(',')) {
       const isLarge =
         bare === digits ? undefined : sql`abs(${amount}) >= ${layout.isPercent ? sql`9.995` : sql`999.5`}`;
-      return allOf([hasSign, isLarge, sql`${cell} like ${start + bare + end}`]);
+      return allOf([hasSign, isLarge, dialect.isLike(cell, start + bare + end)]);
     }
     const pointed =
       layout.places.least > 0
         ? cell
         : sql`case when ${cell} like '%.%' then ${cell} else ${dialect.joined([cell, sql`'.'`])} end`;
     const patterns = placedPatterns(digits, layout.groups, start, end);
-    const isPlaced = anyOf(patterns.map((pattern) => sql`${pointed} like ${pattern}`));
-    return allOf([hasSign, sql`${cell} like ${`%${digits.replaceAll(',', '')}%`}`, isPlaced]);
+    const isPlaced = anyOf(patterns.map((pattern) => dialect.isLike(pointed, pattern)));
+    return allOf([hasSign, dialect.isLike(cell, `%${digits.replaceAll(',', '')}%`), isPlaced]);
   });
 }
 

@@ -69,8 +69,9 @@ export class NumberText {
   /** Whether a decimal has more digits than a double can hold, and so is drawn as it is stored. */
   get isLong(): Sql {
     const dialect = this.#dialect;
-    const digits = dialect.trimmed(sql`replace(${dialect.text(this.#field.plain)}, '.', '')`, 'trailing', '0');
-    return sql`length(${dialect.trimmed(digits, 'leading', '-0')}) > 17`;
+    const text = dialect.text(this.#field.plain);
+    const digits = dialect.trimmed(sql`replace(${text}, '.', '')`, 'trailing', '0');
+    return sql`(length(${text}) > 17 and length(${dialect.trimmed(digits, 'leading', '-0')}) > 17)`;
   }
 
   /** The digits that a format draws, with no sign. */

@@ -60,7 +60,7 @@ export function timeSearch(
       ways.push((clock) => sql`(${clock} is not null and ${dialect.matches(drawn(clock), [wanted], match)})`);
     }
   }
-  const found = dialect.anyValue([clockIn(field, dialect)], (clock) => anyOf(ways.map((way) => way(clock))));
+  const found = dialect.anyValue([{ plain: clockIn(field, dialect) }], (clock) => anyOf(ways.map((way) => way(clock))));
   return { conditions: ways.length > 0 ? [found] : [], ignoresFormat: info.format !== undefined && !parts };
 }
 

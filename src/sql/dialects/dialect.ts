@@ -36,6 +36,12 @@ export interface Typing {
   fractional?: boolean;
 }
 
+/** A value that counts only where `present` holds. */
+export interface Guarded {
+  plain: Sql;
+  present?: Sql | undefined;
+}
+
 export type Match = 'equals' | 'contains' | 'starts with';
 
 export interface Syntax {
@@ -77,6 +83,8 @@ export interface Dialect {
   exact?(text: Sql): Sql;
   /** Ignores case and accents as far as the database can, and for `equals` the spaces around a cell. */
   matches(text: Sql, needles: readonly string[], match: Match): Sql;
+  /** For a pattern of digits, the signs of a number, `%` and `_`. */
+  isLike(text: Sql, pattern: string): Sql;
   /** If a column may have a character set that lacks some signs. */
   inUnicode?(text: Sql): Sql;
   joined(texts: readonly Sql[]): Sql;
@@ -129,7 +137,7 @@ export interface Dialect {
    * Whether any of these values of one type passes a test that is long and names its value many times. Written out for
    * each of a hundred columns, such a test is more than some databases can plan.
    */
-  anyValue(values: readonly Sql[], test: (value: Sql) => Sql): Sql;
+  anyValue(values: readonly Guarded[], test: (value: Sql) => Sql): Sql;
   /** With nulls last. */
   sortBy(value: Sql, direction: Sql): Sql;
   /** Follows the first `select` of a query that sorts rows which have JSON or bytes. */

@@ -9,6 +9,7 @@ import {
   regionNamed,
   standard,
   truncated,
+  valueIn,
 } from './standard.ts';
 
 const text = (value: Sql): Sql => sql`cast(${value} as varchar)`;
@@ -55,5 +56,5 @@ export const duckdb: Dialect = {
   anyValue: (values, test) =>
     values.length === 1
       ? standard.anyValue(values, test)
-      : sql`len(list_filter([${list(values)}], lambda one_value: ${test(raw('one_value'))})) > 0`,
+      : sql`len(list_filter([${list(values.map(valueIn))}], lambda one_value: ${test(raw('one_value'))})) > 0`,
 };

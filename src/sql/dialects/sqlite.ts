@@ -6,7 +6,7 @@ import type { Dialect } from './dialect.ts';
 import { matchesByGlob } from './sqlite-text.ts';
 import { typingOfCells } from './sqlite-types.ts';
 import { offsetIn } from './sqlite-zones.ts';
-import { STANDARD_SYNTAX, standard } from './standard.ts';
+import { STANDARD_SYNTAX, standard, valueIn } from './standard.ts';
 
 const text = (value: Sql): Sql => sql`cast(${value} as text)`;
 const formatted = (format: string, clock: Sql, modifiers = sql``): Sql =>
@@ -94,6 +94,8 @@ export const sqlite: Dialect = {
   // Values are long here, since each tests its cell's type. The offset keeps SQLite from putting them back in place.
   anyValue(values, test) {
     const passes = test(raw('once.v'));
-    return anyOf(values.map((value) => sql`(select ${passes} from (select ${value} as v limit 1 offset 0) once)`));
+    return anyOf(
+      values.map((value) => sql`(select ${passes} from (select ${valueIn(value)} as v limit 1 offset 0) once)`),
+    );
   },
 };

@@ -1,7 +1,7 @@
 // What most databases agree on.
 import type { TimeUnit } from '../../data/query.ts';
-import { anyOf, list, literal, raw, type Sql, sql } from '../fragment.ts';
-import type { Match, Storage, Syntax, Typing } from './dialect.ts';
+import { allOf, anyOf, list, literal, raw, type Sql, sql } from '../fragment.ts';
+import type { Guarded, Match, Storage, Syntax, Typing } from './dialect.ts';
 
 /** By a type's name, in any of the dialects. The first that fits holds, and any other type is read as text. */
 const STORAGES: [RegExp, Storage][] = [
@@ -54,6 +54,7 @@ export const standard = {
   typesByCell: false,
   typingOf: ([type = '']: readonly string[]): Typing => ({ storage: storageNamed(type) }),
   isFilled: (text: Sql): Sql => sql`trim(${text}) <> ''`,
+  isLike: (text: Sql, pattern: string): Sql => sql`${text} like ${pattern}`,
   joined: (texts: readonly Sql[]): Sql => sql`(${list(texts, ' || ')})`,
   trimmed: (text: Sql, end: 'leading' | 'trailing', signs: string): Sql =>
     sql`${raw(end === 'leading' ? 'ltrim' : 'rtrim')}(${text}, '${raw(signs)}')`,
@@ -63,11 +64,16 @@ export const standard = {
   deviation: (value: Sql): Sql => sql`stddev_samp(${value})`,
   sumDoubles: (value: Sql): Sql => sql`sum(${value})`,
   round: (value: Sql, digits: Sql): Sql => sql`round(${value}, cast(${digits} as integer))`,
-  anyValue: (values: readonly Sql[], test: (value: Sql) => Sql): Sql => anyOf(values.map(test)),
+  anyValue: (values: readonly Guarded[], test: (value: Sql) => Sql): Sql =>
+    anyOf(values.map(({ plain, present }) => allOf([present, test(plain)]))),
   sortBy: (value: Sql, direction: Sql): Sql => sql`${value} ${direction} nulls last`,
   page: (limit: Sql | undefined, offset: Sql): Sql =>
     sql`limit ${limit ?? literal(Number.MAX_SAFE_INTEGER)} offset ${offset}`,
 };
+
+export function valueIn({ plain, present }: Guarded): Sql {
+  return present ? sql`case when ${present} then ${plain} end` : plain;
+}
 
 /** Functions that look for text itself, so that `%` and `_` mean nothing. Both sides go through `fold`. */
 export function matchesFolded(fold: (text: Sql) => Sql, text: Sql, needles: readonly string[], match: Match): Sql {

@@ -9,6 +9,7 @@ import {
   STANDARD_SYNTAX,
   standard,
   truncated,
+  valueIn,
 } from './standard.ts';
 
 const text = (value: Sql): Sql => sql`cast(${value} as varchar)`;
@@ -24,6 +25,11 @@ export const trino: Dialect = {
 
   text,
   matches: (...asked) => matchesFolded(fold, ...asked),
+  // Its LIKE can miss text that starts inside a near match, as 0.00 does in 1000.00.
+  isLike(cell, pattern) {
+    const expression = pattern.replace(/[.+]/g, '[$&]').replaceAll('_', '.').replaceAll('%', '.*');
+    return sql`regexp_like(${cell}, ${`^${expression}$`})`;
+  },
   jsonText: (value) => sql`json_format(cast(${value} as json))`,
   hex: (bytes) => sql`('0x' || lower(to_hex(${bytes})))`,
 
@@ -46,6 +52,7 @@ export const trino: Dialect = {
   clockOf: (instant, zone) => clock(sql`at_timezone(${instant}, ${regionNamed(zone)})`),
   unit: (value, unit) => truncated(clock(value), unit, 'day_of_week'),
 
-  anyValue: (values, test) => sql`any_match(array[${list(values)}], one_value -> ${test(raw('one_value'))})`,
+  anyValue: (values, test) =>
+    sql`any_match(array[${list(values.map(valueIn))}], one_value -> ${test(raw('one_value'))})`,
   page: (limit, offset) => sql`offset ${offset} limit ${limit ?? sql`all`}`,
 };
