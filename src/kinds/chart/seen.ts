@@ -79,10 +79,28 @@ function withLossesOfWhole(piece: Layer, layers: readonly Layer[]): Layer {
   return { ...piece, losses };
 }
 
+/** Gives a test for whether a row of `layer` is a piece of a mark that is seen. `layers` are all of its chart's. */
+export function seenTest(layer: Layer, layers: readonly Layer[]): (row: Json[]) => boolean {
+  if (!layer.losses?.size) return () => true;
+  const { lossOf } = lossesOfMarks(layer.pieceOf ? withLossesOfWhole(layer, layers) : layer);
+  return (row) => isSeenDespite(lossOf(row));
+}
+
 /** Takes out of `whole` the marks of which no piece is seen. `pieces` is the layer that it was made from. */
 function withoutUnseen(whole: Layer, pieces: Layer): Layer {
+  if (!pieces.losses?.size) return whole;
+  const { lossOf, losses } = lossesOfMarks(pieces);
+  return {
+    ...whole,
+    rows: whole.rows.filter((row) => isSeenDespite(lossOf(row))),
+    stack: pieces.stack && { ...pieces.stack, beyond: whole.rows.filter((row) => lossOf(row) === 'beyond') },
+    losses,
+  };
+}
+
+/** A mark is only cut off while any piece of it is seen. `losses` has one row for each mark that has a loss. */
+function lossesOfMarks(pieces: Layer): { lossOf(row: Json[]): Loss | undefined; losses: Map<Json[], Loss> } {
   const { stack, columns, losses: lostPieces = new Map<Json[], Loss>() } = pieces;
-  if (lostPieces.size === 0) return whole;
   const markOf = (row: Json[]): unknown =>
     stack ? JSON.stringify(keyAsSeen(stack, row.slice(0, columns.length))) : row;
   const hasWholePiece = new Set(pieces.rows.filter((row) => !lostPieces.has(row)).map(markOf));
@@ -92,13 +110,7 @@ function withoutUnseen(whole: Layer, pieces: Layer): Layer {
     const isPartlySeen = hasWholePiece.has(mark) || lost.get(mark)?.[1] === 'cut';
     lost.set(mark, [row, isPartlySeen ? 'cut' : loss]);
   }
-  const lossOf = (row: Json[]): Loss | undefined => lost.get(markOf(row))?.[1];
-  return {
-    ...whole,
-    rows: whole.rows.filter((row) => isSeenDespite(lossOf(row))),
-    stack: stack && { ...stack, beyond: whole.rows.filter((row) => lossOf(row) === 'beyond') },
-    losses: new Map(lost.values()),
-  };
+  return { lossOf: (row) => lost.get(markOf(row))?.[1], losses: new Map(lost.values()) };
 }
 
 /** A stack that is drawn at one size shows percentages. */

@@ -113,7 +113,7 @@ function keyOf({ def }: Channel, datum: Datum): string {
 }
 
 /** A path into a record that lacks its first steps gives nothing. */
-function orNothing(read: (datum: Datum) => unknown): (datum: Datum) => unknown {
+export function orNothing(read: (datum: Datum) => unknown): (datum: Datum) => unknown {
   return (datum) => {
     try {
       return read(datum);

@@ -6,7 +6,7 @@ import { listOf, objectOf } from '../../../../base/json.ts';
 import { DAY } from '../../../../data/values/calendar.ts';
 import { clamp } from '../../../../ui/clamp.ts';
 import { indexesByName } from '../../../../ui/counterparts.ts';
-import { axisWriter, readSeries } from '../../chart-js/series.ts';
+import { axisWriter, type Point, readSeries, type Series } from '../../chart-js/series.ts';
 import { instantOf, rangeText } from '../../clock.ts';
 import { rounded } from '../../layers.ts';
 import type { Look } from '../../look.ts';
@@ -18,18 +18,33 @@ const REACH_PIXELS = 12;
 const EDGE_PIXELS = 0.5;
 const VEIL = 0.7;
 
+interface SeenMark {
+  series: Series;
+  point: Point;
+}
+
 /** The memory's state is the range along the x axis. */
 export function spanIn({ state }: Memory): Span | undefined {
   return (state as { span?: Span } | undefined)?.span;
 }
 
+/** The marks that are seen, which are all that can be chosen, by their ids. */
+export function seenMarks(chart: Chart, zone: string | undefined): Map<string, SeenMark> {
+  const shown = readSeries(chart, zone).filter(({ isHidden }) => !isHidden);
+  const marks = shown.flatMap((series) =>
+    series.points.flatMap((point) => (point.value === null ? [] : { series, point })),
+  );
+  return new Map(marks.map((mark) => [`${mark.series.index} ${mark.point.index}`, mark]));
+}
+
 /** The mark under a click, or a point near it. */
-export function markAt(chart: Chart, click: MouseEvent): string | undefined {
+export function markAt(chart: Chart, click: MouseEvent, zone: string | undefined): string | undefined {
   const [hit] = chart.getElementsAtEventForMode(click, 'nearest', { intersect: true }, false);
   const [near] = chart.getElementsAtEventForMode(click, 'nearest', { intersect: false, axis: 'xy' }, false);
   const { x = NaN, y = NaN } = (near?.element as PointElement | undefined)?.getCenterPoint() ?? {};
   const mark = hit ?? (Math.hypot(x - click.offsetX, y - click.offsetY) <= REACH_PIXELS ? near : undefined);
-  return mark && `${mark.datasetIndex} ${mark.index}`;
+  const id = `${mark?.datasetIndex} ${mark?.index}`;
+  return seenMarks(chart, zone).has(id) ? id : undefined;
 }
 
 /** Shades the range, and fades all but the picked marks. */
@@ -65,14 +80,19 @@ export function chosenIn(chart: Chart, spec: JsonObject, memory: Memory, zone: s
   if (!span && memory.picked.size === 0) return undefined;
   const [from = 0, to = 0] = span && x ? valuesIn(x, span) : [];
   if (from > to) return undefined;
-  const points = readSeries(chart, zone).flatMap((series) => {
-    const places = (chart.getDatasetMeta(series.index)._parsed as { x: number }[]).map((parsed) => parsed?.x);
-    const isChosen = (index: number): boolean =>
-      span
-        ? Number(places[index]) >= from && Number(places[index]) <= to
-        : memory.picked.has(`${series.index} ${index}`);
-    return series.isHidden ? [] : series.points.flatMap((point) => (isChosen(point.index) ? { series, point } : []));
+  // A series may be on another x axis, where the same stretch has other values.
+  const ranges = chart.data.datasets.map((_, index) => {
+    const { xScale } = chart.getDatasetMeta(index);
+    return span && xScale && valuesIn(xScale, span);
   });
+  const isCovered = ({ series, point }: SeenMark): boolean => {
+    const [least = NaN, most = NaN] = ranges[series.index] ?? [];
+    const place = (chart.getDatasetMeta(series.index)._parsed[point.index] as { x: number }).x;
+    return place >= least && place <= most;
+  };
+  const points = [...seenMarks(chart, zone)].flatMap(([id, mark]) =>
+    (span ? isCovered(mark) : memory.picked.has(id)) ? mark : [],
+  );
   if (!span && points.length === 0) return undefined;
   const marks = points.map(({ series, point: { label, value } }) => ({ series: series.name, label, value }));
   const records = points.map(({ series, point }, at): Json => {

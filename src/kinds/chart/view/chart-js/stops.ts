@@ -1,8 +1,9 @@
 import type { Chart, PointElement } from 'chart.js';
 import type { Stop } from '../drawing.ts';
+import { seenMarks } from './chosen.ts';
 
 /** The legend's entries, and then the marks. */
-export function stopsOf(chart: Chart): Stop[] {
+export function stopsOf(chart: Chart, zone: string | undefined): Stop[] {
   const { canvas: target, legend } = chart;
   const boxes: DOMRect[] = legend?.options.display ? Reflect.get(legend, 'legendHitBoxes') : [];
   const entries = boxes.map(({ left, top, height }, index) => ({
@@ -11,13 +12,14 @@ export function stopsOf(chart: Chart): Stop[] {
     target,
     label: () => `Legend: ${legend?.legendItems?.[index]?.text}`,
   }));
-  const marks = chart.getSortedVisibleDatasetMetas().flatMap(({ data, controller, label: series }) =>
+  const seen = seenMarks(chart, zone);
+  const marks = chart.getSortedVisibleDatasetMetas().flatMap(({ data, controller, label: series, index: dataset }) =>
     (data as PointElement[]).flatMap((element, index) => {
       const label = (): string =>
         [series, ...Object.values(Reflect.get(controller, 'getLabelAndValue').call(controller, index))]
           .filter(Boolean)
           .join(', ');
-      return element.skip ? [] : { ...element.getCenterPoint(), target, label };
+      return seen.has(`${dataset} ${index}`) ? { ...element.getCenterPoint(), target, label } : [];
     }),
   );
   return [...entries, ...marks];

@@ -58,7 +58,7 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
   const endsDrag = watchDrags(container);
   canvas.onclick = (click) => {
     if (!onSelect || endsDrag(click) || !isInPlot(click)) return;
-    pick(memory.picked, markAt(chart, click), click);
+    pick(memory.picked, markAt(chart, click, zone), click);
     choose(undefined);
   };
   canvas.ondblclick = () => {
@@ -85,7 +85,7 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
     empty: chart.data.datasets.every((_, index) => chart.getDatasetMeta(index).data.length === 0),
     chooses: onSelect !== undefined,
     axes: hasRange ? ['x'] : [],
-    stops: () => stopsOf(chart),
+    stops: () => stopsOf(chart, zone),
     ranges: () => ({ x: spanIn(memory) }),
     selectRanges: (ranges) => choose(ranges.x),
     grid: () => seriesGrid(readSeries(chart, zone).filter(({ isHidden }) => !isHidden)),

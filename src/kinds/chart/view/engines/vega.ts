@@ -5,13 +5,13 @@ import { isRepeat } from '../../../../ui/gestures.ts';
 import { gridOfLayers } from '../../layers.ts';
 import { layersAsSeen } from '../../seen.ts';
 import { runFitted } from '../../vega/fit.ts';
-import { readLayers, type SceneLayer } from '../../vega/marks.ts';
+import { readLayers } from '../../vega/marks.ts';
 import { type Datum, type Item, marksIn, rootOf } from '../../vega/scene.ts';
 import { channelsOf, nameIn, type Unit, unitsOf, valuesOf } from '../../vega/units.ts';
 import type { Chosen, Drawing, Surroundings } from '../drawing.ts';
 import { pick, watchDrags } from '../picking.ts';
 import { brushesOf } from '../vega/brushes.ts';
-import { markId, marksShown } from '../vega/marks.ts';
+import { markId, marksShown, type SeenLayer, seenIn } from '../vega/marks.ts';
 import { selectionsOf, withBrush } from '../vega/parameters.ts';
 import { highlighter, markAt, pickedIn } from '../vega/picks.ts';
 import { AuthorsRecords } from '../vega/records.ts';
@@ -46,8 +46,8 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
 
   // Only the author's parameters can change what is drawn.
   const isStill = !JSON.stringify(unitsOf(given).map(({ path }) => path.map(({ params }) => params))).includes('name');
-  let read: SceneLayer[] | undefined;
-  const layers = (): SceneLayer[] => (read = (isStill && read) || readLayers(running, zone));
+  let read: SeenLayer[] | undefined;
+  const layers = (): SeenLayer[] => (read = (isStill && read) || seenIn(readLayers(running, zone)));
 
   if (memory.isOfOtherData && memory.picked.size > 0) {
     const found = pickedIn(layers(), memory.picked);
@@ -78,7 +78,9 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
     clearTimeout(timer);
     timer = onSelect && setTimeout(() => onSelect(chosen()));
   };
-  for (const name of inputsOf(running)) view.addSignalListener(name, report);
+  // A control, or a pan along the axes, may take a chosen mark out of sight.
+  const pans = declared.flatMap(({ name, isRange, isTransient }) => (isRange && isTransient ? nameIn('', name) : []));
+  for (const name of [...inputsOf(running), ...pans]) view.addSignalListener(name, report);
   for (const { name } of selections) {
     view.addSignalListener(nameIn('', name), (_, value) => {
       if (Object.keys(value ?? {}).length > 0) memory.picked.clear();
@@ -121,10 +123,10 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
       ),
     chooses: canPick || selections.some(({ isRange }) => !isRange),
     axes,
-    stops: () => stopsOf(view, container),
+    stops: () => stopsOf(running, container),
     ranges: () => brushes[0]?.get() ?? {},
     selectRanges,
-    grid: () => gridOfLayers(layersAsSeen(layers())),
+    grid: () => gridOfLayers(layersAsSeen(readLayers(running, zone))),
     toSvg: running.toSvg,
     toCanvas: () => view.toCanvas(2),
     destroy() {

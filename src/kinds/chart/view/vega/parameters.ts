@@ -10,6 +10,8 @@ export interface SelectionParameter {
   isRange: boolean;
   /** It follows the pointer or pans the axes. That is no choice, so the model does not hear of it. */
   isTransient: boolean;
+  /** Its values are chosen by name, in a legend or a control, and not through marks. */
+  isBound: boolean;
   /** The views that declare it. */
   views: JsonObject[];
 }
@@ -25,6 +27,7 @@ export function selectionsOf(spec: JsonObject): SelectionParameter[] {
         name,
         isRange,
         isTransient: isTransient && (!isRange || bind === 'scales'),
+        isBound: Boolean(bind),
         views: [...(found.get(name)?.views ?? []), view],
       });
     }

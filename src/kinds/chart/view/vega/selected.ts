@@ -1,14 +1,13 @@
 // Reads a Vega-Lite selection: the marks in it, and its fields with the values that the author's data has.
-import { expressionFunction, type TimeUnit, utcFloor, type View } from 'vega';
+import { field as accessor, expressionFunction, type TimeUnit, utcFloor, type View } from 'vega';
 import type { Json, JsonObject } from '../../../../base/json.ts';
 import { clockOf, instantOf, rangeText, timeWriter } from '../../clock.ts';
 import { rounded } from '../../layers.ts';
-import type { SceneLayer } from '../../vega/marks.ts';
-import type { Reader } from '../../vega/readers.ts';
+import { orNothing, type Reader } from '../../vega/readers.ts';
 import type { Datum } from '../../vega/scene.ts';
 import { nameIn, unescaped } from '../../vega/units.ts';
 import type { Surroundings } from '../drawing.ts';
-import type { LayerItems } from './marks.ts';
+import type { LayerItems, SeenLayer } from './marks.ts';
 import type { SelectionParameter } from './parameters.ts';
 import { sourcesOf, withoutOurKeys } from './records.ts';
 
@@ -28,7 +27,7 @@ export interface Selected {
 /** Nothing while the selection is empty. */
 export function selectedIn(
   view: View,
-  layers: SceneLayer[],
+  layers: SeenLayer[],
   selection: SelectionParameter,
   setting: Setting,
 ): Selected | undefined {
@@ -46,6 +45,7 @@ export function selectedIn(
     indexes: [...layer.records.keys()].filter((at) => isIn(layer.records[at])),
   }));
   const records = items.flatMap(({ layer, indexes }) => indexes.map((index) => layer.records[index] as Datum));
+  const unseen = selection.isBound ? [] : own.flatMap((layer) => layer.unseen.filter(isIn));
   const readers = [...own, ...layers].flatMap((layer) => layer.readers);
 
   const [fields, readable]: [JsonObject, JsonObject] = [{}, {}];
@@ -59,7 +59,10 @@ export function selectedIn(
       selection.isRange &&
       [...chosen].length === 2 &&
       [...chosen].every((end) => typeof end === 'number' || end instanceof Date);
-    const values = isSpan ? [...chosen].sort((one, other) => Number(one) - Number(other)) : [...chosen];
+    const values = isSpan
+      ? [...chosen].sort((one, other) => Number(one) - Number(other))
+      : withoutUnseen([...chosen], field, records, unseen);
+    if (values.length === 0 && unseen.length > 0) return undefined;
     [fields[field], readable[unescaped(field)]] =
       reader?.units && !reader.units.includes('year')
         ? cyclicTimes(values, isSpan, reader, records, setting)
@@ -71,6 +74,15 @@ export function selectedIn(
     }
   }
   return { items, fields, readable };
+}
+
+/** Vega also selects marks that are not seen. This drops the values of a field that only they have. */
+function withoutUnseen(values: unknown[], field: string, seen: Datum[], unseen: Datum[]): unknown[] {
+  if (unseen.length === 0) return values;
+  const read = orNothing(accessor(field));
+  const valuesIn = (records: Datum[]): Set<unknown> => new Set(records.map((record) => read(record)?.valueOf()));
+  const [shown, hidden] = [valuesIn(seen), valuesIn(unseen)];
+  return values.filter((value) => shown.has(value?.valueOf()) || !hidden.has(value?.valueOf()));
 }
 
 function plainValues(
