@@ -2,7 +2,7 @@
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
-import { openView } from '../../../test/support/browser.ts';
+import { many, openView } from '../../../test/support/browser.ts';
 import { specOf } from '../../../test/support/charts.ts';
 
 const ACTIONS = [
@@ -119,4 +119,25 @@ test('a range in Chart.js takes what it covers of a series on a second x axis', 
   const { drag, got } = await open(spec);
   await drag(0.35, 0.65);
   expect(idsIn(await got())).toEqual([2, 3, 12, 13]);
+});
+
+const SWAPPED = ORDERS.with(1, { ...ORDERS[1], id: 888 });
+const DAILY = many(3, (id) => ({ id, day: `2024-03-0${id + 1}`, total: 10 }));
+const highest = (values) =>
+  specOf('bar', values, { x: { field: 'day', type: 'temporal' }, y: { field: 'total', aggregate: 'max' } });
+
+test.each([
+  ['a bar gains a record', highest, DAILY, [...DAILY, { id: 777, day: '2024-03-02', total: 4 }], [1, 777]],
+  ['a point has another record', (values) => points({}, undefined, values), ORDERS, SWAPPED, [888, 3]],
+  ['a Chart.js point has another record', scatter, ORDERS, SWAPPED, [888, 3]],
+])('a confirmation outlasts a change of order, and is withdrawn when %s', async (_, chart, before, after, ids) => {
+  const { button, sees, text, drag, turnTo, got } = await open(chart(before));
+  await drag(0.35, 0.65);
+  await button('Delete').click();
+  await turnTo(chart(before.toReversed()));
+  expect(await text()).toMatch(/Delete \d\?/);
+  await turnTo(chart(after));
+  await sees('The selection changed, so "Delete" was not run.');
+  await button('Delete').click();
+  expect(idsIn(await got('Confirm'))).toEqual(ids);
 });

@@ -258,7 +258,8 @@ test.each(Object.keys(SUBJECTS).map((name, index) => [name, index]))(
       if (confirms) await person.ask();
       await person.refresh(round.changes, round.isHasty);
       const [expected, present] = [model.items, model.records.map(subject.item)];
-      const isAsConfirmed = !subject.confirmsValues || JSON.stringify(expected) === JSON.stringify(chosen.items);
+      const written = (items) => JSON.stringify(subject.inAnyOrder ? sorted(items) : items);
+      const isAsConfirmed = !subject.confirmsValues || written(expected) === written(chosen.items);
       const isSame = isAsConfirmed && [...model.chosen].sort().join() === chosen.ids;
       const { got, selected } = await person.press(confirms ? 'Confirm' : 'Use');
 

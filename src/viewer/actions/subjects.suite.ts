@@ -22,6 +22,7 @@ const repeating = ({ id, size }) => ({ name: `r${id % 14}x`, size, note: PADDING
 //   they scroll in.
 // - `knownByValue` says that a record which changes is another. With `mayLose`, a refresh may drop any record.
 // - `confirmsValues` says that records which change or move stay selected, but a waiting action is withdrawn.
+//   With `inAnyOrder`, it is not withdrawn for a move.
 // - `toggle` or `drag` stands in for a click on a row. `drag` gives a function for the records that its range covers.
 
 const ROWS = { rows: '.table-body [role="row"]', scroller: '[role="grid"]', isTable: true };
@@ -79,7 +80,12 @@ function json(total, itemOf) {
 const smallTable = table(8, (record) => record, 'id');
 const smallTree = tree(8, ({ name, size }) => ({ label: name, detail: `size ${size}` }));
 
-const CHART = { item: (record) => record, itemsIn: (selection) => selection.flatMap(({ $records }) => $records) };
+const CHART = {
+  confirmsValues: true,
+  inAnyOrder: true,
+  item: (record) => record,
+  itemsIn: (selection) => selection.flatMap(({ $records }) => $records),
+};
 
 async function centreOf(locator) {
   const { x, y, width, height } = await locator.boundingBox();

@@ -16,8 +16,6 @@ export interface Chosen {
   readable: JsonObject;
   /** What each chosen mark shows. */
   marks: JsonObject[];
-  /** Says which marks they are, by the names by which a refresh knows them again. */
-  names: string[];
   /** The author's records behind those marks. Absent if the view does not have them all. */
   records: Json[] | undefined;
 }

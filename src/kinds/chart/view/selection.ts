@@ -12,7 +12,7 @@ const NO_RECORDS = 'The view does not have the records behind these marks.';
 
 /** A spec can select by itself, and the model must not take that for the person's wish. `isTouched` tells them apart. */
 export function selectionOf(chosen: Chosen, title: string, isTouched: boolean): Selection {
-  const { fields, readable, marks, names, records } = chosen;
+  const { fields, readable, marks, records } = chosen;
   const most = Math.max(marks.length, records?.length ?? 0);
   const cut = `Only the first ${withSeparators(MAX_SELECTED)} of ${count(marks.length, 'mark')}${records ? ` and ${count(records.length, 'record')}` : ''} are listed.`;
   const gaps = [...(most > MAX_SELECTED ? [cut] : []), ...(records ? [] : [NO_RECORDS])];
@@ -23,12 +23,19 @@ export function selectionOf(chosen: Chosen, title: string, isTouched: boolean): 
     $records: records?.slice(0, MAX_SELECTED) ?? [],
     ...(gaps.length > 0 && { $incomplete: gaps.join(' ') }),
   };
+  // A mark may look the same with other records behind it, so a confirmation holds for all that the tool would get.
+  const given = Object.entries<Json>(item).map(([key, value]) => [key, inAnyOrder(value)]);
   return {
     describe: (room) => clip(describe(chosen, title, isTouched), room),
     size: marks.length,
-    version: JSON.stringify([stemOf(title), fields, names.toSorted()]),
+    version: JSON.stringify([stemOf(title), given]),
     take: () => ({ items: [item], size: marks.length, hidden: 0 }),
   };
+}
+
+/** A refresh may bring the same records in another order. */
+function inAnyOrder(value: Json): Json {
+  return Array.isArray(value) ? value.map((each) => JSON.stringify(each)).sort() : value;
 }
 
 function describe({ readable, marks, records = [] }: Chosen, title: string, isTouched: boolean): string {

@@ -100,10 +100,8 @@ export function chosenIn(chart: Chart, spec: JsonObject, memory: Memory, zone: s
     const given = listOf(dataset[GIVEN] ?? dataset.data)[point.index];
     return objectOf(given) === given ? given : (marks[at] as JsonObject);
   });
-  const namesById = markNames(chart, zone);
-  const names = points.map(({ series, point }) => namesById.get(`${series.index} ${point.index}`) as string);
   const [ends, readable] = span && x ? endsOf(chart, x, from, to, zone) : [];
-  return { fields: ends ? { x: ends } : {}, readable: readable ? { x: readable } : {}, marks, records, names };
+  return { fields: ends ? { x: ends } : {}, readable: readable ? { x: readable } : {}, marks, records };
 }
 
 /**

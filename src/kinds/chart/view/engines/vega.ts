@@ -68,7 +68,6 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
       fields: Object.assign({}, ...selected.map(({ fields }) => fields)),
       readable: Object.assign({}, ...selected.map(({ readable }) => readable)),
       marks: items.flatMap(marksShown),
-      names: items.flatMap(({ layer, indexes }) => indexes.map((index) => markId(all, layer, index))),
       records: isReduced ? undefined : authors.behind(records),
     };
   }
