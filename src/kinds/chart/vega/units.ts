@@ -88,6 +88,17 @@ export function startOf({ name }: Channel, channels: readonly Channel[]): Channe
   return channels.find((other) => `${other.name}2` === name);
 }
 
+/** The channel along which Vega-Lite would stack a unit's marks by default. */
+export function sizeChannel(unit: Unit, channels: Channel[]): Channel | undefined {
+  if (!/^(bar|area|arc)$/.test(unit.mark)) return undefined;
+  const axes = markOf(unit).orient === 'horizontal' ? ['x', 'y'] : ['y', 'x', 'theta'];
+  const amounts = axes
+    .flatMap((axis) => channels.filter(({ name }) => name === axis))
+    .filter((each) => typeOf(each) === 'quantitative' && !each.def.bin);
+  const size = amounts.find(({ def }) => def.aggregate) ?? amounts[0];
+  return size && !unit.encoding[`${size.name}2`] ? size : undefined;
+}
+
 export function transformsOf({ path }: Pick<Unit, 'path'>): JsonObject[] {
   return path.flatMap(({ transform }) => listOf(transform).filter(isObject));
 }

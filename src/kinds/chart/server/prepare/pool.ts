@@ -9,12 +9,11 @@ import { Notes } from '../../../../data/memory/notes.ts';
 import { AGGREGATE_OPERATORS, type AggregateOperator } from '../../../../data/query.ts';
 import { POOLED } from '../../types.ts';
 import { channelName } from '../../vega/readers.ts';
-import { type Channel, channelsOf, type Unit } from '../../vega/units.ts';
+import { type Channel, channelsOf, sizeChannel, type Unit } from '../../vega/units.ts';
 import { canonicalPath, pathTo, stepsOf, withValue } from './field-paths.ts';
 import { type GroupKey, groupsBy, keyFor } from './group-keys.ts';
 import type { PlainRecords } from './plain-records.ts';
 import { defaultTitle } from './titles.ts';
-import { sizeChannel } from './unstack.ts';
 
 const ALIASES: Record<string, string> = { average: 'mean', valid: 'count' };
 const MAX_GROUPS = 500_000;

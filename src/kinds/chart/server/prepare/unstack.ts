@@ -2,7 +2,16 @@
 // zero to start from. Unless the author has set `stack`, those are drawn side by side or through one another instead.
 import { type JsonObject, objectOf } from '../../../../base/json.ts';
 import { ADDS_UP, channelAddsUp } from '../../adds-up.ts';
-import { type Channel, channelsOf, FACET_CHANNELS, markOf, timeUnitOf, typeOf, type Unit } from '../../vega/units.ts';
+import {
+  type Channel,
+  channelsOf,
+  FACET_CHANNELS,
+  markOf,
+  sizeChannel,
+  timeUnitOf,
+  typeOf,
+  type Unit,
+} from '../../vega/units.ts';
 import { groupsBy } from './group-keys.ts';
 import type { Source } from './source.ts';
 
@@ -46,17 +55,6 @@ export async function unstack(unit: Unit, all: readonly Unit[], records: Source 
   const rest = splits.filter(({ def }) => !places.some((each) => isSame(each.def, def)));
   const overlaps = size.def.aggregate ? await divides(rest, places, records) : await repeats(places, records);
   if (overlaps && !unit.encoding.opacity) unit.spec.mark = { ...SEE_THROUGH[unit.mark], ...markOf(unit) };
-}
-
-/** The channel along which Vega-Lite would stack a unit's marks by default. */
-export function sizeChannel(unit: Unit, channels: Channel[]): Channel | undefined {
-  if (!/^(bar|area|arc)$/.test(unit.mark)) return undefined;
-  const axes = markOf(unit).orient === 'horizontal' ? ['x', 'y'] : ['y', 'x', 'theta'];
-  const amounts = axes
-    .flatMap((axis) => channels.filter(({ name }) => name === axis))
-    .filter((each) => typeOf(each) === 'quantitative' && !each.def.bin);
-  const size = amounts.find(({ def }) => def.aggregate) ?? amounts[0];
-  return size && !unit.encoding[`${size.name}2`] ? size : undefined;
 }
 
 function isSame(one: JsonObject, other: JsonObject): boolean {
