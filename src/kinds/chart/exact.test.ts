@@ -3,7 +3,7 @@ import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
 import { many, openView } from '../../../test/support/browser.ts';
-import { specOf } from '../../../test/support/charts.ts';
+import { specOf, sum } from '../../../test/support/charts.ts';
 
 const ACTIONS = [
   { label: 'Use', tool: 'use' },
@@ -141,3 +141,21 @@ test.each([
   await button('Delete').click();
   expect(idsIn(await got('Confirm'))).toEqual(ids);
 });
+
+test.each([
+  ['an aggregate', sum('total')],
+  ['their own values', { field: 'total', type: 'quantitative' }],
+])('a range can be dragged over bars of %s along a quantitative x', async (_, y) => {
+  const { drag, got } = await open(specOf('bar', ORDERS, { x: QTY, y }));
+  await drag(0.35, 0.65);
+  expect(idsIn(await got())).toEqual([2, 3]);
+});
+
+test.each(['bar', 'area'])(
+  'there is no range along the figures of a sideways %s, which may be stacked',
+  async (type) => {
+    const channels = { x: 'total', y: QTY, color: 'zone' };
+    const { view } = await open(specOf({ type, orient: 'horizontal' }, ORDERS, channels));
+    expect(await view.locator('.chart-keys').textContent()).not.toContain('range');
+  },
+);

@@ -1,7 +1,7 @@
 // The selections in a specification: the author's, and the range that a plain chart is given.
 import type { JsonObject } from '../../../../base/json.ts';
 import { listOf, objectOf, stringOf } from '../../../../base/json.ts';
-import { allViews, typeOf } from '../../vega/units.ts';
+import { allViews, channelsOf, sizeChannel, typeOf, unitsOf } from '../../vega/units.ts';
 
 const BRUSHED_MARKS = ['line', 'area', 'point', 'circle', 'square', 'tick', 'bar'];
 
@@ -41,7 +41,9 @@ export function withBrush(spec: JsonObject): JsonObject {
   const { field, aggregate, bin } = objectOf(x);
   const type = typeOf({ name: 'x', def: objectOf(x) });
   const mark = stringOf(spec.mark) ?? stringOf(objectOf(spec.mark).type) ?? '';
-  const continuous = type === 'temporal' || (type === 'quantitative' && mark !== 'bar');
+  // A range goes by a record's own value, which is not where a sideways bar or a stacked area lies.
+  const isSideways = unitsOf(spec).some((unit) => sizeChannel(unit, channelsOf(unit))?.name === 'x');
+  const continuous = type === 'temporal' || (type === 'quantitative' && !isSideways);
   const plain = !(spec.params || row || column || facet || aggregate || bin);
   if (!(field && continuous && plain && BRUSHED_MARKS.includes(mark))) return spec;
   return { ...spec, params: [{ name: 'range', select: { type: 'interval', encodings: ['x'] } }] };
