@@ -87,27 +87,27 @@ test('a bar that is cut off keeps all of its records, and one that is stacked ou
 test("a legend's entry selects only its marks that are seen", async () => {
   const values = ORDERS.map((order) => ({ ...order, zone: order.qty === 5 ? 'a' : 'b' }));
   const param = { select: { type: 'point', fields: ['zone'] }, bind: 'legend' };
-  const { view, sees, got } = await open(points({ y: LOW, color: 'zone' }, param, values));
+  const { view, told, got } = await open(points({ y: LOW, color: 'zone' }, param, values));
   await view.locator('.role-legend-symbol path').first().click({ force: true });
-  await sees('1 selected');
+  await told('Model context').toContain('selected 1 mark');
   expect(await got()).toMatchObject([{ zone: ['a'], $records: [{ id: 2 }] }]);
 });
 
 test("an author's selection by field does not name a mark that is not seen", async () => {
   const param = { select: { type: 'point', fields: ['id'] } };
-  const { view, sees, got } = await open(points({ color: ONLY_A }, param));
+  const { view, told, got } = await open(points({ color: ONLY_A }, param));
   const marks = view.locator('.role-mark[class*=marks] > path');
   await marks.nth(2).click({ force: true });
   await marks.nth(1).click({ modifiers: ['Shift'] });
-  await sees('1 selected');
+  await told('Model context').toContain('selected 1 mark');
   expect(await got()).toMatchObject([{ id: [2], $records: [{ id: 2 }] }]);
 });
 
 test('a picked mark that is panned out of sight is not selected', async () => {
-  const { frame, press, sees, drag, got } = await open(points({}, { select: 'interval', bind: 'scales' }));
+  const { frame, press, told, drag, got } = await open(points({}, { select: 'interval', bind: 'scales' }));
   await frame.press('End');
   await press('Enter');
-  await sees('1 selected');
+  await told('Model context').toContain('selected 1 mark');
   await drag(0.3, 0.7);
   expect(await got()).toEqual([]);
 });
