@@ -41,6 +41,8 @@ export interface ColumnInfo extends ColumnDisplay, Digits {
   type: ColumnType;
   /** The currency or `%` that its numbers are written with. */
   unit?: string;
+  /** Its numbers are written with these units, which differ, and are read as if they had one. */
+  mixedUnits?: string[];
   /** It writes `1.200,50`, or the day before the month. */
   convention?: 'decimal comma' | 'day first' | 'month first';
   /** Its cells are instants, which are read in this time zone. Absent for dates and times that name no zone. */

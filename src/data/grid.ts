@@ -10,4 +10,6 @@ export interface Grid {
   types?: (ColumnType | null)[] | undefined;
   /** By column. */
   displays?: ColumnDisplay[] | undefined;
+  /** Sentences on a doubt that the cells no longer show. Every answer gives them. */
+  notes?: string[] | undefined;
 }

@@ -21,6 +21,22 @@ export function comparedAsTextRemark(info: ColumnInfo, date: string): string {
   return `${typeClause(info)}, so ${date} was compared as text and not as a date.`;
 }
 
+/** For figures that come from amounts in several units. `subject` is what has them, such as a column's quoted name. */
+export function mixedUnitsRemark(subject: string, units: readonly string[]): string {
+  const kinds = units.includes('%') ? 'units' : 'currencies';
+  return `${subject} mixes ${units.slice(0, 4).join(' and ')}, so figures from it add or compare different ${kinds} as if they were one.`;
+}
+
+/** `currencies` or `units` for a `mixedUnitsRemark`, and nothing for any other sentence. */
+export function mixedIn(remark: string): string | undefined {
+  return /different (currencies|units) as if they were one\.$/.exec(remark)?.[1];
+}
+
+/** A column's doubt, unless a `mixedUnitsRemark` says the same. */
+export function otherDoubt({ doubt, mixedUnits }: ColumnInfo): string | undefined {
+  return mixedUnits && doubt?.startsWith('it mixes') ? undefined : doubt;
+}
+
 export function skippedRemark(info: ColumnInfo, cells: number, example: string): string {
   const noun = info.type === 'text' ? 'a plain number' : typeNoun(info.type);
   const [verb, lead] = cells === 1 ? ['is', ''] : ['are', 'such as '];

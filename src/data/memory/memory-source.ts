@@ -32,9 +32,10 @@ export class MemorySource implements TableSource {
   readonly #columns: readonly Column[];
   readonly #length: number;
   readonly #kept: Kept;
+  readonly #notes: readonly string[];
   readonly #running = new Map<string, Promise<unknown>>();
 
-  static *of({ headers, rows, types, displays }: Grid, { zones, kept }: Setting): Work<MemorySource> {
+  static *of({ headers, rows, types, displays, notes = [] }: Grid, { zones, kept }: Setting): Work<MemorySource> {
     const table = rows instanceof CellTable ? rows : yield* CellTable.from(rows, headers.length);
     const columns: Column[] = [];
     for (const [index, cells] of table.columns.entries()) {
@@ -42,14 +43,21 @@ export class MemorySource implements TableSource {
       columns.push(displays?.[index] ? { ...column, info: withDisplay(column.info, displays[index]) } : column);
       yield;
     }
-    return new MemorySource(columns, table.length, kept ?? new LatestKept(() => 0), table === rows ? 0 : table.bytes);
+    return new MemorySource(
+      columns,
+      table.length,
+      kept ?? new LatestKept(() => 0),
+      table === rows ? 0 : table.bytes,
+      notes,
+    );
   }
 
-  private constructor(columns: Column[], length: number, kept: Kept, cellBytes: number) {
+  private constructor(columns: Column[], length: number, kept: Kept, cellBytes: number, notes: readonly string[]) {
     this.columns = columns.map(({ info }) => info);
     this.#columns = columns;
     this.#length = length;
     this.#kept = kept;
+    this.#notes = notes;
     this.bytes = columns.reduce((sum, { bytes }) => sum + bytes, SOURCE_BYTES + cellBytes);
   }
 
@@ -71,7 +79,7 @@ export class MemorySource implements TableSource {
       readRows(columns, length, (index) => rowAt(selection.rows, query.offset + index)),
       signal,
     );
-    return { columns: columns.map(({ info }) => info), rows, total, matched, notes: [...notes] };
+    return { columns: columns.map(({ info }) => info), rows, total, matched, notes: [...this.#notes, ...notes] };
   }
 
   async rows(ids: readonly number[], { signal }: Asking = {}): Promise<AnswerRow[]> {

@@ -39,6 +39,7 @@ export function* readNumbers(cells: Cells, uses: Uses, declared: boolean): Work<
     type: 'number',
     ...(yield* digitsOf(amounts)),
     ...(unit && { unit }),
+    ...(mixed && { mixedUnits: written }),
     ...(comma && { convention: 'decimal comma' as const }),
     ...(remaining && { doubt: remaining }),
   } as const;
