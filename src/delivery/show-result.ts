@@ -8,8 +8,11 @@ import type { ColumnInfo } from '../data/column-info.ts';
 import { RowsReader } from '../data/memory/rows-reader.ts';
 import { canAggregate, type Query } from '../data/query.ts';
 import { readQuery } from '../data/read-query.ts';
+import { mixedIn, mixedUnitsRemark } from '../data/remarks.ts';
 import type { AnswerRow, TableSource } from '../data/table-source.ts';
+import { quotedName } from '../data/type-errors.ts';
 import { plainCell } from '../data/values/operands.ts';
+import { DOUBTS } from '../kinds/chart/types.ts';
 import { PackedRows } from '../kinds/table/server/parse.ts';
 import type { ColumnDeclaration, TablePayload } from '../kinds/table/types.ts';
 import { liveTable } from '../rich-content/live-table.ts';
@@ -50,11 +53,13 @@ export async function showResult(
   const drawn = query.columns ? columns.map((column) => ({ ...column, hidden: undefined })) : columns;
   const { facts, key } = part.content as Partial<TablePayload>;
   const held = heading.statements?.[part.path];
+  // A chart says these itself, so that they stay with its figures.
+  const doubts = chart ? notes.filter(mixedIn) : [];
   let content: RichContent;
   let changes: string[] = [];
   if (chart) {
     const keys = query.grouping?.keys.map(({ name }) => name) ?? (key === undefined ? [] : [key]);
-    ({ content, changes } = await chartOf(chart, { query, columns, keys }, eachRow, title));
+    ({ content, changes } = await chartOf(chart, { query, columns, keys }, eachRow, title, doubts));
   } else if (mayStay && uncounted && held) {
     const declared = [...new Map(drawn.map((column) => [column.name, declarationOf(column)])).values()];
     const options = { title, columns: declared, key: declared.find(({ name }) => name === key)?.name };
@@ -62,7 +67,8 @@ export async function showResult(
   } else content = await tableOf(drawn, eachRow, title);
   // They may say that the rows are one page of many.
   const beside = facts ? [`The rows came with ${JSON.stringify(facts)}.`] : [];
-  return { success: true, message: [...remarks, ...changes, ...beside, ...notes].join(' '), __rich__: content };
+  const said = notes.filter((note) => !doubts.includes(note));
+  return { success: true, message: [...remarks, ...changes, ...beside, ...said].join(' '), __rich__: content };
 }
 
 type EachRow = (visit: (row: AnswerRow) => void) => Promise<void>;
@@ -132,6 +138,7 @@ async function chartOf(
   { query, columns, keys }: Pick<DrawnAnswer, 'query' | 'columns' | 'keys'>,
   eachRow: EachRow,
   title: string | undefined,
+  doubts: string[],
 ): Promise<{ content: RichContent; changes: string[] }> {
   const mark = readChoice('chart.mark', chart.mark, SHOWN_MARKS);
   const names = columns.map(({ name }) => name);
@@ -148,5 +155,10 @@ async function chartOf(
     records.push(Object.fromEntries(needed.map(([at, column]) => [column.name, cellOf(column, at, row)]))),
   );
   const { spec, changes } = answerChart({ mark, x, y, color }, { query, columns, keys, records });
-  return { content: RichContent.chart({ title, ...spec }), changes };
+  // Cells with a decimal comma have become plain numbers, which no longer show their currencies.
+  const mixed = [x, y, color].flatMap((column) =>
+    column?.convention && column.mixedUnits ? mixedUnitsRemark(quotedName(column), column.mixedUnits) : [],
+  );
+  const all = [...doubts, ...mixed];
+  return { content: RichContent.chart({ title, ...spec, ...(all.length > 0 && { [DOUBTS]: all }) }), changes };
 }

@@ -16,12 +16,16 @@ export interface PreparedChart {
   countsBeyond?: true;
   /** Sentences on what the author must mend. */
   problems?: string[];
+  /** Sentences on figures that mix currencies or units. Whatever gives a figure gives these too. */
+  doubts?: string[];
   /** Sentences on what the drawing leaves out or assumes. */
   notes?: string[];
 }
 
 /** The key under which a prepared record or dataset keeps the author's form of the cells that we rewrote. */
 export const GIVEN = '$given';
+/** The key under which a specification has the `doubts` of the answer that it draws. */
+export const DOUBTS = '$doubts';
 /** Marks a record that stands for a group. In a channel that reads such records, it holds the aggregate's name. */
 export const POOLED = '$pooled';
 

@@ -9,6 +9,7 @@ import { caveatsOf } from '../seen.ts';
 import { isChartJs, type PreparedChart, titleOf } from '../types.ts';
 import { unitsOf } from '../vega/units.ts';
 import { seriesCaveats, seriesOverview, summarizeSeries } from './chart-js/summary.ts';
+import { statedDoubts } from './doubts.ts';
 import { summarizeLayers } from './layer-summary.ts';
 import { vegaLiteGrid } from './records-grid.ts';
 import { hasManyLongTexts, isTooMuchWork } from './work-estimate.ts';
@@ -39,29 +40,34 @@ export async function viewOf(spec: JsonObject, part: PartAccess): Promise<Prepar
 }
 
 export async function summarize(spec: JsonObject, room: number, part: PartAccess): Promise<string> {
-  const { problems = [], notes = [] } = await viewOf(spec, part);
+  const { problems = [], doubts = [], notes = [] } = await viewOf(spec, part);
   const about = typeof spec.description === 'string' ? ` ${oneLine(spec.description, 200)}` : '';
   const lead = (overview: string): string => {
     const first = `${heading('Chart', titleOf(spec))}${overview}.${about}`;
-    return listWithin(first, [...problems, ...notes], Math.max(first.length, room / 2), String);
+    return listWithin(first, [...doubts, ...problems, ...notes], Math.max(first.length, room / 2), String);
   };
   const found = await drawn(spec, part);
   if ('failure' in found) return `${lead('')}\n${found.failure}`;
-  if ('series' in found) return summarizeSeries(lead(`: ${seriesOverview(found.series)}`), found.series, room);
-  const { length } = found.layers;
-  return summarizeLayers(lead(length > 1 ? ` with ${length} layers or panels` : ''), found.layers, room);
+  const panels = 'layers' in found && found.layers.length > 1 ? ` with ${found.layers.length} layers or panels` : '';
+  const first = lead('series' in found ? `: ${seriesOverview(found.series)}` : panels);
+  // Where there is no room for a doubt, there is none for its figures.
+  if (!doubts.every((doubt) => first.includes(doubt))) return first;
+  return 'series' in found ? summarizeSeries(first, found.series, room) : summarizeLayers(first, found.layers, room);
 }
 
 export async function recordsGrid(spec: JsonObject, part: PartAccess): Promise<Grid> {
-  if (!isChartJs(spec)) return vegaLiteGrid(spec);
-  const all = await seriesOf(await prepared(spec, part));
-  return seriesGrid(all.map((series) => ({ ...series, points: everyPoint(series) })));
+  if (!isChartJs(spec)) return { ...vegaLiteGrid(spec), notes: statedDoubts(spec) };
+  const chart = await prepared(spec, part);
+  const all = await seriesOf(chart);
+  return { ...seriesGrid(all.map((series) => ({ ...series, points: everyPoint(series) }))), notes: chart.doubts };
 }
 
 export async function drawnGrid(spec: JsonObject, part: PartAccess): Promise<Grid> {
   const found = await drawn(spec, part);
   if ('failure' in found) throw new RangeError(found.failure);
-  return 'series' in found ? seriesGrid(found.series.filter(({ isHidden }) => !isHidden)) : gridOfLayers(found.layers);
+  const grid =
+    'series' in found ? seriesGrid(found.series.filter(({ isHidden }) => !isHidden)) : gridOfLayers(found.layers);
+  return { ...grid, notes: (await prepared(spec, part)).doubts };
 }
 
 function drawn(spec: JsonObject, part: PartAccess): Promise<Drawn> {

@@ -11,7 +11,7 @@ const DESCRIPTION_LENGTH = 1_200;
 const NO_RECORDS = 'The view does not have the records behind these marks.';
 
 /** A spec can select by itself, and the model must not take that for the person's wish. `isTouched` tells them apart. */
-export function selectionOf(chosen: Chosen, title: string, isTouched: boolean): Selection {
+export function selectionOf(chosen: Chosen, title: string, isTouched: boolean, doubts: string[] = []): Selection {
   const { fields, readable, marks, records } = chosen;
   const most = Math.max(marks.length, records?.length ?? 0);
   const cut = `Only the first ${withSeparators(MAX_SELECTED)} of ${count(marks.length, 'mark')}${records ? ` and ${count(records.length, 'record')}` : ''} are listed.`;
@@ -26,7 +26,8 @@ export function selectionOf(chosen: Chosen, title: string, isTouched: boolean): 
   // A mark may look the same with other records behind it, so a confirmation holds for all that the tool would get.
   const given = Object.entries<Json>(item).map(([key, value]) => [key, inAnyOrder(value)]);
   return {
-    describe: (room) => clip(describe(chosen, title, isTouched), room),
+    describe: (room) =>
+      clip([...(marks.length > 0 ? doubts : []), describe(chosen, title, isTouched)].join('\n'), room),
     size: marks.length,
     version: JSON.stringify([stemOf(title), given]),
     take: () => ({ items: [item], size: marks.length, hidden: 0 }),

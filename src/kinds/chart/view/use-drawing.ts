@@ -57,7 +57,7 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, given: Prepared
     const stage = document.createElement('div');
     let wanted = true;
     const onSelect = (chosen: Chosen | undefined): unknown =>
-      wanted && link.select(chosen && selectionOf(chosen, titleOf(spec), isTouched.current));
+      wanted && link.select(chosen && selectionOf(chosen, titleOf(spec), isTouched.current, chart.doubts));
     const onLink = (url: string): unknown =>
       isOpenable(url) &&
       openLink(url).catch((failure: unknown) => setDrawn((before) => ({ ...before, error: messageOf(failure) })));

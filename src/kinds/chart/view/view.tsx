@@ -12,7 +12,8 @@ import { useDrawing } from './use-drawing.ts';
 import './styles.css';
 
 export function ChartView({ view: chart, link }: ViewProps<PreparedChart>): VNode {
-  const { spec, problems = [], notes = [] } = chart;
+  const { spec, problems = [] } = chart;
+  const notes = [...(chart.doubts ?? []), ...(chart.notes ?? [])];
   const frame = useRef<HTMLDivElement>(null);
   const { drawing, stage, error } = useDrawing(frame, chart, link);
   const [visited, setVisited] = useState('');

@@ -2,6 +2,7 @@
 import { isObject, type Json, type JsonObject, listOf, objectOf, own, stringOf } from '../../../../base/json.ts';
 import type { Zones } from '../../../../data/column-info.ts';
 import { GIVEN, type PreparedChart } from '../../types.ts';
+import { captionDoubts, doubtsAcross } from '../doubts.ts';
 import { pathTo, valueAtPath } from '../prepare/field-paths.ts';
 import { PlainRecords } from '../prepare/plain-records.ts';
 import { finishRemarks, missingText, newRemarks, type Remarks } from '../prepare/remarks.ts';
@@ -21,12 +22,14 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
   const [options, data, remarks] = [objectOf(spec.options), objectOf(spec.data), newRemarks()];
   const labels = listOf(data.labels);
   const times = new Map<JsonObject, Slot[]>();
+  const unitsByAxis = new Map<string, (string | undefined)[]>();
   for (const [index, dataset] of listOf(data.datasets).map(objectOf).entries()) {
     const type = String(dataset.type ?? spec.type);
     const along = (dataset.indexAxis ?? options.indexAxis) === 'y' ? 'y' : 'x';
     const before = JSON.stringify(dataset.data);
     for (const axis of ROUND.test(type) ? ['value'] : ['x', 'y']) {
-      const scale = objectOf(own(objectOf(options.scales), stringOf(dataset[`${axis}AxisID`]) ?? axis));
+      const id = stringOf(dataset[`${axis}AxisID`]) ?? axis;
+      const scale = objectOf(own(objectOf(options.scales), id));
       const keys = objectOf(dataset.parsing ?? options.parsing);
       const key = stringOf(axis === 'value' ? keys.key : keys[`${axis}AxisKey`]) ?? axis;
       const slots = slotsOf(
@@ -41,7 +44,9 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
         const first = axis === along ? [...labels.keys()].map((at): Slot => [labels, at]) : [];
         if (!objectOf(scale.time).parser) times.set(scale, (times.get(scale) ?? first).concat(slots));
       } else if (isLinear && slots.some((slot) => typeof read(slot) === 'string')) {
-        await rewrite(slots, stringOf(dataset.label) ?? `Series ${index + 1}`, 'number', zones, remarks);
+        const unit = await rewrite(slots, stringOf(dataset.label) ?? `Series ${index + 1}`, 'number', zones, remarks);
+        // Each ring of a pie is a whole of its own.
+        if (!/^(pie|doughnut)$/.test(type)) unitsByAxis.set(id, [...(unitsByAxis.get(id) ?? []), unit]);
       }
     }
     if (before !== JSON.stringify(dataset.data)) dataset[GIVEN] = JSON.parse(before);
@@ -60,6 +65,9 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
       remarks,
     );
   }
+  for (const units of unitsByAxis.values())
+    for (const doubt of doubtsAcross('An axis', units)) remarks.doubts.add(doubt);
+  captionDoubts(spec, remarks.doubts);
   return { spec, ...finishRemarks(remarks) };
 }
 
@@ -99,7 +107,14 @@ function read([holder, key]: Slot): Json | undefined {
   return valueAtPath(holder, [String(key)]);
 }
 
-async function rewrite(slots: Slot[], name: string, use: Use, zones: Zones, remarks: Remarks): Promise<void> {
+/** Gives the unit that the values were written with, if they had just one. */
+async function rewrite(
+  slots: Slot[],
+  name: string,
+  use: Use,
+  zones: Zones,
+  remarks: Remarks,
+): Promise<string | undefined> {
   const filled = slots.filter((slot) => read(slot) !== undefined);
   const uses = new Map([[pathTo(name), use]]);
   const plain = await PlainRecords.of(
@@ -111,4 +126,5 @@ async function rewrite(slots: Slot[], name: string, use: Use, zones: Zones, rema
   );
   await plain.remark(uses, remarks);
   for (const [row, [holder, key]] of filled.entries()) Reflect.set(holder, key, plain.value(pathTo(name), row));
+  return plain.column(pathTo(name))?.info.unit;
 }

@@ -7,6 +7,7 @@ import { CellsBuilder } from '../../../../data/memory/cells.ts';
 import { type Column, hasAmountAt, isWordAt, shownAt, valueAt } from '../../../../data/memory/column.ts';
 import { profileOf } from '../../../../data/memory/profile.ts';
 import { typeColumn } from '../../../../data/memory/type-column.ts';
+import { mixedUnitsRemark, otherDoubt } from '../../../../data/remarks.ts';
 import { GIVEN } from '../../types.ts';
 import { stepsOf, valueAtPath, withValue } from './field-paths.ts';
 import type { Remarks } from './remarks.ts';
@@ -91,11 +92,13 @@ export class PlainRecords {
   /** Says which cells are left out or in doubt, and which zone the times are in. */
   async remark(uses: ReadonlyMap<string, Use>, remarks: Remarks): Promise<void> {
     for (const [field, { column }] of this.#fields) {
-      const { name, type, doubt, zone } = column.info;
+      const { name, type, mixedUnits, zone } = column.info;
+      const doubt = otherDoubt(column.info);
       if (type === 'datetime' && zone) remarks.zone = zone;
       if (uses.get(field) === 'label' || !(type === 'number' || isTemporal(column.info))) continue;
       const { words, range, empty } = await runInSlices(profileOf(column, this.length));
       const quoted = `"${oneLine(name, 60)}"`;
+      if (mixedUnits) remarks.doubts.add(mixedUnitsRemark(quoted, mixedUnits));
       const samples = words.first.slice(0, 3).map((word) => oneLine(word, 24));
       const cause = doubt && !doubt.startsWith('no cell') ? doubt : `it has ${commaList(samples)}`;
       if (!range && words.cells > 0) remarks.problems.add(`${quoted} cannot be drawn as ${typeNoun(type)}: ${cause}.`);
@@ -115,6 +118,11 @@ async function columnFor(source: Source, field: string, use: Use): Promise<Colum
   const found = await source.column(field);
   const { type } = found.info;
   if (use === 'number') return type === 'text' ? source.column(field, 'number') : found;
+  // A transform computes with amounts in several currencies as it does with those in one.
+  if (use === 'computed' && type === 'text' && found.info.doubt) {
+    const amounts = await source.column(field, 'number');
+    if (amounts.info.mixedUnits) return amounts;
+  }
   if (use !== 'time' || isTemporal(found.info)) return found;
   return type === 'number' ? runInSlices(numbersAsTimes(found, source.zones)) : source.column(field, 'datetime');
 }

@@ -1,6 +1,6 @@
 // The one step between an author's Vega-Lite and any drawing of it. What comes out is still Vega-Lite.
 import { normalize, type TopLevelSpec } from 'vega-lite';
-import { isObject, type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
+import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { jsonLength } from '../../../../base/json-length.ts';
 import { MAX_WHOLE_PART_BYTES } from '../../../../base/limits.ts';
 import { Packed, unpack } from '../../../../base/packed.ts';
@@ -8,9 +8,10 @@ import { count } from '../../../../base/text.ts';
 import type { Zones } from '../../../../data/column-info.ts';
 import type { PreparedChart } from '../../types.ts';
 import { allViews, channelsOf, transformsOf, unitsOf, valuesOf } from '../../vega/units.ts';
+import { captionDoubts, doubtsAcross, statedDoubts } from '../doubts.ts';
 import { dataNodes, isDelimited, recordsOf } from '../records.ts';
 import { compareAsTimes, readAsWritten } from './expressions.ts';
-import { pathTo } from './field-paths.ts';
+import { canonicalPath, pathTo } from './field-paths.ts';
 import { escapeNames, madeBy } from './mentions.ts';
 import { PlainRecords } from './plain-records.ts';
 import { MAX_WHOLE_INTERACTIVE, reduce } from './reduce.ts';
@@ -48,6 +49,8 @@ export async function prepare(given: JsonObject, asked: Zones): Promise<Prepared
 
   const tooLarge = await writeRecords(settingOf());
   if (tooLarge) return { problems: [tooLarge, ...remarks.problems] };
+  for (const doubt of statedDoubts(root)) remarks.doubts.add(doubt);
+  captionDoubts(root, remarks.doubts);
   return { spec: root, ...finishRemarks(remarks) };
 }
 
@@ -82,6 +85,7 @@ async function writeRecords(setting: Setting): Promise<string | undefined> {
   const datasets = objectOf(root.datasets);
   const all = await Promise.all([...new Set(sources.values())].map((source) => PlainRecords.of(source, givenUses)));
   for (const plain of all) await plain.remark(givenUses, remarks);
+  for (const doubt of all.flatMap((plain) => doubtsAcrossFields(root, plain))) remarks.doubts.add(doubt);
   if (remarks.zone) writeLiteralsInZone(root, remarks.zone);
   compareAsTimes(root, uses);
   const made = madeBy(unitsOf(root).flatMap(transformsOf)).map(pathTo);
@@ -109,6 +113,16 @@ async function writeRecords(setting: Setting): Promise<string | undefined> {
   for (const data of Object.values(dataNodes(root)).flat())
     if (data.values instanceof Packed) data.values = unpack(data.values);
   return undefined;
+}
+
+/** A fold makes one field of several, whose units may differ. */
+function doubtsAcrossFields(root: JsonObject, plain: PlainRecords): string[] {
+  return unitsOf(root)
+    .flatMap(transformsOf)
+    .flatMap(({ fold }) => {
+      const units = listOf(fold).map((field) => plain.column(canonicalPath(String(field)))?.info.unit);
+      return doubtsAcross('A folded field', units);
+    });
 }
 
 function isOverLimit({ records }: Source): boolean {

@@ -6,6 +6,7 @@ const LISTED_FIELDS = 30;
 /** What preparing a chart finds out, for the person and the model alike. */
 export interface Remarks {
   problems: Set<string>;
+  doubts: Set<string>;
   notes: Set<string>;
   zone?: string;
   isReduced?: true;
@@ -13,12 +14,17 @@ export interface Remarks {
 }
 
 export function newRemarks(): Remarks {
-  return { problems: new Set(), notes: new Set() };
+  return { problems: new Set(), doubts: new Set(), notes: new Set() };
 }
 
-export function finishRemarks({ problems, notes, ...rest }: Remarks): PreparedChart {
+export function finishRemarks({ problems, doubts, notes, ...rest }: Remarks): PreparedChart {
   const all = [...notes, ...(rest.zone ? [`Times are in ${rest.zone}.`] : [])];
-  return { ...rest, ...(problems.size > 0 && { problems: [...problems] }), ...(all.length > 0 && { notes: all }) };
+  return {
+    ...rest,
+    ...(problems.size > 0 && { problems: [...problems] }),
+    ...(doubts.size > 0 && { doubts: [...doubts] }),
+    ...(all.length > 0 && { notes: all }),
+  };
 }
 
 export function missingText(fields: readonly string[], names: readonly string[]): string {

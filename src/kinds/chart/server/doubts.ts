@@ -1,0 +1,38 @@
+// A chart reads `$5` and `7 EUR` as plain numbers. Where it puts such amounts together, its picture says so too, since a
+// picture is saved or sent without the notes under it.
+import { isObject, type Json, type JsonObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
+import { oneLine } from '../../../base/text.ts';
+import { mixedIn, mixedUnitsRemark } from '../../../data/remarks.ts';
+import { isSameUnit } from '../../../data/values/numbers.ts';
+import { DOUBTS, isChartJs } from '../types.ts';
+
+/** Those that came with a specification, whose records no longer show their units. */
+export function statedDoubts(spec: JsonObject): string[] {
+  return listOf(spec[DOUBTS]).flatMap((doubt) => (mixedIn(stringOf(doubt) ?? '') ? oneLine(doubt, 300) : []));
+}
+
+/** For fields or series that each have one unit or none, and are drawn as one figure or along one axis. */
+export function doubtsAcross(subject: string, units: (string | undefined)[]): string[] {
+  const written = units.filter((unit) => unit !== undefined);
+  const distinct = written.filter((unit, index) => written.findIndex((each) => isSameUnit(each, unit)) === index);
+  return distinct.length > 1 ? [mixedUnitsRemark(subject, distinct)] : [];
+}
+
+/** Changes a specification of either engine in place, so that its subtitle ends with a line on its doubts. */
+export function captionDoubts(spec: JsonObject, doubts: Iterable<string>): void {
+  const captions = [...doubts].map((doubt) => `Treats different ${mixedIn(doubt)} as if they were one`);
+  if (captions.length === 0) return;
+  const after = (lines: Json | undefined): Json[] => [...new Set([...[lines ?? []].flat(), ...captions])];
+  if (isChartJs(spec)) {
+    const options = objectOf(spec.options);
+    const plugins = objectOf(options.plugins);
+    const given = objectOf(plugins.subtitle);
+    const subtitle = { align: 'start', padding: { bottom: 12 }, ...(given.display ? given : {}), display: true };
+    const text = after(given.display ? given.text : undefined);
+    spec.options = { ...options, plugins: { ...plugins, subtitle: { ...subtitle, text } } };
+  } else {
+    const title = isObject(spec.title) ? spec.title : { text: spec.title ?? null };
+    // Vega-Lite draws no subtitle without a title, and takes a list of one empty line for a title.
+    spec.title = { ...title, text: title.text || [''], subtitle: after(title.subtitle) };
+  }
+}
