@@ -56,6 +56,8 @@ describe.each([300, 6_000])('a table of %i rows', (total) => {
     await view.getByRole('searchbox').fill('job');
     await view.getByRole('columnheader', { name: 'name' }).click();
     await press('Enter');
+    // The search begins once typing has rested, and would then scroll back to the top.
+    await told('Model context').toContain('searched and sorted');
     await rowsIn(view).toContain(`job${total - 1} | old1`);
     await cell(view, `job${total - 2}`).click();
     const grid = view.getByRole('grid');
