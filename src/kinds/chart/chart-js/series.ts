@@ -89,11 +89,16 @@ function pointsOf(chart: Chart, meta: ChartMeta, zone: string | undefined): Poin
     if (Number.isNaN(place)) return [];
     const floats = meta.type === 'bar' && ends && typeof ends === 'object';
     const value: Point['value'] = floats ? [ends.start, ends.end] : amountOf(parsed[vScale.axis]);
-    const point = { index, label: write(place), value };
-    if (place < along[0] || place > along[1]) return [{ ...point, loss: 'beyond' }];
-    if (value === null) return [{ ...point, ...lostOnLogScale(meta, index) }];
-    if (typeof value !== 'number') return [{ ...point, loss: lossOfSpan(value, across) }];
-    return [{ ...point, loss: lossOfSpan(spanOf(meta, parsed, value, across), across) }];
+    // A spread would make each of many points take several times the memory.
+    const point = (loss: Loss | undefined, amount = value): Point[] => [
+      { index, label: write(place), value: amount, loss },
+    ];
+    if (place < along[0] || place > along[1]) return point('beyond');
+    if (value === null) {
+      const lost = lostOnLogScale(meta, index);
+      return point(lost === null ? undefined : 'log', lost);
+    }
+    return point(lossOfSpan(typeof value === 'number' ? spanOf(meta, parsed, value, across) : value, across));
   });
 }
 
@@ -129,12 +134,11 @@ function radialLoss({ rScale, type }: ChartMeta, value: number): Loss | undefine
 }
 
 /** A log scale parses zero and less as no value, so the dataset's own value is read again as on a linear one. */
-function lostOnLogScale({ controller, vScale }: ChartMeta, index: number): Partial<Point> {
-  if (vScale?.type !== 'logarithmic') return {};
+function lostOnLogScale({ controller, vScale }: ChartMeta, index: number): number | null {
+  if (vScale?.type !== 'logarithmic') return null;
   const given = Object.values(controller.getDataset().data)[index];
   const inner = Array.isArray(given) ? given[Number(vScale.axis === 'y')] : Reflect.get(Object(given), vScale.axis);
-  const value = amountOf(inner ?? given);
-  return value === null ? {} : { value, loss: 'log' };
+  return amountOf(inner ?? given);
 }
 
 function amountOf(value: unknown): number | null {
