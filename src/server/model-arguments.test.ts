@@ -127,6 +127,12 @@ test.each([
   expect(await ask(READ, { filters: [{ column, op: 'exactly', value }], columns: ['name'] })).toMatch(/\nname\nAnn$/);
 });
 
+test('a filter with an operator that does not exist is refused, and not left out', async () => {
+  const { client, handle } = await serve(table);
+  const answer = await call(client, READ, { handle, filters: [{ column: 'total', op: 'none', value: 5 }] });
+  expect(textOf(answer)).toContain('must be one of');
+});
+
 test('"false" as text does not list templates', async () => {
   const { client } = await serve(table);
   const listed = await call(client, 'vitrine_list_resources', { templates: 'false', cursor: '' });

@@ -87,8 +87,8 @@ function saysNothing(value: unknown, schema: Argument | undefined): boolean {
  */
 function objectSaysNothing(value: Fields, { properties = {}, required = [] }: Argument): boolean {
   const isChoice = (name: string): boolean => properties[name]?.enum !== undefined;
-  if (Object.keys(value).length === 0 || required.some((name) => isChoice(name) && value[name] === NO_CHOICE))
-    return true;
+  const isDeclined = (name: string): boolean => value[name] === NO_CHOICE && properties[name]?.enum?.[0] === NO_CHOICE;
+  if (Object.keys(value).length === 0 || required.some(isDeclined)) return true;
   if (required.every(isChoice)) return false;
   return Object.entries(properties).every(([name, schema]) => {
     if (isChoice(name)) return true;
