@@ -15,7 +15,9 @@ const cases = corpusFiles(/\.jsonl$/).flatMap((path) =>
   readFileSync(path, 'utf8')
     .trim()
     .split('\n')
-    .map((line) => JSON.parse(line)),
+    .map((line) => JSON.parse(line))
+    // The folder may hold cases of other sorts too.
+    .filter((each) => 'spec' in each),
 );
 
 function inlined(_key, value) {
