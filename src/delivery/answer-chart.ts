@@ -1,9 +1,10 @@
 // Writes the Vega-Lite for a chart that the model asks for. The model names only a mark and columns, so which axis has
 // the figure, and whether figures may be stacked, is settled here from the question.
 import type { JsonObject } from '../base/json.ts';
-import { oneLine } from '../base/text.ts';
+import { distinct, TextMap } from '../base/text-map.ts';
 import type { ColumnInfo } from '../data/column-info.ts';
 import type { Query } from '../data/query.ts';
+import { quotedName } from '../data/type-errors.ts';
 import { readNumber } from '../data/values/numbers.ts';
 import { cellText } from '../data/values/text.ts';
 import { ADDS_UP, aggregateAddsUp } from '../kinds/chart/adds-up.ts';
@@ -115,7 +116,7 @@ function mayStack({ mark, category, figure }: Plan, records: JsonObject[]): bool
 
 /** Percentages add up if each stack of them makes a whole. They may be written as fractions of 1. */
 function areShares(records: JsonObject[], figure: ColumnInfo, stack: ColumnInfo | undefined): boolean {
-  const totals = new Map<string, number>();
+  const totals = new TextMap<number>();
   for (const record of records) {
     const key = keyOf(record, [stack]);
     totals.set(key, (totals.get(key) ?? 0) + (amountIn(record, figure.name) || 0));
@@ -127,7 +128,7 @@ function areShares(records: JsonObject[], figure: ColumnInfo, stack: ColumnInfo 
 /** The nearest chart in which every row has a mark of its own, at its own value. */
 function withoutStacks(wanted: Plan, answer: DrawnAnswer): Plan {
   const { category, figure } = wanted;
-  const reason = `${quoted(figure)} ${figure.addsUp === false ? 'does' : 'may'} not add up`;
+  const reason = `${quotedName(figure)} ${figure.addsUp === false ? 'does' : 'may'} not add up`;
   const mark = wanted.mark === 'arc' ? 'bar' : wanted.mark;
   const changes = wanted.mark === 'arc' ? [`${reason} to a whole, so it is not drawn as slices.`] : [];
   if (!repeats(answer.records, [category, wanted.color])) return { ...wanted, mark, changes };
@@ -139,7 +140,7 @@ function withLinesApart(wanted: Plan, answer: DrawnAnswer): Plan {
   if (!repeats(answer.records, [wanted.category, wanted.color])) return wanted;
   if (answer.query.grouping) return withRowsApart(wanted, wanted, 'one line would join them', answer);
   // Rows that are not grouped may be one series, in which a few times happen to repeat.
-  const remark = `Several rows have the same ${quoted(wanted.category)}, and the line joins them all. If they are several series, pass color.`;
+  const remark = `Several rows have the same ${quotedName(wanted.category)}, and the line joins them all. If they are several series, pass color.`;
   return { ...wanted, changes: [remark] };
 }
 
@@ -148,7 +149,7 @@ function perCell({ mark, category, figure, color }: Plan, records: JsonObject[])
   if (mark !== 'rect' || !color || !repeats(records, [category, figure])) return {};
   if (color.addsUp) return { aggregate: 'sum' };
   throw new RangeError(
-    `Several rows have the same ${quoted(category)} and ${quoted(figure)}, so a cell would show only one of them. ` +
+    `Several rows have the same ${quotedName(category)} and ${quotedName(figure)}, so a cell would show only one of them. ` +
       'Group by those two columns alone, and choose an aggregate.',
   );
 }
@@ -163,8 +164,9 @@ function withRowsApart(
   const [{ category }, { mark, changes }] = [wanted, otherwise];
   const groupedBy = query.grouping && !wanted.color ? columns.filter(({ name }) => keys.includes(name)) : [];
   const color = groupedBy.find((key) => !repeats(records, [category, key]));
-  const crowded = `Several rows have the same ${quoted(category)}, and ${reason}`;
-  if (color) return { ...wanted, mark, color, changes: [...changes, `${crowded}, so ${quoted(color)} is the colour.`] };
+  const crowded = `Several rows have the same ${quotedName(category)}, and ${reason}`;
+  if (color)
+    return { ...wanted, mark, color, changes: [...changes, `${crowded}, so ${quotedName(color)} is the colour.`] };
   const advice = `To draw ${wanted.mark} marks, group by the chart's columns and choose an aggregate, such as sum or mean.`;
   return { ...wanted, mark: 'point', changes: [`${crowded}, so each row is drawn as a point. ${advice}`] };
 }
@@ -175,16 +177,12 @@ function withRoomForSeries(plan: Plan, { query, records }: DrawnAnswer): Plan {
   const hasBands = ['text', 'boolean'].includes(category.type) || query.sort || namesIds(category.name);
   const places = countDistinct(records, [category]);
   if (mark !== 'bar' || hasBands || places <= MAX_BANDS || places === records.length) return plan;
-  const change = `${quoted(category)} has too many values for bars side by side, so each series is a line.`;
+  const change = `${quotedName(category)} has too many values for bars side by side, so each series is a line.`;
   return { ...plan, mark: 'line', changes: [...changes, change] };
 }
 
-function quoted({ name }: ColumnInfo): string {
-  return `"${oneLine(name, 60)}"`;
-}
-
 function countDistinct(records: JsonObject[], columns: (ColumnInfo | undefined)[]): number {
-  return new Set(records.map((record) => keyOf(record, columns))).size;
+  return distinct(records.map((record) => keyOf(record, columns))).length;
 }
 
 function repeats(records: JsonObject[], columns: (ColumnInfo | undefined)[]): boolean {
