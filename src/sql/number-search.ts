@@ -1,6 +1,6 @@
 // Looks for text in a column of numbers. The text is put into the plain form of number-text.ts, and what a format
 // writes around the digits is matched here, so the database needs to know no locale.
-import { foldText, withPlainSigns } from '../data/values/text.ts';
+import { comparableNumber } from '../data/values/text.ts';
 import { MODELS_LOCALE } from '../data/values/write-amount.ts';
 import { separatorsOf, signsOf } from '../data/values/write-number.ts';
 import type { Dialect } from './dialects/dialect.ts';
@@ -21,9 +21,9 @@ class Notation {
   constructor(locale: string, format: Intl.NumberFormatOptions = {}) {
     const signs = signsOf(locale, format);
     const write = new Intl.NumberFormat(locale, { numberingSystem: format.numberingSystem }).format;
-    this.#separators = separatorsOf(comparable(signs.group));
-    for (let digit = 0; digit < 10; digit++) this.#plain.set(comparable(write(digit)), String(digit));
-    this.#plain.set(comparable(signs.group), ',').set(comparable(signs.point), '.');
+    this.#separators = separatorsOf(comparableNumber(signs.group));
+    for (let digit = 0; digit < 10; digit++) this.#plain.set(comparableNumber(write(digit)), String(digit));
+    this.#plain.set(comparableNumber(signs.group), ',').set(comparableNumber(signs.point), '.');
   }
 
   withoutSeparators(text: string): string {
@@ -80,7 +80,7 @@ export function numberSearch(
   dialect: Dialect,
   locale: string | undefined,
 ): AmountSearch {
-  const wanted = comparable(text);
+  const wanted = comparableNumber(text);
   if (!/\p{Nd}/u.test(wanted)) return { conditions: [], ignoresFormat: false };
   const { info, storage } = fields[0] as Field;
   const notation = new Notation(locale ?? MODELS_LOCALE, info.format);
@@ -134,10 +134,6 @@ function plainWays(field: Field, search: Search): Sql[] {
   return ways;
 }
 
-function comparable(text: string): string {
-  return withPlainSigns(foldText(text));
-}
-
 /** Nothing for a format that is more than digits, rounded to some decimals, between fixed signs and words. */
 function layoutOf(format: Intl.NumberFormatOptions, locale: string): Layout | undefined {
   if ((format.notation ?? 'standard') !== 'standard' || Object.keys(format).some((key) => UNWRITTEN.test(key))) {
@@ -147,7 +143,7 @@ function layoutOf(format: Intl.NumberFormatOptions, locale: string): Layout | un
   const surroundOf = (amount: number): Surround => {
     const parts = writer.formatToParts(amount);
     const isDigits = ({ type }: Intl.NumberFormatPart): boolean => type === 'integer' || type === 'fraction';
-    const textOf = (some: Intl.NumberFormatPart[]): string => comparable(some.map(({ value }) => value).join(''));
+    const textOf = (some: Intl.NumberFormatPart[]): string => comparableNumber(some.map(({ value }) => value).join(''));
     return {
       before: textOf(parts.slice(0, parts.findIndex(isDigits))),
       after: textOf(parts.slice(parts.findLastIndex(isDigits) + 1)),

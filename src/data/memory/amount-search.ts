@@ -1,7 +1,7 @@
 // Looks for text in numbers and dates, which have to be written out first.
 import { isTemporal } from '../column-info.ts';
 import { DAY, HOUR, MINUTE } from '../values/calendar.ts';
-import { foldText, withPlainSigns } from '../values/text.ts';
+import { comparableNumber, foldText, withPlainSigns } from '../values/text.ts';
 import { amountWriter, MODELS_LOCALE, YEAR_FIRST } from '../values/write-amount.ts';
 import { separatorsOf, signsOf } from '../values/write-number.ts';
 import { type Column, shownAt, valueAt } from './column.ts';
@@ -32,14 +32,14 @@ function numberTest({ info, amounts }: Column, wanted: string, match: Match, loc
   if (info.format ? lacksWords(wanted, `0e ${SAMPLE_NUMBERS.map(write).join(' ')}`) : /[^\P{L}e]/u.test(wanted)) {
     return undefined;
   }
-  const group = comparable(signsOf(locale ?? MODELS_LOCALE, info.format).group);
+  const group = comparableNumber(signsOf(locale ?? MODELS_LOCALE, info.format).group);
   const separator = separatorsOf(group);
   // A number is found with or without its separators, whichever way it is shown.
   const bare = wanted.replace(separator, '');
   if (!info.format && !info.decimals) return (row) => String(amounts?.[row])[match](bare);
 
   const isShown = remembering((amount) => {
-    const shown = comparable(write(amount));
+    const shown = comparableNumber(write(amount));
     return shown[match](wanted) || (shown.includes(group) && shown.replace(separator, '')[match](bare));
   });
   const mayBeShown = digitsTest(wanted, info.format);
@@ -109,8 +109,4 @@ function remembering(test: (amount: number) => boolean): (amount: number) => boo
     if (known.size < MAX_REMEMBERED) known.set(amount, passed);
     return passed;
   };
-}
-
-function comparable(shown: string): string {
-  return /^[-\d.,]*$/.test(shown) ? shown : withPlainSigns(foldText(shown));
 }

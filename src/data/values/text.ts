@@ -51,3 +51,8 @@ export function withPlainSigns(text: string): string {
     .replaceAll('’', "'")
     .replace(/\p{Cf}/gu, '');
 }
+
+/** A number as it is drawn or typed, in the form in which a search compares the two. Most are in it already. */
+export function comparableNumber(text: string): string {
+  return /^[-\d.,]*$/.test(text) ? text : withPlainSigns(foldText(text));
+}
