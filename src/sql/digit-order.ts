@@ -1,7 +1,7 @@
 // Compares text with a value that is written in digits, in the orders of data/values/sort-keys.ts. A collation would
 // put 10 before 9, and a double would take two long ids for the same.
 import type { Dialect } from './dialects/dialect.ts';
-import { list, literal, raw, type Sql, sql } from './fragment.ts';
+import { list, literal, ownText, type Sql, sql } from './fragment.ts';
 
 const DIGITS = '0123456789';
 
@@ -68,5 +68,5 @@ function signsBefore(text: string): string[] {
 }
 
 function isAmong(sign: Sql, signs: readonly string[]): Sql {
-  return sql`(${sign} in (${raw(signs.map((each) => `'${each.replace("'", "''")}'`).join(', '))}))`;
+  return sql`(${sign} in (${list(signs.map(ownText))}))`;
 }

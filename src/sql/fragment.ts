@@ -31,6 +31,11 @@ export function literal(number: number): Sql {
   return raw(String(number));
 }
 
+/** For our own text, and never a user's. It must have no backslash, which MySQL would read as an escape. */
+export function ownText(text: string): Sql {
+  return raw(`'${text.replaceAll("'", "''")}'`);
+}
+
 export function allOf(conditions: readonly (Sql | undefined)[]): Sql {
   const given = conditions.filter((condition) => condition !== undefined);
   return given.length > 0 ? sql`(${join(given, ' and ')})` : TRUE;

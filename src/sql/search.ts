@@ -4,7 +4,7 @@ import { quotedName } from '../data/type-errors.ts';
 import { asDrawn, foldText } from '../data/values/text.ts';
 import type { Dialect, Match } from './dialects/dialect.ts';
 import { type Field, valueIn } from './field.ts';
-import { anyOf, literal, raw, type Sql, sql } from './fragment.ts';
+import { anyOf, literal, ownText, type Sql, sql } from './fragment.ts';
 import { type AmountSearch, numberSearch } from './number-search.ts';
 import { timeSearch } from './time-search.ts';
 
@@ -92,8 +92,6 @@ function hasWords(cell: Sql, text: string, match: Within, dialect: Dialect): Sql
   return dialect.matches(drawn, [wanted], match);
 }
 
-/** The replacements are our own, and none has a backslash, so they are written into the query. */
 function replaced(cell: Sql, replacements: readonly Replacement[]): Sql {
-  const quoted = (text: string): Sql => raw(`'${text.replaceAll("'", "''")}'`);
-  return replacements.reduce((text, [from, to]) => sql`replace(${text}, ${quoted(from)}, ${quoted(to)})`, cell);
+  return replacements.reduce((text, [from, to]) => sql`replace(${text}, ${ownText(from)}, ${ownText(to)})`, cell);
 }
