@@ -2,7 +2,8 @@
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
-import { many, openView } from '../../../test/support/browser.ts';
+import { openActing } from '../../../test/support/acting.ts';
+import { many } from '../../../test/support/browser.ts';
 import { specOf, sum } from '../../../test/support/charts.ts';
 
 const ACTIONS = [
@@ -28,10 +29,8 @@ const scatter = (orders, scales = {}) => ({
 const idsIn = (selection) => selection.flatMap(({ $records }) => $records.map(({ id }) => id));
 
 async function open(first) {
-  const [server, calls] = [{ spec: first }, []];
-  const make = () => RichContent.chart(server.spec).withActions(ACTIONS).withRefresh({ tool: 'subject' });
-  const opened = await openView(make, { tools: { use: ({ selection }) => `Call ${calls.push(selection)}` } });
-  const { page, view, button, sees } = opened;
+  const opened = await openActing(RichContent.chart(first), ACTIONS);
+  const { page, view, sees } = opened;
   const frame = view.locator('.chart-frame');
   await sees('Show data');
   return {
@@ -45,17 +44,7 @@ async function open(first) {
       await page.mouse.up();
       await settled(page, view);
     },
-    async turnTo(spec) {
-      server.spec = spec;
-      await button('Refresh').click();
-      await settled(page, view);
-    },
-    async got(name = 'Use') {
-      const before = calls.length;
-      await button(name).click();
-      await sees(`Call ${before + 1}`);
-      return calls[before];
-    },
+    turnTo: (spec) => opened.turnTo(RichContent.chart(spec)),
   };
 }
 

@@ -1,8 +1,9 @@
 // The ways to an action on the wrong items that the property test beside this file does not take, or seldom does.
-import { RichContent, skillSuccess } from 'mcp-vitrine';
+import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
-import { many, openView } from '../../../test/support/browser.ts';
+import { openActing } from '../../../test/support/acting.ts';
+import { many } from '../../../test/support/browser.ts';
 import { gate } from '../../../test/support/tables.ts';
 import { REFRESH_META_KEY } from '../../protocol/live.ts';
 
@@ -11,30 +12,9 @@ const ACTIONS = [
   { label: 'Remove', tool: 'use', needs: 'some', confirm: 'Remove {count}?', refresh: true },
 ];
 
-/** `server.content` is what the next refresh gives, and `got` presses a button and gives its tool's selection. */
 async function open(first, options) {
-  const [server, calls] = [{ content: first }, []];
-  const make = () => server.content.withActions(ACTIONS).withRefresh({ tool: 'subject' });
-  const use = ({ selection }) => skillSuccess(`Call ${calls.push(selection)}`);
-  const opened = await openView(make, { tools: { use }, ...options });
-  const { page, view, button, sees } = opened;
-  return {
-    ...opened,
-    server,
-    calls,
-    row: (hasText) => view.getByRole('treeitem').filter({ hasText }).last(),
-    async turnTo(content) {
-      server.content = content;
-      await button('Refresh').click();
-      await settled(page, view);
-    },
-    async got(name = 'Use') {
-      const before = calls.length;
-      await button(name).click();
-      await sees(`Call ${before + 1}`);
-      return calls[before];
-    },
-  };
+  const opened = await openActing(first, ACTIONS, options);
+  return { ...opened, row: (hasText) => opened.view.getByRole('treeitem').filter({ hasText }).last() };
 }
 
 test('a value inside an item is followed when the item moves, and stays in sight', async () => {
