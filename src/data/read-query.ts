@@ -26,8 +26,8 @@ import {
   type TimeUnit,
 } from './query.ts';
 import type { Question } from './question.ts';
+import { readJson } from './reader/read-json.ts';
 import { readRowNumbers } from './row-numbers.ts';
-import { readJson } from './shapes/read-json.ts';
 import { wrongType } from './type-errors.ts';
 
 const MAX_FILTERS = 32;

@@ -1,6 +1,6 @@
 import type { Fields } from '../base/intake.ts';
 import { isObject } from '../base/json.ts';
-import { readJson } from '../data/shapes/read-json.ts';
+import { readJson } from '../data/reader/read-json.ts';
 import { markNumbers, restoreNumbers } from './exact-numbers.ts';
 
 export type Id = string | number;

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ContentBlock } from '@modelcontextprotocol/server';
 import { isObject, type Json } from '../base/json.ts';
-import { readJson } from '../data/shapes/read-json.ts';
+import { readJson } from '../data/reader/read-json.ts';
 
 /** A string this long is a document or an image, and no cell of data. */
 const LONG_STRING = 1_000;

@@ -1,6 +1,6 @@
 import { Intake } from '../base/intake.ts';
-import type { Shape } from '../data/shapes/shape.ts';
-import { shapeOf } from '../data/shapes/shape-of.ts';
+import type { Shape } from '../data/reader/shape.ts';
+import { shapeOf } from '../data/reader/shape-of.ts';
 import { buildTable } from '../kinds/table/server/build.ts';
 
 /** The unchecked dict for the argument of `RichContent.auto`. */

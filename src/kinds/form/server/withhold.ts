@@ -2,7 +2,7 @@
 // view can say that there is one. Doing it twice changes nothing more.
 
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../base/json.ts';
-import { readJson } from '../../../data/shapes/read-json.ts';
+import { readJson } from '../../../data/reader/read-json.ts';
 import { HIDDEN } from '../../../protocol/view-protocol.ts';
 import type { Schema } from '../flatten.ts';
 import { FALLBACK } from '../hints.ts';

@@ -6,7 +6,7 @@ import { count } from '../../../base/text.ts';
 import { CellTable } from '../../../data/memory/cell-table.ts';
 import type { Cells } from '../../../data/memory/cells.ts';
 import { MAX_COLUMNS, RowsReader } from '../../../data/memory/rows-reader.ts';
-import { MAX_FACTS_LENGTH } from '../../../data/shapes/shape.ts';
+import { MAX_FACTS_LENGTH } from '../../../data/reader/shape.ts';
 import type { TablePayload } from '../types.ts';
 import { checkDeclaration, checkKey, refuseUnknownKey } from './check-columns.ts';
 import { columnOrder, readColumnOptions } from './column-options.ts';
