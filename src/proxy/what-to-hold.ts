@@ -3,11 +3,12 @@ import type { ContentBlock } from '@modelcontextprotocol/server';
 import { type Fields, isRecord } from '../base/intake.ts';
 import type { Json } from '../base/json.ts';
 import { count } from '../base/text.ts';
+import { runNow } from '../base/work.ts';
 import { type Piece, piecesOf, wordsBeside } from '../data/reader/blocks.ts';
 import { readJson } from '../data/reader/read-json.ts';
+import { together } from '../data/reader/shape.ts';
 import { shapeOf, textShape } from '../data/reader/shape-of.ts';
 import { withoutFormSecrets } from '../kinds/form/server/withhold.ts';
-import { dictOf } from '../rich-content/auto.ts';
 import { fieldsOf, RICH_KEY } from './message.ts';
 import { lengthWithoutRepeats, notInTexts, unwrapped } from './restating.ts';
 
@@ -43,7 +44,10 @@ export function whatToHold(content: ContentBlock[], json: string | undefined, ov
     lengthWithoutRepeats(structured, content) > over
   ) {
     const isRepeated = notInTexts(structured, texts) === undefined;
-    pieces.splice(0, Number(isRepeated), { blocks: isRepeated ? [...texts.keys()] : [], shape: shapeOf(structured) });
+    pieces.splice(0, Number(isRepeated), {
+      blocks: isRepeated ? [...texts.keys()] : [],
+      shape: runNow(shapeOf(structured)),
+    });
   }
   if (pieces.length === 0) return undefined;
 
@@ -55,16 +59,11 @@ export function whatToHold(content: ContentBlock[], json: string | undefined, ov
   const told = more === undefined || isDrawn ? [] : [remarkOn(JSON.stringify(withoutFormSecrets(more)), held, over)];
   const gone = new Set<unknown>(taken.map((index) => blocks[index]));
   return {
-    skill: printed?.skill ?? { success: true, __rich__: richOf(pieces) },
+    skill: printed?.skill ?? { success: true, __rich__: together(pieces.map(({ shape }) => shape)) },
     original: [...held, ...(more === undefined ? [] : [json])].join('\n'),
     kept: [...content.filter((block) => !gone.has(block)), ...told.map((text): TextBlock => ({ type: 'text', text }))],
     caption: [wordsBeside(texts, pieces), ...told].filter(Boolean).join('\n'),
   };
-}
-
-function richOf(pieces: Piece[]): unknown {
-  const components = pieces.map(({ shape }) => dictOf(shape));
-  return components.length === 1 ? components[0] : { kind: 'dashboard', components, columns: 1 };
 }
 
 /** For what only the structured content says. */
@@ -87,7 +86,7 @@ function skillIn(texts: string[], structured: Json | undefined): { skill: Fields
 function largePieces(texts: string[], over: number): Piece[] {
   const lengthOf = (blocks: number[]): number =>
     blocks.reduce((sum, index) => sum + (texts[index] as string).length + 1, -1);
-  const long = piecesOf(texts).filter(({ blocks }) => lengthOf(blocks) > Math.min(over, SHORT_DATA));
+  const long = runNow(piecesOf(texts)).filter(({ blocks }) => lengthOf(blocks) > Math.min(over, SHORT_DATA));
   const taken = new Set(long.flatMap(({ blocks }) => blocks));
   const data = lengthOf([...taken]) > over ? long : [];
   const others = [...texts.keys()].filter((index) => data.length === 0 || !taken.has(index));

@@ -1,13 +1,12 @@
 import { Intake } from '../base/intake.ts';
-import type { Shape } from '../data/reader/shape.ts';
+import { runNow } from '../base/work.ts';
 import { shapeOf } from '../data/reader/shape-of.ts';
-import { buildTable } from '../kinds/table/server/build.ts';
 
 /** The unchecked dict for the argument of `RichContent.auto`. */
 export function autoDict(value: unknown, title: string | undefined): object {
   if (value === undefined) new Intake('data').expected('a value', value);
   const isBytes = value instanceof Uint8Array || value instanceof ArrayBuffer;
-  const dict = dictOf(shapeOf(isBytes ? textIn(value) : value));
+  const dict = runNow(shapeOf(isBytes ? textIn(value) : value));
   return title == null ? dict : { ...dict, title };
 }
 
@@ -17,10 +16,4 @@ function textIn(bytes: Uint8Array | ArrayBuffer): string {
   } catch {
     return new Intake('data').fail('the bytes are not UTF-8, so decode them first, as with TextDecoder');
   }
-}
-
-export function dictOf(shape: Shape): object {
-  if (!('records' in shape)) return shape;
-  const { records, ...rest } = shape;
-  return { ...buildTable([records]), ...rest };
 }

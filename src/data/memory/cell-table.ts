@@ -40,6 +40,18 @@ export class CellTable extends Packed {
   }
 }
 
+/** Rows that were checked and packed before the rest of their table. A table's dict may have them as its `rows`. */
+export class PackedRows {
+  readonly cells: CellTable;
+  /** Towards the limit on size. */
+  readonly size: number;
+
+  constructor(cells: CellTable, size: number) {
+    this.cells = cells;
+    this.size = size;
+  }
+}
+
 /** Packs rows that come in several lots. */
 export class CellTableBuilder {
   readonly #builders: CellsBuilder[];

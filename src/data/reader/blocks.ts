@@ -1,5 +1,6 @@
 // The data among the text blocks of a tool's result.
 import { isObject } from '../../base/json.ts';
+import type { Work } from '../../base/work.ts';
 import { readJson } from './read-json.ts';
 import { MAX_TITLE_LENGTH, type Shape } from './shape.ts';
 import { dataIn } from './shape-of.ts';
@@ -16,10 +17,10 @@ export interface Piece {
   label?: number;
 }
 
-export function piecesOf(texts: string[]): Piece[] {
+export function* piecesOf(texts: string[]): Work<Piece[]> {
   const pieces: Piece[] = [];
   for (const blocks of runsOf(texts)) {
-    const shape = dataIn(blocks.map((index) => texts[index]).join('\n'));
+    const shape = yield* dataIn(blocks.map((index) => texts[index]).join('\n'));
     if (!shape) continue;
     const label = (blocks[0] as number) - 1;
     const words = pieces.at(-1)?.blocks.at(-1) === label ? '' : (texts[label] ?? '').trim();

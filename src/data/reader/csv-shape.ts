@@ -1,7 +1,9 @@
+import { runNow } from '../../base/work.ts';
 import { cautionsFor, takeAsides } from './csv-asides.ts';
 import { headsWords, isRemark, type Layout, layoutOf } from './csv-layout.ts';
 import { type CsvRows, csvRows } from './csv-rows.ts';
 import { type TableShape, withFacts } from './shape.ts';
+import { tablesOfRows } from './sheet.ts';
 
 const DELIMITERS = ['\t', ';', '|', ','];
 /** Markdown escapes a bar, and logs put a comma before the milliseconds. The parser would split at both. */
@@ -63,6 +65,6 @@ function tableOf(
   if (hasSeveral || used.length < 2 || body.length === 0) return undefined;
   const pick = (row: string[]): string[] =>
     row.length === names.length && row.length === used.length ? row : used.map((column) => row[column] ?? '');
-  const table: TableShape = { kind: 'table', headers: pick(headers), rows: body.map(pick) };
+  const [table] = runNow(tablesOfRows([pick(headers), ...body.map(pick)])) as [TableShape];
   return withFacts(table, { ...(notes.length > 0 && { notes }), ...facts, ...(caution && { caution }) });
 }

@@ -1,3 +1,4 @@
+import type { Work } from '../../base/work.ts';
 import { csvShape } from './csv-shape.ts';
 import { readJson } from './read-json.ts';
 import { MAX_TITLE_LENGTH, type Shape, withFacts } from './shape.ts';
@@ -14,12 +15,13 @@ const LOG_ENTRY = /^.{0,40}(\d\d:\d\d:\d\d|\b(DEBUG|INFO|WARN(ING)?|ERROR)\b)/;
 const SNIFFED_LENGTH = 8_000;
 
 /** What a value is, or what a text holds. */
-export function shapeOf(value: unknown): Shape {
-  return typeof value === 'string' ? (dataIn(value) ?? textShape(value)) : valueShape(value);
+export function* shapeOf(value: unknown): Work<Shape> {
+  return typeof value === 'string' ? ((yield* dataIn(value)) ?? textShape(value)) : valueShape(value);
 }
 
 /** Nothing for text that is neither JSON nor a table. */
-export function dataIn(given: string): Shape | undefined {
+export function* dataIn(given: string): Work<Shape | undefined> {
+  yield;
   const text = given.replace(/^\ufeff/, '');
   const [lead = ''] = LEAD.exec(text.slice(0, WORDS_LENGTH)) ?? [];
   const [, tail = ''] = TAIL.exec(text.slice(-WORDS_LENGTH)) ?? [];

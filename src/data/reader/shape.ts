@@ -1,21 +1,22 @@
 import type { JsonObject } from '../../base/json.ts';
 import { jsonLength } from '../../base/json-length.ts';
-
-interface Found {
-  title?: string | undefined;
-}
+import type { PackedRows } from '../memory/cell-table.ts';
 
 /** `facts` has all that stood around the rows. */
-export type TableShape = Found & { kind: 'table'; facts?: JsonObject | undefined } & (
-    | { records: readonly object[] }
-    | { headers: string[]; rows: readonly (readonly unknown[])[] }
-  );
+export interface TableShape {
+  kind: 'table';
+  title?: string | undefined;
+  headers: string[];
+  rows: PackedRows;
+  facts?: JsonObject | undefined;
+}
 
-/** What some data turns out to be. No shape drops any of it. */
+/** What some data turns out to be, as the dict of the kind that suits it. No shape drops any of the data. */
 export type Shape =
   | TableShape
-  | (Found & { kind: 'json'; value: unknown })
-  | (Found & { kind: 'code'; text: string; language?: string | undefined });
+  | { kind: 'dashboard'; title?: string | undefined; components: Shape[]; columns: 1 }
+  | { kind: 'json'; title?: string | undefined; value: unknown }
+  | { kind: 'code'; title?: string | undefined; text: string; language?: string | undefined };
 
 /** The model is told all of a table's facts, so data with more than this many characters of them is no table. */
 export const MAX_FACTS_LENGTH = 700;
@@ -27,4 +28,9 @@ export const MAX_TITLE_LENGTH = 120;
 export function withFacts(table: TableShape, facts: JsonObject): TableShape | undefined {
   if (jsonLength(facts, MAX_FACTS_LENGTH) > MAX_FACTS_LENGTH) return undefined;
   return Object.keys(facts).length > 0 ? { ...table, facts } : table;
+}
+
+/** One shape as it is, and several one below the other. */
+export function together(shapes: Shape[]): Shape | undefined {
+  return shapes.length > 1 ? { kind: 'dashboard', components: shapes, columns: 1 } : shapes[0];
 }

@@ -1,7 +1,12 @@
 import { type Fields, Intake, isRecord } from '../../base/intake.ts';
+import type { Json } from '../../base/json.ts';
 import { jsonForm } from '../../base/json-form.ts';
 import { jsonLength } from '../../base/json-length.ts';
+import { runNow } from '../../base/work.ts';
+import { PackedRows } from '../memory/cell-table.ts';
+import { RowsReader } from '../memory/rows-reader.ts';
 import { MAX_TITLE_LENGTH, type Shape, type TableShape, withFacts } from './shape.ts';
+import { tablesOfRows } from './sheet.ts';
 
 const SAMPLE = 200;
 const WRAPPER_DEPTH = 3;
@@ -21,9 +26,7 @@ export function valueShape(value: unknown): Shape {
 function tablesIn(given: unknown, path: string[], root: unknown = given): (() => TableShape | undefined)[] {
   const value = jsonForm(given);
   if (isListOf(value, isRecord)) {
-    return [
-      () => (suitsTable(value) ? wrapped({ kind: 'table', records: value as object[] }, root, [path]) : undefined),
-    ];
+    return [() => (suitsTable(value) ? wrapped(tableOfRecords(value), root, [path]) : undefined)];
   }
   if (!isRecord(value) || path.length === WRAPPER_DEPTH) return [];
   const keys = Object.keys(value);
@@ -34,10 +37,19 @@ function tablesIn(given: unknown, path: string[], root: unknown = given): (() =>
     const cells = keys.find((key) =>
       isListOf(value[key], (row) => Array.isArray(row) && row.length === headers.length),
     );
-    const table = cells && { kind: 'table', headers, rows: value[cells] };
-    if (table) return [() => wrapped(table as TableShape, root, [path.concat(cells), path.concat(names as string)])];
+    const table = (): TableShape =>
+      runNow(tablesOfRows([headers, ...(value[cells as string] as Json[][])] as Json[][]))[0] as TableShape;
+    if (cells) return [() => wrapped(table(), root, [path.concat(cells), path.concat(names as string)])];
   }
   return keys.flatMap((key) => tablesIn(value[key], [...path, key], root));
+}
+
+function tableOfRecords(records: unknown[]): TableShape {
+  const intake = new Intake('data');
+  const reader = new RowsReader([], records.length, intake);
+  for (const record of records) reader.addRecord(record);
+  const { headers, rows } = reader.buildFromRecords();
+  return { kind: 'table', headers, rows: new PackedRows(rows, intake.size) };
 }
 
 function isListOf(value: unknown, fits: (item: unknown) => boolean): value is unknown[] {

@@ -4,10 +4,10 @@ import { MIB } from '../../../base/limits.ts';
 import { heapLimit } from '../../../base/memory.ts';
 import { contentOptions } from '../../../base/options.ts';
 import { Slices } from '../../../base/work.ts';
+import { PackedRows } from '../../../data/memory/cell-table.ts';
 import { RowsReader } from '../../../data/memory/rows-reader.ts';
 import type { ColumnOption } from '../types.ts';
 import { nameOf, readColumnOptions } from './column-options.ts';
-import { PackedRows } from './parse.ts';
 
 export interface TableOptions {
   title?: string | undefined;

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../../base/json.ts';
 import { jsonForm } from '../../../base/json-form.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { count } from '../../../base/text.ts';
-import { CellTable } from '../../../data/memory/cell-table.ts';
+import { CellTable, PackedRows } from '../../../data/memory/cell-table.ts';
 import type { Cells } from '../../../data/memory/cells.ts';
 import { MAX_COLUMNS, RowsReader } from '../../../data/memory/rows-reader.ts';
 import { MAX_FACTS_LENGTH } from '../../../data/reader/shape.ts';
@@ -12,18 +12,6 @@ import { checkDeclaration, checkKey, refuseUnknownKey } from './check-columns.ts
 import { columnOrder, readColumnOptions } from './column-options.ts';
 
 export type PackedTable = TablePayload<CellTable>;
-
-/** Rows that were read from records before the rest of their table. */
-export class PackedRows {
-  readonly cells: CellTable;
-  /** Towards the limit on size. */
-  readonly size: number;
-
-  constructor(cells: CellTable, size: number) {
-    this.cells = cells;
-    this.size = size;
-  }
-}
 
 export function parseTable(fields: Fields, intake: Intake): PackedTable {
   if (fields.staysIn != null) intake.fail('its rows stay in a database, and only source.table() makes such a table');

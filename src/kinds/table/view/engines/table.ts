@@ -1,9 +1,7 @@
-import { Intake } from '../../../../base/intake.ts';
 import { runNow } from '../../../../base/work.ts';
 import type { Zones } from '../../../../data/column-info.ts';
 import type { Grid } from '../../../../data/grid.ts';
 import { MemorySource } from '../../../../data/memory/memory-source.ts';
-import { RowsReader } from '../../../../data/memory/rows-reader.ts';
 import type { TableShape } from '../../../../data/reader/shape.ts';
 import { tablesIn } from '../../../../data/reader/small-result.ts';
 import type { TableSource } from '../../../../data/table-source.ts';
@@ -42,15 +40,8 @@ export async function viewsOfResult(
 ): Promise<{ views: TableViewData[]; words: string }> {
   const { tables, words } = tablesIn(texts, structured);
   const viewOf = async (shape: TableShape): Promise<TableViewData> => {
-    const grid =
-      'records' in shape ? gridOfRecords(shape.records) : ({ headers: shape.headers, rows: shape.rows } as Grid);
+    const grid = { headers: shape.headers, rows: shape.rows.cells };
     return { ...(await viewOfGrid(grid, zones)), title: shape.title, facts: shape.facts };
   };
   return { views: await Promise.all(tables.map(viewOf)), words };
-}
-
-function gridOfRecords(records: readonly object[]): Grid {
-  const reader = new RowsReader([], records.length, new Intake('table'));
-  for (const record of records) reader.addRecord(record);
-  return reader.buildFromRecords();
 }
