@@ -21,7 +21,7 @@ export function* piecesOf(texts: string[]): Work<Piece[]> {
   const pieces: Piece[] = [];
   for (const blocks of runsOf(texts)) {
     const shape = yield* dataIn(blocks.map((index) => texts[index]).join('\n'));
-    if (!shape) continue;
+    if (!shape || shape.kind === 'code') continue;
     const label = (blocks[0] as number) - 1;
     const words = pieces.at(-1)?.blocks.at(-1) === label ? '' : (texts[label] ?? '').trim();
     const title = [words, shape.title].filter(Boolean).join(' ');

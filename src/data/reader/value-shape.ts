@@ -2,7 +2,7 @@ import { type Fields, Intake, isRecord } from '../../base/intake.ts';
 import type { Json } from '../../base/json.ts';
 import { jsonForm } from '../../base/json-form.ts';
 import { jsonLength } from '../../base/json-length.ts';
-import { runNow } from '../../base/work.ts';
+import { runNow, type Work } from '../../base/work.ts';
 import { PackedRows } from '../memory/cell-table.ts';
 import { RowsReader } from '../memory/rows-reader.ts';
 import { MAX_TITLE_LENGTH, type Shape, type TableShape, withFacts } from './shape.ts';
@@ -16,8 +16,12 @@ const NESTED_LENGTH = 300;
 /** With fewer of their cells filled than this, the objects are not records of one sort. */
 const LEAST_FILLED = 0.3;
 
+/** Finds the data in a string of the value. */
+export type ReadText = (text: string) => Work<Shape | undefined>;
+
 /** A table if the value is rows, alone or under a small wrapper. */
-export function valueShape(value: unknown): Shape {
+export function* valueShape(value: unknown, _readText: ReadText): Work<Shape> {
+  yield;
   const [table, other] = tablesIn(value, []);
   return (!other && table?.()) || { kind: 'json', value };
 }
