@@ -8,6 +8,7 @@ export type { ResourceBuilder, TemplateBuilder } from './resources/builders.ts';
 export { blob, type Content, json, MIME_BLOB, MIME_JSON, MIME_TEXT, raw, text } from './resources/contents.ts';
 export type { ReadRequest, Registration, TemplateReadRequest } from './resources/definition.ts';
 export { NoContentError, NotFoundError, TemplateMismatchError } from './resources/errors.ts';
+export type { AutoOptions, BytesOptions, FileOptions } from './rich-content/auto.ts';
 export type { RichDict } from './rich-content/dict.ts';
 export { RichContent, RichContentKind } from './rich-content/rich-content.ts';
 export type { VitrineOptions } from './server/core.ts';

@@ -26,6 +26,7 @@ const served = () => {
   return vitrine;
 };
 const title = { title: ['T', 5] };
+const reading = { ...title, locale: ['de-DE', 'de_DE'] };
 const table = { ...title, columns: [['a'], 'a'], key: ['a', true] };
 const image = { alt: ['A', 5], showModel: [true, 'false'] };
 const icon = { mimeType: ['image/png', 5], sizes: [['any'], '48x48'] };
@@ -105,11 +106,14 @@ const CLOSED = [
     (options) => RichContent.form({}, options),
     { ...title, values: [{}, 5], submitTool: ['a', 5], submitLabel: ['A', 5] },
   ],
-  ...['auto', 'gallery', 'json', 'swatches', 'tree'].map((name) => [
-    name,
-    (options) => RichContent[name]([], options),
-    title,
-  ]),
+  ['auto', (options) => RichContent.auto([], options), reading],
+  ['fromFile', (options) => RichContent.fromFile('LICENSE', options), { ...reading, encoding: ['utf-8', 8] }],
+  [
+    'fromBytes',
+    (options) => RichContent.fromBytes(Uint8Array.of(65), options),
+    { ...reading, encoding: ['utf-8', 8], name: ['a.txt', 5] },
+  ],
+  ...['gallery', 'json', 'swatches', 'tree'].map((name) => [name, (options) => RichContent[name]([], options), title]),
   ['code', (options) => RichContent.code('', options), { ...title, language: ['js', 5] }],
   ['dashboard', (options) => RichContent.dashboard([], options), { ...title, columns: [1, '1'] }],
   [

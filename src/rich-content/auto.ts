@@ -1,13 +1,62 @@
 import { Intake } from '../base/intake.ts';
+import { checkOptions, contentOptions, type OptionType, type OptionTypes, STRING } from '../base/options.ts';
 import { runNow } from '../base/work.ts';
+import type { Shape } from '../data/reader/shape.ts';
 import { shapeOf } from '../data/reader/shape-of.ts';
+import { writtenIn } from '../data/reader/written-in.ts';
+
+export interface AutoOptions {
+  title?: string | undefined;
+  /** The locale in which the text was written, such as `de-DE`. It settles decimal marks and the order of dates. */
+  locale?: string | undefined;
+}
+
+export interface FileOptions extends AutoOptions {
+  /** The name of the one sheet of a workbook to read. By default, all that are not hidden are read. */
+  sheet?: string | undefined;
+  /** The encoding of a text file, such as `windows-1252` or `utf-16le`. Default UTF-8. */
+  encoding?: string | undefined;
+}
+
+export interface BytesOptions extends FileOptions {
+  /** The name of the file that the bytes came from, for errors. */
+  name?: string | undefined;
+}
+
+const LOCALE: OptionType = {
+  expected: 'a locale such as "de-DE"',
+  accepts(value) {
+    try {
+      return typeof value === 'string' && Intl.getCanonicalLocales(value).length > 0;
+    } catch {
+      return false;
+    }
+  },
+};
+
+export const READING_OPTIONS: OptionTypes<AutoOptions> = { title: STRING, locale: LOCALE };
+
+/** Checks the values too, since the reading may take long, and not every kind keeps each option. */
+export function readingOptions<Options extends AutoOptions>(
+  subject: string,
+  given: Options | undefined,
+  types: OptionTypes<NoInfer<Options>>,
+): Options {
+  const known = contentOptions(subject, given, Object.keys(types) as (keyof Options & string)[]);
+  const options = Object.fromEntries(Object.entries(known).filter(([, value]) => value !== null)) as Options;
+  checkOptions(`options of ${subject}`, options, types);
+  return options;
+}
 
 /** The unchecked dict for the argument of `RichContent.auto`. */
-export function autoDict(value: unknown, title: string | undefined): object {
+export function autoDict(value: unknown, options: AutoOptions): object {
   if (value === undefined) new Intake('data').expected('a value', value);
   const isBytes = value instanceof Uint8Array || value instanceof ArrayBuffer;
-  const dict = runNow(shapeOf(isBytes ? textIn(value) : value));
-  return title == null ? dict : { ...dict, title };
+  return dictOf(runNow(shapeOf(isBytes ? textIn(value) : value)), options);
+}
+
+export function dictOf(shape: Shape, { title, locale }: AutoOptions): object {
+  return { ...writtenIn(shape, locale), ...(title !== undefined && { title }) };
 }
 
 function textIn(bytes: Uint8Array | ArrayBuffer): string {

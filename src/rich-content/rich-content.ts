@@ -10,7 +10,14 @@ import { buildTable, buildTableFrom, type TableOptions } from '../kinds/table/se
 import type { TreeNodeInput } from '../kinds/tree/types.ts';
 import type { Action, Refresh } from '../protocol/part.ts';
 import { INSPECT, inspectContent, showContent } from './as-value.ts';
-import { autoDict } from './auto.ts';
+import {
+  type AutoOptions,
+  autoDict,
+  type BytesOptions,
+  type FileOptions,
+  READING_OPTIONS,
+  readingOptions,
+} from './auto.ts';
 import type { KindName, RichDict } from './dict.ts';
 import { processKinds } from './known-kinds.ts';
 
@@ -73,10 +80,22 @@ export class RichContent<Kind extends string = RichContentKind> {
   }
 
   /** Records, CSV, JSON or other text, as the kind that suits it. When in doubt it is JSON or text, and loses nothing. */
-  static auto(value: unknown, options?: TitleOptions): RichContent {
-    const { title } = contentOptions('auto', options, ['title']);
+  static auto(value: unknown, options?: AutoOptions): RichContent {
+    const checked = readingOptions('auto', options, READING_OPTIONS);
     if (value instanceof RichContent) return value;
-    return RichContent.fromDict(autoDict(value, title));
+    return RichContent.fromDict(autoDict(value, checked));
+  }
+
+  /** A CSV, TSV, JSON, JSON Lines, xlsx, Parquet or other text file, as the kind that suits it. */
+  static async fromFile(path: string | URL, options?: FileOptions): Promise<RichContent> {
+    const { fileDict } = await import('./from-file.ts');
+    return RichContent.fromDict(await fileDict(path, options));
+  }
+
+  /** As `fromFile`, for the bytes of a file. They must not change until the promise settles. */
+  static async fromBytes(bytes: Uint8Array | ArrayBuffer, options?: BytesOptions): Promise<RichContent> {
+    const { bytesDict } = await import('./from-file.ts');
+    return RichContent.fromDict(await bytesDict(bytes, options));
   }
 
   /** A Vega-Lite specification (v5 or v6) or a Chart.js configuration, with its data inline. */
