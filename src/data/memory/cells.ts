@@ -1,4 +1,5 @@
 import type { Json } from '../../base/json.ts';
+import { NumeralShape } from './numeral-shape.ts';
 import { TextIndex } from './text-index.ts';
 import { TextList } from './text-list.ts';
 import { TimeShape } from './time-shape.ts';
@@ -7,9 +8,14 @@ import { TimeShape } from './time-shape.ts';
 export const ARRAY_BYTES = 200;
 const CELLS_BYTES = 100;
 const SHAPE_BYTES = 600;
-const TRIED_ROWS = 64;
+/** A column with more distinct texts than this before its first time or numeral keeps those in its dictionary too. */
+const MAX_TEXTS_BEFORE_SHAPE = 16;
 /** The instants that `toISOString` writes with a year of four digits. */
 const [FIRST_INSTANT, LAST_INSTANT] = [-62_167_219_200_000, 253_402_300_799_999];
+
+const [MINUS, NINE] = [45, 57];
+const NO_NUMBERS = new Float64Array();
+const NO_CODES = new Uint32Array();
 
 /** Each distinct text once, and for each row the code of its text. Code 0 is for a row that has none. */
 export interface Dictionary {
@@ -22,9 +28,13 @@ export interface Dictionary {
 /** One column's cells, exactly as they were given, before anything is worked out about them. */
 export interface Cells {
   length: number;
-  /** The cells that are numbers or, with a `shape`, the clocks of those that are times of that shape. Else NaN. */
+  /**
+   * The cells that are numbers. With a `shape` it has the clocks of the times of that shape instead, and with `numerals`
+   * the numbers that are text of that shape. NaN for any other cell.
+   */
   numbers: Float64Array | undefined;
   shape: TimeShape | undefined;
+  numerals: NumeralShape | undefined;
   /** How many of `numbers` are not NaN. */
   held: number;
   /** All other cells but null. */
@@ -34,12 +44,12 @@ export interface Cells {
   unpackedBytes: number;
 }
 
-export function cellAt({ numbers, shape, dictionary }: Cells, row: number): Json {
+export function cellAt({ numbers, shape, numerals, dictionary }: Cells, row: number): Json {
   const code = dictionary?.codes[row];
   if (dictionary && code) return entryAt(dictionary, code);
   const number = numbers?.[row] ?? NaN;
   if (Number.isNaN(number)) return null;
-  return shape ? shape.write(number) : number;
+  return (shape ?? numerals)?.write(number) ?? number;
 }
 
 function entryAt({ texts, jsonCodes }: Dictionary, code: number): Json {
@@ -55,15 +65,20 @@ export function textsPerStep({ texts }: Dictionary): number {
 /** Gathers a column's cells in the order of their rows. A row that gets no cell is null. */
 export class CellsBuilder {
   readonly #expected: number;
-  #numbers: Float64Array | undefined;
+  #numbers = NO_NUMBERS;
   #shape: TimeShape | undefined;
-  #codes: Uint32Array | undefined;
+  #numerals: NumeralShape | undefined;
+  #codes = NO_CODES;
+  /** The code of the empty string, or 0 until a cell has it. */
+  #emptyCode = 0;
   #texts: TextList | undefined;
   #strings: TextIndex | undefined;
   #others: TextIndex | undefined;
   readonly #jsonCodes: number[] = [];
+  /** The texts that turned out to have no shape. */
+  readonly #tried = new Set<string>();
   #held = 0;
-  /** How many cells would be a time's text or a boxed number in rows. */
+  /** How many cells would be a boxed number in rows. */
   #boxed = 0;
   /** What the cells that are objects would take in rows. */
   #objectBytes = 0;
@@ -79,17 +94,20 @@ export class CellsBuilder {
 
   set(row: number, cell: Json): void {
     if (typeof cell === 'string') this.setText(row, cell);
-    else if (typeof cell === 'number' && !this.#shape) this.#setNumber(row, cell);
-    else if (typeof cell === 'boolean') this.#setJson(row, cell ? 'true' : 'false');
-    else if (cell !== null) this.#setJson(row, JSON.stringify(cell));
+    else if (typeof cell === 'number' && !this.#shape && !this.#numerals) this.#setNumber(row, cell);
+    else if (typeof cell === 'boolean') this.setJson(row, cell ? 'true' : 'false');
+    else if (cell !== null) this.setJson(row, JSON.stringify(cell));
   }
 
+  /** This runs for tens of millions of cells. */
   setText(row: number, text: string): void {
-    // Only a column's first cells are tried for a shape.
-    if (!this.#numbers && (!this.#codes || row < TRIED_ROWS)) this.#shape = TimeShape.of(text);
-    const clock = this.#shape ? this.#shape.read(text) : NaN;
-    if (Number.isNaN(clock)) this.setEntry(row, text);
-    else this.#setNumber(row, clock);
+    if (text.length === 0 && this.#emptyCode !== 0) this.#setCode(row, this.#emptyCode);
+    else if (this.#held > 0) {
+      const number = this.#numerals ? this.#numerals.read(text) : this.#shape ? this.#shape.read(text) : NaN;
+      if (Number.isNaN(number)) this.setEntry(row, text);
+      else this.#setNumber(row, number);
+    } else if (this.#texts && this.#texts.length > MAX_TEXTS_BEFORE_SHAPE) this.setEntry(row, text);
+    else this.#setFirstText(row, text);
   }
 
   /** As the ISO text of a valid date. */
@@ -102,32 +120,13 @@ export class CellsBuilder {
   /** Puts text in the dictionary, whatever it looks like. */
   setEntry(row: number, text: string): void {
     this.#strings ??= this.#newIndex();
-    this.#setCode(row, this.#strings.indexOf(text));
+    const code = this.#strings.indexOf(text);
+    if (text.length === 0) this.#emptyCode = code;
+    this.#setCode(row, code);
   }
 
-  build(length: number): Cells {
-    const [shape, texts] = [this.#shape, this.#texts?.close()];
-    const numbers = this.#numbers && withLength(this.#numbers, length);
-    const jsonCodes = new Uint8Array(texts?.length ?? 0);
-    for (const code of this.#jsonCodes) jsonCodes[code] = 1;
-    const dictionary = texts && { codes: withLength(this.#codes as Uint32Array, length), texts, jsonCodes };
-    const bytes =
-      CELLS_BYTES +
-      (shape ? SHAPE_BYTES : 0) +
-      (numbers ? ARRAY_BYTES + 8 * length : 0) +
-      (texts ? 4 * ARRAY_BYTES + 4 * length + 5 * texts.length + texts.heapBytes : 0);
-    const loose =
-      (shape ? 40 : 16) * this.#boxed + this.#objectBytes + (texts ? 20 * (texts.length - 1) + texts.heapBytes : 0);
-    return { length, numbers, shape, held: this.#held, dictionary, bytes, unpackedBytes: 8 * length + loose };
-  }
-
-  #newIndex(): TextIndex {
-    this.#texts ??= new TextList();
-    if (this.#texts.length === 0) this.#texts.add('');
-    return new TextIndex(this.#texts);
-  }
-
-  #setJson(row: number, json: string): void {
+  /** Puts the JSON of a cell that is not a string in the dictionary. */
+  setJson(row: number, json: string): void {
     this.#others ??= this.#newIndex();
     const known = this.#texts?.length ?? 0;
     const code = this.#others.indexOf(json);
@@ -136,31 +135,70 @@ export class CellsBuilder {
     this.#setCode(row, code);
   }
 
-  #setNumber(row: number, number: number): void {
-    if (!this.#numbers || row >= this.#numbers.length) {
-      this.#numbers = withLength(this.#numbers ?? new Float64Array(), this.#lengthFor(row));
+  build(length: number): Cells {
+    const [shape, texts] = [this.#shape, this.#texts?.close()];
+    const numerals = this.#numerals;
+    const numbers = this.#held > 0 ? withLength(this.#numbers, length) : undefined;
+    const jsonCodes = new Uint8Array(texts?.length ?? 0);
+    for (const code of this.#jsonCodes) jsonCodes[code] = 1;
+    const dictionary = texts && { codes: withLength(this.#codes, length), texts, jsonCodes };
+    const bytes =
+      CELLS_BYTES +
+      (shape || numerals ? SHAPE_BYTES : 0) +
+      (numbers ? ARRAY_BYTES + 8 * length : 0) +
+      (texts ? 4 * ARRAY_BYTES + 4 * length + 5 * texts.length + texts.heapBytes : 0);
+    const heldBytes = shape ? 40 * this.#held : numerals ? 24 * this.#held : 16 * this.#boxed;
+    const loose = heldBytes + this.#objectBytes + (texts ? 20 * (texts.length - 1) + texts.heapBytes : 0);
+    return { length, numbers, shape, numerals, held: this.#held, dictionary, bytes, unpackedBytes: 8 * length + loose };
+  }
+
+  /** Until the column holds a number, each text that is new to it is tried as a numeral and as a time. */
+  #setFirstText(row: number, text: string): void {
+    const first = text.charCodeAt(0);
+    if (first >= MINUS && first <= NINE && !this.#tried.has(text)) {
+      const numerals = new NumeralShape();
+      const number = numerals.read(text);
+      if (Number.isNaN(number)) this.#shape = TimeShape.of(text);
+      else this.#numerals = numerals;
+      const held = this.#shape?.read(text) ?? number;
+      if (!Number.isNaN(held)) {
+        this.#setNumber(row, held);
+        return;
+      }
+      this.#shape = undefined;
+      this.#tried.add(text);
     }
+    this.setEntry(row, text);
+  }
+
+  #newIndex(): TextIndex {
+    this.#texts ??= new TextList();
+    if (this.#texts.length === 0) this.#texts.add('');
+    return new TextIndex(this.#texts);
+  }
+
+  #setNumber(row: number, number: number): void {
+    if (row >= this.#numbers.length) this.#numbers = withLength(this.#numbers, this.#lengthFor(row));
     this.#numbers[row] = number;
     this.#held++;
     if ((number | 0) !== number) this.#boxed++;
   }
 
   #setCode(row: number, code: number): void {
-    if (!this.#codes || row >= this.#codes.length) {
-      this.#codes = withLength(this.#codes ?? new Uint32Array(), this.#lengthFor(row));
-    }
+    if (row >= this.#codes.length) this.#codes = withLength(this.#codes, this.#lengthFor(row));
     this.#codes[row] = code;
   }
 
   #lengthFor(row: number): number {
-    return row < this.#expected ? this.#expected : 2 * row + 2;
+    return row < this.#expected ? this.#expected : 2 * row + 16;
   }
 }
 
 /** Cut, or filled up with what stands for no cell. */
 function withLength<Items extends Float64Array | Uint32Array>(items: Items, length: number): Items {
   if (items.length >= length) return (items.length === length ? items : items.slice(0, length)) as Items;
-  const longer = items instanceof Float64Array ? new Float64Array(length).fill(NaN) : new Uint32Array(length);
+  const longer =
+    items instanceof Float64Array ? new Float64Array(length).fill(NaN, items.length) : new Uint32Array(length);
   longer.set(items);
   return longer as Items;
 }

@@ -22,6 +22,8 @@ export interface Column {
   /** By row, as operands.ts describes them, and NaN where there is none. Text has them only to give it an order. */
   amounts: Float64Array | undefined;
   words: Words | undefined;
+  /** Some of its cells are numbers written as text, which `words` does not list. */
+  hasNumerals?: boolean;
   /** As the author gave it. */
   cell(row: number): Json;
   /** As it is read, if that can differ. */

@@ -38,6 +38,32 @@ test('any cells come back exactly as they were given', () => {
   fc.assert(property, { seed: 3, numRuns: 1_000 });
 });
 
+test('numerals are held as numbers, and come back exactly as they were written', () => {
+  const held = (cells) =>
+    runNow(
+      CellTable.from(
+        cells.map((cell) => [cell]),
+        1,
+      ),
+    ).columns[0].held;
+  expect(
+    [
+      ['', '12.34', '5.10', '-0.50'],
+      ['7', '2,5', '-3'],
+      ['3.1', '3.10', '03', '-0'],
+    ].map(held),
+  ).toEqual([3, 3, 1]);
+  const numeral = fc.stringMatching(/^-?[0-9]{1,9}([.,][0019]{0,9})?$/);
+  const padded = fc.tuple(fc.integer(), fc.nat(3)).map(([digits, decimals]) => (digits / 100).toFixed(decimals));
+  const property = fc.property(
+    fc.array(fc.tuple(numeral, padded, fc.oneof(padded, fc.nat(), fc.constant('')))),
+    (rows) => {
+      expect(runNow(CellTable.from(rows, 3)).toJSON()).toEqual(rows);
+    },
+  );
+  fc.assert(property, { seed: 3, numRuns: 1_000 });
+});
+
 test('the radix sort agrees with a stable sort, for any doubles', () => {
   const key = fc.oneof(fc.integer({ min: -3, max: 3 }), fc.double({ noNaN: true }));
   const property = fc.property(fc.array(key, { minLength: 190, maxLength: 400 }), fc.boolean(), (keys, descending) => {

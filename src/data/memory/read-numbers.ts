@@ -14,7 +14,9 @@ export function* readNumbers(cells: Cells, uses: Uses, declared: boolean): Work<
   const units = new Set<string>();
   // A plain 0.5 beside 12% may mean 50% or 0.5%. Beside $12 it can only be dollars.
   let hasPlain = !cells.shape && cells.held > 0 && (cells.numbers?.some(Boolean) ?? false);
-  let hasWhole = false;
+  let hasWhole =
+    Boolean(cells.numerals && cells.numbers?.some((n) => n > 0 && n < 1000 && Number.isInteger(n))) &&
+    !cells.numerals?.padding;
   const read = (cell: Json): Reading | undefined => {
     hasWhole ||= typeof cell === 'string' && cell.length < 4 && /^[1-9]\d*$/.test(cell);
     const reading = typeof cell === 'number' ? certain(cell) : readNumber(cell as string);
@@ -30,6 +32,10 @@ export function* readNumbers(cells: Cells, uses: Uses, declared: boolean): Work<
   const doubt = survey.doubt ?? survey.conflict ?? mixed;
   if (doubt && !declared) return { doubt };
   const comma = survey.onlyOther.cells > survey.onlyUsual.cells;
+  const { numerals } = cells;
+  if (numerals && numerals.hasComma !== comma && numerals.decimal.cells + numerals.ambiguous.cells > 0) {
+    return { needsText: true };
+  }
   const byCode = comma ? survey.other : survey.usual;
   const unit = written.length === 1 ? written[0] : undefined;
   const remaining =

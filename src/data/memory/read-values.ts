@@ -18,6 +18,8 @@ export interface Values {
 /** The column is not of the type that was tried. With a `doubt`, it nearly is. */
 export interface Refusal {
   doubt?: string | undefined;
+  /** Its numerals were held with another decimal mark than the column's, and must be read from their text. */
+  needsText?: true;
 }
 
 /** Each row's amount. `fromHeld` converts those that are held as numbers, whose array is shared where it can be. */

@@ -28,7 +28,10 @@ export function* rowsWithText(column: Column, rows: Rows, text: string, match: M
   const has = (cell: string): boolean =>
     cell[match](wanted) || (match === 'startsWith' && cell.trim().startsWith(wanted));
   const codes = words && (yield* codesWhere(words, (each) => has(fold(each))));
-  const byAmount = amountTest(column, wanted, match, locale);
+  const asShown = amountTest(column, wanted, match, locale);
+  // Numerals that are held as numbers are not among the words, and are found as they were written too.
+  const asWritten = (row: number): boolean => has(String(column.cell(row))) || (asShown?.(row) ?? false);
+  const byAmount = column.hasNumerals && /^[-\d.,]+$/.test(wanted) ? asWritten : asShown;
   // The person does not see how an instant, or a time under a format, was written.
   const isRewritten = column.shown || (locale && column.info.format && isTemporal(column.info));
   if (!byAmount && !isRewritten) {

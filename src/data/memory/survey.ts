@@ -20,6 +20,16 @@ function countCodes(codes: Uint32Array, from: number, to: number, uses: Uint32Ar
   for (let row = from; row < to; row++) (uses[codes[row] as number] as number)++;
 }
 
+function* distinctUpTo(numbers: Float64Array | undefined, most: number): Work<number> {
+  const seen = new Set<number>();
+  yield* inBatches(numbers?.length ?? 0, (from, to) => {
+    for (let row = from; row < to && seen.size < most; row++) {
+      if (!Number.isNaN(numbers?.[row])) seen.add(numbers?.[row] as number);
+    }
+  });
+  return seen.size;
+}
+
 /** Some of a column's cells: how many, how many distinct, and the first as an example. */
 export class Tally {
   cells = 0;
@@ -63,6 +73,7 @@ export class Survey<Read extends Reading = Reading> {
     this.usual[0] = this.other[0] = NaN;
     const heldAs = heldFit ? this.values : this.words;
     heldAs.cells = heldAs.distinct = held;
+    if (heldFit) this.#noteNumerals();
     if (!dictionary) return this;
     const { texts, jsonCodes } = dictionary;
     const visit = (code: number): void => {
@@ -74,6 +85,10 @@ export class Survey<Read extends Reading = Reading> {
     for (const _ of forEachIndex(uses.length, visit, textsPerStep(dictionary))) {
       if (!whole && this.#hasManyWords) break;
       yield;
+    }
+    // The count matters only where words fill most rows.
+    if (heldFit && this.values.cells <= this.words.cells) {
+      heldAs.distinct += (yield* distinctUpTo(this.#cells.numbers, this.words.distinct)) - held;
     }
     return this;
   }
@@ -94,6 +109,15 @@ export class Survey<Read extends Reading = Reading> {
   /** So many make a column text whatever else it has, and the rest need not be read. */
   get #hasManyWords(): boolean {
     return this.words.distinct > Math.max(FEW_WORDS, (this.#uses.length + this.#cells.held) / 50);
+  }
+
+  #noteNumerals(): void {
+    const { numerals } = this.#cells;
+    if (!numerals) return;
+    const { decimal, ambiguous, hasComma } = numerals;
+    if (decimal.cells > 0)
+      (hasComma ? this.onlyOther : this.onlyUsual).add(numerals.write(decimal.first), decimal.cells);
+    if (ambiguous.cells > 0) this.ambiguous.add(numerals.write(ambiguous.first), ambiguous.cells);
   }
 
   #note(code: number, text: string, reading: Read | undefined): void {

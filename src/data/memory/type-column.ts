@@ -24,6 +24,11 @@ export function* typeColumn(name: string, given: Cells, declared: ColumnType | u
   const counts = cells === given ? uses : yield* usesOf(cells);
   const outcome =
     found && (cells === given || type === 'text') ? found : yield* readAs(type, cells, counts, zones, declared);
+  if ('needsText' in outcome) {
+    const texts = yield* asDictionary(given, true);
+    const column = yield* typeColumn(name, texts, declared, zones);
+    return { ...column, cell: cellReader(given), bytes: column.bytes + texts.bytes };
+  }
   const values = 'info' in outcome ? outcome : undefined;
   const words = cells.dictionary && (yield* wordsOf(cells.dictionary, counts, values?.byCode));
 
@@ -37,6 +42,7 @@ export function* typeColumn(name: string, given: Cells, declared: ColumnType | u
     info: { name, type, ...values?.info, ...(doubt && { doubt }), ...(blank && { blank }) },
     amounts: values?.amounts,
     words,
+    hasNumerals: cells.numerals !== undefined,
     cell: cellReader(given),
     shown: values?.shown,
     bytes:
@@ -57,7 +63,7 @@ function* findType(cells: Cells, uses: Uses, zones: Zones): Work<Values | Refusa
   let doubt: string | undefined;
   for (const type of ['number', 'datetime', 'boolean'] as const) {
     const outcome = yield* readAs(type, cells, uses, zones, undefined);
-    if ('info' in outcome) return outcome;
+    if ('info' in outcome || outcome.needsText) return outcome;
     doubt = outcome.doubt ?? doubt;
   }
   return { doubt };
@@ -75,12 +81,14 @@ function* readAs(
   return yield* (type === 'number' ? readNumbers : readBooleans)(cells, uses, declared !== undefined);
 }
 
-function* asDictionary(cells: Cells): Work<Cells> {
+/** With `keepsNumbers`, a cell that is a number is not made text, so that no convention applies to it. */
+function* asDictionary(cells: Cells, keepsNumbers = false): Work<Cells> {
   const builder = new CellsBuilder(cells.length);
   yield* forEachIndex(cells.length, (row) => {
     const code = cells.dictionary?.codes[row];
     const cell = code ? cells.dictionary?.texts.at(code) : cellAt(cells, row);
-    if (cell !== null) builder.setEntry(row, cellText(cell));
+    if (keepsNumbers && code && cells.dictionary?.jsonCodes[code]) builder.setJson(row, cell as string);
+    else if (cell !== null) builder.setEntry(row, cellText(cell));
   });
   return builder.build(cells.length);
 }

@@ -166,7 +166,7 @@ function writerOf(column: Column, use: Use, isText: boolean): Writer | undefined
   }
   // Blanks, nulls and missing cells are one group.
   if (info.type === 'text' && use === 'label') return (row) => (isWordAt(column, row) ? column.cell(row) : null);
-  if (!(info.type === 'number' && words && amounts)) return undefined;
+  if (!(info.type === 'number' && (words || column.hasNumerals) && amounts)) return undefined;
   if (use !== 'label') return (row) => (Number.isFinite(amounts[row]) ? (amounts[row] as number) : null);
   return isText ? (row) => (String(amounts[row]) === column.cell(row) ? value(row) : column.cell(row)) : undefined;
 }
