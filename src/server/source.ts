@@ -8,7 +8,7 @@ export interface Source {
   /** A table whose rows stay in the database. Nothing runs until a tool returns it. */
   table(
     statement: { sql: string; params?: readonly unknown[] | undefined },
-    options?: TableOptions,
+    options?: Omit<TableOptions, 'locale'>,
   ): RichContent<'table'>;
 }
 

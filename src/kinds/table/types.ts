@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../../base/json.ts';
 import type { ColumnDisplay, ColumnInfo, ColumnType, Zones } from '../../data/column-info.ts';
+import type { Delimiter } from '../../data/values/locale.ts';
 
 export interface ColumnDeclaration extends ColumnDisplay {
   name: string;
@@ -16,6 +17,10 @@ export interface TablePayload<Rows = Json[][]> {
   title?: string;
   columns?: ColumnOption[];
   key?: string;
+  /** The locale in which numbers and dates that are text were written, such as `de-DE`. */
+  locale?: string;
+  /** What separated the cells, if they were text. It hints at their decimal mark. */
+  delimiter?: Delimiter;
   /** What holds for the whole table, such as the total and the cursor of a page. Person and model both get it. */
   facts?: JsonObject;
   /** The source in which its rows stay. `rows` is then empty, and no table can be made from the dict. */

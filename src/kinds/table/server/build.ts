@@ -6,6 +6,7 @@ import { contentOptions } from '../../../base/options.ts';
 import { Slices } from '../../../base/work.ts';
 import { PackedRows } from '../../../data/memory/cell-table.ts';
 import { RowsReader } from '../../../data/memory/rows-reader.ts';
+import { readLocale } from '../../../data/values/locale.ts';
 import type { ColumnOption } from '../types.ts';
 import { nameOf, readColumnOptions } from './column-options.ts';
 
@@ -15,6 +16,8 @@ export interface TableOptions {
   columns?: readonly ColumnOption[] | undefined;
   /** The column that identifies a row. Each row must have a value of its own there. */
   key?: string | undefined;
+  /** The locale in which numbers and dates that are text were written, such as `de-DE`. */
+  locale?: string | undefined;
 }
 
 const ROWS_BETWEEN_CHECKS = 64;
@@ -46,6 +49,7 @@ export async function buildTableFrom(
     intake.expected('an iterable or an async iterable of records', records);
   }
   listedNames(options, intake);
+  intake.optional({ ...options }, 'locale', (value) => readLocale(value, intake));
   const reader = new RowsReader([], Array.isArray(records) ? records.length : 0, intake);
   const [slices, room] = [new Slices(), heapLimit() / 3];
   let read = 0;
@@ -71,8 +75,8 @@ function recordsPayload(reader: RowsReader, options: TableOptions, intake: Intak
   return { headers, rows: new PackedRows(rows, intake.size), ...options };
 }
 
-export function tableOptions(options: TableOptions | undefined): TableOptions {
-  return contentOptions('table', options, ['title', 'columns', 'key']);
+function tableOptions(options: TableOptions | undefined): TableOptions {
+  return contentOptions('table', options, ['title', 'columns', 'key', 'locale']);
 }
 
 function listedNames(options: TableOptions, intake: Intake): string[] {

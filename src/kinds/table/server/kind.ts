@@ -7,7 +7,7 @@ import { type PackedTable, parseTable } from './parse.ts';
 
 // The code that answers is loaded at the first result, so that a server starts sooner.
 export const table: Kind<PackedTable, TableViewData> = {
-  keys: ['headers', 'rows', 'title', 'columns', 'key', 'facts', 'staysIn'],
+  keys: ['headers', 'rows', 'title', 'columns', 'key', 'locale', 'delimiter', 'facts', 'staysIn'],
   parse: parseTable,
 
   *repack({ headers, rows }) {

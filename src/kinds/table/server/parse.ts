@@ -7,6 +7,7 @@ import { CellTable, PackedRows } from '../../../data/memory/cell-table.ts';
 import type { Cells } from '../../../data/memory/cells.ts';
 import { MAX_COLUMNS, RowsReader } from '../../../data/memory/rows-reader.ts';
 import { MAX_FACTS_LENGTH } from '../../../data/reader/shape.ts';
+import { DELIMITERS, type Delimiter, readLocale } from '../../../data/values/locale.ts';
 import type { TablePayload } from '../types.ts';
 import { checkDeclaration, checkKey, refuseUnknownKey } from './check-columns.ts';
 import { columnOrder, readColumnOptions } from './column-options.ts';
@@ -22,6 +23,8 @@ export function parseTable(fields: Fields, intake: Intake): PackedTable {
     ...intake.optional(fields, 'title', intake.string),
     ...intake.optional(fields, 'columns', (value) => readColumnOptions(value, intake)),
     ...intake.optional(fields, 'key', intake.label),
+    ...intake.optional(fields, 'locale', (value) => readLocale(value, intake)),
+    ...intake.optional(fields, 'delimiter', (value) => readDelimiter(value, intake)),
     ...intake.optional(fields, 'facts', (value) => readFacts(value, intake)),
   };
   const order = columnOrder(headers, options.columns ?? [], intake);
@@ -30,6 +33,10 @@ export function parseTable(fields: Fields, intake: Intake): PackedTable {
   const table = { headers: inOrder(headers), rows: new CellTable(inOrder(columns), length), ...options };
   checkOptions(table, intake);
   return table;
+}
+
+function readDelimiter(value: unknown, intake: Intake): Delimiter {
+  return DELIMITERS.find((each) => each === value) ?? intake.expected('a comma, a semicolon, a tab or "|"', value);
 }
 
 function readFacts(value: unknown, intake: Intake): JsonObject {
