@@ -1,9 +1,9 @@
 import { runNow } from '../../base/work.ts';
-import { cautionsFor, takeAsides } from './csv-asides.ts';
-import { headsWords, isRemark, type Layout, layoutOf } from './csv-layout.ts';
 import { type CsvRows, csvRows } from './csv-rows.ts';
+import { headsWords, isRemark, type Layout, layoutOf } from './layout.ts';
 import { type TableShape, withFacts } from './shape.ts';
 import { tablesOfRows } from './sheet.ts';
+import { cautionsFor, takeAsides } from './totals.ts';
 
 const DELIMITERS = ['\t', ';', '|', ','];
 /** Markdown escapes a bar, and logs put a comma before the milliseconds. The parser would split at both. */

@@ -2,7 +2,7 @@
 import type { JsonObject } from '../../base/json.ts';
 import { count } from '../../base/text.ts';
 import { readNumber } from '../values/numbers.ts';
-import { isSentence } from './csv-layout.ts';
+import { isSentence } from './layout.ts';
 
 const MAX_ROWS_BELOW = 5;
 const TOTAL = /(^|\s)((sub-?)?totals?|sum|(zwischen)?summe|gesamt|totaal|totale|итого|合计|合計):?$/i;
