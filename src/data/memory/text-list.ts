@@ -47,6 +47,10 @@ export class TextList {
     return chunk.slice(this.#startOf(index), this.#ends[index]);
   }
 
+  lengthAt(index: number): number {
+    return (this.#ends[index] as number) - this.#startOf(index);
+  }
+
   /** Orders two texts of a closed list by code unit. */
   compare(one: number, other: number): number {
     const chunk = this.#chunks[one >> CHUNK_BITS] as string;

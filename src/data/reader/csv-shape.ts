@@ -1,70 +1,160 @@
-import { runNow } from '../../base/work.ts';
-import { type CsvRows, csvRows } from './csv-rows.ts';
-import { headsWords, isRemark, type Layout, layoutOf } from './layout.ts';
-import { type TableShape, withFacts } from './shape.ts';
-import { tablesOfRows } from './sheet.ts';
-import { cautionsFor, takeAsides } from './totals.ts';
+// Finds the delimiter of a text, and reads the tables in it.
+import { Intake } from '../../base/intake.ts';
+import type { Work } from '../../base/work.ts';
+import type { Cells } from '../memory/cells.ts';
+import type { Delimiter } from '../values/locale.ts';
+import { readNumber } from '../values/numbers.ts';
+import { BarRows, CsvRows, type TextRows } from './csv-rows.ts';
+import { columnLayoutOf, type Layout, layoutOf, MAX_LINES_ABOVE } from './layout.ts';
+import { type Line, Lines } from './lines.ts';
+import { MAX_FACTS_LENGTH, type Shape, together } from './shape.ts';
+import { type FoundTable, tablesIn, withWordsAround } from './sheet.ts';
 
-const DELIMITERS = ['\t', ';', '|', ','];
-/** Markdown escapes a bar, and logs put a comma before the milliseconds. The parser would split at both. */
-const NO_DELIMITER: Record<string, RegExp> = { '|': /\\\|/, ',': /^\[?[\d-]+ \d\d:\d\d:\d\d,\d{3}[\] ]/m };
-const SNIFFED_LENGTH = 200_000;
+/** Where two would do, the earlier is the less likely to be part of a cell. */
+const DELIMITERS = { '\t': 'tabs', ';': 'semicolons', '|': 'bars', ',': 'commas' } as const;
+const SNIFFED_LENGTH = 65_536;
+const SNIFFED_LINES = 50;
+const MAX_DELIMITER_CHANGES = 20;
+/** Logs put a comma before the milliseconds. */
+const LOG_TIME = /^\[?[\d-]+ \d\d:\d\d:\d\d,\d{3}[\] ]/m;
+const RULE_UNDER_BARS = /[|│].*\r?\n(?=.*[-─].*[-─])(?=.*[|+┼])[-─+:|├┼┤ ]+\r?$/m;
+const CODE_LINE = /[;{}]$|=>|^\s*(def|function|import|const|return|class|#include)\b/;
+const READS_TWO_WAYS = /^\D*[1-9]\d{0,2}[.,]\d{3}\D*$/;
 
-/** Nothing unless the text is clearly one table with a header. */
-export function csvShape(given: string): TableShape | undefined {
-  const [line = '', declared] = /^"?sep=([,;|\t])"?[\r\n]/i.exec(given) ?? [];
-  const text = given.slice(line.length);
-  const start = text.slice(0, SNIFFED_LENGTH);
-  const readings = (declared ? [declared] : DELIMITERS).flatMap((delimiter) => {
-    const pieces = start.split(delimiter);
-    const isSpaced = /[,;]/.test(delimiter) && pieces.filter((piece) => piece[0] === ' ').length >= pieces.length / 2;
-    const layout =
-      pieces.length > 1 && !NO_DELIMITER[delimiter]?.test(text) && layoutOf(csvRows(start, delimiter).rows, isSpaced);
-    return layout ? [{ delimiter, layout }] : [];
-  });
-  const [best] = readings.sort((one, other) => other.layout.amounts.length - one.layout.amounts.length);
-  return best && tableOf(csvRows(text, best.delimiter), best.layout, best.delimiter);
+/** One way to cut a text into cells, with the first table that it gives. */
+interface Reading {
+  source: TextRows;
+  lines: Lines;
+  layout: Layout;
 }
 
-function tableOf(
-  { rows, afterGaps, isWhole }: CsvRows,
-  { header, amounts }: Layout,
-  delimiter: string,
-): TableShape | undefined {
-  const names = rows[header];
-  if (!isWhole || !names) return undefined;
-  const asides = rows.slice(0, header);
-  const body: string[][] = [];
-  let cells = 0;
-  for (const row of rows.slice(header + 1)) {
-    // A cell with no header over it means that a delimiter was not quoted, and then the others may have moved.
-    if (row.findLastIndex(Boolean) >= names.length) return undefined;
-    cells += row.length;
-    if (isRemark(row)) asides.push(row);
-    // Files that were joined repeat their header.
-    else if (names.some((name, column) => row[column] !== name)) body.push(row);
+/**
+ * Nothing for plain text, and code with a remark for text that only looks like a table. With `isData`, the text is known
+ * to be no prose or source code.
+ */
+export function* csvShape(text: string, isData: boolean): Work<Shape | undefined> {
+  const intake = new Intake('table');
+  const found: FoundTable[] = [];
+  let [rest, delimiter] = [text, ''];
+  for (let round = 0; round < MAX_DELIMITER_CHANGES && /\S/.test(rest); round++) {
+    const reading = yield* readingOf(rest, isData && round === 0);
+    // What is left after a table is its notes, unless that has a header and another delimiter.
+    if (!reading || (round > 0 && !startsAnew(reading, delimiter))) break;
+    const { source, lines, layout } = reading;
+    delimiter = source.delimiter;
+    for (const each of yield* tablesIn(lines, layout, intake)) {
+      const matters = each.table.rows.cells.columns.some(mayReadTwoWays) && layout.names.length > 1;
+      found.push(matters ? { ...each, table: { ...each.table, delimiter: source.delimiter } } : each);
+    }
+    rest = lines.row() ? source.after(lines.passed) : '';
   }
-  if (cells < (body.length * names.length) / 4) return undefined;
+  if (found.length === 0) return lookalike(text);
 
-  const headers = names.map((name, column) => name || `column ${column + 1}`);
-  const { below, facts } = takeAsides(body, { headers, amounts, afterGaps });
-  const caution = cautionsFor(body, { headers, amounts, afterGaps }, delimiter);
-  const notes = [...asides, ...below].map((row) =>
-    row
-      .filter(Boolean)
-      .join(', ')
-      .replace(/(?<=:),|(?<=\d,) (?=\d{3}\b)/g, ''),
+  const words = found.flatMap(({ above, below }) => [...above, ...below]);
+  const wordsLength = words.reduce((sum, { length }) => sum + length, rest.length);
+  const tablesLength = text.length - wordsLength;
+  const hasCode = words.filter((line) => CODE_LINE.test(line)).length > words.length / 3;
+  if (
+    wordsLength >
+    (isData
+      ? Math.max(tablesLength, SNIFFED_LENGTH)
+      : hasCode
+        ? tablesLength / 10
+        : Math.max(tablesLength, MAX_FACTS_LENGTH))
+  ) {
+    return {
+      kind: 'code',
+      text,
+      remark: 'It has rows of cells, but is not read as a table, since most of it is other text.',
+    };
+  }
+  return together(withWordsAround(found, yield* notesIn(rest, delimiter)));
+}
+
+function* readingOf(given: string, isData: boolean): Work<Reading | undefined> {
+  const [line = '', declared] = /^"?sep=([,;|\t])"?[,;]*[\r\n]/i.exec(given) ?? [];
+  const text = given.slice(line.length);
+  const start = text.slice(0, SNIFFED_LENGTH);
+  const readings: Reading[] = [];
+  for (const delimiter of (declared ? [declared] : Object.keys(DELIMITERS)) as Delimiter[]) {
+    const isDrawn = delimiter === '|' && RULE_UNDER_BARS.test(start.replace(/[^\n]{2000,}/g, '|'));
+    if (!isDrawn && (!start.includes(delimiter) || (delimiter === ',' && !isData && LOG_TIME.test(start)))) continue;
+    const source = isDrawn ? new BarRows(text) : new CsvRows(text, delimiter, usualWidth(start, delimiter));
+    const lines = new Lines(source);
+    const layout = layoutOf(lines, isData || declared !== undefined);
+    if (layout) readings.push({ source, lines, layout });
+    yield;
+  }
+  // A table that starts after another's first rows is the second of the text, and a header counts for more than none.
+  const isLater = ({ layout }: Reading): boolean =>
+    readings.some(
+      ({ layout: other }) => other.header.length > 0 && other.rowsStart + other.sample.length <= layout.start,
+    );
+  const firsts = readings.filter((reading) => !isLater(reading));
+  const headeds = firsts.filter(({ layout }) => layout.header.length > 0 && !layout.caution);
+  const mostRows = Math.max(...headeds.map(wholeRows));
+  const headed = headeds.find((reading) => wholeRows(reading) >= 0.8 * mostRows);
+  if (headed) return headed;
+
+  // In a single column, `1,5` is one number.
+  const source = new CsvRows(text, '\t');
+  const lines = new Lines(source);
+  const layout = columnLayoutOf(lines, isData && firsts.length === 0);
+  const isNumber = ({ start: cell }: Line): boolean => !cell.includes(',') || readNumber(cell) !== undefined;
+  const isColumn =
+    layout && (firsts.length === 0 || (layout.header.length > 0 && layout.figures[0] && layout.sample.every(isNumber)));
+  return isColumn ? { source, lines, layout } : firsts[0];
+}
+
+function wholeRows({ layout: { sample, names } }: Reading): number {
+  return sample.filter(({ row }) => row.length >= Math.max(2, names.length / 2)).length + 1;
+}
+
+function startsAnew({ source, layout }: Reading, delimiter: string): boolean {
+  return source.delimiter !== delimiter && layout.header.length > 0 && layout.names.length > 1;
+}
+
+/** The commonest number of cells among the first rows that have several. */
+function usualWidth(start: string, delimiter: Delimiter): number {
+  const tallies = new Map<number, number>();
+  for (const { length } of new CsvRows(start, delimiter).read()?.slice(0, 2 * MAX_LINES_ABOVE) ?? []) {
+    if (length > 1) tallies.set(length, (tallies.get(length) ?? 0) + 1);
+  }
+  return [...tallies].sort((one, other) => other[1] - one[1])[0]?.[0] ?? 0;
+}
+
+/** A column whose first distinct texts have no such cell is words, or settles its convention by itself. */
+function mayReadTwoWays({ numerals, dictionary }: Cells): boolean {
+  const first = Array.from(
+    { length: Math.min(200, dictionary?.texts.length ?? 0) },
+    (_, code) => dictionary?.texts.at(code) ?? '',
   );
-  const startsAnother = (row: string[], index: number): boolean =>
-    index > 0 &&
-    afterGaps.has(row) &&
-    (row.findLastIndex(Boolean) === 0 ||
-      (amounts.includes(true) ? !/\d/.test(row.join()) : headsWords(row, body.slice(index + 1, index + 20))));
-  const hasSeveral = afterGaps.size < body.length / 2 && body.some(startsAnother);
-  const used = [...names.keys()].filter((column) => names[column] || body.some((row) => row[column]));
-  if (hasSeveral || used.length < 2 || body.length === 0) return undefined;
-  const pick = (row: string[]): string[] =>
-    row.length === names.length && row.length === used.length ? row : used.map((column) => row[column] ?? '');
-  const [table] = runNow(tablesOfRows([pick(headers), ...body.map(pick)])) as [TableShape];
-  return withFacts(table, { ...(notes.length > 0 && { notes }), ...facts, ...(caution && { caution }) });
+  return Boolean(numerals?.ambiguous.cells) || first.some((text) => text.length < 40 && READS_TWO_WAYS.test(text));
+}
+
+function* notesIn(rest: string, delimiter: string): Work<string[]> {
+  const lines = new Lines(new CsvRows(rest, delimiter as Delimiter));
+  return yield* lines.textsToEnd();
+}
+
+/** Says why lines that nearly all have one delimiter are no table. Prose has a space after its commas. */
+function lookalike(text: string): Shape | undefined {
+  const lines = text
+    .slice(0, SNIFFED_LENGTH)
+    .split(/[\r\n]+/, SNIFFED_LINES)
+    .filter(Boolean);
+  if (lines.length < 3 || lines.filter((line) => CODE_LINE.test(line)).length > lines.length / 4) return undefined;
+  for (const [delimiter, name] of Object.entries(DELIMITERS)) {
+    const parts = new RegExp(`\\S[${delimiter}]+\\S`);
+    if (lines.filter((line) => parts.test(line)).length < 0.75 * lines.length || LOG_TIME.test(lines.join('\n')))
+      continue;
+    const widths = lines.map((line) => line.split(delimiter).length);
+    const [least, most] = [Math.min(...widths), Math.max(...widths)];
+    const cause =
+      least < most
+        ? `they have from ${least} to ${most} cells, and no header fits them`
+        : 'they have no header, and too few or too unlike cells to go without one';
+    return { kind: 'code', text, remark: `Its lines have ${name}, but are not read as a table, since ${cause}.` };
+  }
+  return undefined;
 }

@@ -37,7 +37,7 @@ export async function shapeOfBytes(bytes: Uint8Array, options: ReadOptions = {})
   if (sheet !== undefined) intake.fail('it is no workbook, so leave out sheet');
   const charset = /;\s*charset="?([\w:.-]+)/i.exec(mime ?? '')?.[1];
   const text = await runInSlices(decode(bytes, encoding ?? charset, intake), signal);
-  return runInSlices(shapeOf(text), signal);
+  return runInSlices(shapeOf(text, name), signal);
 }
 
 /** Its errors name the file, but not the folders that it is in. */

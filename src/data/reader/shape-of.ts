@@ -1,7 +1,8 @@
 import type { Work } from '../../base/work.ts';
 import { csvShape } from './csv-shape.ts';
-import { unfenced } from './fences.ts';
+import { finished } from './finish.ts';
 import { jsonShape } from './json-shape.ts';
+import { fencedShape, filesShape } from './sections.ts';
 import type { Shape } from './shape.ts';
 import { valueShape } from './value-shape.ts';
 
@@ -10,18 +11,34 @@ const DIFF = /^(\p{Cc}\[\d+m)?--- .*\r?\n.{0,6}\+\+\+ .*\r?\n.{0,6}@@ -\d/mu;
 const LOG_ENTRY = /^.{0,40}(\d\d:\d\d:\d\d|\b(DEBUG|INFO|WARN(ING)?|ERROR)\b)/;
 const SNIFFED_LENGTH = 8_000;
 
-/** What a value is, or what a text holds. */
-export function* shapeOf(value: unknown): Work<Shape> {
-  return typeof value === 'string' ? ((yield* dataIn(value)) ?? textShape(value)) : yield* valueShape(value, dataIn);
+const DATA_NAME = /\.[ctp]sv$|\.tab$/i;
+
+/** What a value is, or what a text holds. `name` is that of the text's file, if it has one. */
+export function* shapeOf(value: unknown, name?: string): Work<Shape> {
+  if (typeof value !== 'string') return yield* finished(yield* valueShape(value, readText));
+  const shape = yield* dataIn(value, name);
+  if (shape && shape.kind !== 'code') return shape;
+  const text = textShape(value);
+  return text.language ? text : { ...text, remark: shape?.remark };
 }
 
 /** Nothing for plain text, and code for text that only looks like data. */
-export function* dataIn(given: string): Work<Shape | undefined> {
-  const text = given.replace(/^\ufeff/, '');
-  return (yield* jsonShape(text, dataIn)) ?? csvShape(unfenced(text));
+export function* dataIn(text: string, name?: string): Work<Shape | undefined> {
+  const shape = yield* readText(text, name);
+  return shape && (yield* finished(shape));
 }
 
-export function textShape(text: string): Shape {
+function* readText(given: string, name = ''): Work<Shape | undefined> {
+  const text = given.replace(/^\ufeff/, '');
+  return (
+    (yield* filesShape(text, readText)) ??
+    (yield* jsonShape(text, readText)) ??
+    (yield* fencedShape(text, readText)) ??
+    (textShape(text).language === 'diff' ? undefined : yield* csvShape(text, DATA_NAME.test(name)))
+  );
+}
+
+export function textShape(text: string): Shape & { kind: 'code' } {
   const start = text.slice(0, SNIFFED_LENGTH);
   const entries = start.split('\n').filter((line) => /^\S/.test(line));
   const isLog = entries.length > 2 && entries.filter((line) => LOG_ENTRY.test(line)).length > entries.length / 2;

@@ -2,6 +2,8 @@ export interface CodePayload {
   text: string;
   language?: string;
   title?: string;
+  /** Why a text that looks like data was not read as such. The model is told. */
+  remark?: string;
 }
 
 export type Format = 'source' | 'diff' | 'log' | 'plain';

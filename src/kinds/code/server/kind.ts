@@ -9,7 +9,7 @@ const MAX_LINES = 10_000_000;
 const answers = () => import('./answers.ts');
 
 export const code: Kind<CodePayload, CodeViewData> = {
-  keys: ['text', 'language', 'title'],
+  keys: ['text', 'language', 'title', 'remark'],
   parse(fields, intake) {
     const text = intake.required(fields, 'text', intake.string);
     for (
@@ -23,6 +23,7 @@ export const code: Kind<CodePayload, CodeViewData> = {
       text,
       ...intake.optional(fields, 'language', intake.string),
       ...intake.optional(fields, 'title', intake.string),
+      ...intake.optional(fields, 'remark', intake.string),
     };
   },
   summarize: async (...asked) => (await answers()).summarize(...asked),

@@ -13,13 +13,19 @@ import { levelCounts, logBody } from './log-summary.ts';
 /** With less room than this, all of it goes to the content. */
 const LEAST_ROOM_FOR_HINT = 500;
 const LEAST_START_LENGTH = 40;
+const MAX_REMARK_LENGTH = 300;
 
-export function* summarizeText({ title, language }: CodePayload, document: CodeDocument, room: number): Work<string> {
+export function* summarizeText(
+  { title, language, remark }: CodePayload,
+  document: CodeDocument,
+  room: number,
+): Work<string> {
   const { lines, log, diff } = document;
   const name = heading(NOUNS[lines.format], title && visibleText(title, 'plain'));
   const written = language && !log && !diff ? ` (${oneLine(visibleText(language, 'plain'), 30)})` : '';
   const size = count(lines.count, 'line');
   let text = `${name}${written}: ${diff ? `${diffExtent(diff.totals)}, in ${size}` : size}.`;
+  if (remark) text += ` ${oneLine(remark, MAX_REMARK_LENGTH)}`;
   if (lines.count === 0) return text;
 
   const hint =

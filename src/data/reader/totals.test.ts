@@ -1,0 +1,100 @@
+import { RichContent } from 'mcp-vitrine';
+import { expect, test } from 'vitest';
+
+const read = (value) => RichContent.auto(value).toDict();
+const labelsOf = ({ rows }) => rows.map(([label]) => label).join(' ');
+
+test.each([
+  'Total',
+  'Total revenue',
+  'GRAND TOTAL:',
+  '**Total**',
+  'Gesamtergebnis',
+  'Endsumme',
+  'Total général',
+  'Totale',
+  'Итого',
+  '合計',
+  'Sum of all',
+  'All',
+  '',
+])('a row named %j that adds up is set aside', (label) => {
+  const table = read(`name,n,price\na,10,1.5\nb,25,2.5\nc,7,2\n${label},42,2`);
+  expect(labelsOf(table)).toBe('a b c');
+  expect(table.facts).toEqual({ 'total row': { ...(label && { name: label }), n: '42', price: '2' } });
+});
+
+test.each([
+  ['subtotals', 'r,n\na,1\nb,5\nTotal North,6\nc,4\nTotal South,4\nGrand total,10', 'a b c'],
+  ['subtotals in a second column', 'r,s,n\na,x,1\na,y,5\na,Total,6\nb,x,4\nb,y,4\nb,Total,8', 'a a b b'],
+  [
+    'three levels',
+    'r,n\na,1\nb,5\nSum,6\nc,4\nd,9\nSum,13\nTotal A,19\ne,2\nf,1\nSum,3\ng,8\nSum,8\nTotal B,11\nTotal,30',
+    'a b c d e f g',
+  ],
+  [
+    'subtotals at the end',
+    'r,n\nNorth,1\nSouth,5\nNorth,2\nSouth,9\nTotal North,3\nTotal South,14',
+    'North South North South',
+  ],
+  ['a total above its parts', 'r,n\nTotal,12\na,5\nb,7', 'a b'],
+  ['decimal commas', 'r;n\na;1.000\nb;2,5\nSumme;1.002,5', 'a b'],
+  ['rounded numbers', 'r,n,share\na,1000.33,33.3\nb,1000.33,33.3\nc,1000.33,33.3\nTotal,3001.00,100.0', 'a b c'],
+  ['a label among dates', 'day,n\n2024-01-01,5\n2024-01-02,7\nTotal,12', '2024-01-01 2024-01-02'],
+  ['an index that goes on', ',r,n\n0,a,5\n1,b,7\n2,Total,12', '0 1'],
+  ['a mean below the total', 'r,n\na,5\nb,7\nTotal,12\nAverage,6', 'a b'],
+  ['a company among the rows', 'r,n\nShell,40\nTotal,20\nEsso,35\nGrand total,95', 'Shell Total Esso'],
+  ['bold Markdown', '| r | n |\n|---|---|\n| a | 5 |\n| b | 7 |\n| **Total** | **12** |', 'a b'],
+  [
+    'records',
+    [
+      { r: 'a', n: 5 },
+      { r: 'b', n: 7 },
+      { r: 'c', n: 1 },
+      { r: null, n: 13 },
+    ],
+    'a b c',
+  ],
+])('%s', (_, text, labels) => expect(labelsOf(read(text))).toBe(labels));
+
+test.each([
+  ['a name alone', 'station,litres\nShell,40\nEsso,35\nTotal,20', 3, 'named like one ("Total")'],
+  [
+    'a sum beside a number out of range',
+    'firm,staff,founded\nShell,10,1907\nBP,20,1909\nTotal,30,1924',
+    3,
+    'named like one',
+  ],
+  ['a sum beside words of its own', 'firm,seat,n\nShell,London,10\nEni,Rome,20\nTotal,Paris,30', 3, 'named like one'],
+  ['a number that only counts', 'id,firm,n\n1,Shell,10\n2,BP,20\n3,Total,15', 3, 'named like one'],
+  ['no label under two rows', 'name,n\na,1\nb,1\n,2', 3, 'the last row is the sum'],
+  ['a sum with no name', 'r,n\na,4\nb,5\nc,8\nWorld,17', 4, 'the last row is the sum'],
+  ['no label and no sum', 'r,n\na,4\nb,5\nc,8\n,3', 4, 'the last row has no label'],
+  [
+    'a category that seldom adds up',
+    'kind,n\na,1\nb,2\nTotal loss,3\nTotal loss,9\na,5\nTotal loss,4\nTotal loss,7\nTotal loss,8',
+    8,
+    '5 rows are',
+  ],
+])('%s stays, with a caution', (_, text, length, words) => {
+  const { rows, facts } = read(text);
+  expect([rows.length, facts]).toEqual([length, { caution: expect.stringContaining(words) }]);
+});
+
+test.each([
+  'id,n\n1,5\n2,9\n3,7',
+  'r,n\na,1\nb,2\nc,3',
+  'r,n\nSumatra,1\nSummer,5\nTotally,6\nx,2',
+  'r,n\na,0\nb,0\nc,1\nd,1',
+  'r,n\n,1\nb,4\n,2\nd,1\n,3',
+])('%j has nothing in doubt', (text) => expect(read(text).facts).toBeUndefined());
+
+test('many subtotals are kept in a part of their own', () => {
+  const groups = Array.from(
+    { length: 300 },
+    (_, group) => `g${group},${group}\ng${group},2\nTotal g${group},${group + 2}`,
+  );
+  const [table, notes] = read(`r,n\n${groups.join('\n')}`).components;
+  expect([table.rows.length, notes.text.split('\n').length]).toEqual([600, 299]);
+  expect(table.facts['total row']).toEqual({ r: 'Total g299', n: '301' });
+});
