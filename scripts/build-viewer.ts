@@ -3,6 +3,7 @@ import { readdir, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import type { Metafile } from 'esbuild';
+import { toBase85 } from '../src/base/base85.ts';
 import { type Bundle, bundle, pageOf, root } from './bundle.ts';
 import { dropUnusedSchemas } from './unused-schemas.ts';
 
@@ -10,7 +11,7 @@ import { dropUnusedSchemas } from './unused-schemas.ts';
 const MAX_PAGE_BYTES = 917_000;
 
 function packed(name: string, { js }: Bundle): string {
-  return `<script type="application/gzip" id="engine-${name}">${gzipSync(js, { level: 9 }).toString('base64')}</script>`;
+  return `<script type="application/gzip" id="engine-${name}">${toBase85(gzipSync(js, { level: 9 }))}</script>`;
 }
 
 export function checkPageSize(html: string): number {

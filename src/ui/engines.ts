@@ -1,4 +1,4 @@
-import { toUint8Array } from 'js-base64';
+import { fromBase85 } from '../base/base85.ts';
 
 const loaded = new Map<string, Promise<unknown>>();
 
@@ -13,7 +13,7 @@ export function loadEngine<Exports>(name: string): Promise<Exports> {
 }
 
 async function inflate(name: string): Promise<unknown> {
-  const bytes = toUint8Array(document.getElementById(`engine-${name}`)?.textContent ?? '') as BodyInit;
+  const bytes = fromBase85(document.getElementById(`engine-${name}`)?.textContent ?? '') as BodyInit;
   // A Blob would take the bytes to another process and back.
   const packed = new Response(bytes).body as ReadableStream<BufferSource>;
   runInline(await new Response(packed.pipeThrough(new DecompressionStream('gzip'))).text());
