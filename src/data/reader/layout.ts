@@ -88,7 +88,7 @@ export function headedAt(lines: Lines, start: number, isData: boolean): Layout |
     layout.units = Object.fromEntries(units.cells.flatMap((unit, at) => (unit ? [[nameAt(names, at), unit]] : [])));
   }
   if (usualExtent(sample) > Math.max(...header.map(({ row }) => row.length))) {
-    if (!layout.figures.includes(true) || !hasEvenRows(sample, 0.95)) return undefined;
+    if (layout.figures.filter(Boolean).length < (hasEvenRows(sample, 0.95) ? 1 : 2)) return undefined;
     layout.caution = 'The header has fewer names than the rows have cells, so a name may stand over the wrong column.';
   }
   return isTable(layout, isData || isUnderlined(lines, rowsStart - 2)) ? layout : undefined;

@@ -43,8 +43,10 @@ export interface FoundTable {
 /** Reads tables for as long as one follows another, the first of them with this layout. */
 export function* tablesIn(lines: Lines, first: Layout, intake: Intake): Work<FoundTable[]> {
   const found: FoundTable[] = [];
+  const above: string[] = [];
   for (let layout: Layout | undefined = first; layout; layout = nextLayout(lines, layout)) {
     if (found.length === MAX_TABLES) intake.fail(`it has more than the limit of ${count(MAX_TABLES, 'table')}`);
+    const { passed } = lines;
     const between = Array.from({ length: layout.start }, (_, at) => lines.peek(at) as Line);
     // Words that follow a table with no break are about that table, and those after a break about the next.
     const ownEnd =
@@ -55,10 +57,15 @@ export function* tablesIn(lines: Lines, first: Layout, intake: Intake): Work<Fou
           )
         : 0;
     found.at(-1)?.below.push(...textsOf(between.slice(0, ownEnd)));
-    const above = textsOf(between.slice(ownEnd));
+    above.push(...textsOf(between.slice(ownEnd)));
     lines.skip(layout.rowsStart);
-    found.push({ ...(yield* readRows(lines, layout, above, intake)), above });
+    const { table, below } = yield* readRows(lines, layout, above, intake);
+    // What looked like a header may turn out to have only notes under it.
+    if (table.rows.cells.length === 0) above.push(...textsOf(layout.header), ...below);
+    else found.push({ table, above: above.splice(0), below });
+    if (lines.passed === passed) break;
   }
+  found.at(-1)?.below.push(...above);
   return found;
 }
 

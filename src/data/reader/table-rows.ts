@@ -211,6 +211,7 @@ class TableRows {
   /** Whether more of the table's rows come after a gap. What comes instead may be a legend, or another table. */
   #goesOnFrom(from: number): boolean {
     const { figures, sample } = this.#layout;
+    const figureColumns = figures.filter(Boolean).length;
     const mayLackFigures = sample.some(({ hasFigure }) => !hasFigure);
     const fits = ({ row, kinds, filled, extent }: Line): boolean => {
       const having = (kind: string): number => kinds.filter((each, column) => figures[column] && each === kind).length;
@@ -218,8 +219,10 @@ class TableRows {
         this.#lines.delimiter === undefined
           ? extent <= this.#width
           : row.length === this.#length || row.length === this.#width;
-      if (having('figure') > 0)
-        return having('figure') >= having('word') && (isWhole || having('figure') > 1 || filled > 2);
+      if (having('figure') > 0) {
+        const isMostlyFigures = having('figure') > having('word') || 2 * having('figure') >= figureColumns;
+        return isMostlyFigures && (isWhole || having('figure') > 1 || filled > 2);
+      }
       return mayLackFigures && isWhole && having('word') === 0 && filled > Math.min(this.#width / 2, this.#width - 1);
     };
     for (let ahead = from; ahead < from + 3; ahead++) {

@@ -83,6 +83,7 @@ test.each([
 
 test.each([
   'id,n\n1,5\n2,9\n3,7',
+  'r,measure,n\na,Population total,5\nb,Population total,5',
   'r,n\na,1\nb,2\nc,3',
   'r,n\nSumatra,1\nSummer,5\nTotally,6\nx,2',
   'r,n\na,0\nb,0\nc,1\nd,1',

@@ -82,7 +82,9 @@ function* candidatesIn({ columns, length }: CellTable, sums: Sums): Work<Candida
     };
     if (isSearched) yield* forEachIndex(texts.length, test, textsPerStep(dictionary));
     else for (const code of codes.subarray(-5)) test(code);
-    if (named.size === 0) continue;
+    // A name that every row has, such as `Population, total`, says what the table measures.
+    const isOnlyText = named.size === 1 && texts.length === 2 && columns[column]?.held === 0 && !codes.includes(0);
+    if (named.size === 0 || isOnlyText) continue;
     yield* inBatches(length, (from, to) => {
       for (let row = from; row < to; row++) {
         const label = named.get(codes[row] as number);
