@@ -1,84 +1,201 @@
-// A result as JSON text that is written and read in pieces, so that a large table is never unpacked all at once.
-// It is ordinary JSON. Only its white space is special: a table's rows come on lines that start with `ROWS_MARK`.
-import type { Json } from '../base/json.ts';
+// A result as text that is written and read in pieces, so that neither stalls other requests. A small result is plain
+// JSON. A large one is the line `vitrine-records 1`, and then these records (see text-records.ts) for one value:
+//
+//   object               then `members {…}` for short members, and `key "name"` with a value for each long one; `end`
+//   array                then `items […]` for short items, and a value for each long one; `end`
+//   string               then `characters` and `escaped` records; `end`
+//   again N              the same string as the Nth `string`, counted from 0
+//   table ROWS           an array of rows, given as a `column` for each of their cells; `end`
+//
+// A column is `column {…}`, then its distinct texts, then its rows, then `end`. A list is a type (u8, u16, i32 or f64)
+// and the base64 of its items, little-endian.
+//
+//   lengths LIST         cuts the characters before it into texts, which have the codes 1, 2, 3 and so on
+//   isJson LIST          before `lengths`: 1 for each of those texts that is the JSON of its cell
+//   rows COUNT           that many cells, from the `codes LIST` and the `numbers LIST` before it
+//
+// A cell is the text of its code. With no code or code 0 it is its number, and with no number or NaN it is null. With
+// `"timeLike"` in the column, a number is the milliseconds since 1970 of a clock, and the cell is that clock written like
+// the example. With `"mark"` and `"decimals"`, the cell is the number written with that mark and at least those decimals.
+import { Packed } from '../base/packed.ts';
 import { runInSlices, Slices } from '../base/work.ts';
-import { CellTable, CellTableBuilder } from '../data/memory/cell-table.ts';
+import { CellTable } from '../data/memory/cell-table.ts';
+import type { Cells } from '../data/memory/cells.ts';
+import { ColumnReader, columnRecords } from './column-text.ts';
+import { parseJsonText } from './json-text.ts';
 import type { PackedResult } from './store.ts';
+import { characterRecords, PIECE_LENGTH, type Pieces, record, recordsOf, type TextRecord } from './text-records.ts';
 
-/** No JSON formatter indents with this, so a file that has been through one is read as plain JSON. */
-const ROWS_MARK = ' \t';
-const LINE_LENGTH = 65_536;
+const MARK = 'vitrine-records';
+const VERSION = '1';
+/** What any value counts for, in characters. It takes longer to write than that many of a string do. */
+const VALUE_WEIGHT = 24;
 
-export type Pieces = AsyncIterable<string> | Iterable<string>;
-
-/** Each piece of a table takes about a millisecond to make. */
-export function* resultText(result: PackedResult): Generator<string> {
-  const tables: CellTable[] = [];
-  const standIn = crypto.randomUUID();
-  const content = mapFields(result.content, (value) =>
-    value instanceof CellTable && tables.push(value) ? [standIn] : value,
-  );
-  for (const [index, piece] of JSON.stringify({ ...result, content })
-    .split(`"${standIn}"`)
-    .entries()) {
+/** Each piece takes about a millisecond to make. The owner and the expiry are near the start. */
+export function* resultText({ format, owner, expiresAt, ...rest }: PackedResult): Generator<string> {
+  const result = { format, owner, expiresAt, ...rest };
+  if (weightOf(result, PIECE_LENGTH) <= PIECE_LENGTH) return yield JSON.stringify(result);
+  let piece = `${MARK} ${VERSION}\n`;
+  for (const each of recordsFor(result, [])) {
+    piece += each;
+    if (piece.length < PIECE_LENGTH / 8) continue;
     yield piece;
-    if (tables[index]) yield* rowLines(tables[index]);
+    piece = '';
   }
+  yield piece;
 }
 
-function* rowLines(table: CellTable): Generator<string> {
-  for (let row = 0; row < table.length; ) {
-    const rows: string[] = [];
-    for (let length = 0; row < table.length && length < LINE_LENGTH; length += rows.at(-1)?.length ?? 0) {
-      rows.push(JSON.stringify(table.at(row++)));
-    }
-    yield `\n${ROWS_MARK}${rows.join(',')}${row < table.length ? ',' : '\n'}`;
-  }
+/** For a value that is too long for one record. `strings` has those that were written before it. */
+function* recordsFor(value: unknown, strings: string[]): Generator<string> {
+  if (typeof value === 'string' && strings.includes(value)) return yield record('again', strings.indexOf(value));
+  if (typeof value === 'string') {
+    strings.push(value);
+    yield record('string');
+    yield* characterRecords(value);
+  } else if (value instanceof CellTable) {
+    yield record('table', value.length);
+    for (const cells of value.columns) yield* columnRecords(cells);
+  } else if (value instanceof Packed) return yield* recordsFor(value.toJSON(), strings);
+  else if (Array.isArray(value)) yield* containerRecords(value, undefined, strings);
+  else yield* containerRecords(Object.values(value as object), Object.keys(value as object), strings);
+  yield record('end');
 }
 
-/** Reads a result's JSON, however it is cut into pieces. Rows on marked lines come back packed. */
+/** An object has `keys`. */
+function* containerRecords(items: unknown[], keys: string[] | undefined, strings: string[]): Generator<string> {
+  const runOf = (from: number, to: number): string =>
+    keys
+      ? record('members', Object.fromEntries(keys.slice(from, to).map((key, index) => [key, items[from + index]])))
+      : record('items', items.slice(from, to));
+  yield record(keys ? 'object' : 'array');
+  let [from, runWeight] = [0, 0];
+  for (let index = 0; index < items.length; index++) {
+    const weight = weightOf(items[index], PIECE_LENGTH);
+    runWeight += weight + (keys?.[index]?.length ?? 0);
+    if (runWeight <= PIECE_LENGTH) continue;
+    if (index > from) yield runOf(from, index);
+    [from, runWeight] = [index, weight];
+    if (weight <= PIECE_LENGTH) continue;
+    if (keys) yield record('key', keys[index]);
+    yield* recordsFor(items[index], strings);
+    [from, runWeight] = [index + 1, 0];
+  }
+  if (from < items.length) yield runOf(from, items.length);
+}
+
+/** About the work of writing a value, in characters. The count stops once it is past `limit`. */
+function weightOf(value: unknown, limit: number): number {
+  if (typeof value === 'string') return VALUE_WEIGHT + value.length;
+  if (typeof value !== 'object' || value === null) return VALUE_WEIGHT;
+  if (value instanceof CellTable) {
+    const weightOfColumn = ({ length, dictionary }: Cells): number =>
+      length * (VALUE_WEIGHT + (dictionary?.texts.longest ?? 0));
+    return value.columns.reduce((sum, cells) => sum + weightOfColumn(cells), VALUE_WEIGHT * (value.length + 1));
+  }
+  if (value instanceof Packed) return value.unpackedBytes;
+  let weight = VALUE_WEIGHT;
+  for (const item of Array.isArray(value) ? value : Object.values(value)) {
+    weight += weightOf(item, limit - weight);
+    if (weight > limit) break;
+  }
+  return weight;
+}
+
+/** Reads a result's text, however it is cut into pieces. Its large tables come back packed. */
 export async function parseResultText(pieces: Pieces): Promise<PackedResult> {
-  const tables: CellTable[] = [];
-  const standIn = crypto.randomUUID();
-  const slices = new Slices();
-  let rest = '';
-  let builder: CellTableBuilder | undefined;
-  for await (const line of linesOf(pieces)) {
-    if (line.startsWith(ROWS_MARK)) {
-      const rows: Json[][] = JSON.parse(`[${line.slice(0, line.lastIndexOf(']') + 1)}]`);
-      builder ??= new CellTableBuilder(rows[0]?.length ?? 0);
-      await runInSlices(builder.add(rows));
-      if (slices.due()) await slices.pause();
-      continue;
-    }
-    if (builder) rest += `"${standIn}",${tables.push(await runInSlices(builder.build())) - 1}`;
-    builder = undefined;
-    rest += line;
-  }
-  const result: PackedResult = JSON.parse(rest);
-  if (tables.length === 0) return result;
-  const tableFor = (value: unknown): unknown =>
-    Array.isArray(value) && value[0] === standIn ? tables[value[1]] : value;
-  return { ...result, content: mapFields(result.content, tableFor) as PackedResult['content'] };
-}
-
-/** `readline` would also break at U+2028, which JSON leaves inside its strings. */
-async function* linesOf(pieces: Pieces): AsyncGenerator<string> {
+  const rest = (async function* () {
+    yield* pieces;
+  })();
   let start = '';
-  for await (const piece of pieces) {
-    const lines = piece.split('\n');
-    lines[0] = start + lines[0];
-    start = lines.pop() as string;
-    yield* lines;
+  while (start.length < MARK.length) {
+    const { done, value } = await rest.next();
+    if (done) break;
+    start += value;
   }
-  yield start;
+  async function* whole(): AsyncGenerator<string> {
+    yield start;
+    yield* rest;
+  }
+  try {
+    return await (start.startsWith(MARK) ? new RecordReader(recordsOf(whole())).result() : parseJsonText(whole()));
+  } finally {
+    // This closes a file that was not read to its end.
+    await rest.return();
+  }
 }
 
-/** A copy of some content in which each field, of it and of the components inside it, has been through `change`. */
-function mapFields(content: object, change: (value: unknown) => unknown): object {
-  const changed = Object.entries(content).map(([key, value]) => [
-    key,
-    key === 'components' ? (value as object[]).map((part) => mapFields(part, change)) : change(value),
-  ]);
-  return Object.fromEntries(changed);
+class RecordReader {
+  readonly #records: AsyncIterator<TextRecord>;
+  readonly #strings: string[] = [];
+  readonly #slices = new Slices();
+
+  constructor(records: AsyncIterator<TextRecord>) {
+    this.#records = records;
+  }
+
+  async result(): Promise<PackedResult> {
+    const { argument } = await this.#next();
+    if (argument !== VERSION)
+      throw new Error(`The result is stored in layout ${argument}, which needs a newer mcp-vitrine.`);
+    return (await this.#value(await this.#next())) as PackedResult;
+  }
+
+  async #value({ name, argument }: TextRecord): Promise<unknown> {
+    if (name === 'again') return this.#strings[Number(argument)];
+    if (name === 'string') return this.#string();
+    if (name === 'table') return this.#table(Number(argument));
+    if (name === 'array') return this.#array();
+    if (name === 'object') return this.#object();
+    throw new SyntaxError('The stored result is damaged.');
+  }
+
+  async #string(): Promise<string> {
+    const pieces: string[] = [];
+    for await (const { characters = '' } of this.#untilEnd()) pieces.push(characters);
+    const text = pieces.join('');
+    this.#strings.push(text);
+    return text;
+  }
+
+  async #array(): Promise<unknown[]> {
+    const items: unknown[] = [];
+    for await (const each of this.#untilEnd()) {
+      if (each.name === 'items') items.push(...JSON.parse(each.argument));
+      else items.push(await this.#value(each));
+    }
+    return items;
+  }
+
+  async #object(): Promise<object> {
+    const object = {};
+    // An assignment would take the key `__proto__` for the prototype.
+    const put = (key: string, value: unknown): object =>
+      Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+    for await (const { name, argument } of this.#untilEnd()) {
+      if (name === 'key') put(JSON.parse(argument), await this.#value(await this.#next()));
+      else for (const [key, value] of Object.entries(JSON.parse(argument))) put(key, value);
+    }
+    return object;
+  }
+
+  async #table(rows: number): Promise<CellTable> {
+    const columns: Cells[] = [];
+    for await (const { argument } of this.#untilEnd()) {
+      const column = new ColumnReader(JSON.parse(argument), rows);
+      for await (const each of this.#untilEnd()) await runInSlices(column.add(each));
+      columns.push(column.build());
+    }
+    return new CellTable(columns, rows);
+  }
+
+  async *#untilEnd(): AsyncGenerator<TextRecord> {
+    for (let next = await this.#next(); next.name !== 'end'; next = await this.#next()) yield next;
+  }
+
+  async #next(): Promise<TextRecord> {
+    if (this.#slices.due()) await this.#slices.pause();
+    const { done, value } = await this.#records.next();
+    if (done) throw new SyntaxError('The stored result is cut short.');
+    return value;
+  }
 }
