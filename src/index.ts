@@ -24,7 +24,7 @@ export {
   skillSuccessWithTable,
 } from './skills/skill.ts';
 export { memoryStore } from './store/memory-store.ts';
-export type { ResultStore, StoredResult } from './store/store.ts';
+export type { HeldFile, ResultStore, StoredResult } from './store/store.ts';
 export { InvalidVarsError } from './template/invalid-vars-error.ts';
 export { type UriTemplate, uriTemplate } from './template/uri-template.ts';
 export type { Vars } from './template/vars.ts';

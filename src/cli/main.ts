@@ -69,6 +69,7 @@ withTarget(program.command('proxy'))
   .option('--except <glob>', 'not these tools; may be repeated', parseGlob)
   .option('--trust <glob>', "let these tools' results have buttons, forms and refresh; may be repeated", parseGlob)
   .option('--over <characters>', 'hold tables and JSON that are longer than this', parseCount, 8_000)
+  .option('--locale <locale>', 'the locale in which the server writes numbers and dates, such as de-DE', parseLocale)
   .option('--store <folder>', 'where results are kept, or "memory" (default: in your cache folder)')
   .addHelpText('after', "\nExample:\n  mcp-vitrine proxy --except 'edit_*' -- python server.py")
   .action(async (command: string[], options: TargetOptions & ProxyOptions) => {
@@ -112,6 +113,14 @@ function parsePort(text: string): number {
 function parseCount(text: string): number {
   if (/^(\d+|\d{1,3}([,_]\d{3})+)$/.test(text)) return Number(text.replace(/\D/g, ''));
   throw new InvalidArgumentError('It must be a whole number, such as 8000.');
+}
+
+function parseLocale(text: string): string {
+  try {
+    return Intl.getCanonicalLocales(text)[0] as string;
+  } catch {
+    throw new InvalidArgumentError('It must be a locale, such as de-DE.');
+  }
 }
 
 /** A tool's name has no comma, so one outside braces can only part two globs. */

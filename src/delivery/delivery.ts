@@ -19,5 +19,7 @@ export interface Delivery {
   before: Position;
   /** Present if a view made the call to refresh itself. */
   mark: RefreshMark | undefined;
+  /** Whether the call is to reject with the store's error. By default the result goes out with its first page alone. */
+  mustHold?: boolean;
   report(error: unknown): void;
 }

@@ -15,7 +15,7 @@ import { inOwnersTurn } from '../store/question-turns.ts';
 import { InvalidVarsError } from '../template/invalid-vars-error.ts';
 import { withRowNumbers } from './held-rows.ts';
 import { laterResultNotes } from './later-result.ts';
-import { readResult } from './read-result.ts';
+import { fileAt, readResult } from './read-result.ts';
 import { showResult } from './show-result.ts';
 
 export async function readForModel(held: HeldResults, given: Fields, ctx: ServerContext): Promise<string> {
@@ -38,13 +38,15 @@ async function open(held: HeldResults, request: Fields, ctx: ServerContext): Pro
   return [result, laterResultNotes(result, handle, request)];
 }
 
-/** An image is its bytes. Anything else is a page of what the model's tool would give. */
+/** An image or a file is its bytes. Anything else is a page of what the model's tool would give. */
 export async function readAsResource(held: HeldResults, { uri, vars, ctx }: TemplateReadRequest): Promise<Content> {
   const result = await held.open(vars.get('handle'), ctx).catch((error: unknown) => {
     throw error instanceof ResultGoneError ? new NotFoundError(error.message) : error;
   });
   const [offset, limit] = ['offset', 'limit'].map((name) => (vars.has(name) ? vars.int(name) : undefined));
   const part = vars.get('part');
+  const file = fileAt(result.heading, part);
+  if (file) return raw({ uri, ...file });
   try {
     const dict = part === 'context' || part === 'original' ? undefined : (result.root.at(part).content as RichDict);
     if (dict?.kind === 'image') return raw({ uri, mimeType: mimeOf(dict), blob: dict.data });

@@ -1,6 +1,7 @@
 import { count } from '../base/text.ts';
 import { SUMMARY_BUDGET } from '../protocol/budgets.ts';
 import { CUT_LEAD, HELD_LEAD, NOT_HELD_LEAD, READ_TOOL, resultUri, SHOW_TOOL } from '../protocol/view-protocol.ts';
+import type { HeldFile } from '../store/store.ts';
 
 /** Text that was cut short, and how to get the rest. `held` is absent for the person, who has no tool to read it. */
 export function cutText(shown: string, whole: string, held?: { handle: string | undefined }): string {
@@ -10,8 +11,20 @@ export function cutText(shown: string, whole: string, held?: { handle: string | 
   return `${shown}\n${cut}: to page or search it all, call ${READ_TOOL} with part "context" and ${resultUri(held.handle)}.)`;
 }
 
-export function originalText(original: string): string {
-  return `This stands for a result of ${count(original.length, 'character')}. To read that verbatim, pass part "original".`;
+/** The lines after a summary that say how to get what the proxy took out of a result. */
+export function originalText(original: string | undefined, files: HeldFile[]): string {
+  const lines = [
+    original &&
+      `This stands for a result of ${count(original.length, 'character')}. To read that verbatim, pass part "original".`,
+    files.length > 0 && filesText(files.length),
+  ];
+  return lines.map((line) => (line ? `\n${line}` : '')).join('');
+}
+
+function filesText(files: number): string {
+  return files === 1
+    ? 'The file itself is the resource at the address below with ?part=file.0 added.'
+    : `The files themselves are the resources at the address below with ?part=file.0 to file.${files - 1} added.`;
 }
 
 /** What follows the summary: the handle, and what can be done with it. */

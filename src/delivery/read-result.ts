@@ -7,7 +7,7 @@ import { readQuery } from '../data/read-query.ts';
 import type { Answer, TableSource } from '../data/table-source.ts';
 import { cellText } from '../data/values/text.ts';
 import { READ_BUDGET } from '../protocol/budgets.ts';
-import type { AskedResult } from '../store/open-result.ts';
+import type { AskedResult, Heading } from '../store/open-result.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
 import { fromMatch, textMatches, textPage } from './read-text.ts';
 
@@ -16,6 +16,7 @@ const MAX_ROWS = 100;
 const MAX_COLUMNS = 50;
 const NOTES_LENGTH = 1_000;
 const COUNT_PATIENCE_MS = 5_000;
+const NO_TEXT = 'That is a binary file, which has no text to read. Leave out part to read the data in it.';
 
 /** A page of a held result as text for the model, within about 8,000 characters. The request is untrusted. */
 export async function readResult(
@@ -24,6 +25,8 @@ export async function readResult(
   signal?: AbortSignal,
 ): Promise<string> {
   if (partPath(request) === 'original' && heading.original) return readDetails(heading.original, request);
+  const file = fileAt(heading, partPath(request) === 'original' ? 'file.0' : partPath(request));
+  if (file) return 'text' in file ? readDetails(file.text, request) : NO_TEXT;
   if (partPath(request) === 'context' || heading.textOnly) return readDetails(heading.details, request);
   const named = root.at(partPath(request));
   // With no question, a dashboard lists its parts.
@@ -33,6 +36,17 @@ export async function readResult(
   if (own !== undefined) return own;
   const hint = part.content.kind === 'dashboard' ? `\nTo read one, pass part "${part.path && `${part.path}.`}N".` : '';
   return (await readRows(await rowsOf(part, request, signal), request, signal)) + hint;
+}
+
+/** The file that a part such as `file.0` names, as it came to the proxy. */
+export function fileAt(
+  { files, original = '' }: Heading,
+  part: string | undefined,
+): ({ mimeType?: string | undefined } & ({ text: string } | { blob: string })) | undefined {
+  const file = files?.[Number(/^file\.(\d+)$/.exec(part ?? '')?.[1])];
+  if (!file) return undefined;
+  const { mimeType } = file;
+  return 'blob' in file ? { mimeType, blob: file.blob } : { mimeType, text: original.slice(file.start, file.end) };
 }
 
 async function readRows(source: TableSource, request: Fields, signal: AbortSignal | undefined): Promise<string> {

@@ -37,12 +37,15 @@ export async function richResult(
   const error = skill.success && outcome.isError ? skill.omissions[0]?.note : skill.error;
   const message = [skill.caption, skill.message].filter(Boolean).join('\n');
   const { held, ctx, mark } = delivery;
+  const { original, files = [] } = skill;
   const draft = {
     ...draftFor(rich, delivery),
     ...(message && { message: ownCopy(message) }),
     ...(error && { error: ownCopy(error) }),
     ...(whole !== undefined && { details: ownCopy(whole) }),
-    ...(skill.original && { original: ownCopy(skill.original) }),
+    // These are whole strings of a parsed message, or were joined from such, so they hold on to no other.
+    ...(original && { original }),
+    ...(files.length > 0 && { files }),
   };
   const result = await held.make(draft, rich, ctx, mark);
   const asked = await held.askedBy(result, ctx);
@@ -50,11 +53,11 @@ export async function richResult(
   const unread = root.content.staysIn && (await root.view(0).then(() => undefined, messageOf));
   // A view that refreshes keeps its last rows. Any other gets the handle, with which it can try again.
   if (unread && mark) return { content: [{ type: 'text', text: unread }], isError: true };
-  const pointer = skill.original ? `\n${originalText(skill.original)}` : '';
+  const pointer = originalText(original, files);
   // The summary comes first, so that the store knows what the typed columns take.
   const room = summaryRoom(shown.length) - pointer.length;
   const summary = clip(quoteOwnLines(await root.summarize(room)), room);
-  const handle = await held.hold(result, mark);
+  const handle = await (delivery.mustHold ? held.holdOrReject(result, mark) : held.hold(result, mark));
   const details = whole === undefined ? shown : cutText(shown, whole, { handle });
   const text = [details, summary + pointer, footerText(handle)].filter(Boolean).join('\n\n');
   const drawChart = (chart: ContentPart): Promise<ImagePayload | undefined> => chartImage(chart, delivery);

@@ -14,30 +14,3 @@ export function markNumbers(json: string): string {
 export function restoreNumbers(json: string): string {
   return json.replace(MARKED, '$1');
 }
-
-/** For the SDK's transport, which parses and writes messages by itself. */
-export const exactFetch: typeof fetch = async (url, init) => {
-  const response = await fetch(
-    url,
-    typeof init?.body === 'string' ? { ...init, body: restoreNumbers(init.body) } : init,
-  );
-  if (!response.ok || !response.body) return response;
-  const isEvents = response.headers.get('content-type')?.includes('event-stream');
-  // No string or number spans two lines, and only an event's data is JSON.
-  const mark = (lines: string): string =>
-    isEvents ? lines.replace(/(?<=^|[\r\n])data:[^\r\n]*/g, markNumbers) : markNumbers(lines);
-  let unfinished = '';
-  const marking = new TransformStream<string, string>({
-    transform(chunk, output) {
-      const end = Math.max(chunk.lastIndexOf('\n'), chunk.lastIndexOf('\r')) + 1;
-      if (end > 0) output.enqueue(mark(unfinished + chunk.slice(0, end)));
-      unfinished = (end > 0 ? '' : unfinished) + chunk.slice(end);
-    },
-    flush: (output) => output.enqueue(mark(unfinished)),
-  });
-  const body = response.body
-    .pipeThrough(new TextDecoderStream())
-    .pipeThrough(marking)
-    .pipeThrough(new TextEncoderStream());
-  return new Response(body, response);
-};

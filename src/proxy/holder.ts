@@ -13,7 +13,6 @@ import { richResult } from '../delivery/rich-result.ts';
 import { Updates } from '../delivery/updates.ts';
 import { diskStore } from '../node/disk-store.ts';
 import type { Position } from '../protocol/live.ts';
-import { SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
 import { attacher } from '../server/attach.ts';
 import { Core } from '../server/core.ts';
 import { addHeldAccess } from '../server/held-access.ts';
@@ -23,13 +22,15 @@ import { drawsViews, type ToolDelivery } from '../server/rich-tool.ts';
 import { readSkill } from '../skills/read-skill.ts';
 import { ResultGoneError } from '../store/held-results.ts';
 import { restoreNumbers } from './exact-numbers.ts';
+import { WrittenJson, whileHeapHasRoom } from './long-message.ts';
 import { envelopeOf, fieldsOf, type Message, type Packet, packetOf, plainParams, type Request } from './message.ts';
 import { Peer } from './peer.ts';
 import { asUntrusted } from './untrusted.ts';
-import { whatToHold } from './what-to-hold.ts';
+import { type Choice, type Holding, type Reading, whatToHold } from './what-to-hold.ts';
 
 export interface HolderOptions {
   over: number;
+  locale?: string | undefined;
   /** A folder, or `memory`. */
   store?: string | undefined;
 }
@@ -45,21 +46,21 @@ export interface Calling {
 
 /** The library's own half of the proxy: it holds results, and serves the tools and the page that reach them. */
 export class Holder {
-  readonly #over: number;
+  readonly #reading: Omit<Reading, 'signal'>;
   readonly #core: Core;
   readonly #delivery: ToolDelivery;
   #server: Promise<Peer> | undefined;
 
   constructor(
-    { over, store = resolve(envPaths('mcp-vitrine', { suffix: '' }).cache, 'results') }: HolderOptions,
+    { over, locale, store = resolve(envPaths('mcp-vitrine', { suffix: '' }).cache, 'results') }: HolderOptions,
     report: (error: unknown) => void,
   ) {
     const core = new Core({ onError: report, ...(store !== 'memory' && { store: diskStore(store) }) });
     const updates = new Updates(core.changes.bus, (uri) => core.resources.catalog.keyOf(uri));
-    this.#over = over;
+    this.#reading = { over, locale };
     this.#core = core;
     this.#delivery = { held: core.held, renderChart: undefined, report: core.report, updates, page: core.page };
-    new Page(core.resources.catalog, QUIET_PAGE_START).serve();
+    new Page(core.resources.catalog, QUIET_PAGE_START).serve(locale);
     for (const tool of addHeldAccess(core.resources, this.#delivery)) core.tools.set(tool.name, tool);
   }
 
@@ -76,17 +77,24 @@ export class Holder {
     );
   }
 
-  /** The result to send in place of the server's, or nothing if that is to pass. Rejects if it cannot be held. */
-  async hold({ message }: Packet, { call, handshake, calledAt, isTrusted }: Calling): Promise<Fields | undefined> {
+  /**
+   * `held` is the result to send in place of the server's. Without it that is to pass, with `notes` after its blocks.
+   * Rejects if it cannot be held.
+   */
+  async hold({ message }: Packet, calling: Calling): Promise<Pick<Choice, 'notes'> & { held?: Fields }> {
     const { content = [], structuredContent, ...rest } = fieldsOf(message.result);
-    const json = structuredContent == null ? undefined : restoreNumbers(JSON.stringify(structuredContent));
-    const holding = whatToHold(content as ContentBlock[], json, this.#over);
-    if (!holding) return undefined;
+    const { holding, notes } = await whileHeapHasRoom((signal) =>
+      whatToHold(content as ContentBlock[], asWritten(structuredContent), { ...this.#reading, signal }),
+    );
+    return holding ? { held: await this.#deliver(holding, rest, calling), notes } : { notes };
+  }
 
+  async #deliver(holding: Holding, rest: Fields, { call, handshake, calledAt, isTrusted }: Calling): Promise<Fields> {
     const read = readSkill(holding.skill, this.#core.kinds);
     const skill = {
       ...(isTrusted ? read : asUntrusted(read, String(call.params?.name))),
       original: holding.original,
+      files: holding.files,
       caption: holding.caption,
     };
     if (!skill.rich) throw skill.omissions[0]?.cause;
@@ -100,12 +108,12 @@ export class Holder {
         ...this.#delivery,
         ctx,
         before,
+        mustHold: true,
         outputSchema: undefined,
         mark: refreshMarkOf(ctx),
         drawsViews: drawsViews(ctx, fieldsOf(handshake?.params?.capabilities)),
       },
     );
-    if (!(reply._meta?.[SCENE_META_KEY] as Scene | undefined)?.handle) throw new Error('The store did not take it.');
     return reply;
   }
 
@@ -137,6 +145,11 @@ export class Holder {
     }
     return peer;
   }
+}
+
+function asWritten(structured: unknown): WrittenJson | undefined {
+  if (structured == null || structured instanceof WrittenJson) return structured ?? undefined;
+  return new WrittenJson(Buffer.from(restoreNumbers(JSON.stringify(structured))));
 }
 
 /** As much of the SDK's context as holding a result reads. Over stdio there is no user to tell from another. */

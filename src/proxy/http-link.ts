@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type JSONRPCMessage, SdkHttpError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { clip, messageOf } from '../base/text.ts';
-import { exactFetch } from './exact-numbers.ts';
+import { ExactFetch } from './exact-fetch.ts';
 import type { Link } from './link.ts';
 import {
   cancelledId,
   envelopeOf,
-  fromLine,
   type Id,
   INTERNAL_ERROR,
   isRequest,
   type Message,
   packetOf,
+  parsedNow,
   plainParams,
   type Request,
   type Send,
@@ -33,7 +33,8 @@ export interface HttpSetting {
 
 /** Speaks Streamable HTTP to the server for a host that speaks stdio. Every request gets an answer. */
 export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: HttpSetting): Link {
-  const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers }, fetch: exactFetch });
+  const exact = new ExactFetch();
+  const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers }, fetch: exact.fetch });
   const open = new Map<Id, { request: Request; stream: AbortController }>();
   let handshake: Promise<unknown> = transport.start();
   let end: (outcome: number | Promise<number>) => void;
@@ -42,13 +43,14 @@ export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: Htt
   });
 
   transport.onmessage = (given) => {
-    const message = given as Message;
-    if (!message.method && message.id != null) {
-      const version = open.get(message.id)?.request.method === 'initialize' && message.result?.protocolVersion;
+    const packet = exact.packetOf(given as Message);
+    const { id, method } = packet.message;
+    if (!method && id != null) {
+      const version = open.get(id)?.request.method === 'initialize' && parsedNow(packet.line).result?.protocolVersion;
       if (version) transport.setProtocolVersion(String(version));
-      open.delete(message.id);
+      open.delete(id);
     }
-    receive(packetOf(message));
+    receive(packet);
   };
 
   function fail({ id }: Request, error: Message['error']): void {
@@ -72,7 +74,7 @@ export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: Htt
     const cause = refusal ? `HTTP ${refusal.status} ${clip(body, 300)}` : messageOf((error as Error).cause ?? error);
     // The rest of the address may hold a secret, and the model may be shown this.
     const words = `The request to ${url.origin} failed: ${cause.trim()}`;
-    const theirs = fromLine(Buffer.from(body)).message.error;
+    const theirs = parsedNow(body).error;
     const isTheirs = typeof theirs?.code === 'number' && typeof theirs.message === 'string';
     if (isRequest(message)) fail(message, isTheirs ? theirs : { code: INTERNAL_ERROR, message: words });
     else report(words);

@@ -1,34 +1,63 @@
 import type { Readable, Writable } from 'node:stream';
 import { MIB } from '../base/limits.ts';
+import { answeredId, END_BYTES, INTERNAL_ERROR, packetOf, startsAsAnswer } from './message.ts';
 
-const MAX_LINE_BYTES = 256 * MIB;
+const MAX_MESSAGE_BYTES = 256 * MIB;
 const LINE_FEED = 10;
 
+export const PAST_LIMIT: string = `A message is longer than the limit of ${MAX_MESSAGE_BYTES / MIB} MiB.`;
+
 /**
- * Gives each line as its bytes, with the line break. `readline` would decode them, and has no limit. A line over the
- * limit ends the stream with an error, since there is no telling which request it belongs to.
+ * Gathers the bytes of one message after another. An answer that is over the limit is not kept, and an error for the
+ * same request takes its place. Any other such message throws, since there is no telling who waits for it.
  */
+export class MessageBytes {
+  #pieces: Buffer[] = [];
+  #length = 0;
+  /** The start of a message that is over the limit. `#pieces` then has only its end. */
+  #start: Buffer | undefined;
+
+  get isEmpty(): boolean {
+    return this.#length === 0;
+  }
+
+  add(piece: Buffer): void {
+    this.#pieces.push(piece);
+    this.#length += piece.length;
+    if (this.#length <= MAX_MESSAGE_BYTES) return;
+    this.#start ??= Buffer.concat(this.#pieces, END_BYTES);
+    if (!startsAsAnswer(this.#start)) throw new RangeError(PAST_LIMIT);
+    this.#pieces = [Buffer.concat(this.#pieces.slice(-2)).subarray(-END_BYTES)];
+  }
+
+  take(): Buffer {
+    const [pieces, start] = [this.#pieces, this.#start];
+    [this.#pieces, this.#length, this.#start] = [[], 0, undefined];
+    if (!start) return pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces);
+    const id = answeredId(Buffer.concat([start, ...pieces]));
+    if (id === undefined) throw new RangeError(PAST_LIMIT);
+    return Buffer.from(packetOf({ id, error: { code: INTERNAL_ERROR, message: PAST_LIMIT } }).line);
+  }
+}
+
+/** Gives each line as its bytes, with the line break. `readline` would decode them, and has no limit. */
 export function readLines(stream: Readable, onLine: (line: Buffer) => void): void {
-  let pieces: Buffer[] = [];
-  let length = 0;
-  stream.on('data', (chunk: Buffer) => {
-    for (let start = 0; start < chunk.length; ) {
-      const end = chunk.indexOf(LINE_FEED, start) + 1;
-      const piece = chunk.subarray(start, end || chunk.length);
-      start += piece.length;
-      length += piece.length;
-      if (length > MAX_LINE_BYTES) {
-        stream.destroy(new RangeError(`A message is longer than the limit of ${MAX_LINE_BYTES / MIB} MiB.`));
-        return;
+  const line = new MessageBytes();
+  const read = (chunk: Buffer): void => {
+    try {
+      for (let start = 0; start < chunk.length; ) {
+        const end = chunk.indexOf(LINE_FEED, start) + 1;
+        line.add(chunk.subarray(start, end || chunk.length));
+        if (end === 0) return;
+        start = end;
+        onLine(line.take());
       }
-      pieces.push(piece);
-      if (end === 0) return;
-      const line = pieces.length === 1 ? piece : Buffer.concat(pieces);
-      [pieces, length] = [[], 0];
-      onLine(line);
+    } catch (error) {
+      stream.destroy(error as Error);
     }
-  });
-  stream.on('end', () => length > 0 && onLine(Buffer.concat([...pieces, Buffer.of(LINE_FEED)])));
+  };
+  stream.on('data', read);
+  stream.on('end', () => line.isEmpty || read(Buffer.of(LINE_FEED)));
 }
 
 /** While the reader is behind, `source` waits, so that its lines do not pile up here. */

@@ -1,7 +1,10 @@
 import type { Fields } from '../base/intake.ts';
 import { isObject } from '../base/json.ts';
+import { runInSlices, runNow } from '../base/work.ts';
 import { readJson } from '../data/reader/read-json.ts';
 import { markNumbers, restoreNumbers } from './exact-numbers.ts';
+import { PIECE_BYTES } from './json-cursor.ts';
+import { parseLongMessage } from './long-message.ts';
 
 export type Id = string | number;
 
@@ -21,6 +24,8 @@ export type Request = Message & { id: Id; method: string };
 export interface Packet {
   message: Message;
   line: Buffer | string;
+  /** It is a long answer, and `message` has only its id. Most of those just pass, and `readWhole` gives the others. */
+  isUnread?: boolean;
 }
 
 export type Send = (packet: Packet) => void;
@@ -31,14 +36,45 @@ const ENVELOPE_KEYS = ['protocolVersion', 'clientInfo', 'clientCapabilities'].ma
   (name) => `io.modelcontextprotocol/${name}`,
 );
 
-/** A batch, or a line that a server printed by mistake, has an empty message. */
+/** An answer's id is within this many bytes of its start or its end. */
+export const END_BYTES = 1_024;
+const SHORT_MEMBER = String.raw`\s*"\w+"\s*:\s*(?:"(?:[^"\\]|\\.)*"|[\w.+-]+)\s*`;
+const ANSWER_START = new RegExp(String.raw`^\s*\{((?:${SHORT_MEMBER},)*)\s*"(?:result|error)"\s*:`);
+const ANSWER_END = new RegExp(String.raw`\}\s*((?:,${SHORT_MEMBER})+)\}\s*$`);
+
 export function fromLine(line: Buffer): Packet {
+  const id = line.length > PIECE_BYTES ? answeredId(line) : undefined;
+  return id === undefined
+    ? { message: parsedNow(line), line }
+    : { message: { jsonrpc: '2.0', id }, line, isUnread: true };
+}
+
+/** A batch, or a line that a server printed by mistake, gives an empty message. */
+export function parsedNow(line: Buffer | string): Message {
   try {
-    const message: unknown = JSON.parse(markNumbers(line.toString()));
-    return { message: isObject(message) ? message : {}, line };
+    const isLong = line.length > PIECE_BYTES;
+    return fieldsOf(isLong ? runNow(parseLongMessage(Buffer.from(line))) : JSON.parse(markNumbers(line.toString())));
   } catch {
-    return { message: {}, line };
+    return {};
   }
+}
+
+/** The packet with all of its message. Rejects if that is not JSON, or is too large for the heap. */
+export async function readWhole(packet: Packet): Promise<Packet> {
+  const { line, isUnread } = packet;
+  return isUnread ? { message: fieldsOf(await runInSlices(parseLongMessage(line as Buffer))), line } : packet;
+}
+
+export function startsAsAnswer(line: Buffer): boolean {
+  return ANSWER_START.test(line.toString('utf8', 0, END_BYTES));
+}
+
+/** The id of the request that a line answers, found from its two ends alone. Nothing for any other line. */
+export function answeredId(line: Buffer): Id | undefined {
+  const [, before] = ANSWER_START.exec(line.toString('utf8', 0, END_BYTES)) ?? [];
+  const [, after = ''] = ANSWER_END.exec(line.subarray(-END_BYTES).toString()) ?? [];
+  const { id, method }: Message = before === undefined ? {} : parsedNow(`{${before}"result":{}${after}}`);
+  return method === undefined ? (id ?? undefined) : undefined;
 }
 
 export function packetOf(given: Message): Packet {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Fields } from '../base/intake.ts';
 import { inTime } from '../base/time-limit.ts';
-import { envelopeOf, type Id, type Packet, packetOf, type Request, type Send } from './message.ts';
+import { envelopeOf, type Id, type Packet, packetOf, type Request, readWhole, type Send } from './message.ts';
 
 const ASK_TIMEOUT_MS = 10_000;
 
@@ -35,13 +35,11 @@ export class Peer {
   }
 
   /** A request of the proxy's own, in the era of the host's request that caused it. */
-  ask(method: string, params: Fields, cause: Request): Promise<Fields> {
+  async ask(method: string, params: Fields, cause: Request): Promise<Fields> {
     const request = packetOf({ id: randomUUID(), method, params: { ...params, _meta: envelopeOf(cause) } });
-    const answer = new Promise<Fields>((resolve, reject) =>
-      this.forward(request, ({ message: { result, error } }) =>
-        result ? resolve(result) : reject(new Error(`${method} failed: ${error?.message}`)),
-      ),
-    );
-    return inTime(answer, ASK_TIMEOUT_MS, 'The server');
+    const answer = new Promise<Packet>((resolve) => this.forward(request, resolve));
+    const { result, error } = (await readWhole(await inTime(answer, ASK_TIMEOUT_MS, 'The server'))).message;
+    if (!result) throw new Error(`${method} failed: ${error?.message}`);
+    return result;
   }
 }

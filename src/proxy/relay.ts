@@ -8,6 +8,7 @@ import { withoutClaimToHandle } from '../protocol/result-text.ts';
 import { findHandle, SCENE_META_KEY } from '../protocol/view-protocol.ts';
 import { QUIET_PAGE_START } from '../server/page.ts';
 import type { Holder } from './holder.ts';
+import { PAST_LIMIT } from './lines.ts';
 import {
   cancelledId,
   fieldsOf,
@@ -18,10 +19,12 @@ import {
   packetOf,
   type Request,
   RICH_KEY,
+  readWhole,
   type Send,
 } from './message.ts';
 import { Peer } from './peer.ts';
-import { OWN_TOOLS, type ToolChoice, Tools, withQuietPage } from './tools.ts';
+import { failedCall, isTooLarge, neitherHeldNorPassed, tooLargeText, withoutKeptBlocks } from './too-large.ts';
+import { OWN_TOOLS, type ToolChoice, Tools } from './tools.ts';
 
 export interface RelaySetting extends ToolChoice {
   over: number;
@@ -41,10 +44,11 @@ export class Relay {
   readonly #working = new Set<Promise<void>>();
   #handshake: Request | undefined;
   #lacksResources = false;
+  #lastLarge: Promise<void> = Promise.resolve();
 
   constructor(setting: RelaySetting) {
     this.#setting = setting;
-    this.#server = new Peer(setting.toServer, setting.toHost);
+    this.#server = new Peer(setting.toServer, this.#toHost);
     this.tools = new Tools(this.#server, setting);
   }
 
@@ -74,6 +78,16 @@ export class Relay {
   async settled(): Promise<void> {
     await Promise.all(this.#working);
   }
+
+  /** Every message for the host passes here. One that would end the connection is not sent, and whoever waits is told. */
+  readonly #toHost: Send = (packet) => {
+    const { toHost, toServer, report } = this.#setting;
+    const { id, method } = packet.message;
+    if (!isTooLarge(packet)) return toHost(packet);
+    const message = tooLargeText(method ? `The server's ${method}` : "The server's answer", packet);
+    report(message);
+    if (id != null) (method ? toServer : toHost)(packetOf({ id, error: { code: INTERNAL_ERROR, message } }));
+  };
 
   #route(packet: Packet, request: Request): void {
     const { method, params } = request;
@@ -107,59 +121,90 @@ export class Relay {
     if (result.nextCursor) return { ...result, tools: theirs };
     const { tools } = await (await this.#ownServer()).ask('tools/list', {}, request);
     const ours = (tools as Fields[]).map((tool) =>
-      fieldsOf(tool._meta)['ui/resourceUri'] ? withQuietPage(tool) : tool,
+      fieldsOf(tool._meta)['ui/resourceUri'] ? this.tools.withQuietPage(tool) : tool,
     );
     return { ...result, tools: [...theirs, ...ours] };
   }
 
   #call(packet: Packet, given: Request): void {
     const [call, calledAt] = [withMarkInMeta(given), Date.now()];
-    this.#change(call === given ? packet : packetOf(call), (result, answer) => {
-      const { line } = answer;
-      const mayBeHeld = isSuccess(result) && (line.length > this.#setting.over || line.includes(RICH_KEY));
-      const plain = asPlain(result);
-      if (!mayBeHeld && plain === result) return undefined;
-      return this.tools.find(call.params?.name, call).then(async (tool) => {
-        if (!this.tools.mayHold(tool)) return undefined;
-        const held = mayBeHeld ? await this.#hold(answer, call, calledAt) : undefined;
-        return held ?? (plain === result ? undefined : plain);
-      });
+    this.#server.forward(call === given ? packet : packetOf(call), (answer) => {
+      const { result, error } = answer.message;
+      const isPlain = !answer.isUnread && !(result && (this.#mayHold(answer) || asPlain(result) !== result));
+      if (error?.message === PAST_LIMIT) {
+        return this.#toHost(
+          answerWith(answer, failedCall(call, ['The tool ran, but its result is lost.', PAST_LIMIT])),
+        );
+      }
+      if (isPlain && !isTooLarge(answer)) return this.#toHost(answer);
+      const answering = (): Promise<void> => this.#answerTo(call, answer, calledAt).then(this.#toHost);
+      // Several large results at once might not fit in the heap.
+      const work = isTooLarge(answer) ? this.#lastLarge.then(answering) : answering();
+      if (isTooLarge(answer)) this.#lastLarge = work.catch(() => {});
+      this.#track(work, this.#setting.report);
     });
   }
 
-  /** Nothing if the answer has nothing to hold, or if holding it fails. */
-  async #hold(answer: Packet, call: Request, calledAt: number): Promise<Fields | undefined> {
+  /** A quick look, which spares most results the rest. */
+  #mayHold({ message: { result = {} }, line }: Packet): boolean {
+    return (
+      isSuccess(result) && (line.length > this.#setting.over || line.includes(RICH_KEY) || line.includes('"blob"'))
+    );
+  }
+
+  /** The tool's result held, or else as it came, or else an error that says why it is neither. */
+  async #answerTo(call: Request, unread: Packet, calledAt: number): Promise<Packet> {
     const { holder, report } = this.#setting;
-    const isTrusted = this.tools.isTrusted(String(call.params?.name));
+    let answer = unread;
+    let cause = 'The proxy holds no results of this tool.';
+    let plainly: ((result: Fields) => Fields) | undefined;
     try {
-      return await (await holder).hold(answer, { call, handshake: this.#handshake, calledAt, isTrusted });
+      const isOurs = this.tools.mayHold(await this.tools.find(call.params?.name, call));
+      if (isOurs) {
+        answer = await readWhole(unread);
+        plainly = asPlain;
+        cause = 'The proxy holds only the text and data of a result that is no error.';
+      }
+      if (isOurs && answer.message.result && this.#mayHold(answer)) {
+        const isTrusted = this.tools.isTrusted(String(call.params?.name));
+        const calling = { call, handshake: this.#handshake, calledAt, isTrusted };
+        const { held, notes } = await (await holder).hold(answer, calling);
+        const packet = held && answerWith(answer, held);
+        if (packet) return isTooLarge(packet) ? answerWith(answer, withoutKeptBlocks(call, packet)) : packet;
+        if (notes.length > 0) {
+          plainly = (result) => asPlain({ ...result, content: [...(result.content as unknown[]), ...notes] });
+          cause = notes.map(({ text }) => text).join(' ');
+        }
+      }
     } catch (error) {
-      report(`The answer to tools/call went on unchanged. ${messageOf(error)}`);
-      return undefined;
+      cause = `It could not be held. ${messageOf(error)}`;
+      report(
+        `The answer to tools/call ${isTooLarge(answer) ? 'became an error' : 'went on unchanged'}. ${messageOf(error)}`,
+      );
     }
+    const { result, error } = answer.message;
+    if (isTooLarge(answer)) return error ? answer : answerWith(answer, neitherHeldNorPassed(call, answer, cause));
+    const plain = result && plainly?.(result);
+    return plain && plain !== result ? answerWith(answer, plain) : answer;
   }
 
   /** Sends a request to the server. Its result goes on as it came, unless `change` gives another. */
-  #change(
-    packet: Packet,
-    change: (result: Fields, answer: Packet) => Fields | undefined | Promise<Fields | undefined>,
-  ): void {
-    const { toHost, report } = this.#setting;
+  #change(packet: Packet, change: (result: Fields) => Fields | undefined | Promise<Fields | undefined>): void {
     this.#server.forward(packet, (answer) => {
-      const finish = (result: Fields | undefined): void =>
-        toHost(result ? packetOf({ ...answer.message, result }) : answer);
-      const changed = answer.message.result ? change(answer.message.result, answer) : undefined;
+      const changeOf = ({ message: { result } }: Packet): ReturnType<typeof change> => result && change(result);
+      const finish = (result: Fields | undefined): void => this.#toHost(result ? answerWith(answer, result) : answer);
+      const changed = answer.isUnread ? readWhole(answer).then(changeOf) : changeOf(answer);
       if (!(changed instanceof Promise)) return finish(changed);
       this.#track(changed.then(finish), (error) => {
-        report(`The answer to ${packet.message.method} went on unchanged. ${messageOf(error)}`);
-        toHost(answer);
+        this.#setting.report(`The answer to ${packet.message.method} went on unchanged. ${messageOf(error)}`);
+        this.#toHost(answer);
       });
     });
   }
 
   /** A server that uses this library has handles of its own, behind tools of the same names. */
   #toOwner(packet: Packet, request: Request, handle: unknown): void {
-    const { toHost, holder } = this.#setting;
+    const [{ holder }, toHost] = [this.#setting, this.#toHost];
     const route = async (): Promise<void> => {
       const isForeign =
         typeof handle === 'string' && !(await (await holder).has(findHandle(handle) ?? handle, request));
@@ -184,6 +229,10 @@ export class Relay {
     const tracked = work.catch(onFailure).finally(() => this.#working.delete(tracked));
     this.#working.add(tracked);
   }
+}
+
+function answerWith({ message: { error: _error, ...message } }: Packet, result: Fields): Packet {
+  return packetOf({ ...message, result });
 }
 
 /** Another server's tool would refuse the argument by which a view marks a refresh. This library reads either place. */

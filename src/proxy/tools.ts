@@ -2,7 +2,7 @@ import picomatch from 'picomatch';
 import type { Fields } from '../base/intake.ts';
 import { drawnBy } from '../protocol/apps.ts';
 import { READ_TOOL, SHOW_TOOL, VIEW_TOOL } from '../protocol/view-protocol.ts';
-import { QUIET_PAGE_URI } from '../server/page.ts';
+import { quietPageUri } from '../server/page.ts';
 import { fieldsOf, type Request } from './message.ts';
 import type { Peer } from './peer.ts';
 
@@ -14,16 +14,20 @@ export interface ToolChoice {
   except?: string[] | undefined;
   /** Globs for the tools whose results may call tools, and prompt the model. Default: none. */
   trust?: string[] | undefined;
+  /** The locale in which the tools write numbers and dates. Their page reads small tables by it. */
+  locale?: string | undefined;
 }
 
 /** What the server's tools are, and which of them get our view. */
 export class Tools {
   readonly isTrusted: (name: string) => boolean;
   readonly #server: Peer;
+  readonly #pageUri: string;
   readonly #isChosen: (name: string) => boolean;
   readonly #known = new Map<unknown, Fields>();
 
-  constructor(server: Peer, { tools = ['*'], except = [], trust = [] }: ToolChoice) {
+  constructor(server: Peer, { tools = ['*'], except = [], trust = [], locale }: ToolChoice) {
+    this.#pageUri = quietPageUri(locale);
     this.#server = server;
     // A tool's name is no path, so `*` also matches dots and slashes.
     const matcher = (globs: string[]): ((name: string) => boolean) => picomatch(globs, { bash: true, dot: true });
@@ -37,8 +41,12 @@ export class Tools {
     return this.#learn(page).flatMap((tool): Fields[] => {
       if (OWN_TOOLS.includes(tool.name)) return [];
       const { outputSchema: _schema, ...rest } = tool;
-      return [this.mayHold(tool) ? withQuietPage(rest) : tool];
+      return [this.mayHold(tool) ? this.withQuietPage(rest) : tool];
     });
+  }
+
+  withQuietPage(tool: Fields): Fields {
+    return drawnBy(this.#pageUri, tool);
   }
 
   /** Not if the tool has a view of its own, or only feeds one. */
@@ -71,8 +79,4 @@ export class Tools {
     for (const tool of tools) this.#known.set(tool.name, tool);
     return tools;
   }
-}
-
-export function withQuietPage(tool: Fields): Fields {
-  return drawnBy(QUIET_PAGE_URI, tool);
 }

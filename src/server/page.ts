@@ -13,7 +13,11 @@ export const PAGE_START = 'ui://vitrine/viewer-';
 
 /** The same page, for tools that were not written for it: it takes no room unless it has something to draw. */
 export const QUIET_PAGE_START = 'ui://vitrine/quiet-';
-export const QUIET_PAGE_URI: string = `${QUIET_PAGE_START}${pageHash}.html`;
+
+/** Hosts cache a page by its URI, so that names the locale by which the page reads small tables. */
+export function quietPageUri(locale: string | undefined): string {
+  return `${QUIET_PAGE_START}${pageHash}${locale ? `-${locale}` : ''}.html`;
+}
 
 /** The viewer, with the scripts of an author's kinds. Those are in no result, so no result can bring one. */
 export class Page {
@@ -30,15 +34,17 @@ export class Page {
     this.uri = `${start}${pageHash}.html`;
   }
 
-  /** Serves it, also at every earlier version's URI: some hosts keep asking for those. */
-  serve(): void {
+  /** Serves it, also at every earlier version's URI: some hosts keep asking for those. `locale` is for the quiet page. */
+  serve(locale?: string): void {
     const isQuiet = this.#start === QUIET_PAGE_START;
+    if (isQuiet) this.uri = quietPageUri(locale);
+    const quietMain = locale ? `<main data-quiet data-locale="${locale}">` : '<main data-quiet>';
     // A host would draw a border even around nothing.
     const _meta = { ui: { prefersBorder: !isQuiet, availableDisplayModes: DISPLAY_MODES } };
     const read = async ({ uri }: ReadRequest): Promise<Content> => {
       const { html } = await import('./page.generated.ts');
       const scripts = `<script type="application/json" id="${SCRIPTS_ID}">${this.#scripts}</script>`;
-      const main = isQuiet ? '<main data-quiet>' : `${this.#scripts === '{}' ? '' : scripts}<main>`;
+      const main = isQuiet ? quietMain : `${this.#scripts === '{}' ? '' : scripts}<main>`;
       return raw({ uri, mimeType: PAGE_MIME, text: html.replace('<main>', () => main), _meta });
     };
     const description = { name: 'vitrine-viewer', description: 'Draws rich tool results', mimeType: PAGE_MIME, _meta };

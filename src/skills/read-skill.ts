@@ -5,6 +5,7 @@ import { messageOf, oneLine } from '../base/text.ts';
 import { type Parsed, parseSkillContent } from '../content/parse.ts';
 import type { Registry } from '../content/registry.ts';
 import { withoutFormSecrets } from '../kinds/form/server/withhold.ts';
+import type { HeldFile } from '../store/store.ts';
 import { takeRich } from './rich-slot.ts';
 import { errorText } from './skill.ts';
 
@@ -29,6 +30,8 @@ export interface Skill {
   omissions: Omission[];
   /** The text that it was read from, if that is to be held too. */
   original?: string;
+  /** The files that it was read from. */
+  files?: HeldFile[];
   /** Words for the person alone, since the model has them from elsewhere. */
   caption?: string;
 }

@@ -71,6 +71,11 @@ export class HeldResults {
 
   /** The new handle, or nothing if the store failed. */
   async hold(result: OpenResult, mark?: RefreshMark): Promise<string | undefined> {
+    return this.holdOrReject(result, mark).catch(() => undefined);
+  }
+
+  /** As `hold`, for a caller that needs the cause. It has been reported either way. */
+  async holdOrReject(result: OpenResult, mark?: RefreshMark): Promise<string> {
     const handle = result.heading.refreshedAs ?? randomHex(16);
     try {
       if (result.heading.owner === UNKNOWN_OWNER) throw new Error(NO_OWNER);
@@ -78,7 +83,7 @@ export class HeldResults {
       return handle;
     } catch (error) {
       this.#databases.report(error);
-      return undefined;
+      throw error;
     }
   }
 

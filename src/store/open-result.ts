@@ -111,8 +111,8 @@ export class OpenResult {
   }
 }
 
-/** The text that content was read from has the same passwords. If they cannot be found in it, the text goes. */
-function withoutSecretsInOriginal({ original, ...heading }: Heading): Heading {
+/** The text that content was read from has the same passwords. If they cannot be found in it, it goes, as files do. */
+function withoutSecretsInOriginal({ original, files: _files, ...heading }: Heading): Heading {
   const cleaned = original && textWithoutFormSecrets(original);
   return cleaned ? { ...heading, original: cleaned } : heading;
 }

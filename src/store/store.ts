@@ -28,12 +28,17 @@ export interface StoredResult {
   details?: string;
   /** The text of another server's result, which the proxy held in its place. */
   original?: string;
+  /** The files in that result, which the proxy read. */
+  files?: HeldFile[];
   /** The tool gave no rich content, and `content` is only the start of `details`, for the person. */
   textOnly?: true;
   /** By the path of its part, what stands for the rows of each table that stays in a database. */
   statements?: Record<string, HeldStatement>;
   content: RichDict;
 }
+
+/** An embedded resource: the base64 of its bytes, or where its text is in the result's `original`. */
+export type HeldFile = { uri: string; mimeType?: string } & ({ blob: string } | { start: number; end: number });
 
 /**
  * Where rich results wait for the view and the model. Handles are 32 hexadecimal digits, each put once. Ownership and

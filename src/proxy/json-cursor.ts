@@ -1,0 +1,239 @@
+// Finds the values in JSON that is still UTF-8, so that a long message need not be parsed at once, or at all. It goes
+// only by quotes, brackets and commas. Whether what it finds is valid is for `JSON.parse` to say.
+import { StringDecoder } from 'node:string_decoder';
+import type { Work } from '../base/work.ts';
+
+/** This many bytes are parsed in a millisecond or two. */
+export const PIECE_BYTES: number = 256 * 1024;
+
+const codeOf = (character: string): number => character.charCodeAt(0);
+export const QUOTE: number = codeOf('"');
+export const OPEN_ARRAY: number = codeOf('[');
+export const OPEN_OBJECT: number = codeOf('{');
+const BACKSLASH = codeOf('\\');
+const CLOSE_ARRAY = codeOf(']');
+const CLOSE_OBJECT = codeOf('}');
+const COMMA = codeOf(',');
+const COLON = codeOf(':');
+/** All of JSON's white space is at or below this. */
+const SPACE = codeOf(' ');
+
+/** How far a search for the end of a value has come. */
+interface Search {
+  at: number;
+  depth: number;
+  inString: boolean;
+}
+
+/** A place in some JSON. Between calls it is never at white space. */
+export class JsonCursor {
+  readonly bytes: Buffer;
+  at = 0;
+  /** About how many values have been passed, which says what they would take in memory. */
+  values = 0;
+
+  constructor(bytes: Buffer) {
+    this.bytes = bytes;
+    this.moveTo(0);
+  }
+
+  /** Nothing at the end of the bytes. */
+  get next(): number | undefined {
+    return this.bytes[this.at];
+  }
+
+  moveTo(at: number): void {
+    const { bytes } = this;
+    let place = at;
+    while (place < bytes.length && (bytes[place] as number) <= SPACE) place++;
+    this.at = place;
+  }
+
+  /** Steps into the array or object that starts here, and says whether it has an item. If not, it steps out again. */
+  enter(): boolean {
+    this.moveTo(this.at + 1);
+    return !this.#leave();
+  }
+
+  /** After an item, steps to the next one and gives true, or else steps out of the array or object. */
+  toNextItem(): boolean {
+    if (this.#leave()) return false;
+    this.#pass(COMMA);
+    return true;
+  }
+
+  /** Reads a member's key, and steps to its value. */
+  key(): string {
+    const start = this.at;
+    if (this.next !== QUOTE || !this.skipShort()) this.#fail();
+    const key: string = JSON.parse(this.bytes.toString('utf8', start, this.at));
+    this.#pass(COLON);
+    return key;
+  }
+
+  /** Steps over the value that starts here if it is no longer than a piece, and says whether it did. */
+  skipShort(): boolean {
+    const search = this.#startSearch();
+    const isShort = this.#findEnd(search);
+    if (isShort) this.moveTo(search.at);
+    return isShort;
+  }
+
+  /** Steps over the value that starts here, and gives its bytes. */
+  *take(): Work<Buffer> {
+    const start = this.at;
+    const search = this.#startSearch();
+    while (!this.#findEnd(search)) yield;
+    this.moveTo(search.at);
+    return this.bytes.subarray(start, search.at);
+  }
+
+  /**
+   * Steps both cursors over their values if those are no longer than a piece and differ only in white space, and says
+   * whether it did.
+   */
+  skipAlike(other: JsonCursor): boolean {
+    const { bytes } = this;
+    const otherBytes = other.bytes;
+    const stop = Math.min(bytes.length, this.at + PIECE_BYTES);
+    let at = this.at;
+    let otherAt = other.at;
+    let depth = 0;
+    // A number has no closing mark by which to see that both end in the same place.
+    if (this.next !== QUOTE && this.next !== OPEN_ARRAY && this.next !== OPEN_OBJECT) return false;
+    do {
+      while (at < stop && (bytes[at] as number) <= SPACE) at++;
+      while ((otherBytes[otherAt] as number) <= SPACE) otherAt++;
+      const byte = bytes[at++];
+      if (at > stop || byte !== otherBytes[otherAt++]) return false;
+      if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) depth++;
+      else if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) depth--;
+      else if (byte === QUOTE) {
+        for (let isEscaped = false; ; ) {
+          const inner = bytes[at++];
+          if (at > stop || inner !== otherBytes[otherAt++]) return false;
+          if (inner === QUOTE && !isEscaped) break;
+          isEscaped = inner === BACKSLASH && !isEscaped;
+        }
+      }
+    } while (depth > 0);
+    this.moveTo(at);
+    other.moveTo(otherAt);
+    return true;
+  }
+
+  #startSearch(): Search {
+    const { next } = this;
+    if (next === undefined || next === COMMA || next === CLOSE_ARRAY || next === CLOSE_OBJECT) this.#fail();
+    return { at: this.at, depth: 0, inString: false };
+  }
+
+  /** Goes on for the length of a piece at most, and says whether the value has ended. This runs for each byte. */
+  #findEnd(search: Search): boolean {
+    const { bytes } = this;
+    const stop = Math.min(bytes.length, search.at + PIECE_BYTES);
+    let { at, depth, inString } = search;
+    let values = 0;
+    let hasEnded = false;
+    while (at < stop && !hasEnded) {
+      if (inString) {
+        at = endOfString(bytes, at, stop);
+        if (at >= stop) break;
+        at++;
+        inString = false;
+        hasEnded = depth === 0;
+        continue;
+      }
+      const byte = bytes[at++] as number;
+      if (byte === QUOTE) inString = true;
+      else if (byte === OPEN_ARRAY || byte === OPEN_OBJECT) {
+        depth++;
+        values++;
+      } else if (depth === 0) {
+        hasEnded = byte === COMMA || byte === CLOSE_ARRAY || byte === CLOSE_OBJECT || byte <= SPACE;
+        if (hasEnded) at--;
+      } else if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) hasEnded = --depth === 0;
+      else if (byte === COMMA) values++;
+    }
+    search.at = at;
+    search.depth = depth;
+    search.inString = inString;
+    this.values += values + 1;
+    if (hasEnded || at < bytes.length) return hasEnded;
+    return inString || depth > 0 ? this.#fail() : true;
+  }
+
+  #leave(): boolean {
+    const isAtEnd = this.next === CLOSE_ARRAY || this.next === CLOSE_OBJECT;
+    if (isAtEnd) this.moveTo(this.at + 1);
+    return isAtEnd;
+  }
+
+  #pass(mark: number): void {
+    if (this.next !== mark) this.#fail();
+    this.moveTo(this.at + 1);
+  }
+
+  #fail(): never {
+    throw new SyntaxError(`The JSON is not valid at byte ${this.at}.`);
+  }
+}
+
+/** The place of the quote that ends a string, or one at or past `stop` from which to go on. */
+function endOfString(bytes: Buffer, from: number, stop: number): number {
+  let at = from;
+  while (at < stop) {
+    const byte = bytes[at];
+    if (byte === QUOTE) break;
+    at += byte === BACKSLASH ? 2 : 1;
+  }
+  return at;
+}
+
+/** The bytes of each value of an object, by key. */
+export function* membersOf(cursor: JsonCursor): Work<Map<string, Buffer>> {
+  const members = new Map<string, Buffer>();
+  for (let more = cursor.enter(); more; more = cursor.toNextItem()) {
+    members.set(cursor.key(), yield* cursor.take());
+    yield;
+  }
+  return members;
+}
+
+/** The text of a JSON string, given with its quotes, in pieces. */
+export function* piecesOfString(bytes: Buffer): Generator<string> {
+  const end = bytes.length - 1;
+  const quoted = Buffer.allocUnsafe(Math.min(end, PIECE_BYTES) + 2);
+  for (let from = 1; from < end; ) {
+    const to = from + PIECE_BYTES >= end ? end : cutBefore(bytes, from, from + PIECE_BYTES);
+    const length = bytes.copy(quoted, 1, from, to);
+    quoted[0] = quoted[length + 1] = QUOTE;
+    yield JSON.parse(quoted.toString('utf8', 0, length + 2));
+    from = to;
+  }
+}
+
+/** A place just before `most` that is inside neither an escape nor a character. `from` is such a place too. */
+function cutBefore(bytes: Buffer, from: number, most: number): number {
+  let cut = most;
+  // Such a byte continues a character, which has four at most.
+  while (cut > most - 3 && (bytes[cut] as number) >> 6 === 0b10) cut--;
+  const last = bytes.subarray(cut - '\\u000'.length, cut).lastIndexOf(BACKSLASH);
+  if (last < 0) return cut;
+  // In a run of backslashes, every other one starts an escape.
+  const backslash = cut - '\\u000'.length + last;
+  let first = backslash;
+  while (first > from && bytes[first - 1] === BACKSLASH) first--;
+  return backslash - ((backslash - first) % 2);
+}
+
+/** UTF-8 as text. */
+export function* textOfBytes(bytes: Buffer): Work<string> {
+  const decoder = new StringDecoder();
+  const pieces: string[] = [];
+  for (let from = 0; from < bytes.length; from += PIECE_BYTES) {
+    pieces.push(decoder.write(bytes.subarray(from, from + PIECE_BYTES)));
+    yield;
+  }
+  return [...pieces, decoder.end()].join('');
+}
