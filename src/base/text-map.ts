@@ -10,10 +10,15 @@ type StandIn = Map<string, StandIn>;
 /** Gives each long text an object to stand for it, which is found piece by piece. Any other value stands for itself. */
 class Keys {
   readonly #empty: StandIn = new Map();
+  /** The first text of each length needs no hash to be told from the others. */
+  readonly #firsts = new Map<number, { text: string }>();
   #last = { text: '', standIn: this.#empty };
 
   of(value: unknown): unknown {
     if (typeof value !== 'string' || value.length <= HASHED_LENGTH) return value;
+    if (!this.#firsts.has(value.length)) this.#firsts.set(value.length, { text: value });
+    const first = this.#firsts.get(value.length);
+    if (first?.text === value) return first;
     if (value === this.#last.text) return this.#last.standIn;
     let standIn = this.#empty;
     for (let start = 0; start < value.length; start += HASHED_LENGTH) {
