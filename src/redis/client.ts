@@ -15,16 +15,22 @@ interface Subscriber {
   destroy?(): void;
 }
 
-type Expiring = (key: string, ms: number, value: string) => Promise<unknown>;
+type Expiring = (key: string, ms: number, value: string | Buffer) => Promise<unknown>;
 
 export function checkClient(client: RedisClient): void {
   if (!(client && ('pSetEx' in client || 'psetex' in client)))
     throw new TypeError('Expected a node-redis or ioredis client.');
 }
 
-export function setExpiring(client: RedisClient, key: string, ms: number, value: string): Promise<unknown> {
+export function setExpiring(client: RedisClient, key: string, ms: number, value: string | Buffer): Promise<unknown> {
   const { pSetEx, psetex } = client as { pSetEx?: Expiring; psetex?: Expiring };
   return ((pSetEx ?? psetex) as Expiring).call(client, key, ms, value);
+}
+
+/** Bytes from ioredis, which would decode a long value all at once. node-redis decodes one as it arrives. */
+export function getValue(client: RedisClient, key: string): Promise<unknown> {
+  const { getBuffer = client.get } = client as { getBuffer?: RedisClient['get'] };
+  return getBuffer.call(client, key);
 }
 
 export async function hasKey(client: RedisClient, key: string): Promise<boolean> {

@@ -56,6 +56,21 @@ const LIBRARIES = {
 describe.each(Object.entries(LIBRARIES))('with %s', (_, connect) => {
   storeSuite(async () => redisStore(await connect((await startRedis()).url)));
 
+  test('a large result is read by another node, and as plain JSON', async () => {
+    const { url } = await startRedis();
+    const rows = Array.from({ length: 60_000 }, (_, row) => [row, `東京 😀 ${row}`]);
+    const nodes = [];
+    for (const store of [redisStore(await connect(url)), redisStore(await connect(url))]) {
+      const vitrine = new Vitrine({ store });
+      vitrine.registerTool('rows', {}, () => RichContent.table(['n', 'name'], rows));
+      nodes.push({ store, client: await connectTo(vitrine) });
+    }
+    const handle = handleOf(await call(nodes[0].client, 'rows'));
+    const page = await call(nodes[1].client, 'vitrine_read_result', { handle, offset: 59_999 });
+    expect(textOf(page)).toContain('59999 | 東京 😀 59999');
+    expect(JSON.stringify((await nodes[1].store.get(handle)).content.rows) === JSON.stringify(rows)).toBe(true);
+  });
+
   test('while Redis is down the store fails in time, and afterwards results are back', async () => {
     const redis = await startRedis();
     const store = redisStore(await connect(redis.url), { timeoutMs: 1000 });
