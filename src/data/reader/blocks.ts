@@ -17,11 +17,13 @@ export interface Piece {
   label?: number;
 }
 
+/** A piece of code is a text that only looks like data, and its remark says why it is none. */
 export function* piecesOf(texts: string[]): Work<Piece[]> {
   const pieces: Piece[] = [];
   for (const blocks of runsOf(texts)) {
+    yield;
     const shape = yield* dataIn(blocks.map((index) => texts[index]).join('\n'));
-    if (!shape || shape.kind === 'code') continue;
+    if (!shape) continue;
     const label = (blocks[0] as number) - 1;
     const words = pieces.at(-1)?.blocks.at(-1) === label ? '' : (texts[label] ?? '').trim();
     const title = [words, shape.title].filter(Boolean).join(' ');
@@ -33,8 +35,12 @@ export function* piecesOf(texts: string[]): Work<Piece[]> {
 
 /** What the other blocks say, such as a warning, which the person must see too. */
 export function wordsBeside(texts: string[], drawn: Piece[]): string {
-  const used = new Set(drawn.flatMap(({ blocks, label = -1 }) => [label, ...blocks]));
-  return texts.filter((_, index) => !used.has(index)).join('\n');
+  const isUsed = new Uint8Array(texts.length);
+  for (const { blocks, label } of drawn) {
+    for (const index of blocks) isUsed[index] = 1;
+    if (label !== undefined) isUsed[label] = 1;
+  }
+  return texts.filter((_, index) => !isUsed[index]).join('\n');
 }
 
 /** Python's SDK gives each record of a list a block of its own. An object at either end that is unlike them is apart. */
