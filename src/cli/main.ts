@@ -1,8 +1,10 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { Intake } from '../base/intake.ts';
 import { isObject } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
+import { readLocale } from '../data/values/locale.ts';
 import type { Target } from '../proxy/link.ts';
 import type { ProxyOptions } from '../proxy/run.ts';
 import type { CallOptions } from './call.ts';
@@ -117,9 +119,9 @@ function parseCount(text: string): number {
 
 function parseLocale(text: string): string {
   try {
-    return Intl.getCanonicalLocales(text)[0] as string;
+    return readLocale(text, new Intake('locale'));
   } catch {
-    throw new InvalidArgumentError('It must be a locale, such as de-DE.');
+    throw new InvalidArgumentError('It must be a locale that Intl knows, such as de-DE.');
   }
 }
 

@@ -55,7 +55,7 @@ export async function readFile(
     return { ...file, text: undefined, shape: titled(await shapeOfBytes(bytes, { name, mime, signal }), name) };
   }
   const text = bytes ? await runInSlices(textOfBytes(bytes), signal) : written;
-  const shape = await runInSlices(shapeOf(text), signal).catch((cause: unknown) => otherwise(text, cause));
+  const shape = await runInSlices(shapeOf(text, name), signal).catch((cause: unknown) => otherwise(text, cause));
   return { ...file, text, shape: titled(shape, name) };
 }
 

@@ -26,7 +26,7 @@ import { WrittenJson, whileHeapHasRoom } from './long-message.ts';
 import { envelopeOf, fieldsOf, type Message, type Packet, packetOf, plainParams, type Request } from './message.ts';
 import { Peer } from './peer.ts';
 import { asUntrusted } from './untrusted.ts';
-import { type Choice, type Holding, type Reading, whatToHold } from './what-to-hold.ts';
+import { type Choice, type Holding, type Reading, startOf, whatToHold } from './what-to-hold.ts';
 
 export interface HolderOptions {
   over: number;
@@ -90,7 +90,10 @@ export class Holder {
   }
 
   async #deliver(holding: Holding, rest: Fields, { call, handshake, calledAt, isTrusted }: Calling): Promise<Fields> {
-    const read = readSkill(holding.skill, this.#core.kinds);
+    const { kinds } = this.#core;
+    const whole = readSkill(holding.skill, kinds);
+    const keepsStart = !whole.rich && !holding.isToolsOwn && holding.original !== '';
+    const read = keepsStart ? readSkill(startOf(holding.original, whole.omissions[0]?.cause), kinds) : whole;
     const skill = {
       ...(isTrusted ? read : asUntrusted(read, String(call.params?.name))),
       original: holding.original,

@@ -200,17 +200,32 @@ export function* membersOf(cursor: JsonCursor): Work<Map<string, Buffer>> {
   return members;
 }
 
-/** The text of a JSON string, given with its quotes, in pieces. */
-export function* piecesOfString(bytes: Buffer): Generator<string> {
-  const end = bytes.length - 1;
-  const quoted = Buffer.allocUnsafe(Math.min(end, PIECE_BYTES) + 2);
-  for (let from = 1; from < end; ) {
-    const to = from + PIECE_BYTES >= end ? end : cutBefore(bytes, from, from + PIECE_BYTES);
+/** The text of the JSON string whose first quote is at `start`, in pieces. It returns the place after the last quote. */
+export function* piecesOfString(bytes: Buffer, start = 0): Generator<string, number> {
+  const quoted = Buffer.allocUnsafe(Math.min(bytes.length, PIECE_BYTES) + 2);
+  const textOf = (from: number, to: number): string => {
     const length = bytes.copy(quoted, 1, from, to);
     quoted[0] = quoted[length + 1] = QUOTE;
-    yield JSON.parse(quoted.toString('utf8', 0, length + 2));
+    return JSON.parse(quoted.toString('utf8', 0, length + 2));
+  };
+  let from = start + 1;
+  // A piece parses only if the string does not end in it, so no other needs to be searched for that end.
+  while (from + PIECE_BYTES < bytes.length) {
+    const to = cutBefore(bytes, from, from + PIECE_BYTES);
+    let piece: string;
+    try {
+      piece = textOf(from, to);
+    } catch {
+      break;
+    }
+    yield piece;
     from = to;
   }
+  const end = endOfString(bytes, from, Math.min(bytes.length, from + PIECE_BYTES));
+  if (bytes[end] !== QUOTE || end > from + PIECE_BYTES)
+    throw new SyntaxError(`The JSON is not valid after byte ${from}.`);
+  yield textOf(from, end);
+  return end + 1;
 }
 
 /** A place just before `most` that is inside neither an escape nor a character. `from` is such a place too. */

@@ -6,7 +6,7 @@ import { heapLimit } from '../base/memory.ts';
 import { textBytes } from '../base/own-copy.ts';
 import type { Work } from '../base/work.ts';
 import { markNumbers } from './exact-numbers.ts';
-import { JsonCursor, OPEN_ARRAY, OPEN_OBJECT, PIECE_BYTES, piecesOfString, QUOTE } from './json-cursor.ts';
+import { JsonCursor, OPEN_ARRAY, OPEN_OBJECT, PIECE_BYTES, piecesOfString, QUOTE, textOfBytes } from './json-cursor.ts';
 
 /** The rest is for a second copy while its texts are joined, for what is read from it, and for earlier results. */
 const HEAP_SHARE = 1 / 4;
@@ -24,10 +24,18 @@ export class WrittenJson {
   readonly bytes: Buffer;
   /** The long strings of the same message, each with its JSON. A repeat of one is known by its bytes. */
   readonly strings: readonly [text: string, json: Buffer][];
+  #text: string | undefined;
 
   constructor(bytes: Buffer, strings: WrittenJson['strings'] = []) {
     this.bytes = bytes;
     this.strings = strings;
+  }
+
+  /** It is decoded once. Throws if it is too large for the heap. */
+  *text(): Work<string> {
+    checkRoom(this.bytes.length);
+    this.#text ??= yield* textOfBytes(this.bytes);
+    return this.#text;
   }
 
   toJSON(): unknown {
@@ -44,7 +52,7 @@ export function* parseLongMessage(line: Buffer): Work<unknown> {
 }
 
 /** Throws if a message may not take this many bytes of the heap. */
-export function checkRoom(bytes: number): void {
+function checkRoom(bytes: number): void {
   const room = heapLimit() * HEAP_SHARE;
   if (bytes <= room) return;
   throw new RangeError(`It takes over ${Math.round(room / MIB)} MiB of memory, a quarter of the proxy's heap.`);
@@ -81,10 +89,13 @@ class MessageParser {
   }
 
   *#string(): Work<string> {
-    const json = yield* this.#cursor.take();
+    const { bytes: line, at: start } = this.#cursor;
+    const reading = piecesOfString(line, start);
     const pieces: string[] = [];
     let [length, isWide, bytes] = [0, false, 0];
-    for (const piece of piecesOfString(json)) {
+    let step = reading.next();
+    for (; !step.done; step = reading.next()) {
+      const piece = step.value;
       pieces.push(piece);
       // One wide character makes all of the joined text take two bytes a character.
       isWide ||= textBytes(piece) > 1.5 * piece.length + 32;
@@ -95,7 +106,8 @@ class MessageParser {
     }
     this.#heapBytes += bytes;
     const text = pieces.join('');
-    this.#strings.push([text, json]);
+    this.#strings.push([text, line.subarray(start, step.value)]);
+    this.#cursor.moveTo(step.value);
     yield;
     return text;
   }

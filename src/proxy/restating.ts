@@ -1,12 +1,14 @@
 // SDKs send most results twice, as text and as structured content. These tell a repeat from something new. They compare
 // the JSON as it was written, and parse only the short values in which that differs.
 import { isDeepStrictEqual } from 'node:util';
+import type { ContentBlock } from '@modelcontextprotocol/server';
 import { isObject, type Json } from '../base/json.ts';
 import { cutPoint } from '../base/text.ts';
 import type { Work } from '../base/work.ts';
 import { readJson } from '../data/reader/read-json.ts';
 import { JsonCursor, membersOf, OPEN_ARRAY, OPEN_OBJECT, PIECE_BYTES, piecesOfString, QUOTE } from './json-cursor.ts';
 import type { WrittenJson } from './long-message.ts';
+import { fieldsOf } from './message.ts';
 
 /** A string this long is a document or an image, and no cell of data. */
 const LONG_STRING = 1_000;
@@ -17,12 +19,6 @@ const MAX_LIST_DEPTH = 3;
 const ITEMS_PER_STEP = 64;
 const NULL = 'n'.charCodeAt(0);
 
-/** A block of a result, and its text or its file's base64. */
-export interface Said {
-  block: object;
-  text: string;
-}
-
 /** Structured content had to be an object, so SDKs put any other value under one key. */
 export function unwrapped(structured: Json | undefined): Json | undefined {
   const values = isObject(structured) ? Object.values(structured) : [];
@@ -30,7 +26,8 @@ export function unwrapped(structured: Json | undefined): Json | undefined {
 }
 
 /** The JSON of what the structured content says that the blocks do not: all of it, some of its keys, or nothing. */
-export function* notSaidIn(said: Said[], { bytes, strings }: WrittenJson): Work<Buffer | undefined> {
+export function* notSaidIn(content: ContentBlock[], { bytes, strings }: WrittenJson): Work<Buffer | undefined> {
+  const said = content.filter((block) => textIn(block) !== '' || block?.type === 'text');
   if (said.length === 0) return bytes;
   const blocks = new Blocks(said, strings);
   if (yield* blocks.say(bytes)) return undefined;
@@ -46,8 +43,8 @@ export function* notSaidIn(said: Said[], { bytes, strings }: WrittenJson): Work<
 }
 
 /** Whether the structured content is longer than this, without the documents and images that the blocks have too. */
-export function* isLongerThan(most: number, { bytes, strings }: WrittenJson, said: Said[]): Work<boolean> {
-  const long = said.map(({ text }) => text).filter((text) => text.length > LONG_STRING);
+export function* isLongerThan(most: number, { bytes, strings }: WrittenJson, content: ContentBlock[]): Work<boolean> {
+  const long = content.map(textIn).filter((text) => text.length > LONG_STRING);
   const cursor = new JsonCursor(bytes);
   let length = 0;
   function* measure(depth: number): Work {
@@ -78,12 +75,12 @@ export function* isLongerThan(most: number, { bytes, strings }: WrittenJson, sai
 
 /** Some blocks of a result, in each form in which structured content may repeat them. */
 class Blocks {
-  readonly #said: Said[];
+  readonly #said: ContentBlock[];
   readonly #strings: WrittenJson['strings'];
   #text: string | undefined;
   #bytes: Buffer | undefined;
 
-  constructor(said: Said[], strings: WrittenJson['strings']) {
+  constructor(said: ContentBlock[], strings: WrittenJson['strings']) {
     this.#said = said;
     this.#strings = strings;
   }
@@ -91,7 +88,8 @@ class Blocks {
   /** Whether this JSON is their text, the value or values that it spells, or a list with an item for each. */
   *say(json: Buffer): Work<boolean> {
     yield;
-    this.#text ??= this.#said.map(({ text }) => text).join('\n');
+    this.#text ??= this.#said.map(textIn).join('\n');
+    yield;
     if (json[0] === QUOTE) return yield* isString(json, this.#text, this.#strings);
     if (/^\s*[{[]/.test(this.#text)) {
       this.#bytes ??= yield* bytesOf(this.#text);
@@ -106,13 +104,14 @@ class Blocks {
     yield* addItems(new JsonCursor(list), items, this.#said.length);
     if (items.length !== this.#said.length) return false;
     for (const [index, item] of items.entries()) {
-      if (!(yield* this.#isItem(item, this.#said[index] as Said))) return false;
+      if (!(yield* this.#isItem(item, this.#said[index] as ContentBlock))) return false;
       yield;
     }
     return true;
   }
 
-  *#isItem(item: Buffer, { block, text }: Said): Work<boolean> {
+  *#isItem(item: Buffer, block: ContentBlock): Work<boolean> {
+    const text = textIn(block);
     if (item[0] === QUOTE && (yield* isString(item, text, this.#strings))) return true;
     if (yield* this.#isBlock(item, block)) return true;
     // A text that does not start as the item does is not made into bytes only to find that.
@@ -130,6 +129,13 @@ class Blocks {
     }
     return true;
   }
+}
+
+/** A block's text, or the base64 of its image or file. */
+function textIn(block: ContentBlock): string {
+  const { text, data, resource } = fieldsOf(block);
+  const said = text ?? data ?? fieldsOf(resource).text ?? fieldsOf(resource).blob;
+  return typeof said === 'string' ? said : '';
 }
 
 /** Adds the items of a list and of the lists inside it, but for null, until there are more than `most`. */

@@ -2,7 +2,7 @@
 import type { ContentBlock } from '@modelcontextprotocol/server';
 import { type Fields, isRecord } from '../base/intake.ts';
 import type { Json } from '../base/json.ts';
-import { count, messageOf, oneLine } from '../base/text.ts';
+import { count, cutPoint, messageOf, oneLine } from '../base/text.ts';
 import { runInSlices, type Work } from '../base/work.ts';
 import { type Piece, piecesOf, wordsBeside } from '../data/reader/blocks.ts';
 import { readJson } from '../data/reader/read-json.ts';
@@ -13,9 +13,9 @@ import { withoutFormSecrets } from '../kinds/form/server/withhold.ts';
 import type { HeldFile } from '../store/store.ts';
 import { type EmbeddedFile, filesIn, isMeantAsData, type ReadFile, readFile } from './embedded-files.ts';
 import { textOfBytes } from './json-cursor.ts';
-import { checkRoom, WrittenJson } from './long-message.ts';
+import { WrittenJson } from './long-message.ts';
 import { fieldsOf, RICH_KEY } from './message.ts';
-import { isLongerThan, notSaidIn, type Said, unwrapped } from './restating.ts';
+import { isLongerThan, notSaidIn, unwrapped } from './restating.ts';
 
 /** Text that is no data may be a file that the model has to edit, so it passes whole up to this length. */
 const MAX_WHOLE_TEXT = 100_000;
@@ -34,8 +34,9 @@ export interface Reading {
 }
 
 export interface Holding {
-  /** A skill result with rich content. */
+  /** A skill result with rich content, which the tool wrote or else was made of its data. */
   skill: Fields;
+  isToolsOwn: boolean;
   /** All the text that is taken out of the result, as it was written. */
   original: string;
   files: HeldFile[];
@@ -51,118 +52,156 @@ export interface Choice {
   notes: TextBlock[];
 }
 
+/** The parts of a result that are to be held, as they were read. */
+interface Found {
+  /** Of its text blocks. */
+  pieces: Piece[];
+  files: ReadFile[];
+  /** Why other files were not read. */
+  reasons: string[];
+  skill?: Fields;
+}
+
 export async function whatToHold(
   content: ContentBlock[],
   structured: WrittenJson | undefined,
   reading: Reading,
 ): Promise<Choice> {
-  const { over, locale } = reading;
-  const blocks = content.filter(
-    (block): block is TextBlock => block?.type === 'text' && typeof block.text === 'string',
-  );
-  const texts = blocks.map(({ text }) => text);
-  const printed = await runInSlices(skillIn(texts, structured));
-  const { pieces, files, reasons } = printed
-    ? { ...printed, files: [], reasons: [] }
-    : await largeData(content, texts, reading);
-  const notes = reasons.map(textBlock);
+  const texts = content.filter(isText).map(({ text }) => text);
+  const found = (await runInSlices(skillIn(texts, structured))) ?? (await largeData(content, texts, reading));
+  const { pieces, files, reasons } = found;
   const hasData = [...pieces, ...files].some(({ shape }) => shape.kind !== 'code');
-  if (structured && !hasData && (await runInSlices(isLongerThan(over, structured, content.flatMap(saidBy))))) {
-    const isRepeated = !(await runInSlices(notSaidIn(blocks.flatMap(saidBy), structured)));
+  if (structured && !hasData && (await runInSlices(isLongerThan(reading.over, structured, content)))) {
+    const isRepeated = !(await runInSlices(notSaidIn(content.filter(isText), structured)));
     const shape = await shapeOfStructured(structured, reading);
     pieces.splice(0, Number(isRepeated), { blocks: isRepeated ? [...texts.keys()] : [], shape });
   }
+  const notes = reasons.map(textBlock);
   if (pieces.length + files.length === 0) return { notes };
-
-  const taken = pieces.flatMap((piece) => piece.blocks).sort((one, other) => one - other);
-  const gone = new Set<unknown>(files.map(({ block }) => block));
-  for (const index of taken) gone.add(blocks[index]);
-  const more = structured && (await runInSlices(onlyStructured(structured, content, gone)));
-  const held = taken.map((index) => texts[index] as string);
-  const heldFiles = files.map((file) => placed(file, held));
-  const isDrawn = pieces.some((piece) => piece.blocks.length === 0);
-  const told = more && !isDrawn ? [await runInSlices(remarkOn(more, lengthOf(held) + 1, over))] : [];
-  if (more) held.push(await runInSlices(writtenText(structured.bytes)));
-  const shapes = [...pieces, ...files].map(({ shape }) => shape);
-  const holding = {
-    skill: printed?.skill ?? { success: true, __rich__: writtenIn(flatly(shapes), locale) },
-    original: held.join('\n'),
-    files: heldFiles,
-    kept: [...content.filter((block) => !gone.has(block)), ...told.map(textBlock), ...notes],
-    caption: [wordsBeside(texts, pieces), ...told, ...reasons].filter(Boolean).join('\n'),
-  };
-  return { holding, notes };
+  return { holding: await runInSlices(holdingOf(found, content, structured, reading)), notes };
 }
 
-function* skillIn(
-  texts: string[],
+function* holdingOf(
+  { pieces, files, reasons, skill }: Found,
+  content: ContentBlock[],
   structured: WrittenJson | undefined,
-): Work<{ skill: Fields; pieces: Piece[] } | undefined> {
+  { over, locale }: Reading,
+): Work<Holding> {
+  const texts = content.filter(isText).map(({ text }) => text);
+  const isTaken = takenBy(pieces, texts.length);
+  const fileBlocks = new Set(files.map(({ block }) => block));
+  const [gone, kept]: [ContentBlock[], ContentBlock[]] = [[], []];
+  let textIndex = 0;
+  for (const block of content) {
+    const isGone = isText(block) ? isTaken[textIndex++] : fileBlocks.has(block);
+    (isGone ? gone : kept).push(block);
+  }
+  yield;
+
+  let more = structured && (yield* notSaidIn(gone, structured));
+  // It may repeat a list of which only some blocks are held.
+  const keepsText = kept.some(isText);
+  const others = [keepsText && content.filter(isText), kept.some((block) => !isText(block)) && content];
+  for (const blocks of others) {
+    if (more && blocks) more = yield* notSaidIn(blocks, new WrittenJson(more, structured?.strings));
+  }
+
+  const original = texts.filter((_, index) => isTaken[index]);
+  const heldFiles = files.map((file) => placed(file, original));
+  const isDrawn = pieces.some((piece) => piece.blocks.length === 0);
+  const told = more && !isDrawn ? [yield* remarkOn(more, lengthOf(original) + 1, over)] : [];
+  if (more && structured) original.push(yield* structured.text());
+  yield;
+  const shapes = [...pieces, ...files].map(({ shape }) => shape);
+  return {
+    skill: skill ?? { success: true, __rich__: writtenIn(flatly(shapes), locale) },
+    isToolsOwn: skill !== undefined,
+    original: original.join('\n'),
+    files: heldFiles,
+    kept: [...kept, ...[...told, ...reasons].map(textBlock)],
+    caption: [wordsBeside(texts, pieces), ...told, ...reasons].filter(Boolean).join('\n'),
+  };
+}
+
+/** For data that is past a limit even as text, such as that on lines. All of it is still in the original. */
+export function startOf(original: string, cause: unknown): Fields {
+  const text = original.slice(0, cutPoint(original, MAX_WHOLE_TEXT));
+  const message = `This is only the start of the result. ${oneLine(messageOf(cause), REASON_LENGTH)}`;
+  return { success: true, message, __rich__: { kind: 'code', text, title: 'The start of the result' } };
+}
+
+function* skillIn(texts: string[], structured: WrittenJson | undefined): Work<Found | undefined> {
   const isSkill = (value: unknown): value is Fields =>
     isRecord(value) && 'success' in value && (fieldsOf(value.context).__rich__ ?? value.__rich__) != null;
-  const found = (skill: Fields, blocks: number[]): { skill: Fields; pieces: Piece[] } => ({
+  const found = (skill: Fields, blocks: number[]): Found => ({
     skill,
     pieces: [{ blocks, shape: { kind: 'json', value: skill } }],
+    files: [],
+    reasons: [],
   });
   for (const [index, text] of texts.entries()) {
     const value = /^\s*\{/.test(text) && text.includes(RICH_KEY) && readJson(text);
     if (isSkill(value)) return found(value, [index]);
     if (index % 256 === 0) yield;
   }
-  const value = structured?.bytes.includes(RICH_KEY) ? jsonIn(yield* writtenText(structured.bytes)) : undefined;
+  const value = structured?.bytes.includes(RICH_KEY) ? jsonIn(yield* structured.text()) : undefined;
   const skill = ([value, unwrapped(value)] as unknown[]).find(isSkill);
   return skill && found(skill, []);
 }
 
-/** The text blocks and the files that are to be held, as they were read. */
-async function largeData(
-  content: ContentBlock[],
-  texts: string[],
-  reading: Reading,
-): Promise<{ pieces: Piece[]; files: ReadFile[]; reasons: string[] }> {
-  const { over, signal } = reading;
+async function largeData(content: ContentBlock[], texts: string[], { over, signal }: Reading): Promise<Found> {
   const [least, longestWhole] = [Math.min(over, SHORT_DATA), Math.max(over, MAX_WHOLE_TEXT)];
-  const embedded = filesIn(content).filter(({ isBlob, written }) => isBlob || written.length > least);
-  const textsOf = (files: EmbeddedFile[]): string[] => files.flatMap((file) => (file.isBlob ? [] : file.written));
-  const mayBeLong = lengthOf([...texts, ...textsOf(embedded)]) > over;
-
-  let failure: unknown;
-  const found = !mayBeLong
-    ? []
-    : await runInSlices(piecesOf(texts), signal).catch((cause: unknown) => {
-        failure = cause;
-        return [];
-      });
-  const worthReading = embedded.filter(({ isBlob }) => isBlob || mayBeLong);
-  const { read, reasons } = await readFiles(worthReading, longestWhole, reading);
-
   const textsAt = (indexes: number[]): string[] => indexes.map((index) => texts[index] as string);
+  const textsOf = (files: EmbeddedFile[]): string[] => files.flatMap((file) => (file.isBlob ? [] : file.written));
+  const embedded = filesIn(content).filter(({ isBlob, written }) => isBlob || written.length > least);
+  const mayBeLong = lengthOf(texts.concat(textsOf(embedded))) > over;
+
+  const { found, remark } = await dataAmong(mayBeLong ? texts : [], signal);
+  const worthReading = embedded.filter(({ isBlob }) => isBlob || mayBeLong);
+  const { read, reasons } = await readFiles(worthReading, longestWhole, signal);
+
   const long = found.filter(({ blocks }) => lengthOf(textsAt(blocks)) > least);
-  const taken = new Set(long.flatMap(({ blocks }) => blocks));
-  const isLong = lengthOf([...textsAt([...taken]), ...textsOf(read)]) > over;
+  const isLong = long.reduce((sum, { blocks }) => sum + lengthOf(textsAt(blocks)) + 1, lengthOf(textsOf(read))) > over;
   // A model cannot read base64, so a file that comes as that is held whatever its size.
   const files = read.filter(({ isBlob }) => isBlob || isLong);
   const pieces = isLong ? long : [];
-  const others = [...texts.keys()].filter((index) => !isLong || !taken.has(index));
+  const isTaken = takenBy(pieces, texts.length);
+  const others = [...texts.keys()].filter((index) => !isTaken[index]);
   if (lengthOf(textsAt(others)) > longestWhole) {
-    pieces.push({ blocks: others, shape: asText(textsAt(others).join('\n'), failure) });
+    pieces.push({ blocks: others, shape: asText(textsAt(others).join('\n'), remark) });
   }
   return { pieces, files, reasons };
+}
+
+/** `remark` says why a text that looks like data was not read as that. */
+async function dataAmong(
+  texts: string[],
+  signal: AbortSignal,
+): Promise<{ found: Piece[]; remark?: string | undefined }> {
+  try {
+    const pieces = await runInSlices(piecesOf(texts), signal);
+    const remark = pieces.map(({ shape }) => remarkOf(shape)).find(Boolean);
+    return { found: pieces.filter(({ shape }) => shape.kind !== 'code'), remark };
+  } catch (cause) {
+    return { found: [], remark: remarkOnFailure(cause) };
+  }
 }
 
 /** The files that hold data or are too long to pass, and why the others do not, if they were meant to. */
 async function readFiles(
   files: EmbeddedFile[],
   longestWhole: number,
-  { signal }: Reading,
+  signal: AbortSignal,
 ): Promise<{ read: ReadFile[]; reasons: string[] }> {
   const [read, reasons]: [ReadFile[], string[]] = [[], []];
   for (const file of files) {
-    const outcome = await readFile(file, signal, asText).catch(messageOf);
+    const outcome = await readFile(file, signal, (text, cause) => asText(text, remarkOnFailure(cause))).catch(
+      messageOf,
+    );
     const isRead = typeof outcome !== 'string';
     if (isRead && (outcome.shape.kind !== 'code' || outcome.shape.text.length > longestWhole)) read.push(outcome);
     else if (isMeantAsData(file)) {
-      const cause = isRead ? ((outcome.shape as { remark?: string }).remark ?? 'It has no table or JSON.') : outcome;
+      const cause = isRead ? (remarkOf(outcome.shape) ?? 'It has no table or JSON.') : outcome;
       reasons.push(`The file "${oneLine(file.name, 100)}" was not read as data. ${oneLine(cause, REASON_LENGTH)}`);
     }
   }
@@ -170,47 +209,37 @@ async function readFiles(
 }
 
 /** A table that is past a limit can still be searched and paged as text. */
-function asText(text: string, failure: unknown): Shape {
-  const remark = `It is held as text, since reading it as data failed. ${oneLine(messageOf(failure), REASON_LENGTH)}`;
-  return { ...textShape(text), ...(failure !== undefined && { remark }) };
+function asText(text: string, remark: string | undefined): Shape {
+  const shape = textShape(text);
+  return shape.language ? shape : { ...shape, remark };
 }
 
-async function shapeOfStructured({ bytes }: WrittenJson, { signal }: Reading): Promise<Shape> {
-  const json = await runInSlices(writtenText(bytes));
+function remarkOf(shape: Shape): string | undefined {
+  return shape.kind === 'code' ? shape.remark : undefined;
+}
+
+function remarkOnFailure(cause: unknown): string {
+  return `It is held as text, since it could not be read as data. ${oneLine(messageOf(cause), REASON_LENGTH)}`;
+}
+
+async function shapeOfStructured(structured: WrittenJson, { signal }: Reading): Promise<Shape> {
+  const json = await runInSlices(structured.text());
   function* read(): Work<Shape> {
     const shape = /^[{[]/.test(json) ? yield* dataIn(json) : undefined;
     return shape && shape.kind !== 'code' ? shape : yield* shapeOf(jsonIn(json));
   }
-  return runInSlices(read(), signal).catch((cause: unknown) => asText(json, cause));
-}
-
-/** What the structured content says that neither the held blocks do, nor all the text blocks together. */
-function* onlyStructured(
-  structured: WrittenJson,
-  content: ContentBlock[],
-  held: Set<unknown>,
-): Work<Buffer | undefined> {
-  const heldBlocks = content.filter((block) => held.has(block));
-  const textBlocks = content.filter((block) => block?.type === 'text');
-  const lists = [heldBlocks];
-  for (const list of [textBlocks, content]) {
-    const isNew = (known: ContentBlock[]): boolean =>
-      known.length !== list.length || known.some((block, index) => block !== list[index]);
-    if (lists.every(isNew)) lists.push(list);
-  }
-  let more: Buffer | undefined = structured.bytes;
-  for (const list of lists) more &&= yield* notSaidIn(list.flatMap(saidBy), new WrittenJson(more, structured.strings));
-  return more;
+  return runInSlices(read(), signal).catch((cause: unknown) => asText(json, remarkOnFailure(cause)));
 }
 
 /** For what only the structured content says. All of that content is in the original from `offset`. */
 function* remarkOn(more: Buffer, offset: number, over: number): Work<string> {
-  const json = yield* writtenText(more);
   // White space and escapes may make JSON several times as long as it need be.
-  const shortest = json.length > 6 * over ? json : JSON.stringify(withoutFormSecrets(jsonIn(json)));
-  if (shortest.length <= over) return `structuredContent: ${shortest}`;
+  const mayFit = more.length <= 6 * over;
+  const json = mayFit ? JSON.stringify(withoutFormSecrets(jsonIn(yield* textOfBytes(more)))) : undefined;
+  if (json && json.length <= over) return `structuredContent: ${json}`;
+  const size = json ? count(json.length, 'character') : count(more.length, 'byte');
   const place = `It is not drawn, and is in the original from offset ${offset}.`;
-  return `structuredContent has ${count(json.length, 'character')} that are not the same as the text. ${place}`;
+  return `structuredContent has ${size} that are not the same as the text. ${place}`;
 }
 
 /** A file's text is added to the texts of the original. Any other file is kept as its base64. */
@@ -237,16 +266,15 @@ function flatly(shapes: Shape[]): Shape {
     : first;
 }
 
-function saidBy(block: ContentBlock): Said[] {
-  const fields = fieldsOf(block);
-  const { text, blob } = fieldsOf(fields.resource);
-  const said = fields.text ?? fields.data ?? text ?? blob;
-  return typeof said === 'string' ? [{ block, text: said }] : [];
+function isText(block: ContentBlock): block is TextBlock {
+  return block?.type === 'text' && typeof block.text === 'string';
 }
 
-function* writtenText(json: Buffer): Work<string> {
-  checkRoom(json.length);
-  return yield* textOfBytes(json);
+/** For each text block, 1 if one of the pieces has it. */
+function takenBy(pieces: Piece[], texts: number): Uint8Array {
+  const isTaken = new Uint8Array(texts);
+  for (const { blocks } of pieces) for (const index of blocks) isTaken[index] = 1;
+  return isTaken;
 }
 
 function jsonIn(json: string): Json {

@@ -14,7 +14,10 @@ const resultOf = (...components) => ({
 });
 const textOf = (result) => [...resultText(result)].join('');
 /** As it comes back from a file or from Redis. */
-const stored = (text, length) => Buffer.from(text).toString().match(new RegExp(`.{1,${length}}`, 'gs'));
+const stored = (text, length) =>
+  Buffer.from(text)
+    .toString()
+    .match(new RegExp(`.{1,${length}}`, 'gs'));
 const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 const cellsOf = (row) => [
@@ -50,7 +53,12 @@ test('any cells read back, however the text is cut', async () => {
   const cell = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.integer(), fc.string({ unit: 'binary' }), numeral);
   const rows = fc.array(fc.tuple(cell, numeral, fc.nat(70_000)), { minLength: 1 });
   const property = fc.asyncProperty(rows, fc.integer({ min: 5, max: 500 }), async (some, length) => {
-    const result = resultOf(tableOf(many(4_000, (row) => some[row % some.length]), 3));
+    const result = resultOf(
+      tableOf(
+        many(4_000, (row) => some[row % some.length]),
+        3,
+      ),
+    );
     expect(textOf(result)).toContain('\ntable 4000\n');
     expect(isSame(await parseResultText(stored(textOf(result), length)), result)).toBe(true);
   });
