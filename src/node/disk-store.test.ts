@@ -149,6 +149,27 @@ test("an author's kind that was stored in format 2 opens whole", async () => {
   });
 });
 
+test('a result that was stored as records opens whole, as plain JSON', async () => {
+  const folder = await scratchFolder();
+  await cp('test/fixtures/format-2-records', folder, { recursive: true });
+  const { format, original, files, content } = await diskStore(folder).get('c'.repeat(32));
+  const text = 'As it came\r\nend\n'.repeat(30);
+  expect([format, original, files]).toStrictEqual([2, text, [{ uri: 'file:///a.xlsx', blob: 'UEsDBA==' }]]);
+  expect(content.components).toStrictEqual([
+    {
+      kind: 'table',
+      headers: ['id', 'stock', 'ratio', 'city', 'price', 'at', 'other'],
+      rows: [
+        [1, 70_000, 0.5, 'Zürich', '12,50', '2024-01-15 07:00:00+02:00', true],
+        [300, -2, null, '東京 😀\nend', 'n/a', null, { a: [1] }],
+        [2, 3, -1e21, 'caf\udce9', '-0,05', '2024-02-29 23:59:59+02:00', 'true'],
+      ],
+    },
+    { kind: 'code', text },
+    { kind: 'json', value: { list: [...Array(20).keys()] } },
+  ]);
+});
+
 test('a result that was just put is not read back, and is gone once its file is', async () => {
   const folder = await scratchFolder();
   const store = diskStore(folder);
