@@ -1,3 +1,6 @@
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
+
 /** Does the work once, or gives its own figure for it. */
 type Contender = () => unknown;
 
@@ -44,6 +47,11 @@ export function duration(ms: number): string {
   return ms < 1 ? `${Number((ms * 1000).toPrecision(3))} µs` : `${Number(ms.toPrecision(3)).toLocaleString('en')} ms`;
 }
 
+/** A duration, marked if it is over its target. */
+export function within(ms: number, targetMs: number): string {
+  return duration(ms) + (ms > targetMs ? ` MISSES ${targetMs} ms` : '');
+}
+
 /** A ratio, marked if it is over its target. */
 export function ratio(value: number, base: number, target: number = Infinity): string {
   const times = value / base;
@@ -73,4 +81,16 @@ export function afterGc(work: () => unknown): () => Promise<number> {
     globalThis.gc?.();
     return timed(work)();
   };
+}
+
+/** How long `work` takes, and the longest that it keeps this process from anything else. */
+export async function longestStall(work: () => Promise<unknown>): Promise<{ ms: number; stall: number }> {
+  const delays = monitorEventLoopDelay({ resolution: 1 });
+  globalThis.gc?.();
+  delays.enable();
+  await sleep(5);
+  const ms = await timed(work)();
+  await sleep(5);
+  delays.disable();
+  return { ms, stall: delays.max / 1e6 };
 }

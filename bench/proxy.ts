@@ -1,10 +1,10 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type CallToolResult, Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import type { CallToolResult, Client } from '@modelcontextprotocol/client';
 import { withSeparators } from '../src/base/text.ts';
-import { check, duration, interleaved, printTable, timed } from './measure.ts';
+import { check, duration, interleaved, printTable, timed, within } from './measure.ts';
+import { clientOf } from './serve.ts';
 
 const FILES = ['cars.json', 'airports.csv', 'unemployment.tsv', 'earthquakes.json', 'flights-20k.json'];
 const TARGET_MS = 1;
@@ -35,13 +35,7 @@ export async function proxy(): Promise<void> {
   printTable(
     'A small call over stdio',
     ['Direct', 'Through the proxy', 'Added'],
-    [
-      [
-        duration(ms.direct),
-        duration(ms.proxied),
-        duration(added) + (added < TARGET_MS ? '' : ` MISSES ${TARGET_MS} ms`),
-      ],
-    ],
+    [[duration(ms.direct), duration(ms.proxied), within(added, TARGET_MS)]],
   );
 
   const rows: string[][] = [];
@@ -62,13 +56,6 @@ export async function proxy(): Promise<void> {
   printTable('Characters that the model gets', ['File', 'Direct', 'Through the proxy', 'Saved', 'Added time'], rows);
   await Promise.all([direct.close(), proxied.close()]);
   await rm(store, { recursive: true });
-}
-
-async function clientOf(args: string[]): Promise<Client> {
-  const client = new Client({ name: 'bench', version: '1' }, { versionNegotiation: { mode: 'legacy' } });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args }));
-  await client.listTools();
-  return client;
 }
 
 function textOf({ content }: CallToolResult): string {

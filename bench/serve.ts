@@ -1,4 +1,5 @@
 import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { InMemoryTransport, McpServer } from '@modelcontextprotocol/server';
 import type { RichContent, Vitrine } from '../src/index.ts';
 import { modelText } from '../src/preview/api.ts';
@@ -15,6 +16,10 @@ export async function caller(vitrine: Vitrine): Promise<Call> {
     vitrine.attach(new McpServer({ name: 'bench', version: '1' })).connect(far),
     client.connect(near),
   ]);
+  return callsOf(client);
+}
+
+export function callsOf(client: Client): Call {
   return async (name, args, signal) => {
     const result = await client.callTool({ name, arguments: args }, { signal });
     check(!result.isError, modelText(result));
@@ -22,8 +27,16 @@ export async function caller(vitrine: Vitrine): Promise<Call> {
   };
 }
 
+/** Starts Node with these arguments, as a stdio server. */
+export async function clientOf(args: string[]): Promise<Client> {
+  const client = new Client({ name: 'bench', version: '1' }, { versionNegotiation: { mode: 'legacy' } });
+  await client.connect(new StdioClientTransport({ command: process.execPath, args }));
+  await client.listTools();
+  return client;
+}
+
 /** A server whose tool `table` holds its table anew each time, with no answer kept from before. */
-export function serveTable(make: () => RichContent, timeZone: string): Promise<Call> {
+export function serveTable(make: () => RichContent | Promise<RichContent>, timeZone: string): Promise<Call> {
   const vitrine = new library.Vitrine({ timeZone, store: library.memoryStore({ maxBytes: 150 * 2 ** 20 }) });
   vitrine.registerTool('table', {}, make);
   return caller(vitrine);

@@ -1,8 +1,8 @@
-import { monitorEventLoopDelay, performance } from 'node:perf_hooks';
+import { performance } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findHandle } from '../src/protocol/view-protocol.ts';
 import { library } from './built.ts';
-import { duration, printTable, timed } from './measure.ts';
+import { duration, longestStall, printTable, within } from './measure.ts';
 import { HEADERS, makeRows } from './rows.ts';
 import { serveTable } from './serve.ts';
 
@@ -25,26 +25,19 @@ const SLOW_QUESTIONS: [name: string, question: object][] = [
 export async function stalls(): Promise<void> {
   const table = library.RichContent.table(HEADERS, makeRows(LENGTH));
   const call = await serveTable(() => table, 'Europe/Berlin');
-  const longestStall = async (work: () => Promise<unknown>): Promise<string[]> => {
-    const delays = monitorEventLoopDelay({ resolution: 1 });
-    globalThis.gc?.();
-    delays.enable();
-    await sleep(5);
-    const ms = await timed(work)();
-    await sleep(5);
-    delays.disable();
-    const stall = delays.max / 1e6;
-    return [duration(ms), duration(stall) + (stall > STALL_TARGET_MS ? ` MISSES ${STALL_TARGET_MS} ms` : '')];
+  const measured = async (work: () => Promise<unknown>): Promise<string[]> => {
+    const { ms, stall } = await longestStall(work);
+    return [duration(ms), within(stall, STALL_TARGET_MS)];
   };
   const rows: string[][] = [];
   for (const [name, question] of SLOW_QUESTIONS) {
     const handle = findHandle(await call('table'));
-    rows.push([name, ...(await longestStall(() => call(READ, { handle, ...question })))]);
+    rows.push([name, ...(await measured(() => call(READ, { handle, ...question })))]);
   }
   const handle = findHandle(await call('table'));
   const all = (): Promise<unknown> =>
     Promise.all(SLOW_QUESTIONS.map(([, question]) => call(READ, { handle, ...question })));
-  rows.push(['All six at once', ...(await longestStall(all))]);
+  rows.push(['All six at once', ...(await measured(all))]);
   printTable('Holding up others', ['Question', 'Takes', 'Longest stall'], rows);
 
   const sort = { handle, sort: { column: 'File', descending: true }, offset: 1 };
