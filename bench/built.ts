@@ -22,6 +22,8 @@ export interface Peers {
   tmcp(templates: string[]): Served;
   /** The questions of questions.ts, by name. */
   arquero(flights: object[]): Record<string, () => unknown>;
+  /** The typed columns of a CSV text, by name. */
+  udsv(text: string): Record<string, unknown[]>;
   uriTemplates(template: string): (uri: string) => object | undefined;
 }
 

@@ -15,6 +15,7 @@ const BENCHMARKS = [
   'scrolling',
   'live',
   'proxy',
+  'reading',
   'starting',
 ];
 

@@ -3,6 +3,7 @@ import { HttpTransport } from '@tmcp/transport-http';
 import { desc, from, op } from 'arquero';
 import { FastMCP } from 'fastmcp';
 import { McpServer } from 'tmcp';
+import { inferSchema, initParser } from 'udsv';
 import parseTemplate from 'uri-templates';
 
 const ignore = () => {};
@@ -40,6 +41,12 @@ export function tmcp(templates) {
       await transport.start();
     },
   };
+}
+
+export function udsv(text) {
+  const schema = inferSchema(text);
+  const columns = initParser(schema).typedCols(text);
+  return Object.fromEntries(schema.cols.map(({ name }, index) => [name, columns[index]]));
 }
 
 export function uriTemplates(template) {
