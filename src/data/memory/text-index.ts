@@ -1,10 +1,17 @@
 import type { TextList } from './text-list.ts';
 
-/** For this many short texts a Map is the faster, since V8 knows their hashes. For many it is several times slower. */
-const FEW_TEXTS = 1_024;
-const SHORT_LENGTH = 64;
+/** So many texts are also kept as they came, since comparing with those is quicker than cutting them from the list. */
+const KEPT_TEXTS = 4_096;
+const KEPT_LENGTH = 100;
+/** A longer text is first looked for by this many of its characters. */
+const SAMPLED = 7;
+const MIXER = 0x9e3779b1;
 
-/** Finds a text in a list, and adds it if it is new. */
+/**
+ * Finds a text in a list, and adds it if it is new. Reading every character of every cell would take most of the time of
+ * packing a table, so the first text with some sample of characters is filed under that sample. Only the later ones that
+ * share it are filed under all of theirs.
+ */
 export class TextIndex {
   readonly #texts: TextList;
   /** Random, so that no data can be made to collide. */
@@ -12,38 +19,40 @@ export class TextIndex {
   /** Pairs of a hash and an index in the list. Index 0 marks a free pair, so the list's first text is never found. */
   #slots = new Int32Array(32);
   #count = 0;
-  readonly #few = new Map<string, number>();
+  readonly #kept: (string | undefined)[] = [];
 
   constructor(texts: TextList) {
     this.#texts = texts;
   }
 
   indexOf(text: string): number {
-    if (this.#count > FEW_TEXTS || text.length > SHORT_LENGTH) return this.#find(text);
-    let index = this.#few.get(text);
-    if (index === undefined) {
-      index = this.#find(text);
-      this.#few.set(text, index);
-    }
-    return index;
+    if (text.length <= SAMPLED) return this.#find(text, hashOfAll(text, this.#seed), false);
+    return (
+      this.#find(text, hashOfSample(text, this.#seed), true) || this.#find(text, hashOfAll(text, this.#seed), false)
+    );
   }
 
-  #find(text: string): number {
-    let hash = this.#seed;
-    for (let at = 0; at < text.length; at++) {
-      hash = Math.imul(hash ^ text.charCodeAt(at), 0x9e3779b1);
-      hash ^= hash >>> 15;
-    }
+  /** With `givesWay`, it gives 0 and adds nothing if another text has this hash. */
+  #find(text: string, hash: number, givesWay: boolean): number {
     const slots = this.#slots;
     const mask = slots.length - 2;
     let slot = hash & mask;
-    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
-      if (slots[slot] === hash && this.#texts.at(slots[slot + 1] as number) === text) return slots[slot + 1] as number;
+    for (let index = slots[slot + 1] as number; index !== 0; index = slots[slot + 1] as number) {
+      if (slots[slot] === hash) {
+        if (((index < this.#kept.length && this.#kept[index]) || this.#texts.at(index)) === text) return index;
+        if (givesWay) return 0;
+      }
+      slot = (slot + 2) & mask;
     }
+    return this.#add(text, hash, slot);
+  }
+
+  #add(text: string, hash: number, slot: number): number {
     const index = this.#texts.add(text);
-    slots[slot] = hash;
-    slots[slot + 1] = index;
-    if (4 * ++this.#count > slots.length) this.#grow();
+    if (index < KEPT_TEXTS && text.length <= KEPT_LENGTH) this.#kept[index] = text;
+    this.#slots[slot] = hash;
+    this.#slots[slot + 1] = index;
+    if (4 * ++this.#count > this.#slots.length) this.#grow();
     return index;
   }
 
@@ -60,4 +69,26 @@ export class TextIndex {
     }
     this.#slots = slots;
   }
+}
+
+function mixed(hash: number, character: number): number {
+  const product = Math.imul(hash ^ character, MIXER);
+  return product ^ (product >>> 15);
+}
+
+function hashOfAll(text: string, seed: number): number {
+  let hash = seed;
+  for (let at = 0; at < text.length; at++) hash = mixed(hash, text.charCodeAt(at));
+  // A sample's hash is even, so the two sorts never meet.
+  return hash | 1;
+}
+
+/** Its length, its last three characters, where numbered texts differ, and four from before those. */
+function hashOfSample(text: string, seed: number): number {
+  const { length } = text;
+  const step = (length - 3) >> 2;
+  let hash = mixed(seed, length);
+  for (let turn = 0; turn < 4; turn++) hash = mixed(hash, text.charCodeAt(turn * step));
+  for (let at = length - 3; at < length; at++) hash = mixed(hash, text.charCodeAt(at));
+  return hash & ~1;
 }

@@ -17,7 +17,6 @@ const SNIFFED_LINES = 50;
 const MAX_DELIMITER_CHANGES = 20;
 /** Logs put a comma before the milliseconds. */
 const LOG_TIME = /^\[?[\d-]+ \d\d:\d\d:\d\d,\d{3}[\] ]/m;
-const RULE_UNDER_BARS = /[|│].*\r?\n(?=.*[-─].*[-─])(?=.*[|+┼])[-─+:|├┼┤ ]+\r?$/m;
 const CODE_LINE = /[;{}]$|=>|^\s*(def|function|import|const|return|class|#include)\b/;
 const READS_TWO_WAYS = /^\D*[1-9]\d{0,2}[.,]\d{3}\D*$/;
 
@@ -77,7 +76,7 @@ function* readingOf(given: string, isData: boolean): Work<Reading | undefined> {
   const start = text.slice(0, SNIFFED_LENGTH);
   const readings: Reading[] = [];
   for (const delimiter of (declared ? [declared] : Object.keys(DELIMITERS)) as Delimiter[]) {
-    const isDrawn = delimiter === '|' && RULE_UNDER_BARS.test(start.replace(/[^\n]{2000,}/g, '|'));
+    const isDrawn = delimiter === '|' && isDrawnWithBars(start);
     if (!isDrawn && (!start.includes(delimiter) || (delimiter === ',' && !isData && LOG_TIME.test(start)))) continue;
     const source = isDrawn ? new BarRows(text) : new CsvRows(text, delimiter, usualWidth(start, delimiter));
     const lines = new Lines(source);
@@ -104,6 +103,12 @@ function* readingOf(given: string, isData: boolean): Work<Reading | undefined> {
   const isColumn =
     layout && (firsts.length === 0 || (layout.header.length > 0 && layout.figures[0] && layout.sample.every(isNumber)));
   return isColumn ? { source, lines, layout } : firsts[0];
+}
+
+/** A line with a bar has a rule under it. */
+function isDrawnWithBars(start: string): boolean {
+  const isRule = (line = ''): boolean => /^[-─+:|├┼┤ ]+\r?$/.test(line) && /[-─]/.test(line) && /[|+┼]/.test(line);
+  return /[|│]/.test(start) && start.split('\n').some((line, at, lines) => /[|│]/.test(line) && isRule(lines[at + 1]));
 }
 
 function wholeRows({ layout: { sample, names } }: Reading): number {

@@ -8,7 +8,7 @@ import { cellText } from '../values/text.ts';
 
 const SAMPLE = 100;
 /** A table's rows may be added up this many times in all, so that the search takes time in step with its size. */
-const MAX_PASSES = 40;
+const MAX_PASSES = 8;
 const LEAST_BUDGET = 2_000_000;
 /** Each number may have been rounded after it was added, but never by more than this share of the sum. */
 const MAX_ROUNDING = 5e-4;
@@ -27,9 +27,8 @@ export class Sums {
 
   constructor(table: CellTable) {
     const { length, columns } = table;
-    const size = Math.min(SAMPLE, length);
     this.#table = table;
-    this.#sample = Array.from({ length: size }, (_, turn) => Math.floor((turn * length) / size));
+    this.#sample = sampleOf(0, length);
     this.#budget = Math.max(LEAST_BUDGET, MAX_PASSES * length);
     this.columns = [...columns.keys()].filter((column) => this.#hasAmounts(columns[column] as Cells));
   }
@@ -46,16 +45,35 @@ export class Sums {
     return this.columns.some((column) => isNumber(this.#table.columns[column] as Cells, row));
   }
 
-  /** Whether one of the row's numbers is larger than any in a sample of the others, as a sum of them would be. */
-  standsOut(row: number, aside: ReadonlySet<number>): boolean {
-    const others = this.#sample.filter((other) => other !== row && !aside.has(other));
-    return this.columns.some((column) =>
-      CONVENTIONS.some((convention) => {
-        const sizeAt = (at: number): number => Math.abs(amountAt(this.#table.columns[column] as Cells, at, convention));
-        const own = sizeAt(row);
-        return own > 0 && !others.some((other) => sizeAt(other) >= own);
-      }),
-    );
+  /**
+   * A quick test on a sample of the rows from `from` up to `until`, without those that `isAside`. Where their numbers
+   * have one sign, a sum of all is no smaller than that of the sample.
+   */
+  mayAddUp(row: number, from: number, until: number, isAside: (row: number) => unknown): boolean {
+    const others = sampleOf(from, until).filter((other) => !isAside(other));
+    this.spend(others.length);
+    return this.columns.some((column) => {
+      const cells = this.#table.columns[column] as Cells;
+      return conventionsOf(cells).some((convention) => {
+        const size = Math.abs(amountAt(cells, row, convention));
+        const amounts = size > 0 ? others.map((other) => amountAt(cells, other, convention) || 0) : [];
+        if (amounts.some((amount) => amount < 0) && amounts.some((amount) => amount > 0)) return true;
+        const sum = Math.abs(amounts.reduce((sofar, amount) => sofar + amount, 0));
+        return size > 0 && size >= sum / 2;
+      });
+    });
+  }
+
+  /** Whether one of the row's numbers is larger than any in a sample of the others, so that it is no sum by chance. */
+  standsOut(row: number, isAside: (row: number) => unknown): boolean {
+    const others = this.#sample.filter((other) => other !== row && !isAside(other));
+    return this.columns.some((column) => {
+      const cells = this.#table.columns[column] as Cells;
+      return conventionsOf(cells).some((convention) => {
+        const sizeAt = (at: number): number => Math.abs(amountAt(cells, at, convention));
+        return sizeAt(row) > 0 && !others.some((other) => sizeAt(other) >= sizeAt(row));
+      });
+    });
   }
 
   /** One of its numbers is the sum, or the mean, of those rows. Each other is one too, or lies within their range. */
@@ -66,7 +84,7 @@ export class Sums {
       const cells = this.#table.columns[column] as Cells;
       if (!isNumber(cells, row)) continue;
       let [isSum, fits] = [false, false];
-      for (const convention of cells.dictionary || cells.numerals?.ambiguous.cells ? CONVENTIONS : ['usual' as const]) {
+      for (const convention of conventionsOf(cells)) {
         const stated = amountAt(cells, row, convention);
         if (isSum || Number.isNaN(stated)) continue;
         const { sum, least, most, filled } = yield* figuresOf(cells, rows, convention);
@@ -117,6 +135,15 @@ function* figuresOf(cells: Cells, rows: Uint32Array, convention: Convention): Wo
   return figures;
 }
 
+function sampleOf(from: number, until: number): number[] {
+  const size = Math.max(0, Math.min(SAMPLE, until - from));
+  return Array.from({ length: size }, (_, turn) => from + Math.floor((turn * (until - from)) / size));
+}
+
+function conventionsOf({ dictionary, numerals }: Cells): readonly Convention[] {
+  return dictionary?.texts.longest || numerals?.ambiguous.cells ? CONVENTIONS : ['usual'];
+}
+
 function isNumber(cells: Cells, row: number): boolean {
   return CONVENTIONS.some((convention) => !Number.isNaN(amountAt(cells, row, convention)));
 }
@@ -125,6 +152,7 @@ function amountAt(cells: Cells, row: number, convention: Convention): number {
   const held = cells.numbers?.[row] ?? NaN;
   if (!Number.isNaN(held) && !cells.numerals?.ambiguous.cells) return held;
   const cell = cellAt(cells, row);
+  if (cell === '') return NaN;
   if (typeof cell === 'number') return cell;
   return typeof cell === 'string' ? (readNumber(cell.replace(/^[*_]+|[*_]+$/g, ''))?.[convention] ?? NaN) : NaN;
 }

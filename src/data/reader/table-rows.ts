@@ -43,8 +43,9 @@ class TableRows {
   readonly #width: number;
   /** The cells that a row has by right, counting the empty ones at the end of the header. */
   readonly #length: number;
-  /** The first and the last column that nearly always has a figure, or -1. */
-  readonly #telling: [number, number];
+  /** The columns in which a figure tells a row of data from a header or a note. */
+  readonly #telling: number[];
+  readonly #firstName: Json | undefined;
   readonly #notes: string[] = [];
   /** What rows have beyond the last column. */
   #beyond: CellsBuilder | undefined;
@@ -52,7 +53,7 @@ class TableRows {
   #firstLongRow = '';
 
   constructor(lines: Lines, layout: Layout, above: string[], intake: Intake) {
-    const { names, header, sample } = layout;
+    const { names, header, figures, sample } = layout;
     this.#lines = lines;
     this.#layout = layout;
     this.#above = above;
@@ -60,10 +61,9 @@ class TableRows {
     this.#reader = new RowsReader(names, 0, intake);
     this.#width = names.length;
     this.#length = Math.max(names.length, (header.at(-1) ?? (sample[0] as Line)).row.length);
-    const tells = names.map(
-      (_, column) => sample.filter(({ cells }) => FIGURE_START.test(cells[column] ?? '')).length > 0.8 * sample.length,
-    );
-    this.#telling = [tells.indexOf(true), tells.lastIndexOf(true)];
+    const tells = (column: number): boolean => sample.some(({ cells }) => startsLikeFigure(cells[column]));
+    this.#telling = [...names.keys()].filter((column) => figures[column] && tells(column));
+    this.#firstName = header[0]?.row[0] || undefined;
   }
 
   *read(): Work<ReadRows> {
@@ -111,14 +111,15 @@ class TableRows {
 
   /** A quick test that passes nearly all rows of data, and no header, note or blank line. */
   #isPlain(row: Json[]): boolean {
-    if (row.length < this.#width || row[0] === this.#layout.header[0]?.row[0]) return false;
-    const [first, last] = this.#telling;
-    if (first >= 0)
-      return (
-        startsLikeFigure(row[first]) &&
-        (last === first ? isFilled(row[first === 0 ? this.#width - 1 : 0]) : startsLikeFigure(row[last]))
-      );
-    return isFilled(row[0]) && isFilled(row[Math.min(1, this.#width - 1)]) && !this.#layout.figures.includes(true);
+    if (row.length < Math.min(2, this.#width) || row[0] === this.#firstName) return false;
+    const telling = this.#telling;
+    if (telling.length === 0)
+      return row.length >= this.#width && hasLetter(row[0]) && (this.#width === 1 || isFilled(row[1]));
+    for (const column of telling) {
+      if (!startsLikeFigure(row[column])) continue;
+      return this.#width === 1 || row.some((cell, other) => other !== column && isFilled(cell));
+    }
+    return false;
   }
 
   /** Deals with the lines up to the next that has several cells. Gives false if the table ends among them. */
@@ -164,7 +165,7 @@ class TableRows {
     if (line.filled === 0 || line.isRule || isComment(line)) return true;
     if (this.#width === 1) return false;
     if (line.filled === 1) return line.cells[0] !== '' || (line.kinds.includes('word') && this.#isNote(line));
-    return isSentence(line) && (line.row.length < this.#width || this.#layout.figures[0] === true);
+    return (line.row.length < this.#width || this.#layout.figures[0] === true) && isSentence(line);
   }
 
   /** Words that are unlike the cells of their column. Any others are a row that has only its first cell. */
@@ -192,7 +193,7 @@ class TableRows {
 
   #startsTable(line: Line, gap: Line[]): boolean {
     const { figures, names } = this.#layout;
-    if (line.extent < 2 || this.#width === 1) return false;
+    if (line.extent < 2 || this.#width === 1 || (gap.length === 0 && line.hasFigure)) return false;
     const isOtherLength = line.row.length !== this.#length && this.#lines.delimiter !== undefined;
     const hasTitle = gap.some(({ filled }) => filled > 0) && gap.some(({ filled }) => filled === 0);
     const known = line.cells.filter((cell) => cell && (names.includes(cell) || isUsualName(cell))).length;
@@ -201,8 +202,7 @@ class TableRows {
     const hasFigures = line.kinds.some((kind, column) => figures[column] && kind === 'figure');
     let mayStart: boolean | undefined;
     if (gap.length === 0)
-      mayStart =
-        !line.hasFigure && words.length > 0 && (known > 1 || (isOtherLength && line.row.length > 1 && known > 0));
+      mayStart = words.length > 0 && (known > 1 || (isOtherLength && line.row.length > 1 && known > 0));
     else if (hasFigures) mayStart = isSeries(line, this.#layout.sample[0]);
     else mayStart = isOtherLength || hasTitle || words.length > 0 || known > line.filled / 2 || isUnderlined;
     return Boolean(mayStart && headedAt(this.#lines, gap.length, false));
@@ -314,6 +314,10 @@ function startsLikeFigure(cell: Json | undefined): boolean {
   if (typeof cell !== 'string') return typeof cell === 'number';
   const first = cell.charCodeAt(0);
   return (first >= 48 && first <= 57) || FIGURE_START.test(cell);
+}
+
+function hasLetter(cell: Json | undefined): boolean {
+  return typeof cell === 'string' && /^\s*[\p{L}\d]/u.test(cell);
 }
 
 function isFilled(cell: Json | undefined): boolean {

@@ -120,11 +120,11 @@ function* totalsAmong(candidates: Candidate[], cells: CellTable, sums: Sums): Wo
   for (const [index, candidate] of candidates.entries()) {
     // The search is bounded, but a grand total at the end is always tried.
     if (sums.isExhausted && index < candidates.length - 3) continue;
+    yield;
     for (const [start, rows] of covers.of(index)) {
-      yield;
       if (rows.length < (candidate.label ? 1 : LEAST_ROWS_ABOVE_UNLABELLED)) continue;
-      if (!(yield* sums.addsUp(candidate.row, rows, MEAN.test(candidate.label)))) continue;
       if (covers.isRecordAmong(candidate, rows)) continue;
+      if (!(yield* sums.addsUp(candidate.row, rows, MEAN.test(candidate.label)))) continue;
       totals.add(candidate);
       covers.settle(candidate, start);
       break;
@@ -170,7 +170,10 @@ class Covers {
     const { row, label } = this.#candidates[index] as Candidate;
     const afterLast = (this.#candidates[index - 1]?.row ?? -1) + 1;
     const starts = new Set([this.#afterLastTotal, afterLast, 0, ...this.#starts.slice(-MAX_LEVEL_STARTS).reverse()]);
+    const mayCover = (from: number, until: number): boolean =>
+      MEAN.test(label) || this.#sums.mayAddUp(row, from, until, (other) => this.#marks[other]);
     for (const start of starts) {
+      if (!mayCover(start, row)) continue;
       // A row that was only named like a total may be a record, or a subtotal that is wrong.
       const [withNamed, without] = [this.#between(start, row, 1), this.#between(start, row, 0)];
       yield [start, withNamed];
@@ -183,8 +186,7 @@ class Covers {
     // Official statistics put a total above its parts.
     const { length } = this.#cells;
     for (const end of new Set([this.#candidates[index + 1]?.row ?? length, index === 0 ? length : row])) {
-      const below = this.#between(row + 1, end, 0);
-      if (below.length > 1) yield [row, below];
+      if (end > row + 2 && mayCover(row + 1, end)) yield [row, this.#between(row + 1, end, 0)];
     }
   }
 
@@ -249,8 +251,15 @@ function nameCaution(left: Candidate[], length: number): string | undefined {
 function* sumCaution(cells: CellTable, sums: Sums, totals: Set<Candidate>): Work<string | undefined> {
   const last = cells.length - 1;
   const aside = new Set([...totals].map(({ row }) => row));
+  const isAside = (row: number): boolean => aside.has(row);
   const isUnlabelled = textAt(cells.columns[0] as Cells, last) === '';
-  if (aside.has(last) || last < (isUnlabelled ? 2 : 3) || !sums.standsOut(last, aside)) return undefined;
+  if (
+    aside.has(last) ||
+    last < (isUnlabelled ? 2 : 3) ||
+    !sums.standsOut(last, isAside) ||
+    !sums.mayAddUp(last, 0, last, isAside)
+  )
+    return undefined;
   const above = new Uint32Array(last).map((_, row) => row);
   const addsUp = yield* sums.addsUp(last, aside.size > 0 ? above.filter((row) => !aside.has(row)) : above, false);
   return addsUp
