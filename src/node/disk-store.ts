@@ -9,6 +9,9 @@ import type { ResultStore } from '../store/store.ts';
 import { textStore } from '../store/text-store.ts';
 import { onDisk, Pruner } from './disk-pruner.ts';
 
+/** In UTF-8, for one code unit of a string. */
+const MAX_UNIT_BYTES = 3;
+
 export interface DiskStoreOptions {
   /** When the files pass this, whoever holds the most loses the results nearest to expiry. Default 1 GiB. */
   maxBytes?: number;
@@ -47,10 +50,14 @@ export function diskStore(folder: string, options: DiskStoreOptions = {}): Resul
   });
 }
 
+/** Each piece's bytes are overwritten by the next, since new memory for each would cost more than encoding it. */
 function* bytesWithin(pieces: Iterable<string>, maxBytes: number): Generator<Uint8Array> {
   let total = 0;
+  let buffer = Buffer.of();
   for (const piece of pieces) {
-    const bytes = Buffer.from(piece);
+    const most = MAX_UNIT_BYTES * piece.length;
+    if (most > buffer.length) buffer = Buffer.allocUnsafe(most);
+    const bytes = buffer.subarray(0, buffer.write(piece));
     total += bytes.length;
     if (onDisk(total) > maxBytes) {
       throw new RangeError(`The result is too large, since the store holds ${withSeparators(maxBytes)} bytes.`);

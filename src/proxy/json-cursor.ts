@@ -131,8 +131,9 @@ export class JsonCursor {
   /** Goes on for the length of a piece at most, and says whether the value has ended. This runs for each byte. */
   #findEnd(search: Search): boolean {
     const { bytes } = this;
-    const stop = Math.min(bytes.length, search.at + PIECE_BYTES);
     let { at, depth, inString } = search;
+    if (inString) at = beforeNextQuote(bytes, at);
+    const stop = Math.min(bytes.length, at + PIECE_BYTES);
     let values = 0;
     let hasEnded = false;
     while (at < stop && !hasEnded) {
@@ -187,6 +188,13 @@ function endOfString(bytes: Buffer, from: number, stop: number): number {
     if (byte === QUOTE) break;
     at += byte === BACKSLASH ? 2 : 1;
   }
+  return at;
+}
+
+/** A leap through a long string with few quotes, which lands outside any escape. */
+function beforeNextQuote(bytes: Buffer, from: number): number {
+  let at = Math.max(from, bytes.indexOf(QUOTE, from));
+  while (at > from && bytes[at - 1] === BACKSLASH) at--;
   return at;
 }
 
