@@ -3,7 +3,9 @@ import { MIB } from './limits.ts';
 import { textBytes } from './own-copy.ts';
 import { Packed } from './packed.ts';
 import { TextMap } from './text-map.ts';
+import { runNow, type Work } from './work.ts';
 
+const VALUES_PER_STEP = 4_096;
 const SLOT = 8;
 const BOXED_NUMBER = 16;
 const ARRAY = 48;
@@ -30,7 +32,20 @@ export interface Footprint {
  * has the objects inside it whose footprint is known.
  */
 export function footprintOf(root: unknown, sharedLength: number, measured?: ReadonlyMap<object, Footprint>): Footprint {
+  return runNow(measure(root, sharedLength, { measured }));
+}
+
+export interface Measuring {
+  measured?: ReadonlyMap<object, Footprint> | undefined;
+  /** Called for each array and object, with the number of those that it is inside. */
+  visit?(container: object, depth: number): void;
+}
+
+/** `footprintOf` as work that can pause. */
+export function* measure(root: unknown, sharedLength: number, { measured, visit }: Measuring = {}): Work<Footprint> {
   const [texts, keys] = [new TextMap<true>(), new Set<string>()];
+  /** The arrays and objects that are being gone through, the innermost last. An object has `names`. */
+  const open: { container: object; names?: string[]; length: number; next: number }[] = [];
   let [bytes, growth] = [0, 0];
   const add = (value: unknown): void => {
     if (typeof value === 'string') {
@@ -48,22 +63,43 @@ export function footprintOf(root: unknown, sharedLength: number, measured?: Read
     growth += part.unpackedBytes - part.bytes;
   };
   const addArray = (items: unknown[]): void => {
+    visit?.(items, open.length);
     bytes += ARRAY + SLOT * items.length;
     // An array of nothing but numbers holds them unboxed.
-    if (!items.every((item) => typeof item === 'number')) items.forEach(add);
+    if (!items.every((item) => typeof item === 'number'))
+      open.push({ container: items, length: items.length, next: 0 });
   };
   const addObject = (object: object): void => {
+    visit?.(object, open.length);
     const names = Object.keys(object);
     const hashed = names.length > MAX_LISTED_KEYS;
     bytes +=
       OBJECT +
       SLOT * (hashed ? 5 * names.length : names.length + (names.length > 4 ? 3 : 0) + Number(names.length < 2));
-    for (const name of names) {
-      if (!keys.has(name) && keys.add(name)) bytes += (hashed ? 0 : KEY) + textBytes(name);
-      add((object as Record<string, unknown>)[name]);
+    open.push({ container: object, names, length: names.length, next: 0 });
+  };
+  const addSome = (): void => {
+    for (let count = 0; count < VALUES_PER_STEP; count++) {
+      const last = open.at(-1);
+      if (!last) return;
+      if (last.next === last.length) {
+        open.pop();
+        continue;
+      }
+      const index = last.next++;
+      const name = last.names?.[index];
+      if (name !== undefined && !keys.has(name)) {
+        keys.add(name);
+        bytes += (last.length > MAX_LISTED_KEYS ? 0 : KEY) + textBytes(name);
+      }
+      add((last.container as Record<string, unknown>)[name ?? index]);
     }
   };
   add(root);
+  while (open.length > 0) {
+    addSome();
+    yield;
+  }
   measured?.forEach(include);
   return { bytes, unpackedBytes: bytes + growth };
 }
