@@ -1,7 +1,7 @@
 import type { ScopeChallengeHandler } from '@modelcontextprotocol/server';
 import { LatestKept } from '../base/kept.ts';
 import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
-import { type Footprint, footprintOf, SHARED_BY_PARSE } from '../base/memory.ts';
+import { type Footprint, footprintOf } from '../base/memory.ts';
 import { unpack } from '../base/packed.ts';
 import { runInSlices } from '../base/work.ts';
 import type { AnyContent } from '../content/kind.ts';
@@ -9,7 +9,7 @@ import { ContentPart } from '../content/parts.ts';
 import { type KindOf, repack } from '../content/registry.ts';
 import type { Zones } from '../data/column-info.ts';
 import type { Connector } from '../data/connector.ts';
-import { textWithoutFormSecrets, withoutFormSecrets } from '../kinds/form/server/withhold.ts';
+import { measureContent, textWithoutFormSecrets, withoutFormSecrets } from '../kinds/form/server/withhold.ts';
 import type { RichDict } from '../rich-content/dict.ts';
 import { anyKindOf } from '../rich-content/known-kinds.ts';
 import type { PackedResult, StoredResult } from './store.ts';
@@ -78,7 +78,7 @@ export class OpenResult {
     }
     const content = await runInSlices(repack(anyKindOf, json));
     const own = timeZone ? { timeZone, ...(processTimeZone && { processTimeZone }) } : zones();
-    return new OpenResult(heading, content, footprintOf(content, SHARED_BY_PARSE), own);
+    return new OpenResult(heading, content, await runInSlices(measureContent(content)), own);
   }
 
   /** What it takes without the answers that it keeps. */

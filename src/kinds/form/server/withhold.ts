@@ -2,6 +2,8 @@
 // view can say that there is one. Doing it twice changes nothing more.
 
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../base/json.ts';
+import { type Footprint, measure, SHARED_BY_PARSE } from '../../../base/memory.ts';
+import type { Work } from '../../../base/work.ts';
 import { readJson } from '../../../data/reader/read-json.ts';
 import { HIDDEN } from '../../../protocol/view-protocol.ts';
 import type { Schema } from '../flatten.ts';
@@ -14,11 +16,27 @@ const MAX_STEPS = 500_000;
 /** Stands among the schemas of a place that is inside a secret. */
 const INSIDE_SECRET: Schema = { writeOnly: true };
 
+/** Content in which `measureContent` met no form, and which need not be gone through again. It never changes. */
+const formless = new WeakSet<object>();
+
+/** What content that was parsed from text takes in memory, and how deep it nests. */
+export function* measureContent(content: { kind: string }): Work<Footprint & { depth: number }> {
+  let [hasForm, deepest] = [false, 0];
+  const visit = (container: object, depth: number): void => {
+    hasForm ||= (container as JsonObject).kind === 'form';
+    deepest = Math.max(deepest, depth);
+  };
+  const footprint = yield* measure(content, SHARED_BY_PARSE, { visit });
+  if (!hasForm) formless.add(content);
+  return { ...footprint, depth: deepest };
+}
+
 /** The value with no secret in any form's dict inside it, at any depth. What has none is shared, and not copied. */
 export function withoutFormSecrets<Value>(value: Value): Value {
   if (typeof value !== 'object' || value === null) return value;
   const members = value as Record<string, Json>;
   if (members.kind === 'form' && isObject(members.schema)) return withheldForm(members, members.schema) as Value;
+  if (members.kind !== undefined && formless.has(members)) return value;
   // Such an object, as packed rows are, has something else in its own keys than what it stands for.
   if (typeof members.toJSON === 'function') return value;
   let copy: Value | undefined;
