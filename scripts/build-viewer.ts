@@ -10,6 +10,9 @@ import { dropUnusedSchemas } from './unused-schemas.ts';
 /** Some hosts refuse a page over 1 MiB, and the scripts of an author's kinds may add 128 KiB to this. */
 const MAX_PAGE_BYTES = 917_000;
 
+/** Libraries that the reader needs on the server, and whose work a browser can do itself. */
+const BROWSERS_OWN = { 'entities/decode': './src/viewer/entities.ts' };
+
 function packed(name: string, { js }: Bundle): string {
   return `<script type="application/gzip" id="engine-${name}">${toBase85(gzipSync(js, { level: 9 }))}</script>`;
 }
@@ -28,7 +31,9 @@ export async function buildViewer(): Promise<{ bytes: number; metafiles: Metafil
   const [start, main, ...engines] = await Promise.all([
     bundle('./src/viewer/start.ts'),
     bundle('./src/viewer/main.tsx', { plugins: [dropUnusedSchemas] }),
-    ...engineFiles.map((path, at) => bundle(join(root, 'src/kinds', path), { globalName: `vitrine_${names[at]}` })),
+    ...engineFiles.map((path, at) =>
+      bundle(join(root, 'src/kinds', path), { globalName: `vitrine_${names[at]}`, alias: BROWSERS_OWN }),
+    ),
   ]);
   const scripts = [packed('main', main), ...engines.map((engine, at) => packed(names[at] as string, engine))];
   const page = pageOf({ ...start, css: main.css }, 'Tool result', `<main></main>${scripts.join('')}`);

@@ -1,6 +1,7 @@
 import type { Work } from '../../base/work.ts';
 import { csvShape } from './csv-shape.ts';
 import { finished } from './finish.ts';
+import { htmlShape } from './html-shape.ts';
 import { jsonShape } from './json-shape.ts';
 import { fencedShape, filesShape } from './sections.ts';
 import type { Shape } from './shape.ts';
@@ -30,11 +31,13 @@ export function* dataIn(text: string, name?: string): Work<Shape | undefined> {
 
 function* readText(given: string, name = ''): Work<Shape | undefined> {
   const text = given.replace(/^\ufeff/, '');
+  const isDiff = textShape(text).language === 'diff';
   return (
     (yield* filesShape(text, readText)) ??
     (yield* jsonShape(text, readText)) ??
     (yield* fencedShape(text, readText)) ??
-    (textShape(text).language === 'diff' ? undefined : yield* csvShape(text, DATA_NAME.test(name)))
+    (isDiff ? undefined : yield* htmlShape(text)) ??
+    (isDiff ? undefined : yield* csvShape(text, DATA_NAME.test(name)))
   );
 }
 
