@@ -1,9 +1,10 @@
 import { Intake } from '../base/intake.ts';
-import { checkOptions, contentOptions, type OptionType, type OptionTypes, STRING } from '../base/options.ts';
+import { contentOptions } from '../base/options.ts';
 import { runNow } from '../base/work.ts';
 import type { Shape } from '../data/reader/shape.ts';
 import { shapeOf } from '../data/reader/shape-of.ts';
 import { writtenIn } from '../data/reader/written-in.ts';
+import { readLocale } from '../data/values/locale.ts';
 
 export interface AutoOptions {
   title?: string | undefined;
@@ -19,33 +20,22 @@ export interface FileOptions extends AutoOptions {
 }
 
 export interface BytesOptions extends FileOptions {
-  /** The name of the file that the bytes came from, for errors. */
+  /** The name of the file that the bytes came from. Errors give it, and `.csv` or `.tsv` says that a text is a table. */
   name?: string | undefined;
 }
 
-const LOCALE: OptionType = {
-  expected: 'a locale such as "de-DE"',
-  accepts(value) {
-    try {
-      return typeof value === 'string' && Intl.getCanonicalLocales(value).length > 0;
-    } catch {
-      return false;
-    }
-  },
-};
-
-export const READING_OPTIONS: OptionTypes<AutoOptions> = { title: STRING, locale: LOCALE };
-
 /** Checks the values too, since the reading may take long, and not every kind keeps each option. */
-export function readingOptions<Options extends AutoOptions>(
+export function readingOptions(
   subject: string,
-  given: Options | undefined,
-  types: OptionTypes<NoInfer<Options>>,
-): Options {
-  const known = contentOptions(subject, given, Object.keys(types) as (keyof Options & string)[]);
-  const options = Object.fromEntries(Object.entries(known).filter(([, value]) => value !== null)) as Options;
-  checkOptions(`options of ${subject}`, options, types);
-  return options;
+  given: BytesOptions | undefined,
+  ...moreKeys: (keyof BytesOptions)[]
+): BytesOptions {
+  const keys = ['title' as const, 'locale' as const, ...moreKeys];
+  const options = contentOptions(subject, given, keys);
+  const intake = new Intake(`options of ${subject}`);
+  const read = (key: string): object =>
+    intake.optional(options, key, key === 'locale' ? (value) => readLocale(value, intake) : intake.string);
+  return Object.assign({}, ...keys.map(read));
 }
 
 /** The unchecked dict for the argument of `RichContent.auto`. */

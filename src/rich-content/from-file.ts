@@ -1,30 +1,30 @@
 // The unchecked dicts for the arguments of `RichContent.fromFile` and `fromBytes`, loaded at their first use.
 import { asBytes } from '../base/bytes.ts';
-import { checkValue, type OptionType, STRING } from '../base/options.ts';
-import { checkFileSize, fileIntake, shapeOfBytes } from '../data/reader/read-file.ts';
-import { type BytesOptions, dictOf, type FileOptions, READING_OPTIONS, readingOptions } from './auto.ts';
+import { checkValue, type OptionType } from '../base/options.ts';
+import { FileIntake } from '../data/reader/file-intake.ts';
+import { shapeOfBytes } from '../data/reader/read-file.ts';
+import { type BytesOptions, dictOf, type FileOptions, readingOptions } from './auto.ts';
 
-const FILE_OPTIONS = { ...READING_OPTIONS, sheet: STRING, encoding: STRING };
 const PATH: OptionType = {
   expected: 'a string or a file URL',
   accepts: (value) => typeof value === 'string' || (value instanceof URL && value.protocol === 'file:'),
 };
 
 export async function bytesDict(given: Uint8Array | ArrayBuffer, options?: BytesOptions): Promise<object> {
-  const checked = readingOptions('fromBytes', options, { ...FILE_OPTIONS, name: STRING });
+  const checked = readingOptions('fromBytes', options, 'sheet', 'encoding', 'name');
   return dictOf(await shapeOfBytes(asBytes(given, 'fromBytes'), checked), checked);
 }
 
 export async function fileDict(path: string | URL, options?: FileOptions): Promise<object> {
-  const checked = readingOptions('fromFile', options, FILE_OPTIONS);
+  const checked = readingOptions('fromFile', options, 'sheet', 'encoding');
   checkValue('The path of fromFile', path, PATH);
   // Not an import, which a bundler for another runtime would try to resolve.
   const files = globalThis.process?.getBuiltinModule?.('node:fs/promises');
   if (!files) throw new Error('This runtime has no file system. Pass the bytes to RichContent.fromBytes.');
   const name = path instanceof URL ? decodeURIComponent(path.pathname) : path;
-  const intake = fileIntake(name);
+  const intake = new FileIntake(name);
   const stats = await files.stat(path);
   if (!stats.isFile()) intake.fail(stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
-  checkFileSize(stats.size, intake);
+  intake.checkLength(stats.size);
   return bytesDict(await files.readFile(path), { ...checked, name });
 }

@@ -10,14 +10,7 @@ import { buildTable, buildTableFrom, type TableOptions } from '../kinds/table/se
 import type { TreeNodeInput } from '../kinds/tree/types.ts';
 import type { Action, Refresh } from '../protocol/part.ts';
 import { INSPECT, inspectContent, showContent } from './as-value.ts';
-import {
-  type AutoOptions,
-  autoDict,
-  type BytesOptions,
-  type FileOptions,
-  READING_OPTIONS,
-  readingOptions,
-} from './auto.ts';
+import { type AutoOptions, autoDict, type BytesOptions, type FileOptions, readingOptions } from './auto.ts';
 import type { KindName, RichDict } from './dict.ts';
 import { processKinds } from './known-kinds.ts';
 
@@ -81,7 +74,7 @@ export class RichContent<Kind extends string = RichContentKind> {
 
   /** Records, CSV, JSON or other text, as the kind that suits it. When in doubt it is JSON or text, and loses nothing. */
   static auto(value: unknown, options?: AutoOptions): RichContent {
-    const checked = readingOptions('auto', options, READING_OPTIONS);
+    const checked = readingOptions('auto', options);
     if (value instanceof RichContent) return value;
     return RichContent.fromDict(autoDict(value, checked));
   }

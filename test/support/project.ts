@@ -1,5 +1,5 @@
 // Installs the package as a stranger would, outside the checkout.
-import { readFile, writeFile } from 'node:fs/promises';
+import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { run } from './processes.ts';
@@ -37,6 +37,7 @@ export async function useEveryEntry(folder) {
   for (const path of Object.keys(exports).filter((path) => !path.endsWith('.json')))
     expect(program).toContain(`from '${path.replace('.', 'mcp-vitrine')}'`);
   await writeFile(join(folder, 'every-entry.js'), program);
+  await cp('test/fixtures/files', folder, { recursive: true });
   await succeed(folder, 'npm', 'install', '--no-audit', '--no-fund', '@modelcontextprotocol/sdk@1', '@resvg/resvg-js');
   expect(await succeed(folder, process.execPath, 'every-entry.js')).toBe('All entries work.\n');
 }

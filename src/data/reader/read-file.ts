@@ -1,10 +1,7 @@
 // Tells what a file's bytes are, and reads them in slices, so that other requests go on meanwhile.
-import { Intake } from '../../base/intake.ts';
-import { MAX_RESULT_BYTES, MIB } from '../../base/limits.ts';
-import { heapLimit } from '../../base/memory.ts';
-import { oneLine } from '../../base/text.ts';
 import { runInSlices } from '../../base/work.ts';
 import { decode } from './decode.ts';
+import { FileIntake } from './file-intake.ts';
 import type { Shape } from './shape.ts';
 import { shapeOf } from './shape-of.ts';
 
@@ -24,6 +21,13 @@ export interface ReadOptions extends FileLabel {
 const DATA_NAME = /\.(csv|tsv|tab|psv|json|jsonl|ndjson|txt|xlsx|xlsm|parquet)([?#][^/]*)?$/i;
 const DATA_MIME = /^text\/(plain|tab-separated-values)|[/+-](csv|json|jsonl|ndjson|parquet)\b|spreadsheetml|ms-excel/i;
 
+/** How files start that have data in a form that we do not read. */
+const UNREAD = new Map([
+  ['\xd0\xcf\x11\xe0', 'it is an old Office file such as .xls, or has a password. Save it as .xlsx with no password'],
+  ['\x1f\x8b', 'it is compressed with gzip. Unpack it first'],
+  ['%PDF-', 'it is a PDF, and not text, a workbook or Parquet'],
+]);
+
 /** Whether a file is worth a try. `shapeOfBytes` may still refuse it. */
 export function mayHoldData({ name = '', mime = '' }: FileLabel): boolean {
   return DATA_NAME.test(name) || DATA_MIME.test(mime);
@@ -32,23 +36,21 @@ export function mayHoldData({ name = '', mime = '' }: FileLabel): boolean {
 /** Bytes that cannot be read give a `TypeError` that names the file and the cause. */
 export async function shapeOfBytes(bytes: Uint8Array, options: ReadOptions = {}): Promise<Shape> {
   const { name, mime, sheet, encoding, signal } = options;
-  const intake = fileIntake(name);
-  checkFileSize(bytes.length, intake);
+  const intake = new FileIntake(name);
+  intake.checkLength(bytes.length);
+  const start = String.fromCharCode(...bytes.subarray(0, 8));
+  if (start.startsWith('PK\x03\x04')) {
+    const { workbookShape } = await import('./xlsx/workbook.ts');
+    return runInSlices(workbookShape(bytes, sheet, intake), signal);
+  }
+  for (const [signature, cause] of UNREAD) if (start.startsWith(signature)) intake.fail(cause);
   if (sheet !== undefined) intake.fail('it is no workbook, so leave out sheet');
+  // Text may start with these letters too, but no control character follows them there.
+  if (/^PAR1(?![\t\n\r])\p{Cc}/u.test(start)) {
+    const { parquetShape } = await import('./parquet/file.ts');
+    return runInSlices(parquetShape(bytes, intake), signal);
+  }
   const charset = /;\s*charset="?([\w:.-]+)/i.exec(mime ?? '')?.[1];
   const text = await runInSlices(decode(bytes, encoding ?? charset, intake), signal);
   return runInSlices(shapeOf(text, name), signal);
-}
-
-/** Its errors name the file, but not the folders that it is in. */
-export function fileIntake(name: string | undefined): Intake {
-  const ownName = name?.split(/[\\/]/).findLast(Boolean);
-  return new Intake(ownName ? `file "${oneLine(ownName, 100)}"` : 'file');
-}
-
-export function checkFileSize(bytes: number, intake: Intake): void {
-  if (bytes === 0) intake.fail('it is empty');
-  if (bytes > MAX_RESULT_BYTES) intake.spend(bytes);
-  const room = heapLimit() / 4;
-  if (bytes > room) intake.fail(`it is larger than ${Math.round(room / MIB)} MiB, a quarter of the heap`);
 }
