@@ -109,7 +109,7 @@ export class CsvRows implements TextRows {
 
   #endsCell(quote: number): boolean {
     let next = quote + 1;
-    while (this.#text.charCodeAt(next) === SPACE) next++;
+    while (!this.#isBoundary(next) && this.#text.charCodeAt(next) <= SPACE) next++;
     return this.#isBoundary(next);
   }
 

@@ -104,6 +104,18 @@ describe('a header', () => {
     ['none, over placeholders', '-\t-\tlogo.png\n3\t1\ta.ts\n10\t0\tb.ts', ['column 1', 'column 2', 'column 3'], 3],
     ['none, with decimal commas', '1,5;2,5\n3,5;4,25\n0,5;9,5', ['column 1', 'column 2'], 3],
     ['none, under a title', 'Readings\n\n2024-01-01,5\n2024-01-02,7', ['column 1', 'column 2'], 2],
+    [
+      'none, between semicolons with commas inside',
+      '16-11-2012;Cafe;-48,00;26,33\n12-10-2012;Visa 995,00 SHOP;-9,00;27,54\n12-09-2012;Bus;-3,90;26,80',
+      ['column 1', 'column 2', 'column 3', 'column 4'],
+      3,
+    ],
+    [
+      'over rows whose last cell has commas',
+      'id,code,name\n1,5,Port, Oslo\n2,7,Navy, Rome\n3,9,Pilots',
+      ['id', 'code', 'name'],
+      3,
+    ],
     ['words alone', 'Vorname;Wohnort\nAnna;Ulm\nBernd;Jena', ['Vorname', 'Wohnort'], 2],
     ['one column', 'amount\n12\n13.5\n7', ['amount'], 3],
     ['one column of decimal commas', 'Preis\n1,5\n2,25\n7,5', ['Preis'], 3],
@@ -188,6 +200,7 @@ describe('quotes and cells that break the rules', () => {
     ['text after a quote', 'id,name\n1,"Bo" Li\n2,Cy', ['"Bo" Li', 'Cy']],
     ['bare quotes inside quotes', 'id,name\n1,"Bo "B" Li"\n2,Cy', ['Bo "B" Li', 'Cy']],
     ['quotes with a backslash', 'id,name\n1,"Bo \\"B\\", Li"\n2,Cy', ['Bo "B", Li', 'Cy']],
+    ['a tab after a quote', 'id,n,unit\n1,"1,200.00"\t,kg\n2,"5.00"\t,kg', ['1,200.00', '5.00']],
     ['inches', 'id,name\n1,12" disc\n2,7"', ['12" disc', '7"']],
     [
       'two that would swallow rows',
@@ -273,6 +286,11 @@ describe('words around a table', () => {
   ])('are its notes: %j', (text, notes) => {
     const { rows, facts } = auto(text);
     expect([rows?.length, facts]).toEqual([2, { notes }]);
+  });
+
+  test('an export may have more small print than rows', () => {
+    const text = `day,item,qty,price\n${'2024-01-05,A,1,2.50\n'.repeat(3)}\n${'The bank is not liable for these figures.\n'.repeat(40)}`;
+    expect(auto(text).components.map(({ kind }) => kind)).toEqual(['table', 'code']);
   });
 
   test('notes that are too long for a summary follow it whole', () => {

@@ -15,6 +15,7 @@ const DELIMITERS = { '\t': 'tabs', ';': 'semicolons', '|': 'bars', ',': 'commas'
 const SNIFFED_LENGTH = 65_536;
 const SNIFFED_LINES = 50;
 const MAX_DELIMITER_CHANGES = 20;
+const MAX_SMALL_PRINT_LENGTH = 8_000;
 /** Logs put a comma before the milliseconds. */
 const LOG_TIME = /^\[?[\d-]+ \d\d:\d\d:\d\d,\d{3}[\] ]/m;
 const CODE_LINE = /[;{}]$|=>|^\s*(def|function|import|const|return|class|#include)\b/;
@@ -49,25 +50,26 @@ export function* csvShape(text: string, isData: boolean): Work<Shape | undefined
   }
   if (found.length === 0) return lookalike(text);
 
-  const words = found.flatMap(({ above, below }) => [...above, ...below]);
-  const wordsLength = words.reduce((sum, { length }) => sum + length, rest.length);
-  const tablesLength = text.length - wordsLength;
-  const hasCode = words.filter((line) => CODE_LINE.test(line)).length > words.length / 3;
-  if (
-    wordsLength >
-    (isData
-      ? Math.max(tablesLength, SNIFFED_LENGTH)
-      : hasCode
-        ? tablesLength / 10
-        : Math.max(tablesLength, MAX_FACTS_LENGTH))
-  ) {
-    return {
-      kind: 'code',
-      text,
-      remark: 'It has rows of cells, but is not read as a table, since most of it is other text.',
-    };
+  if (isMostlyWords(found, text, rest, isData)) {
+    const remark = 'It has rows of cells, but is not read as a table, since most of it is other text.';
+    return { kind: 'code', text, remark };
   }
   return together(withWordsAround(found, yield* notesIn(rest, delimiter)));
+}
+
+/** A guide or a program that has a table in it is there to be read. An export may have more small print than rows. */
+function isMostlyWords(found: FoundTable[], text: string, rest: string, isData: boolean): boolean {
+  const restStart = rest.slice(0, SNIFFED_LENGTH).split('\n').filter(Boolean);
+  const around = found.flatMap(({ above, below }) => [...above, ...below]);
+  const wordsLength = around.reduce((sum, { length }) => sum + length, rest.length);
+  const tablesLength = text.length - wordsLength;
+  if (isData) return wordsLength > Math.max(tablesLength, SNIFFED_LENGTH);
+  const words = [...around, ...restStart];
+  if (words.filter((line) => CODE_LINE.test(line)).length > words.length / 3) return wordsLength > tablesLength / 10;
+  const isMarkdown = isDrawnWithBars(text.slice(0, SNIFFED_LENGTH)) || words.some((line) => line.startsWith('```'));
+  const isExport =
+    !isMarkdown && found.some(({ table: { headers, rows } }) => headers.length > 3 && rows.cells.length > 2);
+  return wordsLength > Math.max(tablesLength, isExport ? MAX_SMALL_PRINT_LENGTH : MAX_FACTS_LENGTH);
 }
 
 function* readingOf(given: string, isData: boolean): Work<Reading | undefined> {
@@ -84,25 +86,31 @@ function* readingOf(given: string, isData: boolean): Work<Reading | undefined> {
     if (layout) readings.push({ source, lines, layout });
     yield;
   }
-  // A table that starts after another's first rows is the second of the text, and a header counts for more than none.
-  const isLater = ({ layout }: Reading): boolean =>
-    readings.some(
-      ({ layout: other }) => other.header.length > 0 && other.rowsStart + other.sample.length <= layout.start,
-    );
-  const firsts = readings.filter((reading) => !isLater(reading));
-  const headeds = firsts.filter(({ layout }) => layout.header.length > 0 && !layout.caution);
-  const mostRows = Math.max(...headeds.map(wholeRows));
-  const headed = headeds.find((reading) => wholeRows(reading) >= 0.8 * mostRows);
-  if (headed) return headed;
+  const best = likeliest(readings);
+  if (best?.layout.header.length) return best;
 
   // In a single column, `1,5` is one number.
   const source = new CsvRows(text, '\t');
   const lines = new Lines(source);
-  const layout = columnLayoutOf(lines, isData && firsts.length === 0);
+  const layout = columnLayoutOf(lines, isData && !best);
+  if (!layout) return best;
   const isNumber = ({ start: cell }: Line): boolean => !cell.includes(',') || readNumber(cell) !== undefined;
-  const isColumn =
-    layout && (firsts.length === 0 || (layout.header.length > 0 && layout.figures[0] && layout.sample.every(isNumber)));
-  return isColumn ? { source, lines, layout } : firsts[0];
+  const isNamedNumbers = layout.header.length > 0 && layout.figures[0] && layout.sample.every(isNumber);
+  return best && !isNamedNumbers ? best : { source, lines, layout };
+}
+
+/** Of those that make rows of the most lines, the first that has a header which fits, or else any header. */
+function likeliest(readings: Reading[]): Reading | undefined {
+  // A table that starts after another's first rows is the second of the text.
+  const isLater = ({ layout }: Reading): boolean =>
+    readings.some(
+      ({ layout: { header, rowsStart, sample } }) => header.length > 0 && rowsStart + sample.length <= layout.start,
+    );
+  const firsts = readings.filter((reading) => !isLater(reading));
+  const mostLines = Math.max(...firsts.map(wholeLines));
+  const fitting = firsts.filter((reading) => wholeLines(reading) >= 0.8 * mostLines);
+  const headed = fitting.filter(({ layout }) => layout.header.length > 0);
+  return headed.find(({ layout }) => !layout.caution) ?? headed[0] ?? fitting[0];
 }
 
 /** A line with a bar has a rule under it. */
@@ -111,8 +119,8 @@ function isDrawnWithBars(start: string): boolean {
   return /[|│]/.test(start) && start.split('\n').some((line, at, lines) => /[|│]/.test(line) && isRule(lines[at + 1]));
 }
 
-function wholeRows({ layout: { sample, names } }: Reading): number {
-  return sample.filter(({ row }) => row.length >= Math.max(2, names.length / 2)).length + 1;
+function wholeLines({ layout: { header, sample, names } }: Reading): number {
+  return header.length + sample.filter(({ row }) => row.length >= Math.max(2, names.length / 2)).length;
 }
 
 function startsAnew({ source, layout }: Reading, delimiter: string): boolean {

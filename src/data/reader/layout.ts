@@ -87,7 +87,7 @@ export function headedAt(lines: Lines, start: number, isData: boolean): Layout |
   if (units) {
     layout.units = Object.fromEntries(units.cells.flatMap((unit, at) => (unit ? [[nameAt(names, at), unit]] : [])));
   }
-  if (usualExtent(sample) > Math.max(...header.map(({ row }) => row.length))) {
+  if (usualExtent(withoutRunOns(sample, header)) > Math.max(...header.map(({ row }) => row.length))) {
     if (layout.figures.filter(Boolean).length < (hasEvenRows(sample, 0.95) ? 1 : 2)) return undefined;
     layout.caution = 'The header has fewer names than the rows have cells, so a name may stand over the wrong column.';
   }
@@ -146,6 +146,14 @@ function shareOf(rows: Line[], holds: (row: Line) => unknown): number {
 /** How far at least half of the rows reach. */
 function usualExtent(rows: Line[]): number {
   return rows.map(({ extent }) => extent).sort((one, other) => one - other)[rows.length >> 1] ?? 0;
+}
+
+/** Without the rows that are too long only because their last cell has commas, each with a space after it. */
+function withoutRunOns(rows: Line[], header: Line[]): Line[] {
+  const { row: names, isSpaced } = header.at(-1) as Line;
+  const runsOn = ({ row }: Line): boolean =>
+    row.length > names.length && row.slice(names.length).every((cell) => /^ \D/.test(String(cell)));
+  return isSpaced ? rows : rows.filter((row) => !runsOn(row));
 }
 
 function hasEvenRows(rows: Line[], share: number): boolean {
@@ -245,13 +253,13 @@ function goesOn(header: Line[], line: Line, rows: Line[], figures: boolean[]): b
 function namesOf(header: Line[], rows: Line[]): string[] {
   const length = Math.max(...header.map(({ row }) => row.length));
   const reach = rows.map(({ extent }) => (extent <= length ? extent : 0));
-  const width = Math.max(...header.map(({ extent }) => extent), ...reach, usualExtent(rows));
+  const width = Math.max(...header.map(({ extent }) => extent), ...reach, usualExtent(withoutRunOns(rows, header)));
   const isNamedBelow = (level: number, column: number): boolean =>
     header.slice(level + 1).some(({ cells }) => cells[column]);
   const levels = header.map(({ cells }, level) => {
     let group = '';
     return Array.from({ length: width }, (_, column) => {
-      const own = (cells[column] ?? '').replace(/\s*[\r\n]\s*/g, ' ');
+      const own = (cells[column] ?? '').replace(/\s+/g, (space) => (/[\r\n]/.test(space) ? ' ' : space));
       if (!own) return isNamedBelow(level, column) ? group : '';
       group = isNamedBelow(level, column) && (column > 0 || rows.every(({ kinds }) => kinds[0] !== 'word')) ? own : '';
       return own;
@@ -295,8 +303,14 @@ function unheadedAt(lines: Lines, start: number, isData: boolean): Layout | unde
   const width = Math.max(first.extent, ...sample.map(({ extent }) => (extent <= first.row.length ? extent : 0)));
   const figures = figureColumns(sample, width);
   const hasFigures = figures.includes(true);
-  const fits = shareOf(sample, ({ row }) => row.length === first.row.length) >= (isData ? 0.5 : 0.9);
-  const isAlike = !hasFigures || first.kinds.some((kind, column) => figures[column] && kind !== 'word');
+  const over = (kind: string): number => first.kinds.filter((each, column) => figures[column] && each === kind).length;
+  // Rows with several figures in their places may differ in length.
+  const fits =
+    shareOf(sample, ({ row }) => row.length === first.row.length) >= (isData ? 0.5 : 0.9) ||
+    (over('figure') > 1 &&
+      shareOf(sample, ({ kinds }) => kinds[figures.indexOf(true)] === 'figure') > 0.9 &&
+      usualExtent(sample) > 3);
+  const isAlike = over('word') <= over('figure');
   if (sample.length > 2 && hasFigures && isAboveHeader(first, sample.slice(1), figures)) return undefined;
   if (!fits || !isAlike || first.filled < usualExtent(sample) / 2) return undefined;
   if (!isData) {
