@@ -327,6 +327,8 @@ test.each([
   ['a list of words', 'apples\npears\nplums\nfigs'],
   ['a list of files', 'README.md\npackage.json\nsrc\ntest'],
   ['a verse', 'Row, row, row your boat\nGently, down, the stream\nMerrily, merrily, merrily\nLife, is, but a dream'],
+  ['a licence', 'Files: *\nCopyright: 2009, The Makers\n 2011, The Others\nLicense: MIT'],
+  ['constants', `#ifndef K\n#define K\n${'#define K_ONE\t1\t2\n'.repeat(9)}#endif`],
   ['calls', 'move(1, 2)\nmove(3, 4)\nmove(5, 6)'],
   ['imports', 'from os import path, sep\nfrom re import sub, match\nfrom io import A, B\nfrom x import y, z'],
   ['SQL', "INSERT INTO t VALUES (1,'a',3);\nINSERT INTO t VALUES (2,'b',4);"],

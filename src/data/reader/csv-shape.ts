@@ -7,7 +7,7 @@ import { readNumber } from '../values/numbers.ts';
 import { BarRows, CsvRows, type TextRows } from './csv-rows.ts';
 import { columnLayoutOf, type Layout, layoutOf, MAX_LINES_ABOVE } from './layout.ts';
 import { type Line, Lines } from './lines.ts';
-import { MAX_FACTS_LENGTH, type Shape, together } from './shape.ts';
+import { MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, type Shape, together } from './shape.ts';
 import { type FoundTable, tablesIn, withWordsAround } from './sheet.ts';
 
 /** Where two would do, the earlier is the less likely to be part of a cell. */
@@ -18,7 +18,8 @@ const MAX_DELIMITER_CHANGES = 20;
 const MAX_SMALL_PRINT_LENGTH = 8_000;
 /** Logs put a comma before the milliseconds. */
 const LOG_TIME = /^\[?[\d-]+ \d\d:\d\d:\d\d,\d{3}[\] ]/m;
-const CODE_LINE = /[;{}]$|=>|^\s*(def|function|import|const|return|class|#include)\b/;
+const CODE_LINE =
+  /[{}]$|\);$|=>|^\s*((def|function|import|const|return|class|typedef|#\s?(include|define|ifn?def|endif))\b|\/[*/]|\*( |$)|<\/?\w+[ >])/;
 const READS_TWO_WAYS = /^\D*[1-9]\d{0,2}[.,]\d{3}\D*$/;
 
 /** One way to cut a text into cells, with the first table that it gives. */
@@ -33,6 +34,7 @@ interface Reading {
  * to be no prose or source code.
  */
 export function* csvShape(text: string, isData: boolean): Work<Shape | undefined> {
+  if (!isData && isSourceCode(text)) return undefined;
   const intake = new Intake('table');
   const found: FoundTable[] = [];
   let [rest, delimiter] = [text, ''];
@@ -59,17 +61,32 @@ export function* csvShape(text: string, isData: boolean): Work<Shape | undefined
 
 /** A guide or a program that has a table in it is there to be read. An export may have more small print than rows. */
 function isMostlyWords(found: FoundTable[], text: string, rest: string, isData: boolean): boolean {
-  const restStart = rest.slice(0, SNIFFED_LENGTH).split('\n').filter(Boolean);
   const around = found.flatMap(({ above, below }) => [...above, ...below]);
   const wordsLength = around.reduce((sum, { length }) => sum + length, rest.length);
   const tablesLength = text.length - wordsLength;
   if (isData) return wordsLength > Math.max(tablesLength, SNIFFED_LENGTH);
-  const words = [...around, ...restStart];
-  if (words.filter((line) => CODE_LINE.test(line)).length > words.length / 3) return wordsLength > tablesLength / 10;
-  const isMarkdown = isDrawnWithBars(text.slice(0, SNIFFED_LENGTH)) || words.some((line) => line.startsWith('```'));
-  const isExport =
-    !isMarkdown && found.some(({ table: { headers, rows } }) => headers.length > 3 && rows.cells.length > 2);
+  if (isSourceCode(`${around.slice(0, SNIFFED_LINES).join('\n')}\n${rest}`)) return wordsLength > tablesLength / 10;
+  const clear = found.filter(
+    ({ table }) => !table.facts?.caution && table.headers.every((name) => name.length < 60 && name !== 'column 2'),
+  );
+  if (clear.length === 0) return wordsLength > Math.max(tablesLength / 2, MAX_TITLE_LENGTH);
+  const start = text.slice(0, SNIFFED_LENGTH);
+  const isMarkdown = isDrawnWithBars(start) || start.includes('\n```');
+  const isExport = !isMarkdown && clear.some(({ table }) => table.headers.length > 3 && table.rows.cells.length > 2);
   return wordsLength > Math.max(tablesLength, isExport ? MAX_SMALL_PRINT_LENGTH : MAX_FACTS_LENGTH);
+}
+
+function isSourceCode(text: string): boolean {
+  const lines = firstLines(text);
+  const code = lines.filter((line) => CODE_LINE.test(line) && !/^[^=(]*[,\t;].*[{"]/.test(line.slice(0, 300)));
+  return code.length > Math.max(2, lines.length / 4);
+}
+
+function firstLines(text: string): string[] {
+  return text
+    .slice(0, SNIFFED_LENGTH)
+    .split(/[\r\n]+/, SNIFFED_LINES)
+    .filter(Boolean);
 }
 
 function* readingOf(given: string, isData: boolean): Work<Reading | undefined> {
@@ -152,11 +169,8 @@ function* notesIn(rest: string, delimiter: string): Work<string[]> {
 
 /** Says why lines that nearly all have one delimiter are no table. Prose has a space after its commas. */
 function lookalike(text: string): Shape | undefined {
-  const lines = text
-    .slice(0, SNIFFED_LENGTH)
-    .split(/[\r\n]+/, SNIFFED_LINES)
-    .filter(Boolean);
-  if (lines.length < 3 || lines.filter((line) => CODE_LINE.test(line)).length > lines.length / 4) return undefined;
+  const lines = firstLines(text);
+  if (lines.length < 3) return undefined;
   for (const [delimiter, name] of Object.entries(DELIMITERS)) {
     const parts = new RegExp(`\\S[${delimiter}]+\\S`);
     if (lines.filter((line) => parts.test(line)).length < 0.75 * lines.length || LOG_TIME.test(lines.join('\n')))

@@ -190,7 +190,8 @@ function mayName(line: Line, rows: Line[], figures: boolean[]): boolean {
   const { cells, kinds } = line;
   const others = rows.filter((row) => row.cells.join() !== cells.join());
   const isBalanced = (cell: string): boolean => cell.split(/[([{]/).length === cell.split(/[)\]}]/).length;
-  if (cells.some((cell) => TIME.test(cell)) || (!cells.every(isBalanced) && line.filled < 4)) return false;
+  if (cells.some((cell) => TIME.test(cell)) || (!cells.every(isBalanced) && (line.filled < 4 || line.isSpaced)))
+    return false;
   const over = (kind: string): number => figures.filter((isFigure, at) => isFigure && kinds[at] === kind).length;
   const repeats = (cell: string, column: number): boolean =>
     cell !== '' && others.filter((row) => row.cells[column] === cell).length > Math.max(1, others.length / 3);
@@ -277,8 +278,9 @@ function isTable({ header, names, figures, sample }: Layout, isData: boolean): b
   if (sample.length === 0 || used.length < 2 || named + Number(!names[0]) <= used.length / 2) return false;
   // Some programs leave out the empty cells at the end of a row.
   const isEven = shareOf(sample, ({ row }) => row.length >= Math.max(2, named / 2)) >= 0.75;
-  if (figures.includes(true)) return isEven || isData;
   const first = header[0] as Line;
+  if (!isData && first.isSpaced && !names.every((name) => SHORT_NAME.test(name))) return false;
+  if (figures.includes(true)) return isEven || isData;
   const cells = sample.map((line) => line.cells);
   if (isData) return headsWords(names, cells) || sample.length < 3;
   const isStrict = shareOf(sample, ({ row }) => row.length === first.row.length) >= (sample.length > 3 ? 0.75 : 1);
