@@ -32,17 +32,15 @@ export interface Footprint {
  * has the objects inside it whose footprint is known.
  */
 export function footprintOf(root: unknown, sharedLength: number, measured?: ReadonlyMap<object, Footprint>): Footprint {
-  return runNow(measure(root, sharedLength, { measured }));
-}
-
-export interface Measuring {
-  measured?: ReadonlyMap<object, Footprint> | undefined;
-  /** Called for each array and object, with the number of those that it is inside. */
-  visit?(container: object, depth: number): void;
+  return runNow(measure(root, sharedLength, measured));
 }
 
 /** `footprintOf` as work that can pause. */
-export function* measure(root: unknown, sharedLength: number, { measured, visit }: Measuring = {}): Work<Footprint> {
+export function* measure(
+  root: unknown,
+  sharedLength: number,
+  measured?: ReadonlyMap<object, Footprint>,
+): Work<Footprint> {
   const [texts, keys] = [new TextMap<true>(), new Set<string>()];
   /** The arrays and objects that are being gone through, the innermost last. An object has `names`. */
   const open: { container: object; names?: string[]; length: number; next: number }[] = [];
@@ -63,14 +61,12 @@ export function* measure(root: unknown, sharedLength: number, { measured, visit 
     growth += part.unpackedBytes - part.bytes;
   };
   const addArray = (items: unknown[]): void => {
-    visit?.(items, open.length);
     bytes += ARRAY + SLOT * items.length;
     // An array of nothing but numbers holds them unboxed.
     if (!items.every((item) => typeof item === 'number'))
       open.push({ container: items, length: items.length, next: 0 });
   };
   const addObject = (object: object): void => {
-    visit?.(object, open.length);
     const names = Object.keys(object);
     const hashed = names.length > MAX_LISTED_KEYS;
     bytes +=

@@ -10,7 +10,6 @@ import { type Shape, together } from '../data/reader/shape.ts';
 import { dataIn, shapeOf, textShape } from '../data/reader/shape-of.ts';
 import { writtenIn } from '../data/reader/written-in.ts';
 import { withoutFormSecrets } from '../kinds/form/server/withhold.ts';
-import { adopted } from '../rich-content/adopt.ts';
 import type { HeldFile } from '../store/store.ts';
 import { type EmbeddedFile, filesIn, isMeantAsData, type ReadFile, readFile } from './embedded-files.ts';
 import { textOfBytes } from './json-cursor.ts';
@@ -115,7 +114,7 @@ function* holdingOf(
   yield;
   const shapes = [...pieces, ...files].map(({ shape }) => shape);
   return {
-    skill: skill ?? { success: true, __rich__: yield* adopted(writtenIn(flatly(shapes), locale)) },
+    skill: skill ?? { success: true, __rich__: writtenIn(flatly(shapes), locale) },
     isToolsOwn: skill !== undefined,
     original: original.join('\n'),
     files: heldFiles,

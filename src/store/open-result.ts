@@ -1,7 +1,7 @@
 import type { ScopeChallengeHandler } from '@modelcontextprotocol/server';
 import { LatestKept } from '../base/kept.ts';
 import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
-import { type Footprint, footprintOf } from '../base/memory.ts';
+import { type Footprint, footprintOf, measure, SHARED_BY_PARSE } from '../base/memory.ts';
 import { unpack } from '../base/packed.ts';
 import { runInSlices } from '../base/work.ts';
 import type { AnyContent } from '../content/kind.ts';
@@ -9,7 +9,7 @@ import { ContentPart } from '../content/parts.ts';
 import { type KindOf, repack } from '../content/registry.ts';
 import type { Zones } from '../data/column-info.ts';
 import type { Connector } from '../data/connector.ts';
-import { measureContent, textWithoutFormSecrets, withoutFormSecrets } from '../kinds/form/server/withhold.ts';
+import { lookForForms, textWithoutFormSecrets, withoutFormSecrets } from '../kinds/form/server/withhold.ts';
 import type { RichDict } from '../rich-content/dict.ts';
 import { anyKindOf } from '../rich-content/known-kinds.ts';
 import type { PackedResult, StoredResult } from './store.ts';
@@ -77,8 +77,9 @@ export class OpenResult {
       throw new Error(`The result is stored in format ${format}, which needs a newer mcp-vitrine.`);
     }
     const content = await runInSlices(repack(anyKindOf, json));
+    await runInSlices(lookForForms(content));
     const own = timeZone ? { timeZone, ...(processTimeZone && { processTimeZone }) } : zones();
-    return new OpenResult(heading, content, await runInSlices(measureContent(content)), own);
+    return new OpenResult(heading, content, await runInSlices(measure(content, SHARED_BY_PARSE)), own);
   }
 
   /** What it takes without the answers that it keeps. */

@@ -2,7 +2,6 @@
 // view can say that there is one. Doing it twice changes nothing more.
 
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../base/json.ts';
-import { type Footprint, measure, SHARED_BY_PARSE } from '../../../base/memory.ts';
 import type { Work } from '../../../base/work.ts';
 import { readJson } from '../../../data/reader/read-json.ts';
 import { HIDDEN } from '../../../protocol/view-protocol.ts';
@@ -13,22 +12,26 @@ import { mapSchema } from './map-schema.ts';
 
 /** References can combine in more ways than there is time to follow. Past this, every default counts as a secret. */
 const MAX_STEPS = 500_000;
+const VALUES_PER_STEP = 8_192;
 /** Stands among the schemas of a place that is inside a secret. */
 const INSIDE_SECRET: Schema = { writeOnly: true };
 
-/** Content in which `measureContent` met no form, and which need not be gone through again. It never changes. */
+/** Content in which `lookForForms` met none. Content never changes. */
 const formless = new WeakSet<object>();
 
-/** What content that was parsed from text takes in memory, and how deep it nests. */
-export function* measureContent(content: { kind: string }): Work<Footprint & { depth: number }> {
-  let [hasForm, deepest] = [false, 0];
-  const visit = (container: object, depth: number): void => {
-    hasForm ||= (container as JsonObject).kind === 'form';
-    deepest = Math.max(deepest, depth);
-  };
-  const footprint = yield* measure(content, SHARED_BY_PARSE, { visit });
-  if (!hasForm) formless.add(content);
-  return { ...footprint, depth: deepest };
+/** Goes through content with pauses, so that `withoutFormSecrets` need not go through it at once if it has no form. */
+export function* lookForForms(content: { kind: string }): Work {
+  const waiting: object[] = formless.has(content) ? [] : [content];
+  for (let seen = 0, next = waiting.pop(); next; next = waiting.pop()) {
+    const members = next as Record<string, unknown>;
+    if (members.kind === 'form') return;
+    if (typeof members.toJSON === 'function') continue;
+    for (const member of Array.isArray(next) ? next : Object.values(next)) {
+      if (typeof member === 'object' && member !== null) waiting.push(member);
+      if (++seen % VALUES_PER_STEP === 0) yield;
+    }
+  }
+  formless.add(content);
 }
 
 /** The value with no secret in any form's dict inside it, at any depth. What has none is shared, and not copied. */
