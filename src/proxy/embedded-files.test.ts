@@ -1,6 +1,8 @@
+import { readFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
 import { call, handleOf, read, textOf } from '../../test/support/connect.ts';
 import { many } from '../../test/support/content.ts';
+import { fixture, readFixture } from '../../test/support/files.ts';
 import { clientOf, inBlocks, originalOf, PLAIN, proxied } from '../../test/support/proxy.ts';
 
 const csvOf = (rows) => `id,city\n${many(rows, (id) => `${id},Zürich\n`).join('')}`;
@@ -36,6 +38,17 @@ test('the bytes of a binary file are given to a client, and not to the model, al
   const client = await clientOf(command);
   expect((await read(client, `vitrine://results/${handleOf(held)}?part=file.0`))[0]).toMatchObject(given);
   expect(await originalOf(client, handleOf(held))).toContain('a binary file');
+});
+
+test.each(['report.xlsx', 'pyarrow.parquet'])('%s is held, with the rows that fromFile gives', async (name) => {
+  const client = await clientOf(await proxied(PLAIN));
+  const file = fileOf(`file:///out/${name}`, { blob: await readFile(fixture(name), 'base64') });
+  const held = await give(client, [file], { content: [file] });
+  expect(held.content.map(({ text }) => text)).toEqual([expect.stringContaining(` "${name}`)]);
+  const all = await call(client, 'vitrine_view', { handle: handleOf(held), ask: 'all' });
+  const rowsOf = (dict) => (dict.components ?? [dict]).map(({ rows }) => rows);
+  expect(rowsOf(JSON.parse(textOf(all).replace('slices:1', '')).content)).toEqual(rowsOf(await readFixture(name)));
+  expect((await read(client, `vitrine://results/${handleOf(held)}?part=file.0`))[0].blob).toBe(file.resource.blob);
 });
 
 test('short text and other files pass, and one that was meant as data says why', async () => {

@@ -85,7 +85,8 @@ export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: Htt
   }
 
   return {
-    send({ message }) {
+    send(packet) {
+      const message = packet.isUnread ? parsedNow(packet.line) : packet.message;
       if (!message.jsonrpc) return report('The host sent a line that is not one JSON-RPC message.');
       const cancelled = open.get(cancelledId(message) as Id);
       if (cancelled) open.delete(cancelled.request.id);

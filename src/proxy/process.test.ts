@@ -134,6 +134,26 @@ test.each(['application/json', 'text/event-stream'])('%s: numbers keep their dig
   }
 });
 
+test("a host's long answer reaches a server over HTTP whole", async () => {
+  const bodies = [];
+  const url = await listen(async (request, response) => {
+    bodies.push((await request.toArray()).join(''));
+    response.writeHead(202).end();
+  });
+  const line = `{"jsonrpc":"2.0","id":1,"result":{"text":"${'a'.repeat(300_000)}","n":1.0}}`;
+  (await started(url)).child.stdin.write(`${line}\n`);
+  await expect.poll(() => bodies.length).toBe(1);
+  expect(bodies[0] === line).toBe(true);
+});
+
+test("a server's request that the host could not take is answered with an error", async () => {
+  const asking = `
+    console.log(JSON.stringify({ jsonrpc: '2.0', id: 5, method: 'x/y', params: { text: 'a'.repeat(11e6) } }));
+    process.stdin.once('data', (line) => console.log(JSON.stringify({ method: 'got', params: JSON.parse(line) })));`;
+  const { params } = JSON.parse(await (await started(script(asking))).next());
+  expect([params.id, params.error.message]).toEqual([5, expect.stringMatching(/x\/y takes 10.5 MiB/)]);
+});
+
 test('a line past the limit ends the proxy, which says so', async () => {
   const endless = 'const chunk = Buffer.alloc(2 ** 20, 97); for (let n = 0; n < 260; n++) process.stdout.write(chunk)';
   const { exit, stderr } = await started(script(endless));

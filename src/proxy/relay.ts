@@ -141,7 +141,7 @@ export class Relay {
       // Several large results at once might not fit in the heap.
       const work = isTooLarge(answer) ? this.#lastLarge.then(answering) : answering();
       if (isTooLarge(answer)) this.#lastLarge = work.catch(() => {});
-      this.#track(work, this.#setting.report);
+      this.#track(work, (cause) => this.#passAfterFailure(answer, call.method, cause));
     });
   }
 
@@ -195,11 +195,13 @@ export class Relay {
       const finish = (result: Fields | undefined): void => this.#toHost(result ? answerWith(answer, result) : answer);
       const changed = answer.isUnread ? readWhole(answer).then(changeOf) : changeOf(answer);
       if (!(changed instanceof Promise)) return finish(changed);
-      this.#track(changed.then(finish), (error) => {
-        this.#setting.report(`The answer to ${packet.message.method} went on unchanged. ${messageOf(error)}`);
-        this.#toHost(answer);
-      });
+      this.#track(changed.then(finish), (error) => this.#passAfterFailure(answer, packet.message.method, error));
     });
+  }
+
+  #passAfterFailure(answer: Packet, method: string | undefined, error: unknown): void {
+    this.#setting.report(`The answer to ${method} went on unchanged. ${messageOf(error)}`);
+    this.#toHost(answer);
   }
 
   /** A server that uses this library has handles of its own, behind tools of the same names. */
