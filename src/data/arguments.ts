@@ -1,6 +1,7 @@
 // Checks of a request from outside. Each error shows the right form, so that a model can mend its call.
 import { describe, type Fields, isRecord } from '../base/intake.ts';
 import { commaList, oneLine } from '../base/text.ts';
+import { shownName, withoutPlace } from './column-names.ts';
 import { foldText } from './values/text.ts';
 
 const MAX_TEXT_LENGTH = 500;
@@ -61,12 +62,19 @@ export function readColumn(column: unknown, names: readonly string[], whose = 'T
   const wanted = name === undefined ? name : loose(name);
   // A long name is shown on one line and cut short, and may be asked for as it was shown.
   const fits = (each: string): boolean =>
-    loose(each) === wanted || (/…$|\\n/.test(name ?? '') && oneLine(each, name?.length ?? 0) === name);
+    loose(each) === wanted || (/…$|\\n/.test(name ?? '') && shownName(each, name?.length ?? 0) === name);
   const near = [...names.keys()].filter((index) => fits(names[index] as string));
   if (near.length === 1) return near[0] as number;
+  const sharing = names.filter((each) => wanted !== undefined && loose(withoutPlace(each) ?? each) === wanted);
+  if (sharing.length > 1) {
+    const choices = sharing.slice(0, LISTED_COLUMNS).map((each) => `"${shownName(each, 60)}"`);
+    throw new RangeError(
+      `${sharing.length} columns are named "${oneLine(name ?? '', 60)}". Ask for ${choices.join(' or ')}.`,
+    );
+  }
   const fault =
     name === undefined ? 'column must be the name of a column' : `There is no column "${oneLine(name, 60)}"`;
-  const listed = names.slice(0, LISTED_COLUMNS).map((each) => oneLine(each, 60));
+  const listed = names.slice(0, LISTED_COLUMNS).map((each) => shownName(each, 60));
   const more = names.length > LISTED_COLUMNS ? ` and ${names.length - LISTED_COLUMNS} more` : '';
   if (names.length === 0) throw new RangeError(`${fault}. There are no columns.`);
   throw new RangeError(`${fault}. ${whose} columns are: ${commaList(listed)}${more}.`);

@@ -37,7 +37,10 @@ export interface Digits {
 
 /** What is known of a column, declared or worked out once. Every question about it goes by this. */
 export interface ColumnInfo extends ColumnDisplay, Digits {
+  /** What it is asked for by. */
   name: string;
+  /** Its header, where other columns have the same one, and `name` therefore has its place too. */
+  sharedName?: string;
   type: ColumnType;
   /** The currency or `%` that its numbers are written with. */
   unit?: string;
@@ -45,6 +48,10 @@ export interface ColumnInfo extends ColumnDisplay, Digits {
   mixedUnits?: string[];
   /** It writes `1.200,50`, or the day before the month. */
   convention?: 'decimal comma' | 'day first' | 'month first';
+  /** Its amounts have a bank's DR or CR, and this one is negative. */
+  negativeEntry?: 'DR' | 'CR';
+  /** The locale of its dates, which may name their months in that language. */
+  writtenIn?: string;
   /** Its cells are instants, which are read in this time zone. Absent for dates and times that name no zone. */
   zone?: string;
   /** Why cells that look like numbers or dates were not taken for them, or may have been misread. */
@@ -67,7 +74,7 @@ export function isTemporal({ type }: Pick<ColumnInfo, 'type'>): boolean {
 
 /** What holds for a column's values under another name. The rest is about the table's own column. */
 export function valuesInfo(
-  { label: _label, hidden: _hidden, total: _total, addsUp: _addsUp, ...info }: ColumnInfo,
+  { sharedName: _shared, label: _label, hidden: _hidden, total: _total, addsUp: _addsUp, ...info }: ColumnInfo,
   name: string,
 ): ColumnInfo {
   return { ...info, name };

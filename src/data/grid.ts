@@ -9,8 +9,10 @@ export interface Grid extends Origin {
   rows: Iterable<Json[]> | CellTable;
   /** By column. A missing one is worked out from the cells. */
   types?: (ColumnType | null)[] | undefined;
+  /** By column, a locale that holds for it whatever its cells and the other columns show. */
+  locales?: (string | undefined)[] | undefined;
   /** By column. */
   displays?: ColumnDisplay[] | undefined;
-  /** Sentences on a doubt that the cells no longer show. Every answer gives them. */
+  /** Sentences on a doubt that the cells do not show. Every answer gives them. */
   notes?: string[] | undefined;
 }

@@ -32,9 +32,21 @@ export function mixedIn(remark: string): string | undefined {
   return /different (currencies|units) as if they were one\.$/.exec(remark)?.[1];
 }
 
-/** A column's doubt, unless a `mixedUnitsRemark` says the same. */
+/** A column's doubt, without what a `mixedUnitsRemark` says. */
 export function otherDoubt({ doubt, mixedUnits }: ColumnInfo): string | undefined {
-  return mixedUnits && doubt?.startsWith('it mixes') ? undefined : doubt;
+  if (!mixedUnits) return doubt;
+  const others = doubt?.split('; ').filter((each) => !each.startsWith('it mixes'));
+  return others?.join('; ') || undefined;
+}
+
+/** What an answer says that rests on a column's amounts or its order. */
+export function doubtRemarks(info: ColumnInfo): string[] {
+  const doubt = otherDoubt(info);
+  return [
+    info.mixedUnits && mixedUnitsRemark(quotedName(info), info.mixedUnits),
+    doubt && info.type === 'text' && `${typeClause(info)}, and is sorted as text.`,
+    doubt && info.type !== 'text' && `${quotedName(info)} is a ${info.type} column, though ${doubt}.`,
+  ].filter((remark) => typeof remark === 'string' && remark !== '') as string[];
 }
 
 export function skippedRemark(info: ColumnInfo, cells: number, example: string): string {

@@ -63,6 +63,8 @@ export interface Live {
 export interface TableSource {
   readonly columns: readonly ColumnInfo[];
   readonly live?: Live;
+  /** Doubts about all its figures, with which the notes of every answer start. */
+  readonly cautions?: readonly string[];
   count(asking?: Asking): Promise<number>;
   profile(column: number, asking?: Asking): Promise<Profile>;
   /** Rejects, with a message that shows the right form, if a value does not fit its column. */

@@ -2,16 +2,17 @@
 import { beforeHeavyWork } from '../base/heavy-work.ts';
 import { type Fields, Intake } from '../base/intake.ts';
 import type { Json, JsonObject } from '../base/json.ts';
+import { jsonLength } from '../base/json-length.ts';
 import { forEachIndex, runInSlices } from '../base/work.ts';
 import { readChoice, readColumn, readObject, readText } from '../data/arguments.ts';
-import type { ColumnInfo } from '../data/column-info.ts';
+import { type ColumnInfo, isTemporal } from '../data/column-info.ts';
 import { PackedRows } from '../data/memory/cell-table.ts';
 import { RowsReader } from '../data/memory/rows-reader.ts';
 import { canAggregate, type Query } from '../data/query.ts';
 import { readQuery } from '../data/read-query.ts';
-import { mixedIn, mixedUnitsRemark } from '../data/remarks.ts';
+import { MAX_FACTS_LENGTH } from '../data/reader/shape.ts';
+import { doubtRemarks, otherDoubt } from '../data/remarks.ts';
 import type { AnswerRow, TableSource } from '../data/table-source.ts';
-import { quotedName } from '../data/type-errors.ts';
 import { plainCell } from '../data/values/operands.ts';
 import { DOUBTS } from '../kinds/chart/types.ts';
 import type { ColumnDeclaration, TablePayload } from '../kinds/table/types.ts';
@@ -53,8 +54,7 @@ export async function showResult(
   const drawn = query.columns ? columns.map((column) => ({ ...column, hidden: undefined })) : columns;
   const { facts, key } = part.content as Partial<TablePayload>;
   const held = heading.statements?.[part.path];
-  // A chart says these itself, so that they stay with its figures.
-  const doubts = chart ? notes.filter(mixedIn) : [];
+  const doubts = chart ? doubtsOf(source, query, notes, []) : asCaution(doubtsOf(source, query, notes, columns));
   let content: RichContent;
   let changes: string[] = [];
   if (chart) {
@@ -64,11 +64,33 @@ export async function showResult(
     const declared = [...new Map(drawn.map((column) => [column.name, declarationOf(column)])).values()];
     const options = { title, columns: declared, key: declared.find(({ name }) => name === key)?.name };
     content = liveTable({ ...held, statement: live.narrowed(query) }, options);
-  } else content = await tableOf(drawn, eachRow, title);
+  } else content = await tableOf(drawn, eachRow, title, doubts);
   // They may say that the rows are one page of many.
-  const beside = facts ? [`The rows came with ${JSON.stringify(facts)}.`] : [];
+  const { caution: _, ...others } = facts ?? {};
+  const beside = Object.keys(others).length > 0 ? [`The rows came with ${JSON.stringify(others)}.`] : [];
+  // The summary of what is drawn gives its doubts.
   const said = notes.filter((note) => !doubts.includes(note));
   return { success: true, message: [...remarks, ...changes, ...beside, ...said].join(' '), __rich__: content };
+}
+
+/**
+ * What is drawn keeps these, so that they stay with its figures: the table's cautions, and the doubts about the columns
+ * that the question rests on. Plain rows also keep those about the columns that are `shown`.
+ */
+function doubtsOf(source: TableSource, { grouping }: Query, notes: string[], shown: ColumnInfo[]): string[] {
+  const used = typedDoubts(source.columns).filter((doubt) => notes.includes(doubt));
+  return [...new Set([...(source.cautions ?? []), ...used, ...(grouping ? [] : typedDoubts(shown))])];
+}
+
+/** As many of the doubts as a table's facts have room for. */
+function asCaution(doubts: string[]): string[] {
+  const fits = (count: number): boolean =>
+    jsonLength({ caution: doubts.slice(0, count).join(' ') }, MAX_FACTS_LENGTH) <= MAX_FACTS_LENGTH;
+  return doubts.filter((_, index) => fits(index + 1));
+}
+
+function typedDoubts(columns: readonly (ColumnInfo | undefined)[]): string[] {
+  return columns.flatMap((column) => (column && column.type !== 'text' ? doubtRemarks(column) : []));
 }
 
 type EachRow = (visit: (row: AnswerRow) => void) => Promise<void>;
@@ -96,30 +118,61 @@ function visitEach(rows: AnswerRow[], visit: (row: AnswerRow) => void, signal: A
   );
 }
 
-/** Fewer rows may no longer show how a column is written, so its cells get a form that has one reading. */
-function cellOf(column: ColumnInfo, index: number, { cells, shown }: AnswerRow): Json {
-  return plainCell(column, (column.type === 'date' ? shown : cells)[index] as Json);
+function givenCell({ type }: ColumnInfo, index: number, { cells, shown }: AnswerRow): Json {
+  return (type === 'date' ? shown : cells)[index] as Json;
 }
 
-async function tableOf(columns: ColumnInfo[], eachRow: EachRow, title: string | undefined): Promise<RichContent> {
+/** Whether the rest of its table decided how a column is read, which fewer rows and columns may no longer show. */
+function needsPlainCells(column: ColumnInfo): boolean {
+  return isTemporal(column) || Boolean(column.convention ?? column.negativeEntry);
+}
+
+/** A chart types its records anew. So only a unit is worth keeping as text, and a cell that was skipped is left out. */
+function chartCell(column: ColumnInfo, cell: Json): Json {
+  const plain = plainCell(column, cell);
+  if (plain === undefined) return null;
+  return keepsUnit(column) ? cell : plain;
+}
+
+function keepsUnit(column: ColumnInfo): boolean {
+  return Boolean(column.unit ?? column.mixedUnits) && !otherDoubt(column) && !needsPlainCells(column);
+}
+
+async function tableOf(
+  columns: ColumnInfo[],
+  eachRow: EachRow,
+  title: string | undefined,
+  doubts: string[],
+): Promise<RichContent> {
   const headers = columns.map(({ name }) => name);
   const intake = new Intake('table');
   const reader = new RowsReader(headers, 0, intake);
-  await eachRow((row) => reader.addRow(columns.map((column, index) => cellOf(column, index, row))));
-  const isNamedOnce = new Set(headers).size === headers.length;
-  const declared = isNamedOnce ? columns.map(declarationOf) : undefined;
+  const cellsOf = (row: AnswerRow): Json[] =>
+    columns.map((column, index) => {
+      const cell = givenCell(column, index, row);
+      return (needsPlainCells(column) ? plainCell(column, cell) : cell) ?? cell;
+    });
+  await eachRow((row) => reader.addRow(cellsOf(row)));
+  const caution = doubts.join(' ');
   return RichContent.fromDict({
     kind: 'table',
     headers,
     rows: new PackedRows(reader.build(), intake.size),
     title,
-    columns: declared,
+    columns: columns.map((column) => ({ ...declarationOf(column), locale: localeOf(column) })),
+    facts: caution ? { caution } : undefined,
   });
+}
+
+/** A locale that has the column's convention. With it, the cells that were skipped still are, and no others. */
+function localeOf({ type, convention }: ColumnInfo): string | undefined {
+  if (convention) return { 'decimal comma': 'de', 'day first': 'en-GB', 'month first': 'en-US' }[convention];
+  return type === 'number' ? 'en-US' : undefined;
 }
 
 /** An answer is drawn as its table is. */
 function declarationOf(column: ColumnInfo): ColumnDeclaration {
-  const { name, type, label, format, hidden, link, tones, total, addsUp } = column;
+  const { name, sharedName, type, label = sharedName, format, hidden, link, tones, total, addsUp } = column;
   return {
     name,
     type,
@@ -152,13 +205,13 @@ async function chartOf(
   );
   const records: JsonObject[] = [];
   await eachRow((row) =>
-    records.push(Object.fromEntries(needed.map(([at, column]) => [column.name, cellOf(column, at, row)]))),
+    records.push(
+      Object.fromEntries(needed.map(([at, column]) => [column.name, chartCell(column, givenCell(column, at, row))])),
+    ),
   );
   const { spec, changes } = answerChart({ mark, x, y, color }, { query, columns, keys, records });
-  // Cells with a decimal comma have become plain numbers, which no longer show their currencies.
-  const mixed = [x, y, color].flatMap((column) =>
-    column?.convention && column.mixedUnits ? mixedUnitsRemark(quotedName(column), column.mixedUnits) : [],
-  );
-  const all = [...doubts, ...mixed];
+  // The records of groups have the doubts of the question already, under the names of the table's own columns.
+  const converted = query.grouping ? [] : [x, y, color].filter((column) => column && !keepsUnit(column));
+  const all = [...new Set([...doubts, ...typedDoubts(converted)])];
   return { content: RichContent.chart({ title, ...spec, ...(all.length > 0 && { [DOUBTS]: all }) }), changes };
 }

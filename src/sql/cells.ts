@@ -5,7 +5,7 @@ import { count } from '../base/text.ts';
 import type { AnswerRow } from '../data/table-source.ts';
 import { clockText, dayText, zonedText } from '../data/values/calendar.ts';
 import { readDate } from '../data/values/dates.ts';
-import { numberCell, readNumber } from '../data/values/numbers.ts';
+import { losesDigits, numberCell } from '../data/values/numbers.ts';
 import { zoneNamed } from '../data/values/zone.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { clockIn, type Field, valueIn } from './field.ts';
@@ -85,7 +85,7 @@ function numberFrom(text: string, { storage, label = numberCell }: Field): Cell 
   const exact = storage === 'double' ? text : withoutLastZeros(text);
   const isLong = /^-?\d+$/.test(exact)
     ? !Number.isSafeInteger(amount)
-    : storage !== 'double' && exact.length > 15 && readNumber(exact)?.doubt !== undefined;
+    : storage !== 'double' && exact.length > 15 && /\d/.test(exact) && losesDigits(exact, amount);
   const cell = isLong ? exact : label(amount);
   return plainly(cell, typeof cell === 'number' ? cell : amount);
 }

@@ -1,4 +1,6 @@
 import type { Json } from '../../base/json.ts';
+import { forEachIndex, type Work } from '../../base/work.ts';
+import { isBlank } from '../values/text.ts';
 import { NumeralShape } from './numeral-shape.ts';
 import { TextIndex } from './text-index.ts';
 import { TextList } from './text-list.ts';
@@ -23,6 +25,8 @@ export interface Dictionary {
   texts: TextList;
   /** The codes whose text is the JSON of a cell that is not a string. */
   jsonCodes: Uint8Array;
+  /** The codes whose text is empty in a column of any type. */
+  blankCodes: readonly number[];
 }
 
 /** One column's cells, exactly as they were given, before anything is worked out about them. */
@@ -57,6 +61,23 @@ function entryAt({ texts, jsonCodes }: Dictionary, code: number): Json {
   return jsonCodes[code] ? JSON.parse(text) : text;
 }
 
+/**
+ * The same cells with all of them in the dictionary, as text. With `keepsJson`, a cell that is no string is still known
+ * for that, so that no convention is applied to a number.
+ */
+export function* asDictionary(cells: Cells, keepsJson: boolean): Work<Cells> {
+  const builder = new CellsBuilder(cells.length);
+  const { dictionary } = cells;
+  yield* forEachIndex(cells.length, (row) => {
+    const code = dictionary?.codes[row];
+    const cell = code ? dictionary.texts.at(code) : cellAt(cells, row);
+    const isJson = code ? dictionary.jsonCodes[code] === 1 : typeof cell === 'number';
+    if (isJson && keepsJson) builder.setJson(row, String(cell));
+    else if (cell !== null) builder.setEntry(row, String(cell));
+  });
+  return builder.build(cells.length);
+}
+
 /** How many of a dictionary's texts can be worked on in one step. */
 export function textsPerStep({ texts }: Dictionary): number {
   return Math.max(1, Math.min(256, Math.floor(50_000 / texts.longest)));
@@ -77,6 +98,9 @@ export class CellsBuilder {
   readonly #jsonCodes: number[] = [];
   /** The texts that turned out to have no shape. */
   readonly #tried = new Set<string>();
+  readonly #blankCodes: number[] = [];
+  /** The highest code that a string has had. */
+  #lastCode = 0;
   #held = 0;
   /** How many cells would be a boxed number in rows. */
   #boxed = 0;
@@ -121,7 +145,11 @@ export class CellsBuilder {
   setEntry(row: number, text: string): void {
     this.#strings ??= this.#newIndex();
     const code = this.#strings.indexOf(text);
-    if (text.length === 0) this.#emptyCode = code;
+    if (code > this.#lastCode) {
+      this.#lastCode = code;
+      if (isBlank(text)) this.#blankCodes.push(code);
+      if (text.length === 0) this.#emptyCode = code;
+    }
     this.#setCode(row, code);
   }
 
@@ -141,7 +169,12 @@ export class CellsBuilder {
     const numbers = this.#held > 0 ? withLength(this.#numbers, length) : undefined;
     const jsonCodes = new Uint8Array(texts?.length ?? 0);
     for (const code of this.#jsonCodes) jsonCodes[code] = 1;
-    const dictionary = texts && { codes: withLength(this.#codes, length), texts, jsonCodes };
+    const dictionary = texts && {
+      codes: withLength(this.#codes, length),
+      texts,
+      jsonCodes,
+      blankCodes: this.#blankCodes,
+    };
     const bytes =
       CELLS_BYTES +
       (shape || numerals ? SHAPE_BYTES : 0) +

@@ -2,16 +2,18 @@ import { beforeHeavyWork } from '../../base/heavy-work.ts';
 import { type Kept, LatestKept } from '../../base/kept.ts';
 import { forEachIndex, runInSlices, type Work } from '../../base/work.ts';
 import type { ColumnInfo, Zones } from '../column-info.ts';
+import { askedNames } from '../column-names.ts';
 import { withDisplay } from '../display.ts';
 import type { Grid } from '../grid.ts';
-import type { Query } from '../query.ts';
+import { canAggregate, type Query } from '../query.ts';
 import type { Answer, AnswerRow, Asking, Profile, TableSource } from '../table-source.ts';
 import { CellTable } from './cell-table.ts';
 import { type Column, shownAt } from './column.ts';
+import { Conventions } from './conventions.ts';
 import { profileOf } from './profile.ts';
 import { rowAt } from './rows.ts';
 import { type Selection, select } from './select.ts';
-import { typeColumn } from './type-column.ts';
+import { type SurveyedColumn, surveyColumn, typeSurveyed } from './type-column.ts';
 
 const CELLS_PER_STEP = 1_024;
 /** To read more cells than this at once is heavy work. */
@@ -29,18 +31,31 @@ export class MemorySource implements TableSource {
   readonly columns: readonly ColumnInfo[];
   /** What it takes in memory, besides the grid that it was made from and the answers that it keeps. */
   readonly bytes: number;
+  readonly cautions: readonly string[];
   readonly #columns: readonly Column[];
   readonly #length: number;
   readonly #kept: Kept;
-  readonly #notes: readonly string[];
   readonly #running = new Map<string, Promise<unknown>>();
 
-  static *of({ headers, rows, types, displays, notes = [] }: Grid, { zones, kept }: Setting): Work<MemorySource> {
+  static *of(grid: Grid, { zones, kept }: Setting): Work<MemorySource> {
+    const { headers, rows, types, locales, displays, notes = [] } = grid;
     const table = rows instanceof CellTable ? rows : yield* CellTable.from(rows, headers.length);
-    const columns: Column[] = [];
+    const surveyed: SurveyedColumn[] = [];
     for (const [index, cells] of table.columns.entries()) {
-      const column = yield* typeColumn(headers[index] as string, cells, types?.[index] ?? undefined, zones);
-      columns.push(displays?.[index] ? { ...column, info: withDisplay(column.info, displays[index]) } : column);
+      const { format, total, addsUp } = displays?.[index] ?? {};
+      const hasAmounts = Boolean(format || addsUp || (total && !canAggregate(total, { type: 'text' })));
+      const declared = { type: types?.[index] ?? undefined, locale: locales?.[index], hasAmounts };
+      surveyed.push(yield* surveyColumn(cells, declared, grid.locale));
+      yield;
+    }
+    const conventions = new Conventions(grid, surveyed);
+    const names = askedNames(headers);
+    const columns: Column[] = [];
+    for (const [index, each] of surveyed.entries()) {
+      const [name, header] = [names[index] as string, headers[index] as string];
+      const column = yield* typeSurveyed(name, each, conventions, zones);
+      const info = name === header ? column.info : { ...column.info, sharedName: header };
+      columns.push({ ...column, info: withDisplay(info, displays?.[index] ?? {}) });
       yield;
     }
     return new MemorySource(
@@ -57,7 +72,7 @@ export class MemorySource implements TableSource {
     this.#columns = columns;
     this.#length = length;
     this.#kept = kept;
-    this.#notes = notes;
+    this.cautions = notes;
     this.bytes = columns.reduce((sum, { bytes }) => sum + bytes, SOURCE_BYTES + cellBytes);
   }
 
@@ -79,7 +94,13 @@ export class MemorySource implements TableSource {
       readRows(columns, length, (index) => rowAt(selection.rows, query.offset + index)),
       signal,
     );
-    return { columns: columns.map(({ info }) => info), rows, total, matched, notes: [...this.#notes, ...notes] };
+    return {
+      columns: columns.map(({ info }) => info),
+      rows,
+      total,
+      matched,
+      notes: [...new Set([...this.cautions, ...notes])],
+    };
   }
 
   async rows(ids: readonly number[], { signal }: Asking = {}): Promise<AnswerRow[]> {

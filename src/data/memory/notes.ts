@@ -1,8 +1,7 @@
 import { TextMap } from '../../base/text-map.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
 import type { ColumnInfo } from '../column-info.ts';
-import { lookalikeRemark, mixedUnitsRemark, otherDoubt, skippedRemark } from '../remarks.ts';
-import { quotedName, typeClause } from '../type-errors.ts';
+import { doubtRemarks, lookalikeRemark, skippedRemark } from '../remarks.ts';
 import { matchKey } from '../values/text.ts';
 import { textsPerStep } from './cells.ts';
 import type { Column } from './column.ts';
@@ -21,10 +20,7 @@ export class Notes {
 
   /** For a column whose amounts or order the answer rests on. */
   addDoubt(info: ColumnInfo): void {
-    if (info.mixedUnits) this.add(mixedUnitsRemark(quotedName(info), info.mixedUnits));
-    if (!otherDoubt(info)) return;
-    if (info.type === 'text') this.add(`${typeClause(info)}, and is sorted as text.`);
-    else this.add(`${quotedName(info)} is a ${info.type} column, though ${info.doubt}.`);
+    for (const remark of doubtRemarks(info)) this.add(remark);
   }
 
   /** Says if two groups have keys that a filter would take for the same. */

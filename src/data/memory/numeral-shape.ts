@@ -1,7 +1,6 @@
+import { POWERS_OF_TEN, SURE_DIGITS } from '../values/numbers.ts';
+
 const [COMMA, MINUS, POINT, ZERO] = [44, 45, 46, 48];
-/** A double gives back any number of this many digits. */
-const MAX_DIGITS = 15;
-const POWERS_OF_TEN = Float64Array.from({ length: MAX_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 /** JavaScript writes a smaller number with an exponent. */
 const LEAST_PLAIN = 1e-6;
 
@@ -24,7 +23,7 @@ export class NumeralShape {
   /** The code of the decimal mark, or 0 until a cell has one. */
   #mark = 0;
   #padding = 0;
-  #fewestDecimals = MAX_DIGITS;
+  #fewestDecimals = SURE_DIGITS;
 
   get hasComma(): boolean {
     return this.#mark === COMMA;
@@ -38,7 +37,7 @@ export class NumeralShape {
   /** The number, or NaN for any text that `write` would not give back. This runs for millions of cells. */
   read(text: string): number {
     const { length } = text;
-    if (length > MAX_DIGITS + 2) return NaN;
+    if (length > SURE_DIGITS + 2) return NaN;
     const start = text.charCodeAt(0) === MINUS ? 1 : 0;
     let digits = 0;
     let markAt = length;
@@ -52,7 +51,7 @@ export class NumeralShape {
     const hasLeadingZero = wholeDigits > 1 && text.charCodeAt(start) === ZERO;
     if (wholeDigits === 0 || hasLeadingZero || (start === 1 && digits === 0)) return NaN;
     if (markAt < length) return this.#readFraction(text, start, markAt, digits);
-    if (wholeDigits > MAX_DIGITS || this.#padding > 0) return NaN;
+    if (wholeDigits > SURE_DIGITS || this.#padding > 0) return NaN;
     this.#fewestDecimals = 0;
     return start === 1 ? -digits : digits;
   }
@@ -70,7 +69,7 @@ export class NumeralShape {
   #readFraction(text: string, start: number, markAt: number, digits: number): number {
     const decimals = text.length - markAt - 1;
     const wholeDigits = markAt - start;
-    if (decimals === 0 || decimals < this.#padding || wholeDigits + decimals > MAX_DIGITS) return NaN;
+    if (decimals === 0 || decimals < this.#padding || wholeDigits + decimals > SURE_DIGITS) return NaN;
     // Both numbers are exact, so their quotient is the double that is nearest to the text.
     const size = digits / (POWERS_OF_TEN[decimals] as number);
     if (size < LEAST_PLAIN && size > 0) return NaN;

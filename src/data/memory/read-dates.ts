@@ -1,12 +1,21 @@
 import type { Json } from '../../base/json.ts';
 import { inBatches, type Work } from '../../base/work.ts';
-import type { ColumnInfo, ColumnType, Zones } from '../column-info.ts';
+import type { ColumnType, Zones } from '../column-info.ts';
 import { dayStart, dayText, zonedText } from '../values/calendar.ts';
-import { type DateReading, readDate, readDateDigits } from '../values/dates.ts';
+import { CENTURY_DOUBT, type DateReading, dateReader, readDate, readDateDigits } from '../values/dates.ts';
 import { type Zone, zoneNamed } from '../values/zone.ts';
 import { type Cells, cellAt } from './cells.ts';
-import { amountsByRow, type Refusal, type Values } from './read-values.ts';
+import { isFew } from './conventions.ts';
+import { amountsByRow, type Candidate, type Choice, joinDoubts, type Refusal, type Values } from './read-values.ts';
 import { Survey, type Uses } from './survey.ts';
+
+const TESTED_PER_STEP = 512;
+/** Part numbers and seasons are written like months, so only these years make such a cell one. */
+const LIKE_MONTH = /^\s*\d{4}[-/]\d\d\s*$/;
+const LIKELY_MONTH = /^\s*(1[7-9]\d\d|20\d\d|2100)[-/](0[1-9]|1[0-2])/;
+const NO_MONTH: DateReading = { usual: NaN, other: NaN, span: 'month', doubt: 'is not a month' };
+/** With a part of one digit, as in `1.2.24`, it is more often a version than a date. */
+const LIKE_VERSION = /^\s*(\d\.\d\d?|\d\d\.\d)\.\d\d\s*$/;
 
 /** A cell's clock as written, and its offset from UTC, which is NaN if it names no zone. */
 type Convert<Result> = (clock: number, offset: number) => Result;
@@ -17,45 +26,108 @@ interface Times {
   offsets: Float64Array;
 }
 
-export function* readDates(cells: Cells, uses: Uses, zones: Zones, declared?: ColumnType): Work<Values | Refusal> {
-  const offsets = new Float64Array(uses.length);
-  let zoned = cells.shape?.offset !== undefined;
-  let zoneless = cells.shape !== undefined && !zoned;
-  const read = (cell: Json, code: number): DateReading | undefined => {
-    const reading = readDate(String(cell)) ?? (declared && readDateDigits(String(cell)));
-    offsets[code] = reading?.offset ?? NaN;
-    zoned ||= reading?.offset !== undefined;
-    zoneless ||= reading?.span === 'moment' && reading.offset === undefined;
-    return reading;
-  };
-  const survey = yield* new Survey(cells, uses, read).run(cells.shape !== undefined, declared !== undefined);
-  if (!declared && !survey.mostlyValues) return {};
-
-  const { onlyUsual, onlyOther, ambiguous, conflict, usual, other } = survey;
-  const settled = onlyUsual.cells + onlyOther.cells > 0;
-  const unsettled = ambiguous.cells > 0 && !settled;
-  const orderDoubt = conflict ?? (unsettled ? `${ambiguous.example} may have the day or the month first` : undefined);
-  const doubt = orderDoubt ?? survey.doubt;
-  if (doubt && !declared) return { doubt };
-  const dayFirst = onlyOther.cells > 0;
-  const clocks = orderDoubt
-    ? usual.map((clock, code) => certainOf(clock, other[code] as number))
-    : dayFirst
-      ? other
-      : usual;
-  const facts: Partial<ColumnInfo> = {
-    ...(doubt && { doubt }),
-    ...(!orderDoubt && settled && { convention: dayFirst ? 'day first' : 'month first' }),
-  };
-  const values = yield* typedTimes(cells, { clocks, offsets }, zoned ? zones : undefined, declared);
-  const mixed = zoned && zoneless && values.info.type === 'datetime';
-  const zoneFacts = mixed && { doubt: `some of its times name no zone, and are read in ${zones.timeZone}` };
-  return { ...values, info: { ...values.info, ...zoneFacts, ...facts } };
+/** What the cells of a column of dates say besides their clocks. */
+interface Findings {
+  /** By code. */
+  offsets: Float64Array;
+  hasZoned: boolean;
+  hasZoneless: boolean;
+  hasDays: boolean;
 }
 
-/** A cell's clock if it can have only one. */
-function certainOf(usual: number, other: number): number {
-  return Number.isNaN(usual) ? other : Number.isNaN(other) || usual === other ? usual : NaN;
+export function* surveyDates(cells: Cells, uses: Uses, declared?: ColumnType, locale?: string): Work<Candidate> {
+  const { shape } = cells;
+  const found: Findings = {
+    offsets: new Float64Array(uses.length),
+    hasZoned: shape?.offset !== undefined,
+    hasZoneless: shape !== undefined && shape.offset === undefined,
+    hasDays: shape !== undefined,
+  };
+  const readText = dateReader(locale);
+  const readUndeclared = (text: string): DateReading | undefined => {
+    if (text.length > 12) return readText(text);
+    if (LIKE_MONTH.test(text) && !LIKELY_MONTH.test(text)) return NO_MONTH;
+    return !locale && LIKE_VERSION.test(text) ? undefined : readText(text);
+  };
+  const read = (cell: string | number, code: number): DateReading | undefined => {
+    const text = String(cell);
+    const reading = declared ? (readText(text) ?? readDateDigits(text)) : readUndeclared(text);
+    found.offsets[code] = reading?.offset ?? NaN;
+    if (!reading) return undefined;
+    found.hasZoned ||= reading.offset !== undefined;
+    found.hasZoneless ||= reading.span === 'moment' && reading.offset === undefined;
+    found.hasDays ||= reading.span !== 'month';
+    return reading;
+  };
+  const survey = yield* new Survey(cells, uses).run(read, shape !== undefined, declared !== undefined);
+
+  const { values, words } = survey;
+  // Codes such as 20-11-45 look like dates with short years, until many of them turn out to be none.
+  const mayBeCodes =
+    !declared && words.distinct > 1 && /^\d+[-./]\d/.test(words.example) && !isFew(words.cells, values.cells);
+  const doubt = survey.firstDoubt((each, count) =>
+    each === CENTURY_DOUBT ? !mayBeCodes : found.hasDays && isFew(count, values.cells - count),
+  );
+  return {
+    family: 'date',
+    survey,
+    refusal: declared ? undefined : doubt,
+    read: (choice, zones) => readDates(survey, found, choice, { zones, declared, locale, doubt }),
+  };
+}
+
+interface Context {
+  zones: Zones;
+  declared: ColumnType | undefined;
+  locale: string | undefined;
+  /** What the survey left in doubt. */
+  doubt: string | undefined;
+}
+
+function* readDates(survey: Survey, found: Findings, choice: Choice, context: Context): Work<Values | Refusal> {
+  const { cells, onlyUsual, onlyOther, ambiguous, doubts } = survey;
+  const { zones, declared, locale } = context;
+  const isOpen = choice.side === undefined && ambiguous.cells > 0;
+  const orderDoubt =
+    choice.conflict ?? (isOpen ? `${ambiguous.example} may have the day or the month first` : undefined);
+  if (orderDoubt && !declared) return { doubt: orderDoubt };
+  const side = orderDoubt ? undefined : (choice.side ?? 'usual');
+  const clocks = side
+    ? survey[side]
+    : survey.usual.map((clock, code) => onlyReading(clock, survey.other[code] as number));
+  const values = yield* typedTimes(
+    cells,
+    { clocks, offsets: found.offsets },
+    found.hasZoned ? zones : undefined,
+    declared,
+  );
+
+  const convention = side === 'other' ? 'day first' : 'month first';
+  const hasOrder = side && onlyUsual.cells + onlyOther.cells + ambiguous.cells > 0;
+  const shortYear = doubts.get(CENTURY_DOUBT)?.example;
+  const shortClock = shortYear && side ? readDate(shortYear, locale)?.[side] : undefined;
+  const example =
+    shortClock === undefined || Number.isNaN(shortClock) ? '' : `, so ${shortYear} is ${dayText(shortClock)}`;
+  const isMixed = found.hasZoned && found.hasZoneless && values.info.type === 'datetime';
+  const doubt = joinDoubts(
+    orderDoubt ?? context.doubt,
+    side &&
+      ambiguous.cells > 0 &&
+      choice.basis !== 'settled' &&
+      `${ambiguous.example} is read with the ${convention}, and may have the ${side === 'other' ? 'month' : 'day'} first`,
+    shortYear && `years of two digits are taken to be from 1969 to 2068${example}`,
+    isMixed && `some of its times name no zone, and are read in ${zones.timeZone}`,
+  );
+  return {
+    ...values,
+    info: { ...values.info, ...(hasOrder && { convention }), ...(locale && { writtenIn: locale }), ...doubt },
+  };
+}
+
+/** A cell's clock where the order of day and month is not known: NaN if that order would make a difference. */
+function onlyReading(usual: number, other: number): number {
+  if (Number.isNaN(usual)) return other;
+  return Number.isNaN(other) || usual === other ? usual : NaN;
 }
 
 /** Days if every cell is at a midnight, and else times. `zones` is given if any cell names a zone. */
@@ -116,12 +188,18 @@ function* midnightZone(cells: Cells, times: Times, zones: Zones | undefined): Wo
 }
 
 function* everyTime({ numbers, shape }: Cells, { clocks, offsets }: Times, test: Convert<boolean>): Work<boolean> {
-  const lists: [Float64Array, (index: number) => number][] = [[clocks, (code) => offsets[code] as number]];
-  if (numbers) lists.push([numbers, () => shape?.offset ?? NaN]);
-  for (const [list, offsetAt] of lists) {
-    for (let from = 0; from < list.length; from += 256) {
-      const passes = (clock: number, at: number): boolean => Number.isNaN(clock) || test(clock, offsetAt(from + at));
-      if (!list.subarray(from, from + 256).every(passes)) return false;
+  const heldOffset = shape?.offset ?? NaN;
+  const passes = (list: Float64Array, from: number): boolean => {
+    const to = Math.min(list.length, from + TESTED_PER_STEP);
+    for (let at = from; at < to; at++) {
+      const clock = list[at] as number;
+      if (!Number.isNaN(clock) && !test(clock, list === clocks ? (offsets[at] as number) : heldOffset)) return false;
+    }
+    return true;
+  };
+  for (const list of numbers ? [clocks, numbers] : [clocks]) {
+    for (let from = 0; from < list.length; from += TESTED_PER_STEP) {
+      if (!passes(list, from)) return false;
       yield;
     }
   }

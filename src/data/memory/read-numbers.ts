@@ -1,70 +1,162 @@
-import type { Json } from '../../base/json.ts';
 import type { Work } from '../../base/work.ts';
-import { isSameUnit, readNumber } from '../values/numbers.ts';
+import { isSameUnit, readNumber, VERSION_DOUBT } from '../values/numbers.ts';
 import { certain, type Reading, readBoolean } from '../values/reading.ts';
 import type { Cells } from './cells.ts';
+import { hasConvention, isFew } from './conventions.ts';
 import { digitsOf } from './digits.ts';
-import { amountsByRow, type Refusal, type Values } from './read-values.ts';
+import { amountsByRow, type Candidate, type Choice, joinDoubts, type Refusal, type Values } from './read-values.ts';
+import { looksLikeAmounts, spellingDoubt } from './spellings.ts';
 import { Survey, type Uses } from './survey.ts';
 
 /** More than all the spellings of true, false and nothing that one column would have. */
 const MAX_BOOLEAN_TEXTS = 100;
+/** The countries that write these signs have a decimal point. */
+const POINT_CURRENCY = /^(US|[ACS]|AU|CA|HK|NZ)?\$$|^([£¥₹₩円元원]|USD|GBP|JPY|INR)$/;
 
-export function* readNumbers(cells: Cells, uses: Uses, declared: boolean): Work<Values | Refusal> {
+/** What the cells of a column of numbers say besides their amounts. */
+interface Findings {
+  /** Its currencies and `%`, each once, and `plain numbers` if those stand beside `%`. */
+  units: string[];
+  /** It has a cell such as `950`. */
+  hasSmallWhole: boolean;
+  hasDebits: boolean;
+  /** The codes of the cells that have CR. */
+  credits: number[];
+  /** Of the cells that have neither DR nor CR. */
+  hasPositive: boolean;
+  hasNegative: boolean;
+}
+
+/** `hasAmounts` is for a column whose author has given it a format or a sum, though no type. */
+export function* surveyNumbers(cells: Cells, uses: Uses, isDeclared: boolean, hasAmounts = false): Work<Candidate> {
+  const found: Findings = {
+    units: [],
+    hasSmallWhole: false,
+    hasDebits: false,
+    credits: [],
+    hasPositive: false,
+    hasNegative: false,
+  };
   const units = new Set<string>();
-  // A plain 0.5 beside 12% may mean 50% or 0.5%. Beside $12 it can only be dollars.
-  let hasPlain = !cells.shape && cells.held > 0 && (cells.numbers?.some(Boolean) ?? false);
-  let hasWhole =
-    Boolean(cells.numerals && cells.numbers?.some((n) => n > 0 && n < 1000 && Number.isInteger(n))) &&
-    !cells.numerals?.padding;
-  const read = (cell: Json): Reading | undefined => {
-    hasWhole ||= typeof cell === 'string' && cell.length < 4 && /^[1-9]\d*$/.test(cell);
-    const reading = typeof cell === 'number' ? certain(cell) : readNumber(cell as string);
-    if (reading?.unit) units.add(reading.unit);
-    else if (reading?.usual || reading?.other) hasPlain = true;
+  let hasPlain = false;
+  const read = (cell: string | number, code: number): Reading | undefined => {
+    const reading = typeof cell === 'number' ? certain(cell) : readNumber(cell);
+    if (!reading) return undefined;
+    const { usual, other, unit, entry } = reading;
+    const amount = usual || other;
+    if (unit) units.add(unit);
+    else if (amount) hasPlain = true;
+    if (entry === 'CR') found.credits.push(code);
+    else if (entry === 'DR') found.hasDebits = true;
+    else if (amount > 0) found.hasPositive = true;
+    else if (amount < 0) found.hasNegative = true;
+    found.hasSmallWhole ||= usual === other && isSmallWhole(usual);
     return reading;
   };
-  const survey = yield* new Survey(cells, uses, read).run(!cells.shape, declared);
-  if (!declared && !survey.mostlyValues) return {};
+  const survey = yield* new Survey(cells, uses).run(read, !cells.shape, isDeclared);
+
   const distinct = [...units].filter((unit, index, all) => all.findIndex((each) => isSameUnit(each, unit)) === index);
-  const written = [...distinct, ...(units.has('%') && hasPlain ? ['plain numbers'] : [])];
-  const mixed = written.length > 1 ? `it mixes ${written.slice(0, 4).join(' and ')}` : undefined;
-  const doubt = survey.doubt ?? survey.conflict ?? mixed;
-  if (doubt && !declared) return { doubt };
-  const comma = survey.onlyOther.cells > survey.onlyUsual.cells;
-  const { numerals } = cells;
-  if (numerals && numerals.hasComma !== comma && numerals.decimal.cells + numerals.ambiguous.cells > 0) {
-    return { needsText: true };
-  }
-  const byCode = comma ? survey.other : survey.usual;
-  const unit = written.length === 1 ? written[0] : undefined;
-  const remaining =
-    survey.conflict ?? mixed ?? (unit !== '%' && (unit || hasWhole) ? thousandsDoubt(survey) : undefined);
+  // A plain 0.5 beside 12% may mean 50% or 0.5%. Beside $12 it can only be dollars.
+  const mixesPercent = units.has('%') && (hasPlain || someHeld(cells, Boolean));
+  found.units = [...distinct, ...(mixesPercent ? ['plain numbers'] : [])];
+  const candidate: Candidate = {
+    family: 'number',
+    survey,
+    read: (choice) => readNumbers(survey, found, choice, isDeclared),
+  };
+  if (isDeclared || !survey.mostlyValues) return candidate;
+
+  const isMistake = (doubt: string, count: number): boolean =>
+    isFew(count, survey.values.cells - count) &&
+    (looksLikeAmounts(survey) || (doubt === VERSION_DOUBT && survey.onlyUsual.cells === 0));
+  const refusal = survey.firstDoubt(isMistake) ?? mixedDoubt(found);
+  return { ...candidate, refusal: refusal ?? (hasAmounts ? undefined : yield* spellingDoubt(survey)) };
+}
+
+function* readNumbers(survey: Survey, found: Findings, choice: Choice, isDeclared: boolean): Work<Values | Refusal> {
+  if (choice.conflict && !isDeclared) return { doubt: choice.conflict };
+  const { cells } = survey;
+  const hasComma = choice.side === 'other' && hasConvention(survey);
+  const byCode = hasComma ? survey.other : survey.usual;
+  const negativeEntry = negativeEntryOf(cells, found);
+  if (negativeEntry === 'CR') for (const code of found.credits) byCode[code] = -(byCode[code] as number);
   const amounts = yield* amountsByRow(cells, byCode);
+  const [unit, secondUnit] = found.units;
   const info = {
     type: 'number',
     ...(yield* digitsOf(amounts)),
-    ...(unit && { unit }),
-    ...(mixed && { mixedUnits: written }),
-    ...(comma && { convention: 'decimal comma' as const }),
-    ...(remaining && { doubt: remaining }),
+    ...(secondUnit ? { mixedUnits: found.units } : unit && { unit }),
+    ...(hasComma && { convention: 'decimal comma' as const }),
+    ...(negativeEntry && { negativeEntry }),
+    ...joinDoubts(
+      choice.conflict ?? markDoubt(survey, found, choice, amounts),
+      negativeEntry === 'DR' && 'DR is read as negative and CR as positive',
+      negativeEntry === 'CR' && 'CR is read as negative and an amount with no sign as positive',
+      mixedDoubt(found),
+    ),
   } as const;
   return { info, byCode, amounts };
 }
 
-/**
- * Money seldom has three decimals, nor does a column that also has `950`. So there `1.200` is in doubt, unless another
- * cell settles the convention.
- */
-function thousandsDoubt({ ambiguous: { example }, onlyUsual, onlyOther }: Survey): string | undefined {
-  const reading = onlyUsual.cells + onlyOther.cells === 0 && /\.\d{3}/.test(example) && readNumber(example);
-  return reading ? `${example} is read as ${reading.usual} and may mean ${reading.other}` : undefined;
+function mixedDoubt({ units }: Findings): string | undefined {
+  return units.length > 1 ? `it mixes ${units.slice(0, 4).join(' and ')}` : undefined;
 }
 
-export function* readBooleans(cells: Cells, uses: Uses, declared: boolean): Work<Values | Refusal> {
-  if (cells.held > 0 || (!declared && uses.length > MAX_BOOLEAN_TEXTS)) return {};
-  const read = (cell: Json): Reading | undefined => readBoolean(String(cell), declared);
-  const survey = yield* new Survey(cells, uses, read).run(false, declared);
-  if (!declared && (survey.values.cells === 0 || survey.words.cells > 0)) return {};
-  return { info: { type: 'boolean' }, byCode: survey.usual, amounts: yield* amountsByRow(cells, survey.usual) };
+/** An account's statement marks what leaves it with DR. A card's leaves its charges bare, and marks repayments with CR. */
+function negativeEntryOf(
+  cells: Cells,
+  { hasDebits, credits, hasPositive, hasNegative }: Findings,
+): 'DR' | 'CR' | undefined {
+  if (hasDebits) return 'DR';
+  if (credits.length === 0) return undefined;
+  const hasCharges = hasPositive || someHeld(cells, (amount) => amount > 0);
+  return hasCharges && !hasNegative && !someHeld(cells, (amount) => amount < 0) ? 'CR' : 'DR';
+}
+
+/** Says how a cell such as `1.200` is read, unless that is settled or nothing about the column speaks against it. */
+function markDoubt(survey: Survey, found: Findings, choice: Choice, amounts: Float64Array): string | undefined {
+  const reading = choice.basis !== 'settled' && readNumber(survey.ambiguous.example);
+  if (!reading || (choice.basis !== 'guessed' && !mayBeOther(survey, found, choice, amounts))) return undefined;
+  const [read, unread] = choice.side === 'other' ? [reading.other, reading.usual] : [reading.usual, reading.other];
+  return `${survey.ambiguous.example} is read as ${read} and may mean ${unread}`;
+}
+
+/** Whether a column that is read with a decimal point, for want of proof, looks as if it could have decimal commas. */
+function mayBeOther({ ambiguous, cells }: Survey, found: Findings, { basis }: Choice, amounts: Float64Array): boolean {
+  const { example } = ambiguous;
+  const [unit] = found.units;
+  const hasSmallWhole = (): boolean =>
+    found.hasSmallWhole || (!cells.numerals?.padding && someHeld(cells, isSmallWhole));
+  if (/\.\d{3}/.test(example)) {
+    // Measurements have three decimals. Money seldom has, nor has a column with 950, or one whose third is always 0.
+    if (unit) return unit !== '%';
+    const isRound = (amount: number): boolean => Number.isNaN(amount) || Math.round(amount * 1_000) % 10 === 0;
+    return hasSmallWhole() || (basis === 'default' && ambiguous.cells >= 3 && amounts.every(isRound));
+  }
+  if (unit && POINT_CURRENCY.test(unit)) return false;
+  // A unit that comes last, as in 1,789 €, is how those with a decimal comma write it. Beside 950, 1,200 is as expected.
+  if (unit && !/\d\)?$/.test(example)) return true;
+  return basis === 'default' && !hasSmallWhole();
+}
+
+function isSmallWhole(amount: number): boolean {
+  return Number.isInteger(amount) && amount !== 0 && Math.abs(amount) < 1_000;
+}
+
+function someHeld({ shape, numbers }: Cells, test: (amount: number) => boolean): boolean {
+  return !shape && (numbers?.some(test) ?? false);
+}
+
+/** Nothing if the column is not declared to be of booleans, and has anything else. */
+export function* surveyBooleans(cells: Cells, uses: Uses, isDeclared: boolean): Work<Candidate | undefined> {
+  if (!isDeclared && (cells.held > 0 || uses.length > MAX_BOOLEAN_TEXTS)) return undefined;
+  const survey = yield* new Survey(cells, uses).run((cell) => readBoolean(String(cell), isDeclared), false, true);
+  if (!isDeclared && (survey.values.cells === 0 || survey.words.cells > 0)) return undefined;
+  return {
+    family: 'boolean',
+    survey,
+    *read() {
+      return { info: { type: 'boolean' }, byCode: survey.usual, amounts: yield* amountsByRow(cells, survey.usual) };
+    },
+  };
 }

@@ -1,8 +1,36 @@
 // What the readers of numbers, dates and booleans have in common.
 import { inBatches, type Work } from '../../base/work.ts';
-import type { ColumnInfo } from '../column-info.ts';
+import type { ColumnInfo, Zones } from '../column-info.ts';
 import type { Cells } from './cells.ts';
 import type { Column } from './column.ts';
+import type { Survey } from './survey.ts';
+
+/** One of the two readings of a cell, as reading.ts names them. */
+export type Side = 'usual' | 'other';
+
+/** The convention of one column. */
+export interface Choice {
+  /** Nothing for dates whose order nothing shows. */
+  side: Side | undefined;
+  /**
+   * - `settled`: the locale says it, or cells prove it.
+   * - `likely`: it is the usual one, and the delimiter or other columns bear it out, but they prove nothing.
+   * - `default`: nothing speaks for it or against it.
+   * - `guessed`: it rests on a hint, or something speaks against it.
+   */
+  basis: 'settled' | 'likely' | 'default' | 'guessed';
+  /** Why no one convention reads the column. `side` is then the commoner. */
+  conflict?: string;
+}
+
+/** A column's cells as they read under one type, before the table has settled their convention. */
+export interface Candidate {
+  family: 'number' | 'date' | 'boolean';
+  survey: Survey;
+  /** Why the cells are not of this type, though they look it. A declared type has no such reason. */
+  refusal?: string | undefined;
+  read(choice: Choice, zones: Zones): Work<Values | Refusal>;
+}
 
 /** A column's cells as one type. */
 export interface Values {
@@ -18,8 +46,12 @@ export interface Values {
 /** The column is not of the type that was tried. With a `doubt`, it nearly is. */
 export interface Refusal {
   doubt?: string | undefined;
-  /** Its numerals were held with another decimal mark than the column's, and must be read from their text. */
-  needsText?: true;
+}
+
+/** Several doubts as one, or nothing if there is none. */
+export function joinDoubts(...doubts: (string | false | undefined)[]): { doubt?: string } {
+  const doubt = doubts.filter(Boolean).join('; ');
+  return doubt ? { doubt } : {};
 }
 
 /** Each row's amount. `fromHeld` converts those that are held as numbers, whose array is shared where it can be. */

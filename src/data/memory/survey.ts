@@ -1,4 +1,3 @@
-import type { Json } from '../../base/json.ts';
 import { oneLine } from '../../base/text.ts';
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
 import type { Reading } from '../values/reading.ts';
@@ -42,8 +41,15 @@ export class Tally {
   }
 }
 
+/** More distinct words than this make a column text whatever else it has. */
+export function mostWords({ dictionary, held }: Cells): number {
+  return Math.max(FEW_WORDS, ((dictionary?.texts.length ?? 1) + held) / 50);
+}
+
 /** What a column's distinct texts are when each is read as one type. The arrays are by code. */
-export class Survey<Read extends Reading = Reading> {
+export class Survey {
+  readonly cells: Cells;
+  readonly uses: Uses;
   readonly usual: Float64Array;
   readonly other: Float64Array;
   readonly values: Tally = new Tally();
@@ -52,76 +58,71 @@ export class Survey<Read extends Reading = Reading> {
   readonly onlyOther: Tally = new Tally();
   /** Those that mean one thing under each convention. */
   readonly ambiguous: Tally = new Tally();
-  /** The first, with its cell. */
-  doubt: string | undefined;
-  readonly #cells: Cells;
-  readonly #uses: Uses;
-  readonly #read: (cell: Json, code: number) => Read | undefined;
+  /** Those that may not be what they look like, by the reason. */
+  readonly doubts: Map<string, Tally> = new Map();
 
-  constructor(cells: Cells, uses: Uses, read: (cell: Json, code: number) => Read | undefined) {
-    this.#cells = cells;
-    this.#uses = uses;
-    this.#read = read;
+  constructor(cells: Cells, uses: Uses) {
+    this.cells = cells;
+    this.uses = uses;
     this.usual = new Float64Array(uses.length);
     this.other = new Float64Array(uses.length);
   }
 
   /** `heldFit` says whether the cells held as numbers are of this type. Unless `whole`, it stops at a clear no. */
-  *run(heldFit: boolean, whole: boolean): Work<this> {
-    const { dictionary, held } = this.#cells;
-    const uses = this.#uses;
+  *run(
+    read: (cell: string | number, code: number) => Reading | undefined,
+    heldFit: boolean,
+    whole: boolean,
+  ): Work<this> {
+    const { dictionary, held, numbers } = this.cells;
+    const { values, words } = this;
+    const limit = mostWords(this.cells);
     this.usual[0] = this.other[0] = NaN;
-    const heldAs = heldFit ? this.values : this.words;
-    heldAs.cells = heldAs.distinct = held;
     if (heldFit) this.#noteNumerals();
-    if (!dictionary) return this;
-    const { texts, jsonCodes } = dictionary;
-    const visit = (code: number): void => {
-      const text = texts.at(code);
-      this.usual[code] = this.other[code] = NaN;
-      if (isBlank(text)) return;
-      this.#note(code, text, this.#read(jsonCodes[code] && /^[-\d]/.test(text) ? Number(text) : text, code));
-    };
-    for (const _ of forEachIndex(uses.length, visit, textsPerStep(dictionary))) {
-      if (!whole && this.#hasManyWords) break;
-      yield;
+    if (dictionary) {
+      const { texts, jsonCodes } = dictionary;
+      const visit = (code: number): void => {
+        const text = texts.at(code);
+        this.usual[code] = this.other[code] = NaN;
+        if (isBlank(text)) return;
+        this.#note(code, text, read(jsonCodes[code] && /^[-\d]/.test(text) ? Number(text) : text, code));
+      };
+      for (const _ of forEachIndex(texts.length, visit, textsPerStep(dictionary))) {
+        if (!whole && words.distinct > limit) return this;
+        yield;
+      }
     }
-    // The count matters only where words fill most rows.
-    if (heldFit && this.values.cells <= this.words.cells) {
-      heldAs.distinct += (yield* distinctUpTo(this.#cells.numbers, this.words.distinct)) - held;
-    }
+    // The held cells are told apart only as far as `mostlyValues` depends on it.
+    (heldFit ? values : words).cells += held;
+    if (heldFit && values.cells <= words.cells) values.distinct += yield* distinctUpTo(numbers, words.distinct);
+    if (!heldFit && values.cells > 0) words.distinct += yield* distinctUpTo(numbers, limit + 1);
     return this;
   }
 
   /** A few words among values leave the column's type alone, and so does one word in many rows. */
   get mostlyValues(): boolean {
     const { values, words } = this;
-    return values.cells > 0 && !this.#hasManyWords && (values.cells > words.cells || values.distinct >= words.distinct);
+    if (values.cells === 0 || words.distinct > mostWords(this.cells)) return false;
+    return values.cells > words.cells || values.distinct >= words.distinct;
   }
 
-  /** Why no one convention reads every cell. */
-  get conflict(): string | undefined {
-    const { onlyUsual, onlyOther } = this;
-    if (onlyUsual.cells === 0 || onlyOther.cells === 0) return undefined;
-    return `${onlyUsual.example} and ${onlyOther.example} follow different conventions`;
-  }
-
-  /** So many make a column text whatever else it has, and the rest need not be read. */
-  get #hasManyWords(): boolean {
-    return this.words.distinct > Math.max(FEW_WORDS, (this.#uses.length + this.#cells.held) / 50);
+  /** The first doubt that is not `excused`, with its cell. */
+  firstDoubt(excused: (doubt: string, cells: number) => boolean): string | undefined {
+    const found = [...this.doubts].find(([doubt, { cells }]) => !excused(doubt, cells));
+    return found && `${found[1].example} ${found[0]}`;
   }
 
   #noteNumerals(): void {
-    const { numerals } = this.#cells;
+    const { numerals } = this.cells;
     if (!numerals) return;
     const { decimal, ambiguous, hasComma } = numerals;
-    if (decimal.cells > 0)
-      (hasComma ? this.onlyOther : this.onlyUsual).add(numerals.write(decimal.first), decimal.cells);
+    const proving = hasComma ? this.onlyOther : this.onlyUsual;
+    if (decimal.cells > 0) proving.add(numerals.write(decimal.first), decimal.cells);
     if (ambiguous.cells > 0) this.ambiguous.add(numerals.write(ambiguous.first), ambiguous.cells);
   }
 
-  #note(code: number, text: string, reading: Read | undefined): void {
-    const uses = this.#uses[code] as number;
+  #note(code: number, text: string, reading: Reading | undefined): void {
+    const uses = this.uses[code] as number;
     if (!reading) {
       if (!isPlaceholder(text)) this.words.add(text, uses);
       return;
@@ -130,7 +131,10 @@ export class Survey<Read extends Reading = Reading> {
     this.usual[code] = usual;
     this.other[code] = other;
     this.values.add(text, uses);
-    if (doubt) this.doubt ??= `${oneLine(text.trim(), 30)} ${doubt}`;
+    if (doubt) {
+      if (!this.doubts.has(doubt)) this.doubts.set(doubt, new Tally());
+      this.doubts.get(doubt)?.add(text, uses);
+    }
     if (Object.is(usual, other)) return;
     (Number.isNaN(other) ? this.onlyUsual : Number.isNaN(usual) ? this.onlyOther : this.ambiguous).add(text, uses);
   }

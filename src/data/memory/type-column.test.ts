@@ -46,7 +46,7 @@ test.each([
     ['1,200.50', '-3', '.5', '1e3', ' 7 ', '5.', '1,20,000', '−2', '70-'],
     [1200.5, -3, 0.5, 1000, 7, 5, 120000, -2, -70],
   ],
-  ['number', ['1,200', '1.200', "1'000", '1\u202f000'], [1200, 1.2, 1000, 1000]],
+  ['number', ['1,200', '1.200', "1'000", '1\u202f000', '0.5'], [1200, 1.2, 1000, 1000, 0.5]],
   ['number in $', ['(5.00)', '$-70.00', '-$70', '($1,000)', '$(2)', '$ 3', 4], [-5, -70, -70, -1000, -2, 3, 4]],
   [
     'number in € (decimal comma)',
@@ -111,7 +111,6 @@ test.each([
   ['datetime in UTC (some of its times name no zone, and are read in UTC)', ['2024-01-15 10:00', '2024-01-15T11:00Z']],
   ['text (01/02/2026 may have the day or the month first)', ['01/02/2026', '03/03/2026']],
   ['text (01/15/2024 and 15/01/2024 follow different conventions)', ['01/15/2024', '15/01/2024']],
-  ['text (1/15/55 does not say its century)', ['1/15/55']],
   ['text (2012-13 is not a month)', ['2010-11', '2011-12', '2012-13']],
   ['boolean', [true, 'FALSE', 'N/A'], [true, false, null]],
   ['all empty', [null, '']],
@@ -128,7 +127,7 @@ test.each([
   [
     'date',
     ['1/15/24', '2024-01-15T23:30:00-08:00'],
-    'date (month first; 1/15/24 does not say its century)',
+    'date (month first; years of two digits are taken to be from 1969 to 2068, so 1/15/24 is 2024-01-15)',
     ['2024-01-15', '2024-01-16'],
   ],
   ['datetime', ['Mar 31 00:30:00'], 'datetime (no cell reads as a date)', ['Mar 31 00:30:00']],

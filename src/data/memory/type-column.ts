@@ -1,42 +1,127 @@
+// Gives a column its type in two steps. First its cells are surveyed alone. Then, once the surveys of all the table's
+// columns have settled its conventions, they are read.
 import { forEachIndex, type Work } from '../../base/work.ts';
 import { type ColumnType, typeNoun, type Zones } from '../column-info.ts';
-import { VERSION_DOUBT } from '../values/numbers.ts';
-import { cellText, isBlank, isPlaceholder } from '../values/text.ts';
-import { ARRAY_BYTES, type Cells, CellsBuilder, cellAt, type Dictionary, textsPerStep } from './cells.ts';
+import { readDate } from '../values/dates.ts';
+import { readNumber, VERSION_DOUBT } from '../values/numbers.ts';
+import { isPlaceholder } from '../values/text.ts';
+import { ARRAY_BYTES, asDictionary, type Cells, cellAt, type Dictionary, textsPerStep } from './cells.ts';
 import type { Column, Words } from './column.ts';
-import { readDates } from './read-dates.ts';
-import { readBooleans, readNumbers } from './read-numbers.ts';
-import type { Refusal, Values } from './read-values.ts';
-import { type Uses, usesOf } from './survey.ts';
+import { Conventions } from './conventions.ts';
+import { surveyDates } from './read-dates.ts';
+import { surveyBooleans, surveyNumbers } from './read-numbers.ts';
+import type { Candidate, Choice, Refusal, Values } from './read-values.ts';
+import { SPELLING_DOUBT } from './spellings.ts';
+import { mostWords, type Uses, usesOf } from './survey.ts';
 
 /** The column's own objects and functions. */
 const COLUMN_BYTES = 400;
+const SAMPLED_TEXTS = 128;
 
-/** Gives cells their one type: the declared one, or else the first that they all bear out. */
-export function* typeColumn(name: string, given: Cells, declared: ColumnType | undefined, zones: Zones): Work<Column> {
-  const uses = yield* usesOf(given);
-  const found = declared ? undefined : yield* findType(given, uses, zones);
-  const type = declared ?? (found && 'info' in found ? found.info.type : 'text');
+/** What an author has said of one column. */
+export interface Declaration {
+  type?: ColumnType | undefined;
+  locale?: string | undefined;
+  /** It has a format or a sum, so its numbers are amounts however they are spelled. */
+  hasAmounts?: boolean;
+}
 
-  // Numbers or times that are not of the column's type are words, and words are kept in a dictionary.
-  const heldFit = given.shape ? type === 'date' || type === 'datetime' : type === 'number';
-  const cells = given.numbers && !heldFit ? yield* asDictionary(given) : given;
-  const counts = cells === given ? uses : yield* usesOf(cells);
-  const outcome =
-    found && (cells === given || type === 'text') ? found : yield* readAs(type, cells, counts, zones, declared);
-  if ('needsText' in outcome) {
-    const texts = yield* asDictionary(given, true);
-    const column = yield* typeColumn(name, texts, declared, zones);
-    return { ...column, cell: cellReader(given), bytes: column.bytes + texts.bytes };
+export interface SurveyedColumn {
+  cells: Cells;
+  uses: Uses;
+  declared: Declaration;
+  /** Nothing for text. */
+  candidate: Candidate | undefined;
+  /** Why it is text, though it looks like more. */
+  doubt?: string | undefined;
+}
+
+/** For a column that belongs to no table. */
+export function* typeColumn(name: string, cells: Cells, type: ColumnType | undefined, zones: Zones): Work<Column> {
+  return yield* typeSurveyed(name, yield* surveyColumn(cells, { type }), new Conventions({}), zones);
+}
+
+/** Finds the type that is declared, or else the one that the cells bear out. */
+export function* surveyColumn(cells: Cells, declared: Declaration, tableLocale?: string): Work<SurveyedColumn> {
+  const { type, locale = tableLocale, hasAmounts } = declared;
+  const uses = yield* usesOf(cells);
+  const column = { cells, uses, declared, candidate: undefined };
+  const surveyAs = (family: Candidate['family'], these: Cells, theirUses: Uses): Work<Candidate | undefined> => {
+    if (family === 'boolean') return surveyBooleans(these, theirUses, type !== undefined);
+    if (family === 'date') return surveyDates(these, theirUses, type, locale);
+    return surveyNumbers(these, theirUses, type !== undefined, hasAmounts);
+  };
+  if (type === 'text' || (!type && isPlainlyText(cells, locale))) return column;
+
+  const found = type ? undefined : yield* bestCandidate(cells, (family) => surveyAs(family, cells, uses));
+  if (found && !('family' in found)) return { ...column, doubt: found.doubt };
+  const family = found?.family ?? (type === 'number' || type === 'boolean' ? type : 'date');
+  if (cells.held === 0 || family === (cells.shape ? 'date' : 'number')) {
+    return { ...column, candidate: found ?? (yield* surveyAs(family, cells, uses)) };
   }
-  const values = 'info' in outcome ? outcome : undefined;
-  const words = cells.dictionary && (yield* wordsOf(cells.dictionary, counts, values?.byCode));
+  // Numbers or times that are not of the column's type are words, and words are kept in a dictionary.
+  const texts = yield* asDictionary(cells, family === 'number');
+  return { ...column, candidate: yield* surveyAs(family, texts, yield* usesOf(texts)) };
+}
 
+/** Whether a sample of a large dictionary shows that it has several times too many words for any other type. */
+function isPlainlyText(cells: Cells, locale: string | undefined): boolean {
+  const texts = cells.dictionary?.texts;
+  if (!texts || texts.length < 4 * mostWords(cells)) return false;
+  let words = 0;
+  for (let step = 0; step < SAMPLED_TEXTS; step++) {
+    const text = texts.at(Math.floor(((step + 0.5) * texts.length) / SAMPLED_TEXTS));
+    if (!readNumber(text) && !readDate(text, locale)) words++;
+  }
+  return words > 0.75 * SAMPLED_TEXTS;
+}
+
+/** Of numbers and dates, the type that fills more rows. */
+function* bestCandidate(
+  cells: Cells,
+  surveyAs: (family: Candidate['family']) => Work<Candidate | undefined>,
+): Work<Candidate | Refusal> {
+  let best: Candidate | undefined;
+  for (const family of cells.shape ? (['date', 'number'] as const) : (['number', 'date'] as const)) {
+    const candidate = (yield* surveyAs(family)) as Candidate;
+    const { values, words, mostlyValues } = candidate.survey;
+    if (!mostlyValues) continue;
+    if (!candidate.refusal && values.cells > words.cells) return candidate;
+    const lead = values.cells - (best?.survey.values.cells ?? 0);
+    // In a tie, numbers are taken unless they are in doubt. Of two doubts, that about dates says more.
+    const number = family === 'number' ? candidate : best;
+    const winsTie = (family === 'number') === !number?.refusal;
+    if (lead > 0 || (lead === 0 && winsTie)) best = candidate;
+  }
+  if (best && !best.refusal) return best;
+  return (yield* surveyAs('boolean')) ?? { doubt: best?.refusal };
+}
+
+export function* typeSurveyed(
+  name: string,
+  column: SurveyedColumn,
+  conventions: Conventions,
+  zones: Zones,
+): Work<Column> {
+  const { cells: given, declared } = column;
+  const choice = column.candidate && conventions.choose(column.candidate, declared.locale);
+  const candidate = choice && (yield* withMarkOf(choice, column.candidate as Candidate, declared));
+  const outcome: Values | Refusal = candidate ? yield* candidate.read(choice, zones) : { doubt: column.doubt };
+  const values = 'info' in outcome ? outcome : undefined;
+
+  let { cells, uses } = values && candidate ? candidate.survey : column;
+  if (!values && cells.held > 0) {
+    cells = yield* asDictionary(given, false);
+    uses = yield* usesOf(cells);
+  }
+  const words = cells.dictionary && (yield* wordsOf(cells.dictionary, uses, values?.byCode));
+  const type = values?.info.type ?? 'text';
   const unread = values && words?.rows && cells.held === 0 && values.byCode.every(Number.isNaN);
   const doubt =
     (values?.info ?? (outcome as Refusal)).doubt ?? (unread ? `no cell reads as ${typeNoun(type)}` : undefined);
-  if (words && !values) words.natural = declared === 'text' || doubt?.endsWith(VERSION_DOUBT);
-  const blank = !declared && !values && !words?.rows;
+  const hasVersions = [VERSION_DOUBT, SPELLING_DOUBT].some((ending) => doubt?.endsWith(ending));
+  if (words && !values) words.natural = declared.type === 'text' || hasVersions;
+  const blank = !declared.type && !values && !words?.rows;
   const ownAmounts = values && values.amounts !== given.numbers ? ARRAY_BYTES + values.amounts.byteLength : 0;
   return {
     info: { name, type, ...values?.info, ...(doubt && { doubt }), ...(blank && { blank }) },
@@ -54,56 +139,37 @@ export function* typeColumn(name: string, given: Cells, declared: ColumnType | u
   };
 }
 
+/** Numerals that were held with another decimal mark than the one that is chosen are read again from their text. */
+function* withMarkOf({ side }: Choice, candidate: Candidate, { type }: Declaration): Work<Candidate> {
+  const { cells } = candidate.survey;
+  const { numerals } = cells;
+  const marked = numerals ? numerals.decimal.cells + numerals.ambiguous.cells : 0;
+  if (marked === 0 || numerals?.hasComma === (side === 'other')) return candidate;
+  const texts = yield* asDictionary(cells, true);
+  return yield* surveyNumbers(texts, yield* usesOf(texts), type !== undefined, true);
+}
+
 /** Made apart from the rest, so that it holds on to nothing but the cells. */
 function cellReader(cells: Cells): Column['cell'] {
   return (row) => cellAt(cells, row);
 }
 
-function* findType(cells: Cells, uses: Uses, zones: Zones): Work<Values | Refusal> {
-  let doubt: string | undefined;
-  for (const type of ['number', 'datetime', 'boolean'] as const) {
-    const outcome = yield* readAs(type, cells, uses, zones, undefined);
-    if ('info' in outcome || outcome.needsText) return outcome;
-    doubt = outcome.doubt ?? doubt;
-  }
-  return { doubt };
-}
-
-function* readAs(
-  type: ColumnType,
-  cells: Cells,
-  uses: Uses,
-  zones: Zones,
-  declared: ColumnType | undefined,
-): Work<Values | Refusal> {
-  if (type === 'text') return {};
-  if (type === 'date' || type === 'datetime') return yield* readDates(cells, uses, zones, declared);
-  return yield* (type === 'number' ? readNumbers : readBooleans)(cells, uses, declared !== undefined);
-}
-
-/** With `keepsNumbers`, a cell that is a number is not made text, so that no convention applies to it. */
-function* asDictionary(cells: Cells, keepsNumbers = false): Work<Cells> {
-  const builder = new CellsBuilder(cells.length);
-  yield* forEachIndex(cells.length, (row) => {
-    const code = cells.dictionary?.codes[row];
-    const cell = code ? cells.dictionary?.texts.at(code) : cellAt(cells, row);
-    if (keepsNumbers && code && cells.dictionary?.jsonCodes[code]) builder.setJson(row, cell as string);
-    else if (cell !== null) builder.setEntry(row, cellText(cell));
-  });
-  return builder.build(cells.length);
-}
-
 /** `amounts` is by code, and is given unless the column is text. */
 function* wordsOf(dictionary: Dictionary, uses: Uses, amounts: Float64Array | undefined): Work<Words> {
-  const { texts } = dictionary;
-  const isWord = new Uint8Array(uses.length);
-  let rows = 0;
-  const visit = (code: number): void => {
-    if (amounts && (!Number.isNaN(amounts[code]) || isPlaceholder(texts.at(code)))) return;
-    if (isBlank(texts.at(code))) return;
-    isWord[code] = 1;
-    rows += uses[code] as number;
+  const { codes, texts, blankCodes } = dictionary;
+  const isWord = new Uint8Array(uses.length).fill(1);
+  let rows = codes.length;
+  const exclude = (code: number): void => {
+    if (isWord[code]) rows -= uses[code] as number;
+    isWord[code] = 0;
   };
-  yield* forEachIndex(uses.length, visit, textsPerStep(dictionary));
+  exclude(0);
+  for (const code of blankCodes) exclude(code);
+  if (amounts) {
+    const visit = (code: number): void => {
+      if (!Number.isNaN(amounts[code]) || isPlaceholder(texts.at(code))) exclude(code);
+    };
+    yield* forEachIndex(uses.length, visit, textsPerStep(dictionary));
+  }
   return { ...dictionary, isWord, rows };
 }

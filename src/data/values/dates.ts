@@ -1,49 +1,109 @@
 import { clockOfDay, HOUR, MINUTE } from './calendar.ts';
+import { type DateHabits, dateHabitsOf } from './locale.ts';
 import { certain, type Reading } from './reading.ts';
+import { foldText } from './text.ts';
 
 const MAX_LENGTH = 80;
+const MAX_REMEMBERED = 100_000;
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
+const TIME_START = /(?:T|(?<=\/\d{4}):|,?\s+(?:at\s+)?)\d\d?:\d\d/i;
 const TIME =
-  /(?:T|(?<=\/\d{4}):|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\.?)? ?(Z|UTC|GMT)?(?:([-+])(\d\d)(?::?(\d\d))?(?::(\d\d))?)?(?: \(.*\))?$/i;
-const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)$/;
+  /^(?:T|:|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\.?)? ?(Z|UTC|GMT)?(?:([-+])(\d\d)(?::?(\d\d))?(?::(\d\d))?)?(?: \(.*\))?$/i;
+const YEAR_FIRST = /^(\d{4})([-/.]) ?(\d\d?)\2 ?(\d\d?)(?:(?<=\. ?\d+)\.)?$/;
+const WITH_UNITS = /^(\d{4})[年년] ?(\d\d?)[月월](?: ?(\d\d?)[日일])?$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
-const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[- /]?([a-z]{3,9})\.?,?[- /]?(\d{4}|\d\d)$/i;
-const NAME_THEN_DAY = /^([a-z]{3,9})\.?[- ](?:(\d\d?)(?:st|nd|rd|th)?(?:, ?|[- ]))?(\d{4})$/i;
+const DAY_THEN_NAME =
+  /^(\d\d?)(?:st|nd|rd|th|er|\.)?(?: de |[- /])?(\p{L}{3,12})\.?,?(?: de |[- /])?(\d{4}|\d\d)(?: [гр]\.)?$/iu;
+const NAME_THEN_DAY = /^(\p{L}{3,12})\.?(?: de |[- ])(?:(\d\d?)(?:st|nd|rd|th)?(?:, ?|[- ]))?(\d{4})$/iu;
+const NAME_THEN_SHORT_YEAR = /^(\p{L}{3,12})\.?[- ](\d\d?)(?:, ?|[- ])(\d\d)$/u;
+
+export const CENTURY_DOUBT = 'does not say its century';
 
 export interface DateReading extends Reading {
   /** How much time it names. */
   span: 'month' | 'day' | 'moment';
 }
 
-/** A date as people write it, with or without a time and a zone. Its readings are clocks: see calendar.ts. */
-export function readDate(given: string): DateReading | undefined {
-  if (given.length > MAX_LENGTH || given.length < 6 || !/\d\d/.test(given)) return undefined;
-  const text = given.trim().replace(/\s+/g, ' ').replace(WEEKDAY, '');
-  const time = TIME.exec(text);
-  const date = readDay(time ? text.slice(0, time.index) : text);
-  if (!date || !time) return date;
-  const [, hours, minutes, seconds = 0, fraction = '', half, utc, sign, ...offsetParts] = time;
+interface Time {
+  sinceMidnight: number;
+  offset: number | undefined;
+}
+
+type Reader<Read> = (text: string) => Read | undefined;
+
+/**
+ * A date as people write it, with or without a time and a zone. Its readings are clocks: see calendar.ts. Months are
+ * named in English or in the language of `locale`.
+ */
+export function readDate(text: string, locale?: string): DateReading | undefined {
+  return readInParts(text, (day) => readDay(day, locale), readTime);
+}
+
+/** `readDate` for the cells of a column, whose days and times of day repeat even where the cells do not. */
+export function dateReader(locale: string | undefined): Reader<DateReading> {
+  const [dayOf, timeOf] = [remembering((day) => readDay(day, locale)), remembering(readTime)];
+  return (text) => readInParts(text, dayOf, timeOf);
+}
+
+function remembering<Read>(read: Reader<Read>): Reader<Read> {
+  const known = new Map<string, Read>();
+  return (text) => {
+    const before = known.get(text);
+    const found = before ?? read(text);
+    if (found && !before && known.size < MAX_REMEMBERED) known.set(text, found);
+    return found;
+  };
+}
+
+function readInParts(text: string, dayOf: Reader<DateReading>, timeOf: Reader<Time>): DateReading | undefined {
+  if (text.length > MAX_LENGTH || text.length < 6 || !/\d\d/.test(text)) return undefined;
+  const timeAt = text.includes(':') ? text.search(TIME_START) : -1;
+  const date = dayOf(timeAt < 0 ? text : text.slice(0, timeAt));
+  if (!date || timeAt < 0) return date;
+  const time = timeOf(text.slice(timeAt));
+  if (!time || date.span === 'month') return undefined;
+  const { sinceMidnight, offset } = time;
+  const [usual, other] = [date.usual + sinceMidnight, date.other + sinceMidnight];
+  return { usual, other, span: 'moment', doubt: date.doubt, offset };
+}
+
+function withPlainSpaces(text: string): string {
+  return /\s\s|[^\S ]/.test(text) ? text.replace(/\s+/g, ' ') : text;
+}
+
+function readTime(text: string): Time | undefined {
+  const parts = TIME.exec(withPlainSpaces(text.trimEnd()));
+  if (!parts) return undefined;
+  const [, hours, minutes, seconds = 0, fraction = '', half, utc, sign] = parts;
+  if (Number(hours) > (half ? 12 : 23) || Number(minutes) > 59 || Number(seconds) > 59) return undefined;
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
-  if (date.span === 'month' || Number(hours) > (half ? 12 : 23) || Number(minutes) > 59 || Number(seconds) > 59) {
-    return undefined;
-  }
   // A double can tell today's times apart to the microsecond.
   const milliseconds = Number(fraction.padEnd(6, '0').slice(0, 6)) / 1000;
-  const sinceMidnight = duration(hour, minutes, seconds) + milliseconds;
-  const offset = sign ? (sign === '-' ? -1 : 1) * duration(...offsetParts) || 0 : utc ? 0 : undefined;
-  return { ...date, span: 'moment', usual: date.usual + sinceMidnight, other: date.other + sinceMidnight, offset };
+  const offset = sign ? (sign === '-' ? -1 : 1) * duration(...parts.slice(8)) || 0 : utc ? 0 : undefined;
+  return { sinceMidnight: duration(hour, minutes, seconds) + milliseconds, offset };
 }
 
 function duration(...[hours = 0, minutes = 0, seconds = 0]: (string | number | undefined)[]): number {
   return Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * 1000;
 }
 
-function readDay(text: string): DateReading | undefined {
+function readDay(given: string, locale: string | undefined): DateReading | undefined {
+  const text = withPlainSpaces(given.trim());
+  const habits = locale === undefined ? undefined : dateHabitsOf(locale);
+  const day = readBareDay(text, habits);
+  if (day) return day;
+  const [lead = '', name = ''] = /^([\p{L}-]+)\.?,? /u.exec(text) ?? [];
+  const isWeekday = lead && (WEEKDAY.test(lead) || habits?.weekdays.has(foldText(name)));
+  return isWeekday ? readBareDay(text.slice(lead.length), habits) : undefined;
+}
+
+function readBareDay(text: string, habits: DateHabits | undefined): DateReading | undefined {
   let parts = YEAR_FIRST.exec(text);
   if (parts) return dayReading(parts[1], parts[3], parts[4]);
   parts = YEAR_LAST.exec(text);
   if (parts) {
+    if (habits?.first === 'year' && parts[4]?.length === 2) return dayReading(parts[1], parts[3], parts[4]);
     const [monthFirst, dayFirst] = [dayReading(parts[4], parts[1], parts[3]), dayReading(parts[4], parts[3], parts[1])];
     // Dots have the day first, so they neither follow nor settle the order of a column's other dates.
     if (parts[2] === '.') return dayFirst ?? (monthFirst && unreadable('day', 'has dots but not the day first'));
@@ -53,10 +113,12 @@ function readDay(text: string): DateReading | undefined {
   parts = /^([12]\d{3})[-/](\d\d)$/.exec(text);
   // Seasons such as 2012-13 look like months until they pass December.
   if (parts) return dayReading(parts[1], parts[2]) ?? unreadable('month', 'is not a month');
+  parts = WITH_UNITS.exec(text);
+  if (parts) return dayReading(parts[1], parts[2], parts[3]);
   parts = DAY_THEN_NAME.exec(text);
-  if (parts) return dayReading(parts[3], monthNamed(parts[2]), parts[1]);
-  parts = NAME_THEN_DAY.exec(text);
-  return parts ? dayReading(parts[3], monthNamed(parts[1]), parts[2]) : undefined;
+  if (parts) return dayReading(parts[3], monthNamed(parts[2], habits), parts[1]);
+  parts = NAME_THEN_DAY.exec(text) ?? NAME_THEN_SHORT_YEAR.exec(text);
+  return parts ? dayReading(parts[3], monthNamed(parts[1], habits), parts[2]) : undefined;
 }
 
 function unreadable(span: DateReading['span'], doubt: string): DateReading {
@@ -68,12 +130,15 @@ function dayReading(year = '', month: string | number | undefined, day?: string)
   const century = year.length > 2 ? 0 : Number(year) < 69 ? 2000 : 1900;
   const clock = clockOfDay(century + Number(year), Number(month), Number(day ?? 1));
   if (Number.isNaN(clock)) return undefined;
-  const doubt = century ? 'does not say its century' : undefined;
+  const doubt = century ? CENTURY_DOUBT : undefined;
   return { usual: clock, other: clock, span: day ? 'day' : 'month', doubt };
 }
 
-function monthNamed(name = ''): number {
-  return MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1;
+/** From 1, or 0 if the name is not the start of just one month's. */
+function monthNamed(given: string | undefined, habits: DateHabits | undefined): number {
+  const name = foldText(given ?? '');
+  const own = habits?.months.flatMap((names, index) => (names.some((each) => each.startsWith(name)) ? index + 1 : []));
+  return own?.length === 1 ? (own[0] as number) : MONTHS.findIndex((month) => month.startsWith(name)) + 1;
 }
 
 /**

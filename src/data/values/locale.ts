@@ -1,4 +1,7 @@
 import type { Intake } from '../../base/intake.ts';
+import { foldText } from './text.ts';
+
+const MAX_KNOWN_LOCALES = 32;
 
 export const DELIMITERS = [',', ';', '\t', '|'] as const;
 
@@ -9,6 +12,10 @@ export interface Origin {
   /** The locale in which its numbers and dates were written. */
   locale?: string | undefined;
   delimiter?: Delimiter | undefined;
+}
+
+export function originOf(delimiter: string | undefined): Origin {
+  return { delimiter: DELIMITERS.find((each) => each === delimiter) };
 }
 
 /** Intl would take a locale that it does not know for the machine's own, so such a one is refused. */
@@ -23,4 +30,38 @@ function knownLocale(tag: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** How a locale writes dates. Names are without case, accents and a closing dot. */
+export interface DateHabits {
+  /** What comes first in a date of digits. */
+  first: 'day' | 'month' | 'year';
+  /** For each month from January, its names: long and short, alone and after a day. */
+  months: string[][];
+  weekdays: Set<string>;
+}
+
+const knownHabits = new Map<string, DateHabits>();
+
+export function dateHabitsOf(locale: string): DateHabits {
+  const known = knownHabits.get(locale);
+  if (known) return known;
+  const formatOf = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
+    new Intl.DateTimeFormat(locale, { ...options, calendar: 'gregory', timeZone: 'UTC' });
+  const namesOf = (formats: Intl.DateTimeFormat[], part: string, time: number): string[] =>
+    formats
+      .flatMap((format) => format.formatToParts(time).filter(({ type }) => type === part))
+      .map(({ value }) => foldText(value).replace(/\.$/, ''));
+  const lengths = ['long', 'short'] as const;
+  const ofMonths = lengths.flatMap((month) => [formatOf({ month }), formatOf({ month, day: 'numeric' })]);
+  const ofWeekdays = lengths.map((weekday) => formatOf({ weekday }));
+  const parts = formatOf({}).formatToParts(0);
+  const habits: DateHabits = {
+    first: parts.find(({ type }) => ['day', 'month', 'year'].includes(type))?.type as DateHabits['first'],
+    months: Array.from({ length: 12 }, (_, month) => namesOf(ofMonths, 'month', Date.UTC(2024, month, 15))),
+    weekdays: new Set([1, 2, 3, 4, 5, 6, 7].flatMap((day) => namesOf(ofWeekdays, 'weekday', Date.UTC(2024, 0, day)))),
+  };
+  if (knownHabits.size >= MAX_KNOWN_LOCALES) knownHabits.clear();
+  knownHabits.set(locale, habits);
+  return habits;
 }

@@ -1,53 +1,153 @@
 import { certain, type Reading } from './reading.ts';
 
 const MAX_LENGTH = 64;
+const MAX_AFFIX_LENGTH = 12;
+const MAX_KNOWN_AFFIXES = 256;
+/** A double gives back any number of this many digits. */
+export const SURE_DIGITS = 15;
+export const POWERS_OF_TEN: Float64Array = Float64Array.from({ length: SURE_DIGITS + 1 }, (_, power) =>
+  Number(`1e${power}`),
+);
+const [COMMA, POINT, ZERO] = [44, 46, 48];
+
 const CODES = 'USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|HKD';
-const CURRENCY = `[A-Z]{0,2}\\p{Sc}|${CODES}|kr\\.?|zł|Kč`;
-/** A sign or a bracket may stand on either side of the currency, and a ledger may put its minus last. */
-const WRITTEN = new RegExp(
-  `^([-+(]?) ?(${CURRENCY})? ?([-+(]?) ?([.,]?\\d(?:[\\d.,' ]*[\\d.,])?)(?:[eE]([-+]?\\d+))?([-)]?) ?(${CURRENCY}|%)?(\\)?)$`,
+const SURE_CURRENCY = `[A-Z]{0,2}\\p{Sc}|${CODES}|kr\\.?|zł|Kč|руб\\.?|грн\\.?|лв\\.?|[円元원]`;
+/** These are also words or the starts of names, as in `PHP 8` and `RM101`. */
+const OTHER_CURRENCY = 'Rs\\.?|Rp\\.?|Fr\\.|RM|TL|Ft|lei';
+const CURRENCY = `${SURE_CURRENCY}|${OTHER_CURRENCY}|[A-Z]{3}`;
+const ENTRY = '[DC][Rr]\\.?|[dc]r';
+/**
+ * What may stand around the digits, which are `#` here. A sign or a bracket may be on either side of the currency, a
+ * ledger may put its minus last, and a bank writes DR or CR. In `12,-` the dash says that there are no cents.
+ */
+const AFFIXES = new RegExp(
+  `^(?:(${ENTRY}) ?)?([-+(]?) ?(${CURRENCY})? ?([-+(]?) ?#(?:[.,]--?|\\.)?([-)]?) ?(${CURRENCY}|%)?([-)]?) ?(${ENTRY})?$`,
   'u',
 );
-const WITH_POINT = /^(\d*|[1-9]\d{0,2}([,' ])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?$/;
-const WITH_COMMA = /^(\d*|[1-9]\d{0,2}([.' ])\d{3}(?:\2\d{3})*)(?:,(\d+))?$/;
+const WITH_POINT =
+  /^(?:\d*|[1-9]\d{0,2}([,'’\s])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?(?:\.?e[-+]?\d+)?$/i;
+const WITH_COMMA = /^(?:\d*|[1-9]\d{0,2}([.'’\s])\d{3}(?:\1\d{3})*)(?:,\d+)?(?:e[-+]?\d+)?$/i;
+const LIKE_MONEY = /[.,]\d\d$|\d[.,'’\s]\d{3}/;
 const SIGNS: Record<string, number> = { '': 1, '+': 1, '-': -1, '()': -1 };
-const SYMBOLS: Record<string, string> = { USD: '$', US$: '$', EUR: '€', GBP: '£', INR: '₹', 'kr.': 'kr' };
+const SYMBOLS: Record<string, string> = { USD: '$', US$: '$', EUR: '€', GBP: '£', INR: '₹', 'kr.': 'kr', 'Rs.': 'Rs' };
 const IP_ADDRESS = /^((25[0-5]|2[0-4]\d|1?\d?\d)(\.|$)){4}$/;
 
 export const VERSION_DOUBT = 'is a version or an address';
 
-/** A number as people write it: `1,200.50`, `-$70`, `(5.00)`, `12%` or `1.200,50 €`. */
-export function readNumber(given: string): Reading | undefined {
-  if (given.length > MAX_LENGTH) return undefined;
-  if (/^-?(?:0|[1-9]\d{0,14}|Infinity)$/.test(given)) return certain(Number(given));
-  if (!/\d/.test(given)) return undefined;
-  const text = given.trim().replace(/\s/g, ' ').replace(/[−–]/g, '-').replaceAll('’', "'");
-  const [, open, before, inner, body, exponent = '0', close, after, last] = WRITTEN.exec(text) ?? [];
-  const sign = SIGNS[`${open}${inner}${close}${last}`];
-  if (body === undefined || sign === undefined || (before && after)) return undefined;
-
-  let doubt: string | undefined;
-  const read = (convention: RegExp): number => {
-    const [, grouped, , fraction = ''] = convention.exec(body) ?? [];
-    if (grouped === undefined) return NaN;
-    const whole = grouped.replace(/\D/g, '');
-    const amount = Number(`${whole}.${fraction}0e${exponent}`);
-    if (/^0\d/.test(whole)) doubt = 'has a leading zero';
-    else if (losesDigits(whole + fraction, amount)) doubt = 'has more digits than a number can hold';
-    return sign * amount;
-  };
-  const [usual, other] = [read(WITH_POINT), read(WITH_COMMA)];
-  const neither = Number.isNaN(usual) && Number.isNaN(other);
-  if (neither ? /^\d+(\.\d+){2,3}$/.test(text) : IP_ADDRESS.test(text)) doubt = VERSION_DOUBT;
-  else if (neither) return undefined;
-  else if (/^\+\d{9,}$/.test(text)) doubt = 'is a telephone number';
-  return { usual, other, unit: before ?? after, doubt };
+/** What the text around a number's digits says. */
+interface Affixes {
+  sign: number;
+  unit?: string | undefined;
+  entry?: Reading['entry'];
+  /** It could also be the start of a name, so the digits must be written as money is. */
+  needsMoney?: boolean;
 }
 
-function losesDigits(digits: string, amount: number): boolean {
-  const significant = (text: string): string => text.replace(/e.*|\./g, '').replace(/^0+|0+$/g, '');
-  if (!Number.isFinite(amount)) return true;
-  return digits.length > 15 && significant(digits) !== significant(amount.toExponential());
+const NO_AFFIXES: Affixes = { sign: 1 };
+/** A column repeats a few affixes in all its cells, so each is worked out once. */
+const knownAffixes = new Map<string, Affixes | undefined>();
+let currencyCodes: Set<string> | undefined;
+
+/** A number as people write it: `1,200.50`, `-$70`, `(5.00)`, `12%`, `1.200,50 €` or `45.00 DR`. */
+export function readNumber(text: string): Reading | undefined {
+  const { length } = text;
+  if (length > MAX_LENGTH) return undefined;
+  let start = 0;
+  while (start < length && start <= MAX_AFFIX_LENGTH && !isDigitAt(text, start)) start++;
+  if (!isDigitAt(text, start)) return text === 'Infinity' || text === '-Infinity' ? certain(Number(text)) : undefined;
+  let end = length;
+  while (!isDigitAt(text, end - 1)) end--;
+  if (length - end > MAX_AFFIX_LENGTH) return undefined;
+  // The mark in .5 belongs to the digits, and the one in Rs.5 does not.
+  if (start > 0 && isMarkAt(text, start - 1) && !/[a-z]/.test(text.charAt(start - 2))) start--;
+
+  const body = text.slice(start, end);
+  const [fitsPoint, fitsComma] = [WITH_POINT.test(body), WITH_COMMA.test(body)];
+  if (!fitsPoint && !fitsComma) {
+    return /^\s*\d+(\.\d+){2,3}\s*$/.test(text) ? { usual: NaN, other: NaN, doubt: VERSION_DOUBT } : undefined;
+  }
+  const affixes = body.length === length ? NO_AFFIXES : affixesOf(`${text.slice(0, start)}#${text.slice(end)}`);
+  if (!affixes || (affixes.needsMoney && !LIKE_MONEY.test(body))) return undefined;
+  const usual = fitsPoint ? amountIn(body, POINT) : NaN;
+  const other = fitsComma ? amountIn(body, COMMA) : NaN;
+  const { sign, unit, entry } = affixes;
+  const doubt = fitsPoint ? doubtAbout(text, body, '.', usual) : doubtAbout(text, body, ',', other);
+  return { usual: sign * usual, other: sign * other, unit, entry, doubt };
+}
+
+function isDigitAt(text: string, at: number): boolean {
+  const code = at < text.length ? text.charCodeAt(at) : 0;
+  return code >= ZERO && code <= ZERO + 9;
+}
+
+function isMarkAt(text: string, at: number): boolean {
+  return text.charCodeAt(at) === POINT || text.charCodeAt(at) === COMMA;
+}
+
+function affixesOf(pattern: string): Affixes | undefined {
+  const known = knownAffixes.get(pattern);
+  if (known || knownAffixes.has(pattern)) return known;
+  if (knownAffixes.size >= MAX_KNOWN_AFFIXES) knownAffixes.clear();
+  const affixes = readAffixes(pattern.trim().replace(/\s/g, ' ').replace(/[−–]/g, '-'));
+  knownAffixes.set(pattern, affixes);
+  return affixes;
+}
+
+function readAffixes(pattern: string): Affixes | undefined {
+  const [, entryBefore, open, before, inner, close, after, last, entryAfter] = AFFIXES.exec(pattern) ?? [];
+  const signs = `${open}${inner}${close}${last}`;
+  const [sign, unit, entry] = [SIGNS[signs], before ?? after, entryBefore ?? entryAfter];
+  if (sign === undefined || (before && after) || (entryBefore && entryAfter) || (entry && signs)) return undefined;
+  if (unit && /^[A-Z]{3}$/.test(unit)) {
+    currencyCodes ??= new Set(Intl.supportedValuesOf('currency'));
+    if (!currencyCodes.has(unit)) return undefined;
+  }
+  const isSure = unit !== undefined && new RegExp(`^(?:${SURE_CURRENCY}|%)$`, 'u').test(unit);
+  const followsSpace = /# /.test(pattern);
+  const needsMoney = !isSure && Boolean(before ?? entryBefore ?? (!followsSpace && (after ?? entryAfter)));
+  if (!entry) return { sign, unit, needsMoney };
+  return /^d/i.test(entry) ? { sign: -1, unit, entry: 'DR', needsMoney } : { sign: 1, unit, entry: 'CR', needsMoney };
+}
+
+/** The size of digits that are known to fit the decimal mark with this code. */
+function amountIn(body: string, mark: number): number {
+  let [digits, count, wholeDigits] = [0, 0, -1];
+  for (let at = 0; at < body.length; at++) {
+    const code = body.charCodeAt(at);
+    if (code === mark) wholeDigits = count;
+    else if (code >= ZERO && code <= ZERO + 9) {
+      digits = digits * 10 + (code - ZERO);
+      if (++count > SURE_DIGITS) return roundedAmountIn(body, mark);
+    } else if (body[at] === 'e' || body[at] === 'E') return roundedAmountIn(body, mark);
+  }
+  // Both numbers are exact, so their quotient is the double that is nearest to the text.
+  return wholeDigits < 0 ? digits : digits / (POWERS_OF_TEN[count - wholeDigits] as number);
+}
+
+function roundedAmountIn(body: string, mark: number): number {
+  if (mark === COMMA) return Number(body.replace(/[.'’\s]/g, '').replace(',', '.'));
+  const amount = Number(body);
+  return Number.isNaN(amount) ? Number(body.replace(/[,'’\s]/g, '')) : amount;
+}
+
+/** A long fraction is a figure, which may be rounded. A long whole number may be an id, which may not. */
+function doubtAbout(text: string, body: string, mark: string, amount: number): string | undefined {
+  if (body.charCodeAt(0) === ZERO && isDigitAt(body, 1)) return 'has a leading zero';
+  if (amount >= 10 ** SURE_DIGITS) {
+    const [whole = '', fraction = ''] = body.replace(/e.*/i, '').split(mark);
+    const digits = whole.replace(/\D/g, '');
+    const isLong = digits.length > SURE_DIGITS && losesDigits(digits + fraction, amount);
+    if (isLong || amount === Infinity) return 'has more digits than a number can hold';
+  }
+  if (amount < 1e8 && mark === '.') return undefined;
+  if (body.length >= 9 && /^\s*\+\d+\s*$/.test(text)) return 'is a telephone number';
+  return mark === ',' && amount >= 1e9 && IP_ADDRESS.test(text.trim()) ? VERSION_DOUBT : undefined;
+}
+
+/** Whether a number's text has digits that the double which it was read as would not give back. */
+export function losesDigits(text: string, amount: number): boolean {
+  const significant = (each: string): string => each.replace(/e.*|\D/g, '').replace(/^0+|0+$/g, '');
+  return !Number.isFinite(amount) || significant(text) !== significant(amount.toExponential());
 }
 
 /** `EUR` and `€` are one currency. */

@@ -4,7 +4,7 @@ import type { Operand } from '../query.ts';
 import { quotedName } from '../type-errors.ts';
 import { clockOfDay, clockText, DAY, dayText, monthsLater } from './calendar.ts';
 import { readDate } from './dates.ts';
-import { isSameUnit, readNumber } from './numbers.ts';
+import { isSameUnit, numberCell, readNumber } from './numbers.ts';
 import { type Reading, readBoolean } from './reading.ts';
 import { zoneNamed } from './zone.ts';
 
@@ -27,15 +27,23 @@ export function spanOf(column: ColumnInfo, value: Operand, note: Note): Span | u
   return span && !Number.isNaN(span.from) ? span : undefined;
 }
 
-function amountOf({ type, unit, convention }: ColumnInfo, value: Operand, text: string, note: Note): number {
+function amountOf(column: ColumnInfo, value: Operand, text: string, note: Note): number {
+  const { type, unit, convention } = column;
   if (type === 'boolean') return readBoolean(text, true)?.usual ?? NaN;
   if (typeof value === 'number') return value;
-  const reading = readNumber(text);
+  const reading = readAmount(column, text);
   if (!reading || (unit && reading.unit && !isSameUnit(reading.unit, unit))) return NaN;
   const meanings = meaningsOf(reading);
   const amount = (convention ? meanings.at(-1) : meanings[0]) ?? NaN;
   if (convention && meanings.length > 1) note(`Read "${text}" as ${amount}, with the column's decimal comma.`);
   return amount;
+}
+
+/** A number, with the sign that its column gives to a bank's DR or CR. */
+export function readAmount({ negativeEntry }: Pick<ColumnInfo, 'negativeEntry'>, text: string): Reading | undefined {
+  const reading = readNumber(text);
+  if (!reading?.entry || negativeEntry !== 'CR') return reading;
+  return { ...reading, usual: -reading.usual, other: -reading.other };
 }
 
 function dateSpan(column: ColumnInfo, text: string, note: Note): Span | undefined {
@@ -48,13 +56,12 @@ function dateSpan(column: ColumnInfo, text: string, note: Note): Span | undefine
     const start = clockOfDay(Number(year), quarter ? Number(quarter) * 3 - 2 : 1, 1);
     return between(start, monthsLater(start, quarter ? 3 : 12));
   }
-  const reading = readDate(text);
+  const reading = readDate(text, column.writtenIn);
   if (!reading) return undefined;
   const meanings = meaningsOf(reading);
   const clock = convention === 'day first' ? meanings.at(-1) : meanings[0];
-  const isUnsure = meanings.length > 1 || reading.doubt !== undefined;
-  if (clock === undefined || (isUnsure && !convention)) return undefined;
-  if (isUnsure) note(`Read the date in "${text}" as ${dayText(clock)}.`);
+  if (clock === undefined || (meanings.length > 1 && !convention)) return undefined;
+  if (meanings.length > 1 || reading.doubt) note(`Read the date in "${text}" as ${dayText(clock)}.`);
 
   const { offset, span } = reading;
   if (span !== 'moment') return between(clock, span === 'day' ? clock + DAY : monthsLater(clock, 1));
@@ -74,10 +81,24 @@ function meaningsOf({ usual, other }: Reading): number[] {
   return [...new Set([usual, other])].filter((amount) => !Number.isNaN(amount));
 }
 
-/** A cell in a form that reads the same without the other cells of its column. */
-export function plainCell(column: ColumnInfo, cell: Json): Json {
-  const amount = column.convention && typeof cell === 'string' ? spanOf(column, cell, () => {})?.from : undefined;
+/**
+ * A cell in a form that reads the same without the rest of its table: a number, or a date with its year first. Nothing
+ * for a cell that its column skips because it follows another convention. Any other cell stays as it is.
+ */
+export function plainCell(column: ColumnInfo, cell: Json): Json | undefined {
+  const { type, convention, doubt, writtenIn, zone } = column;
+  if (typeof cell !== 'string') return cell;
+  if (type === 'number') {
+    const reading = readAmount(column, cell);
+    const amount = convention ? reading?.other : reading?.usual;
+    return amount === undefined ? cell : Number.isNaN(amount) ? undefined : numberCell(amount);
+  }
+  // A month such as 2024-03 would otherwise become its first day.
+  const isPlain = !isTemporal(column) || !(convention || doubt || writtenIn) || /^\d{4}-/.test(cell);
+  const reading = isPlain ? undefined : readDate(cell, writtenIn);
+  if (!reading) return cell;
+  if (convention && Number.isNaN(convention === 'day first' ? reading.other : reading.usual)) return undefined;
+  const amount = dateSpan(column, cell.trim(), () => {})?.from;
   if (amount === undefined) return cell;
-  if (column.type === 'number') return amount;
-  return column.type === 'date' ? dayText(amount) : column.zone ? new Date(amount).toISOString() : clockText(amount);
+  return type === 'date' ? dayText(amount) : zone ? new Date(amount).toISOString() : clockText(amount);
 }

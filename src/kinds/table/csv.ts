@@ -42,8 +42,8 @@ function csvPage({ columns, rows, total }: Answer, { offset, grouping }: Query):
 }
 
 /** Groups and their figures are bare numbers, so their headers have the unit that the cells were written with. */
-function headerOf({ name, label, unit }: ColumnInfo, ofGroups: boolean): string {
-  return unit && ofGroups ? `${name} (${unit})` : label || name;
+function headerOf({ name, sharedName, label, unit }: ColumnInfo, ofGroups: boolean): string {
+  return unit && ofGroups ? `${name} (${unit})` : label || (sharedName ?? name);
 }
 
 /**

@@ -1,14 +1,10 @@
 import type { Grid } from '../../data/grid.ts';
+import { cellText } from '../../data/values/text.ts';
 import type { ColumnDeclaration, TablePayload } from './types.ts';
 
 /** `columns` must describe the first headers, in their order, as `parseTable` arranges. */
-export function gridOf({
-  headers,
-  rows,
-  columns = [],
-  locale,
-  delimiter,
-}: Omit<TablePayload<Grid['rows']>, 'title'>): Grid {
+export function gridOf(table: Omit<TablePayload<Grid['rows']>, 'title'>): Grid {
+  const { headers, rows, columns = [], locale, delimiter, facts } = table;
   const declared = columns.map((option): ColumnDeclaration => (typeof option === 'string' ? { name: option } : option));
   return {
     headers,
@@ -16,6 +12,8 @@ export function gridOf({
     locale,
     delimiter,
     types: declared.map(({ type }) => type ?? null),
-    displays: declared.map(({ name: _name, type: _type, ...display }) => display),
+    locales: declared.map((column) => column.locale),
+    displays: declared.map(({ name: _name, type: _type, locale: _locale, ...display }) => display),
+    notes: [facts?.caution].flat().map(cellText).filter(Boolean),
   };
 }

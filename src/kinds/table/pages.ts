@@ -53,7 +53,9 @@ export async function tablePage(
 }
 
 async function pageOf(source: TableSource, query: Query, asking: Asking | undefined): Promise<TablePage> {
-  const answer = await source.query(query, { ...asking, pageOnly: true });
+  const found = await source.query(query, { ...asking, pageOnly: true });
+  // A table's cautions are drawn above it. They come again under it only with groups and totals.
+  const answer = { ...found, notes: found.notes.filter((note) => query.grouping || !source.cautions?.includes(note)) };
   const { total, uncounted, columns, notes, nextId } = answer;
   const rows = answer.rows.map((row) => pageRow(row, columns));
   if (query.offset === 0) return { ...(await figuresFor(source, query, answer, asking)), rows, nextId };

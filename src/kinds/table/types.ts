@@ -1,11 +1,13 @@
 import type { Json, JsonObject } from '../../base/json.ts';
 import type { ColumnDisplay, ColumnInfo, ColumnType, Zones } from '../../data/column-info.ts';
-import type { Delimiter } from '../../data/values/locale.ts';
+import type { Delimiter, Origin } from '../../data/values/locale.ts';
 
 export interface ColumnDeclaration extends ColumnDisplay {
   name: string;
   /** Worked out from the cells if it is not given. */
   type?: ColumnType | undefined;
+  /** The locale in which this column's text was written. A cell that follows another convention is skipped. */
+  locale?: string | undefined;
 }
 
 /** A column's name, alone or with what is declared about it. */
@@ -18,11 +20,11 @@ export interface TablePayload<Rows = Json[][]> {
   columns?: ColumnOption[];
   key?: string;
   /** The locale in which numbers and dates that are text were written, such as `de-DE`. */
-  locale?: string;
+  locale?: string | undefined;
   /** What separated the cells, if they were text. It hints at their decimal mark. */
-  delimiter?: Delimiter;
+  delimiter?: Delimiter | undefined;
   /** What holds for the whole table, such as the total and the cursor of a page. Person and model both get it. */
-  facts?: JsonObject;
+  facts?: JsonObject | undefined;
   /** The source in which its rows stay. `rows` is then empty, and no table can be made from the dict. */
   staysIn?: string;
 }
@@ -95,7 +97,7 @@ export interface Distribution {
   rest: { values: number; rows: number };
 }
 
-export interface TableViewData extends TablePage {
+export interface TableViewData extends TablePage, Origin {
   headers: string[];
   looks: ColumnLook[];
   title?: string | undefined;
@@ -103,7 +105,7 @@ export interface TableViewData extends TablePage {
   facts?: JsonObject | undefined;
   /** Its rows stay in a database, and may change between two pages. A page that was `saved` cannot reach them. */
   live?: true | 'saved';
-  /** With these, a view that has every row gives its columns the same types as the server. */
+  /** With these and its `Origin`, a view that has every row gives its columns the same types as the server. */
   zones?: Zones;
   columns?: ColumnOption[] | undefined;
 }

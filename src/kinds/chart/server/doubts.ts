@@ -6,9 +6,11 @@ import { mixedIn, mixedUnitsRemark } from '../../../data/remarks.ts';
 import { isSameUnit } from '../../../data/values/numbers.ts';
 import { DOUBTS, isChartJs } from '../types.ts';
 
-/** Those that came with a specification, whose records no longer show their units. */
+const MAX_DOUBT_LENGTH = 700;
+
+/** Those that came with a specification, whose records no longer show them. */
 export function statedDoubts(spec: JsonObject): string[] {
-  return listOf(spec[DOUBTS]).flatMap((doubt) => (mixedIn(stringOf(doubt) ?? '') ? oneLine(doubt, 300) : []));
+  return listOf(spec[DOUBTS]).flatMap((doubt) => (stringOf(doubt) ? oneLine(doubt, MAX_DOUBT_LENGTH) : []));
 }
 
 /** For fields or series that each have one unit or none, and are drawn as one figure or along one axis. */
@@ -18,9 +20,11 @@ export function doubtsAcross(subject: string, units: (string | undefined)[]): st
   return distinct.length > 1 ? [mixedUnitsRemark(subject, distinct)] : [];
 }
 
-/** Changes a specification of either engine in place, so that its subtitle ends with a line on its doubts. */
+/** Changes a specification of either engine in place, so that its subtitle ends with a line on the units that it mixes. */
 export function captionDoubts(spec: JsonObject, doubts: Iterable<string>): void {
-  const captions = [...doubts].map((doubt) => `Treats different ${mixedIn(doubt)} as if they were one`);
+  const captions = [...doubts]
+    .flatMap((doubt) => mixedIn(doubt) ?? [])
+    .map((kinds) => `Treats different ${kinds} as if they were one`);
   if (captions.length === 0) return;
   const after = (lines: Json | undefined): Json[] => [...new Set([...[lines ?? []].flat(), ...captions])];
   if (isChartJs(spec)) {

@@ -1,11 +1,12 @@
 import { type Json, type JsonObject, own } from '../../../base/json.ts';
 import type { ColumnDisplay } from '../../../data/column-info.ts';
 import type { Grid } from '../../../data/grid.ts';
+import { originOf } from '../../../data/values/locale.ts';
 import { ADDS_UP } from '../adds-up.ts';
 import { channelsOf, unitsOf, valuesOf } from '../vega/units.ts';
-import { PackedRecords, type Records, recordsOf } from './records.ts';
+import { delimiterOf, PackedRecords, type Records, recordsOf } from './records.ts';
 
-const MAX_GRID_COLUMNS = 100;
+export const MAX_GRID_COLUMNS = 100;
 
 /** The chart's own records. Where it has several sets, a first column tells them apart. */
 export function vegaLiteGrid(spec: JsonObject): Grid {
@@ -26,8 +27,9 @@ export function vegaLiteGrid(spec: JsonObject): Grid {
       }
     }
   }
+  const [delimiter] = [...nodes.values()].map(delimiterOf);
   const all = [...(sets.length > 1 ? ['data set'] : []), ...headers];
-  return { headers: all, rows: rows(), displays: displaysOf(spec, all) };
+  return { headers: all, rows: rows(), displays: displaysOf(spec, all), ...originOf(delimiter) };
 }
 
 /** The records of a drawn answer may be drawn again, so they keep what is known of whether they add up. */

@@ -78,10 +78,17 @@ export function isDelimited({ format }: JsonObject): boolean {
   return DELIMITERS.has(objectOf(format).type);
 }
 
+/** Nothing for data that is not delimited text. */
+export function delimiterOf({ format }: JsonObject): string | undefined {
+  const { type, delimiter } = objectOf(format);
+  return (type === 'dsv' && stringOf(delimiter)) || DELIMITERS.get(type);
+}
+
 /** Nothing for data that only Vega can read or make, such as TopoJSON or a sequence. */
 export function recordsOf(data: JsonObject, root: JsonObject): Records | undefined {
   const [values, format] = [valuesOf(data, root), objectOf(data.format)];
-  if (typeof values === 'string' && isDelimited(data)) return parseDelimited(values, format);
+  if (typeof values === 'string' && isDelimited(data))
+    return parseDelimited(values, delimiterOf(data) as string, format);
   if (format.property) return undefined;
   if (values instanceof PackedRecords) return values;
   if (!Array.isArray(values)) return undefined;
@@ -89,8 +96,7 @@ export function recordsOf(data: JsonObject, root: JsonObject): Records | undefin
 }
 
 /** Vega's own reader builds a function from the header, which needs eval. */
-function parseDelimited(text: string, { type, delimiter, header }: JsonObject): JsonObject[] {
-  const mark = (type === 'dsv' && stringOf(delimiter)) || (DELIMITERS.get(type) as string);
+function parseDelimited(text: string, mark: string, { header }: JsonObject): JsonObject[] {
   const lines = dsvFormat(mark).parseRows(text.replace(/^\ufeff/, ''));
   const rows = lines.map((row) => row.map((cell) => cell.trim())).filter((row) => row.some(Boolean));
   const names = Array.isArray(header) ? header : (rows.shift() ?? []);

@@ -11,13 +11,19 @@ import { readBoolean } from '../../../data/values/reading.ts';
 import { isBlank, isPlaceholder } from '../../../data/values/text.ts';
 import type { ColumnDeclaration } from '../types.ts';
 
-const READERS = { number: readNumber, date: readDate, boolean: readBoolean };
+const READERS = { number: readNumber, date: readDate, boolean: (text: string) => readBoolean(text) };
 
 type Family = keyof typeof READERS;
 
-export function checkDeclaration({ name, type, format, total }: ColumnDeclaration, cells: Cells, intake: Intake): void {
+export function checkDeclaration(
+  declared: ColumnDeclaration,
+  cells: Cells,
+  tableLocale: string | undefined,
+  intake: Intake,
+): void {
+  const { name, type, format, total, locale = tableLocale } = declared;
   const need = (option: string, wanted: Family[], what: string): void => {
-    if (wanted.some((family) => (type ? familyOf(type) === family : mayHold(cells, family)))) return;
+    if (wanted.some((family) => (type ? familyOf(type) === family : mayHold(cells, family, locale)))) return;
     const example = oneLine(JSON.stringify(firstValue(cells)), 40);
     const cause = type ? `has the type ${type}` : `declares no type, and has only cells such as ${example}`;
     intake.at(option, () => intake.fail(`this ${option} is for ${what}, but "${oneLine(name, 60)}" ${cause}`));
@@ -34,12 +40,12 @@ function familyOf(type: ColumnType): string {
 }
 
 /** A column with no values may hold anything. */
-function mayHold({ held, shape, dictionary }: Cells, family: Family): boolean {
+function mayHold({ held, shape, dictionary }: Cells, family: Family, locale: string | undefined): boolean {
   if (held > 0 && family === (shape ? 'date' : 'number')) return true;
   let isEmpty = held === 0;
   for (let code = 1; dictionary && code < dictionary.texts.length; code++) {
     const text = dictionary.texts.at(code);
-    if (READERS[family](text)) return true;
+    if (READERS[family](text, locale)) return true;
     isEmpty &&= isBlank(text) || isPlaceholder(text);
   }
   return isEmpty;

@@ -5,9 +5,10 @@ import { COLUMN_TYPES, TONES } from '../../../data/column-info.ts';
 import { readFormat } from '../../../data/format.ts';
 import { MAX_COLUMNS } from '../../../data/memory/rows-reader.ts';
 import { AGGREGATE_OPERATORS } from '../../../data/query.ts';
+import { readLocale } from '../../../data/values/locale.ts';
 import type { ColumnDeclaration, ColumnOption } from '../types.ts';
 
-const KEYS = ['name', 'type', 'label', 'format', 'hidden', 'link', 'tones', 'total', 'addsUp'];
+const KEYS = ['name', 'type', 'locale', 'label', 'format', 'hidden', 'link', 'tones', 'total', 'addsUp'];
 const MAX_TONES = 1_000;
 
 export function readColumnOptions(value: unknown, intake: Intake): ColumnOption[] {
@@ -30,6 +31,7 @@ function readDeclaration(item: unknown, intake: Intake): ColumnDeclaration {
   return intake.objectWith(item, KEYS, (fields) => ({
     name: intake.required(fields, 'name', intake.label),
     ...intake.optional(fields, 'type', oneOf(COLUMN_TYPES)),
+    ...intake.optional(fields, 'locale', (value) => readLocale(value, intake)),
     ...intake.optional(fields, 'label', intake.label),
     ...intake.optional(fields, 'format', (value) => readFormat(value, intake)),
     ...intake.optional(fields, 'hidden', intake.boolean),

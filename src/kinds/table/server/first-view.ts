@@ -12,10 +12,10 @@ import type { PackedTable } from './parse.ts';
 const MAX_WHOLE_ROWS = 1_000;
 
 export async function firstView(payload: PackedTable, room: number, part: PartAccess): Promise<TableViewData> {
-  const { headers, title, key, columns, facts } = payload;
+  const { headers, title, key, columns, facts, locale, delimiter } = payload;
   const source = await part.table();
   const total = await source.count();
-  const local = total <= MAX_WHOLE_ROWS && { zones: part.zones, columns };
+  const local = total <= MAX_WHOLE_ROWS && { zones: part.zones, columns, locale, delimiter };
   const looks = await looksOf(source);
   const frame = { headers, looks, title, key, facts, total, ...local, ...(await declaredTotals(source, {})) };
   const left = room - jsonLength({ ...frame, rows: [] }, room);

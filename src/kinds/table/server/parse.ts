@@ -45,11 +45,11 @@ function readFacts(value: unknown, intake: Intake): JsonObject {
   return intake.fail(`they are longer than the limit of ${count(MAX_FACTS_LENGTH, 'character')}`);
 }
 
-function checkOptions({ headers, rows, columns = [], key }: PackedTable, intake: Intake): void {
+function checkOptions({ headers, rows, columns = [], key, locale }: PackedTable, intake: Intake): void {
   intake.at('columns', () => {
     for (const [index, option] of columns.entries()) {
       if (typeof option === 'string') continue;
-      intake.at(index, () => checkDeclaration(option, rows.columns[index] as Cells, intake));
+      intake.at(index, () => checkDeclaration(option, rows.columns[index] as Cells, locale, intake));
     }
   });
   if (key === undefined) return;

@@ -1,5 +1,6 @@
 import { count, heading, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import type { ColumnInfo } from '../../../data/column-info.ts';
+import { shownName } from '../../../data/column-names.ts';
 import { formatMeaning } from '../../../data/format.ts';
 import { profileFacts, straysText, typeText } from '../../../data/profile-text.ts';
 import type { AnswerRow, Profile, TableSource } from '../../../data/table-source.ts';
@@ -70,17 +71,18 @@ export async function summarizeTable({ title, key, facts }: Heading, glance: Gla
 
 /** Each column's name and type, and whatever makes the person see it otherwise than the model does. */
 function typeLinesOf({ columns, totals }: Glance, key: string | undefined): string[] {
+  const keyAt = columns.findIndex(({ name, sharedName }) => (sharedName ?? name) === key);
   return columns.map((column, index) => {
     const { name, label, hidden, format, total } = column;
     const figure = totals?.cells[index];
     const remarks = [
-      name === key && 'the key',
+      index === keyAt && 'the key',
       hidden && 'hidden from the person',
       !hidden && label && `labelled "${oneLine(label, 40)}"`,
       !hidden && format && formatMeaning(format),
       figure != null && `${total} ${oneLine(figure, 40)}`,
     ].filter(Boolean);
-    return `- ${oneLine(name, 40)}: ${typeText(column)}${remarks.length > 0 ? ` [${remarks.join('; ')}]` : ''}`;
+    return `- ${shownName(name, 40)}: ${typeText(column)}${remarks.length > 0 ? ` [${remarks.join('; ')}]` : ''}`;
   });
 }
 

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../../base/json.ts';
 import { clip } from '../../../base/text.ts';
+import { nameWithPlace } from '../../../data/column-names.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { amountWriter } from '../../../data/values/write-amount.ts';
 import { type AmountWriter, signsOf } from '../../../data/values/write-number.ts';
@@ -66,7 +67,7 @@ function likeCells({ type, decimals, unit = '', convention, locale }: Omit<Colum
 export function distinctNames(names: readonly string[]): string[] {
   const taken = new Set<string>();
   return names.map((name, index) => {
-    const distinct = taken.has(name) ? `${name} (column ${index + 1})` : name;
+    const distinct = taken.has(name) ? nameWithPlace(name, index) : name;
     taken.add(distinct);
     return distinct;
   });
@@ -84,7 +85,13 @@ export function sameColumn({ name, index }: Column, columns: Column[]): Column |
   return alike.find((each) => each.index === index) ?? alike[0];
 }
 
-/** A header that is blank still needs a name in a menu. */
-export function titleOf({ header, index }: Column): string {
+/** A header that is blank still needs a name for those who listen to the table. */
+export function headingOf({ header, index }: Column): string {
   return header.trim() ? header : `Column ${index + 1}`;
+}
+
+/** A column's name in a menu, where its place does not tell it from others with the same header. */
+export function titleOf(column: Column): string {
+  const { header, sharedName, index } = column;
+  return header.trim() && header === sharedName ? nameWithPlace(header, index) : headingOf(column);
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../../base/json.ts';
 import { heading } from '../../../base/text.ts';
+import { askedNames } from '../../../data/column-names.ts';
 import { withReadCall } from '../../../ui/describe-picks.ts';
 import type { Description } from '../../../ui/view-props.ts';
 import type { TableViewData } from '../types.ts';
@@ -21,11 +22,9 @@ export function describeQuery(
 }
 
 function withNames({ filters, groupBy, aggregate, sort, ...rest }: ViewQuery, headers: string[]): JsonObject {
-  // Of two columns with one name, the second can only be asked for by its index. An empty name may be read as none.
-  const nameOf = (column: number): string | number => {
-    const name = headers[column] as string;
-    return name !== '' && headers.indexOf(name) === column ? name : column;
-  };
+  const names = askedNames(headers);
+  // An empty name may be read as none.
+  const nameOf = (column: number): string | number => names[column] || column;
   const named = <Item extends { column?: number }>(item: Item): JsonObject => ({
     ...(item as JsonObject),
     ...(item.column !== undefined && { column: nameOf(item.column) }),

@@ -9,7 +9,7 @@ import type { Picks } from '../../../ui/use-selection.tsx';
 import { useVirtual } from '../../../ui/use-virtual.ts';
 import { type PageRow, shownCell } from '../types.ts';
 import { addressIn, CellContent } from './cell-content.tsx';
-import { type Column, titleOf } from './columns.ts';
+import { type Column, headingOf } from './columns.ts';
 import type { Cell } from './grid-keys.ts';
 import { Header, type Order } from './header.tsx';
 import { columnsInView, type Placed } from './layout.ts';
@@ -128,7 +128,7 @@ export function Grid(props: GridProps): VNode {
           data-column={column.id}
           {...{ role: isHeader ? 'columnheader' : 'gridcell' }}
           {...((row !== undefined || drawn.length < columns.length) && { 'aria-colindex': place + 1 })}
-          {...(isHeader && { 'aria-sort': orderOf(column), 'aria-label': titleOf(column) })}
+          {...(isHeader && { 'aria-sort': orderOf(column), 'aria-label': headingOf(column) })}
           {...(row !== undefined && {
             id: cellId(row, place),
             'data-active': (active.row === row && active.column === place) || undefined,

@@ -1,7 +1,7 @@
 import type { TargetedPointerEvent, VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { Icon } from '../../../ui/components.tsx';
-import { titleOf } from './columns.ts';
+import { headingOf, titleOf } from './columns.ts';
 import type { Placed } from './layout.ts';
 
 const SORT_ICONS = { ascending: 'M8 12.5v-9M4.5 7 8 3.5 11.5 7', descending: 'M8 3.5v9M4.5 9 8 12.5 11.5 9' };
@@ -31,7 +31,7 @@ export function Header({ placed: { column, width }, order, isFiltered, onMenu, o
   return (
     <>
       <span class={column.header.trim() ? 'table-title' : 'visually-hidden'} dir="auto" title={title}>
-        <bdi>{title}</bdi>
+        <bdi>{headingOf(column)}</bdi>
       </span>
       {order && <Icon path={SORT_ICONS[order]} />}
       {onMenu && (

@@ -1,8 +1,8 @@
 // Reads a number or a date as the person means it: written as their column shows them, and as precise as that.
 import { clockText, dayText, MINUTE } from '../../../data/values/calendar.ts';
 import { readDate } from '../../../data/values/dates.ts';
-import { isSameUnit, readNumber } from '../../../data/values/numbers.ts';
-import { spanOf } from '../../../data/values/operands.ts';
+import { isSameUnit } from '../../../data/values/numbers.ts';
+import { readAmount, spanOf } from '../../../data/values/operands.ts';
 import type { Reading } from '../../../data/values/reading.ts';
 import { ROUNDED_DECIMALS, signsOf } from '../../../data/values/write-number.ts';
 import type { Column } from './columns.ts';
@@ -19,7 +19,7 @@ export interface TypedValue {
 export function typedValue(given: string, column: Column): TypedValue | undefined {
   const text = given.replace(/\p{Cf}/gu, '').trim();
   if (column.type === 'number') return typedAmount(text, column);
-  const reading = column.type === 'boolean' ? undefined : readDate(text);
+  const reading = column.type === 'boolean' ? undefined : readDate(text, column.writtenIn);
   if (!reading || reading.offset !== undefined) return spanOf(column, text, () => {}) && { value: text };
 
   const { format, convention, locale, type } = column;
@@ -36,7 +36,7 @@ export function typedValue(given: string, column: Column): TypedValue | undefine
 
 function typedAmount(text: string, column: Column): TypedValue | undefined {
   const { unit, convention, isWritten, locale } = column;
-  const reading = readNumber(text);
+  const reading = readAmount(column, text);
   if (!reading || (unit && reading.unit && !isSameUnit(reading.unit, unit))) return undefined;
   const ownComma = signsOf(locale).point === ',';
   const hasComma = isWritten ? convention === 'decimal comma' : ownComma;

@@ -102,7 +102,7 @@ export class PlainRecords {
       const samples = words.first.slice(0, 3).map((word) => oneLine(word, 24));
       const cause = doubt && !doubt.startsWith('no cell') ? doubt : `it has ${commaList(samples)}`;
       if (!range && words.cells > 0) remarks.problems.add(`${quoted} cannot be drawn as ${typeNoun(type)}: ${cause}.`);
-      else if (doubt) remarks.notes.add(`In ${quoted}, ${doubt}.`);
+      else if (doubt) remarks.doubts.add(`In ${quoted}, ${doubt}.`);
       if (range && empty > 0 && uses.get(field) === 'time')
         remarks.notes.add(`${count(empty, 'record')} with no ${quoted} cannot be placed in time.`);
       if (!range || words.cells === 0) continue;

@@ -9,7 +9,7 @@ import type { Zones } from '../../../../data/column-info.ts';
 import type { PreparedChart } from '../../types.ts';
 import { allViews, channelsOf, transformsOf, unitsOf, valuesOf } from '../../vega/units.ts';
 import { captionDoubts, doubtsAcross, statedDoubts } from '../doubts.ts';
-import { dataNodes, isDelimited, recordsOf } from '../records.ts';
+import { dataNodes, delimiterOf, isDelimited, recordsOf } from '../records.ts';
 import { compareAsTimes, readAsWritten } from './expressions.ts';
 import { canonicalPath, pathTo } from './field-paths.ts';
 import { escapeNames, madeBy } from './mentions.ts';
@@ -70,7 +70,7 @@ class Sources {
       const values = valuesOf(data, root);
       if (!this.#byValues.has(values)) {
         const records = recordsOf(data, root);
-        this.#byValues.set(values, records && new Source(records, this.#zones, isDelimited(data)));
+        this.#byValues.set(values, records && new Source(records, this.#zones, delimiterOf(data)));
       }
       const source = this.#byValues.get(values);
       if (source) found.set(data, source);

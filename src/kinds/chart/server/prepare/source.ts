@@ -2,9 +2,11 @@ import { forEachIndex, runInSlices, type Work } from '../../../../base/work.ts';
 import type { ColumnType, Zones } from '../../../../data/column-info.ts';
 import { type Cells, CellsBuilder } from '../../../../data/memory/cells.ts';
 import type { Column } from '../../../../data/memory/column.ts';
-import { typeColumn } from '../../../../data/memory/type-column.ts';
+import { Conventions, dependsOnTable } from '../../../../data/memory/conventions.ts';
+import { type SurveyedColumn, surveyColumn, typeSurveyed } from '../../../../data/memory/type-column.ts';
+import { type Origin, originOf } from '../../../../data/values/locale.ts';
 import { PackedRecords, type Records } from '../records.ts';
-import { namesIn } from '../records-grid.ts';
+import { MAX_GRID_COLUMNS, namesIn } from '../records-grid.ts';
 import { stepsOf, valueAtPath } from './field-paths.ts';
 
 /** One set of a chart's records. A field is typed by the data layer when it is first asked for. */
@@ -15,12 +17,16 @@ export class Source {
   /** It was CSV, so all of its cells are text whatever they mean. */
   readonly isText: boolean;
   readonly #columns = new Map<string, Promise<Column>>();
+  readonly #origin: Origin;
+  #conventions: Promise<Conventions> | undefined;
 
-  constructor(records: Records, zones: Zones, isText = false) {
+  /** `delimiter` is given for records that were CSV. */
+  constructor(records: Records, zones: Zones, delimiter?: string) {
     this.records = records;
     this.names = namesIn(records);
     this.zones = zones;
-    this.isText = isText;
+    this.isText = delimiter !== undefined;
+    this.#origin = originOf(delimiter);
   }
 
   async has(field: string): Promise<boolean> {
@@ -30,12 +36,28 @@ export class Source {
 
   column(field: string, declared?: ColumnType): Promise<Column> {
     const key = `${declared} ${field}`;
-    if (!this.#columns.has(key)) this.#columns.set(key, runInSlices(this.#typed(stepsOf(field), declared)));
+    if (!this.#columns.has(key)) this.#columns.set(key, this.#typed(field, declared));
     return this.#columns.get(key) as Promise<Column>;
   }
 
-  *#typed(steps: string[], declared: ColumnType | undefined): Work<Column> {
-    return yield* typeColumn(steps.join('.'), yield* this.#cells(steps), declared, this.zones);
+  async #typed(field: string, type: ColumnType | undefined): Promise<Column> {
+    const steps = stepsOf(field);
+    const surveyed = await runInSlices(this.#surveyed(steps, type));
+    // The other fields are surveyed only if they can make a difference.
+    const needsOthers = surveyed.candidate && dependsOnTable(surveyed.candidate);
+    if (needsOthers) this.#conventions ??= runInSlices(this.#conventionsOfAll());
+    const conventions = (needsOthers && (await this.#conventions)) || new Conventions(this.#origin);
+    return runInSlices(typeSurveyed(steps.join('.'), surveyed, conventions, this.zones));
+  }
+
+  *#surveyed(steps: string[], type?: ColumnType): Work<SurveyedColumn> {
+    return yield* surveyColumn(yield* this.#cells(steps), { type });
+  }
+
+  *#conventionsOfAll(): Work<Conventions> {
+    const columns: SurveyedColumn[] = [];
+    for (const name of this.names.slice(0, MAX_GRID_COLUMNS)) columns.push(yield* this.#surveyed([name]));
+    return new Conventions(this.#origin, columns);
   }
 
   *#cells(steps: string[]): Work<Cells> {

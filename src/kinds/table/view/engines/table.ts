@@ -12,19 +12,23 @@ import type { TableViewData } from '../../types.ts';
 
 export { tablePage } from '../../pages.ts';
 
-export function sourceOfView({ headers, rows, columns, zones = { timeZone: 'UTC' } }: TableViewData): TableSource {
-  return runNow(MemorySource.of(gridOf({ headers, rows: rows.map(({ cells }) => cells), columns }), { zones }));
+export function sourceOfView(view: TableViewData): TableSource {
+  const { headers, columns, locale, delimiter, facts, zones = { timeZone: 'UTC' } } = view;
+  const rows = view.rows.map(({ cells }) => cells);
+  return runNow(MemorySource.of(gridOf({ headers, rows, columns, locale, delimiter, facts }), { zones }));
 }
 
 /** A view that has every row whole, and so asks no server. */
 export async function viewOfGrid(grid: Grid, zones: Zones = { timeZone: 'UTC' }): Promise<TableViewData> {
-  const { headers, types } = grid;
+  const { headers, types, locale, delimiter } = grid;
   const source = runNow(MemorySource.of(grid, { zones }));
   const { rows, total, columns: infos } = await source.query({ offset: 0, limit: Infinity });
   const columns = headers.map((name, index) => ({ name, type: types?.[index] ?? undefined }));
   return {
     headers,
     columns,
+    locale,
+    delimiter,
     zones,
     looks: await looksOf(source),
     total,
@@ -40,7 +44,7 @@ export async function viewsOfResult(
 ): Promise<{ views: TableViewData[]; words: string }> {
   const { tables, words } = tablesIn(texts, structured);
   const viewOf = async (shape: TableShape): Promise<TableViewData> => {
-    const grid = { headers: shape.headers, rows: shape.rows.cells };
+    const grid = { headers: shape.headers, rows: shape.rows.cells, delimiter: shape.delimiter };
     return { ...(await viewOfGrid(grid, zones)), title: shape.title, facts: shape.facts };
   };
   return { views: await Promise.all(tables.map(viewOf)), words };

@@ -1,0 +1,71 @@
+// Tells amounts from names that look like them. As amounts, 3.10 and 3.1 are one value. As versions they are two.
+import { forEachIndex, type Work } from '../../base/work.ts';
+import { cellAt, textsPerStep } from './cells.ts';
+import type { Survey } from './survey.ts';
+
+const SAMPLED_VALUES = 500;
+/** What no version or part number has: a sign, a unit, a comma, a gap, a scientist's exponent, `.05` or `.125`. */
+const AMOUNT_SIGN = /[^\d.e+]|\.\d*e|e\+|\.0[1-9]|\.\d{3}/i;
+/** Prices have such cents. So have the versions of a few programs, but those keep one whole number. */
+const HIGH_CENTS = /\.[4-9]\d$/;
+/** Only such a spelling can stand for another name than the plain one. `3.0` is `3` even as a version. */
+const UNUSUAL = /\.\d*[1-9]0+\s*$|\d[eE]\d/;
+
+export const SPELLING_DOUBT = 'may be versions or codes';
+
+/** Whether a tenth of the column's first values show that they are amounts. */
+export function looksLikeAmounts({ cells, usual, other }: Survey): boolean {
+  const wholeParts = new Set<string>();
+  let [seen, signs, cents] = [0, 0, 0];
+  for (let row = 0; row < cells.length && seen < SAMPLED_VALUES; row++) {
+    const code = cells.dictionary?.codes[row];
+    const isValue = code
+      ? !Number.isNaN(usual[code]) || !Number.isNaN(other[code])
+      : !Number.isNaN(cells.numbers?.[row] ?? NaN);
+    if (!isValue) continue;
+    const text = String(cellAt(cells, row)).trim();
+    seen++;
+    wholeParts.add(text.replace(/\..*/, ''));
+    if (AMOUNT_SIGN.test(text)) signs++;
+    else if (HIGH_CENTS.test(text)) cents++;
+  }
+  return seen > 0 && signs + (wholeParts.size > 1 ? cents : 0) >= seen / 10;
+}
+
+/** Why the column is text, if reading it as numbers would merge or misname cells that are not plainly amounts. */
+export function* spellingDoubt(survey: Survey): Work<string | undefined> {
+  const { cells, usual } = survey;
+  const { dictionary, numbers, numerals } = cells;
+  // Each held number has one spelling, so a second one can only be in the dictionary.
+  if (!dictionary || survey.values.cells === cells.held || looksLikeAmounts(survey)) return undefined;
+  const eachText = (visit: (text: string, amount: number) => void): Work =>
+    forEachIndex(
+      usual.length,
+      (code) => Number.isNaN(usual[code]) || visit(dictionary.texts.at(code).trim(), usual[code] as number),
+      textsPerStep(dictionary),
+    );
+  let hasUnusual = Boolean(numerals?.padding);
+  yield* eachText((text) => {
+    hasUnusual ||= UNUSUAL.test(text);
+  });
+  if (!hasUnusual) return undefined;
+
+  const spellings = new Map<number, string>();
+  let pair: string[] | undefined;
+  const note = (text: string, amount: number): void => {
+    const known = spellings.get(amount);
+    if (known === undefined) spellings.set(amount, text);
+    else if (known !== text && (UNUSUAL.test(known) || UNUSUAL.test(text))) pair ??= [known, text];
+  };
+  yield* forEachIndex(numbers?.length ?? 0, (row) => {
+    const amount = numbers?.[row] as number;
+    if (!Number.isNaN(amount) && !spellings.has(amount)) note(String(cellAt(cells, row)), amount);
+  });
+  yield* eachText(note);
+  // Amounts are padded in all cells or in none, so 3.10 beside 3.9 is the version that follows it.
+  for (const text of spellings.values()) {
+    const before = text.endsWith('.10') ? text.replace(/10$/, '9') : undefined;
+    if (before && spellings.get(Number(before)) === before) pair ??= [before, text];
+  }
+  return pair && `${pair.join(' and ')} ${SPELLING_DOUBT}`;
+}
