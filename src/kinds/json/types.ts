@@ -1,5 +1,5 @@
 import type { Json } from '../../base/json.ts';
-import type { Step } from './path.ts';
+import type { Step } from '../../base/json-path.ts';
 
 export interface JsonPayload {
   value: Json;

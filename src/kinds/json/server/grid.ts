@@ -1,9 +1,9 @@
 // Rows as a grid. Records inside a row become dotted columns, and arrays and maps stay whole in one cell.
 import { isObject, type Json, own } from '../../../base/json.ts';
+import { pathTo } from '../../../base/json-path.ts';
 import { count } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import type { Grid } from '../../../data/grid.ts';
-import { pathTo } from '../path.ts';
 import { eachOf } from './each-of.ts';
 import { type HeldJson, isContainer, type Place, wayTo } from './held-json.ts';
 import type { Rows } from './rows.ts';

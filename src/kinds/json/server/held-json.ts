@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../../../base/json.ts';
+import type { Step } from '../../../base/json-path.ts';
 import { LatestKept } from '../../../base/kept.ts';
 import type { PartAccess } from '../../../content/kind.ts';
-import type { Step } from '../path.ts';
 import type { JsonPayload, JsonType } from '../types.ts';
 
 /** `Object.keys` cannot pause, so the keys of a wider object are listed once and kept. */

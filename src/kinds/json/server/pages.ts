@@ -1,11 +1,11 @@
 // Answers the view. Its paths are ones that we wrote, so each leads to one place at most.
 import type { Fields } from '../../../base/intake.ts';
 import type { Json, JsonObject } from '../../../base/json.ts';
+import { pathTo } from '../../../base/json-path.ts';
 import { cutPoint } from '../../../base/text.ts';
 import { forEachIndex, runInSlices, type Work } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
 import { readChoice, readCount, readList, readText } from '../../../data/arguments.ts';
-import { pathTo } from '../path.ts';
 import {
   type JsonNode,
   type JsonPayload,

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { many, rootOf } from '../../../../test/support/content.ts';
+import { pathTo } from '../../../base/json-path.ts';
 import { parsedContents } from '../../../content/parse.ts';
 import { readResult } from '../../../delivery/read-result.ts';
 import { OpenResult } from '../../../store/open-result.ts';
-import { pathTo } from '../path.ts';
 
 const ODD_KEYS = [
   '',

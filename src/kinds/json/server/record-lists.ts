@@ -1,6 +1,7 @@
 // Where a value has arrays and maps of records, which can be questioned as tables.
+
+import { pathTo, shownPath } from '../../../base/json-path.ts';
 import { literalPattern } from '../../../base/text.ts';
-import { pathTo, shownPath } from '../path.ts';
 import type { Shape } from './shape.ts';
 
 const MAX_PATH_LENGTH = 200;

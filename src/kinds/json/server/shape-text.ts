@@ -1,6 +1,7 @@
 // A shape as text, such as `{total: number; items: [30 × {id, size: number; name?: string|null}]}`.
+
+import { pathTo } from '../../../base/json-path.ts';
 import { clip, count, withSeparators } from '../../../base/text.ts';
-import { pathTo } from '../path.ts';
 import type { JsonType } from '../types.ts';
 import { repeatsItself } from './record-lists.ts';
 import type { Members, Shape } from './shape.ts';

@@ -1,11 +1,11 @@
 import { isObject } from '../../../base/json.ts';
+import { pathTo } from '../../../base/json-path.ts';
 import { memo } from '../../../base/memo.ts';
 import { runInSlices } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
 import type { Grid } from '../../../data/grid.ts';
 import { MemorySource } from '../../../data/memory/memory-source.ts';
 import type { TableSource } from '../../../data/table-source.ts';
-import { pathTo } from '../path.ts';
 import type { JsonPayload } from '../types.ts';
 import { gridOf } from './grid.ts';
 import { HeldJson, lastKept } from './held-json.ts';

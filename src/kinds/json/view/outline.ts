@@ -1,8 +1,8 @@
 // The rows of a tree of which little has been fetched. Only open nodes are walked, so its size costs nothing.
 import { firstThatFit } from '../../../base/first-that-fit.ts';
 import type { Json } from '../../../base/json.ts';
+import { pathTo } from '../../../base/json-path.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
-import { pathTo } from '../path.ts';
 import { type JsonNode, type MatchPage, PAGE_NODES, type Trail } from '../types.ts';
 
 /** Characters of paths or trails in one request, which is well within what a request may have. */
