@@ -53,8 +53,9 @@ export function* measure(
     } else if (typeof value === 'number') bytes += (value | 0) === value ? 0 : BOXED_NUMBER;
     else if (value instanceof Packed) include(value);
     else if (ArrayBuffer.isView(value)) bytes += TYPED_ARRAY + value.byteLength;
+    else if (typeof value !== 'object' || value === null || measured?.has(value)) return;
     else if (Array.isArray(value)) addArray(value);
-    else if (typeof value === 'object' && value !== null && !measured?.has(value)) addObject(value);
+    else addObject(value);
   };
   const include = (part: Footprint): void => {
     bytes += part.bytes;

@@ -1,4 +1,5 @@
 import type { Fields, Intake } from '../base/intake.ts';
+import type { Json } from '../base/json.ts';
 import type { Work } from '../base/work.ts';
 import type { Zones } from '../data/column-info.ts';
 import type { Grid } from '../data/grid.ts';
@@ -16,6 +17,8 @@ export interface AnyContent extends Controls {
 export interface ContentIntake extends Intake {
   /** Takes a `RichContent` or its dict. */
   part(value: unknown): AnyContent;
+  /** Takes JSON that nothing else refers to as it is. `bytes` is what it takes in memory. */
+  adopt(value: Json, bytes: number): Json;
 }
 
 /** What a kind can ask about the part that it is working on. */

@@ -1,4 +1,5 @@
 import { type Fields, Intake, isRecord } from '../base/intake.ts';
+import type { Json } from '../base/json.ts';
 import type { Strictness } from '../base/known-keys.ts';
 import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
 import { type Footprint, footprintOf } from '../base/memory.ts';
@@ -72,6 +73,12 @@ class PartReader extends Intake implements ContentIntake {
     this.#checkKinds(known.content);
     this.#reused.set(known.content, known);
     return known.content;
+  }
+
+  adopt(value: Json, bytes: number): Json {
+    this.spend(bytes);
+    this.#reused.set(value as object, { bytes, unpackedBytes: bytes });
+    return value;
   }
 
   /** Content is held for long, so each distinct text is kept once, and apart from any that it was cut from. */
