@@ -44,9 +44,10 @@ test('large data is held, what stood beside it is kept, and the original reads b
     ],
     [
       inBlocks(JSON.stringify({ one: records, other: records })),
-      'json',
+      'dashboard',
       JSON.stringify({ one: records, other: records }),
     ],
+    [inBlocks(JSON.stringify([...records, 1])), 'json', JSON.stringify([...records, 1])],
     [inBlocks(json, csv), 'dashboard', `${json}\n${csv}`],
     [{ ...inBlocks(log), structuredContent: { result: log } }, 'code', log],
   ];

@@ -81,9 +81,9 @@ test('structured content that is a list still reaches the model as text', async 
 });
 
 test('a drawn answer says what stood beside the rows', async () => {
-  const { client, viewed } = await serve(() => RichContent.auto({ orders, total: 5_000 }));
+  const { client, viewed } = await serve(() => RichContent.auto({ orders, took: 5_000 }));
   const shown = await call(client, 'vitrine_show_result', { handle: handleOf(viewed), aggregate: [{ op: 'count' }] });
-  const words = 'The rows came with {"total":5000}.';
+  const words = 'The rows came with {"took":5000}.';
   expect([textOf(shown).split('\n')[0], shown._meta['mcp-vitrine/scene'].message]).toEqual([words, words]);
 });
 

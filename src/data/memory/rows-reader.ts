@@ -7,9 +7,15 @@ import { TextMap } from '../../base/text-map.ts';
 import { CellTable } from './cell-table.ts';
 import { CellsBuilder } from './cells.ts';
 
-const MAX_ROWS = 5_000_000;
+export const MAX_ROWS = 5_000_000;
 export const MAX_COLUMNS = 16_384;
 const DATE_LENGTH = 24;
+
+/** JavaScript lists keys such as 2023 first, wherever they were written. They nearly always follow a name. */
+export function byKeyOrder(key: string, other: string): number {
+  const rank = (each: string): number => Number(/^(0|[1-9]\d{0,8})$/.test(each));
+  return rank(key) - rank(other) || (rank(key) && Number(key) - Number(other));
+}
 
 /** Checks an author's rows and packs them by column. It runs for millions of cells, so plain ones skip the intake. */
 export class RowsReader {
@@ -69,12 +75,10 @@ export class RowsReader {
     return new CellTable(columns, this.#length);
   }
 
-  /** JavaScript lists keys such as 2023 first, wherever they were written. They nearly always follow a name. */
   buildFromRecords(): { headers: string[]; rows: CellTable } {
     const { headers } = this;
-    const rank = (index: number): number => Number(/^(0|[1-9]\d{0,8})$/.test(headers[index] as string));
-    const order = [...headers.keys()].sort(
-      (one, other) => rank(one) - rank(other) || (rank(one) && Number(headers[one]) - Number(headers[other])),
+    const order = [...headers.keys()].sort((one, other) =>
+      byKeyOrder(headers[one] as string, headers[other] as string),
     );
     return { headers: order.map((index) => headers[index] as string), rows: this.build(order) };
   }

@@ -1,7 +1,7 @@
 // The data among the text blocks of a tool's result.
 import { isObject } from '../../base/json.ts';
 import type { Work } from '../../base/work.ts';
-import { readJson } from './read-json.ts';
+import { wholeJsonIn } from './read-json.ts';
 import { MAX_TITLE_LENGTH, type Shape } from './shape.ts';
 import { dataIn } from './shape-of.ts';
 
@@ -20,7 +20,7 @@ export interface Piece {
 /** A piece of code is a text that only looks like data, and its remark says why it is none. */
 export function* piecesOf(texts: string[]): Work<Piece[]> {
   const pieces: Piece[] = [];
-  for (const blocks of runsOf(texts)) {
+  for (const blocks of yield* runsOf(texts)) {
     yield;
     const shape = yield* dataIn(blocks.map((index) => texts[index]).join('\n'));
     if (!shape) continue;
@@ -44,23 +44,26 @@ export function wordsBeside(texts: string[], drawn: Piece[]): string {
 }
 
 /** Python's SDK gives each record of a list a block of its own. An object at either end that is unlike them is apart. */
-function runsOf(texts: string[]): number[][] {
+function* runsOf(texts: string[]): Work<number[][]> {
   const runs: number[][] = [];
   for (const [index, text] of texts.entries()) {
     if (text[0] === '{' && texts[index - 1]?.[0] === '{') runs.at(-1)?.push(index);
     else runs.push([index]);
   }
-  const keysAt = (index: number | undefined): string[] => {
-    const value = readJson(texts[index as number] ?? '');
+  function* keysAt(index: number | undefined): Work<string[]> {
+    const value = yield* wholeJsonIn(texts[index as number] ?? '');
     return isObject(value) ? Object.keys(value) : [];
-  };
-  const isUnlike = (run: number[], end: number, next: number): boolean => {
-    const [own, others] = [keysAt(run.at(end)), new Set(keysAt(run.at(next)))];
+  }
+  function* isUnlike(run: number[], end: number, next: number): Work<boolean> {
+    if (run.length < 2) return false;
+    const [own, others] = [yield* keysAt(run.at(end)), new Set(yield* keysAt(run.at(next)))];
     return own.filter((key) => others.has(key)).length < own.length / 2;
-  };
-  return runs.flatMap((run) => {
-    const first = run.length > 1 && isUnlike(run, 0, 1) ? [run.splice(0, 1)] : [];
-    const last = run.length > 1 && isUnlike(run, -1, -2) ? [run.splice(-1)] : [];
-    return [...first, run, ...last];
-  });
+  }
+  const parted: number[][] = [];
+  for (const run of runs) {
+    const first = (yield* isUnlike(run, 0, 1)) ? [run.splice(0, 1)] : [];
+    const last = (yield* isUnlike(run, -1, -2)) ? [run.splice(-1)] : [];
+    parted.push(...first, run, ...last);
+  }
+  return parted;
 }

@@ -1,99 +1,185 @@
+// Decides which of a value's lists are tables, and shares out all else that it has among them.
 import { type Fields, Intake, isRecord } from '../../base/intake.ts';
-import type { Json } from '../../base/json.ts';
-import { jsonForm } from '../../base/json-form.ts';
+import { isObject, type Json, type JsonObject } from '../../base/json.ts';
 import { jsonLength } from '../../base/json-length.ts';
-import { runNow, type Work } from '../../base/work.ts';
-import { PackedRows } from '../memory/cell-table.ts';
-import { RowsReader } from '../memory/rows-reader.ts';
-import { MAX_TITLE_LENGTH, type Shape, type TableShape, withFacts } from './shape.ts';
-import { tablesOfRows } from './sheet.ts';
+import { pathTo, type Step } from '../../base/json-path.ts';
+import type { Work } from '../../base/work.ts';
+import { type Findings, findLists, lastKeyOf, MAX_TABLES, type ReadText, type TextData } from './json-lists.ts';
+import { LongValue, ownedJson } from './json-pieces.ts';
+import { type Candidate, candidatesAmong } from './list-tables.ts';
+import { cautionOnPart } from './partial-rows.ts';
+import { MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, partsOf, type Shape, together, withCaution } from './shape.ts';
 
-const SAMPLE = 200;
-const WRAPPER_DEPTH = 3;
-const WRAPPER_KEYS = 50;
-/** With more characters of arrays and objects than this in the average record, a tree is easier to read. */
-const NESTED_LENGTH = 300;
-/** With fewer of their cells filled than this, the objects are not records of one sort. */
-const LEAST_FILLED = 0.3;
+/** With more than this many characters beside its rows, a value is a document. */
+const MAX_REST_LENGTH = 50_000;
+/** A list under such a key is about the request, if another list is its answer. */
+const ASIDE_KEY = /error|warning|link|notice|meta|manifest|schema|pagin|stat(istic)?s|sort|filter|param|query/i;
+const MAX_ASIDE_LENGTH = 200;
 
-/** Finds the data in a string of the value. */
-export type ReadText = (text: string) => Work<Shape | undefined>;
-
-/** A table if the value is rows, alone or under a small wrapper. */
-export function* valueShape(value: unknown, _readText: ReadText): Work<Shape> {
-  yield;
-  const [table, other] = tablesIn(value, []);
-  return (!other && table?.()) || { kind: 'json', value };
+/** The tables from one list or string. */
+interface Source {
+  path: Step[];
+  around: Fields[];
+  name: string;
+  parts: Shape[];
+  /** What the description of its columns says besides their names. */
+  described: JsonObject;
 }
 
-/** For each list of rows, a function that gives it as a table if it suits one. */
-function tablesIn(given: unknown, path: string[], root: unknown = given): (() => TableShape | undefined)[] {
-  const value = jsonForm(given);
-  if (isListOf(value, isRecord)) {
-    return [() => (suitsTable(value) ? wrapped(tableOfRecords(value), root, [path]) : undefined)];
+/** Tables if the value is rows, alone or under a wrapper, and else JSON. It may be a `LongValue`. */
+export function* valueShape(value: unknown, readText: ReadText, areTuples = false): Work<Shape> {
+  const findings = yield* findLists(value, readText);
+  const shape = findings && (yield* tablesIn(findings, areTuples));
+  return shape ?? { kind: 'json', value: value instanceof LongValue ? yield* ownedJson(value) : value };
+}
+
+function* tablesIn({ outline, lists, texts: allTexts }: Findings, areTuples: boolean): Work<Shape | undefined> {
+  const candidates = withoutAsides(candidatesAmong(lists, areTuples));
+  const isWholeValue = ({ path }: TextData): boolean => without(outline, [path]) === undefined;
+  const texts = allTexts.filter((text) => text.shape.kind !== 'json' || isWholeValue(text));
+  const found = candidates.length + texts.length;
+  if (found === 0 || found > MAX_TABLES) return undefined;
+
+  const rowPaths = [...candidates.flatMap(({ list, index }) => (index ? [list, index] : list)), ...texts].map(pathOf);
+  const namePaths = candidates.flatMap(({ description }) => (description ? [description.list.path] : []));
+  const rest = without(outline, [...rowPaths, ...namePaths]);
+  if (!isSmall(rest) || hasForm(outline)) return undefined;
+
+  const sources: Source[] = [];
+  for (const { list, description, read } of candidates) {
+    const parts = yield* read();
+    if (!parts) return undefined;
+    const hasDetails = description && Object.keys(description.details).length > 0;
+    const described = hasDetails ? { [lastKeyOf(description.list)]: description.details } : {};
+    sources.push({ ...list, name: lastKeyOf(list), parts, described });
   }
-  if (!isRecord(value) || path.length === WRAPPER_DEPTH) return [];
-  const keys = Object.keys(value);
-  if (keys.length > WRAPPER_KEYS) return [];
-  const names = keys.find((key) => /^(columns|headers|fields)$/.test(key));
-  const headers = names && value[names];
-  if (isListOf(headers, (name) => typeof name === 'string')) {
-    const cells = keys.find((key) =>
-      isListOf(value[key], (row) => Array.isArray(row) && row.length === headers.length),
+  for (const text of texts) sources.push({ ...text, name: lastKeyOf(text), parts: partsOf(text.shape), described: {} });
+  if (sources.some((source) => titleOf(source).length > MAX_TITLE_LENGTH)) return undefined;
+
+  const parts = sources.map((source) => labelled(source, sources));
+  const facts = factsFor(sources, outline, [...rowPaths, ...namePaths]);
+  const told =
+    facts &&
+    parts.map(([first, ...others], index) => [withMoreFacts(first as Shape, facts[index] as JsonObject), ...others]);
+  if (told?.flat().every(Boolean)) return together(told.flat() as Shape[]);
+
+  // What is too long to be told as facts is a part of its own, unless it is most of the value.
+  const beside = new Intake('data').json(without(outline, rowPaths));
+  const rowsSize = parts.flat().reduce((sum, part) => sum + (part.kind === 'table' ? part.rows.size : 0), 0);
+  if (namePaths.length === 0 && jsonLength(beside, rowsSize) > rowsSize) return undefined;
+  return together([...parts.flat(), { kind: 'json', title: 'Beside the rows', value: beside }]);
+}
+
+function pathOf({ path }: { path: Step[] }): Step[] {
+  return path;
+}
+
+/** Leaves out short lists, such as of errors or links, that only stand beside the rows. */
+function withoutAsides(candidates: Candidate[]): Candidate[] {
+  const isUnderAsideKey = ({ list, description }: Candidate): boolean =>
+    !description && list.path.some((step) => ASIDE_KEY.test(String(step)));
+  const main = candidates.filter((candidate) => !isUnderAsideKey(candidate));
+  const longest = Math.max(0, ...main.map(({ list, description }) => (description ? MAX_ASIDE_LENGTH : list.length)));
+  return candidates.filter(
+    (candidate) => !isUnderAsideKey(candidate) || candidate.list.length > Math.min(longest, MAX_ASIDE_LENGTH),
+  );
+}
+
+function titleOf({ path }: Source): string {
+  return path.reduce(pathTo, '');
+}
+
+/** Its parts with the way to them as their title, and with a caution if they are not all the rows that there are. */
+function labelled(source: Source, all: Source[]): Shape[] {
+  const lengthOf = (part: Shape): number => (part.kind === 'table' ? part.rows.cells.length : 0);
+  const allLength = all.flatMap(({ parts }) => parts).reduce((sum, part) => sum + lengthOf(part), 0);
+  return source.parts.map((part) => {
+    const title = [titleOf(source), part.title].filter(Boolean).join(' ');
+    const titled = title && title.length <= MAX_TITLE_LENGTH ? { ...part, title } : part;
+    if (titled.kind !== 'table' || titled.facts?.caution) return titled;
+    return withCaution(titled, cautionOnPart(source.around, { name: source.name, length: lengthOf(part), allLength }));
+  });
+}
+
+/** Each source gets what lies nearer to it than to any other, and the first also what they share. */
+function factsFor(sources: Source[], outline: unknown, taken: Step[][]): JsonObject[] | undefined {
+  const factsOf = (value: unknown): JsonObject => {
+    const facts = new Intake('data').json(value);
+    // The wrappers in a list at the top have no key to be told under.
+    const [only, ...others] = Array.isArray(facts) ? facts : [facts];
+    return others.length > 0 ? { others: facts } : isObject(only) ? only : {};
+  };
+  const homes = sources.map(({ path }) => {
+    const others = sources.filter((other) => other.path !== path);
+    return path.slice(0, Math.max(0, ...others.map((other) => sharedSteps(path, other.path) + 1)));
+  });
+  const all = sources.map(({ described }, index) => {
+    const home = homes[index] as Step[];
+    const inside = taken
+      .filter((path) => sharedSteps(path, home) === home.length)
+      .map((path) => path.slice(home.length));
+    const own = without(
+      home.reduce((value, step) => (value as Fields)[step], outline),
+      inside,
     );
-    const table = (): TableShape =>
-      runNow(tablesOfRows([headers, ...(value[cells as string] as Json[][])] as Json[][]))[0] as TableShape;
-    if (cells) return [() => wrapped(table(), root, [path.concat(cells), path.concat(names as string)])];
-  }
-  return keys.flatMap((key) => tablesIn(value[key], [...path, key], root));
+    return merged(factsOf(index === 0 ? without(outline, [...homes, ...taken]) : undefined), factsOf(own), described);
+  });
+  return all.every((facts) => facts !== undefined) ? all : undefined;
 }
 
-function tableOfRecords(records: unknown[]): TableShape {
-  const intake = new Intake('data');
-  const reader = new RowsReader([], records.length, intake);
-  for (const record of records) reader.addRecord(record);
-  const { headers, rows } = reader.buildFromRecords();
-  return { kind: 'table', headers, rows: new PackedRows(rows, intake.size) };
+function sharedSteps(path: Step[], other: Step[]): number {
+  const differing = path.findIndex((step, depth) => step !== other[depth]);
+  return differing < 0 ? path.length : differing;
 }
 
-function isListOf(value: unknown, fits: (item: unknown) => boolean): value is unknown[] {
-  return Array.isArray(value) && value.length > 0 && value.findIndex((item) => !fits(jsonForm(item))) < 0;
+/** Nothing if they would not fit, or if the part is no table and so has no facts. */
+function withMoreFacts(part: Shape, added: JsonObject): Shape | undefined {
+  if (Object.keys(added).length === 0) return part;
+  // Only we may set a caution, which every answer repeats.
+  if (part.kind !== 'table' || Object.hasOwn(added, 'caution')) return undefined;
+  const facts = merged(added, part.facts ?? {});
+  return facts && jsonLength(facts, MAX_FACTS_LENGTH) <= MAX_FACTS_LENGTH ? { ...part, facts } : undefined;
 }
 
-function suitsTable(records: unknown[]): boolean {
-  const size = Math.min(SAMPLE, records.length);
-  const keys = new Set<string>();
-  let [filled, room] = [0, NESTED_LENGTH * size];
-  for (let turn = 0; turn < size && room >= 0; turn++) {
-    const index = Math.floor((turn * records.length) / size);
-    const intake = new Intake('data');
-    for (const [key, cell] of Object.entries(intake.at(index, () => intake.jsonObject(records[index])))) {
-      keys.add(key);
-      filled++;
-      if (typeof cell === 'object' && cell !== null) room -= jsonLength(cell, room);
-    }
-  }
-  return room >= 0 && keys.size > 0 && filled >= LEAST_FILLED * keys.size * size;
+/** Nothing if two have the same key. */
+function merged(...objects: JsonObject[]): JsonObject | undefined {
+  const entries = objects.flatMap(Object.entries) as [string, Json][];
+  const all = Object.fromEntries(entries);
+  return Object.keys(all).length === entries.length ? all : undefined;
 }
 
-/** The way to the rows is the title, and whatever is off the `paths` is the facts. */
-function wrapped(table: TableShape, root: unknown, paths: string[][]): TableShape | undefined {
-  const [way = []] = paths;
-  if (way.length === 0) return table;
-  const title = way.join('.');
-  const facts = new Intake('data').jsonObject(without(root, paths) ?? {});
-  return title.length <= MAX_TITLE_LENGTH ? withFacts({ ...table, title }, facts) : undefined;
-}
-
-function without(value: unknown, paths: string[][]): unknown {
+/** Nothing if nothing is left. An array keeps the places of its items. */
+function without(value: unknown, paths: Step[][]): unknown {
   if (paths.length === 0) return value;
   if (paths.some((path) => path.length === 0)) return undefined;
-  const rest = Object.entries(jsonForm(value) as Fields).flatMap(([key, inner]) => {
-    const left = without(
-      inner,
-      paths.flatMap(([step, ...deeper]) => (step === key ? [deeper] : [])),
-    );
-    return left === undefined ? [] : [[key, left]];
+  const entries = Object.entries(value as Fields).map(([key, member]): [string, unknown] => {
+    const deeper = paths.flatMap(([step, ...others]) => (String(step) === key ? [others] : []));
+    return [key, without(member, deeper)];
   });
-  return rest.length > 0 ? Object.fromEntries(rest) : undefined;
+  const left = entries.filter(([, member]) => member !== undefined);
+  if (left.length === 0) return undefined;
+  return Array.isArray(value) ? entries.map(([, member]) => member) : Object.fromEntries(left);
+}
+
+/** Stops as soon as it is not, so a huge value or a cycle costs little. */
+function isSmall(rest: unknown): boolean {
+  const waiting = [rest];
+  let room = MAX_REST_LENGTH;
+  for (const value of waiting) {
+    if (value instanceof LongValue) return false;
+    const members = Array.isArray(value) ? value : isRecord(value) ? Object.values(value) : [];
+    room -= typeof value === 'string' ? value.length : 2 * members.length;
+    if (room < 0) return false;
+    waiting.push(...members);
+  }
+  return true;
+}
+
+/** A form's dict must stay whole, for its passwords to be found and withheld. */
+function hasForm(outline: unknown, depth = 0): boolean {
+  if (!isRecord(outline) || outline instanceof LongValue || depth > MAX_TABLES) return false;
+  return (
+    (outline.kind === 'form' && isRecord(outline.schema)) ||
+    Object.values(outline).some((member) => hasForm(member, depth + 1))
+  );
 }

@@ -79,7 +79,7 @@ function hoursText(milliseconds: number): string {
   return `${padded(Math.floor(milliseconds / HOUR))}:${padded(Math.floor(milliseconds / MINUTE) % 60)}`;
 }
 
-function padded(whole: number, digits = 2): string {
+export function padded(whole: number, digits = 2): string {
   return String(whole).padStart(digits, '0');
 }
 

@@ -4,6 +4,8 @@ import type { Step } from '../../base/json-path.ts';
 export interface JsonPayload {
   value: Json;
   title?: string;
+  /** The locale in which the numbers and dates in its strings were written. */
+  locale?: string;
 }
 
 export type JsonType = 'null' | 'boolean' | 'number' | 'string' | 'array' | 'object';

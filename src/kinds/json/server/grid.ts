@@ -1,100 +1,135 @@
-// Rows as a grid. Records inside a row become dotted columns, and arrays and maps stay whole in one cell.
-import { isObject, type Json, own } from '../../../base/json.ts';
-import { pathTo } from '../../../base/json-path.ts';
-import { count } from '../../../base/text.ts';
-import type { Work } from '../../../base/work.ts';
+// Rows as a grid, with the keys and the fields of the records around them.
+import { isObject, type Json } from '../../../base/json.ts';
+import { pathTo, type Step } from '../../../base/json-path.ts';
+import { forEachIndex, type Work } from '../../../base/work.ts';
 import type { Grid } from '../../../data/grid.ts';
+import { CellTable } from '../../../data/memory/cell-table.ts';
+import { type Cells, CellsBuilder, cellAt } from '../../../data/memory/cells.ts';
+import { cautionOnPart } from '../../../data/reader/partial-rows.ts';
+import {
+  batched,
+  checkTableSize,
+  headersOf,
+  type NamedCells,
+  type RecordColumn,
+  recordColumns,
+  TooLargeTable,
+} from '../../../data/reader/record-columns.ts';
 import { eachOf } from './each-of.ts';
-import { type HeldJson, isContainer, type Place, wayTo } from './held-json.ts';
+import { type Place, wayTo } from './held-json.ts';
 import type { Rows } from './rows.ts';
-import { MAX_FIELDS, type Shape, shapeOf } from './shape.ts';
 
-const MAX_CELLS = 50_000_000;
 /** Rows that are arrays of up to this length have a column for each item. */
 const MAX_TUPLE_LENGTH = 100;
 
-interface Column {
-  name: string;
-  /** For when another column has that name. */
-  otherName: string;
-  cell(row: Place, way: Place[]): Json;
-}
-
-export function* gridOf(held: HeldJson, { places, areKeyed, outer }: Rows): Work<Grid> {
-  const fields = yield* ownColumns(held, places);
-  const columns = areKeyed ? [{ name: 'key', otherName: '$key', cell: ({ step }: Place) => step }, ...fields] : fields;
-  for (const depth of places.length > 0 ? outer : [])
-    columns.push(...(yield* outerColumns(held, places, depth, outer)));
-  if (columns.length > 2 * MAX_FIELDS || columns.length * places.length > MAX_CELLS) {
-    const size = `${count(places.length, 'row')} of ${count(columns.length, 'column')}`;
-    throw new RangeError(`That is too large a table: ${size}. Pass a path to a part of each row, as in items[*].user.`);
-  }
-  const uses = new Map<string, number>();
-  for (const { name } of columns) uses.set(name, (uses.get(name) ?? 0) + 1);
-  function* rows(): Generator<Json[]> {
-    for (const place of places) {
-      const way = outer.length > 0 ? wayTo(place, 'path') : [];
-      yield columns.map(({ cell }) => cell(place, way));
-    }
-  }
-  return { headers: columns.map(({ name, otherName }) => (uses.get(name) === 1 ? name : otherName)), rows: rows() };
-}
-
-function* ownColumns(held: HeldJson, places: Place[]): Work<Column[]> {
-  const shape = yield* shapeOf(held, [places.map(({ value }) => value)], 'rows');
-  if (shape.entries) {
-    const fault = `These objects have over ${count(MAX_FIELDS, 'key')} between them, which is too many for columns.`;
-    throw new RangeError(`${fault} For a row for each key, end the path with one more [*].`);
-  }
-  const width = shape.items?.most ?? 0;
-  if (shape.types.get('array') === shape.count && width > 0 && width <= MAX_TUPLE_LENGTH) {
-    return Array.from({ length: width }, (_, index) => {
-      const name = pathTo('', index);
-      return { name, otherName: name, cell: ({ value }) => (value as Json[])[index] ?? null };
+export function* gridOf(rows: Rows): Work<Grid & { rows: CellTable }> {
+  const { places, areKeyed, outer } = rows;
+  const { length } = places;
+  const columns = yield* ownColumns(places);
+  if (areKeyed) {
+    columns.unshift({
+      name: 'key',
+      otherName: '$key',
+      cells: yield* cellsBy(length, (row) => (places[row] as Place).step),
     });
   }
-  return fieldColumns(shape, []);
-}
-
-function fieldColumns({ types, fields, count: values }: Shape, keys: string[]): Column[] {
-  const inner = [...(fields ?? [])].flatMap(([key, field]) => fieldColumns(field, [...keys, key]));
-  const isSpread = inner.length > 0;
-  if (values === 0 || (isSpread && [...types.keys()].every((type) => type === 'object' || type === 'null')))
-    return inner;
-  const cell = (row: Place): Json => {
-    let value = row.value;
-    for (const key of keys) value = isObject(value) ? (own(value, key) ?? null) : null;
-    return isSpread && isObject(value) ? null : value;
-  };
-  const names =
-    keys.length > 0
-      ? { name: keys.join('.'), otherName: keys.reduce(pathTo, '') }
-      : { name: 'value', otherName: '$value' };
-  return [{ ...names, cell }, ...inner];
-}
-
-/** For the rows of `orders[*].lines`: `orders[*]`, which is the order's index, and its scalars, such as `orders[*].id`. */
-function* outerColumns(held: HeldJson, places: Place[], depth: number, outer: number[]): Work<Column[]> {
-  const around = (way: Place[]): Place => way[depth] as Place;
-  const name = wayTo(places[0] as Place, 'path')
-    .slice(0, depth + 1)
-    .reduce((path, { step }, at) => (outer.includes(at) ? `${path}[*]` : pathTo(path, step)), '');
-  const values: Json[] = [];
-  yield* eachOf(places, (place) => {
-    const { value } = around(wayTo(place, 'path'));
-    if (isContainer(value) && value !== values.at(-1)) values.push(value);
-  });
-  const { fields = new Map<string, Shape>() } = yield* shapeOf(held, [values], 'cells');
-  const scalars = [...fields].filter(([, { types }]) => !types.has('array') && !types.has('object'));
-  const column = (path: string, cell: (place: Place) => Json): Column => ({
-    name: path,
-    otherName: `$.${path}`,
-    cell: (_, way) => cell(around(way)),
-  });
-  return [
-    column(name, ({ step }) => step),
-    ...scalars.map(([key]) =>
-      column(pathTo(name, key), ({ value }) => (isObject(value) ? (own(value, key) ?? null) : null)),
+  for (const depth of length > 0 ? outer : []) columns.push(...(yield* outerColumns(rows, depth, columns.length)));
+  checkTableSize(length, columns.length);
+  const caution = cautionOn(rows);
+  return {
+    headers: headersOf(columns),
+    rows: new CellTable(
+      columns.map(({ cells }) => cells),
+      length,
     ),
-  ];
+    notes: caution ? [caution] : [],
+  };
+}
+
+/** What stands beside the outermost list on the way to the rows may say that it is only a part. */
+function cautionOn({ places: [first] }: Rows): string | undefined {
+  const lists = (first ? wayTo(first) : []).flatMap(({ parent, step }) =>
+    typeof step === 'number' ? [parent as Place] : [],
+  );
+  const cautions = lists.map((list) => {
+    const way = wayTo(list);
+    const around = way.map(({ parent }) => parent?.value).reverse();
+    // The fields of one record among many say nothing of the list of them all.
+    const isInOneOfMany = around.some((value) => Array.isArray(value) && value.length > 1);
+    const name = String(way.findLast(({ step }) => typeof step === 'string')?.step ?? '');
+    return isInOneOfMany ? undefined : cautionOnPart(around, { name, length: (list.value as Json[]).length });
+  });
+  return cautions.findLast(Boolean);
+}
+
+function* ownColumns(places: Place[]): Work<NamedCells[]> {
+  const values: Json[] = [];
+  let width = 0;
+  yield* eachOf(places, ({ value }) => {
+    values.push(value);
+    width = Math.max(width, Array.isArray(value) ? value.length : Infinity);
+  });
+  if (width === 0 || width > MAX_TUPLE_LENGTH) return (yield* recordColumns(batched(values))).columns;
+  checkTableSize(values.length, width);
+  const columns: NamedCells[] = [];
+  for (let index = 0; index < width; index++) {
+    const name = pathTo('', index);
+    const cells = yield* cellsBy(values.length, (row) => (values[row] as Json[])[index] ?? null);
+    columns.push({ name, otherName: name, cells });
+  }
+  return columns;
+}
+
+/**
+ * For the rows of `orders[*].lines`: `orders[*]`, which is the order's index, and its fields that are in no list, such as
+ * `orders[*].customer.name`.
+ */
+function* outerColumns({ places, outer }: Rows, depth: number, width: number): Work<NamedCells[]> {
+  const steps = wayTo(places[0] as Place, 'path').map(({ step }) => step);
+  const name = steps
+    .slice(0, depth + 1)
+    .reduce<string>((path, step, at) => (outer.includes(at) ? `${path}[*]` : pathTo(path, step)), '');
+  const parents: Place[] = [];
+  const parentOfRow = new Uint32Array(places.length);
+  yield* forEachIndex(places.length, (row) => {
+    const parent = wayTo(places[row] as Place, 'path')[depth] as Place;
+    if (parent !== parents.at(-1)) parents.push(parent);
+    parentOfRow[row] = parents.length - 1;
+  });
+  const column = function* (path: string, cell: (parent: number) => Json): Work<NamedCells> {
+    const cells = yield* cellsBy(places.length, (row) => cell(parentOfRow[row] as number));
+    return { name: path, otherName: `$.${path}`, cells };
+  };
+  const columns = [yield* column(name, (parent) => (parents[parent] as Place).step)];
+  const fields = yield* fieldsOf(parents, steps.slice(depth + 1), (count) =>
+    checkTableSize(places.length, width + count),
+  );
+  for (const { keys, cells } of fields) {
+    columns.push(yield* column(keys.reduce(pathTo, name), (parent) => cellAt(cells, parent)));
+  }
+  return columns;
+}
+
+/** Those off the way to the rows. If they are too many for a table, only those at the top, or else none. */
+function* fieldsOf(parents: Place[], wayToRows: Step[], check: (columns: number) => void): Work<RecordColumn[]> {
+  const records: Json[] = [];
+  yield* eachOf(parents, ({ value }) => records.push(isObject(value) ? value : null));
+  const isBeside = ({ keys }: RecordColumn): boolean =>
+    keys.length > 0 && !wayToRows.every((step, at) => step === keys[at]);
+  for (const depth of [Infinity, 1]) {
+    try {
+      const fields = (yield* recordColumns(batched(records), { depth, withoutLists: true })).columns.filter(isBeside);
+      check(fields.length + 1);
+      return fields;
+    } catch (error) {
+      if (!(error instanceof TooLargeTable)) throw error;
+    }
+  }
+  return [];
+}
+
+function* cellsBy(length: number, cellOf: (row: number) => Json): Work<Cells> {
+  const builder = new CellsBuilder(length);
+  yield* forEachIndex(length, (row) => builder.set(row, cellOf(row)));
+  return builder.build(length);
 }

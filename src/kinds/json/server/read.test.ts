@@ -150,15 +150,23 @@ describe('questions', () => {
     expect((await query(question)).rows[1]).toEqual(['grace', 50]);
   });
 
-  test('across arrays have the scalars of the record around each row', async () => {
+  test('across arrays have the fields of the record around each row', async () => {
     const { headers, rows, total } = await (await serve(ISSUES)).query({
       path: 'items[*].labels',
       offset: 2,
       limit: 1,
     });
     expect([headers, rows, total]).toEqual([
-      ['name', 'items[*]', 'items[*].id', 'items[*].title', 'items[*].body'],
-      [['ui', 2, 2, 'Crash in café 2', null]],
+      [
+        'name',
+        'items[*]',
+        'items[*].id',
+        'items[*].title',
+        'items[*].user.login',
+        'items[*].assignee.login',
+        'items[*].body',
+      ],
+      [['ui', 2, 2, 'Crash in café 2', 'linus', 'ada', null]],
       300,
     ]);
   });

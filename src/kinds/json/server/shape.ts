@@ -1,12 +1,10 @@
 // What many values have in common: their types, their keys and their lengths, over all of them and not a sample.
 import { isObject, type Json, type JsonObject } from '../../../base/json.ts';
 import type { Work } from '../../../base/work.ts';
+import { isMap, MAX_FIELDS } from '../../../data/reader/is-map.ts';
 import type { JsonType } from '../types.ts';
 import { type HeldJson, typeOf } from './held-json.ts';
-import { isMap } from './is-map.ts';
 
-/** Objects with more keys than this between them are never records. */
-export const MAX_FIELDS = 1_000;
 const SAMPLE_KEYS = 2;
 const VALUES_PER_STEP = 2_048;
 
@@ -29,11 +27,8 @@ export interface Members {
   shape: Shape;
 }
 
-/**
- * The values come in lists, so that the items of arrays need no copying. `use` is for a table, which needs no shape of
- * what is inside arrays and maps. Objects that are its `rows` are records even if they look like maps.
- */
-export function* shapeOf(held: HeldJson, lists: readonly Json[][], use?: 'rows' | 'cells'): Work<Shape> {
+/** The values come in lists, so that the items of arrays need no copying. */
+export function* shapeOf(held: HeldJson, lists: readonly Json[][]): Work<Shape> {
   const shape: Shape = { count: 0, types: new Map() };
   const [arrays, objects]: [Json[][], JsonObject[]] = [[], []];
   for (const list of lists) {
@@ -45,25 +40,26 @@ export function* shapeOf(held: HeldJson, lists: readonly Json[][], use?: 'rows' 
       if (++shape.count % VALUES_PER_STEP === 0) yield;
     }
   }
-  if (arrays.length > 0) shape.items = yield* membersOf(held, arrays, use);
+  if (arrays.length > 0) shape.items = yield* membersOf(held, arrays);
   if (objects.length === 0) return shape;
 
   const byKey = yield* valuesByKey(held, objects);
-  if (byKey && (use === 'rows' || !isMap(held, byKey, objects.length))) {
+  const uses = [...(byKey ?? [])].map(([key, values]) => ({ key, count: values.length, first: values[0] as Json }));
+  if (byKey && !isMap(uses, objects.length, (object) => held.keysOf(object))) {
     shape.fields = new Map();
-    for (const [key, values] of byKey) shape.fields.set(key, yield* shapeOf(held, [values], use && 'cells'));
+    for (const [key, values] of byKey) shape.fields.set(key, yield* shapeOf(held, [values]));
   } else {
     const firstKeys = held.keysOf(objects.find((object) => held.sizeOf(object) > 0) ?? {}).slice(0, SAMPLE_KEYS);
-    shape.entries = { ...(yield* membersOf(held, yield* valuesOf(held, objects), use)), firstKeys };
+    shape.entries = { ...(yield* membersOf(held, yield* valuesOf(held, objects))), firstKeys };
   }
   yield;
   return shape;
 }
 
-function* membersOf(held: HeldJson, lists: Json[][], use: string | undefined): Work<Members> {
+function* membersOf(held: HeldJson, lists: Json[][]): Work<Members> {
   let [least, most] = [Infinity, 0];
   for (const { length } of lists) [least, most] = [Math.min(least, length), Math.max(most, length)];
-  return { least, most, shape: yield* shapeOf(held, use ? [] : lists) };
+  return { least, most, shape: yield* shapeOf(held, lists) };
 }
 
 /** Nothing if there are too many keys for a record. */

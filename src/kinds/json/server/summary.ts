@@ -13,6 +13,8 @@ import { abridged, describeValue, pathForModel, wholeJson } from './sketch.ts';
 /** More than a summary has room for. */
 const MAX_LISTS = 60;
 const VALUE_DEPTH = 4;
+/** A list of up to this many records that have longer lists of rows is only a wrapper. */
+const MAX_WRAPPERS = 4;
 const MAX_VALUES = 300;
 /** Room for a cursor or a link to the next page. */
 const VALUE_LENGTH = 240;
@@ -71,22 +73,36 @@ function hintFor(held: HeldJson, list: string | undefined): string {
   return `Pass path to read any part, as in a.b[0]. With filters, groupBy, sort or columns, the records at path (${list}) are a table, with nested keys as columns like a.b.`;
 }
 
-/** The scalars that are in no array and no map. Short ones come first, then those nearest to the top. */
+/**
+ * The scalars that are in no map and in no array, but for a few records that only wrap lists of others. Those that say
+ * whether rows are missing come first, then the short ones, and among those the nearest to the top.
+ */
 function topValues(held: HeldJson, shape: Shape): string[] {
   const entries: string[] = [];
-  const waiting: [Place, Shape, number][] = isObject(held.root.value) ? [[held.root, shape, 1]] : [];
-  for (const [place, { fields }, depth] of waiting) {
-    for (const member of fields ? held.members(place) : []) {
+  const waiting: [Place, Shape, number][] = [[held.root, shape, 1]];
+  for (const [place, { fields, items }, depth] of waiting) {
+    if (Array.isArray(place.value)) {
+      const wraps = place.value.length <= MAX_WRAPPERS && [...(items?.shape.fields?.values() ?? [])].some(hasRows);
+      for (const member of wraps ? held.members(place) : []) waiting.push([member, items?.shape as Shape, depth]);
+      continue;
+    }
+    for (const member of fields && isObject(place.value) ? held.members(place) : []) {
       const field = fields?.get(member.step as string) as Shape;
-      if (field.fields && depth < VALUE_DEPTH) waiting.push([member, field, depth + 1]);
+      if ((field.fields || field.items) && depth < VALUE_DEPTH) waiting.push([member, field, depth + 1]);
       if (isContainer(member.value)) continue;
       entries.push(`${pathForModel(member)} = ${abridged(held, member.value, VALUE_LENGTH)}`);
     }
     if (entries.length > MAX_VALUES) break;
   }
-  const isLate = (entry: string): boolean =>
-    entry.length > SHORT_ENTRY && !/^\S*(next|cursor|token|error)/i.test(entry);
-  return entries.sort((one, other) => Number(isLate(one)) - Number(isLate(other)));
+  const rankOf = (entry: string): number => {
+    if (/^\S*(truncated|has_?(more|next))/i.test(entry)) return 0;
+    return entry.length <= SHORT_ENTRY || /^\S*(next|cursor|token|error)/i.test(entry) ? 1 : 2;
+  };
+  return entries.sort((one, other) => rankOf(one) - rankOf(other));
+}
+
+function hasRows({ items }: Shape): boolean {
+  return items !== undefined && items.most > MAX_WRAPPERS && Boolean(items.shape.fields ?? items.shape.items);
 }
 
 /** The entries that fit, none of them cut. */

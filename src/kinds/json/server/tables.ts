@@ -35,7 +35,7 @@ export async function tableAt(payload: JsonPayload, asked: string, part: PartAcc
     part.grow(bytes);
   };
   const make = async (): Promise<TableSource> => {
-    const grid = await gridAt(payload, path, part);
+    const grid = await gridAt(payload, path, part, grow);
     const source = await runInSlices(MemorySource.of(grid, { zones: part.zones, kept: lastKept(grow) }));
     grow(source.bytes + 2 * path.length);
     return source;
@@ -46,9 +46,17 @@ export async function tableAt(payload: JsonPayload, asked: string, part: PartAcc
   return table.source;
 }
 
-export async function gridAt(payload: JsonPayload, path: string, part: PartAccess): Promise<Grid> {
+/** `grow` is told what the cells take in memory. */
+export async function gridAt(
+  payload: JsonPayload,
+  path: string,
+  part: PartAccess,
+  grow = (bytes: number): void => part.grow(bytes),
+): Promise<Grid> {
   const held = HeldJson.of(payload, part);
-  return runInSlices(gridOf(held, await runInSlices(rowsAt(held, path))));
+  const grid = await runInSlices(gridOf(await runInSlices(rowsAt(held, path))));
+  grow(grid.rows.bytes);
+  return { ...grid, locale: payload.locale };
 }
 
 /** What a question with no path is about: the value if it is an array, or else its one list. */
