@@ -3,8 +3,8 @@ import { decodeHTML } from 'entities/decode';
 import { Intake } from '../../base/intake.ts';
 import type { Work } from '../../base/work.ts';
 import { type HtmlCell, HtmlTable } from './html-table.ts';
-import { type Attributes, tagsOf } from './html-tags.ts';
 import { MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, type Shape, together, withCaution, withNotes } from './shape.ts';
+import { type Attributes, tagsOf } from './tags.ts';
 
 /** Styles may come before the first table. */
 const SEARCHED_LENGTH = 200_000;
