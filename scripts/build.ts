@@ -1,9 +1,10 @@
 // Builds the package into dist/, and the demo server into examples/demo/dist/.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Metafile } from 'esbuild';
 import { buildPreview } from './build-preview.ts';
 import { buildViewer } from './build-viewer.ts';
+import { lazyMarkup } from './lazy-markup.ts';
 import { thirdPartyNotices } from './notices.ts';
 import { rootChunk } from './root-chunk.ts';
 
@@ -25,10 +26,11 @@ const preview = await buildPreview();
 
 // Few files load faster than many. Entries share chunks, so each class exists once.
 const others = Object.fromEntries(subpaths.map((path) => [path.slice(2), `src/${path.slice(2)}/index.ts`]));
+const markup: Metafile[] = [];
 const library = await build({
   ...shared,
   entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts', ...others },
-  plugins: [rootChunk('src/index.ts', Object.values(others))],
+  plugins: [lazyMarkup(markup), rootChunk('src/index.ts', Object.values(others))],
   outdir: 'dist',
   splitting: true,
   // Less to parse at start-up. Names and short lines keep a stack trace readable.
@@ -41,7 +43,7 @@ const library = await build({
 chmodSync('dist/cli.js', 0o755);
 
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
-writeFileSync('dist/NOTICES.md', thirdPartyNotices([...viewer.metafiles, ...preview, library.metafile]));
+writeFileSync('dist/NOTICES.md', thirdPartyNotices([...viewer.metafiles, ...preview, ...markup, library.metafile]));
 
 await build({
   ...shared,

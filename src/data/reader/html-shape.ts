@@ -1,10 +1,9 @@
 // Reads a text that is HTML tables with few words around them. A web page, a template or source code stays text.
-import { decodeHTML } from 'entities/decode';
 import { Intake } from '../../base/intake.ts';
 import type { Work } from '../../base/work.ts';
 import { type HtmlCell, HtmlTable } from './html-table.ts';
 import { MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, type Shape, together, withCaution, withNotes } from './shape.ts';
-import { type Attributes, tagsOf } from './tags.ts';
+import { type Attributes, decodeHtml, tagReader } from './tags.ts';
 
 /** Styles may come before the first table. */
 const SEARCHED_LENGTH = 200_000;
@@ -35,7 +34,7 @@ interface Found {
 export function* htmlShape(text: string): Work<Shape | undefined> {
   if (!/<table[\s>]/i.test(text.slice(0, SEARCHED_LENGTH))) return undefined;
   const page = new Page();
-  const parser = tagsOf(text, page);
+  const parser = tagReader('html', page);
   for (let at = 0; at < text.length && page.isData; at += CHARACTERS_PER_STEP) {
     parser.write(text.slice(at, at + CHARACTERS_PER_STEP));
     yield;
@@ -139,8 +138,8 @@ class Page {
   #addLink(written: string | undefined, words: string): void {
     this.#text += words;
     if (!written || written.startsWith('#')) return;
-    if (typeof this.#cell === 'object') this.#cell.links.push(decodeHTML(written.replace(/&(?!#?\w+;)/g, '&amp;')));
-    else this.#addWords([decodeHTML(written)]);
+    if (typeof this.#cell === 'object') this.#cell.links.push(decodeHtml(written.replace(/&(?!#?\w+;)/g, '&amp;')));
+    else this.#addWords([decodeHtml(written)]);
   }
 
   #break(): void {
@@ -178,5 +177,5 @@ function isHidden({ hidden, style }: Attributes): boolean {
 
 /** As a browser draws them. Spaces that do not break are kept inside a line, where they may part a number's digits. */
 function linesOf(written: string, separator: string | RegExp): string[] {
-  return written.split(separator).flatMap((line) => decodeHTML(line.replace(/[ \t\r\n\f]+/g, ' ')).trim() || []);
+  return written.split(separator).flatMap((line) => decodeHtml(line.replace(/[ \t\r\n\f]+/g, ' ')).trim() || []);
 }

@@ -4,6 +4,7 @@ import type { Json } from '../../../base/json.ts';
 import { count } from '../../../base/text.ts';
 import { MAX_COLUMNS } from '../../memory/rows-reader.ts';
 import { PlacedCells, SPANNED_FIGURE } from '../placed-cells.ts';
+import type { Attributes } from '../tags.ts';
 import { cellOf, hasClock, hasFraction, type NumberFormat } from './formats.ts';
 import type { WorkbookTexts } from './texts.ts';
 import { isTrue, type XmlHandler } from './xml.ts';
@@ -37,7 +38,6 @@ export class Worksheet implements XmlHandler {
   readonly #columns: Column[] = [];
   readonly #formulas = { unsaved: 0, zeros: 0, others: 0 };
   #hasHidden = false;
-  #element = '';
   #row = -1;
   #lastFilledRow = 0;
   #column = -1;
@@ -51,30 +51,23 @@ export class Worksheet implements XmlHandler {
     this.#book = book;
   }
 
-  open(name: string): void {
-    this.#element = name;
+  /** A row or a cell that does not say where it is follows the one before it. */
+  open(name: string, attributes: Attributes): void {
+    if (name === 'v') return;
     if (name === 'c') {
-      this.#column++;
-      this.#type = 'n';
-      this.#style = 0;
+      const { r: reference, t: type = 'n', s: style } = attributes;
+      this.#column = reference ? columnOf(reference) : this.#column + 1;
+      this.#type = type;
+      this.#style = style ? Number(style) : 0;
       this.#value = undefined;
       this.#hasFormula = false;
     } else if (name === 'row') {
-      this.#row++;
+      this.#row = attributes.r ? Number(attributes.r) - 1 : this.#row + 1;
       this.#column = -1;
     } else if (name === 'f') this.#hasFormula = true;
+    else if (name === 'mergeCell' && attributes.ref) this.#addSpan(attributes.ref);
     else this.#book.texts.open(name);
-  }
-
-  attribute(name: string, value: string): void {
-    const element = this.#element;
-    if (element === 'c') {
-      if (name === 'r') this.#column = columnOf(value);
-      else if (name === 't') this.#type = value;
-      else if (name === 's') this.#style = Number(value);
-    } else if (element === 'row' && name === 'r') this.#row = Number(value) - 1;
-    else if (element === 'mergeCell' && name === 'ref') this.#addSpan(value);
-    else if (name === 'hidden' && (element === 'row' || element === 'col')) this.#hasHidden ||= isTrue(value);
+    if (name === 'row' || name === 'col') this.#hasHidden ||= isTrue(attributes.hidden);
   }
 
   close(name: string, text: string): void {

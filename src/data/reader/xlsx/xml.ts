@@ -1,16 +1,13 @@
-import { Parser } from 'htmlparser2';
 import type { Work } from '../../../base/work.ts';
+import { type Attributes, tagReader } from '../tags.ts';
 import { contentsOf, type ZipPart } from './zip.ts';
 
-/** Names come without their prefix, which each writer picks for itself. An element's attributes follow its `open`. */
+/** Names come without their prefix, which each writer picks for itself. */
 export interface XmlHandler {
-  open?(name: string): void;
-  attribute?(name: string, value: string): void;
+  open(name: string, attributes: Attributes): void;
   /** `text` is what stood between this tag and the one before it. */
-  close?(name: string, text: string): void;
+  close(name: string, text: string): void;
 }
-
-export type Attributes = Partial<Record<string, string>>;
 
 /** Far beyond any real workbook, where a cell has at most 32,767 characters. They bound what the parser keeps. */
 export const MAX_TEXT_LENGTH = 250_000;
@@ -19,26 +16,22 @@ const MAX_ELEMENTS = 200_000;
 
 export function* readXml(part: ZipPart, handler: XmlHandler): Work {
   let [text, depth, sinceTag] = ['', 0, 0];
-  const parser = new Parser(
-    {
-      onopentagname(name) {
-        if (++depth > MAX_DEPTH) throw new Error('its XML nests too deeply');
-        text = '';
-        sinceTag = 0;
-        handler.open?.(localName(name));
-      },
-      onattribute: (name, value) => handler.attribute?.(localName(name), value),
-      ontext(piece) {
-        text += piece;
-      },
-      onclosetag(name) {
-        depth--;
-        handler.close?.(localName(name), text);
-        text = '';
-      },
+  const parser = tagReader('xml', {
+    open(name, attributes) {
+      if (++depth > MAX_DEPTH) throw new Error('its XML nests too deeply');
+      text = '';
+      sinceTag = 0;
+      handler.open(localName(name), attributes);
     },
-    { xmlMode: true },
-  );
+    text(piece) {
+      text += piece;
+    },
+    close(name) {
+      depth--;
+      handler.close(localName(name), text);
+      text = '';
+    },
+  });
   const decoder = new TextDecoder('utf-8', { fatal: true });
   for (const piece of contentsOf(part)) {
     if (sinceTag > MAX_TEXT_LENGTH) throw new Error('a text in it is too long');
@@ -57,16 +50,12 @@ export function* elementsAt<const Paths extends string[]>(
 ): Work<{ [Index in keyof Paths]: Attributes[] }> {
   const found = paths.map((): Attributes[] => []);
   const names: string[] = [];
-  let current: Attributes | undefined;
   const handler: XmlHandler = {
-    open(name) {
+    open(name, attributes) {
       const list = found[paths.indexOf(`${names.at(-1)}/${name}`)];
       names.push(name);
-      current = list && {};
-      if (list && current && list.push(current) > MAX_ELEMENTS) throw new Error(`it has too many of <${name}>`);
-    },
-    attribute(name, value) {
-      if (current) current[name] = value;
+      list?.push(Object.fromEntries(Object.entries(attributes).map(([key, value]) => [localName(key), value])));
+      if (list && list.length > MAX_ELEMENTS) throw new Error(`it has too many of <${name}>`);
     },
     close: () => names.pop(),
   };
