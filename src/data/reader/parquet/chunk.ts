@@ -8,6 +8,7 @@ import { getMaxDefinitionLevel, getMaxRepetitionLevel } from 'hyparquet/src/sche
 import type { AsyncPages, ColumnDecoder, DataReader } from 'hyparquet/src/types.js';
 import { textBytes } from '../../../base/own-copy.ts';
 import type { Work } from '../../../base/work.ts';
+import { ARRAY_BYTES } from '../../memory/cells.ts';
 import type { FileIntake } from '../file-intake.ts';
 import { unpack } from '../unpack.ts';
 import { type Converter, converterFor, type Stored } from './values.ts';
@@ -21,6 +22,7 @@ interface Page {
 }
 
 const PACKINGS = { UNCOMPRESSED: 'none', SNAPPY: 'snappy', GZIP: 'gzip', ZSTD: 'zstd' } as const;
+/** A multiple of 8, since plain booleans are bits. */
 const VALUES_PER_STEP = 256;
 /** A list is made in one step, as objects on the heap. */
 const MAX_VALUES_IN_ROW = 250_000;
@@ -86,7 +88,7 @@ export class Chunk {
     const [reader, left] = [this.#reader, this.#left];
     const header = parquetHeader(reader);
     const { compressed_page_size: packedSize, uncompressed_page_size: size, data_page_header_v2: second } = header;
-    const { num_values: length = 0, encoding } = header.data_page_header ?? second ?? {};
+    const { num_values: length = 0 } = header.data_page_header ?? second ?? {};
     left.bytes -= size;
     left.entries -= length;
     if (!(packedSize >= 0 && size >= 0 && length >= 0 && left.bytes >= 0 && left.entries >= 0)) {
@@ -101,10 +103,7 @@ export class Chunk {
     yield;
     if (header.dictionary_page_header) yield* this.#readDictionary(body, header.dictionary_page_header.num_values);
     if (length === 0) return;
-    this.#page =
-      encoding === 'PLAIN' && this.#meta.type !== 'BOOLEAN'
-        ? this.#plainPage(header, stored, body, length)
-        : this.#encodedPage(header, stored, body, length);
+    this.#page = this.#pageOf(header, stored, body, length);
     this.#at = 0;
     yield;
   }
@@ -120,8 +119,9 @@ export class Chunk {
     }
   }
 
-  /** Such a page may have millions of texts, so they are read as they are asked for. */
-  #plainPage({ data_page_header_v2: second }: PageHeader, stored: Uint8Array, body: Uint8Array, length: number): Page {
+  /** A page may have millions of values. In the usual encodings, none is on the heap until it is asked for. */
+  #pageOf(header: PageHeader, stored: Uint8Array, body: Uint8Array, length: number): Page {
+    const second = header.data_page_header_v2;
     const reader = readerOf(body);
     const source = second ? readerOf(stored) : reader;
     const readLevels = (most: number, bytes: number | undefined): Uint8Array => {
@@ -135,7 +135,28 @@ export class Chunk {
     const definitionLevels = readLevels(defined, second?.definition_levels_byte_length);
     let values = length;
     for (let at = 0; at < definitionLevels.length; at++) if (definitionLevels[at] !== defined) values--;
-    return { length, repetitionLevels, definitionLevels, nextValue: this.#plainValues(reader, values) };
+    const page = { length, repetitionLevels, definitionLevels };
+    const encoding = (second ?? header.data_page_header)?.encoding ?? '';
+    if (values === 0) return { ...page, nextValue: () => null };
+    if (encoding === 'PLAIN') return { ...page, nextValue: this.#plainValues(reader, values) };
+    if (/^RLE$|_DICTIONARY$/.test(encoding)) return { ...page, nextValue: this.#codedValues(reader, values) };
+    return { ...page, nextValue: this.#otherValues(header, stored, body, values) };
+  }
+
+  /** Each is a place in the dictionary, or a bit that stands for a boolean. */
+  #codedValues(reader: DataReader, length: number): () => unknown {
+    const codes = new Uint32Array(length);
+    const isBoolean = this.#meta.type === 'BOOLEAN';
+    const bits = isBoolean ? 1 : reader.view.getUint8(reader.offset++);
+    if (bits > 0)
+      readRleBitPackedHybrid(reader, bits, codes, isBoolean ? undefined : reader.view.byteLength - reader.offset);
+    const values = isBoolean ? [false, true] : this.#dictionary;
+    let at = 0;
+    return () => {
+      const value = values[codes[at++] as number];
+      if (value === undefined) throw new Error('a value is missing from its dictionary');
+      return value;
+    };
   }
 
   #plainValues(reader: DataReader, length: number): () => unknown {
@@ -149,32 +170,27 @@ export class Chunk {
         left -= values.length;
         at = 0;
       }
-      return this.#convert(values[at++] as Stored);
+      return this.#cellOf(values[at++]);
     };
   }
 
-  #encodedPage(header: PageHeader, stored: Uint8Array, body: Uint8Array, length: number): Page {
+  /** hyparquet decodes a whole page of these, with an object for each value that is bytes. */
+  #otherValues(header: PageHeader, stored: Uint8Array, body: Uint8Array, length: number): () => unknown {
     const { type, codec } = this.#meta;
+    if (type.endsWith('BYTE_ARRAY')) this.#intake.checkText(length * ARRAY_BYTES);
     const { element } = this.#path.at(-1) as SchemaTree;
-    const decoder = {
-      type,
-      codec,
-      element,
-      schemaPath: this.#path,
-      compressors: { [codec]: () => body },
-    } as unknown as ColumnDecoder;
+    const compressors = { [codec]: () => body };
+    const decoder = { type, codec, element, schemaPath: this.#path, compressors } as unknown as ColumnDecoder;
     const first = header.data_page_header;
-    const { dataPage, ...levels } = first
-      ? readDataPage(body, first, decoder)
-      : readDataPageV2(stored, header, decoder);
+    const { dataPage } = first ? readDataPage(body, first, decoder) : readDataPageV2(stored, header, decoder);
     let at = 0;
-    const fromDictionary = (): unknown => {
-      const value = this.#dictionary[dataPage[at++]];
-      if (value === undefined) throw new Error('a value is missing from its dictionary');
-      return value;
-    };
-    const hasDictionary = (first ?? header.data_page_header_v2)?.encoding.endsWith('_DICTIONARY');
-    return { length, ...levels, nextValue: hasDictionary ? fromDictionary : () => this.#convert(dataPage[at++]) };
+    return () => this.#cellOf(dataPage[at++]);
+  }
+
+  #cellOf(value: Stored | undefined): unknown {
+    if (value === undefined) throw new Error('a page ends early');
+    if (value instanceof Uint8Array) this.#intake.checkText(2 * value.length);
+    return this.#convert(value);
   }
 }
 

@@ -27,6 +27,7 @@ interface Column {
 }
 
 const VALUES_PER_STEP = 1_024;
+const [LONG_TEXT, UNCOUNTED_TEXTS] = [10_000, 256];
 const BYTES_PER_STEP = 200_000;
 
 export function* parquetShape(bytes: Uint8Array, intake: FileIntake): Work<Shape> {
@@ -49,14 +50,21 @@ function* readTable(bytes: Uint8Array, intake: FileIntake): Work<TableShape> {
   let textBytes = 0;
   for (const column of columns) {
     const builder = new CellsBuilder(length);
-    let row = 0;
+    const sizeBefore = intake.size;
+    let [row, longest] = [0, 0];
     const add = (values: unknown[]): void => {
       for (const value of values) {
+        const size = intake.size;
+        const cell =
+          typeof value === 'string' || Number.isFinite(value) ? (value as string | number) : intake.json(value);
         if (typeof value === 'string') intake.spend(value.length);
-        const isPlain = typeof value === 'string' || Number.isFinite(value);
-        builder.set(row++, isPlain ? (value as string | number) : intake.json(value));
+        longest = Math.max(longest, intake.size - size);
+        // The builder does not count its latest texts, which matters only if they are long.
+        const uncounted =
+          longest > LONG_TEXT ? Math.min(UNCOUNTED_TEXTS * longest, intake.size - sizeBefore - builder.textBytes) : 0;
+        intake.checkText(textBytes + builder.textBytes + uncounted);
+        builder.set(row++, cell);
       }
-      intake.checkText(textBytes + builder.textBytes);
     };
     for (const group of groups) yield* readGroup(bytes, group, column, add, intake);
     packed.push(builder.build(length));
