@@ -43,6 +43,19 @@ test('a small table and a held one show the same cells, and filter in the zone o
   expect(drawn[1]).toBe(drawn[0]);
 });
 
+test('an HTML table has the same cells whether the page or the server decodes its entities', async () => {
+  const { page, open } = await previewing();
+  const drawn = [];
+  for (const padding of ['', ' '.repeat(500)]) {
+    const html = `<table><tr><th>name<th>qty<tr><td>&euro;&#32;&amp;lt; &#x1F600;&notit &nope;<td>1<tr><td>&lt;b&gt;<td>2</table>`;
+    const view = await open('give', { result: inBlocks(html + padding) });
+    await settled(page, view);
+    drawn.push(await view.getByRole('gridcell').allInnerTexts());
+  }
+  expect(drawn[0]).toEqual(['€ &lt; 😀¬it &nope;', '1', '<b>', '2']);
+  expect(drawn[1]).toEqual(drawn[0]);
+});
+
 test('small tables keep their labels, their warning and the digits of their ids', async () => {
   const { page, open } = await previewing();
   const record = '{"id":9007199254740993}';

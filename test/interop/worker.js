@@ -1,5 +1,6 @@
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { blob, RichContent, Vitrine } from 'mcp-vitrine';
+import { z } from 'zod';
 
 const vitrine = new Vitrine();
 vitrine
@@ -12,6 +13,9 @@ vitrine.registerTool('numbers', {}, () =>
   ),
 );
 vitrine.registerTool('pie', {}, () => RichContent.chart({ type: 'pie', data: { datasets: [{ data: [2, 3] }] } }));
+vitrine.registerTool('file', { inputSchema: z.object({ bytes: z.array(z.number()) }) }, ({ bytes }) =>
+  RichContent.fromBytes(Uint8Array.from(bytes)),
+);
 
 const handler = createMcpHandler(() => vitrine.attach(new McpServer({ name: 'worker', version: '1' })));
 

@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { call, handleOf, newClient, read, textOf } from '../support/connect.ts';
+import { fixture } from '../support/files.ts';
 import { start } from '../support/processes.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { node22 } from './support.ts';
@@ -36,6 +38,13 @@ test.each(['2025', '2026'])('the built root entry serves a %s client from worker
     'lowest 0, highest 8',
   );
   expect(textOf(await call(client, 'pie'))).toContain('total 5');
+  for (const [name, cell] of [
+    ['report.xlsx', 'Bergen'],
+    ['pyarrow-v2.parquet', 'Oslo'],
+    ['pandas.html', 'a & b'],
+  ]) {
+    expect(textOf(await call(client, 'file', { bytes: [...readFileSync(fixture(name))] }))).toContain(cell);
+  }
   const [{ _meta }] = (await client.listTools()).tools;
   expect((await read(client, _meta.ui.resourceUri))[0].text).toContain('<main>');
 });
