@@ -65,6 +65,9 @@ export function readColumn(column: unknown, names: readonly string[], whose = 'T
     loose(each) === wanted || (/…$|\\n/.test(name ?? '') && shownName(each, name?.length ?? 0) === name);
   const near = [...names.keys()].filter((index) => fits(names[index] as string));
   if (near.length === 1) return near[0] as number;
+  // The rows of `[*].labels` have their parent's `user.login` as `[*].user.login`.
+  const [inParent, inOther] = name?.includes('.') ? names.filter((each) => each.endsWith(`[*].${name}`)) : [];
+  if (inParent !== undefined && inOther === undefined) return names.indexOf(inParent);
   const sharing = names.filter((each) => wanted !== undefined && loose(withoutPlace(each) ?? each) === wanted);
   if (sharing.length > 1) {
     const choices = sharing.slice(0, LISTED_COLUMNS).map((each) => `"${shownName(each, 60)}"`);

@@ -3,6 +3,7 @@ import type { Fields } from '../base/intake.ts';
 import type { ContentPart } from '../content/parts.ts';
 import type { TableSource } from '../data/table-source.ts';
 import { readPathText } from '../kinds/json/server/parse-path.ts';
+import { answering, isTitledBy, takesPath } from '../kinds/json/server/table-records.ts';
 
 const LISTED_PARTS = 30;
 
@@ -14,17 +15,22 @@ export function partPath({ part = '' }: Fields): string {
   throw new TypeError('part must be text, such as "1.0".');
 }
 
-/** A question of a dashboard can only mean its one table. With a `path`, or with no table, it means its one JSON. */
+/**
+ * A question of a dashboard can only mean its one table, and with no table its one JSON. With a `path` it means the table
+ * that has the start of that as its title, else the one JSON, else the one table with nested cells.
+ */
 export function partWithRows(named: ContentPart, request: Fields): ContentPart {
   const { kind } = named.content;
-  const hasPath = readPathText(request.path) !== '';
+  const path = readPathText(request.path);
+  const hasPath = path !== '';
   if (kind !== 'dashboard') {
-    if (hasPath && !named.hasPaths)
+    if (hasPath && !named.hasPaths && !takesPath(named, path))
       throw new TypeError(`path is only for JSON, and this is of kind ${kind}. Leave it out.`);
     return named;
   }
-  const tables = hasPath ? [] : nearest(named, ({ content }) => content.kind === 'table');
-  const [part, ...others] = tables.length > 0 ? tables : nearest(named, ({ hasPaths }) => hasPaths);
+  const tables = nearest(named, (part) => (hasPath ? isTitledBy(part, path) : part.content.kind === 'table'));
+  const fitting = tables.length > 0 ? tables : nearest(named, ({ hasPaths }) => hasPaths);
+  const [part, ...others] = fitting.length > 0 || !hasPath ? fitting : nearest(named, (each) => takesPath(each, path));
   if (part && others.length === 0) return part;
   if (hasPath && !part) throw new TypeError('path is only for JSON, and this dashboard has none. Did you mean part?');
   const listed = named.children.slice(0, LISTED_PARTS).map(({ path, content }) => `${path} (${content.kind})`);
@@ -38,11 +44,13 @@ function nearest(dashboard: ContentPart, fits: (part: ContentPart) => boolean): 
 
 /** A chart's records, or with `drawn` its marks. Of JSON, the records at `path`. */
 export async function rowsOf(
-  part: ContentPart,
-  { drawn, path }: Fields,
+  named: ContentPart,
+  request: Fields,
   signal: AbortSignal | undefined,
 ): Promise<TableSource> {
+  const { drawn, path } = request;
   if (drawn != null && typeof drawn !== 'boolean') throw new TypeError('drawn must be true or false.');
+  const part = await answering(named, request, signal);
   // Each path has a table of its own, which is made anew.
   if (part.hasPaths) await beforeHeavyWork(signal);
   return drawn && !part.hasPaths ? part.drawn() : part.tableAt(readPathText(path));

@@ -6,6 +6,7 @@ import type { Query } from '../data/query.ts';
 import { readQuery } from '../data/read-query.ts';
 import type { Answer, TableSource } from '../data/table-source.ts';
 import { cellText } from '../data/values/text.ts';
+import { answering } from '../kinds/json/server/table-records.ts';
 import { READ_BUDGET } from '../protocol/budgets.ts';
 import type { AskedResult, Heading } from '../store/open-result.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
@@ -32,7 +33,7 @@ export async function readResult(
   // With no question, a dashboard lists its parts.
   const part = unknownKey(request, ['part', 'offset', 'limit']) ? partWithRows(named, request) : named;
   const { part: _part, ...question } = request;
-  const own = await part.read(question, signal);
+  const own = await (await answering(part, request, signal)).read(question, signal);
   if (own !== undefined) return own;
   const hint = part.content.kind === 'dashboard' ? `\nTo read one, pass part "${part.path && `${part.path}.`}N".` : '';
   return (await readRows(await rowsOf(part, request, signal), request, signal)) + hint;

@@ -1,6 +1,6 @@
 // Parses JSON text piece by piece, so that a long list is never in memory all at once unless it has to be.
 import { SLOT_BYTES } from '../../base/intake.ts';
-import type { Json, JsonObject } from '../../base/json.ts';
+import { type Json, type JsonObject, setOwn } from '../../base/json.ts';
 import { changeTokens } from '../../base/json-tokens.ts';
 import { MIB } from '../../base/limits.ts';
 import { footprintOf, heapLimit, SHARED_BY_PARSE } from '../../base/memory.ts';
@@ -153,8 +153,7 @@ export function* ownedJson(long: LongValue): Work<OwnedJson> {
 function addMembers(object: JsonObject, members: JsonObject, at: number): void {
   for (const [key, value] of Object.entries(members)) {
     if (Object.hasOwn(object, key)) throw repeated(key, at);
-    if (key !== '__proto__') object[key] = value;
-    else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+    setOwn(object, key, value);
   }
 }
 

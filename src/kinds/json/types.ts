@@ -8,6 +8,11 @@ export interface JsonPayload {
   locale?: string;
 }
 
+/** JSON that stands for a table's records also has the doubts about them, which every answer gives. */
+export interface AskedJson extends JsonPayload {
+  notes?: string[];
+}
+
 export type JsonType = 'null' | 'boolean' | 'number' | 'string' | 'array' | 'object';
 
 /** How many members or matches one page of the view has. A page starts at a multiple of this. */

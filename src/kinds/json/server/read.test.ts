@@ -288,3 +288,52 @@ describe('a list of one that is written as its item', () => {
       expect((await query({ path, aggregate: [{ op: 'sum', column }] })).rows).toEqual([[103]]);
   });
 });
+
+describe('a table with nested cells', () => {
+  const page = { total: 4_012, items: ISSUES.items };
+  const labels = [
+    ['grace', 100],
+    ['linus', 200],
+  ];
+
+  test.each(['[*]', 'items[*]'])('from auto takes the path %s.labels, with the fields of the parent', async (each) => {
+    const { summary, ask, show, query } = await serve(RichContent.auto(page, { title: 'Issues' }));
+    expect(summary).toContain('pass a path such as [*].labels.');
+    const question = { path: `${each}.labels`, groupBy: [`${each}.user.login`], aggregate: COUNT };
+    expect((await query(question)).rows).toEqual(labels);
+    expect((await query({ ...question, groupBy: ['user.login'] })).rows).toEqual(labels);
+    expect(await ask(question)).toMatch(/only a part.*linus \| 200/s);
+    expect(await show(question)).toContain('linus | 200');
+    expect(await ask({ path: `${each.replace('*', '2')}.labels[1]` })).toBe('{"name":"ui"}');
+    expect((await query({ groupBy: ['user.login'], aggregate: COUNT })).rows[0]).toEqual(['ada', 100]);
+  });
+
+  test('among several is found by the path that it had', async () => {
+    const { ask, query } = await serve(RichContent.auto({ teams: [{ id: 1 }, { id: 2 }], data: page }));
+    const counted = async (path) => (await query({ path, aggregate: COUNT })).rows[0][0];
+    expect([await counted('teams'), await counted('data.items'), await counted('data.items[*].labels')]).toEqual([
+      2, 300, 300,
+    ]);
+    expect(await ask({ path: 'nothing' })).toContain('this dashboard has none');
+  });
+
+  test('can be asked about a field inside them, and keeps its declared types', async () => {
+    const records = ISSUES.items.map((item) => ({ ...item, zip: '10115' }));
+    const { ask, query } = await serve(RichContent.table(records, { columns: [{ name: 'zip', type: 'text' }] }));
+    const question = {
+      filters: [{ column: 'labels[0].name', op: '=', value: 'bug' }],
+      groupBy: ['user.login', 'zip'],
+      aggregate: COUNT,
+    };
+    expect((await query(question)).rows).toEqual([
+      ['grace', '10115', 100],
+      ['linus', '10115', 100],
+    ]);
+    expect(await ask({ groupBy: ['user.name'] })).toContain('There is no column "user.name"');
+  });
+});
+
+test('the locale of a JSON text settles the numbers in its tables', async () => {
+  const { query } = await serve(RichContent.auto('{"prices":["1.000","2.500"]}', { locale: 'de-DE' }));
+  expect((await query({ aggregate: [{ op: 'sum', column: 'value' }] })).rows).toEqual([[3_500]]);
+});

@@ -6,7 +6,7 @@ import type { PartAccess } from '../../../content/kind.ts';
 import type { Grid } from '../../../data/grid.ts';
 import { MemorySource } from '../../../data/memory/memory-source.ts';
 import type { TableSource } from '../../../data/table-source.ts';
-import type { JsonPayload } from '../types.ts';
+import type { AskedJson, JsonPayload } from '../types.ts';
 import { gridOf } from './grid.ts';
 import { HeldJson, lastKept } from './held-json.ts';
 import { recordListsIn } from './record-lists.ts';
@@ -48,7 +48,7 @@ export async function tableAt(payload: JsonPayload, asked: string, part: PartAcc
 
 /** `grow` is told what the cells take in memory. */
 export async function gridAt(
-  payload: JsonPayload,
+  payload: AskedJson,
   path: string,
   part: PartAccess,
   grow = (bytes: number): void => part.grow(bytes),
@@ -56,7 +56,7 @@ export async function gridAt(
   const held = HeldJson.of(payload, part);
   const grid = await runInSlices(gridOf(await runInSlices(rowsAt(held, path))));
   grow(grid.rows.bytes);
-  return { ...grid, locale: payload.locale };
+  return { ...grid, locale: payload.locale, notes: payload.notes ?? grid.notes };
 }
 
 /** What a question with no path is about: the value if it is an array, or else its one list. */

@@ -1,7 +1,11 @@
+import { pathTo } from '../../../base/json-path.ts';
 import { count, heading, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import type { ColumnInfo } from '../../../data/column-info.ts';
 import { shownName } from '../../../data/column-names.ts';
 import { formatMeaning } from '../../../data/format.ts';
+import type { CellTable } from '../../../data/memory/cell-table.ts';
+import type { Cells } from '../../../data/memory/cells.ts';
+import { firstNested } from '../../../data/memory/nested-cells.ts';
 import { profileFacts, straysText, typeText } from '../../../data/profile-text.ts';
 import type { AnswerRow, Profile, TableSource } from '../../../data/table-source.ts';
 import { declaredTotals } from '../totals.ts';
@@ -22,7 +26,11 @@ interface Glance extends Pick<TablePage, 'total' | 'uncounted' | 'totals'> {
   profile(column: number): Promise<Profile | undefined>;
 }
 
-export async function summarizeHeld(payload: Heading, source: TableSource, room: number): Promise<string> {
+export async function summarizeHeld(
+  payload: TablePayload<CellTable>,
+  source: TableSource,
+  room: number,
+): Promise<string> {
   const glance: Glance = {
     ...(await declaredTotals(source, {})),
     columns: source.columns,
@@ -31,7 +39,22 @@ export async function summarizeHeld(payload: Heading, source: TableSource, room:
       (await source.query({ columns: [...Array(width).keys()], offset: 0, limit })).rows,
     profile: (column) => source.profile(column),
   };
-  return summarizeTable(payload, glance, room);
+  const hint = nestedHint(payload, room);
+  return (await summarizeTable(payload, glance, room - hint.length)) + hint;
+}
+
+/** How to ask about the records inside its cells. Nothing if there is no room for that. */
+function nestedHint(table: TablePayload<CellTable>, room: number): string {
+  const nested = (start: RegExp): string[] =>
+    table.headers.filter((_, column) => firstNested(table.rows.columns[column] as Cells, start));
+  const [[list], [object]] = [nested(/^\[\{"/), nested(/^\{"/)];
+  const hint = [
+    list === undefined
+      ? ''
+      : `\nFor a row for each record in a cell, pass a path such as ${list.split('.').reduce(pathTo, '[*]')}.`,
+    object === undefined ? '' : `\nA field inside a cell is a column too, as ${object}.KEY.`,
+  ].join('');
+  return hint.length < room / 5 ? hint : '';
 }
 
 /** Each column's type, and the whole table if that fits. Else each column's range too, and the first rows. */
