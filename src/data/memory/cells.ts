@@ -12,10 +12,13 @@ const CELLS_BYTES = 100;
 const SHAPE_BYTES = 600;
 /** A column with more distinct texts than this before its first time or numeral keeps those in its dictionary too. */
 const MAX_TEXTS_BEFORE_SHAPE = 16;
+/** Within so many rows, so many distinct texts beside few numerals show that a column is not one of numerals. */
+const [EARLY_ROWS, MANY_TEXTS] = [4_096, 256];
 /** The instants that `toISOString` writes with a year of four digits. */
 const [FIRST_INSTANT, LAST_INSTANT] = [-62_167_219_200_000, 253_402_300_799_999];
 
-const [MINUS, NINE] = [45, 57];
+const NINE = 57;
+const LEADING_ZERO = /^0\d+$/;
 const NO_NUMBERS = new Float64Array();
 const NO_CODES = new Uint32Array();
 
@@ -96,6 +99,7 @@ export class CellsBuilder {
   #strings: TextIndex | undefined;
   #others: TextIndex | undefined;
   readonly #jsonCodes: number[] = [];
+  #mayHaveShape = true;
   /** The texts that turned out to have no shape. */
   readonly #tried = new Set<string>();
   readonly #blankCodes: number[] = [];
@@ -130,8 +134,8 @@ export class CellsBuilder {
       const number = this.#numerals ? this.#numerals.read(text) : this.#shape ? this.#shape.read(text) : NaN;
       if (Number.isNaN(number)) this.setEntry(row, text);
       else this.#setNumber(row, number);
-    } else if (this.#texts && this.#texts.length > MAX_TEXTS_BEFORE_SHAPE) this.setEntry(row, text);
-    else this.#setFirstText(row, text);
+    } else if (this.#mayHaveShape && text.charCodeAt(0) <= NINE) this.#setFirstText(row, text);
+    else this.setEntry(row, text);
   }
 
   /** As the ISO text of a valid date. */
@@ -147,8 +151,12 @@ export class CellsBuilder {
     const code = this.#strings.indexOf(text);
     if (code > this.#lastCode) {
       this.#lastCode = code;
+      if (code > MAX_TEXTS_BEFORE_SHAPE) this.#mayHaveShape = false;
       if (isBlank(text)) this.#blankCodes.push(code);
       if (text.length === 0) this.#emptyCode = code;
+      if (this.#numerals && row < EARLY_ROWS && !this.#others) {
+        if (code > MANY_TEXTS + 4 * this.#held || LEADING_ZERO.test(text)) this.#releaseNumerals(this.#numerals);
+      }
     }
     this.#setCode(row, code);
   }
@@ -187,8 +195,7 @@ export class CellsBuilder {
 
   /** Until the column holds a number, each text that is new to it is tried as a numeral and as a time. */
   #setFirstText(row: number, text: string): void {
-    const first = text.charCodeAt(0);
-    if (first >= MINUS && first <= NINE && !this.#tried.has(text)) {
+    if (!this.#tried.has(text)) {
       const numerals = new NumeralShape();
       const number = numerals.read(text);
       if (Number.isNaN(number)) this.#shape = TimeShape.of(text);
@@ -202,6 +209,17 @@ export class CellsBuilder {
       this.#tried.add(text);
     }
     this.setEntry(row, text);
+  }
+
+  /**
+   * A column that starts with many other texts, or with a code such as 02134, will most likely be text. Its numerals
+   * then belong in the dictionary, and it is cheaper to put them there now than to pack the whole column again.
+   */
+  #releaseNumerals(numerals: NumeralShape): void {
+    const numbers = this.#numbers.subarray(0, EARLY_ROWS);
+    [this.#numbers, this.#numerals, this.#held, this.#mayHaveShape] = [NO_NUMBERS, undefined, 0, false];
+    for (const [row, number] of numbers.entries())
+      if (!Number.isNaN(number)) this.setEntry(row, numerals.write(number));
   }
 
   #newIndex(): TextIndex {

@@ -64,6 +64,19 @@ test('numerals are held as numbers, and come back exactly as they were written',
   fc.assert(property, { seed: 3, numRuns: 1_000 });
 });
 
+test('a column of codes holds none of them as numbers', () => {
+  const hex = Array.from({ length: 999 }, (_, row) => (row % 50 === 0 ? `${row}` : `f${row}`));
+  for (const cells of [['94105', '', '10001', '02134', '94105'], hex]) {
+    const table = runNow(
+      CellTable.from(
+        cells.map((cell) => [cell]),
+        1,
+      ),
+    );
+    expect([table.columns[0].held, table.toJSON().flat()]).toEqual([0, cells]);
+  }
+});
+
 test('the radix sort agrees with a stable sort, for any doubles', () => {
   const key = fc.oneof(fc.integer({ min: -3, max: 3 }), fc.double({ noNaN: true }));
   const property = fc.property(fc.array(key, { minLength: 190, maxLength: 400 }), fc.boolean(), (keys, descending) => {
