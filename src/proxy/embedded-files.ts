@@ -2,11 +2,11 @@
 import { isUtf8 } from 'node:buffer';
 import type { ContentBlock } from '@modelcontextprotocol/server';
 import { isObject } from '../base/json.ts';
-import { clip } from '../base/text.ts';
 import { runInSlices, type Work } from '../base/work.ts';
 import { mayHoldData, shapeOfBytes } from '../data/reader/read-file.ts';
-import { MAX_TITLE_LENGTH, type Shape } from '../data/reader/shape.ts';
+import type { Shape } from '../data/reader/shape.ts';
 import { shapeOf } from '../data/reader/shape-of.ts';
+import { fileNameIn, titledByFile } from '../data/reader/titles.ts';
 import { PIECE_BYTES, textOfBytes } from './json-cursor.ts';
 
 export interface EmbeddedFile {
@@ -34,7 +34,7 @@ export function filesIn(content: ContentBlock[]): EmbeddedFile[] {
     const [written, mimeType] = [text ?? blob, typeof type === 'string' ? type : undefined];
     if (typeof uri !== 'string' || typeof written !== 'string' || !mayHoldData({ name: uri, mime: mimeType }))
       return [];
-    return [{ block, uri, mimeType, name: nameIn(uri), written, isBlob: text == null }];
+    return [{ block, uri, mimeType, name: fileNameIn(uri), written, isBlob: text == null }];
   });
 }
 
@@ -52,36 +52,16 @@ export async function readFile(
   const { name, mimeType: mime, written, isBlob } = file;
   const bytes = isBlob ? await runInSlices(fromBase64(written), signal) : undefined;
   if (bytes && !isPlainText(bytes, mime)) {
-    return { ...file, text: undefined, shape: titled(await shapeOfBytes(bytes, { name, mime, signal }), name) };
+    return { ...file, text: undefined, shape: titledByFile(await shapeOfBytes(bytes, { name, mime, signal }), name) };
   }
   const text = bytes ? await runInSlices(textOfBytes(bytes), signal) : written;
   const shape = await runInSlices(shapeOf(text, name), signal).catch((cause: unknown) => otherwise(text, cause));
-  return { ...file, text, shape: titled(shape, name) };
-}
-
-function nameIn(uri: string): string {
-  const last =
-    uri
-      .replace(/[?#].*/s, '')
-      .split(/[\\/]/)
-      .findLast(Boolean) ?? uri;
-  try {
-    return clip(decodeURIComponent(last), MAX_TITLE_LENGTH);
-  } catch {
-    return clip(last, MAX_TITLE_LENGTH);
-  }
+  return { ...file, text, shape: titledByFile(shape, name) };
 }
 
 /** Such bytes can be held as their text, which gives them back exactly and which the model can read. */
 function isPlainText(bytes: Buffer, mime: string | undefined): boolean {
   return bytes.length > 0 && !/charset=(?!"?utf-?8)/i.test(mime ?? '') && !bytes.includes(0) && isUtf8(bytes);
-}
-
-/** Each table of a workbook names the file too, since it may come to stand beside those of another. */
-function titled(shape: Shape, name: string): Shape {
-  if (shape.kind !== 'dashboard') return { ...shape, title: [name, shape.title].filter(Boolean).join(': ') };
-  const title = [name, shape.title].filter(Boolean).join(': ');
-  return { ...shape, title, components: shape.components.map((part) => titled(part, name)) };
 }
 
 function* fromBase64(base64: string): Work<Buffer> {

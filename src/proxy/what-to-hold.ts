@@ -6,8 +6,9 @@ import { count, cutPoint, messageOf, oneLine } from '../base/text.ts';
 import { runInSlices, type Work } from '../base/work.ts';
 import { type Piece, piecesOf, wordsBeside } from '../data/reader/blocks.ts';
 import { readJson } from '../data/reader/read-json.ts';
-import { type Shape, together } from '../data/reader/shape.ts';
+import type { Shape } from '../data/reader/shape.ts';
 import { dataIn, shapeOf, textShape } from '../data/reader/shape-of.ts';
+import { asOne } from '../data/reader/titles.ts';
 import { writtenIn } from '../data/reader/written-in.ts';
 import { withoutFormSecrets } from '../kinds/form/server/withhold.ts';
 import type { HeldFile } from '../store/store.ts';
@@ -114,7 +115,7 @@ function* holdingOf(
   yield;
   const shapes = [...pieces, ...files].map(({ shape }) => shape);
   return {
-    skill: skill ?? { success: true, __rich__: writtenIn(flatly(shapes), locale) },
+    skill: skill ?? { success: true, __rich__: writtenIn(asOne(shapes), locale) },
     isToolsOwn: skill !== undefined,
     original: original.join('\n'),
     files: heldFiles,
@@ -249,21 +250,6 @@ function placed({ uri, mimeType, text, written }: ReadFile, original: string[]):
   const start = lengthOf(original) + 1;
   original.push(text);
   return { ...label, start, end: start + text.length };
-}
-
-/** Several shapes as one dashboard with no other inside it. */
-function flatly(shapes: Shape[]): Shape {
-  const partsOf = (shape: Shape, lead?: string): Shape[] => {
-    const title = lead && !shape.title?.startsWith(lead) ? [lead, shape.title].filter(Boolean).join(' ') : shape.title;
-    return shape.kind === 'dashboard'
-      ? shape.components.flatMap((part) => partsOf(part, title))
-      : [{ ...shape, title }];
-  };
-  const [first] = shapes as [Shape];
-  if (shapes.length > 1) return together(shapes.flatMap((shape) => partsOf(shape))) as Shape;
-  return first.kind === 'dashboard'
-    ? { ...first, components: first.components.flatMap((part) => partsOf(part)) }
-    : first;
 }
 
 function isText(block: ContentBlock): block is TextBlock {
