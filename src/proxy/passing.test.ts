@@ -115,6 +115,15 @@ test('a tool keeps all but its output schema, and one with a view of its own kee
   ]);
 });
 
+test('--locale reads held data, and names the page that reads small tables', async () => {
+  const client = await clientOf(await proxied(PLAIN, '--locale', 'de-de'));
+  const uri = (await client.listTools()).tools[0]._meta.ui.resourceUri;
+  expect(uri).toMatch(/-de-DE\.html$/);
+  const held = await call(client, 'give', { result: inBlocks(JSON.stringify(many(1_000, () => ({ n: '1.250' })))) });
+  const question = { handle: handleOf(held), aggregate: [{ op: 'sum', column: 'n' }] };
+  expect(textOf(await call(client, 'vitrine_read_result', question))).toMatch(/\n1250000$/);
+});
+
 test('--tools, --except and --over choose what is held', async () => {
   const client = await clientOf(await proxied(PLAIN, '--tools', '*give*,ask', '--except', 'g{i,a}ve', '--over', '20'));
   const { tools } = await client.listTools();

@@ -74,6 +74,7 @@ test.each([
   [['--', 'no-such-command'], 3, 'The command "no-such-command" was not found.'],
   [[], 2, 'Name the server'],
   [['--over', '8k', '--', 'node'], 2, 'a whole number'],
+  [['--locale', 'xx_1', '--', 'node'], 2, 'a locale that Intl knows'],
   [['--tools', '', '--', 'node'], 2, 'a name or a pattern'],
 ])('%j ends with %i', async (args, code, words) => {
   const ended = await run(process.execPath, ['dist/cli.js', 'proxy', ...args]);

@@ -4,8 +4,8 @@ import { many, openPage } from '../../test/support/browser.ts';
 import { clientOf, inBlocks, PLAIN, proxied } from '../../test/support/proxy.ts';
 import { startPreview } from '../preview/server.ts';
 
-async function previewing(timezoneId = 'UTC') {
-  const client = await clientOf(await proxied(PLAIN, '--over', '500'), { env: { TZ: timezoneId } });
+async function previewing(timezoneId = 'UTC', ...flags) {
+  const client = await clientOf(await proxied(PLAIN, '--over', '500', ...flags), { env: { TZ: timezoneId } });
   const preview = await startPreview((method, params) => client.request({ method, params }), 'proxy');
   onTestFinished(preview.close);
   const page = await openPage({ timezoneId });
@@ -56,11 +56,27 @@ test('an HTML table has the same cells whether the page or the server decodes it
   expect(drawn[1]).toEqual(drawn[0]);
 });
 
+test.each([
+  ['de-DE', '1 of 3 rows'],
+  ['en-US', '2 of 3 rows'],
+])('with --locale %s, a small table and a held one read their numbers alike', async (locale, matching) => {
+  const { page, open } = await previewing('UTC', '--locale', locale);
+  for (const padding of ['', '\n'.repeat(500)]) {
+    const view = await open('give', { result: inBlocks(`item\tn\na\t1.250\nb\t2.500\nc\t70${padding}`) });
+    await settled(page, view);
+    await view.getByRole('button', { name: 'Filter columns' }).click();
+    await view.getByLabel('Filter n', { exact: true }).fill(locale === 'de-DE' ? '>2000' : '<3');
+    await expect.poll(() => view.locator('main').innerText()).toContain(matching);
+  }
+});
+
 test('small tables keep their labels, their warning and the digits of their ids', async () => {
   const { page, open } = await previewing();
   const record = '{"id":9007199254740993}';
   for (const [result, words] of [
     [inBlocks('Partly', 'Paid:', `[${record}]`, 'Late', 'id,n\n7,8'), /^Partly.*Paid:.*9007199254740993.*Late.*8/s],
+    [inBlocks('North\nid,n\n1,2\n3,4\n\nSouth\nid,m\n5,6\n7,8'), /North.*4.*South.*8/s],
+    [{ content: [{ type: 'resource', resource: { uri: 'file:///a.csv', text: 'id,n\n7,8' } }] }, /^a\.csv.*7.*8/s],
     [{ ...inBlocks(record), structuredContent: { result: [JSON.parse(record)] } }, /9007199254740993/],
   ]) {
     const view = await open('give', { result });

@@ -50,7 +50,7 @@ function changeHost(next: Host): void {
 
 async function show(given: CallToolResult): Promise<void> {
   const turn = ++results;
-  const result = isQuiet ? await worthDrawing(given) : given;
+  const result = isQuiet ? await worthDrawing(given, main.dataset.locale) : given;
   if (turn < results) return;
   draw(result ? { state: 'done', result, turn } : { state: 'waiting' });
   if (isQuiet) reportHeight(document.body, host.fullscreen);

@@ -1,19 +1,48 @@
 import { isObject } from '../../base/json.ts';
 import { runNow } from '../../base/work.ts';
 import { piecesOf, wordsBeside } from './blocks.ts';
-import type { TableShape } from './shape.ts';
+import type { Shape, TableShape } from './shape.ts';
 import { shapeOf } from './shape-of.ts';
+import { fileNameIn, flatParts, titledByFile } from './titles.ts';
 
-/** The tables in a result as a host passed it on, and what its other blocks say. */
-export function tablesIn(texts: string[], structured: unknown): { tables: TableShape[]; words: string } {
-  const pieces = runNow(piecesOf(texts)).filter(({ shape }) => shape.kind === 'table');
-  if (pieces.length > 0)
-    return { tables: pieces.map(({ shape }) => shape as TableShape), words: wordsBeside(texts, pieces) };
+/** A longer file that the proxy let pass was not labelled as data. */
+const MAX_FILE_LENGTH = 100_000;
+
+/** A result as a host passed it on. */
+export interface SmallResult {
+  /** Of its text blocks. */
+  texts: string[];
+  /** Its embedded resources that are text. */
+  files: { uri: string; text: string }[];
+  structured: unknown;
+}
+
+/** The tables in a result, and what the rest of its text says. */
+export function tablesIn({ texts, files, structured }: SmallResult): { tables: TableShape[]; words: string } {
+  const pieces = runNow(piecesOf(texts)).filter(({ shape }) => isTables(shape));
+  const ofFiles = files.flatMap(({ uri, text }) => {
+    const name = fileNameIn(uri);
+    return text.length > MAX_FILE_LENGTH ? [] : titledByFile(runNow(shapeOf(text, name)), name);
+  });
+  const shapes = [...pieces.map(({ shape }) => shape), ...ofFiles.filter(isTables)];
+  if (shapes.length > 0) return drawn(shapes, wordsBeside(texts, pieces));
   // Python's SDK writes a list of one record as that record.
   const list = isObject(structured) && structured.result;
   const isRecordAlone = Array.isArray(list) && list.length === 1 && texts.length === 1 && texts[0]?.[0] === '{';
   const shape = runNow(shapeOf(isRecordAlone ? `[${texts[0]}]` : mayBeRounded(structured) ? null : structured));
-  return { tables: shape.kind === 'table' ? [shape] : [], words: isRecordAlone ? '' : texts.join('\n') };
+  return drawn([shape].filter(isTables), isRecordAlone ? '' : texts.join('\n'));
+}
+
+/** Whether it is tables, with nothing beside them but text. */
+function isTables(shape: Shape): boolean {
+  const kinds = flatParts(shape).map(({ kind }) => kind);
+  return kinds.includes('table') && !kinds.includes('json');
+}
+
+function drawn(shapes: Shape[], words: string): { tables: TableShape[]; words: string } {
+  const parts = shapes.flatMap((shape) => flatParts(shape));
+  const notes = parts.flatMap((part) => (part.kind === 'code' ? part.text : []));
+  return { tables: parts.filter((part) => part.kind === 'table'), words: [words, ...notes].filter(Boolean).join('\n') };
 }
 
 /** The host has parsed structured content, which changes the last digits of a long id. */

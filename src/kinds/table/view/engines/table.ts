@@ -3,7 +3,7 @@ import type { Zones } from '../../../../data/column-info.ts';
 import type { Grid } from '../../../../data/grid.ts';
 import { MemorySource } from '../../../../data/memory/memory-source.ts';
 import type { TableShape } from '../../../../data/reader/shape.ts';
-import { tablesIn } from '../../../../data/reader/small-result.ts';
+import { type SmallResult, tablesIn } from '../../../../data/reader/small-result.ts';
 import type { TableSource } from '../../../../data/table-source.ts';
 import { gridOf } from '../../grid.ts';
 import { looksOf } from '../../looks.ts';
@@ -38,13 +38,13 @@ export async function viewOfGrid(grid: Grid, zones: Zones = { timeZone: 'UTC' })
 
 /** A whole view of each table in a result that no server holds, read as a server would read it. */
 export async function viewsOfResult(
-  texts: string[],
-  structured: unknown,
+  result: SmallResult,
   zones: Zones,
+  locale: string | undefined,
 ): Promise<{ views: TableViewData[]; words: string }> {
-  const { tables, words } = tablesIn(texts, structured);
+  const { tables, words } = tablesIn(result);
   const viewOf = async (shape: TableShape): Promise<TableViewData> => {
-    const grid = { headers: shape.headers, rows: shape.rows.cells, delimiter: shape.delimiter };
+    const grid = gridOf({ ...shape, rows: shape.rows.cells, locale });
     return { ...(await viewOfGrid(grid, zones)), title: shape.title, facts: shape.facts };
   };
   return { views: await Promise.all(tables.map(viewOf)), words };
