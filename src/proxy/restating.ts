@@ -229,7 +229,7 @@ function* isString(json: Buffer, text: string, strings: WrittenJson['strings']):
 }
 
 /** As the reader would have it, so that two long ids that differ in their last digit are different. */
-function parsed(json: Buffer): unknown {
+export function parsed(json: Buffer): unknown {
   const list = `[${json.toString()}]`;
   return ((readJson(list) ?? JSON.parse(list)) as unknown[])[0];
 }

@@ -1,22 +1,20 @@
 // Decides which parts of another server's result are held, and which go on to the model.
 import type { ContentBlock } from '@modelcontextprotocol/server';
 import { type Fields, isRecord } from '../base/intake.ts';
-import type { Json } from '../base/json.ts';
 import { count, cutPoint, messageOf, oneLine } from '../base/text.ts';
 import { runInSlices, type Work } from '../base/work.ts';
 import { type Piece, piecesOf, wordsBeside } from '../data/reader/blocks.ts';
-import { readJson } from '../data/reader/read-json.ts';
+import { wholeJsonIn } from '../data/reader/read-json.ts';
 import type { Shape } from '../data/reader/shape.ts';
-import { dataIn, shapeOf, textShape } from '../data/reader/shape-of.ts';
+import { shapeOf, textShape } from '../data/reader/shape-of.ts';
 import { asOne } from '../data/reader/titles.ts';
 import { writtenIn } from '../data/reader/written-in.ts';
 import { withoutFormSecrets } from '../kinds/form/server/withhold.ts';
 import type { HeldFile } from '../store/store.ts';
 import { type EmbeddedFile, filesIn, isMeantAsData, type ReadFile, readFile } from './embedded-files.ts';
-import { textOfBytes } from './json-cursor.ts';
 import { WrittenJson } from './long-message.ts';
 import { fieldsOf, RICH_KEY } from './message.ts';
-import { isLongerThan, notSaidIn, unwrapped } from './restating.ts';
+import { isLongerThan, notSaidIn, parsed, unwrapped } from './restating.ts';
 
 /** Text that is no data may be a file that the model has to edit, so it passes whole up to this length. */
 const MAX_WHOLE_TEXT = 100_000;
@@ -110,7 +108,7 @@ function* holdingOf(
   const original = texts.filter((_, index) => isTaken[index]);
   const heldFiles = files.map((file) => placed(file, original));
   const isDrawn = pieces.some((piece) => piece.blocks.length === 0);
-  const told = more && !isDrawn ? [yield* remarkOn(more, lengthOf(original) + 1, over)] : [];
+  const told = more && !isDrawn ? [remarkOn(more, lengthOf(original) + 1, over)] : [];
   if (more && structured) original.push(yield* structured.text());
   yield;
   const shapes = [...pieces, ...files].map(({ shape }) => shape);
@@ -141,11 +139,11 @@ function* skillIn(texts: string[], structured: WrittenJson | undefined): Work<Fo
     reasons: [],
   });
   for (const [index, text] of texts.entries()) {
-    const value = /^\s*\{/.test(text) && text.includes(RICH_KEY) && readJson(text);
+    const value = /^\s*\{/.test(text) && text.includes(RICH_KEY) && (yield* wholeJsonIn(text));
     if (isSkill(value)) return found(value, [index]);
     if (index % 256 === 0) yield;
   }
-  const value = structured?.bytes.includes(RICH_KEY) ? jsonIn(yield* structured.text()) : undefined;
+  const value = structured?.bytes.includes(RICH_KEY) ? yield* wholeJsonIn(yield* structured.text()) : undefined;
   const skill = ([value, unwrapped(value)] as unknown[]).find(isSkill);
   return skill && found(skill, []);
 }
@@ -225,18 +223,15 @@ function remarkOnFailure(cause: unknown): string {
 
 async function shapeOfStructured(structured: WrittenJson, { signal }: Reading): Promise<Shape> {
   const json = await runInSlices(structured.text());
-  function* read(): Work<Shape> {
-    const shape = /^[{[]/.test(json) ? yield* dataIn(json) : undefined;
-    return shape && shape.kind !== 'code' ? shape : yield* shapeOf(jsonIn(json));
-  }
-  return runInSlices(read(), signal).catch((cause: unknown) => asText(json, remarkOnFailure(cause)));
+  const value: unknown = /^[{[]/.test(json) ? json : JSON.parse(json);
+  return runInSlices(shapeOf(value), signal).catch((cause: unknown) => asText(json, remarkOnFailure(cause)));
 }
 
 /** For what only the structured content says. All of that content is in the original from `offset`. */
-function* remarkOn(more: Buffer, offset: number, over: number): Work<string> {
+function remarkOn(more: Buffer, offset: number, over: number): string {
   // White space and escapes may make JSON several times as long as it need be.
   const mayFit = more.length <= 6 * over;
-  const json = mayFit ? JSON.stringify(withoutFormSecrets(jsonIn(yield* textOfBytes(more)))) : undefined;
+  const json = mayFit ? JSON.stringify(withoutFormSecrets(parsed(more))) : undefined;
   if (json && json.length <= over) return `structuredContent: ${json}`;
   const size = json ? count(json.length, 'character') : count(more.length, 'byte');
   const place = `It is not drawn, and is in the original from offset ${offset}.`;
@@ -261,10 +256,6 @@ function takenBy(pieces: Piece[], texts: number): Uint8Array {
   const isTaken = new Uint8Array(texts);
   for (const { blocks } of pieces) for (const index of blocks) isTaken[index] = 1;
   return isTaken;
-}
-
-function jsonIn(json: string): Json {
-  return readJson(json) ?? JSON.parse(json);
 }
 
 /** With a line break between each two, and -1 for none, so that the next would start one further on. */
