@@ -50,7 +50,7 @@ test('numerals are held as numbers, and come back exactly as they were written',
     [
       ['', '12.34', '5.10', '-0.50'],
       ['7', '2,5', '-3'],
-      ['3.1', '3.10', '03', '-0'],
+      ['3.1', '3.10', '+3', '-0'],
     ].map(held),
   ).toEqual([3, 3, 1]);
   const numeral = fc.stringMatching(/^-?[0-9]{1,9}([.,][0019]{0,9})?$/);
