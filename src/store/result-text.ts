@@ -17,6 +17,7 @@
 // A cell is the text of its code. With no code or code 0 it is its number, and with no number or NaN it is null. With
 // `"timeLike"` in the column, a number is the milliseconds since 1970 of a clock, and the cell is that clock written like
 // the example. With `"mark"` and `"decimals"`, the cell is the number written with that mark and at least those decimals.
+import type { Fields } from '../base/intake.ts';
 import { Packed } from '../base/packed.ts';
 import { runInSlices, Slices } from '../base/work.ts';
 import { CellTable } from '../data/memory/cell-table.ts';
@@ -56,31 +57,47 @@ function* recordsFor(value: unknown, strings: string[]): Generator<string> {
     yield record('table', value.length);
     for (const cells of value.columns) yield* columnRecords(cells);
   } else if (value instanceof Packed) return yield* recordsFor(value.toJSON(), strings);
-  else if (Array.isArray(value)) yield* containerRecords(value, undefined, strings);
-  else yield* containerRecords(Object.values(value as object), Object.keys(value as object), strings);
+  else if (Array.isArray(value)) yield* arrayRecords(value, strings);
+  else yield* objectRecords(value as Fields, strings);
   yield record('end');
 }
 
-/** An object has `keys`. */
-function* containerRecords(items: unknown[], keys: string[] | undefined, strings: string[]): Generator<string> {
-  const runOf = (from: number, to: number): string =>
-    keys
-      ? record('members', Object.fromEntries(keys.slice(from, to).map((key, index) => [key, items[from + index]])))
-      : record('items', items.slice(from, to));
-  yield record(keys ? 'object' : 'array');
+function* arrayRecords(items: unknown[], strings: string[]): Generator<string> {
+  yield record('array');
+  for (const { from, to, isLong } of runsOf(items.length, (index) => weightOf(items[index], PIECE_LENGTH))) {
+    if (isLong) yield* recordsFor(items[from], strings);
+    else yield record('items', items.slice(from, to));
+  }
+}
+
+function* objectRecords(object: Fields, strings: string[]): Generator<string> {
+  yield record('object');
+  const keys = Object.keys(object).filter((key) => object[key] !== undefined);
+  const valueAt = (index: number): unknown => object[keys[index] as string];
+  const member = (key: string): string => `${JSON.stringify(key)}:${JSON.stringify(object[key])}`;
+  for (const { from, to, isLong } of runsOf(keys.length, (index) => weightOf(valueAt(index), PIECE_LENGTH))) {
+    yield isLong ? record('key', keys[from]) : `members {${keys.slice(from, to).map(member).join()}}\n`;
+    if (isLong) yield* recordsFor(valueAt(from), strings);
+  }
+}
+
+/** Cuts the items of an array or object into runs that fit in one record, and single ones that are too long for that. */
+function* runsOf(
+  length: number,
+  weightAt: (index: number) => number,
+): Generator<{ from: number; to: number; isLong?: boolean }> {
   let [from, runWeight] = [0, 0];
-  for (let index = 0; index < items.length; index++) {
-    const weight = weightOf(items[index], PIECE_LENGTH);
-    runWeight += weight + (keys?.[index]?.length ?? 0);
+  for (let index = 0; index < length; index++) {
+    const weight = weightAt(index);
+    runWeight += weight;
     if (runWeight <= PIECE_LENGTH) continue;
-    if (index > from) yield runOf(from, index);
+    if (index > from) yield { from, to: index };
     [from, runWeight] = [index, weight];
     if (weight <= PIECE_LENGTH) continue;
-    if (keys) yield record('key', keys[index]);
-    yield* recordsFor(items[index], strings);
+    yield { from, to: index + 1, isLong: true };
     [from, runWeight] = [index + 1, 0];
   }
-  if (from < items.length) yield runOf(from, items.length);
+  if (from < length) yield { from, to: length };
 }
 
 /** About the work of writing a value, in characters. The count stops once it is past `limit`. */
@@ -94,8 +111,9 @@ function weightOf(value: unknown, limit: number): number {
   }
   if (value instanceof Packed) return value.unpackedBytes;
   let weight = VALUE_WEIGHT;
-  for (const item of Array.isArray(value) ? value : Object.values(value)) {
-    weight += weightOf(item, limit - weight);
+  // For an object with very many keys, `Object.values` takes several times as long.
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    weight += weightOf((value as Fields)[key], limit - weight);
     if (weight > limit) break;
   }
   return weight;

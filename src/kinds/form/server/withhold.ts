@@ -26,7 +26,8 @@ export function* lookForForms(content: { kind: string }): Work {
     const members = next as Record<string, unknown>;
     if (members.kind === 'form') return;
     if (typeof members.toJSON === 'function') continue;
-    for (const member of Array.isArray(next) ? next : Object.values(next)) {
+    for (const key of Array.isArray(next) ? next.keys() : Object.keys(next)) {
+      const member = members[key];
       if (typeof member === 'object' && member !== null) waiting.push(member);
       if (++seen % VALUES_PER_STEP === 0) yield;
     }
