@@ -16,3 +16,12 @@ export function ownCopy(text: string): string {
 export function textBytes(text: string): number {
   return 16 + 8 * Math.ceil((text.length * (WIDE.test(text) ? 2 : 1)) / 8);
 }
+
+/** A text that is known to hold on to no other, which content can take with no copy. */
+export class OwnedText {
+  readonly text: string;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+}

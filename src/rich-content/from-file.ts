@@ -1,6 +1,7 @@
 // The unchecked dicts for the arguments of `RichContent.fromFile` and `fromBytes`, loaded at their first use.
 import { asBytes } from '../base/bytes.ts';
 import { checkValue, type OptionType } from '../base/options.ts';
+import { OwnedText } from '../base/own-copy.ts';
 import { FileIntake } from '../data/reader/file-intake.ts';
 import { shapeOfBytes } from '../data/reader/read-file.ts';
 import { type BytesOptions, dictOf, type FileOptions, readingOptions } from './auto.ts';
@@ -12,7 +13,9 @@ const PATH: OptionType = {
 
 export async function bytesDict(given: Uint8Array | ArrayBuffer, options?: BytesOptions): Promise<object> {
   const checked = readingOptions('fromBytes', options, 'sheet', 'encoding', 'name');
-  return dictOf(await shapeOfBytes(asBytes(given, 'fromBytes'), checked), checked);
+  const shape = await shapeOfBytes(asBytes(given, 'fromBytes'), checked);
+  // Text that stays text is the whole file as it was just decoded, and a copy of that could not pause.
+  return { ...dictOf(shape, checked), ...(shape.kind === 'code' && { text: new OwnedText(shape.text) }) };
 }
 
 export async function fileDict(path: string | URL, options?: FileOptions): Promise<object> {

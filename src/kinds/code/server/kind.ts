@@ -1,3 +1,4 @@
+import { OwnedText } from '../../../base/own-copy.ts';
 import { count } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import type { CodePayload, CodeViewData } from '../types.ts';
@@ -11,7 +12,9 @@ const answers = () => import('./answers.ts');
 export const code: Kind<CodePayload, CodeViewData> = {
   keys: ['text', 'language', 'title', 'remark'],
   parse(fields, intake) {
-    const text = intake.required(fields, 'text', intake.string);
+    const owned = fields.text instanceof OwnedText ? fields.text.text : undefined;
+    intake.spend(owned?.length ?? 0);
+    const text = owned ?? intake.required(fields, 'text', intake.string);
     for (
       let at = 0, lines = 0;
       text.length > MAX_LINES && at < text.length;
