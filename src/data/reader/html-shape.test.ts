@@ -89,6 +89,11 @@ test('a total is set aside, also in a foot before the body', () => {
   expect([rows, JSON.stringify(facts)]).toEqual([PLAIN.rows, expect.stringContaining('Total')]);
 });
 
+test('words across the foot are a note', () => {
+  const text = `<table>${HEAD}${BODY}<tfoot><tr><td colspan=2>Counted in May</table>`;
+  expect(auto(text)).toEqual({ ...PLAIN, facts: { notes: ['Counted in May'] } });
+});
+
 test('each table has its caption or heading, and the words around it', () => {
   const captioned = TABLE.replace('<tr>', '<caption>South</caption><tr>');
   expect(auto(`<h2>North</h2><p>In stock.</p>${TABLE}<h2>Others</h2>${captioned}2 of 90 rows`).components).toEqual([

@@ -8,7 +8,7 @@ import { MAX_COLUMNS, RowsReader } from '../memory/rows-reader.ts';
 import { TextList } from '../memory/text-list.ts';
 import { nameAt } from './layout.ts';
 import { PlacedCells, SPANNED_FIGURE, type Span } from './placed-cells.ts';
-import { type TableShape, withCaution } from './shape.ts';
+import { type TableShape, withCaution, withNotes } from './shape.ts';
 import { tablesOfRows } from './sheet.ts';
 
 export interface HtmlCell {
@@ -36,6 +36,8 @@ export class HtmlTable {
   readonly #headerRows = new Set<string>();
   /** HTML lets the foot come before the body. */
   readonly #footRows: HtmlCell[][] = [];
+  /** The rows of the foot that are one cell across several columns. */
+  readonly #notes: string[] = [];
   #section = 'tbody';
   #row: HtmlCell[] = [];
   #rowIndex = 0;
@@ -66,7 +68,9 @@ export class HtmlTable {
     const row = this.#row;
     this.#row = [];
     if (row.length === 0) return;
-    if (this.#section === 'tfoot' && this.isEmpty && this.#footRows.length < MAX_HEADER_ROWS) this.#footRows.push(row);
+    const [isFoot, { text, columns, links }] = [this.#section === 'tfoot', row[0] as HtmlCell];
+    if (isFoot && row.length === 1 && columns > 1) this.#notes.push([text, ...links].join(' '));
+    else if (isFoot && this.isEmpty && this.#footRows.length < MAX_HEADER_ROWS) this.#footRows.push(row);
     else this.#place(row);
   }
 
@@ -87,7 +91,9 @@ export class HtmlTable {
     const rows = this.#cells.rows((index) => this.#texts.at(index), false);
     const tables = this.#names.length > 0 ? [yield* this.#underHeader(rows)] : yield* tablesOfRows(rows);
     const cautions = [this.#cells.hasSpannedFigure && SPANNED_FIGURE, this.#hasDots && LEFT_OUT].filter(Boolean);
-    return tables.map((table) => withCaution(table, cautions.join(' ')));
+    return tables.map((table) =>
+      withCaution(withNotes(table, this.#notes.splice(0).filter(Boolean)), cautions.join(' ')),
+    );
   }
 
   /** The markup has said what the header is, so there is no layout to find. */
