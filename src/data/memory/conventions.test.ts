@@ -223,6 +223,12 @@ test("a chart's fields settle one another, and what they leave open is said of i
   expect((await (await rootOf(chartOf({ values })).drawn()).query({ offset: 0, limit: 1 })).notes).toEqual([doubt]);
 });
 
+test("a Chart.js chart's series settle one another", async () => {
+  const datasets = [{ data: ['1.000'] }, { data: ['2,5'] }];
+  const rows = await drawnRows(RichContent.chart({ type: 'bar', data: { labels: ['x'], datasets } }));
+  expect(rows.map((row) => row.at(-1))).toEqual([1_000, 2.5]);
+});
+
 test.each([
   ['de-DE', 'Europe/Berlin'],
   ['en-GB', 'Pacific/Auckland'],

@@ -23,10 +23,12 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
   const labels = listOf(data.labels);
   const times = new Map<JsonObject, Slot[]>();
   const unitsByAxis = new Map<string, (string | undefined)[]>();
-  for (const [index, dataset] of listOf(data.datasets).map(objectOf).entries()) {
+  const datasets = listOf(data.datasets).map(objectOf);
+  const written = datasets.map((dataset) => JSON.stringify(dataset.data));
+  const numbers: { field: Field; axis: string | undefined }[] = [];
+  for (const [index, dataset] of datasets.entries()) {
     const type = String(dataset.type ?? spec.type);
     const along = (dataset.indexAxis ?? options.indexAxis) === 'y' ? 'y' : 'x';
-    const before = JSON.stringify(dataset.data);
     for (const axis of ROUND.test(type) ? ['value'] : ['x', 'y']) {
       const id = stringOf(dataset[`${axis}AxisID`]) ?? axis;
       const scale = objectOf(own(objectOf(options.scales), id));
@@ -44,26 +46,30 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
         const first = axis === along ? [...labels.keys()].map((at): Slot => [labels, at]) : [];
         if (!objectOf(scale.time).parser) times.set(scale, (times.get(scale) ?? first).concat(slots));
       } else if (isLinear && slots.some((slot) => typeof read(slot) === 'string')) {
-        const unit = await rewrite(slots, stringOf(dataset.label) ?? `Series ${index + 1}`, 'number', zones, remarks);
+        const field = fieldOf(slots, stringOf(dataset.label) ?? `Series ${index + 1}`, zones);
         // Each ring of a pie is a whole of its own.
-        if (!/^(pie|doughnut)$/.test(type)) unitsByAxis.set(id, [...(unitsByAxis.get(id) ?? []), unit]);
+        numbers.push({ field, axis: /^(pie|doughnut)$/.test(type) ? undefined : id });
       }
     }
+  }
+  Source.join(numbers.map(({ field }) => field.source));
+  for (const { field, axis } of numbers) {
+    const unit = await rewrite(field, 'number', remarks);
+    if (axis !== undefined) unitsByAxis.set(axis, [...(unitsByAxis.get(axis) ?? []), unit]);
+  }
+  for (const [index, dataset] of datasets.entries()) {
+    const before = written[index] as string;
     if (before !== JSON.stringify(dataset.data)) dataset[GIVEN] = JSON.parse(before);
   }
   for (const [scale, slots] of times) {
     const ends = ['min', 'max', 'suggestedMin', 'suggestedMax'].map((key): Slot => [scale, key]);
-    await rewrite(slots, 'time', 'time', zones, remarks);
-    for (const end of remarks.zone ? ends.filter(read) : []) await rewrite([end], 'time', 'time', zones, newRemarks());
+    await rewrite(fieldOf(slots, 'time', zones), 'time', remarks);
+    for (const end of remarks.zone ? ends.filter(read) : [])
+      await rewrite(fieldOf([end], 'time', zones), 'time', newRemarks());
   }
   if (times.size === 0 && labels.some((label) => IN_UTC.test(String(label)))) {
-    await rewrite(
-      [...labels.keys()].map((at): Slot => [labels, at]),
-      'label',
-      'label',
-      zones,
-      remarks,
-    );
+    const slots = [...labels.keys()].map((at): Slot => [labels, at]);
+    await rewrite(fieldOf(slots, 'label', zones), 'label', remarks);
   }
   for (const units of unitsByAxis.values())
     for (const doubt of doubtsAcross('An axis', units)) remarks.doubts.add(doubt);
@@ -107,23 +113,23 @@ function read([holder, key]: Slot): Json | undefined {
   return valueAtPath(holder, [String(key)]);
 }
 
-/** Gives the unit that the values were written with, if they had just one. */
-async function rewrite(
-  slots: Slot[],
-  name: string,
-  use: Use,
-  zones: Zones,
-  remarks: Remarks,
-): Promise<string | undefined> {
+/** The slots that have a value, and those values as records with one field of this name. */
+interface Field {
+  name: string;
+  filled: Slot[];
+  source: Source;
+}
+
+function fieldOf(slots: Slot[], name: string, zones: Zones): Field {
   const filled = slots.filter((slot) => read(slot) !== undefined);
+  const records = filled.map((slot) => ({ [name]: read(slot) ?? null }));
+  return { name, filled, source: new Source(records, zones) };
+}
+
+/** Gives the unit that the values were written with, if they had just one. */
+async function rewrite({ name, filled, source }: Field, use: Use, remarks: Remarks): Promise<string | undefined> {
   const uses = new Map([[pathTo(name), use]]);
-  const plain = await PlainRecords.of(
-    new Source(
-      filled.map((slot) => ({ [name]: read(slot) ?? null })),
-      zones,
-    ),
-    uses,
-  );
+  const plain = await PlainRecords.of(source, uses);
   await plain.remark(uses, remarks);
   for (const [row, [holder, key]] of filled.entries()) Reflect.set(holder, key, plain.value(pathTo(name), row));
   return plain.column(pathTo(name))?.info.unit;

@@ -18,7 +18,14 @@ export class Source {
   readonly isText: boolean;
   readonly #columns = new Map<string, Promise<Column>>();
   readonly #origin: Origin;
-  #conventions: Promise<Conventions> | undefined;
+  /** The sets of records that were written together, and their conventions once a field has needed those. */
+  #document: { sources: readonly Source[]; conventions?: Promise<Conventions> } = { sources: [this] };
+
+  /** From now on, the fields of all these settle one another's conventions. */
+  static join(sources: readonly Source[]): void {
+    const document = { sources };
+    for (const source of sources) source.#document = document;
+  }
 
   /** `delimiter` is given for records that were CSV. */
   constructor(records: Records, zones: Zones, delimiter?: string) {
@@ -45,8 +52,8 @@ export class Source {
     const surveyed = await runInSlices(this.#surveyed(steps, type));
     // The other fields are surveyed only if they can make a difference.
     const needsOthers = surveyed.candidate && dependsOnTable(surveyed.candidate);
-    if (needsOthers) this.#conventions ??= runInSlices(this.#conventionsOfAll());
-    const conventions = (needsOthers && (await this.#conventions)) || new Conventions(this.#origin);
+    if (needsOthers) this.#document.conventions ??= runInSlices(this.#conventionsOfAll());
+    const conventions = (needsOthers && (await this.#document.conventions)) || new Conventions(this.#origin);
     return runInSlices(typeSurveyed(steps.join('.'), surveyed, conventions, this.zones));
   }
 
@@ -56,7 +63,9 @@ export class Source {
 
   *#conventionsOfAll(): Work<Conventions> {
     const columns: SurveyedColumn[] = [];
-    for (const name of this.names.slice(0, MAX_GRID_COLUMNS)) columns.push(yield* this.#surveyed([name]));
+    for (const source of this.#document.sources) {
+      for (const name of source.names.slice(0, MAX_GRID_COLUMNS)) columns.push(yield* source.#surveyed([name]));
+    }
     return new Conventions(this.#origin, columns);
   }
 
