@@ -1,5 +1,7 @@
 // Asks content directly, without a server.
 import { parsedContents } from '../../src/content/parse.ts';
+import { typeText } from '../../src/data/profile-text.ts';
+import { readQuery } from '../../src/data/read-query.ts';
 import { OpenResult } from '../../src/store/open-result.ts';
 
 export function rootOf(rich, zones = { timeZone: 'UTC' }) {
@@ -12,6 +14,16 @@ export const summarize = (rich, room) => rootOf(rich).summarize(room);
 export async function gridOf(rich) {
   const { columns, rows } = await (await rootOf(rich).table()).query({ offset: 0, limit: Infinity });
   return { headers: columns.map(({ name }) => name), rows: rows.map(({ cells }) => cells) };
+}
+
+/** Answers questions with the cells as they are shown. Its `types` are those that a summary gives. */
+export async function asker(table, zones) {
+  const source = await rootOf(table, zones).table();
+  const ask = async (question) => {
+    const answer = await source.query(readQuery(question, source.columns, 100));
+    return { ...answer, rows: answer.rows.map(({ shown }) => shown) };
+  };
+  return Object.assign(ask, { types: source.columns.map(typeText) });
 }
 
 export const many = (length, make) => Array.from({ length }, (_, index) => make(index));

@@ -1,25 +1,14 @@
 import fc from 'fast-check';
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
-import { drawnRows, many, rootOf, summarize } from '../../../test/support/content.ts';
+import { asker, drawnRows, many, rootOf, summarize } from '../../../test/support/content.ts';
 import { agreesWithDuckDb, HEADERS, randomRows } from '../../../test/support/judge.ts';
-import { typeText } from '../profile-text.ts';
-import { readQuery } from '../read-query.ts';
 
 /** A table from its columns, as in `{ a: [1, 2] }`. */
 function tableOf(columns, origin = {}) {
   const lists = Object.values(columns);
   const rows = many(Math.max(...lists.map(({ length }) => length)), (row) => lists.map((list) => list[row] ?? null));
   return RichContent.fromDict({ kind: 'table', headers: Object.keys(columns), rows, ...origin });
-}
-
-async function asker(table, zones) {
-  const source = await rootOf(table, zones).table();
-  const ask = async (question) => {
-    const answer = await source.query(readQuery(question, source.columns, 100));
-    return { ...answer, rows: answer.rows.map(({ shown }) => shown) };
-  };
-  return Object.assign(ask, { types: source.columns.map(typeText) });
 }
 
 const times = (length, cell) => Array(length).fill(cell);
@@ -103,7 +92,9 @@ test.each([
   [{ a: ['15.01.24'] }, {}, `date (${SHORT}, so 15.01.24 is 2024-01-15)`, ['2024-01-15']],
   [{ a: ['5-Jan-24', 'Feb 3, 24'] }, {}, `date (${SHORT}, so 5-Jan-24 is 2024-01-05)`, ['2024-01-05', '2024-02-03']],
   [{ a: ['24/01/15'] }, { locale: 'ja' }, `date (${SHORT}, so 24/01/15 is 2024-01-15)`, ['2024-01-15']],
-  [{ a: ['1.2.24', '1.10.12'] }, {}, 'text (1.2.24 is a version or an address)'],
+  [{ a: ['1.2.24', '1.10.12'] }, {}, 'text (1.2.24 does not say its century)'],
+  [{ a: ['1.2.24', '1.10.12', '1.2.3'] }, {}, 'text (1.2.24 is a version or an address)'],
+  [{ a: many(5, (day) => `${day + 1}.3.24`) }, {}, `date (${SHORT}, so 1.3.24 is 2024-03-01)`],
   [{ a: ['20-11-45', '30-10-12', '40-47-84', '60-16-13'] }, {}, 'text (20-11-45 does not say its century)'],
   [
     { a: ['Fr., 1. März 2024', '3 Okt. 2024', '4 May 2024'] },

@@ -14,7 +14,7 @@ const TESTED_PER_STEP = 512;
 const LIKE_MONTH = /^\s*\d{4}[-/]\d\d\s*$/;
 const LIKELY_MONTH = /^\s*(1[7-9]\d\d|20\d\d|2100)[-/](0[1-9]|1[0-2])/;
 const NO_MONTH: DateReading = { usual: NaN, other: NaN, span: 'month', doubt: 'is not a month' };
-/** With a part of one digit, as in `1.2.24`, it is more often a version than a date. */
+/** With a part of one digit, as in `1.2.24`, it may as well be a version. Only several that are all dates rule that out. */
 const LIKE_VERSION = /^\s*(\d\.\d\d?|\d\d\.\d)\.\d\d\s*$/;
 
 /** A cell's clock as written, and its offset from UTC, which is NaN if it names no zone. */
@@ -44,10 +44,11 @@ export function* surveyDates(cells: Cells, uses: Uses, declared?: ColumnType, lo
     hasDays: shape !== undefined,
   };
   const readText = dateReader(locale);
+  let likeVersions = 0;
   const readUndeclared = (text: string): DateReading | undefined => {
-    if (text.length > 12) return readText(text);
     if (LIKE_MONTH.test(text) && !LIKELY_MONTH.test(text)) return NO_MONTH;
-    return !locale && LIKE_VERSION.test(text) ? undefined : readText(text);
+    if (LIKE_VERSION.test(text)) likeVersions++;
+    return readText(text);
   };
   const read = (cell: string | number, code: number): DateReading | undefined => {
     const text = String(cell);
@@ -63,8 +64,9 @@ export function* surveyDates(cells: Cells, uses: Uses, declared?: ColumnType, lo
 
   const { values, words } = survey;
   // Codes such as 20-11-45 look like dates with short years, until many of them turn out to be none.
-  const mayBeCodes =
-    !declared && words.distinct > 1 && /^\d+[-./]\d/.test(words.example) && !isFew(words.cells, values.cells);
+  const hasOtherCodes = /^\d+[-./]\d/.test(words.example) && !isFew(words.cells, values.cells);
+  const mayBeVersions = !locale && values.distinct < 5 && likeVersions > values.distinct / 2;
+  const mayBeCodes = !declared && (hasOtherCodes || mayBeVersions);
   const doubt = survey.firstDoubt((each, count) =>
     each === CENTURY_DOUBT ? !mayBeCodes : found.hasDays && isFew(count, values.cells - count),
   );

@@ -1,18 +1,7 @@
 import { RichContent } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
-import { rootOf } from '../../../test/support/content.ts';
+import { asker } from '../../../test/support/content.ts';
 import { agreesWithDuckDb, HEADERS, randomRows } from '../../../test/support/judge.ts';
-import { typeText } from '../profile-text.ts';
-import { readQuery } from '../read-query.ts';
-
-async function asker(table, zones) {
-  const source = await rootOf(table, zones).table();
-  const ask = async (question) => {
-    const answer = await source.query(readQuery(question, source.columns, 100));
-    return { ...answer, rows: answer.rows.map(({ shown }) => shown) };
-  };
-  return Object.assign(ask, { types: source.columns.map(typeText) });
-}
 
 /** One column, named `a`. */
 async function column(cells, { type, ...zones } = {}) {
