@@ -28,6 +28,7 @@ test.each([
   ['being JSON, among text', { a: [1.125, '2.000'] }, { locale: 'de' }, 2_001.125],
   ['being measurements', { a: ['1.234', '2.071', '13.900'] }, { delimiter: '\t' }, 17.205],
   ['being measurements, among semicolons', { a: ['1.234', '2.071'], b: ['0.5', '1.5'] }, { delimiter: ';' }, 3.305],
+  ['its own locale', { a: ['1,250', '2,5'] }, { locale: 'en', columns: [{ name: 'a', locale: 'de' }] }, 3.75],
   ['numbers alone, and not versions', { a: THOUSANDS, b: ['2,5'], c: ['3.1', '3.10'] }, {}, 15_500],
 ])('a decimal mark is settled by %s, and nothing is said', async (_, columns, origin, sum) => {
   expect(await (await asker(tableOf(columns, origin)))(SUM)).toMatchObject({ rows: [[sum]], notes: [] });
@@ -66,6 +67,11 @@ test.each([
 test('one odd cell does not speak for the other columns', async () => {
   const ask = await asker(tableOf({ a: times(500, '1,100'), b: [...times(499, '7'), '12,00'] }, { delimiter: ',' }));
   expect((await ask(SUM)).rows).toEqual([[550_000]]);
+});
+
+test('nor does a column with a locale of its own', async () => {
+  const ask = await asker(tableOf({ a: ['1.125'], b: ['2,5'] }, { columns: ['a', { name: 'b', locale: 'de' }] }));
+  expect((await ask(SUM)).rows).toEqual([[1.125]]);
 });
 
 const SHORT = 'years of two digits are taken to be from 1969 to 2068';

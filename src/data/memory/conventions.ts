@@ -10,16 +10,22 @@ export function isFew(odd: number, rest: number): boolean {
   return odd <= rest / 10 && odd <= 3 + rest / 100;
 }
 
+interface Voter {
+  candidate: Candidate | undefined;
+  declared: { locale?: string | undefined };
+}
+
 /** What a table's locale, its delimiter and its columns together say of its conventions. */
 export class Conventions {
   readonly #origin: Origin;
   /** How many columns prove each side. */
   readonly #votes = { number: { usual: 0, other: 0 }, date: { usual: 0, other: 0 } };
 
-  constructor({ locale, delimiter }: Origin, columns: readonly { candidate: Candidate | undefined }[] = []) {
+  constructor({ locale, delimiter }: Origin, columns: readonly Voter[] = []) {
     this.#origin = { locale, delimiter };
-    for (const { candidate } of columns) {
-      const side = candidate && firmSide(candidate.survey);
+    for (const { candidate, declared } of columns) {
+      // A column that has a locale of its own was written apart from the others.
+      const side = candidate && !declared.locale && firmSide(candidate.survey);
       if (side && candidate.family !== 'boolean') this.#votes[candidate.family][side]++;
     }
   }
