@@ -15,7 +15,8 @@ import { fromMatch, textMatches, textPage } from './read-text.ts';
 const DEFAULT_ROWS = 20;
 const MAX_ROWS = 100;
 const MAX_COLUMNS = 50;
-const NOTES_LENGTH = 1_000;
+/** Room for a table's longest caution, and for the doubts about its columns after that. */
+const NOTES_LENGTH = 2_000;
 const COUNT_PATIENCE_MS = 5_000;
 const NO_TEXT = 'That is a binary file, which has no text to read. Leave out part to read the data in it.';
 
