@@ -55,18 +55,18 @@ test('any cells read back, however the text is cut', async () => {
   const property = fc.asyncProperty(rows, fc.integer({ min: 5, max: 500 }), async (some, length) => {
     const result = resultOf(
       tableOf(
-        many(4_000, (row) => some[row % some.length]),
+        many(12_000, (row) => some[row % some.length]),
         3,
       ),
     );
-    expect(textOf(result)).toContain('\ntable 4000\n');
+    expect(textOf(result)).toContain('\ntable 12000\n');
     expect(isSame(await parseResultText(stored(textOf(result), length)), result)).toBe(true);
   });
-  await fc.assert(property, { seed: 5, numRuns: 40 });
+  await fc.assert(property, { seed: 5, numRuns: 25 });
 });
 
 test('text that is cut short, damaged or of a later layout is refused', async () => {
-  const whole = textOf({ ...resultOf(), original: 'a\n'.repeat(200_000) });
+  const whole = textOf({ ...resultOf(), original: 'a\n'.repeat(600_000) });
   await expect(parseResultText([whole.slice(0, -'end\n'.length)])).rejects.toThrow('cut short');
   await expect(parseResultText([whole.replace('a\na\n', 'a\nabc\n')])).rejects.toThrow('damaged');
   await expect(parseResultText([whole.replace(' 1\n', ' 2\n')])).rejects.toThrow('needs a newer mcp-vitrine');

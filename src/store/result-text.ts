@@ -31,11 +31,13 @@ const MARK = 'vitrine-records';
 const VERSION = '1';
 /** What any value counts for, in characters. It takes longer to write than that many of a string do. */
 const VALUE_WEIGHT = 24;
+/** Up to this a result takes only a few milliseconds as JSON, which any program can read. */
+const MAX_PLAIN_WEIGHT = 4 * PIECE_LENGTH;
 
-/** Each piece takes about a millisecond to make. The owner and the expiry are near the start. */
+/** Each piece takes a few milliseconds at most to make. The owner and the expiry are near the start. */
 export function* resultText({ format, owner, expiresAt, ...rest }: PackedResult): Generator<string> {
   const result = { format, owner, expiresAt, ...rest };
-  if (weightOf(result, PIECE_LENGTH) <= PIECE_LENGTH) return yield JSON.stringify(result);
+  if (weightOf(result, MAX_PLAIN_WEIGHT) <= MAX_PLAIN_WEIGHT) return yield JSON.stringify(result);
   let piece = `${MARK} ${VERSION}\n`;
   for (const each of recordsFor(result, [])) {
     piece += each;
