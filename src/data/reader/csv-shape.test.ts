@@ -169,6 +169,20 @@ describe('a header', () => {
     expect([rows.length, facts.caution]).toEqual([4, expect.stringContaining('No line is clearly a header')]);
   });
 
+  test('groups over names that differ are a fact', () => {
+    const { headers, facts } = auto('Order,,Value,\nid,item,qty,price\n1,A,1,5\n2,B,4,7');
+    expect([headers, facts]).toEqual([
+      ['id', 'item', 'qty', 'price'],
+      { 'column groups': { Order: ['id', 'item'], Value: ['qty', 'price'] } },
+    ]);
+  });
+
+  test('a file with only its names is a table with no rows, and a stray NUL does not make it binary', async () => {
+    const read = async (text) => (await RichContent.fromBytes(Buffer.from(text), { name: 'a.csv' })).toDict();
+    expect(await read('id,name\n')).toEqual({ kind: 'table', headers: ['id', 'name'], rows: [] });
+    expect((await read('id,name\n1,A\0da\n')).rows).toEqual([['1', 'A\0da']]);
+  });
+
   test('one that is too short is told', () => {
     const { headers, facts } = auto('a,b\nx,1,2\ny,3,5\nz,5,9');
     expect([headers, facts.caution]).toEqual([['a', 'b', 'column 3'], expect.stringContaining('fewer names')]);

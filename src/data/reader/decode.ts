@@ -21,7 +21,7 @@ export function* decode(bytes: Uint8Array, encoding: string | undefined, intake:
       refuse();
     }
     // Binary data and UTF-16 can be valid in another encoding, but then they are full of zeros.
-    if (piece.includes('\0')) refuse();
+    if (/\0.{0,8}\0/s.test(piece)) refuse();
     if (piece.length > 64 && textBytes(piece) > 2 * piece.length) bytesPerCharacter = 2;
     text += piece;
     intake.checkText(bytesPerCharacter * text.length);

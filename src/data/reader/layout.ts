@@ -1,6 +1,7 @@
 // Finds where a table starts among some lines, and which of them name its columns. It also tells a table from prose,
 // code and logs that happen to have commas.
 import type { JsonObject } from '../../base/json.ts';
+import { readNumber } from '../values/numbers.ts';
 import { headsWords, isUsualName, SHORT_NAME } from './column-names.ts';
 import type { Line, Lines } from './lines.ts';
 
@@ -29,7 +30,8 @@ export interface Layout {
   figures: boolean[];
   /** Its first rows. */
   sample: Line[];
-  units?: JsonObject;
+  /** What the header says besides the names. */
+  facts?: JsonObject;
   caution?: string;
 }
 
@@ -41,6 +43,16 @@ export function layoutOf(lines: Lines, isData: boolean): Layout | undefined {
     if (!line) break;
     if (!isData && at < 3 && !isComment(line) && line.cells.some((cell) => /^#!|^(import|from) \S+ /.test(cell))) break;
     if (line.extent < 2 || line.isRule) continue;
+    if (isData && !unheaded && isHeaderAlone(lines, at)) {
+      return {
+        start: at,
+        rowsStart: at + 1,
+        header: [line],
+        names: line.cells.slice(0, line.extent),
+        figures: [],
+        sample: [],
+      };
+    }
     const headed = headedAt(lines, at, isData);
     // Rows that come before a header are a table of their own, unless they are a few details above a wider one.
     if (headed && unheaded && headed.names.length <= unheaded.names.length && unheaded.sample.length > 3) break;
@@ -82,16 +94,29 @@ export function headedAt(lines: Lines, start: number, isData: boolean): Layout |
     } else break;
   }
   const sample = rowsStart === start + 1 ? below : rowsFrom(lines, rowsStart);
-  const names = namesOf(header, sample);
+  const { names, groups } = namesOf(header, sample);
   const layout: Layout = { start, rowsStart, header, names, figures: figureColumns(sample, names.length), sample };
+  if (groups) layout.facts = { 'column groups': groups };
   if (units) {
-    layout.units = Object.fromEntries(units.cells.flatMap((unit, at) => (unit ? [[nameAt(names, at), unit]] : [])));
+    const named = units.cells.flatMap((unit, column) => (unit ? [[nameAt(names, column), unit]] : []));
+    layout.facts = { ...layout.facts, units: Object.fromEntries(named) };
   }
   if (usualExtent(withoutRunOns(sample, header)) > Math.max(...header.map(({ row }) => row.length))) {
     if (layout.figures.filter(Boolean).length < (hasEvenRows(sample, 0.95) ? 1 : 2)) return undefined;
     layout.caution = 'The header has fewer names than the rows have cells, so a name may stand over the wrong column.';
   }
   return isTable(layout, isData || isUnderlined(lines, rowsStart - 2)) ? layout : undefined;
+}
+
+/** An export with no rows has only its names. */
+function isHeaderAlone(lines: Lines, at: number): boolean {
+  const { hasFigure, cells } = lines.peek(at) as Line;
+  return (
+    !hasFigure &&
+    cells.some(isUsualName) &&
+    [1, 2, 3].every((ahead) => !lines.peek(at + ahead)?.filled) &&
+    !lines.peek(at + 4)
+  );
 }
 
 export function nameAt(names: string[], column: number): string {
@@ -250,8 +275,8 @@ function goesOn(header: Line[], line: Line, rows: Line[], figures: boolean[]): b
   return hasGroups(header) || fillsGap || lacksLabel || new Set(words).size > 2 || words.some(isUsualName);
 }
 
-/** A group's name goes before that of each column in it, as in `2024 Q1`. */
-function namesOf(header: Line[], rows: Line[]): string[] {
+/** A group's name goes before that of each column in it, as in `2024 Q1`, unless the columns' own say enough. */
+function namesOf(header: Line[], rows: Line[]): { names: string[]; groups?: JsonObject } {
   const length = Math.max(...header.map(({ row }) => row.length));
   const reach = rows.map(({ extent }) => (extent <= length ? extent : 0));
   const width = Math.max(...header.map(({ extent }) => extent), ...reach, usualExtent(withoutRunOns(rows, header)));
@@ -266,9 +291,19 @@ function namesOf(header: Line[], rows: Line[]): string[] {
       return own;
     });
   });
-  return Array.from({ length: width }, (_, column) =>
-    [...new Set(levels.map((level) => level[column]).filter(Boolean))].join(' '),
-  );
+  const joined = (some: string[][], column: number): string =>
+    [...new Set(some.map((level) => level[column]).filter(Boolean))].join(' ');
+  const own = levels.at(-1) as string[];
+  const isGrouped = header.slice(0, -1).some((line) => hasGroups([line]));
+  if (!isGrouped || own.includes('') || new Set(own).size < width || own.filter(isUsualName).length <= width / 2) {
+    return { names: own.map((_, column) => joined(levels, column)) };
+  }
+  const groups = new Map<string, string[]>();
+  for (const [column, name] of own.entries()) {
+    const group = joined(levels.slice(0, -1), column);
+    if (group && group !== name) groups.set(group, [...(groups.get(group) ?? []), name]);
+  }
+  return { names: own, groups: Object.fromEntries(groups) };
 }
 
 function isTable({ header, names, figures, sample }: Layout, isData: boolean): boolean {
@@ -293,7 +328,7 @@ function mayBeDetails({ names, sample }: Layout): boolean {
   if (sample.length > MAX_DETAILS) return false;
   const hasLabels = sample.some(({ start }) => start.endsWith(':'));
   const isOneSort =
-    new Set(sample.map(({ cells }) => (cells[1] ?? '').replace(/[\d.,]+/g, '0').replace(/\D{2,}/g, 'a'))).size === 1;
+    shareOf(sample, ({ cells, kinds }) => kinds[1] === 'placeholder' || readNumber(cells[1] ?? '')) >= 0.8;
   return hasLabels || (names.length === 2 && (sample.length < 2 || !isOneSort) && !names.every(isUsualName));
 }
 

@@ -61,7 +61,7 @@ export function* tablesIn(lines: Lines, first: Layout, intake: Intake): Work<Fou
     lines.skip(layout.rowsStart);
     const { table, below } = yield* readRows(lines, layout, above, intake);
     // What looked like a header may turn out to have only notes under it.
-    if (table.rows.cells.length === 0) above.push(...textsOf(layout.header), ...below);
+    if (table.rows.cells.length === 0 && layout.sample.length > 0) above.push(...textsOf(layout.header), ...below);
     else found.push({ table, above: above.splice(0), below });
     if (lines.passed === passed) break;
   }

@@ -86,8 +86,8 @@ class TableRows {
       columns.push(cells);
     }
     const rows = new PackedRows(new CellTable(columns, length), this.#intake.size - sizeBefore);
-    const { units, caution } = this.#layout;
-    const table = withCaution({ kind: 'table', headers, rows, ...(units && { facts: { units } }) }, caution);
+    const { facts, caution } = this.#layout;
+    const table = withCaution({ kind: 'table', headers, rows, ...(facts && { facts }) }, caution);
     if (this.#longRows === 0) return { table, below: this.#notes };
     const long = `${count(this.#longRows, 'row has', 'rows have')} more cells than the header`;
     const doubt = `${long}, so some may be in the wrong column (${this.#firstLongRow}).`;
