@@ -9,9 +9,10 @@ import { CellTable, PackedRows } from '../memory/cell-table.ts';
 import { type Cells, CellsBuilder } from '../memory/cells.ts';
 import { RowsReader } from '../memory/rows-reader.ts';
 import { cellText } from '../values/text.ts';
-import { isUsualName } from './column-names.ts';
-import { headedAt, isComment, isSentence, isSeries, type Layout, MAX_LINES_ABOVE, nameAt } from './layout.ts';
+import { isSeries, isUsualName } from './header.ts';
+import { headedAt, type Layout, MAX_LINES_ABOVE, nameAt } from './layout.ts';
 import { kindOf, type Line, type Lines } from './lines.ts';
+import { isComment, isSentence } from './sample.ts';
 import { type TableShape, withCaution } from './shape.ts';
 
 const CELLS_PER_STEP = 8_192;
