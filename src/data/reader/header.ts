@@ -73,7 +73,7 @@ export function isSeries({ cells, kinds }: Line, under?: Line): boolean {
 /** Whether the line could name these columns. It has no figures over figures, and is not one more of the rows. */
 export function mayName(line: Line, rows: Line[], figures: boolean[]): boolean {
   const { cells, kinds } = line;
-  const others = rows.filter((row) => row.cells.join() !== cells.join());
+  const others = rows.filter((row) => row.cells.some((cell, column) => cell !== cells[column]));
   const isBalanced = (cell: string): boolean => cell.split(/[([{]/).length === cell.split(/[)\]}]/).length;
   if (cells.some((cell) => TIME.test(cell)) || (!cells.every(isBalanced) && (line.filled < 4 || line.isSpaced)))
     return false;

@@ -2,6 +2,9 @@
 import type { Line, Lines } from './lines.ts';
 
 export const SAMPLE = 200;
+/** A wide table's sample has fewer rows, so that judging it takes a few milliseconds. */
+const SAMPLE_CELLS = 1_000;
+const LEAST_SAMPLE = 12;
 
 /** A line that a program adds to its rows. */
 export function isComment({ start, filled, cells }: Line): boolean {
@@ -24,7 +27,7 @@ export function rowsFrom(lines: Lines, from: number): Line[] {
   let [isAfterGap, alone] = [false, [] as Line[]];
   for (let at = from; rows.length < SAMPLE && at < from + 3 * SAMPLE; at++) {
     const line = lines.peek(at);
-    if (!line) break;
+    if (!line || (rows.length >= LEAST_SAMPLE && rows.length * line.extent > SAMPLE_CELLS)) break;
     if (line.isRule || isComment(line)) continue;
     const last = rows.at(-1);
     if (line.extent < 2 && !(line.row.length > 1 && line.hasFigure)) {
