@@ -66,6 +66,13 @@ test('short text and other files pass, and one that was meant as data says why',
   });
 });
 
+test('structured content that repeats a text and a file, each under a key, says nothing more', async () => {
+  const client = await clientOf(await proxied(PLAIN));
+  const content = [...inBlocks(long).content, fileOf('file:///a.jsonl', { text: lines })];
+  const held = await give(client, content, { preview: long, file: lines });
+  expect(held.content.map(({ text }) => text)).toEqual([expect.stringMatching(/^Dashboard: 2 parts/)]);
+});
+
 test('the tables of several blocks and files are one flat dashboard', async () => {
   const client = await clientOf(await proxied(PLAIN));
   const two = `North\n${long}\nSouth\n${short}`;

@@ -97,13 +97,12 @@ function* holdingOf(
   }
   yield;
 
-  let more = structured && (yield* notSaidIn(gone, structured));
-  // It may repeat a list of which only some blocks are held.
-  const keepsText = kept.some(isText);
-  const others = [keepsText && content.filter(isText), kept.some((block) => !isText(block)) && content];
-  for (const blocks of others) {
-    if (more && blocks) more = yield* notSaidIn(blocks, new WrittenJson(more, structured?.strings));
-  }
+  // Each of its keys may repeat another choice of the blocks.
+  const choices = [gone, ...files.map(({ block }) => [block])];
+  if (files.length > 0 || kept.some(isText)) choices.push(content.filter(isText));
+  if (kept.some((block) => !isText(block))) choices.push(content);
+  let more = structured?.bytes;
+  for (const blocks of choices) more &&= yield* notSaidIn(blocks, new WrittenJson(more, structured?.strings));
 
   const original = texts.filter((_, index) => isTaken[index]);
   const heldFiles = files.map((file) => placed(file, original));

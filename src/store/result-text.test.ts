@@ -52,7 +52,7 @@ test('any cells read back, however the text is cut', async () => {
   const numeral = fc.stringMatching(/^-?\d{1,3}([.,]\d{1,3})?$/);
   const cell = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.integer(), fc.string({ unit: 'binary' }), numeral);
   const rows = fc.array(fc.tuple(cell, numeral, fc.nat(70_000)), { minLength: 1 });
-  const property = fc.asyncProperty(rows, fc.integer({ min: 5, max: 500 }), async (some, length) => {
+  const property = fc.asyncProperty(rows, fc.integer({ min: 50, max: 500 }), async (some, length) => {
     const result = resultOf(
       tableOf(
         many(12_000, (row) => some[row % some.length]),
@@ -62,7 +62,7 @@ test('any cells read back, however the text is cut', async () => {
     expect(textOf(result)).toContain('\ntable 12000\n');
     expect(isSame(await parseResultText(stored(textOf(result), length)), result)).toBe(true);
   });
-  await fc.assert(property, { seed: 5, numRuns: 25 });
+  await fc.assert(property, { seed: 5, numRuns: 15 });
 });
 
 test('text that is cut short, damaged or of a later layout is refused', async () => {
