@@ -1,4 +1,5 @@
-// Runs the outside test cases in a folder: RFC 6570 case files (.json) and Vega-Lite specifications (.jsonl).
+// Runs the outside test cases in a folder: RFC 6570 case files (.json), Vega-Lite specifications (.jsonl), and CSV and
+// TSV files that a tables.json labels.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
