@@ -14,7 +14,7 @@ const TOTAL_WORDS =
   '(sub|sous)?-?tot(a[ai]?l[eist]?|ales|ais|aux)|sum|summ?a|som(a|ma|me)|\\p{L}*summe|gesamt\\p{L}*|insgesamt|(teil)?ergebnis|' +
   'overall|razem|ogółem|celkem|toplam|yhteensä|i alt|összesen|итог[ои]?|всего|σύνολο|المجموع|الإجمالي';
 const TOTAL = new RegExp(
-  `(?<!\\p{L})(${TOTAL_WORDS})(?!\\p{L})|[合总總総小][计計]|[합총소]계|^\\W*(alle?|tous|todos)\\W*$`,
+  `(?<![\\p{L}\\d])(${TOTAL_WORDS})(?![\\p{L}\\d])|[合总總総小][计計]|[합총소]계|^\\W*(alle?|tous|todos)\\W*$`,
   'iu',
 );
 const MEAN = /^[^\p{L}\d]*(average|mean|avg|durchschnitt|mittelwert|moyenne|promedio|平均)[^\p{L}\d]*$/iu;
