@@ -74,7 +74,10 @@ class Scanner {
     }
   }
 
-  /** Goes on to the limit, to a long string, or to the end of a long container or of a value at the top. */
+  /**
+   * Goes on to the limit, to a long string, or to the end of a long container or of a value at the top. It runs for each
+   * character outside a string.
+   */
   #advance(limit: number): 'limit' | 'string' | 'closed' {
     const text = this.#text;
     const levels = this.#levels;
@@ -87,8 +90,9 @@ class Scanner {
     while (at < limit) {
       const code = text.charCodeAt(at);
       if (code === QUOTE) {
-        const end = closingQuote(text, at + 1, at + PIECE_LENGTH);
-        if (end < 0) {
+        let end = text.indexOf('"', at + 1);
+        if (text.charCodeAt(end - 1) === BACKSLASH) end = closingQuote(text, at + 1, at + PIECE_LENGTH);
+        if (end < 0 || end - at > PIECE_LENGTH) {
           stop = 'string';
           break;
         }
@@ -115,7 +119,9 @@ class Scanner {
         at++;
       } else at = this.#afterWord(at, code);
     }
-    [this.#at, this.#depth, this.#keys] = [at, depth, keys];
+    this.#at = at;
+    this.#depth = depth;
+    this.#keys = keys;
     return stop;
   }
 
@@ -128,7 +134,8 @@ class Scanner {
 
   #afterNumber(start: number): number {
     const text = this.#text;
-    let [end, points] = [start + 1, 0];
+    let end = start + 1;
+    let points = 0;
     let code = text.charCodeAt(end);
     for (; (code >= ZERO && code <= NINE) || code === POINT; code = text.charCodeAt(++end))
       if (code === POINT) points++;
