@@ -23,6 +23,10 @@ const MAX_RECORD_LENGTH = 2_000_000;
 /** A lone record with a list this long is a wrapper around that list, under whatever key. */
 const MANY_ROWS = 20;
 const PLAIN_DEPTH = 8;
+const COLUMNS_KEY = /col(umn)?s|column|fields|head(er|ing)s?|schema|meta|row_?type|^(keys|names|description)$/i;
+const MAX_DESCRIBED_COLUMNS = 2_000;
+/** The most characters that describe the columns of a table. */
+export const MAX_DESCRIPTION_LENGTH = 1_000_000;
 
 /** Says that a list is rows, and nothing of what they are. */
 export const ROWS_KEY: RegExp = /^(rows|data(_?array)?|records|results?|values|hits|text|content|output)$/i;
@@ -36,6 +40,8 @@ interface Located {
 export interface List extends Batched, Located {
   /** Its first items. */
   sample: Json[];
+  /** By its key and its size, it may describe the columns of another list. Its sample is then all of it. */
+  mayDescribe: boolean;
 }
 
 export interface TextData extends Located {
@@ -100,13 +106,19 @@ class Finder {
     if (value instanceof LongValue && value.longest > MAX_RECORD_LENGTH) this.isDocument = true;
     if (this.isDocument) return value;
     const batches = (): Iterable<Json[]> => (value instanceof LongValue ? value.batches() : checked(value, path));
+    const mayDescribe =
+      value.length > 0 &&
+      value.length <= MAX_DESCRIBED_COLUMNS &&
+      path.slice(-2).some((step) => COLUMNS_KEY.test(String(step))) &&
+      !(value instanceof LongValue && value.end - value.start > MAX_DESCRIPTION_LENGTH);
+    const wanted = mayDescribe ? value.length : SAMPLE_LENGTH;
     const sample: Json[] = [];
     for (const batch of batches()) {
       yield;
-      if (sample.push(...batch.slice(0, SAMPLE_LENGTH - sample.length)) === SAMPLE_LENGTH) break;
+      if (sample.push(...batch.slice(0, wanted - sample.length)) === wanted) break;
     }
-    this.lists.push({ length: value.length, batches, sample, path, around });
-    return value;
+    this.lists.push({ length: value.length, batches, sample, mayDescribe, path, around });
+    return mayDescribe ? sample : value;
   }
 
   /** The items if each only wraps rows, as the results of several statements do. Else it takes back what it found. */

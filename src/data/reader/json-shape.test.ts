@@ -1,8 +1,11 @@
+import { readFileSync } from 'node:fs';
+import { DuckDBInstance } from '@duckdb/node-api';
 import fc from 'fast-check';
 import { RichContent } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { openView } from '../../../test/support/browser.ts';
 import { many, rootOf, summarize } from '../../../test/support/content.ts';
+import { readQuery } from '../read-query.ts';
 
 const auto = (value, options) => RichContent.auto(value, options).toDict();
 const records = [
@@ -70,6 +73,7 @@ describe('records', () => {
   test.each([
     ['many lists', Object.fromEntries(many(13, (index) => [`list${index}`, records]))],
     ['a wrapper with much else', { items: records, text: 'x'.repeat(800) }],
+    ['a schema', { description: 'x'.repeat(200), allOf: [{ $ref: 'a' }], anyOf: [{ type: 'string' }] }],
     ['a list with a stray item', [...records, null]],
     ['deep records', [{ name: 'src', children: many(40, (index) => ({ name: `file${index}` })) }]],
     ['objects with nothing in common', many(10, (index) => ({ [`key${index}`]: index }))],
@@ -196,8 +200,8 @@ describe('the rows', () => {
       facts: { cols: { type: ['text', 'int'], table: 't' } },
     });
     expect(auto({ columns: names, index: ['a', 'b'], data: cells }).rows[1]).toEqual(['b', 'Jena', null]);
-    const long = cols.map((col) => ({ ...col, comment: col.name.repeat(300) }));
-    expect(auto({ cols: long, rows: cells, truncated: true }).components).toMatchObject([
+    const long = cols.map((col) => ({ ...col, comment: col.name.repeat(30_000) }));
+    expect(auto(JSON.stringify({ cols: long, rows: cells, truncated: true })).components).toMatchObject([
       { headers: names, rows: cells, facts: { caution: expect.any(String) } },
       { kind: 'json', value: { cols: long, truncated: true } },
     ]);
@@ -229,6 +233,15 @@ describe('the rows', () => {
     ).toEqual([
       ['[0].rows', { sql: 'a' }],
       ['[1].rows', { sql: 'b' }],
+    ]);
+  });
+
+  test('keep the columns that only a description has, and a graph keeps its links', () => {
+    const fields = ['id', 'amount', 'note'].map((name) => ({ name }));
+    expect(auto({ fields, features: rows }).facts).toEqual({ fields });
+    expect(auto({ nodes: rows, links: rows.slice(450) }).components.map(({ title }) => title)).toEqual([
+      'nodes',
+      'links',
     ]);
   });
 
@@ -264,6 +277,18 @@ describe('nested fields', () => {
     });
     expect([atPath.columns.map(({ name }) => name), atPath.rows.map(({ cells }) => cells)]).toEqual([headers, rows]);
   });
+});
+
+test('the nested fields of real GeoJSON are grouped as DuckDB groups them', async () => {
+  const path = 'node_modules/vega-datasets/data/earthquakes.json';
+  const duck = await (await DuckDBInstance.create()).connect();
+  const judged = await duck.runAndReadAll(
+    `select f.properties.net, sum(f.properties.sig)::int from (select unnest(features) f from '${path}') group by 1`,
+  );
+  const table = await rootOf(RichContent.auto(readFileSync(path))).table();
+  const question = { groupBy: ['properties.net'], aggregate: [{ op: 'sum', column: 'properties.sig' }] };
+  const { rows } = await table.query(readQuery(question, table.columns, 100));
+  expect(Object.fromEntries(rows.map(({ cells }) => cells))).toEqual(Object.fromEntries(judged.getRows()));
 });
 
 describe('rows in text', () => {
@@ -309,6 +334,7 @@ describe('rows in text', () => {
       length: 500,
       facts: { caution: expect.stringContaining('500 of 5,000') },
     });
+    expect(auto(`"users" has these\n(sorted, all)\n${json}`).rows).toEqual(table.rows);
     expect(auto(`Showing 2 of 2 users:\n${json}`).facts).toBeUndefined();
   });
 

@@ -17,7 +17,7 @@ const DATA_TO_CODE = 5;
 /** A value starts a line, or follows a label, a sentence or a tag. */
 const START = /(?<=(?:^|[\r\n]|[:.][ \t]|[\w"]>)[ \t]{0,80})[[{]|(?<=^|[\r\n])\((?=[^\r\n]*,)/g;
 /** What only data starts with. */
-const DATA = /\{\s*["']|\[\s*(?:[[{(]|[A-Z]\w*\((?:\w+=|\[\())|\(/y;
+const DATA = /\{\s*["']|\[\s*(?:[[{(]|[A-Z]\w*\((?:\w+=|\[\())|\((?:[-\d'"]|None,|True,|False,|[\w.]+\()/y;
 const PLAIN_LIST = /\[\s*(?:["'\]]|(?:-?\d[\d.eE+-]*|true|false|null|NaN)\s*[,\]])|\{\s*\}/y;
 const TAG = /<\/?[A-Za-z][^<>]{0,200}>/g;
 const CODE = /[={}[\]`]|;(?! \p{L})/u;
@@ -35,7 +35,8 @@ interface Found extends JsonInText {
 /** Nothing for text that is not JSON, and code for text that only looks like it, which no other reader should try. */
 export function* jsonShape(text: string, readText: ReadText): Work<Shape | undefined> {
   const first = afterBlanks(text, 0);
-  if (text[first] === '"') return yield* shapeInString(text, first, readText);
+  const inString = text[first] === '"' ? yield* shapeInString(text, first, readText) : undefined;
+  if (inString) return inString;
   const startsAsJson = /^(\{\s*["']|\[\s*(\{\s*["'}]|\[\s*[-\d"[\]{]))/.test(text.slice(first, first + 200));
   const values: Found[] = [];
   try {
@@ -45,8 +46,10 @@ export function* jsonShape(text: string, readText: ReadText): Work<Shape | undef
     throw new BrokenJson('other text follows it', afterBlanks(text, values[0]?.end ?? first));
   } catch (error) {
     if (!(error instanceof BrokenJson)) throw error;
-    // A cell of a table may have something like JSON, but not much of it.
-    if (!startsAsJson && error.reach < Math.min(text.length, 2 * MAX_WORDS_LENGTH)) return undefined;
+    // A table or some code may have something like JSON in it, but not much.
+    const last = values.at(-1);
+    const isMuch = last ? lengthOf(values) > last.end / 2 : error.reach >= Math.min(text.length, 2 * MAX_WORDS_LENGTH);
+    if (!startsAsJson && !isMuch) return undefined;
     const place = yield* placeIn(text, error.at);
     return {
       kind: 'code',
@@ -121,7 +124,7 @@ function* valueAt(text: string, start: number): Work<Omit<Found, 'start' | 'lead
 function* shapeOfAll(values: Found[], tail: string, readText: ReadText): Work<Shape | undefined> {
   const words = withoutFences([...values.map(({ lead }) => lead), tail]);
   const wordsLength = words.join('').length;
-  const dataLength = values.reduce((sum, { start, end }) => sum + end - start, 0);
+  const dataLength = lengthOf(values);
   const isMostlyData = dataLength >= DATA_TO_CODE * wordsLength;
   if (!words.every((each, index) => areWords(each, index > 0, isMostlyData))) return undefined;
   if (dataLength < wordsLength && words.some(({ length }) => length > FEW_WORDS_LENGTH)) return undefined;
@@ -193,6 +196,10 @@ function noted(parts: Shape[], notes: string[], words: string[]): Shape[] {
   ) as [Shape, ...Shape[]];
   if (first.kind === 'table') return [withNotes(first, notes), ...others];
   return [...(notes.length > 0 ? [{ kind: 'code' as const, text: notes.join('\n') }] : []), first, ...others];
+}
+
+function lengthOf(values: Found[]): number {
+  return values.reduce((sum, { start, end }) => sum + end - start, 0);
 }
 
 function isAt(sticky: RegExp, text: string, at: number): boolean {

@@ -12,10 +12,11 @@ import { tablesOfRows } from './sheet.ts';
 
 /** With fewer of their cells filled than this, the objects are not records of one sort. */
 const LEAST_FILLED = 0.3;
-const COLUMNS_KEY = /col(umn)?s|column|fields|head(er|ing)s?|schema|meta|row_?type|^(keys|names|description)$/i;
 /** Where a description may have its column's name, the likeliest first. */
 const NAME_KEYS = [/^(col(umn)?_?|field_?)?name$/i, /^(column|field|key)$/i, /^(label|title|text|header)$/i, /^id$/i];
-const MAX_DESCRIBED_COLUMNS = 2_000;
+/** A short list under such a key is about the request, if another list is its answer. */
+const ASIDE_KEY = /error|warning|link|notice|meta|manifest|schema|pagin|stat(istic)?s|sort|filter|param|query/i;
+const MAX_ASIDE_LENGTH = 10;
 
 /** A list that names the columns of another. */
 export interface Description {
@@ -42,7 +43,23 @@ export function candidatesAmong(lists: List[], areTuples: boolean): Candidate[] 
   const descriptions = lists.flatMap((list) => descriptionIn(list) ?? []);
   const candidates = lists.flatMap((list) => candidateFor(list, descriptions, lists, areTuples) ?? []);
   const describing = new Set(candidates.map(({ description }) => description?.list));
-  return candidates.filter(({ list }) => !describing.has(list));
+  return withoutAsides(
+    candidates.filter(({ list }) => !describing.has(list)),
+    descriptions,
+  );
+}
+
+/** Leaves out the lists, such as of errors or of columns, that only stand beside longer or described rows. */
+function withoutAsides(candidates: Candidate[], descriptions: Description[]): Candidate[] {
+  const mayBeAside = ({ list, description }: Candidate): boolean => {
+    if (description || ROWS_KEY.test(lastKeyOf(list))) return false;
+    const isShort = list.length <= MAX_ASIDE_LENGTH && list.path.some((step) => ASIDE_KEY.test(String(step)));
+    return isShort || descriptions.some((each) => each.list === list);
+  };
+  const lengths = candidates.flatMap((each) =>
+    mayBeAside(each) ? [] : each.description ? Infinity : each.list.length,
+  );
+  return candidates.filter((each) => !mayBeAside(each) || each.list.length > Math.max(0, ...lengths));
 }
 
 function candidateFor(
@@ -77,7 +94,9 @@ function candidateFor(
     const keys = new Set(sample.flatMap(Object.keys));
     const filled = sample.reduce((sum, record) => sum + Object.keys(record).length, 0);
     if (keys.size === 0 || filled < LEAST_FILLED * keys.size * sample.length) return undefined;
-    const description = nearest.find(({ names }) => [...keys].every((key) => names.includes(key)));
+    const description = nearest.find(
+      ({ names }) => names.length === keys.size && names.every((name) => keys.has(name)),
+    );
     return { list, ...(description && { description }), read: () => orNothing(recordTable(list)) };
   }
   if (!sample.every((row) => Array.isArray(row))) return undefined;
@@ -93,10 +112,8 @@ function candidateFor(
 }
 
 function descriptionIn(list: List): Description | undefined {
-  const { length, path, sample } = list;
-  const isUnderColumnsKey = path.slice(-2).some((step) => COLUMNS_KEY.test(String(step)));
-  if (length === 0 || length > MAX_DESCRIBED_COLUMNS || !isUnderColumnsKey) return undefined;
-  const items = length === sample.length ? sample : [...list.batches()].flat();
+  const { length, mayDescribe, sample: items } = list;
+  if (!mayDescribe) return undefined;
   // A cursor in Python describes each column by a tuple that starts with its name.
   const records = items.map((item) => (typeof item === 'object' ? { ...item } : { name: String(item) }) as JsonObject);
   const keys = [...new Set(records.flatMap(Object.keys))];

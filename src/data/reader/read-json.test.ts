@@ -1,6 +1,7 @@
+import v8 from 'node:v8';
 import fc from 'fast-check';
 import { RichContent } from 'mcp-vitrine';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { many } from '../../../test/support/content.ts';
 import { footprintOf, SHARED_BY_PARSE } from '../../base/memory.ts';
 import { parsedContents } from '../../content/parse.ts';
@@ -113,4 +114,11 @@ test('long JSON that stays JSON is counted at the memory that it takes', () => {
   const { content, bytes } = parsedContents.get(RichContent.auto(text));
   expect(JSON.stringify(content.value) === text).toBe(true);
   expect(bytes / footprintOf(content, SHARED_BY_PARSE).bytes).toBeCloseTo(1, 1);
+});
+
+test('JSON that would fill the heap is refused, and the same records are held as a table', () => {
+  const heap = vi.spyOn(v8, 'getHeapStatistics').mockReturnValue({ heap_size_limit: 3 * 2 ** 19 });
+  onTestFinished(() => heap.mockRestore());
+  expect(() => RichContent.auto(`[${records},1]`)).toThrow('a third of the heap');
+  expect(RichContent.auto(`[${records}]`).kind).toBe('table');
 });

@@ -4,17 +4,23 @@ import { isObject, type Json, type JsonObject } from '../../base/json.ts';
 import { jsonLength } from '../../base/json-length.ts';
 import { pathTo, type Step } from '../../base/json-path.ts';
 import type { Work } from '../../base/work.ts';
-import { type Findings, findLists, lastKeyOf, MAX_TABLES, type ReadText, type TextData } from './json-lists.ts';
+import {
+  type Findings,
+  findLists,
+  lastKeyOf,
+  MAX_DESCRIPTION_LENGTH,
+  MAX_TABLES,
+  type ReadText,
+  type TextData,
+} from './json-lists.ts';
 import { LongValue, ownedJson } from './json-pieces.ts';
-import { type Candidate, candidatesAmong } from './list-tables.ts';
+import { candidatesAmong } from './list-tables.ts';
 import { cautionOnPart } from './partial-rows.ts';
-import { MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, partsOf, type Shape, together, withCaution } from './shape.ts';
+import { MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, type Shape, together, withCaution } from './shape.ts';
+import { flatParts } from './titles.ts';
 
-/** With more than this many characters beside its rows, a value is a document. */
+/** With more than this many characters beside its rows, a value is a document, unless it describes their columns. */
 const MAX_REST_LENGTH = 50_000;
-/** A list under such a key is about the request, if another list is its answer. */
-const ASIDE_KEY = /error|warning|link|notice|meta|manifest|schema|pagin|stat(istic)?s|sort|filter|param|query/i;
-const MAX_ASIDE_LENGTH = 200;
 
 /** The tables from one list or string. */
 interface Source {
@@ -34,7 +40,7 @@ export function* valueShape(value: unknown, readText: ReadText, areTuples = fals
 }
 
 function* tablesIn({ outline, lists, texts: allTexts }: Findings, areTuples: boolean): Work<Shape | undefined> {
-  const candidates = withoutAsides(candidatesAmong(lists, areTuples));
+  const candidates = candidatesAmong(lists, areTuples);
   const isWholeValue = ({ path }: TextData): boolean => without(outline, [path]) === undefined;
   const texts = allTexts.filter((text) => text.shape.kind !== 'json' || isWholeValue(text));
   const found = candidates.length + texts.length;
@@ -43,7 +49,8 @@ function* tablesIn({ outline, lists, texts: allTexts }: Findings, areTuples: boo
   const rowPaths = [...candidates.flatMap(({ list, index }) => (index ? [list, index] : list)), ...texts].map(pathOf);
   const namePaths = candidates.flatMap(({ description }) => (description ? [description.list.path] : []));
   const rest = without(outline, [...rowPaths, ...namePaths]);
-  if (!isSmall(rest) || hasForm(outline)) return undefined;
+  if (!isWithin(namePaths.length > 0 ? MAX_DESCRIPTION_LENGTH : MAX_REST_LENGTH, rest) || hasForm(outline))
+    return undefined;
 
   const sources: Source[] = [];
   for (const { list, description, read } of candidates) {
@@ -53,7 +60,8 @@ function* tablesIn({ outline, lists, texts: allTexts }: Findings, areTuples: boo
     const described = hasDetails ? { [lastKeyOf(description.list)]: description.details } : {};
     sources.push({ ...list, name: lastKeyOf(list), parts, described });
   }
-  for (const text of texts) sources.push({ ...text, name: lastKeyOf(text), parts: partsOf(text.shape), described: {} });
+  for (const text of texts)
+    sources.push({ ...text, name: lastKeyOf(text), parts: flatParts(text.shape), described: {} });
   if (sources.some((source) => titleOf(source).length > MAX_TITLE_LENGTH)) return undefined;
 
   const parts = sources.map((source) => labelled(source, sources));
@@ -61,28 +69,19 @@ function* tablesIn({ outline, lists, texts: allTexts }: Findings, areTuples: boo
   const told =
     facts &&
     parts.map(([first, ...others], index) => [withMoreFacts(first as Shape, facts[index] as JsonObject), ...others]);
-  if (told?.flat().every(Boolean)) return together(told.flat() as Shape[]);
-
-  // What is too long to be told as facts is a part of its own, unless it is most of the value.
+  const fits = told?.flat().every(Boolean);
   const beside = new Intake('data').json(without(outline, rowPaths));
   const rowsSize = parts.flat().reduce((sum, part) => sum + (part.kind === 'table' ? part.rows.size : 0), 0);
-  if (namePaths.length === 0 && jsonLength(beside, rowsSize) > rowsSize) return undefined;
+  // A value that is mostly other things, such as a schema, is not taken apart for the few records that it has.
+  const isDocument = namePaths.length === 0 && jsonLength(beside, rowsSize) > rowsSize;
+  if (fits && (found === 1 || !isDocument)) return together(told?.flat() as Shape[]);
+  if (isDocument) return undefined;
+  // What is too long to be told as facts is a part of its own.
   return together([...parts.flat(), { kind: 'json', title: 'Beside the rows', value: beside }]);
 }
 
 function pathOf({ path }: { path: Step[] }): Step[] {
   return path;
-}
-
-/** Leaves out short lists, such as of errors or links, that only stand beside the rows. */
-function withoutAsides(candidates: Candidate[]): Candidate[] {
-  const isUnderAsideKey = ({ list, description }: Candidate): boolean =>
-    !description && list.path.some((step) => ASIDE_KEY.test(String(step)));
-  const main = candidates.filter((candidate) => !isUnderAsideKey(candidate));
-  const longest = Math.max(0, ...main.map(({ list, description }) => (description ? MAX_ASIDE_LENGTH : list.length)));
-  return candidates.filter(
-    (candidate) => !isUnderAsideKey(candidate) || candidate.list.length > Math.min(longest, MAX_ASIDE_LENGTH),
-  );
 }
 
 function titleOf({ path }: Source): string {
@@ -161,16 +160,16 @@ function without(value: unknown, paths: Step[][]): unknown {
   return Array.isArray(value) ? entries.map(([, member]) => member) : Object.fromEntries(left);
 }
 
-/** Stops as soon as it is not, so a huge value or a cycle costs little. */
-function isSmall(rest: unknown): boolean {
+/** Whether it has at most about so many characters. It stops as soon as it has more, so a huge value or a cycle costs little. */
+function isWithin(length: number, rest: unknown): boolean {
   const waiting = [rest];
-  let room = MAX_REST_LENGTH;
+  let room = length;
   for (const value of waiting) {
     if (value instanceof LongValue) return false;
     const members = Array.isArray(value) ? value : isRecord(value) ? Object.values(value) : [];
     room -= typeof value === 'string' ? value.length : 2 * members.length;
     if (room < 0) return false;
-    waiting.push(...members);
+    for (const member of members) waiting.push(member);
   }
   return true;
 }
