@@ -80,6 +80,13 @@ describe('records', () => {
     ['no records', { items: [], total: 0 }],
     ['empty records', [{}, {}]],
     ['numbers', [[1, 2]]],
+    [
+      'words with no header',
+      [
+        ['al', 'ny'],
+        ['bo', 'la'],
+      ],
+    ],
     ['a number', 5],
     ['null', null],
   ])('%s is JSON', (_, value) => expect(auto(value)).toEqual({ kind: 'json', value }));
@@ -328,6 +335,25 @@ describe('rows in text', () => {
     ]);
   });
 
+  test('numbered records are one table, and too many other values are not taken for CSV', () => {
+    const lines = rows.map((row, index) => `Row ${index + 1}: ${JSON.stringify(row)}`);
+    expect(brief(auto(`Orders\n${lines.join('\n')}`))).toEqual({
+      kind: 'table',
+      title: 'Orders',
+      headers: ['id', 'amount'],
+      length: 500,
+    });
+    expect(auto(lines.toSpliced(4, 1).join('\n'))).toMatchObject({ kind: 'code', remark: expect.any(String) });
+    expect(auto(lines.slice(2).join('\n')).remark).toContain('over 12 values');
+  });
+
+  test('a long list may stand in a sentence', () => {
+    expect(brief(auto(`The query gave ${JSON.stringify(rows)}. That is all.`))).toMatchObject({
+      title: 'The query gave That is all.',
+      length: 500,
+    });
+  });
+
   test('a query may come before them, and words may say that they are a part', () => {
     const text = `Query: SELECT * FROM t WHERE a = 1;\n<rows n="500">${JSON.stringify(rows)}</rows>\n[Showing 500 of 5,000 rows]`;
     expect(brief(auto(text))).toMatchObject({
@@ -344,6 +370,8 @@ describe('rows in text', () => {
     `send({\n  rows: ${JSON.stringify(rows)}\n})`,
     `def rows():\n    return ${json}`,
     `\`\`\`python\n${json}\n\`\`\``,
+    `export default ${JSON.stringify(rows)}`,
+    `Pass a list like ${json} to it, and it draws the people.`,
     '[1] Smith 2020\n[2] Jones 2021',
     '[tool.ruff]\nselect = ["E"]',
     '(see below, or not)\n(it depends, really)',

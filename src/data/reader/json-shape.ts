@@ -1,8 +1,9 @@
 // Reads a text that is JSON or Python's `repr`: one value or several, alone or between words and tags.
+import { isObject, type Json } from '../../base/json.ts';
 import { withSeparators } from '../../base/text.ts';
 import type { Work } from '../../base/work.ts';
 import { MAX_TABLES, type ReadText } from './json-lists.ts';
-import { BrokenJson } from './json-pieces.ts';
+import { BrokenJson, HeapBudget, LongValue } from './json-pieces.ts';
 import { afterBlanks, readString } from './json-scanner.ts';
 import { cautionInWords } from './partial-rows.ts';
 import { pythonAt } from './python-repr.ts';
@@ -14,10 +15,12 @@ import { valueShape } from './value-shape.ts';
 const [MAX_WORDS_LENGTH, FEW_WORDS_LENGTH] = [2_000, 600];
 /** Words may have what code has, as a query does, if the data is this many times as long. */
 const DATA_TO_CODE = 5;
-/** A value starts a line, or follows a label, a sentence or a tag. */
-const START = /(?<=(?:^|[\r\n]|[:.][ \t]|[\w"]>)[ \t]{0,80})[[{]|(?<=^|[\r\n])\((?=[^\r\n]*,)/g;
+/** A value starts a line, or follows a label, a sentence or a tag. A list of records may also follow a plain word. */
+const START =
+  /(?<=(?:^|[\r\n]|[:.][ \t]|[\w"]>)[ \t]{0,80})[[{]|(?<=^|[\r\n])\((?=[^\r\n]*,)|(?<=[a-z] )(?<!\b(?:return|yield|default|await|in|of|else|or|and) )\[(?=[{(])/g;
+const NUMBERED = /([^\d\r\n]{0,40})\b([01])([^\d\r\n]{0,8}\s*)$/;
 /** What only data starts with. */
-const DATA = /\{\s*["']|\[\s*(?:[[{(]|[A-Z]\w*\((?:\w+=|\[\())|\((?:[-\d'"]|None,|True,|False,|[\w.]+\()/y;
+const DATA = /\{\s*["']|\[\s*(?:[[{(]|[A-Z]\w*\((?:\w+=|\[\())|\(\(?(?:[-\d'"]|None,|True,|False,|[\w.]+\()/y;
 const PLAIN_LIST = /\[\s*(?:["'\]]|(?:-?\d[\d.eE+-]*|true|false|null|NaN)\s*[,\]])|\{\s*\}/y;
 const TAG = /<\/?[A-Za-z][^<>]{0,200}>/g;
 const CODE = /[={}[\]`]|;(?! \p{L})/u;
@@ -82,18 +85,41 @@ function* findValues(text: string, values: Found[]): Work<string | undefined> {
     if (last && (last.isSeveral || found.isSeveral) && text.startsWith(text.slice(start, start + 4), last.start)) {
       throw new BrokenJson('a line among its records is no record', afterBlanks(text, from));
     }
-    if (values.push({ ...found, start, lead }) > MAX_TABLES) return undefined;
-    from = found.end;
+    const whole = yield* withNumberedOthers(text, { ...found, start, lead });
+    if (values.push(whole) > MAX_TABLES) throw new BrokenJson(`it has over ${MAX_TABLES} values between words`, start);
+    from = whole.end;
   }
   return values.length > 0 && text.length - from <= MAX_WORDS_LENGTH ? text.slice(from) : undefined;
+}
+
+/** Records that follow `Row 1:`, `Row 2:` and so on are one list, whose order says all that those labels do. */
+function* withNumberedOthers(text: string, first: Found): Work<Found> {
+  const [label, before = '', number, after = ''] = NUMBERED.exec(first.lead) ?? [];
+  const isOneRecord = ({ value }: JsonInText): boolean => isObject(value) && !(value instanceof LongValue);
+  if (!label || !isOneRecord(first)) return first;
+  const [records, budget] = [[first.value as Json], new HeapBudget()];
+  let { end } = first;
+  for (;;) {
+    const expected = `${before}${Number(number) + records.length}${after}`.trimStart();
+    const at = afterBlanks(text, end);
+    const isNext = text.startsWith(`${expected}{`, at);
+    const found = isNext ? yield* valueAt(text, at + expected.length) : undefined;
+    if (!found || !isOneRecord(found)) break;
+    budget.spendOn(found.value as Json);
+    records.push(found.value as Json);
+    end = found.end;
+    yield;
+  }
+  if (records.length === 1) return first;
+  return { ...first, value: records, end, isSeveral: true, lead: first.lead.slice(0, -label.length) };
 }
 
 function nextStart(text: string, from: number): number | undefined {
   const first = afterBlanks(text, from);
   for (const { index } of text.slice(first, first + MAX_WORDS_LENGTH).matchAll(START)) {
     const start = first + index;
-    // What goes on from an operator or a bracket is a part of some code.
-    if (/[=([{,]$/.test(text.slice(first, start).trimEnd())) continue;
+    // What goes on from an operator, a bracket or a quoted key is a part of some code.
+    if (/([=([{,]|[{,]\s*["'][^"']*["']:)$/.test(text.slice(first, start).trimEnd())) continue;
     if (isAt(DATA, text, start) || (from === 0 && isAt(PLAIN_LIST, text, start))) return start;
   }
   return undefined;
@@ -107,7 +133,7 @@ function* valueAt(text: string, start: number): Work<Omit<Found, 'start' | 'lead
   for (const isPython of text[start] === '(' ? [true] : [false, true]) {
     try {
       const found = isPython ? yield* pythonAt(text, start) : { ...(yield* jsonAt(text, start)), hasTuples: false };
-      return isData || (endsLine(found) && (text[start] !== '(' || found.isSeveral))
+      return isData || (endsLine(found) && (text[start] !== '(' || text[start + 1] === '(' || found.isSeveral))
         ? { ...found, isPython }
         : undefined;
     } catch (error) {
@@ -127,6 +153,8 @@ function* shapeOfAll(values: Found[], tail: string, readText: ReadText): Work<Sh
   const dataLength = lengthOf(values);
   const isMostlyData = dataLength >= DATA_TO_CODE * wordsLength;
   if (!words.every((each, index) => areWords(each, index > 0, isMostlyData))) return undefined;
+  // A short list in the middle of a sentence is an example.
+  if (!isMostlyData && values.some(({ lead }) => /[a-z] $/.test(lead))) return undefined;
   if (dataLength < wordsLength && words.some(({ length }) => length > FEW_WORDS_LENGTH)) return undefined;
 
   const shapes: Shape[] = [];
@@ -138,7 +166,7 @@ function* shapeOfAll(values: Found[], tail: string, readText: ReadText): Work<Sh
       throw isPython && error instanceof BrokenJson ? new BrokenJson(error.message, start) : error;
     }
   }
-  const lines = words.map((each) => each.split(/[\r\n]/).flatMap((line) => line.trim() || []));
+  const lines = words.map((each) => each.split(/[\r\n]/).flatMap((line) => line.trim().replace(/^\.( |$)/, '') || []));
   const hasTable = shapes.flatMap(partsOf).some(({ kind }) => kind === 'table');
   const [only, other] = shapes as [Shape, Shape?];
   if (!other) return withWords(only, lines.flat(), hasTable || isMostlyData);

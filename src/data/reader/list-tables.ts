@@ -5,6 +5,7 @@ import { MAX_RESULT_BYTES } from '../../base/limits.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
 import { CellTable, PackedRows } from '../memory/cell-table.ts';
 import { MAX_ROWS, RowsReader } from '../memory/rows-reader.ts';
+import { headsWords } from './header.ts';
 import { type List, lastKeyOf, ROWS_KEY } from './json-lists.ts';
 import { type Batched, headersOf, recordColumns, TooLargeTable } from './record-columns.ts';
 import type { TableShape } from './shape.ts';
@@ -105,10 +106,15 @@ function candidateFor(
     const names = first.map((_, column) => `column ${column + 1}`);
     return { list, read: () => orNothing(namedTable(list, names, undefined)) };
   }
+  return isSheet(list, sample) ? { list, read: () => orNothing(tablesOfRows(sheetRows(list))) } : undefined;
+}
+
+/** Rows of plain cells that start with a title or a header. Among nothing but words, a header must show that it is one. */
+function isSheet(list: List, rows: Json[][]): boolean {
+  const [first = [], ...others] = rows;
   const startsWithWords = first.some(isWord) && first.every((cell) => typeof cell === 'string');
-  const isSheet =
-    startsWithWords && length > 1 && sample.some((row) => row.length > 1) && sample.flat().every(isScalar);
-  return isSheet ? { list, read: () => orNothing(tablesOfRows(sheetRows(list))) } : undefined;
+  if (!startsWithWords || !others.some((row) => row.length > 1) || !rows.flat().every(isScalar)) return false;
+  return lastKeyOf(list) === 'values' || !others.flat().every(isWord) || headsWords(first, others as string[][]);
 }
 
 function descriptionIn(list: List): Description | undefined {

@@ -40,6 +40,7 @@ const rows = [
 
 test.each([
   ["[('Ulm', 1), ('Jena', None)]", ['column 1', 'column 2']],
+  ["(('Ulm', 1), ('Jena', None))", ['column 1', 'column 2']],
   ["('Ulm', 1)\n('Jena', None)\n(2 rows)", ['column 1', 'column 2']],
   ["Results:\n[{'city': 'Ulm',\n  'n': 1},\n {'city': 'Jena', 'n': None}]", ['city', 'n']],
   ["{'city': 'Ulm', 'n': 1}\n{'city': 'Jena', 'n': None}", ['city', 'n']],
