@@ -2,7 +2,7 @@ import type { Metafile, Plugin } from 'esbuild';
 import { bundle } from './bundle.ts';
 
 /**
- * Bundles src/data/reader/markup-library.ts by itself, inside a function that runs at its first call. `metafiles` gets
+ * Bundles src/data/reader/html/markup-library.ts by itself, inside a function that runs at its first call. `metafiles` gets
  * what went into it.
  */
 export function lazyMarkup(metafiles: Metafile[]): Plugin {

@@ -26,7 +26,7 @@ import {
   type TimeUnit,
 } from './query.ts';
 import type { Question } from './question.ts';
-import { readJson } from './reader/read-json.ts';
+import { readJson } from './reader/json/read-json.ts';
 import { readRowNumbers } from './row-numbers.ts';
 import { wrongType } from './type-errors.ts';
 

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import type { ContentBlock } from '@modelcontextprotocol/server';
 import { isObject } from '../base/json.ts';
 import { runInSlices, type Work } from '../base/work.ts';
-import { mayHoldData, shapeOfBytes } from '../data/reader/read-file.ts';
+import { mayHoldData, shapeOfBytes } from '../data/reader/files/read-file.ts';
 import type { Shape } from '../data/reader/shape.ts';
 import { shapeOf } from '../data/reader/shape-of.ts';
 import { fileNameIn, titledByFile } from '../data/reader/titles.ts';

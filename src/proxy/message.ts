@@ -1,7 +1,7 @@
 import type { Fields } from '../base/intake.ts';
 import { isObject } from '../base/json.ts';
 import { runInSlices, runNow } from '../base/work.ts';
-import { readJson } from '../data/reader/read-json.ts';
+import { readJson } from '../data/reader/json/read-json.ts';
 import { markNumbers, restoreNumbers } from './exact-numbers.ts';
 import { PIECE_BYTES } from './json-cursor.ts';
 import { parseLongMessage } from './long-message.ts';

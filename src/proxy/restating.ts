@@ -5,7 +5,7 @@ import type { ContentBlock } from '@modelcontextprotocol/server';
 import { isObject, type Json } from '../base/json.ts';
 import { cutPoint } from '../base/text.ts';
 import type { Work } from '../base/work.ts';
-import { readJson } from '../data/reader/read-json.ts';
+import { readJson } from '../data/reader/json/read-json.ts';
 import { JsonCursor, membersOf, OPEN_ARRAY, OPEN_OBJECT, PIECE_BYTES, piecesOfString, QUOTE } from './json-cursor.ts';
 import type { WrittenJson } from './long-message.ts';
 import { fieldsOf } from './message.ts';

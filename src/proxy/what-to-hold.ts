@@ -4,7 +4,7 @@ import { type Fields, isRecord } from '../base/intake.ts';
 import { count, cutPoint, messageOf, oneLine } from '../base/text.ts';
 import { runInSlices, type Work } from '../base/work.ts';
 import { type Piece, piecesOf, wordsBeside } from '../data/reader/blocks.ts';
-import { wholeJsonIn } from '../data/reader/read-json.ts';
+import { wholeJsonIn } from '../data/reader/json/read-json.ts';
 import type { Shape } from '../data/reader/shape.ts';
 import { shapeOf, textShape } from '../data/reader/shape-of.ts';
 import { asOne } from '../data/reader/titles.ts';

@@ -2,8 +2,8 @@
 import { asBytes } from '../base/bytes.ts';
 import { checkValue, type OptionType } from '../base/options.ts';
 import { OwnedText } from '../base/own-copy.ts';
-import { FileIntake } from '../data/reader/file-intake.ts';
-import { shapeOfBytes } from '../data/reader/read-file.ts';
+import { FileIntake } from '../data/reader/files/file-intake.ts';
+import { shapeOfBytes } from '../data/reader/files/read-file.ts';
 import { type BytesOptions, dictOf, type FileOptions, readingOptions } from './auto.ts';
 
 const PATH: OptionType = {

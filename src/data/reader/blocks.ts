@@ -1,7 +1,7 @@
 // The data among the text blocks of a tool's result.
 import { isObject } from '../../base/json.ts';
 import type { Work } from '../../base/work.ts';
-import { wholeJsonIn } from './read-json.ts';
+import { wholeJsonIn } from './json/read-json.ts';
 import { MAX_TITLE_LENGTH, type Shape } from './shape.ts';
 import { dataIn } from './shape-of.ts';
 

@@ -5,7 +5,7 @@ import { clip } from '../../base/text.ts';
 import type { Work } from '../../base/work.ts';
 import { cellText } from '../values/text.ts';
 import { MAX_FACTS_LENGTH, partsOf, type Shape, type TableShape, together } from './shape.ts';
-import { withoutTotals } from './totals.ts';
+import { withoutTotals } from './totals/totals.ts';
 
 const SEE_NEXT_PART = 'in the next part';
 /** What is left of the facts' room for the others, however long the caution. */

@@ -1,11 +1,11 @@
 import type { Work } from '../../base/work.ts';
-import { csvShape } from './csv-shape.ts';
 import { finished } from './finish.ts';
-import { htmlShape } from './html-shape.ts';
-import { jsonShape } from './json-shape.ts';
-import { fencedShape, filesShape } from './sections.ts';
+import { htmlShape } from './html/html-shape.ts';
+import { jsonShape } from './json/json-shape.ts';
+import { valueShape } from './json/value-shape.ts';
 import type { Shape } from './shape.ts';
-import { valueShape } from './value-shape.ts';
+import { csvShape } from './text/csv-shape.ts';
+import { fencedShape, filesShape } from './text/sections.ts';
 
 /** Git may put a colour before each line. */
 const DIFF = /^(\p{Cc}\[\d+m)?--- .*\r?\n.{0,6}\+\+\+ .*\r?\n.{0,6}@@ -\d/mu;

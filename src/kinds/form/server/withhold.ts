@@ -3,7 +3,7 @@
 
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../base/json.ts';
 import type { Work } from '../../../base/work.ts';
-import { readJson } from '../../../data/reader/read-json.ts';
+import { readJson } from '../../../data/reader/json/read-json.ts';
 import { HIDDEN } from '../../../protocol/view-protocol.ts';
 import type { Schema } from '../flatten.ts';
 import { FALLBACK } from '../hints.ts';

@@ -5,7 +5,7 @@ import { forEachIndex, type Work } from '../../../base/work.ts';
 import type { Grid } from '../../../data/grid.ts';
 import { CellTable } from '../../../data/memory/cell-table.ts';
 import { type Cells, CellsBuilder, cellAt } from '../../../data/memory/cells.ts';
-import { cautionOnPart } from '../../../data/reader/partial-rows.ts';
+import { cautionOnPart } from '../../../data/reader/json/partial-rows.ts';
 import {
   batched,
   checkTableSize,
@@ -14,7 +14,7 @@ import {
   type RecordColumn,
   recordColumns,
   TooLargeTable,
-} from '../../../data/reader/record-columns.ts';
+} from '../../../data/reader/json/record-columns.ts';
 import { eachOf } from './each-of.ts';
 import { type Place, wayTo } from './held-json.ts';
 import type { Rows } from './rows.ts';

@@ -1,5 +1,5 @@
 import type { Kind } from '../../../content/kind.ts';
-import { OwnedJson } from '../../../data/reader/json-pieces.ts';
+import { OwnedJson } from '../../../data/reader/json/json-pieces.ts';
 import { readLocale } from '../../../data/values/locale.ts';
 import type { JsonPayload, JsonViewData } from '../types.ts';
 

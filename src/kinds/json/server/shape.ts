@@ -1,7 +1,7 @@
 // What many values have in common: their types, their keys and their lengths, over all of them and not a sample.
 import { isObject, type Json, type JsonObject } from '../../../base/json.ts';
 import type { Work } from '../../../base/work.ts';
-import { isMap, MAX_FIELDS } from '../../../data/reader/is-map.ts';
+import { isMap, MAX_FIELDS } from '../../../data/reader/json/is-map.ts';
 import type { JsonType } from '../types.ts';
 import { type HeldJson, typeOf } from './held-json.ts';
 

@@ -9,7 +9,7 @@ import { ContentPart } from '../../../content/parts.ts';
 import { CellTable } from '../../../data/memory/cell-table.ts';
 import { type Cells, CellsBuilder, cellAt } from '../../../data/memory/cells.ts';
 import { firstNested } from '../../../data/memory/nested-cells.ts';
-import { HeapBudget } from '../../../data/reader/json-pieces.ts';
+import { HeapBudget } from '../../../data/reader/json/json-pieces.ts';
 import { gridOf } from '../../table/grid.ts';
 import { table as tableKind } from '../../table/server/kind.ts';
 import type { PackedTable } from '../../table/server/parse.ts';

@@ -1,0 +1,72 @@
+import type { Work } from '../../../../base/work.ts';
+import { type Attributes, tagReader } from '../../html/tags.ts';
+import { contentsOf, type ZipPart } from './zip.ts';
+
+/** Names come without their prefix, which each writer picks for itself. */
+export interface XmlHandler {
+  open(name: string, attributes: Attributes): void;
+  /** `text` is what stood between this tag and the one before it. */
+  close(name: string, text: string): void;
+}
+
+/** Far beyond any real workbook, where a cell has at most 32,767 characters. They bound what the parser keeps. */
+export const MAX_TEXT_LENGTH = 250_000;
+const MAX_DEPTH = 100;
+const MAX_ELEMENTS = 200_000;
+
+export function* readXml(part: ZipPart, handler: XmlHandler): Work {
+  let [text, depth, sinceTag] = ['', 0, 0];
+  const parser = tagReader('xml', {
+    open(name, attributes) {
+      if (++depth > MAX_DEPTH) throw new Error('its XML nests too deeply');
+      text = '';
+      sinceTag = 0;
+      handler.open(localName(name), attributes);
+    },
+    text(piece) {
+      text += piece;
+    },
+    close(name) {
+      depth--;
+      handler.close(localName(name), text);
+      text = '';
+    },
+  });
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  for (const piece of contentsOf(part)) {
+    if (sinceTag > MAX_TEXT_LENGTH) throw new Error('a text in it is too long');
+    const xml = decoder.decode(piece, { stream: true });
+    sinceTag += xml.length;
+    if (xml) parser.write(xml);
+    yield;
+  }
+  if (depth > 0) throw new Error('its XML ends early');
+}
+
+/** The attributes of the elements at these paths, each of a parent's name and a child's, as in `sheets/sheet`. */
+export function* elementsAt<const Paths extends string[]>(
+  part: ZipPart | undefined,
+  ...paths: Paths
+): Work<{ [Index in keyof Paths]: Attributes[] }> {
+  const found = paths.map((): Attributes[] => []);
+  const names: string[] = [];
+  const handler: XmlHandler = {
+    open(name, attributes) {
+      const list = found[paths.indexOf(`${names.at(-1)}/${name}`)];
+      names.push(name);
+      list?.push(Object.fromEntries(Object.entries(attributes).map(([key, value]) => [localName(key), value])));
+      if (list && list.length > MAX_ELEMENTS) throw new Error(`it has too many of <${name}>`);
+    },
+    close: () => names.pop(),
+  };
+  if (part) yield* readXml(part, handler);
+  return found as { [Index in keyof Paths]: Attributes[] };
+}
+
+export function isTrue(value: string | undefined): boolean {
+  return value === '1' || value === 'true';
+}
+
+function localName(name: string): string {
+  return name.length > 2 && name.includes(':') ? name.slice(name.indexOf(':') + 1) : name;
+}

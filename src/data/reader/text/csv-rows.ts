@@ -1,0 +1,215 @@
+// Cuts delimited text into rows, a block at a time. Papa Parse splits the cells, once each block's quotes are in order.
+import Papa from 'papaparse/papaparse.min.js';
+import type { Delimiter } from '../../values/locale.ts';
+import { kindOf, type RowSource } from '../sheet/lines.ts';
+
+/** A block takes about a millisecond, and its rows are garbage before they grow old. */
+const BLOCK_LENGTH = 32_768;
+const [QUOTE, SPACE, BACKSLASH, LINE_FEED, RETURN] = [34, 32, 92, 10, 13];
+
+type Newline = '\n' | '\r' | '\r\n';
+
+export interface TextRows extends RowSource {
+  readonly delimiter: Delimiter;
+  /** The text that follows this many of the rows that were read. */
+  after(rows: number): string;
+}
+
+/** Whole lines of the text, with each quoted cell in the one form that RFC 4180 allows. */
+interface Block {
+  text: string;
+  newline: Newline;
+  /** Where it ends in the text as it was given. */
+  end: number;
+}
+
+export class CsvRows implements TextRows {
+  readonly delimiter: Delimiter;
+  readonly #text: string;
+  readonly #width: number;
+  readonly #lineEnd: '\n' | '\r';
+  readonly #quotedWithSpaces = new Set<string>();
+  readonly #blocks: { start: number; firstRow: number }[] = [];
+  #at = 0;
+  #rows = 0;
+
+  /** `width` is the usual number of cells in a row, by which a stray quote is told from one that opens a cell. */
+  constructor(text: string, delimiter: Delimiter, width = 0) {
+    this.delimiter = delimiter;
+    this.#text = text;
+    this.#width = width;
+    const start = text.slice(0, BLOCK_LENGTH).replace(/"[^"]*"/g, '');
+    this.#lineEnd = start.includes('\r') && !/\n./.test(start) ? '\r' : '\n';
+  }
+
+  read(): string[][] | undefined {
+    if (this.#at >= this.#text.length) return undefined;
+    const block = this.#blockAt(this.#at);
+    const rows = this.#parse(block).data;
+    // The parser makes a row of the nothing after the last line end.
+    rows.pop();
+    this.#blocks.push({ start: this.#at, firstRow: this.#rows });
+    this.#at = block.end;
+    this.#rows += rows.length;
+    return rows;
+  }
+
+  keepsSpaces(cell: string): boolean {
+    return this.#quotedWithSpaces.has(cell);
+  }
+
+  after(rows: number): string {
+    const { start = 0, firstRow = 0 } = this.#blocks.findLast((block) => block.firstRow <= rows) ?? {};
+    if (rows === firstRow) return this.#text.slice(start);
+    const block = this.#blockAt(start);
+    return block.text.slice(this.#parse(block, rows - firstRow).meta.cursor) + this.#text.slice(block.end);
+  }
+
+  #parse({ text, newline }: Block, preview = 0): Papa.ParseResult<string[]> {
+    return new Papa.Parser({ delimiter: this.delimiter, newline, preview, fastMode: false }).parse(text, 0, false);
+  }
+
+  #blockAt(start: number): Block {
+    const text = this.#text;
+    let end = this.#endOfLine(start + BLOCK_LENGTH);
+    let mended = '';
+    let copied = start;
+    // A search within the block alone does not run to the end of a text that has no quotes.
+    let quote = text.slice(start, end).includes('"') ? text.indexOf('"', start) : -1;
+    while (quote >= 0 && quote < end) {
+      let cellStart = quote;
+      while (text.charCodeAt(cellStart - 1) === SPACE) cellStart--;
+      let cellEnd = quote + 1;
+      // Inside a cell that does not start with one, a quote is a character like any other.
+      if (cellStart === 0 || this.#isBoundary(cellStart - 1)) {
+        const close = this.#closeOf(quote);
+        const [cell, after] = close < 0 ? this.#strayCell(quote) : [this.#quotedCell(quote, close), close + 1];
+        cellEnd = after;
+        if (cell !== undefined || cellStart < quote) {
+          mended += text.slice(copied, cellStart) + (cell ?? text.slice(quote, cellEnd));
+          copied = cellEnd;
+        }
+        if (cellEnd >= end) end = this.#endOfLine(cellEnd);
+      }
+      quote = text.indexOf('"', cellEnd);
+    }
+    mended += text.slice(copied, end);
+    const newline = this.#lineEnd === '\n' && endsAllLinesInReturn(mended) ? '\r\n' : this.#lineEnd;
+    return { text: mended.endsWith(newline) ? mended : mended + newline, newline, end };
+  }
+
+  #endOfLine(from: number): number {
+    return this.#text.indexOf(this.#lineEnd, from) + 1 || this.#text.length;
+  }
+
+  #isBoundary(at: number): boolean {
+    const code = this.#text.charCodeAt(at);
+    return code === this.delimiter.charCodeAt(0) || code === LINE_FEED || code === RETURN || at >= this.#text.length;
+  }
+
+  #endsCell(quote: number): boolean {
+    let next = quote + 1;
+    while (!this.#isBoundary(next) && this.#text.charCodeAt(next) <= SPACE) next++;
+    return this.#isBoundary(next);
+  }
+
+  /** The quote that closes the cell, or -1 if the cell is not properly quoted. */
+  #closeOf(open: number): number {
+    const text = this.#text;
+    let close = text.indexOf('"', open + 1);
+    while (close >= 0 && text.charCodeAt(close + 1) === QUOTE) close = text.indexOf('"', close + 2);
+    if (close < 0 || !this.#endsCell(close)) return -1;
+    return close - open > this.#width && this.#swallowsRows(open, close) ? -1 : close;
+  }
+
+  /** It needs no mending, but the spaces that it starts or ends with must stay. */
+  #quotedCell(open: number, close: number): undefined {
+    const text = this.#text;
+    if (text.charCodeAt(open + 1) > SPACE && text.charCodeAt(close - 1) > SPACE) return;
+    this.#quotedWithSpaces.add(text.slice(open + 1, close).replaceAll('""', '"'));
+  }
+
+  /**
+   * A cell whose quotes break the rules, written anew, and where it ends. If a quote on the same line closes it, those
+   * inside were left bare or have a backslash. Otherwise the opening quote is part of the cell.
+   */
+  #strayCell(open: number): [cell: string, end: number] {
+    const text = this.#text;
+    const quoted = (cell: string): string => `"${cell.replaceAll('"', '""')}"`;
+    let firstBoundary = -1;
+    for (let at = open + 1; ; at++) {
+      const code = text.charCodeAt(at);
+      if (code === QUOTE && text.charCodeAt(at - 1) !== BACKSLASH && this.#endsCell(at)) {
+        if (firstBoundary >= 0 && this.delimiter === '\t') break;
+        return [quoted(text.slice(open + 1, at).replace(/\\"|""/g, '"')), at + 1];
+      }
+      if (!this.#isBoundary(at)) continue;
+      if (firstBoundary < 0) firstBoundary = at;
+      if (text[at] !== this.delimiter || text.charCodeAt(at + 1) === QUOTE) break;
+    }
+    return [quoted(text.slice(open, firstBoundary).trim()), firstBoundary];
+  }
+
+  /**
+   * Whether two quotes only seem to enclose a cell, as those of `"Lost song` and a later `Single 12"` do. Then each
+   * line from the one to the other is a whole row by itself, with its figures in the same columns.
+   */
+  #swallowsRows(open: number, close: number): boolean {
+    const [text, delimiter, lineEnd] = [this.#text, this.delimiter, this.#lineEnd];
+    const inner = text.slice(open + 1, close);
+    if (this.#width < 2 || !inner.includes(delimiter === '\t' ? delimiter : lineEnd)) return false;
+    const lines = text.slice(text.lastIndexOf(lineEnd, open) + 1, this.#endOfLine(close)).split(lineEnd);
+    if (lines.join('').split('"', 4).length > 3) return false;
+    const rows = lines.filter((line) => line.trim()).map((line) => line.split(delimiter));
+    const whole = rows.filter((row) => row.length === this.#width);
+    if (whole.length < 0.8 * rows.length || whole[0] !== rows[0] || whole.at(-1) !== rows.at(-1)) return false;
+    if (delimiter === '\t') return true;
+    const hasFigures = (column: number): boolean =>
+      whole.slice(0, 20).filter((row) => kindOf(row[column]?.trim() ?? '') === 'figure').length >
+      Math.min(whole.length, 20) / 2;
+    return rows.length > 5 || [...Array(this.#width).keys()].some(hasFigures);
+  }
+}
+
+/** With mixed line ends the text is cut at each line feed, and a carriage return is padding of the last cell. */
+function endsAllLinesInReturn(text: string): boolean {
+  return text.includes('\r\n') && !/[^\r]\n/.test(text);
+}
+
+/** The rows of a table that is drawn with bars and rules, as in Markdown or a terminal. A quote means nothing there. */
+export class BarRows implements TextRows {
+  readonly delimiter = '|';
+  readonly #text: string;
+  #at = 0;
+
+  constructor(text: string) {
+    this.#text = text;
+  }
+
+  read(): string[][] | undefined {
+    const [text, start] = [this.#text, this.#at];
+    if (start >= text.length) return undefined;
+    this.#at = text.indexOf('\n', start + BLOCK_LENGTH) + 1 || text.length;
+    return text.slice(start, this.#at).replace(/\n$/, '').split('\n').map(cellsBetweenBars);
+  }
+
+  after(rows: number): string {
+    let at = 0;
+    for (let row = 0; row < rows; row++) at = this.#text.indexOf('\n', at) + 1 || this.#text.length;
+    return this.#text.slice(at);
+  }
+}
+
+function cellsBetweenBars(line: string): string[] {
+  const cells = line.split(/(?<!\\)[|│]/);
+  // In a terminal, a first cell that is empty has its spaces before the bar.
+  const hasOuterBars = cells.length > 2 && (cells[0] as string).length < 3 && !cells[0]?.trim();
+  if (hasOuterBars) cells.shift();
+  if (hasOuterBars && !cells.at(-1)?.trim()) cells.pop();
+  return cells.map((cell) =>
+    cell
+      .trim()
+      .replaceAll('\\|', '|')
+      .replace(/^(\*\*|__)([^*_]+)\1$/, '$2'),
+  );
+}

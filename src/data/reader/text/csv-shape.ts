@@ -1,0 +1,187 @@
+// Finds the delimiter of a text, and reads the tables in it.
+import { Intake } from '../../../base/intake.ts';
+import type { Work } from '../../../base/work.ts';
+import type { Cells } from '../../memory/cells.ts';
+import type { Delimiter } from '../../values/locale.ts';
+import { readNumber } from '../../values/numbers.ts';
+import { MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, type Shape, together } from '../shape.ts';
+import { columnLayoutOf, type Layout, layoutOf, MAX_LINES_ABOVE } from '../sheet/layout.ts';
+import { type Line, Lines } from '../sheet/lines.ts';
+import { type FoundTable, tablesIn, withWordsAround } from '../sheet/sheet.ts';
+import { BarRows, CsvRows, type TextRows } from './csv-rows.ts';
+
+/** Where two would do, the earlier is the less likely to be part of a cell. */
+const DELIMITERS = { '\t': 'tabs', ';': 'semicolons', '|': 'bars', ',': 'commas' } as const;
+const SNIFFED_LENGTH = 65_536;
+const SNIFFED_LINES = 50;
+const MAX_DELIMITER_CHANGES = 20;
+const MAX_SMALL_PRINT_LENGTH = 8_000;
+/** Logs put a comma before the milliseconds. */
+const LOG_TIME = /^\[?[\d-]+ \d\d:\d\d:\d\d,\d{3}[\] ]/m;
+const CODE_LINE =
+  /[{}]$|\);$|=>|^\s*((def|function|import|const|return|class|typedef|#\s?(include|define|ifn?def|endif))\b|\/[*/]|\*( |$)|<\/?\w+[ >])/;
+const READS_TWO_WAYS = /^\D*[1-9]\d{0,2}[.,]\d{3}\D*$/;
+
+/** One way to cut a text into cells, with the first table that it gives. */
+interface Reading {
+  source: TextRows;
+  lines: Lines;
+  layout: Layout;
+}
+
+/**
+ * Nothing for plain text, and code with a remark for text that only looks like a table. With `isData`, the text is known
+ * to be no prose or source code.
+ */
+export function* csvShape(text: string, isData: boolean): Work<Shape | undefined> {
+  if (!isData && isSourceCode(text)) return undefined;
+  const intake = new Intake('table');
+  const found: FoundTable[] = [];
+  let [rest, delimiter] = [text, ''];
+  for (let round = 0; round < MAX_DELIMITER_CHANGES && /\S/.test(rest); round++) {
+    const reading = yield* readingOf(rest, isData && round === 0);
+    // What is left after a table is its notes, unless that has a header and another delimiter.
+    if (!reading || (round > 0 && !startsAnew(reading, delimiter))) break;
+    const { source, lines, layout } = reading;
+    delimiter = source.delimiter;
+    for (const each of yield* tablesIn(lines, layout, intake)) {
+      const matters = each.table.rows.cells.columns.some(mayReadTwoWays) && layout.names.length > 1;
+      found.push(matters ? { ...each, table: { ...each.table, delimiter: source.delimiter } } : each);
+    }
+    rest = lines.row() ? source.after(lines.passed) : '';
+  }
+  if (found.length === 0) return lookalike(text);
+
+  if (isMostlyWords(found, text, rest, isData)) {
+    const remark = 'It has rows of cells, but is not read as a table, since most of it is other text.';
+    return { kind: 'code', text, remark };
+  }
+  return together(withWordsAround(found, yield* notesIn(rest, delimiter)));
+}
+
+/** A guide or a program that has a table in it is there to be read. An export may have more small print than rows. */
+function isMostlyWords(found: FoundTable[], text: string, rest: string, isData: boolean): boolean {
+  const around = found.flatMap(({ above, below }) => [...above, ...below]);
+  const wordsLength = around.reduce((sum, { length }) => sum + length, rest.length);
+  const tablesLength = text.length - wordsLength;
+  if (isData) return wordsLength > Math.max(tablesLength, SNIFFED_LENGTH);
+  if (isSourceCode(`${around.slice(0, SNIFFED_LINES).join('\n')}\n${rest}`)) return wordsLength > tablesLength / 10;
+  const clear = found.filter(
+    ({ table }) => !table.facts?.caution && table.headers.every((name) => name.length < 60 && name !== 'column 2'),
+  );
+  if (clear.length === 0) return wordsLength > Math.max(tablesLength / 2, MAX_TITLE_LENGTH);
+  const start = text.slice(0, SNIFFED_LENGTH);
+  const isMarkdown = isDrawnWithBars(start) || start.includes('\n```');
+  const isExport = !isMarkdown && clear.some(({ table }) => table.headers.length > 3 && table.rows.cells.length > 2);
+  return wordsLength > Math.max(tablesLength, isExport ? MAX_SMALL_PRINT_LENGTH : MAX_FACTS_LENGTH);
+}
+
+function isSourceCode(text: string): boolean {
+  const lines = firstLines(text);
+  const code = lines.filter((line) => CODE_LINE.test(line) && !/^[^=(]*[,\t;].*[{"]/.test(line.slice(0, 300)));
+  return code.length > Math.max(2, lines.length / 4);
+}
+
+function firstLines(text: string): string[] {
+  return text
+    .slice(0, SNIFFED_LENGTH)
+    .split(/[\r\n]+/, SNIFFED_LINES)
+    .filter(Boolean);
+}
+
+function* readingOf(given: string, isData: boolean): Work<Reading | undefined> {
+  const [line = '', declared] = /^"?sep=([,;|\t])"?[,;]*[\r\n]/i.exec(given) ?? [];
+  const text = given.slice(line.length);
+  const start = text.slice(0, SNIFFED_LENGTH);
+  const readings: Reading[] = [];
+  for (const delimiter of (declared ? [declared] : Object.keys(DELIMITERS)) as Delimiter[]) {
+    const isDrawn = delimiter === '|' && isDrawnWithBars(start);
+    if (!isDrawn && (!start.includes(delimiter) || (delimiter === ',' && !isData && LOG_TIME.test(start)))) continue;
+    const source = isDrawn ? new BarRows(text) : new CsvRows(text, delimiter, usualWidth(start, delimiter));
+    const lines = new Lines(source);
+    const layout = layoutOf(lines, isData || declared !== undefined);
+    if (layout) readings.push({ source, lines, layout });
+    yield;
+  }
+  const best = likeliest(readings);
+  if (best?.layout.header.length) return best;
+
+  // In a single column, `1,5` is one number.
+  const source = new CsvRows(text, '\t');
+  const lines = new Lines(source);
+  const layout = columnLayoutOf(lines, isData && !best);
+  if (!layout) return best;
+  const isNumber = ({ start: cell }: Line): boolean => !cell.includes(',') || readNumber(cell) !== undefined;
+  const isNamedNumbers = layout.header.length > 0 && layout.figures[0] && layout.sample.every(isNumber);
+  return best && !isNamedNumbers ? best : { source, lines, layout };
+}
+
+/** Of those that make rows of the most lines, the first that has a header which fits, or else any header. */
+function likeliest(readings: Reading[]): Reading | undefined {
+  // A table that starts after another's first rows is the second of the text.
+  const isLater = ({ layout }: Reading): boolean =>
+    readings.some(
+      ({ layout: { header, rowsStart, sample } }) => header.length > 0 && rowsStart + sample.length <= layout.start,
+    );
+  const firsts = readings.filter((reading) => !isLater(reading));
+  const mostLines = Math.max(...firsts.map(wholeLines));
+  const fitting = firsts.filter((reading) => wholeLines(reading) >= 0.8 * mostLines);
+  const headed = fitting.filter(({ layout }) => layout.header.length > 0);
+  return headed.find(({ layout }) => !layout.caution) ?? headed[0] ?? fitting[0];
+}
+
+/** A line with a bar has a rule under it. */
+function isDrawnWithBars(start: string): boolean {
+  const isRule = (line = ''): boolean => /^[-─+:|├┼┤ ]+\r?$/.test(line) && /[-─]/.test(line) && /[|+┼]/.test(line);
+  return /[|│]/.test(start) && start.split('\n').some((line, at, lines) => /[|│]/.test(line) && isRule(lines[at + 1]));
+}
+
+function wholeLines({ layout: { header, sample, names } }: Reading): number {
+  return header.length + sample.filter(({ row }) => row.length >= Math.max(2, names.length / 2)).length;
+}
+
+function startsAnew({ source, layout }: Reading, delimiter: string): boolean {
+  return source.delimiter !== delimiter && layout.header.length > 0 && layout.names.length > 1;
+}
+
+/** The commonest number of cells among the first rows that have several. */
+function usualWidth(start: string, delimiter: Delimiter): number {
+  const tallies = new Map<number, number>();
+  for (const { length } of new CsvRows(start, delimiter).read()?.slice(0, 2 * MAX_LINES_ABOVE) ?? []) {
+    if (length > 1) tallies.set(length, (tallies.get(length) ?? 0) + 1);
+  }
+  return [...tallies].sort((one, other) => other[1] - one[1])[0]?.[0] ?? 0;
+}
+
+/** A column whose first distinct texts have no such cell is words, or settles its convention by itself. */
+function mayReadTwoWays({ numerals, dictionary }: Cells): boolean {
+  const first = Array.from(
+    { length: Math.min(200, dictionary?.texts.length ?? 0) },
+    (_, code) => dictionary?.texts.at(code) ?? '',
+  );
+  return Boolean(numerals?.ambiguous.cells) || first.some((text) => text.length < 40 && READS_TWO_WAYS.test(text));
+}
+
+function* notesIn(rest: string, delimiter: string): Work<string[]> {
+  const lines = new Lines(new CsvRows(rest, delimiter as Delimiter));
+  return yield* lines.textsToEnd();
+}
+
+/** Says why lines that nearly all have one delimiter are no table. Prose has a space after its commas. */
+function lookalike(text: string): Shape | undefined {
+  const lines = firstLines(text);
+  if (lines.length < 3) return undefined;
+  for (const [delimiter, name] of Object.entries(DELIMITERS)) {
+    const parts = new RegExp(`\\S[${delimiter}]+\\S`);
+    if (lines.filter((line) => parts.test(line)).length < 0.75 * lines.length || LOG_TIME.test(lines.join('\n')))
+      continue;
+    const widths = lines.map((line) => line.split(delimiter).length);
+    const [least, most] = [Math.min(...widths), Math.max(...widths)];
+    const cause =
+      least < most
+        ? `they have from ${least} to ${most} cells, and no header fits them`
+        : 'they have no header, and too few or too unlike cells to go without one';
+    return { kind: 'code', text, remark: `Its lines have ${name}, but are not read as a table, since ${cause}.` };
+  }
+  return undefined;
+}

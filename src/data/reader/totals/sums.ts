@@ -1,0 +1,158 @@
+// Checks whether one row's numbers add up others, before the table's columns have types. So a cell such as `1.250` is
+// tried under both conventions.
+import { inBatches, type Work } from '../../../base/work.ts';
+import type { CellTable } from '../../memory/cell-table.ts';
+import { type Cells, cellAt } from '../../memory/cells.ts';
+import { readNumber } from '../../values/numbers.ts';
+import { cellText } from '../../values/text.ts';
+
+const SAMPLE = 100;
+/** A table's rows may be added up this many times in all, so that the search takes time in step with its size. */
+const MAX_PASSES = 8;
+const LEAST_BUDGET = 2_000_000;
+/** Each number may have been rounded after it was added, but never by more than this share of the sum. */
+const MAX_ROUNDING = 5e-4;
+/** Shares that should come to 100% often miss it by a little more. */
+const LOOSE_ROUNDING = 0.01;
+const CONVENTIONS = ['usual', 'other'] as const;
+
+type Convention = (typeof CONVENTIONS)[number];
+
+export class Sums {
+  /** The columns of numbers, but for those that only count the rows. */
+  readonly columns: number[];
+  readonly #table: CellTable;
+  readonly #sample: number[];
+  #budget: number;
+
+  constructor(table: CellTable) {
+    const { length, columns } = table;
+    this.#table = table;
+    this.#sample = sampleOf(0, length);
+    this.#budget = Math.max(LEAST_BUDGET, MAX_PASSES * length);
+    this.columns = [...columns.keys()].filter((column) => this.#hasAmounts(columns[column] as Cells));
+  }
+
+  get isExhausted(): boolean {
+    return this.#budget < 0;
+  }
+
+  spend(rows: number): void {
+    this.#budget -= rows;
+  }
+
+  hasNumber(row: number): boolean {
+    return this.columns.some((column) => isNumber(this.#table.columns[column] as Cells, row));
+  }
+
+  /**
+   * A quick test on a sample of the rows from `from` up to `until`, without those that `isAside`. Where their numbers
+   * have one sign, a sum of all is no smaller than that of the sample.
+   */
+  mayAddUp(row: number, from: number, until: number, isAside: (row: number) => unknown): boolean {
+    const others = sampleOf(from, until).filter((other) => !isAside(other));
+    this.spend(others.length);
+    return this.columns.some((column) => {
+      const cells = this.#table.columns[column] as Cells;
+      return conventionsOf(cells).some((convention) => {
+        const size = Math.abs(amountAt(cells, row, convention));
+        const amounts = size > 0 ? others.map((other) => amountAt(cells, other, convention) || 0) : [];
+        if (amounts.some((amount) => amount < 0) && amounts.some((amount) => amount > 0)) return true;
+        const sum = Math.abs(amounts.reduce((sofar, amount) => sofar + amount, 0));
+        return size > 0 && size >= sum / 2;
+      });
+    });
+  }
+
+  /** Whether one of the row's numbers is larger than any in a sample of the others, so that it is no sum by chance. */
+  standsOut(row: number, isAside: (row: number) => unknown): boolean {
+    const others = this.#sample.filter((other) => other !== row && !isAside(other));
+    return this.columns.some((column) => {
+      const cells = this.#table.columns[column] as Cells;
+      return conventionsOf(cells).some((convention) => {
+        const sizeAt = (at: number): number => Math.abs(amountAt(cells, at, convention));
+        return sizeAt(row) > 0 && !others.some((other) => sizeAt(other) >= sizeAt(row));
+      });
+    });
+  }
+
+  /** One of its numbers is the sum, or the mean, of those rows. Each other is one too, or lies within their range. */
+  *addsUp(row: number, rows: Uint32Array, asMean: boolean): Work<boolean> {
+    this.spend(rows.length);
+    let hasSum = false;
+    for (const column of this.columns) {
+      const cells = this.#table.columns[column] as Cells;
+      if (!isNumber(cells, row)) continue;
+      let [isSum, fits] = [false, false];
+      for (const convention of conventionsOf(cells)) {
+        const stated = amountAt(cells, row, convention);
+        if (isSum || Number.isNaN(stated)) continue;
+        const { sum, least, most, filled } = yield* figuresOf(cells, rows, convention);
+        const half = 0.5 * 10 ** -(/[.,](\d+)\D*$/.exec(cellText(cellAt(cells, row)))?.[1]?.length ?? 0);
+        const gap = Math.abs((asMean ? sum / filled : sum) - stated);
+        const rounding = asMean ? half : Math.min(half * filled, MAX_ROUNDING * Math.abs(stated));
+        isSum = stated !== 0 && gap <= Math.max(rounding, 1e-9 * Math.abs(stated));
+        const isNear = gap <= Math.min(half * (filled + 1), LOOSE_ROUNDING * Math.abs(stated));
+        fits ||= isSum || isNear || filled === 0 || (stated >= least - half && stated <= most + half);
+      }
+      if (!fits) return false;
+      hasSum ||= isSum;
+    }
+    return hasSum;
+  }
+
+  #hasAmounts(cells: Cells): boolean {
+    if (cells.shape) return false;
+    const filled = this.#sample.filter((row) => /[\p{L}\d]/u.test(cellText(cellAt(cells, row)).slice(0, 20)));
+    if (filled.filter((row) => isNumber(cells, row)).length < Math.max(1, filled.length / 2)) return false;
+    const counted = Math.min(cells.length, SAMPLE);
+    const counts = (row: number): boolean => amountAt(cells, row, 'usual') === amountAt(cells, 0, 'usual') + row;
+    const isFirst = cells === this.#table.columns[0] && this.#table.columns.length > 1;
+    return !(isFirst && Array.from({ length: counted }, (_, row) => row).every(counts));
+  }
+}
+
+interface Figures {
+  sum: number;
+  least: number;
+  most: number;
+  filled: number;
+}
+
+function* figuresOf(cells: Cells, rows: Uint32Array, convention: Convention): Work<Figures> {
+  const figures = { sum: 0, least: Infinity, most: -Infinity, filled: 0 };
+  const add = (from: number, to: number): void => {
+    for (let place = from; place < to; place++) {
+      const amount = amountAt(cells, rows[place] as number, convention);
+      if (Number.isNaN(amount)) continue;
+      figures.sum += amount;
+      figures.least = Math.min(figures.least, amount);
+      figures.most = Math.max(figures.most, amount);
+      figures.filled++;
+    }
+  };
+  yield* inBatches(rows.length, add, 1_024);
+  return figures;
+}
+
+function sampleOf(from: number, until: number): number[] {
+  const size = Math.max(0, Math.min(SAMPLE, until - from));
+  return Array.from({ length: size }, (_, turn) => from + Math.floor((turn * (until - from)) / size));
+}
+
+function conventionsOf({ dictionary, numerals }: Cells): readonly Convention[] {
+  return dictionary?.texts.longest || numerals?.ambiguous.cells ? CONVENTIONS : ['usual'];
+}
+
+function isNumber(cells: Cells, row: number): boolean {
+  return CONVENTIONS.some((convention) => !Number.isNaN(amountAt(cells, row, convention)));
+}
+
+function amountAt(cells: Cells, row: number, convention: Convention): number {
+  const held = cells.numbers?.[row] ?? NaN;
+  if (!Number.isNaN(held) && !cells.numerals?.ambiguous.cells) return held;
+  const cell = cellAt(cells, row);
+  if (cell === '') return NaN;
+  if (typeof cell === 'number') return cell;
+  return typeof cell === 'string' ? (readNumber(cell.replace(/^[*_]+|[*_]+$/g, ''))?.[convention] ?? NaN) : NaN;
+}
