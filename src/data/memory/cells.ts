@@ -88,7 +88,7 @@ export function textsPerStep({ texts }: Dictionary): number {
 
 /** Gathers a column's cells in the order of their rows. A row that gets no cell is null. */
 export class CellsBuilder {
-  readonly #expected: number;
+  #expected: number;
   #numbers = NO_NUMBERS;
   #shape: TimeShape | undefined;
   #numerals: NumeralShape | undefined;
@@ -113,6 +113,11 @@ export class CellsBuilder {
 
   constructor(expectedRows: number) {
     this.#expected = expectedRows;
+  }
+
+  /** Room for this many rows is taken at once when the cells next outgrow theirs. */
+  expect(rows: number): void {
+    this.#expected = rows;
   }
 
   /** What the texts so far take on the heap. */
@@ -247,7 +252,10 @@ export class CellsBuilder {
 
 /** Cut, or filled up with what stands for no cell. */
 function withLength<Items extends Float64Array | Uint32Array>(items: Items, length: number): Items {
-  if (items.length >= length) return (items.length === length ? items : items.slice(0, length)) as Items;
+  if (items.length === length) return items;
+  // A little spare room costs less than a copy.
+  if (items.length > length)
+    return (items.length < 1.03 * length ? items.subarray(0, length) : items.slice(0, length)) as Items;
   const longer =
     items instanceof Float64Array ? new Float64Array(length).fill(NaN, items.length) : new Uint32Array(length);
   longer.set(items);

@@ -30,7 +30,7 @@ export class RowsReader {
   constructor(headers: readonly string[], expected: number, intake: Intake) {
     this.#intake = intake;
     this.#expected = expected;
-    this.#checkSize(expected, headers.length);
+    checkTableSize(expected, headers.length, this.#intake);
     for (const header of headers) this.#addColumn(header);
   }
 
@@ -84,7 +84,7 @@ export class RowsReader {
   }
 
   #addColumn(header: string): number {
-    this.#checkSize(Math.max(this.#expected, this.#length + 1), this.headers.length + 1);
+    checkTableSize(Math.max(this.#expected, this.#length + 1), this.headers.length + 1, this.#intake);
     this.#intake.spend(SLOT_BYTES * this.#length);
     this.#columns.set(header, this.headers.length);
     this.#builders.push(new CellsBuilder(this.#expected));
@@ -128,13 +128,13 @@ export class RowsReader {
   }
 
   #endRow(characters: number): void {
-    this.#checkSize(++this.#length, this.headers.length);
+    checkTableSize(++this.#length, this.headers.length, this.#intake);
     this.#intake.spend(characters + SLOT_BYTES * this.headers.length);
   }
+}
 
-  #checkSize(rows: number, columns: number): void {
-    if (rows > MAX_ROWS) this.#intake.fail(`it has more than the limit of ${count(MAX_ROWS, 'row')}`);
-    if (columns > MAX_COLUMNS) this.#intake.fail(`it has more than the limit of ${count(MAX_COLUMNS, 'column')}`);
-    if (rows * columns * SLOT_BYTES > MAX_RESULT_BYTES) this.#intake.spend(Infinity);
-  }
+export function checkTableSize(rows: number, columns: number, intake: Intake): void {
+  if (rows > MAX_ROWS) intake.fail(`it has more than the limit of ${count(MAX_ROWS, 'row')}`);
+  if (columns > MAX_COLUMNS) intake.fail(`it has more than the limit of ${count(MAX_COLUMNS, 'column')}`);
+  if (rows * columns * SLOT_BYTES > MAX_RESULT_BYTES) intake.spend(Infinity);
 }

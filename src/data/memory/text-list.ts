@@ -1,4 +1,5 @@
 import { ownCopy, textBytes } from '../../base/own-copy.ts';
+import type { Work } from '../../base/work.ts';
 
 const CHUNK_BITS = 8;
 const LAST_IN_CHUNK = (1 << CHUNK_BITS) - 1;
@@ -49,6 +50,15 @@ export class TextList {
 
   lengthAt(index: number): number {
     return (this.#ends[index] as number) - this.#startOf(index);
+  }
+
+  /** Calls `visit` for each text of a closed list that `pattern` matches, and for some near those. It is far quicker than testing each. */
+  *visitNear(pattern: RegExp, visit: (index: number) => void): Work {
+    for (const [at, chunk] of this.#chunks.entries()) {
+      const end = pattern.test(chunk) ? Math.min(this.length, (at + 1) << CHUNK_BITS) : 0;
+      for (let index = at << CHUNK_BITS; index < end; index++) visit(index);
+      yield;
+    }
   }
 
   /** Orders two texts of a closed list by code unit. */

@@ -16,6 +16,8 @@ export interface RowSource {
   read(): Json[][] | undefined;
   /** What stood between the cells, if they were cut from a text. */
   readonly delimiter?: string;
+  /** The share of the source that has been read, if that is known. */
+  readonly shareRead?: number;
   /** Whether the spaces around this cell belong to it, as they do inside quotes. */
   keepsSpaces?(cell: string): boolean;
 }
@@ -147,11 +149,14 @@ export class Lines {
     return texts;
   }
 
-  /** Takes the spaces from around the row's cells. */
-  trim(row: Json[]): void {
-    for (let column = 0; column < row.length; column++) {
-      const cell = row[column];
-      if (isPadded(cell) && !this.#source.keepsSpaces?.(cell)) row[column] = cell.trim();
-    }
+  /** About how many rows are still to come, or 0 if that is not known. */
+  get rowsLeft(): number {
+    const { shareRead } = this.#source;
+    return shareRead ? Math.ceil((this.passed + this.#rows.length - this.#next) / shareRead) - this.passed : 0;
+  }
+
+  /** The cell without the spaces around it. */
+  trimmed(cell: string): string {
+    return isPadded(cell) && !this.#source.keepsSpaces?.(cell) ? cell.trim() : cell;
   }
 }

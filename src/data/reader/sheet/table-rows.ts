@@ -1,5 +1,5 @@
 // Reads one table's rows, from its header to where it ends, straight into packed columns.
-import type { Intake } from '../../../base/intake.ts';
+import { type Intake, SLOT_BYTES } from '../../../base/intake.ts';
 import type { Json } from '../../../base/json.ts';
 import { MIB } from '../../../base/limits.ts';
 import { heapLimit } from '../../../base/memory.ts';
@@ -7,7 +7,7 @@ import { count, oneLine } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import { CellTable, PackedRows } from '../../memory/cell-table.ts';
 import { type Cells, CellsBuilder } from '../../memory/cells.ts';
-import { RowsReader } from '../../memory/rows-reader.ts';
+import { checkTableSize, MAX_ROWS } from '../../memory/rows-reader.ts';
 import { cellText } from '../../values/text.ts';
 import { type TableShape, withCaution } from '../shape.ts';
 import { isSeries, isUsualName } from './header.ts';
@@ -16,6 +16,9 @@ import { kindOf, type Line, type Lines } from './lines.ts';
 import { isComment, isSentence } from './sample.ts';
 
 const CELLS_PER_STEP = 8_192;
+const MANY_CELLS = 50_000;
+/** Room is taken for at most this many times the rows so far, since the rest of a text may be other tables. */
+const MAX_GROWTH = 30;
 /** A line that needs a closer look costs as much as this many plain cells. */
 const CLOSER_LOOK_CELLS = 64;
 /** A digit before any letter, as a figure has and a column's name has not. */
@@ -40,7 +43,10 @@ class TableRows {
   readonly #layout: Layout;
   readonly #above: string[];
   readonly #intake: Intake;
-  readonly #reader: RowsReader;
+  readonly #builders: CellsBuilder[];
+  /** The rows of this step, which are packed together. */
+  #waiting: Json[][] = [];
+  #packed = 0;
   readonly #width: number;
   /** The cells that a row has by right, counting the empty ones at the end of the header. */
   readonly #length: number;
@@ -50,6 +56,7 @@ class TableRows {
   readonly #notes: string[] = [];
   /** What rows have beyond the last column. */
   #beyond: CellsBuilder | undefined;
+  readonly #room = heapLimit() / 3;
   #longRows = 0;
   #firstLongRow = '';
 
@@ -59,7 +66,8 @@ class TableRows {
     this.#layout = layout;
     this.#above = above;
     this.#intake = intake;
-    this.#reader = new RowsReader(names, 0, intake);
+    checkTableSize(0, names.length, intake);
+    this.#builders = names.map(() => new CellsBuilder(0));
     this.#width = names.length;
     this.#length = Math.max(names.length, (header.at(-1) ?? (sample[0] as Line)).row.length);
     const tells = (column: number): boolean => sample.some(({ cells }) => startsLikeFigure(cells[column]));
@@ -69,18 +77,15 @@ class TableRows {
 
   *read(): Work<ReadRows> {
     const sizeBefore = this.#intake.size;
-    const room = heapLimit() / 3;
-    while (this.#readSome()) {
-      if (this.#reader.textBytes > room) {
-        this.#intake.fail(`its text takes over ${Math.round(room / MIB)} MiB, a third of the heap`);
-      }
-      yield;
+    for (let goesOn = true; goesOn; yield) {
+      goesOn = this.#readSome();
+      this.#pack();
     }
 
-    const { length } = this.#reader;
+    const length = this.#packed;
     const [headers, columns]: [string[], Cells[]] = [[], []];
     for (let column = 0; column <= this.#width; column++) {
-      const cells = column < this.#width ? this.#reader.build([column]).columns[0] : this.#beyond?.build(length);
+      const cells = (this.#builders[column] ?? this.#beyond)?.build(length);
       yield;
       if (!cells || (!this.#layout.names[column] && isEmpty(cells))) continue;
       headers.push(nameAt(this.#layout.names, column));
@@ -118,7 +123,7 @@ class TableRows {
       return row.length >= this.#width && hasLetter(row[0]) && (this.#width === 1 || isFilled(row[1]));
     for (const column of telling) {
       if (!startsLikeFigure(row[column])) continue;
-      return this.#width === 1 || row.some((cell, other) => other !== column && isFilled(cell));
+      return isFilled(row[column === 0 ? 1 : 0]) || this.#width === 1 || row.filter(isFilled).length > 1;
     }
     return false;
   }
@@ -257,9 +262,28 @@ class TableRows {
   }
 
   #add(given: Json[]): void {
-    const row = given.length === this.#width ? given : this.#fitted(given);
-    this.#lines.trim(row);
-    this.#reader.addRow(row);
+    this.#waiting.push(given.length === this.#width ? given : this.#fitted(given));
+  }
+
+  /** A column at a time, since its cells take the same way through the builder and find its texts in the cache. */
+  #pack(): void {
+    const [rows, first, intake] = [this.#waiting, this.#packed, this.#intake];
+    this.#waiting = [];
+    this.#packed += rows.length;
+    checkTableSize(this.#packed, this.#width, intake);
+    // A table that is this long most likely takes the rest of its text.
+    const expected =
+      this.#packed * this.#width > MANY_CELLS
+        ? Math.min(this.#packed * MAX_GROWTH, MAX_ROWS, this.#packed + Math.ceil(1.02 * this.#lines.rowsLeft))
+        : 0;
+    let textBytes = 0;
+    for (const [column, builder] of this.#builders.entries()) {
+      builder.expect(expected);
+      intake.spend(packColumn(rows, column, builder, first, this.#lines) + SLOT_BYTES * rows.length);
+      textBytes += builder.textBytes;
+    }
+    if (textBytes > this.#room)
+      intake.fail(`its text takes over ${Math.round(this.#room / MIB)} MiB, a third of the heap`);
   }
 
   /** The row with a cell for each column. */
@@ -276,13 +300,26 @@ class TableRows {
         const text = beyond.map((cell) => cellText(cell).trim()).join(', ');
         this.#intake.spend(text.length);
         this.#beyond ??= new CellsBuilder(0);
-        this.#beyond.setText(this.#reader.length, text);
+        this.#beyond.setText(this.#packed + this.#waiting.length, text);
       }
     }
     const fitted = row.slice(0, width);
     while (fitted.length < width) fitted.push(delimiter ? '' : null);
     return fitted;
   }
+}
+
+/** Gives the characters of the column's texts. This runs for tens of millions of cells. */
+function packColumn(rows: Json[][], column: number, builder: CellsBuilder, first: number, lines: Lines): number {
+  let characters = 0;
+  for (let index = 0; index < rows.length; index++) {
+    const cell = (rows[index] as Json[])[column] ?? null;
+    if (typeof cell === 'string') {
+      builder.setText(first + index, lines.trimmed(cell));
+      characters += cell.length;
+    } else builder.set(first + index, cell);
+  }
+  return characters;
 }
 
 /**

@@ -54,6 +54,10 @@ export class CsvRows implements TextRows {
     return rows;
   }
 
+  get shareRead(): number {
+    return this.#at / this.#text.length;
+  }
+
   keepsSpaces(cell: string): boolean {
     return this.#quotedWithSpaces.has(cell);
   }

@@ -5,7 +5,7 @@ import type { JsonObject } from '../../../base/json.ts';
 import { count, oneLine } from '../../../base/text.ts';
 import { forEachIndex, inBatches, type Work } from '../../../base/work.ts';
 import { CellTable, PackedRows } from '../../memory/cell-table.ts';
-import { type Cells, CellsBuilder, cellAt, textsPerStep } from '../../memory/cells.ts';
+import { type Cells, CellsBuilder, cellAt } from '../../memory/cells.ts';
 import { cellText, foldText, isPlaceholder } from '../../values/text.ts';
 import { type TableShape, withCaution } from '../shape.ts';
 import { Sums } from './sums.ts';
@@ -19,13 +19,14 @@ const TOTAL = new RegExp(
 );
 const MEAN = /^[^\p{L}\d]*(average|mean|avg|durchschnitt|mittelwert|moyenne|promedio|平均)[^\p{L}\d]*$/iu;
 const BALANCE = /^\W*((opening|closing|beginning|ending) balance|(anfangs|end)saldo|(alter|neuer) (saldo|kontostand))/i;
-/** A quick search for the texts that the three above could match. */
-const MAY_BE_NAMED =
-  /tot|sum|som|gesamt|ergeb|all|razem|og\Wł|celk|topl|yht|i alt|ssze|tous|todos|aver|mean|avg|durch|mittel|moy|prom|balan|saldo|konto|[\u0370-\ud7ff]/i;
+/** A search for all of those would take as long as reading the table, so among many texts it is for the main ones. */
+const MAIN_WORDS = /tota|gesa|summ|somm|ergeb|[\u0400-\ud7ff]/i;
 const MAX_LABEL_LENGTH = 60;
-/** Past this many distinct texts, only a table's first columns of words are searched for labels. */
-const MANY_TEXTS = 20_000;
+const MANY_TEXTS = 2_000;
+/** Only in a table of up to this many rows is a subtotal's group looked for by its name. */
+const MAX_GROUPED_ROWS = 20_000;
 const LEAST_ROWS_ABOVE_UNLABELLED = 3;
+const LAST_ROWS = 5;
 const MAX_LEVEL_STARTS = 30;
 /** Of the rows that have one label, this share must add up for any to be set aside. */
 const LEAST_AGREEMENT = 0.8;
@@ -69,19 +70,20 @@ export function* withoutTotals(table: TableShape): Work<TableShape> {
 /** The rows that have a number, and either a name like a total's or no label at all. */
 function* candidatesIn({ columns, length }: CellTable, sums: Sums): Work<Candidate[]> {
   const found = new Map<number, Candidate>();
-  let longColumns = 0;
   for (const [column, { dictionary }] of columns.entries()) {
     if (!dictionary) continue;
     const { codes, texts } = dictionary;
-    const isSearched = texts.length <= MANY_TEXTS || (!sums.columns.includes(column) && longColumns++ < 2);
     const named = new Map<number, string>();
     const test = (code: number): void => {
+      if (texts.lengthAt(code) > MAX_LABEL_LENGTH) return;
       const label = texts.at(code);
-      if (label.length > MAX_LABEL_LENGTH || !MAY_BE_NAMED.test(label)) return;
       if (TOTAL.test(label) || MEAN.test(label) || BALANCE.test(label)) named.set(code, label.trim());
     };
-    if (isSearched) yield* forEachIndex(texts.length, test, textsPerStep(dictionary));
-    else for (const code of codes.subarray(-5)) test(code);
+    if (texts.length <= MANY_TEXTS) yield* forEachIndex(texts.length, test);
+    else if (texts.heapBytes < MAX_LABEL_LENGTH * texts.length) {
+      yield* texts.visitNear(MAIN_WORDS, (code) => MAIN_WORDS.test(texts.at(code)) && test(code));
+    }
+    for (const code of codes.subarray(-LAST_ROWS)) test(code);
     // A name that every row has, such as `Population, total`, says what the table measures.
     const isOnlyText = named.size === 1 && texts.length === 2 && columns[column]?.held === 0 && !codes.includes(0);
     if (named.size === 0 || isOnlyText) continue;
@@ -220,7 +222,7 @@ class Covers {
     const name = foldText(candidate.label.replace(TOTAL, '').replace(/^[\s*_:,-]*(for |of )?|[\s*_:,-]+$/g, ''));
     const wanted = this.#otherLabels(candidate).map(([cells, own]): [Cells[], string] => [[cells], foldText(own)]);
     if (name) wanted.push([columns.filter((_, column) => !this.#sums.columns.includes(column)).slice(0, 3), name]);
-    if (wanted.length === 0 || length > MANY_TEXTS) return undefined;
+    if (wanted.length === 0 || length > MAX_GROUPED_ROWS) return undefined;
     this.#sums.spend(10 * length);
     return this.#between(0, length, 0).filter((row) =>
       wanted.every(([places, text]) => places.some((cells) => foldText(textAt(cells, row)) === text)),

@@ -9,7 +9,7 @@ import { type Fields, SLOT_BYTES } from '../../../../base/intake.ts';
 import type { Work } from '../../../../base/work.ts';
 import { CellTable, PackedRows } from '../../../memory/cell-table.ts';
 import { type Cells, CellsBuilder } from '../../../memory/cells.ts';
-import { RowsReader } from '../../../memory/rows-reader.ts';
+import { checkTableSize } from '../../../memory/rows-reader.ts';
 import { finished } from '../../finish.ts';
 import type { Shape, TableShape } from '../../shape.ts';
 import type { FileIntake } from '../file-intake.ts';
@@ -43,7 +43,7 @@ function* readTable(bytes: Uint8Array, intake: FileIntake): Work<TableShape> {
   const length = sumOf(groups, (group) => group.num_rows);
   const chunks = groups.flatMap((group) => metadataOf(group, intake));
   // It refuses too many rows, columns or cells.
-  new RowsReader(headers, length, intake);
+  checkTableSize(length, headers.length, intake);
   intake.checkUnpacked(sumOf(chunks, (chunk) => chunk.total_uncompressed_size));
   intake.spend(SLOT_BYTES * sumOf(chunks, (chunk) => chunk.num_values));
   const packed: Cells[] = [];
