@@ -1,4 +1,5 @@
 import type { Json } from '../../base/json.ts';
+import { keepCompiled } from '../../base/keep-compiled.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
 import { isBlank } from '../values/text.ts';
 import { NumeralShape } from './numeral-shape.ts';
@@ -249,6 +250,13 @@ export class CellsBuilder {
     return row < this.#expected ? this.#expected : 2 * row + 16;
   }
 }
+
+keepCompiled(
+  new CellsBuilder(0),
+  new TextIndex(new TextList()),
+  new NumeralShape(),
+  TimeShape.of('2000-01-01') as TimeShape,
+);
 
 /** Cut, or filled up with what stands for no cell. */
 function withLength<Items extends Float64Array | Uint32Array>(items: Items, length: number): Items {

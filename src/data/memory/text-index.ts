@@ -4,7 +4,8 @@ import type { TextList } from './text-list.ts';
 const KEPT_TEXTS = 4_096;
 const KEPT_LENGTH = 100;
 /** A longer text is first looked for by this many of its characters. */
-const SAMPLED = 7;
+const SAMPLED = 20;
+const SAMPLED_AT_END = 14;
 const MIXER = 0x9e3779b1;
 
 /**
@@ -83,12 +84,13 @@ function hashOfAll(text: string, seed: number): number {
   return hash | 1;
 }
 
-/** Its length, its last three characters, where numbered texts differ, and four from before those. */
+/** Its length, its last characters, where numbered texts differ, and some from before those. */
 function hashOfSample(text: string, seed: number): number {
   const { length } = text;
-  const step = (length - 3) >> 2;
+  const end = length - SAMPLED_AT_END;
+  const step = Math.ceil(end / (SAMPLED - SAMPLED_AT_END));
   let hash = mixed(seed, length);
-  for (let turn = 0; turn < 4; turn++) hash = mixed(hash, text.charCodeAt(turn * step));
-  for (let at = length - 3; at < length; at++) hash = mixed(hash, text.charCodeAt(at));
+  for (let at = 0; at < end; at += step) hash = mixed(hash, text.charCodeAt(at));
+  for (let at = end; at < length; at++) hash = mixed(hash, text.charCodeAt(at));
   return hash & ~1;
 }

@@ -1,5 +1,6 @@
 // Rows of cells as a file or a sheet has them, before it is known which are titles, headers, data or notes.
 import type { Json } from '../../../base/json.ts';
+import { keepCompiled } from '../../../base/keep-compiled.ts';
 import type { Work } from '../../../base/work.ts';
 import { readDate } from '../../values/dates.ts';
 import { readNumber } from '../../values/numbers.ts';
@@ -160,3 +161,5 @@ export class Lines {
     return isPadded(cell) && !this.#source.keepsSpaces?.(cell) ? cell.trim() : cell;
   }
 }
+
+keepCompiled(new Lines({ read: () => undefined }), new Line([], undefined));

@@ -1,5 +1,6 @@
 // Cuts delimited text into rows, a block at a time. Papa Parse splits the cells, once each block's quotes are in order.
 import Papa from 'papaparse/papaparse.min.js';
+import { keepCompiled } from '../../../base/keep-compiled.ts';
 import type { Delimiter } from '../../values/locale.ts';
 import { kindOf, type RowSource } from '../sheet/lines.ts';
 
@@ -45,7 +46,7 @@ export class CsvRows implements TextRows {
   read(): string[][] | undefined {
     if (this.#at >= this.#text.length) return undefined;
     const block = this.#blockAt(this.#at);
-    const rows = this.#parse(block).data;
+    const rows = parserFor(this.delimiter, block.newline).parse(block.text, 0, false).data as string[][];
     // The parser makes a row of the nothing after the last line end.
     rows.pop();
     this.#blocks.push({ start: this.#at, firstRow: this.#rows });
@@ -66,11 +67,13 @@ export class CsvRows implements TextRows {
     const { start = 0, firstRow = 0 } = this.#blocks.findLast((block) => block.firstRow <= rows) ?? {};
     if (rows === firstRow) return this.#text.slice(start);
     const block = this.#blockAt(start);
-    return block.text.slice(this.#parse(block, rows - firstRow).meta.cursor) + this.#text.slice(block.end);
-  }
-
-  #parse({ text, newline }: Block, preview = 0): Papa.ParseResult<string[]> {
-    return new Papa.Parser({ delimiter: this.delimiter, newline, preview, fastMode: false }).parse(text, 0, false);
+    const parser = new Papa.Parser({
+      delimiter: this.delimiter,
+      newline: block.newline,
+      fastMode: false,
+      preview: rows - firstRow,
+    });
+    return block.text.slice(parser.parse(block.text, 0, false).meta.cursor) + this.#text.slice(block.end);
   }
 
   #blockAt(start: number): Block {
@@ -173,6 +176,17 @@ export class CsvRows implements TextRows {
       Math.min(whole.length, 20) / 2;
     return rows.length > 5 || [...Array(this.#width).keys()].some(hasFigures);
   }
+}
+
+keepCompiled(new CsvRows('', ','));
+
+const parsers = new Map<string, Papa.Parser>();
+
+/** A parser keeps nothing of a text, and one that lasts stays compiled. Its fast mode is the slower in V8. */
+function parserFor(delimiter: Delimiter, newline: Newline): Papa.Parser {
+  const parser = parsers.get(delimiter + newline) ?? new Papa.Parser({ delimiter, newline, fastMode: false });
+  parsers.set(delimiter + newline, parser);
+  return parser;
 }
 
 /** With mixed line ends the text is cut at each line feed, and a carriage return is padding of the last cell. */
