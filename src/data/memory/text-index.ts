@@ -6,6 +6,8 @@ const KEPT_LENGTH = 100;
 /** A longer text is first looked for by this many of its characters. */
 const SAMPLED = 20;
 const SAMPLED_AT_END = 14;
+/** Past this the table grows in smaller steps, each of which holds the event loop for less. */
+const MANY_SLOTS = 2 ** 21;
 const MIXER = 0x9e3779b1;
 
 /**
@@ -59,7 +61,7 @@ export class TextIndex {
 
   #grow(): void {
     const old = this.#slots;
-    const slots = new Int32Array(4 * old.length);
+    const slots = new Int32Array((old.length < MANY_SLOTS ? 4 : 2) * old.length);
     const mask = slots.length - 2;
     for (let from = 0; from < old.length; from += 2) {
       if (old[from + 1] === 0) continue;

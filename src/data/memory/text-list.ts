@@ -3,6 +3,8 @@ import type { Work } from '../../base/work.ts';
 
 const CHUNK_BITS = 8;
 const LAST_IN_CHUNK = (1 << CHUNK_BITS) - 1;
+/** A longer text is copied as it comes, since a whole chunk of them would take too long for one step. */
+const LONG_TEXT = 8_000;
 /** Most texts differ soon, and no string is made for them. V8's own comparison passes a long common start faster. */
 const COMPARED_IN_PLACE = 64;
 
@@ -31,7 +33,7 @@ export class TextList {
     }
     this.#ends[index] = this.#startOf(index) + text.length;
     if (text.length > this.longest) this.longest = text.length;
-    if (this.#loose.push(text) > LAST_IN_CHUNK) this.#join();
+    if (this.#loose.push(text.length > LONG_TEXT ? ownCopy(text) : text) > LAST_IN_CHUNK) this.#join();
     return index;
   }
 
@@ -82,7 +84,10 @@ export class TextList {
   }
 
   #join(): void {
-    const chunk = ownCopy(this.#loose.join(''));
+    const chunk =
+      this.longest > LONG_TEXT
+        ? this.#loose.map((text) => (text.length > LONG_TEXT ? text : ownCopy(text))).join('')
+        : ownCopy(this.#loose.join(''));
     this.#chunks.push(chunk);
     this.heapBytes += textBytes(chunk) + 8;
     this.#loose = [];

@@ -114,6 +114,11 @@ export class Lines {
     return this.#source.delimiter;
   }
 
+  /** Whether the next row has still to be read from the source. */
+  get isAtEndOfRead(): boolean {
+    return this.#next === this.#rows.length;
+  }
+
   /** The row that is this many ahead. */
   row(ahead = 0): Json[] | undefined {
     while (this.#next + ahead >= this.#rows.length) {

@@ -111,6 +111,7 @@ class TableRows {
         lines.skip();
       } else if (this.#readOddLines()) cells += CLOSER_LOOK_CELLS;
       else return false;
+      if (lines.isAtEndOfRead) break;
     }
     return true;
   }
