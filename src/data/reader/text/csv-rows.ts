@@ -5,7 +5,7 @@ import type { Delimiter } from '../../values/locale.ts';
 import { kindOf, type RowSource } from '../sheet/lines.ts';
 
 /** A block takes about a millisecond, and its rows are garbage before they grow old. */
-const BLOCK_LENGTH = 32_768;
+export const BLOCK_LENGTH = 32_768;
 const [QUOTE, SPACE, BACKSLASH, LINE_FEED, RETURN] = [34, 32, 92, 10, 13];
 
 type Newline = '\n' | '\r' | '\r\n';
@@ -192,42 +192,4 @@ function parserFor(delimiter: Delimiter, newline: Newline): Papa.Parser {
 /** With mixed line ends the text is cut at each line feed, and a carriage return is padding of the last cell. */
 function endsAllLinesInReturn(text: string): boolean {
   return text.includes('\r\n') && !/[^\r]\n/.test(text);
-}
-
-/** The rows of a table that is drawn with bars and rules, as in Markdown or a terminal. A quote means nothing there. */
-export class BarRows implements TextRows {
-  readonly delimiter = '|';
-  readonly #text: string;
-  #at = 0;
-
-  constructor(text: string) {
-    this.#text = text;
-  }
-
-  read(): string[][] | undefined {
-    const [text, start] = [this.#text, this.#at];
-    if (start >= text.length) return undefined;
-    this.#at = text.indexOf('\n', start + BLOCK_LENGTH) + 1 || text.length;
-    return text.slice(start, this.#at).replace(/\n$/, '').split('\n').map(cellsBetweenBars);
-  }
-
-  after(rows: number): string {
-    let at = 0;
-    for (let row = 0; row < rows; row++) at = this.#text.indexOf('\n', at) + 1 || this.#text.length;
-    return this.#text.slice(at);
-  }
-}
-
-function cellsBetweenBars(line: string): string[] {
-  const cells = line.split(/(?<!\\)[|│]/);
-  // In a terminal, a first cell that is empty has its spaces before the bar.
-  const hasOuterBars = cells.length > 2 && (cells[0] as string).length < 3 && !cells[0]?.trim();
-  if (hasOuterBars) cells.shift();
-  if (hasOuterBars && !cells.at(-1)?.trim()) cells.pop();
-  return cells.map((cell) =>
-    cell
-      .trim()
-      .replaceAll('\\|', '|')
-      .replace(/^(\*\*|__)([^*_]+)\1$/, '$2'),
-  );
 }

@@ -8,7 +8,8 @@ import { MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, type Shape, together } from '../sha
 import { columnLayoutOf, type Layout, layoutOf, MAX_LINES_ABOVE } from '../sheet/layout.ts';
 import { type Line, Lines } from '../sheet/lines.ts';
 import { type FoundTable, tablesIn, withWordsAround } from '../sheet/sheet.ts';
-import { BarRows, CsvRows, type TextRows } from './csv-rows.ts';
+import { CsvRows, type TextRows } from './csv-rows.ts';
+import { BarRows, isDrawnWithBars } from './drawn-rows.ts';
 
 /** Where two would do, the earlier is the less likely to be part of a cell. */
 const DELIMITERS = { '\t': 'tabs', ';': 'semicolons', '|': 'bars', ',': 'commas' } as const;
@@ -128,12 +129,6 @@ function likeliest(readings: Reading[]): Reading | undefined {
   const fitting = firsts.filter((reading) => wholeLines(reading) >= 0.8 * mostLines);
   const headed = fitting.filter(({ layout }) => layout.header.length > 0);
   return headed.find(({ layout }) => !layout.caution) ?? headed[0] ?? fitting[0];
-}
-
-/** A line with a bar has a rule under it. */
-function isDrawnWithBars(start: string): boolean {
-  const isRule = (line = ''): boolean => /^[-─+:|├┼┤ ]+\r?$/.test(line) && /[-─]/.test(line) && /[|+┼]/.test(line);
-  return /[|│]/.test(start) && start.split('\n').some((line, at, lines) => /[|│]/.test(line) && isRule(lines[at + 1]));
 }
 
 function wholeLines({ layout: { header, sample, names } }: Reading): number {
