@@ -1,6 +1,6 @@
 import type { Json } from '../../base/json.ts';
 import { Packed } from '../../base/packed.ts';
-import type { Work } from '../../base/work.ts';
+import { forEachIndex, type Work } from '../../base/work.ts';
 import { type Cells, CellsBuilder, cellAt } from './cells.ts';
 
 const CELLS_PER_STEP = 2_048;
@@ -32,6 +32,19 @@ export class CellTable extends Packed {
   /** A fresh copy of one row. */
   at(row: number): Json[] {
     return this.columns.map((cells) => cellAt(cells, row));
+  }
+
+  /** Each column is packed anew, so that it is typed as if the other rows had never been there. */
+  *only(keeps: (row: number) => boolean): Work<CellTable> {
+    const columns: Cells[] = [];
+    let length = 0;
+    for (const cells of this.columns) {
+      const builder = new CellsBuilder(this.length);
+      length = 0;
+      yield* forEachIndex(this.length, (row) => keeps(row) && builder.set(length++, cellAt(cells, row)), 1_024);
+      columns.push(builder.build(length));
+    }
+    return new CellTable(columns, length);
   }
 
   toJSON(): Json[][] {

@@ -14,6 +14,9 @@ const LEAST_BUDGET = 2_000_000;
 const MAX_ROUNDING = 5e-4;
 /** Shares that should come to 100% often miss it by a little more. */
 const LOOSE_ROUNDING = 0.01;
+const LEAST_UNNAMED_ROWS = 3;
+const LEAST_UNNAMED_SUM = 100;
+const MAX_RUNNING_COLUMNS = 10;
 const CONVENTIONS = ['usual', 'other'] as const;
 
 type Convention = (typeof CONVENTIONS)[number];
@@ -64,22 +67,57 @@ export class Sums {
     });
   }
 
+  /**
+   * The rows that are sums with nothing in their labels to show it, as `World` or `Net`: the last or the first row, of
+   * all the others, or an early row, of those before it. A small sum among the rows is taken for chance.
+   */
+  *unnamedSums(aside: Uint8Array): Work<number[]> {
+    const isAside = (row: number): boolean => aside[row] === 1;
+    const [first, last] = [aside.indexOf(0), aside.lastIndexOf(0)];
+    const trials: [row: number, from: number, until: number][] = [
+      [last, 0, last],
+      [first, first + 1, last + 1],
+    ];
+    for (const column of this.columns.slice(0, MAX_RUNNING_COLUMNS)) {
+      const cells = this.#table.columns[column] as Cells;
+      const convention = Number.isNaN(amountAt(cells, first, 'usual')) ? 'other' : 'usual';
+      for (let row = 0, sum = 0; row < Math.min(last, SAMPLE); row++) {
+        const amount = isAside(row) ? 0 : amountAt(cells, row, convention) || 0;
+        const isSmall = Number.isInteger(amount) && Math.abs(amount) < LEAST_UNNAMED_SUM;
+        if (!isSmall && Math.abs(amount - sum) < 1e-6) trials.push([row, 0, row]);
+        sum += amount;
+      }
+    }
+    for (const [row, from, until] of trials) {
+      if (
+        until - from < LEAST_UNNAMED_ROWS ||
+        !this.#standsOut(row, from, until, isAside) ||
+        !this.mayAddUp(row, from, until, isAside)
+      )
+        continue;
+      const rows = new Uint32Array(until - from).map((_, place) => from + place);
+      if (yield* this.summedColumns(row, aside.includes(1) ? rows.filter((other) => !isAside(other)) : rows))
+        return [row];
+    }
+    return [];
+  }
+
   /** Whether one of the row's numbers is larger than any in a sample of the others, so that it is no sum by chance. */
-  standsOut(row: number, isAside: (row: number) => unknown): boolean {
-    const others = this.#sample.filter((other) => other !== row && !isAside(other));
+  #standsOut(row: number, from: number, until: number, isAside: (row: number) => boolean): boolean {
+    const others = sampleOf(from, until).filter((other) => !isAside(other));
     return this.columns.some((column) => {
       const cells = this.#table.columns[column] as Cells;
       return conventionsOf(cells).some((convention) => {
-        const sizeAt = (at: number): number => Math.abs(amountAt(cells, at, convention));
-        return sizeAt(row) > 0 && !others.some((other) => sizeAt(other) >= sizeAt(row));
+        const size = Math.abs(amountAt(cells, row, convention));
+        return size > 0 && !others.some((other) => Math.abs(amountAt(cells, other, convention)) >= size);
       });
     });
   }
 
-  /** One of its numbers is the sum, or the mean, of those rows. Each other is one too, or lies within their range. */
-  *addsUp(row: number, rows: Uint32Array, asMean: boolean): Work<boolean> {
+  /** How many of the row's numbers are sums of those rows. None if another is neither a sum nor within their range. */
+  *summedColumns(row: number, rows: Uint32Array): Work<number> {
     this.spend(rows.length);
-    let hasSum = false;
+    let summed = 0;
     for (const column of this.columns) {
       const cells = this.#table.columns[column] as Cells;
       if (!isNumber(cells, row)) continue;
@@ -89,16 +127,16 @@ export class Sums {
         if (isSum || Number.isNaN(stated)) continue;
         const { sum, least, most, filled } = yield* figuresOf(cells, rows, convention);
         const half = 0.5 * 10 ** -(/[.,](\d+)\D*$/.exec(cellText(cellAt(cells, row)))?.[1]?.length ?? 0);
-        const gap = Math.abs((asMean ? sum / filled : sum) - stated);
-        const rounding = asMean ? half : Math.min(half * filled, MAX_ROUNDING * Math.abs(stated));
+        const gap = Math.abs(sum - stated);
+        const rounding = Math.min(half * filled, MAX_ROUNDING * Math.abs(stated));
         isSum = stated !== 0 && gap <= Math.max(rounding, 1e-9 * Math.abs(stated));
         const isNear = gap <= Math.min(half * (filled + 1), LOOSE_ROUNDING * Math.abs(stated));
         fits ||= isSum || isNear || filled === 0 || (stated >= least - half && stated <= most + half);
       }
-      if (!fits) return false;
-      hasSum ||= isSum;
+      if (!fits) return 0;
+      if (isSum) summed++;
     }
-    return hasSum;
+    return summed;
   }
 
   #hasAmounts(cells: Cells): boolean {

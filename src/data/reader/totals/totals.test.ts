@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 
@@ -42,7 +43,17 @@ test.each([
   ['rounded numbers', 'r,n,share\na,1000.33,33.3\nb,1000.33,33.3\nc,1000.33,33.3\nTotal,3001.00,100.0', 'a b c'],
   ['a label among dates', 'day,n\n2024-01-01,5\n2024-01-02,7\nTotal,12', '2024-01-01 2024-01-02'],
   ['an index that goes on', ',r,n\n0,a,5\n1,b,7\n2,Total,12', '0 1'],
-  ['a mean below the total', 'r,n\na,5\nb,7\nTotal,12\nAverage,6', 'a b'],
+  ['statistics below the total', 'r,n\na,5\nb,7\nTotal,12\nAverage,6\nMax,7\nCount,2', 'a b'],
+  [
+    'dated subtotals',
+    'r,day,n\na,2024-01-05,5\nb,2024-01-09,7\nTotal January,2024-01-31,12\nc,2024-02-01,3\nTotal February,2024-02-29,3',
+    'a b c',
+  ],
+  [
+    'sections of a statement',
+    'r,n\nIn,\na,9\nb,5\nTotal in,14\nMargin,3\nOut,\nc,2\nd,6\nTotal out,8',
+    'In a b Margin Out c d',
+  ],
   ['a company among the rows', 'r,n\nShell,40\nTotal,20\nEsso,35\nGrand total,95', 'Shell Total Esso'],
   ['bold Markdown', '| r | n |\n|---|---|\n| a | 5 |\n| b | 7 |\n| **Total** | **12** |', 'a b'],
   [
@@ -67,8 +78,21 @@ test.each([
   ],
   ['a sum beside words of its own', 'firm,seat,n\nShell,London,10\nEni,Rome,20\nTotal,Paris,30', 3, 'named like one'],
   ['a number that only counts', 'id,firm,n\n1,Shell,10\n2,BP,20\n3,Total,15', 3, 'named like one'],
-  ['no label under two rows', 'name,n\na,1\nb,1\n,2', 3, 'the last row is the sum'],
-  ['a sum with no name', 'r,n\na,4\nb,5\nc,8\nWorld,17', 4, 'the last row is the sum'],
+  ['no label under two rows', 'name,n\na,1\nb,1\n,2', 3, 'one row is the sum'],
+  ['a sum with no name', 'r,n\na,4\nb,5\nc,8\nWorld,17', 4, 'one row is the sum'],
+  ['a sum by chance among the rows', 'firm,n\nShell,40\nAral,60\nTotal,100\nEsso,55\nBP,30', 5, 'named like one'],
+  [
+    'one equal row above',
+    'day,payee,n\n2024-01-15,Shell,30\n2024-02-15,Total Fitness,30\n2024-02-20,Esso,42',
+    3,
+    'named like one',
+  ],
+  ['no label among the rows', 'r,n\na,1\nb,1\nc,1\n,3\nd,2\ne,4', 6, 'one row is the sum'],
+  ['subtotals that lack one label', 'r,s,n\nN,a,10\nN,b,25\nN,,35\nS,a,3\nS,b,8\nS,,11', 6, '2 rows are sums'],
+  ['subtotals named by stars', 'a,r,n\n40,N,100\n41,N,250\n*,N,350\n40,S,70\n41,S,20\n*,S,90\n**,,440', 7, 'are sums'],
+  ['a sum with no name among the rows', 'r,n\nDesk,100\nChair,250\nLamp,50\nNet,400\nVAT,80', 5, 'one row is the sum'],
+  ['a sum with no name above the rows', 'r,n\nWorld,17\na,4\nb,5\nc,8', 4, 'one row is the sum'],
+  ['a closing balance', 'day,text,n\n2024-01-05,a,4\n2024-01-09,b,5\n2024-01-31,Kontostand,1009', 3, 'named like one'],
   ['no label and no sum', 'r,n\na,4\nb,5\nc,8\n,3', 4, 'the last row has no label'],
   [
     'a category that seldom adds up',
@@ -96,6 +120,21 @@ test('many subtotals are kept in a part of their own', () => {
     (_, group) => `g${group},${group}\ng${group},2\nTotal g${group},${group + 2}`,
   );
   const [table, notes] = read(`r,n\n${groups.join('\n')}`).components;
-  expect([table.rows.length, notes.text.split('\n').length]).toEqual([600, 299]);
-  expect(table.facts['total row']).toEqual({ r: 'Total g299', n: '301' });
+  expect([table.rows.length, notes.text.split('\n').length]).toEqual([600, 300]);
+  expect(notes.text).toContain('subtotal rows: {"r":"Total g299","n":"301"}');
+});
+
+test('records whose titles have the word stay, and are in no doubt', () => {
+  const record = fc.record({
+    title: fc.constantFrom('Fix total in cart', 'Crash', 'Typo', 'Slow', 'Login'),
+    comments: fc.nat(4),
+  });
+  fc.assert(
+    fc.property(fc.array(record, { minLength: 60, maxLength: 120 }), (some) => {
+      const issues = [...some, { title: 'Last', comments: 1 }].map((each, id) => ({ id, ...each }));
+      expect(read(issues).rows).toHaveLength(issues.length);
+      expect(read(issues).facts).toBeUndefined();
+    }),
+    { seed: 1, numRuns: 60 },
+  );
 });
