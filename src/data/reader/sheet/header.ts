@@ -3,23 +3,25 @@
 import type { JsonObject } from '../../../base/json.ts';
 import { foldText } from '../../values/text.ts';
 import type { Line, Lines } from './lines.ts';
-import { isComment, isSentence, usualExtent } from './sample.ts';
+import { isComment, isPageLine, isSentence, usualExtent } from './sample.ts';
 
 export const MAX_HEADER_LINES = 4;
 /** A list of details, such as an account's number and owner, has at most this many lines. */
 export const MAX_DETAILS = 30;
-const PERIOD = /^((19|20)\d\d(\D\d\d?){0,2}|\d\d?[/.]\d\d?[/.]\d\d+|\p{L}+\.?[- ]\d{2,4})\W{0,2}$/u;
+const PERIOD =
+  /^((19|20)\d\d(\D\d\d?){0,2}|\d\d?[/.]\d\d?[/.]\d\d+|\p{L}+\.?[- ]\d{2,4}|\d{1,3} ?[-–] ?\d{1,3}|[<>]=? ?\d+|\d+\+)\W{0,2}$/u;
 const TIME = /\d\d:\d\d:\d\d/;
 const UNIT =
   /^([([].*[)\]]|(in )?(\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|[kMG]?(Wh?|Hz|Pa|B|J|V)|[kmcµn]?[mglstA][²³23]?|h|hPa|mbar|min|deg\w*|ppm|pcs|°\w?|\w{1,4}\/\S{1,5}|units?|number|count|per ?cent|years|days|hours|thousands?|millions?))$/u;
-/** Up to five words, and no sentence. */
-export const SHORT_NAME: RegExp = /^(?!.*[":])(\S+( \S+){0,4})?(?<!\.)$/;
+/** Up to five words and no sentence, or a survey's question. */
+export const SHORT_NAME: RegExp = /^(?!.*[":])(\S+( \S+){0,4})?(?<!\.)$|\?$/;
 
 /** The last words of common names of columns, without accents, in English and the main languages of Europe. */
 const USUAL_WORDS = new Set(
   `id key name names title type status description category code city country email mail url value label state region
   address phone role team company department customer product item sku user username author owner language group notes
   comment price amount cost quantity qty date number rate count tag word term text subject host hostname domain file
+  supplier vendor contact manager employee location project task priority subcategory question answer source brand
   vorname nachname kunde stadt ort land firma artikel bezeichnung beschreibung abteilung typ betrag preis menge datum
   nom prenom ville pays libelle prix montant nombre apellido ciudad pais descripcion precio nome cognome citta cidade
   naam stad plaats namn navn`.split(/\s+/),
@@ -28,7 +30,8 @@ const USUAL_WORDS = new Set(
 export function isUsualName(name: string): boolean {
   if (name.length > 60) return false;
   const words = foldText(name.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')).split(/[ _-]+/);
-  return USUAL_WORDS.has(words.at(-1) as string);
+  const last = words.at(-1) as string;
+  return USUAL_WORDS.has(last) || USUAL_WORDS.has(last.replace(/s$/, ''));
 }
 
 /** Whether a name is usual or unlike the cells below it, and none of the names is one of those cells. */
@@ -38,6 +41,7 @@ export function headsWords(names: string[], rows: string[][]): boolean {
     rows.some((row) => row[column] === name && row.join() !== names.join());
   const standsOut = (name: string, column: number): boolean => {
     const cells = columns[column] as string[];
+    if (name.endsWith('?') && !cells.some((cell) => cell.endsWith('?'))) return true;
     if (isUsualName(name) && cells.filter(isUsualName).length <= cells.length / 2) return true;
     if (!/^\p{L}{2}[\p{L}_ -]*$/u.test(name) || cells.length < 3) return false;
     const isCategory = cells.length >= 3 * new Set(cells).size;
@@ -62,9 +66,13 @@ export function isUnderlined(lines: Lines, at: number): boolean {
 export function isSeries({ cells, kinds }: Line, under?: Line): boolean {
   const columns = [...kinds.keys()].filter((column) => kinds[column] === 'figure');
   const names = columns.map((column) => cells[column] as string);
-  const steps = new Set(names.slice(1).map((name, at) => Number(name) - Number(names[at])));
-  const counts = (list: string[]): boolean => list.length > 2 && list.every((name) => /^\d+$/.test(name));
-  if (counts(names) && steps.size === 1 && !steps.has(0) && kinds[0] !== 'figure' && names.length > 3) return true;
+  const stepOf = (list: (string | undefined)[]): number | undefined => {
+    const [step, other] = new Set(list.slice(1).map((name, at) => Number(name) - Number(list[at])));
+    return other === undefined && list.every((name) => /^\d+$/.test(name ?? '')) ? step : undefined;
+  };
+  const step = kinds[0] === 'figure' ? undefined : stepOf(names);
+  const isClear = names.length > 3 || (names.every((name) => PERIOD.test(name)) && Math.abs(step ?? 0) === 1);
+  if (step && isClear && step !== stepOf(columns.map((column) => under?.cells[column]))) return true;
   const isPeriod = (column: number): boolean =>
     PERIOD.test(cells[column] as string) && !PERIOD.test(under?.cells[column] ?? '');
   return columns.length > 0 && columns.every(isPeriod);
@@ -104,7 +112,7 @@ export function isAboveHeader(line: Line, below: Line[], figures: boolean[]): bo
   if (isHeaderLike(next, 0) && below.length > 1 && !isUnits(next, figures)) {
     const isOtherWidth = line.row.length !== next.row.length && next.row.length === below[1]?.row.length;
     if ((line.isSpaced && !next.isSpaced) || (isOtherWidth && (hasFigures || isUsualName(next.start)))) return true;
-    if (isSentence(line) || isComment(line) || line.filled === 1) return true;
+    if (isSentence(line) || isComment(line) || isPageLine(line) || line.filled === 1) return true;
     return line.extent === 2 && width > 2;
   }
   const fuller = below.slice(0, MAX_DETAILS).findIndex(({ filled }) => filled > line.filled && filled > width / 2);
@@ -127,11 +135,14 @@ export function hasGroups(header: Line[]): boolean {
 /** Whether the line is one more of the header, and no row that has words in place of its figures. */
 export function goesOn(header: Line[], line: Line, rows: Line[], figures: boolean[]): boolean {
   const later = rows.slice(rows.indexOf(line) + 1);
-  if (!figures.includes(true) || line.extent < 2 || !mayName(line, later, figures)) return false;
+  if (!figures.includes(true) || line.extent < 2) return false;
+  const lacksLabel = !line.cells[0] && later.every(({ cells }) => cells[0]);
+  // A survey's export names only the choices of its questions on the second line.
+  if (lacksLabel && figures[0] && !line.hasFigure && later.length > 1) return true;
+  if (!mayName(line, later, figures)) return false;
   const above = header.at(-1) as Line;
   const words = line.cells.filter((_, column) => figures[column] && line.kinds[column] === 'word');
   const fillsGap = line.cells.some((cell, column) => cell && column > 0 && !above.cells[column]);
-  const lacksLabel = !line.cells[0] && later.every(({ cells }) => cells[0]);
   return hasGroups(header) || fillsGap || lacksLabel || new Set(words).size > 2 || words.some(isUsualName);
 }
 

@@ -141,7 +141,11 @@ function isTable({ header, names, figures, sample }: Layout, isData: boolean): b
   if (!isData && first.isSpaced && !names.every((name) => SHORT_NAME.test(name))) return false;
   if (figures.includes(true)) return isEven || isData;
   const cells = sample.map((line) => line.cells);
-  if (isData) return headsWords(names, cells) || sample.length < 3;
+  if (isData)
+    return (
+      headsWords(names, cells) ||
+      (sample.length < 3 && !cells.some((row) => row.some((cell, column) => cell === names[column])))
+    );
   const isStrict = shareOf(sample, ({ row }) => row.length === first.row.length) >= (sample.length > 3 ? 0.75 : 1);
   const areShort = names.filter((name) => SHORT_NAME.test(name)).length >= 0.75 * names.length;
   return isStrict && areShort && sample.length > (first.isSpaced ? 2 : 0) && headsWords(names, cells);
@@ -173,6 +177,7 @@ function unheadedAt(lines: Lines, start: number, isData: boolean): Layout | unde
       usualExtent(sample) > 3);
   const isAlike = over('word') <= over('figure');
   if (sample.length > 2 && hasFigures && isAboveHeader(first, sample.slice(1), figures)) return undefined;
+  if (hasHeaderBelow(sample, figures)) return undefined;
   if (!fits || !isAlike || first.filled < usualExtent(sample) / 2) return undefined;
   if (!isData) {
     const isCode = ({ cells }: Line): boolean =>
@@ -188,6 +193,19 @@ function unheadedAt(lines: Lines, start: number, isData: boolean): Layout | unde
   );
   const doubt = !hasFigures && !recurs && { caution: 'No line is clearly a header, so the first is counted as a row.' };
   return { start, rowsStart: start, header: [], names, figures, sample, ...doubt };
+}
+
+/** The first lines are only details, such as an opening balance, if a fuller line of names follows them. */
+function hasHeaderBelow(sample: Line[], figures: boolean[]): boolean {
+  const at = sample.slice(0, MAX_DETAILS).findIndex(({ filled }) => filled > (sample[0] as Line).filled);
+  const line = sample[at];
+  return (
+    line !== undefined &&
+    figures.includes(true) &&
+    !line.hasFigure &&
+    line.cells.some(isUsualName) &&
+    mayName(line, sample.slice(at + 1), figures)
+  );
 }
 
 /** A table of one column has no delimiters to go by, so it needs figures, or a name over short cells. */

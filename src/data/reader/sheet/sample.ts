@@ -9,9 +9,14 @@ const LEAST_SAMPLE = 12;
 /** A line that a program adds to its rows. */
 export function isComment({ start, filled, cells }: Line): boolean {
   return (
-    (filled === 1 && /^(#(?!\d|N\/A)|\(?\d+ rows?\b.{0,30}$)/.test(start)) ||
+    (filled === 1 && /^(#(?!\d|N\/A)|\[?(\.\.\.|…)|\(?\d+ rows?\b.{0,30}$)/.test(start)) ||
     (/^# /.test(start) && !cells.some((cell) => /^[-\d.]+$/.test(cell)))
   );
+}
+
+/** The head or the foot of a printed page. */
+export function isPageLine({ cells }: Line): boolean {
+  return cells.some((cell) => /\b(page|seite|página|pagina):? \d+/i.test(cell));
 }
 
 /** Words that were split at their commas, as in `Showing 600 of 9,000 rows`. */

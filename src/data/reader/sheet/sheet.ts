@@ -59,10 +59,10 @@ export function* tablesIn(lines: Lines, first: Layout, intake: Intake): Work<Fou
     found.at(-1)?.below.push(...textsOf(between.slice(0, ownEnd)));
     above.push(...textsOf(between.slice(ownEnd)));
     lines.skip(layout.rowsStart);
-    const { table, below } = yield* readRows(lines, layout, above, intake);
+    const { tables, below } = yield* readRows(lines, layout, above, intake);
     // What looked like a header may turn out to have only notes under it.
-    if (table.rows.cells.length === 0 && layout.sample.length > 0) above.push(...textsOf(layout.header), ...below);
-    else found.push({ table, above: above.splice(0), below });
+    if (tables[0]?.rows.cells.length === 0 && layout.sample.length > 0) above.push(...textsOf(layout.header), ...below);
+    else found.push(...tables.map((table) => ({ table, above: above.splice(0), below: below.splice(0) })));
     if (lines.passed === passed) break;
   }
   found.at(-1)?.below.push(...above);

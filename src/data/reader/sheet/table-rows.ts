@@ -5,7 +5,6 @@ import { MIB } from '../../../base/limits.ts';
 import { heapLimit } from '../../../base/memory.ts';
 import { count, oneLine } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
-import { CellTable, PackedRows } from '../../memory/cell-table.ts';
 import { type Cells, CellsBuilder } from '../../memory/cells.ts';
 import { checkTableSize, MAX_ROWS } from '../../memory/rows-reader.ts';
 import { cellText } from '../../values/text.ts';
@@ -13,7 +12,8 @@ import { type TableShape, withCaution } from '../shape.ts';
 import { isSeries, isUsualName } from './header.ts';
 import { headedAt, type Layout, MAX_LINES_ABOVE, nameAt } from './layout.ts';
 import { kindOf, type Line, type Lines } from './lines.ts';
-import { isComment, isSentence } from './sample.ts';
+import { isComment, isPageLine, isSentence } from './sample.ts';
+import { type Column, sideBySide } from './side-by-side.ts';
 
 const CELLS_PER_STEP = 8_192;
 const MANY_CELLS = 50_000;
@@ -25,10 +25,10 @@ const CLOSER_LOOK_CELLS = 64;
 const FIGURE_START = /^[^a-z]{0,12}?\d/i;
 const NOTE =
   /^([*†©]|\.\.\.|…|\(?\d\)? |[[(].*[)\]]$|(sources?|notes?|quelle|hinweis|legend|key|generated|exported|created|printed|showing|copyright|end of)\b.*[:\d ])|: |\.$/i;
-const PAGE = /^\W*(page|seite|página|pagina)\b/i;
 
 export interface ReadRows {
-  table: TableShape;
+  /** One, unless several stand side by side. */
+  tables: TableShape[];
   /** Comments and other lines of words among the rows. */
   below: string[];
 }
@@ -57,8 +57,8 @@ class TableRows {
   /** What rows have beyond the last column. */
   #beyond: CellsBuilder | undefined;
   readonly #room = heapLimit() / 3;
-  #longRows = 0;
-  #firstLongRow = '';
+  #unevenRows = 0;
+  #firstUnevenRow = '';
 
   constructor(lines: Lines, layout: Layout, above: string[], intake: Intake) {
     const { names, header, figures, sample } = layout;
@@ -83,21 +83,28 @@ class TableRows {
     }
 
     const length = this.#packed;
-    const [headers, columns]: [string[], Cells[]] = [[], []];
+    const { names, facts } = this.#layout;
+    const groups: Column[][] = [[]];
     for (let column = 0; column <= this.#width; column++) {
       const cells = (this.#builders[column] ?? this.#beyond)?.build(length);
+      if (cells && (names[column] || !isEmpty(cells))) groups.at(-1)?.push({ header: nameAt(names, column), cells });
+      else groups.push([]);
       yield;
-      if (!cells || (!this.#layout.names[column] && isEmpty(cells))) continue;
-      headers.push(nameAt(this.#layout.names, column));
-      columns.push(cells);
     }
-    const rows = new PackedRows(new CellTable(columns, length), this.#intake.size - sizeBefore);
-    const { facts, caution } = this.#layout;
-    const table = withCaution({ kind: 'table', headers, rows, ...(facts && { facts }) }, caution);
-    if (this.#longRows === 0) return { table, below: this.#notes };
-    const long = `${count(this.#longRows, 'row has', 'rows have')} more cells than the header`;
-    const doubt = `${long}, so some may be in the wrong column (${this.#firstLongRow}).`;
-    return { table: withCaution(table, doubt), below: this.#notes };
+    const rows = `${count(this.#unevenRows, 'row has', 'rows have')} more or fewer cells than the header`;
+    const uneven =
+      this.#unevenRows > 0 ? `${rows}, so some may be in the wrong column (${this.#firstUnevenRow}).` : undefined;
+    const tables = yield* sideBySide(
+      groups.filter((group) => group.length > 0),
+      length,
+      this.#intake.size - sizeBefore,
+    );
+    return {
+      tables: tables.map((table) =>
+        withCaution(withCaution({ ...table, ...(facts && { facts }) }, this.#layout.caution), uneven),
+      ),
+      below: this.#notes,
+    };
   }
 
   /** One step's rows. Gives false at the end of the table. */
@@ -140,7 +147,7 @@ class TableRows {
 
     if (next && this.#isHeader(next)) {
       // Joined files and printed pages repeat the header. Under a new title, it starts another table.
-      const titles = words.filter((line) => !PAGE.test(line.text) && !this.#above.includes(line.text));
+      const titles = words.filter((line) => !isPageLine(line) && !this.#above.includes(line.text));
       if (titles.some((line) => isApart || /:$/.test(line.text) || line === words.at(-1)) && !titles.every(isCount)) {
         return this.#end(gap, 1);
       }
@@ -151,13 +158,11 @@ class TableRows {
     }
     if (!next) return this.#end(gap, 0);
     if (this.#startsTable(next, gap)) return this.#end(gap, 1);
-    if (isApart && !this.#goesOnFrom(gap.length)) return this.#end(gap, 0);
+    // Rows under a heading of their own that lack the first column are another list, such as a summary.
+    const isOtherList = words.length > 0 && !next.cells[0] && this.#alwaysHasFirstCell(next);
+    if (isApart && (isOtherList || !this.#goesOnFrom(gap.length))) return this.#end(gap, 0);
     for (const line of words) {
-      if (
-        isComment(line) ||
-        (line.row.length < this.#width && this.#isNote(line) && isApart && !line.hasFigure && isSentence(line))
-      )
-        this.#note(line);
+      if (isComment(line) || (line.row.length < this.#width && this.#isNote(line))) this.#note(line);
       else this.#add(line.row);
     }
     lines.skip(gap.length);
@@ -171,6 +176,7 @@ class TableRows {
   #isGap(line: Line): boolean {
     if (line.filled === 0 || line.isRule || isComment(line)) return true;
     if (this.#width === 1) return false;
+    if (line.filled < 4 && !line.hasFigure && isPageLine(line)) return true;
     if (line.filled === 1) return line.cells[0] !== '' || (line.kinds.includes('word') && this.#isNote(line));
     return (line.row.length < this.#width || this.#layout.figures[0] === true) && isSentence(line);
   }
@@ -183,10 +189,11 @@ class TableRows {
     const wordsIn = (cell = ''): number => cell.split(' ').length;
     if (kindOf(start) !== 'word') return false;
     if (this.#layout.figures[column]) return wordsIn(start) > 1 || NOTE.test(start) || start.endsWith(':');
+    if (start.endsWith(':')) return true;
+    const isMarked = NOTE.test(start) && !(/^[^:]{0,40}\.$/.test(start) && wordsIn(start) < 6);
+    if (!isMarked && wordsIn(start) <= 6) return false;
     const others = this.#layout.sample.filter(({ filled }) => filled > 1).map((row) => row.cells[column] ?? '');
-    if (NOTE.test(start) && !(/^[^:]{0,40}\.$/.test(start) && wordsIn(start) < 6))
-      return !others.some((cell) => NOTE.test(cell));
-    return start.endsWith(':') || wordsIn(start) > Math.max(6, ...others.map(wordsIn));
+    return !others.some((cell) => (isMarked ? NOTE.test(cell) : wordsIn(cell) >= wordsIn(start)));
   }
 
   #isHeader({ cells }: Line): boolean {
@@ -210,9 +217,26 @@ class TableRows {
     let mayStart: boolean | undefined;
     if (gap.length === 0)
       mayStart = words.length > 0 && (known > 1 || (isOtherLength && line.row.length > 1 && known > 0));
-    else if (hasFigures) mayStart = isSeries(line, this.#layout.sample[0]);
-    else mayStart = isOtherLength || hasTitle || words.length > 0 || known > line.filled / 2 || isUnderlined;
+    else if (hasFigures) mayStart = (hasTitle || line.cells[0] === names[0]) && isSeries(line, this.#layout.sample[0]);
+    else
+      mayStart =
+        isOtherLength ||
+        hasTitle ||
+        known > line.filled / 2 ||
+        isUnderlined ||
+        (words.length > 0 && !this.#looksLikeRow(line));
     return Boolean(mayStart && headedAt(this.#lines, gap.length, false));
+  }
+
+  #alwaysHasFirstCell(until: Line): boolean {
+    const { sample } = this.#layout;
+    return sample.slice(0, sample.includes(until) ? sample.indexOf(until) : undefined).every(({ cells }) => cells[0]);
+  }
+
+  /** It has a value that its column has had, or a word in lower case where its other cells have capitals. */
+  #looksLikeRow({ cells }: Line): boolean {
+    const recurs = this.#layout.sample.some((row) => cells.some((cell, column) => cell && cell === row.cells[column]));
+    return recurs || new Set(cells.filter(Boolean).map((cell) => /^\p{Lu}/u.test(cell))).size > 1;
   }
 
   /** Whether more of the table's rows come after a gap. What comes instead may be a legend, or another table. */
@@ -257,9 +281,10 @@ class TableRows {
     return false;
   }
 
-  #note({ text }: Line): void {
+  #note(line: Line): void {
+    const { text } = line;
     this.#intake.spend(text.length);
-    if (!this.#above.includes(text) && !PAGE.test(text)) this.#notes.push(text);
+    if (!this.#above.includes(text) && !isPageLine(line)) this.#notes.push(text);
   }
 
   #add(given: Json[]): void {
@@ -287,13 +312,26 @@ class TableRows {
       intake.fail(`its text takes over ${Math.round(this.#room / MIB)} MiB, a third of the heap`);
   }
 
-  /** The row with a cell for each column. */
+  #noteUneven(row: Json[]): void {
+    if (this.#unevenRows++ === 0) this.#firstUnevenRow = oneLine(row.join(this.#lines.delimiter).trim(), 40);
+  }
+
+  /** The row with a cell for each column. A short one that starts with words in place of a figure may be half a row. */
   #fitted(given: Json[]): Json[] {
     const [width, { delimiter }] = [this.#width, this.#lines];
     let row = given;
+    if (
+      delimiter &&
+      row.length > 1 &&
+      row.length < width &&
+      this.#layout.figures[0] &&
+      kindOf(String(row[0]).trim()) === 'word'
+    ) {
+      this.#noteUneven(row);
+    }
     if (row.length > width && row.findLastIndex(isFilled) >= width) {
       if (delimiter && row.length > this.#length) {
-        if (this.#longRows++ === 0) this.#firstLongRow = oneLine(row.join(delimiter).trim(), 40);
+        this.#noteUneven(row);
         row = rejoined(row as string[], row.length - this.#length, delimiter, this.#layout.figures);
       }
       const beyond = row.slice(width).filter(isFilled);

@@ -6,6 +6,7 @@ import { kindOf, type RowSource } from '../sheet/lines.ts';
 
 /** A block takes about a millisecond, and its rows are garbage before they grow old. */
 export const BLOCK_LENGTH = 32_768;
+const MAX_JUDGED_LINES = 200;
 const [QUOTE, SPACE, BACKSLASH, LINE_FEED, RETURN] = [34, 32, 92, 10, 13];
 
 type Newline = '\n' | '\r' | '\r\n';
@@ -40,7 +41,7 @@ export class CsvRows implements TextRows {
     this.#text = text;
     this.#width = width;
     const start = text.slice(0, BLOCK_LENGTH).replace(/"[^"]*"/g, '');
-    this.#lineEnd = start.includes('\r') && !/\n./.test(start) ? '\r' : '\n';
+    this.#lineEnd = /\r(?![\r\n])/.test(start) && !/\n./.test(start) ? '\r' : '\n';
   }
 
   read(): string[][] | undefined {
@@ -165,15 +166,16 @@ export class CsvRows implements TextRows {
     const [text, delimiter, lineEnd] = [this.#text, this.delimiter, this.#lineEnd];
     const inner = text.slice(open + 1, close);
     if (this.#width < 2 || !inner.includes(delimiter === '\t' ? delimiter : lineEnd)) return false;
-    const lines = text.slice(text.lastIndexOf(lineEnd, open) + 1, this.#endOfLine(close)).split(lineEnd);
-    if (lines.join('').split('"', 4).length > 3) return false;
+    const whole = text.slice(text.lastIndexOf(lineEnd, open) + 1, this.#endOfLine(close));
+    if (whole.split('"', 4).length > 3) return false;
+    const lines = whole.split(lineEnd, MAX_JUDGED_LINES);
     const rows = lines.filter((line) => line.trim()).map((line) => line.split(delimiter));
-    const whole = rows.filter((row) => row.length === this.#width);
-    if (whole.length < 0.8 * rows.length || whole[0] !== rows[0] || whole.at(-1) !== rows.at(-1)) return false;
+    const even = rows.filter((row) => row.length === this.#width);
+    if (even.length < 0.8 * rows.length || even[0] !== rows[0] || even.at(-1) !== rows.at(-1)) return false;
     if (delimiter === '\t') return true;
     const hasFigures = (column: number): boolean =>
-      whole.slice(0, 20).filter((row) => kindOf(row[column]?.trim() ?? '') === 'figure').length >
-      Math.min(whole.length, 20) / 2;
+      even.slice(0, 20).filter((row) => kindOf(row[column]?.trim() ?? '') === 'figure').length >
+      Math.min(even.length, 20) / 2;
     return rows.length > 5 || [...Array(this.#width).keys()].some(hasFigures);
   }
 }

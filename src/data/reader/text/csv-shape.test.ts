@@ -116,6 +116,32 @@ describe('a header', () => {
       ['id', 'code', 'name'],
       3,
     ],
+    [
+      'years over numbers like them',
+      'Region,2023,2024\nNorth,1990,2050\nSouth,1950,2020',
+      ['Region', '2023', '2024'],
+      2,
+    ],
+    ['ranges', 'Customer,1-30,31-60\nAcme,100,50\nZed,20,5', ['Customer', '1-30', '31-60'], 2],
+    [
+      'questions',
+      'How did you hear of us?,Would you come again?\nFriend,Yes\nWeb,No',
+      ['How did you hear of us?', 'Would you come again?'],
+      2,
+    ],
+    [
+      'choices on a second line',
+      'id,Uses,\n,Mail,Phone\n71,Mail,\n85,,Phone\n93,Mail,Phone',
+      ['id', 'Uses Mail', 'Uses Phone'],
+      3,
+    ],
+    ['one column with commas', 'Name\nLee, Ann\nRay, Bob\nDay, Cy', ['Name'], 3],
+    [
+      'under an opening balance',
+      'Kontostand;;1.000,00\nDatum;Text;Betrag\n15.01.2024;A;-100,00\n16.01.2024;B;250,00',
+      ['Datum', 'Text', 'Betrag'],
+      2,
+    ],
     ['words alone', 'Vorname;Wohnort\nAnna;Ulm\nBernd;Jena', ['Vorname', 'Wohnort'], 2],
     ['one column', 'amount\n12\n13.5\n7', ['amount'], 3],
     ['one column of decimal commas', 'Preis\n1,5\n2,25\n7,5', ['Preis'], 3],
@@ -199,6 +225,12 @@ describe('no row leaves on a guess', () => {
     ['a short last row with brackets', 'name,n\nAl,1\nBo,5\nDee Smith (new)', 3],
     ['a short last row with a number', 'id,name,n\n1,Al,1\n2,Bo,5\n3', 3],
     ['a last row with no figures', 'name,team,n\nAl,A,1\nBo,B,5\nCy the third of 9,C,', 3],
+    [
+      'a word among figures, after a blank line',
+      'Name,Dept,Hours\nCy,Sales,8\nDee,Ops,7\n\nAnn,Sales,sick\nEve,Ops,6',
+      4,
+    ],
+    ['a number like a year, after a blank line', 'name,n\nAl,1\n\nBo,2024\n\nCy,5\n\nDi,7', 4],
     ['rows after a blank line', 'name,n\nAl,1\nBo,5\n\nCy,\nDi,2', 4],
     ['a row that starts with a hash', 'tag,n\n#a,1\n#b,5\n#c,2', 3],
     ['blank lines between all rows', 'name,n\n\nAl,1\n\nBo,5\n\nCy,2\n', 3],
@@ -238,6 +270,12 @@ describe('quotes and cells that break the rules', () => {
   ])('the row %s is too long, loses nothing, and is told', (line, row) => {
     const { rows, facts } = auto(`id,name,total\n1,Ada,5\n${line}\n3,Cy,7\n4,Di,2`);
     expect([rows.length, rows[1], facts.caution]).toEqual([4, row, expect.stringContaining(line)]);
+  });
+
+  test('half a row, after a line break with no quotes, is told', () => {
+    expect(
+      auto('day,name,qty,sum\n2024-01-15,A,1,10\n2024-01-16,Baker\nLtd,2,25\n2024-01-17,Z,3,4').facts.caution,
+    ).toContain('Ltd,2,25');
   });
 
   test('they are read alike wherever a block of the text ends', () => {
@@ -282,6 +320,21 @@ describe('several tables', () => {
     ['name,role\nal,dev\nbo,ops\n\nproduct,type\nweb,ts\napi,go', 'product,type', 2],
   ])('with no titles: %j', (text, headers, length) => expect(parts(text)[1]).toEqual([undefined, headers, length]));
 
+  test('side by side', () => {
+    expect(
+      parts('day,n,,region,sum\n2024-01-01,10,,N,30\n2024-01-02,20,,S,70\n2024-01-03,30,,Total,100\n2024-01-04,40,,,'),
+    ).toEqual([
+      [undefined, 'day,n', 4],
+      [undefined, 'region,sum', 2],
+    ]);
+    expect(auto('name,a,,b,c\nx,1,,2,3\ny,4,,,').headers).toEqual(['name', 'a', 'b', 'c']);
+  });
+
+  test('a title with its page number does not start a table', () => {
+    const page = (number) => `Journal,,Page ${number}\nday,item,qty\n2024-01-05,A,1\n2024-01-06,B,4\n`;
+    expect(auto([1, 2, 3].map(page).join('\n')).rows).toHaveLength(6);
+  });
+
   test('a printed page repeats its title and header, and is one table', () => {
     const { rows, facts } = auto(`Stock\n${first}\nPage 1 of 2\n\nStock\n${second}`);
     expect([rows.length, facts]).toEqual([5, { notes: ['Stock'] }]);
@@ -296,6 +349,9 @@ describe('words around a table', () => {
     [`${table}\n,,\nx,sold out,\ny,in stock,`, ['x, sold out', 'y, in stock']],
     [`${table}\n\nCode,Meaning\nx,sold out\ny,in stock`, ['Code, Meaning', 'x, sold out', 'y, in stock']],
     [`${table}\nSource: the shop\n* provisional`, ['Source: the shop', '* provisional']],
+    [`${table}\n\nBy state,,\n,x,1\n,y,4`, ['By state', 'x, 1', 'y, 4']],
+    [table.replace('\nB', '\n... [4400 lines truncated] ...\nB'), ['... [4400 lines truncated] ...']],
+    [`${table}\n\n"Made on Monday, 6 January"`, ['Made on Monday, 6 January']],
     [`${table}\n\nRows,2`, ['Rows, 2']],
   ])('are its notes: %j', (text, notes) => {
     const { rows, facts } = auto(text);

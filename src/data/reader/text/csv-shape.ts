@@ -5,6 +5,7 @@ import type { Cells } from '../../memory/cells.ts';
 import type { Delimiter } from '../../values/locale.ts';
 import { readNumber } from '../../values/numbers.ts';
 import { MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, type Shape, together } from '../shape.ts';
+import { isUsualName } from '../sheet/header.ts';
 import { columnLayoutOf, type Layout, layoutOf, MAX_LINES_ABOVE } from '../sheet/layout.ts';
 import { type Line, Lines } from '../sheet/lines.ts';
 import { type FoundTable, tablesIn, withWordsAround } from '../sheet/sheet.ts';
@@ -14,6 +15,8 @@ import { BarRows, isDrawnWithBars } from './drawn-rows.ts';
 /** Where two would do, the earlier is the less likely to be part of a cell. */
 const DELIMITERS = { '\t': 'tabs', ';': 'semicolons', '|': 'bars', ',': 'commas' } as const;
 const SNIFFED_LENGTH = 65_536;
+/** A header of the most columns that a table may have is shorter than this. */
+const MAX_FIRST_LINE_LENGTH = 1_000_000;
 const SNIFFED_LINES = 50;
 const MAX_DELIMITER_CHANGES = 20;
 const MAX_SMALL_PRINT_LENGTH = 8_000;
@@ -36,6 +39,7 @@ interface Reading {
  */
 export function* csvShape(text: string, isData: boolean): Work<Shape | undefined> {
   if (!isData && isSourceCode(text)) return undefined;
+  if (text.length > MAX_FIRST_LINE_LENGTH && !/[\r\n]/.test(text.slice(0, MAX_FIRST_LINE_LENGTH))) return undefined;
   const intake = new Intake('table');
   const found: FoundTable[] = [];
   let [rest, delimiter] = [text, ''];
@@ -105,16 +109,19 @@ function* readingOf(given: string, isData: boolean): Work<Reading | undefined> {
     yield;
   }
   const best = likeliest(readings);
-  if (best?.layout.header.length) return best;
+  const hasCommasInCells = best?.layout.start === 1 && best.layout.header[0]?.isSpaced;
+  if (best?.layout.header.length && !hasCommasInCells) return best;
 
-  // In a single column, `1,5` is one number.
+  // In a single column, `1,5` is one number and `Lee, Ann` one name.
   const source = new CsvRows(text, '\t');
   const lines = new Lines(source);
-  const layout = columnLayoutOf(lines, isData && !best);
+  const layout = columnLayoutOf(lines, isData && (!best || hasCommasInCells === true));
   if (!layout) return best;
   const isNumber = ({ start: cell }: Line): boolean => !cell.includes(',') || readNumber(cell) !== undefined;
   const isNamedNumbers = layout.header.length > 0 && layout.figures[0] && layout.sample.every(isNumber);
-  return best && !isNamedNumbers ? best : { source, lines, layout };
+  const isNamedWords =
+    hasCommasInCells && isUsualName(layout.names[0] ?? '') && layout.names[0]?.split(' ').length === 1;
+  return best && !isNamedNumbers && !isNamedWords ? best : { source, lines, layout };
 }
 
 /** Of those that make rows of the most lines, the first that has a header which fits, or else any header. */

@@ -8,7 +8,9 @@ const FILE_LINE = new RegExp(
   `^(?:(?:File|Path): (${PATH}):?|(?:==>|[-=]{2,}) *(?:File: )?(${PATH}) *(?:<==|[-=]{2,})|(${PATH}):)\r?\n`,
   'gm',
 );
-const FENCE = /^```(\w*)[ \t]*\r?\n([\s\S]*?)\r?\n```[ \t]*\r?$/gm;
+const FENCE_LINE = /^```(\w*)[ \t]*\r?$/gm;
+const MAX_FILES = 1_000;
+const MAX_FENCES = 2_000;
 const DATA_LANGUAGE = /^(json[lc]?|ndjson|[ctp]sv|te?xt|plaintext|markdown|md|html|)$/i;
 const FENCE_SEARCH_LENGTH = 4_000;
 
@@ -19,7 +21,7 @@ type ReadText = (text: string, name?: string) => Work<Shape | undefined>;
 export function* filesShape(text: string, read: ReadText): Work<Shape | undefined> {
   if (text.slice(0, 400).trimStart().search(FILE_LINE) !== 0) return undefined;
   const names = [...text.matchAll(FILE_LINE)];
-  if (names.length < 2) return undefined;
+  if (names.length < 2 || names.length > MAX_FILES) return undefined;
   const parts: Shape[] = [];
   let tablesLength = 0;
   for (const [index, { 0: line, 1: labelled, 2: framed, 3: bare, index: start }] of names.entries()) {
@@ -38,12 +40,16 @@ export function* fencedShape(text: string, read: ReadText): Work<Shape | undefin
   if (!/^```/m.test(text.slice(0, FENCE_SEARCH_LENGTH))) return undefined;
   const blocks: { shape: Shape; words: string[] }[] = [];
   let [end, dataLength] = [0, 0];
-  for (const { 0: block, 1: language = '', 2: body = '', index } of text.matchAll(FENCE)) {
+  const fences: RegExpExecArray[] = [];
+  for (const fence of text.matchAll(FENCE_LINE)) if (fences.push(fence) > MAX_FENCES) return undefined;
+  for (let at = 0; at + 1 < fences.length; at += 2) {
+    const [{ 0: opening, 1: language = '', index }, closing] = fences.slice(at) as [RegExpExecArray, RegExpExecArray];
+    const body = text.slice(index + opening.length + 1, closing.index);
     const shape = DATA_LANGUAGE.test(language) ? yield* read(body, `.${language}`) : undefined;
     if (!shape || shape.kind === 'code') continue;
     blocks.push({ shape, words: linesOf(text.slice(end, index)) });
-    end = index + block.length;
-    dataLength += block.length;
+    end = closing.index + closing[0].length;
+    dataLength += end - index;
   }
   if (blocks.length === 0 || text.length - dataLength > Math.max(dataLength, MAX_FACTS_LENGTH)) return undefined;
   const parts = blocks.flatMap(({ shape, words }, index): Shape[] => {
