@@ -85,6 +85,10 @@ export function headedAt(lines: Lines, start: number, isData: boolean): Layout |
   if (!isUnderlined(lines, start) && (isAboveHeader(first, below, figures) || !mayName(first, below, figures))) {
     return undefined;
   }
+  // Of two lines of names with a break between them, the nearer heads the rows.
+  const [firstRow, ...later] = below as [Line, ...Line[]];
+  const isApart = lines.peek(start + 1)?.filled === 0 && firstRow.filled >= first.filled;
+  if (isApart && figures.includes(true) && !firstRow.hasFigure && mayName(firstRow, later, figures)) return undefined;
 
   const header = [first];
   let [rowsStart, units] = [start + 1, undefined as Line | undefined];

@@ -70,6 +70,8 @@ function isMostlyWords(found: FoundTable[], text: string, rest: string, isData: 
   const wordsLength = around.reduce((sum, { length }) => sum + length, rest.length);
   const tablesLength = text.length - wordsLength;
   if (isData) return wordsLength > Math.max(tablesLength, SNIFFED_LENGTH);
+  // Rows under a line such as `TABLE = (` are a program's constant.
+  if (around.some((line) => /= ?[([{]$/.test(line))) return true;
   if (isSourceCode(`${around.slice(0, SNIFFED_LINES).join('\n')}\n${rest}`)) return wordsLength > tablesLength / 10;
   const clear = found.filter(
     ({ table }) => !table.facts?.caution && table.headers.every((name) => name.length < 60 && name !== 'column 2'),
