@@ -1,6 +1,6 @@
 // Judges whether a line names the columns below it. Over figures a header stands out, and over words it has to be known
 // by its names.
-import type { JsonObject } from '../../../base/json.ts';
+import type { Json, JsonObject } from '../../../base/json.ts';
 import { foldText } from '../../values/text.ts';
 import type { Line, Lines } from './lines.ts';
 import { isComment, isPageLine, isSentence, usualExtent } from './sample.ts';
@@ -177,10 +177,12 @@ export function namesOf(header: Line[], rows: Line[]): { names: string[]; groups
   return { names: own, groups: Object.fromEntries(groups) };
 }
 
-/** Without the rows that are too long only because their last cell has commas, each with a space after it. */
+/** Without the rows that are too long only because their last cell has commas, before words or between thousands. */
 export function withoutRunOns(rows: Line[], header: Line[]): Line[] {
   const { row: names, isSpaced } = header.at(-1) as Line;
-  const runsOn = ({ row }: Line): boolean =>
-    row.length > names.length && row.slice(names.length).every((cell) => /^ \D/.test(String(cell)));
+  const hasWholeRows = rows.some(({ row }) => row.length === names.length);
+  const goesOnFrom = (cell: Json): boolean =>
+    /^ \D/.test(String(cell)) || (hasWholeRows && /^\d{3}(\.\d\d)?$/.test(String(cell)));
+  const runsOn = ({ row }: Line): boolean => row.length > names.length && row.slice(names.length).every(goesOnFrom);
   return isSpaced ? rows : rows.filter((row) => !runsOn(row));
 }

@@ -57,6 +57,8 @@ class TableRows {
   /** What rows have beyond the last column. */
   #beyond: CellsBuilder | undefined;
   readonly #room = heapLimit() / 3;
+  /** Rows among the others that have one word or name and nothing else. */
+  #labelRows = 0;
   #unevenRows = 0;
   #firstUnevenRow = '';
 
@@ -91,20 +93,27 @@ class TableRows {
       else groups.push([]);
       yield;
     }
-    const rows = `${count(this.#unevenRows, 'row has', 'rows have')} more or fewer cells than the header`;
-    const uneven =
-      this.#unevenRows > 0 ? `${rows}, so some may be in the wrong column (${this.#firstUnevenRow}).` : undefined;
     const tables = yield* sideBySide(
       groups.filter((group) => group.length > 0),
       length,
       this.#intake.size - sizeBefore,
     );
+    const caution = this.#caution();
     return {
-      tables: tables.map((table) =>
-        withCaution(withCaution({ ...table, ...(facts && { facts }) }, this.#layout.caution), uneven),
-      ),
+      tables: tables.map((table) => withCaution({ ...table, ...(facts && { facts }) }, caution)),
       below: this.#notes,
     };
+  }
+
+  #caution(): string {
+    const uneven = `${count(this.#unevenRows, 'row has', 'rows have')} more or fewer cells than the header`;
+    const labels = `${count(this.#labelRows, 'row has', 'rows have')} only a label`;
+    const doubts = [
+      this.#layout.caution,
+      this.#unevenRows > 0 && `${uneven}, so some may be in the wrong column (${this.#firstUnevenRow}).`,
+      this.#labelRows > 0 && `${labels}, as a heading has, so a count may be too high.`,
+    ];
+    return doubts.filter(Boolean).join(' ');
   }
 
   /** One step's rows. Gives false at the end of the table. */
@@ -163,7 +172,10 @@ class TableRows {
     if (isApart && (isOtherList || !this.#goesOnFrom(gap.length))) return this.#end(gap, 0);
     for (const line of words) {
       if (isComment(line) || (line.row.length < this.#width && this.#isNote(line))) this.#note(line);
-      else this.#add(line.row);
+      else {
+        this.#add(line.row);
+        if (this.#width > 2 && line.filled === 1 && !line.hasFigure) this.#labelRows++;
+      }
     }
     lines.skip(gap.length);
     if (this.#isGap(next)) return true;

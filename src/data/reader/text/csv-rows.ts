@@ -86,11 +86,13 @@ export class CsvRows implements TextRows {
     let quote = text.slice(start, end).includes('"') ? text.indexOf('"', start) : -1;
     while (quote >= 0 && quote < end) {
       let cellStart = quote;
+      // Exports write `="007"` so that a spreadsheet keeps the zeros.
+      if (text[quote - 1] === '=') cellStart--;
       while (text.charCodeAt(cellStart - 1) === SPACE) cellStart--;
       let cellEnd = quote + 1;
       // Inside a cell that does not start with one, a quote is a character like any other.
-      if (cellStart === 0 || this.#isBoundary(cellStart - 1)) {
-        const close = this.#closeOf(quote);
+      const close = cellStart === 0 || this.#isBoundary(cellStart - 1) ? this.#closeOf(quote) : undefined;
+      if (close !== undefined && (close >= 0 || text[quote - 1] !== '=')) {
         const [cell, after] = close < 0 ? this.#strayCell(quote) : [this.#quotedCell(quote, close), close + 1];
         cellEnd = after;
         if (cell !== undefined || cellStart < quote) {

@@ -210,6 +210,11 @@ describe('a header', () => {
     expect((await read('id,name\n1,A\0da\n')).rows).toEqual([['1', 'A\0da']]);
   });
 
+  test('headings among the rows stay, and are told', () => {
+    const { rows, facts } = auto('item,qty,price\nNorth,,\nA,1,5\nB,4,7\nSouth,,\nC,2,9');
+    expect([rows.length, facts.caution]).toEqual([5, expect.stringContaining('2 rows have only a label')]);
+  });
+
   test('one that is too short is told', () => {
     const { headers, facts } = auto('a,b\nx,1,2\ny,3,5\nz,5,9');
     expect([headers, facts.caution]).toEqual([['a', 'b', 'column 3'], expect.stringContaining('fewer names')]);
@@ -248,6 +253,8 @@ describe('quotes and cells that break the rules', () => {
     ['bare quotes inside quotes', 'id,name\n1,"Bo "B" Li"\n2,Cy', ['Bo "B" Li', 'Cy']],
     ['quotes with a backslash', 'id,name\n1,"Bo \\"B\\", Li"\n2,Cy', ['Bo "B", Li', 'Cy']],
     ['a tab after a quote', 'id,n,unit\n1,"1,200.00"\t,kg\n2,"5.00"\t,kg', ['1,200.00', '5.00']],
+    ['text as a formula', 'id,code\n1,="007"\n2,="x" & A1', ['007', '="x" & A1']],
+    ['thousands with no quotes', 'id,sum\n1,2,512.77\n2,5.00\n3,1,200.00', ['2,512.77', '5.00', '1,200.00']],
     ['inches', 'id,name\n1,12" disc\n2,7"', ['12" disc', '7"']],
     [
       'two that would swallow rows',

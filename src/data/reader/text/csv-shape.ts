@@ -57,6 +57,8 @@ export function* csvShape(text: string, isData: boolean): Work<Shape | undefined
   }
   if (found.length === 0) return lookalike(text);
 
+  // Rows under a line such as `TABLE = (` are a program's constant.
+  if (!isData && found[0]?.above.some((line) => /= ?[([{]$/.test(line))) return undefined;
   if (isMostlyWords(found, text, rest, isData)) {
     const remark = 'It has rows of cells, but is not read as a table, since most of it is other text.';
     return { kind: 'code', text, remark };
@@ -70,8 +72,6 @@ function isMostlyWords(found: FoundTable[], text: string, rest: string, isData: 
   const wordsLength = around.reduce((sum, { length }) => sum + length, rest.length);
   const tablesLength = text.length - wordsLength;
   if (isData) return wordsLength > Math.max(tablesLength, SNIFFED_LENGTH);
-  // Rows under a line such as `TABLE = (` are a program's constant.
-  if (around.some((line) => /= ?[([{]$/.test(line))) return true;
   if (isSourceCode(`${around.slice(0, SNIFFED_LINES).join('\n')}\n${rest}`)) return wordsLength > tablesLength / 10;
   const clear = found.filter(
     ({ table }) => !table.facts?.caution && table.headers.every((name) => name.length < 60 && name !== 'column 2'),

@@ -14,6 +14,7 @@ const LEAST_BUDGET = 2_000_000;
 const MAX_ROUNDING = 5e-4;
 /** Shares that should come to 100% often miss it by a little more. */
 const LOOSE_ROUNDING = 0.01;
+const LAST_ROWS = 4;
 const LEAST_UNNAMED_ROWS = 3;
 const LEAST_UNNAMED_SUM = 100;
 const MAX_RUNNING_COLUMNS = 10;
@@ -69,15 +70,16 @@ export class Sums {
 
   /**
    * The rows that are sums with nothing in their labels to show it, as `World` or `Net`: the last or the first row, of
-   * all the others, or an early row, of those before it. A small sum among the rows is taken for chance.
+   * all the others, or an early or late row, of those before it. A small sum among the rows is taken for chance.
    */
   *unnamedSums(aside: Uint8Array): Work<number[]> {
     const isAside = (row: number): boolean => aside[row] === 1;
     const [first, last] = [aside.indexOf(0), aside.lastIndexOf(0)];
     const trials: [row: number, from: number, until: number][] = [
-      [last, 0, last],
       [first, first + 1, last + 1],
+      [last, 0, last],
     ];
+    if (last > SAMPLE) for (let row = last - LAST_ROWS; row < last; row++) trials.push([row, 0, row]);
     for (const column of this.columns.slice(0, MAX_RUNNING_COLUMNS)) {
       const cells = this.#table.columns[column] as Cells;
       const convention = Number.isNaN(amountAt(cells, first, 'usual')) ? 'other' : 'usual';

@@ -93,6 +93,7 @@ test.each([
   ['a sum with no name among the rows', 'r,n\nDesk,100\nChair,250\nLamp,50\nNet,400\nVAT,80', 5, 'one row is the sum'],
   ['a sum with no name above the rows', 'r,n\nWorld,17\na,4\nb,5\nc,8', 4, 'one row is the sum'],
   ['a closing balance', 'day,text,n\n2024-01-05,a,4\n2024-01-09,b,5\n2024-01-31,Kontostand,1009', 3, 'named like one'],
+  ['a sum with no name near the end', `r,n\n${'a,1\nb,2\n'.repeat(100)}Net,300\nVAT,60`, 202, 'one row is the sum'],
   ['no label and no sum', 'r,n\na,4\nb,5\nc,8\n,3', 4, 'the last row has no label'],
   [
     'a category that seldom adds up',
