@@ -2,11 +2,11 @@
 import { isObject, type Json } from '../../../base/json.ts';
 import { withSeparators } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
+import { cautionInWords } from '../partial-rows.ts';
 import { asTitle, MAX_TITLE_LENGTH, partsOf, type Shape, together, withCaution, withNotes } from '../shape.ts';
 import { MAX_TABLES, type ReadText } from './json-lists.ts';
 import { BrokenJson, HeapBudget, LongValue } from './json-pieces.ts';
 import { afterBlanks, readString } from './json-scanner.ts';
-import { cautionInWords } from './partial-rows.ts';
 import { pythonAt } from './python-repr.ts';
 import { type JsonInText, jsonAt } from './read-json.ts';
 import { valueShape } from './value-shape.ts';

@@ -4,6 +4,7 @@ import { isObject, type Json, type JsonObject } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { pathTo, type Step } from '../../../base/json-path.ts';
 import type { Work } from '../../../base/work.ts';
+import { cautionOnPart } from '../partial-rows.ts';
 import { MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, type Shape, together, withCaution } from '../shape.ts';
 import { flatParts } from '../titles.ts';
 import {
@@ -17,7 +18,6 @@ import {
 } from './json-lists.ts';
 import { LongValue, ownedJson } from './json-pieces.ts';
 import { candidatesAmong } from './list-tables.ts';
-import { cautionOnPart } from './partial-rows.ts';
 
 /** With more than this many characters beside its rows, a value is a document, unless it describes their columns. */
 const MAX_REST_LENGTH = 50_000;

@@ -5,7 +5,6 @@ import { forEachIndex, type Work } from '../../../base/work.ts';
 import type { Grid } from '../../../data/grid.ts';
 import { CellTable } from '../../../data/memory/cell-table.ts';
 import { type Cells, CellsBuilder, cellAt } from '../../../data/memory/cells.ts';
-import { cautionOnPart } from '../../../data/reader/json/partial-rows.ts';
 import {
   batched,
   checkTableSize,
@@ -15,6 +14,7 @@ import {
   recordColumns,
   TooLargeTable,
 } from '../../../data/reader/json/record-columns.ts';
+import { cautionOnPart } from '../../../data/reader/partial-rows.ts';
 import { eachOf } from './each-of.ts';
 import { type Place, wayTo } from './held-json.ts';
 import type { Rows } from './rows.ts';

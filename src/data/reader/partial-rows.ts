@@ -1,6 +1,6 @@
 // Servers say in many ways that their rows are one page, or were cut off. A count or a sum of those is not the whole.
-import { type Fields, isRecord } from '../../../base/intake.ts';
-import { oneLine } from '../../../base/text.ts';
+import { type Fields, isRecord } from '../../base/intake.ts';
+import { oneLine } from '../../base/text.ts';
 
 const MAX_KEYS = 100;
 const MAX_DEPTH = 3;
