@@ -175,3 +175,21 @@ test.each(['2025', '2026'])('%s: a server that uses this library keeps its views
   const [page] = await read(client, tools.find(({ name }) => name === 'own')._meta.ui.resourceUri);
   expect(page._meta.ui.prefersBorder).toBe(true);
 });
+
+test('answers say that the rows are a part if anything else in their result does', async () => {
+  const client = await clientOf(await proxied(PLAIN, '--over', '4000'));
+  const labels = { pageInfo: { hasNextPage: true }, nodes: [{ name: 'bug' }] };
+  const cases = [
+    [inBlocks(csv, 'showing 600 of 5,000 rows'), '5,000'],
+    [inBlocks(...each, '{"total":5000}'), 'total is 5000'],
+    [{ ...inBlocks(json), structuredContent: { records, has_more: true } }, 'has_more is true'],
+    [{ ...inBlocks(csv), structuredContent: { data: { records, has_more: true } } }, 'data.has_more is true'],
+    [{ ...inBlocks('Page 1 of 7'), structuredContent: { records } }, 'Page 1 of 7'],
+    [inBlocks(JSON.stringify(records.map(({ id }) => ({ id, labels })))), 'hasNextPage', '[*].labels.nodes'],
+  ];
+  for (const [given, sign, path] of cases) {
+    const handle = handleOf(await give(client, given));
+    const answer = await call(client, 'vitrine_read_result', { handle, path, aggregate: [{ op: 'count' }] });
+    expect(textOf(answer)).toMatch(new RegExp(`only a part: .*${sign}`));
+  }
+});

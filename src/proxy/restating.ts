@@ -2,10 +2,12 @@
 // the JSON as it was written, and parse only the short values in which that differs.
 import { isDeepStrictEqual } from 'node:util';
 import type { ContentBlock } from '@modelcontextprotocol/server';
+import type { Fields } from '../base/intake.ts';
 import { isObject, type Json } from '../base/json.ts';
 import { cutPoint } from '../base/text.ts';
 import type { Work } from '../base/work.ts';
 import { readJson } from '../data/reader/json/read-json.ts';
+import { MAX_NOTICE_LENGTH } from '../data/reader/partial-rows.ts';
 import { JsonCursor, membersOf, OPEN_ARRAY, OPEN_OBJECT, PIECE_BYTES, piecesOfString, QUOTE } from './json-cursor.ts';
 import type { WrittenJson } from './long-message.ts';
 import { fieldsOf } from './message.ts';
@@ -16,6 +18,7 @@ const LONG_STRING = 1_000;
 const MAX_DEPTH = 8;
 /** Python's SDK also writes the items of lists inside a list as blocks. */
 const MAX_LIST_DEPTH = 3;
+const [MAX_WRAPPER_DEPTH, MAX_WRAPPER_KEYS] = [3, 50];
 const ITEMS_PER_STEP = 64;
 const NULL = 'n'.charCodeAt(0);
 
@@ -71,6 +74,17 @@ export function* isLongerThan(most: number, { bytes, strings }: WrittenJson, con
   }
   yield* measure(0);
   return length > most;
+}
+
+/** An object without its long lists and texts, which leaves what it says about them. Nothing for any other value. */
+export function* shortMembersOf(json: Buffer, depth = 1): Work<Fields | undefined> {
+  if (json[0] !== OPEN_OBJECT || depth > MAX_WRAPPER_DEPTH) return undefined;
+  const members = yield* membersOf(new JsonCursor(json));
+  const entries: [string, unknown][] = [];
+  for (const [key, value] of members.size > MAX_WRAPPER_KEYS ? [] : members) {
+    entries.push([key, value.length <= MAX_NOTICE_LENGTH ? parsed(value) : yield* shortMembersOf(value, depth + 1)]);
+  }
+  return Object.fromEntries(entries);
 }
 
 /** Some blocks of a result, in each form in which structured content may repeat them. */

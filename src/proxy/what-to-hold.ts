@@ -3,7 +3,7 @@ import type { ContentBlock } from '@modelcontextprotocol/server';
 import { type Fields, isRecord } from '../base/intake.ts';
 import { count, cutPoint, messageOf, oneLine } from '../base/text.ts';
 import { runInSlices, type Work } from '../base/work.ts';
-import { type Piece, piecesOf, wordsBeside } from '../data/reader/blocks.ts';
+import { type Piece, piecesOf, withRestHeeded, wordsBeside } from '../data/reader/blocks.ts';
 import { wholeJsonIn } from '../data/reader/json/read-json.ts';
 import type { Shape } from '../data/reader/shape.ts';
 import { shapeOf, textShape } from '../data/reader/shape-of.ts';
@@ -14,7 +14,7 @@ import type { HeldFile } from '../store/store.ts';
 import { type EmbeddedFile, filesIn, isMeantAsData, type ReadFile, readFile } from './embedded-files.ts';
 import { WrittenJson } from './long-message.ts';
 import { fieldsOf, RICH_KEY } from './message.ts';
-import { isLongerThan, notSaidIn, parsed, unwrapped } from './restating.ts';
+import { isLongerThan, notSaidIn, parsed, shortMembersOf, unwrapped } from './restating.ts';
 
 /** Text that is no data may be a file that the model has to edit, so it passes whole up to this length. */
 const MAX_WHOLE_TEXT = 100_000;
@@ -110,7 +110,8 @@ function* holdingOf(
   const told = more && !isDrawn ? [remarkOn(more, lengthOf(original) + 1, over)] : [];
   if (more && structured) original.push(yield* structured.text());
   yield;
-  const shapes = [...pieces, ...files].map(({ shape }) => shape);
+  const read = [...pieces, ...files].map(({ shape }) => shape);
+  const shapes = yield* withRestHeeded(read, texts, pieces, more && !isDrawn ? yield* shortMembersOf(more) : undefined);
   return {
     skill: skill ?? { success: true, __rich__: writtenIn(asOne(shapes), locale) },
     isToolsOwn: skill !== undefined,

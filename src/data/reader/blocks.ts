@@ -1,9 +1,12 @@
 // The data among the text blocks of a tool's result.
 import { isObject } from '../../base/json.ts';
 import type { Work } from '../../base/work.ts';
+import { withNotices } from './finish.ts';
 import { wholeJsonIn } from './json/read-json.ts';
-import { MAX_TITLE_LENGTH, type Shape } from './shape.ts';
+import { atEitherEnd, MAX_NOTICE_LENGTH } from './partial-rows.ts';
+import { MAX_TITLE_LENGTH, partsOf, type Shape } from './shape.ts';
 import { dataIn } from './shape-of.ts';
+import { flatParts } from './titles.ts';
 
 /** A line that ends in a colon, or up to three plain words. */
 const LABEL = /^(.+:|[\p{L}\d]+( [\p{L}\d]+){0,2})$/u;
@@ -35,12 +38,36 @@ export function* piecesOf(texts: string[]): Work<Piece[]> {
 
 /** What the other blocks say, such as a warning, which the person must see too. */
 export function wordsBeside(texts: string[], drawn: Piece[]): string {
+  return textsBeside(texts, drawn).join('\n');
+}
+
+/**
+ * The shapes of a result, with a caution on their tables if the rest of it shows the rows to be only a part. That is its
+ * blocks that are in no table's piece, and its structured content.
+ */
+export function* withRestHeeded(shapes: Shape[], texts: string[], pieces: Piece[], structured: unknown): Work<Shape[]> {
+  const withTables = pieces.filter(({ shape }) => hasTable(shape));
+  const [notices, others]: [unknown[], Shape[]] = [[structured], []];
+  for (const text of atEitherEnd(textsBeside(texts, withTables))) {
+    const shape = text.length <= MAX_NOTICE_LENGTH ? yield* dataIn(text) : undefined;
+    // What a block with a table of its own says is about that table.
+    if (shape && hasTable(shape)) others.push(shape);
+    else notices.push(...(shape?.kind === 'json' ? [shape.title, shape.value] : [text]));
+  }
+  return partsOf(withNotices({ kind: 'dashboard', components: shapes, columns: 1 }, notices, others));
+}
+
+function hasTable(shape: Shape): boolean {
+  return flatParts(shape).some(({ kind }) => kind === 'table');
+}
+
+function textsBeside(texts: string[], drawn: Piece[]): string[] {
   const isUsed = new Uint8Array(texts.length);
   for (const { blocks, label } of drawn) {
     for (const index of blocks) isUsed[index] = 1;
     if (label !== undefined) isUsed[label] = 1;
   }
-  return texts.filter((_, index) => !isUsed[index]).join('\n');
+  return texts.filter((_, index) => !isUsed[index]);
 }
 
 /** Python's SDK gives each record of a list a block of its own. An object at either end that is unlike them is apart. */

@@ -4,6 +4,7 @@ import { jsonLength } from '../../base/json-length.ts';
 import { clip } from '../../base/text.ts';
 import type { Work } from '../../base/work.ts';
 import { cellText } from '../values/text.ts';
+import { withPartCautions } from './partial-rows.ts';
 import { MAX_FACTS_LENGTH, partsOf, type Shape, type TableShape, together } from './shape.ts';
 import { withoutTotals } from './totals/totals.ts';
 
@@ -11,13 +12,31 @@ const SEE_NEXT_PART = 'in the next part';
 /** What is left of the facts' room for the others, however long the caution. */
 const MAX_CAUTION_LENGTH = 500;
 
-/** Sets totals aside, and moves facts that are too long for a summary into a text of their own below their table. */
+/** Sets totals aside, and goes on as `withNotices` does. */
 export function* finished(shape: Shape): Work<Shape> {
-  const parts: Shape[] = [];
-  for (const part of partsOf(shape)) {
-    if (part.kind === 'table') parts.push(...withFactsThatFit(yield* withoutTotals(part)));
-    else parts.push(part.kind === 'dashboard' ? yield* finished(part) : part);
-  }
+  return withNotices(yield* withoutAnyTotals(shape));
+}
+
+/**
+ * Cautions each table whose rows seem to be only a part, by its own words or by notices from elsewhere in its result.
+ * Facts that are too long for a summary then move into a text of their own below their table.
+ */
+export function withNotices(shape: Shape, notices?: unknown[], others?: Shape[]): Shape {
+  return fitted(withPartCautions(shape, notices, others));
+}
+
+function* withoutAnyTotals(shape: Shape): Work<Shape> {
+  if (shape.kind !== 'dashboard') return shape.kind === 'table' ? yield* withoutTotals(shape) : shape;
+  const components: Shape[] = [];
+  for (const part of shape.components) components.push(yield* withoutAnyTotals(part));
+  return { ...shape, components };
+}
+
+function fitted(shape: Shape): Shape {
+  const parts = partsOf(shape).flatMap((part) => {
+    if (part.kind === 'table') return withFactsThatFit(part);
+    return part.kind === 'dashboard' ? fitted(part) : part;
+  });
   return shape.kind === 'dashboard' ? { ...shape, components: parts } : (together(parts) as Shape);
 }
 

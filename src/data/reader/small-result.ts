@@ -1,6 +1,6 @@
 import { isObject } from '../../base/json.ts';
 import { runNow } from '../../base/work.ts';
-import { piecesOf, wordsBeside } from './blocks.ts';
+import { piecesOf, withRestHeeded, wordsBeside } from './blocks.ts';
 import type { Shape, TableShape } from './shape.ts';
 import { shapeOf } from './shape-of.ts';
 import { fileNameIn, flatParts, titledByFile } from './titles.ts';
@@ -25,12 +25,15 @@ export function tablesIn({ texts, files, structured }: SmallResult): { tables: T
     return text.length > MAX_FILE_LENGTH ? [] : titledByFile(runNow(shapeOf(text, name)), name);
   });
   const shapes = [...pieces.map(({ shape }) => shape), ...ofFiles.filter(isTables)];
-  if (shapes.length > 0) return drawn(shapes, wordsBeside(texts, pieces));
+  if (shapes.length > 0) {
+    return drawn(runNow(withRestHeeded(shapes, texts, pieces, structured)), wordsBeside(texts, pieces));
+  }
   // Python's SDK writes a list of one record as that record.
   const list = isObject(structured) && structured.result;
   const isRecordAlone = Array.isArray(list) && list.length === 1 && texts.length === 1 && texts[0]?.[0] === '{';
   const shape = runNow(shapeOf(isRecordAlone ? `[${texts[0]}]` : mayBeRounded(structured) ? null : structured));
-  return drawn([shape].filter(isTables), isRecordAlone ? '' : texts.join('\n'));
+  const words = isRecordAlone ? [] : texts;
+  return drawn(runNow(withRestHeeded([shape].filter(isTables), words, [], undefined)), words.join('\n'));
 }
 
 /** Whether it is tables, with nothing beside them but text. */

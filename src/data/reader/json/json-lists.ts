@@ -40,6 +40,8 @@ interface Located {
 export interface List extends Batched, Located {
   /** Its first items. */
   sample: Json[];
+  /** Its last item, unless that is long. */
+  last(): Json | undefined;
   /** By its key and its size, it may describe the columns of another list. Its sample is then all of it. */
   mayDescribe: boolean;
 }
@@ -117,7 +119,9 @@ class Finder {
       yield;
       if (sample.push(...batch.slice(0, wanted - sample.length)) === wanted) break;
     }
-    this.lists.push({ length: value.length, batches, sample, mayDescribe, path, around });
+    const last = (): Json | undefined =>
+      value instanceof LongValue ? value.last : [...checked(value, path, value.length - 1)][0]?.[0];
+    this.lists.push({ length: value.length, batches, sample, last, mayDescribe, path, around });
     return mayDescribe ? sample : value;
   }
 
@@ -165,8 +169,8 @@ function isBranch({ sample: [first], around: [parent = {}], path }: List): boole
 }
 
 /** An author's items as JSON. Most are that already, and need no copy. */
-function* checked(items: unknown[], path: Step[]): Generator<Json[]> {
-  for (let from = 0; from < items.length; from += BATCH_LENGTH) {
+function* checked(items: unknown[], path: Step[], start = 0): Generator<Json[]> {
+  for (let from = start; from < items.length; from += BATCH_LENGTH) {
     const intake = new Intake('data');
     yield Array.from(items.slice(from, from + BATCH_LENGTH), (item, index) =>
       isPlain(item, 0) ? (item as Json) : intake.within([...path, from + index], () => intake.json(item)),

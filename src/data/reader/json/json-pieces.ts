@@ -81,6 +81,12 @@ export class LongValue {
     return this.parts.reduce((most, part) => Math.max(most, 'value' in part ? lengthOf(part) : 0), 0);
   }
 
+  /** An array's last item, unless that is long. */
+  get last(): Json | undefined {
+    const part = this.parts.at(-1);
+    return !part || 'value' in part ? undefined : (parsePiece(this.#text, part, '[]') as Json[]).at(-1);
+  }
+
   /** An array's items in order, some at a time. An empty batch is a chance to pause. */
   *batches(): Generator<Json[]> {
     for (const part of this.parts) {

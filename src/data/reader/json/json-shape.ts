@@ -2,8 +2,8 @@
 import { isObject, type Json } from '../../../base/json.ts';
 import { withSeparators } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
-import { cautionInWords } from '../partial-rows.ts';
-import { asTitle, MAX_TITLE_LENGTH, partsOf, type Shape, together, withCaution, withNotes } from '../shape.ts';
+import { withPartCautions } from '../partial-rows.ts';
+import { asTitle, MAX_TITLE_LENGTH, partsOf, type Shape, together, withNotes } from '../shape.ts';
 import { MAX_TABLES, type ReadText } from './json-lists.ts';
 import { BrokenJson, HeapBudget, LongValue } from './json-pieces.ts';
 import { afterBlanks, readString } from './json-scanner.ts';
@@ -182,9 +182,11 @@ function* shapeOfAll(values: Found[], tail: string, readText: ReadText): Work<Sh
       ...part,
       title: [label && asTitle(label), part.title].filter(Boolean).join(' ') || undefined,
     }));
-    return noted(titled, notes, own.concat(notes));
+    return noted(titled, notes);
   });
-  return together(parts);
+  // A value that is no table may say of the others that they are one page.
+  const notices = shapes.flatMap((shape) => (shape.kind === 'json' ? [shape.value] : []));
+  return withPartCautions(together(parts) as Shape, notices);
 }
 
 /** A fence directly around a value says nothing. */
@@ -201,7 +203,7 @@ function withoutFences(words: string[]): string[] {
 /** Not so if they may be code, a table, or what is left of a broken record. */
 function areWords(text: string, followsValue: boolean, isMostlyData: boolean): boolean {
   if (followsValue && /^\s*([,;)\]}]|\.\w)/.test(text)) return false;
-  const words = text.replace(TAG, '').replace(/\[[\p{L}.…][^[\]{}"']*\]/gu, '');
+  const words = text.replace(TAG, '').replace(/\[(?:[\p{L}.…]|\d[\d,]* \p{L})[^[\]{}"']*\]/gu, '');
   if (/^\s*[{[]|```/m.test(words) || (words.match(/^.*\S[\t|].*$/gm)?.length ?? 0) > 1) return false;
   const isBalanced = words.split(/[[{]/).length === words.split(/[\]}]/).length;
   return isMostlyData ? isBalanced : !CODE.test(words);
@@ -213,17 +215,15 @@ function withWords(shape: Shape, lines: string[], areWorthAPlace: boolean): Shap
   const title = [...lines, shape.title].filter(Boolean).join(' ');
   const isTitle = title.length <= MAX_TITLE_LENGTH && !title.match(TAG);
   if (!isTitle && !areWorthAPlace) return undefined;
-  const whole = together(noted(partsOf(shape), isTitle ? [] : lines, lines)) as Shape;
+  const whole = together(noted(partsOf(shape), isTitle ? [] : lines)) as Shape;
   return isTitle ? { ...whole, title } : whole;
 }
 
-/** The notes go to the first part if that is a table, and else before it. Any of the words may say that rows are missing. */
-function noted(parts: Shape[], notes: string[], words: string[]): Shape[] {
-  const [first, ...others] = parts.map((part) =>
-    part.kind === 'table' && !part.facts?.caution ? withCaution(part, cautionInWords(words)) : part,
-  ) as [Shape, ...Shape[]];
-  if (first.kind === 'table') return [withNotes(first, notes), ...others];
-  return [...(notes.length > 0 ? [{ kind: 'code' as const, text: notes.join('\n') }] : []), first, ...others];
+/** The notes go to the first part if that is a table, and else before it. They may say of any part that rows are missing. */
+function noted(parts: Shape[], notes: string[]): Shape[] {
+  const [first, ...others] = parts.length > 1 ? partsOf(withPartCautions(together(parts) as Shape, notes)) : parts;
+  if (first?.kind === 'table') return [withNotes(first, notes), ...others];
+  return [...(notes.length > 0 ? [{ kind: 'code' as const, text: notes.join('\n') }] : []), first as Shape, ...others];
 }
 
 function lengthOf(values: Found[]): number {

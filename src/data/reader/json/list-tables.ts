@@ -5,7 +5,9 @@ import { MAX_RESULT_BYTES } from '../../../base/limits.ts';
 import { forEachIndex, type Work } from '../../../base/work.ts';
 import { CellTable, PackedRows } from '../../memory/cell-table.ts';
 import { MAX_ROWS, RowsReader } from '../../memory/rows-reader.ts';
-import type { TableShape } from '../shape.ts';
+import { cellText } from '../../values/text.ts';
+import { speaksOfRows } from '../partial-rows.ts';
+import { type TableShape, withNotes } from '../shape.ts';
 import { headsWords } from '../sheet/header.ts';
 import { tablesOfRows } from '../sheet/sheet.ts';
 import { type List, lastKeyOf, ROWS_KEY } from './json-lists.ts';
@@ -91,14 +93,16 @@ function candidateFor(
     };
   }
   if (length === 0) return undefined;
-  if (sample.every(isObject)) {
-    const keys = new Set(sample.flatMap(Object.keys));
-    const filled = sample.reduce((sum, record) => sum + Object.keys(record).length, 0);
-    if (keys.size === 0 || filled < LEAST_FILLED * keys.size * sample.length) return undefined;
+  const remarks = remarksIn(list);
+  const records = sample.filter((_, index) => !remarks.has(index));
+  if (records.every(isObject)) {
+    const keys = new Set(records.flatMap(Object.keys));
+    const filled = records.reduce((sum, record) => sum + Object.keys(record).length, 0);
+    if (keys.size === 0 || filled < LEAST_FILLED * keys.size * records.length) return undefined;
     const description = nearest.find(
       ({ names }) => names.length === keys.size && names.every((name) => keys.has(name)),
     );
-    return { list, ...(description && { description }), read: () => orNothing(recordTable(list)) };
+    return { list, ...(description && { description }), read: () => orNothing(recordTable(list, remarks)) };
   }
   if (!sample.every((row) => Array.isArray(row))) return undefined;
   const [first = []] = sample;
@@ -107,6 +111,23 @@ function candidateFor(
     return { list, read: () => orNothing(namedTable(list, names, undefined)) };
   }
   return isSheet(list, sample) ? { list, read: () => orNothing(tablesOfRows(sheetRows(list))) } : undefined;
+}
+
+/** By their index, the items at the ends of a list of records that are unlike those and speak of them, as `{ truncated }` does. */
+function remarksIn({ sample, length, last }: List): Map<number, Json> {
+  const inner = sample.slice(1, length - 1);
+  if (inner.length === 0 || !inner.every(isObject)) return new Map();
+  const known = new Set(inner.flatMap(Object.keys));
+  const isRemark = (item: Json): boolean => {
+    const keys = isObject(item) ? Object.keys(item) : [];
+    const shared = keys.filter((key) => known.has(key)).length;
+    return shared <= keys.length / 2 && shared < known.size / 2 && speaksOfRows(item);
+  };
+  const ends: [number, Json][] = [
+    [0, sample[0] ?? null],
+    [length - 1, last() ?? null],
+  ];
+  return new Map(ends.filter(([, item]) => isRemark(item)));
 }
 
 /** Rows of plain cells that start with a title or a header. Among nothing but words, a header must show that it is one. */
@@ -182,14 +203,17 @@ function* namedTable(list: List, names: string[], index: List | undefined): Work
   return [{ kind: 'table', headers: reader.headers, rows: new PackedRows(reader.build(), intake.size) }];
 }
 
-function* recordTable(list: List): Work<TableShape[]> {
-  const { length } = list;
+function* recordTable(list: List, remarks: Map<number, Json>): Work<TableShape[]> {
+  const length = list.length - remarks.size;
   if (length > MAX_ROWS) throw new Misfit();
   const records: Batched = {
     length,
     *batches() {
-      for (const batch of list.batches()) {
+      let start = 0;
+      for (const items of list.batches()) {
+        const batch = remarks.size > 0 ? items.filter((_, index) => !remarks.has(start + index)) : items;
         if (!batch.every(isObject)) throw new Misfit();
+        start += items.length;
         yield batch;
       }
     },
@@ -202,7 +226,9 @@ function* recordTable(list: List): Work<TableShape[]> {
   );
   const headers = headersOf(columns);
   if (size > MAX_RESULT_BYTES || (yield* mayHoldForm(headers, table))) throw new Misfit();
-  return [{ kind: 'table', headers, rows: new PackedRows(table, size) }];
+  return [
+    withNotes({ kind: 'table', headers, rows: new PackedRows(table, size) }, [...remarks.values()].map(cellText)),
+  ];
 }
 
 /** The passwords in a form's dict are withheld from a JSON result, and could not be found among a table's cells. */

@@ -95,8 +95,9 @@ function labelled(source: Source, all: Source[]): Shape[] {
   return source.parts.map((part) => {
     const title = [titleOf(source), part.title].filter(Boolean).join(' ');
     const titled = title && title.length <= MAX_TITLE_LENGTH ? { ...part, title } : part;
-    if (titled.kind !== 'table' || titled.facts?.caution) return titled;
-    return withCaution(titled, cautionOnPart(source.around, { name: source.name, length: lengthOf(part), allLength }));
+    if (titled.kind !== 'table') return titled;
+    const counted = { name: source.name, length: lengthOf(part), otherLengths: [allLength] };
+    return withCaution(titled, cautionOnPart(source.around, counted));
   });
 }
 

@@ -18,9 +18,12 @@ import { cautionOnPart } from '../../../data/reader/partial-rows.ts';
 import { eachOf } from './each-of.ts';
 import { type Place, wayTo } from './held-json.ts';
 import type { Rows } from './rows.ts';
+import { pathForModel } from './sketch.ts';
 
 /** Rows that are arrays of up to this length have a column for each item. */
 const MAX_TUPLE_LENGTH = 100;
+const LISTS_PER_STEP = 64;
+const CUT_KEY = /^(is_?)?truncated$|^has_?(more|next)|^page_?info$/i;
 
 export function* gridOf(rows: Rows): Work<Grid & { rows: CellTable }> {
   const { places, areKeyed, outer } = rows;
@@ -35,7 +38,7 @@ export function* gridOf(rows: Rows): Work<Grid & { rows: CellTable }> {
   }
   for (const depth of length > 0 ? outer : []) columns.push(...(yield* outerColumns(rows, depth, columns.length)));
   checkTableSize(length, columns.length);
-  const caution = cautionOn(rows);
+  const caution = yield* cautionOn(places);
   return {
     headers: headersOf(columns),
     rows: new CellTable(
@@ -46,20 +49,34 @@ export function* gridOf(rows: Rows): Work<Grid & { rows: CellTable }> {
   };
 }
 
-/** What stands beside the outermost list on the way to the rows may say that it is only a part. */
-function cautionOn({ places: [first] }: Rows): string | undefined {
-  const lists = (first ? wayTo(first) : []).flatMap(({ parent, step }) =>
-    typeof step === 'number' ? [parent as Place] : [],
-  );
-  const cautions = lists.map((list) => {
-    const way = wayTo(list);
-    const around = way.map(({ parent }) => parent?.value).reverse();
-    // The fields of one record among many say nothing of the list of them all.
-    const isInOneOfMany = around.some((value) => Array.isArray(value) && value.length > 1);
-    const name = String(way.findLast(({ step }) => typeof step === 'string')?.step ?? '');
-    return isInOneOfMany ? undefined : cautionOnPart(around, { name, length: (list.value as Json[]).length });
-  });
-  return cautions.findLast(Boolean);
+/** What stands beside any list on the way to any of the rows may say that it is only a part. */
+function* cautionOn(places: Place[]): Work<string | undefined> {
+  const seen = new Set<Json>();
+  let caution: string | undefined;
+  const visit = (row: number): void => {
+    for (let each = places[row]?.parent; each && !caution && !seen.has(each.value); each = each.parent) {
+      if (!Array.isArray(each.value)) continue;
+      seen.add(each.value);
+      caution = cautionOnList(each, each.value.length);
+    }
+  };
+  yield* forEachIndex(places.length, visit, LISTS_PER_STEP);
+  return caution;
+}
+
+function cautionOnList(list: Place, length: number): string | undefined {
+  const way = wayTo(list);
+  const name = String(way.findLast(({ step }) => typeof step === 'string')?.step ?? '');
+  const around = way.map(({ parent }) => parent?.value).reverse();
+  const many = around.findIndex((value) => Array.isArray(value) && value.length > 1);
+  if (many < 0) return cautionOnPart(around, { name, length });
+  // One record among many has fields of its own, such as an order's total, which say nothing of a list in it.
+  const record = around[many - 1];
+  if (!isObject(record)) return undefined;
+  const own = Object.keys(record).filter((key) => key !== name && (key.includes(name) || CUT_KEY.test(key)));
+  const beside = [...around.slice(0, many - 1), Object.fromEntries(own.map((key) => [key, record[key]]))];
+  const caution = cautionOnPart(beside, { name, length });
+  return caution && `${caution} That is said of ${pathForModel(list)}, and may hold for others.`;
 }
 
 function* ownColumns(places: Place[]): Work<NamedCells[]> {

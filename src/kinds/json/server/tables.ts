@@ -56,7 +56,7 @@ export async function gridAt(
   const held = HeldJson.of(payload, part);
   const grid = await runInSlices(gridOf(await runInSlices(rowsAt(held, path))));
   grow(grid.rows.bytes);
-  return { ...grid, locale: payload.locale, notes: payload.notes ?? grid.notes };
+  return { ...grid, locale: payload.locale, notes: [...(payload.notes ?? []), ...(grid.notes ?? [])] };
 }
 
 /** What a question with no path is about: the value if it is an array, or else its one list. */
