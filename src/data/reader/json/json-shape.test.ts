@@ -191,9 +191,39 @@ describe('the rows', () => {
     ['InfluxDB', { results: [{ statement_id: 0, series: [{ name: 'cities', columns: names, values: cells }] }] }],
     ['node-postgres', { rows: cells.map(([city, n]) => ({ city, n })), fields: described('name') }],
     ['pandas', { columns: names, index: [0, 1], data: cells }],
+    [
+      'Google Sheets by column',
+      {
+        majorDimension: 'COLUMNS',
+        values: [
+          ['city', 'Ulm', 'Jena'],
+          ['n', 1],
+        ],
+      },
+    ],
+    ['a server that drops empty cells', { headers: names, rows: [cells[0], ['Jena']] }],
     ['Google Sheets', { range: 'A1:B3', values: [names, cells[0], ['Jena']] }],
   ])('as %s gives them have their names', (_, value) => {
     expect(auto(JSON.stringify(value))).toMatchObject({ kind: 'table', headers: names, rows: cells });
+  });
+
+  test('may come as columns, which are lists of one length', () => {
+    const columns = { id: rows.map(({ id }) => id), amount: rows.map(({ amount }) => amount) };
+    expect(auto(JSON.stringify(columns))).toEqual(auto(rows));
+    const long = { name: many(30_000, (row) => `n${row}`), 2024: many(30_000, (row) => row || null) };
+    expect(auto(JSON.stringify(long))).toEqual(auto(long.name.map((name, row) => ({ name, 2024: row || null }))));
+    expect(auto({ ...columns, has_more: true }).facts).toEqual({ has_more: true, caution: expect.any(String) });
+    const daily = { day: ['Mon', 'Tue', 'Wed'], rain: [0, 1.5, null] };
+    expect(brief(auto({ latitude: 52.5, hourly: columns, daily }))).toEqual([
+      { kind: 'table', title: 'hourly', headers: ['id', 'amount'], length: 500, facts: { latitude: 52.5 } },
+      { kind: 'table', title: 'daily', headers: ['day', 'rain'], length: 3 },
+    ]);
+    const others = [
+      { ...columns, amount: columns.amount.slice(1) },
+      { ...columns, amount: [...columns.amount.slice(1), [2]] },
+      { name: 'app', files: ['a', 'b', 'c'], keywords: ['x', 'y', 'z'] },
+    ];
+    for (const value of others) expect(auto(value).kind).toBe('json');
   });
 
   test('keep all that describes them', () => {

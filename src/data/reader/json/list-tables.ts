@@ -1,17 +1,19 @@
-// Makes a table of one list: of records, of rows whose columns are described beside them, or of rows under a header.
-import { Intake, SLOT_BYTES } from '../../../base/intake.ts';
+// Makes a table of a list of records, of rows whose columns are described beside them or in a header, or of columns.
+import { type Fields, Intake, SLOT_BYTES } from '../../../base/intake.ts';
 import { isObject, type Json, type JsonObject } from '../../../base/json.ts';
 import { MAX_RESULT_BYTES } from '../../../base/limits.ts';
 import { forEachIndex, type Work } from '../../../base/work.ts';
 import { CellTable, PackedRows } from '../../memory/cell-table.ts';
-import { MAX_ROWS, RowsReader } from '../../memory/rows-reader.ts';
+import { type Cells, CellsBuilder } from '../../memory/cells.ts';
+import { byKeyOrder, MAX_ROWS, RowsReader } from '../../memory/rows-reader.ts';
 import { cellText } from '../../values/text.ts';
 import { speaksOfRows } from '../partial-rows.ts';
 import { type TableShape, withNotes } from '../shape.ts';
 import { headsWords } from '../sheet/header.ts';
 import { tablesOfRows } from '../sheet/sheet.ts';
 import { type List, lastKeyOf, ROWS_KEY } from './json-lists.ts';
-import { type Batched, headersOf, recordColumns, TooLargeTable } from './record-columns.ts';
+import { HeapBudget } from './json-pieces.ts';
+import { type Batched, checkTableSize, headersOf, recordColumns, TooLargeTable } from './record-columns.ts';
 
 /** With fewer of their cells filled than this, the objects are not records of one sort. */
 const LEAST_FILLED = 0.3;
@@ -20,6 +22,8 @@ const NAME_KEYS = [/^(col(umn)?_?|field_?)?name$/i, /^(column|field|key)$/i, /^(
 /** A short list under such a key is about the request, if another list is its answer. */
 const ASIDE_KEY = /error|warning|link|notice|meta|manifest|schema|pagin|stat(istic)?s|sort|filter|param|query/i;
 const MAX_ASIDE_LENGTH = 10;
+/** Shorter lists may be of one length by chance, and that is likelier if their object has other things too. */
+const [LEAST_COLUMN_LENGTH, LEAST_COLUMN_LENGTH_AMONG_OTHERS] = [3, 10];
 
 /** A list that names the columns of another. */
 export interface Description {
@@ -33,8 +37,8 @@ export interface Description {
 export interface Candidate {
   list: List;
   description?: Description;
-  /** A list with a label for each row, as pandas writes its index. */
-  index?: List;
+  /** The lists that have its cells, if that is not `list` alone. */
+  sources?: List[];
   /** Nothing if an item turns out not to fit. */
   read(): Work<TableShape[] | undefined>;
 }
@@ -46,10 +50,30 @@ export function candidatesAmong(lists: List[], areTuples: boolean): Candidate[] 
   const descriptions = lists.flatMap((list) => descriptionIn(list) ?? []);
   const candidates = lists.flatMap((list) => candidateFor(list, descriptions, lists, areTuples) ?? []);
   const describing = new Set(candidates.map(({ description }) => description?.list));
-  return withoutAsides(
-    candidates.filter(({ list }) => !describing.has(list)),
-    descriptions,
-  );
+  const ofColumns = columnGroupsIn(lists).filter((columns) => !columns.some((list) => describing.has(list)));
+  const all = [...candidates.filter(({ list }) => !describing.has(list)), ...ofColumns.map(candidateOfColumns)];
+  return withoutAsides(all, descriptions);
+}
+
+/** The lists of each object in which all are of plain cells and of one length, as in `{ id: [], amount: [] }`. */
+function columnGroupsIn(lists: List[]): List[][] {
+  const groups = new Map<Fields, List[]>();
+  for (const list of lists) {
+    const [object] = list.around;
+    if (object && typeof list.path.at(-1) === 'string') groups.set(object, [...(groups.get(object) ?? []), list]);
+  }
+  return [...groups].flatMap(([object, columns]) => {
+    const least = Object.keys(object).length > columns.length ? LEAST_COLUMN_LENGTH_AMONG_OTHERS : LEAST_COLUMN_LENGTH;
+    const fits = ({ length, sample }: List): boolean =>
+      length >= least && length === columns[0]?.length && sample.every(isScalar);
+    return columns.length > 1 && columns.every(fits) ? [columns] : [];
+  });
+}
+
+function candidateOfColumns(columns: List[]): Candidate {
+  const [first] = columns as [List];
+  const list = { ...first, path: first.path.slice(0, -1) };
+  return { list, sources: columns, read: () => orNothing(columnTable(columns, first.length)) };
 }
 
 /** Leaves out the lists, such as of errors or of columns, that only stand beside longer or described rows. */
@@ -72,6 +96,8 @@ function candidateFor(
   areTuples: boolean,
 ): Candidate | undefined {
   const { sample, length } = list;
+  if (list.around[0]?.majorDimension === 'COLUMNS' && length > 0 && sample.every(Array.isArray))
+    return { list, read: () => orNothing(tablesOfColumns(list)) };
   const nearest = descriptions
     .filter((description) => description.list !== list)
     .sort((one, other) => distance(one.list, list) - distance(other.list, list));
@@ -80,7 +106,13 @@ function candidateFor(
   // An empty list fits any description, so it must be rows by its key.
   const fitsRows = ({ names }: Description): boolean =>
     length > 0 ? rows.every((row) => row?.length === names.length) : isRowsKey;
-  const named = descriptions.some((each) => each.list === list) && !isRowsKey ? undefined : nearest.find(fitsRows);
+  // Spreadsheets leave out the empty cells at the end of a row. Rows that are all equally short may lack any column.
+  const widths = new Set(rows.map((row) => row?.length ?? Infinity));
+  const widest = Math.max(...widths);
+  const fitsUneven = ({ names }: Description): boolean =>
+    widths.size > 1 && (widest === names.length || (widest < names.length && isRowsKey));
+  const isDescription = descriptions.some((each) => each.list === list) && !isRowsKey;
+  const named = isDescription ? undefined : (nearest.find(fitsRows) ?? nearest.find(fitsUneven));
   if (named) {
     const isIndex = (other: List): boolean =>
       other.path.at(-1) === 'index' && other.around[0] === list.around[0] && other.length === length;
@@ -88,7 +120,7 @@ function candidateFor(
     return {
       list,
       description: named,
-      ...(index && { index }),
+      ...(index && { sources: [list, index] }),
       read: () => orNothing(namedTable(list, named.names, index)),
     };
   }
@@ -191,8 +223,9 @@ function* namedTable(list: List, names: string[], index: List | undefined): Work
   let isFirst = true;
   for (const batch of list.batches()) {
     for (const item of batch) {
-      const cells = cellsOf(item);
-      if (cells?.length !== names.length) throw new Misfit();
+      const given = cellsOf(item);
+      if (!given || given.length > names.length) throw new Misfit();
+      const cells = given.length < names.length ? names.map((_, column) => given[column] ?? null) : given;
       // Athena repeats the names as its first row.
       const isHeader = isFirst && !index && names.length > 1 && cells.every((cell, column) => cell === names[column]);
       if (!isHeader) reader.addRow(hasLabels ? [labels[reader.length], ...cells] : cells);
@@ -231,6 +264,29 @@ function* recordTable(list: List, remarks: Map<number, Json>): Work<TableShape[]
   ];
 }
 
+function* columnTable(columns: List[], length: number): Work<TableShape[]> {
+  const built: Cells[] = [];
+  let size = SLOT_BYTES * columns.length * length;
+  checkTableSize(length, columns.length);
+  if (length > MAX_ROWS) throw new Misfit();
+  const ordered = columns.toSorted((one, other) => byKeyOrder(lastKeyOf(one), lastKeyOf(other)));
+  for (const list of ordered) {
+    const builder = new CellsBuilder(length);
+    let row = 0;
+    for (const batch of list.batches()) {
+      for (const cell of batch) {
+        if (!isScalar(cell)) throw new Misfit();
+        if (typeof cell === 'string') size += cell.length;
+        builder.set(row++, cell);
+      }
+      yield;
+    }
+    built.push(builder.build(length));
+  }
+  if (size > MAX_RESULT_BYTES) throw new Misfit();
+  return [{ kind: 'table', headers: ordered.map(lastKeyOf), rows: new PackedRows(new CellTable(built, length), size) }];
+}
+
 /** The passwords in a form's dict are withheld from a JSON result, and could not be found among a table's cells. */
 function* mayHoldForm(headers: string[], { columns }: CellTable): Work<boolean> {
   let found = false;
@@ -246,13 +302,31 @@ function* mayHoldForm(headers: string[], { columns }: CellTable): Work<boolean> 
   return found;
 }
 
-function* sheetRows(list: List): Generator<Json[]> {
+/** A sheet that is given a column at a time, each without the empty cells at its end. */
+function* tablesOfColumns(list: List): Work<TableShape[]> {
+  const [columns, budget]: [Json[][], HeapBudget] = [[], new HeapBudget()];
   for (const batch of list.batches()) {
-    for (const row of batch) {
-      if (!Array.isArray(row) || !row.every(isScalar)) throw new Misfit();
-      yield row;
+    for (const column of batch) {
+      columns.push(plainCells(column));
+      budget.spendOn(column);
     }
+    yield;
   }
+  const length = columns.reduce((most, column) => Math.max(most, column.length), 0);
+  checkTableSize(length, columns.length);
+  function* rows(): Generator<Json[]> {
+    for (let row = 0; row < length; row++) yield columns.map((column) => column[row] ?? null);
+  }
+  return yield* tablesOfRows(rows());
+}
+
+function* sheetRows(list: List): Generator<Json[]> {
+  for (const batch of list.batches()) yield* batch.map(plainCells);
+}
+
+function plainCells(item: Json): Json[] {
+  if (!Array.isArray(item) || !item.every(isScalar)) throw new Misfit();
+  return item;
 }
 
 function* orNothing(reading: Work<TableShape[]>): Work<TableShape[] | undefined> {

@@ -46,7 +46,7 @@ function* tablesIn({ outline, lists, texts: allTexts }: Findings, areTuples: boo
   const found = candidates.length + texts.length;
   if (found === 0 || found > MAX_TABLES) return undefined;
 
-  const rowPaths = [...candidates.flatMap(({ list, index }) => (index ? [list, index] : list)), ...texts].map(pathOf);
+  const rowPaths = [...candidates.flatMap(({ list, sources }) => sources ?? list), ...texts].map(pathOf);
   const namePaths = candidates.flatMap(({ description }) => (description ? [description.list.path] : []));
   const rest = without(outline, [...rowPaths, ...namePaths]);
   if (!isWithin(namePaths.length > 0 ? MAX_DESCRIPTION_LENGTH : MAX_REST_LENGTH, rest) || hasForm(outline))
