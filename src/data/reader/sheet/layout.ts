@@ -130,6 +130,11 @@ function isHeaderAlone(lines: Lines, at: number): boolean {
   );
 }
 
+/** The cells that a row has by right, counting the empty ones at the end of the header. */
+export function fullLength({ names, header, sample }: Layout): number {
+  return Math.max(names.length, (header.at(-1) ?? sample[0])?.row.length ?? 0);
+}
+
 export function nameAt(names: string[], column: number): string {
   return names[column] || `column ${column + 1}`;
 }

@@ -1,6 +1,5 @@
 // Rows of cells as a file or a sheet has them, before it is known which are titles, headers, data or notes.
 import type { Json } from '../../../base/json.ts';
-import { keepCompiled } from '../../../base/keep-compiled.ts';
 import type { Work } from '../../../base/work.ts';
 import { readDate } from '../../values/dates.ts';
 import { readNumber } from '../../values/numbers.ts';
@@ -167,4 +166,6 @@ export class Lines {
   }
 }
 
-keepCompiled(new Lines({ read: () => undefined }), new Line([], undefined));
+export function isFilled(cell: Json | undefined): boolean {
+  return typeof cell === 'string' ? cell.length > 0 && (cell.charCodeAt(0) > 32 || /\S/.test(cell)) : cell != null;
+}

@@ -1,16 +1,22 @@
 // Finds the tables among rows of cells, as a spreadsheet, a page or a text has them, and gives each the words around it.
 import { Intake } from '../../../base/intake.ts';
 import type { Json } from '../../../base/json.ts';
+import { keepCompiled } from '../../../base/keep-compiled.ts';
 import { count } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import { asTitle, MAX_TITLE_LENGTH, type TableShape, withNotes } from '../shape.ts';
 import { columnLayoutOf, type Layout, layoutOf } from './layout.ts';
 import { type Line, Lines } from './lines.ts';
-import { readRows } from './table-rows.ts';
+import { TableRows } from './table-rows.ts';
 
 const MAX_TABLES = 1_000;
 const CELLS_PER_READ = 4_096;
 const MAX_LEGEND_ROWS = 40;
+const LEGEND_TITLE = /^\W*(legende?|légende|leyenda|key|(foot)?notes?|symbols|zeichenerklärung)\W*$/i;
+
+const NO_LAYOUT: Layout = { start: 0, rowsStart: 0, header: [], names: [], figures: [], sample: [] };
+
+keepCompiled(new TableRows(new Lines({ read: () => undefined }), NO_LAYOUT, [], new Intake('table')));
 
 /** The rows may differ in length, and are read once. No cell is lost: if no table is found, all rows are one. */
 export function* tablesOfRows(rows: Iterable<Json[]>): Work<TableShape[]> {
@@ -59,7 +65,8 @@ export function* tablesIn(lines: Lines, first: Layout, intake: Intake): Work<Fou
     found.at(-1)?.below.push(...textsOf(between.slice(0, ownEnd)));
     above.push(...textsOf(between.slice(ownEnd)));
     lines.skip(layout.rowsStart);
-    const { tables, below } = yield* readRows(lines, layout, above, intake);
+    const rows = new TableRows(lines, layout, above, intake);
+    const [tables, below] = [yield* rows.read(), rows.notes];
     // What looked like a header may turn out to have only notes under it.
     if (tables[0]?.rows.cells.length === 0 && layout.sample.length > 0) above.push(...textsOf(layout.header), ...below);
     else found.push(...tables.map((table) => ({ table, above: above.splice(0), below: below.splice(0) })));
@@ -79,28 +86,26 @@ export function withWordsAround(found: FoundTable[], atEnd: string[]): TableShap
   });
 }
 
-/** A few words that explain a wider table's codes are its legend, and no table of their own. */
 function nextLayout(lines: Lines, last: Layout): Layout | undefined {
   const layout = layoutOf(lines, false);
-  if (!layout || layout.sample.length > MAX_LEGEND_ROWS) return layout;
-  const { names, figures, header, sample, start } = layout;
-  const isNamedLegend = Array.from({ length: start }, (_, at) => lines.peek(at)?.text ?? '').some((text) =>
-    /^\W*(legende?|légende|leyenda|key|(foot)?notes?|symbols|zeichenerklärung)\W*$/i.test(text),
-  );
-  const isUnderlined = lines.peek(layout.rowsStart - 1)?.isRule;
-  const explains =
-    names.length === 2 && !figures[1] && last.names.length > 2 && last.figures.includes(true) && !isUnderlined;
-  return isNamedLegend ||
-    (explains && (header.length === 0 || start === 0 || lines.peek(start - 1)?.filled === 0)) ||
-    (header.length === 0 && (sample.length < 3 || names.length < 3))
-    ? undefined
-    : layout;
+  return layout && isLegend(layout, last, lines) ? undefined : layout;
 }
 
+/** A few lines that explain the last table's codes are notes on it, and no table of their own. */
+function isLegend({ names, figures, header, sample, start, rowsStart }: Layout, last: Layout, lines: Lines): boolean {
+  if (sample.length > MAX_LEGEND_ROWS) return false;
+  const above = Array.from({ length: start }, (_, at) => lines.peek(at) as Line);
+  if (above.some(({ text }) => LEGEND_TITLE.test(text))) return true;
+  if (header.length === 0) return sample.length < 3 || names.length < 3;
+  const hasTitle = Boolean(above.at(-1)?.filled) || lines.peek(rowsStart - 1)?.isRule;
+  return !hasTitle && names.length === 2 && !figures[1] && last.names.length > 2 && last.figures.includes(true);
+}
+
+/** For a sheet in which nothing looks like a table. */
 function plainLayout(lines: Lines): Layout {
   const sample = Array.from({ length: 200 }, (_, at) => lines.peek(at)).filter((line) => line !== undefined);
   const names = new Array<string>(Math.max(...sample.map(({ extent }) => extent))).fill('');
-  return { start: 0, rowsStart: 0, header: [], names, figures: names.map(() => false), sample };
+  return { ...NO_LAYOUT, names, figures: names.map(() => false), sample };
 }
 
 function textsOf(lines: Line[]): string[] {

@@ -237,6 +237,8 @@ describe('no row leaves on a guess', () => {
       4,
     ],
     ['a number like a year, after a blank line', 'name,n\nAl,1\n\nBo,2024\n\nCy,5\n\nDi,7', 4],
+    ['a last row with a word, after a blank line', 'name,n\nAl,1\nBo,5\n\nCy,pending', 3],
+    ['blank lines around a row with no figure', 'name,team,n\nAl,A,1\nBo,A,4\n\nCy,C,\n\nDi,B,\n\nEd,B,2\n', 5],
     ['rows after a blank line', 'name,n\nAl,1\nBo,5\n\nCy,\nDi,2', 4],
     ['a row that starts with a hash', 'tag,n\n#a,1\n#b,5\n#c,2', 3],
     ['blank lines between all rows', 'name,n\n\nAl,1\n\nBo,5\n\nCy,2\n', 3],
