@@ -1,7 +1,9 @@
 import { type Fields, type Intake, isRecord, SLOT_BYTES } from '../../base/intake.ts';
 import type { Json } from '../../base/json.ts';
 import { jsonForm } from '../../base/json-form.ts';
-import { MAX_RESULT_BYTES } from '../../base/limits.ts';
+import { MAX_RESULT_BYTES, MIB } from '../../base/limits.ts';
+import { lazy } from '../../base/memo.ts';
+import { heapLimit } from '../../base/memory.ts';
 import { count } from '../../base/text.ts';
 import { TextMap } from '../../base/text-map.ts';
 import { CellTable } from './cell-table.ts';
@@ -137,4 +139,12 @@ export function checkTableSize(rows: number, columns: number, intake: Intake): v
   if (rows > MAX_ROWS) intake.fail(`it has more than the limit of ${count(MAX_ROWS, 'row')}`);
   if (columns > MAX_COLUMNS) intake.fail(`it has more than the limit of ${count(MAX_COLUMNS, 'column')}`);
   if (rows * columns * SLOT_BYTES > MAX_RESULT_BYTES) intake.spend(Infinity);
+}
+
+const textRoom = lazy(() => heapLimit() / 3);
+
+/** Unlike an array, a cursor or a file can be larger than the heap. */
+export function checkTextBytes(bytes: number, intake: Intake): void {
+  const room = textRoom();
+  if (bytes > room) intake.fail(`its text takes over ${Math.round(room / MIB)} MiB, a third of the heap`);
 }

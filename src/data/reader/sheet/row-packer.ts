@@ -1,12 +1,10 @@
 // Fits a table's rows to its columns, and packs them as they come.
 import { type Intake, SLOT_BYTES } from '../../../base/intake.ts';
 import type { Json } from '../../../base/json.ts';
-import { MIB } from '../../../base/limits.ts';
-import { heapLimit } from '../../../base/memory.ts';
 import { count, oneLine } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import { type Cells, CellsBuilder } from '../../memory/cells.ts';
-import { checkTableSize, MAX_ROWS } from '../../memory/rows-reader.ts';
+import { checkTableSize, checkTextBytes, MAX_ROWS } from '../../memory/rows-reader.ts';
 import { cellText } from '../../values/text.ts';
 import { type TableShape, withCaution } from '../shape.ts';
 import { fullLength, type Layout, nameAt } from './layout.ts';
@@ -65,8 +63,7 @@ export class RowPacker {
       intake.spend(packColumn(rows, column, builder, first, this.#lines) + SLOT_BYTES * rows.length);
       textBytes += builder.textBytes;
     }
-    const room = textBytes > MIB ? heapLimit() / 3 : Infinity;
-    if (textBytes > room) intake.fail(`its text takes over ${Math.round(room / MIB)} MiB, a third of the heap`);
+    checkTextBytes(textBytes, intake);
   }
 
   /** One table, unless several stand side by side. A column with neither a name nor a cell is left out. */

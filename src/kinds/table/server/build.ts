@@ -1,11 +1,9 @@
 import { Intake, isRecord } from '../../../base/intake.ts';
 import { jsonForm } from '../../../base/json-form.ts';
-import { MIB } from '../../../base/limits.ts';
-import { heapLimit } from '../../../base/memory.ts';
 import { contentOptions } from '../../../base/options.ts';
 import { Slices } from '../../../base/work.ts';
 import { PackedRows } from '../../../data/memory/cell-table.ts';
-import { RowsReader } from '../../../data/memory/rows-reader.ts';
+import { checkTextBytes, RowsReader } from '../../../data/memory/rows-reader.ts';
 import { readLocale } from '../../../data/values/locale.ts';
 import type { ColumnOption } from '../types.ts';
 import { nameOf, readColumnOptions } from './column-options.ts';
@@ -51,13 +49,12 @@ export async function buildTableFrom(
   listedNames(options, intake);
   intake.optional({ ...options }, 'locale', (value) => readLocale(value, intake));
   const reader = new RowsReader([], Array.isArray(records) ? records.length : 0, intake);
-  const [slices, room] = [new Slices(), heapLimit() / 3];
+  const slices = new Slices();
   let read = 0;
   const addAndSeeIfDue = (record: object): boolean => {
     intake.at('rows', () => reader.addRecord(record));
     if (++read % ROWS_BETWEEN_CHECKS !== 0) return false;
-    // Unlike an array, a cursor can be larger than the heap.
-    if (reader.textBytes > room) intake.fail(`its text takes over ${Math.round(room / MIB)} MiB, a third of the heap`);
+    checkTextBytes(reader.textBytes, intake);
     return slices.due();
   };
   if (isAsync) {
