@@ -98,7 +98,7 @@ export function withPartCautions(shape: Shape, notices: readonly unknown[] = [],
 }
 
 function totalRowsOf({ facts = {} }: TableShape): number {
-  return [facts['total row'], facts['other total rows'], facts['mean rows']].flat().filter(Boolean).length;
+  return [facts['total row'], facts['subtotal rows'], facts['rows below the total']].flat().filter(Boolean).length;
 }
 
 /** Notices stand before or after the data, so those in the middle of very many need no look. */
