@@ -98,7 +98,11 @@ test('each table has its caption or heading, and the words around it', () => {
   const captioned = TABLE.replace('<tr>', '<caption>South</caption><tr>');
   expect(auto(`<h2>North</h2><p>In stock.</p>${TABLE}<h2>Others</h2>${captioned}2 of 90 rows`).components).toEqual([
     { ...PLAIN, title: 'North', facts: { notes: ['In stock.'] } },
-    { ...PLAIN, title: 'South', facts: { notes: ['Others', '2 of 90 rows'] } },
+    {
+      ...PLAIN,
+      title: 'South',
+      facts: { notes: ['Others', '2 of 90 rows'], caution: expect.stringContaining('2 of 90') },
+    },
   ]);
 });
 

@@ -54,8 +54,11 @@ describe('CSV', () => {
       { notes: ['Made on 2026-02-01, by Al'], 'total row': { total: '1,195.50' } },
     ],
     [['Found 3 orders, all paid, newest first', ...lines], { notes: ['Found 3 orders, all paid, newest first'] }],
-    [[...lines, '', 'Showing 3 of 9,000 rows'], { notes: ['Showing 3 of 9,000 rows'] }],
-    [[...lines, '... (truncated, 4000 more rows)'], { notes: ['... (truncated, 4000 more rows)'] }],
+    [[...lines, '', 'Showing 3 of 9,000 rows'], { notes: ['Showing 3 of 9,000 rows'], caution: expect.any(String) }],
+    [
+      [...lines, '... (truncated, 4000 more rows)'],
+      { notes: ['... (truncated, 4000 more rows)'], caution: expect.any(String) },
+    ],
     [[lines[0], ',,EUR', ...lines.slice(1)], { units: { total: 'EUR' } }],
   ])('what is no data stands beside the rows: %j', (text, facts) => {
     expect(auto(text.join('\n'))).toEqual({ ...clean, facts });
@@ -360,12 +363,16 @@ describe('words around a table', () => {
     [`${table}\n\nCode,Meaning\nx,sold out\ny,in stock`, ['Code, Meaning', 'x, sold out', 'y, in stock']],
     [`${table}\nSource: the shop\n* provisional`, ['Source: the shop', '* provisional']],
     [`${table}\n\nBy state,,\n,x,1\n,y,4`, ['By state', 'x, 1', 'y, 4']],
-    [table.replace('\nB', '\n... [4400 lines truncated] ...\nB'), ['... [4400 lines truncated] ...']],
+    [
+      table.replace('\nB', '\n... [4400 lines truncated] ...\nB'),
+      ['... [4400 lines truncated] ...'],
+      expect.any(String),
+    ],
     [`${table}\n\n"Made on Monday, 6 January"`, ['Made on Monday, 6 January']],
     [`${table}\n\nRows,2`, ['Rows, 2']],
-  ])('are its notes: %j', (text, notes) => {
+  ])('are its notes: %j', (text, notes, caution = undefined) => {
     const { rows, facts } = auto(text);
-    expect([rows?.length, facts]).toEqual([2, { notes }]);
+    expect([rows?.length, facts]).toEqual([2, { notes, caution }]);
   });
 
   test('an export may have more small print than rows', () => {
