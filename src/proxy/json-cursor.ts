@@ -1,10 +1,13 @@
 // Finds the values in JSON that is still UTF-8, so that a long message need not be parsed at once, or at all. It goes
 // only by quotes, brackets and commas. Whether what it finds is valid is for `JSON.parse` to say.
 import { StringDecoder } from 'node:string_decoder';
+import { keepCompiled } from '../base/keep-compiled.ts';
 import type { Work } from '../base/work.ts';
 
 /** This many bytes are parsed in a millisecond or two. */
 export const PIECE_BYTES: number = 256 * 1024;
+/** V8 asks the system for new memory for each string of over 128 KiB, which costs more than filling it. */
+const STRING_PIECE_BYTES = 60 * 1024;
 
 const codeOf = (character: string): number => character.charCodeAt(0);
 export const QUOTE: number = codeOf('"');
@@ -180,6 +183,8 @@ export class JsonCursor {
   }
 }
 
+keepCompiled(new JsonCursor(Buffer.of()));
+
 /** The place of the quote that ends a string, or one at or past `stop` from which to go on. */
 function endOfString(bytes: Buffer, from: number, stop: number): number {
   let at = from;
@@ -210,7 +215,7 @@ export function* membersOf(cursor: JsonCursor): Work<Map<string, Buffer>> {
 
 /** The text of the JSON string whose first quote is at `start`, in pieces. It returns the place after the last quote. */
 export function* piecesOfString(bytes: Buffer, start = 0): Generator<string, number> {
-  const quoted = Buffer.allocUnsafe(Math.min(bytes.length, PIECE_BYTES) + 2);
+  const quoted = Buffer.allocUnsafe(Math.min(bytes.length, STRING_PIECE_BYTES) + 2);
   const textOf = (from: number, to: number): string => {
     const length = bytes.copy(quoted, 1, from, to);
     quoted[0] = quoted[length + 1] = QUOTE;
@@ -218,8 +223,8 @@ export function* piecesOfString(bytes: Buffer, start = 0): Generator<string, num
   };
   let from = start + 1;
   // A piece parses only if the string does not end in it, so no other needs to be searched for that end.
-  while (from + PIECE_BYTES < bytes.length) {
-    const to = cutBefore(bytes, from, from + PIECE_BYTES);
+  while (from + STRING_PIECE_BYTES < bytes.length) {
+    const to = cutBefore(bytes, from, from + STRING_PIECE_BYTES);
     let piece: string;
     try {
       piece = textOf(from, to);
@@ -229,8 +234,8 @@ export function* piecesOfString(bytes: Buffer, start = 0): Generator<string, num
     yield piece;
     from = to;
   }
-  const end = endOfString(bytes, from, Math.min(bytes.length, from + PIECE_BYTES));
-  if (bytes[end] !== QUOTE || end > from + PIECE_BYTES)
+  const end = endOfString(bytes, from, Math.min(bytes.length, from + STRING_PIECE_BYTES));
+  if (bytes[end] !== QUOTE || end > from + STRING_PIECE_BYTES)
     throw new SyntaxError(`The JSON is not valid after byte ${from}.`);
   yield textOf(from, end);
   return end + 1;

@@ -1,4 +1,5 @@
 // Finds where JSON text may be cut, so that `JSON.parse` can take it in pieces, and notes what that would get wrong.
+import { keepCompiled } from '../../../base/keep-compiled.ts';
 import { MAX_NESTING } from '../../../base/limits.ts';
 import type { Work } from '../../../base/work.ts';
 import { BrokenJson, LongValue, type Piece, parsePiece } from './json-pieces.ts';
@@ -261,6 +262,8 @@ class Scanner {
     return new BrokenJson(`it is cut short, as nothing closes the ${this.#text[start]}`, start, this.#text.length);
   }
 }
+
+keepCompiled(new Scanner('', 0));
 
 /** The string whose opening quote is at `start`, however long it is. */
 export function* readString(text: string, start: number): Work<{ value: string; end: number }> {

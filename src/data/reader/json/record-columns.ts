@@ -1,6 +1,7 @@
 // Records as packed columns. Records inside a record become dotted columns, and arrays and maps stay whole in one cell.
 import type { Json, JsonObject } from '../../../base/json.ts';
 import { pathTo } from '../../../base/json-path.ts';
+import { keepCompiled } from '../../../base/keep-compiled.ts';
 import { count } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import { type Cells, CellsBuilder } from '../../memory/cells.ts';
@@ -228,3 +229,5 @@ class Pass {
     return field;
   }
 }
+
+keepCompiled(new Pass(0, new Set(), {}));
