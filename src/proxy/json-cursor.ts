@@ -1,6 +1,18 @@
 // Finds the values in JSON that is still UTF-8, so that a long message need not be parsed at once, or at all. It goes
 // only by quotes, brackets and commas. Whether what it finds is valid is for `JSON.parse` to say.
 import { StringDecoder } from 'node:string_decoder';
+import {
+  BACKSLASH,
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  COLON,
+  COMMA,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  outsideEscape,
+  QUOTE,
+  SPACE,
+} from '../base/json-marks.ts';
 import { keepCompiled } from '../base/keep-compiled.ts';
 import type { Work } from '../base/work.ts';
 
@@ -8,18 +20,6 @@ import type { Work } from '../base/work.ts';
 export const PIECE_BYTES: number = 256 * 1024;
 /** V8 asks the system for new memory for each string of over 128 KiB, which costs more than filling it. */
 const STRING_PIECE_BYTES = 60 * 1024;
-
-const codeOf = (character: string): number => character.charCodeAt(0);
-export const QUOTE: number = codeOf('"');
-export const OPEN_ARRAY: number = codeOf('[');
-export const OPEN_OBJECT: number = codeOf('{');
-const BACKSLASH = codeOf('\\');
-const CLOSE_ARRAY = codeOf(']');
-const CLOSE_OBJECT = codeOf('}');
-const COMMA = codeOf(',');
-const COLON = codeOf(':');
-/** All of JSON's white space is at or below this. */
-const SPACE = codeOf(' ');
 
 /** How far a search for the end of a value has come. */
 interface Search {
@@ -246,13 +246,7 @@ function cutBefore(bytes: Buffer, from: number, most: number): number {
   let cut = most;
   // Such a byte continues a character, which has four at most.
   while (cut > most - 3 && (bytes[cut] as number) >> 6 === 0b10) cut--;
-  const last = bytes.subarray(cut - '\\u000'.length, cut).lastIndexOf(BACKSLASH);
-  if (last < 0) return cut;
-  // In a run of backslashes, every other one starts an escape.
-  const backslash = cut - '\\u000'.length + last;
-  let first = backslash;
-  while (first > from && bytes[first - 1] === BACKSLASH) first--;
-  return backslash - ((backslash - first) % 2);
+  return outsideEscape((at) => bytes[at], from, cut);
 }
 
 /** UTF-8 as text. */

@@ -1,12 +1,13 @@
 // Parses a long message in pieces, so that other requests go on meanwhile, and so that one too large for the heap is
 // refused before it fills that.
 import { getHeapStatistics } from 'node:v8';
+import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../base/json-marks.ts';
 import { MIB } from '../base/limits.ts';
 import { heapLimit } from '../base/memory.ts';
 import { textBytes } from '../base/own-copy.ts';
 import type { Work } from '../base/work.ts';
 import { markNumbers } from './exact-numbers.ts';
-import { JsonCursor, OPEN_ARRAY, OPEN_OBJECT, PIECE_BYTES, piecesOfString, QUOTE, textOfBytes } from './json-cursor.ts';
+import { JsonCursor, PIECE_BYTES, piecesOfString, textOfBytes } from './json-cursor.ts';
 
 /** The rest is for a second copy while its texts are joined, for what is read from it, and for earlier results. */
 const HEAP_SHARE = 1 / 4;

@@ -4,11 +4,12 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ContentBlock } from '@modelcontextprotocol/server';
 import type { Fields } from '../base/intake.ts';
 import { isObject, type Json } from '../base/json.ts';
+import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../base/json-marks.ts';
 import { cutPoint } from '../base/text.ts';
 import type { Work } from '../base/work.ts';
 import { readJson } from '../data/reader/json/read-json.ts';
 import { MAX_NOTICE_LENGTH } from '../data/reader/partial-rows.ts';
-import { JsonCursor, membersOf, OPEN_ARRAY, OPEN_OBJECT, PIECE_BYTES, piecesOfString, QUOTE } from './json-cursor.ts';
+import { JsonCursor, membersOf, PIECE_BYTES, piecesOfString } from './json-cursor.ts';
 import type { WrittenJson } from './long-message.ts';
 import { fieldsOf } from './message.ts';
 

@@ -1,4 +1,16 @@
 // Finds where JSON text may be cut, so that `JSON.parse` can take it in pieces, and notes what that would get wrong.
+import {
+  BACKSLASH,
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  COLON,
+  COMMA,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  outsideEscape,
+  QUOTE,
+  SPACE,
+} from '../../../base/json-marks.ts';
 import { keepCompiled } from '../../../base/keep-compiled.ts';
 import { MAX_NESTING } from '../../../base/limits.ts';
 import type { Work } from '../../../base/work.ts';
@@ -9,10 +21,7 @@ const PIECE_LENGTH = 65_536;
 export const MAX_DEPTH: number = MAX_NESTING / 2;
 /** A double holds any whole number of this many digits, and programs print doubles with up to two more. */
 const [SAFE_DIGITS, DOUBLE_DIGITS] = [15, 17];
-const [SPACE, QUOTE, PLUS, COMMA, MINUS, POINT, ZERO, NINE, COLON, BACKSLASH] = [
-  32, 34, 43, 44, 45, 46, 48, 57, 58, 92,
-];
-const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
+const [PLUS, MINUS, POINT, ZERO, NINE] = [43, 45, 46, 48, 57];
 const [LOWER_CASE, A, E, F, N, T, U] = [32, 97, 101, 102, 110, 116, 117];
 const NOT_FINITE = /NaN|Infinity/y;
 const BLANKS = /[ \t\r\n]*/y;
@@ -270,7 +279,7 @@ export function* readString(text: string, start: number): Work<{ value: string; 
   const parts: string[] = [];
   for (let from = start + 1; from < text.length; yield) {
     const quote = closingQuote(text, from, from + PIECE_LENGTH);
-    const to = quote < 0 ? outsideEscape(text, from, from + PIECE_LENGTH) : quote;
+    const to = quote < 0 ? outsideEscape((at) => text.charCodeAt(at), from, from + PIECE_LENGTH) : quote;
     if (to >= text.length) break;
     parts.push(parsePiece(text, { from, to, keys: 0, edits: [] }, '""') as string);
     if (quote >= 0) return { value: parts.join(''), end: quote + 1 };
@@ -288,16 +297,6 @@ function closingQuote(text: string, from: number, limit: number): number {
     if (code === BACKSLASH) at++;
   }
   return -1;
-}
-
-/** `to`, or a little less where that would split an escape. */
-function outsideEscape(text: string, from: number, to: number): number {
-  let last = to - 1;
-  while (last > to - '\\u0000'.length && text.charCodeAt(last) !== BACKSLASH) last--;
-  if (text.charCodeAt(last) !== BACKSLASH) return to;
-  let first = last;
-  while (first > from && text.charCodeAt(first - 1) === BACKSLASH) first--;
-  return (last - first) % 2 === 0 ? last : last + 1;
 }
 
 function afterZeros(text: string, start: number): number {
