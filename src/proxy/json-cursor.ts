@@ -19,7 +19,7 @@ import type { Work } from '../base/work.ts';
 /** This many bytes are parsed in a millisecond or two. */
 export const PIECE_BYTES: number = 256 * 1024;
 /** V8 asks the system for new memory for each string of over 128 KiB, which costs more than filling it. */
-const STRING_PIECE_BYTES = 60 * 1024;
+export const STRING_PIECE_BYTES: number = 60 * 1024;
 
 /** How far a search for the end of a value has come. */
 interface Search {

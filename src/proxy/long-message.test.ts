@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { many } from '../../test/support/content.ts';
 import { runNow } from '../base/work.ts';
-import { PIECE_BYTES } from './json-cursor.ts';
+import { PIECE_BYTES, STRING_PIECE_BYTES } from './json-cursor.ts';
 import { parseLongMessage, WrittenJson } from './long-message.ts';
 import { answeredId, packetOf } from './message.ts';
 import { isLongerThan, notSaidIn } from './restating.ts';
@@ -18,7 +18,11 @@ test('a long string reads the same wherever its pieces are cut', () => {
     maxLength: 8,
   });
   const property = fc.property(awkward, fc.nat(24), fc.boolean(), (end, before, isAscii) => {
-    const value = ['a'.repeat(PIECE_BYTES - before) + end, end, 'b'.repeat(PIECE_BYTES)];
+    const value = [
+      'a'.repeat(STRING_PIECE_BYTES - before) + end + 'b'.repeat(PIECE_BYTES),
+      end,
+      'b'.repeat(PIECE_BYTES) + end,
+    ];
     const read = parse(isAscii ? inAscii(JSON.stringify(value)) : JSON.stringify(value));
     expect(read.map((text, index) => text === value[index])).toEqual([true, true, true]);
   });
