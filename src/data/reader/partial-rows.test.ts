@@ -32,6 +32,7 @@ describe('words', () => {
     '… and 12 more',
     '(Output limited to 40 rows)',
     '[truncated]',
+    'Page 2 of 7',
     'only showing top 40 rows',
     '900 rows (40 shown)',
     '(41 rows)',
@@ -61,8 +62,13 @@ describe('words', () => {
     'Next cursor: None',
   ])('such as "%s" are none', (words) => expect(cautionsFor(words)).toEqual(many(10, () => undefined)));
 
-  test('of a page are one, and so is a count below the rows', () => {
-    expect(auto(`Page 1 of 7\n\n${markdown}`).facts.caution).toBe('The rows may be only a part: "Page 1 of 7"');
+  test('of a printed report are one only if it lacks a page', () => {
+    const report = (last) => [1, 2].map((page) => `Page ${page} of ${last}\n${csv}\n`).join('\n');
+    expect(auto(report(2)).facts.caution).toBeUndefined();
+    expect(auto(report(3)).facts.caution).toBe('The rows may be only a part: "Page 1 of 3"');
+  });
+
+  test('that count fewer rows than there are say so', () => {
     expect(auto(`${markdown}\n\n(39 rows)`).facts.caution).toBe(
       'The table has 40 rows, but its source says "(39 rows)"',
     );

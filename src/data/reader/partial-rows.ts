@@ -76,6 +76,8 @@ export interface Counted {
   length: number;
   /** Other numbers that a true count may be, such as that of the rows of all tables together. */
   otherLengths?: number[];
+  /** How many pages of a printed report they come from. */
+  pages?: number;
 }
 
 /**
@@ -91,7 +93,8 @@ export function withPartCautions(shape: Shape, notices: readonly unknown[] = [],
     if (part.kind === 'dashboard') return { ...part, components: part.components.map((each) => marked(each, said)) };
     if (part.kind !== 'table' || CAUTION.test(cellText(part.facts?.caution ?? null))) return part;
     const { length } = part.rows.cells;
-    const counted = { name: '', length, otherLengths: [...lengths, allLength, length + totalRowsOf(part)] };
+    const otherLengths = [...lengths, allLength, length + totalRowsOf(part)];
+    const counted = { name: '', length, otherLengths, pages: Number(part.facts?.['printed pages'] ?? 1) };
     return withCaution(part, cautionAmong([said, part.facts?.notes].flat(), counted));
   };
   return marked(shape, notices);
@@ -152,20 +155,21 @@ export function speaksOfRows(item: unknown): boolean {
   return facts.some(isSign);
 }
 
-function cautionInWords(lines: readonly string[], { length, otherLengths = [] }: Counted): string | undefined {
+function cautionInWords(
+  lines: readonly string[],
+  { length, otherLengths = [], pages = 1 }: Counted,
+): string | undefined {
   const isRead = (stated: number): boolean => stated === length || otherLengths.includes(stated);
-  // A printed report that goes from its first page to its last is whole.
-  const pages = lines.map((line) => numbersIn(PAGE, plain(line)));
-  const hasAllPages = pages.some(([page]) => page === 1) && pages.some(([page, last]) => page && page === last);
-  for (const [index, line] of lines.entries()) {
+  for (const line of lines) {
     const words = plain(line);
     const [shown, all] = numbersIn(SHARE, words.replace(PAGE, ''));
     const [stated = all] = all === undefined ? numbersIn(COUNT, words) : [];
     const [limit = Infinity] = numbersIn(LIMIT, words);
     const [found = 0] = numbersIn(FOUND, words);
+    const [, lastPage = 0] = numbersIn(PAGE, words);
     const isPart =
       (CUT_OFF.test(words) && !DENIAL.test(words)) ||
-      (pages[index]?.length === 2 && !hasAllPages) ||
+      lastPage > pages ||
       [stated ?? 0, found].some((number) => number > length && !isRead(number)) ||
       (limit <= length && stated === undefined && found === 0) ||
       (shown !== undefined && shown < (all as number) && isRead(shown));

@@ -24,6 +24,7 @@ export class TableRows {
   readonly #packer: RowPacker;
   /** Rows among the others that have one word or name and nothing else. */
   #labelRows = 0;
+  #pages = 1;
 
   /** `lines` must be at the table's first row. `above` is what stood over its header. */
   constructor(lines: Lines, layout: Layout, above: string[], intake: Intake) {
@@ -40,7 +41,8 @@ export class TableRows {
       goesOn = this.#readSome();
       this.#packer.pack();
     }
-    const { facts, caution } = this.#layout;
+    const { facts: own, caution } = this.#layout;
+    const facts = this.#pages > 1 ? { ...own, 'printed pages': this.#pages } : own;
     const rows = count(this.#labelRows, 'row has', 'rows have');
     const headings = this.#labelRows > 0 && `${rows} only a label, as a heading has, so a count may be too high.`;
     const doubts = [caution, headings].filter(Boolean).join(' ');
@@ -101,6 +103,7 @@ export class TableRows {
     const isTitle = (line: Line): boolean => this.#isNew(line) && !ROW_COUNT.test(line.text);
     if (words.some(isTitle)) return this.#end(gap, 'table');
     for (const line of words) this.#note(line);
+    if (words.some(isPageLine)) this.#pages++;
     const lines = this.#lines;
     lines.skip(gap.length);
     for (const { cells } of this.#layout.header) if (lines.peek()?.cells[0] === cells[0]) lines.skip();

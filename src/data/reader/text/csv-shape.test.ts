@@ -350,7 +350,7 @@ describe('several tables', () => {
 
   test('a printed page repeats its title and header, and is one table', () => {
     const { rows, facts } = auto(`Stock\n${first}\nPage 1 of 2\n\nStock\n${second}`);
-    expect([rows.length, facts]).toEqual([5, { notes: ['Stock'] }]);
+    expect([rows.length, facts]).toEqual([5, { notes: ['Stock'], 'printed pages': 2 }]);
   });
 });
 
