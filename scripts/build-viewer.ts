@@ -17,6 +17,12 @@ function packed(name: string, { js }: Bundle): string {
   return `<script type="application/gzip" id="engine-${name}">${toBase85(gzipSync(js, { level: 9 }))}</script>`;
 }
 
+/** Nothing is drawn before the main script runs, so its styles can be packed with it, at a quarter of their size. */
+function withStyles(main: Bundle): Bundle {
+  const style = `Object.assign(document.createElement('style'),{textContent:${JSON.stringify(main.css)}})`;
+  return { ...main, js: `document.head.prepend(${style});${main.js}` };
+}
+
 export function checkPageSize(html: string): number {
   const bytes = Buffer.byteLength(html);
   if (bytes > MAX_PAGE_BYTES) throw new Error(`The viewer is ${bytes} bytes, over its limit of ${MAX_PAGE_BYTES}.`);
@@ -35,8 +41,11 @@ export async function buildViewer(): Promise<{ bytes: number; metafiles: Metafil
       bundle(join(root, 'src/kinds', path), { globalName: `vitrine_${names[at]}`, alias: BROWSERS_OWN }),
     ),
   ]);
-  const scripts = [packed('main', main), ...engines.map((engine, at) => packed(names[at] as string, engine))];
-  const page = pageOf({ ...start, css: main.css }, 'Tool result', `<main></main>${scripts.join('')}`);
+  const scripts = [
+    packed('main', withStyles(main)),
+    ...engines.map((engine, at) => packed(names[at] as string, engine)),
+  ];
+  const page = pageOf(start, 'Tool result', `<main></main>${scripts.join('')}`);
   const hash = createHash('sha256').update(page).digest('hex').slice(0, 12);
   // The hash is the page's version, which it compares with that of each scene.
   const html = page.replace('<html ', `<html data-version="${hash}" `);
