@@ -10,7 +10,7 @@ import { columnLayoutOf, type Layout, layoutOf, MAX_LINES_ABOVE } from '../sheet
 import { type Line, Lines } from '../sheet/lines.ts';
 import { type FoundTable, tablesIn, withWordsAround } from '../sheet/sheet.ts';
 import { CsvRows, type TextRows } from './csv-rows.ts';
-import { BarRows, isDrawnWithBars } from './drawn-rows.ts';
+import { DrawnRows, drawnColumn, isDrawn } from './drawn-rows.ts';
 
 /** Where two would do, the earlier is the less likely to be part of a cell. */
 const DELIMITERS = { '\t': 'tabs', ';': 'semicolons', '|': 'bars', ',': 'commas' } as const;
@@ -78,7 +78,7 @@ function isMostlyWords(found: FoundTable[], text: string, rest: string, isData: 
   );
   if (clear.length === 0) return wordsLength > Math.max(tablesLength / 2, MAX_TITLE_LENGTH);
   const start = text.slice(0, SNIFFED_LENGTH);
-  const isMarkdown = isDrawnWithBars(start) || start.includes('\n```');
+  const isMarkdown = isDrawn(start) || start.includes('\n```');
   const isExport = !isMarkdown && clear.some(({ table }) => table.headers.length > 3 && table.rows.cells.length > 2);
   return wordsLength > Math.max(tablesLength, isExport ? MAX_SMALL_PRINT_LENGTH : MAX_FACTS_LENGTH);
 }
@@ -100,11 +100,13 @@ function* readingOf(given: string, isData: boolean): Work<Reading | undefined> {
   const [line = '', declared] = /^"?sep=([,;|\t])"?[,;]*[\r\n]/i.exec(given) ?? [];
   const text = given.slice(line.length);
   const start = text.slice(0, SNIFFED_LENGTH);
+  const column = drawnColumn(text);
+  if (column) return column;
   const readings: Reading[] = [];
   for (const delimiter of (declared ? [declared] : Object.keys(DELIMITERS)) as Delimiter[]) {
-    const isDrawn = delimiter === '|' && isDrawnWithBars(start);
-    if (!isDrawn && (!start.includes(delimiter) || (delimiter === ',' && !isData && LOG_TIME.test(start)))) continue;
-    const source = isDrawn ? new BarRows(text) : new CsvRows(text, delimiter, usualWidth(start, delimiter));
+    const hasRules = delimiter === '|' && isDrawn(start);
+    if (!hasRules && (!start.includes(delimiter) || (delimiter === ',' && !isData && LOG_TIME.test(start)))) continue;
+    const source = hasRules ? new DrawnRows(text) : new CsvRows(text, delimiter, usualWidth(start, delimiter));
     const lines = new Lines(source);
     const layout = layoutOf(lines, isData || declared !== undefined);
     if (layout) readings.push({ source, lines, layout });
