@@ -3,14 +3,18 @@ import { finished } from './finish.ts';
 import { htmlShape } from './html/html-shape.ts';
 import { jsonShape } from './json/json-shape.ts';
 import { valueShape } from './json/value-shape.ts';
-import type { Shape } from './shape.ts';
+import { partsOf, type Shape, together, withCaution } from './shape.ts';
 import { csvShape } from './text/csv-shape.ts';
+import { isAligned } from './text/drawn-columns.ts';
+import { withoutLineNumbers } from './text/line-numbers.ts';
 import { fencedShape, filesShape } from './text/sections.ts';
 
 /** Git may put a colour before each line. */
 const DIFF = /^(\p{Cc}\[\d+m)?--- .*\r?\n.{0,6}\+\+\+ .*\r?\n.{0,6}@@ -\d/mu;
 const LOG_ENTRY = /^.{0,40}(\d\d:\d\d:\d\d|\b(DEBUG|INFO|WARN(ING)?|ERROR)\b)/;
 const SNIFFED_LENGTH = 8_000;
+const ALIGNED =
+  'Its lines are aligned by spaces, but are not read as a table, since no rule under a header shows where all the columns are.';
 
 const DATA_NAME = /\.[ctp]sv$|\.tab$/i;
 
@@ -31,13 +35,26 @@ export function* dataIn(text: string, name?: string): Work<Shape | undefined> {
 
 function* readText(given: string, name = ''): Work<Shape | undefined> {
   const text = given.replace(/^\ufeff/, '');
+  const numbered = yield* withoutLineNumbers(text);
+  if (!numbered) return yield* readFormat(text, name);
+  const shape = yield* readFormat(numbered.text, name);
+  const parts = shape ? partsOf(shape) : [];
+  // Whoever reads anything but a table may need its line numbers.
+  if (!parts.some(({ kind }) => kind === 'table')) return shape?.kind === 'code' ? { ...shape, text } : undefined;
+  if (numbered.firstLine <= 1) return shape;
+  const caution = `The rows are only a part: the text starts at line ${numbered.firstLine} of its file.`;
+  return together(parts.map((part) => (part.kind === 'table' ? withCaution(part, caution) : part)));
+}
+
+function* readFormat(text: string, name: string): Work<Shape | undefined> {
   const isDiff = textShape(text).language === 'diff';
   return (
     (yield* filesShape(text, readText)) ??
     (yield* jsonShape(text, readText)) ??
     (yield* fencedShape(text, readText)) ??
     (isDiff ? undefined : yield* htmlShape(text)) ??
-    (isDiff ? undefined : yield* csvShape(text, DATA_NAME.test(name)))
+    (isDiff ? undefined : yield* csvShape(text, DATA_NAME.test(name))) ??
+    (isAligned(text.slice(0, SNIFFED_LENGTH)) ? { kind: 'code', text, remark: ALIGNED } : undefined)
   );
 }
 
