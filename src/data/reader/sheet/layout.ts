@@ -116,7 +116,7 @@ export function headedAt(lines: Lines, start: number, isData: boolean): Layout |
     if (layout.figures.filter(Boolean).length < (hasEvenRows(sample, 0.95) ? 1 : 2)) return undefined;
     layout.caution = 'The header has fewer names than the rows have cells, so a name may stand over the wrong column.';
   }
-  return isTable(layout, isData || isUnderlined(lines, rowsStart - 2)) ? layout : undefined;
+  return isTable(layout, isData, isUnderlined(lines, rowsStart - 2)) ? layout : undefined;
 }
 
 /** An export with no rows has only its names. */
@@ -139,11 +139,12 @@ export function nameAt(names: string[], column: number): string {
   return names[column] || `column ${column + 1}`;
 }
 
-function isTable({ header, names, figures, sample }: Layout, isData: boolean): boolean {
+function isTable({ header, names, figures, sample }: Layout, isData: boolean, hasRule: boolean): boolean {
   const used = names.filter((name, column) => name || shareOf(sample, ({ cells }) => cells[column]) > 0.5);
   const named = names.filter(Boolean).length;
   // An index column may have no name.
   if (sample.length === 0 || used.length < 2 || named + Number(!names[0]) <= used.length / 2) return false;
+  if (hasRule) return true;
   // Some programs leave out the empty cells at the end of a row.
   const isEven = shareOf(sample, ({ row }) => row.length >= Math.max(2, named / 2)) >= 0.75;
   const first = header[0] as Line;

@@ -279,6 +279,11 @@ shape: (3, 3)
   ],
 ])('%s', (_, text, [headers, ...rows]) => expect(auto(text.slice(1))).toMatchObject({ headers, rows }));
 
+test('a rule makes a header of any words', () => {
+  const { headers, rows } = auto(' foo | bar\n-----+-----\n aa  | bbb\n c   | dd\n eee | f');
+  expect([headers, rows.length]).toEqual([['foo', 'bar'], 3]);
+});
+
 test('the types, dots and count of DuckDB are no rows', () => {
   const { headers, rows, facts } = auto(`
 ┌─────────┬────────────┐
