@@ -148,7 +148,7 @@ export class Sums {
     const counted = Math.min(cells.length, SAMPLE);
     const counts = (row: number): boolean => amountAt(cells, row, 'usual') === amountAt(cells, 0, 'usual') + row;
     const isFirst = cells === this.#table.columns[0] && this.#table.columns.length > 1;
-    return !(isFirst && Array.from({ length: counted }, (_, row) => row).every(counts));
+    return !((isFirst || counted > 3) && Array.from({ length: counted }, (_, row) => row).every(counts));
   }
 }
 

@@ -110,6 +110,7 @@ test.each([
   'id,n\n1,5\n2,9\n3,7',
   'r,measure,n\na,Population total,5\nb,Population total,5',
   'r,n\na,1\nb,2\nc,3',
+  'r,place\na,0\nb,1\nc,2\nd,3',
   'r,n\nSumatra,1\nSummer,5\nTotally,6\nR226sum,2',
   'r,n\na,0\nb,0\nc,1\nd,1',
   'r,n\n,1\nb,4\n,2\nd,1\n,3',
