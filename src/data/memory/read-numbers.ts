@@ -1,17 +1,29 @@
 import type { Work } from '../../base/work.ts';
 import { isSameUnit, readNumber, VERSION_DOUBT } from '../values/numbers.ts';
 import { certain, type Reading, readBoolean } from '../values/reading.ts';
+import { signsOf } from '../values/write-number.ts';
 import type { Cells } from './cells.ts';
 import { hasConvention, isFew } from './conventions.ts';
 import { digitsOf } from './digits.ts';
 import { amountsByRow, type Candidate, type Choice, joinDoubts, type Refusal, type Values } from './read-values.ts';
 import { looksLikeAmounts, spellingDoubt } from './spellings.ts';
-import { Survey, type Uses } from './survey.ts';
+import { Survey, Tally, type Uses } from './survey.ts';
 
 /** More than all the spellings of true, false and nothing that one column would have. */
 const MAX_BOOLEAN_TEXTS = 100;
 /** The countries that write these signs have a decimal point. */
 const POINT_CURRENCY = /^(US|[ACS]|AU|CA|HK|NZ)?\$$|^([£¥₹₩円元원]|USD|GBP|JPY|INR)$/;
+const GROUPED_BY_SPACE = /\d\s\d/;
+/** With a space that does not break, a group such as 000, or a fraction, it would be plainly one number. */
+const LIKE_TWO_NUMBERS = /^\D*\d+( [1-9]\d\d)+\D*$/;
+
+/** What is known of a column besides its cells. */
+interface Known {
+  isDeclared: boolean;
+  /** Its author has given it a format or a sum. */
+  hasAmounts?: boolean | undefined;
+  locale?: string | undefined;
+}
 
 /** What the cells of a column of numbers say besides their amounts. */
 interface Findings {
@@ -19,6 +31,8 @@ interface Findings {
   units: string[];
   /** It has a cell such as `950`. */
   hasSmallWhole: boolean;
+  /** The cells whose digits are grouped with spaces. */
+  spaced: Tally;
   hasDebits: boolean;
   /** The codes of the cells that have CR. */
   credits: number[];
@@ -27,11 +41,12 @@ interface Findings {
   hasNegative: boolean;
 }
 
-/** `hasAmounts` is for a column whose author has given it a format or a sum, though no type. */
-export function* surveyNumbers(cells: Cells, uses: Uses, isDeclared: boolean, hasAmounts = false): Work<Candidate> {
+export function* surveyNumbers(cells: Cells, uses: Uses, known: Known): Work<Candidate> {
+  const { isDeclared, hasAmounts } = known;
   const found: Findings = {
     units: [],
     hasSmallWhole: false,
+    spaced: new Tally(),
     hasDebits: false,
     credits: [],
     hasPositive: false,
@@ -50,6 +65,7 @@ export function* surveyNumbers(cells: Cells, uses: Uses, isDeclared: boolean, ha
     else if (entry === 'DR') found.hasDebits = true;
     else if (amount > 0) found.hasPositive = true;
     else if (amount < 0) found.hasNegative = true;
+    if (typeof cell === 'string' && GROUPED_BY_SPACE.test(cell)) found.spaced.add(cell, uses[code] as number);
     found.hasSmallWhole ||= usual === other && isSmallWhole(usual);
     return reading;
   };
@@ -62,7 +78,7 @@ export function* surveyNumbers(cells: Cells, uses: Uses, isDeclared: boolean, ha
   const candidate: Candidate = {
     family: 'number',
     survey,
-    read: (choice) => readNumbers(survey, found, choice, isDeclared),
+    read: (choice) => readNumbers(survey, found, choice, known),
   };
   if (isDeclared || !survey.mostlyValues) return candidate;
 
@@ -73,8 +89,8 @@ export function* surveyNumbers(cells: Cells, uses: Uses, isDeclared: boolean, ha
   return { ...candidate, refusal: refusal ?? (hasAmounts ? undefined : yield* spellingDoubt(survey)) };
 }
 
-function* readNumbers(survey: Survey, found: Findings, choice: Choice, isDeclared: boolean): Work<Values | Refusal> {
-  if (choice.conflict && !isDeclared) return { doubt: choice.conflict };
+function* readNumbers(survey: Survey, found: Findings, choice: Choice, known: Known): Work<Values | Refusal> {
+  if (choice.conflict && !known.isDeclared) return { doubt: choice.conflict };
   const { cells } = survey;
   const hasComma = choice.side === 'other' && hasConvention(survey);
   const byCode = hasComma ? survey.other : survey.usual;
@@ -90,12 +106,22 @@ function* readNumbers(survey: Survey, found: Findings, choice: Choice, isDeclare
     ...(negativeEntry && { negativeEntry }),
     ...joinDoubts(
       choice.conflict ?? markDoubt(survey, found, choice, amounts),
+      !hasComma && spaceDoubt(survey, found, known),
       negativeEntry === 'DR' && 'DR is read as negative and CR as positive',
       negativeEntry === 'CR' && 'CR is read as negative and an amount with no sign as positive',
       mixedDoubt(found),
     ),
   } as const;
   return { info, byCode, amounts };
+}
+
+/** A rare cell such as `999 799` may be an old price and a new one, unless the locale groups digits so. */
+function spaceDoubt({ values }: Survey, { spaced }: Findings, { locale }: Known): string | undefined {
+  const others = values.cells - spaced.cells;
+  const isRare = others > 0 && (spaced.distinct === 1 || isFew(spaced.cells, others));
+  if (!isRare || !LIKE_TWO_NUMBERS.test(spaced.example)) return undefined;
+  if (locale && /\s/.test(signsOf(locale, {}).group)) return undefined;
+  return `${spaced.example} is read as one number and may be several`;
 }
 
 function mixedDoubt({ units }: Findings): string | undefined {

@@ -49,7 +49,7 @@ export function* surveyColumn(cells: Cells, declared: Declaration, tableLocale?:
   const surveyAs = (family: Candidate['family'], these: Cells, theirUses: Uses): Work<Candidate | undefined> => {
     if (family === 'boolean') return surveyBooleans(these, theirUses, type !== undefined);
     if (family === 'date') return surveyDates(these, theirUses, type, locale);
-    return surveyNumbers(these, theirUses, type !== undefined, hasAmounts);
+    return surveyNumbers(these, theirUses, { isDeclared: type !== undefined, hasAmounts, locale });
   };
   if (type === 'text' || (!type && isPlainlyText(cells, locale))) return column;
 
@@ -146,7 +146,7 @@ function* withMarkOf({ side }: Choice, candidate: Candidate, { type }: Declarati
   const marked = numerals ? numerals.decimal.cells + numerals.ambiguous.cells : 0;
   if (marked === 0 || numerals?.hasComma === (side === 'other')) return candidate;
   const texts = yield* asDictionary(cells, true);
-  return yield* surveyNumbers(texts, yield* usesOf(texts), type !== undefined, true);
+  return yield* surveyNumbers(texts, yield* usesOf(texts), { isDeclared: type !== undefined, hasAmounts: true });
 }
 
 /** Made apart from the rest, so that it holds on to nothing but the cells. */

@@ -24,9 +24,10 @@ const AFFIXES = new RegExp(
   `^(?:(${ENTRY}) ?)?([-+(]?) ?(${CURRENCY})? ?([-+(]?) ?#(?:[.,]--?|\\.)?([-)]?) ?(${CURRENCY}|%)?([-)]?) ?(${ENTRY})?$`,
   'u',
 );
+/** One space of any width may group digits. A line break or a tab parts two numbers. */
 const WITH_POINT =
-  /^(?:\d*|[1-9]\d{0,2}([,'’\s])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?(?:\.?e[-+]?\d+)?$/i;
-const WITH_COMMA = /^(?:\d*|[1-9]\d{0,2}([.'’\s])\d{3}(?:\1\d{3})*)(?:,\d+)?(?:e[-+]?\d+)?$/i;
+  /^(?:\d*|[1-9]\d{0,2}([,'’\p{Zs}])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?(?:\.?e[-+]?\d+)?$/iu;
+const WITH_COMMA = /^(?:\d*|[1-9]\d{0,2}([.'’\p{Zs}])\d{3}(?:\1\d{3})*)(?:,\d+)?(?:e[-+]?\d+)?$/iu;
 const LIKE_MONEY = /[.,]\d\d$|\d[.,'’\s]\d{3}/;
 const SIGNS: Record<string, number> = { '': 1, '+': 1, '-': -1, '()': -1 };
 const SYMBOLS: Record<string, string> = { USD: '$', US$: '$', EUR: '€', GBP: '£', INR: '₹', 'kr.': 'kr', 'Rs.': 'Rs' };
@@ -88,7 +89,12 @@ function affixesOf(pattern: string): Affixes | undefined {
   const known = knownAffixes.get(pattern);
   if (known || knownAffixes.has(pattern)) return known;
   if (knownAffixes.size >= MAX_KNOWN_AFFIXES) knownAffixes.clear();
-  const affixes = readAffixes(pattern.trim().replace(/\s/g, ' ').replace(/[−–]/g, '-'));
+  const affixes = readAffixes(
+    pattern
+      .trim()
+      .replace(/\p{Zs}/gu, ' ')
+      .replace(/[−–]/g, '-'),
+  );
   knownAffixes.set(pattern, affixes);
   return affixes;
 }

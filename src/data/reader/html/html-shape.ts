@@ -72,6 +72,8 @@ class Page {
   #text = '';
   /** While inside an element that is not drawn: its name, and how many of that name are open. */
   #hidden: { name: string; depth: number } | undefined;
+  /** The name of an open element that its style strikes out. */
+  #struck: string | undefined;
 
   open(name: string, attributes: Attributes): void {
     if (NO_DATA.test(name)) this.isData = false;
@@ -86,6 +88,10 @@ class Page {
     else if (name === 'sup') this.#text += '^';
     else if (name === 'a') this.#addLink(attributes.href, '');
     else if (BREAKS.test(name)) this.#break();
+    else if (this.#cell && attributes.style?.includes('line-through')) {
+      this.#struck = name;
+      this.#break();
+    }
   }
 
   text(text: string): void {
@@ -102,6 +108,9 @@ class Page {
       if (SECTION.test(name)) this.#table?.startSection('tbody');
     } else if (this.#hidden) {
       if (name === this.#hidden.name && --this.#hidden.depth === 0) this.#hidden = undefined;
+    } else if (name === this.#struck) {
+      this.#struck = undefined;
+      this.#break();
     } else if (BREAKS.test(name)) {
       const linesBefore = this.lines.length;
       this.#break();
@@ -149,7 +158,7 @@ class Page {
 
   #endText(): void {
     const [cell, written] = [this.#cell, this.#text];
-    [this.#cell, this.#text, this.#hidden] = [undefined, '', undefined];
+    [this.#cell, this.#text, this.#hidden, this.#struck] = [undefined, '', undefined, undefined];
     if (!cell && written.length > SEARCHED_LENGTH) this.isData = false;
     if (!written || !this.isData) return;
     const lines = linesOf(written, cell || written.trimStart() === '' ? '\0' : /[\0\n]/);
