@@ -26,7 +26,8 @@ test.each([
   ['a dollar sign', { a: ['$1,200', '$3,400'] }, {}, 4_600],
   ['being JSON, whatever the locale', { a: ['1', 1.25, '2.000', 1.125] }, { locale: 'de' }, 2_003.375],
   ['being JSON, among text', { a: [1.125, '2.000'] }, { locale: 'de' }, 2_001.125],
-  ['being measurements', { a: ['1.234', '2.071', '13.900'] }, { delimiter: '\t' }, 17.205],
+  ['commas between measurements', { a: ['1.234', '2.071', '13.900'] }, { delimiter: ',' }, 17.205],
+  ['one cell among many', { a: [...times(500, '1.125'), '0.125'] }, {}, 562.625],
   ['being measurements, among semicolons', { a: ['1.234', '2.071'], b: ['0.5', '1.5'] }, { delimiter: ';' }, 3.305],
   ['its own locale', { a: ['1,250', '2,5'] }, { locale: 'en', columns: [{ name: 'a', locale: 'de' }] }, 3.75],
   ['numbers alone, and not versions', { a: THOUSANDS, b: ['2,5'], c: ['3.1', '3.10'] }, {}, 15_500],
@@ -37,6 +38,7 @@ test.each([
 test.each([
   [{ a: THOUSANDS }, { delimiter: ';' }, '1.000 is read as 1000 and may mean 1'],
   [{ a: THOUSANDS }, { delimiter: '\t' }, '1.000 is read as 1 and may mean 1000'],
+  [{ a: ['10.771', '73.421'] }, {}, '10.771 is read as 10.771 and may mean 10771'],
   [{ a: ['1,789 €', '2 €'] }, {}, '1,789 € is read as 1789 and may mean 1.789'],
   [{ a: ['1,200', '3,400'] }, {}, '1,200 is read as 1200 and may mean 1.2'],
   [{ a: ['1.234'], b: ['1,5'], c: ['1.5'] }, {}, '1.234 is read as 1.234 and may mean 1234'],

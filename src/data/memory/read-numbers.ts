@@ -105,7 +105,7 @@ function* readNumbers(survey: Survey, found: Findings, choice: Choice, known: Kn
     ...(hasComma && { convention: 'decimal comma' as const }),
     ...(negativeEntry && { negativeEntry }),
     ...joinDoubts(
-      choice.conflict ?? markDoubt(survey, found, choice, amounts),
+      choice.conflict ?? markDoubt(survey, found, choice),
       !hasComma && spaceDoubt(survey, found, known),
       negativeEntry === 'DR' && 'DR is read as negative and CR as positive',
       negativeEntry === 'CR' && 'CR is read as negative and an amount with no sign as positive',
@@ -140,24 +140,23 @@ function negativeEntryOf(
 }
 
 /** Says how a cell such as `1.200` is read, unless that is settled or nothing about the column speaks against it. */
-function markDoubt(survey: Survey, found: Findings, choice: Choice, amounts: Float64Array): string | undefined {
+function markDoubt(survey: Survey, found: Findings, choice: Choice): string | undefined {
   const reading = choice.basis !== 'settled' && readNumber(survey.ambiguous.example);
-  if (!reading || (choice.basis !== 'guessed' && !mayBeOther(survey, found, choice, amounts))) return undefined;
+  if (!reading || (choice.basis !== 'guessed' && !mayBeOther(survey, found, choice))) return undefined;
   const [read, unread] = choice.side === 'other' ? [reading.other, reading.usual] : [reading.usual, reading.other];
   return `${survey.ambiguous.example} is read as ${read} and may mean ${unread}`;
 }
 
 /** Whether a column that is read with a decimal point, for want of proof, looks as if it could have decimal commas. */
-function mayBeOther({ ambiguous, cells }: Survey, found: Findings, { basis }: Choice, amounts: Float64Array): boolean {
+function mayBeOther({ ambiguous, onlyUsual, cells }: Survey, found: Findings, { basis }: Choice): boolean {
   const { example } = ambiguous;
   const [unit] = found.units;
   const hasSmallWhole = (): boolean =>
     found.hasSmallWhole || (!cells.numerals?.padding && someHeld(cells, isSmallWhole));
   if (/\.\d{3}/.test(example)) {
-    // Measurements have three decimals. Money seldom has, nor has a column with 950, or one whose third is always 0.
+    // Money seldom has three decimals, nor has a column with 950. One cell such as 0.125 shows that measurements do.
     if (unit) return unit !== '%';
-    const isRound = (amount: number): boolean => Number.isNaN(amount) || Math.round(amount * 1_000) % 10 === 0;
-    return hasSmallWhole() || (basis === 'default' && ambiguous.cells >= 3 && amounts.every(isRound));
+    return hasSmallWhole() || (basis === 'default' && onlyUsual.cells === 0);
   }
   if (unit && POINT_CURRENCY.test(unit)) return false;
   // A unit that comes last, as in 1,789 €, is how those with a decimal comma write it. Beside 950, 1,200 is as expected.
