@@ -54,3 +54,7 @@ export function skippedRemark(info: ColumnInfo, cells: number, example: string):
   const [verb, lead] = cells === 1 ? ['is', ''] : ['are', 'such as '];
   return `Skipped ${count(cells, 'cell')} of ${quotedName(info)} that ${verb} not ${noun} (${lead}${oneLine(example, 30)}).`;
 }
+
+export function sameNumberRemark(info: ColumnInfo, [one, other]: readonly string[]): string {
+  return `In ${quotedName(info)}, ${one} and ${other} count as the same number, though as versions or codes they would differ.`;
+}

@@ -24,6 +24,8 @@ export interface Column {
   words: Words | undefined;
   /** Some of its cells are numbers written as text, which `words` does not list. */
   hasNumerals?: boolean;
+  /** Its numbers are text and not plainly amounts, so `3.10` may mean something else than `3.1`. */
+  mayBeNames?: boolean | undefined;
   /** As the author gave it. */
   cell(row: number): Json;
   /** As it is read, if that can differ. */

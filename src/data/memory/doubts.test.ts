@@ -42,3 +42,63 @@ test.each([
 ])('spaces group the digits of %j in the locale %s, with the notes %j', async (cells, locale, notes) => {
   expect(await (await askerOf(cells, { locale }))(SUM)).toMatchObject({ rows: [[999_811]], notes });
 });
+
+const GROUPS = { groupBy: ['a'] };
+const where = (op, value) => ({ filters: [{ column: 'a', op, value }] });
+const sameNumber = (pair) => `In "a", ${pair} count as the same number, though as versions or codes they would differ.`;
+
+test.each([
+  [
+    ['2.1', '2.10', '2.05'],
+    ['2.1', '2.05', '2.10'],
+  ],
+  [
+    ['3.10', '3.11', '3.12'],
+    ['3.10', 3.11, 3.12],
+  ],
+  [
+    ['12E3', '45E2', '7E10', '1234'],
+    [1234, '45E2', '12E3', '7E10'],
+  ],
+  [
+    ['$3.10', '$3.1', '4.50'],
+    [3.1, 4.5],
+  ],
+  [
+    ['1,200.50', '3.10'],
+    [3.1, 1200.5],
+  ],
+  [['7', 7, ' 7'], [7]],
+])('%j have the groups %j', async (cells, groups) => {
+  const { rows, notes } = await (await askerOf(cells))(GROUPS);
+  expect([rows.flat(), notes]).toEqual([groups, []]);
+});
+
+test('a column that its author sums has plain groups', async () => {
+  const ask = await askerOf(['3.10', '3.1', '4.50'], { columns: [{ name: 'a', total: 'sum' }] });
+  expect(await ask(GROUPS)).toMatchObject({ rows: [[3.1], [4.5]], notes: [] });
+});
+
+test('prices with two spellings are summed, and only an answer that merges them says so', async () => {
+  const ask = await askerOf(['10.10', '10.1', '7.25', '12']);
+  expect(await ask(SUM)).toMatchObject({ rows: [[39.45]], notes: [] });
+  expect(await ask(GROUPS)).toMatchObject({ rows: [[7.25], [10.1], [12]], notes: [sameNumber('10.10 and 10.1')] });
+  expect((await ask({ ...GROUPS, ...where('>', 11) })).notes).toEqual([]);
+});
+
+test.each([
+  GROUPS,
+  { aggregate: [{ op: 'distinct', column: 'a' }] },
+  where('=', '250.0'),
+  where('not in', ['250.0']),
+  where('exactly', '250.0'),
+])('the answer to %j says that it merges two codes', async (question) => {
+  const ask = await askerOf(['250.0', '250.00', '250.01', '401.9']);
+  expect((await ask(question)).notes).toEqual([sameNumber('250.0 and 250.00')]);
+});
+
+test('a filter says when it finds another spelling than it was given', async () => {
+  const ask = await askerOf(['1.2', '1.10', '1.11', '1.25']);
+  expect(await ask(where('=', '1.1'))).toMatchObject({ rows: [['1.10']], notes: [sameNumber('1.1 and 1.10')] });
+  expect(await ask(where('=', '1.10'))).toMatchObject({ rows: [['1.10']], notes: [] });
+});

@@ -12,9 +12,11 @@ import { equalTo, exactlyOneOf } from './equality.ts';
 import type { Notes } from './notes.ts';
 import { byCode, byRange, keepRows, type Rows, rowByRow } from './rows.ts';
 import { codesWhere, rowsWithText } from './search.ts';
+import { otherSpelling } from './spellings.ts';
 
 type Order = '<' | '<=' | '>' | '>=';
 
+const EQUALITIES = ['=', '!=', 'in', 'not in', 'exactly'];
 const NO_ROW = rowByRow(() => false);
 
 /** The rows that pass every filter. */
@@ -34,6 +36,9 @@ export function* filterRows(
     if (op === 'contains' || op === 'starts with') {
       rows = yield* rowsWithText(column, rows, String(value), op === 'contains' ? 'includes' : 'startsWith', locale);
       continue;
+    }
+    if (column.mayBeNames && EQUALITIES.includes(op)) {
+      notes.addSpellings(column.info, yield* otherSpelling(column, rows, values));
     }
     if (op === 'exactly') {
       rows = yield* keepRows(rows, yield* exactlyOneOf(column, values, notes));

@@ -1,3 +1,4 @@
+import type { Json } from '../../base/json.ts';
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
 import { type ColumnInfo, typeOfUnit } from '../column-info.ts';
 import { type Aggregate, type Grouping, type GroupKey, SHARES } from '../query.ts';
@@ -12,6 +13,7 @@ import { type Column, hasAmountAt, isWordAt } from './column.ts';
 import { type Groups, oneGroup, splitByColumn } from './groups.ts';
 import type { Notes } from './notes.ts';
 import { gather, type Rows, rowAt } from './rows.ts';
+import { mergedSpellings, ownSpelling } from './spellings.ts';
 import { countRows, deviationsOf, extremePlaces, meansOf, quantilesOf, sumsOf } from './statistics.ts';
 import { wordRanks } from './word-order.ts';
 
@@ -33,7 +35,8 @@ export function* groupRows(
 
   const made: Column[] = [];
   for (const { key, column, bins } of keyed) {
-    const values = yield* valuesColumn(key.name, column, groups.firsts);
+    let values = yield* valuesColumn(key.name, column, groups.firsts);
+    if (column.mayBeNames && !bins) values = yield* namedAsWritten(values, column, rows, groups, notes);
     yield* notes.findLookalikes(values);
     if (column.info.type !== 'text') notes.addDoubt(column.info);
     const binned = bins ? yield* binsColumn(values, bins) : values;
@@ -41,6 +44,16 @@ export function* groupRows(
   }
   for (const each of aggregates) made.push(yield* aggregate(each, columns[each.column ?? -1], rows, groups, notes));
   return { columns: made, length: groups.count };
+}
+
+/** A group of `3.10` keeps that name. One that has `3.1` too is named by its value, and the answer says so. */
+function* namedAsWritten(values: Column, column: Column, rows: Rows, groups: Groups, notes: Notes): Work<Column> {
+  const { isMerged, pair } = yield* mergedSpellings(column, rows, groups);
+  notes.addSpellings(column.info, pair);
+  const { firsts } = groups;
+  const cell = (group: number): Json =>
+    (isMerged[group] ? undefined : ownSpelling(column, firsts[group] as number)) ?? values.cell(group);
+  return { ...values, cell, mayBeNames: true, bytes: values.bytes + isMerged.length };
 }
 
 function binsOf({ name, unit, step }: GroupKey, info: ColumnInfo): Bins | undefined {
@@ -87,7 +100,9 @@ export function* aggregate(
   const { info, amounts, words } = column;
   if (amounts) yield* notes.countSkipped(column, rows);
   if (op === 'count' || op === 'distinct') {
-    return figuresColumn({ name }, yield* countValues(column, rows, groups, op === 'distinct'));
+    const split = op === 'distinct' ? yield* splitByColumn(groups, rows, column) : undefined;
+    if (split && column.mayBeNames) notes.addSpellings(info, (yield* mergedSpellings(column, rows, split)).pair);
+    return figuresColumn({ name }, yield* countValues(column, rows, groups, split));
   }
   notes.addDoubt(info);
   const values = amounts
@@ -117,9 +132,8 @@ export function* aggregate(
   return figuresColumn(named, sums);
 }
 
-/** How many cells of each group are of the column's type, or how many distinct values those have. */
-function* countValues(column: Column, rows: Rows, groups: Groups, distinct: boolean): Work<Float64Array> {
-  const split = distinct ? yield* splitByColumn(groups, rows, column) : undefined;
+/** How many cells of each group are of the column's type, or with a `split` by value, how many distinct ones. */
+function* countValues(column: Column, rows: Rows, groups: Groups, split?: Groups): Work<Float64Array> {
   const counts = new Float64Array(groups.count);
   const hasValueAt = column.amounts ? hasAmountAt : isWordAt;
   yield* inBatches(rows.length, (from, to) => {

@@ -1,7 +1,7 @@
 import { TextMap } from '../../base/text-map.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
 import type { ColumnInfo } from '../column-info.ts';
-import { doubtRemarks, lookalikeRemark, skippedRemark } from '../remarks.ts';
+import { doubtRemarks, lookalikeRemark, sameNumberRemark, skippedRemark } from '../remarks.ts';
 import { matchKey } from '../values/text.ts';
 import { textsPerStep } from './cells.ts';
 import type { Column } from './column.ts';
@@ -21,6 +21,11 @@ export class Notes {
   /** For a column whose amounts or order the answer rests on. */
   addDoubt(info: ColumnInfo): void {
     for (const remark of doubtRemarks(info)) this.add(remark);
+  }
+
+  /** For two spellings of a number that the answer does not tell apart, if there are any. */
+  addSpellings(info: ColumnInfo, pair: string[] | undefined): void {
+    if (pair) this.add(sameNumberRemark(info, pair));
   }
 
   /** Says if two groups have keys that a filter would take for the same. */

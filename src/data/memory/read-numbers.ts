@@ -13,6 +13,7 @@ import { Survey, Tally, type Uses } from './survey.ts';
 const MAX_BOOLEAN_TEXTS = 100;
 /** The countries that write these signs have a decimal point. */
 const POINT_CURRENCY = /^(US|[ACS]|AU|CA|HK|NZ)?\$$|^([£¥₹₩円元원]|USD|GBP|JPY|INR)$/;
+const SEPARATOR = /\d[,'’\s]\d/;
 const GROUPED_BY_SPACE = /\d\s\d/;
 /** With a space that does not break, a group such as 000, or a fraction, it would be plainly one number. */
 const LIKE_TWO_NUMBERS = /^\D*\d+( [1-9]\d\d)+\D*$/;
@@ -31,6 +32,7 @@ interface Findings {
   units: string[];
   /** It has a cell such as `950`. */
   hasSmallWhole: boolean;
+  hasSeparators: boolean;
   /** The cells whose digits are grouped with spaces. */
   spaced: Tally;
   hasDebits: boolean;
@@ -46,6 +48,7 @@ export function* surveyNumbers(cells: Cells, uses: Uses, known: Known): Work<Can
   const found: Findings = {
     units: [],
     hasSmallWhole: false,
+    hasSeparators: false,
     spaced: new Tally(),
     hasDebits: false,
     credits: [],
@@ -66,6 +69,7 @@ export function* surveyNumbers(cells: Cells, uses: Uses, known: Known): Work<Can
     else if (amount > 0) found.hasPositive = true;
     else if (amount < 0) found.hasNegative = true;
     if (typeof cell === 'string' && GROUPED_BY_SPACE.test(cell)) found.spaced.add(cell, uses[code] as number);
+    found.hasSeparators ||= !Number.isNaN(usual) && SEPARATOR.test(String(cell));
     found.hasSmallWhole ||= usual === other && isSmallWhole(usual);
     return reading;
   };
@@ -112,7 +116,9 @@ function* readNumbers(survey: Survey, found: Findings, choice: Choice, known: Kn
       mixedDoubt(found),
     ),
   } as const;
-  return { info, byCode, amounts };
+  const areAmounts = known.hasAmounts || unit || hasComma || found.hasSeparators;
+  const hasSpellings = hasConvention(survey) || survey.values.cells > cells.held;
+  return { info, byCode, amounts, mayBeNames: hasSpellings && !areAmounts };
 }
 
 /** A rare cell such as `999 799` may be an old price and a new one, unless the locale groups digits so. */

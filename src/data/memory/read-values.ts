@@ -38,6 +38,7 @@ export interface Values {
   amounts: Float64Array;
   /** The amount of each of the dictionary's texts, or NaN. */
   byCode: Float64Array;
+  mayBeNames?: Column['mayBeNames'];
   shown?: Column['shown'];
   /** What `shown` holds on to. */
   bytes?: number;

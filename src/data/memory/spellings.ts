@@ -1,15 +1,22 @@
 // Tells amounts from names that look like them. As amounts, 3.10 and 3.1 are one value. As versions they are two.
+import type { Json } from '../../base/json.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
+import { SURE_DIGITS } from '../values/numbers.ts';
 import { cellAt, textsPerStep } from './cells.ts';
+import { type Column, hasAmountAt } from './column.ts';
+import type { Groups } from './groups.ts';
+import { type Rows, rowAt } from './rows.ts';
 import type { Survey } from './survey.ts';
 
 const SAMPLED_VALUES = 500;
-/** What no version or part number has: a sign, a unit, a comma, a gap, a scientist's exponent, `.05` or `.125`. */
-const AMOUNT_SIGN = /[^\d.e+]|\.\d*e|e\+|\.0[1-9]|\.\d{3}/i;
+/** What no version or part number has: a sign, a unit, a comma, a gap, a scientist's exponent, or `.125`. */
+const AMOUNT_SIGN = /[^\d.e+]|\.\d*e|e\+|\.\d{3}/i;
 /** Prices have such cents. So have the versions of a few programs, but those keep one whole number. */
-const HIGH_CENTS = /\.[4-9]\d$/;
+const CENTS = /\.(0[1-9]|[23]5|[4-9]\d)$/;
 /** Only such a spelling can stand for another name than the plain one. `3.0` is `3` even as a version. */
 const UNUSUAL = /\.\d*[1-9]0+\s*$|\d[eE]\d/;
+/** A number with no unit, separator or padding before it, which may as well be a version or a code. */
+const BARE_NUMERAL = /^(0|[1-9]\d*)(\.\d+|e\d+)?$/i;
 
 export const SPELLING_DOUBT = 'may be versions or codes';
 
@@ -27,9 +34,10 @@ export function looksLikeAmounts({ cells, usual, other }: Survey): boolean {
     seen++;
     wholeParts.add(text.replace(/\..*/, ''));
     if (AMOUNT_SIGN.test(text)) signs++;
-    else if (HIGH_CENTS.test(text)) cents++;
+    else if (CENTS.test(text)) cents++;
   }
-  return seen > 0 && signs + (wholeParts.size > 1 ? cents : 0) >= seen / 10;
+  const keepsOneVersion = wholeParts.size === 1 && !wholeParts.has('0');
+  return seen > 0 && signs + (keepsOneVersion ? 0 : cents) >= seen / 10;
 }
 
 /** Why the column is text, if reading it as numbers would merge or misname cells that are not plainly amounts. */
@@ -68,4 +76,56 @@ export function* spellingDoubt(survey: Survey): Work<string | undefined> {
     if (before && spellings.get(Number(before)) === before) pair ??= [before, text];
   }
   return pair && `${pair.join(' and ')} ${SPELLING_DOUBT}`;
+}
+
+/** Nothing for a cell that is plainly an amount, or has too many digits to be a name. */
+function bareNumeral(cell: Json): string | undefined {
+  const text = String(cell).trim();
+  return text.length <= SURE_DIGITS && BARE_NUMERAL.test(text) ? text : undefined;
+}
+
+/** How a row's number was written, if its plain value would misname it, as 3.1 does `3.10`. */
+export function ownSpelling(column: Column, row: number): string | undefined {
+  const text = hasAmountAt(column, row) ? bareNumeral(column.cell(row)) : undefined;
+  return text === String(column.amounts?.[row]) ? undefined : text;
+}
+
+/** Groups in which one number is written in several ways. */
+export interface Merged {
+  /** By group, 1 for such a one. */
+  isMerged: Uint8Array;
+  /** Two spellings from the first. */
+  pair?: string[];
+}
+
+/** For groups that have been split by this column's values. */
+export function* mergedSpellings(column: Column, rows: Rows, { count, ids, firsts }: Groups): Work<Merged> {
+  const merged: Merged = { isMerged: new Uint8Array(count) };
+  const codes = column.words?.codes;
+  // Each held number has one spelling, so a second one can only be in the dictionary.
+  if (!codes) return merged;
+  yield* forEachIndex(rows.length, (place) => {
+    const [row, group] = [rowAt(rows, place), ids[place] as number];
+    const first = firsts[group] as number;
+    if (merged.isMerged[group] || codes[row] === codes[first] || !hasAmountAt(column, row)) return;
+    const [one, other] = [first, row].map((each) => bareNumeral(column.cell(each)));
+    if (!one || !other || one === other) return;
+    merged.isMerged[group] = 1;
+    merged.pair ??= [one, other];
+  });
+  return merged;
+}
+
+/** One of `values`, and a cell that is the same number written in a way that none of them is. */
+export function* otherSpelling(column: Column, rows: Rows, values: readonly Json[]): Work<string[] | undefined> {
+  const texts = new Set(values.flatMap((value) => bareNumeral(value) ?? []));
+  const asked = new Map([...texts].map((text) => [Number(text), text]));
+  let pair: string[] | undefined;
+  yield* forEachIndex(rows.length, (place) => {
+    const row = rowAt(rows, place);
+    const value = !pair && asked.get(column.amounts?.[row] as number);
+    const written = value && bareNumeral(column.cell(row));
+    if (written && !texts.has(written)) pair = [value, written];
+  });
+  return pair;
 }

@@ -128,6 +128,7 @@ export function* typeSurveyed(
     amounts: values?.amounts,
     words,
     hasNumerals: cells.numerals !== undefined,
+    mayBeNames: values?.mayBeNames,
     cell: cellReader(given),
     shown: values?.shown,
     bytes:
