@@ -16,6 +16,9 @@ const LIKELY_MONTH = /^\s*(1[7-9]\d\d|20\d\d|2100)[-/](0[1-9]|1[0-2])/;
 const NO_MONTH: DateReading = { usual: NaN, other: NaN, span: 'month', doubt: 'is not a month' };
 /** With a part of one digit, as in `1.2.24`, it may as well be a version. Only several that are all dates rule that out. */
 const LIKE_VERSION = /^\s*(\d\.\d\d?|\d\d\.\d)\.\d\d\s*$/;
+/** Docker's 20.10.17 is as good a date as any. A long run of such cells that are all dates is no accident. */
+const DOTTED_SHORT = /^\s*[1-9]\d?\.\d\d?\.[1-9]\d\s*$/;
+const MOST_VERSIONS = 12;
 
 /** A cell's clock as written, and its offset from UTC, which is NaN if it names no zone. */
 type Convert<Result> = (clock: number, offset: number) => Result;
@@ -44,11 +47,13 @@ export function* surveyDates(cells: Cells, uses: Uses, declared?: ColumnType, lo
     hasDays: shape !== undefined,
   };
   const readText = dateReader(locale);
-  let likeVersions = 0;
+  let [likeVersions, dottedShort] = [0, 0];
   const readUndeclared = (text: string): DateReading | undefined => {
     if (LIKE_MONTH.test(text) && !LIKELY_MONTH.test(text)) return NO_MONTH;
     if (LIKE_VERSION.test(text)) likeVersions++;
-    return readText(text);
+    const reading = readText(text);
+    if (reading && DOTTED_SHORT.test(text)) dottedShort++;
+    return reading;
   };
   const read = (cell: string | number, code: number): DateReading | undefined => {
     const text = String(cell);
@@ -70,11 +75,17 @@ export function* surveyDates(cells: Cells, uses: Uses, declared?: ColumnType, lo
   const doubt = survey.firstDoubt((each, count) =>
     each === CENTURY_DOUBT ? !mayBeCodes : found.hasDays && isFew(count, values.cells - count),
   );
+  const allFitVersions = !locale && !shape && dottedShort > 0 && dottedShort === values.distinct;
+  const versionDoubt =
+    allFitVersions && (values.distinct <= MOST_VERSIONS || /^v?\d+\.\d/.test(words.example))
+      ? `${values.example} is read as a date and may be a version`
+      : undefined;
   return {
     family: 'date',
     survey,
     refusal: declared ? undefined : doubt,
-    read: (choice, zones) => readDates(survey, found, choice, { zones, declared, locale, doubt }),
+    read: (choice, zones) =>
+      readDates(survey, found, choice, { zones, declared, locale, doubt: doubt ?? versionDoubt }),
   };
 }
 
