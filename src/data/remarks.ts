@@ -58,3 +58,9 @@ export function skippedRemark(info: ColumnInfo, cells: number, example: string):
 export function sameNumberRemark(info: ColumnInfo, [one, other]: readonly string[]): string {
   return `In ${quotedName(info)}, ${one} and ${other} count as the same number, though as versions or codes they would differ.`;
 }
+
+/** For a filter that asks which cells of a text column are empty. */
+export function notEmptyRemark(info: ColumnInfo, cells: number, example: string): string {
+  const text = JSON.stringify(oneLine(example, 30));
+  return `Text such as ${text} does not count as empty, and is in ${count(cells, 'cell')} of ${quotedName(info)}. Ask for it with "=".`;
+}

@@ -1,4 +1,5 @@
 import type { Operand } from '../query.ts';
+import type { skippedRemark } from '../remarks.ts';
 import { type Span, spanOf } from '../values/operands.ts';
 import type { Column } from './column.ts';
 import type { Notes } from './notes.ts';
@@ -9,6 +10,8 @@ export interface Comparison {
   column: Column;
   test: RowTest;
   skips?: Uint8Array | undefined;
+  /** What is said of those, if not that they were skipped. */
+  remark?: typeof skippedRemark;
 }
 
 export function notedSpan({ info }: Column, value: Operand, notes: Notes): Span | undefined {

@@ -102,3 +102,26 @@ test('a filter says when it finds another spelling than it was given', async () 
   expect(await ask(where('=', '1.1'))).toMatchObject({ rows: [['1.10']], notes: [sameNumber('1.1 and 1.10')] });
   expect(await ask(where('=', '1.10'))).toMatchObject({ rows: [['1.10']], notes: [] });
 });
+
+test.each([
+  ['=', '2024-03'],
+  ['=', '2024'],
+  ['in', ['2024-03-04']],
+  ['starts with', '2024-03'],
+])('%s %j on dates that stayed text says why it misses some', async (op, value) => {
+  expect((await (await askerOf(['03/04/2024', '2024-03-04']))(where(op, value))).notes).toEqual([
+    `"a" is a text column (03/04/2024 may have the day or the month first), so ${value} was compared as text and not as a date.`,
+  ]);
+  expect((await (await askerOf(['02134', '2024']))(where(op, value))).notes).toEqual([]);
+});
+
+test.each([
+  ['NULL', 'long text', '"NULL"'],
+  [[], [{ name: 'bug' }], '"[]"'],
+])('a filter for empty cells points to those that are %j', async (nothing, something, example) => {
+  const ask = await askerOf(many(6, (row) => (row % 3 ? something : nothing)));
+  const notes = [`Text such as ${example} does not count as empty, and is in 2 cells of "a". Ask for it with "=".`];
+  expect(await ask(where('empty'))).toMatchObject({ total: 0, notes });
+  expect(await ask(where('not empty'))).toMatchObject({ total: 6, notes });
+  expect(await ask(where('=', JSON.parse(example)))).toMatchObject({ total: 2, notes: [] });
+});

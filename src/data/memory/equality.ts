@@ -1,7 +1,8 @@
 import type { Work } from '../../base/work.ts';
 import type { Operand } from '../query.ts';
+import { notEmptyRemark } from '../remarks.ts';
 import { misfit } from '../type-errors.ts';
-import { isBlank, matchKey } from '../values/text.ts';
+import { isBlank, isPlaceholder, matchKey } from '../values/text.ts';
 import { shownAmount } from '../values/write-number.ts';
 import { type Column, hasAmountAt, isWordAt } from './column.ts';
 import { type Comparison, notedSpan, rangeOf } from './comparison.ts';
@@ -38,7 +39,10 @@ export function* equalTo(
     if (!words) return { column, test: rowByRow(() => orEmpty !== negated) };
     const passes = (_: string, code: number): boolean =>
       (words.isWord[code] ? codes?.[code] === 1 : orEmpty) !== negated;
-    return { column, test: byCode(words.codes, yield* codesWhere(words, passes)) };
+    const test = byCode(words.codes, yield* codesWhere(words, passes));
+    if (filled.length > 0 || !orEmpty) return { column, test };
+    const skips = yield* codesWhere(words, (text, code) => words.isWord[code] === 1 && standsForNothing(text));
+    return skips.includes(1) ? { column, test, skips, remark: notEmptyRemark } : { column, test };
   }
   const ranges = spans.flatMap((span) => (span ? [rangeOf(span)] : []));
   const isExact = rangesTest(ranges);
@@ -53,6 +57,10 @@ export function* equalTo(
       : rowByRow(passes);
   const skipsWords = words?.rows && ranges.length > 0 && !codes && !negated;
   return { column, test, skips: skipsWords ? words.isWord : undefined };
+}
+
+function standsForNothing(text: string): boolean {
+  return text === '[]' || text === '{}' || isPlaceholder(text);
 }
 
 /** The rows of the groups that have these values. Unlike `=`, it tells `José` from `jose`. */

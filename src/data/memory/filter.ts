@@ -4,6 +4,7 @@ import { comparedAsTextRemark } from '../remarks.ts';
 import { misfit, valueMissing, wrongType } from '../type-errors.ts';
 import { readDate } from '../values/dates.ts';
 import { readNumber } from '../values/numbers.ts';
+import { spanOf } from '../values/operands.ts';
 import { numeralKey } from '../values/sort-keys.ts';
 import { isBlank } from '../values/text.ts';
 import { type Column, type Words, wordKey } from './column.ts';
@@ -17,6 +18,7 @@ import { otherSpelling } from './spellings.ts';
 type Order = '<' | '<=' | '>' | '>=';
 
 const EQUALITIES = ['=', '!=', 'in', 'not in', 'exactly'];
+const SAMPLED_TEXTS = 20;
 const NO_ROW = rowByRow(() => false);
 
 /** The rows that pass every filter. */
@@ -33,6 +35,7 @@ export function* filterRows(
   for (const { column: index, op, values } of filters) {
     const column = columns[index] as Column;
     const [value = ''] = values;
+    if (op === 'starts with' || EQUALITIES.includes(op)) noteDatesAsText(column, values, notes);
     if (op === 'contains' || op === 'starts with') {
       rows = yield* rowsWithText(column, rows, String(value), op === 'contains' ? 'includes' : 'startsWith', locale);
       continue;
@@ -53,9 +56,24 @@ export function* filterRows(
     if (comparison.skips) skipping.push(comparison);
     else rows = yield* keepRows(rows, comparison.test);
   }
-  for (const { column, skips } of skipping) yield* notes.countSkipped(column, rows, skips);
+  for (const { column, skips, remark } of skipping) yield* notes.countSkipped(column, rows, skips, remark);
   for (const { test } of skipping) rows = yield* keepRows(rows, test);
   return rows;
+}
+
+/** In a column that is text only for a doubt, a date finds no more than the cells that are written just as it is. */
+function noteDatesAsText({ info, words }: Column, values: Operand[], notes: Notes): void {
+  if (info.type !== 'text' || !info.doubt || !words || words.natural) return;
+  const isDate = (value: Operand): boolean =>
+    spanOf({ ...info, type: 'date', convention: 'day first' }, value, () => {}) !== undefined;
+  const date = values.find(isDate);
+  if (date !== undefined && hasDates(words)) notes.add(comparedAsTextRemark(info, String(date)));
+}
+
+/** Goes by the first few texts. Codes such as `1037-02` read as months, so those do not count. */
+function hasDates({ texts }: Words): boolean {
+  const first = Array.from({ length: Math.min(texts.length, SAMPLED_TEXTS) }, (_, code) => readDate(texts.at(code)));
+  return first.some((reading) => reading && reading.span !== 'month');
 }
 
 function* compare(column: Column, op: Order, value: Operand, notes: Notes, asShown: boolean): Work<Comparison> {

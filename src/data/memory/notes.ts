@@ -45,11 +45,16 @@ export class Notes {
   }
 
   /** Says how many of these rows have a text that is skipped. By default those are all of the column's words. */
-  *countSkipped({ info, words }: Column, rows: Rows, skips: Uint8Array | undefined = words?.isWord): Work {
+  *countSkipped(
+    { info, words }: Column,
+    rows: Rows,
+    skips: Uint8Array | undefined = words?.isWord,
+    remark: typeof skippedRemark = skippedRemark,
+  ): Work {
     if (!words?.rows || !skips) return;
     const skipped = yield* keepRows(rows, byCode(words.codes, skips));
     if (skipped.length === 0) return;
-    this.add(skippedRemark(info, skipped.length, words.texts.at(words.codes[rowAt(skipped, 0)] as number)));
+    this.add(remark(info, skipped.length, words.texts.at(words.codes[rowAt(skipped, 0)] as number)));
   }
 
   list(): string[] {
