@@ -64,3 +64,8 @@ export function notEmptyRemark(info: ColumnInfo, cells: number, example: string)
   const text = JSON.stringify(oneLine(example, 30));
   return `Text such as ${text} does not count as empty, and is in ${count(cells, 'cell')} of ${quotedName(info)}. Ask for it with "=".`;
 }
+
+/** Whether a sentence says that an answer left cells out or merged them, which its rows can no longer show. */
+export function tellsOfLoss(remark: string): boolean {
+  return /^Skipped [\d,]+ cells? of |^In ".* count as the same number, /.test(remark);
+}

@@ -11,7 +11,7 @@ import { RowsReader } from '../data/memory/rows-reader.ts';
 import { canAggregate, type Query } from '../data/query.ts';
 import { readQuery } from '../data/read-query.ts';
 import { MAX_FACTS_LENGTH } from '../data/reader/shape.ts';
-import { doubtRemarks, otherDoubt } from '../data/remarks.ts';
+import { doubtRemarks, otherDoubt, skippedRemark, tellsOfLoss } from '../data/remarks.ts';
 import type { AnswerRow, TableSource } from '../data/table-source.ts';
 import { plainCell } from '../data/values/operands.ts';
 import { DOUBTS } from '../kinds/chart/types.ts';
@@ -54,7 +54,7 @@ export async function showResult(
   const drawn = query.columns ? columns.map((column) => ({ ...column, hidden: undefined })) : columns;
   const { facts, key } = part.content as Partial<TablePayload>;
   const held = heading.statements?.[part.path];
-  const doubts = chart ? doubtsOf(source, query, notes, []) : asCaution(doubtsOf(source, query, notes, columns));
+  let doubts = chart ? doubtsOf(source, query, notes, []) : asCaution(doubtsOf(source, query, notes, columns));
   let content: RichContent;
   let changes: string[] = [];
   if (chart) {
@@ -64,6 +64,7 @@ export async function showResult(
     const declared = [...new Map(drawn.map((column) => [column.name, declarationOf(column)])).values()];
     const options = { title, columns: declared, key: declared.find(({ name }) => name === key)?.name };
     content = liveTable({ ...held, statement: live.narrowed(query) }, options);
+    doubts = doubts.filter((doubt) => !tellsOfLoss(doubt));
   } else content = await tableOf(drawn, eachRow, title, doubts);
   // They may say that the rows are one page of many.
   const { caution: _, ...others } = facts ?? {};
@@ -74,12 +75,19 @@ export async function showResult(
 }
 
 /**
- * What is drawn keeps these, so that they stay with its figures: the table's cautions, and the doubts about the columns
- * that the question rests on. Plain rows also keep those about the columns that are `shown`.
+ * What is drawn keeps these, so that they stay with its figures: the table's cautions, the doubts about the columns
+ * that the question rests on, and the cells that it skipped or merged. Plain rows also keep those about the columns that are `shown`.
  */
 function doubtsOf(source: TableSource, { grouping }: Query, notes: string[], shown: ColumnInfo[]): string[] {
   const used = typedDoubts(source.columns).filter((doubt) => notes.includes(doubt));
-  return [...new Set([...(source.cautions ?? []), ...used, ...(grouping ? [] : typedDoubts(shown))])];
+  return [
+    ...new Set([
+      ...(source.cautions ?? []),
+      ...used,
+      ...notes.filter(tellsOfLoss),
+      ...(grouping ? [] : typedDoubts(shown)),
+    ]),
+  ];
 }
 
 /** As many of the doubts as a table's facts have room for. */
@@ -127,11 +135,10 @@ function needsPlainCells(column: ColumnInfo): boolean {
   return isTemporal(column) || Boolean(column.convention ?? column.negativeEntry);
 }
 
-/** A chart types its records anew. So only a unit is worth keeping as text, and a cell that was skipped is left out. */
-function chartCell(column: ColumnInfo, cell: Json): Json {
+/** A chart types its records anew, so only a unit is worth keeping as text. Nothing for a cell that was skipped. */
+function chartCell(column: ColumnInfo, cell: Json): Json | undefined {
   const plain = plainCell(column, cell);
-  if (plain === undefined) return null;
-  return keepsUnit(column) ? cell : plain;
+  return plain !== undefined && keepsUnit(column) ? cell : plain;
 }
 
 function keepsUnit(column: ColumnInfo): boolean {
@@ -204,14 +211,23 @@ async function chartOf(
     ([, column]) => [x, y, color].includes(column) || (query.grouping && keys.includes(column.name)),
   );
   const records: JsonObject[] = [];
+  const skipped = new Map<ColumnInfo, { cells: number; example: string }>();
+  const cellOf = (column: ColumnInfo, given: Json): Json => {
+    const cell = chartCell(column, given);
+    if (cell !== undefined) return cell;
+    const { cells, example } = skipped.get(column) ?? { cells: 0, example: String(given) };
+    skipped.set(column, { cells: cells + 1, example });
+    return null;
+  };
   await eachRow((row) =>
     records.push(
-      Object.fromEntries(needed.map(([at, column]) => [column.name, chartCell(column, givenCell(column, at, row))])),
+      Object.fromEntries(needed.map(([at, column]) => [column.name, cellOf(column, givenCell(column, at, row))])),
     ),
   );
   const { spec, changes } = answerChart({ mark, x, y, color }, { query, columns, keys, records });
   // The records of groups have the doubts of the question already, under the names of the table's own columns.
   const converted = query.grouping ? [] : [x, y, color].filter((column) => column && !keepsUnit(column));
-  const all = [...new Set([...doubts, ...typedDoubts(converted)])];
+  const leftOut = [...skipped].map(([column, { cells, example }]) => skippedRemark(column, cells, example));
+  const all = [...new Set([...doubts, ...typedDoubts(converted), ...leftOut])];
   return { content: RichContent.chart({ title, ...spec, ...(all.length > 0 && { [DOUBTS]: all }) }), changes };
 }

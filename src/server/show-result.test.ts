@@ -71,3 +71,19 @@ test("the model reads a chart's records, or what it draws", async () => {
     'Q1 | 135\nQ2 | 80',
   );
 });
+
+const SUMS = { groupBy: ['k'], aggregate: [{ op: 'sum', column: 'a', as: 'a' }] };
+const BARS = { chart: { mark: 'bar', x: 'k', y: 'a' } };
+
+test.each([
+  ['a chart of sums', '1.2k', { ...SUMS, ...BARS }],
+  ['a table of sums', '1.2k', SUMS],
+  ['a chart of rows', '12,00', BARS],
+])('%s keeps saying that %s was skipped', async (_, odd, question) => {
+  const records = [odd, ...Array(20).fill('1,100.50')].map((a, row) => ({ k: `k${row}`, a }));
+  const { show, read } = await serve(RichContent.table(records));
+  const shown = await show(question);
+  const said = `Skipped 1 cell of "a" that is not a number (${odd}).`;
+  expect(textOf(shown).replaceAll('\\"', '"').split(said)).toHaveLength(2);
+  expect(await read({ handle: handleOf(shown), aggregate: [{ op: 'sum', column: 'a' }] })).toContain(said);
+});
