@@ -1,5 +1,5 @@
 import { type ColumnDisplay, type ColumnInfo, type Format, isTemporal } from './column-info.ts';
-import { formatKind } from './format.ts';
+import { currencySign, formatKind } from './format.ts';
 import { isSameUnit } from './values/numbers.ts';
 
 /** A column with what its author declared. A format that would misstate what the cells say is dropped. */
@@ -17,12 +17,7 @@ function fitsUnit(format: Intl.NumberFormatOptions, unit: string): boolean {
   const { style = 'decimal', currency = '' } = format;
   if (style !== 'currency')
     return style === 'decimal' || (unit === '%') === (style === 'percent' || format.unit === 'percent');
-  const signs = (['symbol', 'narrowSymbol', 'code'] as const).map(
-    (currencyDisplay) =>
-      new Intl.NumberFormat('en', { style, currency, currencyDisplay })
-        .formatToParts(1)
-        .find(({ type }) => type === 'currency')?.value ?? '',
-  );
+  const signs = (['symbol', 'narrowSymbol', 'code'] as const).map((display) => currencySign(currency, display));
   return signs.some((sign) => isSameUnit(sign, unit));
 }
 

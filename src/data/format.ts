@@ -49,7 +49,20 @@ export function readFormat(value: unknown, intake: Intake): Format {
 }
 
 /** For the model: what a format tells the person that the numbers do not say. */
-export function formatMeaning({ style, currency, unit }: Intl.NumberFormatOptions): string | undefined {
+export function formatMeaning({
+  style,
+  currency,
+  currencyDisplay,
+  unit,
+}: Intl.NumberFormatOptions): string | undefined {
   if (style === 'percent') return 'shown as a percentage, 0.5 as 50%';
+  // A workbook's `$` does not say whose dollars it means, so the model is told no more than the person sees.
+  if (currency && currencyDisplay === 'narrowSymbol') return `shown in ${currencySign(currency, 'symbol')}`;
   return (currency ?? unit) && `shown in ${currency ?? unit}`;
+}
+
+/** As it is written in English. */
+export function currencySign(currency: string, currencyDisplay: Intl.NumberFormatOptions['currencyDisplay']): string {
+  const parts = new Intl.NumberFormat('en', { style: 'currency', currency, currencyDisplay }).formatToParts(1);
+  return parts.find(({ type }) => type === 'currency')?.value ?? '';
 }

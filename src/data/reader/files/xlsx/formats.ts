@@ -1,15 +1,29 @@
-// A workbook has dates, times and codes as numbers, and only a cell's format tells which a number is.
+// A workbook has dates, times and codes as numbers, and only a cell's format tells which a number is. The
+// same goes for its currency, and for a ledger's Dr or Cr.
 import type { Json } from '../../../../base/json.ts';
+import type { Format } from '../../../column-info.ts';
 import { DAY } from '../../../values/calendar.ts';
+import { readNumber, withoutNoise } from '../../../values/numbers.ts';
 import { dateText, timeText } from '../time-text.ts';
 
 export type NumberFormat =
   | { means: 'number' | 'percent' | 'date' | 'datetime' | 'time' | 'duration' }
   /** Each 0 of the pattern stands for a digit. */
-  | { means: 'code'; pattern: string };
+  | { means: 'code'; pattern: string }
+  | Money;
+
+export interface Money {
+  means: 'money';
+  currency: string | undefined;
+  /** It stands for the sign, so that the number itself has none. */
+  entry: 'DR' | 'CR' | undefined;
+  decimals: number;
+}
 
 /** The formats that a workbook names by number alone. Those from 27 to 36 and from 50 on are Asian. */
 const BUILT_IN: [first: number, last: number, code: string][] = [
+  [5, 6, '$0'],
+  [7, 8, '$0.00'],
   [9, 10, '0%'],
   [14, 17, 'y'],
   [18, 21, 'h'],
@@ -17,6 +31,8 @@ const BUILT_IN: [first: number, last: number, code: string][] = [
   [27, 31, 'y'],
   [32, 35, 'h'],
   [36, 36, 'y'],
+  [42, 42, '$0'],
+  [44, 44, '$0.00'],
   [45, 45, 's'],
   [46, 46, '[h]'],
   [47, 47, 's'],
@@ -26,6 +42,8 @@ const BUILT_IN: [first: number, last: number, code: string][] = [
 ];
 /** Text in quotes, a character that is escaped or only takes room, and a colour, condition or currency. */
 const LITERAL = /"[^"]*"|[\\_*].|\[(?!(?:h+|m+|s+)\])[^\]]*\]|general|e[+-]/gi;
+/** For each sign, a currency that `Intl` draws with it. */
+const CURRENCIES: Record<string, string> = { $: 'USD', '€': 'EUR', '£': 'GBP', '¥': 'JPY', '₹': 'INR', '₩': 'KRW' };
 const DAYS_FROM_1900_TO_1970 = 25_569;
 const DAYS_FROM_1900_TO_1904 = 1_462;
 const DAYS_FROM_1900_TO_10000 = 2_958_466;
@@ -43,11 +61,48 @@ export function numberFormat(id: number, code: string | undefined): NumberFormat
   if (hasTime) return { means: 'time' };
   if (signs.includes('%')) return { means: 'percent' };
   const pattern = whole.replace(/[\\"]|;@$/g, '');
-  return /^0[0 -]*0$/.test(pattern) ? { means: 'code', pattern } : { means: 'number' };
+  if (/^0[0 -]*0$/.test(pattern)) return { means: 'code', pattern };
+  const [positive = '', negative = ''] = whole.slice(0, 255).split(';').map(sampleOf);
+  const { unit: currency = /[A-Z]{0,2}\p{Sc}/u.exec(positive)?.[0], entry: written } = readNumber(positive) ?? {};
+  // Where negative numbers are shown with the other entry, the numbers have their signs already.
+  const entry = (readNumber(negative)?.entry ?? written) === written ? written : undefined;
+  if (currency === '%' || !(currency || entry)) return { means: 'number' };
+  return { means: 'money', currency, entry, decimals: Math.min(/\.(0*)/.exec(signs)?.[1]?.length ?? 0, 20) };
+}
+
+/** What one section of a format's code shows around a number, as in `$1.00` or `1.00 Dr`. */
+function sampleOf(section: string): string {
+  return section
+    .replace(/\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|["\\]/g, '$1')
+    .replace(/[#0?][#0?,.]*|general/i, '1.00')
+    .trim();
+}
+
+/** The format that shows a column of such numbers as the sheet does, if there is one. */
+export function columnFormat(format: NumberFormat): Format | undefined {
+  if (format.means === 'percent') return { style: 'percent', maximumFractionDigits: 2 };
+  if (format.means !== 'money' || format.entry) return undefined;
+  const { currency: sign = '', decimals } = format;
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: Math.max(decimals, 2) };
+  if (/^[A-Z]{3}$/.test(sign)) return { style: 'currency', currency: sign, ...digits };
+  const currency = CURRENCIES[sign];
+  return currency ? { style: 'currency', currency, currencyDisplay: 'narrowSymbol', ...digits } : undefined;
+}
+
+/** An amount as text, from which its column learns the currency and the sign as it would in a CSV file. */
+export function moneyText(number: number, { currency = '', entry }: Money): string {
+  const size = withoutNoise(Math.abs(number));
+  const decimals = String(size).split('.')[1]?.length ?? 0;
+  // Two or four decimals cannot be taken for thousands, in any locale.
+  const digits = decimals < 2 ? size.toFixed(2) : decimals === 3 ? size.toFixed(4) : String(size);
+  const amount = currency + (/[\p{L}.]$/u.test(currency) ? ' ' : '') + digits;
+  if (!entry) return number < 0 ? `-${amount}` : amount;
+  const opposite = entry === 'DR' ? 'CR' : 'DR';
+  return `${amount} ${number < 0 ? opposite : entry}`;
 }
 
 export function hasClock({ means }: NumberFormat): boolean {
-  return means !== 'number' && means !== 'percent' && means !== 'code';
+  return means === 'date' || means === 'datetime' || means === 'time' || means === 'duration';
 }
 
 /** Whether a time is further from a whole second than noise would put it. A day's last millisecond is meant so. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { strToU8, zipSync } from 'fflate';
 import { RichContent } from 'mcp-vitrine';
 import { describe, expect, test, vi } from 'vitest';
-import { rootOf } from '../../../../../test/support/content.ts';
+import { asker, rootOf, summarize } from '../../../../../test/support/content.ts';
 import { fixture, readBytes, readFixture } from '../../../../../test/support/files.ts';
 
 const ORDERS = [
@@ -69,10 +69,13 @@ describe('workbooks from real writers', () => {
 /** A workbook in which every name has a prefix and no cell says where it is, as some writers have it. */
 function workbook(rows, { format = '', level = 6 } = {}) {
   const relation = (type, target) => `<Relationship Id="${type}" Type="x/${type}" Target="${target}"/>`;
+  const codes = [format].flat();
+  const own = codes.map((code, at) => `<numFmt numFmtId="${200 + at}" formatCode='${code}'/>`).join('');
+  const styles = codes.map((_, at) => `<xf numFmtId="${200 + at}"/>`).join('');
   const parts = {
     'xl/workbook.xml': '<x:workbook><x:sheets><x:sheet name="A" r:id="worksheet"/></x:sheets></x:workbook>',
     'xl/_rels/workbook.xml.rels': `<Relationships>${relation('worksheet', '/xl/a.xml')}${relation('styles', 's.xml')}</Relationships>`,
-    'xl/s.xml': `<s><numFmts><numFmt numFmtId="200" formatCode='${format}'/></numFmts><cellXfs><xf numFmtId="200"/></cellXfs></s>`,
+    'xl/s.xml': `<s><numFmts>${own}</numFmts><cellXfs>${styles}</cellXfs></s>`,
     'xl/a.xml': `<x:worksheet><x:sheetData>${rows}</x:sheetData></x:worksheet>`,
   };
   const files = Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)]);
@@ -97,6 +100,41 @@ test.each([
 ])('under the format %s, %j are %j', async (format, values, cells) => {
   const { headers, rows } = await readBytes(workbook(numbers(...values), { format }));
   expect([headers, rows.map((row) => row[1])]).toEqual([['name', 'value'], cells]);
+});
+
+describe('money', () => {
+  const SUM = { aggregate: [{ op: 'sum', column: 'value' }] };
+  /** The rows take the formats in turn. */
+  const read = (format, values = [1.125, 20, -3]) => {
+    let row = 0;
+    const rows = numbers(...values).replace(/<x:c>/g, () => `<x:c s="${row++ % format.length}">`);
+    return RichContent.fromBytes(workbook(rows, { format }));
+  };
+
+  test.each([
+    [['"$"#,##0.00', '_("$"* #,##0_);_("$"* \\(#,##0\\)'], 'shown in $', 1.125],
+    [['#,##0.00\\ [$€-407];[Red]\\-#,##0.00\\ [$€-407]'], 'shown in €', 1.125],
+    [['[$CHF] #,##0.00'], 'shown in CHF', 1.125],
+    [['#,##0.00 "kr"'], 'number in kr', 'kr 1.1250'],
+    [['£0.00', 'General'], 'number in £', '£1.1250'],
+  ])('under %j is %s', async (format, said, first) => {
+    const rich = await read(format);
+    expect(await summarize(rich, 2_000)).toContain(said);
+    expect(rich.toDict().rows[0][1]).toBe(first);
+    expect(await (await asker(rich))(SUM)).toMatchObject({ rows: [[18.125]], notes: [] });
+  });
+
+  test('in several currencies is not summed', async () => {
+    const ask = await asker(await read(['"$"#,##0.00', '#,##0.00 "€"', '[$¥-411]#,##0']));
+    await expect(ask(SUM)).rejects.toThrow('it mixes $ and € and ¥');
+  });
+
+  test('takes its sign from Dr and Cr, unless the numbers have signs', async () => {
+    const marked = await (await asker(await read(['0.00" Dr"', '0.00" Cr"'], [100, 30, 5])))(SUM);
+    expect(marked).toMatchObject({ rows: [[-75]], notes: [expect.stringContaining('DR is read as negative')] });
+    const signed = await read(['0.00" Dr";0.00" Cr"'], [100, -30, 5]);
+    expect(signed.toDict().rows.map((row) => row[1])).toEqual([100, -30, 5]);
+  });
 });
 
 describe('a bad workbook is refused with its cause', () => {

@@ -2,6 +2,7 @@
 import { describe } from '../../../../base/intake.ts';
 import { count, oneLine } from '../../../../base/text.ts';
 import type { Work } from '../../../../base/work.ts';
+import type { Format } from '../../../column-info.ts';
 import { finished } from '../../finish.ts';
 import { type Shape, type TableShape, together, withCaution, withNotes } from '../../shape.ts';
 import { tablesOfRows } from '../../sheet/sheet.ts';
@@ -40,14 +41,14 @@ export function* workbookShape(bytes: Uint8Array, wanted: string | undefined, in
     const sheet = new Worksheet(book, intake);
     yield* intake.decoding('workbook', readXml(part, sheet));
     const tables = sheet.cells.isEmpty ? [] : yield* tablesOfRows(sheet.rows());
-    const [percents, cautions] = [sheet.percentHeadings(), sheet.cautions()];
+    const [formats, cautions] = [sheet.formatsByHeading(), sheet.cautions()];
     if (tables.length === 0 && cautions.length > 0)
       shapes.push({ kind: 'code', title: name, text: cautions.join('\n') });
     for (const table of tables) {
       intake.spend(table.rows.size);
       const notes = book.hidden > 0 && shapes.length === 0 ? [left] : [];
       const title = table.title ? `${name}: ${table.title}` : name;
-      shapes.push({ ...withCaution(withNotes(withPercents(table, percents), notes), cautions.join(' ')), title });
+      shapes.push({ ...withCaution(withNotes(withFormats(table, formats), notes), cautions.join(' ')), title });
     }
   }
   const empty = wanted === undefined ? 'its sheets are empty' : `the sheet ${describe(wanted)} is empty`;
@@ -143,12 +144,20 @@ function* formatsOf(styles: ZipPart | undefined): Work<Book['formats']> {
   return formats;
 }
 
-/** A percentage stays the fraction that the workbook has, and is shown as the sheet shows it. */
-function withPercents(table: TableShape, headings: Set<string>): TableShape {
+/** Percentages and money stay the numbers that the workbook has, and are shown as the sheet shows them. */
+function withFormats(table: TableShape, formats: Map<string, Format | undefined>): TableShape {
   const columns = table.headers.map((name, index) => {
     const cells = table.rows.cells.columns[index];
-    const isPercent = headings.has(name) && cells?.numbers && !cells.shape && !cells.numerals;
-    return isPercent ? { name, format: { style: 'percent', maximumFractionDigits: 2 } } : name;
+    const format =
+      cells?.numbers && !cells.shape && !cells.numerals ? formats.get(headingIn(name, formats)) : undefined;
+    return format ? { name, format } : name;
   });
   return columns.some((column) => typeof column === 'object') ? Object.assign({ columns }, table) : table;
+}
+
+/** A header of several rows is joined with spaces, so a column's name may only end with its heading. */
+function headingIn(name: string, headings: Map<string, unknown>): string {
+  let rest = name.replace(/\s+/g, ' ');
+  while (!headings.has(rest) && rest.includes(' ')) rest = rest.slice(rest.indexOf(' ') + 1);
+  return rest;
 }

@@ -2,10 +2,11 @@
 import type { Intake } from '../../../../base/intake.ts';
 import type { Json } from '../../../../base/json.ts';
 import { count } from '../../../../base/text.ts';
+import type { Format } from '../../../column-info.ts';
 import { MAX_COLUMNS } from '../../../memory/rows-reader.ts';
 import type { Attributes } from '../../html/tags.ts';
 import { PlacedCells, SPANNED_FIGURE } from '../../sheet/placed-cells.ts';
-import { cellOf, hasClock, hasFraction, type NumberFormat } from './formats.ts';
+import { cellOf, columnFormat, hasClock, hasFraction, moneyText, type NumberFormat } from './formats.ts';
 import type { WorkbookTexts } from './texts.ts';
 import { isTrue, type XmlHandler } from './xml.ts';
 
@@ -22,8 +23,13 @@ export interface Book {
 interface Column {
   /** The last text above its first number. */
   heading?: number;
-  /** Nothing until it has a number. */
-  isPercent?: boolean;
+  /** That of its first number. */
+  format?: NumberFormat;
+  /** Its numbers differ in what their formats say. */
+  isMixed?: boolean;
+  hasTextBelow?: boolean;
+  /** It has a text between two numbers, which may head another table. */
+  isBroken?: boolean;
   /** A time in it has a fraction of a second. */
   hasFraction?: boolean;
 }
@@ -80,23 +86,34 @@ export class Worksheet implements XmlHandler {
   /** They can be read once. */
   rows(): Iterable<Json[]> {
     const { texts, formats, isFrom1904 } = this.#book;
+    const formatted = this.formatsByHeading();
+    const hasFormat = this.#columns.map((column) => Boolean(formatted.get(this.#headingOf(column))));
     const read = (value: number, type: number, column: number): Json => {
       if (type === TEXT) return texts.at(value) || null;
       if (type === BOOLEAN) return value === 1;
       if (type === DOUBTFUL_ZERO) return this.#formulas.others > 0 ? 0 : null;
-      return cellOf(value, formats[type] ?? PLAIN, isFrom1904, this.#columns[column]?.hasFraction ? 1 : 1000);
+      const format = formats[type] ?? PLAIN;
+      if (format.means === 'money' && !hasFormat[column]) return moneyText(value, format);
+      return cellOf(value, format, isFrom1904, this.#columns[column]?.hasFraction ? 1 : 1000);
     };
     return this.cells.rows(read, true);
   }
 
-  /** The headings under which every number is shown as a percentage. */
-  percentHeadings(): Set<string> {
-    const headings = (isPercent: boolean): string[] =>
-      this.#columns.flatMap(({ heading, ...column }) =>
-        heading !== undefined && column.isPercent === isPercent ? this.#book.texts.at(heading).trim() : [],
-      );
-    const others = new Set(headings(false));
-    return new Set(headings(true).filter((heading) => !others.has(heading)));
+  /**
+   * Each heading above numbers, with the format that suits all of them if there is one. Money that gets no format is
+   * written as text, so that no currency is lost.
+   */
+  formatsByHeading(): Map<string, Format | undefined> {
+    const found = new Map<string, Format | undefined>();
+    for (const column of this.#columns) {
+      const heading = column ? this.#headingOf(column) : '';
+      if (!heading || !column.format) continue;
+      const isEven = !column.isMixed && !(column.isBroken && column.format.means === 'money');
+      const format = isEven ? columnFormat(column.format) : undefined;
+      const agrees = !found.has(heading) || JSON.stringify(found.get(heading)) === JSON.stringify(format);
+      found.set(heading, agrees ? format : undefined);
+    }
+    return found;
   }
 
   /** What is in doubt about its figures, once the rows are read. */
@@ -110,6 +127,10 @@ export class Worksheet implements XmlHandler {
       this.#hasHidden && 'The sheet has hidden rows or columns, which are included.',
       this.cells.hasSpannedFigure && SPANNED_FIGURE,
     ].filter((caution) => caution !== false);
+  }
+
+  #headingOf({ heading }: Column): string {
+    return heading === undefined ? '' : this.#book.texts.at(heading).trim().replace(/\s+/g, ' ');
   }
 
   #endCell(): void {
@@ -141,7 +162,9 @@ export class Worksheet implements XmlHandler {
     }
     const format = this.#book.formats[this.#style] ?? PLAIN;
     const column = this.#add(number, Math.min(this.#style, DOUBTFUL_ZERO - 1));
-    column.isPercent = format.means === 'percent' && column.isPercent !== false;
+    column.format ??= format;
+    column.isMixed ||= format !== column.format && unitOf(format) !== unitOf(column.format);
+    column.isBroken ||= column.hasTextBelow === true;
     if (hasClock(format)) column.hasFraction ||= hasFraction(number);
   }
 
@@ -154,7 +177,8 @@ export class Worksheet implements XmlHandler {
     this.cells.add(row, index, value, type);
     this.#columns[index] ??= {};
     const column = this.#columns[index];
-    if (type === TEXT && column.isPercent === undefined) column.heading = value;
+    if (type === TEXT && column.format) column.hasTextBelow = true;
+    else if (type === TEXT) column.heading = value;
     return column;
   }
 
@@ -162,6 +186,10 @@ export class Worksheet implements XmlHandler {
     const [first = '', last = first] = range.split(':');
     this.cells.addSpan({ top: rowOf(first), left: columnOf(first), bottom: rowOf(last), right: columnOf(last) });
   }
+}
+
+function unitOf(format: NumberFormat): string {
+  return format.means === 'money' ? `${format.currency} ${format.entry}` : format.means;
 }
 
 /** From a reference such as `AB12`, counted from 0. */
