@@ -12,7 +12,9 @@ const SAMPLED_VALUES = 500;
 /** What no version or part number has: a sign, a unit, a comma, a gap, a scientist's exponent, or `.125`. */
 const AMOUNT_SIGN = /[^\d.e+]|\.\d*e|e\+|\.\d{3}/i;
 /** Prices have such cents. So have the versions of a few programs, but those keep one whole number. */
-const CENTS = /\.(0[1-9]|[23]5|[4-9]\d)$/;
+const CENTS = /\.([23]5|[4-9]\d)$/;
+/** Amounts have these. So have versions that keep one whole number and are not all padded, as in 2.05 and 2.1. */
+const LOW_CENTS = /\.0[1-9]$/;
 /** Only such a spelling can stand for another name than the plain one. `3.0` is `3` even as a version. */
 const UNUSUAL = /\.\d*[1-9]0+\s*$|\d[eE]\d/;
 /** A number with no unit, separator or padding before it, which may as well be a version or a code. */
@@ -23,7 +25,7 @@ export const SPELLING_DOUBT = 'may be versions or codes';
 /** Whether a tenth of the column's first values show that they are amounts. */
 export function looksLikeAmounts({ cells, usual, other }: Survey): boolean {
   const wholeParts = new Set<string>();
-  let [seen, signs, cents] = [0, 0, 0];
+  let [seen, signs, cents, lowCents, hasTenths] = [0, 0, 0, 0, false];
   for (let row = 0; row < cells.length && seen < SAMPLED_VALUES; row++) {
     const code = cells.dictionary?.codes[row];
     const isValue = code
@@ -35,9 +37,13 @@ export function looksLikeAmounts({ cells, usual, other }: Survey): boolean {
     wholeParts.add(text.replace(/\..*/, ''));
     if (AMOUNT_SIGN.test(text)) signs++;
     else if (CENTS.test(text)) cents++;
+    else if (LOW_CENTS.test(text)) lowCents++;
+    else hasTenths ||= /\.\d$/.test(text);
   }
   const keepsOneVersion = wholeParts.size === 1 && !wholeParts.has('0');
-  return seen > 0 && signs + (keepsOneVersion ? 0 : cents) >= seen / 10;
+  if (!keepsOneVersion) signs += cents;
+  if (!keepsOneVersion || !hasTenths) signs += lowCents;
+  return seen > 0 && signs >= seen / 10;
 }
 
 /** Why the column is text, if reading it as numbers would merge or misname cells that are not plainly amounts. */
