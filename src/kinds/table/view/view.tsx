@@ -38,7 +38,7 @@ export function TableView(given: ViewProps<TableViewData>): VNode {
   return (
     <section class="stack">
       <Title text={view.title} />
-      {view.facts && <Facts facts={view.facts} />}
+      {view.facts && <Facts facts={view.facts} headers={view.headers} />}
       {columns.some(({ hidden }) => !hidden) ? (
         <Table
           edition={edition}
