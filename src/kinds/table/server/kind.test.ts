@@ -147,7 +147,8 @@ test('a bad cell of a record is named by its key', () => {
 
 test.each([
   [['1.200', '3.400', '950'], true],
-  [['1.200', '3.400'], false],
+  [['1.200', '3.400'], true],
+  [['1.200', '0.400'], false],
   [['1.200', '3.4', '950'], false],
 ])('%j may be thousands: %s', async (cells, inDoubt) => {
   const summary = await summarize(RichContent.table(cells.map((cell) => ({ cell }))), 2_000);
