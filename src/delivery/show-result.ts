@@ -14,6 +14,7 @@ import { MAX_FACTS_LENGTH } from '../data/reader/shape.ts';
 import { doubtRemarks, otherDoubt, skippedRemark, tellsOfLoss } from '../data/remarks.ts';
 import type { AnswerRow, TableSource } from '../data/table-source.ts';
 import { plainCell } from '../data/values/operands.ts';
+import { MAX_BANDS } from '../kinds/chart/category-axis.ts';
 import { DOUBTS } from '../kinds/chart/types.ts';
 import type { ColumnDeclaration, TablePayload } from '../kinds/table/types.ts';
 import { liveTable } from '../rich-content/live-table.ts';
@@ -27,6 +28,7 @@ const PAGE_CELLS = 50_000;
 /** A longer answer from a database stays there too. */
 const MAX_COPIED_ROWS = 1_000;
 const CHART_KEYS = ['mark', 'x', 'y', 'color'];
+const BANDED: unknown[] = ['bar', 'arc', 'rect'];
 const EXAMPLE = '{"mark":"bar","x":"origin","y":"late"}';
 
 /** A skill result, whose message starts with `remarks`. The request is untrusted. */
@@ -59,7 +61,9 @@ export async function showResult(
   let changes: string[] = [];
   if (chart) {
     const keys = query.grouping?.keys.map(({ name }) => name) ?? (key === undefined ? [] : [key]);
-    ({ content, changes } = await chartOf(chart, { query, columns, keys }, eachRow, title, doubts));
+    const hasBands = query.grouping && !live && answer.total <= MAX_BANDS && BANDED.includes(chart.mark);
+    const named = hasBands ? await withNamesAsText(columns, keys, eachRow) : columns;
+    ({ content, changes } = await chartOf(chart, { query, columns: named, keys }, eachRow, title, doubts));
   } else if (mayStay && uncounted && held) {
     const declared = [...new Map(drawn.map((column) => [column.name, declarationOf(column)])).values()];
     const options = { title, columns: declared, key: declared.find(({ name }) => name === key)?.name };
@@ -133,6 +137,19 @@ function givenCell({ type }: ColumnInfo, index: number, { cells, shown }: Answer
 /** Whether the rest of its table decided how a column is read, which fewer rows and columns may no longer show. */
 function needsPlainCells(column: ColumnInfo): boolean {
   return isTemporal(column) || Boolean(column.convention ?? column.negativeEntry);
+}
+
+/** Groups that kept a spelling such as `3.10` are drawn as categories, since an axis of numbers would name it 3.1. */
+async function withNamesAsText(columns: ColumnInfo[], keys: string[], eachRow: EachRow): Promise<ColumnInfo[]> {
+  const spelled = new Set<number>();
+  await eachRow(({ cells }) => {
+    for (const [at, cell] of cells.entries()) {
+      if (typeof cell === 'string' && Number.isFinite(Number(cell))) spelled.add(at);
+    }
+  });
+  return columns.map((column, at) =>
+    column.type === 'number' && keys.includes(column.name) && spelled.has(at) ? { ...column, type: 'text' } : column,
+  );
 }
 
 /** A chart types its records anew, so only a unit is worth keeping as text. Nothing for a cell that was skipped. */

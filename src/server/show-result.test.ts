@@ -87,3 +87,8 @@ test.each([
   expect(textOf(shown).replaceAll('\\"', '"').split(said)).toHaveLength(2);
   expect(await read({ handle: handleOf(shown), aggregate: [{ op: 'sum', column: 'a' }] })).toContain(said);
 });
+
+test('a chart names the group 3.10 as the answer does', async () => {
+  const { show } = await serve(RichContent.table(['3.10', '3.11', '3.12'].map((k) => ({ k, a: 5 }))));
+  expect(textOf(await show({ ...SUMS, ...BARS }))).toContain('3.10 | 5\n3.11 | 5');
+});
