@@ -1,6 +1,7 @@
 // Finds where a table starts among some lines, and which of them name its columns. It also tells a table from prose,
 // code and logs that happen to have commas.
 import type { JsonObject } from '../../../base/json.ts';
+import { readDate } from '../../values/dates.ts';
 import { readNumber } from '../../values/numbers.ts';
 import {
   goesOn,
@@ -104,10 +105,13 @@ export function headedAt(lines: Lines, start: number, isData: boolean): Layout |
       header.push(next);
     } else break;
   }
+  const details = detailsAt(lines, rowsStart, figures);
+  rowsStart += details.length;
   const sample = rowsStart === start + 1 ? below : rowsFrom(lines, rowsStart);
   const { names, groups } = namesOf(header, sample);
   const layout: Layout = { start, rowsStart, header, names, figures: figureColumns(sample, names.length), sample };
-  if (groups) layout.facts = { 'column groups': groups };
+  if (details.length > 0) layout.facts = { notes: details.map(({ text }) => text) };
+  if (groups) layout.facts = { ...layout.facts, 'column groups': groups };
   if (units) {
     const named = units.cells.flatMap((unit, column) => (unit ? [[nameAt(names, column), unit]] : []));
     layout.facts = { ...layout.facts, units: Object.fromEntries(named) };
@@ -117,6 +121,22 @@ export function headedAt(lines: Lines, start: number, isData: boolean): Layout |
     layout.caution = 'The header has fewer names than the rows have cells, so a name may stand over the wrong column.';
   }
   return isTable(layout, isData, isUnderlined(lines, rowsStart - 2)) ? layout : undefined;
+}
+
+/** A series may have labels such as `Unit:` and `Currency:` over its dates, each with a value for every column. */
+function detailsAt(lines: Lines, from: number, figures: boolean[]): Line[] {
+  const details: Line[] = [];
+  if (!figures[0]) return details;
+  for (let line = lines.peek(from); line?.kinds[0] === 'word'; line = lines.peek(from + details.length)) {
+    if (details.push(line) > MAX_DETAILS) return [];
+  }
+  const areLabels = details.length > 1 && new Set(details.map(({ start }) => start)).size === details.length;
+  if (!areLabels && !details[0]?.start.endsWith(':')) return [];
+  const rows = rowsFrom(lines, from + details.length);
+  const areDates =
+    rows.length > details.length &&
+    rows.every(({ cells }) => readDate(cells[0] ?? '') || /^(19|20)\d\d$/.test(cells[0] ?? ''));
+  return areDates && details.some(({ kinds }) => kinds[1] !== 'figure') ? details : [];
 }
 
 /** An export with no rows has only its names. */
@@ -148,7 +168,8 @@ function isTable({ header, names, figures, sample }: Layout, isData: boolean, ha
   // Some programs leave out the empty cells at the end of a row.
   const isEven = shareOf(sample, ({ row }) => row.length >= Math.max(2, named / 2)) >= 0.75;
   const first = header[0] as Line;
-  if (!isData && first.isSpaced && !names.every((name) => SHORT_NAME.test(name))) return false;
+  if (!isData && first.isSpaced && !(hasEvenRows(sample, 0.75) && names.every((name) => SHORT_NAME.test(name))))
+    return false;
   if (figures.includes(true)) return isEven || isData;
   const cells = sample.map((line) => line.cells);
   if (isData)

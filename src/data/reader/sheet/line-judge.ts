@@ -86,10 +86,12 @@ export class LineJudge {
 
   /** Whether more of the table's rows come after a gap. What comes instead may be a legend, or a summary. */
   goesOnAfter(gap: Line[]): boolean {
-    const { sample } = this.#layout;
+    const { header, sample } = this.#layout;
     const next = this.#lines.peek(gap.length) as Line;
     const hasHeading = gap.some(({ filled, isRule }) => filled > 0 && !isRule);
     const before = sample.includes(next) ? sample.slice(0, sample.indexOf(next)) : sample;
+    // With no header to repeat, only a title shows that another table starts.
+    if (hasHeading && header.length === 0 && gap[0]?.filled === 0) return false;
     if (hasHeading && !next.cells[0] && before.every(({ cells }) => cells[0])) return false;
     if (!hasHeading && this.#isWhole(next) && next.filled === this.#width) return true;
     for (let ahead = gap.length; ahead < gap.length + MAX_DOUBTFUL_LINES; ahead++) {
@@ -112,7 +114,7 @@ export class LineJudge {
       return (hasTitle || line.cells[0] === names[0]) && isSeries(line, sample[0]);
     const known = line.cells.filter((cell) => cell && (names.includes(cell) || isUsualName(cell))).length;
     const hasWords = this.#overFigures(line, 'word') > 0;
-    if (gap.length === 0) return hasWords && known > (isOtherLength ? 0 : 1);
+    if (gap.length === 0) return hasWords && (known > (isOtherLength ? 0 : 1) || line.filled > 2 * this.#length);
     const isUnderlined = this.#lines.delimiter === '|' && this.#lines.peek(gap.length + 1)?.isRule && !line.hasFigure;
     if (isOtherLength || hasTitle || isUnderlined || known > line.filled / 2) return true;
     return hasWords && !this.#looksLikeRow(line);

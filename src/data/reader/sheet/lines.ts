@@ -8,7 +8,7 @@ import { cellText, isPlaceholder } from '../../values/text.ts';
 /** Digits with the signs of a number, a date or a time, in forms that need not be readable. */
 const DIGITS = /^[^\p{L}\d]{0,3}\d[\d\s.,:/+TZe-]*[^\p{L}\d]{0,3}$/u;
 const MAX_FIGURE_LENGTH = 80;
-const RULE = /^[-+=:─═┼ ]*$/;
+const RULE = /^([-+=:─═┼_ ]*|\*{6,})$/;
 const SPACE = 32;
 
 export interface RowSource {

@@ -36,6 +36,8 @@ export function rowsFrom(lines: Lines, from: number): Line[] {
     if (line.isRule || isComment(line)) continue;
     const last = rows.at(-1);
     if (line.extent < 2 && !(line.row.length > 1 && line.hasFigure)) {
+      // A title after a blank line may start another table.
+      if (isAfterGap && line.filled > 0 && rows.length > 2) break;
       isAfterGap = true;
       if (line.filled > 0 && line.row.length === 1) alone.push(line);
       continue;

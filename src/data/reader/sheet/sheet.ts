@@ -42,6 +42,8 @@ export function* tablesOfRows(rows: Iterable<Json[]>): Work<TableShape[]> {
 /** A table, and the lines of words that stood above it and among or below its rows. */
 export interface FoundTable {
   table: TableShape;
+  /** It has a header that fits its rows. */
+  hasHeader: boolean;
   above: string[];
   below: string[];
 }
@@ -55,21 +57,17 @@ export function* tablesIn(lines: Lines, first: Layout, intake: Intake): Work<Fou
     const { passed } = lines;
     const between = Array.from({ length: layout.start }, (_, at) => lines.peek(at) as Line);
     // Words that follow a table with no break are about that table, and those after a break about the next.
-    const ownEnd =
-      found.length > 0
-        ? Math.max(
-            0,
-            between.findIndex(({ filled }) => filled === 0),
-          )
-        : 0;
+    const firstBreak = between.findIndex(({ filled }) => filled === 0);
+    const ownEnd = found.length > 0 ? Math.max(0, firstBreak) : 0;
     found.at(-1)?.below.push(...textsOf(between.slice(0, ownEnd)));
     above.push(...textsOf(between.slice(ownEnd)));
     lines.skip(layout.rowsStart);
     const rows = new TableRows(lines, layout, above, intake);
     const [tables, below] = [yield* rows.read(), rows.notes];
+    const hasHeader = layout.header.length > 0 && !layout.caution;
     // What looked like a header may turn out to have only notes under it.
     if (tables[0]?.rows.cells.length === 0 && layout.sample.length > 0) above.push(...textsOf(layout.header), ...below);
-    else found.push(...tables.map((table) => ({ table, above: above.splice(0), below: below.splice(0) })));
+    else found.push(...tables.map((table) => ({ table, hasHeader, above: above.splice(0), below: below.splice(0) })));
     if (lines.passed === passed) break;
   }
   found.at(-1)?.below.push(...above);
@@ -96,7 +94,7 @@ function isLegend({ names, figures, header, sample, start, rowsStart }: Layout, 
   if (sample.length > MAX_LEGEND_ROWS) return false;
   const above = Array.from({ length: start }, (_, at) => lines.peek(at) as Line);
   if (above.some(({ text }) => LEGEND_TITLE.test(text))) return true;
-  if (header.length === 0) return sample.length < 3 || names.length < 3;
+  if (header.length === 0) return sample.length < 3 || (names.length < 3 && !figures[1]);
   const hasTitle = Boolean(above.at(-1)?.filled) || lines.peek(rowsStart - 1)?.isRule;
   return !hasTitle && names.length === 2 && !figures[1] && last.names.length > 2 && last.figures.includes(true);
 }

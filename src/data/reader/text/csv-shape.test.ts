@@ -146,6 +146,12 @@ describe('a header', () => {
       2,
     ],
     ['under a detail as wide as itself', 'Filter,All\n\nitem,qty\nA,1\nB,4', ['item', 'qty'], 2],
+    [
+      'over the details of a series',
+      'Series,Rate\nUnit:,Percent\nMultiplier:,1\n2009-01-02,0.38\n2009-01-05,0.41\n2009-01-06,0.42',
+      ['Series', 'Rate'],
+      3,
+    ],
     ['words alone', 'Vorname;Wohnort\nAnna;Ulm\nBernd;Jena', ['Vorname', 'Wohnort'], 2],
     ['one column', 'amount\n12\n13.5\n7', ['amount'], 3],
     ['one column of decimal commas', 'Preis\n1,5\n2,25\n7,5', ['Preis'], 3],
@@ -242,6 +248,8 @@ describe('no row leaves on a guess', () => {
     ['a number like a year, after a blank line', 'name,n\nAl,1\n\nBo,2024\n\nCy,5\n\nDi,7', 4],
     ['a last row with a word, after a blank line', 'name,n\nAl,1\nBo,5\n\nCy,pending', 3],
     ['blank lines around a row with no figure', 'name,team,n\nAl,A,1\nBo,A,4\n\nCy,C,\n\nDi,B,\n\nEd,B,2\n', 5],
+    ['words in place of the first dates', 'day,n\nsoon,4\nlater,9\n2024-01-02,1\n2024-01-03,5\n2024-01-04,2', 5],
+    ['a rule of underscores', 'name,n\nAl,1\nBo,5\n________', 2],
     ['rows after a blank line', 'name,n\nAl,1\nBo,5\n\nCy,\nDi,2', 4],
     ['a row that starts with a hash', 'tag,n\n#a,1\n#b,5\n#c,2', 3],
     ['blank lines between all rows', 'name,n\n\nAl,1\n\nBo,5\n\nCy,2\n', 3],
@@ -330,8 +338,16 @@ describe('several tables', () => {
   test.each([
     [`${first}\n\ncity,people\nUlm,9`, 'city,people', 1],
     [`${first}\ncity,name,count\nUlm,x,9\nJena,y,4`, 'city,name,count', 2],
+    ['month,year\n1,2018\n2,2007\nutc,t2m,rh,ws,sp\n1,2,3,4,5\n2,4,1,9,7', 'utc,t2m,rh,ws,sp', 2],
     ['name,role\nal,dev\nbo,ops\n\nproduct,type\nweb,ts\napi,go', 'product,type', 2],
   ])('with no titles: %j', (text, headers, length) => expect(parts(text)[1]).toEqual([undefined, headers, length]));
+
+  test('with no headers, under titles', () => {
+    expect(parts('TOP\na,100\nb,80\nc,70\n\nRISING\nd,+90%\ne,+60%\nf,+50%')).toEqual([
+      ['TOP', 'column 1,column 2', 3],
+      ['RISING', 'column 1,column 2', 3],
+    ]);
+  });
 
   test('side by side', () => {
     expect(

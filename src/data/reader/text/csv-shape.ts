@@ -73,13 +73,13 @@ function isMostlyWords(found: FoundTable[], text: string, rest: string, isData: 
   const tablesLength = text.length - wordsLength;
   if (isData) return wordsLength > Math.max(tablesLength, SNIFFED_LENGTH);
   if (isSourceCode(`${around.slice(0, SNIFFED_LINES).join('\n')}\n${rest}`)) return wordsLength > tablesLength / 10;
-  const clear = found.filter(
-    ({ table }) => !table.facts?.caution && table.headers.every((name) => name.length < 60 && name !== 'column 2'),
-  );
+  const clear = found.filter(({ table, hasHeader }) => hasHeader && table.headers.some(({ length }) => length < 30));
   if (clear.length === 0) return wordsLength > Math.max(tablesLength / 2, MAX_TITLE_LENGTH);
   const start = text.slice(0, SNIFFED_LENGTH);
   const isMarkdown = isDrawn(start) || start.includes('\n```');
-  const isExport = !isMarkdown && clear.some(({ table }) => table.headers.length > 3 && table.rows.cells.length > 2);
+  // A spreadsheet fills its blank rows with delimiters.
+  const isLarge = ({ table: { headers, rows } }: FoundTable): boolean => headers.length > 2 && rows.cells.length > 2;
+  const isExport = !isMarkdown && (clear.some(isLarge) || /^[,;]{2,}\r?$/m.test(start));
   return wordsLength > Math.max(tablesLength, isExport ? MAX_SMALL_PRINT_LENGTH : MAX_FACTS_LENGTH);
 }
 
