@@ -39,7 +39,7 @@ test('a small table and a held one show the same cells, and filter in the zone o
     await view.getByLabel('Filter at').fill('2026-02-01');
     await expect.poll(() => view.locator('main').innerText()).toMatch(/007.*2 of 3 rows/s);
   }
-  expect(drawn[0]).toMatch(/notes Orders.*007.*01:30.*1\.200,50/s);
+  expect(drawn[0]).toMatch(/notes\sOrders.*007.*01:30.*1\.200,50/s);
   expect(drawn[1]).toBe(drawn[0]);
 });
 
