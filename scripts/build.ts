@@ -17,6 +17,8 @@ const shared: BuildOptions = {
   platform: 'neutral',
   mainFields: ['module', 'main'],
   target: 'es2023',
+  // V8 checks each regular expression as it parses a file, which for Unicode properties is slow. This makes them calls.
+  supported: { 'regexp-unicode-property-escapes': false },
   external: ['node:*', ...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })],
 };
 
