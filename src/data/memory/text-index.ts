@@ -6,8 +6,10 @@ const KEPT_LENGTH = 100;
 /** A longer text is first looked for by this many of its characters. */
 const SAMPLED = 20;
 const SAMPLED_AT_END = 14;
-/** Past this the table grows in smaller steps, each of which holds the event loop for less. */
+/** To move a large table at once would hold the event loop, so each new text moves this much of it. */
+const SLOTS_MOVED = 256;
 const MANY_SLOTS = 2 ** 21;
+const ABSENT = -1;
 const MIXER = 0x9e3779b1;
 
 /**
@@ -21,6 +23,9 @@ export class TextIndex {
   readonly #seed = (Math.random() * 2 ** 32) | 0;
   /** Pairs of a hash and an index in the list. Index 0 marks a free pair, so the list's first text is never found. */
   #slots = new Int32Array(32);
+  /** The table that was outgrown, until all of it has been moved. */
+  #outgrown: Int32Array | undefined;
+  #moved = 0;
   #count = 0;
   readonly #kept: (string | undefined)[] = [];
 
@@ -37,41 +42,51 @@ export class TextIndex {
 
   /** With `givesWay`, it gives 0 and adds nothing if another text has this hash. */
   #find(text: string, hash: number, givesWay: boolean): number {
-    const slots = this.#slots;
-    const mask = slots.length - 2;
-    let slot = hash & mask;
-    for (let index = slots[slot + 1] as number; index !== 0; index = slots[slot + 1] as number) {
-      if (slots[slot] === hash) {
-        if (((index < this.#kept.length && this.#kept[index]) || this.#texts.at(index)) === text) return index;
-        if (givesWay) return 0;
-      }
-      slot = (slot + 2) & mask;
-    }
-    return this.#add(text, hash, slot);
+    let index = this.#lookUp(this.#slots, text, hash, givesWay);
+    if (index === ABSENT && this.#outgrown) index = this.#lookUp(this.#outgrown, text, hash, givesWay);
+    return index === ABSENT ? this.#add(text, hash) : index;
   }
 
-  #add(text: string, hash: number, slot: number): number {
+  #lookUp(slots: Int32Array, text: string, hash: number, givesWay: boolean): number {
+    const mask = slots.length - 2;
+    for (let slot = hash & mask; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
+      if (slots[slot] !== hash) continue;
+      const index = slots[slot + 1] as number;
+      if (((index < this.#kept.length && this.#kept[index]) || this.#texts.at(index)) === text) return index;
+      if (givesWay) return 0;
+    }
+    return ABSENT;
+  }
+
+  #add(text: string, hash: number): number {
     const index = this.#texts.add(text);
     if (index < KEPT_TEXTS && text.length <= KEPT_LENGTH) this.#kept[index] = text;
-    this.#slots[slot] = hash;
-    this.#slots[slot + 1] = index;
-    if (4 * ++this.#count > this.#slots.length) this.#grow();
+    file(this.#slots, hash, index);
+    const { length } = this.#slots;
+    if (4 * ++this.#count > length) {
+      [this.#outgrown, this.#moved] = [this.#slots, 0];
+      this.#slots = new Int32Array((length < MANY_SLOTS ? 4 : 2) * length);
+    }
+    if (this.#outgrown) this.#moveSome(this.#outgrown);
     return index;
   }
 
-  #grow(): void {
-    const old = this.#slots;
-    const slots = new Int32Array((old.length < MANY_SLOTS ? 4 : 2) * old.length);
-    const mask = slots.length - 2;
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from + 1] === 0) continue;
-      let slot = (old[from] as number) & mask;
-      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-      slots[slot] = old[from] as number;
-      slots[slot + 1] = old[from + 1] as number;
+  #moveSome(outgrown: Int32Array): void {
+    const end = Math.min(outgrown.length, this.#moved + SLOTS_MOVED);
+    for (let slot = this.#moved; slot < end; slot += 2) {
+      if (outgrown[slot + 1] !== 0) file(this.#slots, outgrown[slot] as number, outgrown[slot + 1] as number);
     }
-    this.#slots = slots;
+    this.#moved = end;
+    if (end === outgrown.length) this.#outgrown = undefined;
   }
+}
+
+function file(slots: Int32Array, hash: number, index: number): void {
+  const mask = slots.length - 2;
+  let slot = hash & mask;
+  while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+  slots[slot] = hash;
+  slots[slot + 1] = index;
 }
 
 function mixed(hash: number, character: number): number {
