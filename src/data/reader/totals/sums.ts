@@ -49,23 +49,11 @@ export class Sums {
     return this.columns.some((column) => isNumber(this.#table.columns[column] as Cells, row));
   }
 
-  /**
-   * A quick test on a sample of the rows from `from` up to `until`, without those that `isAside`. Where their numbers
-   * have one sign, a sum of all is no smaller than that of the sample.
-   */
+  /** A quick test on a sample of the rows from `from` up to `until`, without those that `isAside`. */
   mayAddUp(row: number, from: number, until: number, isAside: (row: number) => unknown): boolean {
     const others = sampleOf(from, until).filter((other) => !isAside(other));
     this.spend(others.length);
-    return this.columns.some((column) => {
-      const cells = this.#table.columns[column] as Cells;
-      return conventionsOf(cells).some((convention) => {
-        const size = Math.abs(amountAt(cells, row, convention));
-        const amounts = size > 0 ? others.map((other) => amountAt(cells, other, convention) || 0) : [];
-        if (amounts.some((amount) => amount < 0) && amounts.some((amount) => amount > 0)) return true;
-        const sum = Math.abs(amounts.reduce((sofar, amount) => sofar + amount, 0));
-        return size > 0 && size >= sum / 2;
-      });
-    });
+    return this.columns.some((column) => mayBeSum(this.#table.columns[column] as Cells, row, others));
   }
 
   /**
@@ -119,24 +107,17 @@ export class Sums {
   /** How many of the row's numbers are sums of those rows. None if another is neither a sum nor within their range. */
   *summedColumns(row: number, rows: Uint32Array): Work<number> {
     this.spend(rows.length);
+    const sample = sampleOf(0, rows.length).map((place) => rows[place] as number);
+    const numbered = this.columns
+      .map((column) => this.#table.columns[column] as Cells)
+      .filter((cells) => isNumber(cells, row));
+    const likely = numbered.filter((cells) => mayBeSum(cells, row, sample));
     let summed = 0;
-    for (const column of this.columns) {
-      const cells = this.#table.columns[column] as Cells;
-      if (!isNumber(cells, row)) continue;
-      let [isSum, fits] = [false, false];
-      for (const convention of conventionsOf(cells)) {
-        const stated = amountAt(cells, row, convention);
-        if (isSum || Number.isNaN(stated)) continue;
-        const { sum, least, most, filled } = yield* figuresOf(cells, rows, convention);
-        const half = 0.5 * 10 ** -(/[.,](\d+)\D*$/.exec(cellText(cellAt(cells, row)))?.[1]?.length ?? 0);
-        const gap = Math.abs(sum - stated);
-        const rounding = Math.min(half * filled, MAX_ROUNDING * Math.abs(stated));
-        isSum = stated !== 0 && gap <= Math.max(rounding, 1e-9 * Math.abs(stated));
-        const isNear = gap <= Math.min(half * (filled + 1), LOOSE_ROUNDING * Math.abs(stated));
-        fits ||= isSum || isNear || filled === 0 || (stated >= least - half && stated <= most + half);
-      }
-      if (!fits) return 0;
-      if (isSum) summed++;
+    for (const cells of new Set([...likely, ...numbered])) {
+      if (summed === 0 && !likely.includes(cells)) break;
+      const relation = yield* relationTo(cells, row, rows);
+      if (relation === 'outside') return 0;
+      if (relation === 'sum') summed++;
     }
     return summed;
   }
@@ -150,6 +131,35 @@ export class Sums {
     const isFirst = cells === this.#table.columns[0] && this.#table.columns.length > 1;
     return !((isFirst || counted > 3) && Array.from({ length: counted }, (_, row) => row).every(counts));
   }
+}
+
+/** Where the numbers have one sign, a sum of all is no smaller than that of a sample. */
+function mayBeSum(cells: Cells, row: number, sample: number[]): boolean {
+  return conventionsOf(cells).some((convention) => {
+    const size = Math.abs(amountAt(cells, row, convention));
+    if (!(size > 0)) return false;
+    const amounts = sample.map((other) => amountAt(cells, other, convention) || 0);
+    if (amounts.some((amount) => amount < 0) && amounts.some((amount) => amount > 0)) return true;
+    return size >= Math.abs(amounts.reduce((sofar, amount) => sofar + amount, 0)) / 2;
+  });
+}
+
+/** How the row's number stands to those of the other rows. */
+function* relationTo(cells: Cells, row: number, rows: Uint32Array): Work<'sum' | 'within' | 'outside'> {
+  const decimals = /[.,](\d+)\D*$/.exec(cellText(cellAt(cells, row)))?.[1]?.length ?? 0;
+  const half = 0.5 * 10 ** -decimals;
+  let isWithin = false;
+  for (const convention of conventionsOf(cells)) {
+    const stated = amountAt(cells, row, convention);
+    if (Number.isNaN(stated)) continue;
+    const { sum, least, most, filled } = yield* figuresOf(cells, rows, convention);
+    const [gap, size] = [Math.abs(sum - stated), Math.abs(stated)];
+    const rounding = Math.min(half * filled, MAX_ROUNDING * size);
+    if (stated !== 0 && gap <= Math.max(rounding, 1e-9 * size)) return 'sum';
+    const isNear = gap <= Math.min(half * (filled + 1), LOOSE_ROUNDING * size);
+    isWithin ||= isNear || filled === 0 || (stated >= least - half && stated <= most + half);
+  }
+  return isWithin ? 'within' : 'outside';
 }
 
 interface Figures {
@@ -190,7 +200,8 @@ function isNumber(cells: Cells, row: number): boolean {
 
 function amountAt(cells: Cells, row: number, convention: Convention): number {
   const held = cells.numbers?.[row] ?? NaN;
-  if (!Number.isNaN(held) && !cells.numerals?.ambiguous.cells) return held;
+  const isAsHeld = !cells.numerals?.ambiguous.cells || cells.numerals.hasComma === (convention === 'other');
+  if (!Number.isNaN(held) && isAsHeld) return held;
   const cell = cellAt(cells, row);
   if (cell === '') return NaN;
   if (typeof cell === 'number') return cell;
