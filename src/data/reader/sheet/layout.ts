@@ -216,7 +216,7 @@ function unheadedAt(lines: Lines, start: number, isData: boolean): Layout | unde
     const isSpaced = shareOf(sample, (line) => line.isSpaced) > 0.5;
     const least = hasFigures ? (isSpaced ? 3 : 2) : 4;
     if (sample.length < least || shareOf(sample, isCode) > 0.2 || (isSpaced && !hasFigures)) return undefined;
-    if (shareOf(sample, ({ filled }) => filled > 1) < 0.9) return undefined;
+    if (shareOf(sample, ({ filled }) => filled > 1) < (hasFigures ? 0.6 : 0.9)) return undefined;
   }
   const names = figures.map(() => '');
   const recurs = first.cells.some(

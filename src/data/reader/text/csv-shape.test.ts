@@ -152,6 +152,7 @@ describe('a header', () => {
       ['Series', 'Rate'],
       3,
     ],
+    ['none, and a label missing', 'a,1\nb,1\n,2', ['column 1', 'column 2'], 3],
     ['words alone', 'Vorname;Wohnort\nAnna;Ulm\nBernd;Jena', ['Vorname', 'Wohnort'], 2],
     ['one column', 'amount\n12\n13.5\n7', ['amount'], 3],
     ['one column of decimal commas', 'Preis\n1,5\n2,25\n7,5', ['Preis'], 3],

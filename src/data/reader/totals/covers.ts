@@ -67,6 +67,14 @@ export class Covers {
     this.#starts.push(start);
   }
 
+  /** Whether the rows are of the group that a label such as `Total North` names. */
+  isOfGroup(candidate: Candidate, rows: Uint32Array): boolean {
+    const name = groupName(candidate);
+    const hasName = (row: number): boolean =>
+      this.#cells.columns.some((cells) => foldText(textAt(cells, row)) === name);
+    return name !== '' && [rows[0], rows.at(-1)].every((row) => hasName(row as number));
+  }
+
   /** A record fills the other columns of words with values of its own, as `Total, France` does among oil companies. */
   isRecordAmong(candidate: Candidate, rows: Uint32Array): boolean {
     return this.#otherLabels(candidate).some(([cells, own]) => {
@@ -94,7 +102,7 @@ export class Covers {
   /** The rows of the group that a label such as `Total North` names, wherever they stand. */
   #groupOf(candidate: Candidate): Uint32Array | undefined {
     const { columns, length } = this.#cells;
-    const name = foldText(candidate.label.replace(TOTAL, '').replace(/^[\s*_:,-]*(for |of )?|[\s*_:,-]+$/g, ''));
+    const name = groupName(candidate);
     const wanted = this.#otherLabels(candidate).map(([cells, own]): [Cells[], string] => [[cells], foldText(own)]);
     if (name) wanted.push([columns.filter((_, column) => !this.#sums.columns.includes(column)).slice(0, 3), name]);
     if (wanted.length === 0 || length > MAX_GROUPED_ROWS) return undefined;
@@ -110,4 +118,8 @@ export class Covers {
       return /\p{L}/u.test(text) && !isPlaceholder(text) && !TOTAL.test(text) ? [[cells, text]] : [];
     });
   }
+}
+
+function groupName(candidate: Candidate): string {
+  return foldText(candidate.label.replace(TOTAL, '').replace(/^[\s*_:,-]*(for |of )?|[\s*_:,-]+$/g, ''));
 }

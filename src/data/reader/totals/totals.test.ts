@@ -54,6 +54,7 @@ test.each([
     'r,n\nIn,\na,9\nb,5\nTotal in,14\nMargin,3\nOut,\nc,2\nd,6\nTotal out,8',
     'In a b Margin Out c d',
   ],
+  ['one subtotal that names its group', 'r,c,n\nN,a,5\nN,b,7\nTotal N,,12\nS,c,3\nS,d,4', 'N N S S'],
   ['a company among the rows', 'r,n\nShell,40\nTotal,20\nEsso,35\nGrand total,95', 'Shell Total Esso'],
   ['bold Markdown', '| r | n |\n|---|---|\n| a | 5 |\n| b | 7 |\n| **Total** | **12** |', 'a b'],
   [

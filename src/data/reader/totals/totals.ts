@@ -23,6 +23,8 @@ interface Match extends Candidate {
   /** How many rows it adds up, and in how many columns. */
   covered: number;
   sums: number;
+  /** Its label names the group that those rows are of. */
+  namesGroup: boolean;
 }
 
 export function* withoutTotals(table: TableShape): Work<TableShape> {
@@ -79,7 +81,8 @@ function* matchesAmong(all: Candidate[], cells: CellTable, sums: Sums): Work<Mat
       if (rows.length === 0 || covers.isRecordAmong(candidate, rows)) continue;
       const summed = yield* sums.summedColumns(candidate.row, rows);
       if (summed === 0) continue;
-      matches.push({ ...candidate, covered: rows.length, sums: summed });
+      const namesGroup = candidate.naming === 'qualified' && covers.isOfGroup(candidate, rows);
+      matches.push({ ...candidate, covered: rows.length, sums: summed, namesGroup });
       covers.settle(candidate, start);
       break;
     }
@@ -102,10 +105,10 @@ function patternsAmong(candidates: Candidate[], matches: Match[]): Set<string> {
   return new Set(groups.filter(isPattern).flat());
 }
 
-/** A single sum of a few rows may be chance. It takes a second column, a pattern of such rows, or a place at an end. */
-function isSure({ row, naming, covered, sums }: Match, lastRow: number, patterns: Set<string>): boolean {
+/** A single sum of a few rows may be chance. It takes its group's name, a second column, a pattern, or a place at an end. */
+function isSure({ row, naming, covered, sums, namesGroup }: Match, lastRow: number, patterns: Set<string>): boolean {
   if (naming === 'partial' || (naming === 'unlabelled' && covered < LEAST_ROWS_ABOVE_UNLABELLED)) return false;
-  if (patterns.has(naming)) return true;
+  if (patterns.has(naming) || (namesGroup && covered > 1)) return true;
   if (sums > 1 && covered > 1 && (naming === 'plain' || lastRow < FEW_ROWS)) return true;
   if (row === lastRow && naming === 'plain') return true;
   return (row === lastRow || row === 0) && covered > 1 && covered >= LEAST_AGREEMENT * lastRow;
