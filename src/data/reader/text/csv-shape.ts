@@ -4,26 +4,18 @@ import type { Work } from '../../../base/work.ts';
 import type { Cells } from '../../memory/cells.ts';
 import type { Delimiter } from '../../values/locale.ts';
 import { readNumber } from '../../values/numbers.ts';
-import { MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, type Shape, together } from '../shape.ts';
+import { type Shape, together } from '../shape.ts';
 import { isUsualName } from '../sheet/header.ts';
 import { columnLayoutOf, type Layout, layoutOf, MAX_LINES_ABOVE } from '../sheet/layout.ts';
 import { type Line, Lines } from '../sheet/lines.ts';
 import { type FoundTable, tablesIn, withWordsAround } from '../sheet/sheet.ts';
 import { CsvRows, type TextRows } from './csv-rows.ts';
 import { DrawnRows, drawnColumn, isDrawn } from './drawn-rows.ts';
+import { DELIMITERS, isMostlyWords, isSourceCode, LOG_TIME, lookalike, SNIFFED_LENGTH } from './other-text.ts';
 
-/** Where two would do, the earlier is the less likely to be part of a cell. */
-const DELIMITERS = { '\t': 'tabs', ';': 'semicolons', '|': 'bars', ',': 'commas' } as const;
-const SNIFFED_LENGTH = 65_536;
 /** A header of the most columns that a table may have is shorter than this. */
 const MAX_FIRST_LINE_LENGTH = 1_000_000;
-const SNIFFED_LINES = 50;
 const MAX_DELIMITER_CHANGES = 20;
-const MAX_SMALL_PRINT_LENGTH = 8_000;
-/** Logs put a comma before the milliseconds. */
-const LOG_TIME = /^\[?[\d-]+ \d\d:\d\d:\d\d,\d{3}[\] ]/m;
-const CODE_LINE =
-  /[{}]$|\);$|=>|^\s*((def|function|import|const|return|class|typedef|#\s?(include|define|ifn?def|endif))\b|\/[*/]|\*( |$)|<\/?\w+[ >])/;
 const READS_TWO_WAYS = /^\D*[1-9]\d{0,2}[.,]\d{3}\D*$/;
 
 /** One way to cut a text into cells, with the first table that it gives. */
@@ -64,36 +56,6 @@ export function* csvShape(text: string, isData: boolean): Work<Shape | undefined
     return { kind: 'code', text, remark };
   }
   return together(withWordsAround(found, yield* notesIn(rest, delimiter)));
-}
-
-/** A guide or a program that has a table in it is there to be read. An export may have more small print than rows. */
-function isMostlyWords(found: FoundTable[], text: string, rest: string, isData: boolean): boolean {
-  const around = found.flatMap(({ above, below }) => [...above, ...below]);
-  const wordsLength = around.reduce((sum, { length }) => sum + length, rest.length);
-  const tablesLength = text.length - wordsLength;
-  if (isData) return wordsLength > Math.max(tablesLength, SNIFFED_LENGTH);
-  if (isSourceCode(`${around.slice(0, SNIFFED_LINES).join('\n')}\n${rest}`)) return wordsLength > tablesLength / 10;
-  const clear = found.filter(({ table, hasHeader }) => hasHeader && table.headers.some(({ length }) => length < 30));
-  if (clear.length === 0) return wordsLength > Math.max(tablesLength / 2, MAX_TITLE_LENGTH);
-  const start = text.slice(0, SNIFFED_LENGTH);
-  const isMarkdown = isDrawn(start) || start.includes('\n```');
-  // A spreadsheet fills its blank rows with delimiters.
-  const isLarge = ({ table: { headers, rows } }: FoundTable): boolean => headers.length > 2 && rows.cells.length > 2;
-  const isExport = !isMarkdown && (clear.some(isLarge) || /^[,;]{2,}\r?$/m.test(start));
-  return wordsLength > Math.max(tablesLength, isExport ? MAX_SMALL_PRINT_LENGTH : MAX_FACTS_LENGTH);
-}
-
-function isSourceCode(text: string): boolean {
-  const lines = firstLines(text);
-  const code = lines.filter((line) => CODE_LINE.test(line) && !/^[^=(]*[,\t;].*[{"]/.test(line.slice(0, 300)));
-  return code.length > Math.max(2, lines.length / 4);
-}
-
-function firstLines(text: string): string[] {
-  return text
-    .slice(0, SNIFFED_LENGTH)
-    .split(/[\r\n]+/, SNIFFED_LINES)
-    .filter(Boolean);
 }
 
 function* readingOf(given: string, isData: boolean): Work<Reading | undefined> {
@@ -171,23 +133,4 @@ function mayReadTwoWays({ numerals, dictionary }: Cells): boolean {
 function* notesIn(rest: string, delimiter: string): Work<string[]> {
   const lines = new Lines(new CsvRows(rest, delimiter as Delimiter));
   return yield* lines.textsToEnd();
-}
-
-/** Says why lines that nearly all have one delimiter are no table. Prose has a space after its commas. */
-function lookalike(text: string): Shape | undefined {
-  const lines = firstLines(text);
-  if (lines.length < 3) return undefined;
-  for (const [delimiter, name] of Object.entries(DELIMITERS)) {
-    const parts = new RegExp(`\\S[${delimiter}]+\\S`);
-    if (lines.filter((line) => parts.test(line)).length < 0.75 * lines.length || LOG_TIME.test(lines.join('\n')))
-      continue;
-    const widths = lines.map((line) => line.split(delimiter).length);
-    const [least, most] = [Math.min(...widths), Math.max(...widths)];
-    const cause =
-      least < most
-        ? `they have from ${least} to ${most} cells, and no header fits them`
-        : 'they have no header, and too few or too unlike cells to go without one';
-    return { kind: 'code', text, remark: `Its lines have ${name}, but are not read as a table, since ${cause}.` };
-  }
-  return undefined;
 }
