@@ -28,7 +28,7 @@ export type Shape =
       remark?: string | undefined;
     };
 
-/** The model is told all of a table's facts, so data with more than this many characters of them is no table. */
+/** The model is told all of a table's facts, so they may take only this many characters. */
 export const MAX_FACTS_LENGTH = 700;
 
 /** A summary gives a title of up to this length whole. */

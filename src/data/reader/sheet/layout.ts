@@ -45,13 +45,14 @@ export interface Layout {
 
 /** The first table that starts in the lines ahead. With `isData`, they are known to be no prose or code. */
 export function layoutOf(lines: Lines, isData: boolean): Layout | undefined {
-  let unheaded: Layout | undefined;
+  // The first rows that have no header or may only be details, which hold unless a better table follows.
+  let doubtful: Layout | undefined;
   for (let at = 0; at <= MAX_LINES_ABOVE; at++) {
     const line = lines.peek(at);
     if (!line) break;
     if (!isData && at < 3 && !isComment(line) && line.cells.some((cell) => /^#!|^(import|from) \S+ /.test(cell))) break;
     if (line.extent < 2 || line.isRule) continue;
-    if (isData && !unheaded && isHeaderAlone(lines, at)) {
+    if (isData && !doubtful && isHeaderAlone(lines, at)) {
       return {
         start: at,
         rowsStart: at + 1,
@@ -63,16 +64,16 @@ export function layoutOf(lines: Lines, isData: boolean): Layout | undefined {
     }
     const headed = headedAt(lines, at, isData);
     // Rows that come before a header are a table of their own, unless they are a few details above a wider one.
-    if (headed && unheaded && headed.names.length <= unheaded.names.length && unheaded.sample.length > 3) break;
+    if (headed && doubtful && headed.names.length <= doubtful.names.length && doubtful.sample.length > 3) break;
     const found = headed ?? unheadedAt(lines, at, isData);
     if (!found) continue;
     if (headed && !mayBeDetails(headed)) return headed;
-    unheaded ??= found;
-    if (found.sample.length > MAX_DETAILS) return found.names.length > unheaded.names.length ? found : unheaded;
+    doubtful ??= found;
+    if (found.sample.length > MAX_DETAILS) return found.names.length > doubtful.names.length ? found : doubtful;
     const last = found.sample.at(-1);
     while (lines.peek(at) !== last) at++;
   }
-  return unheaded;
+  return doubtful;
 }
 
 /** The table whose header starts at this line, if there is one. */
@@ -94,8 +95,10 @@ export function headedAt(lines: Lines, start: number, isData: boolean): Layout |
   const header = [first];
   let [rowsStart, units] = [start + 1, undefined as Line | undefined];
   for (let next = lines.peek(rowsStart); next && next !== below.at(-1); next = lines.peek(++rowsStart)) {
-    if (next.isRule || (rowsStart === start + 1 && next.filled > 1 && next.cells.every((cell) => /^-*$/.test(cell))))
-      continue;
+    // Markdown's rule may have a single dash, which elsewhere stands for no value.
+    const isShortRule =
+      lines.delimiter === '|' && rowsStart === start + 1 && next.cells.every((cell) => /^-+$/.test(cell));
+    if (next.isRule || isShortRule) continue;
     if (!units && isUnits(next, figures) && !hasGroups(header)) units = next;
     else if (
       header.length < MAX_HEADER_LINES &&

@@ -251,6 +251,8 @@ describe('no row leaves on a guess', () => {
     ['blank lines around a row with no figure', 'name,team,n\nAl,A,1\nBo,A,4\n\nCy,C,\n\nDi,B,\n\nEd,B,2\n', 5],
     ['words in place of the first dates', 'day,n\nsoon,4\nlater,9\n2024-01-02,1\n2024-01-03,5\n2024-01-04,2', 5],
     ['a rule of underscores', 'name,n\nAl,1\nBo,5\n________', 2],
+    ['only dashes first', 'a,b\n-,-\n1,2\n5,4', 3],
+    ['words that a program has', 'flow,n\nimport,1\nreturn goods,5\nimport,2\nclass A,9\nreturn goods,4\nclass B,3', 6],
     ['rows after a blank line', 'name,n\nAl,1\nBo,5\n\nCy,\nDi,2', 4],
     ['a row that starts with a hash', 'tag,n\n#a,1\n#b,5\n#c,2', 3],
     ['blank lines between all rows', 'name,n\n\nAl,1\n\nBo,5\n\nCy,2\n', 3],

@@ -11,7 +11,7 @@ const MAX_SMALL_PRINT_LENGTH = 8_000;
 /** Logs put a comma before the milliseconds. */
 export const LOG_TIME: RegExp = /^\[?[\d-]+ \d\d:\d\d:\d\d,\d{3}[\] ]/m;
 const CODE_LINE =
-  /[{}]$|\);$|=>|^\s*((def|function|import|const|return|class|typedef|#\s?(include|define|ifn?def|endif))\b|\/[*/]|\*( |$)|<\/?\w+[ >])/;
+  /[{}]$|\);$|=>|^\s*((def|function|import|const|return|class|typedef|#\s?(include|define|ifn?def|endif))( |$)|\/[*/]|\*( |$)|<\/?\w+[ >])/;
 
 /** A guide or a program that has a table in it is there to be read. An export may have more small print than rows. */
 export function isMostlyWords(found: FoundTable[], text: string, rest: string, isData: boolean): boolean {
@@ -33,7 +33,15 @@ export function isMostlyWords(found: FoundTable[], text: string, rest: string, i
 export function isSourceCode(text: string): boolean {
   const lines = firstLines(text);
   const code = lines.filter((line) => CODE_LINE.test(line) && !/^[^=(]*[,\t;].*[{"]/.test(line.slice(0, 300)));
-  return code.length > Math.max(2, lines.length / 4);
+  return code.length > Math.max(2, lines.length / 4) && !areEven(lines);
+}
+
+/** Every line has as many commas or tabs as the first, which no program has. */
+function areEven(lines: string[]): boolean {
+  return [',', '\t'].some((delimiter) => {
+    const [first = 0, ...others] = lines.map((line) => line.split(delimiter).length);
+    return first > 1 && others.every((width) => width === first);
+  });
 }
 
 function firstLines(text: string): string[] {
