@@ -1,5 +1,4 @@
 import type { JsonObject } from '../../base/json.ts';
-import { jsonLength } from '../../base/json-length.ts';
 import type { PackedRows } from '../memory/cell-table.ts';
 import type { Delimiter } from '../values/locale.ts';
 import { cellText } from '../values/text.ts';
@@ -33,12 +32,6 @@ export const MAX_FACTS_LENGTH = 700;
 
 /** A summary gives a title of up to this length whole. */
 export const MAX_TITLE_LENGTH = 120;
-
-/** Nothing if there are too many. */
-export function withFacts(table: TableShape, facts: JsonObject): TableShape | undefined {
-  if (jsonLength(facts, MAX_FACTS_LENGTH) > MAX_FACTS_LENGTH) return undefined;
-  return Object.keys(facts).length > 0 ? { ...table, facts } : table;
-}
 
 /** One shape as it is, and several one below the other. */
 export function together(shapes: Shape[]): Shape | undefined {
