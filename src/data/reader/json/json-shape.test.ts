@@ -76,6 +76,7 @@ describe('records', () => {
     ['a schema', { description: 'x'.repeat(200), allOf: [{ $ref: 'a' }], anyOf: [{ type: 'string' }] }],
     ['a list with a stray item', [...records, null]],
     ['deep records', [{ name: 'src', children: many(40, (index) => ({ name: `file${index}` })) }]],
+    ['a tree', many(5, (index) => ({ name: `d${index}`, children: [{ name: 'e', children: [{ name: 'f' }] }] }))],
     ['objects with nothing in common', many(10, (index) => ({ [`key${index}`]: index }))],
     ['no records', { items: [], total: 0 }],
     ['empty records', [{}, {}]],

@@ -131,6 +131,7 @@ function candidateFor(
     const keys = new Set(records.flatMap(Object.keys));
     const filled = records.reduce((sum, record) => sum + Object.keys(record).length, 0);
     if (keys.size === 0 || filled < LEAST_FILLED * keys.size * records.length) return undefined;
+    if (records.some(isBranch)) return undefined;
     const description = nearest.find(
       ({ names }) => names.length === keys.size && names.every((name) => keys.has(name)),
     );
@@ -344,4 +345,13 @@ function isScalar(value: Json): boolean {
 
 function isWord(cell: Json): boolean {
   return typeof cell === 'string' && /^\P{N}*\p{L}/u.test(cell);
+}
+
+/** Its children have children under the same key, as folders do. A table of the top level would hide most of a tree. */
+function isBranch(record: JsonObject): boolean {
+  const childrenOf = (parent: JsonObject, key: string): JsonObject[] => {
+    const children = parent[key];
+    return Array.isArray(children) ? children.filter(isObject) : [];
+  };
+  return Object.keys(record).some((key) => childrenOf(record, key).some((child) => childrenOf(child, key).length > 0));
 }
