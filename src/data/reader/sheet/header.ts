@@ -59,7 +59,7 @@ function styleOf(cell: string): string {
 
 export function isUnderlined(lines: Lines, at: number): boolean {
   const [line, next] = at < 0 ? [] : [lines.peek(at), lines.peek(at + 1)];
-  return Boolean(line && !line.isRule && line.filled > 0 && next?.isRule && lines.delimiter === '|');
+  return Boolean(line?.hasText && next?.isRule && lines.delimiter === '|');
 }
 
 /** Years, dates or counting numbers head the columns of a cross table. */

@@ -47,7 +47,7 @@ export class LineJudge {
 
   /** It is blank, or a rule, or has words alone. */
   isGap(line: Line): boolean {
-    if (line.filled === 0 || line.isRule || isComment(line)) return true;
+    if (!line.hasText || isComment(line)) return true;
     if (this.#width === 1) return false;
     if (line.filled < 4 && !line.hasFigure && isPageLine(line)) return true;
     if (line.filled === 1) return line.cells[0] !== '' || (line.kinds.includes('word') && this.isNote(line));
@@ -88,7 +88,7 @@ export class LineJudge {
   goesOnAfter(gap: Line[]): boolean {
     const { header, sample } = this.#layout;
     const next = this.#lines.peek(gap.length) as Line;
-    const hasHeading = gap.some(({ filled, isRule }) => filled > 0 && !isRule);
+    const hasHeading = gap.some(({ hasText }) => hasText);
     const before = sample.includes(next) ? sample.slice(0, sample.indexOf(next)) : sample;
     // With no header to repeat, only a title shows that another table starts.
     if (hasHeading && header.length === 0 && gap[0]?.filled === 0) return false;

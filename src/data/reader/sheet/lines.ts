@@ -74,6 +74,11 @@ export class Line {
     return cells.some((cell) => cell.length > 2 || /:-|-:/.test(cell));
   }
 
+  /** It is neither blank nor a rule. */
+  get hasText(): boolean {
+    return this.filled > 0 && !this.isRule;
+  }
+
   /** A space follows each of its commas or semicolons, as in a sentence. */
   get isSpaced(): boolean {
     const later = this.row.slice(1, this.extent);
@@ -147,7 +152,7 @@ export class Lines {
   *textsToEnd(): Work<string[]> {
     const texts: string[] = [];
     for (let line = this.peek(); line; line = this.peek()) {
-      if (line.filled > 0 && !line.isRule) texts.push(line.text);
+      if (line.hasText) texts.push(line.text);
       this.skip();
       if (this.passed % 256 === 0) yield;
     }

@@ -107,5 +107,5 @@ function plainLayout(lines: Lines): Layout {
 }
 
 function textsOf(lines: Line[]): string[] {
-  return lines.flatMap((line) => (line.filled === 0 || line.isRule ? [] : line.text));
+  return lines.flatMap((line) => (line.hasText ? line.text : []));
 }

@@ -77,7 +77,7 @@ export class TableRows {
     const gap: Line[] = [];
     let next = lines.peek();
     for (; next && gap.length < MAX_LINES_ABOVE && judge.isGap(next); next = lines.peek(gap.length)) gap.push(next);
-    const words = gap.filter((line) => line.filled > 0 && !line.isRule);
+    const words = gap.filter((line) => line.hasText);
     if (!next) return this.#end(gap, 'notes');
     if (judge.isHeader(next)) return this.#readRepeatedHeader(gap, words);
     if (judge.startsTable(next, gap)) return this.#end(gap, 'table');
@@ -115,7 +115,7 @@ export class TableRows {
     const title =
       following === 'table' && gap.every(({ filled }) => filled > 0) && gap.findLast(({ isRule }) => !isRule);
     for (const line of gap) {
-      if (line.filled === 0 || line.isRule || line === title || this.#judge.isNote(line)) break;
+      if (!line.hasText || line === title || this.#judge.isNote(line)) break;
       this.#packer.add(line.row);
       this.#lines.skip();
     }
