@@ -57,10 +57,10 @@ export class Sums {
   }
 
   /**
-   * The rows that are sums with nothing in their labels to show it, as `World` or `Net`: the last or the first row, of
+   * Whether some row is a sum with nothing in its label to show it, as `World` or `Net`: the last or the first row, of
    * all the others, or an early or late row, of those before it. A small sum among the rows is taken for chance.
    */
-  *unnamedSums(aside: Uint8Array): Work<number[]> {
+  *hasUnnamedSum(aside: Uint8Array): Work<boolean> {
     const isAside = (row: number): boolean => aside[row] === 1;
     const [first, last] = [aside.indexOf(0), aside.lastIndexOf(0)];
     const trials: [row: number, from: number, until: number][] = [
@@ -87,9 +87,9 @@ export class Sums {
         continue;
       const rows = new Uint32Array(until - from).map((_, place) => from + place);
       if (yield* this.summedColumns(row, aside.includes(1) ? rows.filter((other) => !isAside(other)) : rows))
-        return [row];
+        return true;
     }
-    return [];
+    return false;
   }
 
   /** Whether one of the row's numbers is larger than any in a sample of the others, so that it is no sum by chance. */

@@ -55,8 +55,8 @@ export function* withoutTotals(table: TableShape): Work<TableShape> {
   );
   const doubt =
     nameDoubt(named) ??
-    sumDoubt(summing.map(({ row }) => row)) ??
-    sumDoubt(yield* sums.unnamedSums(aside)) ??
+    sumDoubt(summing.length) ??
+    sumDoubt((yield* sums.hasUnnamedSum(aside)) ? 1 : 0) ??
     labelDoubt(candidates.filter(isLeft), lastRow);
   const caution = doubt && `${COUNTED_TWICE}: ${doubt}.`;
   if (totals.length === 0) return withCaution(table, caution);
@@ -147,12 +147,11 @@ function nameDoubt(named: Candidate[]): string | undefined {
   );
 }
 
-function sumDoubt(rows: number[]): string | undefined {
-  const [first] = rows;
-  if (first === undefined) return undefined;
-  return rows.length === 1
+function sumDoubt(rows: number): string | undefined {
+  if (rows === 0) return undefined;
+  return rows === 1
     ? 'one row is the sum of others, and kept as data'
-    : `${count(rows.length, 'row')} are sums of others, and kept as data`;
+    : `${count(rows, 'row')} are sums of others, and kept as data`;
 }
 
 /** Rows with no label are common, so one is in doubt only if it is the last, and the only one. */
