@@ -1,5 +1,5 @@
 import { checkOptions, STRING, STRINGS } from '../base/options.ts';
-import type { ChartRenderer } from '../delivery/model-images.ts';
+import type { ChartRenderer } from '../delivery/sending/model-images.ts';
 import type { PngOptions } from './options.ts';
 
 export type { PngOptions };

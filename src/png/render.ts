@@ -1,5 +1,5 @@
 import { type ResvgRenderOptions, renderAsync } from '@resvg/resvg-js';
-import type { ChartRenderer } from '../delivery/model-images.ts';
+import type { ChartRenderer } from '../delivery/sending/model-images.ts';
 import { PLAIN_LOOK } from '../kinds/chart/look.ts';
 import { prepare } from '../kinds/chart/server/prepare/prepare.ts';
 import { isTooMuchWork } from '../kinds/chart/server/work-estimate.ts';

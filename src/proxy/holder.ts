@@ -9,8 +9,8 @@ import {
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import envPaths from 'env-paths';
 import type { Fields } from '../base/intake.ts';
-import { richResult } from '../delivery/rich-result.ts';
-import { Updates } from '../delivery/updates.ts';
+import { richResult } from '../delivery/sending/rich-result.ts';
+import { Updates } from '../delivery/viewing/updates.ts';
 import { diskStore } from '../node/disk-store.ts';
 import type { Position } from '../protocol/live.ts';
 import { attacher } from '../server/attach.ts';

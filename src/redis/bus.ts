@@ -1,6 +1,6 @@
 import { InMemoryServerEventBus, type ServerEvent, type ServerEventBus } from '@modelcontextprotocol/server';
 import { checkOptions, FUNCTION, STRING } from '../base/options.ts';
-import { gapListeners, type Stamp, stamps } from '../delivery/event-stamps.ts';
+import { gapListeners, type Stamp, stamps } from '../delivery/viewing/event-stamps.ts';
 import { checkClient, listen, type RedisClient } from './client.ts';
 
 export interface RedisBusOptions {

@@ -13,7 +13,7 @@ import type {
   StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
 import { messageOf } from '../base/text.ts';
-import { checkSchema } from '../delivery/check-schema.ts';
+import { checkSchema } from '../delivery/sending/check-schema.ts';
 import { textResult } from '../protocol/result-text.ts';
 import { hasCode, INVALID_PARAMS, URL_ELICITATION_REQUIRED, WireError } from '../resources/wire-error.ts';
 import { ifHandled, type Middleware, type TakesMiddleware } from '../server/middleware.ts';

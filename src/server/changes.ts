@@ -1,5 +1,5 @@
 import type { ServerEvent, ServerEventBus } from '@modelcontextprotocol/server';
-import { stamper, stamps } from '../delivery/event-stamps.ts';
+import { stamper, stamps } from '../delivery/viewing/event-stamps.ts';
 
 /** Changes within this long of each other are announced once. */
 const BURST_MS = 20;

@@ -10,8 +10,8 @@ import {
 } from '../base/options.ts';
 import type { Kind } from '../content/kind.ts';
 import type { Connector } from '../data/connector.ts';
-import type { ChartRenderer } from '../delivery/model-images.ts';
-import { Updates } from '../delivery/updates.ts';
+import type { ChartRenderer } from '../delivery/sending/model-images.ts';
+import { Updates } from '../delivery/viewing/updates.ts';
 import { drawnBy } from '../protocol/apps.ts';
 import { Catalog } from '../resources/catalog.ts';
 import type { Registration } from '../resources/definition.ts';

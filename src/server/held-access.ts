@@ -35,9 +35,9 @@ const VIEW_ARGUMENTS = describedBy(
 export function addHeldAccess(resources: ResourceService, delivery: ToolDelivery): Tool[] {
   const [{ catalog }, { held, updates }] = [resources, delivery];
   // What answers is loaded at the first request, so that a server starts without it.
-  const reader = lazy(() => import('../delivery/held-reader.ts'));
+  const reader = lazy(() => import('../delivery/answering/held-reader.ts'));
   const viewService = lazy(async () => {
-    const { serveViews } = await import('../delivery/view-service.ts');
+    const { serveViews } = await import('../delivery/viewing/view-service.ts');
     return serveViews(held, updates, (uri, asking) => resources.authorize(uri, asking));
   });
   const replyToView = async (request: unknown, ctx: ServerContext): Promise<string> =>

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { call, connect, handleOf, ROUTES } from '../../test/support/connect.ts';
 import { many } from '../../test/support/content.ts';
 import { poll } from '../../test/support/live.ts';
-import { Updates } from '../delivery/updates.ts';
+import { Updates } from '../delivery/viewing/updates.ts';
 import { RESULT_GONE } from '../protocol/view-protocol.ts';
 import { memoryStore } from '../store/memory-store.ts';
 

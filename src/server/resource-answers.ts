@@ -9,7 +9,7 @@ import {
 } from '@modelcontextprotocol/server';
 import type { Fields } from '../base/intake.ts';
 import { cutPoint, oneLine, withSeparators } from '../base/text.ts';
-import { imageBlock, MAX_EMBEDDED_BYTES } from '../delivery/image-block.ts';
+import { imageBlock, MAX_EMBEDDED_BYTES } from '../delivery/sending/image-block.ts';
 import { mimeOf } from '../kinds/image/server/format.ts';
 import { byteLength } from '../kinds/image/types.ts';
 import { textResult } from '../protocol/result-text.ts';

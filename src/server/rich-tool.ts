@@ -12,8 +12,8 @@ import {
   type OptionTypes,
   STRING,
 } from '../base/options.ts';
-import type { Delivery } from '../delivery/delivery.ts';
-import type { Updates } from '../delivery/updates.ts';
+import type { Delivery } from '../delivery/sending/delivery.ts';
+import type { Updates } from '../delivery/viewing/updates.ts';
 import { APPS_EXTENSION, drawnBy } from '../protocol/apps.ts';
 import { checkIcons } from '../resources/builders.ts';
 import type { Page } from './page.ts';
@@ -21,7 +21,7 @@ import { refreshMarkOf, sentArgumentsOf } from './refresh-mark.ts';
 import type { Tool } from './tool.ts';
 
 // Loaded at the first call, so that a server starts without it.
-const wire = lazy(() => import('../delivery/wire.ts'));
+const wire = lazy(() => import('../delivery/sending/wire.ts'));
 
 export type ToolDelivery = Pick<Delivery, 'held' | 'renderChart' | 'report'> & { updates: Updates; page: Page };
 

@@ -1,6 +1,6 @@
 import type { McpServer, ServerContext, ServerEventBus } from '@modelcontextprotocol/server';
 import type { DataSource } from '../data/connector.ts';
-import type { HeldResult } from '../delivery/held-result.ts';
+import type { HeldResult } from '../delivery/answering/held-result.ts';
 import { findHandle } from '../protocol/view-protocol.ts';
 import { type ResourceBuilder, resourceBuilder, type TemplateBuilder, templateBuilder } from '../resources/builders.ts';
 import type { Read, Registration, TemplateReadRequest } from '../resources/definition.ts';
@@ -68,7 +68,7 @@ export class Vitrine {
    */
   async result(handle: string, ctx: ServerContext): Promise<HeldResult> {
     if (typeof handle !== 'string' || !ctx?.mcpReq) throw new TypeError("result takes a handle, and the tool's ctx.");
-    const { heldResult } = await import('../delivery/held-result.ts');
+    const { heldResult } = await import('../delivery/answering/held-result.ts');
     return heldResult(this.#core.held, findHandle(handle) ?? handle, ctx);
   }
 

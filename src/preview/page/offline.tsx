@@ -6,7 +6,7 @@ import '../../ui/components.css';
 import type { CallToolRequestParams } from '@modelcontextprotocol/client';
 import { render, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { answerView } from '../../delivery/answer-view.ts';
+import { answerView } from '../../delivery/viewing/answer-view.ts';
 import { VIEW_TOOL, type ViewRequest } from '../../protocol/view-protocol.ts';
 import { OpenResult } from '../../store/open-result.ts';
 import type { Forward, Snapshot } from '../api.ts';

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { many, rootOf } from '../../../../test/support/content.ts';
 import { pathTo } from '../../../base/json-path.ts';
 import { parsedContents } from '../../../content/parse.ts';
-import { readResult } from '../../../delivery/read-result.ts';
+import { readResult } from '../../../delivery/answering/read-result.ts';
 import { OpenResult } from '../../../store/open-result.ts';
 
 const ODD_KEYS = [

@@ -1,8 +1,8 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import type { Position, RefreshMark } from '../protocol/live.ts';
-import type { ToolCall } from '../protocol/part.ts';
-import type { HeldResults } from '../store/held-results.ts';
+import type { Position, RefreshMark } from '../../protocol/live.ts';
+import type { ToolCall } from '../../protocol/part.ts';
+import type { HeldResults } from '../../store/held-results.ts';
 import type { ChartRenderer } from './model-images.ts';
 
 /** One call of an author's tool. */

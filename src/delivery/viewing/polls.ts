@@ -1,9 +1,9 @@
 // A view cannot subscribe, so it asks, and the answer is held back until there is news.
 import type { ServerContext } from '@modelcontextprotocol/server';
-import { type Fields, isRecord } from '../base/intake.ts';
-import { count, messageOf } from '../base/text.ts';
-import { type Followed, MAX_FOLLOWED, MAX_WAIT_MS, type News, type Position } from '../protocol/live.ts';
-import type { HeldResults } from '../store/held-results.ts';
+import { type Fields, isRecord } from '../../base/intake.ts';
+import { count, messageOf } from '../../base/text.ts';
+import { type Followed, MAX_FOLLOWED, MAX_WAIT_MS, type News, type Position } from '../../protocol/live.ts';
+import type { HeldResults } from '../../store/held-results.ts';
 import type { Updates } from './updates.ts';
 
 const MAX_WAITING = 10_000;

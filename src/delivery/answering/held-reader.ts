@@ -1,18 +1,18 @@
 // Opens a held result for the model's two tools, and as a resource. Requests are untrusted.
 
 import type { ServerContext } from '@modelcontextprotocol/server';
-import type { Fields } from '../base/intake.ts';
-import { messageOf } from '../base/text.ts';
-import { mimeOf } from '../kinds/image/server/format.ts';
-import { findHandle } from '../protocol/view-protocol.ts';
-import { type Content, raw, text } from '../resources/contents.ts';
-import type { TemplateReadRequest } from '../resources/definition.ts';
-import { NotFoundError } from '../resources/errors.ts';
-import type { RichDict } from '../rich-content/dict.ts';
-import { type HeldResults, ResultGoneError } from '../store/held-results.ts';
-import type { AskedResult } from '../store/open-result.ts';
-import { inOwnersTurn } from '../store/question-turns.ts';
-import { InvalidVarsError } from '../template/invalid-vars-error.ts';
+import type { Fields } from '../../base/intake.ts';
+import { messageOf } from '../../base/text.ts';
+import { mimeOf } from '../../kinds/image/server/format.ts';
+import { findHandle } from '../../protocol/view-protocol.ts';
+import { type Content, raw, text } from '../../resources/contents.ts';
+import type { TemplateReadRequest } from '../../resources/definition.ts';
+import { NotFoundError } from '../../resources/errors.ts';
+import type { RichDict } from '../../rich-content/dict.ts';
+import { type HeldResults, ResultGoneError } from '../../store/held-results.ts';
+import type { AskedResult } from '../../store/open-result.ts';
+import { inOwnersTurn } from '../../store/question-turns.ts';
+import { InvalidVarsError } from '../../template/invalid-vars-error.ts';
 import { withRowNumbers } from './held-rows.ts';
 import { laterResultNotes } from './later-result.ts';
 import { fileAt, readResult } from './read-result.ts';

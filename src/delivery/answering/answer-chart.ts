@@ -1,14 +1,14 @@
 // Writes the Vega-Lite for a chart that the model asks for. The model names only a mark and columns, so which axis has
 // the figure, and whether figures may be stacked, is settled here from the question.
-import type { JsonObject } from '../base/json.ts';
-import { distinct, TextMap } from '../base/text-map.ts';
-import type { ColumnInfo } from '../data/column-info.ts';
-import type { Query } from '../data/query.ts';
-import { quotedName } from '../data/type-errors.ts';
-import { readNumber } from '../data/values/numbers.ts';
-import { cellText } from '../data/values/text.ts';
-import { ADDS_UP, aggregateAddsUp } from '../kinds/chart/adds-up.ts';
-import { categoryAxis, MAX_BANDS, type Numbers, namesIds } from '../kinds/chart/category-axis.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { distinct, TextMap } from '../../base/text-map.ts';
+import type { ColumnInfo } from '../../data/column-info.ts';
+import type { Query } from '../../data/query.ts';
+import { quotedName } from '../../data/type-errors.ts';
+import { readNumber } from '../../data/values/numbers.ts';
+import { cellText } from '../../data/values/text.ts';
+import { ADDS_UP, aggregateAddsUp } from '../../kinds/chart/adds-up.ts';
+import { categoryAxis, MAX_BANDS, type Numbers, namesIds } from '../../kinds/chart/category-axis.ts';
 import type { SHOWN_MARKS } from './shown-marks.ts';
 
 const STACKING = ['bar', 'area', 'arc'];

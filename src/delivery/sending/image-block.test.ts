@@ -5,8 +5,8 @@ import { encode } from 'fast-png';
 import { blob, RichContent, skillSuccessWithImage, Vitrine } from 'mcp-vitrine';
 import { file } from 'mcp-vitrine/node';
 import { expect, test } from 'vitest';
-import { call, connect, handleOf, read, textOf } from '../../test/support/connect.ts';
-import { scratchFolder } from '../../test/support/scratch.ts';
+import { call, connect, handleOf, read, textOf } from '../../../test/support/connect.ts';
+import { scratchFolder } from '../../../test/support/scratch.ts';
 
 /** Six by four pixels, as Blender saves them. */
 const red = (extension) => readFileSync(`test/fixtures/images/red.${extension}`);

@@ -1,11 +1,11 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import { ownCopy } from '../base/own-copy.ts';
-import { messageOf } from '../base/text.ts';
-import { parseContent } from '../content/parse.ts';
-import { textResult, withoutClaimToHandle } from '../protocol/result-text.ts';
-import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
-import { builtInKinds } from '../rich-content/built-in-kinds.ts';
-import type { Skill } from '../skills/read-skill.ts';
+import { ownCopy } from '../../base/own-copy.ts';
+import { messageOf } from '../../base/text.ts';
+import { parseContent } from '../../content/parse.ts';
+import { textResult, withoutClaimToHandle } from '../../protocol/result-text.ts';
+import { SCENE_META_KEY } from '../../protocol/view-protocol.ts';
+import { builtInKinds } from '../../rich-content/built-in-kinds.ts';
+import type { Skill } from '../../skills/read-skill.ts';
 import { type AddView, withAddedView } from './added-view.ts';
 import type { Delivery } from './delivery.ts';
 import { detailsOf } from './details.ts';

@@ -1,7 +1,7 @@
 import type { ServerEventBus } from '@modelcontextprotocol/server';
 import { LRUCache } from 'lru-cache';
-import { MIB } from '../base/limits.ts';
-import type { Heard, Position } from '../protocol/live.ts';
+import { MIB } from '../../base/limits.ts';
+import type { Heard, Position } from '../../protocol/live.ts';
 import { gapListeners, type Stamp, stamper, stamps } from './event-stamps.ts';
 
 const MAX_NODES = 16;

@@ -1,14 +1,14 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import { describe, isRecord } from '../base/intake.ts';
-import { jsonForm } from '../base/json-form.ts';
-import { messageOf } from '../base/text.ts';
-import { parsedContents } from '../content/parse.ts';
-import type { Registry } from '../content/registry.ts';
-import { DETAILS_BUDGET } from '../protocol/budgets.ts';
-import { heldHandle } from '../protocol/result-text.ts';
-import { hasCode, URL_ELICITATION_REQUIRED } from '../resources/wire-error.ts';
-import { readSkill, type Skill, withoutContent } from '../skills/read-skill.ts';
-import { resultBehind } from '../skills/skill.ts';
+import { describe, isRecord } from '../../base/intake.ts';
+import { jsonForm } from '../../base/json-form.ts';
+import { messageOf } from '../../base/text.ts';
+import { parsedContents } from '../../content/parse.ts';
+import type { Registry } from '../../content/registry.ts';
+import { DETAILS_BUDGET } from '../../protocol/budgets.ts';
+import { heldHandle } from '../../protocol/result-text.ts';
+import { hasCode, URL_ELICITATION_REQUIRED } from '../../resources/wire-error.ts';
+import { readSkill, type Skill, withoutContent } from '../../skills/read-skill.ts';
+import { resultBehind } from '../../skills/skill.ts';
 import { asProtocolResult } from './protocol-result.ts';
 
 /** Runs an author's tool, and reads what it gives as one of the two sorts of result. */

@@ -1,10 +1,10 @@
 // What the author says to the model, as opposed to the summary that we write.
 
-import { jsonLength } from '../base/json-length.ts';
-import { clip, count, cutPoint } from '../base/text.ts';
-import { DETAILS_BUDGET } from '../protocol/budgets.ts';
-import { CONTEXT_LEAD, ERROR_LEAD, PROMPT_LEAD } from '../protocol/view-protocol.ts';
-import type { Skill } from '../skills/read-skill.ts';
+import { jsonLength } from '../../base/json-length.ts';
+import { clip, count, cutPoint } from '../../base/text.ts';
+import { DETAILS_BUDGET } from '../../protocol/budgets.ts';
+import { CONTEXT_LEAD, ERROR_LEAD, PROMPT_LEAD } from '../../protocol/view-protocol.ts';
+import type { Skill } from '../../skills/read-skill.ts';
 
 const SHORT_LENGTH = 1_000;
 const MAX_NOTES = 4;

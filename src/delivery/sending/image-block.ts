@@ -1,10 +1,10 @@
 // An image that a model API refuses stays in the conversation, and every later turn fails with it.
 import type { ImageContent } from '@modelcontextprotocol/server';
 import { toUint8Array } from 'js-base64';
-import { MIB } from '../base/limits.ts';
-import { withSeparators } from '../base/text.ts';
-import { formatOf } from '../kinds/image/server/format.ts';
-import { byteLength, type ImagePayload } from '../kinds/image/types.ts';
+import { MIB } from '../../base/limits.ts';
+import { withSeparators } from '../../base/text.ts';
+import { formatOf } from '../../kinds/image/server/format.ts';
+import { byteLength, type ImagePayload } from '../../kinds/image/types.ts';
 
 /** For all the images and other blobs of one result. */
 export const MAX_EMBEDDED_BYTES: number = MIB;

@@ -1,13 +1,13 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
-import { isRecord } from '../base/intake.ts';
-import { jsonLength } from '../base/json-length.ts';
-import { count } from '../base/text.ts';
-import { encodeSlice, type ViewRequest } from '../protocol/view-protocol.ts';
-import { type HeldResults, ResultGoneError } from '../store/held-results.ts';
-import { isLaterThan } from '../store/open-result.ts';
-import { inOwnersTurn } from '../store/question-turns.ts';
+import { isRecord } from '../../base/intake.ts';
+import { jsonLength } from '../../base/json-length.ts';
+import { count } from '../../base/text.ts';
+import { encodeSlice, type ViewRequest } from '../../protocol/view-protocol.ts';
+import { type HeldResults, ResultGoneError } from '../../store/held-results.ts';
+import { isLaterThan } from '../../store/open-result.ts';
+import { inOwnersTurn } from '../../store/question-turns.ts';
+import { holdRowNumbers } from '../answering/held-rows.ts';
 import { answerView } from './answer-view.ts';
-import { holdRowNumbers } from './held-rows.ts';
 import { type Authorize, Polls } from './polls.ts';
 import type { Updates } from './updates.ts';
 

@@ -1,14 +1,14 @@
 // A scattered selection has too many row numbers for the model's context, so they are held, and it gets their handle.
 // Rows in a database have no lasting numbers, so for them a filter on their keys is held.
 import type { ServerContext } from '@modelcontextprotocol/server';
-import { type Fields, isRecord } from '../base/intake.ts';
-import { parseContent } from '../content/parse.ts';
-import { readRowNumbers, rowNumbers } from '../data/row-numbers.ts';
-import { isHandle, type ViewRequest } from '../protocol/view-protocol.ts';
-import { builtInKinds } from '../rich-content/built-in-kinds.ts';
-import type { HeldResults } from '../store/held-results.ts';
-import { type AskedResult, isLaterThan } from '../store/open-result.ts';
-import { placeOf } from '../store/refreshed-results.ts';
+import { type Fields, isRecord } from '../../base/intake.ts';
+import { parseContent } from '../../content/parse.ts';
+import { readRowNumbers, rowNumbers } from '../../data/row-numbers.ts';
+import { isHandle, type ViewRequest } from '../../protocol/view-protocol.ts';
+import { builtInKinds } from '../../rich-content/built-in-kinds.ts';
+import type { HeldResults } from '../../store/held-results.ts';
+import { type AskedResult, isLaterThan } from '../../store/open-result.ts';
+import { placeOf } from '../../store/refreshed-results.ts';
 
 /** Gives the selection's handle. In a view that refreshes, each selection replaces the last, as each result does. */
 export async function holdRowNumbers(

@@ -1,5 +1,5 @@
-import { count, cutPoint, literalPattern, oneLine } from '../base/text.ts';
-import { READ_BUDGET } from '../protocol/budgets.ts';
+import { count, cutPoint, literalPattern, oneLine } from '../../base/text.ts';
+import { READ_BUDGET } from '../../protocol/budgets.ts';
 
 const MAX_MATCHES = 20;
 const EXCERPT_MARGIN = 140;

@@ -1,6 +1,6 @@
-import type { Fields } from '../base/intake.ts';
-import { resultUri } from '../protocol/view-protocol.ts';
-import { type AskedResult, isLaterThan } from '../store/open-result.ts';
+import type { Fields } from '../../base/intake.ts';
+import { resultUri } from '../../protocol/view-protocol.ts';
+import { type AskedResult, isLaterThan } from '../../store/open-result.ts';
 
 /** What must be said with an answer if the handle's own result has been replaced, and a later one stands in for it. */
 export function laterResultNotes(result: AskedResult, handle: string, { rows }: Fields): string[] {

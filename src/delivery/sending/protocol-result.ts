@@ -4,11 +4,11 @@ import {
   isInputRequiredResult,
   isSpecType,
 } from '@modelcontextprotocol/server';
-import type { Fields } from '../base/intake.ts';
-import { clip } from '../base/text.ts';
-import { withoutFormSecrets } from '../kinds/form/server/withhold.ts';
-import { DETAILS_BUDGET } from '../protocol/budgets.ts';
-import { ERROR_LEAD } from '../protocol/view-protocol.ts';
+import type { Fields } from '../../base/intake.ts';
+import { clip } from '../../base/text.ts';
+import { withoutFormSecrets } from '../../kinds/form/server/withhold.ts';
+import { DETAILS_BUDGET } from '../../protocol/budgets.ts';
+import { ERROR_LEAD } from '../../protocol/view-protocol.ts';
 
 const PROTOCOL_RESULT_KEYS = ['content', 'structuredContent', 'isError', 'resultType', 'task'];
 

@@ -1,12 +1,12 @@
-import { sha256Hex } from '../base/hex.ts';
-import { jsonLength } from '../base/json-length.ts';
-import { textBytes } from '../base/own-copy.ts';
-import { clip, count, cutPoint, wellFormed } from '../base/text.ts';
-import { runInSlices, type Work } from '../base/work.ts';
-import { HEADLINE_LENGTH, REPLY_BUDGET, VIEW_BUDGET } from '../protocol/budgets.ts';
-import { pageHash } from '../protocol/page-hash.generated.ts';
-import { encodeSlice, type Scene, stampOf, type ViewRequest } from '../protocol/view-protocol.ts';
-import type { AskedResult } from '../store/open-result.ts';
+import { sha256Hex } from '../../base/hex.ts';
+import { jsonLength } from '../../base/json-length.ts';
+import { textBytes } from '../../base/own-copy.ts';
+import { clip, count, cutPoint, wellFormed } from '../../base/text.ts';
+import { runInSlices, type Work } from '../../base/work.ts';
+import { HEADLINE_LENGTH, REPLY_BUDGET, VIEW_BUDGET } from '../../protocol/budgets.ts';
+import { pageHash } from '../../protocol/page-hash.generated.ts';
+import { encodeSlice, type Scene, stampOf, type ViewRequest } from '../../protocol/view-protocol.ts';
+import type { AskedResult } from '../../store/open-result.ts';
 
 /** The scene for a result, in about `room` characters of JSON. */
 export async function sceneOf(

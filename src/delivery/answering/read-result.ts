@@ -1,14 +1,14 @@
-import type { Fields } from '../base/intake.ts';
-import { clip, count, rowLine, withSeparators } from '../base/text.ts';
-import { patienceOf } from '../base/time-limit.ts';
-import { readCount, readText, unknownKey } from '../data/arguments.ts';
-import type { Query } from '../data/query.ts';
-import { readQuery } from '../data/read-query.ts';
-import type { Answer, TableSource } from '../data/table-source.ts';
-import { cellText } from '../data/values/text.ts';
-import { answering } from '../kinds/json/server/table-records.ts';
-import { READ_BUDGET } from '../protocol/budgets.ts';
-import type { AskedResult, Heading } from '../store/open-result.ts';
+import type { Fields } from '../../base/intake.ts';
+import { clip, count, rowLine, withSeparators } from '../../base/text.ts';
+import { patienceOf } from '../../base/time-limit.ts';
+import { readCount, readText, unknownKey } from '../../data/arguments.ts';
+import type { Query } from '../../data/query.ts';
+import { readQuery } from '../../data/read-query.ts';
+import type { Answer, TableSource } from '../../data/table-source.ts';
+import { cellText } from '../../data/values/text.ts';
+import { answering } from '../../kinds/json/server/table-records.ts';
+import { READ_BUDGET } from '../../protocol/budgets.ts';
+import type { AskedResult, Heading } from '../../store/open-result.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
 import { fromMatch, textMatches, textPage } from './read-text.ts';
 

@@ -1,11 +1,11 @@
 // `structuredContent`, for a tool that has an output schema.
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
-import { jsonLength } from '../base/json-length.ts';
-import { STDIO_BYTES } from '../base/limits.ts';
-import { count } from '../base/text.ts';
-import { STRUCTURED_BUDGET } from '../protocol/budgets.ts';
-import type { Skill } from '../skills/read-skill.ts';
+import { jsonLength } from '../../base/json-length.ts';
+import { STDIO_BYTES } from '../../base/limits.ts';
+import { count } from '../../base/text.ts';
+import { STRUCTURED_BUDGET } from '../../protocol/budgets.ts';
+import type { Skill } from '../../skills/read-skill.ts';
 import { checkSchema } from './check-schema.ts';
 import { isSuccess } from './protocol-result.ts';
 

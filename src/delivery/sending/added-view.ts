@@ -1,9 +1,9 @@
 // The `view` option: a view beside a tool's own protocol result.
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server';
-import { isObject } from '../base/json.ts';
-import { messageOf } from '../base/text.ts';
-import { parseContent } from '../content/parse.ts';
-import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
+import { isObject } from '../../base/json.ts';
+import { messageOf } from '../../base/text.ts';
+import { parseContent } from '../../content/parse.ts';
+import { SCENE_META_KEY } from '../../protocol/view-protocol.ts';
 import type { Delivery } from './delivery.ts';
 import { footerText } from './model-text.ts';
 import { isSuccess } from './protocol-result.ts';

@@ -1,11 +1,11 @@
 import type { ContentBlock } from '@modelcontextprotocol/server';
-import type { JsonObject } from '../base/json.ts';
-import { oneLine } from '../base/text.ts';
-import type { ContentPart } from '../content/parts.ts';
-import { mimeOf } from '../kinds/image/server/format.ts';
-import { byteLength, type ImagePayload } from '../kinds/image/types.ts';
-import { resultUri } from '../protocol/view-protocol.ts';
-import type { RichDict } from '../rich-content/dict.ts';
+import type { JsonObject } from '../../base/json.ts';
+import { oneLine } from '../../base/text.ts';
+import type { ContentPart } from '../../content/parts.ts';
+import { mimeOf } from '../../kinds/image/server/format.ts';
+import { byteLength, type ImagePayload } from '../../kinds/image/types.ts';
+import { resultUri } from '../../protocol/view-protocol.ts';
+import type { RichDict } from '../../rich-content/dict.ts';
 import { imageBlock, MAX_EMBEDDED_BYTES } from './image-block.ts';
 
 /** Draws a chart as PNG bytes, or gives nothing for a spec that it cannot draw. A server gives it the view's spec. */

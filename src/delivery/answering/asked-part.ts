@@ -1,9 +1,9 @@
-import { beforeHeavyWork } from '../base/heavy-work.ts';
-import type { Fields } from '../base/intake.ts';
-import type { ContentPart } from '../content/parts.ts';
-import type { TableSource } from '../data/table-source.ts';
-import { readPathText } from '../kinds/json/server/parse-path.ts';
-import { answering, isTitledBy, takesPath } from '../kinds/json/server/table-records.ts';
+import { beforeHeavyWork } from '../../base/heavy-work.ts';
+import type { Fields } from '../../base/intake.ts';
+import type { ContentPart } from '../../content/parts.ts';
+import type { TableSource } from '../../data/table-source.ts';
+import { readPathText } from '../../kinds/json/server/parse-path.ts';
+import { answering, isTitledBy, takesPath } from '../../kinds/json/server/table-records.ts';
 
 const LISTED_PARTS = 30;
 
