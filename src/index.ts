@@ -1,4 +1,4 @@
-export type { Question } from './data/question.ts';
+export type { Question } from './data/query.ts';
 export type { HeldResult } from './delivery/answering/held-result.ts';
 export type { FormOptions } from './kinds/form/server/build.ts';
 export type { ImageOptions } from './kinds/image/server/build.ts';

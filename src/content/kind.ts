@@ -2,8 +2,7 @@ import type { Fields, Intake } from '../base/intake.ts';
 import type { Json } from '../base/json.ts';
 import type { Work } from '../base/work.ts';
 import type { Zones } from '../data/column-info.ts';
-import type { Grid } from '../data/grid.ts';
-import type { TableSource } from '../data/table-source.ts';
+import type { Grid, TableSource } from '../data/table-source.ts';
 import type { Controls, Part } from '../protocol/part.ts';
 
 /** Checked content of any kind. Its other keys are that kind's payload. */

@@ -3,8 +3,7 @@
 import type { JsonObject } from '../base/json.ts';
 import type { User } from '../base/turns.ts';
 import type { Zones } from './column-info.ts';
-import type { Grid } from './grid.ts';
-import type { TableSource } from './table-source.ts';
+import type { Grid, TableSource } from './table-source.ts';
 
 /** The request on whose behalf a database is asked. */
 export interface Asker {

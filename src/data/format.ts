@@ -1,6 +1,7 @@
 import type { Intake } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
-import type { Format } from './column-info.ts';
+import { type ColumnDisplay, type ColumnInfo, type Format, isTemporal } from './column-info.ts';
+import { isSameUnit } from './values/numbers.ts';
 
 const NUMBER_KEYS = (
   'style currency currencyDisplay currencySign unit unitDisplay notation compactDisplay signDisplay useGrouping ' +
@@ -65,4 +66,28 @@ export function formatMeaning({
 export function currencySign(currency: string, currencyDisplay: Intl.NumberFormatOptions['currencyDisplay']): string {
   const parts = new Intl.NumberFormat('en', { style: 'currency', currency, currencyDisplay }).formatToParts(1);
   return parts.find(({ type }) => type === 'currency')?.value ?? '';
+}
+
+/** A column with what its author declared. A format that would misstate what the cells say is dropped. */
+export function withDisplay(info: ColumnInfo, { format, ...rest }: ColumnDisplay): ColumnInfo {
+  const { type, unit } = info;
+  const kind = type === 'number' ? 'number' : isTemporal(info) ? 'date' : undefined;
+  if (!format || !kind || (formatKind(format) ?? kind) !== kind) return { ...info, ...rest };
+  if (!unit) return { ...info, ...rest, format };
+  if (fitsUnit(format, unit)) return { ...info, ...rest, format: unscaled(format) };
+  const doubts = [info.doubt, `its format is not for ${unit}, and is not applied`];
+  return { ...info, ...rest, doubt: doubts.filter(Boolean).join('; ') };
+}
+
+function fitsUnit(format: Intl.NumberFormatOptions, unit: string): boolean {
+  const { style = 'decimal', currency = '' } = format;
+  if (style !== 'currency')
+    return style === 'decimal' || (unit === '%') === (style === 'percent' || format.unit === 'percent');
+  const signs = (['symbol', 'narrowSymbol', 'code'] as const).map((display) => currencySign(currency, display));
+  return signs.some((sign) => isSameUnit(sign, unit));
+}
+
+/** A cell of `12%` has the amount 12, which the style `percent` would write as 1,200%. */
+function unscaled(format: Intl.NumberFormatOptions): Format {
+  return format.style === 'percent' ? { ...format, style: 'unit', unit: 'percent' } : format;
 }

@@ -7,10 +7,12 @@ import {
   readCount,
   readList,
   readObject,
+  readRowNumbers,
   readText,
   unknownKey,
 } from './arguments.ts';
 import { type ColumnInfo, isTemporal } from './column-info.ts';
+import { wrongType } from './messages.ts';
 import {
   AGGREGATE_OPERATORS,
   type Aggregate,
@@ -21,14 +23,12 @@ import {
   type GroupKey,
   type Operand,
   type Query,
+  type Question,
   type Sort,
   TIME_UNITS,
   type TimeUnit,
 } from './query.ts';
-import type { Question } from './question.ts';
 import { readJson } from './reader/json/read-json.ts';
-import { readRowNumbers } from './row-numbers.ts';
-import { wrongType } from './type-errors.ts';
 
 const MAX_FILTERS = 32;
 const MAX_VALUES = 1_000;

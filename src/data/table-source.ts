@@ -1,6 +1,8 @@
 import type { Json, JsonObject } from '../base/json.ts';
-import type { ColumnInfo } from './column-info.ts';
+import type { CellTable } from './cells/cell-table.ts';
+import type { ColumnDisplay, ColumnInfo, ColumnType } from './column-info.ts';
 import type { Query } from './query.ts';
+import type { Origin } from './values/locale.ts';
 
 export interface AnswerRow {
   /**
@@ -71,4 +73,18 @@ export interface TableSource {
   query(query: Query, asking?: Asking): Promise<Answer>;
   /** Rejects if an id is not that of a row, and always for a live table. */
   rows(ids: readonly number[], asking?: Asking): Promise<AnswerRow[]>;
+}
+
+/** Rows under headers, which is how any kind can be questioned. An iterable is read once. */
+export interface Grid extends Origin {
+  headers: string[];
+  rows: Iterable<Json[]> | CellTable;
+  /** By column. A missing one is worked out from the cells. */
+  types?: (ColumnType | null)[] | undefined;
+  /** By column, a locale that holds for it whatever its cells and the other columns show. */
+  locales?: (string | undefined)[] | undefined;
+  /** By column. */
+  displays?: ColumnDisplay[] | undefined;
+  /** Sentences on a doubt that the cells do not show. Every answer gives them. */
+  notes?: string[] | undefined;
 }

@@ -1,16 +1,17 @@
+import { isTemporal } from '../data/column-info.ts';
+import { comparedAsTextRemark, misfit, quotedName, valueMissing } from '../data/messages.ts';
 import type { Filter, Operand, Query } from '../data/query.ts';
-import { comparedAsTextRemark } from '../data/remarks.ts';
-import { misfit, quotedName, valueMissing } from '../data/type-errors.ts';
+import { clockOfDay, clockText } from '../data/values/calendar.ts';
 import { readDate } from '../data/values/dates.ts';
 import { readNumber, VERSION_DOUBT } from '../data/values/numbers.ts';
-import { spanOf } from '../data/values/operands.ts';
-import { numeralKey } from '../data/values/sort-keys.ts';
-import { isBlank } from '../data/values/text.ts';
-import { type Bounds, between, boundsOf, drawnAs } from './bounds.ts';
+import { type Span, spanOf } from '../data/values/operands.ts';
+import { isBlank, numeralKey } from '../data/values/text.ts';
+import { NOISE, numberWriter, shownAmount } from '../data/values/write.ts';
 import type { Dialect, Storage } from './dialects/dialect.ts';
 import { naturalOrder, numeralOrder } from './digit-order.ts';
 import { type Field, numbersIn, valueIn } from './field.ts';
-import { allOf, anyOf, list, literal, type Sql, sql, unless } from './fragment.ts';
+import { allOf, anyOf, FALSE, list, literal, type Sql, sql, unless } from './fragment.ts';
+import { NumberText } from './number-text.ts';
 import { hasText, matchesJson, type Searching, searchOf } from './search.ts';
 
 type Order = '<' | '<=' | '>' | '>=';
@@ -159,4 +160,78 @@ function collationRemark({ info }: Field): string {
 function asStored(text: string, storage: Storage): string {
   const [, hours, rest] = (storage === 'time' && /^(\d\d?)(:\d\d.*)$/.exec(text)) || [];
   return hours && rest ? hours.padStart(2, '0') + rest + (rest.length === 3 ? ':00' : '') : text;
+}
+
+// A filter's value as SQL.
+
+/** Not every database has times outside these. */
+const [FIRST_TIME, END_OF_TIME] = [clockOfDay(1, 1, 1), clockOfDay(10_000, 1, 1)];
+/** From this size on, what would be noise in a double may be the difference between two whole numbers. */
+const LONG_IDS = 1e15;
+
+/** The conditions under which a cell is below the value, above it, and so on. */
+export interface Bounds extends Record<'<' | '<=' | '>' | '>=', Sql> {
+  /** The value itself, unless it is a span. */
+  point?: Sql;
+}
+
+/** For a value that runs from `least` to `most`, with both ends. */
+export function between(cell: Sql, least: Sql, most: Sql = least): Bounds {
+  return {
+    '<': sql`${cell} < ${least}`,
+    '>=': sql`${cell} >= ${least}`,
+    '<=': sql`${cell} <= ${most}`,
+    '>': sql`${cell} > ${most}`,
+  };
+}
+
+/** With `asShown`, a double that arithmetic left a little off counts as the number that the person sees. */
+export function boundsOf(
+  field: Field,
+  value: Operand,
+  { from, until }: Span,
+  dialect: Dialect,
+  asShown: boolean,
+): Bounds {
+  const { info, storage, plain } = field;
+  const at = (point: Sql): Bounds => ({ ...between(plain, point), point });
+  if (isTemporal(info)) {
+    const time = (amount: number): Sql =>
+      dialect.time(clockText(Math.max(FIRST_TIME, amount), String(value)), storage === 'instant');
+    if (until === undefined) return at(time(from));
+    const isOpen = until >= END_OF_TIME;
+    return {
+      ...between(plain, time(from)),
+      '<=': isOpen ? sql`${plain} is not null` : sql`${plain} < ${time(until)}`,
+      '>': isOpen ? FALSE : sql`${plain} >= ${time(until)}`,
+    };
+  }
+  const hasNoise = asShown && storage === 'double' && info.decimals && Math.abs(from) < LONG_IDS;
+  const noise = hasNoise ? NOISE * Math.abs(from) : 0;
+  if (noise) return between(plain, dialect.number(String(from - noise)), dialect.number(String(from + noise)));
+  // Text may have more digits than its amount.
+  const text = String(value).replace(/[\s,'’+]/g, '');
+  return at(dialect.number(/^-?\d+(\.\d+)?$/.test(text) && Number(text) === from ? text : String(from)));
+}
+
+/** The condition, if any can hold, under which a number of many digits is drawn as one of these: two thirds as 0.6667. */
+export function drawnAs(field: Field, values: readonly Operand[], dialect: Dialect): Sql[] {
+  const { info, plain } = field;
+  if (info.type !== 'number' || !info.decimals) return [];
+  const amounts = values
+    .flatMap((value) => spanOf(info, value, () => {})?.from ?? [])
+    .filter((amount) => !Number.isInteger(amount) && Number.isFinite(amount) && shownAmount(amount) === amount);
+  if (amounts.length === 0) return [];
+  // Rounding moves a number by less than this, and the range spares writing out most rows.
+  const margin = (amount: number): number => Math.min(1e-4, Math.abs(amount) / 1_000);
+  const [least, most] = [Math.min(...amounts), Math.max(...amounts)];
+  const range = between(
+    plain,
+    dialect.number(String(least - margin(least))),
+    dialect.number(String(most + margin(most))),
+  );
+  const texts = amounts.map(numberWriter(info, 'en'));
+  const isDrawnSo = (value: Sql): Sql =>
+    sql`${new NumberText({ ...field, plain: value }, dialect).drawn} in (${list(texts)})`;
+  return [allOf([range['>='], range['<='], dialect.anyValue([field], isDrawnSo)])];
 }

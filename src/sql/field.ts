@@ -1,7 +1,7 @@
 // A column as SQL. Every question goes by the same three things as in memory: a value, a stray word, or nothing.
 import type { Json } from '../base/json.ts';
 import type { ColumnInfo, ColumnType } from '../data/column-info.ts';
-import { LEAST_DECIMALS } from '../data/values/write-number.ts';
+import { LEAST_DECIMALS } from '../data/values/write.ts';
 import type { Dialect, Storage, Typing } from './dialects/dialect.ts';
 import { valueIn } from './dialects/standard.ts';
 import { FALSE, raw, type Sql, sql } from './fragment.ts';

@@ -1,8 +1,7 @@
 // Looks for text in a column of numbers. The text is put into the plain form of number-text.ts, and what a format
 // writes around the digits is matched here, so the database needs to know no locale.
 import { comparableNumber } from '../data/values/text.ts';
-import { MODELS_LOCALE } from '../data/values/write-amount.ts';
-import { separatorsOf, signsOf } from '../data/values/write-number.ts';
+import { MODELS_LOCALE, separatorsOf, signsOf } from '../data/values/write.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import type { Field } from './field.ts';
 import { allOf, anyOf, type Sql, sql } from './fragment.ts';

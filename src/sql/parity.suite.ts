@@ -5,7 +5,7 @@ import { createTable, openTable } from '../../test/support/engines/tables.ts';
 import { runNow } from '../base/work.ts';
 import { MemorySource } from '../data/memory/memory-source.ts';
 import { readQuery } from '../data/read-query.ts';
-import { amountWriter } from '../data/values/write-amount.ts';
+import { amountWriter } from '../data/values/write.ts';
 import { filtersFrom } from '../kinds/table/view/filter-text.ts';
 import { duckdb } from './dialects/duckdb.ts';
 import { mysql } from './dialects/mysql.ts';

@@ -2,13 +2,12 @@
 import type { Grouping, Query } from '../data/query.ts';
 import { selectCells } from './cells.ts';
 import { Conditions } from './conditions.ts';
+import type { Shape } from './describe.ts';
 import type { Dialect } from './dialects/dialect.ts';
-import type { Field } from './field.ts';
-import { empty, list, literal, type Sql, sql } from './fragment.ts';
+import { type Field, valueIn } from './field.ts';
+import { empty, list, literal, raw, type Sql, sql } from './fragment.ts';
 import { type Groups, groupsOf } from './groups.ts';
-import { sortTerms } from './order.ts';
 import { likenessOf } from './row-ids.ts';
-import type { Shape } from './shape.ts';
 
 export class Plan {
   /** The table's rows that the query is about, before its conditions. */
@@ -112,4 +111,16 @@ export function rowsUpTo(ids: readonly number[], { rows, order }: Shape): Sql {
 function rowsAt(ids: readonly number[], shape: Shape): Sql {
   const placed = sql`select t.*, row_number() over (order by ${list(shape.order)}) as vitrine_place from ${rowsUpTo(ids, shape)}`;
   return sql`(select * from (${placed}) t where t.vitrine_place in (${list(ids.map((id) => literal(id + 1)))})) t`;
+}
+
+/** Values, then stray words, then empty cells, whichever the direction. */
+export function sortTerms(field: Field, descending: boolean, dialect: Dialect): Sql[] {
+  const { info, plain, present, rank, stray } = field;
+  const by = (value: Sql): Sql => dialect.sortBy(value, raw(descending ? 'desc' : 'asc'));
+  const words = stray ? [by(stray)] : [];
+  if (rank || info.type !== 'text') return [by(rank ?? valueIn(field)), ...words];
+  // Inside a CASE, text may lose its collation. One that ignores case leaves ties.
+  const emptyLast = present ? [sql`case when ${present} then 0 else 1 end`] : [];
+  const exact = dialect.exact ? [by(dialect.exact(plain))] : [];
+  return [...emptyLast, by(plain), ...exact, ...words];
 }

@@ -1,6 +1,6 @@
 // The conditions under which a cell, as it is drawn, has some text in it.
 import { isTemporal } from '../data/column-info.ts';
-import { quotedName } from '../data/type-errors.ts';
+import { quotedName } from '../data/messages.ts';
 import { asDrawn, foldText } from '../data/values/text.ts';
 import type { Dialect, Match } from './dialects/dialect.ts';
 import { type Field, valueIn } from './field.ts';

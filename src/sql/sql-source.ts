@@ -1,6 +1,7 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
 import { checkOptions, FUNCTION, type OptionTypes, oneOf, required, wholeNumber } from '../base/options.ts';
 import { type Asker, type Connector, connectors, type DataSource } from '../data/connector.ts';
+import { columnsOf, fieldsOf, ownOrderOf, type Shape } from './describe.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { duckdb } from './dialects/duckdb.ts';
 import { mysql } from './dialects/mysql.ts';
@@ -8,9 +9,7 @@ import { postgres } from './dialects/postgres.ts';
 import { sqlite } from './dialects/sqlite.ts';
 import { trino } from './dialects/trino.ts';
 import type { Sql } from './fragment.ts';
-import { ownOrderOf } from './own-order.ts';
 import { RefusedError, Runner } from './runner.ts';
-import { columnsOf, fieldsOf, type Shape } from './shape.ts';
 import { SqlTable } from './sql-table.ts';
 import { checkStatement, Statement, type StoredStatement } from './statement.ts';
 

@@ -1,19 +1,29 @@
 import type { Fields } from '../base/intake.ts';
 import type { Json, JsonObject } from '../base/json.ts';
 import { count } from '../base/text.ts';
+import { distinct, TextMap } from '../base/text-map.ts';
+import { requireRows } from '../data/arguments.ts';
 import type { ColumnInfo } from '../data/column-info.ts';
+import { binRemarks, lookalikeRemark, skippedRemark } from '../data/messages.ts';
 import type { Grouping, Query } from '../data/query.ts';
-import { requireRows } from '../data/row-numbers.ts';
-import type { Answer, AnswerRow, Asking, Live, Profile, TableSource } from '../data/table-source.ts';
+import {
+  type Answer,
+  type AnswerRow,
+  type Asking,
+  LISTED_WORDS,
+  type Live,
+  type Profile,
+  type TableSource,
+} from '../data/table-source.ts';
+import { matchKey } from '../data/values/text.ts';
 import { readRow } from './cells.ts';
+import type { Conditions } from './conditions.ts';
+import type { Shape } from './describe.ts';
 import type { Field, StoredField } from './field.ts';
-import { render, type Sql, sql } from './fragment.ts';
-import { groupNotes, skippedNotes } from './notes.ts';
+import { allOf, list, numbered, render, type Sql, sql, TRUE } from './fragment.ts';
 import { Plan, rowsUpTo } from './plan.ts';
-import { profileOf } from './profile.ts';
 import { idsByCells, idsByKey, keyError } from './row-ids.ts';
 import type { Fetch } from './runner.ts';
-import type { Shape } from './shape.ts';
 import { checkStatement } from './statement.ts';
 
 type Counts = Pick<Answer, 'total' | 'matched' | 'uncounted'> & { blanks?: number };
@@ -154,5 +164,76 @@ function firstCells(row: Omit<AnswerRow, 'id'>, width: number): Omit<AnswerRow, 
     cells: cells.slice(0, width),
     shown: shown.slice(0, width),
     ...(amounts && { amounts: amounts.slice(0, width) }),
+  };
+}
+
+/** Counts the stray words that comparisons and figures passed over. Only a column that can have some costs a query. */
+export async function skippedNotes(
+  from: Sql,
+  { skipping, others, all }: Conditions,
+  aggregated: readonly Field[],
+  fetch: Fetch,
+): Promise<string[]> {
+  const among = new Map<Field, Sql>();
+  for (const field of aggregated) if (field.stray) among.set(field, all);
+  for (const { field } of skipping) among.set(field, TRUE);
+  if (among.size === 0) return [];
+  const words = [...among].map(
+    ([{ stray }, condition]) => sql`case when ${stray} is not null and ${condition} then ${stray} end`,
+  );
+  const figures = words.flatMap((word) => [sql`count(${word})`, sql`min(${word})`]);
+  const [found = {}] = (await fetch(sql`select ${list(numbered('v', figures))} from ${from} where ${allOf(others)}`))
+    .rows;
+  return [...among.keys()].flatMap(({ info }, index) => {
+    const cells = Number(found[`v${2 * index}`]);
+    return cells > 0 ? skippedRemark(info, cells, String(found[`v${2 * index + 1}`])) : [];
+  });
+}
+
+/** How groups were made, and whether two on this page have keys that a filter would take for the same. */
+export function groupNotes(
+  { grouping }: Query,
+  fields: readonly Field[],
+  page: Pick<Answer, 'columns' | 'rows'>,
+): string[] {
+  return (grouping?.keys ?? []).flatMap((key) => {
+    const { info } = fields[key.column] as Field;
+    const place = page.columns.findIndex(({ name }) => name === key.name);
+    const texts =
+      info.type === 'text' ? distinct(page.rows.flatMap(({ cells }) => cells[place] ?? []).map(String)) : [];
+    const seen = new TextMap<string>();
+    for (const text of texts) {
+      const twin = seen.get(matchKey(text));
+      if (twin !== undefined) return lookalikeRemark({ ...info, name: key.name }, [twin, text]);
+      seen.set(matchKey(text), text);
+    }
+    return binRemarks(key, info);
+  });
+}
+
+/** Answers a grouping as if the table had only this column, and only the rows in which it is filled. */
+type AskFilled = (field: StoredField, grouping: Grouping, limit: number) => Promise<Answer>;
+
+export async function profileOf(field: StoredField, length: number, ask: AskFilled): Promise<Profile> {
+  const { info, stray } = field;
+  const ends = (['min', 'max', 'count'] as const).map((op) => ({ op, column: 0, name: op }));
+  const extent = info.type === 'text' ? undefined : await ask(field, { keys: [], aggregates: ends, having: [] }, 1);
+  const [least = null, most = null, values = 0] = extent?.rows[0]?.cells ?? [];
+
+  const strays: StoredField | undefined = stray && {
+    ...field,
+    info: { name: info.name, type: 'text' },
+    storage: 'text',
+    plain: stray,
+    stray: undefined,
+  };
+  const worded = extent ? extent.matched > Number(values) && strays : field;
+  const byWord = { keys: [{ column: 0, name: 'word' }], aggregates: [], having: [] };
+  const { matched = 0, total = 0, rows = [] } = worded ? await ask(worded, byWord, LISTED_WORDS) : {};
+  return {
+    ...(least !== null && { range: [least, most] as [Json, Json] }),
+    empty: Math.max(0, length - Number(values) - matched),
+    placeholders: [],
+    words: { cells: matched, distinct: total, first: rows.map(({ cells }) => String(cells[0])) },
   };
 }

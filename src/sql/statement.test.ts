@@ -2,8 +2,7 @@ import { RichContent, Vitrine } from 'mcp-vitrine';
 import { sqlSource } from 'mcp-vitrine/sql';
 import { expect, test } from 'vitest';
 import { postgres } from './dialects/postgres.ts';
-import { checkStatement } from './statement.ts';
-import { paramOf } from './stored-params.ts';
+import { checkStatement, paramOf } from './statement.ts';
 
 const run = () => [];
 const sourceOf = (dialect) => new Vitrine().source('shop', sqlSource({ dialect, run }));

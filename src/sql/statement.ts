@@ -1,11 +1,13 @@
 // An author's query, with its outermost ORDER BY taken apart. Databases may drop the order of a subquery.
+
+import { toUint8Array } from 'js-base64';
+import { toBase64 } from '../base/bytes.ts';
 import { Intake } from '../base/intake.ts';
-import type { Json } from '../base/json.ts';
+import type { Json, JsonObject } from '../base/json.ts';
+import { MAX_NESTING } from '../base/limits.ts';
 import { count } from '../base/text.ts';
 import type { Syntax } from './dialects/dialect.ts';
 import { empty, list, raw, SharedParam, type Sql, sql } from './fragment.ts';
-import { paramOf, storedParam } from './stored-params.ts';
-import { type Token, tokensOf } from './tokens.ts';
 
 const MAX_LENGTH = 1_000_000;
 const MAX_PARAMS = 30_000;
@@ -162,4 +164,72 @@ function joined(pieces: Piece[]): Sql {
     pieces.map(({ param, text }) => param ?? raw(text)),
     '',
   );
+}
+
+// Splits an author's SQL as far as is needed to find its parameters and its outermost clauses. It parses nothing.
+
+export interface Token {
+  kind: 'space' | 'string' | 'name' | 'parameter' | 'word' | 'sign';
+  text: string;
+  /** How many brackets it is inside. */
+  depth: number;
+}
+
+const KINDS = ['space', 'string', 'name', 'parameter', 'word', 'sign'] as const;
+
+/** Throws for text that could not stand between brackets as one query. A comment is a space. */
+export function tokensOf(text: string, { comment, string, quotedName, parameter }: Syntax): Token[] {
+  const pattern = new RegExp(
+    `(?<space>\\s+|${comment.source})|(?<string>${string.source})|(?<name>${quotedName.source})|` +
+      `(?<parameter>${parameter.source})|(?<word>[\\w\\u0080-\\uffff][\\w$\\u0080-\\uffff]*)|(?<sign>/\\*|[\\s\\S])`,
+    'g',
+  );
+  const tokens: Token[] = [];
+  let depth = 0;
+  for (const { 0: piece, groups = {} } of text.matchAll(pattern)) {
+    const kind = KINDS.find((each) => groups[each] !== undefined) as Token['kind'];
+    const sign = kind === 'sign' ? piece : ' ';
+    if (["'", '"', '`', '/*'].includes(sign)) refuse(`has a ${sign} that is not closed`);
+    if (')]}'.includes(sign) && --depth < 0) refuse(`has a ${sign} that closes nothing`);
+    tokens.push({ kind, text: piece, depth });
+    if ('([{'.includes(sign)) depth++;
+    if (depth > MAX_NESTING) refuse(`has brackets deeper than the limit of ${MAX_NESTING} levels`);
+  }
+  if (depth > 0) refuse('has a bracket that is not closed');
+  const query = tokens.slice(0, tokens.findLastIndex(({ kind, text }) => kind !== 'space' && text !== ';') + 1);
+  if (query.length === 0) refuse('is empty');
+  if (query.some(({ text }) => text === ';')) refuse('has more than one statement');
+  return query;
+}
+
+/** The message must not quote the SQL, since a tool's errors reach the model. */
+function refuse(cause: string): never {
+  throw new TypeError(`Invalid statement: its SQL ${cause}.`);
+}
+
+// An author's parameters as JSON, so that a query runs with the same values after a restart or on another node.
+
+/** A value that is not plain JSON is an object with one key, which names its type. */
+export function storedParam(value: unknown, intake: Intake): Json {
+  if (value === undefined) intake.fail('it is undefined. For no value, pass null');
+  if (typeof value === 'bigint') return { bigint: String(value) };
+  if (typeof value === 'number' && !Number.isFinite(value)) return { number: String(value) };
+  if (value instanceof Date) return { date: intake.json(value) };
+  if (value instanceof Uint8Array) return { bytes: intake.string(toBase64(value)) };
+  if (Array.isArray(value)) return intake.list(value, (item) => storedParam(item, intake));
+  if (typeof value !== 'object' || value === null) return intake.json(value);
+  const isPlain = [Object.prototype, null].includes(Object.getPrototypeOf(value));
+  return isPlain ? { json: intake.json(value) } : intake.fail("a driver's own class cannot be stored. Pass it as text");
+}
+
+export function paramOf(stored: Json): unknown {
+  if (Array.isArray(stored)) return stored.map(paramOf);
+  if (typeof stored !== 'object' || stored === null) return stored;
+  const { bigint, number, date, bytes, json } = stored as JsonObject;
+  if (typeof bigint === 'string') return BigInt(bigint);
+  if (typeof number === 'string') return Number(number);
+  if (typeof date === 'string') return new Date(date);
+  if (typeof bytes !== 'string') return json;
+  // Node's drivers bind bytes only as a Buffer.
+  return globalThis.Buffer?.from(bytes, 'base64') ?? toUint8Array(bytes);
 }

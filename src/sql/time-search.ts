@@ -2,7 +2,7 @@
 import type { ColumnInfo } from '../data/column-info.ts';
 import { DAY, HOUR } from '../data/values/calendar.ts';
 import { foldText } from '../data/values/text.ts';
-import { MODELS_LOCALE, timeFormat, YEAR_FIRST } from '../data/values/write-amount.ts';
+import { MODELS_LOCALE, timeFormat, YEAR_FIRST } from '../data/values/write.ts';
 import type { Dialect, Match } from './dialects/dialect.ts';
 import { clockIn, type Field } from './field.ts';
 import { anyOf, list, literal, raw, type Sql, sql } from './fragment.ts';

@@ -2,10 +2,10 @@
 // are read, so the text does not depend on how they are held in memory.
 import type { Json } from '../base/json.ts';
 import { inBatches, type Work } from '../base/work.ts';
-import { type Cells, CellsBuilder, type Dictionary } from '../data/memory/cells.ts';
-import { NumeralShape } from '../data/memory/numeral-shape.ts';
-import { TextList } from '../data/memory/text-list.ts';
-import { TimeShape } from '../data/memory/time-shape.ts';
+import { type Cells, CellsBuilder, type Dictionary } from '../data/cells/cells.ts';
+import { NumeralShape } from '../data/cells/numeral-shape.ts';
+import { TextList } from '../data/cells/text-list.ts';
+import { TimeShape } from '../data/cells/time-shape.ts';
 import { characterRecords, PIECE_LENGTH, record, type TextRecord } from './text-records.ts';
 
 const ROWS_PER_RECORD = 32_768;

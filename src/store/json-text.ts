@@ -2,7 +2,7 @@
 // rows may come on lines that start with `ROWS_MARK`, so that a large table is never unpacked all at once.
 import type { Json } from '../base/json.ts';
 import { runInSlices, Slices } from '../base/work.ts';
-import { type CellTable, CellTableBuilder } from '../data/memory/cell-table.ts';
+import { type CellTable, CellTableBuilder } from '../data/cells/cell-table.ts';
 import type { PackedResult } from './store.ts';
 import type { Pieces } from './text-records.ts';
 

@@ -5,7 +5,7 @@ import type { ContentPart } from '../content/parts.ts';
 import type { HeldStatement } from '../content/statements.ts';
 import type { Connector } from '../data/connector.ts';
 import type { TableSource } from '../data/table-source.ts';
-import { declaredBy } from '../kinds/table/server/declared.ts';
+import { declaredBy } from '../kinds/table/server/columns.ts';
 import type { TablePayload } from '../kinds/table/types.ts';
 import type { AskedResult, Databases, OpenResult } from './open-result.ts';
 

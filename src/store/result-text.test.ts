@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { many } from '../../test/support/content.ts';
 import { runNow } from '../base/work.ts';
-import { CellTable } from '../data/memory/cell-table.ts';
+import { CellTable } from '../data/cells/cell-table.ts';
 import { parseResultText, resultText } from './result-text.ts';
 
 const tableOf = (rows, width) => ({ kind: 'table', rows: runNow(CellTable.from(rows, width)), title: '\n \t[1]' });

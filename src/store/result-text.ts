@@ -20,8 +20,8 @@
 import type { Fields } from '../base/intake.ts';
 import { Packed } from '../base/packed.ts';
 import { runInSlices, Slices } from '../base/work.ts';
-import { CellTable } from '../data/memory/cell-table.ts';
-import type { Cells } from '../data/memory/cells.ts';
+import { CellTable } from '../data/cells/cell-table.ts';
+import type { Cells } from '../data/cells/cells.ts';
 import { ColumnReader, columnRecords } from './column-text.ts';
 import { parseJsonText } from './json-text.ts';
 import type { PackedResult } from './store.ts';

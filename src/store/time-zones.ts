@@ -1,6 +1,6 @@
 import { describe } from '../base/intake.ts';
 import type { Zones } from '../data/column-info.ts';
-import { zoneNamed } from '../data/values/zone.ts';
+import { zoneNamed } from '../data/values/calendar.ts';
 
 /** Checks the `timeZone` option at once, and gives a function for the zones of a new result. */
 export function zonesFor(option: string | undefined): () => Zones {

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../base/json.ts';
 import { clip, count, listWithin, withSeparators } from '../base/text.ts';
-import { MAX_SELECTED, rowNumbers } from '../data/row-numbers.ts';
+import { MAX_SELECTED, rowNumbers } from '../data/arguments.ts';
 import { READ_TOOL } from '../protocol/view-protocol.ts';
 import type { Entry, Picked, PickMap } from './picking.ts';
 import type { PartLink } from './view-props.ts';

@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { type ComponentType, type Context, createContext, type VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import type { Grid } from '../data/grid.ts';
+import type { Grid } from '../data/table-source.ts';
 import type { Part } from '../protocol/part.ts';
 import type { Scene } from '../protocol/view-protocol.ts';
 

@@ -1,6 +1,6 @@
 import type { Json } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
-import { MAX_SELECTED } from '../data/row-numbers.ts';
+import { MAX_SELECTED } from '../data/arguments.ts';
 import { untilReleased } from './pointer.ts';
 import { sleep } from './sleep.ts';
 

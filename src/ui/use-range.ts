@@ -1,5 +1,5 @@
 import { useRef } from 'preact/hooks';
-import { MAX_SELECTED } from '../data/row-numbers.ts';
+import { MAX_SELECTED } from '../data/arguments.ts';
 import type { Entries } from './picking.ts';
 import type { Picks } from './use-selection.tsx';
 

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Json } from '../base/json.ts';
 import { withSeparators } from '../base/text.ts';
-import { MAX_SELECTED } from '../data/row-numbers.ts';
+import { MAX_SELECTED } from '../data/arguments.ts';
 import { stemOf } from './counterparts.ts';
 import { describePicks, inOrder, type Subject } from './describe-picks.ts';
 import { useHost } from './host.ts';

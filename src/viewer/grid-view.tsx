@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useCallback } from 'preact/hooks';
-import type { Grid } from '../data/grid.ts';
+import type { Grid } from '../data/table-source.ts';
 import type * as Engine from '../kinds/table/view/engines/table.ts';
 import { Loading, Problem } from '../ui/components.tsx';
 import { loadEngine } from '../ui/engines.ts';

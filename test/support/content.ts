@@ -1,6 +1,6 @@
 // Asks content directly, without a server.
 import { parsedContents } from '../../src/content/parse.ts';
-import { typeText } from '../../src/data/profile-text.ts';
+import { typeText } from '../../src/data/messages.ts';
 import { readQuery } from '../../src/data/read-query.ts';
 import { OpenResult } from '../../src/store/open-result.ts';
 

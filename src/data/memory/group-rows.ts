@@ -1,21 +1,18 @@
 import type { Json } from '../../base/json.ts';
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
-import { type ColumnInfo, typeOfUnit } from '../column-info.ts';
+import { ARRAY_BYTES, CellsBuilder, type Dictionary } from '../cells/cells.ts';
+import { type ColumnInfo, typeOfUnit, valuesInfo } from '../column-info.ts';
+import { binRemarks, quotedName } from '../messages.ts';
 import { type Aggregate, type Grouping, type GroupKey, SHARES } from '../query.ts';
-import { binRemarks } from '../remarks.ts';
-import { quotedName } from '../type-errors.ts';
-import { UNITS } from '../values/calendar.ts';
+import { type Column, hasAmountAt, isWordAt, valueAt } from '../typing/column.ts';
+import { mergedSpellings, ownSpelling } from '../typing/spellings.ts';
+import { UNITS, zoneNamed } from '../values/calendar.ts';
 import { numberCell, withoutNoise } from '../values/numbers.ts';
-import { zoneNamed } from '../values/zone.ts';
-import { type Bins, binsColumn, figuresColumn, valuesColumn } from './answer-columns.ts';
-import { CellsBuilder, type Dictionary } from './cells.ts';
-import { type Column, hasAmountAt, isWordAt } from './column.ts';
 import { type Groups, oneGroup, splitByColumn } from './groups.ts';
 import type { Notes } from './notes.ts';
 import { gather, type Rows, rowAt } from './rows.ts';
-import { mergedSpellings, ownSpelling } from './spellings.ts';
 import { countRows, deviationsOf, extremePlaces, meansOf, quantilesOf, sumsOf } from './statistics.ts';
-import { wordRanks } from './word-order.ts';
+import { wordRanks } from './text-order.ts';
 
 /** A row for each group, in the order of their first rows. */
 export function* groupRows(
@@ -144,4 +141,59 @@ function* countValues(column: Column, rows: Rows, groups: Groups, split?: Groups
     }
   });
   return counts;
+}
+
+// The columns of grouped rows. They are columns like any other, so `having` and `sort` need nothing of their own.
+
+/** A way to put amounts together: by month, say, or in steps of 30. */
+export interface Bins {
+  /** If it is not that of the values. */
+  info?: ColumnInfo;
+  keyOf(amount: number): number;
+  /** What a bin is compared and sorted by, if not its key. */
+  amountOf?(key: number): number;
+  label(amount: number): Json;
+}
+
+export function figuresColumn(info: Pick<ColumnInfo, 'name' | 'unit' | 'format'>, amounts: Float64Array): Column {
+  const cell = (row: number): Json => numberCell(amounts[row] as number);
+  return {
+    info: { ...info, type: 'number' },
+    amounts,
+    words: undefined,
+    cell,
+    bytes: ARRAY_BYTES + amounts.byteLength,
+  };
+}
+
+/** The values that a column has at some rows. A row of -1 gives an empty cell. */
+export function* valuesColumn(name: string, column: Column, rows: Int32Array | Uint32Array): Work<Column> {
+  const amounts = column.amounts && new Float64Array(rows.length);
+  const words = column.words && { ...column.words, codes: new Uint32Array(rows.length) };
+  yield* inBatches(rows.length, (from, to) => {
+    for (let index = from; index < to; index++) {
+      const row = rows[index] as number;
+      if (amounts) amounts[index] = column.amounts?.[row] ?? NaN;
+      if (words && row >= 0) words.codes[index] = column.words?.codes[row] as number;
+    }
+  });
+  const cell = (index: number): Json => (rows[index] === -1 ? null : valueAt(column, rows[index] as number));
+  return { info: valuesInfo(column.info, name), amounts, words, cell, bytes: 3 * ARRAY_BYTES + 16 * rows.length };
+}
+
+/** A column of values with each amount replaced by its bin. Words and empty cells stay as they are. */
+export function* binsColumn(
+  values: Column,
+  { info = values.info, keyOf, amountOf = (key) => key, label }: Bins,
+): Work<Column> {
+  const before = values.amounts ?? new Float64Array();
+  const amounts = values.amounts && new Float64Array(before.length);
+  const fill = (from: number, to: number): void =>
+    amounts?.set(
+      before.subarray(from, to).map((amount) => (Number.isNaN(amount) ? NaN : amountOf(keyOf(amount)))),
+      from,
+    );
+  yield* inBatches(before.length, fill, 1_024);
+  const cell = (row: number): Json => (hasAmountAt(values, row) ? label(amounts?.[row] as number) : values.cell(row));
+  return { ...values, info, amounts, cell, bytes: values.bytes + before.byteLength };
 }

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { runInSlices, runNow } from '../../base/work.ts';
+import { CellTable } from '../cells/cell-table.ts';
 import { readQuery } from '../read-query.ts';
 import { tableSourceSuite } from '../table-source.suite.ts';
-import { CellTable } from './cell-table.ts';
 import { MemorySource } from './memory-source.ts';
 import { orderByKeys } from './order-by-keys.ts';
 

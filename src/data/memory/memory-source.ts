@@ -1,19 +1,22 @@
 import { beforeHeavyWork } from '../../base/heavy-work.ts';
 import { type Kept, LatestKept } from '../../base/kept.ts';
 import { forEachIndex, runInSlices, type Work } from '../../base/work.ts';
-import type { ColumnInfo, Zones } from '../column-info.ts';
-import { askedNames } from '../column-names.ts';
-import { withDisplay } from '../display.ts';
-import type { Grid } from '../grid.ts';
+import { requireRows } from '../arguments.ts';
+import { CellTable } from '../cells/cell-table.ts';
+import { askedNames, type ColumnInfo, type Zones } from '../column-info.ts';
+import { withDisplay } from '../format.ts';
 import { canAggregate, type Query } from '../query.ts';
-import type { Answer, AnswerRow, Asking, Profile, TableSource } from '../table-source.ts';
-import { CellTable } from './cell-table.ts';
-import { type Column, shownAt } from './column.ts';
-import { Conventions } from './conventions.ts';
-import { profileOf } from './profile.ts';
-import { rowAt } from './rows.ts';
-import { type Selection, select } from './select.ts';
-import { type SurveyedColumn, surveyColumn, typeSurveyed } from './type-column.ts';
+import type { Answer, AnswerRow, Asking, Grid, Profile, TableSource } from '../table-source.ts';
+import { type Column, shownAt } from '../typing/column.ts';
+import { Conventions } from '../typing/conventions.ts';
+import { type SurveyedColumn, surveyColumn, typeSurveyed } from '../typing/type-column.ts';
+import { filterRows } from './filter.ts';
+import { groupRows } from './group-rows.ts';
+import { Notes } from './notes.ts';
+import { type Rows, rowAt, rowsOf } from './rows.ts';
+import { searchRows } from './search.ts';
+import { firstRows, sortRows } from './sort.ts';
+import { profileOf } from './statistics.ts';
 
 const CELLS_PER_STEP = 1_024;
 /** To read more cells than this at once is heavy work. */
@@ -157,4 +160,50 @@ function* readRows(columns: readonly Column[], length: number, idAt: (index: num
   };
   yield* forEachIndex(length, read, Math.ceil(CELLS_PER_STEP / (columns.length || 1)));
   return rows;
+}
+
+/** The answer to a query, before it is cut into pages. */
+export interface Selection {
+  /** The table's own, or those of its groups. */
+  columns: readonly Column[];
+  /** In order. For a first page they may stop short of `total`. */
+  rows: Rows;
+  total: number;
+  matched: number;
+  notes: string[];
+  /** What it takes besides the table. */
+  bytes: number;
+}
+
+export function* select(table: readonly Column[], length: number, query: Query): Work<Selection> {
+  const { ids, search, locale, filters = [], grouping, sort, offset, limit } = query;
+  requireRows(ids, length);
+  const notes = new Notes();
+  let columns = table;
+  let rows: Rows = ids ? rowsOf(Uint32Array.from(ids)) : { length };
+  if (search) rows = yield* searchRows(columns, rows, search, length, locale);
+  rows = yield* filterRows(columns, rows, filters, notes, locale);
+  const matched = rows.length;
+
+  if (grouping) {
+    const grouped = yield* groupRows(table, rows, grouping, notes);
+    columns = grouped.columns;
+    rows = yield* filterRows(columns, { length: grouped.length }, grouping.having, notes);
+    // Each sort keeps the order of the one before among its ties, so the last key goes first.
+    for (const key of columns.slice(0, grouping.keys.length).reverse()) rows = yield* sortRows(key, rows, false);
+  }
+  const total = rows.length;
+  if (sort) {
+    const column = columns[sort.column] as Column;
+    notes.addDoubt(column.info);
+    const isFirstPage = offset === 0 && !grouping;
+    rows = yield* isFirstPage
+      ? firstRows(column, rows, sort.descending, limit)
+      : sortRows(column, rows, sort.descending);
+  }
+  const bytes = (grouping ? columns : []).reduce(
+    (sum, column) => sum + column.bytes,
+    1_000 + (rows.ids?.buffer.byteLength ?? 0),
+  );
+  return { columns, rows, total, matched, notes: notes.list(), bytes };
 }

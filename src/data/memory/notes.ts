@@ -1,10 +1,10 @@
 import { TextMap } from '../../base/text-map.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
+import { textsPerStep } from '../cells/cells.ts';
 import type { ColumnInfo } from '../column-info.ts';
-import { doubtRemarks, lookalikeRemark, sameNumberRemark, skippedRemark } from '../remarks.ts';
+import { doubtRemarks, lookalikeRemark, sameNumberRemark, skippedRemark } from '../messages.ts';
+import type { Column } from '../typing/column.ts';
 import { matchKey } from '../values/text.ts';
-import { textsPerStep } from './cells.ts';
-import type { Column } from './column.ts';
 import { byCode, keepRows, type Rows, rowAt } from './rows.ts';
 
 /** Among more groups than this, none are searched for that look alike. */

@@ -1,9 +1,10 @@
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
+import { textsPerStep } from '../cells/cells.ts';
 import { isTemporal } from '../column-info.ts';
-import { asDrawn, foldText } from '../values/text.ts';
-import { amountTest, type Match } from './amount-search.ts';
-import { textsPerStep } from './cells.ts';
-import { type Column, hasAmountAt, type Words } from './column.ts';
+import { type Column, hasAmountAt, shownAt, valueAt, type Words } from '../typing/column.ts';
+import { DAY, HOUR, MINUTE } from '../values/calendar.ts';
+import { asDrawn, comparableNumber, foldText, withPlainSigns } from '../values/text.ts';
+import { amountWriter, MODELS_LOCALE, separatorsOf, signsOf, YEAR_FIRST } from '../values/write.ts';
 import { byCode, keepRows, type Rows, rowAt, rowByRow } from './rows.ts';
 
 /** A row may have to be written out to be tested, which takes about a microsecond. */
@@ -66,4 +67,111 @@ export function* searchRows(
     rows,
     rowByRow((row) => found[row] === 1),
   );
+}
+
+// Looks for text in numbers and dates, which have to be written out first.
+
+const MAX_REMEMBERED = 50_000;
+/** Every month, weekday and hour, and every size and plural of a number. */
+const SAMPLE_TIMES = Array.from({ length: 168 }, (_, step) => Date.UTC(2024, 0, 1) + step * (15 * DAY + HOUR));
+const SAMPLE_NUMBERS = Array.from({ length: 16 }, (_, power) => [1, 2, -5, 1.5].map((n) => n * 10 ** power)).flat();
+
+export type Match = 'includes' | 'startsWith';
+
+type Test = (row: number) => boolean;
+
+/** Tests a row that has an amount. Nothing if no amount can have the text, which is already folded. */
+export function amountTest(column: Column, wanted: string, match: Match, locale: string | undefined): Test | undefined {
+  if (column.info.type === 'number') return numberTest(column, withPlainSigns(wanted), match, locale);
+  if (!isTemporal(column.info)) return undefined;
+  // Under a format the person does not see what was written, and must not get rows for its seconds.
+  const isCovered = column.info.format && locale && !YEAR_FIRST.test(wanted);
+  const written = isCovered ? undefined : writtenTimeTest(column, wanted, match);
+  const formatted = column.info.format && formattedTimeTest(column, wanted, match, locale ?? MODELS_LOCALE);
+  return written && formatted ? (row) => written(row) || formatted(row) : (written ?? formatted);
+}
+
+function numberTest({ info, amounts }: Column, wanted: string, match: Match, locale?: string): Test | undefined {
+  if (!/\p{Nd}/u.test(wanted)) return undefined;
+  const write = amountWriter(info, locale ?? MODELS_LOCALE);
+  if (info.format ? lacksWords(wanted, `0e ${SAMPLE_NUMBERS.map(write).join(' ')}`) : /[^\P{L}e]/u.test(wanted)) {
+    return undefined;
+  }
+  const group = comparableNumber(signsOf(locale ?? MODELS_LOCALE, info.format).group);
+  const separator = separatorsOf(group);
+  // A number is found with or without its separators, whichever way it is shown.
+  const bare = wanted.replace(separator, '');
+  if (!info.format && !info.decimals) return (row) => String(amounts?.[row])[match](bare);
+
+  const isShown = remembering((amount) => {
+    const shown = comparableNumber(write(amount));
+    return shown[match](wanted) || (shown.includes(group) && shown.replace(separator, '')[match](bare));
+  });
+  const mayBeShown = digitsTest(wanted, info.format);
+  const pasted = Number(bare);
+  return (row) => {
+    const amount = amounts?.[row] as number;
+    const plain = String(amount);
+    // The model reads every digit. The person may paste a whole number from elsewhere.
+    return (locale ? amount === pasted : plain[match](bare)) || (mayBeShown(plain) && isShown(amount));
+  };
+}
+
+/**
+ * Rules out most numbers before they are written. Padding only adds zeros at the ends, and rounding only raises the last
+ * other digit by one, so the digits of a search must be nearly those of the plain number.
+ */
+function digitsTest(wanted: string, format: Intl.NumberFormatOptions = {}): (plain: string) => boolean {
+  const digits = [...wanted.replace(/\D/g, '').replace(/^0+|0+$/g, '')];
+  const last = Number(digits.pop());
+  if (!last || /\de/.test(wanted) || 'roundingIncrement' in format || 'notation' in format) return () => true;
+  // A lone 1 may have been carried from nines.
+  const before = last === 1 && digits.length === 0 ? '09' : last - 1;
+  const pattern = new RegExp([...digits, `[${before}${last}]`].join('\\.?'));
+  return (plain) => pattern.test(plain);
+}
+
+function writtenTimeTest(column: Column, wanted: string, match: Match): Test | undefined {
+  if (!(/^[-+\d.:/ tzuc]+$/.test(wanted) || (column.shown && column.words))) return undefined;
+  // Summaries and groups give a date with its year first, so it is found that way too.
+  const read = YEAR_FIRST.test(wanted) ? valueAt : shownAt;
+  let [lastAmount, lastCode, passed] = [NaN, 0, false];
+  return (row) => {
+    const [amount, code] = [column.amounts?.[row] as number, column.words?.codes[row] ?? 0];
+    if (amount !== lastAmount || code !== lastCode) passed = String(read(column, row)).toLowerCase()[match](wanted);
+    [lastAmount, lastCode] = [amount, code];
+    return passed;
+  };
+}
+
+function formattedTimeTest({ info, amounts }: Column, wanted: string, match: Match, locale: string): Test | undefined {
+  const write = amountWriter(info, locale);
+  if (lacksWords(wanted, SAMPLE_TIMES.map(write).join(' '))) return undefined;
+  const isShown = remembering((amount) => foldText(write(amount))[match](wanted));
+  const grain = grainOf(info.format ?? {});
+  return (row) => isShown(Math.floor((amounts?.[row] as number) / grain) * grain);
+}
+
+/** A format writes all the times in one such span alike, since today's zones differ by quarters of an hour. */
+function grainOf({ timeStyle, minute, second, fractionalSecondDigits }: Intl.DateTimeFormatOptions): number {
+  if (second || fractionalSecondDigits || (timeStyle && timeStyle !== 'short')) return 1;
+  return timeStyle || minute ? MINUTE : 15 * MINUTE;
+}
+
+/** Most searches have a word that a format never writes, and so cost nothing. */
+function lacksWords(wanted: string, samples: string): boolean {
+  const shapeOf = (text: string): string => text.replace(/\p{Nd}+/gu, '0');
+  const known = shapeOf(foldText(samples));
+  return (shapeOf(wanted).match(/[\p{L}0]+/gu) ?? []).some((word) => !known.includes(word));
+}
+
+/** Prices and days come again and again, and writing one is slow. */
+function remembering(test: (amount: number) => boolean): (amount: number) => boolean {
+  const known = new Map<number, boolean>();
+  return (amount) => {
+    if (known.has(amount)) return known.get(amount) as boolean;
+    const passed = test(amount);
+    if (known.size < MAX_REMEMBERED) known.set(amount, passed);
+    return passed;
+  };
 }

@@ -1,9 +1,9 @@
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
-import { textsPerStep } from './cells.ts';
-import { type Column, hasAmountAt, isWordAt, type Words, wordKey } from './column.ts';
+import { textsPerStep } from '../cells/cells.ts';
+import { type Column, hasAmountAt, isWordAt, type Words, wordKey } from '../typing/column.ts';
 import { orderByKeys } from './order-by-keys.ts';
 import { byRange, gather, keepRows, type Rows, type RowTest, rowAt, rowByRow, rowsOf } from './rows.ts';
-import { compareWords, wordRanks } from './word-order.ts';
+import { compareWords, wordRanks } from './text-order.ts';
 
 /** The rows in order: amounts, then words, then empty cells, whichever the direction. Ties keep their order. */
 export function* sortRows(column: Column, rows: Rows, descending: boolean): Work<Rows> {

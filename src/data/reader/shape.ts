@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../base/json.ts';
-import type { PackedRows } from '../memory/cell-table.ts';
+import type { PackedRows } from '../cells/cell-table.ts';
 import type { Delimiter } from '../values/locale.ts';
 import { cellText } from '../values/text.ts';
 

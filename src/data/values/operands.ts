@@ -1,12 +1,11 @@
 import type { Json } from '../../base/json.ts';
 import { type ColumnInfo, isTemporal } from '../column-info.ts';
+import { quotedName } from '../messages.ts';
 import type { Operand } from '../query.ts';
-import { quotedName } from '../type-errors.ts';
-import { clockOfDay, clockText, DAY, dayText, monthsLater } from './calendar.ts';
+import { clockOfDay, clockText, DAY, dayText, monthsLater, zoneNamed } from './calendar.ts';
 import { readDate } from './dates.ts';
 import { isSameUnit, numberCell, readNumber } from './numbers.ts';
 import { type Reading, readBoolean } from './reading.ts';
-import { zoneNamed } from './zone.ts';
 
 /**
  * The amounts that a filter's value stands for: `from` alone, or with `until` all from there to just before that. An

@@ -3,8 +3,8 @@
 import type { JsonObject } from '../../base/json.ts';
 import { distinct, TextMap } from '../../base/text-map.ts';
 import type { ColumnInfo } from '../../data/column-info.ts';
+import { quotedName } from '../../data/messages.ts';
 import type { Query } from '../../data/query.ts';
-import { quotedName } from '../../data/type-errors.ts';
 import { readNumber } from '../../data/values/numbers.ts';
 import { cellText } from '../../data/values/text.ts';
 import { ADDS_UP, aggregateAddsUp } from '../../kinds/chart/adds-up.ts';

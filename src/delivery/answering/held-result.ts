@@ -2,7 +2,7 @@ import type { ServerContext } from '@modelcontextprotocol/server';
 import { describe, isRecord } from '../../base/intake.ts';
 import type { Json } from '../../base/json.ts';
 import type { ColumnType } from '../../data/column-info.ts';
-import type { Question } from '../../data/question.ts';
+import type { Question } from '../../data/query.ts';
 import { readQuery } from '../../data/read-query.ts';
 import type { AnswerRow } from '../../data/table-source.ts';
 import type { HeldResults } from '../../store/held-results.ts';

@@ -3,7 +3,7 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
 import { type Fields, isRecord } from '../../base/intake.ts';
 import { parseContent } from '../../content/parse.ts';
-import { readRowNumbers, rowNumbers } from '../../data/row-numbers.ts';
+import { readRowNumbers, rowNumbers } from '../../data/arguments.ts';
 import { isHandle, type ViewRequest } from '../../protocol/view-protocol.ts';
 import { builtInKinds } from '../../rich-content/built-in-kinds.ts';
 import type { HeldResults } from '../../store/held-results.ts';

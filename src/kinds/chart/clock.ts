@@ -1,8 +1,7 @@
 // Charts draw every time as a clock on a UTC axis, so that nothing depends on the zone of the machine that draws.
 // The server writes instants with the offset of the result's zone, and the drawing reads the clock as it is written.
-import { clockText, DAY, dayStart, dayText, offsetText, zonedText } from '../../data/values/calendar.ts';
+import { clockText, DAY, dayStart, dayText, offsetText, zonedText, zoneNamed } from '../../data/values/calendar.ts';
 import { readDate } from '../../data/values/dates.ts';
-import { zoneNamed } from '../../data/values/zone.ts';
 
 /** NaN for a value that is no time. */
 export function clockOf(value: unknown): number {

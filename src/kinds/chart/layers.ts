@@ -4,7 +4,7 @@ import type { Json } from '../../base/json.ts';
 import { count } from '../../base/text.ts';
 import { TextMap } from '../../base/text-map.ts';
 import type { ColumnType } from '../../data/column-info.ts';
-import type { Grid } from '../../data/grid.ts';
+import type { Grid } from '../../data/table-source.ts';
 
 export const NEGATIVE_SHARES = 'A negative value is drawn as a share by its size, as if it were positive.';
 

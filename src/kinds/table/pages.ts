@@ -7,8 +7,8 @@ import type { AnswerRow, Asking, TableSource } from '../../data/table-source.ts'
 import { cellText } from '../../data/values/text.ts';
 import { exportPage } from './csv.ts';
 import { distributionOf } from './distribution.ts';
-import { figuresFor } from './page-figures.ts';
 import { pageRow, wholeRow } from './page-rows.ts';
+import { figuresFor } from './totals.ts';
 import { type CsvPage, type Distribution, pageSize, type TablePage } from './types.ts';
 
 const MAX_WHOLE_ROWS = 1_000;

@@ -1,6 +1,8 @@
 import type { Json, JsonObject } from '../../base/json.ts';
 import type { ColumnDisplay, ColumnInfo, ColumnType, Zones } from '../../data/column-info.ts';
+import type { Grid } from '../../data/table-source.ts';
 import type { Delimiter, Origin } from '../../data/values/locale.ts';
+import { cellText } from '../../data/values/text.ts';
 
 export interface ColumnDeclaration extends ColumnDisplay {
   name: string;
@@ -125,4 +127,20 @@ export function pageSize(columns: number): number {
 /** About how many digits wide a text is. East Asian characters take two. */
 export function textWidth(text: string): number {
   return text.slice(0, 80).replace(/[\u2e80-\ud7ff\uf900-\uffef]/g, '00').length;
+}
+
+/** `columns` must describe the first headers, in their order, as `parseTable` arranges. */
+export function gridOf(table: Omit<TablePayload<Grid['rows']>, 'title'>): Grid {
+  const { headers, rows, columns = [], locale, delimiter, facts } = table;
+  const declared = columns.map((option): ColumnDeclaration => (typeof option === 'string' ? { name: option } : option));
+  return {
+    headers,
+    rows,
+    locale,
+    delimiter,
+    types: declared.map(({ type }) => type ?? null),
+    locales: declared.map((column) => column.locale),
+    displays: declared.map(({ name: _name, type: _type, locale: _locale, ...display }) => display),
+    notes: [facts?.caution].flat().map(cellText).filter(Boolean),
+  };
 }

@@ -1,11 +1,11 @@
 // SQLite has no type for times, so here a time is its milliseconds since 1970.
+
+import { lazy } from '../../base/memo.ts';
 import type { TimeUnit } from '../../data/query.ts';
-import { DAY, HOUR } from '../../data/values/calendar.ts';
-import { anyOf, empty, FALSE, literal, raw, type Sql, sql } from '../fragment.ts';
-import type { Dialect } from './dialect.ts';
-import { matchesByGlob } from './sqlite-text.ts';
-import { typingOfCells } from './sqlite-types.ts';
-import { offsetIn } from './sqlite-zones.ts';
+import { DAY, HOUR, Zone } from '../../data/values/calendar.ts';
+import { foldText, isPlaceholder } from '../../data/values/text.ts';
+import { anyOf, empty, FALSE, list, literal, raw, type Sql, sql } from '../fragment.ts';
+import type { Dialect, Match, Storage, Typing } from './dialect.ts';
 import { STANDARD_SYNTAX, standard, valueIn } from './standard.ts';
 
 const text = (value: Sql): Sql => sql`cast(${value} as text)`;
@@ -99,3 +99,116 @@ export const sqlite: Dialect = {
     );
   },
 };
+
+// In SQLite a cell has a type and a column has none, so a column is taken for what most of its first cells are.
+
+const NUMERAL = /^[-+]?((0|[1-9]\d{0,14})(\.\d+)?|\.\d+)$/;
+const TIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|[-+]\d\d(:\d\d)?)?)?$/;
+
+/** Each cell is its type, a colon and the start of its text. */
+export function typingOfCells(cells: readonly string[]): Typing {
+  const texts = cells.map((cell) => cell.slice(cell.indexOf(':') + 1).trim());
+  const storages = cells.flatMap((cell, index) => storageOf(cell.split(':')[0], texts[index] as string) ?? []);
+  const areMost = (...wanted: Storage[]): boolean =>
+    2 * storages.filter((storage) => wanted.includes(storage)).length > storages.length;
+  // One leading zero or one telephone number shows that the digits are codes.
+  if (areMost('double') && !texts.some((text) => /^(0\d+|\+\d{9,})$/.test(text))) {
+    return { storage: 'double', loose: true, fractional: texts.some((text) => /\.\d*[1-9]/.test(text)) };
+  }
+  if (areMost('date', 'clock', 'instant')) {
+    return { storage: (['instant', 'clock', 'date'] as const).find((each) => storages.includes(each)), loose: true };
+  }
+  if (areMost('binary')) return { storage: 'binary' };
+  return { storage: cells.length === 0 ? undefined : areMost('json') ? 'json' : 'text' };
+}
+
+function storageOf(type: string | undefined, text: string): Storage | undefined {
+  if (type === 'blob') return 'binary';
+  if (type !== 'text' || NUMERAL.test(text)) return 'double';
+  const [time, hours, , , zone] = TIME.exec(text) ?? [];
+  if (time) return zone ? 'instant' : hours ? 'clock' : 'date';
+  if (isPlaceholder(text)) return undefined;
+  return /^(\{\s*["}]|\[\s*["{[\]\d-])/.test(text) ? 'json' : 'text';
+}
+
+// SQLite knows the case of ASCII alone, and no accents. So a pattern lists every form of each letter.
+
+/** Latin, Greek, Cyrillic, Armenian and Vietnamese. */
+const ALPHABETS = [
+  [0x41, 0x58f],
+  [0x1e00, 0x1fff],
+] as const;
+/** SQLite refuses a pattern of over 50,000 bytes, so past this length a letter matches only in its two cases. */
+const FOLDED_LENGTH = 150;
+
+const forms = lazy(formsByLetter);
+
+export function matchesByGlob(cell: Sql, needles: readonly string[], match: Match): Sql {
+  const patterns = needles.map(patternOf);
+  if (match === 'contains') return sql`${cell} glob ${`*${patterns[0]}*`}`;
+  if (match === 'starts with') return sql`ltrim(${cell}) glob ${`${patterns[0]}*`}`;
+  const byPattern = anyOf(patterns.map((pattern) => sql`trim(${cell}) glob ${pattern}`));
+  return sql`(lower(trim(${cell})) in (${list(needles.map(foldText))}) or ${cell} glob '*[^ -~]*' and ${byPattern})`;
+}
+
+function patternOf(needle: string): string {
+  const choices = [...needle.normalize('NFC')].map((letter, index) => {
+    const cases = [letter.toLowerCase(), letter.toUpperCase()].filter((each) => [...each].length === 1);
+    const all = new Set([letter, ...cases, ...((index < FOLDED_LENGTH && forms().get(foldText(letter))) || [])]);
+    return all.size > 1 || '*?['.includes(letter) ? `[${[...all].join('')}]` : letter;
+  });
+  return choices.join('');
+}
+
+function formsByLetter(): Map<string, string> {
+  const found = new Map<string, string>();
+  for (const [first, last] of ALPHABETS) {
+    for (let code = first; code <= last; code++) {
+      const letter = String.fromCharCode(code);
+      if (/\p{L}/u.test(letter)) found.set(foldText(letter), (found.get(foldText(letter)) ?? '') + letter);
+    }
+  }
+  return found;
+}
+
+// SQLite knows no time zones, so a zone's changes are written into the query.
+
+/** Outside these years, the offset at their nearer end holds. */
+const [FIRST, LAST] = [Date.UTC(1900, 0), Date.UTC(2100, 0)];
+/** No zone keeps an offset for less time than this. */
+const STRIDE = 6 * DAY;
+
+interface Period {
+  from: number;
+  offset: number;
+}
+
+const known = new Map<string, Period[]>();
+
+export function offsetIn(timeZone: string, instant: Sql): Sql {
+  if (!known.has(timeZone)) known.set(timeZone, periodsOf(new Zone(timeZone)));
+  const choose = (periods: Period[]): Sql => {
+    const half = periods.length >> 1;
+    const { from, offset } = periods[half] as Period;
+    if (half === 0) return literal(offset);
+    const [before, after] = [choose(periods.slice(0, half)), choose(periods.slice(half))];
+    return sql`case when ${instant} < ${literal(from)} then ${before} else ${after} end`;
+  };
+  return choose(known.get(timeZone) as Period[]);
+}
+
+function periodsOf(zone: Zone): Period[] {
+  const periods = [{ from: FIRST, offset: zone.offsetAt(FIRST) }];
+  for (let start = FIRST; start < LAST; start += STRIDE) {
+    const offset = zone.offsetAt(start + STRIDE);
+    if (offset === periods.at(-1)?.offset) continue;
+    let [before, from] = [start, start + STRIDE];
+    while (from - before > 1) {
+      const middle = Math.floor((before + from) / 2);
+      if (zone.offsetAt(middle) === offset) from = middle;
+      else before = middle;
+    }
+    periods.push({ from, offset });
+  }
+  return periods;
+}

@@ -2,7 +2,7 @@
 import { sqlSource } from 'mcp-vitrine/sql';
 import { connectors } from '../../../src/data/connector.ts';
 import { readQuery } from '../../../src/data/read-query.ts';
-import { declaredBy } from '../../../src/kinds/table/server/declared.ts';
+import { declaredBy } from '../../../src/kinds/table/server/columns.ts';
 
 const TYPES = {
   sqlite: { double: 'real', text: 'text', clock: 'text', instant: 'text', bytes: 'blob' },

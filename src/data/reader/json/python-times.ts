@@ -1,6 +1,5 @@
 // Dates and times as Python prints them, with the zones of its own library, pytz, dateutil, psycopg2 and Pydantic.
-import { clockOfDay, DAY, HOUR, MINUTE, offsetText, padded } from '../../values/calendar.ts';
-import { zoneNamed } from '../../values/zone.ts';
+import { clockOfDay, DAY, HOUR, MINUTE, offsetText, padded, zoneNamed } from '../../values/calendar.ts';
 
 const FIELDS = /^(\d+(?:, \d+)*)(.*)$/s;
 const ZONE_NAME = /(?:key=|ZoneInfo\(|TzInfo |Timezone\(|zoneinfo\/)'?([\w/+-]+)'/;

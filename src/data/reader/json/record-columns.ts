@@ -4,8 +4,8 @@ import { pathTo } from '../../../base/json-path.ts';
 import { keepCompiled } from '../../../base/keep-compiled.ts';
 import { count } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
-import { type Cells, CellsBuilder } from '../../memory/cells.ts';
-import { byKeyOrder } from '../../memory/rows-reader.ts';
+import { type Cells, CellsBuilder } from '../../cells/cells.ts';
+import { byKeyOrder } from '../../cells/rows-reader.ts';
 import { isMap, MAX_FIELDS } from './is-map.ts';
 
 const MAX_COLUMNS = 2 * MAX_FIELDS;

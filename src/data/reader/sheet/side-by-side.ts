@@ -1,6 +1,6 @@
 import type { Work } from '../../../base/work.ts';
-import { CellTable, PackedRows } from '../../memory/cell-table.ts';
-import { type Cells, cellAt } from '../../memory/cells.ts';
+import { CellTable, PackedRows } from '../../cells/cell-table.ts';
+import { type Cells, cellAt } from '../../cells/cells.ts';
 import { cellText } from '../../values/text.ts';
 import type { TableShape } from '../shape.ts';
 import { kindOf } from './lines.ts';

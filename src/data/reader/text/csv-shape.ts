@@ -1,7 +1,7 @@
 // Finds the delimiter of a text, and reads the tables in it.
 import { Intake } from '../../../base/intake.ts';
 import type { Work } from '../../../base/work.ts';
-import type { Cells } from '../../memory/cells.ts';
+import type { Cells } from '../../cells/cells.ts';
 import type { Delimiter } from '../../values/locale.ts';
 import { readNumber } from '../../values/numbers.ts';
 import { type Shape, together } from '../shape.ts';

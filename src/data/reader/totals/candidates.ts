@@ -1,7 +1,7 @@
 // Finds the rows that may be totals, going by their labels alone.
 import { forEachIndex, inBatches, type Work } from '../../../base/work.ts';
-import type { CellTable } from '../../memory/cell-table.ts';
-import { type Cells, cellAt } from '../../memory/cells.ts';
+import type { CellTable } from '../../cells/cell-table.ts';
+import { type Cells, cellAt } from '../../cells/cells.ts';
 import { cellText } from '../../values/text.ts';
 import type { Sums } from './sums.ts';
 

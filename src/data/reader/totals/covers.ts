@@ -1,5 +1,5 @@
-import type { CellTable } from '../../memory/cell-table.ts';
-import type { Cells } from '../../memory/cells.ts';
+import type { CellTable } from '../../cells/cell-table.ts';
+import type { Cells } from '../../cells/cells.ts';
 import { foldText, isPlaceholder } from '../../values/text.ts';
 import { type Candidate, TOTAL, textAt } from './candidates.ts';
 import type { Sums } from './sums.ts';

@@ -1,8 +1,8 @@
 // Checks whether one row's numbers add up others, before the table's columns have types. So a cell such as `1.250` is
 // tried under both conventions.
 import { inBatches, type Work } from '../../../base/work.ts';
-import type { CellTable } from '../../memory/cell-table.ts';
-import { type Cells, cellAt } from '../../memory/cells.ts';
+import type { CellTable } from '../../cells/cell-table.ts';
+import { type Cells, cellAt } from '../../cells/cells.ts';
 import { readNumber } from '../../values/numbers.ts';
 import { cellText } from '../../values/text.ts';
 

@@ -4,7 +4,7 @@
 import type { JsonObject } from '../../../base/json.ts';
 import { count, oneLine } from '../../../base/text.ts';
 import { forEachIndex, type Work } from '../../../base/work.ts';
-import { type CellTable, PackedRows } from '../../memory/cell-table.ts';
+import { type CellTable, PackedRows } from '../../cells/cell-table.ts';
 import { cellText } from '../../values/text.ts';
 import { type TableShape, withCaution } from '../shape.ts';
 import { type Candidate, candidatesIn, MAX_CANDIDATES, textAt } from './candidates.ts';

@@ -1,7 +1,7 @@
 // Reads what a running Chart.js chart draws from the values that it parsed.
 import type { Chart, ChartMeta, Scale } from 'chart.js';
 import type { Json } from '../../../base/json.ts';
-import type { Grid } from '../../../data/grid.ts';
+import type { Grid } from '../../../data/table-source.ts';
 import { timeWriter } from '../clock.ts';
 import { isSeenDespite, type Loss, rounded } from '../layers.ts';
 

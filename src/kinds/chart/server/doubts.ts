@@ -2,7 +2,7 @@
 // picture is saved or sent without the notes under it.
 import { isObject, type Json, type JsonObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
 import { oneLine } from '../../../base/text.ts';
-import { mixedIn, mixedUnitsRemark } from '../../../data/remarks.ts';
+import { mixedIn, mixedUnitsRemark } from '../../../data/messages.ts';
 import { isSameUnit } from '../../../data/values/numbers.ts';
 import { DOUBTS, isChartJs } from '../types.ts';
 

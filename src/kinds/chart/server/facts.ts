@@ -2,7 +2,7 @@
 import { type JsonObject, listOf, objectOf } from '../../../base/json.ts';
 import { heading, listWithin, messageOf, oneLine } from '../../../base/text.ts';
 import type { PartAccess } from '../../../content/kind.ts';
-import type { Grid } from '../../../data/grid.ts';
+import type { Grid } from '../../../data/table-source.ts';
 import { everyPoint, type Series, seriesGrid } from '../chart-js/series.ts';
 import { gridOfLayers, type Layer } from '../layers.ts';
 import { caveatsOf } from '../seen.ts';

@@ -1,6 +1,6 @@
 import { type Json, type JsonObject, own } from '../../../base/json.ts';
 import type { ColumnDisplay } from '../../../data/column-info.ts';
-import type { Grid } from '../../../data/grid.ts';
+import type { Grid } from '../../../data/table-source.ts';
 import { originOf } from '../../../data/values/locale.ts';
 import { ADDS_UP } from '../adds-up.ts';
 import { channelsOf, unitsOf, valuesOf } from '../vega/units.ts';

@@ -2,8 +2,8 @@ import { dsvFormat } from 'd3-dsv';
 import { type Intake, isRecord, type Packer } from '../../../base/intake.ts';
 import { isObject, type Json, type JsonObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
 import { Packed } from '../../../base/packed.ts';
-import type { CellTable } from '../../../data/memory/cell-table.ts';
-import { RowsReader } from '../../../data/memory/rows-reader.ts';
+import type { CellTable } from '../../../data/cells/cell-table.ts';
+import { RowsReader } from '../../../data/cells/rows-reader.ts';
 import { allViews, valuesOf } from '../vega/units.ts';
 
 const LEAST_PACKED = 2_000;

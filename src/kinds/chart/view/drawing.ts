@@ -1,6 +1,6 @@
 // What the chart view and its two engines agree on.
 import type { Json, JsonObject } from '../../../base/json.ts';
-import type { Grid } from '../../../data/grid.ts';
+import type { Grid } from '../../../data/table-source.ts';
 import type { Look } from '../look.ts';
 
 export type Axis = 'x' | 'y';

@@ -1,8 +1,7 @@
 // Turns what is chosen in a chart into an action's argument and the model's description.
-import type { Json } from '../../../base/json.ts';
-import { isObject, objectOf } from '../../../base/json.ts';
+import { isObject, type Json, objectOf } from '../../../base/json.ts';
 import { clip, count, heading, listWithin, oneLine, withSeparators } from '../../../base/text.ts';
-import { MAX_SELECTED } from '../../../data/row-numbers.ts';
+import { MAX_SELECTED } from '../../../data/arguments.ts';
 import { stemOf } from '../../../ui/counterparts.ts';
 import type { Selection } from '../../../ui/view-props.ts';
 import type { Chosen } from './drawing.ts';

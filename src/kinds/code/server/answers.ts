@@ -3,7 +3,7 @@ import { beforeHeavyWork } from '../../../base/heavy-work.ts';
 import type { Fields } from '../../../base/intake.ts';
 import { runInSlices } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
-import type { Grid } from '../../../data/grid.ts';
+import type { Grid } from '../../../data/table-source.ts';
 import { usesOnly } from '../../uses-only.ts';
 import { type CodeDocument, documentOf, indexText } from '../document/document.ts';
 import type { CodePayload, CodeViewData } from '../types.ts';

@@ -1,6 +1,6 @@
 import type { Json } from '../../../base/json.ts';
 import type { ColumnType } from '../../../data/column-info.ts';
-import type { Grid } from '../../../data/grid.ts';
+import type { Grid } from '../../../data/table-source.ts';
 import { changeAt, type Diff } from '../document/diff.ts';
 import type { CodeDocument } from '../document/document.ts';
 import type { Lines } from '../document/lines.ts';

@@ -2,9 +2,8 @@
 import { isObject, type Json } from '../../../base/json.ts';
 import { pathTo, type Step } from '../../../base/json-path.ts';
 import { forEachIndex, type Work } from '../../../base/work.ts';
-import type { Grid } from '../../../data/grid.ts';
-import { CellTable } from '../../../data/memory/cell-table.ts';
-import { type Cells, CellsBuilder, cellAt } from '../../../data/memory/cells.ts';
+import { CellTable } from '../../../data/cells/cell-table.ts';
+import { type Cells, CellsBuilder, cellAt } from '../../../data/cells/cells.ts';
 import {
   batched,
   checkTableSize,
@@ -15,6 +14,7 @@ import {
   TooLargeTable,
 } from '../../../data/reader/json/record-columns.ts';
 import { cautionOnPart } from '../../../data/reader/partial-rows.ts';
+import type { Grid } from '../../../data/table-source.ts';
 import { eachOf } from './each-of.ts';
 import { type Place, wayTo } from './held-json.ts';
 import type { Rows } from './rows.ts';

@@ -1,7 +1,7 @@
 import { count, listWithin, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import { formatKind, formatMeaning, readFormat } from '../../../data/format.ts';
-import { shownAmount } from '../../../data/values/write-number.ts';
+import { shownAmount } from '../../../data/values/write.ts';
 import { percentDone } from '../progress.ts';
 import type { MetricInput, MetricsPayload, MetricsViewData } from '../types.ts';
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { clip } from '../../../base/text.ts';
-import { amountWriter } from '../../../data/values/write-amount.ts';
+import { amountWriter } from '../../../data/values/write.ts';
 import { Empty, Icon } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
 import { useBatches } from '../../../ui/show-more.tsx';

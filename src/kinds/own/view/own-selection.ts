@@ -1,7 +1,7 @@
 import { Intake } from '../../../base/intake.ts';
 import type { Json } from '../../../base/json.ts';
 import { heading, oneLine } from '../../../base/text.ts';
-import { MAX_SELECTED } from '../../../data/row-numbers.ts';
+import { MAX_SELECTED } from '../../../data/arguments.ts';
 import { describePicks } from '../../../ui/describe-picks.ts';
 import type { PickMap } from '../../../ui/picking.ts';
 import type { PartLink, Selection } from '../../../ui/view-props.ts';

@@ -2,11 +2,11 @@ import { Intake, isRecord } from '../../../base/intake.ts';
 import { jsonForm } from '../../../base/json-form.ts';
 import { contentOptions } from '../../../base/options.ts';
 import { Slices } from '../../../base/work.ts';
-import { PackedRows } from '../../../data/memory/cell-table.ts';
-import { checkTextBytes, RowsReader } from '../../../data/memory/rows-reader.ts';
+import { PackedRows } from '../../../data/cells/cell-table.ts';
+import { checkTextBytes, RowsReader } from '../../../data/cells/rows-reader.ts';
 import { readLocale } from '../../../data/values/locale.ts';
 import type { ColumnOption } from '../types.ts';
-import { nameOf, readColumnOptions } from './column-options.ts';
+import { nameOf, readColumnOptions } from './columns.ts';
 
 export interface TableOptions {
   title?: string | undefined;

@@ -1,12 +1,16 @@
 import { firstThatFit } from '../../../base/first-that-fit.ts';
 import { jsonLength } from '../../../base/json-length.ts';
+import { heading, messageOf } from '../../../base/text.ts';
+import { patienceOf } from '../../../base/time-limit.ts';
+import { runNow } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
-import type { AnswerRow } from '../../../data/table-source.ts';
-import { looksOf } from '../looks.ts';
-import { pageRow, wholeRow } from '../page-rows.ts';
-import { declaredTotals } from '../totals.ts';
+import type { AnswerRow, TableSource } from '../../../data/table-source.ts';
+import { digitsOf } from '../../../data/typing/read-numbers.ts';
+import { lookOf, looksOf, pageRow, wholeRow } from '../page-rows.ts';
+import { declaredTotals, type Figures, figuresFor, PATIENCE_MS } from '../totals.ts';
 import { pageSize, type TableViewData } from '../types.ts';
 import type { PackedTable } from './parse.ts';
+import { summarizeTable } from './summary.ts';
 
 /** A table of up to this many rows goes whole if it fits, and then needs no server. A longer one sends one page. */
 const MAX_WHOLE_ROWS = 1_000;
@@ -29,4 +33,56 @@ export async function firstView(payload: PackedTable, room: number, part: PartAc
     firstThatFit(rows.length, left, (index) => write(rows[index] as AnswerRow, infos));
   const whole = local ? rowsThatFit(wholeRow) : [];
   return { ...frame, rows: whole.length === total ? whole : rowsThatFit(pageRow) };
+}
+
+// The summary and the first view of a table that stays in a database. They share one query for its first page.
+
+/** Each range costs the database a pass over all the rows, which nobody has asked for. */
+const MAX_PROFILED_ROWS = 1_000_000;
+
+interface Opening {
+  source: TableSource;
+  rows: AnswerRow[];
+  nextId: number | undefined;
+  figures: Figures;
+}
+
+function openingOf(part: PartAccess): Promise<Opening> {
+  return part.once('opening', async () => {
+    const source = await part.table();
+    const query = { offset: 0, limit: pageSize(source.columns.length) };
+    const page = await source.query(query, { pageOnly: true });
+    return { source, rows: page.rows, nextId: page.nextId, figures: await figuresFor(source, query, page) };
+  });
+}
+
+/** One table that cannot be read must not take the rest of a dashboard with it. */
+export async function summarizeLive(payload: PackedTable, room: number, part: PartAccess): Promise<string> {
+  const opening = await openingOf(part).catch(messageOf);
+  if (typeof opening === 'string') return `${heading('Table', payload.title)}: its rows could not be read. ${opening}`;
+  const { source, rows, figures } = opening;
+  const attempt = patienceOf(figures.uncounted || figures.total > MAX_PROFILED_ROWS ? 0 : PATIENCE_MS, undefined);
+  const glance = {
+    ...figures,
+    columns: source.columns,
+    isLive: true,
+    firstRows: async (limit: number) => rows.slice(0, limit),
+    profile: (column: number) => attempt((signal) => source.profile(column, { signal })),
+  };
+  return summarizeTable(payload, glance, room);
+}
+
+export async function liveView({ title, key }: PackedTable, room: number, part: PartAccess): Promise<TableViewData> {
+  const { source, rows, nextId, figures } = await openingOf(part);
+  const { columns } = source;
+  const looks = columns.map(({ decimals: _, ...column }, index) => {
+    const amounts = Float64Array.from(rows, ({ cells }) => (column.type === 'number' ? Number(cells[index]) : NaN));
+    const { decimals } = runNow(digitsOf(amounts));
+    // Later pages may have larger numbers than this one.
+    return lookOf({ ...column, ...(decimals && { decimals, grouped: true }) }, index, rows);
+  });
+  const frame = { headers: columns.map(({ name }) => name), looks, title, key, live: true as const, ...figures };
+  const left = room - jsonLength({ ...frame, rows: [], nextId }, room);
+  const sent = firstThatFit(rows.length, left, (index) => pageRow(rows[index] as AnswerRow, columns));
+  return { ...frame, rows: sent, ...(sent.length === rows.length && { nextId }) };
 }

@@ -1,8 +1,7 @@
 import type { Json } from '../../../base/json.ts';
 import type { Kind } from '../../../content/kind.ts';
-import { CellTable } from '../../../data/memory/cell-table.ts';
-import { gridOf } from '../grid.ts';
-import type { TableViewData } from '../types.ts';
+import { CellTable } from '../../../data/cells/cell-table.ts';
+import { gridOf, type TableViewData } from '../types.ts';
 import { type PackedTable, parseTable } from './parse.ts';
 
 // The code that answers is loaded at the first result, so that a server starts sooner.
@@ -16,14 +15,14 @@ export const table: Kind<PackedTable, TableViewData> = {
 
   summarize: async (payload, room, part) =>
     payload.staysIn
-      ? (await import('./live.ts')).summarizeLive(payload, room, part)
+      ? (await import('./first-view.ts')).summarizeLive(payload, room, part)
       : (await import('./summary.ts')).summarizeHeld(payload, await part.table(), room),
 
   grid: gridOf,
 
   view: async (payload, room, part) =>
     payload.staysIn
-      ? (await import('./live.ts')).liveView(payload, room, part)
+      ? (await import('./first-view.ts')).liveView(payload, room, part)
       : (await import('./first-view.ts')).firstView(payload, room, part),
 
   // With `ready`, the view only wants to know that its requests arrive.

@@ -3,14 +3,13 @@ import type { JsonObject } from '../../../base/json.ts';
 import { jsonForm } from '../../../base/json-form.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { count } from '../../../base/text.ts';
-import { CellTable, PackedRows } from '../../../data/memory/cell-table.ts';
-import type { Cells } from '../../../data/memory/cells.ts';
-import { MAX_COLUMNS, RowsReader } from '../../../data/memory/rows-reader.ts';
+import { CellTable, PackedRows } from '../../../data/cells/cell-table.ts';
+import type { Cells } from '../../../data/cells/cells.ts';
+import { MAX_COLUMNS, RowsReader } from '../../../data/cells/rows-reader.ts';
 import { MAX_FACTS_LENGTH } from '../../../data/reader/shape.ts';
 import { DELIMITERS, type Delimiter, readLocale } from '../../../data/values/locale.ts';
 import type { TablePayload } from '../types.ts';
-import { checkDeclaration, checkKey, refuseUnknownKey } from './check-columns.ts';
-import { columnOrder, readColumnOptions } from './column-options.ts';
+import { checkDeclaration, checkKey, columnOrder, readColumnOptions, refuseUnknownKey } from './columns.ts';
 
 export type PackedTable = TablePayload<CellTable>;
 

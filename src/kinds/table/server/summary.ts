@@ -1,12 +1,10 @@
 import { pathTo } from '../../../base/json-path.ts';
 import { count, heading, listWithin, oneLine, rowLine } from '../../../base/text.ts';
-import type { ColumnInfo } from '../../../data/column-info.ts';
-import { shownName } from '../../../data/column-names.ts';
+import type { CellTable } from '../../../data/cells/cell-table.ts';
+import { type Cells, firstNested } from '../../../data/cells/cells.ts';
+import { type ColumnInfo, shownName } from '../../../data/column-info.ts';
 import { formatMeaning } from '../../../data/format.ts';
-import type { CellTable } from '../../../data/memory/cell-table.ts';
-import type { Cells } from '../../../data/memory/cells.ts';
-import { firstNested } from '../../../data/memory/nested-cells.ts';
-import { profileFacts, straysText, typeText } from '../../../data/profile-text.ts';
+import { profileFacts, straysText, typeText } from '../../../data/messages.ts';
 import type { AnswerRow, Profile, TableSource } from '../../../data/table-source.ts';
 import { declaredTotals } from '../totals.ts';
 import type { TablePage, TablePayload } from '../types.ts';

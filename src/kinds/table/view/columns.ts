@@ -1,9 +1,8 @@
 import type { JsonObject } from '../../../base/json.ts';
 import { clip } from '../../../base/text.ts';
-import { nameWithPlace } from '../../../data/column-names.ts';
+import { nameWithPlace } from '../../../data/column-info.ts';
 import { cellText } from '../../../data/values/text.ts';
-import { amountWriter } from '../../../data/values/write-amount.ts';
-import { type AmountWriter, signsOf } from '../../../data/values/write-number.ts';
+import { type AmountWriter, amountWriter, signsOf } from '../../../data/values/write.ts';
 import { type ColumnLook, MAX_CELL_LENGTH, type PageRow, shownCell, type TableViewData } from '../types.ts';
 
 export interface Column extends ColumnLook {

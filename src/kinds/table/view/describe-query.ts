@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../base/json.ts';
 import { heading } from '../../../base/text.ts';
-import { askedNames } from '../../../data/column-names.ts';
+import { askedNames } from '../../../data/column-info.ts';
 import { withReadCall } from '../../../ui/describe-picks.ts';
 import type { Description } from '../../../ui/view-props.ts';
 import type { TableViewData } from '../types.ts';

@@ -1,7 +1,7 @@
 // Reads what a person types over a column. What cannot be read is said, and never looked for as text by mistake.
 import { isTemporal } from '../../../data/column-info.ts';
+import { typeClause } from '../../../data/messages.ts';
 import type { FilterOperator, Operand } from '../../../data/query.ts';
-import { typeClause } from '../../../data/type-errors.ts';
 import { spanOf } from '../../../data/values/operands.ts';
 import type { Column } from './columns.ts';
 import { isOrdered } from './figures.ts';

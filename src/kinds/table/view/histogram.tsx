@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { count } from '../../../base/text.ts';
-import { numberWriter } from '../../../data/values/write-number.ts';
+import { numberWriter } from '../../../data/values/write.ts';
 import type { Bin } from '../types.ts';
 import type { PickedFilters } from './choices.ts';
 import type { Column } from './columns.ts';

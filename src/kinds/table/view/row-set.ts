@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../base/json.ts';
-import { rowNumbers } from '../../../data/row-numbers.ts';
+import { rowNumbers } from '../../../data/arguments.ts';
 import { type PageRow, pageSize, type TablePage, type TableViewData } from '../types.ts';
 import { Seams } from './seams.ts';
 import type { Source } from './source.ts';

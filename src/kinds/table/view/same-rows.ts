@@ -1,6 +1,6 @@
 // Finds the selected rows again after a refresh.
 import { type Json, type JsonObject, objectOf } from '../../../base/json.ts';
-import { rowNumbers } from '../../../data/row-numbers.ts';
+import { rowNumbers } from '../../../data/arguments.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { counterparts } from '../../../ui/counterparts.ts';
 import type { PickMap } from '../../../ui/picking.ts';

@@ -4,7 +4,7 @@ import { readDate } from '../../../data/values/dates.ts';
 import { isSameUnit } from '../../../data/values/numbers.ts';
 import { readAmount, spanOf } from '../../../data/values/operands.ts';
 import type { Reading } from '../../../data/values/reading.ts';
-import { ROUNDED_DECIMALS, signsOf } from '../../../data/values/write-number.ts';
+import { ROUNDED_DECIMALS, signsOf } from '../../../data/values/write.ts';
 import type { Column } from './columns.ts';
 
 export interface TypedValue {

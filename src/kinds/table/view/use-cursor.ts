@@ -1,6 +1,6 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { MAX_SELECTED } from '../../../data/row-numbers.ts';
+import { MAX_SELECTED } from '../../../data/arguments.ts';
 import { clamp } from '../../../ui/clamp.ts';
 import { isSelectAll, type RangeGestures } from '../../../ui/use-range.ts';
 import type { Virtual } from '../../../ui/use-virtual.ts';

@@ -3,9 +3,8 @@ import type { Fields } from '../../../base/intake.ts';
 import type { Json } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { clip, count, heading, listWithin, oneLine, withSeparators } from '../../../base/text.ts';
-import { readCount, readList } from '../../../data/arguments.ts';
-import type { Grid } from '../../../data/grid.ts';
-import { MAX_SELECTED } from '../../../data/row-numbers.ts';
+import { MAX_SELECTED, readCount, readList } from '../../../data/arguments.ts';
+import type { Grid } from '../../../data/table-source.ts';
 import { MAX_TEXT_LENGTH, selectedNode, type TreePayload, type TreeRow, type TreeViewData } from '../types.ts';
 import { flatten, type Placed } from './placed.ts';
 

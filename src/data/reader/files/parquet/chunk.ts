@@ -8,7 +8,7 @@ import { getMaxDefinitionLevel, getMaxRepetitionLevel } from 'hyparquet/src/sche
 import type { AsyncPages, ColumnDecoder, DataReader } from 'hyparquet/src/types.js';
 import { textBytes } from '../../../../base/own-copy.ts';
 import type { Work } from '../../../../base/work.ts';
-import { ARRAY_BYTES } from '../../../memory/cells.ts';
+import { ARRAY_BYTES } from '../../../cells/cells.ts';
 import type { FileIntake } from '../file-intake.ts';
 import { unpack } from '../unpack.ts';
 import { type Converter, converterFor, type Stored } from './values.ts';

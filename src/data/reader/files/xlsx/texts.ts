@@ -1,5 +1,5 @@
 import { textBytes } from '../../../../base/own-copy.ts';
-import { TextList } from '../../../memory/text-list.ts';
+import { TextList } from '../../../cells/text-list.ts';
 import type { FileIntake } from '../file-intake.ts';
 import { MAX_TEXT_LENGTH, type XmlHandler } from './xml.ts';
 

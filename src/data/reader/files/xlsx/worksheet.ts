@@ -2,8 +2,8 @@
 import type { Intake } from '../../../../base/intake.ts';
 import type { Json } from '../../../../base/json.ts';
 import { count } from '../../../../base/text.ts';
+import { MAX_COLUMNS } from '../../../cells/rows-reader.ts';
 import type { Format } from '../../../column-info.ts';
-import { MAX_COLUMNS } from '../../../memory/rows-reader.ts';
 import type { Attributes } from '../../html/tags.ts';
 import { PlacedCells, SPANNED_FIGURE } from '../../sheet/placed-cells.ts';
 import { cellOf, columnFormat, hasClock, hasFraction, moneyText, type NumberFormat } from './formats.ts';

@@ -2,8 +2,8 @@
 import { isObject, type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
 import { runInSlices } from '../../../../base/work.ts';
 import { isTemporal } from '../../../../data/column-info.ts';
-import { type Column, shownAt } from '../../../../data/memory/column.ts';
 import { splitByColumn } from '../../../../data/memory/groups.ts';
+import { type Column, shownAt } from '../../../../data/typing/column.ts';
 import { categoryAxis, holdsYears, MAX_BANDS, type Numbers, namesIds } from '../../category-axis.ts';
 import { type Channel, channelsOf, fieldsOf, markOf, typeOf, type Unit } from '../../vega/units.ts';
 

@@ -2,12 +2,12 @@
 import { type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
 import { commaList, count, oneLine } from '../../../../base/text.ts';
 import { forEachIndex, runInSlices, type Work } from '../../../../base/work.ts';
+import { CellsBuilder } from '../../../../data/cells/cells.ts';
 import { isTemporal, typeNoun, type Zones } from '../../../../data/column-info.ts';
-import { CellsBuilder } from '../../../../data/memory/cells.ts';
-import { type Column, hasAmountAt, isWordAt, shownAt, valueAt } from '../../../../data/memory/column.ts';
-import { profileOf } from '../../../../data/memory/profile.ts';
-import { typeColumn } from '../../../../data/memory/type-column.ts';
-import { mixedUnitsRemark, otherDoubt } from '../../../../data/remarks.ts';
+import { profileOf } from '../../../../data/memory/statistics.ts';
+import { mixedUnitsRemark, otherDoubt } from '../../../../data/messages.ts';
+import { type Column, hasAmountAt, isWordAt, shownAt, valueAt } from '../../../../data/typing/column.ts';
+import { typeColumn } from '../../../../data/typing/type-column.ts';
 import { GIVEN } from '../../types.ts';
 import { stepsOf, valueAtPath, withValue } from './field-paths.ts';
 import type { Remarks } from './remarks.ts';

@@ -2,11 +2,11 @@
 // nothing, so that Vega-Lite stacks, sorts and labels them as it would have.
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { forEachIndex, runInSlices } from '../../../../base/work.ts';
-import type { Column } from '../../../../data/memory/column.ts';
 import { aggregate } from '../../../../data/memory/group-rows.ts';
 import type { Groups } from '../../../../data/memory/groups.ts';
 import { Notes } from '../../../../data/memory/notes.ts';
 import { AGGREGATE_OPERATORS, type AggregateOperator } from '../../../../data/query.ts';
+import type { Column } from '../../../../data/typing/column.ts';
 import { POOLED } from '../../types.ts';
 import { channelName } from '../../vega/readers.ts';
 import { type Channel, channelsOf, sizeChannel, type Unit } from '../../vega/units.ts';

@@ -1,9 +1,9 @@
 import { forEachIndex, runInSlices, type Work } from '../../../../base/work.ts';
+import { type Cells, CellsBuilder } from '../../../../data/cells/cells.ts';
 import type { ColumnType, Zones } from '../../../../data/column-info.ts';
-import { type Cells, CellsBuilder } from '../../../../data/memory/cells.ts';
-import type { Column } from '../../../../data/memory/column.ts';
-import { Conventions, dependsOnTable } from '../../../../data/memory/conventions.ts';
-import { type SurveyedColumn, surveyColumn, typeSurveyed } from '../../../../data/memory/type-column.ts';
+import type { Column } from '../../../../data/typing/column.ts';
+import { Conventions, dependsOnTable } from '../../../../data/typing/conventions.ts';
+import { type SurveyedColumn, surveyColumn, typeSurveyed } from '../../../../data/typing/type-column.ts';
 import { type Origin, originOf } from '../../../../data/values/locale.ts';
 import { PackedRecords, type Records } from '../records.ts';
 import { MAX_GRID_COLUMNS, namesIn } from '../records-grid.ts';

@@ -1,9 +1,9 @@
 // Chooses the points of a line or a scatter that has more than can be seen. The extremes are always among them.
 import { type Json, listOf, objectOf } from '../../../../base/json.ts';
 import { runInSlices } from '../../../../base/work.ts';
-import type { Column } from '../../../../data/memory/column.ts';
 import type { Groups } from '../../../../data/memory/groups.ts';
 import { extremePlaces, sumsOf } from '../../../../data/memory/statistics.ts';
+import type { Column } from '../../../../data/typing/column.ts';
 import { clockOf, instantOf } from '../../clock.ts';
 import { PATHS } from '../../vega/scene.ts';
 import { type Channel, channelsOf, FACET_CHANNELS, markOf, typeOf, type Unit } from '../../vega/units.ts';

@@ -2,7 +2,7 @@
 import { changeset } from 'vega';
 import { type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { runInSlices, Slices } from '../../../../base/work.ts';
-import { CellTableBuilder } from '../../../../data/memory/cell-table.ts';
+import { CellTableBuilder } from '../../../../data/cells/cell-table.ts';
 import { clockText } from '../../../../data/values/calendar.ts';
 import { PLAIN_LOOK } from '../../look.ts';
 import type { Datum } from '../../vega/scene.ts';

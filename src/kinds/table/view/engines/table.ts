@@ -1,14 +1,11 @@
 import { runNow } from '../../../../base/work.ts';
 import type { Zones } from '../../../../data/column-info.ts';
-import type { Grid } from '../../../../data/grid.ts';
 import { MemorySource } from '../../../../data/memory/memory-source.ts';
 import type { TableShape } from '../../../../data/reader/shape.ts';
 import { type SmallResult, tablesIn } from '../../../../data/reader/small-result.ts';
-import type { TableSource } from '../../../../data/table-source.ts';
-import { gridOf } from '../../grid.ts';
-import { looksOf } from '../../looks.ts';
-import { wholeRow } from '../../page-rows.ts';
-import type { TableViewData } from '../../types.ts';
+import type { Grid, TableSource } from '../../../../data/table-source.ts';
+import { looksOf, wholeRow } from '../../page-rows.ts';
+import { gridOf, type TableViewData } from '../../types.ts';
 
 export { tablePage } from '../../pages.ts';
 

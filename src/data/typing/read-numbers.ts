@@ -1,13 +1,22 @@
-import type { Work } from '../../base/work.ts';
+import { inBatches, type Work } from '../../base/work.ts';
+import type { Cells } from '../cells/cells.ts';
+import type { Digits } from '../column-info.ts';
 import { isSameUnit, readNumber, VERSION_DOUBT } from '../values/numbers.ts';
 import { certain, type Reading, readBoolean } from '../values/reading.ts';
-import { signsOf } from '../values/write-number.ts';
-import type { Cells } from './cells.ts';
+import { LEAST_DECIMALS, ROUNDED_DECIMALS, signsOf } from '../values/write.ts';
 import { hasConvention, isFew } from './conventions.ts';
-import { digitsOf } from './digits.ts';
-import { amountsByRow, type Candidate, type Choice, joinDoubts, type Refusal, type Values } from './read-values.ts';
 import { looksLikeAmounts, spellingDoubt } from './spellings.ts';
-import { Survey, Tally, type Uses } from './survey.ts';
+import {
+  amountsByRow,
+  type Candidate,
+  type Choice,
+  joinDoubts,
+  type Refusal,
+  Survey,
+  Tally,
+  type Uses,
+  type Values,
+} from './survey.ts';
 
 /** More than all the spellings of true, false and nothing that one column would have. */
 const MAX_BOOLEAN_TEXTS = 100;
@@ -190,4 +199,41 @@ export function* surveyBooleans(cells: Cells, uses: Uses, isDeclared: boolean): 
       return { info: { type: 'boolean' }, byCode: survey.usual, amounts: yield* amountsByRow(cells, survey.usual) };
     },
   };
+}
+
+const GROUPED_FROM = 10_000;
+/** Smaller numbers are written with an exponent. */
+const LEAST_PLAIN = 1e-6;
+/** Arithmetic on prices leaves errors under this share. */
+const NOISE = 1e-13;
+
+interface Needs {
+  decimals: number;
+  largest: number;
+}
+
+/** From every amount, so that no page of a column is written differently from another. */
+export function* digitsOf(amounts: Float64Array): Work<Digits> {
+  const needs = { decimals: 0, largest: 0 };
+  yield* inBatches(amounts.length, (from, to) => extend(needs, amounts, from, to));
+  if (needs.decimals === 0) return {};
+  return {
+    decimals: Math.max(LEAST_DECIMALS, needs.decimals),
+    ...(needs.largest >= GROUPED_FROM && { grouped: true }),
+  };
+}
+
+function extend(needs: Needs, amounts: Float64Array, from: number, to: number): void {
+  let { decimals, largest } = needs;
+  let scale = 10 ** decimals;
+  for (let row = from; row < to; row++) {
+    const size = Math.abs(amounts[row] as number);
+    if (!(size >= LEAST_PLAIN && size < Infinity)) continue;
+    if (size > largest) largest = size;
+    while (decimals < ROUNDED_DECIMALS && Math.abs(Math.round(size * scale) / scale - size) > size * NOISE) {
+      decimals++;
+      scale *= 10;
+    }
+  }
+  Object.assign(needs, { decimals, largest });
 }

@@ -1,13 +1,20 @@
 import type { Json } from '../../base/json.ts';
 import { inBatches, type Work } from '../../base/work.ts';
+import { type Cells, cellAt } from '../cells/cells.ts';
 import type { ColumnType, Zones } from '../column-info.ts';
-import { dayStart, dayText, zonedText } from '../values/calendar.ts';
+import { dayStart, dayText, type Zone, zonedText, zoneNamed } from '../values/calendar.ts';
 import { CENTURY_DOUBT, type DateReading, dateReader, readDate, readDateDigits } from '../values/dates.ts';
-import { type Zone, zoneNamed } from '../values/zone.ts';
-import { type Cells, cellAt } from './cells.ts';
 import { isFew } from './conventions.ts';
-import { amountsByRow, type Candidate, type Choice, joinDoubts, type Refusal, type Values } from './read-values.ts';
-import { Survey, type Uses } from './survey.ts';
+import {
+  amountsByRow,
+  type Candidate,
+  type Choice,
+  joinDoubts,
+  type Refusal,
+  Survey,
+  type Uses,
+  type Values,
+} from './survey.ts';
 
 const TESTED_PER_STEP = 512;
 /** Part numbers and seasons are written like months, so only these years make such a cell one. */

@@ -1,8 +1,8 @@
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
-import { textsPerStep } from './cells.ts';
-import { type Words, wordKey } from './column.ts';
+import { textsPerStep } from '../cells/cells.ts';
+import { compareTexts, TextList } from '../cells/text-list.ts';
+import { type Words, wordKey } from '../typing/column.ts';
 import { numberPlaces, type Rows, rowAt } from './rows.ts';
-import { compareTexts, TextList } from './text-list.ts';
 
 /** Texts with one key, such as `a` and `A`, go by their code units, so that each distinct text stays together. */
 export function compareWords(key: string, text: string, otherKey: string, otherText: string): number {

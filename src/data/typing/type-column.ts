@@ -1,18 +1,17 @@
 // Gives a column its type in two steps. First its cells are surveyed alone. Then, once the surveys of all the table's
 // columns have settled its conventions, they are read.
 import { forEachIndex, type Work } from '../../base/work.ts';
+import { ARRAY_BYTES, asDictionary, type Cells, cellAt, type Dictionary, textsPerStep } from '../cells/cells.ts';
 import { type ColumnType, typeNoun, type Zones } from '../column-info.ts';
 import { readDate } from '../values/dates.ts';
 import { readNumber, VERSION_DOUBT } from '../values/numbers.ts';
 import { isPlaceholder } from '../values/text.ts';
-import { ARRAY_BYTES, asDictionary, type Cells, cellAt, type Dictionary, textsPerStep } from './cells.ts';
 import type { Column, Words } from './column.ts';
 import { Conventions } from './conventions.ts';
 import { surveyDates } from './read-dates.ts';
 import { surveyBooleans, surveyNumbers } from './read-numbers.ts';
-import type { Candidate, Choice, Refusal, Values } from './read-values.ts';
 import { SPELLING_DOUBT } from './spellings.ts';
-import { mostWords, type Uses, usesOf } from './survey.ts';
+import { type Candidate, type Choice, mostWords, type Refusal, type Uses, usesOf, type Values } from './survey.ts';
 
 /** The column's own objects and functions. */
 const COLUMN_BYTES = 400;

@@ -1,8 +1,41 @@
+import { clip, commaList, count, oneLine, withSeparators } from '../base/text.ts';
+import { type ColumnInfo, type ColumnType, typeNoun } from './column-info.ts';
+import type { GroupKey, Operand } from './query.ts';
+import type { Profile } from './table-source.ts';
+
+const DATE_FORMS = '"2024", "2024-Q1", "2024-03", "2024-03-15" or "2024-03-15 09:30"';
+const FORMS = {
+  number: 'a number, such as 1200.5',
+  text: 'text',
+  date: `a date, such as ${DATE_FORMS}`,
+  datetime: `a date, such as ${DATE_FORMS}`,
+  boolean: 'true or false',
+};
+
+export function quotedName({ name }: ColumnInfo): string {
+  return `"${oneLine(name, 60)}"`;
+}
+
+/** Such as `"zip" is a text column (02134 has a leading zero)`. */
+export function typeClause(column: ColumnInfo): string {
+  return `${quotedName(column)} is a ${column.type} column${column.doubt ? ` (${column.doubt})` : ''}`;
+}
+
+export function wrongType(column: ColumnInfo, consequence: string): TypeError {
+  return new TypeError(`${typeClause(column)}, so ${consequence}.`);
+}
+
+export function misfit(column: ColumnInfo, value: Operand): TypeError {
+  const unit = column.unit ? ` Its unit is ${column.unit}.` : '';
+  const given = oneLine(JSON.stringify(value), 60);
+  return new TypeError(`${typeClause(column)}, and ${given} does not fit it. Pass ${FORMS[column.type]}.${unit}`);
+}
+
+export function valueMissing(op: string): TypeError {
+  return new TypeError(`"${op}" needs a value. To find empty cells, use the op "empty".`);
+}
+
 // What an answer says about itself, in the same words whichever source gave it.
-import { clip, count, oneLine } from '../base/text.ts';
-import { type ColumnInfo, typeNoun } from './column-info.ts';
-import type { GroupKey } from './query.ts';
-import { quotedName, typeClause } from './type-errors.ts';
 
 export function binRemarks({ step, unit }: GroupKey, info: ColumnInfo): string[] {
   return [
@@ -68,4 +101,33 @@ export function notEmptyRemark(info: ColumnInfo, cells: number, example: string)
 /** Whether a sentence says that an answer left cells out or merged them, which its rows can no longer show. */
 export function tellsOfLoss(remark: string): boolean {
   return /^Skipped [\d,]+ cells? of |^In ".* count as the same number, /.test(remark);
+}
+
+/** Such as `number in €`, `datetime in Europe/Berlin` or `text (02134 has a leading zero)`. */
+export function typeText({ type, unit, convention, zone, doubt, blank }: ColumnInfo): string {
+  if (blank) return 'all empty';
+  const within = unit ?? (type === 'datetime' ? zone : undefined);
+  const remark = [convention, doubt].filter(Boolean).join('; ');
+  return type + (within ? ` in ${within}` : '') + (remark ? ` (${remark})` : '');
+}
+
+/** Such as `-4 to 35.6` and `2 empty`, or `rain, sun, fog`. */
+export function profileFacts({ type, blank }: ColumnInfo, { range, words, empty, placeholders }: Profile): string[] {
+  const values = words.distinct > words.first.length ? count(words.distinct, 'distinct value') : listed(words.first);
+  return [
+    range && (range[0] === range[1] ? String(range[0]) : range.join(' to ')),
+    words.cells > 0 && (type === 'text' ? values : straysText(type, words)),
+    empty > 0 &&
+      !blank &&
+      `${withSeparators(empty)} empty${placeholders.length > 0 ? ` (${listed(placeholders)})` : ''}`,
+  ].filter((fact) => typeof fact === 'string');
+}
+
+/** Such as `2 not a number (TBD, ask)`, for the cells that do not fit their column's type. */
+export function straysText(type: ColumnType, { cells, first }: Profile['words']): string {
+  return `${withSeparators(cells)} not ${typeNoun(type)} (${listed(first.slice(0, 3))})`;
+}
+
+function listed(texts: string[]): string {
+  return commaList(texts.map((text) => oneLine(text, 24)));
 }

@@ -1,11 +1,11 @@
 // Tells amounts from names that look like them. As amounts, 3.10 and 3.1 are one value. As versions they are two.
 import type { Json } from '../../base/json.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
+import { cellAt, textsPerStep } from '../cells/cells.ts';
+import type { Groups } from '../memory/groups.ts';
+import { type Rows, rowAt } from '../memory/rows.ts';
 import { SURE_DIGITS } from '../values/numbers.ts';
-import { cellAt, textsPerStep } from './cells.ts';
 import { type Column, hasAmountAt } from './column.ts';
-import type { Groups } from './groups.ts';
-import { type Rows, rowAt } from './rows.ts';
 import type { Survey } from './survey.ts';
 
 const SAMPLED_VALUES = 500;

@@ -1,10 +1,9 @@
 import type { Json } from '../../base/json.ts';
+import type { Dictionary } from '../cells/cells.ts';
 import type { ColumnInfo } from '../column-info.ts';
-import { clockText, dayText, zonedText } from '../values/calendar.ts';
+import { clockText, dayText, zonedText, zoneNamed } from '../values/calendar.ts';
 import { numberCell } from '../values/numbers.ts';
-import { naturalKey, numeralKey } from '../values/sort-keys.ts';
-import { zoneNamed } from '../values/zone.ts';
-import type { Dictionary } from './cells.ts';
+import { naturalKey, numeralKey } from '../values/text.ts';
 
 /** The cells of a column that are compared as text. In a column that is not text, they are those that do not fit. */
 export interface Words extends Dictionary {

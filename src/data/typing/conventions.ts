@@ -1,9 +1,8 @@
 // Settles whether a table writes 1,200.50 or 1.200,50, and the month or the day first. One document seldom has both, so
 // what one column proves holds for the others.
 import { dateHabitsOf, type Origin } from '../values/locale.ts';
-import { signsOf } from '../values/write-number.ts';
-import type { Candidate, Choice, Side } from './read-values.ts';
-import type { Survey } from './survey.ts';
+import { signsOf } from '../values/write.ts';
+import type { Candidate, Choice, Side, Survey } from './survey.ts';
 
 /** Whether cells are so few beside the rest that they are taken for mistakes: 1 among 10, 3 among 30, 8 among 500. */
 export function isFew(odd: number, rest: number): boolean {

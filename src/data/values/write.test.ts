@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { numberWriter, shownAmount } from './write-number.ts';
+import { numberWriter, shownAmount } from './write.ts';
 
 test.each(['en', 'en-US', 'en-GB', 'en-IN', 'de'])('in %s, typed numbers are written as Intl writes them', (locale) => {
   const numbers = fc
