@@ -48,6 +48,17 @@ export type Operand = string | number | boolean;
 
 /** `values` has a list for `in`, `not in` and `exactly`, nothing for `empty` and `not empty`, and else one value. */
 export type Filter = { column: number; op: FilterOperator; values: Operand[] };
+/** Filters joined by logic. A row passes or it does not, so `not` keeps just the rows that its condition drops. */
+export type Condition = Filter | { and: Condition[] } | { or: Condition[] } | { not: Condition };
+/**
+ * Arithmetic on columns of numbers, or of booleans as 0 and 1. An operand that is empty or not a number gives an empty
+ * cell, and so does a division by zero. Division keeps its fraction.
+ */
+export type Expression =
+  | { column: number }
+  | { value: number }
+  | { op: '+' | '-' | '*' | '/'; left: Expression; right: Expression };
+export type ComputedColumn = { name: string; expression: Expression };
 export type Sort = { column: number; descending: boolean };
 export type GroupKey = { column: number; name: string; unit?: TimeUnit; step?: number };
 /** Only `count` may have no column, and then it counts rows. */
@@ -70,7 +81,14 @@ export interface Query {
   search?: string;
   /** Asks as the person does, who sees numbers and dates as this locale writes them, and no hidden column. */
   locale?: string;
+  /**
+   * Columns of numbers that follow the table's own, and are used as those are, though a search does not look in them.
+   * Each may use the ones before it.
+   */
+  computed?: ComputedColumn[];
   filters?: Filter[];
+  /** A row must pass this as well as the `filters`. */
+  where?: Condition;
   grouping?: Grouping;
   sort?: Sort;
   columns?: number[];
@@ -80,7 +98,7 @@ export interface Query {
 
 type Value = string | number | bigint | boolean | Date | null;
 
-interface Condition {
+interface NamedFilter {
   column: string;
   op: FilterOperator;
   value?: Value | readonly Value[];
@@ -93,11 +111,11 @@ export interface Question {
   search?: string | undefined;
   /** Searches and filters what the person sees in this locale. */
   locale?: string | undefined;
-  filters?: readonly Condition[] | undefined;
+  filters?: readonly NamedFilter[] | undefined;
   groupBy?: readonly (string | { column: string; unit?: TimeUnit; step?: number; as?: string })[] | undefined;
   aggregate?: readonly { op: AggregateOperator; column?: string; as?: string }[] | undefined;
   /** Filters on the grouped rows. */
-  having?: readonly Condition[] | undefined;
+  having?: readonly NamedFilter[] | undefined;
   sort?: { column: string; descending?: boolean } | undefined;
   columns?: readonly string[] | undefined;
   offset?: number | undefined;
