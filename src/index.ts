@@ -10,7 +10,7 @@ export type { ReadRequest, Registration, TemplateReadRequest } from './resources
 export { NoContentError, NotFoundError, TemplateMismatchError } from './resources/errors.ts';
 export type { AutoOptions, BytesOptions, FileOptions } from './rich-content/auto.ts';
 export type { RichDict } from './rich-content/dict.ts';
-export { RichContent, RichContentKind } from './rich-content/rich-content.ts';
+export { type ChartOptions, RichContent, RichContentKind } from './rich-content/rich-content.ts';
 export type { VitrineOptions } from './server/core.ts';
 export type { Source } from './server/source.ts';
 export { Vitrine } from './server/vitrine.ts';

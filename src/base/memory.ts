@@ -44,6 +44,8 @@ export function* measure(
   const [texts, keys] = [new TextMap<true>(), new Set<string>()];
   /** The arrays and objects that are being gone through, the innermost last. An object has `names`. */
   const open: { container: object; names?: string[]; length: number; next: number }[] = [];
+  /** Parts may share one, which then counts once. */
+  const packed = new Set<Packed>();
   let [bytes, growth] = [0, 0];
   const add = (value: unknown): void => {
     if (typeof value === 'string') {
@@ -51,7 +53,7 @@ export function* measure(
       if (value.length <= sharedLength) texts.set(value, true);
       bytes += textBytes(value);
     } else if (typeof value === 'number') bytes += (value | 0) === value ? 0 : BOXED_NUMBER;
-    else if (value instanceof Packed) include(value);
+    else if (value instanceof Packed) packed.add(value);
     else if (ArrayBuffer.isView(value)) bytes += TYPED_ARRAY + value.byteLength;
     else if (typeof value !== 'object' || value === null || measured?.has(value)) return;
     else if (Array.isArray(value)) addArray(value);
@@ -97,6 +99,7 @@ export function* measure(
     addSome();
     yield;
   }
+  packed.forEach(include);
   measured?.forEach(include);
   return { bytes, unpackedBytes: bytes + growth };
 }

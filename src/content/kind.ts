@@ -1,3 +1,4 @@
+// What a kind of content must do on the server, and what it can ask of the part that it works on.
 import type { Fields, Intake } from '../base/intake.ts';
 import type { Json } from '../base/json.ts';
 import type { Work } from '../base/work.ts';
@@ -10,12 +11,16 @@ export interface AnyContent extends Controls {
   kind: string;
   /** For a table that stays in a database, the name of its source. */
   staysIn?: string;
+  /** Marks content of an author's kind, which may have the same name as a built-in one. No public dict has it. */
+  own?: true;
 }
 
 /** An intake that can also read rich content inside rich content. */
 export interface ContentIntake extends Intake {
   /** Takes a `RichContent` or its dict. */
   part(value: unknown): AnyContent;
+  /** As `part`, but it must be a table. */
+  table(value: unknown): AnyContent;
   /** Takes JSON that nothing else refers to as it is. `bytes` is what it takes in memory. */
   adopt(value: Json, bytes: number): Json;
 }
@@ -23,7 +28,9 @@ export interface ContentIntake extends Intake {
 /** What a kind can ask about the part that it is working on. */
 export interface PartAccess {
   zones: Zones;
-  /** The part's own grid, with its columns typed. */
+  /** The table that the part refers to, if it has no rows of its own. */
+  readonly data?: { table(): Promise<TableSource> } | undefined;
+  /** The part's rows, with their columns typed: those of its `data`, or else its own grid. */
   table(): Promise<TableSource>;
   /**
    * Calls `make` only the first time for this key, and counts what it gives towards the result's memory. For a table
@@ -42,6 +49,8 @@ export interface PartAccess {
 export interface Kind<Payload = unknown, View = unknown> {
   /** The keys that its dict may have, besides `kind` and the controls. */
   keys: readonly string[];
+  /** It is an author's kind. */
+  own?: true;
 
   /** Checks and copies the payload's keys. The payload is JSON, in which a value may be `Packed`. */
   parse(fields: Fields, intake: ContentIntake): Payload;
@@ -78,6 +87,9 @@ export interface Kind<Payload = unknown, View = unknown> {
 
   /** The rich content inside this one, in the order of the indexes above. */
   parts?(payload: Payload): readonly AnyContent[];
+
+  /** The table that this content refers to under its key `data`. Parts that refer to one table share its rows. */
+  data?(payload: Payload): AnyContent | undefined;
 
   /** The bytes that the kind keeps beside a payload, once it has been summarised or drawn. */
   extraBytes?(payload: Payload): number;

@@ -1,9 +1,11 @@
+// Checks an author's content, and copies it into content that nobody else can change.
 import { type Fields, Intake, isRecord } from '../base/intake.ts';
 import type { Json } from '../base/json.ts';
 import type { Strictness } from '../base/known-keys.ts';
 import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
 import { type Footprint, footprintOf } from '../base/memory.ts';
 import { ownCopy } from '../base/own-copy.ts';
+import { Packed } from '../base/packed.ts';
 import { TextMap } from '../base/text-map.ts';
 import { CONTROL_KEYS, readControls } from './controls.ts';
 import type { AnyContent, ContentIntake, Kind } from './kind.ts';
@@ -14,6 +16,10 @@ export interface Parsed extends Footprint {
   content: AnyContent;
   /** Towards the limit on size. */
   size: number;
+  /** The rows of each table in it, with their share of `size`, so that a table which parts share counts once. */
+  tables: ReadonlyMap<Packed, number>;
+  /** The author's kinds that it uses, by name. */
+  ownKinds: ReadonlySet<string>;
   /** Names the unknown keys that a skill's dict was read without. */
   ignored?: TypeError;
 }
@@ -23,8 +29,9 @@ const MAX_NAMED_FAULTS = 8;
 /** What each `RichContent` stands for. It is immutable, so it is shared and never parsed again. */
 export const parsedContents: WeakMap<object, Parsed> = new WeakMap();
 
-export function parseContent(kinds: Registry, value: unknown): Parsed {
-  return new PartReader(subjectOf(kinds, value), kinds).whole(value);
+/** `kind` is that of the outermost content, for a caller that knows it better than its name tells. */
+export function parseContent(kinds: Registry, value: unknown, kind?: Kind): Parsed {
+  return new PartReader(subjectOf(kinds, value), kinds).whole(value, kind);
 }
 
 /** A skill has done its work by the time its dict is read, so an unknown key does not cost the person the view. */
@@ -45,7 +52,8 @@ export function withControls(parsed: Parsed, given: Fields): Parsed {
   const intake = new PartReader(parsed.content.kind, new Map());
   const controls = readControls(given, intake);
   const footprint = footprintOf(controls, Infinity, new Map([[parsed.content, parsed]]));
-  return { content: { ...parsed.content, ...controls }, size: parsed.size + intake.size, ...footprint };
+  const { content, size, tables, ownKinds } = parsed;
+  return { content: { ...content, ...controls }, size: size + intake.size, tables, ownKinds, ...footprint };
 }
 
 class PartReader extends Intake implements ContentIntake {
@@ -53,6 +61,8 @@ class PartReader extends Intake implements ContentIntake {
   protected readonly dictStrictness: Strictness = { open: true };
   /** The parts that were parsed before, and are shared. */
   readonly #reused = new Map<object, Footprint>();
+  readonly #tables = new Map<Packed, number>();
+  readonly #ownKinds = new Set<string>();
   readonly #kinds: Registry;
   readonly #texts = new TextMap<string>();
 
@@ -61,18 +71,21 @@ class PartReader extends Intake implements ContentIntake {
     this.#kinds = kinds;
   }
 
-  whole(value: unknown): Parsed {
-    const content = this.part(value);
-    return { content, size: this.size, ...footprintOf(content, Infinity, this.#reused) };
+  whole(value: unknown, kind?: Kind): Parsed {
+    const content = kind ? this.object(value, (fields) => this.#read(fields, kind)) : this.part(value);
+    const footprint = footprintOf(content, Infinity, this.#reused);
+    return { content, size: this.size, tables: this.#tables, ownKinds: this.#ownKinds, ...footprint };
   }
 
   part(value: unknown): AnyContent {
     const known = parsedContents.get(value as object);
-    if (!known) return this.object(value, (fields) => this.#read(fields));
-    this.spend(known.size);
-    this.#checkKinds(known.content);
-    this.#reused.set(known.content, known);
-    return known.content;
+    return known ? this.#reuse(known) : this.object(value, (fields) => this.#read(fields, this.#kindNamedIn(fields)));
+  }
+
+  table(value: unknown): AnyContent {
+    if (Array.isArray(value)) this.fail('expected a table, got an array. Make one with RichContent.table(records)');
+    const part = this.part(value);
+    return part.kind === 'table' ? part : this.fail(`expected a table, got content of kind ${part.kind}`);
   }
 
   adopt(value: Json, bytes: number): Json {
@@ -90,22 +103,40 @@ class PartReader extends Intake implements ContentIntake {
     return copy;
   }
 
-  /** Another `Vitrine` may have made the content. */
-  #checkKinds(content: AnyContent): void {
-    const kind = this.#kinds.get(content.kind) ?? this.fail(`the kind ${content.kind} belongs to another Vitrine`);
-    for (const part of kind.parts?.(content) ?? []) this.#checkKinds(part);
+  /** Takes content that was parsed before as it is, and counts only the tables in it that are new here. */
+  #reuse(known: Parsed): AnyContent {
+    for (const name of known.ownKinds) {
+      if (!this.#kinds.get(name)?.own) this.fail(`the kind ${name} belongs to another Vitrine`);
+      this.#ownKinds.add(name);
+    }
+    let { size, bytes, unpackedBytes } = known;
+    for (const [rows, share] of known.tables) {
+      if (this.#tables.has(rows)) {
+        size -= share;
+        bytes -= rows.bytes;
+        unpackedBytes -= rows.unpackedBytes;
+      }
+      this.#tables.set(rows, share);
+    }
+    this.spend(size);
+    if (!this.#reused.has(known.content)) this.#reused.set(known.content, { bytes, unpackedBytes });
+    return known.content;
   }
 
-  #read(fields: Fields): AnyContent {
-    const kind: Kind = this.required(
-      fields,
-      'kind',
-      (name) => this.#kinds.get(name as string) ?? this.expected(`one of ${[...this.#kinds.keys()].join(', ')}`, name),
-    );
+  #kindNamedIn(fields: Fields): Kind {
+    const find = (name: unknown): Kind =>
+      this.#kinds.get(name as string) ?? this.expected(`one of ${[...this.#kinds.keys()].join(', ')}`, name);
+    return this.required(fields, 'kind', find);
+  }
+
+  #read(fields: Fields, kind: Kind): AnyContent {
     const name = fields.kind as string;
     this.onlyKeys(fields, ['kind', ...kind.keys, ...CONTROL_KEYS], this.dictStrictness);
     const before = this.size;
-    const content = { kind: name, ...(kind.parse(fields, this) as object), ...readControls(fields, this) };
+    const payload = kind.parse(fields, this) as Fields;
+    if (payload.rows instanceof Packed) this.#tables.set(payload.rows, this.size - before);
+    if (kind.own) this.#ownKinds.add(name);
+    const content = { kind: name, ...(kind.own && { own: kind.own }), ...payload, ...readControls(fields, this) };
     const goesWhole = !kind.page && !kind.parts && !kind.shrinks?.(content);
     if (goesWhole && this.size - before > MAX_WHOLE_PART_BYTES) {
       this.fail(`the ${name} is larger than the limit of ${MAX_WHOLE_PART_BYTES / MIB} MiB`);

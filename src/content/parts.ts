@@ -1,3 +1,4 @@
+// The parts of a result: each piece of content at its place, with what has been worked out for it.
 import type { Fields } from '../base/intake.ts';
 import { jsonLength } from '../base/json-length.ts';
 import type { Kept } from '../base/kept.ts';
@@ -9,6 +10,7 @@ import type { Grid, TableSource } from '../data/table-source.ts';
 import type { Part } from '../protocol/part.ts';
 import type { AnyContent, Kind, PartAccess } from './kind.ts';
 import type { KindOf } from './registry.ts';
+import { MemorySource } from '../data/memory/memory-source.ts';
 
 const PART_BYTES = 100;
 
@@ -26,25 +28,46 @@ export interface Surroundings {
 /** Opens a table that stays in a database. */
 type Reach = (part: ContentPart) => Promise<TableSource>;
 
+/** What the parts of one tree share besides their surroundings. */
+interface Shared extends Surroundings {
+  /** The typed table for each set of rows, so that rows which several parts show are typed and counted once. */
+  tables: WeakMap<Grid['rows'], Promise<TableSource>>;
+}
+
+/** The step of a path that leads from a part to the table that it refers to. */
+export const DATA_STEP = 'data';
+
+export function pathBelow(path: string, step: number | string): string {
+  return path ? `${path}.${step}` : String(step);
+}
+
 /** Content at its place in a result, with all that can be asked of it whatever its kind. */
 export class ContentPart implements PartAccess {
   readonly content: AnyContent;
   /** Child indexes from the root, joined by dots. */
   readonly path: string;
   readonly children: readonly ContentPart[];
-  readonly #around: Surroundings;
+  readonly data: ContentPart | undefined;
+  readonly #around: Shared;
   readonly #kind: Kind;
   #made: Map<string, Promise<unknown>> | undefined;
 
-  constructor(content: AnyContent, around: Surroundings, path = '', children?: ContentPart[]) {
+  constructor(content: AnyContent, around: Surroundings, path = '', inside?: Pick<ContentPart, 'children' | 'data'>) {
     this.content = content;
     this.path = path;
-    this.#around = around;
+    this.#around = 'tables' in around ? (around as Shared) : { ...around, tables: new WeakMap() };
     this.#kind = around.kindOf(content);
-    const inner = this.#kind.parts?.(content) ?? [];
-    this.children =
-      children ?? inner.map((child, index) => new ContentPart(child, around, (path && `${path}.`) + index));
+    const below = (inner: AnyContent, step: number | string): ContentPart =>
+      new ContentPart(inner, this.#around, pathBelow(path, step));
+    const data = this.#kind.data?.(content);
+    this.children = inside?.children ?? (this.#kind.parts?.(content) ?? []).map(below);
+    this.data = inside?.data ?? (data && below(data, DATA_STEP));
     around.grow(PART_BYTES + (this.#kind.extraBytes?.(content) ?? 0));
+  }
+
+  /** Whether its rows stay in a database, so that reading them may fail, and may give other rows each time. */
+  get isLive(): boolean {
+    return (this.data ?? this).content.staysIn !== undefined;
   }
 
   get zones(): Zones {
@@ -68,8 +91,9 @@ export class ContentPart implements PartAccess {
   /** A copy for one request, whose tables in a database are opened by `reach`. Parts that have none are shared. */
   through(reach: Reach): ContentPart {
     const children = this.children.map((child) => child.through(reach));
-    if (!this.content.staysIn && children.every((child, index) => child === this.children[index])) return this;
-    return new ContentPart(this.content, { ...this.#around, reach, grow() {} }, this.path, children);
+    if (!this.isLive && children.every((child, index) => child === this.children[index])) return this;
+    const inside = { children, data: this.data?.through(reach) };
+    return new ContentPart(this.content, { ...this.#around, reach, grow() {} }, this.path, inside);
   }
 
   /** This part and all inside it, parents first. */
@@ -80,11 +104,15 @@ export class ContentPart implements PartAccess {
 
   /** Its columns are typed once, for the summary, the view and every question. */
   table(): Promise<TableSource> {
-    return this.#first('table', async () =>
-      this.content.staysIn
-        ? (this.#around.reach as Reach)(this)
-        : this.#sourceOf('table', await this.#kind.grid(this.content, this)),
-    );
+    if (this.data) return this.data.table();
+    return this.#first('table', async () => {
+      const { reach, tables } = this.#around;
+      if (this.isLive) return (reach as Reach)(this);
+      const grid = await this.#kind.grid(this.content, this);
+      const table = tables.get(grid.rows) ?? this.#sourceOf('table', grid);
+      tables.set(grid.rows, table);
+      return table;
+    });
   }
 
   tableAt(path: string): Promise<TableSource> {
@@ -132,7 +160,7 @@ export class ContentPart implements PartAccess {
     const deferred = this.#deferred();
     if (jsonLength({ ...deferred, view: {} }, room) > room) return deferred;
     // If a database fails, the view asks for the part itself, and shows why it cannot have it.
-    const part = await this.view(room).catch((error) => (this.content.staysIn ? deferred : Promise.reject(error)));
+    const part = await this.view(room).catch((error) => (this.isLive ? deferred : Promise.reject(error)));
     return jsonLength(part, room) <= room ? part : deferred;
   }
 
@@ -166,8 +194,6 @@ export class ContentPart implements PartAccess {
       get: (key) => shared.get(`${this.path} ${name} ${key}`),
       set: (key, value, bytes) => shared.set(`${this.path} ${name} ${key}`, value, bytes),
     };
-    // Loaded at the first result, so that a server starts without it.
-    const { MemorySource } = await import('../data/memory/memory-source.ts');
     const source = await runInSlices(MemorySource.of(grid, { zones, kept }));
     this.#around.grow(source.bytes);
     return source;

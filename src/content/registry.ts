@@ -10,5 +10,10 @@ export type KindOf = (content: AnyContent) => Kind;
 /** Content from the JSON that a store gave back. */
 export function* repack(kindOf: KindOf, stored: AnyContent): Work<AnyContent> {
   const kind = kindOf(stored);
-  return kind.repack ? { ...stored, ...(yield* kind.repack(stored, (part) => repack(kindOf, part))) } : stored;
+  const data = kind.data?.(stored);
+  return {
+    ...stored,
+    ...(kind.repack && (yield* kind.repack(stored, (part) => repack(kindOf, part)))),
+    ...(data && { data: yield* repack(kindOf, data) }),
+  };
 }

@@ -2,7 +2,7 @@
 import { unpack } from '../base/packed.ts';
 import type { AnyContent } from '../content/kind.ts';
 import { statementOf } from '../content/statements.ts';
-import { partsIn } from './known-kinds.ts';
+import { anyKindOf, partsIn, publicDict } from './known-kinds.ts';
 
 /** No JSON has a symbol's value, so the SQL stays out of it. */
 const SQL = Symbol('statements');
@@ -11,7 +11,10 @@ const SQL = Symbol('statements');
 export function showContent(target: object, content: AnyContent): void {
   const show = (key: PropertyKey, get: () => unknown): unknown =>
     Object.defineProperty(target, key, { get, enumerable: true });
-  for (const [key, value] of Object.entries(content)) if (key !== 'kind') show(key, () => unpack(value));
+  const { kind: _kind, own: _own, ...shown } = content;
+  const hasParts = anyKindOf(content).parts !== undefined;
+  for (const [key, value] of Object.entries(shown))
+    show(key, () => (hasParts ? publicDict(content)[key] : unpack(value)));
   const statements = partsIn(content).flatMap(([, part]) => statementOf(part)?.statement ?? []);
   if (statements.length > 0) show(SQL, () => unpack(statements));
 }

@@ -18,7 +18,7 @@ export interface DashboardOfDicts extends DashboardPayload<RichDict> {}
 
 /** Every built-in kind, with the keys of its dict. A kind listed here does not compile until it is registered too. */
 export interface Payloads {
-  chart: ChartPayload;
+  chart: ChartPayload<{ kind: 'table' } & TablePayload & Controls>;
   code: CodePayload;
   dashboard: DashboardOfDicts;
   form: FormPayload;

@@ -1,6 +1,5 @@
 import { isRecord } from '../base/intake.ts';
 import { contentOptions } from '../base/options.ts';
-import { unpack } from '../base/packed.ts';
 import { type Parsed, parseContent, parsedContents, withControls } from '../content/parse.ts';
 import { buildForm, type FormOptions } from '../kinds/form/server/build.ts';
 import { buildImage, type ImageOptions, readImageFile } from '../kinds/image/server/build.ts';
@@ -11,8 +10,9 @@ import type { TreeNodeInput } from '../kinds/tree/types.ts';
 import type { Action, Refresh } from '../protocol/part.ts';
 import { INSPECT, inspectContent, showContent } from './as-value.ts';
 import { type AutoOptions, autoDict, type BytesOptions, type FileOptions, readingOptions } from './auto.ts';
+import { builtInKinds } from './built-in-kinds.ts';
 import type { KindName, RichDict } from './dict.ts';
-import { processKinds } from './known-kinds.ts';
+import { processKinds, publicDict } from './known-kinds.ts';
 
 export type RichContentKind = KindName;
 export const RichContentKind: { readonly [Name in KindName as Capitalize<Name>]: Name } = {
@@ -32,6 +32,11 @@ export const RichContentKind: { readonly [Name in KindName as Capitalize<Name>]:
 
 export interface TitleOptions {
   title?: string | undefined;
+}
+
+export interface ChartOptions {
+  /** The table that a Vega-Lite specification draws, in place of data of its own. It may stay in a database. */
+  data?: RichContent | RichDict<'table'> | undefined;
 }
 
 export interface CodeOptions extends TitleOptions {
@@ -64,7 +69,7 @@ export class RichContent<Kind extends string = RichContentKind> {
   }
 
   static #of<Kind extends RichContentKind>(kind: Kind, payload: object): RichContent<Kind> {
-    return new RichContent(parseContent(processKinds, { ...payload, kind }));
+    return new RichContent(parseContent(processKinds, { ...payload, kind }, builtInKinds.get(kind)));
   }
 
   /** Validates and reverses `toDict()`. It refuses a misspelt key of the dict, and drops one that is like none. */
@@ -91,11 +96,13 @@ export class RichContent<Kind extends string = RichContentKind> {
     return RichContent.fromDict(await bytesDict(bytes, options));
   }
 
-  /** A Vega-Lite specification (v5 or v6) or a Chart.js configuration, with its data inline. */
+  /** A Vega-Lite specification (v5 or v6) or a Chart.js configuration, with its data inline or given as `data`. */
+  static chart(spec: object, options?: ChartOptions): RichContent<'chart'>;
+  /** So that it can be passed to `map`, which adds an index. */
   static chart(spec: object): RichContent<'chart'>;
   static chart(spec: object, options?: unknown): RichContent<'chart'> {
-    refuseOptions('chart', options);
-    return RichContent.#of('chart', { spec });
+    const given = typeof options === 'number' ? undefined : (options as ChartOptions | undefined);
+    return RichContent.#of('chart', { spec, ...contentOptions('chart', given, ['data']) });
   }
 
   /** A table from headers and rows of the same length. */
@@ -195,7 +202,7 @@ export class RichContent<Kind extends string = RichContentKind> {
 
   /** A fresh JSON-safe copy: `{ kind, ...payload }`. */
   toDict(): RichDict<Kind> {
-    return unpack(this.#parsed.content) as unknown as RichDict<Kind>;
+    return publicDict(this.#parsed.content) as unknown as RichDict<Kind>;
   }
 
   toJSON(): RichDict<Kind> {

@@ -10,6 +10,12 @@ import { processKinds } from '../rich-content/known-kinds.ts';
 import { type RichContent, richContentOf, type TitleOptions } from '../rich-content/rich-content.ts';
 import type { Core } from './core.ts';
 
+/**
+ * The built-in kinds that are as old as authors' own. This list never grows: an author may have taken any other name, so a
+ * later built-in kind gives way to theirs.
+ */
+const RESERVED_NAMES = 'chart code dashboard form gallery image json markdown metrics swatches table tree'.split(' ');
+
 /** A value after it has been through JSON. */
 type Sent<Value> = unknown extends Value
   ? Value
@@ -39,7 +45,7 @@ export function addKind(core: Core, name: string, definition: KindDefinition): K
     throw new TypeError(`Invalid kind ${describe(name)}: ${cause}.`);
   };
   if (typeof name !== 'string' || !/^[\w-]{1,64}$/.test(name)) refuse('a name has up to 64 letters, digits, - and _');
-  if (core.kinds.has(name)) refuse('there is already a kind of that name');
+  if (RESERVED_NAMES.includes(name) || core.kinds.get(name)?.own) refuse('there is already a kind of that name');
   checkOptions(`kind ${describe(name)}`, definition, { schema: ANY, summarize: required(FUNCTION), script: ANY });
   const { schema, summarize, script } = definition;
   const source = sourceOf(script) ?? refuse('script must be a plain function, and not a bound one or a class');

@@ -4,7 +4,6 @@
 import type { Fields } from '../base/intake.ts';
 import type { AnyContent } from '../content/kind.ts';
 import { parsedContents } from '../content/parse.ts';
-import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import { partsIn } from '../rich-content/known-kinds.ts';
 import type { RichContent } from '../rich-content/rich-content.ts';
 
@@ -31,7 +30,7 @@ export function putRich<Context extends object>(context: Context, content: RichC
 
 /** Whether its dict parses back to it. A dict has no SQL, and an author's schema may refuse its output. */
 function survivesDict(content: AnyContent): boolean {
-  return partsIn(content).every(([, { kind, staysIn }]) => !staysIn && builtInKinds.has(kind));
+  return partsIn(content).every(([, { own, staysIn }]) => !staysIn && !own);
 }
 
 /** An object's rich content, unchecked, and its other keys. */

@@ -2,13 +2,13 @@ import type { ServerContext } from '@modelcontextprotocol/server';
 import { randomHex } from '../base/hex.ts';
 import { lazy } from '../base/memo.ts';
 import { runInSlices } from '../base/work.ts';
-import type { Kind } from '../content/kind.ts';
 import type { Parsed } from '../content/parse.ts';
 import type { Registry } from '../content/registry.ts';
 import type { Zones } from '../data/column-info.ts';
 import { lookForForms } from '../kinds/form/server/withhold.ts';
 import type { RefreshMark } from '../protocol/live.ts';
 import { isHandle, RESULT_GONE } from '../protocol/view-protocol.ts';
+import { anyKindOf } from '../rich-content/known-kinds.ts';
 import { MemoryStore } from './memory-store.ts';
 import { type AskedResult, type Databases, type Heading, OpenResult } from './open-result.ts';
 import { ownerNamesOf, ownerOf, type Principal, UNKNOWN_OWNER } from './principal.ts';
@@ -69,7 +69,7 @@ export class HeldResults {
     const refreshed = mark && { refreshedAs: await handleForRefresh(owner, mark.view) };
     const heading = { owner, expiresAt: Date.now() + this.#ttlMs, ...draft, ...refreshed };
     await runInSlices(lookForForms(parsed.content));
-    return new OpenResult(heading, parsed.content, parsed, this.#zones(), ({ kind }) => this.kinds.get(kind) as Kind);
+    return new OpenResult(heading, parsed.content, parsed, this.#zones(), (part) => anyKindOf(part, this.kinds));
   }
 
   /** The new handle, or nothing if the store failed. */

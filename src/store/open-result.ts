@@ -10,6 +10,7 @@ import { type KindOf, repack } from '../content/registry.ts';
 import type { Zones } from '../data/column-info.ts';
 import type { Connector } from '../data/connector.ts';
 import { lookForForms, textWithoutFormSecrets, withoutFormSecrets } from '../kinds/form/server/withhold.ts';
+import { builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { RichDict } from '../rich-content/dict.ts';
 import { anyKindOf } from '../rich-content/known-kinds.ts';
 import type { PackedResult, StoredResult } from './store.ts';
@@ -76,7 +77,7 @@ export class OpenResult {
     if (format !== 1 && format !== FORMAT) {
       throw new Error(`The result is stored in format ${format}, which needs a newer mcp-vitrine.`);
     }
-    const content = await runInSlices(repack(anyKindOf, json));
+    const content = await runInSlices(repack(markedKindOf, json));
     await runInSlices(lookForForms(content));
     const own = timeZone ? { timeZone, ...(processTimeZone && { processTimeZone }) } : zones();
     return new OpenResult(heading, content, await runInSlices(measure(content, SHARED_BY_PARSE)), own);
@@ -111,6 +112,12 @@ export class OpenResult {
     return Math.min(wanted, (this.holder?.maxBytes ?? Infinity) - this.#lastingBytes);
   }
 }
+
+/** Released formats have no mark on an author's kind, so it is known by a name that was not built in then. */
+const markedKindOf: KindOf = (content) => {
+  if ('data' in content && !builtInKinds.has(content.kind)) content.own = true;
+  return anyKindOf(content);
+};
 
 /** The text that content was read from has the same passwords. If they cannot be found in it, it goes, as files do. */
 function withoutSecretsInOriginal({ original, files: _files, ...heading }: Heading): Heading {

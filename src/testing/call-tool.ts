@@ -2,6 +2,7 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { footprintOf } from '../base/memory.ts';
 import { heldHandle, textOf } from '../protocol/result-text.ts';
 import { SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
+import { partsIn } from '../rich-content/known-kinds.ts';
 import { type RichContent, type RichContentKind, richContentOf } from '../rich-content/rich-content.ts';
 import { coreOf } from '../server/core.ts';
 import type { Vitrine } from '../server/vitrine.ts';
@@ -46,5 +47,6 @@ async function contentOf<Kind extends string>(vitrine: Vitrine, { handle }: Scen
   if (!held) throw new Error('The tool ran, but the store does not have its content.');
   const { content } = held.root;
   // It has passed the limit on size already.
-  return richContentOf({ content, size: 0, ...footprintOf(content, Infinity) });
+  const ownKinds = new Set(partsIn(content).flatMap(([, { own, kind }]) => (own ? kind : [])));
+  return richContentOf({ content, size: 0, tables: new Map(), ownKinds, ...footprintOf(content, Infinity) });
 }

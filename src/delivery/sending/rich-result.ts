@@ -50,7 +50,7 @@ export async function richResult(
   const result = await held.make(draft, rich, ctx, mark);
   const asked = await held.askedBy(result, ctx);
   const { root } = asked;
-  const unread = root.content.staysIn && (await root.view(0).then(() => undefined, messageOf));
+  const unread = root.isLive && (await root.view(0).then(() => undefined, messageOf));
   // A view that refreshes keeps its last rows. Any other gets the handle, with which it can try again.
   if (unread && mark) return { content: [{ type: 'text', text: unread }], isError: true };
   const pointer = originalText(original, files);

@@ -1,7 +1,9 @@
 import { type JsonObject, objectOf, stringOf } from '../../base/json.ts';
 
-export interface ChartPayload {
+export interface ChartPayload<Table> {
   spec: JsonObject;
+  /** The table that it draws, if the specification has no data of its own. */
+  data?: Table;
 }
 
 /** A chart as the summary, the view and the PNG renderer all draw it. */

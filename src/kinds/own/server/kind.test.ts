@@ -2,11 +2,12 @@ import { type } from 'arktype';
 import { RichContent, skillSuccess, Vitrine } from 'mcp-vitrine';
 import { diskStore } from 'mcp-vitrine/node';
 import * as v from 'valibot';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { call, connect, handleOf, ROUTES, read, textOf } from '../../../../test/support/connect.ts';
 import { many } from '../../../../test/support/content.ts';
 import { scratchFolder } from '../../../../test/support/scratch.ts';
+import { builtInKinds } from '../../../rich-content/built-in-kinds.ts';
 
 const BOARD = {
   schema: z.object({ cards: z.array(z.object({ id: z.int(), state: z.string().default('open') })) }),
@@ -224,4 +225,20 @@ test('a stored result opens whole on a server that no longer has the kind', asyn
   later.registerTool('any', {}, () => skillSuccess('a'));
   const question = { handle: handleOf(result), part: '0', aggregate: [{ op: 'sum', column: 'id' }] };
   expect(textOf(await call(await connect(later), 'vitrine_read_result', question))).toContain('\n44850');
+});
+
+test('a kind keeps its name when a later release builds one in, and so do its stored results', async () => {
+  const store = diskStore(await scratchFolder());
+  const before = await serve((board) => RichContent.dashboard([board({ cards })]), { store });
+  builtInKinds.set('board', builtInKinds.get('markdown'));
+  onTestFinished(() => builtInKinds.delete('board'));
+
+  const after = await serve((board) => board({ cards }), { store });
+  expect(after.text).toContain('300 cards.');
+  expect(RichContent.fromDict({ kind: 'board', data: { cards: [] } }).toDict()).toEqual({
+    kind: 'board',
+    data: { cards: [] },
+  });
+  const question = { handle: handleOf(before.result), part: '0', path: 'cards', limit: 1 };
+  expect(await after.ask(question)).toContain('cards[0]: {"id":0,"state":"done"}');
 });

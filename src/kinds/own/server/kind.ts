@@ -9,6 +9,7 @@ const { grid, tableAt, read } = json as Required<typeof json>;
 /** All that needs no registration, so that a stored result opens on any server. The model reads the data as JSON. */
 export const anyOwnKind: Omit<Kind<OwnContent, OwnViewData>, 'parse' | 'summarize'> = {
   keys: ['data', 'title'],
+  own: true,
   grid: (payload, part) => grid(asJson(payload), part),
   tableAt: (payload, ...rest) => tableAt(asJson(payload), ...rest),
   read: (payload, ...rest) => read(asJson(payload), ...rest),
