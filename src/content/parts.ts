@@ -6,11 +6,11 @@ import { footprintOf } from '../base/memory.ts';
 import { clip, oneLine } from '../base/text.ts';
 import { runInSlices } from '../base/work.ts';
 import type { Zones } from '../data/column-info.ts';
+import { MemorySource } from '../data/memory/memory-source.ts';
 import type { Grid, TableSource } from '../data/table-source.ts';
 import type { Part } from '../protocol/part.ts';
 import type { AnyContent, Kind, PartAccess } from './kind.ts';
 import type { KindOf } from './registry.ts';
-import { MemorySource } from '../data/memory/memory-source.ts';
 
 const PART_BYTES = 100;
 
