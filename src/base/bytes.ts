@@ -1,3 +1,4 @@
+// Bytes as an author may give them, and as the protocol carries them.
 import { fromUint8Array } from 'js-base64';
 import { describe } from './intake.ts';
 

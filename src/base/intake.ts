@@ -1,5 +1,6 @@
+// Copies an author's data into JSON that we own, within the limits on size and nesting. An error names the place in the
+// data and the cause.
 import type { Json, JsonObject } from './json.ts';
-import { jsonForm } from './json-form.ts';
 import { keyFaults, type Strictness } from './known-keys.ts';
 import { MAX_NESTING, MAX_RESULT_BYTES, MIB } from './limits.ts';
 import type { Packed } from './packed.ts';
@@ -237,4 +238,39 @@ export function describe(value: unknown): string {
   if (value == null || typeof value === 'number' || typeof value === 'boolean') return String(value);
   const type = typeof value === 'object' ? Object.prototype.toString.call(value).slice(8, -1) : typeof value;
   return /^(Array|Object)$/.test(type) ? `an ${type.toLowerCase()}` : `${/^[AEIO]/.test(type) ? 'an' : 'a'} ${type}`;
+}
+
+/** How many times one `toJSON` may hand over to another. */
+const MAX_STEPS = 16;
+
+interface HasToJson {
+  toJSON(key: string): unknown;
+}
+
+/**
+ * What an object's `toJSON` gives, or the value itself if it has none. Authors hide private fields there, so every read
+ * of their data starts here. `key` is the value's key in its parent, as `JSON.stringify` passes it.
+ */
+export function jsonForm(value: unknown, key: string | number = ''): unknown {
+  if (!hasToJson(value)) return value;
+  const applied = new Set<unknown>();
+  let form: unknown = value;
+  while (hasToJson(form)) {
+    // A `toJSON` may give its own object, or a copy that has the same method.
+    if (applied.has(form.toJSON) || applied.size > MAX_STEPS) return withoutToJson(form);
+    applied.add(form.toJSON);
+    form = form.toJSON(String(key));
+  }
+  return form;
+}
+
+/** A Buffer's own `toJSON` hides nothing, and a Buffer is read like any other typed array. */
+function hasToJson(value: unknown): value is HasToJson {
+  const toJson = (value as Partial<HasToJson> | null | undefined)?.toJSON;
+  return typeof toJson === 'function' && typeof value !== 'bigint' && toJson !== globalThis.Buffer?.prototype.toJSON;
+}
+
+function withoutToJson(form: HasToJson): object {
+  if (Array.isArray(form)) return Array.from(form);
+  return Object.fromEntries(Object.entries(form).filter(([key]) => key !== 'toJSON'));
 }

@@ -1,3 +1,5 @@
+// Measures a value as JSON without writing it out, so that a reply can be filled up to its budget.
+
 /** The length of `JSON.stringify(value)`, or `Infinity` as soon as it passes `limit`: a huge value costs little. */
 export function jsonLength(value: unknown, limit: number): number {
   if (typeof value === 'string' && value.length > limit) return Infinity;
@@ -18,4 +20,16 @@ export function jsonLength(value: unknown, limit: number): number {
     length = Math.max(length, 2);
   }
   return length > limit ? Infinity : length;
+}
+
+/** The first items that fit in `room` characters as a JSON array. Later ones are never made. */
+export function firstThatFit<Item>(total: number, room: number, make: (index: number) => Item): Item[] {
+  const items: Item[] = [];
+  for (let left = room - 1; items.length < total; ) {
+    const item = make(items.length);
+    left -= jsonLength(item, left) + 1;
+    if (left < 0) break;
+    items.push(item);
+  }
+  return items;
 }

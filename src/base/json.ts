@@ -29,3 +29,19 @@ export function setOwn(object: JsonObject, key: string, value: Json): void {
   if (key !== '__proto__') object[key] = value;
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
+
+// The one form in which paths are written: `a.b[0]["odd key"]`. The path of the whole value is empty, and shown as `$`.
+
+/** An object's key, or an array's index. */
+export type Step = string | number;
+
+const PLAIN_KEY = /^[\p{L}_][\p{L}\p{N}_-]*$/u;
+
+export function pathTo(parent: string, step: Step): string {
+  if (typeof step === 'number' || !PLAIN_KEY.test(step)) return `${parent}[${JSON.stringify(step)}]`;
+  return parent === '' ? step : `${parent}.${step}`;
+}
+
+export function shownPath(path: string): string {
+  return path || '$';
+}

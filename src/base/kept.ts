@@ -1,3 +1,5 @@
+// Ways to keep the outcome of work, so that it need not be done again.
+
 /** Where work that can be done again is kept for next time. Whoever provides it decides for how long. */
 export interface Kept {
   get<Value>(key: string): Value | undefined;
@@ -38,4 +40,19 @@ export class LatestKept implements Kept {
     this.bytes -= this.#entries.get(key)?.bytes ?? 0;
     this.#entries.delete(key);
   }
+}
+
+/** Does `work` once for each object, and keeps the answer for as long as the object lives. */
+export function memo<Key extends object, Value>(work: (key: Key) => Value): (key: Key) => Value {
+  const answers = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!answers.has(key)) answers.set(key, work(key));
+    return answers.get(key) as Value;
+  };
+}
+
+/** Makes the value at its first use. A repeated `import()` takes milliseconds under a loader such as tsx. */
+export function lazy<Value>(make: () => Value): () => Value {
+  let made: Value | undefined;
+  return () => (made ??= make());
 }

@@ -1,5 +1,5 @@
 // Finds the keys that an object should not have, and the names that were probably meant.
-import { memo } from './memo.ts';
+import { memo } from './kept.ts';
 import { oneLine } from './text.ts';
 
 /** Comparing takes time by the product of two lengths, and nobody types a longer name by hand. */

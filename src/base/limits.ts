@@ -1,3 +1,5 @@
+// The limits on size that more than one layer applies.
+
 export const MIB: number = 1024 * 1024;
 
 /** One result, by the size that its intake counts. */

@@ -1,3 +1,6 @@
+// A string that is cut from a longer one keeps all of that in memory. Content is held for hours, so it takes its own
+// copy.
+
 /** V8 makes a slice or a join of this length or more by pointing into its sources, which then stay in memory. */
 const LEAST_SHARING_LENGTH = 13;
 /** V8 holds a string with one of these at two bytes a character, and so too all that is cut from it. */

@@ -1,3 +1,4 @@
+// Large JSON, such as a table's rows, is held in a smaller form, and made plain again only when someone asks for it.
 import type { Json } from './json.ts';
 
 /** JSON that is held in a smaller form. It never changes. */
@@ -16,4 +17,14 @@ export function unpack(value: unknown): Json {
   if (value instanceof Packed) return value.toJSON();
   if (Array.isArray(value)) return value.map(unpack);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, unpack(item)]));
+}
+
+const specimens: object[] = [];
+
+/**
+ * V8 drops the compiled code of a class at a full garbage collection that finds no instance of it, and the next table
+ * would then be packed at half the speed. An instance that is given here stays for the life of the process.
+ */
+export function keepCompiled(...instances: object[]): void {
+  specimens.push(...instances);
 }

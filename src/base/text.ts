@@ -1,3 +1,4 @@
+// Cuts, counts and lists for the text that the model and the person read.
 import type { Json } from './json.ts';
 
 /** The largest index, at most `index`, at which `text` can be cut without halving a surrogate pair. */

@@ -1,3 +1,5 @@
+// Ways to stop waiting for work that takes too long or is cancelled.
+
 /** A timer with more than this fires at once. */
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 

@@ -1,3 +1,6 @@
+// Long jobs are generators, so that one piece of code can run at once or in slices between which other requests are
+// served.
+
 /** A long job that yields wherever it may pause. Its steps should each take about a millisecond at most. */
 export type Work<Value = void> = Generator<void, Value, void>;
 

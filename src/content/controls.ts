@@ -1,3 +1,4 @@
+// Checks the actions, refresh and span that content of any kind may carry.
 import type { Fields, Intake } from '../base/intake.ts';
 import { type Action, type Controls, LEAST_REST_MS, MAX_SPAN, type Refresh, type ToolCall } from '../protocol/part.ts';
 import { MAX_URI_LENGTH } from '../template/uri-template.ts';

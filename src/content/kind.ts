@@ -1,10 +1,10 @@
 // What a kind of content must do on the server, and what it can ask of the part that it works on.
 import type { Fields, Intake } from '../base/intake.ts';
-import type { Json } from '../base/json.ts';
+import type { Json, JsonObject } from '../base/json.ts';
 import type { Work } from '../base/work.ts';
 import type { Zones } from '../data/column-info.ts';
 import type { Grid, TableSource } from '../data/table-source.ts';
-import type { Controls, Part } from '../protocol/part.ts';
+import type { Controls, Part, ToolCall } from '../protocol/part.ts';
 
 /** Checked content of any kind. Its other keys are that kind's payload. */
 export interface AnyContent extends Controls {
@@ -93,4 +93,39 @@ export interface Kind<Payload = unknown, View = unknown> {
 
   /** The bytes that the kind keeps beside a payload, once it has been summarised or drawn. */
   extraBytes?(payload: Payload): number;
+}
+
+/** The kinds that content may have, by name. */
+export type Registry = ReadonlyMap<string, Kind>;
+
+/** For content that has been checked. */
+export type KindOf = (content: AnyContent) => Kind;
+
+/** Content from the JSON that a store gave back. */
+export function* repack(kindOf: KindOf, stored: AnyContent): Work<AnyContent> {
+  const kind = kindOf(stored);
+  const data = kind.data?.(stored);
+  return {
+    ...stored,
+    ...(kind.repack && (yield* kind.repack(stored, (part) => repack(kindOf, part)))),
+    ...(data && { data: yield* repack(kindOf, data) }),
+  };
+}
+
+// A table that stays in a database has a statement in place of rows.
+
+export interface HeldStatement {
+  /** The name given to `vitrine.source`. */
+  source: string;
+  /** The SQL and its parameters. */
+  statement: JsonObject;
+  /** The call that gave the table, whose scope each later request needs too. */
+  call?: ToolCall | undefined;
+}
+
+/** Content keeps its statement under a symbol, so no dict, view or other JSON of it can have the SQL, or give any. */
+export const STATEMENT: unique symbol = Symbol('statement');
+
+export function statementOf(content: AnyContent): HeldStatement | undefined {
+  return (content as { [STATEMENT]?: HeldStatement })[STATEMENT];
 }

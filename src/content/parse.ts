@@ -8,8 +8,7 @@ import { ownCopy } from '../base/own-copy.ts';
 import { Packed } from '../base/packed.ts';
 import { TextMap } from '../base/text-map.ts';
 import { CONTROL_KEYS, readControls } from './controls.ts';
-import type { AnyContent, ContentIntake, Kind } from './kind.ts';
-import type { Registry } from './registry.ts';
+import type { AnyContent, ContentIntake, Kind, Registry } from './kind.ts';
 
 /** Valid content that nobody else can change, with what it takes in memory. */
 export interface Parsed extends Footprint {

@@ -1,7 +1,7 @@
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { many } from '../../test/support/content.ts';
-import { anyKindOf } from '../rich-content/known-kinds.ts';
+import { anyKindOf } from '../rich-content/built-in-kinds.ts';
 import { parsedContents } from './parse.ts';
 import { ContentPart } from './parts.ts';
 

@@ -1,3 +1,4 @@
+// The entry that draws charts as images. The renderer is optional and heavy, so it is loaded at the first chart.
 import { checkOptions, STRING, STRINGS } from '../base/options.ts';
 import type { ChartRenderer } from '../delivery/sending/model-images.ts';
 import type { PngOptions } from './options.ts';

@@ -1,3 +1,5 @@
+// A part is one drawable piece of a result, as the server sends it to the page, with the buttons and refreshes that it
+// may carry.
 import type { JsonObject } from '../base/json.ts';
 
 /** The most columns that a dashboard may have, and so the widest `span`. */

@@ -1,3 +1,4 @@
+// Writes and reads the text of a tool's result. Some hosts give the page only that text, so the handle travels in it.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { clip, literalPattern, wellFormed } from '../base/text.ts';
 import {

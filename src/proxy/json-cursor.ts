@@ -12,8 +12,8 @@ import {
   outsideEscape,
   QUOTE,
   SPACE,
-} from '../base/json-marks.ts';
-import { keepCompiled } from '../base/keep-compiled.ts';
+} from '../base/json-text.ts';
+import { keepCompiled } from '../base/packed.ts';
 import type { Work } from '../base/work.ts';
 
 /** This many bytes are parsed in a millisecond or two. */

@@ -1,7 +1,7 @@
 // Parses a long message in pieces, so that other requests go on meanwhile, and so that one too large for the heap is
 // refused before it fills that.
 import { getHeapStatistics } from 'node:v8';
-import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../base/json-marks.ts';
+import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../base/json-text.ts';
 import { MIB } from '../base/limits.ts';
 import { heapLimit } from '../base/memory.ts';
 import { textBytes } from '../base/own-copy.ts';

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ContentBlock } from '@modelcontextprotocol/server';
 import type { Fields } from '../base/intake.ts';
 import { isObject, type Json } from '../base/json.ts';
-import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../base/json-marks.ts';
+import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../base/json-text.ts';
 import { cutPoint } from '../base/text.ts';
 import type { Work } from '../base/work.ts';
 import { readJson } from '../data/reader/json/read-json.ts';

@@ -4,7 +4,7 @@ import { oneLine } from '../base/text.ts';
 import type { AnyContent } from '../content/kind.ts';
 import type { FormPayload } from '../kinds/form/types.ts';
 import { quoteOwnLines } from '../protocol/result-text.ts';
-import { partsIn } from '../rich-content/known-kinds.ts';
+import { partsIn } from '../rich-content/built-in-kinds.ts';
 import type { Skill } from '../skills/read-skill.ts';
 
 /** The skill's rich content is changed in place, so it must have been parsed for this result alone. */

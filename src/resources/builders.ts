@@ -1,6 +1,5 @@
 import type { Annotations, CacheHint, Icon, ScopeChallengeHandler } from '@modelcontextprotocol/server';
-import { describe } from '../base/intake.ts';
-import { jsonForm } from '../base/json-form.ts';
+import { describe, jsonForm } from '../base/intake.ts';
 import {
   ANY,
   ARRAY,

@@ -1,6 +1,5 @@
 import type { Resource, ResourceTemplateType, ServerContext } from '@modelcontextprotocol/server';
-import { describe } from '../base/intake.ts';
-import { jsonForm } from '../base/json-form.ts';
+import { describe, jsonForm } from '../base/intake.ts';
 import { MIB } from '../base/limits.ts';
 import type { Catalog } from './catalog.ts';
 import { type Cursor, decodeCursor, encodeCursor } from './cursor.ts';

@@ -1,8 +1,7 @@
 // What assertions and `console.log` see of a `RichContent`. They go by own enumerable keys, and never by private fields.
 import { unpack } from '../base/packed.ts';
-import type { AnyContent } from '../content/kind.ts';
-import { statementOf } from '../content/statements.ts';
-import { anyKindOf, partsIn, publicDict } from './known-kinds.ts';
+import { type AnyContent, statementOf } from '../content/kind.ts';
+import { anyKindOf, partsIn, publicDict } from './built-in-kinds.ts';
 
 /** No JSON has a symbol's value, so the SQL stays out of it. */
 const SQL = Symbol('statements');

@@ -1,3 +1,4 @@
+// Turns what the reader finds in a value or a text into the dict of the kind that suits it.
 import { Intake } from '../base/intake.ts';
 import { contentOptions } from '../base/options.ts';
 import { runNow } from '../base/work.ts';

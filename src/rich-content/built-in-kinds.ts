@@ -1,5 +1,8 @@
-import type { Kind } from '../content/kind.ts';
-import type { Registry } from '../content/registry.ts';
+// The built-in kinds by name, and what can be done with content of any kind once its kind is looked up.
+import type { JsonObject } from '../base/json.ts';
+import { unpack } from '../base/packed.ts';
+import type { AnyContent, Kind, Registry } from '../content/kind.ts';
+import { DATA_STEP, pathBelow } from '../content/parts.ts';
 import { chart } from '../kinds/chart/server/kind.ts';
 import { code } from '../kinds/code/server/kind.ts';
 import { dashboard } from '../kinds/dashboard/server/kind.ts';
@@ -9,6 +12,7 @@ import { image } from '../kinds/image/server/kind.ts';
 import { json } from '../kinds/json/server/kind.ts';
 import { markdown } from '../kinds/markdown/server/kind.ts';
 import { metrics } from '../kinds/metrics/server/kind.ts';
+import { anyOwnKind } from '../kinds/own/server/kind.ts';
 import { swatches } from '../kinds/swatches/server/kind.ts';
 import { table } from '../kinds/table/server/kind.ts';
 import { tree } from '../kinds/tree/server/kind.ts';
@@ -30,3 +34,35 @@ const byName: Record<KindName, Kind> = {
 };
 
 export const builtInKinds: Registry = new Map(Object.entries(byName));
+
+/** For `RichContent`, which knows no `Vitrine`: the built-in kinds, and the process's last of each other name. */
+export const processKinds: Map<string, Kind> = new Map(builtInKinds);
+
+/**
+ * The kind of content that has been checked. A stand-in serves for an author's kind that is not in `registered`, so that a
+ * stored result opens on any server. The stand-in cannot parse or summarise.
+ */
+export function anyKindOf(content: AnyContent, registered?: Registry): Kind {
+  if (content.own) return registered?.get(content.kind) ?? (anyOwnKind as Kind);
+  const found = builtInKinds.get(content.kind);
+  if (!found) throw new RangeError(`The result has a part of kind ${content.kind}, which needs a newer mcp-vitrine.`);
+  return found;
+}
+
+/** This content and all inside it, parents first, each with its path. That includes the tables that parts refer to. */
+export function partsIn(content: AnyContent, path = ''): [string, AnyContent][] {
+  const kind = anyKindOf(content);
+  const data = kind.data?.(content);
+  return [
+    [path, content],
+    ...(data ? partsIn(data, pathBelow(path, DATA_STEP)) : []),
+    ...(kind.parts?.(content) ?? []).flatMap((part, index) => partsIn(part, pathBelow(path, index))),
+  ];
+}
+
+/** A fresh copy of content in its public form, as plain JSON. */
+export function publicDict(content: AnyContent): JsonObject {
+  const dict = unpack(content) as JsonObject;
+  for (const [, part] of partsIn(dict as unknown as AnyContent)) delete part.own;
+  return dict;
+}

@@ -1,3 +1,4 @@
+// The types of rich content in its JSON form, which is called a dict.
 import type { ChartPayload } from '../kinds/chart/types.ts';
 import type { CodePayload } from '../kinds/code/types.ts';
 import type { DashboardPayload } from '../kinds/dashboard/types.ts';

@@ -1,6 +1,7 @@
+// Makes a table that has a statement in place of rows, for an author's source and for the model's questions of one.
 import { contentOptions } from '../base/options.ts';
+import { type HeldStatement, STATEMENT } from '../content/kind.ts';
 import { parseContent } from '../content/parse.ts';
-import { type HeldStatement, STATEMENT } from '../content/statements.ts';
 import { buildTable, type TableOptions } from '../kinds/table/server/build.ts';
 import { builtInKinds } from './built-in-kinds.ts';
 import { type RichContent, richContentOf } from './rich-content.ts';

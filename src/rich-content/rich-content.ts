@@ -1,3 +1,4 @@
+// `RichContent`, the value that an author's tool returns for the person to see, with a constructor for each kind.
 import { isRecord } from '../base/intake.ts';
 import { contentOptions } from '../base/options.ts';
 import { type Parsed, parseContent, parsedContents, withControls } from '../content/parse.ts';
@@ -10,9 +11,8 @@ import type { TreeNodeInput } from '../kinds/tree/types.ts';
 import type { Action, Refresh } from '../protocol/part.ts';
 import { INSPECT, inspectContent, showContent } from './as-value.ts';
 import { type AutoOptions, autoDict, type BytesOptions, type FileOptions, readingOptions } from './auto.ts';
-import { builtInKinds } from './built-in-kinds.ts';
+import { builtInKinds, processKinds, publicDict } from './built-in-kinds.ts';
 import type { KindName, RichDict } from './dict.ts';
-import { processKinds, publicDict } from './known-kinds.ts';
 
 export type RichContentKind = KindName;
 export const RichContentKind: { readonly [Name in KindName as Capitalize<Name>]: Name } = {

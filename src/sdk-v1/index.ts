@@ -1,3 +1,4 @@
+// Serves a `Vitrine` on a server of the first SDK.
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { CAPABILITIES, isLasting } from '../server/attach.ts';
 import { Connection } from '../server/connection.ts';

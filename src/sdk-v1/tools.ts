@@ -18,8 +18,7 @@ import { textResult } from '../protocol/result-text.ts';
 import { hasCode, INVALID_PARAMS, URL_ELICITATION_REQUIRED, WireError } from '../resources/wire-error.ts';
 import { ifHandled, type Middleware, type TakesMiddleware } from '../server/middleware.ts';
 import { withoutMarkArgument } from '../server/refresh-mark.ts';
-import type { Tool } from '../server/tool.ts';
-import type { ToolSchema } from '../server/tool-types.ts';
+import type { Tool, ToolSchema } from '../server/tool.ts';
 import { refuseInputRequired } from './use.ts';
 
 export function useTools(

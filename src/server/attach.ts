@@ -1,3 +1,4 @@
+// Serves a `Vitrine` on a server of the second SDK.
 import {
   type McpServer,
   PerRequestHTTPServerTransport,

@@ -1,3 +1,4 @@
+// Announces changes to resources and lists on the bus.
 import type { ServerEvent, ServerEventBus } from '@modelcontextprotocol/server';
 import { stamper, stamps } from '../delivery/viewing/event-stamps.ts';
 

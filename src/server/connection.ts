@@ -1,3 +1,4 @@
+// Passes the bus's announcements on to one connected client.
 import type { ServerEvent, ServerEventBus } from '@modelcontextprotocol/server';
 import { MIB } from '../base/limits.ts';
 import type { Catalog } from '../resources/catalog.ts';

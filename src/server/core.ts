@@ -1,3 +1,4 @@
+// Puts together what a `Vitrine` is made of: its resources, tools, kinds, held results and page.
 import { InMemoryServerEventBus, type ServerEventBus } from '@modelcontextprotocol/server';
 import {
   BOOLEAN,

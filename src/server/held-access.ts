@@ -2,7 +2,7 @@
 
 import type { ServerContext } from '@modelcontextprotocol/server';
 import type { Fields } from '../base/intake.ts';
-import { lazy } from '../base/memo.ts';
+import { lazy } from '../base/kept.ts';
 import { messageOf } from '../base/text.ts';
 import { textResult } from '../protocol/result-text.ts';
 import { READ_TOOL, SHOW_TOOL, VIEW_TOOL } from '../protocol/view-protocol.ts';

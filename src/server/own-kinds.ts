@@ -1,12 +1,12 @@
+// `vitrine.kind`, which checks an author's definition of a kind and registers it.
 import { fromJsonSchema } from '@modelcontextprotocol/server';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { describe, Intake, isRecord } from '../base/intake.ts';
 import { ANY, checkOptions, contentOptions, FUNCTION, required } from '../base/options.ts';
 import { parseContent } from '../content/parse.ts';
-import { defineKind, FROM_CONSTRUCTOR } from '../kinds/own/server/define.ts';
-import { sourceOf } from '../kinds/own/server/script-source.ts';
+import { defineKind, FROM_CONSTRUCTOR, sourceOf } from '../kinds/own/server/kind.ts';
 import type { KindScript } from '../kinds/own/types.ts';
-import { processKinds } from '../rich-content/known-kinds.ts';
+import { processKinds } from '../rich-content/built-in-kinds.ts';
 import { type RichContent, richContentOf, type TitleOptions } from '../rich-content/rich-content.ts';
 import type { Core } from './core.ts';
 

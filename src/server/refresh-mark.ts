@@ -1,3 +1,4 @@
+// A view marks the calls by which it refreshes itself, so that their results replace one another in the store.
 import type { ServerContext } from '@modelcontextprotocol/server';
 import { type Fields, isRecord } from '../base/intake.ts';
 import { REFRESH_ARGUMENT, REFRESH_META_KEY, type RefreshMark } from '../protocol/live.ts';

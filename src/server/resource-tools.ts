@@ -1,6 +1,6 @@
 // Tools that stand in for resource requests, for clients whose models cannot make them.
 import { type Fields, isRecord } from '../base/intake.ts';
-import { lazy } from '../base/memo.ts';
+import { lazy } from '../base/kept.ts';
 import { challengeFor } from '../resources/scope.ts';
 import type { ResourceService } from '../resources/service.ts';
 import { forModel } from './model-arguments.ts';

@@ -1,7 +1,8 @@
+// Wraps an author's callback as a tool that names the viewer and may return rich content.
 import { CLIENT_CAPABILITIES_META_KEY, type ServerContext, type ToolAnnotations } from '@modelcontextprotocol/server';
 import { isRecord } from '../base/intake.ts';
 import type { JsonObject } from '../base/json.ts';
-import { lazy } from '../base/memo.ts';
+import { lazy } from '../base/kept.ts';
 import {
   ARRAY,
   BOOLEAN,

@@ -1,3 +1,4 @@
+// `vitrine.source`, which names a database and makes tables whose rows stay in it.
 import { type Connector, connectors, type DataSource } from '../data/connector.ts';
 import type { TableOptions } from '../kinds/table/server/build.ts';
 import { liveTable } from '../rich-content/live-table.ts';

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
 import { call, connect, handleOf, read as readResource, textOf } from '../../test/support/connect.ts';
 import { asking } from '../../test/support/engines/serve.ts';
-import { beforeHeavyWork } from '../base/heavy-work.ts';
+import { beforeHeavyWork } from '../base/turns.ts';
 import { inOwnersTurn } from '../store/question-turns.ts';
 
 const records = (length) => Array.from({ length }, (_, id) => ({ id, group: id % 7, half: id / 2 }));

@@ -1,3 +1,4 @@
+// `Vitrine`, the object that an author registers everything on. The work is done by its `Core`.
 import type { McpServer, ServerContext, ServerEventBus } from '@modelcontextprotocol/server';
 import type { DataSource } from '../data/connector.ts';
 import type { HeldResult } from '../delivery/answering/held-result.ts';
@@ -10,7 +11,7 @@ import { attacher } from './attach.ts';
 import { Core, cores, type VitrineOptions } from './core.ts';
 import { addKind, type KindConstructor, type KindDefinition } from './own-kinds.ts';
 import { addSource, type Source } from './source.ts';
-import type { ToolConfig, ToolHandler, ToolSchema } from './tool-types.ts';
+import type { ToolConfig, ToolHandler, ToolSchema } from './tool.ts';
 
 /** Holds every resource, template and rich tool. Make one for the process, and attach it to each server. */
 export class Vitrine {

@@ -1,9 +1,9 @@
-import { describe, type Fields, Intake, isRecord } from '../base/intake.ts';
+// Reads what a skill returned, and notes each value that had to be left out.
+import { describe, type Fields, Intake, isRecord, jsonForm } from '../base/intake.ts';
 import type { JsonObject } from '../base/json.ts';
-import { jsonForm } from '../base/json-form.ts';
 import { messageOf, oneLine } from '../base/text.ts';
+import type { Registry } from '../content/kind.ts';
 import { type Parsed, parseSkillContent } from '../content/parse.ts';
-import type { Registry } from '../content/registry.ts';
 import { withoutFormSecrets } from '../kinds/form/server/withhold.ts';
 import type { HeldFile } from '../store/store.ts';
 import { takeRich } from './rich-slot.ts';

@@ -4,7 +4,7 @@
 import type { Fields } from '../base/intake.ts';
 import type { AnyContent } from '../content/kind.ts';
 import { parsedContents } from '../content/parse.ts';
-import { partsIn } from '../rich-content/known-kinds.ts';
+import { partsIn } from '../rich-content/built-in-kinds.ts';
 import type { RichContent } from '../rich-content/rich-content.ts';
 
 const KEY = '__rich__';

@@ -1,4 +1,5 @@
-import { jsonForm } from '../base/json-form.ts';
+// Makes skill results: an outcome, a message and a context, with rich content if there is any.
+import { jsonForm } from '../base/intake.ts';
 import type { ImageOptions } from '../kinds/image/server/build.ts';
 import { RichContent } from '../rich-content/rich-content.ts';
 import { putRich } from './rich-slot.ts';

@@ -2,7 +2,7 @@
 // of them it is. A search or a filter keeps all equal rows or none, and a sort leaves them in their order, so a row has
 // one id on whichever page it comes.
 
-import { digestOf } from '../base/digest.ts';
+import { digestOf } from '../base/hashes.ts';
 import type { Fields } from '../base/intake.ts';
 import type { Json } from '../base/json.ts';
 import { oneLine } from '../base/text.ts';

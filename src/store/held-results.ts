@@ -1,14 +1,14 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
-import { randomHex } from '../base/hex.ts';
-import { lazy } from '../base/memo.ts';
+import { randomHex } from '../base/hashes.ts';
+import { lazy } from '../base/kept.ts';
 import { runInSlices } from '../base/work.ts';
+import type { Registry } from '../content/kind.ts';
 import type { Parsed } from '../content/parse.ts';
-import type { Registry } from '../content/registry.ts';
 import type { Zones } from '../data/column-info.ts';
 import { lookForForms } from '../kinds/form/server/withhold.ts';
 import type { RefreshMark } from '../protocol/live.ts';
 import { isHandle, RESULT_GONE } from '../protocol/view-protocol.ts';
-import { anyKindOf } from '../rich-content/known-kinds.ts';
+import { anyKindOf } from '../rich-content/built-in-kinds.ts';
 import { MemoryStore } from './memory-store.ts';
 import { type AskedResult, type Databases, type Heading, OpenResult } from './open-result.ts';
 import { ownerNamesOf, ownerOf, type Principal, UNKNOWN_OWNER } from './principal.ts';

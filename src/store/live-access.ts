@@ -1,8 +1,7 @@
 // How one request reaches the databases behind a result.
 import type { ServerContext } from '@modelcontextprotocol/server';
-import type { AnyContent } from '../content/kind.ts';
+import type { AnyContent, HeldStatement } from '../content/kind.ts';
 import type { ContentPart } from '../content/parts.ts';
-import type { HeldStatement } from '../content/statements.ts';
 import type { Connector } from '../data/connector.ts';
 import type { TableSource } from '../data/table-source.ts';
 import { declaredBy } from '../kinds/table/server/columns.ts';

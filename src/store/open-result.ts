@@ -4,15 +4,13 @@ import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
 import { type Footprint, footprintOf, measure, SHARED_BY_PARSE } from '../base/memory.ts';
 import { unpack } from '../base/packed.ts';
 import { runInSlices } from '../base/work.ts';
-import type { AnyContent } from '../content/kind.ts';
+import { type AnyContent, type KindOf, repack } from '../content/kind.ts';
 import { ContentPart } from '../content/parts.ts';
-import { type KindOf, repack } from '../content/registry.ts';
 import type { Zones } from '../data/column-info.ts';
 import type { Connector } from '../data/connector.ts';
 import { lookForForms, textWithoutFormSecrets, withoutFormSecrets } from '../kinds/form/server/withhold.ts';
-import { builtInKinds } from '../rich-content/built-in-kinds.ts';
+import { anyKindOf, builtInKinds } from '../rich-content/built-in-kinds.ts';
 import type { RichDict } from '../rich-content/dict.ts';
-import { anyKindOf } from '../rich-content/known-kinds.ts';
 import type { PackedResult, StoredResult } from './store.ts';
 
 const FORMAT = 2;

@@ -1,7 +1,7 @@
 // Says who is behind a request, which decides whose results it may open.
 import type { AuthInfo, ServerContext } from '@modelcontextprotocol/server';
 import { decode } from 'js-base64';
-import { sha256Hex } from '../base/hex.ts';
+import { sha256Hex } from '../base/hashes.ts';
 
 /** Names the user behind a request. Not the OAuth client id: all of a host's users share that. */
 export type Principal = (ctx: ServerContext) => string | undefined | Promise<string | undefined>;

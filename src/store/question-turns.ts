@@ -1,6 +1,5 @@
-import { withTurnOnDemand } from '../base/heavy-work.ts';
 import { MIB } from '../base/limits.ts';
-import { Turns } from '../base/turns.ts';
+import { Turns, withTurnOnDemand } from '../base/turns.ts';
 import type { AskedResult } from './open-result.ts';
 
 /** All work shares one thread, so more at once would only take more memory. */

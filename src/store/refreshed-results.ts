@@ -1,6 +1,6 @@
 // A view may refresh without end, so its results are held apart from the rest, and each takes the place of the last.
 
-import { randomHex, sha256Hex } from '../base/hex.ts';
+import { randomHex, sha256Hex } from '../base/hashes.ts';
 import type { MemoryStore } from './memory-store.ts';
 import { OpenResult } from './open-result.ts';
 import { defaultShelf, Shelf } from './shelf.ts';

@@ -1,5 +1,4 @@
-import type { AnyContent } from '../content/kind.ts';
-import type { HeldStatement } from '../content/statements.ts';
+import type { AnyContent, HeldStatement } from '../content/kind.ts';
 import type { RichDict } from '../rich-content/dict.ts';
 
 /** A rich result as it is held. It is JSON-safe and never changes. */

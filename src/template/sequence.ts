@@ -1,6 +1,6 @@
 // Matches pieces in order, in time linear in the text. A pass from the last step to the first scores every position,
 // and the match is then read off forwards, so nothing is ever tried twice.
-import { lazy } from '../base/memo.ts';
+import { lazy } from '../base/kept.ts';
 import { type Body, pairs, run } from './bodies.ts';
 import { splitsCharacter } from './canonical.ts';
 import type { Capture, Splitter } from './capture.ts';

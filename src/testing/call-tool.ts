@@ -1,8 +1,9 @@
+// `callTool`, with which an author's test sees what the model and the person would get.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { footprintOf } from '../base/memory.ts';
 import { heldHandle, textOf } from '../protocol/result-text.ts';
 import { SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
-import { partsIn } from '../rich-content/known-kinds.ts';
+import { partsIn } from '../rich-content/built-in-kinds.ts';
 import { type RichContent, type RichContentKind, richContentOf } from '../rich-content/rich-content.ts';
 import { coreOf } from '../server/core.ts';
 import type { Vitrine } from '../server/vitrine.ts';

@@ -1,3 +1,4 @@
+// Connects the official client to a `Vitrine` inside one process, for an author's tests.
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { type AuthInfo, createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { ANY, BOOLEAN, checkOptions, OBJECT, type OptionTypes, STRING, STRINGS } from '../base/options.ts';

@@ -1,3 +1,4 @@
+// `readResource`, with which an author's test reads a resource as a host would.
 import type { ReadResourceResult } from '@modelcontextprotocol/client';
 import { toUint8Array } from 'js-base64';
 import type { Vitrine } from '../server/vitrine.ts';

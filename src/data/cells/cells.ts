@@ -1,5 +1,5 @@
 import type { Json } from '../../base/json.ts';
-import { keepCompiled } from '../../base/keep-compiled.ts';
+import { keepCompiled } from '../../base/packed.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
 import { isBlank } from '../values/text.ts';
 import { NumeralShape } from './numeral-shape.ts';

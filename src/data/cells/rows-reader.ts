@@ -1,8 +1,7 @@
-import { type Fields, type Intake, isRecord, SLOT_BYTES } from '../../base/intake.ts';
+import { type Fields, type Intake, isRecord, jsonForm, SLOT_BYTES } from '../../base/intake.ts';
 import type { Json } from '../../base/json.ts';
-import { jsonForm } from '../../base/json-form.ts';
+import { lazy } from '../../base/kept.ts';
 import { MAX_RESULT_BYTES, MIB } from '../../base/limits.ts';
-import { lazy } from '../../base/memo.ts';
 import { heapLimit } from '../../base/memory.ts';
 import { count } from '../../base/text.ts';
 import { TextMap } from '../../base/text-map.ts';

@@ -1,5 +1,5 @@
-import { beforeHeavyWork } from '../../base/heavy-work.ts';
 import { type Kept, LatestKept } from '../../base/kept.ts';
+import { beforeHeavyWork } from '../../base/turns.ts';
 import { forEachIndex, runInSlices, type Work } from '../../base/work.ts';
 import { requireRows } from '../arguments.ts';
 import { CellTable } from '../cells/cell-table.ts';

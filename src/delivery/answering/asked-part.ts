@@ -1,5 +1,5 @@
-import { beforeHeavyWork } from '../../base/heavy-work.ts';
 import type { Fields } from '../../base/intake.ts';
+import { beforeHeavyWork } from '../../base/turns.ts';
 import type { ContentPart } from '../../content/parts.ts';
 import type { TableSource } from '../../data/table-source.ts';
 import { readPathText } from '../../kinds/json/server/parse-path.ts';

@@ -1,8 +1,9 @@
 // Draws the answer to the model's question for the person, as a table or a chart of its own.
-import { beforeHeavyWork } from '../../base/heavy-work.ts';
+
 import { type Fields, Intake } from '../../base/intake.ts';
 import type { Json, JsonObject } from '../../base/json.ts';
 import { jsonLength } from '../../base/json-length.ts';
+import { beforeHeavyWork } from '../../base/turns.ts';
 import { forEachIndex, runInSlices } from '../../base/work.ts';
 import { readChoice, readColumn, readObject, readText } from '../../data/arguments.ts';
 import { PackedRows } from '../../data/cells/cell-table.ts';

@@ -2,16 +2,16 @@ import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server'
 import { jsonLength } from '../../base/json-length.ts';
 import { ownCopy } from '../../base/own-copy.ts';
 import { clip, messageOf, wellFormed } from '../../base/text.ts';
+import { statementOf } from '../../content/kind.ts';
 import type { Parsed } from '../../content/parse.ts';
 import type { ContentPart } from '../../content/parts.ts';
-import { statementOf } from '../../content/statements.ts';
 import type { PreparedChart } from '../../kinds/chart/types.ts';
 import { buildImage } from '../../kinds/image/server/build.ts';
 import type { ImagePayload } from '../../kinds/image/types.ts';
 import { REPLY_BUDGET, VIEW_BUDGET } from '../../protocol/budgets.ts';
 import { quoteOwnLines } from '../../protocol/result-text.ts';
 import { SCENE_META_KEY, type Scene } from '../../protocol/view-protocol.ts';
-import { partsIn } from '../../rich-content/known-kinds.ts';
+import { partsIn } from '../../rich-content/built-in-kinds.ts';
 import type { Skill } from '../../skills/read-skill.ts';
 import type { Draft } from '../../store/held-results.ts';
 import type { AskedResult } from '../../store/open-result.ts';

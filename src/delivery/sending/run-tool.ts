@@ -1,9 +1,8 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import { describe, isRecord } from '../../base/intake.ts';
-import { jsonForm } from '../../base/json-form.ts';
+import { describe, isRecord, jsonForm } from '../../base/intake.ts';
 import { messageOf } from '../../base/text.ts';
+import type { Registry } from '../../content/kind.ts';
 import { parsedContents } from '../../content/parse.ts';
-import type { Registry } from '../../content/registry.ts';
 import { DETAILS_BUDGET } from '../../protocol/budgets.ts';
 import { heldHandle } from '../../protocol/result-text.ts';
 import { hasCode, URL_ELICITATION_REQUIRED } from '../../resources/wire-error.ts';

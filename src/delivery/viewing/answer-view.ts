@@ -1,4 +1,4 @@
-import { sha256Hex } from '../../base/hex.ts';
+import { sha256Hex } from '../../base/hashes.ts';
 import { jsonLength } from '../../base/json-length.ts';
 import { textBytes } from '../../base/own-copy.ts';
 import { clip, count, cutPoint, wellFormed } from '../../base/text.ts';

@@ -2,7 +2,7 @@
 // loses constraints, so values are checked against the schema as it was written.
 
 import { isObject, type Json, type JsonObject, listOf, own } from '../../base/json.ts';
-import { memo } from '../../base/memo.ts';
+import { memo } from '../../base/kept.ts';
 
 export type Schema = JsonObject;
 

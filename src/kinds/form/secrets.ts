@@ -1,7 +1,7 @@
 // Finds the passwords in a form's values. A value is a secret if any schema that might apply to it says so.
 
 import { isObject, type Json, type JsonObject, listOf, objectOf, own } from '../../base/json.ts';
-import { memo } from '../../base/memo.ts';
+import { memo } from '../../base/kept.ts';
 import { HIDDEN } from '../../protocol/view-protocol.ts';
 import { resolve, type Schema } from './flatten.ts';
 

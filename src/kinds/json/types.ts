@@ -1,5 +1,4 @@
-import type { Json } from '../../base/json.ts';
-import type { Step } from '../../base/json-path.ts';
+import type { Json, Step } from '../../base/json.ts';
 
 export interface JsonPayload {
   value: Json;

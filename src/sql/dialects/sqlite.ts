@@ -1,6 +1,6 @@
 // SQLite has no type for times, so here a time is its milliseconds since 1970.
 
-import { lazy } from '../../base/memo.ts';
+import { lazy } from '../../base/kept.ts';
 import type { TimeUnit } from '../../data/query.ts';
 import { DAY, HOUR, Zone } from '../../data/values/calendar.ts';
 import { foldText, isPlaceholder } from '../../data/values/text.ts';

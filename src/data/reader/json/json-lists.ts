@@ -1,8 +1,6 @@
 // Finds the lists in a value that may be rows, whether an author made that value or it is still text.
-import { type Fields, Intake, isRecord } from '../../../base/intake.ts';
-import { isObject, type Json } from '../../../base/json.ts';
-import { jsonForm } from '../../../base/json-form.ts';
-import type { Step } from '../../../base/json-path.ts';
+import { type Fields, Intake, isRecord, jsonForm } from '../../../base/intake.ts';
+import { isObject, type Json, type Step } from '../../../base/json.ts';
 import type { Work } from '../../../base/work.ts';
 import type { Shape } from '../shape.ts';
 import { LongValue } from './json-pieces.ts';

@@ -1,7 +1,7 @@
 // Parses JSON text piece by piece, so that a long list is never in memory all at once unless it has to be.
 import { SLOT_BYTES } from '../../../base/intake.ts';
 import { type Json, type JsonObject, setOwn } from '../../../base/json.ts';
-import { changeTokens } from '../../../base/json-tokens.ts';
+import { changeTokens } from '../../../base/json-text.ts';
 import { MIB } from '../../../base/limits.ts';
 import { footprintOf, heapLimit, SHARED_BY_PARSE } from '../../../base/memory.ts';
 import { oneLine } from '../../../base/text.ts';

@@ -10,9 +10,9 @@ import {
   outsideEscape,
   QUOTE,
   SPACE,
-} from '../../../base/json-marks.ts';
-import { keepCompiled } from '../../../base/keep-compiled.ts';
+} from '../../../base/json-text.ts';
 import { MAX_NESTING } from '../../../base/limits.ts';
+import { keepCompiled } from '../../../base/packed.ts';
 import type { Work } from '../../../base/work.ts';
 import { BrokenJson, LongValue, type Piece, parsePiece } from './json-pieces.ts';
 

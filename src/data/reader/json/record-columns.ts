@@ -1,7 +1,6 @@
 // Records as packed columns. Records inside a record become dotted columns, and arrays and maps stay whole in one cell.
-import type { Json, JsonObject } from '../../../base/json.ts';
-import { pathTo } from '../../../base/json-path.ts';
-import { keepCompiled } from '../../../base/keep-compiled.ts';
+import { type Json, type JsonObject, pathTo } from '../../../base/json.ts';
+import { keepCompiled } from '../../../base/packed.ts';
 import { count } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import { type Cells, CellsBuilder } from '../../cells/cells.ts';

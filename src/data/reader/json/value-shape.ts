@@ -1,8 +1,7 @@
 // Decides which of a value's lists are tables, and shares out all else that it has among them.
 import { type Fields, Intake, isRecord } from '../../../base/intake.ts';
-import { isObject, type Json, type JsonObject } from '../../../base/json.ts';
+import { isObject, type Json, type JsonObject, pathTo, type Step } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
-import { pathTo, type Step } from '../../../base/json-path.ts';
 import type { Work } from '../../../base/work.ts';
 import { cautionOnPart } from '../partial-rows.ts';
 import { MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, type Shape, together, withCaution } from '../shape.ts';

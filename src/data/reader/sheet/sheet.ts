@@ -1,7 +1,7 @@
 // Finds the tables among rows of cells, as a spreadsheet, a page or a text has them, and gives each the words around it.
 import { Intake } from '../../../base/intake.ts';
 import type { Json } from '../../../base/json.ts';
-import { keepCompiled } from '../../../base/keep-compiled.ts';
+import { keepCompiled } from '../../../base/packed.ts';
 import { count } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import { asTitle, MAX_TITLE_LENGTH, type TableShape, withNotes } from '../shape.ts';

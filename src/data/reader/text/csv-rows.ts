@@ -1,6 +1,6 @@
 // Cuts delimited text into rows, a block at a time. Papa Parse splits the cells, once each block's quotes are in order.
 import Papa from 'papaparse/papaparse.min.js';
-import { keepCompiled } from '../../../base/keep-compiled.ts';
+import { keepCompiled } from '../../../base/packed.ts';
 import type { Delimiter } from '../../values/locale.ts';
 import { kindOf, type RowSource } from '../sheet/lines.ts';
 

@@ -1,6 +1,7 @@
 // The kind's methods that need the text's index, which is made once for all of them.
-import { beforeHeavyWork } from '../../../base/heavy-work.ts';
+
 import type { Fields } from '../../../base/intake.ts';
+import { beforeHeavyWork } from '../../../base/turns.ts';
 import { runInSlices } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
 import type { Grid } from '../../../data/table-source.ts';

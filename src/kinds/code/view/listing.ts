@@ -1,4 +1,4 @@
-import { memo } from '../../../base/memo.ts';
+import { memo } from '../../../base/kept.ts';
 import { runInSlices, runNow } from '../../../base/work.ts';
 import { findRow, type Levels, PAGE_ROWS, rowsFrom, type Seeking } from '../document/rows.ts';
 import type { Found, Row } from '../types.ts';

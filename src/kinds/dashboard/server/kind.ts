@@ -2,7 +2,7 @@ import type { JsonObject } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { clip, count, heading, listWithin } from '../../../base/text.ts';
 import type { AnyContent, Kind } from '../../../content/kind.ts';
-import { shareRoom } from '../../../content/share-room.ts';
+import { shareRoom } from '../../../content/parts.ts';
 import { MAX_SPAN } from '../../../protocol/part.ts';
 import { titleOf } from '../../chart/types.ts';
 import type { DashboardPayload, DashboardViewData } from '../types.ts';

@@ -1,7 +1,7 @@
 import { jsonLength } from '../../../base/json-length.ts';
 import { clip, count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
-import { shareRoom } from '../../../content/share-room.ts';
+import { shareRoom } from '../../../content/parts.ts';
 import { mimeOf } from '../../image/server/format.ts';
 import { imageFacts, readImage } from '../../image/server/kind.ts';
 import type { GalleryPayload, GalleryViewData } from '../types.ts';

@@ -1,7 +1,7 @@
 // What an image's bytes say it is. Labels and file names are often wrong, and model APIs refuse a wrong one.
 import { imageMeta } from 'image-meta';
 import { toUint8Array } from 'js-base64';
-import { memo } from '../../../base/memo.ts';
+import { memo } from '../../../base/kept.ts';
 import type { ImagePayload } from '../types.ts';
 
 export interface ImageFormat {

@@ -1,5 +1,4 @@
-import { firstThatFit } from '../../../base/first-that-fit.ts';
-import { jsonLength } from '../../../base/json-length.ts';
+import { firstThatFit, jsonLength } from '../../../base/json-length.ts';
 import type { PartAccess } from '../../../content/kind.ts';
 import type { JsonNode, JsonPayload, JsonViewData } from '../types.ts';
 import { HeldJson, type Place } from './held-json.ts';

@@ -1,6 +1,5 @@
 // Rows as a grid, with the keys and the fields of the records around them.
-import { isObject, type Json } from '../../../base/json.ts';
-import { pathTo, type Step } from '../../../base/json-path.ts';
+import { isObject, type Json, pathTo, type Step } from '../../../base/json.ts';
 import { forEachIndex, type Work } from '../../../base/work.ts';
 import { CellTable } from '../../../data/cells/cell-table.ts';
 import { type Cells, CellsBuilder, cellAt } from '../../../data/cells/cells.ts';

@@ -1,5 +1,4 @@
-import { isObject, type Json, type JsonObject } from '../../../base/json.ts';
-import type { Step } from '../../../base/json-path.ts';
+import { isObject, type Json, type JsonObject, type Step } from '../../../base/json.ts';
 import { LatestKept } from '../../../base/kept.ts';
 import type { PartAccess } from '../../../content/kind.ts';
 import type { JsonPayload, JsonType } from '../types.ts';

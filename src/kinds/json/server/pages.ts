@@ -1,7 +1,6 @@
 // Answers the view. Its paths are ones that we wrote, so each leads to one place at most.
 import type { Fields } from '../../../base/intake.ts';
-import type { Json, JsonObject } from '../../../base/json.ts';
-import { pathTo } from '../../../base/json-path.ts';
+import { type Json, type JsonObject, pathTo } from '../../../base/json.ts';
 import { cutPoint } from '../../../base/text.ts';
 import { forEachIndex, runInSlices, type Work } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { many, rootOf } from '../../../../test/support/content.ts';
-import { pathTo } from '../../../base/json-path.ts';
+import { pathTo } from '../../../base/json.ts';
 import { parsedContents } from '../../../content/parse.ts';
 import { readResult } from '../../../delivery/answering/read-result.ts';
 import { OpenResult } from '../../../store/open-result.ts';

@@ -1,7 +1,8 @@
 // Answers the model about a path: with the JSON there, with a page of it, or with the matches of a search.
-import { beforeHeavyWork } from '../../../base/heavy-work.ts';
+
 import type { Fields } from '../../../base/intake.ts';
 import { count, cutPoint, withSeparators } from '../../../base/text.ts';
+import { beforeHeavyWork } from '../../../base/turns.ts';
 import { runInSlices } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
 import { readCount, readText } from '../../../data/arguments.ts';

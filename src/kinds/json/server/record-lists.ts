@@ -1,6 +1,6 @@
 // Where a value has arrays and maps of records, which can be questioned as tables.
 
-import { pathTo, shownPath } from '../../../base/json-path.ts';
+import { pathTo, shownPath } from '../../../base/json.ts';
 import { literalPattern } from '../../../base/text.ts';
 import type { Shape } from './shape.ts';
 

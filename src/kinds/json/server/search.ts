@@ -1,5 +1,5 @@
-import { beforeHeavyWork } from '../../../base/heavy-work.ts';
 import { cutPoint } from '../../../base/text.ts';
+import { beforeHeavyWork } from '../../../base/turns.ts';
 import { runInSlices, type Work } from '../../../base/work.ts';
 import { foldText } from '../../../data/values/text.ts';
 import { find, insideAll } from './find.ts';

@@ -1,6 +1,6 @@
 // A shape as text, such as `{total: number; items: [30 × {id, size: number; name?: string|null}]}`.
 
-import { pathTo } from '../../../base/json-path.ts';
+import { pathTo } from '../../../base/json.ts';
 import { clip, count, withSeparators } from '../../../base/text.ts';
 import type { JsonType } from '../types.ts';
 import { repeatsItself } from './record-lists.ts';

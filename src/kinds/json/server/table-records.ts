@@ -1,8 +1,9 @@
 // A table's nested cells can be asked about as those of JSON can: by a path, or by the name of a field inside them.
-import { beforeHeavyWork } from '../../../base/heavy-work.ts';
+
 import { type Fields, isRecord } from '../../../base/intake.ts';
 import { isObject, type Json, type JsonObject, own, setOwn } from '../../../base/json.ts';
-import { memo } from '../../../base/memo.ts';
+import { memo } from '../../../base/kept.ts';
+import { beforeHeavyWork } from '../../../base/turns.ts';
 import { forEachIndex, inBatches, runInSlices, type Work } from '../../../base/work.ts';
 import type { Kind } from '../../../content/kind.ts';
 import { ContentPart } from '../../../content/parts.ts';

@@ -1,6 +1,5 @@
-import { isObject } from '../../../base/json.ts';
-import { pathTo } from '../../../base/json-path.ts';
-import { memo } from '../../../base/memo.ts';
+import { isObject, pathTo } from '../../../base/json.ts';
+import { memo } from '../../../base/kept.ts';
 import { runInSlices } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
 import { MemorySource } from '../../../data/memory/memory-source.ts';

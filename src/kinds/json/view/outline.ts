@@ -1,7 +1,7 @@
 // The rows of a tree of which little has been fetched. Only open nodes are walked, so its size costs nothing.
-import { firstThatFit } from '../../../base/first-that-fit.ts';
-import type { Json } from '../../../base/json.ts';
-import { pathTo } from '../../../base/json-path.ts';
+
+import { type Json, pathTo } from '../../../base/json.ts';
+import { firstThatFit } from '../../../base/json-length.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import { type JsonNode, type MatchPage, PAGE_NODES, type Trail } from '../types.ts';
 

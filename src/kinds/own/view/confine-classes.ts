@@ -1,6 +1,6 @@
 // A script draws into the page's own document, where its `.row` and the page's `.row` would be one class. A shadow root
 // would keep them apart too, but there `document.getElementById` and styles in the head would stop working.
-import { lazy } from '../../../base/memo.ts';
+import { lazy } from '../../../base/kept.ts';
 
 const CLASS_OR_TEXT = /"(?:\\.|[^"\\])*"|\.(?:\\[\da-f]+ ?|\\.|[\w\u0080-\uffff-])+/g;
 

@@ -1,5 +1,5 @@
 import { own } from '../../../base/json.ts';
-import { lazy } from '../../../base/memo.ts';
+import { lazy } from '../../../base/kept.ts';
 import { runInline } from '../../../ui/engines.ts';
 import { type KindScript, SCRIPTS_ID } from '../types.ts';
 

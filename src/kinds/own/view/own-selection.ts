@@ -5,8 +5,7 @@ import { MAX_SELECTED } from '../../../data/arguments.ts';
 import { describePicks } from '../../../ui/describe-picks.ts';
 import type { PickMap } from '../../../ui/picking.ts';
 import type { PartLink, Selection } from '../../../ui/view-props.ts';
-import type { OwnViewData } from '../types.ts';
-import { zoneNote } from '../zone-note.ts';
+import { type OwnViewData, zoneNote } from '../types.ts';
 
 const LINE_LENGTH = 300;
 

@@ -1,5 +1,4 @@
-import { Intake, isRecord } from '../../../base/intake.ts';
-import { jsonForm } from '../../../base/json-form.ts';
+import { Intake, isRecord, jsonForm } from '../../../base/intake.ts';
 import { contentOptions } from '../../../base/options.ts';
 import { Slices } from '../../../base/work.ts';
 import { PackedRows } from '../../../data/cells/cell-table.ts';

@@ -1,5 +1,4 @@
-import { firstThatFit } from '../../../base/first-that-fit.ts';
-import { jsonLength } from '../../../base/json-length.ts';
+import { firstThatFit, jsonLength } from '../../../base/json-length.ts';
 import { heading, messageOf } from '../../../base/text.ts';
 import { patienceOf } from '../../../base/time-limit.ts';
 import { runNow } from '../../../base/work.ts';

@@ -1,6 +1,5 @@
-import type { Fields, Intake } from '../../../base/intake.ts';
+import { type Fields, type Intake, jsonForm } from '../../../base/intake.ts';
 import type { JsonObject } from '../../../base/json.ts';
-import { jsonForm } from '../../../base/json-form.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { count } from '../../../base/text.ts';
 import { CellTable, PackedRows } from '../../../data/cells/cell-table.ts';

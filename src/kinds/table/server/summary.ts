@@ -1,4 +1,4 @@
-import { pathTo } from '../../../base/json-path.ts';
+import { pathTo } from '../../../base/json.ts';
 import { count, heading, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import type { CellTable } from '../../../data/cells/cell-table.ts';
 import { type Cells, firstNested } from '../../../data/cells/cells.ts';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { memo } from '../../../base/memo.ts';
+import { memo } from '../../../base/kept.ts';
 import { isOpenable } from '../../../base/text.ts';
 import type { Tone } from '../../../data/column-info.ts';
 import { cellText, matchKey } from '../../../data/values/text.ts';

@@ -1,6 +1,6 @@
 // Rows in a database have no lasting numbers, so a request for some rows becomes one for their keys.
 
-import { digestOf } from '../../../base/digest.ts';
+import { digestOf } from '../../../base/hashes.ts';
 import type { JsonObject } from '../../../base/json.ts';
 import type { Operand } from '../../../data/query.ts';
 import { cellText } from '../../../data/values/text.ts';

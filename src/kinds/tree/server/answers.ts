@@ -1,7 +1,6 @@
-import { firstThatFit } from '../../../base/first-that-fit.ts';
 import type { Fields } from '../../../base/intake.ts';
 import type { Json } from '../../../base/json.ts';
-import { jsonLength } from '../../../base/json-length.ts';
+import { firstThatFit, jsonLength } from '../../../base/json-length.ts';
 import { clip, count, heading, listWithin, oneLine, withSeparators } from '../../../base/text.ts';
 import { MAX_SELECTED, readCount, readList } from '../../../data/arguments.ts';
 import type { Grid } from '../../../data/table-source.ts';

@@ -1,6 +1,6 @@
 import type { Json } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
-import { lazy } from '../../../base/memo.ts';
+import { lazy } from '../../../base/kept.ts';
 import { count } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import type { TreeNodeInput, TreePayload, TreeViewData } from '../types.ts';

@@ -2,7 +2,7 @@
 import type { SchemaTree } from 'hyparquet';
 import { convert, DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
 import type { ColumnDecoder } from 'hyparquet/src/types.js';
-import { toHex } from '../../../../base/hex.ts';
+import { toHex } from '../../../../base/hashes.ts';
 import { dateText, timeText } from '../time-text.ts';
 
 export type Stored = number | bigint | boolean | Uint8Array;
