@@ -55,9 +55,7 @@ export type Condition = Filter | { and: Condition[] } | { or: Condition[] } | { 
  * cell, and so does a division by zero. Division keeps its fraction.
  */
 export type Expression =
-  | { column: number }
-  | { value: number }
-  | { op: '+' | '-' | '*' | '/'; left: Expression; right: Expression };
+  { column: number } | { value: number } | { op: '+' | '-' | '*' | '/'; left: Expression; right: Expression };
 export type ComputedColumn = { name: string; expression: Expression };
 export type Sort = { column: number; descending: boolean };
 export type GroupKey = { column: number; name: string; unit?: TimeUnit; step?: number };
@@ -92,6 +90,8 @@ export interface Query {
   grouping?: Grouping;
   sort?: Sort;
   columns?: number[];
+  /** Each row of the answer also has its `values`. */
+  withValues?: true;
   offset: number;
   limit: number;
 }

@@ -40,6 +40,17 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
     ]);
   });
 
+  test('gives plain values if it is asked to', async () => {
+    const source = await makeSource(ORDERS, 'UTC');
+    const { rows } = await source.query({
+      withValues: true,
+      sort: { column: 1, descending: false },
+      offset: 0,
+      limit: 4,
+    });
+    expect(rows.map(({ values }) => values)).toEqual([3, 0, 1, 2].map((row) => ORDERS.rows[row]));
+  });
+
   test('a row has the same id in every answer, and unless it may move can be fetched by it', async () => {
     const source = await makeSource(ORDERS, 'UTC');
     const { rows } = await source.query({ sort: { column: 1, descending: false }, offset: 0, limit: 2 });

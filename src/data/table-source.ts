@@ -16,6 +16,11 @@ export interface AnswerRow {
   shown: Json[];
   /** What a format is applied to, as operands.ts describes it, or NaN. Absent if no column has a format. */
   amounts?: number[];
+  /**
+   * If the query asks for them: each cell as a plain number, boolean or text, or as a date with its year first. A cell
+   * that is empty, or is not of its column's type, has null.
+   */
+  values?: Json[];
 }
 
 export interface Answer {
@@ -71,6 +76,12 @@ export interface TableSource {
   profile(column: number, asking?: Asking): Promise<Profile>;
   /** Rejects, with a message that shows the right form, if a value does not fit its column. */
   query(query: Query, asking?: Asking): Promise<Answer>;
+  /**
+   * All rows of a query with no grouping as one array for each column, which is far quicker than `query` for many rows.
+   * A cell has its amount, or in a text column a number that only equal texts share, or else NaN. The arrays must not be
+   * changed. Only a table in memory has this.
+   */
+  numbers?(query: Query, asking?: Asking): Promise<Float64Array[]>;
   /** Rejects if an id is not that of a row, and always for a live table. */
   rows(ids: readonly number[], asking?: Asking): Promise<AnswerRow[]>;
 }

@@ -6,6 +6,7 @@ import type { AnswerRow } from '../data/table-source.ts';
 import { clockText, dayText, zonedText, zoneNamed } from '../data/values/calendar.ts';
 import { readDate } from '../data/values/dates.ts';
 import { losesDigits, numberCell } from '../data/values/numbers.ts';
+import { isBlank } from '../data/values/text.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { clockIn, type Field, valueIn } from './field.ts';
 import { literal, raw, type Sql, sql } from './fragment.ts';
@@ -17,6 +18,7 @@ const SHOWN_BYTES = 16;
 interface Cell {
   cell: Json;
   shown: Json;
+  value: Json;
   amount: number;
 }
 
@@ -30,13 +32,19 @@ export function selectCells(fields: readonly Field[], dialect: Dialect): Sql[] {
 }
 
 /** A group's cells are the model's, so its instants are by the result's clock. */
-export function readRow(record: Fields, fields: readonly Field[], isGroup: boolean): Omit<AnswerRow, 'id'> {
+export function readRow(
+  record: Fields,
+  fields: readonly Field[],
+  isGroup: boolean,
+  withValues = false,
+): Omit<AnswerRow, 'id'> {
   const read = fields.map((field, index) => readCell(field, record[`v${index}`], record[`w${index}`], isGroup));
   const shown = read.map((each) => each.shown);
   return {
     cells: isGroup || read.every((each) => each.cell === each.shown) ? shown : read.map(({ cell }) => cell),
     shown,
     ...(fields.some(({ info }) => info.format) && { amounts: read.map(({ amount }) => amount) }),
+    ...(withValues && { values: read.map(({ value }) => value) }),
   };
 }
 
@@ -51,18 +59,20 @@ function writtenBy(field: Field, dialect: Dialect): Sql {
 function readCell(field: Field, written: unknown, second: unknown, isGroup: boolean): Cell {
   const { info, storage } = field;
   const given = second == null ? null : String(second);
-  if (written == null) return plainly(given);
+  if (written == null) return { ...plainly(given), value: null };
   const text = String(written);
   if (storage === 'binary') return plainly(bytesCell(text, Number(given) / 2 - 1));
   // A group is opened by its value, which must be the database's own text.
-  if (info.type === 'text') return plainly(storage === 'json' && !isGroup ? jsonCell(text) : text);
+  if (info.type === 'text') {
+    return { ...plainly(storage === 'json' && !isGroup ? jsonCell(text) : text), value: isBlank(text) ? null : text };
+  }
   if (info.type === 'boolean') return plainly(Number(text) === 1, Number(text));
   const read = info.type === 'number' ? numberFrom(text, field) : timeFrom(text, field);
   return given === null ? read : { ...read, cell: given, shown: info.zone ? read.shown : given };
 }
 
 function plainly(cell: Json, amount = NaN): Cell {
-  return { cell, shown: cell, amount };
+  return { cell, shown: cell, value: cell, amount };
 }
 
 function bytesCell(hex: string, bytes: number): string {
@@ -93,13 +103,14 @@ function numberFrom(text: string, { storage, label = numberCell }: Field): Cell 
 function timeFrom(written: string, { info, storage, label }: Field): Cell {
   const text = withoutLastZeros(written);
   const amount = /^\d{4}-[\d-]+([T ][\d:.]+)?$/.test(text) ? readDate(text)?.usual : undefined;
-  if (amount === undefined) return plainly(written);
+  if (amount === undefined) return { ...plainly(written), value: null };
   if (label) return plainly(label(amount), amount);
   if (storage !== 'instant') return plainly(info.type === 'date' ? dayText(amount) : clockText(amount, text), amount);
   const clock = clockText(amount, text);
   const cell = `${clock}${clock.includes('.') ? '' : '.000'}Z`;
   const offset = zoneNamed(info.zone as string).offsetAt(amount);
-  return { cell, shown: offset === 0 ? cell : zonedText(amount, offset, text), amount };
+  const shown = offset === 0 ? cell : zonedText(amount, offset, text);
+  return { cell, shown, value: shown, amount };
 }
 
 /** Databases pad a fraction to its column's scale. */

@@ -94,7 +94,7 @@ export class SqlTable implements TableSource {
   /** With the counts, if the page tells them. */
   async #page(
     plan: Plan,
-    { grouping, offset, limit }: Query,
+    { grouping, offset, limit, withValues }: Query,
     fetch: Fetch,
   ): Promise<{ rows: AnswerRow[]; known?: Counts; nextId?: number }> {
     if (limit === 0) return { rows: [] };
@@ -109,7 +109,7 @@ export class SqlTable implements TableSource {
     if (limit > maxRows && records.length > maxRows) {
       throw new RangeError(`The answer is over the limit of ${count(maxRows, 'row')}. Filter it, or group it.`);
     }
-    const read = records.map((record) => readRow(record, fetched, grouping !== undefined));
+    const read = records.map((record) => readRow(record, fetched, grouping !== undefined, withValues));
     const cells = read.map((row) => row.cells);
     const ids = key ? idsByKey(cells, fetched.indexOf(key), key.info.name) : idsByCells(records);
     const width = plan.fields.length;
@@ -159,11 +159,12 @@ function countsIn({ total, matched = total, blanks = 0 }: Fields = {}): Counts {
 
 function firstCells(row: Omit<AnswerRow, 'id'>, width: number): Omit<AnswerRow, 'id'> {
   if (row.cells.length === width) return row;
-  const { cells, shown, amounts } = row;
+  const { cells, shown, amounts, values } = row;
   return {
     cells: cells.slice(0, width),
     shown: shown.slice(0, width),
     ...(amounts && { amounts: amounts.slice(0, width) }),
+    ...(values && { values: values.slice(0, width) }),
   };
 }
 

@@ -7,13 +7,13 @@ import { askedNames, type ColumnInfo, type Zones } from '../column-info.ts';
 import { withDisplay } from '../format.ts';
 import { canAggregate, type Query } from '../query.ts';
 import type { Answer, AnswerRow, Asking, Grid, Profile, TableSource } from '../table-source.ts';
-import { type Column, shownAt } from '../typing/column.ts';
+import { type Column, isWordAt, shownAt, valueAt } from '../typing/column.ts';
 import { Conventions } from '../typing/conventions.ts';
 import { type SurveyedColumn, surveyColumn, typeSurveyed } from '../typing/type-column.ts';
 import { filterRows } from './filter.ts';
 import { groupRows } from './group-rows.ts';
 import { Notes } from './notes.ts';
-import { type Rows, rowAt, rowsOf } from './rows.ts';
+import { gather, type Rows, rowAt, rowsOf } from './rows.ts';
 import { searchRows } from './search.ts';
 import { firstRows, sortRows } from './sort.ts';
 import { profileOf } from './statistics.ts';
@@ -94,7 +94,7 @@ export class MemorySource implements TableSource {
     const length = Math.max(0, Math.min(query.limit, total - query.offset));
     if (length * columns.length > MAX_PAGE_CELLS) await beforeHeavyWork(signal);
     const rows = await runInSlices(
-      readRows(columns, length, (index) => rowAt(selection.rows, query.offset + index)),
+      readRows(columns, length, (index) => rowAt(selection.rows, query.offset + index), query.withValues),
       signal,
     );
     return {
@@ -104,6 +104,12 @@ export class MemorySource implements TableSource {
       matched,
       notes: [...new Set([...this.cautions, ...notes])],
     };
+  }
+
+  async numbers(query: Query, { signal }: Asking = {}): Promise<Float64Array[]> {
+    const { columns, rows } = await this.#select(query, signal);
+    const wanted = query.columns?.map((index) => columns[index] as Column) ?? columns;
+    return Promise.all(wanted.map((column) => runInSlices(readNumbers(column, rows), signal)));
   }
 
   async rows(ids: readonly number[], { signal }: Asking = {}): Promise<AnswerRow[]> {
@@ -147,7 +153,12 @@ export class MemorySource implements TableSource {
   }
 }
 
-function* readRows(columns: readonly Column[], length: number, idAt: (index: number) => number): Work<AnswerRow[]> {
+function* readRows(
+  columns: readonly Column[],
+  length: number,
+  idAt: (index: number) => number,
+  withValues = false,
+): Work<AnswerRow[]> {
   const rows: AnswerRow[] = [];
   const differs = columns.some(({ shown }) => shown);
   const formatted = columns.some(({ info }) => info.format);
@@ -156,10 +167,23 @@ function* readRows(columns: readonly Column[], length: number, idAt: (index: num
     const cells = columns.map((column) => column.cell(id));
     const row: AnswerRow = { id, cells, shown: differs ? columns.map((column) => shownAt(column, id)) : cells };
     if (formatted) row.amounts = columns.map(({ amounts }) => amounts?.[id] ?? NaN);
+    if (withValues) {
+      row.values = columns.map((column) => (column.amounts && isWordAt(column, id) ? null : valueAt(column, id)));
+    }
     rows.push(row);
   };
   yield* forEachIndex(length, read, Math.ceil(CELLS_PER_STEP / (columns.length || 1)));
   return rows;
+}
+
+function* readNumbers(column: Column, rows: Rows): Work<Float64Array> {
+  if (column.amounts) return yield* gather(column.amounts, rows);
+  const codes = new Float64Array(rows.length);
+  yield* forEachIndex(rows.length, (place) => {
+    const row = rowAt(rows, place);
+    codes[place] = isWordAt(column, row) ? (column.words?.codes[row] as number) : NaN;
+  });
+  return codes;
 }
 
 /** The answer to a query, before it is cut into pages. */
