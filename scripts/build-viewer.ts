@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readdir, writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import type { Metafile } from 'esbuild';
 import { toBase85 } from '../src/base/base85.ts';
+import { elementWith, engineId, type PageScript, pointerTo } from '../src/protocol/page-scripts.ts';
 import { type Bundle, bundle, pageOf, root } from './bundle.ts';
 import { dropUnusedSchemas } from './unused-schemas.ts';
 
@@ -13,8 +14,18 @@ const MAX_PAGE_BYTES = 917_000;
 /** Libraries that the reader needs on the server, and whose work a browser can do itself. */
 const BROWSERS_OWN = { 'entities/decode': './src/viewer/entities.ts' };
 
-function packed(name: string, { js }: Bundle): string {
-  return `<script type="application/gzip" id="engine-${name}">${toBase85(gzipSync(js, { level: 9 }))}</script>`;
+/**
+ * These engines draw even on a host that forwards nothing to the server. Any other stays on the server, and the page
+ * fetches it at its first use.
+ */
+const IN_THE_PAGE = ['chartjs', 'markdown', 'syntax', 'table', 'vega'];
+
+function hashOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 12);
+}
+
+function packed({ js }: Bundle): string {
+  return toBase85(gzipSync(js, { level: 9 }));
 }
 
 /** Nothing is drawn before the main script runs, so its styles can be packed with it, at a quarter of their size. */
@@ -41,16 +52,27 @@ export async function buildViewer(): Promise<{ bytes: number; metafiles: Metafil
       bundle(join(root, 'src/kinds', path), { globalName: `vitrine_${names[at]}`, alias: BROWSERS_OWN }),
     ),
   ]);
-  const scripts = [
-    packed('main', withStyles(main)),
-    ...engines.map((engine, at) => packed(names[at] as string, engine)),
-  ];
-  const page = pageOf(start, 'Tool result', `<main></main>${scripts.join('')}`);
-  const hash = createHash('sha256').update(page).digest('hex').slice(0, 12);
+  const elements = [elementWith({ id: engineId('main'), text: packed(withStyles(main)) })];
+  const fetched: PageScript[] = [];
+  for (const [at, path] of engineFiles.entries()) {
+    const name = names[at] as string;
+    const text = packed(engines[at] as Bundle);
+    const script = { id: engineId(name), kind: path.split(sep)[0] as string, text, hash: hashOf(text) };
+    if (!IN_THE_PAGE.includes(name)) fetched.push(script);
+    elements.push(fetched.includes(script) ? pointerTo(script) : elementWith(script));
+  }
+  const page = pageOf(start, 'Tool result', `<main></main>${elements.join('')}`);
+  const hash = hashOf(page);
   // The hash is the page's version, which it compares with that of each scene.
   const html = page.replace('<html ', `<html data-version="${hash}" `);
   const bytes = checkPageSize(html);
-  await writeFile(join(root, 'src/server/page.generated.ts'), `export const html: string = ${JSON.stringify(html)};\n`);
+  await writeFile(
+    join(root, 'src/server/page.generated.ts'),
+    `import type { PageScript } from '../protocol/page-scripts.ts';
+export const html: string = ${JSON.stringify(html)};
+export const fetchedEngines: PageScript[] = ${JSON.stringify(fetched)};
+`,
+  );
   await writeFile(join(root, 'src/protocol/page-hash.generated.ts'), `export const pageHash: string = '${hash}';\n`);
   return { bytes, metafiles: [main, ...engines].map(({ metafile }) => metafile) };
 }

@@ -1,12 +1,14 @@
 import { writeFile } from 'node:fs/promises';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import { messageOf } from '../base/text.ts';
 import type { DashboardViewData } from '../kinds/dashboard/types.ts';
 import type { TableViewData } from '../kinds/table/types.ts';
 import { type Forward, modelText, readPage, type Snapshot, viewUriOf } from '../preview/api.ts';
 import { pageWith } from '../preview/embed.ts';
 import { offlineHtml } from '../preview/pages.generated.ts';
+import { withScriptsOf } from '../protocol/page-scripts.ts';
 import type { Part } from '../protocol/part.ts';
-import { decodeSlice, SCENE_META_KEY, type Scene, VIEW_TOOL } from '../protocol/view-protocol.ts';
+import { decodeSlice, SCENE_META_KEY, type Scene, VIEW_TOOL, type ViewRequest } from '../protocol/view-protocol.ts';
 import type { StoredResult } from '../store/store.ts';
 import { UsageError } from './usage-error.ts';
 
@@ -25,12 +27,18 @@ export async function callTool(forward: Forward, name: string, { args, json, htm
   process.stdout.write(`${json ? JSON.stringify(result, undefined, 2) : printable(modelText(result))}\n`);
   if (html && uri) {
     const page = await readPage(forward, uri);
+    const stored = await fetchHeld(forward, result);
+    const content = JSON.stringify([result, stored]);
     const snapshot: Snapshot = {
       tool: name,
       args,
       result: asSaved(result),
-      html: page.html,
-      stored: await fetchHeld(forward, result),
+      html: await withScriptsOf(
+        page.html,
+        (kind) => content.includes(`"kind":"${kind}"`),
+        (hash) => askAsView(forward, { handle: hash, ask: 'script' }),
+      ),
+      stored,
     };
     await writeFile(html, pageWith(offlineHtml, snapshot));
     console.error(`Saved the view to ${html}.`);
@@ -75,14 +83,20 @@ async function findTool(forward: Forward, name: string): Promise<Tool> {
 async function fetchHeld(forward: Forward, result: CallToolResult): Promise<StoredResult | undefined> {
   const handle = (result._meta?.[SCENE_META_KEY] as Scene | undefined)?.handle;
   if (!handle) return undefined;
+  try {
+    return await askAsView(forward, { handle, ask: 'all' });
+  } catch (error) {
+    console.error(`The saved view holds only its first page. ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+async function askAsView<Answer>(forward: Forward, request: ViewRequest): Promise<Answer> {
   let json = '';
   for (let slice = 0, total = 1; slice < total; slice++) {
-    const reply = modelText(await forward('tools/call', { name: VIEW_TOOL, arguments: { handle, ask: 'all', slice } }));
+    const reply = modelText(await forward('tools/call', { name: VIEW_TOOL, arguments: { ...request, slice } }));
     const piece = decodeSlice(reply);
-    if (!piece) {
-      console.error(`The saved view holds only its first page. ${reply}`);
-      return undefined;
-    }
+    if (!piece) throw new Error(reply);
     [json, total] = [json + piece.text, piece.total];
   }
   return JSON.parse(json);

@@ -46,9 +46,9 @@ export interface ViewRequest {
   /**
    * `scene` and `all` (the stored result, for offline pages) need no `part`; `page` also takes `query`. `hold` keeps
    * the row numbers in `query.rows` or the filter in `query.keys`, and gives a handle that stands for them. `wait`
-   * takes a `Poll`.
+   * takes a `Poll`. With `script`, the handle is the hash of one of the page's scripts, and the answer is its text.
    */
-  ask: 'scene' | 'part' | 'page' | 'all' | 'hold' | 'wait';
+  ask: 'scene' | 'part' | 'page' | 'all' | 'hold' | 'wait' | 'script';
   part?: string;
   query?: JsonObject;
   /** Which slice of a long answer, from 0. */

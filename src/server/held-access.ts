@@ -33,12 +33,17 @@ const VIEW_ARGUMENTS = describedBy(
 
 /** Adds the resources to the catalog, and returns the tools. */
 export function addHeldAccess(resources: ResourceService, delivery: ToolDelivery): Tool[] {
-  const [{ catalog }, { held, updates }] = [resources, delivery];
+  const [{ catalog }, { held, updates, page }] = [resources, delivery];
   // What answers is loaded at the first request, so that a server starts without it.
   const reader = lazy(() => import('../delivery/answering/held-reader.ts'));
   const viewService = lazy(async () => {
     const { serveViews } = await import('../delivery/viewing/view-service.ts');
-    return serveViews(held, updates, (uri, asking) => resources.authorize(uri, asking));
+    return serveViews(
+      held,
+      updates,
+      (uri, asking) => resources.authorize(uri, asking),
+      (hash) => page.scriptWith(hash),
+    );
   });
   const replyToView = async (request: unknown, ctx: ServerContext): Promise<string> =>
     (await viewService())(request, ctx);

@@ -1,13 +1,16 @@
-import { SCRIPTS_ID } from '../kinds/own/types.ts';
+// Serves the viewer's page as a resource, and the scripts that the page fetches.
+import { digestOf } from '../base/hashes.ts';
+import { MIB } from '../base/limits.ts';
 import { DISPLAY_MODES, PAGE_MIME } from '../protocol/apps.ts';
 import { pageHash } from '../protocol/page-hash.generated.ts';
+import { elementWith, ownScriptId, type PageScript, pointerTo } from '../protocol/page-scripts.ts';
 import type { Catalog } from '../resources/catalog.ts';
 import { type Content, raw } from '../resources/contents.ts';
 import type { ReadRequest, Registration } from '../resources/definition.ts';
 import { CompiledTemplate } from '../template/uri-template.ts';
 
-/** With these the page stays under 1 MiB, which is the most that some hosts take. */
-const MAX_SCRIPT_BYTES = 128 * 1024;
+/** The most that some hosts take. */
+const MAX_PAGE_BYTES = MIB;
 
 export const PAGE_START = 'ui://vitrine/viewer-';
 
@@ -26,7 +29,7 @@ export class Page {
   readonly #start: string;
   readonly #catalog: Catalog;
   readonly #onMoved: (from: string) => void;
-  #scripts = '{}';
+  readonly #scripts: PageScript[] = [];
   #listed: Registration | undefined;
 
   constructor(catalog: Catalog, start: string, onMoved: (from: string) => void = () => {}) {
@@ -43,9 +46,8 @@ export class Page {
     const _meta = { ui: { prefersBorder: !isQuiet, availableDisplayModes: DISPLAY_MODES } };
     const read = async ({ uri }: ReadRequest): Promise<Content> => {
       const { html } = await import('./page.generated.ts');
-      const scripts = `<script type="application/json" id="${SCRIPTS_ID}">${this.#scripts}</script>`;
-      const main = isQuiet ? quietMain : `${this.#scripts === '{}' ? '' : scripts}<main>`;
-      return raw({ uri, mimeType: PAGE_MIME, text: html.replace('<main>', () => main), _meta });
+      const page = isQuiet ? html.replace('<main>', quietMain) : withScripts(html, this.#scripts);
+      return raw({ uri, mimeType: PAGE_MIME, text: page, _meta });
     };
     const description = { name: 'vitrine-viewer', description: 'Draws rich tool results', mimeType: PAGE_MIME, _meta };
     const template = new CompiledTemplate(`${this.#start}{hash}.html`);
@@ -54,19 +56,40 @@ export class Page {
     this.#listed = this.#catalog.addStatic({ uri: this.uri, description, read });
   }
 
-  addScript(name: string, source: string): void {
-    // In an element, only `<` could end the text.
-    const scripts = JSON.stringify({ ...JSON.parse(this.#scripts), [name]: source }).replaceAll('<', '\\u003c');
-    const bytes = new TextEncoder().encode(scripts);
-    if (bytes.length > MAX_SCRIPT_BYTES) throw new RangeError(`With ${name}, the kinds' scripts are over 128 KiB.`);
+  addScript(kind: string, source: string): void {
+    const text = JSON.stringify(source).replaceAll('<', '\\u003c');
+    this.#scripts.push({ id: ownScriptId(kind), kind, text, hash: hashOf(text) });
     const from = this.uri;
-    [this.#scripts, this.uri] = [scripts, `${this.#start}${pageHash}-${checksumOf(bytes)}.html`];
+    this.uri = `${this.#start}${pageHash}-${hashOf(this.#scripts.map(pointerTo).join())}.html`;
     if (this.#listed) this.serve();
     this.#onMoved(from);
   }
+
+  /** An engine or an author's script. They are as public as the page, so they have no owner. */
+  async scriptWith(hash: string): Promise<PageScript> {
+    const { fetchedEngines } = await import('./page.generated.ts');
+    const script = [...this.#scripts, ...fetchedEngines].find((each) => each.hash === hash);
+    if (script) return script;
+    throw new RangeError('The server has no such script, since it has changed. Restart the host.');
+  }
 }
 
-/** FNV-1a, since the platform's hashes give no answer at once. */
-function checksumOf(bytes: Uint8Array): string {
-  return (bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5) >>> 0).toString(16);
+/** Puts in as many whole scripts as fit, the smallest first, since those draw even on a host that forwards nothing. */
+function withScripts(html: string, scripts: readonly PageScript[]): string {
+  const bytesOf = (text: string): number => new TextEncoder().encode(text).length;
+  const elements = scripts.map((script) => ({ pointer: pointerTo(script), whole: elementWith(script) }));
+  let room = MAX_PAGE_BYTES - bytesOf(html + elements.map(({ pointer }) => pointer).join(''));
+  const chosen = elements
+    .map((element) => ({ ...element, extra: bytesOf(element.whole) - element.pointer.length }))
+    .sort((one, other) => one.extra - other.extra)
+    .map(({ pointer, whole, extra }) => {
+      room -= extra;
+      return room >= 0 ? whole : pointer;
+    });
+  return html.replace('<main>', () => `${chosen.join('')}<main>`);
+}
+
+/** The platform's own hashes give no answer at once, and a kind is registered at once. */
+function hashOf(text: string): string {
+  return digestOf(text).toString(16);
 }

@@ -5,11 +5,13 @@ import type { CallToolResult } from '@modelcontextprotocol/client';
 import { render } from 'preact';
 import { messageOf } from '../base/text.ts';
 import { app } from '../ui/app.ts';
+import { fetchScriptsBy } from '../ui/engines.ts';
 import { ignoreRepeats } from '../ui/gestures.ts';
 import { type Host, HostContext, readHost } from '../ui/host.ts';
 import { NestedContext } from '../ui/nested.ts';
 import { isEcho } from '../ui/own-calls.ts';
 import { watchPointer } from '../ui/pointer.ts';
+import { ask } from './ask.ts';
 import { GridView } from './grid-view.tsx';
 import { reportHeight } from './height.ts';
 import { presence } from './live/presence.ts';
@@ -83,6 +85,7 @@ app.connect().then(
   },
   (error: unknown) => draw({ state: 'failed', reason: messageOf(error) }),
 );
+fetchScriptsBy((hash) => ask(hash, { ask: 'script' }));
 ignoreRepeats();
 watchPointer();
 presence.start();

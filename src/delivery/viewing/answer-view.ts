@@ -43,6 +43,11 @@ export async function answerView(result: AskedResult, request: ViewRequest, sign
     if (texts.length > 1) result.kept.set(key, texts, textBytes(json));
     if (!isStamped(texts)) throw new Error('The rows changed while they were being fetched.');
   }
+  return sliceAt(texts, slice);
+}
+
+/** One of an answer's slices, ready to send. */
+export function sliceAt(texts: string[], slice = 0): string {
   const text = texts[slice];
   if (text === undefined) throw new RangeError(`There is no slice ${slice} among ${count(texts.length, 'slice')}.`);
   return encodeSlice({ total: texts.length, text });
@@ -52,13 +57,13 @@ function answer(result: AskedResult, request: ViewRequest, signal: AbortSignal |
   const { handle, ask, part = '', query = {} } = request;
   if (ask === 'scene') return sceneOf(result, { handle }, VIEW_BUDGET);
   if (ask === 'all') return result.toSaved();
-  if (ask === 'hold' || ask === 'wait') throw new RangeError('This is a saved page, so it cannot reach the server.');
+  if (ask !== 'part' && ask !== 'page') throw new RangeError('This is a saved page, so it cannot reach the server.');
   const asked = result.root.at(part);
   return ask === 'part' ? asked.view(VIEW_BUDGET) : asked.page(query, signal);
 }
 
 /** Cuts JSON so that each piece, escaped again inside a reply, stays within the budget. */
-function* slicesOf(json: string): Work<string[]> {
+export function* slicesOf(json: string): Work<string[]> {
   const texts: string[] = [];
   for (let start = 0; start < json.length; ) {
     // Escaping adds one character for each quote or backslash, so giving up that many always makes room.

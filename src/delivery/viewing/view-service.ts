@@ -1,31 +1,55 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
 import { isRecord } from '../../base/intake.ts';
 import { jsonLength } from '../../base/json-length.ts';
+import { memo } from '../../base/kept.ts';
 import { count } from '../../base/text.ts';
+import { runInSlices } from '../../base/work.ts';
+import type { PageScript } from '../../protocol/page-scripts.ts';
 import { encodeSlice, type ViewRequest } from '../../protocol/view-protocol.ts';
 import { type HeldResults, ResultGoneError } from '../../store/held-results.ts';
 import { isLaterThan } from '../../store/open-result.ts';
 import { inOwnersTurn } from '../../store/question-turns.ts';
 import { holdRowNumbers } from '../answering/held-rows.ts';
-import { answerView } from './answer-view.ts';
+import { answerView, sliceAt, slicesOf } from './answer-view.ts';
 import { type Authorize, Polls } from './polls.ts';
 import type { Updates } from './updates.ts';
 
 const MAX_REQUEST_LENGTH = 16_000;
 /** A thousand keys as long as UUIDs fit in this. */
 const MAX_HELD_LENGTH = 64_000;
-const ASKS: readonly unknown[] = ['scene', 'part', 'page', 'all', 'hold', 'wait'] satisfies ViewRequest['ask'][];
+const ASKS: readonly unknown[] = [
+  'scene',
+  'part',
+  'page',
+  'all',
+  'hold',
+  'wait',
+  'script',
+] satisfies ViewRequest['ask'][];
 
 /** Answers the view, whether it asks by tool or by resource. Some hosts let the model ask too, so nothing is trusted. */
 export type ViewService = (request: unknown, ctx: ServerContext) => Promise<string>;
 
-export function serveViews(held: HeldResults, updates: Updates, authorize: Authorize): ViewService {
+/** Gives the text of one of the page's scripts, and rejects if there is none with that hash. */
+type FindScript = (hash: string) => Promise<PageScript>;
+
+const slicesOfScript = memo(({ text }: PageScript) => runInSlices(slicesOf(JSON.stringify(text))));
+
+export function serveViews(
+  held: HeldResults,
+  updates: Updates,
+  authorize: Authorize,
+  findScript: FindScript,
+): ViewService {
   const polls = new Polls(held, updates, authorize);
-  return (request, ctx) => reply(held, polls, request, ctx);
+  return async (given, ctx) => {
+    const request = checkRequest(given);
+    if (request.ask !== 'script') return reply(held, polls, request, ctx);
+    return sliceAt(await slicesOfScript(await findScript(request.handle)), request.slice);
+  };
 }
 
-async function reply(held: HeldResults, polls: Polls, given: unknown, ctx: ServerContext): Promise<string> {
-  const request = checkRequest(given);
+async function reply(held: HeldResults, polls: Polls, request: ViewRequest, ctx: ServerContext): Promise<string> {
   const whole = (answer: unknown): string => encodeSlice({ total: 1, text: JSON.stringify(answer) });
   if (request.ask === 'wait') return whole(await polls.answer(request.query ?? {}, ctx));
   const result = await held.open(request.handle, ctx);

@@ -19,9 +19,6 @@ export interface OwnViewData extends OwnPayload {
   timeZone: string;
 }
 
-/** The element of the page that holds each kind's script, as a JSON object by name. */
-export const SCRIPTS_ID = 'kind-scripts';
-
 /** `HTMLElement`, in a program that has the DOM's types. */
 // biome-ignore lint/suspicious/noExplicitAny: without those types, a script must still compile.
 type PageElement = typeof globalThis extends { HTMLElement: { prototype: infer Element } } ? Element : any;

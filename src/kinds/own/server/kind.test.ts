@@ -92,7 +92,6 @@ test.each([
   ['b', { summarize: 'words' }, 'summarize must be a function'],
   ['b', { script: 'element.remove()' }, 'script must be a plain function'],
   ['b', { script: BOARD.script.bind(null) }, 'script must be a plain function'],
-  ['b', { script: new Function(`/*${'é'.repeat(66_000)}*/`) }, "the kinds' scripts are over 128 KiB"],
 ])('a bad registration is refused, and leaves nothing: %s %#', (name, changes, cause) => {
   const vitrine = new Vitrine();
   vitrine.kind('taken', BOARD);

@@ -62,7 +62,11 @@ export class Stage {
     this.#view = view;
     this.#change({ errors: [] });
     const draw = async (): Promise<unknown> => {
-      this.#script ??= loadScript(view.own, this.#label);
+      if (!this.#script) {
+        element.ariaBusy = 'true';
+        this.#script = await loadScript(view.own, this.#label).finally(() => element.removeAttribute('aria-busy'));
+      }
+      if (signal.aborted) return;
       return this.#script(element, structuredClone(view.data), this.#apiFor(setting, signal));
     };
     void Promise.race([draw().catch(blame), sleep(RESELECT_MS)]).then(() => {
