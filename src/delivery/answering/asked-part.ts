@@ -2,7 +2,7 @@ import type { Fields } from '../../base/intake.ts';
 import { beforeHeavyWork } from '../../base/turns.ts';
 import type { ContentPart } from '../../content/parts.ts';
 import type { TableSource } from '../../data/table-source.ts';
-import { readPathText } from '../../kinds/json/server/parse-path.ts';
+import { readPathText } from '../../kinds/json/paths.ts';
 import { answering, isTitledBy, takesPath } from '../../kinds/json/server/table-records.ts';
 
 const LISTED_PARTS = 30;

@@ -1,7 +1,8 @@
 // Reads a unified diff. A hunk's header says how long it is, which tells a removed `-- comment` from a file's header.
+
+import { count, withSeparators } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
-import type { Change } from '../types.ts';
-import { comparedPath, gitPath, NO_FILE, readPath } from './diff-paths.ts';
+import type { Change, DiffTotals } from '../types.ts';
 import type { Lines } from './lines.ts';
 
 const CHANGES: readonly Change[] = ['note', 'file', 'hunk', 'context', 'added', 'removed'];
@@ -213,4 +214,56 @@ function readGitHeader(line: string, file: DiffFile): boolean {
   else if (line === 'GIT binary patch' || line === 'Binary files differ') file.isBinary = true;
   else return GIT_HEADER.test(line);
   return true;
+}
+
+// File names, as the headers of a diff write them.
+
+const ESCAPED: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+const QUOTED_PAIR = /^("(?:[^"\\]|\\.)*"|[^"]+) ("(?:[^"\\]|\\.)*"|[^"]+)$/;
+/** `a/` and `b/`, or the letters of git's `diff.mnemonicPrefix`. */
+const SIDE = /^[abciow12]\//;
+const MAX_LENGTH = 8_192;
+
+export const NO_FILE = '/dev/null';
+
+/** Without the time that may follow it, and without git's quoting. */
+export function readPath(written: string): string {
+  const [name = ''] = written.slice(0, MAX_LENGTH).split('\t');
+  if (!/^".*"$/.test(name)) return name;
+  return name
+    .slice(1, -1)
+    .replace(/(?:\\[0-7]{3})+|\\(.)/g, (octets, letter?: string) =>
+      letter ? (ESCAPED[letter] ?? letter) : decodeOctets(octets),
+    );
+}
+
+/** The name of the file that two sides of a comparison stand for. */
+export function comparedPath(before: string, after: string): string {
+  if (after === NO_FILE) return before.replace(/^a\//, '');
+  if (before === NO_FILE) return after.replace(/^b\//, '');
+  return SIDE.test(before) && SIDE.test(after) && before[0] !== after[0] ? after.slice(2) : after;
+}
+
+/** From what follows `diff --git`. Names may hold spaces, but are equally long unless a later header gives them. */
+export function gitPath(written: string): string {
+  const pair = written.slice(0, MAX_LENGTH);
+  const quoted = pair.includes('"') ? QUOTED_PAIR.exec(pair) : null;
+  const middle = pair.length >> 1;
+  const before = quoted?.[1] ?? pair.slice(0, pair[middle] === ' ' ? middle : pair.lastIndexOf(' '));
+  return comparedPath(readPath(before), readPath(pair.slice(before.length + 1)));
+}
+
+function decodeOctets(octets: string): string {
+  const digits = octets.split('\\').slice(1);
+  return new TextDecoder().decode(Uint8Array.from(digits, (octet) => Number.parseInt(octet, 8)));
+}
+
+/** Such as `2 files, +10 -3`, for the summary and the view. */
+export function diffExtent(totals: DiffTotals): string {
+  const { files } = totals;
+  return `${files > 0 ? `${count(files, 'file')}, ` : ''}${changeCounts(totals)}`;
+}
+
+export function changeCounts({ added, removed, unknown }: Omit<DiffTotals, 'files'>): string {
+  return unknown ? 'line counts unknown' : `+${withSeparators(added)} -${withSeparators(removed)}`;
 }

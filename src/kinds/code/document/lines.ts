@@ -1,7 +1,6 @@
 import type { Work } from '../../../base/work.ts';
 import type { Format } from '../types.ts';
-import { TO_LINE_START, visibleText } from './escapes.ts';
-import { isRedrawn } from './redraw.ts';
+import { isRedrawn, TO_LINE_START, visibleText } from './terminal.ts';
 
 const LINES_PER_STEP = 256;
 const CHARACTERS_PER_STEP = 50_000;

@@ -1,13 +1,23 @@
+import { beforeHeavyWork } from '../../../base/heavy-work.ts';
+import type { Fields } from '../../../base/intake.ts';
+import { jsonLength } from '../../../base/json-length.ts';
 import { OwnedText } from '../../../base/own-copy.ts';
 import { count } from '../../../base/text.ts';
-import type { Kind } from '../../../content/kind.ts';
-import type { CodePayload, CodeViewData } from '../types.ts';
+import { runInSlices, type Work } from '../../../base/work.ts';
+import type { Kind, PartAccess } from '../../../content/kind.ts';
+import { readChoice, readCount, readList, readText } from '../../../data/arguments.ts';
+import { usesOnly } from '../../uses-only.ts';
+import { type CodeDocument, documentOf, indexText } from '../document/document.ts';
+import type { Lines } from '../document/lines.ts';
+import { LEVELS } from '../document/log.ts';
+import { findRow, rowsFrom } from '../document/rows.ts';
+import type { CodePayload, CodeViewData, Found, Row } from '../types.ts';
+import { gridOf } from './grid.ts';
+import { readLines } from './read.ts';
+import { summarizeText } from './summary.ts';
 
 /** Each line takes memory of its own, which the limit on a result's size does not see. */
 const MAX_LINES = 10_000_000;
-
-// Loaded at the first result, so that a server starts sooner.
-const answers = () => import('./answers.ts');
 
 export const code: Kind<CodePayload, CodeViewData> = {
   keys: ['text', 'language', 'title', 'remark'],
@@ -29,9 +39,72 @@ export const code: Kind<CodePayload, CodeViewData> = {
       ...intake.optional(fields, 'remark', intake.string),
     };
   },
-  summarize: async (...asked) => (await answers()).summarize(...asked),
-  grid: async (...asked) => (await answers()).grid(...asked),
-  read: async (...asked) => (await answers()).read(...asked),
-  view: async (...asked) => (await answers()).view(...asked),
-  page: async (...asked) => (await answers()).page(...asked),
+
+  summarize: async (payload, room, part) => runInSlices(summarizeText(payload, await open(payload, part), room)),
+
+  grid: async (payload, part) => gridOf(await open(payload, part)),
+
+  async read(payload, request, part, signal) {
+    if (!usesOnly(request, ['search', 'offset', 'limit', 'locale'])) return undefined;
+    if (request.search) await beforeHeavyWork(signal);
+    return runInSlices(readLines(await open(payload, part), request), signal);
+  },
+
+  view: async (payload, room, part) => runInSlices(firstView(payload, await open(payload, part), room)),
+
+  async page(payload, query, part, signal) {
+    if (query.search) await beforeHeavyWork(signal);
+    return runInSlices(answerPage(await open(payload, part), query), signal);
+  },
 };
+
+/** The text with its index, which is made once for the part. */
+async function open(payload: CodePayload, part: PartAccess): Promise<CodeDocument> {
+  return documentOf(payload, await part.once('index', () => runInSlices(indexText(payload))));
+}
+
+/** Long enough for any one row, even with a colour for each character. */
+const PAGE_LENGTH = 1_000_000;
+const MAX_WHOLE_LENGTH = 500_000;
+/** A log is the likeliest to be refreshed, and gains the least from being whole. */
+const MAX_WHOLE_LOG_LENGTH = 100_000;
+
+function* firstView({ title, language }: CodePayload, document: CodeDocument, room: number): Work<CodeViewData> {
+  const { lines, rowCount, log, diff } = document;
+  const largest = (numbers: Uint32Array): number => numbers.reduce((most, each) => Math.max(most, each), 0);
+  const frame: CodeViewData = {
+    title,
+    language,
+    lineCount: lines.count,
+    rowCount,
+    lastNumber: diff ? Math.max(largest(diff.oldNumbers), largest(diff.newNumbers)) : lines.count,
+    levels: log?.levels,
+    diff: diff?.totals,
+    isSmall: isSmall(lines),
+    rows: [],
+  };
+  const whole = { ...frame, text: lines.text };
+  if (frame.isSmall && jsonLength(whole, room) <= room) return whole;
+  return { ...frame, rows: yield* rowsFrom(document, [], 0, room - jsonLength(frame, Infinity)) };
+}
+
+/** The whole text, a search's next hit, or a page of rows. */
+function* answerPage(document: CodeDocument, query: Fields): Work<string | Found | Row[]> {
+  if (query.whole) {
+    if (isSmall(document.lines)) return document.lines.text;
+    throw new RangeError('This text is too long to be sent whole, so it can only be read in pages.');
+  }
+  const levels = readList('levels', query.levels, LEVELS.length, '["error"]').map((level) =>
+    readChoice('level', level, LEVELS),
+  );
+  if (query.search == null) return yield* rowsFrom(document, levels, readCount('offset', query.offset, 0), PAGE_LENGTH);
+  return yield* findRow(document, levels, {
+    search: readText('search', query.search),
+    from: readCount('from', query.from, 0),
+    backwards: query.backwards === true,
+  });
+}
+
+function isSmall({ text, format }: Lines): boolean {
+  return text.length <= (format === 'log' ? MAX_WHOLE_LOG_LENGTH : MAX_WHOLE_LENGTH);
+}

@@ -1,10 +1,9 @@
 import { clip, count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
-import type { DiffFile } from '../document/diff.ts';
+import { changeCounts, type DiffFile, diffExtent } from '../document/diff.ts';
 import type { CodeDocument } from '../document/document.ts';
-import { visibleText } from '../document/escapes.ts';
 import type { Lines } from '../document/lines.ts';
-import { changeCounts, diffExtent } from '../extent.ts';
+import { visibleText } from '../document/terminal.ts';
 import { NOUNS } from '../languages.ts';
 import type { CodePayload } from '../types.ts';
 import { headersOf } from './grid.ts';

@@ -7,20 +7,16 @@ import { useAsync } from '../../../ui/use-async.ts';
 import { useHandover } from '../../../ui/use-handover.ts';
 import { useSettled } from '../../../ui/use-timers.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
+import { diffExtent } from '../document/diff.ts';
 import type { Levels } from '../document/rows.ts';
 import { patternOf } from '../document/search.ts';
-import { diffExtent } from '../extent.ts';
 import { formatOf, NOUNS } from '../languages.ts';
-import type { CodeViewData, Found } from '../types.ts';
-import { describeNarrowing } from './describe-narrowing.ts';
-import { completed, editionOf } from './edition.ts';
-import { LevelFilter } from './level-filter.tsx';
-import { type Listing, listingOf } from './listing.ts';
-import type { Place } from './scroller.tsx';
-import { useSearch } from './use-search.ts';
-import { WholeList } from './whole-list.tsx';
-import { WindowedList } from './windowed-list.tsx';
+import type { CodeViewData, Found, Level, LevelCount } from '../types.ts';
+import { type Place, WholeList, WindowedList } from './list.tsx';
+import { completed, editionOf, type Listing, listingOf } from './listing.ts';
+import { describeNarrowing, useSearch } from './search.ts';
 import './styles.css';
+import { LEVELS } from '../document/log.ts';
 
 const UP_ICON = 'M3.5 10 8 5.5l4.5 4.5';
 const DOWN_ICON = 'M3.5 6 8 10.5 12.5 6';
@@ -115,4 +111,35 @@ function extentOf({ edition: { view }, lineCount }: Listing): string {
 
 function matchesOf({ lines, hit }: Found): string {
   return hit ? `${withSeparators(hit.ordinal)} of ${count(lines, 'matching line')}` : 'Nothing matches';
+}
+
+const LABELS: Record<Level, string> = { error: 'Error', warn: 'Warn', info: 'Info', debug: 'Debug', none: 'No level' };
+
+interface LevelFilterProps {
+  counts: LevelCount[];
+  chosen: Levels;
+  onChange(chosen: Levels): void;
+}
+
+/** A chosen level stays on offer when a refresh leaves it no lines, so that it can be let go. */
+export function LevelFilter({ counts, chosen, onChange }: LevelFilterProps): VNode | null {
+  const entries = new Map(counts.map((count) => [count.level, count.entries]));
+  const offered = LEVELS.filter((level) => entries.has(level) || chosen.includes(level));
+  if (offered.length < 2 && chosen.length === 0) return null;
+  return (
+    <fieldset class="row code-levels" aria-label="Show only these levels">
+      {offered.map((level) => (
+        <button
+          key={level}
+          type="button"
+          class="button"
+          data-tone={level}
+          aria-pressed={chosen.includes(level)}
+          onClick={() => onChange(LEVELS.filter((each) => chosen.includes(each) !== (each === level)))}
+        >
+          {LABELS[level]} <span>{withSeparators(entries.get(level) ?? 0)}</span>
+        </button>
+      ))}
+    </fieldset>
+  );
 }

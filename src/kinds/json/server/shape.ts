@@ -1,9 +1,12 @@
 // What many values have in common: their types, their keys and their lengths, over all of them and not a sample.
 import { isObject, type Json, type JsonObject } from '../../../base/json.ts';
+import { pathTo, shownPath } from '../../../base/json-path.ts';
+import { clip, count, literalPattern, withSeparators } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import { isMap, MAX_FIELDS } from '../../../data/reader/json/is-map.ts';
+import { type HeldJson, typeOf } from '../held-json.ts';
+import { quoted } from '../sketch.ts';
 import type { JsonType } from '../types.ts';
-import { type HeldJson, typeOf } from './held-json.ts';
 
 const SAMPLE_KEYS = 2;
 const VALUES_PER_STEP = 2_048;
@@ -89,4 +92,145 @@ function* valuesOf(held: HeldJson, objects: JsonObject[]): Work<Json[][]> {
     lists.push(values);
   }
   return lists;
+}
+
+// A shape as text, such as `{total: number; items: [30 × {id, size: number; name?: string|null}]}`.
+
+const MAX_TRIES = 100;
+/** Arrays in arrays are told to this depth. */
+const MAX_RANK = 6;
+const KEY_LENGTH = 50;
+
+/** How many of its fields each record shows. One that is absent shows none. */
+type Opened = Map<Shape, number>;
+
+/** Opens records from the top down, for as long as the text fits. */
+export function shapeText(root: Shape, room: number): string {
+  const opened: Opened = new Map();
+  const fits = (): boolean => write(root, opened).length <= room;
+  const waiting = recordsIn(root);
+  const tooWide: Shape[] = [];
+  for (const [tries, record] of waiting.entries()) {
+    if (tries === MAX_TRIES) break;
+    opened.set(record, Infinity);
+    if (fits()) {
+      for (const [key, field] of record.fields ?? []) {
+        const inner = recordsIn(field);
+        // The records of a list matter more than the objects beside it.
+        if (!repeatsItself(record, key, field)) waiting.splice(field.fields ? Infinity : tries + 1, 0, ...inner);
+      }
+    } else if (opened.delete(record)) tooWide.push(record);
+  }
+  for (const record of tooWide.slice(0, 1)) {
+    let shown = 0;
+    do opened.set(record, ++shown);
+    while (fits());
+    opened.set(record, shown - 1);
+  }
+  return clip(write(root, opened), room);
+}
+
+/** The nearest records, through any arrays and maps. */
+function recordsIn(shape: Shape): Shape[] {
+  const inner = [shape.items, shape.entries].flatMap((members) => (members ? recordsIn(members.shape) : []));
+  return shape.fields ? [shape, ...inner] : inner;
+}
+
+function write(shape: Shape, opened: Opened, rank = 0): string {
+  const types = [...shape.types.keys()].sort((one, other) => Number(one === 'null') - Number(other === 'null'));
+  const inner = (members: Members): string => (rank < MAX_RANK ? write(members.shape, opened, rank + 1) : '…');
+  const writeType = (type: JsonType): string => {
+    const { items, entries } = shape;
+    if (type === 'array' && items) return items.most === 0 ? '[]' : `[${lengthsOf(items)} × ${inner(items)}]`;
+    if (type !== 'object') return type;
+    if (!entries) return writeRecord(shape, opened);
+    const keys = entries.firstKeys.map((key) => quoted(key, KEY_LENGTH)).join(', ');
+    return `{${lengthsOf(entries)} keys like ${keys}: ${inner(entries)}}`;
+  };
+  return types.map(writeType).join('|');
+}
+
+/** Keys of one type are named together. */
+function writeRecord(record: Shape, opened: Opened): string {
+  const size = record.fields?.size ?? 0;
+  const shown = Math.min(size, opened.get(record) ?? 0);
+  if (shown === 0) return size === 0 ? '{}' : `{${count(size, 'key')}}`;
+  const keysByType = new Map<string, string[]>();
+  for (const [key, field] of [...(record.fields ?? [])].slice(0, shown)) {
+    const type = repeatsItself(record, key, field) ? '[more of these, nested]' : write(field, opened);
+    const name = pathTo('', key) === key ? clip(key, KEY_LENGTH) : quoted(key, KEY_LENGTH);
+    const isOptional = field.count < (record.types.get('object') ?? 0);
+    keysByType.set(type, [...(keysByType.get(type) ?? []), isOptional ? `${name}?` : name]);
+  }
+  const groups = [...keysByType].map(([type, keys]) => `${keys.join(', ')}: ${type}`);
+  return `{${[...groups, ...(shown < size ? [`… ${count(size - shown, 'more key')}`] : [])].join('; ')}}`;
+}
+
+function lengthsOf({ least, most }: Members): string {
+  return withSeparators(least) + (most > least ? `–${withSeparators(most)}` : '');
+}
+
+// Where a value has arrays and maps of records, which can be questioned as tables.
+
+const MAX_PATH_LENGTH = 200;
+
+export interface RecordList {
+  path: string;
+  /** The rows of its table. Unknown if its path may reach more than this shape. */
+  rows: number | undefined;
+  /** It is inside the records of another. */
+  isInner: boolean;
+}
+
+/** What lies on the way to a shape. */
+interface Way {
+  path: string;
+  /** It has a `[*]`. */
+  isPlural?: boolean;
+  isInner?: boolean;
+  /** It passes a mix of arrays and other values, where one step leads into both. */
+  isMixed?: boolean;
+}
+
+/** The outer ones first, and among those the longest. */
+export function recordListsIn(root: Shape): RecordList[] {
+  const distinct = [...new Map([...listsIn(root, { path: '' })].map((list) => [list.path, list])).values()];
+  return distinct.sort((one, other) => Number(one.isInner) - Number(other.isInner) || sizeOf(other) - sizeOf(one));
+}
+
+function* listsIn(shape: Shape, way: Way): Generator<RecordList> {
+  const { path, isPlural, isInner = false } = way;
+  if (path.length > MAX_PATH_LENGTH) return;
+  const areArrays = [...shape.types.keys()].every((type) => type === 'array' || type === 'null');
+  const isMixed = way.isMixed || (shape.types.has('array') && !areArrays);
+  for (const [key, field] of shape.fields ?? []) {
+    if (repeatsItself(shape, key, field)) yield { path: atAnyDepth(path, key), rows: undefined, isInner: true };
+    else yield* listsIn(field, { ...way, path: pathTo(path, key), isMixed });
+  }
+  // Of many values, only the arrays at a key give their members as rows without one more step.
+  const needsStep = isPlural && (!areArrays || path.endsWith('[*]'));
+  for (const members of [shape.items, shape.entries]) {
+    if (!members) continue;
+    const { fields, count } = members.shape;
+    if (fields) yield { path: shownPath(needsStep ? `${path}[*]` : path), rows: isMixed ? undefined : count, isInner };
+    yield* listsIn(members.shape, { path: `${path}[*]`, isPlural: true, isInner: isInner || Boolean(fields), isMixed });
+  }
+}
+
+/** Whether a field holds a list of records like the ones that have it, as the folders in a folder do. */
+export function repeatsItself(record: Shape, key: string, field: Shape): boolean {
+  const [outer, inner] = [record.fields, field.items?.shape.fields];
+  if (!outer || !inner?.has(key) || record.count < 2) return false;
+  return [...inner.keys()].every((each) => outer.has(each));
+}
+
+/** From where the nesting starts, so `tree.children[*]` and `children` give `tree..children`. */
+function atAnyDepth(path: string, key: string): string {
+  const step = pathTo('', key);
+  const start = path.replace(new RegExp(`((^|\\.)${literalPattern(`${step}[*]`)})+$`), '');
+  return `${shownPath(start)}..${step}`;
+}
+
+function sizeOf({ rows }: RecordList): number {
+  return rows ?? Number.MAX_SAFE_INTEGER;
 }

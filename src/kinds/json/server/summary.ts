@@ -2,13 +2,11 @@ import { isObject } from '../../../base/json.ts';
 import { clip, heading, withSeparators } from '../../../base/text.ts';
 import { runInSlices } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
+import { HeldJson, isContainer, type Place } from '../held-json.ts';
+import { abridged, describeValue, pathForModel, wholeJson } from '../sketch.ts';
 import type { JsonPayload } from '../types.ts';
-import { HeldJson, isContainer, type Place } from './held-json.ts';
-import { recordListsIn } from './record-lists.ts';
-import { rowsAt } from './rows.ts';
-import { type Shape, shapeOf } from './shape.ts';
-import { shapeText } from './shape-text.ts';
-import { abridged, describeValue, pathForModel, wholeJson } from './sketch.ts';
+import { rowsAt } from './grid.ts';
+import { recordListsIn, type Shape, shapeOf, shapeText } from './shape.ts';
 
 /** More than a summary has room for. */
 const MAX_LISTS = 60;

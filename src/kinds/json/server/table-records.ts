@@ -13,10 +13,10 @@ import { HeapBudget } from '../../../data/reader/json/json-pieces.ts';
 import { table as tableKind } from '../../table/server/kind.ts';
 import type { PackedTable } from '../../table/server/parse.ts';
 import { gridOf } from '../../table/types.ts';
+import { lastKept } from '../held-json.ts';
+import { parsePath, readPathText, type Selector } from '../paths.ts';
 import type { AskedJson } from '../types.ts';
-import { lastKept } from './held-json.ts';
 import { json as jsonKind } from './kind.ts';
-import { parsePath, readPathText, type Selector } from './parse-path.ts';
 
 const INDEX = /^-?\d+$/;
 const CELLS_PER_STEP = 1_024;

@@ -4,12 +4,10 @@ import { runInSlices } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
 import { MemorySource } from '../../../data/memory/memory-source.ts';
 import type { Grid, TableSource } from '../../../data/table-source.ts';
+import { HeldJson, lastKept } from '../held-json.ts';
 import type { AskedJson, JsonPayload } from '../types.ts';
-import { gridOf } from './grid.ts';
-import { HeldJson, lastKept } from './held-json.ts';
-import { recordListsIn } from './record-lists.ts';
-import { rowsAt } from './rows.ts';
-import { type Shape, shapeOf } from './shape.ts';
+import { gridOf, rowsAt } from './grid.ts';
+import { recordListsIn, type Shape, shapeOf } from './shape.ts';
 
 const LISTED_PATHS = 20;
 

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { literalPattern } from '../../../base/text.ts';
 import { Twisty } from '../../../ui/tree.tsx';
-import { sizeText } from '../size-text.ts';
+import { sizeText } from '../sketch.ts';
 import type { Branch } from './outline.ts';
 
 export function RowContent({ branch, search }: { branch: Branch; search: string }): VNode {

@@ -9,7 +9,7 @@ import { useHandover } from '../../../ui/use-handover.ts';
 import { StatusLine } from '../../../ui/use-selection.tsx';
 import { useSettled } from '../../../ui/use-timers.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
-import { sizeText } from '../size-text.ts';
+import { sizeText } from '../sketch.ts';
 import type { JsonViewData } from '../types.ts';
 import { firstEdition, matchesOf, nextEdition, showMoved } from './edition.ts';
 import { FullText } from './full-text.tsx';

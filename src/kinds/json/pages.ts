@@ -1,27 +1,31 @@
 // Answers the view. Its paths are ones that we wrote, so each leads to one place at most.
-import type { Fields } from '../../../base/intake.ts';
+
 import { type Json, type JsonObject, pathTo } from '../../../base/json.ts';
-import { cutPoint } from '../../../base/text.ts';
-import { forEachIndex, runInSlices, type Work } from '../../../base/work.ts';
-import type { PartAccess } from '../../../content/kind.ts';
-import { readChoice, readCount, readList, readText } from '../../../data/arguments.ts';
+import { search } from './search.ts';
+import { follow, readTrail, trailTo } from './trails.ts';
+import { firstThatFit } from '../../base/first-that-fit.ts';
+import type { Fields } from '../../base/intake.ts';
+import type { Json, JsonObject } from '../../base/json.ts';
+import { jsonLength } from '../../base/json-length.ts';
+import { pathTo } from '../../base/json-path.ts';
+import { clip, cutPoint } from '../../base/text.ts';
+import { forEachIndex, runInSlices, type Work } from '../../base/work.ts';
+import type { PartAccess } from '../../content/kind.ts';
+import { readChoice, readCount, readList, readText } from '../../data/arguments.ts';
+import { HeldJson, isContainer, type Place, stepsTo, typeOf, wayTo } from './held-json.ts';
+import { memberNamed, parsePath, readPathText } from './paths.ts';
+import { sketch, wholeJson } from './sketch.ts';
 import {
   type JsonNode,
   type JsonPayload,
+  type JsonViewData,
   MAX_PATHS,
   MAX_SELECTED_LENGTH,
   type MatchPage,
   PAGE_NODES,
   SELECTION_TOO_LONG,
   type Trail,
-} from '../types.ts';
-import { memberNamed } from './find.ts';
-import { HeldJson, type Place, stepsTo, wayTo } from './held-json.ts';
-import { memberPage, nodeOf } from './nodes.ts';
-import { parsePath, readPathText } from './parse-path.ts';
-import { search } from './search.ts';
-import { wholeJson } from './sketch.ts';
-import { follow, readTrail, trailTo } from './trails.ts';
+} from './types.ts';
 
 const TEXT_PAGE_LENGTH = 50_000;
 
@@ -129,4 +133,56 @@ function wholeValues(held: HeldJson, paths: unknown[]): Json[] {
     if (left >= 0) return value;
     throw new RangeError(SELECTION_TOO_LONG);
   });
+}
+
+const TEXT_LENGTH = 300;
+const PREVIEW_LENGTH = 160;
+
+/** A string is shown from the character at `start`. */
+export function nodeOf(held: HeldJson, { step, value }: Place, at: number, start = 0): JsonNode {
+  const node = { step, at, type: typeOf(value) };
+  if (typeof value === 'string') {
+    if (start === 0 && value.length <= TEXT_LENGTH) return { ...node, text: value };
+    return {
+      ...node,
+      text: (start > 0 ? '…' : '') + clip(value.slice(start), TEXT_LENGTH),
+      cut: true,
+      size: value.length,
+    };
+  }
+  if (!isContainer(value)) return { ...node, text: JSON.stringify(value) };
+  const whole = wholeJson(held, value, PREVIEW_LENGTH);
+  const text = whole ?? sketch(held, value, PREVIEW_LENGTH);
+  return { ...node, text, ...(!whole && { cut: true }), size: held.sizeOf(value) };
+}
+
+/** One page of a place's members. */
+export function memberPage(held: HeldJson, parent: Place, offset: number): Place[] {
+  const places: Place[] = [];
+  for (const place of held.members(parent, offset)) if (places.push(place) === PAGE_NODES) break;
+  return places;
+}
+
+/** Enough for a small value to need no request. More would only slow a large one. */
+const MAX_ROOM = 40_000;
+/** Deeper members are fetched, so that a reply never nests deeply. */
+const MAX_DEPTH = 12;
+
+/** The top levels, with as many of their first members as fit. */
+export function firstView(payload: JsonPayload, room: number, part: PartAccess): JsonViewData {
+  const held = HeldJson.of(payload, part);
+  const view = { title: payload.title, root: nodeOf(held, held.root, 0) };
+  let left = Math.min(room, MAX_ROOM) - jsonLength(view, Infinity);
+  const waiting: [Place, JsonNode, number][] = [[held.root, view.root, 0]];
+  for (const [parent, node, depth] of waiting) {
+    const places = depth < MAX_DEPTH ? memberPage(held, parent, 0) : [];
+    if (places.length === 0) continue;
+    left -= ',"members":'.length;
+    const members = firstThatFit(places.length, left, (at) => nodeOf(held, places[at] as Place, at));
+    if (members.length > 0) node.members = members;
+    if (members.length < places.length) break;
+    left -= jsonLength(members, Infinity);
+    for (const member of members) waiting.push([places[member.at] as Place, member, depth + 1]);
+  }
+  return view;
 }

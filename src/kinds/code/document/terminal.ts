@@ -1,5 +1,6 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: They are what this file is about.
 import type { Format } from '../types.ts';
+import { levelOf } from './level-of.ts';
 
 /** Select Graphic Rendition: the escape that sets colours and weight. */
 export const SGR: RegExp = /\x1b\[([\d;:]*)m/g;
@@ -42,4 +43,22 @@ function pictureOf(control: string): string {
   const code = control.charCodeAt(0);
   if (code < 32) return String.fromCharCode(0x2400 + code);
   return code === 127 ? '␡' : '\ufffd';
+}
+
+const MAX_BAR_LENGTH = 1_000;
+/** All but words: numbers with their units, such as `3 MiB/s`, and what bars and spinners are drawn with. */
+const MOVING = /[\d?] ?(?:[kmgt]?i?b|[kmgsh]|it)(?:\/\w+)?\b|\P{L}/giu;
+/** A percentage, a rate or `3/10`. Other numbers may be all that tells two messages apart. */
+const PROGRESS = /%|\/s\b|(?<![\d/])\d+\/\d+(?![\d/])|^\D*$/;
+
+/** Whether text that a terminal overwrites is only an earlier state of a bar or spinner, and can go. */
+export function isRedrawn(earlier: string, later: string): boolean {
+  if (earlier.length > MAX_BAR_LENGTH) return false;
+  const words = earlier.replace(MOVING, '');
+  return (
+    !words ||
+    (PROGRESS.test(earlier) &&
+      later.slice(0, MAX_BAR_LENGTH).replace(MOVING, '').startsWith(words) &&
+      !levelOf(earlier))
+  );
 }

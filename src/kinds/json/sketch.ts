@@ -1,9 +1,11 @@
 // Values and paths as text of a bounded length. A huge value costs no more than a small one.
 import { type Json, pathTo, shownPath } from '../../../base/json.ts';
-import { jsonLength } from '../../../base/json-length.ts';
-import { clip, withSeparators } from '../../../base/text.ts';
-import { sizeText } from '../size-text.ts';
 import { type HeldJson, isContainer, type Place, stepsTo, typeOf } from './held-json.ts';
+import type { Json } from '../../base/json.ts';
+import { jsonLength } from '../../base/json-length.ts';
+import { pathTo, shownPath } from '../../base/json-path.ts';
+import { clip, count, withSeparators } from '../../base/text.ts';
+import type { JsonType } from './types.ts';
 
 /** A longer key is cut for the model, and is found again by its start. */
 const KEY_LENGTH = 500;
@@ -68,4 +70,9 @@ export function quoted(text: string, room: number): string {
 
 function extentOf(held: HeldJson, value: Json): string {
   return sizeText(typeOf(value), typeof value === 'string' ? value.length : held.sizeOf(value));
+}
+
+/** `3 items`, `1 key` or `900 characters`. */
+export function sizeText(type: JsonType, size: number): string {
+  return count(size, type === 'array' ? 'item' : type === 'object' ? 'key' : 'character');
 }

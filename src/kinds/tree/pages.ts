@@ -1,5 +1,6 @@
 import { memo } from '../../../base/kept.ts';
-import type { TreeNodeInput, TreePayload } from '../types.ts';
+import { memo } from '../../base/memo.ts';
+import type { TreeNodeInput, TreePayload } from './types.ts';
 
 /** A node and where it is in its tree. `id` is its index in the list of all nodes. */
 export interface Placed {

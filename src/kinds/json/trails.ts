@@ -1,11 +1,11 @@
 // Finds a selected value again after a refresh. Its path will not do, since another item may have taken its index. So
 // the old result describes the way to it as a trail, and the new result follows that.
 import { digestOf } from '../../../base/hashes.ts';
-import { isObject, type Json, own } from '../../../base/json.ts';
-import type { Work } from '../../../base/work.ts';
-import type { Trail, TrailStep } from '../types.ts';
-import { eachOf } from './each-of.ts';
-import { type HeldJson, isContainer, memberOf, type Place, typeOf, wayTo } from './held-json.ts';
+import { digestOf } from '../../base/digest.ts';
+import { isObject, type Json, own } from '../../base/json.ts';
+import type { Work } from '../../base/work.ts';
+import { eachOf, type HeldJson, isContainer, memberOf, type Place, typeOf, wayTo } from './held-json.ts';
+import type { Trail, TrailStep } from './types.ts';
 
 /** A name, or a key such as `userId`, may be shared by a record and the one that replaces it, so neither is among these. */
 const ID_KEYS = ['id', 'Id', 'ID', '_id', 'uuid', 'guid', 'uid'];

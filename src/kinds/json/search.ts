@@ -1,10 +1,10 @@
-import { cutPoint } from '../../../base/text.ts';
 import { beforeHeavyWork } from '../../../base/turns.ts';
-import { runInSlices, type Work } from '../../../base/work.ts';
-import { foldText } from '../../../data/values/text.ts';
-import { find, insideAll } from './find.ts';
 import { type HeldJson, isContainer, type Place, wayTo } from './held-json.ts';
-import { parsePath } from './parse-path.ts';
+import { beforeHeavyWork } from '../../base/heavy-work.ts';
+import { cutPoint } from '../../base/text.ts';
+import { runInSlices, type Work } from '../../base/work.ts';
+import { foldText } from '../../data/values/text.ts';
+import { find, insideAll, parsePath } from './paths.ts';
 
 /** One walk counts every match, and keeps this many for the pages that follow. */
 const BATCH = 1_000;

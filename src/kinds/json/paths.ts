@@ -1,11 +1,60 @@
-import { isObject } from '../../../base/json.ts';
-import { commaList, oneLine, withSeparators } from '../../../base/text.ts';
-import type { Work } from '../../../base/work.ts';
-import { eachOf } from './each-of.ts';
-import { type HeldJson, memberOf, type Place } from './held-json.ts';
-import { asOnlyItem, type IsLone, itemsOfAll, loneAmong } from './lone.ts';
-import type { Selector } from './parse-path.ts';
+// Reads the forms of path that models write: `a.b[0]`, `$.a.b`, `.a[].b`, `a.b.0`, `["odd key"]`, `$..c` and `/a/b/0`.
+
+import { isObject, type Json } from '../../base/json.ts';
+import { commaList, oneLine, withSeparators } from '../../base/text.ts';
+import type { Work } from '../../base/work.ts';
+import { eachOf, type HeldJson, memberOf, type Place } from './held-json.ts';
 import { describeValue, pathForModel, quoted } from './sketch.ts';
+
+export interface Selector {
+  /** A key or an index, as text. Nothing stands for every member. */
+  name: string | undefined;
+  /** It looks at any depth. */
+  isDeep?: boolean;
+}
+
+const QUOTED = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/.source;
+const SELECTOR = new RegExp(`(\\.{0,2})(?:\\[\\s*(${QUOTED}|[^\\]"']*)\\s*\\]|(${QUOTED}|[^.[\\]]+))`, 'y');
+
+export function readPathText(path: unknown): string {
+  if (path == null || typeof path === 'string' || typeof path === 'number') return String(path ?? '');
+  throw new TypeError('path must be text, such as "items[0].name".');
+}
+
+export function parsePath(given: string): Selector[] {
+  if (/^#?\//.test(given)) return parsePointer(given);
+  const path = given.trim().replace(/^\$(?=$|[.[])/, '');
+  const selectors: Selector[] = [];
+  for (let at = 0; at < path.length && path !== '.'; at = SELECTOR.lastIndex) {
+    SELECTOR.lastIndex = at;
+    const [, dots, bracketed, bare] = SELECTOR.exec(path) ?? [];
+    const text = bracketed?.trim() ?? bare;
+    if (text === undefined || /^(\?|-?\d*:[-\d:]*$)/.test(bracketed ?? '')) throw unreadable(given);
+    selectors.push({ name: text === '*' || text === '' ? undefined : unquoted(text, given), isDeep: dots === '..' });
+  }
+  return selectors;
+}
+
+function parsePointer(pointer: string): Selector[] {
+  const names = pointer.split('/').slice(1);
+  return names.map((name) => ({ name: name.replaceAll('~1', '/').replaceAll('~0', '~') }));
+}
+
+function unquoted(text: string, path: string): string {
+  if (/^'.*'$/s.test(text)) return text.slice(1, -1).replace(/\\(.)/g, '$1');
+  try {
+    return text.startsWith('"') ? JSON.parse(text) : text;
+  } catch {
+    throw unreadable(path);
+  }
+}
+
+function unreadable(path: string): TypeError {
+  return new TypeError(
+    `The path ${oneLine(path, 200)} cannot be read. Write it as items[0].name, items[*].name or ["odd key"]. ` +
+      'For a range pass offset and limit, and for a condition filters.',
+  );
+}
 
 const INDEX = /^-?\d+$/;
 const LISTED_KEYS = 40;
@@ -99,4 +148,43 @@ function missing(held: HeldJson, places: Place[], name: string, isDeep: boolean 
   return new RangeError(
     `${lead} Its keys are: ${commaList(listed.map((key) => oneLine(key, 80) || '""'))}${more}.${hint}`,
   );
+}
+
+// JSON made from XML writes a list of one as its item alone, so one key has arrays here and lone values there.
+
+export type IsLone = (value: Json) => boolean;
+
+/** A test for the values that stand for a list of one. Nothing unless the places have both lists and other values. */
+export function* loneAmong(held: HeldJson, places: readonly Place[]): Work<IsLone | undefined> {
+  const lists = places.filter(({ value }) => Array.isArray(value) && value.length > 0);
+  if (lists.length === 0 || !places.some(({ value }) => isNoList(value))) return undefined;
+  const keys = new Set<string>();
+  let hasText = false;
+  yield* eachOf(itemsOfAll(held, lists, undefined), ({ value }) => {
+    if (isObject(value)) for (const key of held.keysOf(value)) keys.add(key);
+    hasText ||= typeof value === 'string';
+  });
+  const isLikeItem = (value: Json): boolean => isObject(value) && held.keysOf(value).some((key) => keys.has(key));
+  return (value) => {
+    // An empty element becomes an empty string.
+    if (!isObject(value)) return isNoList(value) && (value !== '' || hasText);
+    // An object that only holds such items is a list itself, as PHP writes one with gaps.
+    return isLikeItem(value) || !held.keysOf(value).every((key) => isLikeItem(value[key] as Json));
+  };
+}
+
+export function isNoList(value: Json): boolean {
+  return value !== null && !Array.isArray(value);
+}
+
+/** The members of all the places, where a lone value is its own. */
+export function* itemsOfAll(held: HeldJson, places: readonly Place[], isLone: IsLone | undefined): Generator<Place> {
+  for (const place of places) {
+    if (isLone?.(place.value)) yield asOnlyItem(place);
+    else yield* held.members(place);
+  }
+}
+
+export function asOnlyItem(place: Place): Place {
+  return { value: place.value, step: 0, parent: place, onlyIn: 'path' };
 }

@@ -1,7 +1,10 @@
 import { isObject, type Json, type JsonObject, type Step } from '../../../base/json.ts';
-import { LatestKept } from '../../../base/kept.ts';
-import type { PartAccess } from '../../../content/kind.ts';
-import type { JsonPayload, JsonType } from '../types.ts';
+import { isObject, type Json, type JsonObject } from '../../base/json.ts';
+import type { Step } from '../../base/json-path.ts';
+import { LatestKept } from '../../base/kept.ts';
+import type { Work } from '../../base/work.ts';
+import type { PartAccess } from '../../content/kind.ts';
+import type { JsonPayload, JsonType } from './types.ts';
 
 /** `Object.keys` cannot pause, so the keys of a wider object are listed once and kept. */
 const MANY_KEYS = 1_000;
@@ -114,4 +117,15 @@ export function lastKept(grow: (bytes: number) => void): LatestKept {
     },
   );
   return kept;
+}
+
+const ITEMS_PER_STEP = 512;
+
+/** Visits items whose number is not known beforehand, with pauses. */
+export function* eachOf<Item>(items: Iterable<Item>, visit: (item: Item) => void): Work {
+  let seen = 0;
+  for (const item of items) {
+    visit(item);
+    if (++seen % ITEMS_PER_STEP === 0) yield;
+  }
 }
