@@ -1,3 +1,4 @@
+// Examples of code, diffs and logs, for the manual, the demo and the suite that every kind goes through.
 import { RichContent } from 'mcp-vitrine';
 import { type Example, textExamples } from '../example.ts';
 

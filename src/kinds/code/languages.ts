@@ -1,3 +1,4 @@
+// What the name of a language means: which grammar highlights it, and whether it is source, a diff, a log or plain text.
 import type { Format } from './types.ts';
 
 /** The highlighter's name for each grammar, with the other names and file extensions that mean it. */

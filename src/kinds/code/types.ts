@@ -1,3 +1,4 @@
+// The payload of code, diffs and logs, and what passes between the server and their view.
 export interface CodePayload {
   text: string;
   language?: string;
@@ -16,7 +17,7 @@ export type Change = 'note' | 'file' | 'hunk' | 'context' | 'added' | 'removed';
 /** Red, green and blue, from 0 to 255. */
 export type Rgb = [number, number, number];
 
-export interface Look {
+export interface TextStyle {
   /** A class of syntax, such as `keyword`. */
   token?: string;
   color?: Rgb;
@@ -25,10 +26,10 @@ export interface Look {
   decorations?: string[];
 }
 
-export type Range = [start: number, end: number];
+export type TextRange = [start: number, end: number];
 
 /** The spans of a text are in order, and do not overlap. */
-export type Span = [...Range, look: Look];
+export type StyledRange = [...TextRange, style: TextStyle];
 
 /** A line as it is drawn, or one piece of a very long line. */
 export interface Row {
@@ -44,7 +45,7 @@ export interface Row {
   /** The line's numbers in the files that a diff compares. */
   old?: number;
   new?: number;
-  spans?: Span[];
+  spans?: StyledRange[];
 }
 
 export interface LevelCount {

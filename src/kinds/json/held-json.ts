@@ -1,3 +1,4 @@
+// A JSON value and the ways to walk it. A `Place` is one value inside it, which knows the way back to the top.
 import { isObject, type Json, type JsonObject, type Step } from '../../../base/json.ts';
 import { isObject, type Json, type JsonObject } from '../../base/json.ts';
 import type { Step } from '../../base/json-path.ts';
@@ -12,13 +13,15 @@ const SLOT_BYTES = 8;
 /** A key that is a whole number has no string of its own until it is listed. */
 const NUMERAL_BYTES = 24;
 
+const ITEMS_PER_STEP = 512;
+
 /** A value, and the way to it. */
 export interface Place {
   value: Json;
   step: Step;
   parent: Place | undefined;
   /**
-   * Set where the path that was asked for and the value differ by this step (see lone.ts). A `path` step enters a list
+   * Set where the path that was asked for and the value differ by this step (see paths.ts). A `path` step enters a list
    * of one that the value lacks. A `value` step enters an array that the path passes over.
    */
   onlyIn?: 'path' | 'value';
@@ -56,7 +59,7 @@ export class HeldJson {
     return keys;
   }
 
-  /** How many members it has. A scalar has none. */
+  /** How many members a value has. A scalar has none. */
   sizeOf(value: Json): number {
     return Array.isArray(value) ? value.length : isObject(value) ? this.keysOf(value).length : 0;
   }
@@ -118,8 +121,6 @@ export function lastKept(grow: (bytes: number) => void): LatestKept {
   );
   return kept;
 }
-
-const ITEMS_PER_STEP = 512;
 
 /** Visits items whose number is not known beforehand, with pauses. */
 export function* eachOf<Item>(items: Iterable<Item>, visit: (item: Item) => void): Work {

@@ -1,10 +1,17 @@
-// Reads the forms of path that models write: `a.b[0]`, `$.a.b`, `.a[].b`, `a.b.0`, `["odd key"]`, `$..c` and `/a/b/0`.
-
+// Reads a path, and finds the values that it leads to. It takes the forms that models write: `a.b[0]`, `$.a.b`, `.a[].b`,
+// `a.b.0`, `["odd key"]`, `$..c` and `/a/b/0`.
 import { isObject, type Json } from '../../base/json.ts';
 import { commaList, oneLine, withSeparators } from '../../base/text.ts';
 import type { Work } from '../../base/work.ts';
 import { eachOf, type HeldJson, memberOf, type Place } from './held-json.ts';
 import { describeValue, pathForModel, quoted } from './sketch.ts';
+
+const QUOTED = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/.source;
+const SELECTOR = new RegExp(`(\\.{0,2})(?:\\[\\s*(${QUOTED}|[^\\]"']*)\\s*\\]|(${QUOTED}|[^.[\\]]+))`, 'y');
+
+const INDEX = /^-?\d+$/;
+const LISTED_KEYS = 40;
+const SEARCHED_KEYS = 20_000;
 
 export interface Selector {
   /** A key or an index, as text. Nothing stands for every member. */
@@ -12,9 +19,6 @@ export interface Selector {
   /** It looks at any depth. */
   isDeep?: boolean;
 }
-
-const QUOTED = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/.source;
-const SELECTOR = new RegExp(`(\\.{0,2})(?:\\[\\s*(${QUOTED}|[^\\]"']*)\\s*\\]|(${QUOTED}|[^.[\\]]+))`, 'y');
 
 export function readPathText(path: unknown): string {
   if (path == null || typeof path === 'string' || typeof path === 'number') return String(path ?? '');
@@ -55,10 +59,6 @@ function unreadable(path: string): TypeError {
       'For a range pass offset and limit, and for a condition filters.',
   );
 }
-
-const INDEX = /^-?\d+$/;
-const LISTED_KEYS = 40;
-const SEARCHED_KEYS = 20_000;
 
 /** Whether the path may lead to many places. */
 export function isPlural(selectors: readonly Selector[]): boolean {
@@ -102,7 +102,7 @@ function* namedInAll(
   }
 }
 
-/** Gives each value once, even where one of the places is inside another. */
+/** All that is inside the places. It gives each value once, even where one of the places is inside another. */
 export function* insideAll(held: HeldJson, places: readonly Place[]): Generator<Place> {
   const walked = new Set<unknown>();
   const isWalked = (place: Place | undefined): boolean =>
@@ -129,6 +129,7 @@ export function memberNamed(held: HeldJson, place: Place, name: string): Place |
   return key !== undefined && other === undefined ? memberOf(place, key) : undefined;
 }
 
+/** The error for a name that none of the places has. It says what is there, so that a model can mend its path. */
 function missing(held: HeldJson, places: Place[], name: string, isDeep: boolean | undefined): RangeError {
   const place = places.find(({ value }) => held.sizeOf(value) > 0) ?? (places[0] as Place);
   const { value } = place;
@@ -150,11 +151,13 @@ function missing(held: HeldJson, places: Place[], name: string, isDeep: boolean 
   );
 }
 
-// JSON made from XML writes a list of one as its item alone, so one key has arrays here and lone values there.
+/**
+ * JSON made from XML writes a list of one as its item alone, so one key has arrays in some records and lone values in
+ * others. This tells whether a value is such a list of one.
+ */
+type IsLone = (value: Json) => boolean;
 
-export type IsLone = (value: Json) => boolean;
-
-/** A test for the values that stand for a list of one. Nothing unless the places have both lists and other values. */
+/** Gives the test for lone values among these places, or nothing unless they have both lists and other values. */
 export function* loneAmong(held: HeldJson, places: readonly Place[]): Work<IsLone | undefined> {
   const lists = places.filter(({ value }) => Array.isArray(value) && value.length > 0);
   if (lists.length === 0 || !places.some(({ value }) => isNoList(value))) return undefined;
@@ -177,7 +180,7 @@ export function isNoList(value: Json): boolean {
   return value !== null && !Array.isArray(value);
 }
 
-/** The members of all the places, where a lone value is its own. */
+/** The members of all the places. A lone value counts as its own only member. */
 export function* itemsOfAll(held: HeldJson, places: readonly Place[], isLone: IsLone | undefined): Generator<Place> {
   for (const place of places) {
     if (isLone?.(place.value)) yield asOnlyItem(place);
@@ -185,6 +188,6 @@ export function* itemsOfAll(held: HeldJson, places: readonly Place[], isLone: Is
   }
 }
 
-export function asOnlyItem(place: Place): Place {
+function asOnlyItem(place: Place): Place {
   return { value: place.value, step: 0, parent: place, onlyIn: 'path' };
 }

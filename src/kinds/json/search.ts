@@ -1,3 +1,4 @@
+// Searches the keys and values of JSON, for the model and for the view.
 import { beforeHeavyWork } from '../../../base/turns.ts';
 import { type HeldJson, isContainer, type Place, wayTo } from './held-json.ts';
 import { beforeHeavyWork } from '../../base/heavy-work.ts';

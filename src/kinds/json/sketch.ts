@@ -14,7 +14,7 @@ const MEMBER_ROOM = 32;
 /** For `… 1,000,000 more` and the brackets. */
 const ENDING_ROOM = 20;
 
-/** Its JSON, if that fits. */
+/** A value's JSON, if that fits in `room` characters. */
 export function wholeJson(held: HeldJson, value: Json, room: number): string | undefined {
   // Values are counted first, since measuring a wide object lists all of its members.
   let values = 0;
@@ -22,7 +22,7 @@ export function wholeJson(held: HeldJson, value: Json, room: number): string | u
   return jsonLength(value, room) <= room ? JSON.stringify(value) : undefined;
 }
 
-/** Its JSON, or its start in about `room` characters with `…` wherever something is left out. */
+/** A value's JSON, or its start in about `room` characters with `…` wherever something is left out. */
 export function sketch(held: HeldJson, value: Json, room: number): string {
   if (typeof value === 'string') return quoted(value, room);
   if (!isContainer(value)) return JSON.stringify(value);

@@ -1,5 +1,5 @@
-// Reads a unified diff. A hunk's header says how long it is, which tells a removed `-- comment` from a file's header.
-
+// Reads a unified diff: its files, and what each line is. A hunk's header says how long the hunk is, which tells a
+// removed `-- comment` from the header of the next file.
 import { count, withSeparators } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import type { Change, DiffTotals } from '../types.ts';
@@ -13,6 +13,14 @@ const MOVE = /^(rename|copy) (from|to) (.*)/;
 const BINARY = /^Binary files (.{1,4096}?) and (.{1,4096}) differ$/;
 const WORD_MARKS = /\[-[^\n[]*-\]|\{\+[^\n{]*\+\}/;
 const COMMIT = /^(?:From|commit) [0-9a-f]{7,64}\b/;
+
+const ESCAPED: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
+const QUOTED_PAIR = /^("(?:[^"\\]|\\.)*"|[^"]+) ("(?:[^"\\]|\\.)*"|[^"]+)$/;
+/** `a/` and `b/`, or the letters of git's `diff.mnemonicPrefix`. */
+const SIDE = /^[abciow12]\//;
+const MAX_PATH_LENGTH = 8_192;
+
+const NO_FILE = '/dev/null';
 
 export interface DiffFile {
   /** Empty for changes under no header. */
@@ -216,19 +224,9 @@ function readGitHeader(line: string, file: DiffFile): boolean {
   return true;
 }
 
-// File names, as the headers of a diff write them.
-
-const ESCAPED: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
-const QUOTED_PAIR = /^("(?:[^"\\]|\\.)*"|[^"]+) ("(?:[^"\\]|\\.)*"|[^"]+)$/;
-/** `a/` and `b/`, or the letters of git's `diff.mnemonicPrefix`. */
-const SIDE = /^[abciow12]\//;
-const MAX_LENGTH = 8_192;
-
-export const NO_FILE = '/dev/null';
-
-/** Without the time that may follow it, and without git's quoting. */
-export function readPath(written: string): string {
-  const [name = ''] = written.slice(0, MAX_LENGTH).split('\t');
+/** Reads a file's name from a header, without the time that may follow it and without git's quoting. */
+function readPath(written: string): string {
+  const [name = ''] = written.slice(0, MAX_PATH_LENGTH).split('\t');
   if (!/^".*"$/.test(name)) return name;
   return name
     .slice(1, -1)
@@ -238,15 +236,18 @@ export function readPath(written: string): string {
 }
 
 /** The name of the file that two sides of a comparison stand for. */
-export function comparedPath(before: string, after: string): string {
+function comparedPath(before: string, after: string): string {
   if (after === NO_FILE) return before.replace(/^a\//, '');
   if (before === NO_FILE) return after.replace(/^b\//, '');
   return SIDE.test(before) && SIDE.test(after) && before[0] !== after[0] ? after.slice(2) : after;
 }
 
-/** From what follows `diff --git`. Names may hold spaces, but are equally long unless a later header gives them. */
-export function gitPath(written: string): string {
-  const pair = written.slice(0, MAX_LENGTH);
+/**
+ * Reads the file's name from the two names after `diff --git`. They may hold spaces, so the line is split in the middle.
+ * Where the two differ in length, a later header gives the right name.
+ */
+function gitPath(written: string): string {
+  const pair = written.slice(0, MAX_PATH_LENGTH);
   const quoted = pair.includes('"') ? QUOTED_PAIR.exec(pair) : null;
   const middle = pair.length >> 1;
   const before = quoted?.[1] ?? pair.slice(0, pair[middle] === ' ' ? middle : pair.lastIndexOf(' '));
@@ -258,7 +259,7 @@ function decodeOctets(octets: string): string {
   return new TextDecoder().decode(Uint8Array.from(digits, (octet) => Number.parseInt(octet, 8)));
 }
 
-/** Such as `2 files, +10 -3`, for the summary and the view. */
+/** The size of a diff, such as `2 files, +10 -3`, for the summary and the view. */
 export function diffExtent(totals: DiffTotals): string {
   const { files } = totals;
   return `${files > 0 ? `${count(files, 'file')}, ` : ''}${changeCounts(totals)}`;

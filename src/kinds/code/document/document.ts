@@ -26,9 +26,9 @@ export interface CodeDocument extends TextIndex {
   lines: Lines;
 }
 
-type Source = Pick<CodePayload, 'text'> & { language?: string | undefined };
+type TextInLanguage = Pick<CodePayload, 'text'> & { language?: string | undefined };
 
-export function* indexText({ text, language }: Source): Work<TextIndex> {
+export function* indexText({ text, language }: TextInLanguage): Work<TextIndex> {
   const format = formatOf(language);
   const starts = yield* lineStarts(text, format);
   const lines = new Lines(text, format, starts);
@@ -45,7 +45,7 @@ export function* indexText({ text, language }: Source): Work<TextIndex> {
   };
 }
 
-export function documentOf({ text, language }: Source, index: TextIndex): CodeDocument {
+export function documentOf({ text, language }: TextInLanguage, index: TextIndex): CodeDocument {
   return { ...index, lines: new Lines(text, formatOf(language), index.starts) };
 }
 

@@ -1,3 +1,4 @@
+// Divides a text into lines. Only their starts are kept, so a line's text is cut from the whole when it is needed.
 import type { Work } from '../../../base/work.ts';
 import type { Format } from '../types.ts';
 import { isRedrawn, TO_LINE_START, visibleText } from './terminal.ts';
@@ -7,12 +8,7 @@ const CHARACTERS_PER_STEP = 50_000;
 
 /** Where each line starts, and last where the text ends. A final line break starts no line. */
 export function* lineStarts(text: string, format: Format): Work<Uint32Array> {
-  // Outside a log, carriage returns alone are the line breaks of an old Mac.
-  const isMac = format !== 'log' && !text.includes('\n');
-  const ends = new RegExp(
-    isMac ? '(\r)' : format === 'log' || format === 'plain' ? `(\r?\n)|${TO_LINE_START.source}` : '(\n)',
-    'g',
-  );
+  const ends = lineEnds(text, format);
   let starts = new Uint32Array(1_024);
   let count = 0;
   /** What a terminal shows of the line so far. Nothing at its start. */
@@ -37,6 +33,14 @@ export function* lineStarts(text: string, format: Format): Work<Uint32Array> {
   return starts.slice(0, count + 1);
 }
 
+/** Matches what ends a line, in its first group, and what sends a terminal's cursor back to the start of the line. */
+function lineEnds(text: string, format: Format): RegExp {
+  // Outside a log, carriage returns alone are the line breaks of an old Mac.
+  if (format !== 'log' && !text.includes('\n')) return /(\r)/g;
+  const isTerminalText = format === 'log' || format === 'plain';
+  return isTerminalText ? new RegExp(`(\r?\n)|${TO_LINE_START.source}`, 'g') : /(\n)/g;
+}
+
 /** A text by its lines, whose indexes count from 0. */
 export class Lines {
   readonly text: string;
@@ -59,7 +63,7 @@ export class Lines {
     return visibleText(this.raw(index), this.format);
   }
 
-  /** With its escapes, and without its line break. */
+  /** The line as it was written, with its escapes but without its line break. */
   raw(index: number): string {
     const start = this.startOf(index);
     let end = this.startOf(index + 1);

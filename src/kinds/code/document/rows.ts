@@ -1,10 +1,10 @@
-// Answers the view: on the server, or in the page once that has the whole text.
-
+// The rows that the view draws, and the row of a search's next hit. A row is a line, or one piece of a very long line.
+// This runs on the server, or in the page once that has the whole text.
 import Anser from 'anser';
 import { jsonLength } from '../../../base/json-length.ts';
 import { cutPoint } from '../../../base/text.ts';
 import { inBatches, type Work } from '../../../base/work.ts';
-import type { Found, Level, Look, Rgb, Row, Span } from '../types.ts';
+import type { Found, Level, Rgb, Row, StyledRange, TextStyle } from '../types.ts';
 import { changeAt } from './diff.ts';
 import { type CodeDocument, PIECE_LENGTH } from './document.ts';
 import type { Lines } from './lines.ts';
@@ -14,10 +14,13 @@ import { coloredText, SGR } from './terminal.ts';
 
 export const PAGE_ROWS = 200;
 
+/** How far back a colour that was never reset is looked for, in characters and in escapes. */
+const [LOOKBACK, LOOKBACK_ESCAPES] = [10_000, 32];
+
 /** The levels of a log that are listed. With none, all lines are. Rows are counted among the listed ones. */
 export type Levels = readonly Level[];
 
-export interface Seeking {
+export interface SearchStep {
   search: string;
   /** The hit is the first at or after this row, or going backwards the last before it. It wraps around. */
   from: number;
@@ -27,7 +30,7 @@ export interface Seeking {
 /** Up to `PAGE_ROWS` rows from `offset` on, which fit in `room` characters of JSON. */
 export function* rowsFrom(document: CodeDocument, levels: Levels, offset: number, room: number): Work<Row[]> {
   const { lines } = document;
-  const pen = lines.format === 'log' || lines.format === 'plain' ? new Pen(lines) : undefined;
+  const colors = lines.format === 'log' || lines.format === 'plain' ? new ColorTracker(lines) : undefined;
   const rows: Row[] = [];
   let [toSkip, left] = [offset, room];
   for (let index = 0; index < lines.count; index++) {
@@ -37,7 +40,7 @@ export function* rowsFrom(document: CodeDocument, levels: Levels, offset: number
       toSkip -= height;
       continue;
     }
-    const whole = rowOf(document, index, pen?.spansOf(index) ?? []);
+    const whole = rowOf(document, index, colors?.spansOf(index) ?? []);
     for (let piece = toSkip; piece < height; piece++) {
       const row = height === 1 ? whole : pieceOf(whole, piece);
       left -= jsonLength(row, left) + 1;
@@ -49,7 +52,8 @@ export function* rowsFrom(document: CodeDocument, levels: Levels, offset: number
   return rows;
 }
 
-export function* findRow(document: CodeDocument, levels: Levels, { search, from, backwards }: Seeking): Work<Found> {
+/** Counts the listed lines that have the text, and finds the row of the next hit. */
+export function* findRow(document: CodeDocument, levels: Levels, { search, from, backwards }: SearchStep): Work<Found> {
   const hits = yield* linesWith(document, search);
   const [indexes, firstRows]: [number[], number[]] = [[], []];
   let row = 0;
@@ -72,17 +76,18 @@ export function* findRow(document: CodeDocument, levels: Levels, { search, from,
   const rowsHere = here < 0 ? [] : rowsOfHit(here);
   const near = backwards ? rowsHere.findLast((each) => each < from) : rowsHere.find((each) => each >= from);
   if (near !== undefined) return { lines, hit: { row: near, ordinal: here + 1 } };
-  const next = (backwards ? Math.max(0, here) - 1 + lines : here + 1) % lines;
+  const previous = here > 0 ? here - 1 : lines - 1;
+  const next = backwards ? previous : (here + 1) % lines;
   return { lines, hit: { row: rowsOfHit(next).at(backwards ? -1 : 0) as number, ordinal: next + 1 } };
 }
 
-/** In rows. It is 0 for a line that is not listed. */
+/** How many rows a line takes. It is 0 for a line that the levels leave out. */
 function heightOf({ log, extraRows }: CodeDocument, levels: Levels, index: number): number {
   if (log && levels.length > 0 && !levels.includes(levelAt(log.marks, index))) return 0;
   return 1 + (extraRows?.[index] ?? 0);
 }
 
-function rowOf({ lines, log, diff }: CodeDocument, index: number, spans: Span[]): Row {
+function rowOf({ lines, log, diff }: CodeDocument, index: number, spans: StyledRange[]): Row {
   const [before, after] = [diff?.oldNumbers[index], diff?.newNumbers[index]];
   return {
     line: index + 1,
@@ -100,7 +105,7 @@ function pieceOf({ text, spans, ...rest }: Row, piece: number): Row {
   const [from, to] = [cutPoint(text, piece * PIECE_LENGTH), cutPoint(text, (piece + 1) * PIECE_LENGTH)];
   const inside = spans
     ?.filter(([start, end]) => start < to && end > from)
-    .map(([start, end, look]): Span => [Math.max(start, from) - from, Math.min(end, to) - from, look]);
+    .map(([start, end, style]): StyledRange => [Math.max(start, from) - from, Math.min(end, to) - from, style]);
   return {
     ...rest,
     text: text.slice(from, to),
@@ -120,14 +125,11 @@ function piecesWith({ lines, extraRows }: CodeDocument, index: number, search: s
   return [...pieces];
 }
 
-/** How far back a colour that was never reset is looked for, in characters and in escapes. */
-const [LOOKBACK, LOOKBACK_ESCAPES] = [10_000, 32];
-
 /** Follows ANSI colours down the lines of a text. A colour lasts past the end of its line, as in a terminal. */
-export class Pen {
+class ColorTracker {
   readonly #lines: Lines;
   readonly #anser = new Anser();
-  #look: Look | undefined;
+  #style: TextStyle | undefined;
   #readUpTo = 0;
 
   constructor(lines: Lines) {
@@ -135,20 +137,20 @@ export class Pen {
   }
 
   /** Lines must be asked for in order, but may be skipped. */
-  spansOf(index: number): Span[] {
+  spansOf(index: number): StyledRange[] {
     const start = this.#lines.startOf(index);
     const skipped = this.#lines.text.slice(Math.max(this.#readUpTo, start - LOOKBACK), start);
     if (skipped.length === LOOKBACK) this.#apply('0');
     for (const [, codes = ''] of [...skipped.matchAll(SGR)].slice(-LOOKBACK_ESCAPES)) this.#apply(codes);
     this.#readUpTo = this.#lines.startOf(index + 1);
 
-    const spans: Span[] = [];
+    const spans: StyledRange[] = [];
     let place = 0;
     // Splitting gives text and codes in turn.
     for (const [turn, piece] of coloredText(this.#lines.raw(index)).split(SGR).entries()) {
       if (turn % 2 === 1) this.#apply(piece);
       else if (piece !== '') {
-        if (this.#look) spans.push([place, place + piece.length, this.#look]);
+        if (this.#style) spans.push([place, place + piece.length, this.#style]);
         place += piece.length;
       }
     }
@@ -157,12 +159,12 @@ export class Pen {
 
   #apply(codes: string): void {
     const { fg, bg, decorations = [] } = this.#anser.ansiToJson(`\x1b[${withoutColons(codes)}m `).at(-1) ?? {};
-    const look = {
+    const style = {
       ...(fg && { color: rgbOf(fg) }),
       ...(bg && { background: rgbOf(bg) }),
       ...(decorations.length > 0 && { decorations: [...decorations] }),
     };
-    this.#look = Object.keys(look).length > 0 ? look : undefined;
+    this.#style = Object.keys(style).length > 0 ? style : undefined;
   }
 }
 

@@ -2,12 +2,12 @@
 import { literalPattern } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import { foldText } from '../../../data/values/text.ts';
-import type { Range } from '../types.ts';
+import type { TextRange } from '../types.ts';
 import type { CodeDocument } from './document.ts';
 
 const LETTER_WITH_MARKS = /.\p{M}*/suy;
 
-/** Matches in folded text. */
+/** The pattern for a search. It is matched against text that has been through `foldText`. */
 export function patternOf(search: string): RegExp {
   const source = literalPattern(foldText(search))
     // A gap is tried from its start only, so that a long one is not scanned again from each of its spaces.
@@ -17,7 +17,7 @@ export function patternOf(search: string): RegExp {
   return new RegExp(source || '(?!)', 'g');
 }
 
-/** By line, 1 if it has the text. */
+/** Gives a byte for each line, which is 1 if the line has the text. */
 export function* linesWith({ lines, lastSearch }: CodeDocument, search: string): Work<Uint8Array> {
   if (lastSearch.text === search) return lastSearch.hits.slice();
   const pattern = patternOf(search);
@@ -31,7 +31,7 @@ export function* linesWith({ lines, lastSearch }: CodeDocument, search: string):
 }
 
 /** Where a line has the pattern. */
-export function* rangesIn(line: string, pattern: RegExp): Generator<Range> {
+export function* rangesIn(line: string, pattern: RegExp): Generator<TextRange> {
   // Folding may change a letter's length, so the line is walked in step with its folded form.
   let [place, foldedPlace] = [0, 0];
   const advanceTo = (target: number): number => {

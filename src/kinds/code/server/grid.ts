@@ -1,3 +1,4 @@
+// A text as a table with a row for each line, so that the model can filter and group by level, file or change.
 import type { Json } from '../../../base/json.ts';
 import type { ColumnType } from '../../../data/column-info.ts';
 import type { Grid } from '../../../data/table-source.ts';

@@ -1,3 +1,4 @@
+// The server's half of code, diffs and logs: the check of the payload, and what the view is sent.
 import { beforeHeavyWork } from '../../../base/heavy-work.ts';
 import type { Fields } from '../../../base/intake.ts';
 import { jsonLength } from '../../../base/json-length.ts';
@@ -19,19 +20,19 @@ import { summarizeText } from './summary.ts';
 /** Each line takes memory of its own, which the limit on a result's size does not see. */
 const MAX_LINES = 10_000_000;
 
+/** Long enough for any one row, even with a colour for each character. */
+const PAGE_LENGTH = 1_000_000;
+const MAX_WHOLE_LENGTH = 500_000;
+/** A log is the likeliest to be refreshed, and gains the least from being whole. */
+const MAX_WHOLE_LOG_LENGTH = 100_000;
+
 export const code: Kind<CodePayload, CodeViewData> = {
   keys: ['text', 'language', 'title', 'remark'],
   parse(fields, intake) {
     const owned = fields.text instanceof OwnedText ? fields.text.text : undefined;
     intake.spend(owned?.length ?? 0);
     const text = owned ?? intake.required(fields, 'text', intake.string);
-    for (
-      let at = 0, lines = 0;
-      text.length > MAX_LINES && at < text.length;
-      at = text.indexOf('\n', at) + 1 || Infinity
-    ) {
-      if (++lines > MAX_LINES) intake.fail(`it has more than the limit of ${count(MAX_LINES, 'line')}`);
-    }
+    if (hasTooManyLines(text)) intake.fail(`it has more than the limit of ${count(MAX_LINES, 'line')}`);
     return {
       text,
       ...intake.optional(fields, 'language', intake.string),
@@ -58,16 +59,21 @@ export const code: Kind<CodePayload, CodeViewData> = {
   },
 };
 
+function hasTooManyLines(text: string): boolean {
+  if (text.length <= MAX_LINES) return false;
+  let start = 0;
+  for (let line = 0; line < MAX_LINES; line++) {
+    const end = text.indexOf('\n', start);
+    if (end < 0) return false;
+    start = end + 1;
+  }
+  return start < text.length;
+}
+
 /** The text with its index, which is made once for the part. */
 async function open(payload: CodePayload, part: PartAccess): Promise<CodeDocument> {
   return documentOf(payload, await part.once('index', () => runInSlices(indexText(payload))));
 }
-
-/** Long enough for any one row, even with a colour for each character. */
-const PAGE_LENGTH = 1_000_000;
-const MAX_WHOLE_LENGTH = 500_000;
-/** A log is the likeliest to be refreshed, and gains the least from being whole. */
-const MAX_WHOLE_LOG_LENGTH = 100_000;
 
 function* firstView({ title, language }: CodePayload, document: CodeDocument, room: number): Work<CodeViewData> {
   const { lines, rowCount, log, diff } = document;

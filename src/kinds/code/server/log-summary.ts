@@ -1,3 +1,5 @@
+// The summary of a log: its levels, its errors and its last lines. Errors that differ only in their numbers are listed
+// once, with a note of which numbers those are.
 import { clip, count, withSeparators } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import type { Lines } from '../document/lines.ts';
@@ -8,6 +10,14 @@ const MAX_GROUPS = 1_000;
 const [LEAST_LINE_LENGTH, MAX_LINE_LENGTH] = [160, 400];
 /** The share of the room that is kept for the log's last lines. */
 const END_SHARE = 0.35;
+
+/** Dates and times, in which the repeats of an error are expected to differ. */
+const TIME = /\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d(?:[.,]\d+)?/g;
+/** Counts, codes and ids. */
+const NUMBER = /\b[0-9a-f]{8}[0-9a-f-]*\b|\d+/g;
+/** A number that takes more values than this is a count or an id, and they are not listed. */
+const MAX_VALUES = 4;
+const LISTED_PLACES = 2;
 
 /** Errors that are alike. The indexes are of the first one's lines, and of the last one's start. */
 interface ErrorGroup {
@@ -55,15 +65,15 @@ function* groupErrors(lines: Lines, marks: Uint8Array): Work<{ groups: ErrorGrou
     if (!startsEntry(marks, index + 1)) return;
 
     total++;
-    const { shape, numbers } = takeApart(cause === undefined ? headOf(first) : `${headOf(first)}\n${headOf(cause)}`);
-    const group = groups.get(shape) ?? { first, cause, last: first, times: 0, tallies: [] };
+    const { template, numbers } = takeApart(cause === undefined ? headOf(first) : `${headOf(first)}\n${headOf(cause)}`);
+    const group = groups.get(template) ?? { first, cause, last: first, times: 0, tallies: [] };
     group.last = first;
     tally(group.tallies, numbers, first);
     if (++group.times > 1) return;
     // At the limit, a new group replaces the one before it, so that the first errors and the very last are kept.
     if (groups.size === MAX_GROUPS) groups.delete(newest);
-    groups.set(shape, group);
-    newest = shape;
+    groups.set(template, group);
+    newest = template;
   });
   return { groups: [...groups.values()], total };
 }
@@ -71,13 +81,15 @@ function* groupErrors(lines: Lines, marks: Uint8Array): Work<{ groups: ErrorGrou
 /** Where not all fit, it has the first, which tend to be the cause, and the last, which tend to be the outcome. */
 function errorList(lines: Lines, groups: ErrorGroup[], total: number, room: number): string {
   const lead = '\nErrors:';
-  const rest = (amount: number): string => (amount > 0 ? `\n… and ${count(amount, 'more error')}` : '');
+  const rest = (errors: number): string => (errors > 0 ? `\n… and ${count(errors, 'more error')}` : '');
   let left = room - lead.length - rest(total).length;
   const share = Math.max(LEAST_LINE_LENGTH, Math.floor(left / groups.length / 2));
   const lineLength = Math.min(MAX_LINE_LENGTH, share, Math.max(40, left >> 1));
   const listed: { group: ErrorGroup; text: string }[] = [];
   for (let turn = 0; turn < groups.length; turn++) {
-    const group = groups.at(turn % 2 === 0 ? turn / 2 : -(turn + 1) / 2) as ErrorGroup;
+    // The groups are taken from the start and from the end by turns.
+    const fromEdge = Math.floor(turn / 2);
+    const group = groups[turn % 2 === 0 ? fromEdge : groups.length - 1 - fromEdge] as ErrorGroup;
     const text = groupText(lines, group, lineLength);
     if (text.length > left) break;
     left -= text.length;
@@ -111,26 +123,16 @@ function numbered(lines: Lines, index: number, length: number): string {
   return `\n${clip(`${index + 1}: ${lines.at(index)}`, length)}`;
 }
 
-// A log's summary lists errors that differ only in their numbers once. This tells the model which numbers those are.
-
-/** Repeats are expected to differ in these. */
-const TIME = /\d{4}[-/]\d\d[-/]\d\d|\d\d:\d\d:\d\d(?:[.,]\d+)?/g;
-/** Counts, codes and ids. */
-const NUMBER = /\b[0-9a-f]{8}[0-9a-f-]*\b|\d+/g;
-/** A number that takes more values than this is a count or an id, and they are not listed. */
-const MAX_VALUES = 4;
-const LISTED_PLACES = 2;
-
 /** For each place in a message, how often each number stands there, and the index of the first line with it. */
-export type Tallies = Map<string, { times: number; first: number }>[];
+type Tallies = Map<string, { times: number; first: number }>[];
 
-/** Messages of one shape have their numbers in the same places. */
-export function takeApart(message: string): { shape: string; numbers: string[] } {
+/** Parts a message into its numbers and the rest. Messages with one template have their numbers in the same places. */
+function takeApart(message: string): { template: string; numbers: string[] } {
   const timeless = message.replace(TIME, '\0');
-  return { shape: timeless.replace(NUMBER, '0'), numbers: timeless.match(NUMBER) ?? [] };
+  return { template: timeless.replace(NUMBER, '0'), numbers: timeless.match(NUMBER) ?? [] };
 }
 
-export function tally(tallies: Tallies, numbers: string[], index: number): void {
+function tally(tallies: Tallies, numbers: string[], index: number): void {
   for (const [place, number] of numbers.entries()) {
     const values = tallies[place] ?? new Map();
     tallies[place] = values;
@@ -140,8 +142,8 @@ export function tally(tallies: Tallies, numbers: string[], index: number): void 
   }
 }
 
-/** Such as `; numbers differ: 503 ×199, 401 at line 58`. Empty if none do. */
-export function differences(tallies: Tallies): string {
+/** Says which numbers differ, as in `; numbers differ: 503 ×199, 401 at line 58`. It is empty if none do. */
+function differences(tallies: Tallies): string {
   const varying = tallies.filter(({ size }) => size > 1);
   if (varying.length === 0) return '';
   const listed = varying

@@ -17,13 +17,13 @@ const EXCERPT_MARGIN = 150;
 /** An offset counts lines. To go on inside a long line, it is this plus a place in the text. */
 const INSIDE_LINE = 1_000_000_000;
 
-interface Place {
+interface Position {
   index: number;
   column: number;
 }
 
 /** A line of the answer, with the offset that would start at it. */
-interface Entry {
+interface AnswerLine {
   index: number;
   offset: number;
   text: string;
@@ -38,7 +38,7 @@ export function* readLines(document: CodeDocument, request: Fields): Work<string
 
 function readPage(document: CodeDocument, offset: number, limit: number): string {
   const { lines } = document;
-  const start = offset < INSIDE_LINE ? { index: offset, column: 0 } : placeOf(lines, offset);
+  const start = offset < INSIDE_LINE ? { index: offset, column: 0 } : positionOf(lines, offset);
   const { taken, more } = take(linesFrom(document, start), limit);
   const [first, last] = [taken[0], taken.at(-1)];
   if (!first || !last) return `No lines here, of ${withSeparators(lines.count)}.`;
@@ -55,7 +55,7 @@ function* readMatches(document: CodeDocument, search: string, offset: number, li
   });
   if (matching.length === 0) return `"${oneLine(search, 80)}" is in none of the ${count(lines.count, 'line')}.`;
 
-  const start = offset < INSIDE_LINE ? { index: matching[offset] ?? Infinity, column: 0 } : placeOf(lines, offset);
+  const start = offset < INSIDE_LINE ? { index: matching[offset] ?? Infinity, column: 0 } : positionOf(lines, offset);
   const { taken, more } = take(matchesFrom(document, matching, patternOf(search), start), limit);
   const [first, last] = [taken[0], taken.at(-1)];
   const verb = matching.length === 1 ? 'matches' : 'match';
@@ -66,7 +66,7 @@ function* readMatches(document: CodeDocument, search: string, offset: number, li
 }
 
 /** A line that no answer could hold comes in pieces, each of which fills one. */
-function* linesFrom(document: CodeDocument, start: Place): Generator<Entry> {
+function* linesFrom(document: CodeDocument, start: Position): Generator<AnswerLine> {
   const { lines } = document;
   for (let { index, column } = start; index < lines.count; index++, column = 0) {
     const line = lines.at(index);
@@ -80,7 +80,12 @@ function* linesFrom(document: CodeDocument, start: Place): Generator<Entry> {
   }
 }
 
-function* matchesFrom(document: CodeDocument, matching: number[], pattern: RegExp, start: Place): Generator<Entry> {
+function* matchesFrom(
+  document: CodeDocument,
+  matching: number[],
+  pattern: RegExp,
+  start: Position,
+): Generator<AnswerLine> {
   const { lines } = document;
   for (const [ordinal, index] of matching.entries()) {
     if (index < start.index) continue;
@@ -102,8 +107,8 @@ function* matchesFrom(document: CodeDocument, matching: number[], pattern: RegEx
 }
 
 /** As many entries as fit, and the offset of the next. */
-function take(entries: Iterable<Entry>, limit: number): { taken: Entry[]; more?: number } {
-  const taken: Entry[] = [];
+function take(entries: Iterable<AnswerLine>, limit: number): { taken: AnswerLine[]; more?: number } {
+  const taken: AnswerLine[] = [];
   let left = ROOM;
   for (const entry of entries) {
     left -= entry.text.length + 1;
@@ -113,7 +118,7 @@ function take(entries: Iterable<Entry>, limit: number): { taken: Entry[]; more?:
   return { taken };
 }
 
-function answerOf({ diff }: CodeDocument, extent: string, taken: Entry[], more: number | undefined): string {
+function answerOf({ diff }: CodeDocument, extent: string, taken: AnswerLine[], more: number | undefined): string {
   return [
     diff ? `${extent} In brackets are a line's numbers in the old and the new file.` : extent,
     ...taken.map(({ text }) => text),
@@ -131,7 +136,7 @@ function offsetOf(lines: Lines, index: number, column: number): number {
   return INSIDE_LINE + lines.startOf(index) + column;
 }
 
-function placeOf(lines: Lines, offset: number): Place {
+function positionOf(lines: Lines, offset: number): Position {
   const index = lines.indexAt(offset - INSIDE_LINE);
   const line = lines.at(index);
   const column = Math.max(0, offset - INSIDE_LINE - lines.startOf(index));

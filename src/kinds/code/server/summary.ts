@@ -1,3 +1,4 @@
+// What the model is first told of a text: its size, a diff's files, and as many of its first lines as fit.
 import { clip, count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import { changeCounts, type DiffFile, diffExtent } from '../document/diff.ts';

@@ -1,3 +1,5 @@
+// The scrolling list of rows. A short text is drawn whole and a long one through a window, and both share the keys,
+// copying, going to a hit and keeping the person's place.
 import type { ComponentChildren, RefObject, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { Problem } from '../../../ui/components.tsx';
@@ -8,6 +10,39 @@ import { useSize } from '../../../ui/use-size.ts';
 import { useVirtual } from '../../../ui/use-virtual.ts';
 import type { Listing } from './listing.ts';
 import { drawRow, type Marking } from './row.tsx';
+
+/** Up to this many rows stay drawn to keep a selection that is scrolled out of view. */
+const MAX_SELECTED_ROWS = 2_000;
+/** Dragging the scroll bar passes many pages, and only the one that it rests on is wanted. */
+const REST_MS = 40;
+
+const ROW_HEIGHT = 20;
+
+/** Where the person is. It outlasts a list, which a refresh may replace with one of the other sort. */
+export interface ScrollPosition {
+  /** The first row in view. */
+  row: number;
+  isAtEnd: boolean;
+}
+
+interface ListProps {
+  label: string;
+  listing: Listing;
+  position: ScrollPosition;
+  marking: Marking;
+  /** A new object each time that the current hit should be brought into view. */
+  jump: object | undefined;
+}
+
+interface ScrollerProps extends ListProps {
+  element: RefObject<HTMLDivElement | null>;
+  wraps?: boolean;
+  isBusy?: boolean;
+  firstInView(): number;
+  /** Puts a row at the top, or as near to it as it can go. */
+  scrollTo(row: number): void;
+  children: ComponentChildren;
+}
 
 /** Draws every row, so that rows may wrap and all of them can be selected. */
 export function WholeList(props: ListProps & { wraps: boolean }): VNode {
@@ -38,11 +73,6 @@ export function WholeList(props: ListProps & { wraps: boolean }): VNode {
     </Scroller>
   );
 }
-
-/** Up to this many rows stay drawn to keep a selection that is scrolled out of view. */
-const MAX_SELECTED_ROWS = 2_000;
-/** Dragging the scroll bar passes many pages, and only the one that it rests on is wanted. */
-const REST_MS = 40;
 
 /** Draws the rows in view, and fetches them as they are reached. */
 export function WindowedList(props: ListProps): VNode {
@@ -101,53 +131,25 @@ export function WindowedList(props: ListProps): VNode {
   );
 }
 
-export const ROW_HEIGHT = 20;
-
-/** Where the person is. It outlasts a list, which a refresh may replace with one of the other sort. */
-export interface Place {
-  /** The first row in view. */
-  row: number;
-  isAtEnd: boolean;
-}
-
-export interface ListProps {
-  label: string;
-  listing: Listing;
-  place: Place;
-  marking: Marking;
-  /** A new object each time that the current hit should be brought into view. */
-  jump: object | undefined;
-}
-
-interface ScrollerProps extends ListProps {
-  element: RefObject<HTMLDivElement | null>;
-  wraps?: boolean;
-  isBusy?: boolean;
-  firstInView(): number;
-  /** Puts a row at the top, or as near to it as it can go. */
-  scrollTo(row: number): void;
-  children: ComponentChildren;
-}
-
-/** What both sorts of list share: the keys, copying, going to a hit, and keeping the person's place. */
-export function Scroller(props: ScrollerProps): VNode {
-  const { element, label, listing, place, marking, jump, wraps, isBusy, firstInView, scrollTo, children } = props;
-  const { view } = listing.edition;
+/** The scrolling element around either sort of list. */
+function Scroller(props: ScrollerProps): VNode {
+  const { element, label, listing, position, marking, jump, wraps, isBusy, firstInView, scrollTo, children } = props;
+  const { view } = listing.loaded;
   const { height } = useSize(element);
   const done = useRef({ isPlaced: false, wraps, jump, sideways: jump }).current;
 
-  function notePlace(): void {
+  function notePosition(): void {
     const { scrollTop, clientHeight, scrollHeight } = element.current as HTMLElement;
     if (done.isPlaced)
-      Object.assign(place, { row: firstInView(), isAtEnd: scrollTop + clientHeight > scrollHeight - 2 });
+      Object.assign(position, { row: firstInView(), isAtEnd: scrollTop + clientHeight > scrollHeight - 2 });
   }
 
   useLayoutEffect(() => {
     if (height === 0) return;
-    if (view.levels && place.isAtEnd) scrollTo(listing.rowCount);
-    else if (!done.isPlaced || done.wraps !== wraps) scrollTo(place.row);
+    if (view.levels && position.isAtEnd) scrollTo(listing.rowCount);
+    else if (!done.isPlaced || done.wraps !== wraps) scrollTo(position.row);
     Object.assign(done, { isPlaced: true, wraps });
-    notePlace();
+    notePosition();
   }, [listing, height, wraps]);
 
   useLayoutEffect(() => {
@@ -156,7 +158,7 @@ export function Scroller(props: ScrollerProps): VNode {
     if (done.jump !== jump) {
       done.jump = jump;
       scrollTo(Math.max(0, marking.currentRow - Math.floor(height / ROW_HEIGHT / 3)));
-      notePlace();
+      notePosition();
     }
     // The hit's row may still be on its way.
     const mark = done.sideways === jump ? null : scroller.querySelector('[data-current] mark');
@@ -169,7 +171,7 @@ export function Scroller(props: ScrollerProps): VNode {
     if (isSelectAll(event)) getSelection()?.selectAllChildren(event.currentTarget as Node);
     else if ((event.key === 'Home' || event.key === 'End') && !event.shiftKey) {
       scrollTo(event.key === 'Home' ? 0 : listing.rowCount);
-      notePlace();
+      notePosition();
     } else return;
     event.preventDefault();
   }
@@ -187,7 +189,7 @@ export function Scroller(props: ScrollerProps): VNode {
       dir="ltr"
       data-wraps={wraps || undefined}
       style={{ '--digits': String(view.lastNumber).length, '--row-height': `${ROW_HEIGHT}px` }}
-      onScroll={notePlace}
+      onScroll={notePosition}
       onKeyDown={onKeyDown}
       onCopy={(event) => copyRows(event, event.currentTarget)}
     >
@@ -205,7 +207,7 @@ function bringIntoView(mark: Element, scroller: HTMLElement, wraps: boolean): vo
 }
 
 /** Copies the selected text alone: without line numbers, with its blank lines, and with a long line in one piece. */
-export function copyRows(event: ClipboardEvent, scroller: HTMLElement): void {
+function copyRows(event: ClipboardEvent, scroller: HTMLElement): void {
   const range = selectionIn(scroller);
   if (!range) return;
   const rows = [...scroller.querySelectorAll<HTMLElement>('.code-row')].filter((row) => range.intersectsNode(row));
@@ -223,7 +225,7 @@ export function copyRows(event: ClipboardEvent, scroller: HTMLElement): void {
 }
 
 /** The indexes of the rows in which the selection starts and ends. Both must stay drawn for it to last. */
-export function useSelectedRows(scroller: RefObject<HTMLElement | null>): number[] {
+function useSelectedRows(scroller: RefObject<HTMLElement | null>): number[] {
   const [rows, setRows] = useState<number[]>([]);
   useEffect(() => {
     const follow = (): void => {

@@ -1,3 +1,4 @@
+// The view's search: stepping from hit to hit, and telling the model which lines the person has picked out.
 import { useMemo, useRef, useState } from 'preact/hooks';
 import { count, heading, withSeparators } from '../../../base/text.ts';
 import { withReadCall } from '../../../ui/describe-picks.ts';
@@ -5,7 +6,7 @@ import { useAsync } from '../../../ui/use-async.ts';
 import type { Description } from '../../../ui/view-props.ts';
 import { formatOf, NOUNS } from '../languages.ts';
 import type { Found } from '../types.ts';
-import type { Place } from './list.tsx';
+import type { ScrollPosition } from './list.tsx';
 import type { Listing } from './listing.ts';
 
 /** One move to a hit. It starts from where the move before it ends, which may not be known yet. */
@@ -25,9 +26,9 @@ export interface Search {
   step(backwards: boolean): void;
 }
 
-export function useSearch(listing: Listing, search: string, place: Place): Search {
+export function useSearch(listing: Listing, search: string, position: ScrollPosition): Search {
   const origin = useMemo(() => ({}), [search, listing.levels.join()]);
-  const opening = useMemo((): Move => ({ origin, from: place.row, backwards: false }), [origin]);
+  const opening = useMemo((): Move => ({ origin, from: position.row, backwards: false }), [origin]);
   const [stepped, setStepped] = useState<Move>();
   const move = stepped?.origin === origin ? stepped : opening;
 
@@ -47,7 +48,7 @@ export function useSearch(listing: Listing, search: string, place: Place): Searc
   function step(backwards: boolean): void {
     const from = latest.current?.then(
       ({ hit }) => (hit ? hit.row + (backwards ? 0 : 1) : 0),
-      () => place.row,
+      () => position.row,
     );
     if (from) setStepped({ origin, from, backwards });
   }
@@ -57,7 +58,7 @@ export function useSearch(listing: Listing, search: string, place: Place): Searc
 
 /** Tells the model which lines the person has picked out, as the call that gives the same. */
 export function describeNarrowing(listing: Listing, search: string, found: Found | undefined): Description | undefined {
-  const { view, link } = listing.edition;
+  const { view, link } = listing.loaded;
   const isFiltered = listing.levels.length > 0;
   const done = [found && 'searched', isFiltered && 'filtered'].filter(Boolean).join(' and ');
   if (!done) return undefined;

@@ -1,3 +1,4 @@
+// The view of code, a diff or a log, with its search and a log's filter by level.
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { count, withSeparators } from '../../../base/text.ts';
@@ -12,8 +13,8 @@ import type { Levels } from '../document/rows.ts';
 import { patternOf } from '../document/search.ts';
 import { formatOf, NOUNS } from '../languages.ts';
 import type { CodeViewData, Found, Level, LevelCount } from '../types.ts';
-import { type Place, WholeList, WindowedList } from './list.tsx';
-import { completed, editionOf, type Listing, listingOf } from './listing.ts';
+import { type ScrollPosition, WholeList, WindowedList } from './list.tsx';
+import { completed, type Listing, listingOf, textAtHand } from './listing.ts';
 import { describeNarrowing, useSearch } from './search.ts';
 import './styles.css';
 import { LEVELS } from '../document/log.ts';
@@ -25,29 +26,31 @@ const MAX_WHOLE_ROWS = 2_000;
 /** Enough to fill a full screen. */
 const ROWS_IN_VIEW = 100;
 
+const LABELS: Record<Level, string> = { error: 'Error', warn: 'Warn', info: 'Info', debug: 'Debug', none: 'No level' };
+
 export function CodeView(given: ViewProps<CodeViewData>): VNode {
-  const [begun, setBegun] = useState(() => editionOf(given));
+  const [begun, setBegun] = useState(() => textAtHand(given));
   const completing = useAsync(useMemo(() => (begun.isComplete ? undefined : () => completed(begun)), [begun]));
-  const edition = completing.value ?? begun;
-  const { view, link } = edition;
+  const loaded = completing.value ?? begun;
+  const { view, link } = loaded;
   const format = formatOf(view.language);
 
   const [levels, setLevels] = useState<Levels>([]);
-  const listing = listingOf(edition, view.levels ? levels : []);
-  const place = useRef<Place>({ row: 0, isAtEnd: view.lineCount === 0 }).current;
+  const listing = listingOf(loaded, view.levels ? levels : []);
+  const position = useRef<ScrollPosition>({ row: 0, isAtEnd: view.lineCount === 0 }).current;
   const [chosenWrap, setWrap] = useState<boolean>();
   const wraps = chosenWrap ?? format === 'plain';
 
   const [typed, setTyped] = useState('');
   const search = useSettled(typed.trim(), 200);
   const pattern = useMemo(() => (search ? patternOf(search) : undefined), [search]);
-  const { found, move, isBusy, error, retry, step } = useSearch(listing, search, place);
+  const { found, move, isBusy, error, retry, step } = useSearch(listing, search, position);
   const isSearchSettled = typed.trim() === search;
 
   useHandover(given, link, async (props) => {
-    const next = await completed(editionOf(props));
+    const next = await completed(textAtHand(props));
     const coming = listingOf(next, next.view.levels ? levels : []);
-    const top = Math.min(place.isAtEnd ? Infinity : place.row, coming.rowCount - ROWS_IN_VIEW);
+    const top = Math.min(position.isAtEnd ? Infinity : position.row, coming.rowCount - ROWS_IN_VIEW);
     // The list asks again for rows that did not come, and then says why.
     await coming.load(top - 10, top + ROWS_IN_VIEW).catch(() => {});
     setBegun(next);
@@ -55,14 +58,14 @@ export function CodeView(given: ViewProps<CodeViewData>): VNode {
   useEffect(() => link.tell(describeNarrowing(listing, search, found)), [listing, search, found?.lines]);
 
   function chooseLevels(chosen: Levels): void {
-    Object.assign(place, { row: 0, isAtEnd: place.isAtEnd && place.row > 0 });
+    Object.assign(position, { row: 0, isAtEnd: position.isAtEnd && position.row > 0 });
     setLevels(chosen);
   }
 
   const noun = NOUNS[format];
-  const isWhole = edition.document !== undefined && listing.rowCount <= MAX_WHOLE_ROWS;
+  const isWhole = loaded.document !== undefined && listing.rowCount <= MAX_WHOLE_ROWS;
   const marking = { pattern, currentRow: found?.hit?.row };
-  const list = { label: view.title || noun, listing, place, marking, jump: move };
+  const list = { label: view.title || noun, listing, position, marking, jump: move };
   return (
     <section class="stack">
       <Title text={view.title} />
@@ -95,7 +98,7 @@ export function CodeView(given: ViewProps<CodeViewData>): VNode {
         <WindowedList key={levels.join()} {...list} />
       )}
       {view.lineCount > 0 && (
-        <p class="hint status-line" role="status" aria-busy={isBusy || !isSearchSettled || !edition.isComplete}>
+        <p class="hint status-line" role="status" aria-busy={isBusy || !isSearchSettled || !loaded.isComplete}>
           {[extentOf(listing), found ? matchesOf(found) : isBusy && 'Searching…'].filter(Boolean).join(' · ')}
         </p>
       )}
@@ -104,7 +107,7 @@ export function CodeView(given: ViewProps<CodeViewData>): VNode {
   );
 }
 
-function extentOf({ edition: { view }, lineCount }: Listing): string {
+function extentOf({ loaded: { view }, lineCount }: Listing): string {
   if (view.diff) return diffExtent(view.diff);
   return `${lineCount < view.lineCount ? `${withSeparators(lineCount)} of ` : ''}${count(view.lineCount, 'line')}`;
 }
@@ -113,8 +116,6 @@ function matchesOf({ lines, hit }: Found): string {
   return hit ? `${withSeparators(hit.ordinal)} of ${count(lines, 'matching line')}` : 'Nothing matches';
 }
 
-const LABELS: Record<Level, string> = { error: 'Error', warn: 'Warn', info: 'Info', debug: 'Debug', none: 'No level' };
-
 interface LevelFilterProps {
   counts: LevelCount[];
   chosen: Levels;
@@ -122,7 +123,7 @@ interface LevelFilterProps {
 }
 
 /** A chosen level stays on offer when a refresh leaves it no lines, so that it can be let go. */
-export function LevelFilter({ counts, chosen, onChange }: LevelFilterProps): VNode | null {
+function LevelFilter({ counts, chosen, onChange }: LevelFilterProps): VNode | null {
   const entries = new Map(counts.map((count) => [count.level, count.entries]));
   const offered = LEVELS.filter((level) => entries.has(level) || chosen.includes(level));
   if (offered.length < 2 && chosen.length === 0) return null;

@@ -1,3 +1,4 @@
+// Makes a grid of the values at a path. Each row also gets its key, and the fields of the records around it.
 import { isObject, type Json, pathTo, type Step } from '../../../base/json.ts';
 import { forEachIndex, type Work } from '../../../base/work.ts';
 import { CellTable } from '../../../data/cells/cell-table.ts';
@@ -16,6 +17,11 @@ import type { Grid } from '../../../data/table-source.ts';
 import { eachOf, type HeldJson, isContainer, type Place, wayTo } from '../held-json.ts';
 import { find, isNoList, isPlural, itemsOfAll, loneAmong, parsePath } from '../paths.ts';
 import { describeValue, pathForModel } from '../sketch.ts';
+
+/** Rows that are arrays of up to this length have a column for each item. */
+const MAX_TUPLE_LENGTH = 100;
+const LISTS_PER_STEP = 64;
+const CUT_KEY = /^(is_?)?truncated$|^has_?(more|next)|^page_?info$/i;
 
 export interface Rows {
   places: Place[];
@@ -60,13 +66,6 @@ export function* rowsAt(held: HeldJson, path: string): Work<Rows> {
     outer: selectors.some(({ isDeep }) => isDeep) ? [] : outer,
   };
 }
-
-// Rows as a grid, with the keys and the fields of the records around them.
-
-/** Rows that are arrays of up to this length have a column for each item. */
-const MAX_TUPLE_LENGTH = 100;
-const LISTS_PER_STEP = 64;
-const CUT_KEY = /^(is_?)?truncated$|^has_?(more|next)|^page_?info$/i;
 
 export function* gridOf(rows: Rows): Work<Grid & { rows: CellTable }> {
   const { places, areKeyed, outer } = rows;
@@ -170,7 +169,10 @@ function* outerColumns({ places, outer }: Rows, depth: number, width: number): W
   return columns;
 }
 
-/** Those off the way to the rows. If they are too many for a table, only those at the top, or else none. */
+/**
+ * The fields of the records around the rows, but for the one that leads to the rows. If they are too many for a table,
+ * it gives only those that are not nested, or else none.
+ */
 function* fieldsOf(parents: Place[], wayToRows: Step[], check: (columns: number) => void): Work<RecordColumn[]> {
   const records: Json[] = [];
   yield* eachOf(parents, ({ value }) => records.push(isObject(value) ? value : null));

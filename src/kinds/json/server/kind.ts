@@ -1,8 +1,9 @@
+// The server's half of JSON: the check of the payload, and which module answers each request.
 import type { Kind } from '../../../content/kind.ts';
 import { OwnedJson } from '../../../data/reader/json/json-pieces.ts';
 import { readLocale } from '../../../data/values/locale.ts';
-import type { JsonPayload, JsonViewData } from '../types.ts';
 import { firstView, jsonPage } from '../pages.ts';
+import type { JsonPayload, JsonViewData } from '../types.ts';
 import { readJson } from './read.ts';
 import { summarizeJson } from './summary.ts';
 import { gridAt, tableAt } from './tables.ts';

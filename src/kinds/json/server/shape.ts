@@ -1,4 +1,5 @@
-// What many values have in common: their types, their keys and their lengths, over all of them and not a sample.
+// The shape of JSON is what its values have in common: their types, keys and lengths, over all of them and not a sample.
+// This works it out, writes it for the model, and finds in it the lists of records that can be questioned as tables.
 import { isObject, type Json, type JsonObject } from '../../../base/json.ts';
 import { pathTo, shownPath } from '../../../base/json-path.ts';
 import { clip, count, literalPattern, withSeparators } from '../../../base/text.ts';
@@ -11,7 +12,14 @@ import type { JsonType } from '../types.ts';
 const SAMPLE_KEYS = 2;
 const VALUES_PER_STEP = 2_048;
 
-export interface Shape {
+const MAX_TRIES = 100;
+/** Arrays in arrays are told to this depth. */
+const MAX_RANK = 6;
+const KEY_LENGTH = 50;
+
+const MAX_PATH_LENGTH = 200;
+
+export interface ValueShape {
   /** How many values it stands for. */
   count: number;
   /** How many of them are of each type. */
@@ -19,7 +27,7 @@ export interface Shape {
   /** What is in the arrays. */
   items?: Members;
   /** What is in the objects, if they are records. */
-  fields?: Map<string, Shape>;
+  fields?: Map<string, ValueShape>;
   /** What is in the objects, if their keys are data, such as ids. */
   entries?: Members & { firstKeys: string[] };
 }
@@ -27,12 +35,12 @@ export interface Shape {
 export interface Members {
   least: number;
   most: number;
-  shape: Shape;
+  shape: ValueShape;
 }
 
 /** The values come in lists, so that the items of arrays need no copying. */
-export function* shapeOf(held: HeldJson, lists: readonly Json[][]): Work<Shape> {
-  const shape: Shape = { count: 0, types: new Map() };
+export function* shapeOf(held: HeldJson, lists: readonly Json[][]): Work<ValueShape> {
+  const shape: ValueShape = { count: 0, types: new Map() };
   const [arrays, objects]: [Json[][], JsonObject[]] = [[], []];
   for (const list of lists) {
     for (const value of list) {
@@ -94,22 +102,18 @@ function* valuesOf(held: HeldJson, objects: JsonObject[]): Work<Json[][]> {
   return lists;
 }
 
-// A shape as text, such as `{total: number; items: [30 × {id, size: number; name?: string|null}]}`.
-
-const MAX_TRIES = 100;
-/** Arrays in arrays are told to this depth. */
-const MAX_RANK = 6;
-const KEY_LENGTH = 50;
-
 /** How many of its fields each record shows. One that is absent shows none. */
-type Opened = Map<Shape, number>;
+type Opened = Map<ValueShape, number>;
 
-/** Opens records from the top down, for as long as the text fits. */
-export function shapeText(root: Shape, room: number): string {
+/**
+ * Writes a shape as in `{total: number; items: [30 × {id, size: number; name?: string|null}]}`. Records show their fields
+ * from the top down, for as long as the text fits.
+ */
+export function shapeText(root: ValueShape, room: number): string {
   const opened: Opened = new Map();
   const fits = (): boolean => write(root, opened).length <= room;
   const waiting = recordsIn(root);
-  const tooWide: Shape[] = [];
+  const tooWide: ValueShape[] = [];
   for (const [tries, record] of waiting.entries()) {
     if (tries === MAX_TRIES) break;
     opened.set(record, Infinity);
@@ -131,12 +135,12 @@ export function shapeText(root: Shape, room: number): string {
 }
 
 /** The nearest records, through any arrays and maps. */
-function recordsIn(shape: Shape): Shape[] {
+function recordsIn(shape: ValueShape): ValueShape[] {
   const inner = [shape.items, shape.entries].flatMap((members) => (members ? recordsIn(members.shape) : []));
   return shape.fields ? [shape, ...inner] : inner;
 }
 
-function write(shape: Shape, opened: Opened, rank = 0): string {
+function write(shape: ValueShape, opened: Opened, rank = 0): string {
   const types = [...shape.types.keys()].sort((one, other) => Number(one === 'null') - Number(other === 'null'));
   const inner = (members: Members): string => (rank < MAX_RANK ? write(members.shape, opened, rank + 1) : '…');
   const writeType = (type: JsonType): string => {
@@ -151,7 +155,7 @@ function write(shape: Shape, opened: Opened, rank = 0): string {
 }
 
 /** Keys of one type are named together. */
-function writeRecord(record: Shape, opened: Opened): string {
+function writeRecord(record: ValueShape, opened: Opened): string {
   const size = record.fields?.size ?? 0;
   const shown = Math.min(size, opened.get(record) ?? 0);
   if (shown === 0) return size === 0 ? '{}' : `{${count(size, 'key')}}`;
@@ -169,10 +173,6 @@ function writeRecord(record: Shape, opened: Opened): string {
 function lengthsOf({ least, most }: Members): string {
   return withSeparators(least) + (most > least ? `–${withSeparators(most)}` : '');
 }
-
-// Where a value has arrays and maps of records, which can be questioned as tables.
-
-const MAX_PATH_LENGTH = 200;
 
 export interface RecordList {
   path: string;
@@ -192,13 +192,13 @@ interface Way {
   isMixed?: boolean;
 }
 
-/** The outer ones first, and among those the longest. */
-export function recordListsIn(root: Shape): RecordList[] {
+/** The arrays and maps of records in a shape. The outer ones come first, and among those the longest. */
+export function recordListsIn(root: ValueShape): RecordList[] {
   const distinct = [...new Map([...listsIn(root, { path: '' })].map((list) => [list.path, list])).values()];
   return distinct.sort((one, other) => Number(one.isInner) - Number(other.isInner) || sizeOf(other) - sizeOf(one));
 }
 
-function* listsIn(shape: Shape, way: Way): Generator<RecordList> {
+function* listsIn(shape: ValueShape, way: Way): Generator<RecordList> {
   const { path, isPlural, isInner = false } = way;
   if (path.length > MAX_PATH_LENGTH) return;
   const areArrays = [...shape.types.keys()].every((type) => type === 'array' || type === 'null');
@@ -218,13 +218,13 @@ function* listsIn(shape: Shape, way: Way): Generator<RecordList> {
 }
 
 /** Whether a field holds a list of records like the ones that have it, as the folders in a folder do. */
-export function repeatsItself(record: Shape, key: string, field: Shape): boolean {
+function repeatsItself(record: ValueShape, key: string, field: ValueShape): boolean {
   const [outer, inner] = [record.fields, field.items?.shape.fields];
   if (!outer || !inner?.has(key) || record.count < 2) return false;
   return [...inner.keys()].every((each) => outer.has(each));
 }
 
-/** From where the nesting starts, so `tree.children[*]` and `children` give `tree..children`. */
+/** The path to a key at any depth below where its nesting starts: `tree.children[*]` gives `tree..children`. */
 function atAnyDepth(path: string, key: string): string {
   const step = pathTo('', key);
   const start = path.replace(new RegExp(`((^|\\.)${literalPattern(`${step}[*]`)})+$`), '');

@@ -1,3 +1,4 @@
+// What the model is first told of JSON: the values near the top, its shape, where its records are and how to read them.
 import { isObject } from '../../../base/json.ts';
 import { clip, heading, withSeparators } from '../../../base/text.ts';
 import { runInSlices } from '../../../base/work.ts';
@@ -6,7 +7,7 @@ import { HeldJson, isContainer, type Place } from '../held-json.ts';
 import { abridged, describeValue, pathForModel, wholeJson } from '../sketch.ts';
 import type { JsonPayload } from '../types.ts';
 import { rowsAt } from './grid.ts';
-import { recordListsIn, type Shape, shapeOf, shapeText } from './shape.ts';
+import { recordListsIn, shapeOf, shapeText, type ValueShape } from './shape.ts';
 
 /** More than a summary has room for. */
 const MAX_LISTS = 60;
@@ -57,7 +58,7 @@ function recordsLine(lists: [path: string, rows: number][], room: number): strin
   return lineWithin('Records at: ', counted, room);
 }
 
-async function recordLists(held: HeldJson, shape: Shape): Promise<[path: string, rows: number][]> {
+async function recordLists(held: HeldJson, shape: ValueShape): Promise<[path: string, rows: number][]> {
   const lists: [string, number][] = [];
   for (const { path, rows } of recordListsIn(shape).slice(0, MAX_LISTS)) {
     lists.push([path, rows ?? (await runInSlices(rowsAt(held, path))).places.length]);
@@ -75,17 +76,17 @@ function hintFor(held: HeldJson, list: string | undefined): string {
  * The scalars that are in no map and in no array, but for a few records that only wrap lists of others. Those that say
  * whether rows are missing come first, then the short ones, and among those the nearest to the top.
  */
-function topValues(held: HeldJson, shape: Shape): string[] {
+function topValues(held: HeldJson, shape: ValueShape): string[] {
   const entries: string[] = [];
-  const waiting: [Place, Shape, number][] = [[held.root, shape, 1]];
+  const waiting: [Place, ValueShape, number][] = [[held.root, shape, 1]];
   for (const [place, { fields, items }, depth] of waiting) {
     if (Array.isArray(place.value)) {
       const wraps = place.value.length <= MAX_WRAPPERS && [...(items?.shape.fields?.values() ?? [])].some(hasRows);
-      for (const member of wraps ? held.members(place) : []) waiting.push([member, items?.shape as Shape, depth]);
+      for (const member of wraps ? held.members(place) : []) waiting.push([member, items?.shape as ValueShape, depth]);
       continue;
     }
     for (const member of fields && isObject(place.value) ? held.members(place) : []) {
-      const field = fields?.get(member.step as string) as Shape;
+      const field = fields?.get(member.step as string) as ValueShape;
       if ((field.fields || field.items) && depth < VALUE_DEPTH) waiting.push([member, field, depth + 1]);
       if (isContainer(member.value)) continue;
       entries.push(`${pathForModel(member)} = ${abridged(held, member.value, VALUE_LENGTH)}`);
@@ -99,7 +100,7 @@ function topValues(held: HeldJson, shape: Shape): string[] {
   return entries.sort((one, other) => rankOf(one) - rankOf(other));
 }
 
-function hasRows({ items }: Shape): boolean {
+function hasRows({ items }: ValueShape): boolean {
   return items !== undefined && items.most > MAX_WRAPPERS && Boolean(items.shape.fields ?? items.shape.items);
 }
 

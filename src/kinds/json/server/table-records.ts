@@ -22,7 +22,7 @@ const INDEX = /^-?\d+$/;
 const CELLS_PER_STEP = 1_024;
 const MAX_INNER_FIELDS = 100;
 
-/** Any number of questions may be asked, so a table keeps only the part that stood in for it last. */
+/** Any number of questions may be asked, so a table keeps only the last part that answered in its place. */
 const slotOf = memo((_: ContentPart): { last?: { key: string; part: Promise<ContentPart>; bytes: number } } => ({}));
 
 /** Whether the part is a table whose title is the start of the path, as `items` is of `items[*].labels`. */
@@ -54,17 +54,17 @@ export async function answering(
   await beforeHeavyWork(signal);
   if (path !== '') {
     const way = wayToRows(table, parsePath(path)) ?? [];
-    return standIn(part, `path ${JSON.stringify(way)}`, jsonKind as Kind, (grow) => asJson(table, way, grow));
+    return replacementFor(part, `path ${JSON.stringify(way)}`, jsonKind as Kind, (grow) => asJson(table, way, grow));
   }
   const key = `fields ${JSON.stringify(fields.map(({ name }) => name))}`;
-  return standIn(part, key, tableKind as Kind, (grow) => withFields(table, fields, grow));
+  return replacementFor(part, key, tableKind as Kind, (grow) => withFields(table, fields, grow));
 }
 
 function tableOf({ content }: ContentPart): PackedTable | undefined {
   return content.kind === 'table' && !content.staysIn ? (content as unknown as PackedTable) : undefined;
 }
 
-function standIn(
+function replacementFor(
   table: ContentPart,
   key: string,
   kind: Kind,

@@ -1,3 +1,4 @@
+// The table that a question about JSON is asked of: the one at the question's path, or else the one that it implies.
 import { isObject, pathTo } from '../../../base/json.ts';
 import { memo } from '../../../base/kept.ts';
 import { runInSlices } from '../../../base/work.ts';
@@ -7,7 +8,7 @@ import type { Grid, TableSource } from '../../../data/table-source.ts';
 import { HeldJson, lastKept } from '../held-json.ts';
 import type { AskedJson, JsonPayload } from '../types.ts';
 import { gridOf, rowsAt } from './grid.ts';
-import { recordListsIn, type Shape, shapeOf } from './shape.ts';
+import { recordListsIn, shapeOf, type ValueShape } from './shape.ts';
 
 const LISTED_PATHS = 20;
 
@@ -70,7 +71,7 @@ async function impliedPath(held: HeldJson): Promise<string> {
 }
 
 /** The outer lists of records. Failing those, the arrays at the top, which may be empty, or a flat object itself. */
-function listPaths(shape: Shape): string[] {
+function listPaths(shape: ValueShape): string[] {
   const records = recordListsIn(shape).flatMap(({ path, isInner }) => (isInner ? [] : [path]));
   if (records.length > 0) return records.slice(0, LISTED_PATHS);
   const inner = [...(shape.fields ?? [])].filter(([, { types }]) => types.has('array') || types.has('object'));

@@ -27,7 +27,7 @@ import 'prismjs/components/prism-ini.js';
 import 'prismjs/components/prism-markdown.js';
 import type { Grammar, Token, TokenStream } from 'prismjs';
 import type { Work } from '../../../../base/work.ts';
-import type { Span } from '../../types.ts';
+import type { StyledRange } from '../../types.ts';
 
 declare const Prism: typeof import('prismjs');
 
@@ -58,12 +58,12 @@ const CLASS_BY_TYPE = new Map(
 );
 
 /** The spans of each line. They come from tokens, so no HTML is ever made. */
-export function* highlight(lines: readonly string[], grammarName: string): Work<Span[][]> {
+export function* highlight(lines: readonly string[], grammarName: string): Work<StyledRange[][]> {
   const grammar = Prism.languages[grammarName] as Grammar;
   const read = lines.map((line) =>
     line.length > MAX_LINE_LENGTH ? `${line.slice(0, READ_ENDS)} ${line.slice(-READ_ENDS)}` : line,
   );
-  const spans: Span[][] = [];
+  const spans: StyledRange[][] = [];
   read.length = yield* countHarmless(read, grammar);
   while (spans.length < read.length) {
     const began = performance.now();
@@ -102,8 +102,8 @@ function endAfter(lines: string[], start: number, length: number): number {
 }
 
 /** It stops at the first line break after `enough` characters that is inside no token. */
-function spansByLine(tokens: (string | Token)[], enough: number): Span[][] {
-  const lines: Span[][] = [[]];
+function spansByLine(tokens: (string | Token)[], enough: number): StyledRange[][] {
+  const lines: StyledRange[][] = [[]];
   let [column, length] = [0, 0];
   const addText = (text: string, token: string | undefined): void => {
     length += text.length;
