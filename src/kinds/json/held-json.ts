@@ -1,7 +1,5 @@
 // A JSON value and the ways to walk it. A `Place` is one value inside it, which knows the way back to the top.
-import { isObject, type Json, type JsonObject, type Step } from '../../../base/json.ts';
-import { isObject, type Json, type JsonObject } from '../../base/json.ts';
-import type { Step } from '../../base/json-path.ts';
+import { isObject, type Json, type JsonObject, type Step } from '../../base/json.ts';
 import { LatestKept } from '../../base/kept.ts';
 import type { Work } from '../../base/work.ts';
 import type { PartAccess } from '../../content/kind.ts';

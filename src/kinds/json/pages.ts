@@ -1,20 +1,17 @@
 // Answers the view. Its paths are ones that we wrote, so each leads to one place at most.
 
-import { type Json, type JsonObject, pathTo } from '../../../base/json.ts';
-import { search } from './search.ts';
-import { follow, readTrail, trailTo } from './trails.ts';
-import { firstThatFit } from '../../base/first-that-fit.ts';
 import type { Fields } from '../../base/intake.ts';
-import type { Json, JsonObject } from '../../base/json.ts';
-import { jsonLength } from '../../base/json-length.ts';
-import { pathTo } from '../../base/json-path.ts';
+import { type Json, type JsonObject, pathTo } from '../../base/json.ts';
+import { firstThatFit, jsonLength } from '../../base/json-length.ts';
 import { clip, cutPoint } from '../../base/text.ts';
 import { forEachIndex, runInSlices, type Work } from '../../base/work.ts';
 import type { PartAccess } from '../../content/kind.ts';
 import { readChoice, readCount, readList, readText } from '../../data/arguments.ts';
 import { HeldJson, isContainer, type Place, stepsTo, typeOf, wayTo } from './held-json.ts';
 import { memberNamed, parsePath, readPathText } from './paths.ts';
+import { search } from './search.ts';
 import { sketch, wholeJson } from './sketch.ts';
+import { follow, readTrail, trailTo } from './trails.ts';
 import {
   type JsonNode,
   type JsonPayload,

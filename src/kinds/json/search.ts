@@ -1,10 +1,10 @@
 // Searches the keys and values of JSON, for the model and for the view.
-import { beforeHeavyWork } from '../../../base/turns.ts';
-import { type HeldJson, isContainer, type Place, wayTo } from './held-json.ts';
-import { beforeHeavyWork } from '../../base/heavy-work.ts';
+
 import { cutPoint } from '../../base/text.ts';
+import { beforeHeavyWork } from '../../base/turns.ts';
 import { runInSlices, type Work } from '../../base/work.ts';
 import { foldText } from '../../data/values/text.ts';
+import { type HeldJson, isContainer, type Place, wayTo } from './held-json.ts';
 import { find, insideAll, parsePath } from './paths.ts';
 
 /** One walk counts every match, and keeps this many for the pages that follow. */

@@ -1,10 +1,8 @@
 // Values and paths as text of a bounded length. A huge value costs no more than a small one.
-import { type Json, pathTo, shownPath } from '../../../base/json.ts';
-import { type HeldJson, isContainer, type Place, stepsTo, typeOf } from './held-json.ts';
-import type { Json } from '../../base/json.ts';
+import { type Json, pathTo, shownPath } from '../../base/json.ts';
 import { jsonLength } from '../../base/json-length.ts';
-import { pathTo, shownPath } from '../../base/json-path.ts';
 import { clip, count, withSeparators } from '../../base/text.ts';
+import { type HeldJson, isContainer, type Place, stepsTo, typeOf } from './held-json.ts';
 import type { JsonType } from './types.ts';
 
 /** A longer key is cut for the model, and is found again by its start. */

@@ -1,7 +1,6 @@
 // Finds a selected value again after a refresh. Its path will not do, since another item may have taken its index. So
 // the old result describes the way to it as a trail, and the new result follows that.
-import { digestOf } from '../../../base/hashes.ts';
-import { digestOf } from '../../base/digest.ts';
+import { digestOf } from '../../base/hashes.ts';
 import { isObject, type Json, own } from '../../base/json.ts';
 import type { Work } from '../../base/work.ts';
 import { eachOf, type HeldJson, isContainer, memberOf, type Place, typeOf, wayTo } from './held-json.ts';

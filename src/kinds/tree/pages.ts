@@ -1,5 +1,4 @@
-import { memo } from '../../../base/kept.ts';
-import { memo } from '../../base/memo.ts';
+import { memo } from '../../base/kept.ts';
 import type { TreeNodeInput, TreePayload } from './types.ts';
 
 /** A node and where it is in its tree. `id` is its index in the list of all nodes. */

@@ -1,9 +1,10 @@
 // The server's half of code, diffs and logs: the check of the payload, and what the view is sent.
-import { beforeHeavyWork } from '../../../base/heavy-work.ts';
+
 import type { Fields } from '../../../base/intake.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { OwnedText } from '../../../base/own-copy.ts';
 import { count } from '../../../base/text.ts';
+import { beforeHeavyWork } from '../../../base/turns.ts';
 import { runInSlices, type Work } from '../../../base/work.ts';
 import type { Kind, PartAccess } from '../../../content/kind.ts';
 import { readChoice, readCount, readList, readText } from '../../../data/arguments.ts';

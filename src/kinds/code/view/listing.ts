@@ -4,10 +4,10 @@ import { runInSlices, runNow } from '../../../base/work.ts';
 import { loadEngine } from '../../../ui/engines.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { type CodeDocument, documentOf, indexText } from '../document/document.ts';
-import { grammarOf } from '../languages.ts';
-import type * as Engine from './engines/syntax.ts';
 import { findRow, type Levels, PAGE_ROWS, rowsFrom, type SearchStep } from '../document/rows.ts';
+import { grammarOf } from '../languages.ts';
 import type { CodeViewData, Found, Row, StyledRange } from '../types.ts';
+import type * as Engine from './engines/syntax.ts';
 
 const KEPT_ROWS = 10_000;
 

@@ -1,7 +1,6 @@
 // The shape of JSON is what its values have in common: their types, keys and lengths, over all of them and not a sample.
 // This works it out, writes it for the model, and finds in it the lists of records that can be questioned as tables.
-import { isObject, type Json, type JsonObject } from '../../../base/json.ts';
-import { pathTo, shownPath } from '../../../base/json-path.ts';
+import { isObject, type Json, type JsonObject, pathTo, shownPath } from '../../../base/json.ts';
 import { clip, count, literalPattern, withSeparators } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import { isMap, MAX_FIELDS } from '../../../data/reader/json/is-map.ts';

@@ -1,10 +1,8 @@
-import type { Json } from '../../../base/json.ts';
-import { jsonLength } from '../../../base/json-length.ts';
-import { lazy } from '../../../base/kept.ts';
-import type { Kind } from '../../../content/kind.ts';
-import { firstThatFit } from '../../../base/first-that-fit.ts';
 import type { Fields } from '../../../base/intake.ts';
+import type { Json } from '../../../base/json.ts';
+import { firstThatFit, jsonLength } from '../../../base/json-length.ts';
 import { clip, count, heading, listWithin, oneLine, withSeparators } from '../../../base/text.ts';
+import type { Kind } from '../../../content/kind.ts';
 import { MAX_SELECTED, readCount, readList } from '../../../data/arguments.ts';
 import type { Grid } from '../../../data/table-source.ts';
 import { flatten, type Placed } from '../pages.ts';
