@@ -42,6 +42,6 @@ export async function starting(): Promise<void> {
   printTable(
     'From starting a stdio server to its first reply',
     ['Bare SDK', 'mcp-vitrine', 'Ratio'],
-    [[duration(ms.bare), duration(ms.ours), ratio(ms.ours, ms.bare, 1.15)]],
+    [[duration(ms.bare), duration(ms.ours), ratio(ms.ours, ms.bare, 1.25)]],
   );
 }

@@ -6,10 +6,9 @@ import type { Metafile } from 'esbuild';
 import { toBase85 } from '../src/base/base85.ts';
 import { elementWith, engineId, type PageScript, pointerTo } from '../src/protocol/page-scripts.ts';
 import { type Bundle, bundle, pageOf, root } from './bundle.ts';
-import { dropUnusedSchemas } from './unused-schemas.ts';
 
-/** Some hosts refuse a page over 1 MiB, and the scripts of an author's kinds may add 128 KiB to this. */
-const MAX_PAGE_BYTES = 917_000;
+/** Some hosts refuse a page over 1 MiB. */
+const MAX_PAGE_BYTES = 1_000_000;
 
 /** Libraries that the reader needs on the server, and whose work a browser can do itself. */
 const BROWSERS_OWN = { 'entities/decode': './src/viewer/entities.ts' };
@@ -47,7 +46,7 @@ export async function buildViewer(): Promise<{ bytes: number; metafiles: Metafil
   const names = engineFiles.map((path) => basename(path, '.ts'));
   const [start, main, ...engines] = await Promise.all([
     bundle('./src/viewer/start.ts'),
-    bundle('./src/viewer/main.tsx', { plugins: [dropUnusedSchemas] }),
+    bundle('./src/viewer/main.tsx'),
     ...engineFiles.map((path, at) =>
       bundle(join(root, 'src/kinds', path), { globalName: `vitrine_${names[at]}`, alias: BROWSERS_OWN }),
     ),

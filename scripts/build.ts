@@ -1,12 +1,10 @@
 // Builds the package into dist/, and the demo server into examples/demo/dist/.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { type BuildOptions, build, type Metafile } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
 import { buildPreview } from './build-preview.ts';
 import { buildViewer } from './build-viewer.ts';
-import { lazyMarkup } from './lazy-markup.ts';
 import { thirdPartyNotices } from './notices.ts';
-import { rootChunk } from './root-chunk.ts';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const subpaths = Object.keys(manifest.exports).filter((path) => /^\.\/[\w-]+$/.test(path));
@@ -26,13 +24,11 @@ rmSync('dist', { recursive: true, force: true });
 const viewer = await buildViewer();
 const preview = await buildPreview();
 
-// Few files load faster than many. Entries share chunks, so each class exists once.
+// Entries share chunks, so each class exists once.
 const others = Object.fromEntries(subpaths.map((path) => [path.slice(2), `src/${path.slice(2)}/index.ts`]));
-const markup: Metafile[] = [];
 const library = await build({
   ...shared,
   entryPoints: { index: 'src/index.ts', cli: 'src/cli/main.ts', ...others },
-  plugins: [lazyMarkup(markup), rootChunk('src/index.ts', Object.values(others))],
   outdir: 'dist',
   splitting: true,
   // Less to parse at start-up. Names and short lines keep a stack trace readable.
@@ -45,7 +41,7 @@ const library = await build({
 chmodSync('dist/cli.js', 0o755);
 
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
-writeFileSync('dist/NOTICES.md', thirdPartyNotices([...viewer.metafiles, ...preview, ...markup, library.metafile]));
+writeFileSync('dist/NOTICES.md', thirdPartyNotices([...viewer.metafiles, ...preview, library.metafile]));
 
 await build({
   ...shared,

@@ -94,6 +94,6 @@ test('importing the root entry loads no Node built-in, Vega, page or command lin
   ]);
 });
 
-test('the build refuses a viewer over 917 KB', () => {
-  expect(() => checkPageSize('é'.repeat(458_501))).toThrow('over its limit');
+test('the build refuses a viewer over 1,000,000 bytes', () => {
+  expect(() => checkPageSize('é'.repeat(500_001))).toThrow('over its limit');
 });

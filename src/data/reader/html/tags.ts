@@ -1,5 +1,6 @@
 // Cuts HTML or XML into tags and texts. htmlparser2's `Parser` would nest each row in the last, if a cell left a tag open.
-import { markupLibrary } from './markup-library.ts';
+import { decodeHTML } from 'entities/decode';
+import { Tokenizer } from 'htmlparser2';
 
 export type Attributes = Partial<Record<string, string>>;
 
@@ -21,7 +22,7 @@ export interface TagReader {
 const NO_ATTRIBUTES: Attributes = Object.freeze({});
 
 export function decodeHtml(text: string): string {
-  return text.includes('&') ? markupLibrary().decodeHTML(text) : text;
+  return text.includes('&') ? decodeHTML(text) : text;
 }
 
 export function tagReader(language: 'html' | 'xml', handler: TagHandler): TagReader {
@@ -38,7 +39,6 @@ export function tagReader(language: 'html' | 'xml', handler: TagHandler): TagRea
   const nameAt = (start: number, end: number): string => (isXml ? cut(start, end) : cut(start, end).toLowerCase());
   let [name, key, value, attributes] = ['', '', '', NO_ATTRIBUTES];
   const ignore = (): void => {};
-  const { Tokenizer } = markupLibrary();
   const tokenizer = new Tokenizer(
     { xmlMode: isXml, decodeEntities: isXml },
     {
