@@ -31,6 +31,11 @@ withTarget(program.command('preview'))
   .usage('[options] (--url <url> | -- <command...>)')
   .option('--port <number>', 'the port on 127.0.0.1 (default: any free one)', parsePort)
   .option('--watch [paths...]', 'restart the server when its code changes, or these files and folders')
+  .option(
+    '--ignore <glob>',
+    'files or folders not to watch, such as what the server writes; may be repeated',
+    parseIgnored,
+  )
   .addHelpText(
     'after',
     '\nExamples:\n  mcp-vitrine preview -- node server.js\n  mcp-vitrine preview --watch -- tsx server.ts\n' +
@@ -130,6 +135,11 @@ function parseGlob(text: string, earlier: string[] = []): string[] {
   const globs = text.split(/,(?![^{]*\})/).map((glob) => glob.trim());
   if (globs.includes('')) throw new InvalidArgumentError('It must be a name or a pattern, such as "list_*".');
   return [...earlier, ...globs];
+}
+
+function parseIgnored(glob: string, earlier: string[] = []): string[] {
+  if (glob.trim() === '') throw new InvalidArgumentError('It must be a path or a pattern, such as out or "*.html".');
+  return [...earlier, glob];
 }
 
 function parseArguments(text: string): object {

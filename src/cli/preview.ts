@@ -1,19 +1,20 @@
 import { messageOf } from '../base/text.ts';
 import { startPreview } from '../preview/server.ts';
-import { fileNames, type ServerStatus } from '../preview/status.ts';
+import { fileNames, loopNotice, type ServerStatus } from '../preview/status.ts';
 import type { Target } from '../proxy/link.ts';
 import { Supervisor } from './supervisor.ts';
 import { ServerFailure } from './upstream.ts';
 import { UsageError } from './usage-error.ts';
-import { followCode } from './watch/follow-code.ts';
+import { watchServerFiles } from './watch.ts';
+import type { WatchOptions } from './watched-files.ts';
 
-export interface PreviewOptions {
+export interface PreviewOptions extends WatchOptions {
   port?: number;
-  watch?: true | string[];
 }
 
 /** Resolves once the address is printed. The preview then runs until a signal ends it. */
-export async function runPreview(target: Target, { port, watch }: PreviewOptions): Promise<void> {
+export async function runPreview(target: Target, options: PreviewOptions): Promise<void> {
+  const { port, watch } = options;
   if (watch && 'url' in target) {
     throw new UsageError(
       '--watch needs a command after --, since the preview cannot restart a server at --url. ' +
@@ -21,9 +22,9 @@ export async function runPreview(target: Target, { port, watch }: PreviewOptions
     );
   }
   const supervisor = new Supervisor(target, Boolean(watch));
-  const paths = watch === true ? [] : watch;
-  const unfollow = 'url' in target ? undefined : await followCode(supervisor, [target.command, ...target.args], paths);
-  const stop = (): Promise<unknown> => Promise.all([supervisor.close(), unfollow?.()]);
+  const unwatch =
+    'url' in target ? undefined : await watchServerFiles(supervisor, [target.command, ...target.args], options);
+  const stop = (): Promise<unknown> => Promise.all([supervisor.close(), unwatch?.()]);
 
   try {
     await supervisor.launch().catch((error: unknown) => {
@@ -51,10 +52,13 @@ export async function runPreview(target: Target, { port, watch }: PreviewOptions
   }
 }
 
-function printNews({ state, generation, cause, edited, failure }: ServerStatus, before: ServerStatus): void {
-  if (state === 'starting' && generation !== before.generation)
-    console.error(`mcp-vitrine: Restarting${cause === 'edit' ? `, since ${fileNames(edited)} changed` : ''}.`);
-  // Its stderr has been passed through already.
-  if (state === 'stopped' && before.state !== state)
-    console.error(`mcp-vitrine: ${failure?.split(' Its stderr ends:')[0]}`);
+function printNews(status: ServerStatus, before: ServerStatus): void {
+  const { state, generation, cause, edited, stale, failure, isWatched } = status;
+  const print = (news: string): void => console.error(`mcp-vitrine: ${news}`);
+  if (state === 'starting' && generation !== before.generation) {
+    print(cause === 'edit' ? `Restarting, since ${fileNames(edited)} changed.` : 'Restarting.');
+  }
+  if (isWatched && stale.length > before.stale.length) print(loopNotice(stale));
+  // The server's stderr has been passed through already.
+  if (state === 'stopped' && before.state !== state) print(failure?.split(' Its stderr ends:')[0] ?? '');
 }

@@ -1,14 +1,10 @@
 import { EventEmitter, once } from 'node:events';
-import type { CallToolRequestParams } from '@modelcontextprotocol/client';
 import { messageOf } from '../base/text.ts';
 import { untilAborted } from '../base/time-limit.ts';
 import type { Forward } from '../preview/api.ts';
 import type { ServerControl, ServerStatus } from '../preview/status.ts';
-import { REFRESH_ARGUMENT, REFRESH_META_KEY } from '../protocol/live.ts';
-import { VIEW_TOOL } from '../protocol/view-protocol.ts';
 import type { Target } from '../proxy/link.ts';
 import { connectUpstream, ServerFailure, type Upstream } from './upstream.ts';
-import { Activity } from './watch/activity.ts';
 
 /** A request that takes this long is followed by a probe, and a probe that takes this long means a stuck server. */
 const PATIENCE_MS = 1_500;
@@ -24,7 +20,6 @@ interface Life {
 
 /** Keeps one server at a time behind the preview, and says how it is. */
 export class Supervisor implements ServerControl {
-  readonly activity: Activity = new Activity();
   readonly #target: Target;
   readonly #changes = new EventEmitter().setMaxListeners(0);
   #status: ServerStatus;
@@ -89,14 +84,12 @@ export class Supervisor implements ServerControl {
     // Nothing was sent yet, so the server that took its place can have the request.
     if (!upstream || life !== this.#life) return this.forward(method, params, signal);
 
-    const done = method === 'tools/call' && mayWrite(params) ? this.activity.begin('call') : undefined;
     const slow = setTimeout(() => this.#checkOn(life, upstream), PATIENCE_MS).unref();
     try {
       return await untilAborted(upstream.forward(method, params, signal), life.stop.signal);
     } catch (error) {
       throw new Error(reportOf(error));
     } finally {
-      done?.();
       // Cancelling does not end a busy loop, so that still needs the probe.
       if (!signal?.aborted) clearTimeout(slow);
     }
@@ -121,9 +114,7 @@ export class Supervisor implements ServerControl {
     const upstream = Promise.resolve(before?.over).then(() => {
       if (!stop.signal.aborted && this.#status.stale.length > 0) this.#update({ stale: [] });
       const onListChanged = (): void => this.#update({ listVersion: this.#status.listVersion + 1 });
-      return connectUpstream(this.#target, { declaresApps: true, onListChanged, signal: stop.signal }).finally(
-        this.activity.begin('start'),
-      );
+      return connectUpstream(this.#target, { declaresApps: true, onListChanged, signal: stop.signal });
     });
     const over = upstream.then(
       async ({ name, ended }) => {
@@ -170,11 +161,6 @@ export class Supervisor implements ServerControl {
     this.#status = { ...before, ...changes, version: before.version + 1 };
     this.#changes.emit('status', this.#status, before);
   }
-}
-
-/** A view's own requests and refreshes have no side effects, and come so often that every save would be near one. */
-function mayWrite({ name, arguments: given, _meta }: Partial<CallToolRequestParams>): boolean {
-  return name !== VIEW_TOOL && !_meta?.[REFRESH_META_KEY] && !given?.[REFRESH_ARGUMENT];
 }
 
 function reportOf(error: unknown): string {

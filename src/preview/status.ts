@@ -16,7 +16,7 @@ export interface ServerStatus {
   startedAt: number;
   /** The files whose edit led to that start. */
   edited: string[];
-  /** The files that have changed since. */
+  /** The files that have changed since. With --watch, they are those that keep changing. */
   stale: string[];
   /** How the server last failed, with its stderr. A start out of `need` keeps it, since nobody may have seen it yet. */
   failure?: string | undefined;
@@ -35,4 +35,10 @@ export interface ServerControl {
 /** Such as `a.ts, b.ts and 3 more`. */
 export function fileNames(paths: string[]): string {
   return paths.length > 3 ? `${paths.slice(0, 2).join(', ')} and ${paths.length - 2} more` : paths.join(', ');
+}
+
+/** What the terminal and the page say of files that would restart the server again and again. */
+export function loopNotice(paths: string[]): string {
+  const changing = `${fileNames(paths)} ${paths.length > 1 ? 'keep' : 'keeps'} changing`;
+  return `${changing}, so the server was not restarted again. Use --ignore for what the server writes itself.`;
 }

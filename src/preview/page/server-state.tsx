@@ -2,7 +2,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Problem } from '../../ui/components.tsx';
-import { fileNames, type ServerStatus } from '../status.ts';
+import { fileNames, loopNotice, type ServerStatus } from '../status.ts';
 import { PREVIEW_STOPPED, post } from './forward.ts';
 
 /** The status tells how it went, even if the preview itself has stopped. */
@@ -75,10 +75,9 @@ export function ServerNews({ status }: { status: ServerStatus }): VNode {
       {isBack && stale.length > 0 && (
         <div class="notice warning" role="status">
           <span>
-            {fileNames(stale)} changed after the server started, so it may be running old code.{' '}
             {isWatched
-              ? 'It was not restarted, since it seems to have written that itself.'
-              : 'With --watch, a save restarts it.'}
+              ? loopNotice(stale)
+              : `${fileNames(stale)} changed after the server started, so it may be running old code. With --watch, a save restarts it.`}
           </span>
           {mend}
         </div>
