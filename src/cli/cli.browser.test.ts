@@ -148,31 +148,31 @@ describe('preview', () => {
 
   test('it needs its token, its own Host and its own Origin', async () => {
     const url = new URL((await preview(...DEMO)).match);
-    const authorization = `Bearer ${url.searchParams.get('token')}`;
-    const status = (path, headers, body) =>
+    const status = (path, headers) =>
       new Promise((resolve) =>
-        request(new URL(path, url), { method: body ? 'POST' : 'GET', headers }, (reply) =>
-          resolve(reply.resume().statusCode),
-        ).end(body),
+        request(new URL(path, url), { headers }, (reply) => resolve(reply.resume().statusCode))
+          .on('upgrade', (reply, socket) => resolve(socket.destroy() && reply.statusCode))
+          .end(),
       );
-    const list = '{"method":"tools/list"}';
+    const upgrade = {
+      connection: 'upgrade',
+      upgrade: 'websocket',
+      'sec-websocket-version': '13',
+      'sec-websocket-key': `${'A'.repeat(22)}==`,
+    };
+    const api = `/api${url.search}`;
     const tries = [
       [200, url.search, {}],
       [401, '/', {}],
       [403, url.search, { host: `rebound.example:${url.port}` }],
-      [200, '/api', { authorization, origin: url.origin }, list],
-      [401, '/api', { authorization: 'Bearer wrong' }, list],
-      [403, '/api', { authorization, origin: 'http://other.example' }, list],
-      [403, '/api', { authorization, origin: 'null' }, list],
-      [400, '/api', { authorization }, '{"method":"initialize"}'],
-      [400, '/api', { authorization }, '{'],
-      ...['/api/status', '/api/restart', '/api/resume', '/api/cancel'].flatMap((path) => [
-        [401, path, {}, '{}'],
-        [403, path, { authorization, origin: 'http://other.example' }, '{}'],
-        [403, path, { authorization, host: `rebound.example:${url.port}` }, '{}'],
-        [404, path + url.search, { authorization }],
-      ]),
-      [410, '/api/resume', { authorization }, '{"ticket":"unknown"}'],
+      [403, url.search, { origin: 'http://other.example' }],
+      [101, api, { ...upgrade, origin: url.origin }],
+      [401, '/api', upgrade],
+      [401, '/api?token=wrong', upgrade],
+      [403, api, { ...upgrade, origin: 'http://other.example' }],
+      [403, api, { ...upgrade, origin: 'null' }],
+      [403, api, { ...upgrade, host: `rebound.example:${url.port}` }],
+      [404, api, {}],
     ];
     expect(url.hostname).toBe('127.0.0.1');
     for (const [expected, ...args] of tries) expect(await status(...args), JSON.stringify(args)).toBe(expected);
@@ -180,7 +180,7 @@ describe('preview', () => {
 
   test('a server that dies shows its stderr, and is started again', async () => {
     const { match: url } = await preview('--', process.execPath, '--import', 'tsx', 'test/fixtures/crashing-server.ts');
-    const page = await openPage({ tolerate: /502/ });
+    const page = await openPage();
     await page.goto(`${url}&tool=crash`);
     expect(await page.getByRole('alert').innerText()).toMatch(/The server stopped.*out of fuel/s);
     await page.goto(`${url}&tool=fine`);

@@ -35,7 +35,7 @@ test('a busy loop is reported, and Restart ends it behind a wrapper, though it i
   const wrapper = `require('child_process').spawn(process.execPath, [${JSON.stringify(WORKSHOP)}], { stdio: 'inherit' })`;
   const { url, counts, stop } = await previewing(['--', process.execPath, '-e', wrapper]);
   const first = await counts();
-  const page = await openPage({ tolerate: /502/ });
+  const page = await openPage();
   await page.goto(`${url}&tool=spin`);
   await page.getByText('The server is not answering').waitFor();
   await button(page, 'Restart').click();
@@ -47,19 +47,40 @@ test('a busy loop is reported, and Restart ends it behind a wrapper, though it i
   await page.getByText('The preview has stopped').waitFor();
 });
 
-test('hung calls in more tabs than the browser has connections block nothing, and can be cancelled', async () => {
+test('hung calls in more tabs than the browser has connections block nothing, and end with Cancel or with their tab', async () => {
   const { url, counts } = await previewing(SERVER);
   const page = await openPage();
   const tabs = [];
-  for (let count = 0; count < 4; count++) {
+  for (let count = 0; count < 7; count++) {
     tabs.push(await page.context().newPage());
     await tabs.at(-1).goto(`${url}&tool=hang`);
   }
-  await expect.poll(counts).toMatchObject({ hanging: 4 });
+  await expect.poll(counts).toMatchObject({ hanging: 7 });
   await page.goto(`${url}&tool=send&args={"to":"Ann"}`);
   await page.getByText('Sent apples to Ann, number 1').waitFor();
+  await tabs.pop().close();
   for (const tab of tabs) await button(tab, 'Cancel').click();
   await expect.poll(counts).toMatchObject({ hanging: 0, sent: 1 });
+});
+
+test('a page whose connection drops says so, connects again, and still follows the server', async () => {
+  const { url, counts } = await previewing(SERVER);
+  const page = await openPage();
+  await page.addInitScript(() => {
+    window.WebSocket = class extends WebSocket {
+      send(text) {
+        window.drop = () => this.close();
+        super.send(text);
+      }
+    };
+  });
+  await page.goto(`${url}&tool=hang`);
+  await expect.poll(counts).toMatchObject({ hanging: 1 });
+  await page.evaluate(() => window.drop());
+  await page.getByText('The connection to the preview was lost').waitFor();
+  await expect.poll(counts).toMatchObject({ hanging: 0 });
+  await button(page, 'Restart').click();
+  await page.getByText('Restarted at').waitFor();
 });
 
 test('a crash between calls is shown with its stderr, as text, and stays on show after the next start', async () => {

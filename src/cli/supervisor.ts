@@ -1,4 +1,4 @@
-import { EventEmitter, once } from 'node:events';
+import { EventEmitter } from 'node:events';
 import { messageOf } from '../base/text.ts';
 import { untilAborted } from '../base/time-limit.ts';
 import type { Forward } from '../preview/api.ts';
@@ -28,7 +28,6 @@ export class Supervisor implements ServerControl {
   constructor(target: Target, isWatched: boolean) {
     this.#target = target;
     this.#status = {
-      version: 0,
       name: 'MCP server',
       state: 'starting',
       generation: 0,
@@ -46,13 +45,9 @@ export class Supervisor implements ServerControl {
     return this.#status;
   }
 
-  async statusAfter(version: number, signal: AbortSignal): Promise<ServerStatus> {
-    if (this.#status.version <= version) await once(this.#changes, 'status', { signal });
-    return this.#status;
-  }
-
-  onStatus(listener: (status: ServerStatus, before: ServerStatus) => void): void {
+  onStatus(listener: (status: ServerStatus, before: ServerStatus) => void): () => void {
     this.#changes.on('status', listener);
+    return () => void this.#changes.off('status', listener);
   }
 
   async launch(): Promise<void> {
@@ -158,7 +153,7 @@ export class Supervisor implements ServerControl {
   #update(changes: Partial<ServerStatus>): void {
     const before = this.#status;
     if (before.state === 'closed') return;
-    this.#status = { ...before, ...changes, version: before.version + 1 };
+    this.#status = { ...before, ...changes };
     this.#changes.emit('status', this.#status, before);
   }
 }

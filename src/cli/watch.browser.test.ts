@@ -9,7 +9,7 @@ const SERVER = ['--', process.execPath, 'server.mjs'];
 test('a save restarts the server, a broken one shows why, and a read-only tool runs again', async () => {
   const { cwd, save } = await project({ 'lib/word.mjs': 'export const = ;' });
   const { url } = await previewing(['--watch', ...SERVER], { cwd });
-  const page = await openPage({ tolerate: /502/ });
+  const page = await openPage();
   await page.goto(`${url}&tool=look`);
   expect(await page.getByRole('alert').innerText()).toMatch(/did not start.*SyntaxError/s);
   await save('lib/word.mjs', wordIs('pears'));
@@ -61,7 +61,7 @@ test('a server that writes a watched file is restarted five times, then the file
   const page = await openPage();
   await page.goto(url);
   await page.getByText('seen.yaml keeps changing').waitFor();
-  expect([(await status()).generation, printed]).toEqual([5, expect.stringContaining('seen.yaml keeps changing')]);
+  expect([status().generation, printed]).toEqual([5, expect.stringContaining('seen.yaml keeps changing')]);
 
   await save('lib/word.mjs', wordIs('pears'));
   await expect.poll(status).toMatchObject({ state: 'running', generation: 6, stale: ['seen.yaml'] });

@@ -1,6 +1,7 @@
 // What the preview's pages and the command line agree on.
 import type { CallToolResult, ContentBlock, ResultTypeMap } from '@modelcontextprotocol/client';
 import { toUint8Array } from 'js-base64';
+import { MIB } from '../base/limits.ts';
 import type { StoredResult } from '../store/store.ts';
 import type { ServerStatus } from './status.ts';
 
@@ -13,9 +14,6 @@ export const FORWARDED_METHODS = [
   'completion/complete',
 ] as const;
 
-/** The HTTP status of a request that is not answered yet. The page asks again with its ticket. */
-export const COME_BACK = 202;
-
 export type Method = (typeof FORWARDED_METHODS)[number];
 
 /** Sends one request to the MCP server. */
@@ -24,6 +22,23 @@ export type Forward = <Name extends Method>(
   params: object,
   signal?: AbortSignal,
 ) => Promise<ResultTypeMap[Name]>;
+
+/** What the page sends over its connection. It numbers its requests, and the answers carry those numbers. */
+export type FromPage =
+  | { type: 'request'; id: number; method: Method; params: object }
+  | { type: 'cancel'; id: number }
+  | { type: 'restart' };
+
+export type ToPage =
+  | { type: 'result'; id: number; result: unknown }
+  | { type: 'error'; id: number; message: string }
+  | { type: 'status'; status: ServerStatus };
+
+/** The largest message that the page may send. */
+export const MAX_MESSAGE_BYTES: number = 16 * MIB;
+
+/** The code with which the preview closes a connection when it stops, so that the page does not connect again. */
+export const CLOSED_FOR_GOOD = 4000;
 
 export interface PreviewSettings {
   sandboxUrl: string;

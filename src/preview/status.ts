@@ -1,8 +1,6 @@
 // What the page is told about the server behind the preview.
 
 export interface ServerStatus {
-  /** Rises with every change to the status. */
-  version: number;
   name: string;
   /** A `stuck` server runs but does not answer. `closed` is the end of the preview itself. */
   state: 'starting' | 'running' | 'stuck' | 'stopped' | 'closed';
@@ -27,8 +25,8 @@ export interface ServerStatus {
 /** A server that the preview can follow and restart. */
 export interface ServerControl {
   readonly status: ServerStatus;
-  /** Resolves once the status has a later version. */
-  statusAfter(version: number, signal: AbortSignal): Promise<ServerStatus>;
+  /** Calls the listener at each change, until the function that it gives is called. */
+  onStatus(listener: (status: ServerStatus, before: ServerStatus) => void): () => void;
   restart(): void;
 }
 

@@ -1,6 +1,6 @@
 // Carries the shown result over a reload, as a host does, so that its tool need not run again.
 import { useLayoutEffect } from 'preact/hooks';
-import { token } from './forward.ts';
+import { token } from './connection.ts';
 import { type Call, outcomeOf } from './use-call.ts';
 
 const KEY = 'call';

@@ -8,12 +8,12 @@ import type { PreviewSettings } from '../api.ts';
 import { embeddedData } from '../embed.ts';
 import { PROFILES, type Profile } from '../profiles.ts';
 import { type Choice, type Look, readAddress, writeAddress } from './address.ts';
+import { useStatus } from './connection.ts';
 import { Listings } from './listing.tsx';
 import { Panel } from './panel.tsx';
 import { Select } from './select.tsx';
 import { ServerNews, ServerState } from './server-state.tsx';
 import { useLists } from './use-lists.ts';
-import { useStatus } from './use-status.ts';
 import './styles.css';
 import './preview.css';
 

@@ -5,7 +5,7 @@ import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { clip, count } from '../../base/text.ts';
 import { Loading, Problem } from '../../ui/components.tsx';
 import { useAsync } from '../../ui/use-async.ts';
-import { forward } from './forward.ts';
+import { forward } from './connection.ts';
 
 const MAX_SHOWN_LENGTH = 100_000;
 

@@ -3,12 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Problem } from '../../ui/components.tsx';
 import { fileNames, loopNotice, type ServerStatus } from '../status.ts';
-import { PREVIEW_STOPPED, post } from './forward.ts';
-
-/** The status tells how it went, even if the preview itself has stopped. */
-function restart(): void {
-  post('/api/restart', {}).catch(() => {});
-}
+import { PREVIEW_STOPPED, restart } from './connection.ts';
 
 /** How the server is, in a line, and the button that restarts it. */
 export function ServerState({ status }: { status: ServerStatus }): VNode {

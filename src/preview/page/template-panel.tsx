@@ -4,7 +4,7 @@ import { messageOf } from '../../base/text.ts';
 import { CompiledTemplate } from '../../template/uri-template.ts';
 import { Problem } from '../../ui/components.tsx';
 import type { Choice } from './address.ts';
-import { forward } from './forward.ts';
+import { forward } from './connection.ts';
 import { readTyped } from './json-box.tsx';
 import { Contents, type Described, Heading } from './resource-panel.tsx';
 import type { Suggest } from './suggesting-input.tsx';

@@ -5,7 +5,7 @@ import { useAsync } from '../../ui/use-async.ts';
 import { readPage, viewUriOf } from '../api.ts';
 import type { Profile } from '../profiles.ts';
 import type { ViewEvent } from './bridge.ts';
-import { forward } from './forward.ts';
+import { forward } from './connection.ts';
 import { Frame, type Theme } from './frame.tsx';
 import type { Call } from './use-call.ts';
 

@@ -1,7 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../base/text.ts';
-import { forward } from './forward.ts';
+import { forward } from './connection.ts';
 import type { Ending } from './frame.tsx';
 
 export const CANCELLED = 'the person stopped it';

@@ -2,7 +2,7 @@ import type { Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { count, messageOf } from '../../base/text.ts';
 import type { ServerStatus } from '../status.ts';
-import { forward } from './forward.ts';
+import { forward } from './connection.ts';
 
 /** A server's list may have no end. */
 const MAX = { items: 50_000, pages: 2_000 };

@@ -61,14 +61,18 @@ test('a slow reply never overwrites a newer one', async () => {
     if (params.arguments?.query?.search === 'frame1') await held;
     return forward(method, params);
   };
-  const { page, view, sees, requests, text } = await openView(frames(5000), { intercept, host: 'no-meta' });
+  const { view, sees, requests, text } = await openView(frames(5000), { intercept, host: 'no-meta' });
   await view.getByRole('searchbox').fill('frame1');
   await expect.poll(() => requests.at(-1).query?.search).toBe('frame1');
   await view.getByRole('searchbox').fill('frame4999');
   await sees('1 of 5,000');
-  const late = page.waitForResponse('**/api');
+  await view.locator('body').evaluate(() => {
+    window.late = new Promise((resolve) =>
+      addEventListener('message', ({ data }) => data.result?.content && resolve()),
+    );
+  });
   release();
-  await (await late).finished();
+  await view.locator('body').evaluate(() => window.late);
   await view.getByRole('gridcell').first().click();
   await sees('1 selected');
   expect(await text()).toContain('1 of 5,000');
