@@ -5,24 +5,19 @@ import { check, duration, interleaved, printTable, ratio, timed } from './measur
 const BATCH = 500;
 
 export async function matching(): Promise<void> {
-  const ordinary = [
+  const ordinary: [template: string, uri: string, sdkTarget?: number][] = [
     ['shots://{shot}/frames/{frame}', 'shots://intro/frames/17'],
     ['shots://{shot}/frames/{frame}{?layer}', 'shots://intro/frames/17?layer=smoke'],
     ['file:///{+path}', 'file:///shots/intro/17.exr'],
     ['shots://{shot}/frame-{n}.png', 'shots://intro/frame-17.png'],
     ['shots://{shot}/{name}.{extension}', 'shots://intro/17.exr'],
-    // These have no quick way.
-    ['shots://{shot}/{frame}{.extension}', 'shots://intro/17.exr'],
-    ['shots://root{/segments*}', 'shots://root/17'],
-    ['file:///{+folder}/frames/{n}', 'file:///shots/intro/frames/17'],
-  ] as const;
+    ['shots://{shot}/{frame}{.extension}', 'shots://intro/17.exr', 0.5],
+    ['shots://root{/segments*}', 'shots://root/17', 0.5],
+    ['file:///{+folder}/frames/{n}', 'file:///shots/intro/frames/17', 0.5],
+  ];
   const rows: string[][] = [];
-  for (const [template, uri] of ordinary) {
-    const [own, sdk, other] = [
-      library.uriTemplate(template as string),
-      new UriTemplate(template),
-      peers.uriTemplates(template),
-    ];
+  for (const [template, uri, sdkTarget = 1] of ordinary) {
+    const [own, sdk, other] = [library.uriTemplate(template), new UriTemplate(template), peers.uriTemplates(template)];
     const names = sdk.variableNames;
     const batch = (match: () => unknown): (() => Promise<number>) => {
       check(JSON.stringify(match()).includes('17'), template);
@@ -35,15 +30,17 @@ export async function matching(): Promise<void> {
       { own: batch(() => readAll()), sdk: batch(() => sdk.match(uri)), other: batch(() => other(uri)) },
       21,
     );
-    const against = (base: number): string => `${duration(base / BATCH)} (ours is ${ratio(ms.own, base, 1)})`;
-    rows.push([`\`${template}\``, duration(ms.own / BATCH), against(ms.sdk), against(ms.other)]);
+    const against = (base: number, target: number): string =>
+      `${duration(base / BATCH)} (ours is ${ratio(ms.own, base, target)})`;
+    rows.push([`\`${template}\``, duration(ms.own / BATCH), against(ms.sdk, sdkTarget), against(ms.other, 1)]);
   }
   printTable('One match', ['Template', 'mcp-vitrine', 'SDK', 'uri-templates'], rows);
 
-  // Ours refuses a URI without the template's ending at once, so the second miss can be found only by matching.
+  // Ours refuses the first two by their fixed text alone. The third has it all, so it takes the full matcher.
   const misses = [
     ['x://{+a}/{+b}/{+c}/end', (length: number): string => `x://${'a/'.repeat(length / 2 - 2)}`],
     ['x://{+a}/{+b}/{+c}/end/{d}', (length: number): string => `x://${'a/'.repeat(length / 2 - 2)}`],
+    ['x://{+a}/{+b}{.c}/{d}', (length: number): string => `x://${'a/.'.repeat(length / 3 - 2)}?`],
   ] as const;
   const sizes = [1, 4, 16, 64];
   const slow: string[][] = [];

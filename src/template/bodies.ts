@@ -8,12 +8,13 @@ import type { Variable } from './syntax.ts';
  */
 export type Body = (text: string, after: readonly number[], lenient: boolean) => number[];
 
-/** The delimiters that end a value, when strict and when lenient. */
-function stopsOf({ operator, maxLength }: Variable, allowed: string): [strict: string, lenient: string] {
+/** The characters that end a variable's value, in a strict scan and in a lenient one. `allowed` never do. */
+export function stopsOf({ operator, maxLength }: Variable, allowed: string): { strict: string; lenient: string } {
   // Reserved expansion counts an escape in its value as three characters, so a prefix would cut it.
-  if (operator.reserved) return [maxLength === Infinity ? '' : ESCAPED_RESERVED, ''];
-  const without = (stops: string): string => [...stops].filter((stop) => !allowed.includes(stop)).join('');
-  return [without(RESERVED), without(operator.separator === '&' ? '&#' : operator.named ? '/?#;' : '/?#')];
+  if (operator.reserved) return { strict: maxLength === Infinity ? '' : ESCAPED_RESERVED, lenient: '' };
+  const withoutAllowed = (stops: string): string => [...stops].filter((stop) => !allowed.includes(stop)).join('');
+  const inPath = operator.named ? '/?#;' : '/?#';
+  return { strict: withoutAllowed(RESERVED), lenient: withoutAllowed(operator.separator === '&' ? '&#' : inPath) };
 }
 
 /** One run of characters, with `allowed` delimiters among them. Of equally good ends it takes the last, or the first. */
@@ -21,7 +22,7 @@ export function run(variable: Variable, allowed: string, prefer: 'longest' | 'sh
   const stops = stopsOf(variable, allowed);
   const margin = prefer === 'shortest' ? 1 : 0;
   return (text, after, lenient) => {
-    const stop = stops[lenient ? 1 : 0];
+    const stop = lenient ? stops.lenient : stops.strict;
     const ends = new Array<number>(text.length + 1).fill(-1);
     // A sliding maximum: ends still in reach, best first, each with the number of characters that follow it.
     const queue: { end: number; score: number; following: number }[] = [];
@@ -51,7 +52,7 @@ export function pairs(variable: Variable, keys: 'among' | 'outside', names: read
   const { separator } = variable.operator;
   const stops = stopsOf(variable, '');
   return (text, after, lenient) => {
-    const stop = stops[lenient ? 1 : 0];
+    const stop = lenient ? stops.lenient : stops.strict;
     const better = (end: number, other: number): number => ((after[other] ?? -1) > (after[end] ?? -1) ? other : end);
     const ends = new Array<number>(text.length + 1).fill(-1);
     let inKey = -1;

@@ -7,7 +7,7 @@ export interface Capture {
 }
 
 /** Splits a canonical URI, or part of one, among the variables. */
-export type Splitter = (text: string) => Capture[] | undefined;
+export type Matcher = (text: string) => Capture[] | undefined;
 
 /** `key=value` as a pair; without `=` the value is empty. */
 export function splitPair(text: string): [key: string, value: string] {

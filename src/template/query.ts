@@ -1,6 +1,6 @@
 // A query is matched by name, as clients write it: in any order, with variables left out and unknown ones added.
-import { type Capture, type Splitter, splitPair } from './capture.ts';
-import { sequenceSplitter } from './sequence.ts';
+import { type Capture, type Matcher, splitPair } from './capture.ts';
+import { sequenceMatcher } from './sequence.ts';
 import type { Piece, Variable } from './syntax.ts';
 
 /** A parameter that the template spells out, as `view=full` or `q={text}`. It must be there. */
@@ -15,14 +15,14 @@ interface Query {
   separator: RegExp;
 }
 
-/** A splitter for a template whose query is a list of named parameters; nothing for any other. */
-export function querySplitter(pieces: readonly Piece[]): Splitter | undefined {
+/** A matcher for a template whose query is a list of named parameters; nothing for any other. */
+export function queryMatcher(pieces: readonly Piece[]): Matcher | undefined {
   const [beforeFragment, fragment] = cutAt(pieces, '#');
   const [path, rest] = cutAt(beforeFragment, '?');
   const query = rest.length > 0 && readQuery(rest);
   if (!query) return undefined;
-  const splitPath = sequenceSplitter(path);
-  const splitFragment = fragment.length > 0 ? sequenceSplitter(fragment) : () => [];
+  const splitPath = sequenceMatcher(path);
+  const splitFragment = fragment.length > 0 ? sequenceMatcher(fragment) : () => [];
 
   return (text) => {
     const hash = indexOrEnd(text, '#');

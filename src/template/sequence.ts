@@ -3,8 +3,8 @@
 import { lazy } from '../base/kept.ts';
 import { type Body, pairs, run } from './bodies.ts';
 import { splitsCharacter } from './canonical.ts';
-import type { Capture, Splitter } from './capture.ts';
-import { segmentSplitter } from './segments.ts';
+import type { Capture, Matcher } from './capture.ts';
+import { quickMatcher } from './quick-match.ts';
 import { type Expression, type Piece, type Variable, variablesOf } from './syntax.ts';
 
 /** Fixed text, then perhaps a variable's body. */
@@ -25,12 +25,12 @@ interface Solved {
   ends: number[];
 }
 
-export function sequenceSplitter(pieces: readonly Piece[]): Splitter {
-  const thorough = lazy(() => thoroughSplitter(pieces));
-  return segmentSplitter(pieces, (text) => thorough()(text)) ?? thorough();
+export function sequenceMatcher(pieces: readonly Piece[]): Matcher {
+  const full = lazy(() => fullMatcher(pieces));
+  return quickMatcher(pieces, (text) => full()(text)) ?? full();
 }
 
-export function thoroughSplitter(pieces: readonly Piece[]): Splitter {
+export function fullMatcher(pieces: readonly Piece[]): Matcher {
   const names = variablesOf(pieces).flatMap(({ operator, key }) => (operator.named ? key : []));
   const first = pieces.reduceRight<Step>(
     (next, piece) => (typeof piece === 'string' ? [{ lead: piece, next }] : expressionStep(piece, next, names)),

@@ -1,10 +1,10 @@
 import { canonical, UNDECODABLE } from './canonical.ts';
-import type { Capture, Splitter } from './capture.ts';
+import type { Capture, Matcher } from './capture.ts';
 import { type ExpandValue, expand } from './expand.ts';
 import type { VarNames } from './names.ts';
-import { querySplitter } from './query.ts';
+import { queryMatcher } from './query.ts';
 import { asInput, asString } from './readings.ts';
-import { sequenceSplitter } from './sequence.ts';
+import { sequenceMatcher } from './sequence.ts';
 import { type Piece, parseTemplate, type Variable, variablesOf } from './syntax.ts';
 import { MatchedVars, type Vars } from './vars.ts';
 
@@ -27,14 +27,14 @@ export class CompiledTemplate implements UriTemplate {
   readonly pieces: readonly Piece[];
   readonly variables: readonly Variable[];
   readonly #source: string;
-  readonly #split: Splitter;
+  readonly #split: Matcher;
   readonly #repeats: boolean;
 
   constructor(source: string) {
     this.#source = source;
     this.pieces = parseTemplate(source);
     this.variables = variablesOf(this.pieces);
-    this.#split = uriSplitter(this.pieces);
+    this.#split = uriMatcher(this.pieces);
     this.#repeats = new Set(this.variables.map(({ name }) => name)).size < this.variables.length;
   }
 
@@ -58,10 +58,10 @@ export class CompiledTemplate implements UriTemplate {
   }
 }
 
-function uriSplitter(pieces: readonly Piece[]): Splitter {
+function uriMatcher(pieces: readonly Piece[]): Matcher {
   const marks = pieces.map((piece) => (typeof piece === 'string' ? piece : piece.operator.symbol));
-  const inOrder = sequenceSplitter(pieces);
-  const byName = querySplitter(pieces);
+  const inOrder = sequenceMatcher(pieces);
+  const byName = queryMatcher(pieces);
   if (byName) {
     // When `{?a}` is absent, `{?a}{&b}` expands to `&b=1` with no query at all.
     const continues = marks.some((mark) => mark[0] === '&');
