@@ -1,3 +1,4 @@
+// Times a view's first paint in Chromium, through the real preview.
 import { McpServer } from '@modelcontextprotocol/server';
 import { launchChromium } from '../scripts/browser.ts';
 import { previewOf, show } from '../scripts/stage.ts';

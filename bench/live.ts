@@ -1,3 +1,4 @@
+// How soon a live view shows a change, and what a thousand views that wait for one cost their server.
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
@@ -9,11 +10,13 @@ import { modelText } from '../src/preview/api.ts';
 import { MAX_WAIT_MS } from '../src/protocol/live.ts';
 import { findHandle } from '../src/protocol/view-protocol.ts';
 import { library } from './built.ts';
-import { check, duration, printTable } from './measure.ts';
+import { check, duration, printTable, ratio } from './measure.ts';
 
 const CHANGES = 40;
 const VIEWS = 1_000;
 const IDLE_MS = 5_000;
+const STDIO_HEAP_MIB = 20;
+const HTTP_HEAP_RATIO = 1.35;
 const URI = 'jobs://all';
 
 const rest = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
@@ -21,11 +24,31 @@ const rest = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(
 export async function live(): Promise<void> {
   const delays = [await delayOf(20, false), await delayOf(10_000, false), await delayOf(10_000, true)];
   printTable('From notifyUpdated to the frame that shows it', ['View', 'Median', '95th percentile', 'Longest'], delays);
-  const costs: string[][] = [];
+  const rows: string[][] = [];
   for (const transport of ['stdio', 'http'] as const) {
-    costs.push(await costOf(transport, 'mcp-vitrine'), await costOf(transport, 'bare'));
+    const ours = await costOf(transport, 'mcp-vitrine');
+    const bare = await costOf(transport, 'bare');
+    // Over HTTP the SDK keeps a whole server for each waiting request, so there ours is judged against that.
+    const target = transport === 'http' ? HTTP_HEAP_RATIO : undefined;
+    const miss = transport === 'stdio' && ours.heapMib >= STDIO_HEAP_MIB ? ` MISSES ${STDIO_HEAP_MIB} MiB` : '';
+    const label = transport === 'http' ? 'HTTP, a server for each request' : 'stdio';
+    rows.push(
+      [label, 'mcp-vitrine', ...cellsOf(ours), ratio(ours.heapMib, bare.heapMib, target) + miss],
+      [label, 'bare SDK', ...cellsOf(bare), ''],
+    );
   }
-  printTable('1,000 waiting views', ['Transport', 'Server', 'Heap', 'CPU while waiting', 'To answer all'], costs);
+  const headers = ['Transport', 'Server', 'Heap', 'CPU while waiting', 'To answer all', "Heap beside the bare SDK's"];
+  printTable('1,000 waiting views', headers, rows);
+}
+
+interface WaitingCost {
+  heapMib: number;
+  cpuPercent: number;
+  answerAllMs: number;
+}
+
+function cellsOf({ heapMib, cpuPercent, answerAllMs }: WaitingCost): string[] {
+  return [`${heapMib.toFixed(1)} MiB`, `${cpuPercent.toFixed(2)}%`, duration(answerAllMs)];
 }
 
 /** Resolves with the time of the first frame after the text has appeared. */
@@ -78,7 +101,7 @@ async function delayOf(rows: number, isInUse: boolean): Promise<string[]> {
   ];
 }
 
-async function costOf(transport: 'stdio' | 'http', server: 'mcp-vitrine' | 'bare'): Promise<string[]> {
+async function costOf(transport: 'stdio' | 'http', server: 'mcp-vitrine' | 'bare'): Promise<WaitingCost> {
   const child = fork('bench/live-server.ts', [transport, server], {
     silent: true,
     execArgv: ['--expose-gc', '--import', 'tsx'],
@@ -118,16 +141,9 @@ async function costOf(transport: 'stdio' | 'http', server: 'mcp-vitrine' | 'bare
     (await Promise.all(polls)).every((news) => news.includes('"changed":true')),
     'every poll heard the update',
   );
-  const all = performance.now() - notified;
+  const answerAllMs = performance.now() - notified;
   child.kill();
-  const mib = (waiting - before) / 2 ** 20;
-  return [
-    transport === 'http' ? 'HTTP, a server for each request' : 'stdio',
-    server,
-    `${mib.toFixed(1)} MiB${mib >= 20 ? ' MISSES 20 MiB' : ''}`,
-    `${((100 * busy) / IDLE_MS).toFixed(2)}%`,
-    duration(all),
-  ];
+  return { heapMib: (waiting - before) / 2 ** 20, cpuPercent: (100 * busy) / IDLE_MS, answerAllMs };
 }
 
 async function ask(child: ChildProcess, what: 'measure' | 'polls' | 'cpu' | 'notify'): Promise<number> {

@@ -1,3 +1,4 @@
+// The time to match a URI against a template, beside the SDK and uri-templates, and its growth on URIs that miss.
 import { UriTemplate } from '@modelcontextprotocol/server';
 import { library, peers } from './built.ts';
 import { check, duration, interleaved, printTable, ratio, timed } from './measure.ts';

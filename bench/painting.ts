@@ -1,3 +1,4 @@
+// First paint of our views, beside the page that an author would build by hand.
 import { bundle, pageOf } from '../scripts/bundle.ts';
 import { library } from './built.ts';
 import { firstPaints } from './first-paint.ts';
@@ -42,7 +43,7 @@ export async function painting(): Promise<void> {
         'Chart, 100 points',
         duration(ms.chart),
         `hand-built: ${duration(ms.handChart)}`,
-        ratio(ms.chart, ms.handChart, 1.1),
+        ratio(ms.chart, ms.handChart, 1),
       ],
       [
         'Table, 100,000 rows',

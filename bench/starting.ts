@@ -1,3 +1,4 @@
+// How long a stdio server takes to give its first reply, with the library and without.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { check, duration, interleaved, printTable, ratio } from './measure.ts';
