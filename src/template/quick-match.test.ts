@@ -11,6 +11,7 @@ test.each([
   ['x://{owner}/{+path}.json', 'x://a/b/c.json', ['a', 'b/c']],
   ['x://{user}/{name}{.extension}', 'x://a@b/c.tar.gz', ['a@b', 'c.tar', 'gz']],
   ['x://root{/segments*}{/file}', 'x://root/a/b/c', ['a/b', 'c']],
+  ['x://root{/segments*}', 'x://root/a,b/c@d', ['a,b/c@d']],
   ['x://{+folder}/frames/{n}', 'x://a/frames/b/frames/17', ['a/frames/b', '17']],
   ['x://{+a}/{+b}/end/{c}', 'x://a/b/c/d', undefined],
   ['x://frame-{n}.png', 'x://frame-1/2.png', undefined],

@@ -14,7 +14,7 @@ interface Slot {
   after: string;
   /** Whether its value may run past the end of a path segment. */
   spansSegments: boolean;
-  /** Finds a character that expansion would have escaped. With one in the value, another reading may go first. */
+  /** Finds a character with which the value is left to the full matcher. */
   doubtful: RegExp | undefined;
 }
 
@@ -44,8 +44,8 @@ export function quickMatcher(pieces: readonly Piece[], full: Matcher): Matcher |
     const isLast = pieces.slice(index + 1).every((later) => typeof later === 'string');
     const fillsSegment = !spansSegments && typeof next === 'string' && SEGMENT_END.test(next);
     hasOptionalText ||= operator.first !== '';
-    isAnchored &&= !hasOptionalText && (isLast || fillsSegment);
-    slots.push({ variable, after: '', spansSegments, doubtful: isAnchored ? undefined : doubtfulIn(variable) });
+    isAnchored &&= isLast || (fillsSegment && !hasOptionalText);
+    slots.push({ variable, after: '', spansSegments, doubtful: doubtfulIn(variable, isAnchored) });
   }
 
   if (slots.length === 0) return (text) => (text === prefix ? [] : undefined);
@@ -56,9 +56,11 @@ export function quickMatcher(pieces: readonly Piece[], full: Matcher): Matcher |
   };
 }
 
-function doubtfulIn(variable: Variable): RegExp | undefined {
-  const { strict } = stopsOf(variable, variable.exploded ? variable.operator.separator : ',');
-  return strict === '' ? undefined : new RegExp(`[${strict.replace(']', '\\]')}]`);
+/** With a character that expansion would have escaped, another reading may go first, unless there can be no other. */
+function doubtfulIn(variable: Variable, isAnchored: boolean): RegExp | undefined {
+  const { strict, lenient } = stopsOf(variable, variable.exploded ? variable.operator.separator : ',');
+  const characters = isAnchored ? lenient : strict;
+  return characters === '' ? undefined : new RegExp(`[${characters.replace(']', '\\]')}]`);
 }
 
 /** The latest place at which each variable can end, or nothing if the fixed texts do not all fit. */
