@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { specOf, sum } from '../../../test/support/charts.ts';
 import { drawnRows, many, rootOf } from '../../../test/support/content.ts';
 import { gridOfLayers } from './layers.ts';
-import { drawLayers } from './server/draw.ts';
+import { drawLayers } from './server/run-vega.ts';
 
 const amounts = fc.sample(fc.option(fc.integer({ min: -2_000, max: 9_000 }), { freq: 40 }), {
   seed: 12,

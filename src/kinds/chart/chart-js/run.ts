@@ -1,5 +1,8 @@
 // Starts Chart.js on a prepared configuration. The server and the viewer share it.
+
+import { UTCDateMini, utc } from '@date-fns/utc';
 import {
+  _adapters,
   type BasicPlatform,
   Chart,
   type ChartConfiguration,
@@ -8,7 +11,8 @@ import {
   registerables,
 } from 'chart.js';
 import { type JsonObject, objectOf } from '../../../base/json.ts';
-import { moveAdapterToUtc } from './utc-adapter.ts';
+import 'chartjs-adapter-date-fns';
+import { clockOf } from '../clock.ts';
 
 Chart.register(...registerables);
 moveAdapterToUtc();
@@ -35,4 +39,29 @@ export function runChartJs(
       if (chart.config.plugins === plugins) delete Chart.instances[id];
     throw error;
   }
+}
+
+// Makes Chart.js read and write every time as a clock in UTC: see ../clock.ts.
+
+type Method = (this: unknown, ...args: unknown[]) => unknown;
+
+export function moveAdapterToUtc(): void {
+  const prototype: object = Reflect.get(_adapters._date, 'prototype');
+  const local: Record<string, Method> = Object.create(null, Object.getOwnPropertyDescriptors(prototype));
+  // date-fns works in the zone of the date that it is given.
+  const inUtc = (name: string, times: number): Method =>
+    function (...args) {
+      return local[name]?.apply(
+        this,
+        args.map((arg, at) => (at < times ? new UTCDateMini(Number(arg)) : arg)),
+      );
+    };
+  _adapters._date.override({
+    ...Object.fromEntries(['format', 'add', 'startOf', 'endOf'].map((name) => [name, inUtc(name, 1)])),
+    diff: inUtc('diff', 2),
+    parse(value: unknown, pattern: unknown) {
+      const clock = pattern ? local.parse?.call({ options: { in: utc } }, value, pattern) : clockOf(value ?? null);
+      return Number.isFinite(clock) ? clock : null;
+    },
+  } as never);
 }

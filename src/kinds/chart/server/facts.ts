@@ -8,10 +8,9 @@ import { gridOfLayers, type Layer } from '../layers.ts';
 import { caveatsOf } from '../seen.ts';
 import { isChartJs, type PreparedChart, titleOf } from '../types.ts';
 import { unitsOf } from '../vega/units.ts';
-import { seriesCaveats, seriesOverview, summarizeSeries } from './chart-js/summary.ts';
-import { statedDoubts } from './doubts.ts';
-import { summarizeLayers } from './layer-summary.ts';
-import { vegaLiteGrid } from './records-grid.ts';
+import { vegaLiteGrid } from './records.ts';
+import { statedDoubts } from './remarks.ts';
+import { seriesCaveats, seriesOverview, summarizeLayers, summarizeSeries } from './summary.ts';
 import { hasManyLongTexts, isTooMuchWork } from './work-estimate.ts';
 
 const MAX_CHART_JS_POINTS = 200_000;
@@ -25,7 +24,7 @@ type Drawn = { layers: Layer[] } | { series: Series[] } | { failure: string };
 function prepared(spec: JsonObject, part: PartAccess): Promise<PreparedChart> {
   return part.once('prepared', async () =>
     isChartJs(spec)
-      ? (await import('./chart-js/prepare.ts')).prepareChartJs(spec, part.zones)
+      ? (await import('./chart-js.ts')).prepareChartJs(spec, part.zones)
       : (await import('./prepare/prepare.ts')).prepare(spec, part.zones),
   );
 }
@@ -93,9 +92,9 @@ async function draw(chart: PreparedChart): Promise<Drawn> {
   if (unitsOf(spec).some(({ encoding }) => encoding.time)) return { failure: ANIMATED };
   return isTooMuchWork(spec)
     ? { failure: NO_FIGURES }
-    : { layers: await (await import('./draw.ts')).drawLayers(spec, zone) };
+    : { layers: await (await import('./run-vega.ts')).drawLayers(spec, zone) };
 }
 
 async function seriesOf(chart: PreparedChart): Promise<Series[]> {
-  return (await import('./chart-js/parse.ts')).parseSeries(chart);
+  return (await import('./chart-js.ts')).parseSeries(chart);
 }

@@ -1,10 +1,15 @@
 import { dsvFormat } from 'd3-dsv';
+import { splitAccessPath } from 'vega-util';
 import { type Intake, isRecord, type Packer } from '../../../base/intake.ts';
-import { isObject, type Json, type JsonObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
+import { isObject, type Json, type JsonObject, listOf, objectOf, own, stringOf } from '../../../base/json.ts';
 import { Packed } from '../../../base/packed.ts';
 import type { CellTable } from '../../../data/cells/cell-table.ts';
 import { RowsReader } from '../../../data/cells/rows-reader.ts';
-import { allViews, valuesOf } from '../vega/units.ts';
+import type { ColumnDisplay } from '../../../data/column-info.ts';
+import type { Grid } from '../../../data/table-source.ts';
+import { originOf } from '../../../data/values/locale.ts';
+import { ADDS_UP } from '../adds-up.ts';
+import { allViews, channelsOf, unitsOf, valuesOf } from '../vega/units.ts';
 
 const LEAST_PACKED = 2_000;
 const MAX_PACKED_KEYS = 100;
@@ -101,4 +106,83 @@ function parseDelimited(text: string, mark: string, { header }: JsonObject): Jso
   const rows = lines.map((row) => row.map((cell) => cell.trim())).filter((row) => row.some(Boolean));
   const names = Array.isArray(header) ? header : (rows.shift() ?? []);
   return rows.map((row) => Object.fromEntries(names.map((name, column) => [name, row[column] ?? ''])));
+}
+
+export const MAX_GRID_COLUMNS = 100;
+
+/** The chart's own records. Where it has several sets, a first column tells them apart. */
+export function vegaLiteGrid(spec: JsonObject): Grid {
+  const nodes = new Map(unitsOf(spec).map(({ data = {} }) => [valuesOf(data, spec), data]));
+  const sets = [...nodes.values()].map((data) => recordsOf(data, spec) ?? []).filter(({ length }) => length > 0);
+  const [first] = sets;
+  if (sets.length === 1 && first instanceof PackedRecords) {
+    return { headers: [...first.headers], rows: first.table, displays: displaysOf(spec, first.headers) };
+  }
+
+  const headers = [...new Set(sets.flatMap(namesIn))].slice(0, MAX_GRID_COLUMNS);
+  const lead = (set: number): Json[] => (sets.length > 1 ? [set] : []);
+  function* rows(): Generator<Json[]> {
+    for (const [set, records] of sets.entries()) {
+      for (let row = 0; row < records.length; row++) {
+        const record = records.at(row) as JsonObject;
+        yield [...lead(set), ...headers.map((key) => own(record, key) ?? null)];
+      }
+    }
+  }
+  const [delimiter] = [...nodes.values()].map(delimiterOf);
+  const all = [...(sets.length > 1 ? ['data set'] : []), ...headers];
+  return { headers: all, rows: rows(), displays: displaysOf(spec, all), ...originOf(delimiter) };
+}
+
+/** The records of a drawn answer may be drawn again, so they keep what is known of whether they add up. */
+function displaysOf(spec: JsonObject, headers: readonly string[]): ColumnDisplay[] {
+  const stating = unitsOf(spec)
+    .flatMap(channelsOf)
+    .filter(({ def }) => typeof def[ADDS_UP] === 'boolean');
+  const stated = new Map(stating.map(({ def }) => [def.field, def[ADDS_UP] === true]));
+  return headers.map((name) => ({ addsUp: stated.get(name) }));
+}
+
+/** The keys that any of the records has. */
+export function namesIn(records: Records): string[] {
+  if (records instanceof PackedRecords) return [...records.headers];
+  const names = new Set<string>();
+  for (const record of records) for (const key in record) names.add(key);
+  return [...names];
+}
+
+// A field is a path as Vega reads it, such as `price.usd` for a nested value and `price\.usd` for a flat one.
+
+/** A name that is no valid path stands for itself. */
+export function stepsOf(field: string): string[] {
+  try {
+    return splitAccessPath(field);
+  } catch {
+    return [field];
+  }
+}
+
+/** The path that leads to the field with just this name. */
+export function pathTo(name: string): string {
+  return name.replace(/[.[\]\\'"]/g, '\\$&');
+}
+
+/** One spelling for all the paths to a field, so that `a["b"]` and `a.b` are one key. */
+export function canonicalPath(field: string): string {
+  return stepsOf(field).map(pathTo).join('.');
+}
+
+export function valueAtPath(record: Json | undefined, steps: readonly string[]): Json | undefined {
+  const inside = (value: Json | undefined, step: string): Json | undefined =>
+    Array.isArray(value) ? value[Number(step)] : own(objectOf(value), step);
+  return steps.reduce(inside, record);
+}
+
+/** A copy of `outer` with `value` at the end of the path. */
+export function withValue(outer: Json | undefined, [step, ...rest]: readonly string[], value: Json): Json {
+  if (step === undefined) return value;
+  const inner = withValue(valueAtPath(outer, [step]), rest, value);
+  return Array.isArray(outer)
+    ? Object.assign([...outer], { [step]: inner })
+    : { ...(outer as JsonObject), [step]: inner };
 }

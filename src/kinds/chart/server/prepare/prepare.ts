@@ -8,19 +8,13 @@ import { count } from '../../../../base/text.ts';
 import type { Zones } from '../../../../data/column-info.ts';
 import type { PreparedChart } from '../../types.ts';
 import { allViews, channelsOf, transformsOf, unitsOf, valuesOf } from '../../vega/units.ts';
-import { captionDoubts, doubtsAcross, statedDoubts } from '../doubts.ts';
-import { dataNodes, delimiterOf, isDelimited, recordsOf } from '../records.ts';
-import { compareAsTimes, readAsWritten } from './expressions.ts';
-import { canonicalPath, pathTo } from './field-paths.ts';
-import { escapeNames, madeBy } from './mentions.ts';
-import { PlainRecords } from './plain-records.ts';
+import { PlainRecords, Source } from '../dataset.ts';
+import { canonicalPath, dataNodes, delimiterOf, isDelimited, pathTo, recordsOf } from '../records.ts';
+import { captionDoubts, doubtsAcross, finishRemarks, newRemarks, statedDoubts } from '../remarks.ts';
+import { compareAsTimes, readAsWritten, usesUtc, writeLiteralsInZone } from './expressions.ts';
+import { escapeNames, givenChannels, keepTitle, madeBy, usesOf } from './fields.ts';
 import { MAX_WHOLE_INTERACTIVE, reduce } from './reduce.ts';
-import { finishRemarks, newRemarks } from './remarks.ts';
 import { resolveFields, type Setting } from './resolve-fields.ts';
-import { Source } from './source.ts';
-import { usesUtc, writeLiteralsInZone } from './time-literals.ts';
-import { keepTitle } from './titles.ts';
-import { givenChannels, usesOf } from './uses.ts';
 
 /** Never rejects for a fault in the specification: the drawing says what that is. Preparing twice changes nothing. */
 export async function prepare(given: JsonObject, asked: Zones): Promise<PreparedChart> {

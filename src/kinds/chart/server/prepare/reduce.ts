@@ -3,15 +3,13 @@ import { isObject, type JsonObject, listOf } from '../../../../base/json.ts';
 import { count, withSeparators } from '../../../../base/text.ts';
 import { LOSS_SENTENCES } from '../../layers.ts';
 import { allViews, transformsOf, type Unit, unitsOf } from '../../vega/units.ts';
+import { PlainRecords, Source } from '../dataset.ts';
 import { dataNodes } from '../records.ts';
-import { eachObject } from './mentions.ts';
-import { PlainRecords } from './plain-records.ts';
+import { streamThrough } from '../run-vega.ts';
+import { eachObject, usesOf } from './fields.ts';
 import { poolByEncoding, poolByTransform } from './pool.ts';
 import type { Setting } from './resolve-fields.ts';
-import { Source } from './source.ts';
 import { thin } from './thin.ts';
-import { streamThrough } from './transformed.ts';
-import { usesOf } from './uses.ts';
 
 const MAX_WHOLE = 5_000;
 /** A chart with parameters may zoom in or filter, so it keeps its records for longer. */

@@ -2,15 +2,13 @@ import { type Json, type JsonObject, listOf, objectOf } from '../../../../base/j
 import type { Zones } from '../../../../data/column-info.ts';
 import { GIVEN } from '../../types.ts';
 import { channelsOf, fieldsOf, transformsOf, typeOf, type Unit, unescaped, valuesOf } from '../../vega/units.ts';
-import { stepsOf } from './field-paths.ts';
+import { PlainRecords, Source } from '../dataset.ts';
+import { stepsOf } from '../records.ts';
+import { missingText, type Remarks } from '../remarks.ts';
+import { recordsAfter } from '../run-vega.ts';
+import { escapeNames, madeBy, mentionsIn, type Use } from './fields.ts';
 import { agreeOnTypes, type FindColumn, fillTypes } from './fill-types.ts';
-import { escapeNames, madeBy, mentionsIn } from './mentions.ts';
-import { PlainRecords } from './plain-records.ts';
-import { missingText, type Remarks } from './remarks.ts';
-import { Source } from './source.ts';
-import { recordsAfter } from './transformed.ts';
 import { unstack } from './unstack.ts';
-import type { Use } from './uses.ts';
 
 const SAMPLED = 2_000;
 const CSV_HINT =

@@ -7,8 +7,8 @@ import type { Column } from '../../../../data/typing/column.ts';
 import { clockOf, instantOf } from '../../clock.ts';
 import { PATHS } from '../../vega/scene.ts';
 import { type Channel, channelsOf, FACET_CHANNELS, markOf, typeOf, type Unit } from '../../vega/units.ts';
-import { extentOf, type GroupKey, groupsBy, keyFor } from './group-keys.ts';
-import type { PlainRecords } from './plain-records.ts';
+import type { PlainRecords } from '../dataset.ts';
+import { extentOf, type GroupKey, groupsBy, keyFor } from './pool.ts';
 
 const MAX_POINTS = 20_000;
 /** About one for each pixel across. */

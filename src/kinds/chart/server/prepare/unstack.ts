@@ -12,8 +12,8 @@ import {
   typeOf,
   type Unit,
 } from '../../vega/units.ts';
-import { groupsBy } from './group-keys.ts';
-import type { Source } from './source.ts';
+import type { Source } from '../dataset.ts';
+import { groupsBy } from './pool.ts';
 
 /** These give one place several marks. */
 const SPLITTING = /^(color|fill|stroke|detail|size|strokeDash|strokeWidth|(fill|stroke)?[oO]pacity)$/;

@@ -1,19 +1,36 @@
-// Has Vega run a chart's transforms alone, to learn what records come out of them.
 import { changeset } from 'vega';
-import { type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
-import { runInSlices, Slices } from '../../../../base/work.ts';
-import { CellTableBuilder } from '../../../../data/cells/cell-table.ts';
-import { clockText } from '../../../../data/values/calendar.ts';
-import { PLAIN_LOOK } from '../../look.ts';
-import type { Datum } from '../../vega/scene.ts';
-import { unescaped } from '../../vega/units.ts';
-import { type RunningChart, runChart } from '../../vega/view.ts';
-import { PackedRecords } from '../records.ts';
-import { isTooMuchWork } from '../work-estimate.ts';
-import { pathTo } from './field-paths.ts';
-import { madeBy, mentionsIn } from './mentions.ts';
-import type { PlainRecords } from './plain-records.ts';
-import type { Use } from './uses.ts';
+import { type JsonObject, listOf, objectOf } from '../../../base/json.ts';
+import { runInSlices, Slices } from '../../../base/work.ts';
+import { CellTableBuilder } from '../../../data/cells/cell-table.ts';
+import { clockText } from '../../../data/values/calendar.ts';
+import type { Layer } from '../layers.ts';
+import { PLAIN_LOOK } from '../look.ts';
+import { layersAsSeen } from '../seen.ts';
+import { readLayers } from '../vega/marks.ts';
+import type { Datum } from '../vega/scene.ts';
+import { unescaped } from '../vega/units.ts';
+import { type RunningChart, runChart, scopesOf } from '../vega/view.ts';
+import type { PlainRecords } from './dataset.ts';
+import { madeBy, mentionsIn, type Use } from './prepare/fields.ts';
+import { PackedRecords, pathTo } from './records.ts';
+import { isTooMuchWork } from './work-estimate.ts';
+
+/** Runs a prepared chart through Vega, and reads the marks. */
+export async function drawLayers(spec: JsonObject, zone: string | undefined): Promise<Layer[]> {
+  const running = await runChart({ ...spec, config: { ...objectOf(spec.config), aria: false } }, PLAIN_LOOK, {
+    // Axes and legends take most of a small chart's time, and change no mark's value.
+    patch(compiled) {
+      for (const scope of scopesOf(compiled)) Object.assign(scope, { axes: [], legends: [] });
+    },
+  });
+  try {
+    return layersAsSeen(readLayers(running, zone));
+  } finally {
+    running.view.finalize();
+  }
+}
+
+// Has Vega run a chart's transforms alone, to learn what records come out of them.
 
 const BATCH_LENGTH = 1_000;
 

@@ -2,10 +2,19 @@ import type { Json } from '../../../base/json.ts';
 import { commaList, count, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import { distinct } from '../../../base/text-map.ts';
 import { cellText } from '../../../data/values/text.ts';
-import { type DrawnColumn, type Layer, type Stack, stackKey, sumRows } from '../layers.ts';
+import { everyPoint, type Series } from '../chart-js/series.ts';
+import {
+  type DrawnColumn,
+  type Layer,
+  lossCaveats,
+  NEGATIVE_SHARES,
+  rounded,
+  type Stack,
+  stackKey,
+  sumRows,
+} from '../layers.ts';
 import { hasNoWhole } from '../seen.ts';
 import { PATHS } from '../vega/scene.ts';
-import { extremes, lowestAndHighest } from './extremes.ts';
 
 const LISTED_VALUES = 8;
 const LISTED_MARKS = 24;
@@ -99,4 +108,105 @@ function valueFacts({ isOrdered, type }: DrawnColumn, cells: Json[]): string {
       ? range
       : count(distinct(cells.map(cellText)).length - Math.sign(empty), 'distinct value');
   return [listed, empty > 0 && `${count(empty, 'mark')} with none`].filter(Boolean).join('; ');
+}
+
+const PIES = /^(pie|doughnut)$/;
+
+/** Such as `line, 2 series`. */
+export function seriesOverview(all: readonly Series[]): string {
+  const types = [...new Set(all.map(({ type }) => type))].join(' and ');
+  const hidden = all.filter(({ isHidden }) => isHidden).length;
+  const series = count(all.length - hidden, 'series', 'series') + (hidden > 0 ? ` and ${hidden} hidden` : '');
+  return [types, series].filter(Boolean).join(', ');
+}
+
+/** Sentences on where the drawing does not show what its figures say. */
+export function seriesCaveats(all: readonly Series[]): string[] {
+  const flips = ({ type, points }: Series): boolean => PIES.test(type) && points.some(({ value }) => Number(value) < 0);
+  const shown = all.filter(({ isHidden }) => !isHidden);
+  return [
+    ...(shown.some(flips) ? [NEGATIVE_SHARES] : []),
+    ...(shown.some(({ overlaps }) => overlaps)
+      ? ['Bars with the same label are drawn over one another, and not added up.']
+      : []),
+    ...lossCaveats(shown.flatMap(everyPoint).flatMap(({ loss }) => loss ?? [])),
+  ];
+}
+
+/** `first`, the totals of each stack, and what each series draws. */
+export function summarizeSeries(first: string, all: readonly Series[], room: number): string {
+  const stacks = new Set(all.flatMap(({ stack }) => stack ?? []));
+  const totals = [...stacks].flatMap((name) =>
+    describeStack(all.filter(({ stack, isHidden }) => stack === name && !isHidden)),
+  );
+  const hidden = all
+    .filter(({ isHidden }) => isHidden)
+    .map(
+      (series) =>
+        `- ${oneLine(series.name, 60)} (hidden until chosen in the legend): ${count(everyPoint(series).length, 'point')} not drawn`,
+    );
+  return listWithin(first, [...totals, ...all.filter(({ isHidden }) => !isHidden), ...hidden], room, (each) =>
+    typeof each === 'string' ? each : describeSeries(each),
+  );
+}
+
+function describeSeries({ name, type, points }: Series): string {
+  const lead = `- ${oneLine(name, 60)}: ${count(points.length, 'point')}`;
+  const labels = distinct(points.map(({ label }) => label));
+  const isScattered = labels.every((label) => typeof label === 'number');
+  if (isScattered) labels.sort((one, other) => Number(one) - Number(other));
+  const span = labels.length > 1 ? ` from ${oneLine(labels[0] ?? '', 40)} to ${oneLine(labels.at(-1) ?? '', 40)}` : '';
+  const ends = points.flatMap(({ label, value }) => [value].flat().map((end) => ({ label, end })));
+  const facts = lowestAndHighest(
+    extremes(
+      ends,
+      ({ end }) => end,
+      ({ label }) => label,
+    ),
+  );
+  const floats = points.some(({ value }) => Array.isArray(value)) ? 'each between two values, ' : '';
+  const total = PIES.test(type) ? `; total ${rounded(ends.reduce((sum, { end }) => sum + (end ?? 0), 0))}` : '';
+  return `${lead}${span}, ${floats}${facts}${total}`;
+}
+
+function describeStack(stacked: Series[]): string[] {
+  const points = stacked.flatMap(everyPoint).filter(({ value, loss }) => value !== null && loss !== 'log');
+  // A stack that is cut off at the end of its axis still has its whole total.
+  const seen = new Set(stacked.flatMap((series) => series.points.map(({ label }) => label)));
+  const rows = points.filter(({ label }) => seen.has(label)).map(({ label, value }) => [label, value]);
+  if (stacked.length < 2 || rows.some(([, value]) => Array.isArray(value))) return [];
+  const net = rows.some(([, value]) => Number(value) < 0) ? 'net ' : '';
+  const ends = extremes(
+    sumRows(rows, 1, (row) => row.slice(0, 1)),
+    ([, total]) => total,
+    ([label]) => label,
+  );
+  return [
+    `- ${oneLine(stacked.map(({ name }) => name).join(' + '), 80)}, stacked: ${net}totals ${lowestAndHighest(ends)}`,
+  ];
+}
+
+/** The least and the greatest, such as `3 (Mon)` and `12 (Fri)`. Nothing if no point has a number. */
+export function extremes<Point>(
+  points: readonly Point[],
+  amountOf: (point: Point) => Json | undefined,
+  labelOf: (point: Point) => Json | undefined,
+): [lowest: string, highest: string] | undefined {
+  const found = points.flatMap((point) => {
+    const amount = amountOf(point);
+    return typeof amount === 'number' ? { point, amount } : [];
+  });
+  if (found.length === 0) return undefined;
+  const say = (sign: number): string => {
+    const { point, amount } = found.reduce((best, each) => (sign * each.amount > sign * best.amount ? each : best));
+    const label = oneLine(labelOf(point) ?? '', 80);
+    const ties = found.filter((each) => each.amount === amount).length - 1;
+    return label ? `${amount} (${label}${ties > 0 ? `, and ${ties} more` : ''})` : String(amount);
+  };
+  return [say(-1), say(1)];
+}
+
+export function lowestAndHighest(ends: [string, string] | undefined): string {
+  if (!ends) return 'no values';
+  return ends[0] === ends[1] ? ends[0] : `lowest ${ends[0]}, highest ${ends[1]}`;
 }

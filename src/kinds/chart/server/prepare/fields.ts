@@ -1,6 +1,18 @@
 // Where a specification names fields, outside its data.
 import { isObject, type Json, type JsonObject, listOf, objectOf, stringOf } from '../../../../base/json.ts';
-import { pathTo } from './field-paths.ts';
+import { POOLED } from '../../types.ts';
+import {
+  type Channel,
+  channelsOf,
+  fieldsOf,
+  startOf,
+  timeUnitOf,
+  transformsOf,
+  typeOf,
+  type Unit,
+  unescaped,
+} from '../../vega/units.ts';
+import { canonicalPath, pathTo } from '../records.ts';
 
 /** The keys whose value is a field, or a list of them. Some only say which records belong together. */
 const GROUPING_KEYS = ['groupby', 'lookup', 'key', 'pivot', 'flatten', 'fields', 'repeat', 'row', 'column', 'layer'];
@@ -73,4 +85,64 @@ function namesField(object: JsonObject, key: string): boolean {
   if (key === 'on') return 'regression' in object || 'loess' in object;
   if (key === 'stack' || key === 'extent') return 'as' in object || 'param' in object;
   return (GROUPING_KEYS.includes(key) || COMPUTING_KEYS.includes(key)) && !listOf(objectOf(object)[key]).some(isObject);
+}
+
+/** What a chart needs a field to be. A later one asks for more, and wins. */
+const USES = ['label', 'computed', 'number', 'time'] as const;
+export type Use = (typeof USES)[number];
+
+/** By each field's canonical path. One that the author parses by a pattern is left out, so that it is not rewritten. */
+export function usesOf(
+  units: readonly Unit[],
+  dataNodes: readonly JsonObject[],
+  channelsIn: (unit: Unit) => Channel[] = channelsOf,
+): Map<string, Use> {
+  const uses = new Map<string, Use>();
+  const add = (field: string, use: Use): void => {
+    const key = canonicalPath(field);
+    if (USES.indexOf(use) >= USES.indexOf(uses.get(key) ?? 'label')) uses.set(key, use);
+  };
+  for (const unit of units) {
+    const channels = channelsIn(unit);
+    for (const channel of channels) {
+      for (const field of fieldsOf(channel.def, unit)) add(field, useOf(channel, channels));
+      const { field } = objectOf(channel.def.sort);
+      if (typeof field === 'string') add(field, 'computed');
+    }
+    for (const { field, use } of mentionsIn(transformsOf(unit))) add(field, use);
+  }
+  for (const [field, type] of dataNodes.flatMap(({ format }) => Object.entries(objectOf(objectOf(format).parse)))) {
+    if (type === 'date' || type === 'number') add(field, type === 'date' ? 'time' : type);
+    else uses.delete(canonicalPath(field));
+  }
+  return uses;
+}
+
+/** A unit's channels, without those whose fields come from its transforms. */
+export function givenChannels(unit: Unit): Channel[] {
+  const transforms = transformsOf(unit);
+  const made = [...madeBy(transforms).map(pathTo), ...transforms.flatMap(({ flatten }) => listOf(flatten))];
+  return channelsOf(unit).filter(({ def }) => !made.includes(canonicalPath(String(def.field))));
+}
+
+function useOf(channel: Channel, channels: Channel[]): Use {
+  const { def } = channel;
+  const start = startOf(channel, channels);
+  const type = typeOf(channel) ?? (start && typeOf(start));
+  if (/^(count|distinct|valid|missing)$/.test(String(def.aggregate))) return 'label';
+  if (def.timeUnit || type === 'temporal') return 'time';
+  if (type === 'quantitative' || def.bin) return 'number';
+  return def.aggregate ? 'computed' : 'label';
+}
+
+/** Writes a title out where Vega-Lite's own would show a path's backslashes, or the name of a pooled field. */
+export function keepTitle({ def }: Channel): void {
+  const hidden = def[POOLED] || stringOf(def.field)?.includes('\\');
+  if (hidden && def.title === undefined) def.title = defaultTitle(def);
+}
+
+export function defaultTitle(def: JsonObject): string {
+  const [field, op, unit] = [unescaped(String(def.field)), stringOf(def.aggregate), timeUnitOf(def)];
+  if (op) return op === 'count' ? 'Count of Records' : `${op.charAt(0).toUpperCase()}${op.slice(1)} of ${field}`;
+  return def.bin ? `${field} (binned)` : unit ? `${field} (${unit})` : field;
 }

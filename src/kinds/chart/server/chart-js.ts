@@ -1,14 +1,15 @@
 // Writes a Chart.js configuration's numbers and times so that Chart.js reads them as the data layer does.
-import { isObject, type Json, type JsonObject, listOf, objectOf, own, stringOf } from '../../../../base/json.ts';
-import type { Zones } from '../../../../data/column-info.ts';
-import { GIVEN, type PreparedChart } from '../../types.ts';
-import { captionDoubts, doubtsAcross } from '../doubts.ts';
-import { pathTo, valueAtPath } from '../prepare/field-paths.ts';
-import { PlainRecords } from '../prepare/plain-records.ts';
-import { finishRemarks, missingText, newRemarks, type Remarks } from '../prepare/remarks.ts';
-import { Source } from '../prepare/source.ts';
-import type { Use } from '../prepare/uses.ts';
-import { namesIn } from '../records-grid.ts';
+
+import { BasicPlatform, type ChartItem } from 'chart.js';
+import { isObject, type Json, type JsonObject, listOf, objectOf, own, stringOf } from '../../../base/json.ts';
+import type { Zones } from '../../../data/column-info.ts';
+import { runChartJs } from '../chart-js/run.ts';
+import { readSeries, type Series } from '../chart-js/series.ts';
+import { GIVEN, type PreparedChart } from '../types.ts';
+import { PlainRecords, Source } from './dataset.ts';
+import type { Use } from './prepare/fields.ts';
+import { namesIn, pathTo, valueAtPath } from './records.ts';
+import { captionDoubts, doubtsAcross, finishRemarks, missingText, newRemarks, type Remarks } from './remarks.ts';
 
 const ROUND = /^(pie|doughnut|polarArea|radar)$/;
 /** How a `Date` is written. */
@@ -133,4 +134,25 @@ async function rewrite({ name, filled, source }: Field, use: Use, remarks: Remar
   await plain.remark(uses, remarks);
   for (const [row, [holder, key]] of filled.entries()) Reflect.set(holder, key, plain.value(pathTo(name), row));
   return plain.column(pathTo(name))?.info.unit;
+}
+
+/** Has Chart.js read a configuration with nothing to draw on. Throws what the view would show. */
+export function parseSeries({ spec = {}, zone }: PreparedChart): Series[] {
+  // Every method of this context does nothing, except that text has a width.
+  const context = new Proxy({}, { get: (_, key) => (key === 'canvas' ? canvas : () => ({ width: 0 })) });
+  const canvas = { width: 640, height: 280, getContext: () => context };
+  const options = { ...objectOf(spec.options), plugins: { legend: false, tooltip: false, filler: false } };
+  const config: JsonObject = structuredClone({ ...spec, options });
+  const skip = (): false => false;
+  const chart = runChartJs(
+    canvas as unknown as ChartItem,
+    config,
+    [{ id: 'parse', beforeDatasetsUpdate: skip, beforeRender: skip }],
+    BasicPlatform,
+  );
+  try {
+    return readSeries(chart, zone);
+  } finally {
+    chart.destroy();
+  }
 }
