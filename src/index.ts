@@ -25,6 +25,6 @@ export {
 } from './skills/skill.ts';
 export { memoryStore } from './store/memory-store.ts';
 export type { HeldFile, ResultStore, StoredResult } from './store/store.ts';
-export { InvalidVarsError } from './template/invalid-vars-error.ts';
 export { type UriTemplate, uriTemplate } from './template/uri-template.ts';
 export type { Vars } from './template/vars.ts';
+export { InvalidVarsError } from './template/vars.ts';

@@ -3,14 +3,13 @@ import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import { messageOf } from '../base/text.ts';
 import type { DashboardViewData } from '../kinds/dashboard/types.ts';
 import type { TableViewData } from '../kinds/table/types.ts';
-import { type Forward, modelText, readPage, type Snapshot, viewUriOf } from '../preview/api.ts';
-import { pageWith } from '../preview/embed.ts';
+import { type Forward, modelText, pageWith, readPage, type Snapshot, viewUriOf } from '../preview/api.ts';
 import { offlineHtml } from '../preview/pages.generated.ts';
 import { withScriptsOf } from '../protocol/page-scripts.ts';
 import type { Part } from '../protocol/part.ts';
 import { decodeSlice, SCENE_META_KEY, type Scene, VIEW_TOOL, type ViewRequest } from '../protocol/view-protocol.ts';
 import type { StoredResult } from '../store/store.ts';
-import { UsageError } from './usage-error.ts';
+import { UsageError } from './errors.ts';
 
 export interface CallOptions {
   args: Record<string, unknown>;

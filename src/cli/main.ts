@@ -8,8 +8,8 @@ import { readLocale } from '../data/values/locale.ts';
 import type { Target } from '../proxy/link.ts';
 import type { ProxyOptions } from '../proxy/run.ts';
 import type { CallOptions } from './call.ts';
+import { UsageError } from './errors.ts';
 import type { PreviewOptions } from './preview.ts';
-import { UsageError } from './usage-error.ts';
 
 const EXIT = { toolFailed: 1, usage: 2, serverFailed: 3 };
 

@@ -1,10 +1,9 @@
 import { messageOf } from '../base/text.ts';
+import { fileNames, loopNotice, type ServerStatus } from '../preview/api.ts';
 import { startPreview } from '../preview/server.ts';
-import { fileNames, loopNotice, type ServerStatus } from '../preview/status.ts';
 import type { Target } from '../proxy/link.ts';
+import { ServerFailure, UsageError } from './errors.ts';
 import { Supervisor } from './supervisor.ts';
-import { ServerFailure } from './upstream.ts';
-import { UsageError } from './usage-error.ts';
 import { watchServerFiles } from './watch.ts';
 import type { WatchOptions } from './watched-files.ts';
 

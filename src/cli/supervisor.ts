@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { messageOf } from '../base/text.ts';
 import { untilAborted } from '../base/time-limit.ts';
-import type { Forward } from '../preview/api.ts';
-import type { ServerControl, ServerStatus } from '../preview/status.ts';
+import type { Forward, ServerControl, ServerStatus } from '../preview/api.ts';
 import type { Target } from '../proxy/link.ts';
-import { connectUpstream, ServerFailure, type Upstream } from './upstream.ts';
+import { ServerFailure } from './errors.ts';
+import { connectUpstream, type Upstream } from './upstream.ts';
 
 /** A request that takes this long is followed by a probe, and a probe that takes this long means a stuck server. */
 const PATIENCE_MS = 1_500;

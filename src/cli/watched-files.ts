@@ -3,7 +3,7 @@ import { existsSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { UsageError } from './usage-error.ts';
+import { UsageError } from './errors.ts';
 
 export interface WatchOptions {
   /** The paths after --watch, or true if it has none. Absent without --watch. */

@@ -7,7 +7,7 @@ import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
 import { connect, read } from '../../test/support/connect.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
-import { Folder } from './folder.ts';
+import { Folder } from './directory.ts';
 
 const FILES = [
   ...[

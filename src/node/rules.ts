@@ -1,8 +1,8 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join, posix, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { describe } from '../base/intake.ts';
 import { oneLine } from '../base/text.ts';
-import { faultInHiding, faultInServing } from './glob-faults.ts';
-import { readingsOf } from './glob-readings.ts';
 
 export interface FolderRules {
   /** Globs, from the folder, of the files to serve. One that starts with `!` hides, as in `exclude`. Default: all. */
@@ -80,4 +80,148 @@ function refuseIf(fault: string | false | undefined, glob: string): void {
 
 function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
+}
+
+// Globs that seem to say one thing and would serve another. Each fault says what to write instead.
+
+type Fault = [pattern: RegExp, advice: string];
+
+const ANY: Fault[] = [[/(?<!\\)\[!.*]/, 'write [^a] for "any character but a"']];
+
+const HIDING: Fault[] = [
+  ...ANY,
+  [/\S\s*\n\s*\S|^[^{]*\*[^{]*([,;]\s*\*|\s\*\.)/, 'give several globs as an array'],
+  [
+    /^\s*\[\s*["']|^[^\s*]+\s+\*\.\w+$/,
+    'give several globs as an array, and write a space that is part of a name as [ ]',
+  ],
+  [/^(~|\$HOME|\$PWD|\${\w+}|%\w+%)[/\\]/, 'nothing is expanded, so write the path from the folder'],
+  [/^[a-z][\w+.-]+:\/\//i, 'it is a URI, so write the path from the folder'],
+  [/(?<!\\){[^}]*,[^}]*$/, 'a "{" is not closed'],
+];
+
+const LIST_ADVICE = 'give several globs as an array, and write a comma that is part of a name as [,]';
+const ESCAPE_ADVICE = 'brackets are glob syntax, so write a folder of that name as \\(admin\\) or \\[...slug\\]';
+
+/** `(admin)` and `[...slug]` are refused, not also read as plain names: a guess must never serve more files. */
+const SERVING: Fault[] = [...ANY, [/(^|\/)(\([^()|/]+\)|\[\.\.\.\w+])(\/|$)/, ESCAPE_ADVICE]];
+
+/** An escaped character, or a group inside which a separator is glob syntax. */
+const QUOTED = /\\.|\[[^\]]*]|{(?:[^{}]|{[^{}]*})*}|\([^,]*\)/g;
+
+/** `root` is the folder's path. */
+export function faultInHiding(glob: string, root: string): string | undefined {
+  return firstAdvice(HIDING, glob) ?? (isList(glob, root) ? LIST_ADVICE : undefined);
+}
+
+/** Whether it is several names in one string, and not one name that has a separator in it. */
+function isList(glob: string, root: string): boolean {
+  const exists = (path: string): boolean => [resolve, join].some((place) => existsSync(place(root, path)));
+  const segments = glob.split('/');
+  // Where a start of the glob is a real path, its separators are part of a name.
+  const real = segments.findLastIndex((_, index) => exists(segments.slice(0, index + 1).join('/')));
+  const rest = segments.slice(real + 1).join('/');
+  if (/[,;|]/.test(rest.replace(QUOTED, ''))) return true;
+  // Many names have a space or a colon, so those separate only names that are in the folder.
+  const names = glob.split(/[\s:]+/).filter(Boolean);
+  return rest !== '' && names.length > 1 && names.every((name) => exists(name.replace(/\/\*.*/, '')));
+}
+
+/** `alone` says that no other glob serves. `root` is the folder's path. */
+export function faultInServing(glob: string, alone: boolean, root: string): string | undefined {
+  const [, group] = /^!(\([^/]+\))(?:\/|$)/.exec(glob) ?? [];
+  if (group && (!alone || existsSync(join(root, group)))) {
+    return `it serves all but ${group}, and hides nothing. To hide, use exclude; to serve, start it with "./"`;
+  }
+  return firstAdvice(SERVING, glob);
+}
+
+function firstAdvice(faults: Fault[], glob: string): string | undefined {
+  return faults.find(([pattern]) => pattern.test(glob))?.[1];
+}
+
+// People write globs in the manner of gitignore, of a shell and of Windows, and picomatch matches nothing for what it
+// reads otherwise. A glob that hides is therefore read in every such way, and a file is hidden if any reading fits.
+
+export interface Reading {
+  glob: string;
+  /** It starts at the folder, even if it has no slash. */
+  anchored: boolean;
+}
+
+/** `roots` are the folder's absolute paths: as it was given, and with links followed. */
+export function readingsOf(glob: string, roots: readonly string[]): Reading[] {
+  const spellings = new Set([glob, glob.replaceAll('\\', '/')].flatMap(choicesOf).map(withSlipsMended));
+  const placed = [...spellings].flatMap((spelling) => placings(spelling, roots));
+  return placed.flatMap(({ glob, anchored }) => literalForms(glob).map((form) => ({ glob: form, anchored })));
+}
+
+/** `{/a,b/}` is two globs, each with a start and an end of its own. */
+function choicesOf(glob: string): string[] {
+  return /^{[^{}]*}$/.test(glob)
+    ? [
+        glob,
+        ...glob
+          .slice(1, -1)
+          .split(',')
+          .filter((choice) => choice.trim()),
+      ]
+    : [glob];
+}
+
+/** Without stray spaces and dots, and with `{key}` and `**.key` as they are meant. */
+function withSlipsMended(glob: string): string {
+  return posix.normalize(
+    glob
+      .trim()
+      .normalize()
+      .replace(/{[^{}]*,[^{}]*}/g, (choices) => choices.replace(/\s*([{,}])\s*/g, '$1'))
+      .replace(/(^|\/)\*\*(?=[^/*])/g, '$1**/*')
+      .replace(/\/$/, '/**'),
+  );
+}
+
+/** A glob may start from the folder, from the top of the disk, or from the working directory. */
+function placings(glob: string, roots: readonly string[]): Reading[] {
+  const [first = ''] = glob.split('/');
+  const fromHere = roots.some((root) => first !== '..' && existsSync(join(root, first)))
+    ? []
+    : roots.map((root) => `${slashed(relative('', root))}/`).filter((start) => glob.startsWith(start));
+  const below = [
+    ...roots.flatMap((root) => belowRoot(glob, slashed(root))),
+    ...fromHere.map((start) => glob.slice(start.length)),
+  ];
+  const anchored = [...below, ...(first === '' ? [glob.slice(1)] : [])].filter(Boolean);
+  return [
+    ...(first === '' || first === '..' ? [] : [{ glob, anchored: false }]),
+    ...anchored.map((each) => ({ glob: each, anchored: true })),
+  ];
+}
+
+/** What is left of an absolute glob after each start of it that names the root. */
+function belowRoot(glob: string, root: string): string[] {
+  if (!/^(\/|[a-z]:\/)/i.test(glob)) return [];
+  const segments = glob.split('/');
+  return segments.flatMap((_, index) => {
+    const start = segments.slice(0, index).join('/');
+    if (!start || !namesRoot(start, root)) return [];
+    return segments.slice(start.endsWith('/**') ? index - 1 : index).join('/');
+  });
+}
+
+function namesRoot(glob: string, root: string): boolean {
+  return existsSync(glob) ? slashed(realpathSync.native(glob)) === root : picomatch.isMatch(root, glob, { dot: true });
+}
+
+/** Names such as `(admin)`, `[...slug]` and `{{project}}` are glob syntax too, so each sort is taken both ways. */
+function literalForms(glob: string): string[] {
+  const forms = new Set([glob, glob.replace(/{([^{},]+)}/g, '$1')]);
+  for (const marks of [/(?<!\\)[()]/g, /(?<!\\)[[\]]/g, /(?<!\\)[{}]/g]) {
+    for (const form of [...forms]) forms.add(form.replace(marks, '\\$&'));
+  }
+  return [...forms];
+}
+
+function slashed(path: string): string {
+  return path.replaceAll(sep, '/');
 }

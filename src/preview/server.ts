@@ -14,12 +14,12 @@ import {
   type FromPage,
   MAX_MESSAGE_BYTES,
   type PreviewSettings,
+  pageWith,
+  type ServerControl,
   type ToPage,
 } from './api.ts';
-import { pageWith } from './embed.ts';
 import { previewHtml } from './pages.generated.ts';
 import { serveSandbox } from './sandbox.ts';
-import type { ServerControl } from './status.ts';
 
 const LOOPBACK = '127.0.0.1';
 /** The address holds a tool's arguments, and Chromium allows it this much. */

@@ -6,8 +6,7 @@ import type {
   ScopeChallengeHandler,
   ServerContext,
 } from '@modelcontextprotocol/server';
-import type { ExpandValue } from '../template/expand.ts';
-import type { CompiledTemplate } from '../template/uri-template.ts';
+import type { CompiledTemplate, ExpandValue } from '../template/uri-template.ts';
 import type { Vars } from '../template/vars.ts';
 import type { Content } from './contents.ts';
 

@@ -1,11 +1,10 @@
 import type { Resource, ResourceTemplateType, ServerContext } from '@modelcontextprotocol/server';
 import { describe, jsonForm } from '../base/intake.ts';
 import { MIB } from '../base/limits.ts';
+import { challengeFor } from './access.ts';
 import type { Catalog } from './catalog.ts';
-import { type Cursor, decodeCursor, encodeCursor } from './cursor.ts';
 import type { Instance, Instances, List, TemplateDefinition } from './definition.ts';
-import { challengeFor } from './scope.ts';
-import { type ErrorPolicy, toWireError } from './wire-error.ts';
+import { type ErrorPolicy, INVALID_PARAMS, toWireError, WireError } from './errors.ts';
 
 /** The official client gives up after 64 pages, so pages double from the first size to the last. */
 const FIRST_PAGE_SIZE = 1_000;
@@ -127,4 +126,35 @@ function toResource(instance: Instance, { template, description: { mimeType } }:
   const { vars: _vars, uri: _uri, ...description } = jsonForm(instance) as Given;
   if (typeof uri !== 'string') throw new TypeError(`withList gave ${describe(instance)} with no uri and no vars.`);
   return { uri, ...(mimeType && { mimeType }), ...description, name: description.name ?? uri };
+}
+
+/** Where a list goes on. It names a place, not a count, so it survives additions and removals. */
+export interface Cursor {
+  section: 'statics' | 'instances' | 'templates';
+  /** How many pages came before. */
+  page: number;
+  serial: number;
+  /** Within a template's instances: how many of the author's page to pass over, and that page's own cursor. */
+  skip: number;
+  inner?: string | undefined;
+}
+
+const MAX_CURSOR_LENGTH = 64 * 1024;
+
+export function encodeCursor({ section, page, serial, skip, inner }: Cursor): string {
+  return btoa(encodeURIComponent(JSON.stringify([section, page, serial, skip, inner ?? null])));
+}
+
+export function decodeCursor(text: unknown, sections: readonly Cursor['section'][]): Cursor {
+  try {
+    if (typeof text === 'string' && text.length <= MAX_CURSOR_LENGTH) {
+      const [section, page, serial, skip, inner] = JSON.parse(decodeURIComponent(atob(text)));
+      const cursor = { section, page, serial, skip, inner: typeof inner === 'string' ? inner : undefined };
+      const counts = [page, serial, skip].every((count) => Number.isSafeInteger(count) && count >= 0);
+      if (counts && sections.includes(section) && encodeCursor(cursor) === text) return cursor;
+    }
+  } catch {
+    // Refused below, like any other cursor that we did not write.
+  }
+  throw new WireError(INVALID_PARAMS, 'Invalid cursor. List again from the start.');
 }

@@ -10,13 +10,12 @@ import {
 import { STDIO_BYTES } from '../base/limits.ts';
 import { oneLine, withSeparators } from '../base/text.ts';
 import { MAX_URI_LENGTH } from '../template/uri-template.ts';
-import { readHint } from './cache.ts';
+import { readHint, requireScope } from './access.ts';
 import type { Catalog, Found } from './catalog.ts';
 import { toWireContents, type WireContents } from './contents.ts';
 import type { TemplateDefinition } from './definition.ts';
+import { type ErrorPolicy, INTERNAL_ERROR, INVALID_PARAMS, toWireError, WireError } from './errors.ts';
 import { listResources, listTemplates, type Page } from './listing.ts';
-import { requireScope } from './scope.ts';
-import { type ErrorPolicy, INTERNAL_ERROR, INVALID_PARAMS, toWireError, WireError } from './wire-error.ts';
 
 export interface ResourceOptions {
   /** The largest read, as JSON. Default: just under the 10 MiB that closes a stdio connection, and none over HTTP. */

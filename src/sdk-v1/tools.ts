@@ -15,7 +15,7 @@ import type {
 import { messageOf } from '../base/text.ts';
 import { checkSchema } from '../delivery/sending/check-schema.ts';
 import { textResult } from '../protocol/result-text.ts';
-import { hasCode, INVALID_PARAMS, URL_ELICITATION_REQUIRED, WireError } from '../resources/wire-error.ts';
+import { hasCode, INVALID_PARAMS, URL_ELICITATION_REQUIRED, WireError } from '../resources/errors.ts';
 import { ifHandled, type Middleware, type TakesMiddleware } from '../server/middleware.ts';
 import { withoutMarkArgument } from '../server/refresh-mark.ts';
 import type { Tool, ToolSchema } from '../server/tool.ts';

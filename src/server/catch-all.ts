@@ -8,8 +8,8 @@ import {
   type Variables,
 } from '@modelcontextprotocol/server';
 import type { Catalog, Found } from '../resources/catalog.ts';
+import { notFound } from '../resources/errors.ts';
 import type { ResourceService } from '../resources/service.ts';
-import { notFound } from '../resources/wire-error.ts';
 
 const NAME = 'mcp-vitrine';
 

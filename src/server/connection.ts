@@ -2,7 +2,7 @@
 import type { ServerEvent, ServerEventBus } from '@modelcontextprotocol/server';
 import { MIB } from '../base/limits.ts';
 import type { Catalog } from '../resources/catalog.ts';
-import { INVALID_PARAMS, WireError } from '../resources/wire-error.ts';
+import { INVALID_PARAMS, WireError } from '../resources/errors.ts';
 
 const MAX_SUBSCRIBED_LENGTH = 2 * MIB;
 

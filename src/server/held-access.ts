@@ -6,7 +6,7 @@ import { lazy } from '../base/kept.ts';
 import { messageOf } from '../base/text.ts';
 import { textResult } from '../protocol/result-text.ts';
 import { READ_TOOL, SHOW_TOOL, VIEW_TOOL } from '../protocol/view-protocol.ts';
-import { PRIVATE } from '../resources/cache.ts';
+import { PRIVATE } from '../resources/access.ts';
 import { text } from '../resources/contents.ts';
 import type { ResourceService } from '../resources/service.ts';
 import { CompiledTemplate } from '../template/uri-template.ts';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { text, Vitrine } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { connect, ROUTES } from '../../test/support/connect.ts';
-import { decodeCursor, encodeCursor } from '../resources/cursor.ts';
+import { decodeCursor, encodeCursor } from '../resources/listing.ts';
 
 const range = (length) => Array.from({ length }, (_, index) => index);
 const page = (client, method, cursor) => client.request({ method, params: { cursor } });

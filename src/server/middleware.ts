@@ -9,10 +9,8 @@ import type {
 } from '@modelcontextprotocol/server';
 import { isRecord } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
-import { listHint, takesHints } from '../resources/cache.ts';
+import { listHint, takesHints } from '../resources/access.ts';
 import type { Found } from '../resources/catalog.ts';
-import { type ResourceService, requestedUri } from '../resources/service.ts';
-import { hasFileHost, normalized } from '../resources/uris.ts';
 import {
   hasCode,
   INVALID_PARAMS,
@@ -20,7 +18,9 @@ import {
   METHOD_NOT_FOUND,
   notFound,
   WireError,
-} from '../resources/wire-error.ts';
+} from '../resources/errors.ts';
+import { type ResourceService, requestedUri } from '../resources/service.ts';
+import { hasFileHost, normalized } from '../resources/uris.ts';
 import { CATCH_ALL_TEMPLATE, DETOUR_URI, requestedUris } from './catch-all.ts';
 import type { Connection } from './connection.ts';
 

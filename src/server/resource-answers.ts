@@ -14,8 +14,8 @@ import { mimeOf } from '../kinds/image/server/format.ts';
 import { byteLength } from '../kinds/image/types.ts';
 import { textResult } from '../protocol/result-text.ts';
 import { MIME_BLOB, type WireContents } from '../resources/contents.ts';
+import { notFound } from '../resources/errors.ts';
 import type { ResourceService } from '../resources/service.ts';
-import { notFound } from '../resources/wire-error.ts';
 import { PAGE_START } from './page.ts';
 
 const LIST_PAGE_SIZE = 50;

@@ -1,7 +1,7 @@
 // Tools that stand in for resource requests, for clients whose models cannot make them.
 import { type Fields, isRecord } from '../base/intake.ts';
 import { lazy } from '../base/kept.ts';
-import { challengeFor } from '../resources/scope.ts';
+import { challengeFor } from '../resources/access.ts';
 import type { ResourceService } from '../resources/service.ts';
 import { forModel } from './model-arguments.ts';
 import { READ_ONLY, type Tool } from './tool.ts';

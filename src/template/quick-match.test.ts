@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { canonical } from './canonical.ts';
+import { fullMatcher } from './full-match.ts';
 import { quickMatcher } from './quick-match.ts';
-import { fullMatcher } from './sequence.ts';
 import { parseTemplate } from './syntax.ts';
 
 test.each([

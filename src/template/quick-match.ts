@@ -2,9 +2,10 @@
 // `{/segments*}`. Earlier variables take as much text as they can, so the fixed text after each is put as far right as it
 // can go. Where that leaves a doubt, the full matcher decides, and so the two always give the same answer.
 
-import { stopsOf } from './bodies.ts';
+import { lazy } from '../base/kept.ts';
 import { splitsCharacter } from './canonical.ts';
 import type { Capture, Matcher } from './capture.ts';
+import { fullMatcher, stopsOf } from './full-match.ts';
 import type { Piece, Variable } from './syntax.ts';
 
 /** A variable, and the fixed text between it and the next. */
@@ -19,6 +20,12 @@ interface Slot {
 }
 
 const SEGMENT_END = /[/?#]/;
+
+/** Matches the pieces in their order, the quick way if the template allows it. */
+export function sequenceMatcher(pieces: readonly Piece[]): Matcher {
+  const full = lazy(() => fullMatcher(pieces));
+  return quickMatcher(pieces, (text) => full()(text)) ?? full();
+}
 
 /** Nothing for a template with other expressions. `full` must match the same template. */
 export function quickMatcher(pieces: readonly Piece[], full: Matcher): Matcher | undefined {

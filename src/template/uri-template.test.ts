@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import * as v from 'valibot';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { InvalidVarsError } from './invalid-vars-error.ts';
 import { uriTemplate } from './uri-template.ts';
+import { InvalidVarsError } from './vars.ts';
 
 const vars = (template, uri) => uriTemplate(template).match(uri);
 

@@ -1,12 +1,27 @@
+import { StdUriTemplate } from '@std-uritemplate/std-uritemplate';
+import { messageOf } from '../base/text.ts';
 import { canonical, UNDECODABLE } from './canonical.ts';
-import type { Capture, Matcher } from './capture.ts';
-import { type ExpandValue, expand } from './expand.ts';
-import type { VarNames } from './names.ts';
-import { queryMatcher } from './query.ts';
-import { asInput, asString } from './readings.ts';
-import { sequenceMatcher } from './sequence.ts';
-import { type Piece, parseTemplate, type Variable, variablesOf } from './syntax.ts';
+import { asInput, asString, type Capture, type Matcher } from './capture.ts';
+import { queryMatcher } from './query-match.ts';
+import { sequenceMatcher } from './quick-match.ts';
+import { type Expression, type Piece, parseTemplate, type Variable, variablesOf } from './syntax.ts';
 import { MatchedVars, type Vars } from './vars.ts';
+
+type WithoutOperator<Text> = Text extends `${'+' | '#' | '.' | '/' | ';' | '?' | '&'}${infer List}` ? List : Text;
+
+type WithoutModifier<Text> = Text extends `${infer Name}:${string}` | `${infer Name}*` ? Name : Text;
+
+type Listed<List, Found> = List extends `${infer First},${infer Rest}`
+  ? Listed<Rest, Found | WithoutModifier<First>>
+  : Found | WithoutModifier<List>;
+
+type Collected<Template, Found = never> = Template extends `${string}{${infer Expression}}${infer Rest}`
+  ? Collected<Rest, Listed<WithoutOperator<Expression>, Found>>
+  : Found;
+
+/** The names of a template's variables, or any string if the template is not known at compile time. */
+export type VarNames<Template extends string> =
+  Record<never, never> extends Record<Template, unknown> ? string : Extract<Collected<Template>, string>;
 
 export const MAX_URI_LENGTH: number = 64 * 1024;
 
@@ -94,4 +109,43 @@ function agrees(mention: Capture, fullest: Capture): boolean {
   const { maxLength } = mention.variable;
   if (maxLength === Infinity) return flat(mention) === flat(fullest);
   return asString(mention) === [...flat(fullest)].slice(0, maxLength).join('');
+}
+
+type Scalar = string | number | boolean;
+
+/** What a variable can be expanded from. Null, undefined and an empty list or map leave it out. */
+export type ExpandValue = Scalar | readonly Scalar[] | Readonly<Record<string, Scalar>> | null | undefined;
+
+type Values = Readonly<Record<string, ExpandValue>>;
+
+const PASSES_RESERVED = /%25(?=[\da-f]{2})|%(?:2[1346-9ABCF]|3[ABDF]|40|5[BD])/gi;
+
+export function expand(template: string, pieces: readonly Piece[], values: Values): string {
+  // With no prototype, so that a variable named `constructor` is undefined unless given.
+  const given: Values = Object.assign(Object.create(null), values);
+  const expressions = pieces.filter((piece) => typeof piece !== 'string').values();
+  try {
+    return template.replace(/\{[^}]*\}|[^\0-\x7f]+/g, (text) =>
+      text[0] === '{' ? expandExpression(expressions.next().value as Expression, given) : encodeURIComponent(text),
+    );
+  } catch (cause) {
+    throw new TypeError(`Cannot expand "${template}": ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** The library leaves `'()*` unescaped, and under `+` and `#` escapes too little, so escaping is finished here. */
+function expandExpression({ operator, list }: Expression, values: Values): string {
+  const escaped = (symbol: string): string =>
+    StdUriTemplate.expand(`{${symbol}${list}}`, values).replace(
+      /['()*]/g,
+      (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`,
+    );
+  // After `;` it also misplaces `=`, which belongs before every value that is not empty.
+  if (operator.symbol === ';')
+    return escaped('&')
+      .replace(/=(?=&|$)/g, '')
+      .replaceAll('&', ';');
+  if (!operator.reserved) return escaped(operator.symbol);
+  const anyDefined = escaped('/') !== '';
+  return anyDefined ? operator.first + escaped('').replace(PASSES_RESERVED, decodeURIComponent) : '';
 }

@@ -1,8 +1,7 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
+import { ANY, checkOptions, STRING } from '../base/options.ts';
 import { oneLine } from '../base/text.ts';
-import type { Capture } from './capture.ts';
-import { InvalidVarsError } from './invalid-vars-error.ts';
-import { asInput, asList, asMap, asString, asValue, type VarValue } from './readings.ts';
+import { asInput, asList, asMap, asString, asValue, type Capture, type VarValue } from './capture.ts';
 
 /** The variables of a matched URI, each percent-decoded once. */
 export interface Vars<Name extends string = string> {
@@ -96,4 +95,17 @@ export class MatchedVars implements Vars {
 
 function refuse(variable: string, cause: string): never {
   throw new InvalidVarsError(`Invalid variable "${variable}": ${cause}.`, { variable });
+}
+
+/** A URI's variable could not be converted. The client gets invalid params, with the variable's name in `data`. */
+export class InvalidVarsError extends Error {
+  override readonly name = 'InvalidVarsError';
+  /** Absent when the fault is not in one variable. */
+  readonly variable: string | undefined;
+
+  constructor(message = 'The variables in the URI are not valid.', options?: { variable?: string; cause?: unknown }) {
+    super(message, options);
+    checkOptions('options of InvalidVarsError', options, { variable: STRING, cause: ANY });
+    this.variable = options?.variable;
+  }
 }

@@ -12,7 +12,7 @@ import type { RichDict } from '../../rich-content/dict.ts';
 import { type HeldResults, ResultGoneError } from '../../store/held-results.ts';
 import type { AskedResult } from '../../store/open-result.ts';
 import { inOwnersTurn } from '../../store/question-turns.ts';
-import { InvalidVarsError } from '../../template/invalid-vars-error.ts';
+import { InvalidVarsError } from '../../template/vars.ts';
 import { withRowNumbers } from './held-rows.ts';
 import { laterResultNotes } from './later-result.ts';
 import { fileAt, readResult } from './read-result.ts';

@@ -5,7 +5,7 @@ import type { Registry } from '../../content/kind.ts';
 import { parsedContents } from '../../content/parse.ts';
 import { DETAILS_BUDGET } from '../../protocol/budgets.ts';
 import { heldHandle } from '../../protocol/result-text.ts';
-import { hasCode, URL_ELICITATION_REQUIRED } from '../../resources/wire-error.ts';
+import { hasCode, URL_ELICITATION_REQUIRED } from '../../resources/errors.ts';
 import { readSkill, type Skill, withoutContent } from '../../skills/read-skill.ts';
 import { resultBehind } from '../../skills/skill.ts';
 import { asProtocolResult } from './protocol-result.ts';

@@ -6,13 +6,11 @@ import { count } from '../../base/text.ts';
 import { findHandle, READ_TOOL, SHOW_TOOL } from '../../protocol/view-protocol.ts';
 import { Problem } from '../../ui/components.tsx';
 import { modelText } from '../api.ts';
-import type { ViewEvent } from './bridge.ts';
-import { JsonBox, readTyped } from './json-box.tsx';
-import { reveal } from './reveal.ts';
-import { Select } from './select.tsx';
+import { CANCELLED, type Caller, outcomeOf } from './calls.ts';
+import { JsonBox, readTyped, reveal, Select } from './controls.tsx';
+import type { ViewEvent } from './frame.tsx';
+import { Running } from './sides.tsx';
 import { type Starter, startersFor } from './starters.ts';
-import { Running } from './tool-view.tsx';
-import { CANCELLED, type Caller, outcomeOf } from './use-call.ts';
 
 /** The question that is being written. It outlasts a result, so that it can be put to the next. */
 export interface Draft {

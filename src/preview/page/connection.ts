@@ -1,8 +1,14 @@
 // The page's one connection to the preview, which carries its requests, their answers and the server's status.
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { MIB } from '../../base/limits.ts';
-import { CLOSED_FOR_GOOD, type Forward, type FromPage, MAX_MESSAGE_BYTES, type ToPage } from '../api.ts';
-import type { ServerStatus } from '../status.ts';
+import {
+  CLOSED_FOR_GOOD,
+  type Forward,
+  type FromPage,
+  MAX_MESSAGE_BYTES,
+  type ServerStatus,
+  type ToPage,
+} from '../api.ts';
 
 export const token: string | null = new URLSearchParams(location.search).get('token');
 

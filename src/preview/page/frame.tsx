@@ -1,11 +1,17 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { type AppBridge, type McpUiHostContext, PostMessageTransport } from '@modelcontextprotocol/ext-apps/app-bridge';
+import {
+  AppBridge,
+  type McpUiHostCapabilities,
+  type McpUiHostContext,
+  PostMessageTransport,
+} from '@modelcontextprotocol/ext-apps/app-bridge';
+import { toUint8Array } from 'js-base64';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Forward } from '../api.ts';
-import { contentSecurityPolicy } from '../csp.ts';
+import { isOpenable } from '../../base/text.ts';
+import { type Forward, modelText } from '../api.ts';
 import type { Profile } from '../profiles.ts';
-import { delivered, makeBridge, sendsResult, type ViewEvent } from './bridge.ts';
+import { contentSecurityPolicy } from '../sandbox.ts';
 
 export type Theme = 'light' | 'dark';
 
@@ -83,4 +89,108 @@ export function Frame({ page, sandboxUrl, args, ending, forward, profile, theme,
       style={displayMode === 'inline' ? { height: `${height}px` } : undefined}
     />
   );
+}
+
+// The host's side of MCP Apps, on the official AppBridge, with a profile's faults.
+
+/** Something that the view asked of its host. */
+export interface ViewEvent {
+  type: 'Model context' | 'Chat message' | 'Link' | 'Download';
+  text: string;
+}
+
+interface BridgeOptions {
+  forward: Forward;
+  profile: Profile;
+  context: McpUiHostContext;
+  onEvent(event: ViewEvent): void;
+  onDisplayMode(mode: 'inline' | 'fullscreen'): void;
+}
+
+/** What a host that keeps state was last given. */
+let savedState: Record<string, unknown> | null = null;
+
+export function makeBridge({ forward, profile, context, onEvent, onDisplayMode }: BridgeOptions): AppBridge {
+  const { proxies, bare, echoes } = profile;
+  const [calls, reads] = [
+    proxies !== 'resources' && proxies !== 'neither',
+    proxies !== 'tools' && proxies !== 'neither',
+  ];
+  const capabilities: McpUiHostCapabilities = {
+    ...(proxies !== 'without declaring' && {
+      ...(calls && { serverTools: {} }),
+      ...(reads && { serverResources: {} }),
+    }),
+    ...(profile.keepsState && { viewState: { maxBytes: 4_096 } }),
+    ...(!bare && { openLinks: {}, downloadFile: {}, message: { text: {} }, updateModelContext: { text: {} } }),
+  };
+  const bridge = new AppBridge(null, { name: 'mcp-vitrine preview', version: '1' }, capabilities, {
+    hostContext: { ...context, ...(profile.keepsState && { viewState: savedState }) },
+  });
+  const pass: Forward = (method, params, signal) => {
+    if (proxies === 'without answering') return new Promise(() => {});
+    const lost = (): object => JSON.parse(JSON.stringify(params).replace(/\b[0-9a-f]{32}\b/g, '0'.repeat(32)));
+    return forward(method, proxies === 'to a lost result' ? lost() : params, signal);
+  };
+  if (calls) {
+    bridge.oncalltool = async (params, { mcpReq }) => {
+      if (echoes) await bridge.sendToolInput({ arguments: params.arguments ?? {} });
+      const result = delivered(await pass('tools/call', params, mcpReq.signal), profile);
+      if (echoes === 'before answering') await bridge.sendToolResult(result);
+      // The view may have been closed by then.
+      if (echoes === 'after answering') setTimeout(() => bridge.sendToolResult(result).catch(() => {}));
+      return result;
+    };
+  }
+  if (reads) {
+    bridge.onreadresource = (params, { mcpReq }) => pass('resources/read', params, mcpReq.signal);
+    bridge.onlistresources = (params) => pass('resources/list', params ?? {});
+  }
+  if (profile.keepsState) {
+    bridge.onsetviewstate = async ({ state }) => {
+      savedState = state;
+      return {};
+    };
+  }
+  if (bare) return bridge;
+
+  const note = (type: ViewEvent['type'], text: string): Record<string, never> => {
+    onEvent({ type, text });
+    return {};
+  };
+  bridge.onmessage = async ({ content }) => note('Chat message', modelText({ content }));
+  bridge.onupdatemodelcontext = async ({ content = [], structuredContent }) =>
+    note('Model context', modelText({ content, structuredContent }));
+  bridge.onopenlink = async ({ url }) => (isOpenable(url) ? note('Link', url) : { isError: true });
+  bridge.ondownloadfile = async ({ contents }) => {
+    for (const item of contents) if (item.type === 'resource') note('Download', save(item.resource));
+    return {};
+  };
+  bridge.onrequestdisplaymode = async ({ mode: asked }) => {
+    const mode = asked === 'fullscreen' ? asked : 'inline';
+    onDisplayMode(mode);
+    return { mode };
+  };
+  return bridge;
+}
+
+export function sendsResult({ delivers, keepsState }: Profile): boolean {
+  return delivers !== 'nothing' && !(keepsState && savedState);
+}
+
+/** What of a result this host lets through. */
+export function delivered(result: CallToolResult, { delivers }: Profile): CallToolResult {
+  if (delivers === 'content') return { content: result.content };
+  return delivers === 'no _meta' ? { ...result, _meta: undefined } : result;
+}
+
+function save(resource: { uri: string } & ({ text: string } | { blob: string })): string {
+  const file = new Blob([
+    'text' in resource ? resource.text : (toUint8Array(resource.blob) as Uint8Array<ArrayBuffer>),
+  ]);
+  const name = decodeURIComponent(resource.uri.split('/').at(-1) ?? '');
+  const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(file), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  return `${name}, ${file.size} bytes`;
 }

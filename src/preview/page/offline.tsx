@@ -9,11 +9,9 @@ import { useState } from 'preact/hooks';
 import { answerView } from '../../delivery/viewing/answer-view.ts';
 import { VIEW_TOOL, type ViewRequest } from '../../protocol/view-protocol.ts';
 import { OpenResult } from '../../store/open-result.ts';
-import type { Forward, Snapshot } from '../api.ts';
-import { embeddedData } from '../embed.ts';
+import { embeddedData, type Forward, type Snapshot } from '../api.ts';
 import { PROFILES, type Profile } from '../profiles.ts';
-import type { ViewEvent } from './bridge.ts';
-import { Frame } from './frame.tsx';
+import { Frame, type ViewEvent } from './frame.tsx';
 import { Sides, withEvent } from './sides.tsx';
 import './styles.css';
 

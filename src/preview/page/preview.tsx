@@ -2,20 +2,21 @@ import '../../ui/no-eval.ts';
 import '../../ui/tokens.css';
 import '../../viewer/page.css';
 import { render, type VNode } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
-import { Problem } from '../../ui/components.tsx';
-import type { PreviewSettings } from '../api.ts';
-import { embeddedData } from '../embed.ts';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { Empty, Loading, Problem } from '../../ui/components.tsx';
+import { embeddedData, type PreviewSettings, type ServerStatus } from '../api.ts';
 import { PROFILES, type Profile } from '../profiles.ts';
 import { type Choice, type Look, readAddress, writeAddress } from './address.ts';
 import { useStatus } from './connection.ts';
-import { Listings } from './listing.tsx';
-import { Panel } from './panel.tsx';
-import { Select } from './select.tsx';
+import { Select } from './controls.tsx';
+import { Listings, type Lists, useLists } from './lists.tsx';
 import { ServerNews, ServerState } from './server-state.tsx';
-import { useLists } from './use-lists.ts';
 import './styles.css';
 import './preview.css';
+import { ResourcePanel } from './resource-panel.tsx';
+import type { Stage } from './shown-call.tsx';
+import { TemplatePanel } from './template-panel.tsx';
+import { ToolPanel } from './tool-panel.tsx';
 
 const WIDTHS = ['360', '494', '720', '1000'];
 const settings = embeddedData<PreviewSettings>();
@@ -98,6 +99,42 @@ function Preview(): VNode {
       </main>
     </>
   );
+}
+
+interface PanelProps {
+  choice: Choice | undefined;
+  lists: Lists;
+  stage: Stage;
+  status: ServerStatus | undefined;
+  onChange(changes: Partial<Choice>): void;
+}
+
+/** The panel for what is chosen, or the reason that there is none. */
+export function Panel({ choice, lists, stage, status, onChange }: PanelProps): VNode | null {
+  const { items, problem } = lists[choice?.kind ?? 'tool'];
+  const tool = lists.tool.items?.find(({ name }) => choice?.kind === 'tool' && name === choice.id);
+  const isUnknownTool = choice?.kind === 'tool' && items !== undefined && !tool;
+  // A tool that turns up later is not run by a link that was opened long before.
+  useLayoutEffect(() => void (isUnknownTool && onChange({ runs: false })), [isUnknownTool]);
+  // A read is made again after a restart, but not after a start that it may itself have needed.
+  const edition = useRef(0);
+  if (status?.state === 'running' && (status.cause !== 'need' || status.isRemote)) edition.current = status.generation;
+
+  if (choice?.kind === 'resource') {
+    const listed = lists.resource.items?.find(({ uri }) => uri === choice.id);
+    return <ResourcePanel {...listed} uri={choice.id} edition={edition.current} />;
+  }
+  if (!items) return problem ? null : <Loading />;
+  if (!choice) return <Empty>Choose a tool or a resource.</Empty>;
+  if (tool)
+    return (
+      <ToolPanel tool={tool} tools={lists.tool} choice={choice} stage={stage} status={status} onChange={onChange} />
+    );
+  const template = lists.template.items?.find(
+    ({ uriTemplate }) => choice.kind === 'template' && uriTemplate === choice.id,
+  );
+  if (template) return <TemplatePanel {...template} choice={choice} edition={edition.current} onChange={onChange} />;
+  return <Problem message={`The server has no ${choice.kind} "${choice.id}". Choose one from the list.`} />;
 }
 
 document.body.className = 'preview';

@@ -2,7 +2,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Problem } from '../../ui/components.tsx';
-import { fileNames, loopNotice, type ServerStatus } from '../status.ts';
+import { fileNames, loopNotice, type ServerStatus } from '../api.ts';
 import { PREVIEW_STOPPED, restart } from './connection.ts';
 
 /** How the server is, in a line, and the button that restarts it. */

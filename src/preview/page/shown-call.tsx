@@ -1,15 +1,16 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
-import { Problem } from '../../ui/components.tsx';
-import { viewUriOf } from '../api.ts';
-import type { ServerStatus } from '../status.ts';
+import { useMemo, useState } from 'preact/hooks';
+import { Empty, Problem } from '../../ui/components.tsx';
+import { useAsync } from '../../ui/use-async.ts';
+import { readPage, type ServerStatus, viewUriOf } from '../api.ts';
+import type { Profile } from '../profiles.ts';
 import { Ask, type Draft } from './ask.tsx';
-import type { ViewEvent } from './bridge.ts';
-import { reveal } from './reveal.ts';
-import { Sides, withEvent } from './sides.tsx';
-import { Running, type Stage, ToolView } from './tool-view.tsx';
-import { CANCELLED, type Call, outcomeOf, useCall } from './use-call.ts';
+import { CANCELLED, type Call, outcomeOf, useCall } from './calls.ts';
+import { forward } from './connection.ts';
+import { reveal } from './controls.tsx';
+import { Frame, type Theme, type ViewEvent } from './frame.tsx';
+import { Running, Sides, withEvent } from './sides.tsx';
 
 interface ShownCallProps {
   call: Call;
@@ -70,4 +71,36 @@ function NoResult({ reason, status }: { reason: string; status: ServerStatus | u
   // The server's failure is on show above, with its stderr.
   if (reason === status?.failure) return <p class="hint">The call gave no result.</p>;
   return <Problem message={reason} />;
+}
+
+export interface Stage {
+  sandboxUrl: string;
+  profile: Profile;
+  theme: Theme;
+  width: number;
+}
+
+interface ToolViewProps {
+  call: Call;
+  stage: Stage;
+  onEvent(event: ViewEvent): void;
+}
+
+/** What the person sees of one call. */
+export function ToolView({ call: { tool, args, ending }, stage, onEvent }: ToolViewProps): VNode | null {
+  const { profile } = stage;
+  const uri = viewUriOf(tool);
+  const fetchPage = useMemo(
+    () =>
+      uri
+        ? () => readPage(forward, profile.asksForOldPage ? uri.replace(/[0-9a-f]{12}/, '0'.repeat(12)) : uri)
+        : undefined,
+    [uri, profile],
+  );
+  const { value: page, error, retry } = useAsync(fetchPage);
+  if (!uri) return <Empty>This tool has no view.</Empty>;
+  if (page) return <Frame {...stage} page={page} args={args} ending={ending} forward={forward} onEvent={onEvent} />;
+  // What ended the call has been said already.
+  if (error === undefined || (ending && 'cancelled' in ending && ending.cancelled === error)) return null;
+  return <Problem message={`The view at ${uri} could not be read: ${error}`} retry={retry} />;
 }

@@ -1,9 +1,11 @@
 // biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
+
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { ComponentChildren, VNode } from 'preact';
 import { count } from '../../base/text.ts';
+import { Loading } from '../../ui/components.tsx';
 import { modelText } from '../api.ts';
-import type { ViewEvent } from './bridge.ts';
+import type { ViewEvent } from './frame.tsx';
 
 interface SidesProps {
   /** The view. */
@@ -65,4 +67,15 @@ export function Sides({ children, width, result, events, asking }: SidesProps): 
 /** A model context replaces the one before it, as in a host. */
 export function withEvent(events: ViewEvent[], event: ViewEvent): ViewEvent[] {
   return [...events.filter(({ type }) => type !== 'Model context' || type !== event.type), event].slice(-20);
+}
+
+export function Running({ onCancel }: { onCancel(): void }): VNode {
+  return (
+    <div class="row">
+      <Loading>Running…</Loading>
+      <button type="button" class="button" onClick={onCancel}>
+        Cancel
+      </button>
+    </div>
+  );
 }

@@ -7,8 +7,8 @@ import type { TableViewData } from '../../kinds/table/types.ts';
 import type { Part } from '../../protocol/part.ts';
 import { READ_TOOL, SCENE_META_KEY, type Scene } from '../../protocol/view-protocol.ts';
 import { modelText } from '../api.ts';
-import type { ViewEvent } from './bridge.ts';
-import { readTyped } from './json-box.tsx';
+import { readTyped } from './controls.tsx';
+import type { ViewEvent } from './frame.tsx';
 
 export interface Starter {
   label: string;

@@ -5,11 +5,10 @@ import { CompiledTemplate } from '../../template/uri-template.ts';
 import { Problem } from '../../ui/components.tsx';
 import type { Choice } from './address.ts';
 import { forward } from './connection.ts';
-import { readTyped } from './json-box.tsx';
+import { readTyped } from './controls.tsx';
 import { Contents, type Described, Heading } from './resource-panel.tsx';
 import type { Suggest } from './suggesting-input.tsx';
-import { VariableField } from './variable-field.tsx';
-import { asContext, type Entered, enteredFrom, givenValue, type Value } from './variable-value.ts';
+import { asContext, type Entered, enteredFrom, givenValue, type Value, VariableField } from './variable-field.tsx';
 
 interface TemplatePanelProps extends Described {
   choice: Choice;

@@ -4,15 +4,13 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { type Json, listOf, objectOf } from '../../base/json.ts';
 import { Problem } from '../../ui/components.tsx';
-import type { ServerStatus } from '../status.ts';
+import type { ServerStatus } from '../api.ts';
 import type { Choice } from './address.ts';
 import type { Draft } from './ask.tsx';
-import { JsonBox, readTyped } from './json-box.tsx';
-import { keptCallOf, useKeeping } from './kept-call.ts';
-import { ShownCall } from './shown-call.tsx';
-import type { Stage } from './tool-view.tsx';
-import { CANCELLED, type Call, outcomeOf, useCall } from './use-call.ts';
-import type { List } from './use-lists.ts';
+import { CANCELLED, type Call, keptCallOf, outcomeOf, useCall, useKeeping } from './calls.ts';
+import { JsonBox, readTyped } from './controls.tsx';
+import type { List } from './lists.tsx';
+import { ShownCall, type Stage } from './shown-call.tsx';
 
 interface ToolPanelProps {
   tool: Tool;

@@ -1,6 +1,6 @@
 // A query is matched by name, as clients write it: in any order, with variables left out and unknown ones added.
 import { type Capture, type Matcher, splitPair } from './capture.ts';
-import { sequenceMatcher } from './sequence.ts';
+import { sequenceMatcher } from './quick-match.ts';
 import type { Piece, Variable } from './syntax.ts';
 
 /** A parameter that the template spells out, as `view=full` or `q={text}`. It must be there. */

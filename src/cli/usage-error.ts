@@ -1,2 +1,0 @@
-/** The command line asked for something that cannot be done. */
-export class UsageError extends Error {}
