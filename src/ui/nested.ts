@@ -7,6 +7,8 @@ import type { Scene } from '../protocol/view-protocol.ts';
 
 export interface PartProps {
   part: Part;
+  /** Tells the part from the others in the same view, also after a reload. The root of a result has none. */
+  name?: string | undefined;
   /** Drawn under the reason, if the part cannot be fetched. */
   fallback?: VNode;
   /** Gets the scene that takes the part's place, or nothing for a result that is only text. */

@@ -1,3 +1,4 @@
+import type { Signal } from '@preact/signals';
 import type { Json, JsonObject } from '../base/json.ts';
 import type { Part } from '../protocol/part.ts';
 
@@ -29,6 +30,13 @@ export interface PartLink {
   page<Answer>(query: JsonObject, signal?: AbortSignal): Promise<Answer>;
   /** The view of the part at this index inside this one, or with a `query` its page. Rejects as `page` does. */
   child<View>(index: number, query?: JsonObject): Promise<View>;
+  /**
+   * One piece of the part's state, such as its search. Each call with one key gives the same signal, which outlives a
+   * refresh, and a reload where the host keeps view state. So its value must name things in ways that hold for other
+   * data, may name what is no longer there, and must hold no secret. Replace the value to change it. Where the host has
+   * too little room, the largest values are not kept.
+   */
+  state<Value extends Json>(key: string, initial: Value): Signal<Value>;
   select(selection: Selection | undefined): void;
   /** Tells the model how the person has narrowed or ordered the part. */
   tell(description: Description | undefined): void;

@@ -6,28 +6,26 @@ import { keysOf } from '../ui/counterparts.ts';
 import { useHost } from '../ui/host.ts';
 import { useNested } from '../ui/nested.ts';
 import { Confirmation } from './actions/confirmation.tsx';
-import type { ActionRunner, Progress } from './actions/runner.ts';
+import { type Progress, runnerOf } from './actions/runner.ts';
 import { RefreshBar, RefreshProblem } from './live/refresh-bar.tsx';
-import type { Refreshing } from './live/use-refresh.ts';
-import type { Selections } from './selections.ts';
-import { useWatched } from './watched.ts';
+import type { Refreshing } from './live/refresher.ts';
+import type { PartNode } from './part-tree.ts';
 import './controls.css';
 
 interface ControlsProps {
   actions: Action[];
-  runner: ActionRunner;
-  selections: Selections;
+  node: PartNode;
   refreshing: Refreshing;
   madeAt: number | undefined;
 }
 
 /** The author's buttons under a part, and the result of the last action. */
-export function Controls({ actions, runner, selections, refreshing, madeAt }: ControlsProps): VNode {
+export function Controls({ actions, node, refreshing, madeAt }: ControlsProps): VNode {
   const { offers } = useHost();
-  useWatched(runner);
-  useWatched(selections);
-  useLayoutEffect(() => runner.review(actions));
-  const { question, running } = runner.progress;
+  const runner = runnerOf(node);
+  const { question, running } = runner.progress.value;
+  const version = question && node.wholeSelection().version;
+  useLayoutEffect(() => runner.review(actions), [question, version, actions]);
   const keys = keysOf(actions.map(({ label }) => label));
   return (
     <>
@@ -52,8 +50,8 @@ export function Controls({ actions, runner, selections, refreshing, madeAt }: Co
         </div>
       )}
       {question && <Confirmation question={question} onAnswer={(agrees) => runner.answer(agrees)} />}
-      <Report progress={runner.progress} />
-      <Report progress={runner.inherited} />
+      <Report progress={runner.progress.value} />
+      <Report progress={runner.inherited.value} />
       <RefreshProblem refreshing={refreshing} />
     </>
   );

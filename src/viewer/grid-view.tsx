@@ -6,8 +6,7 @@ import { Loading, Problem } from '../ui/components.tsx';
 import { loadEngine } from '../ui/engines.ts';
 import { useAsync } from '../ui/use-async.ts';
 import { PartView } from './part.tsx';
-import { OuterSelection } from './selections.ts';
-import { NO_ORIGIN, OriginContext } from './shown.ts';
+import { NO_ORIGIN, OriginContext } from './part-tree.ts';
 
 /** The table is no part of the result, so it has no handle, and no action hears of what is selected in it. */
 export function GridView({ grid }: { grid: Grid }): VNode {
@@ -18,10 +17,8 @@ export function GridView({ grid }: { grid: Grid }): VNode {
   const { previous, value: part = previous, error } = useAsync(makePart);
   if (!part) return error ? <Problem message={error} /> : <Loading />;
   return (
-    <OuterSelection.Provider value={undefined}>
-      <OriginContext.Provider value={NO_ORIGIN}>
-        <PartView part={part} />
-      </OriginContext.Provider>
-    </OuterSelection.Provider>
+    <OriginContext.Provider value={NO_ORIGIN}>
+      <PartView part={part} />
+    </OriginContext.Provider>
   );
 }

@@ -14,12 +14,12 @@ import { watchPointer } from '../ui/pointer.ts';
 import { ask } from './ask.ts';
 import { GridView } from './grid-view.tsx';
 import { reportHeight } from './height.ts';
+import { keepStateOf, savedResult } from './kept-state.ts';
 import { presence } from './live/presence.ts';
 import { Outcome } from './outcome.tsx';
 import { type Call, Page } from './page.tsx';
 import { PartView } from './part.tsx';
 import { worthDrawing } from './quiet.ts';
-import { savedResult, saveResult } from './saved-result.ts';
 import { applyHostLook } from './theme.ts';
 
 const main = document.querySelector('main') as HTMLElement;
@@ -54,6 +54,7 @@ async function show(given: CallToolResult): Promise<void> {
   const turn = ++results;
   const result = isQuiet ? await worthDrawing(given, main.dataset.locale) : given;
   if (turn < results) return;
+  keepStateOf(given);
   draw(result ? { state: 'done', result, turn } : { state: 'waiting' });
   if (isQuiet) reportHeight(document.body, host.fullscreen);
 }
@@ -62,7 +63,6 @@ app.addEventListener('toolresult', async (result) => {
   // Until it shows a result, the view has made no call.
   if (call.state === 'done' && (await isEcho(result))) return;
   void show(result);
-  saveResult(result);
 });
 app.addEventListener('toolcancelled', ({ reason }) => {
   if (call.state !== 'done') draw({ state: 'cancelled', reason });

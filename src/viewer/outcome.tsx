@@ -6,9 +6,8 @@ import type { OutcomeProps } from '../ui/nested.ts';
 import { useAsync } from '../ui/use-async.ts';
 import { sceneIn } from './ask.ts';
 import { PartView } from './part.tsx';
+import { OriginContext } from './part-tree.ts';
 import { PlainResult } from './plain-result.tsx';
-import { OuterSelection } from './selections.ts';
-import { OriginContext } from './shown.ts';
 
 /** Draws any tool result: from `_meta` if the host passed it on, else by the handle in its text, else as text. */
 export function Outcome({ result, isAnswer = false }: OutcomeProps): VNode {
@@ -35,24 +34,21 @@ export function Outcome({ result, isAnswer = false }: OutcomeProps): VNode {
   );
 }
 
-/** A result is no part of any content around it, so no outer action gets what is selected in it. */
 function SceneView({ scene, hasFailed, fallback }: { scene: Scene; hasFailed: boolean; fallback: VNode }): VNode {
   const [refreshed, setRefreshed] = useState<Partial<Scene>>();
   const { message, error, notice } = refreshed ?? scene;
   return (
-    <OuterSelection.Provider value={undefined}>
-      <OriginContext.Provider value={scene}>
-        <div class="stack">
-          {message && (
-            <p class="message" dir="auto">
-              {message}
-            </p>
-          )}
-          {(error || (hasFailed && !refreshed)) && <Problem message={error ?? 'The tool reported a failure.'} />}
-          {notice && <Notice>{notice}</Notice>}
-          <PartView part={scene.root} fallback={fallback} onRefreshed={(next) => setRefreshed(next ?? {})} />
-        </div>
-      </OriginContext.Provider>
-    </OuterSelection.Provider>
+    <OriginContext.Provider value={scene}>
+      <div class="stack">
+        {message && (
+          <p class="message" dir="auto">
+            {message}
+          </p>
+        )}
+        {(error || (hasFailed && !refreshed)) && <Problem message={error ?? 'The tool reported a failure.'} />}
+        {notice && <Notice>{notice}</Notice>}
+        <PartView part={scene.root} fallback={fallback} onRefreshed={(next) => setRefreshed(next ?? {})} />
+      </div>
+    </OriginContext.Provider>
   );
 }

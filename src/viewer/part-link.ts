@@ -3,16 +3,11 @@ import type { Part } from '../protocol/part.ts';
 import { tellModel } from '../ui/model-context.ts';
 import type { DrawnPart, PartLink } from '../ui/view-props.ts';
 import { ask } from './ask.ts';
-import type { Refresher } from './live/refresher.ts';
-import type { Selections } from './selections.ts';
-import type { Origin } from './shown.ts';
+import { refresherOf } from './live/refresher.ts';
+import type { Origin, PartNode } from './part-tree.ts';
 
-export function linkTo(
-  { path }: Part,
-  { handle, askedAt }: Origin,
-  selections: Selections,
-  refresher: Refresher,
-): PartLink {
+export function linkTo({ kind, path }: Part, { handle, askedAt }: Origin, node: PartNode): PartLink {
+  const refresher = refresherOf(node);
   let held: { asked: string; handle: Promise<string> } | undefined;
   const link: PartLink = {
     page: (query, signal) => ask(handle, { ask: 'page', part: path, query }, signal),
@@ -21,11 +16,13 @@ export function linkTo(
       if (query) return ask(handle, { ask: 'page', part, query });
       return (await ask<DrawnPart<View>>(handle, { ask: 'part', part })).view;
     },
+    // A refresh may give the part another kind, whose state has another shape.
+    state: (key, initial) => node.state(`${kind} ${key}`, initial),
     select(selection) {
-      selections.set(selection);
-      tellModel('choices', selections, selection?.describe);
+      node.selection.value = selection;
+      tellModel('choices', node.selection, selection?.describe);
     },
-    tell: (description) => tellModel('choices', selections.narrowing, description),
+    tell: (description) => tellModel('choices', node, description),
     address: handle ? { handle, ...(path && { part: path }) } : undefined,
     holdRows(query) {
       const asked = JSON.stringify(query);
@@ -35,8 +32,8 @@ export function linkTo(
     refresh: () => refresher.askNearest(),
     mayRefresh: () => refresher.mayRefresh,
     askedAt,
-    markOutdated: () => refresher.markOutdated(),
-    hasActions: selections.hasActions,
+    markOutdated: () => node.markOutdated(),
+    hasActions: node.hasActions,
   };
   return link;
 }

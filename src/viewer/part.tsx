@@ -9,14 +9,14 @@ import { useOutdated } from '../ui/use-handover.ts';
 import type { DrawnPart } from '../ui/view-props.ts';
 import { ask } from './ask.ts';
 import { Drawn } from './drawn.tsx';
-import { OuterRefresher } from './live/refresher.ts';
-import { OriginContext, type Shown } from './shown.ts';
+import { keptState } from './kept-state.ts';
+import { OriginContext, OuterPart, type Shown } from './part-tree.ts';
 
 /**
  * Draws a part, fetching it first if need be. A part that fails shows why, and leaves the others alone. When a refresh
  * gives it a new part, the last stays until that has arrived.
  */
-export function PartView({ part, fallback, onRefreshed }: PartProps): VNode {
+export function PartView({ part, name, fallback, onRefreshed }: PartProps): VNode {
   const origin = useContext(OriginContext);
   const fetchPart = useMemo(
     () =>
@@ -30,7 +30,14 @@ export function PartView({ part, fallback, onRefreshed }: PartProps): VNode {
   last.current = useMemo(() => (value ? { part: value, origin } : last.current), [value, origin]);
   const [crash, recover] = useErrorBoundary();
   useLayoutEffect(() => void (crash && recover()), [value]);
-  useOutdated(useContext(OuterRefresher), last.current !== undefined && !value && error === undefined);
+  // State from before a reload is handed out once, so a part that it broke is drawn again without it.
+  const mayStartAfresh = useRef(keptState()?.wasRestored);
+  useLayoutEffect(() => {
+    if (!crash || !mayStartAfresh.current) return;
+    mayStartAfresh.current = false;
+    recover();
+  }, [crash]);
+  useOutdated(useContext(OuterPart), last.current !== undefined && !value && error === undefined);
 
   if (crash) return <Problem message={`This ${part.kind} could not be drawn: ${messageOf(crash)}`} />;
   const problem = (lead: string): VNode => (
@@ -38,7 +45,7 @@ export function PartView({ part, fallback, onRefreshed }: PartProps): VNode {
   );
   if (last.current) {
     return (
-      <Drawn given={last.current} onRefreshed={onRefreshed}>
+      <Drawn given={last.current} name={name} onRefreshed={onRefreshed}>
         {error !== undefined && problem('is out of date')}
       </Drawn>
     );

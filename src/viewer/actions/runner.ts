@@ -1,12 +1,13 @@
+// Runs a part's actions, one at a time, and only on the selection that the person saw and agreed to.
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { type Context, createContext } from 'preact';
+import { type Signal, signal } from '@preact/signals';
+import { memo } from '../../base/kept.ts';
 import { count, messageOf, oneLine } from '../../base/text.ts';
 import type { Action } from '../../protocol/part.ts';
 import { runForPerson } from '../../ui/run-for-person.ts';
 import type { Selected } from '../../ui/view-props.ts';
-import type { Refresher } from '../live/refresher.ts';
-import type { Selections } from '../selections.ts';
-import { Watched } from '../watched.ts';
+import { refresherOf } from '../live/refresher.ts';
+import type { PartNode } from '../part-tree.ts';
 
 /** An action that waits for the person's word. */
 export interface Question {
@@ -25,101 +26,100 @@ export interface Progress {
   result?: CallToolResult;
 }
 
-/** Runs a part's actions, one at a time, and only on the selection that the person saw and agreed to. */
-export class ActionRunner extends Watched {
-  progress: Progress = {};
-  /** The progress of an action of an inner part that a refresh has taken away. */
-  inherited: Progress = {};
-  readonly #selections: Selections;
-  readonly #refresher: Refresher;
-  readonly #outer: ActionRunner | undefined;
-  #hasLeft = false;
+export const runnerOf: (node: PartNode) => ActionRunner = memo((node: PartNode) => new ActionRunner(node));
 
-  constructor(selections: Selections, refresher: Refresher, outer: ActionRunner | undefined) {
-    super();
-    this.#selections = selections;
-    this.#refresher = refresher;
-    this.#outer = outer;
+export class ActionRunner {
+  readonly progress: Signal<Progress> = signal({});
+  /** The progress of an action of an inner part that a refresh has taken away. */
+  readonly inherited: Signal<Progress> = signal({});
+  readonly #node: PartNode;
+  /** The label of an action that may be changing the selected items, until its refresh is drawn. */
+  #changingBy: string | undefined;
+
+  constructor(node: PartNode) {
+    this.#node = node;
   }
 
   /** Why an action cannot run as things stand. */
   obstacleTo(action: Action): string | undefined {
-    return unmetNeed(action, this.#selections.size);
+    return action.needs && unmetNeed(action, this.#node.wholeSelection().size);
   }
 
   async press(action: Action, agreed?: Question): Promise<void> {
-    if (this.progress.running) return;
+    if (this.progress.value.running) return;
     if (this.#stillRuns(action)) return this.#show(stillRunning(action.label));
-    if (!this.inherited.running) this.inherited = {};
+    if (!this.inherited.value.running) this.inherited.value = {};
     this.#show({ running: action });
     this.#show(await this.#proceed(action, agreed).catch((error: unknown) => ({ error: messageOf(error) })));
   }
 
   answer(agrees: boolean): void {
-    const { question } = this.progress;
+    const { question } = this.progress.value;
     if (agrees && question) void this.press(question.action, question);
     else this.#show({});
   }
 
   /** Withdraws a question that is no longer about what would run. */
   review(offered: Action[]): void {
-    const { question } = this.progress;
+    const { question } = this.progress.value;
     if (!question) return;
-    const isOffered = offered.some((each) => callOf(each) === callOf(question.action));
-    const what = this.#selections.version !== question.version ? 'selection' : !isOffered && 'action';
-    if (what) this.#show(withdrawn(what, question.action));
+    const { action, version } = question;
+    if (this.#node.wholeSelection().version !== version) this.#show(withdrawn('selection', action));
+    else if (!offered.some((each) => callOf(each) === callOf(action))) this.#show(withdrawn('action', action));
   }
 
-  /** The part is gone, so the one around it shows what comes of its action. */
+  /** The part has left the tree, so the one around it shows what comes of its action. */
   leave(): void {
-    const { question, running, result, error } = this.progress;
-    this.#hasLeft = true;
+    const { question, running, result, error } = this.progress.value;
     if (question) this.#show(withdrawn('view', question.action));
-    else if (running || result || error) this.#show(this.progress);
+    else if (running || result || error) this.#show(this.progress.value);
   }
 
   async #proceed(action: Action, agreed: Question | undefined): Promise<Progress> {
-    const { version } = this.#selections;
+    const { version } = this.#node.wholeSelection();
     // Indexes and paths that the page knows to be old must not reach the tool.
-    await this.#refresher.untilDrawn();
-    if (this.#selections.version !== version) return withdrawn('selection', action);
-    const selected = await this.#selections.take().catch((error: unknown) => {
+    await this.#node.untilDrawn();
+    const selection = this.#node.wholeSelection();
+    if (selection.version !== version) return withdrawn('selection', action);
+    const selected = await selection.take().catch((error: unknown) => {
       throw new Error(`"${action.label}" was not run, because the selection is not all here. ${messageOf(error)}`);
     });
     const notice = unmetNeed(action, selected.size);
     if (notice) return { notice };
-    const { rival } = this.#selections;
+    const rival = this.#rival();
     if (rival && selected.size > 0) return stillRunning(rival);
     if (action.confirm && agreed?.version !== version) return { question: { action, selected, version } };
     if (!action.refresh) return call(action, selected);
-    if (selected.size > 0) this.#selections.changingBy = action.label;
+    if (selected.size > 0) this.#changingBy = action.label;
     const outcome = await call(action, selected);
     // Even a failure may have done part of the work. Until the refresh, the old rows must not be acted on again.
     this.#show({ ...outcome, running: action });
-    const hasRefreshed = await this.#refresher.askNearest();
-    this.#selections.changingBy = undefined;
+    const hasRefreshed = await refresherOf(this.#node).askNearest();
+    this.#changingBy = undefined;
     return hasRefreshed ? outcome : { ...outcome, notice: 'This view has no refresh, so it may now be out of date.' };
   }
 
+  /** The label of an action, of a part around this one or inside it, that may be changing some of the same items. */
+  #rival(): string | undefined {
+    const others = [...this.#node.ancestors(), ...this.#node.descendants()].map(runnerOf);
+    return others.map((each) => each.#changingBy).find(Boolean);
+  }
+
+  /** Whether the same action was started in a part that a refresh has since taken away. */
   #stillRuns(action: Action): boolean {
-    const { running } = this.inherited;
-    return (running && callOf(running) === callOf(action)) || (this.#outer ? this.#outer.#stillRuns(action) : false);
+    return [this.#node, ...this.#node.ancestors()].some((node) => {
+      const { running } = runnerOf(node).inherited.value;
+      return running !== undefined && callOf(running) === callOf(action);
+    });
   }
 
   #show(progress: Progress): void {
-    this.progress = progress;
-    const heir = this.#nearestShown();
-    if (heir && heir !== this) heir.inherited = progress;
-    heir?.changed();
-  }
-
-  #nearestShown(): ActionRunner | undefined {
-    if (!this.#hasLeft) return this;
-    return this.#outer ? this.#outer.#nearestShown() : undefined;
+    this.progress.value = progress;
+    if (!this.#node.hasLeft) return;
+    const heir = this.#node.ancestors().find(({ hasLeft }) => !hasLeft);
+    if (heir) runnerOf(heir).inherited.value = progress;
   }
 }
-
-export const OuterRunner: Context<ActionRunner | undefined> = createContext<ActionRunner | undefined>(undefined);
 
 /** Identifies an action across refreshes, which may reword its confirmation. */
 function callOf({ label, tool, arguments: given }: Action): string {

@@ -2,7 +2,7 @@ import { clip } from '../../base/text.ts';
 import { briefOf, textOf } from '../../protocol/result-text.ts';
 import { resultUri } from '../../protocol/view-protocol.ts';
 import type { Description } from '../../ui/view-props.ts';
-import type { Shown } from '../shown.ts';
+import type { Shown } from '../part-tree.ts';
 import type { Fresh } from './fetch-fresh.ts';
 
 /** Tells the model that a part is no longer as it was `given`, and what the person sees in its place. */

@@ -6,7 +6,7 @@ import type { Scene } from '../../protocol/view-protocol.ts';
 import { callTool } from '../../ui/requests.ts';
 import type { DrawnPart } from '../../ui/view-props.ts';
 import { ask, hasFailed, sceneIn } from '../ask.ts';
-import type { Origin } from '../shown.ts';
+import type { Origin } from '../part-tree.ts';
 
 /** What a refresh gave, ready to draw. Without rich content it has no `scene` and no `part`. */
 export interface Fresh {

@@ -1,9 +1,7 @@
 import type { VNode } from 'preact';
 import { Icon, Problem } from '../../ui/components.tsx';
 import { useHost } from '../../ui/host.ts';
-import { useWatched } from '../watched.ts';
-import { isLive } from './refresher.ts';
-import type { Refreshing } from './use-refresh.ts';
+import { isLive, type Refreshing } from './refresher.ts';
 
 const REFRESH_ICON = 'M13.5 8a5.5 5.5 0 1 1-1.7-4M13.5 2v3h-3';
 const PAUSE_ICON = 'M5.5 3.5v9M10.5 3.5v9';
@@ -15,8 +13,9 @@ const DATED_FROM_MS = 6 * 60 * 60 * 1000;
 export function RefreshBar({ refreshing, madeAt }: { refreshing: Refreshing; madeAt: number | undefined }): VNode {
   const { refresher, refresh, failure } = refreshing;
   const { locale } = useHost();
-  useWatched(refresher);
-  const { isPaused, isAwaited, followingError } = refresher;
+  const { isPaused } = refresher;
+  const isAwaited = refresher.isAwaited.value;
+  const followingError = refresher.followingError.value;
   const live = refresh !== undefined && isLive(refresh);
   const state = isPaused ? 'Paused' : (failure ?? followingError) === undefined ? 'Live' : 'Retrying';
   return (
@@ -33,7 +32,7 @@ export function RefreshBar({ refreshing, madeAt }: { refreshing: Refreshing; mad
         Refresh
       </button>
       {live && (
-        <button type="button" class="button" data-once onClick={() => refresher.pause(!isPaused)}>
+        <button type="button" class="button" data-once onClick={() => (refresher.isPaused = !isPaused)}>
           <Icon path={isPaused ? RESUME_ICON : PAUSE_ICON} />
           {isPaused ? 'Resume' : 'Pause'}
         </button>
@@ -53,9 +52,8 @@ export function RefreshBar({ refreshing, madeAt }: { refreshing: Refreshing; mad
 }
 
 export function RefreshProblem({ refreshing: { refresher, failure } }: { refreshing: Refreshing }): VNode | null {
-  useWatched(refresher);
   if (failure !== undefined) return <Problem message={`The refresh failed, so this may be out of date. ${failure}`} />;
-  const { followingError } = refresher;
+  const followingError = refresher.followingError.value;
   return followingError === undefined ? null : (
     <Problem message={`Changes cannot be followed, so this may be out of date. ${followingError}`} />
   );

@@ -1,119 +1,152 @@
-import { type Context, createContext } from 'preact';
+// Decides when a part calls its refresh tool, and holds what that gave. One refresh runs at a time, and another after
+// it if anything changed meanwhile.
+import { batch, effect, type Signal, signal, untracked } from '@preact/signals';
+import { useLayoutEffect } from 'preact/hooks';
+import { memo } from '../../base/kept.ts';
+import { messageOf } from '../../base/text.ts';
 import { LEAST_REST_MS, type Refresh } from '../../protocol/part.ts';
-import { untilIdle } from '../ask.ts';
-import type { Origin } from '../shown.ts';
-import { Watched } from '../watched.ts';
+import { tellModel } from '../../ui/model-context.ts';
+import { untilReleased } from '../../ui/pointer.ts';
+import { until } from '../../ui/until.ts';
+import { hasLostResult, untilIdle } from '../ask.ts';
+import type { Origin, PartNode, Shown } from '../part-tree.ts';
 import { backoff } from './backoff.ts';
+import { describeRefresh } from './describe-refresh.ts';
+import { type Fresh, fetchFresh } from './fetch-fresh.ts';
 import { Following } from './following.ts';
 import { presence } from './presence.ts';
 
 /** A part's refresh, and the place in a result where the author gave it. */
-export interface Source {
+interface DeclaredRefresh {
   refresh: Refresh;
   handle: string | undefined;
   path: string;
 }
 
-export interface Job {
-  source: Source;
-  /** The result that is shown now. */
-  origin: Origin;
-  /** Refreshes once, and says whether that worked. By then the part's view has been given the new data. */
-  run(): Promise<boolean>;
+/** What a refresh gave in place of the part as it was `given`. */
+type Replacement = Fresh & { given: Shown; declared: DeclaredRefresh };
+
+/** A part that has a refresh, as it is drawn now. */
+type Job = DeclaredRefresh & { given: Shown; origin: Origin };
+
+export interface Refreshing {
+  refresher: Refresher;
+  /** The part's own, or the last that it had. */
+  refresh: Refresh | undefined;
+  /** What stands in place of the part as it was given. */
+  fresh: Fresh | undefined;
+  failure: string | undefined;
 }
 
 export function isLive({ everyMs, on }: Refresh): boolean {
   return everyMs !== undefined || on !== undefined;
 }
 
-/** Decides when one part refreshes. It runs one refresh at a time, and another after it if anything changed meanwhile. */
-export class Refresher extends Watched {
+export const refresherOf: (node: PartNode) => Refresher = memo((node: PartNode) => new Refresher(node));
+
+/** Keeps a part refreshed for as long as it is drawn. `given` is its data from the result or the part around it. */
+export function useRefresh(node: PartNode, given: Shown): Refreshing {
+  const refresher = refresherOf(node);
+  const latest = refresher.latest.value;
+  const failed = refresher.failed.value;
+  const fresh = latest && outlasts(latest, given) ? latest : undefined;
+  const failure = failed?.given === given ? failed.message : undefined;
+  const declared = fresh?.declared ?? refreshIn(given);
+  const { origin } = fresh ?? given;
+
+  useLayoutEffect(() => refresher.start(), [refresher]);
+  useLayoutEffect(() => refresher.take(declared && { ...declared, given, origin }), [fresh, given]);
+  useLayoutEffect(() => {
+    refresher.rendered.value = latest;
+  }, [latest]);
+  useLayoutEffect(() => {
+    if (fresh || failure !== undefined)
+      tellModel('refreshes', node, describeRefresh(given, fresh, failure), origin.madeAt);
+    return () => tellModel('refreshes', node, undefined);
+  }, [given, fresh, failure]);
+  return { refresher, refresh: declared?.refresh, fresh, failure };
+}
+
+function refreshIn({ part, origin }: Pick<Fresh, 'part' | 'origin'>): DeclaredRefresh | undefined {
+  return part?.refresh && { refresh: part.refresh, handle: origin.handle, path: part.path };
+}
+
+/** When the part around this one refreshes too, the later data is shown. */
+function outlasts(replacement: Replacement, given: Shown): boolean {
+  if (replacement.given === given) return true;
+  const isSameTool = replacement.given.part.refresh?.tool === given.part.refresh?.tool;
+  return isSameTool && (replacement.origin.madeAt ?? 0) > (given.origin.madeAt ?? 0);
+}
+
+export class Refresher {
   /** A refresh that the person asked for has not ended yet. */
-  isAwaited = false;
-  readonly #outer: Refresher | undefined;
-  readonly #inner = new Set<Refresher>();
-  #job: Job | undefined;
+  readonly isAwaited: Signal<boolean> = signal(false);
+  /** Why updates are not heard. */
+  readonly followingError: Signal<string | undefined> = signal();
+  readonly latest: Signal<Replacement | undefined> = signal();
+  /** The latest, once the part's view has been given it. */
+  readonly rendered: Signal<Replacement | undefined> = signal();
+  readonly failed: Signal<{ given: Shown; message: string } | undefined> = signal();
+  readonly #node: PartNode;
+  /** Tells the server which of the results that it holds a refresh replaces. */
+  readonly #viewId = crypto.getRandomValues(new Uint32Array(4)).join('-');
+  readonly #job = signal<Job>();
+  readonly #isPaused = signal(false);
   #following: Following | undefined;
-  #isPaused = false;
   #isAsked = false;
   #hasChanged = false;
   #isRunning = false;
   #failures = 0;
-  /** How many views, in this part and inside it, still show the data from before a refresh. */
-  #outdated = 0;
   /** By `performance.now()`, which no change of the clock moves. */
   #restingSince = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(outer: Refresher | undefined) {
-    super();
-    this.#outer = outer;
+  constructor(node: PartNode) {
+    this.#node = node;
   }
 
+  /** Live parts inside one another pause together, since either would change what the other shows. */
   get isPaused(): boolean {
-    return this.#outermostLive().#isPaused;
+    return this.#outermostLive().#isPaused.value;
   }
 
-  get followingError(): string | undefined {
-    return this.#following?.error;
+  set isPaused(isPaused: boolean) {
+    this.#outermostLive().#isPaused.value = isPaused;
   }
 
   get mayRefresh(): boolean {
-    return this.#job !== undefined || this.#outer?.mayRefresh === true;
-  }
-
-  /** Counts a view as outdated until the function that it gives is called. */
-  markOutdated(): () => void {
-    const unmarkOuter = this.#outer?.markOutdated();
-    this.#outdated++;
-    return () => {
-      unmarkOuter?.();
-      this.#outdated--;
-      this.changed();
-    };
-  }
-
-  /** Resolves once this part, and all inside it, show the latest data that they were given. */
-  async untilDrawn(): Promise<void> {
-    // A part that has just been fetched passes its mark on to its view, so the count may touch zero in between.
-    while (this.#outdated > 0) await this.until(() => this.#outdated === 0);
+    return this.#nearestWithJob() !== undefined;
   }
 
   /** Works until the function that it gives is called. */
   start(): () => void {
-    const siblings = this.#outer ? this.#outer.#inner : undefined;
-    siblings?.add(this);
-    const unwatch = presence.watch(() => this.#plan());
+    const stop = effect(() => {
+      const isOn = this.#isOn();
+      untracked(() => this.#plan(isOn));
+    });
     return () => {
-      siblings?.delete(this);
-      unwatch();
+      stop();
       this.take(undefined);
     };
   }
 
   /** Called whenever what is shown changes. */
   take(job: Job | undefined): void {
+    const before = this.#job.value;
+    const madeAt = job?.origin.madeAt ?? 0;
     // A chat that is opened again shows an old result, which is due at once.
-    const age = this.#job ? 0 : Math.max(0, Date.now() - (job?.origin.madeAt ?? 0));
+    const age = before ? 0 : Math.max(0, Date.now() - madeAt);
     this.#restingSince = performance.now() - age;
     // Data that is older than what it replaces may lack an update that has been acted on.
-    this.#hasChanged ||=
-      job?.source.refresh.on !== undefined && (job.origin.madeAt ?? 0) < (this.#job?.origin.madeAt ?? 0);
-    this.#job = job;
-    this.#follow(job?.source);
+    if (job?.refresh.on !== undefined && madeAt < (before?.origin.madeAt ?? 0)) this.#hasChanged = true;
+    this.#follow(job);
+    this.#job.value = job;
     this.#plan();
-  }
-
-  /** Live parts inside one another pause together, since either would change what the other shows. */
-  pause(isPaused: boolean): void {
-    const owner = this.#outermostLive();
-    owner.#isPaused = isPaused;
-    owner.#planAll();
   }
 
   ask(): void {
     this.#isAsked = true;
-    this.isAwaited = true;
+    this.isAwaited.value = true;
     this.#plan();
   }
 
@@ -122,31 +155,42 @@ export class Refresher extends Watched {
    * drawn, and with false if none of them has a refresh.
    */
   async askNearest(): Promise<boolean> {
-    let nearest: Refresher | undefined = this;
-    while (nearest && !nearest.#job) nearest = nearest.#outer;
+    const nearest = this.#nearestWithJob();
     const all = nearest ? [nearest] : this.#outermostInside();
     for (const each of all) each.ask();
-    await Promise.all(all.map((each) => each.until(() => !each.isAwaited || !each.#job)));
+    await Promise.all(all.map((each) => until(() => !each.isAwaited.value || !each.#job.value)));
     return all.length > 0;
   }
 
-  #outermostLive(): Refresher {
-    const outer = this.#outer ? this.#outer.#outermostLive() : this;
-    return outer.#job && isLive(outer.#job.source.refresh) ? outer : this;
+  #outer(): Refresher | undefined {
+    return this.#node.outer && refresherOf(this.#node.outer);
   }
 
-  #planAll(): void {
-    this.#plan();
-    for (const each of this.#inner) each.#planAll();
+  #nearestWithJob(): Refresher | undefined {
+    if (this.#job.peek()) return this;
+    const outer = this.#outer();
+    return outer ? outer.#nearestWithJob() : undefined;
+  }
+
+  #outermostLive(): Refresher {
+    const outer = this.#outer();
+    const candidate = outer ? outer.#outermostLive() : this;
+    const job = candidate.#job.value;
+    return job && isLive(job.refresh) ? candidate : this;
   }
 
   #outermostInside(): Refresher[] {
-    return [...this.#inner].flatMap((each) => (each.#job ? each : each.#outermostInside()));
+    return this.#node.inner.map(refresherOf).flatMap((each) => (each.#job.value ? each : each.#outermostInside()));
   }
 
-  #follow(source: Source | undefined): void {
-    const uri = source?.refresh.on;
-    const place = { handle: source?.handle ?? '', part: source?.path ?? '' };
+  /** Whether it may refresh unasked. */
+  #isOn(): boolean {
+    return presence.isSeen && !this.isPaused;
+  }
+
+  #follow(job: Job | undefined): void {
+    const uri = job?.refresh.on;
+    const place = { handle: job?.handle ?? '', part: job?.path ?? '' };
     if (this.#following && this.#following.uri === uri) {
       this.#following.latest = place;
       return;
@@ -159,18 +203,16 @@ export class Refresher extends Watched {
     this.#following = uri === undefined ? undefined : new Following(uri, place, onNews);
   }
 
-  #plan(): void {
+  #plan(isOn = this.#isOn()): void {
     clearTimeout(this.#timer);
-    const isOn = !this.isPaused && presence.isSeen;
     this.#following?.want(isOn);
-    this.changed();
-    const job = this.#job;
-    if (!job || this.#isRunning || presence.hasEnded) return;
-    const { refresh } = job.source;
-    const usual = this.#hasChanged ? LEAST_REST_MS : refresh.everyMs;
+    this.followingError.value = this.#following?.error;
+    const refresh = this.#job.value?.refresh;
+    if (!refresh || this.#isRunning || presence.hasEnded) return;
+    const rest = this.#hasChanged ? LEAST_REST_MS : refresh.everyMs;
     if (this.#isAsked) this.#timer = setTimeout(() => this.#run());
-    else if (isOn && isLive(refresh) && usual !== undefined) {
-      const due = this.#restingSince + Math.max(usual, backoff(this.#failures));
+    else if (isOn && isLive(refresh) && rest !== undefined) {
+      const due = this.#restingSince + Math.max(rest, backoff(this.#failures));
       this.#timer = setTimeout(() => this.#run(), due - performance.now());
     }
   }
@@ -178,19 +220,42 @@ export class Refresher extends Watched {
   async #run(): Promise<void> {
     this.#isRunning = true;
     // The server may drop a result once it is replaced, and an export of it would then fail.
-    await untilIdle(this.#job?.origin.handle);
-    if (this.#job && (this.#isAsked ? !presence.hasEnded : !this.isPaused && presence.isSeen)) {
-      [this.#isAsked, this.#hasChanged] = [false, false];
-      const worked = await this.#job.run();
-      await this.untilDrawn();
-      this.#failures = worked ? 0 : this.#failures + 1;
-      this.#hasChanged ||= !worked && this.#following !== undefined;
+    await untilIdle(this.#job.value?.origin.handle);
+    const job = this.#job.value;
+    if (job && (this.#isAsked ? !presence.hasEnded : this.#isOn())) {
+      this.#isAsked = false;
+      this.#hasChanged = false;
+      const hasWorked = await this.#replace(job);
+      await this.#node.untilDrawn();
+      this.#failures = hasWorked ? 0 : this.#failures + 1;
+      if (!hasWorked && this.#following) this.#hasChanged = true;
       this.#restingSince = performance.now();
     }
     this.#isRunning = false;
-    this.isAwaited = this.#isAsked;
+    this.isAwaited.value = this.#isAsked;
     this.#plan();
   }
-}
 
-export const OuterRefresher: Context<Refresher | undefined> = createContext<Refresher | undefined>(undefined);
+  /** Refreshes once, and says whether that worked. By then the part's view has been given the new data. */
+  async #replace({ given, refresh, handle, path }: Job): Promise<boolean> {
+    let fresh: Fresh;
+    try {
+      // A result that stays in one process is of no use once requests have been seen to reach another.
+      fresh = await fetchFresh(refresh, { view: this.#viewId, mayStayLocal: isLive(refresh) && !hasLostResult() });
+    } catch (error) {
+      this.failed.value = { given, message: messageOf(error) };
+      return false;
+    }
+    // The pointer that holds the new data back may be pressing an action's button.
+    const unmark = this.#node.markOutdated();
+    await untilReleased();
+    const replacement = { ...fresh, given, declared: refreshIn(fresh) ?? { refresh, handle, path } };
+    batch(() => {
+      this.failed.value = undefined;
+      this.latest.value = replacement;
+    });
+    await until(() => this.rendered.value === replacement || !this.#job.value);
+    unmark();
+    return true;
+  }
+}

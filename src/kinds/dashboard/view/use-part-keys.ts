@@ -22,6 +22,6 @@ export function usePartKeys(view: DashboardViewData): number[] {
   }, [view]);
 }
 
-function namesIn({ parts, titles }: DashboardViewData, name: (title: string) => string): string[] {
+export function namesIn({ parts, titles }: DashboardViewData, name: (title: string) => string): string[] {
   return parts.map(({ kind }, index) => `${kind} ${name(titles?.[index] ?? '')}`);
 }

@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
 import type { Part } from '../../../protocol/part.ts';
 import { Empty, Title } from '../../../ui/components.tsx';
+import { keysOf } from '../../../ui/counterparts.ts';
 import { useNested } from '../../../ui/nested.ts';
 import { useBatches } from '../../../ui/show-more.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { DashboardViewData } from '../types.ts';
-import { usePartKeys } from './use-part-keys.ts';
+import { namesIn, usePartKeys } from './use-part-keys.ts';
 import './styles.css';
 
 /** Parts are drawn, and so fetched, this many at a time. */
@@ -16,6 +18,7 @@ export function DashboardView({ view }: ViewProps<DashboardViewData>): VNode {
   const { PartView } = useNested();
   const [shown, more] = useBatches(parts, BATCH);
   const keys = usePartKeys(view);
+  const names = useMemo(() => keysOf(namesIn(view, String)), [view]);
   return (
     <section class="dashboard stack">
       <Title text={title} />
@@ -25,7 +28,7 @@ export function DashboardView({ view }: ViewProps<DashboardViewData>): VNode {
           const span = Math.min(columns, part.span ?? defaultSpan(part, parts.length, columns));
           return (
             <div key={keys[index]} class="dashboard-cell" data-wide={span * 2 > columns} style={{ '--span': span }}>
-              <PartView part={part} />
+              <PartView part={part} name={names[index]} />
             </div>
           );
         })}

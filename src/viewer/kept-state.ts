@@ -1,0 +1,190 @@
+// Keeps the parts' state over a reload, wherever the host has a place for it. Some hosts send no result after a reload,
+// so the result's handle is kept too, which is enough to draw it again.
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { type Signal, signal } from '@preact/signals';
+import { digestOf } from '../base/hashes.ts';
+import { isObject, type Json, type JsonObject } from '../base/json.ts';
+import { heldHandle, textOf } from '../protocol/result-text.ts';
+import { HELD_LEAD, isHandle, resultUri } from '../protocol/view-protocol.ts';
+import { app } from '../ui/app.ts';
+import { PAGE_VERSION } from './ask.ts';
+
+const MAX_BYTES = 8_000;
+const SAVE_REST_MS = 200;
+
+/** A place in which one record outlasts the page. Either function may throw. */
+interface Shelf {
+  maxBytes: number;
+  read(): unknown;
+  write(record: JsonObject): unknown;
+}
+
+/** What ChatGPT puts in the page as `window.openai`. */
+interface OpenAiGlobals {
+  widgetState?: { privateContent?: unknown } | null;
+  setWidgetState?(state: JsonObject): unknown;
+}
+
+/** The protocol's own view state, else ChatGPT's. Either belongs to this one view in the chat. */
+function hostShelf(): Shelf | undefined {
+  const offered = app.getHostCapabilities()?.viewState;
+  if (offered) {
+    return {
+      maxBytes: Math.min(MAX_BYTES, offered.maxBytes),
+      read: () => app.getHostContext()?.viewState,
+      write: (record) => offered.readOnly || app.setViewState(record),
+    };
+  }
+  const { openai } = window as { openai?: OpenAiGlobals };
+  if (!openai?.setWidgetState) return undefined;
+  return {
+    maxBytes: MAX_BYTES,
+    read: () => openai.widgetState?.privateContent,
+    // ChatGPT shows the model all of a widget's state that is not under this key.
+    write: (record) => openai.setWidgetState?.({ privateContent: record }),
+  };
+}
+
+/**
+ * Storage works in a sandbox that has an origin. Other servers' views may share that origin, so the state goes with the
+ * tab and not to the disk for good, and the handle is left out.
+ */
+function browserShelf(handle: string): Shelf {
+  const key = `mcp-vitrine ${digestOf(handle)}`;
+  return {
+    maxBytes: MAX_BYTES,
+    read: () => JSON.parse(sessionStorage.getItem(key) ?? 'null'),
+    write: ({ state, seal }) =>
+      state === undefined
+        ? sessionStorage.removeItem(key)
+        : sessionStorage.setItem(key, JSON.stringify({ state, seal })),
+  };
+}
+
+function recordOn(shelf: Shelf | undefined): JsonObject {
+  try {
+    const record = shelf?.read();
+    return isObject(record) ? record : {};
+  } catch {
+    return {};
+  }
+}
+
+/** The state of one result's parts, by name. */
+export class KeptState {
+  /** Whether any state came back from before a reload. */
+  readonly wasRestored: boolean;
+  readonly #handle: string | undefined;
+  /** What tells this result from any other. */
+  readonly #identity: string;
+  readonly #shelf: Shelf | undefined;
+  /** What came back, for parts that are not drawn yet. */
+  readonly #unclaimed: Map<string, Json>;
+  readonly #signals = new Map<Signal<Json>, { name: string; initial: string }>();
+  #lastSaved: string;
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  /** A host may send a result again, and the page then goes on from the state that it had `before`. */
+  constructor(result: CallToolResult, before: KeptState | undefined) {
+    const text = textOf(result);
+    this.#handle = heldHandle(text);
+    this.#identity = this.#handle ?? text;
+    this.#shelf = hostShelf() ?? (this.#handle ? browserShelf(this.#handle) : undefined);
+    const record = recordOn(this.#shelf);
+    this.#lastSaved = JSON.stringify(record);
+    const isSentAgain = before !== undefined && before.#identity === this.#identity;
+    this.#unclaimed = new Map(isSentAgain ? before.#entries() : this.#entriesIn(record));
+    this.wasRestored = this.#unclaimed.size > 0;
+    if (before) clearTimeout(before.#timer);
+    void this.#save();
+  }
+
+  /** A signal that starts with the value that was kept under this name, if there is one. */
+  keep(name: string, initial: Json): Signal<Json> {
+    const restored = this.#unclaimed.get(name);
+    this.#unclaimed.delete(name);
+    const state = signal(restored === undefined ? initial : restored);
+    this.#signals.set(state, { name, initial: JSON.stringify(initial) });
+    state.subscribe(() => this.#saveSoon());
+    return state;
+  }
+
+  forget(state: Signal<Json>): void {
+    this.#signals.delete(state);
+    this.#saveSoon();
+  }
+
+  #saveSoon(): void {
+    if (this === current && this.#shelf) this.#timer ??= setTimeout(() => this.#save(), SAVE_REST_MS);
+  }
+
+  async #save(): Promise<void> {
+    this.#timer = undefined;
+    if (!this.#shelf) return;
+    const record = this.#recordWithin(this.#shelf.maxBytes);
+    const text = JSON.stringify(record);
+    if (text === this.#lastSaved) return;
+    this.#lastSaved = text;
+    try {
+      await this.#shelf.write(record);
+    } catch {
+      // The person did not ask for this, so a refusal is not theirs to see. The next change tries again.
+      this.#lastSaved = '';
+    }
+  }
+
+  /** Only what differs from a fresh view is worth keeping. */
+  #entries(): [string, Json][] {
+    const entries = new Map(this.#unclaimed);
+    for (const [state, { name, initial }] of this.#signals) {
+      if (JSON.stringify(state.peek()) === initial) entries.delete(name);
+      else entries.set(name, state.peek());
+    }
+    return [...entries];
+  }
+
+  /** The largest values are left out until the rest fit. The state is text, since a host may reorder an object's keys. */
+  #recordWithin(maxBytes: number): JsonObject {
+    const bare: JsonObject = this.#handle ? { handle: this.#handle } : {};
+    const texts = this.#entries().map((entry) => JSON.stringify(entry));
+    const fitting = texts.filter(({ length }) => length < maxBytes).sort((one, other) => one.length - other.length);
+    for (; fitting.length > 0; fitting.pop()) {
+      const state = `[${fitting.join(',')}]`;
+      const record = { ...bare, state, seal: this.#sealOf(state) };
+      if (new TextEncoder().encode(JSON.stringify(record)).length <= maxBytes) return record;
+    }
+    return bare;
+  }
+
+  #entriesIn({ state, seal }: JsonObject): Iterable<[string, Json]> {
+    if (typeof state !== 'string' || seal !== this.#sealOf(state)) return [];
+    try {
+      return new Map<string, Json>(JSON.parse(state));
+    } catch {
+      return [];
+    }
+  }
+
+  /** State is taken back only as this version of the page wrote it, and only for the result that it was written for. */
+  #sealOf(state: string): number {
+    return digestOf(JSON.stringify([PAGE_VERSION, this.#identity, state]));
+  }
+}
+
+let current: KeptState | undefined;
+
+/** Call this before a result from the host is drawn. */
+export function keepStateOf(result: CallToolResult): void {
+  current = new KeptState(result, current);
+}
+
+/** That of the result which the host gave last. */
+export function keptState(): KeptState | undefined {
+  return current;
+}
+
+/** What stands for the result from before a reload, if the host has kept its handle. */
+export function savedResult(): CallToolResult | undefined {
+  const { handle } = recordOn(hostShelf());
+  return isHandle(handle) ? { content: [{ type: 'text', text: HELD_LEAD + resultUri(handle) }] } : undefined;
+}

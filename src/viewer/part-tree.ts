@@ -1,0 +1,138 @@
+// The page's one tree of parts. A node stands for a part for as long as it is drawn, and holds what the person has done
+// to it. A refresh gives the part other data and leaves its node alone. Actions and refreshes hang on these nodes.
+import { type Signal, signal } from '@preact/signals';
+import { type Context, createContext } from 'preact';
+import type { Json } from '../base/json.ts';
+import type { Scene } from '../protocol/view-protocol.ts';
+import { until } from '../ui/until.ts';
+import type { DrawnPart, PartLink, Selected, Selection } from '../ui/view-props.ts';
+import { type KeptState, keptState } from './kept-state.ts';
+
+/** The result that a part's data comes from. */
+export type Origin = Pick<Scene, 'handle' | 'madeAt'> & Partial<Pick<PartLink, 'askedAt'>>;
+
+/** A part's data, as one result has it. */
+export interface Shown {
+  part: DrawnPart;
+  origin: Origin;
+}
+
+export class PartNode {
+  /** The part inside which this one is drawn. */
+  readonly outer: PartNode | undefined;
+  /**
+   * The outer part, if this one is of the same result. An action's answer or a chart's data table has none, so the
+   * actions around it do not get what is selected in it.
+   */
+  readonly parent: PartNode | undefined;
+  /** The part's path as it is drawn now, which a refresh may change. */
+  path = '';
+  hasOwnActions = false;
+  hasLeft = false;
+  readonly selection: Signal<Selection | undefined> = signal();
+  readonly #inner = signal<PartNode[]>([]);
+  /** How many things in this part still show the data from before a refresh. */
+  readonly #outdated = signal(0);
+  readonly #state = new Map<string, Signal<Json>>();
+  /** Nothing for a part that a reload does not bring back, such as an action's answer. */
+  readonly #kept: KeptState | undefined;
+  /** The names of the parts that lead to this one, by which it is known after a reload. */
+  readonly #names: string[];
+
+  /** `name` tells a part from the others in its parent. The root of a result has none. */
+  constructor(outer: PartNode | undefined, name: string | undefined) {
+    const parent = name === undefined ? undefined : outer;
+    this.outer = outer;
+    this.parent = parent;
+    this.#names = parent ? [...parent.#names, name as string] : [];
+    if (parent) this.#kept = parent.#kept;
+    else if (!outer) this.#kept = keptState();
+  }
+
+  get inner(): readonly PartNode[] {
+    return this.#inner.value;
+  }
+
+  /** Puts the node in the tree, until the function that it gives is called. */
+  join(): () => void {
+    const siblings = this.outer ? this.outer.#inner : undefined;
+    if (siblings) siblings.value = [...siblings.value, this];
+    return () => {
+      this.hasLeft = true;
+      if (siblings) siblings.value = siblings.value.filter((each) => each !== this);
+      for (const state of this.#state.values()) this.#kept?.forget(state);
+    };
+  }
+
+  /** The same signal for each call with one key. */
+  state<Value extends Json>(key: string, initial: Value): Signal<Value> {
+    let state = this.#state.get(key);
+    if (!state) {
+      state = this.#kept?.keep([...this.#names, key].join('\n'), initial) ?? signal(initial);
+      this.#state.set(key, state);
+    }
+    return state as Signal<Value>;
+  }
+
+  /** The parts of the same result that are around this one, the nearest first. */
+  ancestors(): PartNode[] {
+    return this.parent ? [this.parent, ...this.parent.ancestors()] : [];
+  }
+
+  /** The parts of the same result that are inside this one, in the order in which they are drawn. */
+  descendants(): PartNode[] {
+    return this.inner
+      .filter(({ parent }) => parent === this)
+      .sort((one, other) => one.path.localeCompare(other.path, 'en', { numeric: true }))
+      .flatMap((child) => [child, ...child.descendants()]);
+  }
+
+  get hasActions(): boolean {
+    return [this, ...this.ancestors()].some(({ hasOwnActions }) => hasOwnActions);
+  }
+
+  /** What is selected in this part and in all the parts inside it, which is what its actions get. */
+  wholeSelection(): Pick<Selection, 'size' | 'version'> & { take(): Promise<Selected> } {
+    const all = [this, ...this.descendants()].flatMap(({ selection }) => selection.value ?? []);
+    const versions = all.filter(({ size }) => size !== 0).map(({ version }) => version);
+    return {
+      size: sumIfKnown(all.map(({ size }) => size)),
+      // A refresh may put the parts in another order.
+      version: JSON.stringify(versions.sort()),
+      async take(): Promise<Selected> {
+        const taken = await Promise.all(all.map((each) => each.take()));
+        return {
+          items: taken.flatMap(({ items }) => items),
+          size: sumIfKnown(taken.map(({ size }) => size)) as number,
+          hidden: sumIfKnown(taken.map(({ hidden }) => hidden)),
+        };
+      },
+    };
+  }
+
+  /** Says that the part still shows the data from before a refresh, until the function that it gives is called. */
+  markOutdated(): () => void {
+    this.#outdated.value++;
+    return () => void this.#outdated.value--;
+  }
+
+  /** Resolves once this part, and all inside it, show the latest data that they were given. */
+  async untilDrawn(): Promise<void> {
+    // A part that has just been fetched passes its mark on to its view, so there may be none for a moment.
+    while (this.#isOutdated()) await until(() => !this.#isOutdated());
+  }
+
+  #isOutdated(): boolean {
+    return this.#outdated.value > 0 || this.inner.some((each) => each.#isOutdated());
+  }
+}
+
+function sumIfKnown(counts: (number | undefined)[]): number | undefined {
+  return counts.includes(undefined) ? undefined : (counts as number[]).reduce((total, each) => total + each, 0);
+}
+
+export const OuterPart: Context<PartNode | undefined> = createContext<PartNode | undefined>(undefined);
+
+export const NO_ORIGIN: Origin = {};
+
+export const OriginContext: Context<Origin> = createContext(NO_ORIGIN);
