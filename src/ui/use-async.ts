@@ -10,20 +10,19 @@ export interface Async<Value> {
   retry(): void;
 }
 
-/** Runs `work` whenever it is a new function, so make it with `useCallback`. An outdated answer is dropped. */
-export function useAsync<Value>(work: (() => Promise<Value>) | undefined): Async<Value> {
+/** Runs `work` whenever it is a new function, so make it with `useCallback`. Outdated work is told to stop. */
+export function useAsync<Value>(work: ((signal: AbortSignal) => Promise<Value>) | undefined): Async<Value> {
   const [settled, setSettled] = useState<{ work: unknown; value?: Value; error?: string }>();
   const current = settled?.work === work ? settled : undefined;
   useLayoutEffect(() => {
     if (current) return;
-    let wanted = true;
-    work?.().then(
-      (value) => wanted && setSettled({ work, value }),
-      (error: unknown) => wanted && setSettled({ work, error: messageOf(error) }),
+    const running = new AbortController();
+    const { signal } = running;
+    work?.(signal).then(
+      (value) => signal.aborted || setSettled({ work, value }),
+      (error: unknown) => signal.aborted || setSettled({ work, error: messageOf(error) }),
     );
-    return () => {
-      wanted = false;
-    };
+    return () => running.abort();
   }, [work, current]);
   return {
     value: current?.value,

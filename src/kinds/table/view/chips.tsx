@@ -1,8 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { isTemporal } from '../../../data/column-info.ts';
 import type { TimeUnit } from '../../../data/query.ts';
 import { CLOSE_ICON, Icon, IconButton, PREVIOUS_ICON } from '../../../ui/components.tsx';
-import type { Choices } from './choices.ts';
-import { type Column, titleOf } from './columns.ts';
+import { type Choices, withPicked, withTyped } from './choices.ts';
+import { type Column, columnWithId, titleOf } from './columns.ts';
 
 const UNITS: TimeUnit[] = ['day', 'month', 'quarter', 'year'];
 const ADD_ICON = 'M8 3.5v9M3.5 8h9';
@@ -11,7 +12,7 @@ interface ChipsProps {
   columns: Column[];
   choices: Choices;
   /** Whether the box in which a column's filter was typed is in view. */
-  hasBox(column: number): boolean;
+  hasBox(column: Column): boolean;
   onChange(change: Partial<Choices>): void;
   onFigures(opener: HTMLElement): void;
 }
@@ -19,26 +20,25 @@ interface ChipsProps {
 /** Everything that narrows or groups the rows and shows nowhere else, each with a way to undo it. */
 export function Chips({ columns, choices, hasBox, onChange, onFigures }: ChipsProps): VNode | null {
   const { typed, picked, grouping } = choices;
-  const nameOf = (index: string | number): string => titleOf(columns[Number(index)] as Column);
   const chip = (text: string, change: Partial<Choices>, more?: ComponentChildren): VNode => (
     <Chip key={text} text={text} onRemove={() => onChange(change)}>
       {more}
     </Chip>
   );
-  const chips = [
-    ...Object.entries(picked).flatMap(([index, each]) =>
-      each ? chip(`${nameOf(index)}: ${each.label}`, { picked: { ...picked, [index]: undefined } }) : [],
-    ),
-    ...Object.entries(typed.filters ?? {})
-      .filter(([index, text]) => text.trim() !== '' && !hasBox(Number(index)))
-      .map(([index, text]) =>
-        chip(`${nameOf(index)}: ${text}`, { typed: { ...typed, filters: { ...typed.filters, [index]: '' } } }),
-      ),
-  ];
-  if (!grouping) return chips.length > 0 ? <div class="row">{chips}</div> : null;
+  const pickedChips = columns.flatMap((column) => {
+    const label = picked[column.id]?.label;
+    return label === undefined ? [] : chip(`${titleOf(column)}: ${label}`, withPicked(choices, column));
+  });
+  const typedChips = columns.flatMap((column) => {
+    const text = typed.filters?.[column.id];
+    return text?.trim() && !hasBox(column) ? chip(`${titleOf(column)}: ${text}`, withTyped(choices, column, '')) : [];
+  });
+  const chips = [...pickedChips, ...typedChips];
+  const groupedBy = columnWithId(columns, grouping?.column);
+  if (!grouping || !groupedBy) return chips.length > 0 ? <div class="row">{chips}</div> : null;
 
-  const { column, unit, opened } = grouping;
-  const units = unit && (
+  const { unit, opened } = grouping;
+  const units = unit && isTemporal(groupedBy) && (
     <select
       aria-label="Group dates by"
       value={unit}
@@ -59,8 +59,8 @@ export function Chips({ columns, choices, hasBox, onChange, onFigures }: ChipsPr
         </button>
       )}
       {opened
-        ? chip(`${nameOf(column)}: ${opened.label}`, back)
-        : chip(`Grouped by ${nameOf(column)}`, { grouping: undefined }, units)}
+        ? chip(`${titleOf(groupedBy)}: ${opened.label}`, back)
+        : chip(`Grouped by ${titleOf(groupedBy)}`, { grouping: undefined }, units)}
       {!opened && (
         <button
           type="button"

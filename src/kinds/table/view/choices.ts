@@ -1,47 +1,52 @@
-// All that the person has chosen about which rows to see, and the query that comes of it.
+// All that the person has chosen about which rows to see, and the query that comes of it. Choices are plain JSON and name
+// columns by id, so they hold for whatever data a refresh or a reload brings. Those about a column that is not there
+// have no effect.
 import type { Json } from '../../../base/json.ts';
 import { messageOf, oneLine } from '../../../base/text.ts';
-import type { Operand, Sort, TimeUnit } from '../../../data/query.ts';
+import { isTemporal } from '../../../data/column-info.ts';
+import type { Operand, TimeUnit } from '../../../data/query.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { MAX_CELL_LENGTH, type PageRow } from '../types.ts';
-import type { Column } from './columns.ts';
+import { type Column, columnWithId } from './columns.ts';
 import { type Figure, figuresOf, groupQuery, isOrdered } from './figures.ts';
 import { filtersFrom } from './filter-text.ts';
 import type { ViewFilter, ViewQuery } from './view-query.ts';
 
-/** Filters that were picked and not typed, with the words that stand for them. */
-export interface PickedFilters {
-  label: string;
-  filters: ViewFilter[];
-}
+/** A filter on a column that is named elsewhere. */
+export type Condition = Omit<ViewFilter, 'column'>;
 
-export interface Typed {
+/** Filters on one column that were picked and not typed, with the words that stand for them. */
+export type PickedFilters = { label: string; filters: Condition[] };
+
+export type Typed = {
   search: string;
   /** By column, while the row of filters is open. */
-  filters?: Record<number, string> | undefined;
-}
+  filters?: Record<string, string> | undefined;
+};
 
-export interface Grouping {
-  column: number;
+export type Sorting = { column: string; descending: boolean };
+
+export type Grouping = {
+  column: string;
   unit?: TimeUnit | undefined;
-  /** By the name of a column of the groups, since its place changes as figures come and go. */
-  sort?: { name: string; descending: boolean } | undefined;
+  /** By the name of a column of the groups. */
+  sort?: Sorting | undefined;
   /** The group whose rows are shown in place of the groups. */
   opened?: PickedFilters | undefined;
-}
+};
 
-export interface Choices {
+export type Choices = {
   typed: Typed;
   /** By column, what was picked in its distribution. */
-  picked: Record<number, PickedFilters | undefined>;
-  sort?: Sort | undefined;
+  picked: Record<string, PickedFilters>;
+  sort?: Sorting | undefined;
   grouping?: Grouping | undefined;
   /** Those of any grouping, once the person has added or removed one. */
   figures?: Figure[] | undefined;
-  hidden: ReadonlySet<number>;
-}
+  hidden: string[];
+};
 
-export const NO_CHOICES: Choices = { typed: { search: '' }, picked: {}, hidden: new Set() };
+export const NO_CHOICES: Choices = { typed: { search: '' }, picked: {}, hidden: [] };
 
 /** The query and how its typed values were read, or else why one cannot be. */
 export type Asked =
@@ -50,11 +55,17 @@ export type Asked =
 
 export function askedBy(choices: Choices, columns: Column[]): Asked {
   const { typed, picked, sort, grouping } = choices;
-  const filters = [...Object.values(picked), grouping?.opened].flatMap((each) => each?.filters ?? []);
+  const groupedBy = columnWithId(columns, grouping?.column);
+  const filtersOn = ({ index }: Column, chosen: PickedFilters | undefined): ViewFilter[] =>
+    chosen?.filters.map((condition) => ({ column: index, ...condition })) ?? [];
+  const filters = columns.flatMap((column) => filtersOn(column, picked[column.id]));
+  if (groupedBy) filters.push(...filtersOn(groupedBy, grouping?.opened));
   const notes: string[] = [];
   try {
-    for (const [index, text] of Object.entries(typed.filters ?? {})) {
-      const read = filtersFrom(text, columns[Number(index)] as Column);
+    for (const column of columns) {
+      const text = typed.filters?.[column.id];
+      if (!text) continue;
+      const read = filtersFrom(text, column);
       filters.push(...read.filters);
       notes.push(...read.notes);
     }
@@ -67,33 +78,48 @@ export function askedBy(choices: Choices, columns: Column[]): Asked {
     ...(filters.length > 0 && { filters }),
     ...((search || filters.length > 0) && { locale: columns[0]?.locale }),
   };
-  if (!grouping || grouping.opened) return { query: { ...narrowing, ...(sort && { sort }) }, notes };
+  if (groupedBy && grouping && !grouping.opened) {
+    const figures = figuresOf(choices.figures, groupedBy, drawnColumns(columns, choices.hidden));
+    return { notes, query: { ...narrowing, ...queryForGroups(groupedBy, grouping, figures, columns) } };
+  }
+  const sortedBy = columnWithId(columns, sort?.column);
+  const order = sort && sortedBy && { column: sortedBy.index, descending: sort.descending };
+  return { notes, query: { ...narrowing, ...(order && { sort: order }) } };
+}
 
-  const { column, unit } = grouping;
-  const by = columns[column] as Column;
-  const figures = figuresOf(choices.figures, column, drawnColumns(columns, choices.hidden));
+function queryForGroups(by: Column, { unit, sort }: Grouping, figures: Figure[], columns: Column[]): ViewQuery {
   const { name, aggregate } = groupQuery(by, figures, columns);
-  const sorted = [name, ...aggregate.map(({ as }) => as)].indexOf(grouping.sort?.name as string);
-  const chosen = grouping.sort && sorted >= 0 ? { column: sorted, descending: grouping.sort.descending } : undefined;
+  const sorted = [name, ...aggregate.map(({ as }) => as)].indexOf(sort?.column as string);
+  const chosen = sort && sorted >= 0 ? { column: sorted, descending: sort.descending } : undefined;
   const order = chosen ?? (isOrdered(by) ? undefined : { column: 1, descending: true });
   return {
-    notes,
-    query: {
-      ...narrowing,
-      groupBy: [{ column, ...(unit && { unit }), as: name }],
-      aggregate,
-      ...(order && { sort: order }),
-    },
+    groupBy: [{ column: by.index, ...(unit && isTemporal(by) && { unit }), as: name }],
+    aggregate,
+    ...(order && { sort: order }),
   };
 }
 
-/** Those that neither the author nor the person has hidden. */
-export function drawnColumns(columns: Column[], hidden: Choices['hidden']): Column[] {
-  return columns.filter((each) => !each.hidden && !hidden.has(each.index));
+/** Those that neither the author nor the person has hidden. If other data leaves none such, the person's do not count. */
+export function drawnColumns(columns: Column[], hidden: string[]): Column[] {
+  const ids = new Set(hidden);
+  const offered = columns.filter((column) => !column.hidden);
+  const drawn = offered.filter(({ id }) => !ids.has(id));
+  return drawn.length > 0 ? drawn : offered;
+}
+
+/** What is picked once this is picked in a column, or nothing is. */
+export function withPicked({ picked }: Choices, { id }: Column, filters?: PickedFilters): Pick<Choices, 'picked'> {
+  const { [id]: _, ...others } = picked;
+  return { picked: filters ? { ...others, [id]: filters } : others };
+}
+
+/** What is typed once this is typed over a column. */
+export function withTyped({ typed }: Choices, { id }: Column, text: string): Pick<Choices, 'typed'> {
+  return { typed: { ...typed, filters: { ...typed.filters, [id]: text } } };
 }
 
 /** A header sorts upwards, then downwards, and then not at all. */
-export function nextSort(sort: Sort | undefined, column: number): Sort | undefined {
+export function nextSort(sort: Sorting | undefined, column: string): Sorting | undefined {
   if (sort?.column !== column) return { column, descending: false };
   return sort.descending ? undefined : { column, descending: true };
 }
@@ -108,11 +134,11 @@ export function operandOf(cell: Json | undefined): Operand {
 }
 
 /** Keeps the rows of one group, and no others. */
-export function groupFilter(row: PageRow, column: number, unit?: TimeUnit): ViewFilter {
+export function groupFilter(row: PageRow, unit?: TimeUnit): Condition {
   const value = groupValue(row);
   const text = String(value);
-  if (row.cut && text.length >= MAX_CELL_LENGTH - 1) return { column, op: 'starts with', value: text.slice(0, -1) };
-  return unit && /^\d{4}(-|$)/.test(text) ? { column, op: '=', value } : { column, op: 'exactly', value: [value] };
+  if (row.cut && text.length >= MAX_CELL_LENGTH - 1) return { op: 'starts with', value: text.slice(0, -1) };
+  return unit && /^\d{4}(-|$)/.test(text) ? { op: '=', value } : { op: 'exactly', value: [value] };
 }
 
 /** `key` is the column that writes the group's value. Spaces around it would tell two groups apart unseen. */

@@ -51,10 +51,10 @@ function Values({ column, values, bins, picked, onPick }: ValuesProps): VNode {
   const [filter] = picked?.filters ?? [];
   const chosen = filter?.op === 'exactly' ? (filter.value as Operand[]) : [];
   const isPicked = ({ row }: ValueCount): boolean =>
-    row.cut ? filter?.value === groupFilter(row, column.index).value : chosen.includes(groupValue(row));
+    row.cut ? filter?.value === groupFilter(row).value : chosen.includes(groupValue(row));
 
   function toggle(each: ValueCount): void {
-    const own = groupFilter(each.row, column.index);
+    const own = groupFilter(each.row);
     // A value that was cut is asked for by its start, which cannot join a list.
     if (own.op !== 'exactly') {
       onPick(isPicked(each) ? undefined : { label: valueLabel(each.row, key), filters: [own] });

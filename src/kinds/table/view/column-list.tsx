@@ -7,25 +7,26 @@ const BATCH = 100;
 interface ColumnListProps {
   /** All that the author lets the person see. */
   columns: Column[];
-  hidden: ReadonlySet<number>;
-  onChange(hidden: ReadonlySet<number>): void;
+  drawn: Column[];
+  onChange(hidden: string[]): void;
 }
 
-export function ColumnList({ columns, hidden, onChange }: ColumnListProps): VNode {
+export function ColumnList({ columns, drawn, onChange }: ColumnListProps): VNode {
   const [listed, more] = useBatches(columns, BATCH);
-  const isLastOne = hidden.size === columns.length - 1;
-  const toggle = (index: number): void =>
-    onChange(new Set(hidden.has(index) ? [...hidden].filter((each) => each !== index) : [...hidden, index]));
+  const isDrawn = new Set(drawn);
+  const hidden = columns.filter((column) => !isDrawn.has(column)).map(({ id }) => id);
+  const toggle = ({ id }: Column): void =>
+    onChange(hidden.includes(id) ? hidden.filter((each) => each !== id) : [...hidden, id]);
   return (
     <>
       <div class="table-column-list">
         {listed.map((column) => (
-          <label key={column.index}>
+          <label key={column.id}>
             <input
               type="checkbox"
-              checked={!hidden.has(column.index)}
-              disabled={isLastOne && !hidden.has(column.index)}
-              onChange={() => toggle(column.index)}
+              checked={isDrawn.has(column)}
+              disabled={drawn.length === 1 && isDrawn.has(column)}
+              onChange={() => toggle(column)}
             />
             <bdi>{titleOf(column)}</bdi>
           </label>
@@ -33,7 +34,7 @@ export function ColumnList({ columns, hidden, onChange }: ColumnListProps): VNod
         {more}
       </div>
       <div class="row">
-        <button type="button" class="button" aria-disabled={hidden.size === 0} onClick={() => onChange(new Set())}>
+        <button type="button" class="button" aria-disabled={hidden.length === 0} onClick={() => onChange([])}>
           Show all
         </button>
       </div>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { isTemporal } from '../../../data/column-info.ts';
 import { Problem } from '../../../ui/components.tsx';
-import type { Choices } from './choices.ts';
+import { type Choices, withPicked } from './choices.ts';
 import { ColumnDistribution } from './column-distribution.tsx';
 import type { Column } from './columns.ts';
 import type { Source } from './source.ts';
@@ -11,15 +11,14 @@ interface ColumnPanelProps {
   column: Column;
   source: Source;
   choosing: Choosing;
-  canHide: boolean;
   onDone(): void;
 }
 
 /** What a column's header opens. */
-export function ColumnPanel({ column, source, choosing, canHide, onDone }: ColumnPanelProps): VNode {
-  const { choices, change, askedNow } = choosing;
-  const { index } = column;
-  const { query, problem } = askedNow({ picked: { ...choices.picked, [index]: undefined } });
+export function ColumnPanel({ column, source, choosing, onDone }: ColumnPanelProps): VNode {
+  const { choices, change, drawn, askedNow } = choosing;
+  const { id } = column;
+  const { query, problem } = askedNow(withPicked(choices, column));
   const button = (label: string, next: Partial<Choices>): VNode => (
     <button
       type="button"
@@ -39,15 +38,15 @@ export function ColumnPanel({ column, source, choosing, canHide, onDone }: Colum
           column={column}
           source={source}
           among={query}
-          picked={choices.picked[index]}
-          onPick={(picked) => change({ picked: { ...choices.picked, [index]: picked } })}
+          picked={choices.picked[id]}
+          onPick={(picked) => change(withPicked(choices, column, picked))}
         />
       ) : (
         <Problem message={problem} />
       )}
       <div class="row">
-        {button('Group by this', { grouping: { column: index, unit: isTemporal(column) ? 'month' : undefined } })}
-        {canHide && button('Hide column', { hidden: new Set([...choices.hidden, index]) })}
+        {button('Group by this', { grouping: { column: id, unit: isTemporal(column) ? 'month' : undefined } })}
+        {drawn.length > 1 && button('Hide column', { hidden: [...choices.hidden, id] })}
       </div>
     </>
   );

@@ -3,13 +3,14 @@ import { clip } from '../../../base/text.ts';
 import { nameWithPlace } from '../../../data/column-info.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { type AmountWriter, amountWriter, signsOf } from '../../../data/values/write.ts';
+import { indexesByName } from '../../../ui/counterparts.ts';
 import { type ColumnLook, MAX_CELL_LENGTH, type PageRow, shownCell, type TableViewData } from '../types.ts';
 
 export interface Column extends ColumnLook {
   /** Its place among a row's cells. */
   index: number;
   name: string;
-  /** Stays the same for one column while others come and go. */
+  /** What the person's choices know it by. It stays the same while other columns come, go and move. */
   id: string;
   header: string;
   locale: string;
@@ -22,13 +23,31 @@ export interface Column extends ColumnLook {
 }
 
 export function columnsOf({ headers, looks, rows }: TableViewData, locale: string): Column[] {
+  const ids = idsOf(headers);
   return looks.map((look, index) => {
     const isWritten =
       look.type === 'number' &&
       !look.format &&
       rows.some(({ cells: { [index]: cell } }) => typeof cell === 'string' && /\d/.test(cell));
-    return columnOf({ ...look, index, name: headers[index] ?? '', id: String(index), locale, isWritten });
+    return columnOf({ ...look, index, name: headers[index] ?? '', id: ids[index] as string, locale, isWritten });
   });
+}
+
+/**
+ * Columns of one name are known by their order, but only while there are as many of them, since it cannot otherwise be
+ * known which has come or gone.
+ */
+function idsOf(headers: readonly string[]): string[] {
+  const ids: string[] = [];
+  for (const [name, indexes] of indexesByName(headers)) {
+    for (const [nth, index] of indexes.entries()) ids[index] = `${nth + 1}/${indexes.length} ${name}`;
+  }
+  return ids;
+}
+
+/** Nothing if the table has no such column now. */
+export function columnWithId(columns: readonly Column[], id: string | undefined): Column | undefined {
+  return columns.find((column) => column.id === id);
 }
 
 type DerivedKey = 'header' | 'writeFigure' | 'textIn';
@@ -76,12 +95,6 @@ export function distinctNames(names: readonly string[]): string[] {
 export function recordMaker(headers: readonly string[]): (row: PageRow) => JsonObject {
   const names = distinctNames(headers);
   return ({ cells }) => Object.fromEntries(names.map((name, column) => [name, cells[column] ?? null]));
-}
-
-/** The column among those that a refresh has given, unless it has gone. */
-export function sameColumn({ name, index }: Column, columns: Column[]): Column | undefined {
-  const alike = columns.filter((each) => each.name === name);
-  return alike.find((each) => each.index === index) ?? alike[0];
 }
 
 /** A header that is blank still needs a name for those who listen to the table. */

@@ -1,9 +1,9 @@
 import { count, withSeparators } from '../../../base/text.ts';
-import type { Edition } from './edition.ts';
 import type { RowSet } from './row-set.ts';
+import type { TableData } from './table-data.ts';
 
 /** Such as `40 of 900 rows`, or `12 groups, from 900 rows`. */
-export function extentOf({ query, total = 0, totals, uncounted }: RowSet, { view, unqueried }: Edition): string {
+export function extentOf({ query, total = 0, totals, uncounted }: RowSet, { view, unqueried }: TableData): string {
   const matched = query.groupBy ? (totals?.cells[1] as number) : total;
   const isNarrowed = Boolean(query.search || query.filters);
   if (uncounted) return `more than ${count(total - 1, isNarrowed ? 'matching row' : 'row')}`;

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { type AggregateOperator, canAggregate } from '../../../data/query.ts';
 import { Chip } from './chips.tsx';
-import { type Column, sameColumn, titleOf } from './columns.ts';
+import { type Column, columnWithId, titleOf } from './columns.ts';
 import { FIGURE_NAMES, type Figure, figureName, MAX_FIGURES } from './figures.ts';
 
 const OPERATORS = Object.keys(FIGURE_NAMES) as AggregateOperator[];
@@ -16,10 +16,9 @@ interface FigureListProps {
 
 /** Adds figures to the groups, and removes them: the person chooses a column, and ticks what it allows. */
 export function FigureList({ columns, figures, onChange }: FigureListProps): VNode {
-  const [chosen, choose] = useState<Column>();
+  const [chosen, choose] = useState<string>();
   const chooser = useRef<HTMLSelectElement>(null);
-  const columnAt = (index: number): Column => columns.find((each) => each.index === index) as Column;
-  const column = (chosen && sameColumn(chosen, columns)) ?? likeliest(columns);
+  const column = columnWithId(columns, chosen) ?? likeliest(columns);
   const isFull = figures.length >= MAX_FIGURES;
   const remove = (figure: Figure): void => onChange(figures.filter((each) => each !== figure));
   return (
@@ -28,25 +27,25 @@ export function FigureList({ columns, figures, onChange }: FigureListProps): VNo
         ref={chooser}
         class="input"
         aria-label="Column"
-        value={column.index}
-        onChange={({ currentTarget }) => choose(columnAt(Number(currentTarget.value)))}
+        value={column.id}
+        onChange={({ currentTarget }) => choose(currentTarget.value)}
       >
         {columns.map((each) => (
-          <option key={each.index} value={each.index}>
+          <option key={each.id} value={each.id}>
             {titleOf(each)}
           </option>
         ))}
       </select>
       <fieldset class="table-column-list table-operators" aria-label={`Figures of ${titleOf(column)}`}>
         {OPERATORS.filter((op) => canAggregate(op, column)).map((op) => {
-          const figure = figures.find((each) => each.op === op && each.column === column.index);
+          const figure = figures.find((each) => each.op === op && each.column === column.id);
           return (
             <label key={op}>
               <input
                 type="checkbox"
                 checked={figure !== undefined}
                 disabled={isFull && !figure}
-                onChange={() => (figure ? remove(figure) : onChange([...figures, { op, column: column.index }]))}
+                onChange={() => (figure ? remove(figure) : onChange([...figures, { op, column: column.id }]))}
               />
               {FIGURE_NAMES[op]}
             </label>
@@ -59,7 +58,7 @@ export function FigureList({ columns, figures, onChange }: FigureListProps): VNo
           {figures.map((figure) => (
             <Chip
               key={`${figure.op} ${figure.column}`}
-              text={figureName(figure.op, columnAt(figure.column))}
+              text={figureName(figure.op, columnWithId(columns, figure.column) as Column)}
               onRemove={() => {
                 remove(figure);
                 chooser.current?.focus();

@@ -2,7 +2,7 @@
 import { clip } from '../../../base/text.ts';
 import { isTemporal } from '../../../data/column-info.ts';
 import { type AggregateOperator, canAggregate } from '../../../data/query.ts';
-import { type Column, columnOf, distinctNames, titleOf } from './columns.ts';
+import { type Column, columnOf, columnWithId, distinctNames, titleOf } from './columns.ts';
 import { roundedTo } from './typed-values.ts';
 import type { ViewAggregate, ViewQuery } from './view-query.ts';
 
@@ -10,7 +10,8 @@ import type { ViewAggregate, ViewQuery } from './view-query.ts';
 export const MAX_FIGURES = 31;
 const NAME_LENGTH = 80;
 
-export type Figure = { op: AggregateOperator; column: number };
+/** Its column is named by id. */
+export type Figure = { op: AggregateOperator; column: string };
 
 /** In the order in which the person is offered them. */
 export const FIGURE_NAMES: Readonly<Record<AggregateOperator, string>> = {
@@ -50,10 +51,10 @@ function shortTitle(column: Column): string {
  * The figures that groups have beside their count: those that the person chose, or until then the author's totals. No
  * type tells an amount from a year or a zip code, so nothing is worked out unasked.
  */
-export function figuresOf(chosen: Figure[] | undefined, by: number, drawn: Column[]): Figure[] {
-  const declared = drawn.flatMap(({ total: op, index }) => (op && index !== by ? { op, column: index } : []));
+export function figuresOf(chosen: Figure[] | undefined, by: Column, drawn: Column[]): Figure[] {
+  const declared = drawn.flatMap(({ total: op, id }) => (op && id !== by.id ? { op, column: id } : []));
   const isPossible = ({ op, column }: Figure): boolean =>
-    drawn.some((each) => each.index === column && canAggregate(op, each));
+    drawn.some((each) => each.id === column && canAggregate(op, each));
   return (chosen ?? declared).filter(isPossible).slice(0, MAX_FIGURES);
 }
 
@@ -63,12 +64,15 @@ export function groupQuery(
   figures: Figure[],
   table: Column[],
 ): { name: string; aggregate: ViewAggregate[] } {
+  const columns = figures.map(({ column }) => columnWithId(table, column) as Column);
   const [name = '', rows = '', ...names] = distinctNames([
     shortTitle(by),
     'Rows',
-    ...figures.map(({ op, column }) => figureName(op, table[column] as Column)),
+    ...figures.map(({ op }, at) => figureName(op, columns[at] as Column)),
   ]);
-  const named = figures.map((figure, place): ViewAggregate => ({ ...figure, as: names[place] as string }));
+  const named = figures.map(
+    ({ op }, at): ViewAggregate => ({ op, column: columns[at]?.index, as: names[at] as string }),
+  );
   return { name, aggregate: [{ op: 'count', as: rows }, ...named] };
 }
 

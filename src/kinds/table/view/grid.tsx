@@ -1,6 +1,7 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a table element cannot hold rows that are placed by hand.
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active cell.
 
+import type { Signal } from '@preact/signals';
 import type { ComponentChildren, Ref, VNode } from 'preact';
 import { useEffect, useId, useImperativeHandle, useRef } from 'preact/hooks';
 import { cellText } from '../../../data/values/text.ts';
@@ -12,7 +13,7 @@ import { addressIn, CellContent } from './cell-content.tsx';
 import { type Column, headingOf } from './columns.ts';
 import type { Cell } from './grid-keys.ts';
 import { Header, type Order } from './header.tsx';
-import { columnsInView, type Placed } from './layout.ts';
+import { type ChosenWidths, columnsInView, type Placed } from './layout.ts';
 import { Total } from './total.tsx';
 import { useCursor } from './use-cursor.ts';
 import { useLayout } from './use-layout.ts';
@@ -36,6 +37,8 @@ interface GridProps {
   handle: Ref<GridHandle>;
   label: string;
   columns: Column[];
+  /** By column id, the widths that the person has chosen. */
+  widths: Signal<ChosenWidths>;
   rows: Rows;
   /** The rows do not answer what the person asked last. */
   stale: boolean;
@@ -60,7 +63,7 @@ export function Grid(props: GridProps): VNode {
   const { total = 0, totals, query } = shown;
   const [above, below] = [filter ? 2 : 1, totals ? 1 : 0];
   const virtual = useVirtual(scroller, total, ROW_HEIGHT, (above + below) * ROW_HEIGHT);
-  const layout = useLayout(scroller, columns, virtual.width, shown);
+  const layout = useLayout(scroller, columns, props.widths, virtual.width, shown);
   const drawn = columnsInView(layout, virtual.left, virtual.width);
   const picks = selection?.picks.enabled ? selection.picks : undefined;
   const openMenu = ({ column, left }: Placed): void => onMenu?.(column, left - virtual.left);

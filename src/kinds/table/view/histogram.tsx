@@ -43,7 +43,7 @@ export function Histogram({ column, bins, picked, onPick }: HistogramProps): VNo
   function pick(one: number, other: number): void {
     const [first, last] = [bins[Math.min(one, other)] as Bin, bins[Math.max(one, other)] as Bin];
     const edges = [['>=', first.from] as const, ['<', last.until] as const];
-    const filters = edges.flatMap(([op, value]) => (value === undefined ? [] : { column: column.index, op, value }));
+    const filters = edges.flatMap(([op, value]) => (value === undefined ? [] : { op, value }));
     onPick(
       filters.length === 0 || (first.from === from && last.until === until)
         ? undefined

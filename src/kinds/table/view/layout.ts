@@ -16,6 +16,8 @@ const PINNED_TEXT_SHARE = 0.4;
 /** Up to this many columns are all drawn. A wider table draws those in view. */
 const ALWAYS_DRAWN = 30;
 
+export type ChosenWidths = Record<string, number>;
+
 /** By column id, in pixels. */
 export interface Widths {
   /** What the numbers drawn so far need. Nothing makes a column narrower. */
@@ -23,7 +25,7 @@ export interface Widths {
   /** What its text was measured to need. */
   wanted: ReadonlyMap<string, number>;
   /** What the person dragged it to. */
-  chosen: ReadonlyMap<string, number>;
+  chosen: ChosenWidths;
 }
 
 export interface Placed {
@@ -44,16 +46,16 @@ export interface Layout {
 export function layOut(columns: Column[], { least, wanted, chosen }: Widths, frame: number): Layout {
   const floors = columns.map(({ id }) => Math.max(MIN_WIDTH, least.get(id) ?? 0));
   const natural = columns.map((column, place) =>
-    Math.max(floors[place] as number, chosen.get(column.id) ?? Math.max(wanted.get(column.id) ?? 0, estimate(column))),
+    Math.max(floors[place] as number, chosen[column.id] ?? Math.max(wanted.get(column.id) ?? 0, estimate(column))),
   );
   const squeezed = columns.map(({ id, type }, place) => {
     const width = natural[place] as number;
-    return type === 'text' && !chosen.has(id) ? clamp(width, floors[place] as number, SQUEEZED_WIDTH) : width;
+    return type === 'text' && !(id in chosen) ? clamp(width, floors[place] as number, SQUEEZED_WIDTH) : width;
   });
   const [total, smallest] = [sum(natural), sum(squeezed)];
   let widths = natural;
   if (total <= frame) {
-    const free = natural.map((width, place) => (chosen.has((columns[place] as Column).id) ? 0 : width));
+    const free = natural.map((width, place) => ((columns[place] as Column).id in chosen ? 0 : width));
     widths = shareOut(natural, free, frame - total);
   } else if (smallest <= frame) {
     widths = shareOut(

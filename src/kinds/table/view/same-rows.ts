@@ -8,10 +8,14 @@ import { MAX_CELL_LENGTH, type PageRow, type TablePage, type TableViewData } fro
 import { answersTo, byKey } from './by-key.ts';
 import { operandOf } from './choices.ts';
 import { recordMaker } from './columns.ts';
-import type { Edition } from './edition.ts';
+import type { TableData } from './table-data.ts';
 
 /** By their key. Without one, a row is only known again if every cell is as it was. */
-export async function sameRows(picks: PickMap, { view: before, source }: Edition, next: Edition): Promise<PageRow[]> {
+export async function sameRows(
+  picks: PickMap,
+  { view: before, source }: TableData,
+  next: TableData,
+): Promise<PageRow[]> {
   const { view, opening } = next;
   const key = view.key === before.key ? view.key : undefined;
   const recordOf = recordMaker(view.headers);

@@ -6,22 +6,21 @@ import { StatusLine } from '../../../ui/use-selection.tsx';
 import type { PageRow } from '../types.ts';
 import { CellDetail, isRounded } from './cell-detail.tsx';
 import { Chips } from './chips.tsx';
-import { drawnColumns, groupFilter, nextSort, valueLabel } from './choices.ts';
+import { groupFilter, nextSort, valueLabel } from './choices.ts';
 import { ColumnList } from './column-list.tsx';
 import { ColumnPanel } from './column-panel.tsx';
-import { type Column, sameColumn, titleOf } from './columns.ts';
-import type { Edition } from './edition.ts';
+import { type Column, columnWithId, titleOf } from './columns.ts';
 import { extentOf } from './extent.ts';
 import { FigureList } from './figure-list.tsx';
 import { figuresOf, groupColumns } from './figures.ts';
 import { GoToRow } from './go-to-row.tsx';
 import { type ActiveCell, Grid, type GridHandle } from './grid.tsx';
 import { Panel } from './panel.tsx';
+import type { TableData } from './table-data.ts';
 import { FilterBox, Toolbar } from './toolbar.tsx';
 import { useCellLinks } from './use-cell-links.ts';
 import type { Choosing } from './use-choices.ts';
 import { useExport } from './use-export.tsx';
-import type { Figuring } from './use-figures.ts';
 import type { RowPicks } from './use-row-picks.ts';
 import type { Rows } from './use-rows.ts';
 
@@ -31,11 +30,10 @@ const SAVED_NOTE = 'The rows stay in a database, so this saved page has only the
 const LIVE_NOTE = 'Rows are current: they come from the database as you look, and may change.';
 
 interface TableProps {
-  edition: Edition;
+  data: TableData;
   columns: Column[];
   choosing: Choosing;
   rows: Rows;
-  figuring: Figuring;
   selection: RowPicks;
 }
 
@@ -43,26 +41,27 @@ interface TableProps {
 type Subject = Column | 'Columns' | 'Figures';
 
 /** The grid, with all that is around it and over it. */
-export function Table({ edition, columns, choosing, rows, figuring, selection }: TableProps): VNode {
-  const { view, source } = edition;
-  const { choices, change, problem } = choosing;
-  const { shown } = rows;
+export function Table({ data, columns, choosing, rows, selection }: TableProps): VNode {
+  const { view, link, source } = data;
+  const { choices, change, drawn, problem } = choosing;
+  const { shown, figures } = rows;
   // A refresh that empties the table must not take away the box that the person is typing in.
   const hasHadRows = useRef(false);
   hasHadRows.current ||= view.total > 0;
   const offered = useMemo(() => columns.filter(({ hidden }) => !hidden), [columns]);
-  const unhidden = useMemo(() => drawnColumns(columns, choices.hidden), [columns, choices.hidden]);
+  const isDrawn = useMemo(() => new Set(drawn), [drawn]);
+  const groupedBy = columnWithId(columns, choices.grouping?.column);
   const groups = useMemo(() => groupColumns(shown.query, columns), [shown, columns]);
 
   // A file has what is asked for this moment, even if its rows are not drawn yet.
   const { query: asked } = choosing.askedNow();
-  const omit = columns.filter(({ hidden, index }) => hidden || choices.hidden.has(index)).map(({ index }) => index);
+  const omit = columns.filter((column) => !isDrawn.has(column)).map(({ index }) => index);
   const csv = useExport(source, asked && { ...asked, omit: asked.groupBy ? [] : omit }, view.title);
 
   const status = [
-    extentOf(shown, edition).replace(/^m/, 'M'),
-    shown.pending && !figuring.error && (shown.uncounted ? 'counting…' : 'totalling…'),
-    choices.hidden.size > 0 && `${count(choices.hidden.size, 'column')} hidden`,
+    extentOf(shown, data).replace(/^m/, 'M'),
+    shown.pending && !figures.error && (shown.uncounted ? 'counting…' : 'totalling…'),
+    drawn.length < offered.length && `${count(offered.length - drawn.length, 'column')} hidden`,
   ];
   const links = useCellLinks(source);
   const layers = useRef<HTMLDivElement>(null);
@@ -72,8 +71,8 @@ export function Table({ edition, columns, choosing, rows, figuring, selection }:
   const subject = panel && currentSubject(panel.subject);
   /** A refresh gives new columns, and closes a panel that is about what has gone. */
   function currentSubject(opened: Subject): Subject | undefined {
-    if (opened === 'Figures' && (!choices.grouping || unhidden.length === 0)) return undefined;
-    return typeof opened === 'string' ? opened : sameColumn(opened, columns);
+    if (opened === 'Figures' && !groupedBy) return undefined;
+    return typeof opened === 'string' ? opened : columnWithId(columns, opened.id);
   }
   // It stays where it opened, though the chips for what is picked in it push the grid down.
   function togglePanel(wanted: Subject, left: number, opener?: HTMLElement): void {
@@ -87,24 +86,22 @@ export function Table({ edition, columns, choosing, rows, figuring, selection }:
     if (refocus) (panel?.opener ?? grid.current)?.focus();
   }
 
-  function sortBy({ index, name }: Column): void {
+  function sortBy({ id, name }: Column): void {
     const { grouping, sort } = choices;
-    if (!groups) change({ sort: nextSort(sort, index) });
-    else if (grouping) {
-      const before = grouping.sort?.name === name ? { column: index, descending: grouping.sort.descending } : undefined;
-      const next = nextSort(before, index);
-      change({ grouping: { ...grouping, sort: next && { name, descending: next.descending } } });
-    }
+    if (!groups) change({ sort: nextSort(sort, id) });
+    else if (grouping) change({ grouping: { ...grouping, sort: nextSort(grouping.sort, name) } });
   }
 
   function openGroup(row: PageRow): void {
-    const [{ grouping }, by] = [choices, shown.query.groupBy?.[0]];
-    if (!grouping || by?.column !== grouping.column) return;
-    const opened = { label: valueLabel(row, groups?.[0] as Column), filters: [groupFilter(row, by.column, by.unit)] };
+    const { grouping } = choices;
+    const [by] = shown.query.groupBy ?? [];
+    // The groups that are drawn may be those of an earlier choice.
+    if (!grouping || !by || by.column !== groupedBy?.index) return;
+    const opened = { label: valueLabel(row, groups?.[0] as Column), filters: [groupFilter(row, by.unit)] };
     change({ grouping: { ...grouping, opened } });
   }
 
-  const notes = new Set([...choosing.notes, ...shown.notes, ...zoneNotes(groups ?? unhidden)]);
+  const notes = new Set([...choosing.notes, ...shown.notes, ...zoneNotes(groups ?? drawn)]);
   if (view.live) notes.add(view.live === 'saved' ? SAVED_NOTE : LIVE_NOTE);
   const errors = new Set([selection.picks.error, links.error].filter((error) => error && error !== rows.error));
   return (
@@ -122,7 +119,7 @@ export function Table({ edition, columns, choosing, rows, figuring, selection }:
           <Chips
             columns={columns}
             choices={choices}
-            hasBox={(index) => !groups && !choices.hidden.has(index)}
+            hasBox={(column) => !groups && isDrawn.has(column)}
             onChange={(next) => {
               change(next);
               if (!(document.activeElement instanceof HTMLSelectElement)) grid.current?.focus();
@@ -133,7 +130,8 @@ export function Table({ edition, columns, choosing, rows, figuring, selection }:
           <Grid
             handle={grid}
             label={view.title || 'Table'}
-            columns={groups ?? unhidden}
+            columns={groups ?? drawn}
+            widths={link.state('widths', {})}
             rows={rows}
             stale={Boolean(problem) || rows.stale}
             selection={groups ? undefined : selection}
@@ -158,23 +156,17 @@ export function Table({ edition, columns, choosing, rows, figuring, selection }:
             onClose={closePanel}
           >
             {subject === 'Columns' && (
-              <ColumnList columns={offered} hidden={choices.hidden} onChange={(hidden) => change({ hidden })} />
+              <ColumnList columns={offered} drawn={drawn} onChange={(hidden) => change({ hidden })} />
             )}
-            {subject === 'Figures' && choices.grouping && (
+            {subject === 'Figures' && groupedBy && (
               <FigureList
-                columns={unhidden}
-                figures={figuresOf(choices.figures, choices.grouping.column, unhidden)}
-                onChange={(figures) => change({ figures })}
+                columns={drawn}
+                figures={figuresOf(choices.figures, groupedBy, drawn)}
+                onChange={(chosen) => change({ figures: chosen })}
               />
             )}
             {typeof subject !== 'string' && (
-              <ColumnPanel
-                column={subject}
-                source={source}
-                choosing={choosing}
-                canHide={unhidden.length > 1}
-                onDone={() => closePanel(true)}
-              />
+              <ColumnPanel column={subject} source={source} choosing={choosing} onDone={() => closePanel(true)} />
             )}
           </Panel>
         )}
@@ -190,10 +182,10 @@ export function Table({ edition, columns, choosing, rows, figuring, selection }:
         <CellDetail row={active.row} column={active.column} source={source} />
       )}
       {rows.error && <Problem message={rows.error} retry={rows.retry} />}
-      {figuring.error && !rows.error && (
+      {figures.error && !rows.error && (
         <Problem
-          message={`The rows could not be ${shown.uncounted ? 'counted' : 'totalled'}. ${figuring.error}`}
-          retry={figuring.retry}
+          message={`The rows could not be ${shown.uncounted ? 'counted' : 'totalled'}. ${figures.error}`}
+          retry={figures.retry}
         />
       )}
       {[...errors].map((error) => (

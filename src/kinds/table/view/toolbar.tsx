@@ -3,6 +3,7 @@ import { isTemporal } from '../../../data/column-info.ts';
 import { DOWNLOAD_ICON, IconButton } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
 import { SearchBox } from '../../../ui/search-box.tsx';
+import { withTyped } from './choices.ts';
 import { type Column, titleOf } from './columns.ts';
 import type { Choosing } from './use-choices.ts';
 
@@ -46,17 +47,14 @@ export function Toolbar({ choosing: { choices, change }, showsGroups, csv, onCol
 }
 
 export function FilterBox({ column, choosing: { choices, change } }: { column: Column; choosing: Choosing }): VNode {
-  const { typed } = choices;
   return (
     <input
       class="input"
       aria-label={`Filter ${titleOf(column)}`}
       placeholder={column.type === 'number' ? '>0 <10' : isTemporal(column) ? '>=2024-03' : 'Contains'}
       maxLength={500}
-      value={typed.filters?.[column.index] ?? ''}
-      onInput={({ currentTarget: { value } }) =>
-        change({ typed: { ...typed, filters: { ...typed.filters, [column.index]: value } } })
-      }
+      value={choices.typed.filters?.[column.id] ?? ''}
+      onInput={({ currentTarget: { value } }) => change(withTyped(choices, column, value))}
     />
   );
 }

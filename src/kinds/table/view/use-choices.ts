@@ -1,9 +1,8 @@
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import { useSettled } from '../../../ui/use-timers.ts';
-import type { TableViewData } from '../types.ts';
-import { type Asked, askedBy, type Choices, NO_CHOICES } from './choices.ts';
+import type { PartLink } from '../../../ui/view-props.ts';
+import { type Asked, askedBy, type Choices, drawnColumns, NO_CHOICES } from './choices.ts';
 import type { Column } from './columns.ts';
-import { movedChoices } from './moved-choices.ts';
 import type { ViewQuery } from './view-query.ts';
 
 const TYPING_REST_MS = 200;
@@ -11,47 +10,41 @@ const TYPING_REST_MS = 200;
 export interface Choosing {
   choices: Choices;
   change(change: Partial<Choices>): void;
+  /** The columns that are not hidden. */
+  drawn: Column[];
   /** What the rows should answer. It waits for typing to rest, and stays as it was while a filter cannot be read. */
   query: ViewQuery;
   problem: string | undefined;
   notes: string[];
   /** As things stand this moment, with some choices changed. */
   askedNow(change?: Partial<Choices>): Asked;
-  /** What `query` will be once a refresh has given this view. */
-  queryFor(view: TableViewData, columns: Column[]): ViewQuery;
+  /** What `query` will be once a refresh has given these columns. */
+  queryFor(columns: Column[]): ViewQuery;
 }
 
-/** Choices name columns by index, so they are kept with the headers that they were made under. */
-interface Made {
-  choices: Choices;
-  headers: string[];
-}
+export function useChoices(link: PartLink, columns: Column[]): Choosing {
+  const state = link.state('choices', NO_CHOICES);
+  const choices = state.value;
+  const typed = useSettled(choices.typed, TYPING_REST_MS);
+  const settled = useMemo(() => ({ ...choices, typed }), [choices, typed]);
+  const { query, problem, notes = [] } = useMemo(() => askedBy(settled, columns), [settled, columns]);
 
-export function useChoices(view: TableViewData, columns: Column[]): Choosing {
-  const { headers } = view;
-  const [made, setMade] = useState<Made>({ choices: NO_CHOICES, headers });
-  const settled = useSettled(made, TYPING_REST_MS);
-  const choices = useMemo(() => choicesUnder(headers, made), [made, headers]);
-  const askedOf = (asked: TableViewData, itsColumns: Column[]): Asked =>
-    askedBy({ ...choicesUnder(asked.headers, made), typed: choicesUnder(asked.headers, settled).typed }, itsColumns);
-  const { query, problem, notes = [] } = useMemo(() => askedOf(view, columns), [made, settled, columns]);
-
-  const lastRead = useRef({ query: '{}', headers });
-  const lastUnder = (names: string[]): string =>
-    JSON.stringify(names) === JSON.stringify(lastRead.current.headers) ? lastRead.current.query : '{}';
-  if (query) lastRead.current = { query: JSON.stringify(query), headers };
-  const current = query ? lastRead.current.query : lastUnder(headers);
+  const lastReadable = useRef(NO_CHOICES);
+  if (query) lastReadable.current = settled;
+  const queryFor = (given: Column[]): ViewQuery =>
+    askedBy(settled, given).query ?? askedBy(lastReadable.current, given).query ?? {};
+  const current = query ?? queryFor(columns);
   return {
     choices,
-    change: (change) => setMade((before) => ({ choices: { ...choicesUnder(headers, before), ...change }, headers })),
-    query: useMemo(() => JSON.parse(current), [current]),
+    change(change) {
+      state.value = { ...state.value, ...change };
+    },
+    drawn: useMemo(() => drawnColumns(columns, choices.hidden), [columns, choices.hidden]),
+    // Rows are fetched whenever this is a new object.
+    query: useMemo(() => current, [JSON.stringify(current)]),
     problem,
     notes,
     askedNow: (change) => askedBy({ ...choices, ...change }, columns),
-    queryFor: (next, itsColumns) => askedOf(next, itsColumns).query ?? JSON.parse(lastUnder(next.headers)),
+    queryFor,
   };
-}
-
-function choicesUnder(headers: string[], made: Made): Choices {
-  return movedChoices(made.choices, made.headers, headers);
 }

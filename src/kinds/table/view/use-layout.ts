@@ -1,7 +1,16 @@
+import type { Signal } from '@preact/signals';
 import type { RefObject } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Column } from './columns.ts';
-import { CELL_PADDING, HEADER_MARKS, type Layout, layOut, type Placed, type Widths } from './layout.ts';
+import {
+  CELL_PADDING,
+  type ChosenWidths,
+  HEADER_MARKS,
+  type Layout,
+  layOut,
+  type Placed,
+  type Widths,
+} from './layout.ts';
 
 const MAX_TEXT_WIDTH = 360;
 const MAX_HEADER_WIDTH = 240;
@@ -19,11 +28,13 @@ export interface Resizable extends Layout {
 export function useLayout(
   grid: RefObject<HTMLElement | null>,
   columns: Column[],
+  chosenWidths: Signal<ChosenWidths>,
   frame: number,
   rows: object,
 ): Resizable {
-  const [widths, setWidths] = useState<Widths>({ least: new Map(), wanted: new Map(), chosen: new Map() });
-  const layout = useMemo(() => layOut(columns, widths, frame), [columns, widths, frame]);
+  const [widths, setWidths] = useState<Omit<Widths, 'chosen'>>({ least: new Map(), wanted: new Map() });
+  const chosen = chosenWidths.value;
+  const layout = useMemo(() => layOut(columns, { ...widths, chosen }, frame), [columns, widths, chosen, frame]);
   const measured = useRef<object>(undefined);
 
   useLayoutEffect(() => {
@@ -35,7 +46,7 @@ export function useLayout(
       wanted = widened(wanted, element, '.table-head bdi', HEADER_MARKS, MAX_HEADER_WIDTH);
       measured.current = rows;
     }
-    if (least !== widths.least || wanted !== widths.wanted) setWidths((before) => ({ ...before, least, wanted }));
+    if (least !== widths.least || wanted !== widths.wanted) setWidths({ least, wanted });
   });
   useEffect(() => {
     const measureAgain = (): void => {
@@ -47,15 +58,12 @@ export function useLayout(
   }, []);
 
   function resize({ column, place }: Placed, width: number | undefined): void {
-    setWidths((before) => {
-      const chosen = new Map(before.chosen);
-      // The columns before it must stay as they are, or its edge would not follow the pointer.
-      if (layout.width <= frame)
-        for (const each of layout.placed.slice(0, place)) chosen.set(each.column.id, each.width);
-      if (width === undefined) chosen.delete(column.id);
-      else chosen.set(column.id, Math.min(MAX_CHOSEN_WIDTH, Math.round(width)));
-      return { ...before, chosen };
-    });
+    const next = { ...chosenWidths.value };
+    // The columns before it must stay as they are, or its edge would not follow the pointer.
+    if (layout.width <= frame) for (const each of layout.placed.slice(0, place)) next[each.column.id] = each.width;
+    if (width === undefined) delete next[column.id];
+    else next[column.id] = Math.min(MAX_CHOSEN_WIDTH, Math.round(width));
+    chosenWidths.value = next;
   }
 
   return { ...layout, resize };

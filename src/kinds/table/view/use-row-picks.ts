@@ -7,9 +7,9 @@ import { type Picks, useSelection } from '../../../ui/use-selection.tsx';
 import { MAX_CELL_LENGTH, type PageRow, shownCell, type TablePage } from '../types.ts';
 import { operandOf } from './choices.ts';
 import { recordMaker } from './columns.ts';
-import type { Edition } from './edition.ts';
 import type { RowSet } from './row-set.ts';
 import { sameRows } from './same-rows.ts';
+import type { TableData } from './table-data.ts';
 
 const DESCRIBED_COLUMNS = 40;
 const CELL_LENGTH = 60;
@@ -18,13 +18,13 @@ const LINE_LENGTH = 400;
 export interface RowPicks {
   picks: Picks;
   gestures: RangeGestures;
-  /** Finds the selected rows in the next edition, and then calls `swap`. */
-  carryTo(next: Edition, swap: () => void): Promise<void>;
+  /** Finds the selected rows in the data of a refresh, and then calls `swap`. */
+  carryTo(next: TableData, swap: () => void): Promise<void>;
 }
 
 /** Actions get each selected row whole, as an object by header. */
-export function useRowPicks(edition: Edition, shown: RowSet): RowPicks {
-  const { view, link, source } = edition;
+export function useRowPicks(data: TableData, shown: RowSet): RowPicks {
+  const { view, link, source } = data;
   const { legend, recordOf, entryOf } = useMemo(() => rowReader(view.headers), [view]);
   const countHidden = useMemo(() => {
     const narrows = shown.query.search || shown.query.filters;
@@ -49,7 +49,7 @@ export function useRowPicks(edition: Edition, shown: RowSet): RowPicks {
     gestures: useRange(picks, shown, async (places) => (await shown.fetch(places)).map(entryOf)),
     carryTo: (next, swap) =>
       picks.carryOver(
-        async (picked) => (await sameRows(picked, edition, next)).map(rowReader(next.view.headers).entryOf),
+        async (picked) => (await sameRows(picked, data, next)).map(rowReader(next.view.headers).entryOf),
         swap,
       ),
   };

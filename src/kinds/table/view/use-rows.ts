@@ -1,7 +1,8 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../base/text.ts';
-import { type Edition, rowsFor } from './edition.ts';
+import { type Async, useAsync } from '../../../ui/use-async.ts';
 import type { RowSet } from './row-set.ts';
+import type { TableData } from './table-data.ts';
 import type { ViewQuery } from './view-query.ts';
 
 /** While the person drags the scroll bar, the pages that fly past are not fetched. */
@@ -15,16 +16,18 @@ export interface Rows {
   waiting: boolean;
   error: string | undefined;
   retry(): void;
+  /** The count and the totals that a first page did not wait for. The rows can be read meanwhile, or without them. */
+  figures: Pick<Async<void>, 'error' | 'retry'>;
   /** The places that were last wanted. */
   inView(): readonly number[];
   /** Fetches these rows of `shown`, once scrolling rests. Returns a function that calls it off. */
   want(indexes: readonly number[]): () => void;
 }
 
-export function useRows(edition: Edition, query: ViewQuery): Rows {
-  const wanted = useMemo(() => rowsFor(edition, query), [edition, query]);
-  const [answered, setShown] = useState(edition.opening);
-  const shown = answered.source === edition.source ? answered : edition.opening;
+export function useRows(data: TableData, query: ViewQuery): Rows {
+  const wanted = useMemo(() => data.rowsFor(query), [data, query]);
+  const [answered, setShown] = useState(data.opening);
+  const shown = answered.source === data.source ? answered : data.opening;
   const inView = useRef<readonly number[]>([]);
   const [{ error }, setOutcome] = useState<{ error?: string }>({});
   const [attempt, setAttempt] = useState(0);
@@ -40,8 +43,15 @@ export function useRows(edition: Edition, query: ViewQuery): Rows {
     return () => wanting.abort();
   }, [wanted, attempt]);
 
+  const finish = useMemo(
+    () => (shown.pending ? (signal: AbortSignal) => shown.finish(signal) : undefined),
+    [shown, shown.pending],
+  );
+  const figures = useAsync(finish);
+
   return {
     shown,
+    figures,
     stale: shown !== wanted,
     waiting: shown !== wanted && error === undefined,
     error,
