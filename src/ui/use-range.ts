@@ -7,6 +7,7 @@ import type { Picks } from './use-selection.tsx';
 export interface RangeGestures {
   /** The person has moved to another row, so the next range starts there. */
   leave(): void;
+  /** The next range starts at this row, unless the person leaves it first. */
   toggle(place: number): void;
   /** Selects from where the range began to `to`. With no range under way, one begins at `from`. */
   extend(from: number, to: number): void;
@@ -34,7 +35,7 @@ export function useRange(
       anchor.current = undefined;
     },
     toggle(place) {
-      anchor.current = undefined;
+      anchor.current = { list, place };
       if (picks.enabled) picks.toggle(entriesAt([place]));
     },
     extend(from, to) {

@@ -101,8 +101,8 @@ export function Grid(props: GridProps): VNode {
 
   useImperativeHandle(props.handle, () => ({
     focus: () => scroller.current?.focus({ preventScroll: true }),
+    // Like scrolling, it leaves a range's start where it is, so that a range can end far from there.
     goTo(row) {
-      gestures?.leave();
       // From below, so that the row ends up at the top with those after it in view.
       virtual.reveal(Math.min(total - 1, row + virtual.rowsInView));
       cursor.moveTo({ row, column: active.column });

@@ -119,3 +119,22 @@ test.each([40, 30_000])(
     await expect.poll(text).not.toContain('hidden by');
   },
 );
+
+test('a range runs from the row that was selected to one that Go to row has brought into view', async () => {
+  const { view, press, click, sees, button, calls } = await openTable(3_000);
+  const goTo = async (row) => {
+    await view.getByLabel('Go to row').fill(String(row));
+    await press('Enter');
+  };
+  await click('r3');
+  await goTo(100);
+  await goTo(700);
+  await click('r702', 'Shift');
+  await sees('700 selected');
+  await goTo(300);
+  await click('r302', 'Shift');
+  await sees('300 selected');
+  await button('Take').click();
+  await sees('Took 1');
+  expect(calls[0].map(({ id }) => id)).toEqual(many(300, (index) => `r${index + 3}`));
+});
