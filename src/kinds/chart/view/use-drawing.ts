@@ -58,9 +58,12 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, given: Prepared
     let wanted = true;
     const onSelect = (chosen: Chosen | undefined): unknown =>
       wanted && link.select(chosen && selectionOf(chosen, titleOf(spec), isTouched.current, chart.doubts));
-    const onLink = (url: string): unknown =>
-      isOpenable(url) &&
-      openLink(url).catch((failure: unknown) => setDrawn((before) => ({ ...before, error: messageOf(failure) })));
+    const showError = (error?: string): void => setDrawn((before) => ({ ...before, error }));
+    const onLink = (url: string): void => {
+      if (!isOpenable(url)) return;
+      showError(undefined);
+      openLink(url).catch((failure: unknown) => showError(messageOf(failure)));
+    };
     const surroundings = {
       look: JSON.parse(colors),
       locale: host.locale,

@@ -40,6 +40,8 @@ export function GalleryView(given: ViewProps<GalleryViewData>): VNode {
   );
   const [shown, more] = useBatches(captions, BATCH);
   const [error, setError] = useState<string>();
+  // A refresh's images are fetched anew.
+  useLayoutEffect(() => setError(undefined), [link]);
   const tiles = useRef<HTMLUListElement>(null);
   const lastOpen = useRef<number>(undefined);
 

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { JsonObject } from '../../../base/json.ts';
 import { count, messageOf } from '../../../base/text.ts';
+import { RESULT_GONE } from '../../../protocol/view-protocol.ts';
 import { Loading, Problem } from '../../../ui/components.tsx';
 import { CopyBox } from '../../../ui/copy-box.tsx';
 import { useHost } from '../../../ui/host.ts';
@@ -32,6 +33,9 @@ export function useExport(
   const { offers } = useHost();
   const [state, setState] = useState<State>({});
   const asked = JSON.stringify(request);
+  // A failure says nothing about other rows, and a refresh mends a result that had gone.
+  useLayoutEffect(() => setState((before) => (before.error === undefined ? before : {})), [asked]);
+  useLayoutEffect(() => setState((before) => (before.error === RESULT_GONE ? {} : before)), [source]);
 
   async function run(): Promise<State> {
     let text = '';

@@ -132,6 +132,19 @@ test('export downloads every filtered row', async () => {
   ]);
 });
 
+test("an export's error goes once the person asks for other rows", async () => {
+  const intercept = (forward) => (method, params) =>
+    params.arguments?.query?.csv
+      ? { content: [{ type: 'text', text: 'Too busy' }], isError: true }
+      : forward(method, params);
+  const { view, sees, button, text } = await openView(frames(5_000), { intercept, host: 'tools-only' });
+  await button('Download CSV').click();
+  await sees('Too busy');
+  await view.getByRole('searchbox').fill('frame4999');
+  await sees('1 of 5,000 rows');
+  expect(await text()).not.toContain('Too busy');
+});
+
 test('without downloads, the CSV can be copied', async () => {
   const { view, sees, button } = await openView(frames(2), { host: 'minimal' });
   await button('Copy as CSV').click();
