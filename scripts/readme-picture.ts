@@ -1,3 +1,4 @@
+// Draws the two pictures that show a view beside what the model gets, for the README and the manual's first page.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
@@ -10,15 +11,41 @@ const QUESTION = {
   chart: { mark: 'bar', x: 'day', y: 'mean delay' },
 };
 
-/** A million rows from a server behind the proxy, beside the model's summary and one of its questions. */
-export async function drawReadmePicture(page: Page, path: string): Promise<void> {
-  const command = [process.execPath, 'dist/cli.js'];
-  const server = [process.execPath, '--import', 'tsx', 'scripts/flights-server.ts'];
-  const args = ['dist/cli.js', 'preview', '--', ...command, 'proxy', '--store', 'memory', '--', ...server];
+const TSX = [process.execPath, '--import', 'tsx'];
+
+/** Runs the preview command on a server, lets `prepare` set up the page, and saves a picture of both of its sides. */
+async function drawPreview(
+  page: Page,
+  path: string,
+  server: string[],
+  prepare: (url: string) => Promise<void>,
+): Promise<void> {
+  const args = ['dist/cli.js', 'preview', '--', ...server];
   const preview = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
   try {
     const [line] = await once(createInterface(preview.stdout), 'line');
-    const view = await show(page, /http:\S+/.exec(line)?.[0] as string, 'export_flights', { width: 620 });
+    await prepare(/http:\S+/.exec(line)?.[0] as string);
+    await page.addStyleTag({ content: '.sides { padding: 12px }' });
+    await page.locator('.sides').screenshot({ path });
+  } finally {
+    preview.kill();
+  }
+}
+
+/** The dashboard of the manual's first example, beside its summary. */
+export function drawConceptsPicture(page: Page, path: string): Promise<void> {
+  return drawPreview(page, path, [...TSX, 'examples/docs/first-server.ts'], async (url) => {
+    const view = await show(page, url, 'sales', { width: 620 });
+    await view.getByRole('gridcell').first().waitFor();
+    await settled(page, view);
+  });
+}
+
+/** A million rows from a server behind the proxy, beside the model's summary and one of its questions. */
+export function drawReadmePicture(page: Page, path: string): Promise<void> {
+  const proxy = [process.execPath, 'dist/cli.js', 'proxy', '--store', 'memory', '--'];
+  return drawPreview(page, path, [...proxy, ...TSX, 'scripts/flights-server.ts'], async (url) => {
+    const view = await show(page, url, 'export_flights', { width: 620 });
     await view.getByRole('gridcell').first().waitFor({ timeout: 300_000 });
     await settled(page, view);
     await page.getByText('Ask as the model').click();
@@ -28,9 +55,5 @@ export async function drawReadmePicture(page: Page, path: string): Promise<void>
     await page.getByLabel('Tool to ask').selectOption('vitrine_show_result');
     await page.getByRole('button', { name: 'Ask', exact: true }).click();
     await settled(page, page.frameLocator('.drawing .frame').frameLocator('iframe'));
-    await page.addStyleTag({ content: '.sides { padding: 12px }' });
-    await page.locator('.sides').screenshot({ path });
-  } finally {
-    preview.kill();
-  }
+  });
 }
