@@ -12,7 +12,7 @@ test('the reference names every option and method in the API reports', () => {
     // The helpers for skills are listed on their own page.
     .filter(([, name]) => LISTED.test(name) && name !== 'SkillImageOptions')
     .flatMap(([, , body]) => [...body.matchAll(/^ {4}(?:static |readonly )*(\w+)/gm)].map(([, member]) => member));
-  const inCode = readFileSync('docs/reference.md', 'utf8')
+  const inCode = readFileSync('docs/reference/api.md', 'utf8')
     .match(/`[^`]+`/g)
     .join(' ')
     .split(/\W+/);

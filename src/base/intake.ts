@@ -176,7 +176,7 @@ export class Intake {
     }
   }
 
-  /** Any value, under the rules in docs/rich-content.md for what JSON cannot hold. */
+  /** Any value, under the rules in docs/reference/results.md for what JSON cannot hold. */
   readonly json = (value: unknown): Json => this.jsonOrNothing(value) ?? null;
 
   /** Nothing for a value that `JSON.stringify` leaves out of an object. */

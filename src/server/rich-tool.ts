@@ -54,7 +54,7 @@ export function checkToolConfig(name: string, config: Tool['config']): void {
   checkIcons(`the tool ${name}`, config.icons);
 }
 
-/** A tool that draws: it names the viewer, and what it returns is put on the wire as docs/large-results.md says. */
+/** A tool that draws: it names the viewer, and what it returns is sent as docs/reference/results.md says. */
 export function richTool(
   name: string,
   { view, ...config }: Tool['config'],
