@@ -1,5 +1,7 @@
-// Keeps the docs' code equal to the type-checked files that it comes from. `--write` updates the docs.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+// Checks the docs: their code must equal the type-checked files that it comes from, and their links must lead somewhere.
+// `--write` updates the code.
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 
 const FENCE = /^(```\w+(?: source=([^\s#]+)(?:#(\S+))?)?)\n([\s\S]*?)^```$/gm;
 const MARKER = /^\s*(\/\/|#) #(end)?region/;
@@ -20,11 +22,43 @@ function snippet(path: string, region: string | undefined): string {
     .trim()}\n`;
 }
 
-const pages = ['README.md', ...readdirSync('docs', { recursive: true }).map((name) => `docs/${name}`)].filter((path) =>
-  path.endsWith('.md'),
-);
+/** A page without its blocks of code, in which nothing is a link or a heading. */
+function proseOf(page: string): string {
+  return readFileSync(page, 'utf8').replace(FENCE, '');
+}
+
+/** The anchors that GitHub gives to a page's headings. */
+function anchorsOf(page: string): string[] {
+  const headings = proseOf(page).match(/(?<=^#+ ).+/gm) ?? [];
+  return headings.map((heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}_ -]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+}
+
+/** The page's links within the repository whose file or heading does not exist. */
+function brokenLinksOf(page: string): string[] {
+  const links = proseOf(page).match(/(?<=\]\()[^\s):]+(?=\))/g) ?? [];
+  return links.filter((link) => {
+    const [path, anchor] = link.split('#');
+    const target = path ? join(dirname(page), path) : page;
+    if (!existsSync(target)) return true;
+    return anchor !== undefined && !anchorsOf(target).includes(anchor);
+  });
+}
+
+const pages = [
+  'README.md',
+  'CHANGELOG.md',
+  ...readdirSync('docs', { recursive: true }).map((name) => `docs/${name}`),
+  ...readdirSync('examples').map((name) => `examples/${name}/README.md`),
+].filter((path) => path.endsWith('.md') && existsSync(path));
+
 const faults: string[] = [];
 for (const page of pages) {
+  for (const link of brokenLinksOf(page)) faults.push(`${page} has a broken link: ${link}`);
   const before = readFileSync(page, 'utf8');
   const after = before.replace(FENCE, (fence, opening: string, path?: string, region?: string) => {
     if (path) return `${opening}\n${snippet(path, region)}\`\`\``;
