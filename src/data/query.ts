@@ -96,6 +96,11 @@ export interface Query {
   limit: number;
 }
 
+/** Whether a query has a search or a condition that may leave rows out. */
+export function isFiltered({ search, filters = [], where }: Query): boolean {
+  return Boolean(search) || filters.length > 0 || where !== undefined;
+}
+
 type Value = string | number | bigint | boolean | Date | null;
 
 interface NamedFilter {

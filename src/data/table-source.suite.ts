@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { agreesWithDuckDb, HEADERS, randomRows, TYPES } from '../../test/support/judge.ts';
+import { agreesWithDuckDb, computedQuestions, HEADERS, randomRows, TYPES } from '../../test/support/judge.ts';
 import { readQuery } from './read-query.ts';
 
 const ORDERS = {
@@ -13,6 +13,25 @@ const ORDERS = {
   ],
 };
 
+/** A question may also have a `where`, and an `expression` for a column `extra`, with columns by name. */
+function queryOf({ expression, where, ...question }, own) {
+  const columns = expression ? [...own, { name: 'extra', type: 'number' }] : own;
+  const expressionOf = ({ column, op, left, right, value }) => {
+    if (op) return { op, left: expressionOf(left), right: expressionOf(right) };
+    return column ? { column: columns.findIndex(({ name }) => name === column) } : { value };
+  };
+  const conditionOf = (given) => {
+    if (given.not) return { not: conditionOf(given.not) };
+    if (given.and) return { and: given.and.map(conditionOf) };
+    return given.or ? { or: given.or.map(conditionOf) } : readQuery({ filters: [given] }, columns, 0).filters[0];
+  };
+  return {
+    ...readQuery(question, columns, 100),
+    computed: expression && [{ name: 'extra', expression: expressionOf(expression) }],
+    where: where && conditionOf(where),
+  };
+}
+
 /**
  * What every TableSource must do. `makeSource({ headers, types, rows }, timeZone)` gives one, or a promise of one.
  * `collation` is the judge's, and `runs` is how many random questions are asked in each time zone. A source with no
@@ -22,7 +41,7 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
   const asker = async (table, timeZone = 'UTC') => {
     const source = await makeSource(table, timeZone);
     return async (question, asking) => {
-      const answer = await source.query(readQuery(question, source.columns, 100), asking);
+      const answer = await source.query(queryOf(question, source.columns), asking);
       return { ...answer, ids: answer.rows.map(({ id }) => id), rows: answer.rows.map(({ shown }) => shown) };
     };
   };
@@ -123,6 +142,46 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
       for (let offset = 0; offset < 3_000; offset += 100) ids.push(...(await ask({ sort, offset })).ids);
       expect(new Set(ids).size).toBe(3_000);
     }
+  });
+
+  test('computed columns follow the others, may use each other, and are not searched', async () => {
+    const source = await makeSource(ORDERS, 'UTC');
+    const computed = [
+      { name: 'ratio', expression: { op: '/', left: { column: 1 }, right: { column: 3 } } },
+      { name: 'more', expression: { op: '+', left: { column: 4 }, right: { value: 77 } } },
+    ];
+    const { columns, rows } = await source.query({ computed, offset: 0, limit: 9 });
+    expect(columns.slice(4)).toEqual(computed.map(({ name }) => ({ name, type: 'number' })));
+    expect(rows.map(({ cells }) => cells.slice(4))).toEqual([
+      [0.1, 77.1],
+      [null, null],
+      [null, null],
+      [-5, 72],
+    ]);
+    expect((await source.query({ computed, search: '77', offset: 0, limit: 9 })).total).toBe(0);
+    const ask = await asker(ORDERS);
+    await expect(ask({ expression: { column: 'customer' } })).rejects.toThrow('cannot be used in arithmetic');
+    await expect(ask({ expression: { column: 'extra' } })).rejects.toThrow('only the columns before it');
+  });
+
+  test('computed columns and conditions agree with DuckDB', async () => {
+    const rows = randomRows(200, 9);
+    const ask = await asker({ headers: HEADERS, types: TYPES, rows });
+    await agreesWithDuckDb(rows, 'UTC', ask, { seed: 9, runs, collation, asked: computedQuestions });
+  });
+
+  test('any group of dates can be opened by its name, in any year', async () => {
+    const ask = await asker({
+      headers: ['day'],
+      types: ['date'],
+      rows: [['0001-01-01'], ['2024-03-15'], ['9999-12-31']],
+    });
+    for (const unit of ['year', 'quarter', 'month', 'day']) {
+      const { rows } = await ask({ groupBy: [{ column: 'day', unit }] });
+      const opened = await Promise.all(rows.map(([value]) => ask({ filters: [{ column: 'day', op: '=', value }] })));
+      expect(opened.map(({ total }) => total)).toEqual([1, 1, 1]);
+    }
+    expect((await ask({ filters: [{ column: 'day', op: '<', value: '10000-01-01' }] })).total).toBe(3);
   });
 
   test('a cancelled question gives no answer', async () => {

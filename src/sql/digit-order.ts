@@ -1,4 +1,4 @@
-// Compares text with a value that is written in digits, in the orders of data/values/sort-keys.ts. A collation would
+// Compares text with a value that is written in digits, in the orders of data/memory/text-order.ts. A collation would
 // put 10 before 9, and a double would take two long ids for the same.
 import type { Dialect } from './dialects/dialect.ts';
 import { list, literal, ownText, type Sql, sql } from './fragment.ts';
@@ -7,6 +7,12 @@ const DIGITS = '0123456789';
 
 /** One step of a comparison: the conditions under which a cell is below and above the value. */
 type Step = [below: Sql, above: Sql];
+
+/** Whether a cell is a plain decimal, with a digit before its point and no plus sign. */
+export function isNumeral(cell: Sql, dialect: Dialect): Sql {
+  const first = sql`substr(${dialect.trimmed(sql`trim(${cell})`, 'leading', '-')}, 1, 1)`;
+  return sql`(${dialect.numberIn(cell, true)} is not null and not ${isAmong(first, ['+', '.'])})`;
+}
 
 /** For a cell that is a plain decimal of any length: -1, 0 or 1 as it is below, at or above `numeral`. Else null. */
 export function numeralOrder(cell: Sql, numeral: string, dialect: Dialect): Sql {
@@ -21,7 +27,7 @@ export function numeralOrder(cell: Sql, numeral: string, dialect: Dialect): Sql 
     stepOf(digits, dialect.text(sql`${(whole + fraction).replace(/0+$/, '')}`)),
   ];
   const ties = numeral.startsWith('-') ? bySize.map(([below, above]): Step => [above, below]) : bySize;
-  return sql`case when ${amount} is not null then ${firstDifference([stepOf(amount, bound), ...ties])} end`;
+  return sql`case when ${isNumeral(cell, dialect)} then ${firstDifference([stepOf(amount, bound), ...ties])} end`;
 }
 
 /**

@@ -1,14 +1,16 @@
 // A column as SQL. Every question goes by the same three things as in memory: a value, a stray word, or nothing.
 import type { Json } from '../base/json.ts';
 import type { ColumnInfo, ColumnType } from '../data/column-info.ts';
+import type { FilterColumn } from '../data/filters.ts';
+import type { ComputedColumn, Expression } from '../data/query.ts';
+import { NOT_A_NUMBER, PLACEHOLDERS } from '../data/values/text.ts';
 import { LEAST_DECIMALS } from '../data/values/write.ts';
 import type { Dialect, Storage, Typing } from './dialects/dialect.ts';
 import { valueIn } from './dialects/standard.ts';
-import { FALSE, raw, type Sql, sql } from './fragment.ts';
+import { empty, FALSE, list, ownText, raw, type Sql, sql } from './fragment.ts';
 
 /** A column of the table or of its groups. In its SQL, the table is named `t`. */
-export interface Field {
-  info: ColumnInfo;
+export interface Field extends FilterColumn {
   /** That of `plain`. A boolean is 0 or 1, and a column of the type text is text whatever it was made from. */
   storage: Storage;
   plain: Sql;
@@ -20,8 +22,6 @@ export interface Field {
   stray?: Sql | undefined;
   /** The cell as it is stored, where that says more than its value. */
   given?: Sql | undefined;
-  /** The author said that it is text, so a point between its digits is no decimal point. */
-  isDeclaredText?: boolean | undefined;
   /** Makes a cell of an amount that was worked out. */
   label?: ((amount: number) => Json) | undefined;
 }
@@ -33,9 +33,6 @@ export interface StoredField extends Field {
   readAs(type: ColumnType): Field;
 }
 
-const PLACEHOLDERS = raw(
-  "'', '-', '--', '---', '.', 'n/a', 'na', '#n/a', '<na>', 'n.a.', 'nan', 'nat', 'null', 'none', 'nil', '0000-00-00'",
-);
 const NUMBERS: readonly Storage[] = ['integer', 'bits', 'decimal', 'money', 'double', 'single'];
 const TIMES: readonly Storage[] = ['date', 'clock', 'instant'];
 const RANKED: readonly Storage[] = ['ordered', 'uuid', 'time', 'interval'];
@@ -53,14 +50,47 @@ export function typeOfStorage(storage: Storage): ColumnType {
   return TIMES.includes(storage) ? 'datetime' : 'text';
 }
 
-/** A column of text as the plain decimals that it has, and its other cells as stray words. */
-export function numbersIn({ info, plain: text }: Field, dialect: Dialect): Field {
-  const plain = dialect.numberIn(text, true);
-  return { info: { name: info.name, type: 'number' }, storage: 'double', plain, stray: strayIn(text, plain) };
+/** Whether a cell of a text column is not empty. This is the opposite of `isBlank`. */
+export function isFilled(text: Sql, dialect: Dialect): Sql {
+  const nothing = ownText(NOT_A_NUMBER);
+  // A collation may take the name Nan for NaN, so the bytes decide.
+  const isOther = dialect.exact ? sql` or ${dialect.exact(text)} <> ${dialect.exact(nothing)}` : empty;
+  return sql`(${dialect.isVisible(text)} and (${text} <> ${nothing}${isOther}))`;
 }
 
-function strayIn(text: Sql, value: Sql): Sql {
-  return sql`case when ${value} is null and lower(trim(${text})) not in (${PLACEHOLDERS}) then ${text} end`;
+/** Whether a text is blank, or stands for no value as `N/A` does. */
+export function isPlaceholder(text: Sql, dialect: Dialect): Sql {
+  const trimmed = dialect.trim(text);
+  // A driver may take a question mark in a string for a parameter, and MySQL a backslash for an escape.
+  const listed = PLACEHOLDERS.map((each) => (/[?\\]/.test(each) ? sql`${each}` : ownText(each)));
+  return sql`(lower(${trimmed}) in (${list(listed)}) or ${dialect.trimmed(trimmed, 'leading', '-')} = '')`;
+}
+
+/** A query's computed columns, which may use the table's own and each other. */
+export function computedFields(
+  table: readonly Field[],
+  computed: readonly ComputedColumn[],
+  dialect: Dialect,
+): StoredField[] {
+  const made: StoredField[] = [];
+  const write = (expression: Expression): Sql => {
+    if ('value' in expression) {
+      return dialect.double(Number.isNaN(expression.value) ? raw('null') : dialect.number(String(expression.value)));
+    }
+    if ('column' in expression) {
+      const field = (table[expression.column] ?? made[expression.column - table.length]) as Field;
+      return dialect.double(field.info.blank ? raw('null') : valueIn(field));
+    }
+    const [left, right] = [write(expression.left), write(expression.right)];
+    return sql`(${left} ${raw(expression.op)} ${expression.op === '/' ? sql`nullif(${right}, 0)` : right})`;
+  };
+  for (const { name, expression } of computed) {
+    const plain = write(expression);
+    const present = dialect.isNumber?.(plain, 'double');
+    const field: Field = { info: { name, type: 'number' }, storage: 'double', plain, present };
+    made.push({ ...field, ties: [], readAs: () => field });
+  }
+  return made;
 }
 
 export function storedField(
@@ -79,7 +109,8 @@ export function storedField(
   function converted(info: ColumnInfo, to: Storage, plain: Sql): Field {
     const isText = to === 'boolean' ? FALSE : loose && dialect.isText?.(stored);
     const given = isText ? sql`case when ${isText} or ${plain} is null then ${text} end` : text;
-    return { info, storage: to, plain, stray: strayIn(text, plain), given };
+    const stray = sql`case when ${plain} is null and not ${isPlaceholder(text, dialect)} then ${text} end`;
+    return { info, storage: to, plain, stray, given };
   }
 
   function asNumber(): Field {
@@ -121,14 +152,16 @@ export function storedField(
   function asText(): Field {
     const info: ColumnInfo = { name, type: 'text' };
     if (own(['json', 'binary'])) return { info, storage, plain: text };
-    if (loose || storage === 'text') return { info, storage: 'text', plain: text, present: dialect.isFilled(text) };
+    if (loose || storage === 'text') return { info, storage: 'text', plain: text, present: isFilled(text, dialect) };
     return { info, storage: own(RANKED) ? storage : 'ordered', plain: text, rank: stored };
   }
 
   const readAs = (type: ColumnType): Field =>
     ({ number: asNumber, boolean: asBoolean, date: asTime, datetime: asTime, text: asText })[type](type);
   const ties = own(['text', 'json']) ? [text, ...(dialect.exact ? [dialect.exact(text)] : [])] : [stored];
-  return { ...readAs(declared ?? typeOfStorage(storage)), ties, isDeclaredText: declared === 'text', readAs };
+  // The databases that have a type for each cell keep booleans as numbers.
+  const traits = { hasNaturalOrder: declared === 'text', takesBooleans: dialect.typesByCell };
+  return { ...readAs(declared ?? typeOfStorage(storage)), ...traits, ties, readAs };
 }
 
 function numberOfBits(bits: Sql): Sql {

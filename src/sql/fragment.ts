@@ -38,11 +38,13 @@ export function ownText(text: string): Sql {
 
 export function allOf(conditions: readonly (Sql | undefined)[]): Sql {
   const given = conditions.filter((condition) => condition !== undefined);
+  if (given.includes(FALSE)) return FALSE;
   return given.length > 0 ? sql`(${join(given, ' and ')})` : TRUE;
 }
 
 /** In halves, since SQLite refuses a chain of a thousand. */
-export function anyOf(conditions: readonly Sql[]): Sql {
+export function anyOf(given: readonly Sql[]): Sql {
+  const conditions = given.filter((condition) => condition !== FALSE);
   if (conditions.length < 2) return conditions[0] ?? FALSE;
   const half = conditions.length >> 1;
   return sql`(${anyOf(conditions.slice(0, half))} or ${anyOf(conditions.slice(half))})`;

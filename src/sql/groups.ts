@@ -4,7 +4,7 @@ import { UNITS } from '../data/values/calendar.ts';
 import { numberCell, withoutNoise } from '../data/values/numbers.ts';
 import { notForIntervals } from './conditions.ts';
 import type { Dialect } from './dialects/dialect.ts';
-import { clockIn, type Field, type StoredField, valueIn } from './field.ts';
+import { clockIn, type Field, isFilled, type StoredField, valueIn } from './field.ts';
 import { anyOf, empty, list, literal, numbered, raw, type Sql, sql } from './fragment.ts';
 
 export interface Groups {
@@ -38,12 +38,23 @@ export function groupsOf(
   };
   const keyFields = grouping.keys.map((key): Field => {
     const bin = binOf(key, columns[key.column] as StoredField, dialect);
-    const { info, storage, label, isDeclaredText, finish } = bin;
+    const { info, storage, label, hasNaturalOrder, takesBooleans, finish } = bin;
     const isAsStored = storage === 'text' && !hasBlanks;
     const plain = groupBy(isAsStored ? bin.plain : valueIn(bin), info.type === 'text' && !finish);
-    if (isAsStored) blanks.push(sql`not ${dialect.isFilled(plain)}`);
+    if (isAsStored) blanks.push(sql`not ${isFilled(plain, dialect)}`);
     const [rank, stray] = [bin.rank && groupBy(bin.rank, false), bin.stray && groupBy(bin.stray, true)];
-    return { info, storage, label, isDeclaredText, plain, rank, stray, given: stray, ...finish?.(plain) };
+    return {
+      info,
+      storage,
+      label,
+      hasNaturalOrder,
+      takesBooleans,
+      plain,
+      rank,
+      stray,
+      given: stray,
+      ...finish?.(plain),
+    };
   });
 
   const partition = keys.length > 0 ? sql`partition by ${list(keys)}` : empty;
@@ -150,14 +161,14 @@ export function figureOf(
   const counted = (plain: Sql): Field => ({ info: { name, type: 'number' }, storage: 'integer', plain });
   if (!column) return counted(sql`count(*)`);
   const field = column.info.blank && !FOR_ANY_TYPE.includes(op) ? column.readAs('number') : column;
-  const { info, storage, isDeclaredText } = field;
+  const { info, storage, hasNaturalOrder } = field;
   const value = stages.perRow(valueIn(field));
   if (op === 'count') return counted(sql`count(${value})`);
   if (op === 'distinct')
     return counted(sql`count(distinct ${(info.type === 'text' && dialect.exact?.(value)) || value})`);
   if (op === 'min' || op === 'max') {
     if (storage === 'interval') throw notForIntervals(field, op);
-    return { info: valuesInfo(info, name), storage, isDeclaredText, plain: sql`${raw(op)}(${value})` };
+    return { info: valuesInfo(info, name), storage, hasNaturalOrder, plain: sql`${raw(op)}(${value})` };
   }
 
   const named = { name, type: 'number' as const, ...(info.format && { format: info.format }) };

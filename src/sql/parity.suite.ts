@@ -5,6 +5,7 @@ import { createTable, openTable } from '../../test/support/engines/tables.ts';
 import { runNow } from '../base/work.ts';
 import { MemorySource } from '../data/memory/memory-source.ts';
 import { readQuery } from '../data/read-query.ts';
+import { PLACEHOLDERS } from '../data/values/text.ts';
 import { amountWriter } from '../data/values/write.ts';
 import { filtersFrom } from '../kinds/table/view/filter-text.ts';
 import { duckdb } from './dialects/duckdb.ts';
@@ -126,6 +127,52 @@ export function paritySuite(engine, runs) {
       expect([answer.total, skipped(answer)]).toEqual([expected.total, skipped(expected)]);
     },
   );
+
+  /** The rows and the notes of an answer, or its error. Which skipped cell is the example is up to the source. */
+  const outcomeOf = (source, query) =>
+    source.query({ ...query, offset: 0, limit: 1_000 }).then(
+      ({ rows, notes }) => ({
+        rows: rows.map(({ cells }) => cells.at(-1)),
+        notes: notes.map((note) => note.replace(/\(such as .*\)|such as ".*" does/s, '')).sort(),
+      }),
+      ({ message }) => message,
+    );
+  const UNTIDY = [...PLACEHOLDERS, 'N/A', ' NULL ', '-', '------', '', ' ', '\t', '\u00a0\r\n', 'NaN', 'ask', 'TBD\n'];
+
+  test.each([
+    ['numbers', { type: 'number' }, ['10', '20', '-2.5'], [10, '20', '1,200']],
+    ['dates', { type: 'date' }, ['2024-03-15', '9999-12-31'], ['2024-03', '9999-12']],
+    ['booleans', { type: 'boolean' }, ['true', 'no'], [true, 'N']],
+    ['text', {}, ['ana', 'Nanette', 'emma', 'zed', 'Jo', '[]', '7', '+8', '.5', '9.'], [true, 7, '1,200', '$5']],
+  ])('among %s, untidy cells give the same rows, notes and errors', async (_, declared, cells, values) => {
+    const { table, memory } = await twins('text', [...cells, ...UNTIDY], declared);
+    const agree = async (query) =>
+      expect(await outcomeOf(table, query), JSON.stringify(query)).toEqual(await outcomeOf(memory, query));
+    for (const op of ['empty', 'not empty']) await agree({ filters: [{ column: 0, op, values: [] }] });
+    for (const value of [...values, 'tbd', 'n/a', '?', 'nan', 'nowhere', '']) {
+      // Each database has an order of its own for words.
+      const isOrdered = declared.type || values.slice(1).includes(value);
+      for (const op of ['=', '!=', 'exactly', ...(isOrdered ? ['>'] : [])]) {
+        await agree({ filters: [{ column: 0, op, values: [value] }] });
+      }
+    }
+    const first = { column: 0, op: '=', values: values.slice(1, 2) };
+    await agree({ where: { or: [first, { column: 1, op: '<', values: [2] }] } });
+    await agree({ where: { not: first } });
+    await agree({ computed: [{ name: 'copy', expression: { column: 0 } }] });
+    const aggregates = [{ op: 'count', name: 'count' }];
+    await agree({ grouping: { keys: [], aggregates: [{ ...aggregates[0], column: 0 }], having: [] } });
+    for (const value of ['', 'nowhere']) {
+      const having = [{ column: 0, op: 'exactly', values: [value] }];
+      // A database looks for groups that are written alike only on the page, and text has some here.
+      if (declared.type) await agree({ grouping: { keys: [{ column: 0, name: 'x' }], aggregates, having } });
+    }
+  });
+
+  test('of 10, 20, ?, — and N/A, three are empty', async () => {
+    const { agree } = await twins('text', ['10', '20', '?', '—', 'N/A'], { type: 'number' });
+    expect(await agree(where('empty'))).toEqual(['?', '—', 'N/A', undefined]);
+  });
 
   test("an answer says when words were compared in the database's order", async () => {
     const { table } = await twins('text', ['frame2', 'frame10']);

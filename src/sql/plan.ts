@@ -1,42 +1,67 @@
 // A query as SQL. Nothing here reaches the database.
+
+import { operandColumns, type ResolvedFilters, resolveFilters } from '../data/filters.ts';
 import type { Grouping, Query } from '../data/query.ts';
 import { selectCells } from './cells.ts';
-import { Conditions } from './conditions.ts';
+import { ConditionWriter } from './conditions.ts';
 import type { Shape } from './describe.ts';
 import type { Dialect } from './dialects/dialect.ts';
-import { type Field, valueIn } from './field.ts';
+import { computedFields, type Field, valueIn } from './field.ts';
 import { empty, list, literal, raw, type Sql, sql } from './fragment.ts';
 import { type Groups, groupsOf } from './groups.ts';
 import { likenessOf } from './row-ids.ts';
 
+/** Some rows, with the filters on them. */
+export interface Filtered extends ResolvedFilters {
+  /** The rows before they are filtered, under the name `t`. */
+  from: Sql;
+  /** All the rows that a filter's value may be looked for in. */
+  whole: Sql;
+  writer: ConditionWriter;
+  /** Holds for the rows that pass. */
+  condition: Sql;
+}
+
+function filtered(whole: Sql, from: Sql, writer: ConditionWriter, query: Partial<Query>): Filtered {
+  const resolved = resolveFilters(writer.fields, query);
+  return { ...resolved, whole, from, writer, condition: writer.write(resolved.passing) };
+}
+
 export class Plan {
-  /** The table's rows that the query is about, before its conditions. */
-  readonly table: Sql;
-  readonly conditions: Conditions;
-  /** The groups before `having`, and the conditions on them. */
-  readonly groups: Sql | undefined;
-  readonly having: Conditions | undefined;
+  /** The table's rows that the query is about, with its computed columns. */
+  readonly rows: Filtered;
+  /** Their groups, which `having` filters. */
+  readonly groups: Filtered | undefined;
+  /** The table's columns that the computed ones are made from. */
+  readonly operands: number[];
   /** The answer's. */
   readonly fields: readonly Field[];
   /** Gives `total`, and with groups `matched` and `blanks`. */
   readonly count: Sql;
   readonly #dialect: Dialect;
+  readonly #stored: readonly Field[];
   readonly #select: Sql;
   readonly #answers: Sql;
   readonly #order: Sql[];
 
   constructor(shape: Shape, query: Query) {
     const { dialect } = shape;
-    const { grouping, sort, columns } = query;
+    const { ids, locale, computed = [], grouping, sort, columns } = query;
     this.#dialect = dialect;
     const hasLargeCells = shape.fields.some(({ storage }) => storage === 'json' || storage === 'binary');
     this.#select = sql`select ${(hasLargeCells && dialect.roomToSort) || empty}`;
-    this.table = query.ids ? rowsAt(query.ids, shape) : sql`(${shape.rows}) t`;
-    this.conditions = new Conditions(shape.fields, query, dialect);
-    const matching = sql`${this.table} where ${this.conditions.all}`;
+    this.operands = operandColumns(
+      shape.fields.map(({ info }) => info),
+      computed,
+    );
+    const fields = [...shape.fields, ...computedFields(shape.fields, computed, dialect)];
+    this.#stored = shape.fields;
+    const table = sql`(${shape.rows}) t`;
+    this.rows = filtered(table, ids ? rowsAt(ids, shape) : table, new ConditionWriter(fields, dialect, locale), query);
+    const matching = sql`${this.rows.from} where ${this.rows.condition}`;
 
-    const groups = grouping && groupsOf(matching, shape.fields, grouping, dialect, shape.hasBlanks === true);
-    const all = groups?.fields ?? shape.fields;
+    const groups = grouping && groupsOf(matching, fields, grouping, dialect, shape.hasBlanks === true);
+    const all = groups?.fields ?? fields;
     const sorted = sort ? sortTerms(all[sort.column] as Field, sort.descending, dialect) : [];
     this.fields = columns?.map((index) => all[index] as Field) ?? all;
     if (!groups) {
@@ -45,11 +70,11 @@ export class Plan {
       this.count = sql`select count(*) as total from ${matching}`;
       return;
     }
-    this.groups = sql`(${groups.rows}) t`;
-    this.having = new Conditions(all, { filters: grouping.having }, dialect);
-    this.#answers = withCounts(groups, grouping, this.having.all);
+    const grouped = sql`(${groups.rows}) t`;
+    this.groups = filtered(grouped, grouped, new ConditionWriter(all, dialect), { filters: grouping.having });
+    this.#answers = withCounts(groups, grouping, this.groups.condition);
     this.#order = [...sorted, ...all.slice(0, grouping.keys.length).flatMap((key) => sortTerms(key, false, dialect))];
-    const total = sql`count(case when ${this.having.all} then 1 end)`;
+    const total = sql`count(case when ${this.groups.condition} then 1 end)`;
     this.count = sql`select ${total} as total, sum(t.size) as matched, ${blanksIn(groups)} as blanks from (${groups.rows}) t`;
   }
 
@@ -57,7 +82,7 @@ export class Plan {
   page(fields: readonly Field[], offset: number, limit: number): Sql {
     const selected = [
       ...selectCells(fields, this.#dialect),
-      ...(this.having ? [sql`t.total, t.matched, t.blanks`] : []),
+      ...(this.groups ? [sql`t.total, t.matched, t.blanks`] : []),
     ];
     const page = sql`${this.#answers} ${this.#orderBy} ${this.#dialect.page(literal(limit), literal(offset))}`;
     return sql`${this.#select} ${list(selected.length > 0 ? selected : [sql`1 as one`])} from (${page}) t ${this.#orderBy}`;
@@ -76,10 +101,13 @@ export class Plan {
 
   /** The answer as an author might have written it, with the table's own cells. */
   statement(offset: number, limit: number): Sql {
-    const names = [...new Set(this.fields)].map(({ info }) => sql`t.${this.#dialect.quote(info.name)}`);
+    const names = [...new Set(this.fields)].map((field) => {
+      const name = this.#dialect.quote(field.info.name);
+      return this.#stored.includes(field) ? sql`t.${name}` : sql`${valueIn(field)} as ${name}`;
+    });
     const most = limit < Infinity ? literal(limit) : undefined;
     const page = offset > 0 || most ? this.#dialect.page(most, literal(offset)) : empty;
-    return sql`select ${list(names)} from ${this.table} where ${this.conditions.all} ${this.#orderBy} ${page}`;
+    return sql`select ${list(names)} from ${this.rows.from} where ${this.rows.condition} ${this.#orderBy} ${page}`;
   }
 
   get #orderBy(): Sql {

@@ -57,12 +57,6 @@ export function hasText(fields: readonly Field[], text: string, match: Within, s
   return anyOf(conditions);
 }
 
-/** The person searches what is drawn, and the model all that it can read. Bytes are not searched. */
-export function searchOf(fields: readonly Field[], text: string, searching: Searching): Sql {
-  const searched = fields.filter(({ info, storage }) => storage !== 'binary' && !(searching.locale && info.hidden));
-  return hasText(searched, text, 'contains', searching);
-}
-
 /** The conditions on those of a column's cells that are drawn as text. */
 function inWords(field: Field, text: string, match: Within, { dialect, locale }: Searching): Sql[] {
   const { info, storage, plain, stray, given } = field;

@@ -4,8 +4,9 @@ import { count } from '../base/text.ts';
 import { distinct, TextMap } from '../base/text-map.ts';
 import { requireRows } from '../data/arguments.ts';
 import type { ColumnInfo } from '../data/column-info.ts';
-import { binRemarks, lookalikeRemark, skippedRemark } from '../data/messages.ts';
-import type { Grouping, Query } from '../data/query.ts';
+import { and, invalidCells, type RowPredicate, type SkippedCells } from '../data/filters.ts';
+import { binRemarks, lookalikeRemark } from '../data/messages.ts';
+import { type Condition, type Grouping, isFiltered, type Query } from '../data/query.ts';
 import {
   type Answer,
   type AnswerRow,
@@ -17,11 +18,11 @@ import {
 } from '../data/table-source.ts';
 import { matchKey } from '../data/values/text.ts';
 import { readRow } from './cells.ts';
-import type { Conditions } from './conditions.ts';
+import { textIn } from './conditions.ts';
 import type { Shape } from './describe.ts';
 import type { Field, StoredField } from './field.ts';
-import { allOf, list, numbered, render, type Sql, sql, TRUE } from './fragment.ts';
-import { Plan, rowsUpTo } from './plan.ts';
+import { FALSE, list, numbered, raw, render, type Sql, sql } from './fragment.ts';
+import { type Filtered, Plan, rowsUpTo } from './plan.ts';
 import { idsByCells, idsByKey, keyError } from './row-ids.ts';
 import type { Fetch } from './runner.ts';
 import { checkStatement } from './statement.ts';
@@ -50,8 +51,9 @@ export class SqlTable implements TableSource {
   async profile(column: number, asking?: Asking): Promise<Profile> {
     return profileOf(this.#shape.fields[column] as StoredField, await this.count(asking), (field, grouping, limit) => {
       const alone = new SqlTable({ ...this.#shape, fields: [field] }, this.#fetch, limit);
-      const filters = [{ column: 0, op: 'not empty' as const, values: [] }];
-      return alone.query({ filters, grouping, offset: 0, limit }, asking);
+      // Unlike the filter "not empty", this asks for no count of the cells that only look empty.
+      const where: Condition = { not: { column: 0, op: 'empty', values: [] } };
+      return alone.query({ where, grouping, offset: 0, limit }, asking);
     });
   }
 
@@ -60,7 +62,6 @@ export class SqlTable implements TableSource {
   }
 
   async query(query: Query, { signal, pageOnly }: Asking = {}): Promise<Answer> {
-    const { fields } = this.#shape;
     const fetch: Fetch = (statement) => this.#fetch(statement, signal);
     const plan = new Plan(this.#shape, query);
     await this.#checkExistence(plan, query, fetch);
@@ -76,18 +77,17 @@ export class SqlTable implements TableSource {
       this.#shape.hasBlanks = true;
       return this.query(query, { signal, pageOnly });
     }
-    if (!counts.uncounted && !query.ids && !query.search && !query.filters?.length) this.#length = counts.matched;
+    if (!counts.uncounted && !query.ids && !isFiltered(query)) this.#length = counts.matched;
 
     const page = { columns: plan.fields.map(({ info }) => info), rows };
-    const aggregated = query.grouping?.aggregates.flatMap(({ column = -1 }) => fields[column] ?? []) ?? [];
-    const skipped = counts.uncounted ? [] : await skippedNotes(plan.table, plan.conditions, aggregated, fetch);
     const notes = [
-      ...plan.conditions.notes,
-      ...groupNotes(query, fields, page),
-      ...skipped,
-      ...(plan.having?.notes ?? []),
-      ...(plan.groups && plan.having ? await skippedNotes(plan.groups, plan.having, [], fetch) : []),
+      ...plan.rows.notes,
+      ...plan.rows.writer.notes,
+      ...groupNotes(query, plan.rows.writer.fields, page),
+      ...(counts.uncounted ? [] : await skippedNotes(plan.rows, skippedBy(plan, query), fetch)),
     ];
+    const { groups } = plan;
+    if (groups) notes.push(...groups.notes, ...groups.writer.notes, ...(await skippedNotes(groups, [], fetch)));
     return { ...page, ...counts, ...(nextId !== undefined && { nextId }), notes: [...new Set(notes)] };
   }
 
@@ -135,14 +135,21 @@ export class SqlTable implements TableSource {
     if (repeated) throw keyError(key.info.name, repeated.cells[0] as Json);
   }
 
-  /** Refuses a row or a word that is not there, as a table in memory does. */
-  async #checkExistence({ conditions }: Plan, { ids }: Query, fetch: Fetch): Promise<void> {
+  /** Refuses a row that is not there, and a filter whose requirements the cells do not meet. */
+  async #checkExistence({ rows, groups }: Plan, { ids }: Query, fetch: Fetch): Promise<void> {
     const countOf = async (from: Sql): Promise<number> =>
       countsIn((await fetch(sql`select count(*) as total from ${from}`)).rows[0]).total;
     if (ids) requireRows(ids, await countOf(rowsUpTo(ids, this.#shape)));
-    for (const { condition, error } of conditions.strangers) {
-      if ((await countOf(sql`(select 1 as one from (${this.#shape.rows}) t where ${condition} limit 1) t`)) === 0)
-        throw error;
+    for (const { whole, writer, requirements } of groups ? [rows, groups] : [rows]) {
+      const exists = async (predicate: RowPredicate): Promise<boolean> => {
+        const condition = writer.write(predicate);
+        return (
+          condition !== FALSE && (await countOf(sql`(select 1 as one from ${whole} where ${condition} limit 1) t`)) > 0
+        );
+      };
+      for (const { needs, given, error } of requirements) {
+        if (!(await exists(needs)) && (!given || (await exists(given)))) throw error;
+      }
     }
   }
 
@@ -168,26 +175,39 @@ function firstCells(row: Omit<AnswerRow, 'id'>, width: number): Omit<AnswerRow, 
   };
 }
 
-/** Counts the stray words that comparisons and figures passed over. Only a column that can have some costs a query. */
-export async function skippedNotes(
-  from: Sql,
-  { skipping, others, all }: Conditions,
-  aggregated: readonly Field[],
-  fetch: Fetch,
-): Promise<string[]> {
-  const among = new Map<Field, Sql>();
-  for (const field of aggregated) if (field.stray) among.set(field, all);
-  for (const { field } of skipping) among.set(field, TRUE);
-  if (among.size === 0) return [];
-  const words = [...among].map(
-    ([{ stray }, condition]) => sql`case when ${stray} is not null and ${condition} then ${stray} end`,
-  );
-  const figures = words.flatMap((word) => [sql`count(${word})`, sql`min(${word})`]);
-  const [found = {}] = (await fetch(sql`select ${list(numbered('v', figures))} from ${from} where ${allOf(others)}`))
-    .rows;
-  return [...among.keys()].flatMap(({ info }, index) => {
+/** The cells that a query's arithmetic and its figures pass over, besides those that its filters do. */
+function skippedBy({ operands, rows }: Plan, { grouping }: Query): SkippedCells[] {
+  const invalidIn = (column: number): SkippedCells[] => {
+    const { info } = rows.writer.fields[column] as Field;
+    return info.type === 'text' ? [] : [invalidCells(column, info)];
+  };
+  const aggregated = new Set(grouping?.aggregates.flatMap(({ column }) => column ?? []));
+  const amongKept = [...aggregated]
+    .flatMap(invalidIn)
+    .map((each) => ({ ...each, cells: and([each.cells, rows.passing]) }));
+  return [...operands.flatMap(invalidIn), ...amongKept];
+}
+
+/** Counts the cells that the filters skipped, and the `others`. Only a column that can have any costs a query. */
+async function skippedNotes(rows: Filtered, others: SkippedCells[], fetch: Fetch): Promise<string[]> {
+  const { from, writer, skipped, possible } = rows;
+  const all = [...skipped.map((each) => ({ ...each, cells: and([each.cells, possible]) })), ...others];
+  const counted = all.flatMap(({ column, cells, note }) => {
+    const [condition, text] = [writer.write(cells), textIn(writer.fields[column] as Field)];
+    return condition === FALSE ? [] : { note, text: sql`case when ${condition} then ${text} end` };
+  });
+  if (counted.length === 0) return [];
+  const texts = sql`select ${list(
+    numbered(
+      's',
+      counted.map(({ text }) => text),
+    ),
+  )} from ${from}`;
+  const figures = counted.flatMap((_, index) => [raw(`count(t.s${index})`), raw(`min(t.s${index})`)]);
+  const [found = {}] = (await fetch(sql`select ${list(numbered('v', figures))} from (${texts}) t`)).rows;
+  return counted.flatMap(({ note }, index) => {
     const cells = Number(found[`v${2 * index}`]);
-    return cells > 0 ? skippedRemark(info, cells, String(found[`v${2 * index + 1}`])) : [];
+    return cells > 0 ? note(cells, String(found[`v${2 * index + 1}`])) : [];
   });
 }
 

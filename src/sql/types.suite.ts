@@ -157,7 +157,7 @@ export function typesSuite(engine) {
     const table = await open({ size: 'text' }, [['9'], ['100'], ['large'], ['small'], ['huge']]);
     expect(await table.answer(where('size', '>', 10))).toMatchObject({
       rows: [{ cells: [1] }],
-      notes: ['Skipped 3 cells of "size" that are not a number (such as huge).'],
+      notes: ['Skipped 3 cells of "size" that are not a plain number (such as huge).'],
     });
     const having = [{ column: 'size', op: '>', value: 10 }];
     expect(await table.ask({ groupBy: ['size'], having })).toEqual([['100']]);

@@ -87,6 +87,31 @@ export const questions = fc.oneof(
   }),
 );
 
+const { expression, where } = fc.letrec((tie) => ({
+  operand: fc.oneof(fc.record({ column: pick('amount', 'id', 'done') }), fc.record({ value: pick(0, 1, 2, -0.5) })),
+  step: fc.record({ op: pick(...'+-*/'), left: tie('operand'), right: tie('operand') }),
+  expression: fc.oneof(tie('step'), fc.record({ op: pick(...'+-*/'), left: tie('step'), right: tie('operand') })),
+  where: fc.oneof(
+    { maxDepth: 3 },
+    fc.oneof(filter, filterOn('extra', amount)),
+    fc.record({ and: fc.array(tie('where'), { maxLength: 2 }) }),
+    fc.record({ or: fc.array(tie('where'), { maxLength: 3 }) }),
+    fc.record({ not: tie('where') }),
+  ),
+}));
+const computing = { ...shared, filters: fc.array(filterOn('extra', amount), { maxLength: 1 }), expression, where };
+
+/** Questions with a `where`, and a column `extra` that is worked out by `expression`. Both name their columns. */
+export const computedQuestions = fc.oneof(
+  fc.record({ ...computing, columns: pick(['id', 'extra']), sort: sortBy('extra') }),
+  fc.record({
+    ...computing,
+    groupBy: pick([], [{ column: 'name' }], [{ column: 'extra' }]),
+    aggregate: pick('sum', 'median', 'max', 'count').map((op) => [{ op, column: 'extra' }]),
+    having: pick([]),
+  }),
+);
+
 const quoted = (text) => `'${String(text).replaceAll("'", "''")}'`;
 const folded = (sql) => `lower(strip_accents(${sql}))`;
 /** DuckDB casts an instant to the clock of the session's zone. */
@@ -113,6 +138,18 @@ function condition({ column, op, value }, collation) {
   if (!['in', 'not in', '!='].includes(op)) return comparison(column, op, value, collation);
   const any = ['false', ...[value].flat().map((each) => comparison(column, '=', each))].join(' or ');
   return `(${any}) is ${op === 'in' ? '' : 'not'} true`;
+}
+
+function whereSql(where, collation) {
+  const joined = (parts, none, word) => `(${[none, ...parts.map((part) => whereSql(part, collation))].join(word)})`;
+  if (where.not) return `(not ${whereSql(where.not, collation)})`;
+  if (where.and) return joined(where.and, 'true', ' and ');
+  return where.or ? joined(where.or, 'false', ' or ') : `((${condition(where, collation)}) is true)`;
+}
+
+function expressionSql({ column, value = null, op, left, right }) {
+  if (!op) return `(${column ?? value})::double`;
+  return `(${expressionSql(left)} ${op} ${op === '/' ? `nullif(${expressionSql(right)}, 0)` : expressionSql(right)})`;
 }
 
 /** What is shown, and what it is ordered by. */
@@ -144,21 +181,24 @@ function aggregateSql({ op, column = '*' }, collation) {
   return `${op === 'stdev' ? 'stddev_samp' : op}(${value})::double`;
 }
 
-function toSql({ filters, search, groupBy, aggregate: aggregates, having, sort }, collation) {
+function toSql(question, collation) {
+  const { filters, where = { and: [] }, expression = {}, columns, search, groupBy, having, sort } = question;
   const under = (write) => (item) => write(item, collation);
   const found = search && `contains(${folded("concat_ws('|', name, done)")}, ${folded(quoted(search))})`;
-  const from = `from cells where ${[found || 'true', ...filters.map(under(condition))].join(' and ')}`;
+  const from = `from (select *, ${expressionSql(expression)} as extra from cells)
+    where ${found || 'true'} and ${whereSql({ and: [...filters, where] }, collation)}`;
   const direction = `${sort?.descending ? 'desc' : 'asc'} nulls last`;
-  if (!groupBy) return `select id ${from} order by ${sort ? `${keySql(sort, collation)[1]} ${direction},` : ''} id`;
+  if (!groupBy)
+    return `select ${columns} ${from} order by ${sort ? `${keySql(sort, collation)[1]} ${direction},` : ''} id`;
   const keys = groupBy.map(under(keySql));
   const order = [...(sort ? [`count(*) ${direction}`] : []), ...keys.map(([, by]) => `${by} nulls last`), 'count(*)'];
-  return `select ${[...keys.map(([shown]) => shown), ...aggregates.map(under(aggregateSql))]} ${from}
+  return `select ${[...keys.map(([shown]) => shown), ...question.aggregate.map(under(aggregateSql))]} ${from}
     ${keys.length > 0 ? `group by ${keys.flat()}` : ''}
     having ${having.map(({ op, value }) => `count(*) ${op} ${value}`).join() || true} order by ${order}`;
 }
 
 /** Checks that `ask(question)` gives DuckDB's rows and total, for `runs` random questions about these rows. */
-export async function agreesWithDuckDb(rows, timeZone, ask, { seed, runs, collation }) {
+export async function agreesWithDuckDb(rows, timeZone, ask, { seed, runs, collation, asked = questions }) {
   const database = await (await DuckDBInstance.create(':memory:', { threads: '1' })).connect();
   const values = rows.map((row) => `(${row.map((cell) => (cell === null ? 'null' : quoted(cell)))})`);
   await database.run(`set timezone = ${quoted(timeZone)};
@@ -167,12 +207,13 @@ export async function agreesWithDuckDb(rows, timeZone, ask, { seed, runs, collat
   let filled = 0;
   const agrees = async (question) => {
     const all = (await database.runAndReadAll(toSql(question, collation))).getRows();
-    const near = (cell) => (typeof cell === 'number' ? expect.closeTo(cell, 6) : cell);
+    const decimalsOf = (cell) => Math.min(6, 12 - Math.log10(Math.abs(cell)));
+    const near = (cell) => (typeof cell === 'number' ? expect.closeTo(cell, decimalsOf(cell)) : cell);
     const page = all.slice(question.offset, question.offset + question.limit).map((row) => row.map(near));
     const { rows: answered, total } = await ask(question);
     expect({ rows: answered, total }).toEqual({ rows: page, total: all.length });
     if (page.length > 0) filled++;
   };
-  await fc.assert(fc.asyncProperty(questions, agrees), { seed, numRuns: runs }).finally(() => database.closeSync());
+  await fc.assert(fc.asyncProperty(asked, agrees), { seed, numRuns: runs }).finally(() => database.closeSync());
   expect(filled).toBeGreaterThan(runs / 3);
 }

@@ -1,246 +1,191 @@
+// Executes resolved filters on columns in memory. What a filter means is decided in data/filters.ts.
 import type { Work } from '../../base/work.ts';
-import {
-  comparedAsTextRemark,
-  misfit,
-  notEmptyRemark,
-  type skippedRemark,
-  valueMissing,
-  wrongType,
-} from '../messages.ts';
-import type { Filter, Operand } from '../query.ts';
-import { type Column, hasAmountAt, isWordAt, type Words, wordKey } from '../typing/column.ts';
-import { otherSpelling } from '../typing/spellings.ts';
-import { readDate } from '../values/dates.ts';
-import { readNumber } from '../values/numbers.ts';
-import { type Span, spanOf } from '../values/operands.ts';
-import { isBlank, isPlaceholder, matchKey, numeralKey } from '../values/text.ts';
+import type { CellTest, Comparator, Range, ResolvedFilters, RowPredicate, SkippedCells } from '../filters.ts';
+import { type Column, hasAmountAt, isWordAt, type Words } from '../typing/column.ts';
+import { EMPTY_JSON, isPlaceholder, matchKey, numeralKey } from '../values/text.ts';
 import { shownAmount } from '../values/write.ts';
 import type { Notes } from './notes.ts';
-import { byCode, byRange, keepRows, type Rows, type RowTest, rowByRow } from './rows.ts';
+import { byCode, byRange, keepRows, NO_ROWS, type Rows, type RowTest, rowAt, rowByRow, rowsBesides } from './rows.ts';
 import { codesWhere, rowsWithText } from './search.ts';
+import { comparerTo } from './text-order.ts';
 
-type Order = '<' | '<=' | '>' | '>=';
+/** Rounding a number as it is drawn takes up to a microsecond. */
+const DRAWN_BATCH = 1_024;
 
-const EQUALITIES = ['=', '!=', 'in', 'not in', 'exactly'];
-const SAMPLED_TEXTS = 20;
-const NO_ROW = rowByRow(() => false);
+/** Whether a comparison holds, given a number that is negative if the cell comes first and positive if it comes last. */
+const HOLDS: Record<Comparator, (order: number) => boolean> = {
+  '<': (order) => order < 0,
+  '<=': (order) => order <= 0,
+  '>': (order) => order > 0,
+  '>=': (order) => order >= 0,
+};
 
-/** The rows that pass every filter. */
-export function* filterRows(
-  columns: readonly Column[],
-  given: Rows,
-  filters: readonly Filter[],
-  notes: Notes,
-  locale?: string,
-): Work<Rows> {
-  let rows = given;
-  // These come last, so that the cells that they skip are counted among the rows that could have passed.
-  const skipping: Comparison[] = [];
-  for (const { column: index, op, values } of filters) {
-    const column = columns[index] as Column;
-    const [value = ''] = values;
-    if (op === 'starts with' || EQUALITIES.includes(op)) noteDatesAsText(column, values, notes);
-    if (op === 'contains' || op === 'starts with') {
-      rows = yield* rowsWithText(column, rows, String(value), op === 'contains' ? 'includes' : 'startsWith', locale);
-      continue;
+/** Finds rows among some columns of one length, and adds what it comes upon to an answer's notes. */
+export class RowFinder {
+  readonly #columns: readonly Column[];
+  readonly #all: Rows;
+  readonly #notes: Notes;
+  readonly #locale: string | undefined;
+
+  constructor(columns: readonly Column[], length: number, notes: Notes, locale?: string) {
+    this.#columns = columns;
+    this.#all = { length };
+    this.#notes = notes;
+    this.#locale = locale;
+  }
+
+  /** Those of `rows` that pass the filters. */
+  *filter(rows: Rows, { requirements, passing, possible, skipped, notes }: ResolvedFilters): Work<Rows> {
+    for (const { needs, given, error } of requirements) {
+      if ((yield* this.#where(needs, this.#all)).length > 0) continue;
+      if (!given || (yield* this.#where(given, this.#all)).length > 0) throw error;
     }
-    if (column.mayBeNames && EQUALITIES.includes(op)) {
-      notes.addSpellings(column.info, yield* otherSpelling(column, rows, values));
+    for (const note of notes) this.#notes.add(note);
+    const kept = yield* this.#where(passing, rows);
+    for (const each of skipped) yield* this.noteSkipped(each, rows, possible);
+    return kept;
+  }
+
+  /** Says how many of these rows have a skipped cell, if any do. With `among`, only rows that pass it count. */
+  *noteSkipped({ column, cells, note }: SkippedCells, rows: Rows, among?: RowPredicate): Work {
+    const all = yield* this.#where(cells, rows);
+    const found = among ? yield* this.#where(among, all) : all;
+    const { words } = this.#columns[column] as Column;
+    if (!words || found.length === 0) return;
+    this.#notes.add(note(found.length, words.texts.at(words.codes[rowAt(found, 0)] as number)));
+  }
+
+  *#where(predicate: RowPredicate, rows: Rows): Work<Rows> {
+    if (rows.length === 0) return rows;
+    switch (predicate.kind) {
+      case 'and': {
+        let kept = rows;
+        for (const part of predicate.parts) kept = yield* this.#where(part, kept);
+        return kept;
+      }
+      case 'or':
+        return yield* this.#whereAny(predicate.parts, rows);
+      case 'not':
+        return yield* rowsBesides(rows, yield* this.#where(predicate.part, rows));
+      case 'search': {
+        const { columns, text } = predicate;
+        const parts = columns.map((column): CellTest => ({ kind: 'match', column, match: 'contains', text }));
+        return yield* this.#whereAny(parts, rows);
+      }
+      default:
+        return yield* this.#whereCell(predicate, rows);
     }
-    if (op === 'exactly') {
-      rows = yield* keepRows(rows, yield* exactlyOneOf(column, values, notes));
-      continue;
+  }
+
+  /** Each part tests only the rows that those before it have not found. Most often one part finds them all. */
+  *#whereAny(parts: readonly RowPredicate[], rows: Rows): Work<Rows> {
+    const finds: Rows[] = [];
+    let others = rows;
+    for (const [index, part] of parts.entries()) {
+      const found = yield* this.#where(part, others);
+      if (found.length === 0) continue;
+      if (finds.push(found) === 1 && index === parts.length - 1) break;
+      others = yield* rowsBesides(others, found);
     }
-    const asShown = locale !== undefined && column.info.decimals !== undefined;
-    const negated = op === '!=' || op.startsWith('not');
-    const comparison =
-      op === '<' || op === '<=' || op === '>' || op === '>='
-        ? yield* compare(column, op, value, notes, asShown)
-        : yield* equalTo(column, op.endsWith('empty') ? [''] : values, negated, notes, asShown);
-    if (comparison.skips) skipping.push(comparison);
-    else rows = yield* keepRows(rows, comparison.test);
+    return finds.length > 1 ? yield* rowsBesides(rows, others) : (finds[0] ?? NO_ROWS);
   }
-  for (const { column, skips, remark } of skipping) yield* notes.countSkipped(column, rows, skips, remark);
-  for (const { test } of skipping) rows = yield* keepRows(rows, test);
-  return rows;
-}
 
-/** In a column that is text only for a doubt, a date finds no more than the cells that are written just as it is. */
-function noteDatesAsText({ info, words }: Column, values: Operand[], notes: Notes): void {
-  if (info.type !== 'text' || !info.doubt || !words || words.natural) return;
-  const isDate = (value: Operand): boolean =>
-    spanOf({ ...info, type: 'date', convention: 'day first' }, value, () => {}) !== undefined;
-  const date = values.find(isDate);
-  if (date !== undefined && hasDates(words)) notes.add(comparedAsTextRemark(info, String(date)));
-}
-
-/** Goes by the first few texts. Codes such as `1037-02` read as months, so those do not count. */
-function hasDates({ texts }: Words): boolean {
-  const first = Array.from({ length: Math.min(texts.length, SAMPLED_TEXTS) }, (_, code) => readDate(texts.at(code)));
-  return first.some((reading) => reading && reading.span !== 'month');
-}
-
-function* compare(column: Column, op: Order, value: Operand, notes: Notes, asShown: boolean): Work<Comparison> {
-  const { info, amounts, words } = column;
-  if (isBlank(String(value))) throw valueMissing(op);
-  if (info.type === 'text')
-    return words?.rows ? yield* compareText(column, words, op, value, notes) : { column, test: NO_ROW };
-  const span = notedSpan(column, value, notes);
-  if (!span || !amounts) throw misfit(info, value);
-  // The person sees 3 × 19.99 as 59.97, though it is a little more.
-  const noise = asShown && Number.isFinite(span.from) ? 2 * Number.EPSILON * Math.abs(span.from) : 0;
-  const [least, most] = noise ? [span.from - noise, span.from + noise] : rangeOf(span);
-  const ranges = {
-    '<': [-Infinity, nextTo(least, -1)],
-    '<=': [-Infinity, most],
-    '>': [nextTo(most, 1), Infinity],
-    '>=': [least, Infinity],
-  } satisfies Record<Order, [number, number]>;
-  return { column, test: byRange(amounts, ...ranges[op]), skips: words?.rows ? words.isWord : undefined };
-}
-
-/** In the order that sorting uses. A number is compared only with the cells that are plain numbers, such as long ids. */
-function* compareText(column: Column, words: Words, op: Order, value: Operand, notes: Notes): Work<Comparison> {
-  const text = String(value).trim();
-  const holds = (key: string, bound: string): boolean =>
-    key === bound ? op.endsWith('=') : key < bound === (op[0] === '<');
-  const where = (test: (each: string) => boolean): Work<Uint8Array> =>
-    codesWhere(words, (each, code) => words.isWord[code] === 1 && test(each));
-  const [bound, numeral] = [wordKey(words, text), numeralKey(text)];
-  const asNumber = !words.natural && readNumber(text);
-  const asDate = !words.natural && readDate(text);
-  if (!asNumber && !(asDate && column.info.doubt)) {
-    if (asDate) notes.add(comparedAsTextRemark(column.info, text));
-    return { column, test: byCode(words.codes, yield* where((each) => holds(wordKey(words, each), bound))) };
+  *#whereCell(test: CellTest, rows: Rows): Work<Rows> {
+    const column = this.#columns[test.column] as Column;
+    const { amounts, words } = column;
+    switch (test.kind) {
+      case 'match':
+        return yield* rowsWithText(column, rows, test.text, test.match, this.#locale);
+      case 'empty':
+        return yield* keepRows(
+          rows,
+          rowByRow((row) => !hasAmountAt(column, row) && !isWordAt(column, row)),
+        );
+      case 'ranges':
+        if (test.isEquality) yield* this.#notes.findOtherSpelling(column, rows, test.ranges);
+        return amounts ? yield* keepRows(rows, byRanges(amounts, test.ranges)) : NO_ROWS;
+      case 'drawn as': {
+        const wanted = new Set(test.numbers);
+        const isDrawnSo = rowByRow((row) => wanted.has(shownAmount(amounts?.[row] ?? NaN)));
+        return yield* keepRows(rows, isDrawnSo, DRAWN_BATCH);
+      }
+      default: {
+        const passing = words && (yield* passingCodes(column, words, test, rows));
+        return words && passing?.includes(1) ? yield* keepRows(rows, byCode(words.codes, passing)) : NO_ROWS;
+      }
+    }
   }
-  const numerals = yield* where((each) => numeralKey(each.trim()) !== undefined);
-  if (numeral === undefined || !numerals.includes(1)) {
-    throw wrongType(column.info, `"${op}" cannot compare it with ${text}`);
+}
+
+type TextTest = Exclude<CellTest, { kind: 'match' | 'empty' | 'ranges' | 'drawn as' }>;
+
+/** By code, 1 for each text that passes. Nothing if none can. */
+function* passingCodes(column: Column, words: Words, test: TextTest, rows: Rows): Work<Uint8Array | undefined> {
+  const { isWord, texts, placeholderCodes } = words;
+  const findsPlaceholders = test.kind === 'one of' && !test.isExact && placeholderCodes.length > 0;
+  if (words.rows === 0 && !findsPlaceholders) return undefined;
+  if (test.kind === 'text') return isWord;
+  const passes = textPredicate(column, test);
+  const passing = yield* codesWhere(words, rows, (code) => isWord[code] === 1 && passes(texts.at(code)));
+  if (findsPlaceholders) for (const code of placeholderCodes) passing[code] = Number(passes(texts.at(code)));
+  return passing;
+}
+
+function textPredicate(column: Column, test: Exclude<TextTest, { kind: 'text' }>): (text: string) => boolean {
+  const isNumeral = (text: string): boolean => numeralKey(text.trim()) !== undefined;
+  switch (test.kind) {
+    case 'numeral':
+      return isNumeral;
+    case 'placeholder':
+      return (text) => EMPTY_JSON.includes(text) || isPlaceholder(text);
+    case 'one of': {
+      const keyOf = test.isExact ? String : matchKey;
+      const wanted = new Set(test.texts.map(keyOf));
+      return (text) => wanted.has(keyOf(text));
+    }
+    case 'order': {
+      const { order, op } = test;
+      const compare = comparerTo(test.text, order === 'natural' || (order === 'sorted' && column.hasNaturalOrder));
+      return (text) => (order !== 'numerals' || isNumeral(text)) && HOLDS[op](compare(text));
+    }
   }
-  const passes = yield* codesWhere(
-    words,
-    (each, code) => numerals[code] === 1 && holds(numeralKey(each.trim()) as string, numeral),
-  );
-  const skips = yield* codesWhere(words, (_, code) => words.isWord[code] !== numerals[code]);
-  return { column, test: byCode(words.codes, passes), skips };
 }
 
-/** Tests for any of `values`. Its negation passes empty cells, unless one of the values is empty too. */
-export function* equalTo(
-  column: Column,
-  values: Operand[],
-  negated: boolean,
-  notes: Notes,
-  asShown: boolean,
-): Work<Comparison> {
-  const { info, amounts, words } = column;
-  const filled = values.filter((value) => !isBlank(String(value)));
-  const orEmpty = filled.length < values.length;
-  const spans = filled.map((value) => (info.type === 'text' ? undefined : notedSpan(column, value, notes)));
-  const asText = filled.filter((_, index) => !spans[index]);
-  const unseen = new Set(asText.map((value) => matchKey(String(value))));
-  const wanted = new Set(unseen);
-  const isWanted = (text: string): boolean => {
-    const key = matchKey(text);
-    return unseen.delete(key) || wanted.has(key);
-  };
-  const codes = words && wanted.size > 0 ? yield* codesWhere(words, isWanted) : undefined;
-  // A value of another type, such as TBD among numbers or true among words, can be asked for only if some cell has it.
-  const strangers = asText.filter((value) => info.type !== 'text' || (typeof value === 'boolean' && !info.blank));
-  const stranger = strangers.find((value) => unseen.has(matchKey(String(value))));
-  if (stranger !== undefined) throw misfit(info, stranger);
-
-  if (info.type === 'text') {
-    if (!words) return { column, test: rowByRow(() => orEmpty !== negated) };
-    const passes = (_: string, code: number): boolean =>
-      (words.isWord[code] ? codes?.[code] === 1 : orEmpty) !== negated;
-    const test = byCode(words.codes, yield* codesWhere(words, passes));
-    if (filled.length > 0 || !orEmpty) return { column, test };
-    const skips = yield* codesWhere(words, (text, code) => words.isWord[code] === 1 && standsForNothing(text));
-    return skips.includes(1) ? { column, test, skips, remark: notEmptyRemark } : { column, test };
-  }
-  const ranges = spans.flatMap((span) => (span ? [rangeOf(span)] : []));
-  const isExact = rangesTest(ranges);
-  const inRanges = asShown ? (amount: number) => isExact(amount) || isExact(shownAmount(amount)) : isExact;
-  const passes = (row: number): boolean => {
-    if (hasAmountAt(column, row)) return inRanges(amounts?.[row] as number) !== negated;
-    return (codes?.[words?.codes[row] as number] === 1 || (orEmpty && !isWordAt(column, row))) !== negated;
-  };
-  const test =
-    amounts && ranges[0] && values.length === 1 && !negated && !asShown
-      ? byRange(amounts, ...ranges[0])
-      : rowByRow(passes);
-  const skipsWords = words?.rows && ranges.length > 0 && !codes && !negated;
-  return { column, test, skips: skipsWords ? words.isWord : undefined };
-}
-
-function standsForNothing(text: string): boolean {
-  return text === '[]' || text === '{}' || isPlaceholder(text);
-}
-
-/** The rows of the groups that have these values. Unlike `=`, it tells `José` from `jose`. */
-export function* exactlyOneOf(column: Column, values: Operand[], notes: Notes): Work<RowTest> {
-  const { info, amounts, words } = column;
-  const filled = values.filter((value) => !isBlank(String(value)));
-  const [texts, unseen] = [new Set(filled.map(String)), new Set(filled.map(String))];
-  const isWanted = (text: string, code: number): boolean =>
-    words?.isWord[code] === 1 && (unseen.delete(text) || texts.has(text));
-  const codes = words && (yield* codesWhere(words, isWanted));
-  const wanted = new Set<number>();
-  for (const value of amounts ? filled.filter((each) => unseen.has(String(each))) : []) {
-    const span = notedSpan(column, value, notes);
-    if (!span) throw misfit(info, value);
-    wanted.add(span.from);
-  }
-  return rowByRow((row) => {
-    if (hasAmountAt(column, row)) return wanted.has(amounts?.[row] as number);
-    return isWordAt(column, row) ? codes?.[words?.codes[row] as number] === 1 : filled.length < values.length;
-  });
-}
-
-function rangesTest(ranges: [number, number][]): (amount: number) => boolean {
-  const sorted = ranges.toSorted(([one], [other]) => one - other);
-  const starts = Float64Array.from(sorted, ([least]) => least);
-  // How far each range or any before it reaches, since a month may lie inside a year.
+function byRanges(amounts: Float64Array, ranges: readonly Range[]): RowTest {
+  const closed = ranges.map(closedRange).filter(([least, most]) => least <= most);
+  if (closed.length === 1) return byRange(amounts, ...(closed[0] as [number, number]));
+  closed.sort(([one], [other]) => one - other);
+  const starts = Float64Array.from(closed, ([least]) => least);
+  // A month may lie inside a year, so each entry says how far its range or any before it reaches.
   let reach = -Infinity;
-  const reaches = Float64Array.from(sorted, ([, most]) => {
+  const reaches = Float64Array.from(closed, ([, most]) => {
     reach = Math.max(reach, most);
     return reach;
   });
-  return (amount) => {
-    let [low, high] = [0, starts.length];
-    while (low < high) {
+  return rowByRow((row) => {
+    const amount = amounts[row] as number;
+    let low = 0;
+    for (let high = starts.length; low < high; ) {
       const middle = (low + high) >> 1;
       if ((starts[middle] as number) <= amount) low = middle + 1;
       else high = middle;
     }
     return low > 0 && amount <= (reaches[low - 1] as number);
-  };
+  });
 }
 
-/** A comparison, and by code the texts that it cannot compare. */
-export interface Comparison {
-  column: Column;
-  test: RowTest;
-  skips?: Uint8Array | undefined;
-  /** What is said of those, if not that they were skipped. */
-  remark?: typeof skippedRemark;
-}
-
-export function notedSpan({ info }: Column, value: Operand, notes: Notes): Span | undefined {
-  notes.addDoubt(info);
-  return spanOf(info, value, (sentence) => notes.add(sentence));
-}
-
-/** With both ends included. */
-export function rangeOf({ from, until }: Span): [least: number, most: number] {
-  return [from, until === undefined ? from : nextTo(until, -1)];
+/** The least and the greatest double in a range. */
+function closedRange({ from, to }: Range): [least: number, most: number] {
+  let [least, most] = [from?.value ?? -Infinity, to?.value ?? Infinity];
+  if (from && !from.isIncluded) least = nextDouble(least, 1);
+  if (to && !to.isIncluded) most = nextDouble(most, -1);
+  return [least, most];
 }
 
 /** The nearest double above or below, or NaN if there is none. */
-export function nextTo(amount: number, direction: 1 | -1): number {
-  if (amount === 0) return direction * Number.MIN_VALUE;
-  const bits = new BigInt64Array(Float64Array.of(amount).buffer);
-  bits[0] = (bits[0] as bigint) + BigInt(direction * Math.sign(amount));
+function nextDouble(number: number, direction: 1 | -1): number {
+  if (number === 0) return direction * Number.MIN_VALUE;
+  const bits = new BigInt64Array(Float64Array.of(number).buffer);
+  bits[0] = (bits[0] as bigint) + BigInt(direction * Math.sign(number));
   return new Float64Array(bits.buffer)[0] as number;
 }

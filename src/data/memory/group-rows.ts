@@ -4,15 +4,14 @@ import { ARRAY_BYTES, CellsBuilder, type Dictionary } from '../cells/cells.ts';
 import { type ColumnInfo, typeOfUnit, valuesInfo } from '../column-info.ts';
 import { binRemarks, quotedName } from '../messages.ts';
 import { type Aggregate, type Grouping, type GroupKey, SHARES } from '../query.ts';
-import { type Column, hasAmountAt, isWordAt, valueAt } from '../typing/column.ts';
-import { mergedSpellings, ownSpelling } from '../typing/spellings.ts';
+import { type Column, hasAmountAt, isWordAt, numbersColumn, valueAt } from '../typing/column.ts';
 import { UNITS, zoneNamed } from '../values/calendar.ts';
 import { numberCell, withoutNoise } from '../values/numbers.ts';
 import { type Groups, oneGroup, splitByColumn } from './groups.ts';
-import type { Notes } from './notes.ts';
+import { type Notes, ownSpelling } from './notes.ts';
 import { gather, type Rows, rowAt } from './rows.ts';
 import { countRows, deviationsOf, extremePlaces, meansOf, quantilesOf, sumsOf } from './statistics.ts';
-import { wordRanks } from './text-order.ts';
+import { textRanks } from './text-order.ts';
 
 /** A row for each group, in the order of their first rows. */
 export function* groupRows(
@@ -45,8 +44,7 @@ export function* groupRows(
 
 /** A group of `3.10` keeps that name. One that has `3.1` too is named by its value, and the answer says so. */
 function* namedAsWritten(values: Column, column: Column, rows: Rows, groups: Groups, notes: Notes): Work<Column> {
-  const { isMerged, pair } = yield* mergedSpellings(column, rows, groups);
-  notes.addSpellings(column.info, pair);
+  const isMerged = yield* notes.findMergedSpellings(column, rows, groups);
   const { firsts } = groups;
   const cell = (group: number): Json =>
     (isMerged[group] ? undefined : ownSpelling(column, firsts[group] as number)) ?? values.cell(group);
@@ -82,7 +80,7 @@ function* withLabelsAsWords(column: Column, length: number): Work<Column> {
   const isWord = Uint8Array.from({ length: dictionary?.texts.length ?? 0 }, (_, code) =>
     Number(dictionary?.texts.at(code) !== ''),
   );
-  return { ...column, words: dictionary && { ...dictionary, isWord, rows: length } };
+  return { ...column, words: dictionary && { ...dictionary, isWord, rows: length, placeholderCodes: [] } };
 }
 
 /** One figure for each group. */
@@ -93,20 +91,16 @@ export function* aggregate(
   groups: Groups,
   notes: Notes,
 ): Work<Column> {
-  if (!column) return figuresColumn({ name }, yield* countRows(groups));
-  const { info, amounts, words } = column;
-  if (amounts) yield* notes.countSkipped(column, rows);
+  if (!column) return numbersColumn({ name }, yield* countRows(groups));
+  const { info, amounts } = column;
+  if (amounts) yield* notes.countInvalid(column, rows);
   if (op === 'count' || op === 'distinct') {
     const split = op === 'distinct' ? yield* splitByColumn(groups, rows, column) : undefined;
-    if (split && column.mayBeNames) notes.addSpellings(info, (yield* mergedSpellings(column, rows, split)).pair);
-    return figuresColumn({ name }, yield* countValues(column, rows, groups, split));
+    if (split && column.mayBeNames) yield* notes.findMergedSpellings(column, rows, split);
+    return numbersColumn({ name }, yield* countValues(column, rows, groups, split));
   }
   notes.addDoubt(info);
-  const values = amounts
-    ? yield* gather(amounts, rows)
-    : words
-      ? yield* wordRanks(words, rows)
-      : new Float64Array(rows.length).fill(NaN);
+  const values = yield* amounts ? gather(amounts, rows) : textRanks(column, rows);
   if (op === 'min' || op === 'max') {
     const places = yield* extremePlaces(values, groups, op === 'max' ? 1 : -1);
     return yield* valuesColumn(
@@ -115,18 +109,31 @@ export function* aggregate(
       places.map((place) => (place < 0 ? place : rowAt(rows, place))),
     );
   }
-  if (values.includes(Infinity) || values.includes(-Infinity)) {
+  let figures: Float64Array;
+  if (op === 'sum') figures = (yield* sumsOf(values, groups)).sums;
+  else if (op === 'mean') figures = yield* meansOf(values, groups);
+  else if (op === 'stdev') figures = yield* deviationsOf(values, groups);
+  else figures = yield* quantilesOf(values, groups, SHARES[op]);
+
+  const { hasGaps, largest } = yield* sizesOf(figures);
+  if (hasGaps && (values.includes(Infinity) || values.includes(-Infinity))) {
     notes.add(`${quotedName(info)} has infinite cells, so a figure may be infinite, or be empty for having no value.`);
   }
+  if (op === 'sum' && largest > Number.MAX_SAFE_INTEGER) notes.add('A sum this large is exact only to 15 digits.');
   const named = { name, ...(info.unit && { unit: info.unit }), ...(info.format && { format: info.format }) };
-  if (op === 'mean') return figuresColumn(named, yield* meansOf(values, groups));
-  if (op === 'stdev') return figuresColumn(named, yield* deviationsOf(values, groups));
-  if (op !== 'sum') return figuresColumn(named, yield* quantilesOf(values, groups, SHARES[op]));
-  const { sums } = yield* sumsOf(values, groups);
-  if (sums.some((sum) => Math.abs(sum) > Number.MAX_SAFE_INTEGER && Number.isFinite(sum))) {
-    notes.add('A sum this large is exact only to 15 digits.');
-  }
-  return figuresColumn(named, sums);
+  return numbersColumn(named, figures);
+}
+
+/** Whether some figure is empty or infinite, and the size of the largest of the others. */
+function* sizesOf(figures: Float64Array): Work<{ hasGaps: boolean; largest: number }> {
+  const sizes = { hasGaps: false, largest: 0 };
+  yield* inBatches(figures.length, (from, to) => {
+    for (const figure of figures.subarray(from, to)) {
+      if (Number.isFinite(figure)) sizes.largest = Math.max(sizes.largest, Math.abs(figure));
+      else sizes.hasGaps = true;
+    }
+  });
+  return sizes;
 }
 
 /** How many cells of each group are of the column's type, or with a `split` by value, how many distinct ones. */
@@ -155,21 +162,10 @@ export interface Bins {
   label(amount: number): Json;
 }
 
-export function figuresColumn(info: Pick<ColumnInfo, 'name' | 'unit' | 'format'>, amounts: Float64Array): Column {
-  const cell = (row: number): Json => numberCell(amounts[row] as number);
-  return {
-    info: { ...info, type: 'number' },
-    amounts,
-    words: undefined,
-    cell,
-    bytes: ARRAY_BYTES + amounts.byteLength,
-  };
-}
-
 /** The values that a column has at some rows. A row of -1 gives an empty cell. */
 export function* valuesColumn(name: string, column: Column, rows: Int32Array | Uint32Array): Work<Column> {
   const amounts = column.amounts && new Float64Array(rows.length);
-  const words = column.words && { ...column.words, codes: new Uint32Array(rows.length) };
+  const words = column.words && { ...column.words, codes: new Uint32Array(rows.length), placeholderCodes: [] };
   yield* inBatches(rows.length, (from, to) => {
     for (let index = from; index < to; index++) {
       const row = rows[index] as number;
@@ -178,7 +174,9 @@ export function* valuesColumn(name: string, column: Column, rows: Int32Array | U
     }
   });
   const cell = (index: number): Json => (rows[index] === -1 ? null : valueAt(column, rows[index] as number));
-  return { info: valuesInfo(column.info, name), amounts, words, cell, bytes: 3 * ARRAY_BYTES + 16 * rows.length };
+  const { info, hasNaturalOrder, hasDates } = column;
+  const bytes = 3 * ARRAY_BYTES + 16 * rows.length;
+  return { info: valuesInfo(info, name), amounts, words, hasNaturalOrder, hasDates, cell, bytes };
 }
 
 /** A column of values with each amount replaced by its bin. Words and empty cells stay as they are. */

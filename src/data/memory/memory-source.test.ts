@@ -5,7 +5,7 @@ import { CellTable } from '../cells/cell-table.ts';
 import { readQuery } from '../read-query.ts';
 import { tableSourceSuite } from '../table-source.suite.ts';
 import { MemorySource } from './memory-source.ts';
-import { orderByKeys } from './order-by-keys.ts';
+import { orderOfNumbers } from './radix-sort.ts';
 
 const sourceOf = (grid, timeZone = 'UTC', kept) => runNow(MemorySource.of(grid, { zones: { timeZone }, kept }));
 const oneColumn = (cells, kept) => sourceOf({ headers: ['a'], rows: cells.map((cell) => [cell]) }, 'UTC', kept);
@@ -79,11 +79,11 @@ test('a column of codes holds none of them as numbers', () => {
 
 test('the radix sort agrees with a stable sort, for any doubles', () => {
   const key = fc.oneof(fc.integer({ min: -3, max: 3 }), fc.double({ noNaN: true }));
-  const property = fc.property(fc.array(key, { minLength: 190, maxLength: 400 }), fc.boolean(), (keys, descending) => {
+  const property = fc.property(fc.array(key, { maxLength: 1_500, size: 'max' }), fc.boolean(), (keys, descending) => {
     const compare = (a, b) => (keys[a] === keys[b] ? 0 : keys[a] < keys[b] !== descending ? -1 : 1);
-    expect([...runNow(orderByKeys(Float64Array.from(keys), descending))]).toEqual([...keys.keys()].sort(compare));
+    expect([...runNow(orderOfNumbers(Float64Array.from(keys), descending))]).toEqual([...keys.keys()].sort(compare));
   });
-  fc.assert(property, { seed: 7 });
+  fc.assert(property, { seed: 7, numRuns: 40 });
 });
 
 test('text sorts as the collator does, and its first rows are those of the whole order', async () => {
@@ -111,7 +111,7 @@ test('a top ten orders few of the rows, and later pages order them all once', as
   await ask(source, { sort, limit: 10 });
   const pages = await Promise.all([5_000, 6_000, 7_000].map((offset) => ask(source, { sort, offset, limit: 1 })));
   expect(pages.flatMap(cellsOf)).toEqual([94_999, 93_999, 92_999]);
-  expect(kept.set.mock.calls.map(([, { rows }]) => rows.length)).toEqual([1_000, 100_000]);
+  expect(kept.set.mock.calls.map(([, { rows }]) => rows.length)).toEqual([10, 100_000]);
 });
 
 test('a text filter tests each distinct text once', async () => {

@@ -4,17 +4,19 @@ import { forEachIndex, runInSlices, type Work } from '../../base/work.ts';
 import { requireRows } from '../arguments.ts';
 import { CellTable } from '../cells/cell-table.ts';
 import { askedNames, type ColumnInfo, type Zones } from '../column-info.ts';
+import { invalidCells, operandColumns, resolveFilters } from '../filters.ts';
 import { withDisplay } from '../format.ts';
-import { canAggregate, type Query } from '../query.ts';
+import { canAggregate, isFiltered, type Query } from '../query.ts';
 import type { Answer, AnswerRow, Asking, Grid, Profile, TableSource } from '../table-source.ts';
 import { type Column, isWordAt, shownAt, valueAt } from '../typing/column.ts';
 import { Conventions } from '../typing/conventions.ts';
 import { type SurveyedColumn, surveyColumn, typeSurveyed } from '../typing/type-column.ts';
-import { filterRows } from './filter.ts';
+import { numberCell } from '../values/numbers.ts';
+import { withComputed } from './computed.ts';
+import { RowFinder } from './filter.ts';
 import { groupRows } from './group-rows.ts';
 import { Notes } from './notes.ts';
 import { gather, type Rows, rowAt, rowsOf } from './rows.ts';
-import { searchRows } from './search.ts';
 import { firstRows, sortRows } from './sort.ts';
 import { profileOf } from './statistics.ts';
 
@@ -22,6 +24,8 @@ const CELLS_PER_STEP = 1_024;
 /** To read more cells than this at once is heavy work. */
 const MAX_PAGE_CELLS = 100_000;
 const SOURCE_BYTES = 700;
+/** A page that starts after so many rows shows that many will be read, so all rows are sorted once and kept. */
+const EARLY_ROWS = 500;
 
 export interface Setting {
   zones: Zones;
@@ -107,7 +111,7 @@ export class MemorySource implements TableSource {
   }
 
   async numbers(query: Query, { signal }: Asking = {}): Promise<Float64Array[]> {
-    const { columns, rows } = await this.#select(query, signal);
+    const { columns, rows } = await this.#select({ ...query, offset: 0, limit: Infinity }, signal);
     const wanted = query.columns?.map((index) => columns[index] as Column) ?? columns;
     return Promise.all(wanted.map((column) => runInSlices(readNumbers(column, rows), signal)));
   }
@@ -122,10 +126,10 @@ export class MemorySource implements TableSource {
   }
 
   async #select(query: Query, signal: AbortSignal | undefined): Promise<Selection> {
-    const { ids, search, filters, grouping, sort, locale } = query;
+    const { ids, search, computed, filters, where, grouping, sort, locale } = query;
     const work = select(this.#columns, this.#length, query);
-    if (!search && !filters?.length && !grouping && !sort) return runInSlices(work, signal);
-    const key = JSON.stringify([ids, search, filters, grouping, sort, locale]);
+    if (!isFiltered(query) && !computed?.length && !grouping && !sort) return runInSlices(work, signal);
+    const key = JSON.stringify([ids, search, computed, filters, where, grouping, sort, locale], withInfinities);
     const ready = this.#keptFor(key, query);
     if (ready) return ready;
     await beforeHeavyWork(signal);
@@ -151,6 +155,11 @@ export class MemorySource implements TableSource {
     const known = this.#kept.get<Selection>(key);
     return known && known.rows.length >= Math.min(known.total, offset + limit) ? known : undefined;
   }
+}
+
+/** JSON has one null for both infinities, which would give two queries one key. */
+function withInfinities(_: string, value: unknown): unknown {
+  return typeof value === 'number' ? numberCell(value) : value;
 }
 
 function* readRows(
@@ -187,7 +196,7 @@ function* readNumbers(column: Column, rows: Rows): Work<Float64Array> {
 }
 
 /** The answer to a query, before it is cut into pages. */
-export interface Selection {
+interface Selection {
   /** The table's own, or those of its groups. */
   columns: readonly Column[];
   /** In order. For a first page they may stop short of `total`. */
@@ -199,35 +208,40 @@ export interface Selection {
   bytes: number;
 }
 
-export function* select(table: readonly Column[], length: number, query: Query): Work<Selection> {
-  const { ids, search, locale, filters = [], grouping, sort, offset, limit } = query;
+function* select(table: readonly Column[], length: number, query: Query): Work<Selection> {
+  const { ids, locale, computed = [], grouping, sort, offset, limit } = query;
   requireRows(ids, length);
   const notes = new Notes();
-  let columns = table;
+  const infos = table.map(({ info }) => info);
+  const operands = operandColumns(infos, computed);
+  let columns = yield* withComputed(table, length, computed);
+  const finder = new RowFinder(columns, length, notes, locale);
   let rows: Rows = ids ? rowsOf(Uint32Array.from(ids)) : { length };
-  if (search) rows = yield* searchRows(columns, rows, search, length, locale);
-  rows = yield* filterRows(columns, rows, filters, notes, locale);
+  for (const column of operands) {
+    notes.addDoubt(infos[column] as ColumnInfo);
+    yield* finder.noteSkipped(invalidCells(column, infos[column] as ColumnInfo), rows);
+  }
+  rows = yield* finder.filter(rows, resolveFilters(columns, query));
   const matched = rows.length;
+  // The answer holds on to the columns that were made for it.
+  let made = columns.slice(table.length);
 
   if (grouping) {
-    const grouped = yield* groupRows(table, rows, grouping, notes);
+    const grouped = yield* groupRows(columns, rows, grouping, notes);
     columns = grouped.columns;
-    rows = yield* filterRows(columns, { length: grouped.length }, grouping.having, notes);
-    // Each sort keeps the order of the one before among its ties, so the last key goes first.
-    for (const key of columns.slice(0, grouping.keys.length).reverse()) rows = yield* sortRows(key, rows, false);
+    made = [...made, ...columns];
+    const having = resolveFilters(columns, { filters: grouping.having });
+    rows = yield* new RowFinder(columns, grouped.length, notes).filter({ length: grouped.length }, having);
   }
   const total = rows.length;
+  const orderings = columns.slice(0, grouping?.keys.length ?? 0).map((column) => ({ column, descending: false }));
   if (sort) {
     const column = columns[sort.column] as Column;
     notes.addDoubt(column.info);
-    const isFirstPage = offset === 0 && !grouping;
-    rows = yield* isFirstPage
-      ? firstRows(column, rows, sort.descending, limit)
-      : sortRows(column, rows, sort.descending);
+    orderings.unshift({ column, descending: sort.descending });
   }
-  const bytes = (grouping ? columns : []).reduce(
-    (sum, column) => sum + column.bytes,
-    1_000 + (rows.ids?.buffer.byteLength ?? 0),
-  );
+  const isEarlyPage = orderings.length > 0 && offset < EARLY_ROWS;
+  rows = yield* isEarlyPage ? firstRows(orderings, rows, offset + limit) : sortRows(orderings, rows);
+  const bytes = made.reduce((sum, column) => sum + column.bytes, 1_000 + (rows.ids?.buffer.byteLength ?? 0));
   return { columns, rows, total, matched, notes: notes.list(), bytes };
 }

@@ -1,16 +1,22 @@
+// Gathers what an answer from memory has to say about itself, and looks through the cells for reasons to say it.
+import type { Json } from '../../base/json.ts';
 import { TextMap } from '../../base/text-map.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
 import { textsPerStep } from '../cells/cells.ts';
 import type { ColumnInfo } from '../column-info.ts';
+import type { Range } from '../filters.ts';
 import { doubtRemarks, lookalikeRemark, sameNumberRemark, skippedRemark } from '../messages.ts';
-import type { Column } from '../typing/column.ts';
+import { type Column, hasAmountAt } from '../typing/column.ts';
+import { SURE_DIGITS } from '../values/numbers.ts';
 import { matchKey } from '../values/text.ts';
+import type { Groups } from './groups.ts';
 import { byCode, keepRows, type Rows, rowAt } from './rows.ts';
 
 /** Among more groups than this, none are searched for that look alike. */
 const MAX_COMPARED_GROUPS = 10_000;
+/** A number with no unit, separator or padding before it, which may as well be a version or a code. */
+const BARE_NUMERAL = /^(0|[1-9]\d*)(\.\d+|e\d+)?$/i;
 
-/** What an answer has to say about itself. */
 export class Notes {
   readonly #sentences = new Set<string>();
 
@@ -18,14 +24,17 @@ export class Notes {
     this.#sentences.add(sentence);
   }
 
-  /** For a column whose amounts or order the answer rests on. */
+  /** Tells of any doubt about a column whose numbers or order the answer rests on. */
   addDoubt(info: ColumnInfo): void {
     for (const remark of doubtRemarks(info)) this.add(remark);
   }
 
-  /** For two spellings of a number that the answer does not tell apart, if there are any. */
-  addSpellings(info: ColumnInfo, pair: string[] | undefined): void {
-    if (pair) this.add(sameNumberRemark(info, pair));
+  /** Says how many of these rows have a cell that does not fit its column's type, if any do. */
+  *countInvalid({ info, words }: Column, rows: Rows): Work {
+    if (!words?.rows) return;
+    const invalid = yield* keepRows(rows, byCode(words.codes, words.isWord));
+    if (invalid.length === 0) return;
+    this.add(skippedRemark(info, invalid.length, words.texts.at(words.codes[rowAt(invalid, 0)] as number)));
   }
 
   /** Says if two groups have keys that a filter would take for the same. */
@@ -44,20 +53,57 @@ export class Notes {
     if (pair) this.add(lookalikeRemark(info, pair));
   }
 
-  /** Says how many of these rows have a text that is skipped. By default those are all of the column's words. */
-  *countSkipped(
-    { info, words }: Column,
-    rows: Rows,
-    skips: Uint8Array | undefined = words?.isWord,
-    remark: typeof skippedRemark = skippedRemark,
-  ): Work {
-    if (!words?.rows || !skips) return;
-    const skipped = yield* keepRows(rows, byCode(words.codes, skips));
-    if (skipped.length === 0) return;
-    this.add(remark(info, skipped.length, words.texts.at(words.codes[rowAt(skipped, 0)] as number)));
+  /** Says if a filter for these values, such as `3.10`, also finds one of them written in another way, such as `3.1`. */
+  *findOtherSpelling(column: Column, rows: Rows, values: readonly Range[]): Work {
+    if (!column.mayBeNames) return;
+    const texts = new Set(values.flatMap(({ from }) => bareNumeral(from?.written ?? '') ?? []));
+    const asked = new Map([...texts].map((text) => [Number(text), text]));
+    let pair: string[] | undefined;
+    yield* forEachIndex(rows.length, (place) => {
+      const row = rowAt(rows, place);
+      const value = !pair && asked.get(column.amounts?.[row] as number);
+      const written = value && bareNumeral(column.cell(row));
+      if (written && !texts.has(written)) pair = [value, written];
+    });
+    if (pair) this.add(sameNumberRemark(column.info, pair));
+  }
+
+  /**
+   * Says if one of the groups that were split by this column has its number written in several ways. Gives 1 for each
+   * such group.
+   */
+  *findMergedSpellings(column: Column, rows: Rows, { count, ids, firsts }: Groups): Work<Uint8Array> {
+    const isMerged = new Uint8Array(count);
+    const codes = column.words?.codes;
+    // A number that was packed as a number has one spelling, so a second one can only be in the dictionary.
+    if (!codes) return isMerged;
+    let pair: string[] | undefined;
+    yield* forEachIndex(rows.length, (place) => {
+      const [row, group] = [rowAt(rows, place), ids[place] as number];
+      const first = firsts[group] as number;
+      if (isMerged[group] || codes[row] === codes[first] || !hasAmountAt(column, row)) return;
+      const [one, other] = [first, row].map((each) => bareNumeral(column.cell(each)));
+      if (!one || !other || one === other) return;
+      isMerged[group] = 1;
+      pair ??= [one, other];
+    });
+    if (pair) this.add(sameNumberRemark(column.info, pair));
+    return isMerged;
   }
 
   list(): string[] {
     return [...this.#sentences];
   }
+}
+
+/** The cell's text, unless it is plainly a quantity or has too many digits to be a name. */
+function bareNumeral(cell: Json): string | undefined {
+  const text = String(cell).trim();
+  return text.length <= SURE_DIGITS && BARE_NUMERAL.test(text) ? text : undefined;
+}
+
+/** How a row's number was written, if its plain value would misname it, as 3.1 does `3.10`. */
+export function ownSpelling(column: Column, row: number): string | undefined {
+  const text = hasAmountAt(column, row) ? bareNumeral(column.cell(row)) : undefined;
+  return text === String(column.amounts?.[row]) ? undefined : text;
 }

@@ -1,6 +1,7 @@
+// Lists of a table's rows, and the loops that narrow them. Every step of a query takes such a list and gives another.
 import { inBatches, type Work } from '../../base/work.ts';
 
-const BATCH_LENGTH = 8_192;
+const BATCH_LENGTH = 16_384;
 
 /** Some of a table's rows, by index. With no `ids`, they are the first `length`. */
 export interface Rows {
@@ -8,8 +9,13 @@ export interface Rows {
   ids?: Uint32Array | undefined;
 }
 
-/** Appends to `into`, after its first `count`, the rows from place `from` up to `to` that pass. Gives the new count. */
-export type RowTest = (ids: Rows['ids'], from: number, to: number, into: Uint32Array, count: number) => number;
+export const NO_ROWS: Rows = { length: 0 };
+
+/**
+ * Tests the rows at the places from `from` up to `to`. It writes those that pass to the start of `into`, which has room
+ * for them all, and says how many they are.
+ */
+export type RowTest = (ids: Rows['ids'], from: number, to: number, into: Uint32Array) => number;
 
 export function rowsOf(ids: Uint32Array): Rows {
   return { length: ids.length, ids };
@@ -19,32 +25,46 @@ export function rowAt({ ids }: Rows, place: number): number {
   return ids ? (ids[place] as number) : place;
 }
 
-/** Fills `into` from place `from` up to `to` with those places. */
-export function numberPlaces(into: Uint32Array, from: number, to: number): void {
-  for (let place = from; place < to; place++) into[place] = place;
-}
-
-/** The rows that pass, in their order. */
+/** The rows that pass, in their order. `size` is how many rows are tested in one step. */
 export function* keepRows(rows: Rows, test: RowTest, size: number = BATCH_LENGTH): Work<Rows> {
-  let kept = new Uint32Array(Math.min(rows.length, 4 * size));
+  const passed = new Uint32Array(Math.min(rows.length, size));
+  let kept = new Uint32Array(passed.length);
   let count = 0;
   const keep = (from: number, to: number): void => {
-    if (count + to - from > kept.length) {
-      // Room for as many as have passed so far would suggest, and a quarter more.
-      const longer = new Uint32Array(Math.min(rows.length, Math.ceil((1.25 * count * rows.length) / from) + 2 * size));
+    const more = test(rows.ids, from, to, passed);
+    if (count + more > kept.length) {
+      // There is room for as many as the rows so far suggest, and a quarter more.
+      const longer = new Uint32Array(Math.min(rows.length, Math.ceil((1.25 * (count + more) * rows.length) / to)));
       longer.set(kept.subarray(0, count));
       kept = longer;
     }
-    count = test(rows.ids, from, to, kept, count);
+    kept.set(passed.subarray(0, more), count);
+    count += more;
   };
   yield* inBatches(rows.length, keep, size);
   return count === rows.length ? rows : rowsOf(kept.subarray(0, count));
 }
 
+/** The rows that are not among `some`. Both lists must be in one order, and `some` must be taken from `rows`. */
+export function* rowsBesides(rows: Rows, some: Rows): Work<Rows> {
+  if (some.length === 0) return rows;
+  if (some.length === rows.length) return NO_ROWS;
+  const others = new Uint32Array(rows.length - some.length);
+  let count = 0;
+  yield* inBatches(rows.length, (from, to) => {
+    for (let place = from; place < to; place++) {
+      const row = rowAt(rows, place);
+      const next = place - count;
+      if (next === some.length || rowAt(some, next) !== row) others[count++] = row;
+    }
+  });
+  return rowsOf(others);
+}
+
 /** A test that asks about one row at a time, for all that is too rare to have a loop of its own. */
 export function rowByRow(passes: (row: number) => boolean): RowTest {
-  return (ids, from, to, into, before) => {
-    let count = before;
+  return (ids, from, to, into) => {
+    let count = 0;
     for (let place = from; place < to; place++) {
       const row = ids ? (ids[place] as number) : place;
       if (passes(row)) into[count++] = row;
@@ -53,17 +73,17 @@ export function rowByRow(passes: (row: number) => boolean): RowTest {
   };
 }
 
-/** The rows whose code has 1 in `passes`. */
+/** The rows whose code has 1 in `passes`. All other codes must have 0. */
 export function byCode(codes: Uint32Array, passes: Uint8Array): RowTest {
-  return keepCodes.bind(undefined, codes, passes);
+  return (ids, from, to, into) => keepCodes(codes, passes, ids, from, to, into);
 }
 
-/** The rows whose amount is from `least` to `most`. */
+/** The rows whose number is from `least` to `most`, with both ends. */
 export function byRange(amounts: Float64Array, least: number, most: number): RowTest {
-  return keepRange.bind(undefined, amounts, least, most);
+  return (ids, from, to, into) => keepRange(amounts, least, most, ids, from, to, into);
 }
 
-// This loop is written out for each test, here and in sort.ts, so that no function is called for each row.
+// These two loops write every row and count only those that pass, since a processor cannot foresee which will.
 function keepCodes(
   codes: Uint32Array,
   passes: Uint8Array,
@@ -71,12 +91,12 @@ function keepCodes(
   from: number,
   to: number,
   into: Uint32Array,
-  before: number,
 ): number {
-  let count = before;
+  let count = 0;
   for (let place = from; place < to; place++) {
     const row = ids ? (ids[place] as number) | 0 : place;
-    if (passes[codes[row] as number] === 1) into[count++] = row;
+    into[count] = row;
+    count += passes[codes[row] as number] as number;
   }
   return count;
 }
@@ -89,18 +109,18 @@ function keepRange(
   from: number,
   to: number,
   into: Uint32Array,
-  before: number,
 ): number {
-  let count = before;
+  let count = 0;
   for (let place = from; place < to; place++) {
     const row = ids ? (ids[place] as number) | 0 : place;
     const amount = amounts[row] as number;
-    if (amount >= least && amount <= most) into[count++] = row;
+    into[count] = row;
+    count += +(amount >= least) & +(amount <= most);
   }
   return count;
 }
 
-/** The amounts at these rows. It may be the same array, and so must not be changed. */
+/** The numbers at these rows. It may be the same array, and so must not be changed. */
 export function* gather(amounts: Float64Array, { ids, length }: Rows): Work<Float64Array> {
   if (!ids) return amounts.subarray(0, length);
   const picked = new Float64Array(length);

@@ -1,6 +1,7 @@
-import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
+import { inBatches, type Work } from '../../base/work.ts';
 import { textsPerStep } from '../cells/cells.ts';
 import { isTemporal } from '../column-info.ts';
+import type { TextMatch } from '../filters.ts';
 import { type Column, hasAmountAt, shownAt, valueAt, type Words } from '../typing/column.ts';
 import { DAY, HOUR, MINUTE } from '../values/calendar.ts';
 import { asDrawn, comparableNumber, foldText, withPlainSigns } from '../values/text.ts';
@@ -10,25 +11,35 @@ import { byCode, keepRows, type Rows, rowAt, rowByRow } from './rows.ts';
 /** A row may have to be written out to be tested, which takes about a microsecond. */
 const WRITTEN_BATCH = 512;
 
-/** By code, 1 for each text that passes. Each distinct text is tested once, however many rows have it. */
-export function* codesWhere(words: Words, passes: (text: string, code: number) => boolean): Work<Uint8Array> {
+/**
+ * By code, 1 for each text that passes. Each distinct text is tested once, however many rows have it, and one that none
+ * of `rows` has may go untested.
+ */
+export function* codesWhere(words: Words, rows: Rows, passes: (code: number) => boolean): Work<Uint8Array> {
   const passing = new Uint8Array(words.texts.length);
-  const test = (code: number): void => {
-    passing[code] = Number(passes(words.texts.at(code), code));
+  const isTested = 2 * rows.length < passing.length ? new Uint8Array(passing.length) : undefined;
+  const test = (from: number, to: number): void => {
+    for (let at = from; at < to; at++) {
+      const code = isTested ? (words.codes[rowAt(rows, at)] as number) : at;
+      if (isTested?.[code]) continue;
+      if (isTested) isTested[code] = 1;
+      if (passes(code)) passing[code] = 1;
+    }
   };
-  yield* forEachIndex(passing.length, test, textsPerStep(words));
+  yield* inBatches(isTested ? rows.length : passing.length, test, textsPerStep(words));
   return passing;
 }
 
 /** The rows whose cell, as it is shown, has this text in it or at its start, whatever the case and the accents. */
-export function* rowsWithText(column: Column, rows: Rows, text: string, match: Match, locale?: string): Work<Rows> {
+export function* rowsWithText(column: Column, rows: Rows, text: string, where: TextMatch, locale?: string): Work<Rows> {
+  const match = where === 'contains' ? 'includes' : 'startsWith';
   // Most searches are one word, and can leave the cells' spaces and quotes alone.
   const fold = /[\s'"‘’“”]/.test(text) ? (each: string) => asDrawn(foldText(each)) : foldText;
   const wanted = fold(text);
   const { words } = column;
   const has = (cell: string): boolean =>
     cell[match](wanted) || (match === 'startsWith' && cell.trim().startsWith(wanted));
-  const codes = words && (yield* codesWhere(words, (each) => has(fold(each))));
+  const codes = words && (yield* codesWhere(words, rows, (code) => has(fold(words.texts.at(code)))));
   const asShown = amountTest(column, wanted, match, locale);
   // Numerals that are held as numbers are not among the words, and are found as they were written too.
   const asWritten = (row: number): boolean => has(String(column.cell(row))) || (asShown?.(row) ?? false);
@@ -47,41 +58,17 @@ export function* rowsWithText(column: Column, rows: Rows, text: string, match: M
   return yield* keepRows(rows, rowByRow(passes), WRITTEN_BATCH);
 }
 
-/** The rows that have this text in some cell. */
-export function* searchRows(
-  columns: readonly Column[],
-  rows: Rows,
-  text: string,
-  tableLength: number,
-  locale?: string,
-): Work<Rows> {
-  const found = new Uint8Array(tableLength);
-  for (const column of columns) {
-    if (locale && column.info.hidden) continue;
-    const matching = yield* rowsWithText(column, rows, text, 'includes', locale);
-    yield* inBatches(matching.length, (from, to) => {
-      for (let place = from; place < to; place++) found[rowAt(matching, place)] = 1;
-    });
-  }
-  return yield* keepRows(
-    rows,
-    rowByRow((row) => found[row] === 1),
-  );
-}
-
-// Looks for text in numbers and dates, which have to be written out first.
-
 const MAX_REMEMBERED = 50_000;
 /** Every month, weekday and hour, and every size and plural of a number. */
 const SAMPLE_TIMES = Array.from({ length: 168 }, (_, step) => Date.UTC(2024, 0, 1) + step * (15 * DAY + HOUR));
 const SAMPLE_NUMBERS = Array.from({ length: 16 }, (_, power) => [1, 2, -5, 1.5].map((n) => n * 10 ** power)).flat();
 
-export type Match = 'includes' | 'startsWith';
+type Match = 'includes' | 'startsWith';
 
 type Test = (row: number) => boolean;
 
 /** Tests a row that has an amount. Nothing if no amount can have the text, which is already folded. */
-export function amountTest(column: Column, wanted: string, match: Match, locale: string | undefined): Test | undefined {
+function amountTest(column: Column, wanted: string, match: Match, locale: string | undefined): Test | undefined {
   if (column.info.type === 'number') return numberTest(column, withPlainSigns(wanted), match, locale);
   if (!isTemporal(column.info)) return undefined;
   // Under a format the person does not see what was written, and must not get rows for its seconds.

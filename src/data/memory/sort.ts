@@ -1,110 +1,107 @@
-import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
-import { textsPerStep } from '../cells/cells.ts';
-import { type Column, hasAmountAt, isWordAt, type Words, wordKey } from '../typing/column.ts';
-import { orderByKeys } from './order-by-keys.ts';
-import { byRange, gather, keepRows, type Rows, type RowTest, rowAt, rowByRow, rowsOf } from './rows.ts';
-import { compareWords, wordRanks } from './text-order.ts';
+// Puts rows in order. In a column, numbers come first, then text, then empty cells, whichever the direction.
+import { inBatches, type Work } from '../../base/work.ts';
+import { type Column, hasAmountAt, isWordAt } from '../typing/column.ts';
+import { orderOfNumbers } from './radix-sort.ts';
+import {
+  byCode,
+  byRange,
+  gather,
+  keepRows,
+  NO_ROWS,
+  type Rows,
+  type RowTest,
+  rowAt,
+  rowByRow,
+  rowsBesides,
+  rowsOf,
+} from './rows.ts';
+import { codesWhere } from './search.ts';
+import { comparerTo, textRanks } from './text-order.ts';
 
-/** The rows in order: amounts, then words, then empty cells, whichever the direction. Ties keep their order. */
-export function* sortRows(column: Column, rows: Rows, descending: boolean): Work<Rows> {
+export interface Ordering {
+  column: Column;
+  descending: boolean;
+}
+
+/** Each ordering breaks the ties of those before it. Rows that tie in all of them keep their order. */
+export function* sortRows(orderings: readonly Ordering[], rows: Rows): Work<Rows> {
+  let sorted = rows;
+  for (const ordering of orderings.toReversed()) sorted = yield* sortBy(ordering, sorted);
+  return sorted;
+}
+
+function* sortBy({ column, descending }: Ordering, rows: Rows): Work<Rows> {
   const { amounts, words } = column;
-  const sorted = new Uint32Array(rows.length);
-  let filled = 0;
-  function* append(some: Rows, keys?: Float64Array): Work {
-    const places = keys ? rowsOf(yield* orderByKeys(keys, descending)) : { length: some.length };
-    yield* inBatches(some.length, (from, to) => {
-      for (let place = from; place < to; place++) sorted[filled + place] = rowAt(some, rowAt(places, place));
+  const numbered = amounts ? yield* keepRows(rows, byRange(amounts, -Infinity, Infinity)) : NO_ROWS;
+  const others = yield* rowsBesides(rows, numbered);
+  const texts = words ? yield* keepRows(others, byCode(words.codes, words.isWord)) : NO_ROWS;
+  function* inOrderOf(keys: Float64Array, some: Rows): Work<Rows> {
+    const order = yield* orderOfNumbers(keys, descending);
+    yield* inBatches(order.length, (from, to) => {
+      for (let place = from; place < to; place++) order[place] = rowAt(some, order[place] as number);
     });
-    filled += some.length;
+    return rowsOf(order);
   }
-  if (amounts) {
-    const valued = yield* keepRows(rows, byRange(amounts, -Infinity, Infinity));
-    yield* append(valued, yield* gather(amounts, valued));
-  }
-  if (words?.rows && filled < rows.length) {
-    const worded = yield* keepRows(
-      rows,
-      rowByRow((row) => isWordAt(column, row) && !hasAmountAt(column, row)),
-    );
-    yield* append(worded, yield* wordRanks(words, worded));
-  }
-  if (filled < rows.length) {
-    yield* append(
-      yield* keepRows(
-        rows,
-        rowByRow((row) => !isWordAt(column, row) && !hasAmountAt(column, row)),
-      ),
-    );
-  }
-  return rowsOf(sorted);
+  return yield* joined([
+    amounts ? yield* inOrderOf(yield* gather(amounts, numbered), numbered) : NO_ROWS,
+    texts.length > 0 ? yield* inOrderOf(yield* textRanks(column, texts), texts) : NO_ROWS,
+    yield* rowsBesides(others, texts),
+  ]);
 }
 
 /**
- * At least the first `wanted` rows of `sortRows`, for rows that are in the table's order. It sorts a sample to find a
- * row that so many come before, and then sorts only what comes before that row.
+ * At least the first `wanted` rows of `sortRows`. It sorts a sample to find a row that so many come before, and then
+ * sorts only what comes before that row, with as many as are needed of those that tie with it.
  */
-export function* firstRows(column: Column, rows: Rows, descending: boolean, wanted: number): Work<Rows> {
+export function* firstRows(orderings: readonly Ordering[], rows: Rows, wanted: number): Work<Rows> {
+  const [first, ...rest] = orderings;
+  if (!first || wanted === 0) return startOf(rows, wanted);
   const size = Math.ceil(Math.sqrt(rows.length * wanted));
-  if (wanted === 0 || 4 * size > rows.length)
-    return wanted === 0 ? { length: 0 } : yield* sortRows(column, rows, descending);
+  if (4 * size > rows.length || size === 0) return yield* sortRows(orderings, rows);
   const sample = new Uint32Array(size).map((_, index) => rowAt(rows, Math.floor((index * rows.length) / size)));
-  const last = rowAt(yield* sortRows(column, rowsOf(sample), descending), wanted - 1);
-  const sign = descending ? -1 : 1;
-  const { amounts, words } = column;
-  let test: RowTest | undefined;
-  if (amounts && hasAmountAt(column, last)) test = keepUpTo.bind(undefined, amounts, sign, last);
-  else if (!amounts && words && isWordAt(column, last)) test = yield* wordsUpTo(words, sign, last);
-  return yield* sortRows(column, test ? yield* keepRows(rows, test) : rows, descending);
+  const last = rowAt(yield* sortBy(first, rowsOf(sample)), wanted - 1);
+  const upToLast = yield* rowsUpTo(first, rows, last);
+  const tied = yield* keepRows(upToLast, tiesWith(first.column, last));
+  const candidates = yield* joined([yield* rowsBesides(upToLast, tied), yield* firstRows(rest, tied, wanted)]);
+  return startOf(yield* sortRows(orderings, candidates), wanted);
 }
 
-function keepUpTo(
-  amounts: Float64Array,
-  sign: number,
-  last: number,
-  ids: Rows['ids'],
-  from: number,
-  to: number,
-  into: Uint32Array,
-  before: number,
-): number {
-  const bound = sign * (amounts[last] as number);
-  let count = before;
-  for (let place = from; place < to; place++) {
-    const row = ids ? (ids[place] as number) | 0 : place;
-    const amount = sign * (amounts[row] as number);
-    if (amount <= bound && (amount < bound || row <= last)) into[count++] = row;
+/** The rows that do not come after `last`. There may be a few more, whose text differs from its own only in case. */
+function* rowsUpTo({ column, descending }: Ordering, rows: Rows, last: number): Work<Rows> {
+  const { amounts, words, hasNaturalOrder } = column;
+  if (amounts && hasAmountAt(column, last)) {
+    const bound = amounts[last] as number;
+    return yield* keepRows(rows, descending ? byRange(amounts, bound, Infinity) : byRange(amounts, -Infinity, bound));
   }
-  return count;
-}
-
-function* wordsUpTo(words: Words, sign: number, last: number): Work<RowTest> {
+  if (amounts || !words || !isWordAt(column, last)) return rows;
   const { codes, texts, isWord } = words;
-  const lastText = texts.at(codes[last] as number);
-  const lastKey = wordKey(words, lastText);
-  // By code: the row up to which that word comes no later than the last row does.
-  const upTo = new Int32Array(texts.length).fill(-1);
-  const place = (code: number): void => {
-    const text = texts.at(code);
-    const order = isWord[code] ? sign * compareWords(wordKey(words, text), text, lastKey, lastText) : 1;
-    if (order <= 0) upTo[code] = order < 0 ? codes.length : last;
-  };
-  yield* forEachIndex(texts.length, place, textsPerStep(words));
-  return keepCodesUpTo.bind(undefined, codes, upTo);
+  const compare = comparerTo(texts.at(codes[last] as number), hasNaturalOrder);
+  const sign = descending ? -1 : 1;
+  const passing = yield* codesWhere(words, rows, (code) => isWord[code] === 1 && sign * compare(texts.at(code)) <= 0);
+  return yield* keepRows(rows, byCode(codes, passing));
 }
 
-function keepCodesUpTo(
-  codes: Uint32Array,
-  upTo: Int32Array,
-  ids: Rows['ids'],
-  from: number,
-  to: number,
-  into: Uint32Array,
-  before: number,
-): number {
-  let count = before;
-  for (let place = from; place < to; place++) {
-    const row = ids ? (ids[place] as number) | 0 : place;
-    if (row <= (upTo[codes[row] as number] as number)) into[count++] = row;
+function tiesWith(column: Column, last: number): RowTest {
+  const { amounts, words } = column;
+  if (amounts && hasAmountAt(column, last)) return byRange(amounts, amounts[last] as number, amounts[last] as number);
+  if (words && isWordAt(column, last)) return rowByRow((row) => words.codes[row] === words.codes[last]);
+  return rowByRow((row) => !hasAmountAt(column, row) && !isWordAt(column, row));
+}
+
+function startOf({ ids, length }: Rows, most: number): Rows {
+  return { length: Math.min(length, most), ids: ids?.slice(0, most) };
+}
+
+/** One list after another. */
+function* joined(lists: readonly Rows[]): Work<Rows> {
+  const filled = lists.filter(({ length }) => length > 0);
+  if (filled.length < 2) return filled[0] ?? NO_ROWS;
+  const all = new Uint32Array(filled.reduce((sum, { length }) => sum + length, 0));
+  let count = 0;
+  for (const rows of filled) {
+    yield* inBatches(rows.length, (from, to) => {
+      for (let place = from; place < to; place++) all[count++] = rowAt(rows, place);
+    });
   }
-  return count;
+  return rowsOf(all);
 }

@@ -5,11 +5,10 @@ import { type Column, valueAt } from '../typing/column.ts';
 import { withoutNoise } from '../values/numbers.ts';
 import { isPlaceholder } from '../values/text.ts';
 import type { Groups } from './groups.ts';
-import { orderByKeys } from './order-by-keys.ts';
-import { byRange, gather, keepRows, rowAt } from './rows.ts';
 
 /** For each group: its sum, what rounding took from that, the sum of its sizes, and its count. */
 const TOTALS = 4;
+const VALUES_PER_STEP = 8_192;
 
 export function* countRows({ count, ids }: Groups): Work<Float64Array> {
   const counts = new Float64Array(count);
@@ -30,9 +29,11 @@ export function* sumsOf(
   yield* inBatches(ids.length, (from, to) => addValues(values, ids, from, to, totals));
   const [sums, counts] = [new Float64Array(count), new Float64Array(count)];
   yield* forEachIndex(count, (group) => {
-    const [sum = 0, lost = 0, size = 0, found = 0] = totals.subarray(TOTALS * group, TOTALS * (group + 1));
-    counts[group] = found;
-    sums[group] = found === 0 ? NaN : Number.isFinite(sum) ? withoutNoise(sum + lost, size) : sum;
+    const at = TOTALS * group;
+    const sum = totals[at] as number;
+    counts[group] = totals[at + 3] as number;
+    if (counts[group] === 0) sums[group] = NaN;
+    else sums[group] = Number.isFinite(sum) ? withoutNoise(sum + (totals[at + 1] as number), totals[at + 2]) : sum;
   });
   return { sums, counts };
 }
@@ -80,29 +81,99 @@ export function* deviationsOf(values: Float64Array, groups: Groups): Work<Float6
 
 /** The value that `share` of a group lies below, on the line between its two nearest values. */
 export function* quantilesOf(values: Float64Array, groups: Groups, share: number): Work<Float64Array> {
-  const { counts } = yield* sumsOf(values, groups);
-  const places = yield* keepRows({ length: values.length }, byRange(values, -Infinity, Infinity));
-  const order = yield* orderByKeys(yield* gather(values, places), false);
-  const seen = new Uint32Array(groups.count);
-  const [below, above] = [new Float64Array(groups.count).fill(NaN), new Float64Array(groups.count).fill(NaN)];
-  const positionIn = (group: number): number => ((counts[group] as number) - 1) * share;
-  yield* inBatches(order.length, (from, to) => {
-    for (let index = from; index < to; index++) {
-      const place = rowAt(places, order[index] as number);
-      const group = groups.ids[place] as number;
-      const rank = (seen[group] as number)++;
-      if (rank === Math.floor(positionIn(group))) below[group] = values[place] as number;
-      if (rank === Math.ceil(positionIn(group))) above[group] = values[place] as number;
+  const { count, ids } = groups;
+  // Each group's values are copied to a stretch of their own, which has room for all its rows.
+  const sizes = yield* countRows(groups);
+  const starts = new Int32Array(count);
+  yield* inBatches(count - 1, (from, to) => {
+    for (let group = from; group < to; group++)
+      starts[group + 1] = (starts[group] as number) + (sizes[group] as number);
+  });
+  const [byGroup, ends] = [new Float64Array(values.length), starts.slice()];
+  yield* inBatches(values.length, (from, to) => copyByGroup(values, ids, from, to, ends, byGroup));
+
+  const quantiles = new Float64Array(count).fill(NaN);
+  let lastPause = 0;
+  for (let group = 0; group < count; group++) {
+    const [start, end] = [starts[group] as number, ends[group] as number];
+    if (end > start) quantiles[group] = yield* quantileOf(byGroup, start, end, share);
+    if (start - lastPause < VALUES_PER_STEP) continue;
+    lastPause = start;
+    yield;
+  }
+  return quantiles;
+}
+
+function copyByGroup(
+  values: Float64Array,
+  ids: Uint32Array,
+  from: number,
+  to: number,
+  ends: Int32Array,
+  into: Float64Array,
+): void {
+  for (let place = from; place < to; place++) {
+    const value = values[place] as number;
+    if (!Number.isNaN(value)) into[(ends[ids[place] as number] as number)++] = value;
+  }
+}
+
+/** Reorders the values from `start` up to `end`. */
+function* quantileOf(values: Float64Array, start: number, end: number, share: number): Work<number> {
+  const position = (end - start - 1) * share;
+  const below = start + Math.floor(position);
+  const low = yield* selectNth(values, start, end, below);
+  const high = Number.isInteger(position) ? low : yield* selectNth(values, below + 1, end, below + 1);
+  if (low === high) return low;
+  const part = withoutNoise(position % 1, position);
+  return withoutNoise(low * (1 - part) + high * part, Math.max(Math.abs(low), Math.abs(high)));
+}
+
+/** Quickselect: gives the value that sorting would put at `nth`, and leaves no smaller one after it. */
+function* selectNth(values: Float64Array, start: number, end: number, nth: number): Work<number> {
+  let [from, to] = [start, end];
+  while (to - from > 1) {
+    // A random pivot keeps any order of the values from being slow.
+    const pivot = values[from + Math.floor(Math.random() * (to - from))] as number;
+    const smaller = yield* moveToFront(values, from, to, pivot, false);
+    if (nth < smaller) to = smaller;
+    else if (smaller > from) from = smaller;
+    else {
+      // The pivot is the least value, so only its equals can be set aside.
+      from = yield* moveToFront(values, from, to, pivot, true);
+      if (nth < from) break;
     }
-  });
-  return yield* eachGroup(groups, (group) => {
-    const [low, high, part] = [
-      below[group] as number,
-      above[group] as number,
-      withoutNoise(positionIn(group) % 1, positionIn(group)),
-    ];
-    return low === high ? low : withoutNoise(low * (1 - part) + high * part, Math.max(Math.abs(low), Math.abs(high)));
-  });
+  }
+  return values[nth] as number;
+}
+
+/** Moves the values below `pivot` to the front, or with `orEqual` its equals too, and gives the place after them. */
+function* moveToFront(values: Float64Array, from: number, to: number, pivot: number, orEqual: boolean): Work<number> {
+  let front = from;
+  for (let start = from; start < to; start += VALUES_PER_STEP) {
+    front = swapForward(values, front, start, Math.min(to, start + VALUES_PER_STEP), pivot, Number(orEqual));
+    if (to - start > VALUES_PER_STEP) yield;
+  }
+  return front;
+}
+
+/** It swaps every value and advances only for those that belong in front, since a processor cannot foresee which do. */
+function swapForward(
+  values: Float64Array,
+  first: number,
+  from: number,
+  to: number,
+  pivot: number,
+  orEqual: number,
+): number {
+  let front = first;
+  for (let at = from; at < to; at++) {
+    const value = values[at] as number;
+    values[at] = values[front] as number;
+    values[front] = value;
+    front += +(value < pivot) | (orEqual & +(value <= pivot));
+  }
+  return front;
 }
 
 /** The place of each group's greatest value, or with a `sign` of -1 its least. It is -1 for a group with none. */
@@ -143,23 +214,21 @@ export function* profileOf(column: Column, length: number): Work<Profile> {
   const extent: Extent = { count: 0, least: -1, most: -1 };
   if (amounts) yield* inBatches(length, (from, to) => extend(extent, amounts, from, to));
 
-  const [first, placeholders]: [string[], string[]] = [[], []];
+  const first: string[] = [];
   let distinct = 0;
   yield* inBatches(words?.texts.length ?? 0, (from, to) => {
     for (let code = from; words && code < to; code++) {
-      if (words.isWord[code]) {
-        if (distinct++ < LISTED_WORDS) first.push(words.texts.at(code));
-      } else if (placeholders.length < LISTED_PLACEHOLDERS && isPlaceholder(words.texts.at(code))) {
-        placeholders.push(words.texts.at(code).trim());
-      }
+      if (words.isWord[code] && distinct++ < LISTED_WORDS) first.push(words.texts.at(code));
     }
   });
+  const listed = words ? [...words.blankCodes, ...words.placeholderCodes].sort((one, other) => one - other) : [];
+  const placeholders = listed.map((code) => words?.texts.at(code).trim() ?? '').filter(isPlaceholder);
   const cells = words?.rows ?? 0;
   const ranged = extent.count > 0 && info.type !== 'text';
   return {
     ...(ranged && { range: [valueAt(column, extent.least), valueAt(column, extent.most)] }),
     empty: length - extent.count - cells,
-    placeholders,
+    placeholders: [...new Set(placeholders)].slice(0, LISTED_PLACEHOLDERS),
     words: { cells, distinct, first },
   };
 }

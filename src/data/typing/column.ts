@@ -1,9 +1,9 @@
 import type { Json } from '../../base/json.ts';
-import type { Dictionary } from '../cells/cells.ts';
+import { ARRAY_BYTES, type Dictionary } from '../cells/cells.ts';
 import type { ColumnInfo } from '../column-info.ts';
+import type { FilterColumn } from '../filters.ts';
 import { clockText, dayText, zonedText, zoneNamed } from '../values/calendar.ts';
 import { numberCell } from '../values/numbers.ts';
-import { naturalKey, numeralKey } from '../values/text.ts';
 
 /** The cells of a column that are compared as text. In a column that is not text, they are those that do not fit. */
 export interface Words extends Dictionary {
@@ -11,13 +11,12 @@ export interface Words extends Dictionary {
   isWord: Uint8Array;
   /** How many rows have one. */
   rows: number;
-  /** Its digits are not decimals, so `1.10` comes after `1.9`. */
-  natural?: boolean;
+  /** The codes whose text counts as empty only for being a placeholder, such as `N/A`. */
+  placeholderCodes: readonly number[];
 }
 
 /** A column with its type. A cell has an amount, or is a word, or is empty. */
-export interface Column {
-  info: ColumnInfo;
+export interface Column extends FilterColumn {
   /** By row, as operands.ts describes them, and NaN where there is none. Text has them only to give it an order. */
   amounts: Float64Array | undefined;
   words: Words | undefined;
@@ -60,8 +59,9 @@ export function valueAt(column: Column, row: number): Json {
   return zonedText(amount, zoneNamed(info.zone).offsetAt(amount), shown);
 }
 
-/** A string that sorts by code unit as a word of this column should. */
-export function wordKey({ natural }: Words, text: string): string {
-  const trimmed = text.trim();
-  return (natural ? undefined : numeralKey(trimmed)) ?? naturalKey(trimmed);
+/** A column of numbers that were worked out, such as the figures of groups. */
+export function numbersColumn(info: Pick<ColumnInfo, 'name' | 'unit' | 'format'>, amounts: Float64Array): Column {
+  const cell = (row: number): Json => numberCell(amounts[row] as number);
+  const bytes = ARRAY_BYTES + amounts.byteLength;
+  return { info: { ...info, type: 'number' }, amounts, words: undefined, cell, bytes };
 }

@@ -1,11 +1,5 @@
-// Tells amounts from names that look like them. As amounts, 3.10 and 3.1 are one value. As versions they are two.
-import type { Json } from '../../base/json.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
 import { cellAt, textsPerStep } from '../cells/cells.ts';
-import type { Groups } from '../memory/groups.ts';
-import { type Rows, rowAt } from '../memory/rows.ts';
-import { SURE_DIGITS } from '../values/numbers.ts';
-import { type Column, hasAmountAt } from './column.ts';
 import type { Survey } from './survey.ts';
 
 const SAMPLED_VALUES = 500;
@@ -17,8 +11,6 @@ const CENTS = /\.([23]5|[4-9]\d)$/;
 const LOW_CENTS = /\.0[1-9]$/;
 /** Only such a spelling can stand for another name than the plain one. `3.0` is `3` even as a version. */
 const UNUSUAL = /\.\d*[1-9]0+\s*$|\d[eE]\d/;
-/** A number with no unit, separator or padding before it, which may as well be a version or a code. */
-const BARE_NUMERAL = /^(0|[1-9]\d*)(\.\d+|e\d+)?$/i;
 
 export const SPELLING_DOUBT = 'may be versions or codes';
 
@@ -82,56 +74,4 @@ export function* spellingDoubt(survey: Survey): Work<string | undefined> {
     if (before && spellings.get(Number(before)) === before) pair ??= [before, text];
   }
   return pair && `${pair.join(' and ')} ${SPELLING_DOUBT}`;
-}
-
-/** Nothing for a cell that is plainly an amount, or has too many digits to be a name. */
-function bareNumeral(cell: Json): string | undefined {
-  const text = String(cell).trim();
-  return text.length <= SURE_DIGITS && BARE_NUMERAL.test(text) ? text : undefined;
-}
-
-/** How a row's number was written, if its plain value would misname it, as 3.1 does `3.10`. */
-export function ownSpelling(column: Column, row: number): string | undefined {
-  const text = hasAmountAt(column, row) ? bareNumeral(column.cell(row)) : undefined;
-  return text === String(column.amounts?.[row]) ? undefined : text;
-}
-
-/** Groups in which one number is written in several ways. */
-export interface Merged {
-  /** By group, 1 for such a one. */
-  isMerged: Uint8Array;
-  /** Two spellings from the first. */
-  pair?: string[];
-}
-
-/** For groups that have been split by this column's values. */
-export function* mergedSpellings(column: Column, rows: Rows, { count, ids, firsts }: Groups): Work<Merged> {
-  const merged: Merged = { isMerged: new Uint8Array(count) };
-  const codes = column.words?.codes;
-  // Each held number has one spelling, so a second one can only be in the dictionary.
-  if (!codes) return merged;
-  yield* forEachIndex(rows.length, (place) => {
-    const [row, group] = [rowAt(rows, place), ids[place] as number];
-    const first = firsts[group] as number;
-    if (merged.isMerged[group] || codes[row] === codes[first] || !hasAmountAt(column, row)) return;
-    const [one, other] = [first, row].map((each) => bareNumeral(column.cell(each)));
-    if (!one || !other || one === other) return;
-    merged.isMerged[group] = 1;
-    merged.pair ??= [one, other];
-  });
-  return merged;
-}
-
-/** One of `values`, and a cell that is the same number written in a way that none of them is. */
-export function* otherSpelling(column: Column, rows: Rows, values: readonly Json[]): Work<string[] | undefined> {
-  const texts = new Set(values.flatMap((value) => bareNumeral(value) ?? []));
-  const asked = new Map([...texts].map((text) => [Number(text), text]));
-  let pair: string[] | undefined;
-  yield* forEachIndex(rows.length, (place) => {
-    const row = rowAt(rows, place);
-    const value = !pair && asked.get(column.amounts?.[row] as number);
-    const written = value && bareNumeral(column.cell(row));
-    if (written && !texts.has(written)) pair = [value, written];
-  });
-  return pair;
 }

@@ -16,6 +16,7 @@ import { type Candidate, type Choice, mostWords, type Refusal, type Uses, usesOf
 /** The column's own objects and functions. */
 const COLUMN_BYTES = 400;
 const SAMPLED_TEXTS = 128;
+const FIRST_TEXTS = 20;
 
 /** What an author has said of one column. */
 export interface Declaration {
@@ -119,13 +120,15 @@ export function* typeSurveyed(
   const doubt =
     (values?.info ?? (outcome as Refusal)).doubt ?? (unread ? `no cell reads as ${typeNoun(type)}` : undefined);
   const hasVersions = [VERSION_DOUBT, SPELLING_DOUBT].some((ending) => doubt?.endsWith(ending));
-  if (words && !values) words.natural = declared.type === 'text' || hasVersions;
+  const hasNaturalOrder = !values && (declared.type === 'text' || hasVersions);
   const blank = !declared.type && !values && !words?.rows;
   const ownAmounts = values && values.amounts !== given.numbers ? ARRAY_BYTES + values.amounts.byteLength : 0;
   return {
     info: { name, type, ...values?.info, ...(doubt && { doubt }), ...(blank && { blank }) },
     amounts: values?.amounts,
     words,
+    hasNaturalOrder,
+    hasDates: !values && !hasNaturalOrder && doubt !== undefined && startsWithDates(cells),
     hasNumerals: cells.numerals !== undefined,
     mayBeNames: values?.mayBeNames,
     cell: cellReader(given),
@@ -149,6 +152,13 @@ function* withMarkOf({ side }: Choice, candidate: Candidate, { type }: Declarati
   return yield* surveyNumbers(texts, yield* usesOf(texts), { isDeclared: type !== undefined, hasAmounts: true });
 }
 
+/** Goes by the first few texts. Codes such as `1037-02` read as months, so those do not count. */
+function startsWithDates({ dictionary }: Cells): boolean {
+  const length = Math.min(dictionary?.texts.length ?? 0, FIRST_TEXTS);
+  const readings = Array.from({ length }, (_, code) => readDate(dictionary?.texts.at(code) ?? ''));
+  return readings.some((reading) => reading && reading.span !== 'month');
+}
+
 /** Made apart from the rest, so that it holds on to nothing but the cells. */
 function cellReader(cells: Cells): Column['cell'] {
   return (row) => cellAt(cells, row);
@@ -158,6 +168,7 @@ function cellReader(cells: Cells): Column['cell'] {
 function* wordsOf(dictionary: Dictionary, uses: Uses, amounts: Float64Array | undefined): Work<Words> {
   const { codes, texts, blankCodes } = dictionary;
   const isWord = new Uint8Array(uses.length).fill(1);
+  const placeholderCodes: number[] = [];
   let rows = codes.length;
   const exclude = (code: number): void => {
     if (isWord[code]) rows -= uses[code] as number;
@@ -167,9 +178,12 @@ function* wordsOf(dictionary: Dictionary, uses: Uses, amounts: Float64Array | un
   for (const code of blankCodes) exclude(code);
   if (amounts) {
     const visit = (code: number): void => {
-      if (!Number.isNaN(amounts[code]) || isPlaceholder(texts.at(code))) exclude(code);
+      const isRead = !Number.isNaN(amounts[code]);
+      if (!isRead && !isPlaceholder(texts.at(code))) return;
+      if (!isRead) placeholderCodes.push(code);
+      exclude(code);
     };
     yield* forEachIndex(uses.length, visit, textsPerStep(dictionary));
   }
-  return { ...dictionary, isWord, rows };
+  return { ...dictionary, isWord, rows, placeholderCodes };
 }

@@ -50,11 +50,8 @@ function dateSpan(column: ColumnInfo, text: string, note: Note): Span | undefine
   const zone = column.zone === undefined ? undefined : zoneNamed(column.zone);
   const amount = (clock: number): number => (type === 'datetime' && zone ? zone.instantOf(clock) : clock);
   const between = (from: number, until: number): Span => ({ from: amount(from), until: amount(until) });
-  const [, year, quarter] = /^(\d{4})(?:[- ]?Q([1-4]))?$/i.exec(text) ?? [];
-  if (year) {
-    const start = clockOfDay(Number(year), quarter ? Number(quarter) * 3 - 2 : 1, 1);
-    return between(start, monthsLater(start, quarter ? 3 : 12));
-  }
+  const period = periodNamed(text);
+  if (period) return between(...period);
   const reading = readDate(text, column.writtenIn);
   if (!reading) return undefined;
   const meanings = meaningsOf(reading);
@@ -73,6 +70,19 @@ function dateSpan(column: ColumnInfo, text: string, note: Note): Span | undefine
   if (zone) return { from: type === 'date' ? zone.clockAt(clock - offset) : clock - offset };
   if (type === 'datetime') note(`The times in ${quotedName(column)} name no zone, so the value's zone was ignored.`);
   return { from: clock };
+}
+
+/**
+ * The start and the end of a year, quarter, month or day that is named as its group is. Any year will do, even the one
+ * that the last hours of 9999 may fall in, which databases use for "no end".
+ */
+function periodNamed(text: string): [from: number, until: number] | undefined {
+  const [, year, quarter, month, day] = /^(\d{4}|10000)(?:[- ]?Q([1-4])|-(\d\d)(?:-(\d\d))?)?$/i.exec(text) ?? [];
+  const start = clockOfDay(Number(year), quarter ? 3 * Number(quarter) - 2 : Number(month ?? 1), Number(day ?? 1));
+  if (Number.isNaN(start)) return undefined;
+  if (day) return [start, start + DAY];
+  if (month) return [start, monthsLater(start, 1)];
+  return [start, monthsLater(start, quarter ? 3 : 12)];
 }
 
 /** The usual one first. */

@@ -2,7 +2,24 @@ import type { Json } from '../../base/json.ts';
 
 /** Letters that carry their accent in their shape, so that Unicode does not take them apart. */
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', ø: 'o', ł: 'l', đ: 'd', ı: 'i', æ: 'ae', œ: 'oe', ς: 'σ' };
-const PLACEHOLDER = /^(#?n\/?a|<na>|n\.a\.|nan|nat|null|none|nil|undefined|\\n|-+|[–—?.]|0000-00-00[ 0:]*)$/i;
+
+/**
+ * The texts that stand for no value, in lower case. In a column of any type but text they count as empty, and so does
+ * any run of hyphens.
+ */
+// biome-ignore format: each line is one sort of placeholder
+export const PLACEHOLDERS: readonly string[] = [
+  'n/a', 'na', '#n/a', '#na', '<na>', 'n.a.',
+  'nan', 'nat', 'null', 'none', 'nil', 'undefined', '\\n',
+  '–', '—', '?', '.',
+  '0000-00-00', '0000-00-00 00:00', '0000-00-00 00:00:00', '0000-00-00 00:00:00.000000',
+];
+/** The JSON of a list or an object with nothing in it. It is not empty, but may be taken for that. */
+export const EMPTY_JSON: readonly string[] = ['[]', '{}'];
+/** How a missing value of Python's or JavaScript's arrives. It is empty even in a column of text. */
+export const NOT_A_NUMBER = 'NaN';
+
+const placeholders = new Set(PLACEHOLDERS);
 
 export function cellText(cell: Json | undefined): string {
   if (typeof cell === 'string') return cell;
@@ -10,15 +27,16 @@ export function cellText(cell: Json | undefined): string {
   return typeof cell === 'object' ? JSON.stringify(cell) : String(cell);
 }
 
-/** Empty in a column of any type. `NaN` is how a missing value of Python's or JavaScript's arrives. */
+/** Whether a cell with this text is empty in a column of any type. */
 export function isBlank(text: string): boolean {
   const first = text.charCodeAt(0);
-  return first > 32 && first < 127 ? text === 'NaN' : !/\S/.test(text);
+  return first > 32 && first < 127 ? text === NOT_A_NUMBER : !/\S/.test(text);
 }
 
-/** Empty in a column of any type but text. */
+/** Whether a cell with this text is empty in a column of any type but text. */
 export function isPlaceholder(text: string): boolean {
-  return text.length < 32 && PLACEHOLDER.test(text.trim());
+  const trimmed = text.trim();
+  return placeholders.has(trimmed.toLowerCase()) || /^-+$/.test(trimmed);
 }
 
 /** Without case and accents. */
@@ -57,9 +75,7 @@ export function comparableNumber(text: string): string {
   return /^[-\d.,]*$/.test(text) ? text : withPlainSigns(foldText(text));
 }
 
-const NUMERAL = /^(-?)0*(\d+)(?:\.(\d*?)0*)?$/;
-/** Longer text is ordered naturally by its start alone. */
-const KEY_LENGTH = 256;
+const NUMERAL = /^(-?)0*(\d+)(?:\.(?=\d)(\d*?)0*)?$/;
 
 /** For a plain decimal of any length, a string that sorts by code unit as its value does. */
 export function numeralKey(text: string): string | undefined {
@@ -68,28 +84,4 @@ export function numeralKey(text: string): string | undefined {
   if (!minus) return `0${String.fromCharCode(whole.length)}${whole}${fraction && `.${fraction}`}`;
   const flipped = (whole + fraction).replace(/\d/g, (digit) => String(9 - Number(digit)));
   return `-${String.fromCharCode(255 - whole.length)}${flipped}~`;
-}
-
-/** A string that sorts by code unit as the text should: without case or accents, and `frame2` before `frame10`. */
-export function naturalKey(text: string): string {
-  const folded = foldText(text.slice(0, KEY_LENGTH));
-  const codes: number[] = [];
-  for (let index = 0; index < folded.length; ) {
-    if (!isDigit(folded, index)) {
-      codes.push(folded.charCodeAt(index++));
-      continue;
-    }
-    while (folded[index] === '0' && isDigit(folded, index + 1)) index++;
-    let end = index;
-    while (isDigit(folded, end)) end++;
-    // A digit's place in the order, then the number's length, then its digits.
-    codes.push(48, Math.min(255, end - index));
-    while (index < end) codes.push(folded.charCodeAt(index++));
-  }
-  return String.fromCharCode(...codes);
-}
-
-function isDigit(text: string, index: number): boolean {
-  const code = text.charCodeAt(index);
-  return code >= 48 && code <= 57;
 }

@@ -75,8 +75,10 @@ export interface Dialect {
   typingOf(types: readonly string[]): Typing;
 
   text(value: Sql): Sql;
-  /** Whether text has more than spaces. */
-  isFilled(text: Sql): Sql;
+  /** Without the spaces, tabs and line breaks at its ends. */
+  trim(text: Sql): Sql;
+  /** Whether `trim` leaves anything of a text. It is asked of every row of a column, so it has to be quick. */
+  isVisible(text: Sql): Sql;
   /** For a type that is sorted in its own way, if `text` adds to what the database shows. */
   shownText?(value: Sql): Sql;
   /** The same for equal bytes alone, if the collation may take more for equal. */

@@ -14,6 +14,10 @@ import {
 
 const text = (value: Sql): Sql => sql`cast(${value} as varchar)`;
 const fold = (cell: Sql): Sql => sql`lower(strip_accents(${cell}))`;
+// Trimming every cell would triple the time of a query, so those with plain ends are left as they are.
+const startsVisibly = (cell: Sql): Sql => sql`${cell} between '!' and '~'`;
+const trim = (cell: Sql): Sql =>
+  sql`case when ${startsVisibly(cell)} and ${startsVisibly(sql`right(${cell}, 1)`)} then ${cell} else ${standard.trim(cell)} end`;
 
 /** Reading text as a decimal of over 18 digits takes a hundred times as long, so a narrow one is tried first. */
 function fixed(value: Sql, places: number): Sql {
@@ -31,9 +35,9 @@ export const duckdb: Dialect = {
   typeOf: (column) => sql`typeof(${column})`,
 
   text,
-  // Trimming every cell would triple the time of a grouping.
-  isFilled: (cell) => sql`(${cell} >= '!' or ${standard.isFilled(cell)})`,
-  matches: (...asked) => matchesFolded(fold, ...asked),
+  trim,
+  isVisible: (cell) => sql`(${startsVisibly(cell)} or ${standard.isVisible(cell)})`,
+  matches: matchesFolded(fold, trim),
   jsonText: (value) => text(sql`to_json(${value})`),
   hex: (bytes) => sql`('0x' || lower(hex(${bytes})))`,
 

@@ -1,11 +1,15 @@
 import type { TimeUnit } from '../../data/query.ts';
-import { list, literal, numbered, raw, type Sql, sql } from '../fragment.ts';
+import { list, literal, numbered, ownText, raw, type Sql, sql } from '../fragment.ts';
 import type { Dialect, Storage } from './dialect.ts';
-import { castNumeral, PLAIN_DECIMAL, PLAIN_TIME, standard } from './standard.ts';
+import { castNumeral, PLAIN_DECIMAL, PLAIN_TIME, SPACES, standard } from './standard.ts';
 
 /** Unlike a cast, it keeps a column's collation. */
 const text = (value: Sql): Sql => sql`concat(${value})`;
 const inUnicode = (value: Sql): Sql => sql`convert(${value} using utf8mb4)`;
+// Its own trim takes no set of signs, and a regular expression is slow, so cells with plain ends are left as they are.
+const startsVisibly = (value: Sql): Sql => sql`ascii(${value}) between 33 and 126`;
+const trim = (value: Sql): Sql => sql`if(${startsVisibly(value)} and ${startsVisibly(sql`right(${value}, 1)`)},
+  ${inUnicode(value)}, regexp_replace(${inUnicode(value)}, ${ownText(`^[${SPACES}]+|[${SPACES}]+$`)}, ''))`;
 
 /** Of a column's cells, one that is further down this list overrules those before. */
 const STORAGES: Storage[] = [
@@ -100,15 +104,17 @@ export const mysql: Dialect = {
   typingOf: (types) => ({ storage: STORAGES.findLast((storage) => types.includes(storage)) }),
 
   text,
+  trim,
+  isVisible: (value) => sql`(${startsVisibly(value)} or ${trim(value)} <> '')`,
   // A sort or a window looks only at the start of a long value.
   exact: (value) => sql`unhex(sha2(${inUnicode(value)}, 256))`,
   matches(cell, needles, match) {
     const folding = (value: Sql): Sql => sql`${inUnicode(value)} collate utf8mb4_unicode_520_ci`;
-    if (match === 'equals') return sql`${folding(sql`trim(${cell})`)} in (${list(needles)})`;
+    if (match === 'equals') return sql`${folding(trim(cell))} in (${list(needles)})`;
     const literally = String(needles[0]).replace(/[!%_]/g, '!$&');
     return match === 'contains'
       ? sql`${folding(cell)} like ${`%${literally}%`} escape '!'`
-      : sql`${folding(sql`ltrim(${cell})`)} like ${`${literally}%`} escape '!'`;
+      : sql`${folding(trim(cell))} like ${`${literally}%`} escape '!'`;
   },
   inUnicode,
   joined: (texts) => sql`concat(${list(texts)})`,

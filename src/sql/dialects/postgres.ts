@@ -44,7 +44,7 @@ export const postgres: Dialect = {
   text,
   shownText: jsonScalarText,
   exact: (value) => sql`(${value} collate "C")`,
-  matches: (...asked) => matchesFolded(fold, ...asked),
+  matches: matchesFolded(fold, standard.trim),
   jsonText: (value) => text(sql`to_json(${value})`),
   hex: (bytes) => sql`('0x' || encode(${bytes}, 'hex'))`,
 

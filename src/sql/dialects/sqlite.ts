@@ -62,7 +62,7 @@ export const sqlite: Dialect = {
 
   typesByCell: true,
   typeOf: (column) => sql`case when typeof(${column}) = 'blob' then 'blob:'
-    when trim(${column}) <> '' then typeof(${column}) || ':' || substr(${column}, 1, 40) end`,
+    when ${standard.isVisible(column)} then typeof(${column}) || ':' || substr(${column}, 1, 40) end`,
   telling: (column) => [hasHours(column), hasZone(column), sql`${column} glob '0[0-9]*'`],
   typingOf: typingOfCells,
 
@@ -145,10 +145,11 @@ const forms = lazy(formsByLetter);
 
 export function matchesByGlob(cell: Sql, needles: readonly string[], match: Match): Sql {
   const patterns = needles.map(patternOf);
+  const trimmed = standard.trim(cell);
   if (match === 'contains') return sql`${cell} glob ${`*${patterns[0]}*`}`;
-  if (match === 'starts with') return sql`ltrim(${cell}) glob ${`${patterns[0]}*`}`;
-  const byPattern = anyOf(patterns.map((pattern) => sql`trim(${cell}) glob ${pattern}`));
-  return sql`(lower(trim(${cell})) in (${list(needles.map(foldText))}) or ${cell} glob '*[^ -~]*' and ${byPattern})`;
+  if (match === 'starts with') return sql`${trimmed} glob ${`${patterns[0]}*`}`;
+  const byPattern = anyOf(patterns.map((pattern) => sql`${trimmed} glob ${pattern}`));
+  return sql`(lower(${trimmed}) in (${list(needles.map(foldText))}) or ${cell} glob '*[^ -~]*' and ${byPattern})`;
 }
 
 function patternOf(needle: string): string {

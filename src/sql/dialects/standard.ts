@@ -1,7 +1,7 @@
 // What most databases agree on.
 import type { TimeUnit } from '../../data/query.ts';
-import { allOf, anyOf, list, literal, raw, type Sql, sql } from '../fragment.ts';
-import type { Guarded, Match, Storage, Syntax, Typing } from './dialect.ts';
+import { allOf, anyOf, list, literal, ownText, raw, type Sql, sql } from '../fragment.ts';
+import type { Dialect, Guarded, Storage, Syntax, Typing } from './dialect.ts';
 
 /** By a type's name, in any of the dialects. The first that fits holds, and any other type is read as text. */
 const STORAGES: [RegExp, Storage][] = [
@@ -49,11 +49,15 @@ export const POSTGRES_SYNTAX: Syntax = {
     /[eE]'(?:[^'\\]|''|\\[\s\S])*'|'(?:[^']|'')*'|(?<tag>\$(?:[A-Za-z_\u0080-\uffff][\w\u0080-\uffff]*)?\$)[\s\S]*?\k<tag>/,
 };
 
+/** The sorts of white space that are met in data. */
+export const SPACES = ' \t\n\r\u00a0';
+
 export const standard = {
   quote: (name: string): Sql => raw(`"${name.replaceAll('"', '""')}"`),
   typesByCell: false,
   typingOf: ([type = '']: readonly string[]): Typing => ({ storage: storageNamed(type) }),
-  isFilled: (text: Sql): Sql => sql`trim(${text}) <> ''`,
+  trim: (text: Sql): Sql => sql`trim(${text}, ${ownText(SPACES)})`,
+  isVisible: (text: Sql): Sql => sql`${standard.trim(text)} <> ''`,
   isLike: (text: Sql, pattern: string): Sql => sql`${text} like ${pattern}`,
   joined: (texts: readonly Sql[]): Sql => sql`(${list(texts, ' || ')})`,
   trimmed: (text: Sql, end: 'leading' | 'trailing', signs: string): Sql =>
@@ -76,11 +80,13 @@ export function valueIn({ plain, present }: Guarded): Sql {
 }
 
 /** Functions that look for text itself, so that `%` and `_` mean nothing. Both sides go through `fold`. */
-export function matchesFolded(fold: (text: Sql) => Sql, text: Sql, needles: readonly string[], match: Match): Sql {
-  const sought = list(needles.map((needle) => fold(sql`cast(${needle} as varchar)`)));
-  if (match === 'contains') return sql`strpos(${fold(text)}, ${sought}) > 0`;
-  if (match === 'starts with') return sql`starts_with(${fold(sql`ltrim(${text})`)}, ${sought})`;
-  return sql`${fold(sql`trim(${text})`)} in (${sought})`;
+export function matchesFolded(fold: (text: Sql) => Sql, trim: (text: Sql) => Sql): Dialect['matches'] {
+  return (text, needles, match) => {
+    const sought = list(needles.map((needle) => fold(sql`cast(${needle} as varchar)`)));
+    if (match === 'contains') return sql`strpos(${fold(text)}, ${sought}) > 0`;
+    if (match === 'starts with') return sql`starts_with(${fold(trim(text))}, ${sought})`;
+    return sql`${fold(trim(text))} in (${sought})`;
+  };
 }
 
 /** The narrowest type that holds a numeral, so that a column is not converted to be compared, and its index serves. */

@@ -24,7 +24,7 @@ export const trino: Dialect = {
   typeOf: (column) => sql`typeof(${column})`,
 
   text,
-  matches: (...asked) => matchesFolded(fold, ...asked),
+  matches: matchesFolded(fold, standard.trim),
   // Its LIKE can miss text that starts inside a near match, as 0.00 does in 1000.00.
   isLike(cell, pattern) {
     const expression = pattern.replace(/[.+]/g, '[$&]').replaceAll('_', '.').replaceAll('%', '.*');

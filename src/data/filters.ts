@@ -1,0 +1,363 @@
+// Says what a query's search and filters mean. Each is resolved here to ranges, sets and text matches, along with its
+// errors and notes. A table source only executes the result, so a filter cannot mean two things in two sources.
+import type { ColumnInfo } from './column-info.ts';
+import {
+  comparedAsTextRemark,
+  doubtRemarks,
+  misfit,
+  notEmptyRemark,
+  skippedRemark,
+  valueMissing,
+  wrongType,
+} from './messages.ts';
+import {
+  type ComputedColumn,
+  type Condition,
+  canAggregate,
+  type Expression,
+  type Filter,
+  type Operand,
+  type Query,
+} from './query.ts';
+import { readDate } from './values/dates.ts';
+import { readNumber, VERSION_DOUBT } from './values/numbers.ts';
+import { plainCell, type Span, spanOf } from './values/operands.ts';
+import { isBlank, numeralKey } from './values/text.ts';
+import { NOISE, shownAmount } from './values/write.ts';
+
+/** From this size on, what would be noise in a double may be the difference between two whole numbers. */
+const LONG_IDS = 1e15;
+const PLAIN_NUMERAL = /^-?(0|[1-9]\d*)(\.\d+)?$/;
+
+/** What a filter needs to know about a column. */
+export interface FilterColumn {
+  info: ColumnInfo;
+  /** It is text in which a point is no decimal point, so `1.10` comes after `1.9`. */
+  hasNaturalOrder?: boolean | undefined;
+  /** It is text only because its dates are in doubt. */
+  hasDates?: boolean | undefined;
+  /** Its numbers may stand for booleans, as in a database that has no such type. */
+  takesBooleans?: boolean | undefined;
+}
+
+/** One end of a range. `written` is the filter's value as it was given, which may have more digits than a double. */
+export interface Bound {
+  value: number;
+  isIncluded: boolean;
+  written: string;
+}
+
+/** Numbers, as operands.ts describes them. An end that is missing is open. */
+export interface Range {
+  from?: Bound;
+  to?: Bound;
+}
+
+export type Comparator = '<' | '<=' | '>' | '>=';
+export type TextMatch = 'contains' | 'starts with';
+
+/**
+ * A test of one column's cell. A cell has a number, or is text, or is empty. In a column of any type but text, the
+ * cells that are text are those that do not fit the type.
+ */
+export type CellTest = { column: number } & (
+  | { kind: 'empty' }
+  | { kind: 'text' }
+  /** Text that is a plain decimal of any length. */
+  | { kind: 'numeral' }
+  /** Text such as `N/A` or `[]`, in a column of text. */
+  | { kind: 'placeholder' }
+  /** Its number lies in one of these. `isEquality` says that each stands for one value that was asked for. */
+  | { kind: 'ranges'; ranges: Range[]; isEquality: boolean }
+  /** Its number has many digits, and is drawn as one of these, as two thirds is drawn as 0.6667. */
+  | { kind: 'drawn as'; numbers: number[] }
+  /**
+   * It is text, and one of these. Unless `isExact`, case, accents and the spaces around it do not count, and an empty
+   * cell that was written as `N/A` is found by that too.
+   */
+  | { kind: 'one of'; texts: string[]; isExact: boolean }
+  /** As it is drawn, it has this text, whatever the case and the accents. */
+  | { kind: 'match'; match: TextMatch; text: string }
+  /**
+   * It is text that compares so with `text`: as a plain decimal, which no other cell passes; with each run of digits as
+   * a whole number; or as the source sorts the column.
+   */
+  | { kind: 'order'; op: Comparator; text: string; order: 'numerals' | 'natural' | 'sorted' }
+);
+
+/** A test that each row passes or fails. Nothing is ever unknown, so `not` keeps just the rows that fail. */
+export type RowPredicate =
+  | CellTest
+  | { kind: 'search'; columns: number[]; text: string }
+  | { kind: 'and' | 'or'; parts: RowPredicate[] }
+  | { kind: 'not'; part: RowPredicate };
+
+/** The question is refused if no row of the table passes `needs`, and some row passes `given`. */
+export interface Requirement {
+  needs: RowPredicate;
+  given?: RowPredicate | undefined;
+  error: Error;
+}
+
+/** Text cells of one column that an answer has passed over, and must tell of if there are any. */
+export interface SkippedCells {
+  column: number;
+  cells: RowPredicate;
+  note(count: number, example: string): string;
+}
+
+export interface ResolvedFilters {
+  /** To be checked before anything else. */
+  requirements: Requirement[];
+  /** The rows that are kept. */
+  passing: RowPredicate;
+  /** The rows that might have been kept, had no cell been skipped. The `skipped` cells are counted among these. */
+  possible: RowPredicate;
+  skipped: SkippedCells[];
+  /** Sentences on how the values were read. */
+  notes: string[];
+}
+
+type Findings = Pick<ResolvedFilters, 'requirements' | 'skipped' | 'notes'>;
+
+/** `columns` ends with the query's computed ones. Throws if a value cannot be used on its column. */
+export function resolveFilters(
+  columns: readonly FilterColumn[],
+  { search, locale, computed = [], filters = [], where }: Omit<Query, 'offset' | 'limit'>,
+): ResolvedFilters {
+  const findings: Findings = { requirements: [], skipped: [], notes: [] };
+  const isPerson = locale !== undefined;
+  const resolve = (condition: Condition, isNegated: boolean): RowPredicate => {
+    if ('not' in condition) return not(resolve(condition.not, !isNegated));
+    if ('and' in condition) return and(condition.and.map((part) => resolve(part, isNegated)));
+    if ('or' in condition) return or(condition.or.map((part) => resolve(part, isNegated)));
+    // Under a `not`, the cells that a comparison passes over are kept, so nothing is skipped.
+    const into = isNegated ? { ...findings, skipped: [] } : findings;
+    return new FilterResolver(columns, condition.column, isPerson, into).resolve(condition);
+  };
+  const passing: RowPredicate[] = [];
+  const possible: RowPredicate[] = [];
+  for (const condition of [...filters, ...partsOf(where)]) {
+    const before = findings.skipped.length;
+    const predicate = resolve(condition, false);
+    passing.push(predicate);
+    possible.push(or([predicate, ...findings.skipped.slice(before).map(({ cells }) => cells)]));
+  }
+  // A search costs the most for each row, so it comes last.
+  if (search) {
+    const own = [...columns.keys()].slice(0, columns.length - computed.length);
+    const searched = own.filter((column) => !(isPerson && columns[column]?.info.hidden));
+    for (const parts of [passing, possible]) parts.push({ kind: 'search', columns: searched, text: search });
+  }
+  return { ...findings, passing: and(passing), possible: and(possible) };
+}
+
+/** The cells of a column that do not fit its type, which figures and arithmetic pass over. */
+export function invalidCells(column: number, info: ColumnInfo): SkippedCells {
+  return { column, cells: { kind: 'text', column }, note: (count, example) => skippedRemark(info, count, example) };
+}
+
+/**
+ * Checks a query's computed columns, and gives the table's own columns that they read. An answer rests on the numbers
+ * of those, and so tells of their doubts and their invalid cells.
+ */
+export function operandColumns(columns: readonly ColumnInfo[], computed: readonly ComputedColumn[]): number[] {
+  const columnsIn = (expression: Expression): number[] => {
+    if ('op' in expression) return [...columnsIn(expression.left), ...columnsIn(expression.right)];
+    return 'column' in expression ? [expression.column] : [];
+  };
+  const read = computed.flatMap(({ name, expression }, index) => {
+    const used = columnsIn(expression);
+    if (used.every((column) => column < columns.length + index)) return used;
+    throw new RangeError(`The computed column "${name}" can use only the columns before it.`);
+  });
+  const own = [...new Set(read)].filter((column) => column < columns.length);
+  for (const info of own.map((column) => columns[column] as ColumnInfo)) {
+    if (!canAggregate('sum', info)) throw wrongType(info, 'it cannot be used in arithmetic');
+  }
+  return own;
+}
+
+/** The conditions that must all hold for this one to hold. */
+function partsOf(condition: Condition | undefined): Condition[] {
+  if (!condition) return [];
+  return 'and' in condition ? condition.and.flatMap(partsOf) : [condition];
+}
+
+export function and(parts: RowPredicate[]): RowPredicate {
+  return parts.length === 1 ? (parts[0] as RowPredicate) : { kind: 'and', parts };
+}
+
+function or(parts: RowPredicate[]): RowPredicate {
+  return parts.length === 1 ? (parts[0] as RowPredicate) : { kind: 'or', parts };
+}
+
+function not(part: RowPredicate): RowPredicate {
+  return { kind: 'not', part };
+}
+
+/** Resolves a filter on one column, and adds to `into` all that comes with it. */
+class FilterResolver {
+  readonly #column: number;
+  readonly #traits: FilterColumn;
+  readonly #info: ColumnInfo;
+  readonly #isPerson: boolean;
+  readonly #into: Findings;
+
+  constructor(columns: readonly FilterColumn[], column: number, isPerson: boolean, into: Findings) {
+    this.#column = column;
+    this.#traits = columns[column] as FilterColumn;
+    this.#info = this.#traits.info;
+    this.#isPerson = isPerson;
+    this.#into = into;
+  }
+
+  resolve({ op, values }: Filter): RowPredicate {
+    const [value = ''] = values;
+    switch (op) {
+      case 'contains':
+      case 'starts with':
+        if (op === 'starts with') this.#noteDates(values);
+        if (value === '') return and([]);
+        return { kind: 'match', column: this.#column, match: op, text: String(value) };
+      case '<':
+      case '<=':
+      case '>':
+      case '>=':
+        if (isBlank(String(value))) throw valueMissing(op);
+        return this.#info.type === 'text' ? this.#compareText(op, value) : this.#compareNumbers(op, value);
+      case 'empty':
+        return this.#oneOf([''], op);
+      case 'not empty':
+        return not(this.#oneOf([''], op));
+      case '!=':
+      case 'not in':
+        return not(this.#oneOf(values, op));
+      default:
+        return this.#oneOf(values, op);
+    }
+  }
+
+  #compareNumbers(op: Comparator, value: Operand): RowPredicate {
+    const span = this.#read(value);
+    if (!span) throw misfit(this.#info, value);
+    this.#into.skipped.push(invalidCells(this.#column, this.#info));
+    const { from, to } = this.#rangeOf(span, value);
+    const ranges = {
+      '<': { to: { ...from, isIncluded: false } },
+      '<=': { to },
+      '>': { from: { ...to, isIncluded: !to.isIncluded } },
+      '>=': { from },
+    };
+    return { kind: 'ranges', column: this.#column, ranges: [ranges[op]], isEquality: false };
+  }
+
+  /** A number is compared only with the cells that are numbers, so one TBD does not turn `> 10` into a test of text. */
+  #compareText(op: Comparator, value: Operand): RowPredicate {
+    const [column, info] = [this.#column, this.#info];
+    const text = String(value).trim();
+    const inOrder = (order: 'natural' | 'sorted'): RowPredicate => ({ kind: 'order', column, op, text, order });
+    if (this.#traits.hasNaturalOrder) return inOrder('natural');
+    const refusal = wrongType(info, `"${op}" cannot compare it with ${text}`);
+    if (readDate(text)) {
+      if (info.doubt) throw refusal;
+      this.#into.notes.push(comparedAsTextRemark(info, text));
+      return inOrder('sorted');
+    }
+    const reading = readNumber(text);
+    if (!reading) return inOrder('sorted');
+    if (reading.doubt === VERSION_DOUBT) return inOrder('natural');
+    const numeral = [text, reading.unit ? '' : String(reading.usual)].find((each) => numeralKey(each) !== undefined);
+    if (numeral === undefined) throw refusal;
+    const isNumeral: RowPredicate = { kind: 'numeral', column };
+    this.#require(isNumeral, refusal);
+    this.#skipAllBut(isNumeral);
+    return { kind: 'order', column, op, text: numeral, order: 'numerals' };
+  }
+
+  /** `exactly` names groups, so unlike the others it tells `José` from `jose`, and a date is only its first moment. */
+  #oneOf(values: Operand[], op: Filter['op']): RowPredicate {
+    const [column, info] = [this.#column, this.#info];
+    const isExact = op === 'exactly';
+    const isOneOf = (texts: string[]): RowPredicate => ({ kind: 'one of', column, texts, isExact });
+    const filled = values.filter((value) => !isBlank(String(value)));
+    this.#noteDates(filled);
+
+    const [ranges, drawn, texts]: [Range[], number[], string[]] = [[], [], []];
+    for (const value of filled) {
+      // A group such as `1,5` among decimal points is text, and does not have the rows of 1.5.
+      const isTextGroup = isExact && !PLAIN_NUMERAL.test(String(value)) && plainCell(info, value) === undefined;
+      const span = info.type === 'text' || isTextGroup ? undefined : this.#read(value);
+      if (span) ranges.push(isExact ? pointAt(span.from, value) : this.#rangeOf(span, value));
+      if (span && !isExact && this.#mayBeRounded(span.from)) drawn.push(span.from);
+      // A value such as 02134 reads as a number, and may still be the text of a cell that was not read as one.
+      if (!span || (typeof value === 'string' && (isExact || !PLAIN_NUMERAL.test(value)))) texts.push(String(value));
+      // A value of another type, such as TBD among numbers or true among names, is a mistake unless a cell has it.
+      const isOfOtherType = info.type === 'text' ? typeof value === 'boolean' && !isExact : !span;
+      if (isOfOtherType) this.#require(isOneOf([String(value)]), misfit(info, value));
+    }
+
+    const keepsMatches = op === '=' || op === 'in' || op === 'empty';
+    if (keepsMatches && ranges.length > 0 && ranges.length === filled.length) this.#skipAllBut(isOneOf(texts));
+    const parts: RowPredicate[] = [];
+    if (ranges.length > 0) parts.push({ kind: 'ranges', column, ranges, isEquality: true });
+    if (drawn.length > 0) parts.push({ kind: 'drawn as', column, numbers: drawn });
+    if (texts.length > 0) parts.push(isOneOf(texts));
+    if (filled.length < values.length) parts.push({ kind: 'empty', column });
+    if (info.type === 'text' && !isExact && filled.length === 0 && values.length > 0) {
+      const note = (count: number, example: string): string => notEmptyRemark(info, count, example);
+      this.#into.skipped.push({ column, cells: { kind: 'placeholder', column }, note });
+    }
+    return or(parts);
+  }
+
+  /** Reads a value as the column's cells are read. Nothing if it does not fit the column. */
+  #read(value: Operand): Span | undefined {
+    const { notes } = this.#into;
+    notes.push(...doubtRemarks(this.#info));
+    const isFlag = typeof value === 'boolean' && this.#info.type === 'number' && this.#traits.takesBooleans;
+    return spanOf(this.#info, isFlag ? Number(value) : value, (sentence) => notes.push(sentence));
+  }
+
+  #rangeOf({ from, until }: Span, value: Operand): Required<Range> {
+    const written = String(value);
+    if (until !== undefined) {
+      return { from: { value: from, isIncluded: true, written }, to: { value: until, isIncluded: false, written } };
+    }
+    // The person sees 3 × 19.99 as 59.97, though it is a little more.
+    const hasNoise = this.#isPerson && this.#info.decimals && Math.abs(from) < LONG_IDS;
+    const noise = hasNoise ? NOISE * Math.abs(from) : 0;
+    return { from: pointAt(from - noise, value).from, to: pointAt(from + noise, value).to };
+  }
+
+  /** Whether the person may be seeing this in place of a number that has more digits. */
+  #mayBeRounded(number: number): boolean {
+    const { decimals } = this.#info;
+    if (!this.#isPerson || !decimals) return false;
+    return Number.isFinite(number) && !Number.isInteger(number) && shownAmount(number) === number;
+  }
+
+  /** A column of text that has no text has no cells to tell its type by, so it refuses nothing. */
+  #require(needs: RowPredicate, error: Error): void {
+    const given = this.#info.type === 'text' ? ({ kind: 'text', column: this.#column } as const) : undefined;
+    this.#into.requirements.push({ needs, given, error });
+  }
+
+  #skipAllBut(compared: RowPredicate): void {
+    const invalid = invalidCells(this.#column, this.#info);
+    this.#into.skipped.push({ ...invalid, cells: and([invalid.cells, not(compared)]) });
+  }
+
+  /** Among dates that stayed text, a date finds only the cells that are written just as it is. */
+  #noteDates(values: Operand[]): void {
+    if (!this.#traits.hasDates) return;
+    const asDates: ColumnInfo = { ...this.#info, type: 'date', convention: 'day first' };
+    const date = values.find((value) => spanOf(asDates, value, () => {}) !== undefined);
+    if (date !== undefined) this.#into.notes.push(comparedAsTextRemark(this.#info, String(date)));
+  }
+}
+
+function pointAt(number: number, value: Operand): Required<Range> {
+  const bound = { value: number, isIncluded: true, written: String(value) };
+  return { from: bound, to: bound };
+}
