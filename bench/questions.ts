@@ -16,31 +16,27 @@ const pageAndCount = (where: string): string[] => [
 ];
 
 /** The first cell of DuckDB's last answer must be in ours too. */
-const QUESTIONS: [name: string, question: Question, sql: string[], target?: number][] = [
+const QUESTIONS: [name: string, question: Question, sql: string[]][] = [
   [
     'Top ten',
     { sort: { column: 'delay', descending: true }, limit: 10 },
     ['select delay, date, distance, origin, destination from flights order by delay desc limit 10'],
-    2,
   ],
   [
     'Filter',
     { filters: [{ column: 'origin', op: '=', value: 'SFO' }, over60] },
     pageAndCount("origin = 'SFO' and delay > 60"),
-    2,
   ],
-  ['Filter by number', { filters: [over60] }, pageAndCount('delay > 60'), 2],
+  ['Filter by number', { filters: [over60] }, pageAndCount('delay > 60')],
   [
     'Group',
     { groupBy: ['origin'], aggregate: late, sort: { column: 'late', descending: true }, limit: 20 },
     ['select count(*), origin, avg(delay) late from flights group by origin order by late desc limit 20'],
-    2,
   ],
   [
     'Group by month',
     { groupBy: [{ column: 'date', unit: 'month' }], aggregate: late },
     ["select count(*), date_trunc('month', date) as month, avg(delay) from flights group by month order by month"],
-    2,
   ],
   [
     'Median by group',
@@ -58,7 +54,7 @@ export async function questions(): Promise<void> {
   const call = await serveTable(() => table, 'UTC');
   const arquero = peers.arquero(flights);
   const rows: string[][] = [];
-  for (const [name, question, statements, target] of QUESTIONS) {
+  for (const [name, question, statements] of QUESTIONS) {
     let [answer, figure] = ['', ''];
     const ms = await interleaved(
       {
@@ -79,7 +75,7 @@ export async function questions(): Promise<void> {
     rows.push([
       name,
       duration(ms.duckDb),
-      `${duration(ms.ours)}, ${ratio(ms.ours, ms.duckDb, target)}`,
+      `${duration(ms.ours)}, ${ratio(ms.ours, ms.duckDb, 1)}`,
       `${duration(ms.arquero)}, ${ratio(ms.arquero, ms.duckDb)}`,
     ]);
   }
