@@ -5,7 +5,7 @@ import { Intake } from '../base/intake.ts';
 import { isObject } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
 import { readLocale } from '../data/values/locale.ts';
-import type { Target } from '../proxy/link.ts';
+import type { Target } from '../proxy/message.ts';
 import type { ProxyOptions } from '../proxy/run.ts';
 import type { CallOptions } from './call.ts';
 import { UsageError } from './errors.ts';

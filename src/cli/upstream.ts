@@ -18,6 +18,7 @@ import { APPS } from '../protocol/apps.ts';
 import { linkToChild } from '../proxy/child-link.ts';
 import type { Link, Target } from '../proxy/link.ts';
 import { ServerFailure } from './errors.ts';
+import type { Target } from '../proxy/message.ts';
 
 export interface Upstream {
   name: string;

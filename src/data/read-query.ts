@@ -28,7 +28,7 @@ import {
   TIME_UNITS,
   type TimeUnit,
 } from './query.ts';
-import { readJson } from './reader/json/read-json.ts';
+import { readJson } from './reader/json/json-scanner.ts';
 
 const MAX_FILTERS = 32;
 const MAX_VALUES = 1_000;

@@ -6,8 +6,7 @@ import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import { readLines, writeLine } from './lines.ts';
-import type { Link } from './link.ts';
-import { fromLine, type Send } from './message.ts';
+import { fromLine, type Link, type Send } from './message.ts';
 
 /** Hosts wait 2 seconds at each step of ending a server, so each of ours is shorter. */
 const GRACE_MS = 1_500;

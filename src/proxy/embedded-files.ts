@@ -4,9 +4,8 @@ import type { ContentBlock } from '@modelcontextprotocol/server';
 import { isObject } from '../base/json.ts';
 import { runInSlices, type Work } from '../base/work.ts';
 import { mayHoldData, shapeOfBytes } from '../data/reader/files/read-file.ts';
-import type { Shape } from '../data/reader/shape.ts';
+import { fileNameIn, type Shape, titledByFile } from '../data/reader/shape.ts';
 import { shapeOf } from '../data/reader/shape-of.ts';
-import { fileNameIn, titledByFile } from '../data/reader/titles.ts';
 import { PIECE_BYTES, textOfBytes } from './json-cursor.ts';
 
 export interface EmbeddedFile {

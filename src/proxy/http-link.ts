@@ -2,13 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type JSONRPCMessage, SdkHttpError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { clip, messageOf } from '../base/text.ts';
 import { ExactFetch } from './exact-fetch.ts';
-import type { Link } from './link.ts';
 import {
   cancelledId,
   envelopeOf,
+  fieldsOf,
   type Id,
   INTERNAL_ERROR,
   isRequest,
+  type Link,
   type Message,
   packetOf,
   parsedNow,
@@ -16,7 +17,6 @@ import {
   type Request,
   type Send,
 } from './message.ts';
-import { paramHeaders } from './param-headers.ts';
 
 const GRACE_MS = 1_500;
 const POLL_MS = 20;
@@ -106,4 +106,19 @@ export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: Htt
       end(0);
     },
   };
+}
+
+const PLAIN = /^(?!=\?base64\?.*\?=$)[!-~]([\t -~]*[!-~])?$/;
+
+/**
+ * From 2026-07-28 a schema may ask for arguments to be repeated in HTTP headers. A host leaves that out over stdio, and
+ * the SDK does it only inside its client.
+ */
+export function paramHeaders(schema: unknown, value: unknown): [name: string, value: string][] {
+  const { 'x-mcp-header': name, properties } = fieldsOf(schema);
+  if (typeof name === 'string' && value != null && typeof value !== 'object') {
+    const text = String(value);
+    return [[`Mcp-Param-${name}`, PLAIN.test(text) ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`]];
+  }
+  return Object.entries(fieldsOf(properties)).flatMap(([key, inner]) => paramHeaders(inner, fieldsOf(value)[key]));
 }

@@ -1,7 +1,8 @@
+import type { Readable } from 'node:stream';
 import type { Fields } from '../base/intake.ts';
 import { isObject } from '../base/json.ts';
 import { runInSlices, runNow } from '../base/work.ts';
-import { readJson } from '../data/reader/json/read-json.ts';
+import { readJson } from '../data/reader/json/json-scanner.ts';
 import { markNumbers, restoreNumbers } from './exact-numbers.ts';
 import { PIECE_BYTES } from './json-cursor.ts';
 import { parseLongMessage } from './long-message.ts';
@@ -103,4 +104,18 @@ export function fieldsOf(value: unknown): Fields {
 export function envelopeOf({ params }: Message): Fields | undefined {
   const entries = Object.entries(fieldsOf(params?._meta)).filter(([key]) => ENVELOPE_KEYS.includes(key));
   return entries.some(([key]) => key === ENVELOPE_KEYS[0]) ? Object.fromEntries(entries) : undefined;
+}
+
+/** The MCP server that a command talks to. */
+export type Target = { command: string; args: string[] } | { url: URL; headers: Record<string, string> };
+
+/** The way to the server behind the proxy. */
+export interface Link {
+  send: Send;
+  /** Where its messages come from, if that can be paused. */
+  source?: Readable;
+  /** The exit code, once the server has ended and all that it wrote has been received. Rejects if it is out of reach. */
+  ended: Promise<number>;
+  /** Ends the server: at once with a signal, and else after a moment in which to finish. */
+  stop(signal?: NodeJS.Signals): void;
 }

@@ -7,7 +7,7 @@ import { isObject, type Json } from '../base/json.ts';
 import { OPEN_ARRAY, OPEN_OBJECT, QUOTE } from '../base/json-text.ts';
 import { cutPoint } from '../base/text.ts';
 import type { Work } from '../base/work.ts';
-import { readJson } from '../data/reader/json/read-json.ts';
+import { readJson } from '../data/reader/json/json-scanner.ts';
 import { MAX_NOTICE_LENGTH } from '../data/reader/partial-rows.ts';
 import { JsonCursor, membersOf, PIECE_BYTES, piecesOfString } from './json-cursor.ts';
 import type { WrittenJson } from './long-message.ts';

@@ -3,8 +3,7 @@ import { messageOf } from '../base/text.ts';
 import { linkToChild } from './child-link.ts';
 import type { HolderOptions } from './holder.ts';
 import { readLines, writeLine } from './lines.ts';
-import type { Link, Target } from './link.ts';
-import { fromLine, type Send } from './message.ts';
+import { fromLine, type Link, type Send, type Target } from './message.ts';
 import { Relay } from './relay.ts';
 import type { ToolChoice } from './tools.ts';
 

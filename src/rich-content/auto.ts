@@ -2,9 +2,8 @@
 import { Intake } from '../base/intake.ts';
 import { contentOptions } from '../base/options.ts';
 import { runNow } from '../base/work.ts';
-import type { Shape } from '../data/reader/shape.ts';
+import { type Shape, writtenIn } from '../data/reader/shape.ts';
 import { shapeOf } from '../data/reader/shape-of.ts';
-import { writtenIn } from '../data/reader/written-in.ts';
 import { readLocale } from '../data/values/locale.ts';
 
 export interface AutoOptions {

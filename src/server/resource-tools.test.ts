@@ -1,7 +1,7 @@
 import { blob, text, Vitrine } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { call, connect, textOf } from '../../test/support/connect.ts';
-import { ballPng } from '../kinds/image/sample.ts';
+import { ballPng } from '../kinds/image/examples.ts';
 
 test('there are no tools unless asked for', async () => {
   expect((await connect(new Vitrine())).getServerCapabilities().tools).toBeUndefined();

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { z as z3 } from 'zod/v3';
 import { APPS, call, connect, handleOf, ROUTES, read, textOf } from '../../test/support/connect.ts';
-import { ballPng } from '../kinds/image/sample.ts';
+import { ballPng } from '../kinds/image/examples.ts';
 
 const objects = () =>
   skillSuccessWithTable(

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { settled } from '../../scripts/stage.ts';
 import { many, openView } from '../../test/support/browser.ts';
 import { examplesOf } from '../kinds/example.ts';
-import { ballPng } from '../kinds/image/sample.ts';
+import { ballPng } from '../kinds/image/examples.ts';
 
 /** Opens a view that fails its test if the page's root is ever drawn anew. `echoed` waits for that many echoes. */
 async function openWatched(make, options) {

@@ -2,7 +2,7 @@ import { attachRichContent, RichContent, skillError, skillSuccess } from 'mcp-vi
 import { expect, test } from 'vitest';
 import { settled } from '../../scripts/stage.ts';
 import { many, openView } from '../../test/support/browser.ts';
-import { ballPng } from '../kinds/image/sample.ts';
+import { ballPng } from '../kinds/image/examples.ts';
 import { PROFILES } from '../preview/profiles.ts';
 import { pageHash } from '../protocol/page-hash.generated.ts';
 

@@ -3,7 +3,7 @@ import { completable, McpServer } from '@modelcontextprotocol/server';
 import { blob, json, RichContent, skillError, skillSuccess, text, Vitrine } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { ballPng } from '../../src/kinds/image/sample.ts';
+import { ballPng } from '../../src/kinds/image/examples.ts';
 import { run } from '../support/processes.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { CONFORMANCE, node22, serveSessions } from './support.ts';

@@ -2,11 +2,10 @@
 import { isObject } from '../../base/json.ts';
 import type { Work } from '../../base/work.ts';
 import { withNotices } from './finish.ts';
-import { wholeJsonIn } from './json/read-json.ts';
+import { wholeJsonIn } from './json/json-scanner.ts';
 import { atEitherEnd, MAX_NOTICE_LENGTH } from './partial-rows.ts';
-import { MAX_TITLE_LENGTH, partsOf, type Shape } from './shape.ts';
+import { flatParts, MAX_TITLE_LENGTH, partsOf, type Shape } from './shape.ts';
 import { dataIn } from './shape-of.ts';
-import { flatParts } from './titles.ts';
 
 /** A line that ends in a colon, or up to three plain words. */
 const LABEL = /^(.+:|[\p{L}\d]+( [\p{L}\d]+){0,2})$/u;

@@ -2,9 +2,8 @@
 import { type Fields, isRecord } from '../../base/intake.ts';
 import { count, oneLine } from '../../base/text.ts';
 import { cellText } from '../values/text.ts';
-import { readJson } from './json/read-json.ts';
-import { type Shape, type TableShape, withCaution } from './shape.ts';
-import { flatParts } from './titles.ts';
+import { readJson } from './json/json-scanner.ts';
+import { flatParts, type Shape, type TableShape, withCaution } from './shape.ts';
 
 const MAX_KEYS = 100;
 const MAX_DEPTH = 3;

@@ -6,8 +6,7 @@ import { valueShape } from './json/value-shape.ts';
 import { partsOf, type Shape, together, withCaution } from './shape.ts';
 import { csvShape } from './text/csv-shape.ts';
 import { isAligned } from './text/drawn-columns.ts';
-import { withoutLineNumbers } from './text/line-numbers.ts';
-import { fencedShape, filesShape } from './text/sections.ts';
+import { fencedShape, filesShape, withoutLineNumbers } from './text/sections.ts';
 
 /** Git may put a colour before each line. */
 const DIFF = /^(\p{Cc}\[\d+m)?--- .*\r?\n.{0,6}\+\+\+ .*\r?\n.{0,6}@@ -\d/mu;

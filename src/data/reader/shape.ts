@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../base/json.ts';
+import { clip } from '../../base/text.ts';
 import type { PackedRows } from '../cells/cell-table.ts';
 import type { Delimiter } from '../values/locale.ts';
 import { cellText } from '../values/text.ts';
@@ -59,4 +60,51 @@ export function withCaution(table: TableShape, added: string | undefined): Table
 /** A line without the marks that made it a heading. */
 export function asTitle(line: string): string {
   return line.replace(/^[#*=\s-]+|(?<![*:=\s-])[*:=\s-]+$/g, '');
+}
+
+/** Says on each table and JSON value of a shape in which locale its text was written. */
+export function writtenIn(shape: Shape, locale: string | undefined): Shape {
+  if (locale === undefined || shape.kind === 'code') return shape;
+  if (shape.kind !== 'dashboard') return Object.assign({ locale }, shape);
+  return { ...shape, components: shape.components.map((part) => writtenIn(part, locale)) };
+}
+
+// Titles for the shapes of one result, which may come of several blocks and files.
+
+/** The last part of a URI's path. */
+export function fileNameIn(uri: string): string {
+  const last =
+    uri
+      .replace(/[?#].*/s, '')
+      .split(/[\\/]/)
+      .findLast(Boolean) ?? uri;
+  try {
+    return clip(decodeURIComponent(last), MAX_TITLE_LENGTH);
+  } catch {
+    return clip(last, MAX_TITLE_LENGTH);
+  }
+}
+
+/** Each table of a workbook names the file too, since it may come to stand beside those of another. */
+export function titledByFile(shape: Shape, name: string): Shape {
+  const title = [name, shape.title].filter(Boolean).join(': ');
+  if (shape.kind !== 'dashboard') return { ...shape, title };
+  return { ...shape, title, components: shape.components.map((part) => titledByFile(part, name)) };
+}
+
+/** The parts of a shape with no dashboard among them. A dashboard's title goes before those of its parts. */
+export function flatParts(shape: Shape, lead?: string): Shape[] {
+  const title = lead && !shape.title?.startsWith(lead) ? [lead, shape.title].filter(Boolean).join(' ') : shape.title;
+  return shape.kind === 'dashboard'
+    ? shape.components.flatMap((part) => flatParts(part, title))
+    : [{ ...shape, title }];
+}
+
+/** At least one shape as one, with no dashboard inside another. */
+export function asOne(shapes: Shape[]): Shape {
+  const [first] = shapes as [Shape];
+  if (shapes.length > 1) return together(shapes.flatMap((shape) => flatParts(shape))) as Shape;
+  return first.kind === 'dashboard'
+    ? { ...first, components: first.components.flatMap((part) => flatParts(part)) }
+    : first;
 }

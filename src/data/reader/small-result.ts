@@ -1,9 +1,8 @@
 import { isObject } from '../../base/json.ts';
 import { runNow } from '../../base/work.ts';
 import { piecesOf, withRestHeeded, wordsBeside } from './blocks.ts';
-import type { Shape, TableShape } from './shape.ts';
+import { fileNameIn, flatParts, type Shape, type TableShape, titledByFile } from './shape.ts';
 import { shapeOf } from './shape-of.ts';
-import { fileNameIn, flatParts, titledByFile } from './titles.ts';
 
 /** A longer file that the proxy let pass was not labelled as data. */
 const MAX_FILE_LENGTH = 100_000;

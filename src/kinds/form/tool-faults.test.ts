@@ -5,7 +5,7 @@ import { z } from 'zod';
 import pydantic from '../../../test/fixtures/pydantic-schema.json' with { type: 'json' };
 import { call, connect, textOf } from '../../../test/support/connect.ts';
 import { byPath, filler } from './testing/filler.suite.ts';
-import { toolFaults } from './view/tool-faults.ts';
+import { toolFaults } from './view/problems.ts';
 
 const refused = (message) => z.string().refine(() => false, message);
 const schema = z.object({

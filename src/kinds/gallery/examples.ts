@@ -1,6 +1,6 @@
 import { RichContent } from 'mcp-vitrine';
 import { type Example, textExamples } from '../example.ts';
-import { ballPng } from '../image/sample.ts';
+import { ballPng } from '../image/examples.ts';
 
 function turntable(): RichContent {
   const frames = Array.from({ length: 8 }, (_, frame) => ballPng([0, 158, 115], frame / 14));

@@ -1,6 +1,6 @@
 import { RichContent } from 'mcp-vitrine';
 import { type Example, textExamples } from '../example.ts';
-import { ballPng } from '../image/sample.ts';
+import { ballPng } from '../image/examples.ts';
 
 function materials(): RichContent {
   const brass = RichContent.image(ballPng([222, 170, 60]));

@@ -4,7 +4,7 @@ import { sqlSource } from 'mcp-vitrine/sql';
 import { onTestFinished } from 'vitest';
 import { z } from 'zod';
 import { startDuckdb } from '../../../test/support/engines/duckdb.ts';
-import { ballPng } from '../../kinds/image/sample.ts';
+import { ballPng } from '../../kinds/image/examples.ts';
 
 /** Makes a result too large to come whole with its view, and a JSON value too long for its row. */
 export const PADDING = 'word '.repeat(40);

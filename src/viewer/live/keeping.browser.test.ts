@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
 import { many, openView } from '../../../test/support/browser.ts';
 import { downloadedLines, gate, rowsIn } from '../../../test/support/tables.ts';
-import { ballPng } from '../../kinds/image/sample.ts';
+import { ballPng } from '../../kinds/image/examples.ts';
 
 /** `turnTo` has the view refresh to other content, with no gesture. `selection` is what an action then gets. */
 async function openLive(first, options) {

@@ -1,6 +1,7 @@
-import { Intake } from '../../../base/intake.ts';
+import { describe, Intake } from '../../../base/intake.ts';
 import { MAX_RESULT_BYTES, MIB } from '../../../base/limits.ts';
 import { heapLimit } from '../../../base/memory.ts';
+import { textBytes } from '../../../base/own-copy.ts';
 import { messageOf, oneLine } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 
@@ -46,4 +47,46 @@ export class FileIntake extends Intake {
       return this.fail(`the ${format} is damaged or cut short (${oneLine(messageOf(error), 200)})`);
     }
   }
+}
+
+const BYTES_PER_STEP = MIB / 4;
+
+/** Bytes as text, in the encoding that was named or else UTF-8. Nothing is guessed and no character is replaced. */
+export function* decode(bytes: Uint8Array, encoding: string | undefined, intake: FileIntake): Work<string> {
+  const decoder = decoderFor(encoding, intake);
+  const refuse = (): never => intake.fail(notText(bytes, decoder.encoding));
+  let text = '';
+  let bytesPerCharacter = 1;
+  // The last turn has no bytes, and finds a character that was cut in two.
+  for (let at = 0; at < bytes.length + BYTES_PER_STEP; at += BYTES_PER_STEP) {
+    let piece = '';
+    try {
+      piece = decoder.decode(bytes.subarray(at, at + BYTES_PER_STEP), { stream: at < bytes.length });
+    } catch {
+      refuse();
+    }
+    // Binary data and UTF-16 can be valid in another encoding, but then they are full of zeros.
+    if (/\0.{0,8}\0/s.test(piece)) refuse();
+    if (piece.length > 64 && textBytes(piece) > 2 * piece.length) bytesPerCharacter = 2;
+    text += piece;
+    intake.checkText(bytesPerCharacter * text.length);
+    yield;
+  }
+  return text;
+}
+
+function decoderFor(encoding: string | undefined, intake: FileIntake): InstanceType<typeof TextDecoder> {
+  try {
+    return new TextDecoder(encoding, { fatal: true });
+  } catch {
+    return intake.fail(`the encoding ${describe(encoding)} is unknown. Use a name such as "windows-1252"`);
+  }
+}
+
+function notText(bytes: Uint8Array, encoding: string): string {
+  const cause = `it is not ${encoding.toUpperCase()} text`;
+  const mark = bytes.subarray(0, 2).join();
+  const marked = mark === '255,254' ? 'utf-16le' : mark === '254,255' ? 'utf-16be' : encoding;
+  if (marked !== encoding) return `${cause}, and starts as UTF-16 does. Pass encoding: "${marked}"`;
+  return `${cause}, a workbook or Parquet. If it is text, pass its encoding, such as "windows-1252" or "utf-16le"`;
 }

@@ -2,8 +2,7 @@
 import { runInSlices } from '../../../base/work.ts';
 import type { Shape } from '../shape.ts';
 import { shapeOf } from '../shape-of.ts';
-import { decode } from './decode.ts';
-import { FileIntake } from './file-intake.ts';
+import { decode, FileIntake } from './file-intake.ts';
 
 /** What is said of some bytes. The bytes themselves decide how they are read. */
 export interface FileLabel {

@@ -6,9 +6,8 @@ import { withPartCautions } from '../partial-rows.ts';
 import { asTitle, MAX_TITLE_LENGTH, partsOf, type Shape, together, withNotes } from '../shape.ts';
 import { MAX_TABLES, type ReadText } from './json-lists.ts';
 import { BrokenJson, HeapBudget, LongValue } from './json-pieces.ts';
-import { afterBlanks, readString } from './json-scanner.ts';
+import { afterBlanks, type JsonInText, jsonAt, readString } from './json-scanner.ts';
 import { pythonAt } from './python-repr.ts';
-import { type JsonInText, jsonAt } from './read-json.ts';
 import { valueShape } from './value-shape.ts';
 
 /** More words than this in one place make a text a document, as do more than the second figure around little data. */

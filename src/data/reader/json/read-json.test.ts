@@ -6,7 +6,7 @@ import { many } from '../../../../test/support/content.ts';
 import { footprintOf, SHARED_BY_PARSE } from '../../../base/memory.ts';
 import { parsedContents } from '../../../content/parse.ts';
 import { dataIn } from '../shape-of.ts';
-import { readJson } from './read-json.ts';
+import { readJson } from './json-scanner.ts';
 
 const tricky = fc.string({ unit: fc.constantFrom(...'a"\\,:[]{}\n\u0001é😀'), maxLength: 7 });
 /** Values in which strings, lists and objects at any depth are longer than a piece. */

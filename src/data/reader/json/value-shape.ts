@@ -4,8 +4,7 @@ import { isObject, type Json, type JsonObject, pathTo, type Step } from '../../.
 import { jsonLength } from '../../../base/json-length.ts';
 import type { Work } from '../../../base/work.ts';
 import { cautionOnPart } from '../partial-rows.ts';
-import { MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, type Shape, together, withCaution } from '../shape.ts';
-import { flatParts } from '../titles.ts';
+import { flatParts, MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, type Shape, together, withCaution } from '../shape.ts';
 import {
   type Findings,
   findLists,

@@ -2,8 +2,7 @@
 // by its names.
 import type { Json, JsonObject } from '../../../base/json.ts';
 import { foldText } from '../../values/text.ts';
-import type { Line, Lines } from './lines.ts';
-import { isComment, isPageLine, isSentence, usualExtent } from './sample.ts';
+import { isComment, isPageLine, isSentence, type Line, type Lines, usualExtent } from './lines.ts';
 
 export const MAX_HEADER_LINES = 4;
 /** A list of details, such as an account's number and owner, has at most this many lines. */

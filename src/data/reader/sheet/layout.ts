@@ -18,8 +18,17 @@ import {
   SHORT_NAME,
   withoutRunOns,
 } from './header.ts';
-import type { Line, Lines } from './lines.ts';
-import { figureColumns, hasEvenRows, isComment, rowsFrom, SAMPLE, shareOf, usualExtent } from './sample.ts';
+import {
+  figureColumns,
+  hasEvenRows,
+  isComment,
+  type Line,
+  type Lines,
+  rowsFrom,
+  SAMPLE,
+  shareOf,
+  usualExtent,
+} from './lines.ts';
 
 /** Titles and export details may take this many lines above a table. */
 export const MAX_LINES_ABOVE = 100;

@@ -2,8 +2,7 @@
 import type { Json } from '../../../base/json.ts';
 import { isSeries, isUsualName } from './header.ts';
 import { fullLength, headedAt, type Layout } from './layout.ts';
-import { type CellKind, isFilled, kindOf, type Line, type Lines } from './lines.ts';
-import { isComment, isPageLine, isSentence } from './sample.ts';
+import { type CellKind, isComment, isFilled, isPageLine, isSentence, kindOf, type Line, type Lines } from './lines.ts';
 
 /** So many lines with no figures may follow a gap before one that shows the table to go on. */
 const MAX_DOUBTFUL_LINES = 12;

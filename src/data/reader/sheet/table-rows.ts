@@ -5,9 +5,8 @@ import type { Work } from '../../../base/work.ts';
 import { type TableShape, withCaution } from '../shape.ts';
 import { type Layout, MAX_LINES_ABOVE } from './layout.ts';
 import { LineJudge } from './line-judge.ts';
-import type { Line, Lines } from './lines.ts';
+import { isComment, isPageLine, type Line, type Lines } from './lines.ts';
 import { RowPacker } from './row-packer.ts';
-import { isComment, isPageLine } from './sample.ts';
 
 const CELLS_PER_STEP = 8_192;
 /** A line that needs a closer look costs as much as this many plain cells. */

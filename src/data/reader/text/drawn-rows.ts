@@ -1,8 +1,7 @@
 // Cuts tables that are drawn for people to read, as in Markdown or a terminal, into rows. A quote means nothing there.
 import { MAX_FACTS_LENGTH } from '../shape.ts';
 import { type Layout, MAX_LINES_ABOVE } from '../sheet/layout.ts';
-import { kindOf, Lines } from '../sheet/lines.ts';
-import { SAMPLE } from '../sheet/sample.ts';
+import { kindOf, Lines, SAMPLE } from '../sheet/lines.ts';
 import { BLOCK_LENGTH, type TextRows } from './csv-rows.ts';
 import { Columns, isRule, placesOf } from './drawn-columns.ts';
 

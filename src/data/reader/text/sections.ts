@@ -1,6 +1,7 @@
 // Reads a text that holds several documents: files one after another, or fenced blocks between words.
 import type { Work } from '../../../base/work.ts';
 import { asTitle, MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, partsOf, type Shape, together, withNotes } from '../shape.ts';
+import { BLOCK_LENGTH } from './csv-rows.ts';
 
 const PATH = String.raw`(?:[A-Z]:)?[^\n,;|\t"{}:]{0,300}\.[A-Za-z]\w{0,7}`;
 /** A file's name as tools write it above its text: `a.csv:`, `==> a.csv <==`, `--- a.csv ---` or `File: a.csv`. */
@@ -65,4 +66,32 @@ export function* fencedShape(text: string, read: ReadText): Work<Shape | undefin
 
 function linesOf(text: string): string[] {
   return text.split(/[\r\n]/).flatMap((line) => line.trim() || []);
+}
+
+// Takes off the numbers that `cat -n` and tools that read files put before each line.
+
+/** A tool may say a line or two first. Before a tab, only its padding tells a line's number from a column of ids. */
+const START = /^((?:.*\r?\n){0,2}?) *(\d+)[\t→].*\r?\n( +\d+\t| *\d+→)/;
+/** An empty line may have lost its tab. */
+const NUMBER = /^ *(\d+)(?:[\t→]|(?=\r?\n|$))/;
+
+/** Nothing unless the numbers count up by one, to the end of the text or to a few words below it. */
+export function* withoutLineNumbers(text: string): Work<{ text: string; firstLine: number } | undefined> {
+  const [, above = '', first] = START.exec(text.slice(0, BLOCK_LENGTH)) ?? [];
+  // A header with tabs has a name for the numbers, so they are data.
+  if (first === undefined || above.includes('\t')) return undefined;
+  const blocks = [above];
+  let expected = Number(first);
+  for (let at = above.length; at < text.length; yield) {
+    const end = text.indexOf('\n', at + BLOCK_LENGTH) + 1 || text.length;
+    const lines: string[] = [];
+    for (const line of text.slice(at, end).split(/(?<=\n)/)) {
+      const [prefix = '', number] = NUMBER.exec(line) ?? [];
+      if (number === undefined ? text.length - at > MAX_FACTS_LENGTH : Number(number) !== expected++) return undefined;
+      lines.push(line.slice(prefix.length));
+      at += line.length;
+    }
+    blocks.push(lines.join(''));
+  }
+  return { text: blocks.join(''), firstLine: Number(first) };
 }

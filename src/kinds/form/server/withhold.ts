@@ -3,12 +3,11 @@
 
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../base/json.ts';
 import type { Work } from '../../../base/work.ts';
-import { readJson } from '../../../data/reader/json/read-json.ts';
+import { readJson } from '../../../data/reader/json/json-scanner.ts';
 import { HIDDEN } from '../../../protocol/view-protocol.ts';
-import type { Schema } from '../flatten.ts';
-import { FALLBACK } from '../hints.ts';
+import { mapSchema, type Schema } from '../flatten.ts';
 import { hasSecrets, isSecret, itemSchemas, keySchemas, SecretFinder } from '../secrets.ts';
-import { mapSchema } from './map-schema.ts';
+import { FALLBACK } from '../types.ts';
 
 /** References can combine in more ways than there is time to follow. Past this, every default counts as a secret. */
 const MAX_STEPS = 500_000;

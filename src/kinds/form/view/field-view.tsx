@@ -2,16 +2,15 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { stringOf } from '../../../base/json.ts';
 import { oneLine } from '../../../base/text.ts';
-import { FALLBACK } from '../hints.ts';
 import { isConsent } from '../schema.ts';
 import { isSecret } from '../secrets.ts';
+import { FALLBACK } from '../types.ts';
 import { Box } from './box.tsx';
 import { Group, List, Union } from './nesting.tsx';
 import { Check, Checks, Constant, Menu } from './picks.tsx';
 import type { Problems } from './problems.ts';
-import type { Change } from './props.ts';
 import { type Edit, withEdit } from './state/edits.ts';
-import type { Field } from './state/field.ts';
+import type { Change, Field } from './state/field.ts';
 import { zoneNote } from './state/times.ts';
 import { CLEARED } from './state/withheld.ts';
 

@@ -2,9 +2,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { CLOSE_ICON, IconButton } from '../../../ui/components.tsx';
-import type { NestingProps } from './props.ts';
 import { innerId, withEdit, without } from './state/edits.ts';
-import { mayBeEmpty } from './state/empty.ts';
+import { mayBeEmpty, type NestingProps } from './state/field.ts';
 
 export function Group({ field, edit, change, draw }: NestingProps<'group'>): VNode {
   const { slot, shape, label, children, optional, included, locked } = field;

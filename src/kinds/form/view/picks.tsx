@@ -3,10 +3,9 @@ import type { VNode } from 'preact';
 import { listOf, stringOf } from '../../../base/json.ts';
 import { isConsent, type Option } from '../schema.ts';
 import { isSecret } from '../secrets.ts';
-import { same } from './check/values.ts';
+import { same } from './check/faults.ts';
 import { AddButton } from './nesting.tsx';
-import type { ControlProps } from './props.ts';
-import { mayBeEmpty } from './state/empty.ts';
+import { type ControlProps, mayBeEmpty } from './state/field.ts';
 
 /** A box has two states. One that may also have no value says when it has none, and offers the way back. */
 export function Check({ field, attributes, edit, label }: ControlProps<'check'> & { label: string }): VNode {

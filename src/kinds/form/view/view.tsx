@@ -10,14 +10,13 @@ import { useNested } from '../../../ui/nested.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { FormViewData } from '../types.ts';
 import { withUnreportedInput } from './box.tsx';
-import { same } from './check/values.ts';
+import { same } from './check/faults.ts';
 import { FieldView } from './field-view.tsx';
 import { type Problems, problemsIn } from './problems.ts';
 import type { Edits } from './state/edits.ts';
 import { allFields, type Field } from './state/field.ts';
 import { readForm } from './state/read-form.ts';
-import { overlaps, type Saved, withoutSaved } from './state/saved.ts';
-import { type Submission, useSubmission } from './use-submission.ts';
+import { overlaps, type Saved, type Submission, useSubmission, withoutSaved } from './use-submission.ts';
 import './styles.css';
 
 export function FormView({ view, link }: ViewProps<FormViewData>): VNode {

@@ -2,7 +2,7 @@ import { RichContent } from 'mcp-vitrine';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { many, openView } from '../../../../test/support/browser.ts';
-import { ballPng } from '../../image/sample.ts';
+import { ballPng } from '../../image/examples.ts';
 
 const png = ballPng([0, 114, 178]);
 const gallery = () =>

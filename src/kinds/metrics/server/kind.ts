@@ -2,8 +2,7 @@ import { count, listWithin, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import { formatKind, formatMeaning, readFormat } from '../../../data/format.ts';
 import { shownAmount } from '../../../data/values/write.ts';
-import { percentDone } from '../progress.ts';
-import type { MetricInput, MetricsPayload, MetricsViewData } from '../types.ts';
+import { type MetricInput, type MetricsPayload, type MetricsViewData, percentDone } from '../types.ts';
 
 const MAX_METRICS = 10_000;
 const METRIC_KEYS = ['label', 'value', 'max', 'unit', 'delta', 'format'];

@@ -5,8 +5,7 @@ import { Empty, Icon } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
 import { useBatches } from '../../../ui/show-more.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
-import { percentDone } from '../progress.ts';
-import type { MetricInput, MetricsViewData } from '../types.ts';
+import { type MetricInput, type MetricsViewData, percentDone } from '../types.ts';
 import './styles.css';
 
 const BATCH = 48;

@@ -8,9 +8,8 @@ import { runForPerson } from '../../../ui/run-for-person.ts';
 import { sleep } from '../../../ui/sleep.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import type { KindApi, KindScript, OwnViewData } from '../types.ts';
-import { newLabel, watchErrors } from './late-errors.ts';
-import { loadScript } from './load-script.ts';
 import { itemsOf, picksOf } from './own-selection.ts';
+import { loadScript, newLabel, watchErrors } from './script.ts';
 
 const NO_PICKS: PickMap = new Map();
 const MESSAGE_LENGTH = 1_000;

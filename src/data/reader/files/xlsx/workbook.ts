@@ -8,9 +8,8 @@ import { type Shape, type TableShape, together, withCaution, withNotes } from '.
 import { tablesOfRows } from '../../sheet/sheet.ts';
 import type { FileIntake } from '../file-intake.ts';
 import { numberFormat } from './formats.ts';
-import { unescaped, WorkbookTexts } from './texts.ts';
 import { type Book, Worksheet } from './worksheet.ts';
-import { elementsAt, isTrue, readXml } from './xml.ts';
+import { elementsAt, isTrue, readXml, unescaped, WorkbookTexts } from './xml.ts';
 import { verify, type ZipPart, zipParts } from './zip.ts';
 
 interface Sheet {

@@ -7,8 +7,7 @@ import type { Format } from '../../../column-info.ts';
 import type { Attributes } from '../../html/tags.ts';
 import { PlacedCells, SPANNED_FIGURE } from '../../sheet/placed-cells.ts';
 import { cellOf, columnFormat, hasClock, hasFraction, moneyText, type NumberFormat } from './formats.ts';
-import type { WorkbookTexts } from './texts.ts';
-import { isTrue, type XmlHandler } from './xml.ts';
+import { isTrue, type WorkbookTexts, type XmlHandler } from './xml.ts';
 
 /** What all the sheets of a workbook share. */
 export interface Book {

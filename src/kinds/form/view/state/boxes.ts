@@ -1,14 +1,15 @@
 // Fields that are typed into.
 
-import type { Json } from '../../../../base/json.ts';
-import { stringOf } from '../../../../base/json.ts';
+import { isObject, type Json, listOf, objectOf, own, stringOf } from '../../../../base/json.ts';
+import { messageOf, oneLine } from '../../../../base/text.ts';
 import type { Schema } from '../../flatten.ts';
+import { shapeOf } from '../../schema.ts';
+import { isSecret } from '../../secrets.ts';
+import { FALLBACK } from '../../types.ts';
 import { accepts } from '../check/faults.ts';
-import { defaultsInside } from './defaults.ts';
+import { matches } from '../check/texts.ts';
 import type { BoxType, Typed } from './edits.ts';
-import { emptyText, nothing } from './empty.ts';
-import type { Basis, Content, Reading } from './field.ts';
-import { numberText, readJson, readNumber } from './numbers.ts';
+import { type Basis, type Content, emptyText, nothing, type Reading } from './field.ts';
 import { type Picker, pickerText, spellings } from './times.ts';
 
 const PICKERS = new Map<Json | undefined, Picker>([
@@ -82,4 +83,91 @@ function reading(basis: Basis, { box, text, unreadable }: Typed, root: Schema): 
   // A browser gives every line break as \n, which would rewrite each line of a Windows file.
   const hasWindowsBreaks = prefilled?.includes('\r\n') && !/(?<!\r)\n/.test(prefilled);
   return { value: hasWindowsBreaks ? text.replaceAll('\n', '\r\n') : text };
+}
+
+// Reads numbers only where the tool would get the very digits that were typed.
+
+const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|-?\d[\d.e+-]*/gi;
+const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const MAYBE_THOUSANDS = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
+const DECIMAL_MARK = (0.5).toLocaleString().includes(',') ? ',' : '.';
+
+/** A number as its box shows it. */
+export function numberText(number: number | string): string {
+  return String(number).replace('.', DECIMAL_MARK);
+}
+
+/** Either decimal mark will do, except one that separates thousands in the person's language and may do so here. */
+export function readNumber(typed: string): Reading {
+  // Pasted text may have a true minus sign, and East Asian keyboards give wide digits.
+  const text = typed
+    .trim()
+    .replace('−', '-')
+    .replace(/[＋-９]/g, (wide) => wide.normalize('NFKC'));
+  const plain = text.replace(',', '.');
+  if (!NUMBER.test(plain)) return { fault: `Enter a number, such as 1200 or ${numberText(1.5)}.` };
+  if (MAYBE_THOUSANDS.test(text) && !text.includes(DECIMAL_MARK))
+    return { fault: `This can be read in two ways. Write ${plain.replace('.', '')} or ${numberText(Number(plain))}.` };
+  return isExact(plain) ? { value: Number(plain) } : { fault: inexact(text) };
+}
+
+export function readJson(text: string): Reading {
+  try {
+    const value = JSON.parse(text);
+    const rounded = text.match(STRING_OR_NUMBER)?.find((token) => !token.startsWith('"') && !isExact(token));
+    return rounded ? { fault: inexact(rounded) } : { value };
+  } catch (error) {
+    return { fault: `This is not JSON: ${messageOf(error)}` };
+  }
+}
+
+function inexact(text: string): string {
+  return `${oneLine(text, 40)} has too many digits to be sent exactly.`;
+}
+
+function isExact(text: string): boolean {
+  const number = Number(text);
+  return Number.isFinite(number) && significantDigits(text) === significantDigits(String(number));
+}
+
+/** Rounding never moves the point without changing the digits too, so the exponent need not be compared. */
+function significantDigits(text: string): string {
+  return text.replace(/e.*|\D/gi, '').replace(/^0+|0+$/g, '');
+}
+
+// Finds the defaults that the tool would fill in, inside a value that is written as JSON.
+
+/** A union may be its own branch. */
+const MAX_UNIONS = 8;
+
+/** Each reads like `ann.shell is "/bin/sh"`. */
+export function defaultsInside(value: Json, given: Json | undefined, root: Schema): string[] {
+  if (typeof value !== 'object' || value === null || !isObject(given)) return [];
+  const schema = schemaTakenFor(value, given, root);
+  const inner = Object.entries(value).flatMap(([key, item]) =>
+    defaultsInside(item, memberSchema(value, key, schema), root).map((each) => `${key}.${each}`),
+  );
+  if (!isObject(value)) return inner;
+  const missing = Object.entries(objectOf(schema.properties)).filter(([name]) => !Object.hasOwn(value, name));
+  return [...missing.flatMap(([name, each]) => describeDefault(name, shapeOf(each, root).schema)), ...inner];
+}
+
+function describeDefault(name: string, schema: Schema): string[] {
+  const text = schema.default == null ? stringOf(schema[FALLBACK]) : JSON.stringify(schema.default);
+  return text === undefined ? [] : [`${name} is ${isSecret(schema) ? 'its default' : oneLine(text, 60)}`];
+}
+
+/** A tool takes the first branch that fits. */
+function schemaTakenFor(value: Json, given: Json, root: Schema): Schema {
+  let shape = shapeOf(given, root);
+  for (let depth = 0; shape.type === 'union' && depth < MAX_UNIONS; depth++)
+    shape = shapeOf(shape.branches.find((branch) => accepts(value, branch, root)) ?? {}, root);
+  return shape.schema;
+}
+
+function memberSchema(value: Json, key: string, schema: Schema): Json | undefined {
+  const { prefixItems, items, additionalItems, properties, patternProperties, additionalProperties } = schema;
+  if (Array.isArray(value)) return listOf(prefixItems ?? items)[Number(key)] ?? additionalItems ?? items;
+  const patterned = Object.entries(objectOf(patternProperties)).find(([source]) => matches(key, source));
+  return own(objectOf(properties), key) ?? patterned?.[1] ?? additionalProperties;
 }

@@ -1,12 +1,10 @@
 // Fields that are ticked or chosen from a menu.
 
-import type { Json } from '../../../../base/json.ts';
-import { listOf } from '../../../../base/json.ts';
+import { type Json, listOf } from '../../../../base/json.ts';
 import { oneLine } from '../../../../base/text.ts';
 import type { Option, Shape } from '../../schema.ts';
-import { same, UNTICKED } from '../check/values.ts';
-import { mayBeEmpty, nothing } from './empty.ts';
-import type { Basis, Content } from './field.ts';
+import { same, UNTICKED } from '../check/faults.ts';
+import { type Basis, type Content, mayBeEmpty, nothing } from './field.ts';
 
 function picked({ edit, initial }: Basis): Json | undefined {
   return edit.picked ? edit.picked.value : initial;

@@ -1,19 +1,14 @@
 // Works out a form's fields from its schema, its prefilled values and the person's edits.
 
-import type { Json, JsonObject } from '../../../../base/json.ts';
-import { isObject, own } from '../../../../base/json.ts';
+import { isObject, type Json, type JsonObject, own } from '../../../../base/json.ts';
 import type { Schema } from '../../flatten.ts';
 import { isConsent, labelOf, type Shape, shapeOf } from '../../schema.ts';
-import { accepts } from '../check/faults.ts';
-import { hasType } from '../check/values.ts';
+import { accepts, hasType } from '../check/faults.ts';
 import { readBox } from './boxes.ts';
+import { branchFor, holds, readChecks, readGroup, readList, readUnion } from './containers.ts';
 import type { Edits } from './edits.ts';
 import type { Basis, Content, Field, Form, Slot } from './field.ts';
-import { readGroup } from './groups.ts';
-import { holds } from './holds.ts';
-import { readChecks, readList } from './lists.ts';
 import { readCheck, readConsent, readConstant, readMenu, withUnlisted } from './picks.ts';
-import { branchFor, readUnion } from './unions.ts';
 import { isWithheld, readWithheld, withheldInside, withoutStart } from './withheld.ts';
 
 /** Past this many fields, or this depth, what remains is edited as JSON. */

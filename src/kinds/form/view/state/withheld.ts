@@ -4,9 +4,9 @@
 import type { Json } from '../../../../base/json.ts';
 import { HIDDEN } from '../../../../protocol/view-protocol.ts';
 import type { Schema } from '../../flatten.ts';
-import { FALLBACK } from '../../hints.ts';
 import type { Shape } from '../../schema.ts';
 import { hasSecrets } from '../../secrets.ts';
+import { FALLBACK } from '../../types.ts';
 import { accepts, REQUIRED } from '../check/faults.ts';
 import { type Edit, hasInputInside } from './edits.ts';
 import type { Basis, Content, Form, Reading } from './field.ts';
