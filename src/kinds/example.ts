@@ -1,3 +1,4 @@
+// Each kind has examples, which the shared test suite, the demo and the manual's pictures all use.
 import type { RichContent, RichContentKind } from '../rich-content/rich-content.ts';
 
 /** Each kind's examples.ts exports a list of these as `examples`. They feed the shared suite, the demo and the docs. */

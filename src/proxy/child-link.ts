@@ -1,3 +1,4 @@
+// The link to a server that the proxy starts as a child process, and speaks to over stdio.
 import type { ChildProcess, ChildProcessByStdio } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';

@@ -1,3 +1,4 @@
+// Holds another server's large results and answers questions about them, with a `Vitrine` inside the proxy's process.
 import { resolve } from 'node:path';
 import {
   type ContentBlock,

@@ -1,3 +1,4 @@
+// The link to a remote server over Streamable HTTP.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type JSONRPCMessage, SdkHttpError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { clip, messageOf } from '../base/text.ts';
@@ -23,7 +24,7 @@ const POLL_MS = 20;
 /** Nothing may overtake these, since they open the session. */
 const HANDSHAKE = ['initialize', 'notifications/initialized'];
 
-export interface HttpSetting {
+export interface HttpOptions {
   url: URL;
   headers: Record<string, string>;
   receive: Send;
@@ -32,7 +33,7 @@ export interface HttpSetting {
 }
 
 /** Speaks Streamable HTTP to the server for a host that speaks stdio. Every request gets an answer. */
-export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: HttpSetting): Link {
+export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: HttpOptions): Link {
   const exact = new ExactFetch();
   const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers }, fetch: exact.fetch });
   const open = new Map<Id, { request: Request; stream: AbortController }>();

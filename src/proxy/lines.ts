@@ -1,3 +1,4 @@
+// Reads and writes messages as lines of bytes, as stdio carries them.
 import type { Readable, Writable } from 'node:stream';
 import { MIB } from '../base/limits.ts';
 import { answeredId, END_BYTES, INTERNAL_ERROR, packetOf, startsAsAnswer } from './message.ts';

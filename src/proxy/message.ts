@@ -1,3 +1,4 @@
+// JSON-RPC messages as the proxy passes them on. A long one is parsed only as far as is needed.
 import type { Readable } from 'node:stream';
 import type { Fields } from '../base/intake.ts';
 import { isObject } from '../base/json.ts';

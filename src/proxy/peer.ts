@@ -1,3 +1,4 @@
+// Lets the proxy send requests of its own on a link, among those that it passes on.
 import { randomUUID } from 'node:crypto';
 import type { Fields } from '../base/intake.ts';
 import { inTime } from '../base/time-limit.ts';

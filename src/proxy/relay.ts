@@ -1,3 +1,4 @@
+// The middle of the proxy. It changes only greetings, lists of tools and large results.
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { type Fields, isRecord } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
@@ -26,7 +27,7 @@ import { Peer } from './peer.ts';
 import { failedCall, isTooLarge, neitherHeldNorPassed, tooLargeText, withoutKeptBlocks } from './too-large.ts';
 import { OWN_TOOLS, type ToolChoice, Tools } from './tools.ts';
 
-export interface RelaySetting extends ToolChoice {
+export interface RelayOptions extends ToolChoice {
   over: number;
   toHost: Send;
   toServer: Send;
@@ -37,7 +38,7 @@ export interface RelaySetting extends ToolChoice {
 /** Passes messages between a host and a server as they are, but for the few that views need. */
 export class Relay {
   readonly tools: Tools;
-  readonly #setting: RelaySetting;
+  readonly #setting: RelayOptions;
   readonly #server: Peer;
   /** The host's requests that went to our own server. */
   readonly #own = new Map<Id, Peer>();
@@ -46,7 +47,7 @@ export class Relay {
   #lacksResources = false;
   #lastLarge: Promise<void> = Promise.resolve();
 
-  constructor(setting: RelaySetting) {
+  constructor(setting: RelayOptions) {
     this.#setting = setting;
     this.#server = new Peer(setting.toServer, this.#toHost);
     this.tools = new Tools(this.#server, setting);

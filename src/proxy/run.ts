@@ -1,3 +1,4 @@
+// Starts the proxy: it opens the link to the server, and joins that to the host on stdio.
 import { finished } from 'node:stream/promises';
 import { messageOf } from '../base/text.ts';
 import { linkToChild } from './child-link.ts';

@@ -1,3 +1,4 @@
+// Keeps track of the server's tools, and decides which of them get our view.
 import picomatch from 'picomatch';
 import type { Fields } from '../base/intake.ts';
 import { drawnBy } from '../protocol/apps.ts';

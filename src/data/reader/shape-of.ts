@@ -1,3 +1,5 @@
+// The reader's way in. It tries a text as each thing that it may be: several files, JSON, fenced blocks, HTML or
+// delimited rows.
 import type { Work } from '../../base/work.ts';
 import { finished } from './finish.ts';
 import { htmlShape } from './html/html-shape.ts';

@@ -1,3 +1,4 @@
+// A shape is what the reader has found a text or a file to be: a table, JSON, plain text, or several of those together.
 import type { JsonObject } from '../../base/json.ts';
 import { clip } from '../../base/text.ts';
 import type { PackedRows } from '../cells/cell-table.ts';
@@ -68,8 +69,6 @@ export function writtenIn(shape: Shape, locale: string | undefined): Shape {
   if (shape.kind !== 'dashboard') return Object.assign({ locale }, shape);
   return { ...shape, components: shape.components.map((part) => writtenIn(part, locale)) };
 }
-
-// Titles for the shapes of one result, which may come of several blocks and files.
 
 /** The last part of a URI's path. */
 export function fileNameIn(uri: string): string {

@@ -1,3 +1,4 @@
+// Finds the tables in a small result that the proxy left untouched, so that the page can draw them.
 import { isObject } from '../../base/json.ts';
 import { runNow } from '../../base/work.ts';
 import { piecesOf, withRestHeeded, wordsBeside } from './blocks.ts';

@@ -1,3 +1,4 @@
+// Examples for the shared test suite and the demo. The first is the picture in the manual.
 import { RichContent } from 'mcp-vitrine';
 import { examples as charts } from '../chart/examples.ts';
 import { type Example, textExamples } from '../example.ts';

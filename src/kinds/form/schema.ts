@@ -4,7 +4,7 @@ import { isObject, type Json, listOf, objectOf, stringOf } from '../../base/json
 import { type Budget, flatten, merge, newBudget, type Schema } from './flatten.ts';
 
 /** What a value should be, with references followed and "or null" set apart. */
-export type Shape = { schema: Schema; nullable: boolean } & (
+export type FieldShape = { schema: Schema; nullable: boolean } & (
   | { type: 'string' | 'number' | 'integer' | 'boolean' | 'json' }
   | { type: 'constant'; value: Json }
   | { type: 'choice'; options: Option[] }
@@ -22,7 +22,7 @@ export interface Option {
   label: string;
 }
 
-export function shapeOf(given: Json, root: Schema, budget: Budget = newBudget()): Shape {
+export function shapeOf(given: Json, root: Schema, budget: Budget = newBudget()): FieldShape {
   const schema = flatten(given, root, budget);
   const types = [schema.type ?? []].flat();
   const base = { schema, nullable: types.includes('null') || listOf(schema.enum).includes(null) };
@@ -71,7 +71,7 @@ function onlyRequires(branch: Json): boolean {
   return isObject(branch) && Object.keys(branch).join() === 'required';
 }
 
-function unionShape(schema: Schema, branches: Json[], root: Schema, budget: Budget): Shape {
+function unionShape(schema: Schema, branches: Json[], root: Schema, budget: Budget): FieldShape {
   const { oneOf: _one, anyOf: _any, ...shared } = schema;
   const resolved = branches.map((branch) => flatten(branch, root));
   const real = resolved.filter((branch) => branch.type !== 'null' && branch.const !== null);
@@ -104,7 +104,7 @@ function unlabelled({ title: _title, description: _description, default: _defaul
 }
 
 /** A field's title, else its name as words. */
-export function labelOf(name: string, given: Json, { schema }: Shape): string {
+export function labelOf(name: string, given: Json, { schema }: FieldShape): string {
   // A referenced schema's title names its type, not this field.
   const referenced = isObject(given) && JSON.stringify([given.$ref, given.allOf, given.anyOf]).includes('#/');
   const title = stringOf(referenced && isObject(given) ? given.title : schema.title);
@@ -121,7 +121,7 @@ export function asWords(name: string): string {
 }
 
 /** A value that can only be `true` is a consent, which is the person's to give. */
-export function isConsent(shape: Shape): boolean {
+export function isConsent(shape: FieldShape): boolean {
   return shape.type === 'constant' && shape.value === true;
 }
 

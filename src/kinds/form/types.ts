@@ -1,3 +1,4 @@
+// The types of a form, as the server holds it and as the view gets it.
 import type { JsonObject } from '../../base/json.ts';
 
 export interface FormPayload {

@@ -1,3 +1,4 @@
+// The types of a gallery, as the server holds it and as the view gets it.
 import type { Part } from '../../protocol/part.ts';
 import type { ImageDict } from '../image/types.ts';
 

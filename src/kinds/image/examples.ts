@@ -1,3 +1,4 @@
+// Examples for the shared test suite and the demo, and the drawing of a ball that other kinds' examples use too.
 import { encode } from 'fast-png';
 import { RichContent } from 'mcp-vitrine';
 import { type Example, textExamples } from '../example.ts';

@@ -1,3 +1,4 @@
+// The types of an image, as the server holds it and as the view gets it.
 import type { Controls } from '../../protocol/part.ts';
 
 export interface ImagePayload {

@@ -1,3 +1,5 @@
+// The types of Markdown, as the server holds it and as the view gets it.
+
 export interface MarkdownPayload {
   text: string;
 }

@@ -1,3 +1,5 @@
+// The types of metrics, as the server holds them and as the view gets them.
+
 export interface MetricInput {
   label: string;
   value: number | string;

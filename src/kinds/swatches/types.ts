@@ -1,3 +1,4 @@
+// The types of swatches, as the server holds them and as the view gets them.
 import type { Part } from '../../protocol/part.ts';
 import type { ImageDict } from '../image/types.ts';
 

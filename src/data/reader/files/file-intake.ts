@@ -1,3 +1,4 @@
+// Checks a file against the limits on size, turns its bytes into text, and names the file in each error.
 import { describe, Intake } from '../../../base/intake.ts';
 import { MAX_RESULT_BYTES, MIB } from '../../../base/limits.ts';
 import { heapLimit } from '../../../base/memory.ts';

@@ -8,7 +8,7 @@ import { MAX_COLUMNS, RowsReader } from '../../cells/rows-reader.ts';
 import { TextList } from '../../cells/text-list.ts';
 import { type TableShape, withCaution, withNotes } from '../shape.ts';
 import { nameAt } from '../sheet/layout.ts';
-import { PlacedCells, SPANNED_FIGURE, type Span } from '../sheet/placed-cells.ts';
+import { type MergedCell, PlacedCells, SPANNED_FIGURE } from '../sheet/placed-cells.ts';
 import { tablesOfRows } from '../sheet/sheet.ts';
 
 export interface HtmlCell {
@@ -145,7 +145,7 @@ export class HtmlTable {
     if (text) this.#names[column].push(text.replaceAll('\n', ' '));
   }
 
-  #add({ text, links, isHeading }: HtmlCell, span: Span): void {
+  #add({ text, links, isHeading }: HtmlCell, span: MergedCell): void {
     const addresses = links.filter((link) => link !== text && link !== `mailto:${text}`).join(' ');
     for (const [offset, value] of (addresses ? [text, addresses] : [text]).entries()) {
       const left = span.left + offset;

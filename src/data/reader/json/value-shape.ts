@@ -21,7 +21,7 @@ import { candidatesAmong } from './list-tables.ts';
 const MAX_REST_LENGTH = 50_000;
 
 /** The tables from one list or string. */
-interface Source {
+interface ListTables {
   path: Step[];
   around: Fields[];
   name: string;
@@ -50,7 +50,7 @@ function* tablesIn({ outline, lists, texts: allTexts }: Findings, areTuples: boo
   if (!isWithin(namePaths.length > 0 ? MAX_DESCRIPTION_LENGTH : MAX_REST_LENGTH, rest) || hasForm(outline))
     return undefined;
 
-  const sources: Source[] = [];
+  const sources: ListTables[] = [];
   for (const { list, description, read } of candidates) {
     const parts = yield* read();
     if (!parts) return undefined;
@@ -82,12 +82,12 @@ function pathOf({ path }: { path: Step[] }): Step[] {
   return path;
 }
 
-function titleOf({ path }: Source): string {
+function titleOf({ path }: ListTables): string {
   return path.reduce(pathTo, '');
 }
 
 /** Its parts with the way to them as their title, and with a caution if they are not all the rows that there are. */
-function labelled(source: Source, all: Source[]): Shape[] {
+function labelled(source: ListTables, all: ListTables[]): Shape[] {
   const lengthOf = (part: Shape): number => (part.kind === 'table' ? part.rows.cells.length : 0);
   const allLength = all.flatMap(({ parts }) => parts).reduce((sum, part) => sum + lengthOf(part), 0);
   return source.parts.map((part) => {
@@ -100,7 +100,7 @@ function labelled(source: Source, all: Source[]): Shape[] {
 }
 
 /** Each source gets what lies nearer to it than to any other, and the first also what they share. */
-function factsFor(sources: Source[], outline: unknown, taken: Step[][]): JsonObject[] | undefined {
+function factsFor(sources: ListTables[], outline: unknown, taken: Step[][]): JsonObject[] | undefined {
   const factsOf = (value: unknown): JsonObject => {
     const facts = new Intake('data').json(value);
     // The wrappers in a list at the top have no key to be told under.

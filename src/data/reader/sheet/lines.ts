@@ -1,4 +1,5 @@
-// Rows of cells as a file or a sheet has them, before it is known which are titles, headers, data or notes.
+// Rows of cells as a file or a sheet has them, before it is known which are titles, headers, data or notes, and the
+// measures by which a sample of them is judged.
 import type { Json } from '../../../base/json.ts';
 import type { Work } from '../../../base/work.ts';
 import { readDate } from '../../values/dates.ts';

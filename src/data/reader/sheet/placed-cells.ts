@@ -5,7 +5,7 @@ import { count } from '../../../base/text.ts';
 import { readNumber } from '../../values/numbers.ts';
 
 /** A cell that covers several rows or columns. All four bounds are inside it. */
-export interface Span {
+export interface MergedCell {
   top: number;
   left: number;
   bottom: number;
@@ -31,7 +31,7 @@ class Block {
 
 /** The room that it takes goes by the cells that are filled, however far apart they are. */
 export class PlacedCells {
-  readonly spans: Span[] = [];
+  readonly spans: MergedCell[] = [];
   /** Once the rows are read: whether a number spans rows, and so is in only the first of them. */
   hasSpannedFigure = false;
   readonly #intake: Intake;
@@ -71,7 +71,7 @@ export class PlacedCells {
     this.#columns.add(column);
   }
 
-  addSpan(span: Span): void {
+  addSpan(span: MergedCell): void {
     if (this.spans.push(span) > MAX_SPANS)
       this.#intake.fail(`it has more than the limit of ${count(MAX_SPANS, 'merged cell')}`);
   }
@@ -91,13 +91,13 @@ export class PlacedCells {
     }
     const spans = this.spans.sort((one, other) => one.top - other.top).reverse();
     /** For each place in a row, the last span that covered it, and what that gives its lower rows. */
-    const covers: { span: Span; below: Json }[] = [];
+    const covers: { span: MergedCell; below: Json }[] = [];
     let [lastRow, lastCovered] = [Infinity, -1];
     for (const [row, cells] of this.#filledRows(read, places)) {
       if (row > Math.max(lastRow, lastCovered) + 1) yield [];
       lastRow = row;
       while ((spans.at(-1)?.top ?? Infinity) <= row) {
-        const span = spans.pop() as Span;
+        const span = spans.pop() as MergedCell;
         lastCovered = Math.max(lastCovered, span.bottom);
         for (let column = span.left; column <= span.right && column < places.length; column++) {
           const place = places[column];
@@ -134,7 +134,7 @@ export class PlacedCells {
     if (cells.length > 0) yield [row, cells];
   }
 
-  #repeated(cell: Json, { isLabel }: Span, place: number): Json {
+  #repeated(cell: Json, { isLabel }: MergedCell, place: number): Json {
     const isNumber = typeof cell === 'number' || (typeof cell === 'string' && readNumber(cell) !== undefined);
     const isCodeOrYear = /^0\d/.test(String(cell)) || (place === 0 && /^(19|20)\d\d$/.test(String(cell)));
     if (!isNumber || isLabel || isCodeOrYear) return cell;

@@ -1,4 +1,5 @@
-// Reads a text that holds several documents: files one after another, or fenced blocks between words.
+// Reads a text that wraps one or more documents: files one after another, fenced blocks between words, or numbered
+// lines.
 import type { Work } from '../../../base/work.ts';
 import { asTitle, MAX_FACTS_LENGTH, MAX_TITLE_LENGTH, partsOf, type Shape, together, withNotes } from '../shape.ts';
 import { BLOCK_LENGTH } from './csv-rows.ts';

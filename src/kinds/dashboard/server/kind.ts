@@ -1,3 +1,4 @@
+// The server's half of a dashboard. It shares the room for the summary and the view among its parts.
 import type { JsonObject } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { clip, count, heading, listWithin } from '../../../base/text.ts';

@@ -1,3 +1,4 @@
+// Makes a form's dict from a JSON Schema or a Standard Schema, with hints for what Zod says and JSON Schema cannot.
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
 import { type Json, type JsonObject, listOf } from '../../../base/json.ts';
 import { contentOptions } from '../../../base/options.ts';

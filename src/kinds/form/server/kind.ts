@@ -1,7 +1,8 @@
+// The server's half of a form: it checks the dict, and tells the model what the fields are.
 import { type Json, stringOf } from '../../../base/json.ts';
 import { commaList, count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
-import { dependentProperties, isConsent, type Property, type Shape, shapeOf } from '../schema.ts';
+import { dependentProperties, type FieldShape, isConsent, type Property, shapeOf } from '../schema.ts';
 import { SecretFinder } from '../secrets.ts';
 import type { FormPayload, FormViewData } from '../types.ts';
 
@@ -33,11 +34,9 @@ export const form: Kind<FormPayload, FormViewData> = {
   }),
 };
 
-// What the model is told of a form's fields.
-
 type FieldRow = [name: string, type: string, required: boolean, value: Json, description: string | null];
 
-export function summarizeForm(payload: FormPayload, room: number): string {
+function summarizeForm(payload: FormPayload, room: number): string {
   const rows = fieldRows(payload);
   const outcome = payload.submitTool ? `calls ${oneLine(payload.submitTool, 128)}` : 'sends the values to the chat';
   const use = payload.cannotSubmit
@@ -50,7 +49,7 @@ export function summarizeForm(payload: FormPayload, room: number): string {
   });
 }
 
-export function fieldRows({ schema, values = {} }: FormPayload): FieldRow[] {
+function fieldRows({ schema, values = {} }: FormPayload): FieldRow[] {
   const whole = shapeOf(schema, schema);
   const always: Property[] = whole.type === 'object' ? whole.properties : [['value', schema, true]];
   const dependent = whole.type === 'object' ? dependentProperties(whole.schema, schema) : [];
@@ -64,7 +63,7 @@ export function fieldRows({ schema, values = {} }: FormPayload): FieldRow[] {
   });
 }
 
-function typeText(shape: Shape): string {
+function typeText(shape: FieldShape): string {
   const { minimum, maximum, format } = shape.schema;
   const bound = (word: string, value: Json | undefined): string =>
     typeof value === 'number' && Math.abs(value) < Number.MAX_SAFE_INTEGER ? ` ${word} ${value}` : '';

@@ -1,3 +1,4 @@
+// Draws one field of a form: its label, its control, its hints and its fault.
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { stringOf } from '../../../base/json.ts';

@@ -1,5 +1,4 @@
-// Puts each fault beside the field that it is about.
-
+// Puts each fault beside the field that it is about, whether the page found it or the tool's error names it.
 import { type Json, listOf, objectOf, stringOf } from '../../../base/json.ts';
 import { literalPattern } from '../../../base/text.ts';
 import { type Fault, faultsOf, type Judge, REQUIRED } from './check/faults.ts';

@@ -1,3 +1,4 @@
+// Sends a form's value to its tool or to the chat, and keeps track of the edits and of what came of that.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { useRef, useState } from 'preact/hooks';
 import type { Json, JsonObject } from '../../../base/json.ts';

@@ -1,5 +1,5 @@
 // biome-ignore-all lint/a11y/noStaticElementInteractions: it hears Enter from the fields inside, as a form would.
-
+// Draws a form: its fields, its Submit button and the outcome.
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { stringOf } from '../../../base/json.ts';

@@ -1,3 +1,4 @@
+// The server's half of a gallery, whose images are parts of their own and are fetched as they come into sight.
 import { jsonLength } from '../../../base/json-length.ts';
 import { clip, count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';

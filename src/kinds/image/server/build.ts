@@ -1,3 +1,4 @@
+// Makes an image's dict from bytes or from a file.
 import { asBytes, toBase64 } from '../../../base/bytes.ts';
 import { MIB } from '../../../base/limits.ts';
 import { contentOptions } from '../../../base/options.ts';

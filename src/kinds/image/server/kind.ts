@@ -1,3 +1,4 @@
+// The server's half of an image: it checks the dict, describes the image to the model, and makes a thumbnail.
 import type Sharp from 'sharp';
 import type { Intake } from '../../../base/intake.ts';
 import { count, heading } from '../../../base/text.ts';
@@ -71,7 +72,7 @@ const MAX_PIXELS = 120_000_000;
 const SHRUNK = /^image\/(png|jpeg|webp|gif|avif|tiff)$/;
 
 /** A small copy, made off the main thread. Nothing where the image itself has to serve. */
-export async function thumbnailOf(image: ImagePayload): Promise<ImagePayload | undefined> {
+async function thumbnailOf(image: ImagePayload): Promise<ImagePayload | undefined> {
   if (byteLength(image) <= SMALL_BYTES || !SHRUNK.test(formatOf(image)?.mime ?? '')) return undefined;
   try {
     // Not an import, which a bundler for another runtime would try to resolve.

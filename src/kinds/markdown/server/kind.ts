@@ -1,3 +1,4 @@
+// The server's half of Markdown.
 import { count } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import type { MarkdownPayload, MarkdownViewData } from '../types.ts';

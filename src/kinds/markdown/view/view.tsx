@@ -1,3 +1,4 @@
+// Draws Markdown from its tokens. Raw HTML in it shows as text.
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { type ComponentChildren, h, type VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';

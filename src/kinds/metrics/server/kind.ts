@@ -1,3 +1,4 @@
+// The server's half of metrics, which are figures with labels, and may have a change or a maximum.
 import { count, listWithin, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import { formatKind, formatMeaning, readFormat } from '../../../data/format.ts';

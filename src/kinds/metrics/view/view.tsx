@@ -1,3 +1,4 @@
+// Draws metrics as cards.
 import type { VNode } from 'preact';
 import { clip } from '../../../base/text.ts';
 import { amountWriter } from '../../../data/values/write.ts';

@@ -1,3 +1,4 @@
+// Turns the items that an author's script selects into a selection for the model and for actions.
 import { Intake } from '../../../base/intake.ts';
 import type { Json } from '../../../base/json.ts';
 import { heading, oneLine } from '../../../base/text.ts';

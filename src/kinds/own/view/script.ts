@@ -1,3 +1,4 @@
+// Loads the script of an author's kind, and finds out which script an uncaught error came from.
 import { messageOf } from '../../../base/text.ts';
 import { ownScriptId } from '../../../protocol/page-scripts.ts';
 import { runInline, scriptText } from '../../../ui/engines.ts';

@@ -1,3 +1,4 @@
+// Runs an author's script in its element, and gives it the API through which it selects and calls tools.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { Intake } from '../../../base/intake.ts';
 import { clip, heading, messageOf } from '../../../base/text.ts';
@@ -17,7 +18,7 @@ const MESSAGE_LENGTH = 1_000;
 const RESELECT_MS = 3_000;
 
 /** What a run needs from the view. */
-export interface Setting extends Pick<Host, 'theme' | 'locale'> {
+export interface RunOptions extends Pick<Host, 'theme' | 'locale'> {
   view: OwnViewData;
   refresh: PartLink['refresh'];
   /** Has the script run again. */
@@ -46,8 +47,8 @@ export class Stage {
   }
 
   /** Draws into a new element inside `parent`, so that no listener of the last run is left. Gives what ends the run. */
-  run(parent: Element, setting: Setting): () => void {
-    const { view } = setting;
+  run(parent: Element, options: RunOptions): () => void {
+    const { view } = options;
     const element = document.createElement('div');
     const controller = new AbortController();
     const { signal } = controller;
@@ -66,7 +67,7 @@ export class Stage {
         this.#script = await loadScript(view.own, this.#label).finally(() => element.removeAttribute('aria-busy'));
       }
       if (signal.aborted) return;
-      return this.#script(element, structuredClone(view.data), this.#apiFor(setting, signal));
+      return this.#script(element, structuredClone(view.data), this.#apiFor(options, signal));
     };
     void Promise.race([draw().catch(blame), sleep(RESELECT_MS)]).then(() => {
       if (this.#inherited && !signal.aborted) this.select(NO_PICKS);
@@ -86,7 +87,7 @@ export class Stage {
     this.#change({ picks, lost });
   }
 
-  #apiFor({ view, theme, locale, refresh, rerun }: Setting, signal: AbortSignal): KindApi {
+  #apiFor({ view, theme, locale, refresh, rerun }: RunOptions, signal: AbortSignal): KindApi {
     const current = (): PickMap => this.picks;
     let hasCalled = false;
     return {

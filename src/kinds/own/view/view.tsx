@@ -1,3 +1,4 @@
+// Draws a part of an author's kind: the stage for its script, the selection and any failure.
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { heading } from '../../../base/text.ts';

@@ -1,3 +1,4 @@
+// The server's half of swatches, which are named colours or materials.
 import { jsonLength } from '../../../base/json-length.ts';
 import { clip, count, heading, listWithin, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';

@@ -1,3 +1,4 @@
+// Draws swatches, which the person can select.
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { count, heading, oneLine } from '../../../base/text.ts';

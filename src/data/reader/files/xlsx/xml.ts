@@ -1,3 +1,4 @@
+// Reads the XML inside a workbook as a stream of tags, and the table of texts that its sheets share.
 import { textBytes } from '../../../../base/own-copy.ts';
 import type { Work } from '../../../../base/work.ts';
 import { TextList } from '../../../cells/text-list.ts';

@@ -1,3 +1,4 @@
+// Checks a text against a schema's formats, lengths and patterns, and puts a pattern into words for the person.
 import { format as standardFormats } from '@cfworker/json-schema';
 import { objectOf, own, stringOf } from '../../../../base/json.ts';
 import { count, oneLine } from '../../../../base/text.ts';

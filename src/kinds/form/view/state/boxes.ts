@@ -1,5 +1,4 @@
-// Fields that are typed into.
-
+// Reads the fields that are typed into: text, numbers, dates and JSON.
 import { isObject, type Json, listOf, objectOf, own, stringOf } from '../../../../base/json.ts';
 import { messageOf, oneLine } from '../../../../base/text.ts';
 import type { Schema } from '../../flatten.ts';
@@ -9,7 +8,7 @@ import { FALLBACK } from '../../types.ts';
 import { accepts } from '../check/faults.ts';
 import { matches } from '../check/texts.ts';
 import type { BoxType, Typed } from './edits.ts';
-import { type Basis, type Content, emptyText, nothing, type Reading } from './field.ts';
+import { type Content, emptyText, type FieldFacts, nothing, type Reading } from './field.ts';
 import { type Picker, pickerText, spellings } from './times.ts';
 
 const PICKERS = new Map<Json | undefined, Picker>([
@@ -24,10 +23,10 @@ const UNREADABLE: Partial<Record<BoxType, string>> = {
   'datetime-local': 'This date and time is not complete, or does not exist.',
 };
 
-export function readBox(basis: Basis, root: Schema): Content {
-  const typed = typedInto(basis);
-  const shown = typed ?? atStart(basis);
-  return { control: 'box', ...shown, ...reading({ ...basis, edit: typed ? { typed } : {} }, shown, root) };
+export function readBox(facts: FieldFacts, root: Schema): Content {
+  const typed = typedInto(facts);
+  const shown = typed ?? atStart(facts);
+  return { control: 'box', ...shown, ...reading({ ...facts, edit: typed ? { typed } : {} }, shown, root) };
 }
 
 export function isPicker(box: BoxType): box is Picker {
@@ -35,12 +34,12 @@ export function isPicker(box: BoxType): box is Picker {
 }
 
 /** What was typed stays in its box, unless the field now takes another type of value. */
-function typedInto({ shape: { type }, edit: { typed } }: Basis): Typed | undefined {
+function typedInto({ shape: { type }, edit: { typed } }: FieldFacts): Typed | undefined {
   if (!typed || typed.box === 'json') return typed;
   return (typed.box === 'number' ? type === 'number' || type === 'integer' : type === 'string') ? typed : undefined;
 }
 
-function atStart({ slot, shape: { type, schema, nullable }, initial }: Basis): Typed {
+function atStart({ slot, shape: { type, schema, nullable }, initial }: FieldFacts): Typed {
   if (type === 'number' || type === 'integer') return { box: 'number', text: numberText(String(initial ?? '')) };
   if (type !== 'string') {
     const needsObject = schema.type === 'object' && slot.required && !nullable && !slot.dormant;
@@ -61,24 +60,24 @@ function atStart({ slot, shape: { type, schema, nullable }, initial }: Basis): T
   return isLong ? { box: 'lines', text: text.replace(/\r\n?/g, '\n') } : { box: 'line', text };
 }
 
-function reading(basis: Basis, { box, text, unreadable }: Typed, root: Schema): Reading {
-  const { slot, initial, edit } = basis;
+function reading(facts: FieldFacts, { box, text, unreadable }: Typed, root: Schema): Reading {
+  const { slot, initial, edit } = facts;
   if (unreadable) return { fault: UNREADABLE[box] };
-  if (box === 'json' && text.trim() === '') return nothing(basis);
+  if (box === 'json' && text.trim() === '') return nothing(facts);
   if (box === 'json') {
     const read = readJson(text);
     return { ...read, defaults: defaultsInside(read.value ?? null, slot.schema, root) };
   }
-  if (box === 'number') return text.trim() ? readNumber(text) : nothing(basis);
+  if (box === 'number') return text.trim() ? readNumber(text) : nothing(facts);
   const prefilled = stringOf(initial);
   if (isPicker(box)) {
-    if (!text) return nothing(basis);
+    if (!text) return nothing(facts);
     const found = spellings(box, text, prefilled);
     if ('fault' in found) return found;
     const ways = prefilled && pickerText(box, prefilled) === text ? [prefilled, ...found] : found;
     return { value: ways.find((way) => accepts(way, slot.schema, root)) ?? ways[0] };
   }
-  if (!text) return emptyText(basis, root);
+  if (!text) return emptyText(facts, root);
   if (!edit.typed) return { value: initial };
   // A browser gives every line break as \n, which would rewrite each line of a Windows file.
   const hasWindowsBreaks = prefilled?.includes('\r\n') && !/(?<!\r)\n/.test(prefilled);

@@ -1,24 +1,23 @@
-// Objects and tuples.
-
+// Reads the fields that hold other fields: objects, tuples, lists and unions.
 import { isObject, type Json, type JsonObject, listOf, objectOf, own, stringOf } from '../../../../base/json.ts';
 import { oneLine } from '../../../../base/text.ts';
 import { flatten, merge, type Schema } from '../../flatten.ts';
 import {
   conditionsOf,
   dependentProperties,
+  type FieldShape,
   type Option,
   type Property,
   propertiesOf,
-  type Shape,
   shapeOf,
 } from '../../schema.ts';
 import { accepts, REQUIRED, same } from '../check/faults.ts';
 import { hasInputInside, type Item, innerId } from './edits.ts';
 import {
-  type Basis,
   type Content,
   emptyList,
   type Field,
+  type FieldFacts,
   type Form,
   innerSlot,
   mayBeEmpty,
@@ -30,16 +29,16 @@ import {
 const MAX_ROUNDS = 12;
 
 /** An optional group is sent once it is prefilled, added or typed into. Until then its fields are drawn empty. */
-export function readGroup(basis: Basis, form: Form): Content {
-  const { slot, shape, edit } = basis;
-  const initial = edit.included === false ? undefined : basis.initial;
+export function readGroup(facts: FieldFacts, form: Form): Content {
+  const { slot, shape, edit } = facts;
+  const initial = edit.included === false ? undefined : facts.initial;
   const refersToItself = slot.within.includes(shape.schema.properties);
-  const optional = slot.within.length > 0 && mayBeEmpty(basis);
+  const optional = slot.within.length > 0 && mayBeEmpty(facts);
   const isWanted = initial != null || edit.included === true || hasInputInside(form.edits, slot.id);
   // An item of a list was asked for. Any other object inside itself waits to be opened, or there would be no end.
   const isOpen = isWanted || !refersToItself || (slot.name === '' && !optional);
   const included = isWanted || (isOpen && !optional);
-  const inside = { ...basis, initial, slot: { ...slot, dormant: slot.dormant === true || !included } };
+  const inside = { ...facts, initial, slot: { ...slot, dormant: slot.dormant === true || !included } };
   const members =
     isOpen && (shape.type === 'tuple' ? readPlaces(inside, shape.items, form) : readMembers(inside, form));
   return {
@@ -47,31 +46,31 @@ export function readGroup(basis: Basis, form: Form): Content {
     optional,
     included,
     ...members,
-    ...(!included && { value: undefined, ...nothing(basis) }),
+    ...(!included && { value: undefined, ...nothing(facts) }),
   };
 }
 
-function readPlaces(basis: Basis, places: Json[], form: Form): { children: Field[]; value: Json } {
-  const { slot, shape, initial } = basis;
+function readPlaces(facts: FieldFacts, places: Json[], form: Form): { children: Field[]; value: Json } {
+  const { slot, shape, initial } = facts;
   const fields = places.map((schema, index) => {
     const place = { id: innerId(slot.id, index), name: String(index + 1), path: [...slot.path, String(index)] };
     const required = index < Number(shape.schema.minItems);
-    return form.read(innerSlot(basis, { ...place, schema, required, given: listOf(initial)[index] }));
+    return form.read(innerSlot(facts, { ...place, schema, required, given: listOf(initial)[index] }));
   });
   const length = fields.findLastIndex((field) => field.slot.required || field.value !== undefined) + 1;
   const children = fields.map((field, index) => (index < length ? filledIn(field) : field));
   return { children, value: valuesOf(children.slice(0, length)) };
 }
 
-function readMembers(basis: Basis, form: Form): { children: Field[]; value: Json } {
-  const { slot, shape, initial } = basis;
+function readMembers(facts: FieldFacts, form: Form): { children: Field[]; value: Json } {
+  const { slot, shape, initial } = facts;
   const given = objectOf(initial);
   const known = new Map<string, Field>();
   const member = ([name, schema, required]: Property): Field => {
     const before = known.get(name);
     if (before?.slot.required === required && same(before.slot.schema, schema)) return before;
     const place = { id: innerId(slot.id, name), name, path: [...slot.path, name], implied: name === slot.tag };
-    const field = form.read(innerSlot(basis, { ...place, schema, required, given: own(given, name) }));
+    const field = form.read(innerSlot(facts, { ...place, schema, required, given: own(given, name) }));
     known.set(name, field);
     return field;
   };
@@ -126,26 +125,26 @@ function itemsOf(values: Json[]): Item[] {
   return values.map((given, key) => ({ key, given }));
 }
 
-export function readList(basis: Basis, item: Json, form: Form): Content {
-  const { id, path, around } = basis.slot;
-  const items = basis.edit.items ?? itemsOf(listOf(basis.initial));
+export function readList(facts: FieldFacts, item: Json, form: Form): Content {
+  const { id, path, around } = facts.slot;
+  const items = facts.edit.items ?? itemsOf(listOf(facts.initial));
   const shared: Pick<Slot, 'around'> = { around: [...around, [id, { items }]] };
   const children = items.map(({ key, given }, index) => {
     const place = { ...shared, id: innerId(id, key), name: '', path: [...path, String(index)] };
-    return filledIn(form.read(innerSlot(basis, { ...place, schema: item, required: true, given })));
+    return filledIn(form.read(innerSlot(facts, { ...place, schema: item, required: true, given })));
   });
-  const reading = items.length > 0 ? { value: valuesOf(children) } : emptyList(basis, form.root);
+  const reading = items.length > 0 ? { value: valuesOf(children) } : emptyList(facts, form.root);
   return { control: 'list', items, children, ...reading };
 }
 
 /** Check boxes, in the order in which they were ticked. They cannot show a repeat, so that takes a list of menus. */
-export function readChecks(basis: Basis, options: Option[], item: Json, form: Form): Content {
-  const { edit, initial } = basis;
+export function readChecks(facts: FieldFacts, options: Option[], item: Json, form: Form): Content {
+  const { edit, initial } = facts;
   const offered = (value: Json): boolean => options.some((option) => same(option.value, value));
   const chosen = listOf(edit.picked ? edit.picked.value : initial).filter(offered);
   const repeats = chosen.some((value, index) => chosen.findIndex((each) => same(each, value)) < index);
-  if (edit.items || repeats) return readList(basis, item, form);
-  const reading = chosen.length > 0 ? { value: chosen } : emptyList(basis, form.root);
+  if (edit.items || repeats) return readList(facts, item, form);
+  const reading = chosen.length > 0 ? { value: chosen } : emptyList(facts, form.root);
   return { control: 'checks', options, items: itemsOf(chosen), ...reading };
 }
 
@@ -160,20 +159,20 @@ export function valuesOf(items: Field[]): Json[] {
 }
 
 /** Each branch has an id of its own, so what was typed into it is still there when the person comes back. */
-export function readUnion(basis: Basis, branches: Json[], form: Form): Content {
-  const { slot, initial, edit } = basis;
+export function readUnion(facts: FieldFacts, branches: Json[], form: Form): Content {
+  const { slot, initial, edit } = facts;
   const shapes = branches.map((each) => shapeOf(each, form.root));
   const constants = shapes.map((shape) => constantsOf(shape, form.root));
   const tag = tagAmong(constants);
   const options = shapes.map((shape, index) => branchLabel(shape, constants[index] as Constants, tag, index));
   const prefilledBranch = initial == null ? -1 : branchFor(initial, branches, form.root);
-  const atStart = initial == null && !mayBeEmpty(basis) ? 0 : prefilledBranch;
+  const atStart = initial == null && !mayBeEmpty(facts) ? 0 : prefilledBranch;
   const branch = edit.branch !== undefined && edit.branch < branches.length ? edit.branch : atStart;
   const schema = branches[branch];
-  if (schema === undefined) return { control: 'union', branch, options, ...nothing(basis) };
+  if (schema === undefined) return { control: 'union', branch, options, ...nothing(facts) };
 
   const child = form.read(
-    innerSlot(basis, {
+    innerSlot(facts, {
       id: innerId(slot.id, branch),
       around: [...slot.around, [slot.id, { branch }]],
       name: slot.name,
@@ -209,7 +208,7 @@ export function branchFor(value: Json, branches: Json[], root: Schema): number {
 
 type Constants = Map<string, Json>;
 
-function constantsOf(shape: Shape, root: Schema): Constants {
+function constantsOf(shape: FieldShape, root: Schema): Constants {
   const members = shape.type === 'object' ? shape.properties : [];
   return new Map(
     members.flatMap(([name, schema]) => {
@@ -229,7 +228,7 @@ function tagAmong(constants: Constants[]): string | undefined {
 }
 
 /** Its title, else the constant that marks it, else its type. */
-function branchLabel(shape: Shape, constants: Constants, tag: string | undefined, index: number): string {
+function branchLabel(shape: FieldShape, constants: Constants, tag: string | undefined, index: number): string {
   const member =
     tag !== undefined && constants.has(tag)
       ? constants.get(tag)
@@ -240,7 +239,7 @@ function branchLabel(shape: Shape, constants: Constants, tag: string | undefined
 }
 
 /** Whether the control for this shape can show the value, with `room` for that many items. */
-export function holds(shape: Shape, value: Json, room: number = Infinity): boolean {
+export function holds(shape: FieldShape, value: Json, room: number = Infinity): boolean {
   const isOption = (item: Json): boolean =>
     'options' in shape && shape.options.some((option) => same(option.value, item));
   switch (shape.type) {

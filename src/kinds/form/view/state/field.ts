@@ -3,7 +3,7 @@
 import type { VNode } from 'preact';
 import type { Json } from '../../../../base/json.ts';
 import type { Schema } from '../../flatten.ts';
-import type { Option, Shape } from '../../schema.ts';
+import type { FieldShape, Option } from '../../schema.ts';
 import { FALLBACK, REFINED } from '../../types.ts';
 import { accepts } from '../check/faults.ts';
 import type { Edit, Edits, Item, Place, Typed } from './edits.ts';
@@ -30,9 +30,9 @@ export interface Slot extends Place {
 }
 
 /** What is known of a field before its control is chosen. */
-export interface Basis {
+export interface FieldFacts {
   slot: Slot;
-  shape: Shape;
+  shape: FieldShape;
   label: string;
   /** The prefilled value, else the default. */
   initial: Json | undefined;
@@ -64,7 +64,7 @@ export interface Reading {
 }
 
 export type Content = Control & Reading & { children?: Field[] };
-export type Field = Basis & Content;
+export type Field = FieldFacts & Content;
 
 export interface Form {
   root: Schema;
@@ -75,7 +75,7 @@ export interface Form {
 }
 
 export function innerSlot(
-  { slot, shape, readOnly }: Basis,
+  { slot, shape, readOnly }: FieldFacts,
   own: Pick<Slot, 'id' | 'name' | 'path' | 'schema' | 'required' | 'given'> & Partial<Slot>,
 ): Slot {
   const within = [...slot.within, shape.type === 'object' && shape.schema.properties];
@@ -90,38 +90,38 @@ export function allFields(field: Field): Field[] {
 // What a field stands for when it is empty.
 
 /** A default that the control cannot hold is named in a hint. It counts only once the person has typed in the field. */
-function hasDefault({ shape: { schema }, edit }: Basis): boolean {
+function hasDefault({ shape: { schema }, edit }: FieldFacts): boolean {
   return schema.default != null || (schema[FALLBACK] !== undefined && edit.typed !== undefined);
 }
 
 /** Whether the tool can be told that there is no value. One that is left out would get its default back. */
-export function mayBeEmpty(basis: Basis): boolean {
-  return basis.shape.nullable || (!basis.slot.required && !hasDefault(basis));
+export function mayBeEmpty(facts: FieldFacts): boolean {
+  return facts.shape.nullable || (!facts.slot.required && !hasDefault(facts));
 }
 
 /** For a field such as a number, which has no value that looks empty. */
-export function nothing(basis: Basis): Reading {
-  const { slot, shape, initial } = basis;
-  if (shape.nullable && (slot.required || initial !== undefined || hasDefault(basis))) return { value: null };
-  return hasDefault(basis) ? { fault: 'Required. Left empty, it would get its default.' } : {};
+export function nothing(facts: FieldFacts): Reading {
+  const { slot, shape, initial } = facts;
+  if (shape.nullable && (slot.required || initial !== undefined || hasDefault(facts))) return { value: null };
+  return hasDefault(facts) ? { fault: 'Required. Left empty, it would get its default.' } : {};
 }
 
 /** A text that the person has not touched is missing. One that they have emptied is `''`, where that may be sent. */
-export function emptyText(basis: Basis, root: Schema): Reading {
-  const { shape, initial, edit } = basis;
-  if (initial === '' && takes('', basis, root)) return { value: '' };
-  if (hasDefault(basis) && !takes('', basis, root)) return nothing(basis);
-  if (!mayBeEmpty(basis)) return edit.typed || initial != null ? { value: '' } : {};
+export function emptyText(facts: FieldFacts, root: Schema): Reading {
+  const { shape, initial, edit } = facts;
+  if (initial === '' && takes('', facts, root)) return { value: '' };
+  if (hasDefault(facts) && !takes('', facts, root)) return nothing(facts);
+  if (!mayBeEmpty(facts)) return edit.typed || initial != null ? { value: '' } : {};
   const wasCleared = initial != null && !shape.nullable && !shape.schema[REFINED];
   const isFreeText = /^(|textarea|multi-?line|password)$/.test(String(shape.schema.format ?? ''));
-  return wasCleared && isFreeText && takes('', basis, root) ? { value: '' } : nothing(basis);
+  return wasCleared && isFreeText && takes('', facts, root) ? { value: '' } : nothing(facts);
 }
 
-export function emptyList(basis: Basis, root: Schema): Reading {
-  return !mayBeEmpty(basis) || (basis.initial != null && takes([], basis, root)) ? { value: [] } : nothing(basis);
+export function emptyList(facts: FieldFacts, root: Schema): Reading {
+  return !mayBeEmpty(facts) || (facts.initial != null && takes([], facts, root)) ? { value: [] } : nothing(facts);
 }
 
-function takes(value: Json, { slot }: Basis, root: Schema): boolean {
+function takes(value: Json, { slot }: FieldFacts, root: Schema): boolean {
   return accepts(value, slot.schema, root);
 }
 

@@ -2,12 +2,12 @@
 
 import { isObject, type Json, type JsonObject, own } from '../../../../base/json.ts';
 import type { Schema } from '../../flatten.ts';
-import { isConsent, labelOf, type Shape, shapeOf } from '../../schema.ts';
+import { type FieldShape, isConsent, labelOf, shapeOf } from '../../schema.ts';
 import { accepts, hasType } from '../check/faults.ts';
 import { readBox } from './boxes.ts';
 import { branchFor, holds, readChecks, readGroup, readList, readUnion } from './containers.ts';
 import type { Edits } from './edits.ts';
-import type { Basis, Content, Field, Form, Slot } from './field.ts';
+import type { Content, Field, FieldFacts, Form, Slot } from './field.ts';
 import { readCheck, readConsent, readConstant, readMenu, withUnlisted } from './picks.ts';
 import { isWithheld, readWithheld, withheldInside, withoutStart } from './withheld.ts';
 
@@ -45,45 +45,45 @@ function readField(slot: Slot, form: Form): Field {
   const needsJson = isTooMuch || (initial != null && !canShow(offered, initial, form));
   // A field keeps the control in which it was edited.
   const asJson = Object.keys(edit).length > 0 ? edit.typed?.box === 'json' : needsJson;
-  const shape: Shape = asJson ? { ...described, type: 'json' } : offered;
-  const basis = { slot, shape, label: labelOf(slot.name, slot.schema, shape), initial, edit, readOnly, locked };
-  const content = readContent(basis, form);
-  const secret = isSecret && !slot.dormant && readWithheld(basis, content, whole.schema, form);
-  return { ...basis, ...content, ...withheldInside(content, form.root), ...secret };
+  const shape: FieldShape = asJson ? { ...described, type: 'json' } : offered;
+  const facts = { slot, shape, label: labelOf(slot.name, slot.schema, shape), initial, edit, readOnly, locked };
+  const content = readContent(facts, form);
+  const secret = isSecret && !slot.dormant && readWithheld(facts, content, whole.schema, form);
+  return { ...facts, ...content, ...withheldInside(content, form.root), ...secret };
 }
 
 /** Python gives None for "no value", even where the schema has no null. */
-function startingValue({ given, schema }: Slot, shape: Shape, root: Schema): Json | undefined {
+function startingValue({ given, schema }: Slot, shape: FieldShape, root: Schema): Json | undefined {
   const counts = (value: Json | undefined): boolean =>
     value !== undefined && (value !== null || shape.nullable || accepts(null, schema, root));
   return [given, shape.schema.default].find(counts);
 }
 
 /** A value that its control cannot show goes into a JSON field, so that nothing is dropped. */
-function canShow(shape: Shape, value: Json, { root, room }: Form): boolean {
+function canShow(shape: FieldShape, value: Json, { root, room }: Form): boolean {
   if (shape.type === 'union') return branchFor(value, shape.branches, root) >= 0;
   return isConsent(shape) || holds(shape, value, room);
 }
 
-function readContent(basis: Basis, form: Form): Content {
-  const { shape, slot } = basis;
+function readContent(facts: FieldFacts, form: Form): Content {
+  const { shape, slot } = facts;
   switch (shape.type) {
     case 'boolean':
-      return readCheck(basis);
+      return readCheck(facts);
     case 'constant':
-      return isConsent(shape) && !slot.implied ? readConsent(basis) : readConstant(basis, shape.value);
+      return isConsent(shape) && !slot.implied ? readConsent(facts) : readConstant(facts, shape.value);
     case 'choice':
-      return readMenu(basis, shape.options);
+      return readMenu(facts, shape.options);
     case 'choices':
-      return readChecks(basis, shape.options, shape.item, form);
+      return readChecks(facts, shape.options, shape.item, form);
     case 'array':
-      return readList(basis, shape.item, form);
+      return readList(facts, shape.item, form);
     case 'object':
     case 'tuple':
-      return readGroup(basis, form);
+      return readGroup(facts, form);
     case 'union':
-      return readUnion(basis, shape.branches, form);
+      return readUnion(facts, shape.branches, form);
     default:
-      return readBox(basis, form.root);
+      return readBox(facts, form.root);
   }
 }

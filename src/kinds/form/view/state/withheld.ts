@@ -4,12 +4,12 @@
 import type { Json } from '../../../../base/json.ts';
 import { HIDDEN } from '../../../../protocol/view-protocol.ts';
 import type { Schema } from '../../flatten.ts';
-import type { Shape } from '../../schema.ts';
+import type { FieldShape } from '../../schema.ts';
 import { hasSecrets } from '../../secrets.ts';
 import { FALLBACK } from '../../types.ts';
 import { accepts, REQUIRED } from '../check/faults.ts';
 import { type Edit, hasInputInside } from './edits.ts';
-import type { Basis, Content, Form, Reading } from './field.ts';
+import type { Content, FieldFacts, Form, Reading } from './field.ts';
 
 /** The person's wish to clear the secret. A box has no other use for `picked`, and typing in it takes this back. */
 export const CLEARED: Edit = { picked: { value: null } };
@@ -19,14 +19,14 @@ export function isWithheld(value: Json | undefined, root: Schema): boolean {
 }
 
 /** The shape of an empty field in which the secret can be entered. */
-export function withoutStart(shape: Shape): Shape {
+export function withoutStart(shape: FieldShape): FieldShape {
   const { default: _default, ...schema } = shape.schema;
   return shape.type === 'constant' ? { schema, nullable: false, type: 'string' } : { ...shape, schema };
 }
 
 /** What takes the place of the empty field's own reading. `schema` is the field's, with its default. */
-export function readWithheld(basis: Basis, content: Content, schema: Schema, { edits, root }: Form): Reading {
-  const { slot, edit, locked } = basis;
+export function readWithheld(facts: FieldFacts, content: Content, schema: Schema, { edits, root }: Form): Reading {
+  const { slot, edit, locked } = facts;
   const isPrefilled = slot.given === HIDDEN;
   const canBeCleared = isPrefilled && !locked && content.control === 'box';
   const blank = canBeCleared ? [null, ''].find((value) => accepts(value, slot.schema, root)) : undefined;

@@ -1,3 +1,4 @@
+// Cuts Markdown into tokens. The view draws those itself, so no HTML is ever made from the text.
 import { Lexer, type MarkedToken } from 'marked';
 
 /** Tokens only. The view builds elements from them, so no HTML is ever parsed. */
