@@ -1,11 +1,11 @@
 import { messageOf } from '../base/text.ts';
 import { fileNames, loopNotice, type ServerStatus } from '../preview/api.ts';
 import { startPreview } from '../preview/server.ts';
+import type { Target } from '../proxy/message.ts';
 import { ServerFailure, UsageError } from './errors.ts';
 import { Supervisor } from './supervisor.ts';
 import { watchServerFiles } from './watch.ts';
 import type { WatchOptions } from './watched-files.ts';
-import type { Target } from '../proxy/message.ts';
 
 export interface PreviewOptions extends WatchOptions {
   port?: number;

@@ -2,9 +2,9 @@ import { EventEmitter } from 'node:events';
 import { messageOf } from '../base/text.ts';
 import { untilAborted } from '../base/time-limit.ts';
 import type { Forward, ServerControl, ServerStatus } from '../preview/api.ts';
+import type { Target } from '../proxy/message.ts';
 import { ServerFailure } from './errors.ts';
 import { connectUpstream, type Upstream } from './upstream.ts';
-import type { Target } from '../proxy/message.ts';
 
 /** A request that takes this long is followed by a probe, and a probe that takes this long means a stuck server. */
 const PATIENCE_MS = 1_500;

@@ -16,9 +16,8 @@ import { untilAborted } from '../base/time-limit.ts';
 import type { Forward, Method } from '../preview/api.ts';
 import { APPS } from '../protocol/apps.ts';
 import { linkToChild } from '../proxy/child-link.ts';
-import type { Link, Target } from '../proxy/link.ts';
+import type { Link, Target } from '../proxy/message.ts';
 import { ServerFailure } from './errors.ts';
-import type { Target } from '../proxy/message.ts';
 
 export interface Upstream {
   name: string;

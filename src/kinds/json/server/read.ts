@@ -4,6 +4,7 @@ import type { Fields } from '../../../base/intake.ts';
 import { count, cutPoint, withSeparators } from '../../../base/text.ts';
 import { beforeHeavyWork } from '../../../base/turns.ts';
 import { runInSlices } from '../../../base/work.ts';
+import { type PartAccess, usesOnly } from '../../../content/kind.ts';
 import { readCount, readText } from '../../../data/arguments.ts';
 import { READ_BUDGET } from '../../../protocol/budgets.ts';
 import { HeldJson, type Place } from '../held-json.ts';
@@ -12,7 +13,6 @@ import { excerptStart, type Match, search } from '../search.ts';
 import { abridged, describeValue, pathForModel, quoted, wholeJson } from '../sketch.ts';
 import type { JsonPayload } from '../types.ts';
 import { shapeOf, shapeText } from './shape.ts';
-import { type PartAccess, usesOnly } from '../../../content/kind.ts';
 
 const OWN_KEYS = ['path', 'search', 'offset', 'limit', 'locale'];
 const MAX_LINES = 100;

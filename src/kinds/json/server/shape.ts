@@ -3,10 +3,10 @@
 import { isObject, type Json, type JsonObject, pathTo, shownPath } from '../../../base/json.ts';
 import { clip, count, literalPattern, withSeparators } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
+import { isMap, MAX_FIELDS } from '../../../data/reader/json/record-columns.ts';
 import { type HeldJson, typeOf } from '../held-json.ts';
 import { quoted } from '../sketch.ts';
 import type { JsonType } from '../types.ts';
-import { isMap, MAX_FIELDS } from '../../../data/reader/json/record-columns.ts';
 
 const SAMPLE_KEYS = 2;
 const VALUES_PER_STEP = 2_048;
