@@ -1,10 +1,9 @@
 // The page's one tree of parts. A node stands for a part for as long as it is drawn, and holds what the person has done
 // to it. A refresh gives the part other data and leaves its node alone. Actions and refreshes hang on these nodes.
-import { type Signal, signal } from '@preact/signals';
+import { effect, type Signal, signal } from '@preact/signals';
 import { type Context, createContext } from 'preact';
 import type { Json } from '../base/json.ts';
 import type { Scene } from '../protocol/view-protocol.ts';
-import { until } from '../ui/until.ts';
 import type { DrawnPart, PartLink, Selected, Selection } from '../ui/view-props.ts';
 import { type KeptState, keptState } from './kept-state.ts';
 
@@ -125,6 +124,17 @@ export class PartNode {
   #isOutdated(): boolean {
     return this.#outdated.value > 0 || this.inner.some((each) => each.#isOutdated());
   }
+}
+
+/** Resolves once `holds` is true. It is asked again whenever a signal that it read changes. */
+export function until(holds: () => boolean): Promise<void> {
+  return new Promise((resolve) => {
+    effect(function () {
+      if (!holds()) return;
+      this.dispose();
+      resolve();
+    });
+  });
 }
 
 function sumIfKnown(counts: (number | undefined)[]): number | undefined {
