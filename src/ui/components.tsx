@@ -1,6 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { RESULT_GONE } from '../protocol/view-protocol.ts';
 import './components.css';
+import { useRef, useState } from 'preact/hooks';
+import { withSeparators } from '../base/text.ts';
 
 export const CLOSE_ICON = 'M4 4l8 8M12 4l-8 8';
 export const PREVIOUS_ICON = 'M10 3.5 5.5 8l4.5 4.5';
@@ -83,4 +85,43 @@ export function IconButton({ label, path, onClick, unavailable, opensPanel, once
       <Icon path={path} />
     </button>
   );
+}
+
+/** Text to take away by hand, where the host offers no better way. */
+export function CopyBox({ label, text }: { label: string; text: string }): VNode {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const [outcome, setOutcome] = useState('');
+  const copy = (): void => {
+    box.current?.select();
+    // The newer clipboard API needs a permission that a sandboxed frame lacks.
+    setOutcome(document.execCommand('copy') ? 'Copied.' : 'The text is selected: copy it with the keyboard.');
+  };
+  return (
+    <div class="stack copy-box">
+      <label class="stack hint">
+        {label}
+        <textarea ref={box} class="input" rows={4} wrap="off" readOnly value={text} />
+      </label>
+      <div class="row">
+        <button type="button" class="button" onClick={copy}>
+          Copy
+        </button>
+        <span class="hint" role="status">
+          {outcome}
+        </span>
+      </div>
+    </div>
+  );
+}
+
+/** The items drawn so far, and a button for the next batch while there is one. */
+export function useBatches<Item>(items: readonly Item[], batch: number): [shown: Item[], more: VNode | null] {
+  const [shown, setShown] = useState(batch);
+  const left = items.length - shown;
+  const more = (
+    <button type="button" class="button" onClick={() => setShown(shown + batch)}>
+      Show more ({withSeparators(left)} left)
+    </button>
+  );
+  return [items.slice(0, shown), left > 0 ? more : null];
 }

@@ -1,6 +1,14 @@
+import { App } from '@modelcontextprotocol/ext-apps';
 import { type Context, createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import { app } from './app.ts';
+import { DISPLAY_MODES } from '../protocol/apps.ts';
+
+/** The page's one connection to its host. `autoResize` is off because viewer/height.ts reports the height. */
+export const app: App = new App(
+  { name: 'mcp-vitrine', version: '1' },
+  { availableDisplayModes: DISPLAY_MODES },
+  { autoResize: false },
+);
 
 /** What views need to know of the host. Components that use it draw again when it changes. */
 export interface Host {

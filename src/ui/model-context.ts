@@ -1,5 +1,5 @@
-import { app } from './app.ts';
-import { sleep } from './sleep.ts';
+import { sleep } from './async.ts';
+import { app } from './host.ts';
 import type { Description } from './view-props.ts';
 
 const BUDGET = 2_000;

@@ -1,8 +1,8 @@
 import type { Json } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
 import { MAX_SELECTED } from '../data/arguments.ts';
-import { untilReleased } from './pointer.ts';
-import { sleep } from './sleep.ts';
+import { sleep } from './async.ts';
+import { untilReleased } from './gestures.ts';
 
 const RETRY_MS = [300, 1_500];
 

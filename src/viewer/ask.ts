@@ -9,7 +9,7 @@ import {
   stampOf,
   type ViewRequest,
 } from '../protocol/view-protocol.ts';
-import { sleep } from '../ui/sleep.ts';
+import { sleep } from '../ui/async.ts';
 import { fetchSlice } from './routes.ts';
 
 export const PAGE_VERSION = document.documentElement.dataset.version as string;

@@ -1,16 +1,15 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import type { Action } from '../protocol/part.ts';
-import { Loading, Notice, Problem } from '../ui/components.tsx';
+import { Icon, Loading, Notice, Problem } from '../ui/components.tsx';
 import { keysOf } from '../ui/counterparts.ts';
 import { useHost } from '../ui/host.ts';
-import { useNested } from '../ui/nested.ts';
-import { Confirmation } from './actions/confirmation.tsx';
-import { type Progress, runnerOf } from './actions/runner.ts';
-import { RefreshBar, RefreshProblem } from './live/refresh-bar.tsx';
-import type { Refreshing } from './live/refresher.ts';
+import { useNested } from '../ui/view-props.ts';
+import { type Progress, type Question, runnerOf } from './actions/runner.ts';
+import { isLive, type Refreshing } from './live/refresher.ts';
 import type { PartNode } from './part-tree.ts';
 import './controls.css';
+import { withSeparators } from '../base/text.ts';
 
 interface ControlsProps {
   actions: Action[];
@@ -67,4 +66,121 @@ function Report({ progress: { running, error, result, notice } }: { progress: Pr
       {running && <Loading>Working…</Loading>}
     </>
   );
+}
+
+const REVEAL_MS = 150;
+
+/** The frame has no dialogs. The focus starts on the way out, so that a stray key runs nothing. */
+function Confirmation({ question, onAnswer }: { question: Question; onAnswer(agrees: boolean): void }): VNode {
+  const { action, selected } = question;
+  const { size, hidden } = selected;
+  const id = useId();
+  const box = useRef<HTMLDivElement>(null);
+  const back = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    const [opener, element] = [document.activeElement as HTMLElement | null, box.current];
+    back.current?.focus({ preventScroll: true });
+    // The frame has to grow first, unless it is one that scrolls.
+    const reveal = setTimeout(() => element?.scrollIntoView({ block: 'nearest' }), REVEAL_MS);
+    return () => {
+      clearTimeout(reveal);
+      if (element?.contains(document.activeElement)) opener?.focus({ preventScroll: true });
+    };
+  }, []);
+  return (
+    <div
+      ref={box}
+      class="notice confirmation"
+      role="alertdialog"
+      aria-labelledby={id}
+      data-danger={action.danger}
+      onKeyDown={({ key }) => key === 'Escape' && onAnswer(false)}
+    >
+      <p id={id}>
+        <bdi>{action.confirm?.replaceAll('{count}', withSeparators(size))}</bdi>
+        {hidden !== 0 && (
+          <span class="hint">
+            {hidden
+              ? `This includes ${withSeparators(hidden)} hidden by the search or filters.`
+              : 'This may include some hidden by the search or filters.'}
+          </span>
+        )}
+      </p>
+      <div class="row">
+        <button
+          type="button"
+          class="button primary"
+          data-once
+          data-danger={action.danger}
+          onClick={() => onAnswer(true)}
+        >
+          Confirm
+        </button>
+        <button ref={back} type="button" class="button" data-once onClick={() => onAnswer(false)}>
+          Go back
+        </button>
+      </div>
+    </div>
+  );
+}
+
+const REFRESH_ICON = 'M13.5 8a5.5 5.5 0 1 1-1.7-4M13.5 2v3h-3';
+const PAUSE_ICON = 'M5.5 3.5v9M10.5 3.5v9';
+const RESUME_ICON = 'M5 3.5v9l7.5-4.5z';
+/** Past this age, a time alone would be taken for today's. */
+const DATED_FROM_MS = 6 * 60 * 60 * 1000;
+
+/** The refresh buttons and the time of the data. The time is no live region, or a screen reader would never stop. */
+function RefreshBar({ refreshing, madeAt }: { refreshing: Refreshing; madeAt: number | undefined }): VNode {
+  const { refresher, refresh, failure } = refreshing;
+  const { locale } = useHost();
+  const { isPaused } = refresher;
+  const isAwaited = refresher.isAwaited.value;
+  const followingError = refresher.followingError.value;
+  const live = refresh !== undefined && isLive(refresh);
+  const state = isPaused ? 'Paused' : (failure ?? followingError) === undefined ? 'Live' : 'Retrying';
+  return (
+    <>
+      <button
+        type="button"
+        class="button"
+        data-once
+        aria-disabled={isAwaited}
+        aria-busy={isAwaited}
+        onClick={() => isAwaited || refresher.ask()}
+      >
+        <Icon path={REFRESH_ICON} />
+        Refresh
+      </button>
+      {live && (
+        <button type="button" class="button" data-once onClick={() => (refresher.isPaused = !isPaused)}>
+          <Icon path={isPaused ? RESUME_ICON : PAUSE_ICON} />
+          {isPaused ? 'Resume' : 'Pause'}
+        </button>
+      )}
+      <span class="hint freshness" data-state={live ? state : undefined}>
+        {live && `${state} · `}
+        {madeAt === undefined ? (
+          'The age of this data is not known'
+        ) : (
+          <>
+            Updated <time dateTime={new Date(madeAt).toISOString()}>{timeText(madeAt, locale)}</time>
+          </>
+        )}
+      </span>
+    </>
+  );
+}
+
+function RefreshProblem({ refreshing: { refresher, failure } }: { refreshing: Refreshing }): VNode | null {
+  if (failure !== undefined) return <Problem message={`The refresh failed, so this may be out of date. ${failure}`} />;
+  const followingError = refresher.followingError.value;
+  return followingError === undefined ? null : (
+    <Problem message={`Changes cannot be followed, so this may be out of date. ${followingError}`} />
+  );
+}
+
+function timeText(time: number, locale: string | undefined): string {
+  const isRecent = Date.now() - time < DATED_FROM_MS;
+  return new Date(time).toLocaleString(locale, { timeStyle: 'medium', ...(!isRecent && { dateStyle: 'medium' }) });
 }

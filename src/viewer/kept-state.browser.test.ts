@@ -57,7 +57,9 @@ describe("with ChatGPT's widget state", () => {
     await rowsIn(second).toEqual(NARROWED);
     await rowsIn(first).toHaveLength(12);
     expect(await second.getByLabel('Filter size').inputValue()).toBe('>5');
-    await told('Model context').toContain('has searched, filtered and sorted the table "Second", and sees 3 of 12 rows');
+    await told('Model context').toContain(
+      'has searched, filtered and sorted the table "Second", and sees 3 of 12 rows',
+    );
   });
 
   test("another result's state, and state that has been changed or is of the wrong shape, are passed over", async () => {

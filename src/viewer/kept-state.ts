@@ -6,7 +6,7 @@ import { digestOf } from '../base/hashes.ts';
 import { isObject, type Json, type JsonObject } from '../base/json.ts';
 import { heldHandle, textOf } from '../protocol/result-text.ts';
 import { HELD_LEAD, isHandle, resultUri } from '../protocol/view-protocol.ts';
-import { app } from '../ui/app.ts';
+import { app } from '../ui/host.ts';
 import { PAGE_VERSION } from './ask.ts';
 
 const MAX_BYTES = 8_000;

@@ -1,9 +1,8 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
-import { app } from '../ui/app.ts';
+import { useElapsed } from '../ui/async.ts';
 import { IconButton, Loading, Notice, Problem } from '../ui/components.tsx';
-import { useHost } from '../ui/host.ts';
-import { useElapsed } from '../ui/use-timers.ts';
+import { app, useHost } from '../ui/host.ts';
 import { Outcome } from './outcome.tsx';
 
 const PATIENCE_MS = 5_000;

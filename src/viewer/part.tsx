@@ -1,16 +1,24 @@
-import type { VNode } from 'preact';
-import { useContext, useErrorBoundary, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import type { ComponentChildren, VNode } from 'preact';
+import { useCallback, useContext, useErrorBoundary, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { JsonObject } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
-import { Loading, Problem } from '../ui/components.tsx';
-import type { PartProps } from '../ui/nested.ts';
-import { untilReleased } from '../ui/pointer.ts';
-import { useAsync } from '../ui/use-async.ts';
+import type { Grid } from '../data/table-source.ts';
+import type * as Engine from '../kinds/table/view/engines/table.ts';
+import type { Part } from '../protocol/part.ts';
+import { useAsync } from '../ui/async.ts';
+import { Loading, Notice, Problem } from '../ui/components.tsx';
+import { loadEngine } from '../ui/engines.ts';
+import { untilReleased } from '../ui/gestures.ts';
+import { tellModel } from '../ui/model-context.ts';
 import { useOutdated } from '../ui/use-handover.ts';
-import type { DrawnPart } from '../ui/view-props.ts';
+import { type DrawnPart, type PartLink, type PartProps, useNested } from '../ui/view-props.ts';
+import { runnerOf } from './actions/runner.ts';
 import { ask } from './ask.ts';
-import { Drawn } from './drawn.tsx';
+import { Controls } from './controls.tsx';
 import { keptState } from './kept-state.ts';
-import { OriginContext, OuterPart, type Shown } from './part-tree.ts';
+import { refresherOf, useRefresh } from './live/refresher.ts';
+import { NO_ORIGIN, type Origin, OriginContext, OuterPart, PartNode, type Shown } from './part-tree.ts';
+import { viewOf } from './views.ts';
 
 /**
  * Draws a part, fetching it first if need be. A part that fails shows why, and leaves the others alone. When a refresh
@@ -56,5 +64,110 @@ export function PartView({ part, name, fallback, onRefreshed }: PartProps): VNod
       {problem('cannot be shown')}
       {fallback}
     </div>
+  );
+}
+
+interface DrawnProps extends Pick<PartProps, 'name' | 'onRefreshed'> {
+  given: Shown;
+  /** Drawn under the content. */
+  children: ComponentChildren;
+}
+
+/** A part with its controls. A refresh gives the kind's view new props, so that it keeps what the person has done. */
+function Drawn({ given, name, onRefreshed, children }: DrawnProps): VNode {
+  const { Outcome } = useNested();
+  const outer = useContext(OuterPart);
+  const [node] = useState(() => new PartNode(outer, name));
+  const refreshing = useRefresh(node, given);
+  const { fresh } = refreshing;
+  const { part, origin } = fresh ?? given;
+  const actions = part?.actions ?? [];
+  node.path = given.part.path;
+  node.hasOwnActions = actions.length > 0;
+  useLayoutEffect(() => fresh && onRefreshed?.(fresh.scene), [fresh]);
+  useLayoutEffect(() => {
+    const leave = node.join();
+    return () => {
+      leave();
+      runnerOf(node).leave();
+    };
+  }, [node]);
+
+  return (
+    <div class="stack" data-kind={part?.kind}>
+      <OuterPart.Provider value={node}>
+        <OriginContext.Provider value={origin}>
+          {!onRefreshed && fresh?.scene?.notice && <Notice>{fresh.scene.notice}</Notice>}
+          {part ? (
+            <Content key={part.kind} part={part} origin={origin} node={node} />
+          ) : (
+            fresh && <Outcome result={fresh.result} isAnswer />
+          )}
+        </OriginContext.Provider>
+        {children}
+        <Controls actions={actions} node={node} refreshing={refreshing} madeAt={origin.madeAt} />
+      </OuterPart.Provider>
+    </div>
+  );
+}
+
+function Content({ part, origin, node }: Shown & { node: PartNode }): VNode {
+  const link = useMemo(() => linkTo(part, origin, node), [part, origin]);
+  useLayoutEffect(
+    () => () => {
+      link.select(undefined);
+      link.tell(undefined);
+    },
+    [],
+  );
+  const Kind = viewOf(part);
+  if (!Kind) return <Problem message={`This page cannot draw a ${part.kind}. Reopen the view.`} />;
+  return <Kind view={part.view} link={link} />;
+}
+
+function linkTo({ kind, path }: Part, { handle, askedAt }: Origin, node: PartNode): PartLink {
+  const refresher = refresherOf(node);
+  let held: { asked: string; handle: Promise<string> } | undefined;
+  const link: PartLink = {
+    page: (query, signal) => ask(handle, { ask: 'page', part: path, query }, signal),
+    async child<View>(index: number, query?: JsonObject): Promise<View> {
+      const part = path === '' ? String(index) : `${path}.${index}`;
+      if (query) return ask(handle, { ask: 'page', part, query });
+      return (await ask<DrawnPart<View>>(handle, { ask: 'part', part })).view;
+    },
+    // A refresh may give the part another kind, whose state has another shape.
+    state: (key, initial) => node.state(`${kind} ${key}`, initial),
+    select(selection) {
+      node.selection.value = selection;
+      tellModel('choices', node.selection, selection?.describe);
+    },
+    tell: (description) => tellModel('choices', node, description),
+    address: handle ? { handle, ...(path && { part: path }) } : undefined,
+    holdRows(query) {
+      const asked = JSON.stringify(query);
+      if (held?.asked !== asked) held = { asked, handle: ask(handle, { ask: 'hold', part: path, query }) };
+      return held.handle;
+    },
+    refresh: () => refresher.askNearest(),
+    mayRefresh: () => refresher.mayRefresh,
+    askedAt,
+    markOutdated: () => node.markOutdated(),
+    hasActions: node.hasActions,
+  };
+  return link;
+}
+
+/** The table is no part of the result, so it has no handle, and no action hears of what is selected in it. */
+export function GridView({ grid }: { grid: Grid }): VNode {
+  const makePart = useCallback(async () => {
+    const { viewOfGrid } = await loadEngine<typeof Engine>('table');
+    return { kind: 'table', path: '', view: await viewOfGrid(grid) };
+  }, [grid]);
+  const { previous, value: part = previous, error } = useAsync(makePart);
+  if (!part) return error ? <Problem message={error} /> : <Loading />;
+  return (
+    <OriginContext.Provider value={NO_ORIGIN}>
+      <PartView part={part} />
+    </OriginContext.Provider>
   );
 }

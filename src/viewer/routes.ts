@@ -8,9 +8,9 @@ import {
   type ViewRequest,
   viewUri,
 } from '../protocol/view-protocol.ts';
-import { app } from '../ui/app.ts';
-import { callServerTool, isTimeout } from '../ui/own-calls.ts';
-import { sleep } from '../ui/sleep.ts';
+import { sleep } from '../ui/async.ts';
+import { app } from '../ui/host.ts';
+import { callServerTool, isTimeout } from '../ui/requests.ts';
 
 /** How long the first route has to itself before the other is tried too. */
 const HEAD_START_MS = 2_500;

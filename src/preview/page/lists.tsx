@@ -2,8 +2,7 @@ import type { Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { count, messageOf, withSeparators } from '../../base/text.ts';
-import { Problem } from '../../ui/components.tsx';
-import { useBatches } from '../../ui/show-more.tsx';
+import { Problem, useBatches } from '../../ui/components.tsx';
 import type { ServerStatus } from '../api.ts';
 import type { Choice } from './address.ts';
 import { forward } from './connection.ts';

@@ -3,8 +3,8 @@ import type { ReadResourceResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { clip, count } from '../../base/text.ts';
+import { useAsync } from '../../ui/async.ts';
 import { Loading, Problem } from '../../ui/components.tsx';
-import { useAsync } from '../../ui/use-async.ts';
 import { forward } from './connection.ts';
 
 const MAX_SHOWN_LENGTH = 100_000;

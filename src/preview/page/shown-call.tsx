@@ -1,8 +1,8 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { useAsync } from '../../ui/async.ts';
 import { Empty, Problem } from '../../ui/components.tsx';
-import { useAsync } from '../../ui/use-async.ts';
 import { readPage, type ServerStatus, viewUriOf } from '../api.ts';
 import type { Profile } from '../profiles.ts';
 import { Ask, type Draft } from './ask.tsx';

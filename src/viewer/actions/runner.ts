@@ -28,7 +28,7 @@ export interface Progress {
 
 export const runnerOf: (node: PartNode) => ActionRunner = memo((node: PartNode) => new ActionRunner(node));
 
-export class ActionRunner {
+class ActionRunner {
   readonly progress: Signal<Progress> = signal({});
   /** The progress of an action of an inner part that a refresh has taken away. */
   readonly inherited: Signal<Progress> = signal({});

@@ -1,12 +1,13 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import { clip } from '../../base/text.ts';
 import { REFRESH_ARGUMENT, REFRESH_META_KEY, type RefreshMark } from '../../protocol/live.ts';
 import type { ToolCall } from '../../protocol/part.ts';
-import { splitByAudience, textOf } from '../../protocol/result-text.ts';
-import type { Scene } from '../../protocol/view-protocol.ts';
+import { briefOf, splitByAudience, textOf } from '../../protocol/result-text.ts';
+import { resultUri, type Scene } from '../../protocol/view-protocol.ts';
 import { callTool } from '../../ui/requests.ts';
-import type { DrawnPart } from '../../ui/view-props.ts';
+import type { Description, DrawnPart } from '../../ui/view-props.ts';
 import { ask, hasFailed, sceneIn } from '../ask.ts';
-import type { Origin } from '../part-tree.ts';
+import type { Origin, Shown } from '../part-tree.ts';
 
 /** What a refresh gave, ready to draw. Without rich content it has no `scene` and no `part`. */
 export interface Fresh {
@@ -47,4 +48,21 @@ async function callMarked({ tool, arguments: given }: ToolCall, mark: RefreshMar
   if (!hasFailed(result, scene)) return [result, scene];
   const said = scene && !scene.textOnly ? [scene.message, scene.error] : splitByAudience(textOf(result)).slice(0, 1);
   throw new Error(said.filter(Boolean).join('\n') || `${tool} failed.`);
+}
+
+/** Tells the model that a part is no longer as it was `given`, and what the person sees in its place. */
+export function describeRefresh(given: Shown, fresh: Fresh | undefined, failure: string | undefined): Description {
+  const { part, origin } = given;
+  const place = [part.path && `part ${part.path} of `, origin.handle ? resultUri(origin.handle) : 'the result'].join(
+    '',
+  );
+  const failed = failure === undefined ? '' : `The last refresh failed, so the data may be old: ${clip(failure, 200)}`;
+  if (!fresh) return (room) => clip(`The person still sees ${place}. ${failed}`, room);
+  const time = new Date(fresh.origin.madeAt ?? 0).toISOString();
+  const lead = `The view has refreshed ${place}. As of ${time} it shows:`;
+  const brief = briefOf(textOf(fresh.result));
+  return (room) => {
+    const first = [clip(failed, room / 4), lead].filter(Boolean).join('\n');
+    return `${first}\n${brief(room - first.length - 1)}`;
+  };
 }

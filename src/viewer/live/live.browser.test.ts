@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { many, openView } from '../../../test/support/browser.ts';
 import { connect } from '../../../test/support/connect.ts';
 import { REFRESH_ARGUMENT } from '../../protocol/live.ts';
-import { backoff } from './backoff.ts';
+import { backoff } from './following.ts';
 
 const URI = 'jobs://all';
 

@@ -5,15 +5,13 @@ import { useLayoutEffect } from 'preact/hooks';
 import { memo } from '../../base/kept.ts';
 import { messageOf } from '../../base/text.ts';
 import { LEAST_REST_MS, type Refresh } from '../../protocol/part.ts';
+import { untilReleased } from '../../ui/gestures.ts';
 import { tellModel } from '../../ui/model-context.ts';
-import { untilReleased } from '../../ui/pointer.ts';
 import { hasLostResult, untilIdle } from '../ask.ts';
+import { presence } from '../frame.ts';
 import { type Origin, type PartNode, type Shown, until } from '../part-tree.ts';
-import { backoff } from './backoff.ts';
-import { describeRefresh } from './describe-refresh.ts';
-import { type Fresh, fetchFresh } from './fetch-fresh.ts';
-import { Following } from './following.ts';
-import { presence } from './presence.ts';
+import { describeRefresh, type Fresh, fetchFresh } from './fetch-fresh.ts';
+import { backoff, Following } from './following.ts';
 
 /** A part's refresh, and the place in a result where the author gave it. */
 interface DeclaredRefresh {
@@ -77,7 +75,7 @@ function outlasts(replacement: Replacement, given: Shown): boolean {
   return isSameTool && (replacement.origin.madeAt ?? 0) > (given.origin.madeAt ?? 0);
 }
 
-export class Refresher {
+class Refresher {
   /** A refresh that the person asked for has not ended yet. */
   readonly isAwaited: Signal<boolean> = signal(false);
   /** Why updates are not heard. */

@@ -1,12 +1,12 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isOpenable, messageOf, oneLine } from '../../../base/text.ts';
+import { useSettled } from '../../../ui/async.ts';
 import { loadEngine } from '../../../ui/engines.ts';
 import { type Host, useHost } from '../../../ui/host.ts';
 import { openLink } from '../../../ui/requests.ts';
 import { useOutdated } from '../../../ui/use-handover.ts';
 import { useSize } from '../../../ui/use-size.ts';
-import { useSettled } from '../../../ui/use-timers.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import type { Look } from '../look.ts';
 import { isChartJs, type PreparedChart, titleOf } from '../types.ts';

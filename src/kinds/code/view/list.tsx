@@ -2,10 +2,9 @@
 // copying, going to a hit and keeping the person's place.
 import type { ComponentChildren, RefObject, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { sleep, useAsync } from '../../../ui/async.ts';
 import { Problem } from '../../../ui/components.tsx';
-import { sleep } from '../../../ui/sleep.ts';
-import { useAsync } from '../../../ui/use-async.ts';
-import { isSelectAll } from '../../../ui/use-range.ts';
+import { isSelectAll } from '../../../ui/use-selection.tsx';
 import { useSize } from '../../../ui/use-size.ts';
 import { useVirtual } from '../../../ui/use-virtual.ts';
 import type { Listing } from './listing.ts';

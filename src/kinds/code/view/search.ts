@@ -1,8 +1,8 @@
 // The view's search: stepping from hit to hit, and telling the model which lines the person has picked out.
 import { useMemo, useRef, useState } from 'preact/hooks';
 import { count, heading, withSeparators } from '../../../base/text.ts';
+import { useAsync } from '../../../ui/async.ts';
 import { withReadCall } from '../../../ui/describe-picks.ts';
-import { useAsync } from '../../../ui/use-async.ts';
 import type { Description } from '../../../ui/view-props.ts';
 import { formatOf, NOUNS } from '../languages.ts';
 import type { Found } from '../types.ts';

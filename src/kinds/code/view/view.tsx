@@ -2,11 +2,10 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { count, withSeparators } from '../../../base/text.ts';
+import { useAsync, useSettled } from '../../../ui/async.ts';
 import { Empty, IconButton, Problem, Title } from '../../../ui/components.tsx';
 import { SearchBox } from '../../../ui/search-box.tsx';
-import { useAsync } from '../../../ui/use-async.ts';
 import { useHandover } from '../../../ui/use-handover.ts';
-import { useSettled } from '../../../ui/use-timers.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { diffExtent } from '../document/diff.ts';
 import type { Levels } from '../document/rows.ts';

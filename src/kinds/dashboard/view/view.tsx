@@ -1,13 +1,10 @@
 import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import type { Part } from '../../../protocol/part.ts';
-import { Empty, Title } from '../../../ui/components.tsx';
-import { keysOf } from '../../../ui/counterparts.ts';
-import { useNested } from '../../../ui/nested.ts';
-import { useBatches } from '../../../ui/show-more.tsx';
-import type { ViewProps } from '../../../ui/view-props.ts';
+import { Empty, Title, useBatches } from '../../../ui/components.tsx';
+import { counterparts, keysOf, soleCounterparts, stemOf } from '../../../ui/counterparts.ts';
+import { useNested, type ViewProps } from '../../../ui/view-props.ts';
 import type { DashboardViewData } from '../types.ts';
-import { namesIn, usePartKeys } from './use-part-keys.ts';
 import './styles.css';
 
 /** Parts are drawn, and so fetched, this many at a time. */
@@ -41,4 +38,28 @@ export function DashboardView({ view }: ViewProps<DashboardViewData>): VNode {
 /** Kinds that lay out their own columns take the whole row. */
 function defaultSpan({ kind }: Part, total: number, columns: number): number {
   return total === 1 || ['table', 'metrics', 'gallery', 'dashboard'].includes(kind) ? columns : 1;
+}
+
+let lastKey = 0;
+
+/**
+ * A key for each part that stays with it through refreshes. One table's selection must never pass to another, so a part
+ * whose title has changed is only known again if no other could be taken for it.
+ */
+function usePartKeys(view: DashboardViewData): number[] {
+  const last = useRef({ view: { parts: [] } as DashboardViewData, keys: [] as number[] });
+  return useMemo(() => {
+    const before = last.current;
+    const pairBy = (pair: typeof counterparts, name: (title: string) => string): [number, number][] => [
+      ...pair(namesIn(before.view, name), namesIn(view, name)),
+    ];
+    const pairs = [pairBy(counterparts, String), pairBy(soleCounterparts, stemOf), pairBy(soleCounterparts, () => '')];
+    const known = new Map(pairs.flat().map(([from, to]) => [to, before.keys[from]]));
+    last.current = { view, keys: view.parts.map((_, index) => known.get(index) ?? ++lastKey) };
+    return last.current.keys;
+  }, [view]);
+}
+
+export function namesIn({ parts, titles }: DashboardViewData, name: (title: string) => string): string[] {
+  return parts.map(({ kind }, index) => `${kind} ${name(titles?.[index] ?? '')}`);
 }

@@ -3,9 +3,9 @@
 import type { RefObject, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { withSeparators } from '../../../base/text.ts';
+import { useAsync } from '../../../ui/async.ts';
 import { clamp } from '../../../ui/clamp.ts';
 import { CLOSE_ICON, IconButton, Loading, PREVIOUS_ICON, Problem } from '../../../ui/components.tsx';
-import { useAsync } from '../../../ui/use-async.ts';
 import { useSize } from '../../../ui/use-size.ts';
 import type { ImageViewData } from '../../image/types.ts';
 import { Figure } from '../../image/view/view.tsx';

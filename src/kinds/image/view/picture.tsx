@@ -1,7 +1,7 @@
 import { toUint8Array } from 'js-base64';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { useAsync } from '../../../ui/use-async.ts';
+import { useAsync } from '../../../ui/async.ts';
 import { type ImagePayload, isWebFormat } from '../types.ts';
 
 export interface PixelSize {

@@ -1,14 +1,14 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Part } from '../../../protocol/part.ts';
-import { useAsync } from '../../../ui/use-async.ts';
+import { useAsync } from '../../../ui/async.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import type { ImagePayload } from '../types.ts';
 import { Picture } from './picture.tsx';
 
 const PARALLEL_FETCHES = 3;
 
-export type ImageSource = (index: number) => Promise<ImagePayload>;
+type ImageSource = (index: number) => Promise<ImagePayload>;
 
 /** The thumbnails of the images inside a part: those sent ahead, and the rest fetched once each, a few at a time. */
 export function useThumbnails(link: PartLink, ahead: Part[]): ImageSource {

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls.
 
-import type { VNode } from 'preact';
+import type { TargetedPointerEvent, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../../base/text.ts';
 import { clamp } from '../../../ui/clamp.ts';
@@ -11,7 +11,6 @@ import { download } from '../../../ui/requests.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { ImageViewData } from '../types.ts';
 import { Picture, type PixelSize } from './picture.tsx';
-import { useDragToScroll } from './use-drag-to-scroll.ts';
 import './styles.css';
 
 const ZOOM_STEP = 1.5;
@@ -111,4 +110,23 @@ export function Figure({ image }: { image: ImageViewData }): VNode {
       {error && <Problem message={error} />}
     </div>
   );
+}
+
+type Handler = (event: TargetedPointerEvent<HTMLElement>) => void;
+
+/** Handlers that let a mouse drag what a scroller holds. A finger does that already. */
+function useDragToScroll(): { onPointerDown: Handler; onPointerMove: Handler } {
+  const grip = useRef({ x: 0, y: 0 });
+  return {
+    onPointerDown({ currentTarget: box, target, pointerId, pointerType, button, clientX, clientY }) {
+      // A press on the scroller itself may be one on its scroll bar.
+      if (pointerType === 'touch' || button !== 0 || target === box) return;
+      box.setPointerCapture(pointerId);
+      grip.current = { x: box.scrollLeft + clientX, y: box.scrollTop + clientY };
+    },
+    onPointerMove({ currentTarget: box, pointerId, pointerType, clientX, clientY }) {
+      if (pointerType === 'touch' || !box.hasPointerCapture(pointerId)) return;
+      box.scrollTo(grip.current.x - clientX, grip.current.y - clientY);
+    },
+  };
 }

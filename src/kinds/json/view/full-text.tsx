@@ -2,9 +2,8 @@
 import type { VNode } from 'preact';
 import { useCallback, useState } from 'preact/hooks';
 import { count } from '../../../base/text.ts';
+import { useAsync, useElapsed } from '../../../ui/async.ts';
 import { Problem } from '../../../ui/components.tsx';
-import { useAsync } from '../../../ui/use-async.ts';
-import { useElapsed } from '../../../ui/use-timers.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import type { Branch } from './outline.ts';
 

@@ -6,7 +6,7 @@ import { useId, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { clamp } from '../../../ui/clamp.ts';
 import { Problem } from '../../../ui/components.tsx';
 import { isOnTwisty, type KeyActions, verticalKeys } from '../../../ui/tree.tsx';
-import { useRange } from '../../../ui/use-range.ts';
+import { useRange } from '../../../ui/use-selection.tsx';
 import { useVirtual } from '../../../ui/use-virtual.ts';
 import type { Branch, Outline } from './outline.ts';
 import { RowContent } from './row-content.tsx';

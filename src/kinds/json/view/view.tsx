@@ -1,13 +1,12 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { count } from '../../../base/text.ts';
+import { useAsync, useSettled } from '../../../ui/async.ts';
 import { Empty, IconButton, Loading, Problem, Title } from '../../../ui/components.tsx';
 import { SearchBox } from '../../../ui/search-box.tsx';
 import { COLLAPSE_ICON } from '../../../ui/tree.tsx';
-import { useAsync } from '../../../ui/use-async.ts';
 import { useHandover } from '../../../ui/use-handover.ts';
 import { StatusLine } from '../../../ui/use-selection.tsx';
-import { useSettled } from '../../../ui/use-timers.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { sizeText } from '../sketch.ts';
 import type { JsonViewData } from '../types.ts';

@@ -2,9 +2,8 @@
 import type { VNode } from 'preact';
 import { clip } from '../../../base/text.ts';
 import { amountWriter } from '../../../data/values/write.ts';
-import { Empty, Icon } from '../../../ui/components.tsx';
+import { Empty, Icon, useBatches } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
-import { useBatches } from '../../../ui/show-more.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { type MetricInput, type MetricsViewData, percentDone } from '../types.ts';
 import './styles.css';

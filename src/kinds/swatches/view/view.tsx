@@ -2,9 +2,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { count, heading, oneLine } from '../../../base/text.ts';
-import { Empty, Problem, Title } from '../../../ui/components.tsx';
-import { useBatches } from '../../../ui/show-more.tsx';
-import { type Listing, useListed } from '../../../ui/use-listed.ts';
+import { Empty, Problem, Title, useBatches } from '../../../ui/components.tsx';
+import { type Listing, useListed } from '../../../ui/use-handover.ts';
 import { StatusLine } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { Thumbnail, useThumbnails } from '../../image/view/thumbnail.tsx';

@@ -1,19 +1,23 @@
 // All that the person has chosen about which rows to see, and the query that comes of it. Choices are plain JSON and name
 // columns by id, so they hold for whatever data a refresh or a reload brings. Those about a column that is not there
 // have no effect.
+
+import { useMemo, useRef } from 'preact/hooks';
 import type { Json } from '../../../base/json.ts';
 import { messageOf, oneLine } from '../../../base/text.ts';
 import { isTemporal } from '../../../data/column-info.ts';
 import type { Operand, TimeUnit } from '../../../data/query.ts';
 import { cellText } from '../../../data/values/text.ts';
+import { useSettled } from '../../../ui/async.ts';
+import type { PartLink } from '../../../ui/view-props.ts';
 import { MAX_CELL_LENGTH, type PageRow } from '../types.ts';
-import { type Column, columnWithId } from './columns.ts';
-import { type Figure, figuresOf, groupQuery, isOrdered } from './figures.ts';
+import { type Column, columnWithId, isOrdered } from './columns.ts';
+import { type Figure, figuresOf, groupQuery } from './figures.ts';
 import { filtersFrom } from './filter-text.ts';
-import type { ViewFilter, ViewQuery } from './view-query.ts';
+import type { ViewFilter, ViewQuery } from './query.ts';
 
 /** A filter on a column that is named elsewhere. */
-export type Condition = Omit<ViewFilter, 'column'>;
+type Condition = Omit<ViewFilter, 'column'>;
 
 /** Filters on one column that were picked and not typed, with the words that stand for them. */
 export type PickedFilters = { label: string; filters: Condition[] };
@@ -24,7 +28,7 @@ export type Typed = {
   filters?: Record<string, string> | undefined;
 };
 
-export type Sorting = { column: string; descending: boolean };
+type Sorting = { column: string; descending: boolean };
 
 export type Grouping = {
   column: string;
@@ -46,14 +50,14 @@ export type Choices = {
   hidden: string[];
 };
 
-export const NO_CHOICES: Choices = { typed: { search: '' }, picked: {}, hidden: [] };
+const NO_CHOICES: Choices = { typed: { search: '' }, picked: {}, hidden: [] };
 
 /** The query and how its typed values were read, or else why one cannot be. */
-export type Asked =
+type Asked =
   | { query: ViewQuery; notes: string[]; problem?: undefined }
   | { query?: undefined; notes?: undefined; problem: string };
 
-export function askedBy(choices: Choices, columns: Column[]): Asked {
+function askedBy(choices: Choices, columns: Column[]): Asked {
   const { typed, picked, sort, grouping } = choices;
   const groupedBy = columnWithId(columns, grouping?.column);
   const filtersOn = ({ index }: Column, chosen: PickedFilters | undefined): ViewFilter[] =>
@@ -100,7 +104,7 @@ function queryForGroups(by: Column, { unit, sort }: Grouping, figures: Figure[],
 }
 
 /** Those that neither the author nor the person has hidden. If other data leaves none such, the person's do not count. */
-export function drawnColumns(columns: Column[], hidden: string[]): Column[] {
+function drawnColumns(columns: Column[], hidden: string[]): Column[] {
   const ids = new Set(hidden);
   const offered = columns.filter((column) => !column.hidden);
   const drawn = offered.filter(({ id }) => !ids.has(id));
@@ -145,4 +149,48 @@ export function groupFilter(row: PageRow, unit?: TimeUnit): Condition {
 export function valueLabel(row: PageRow, key: Column): string {
   const text = key.textIn(row);
   return text === '' ? '(empty)' : oneLine(text === text.trim() ? text : JSON.stringify(text), 60);
+}
+
+const TYPING_REST_MS = 200;
+
+export interface Choosing {
+  choices: Choices;
+  change(change: Partial<Choices>): void;
+  /** The columns that are not hidden. */
+  drawn: Column[];
+  /** What the rows should answer. It waits for typing to rest, and stays as it was while a filter cannot be read. */
+  query: ViewQuery;
+  problem: string | undefined;
+  notes: string[];
+  /** As things stand this moment, with some choices changed. */
+  askedNow(change?: Partial<Choices>): Asked;
+  /** What `query` will be once a refresh has given these columns. */
+  queryFor(columns: Column[]): ViewQuery;
+}
+
+export function useChoices(link: PartLink, columns: Column[]): Choosing {
+  const state = link.state('choices', NO_CHOICES);
+  const choices = state.value;
+  const typed = useSettled(choices.typed, TYPING_REST_MS);
+  const settled = useMemo(() => ({ ...choices, typed }), [choices, typed]);
+  const { query, problem, notes = [] } = useMemo(() => askedBy(settled, columns), [settled, columns]);
+
+  const lastReadable = useRef(NO_CHOICES);
+  if (query) lastReadable.current = settled;
+  const queryFor = (given: Column[]): ViewQuery =>
+    askedBy(settled, given).query ?? askedBy(lastReadable.current, given).query ?? {};
+  const current = query ?? queryFor(columns);
+  return {
+    choices,
+    change(change) {
+      state.value = { ...state.value, ...change };
+    },
+    drawn: useMemo(() => drawnColumns(columns, choices.hidden), [columns, choices.hidden]),
+    // Rows are fetched whenever this is a new object.
+    query: useMemo(() => current, [JSON.stringify(current)]),
+    problem,
+    notes,
+    askedNow: (change) => askedBy({ ...choices, ...change }, columns),
+    queryFor,
+  };
 }

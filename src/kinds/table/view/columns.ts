@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../base/json.ts';
 import { clip } from '../../../base/text.ts';
-import { nameWithPlace } from '../../../data/column-info.ts';
+import { isTemporal, nameWithPlace } from '../../../data/column-info.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { type AmountWriter, amountWriter, signsOf } from '../../../data/values/write.ts';
 import { indexesByName } from '../../../ui/counterparts.ts';
@@ -106,4 +106,9 @@ export function headingOf({ header, index }: Column): string {
 export function titleOf(column: Column): string {
   const { header, sharedName, index } = column;
   return header.trim() && header === sharedName ? nameWithPlace(header, index) : headingOf(column);
+}
+
+/** Words are best read by how common they are, and numbers and dates in their own order. */
+export function isOrdered(column: Column): boolean {
+  return column.type === 'number' || isTemporal(column);
 }

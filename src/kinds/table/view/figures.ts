@@ -1,10 +1,9 @@
 // The columns that hold figures: the totals under a table, and its groups.
 import { clip } from '../../../base/text.ts';
-import { isTemporal } from '../../../data/column-info.ts';
 import { type AggregateOperator, canAggregate } from '../../../data/query.ts';
 import { type Column, columnOf, columnWithId, distinctNames, titleOf } from './columns.ts';
-import { roundedTo } from './typed-values.ts';
-import type { ViewAggregate, ViewQuery } from './view-query.ts';
+import { roundedTo } from './filter-text.ts';
+import type { ViewAggregate, ViewQuery } from './query.ts';
 
 /** With the count, as many as one question may ask for. */
 export const MAX_FIGURES = 31;
@@ -93,9 +92,4 @@ export function groupColumns({ groupBy, aggregate = [] }: ViewQuery, table: Colu
 export function keyColumn(column: Column): Column {
   const format = roundedTo(column) === undefined ? column.format : { ...column.format, maximumFractionDigits: 12 };
   return columnOf({ ...column, index: 0, format }, true);
-}
-
-/** Words are best read by how common they are, and numbers and dates in their own order. */
-export function isOrdered(column: Column): boolean {
-  return column.type === 'number' || isTemporal(column);
 }

@@ -2,22 +2,18 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active cell.
 
 import type { Signal } from '@preact/signals';
-import type { ComponentChildren, Ref, VNode } from 'preact';
+import type { ComponentChildren, Ref, TargetedPointerEvent, VNode } from 'preact';
 import { useEffect, useId, useImperativeHandle, useRef } from 'preact/hooks';
 import { cellText } from '../../../data/values/text.ts';
-import type { RangeGestures } from '../../../ui/use-range.ts';
-import type { Picks } from '../../../ui/use-selection.tsx';
+import { Icon } from '../../../ui/components.tsx';
+import type { Picks, RangeGestures } from '../../../ui/use-selection.tsx';
 import { useVirtual } from '../../../ui/use-virtual.ts';
 import { type PageRow, shownCell } from '../types.ts';
-import { addressIn, CellContent } from './cell-content.tsx';
-import { type Column, headingOf } from './columns.ts';
-import type { Cell } from './grid-keys.ts';
-import { Header, type Order } from './header.tsx';
-import { type ChosenWidths, columnsInView, type Placed } from './layout.ts';
-import { Total } from './total.tsx';
-import { useCursor } from './use-cursor.ts';
-import { useLayout } from './use-layout.ts';
-import type { Rows } from './use-rows.ts';
+import { addressIn, CellContent, Total } from './cells.tsx';
+import { type Column, headingOf, titleOf } from './columns.ts';
+import { type Cell, useCursor } from './cursor.ts';
+import { type ChosenWidths, columnsInView, type Placed, useLayout } from './layout.ts';
+import type { Rows } from './rows.ts';
 
 const ROW_HEIGHT = 32;
 
@@ -216,5 +212,62 @@ export function Grid(props: GridProps): VNode {
         </div>
       )}
     </div>
+  );
+}
+
+const SORT_ICONS = { ascending: 'M8 12.5v-9M4.5 7 8 3.5 11.5 7', descending: 'M8 3.5v9M4.5 9 8 12.5 11.5 9' };
+const MENU_ICON = 'M4 12.5v-4M8 12.5v-9M12 12.5v-6';
+
+type Order = keyof typeof SORT_ICONS;
+
+interface HeaderProps {
+  placed: Placed;
+  order: Order | undefined;
+  isFiltered: boolean;
+  /** Absent for a column that has no distribution. */
+  onMenu: (() => void) | undefined;
+  onResize(width: number | undefined): void;
+}
+
+/** What a column's header holds. The grid handles its keys. */
+function Header({ placed: { column, width }, order, isFiltered, onMenu, onResize }: HeaderProps): VNode {
+  const grip = useRef(0);
+  const title = titleOf(column);
+
+  function startResizing(event: TargetedPointerEvent<HTMLElement>): void {
+    event.currentTarget.setPointerCapture(event.pointerId);
+    grip.current = event.clientX - width;
+  }
+
+  return (
+    <>
+      <span class={column.header.trim() ? 'table-title' : 'visually-hidden'} dir="auto" title={title}>
+        <bdi>{headingOf(column)}</bdi>
+      </span>
+      {order && <Icon path={SORT_ICONS[order]} />}
+      {onMenu && (
+        <button
+          type="button"
+          class="table-menu"
+          tabIndex={-1}
+          aria-label={`Explore ${title}`}
+          aria-haspopup="dialog"
+          title="Distribution, group and hide"
+          data-filtered={isFiltered || undefined}
+          onClick={onMenu}
+        >
+          <Icon path={MENU_ICON} />
+        </button>
+      )}
+      <span
+        class="table-resizer"
+        aria-hidden="true"
+        onPointerDown={startResizing}
+        onPointerMove={({ currentTarget, pointerId, clientX }) =>
+          currentTarget.hasPointerCapture(pointerId) && onResize(clientX - grip.current)
+        }
+        onDblClick={() => onResize(undefined)}
+      />
+    </>
   );
 }

@@ -1,21 +1,26 @@
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
-import { Empty, Title } from '../../../ui/components.tsx';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { Empty, Problem, Title } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
 import { useHandover } from '../../../ui/use-handover.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
-import type { TableViewData } from '../types.ts';
-import { columnsOf } from './columns.ts';
-import { describeQuery } from './describe-query.ts';
-import { extentOf } from './extent.ts';
+import type { PageRow, TableViewData } from '../types.ts';
+import { type Choosing, groupFilter, nextSort, useChoices, valueLabel } from './choices.ts';
+import { type Column, columnsOf, columnWithId, titleOf } from './columns.ts';
 import { Facts } from './facts.tsx';
-import { Table } from './table.tsx';
-import { TableData } from './table-data.ts';
-import { useChoices } from './use-choices.ts';
-import { useRowPicks } from './use-row-picks.ts';
-import { useRows } from './use-rows.ts';
+import { describeQuery } from './query.ts';
+import { extentOf, type Rows, TableData, useRows } from './rows.ts';
+import { type RowPicks, useRowPicks } from './selection.ts';
 import './styles.css';
 import './exploring.css';
+import { count } from '../../../base/text.ts';
+import { StatusLine } from '../../../ui/use-selection.tsx';
+import { CellDetail, isRounded, useCellLinks } from './cells.tsx';
+import { useExport } from './export.tsx';
+import { figuresOf, groupColumns } from './figures.ts';
+import { type ActiveCell, Grid, type GridHandle } from './grid.tsx';
+import { ColumnList, ColumnPanel, FigureList, Panel } from './panels.tsx';
+import { Chips, FilterBox, GoToRow, Toolbar } from './toolbar.tsx';
 
 /** It stays on its data until a refresh's rows are here, so that rows and selection change in one step. */
 export function TableView(given: ViewProps<TableViewData>): VNode {
@@ -43,5 +48,184 @@ export function TableView(given: ViewProps<TableViewData>): VNode {
         <Empty>This table has no columns.</Empty>
       )}
     </section>
+  );
+}
+
+/** In a shorter table, any row is a moment's scrolling away. */
+const GO_TO_FROM = 25;
+const SAVED_NOTE = 'The rows stay in a database, so this saved page has only the first, as they were then.';
+const LIVE_NOTE = 'Rows are current: they come from the database as you look, and may change.';
+
+interface TableProps {
+  data: TableData;
+  columns: Column[];
+  choosing: Choosing;
+  rows: Rows;
+  selection: RowPicks;
+}
+
+/** What a panel is about: one column, or else which columns or which figures are drawn. */
+type Subject = Column | 'Columns' | 'Figures';
+
+/** The grid, with all that is around it and over it. */
+function Table({ data, columns, choosing, rows, selection }: TableProps): VNode {
+  const { view, link, source } = data;
+  const { choices, change, drawn, problem } = choosing;
+  const { shown, figures } = rows;
+  // A refresh that empties the table must not take away the box that the person is typing in.
+  const hasHadRows = useRef(false);
+  hasHadRows.current ||= view.total > 0;
+  const offered = useMemo(() => columns.filter(({ hidden }) => !hidden), [columns]);
+  const isDrawn = useMemo(() => new Set(drawn), [drawn]);
+  const groupedBy = columnWithId(columns, choices.grouping?.column);
+  const groups = useMemo(() => groupColumns(shown.query, columns), [shown, columns]);
+
+  // A file has what is asked for this moment, even if its rows are not drawn yet.
+  const { query: asked } = choosing.askedNow();
+  const omit = columns.filter((column) => !isDrawn.has(column)).map(({ index }) => index);
+  const csv = useExport(source, asked && { ...asked, omit: asked.groupBy ? [] : omit }, view.title);
+
+  const status = [
+    extentOf(shown, data).replace(/^m/, 'M'),
+    shown.pending && !figures.error && (shown.uncounted ? 'counting…' : 'totalling…'),
+    drawn.length < offered.length && `${count(offered.length - drawn.length, 'column')} hidden`,
+  ];
+  const links = useCellLinks(source);
+  const layers = useRef<HTMLDivElement>(null);
+  const grid = useRef<GridHandle>(null);
+  const [active, setActive] = useState<ActiveCell>();
+  const [panel, setPanel] = useState<{ subject: Subject; left: number; top: number; opener?: HTMLElement }>();
+  const subject = panel && currentSubject(panel.subject);
+  /** A refresh gives new columns, and closes a panel that is about what has gone. */
+  function currentSubject(opened: Subject): Subject | undefined {
+    if (opened === 'Figures' && !groupedBy) return undefined;
+    return typeof opened === 'string' ? opened : columnWithId(columns, opened.id);
+  }
+  // It stays where it opened, though the chips for what is picked in it push the grid down.
+  function togglePanel(wanted: Subject, left: number, opener?: HTMLElement): void {
+    const frame = layers.current as HTMLElement;
+    const header = (frame.querySelector('.table-headers') as Element).getBoundingClientRect();
+    const top = header.bottom - frame.getBoundingClientRect().top;
+    setPanel(subject === wanted ? undefined : { subject: wanted, left, top, opener });
+  }
+  function closePanel(refocus: boolean): void {
+    setPanel(undefined);
+    if (refocus) (panel?.opener ?? grid.current)?.focus();
+  }
+
+  function sortBy({ id, name }: Column): void {
+    const { grouping, sort } = choices;
+    if (!groups) change({ sort: nextSort(sort, id) });
+    else if (grouping) change({ grouping: { ...grouping, sort: nextSort(grouping.sort, name) } });
+  }
+
+  function openGroup(row: PageRow): void {
+    const { grouping } = choices;
+    const [by] = shown.query.groupBy ?? [];
+    // The groups that are drawn may be those of an earlier choice.
+    if (!grouping || !by || by.column !== groupedBy?.index) return;
+    const opened = { label: valueLabel(row, groups?.[0] as Column), filters: [groupFilter(row, by.unit)] };
+    change({ grouping: { ...grouping, opened } });
+  }
+
+  const notes = new Set([...choosing.notes, ...shown.notes, ...zoneNotes(groups ?? drawn)]);
+  if (view.live) notes.add(view.live === 'saved' ? SAVED_NOTE : LIVE_NOTE);
+  const errors = new Set([selection.picks.error, links.error].filter((error) => error && error !== rows.error));
+  return (
+    <>
+      {hasHadRows.current && (
+        <Toolbar
+          choosing={choosing}
+          showsGroups={Boolean(groups)}
+          csv={csv}
+          onColumns={() => togglePanel('Columns', innerWidth)}
+        />
+      )}
+      <div ref={layers} class="layers">
+        <div class="stack">
+          <Chips
+            columns={columns}
+            choices={choices}
+            hasBox={(column) => !groups && isDrawn.has(column)}
+            onChange={(next) => {
+              change(next);
+              if (!(document.activeElement instanceof HTMLSelectElement)) grid.current?.focus();
+            }}
+            onFigures={(opener) => togglePanel('Figures', 0, opener)}
+          />
+          {problem && <Problem message={problem} />}
+          <Grid
+            handle={grid}
+            label={view.title || 'Table'}
+            columns={groups ?? drawn}
+            widths={link.state('widths', {})}
+            rows={rows}
+            stale={Boolean(problem) || rows.stale}
+            selection={groups ? undefined : selection}
+            filter={
+              choices.typed.filters && !groups
+                ? (column) => <FilterBox column={column} choosing={choosing} />
+                : undefined
+            }
+            onSort={sortBy}
+            onMenu={groups || view.total === 0 ? undefined : togglePanel}
+            onOpen={openGroup}
+            onLink={links.open}
+            onActive={setActive}
+          />
+        </div>
+        {panel && subject && (
+          <Panel
+            key={typeof panel.subject === 'string' ? panel.subject : panel.subject.id}
+            title={typeof subject === 'string' ? subject : titleOf(subject)}
+            left={panel.left}
+            top={panel.top}
+            onClose={closePanel}
+          >
+            {subject === 'Columns' && (
+              <ColumnList columns={offered} drawn={drawn} onChange={(hidden) => change({ hidden })} />
+            )}
+            {subject === 'Figures' && groupedBy && (
+              <FigureList
+                columns={drawn}
+                figures={figuresOf(choices.figures, groupedBy, drawn)}
+                onChange={(chosen) => change({ figures: chosen })}
+              />
+            )}
+            {typeof subject !== 'string' && (
+              <ColumnPanel column={subject} source={source} choosing={choosing} onDone={() => closePanel(true)} />
+            )}
+          </Panel>
+        )}
+      </div>
+      <div class="table-status">
+        <StatusLine picks={selection.picks} text={status.filter(Boolean).join(' · ')} />
+        {(shown.total ?? 0) >= GO_TO_FROM && !shown.uncounted && (
+          <GoToRow total={shown.total ?? 0} onGo={(row) => grid.current?.goTo(row)} />
+        )}
+      </div>
+      {notes.size > 0 && <p class="hint">{[...notes].join(' ')}</p>}
+      {active && !groups && (active.clipped || isRounded(active.row, active.column)) && (
+        <CellDetail row={active.row} column={active.column} source={source} />
+      )}
+      {rows.error && <Problem message={rows.error} retry={rows.retry} />}
+      {figures.error && !rows.error && (
+        <Problem
+          message={`The rows could not be ${shown.uncounted ? 'counted' : 'totalled'}. ${figures.error}`}
+          retry={figures.retry}
+        />
+      )}
+      {[...errors].map((error) => (
+        <Problem key={error} message={error as string} />
+      ))}
+      {csv.report}
+    </>
+  );
+}
+
+/** A format leaves out the offset that says whose clock a time is by. */
+function zoneNotes(columns: Column[]): string[] {
+  return columns.flatMap(({ type, zone, format }) =>
+    type === 'datetime' && zone && format ? `Times are in ${zone}.` : [],
   );
 }

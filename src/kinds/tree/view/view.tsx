@@ -1,14 +1,12 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { count, heading } from '../../../base/text.ts';
+import { onceUnlessFailed, useAsync, useSettled } from '../../../ui/async.ts';
 import { Empty, IconButton, Loading, Problem, Title } from '../../../ui/components.tsx';
-import { onceUnlessFailed } from '../../../ui/once.ts';
 import { SearchBox } from '../../../ui/search-box.tsx';
 import { COLLAPSE_ICON } from '../../../ui/tree.tsx';
-import { useAsync } from '../../../ui/use-async.ts';
 import { useHandover } from '../../../ui/use-handover.ts';
 import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
-import { useSettled } from '../../../ui/use-timers.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { TreeViewData } from '../types.ts';
 import { completed, editionOf, fetchOutline } from './edition.ts';

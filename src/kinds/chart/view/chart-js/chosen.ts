@@ -1,17 +1,16 @@
 // What is picked or dragged over in a Chart.js chart.
 
 import type { Chart, Plugin, PointElement, Scale } from 'chart.js';
-import type { Json, JsonObject } from '../../../../base/json.ts';
-import { listOf, objectOf } from '../../../../base/json.ts';
+import { type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { DAY } from '../../../../data/values/calendar.ts';
 import { clamp } from '../../../../ui/clamp.ts';
-import { indexesByName } from '../../../../ui/counterparts.ts';
+import { indexesByName, soleCounterparts } from '../../../../ui/counterparts.ts';
 import { axisWriter, type Point, readSeries, type Series } from '../../chart-js/series.ts';
 import { instantOf, rangeText } from '../../clock.ts';
 import { rounded } from '../../layers.ts';
 import type { Look } from '../../look.ts';
 import { GIVEN } from '../../types.ts';
-import type { Chosen, Memory, Span } from '../drawing.ts';
+import type { Chosen, Memory, Span, Stop } from '../drawing.ts';
 
 const REACH_PIXELS = 12;
 /** A line's first and last points lie on the ends of the axis, give or take a rounding error. */
@@ -29,7 +28,7 @@ export function spanIn({ state }: Memory): Span | undefined {
 }
 
 /** The marks that are seen, which are all that can be chosen, by their ids. */
-export function seenMarks(chart: Chart, zone: string | undefined): Map<string, SeenMark> {
+function seenMarks(chart: Chart, zone: string | undefined): Map<string, SeenMark> {
   const shown = readSeries(chart, zone).filter(({ isHidden }) => !isHidden);
   const marks = shown.flatMap((series) =>
     series.points.flatMap((point) => (point.value === null ? [] : { series, point })),
@@ -108,7 +107,7 @@ export function chosenIn(chart: Chart, spec: JsonObject, memory: Memory, zone: s
  * A name for each mark, by its id, that is the same in a chart of other data. It is the mark's series and label, and
  * also its value where those do not say which mark it is.
  */
-export function markNames(chart: Chart, zone: string | undefined): Map<string, string> {
+function markNames(chart: Chart, zone: string | undefined): Map<string, string> {
   const marks = readSeries(chart, zone).flatMap((series) => series.points.map((point) => ({ series, point })));
   const labels = marks.map(({ series, point }) => JSON.stringify([series.name, point.label]));
   const uses = indexesByName(labels);
@@ -166,4 +165,61 @@ function endsOf(
     both((clock) => new Date(instantOf(Math.round(clock), zone)).toISOString()),
     rangeText(from, to, areDays, zone),
   ];
+}
+
+// Finds what was chosen in a Chart.js chart again after a refresh.
+
+/** Gives a function for the same choices in a chart of other data: marks by their names, and a range by value. */
+export function carrierOf(
+  chart: Chart,
+  memory: Memory,
+  zone: string | undefined,
+): (other: Chart) => { picked: Set<string>; span: Span | undefined } {
+  const picked = new Set(memory.picked);
+  const marksIn = (drawn: Chart): Map<string, string> => (picked.size > 0 ? markNames(drawn, zone) : new Map());
+  const before = marksIn(chart);
+  const moveSpan = spanCarrier(chart, spanIn(memory));
+  return (other) => {
+    const after = marksIn(other);
+    const [oldIds, newIds] = [[...before.keys()], [...after.keys()]];
+    const moves = [...soleCounterparts([...before.values()], [...after.values()])];
+    const found = moves.flatMap(([from, to]) => (picked.has(oldIds[from] as string) ? (newIds[to] as string) : []));
+    return { picked: new Set(found), span: moveSpan(other) };
+  };
+}
+
+/** On an axis of names, a range only means the same if the names are the same. */
+function spanCarrier({ scales: { x } }: Chart, span: Span | undefined): (other: Chart) => Span | undefined {
+  if (!x || !span) return () => undefined;
+  const names = x.type === 'category' ? JSON.stringify(x.getLabels()) : undefined;
+  const values = span.map((end) => x.getValueForPixel(x.left + end * x.width) ?? 0);
+  return ({ scales: { x: to } }) => {
+    if (to?.type !== x.type) return undefined;
+    if (names) return names === JSON.stringify(to.getLabels()) ? span : undefined;
+    const [start = 0, end = 0] = values.map((value) => clamp((to.getPixelForValue(value) - to.left) / to.width, 0, 1));
+    return start < end ? [start, end] : undefined;
+  };
+}
+
+/** The legend's entries, and then the marks. */
+export function stopsOf(chart: Chart, zone: string | undefined): Stop[] {
+  const { canvas: target, legend } = chart;
+  const boxes: DOMRect[] = legend?.options.display ? Reflect.get(legend, 'legendHitBoxes') : [];
+  const entries = boxes.map(({ left, top, height }, index) => ({
+    x: left + height / 2,
+    y: top + height / 2,
+    target,
+    label: () => `Legend: ${legend?.legendItems?.[index]?.text}`,
+  }));
+  const seen = seenMarks(chart, zone);
+  const marks = chart.getSortedVisibleDatasetMetas().flatMap(({ data, controller, label: series, index: dataset }) =>
+    (data as PointElement[]).flatMap((element, index) => {
+      const label = (): string =>
+        [series, ...Object.values(Reflect.get(controller, 'getLabelAndValue').call(controller, index))]
+          .filter(Boolean)
+          .join(', ');
+      return seen.has(`${dataset} ${index}`) ? { ...element.getCenterPoint(), target, label } : [];
+    }),
+  );
+  return [...entries, ...marks];
 }

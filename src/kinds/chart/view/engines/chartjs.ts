@@ -1,15 +1,12 @@
-import type { Plugin } from 'chart.js';
-import type { JsonObject } from '../../../../base/json.ts';
+import { BasicPlatform, type Chart, type ChartItem, type Plugin } from 'chart.js';
+import { Context } from 'svgcanvas';
+import { type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { clamp } from '../../../../ui/clamp.ts';
 import { runChartJs } from '../../chart-js/run.ts';
 import { readSeries, seriesGrid } from '../../chart-js/series.ts';
-import { carrierOf } from '../chart-js/carry.ts';
-import { chosenIn, highlighter, markAt, spanIn } from '../chart-js/chosen.ts';
-import { stopsOf } from '../chart-js/stops.ts';
+import { carrierOf, chosenIn, highlighter, markAt, spanIn, stopsOf } from '../chart-js/chosen.ts';
 import { colored, heightFor, setDefaults } from '../chart-js/style.ts';
-import { svgOf } from '../chart-js/svg.ts';
-import type { Drawing, Span, Surroundings } from '../drawing.ts';
-import { pick, watchDrags } from '../picking.ts';
+import { type Drawing, pick, type Span, type Surroundings, watchDrags } from '../drawing.ts';
 
 /** A shorter drag is a click. */
 const LEAST_DRAG_PIXELS = 5;
@@ -96,4 +93,32 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
       chart.destroy();
     },
   };
+}
+
+/** Draws `spec` again on a context that writes SVG, with what the person has hidden in `shown` left out. */
+export function svgOf(shown: Chart, spec: JsonObject, plugins: Plugin[]): string {
+  const { width, height } = shown;
+  const context = new Context({ width, height });
+  const canvas = { width, height, getContext: () => context };
+  Object.assign(context, { canvas });
+  // A real canvas skips an arc with no angles, which Chart.js asks for at the tip of a slice.
+  const arc = context.arc.bind(context);
+  context.arc = (...given) => given.some(Number.isNaN) || arc(...given);
+  for (const [index, dataset] of listOf(objectOf(spec.data).datasets).entries()) {
+    // A line with segments is drawn call by call, and not as a Path2D, which the context cannot read.
+    Object.assign(objectOf(dataset), { hidden: !shown.isDatasetVisible(index), segment: {} });
+  }
+  const hide: Plugin = {
+    id: 'hide',
+    beforeUpdate: (chart) => void Reflect.set(chart, '_hiddenIndices', Reflect.get(shown, '_hiddenIndices')),
+  };
+  const chart = runChartJs(
+    canvas as unknown as ChartItem,
+    { ...spec, options: { ...objectOf(spec.options), devicePixelRatio: 1 } },
+    [hide, ...plugins],
+    BasicPlatform,
+  );
+  const svg = context.getSerializedSvg();
+  chart.destroy();
+  return svg;
 }

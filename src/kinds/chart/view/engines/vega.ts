@@ -1,6 +1,9 @@
-import type { NumberLocale } from 'vega';
-import type { JsonObject } from '../../../../base/json.ts';
-import { listOf, objectOf } from '../../../../base/json.ts';
+import type { NumberLocale, TooltipHandler } from 'vega';
+import { Handler } from 'vega-tooltip';
+import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
+import { clip } from '../../../../base/text.ts';
+import { cellText } from '../../../../data/values/text.ts';
+import { clamp } from '../../../../ui/clamp.ts';
 import { isRepeat } from '../../../../ui/gestures.ts';
 import { gridOfLayers } from '../../layers.ts';
 import { layersAsSeen } from '../../seen.ts';
@@ -8,17 +11,12 @@ import { runFitted } from '../../vega/fit.ts';
 import { readLayers } from '../../vega/marks.ts';
 import { type Datum, type Item, marksIn, rootOf } from '../../vega/scene.ts';
 import { channelsOf, nameIn, type Unit, unitsOf, valuesOf } from '../../vega/units.ts';
-import type { Chosen, Drawing, Surroundings } from '../drawing.ts';
-import { pick, watchDrags } from '../picking.ts';
+import { type Chosen, type Drawing, pick, type Surroundings, watchDrags } from '../drawing.ts';
 import { brushesOf } from '../vega/brushes.ts';
-import { markId, marksShown, type SeenLayer, seenIn } from '../vega/marks.ts';
-import { selectionsOf, withBrush } from '../vega/parameters.ts';
-import { highlighter, markAt, pickedIn } from '../vega/picks.ts';
-import { AuthorsRecords } from '../vega/records.ts';
-import { selectedIn } from '../vega/selected.ts';
+import { highlighter, markAt, markId, marksShown, pickedIn, type SeenLayer, seenIn, stopsOf } from '../vega/marks.ts';
+import { AuthorsRecords, withoutOurKeys } from '../vega/records.ts';
+import { selectedIn, selectionsOf, withBrush } from '../vega/selections.ts';
 import { carryOver, inputsOf, restore, type State, stateOf } from '../vega/state.ts';
-import { stopsOf } from '../vega/stops.ts';
-import { tooltipHandler } from '../vega/tooltip.ts';
 
 /** SVG keeps text sharp and readable by assistive tools, but slows down past this many marks. */
 const MAX_SVG_MARKS = 3_000;
@@ -161,4 +159,26 @@ function marksAtMost(spec: JsonObject): number {
 
 function recordCount({ data }: Unit, spec: JsonObject): number {
   return listOf(valuesOf(data ?? {}, spec)).length;
+}
+
+export function tooltipHandler(): TooltipHandler {
+  const { call } = new Handler({ disableDefaultStyle: true, formatTooltip });
+  return (...hovered) => {
+    call(...hovered);
+    // In a small frame the library finds no corner with room, and goes over the edge.
+    const tooltip = document.getElementById('vg-tooltip-element') as HTMLElement;
+    const { left, top, width, height } = tooltip.getBoundingClientRect();
+    tooltip.style.left = `${clamp(left, 0, innerWidth - width)}px`;
+    tooltip.style.top = `${clamp(top, 0, innerHeight - height)}px`;
+  };
+}
+
+/** The library's own format makes a picture of any field named `image`, and a heading of one named `title`. */
+function formatTooltip(value: unknown, escaped: (text: string) => string): string {
+  const text = (cell: unknown): string => escaped(clip(cellText(cell as Json), 300));
+  if (!isObject(value)) return text(value);
+  const rows = Object.entries(withoutOurKeys(value)).map(
+    ([key, cell]) => `<tr><td class="key">${text(key)}</td><td>${text(cell)}</td></tr>`,
+  );
+  return `<table>${rows.join('')}</table>`;
 }

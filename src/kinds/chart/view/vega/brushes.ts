@@ -4,7 +4,7 @@ import { type Item, marksIn, rootOf } from '../../vega/scene.ts';
 import { nameIn } from '../../vega/units.ts';
 import { type RunningChart, scopesOf } from '../../vega/view.ts';
 import type { Axis, Ranges, Span } from '../drawing.ts';
-import type { SelectionParameter } from './parameters.ts';
+import type { SelectionParameter } from './selections.ts';
 
 export interface Brush {
   /** Of its selection. */

@@ -1,8 +1,12 @@
+import type { View } from 'vega';
 import type { Json, JsonObject } from '../../../../base/json.ts';
-import { keyAsSeen, rowsAsSeen } from '../../layers.ts';
+import { isSeenDespite, keyAsSeen, rowsAsSeen } from '../../layers.ts';
 import { seenTest } from '../../seen.ts';
+import { type Limits, lossOf } from '../../vega/domains.ts';
 import type { SceneLayer } from '../../vega/marks.ts';
-import type { Datum } from '../../vega/scene.ts';
+import { type Datum, type Item, marksIn, PATHS, pointOn, rootOf } from '../../vega/scene.ts';
+import type { RunningChart } from '../../vega/view.ts';
+import type { Stop } from '../drawing.ts';
 
 /** A layer with only the marks that are seen, which are all that can be chosen. */
 export interface SeenLayer extends SceneLayer {
@@ -34,4 +38,101 @@ export function markId(layers: SceneLayer[], layer: SceneLayer, index: number): 
 export function marksShown({ layer, indexes }: LayerItems): JsonObject[] {
   const rows = rowsAsSeen({ ...layer, rows: indexes.map((index) => layer.rows[index] as Json[]) });
   return rows.map((row) => Object.fromEntries(layer.columns.map(({ name }, column) => [name, row[column] ?? null])));
+}
+
+// Lets the person pick marks in a chart whose author declared no selection.
+
+/** A click this near to a small mark counts as on it. */
+const REACH_PIXELS = 12;
+const FADED = 0.3;
+
+/** The mark that was hit, or of a line the point that is nearest. */
+export function markAt(
+  view: View,
+  layers: SceneLayer[],
+  hit: Item | undefined,
+  [x, y]: [number, number],
+): string | undefined {
+  const isOnPath = hit !== undefined && PATHS.includes(hit.mark.marktype);
+  let nearest: { layer: SceneLayer; index: number; distance: number } | undefined;
+  for (const layer of layers) {
+    for (const [index, item] of layer.items.entries()) {
+      if (item === hit && !isOnPath) return markId(layers, layer, index);
+      const [left, top] = pointOn(item, view);
+      const distance = Math.hypot(left - x, hit?.mark.marktype === 'area' ? 0 : top - y);
+      const isInReach = isOnPath ? item.mark === hit.mark : distance <= REACH_PIXELS;
+      if (isInReach && distance < (nearest?.distance ?? Infinity)) nearest = { layer, index, distance };
+    }
+  }
+  return nearest && markId(layers, nearest.layer, nearest.index);
+}
+
+export function pickedIn(layers: SceneLayer[], picked: ReadonlySet<string>): LayerItems[] {
+  if (picked.size === 0) return [];
+  const all = layers.map((layer) => ({
+    layer,
+    indexes: [...layer.rows.keys()].filter((index) => picked.has(markId(layers, layer, index))),
+  }));
+  return all.filter(({ indexes }) => indexes.length > 0);
+}
+
+/** Gives a function that fades the marks that are not picked, and puts a dot on each picked point of a line. */
+export function highlighter(view: View, container: HTMLElement): (picked: LayerItems[]) => void {
+  const faded = new Map<Item, Pick<Item, 'fillOpacity' | 'strokeOpacity'>>();
+  const change = (item: Item, opacities: Partial<Item>): void =>
+    Reflect.get(view, 'dirty').call(view, Object.assign(item, opacities));
+  return (picked) => {
+    for (const [item, before] of faded) change(item, before);
+    faded.clear();
+    for (const dot of container.querySelectorAll('.chart-dot')) dot.remove();
+    for (const { layer, indexes } of picked) {
+      const chosen = new Set(indexes);
+      for (const [index, item] of layer.items.entries()) {
+        const { fillOpacity, strokeOpacity, mark } = item;
+        if (PATHS.includes(mark.marktype)) {
+          if (chosen.has(index)) container.append(dotAt(pointOn(item, view)));
+        } else if (!chosen.has(index)) {
+          faded.set(item, { fillOpacity, strokeOpacity });
+          change(item, { fillOpacity: (fillOpacity ?? 1) * FADED, strokeOpacity: (strokeOpacity ?? 1) * FADED });
+        }
+      }
+    }
+    void view.runAsync();
+  };
+}
+
+function dotAt([x, y]: [number, number]): HTMLElement {
+  const dot = Object.assign(document.createElement('div'), { className: 'chart-dot' });
+  Object.assign(dot.style, { left: `${x}px`, top: `${y}px` });
+  return dot;
+}
+
+/** The legend entries that select, and then the marks. */
+export function stopsOf({ view, limits }: RunningChart, container: HTMLElement): Stop[] {
+  const surface = container.querySelector('svg, canvas') as Element;
+  const marks = marksIn(rootOf(view));
+  // A selection of the nearest mark listens on invisible cells around the marks.
+  const cells = marks.flatMap(({ name, items }) => (name?.endsWith('voronoi') ? items : []));
+  const cellOf = new Map<unknown, Item>(cells.map((cell) => [cell.datum, cell]));
+  const stopAt = (item: Item, label: string): Stop => {
+    const [x, y] = pointOn(item, view);
+    const drawn = PATHS.includes(item.mark.marktype) ? item.mark.items[0] : item;
+    return { x, y, target: (cellOf.get(item) ?? drawn)?._svg ?? surface, label: () => label };
+  };
+  const entries = marks.flatMap(({ role, interactive, items }) =>
+    role === 'legend-symbol' && interactive ? items : [],
+  );
+  const described = marks
+    .flatMap(({ role, items }) => (role === 'mark' ? items : []))
+    .filter((item) => item.description && item.defined !== false && isInSight(item, limits.get(item.mark.name ?? '')));
+  return [
+    ...entries.map((item) => stopAt(item, `Legend: ${item.datum?.label}`)),
+    ...described.map((item) => stopAt(item, item.description as string)),
+  ];
+}
+
+/** A mark that has no colour, or that its scales have no room for, is nothing to stop at. */
+function isInSight(item: Item, limits: Limits | undefined): boolean {
+  if (!item.fill && !item.stroke && item.mark.marktype !== 'image') return false;
+  return isSeenDespite(limits && lossOf(item, limits));
 }

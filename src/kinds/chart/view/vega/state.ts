@@ -4,7 +4,7 @@ import { changeset } from 'vega';
 import type { RunningChart } from '../../vega/view.ts';
 import type { Ranges } from '../drawing.ts';
 import type { Brush } from './brushes.ts';
-import { RECORD_ID } from './selected.ts';
+import { RECORD_ID } from './selections.ts';
 
 export interface State {
   inputs: [name: string, value: unknown][];

@@ -1,5 +1,21 @@
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { messageOf } from '../base/text.ts';
+
+export function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** All calls share one run of `work`. If that fails, the next call runs it again. */
+export function onceUnlessFailed<Value>(work: () => Promise<Value>): () => Promise<Value> {
+  let running: Promise<Value> | undefined;
+  return () => {
+    running ??= work().catch((error: unknown) => {
+      running = undefined;
+      throw error;
+    });
+    return running;
+  };
+}
 
 /** Neither `value` nor `error` while the work runs. */
 export interface Async<Value> {
@@ -30,4 +46,24 @@ export function useAsync<Value>(work: ((signal: AbortSignal) => Promise<Value>) 
     error: current?.error,
     retry: () => setSettled(undefined),
   };
+}
+
+/** False, then true after `ms`. */
+export function useElapsed(ms: number): boolean {
+  const [elapsed, setElapsed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(setElapsed, ms, true);
+    return () => clearTimeout(timer);
+  }, [ms]);
+  return elapsed;
+}
+
+/** `value`, once it has stayed the same for `ms`. */
+export function useSettled<Value>(value: Value, ms: number): Value {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(setSettled, ms, value);
+    return () => clearTimeout(timer);
+  }, [value, ms]);
+  return settled;
 }

@@ -1,10 +1,24 @@
 import type { JsonObject } from '../../../base/json.ts';
 import { heading } from '../../../base/text.ts';
 import { askedNames } from '../../../data/column-info.ts';
+import type { AggregateOperator, FilterOperator, Operand, Sort, TimeUnit } from '../../../data/query.ts';
 import { withReadCall } from '../../../ui/describe-picks.ts';
 import type { Description } from '../../../ui/view-props.ts';
 import type { TableViewData } from '../types.ts';
-import type { ViewQuery } from './view-query.ts';
+
+export type ViewFilter = { column: number; op: FilterOperator; value?: Operand | Operand[] };
+export type ViewAggregate = { op: AggregateOperator; column?: number; as: string };
+
+/** The rows that the person asks for, as the arguments of the model's tool but with columns by index. */
+export type ViewQuery = {
+  search?: string;
+  filters?: ViewFilter[];
+  /** With a search or a filter. */
+  locale?: string;
+  groupBy?: [{ column: number; unit?: TimeUnit; as: string }];
+  aggregate?: ViewAggregate[];
+  sort?: Sort;
+};
 
 /** Tells the model which rows the person is looking at, as the call that gives the same. `extent` says how many. */
 export function describeQuery(

@@ -2,12 +2,10 @@ import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { MAX_SELECTED } from '../../../data/arguments.ts';
 import { clamp } from '../../../ui/clamp.ts';
-import { isSelectAll, type RangeGestures } from '../../../ui/use-range.ts';
+import { isSelectAll, type RangeGestures } from '../../../ui/use-selection.tsx';
 import type { Virtual } from '../../../ui/use-virtual.ts';
-import { type Cell, movedBy } from './grid-keys.ts';
-import type { Placed } from './layout.ts';
+import type { Placed, Resizable } from './layout.ts';
 import type { RowSet } from './row-set.ts';
-import type { Resizable } from './use-layout.ts';
 
 const RESIZE_STEP = 24;
 
@@ -25,7 +23,7 @@ interface Surroundings {
   onEscape(): boolean;
 }
 
-export interface Cursor {
+interface Cursor {
   active: Cell;
   moveTo(cell: Cell): Cell;
   onClick(cell: Cell, event: MouseEvent): void;
@@ -111,4 +109,26 @@ export function useCursor(around: Surroundings): Cursor {
     onClick,
     onKeyDown: (event) => void (event.target === scroller.current && handle(event) && event.preventDefault()),
   };
+}
+
+/** The header is row -1. */
+export interface Cell {
+  row: number;
+  column: number;
+}
+
+/** Where a key moves to in the ARIA grid pattern, before clamping. Nothing for any other key. */
+function movedBy({ key, ctrlKey, metaKey }: KeyboardEvent, { row, column }: Cell, page: number): Cell | undefined {
+  const far = ctrlKey || metaKey;
+  const moves: Record<string, Cell> = {
+    ArrowDown: { row: far ? Infinity : row + 1, column },
+    ArrowUp: { row: far ? 0 : row - 1, column },
+    ArrowRight: { row, column: column + 1 },
+    ArrowLeft: { row, column: column - 1 },
+    PageDown: { row: row + page, column },
+    PageUp: { row: Math.max(0, row - page), column },
+    Home: { row: far ? 0 : row, column: 0 },
+    End: { row: far ? Infinity : row, column: Infinity },
+  };
+  return moves[key];
 }
