@@ -1,3 +1,4 @@
+// Waiting for work and for time, in plain functions and in components.
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { messageOf } from '../base/text.ts';
 

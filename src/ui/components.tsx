@@ -1,3 +1,4 @@
+// The small components that all views share.
 import type { ComponentChildren, VNode } from 'preact';
 import { RESULT_GONE } from '../protocol/view-protocol.ts';
 import './components.css';

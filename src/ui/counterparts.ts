@@ -1,3 +1,4 @@
+// Pairs the things in a list with those in the list that a refresh has put in its place.
 /**
  * For each index in `before`, the index of the same thing in `after`. Things with one name pair off in order, but only
  * if there are as many as before, since it cannot otherwise be known which has come or gone.

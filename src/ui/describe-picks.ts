@@ -1,3 +1,4 @@
+// Tells the model what the person has selected, and how to read what does not fit in a short note.
 import type { JsonObject } from '../base/json.ts';
 import { clip, count, listWithin, withSeparators } from '../base/text.ts';
 import { MAX_SELECTED, rowNumbers } from '../data/arguments.ts';

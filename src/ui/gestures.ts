@@ -1,3 +1,4 @@
+// Keeps one gesture from acting twice, or from landing on something that took its target's place.
 /** The later clicks of a double click, and the repeats of a key that is held. */
 export function isRepeat(event: Event): boolean {
   return event instanceof KeyboardEvent ? event.repeat : event instanceof MouseEvent && event.detail > 1;

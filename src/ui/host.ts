@@ -1,9 +1,10 @@
+// The page's connection to its host, and what views need to know of that host.
 import { App } from '@modelcontextprotocol/ext-apps';
 import { type Context, createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { DISPLAY_MODES } from '../protocol/apps.ts';
 
-/** The page's one connection to its host. `autoResize` is off because viewer/height.ts reports the height. */
+/** The page's one connection to its host. `autoResize` is off because viewer/frame.ts reports the height. */
 export const app: App = new App(
   { name: 'mcp-vitrine', version: '1' },
   { availableDisplayModes: DISPLAY_MODES },

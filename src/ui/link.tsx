@@ -1,3 +1,4 @@
+// Links in a view. A sandboxed frame cannot open an address itself, so they ask the host to.
 // biome-ignore-all lint/a11y/useSemanticElements: an anchor could navigate the frame.
 
 import type { ComponentChildren, VNode } from 'preact';

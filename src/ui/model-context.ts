@@ -1,3 +1,4 @@
+// Keeps the model told of what happens in the view. Each part has its own notes, and all share one budget.
 import { sleep } from './async.ts';
 import { app } from './host.ts';
 import type { Description } from './view-props.ts';

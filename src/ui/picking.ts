@@ -1,3 +1,4 @@
+// A list's selection, as gestures and refreshes change it. The rows that a gesture points at may have to be fetched.
 import type { Json } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
 import { MAX_SELECTED } from '../data/arguments.ts';

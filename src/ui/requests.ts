@@ -11,6 +11,8 @@ const TOOL_TIMEOUT_MS = 300_000;
 /** A host that did not offer calls may never answer one. */
 const UNDECLARED_TOOL_TIMEOUT_MS = 30_000;
 const UNDECLARED_MESSAGE_TIMEOUT_MS = 5_000;
+/** Most hosts send no echo, so only the latest are remembered. */
+const MAX_AWAITED = 50;
 
 /** Calls one of the author's tools. A result with `isError` resolves. */
 export async function callTool(
@@ -64,9 +66,6 @@ async function granted(what: string, request: Promise<{ isError?: boolean | unde
 
 // The specification has a host send `tool-result` after the view's own calls too, with nothing to say which call it
 // answers. So the view remembers what its calls gave, and knows their echoes by that.
-
-/** Most hosts send no echo, so only the latest are remembered. */
-const MAX_AWAITED = 50;
 
 const running = new Set<Promise<unknown>>();
 const background = new Set<Promise<unknown>>();

@@ -1,4 +1,5 @@
-// Calls that the person makes through the view, which the model would otherwise never hear of.
+// Calls that the person makes through the view. The model would otherwise never hear of them, so it is told of each,
+// with passwords left out.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { Json, JsonObject } from '../base/json.ts';
 import { clip, count, literalPattern, messageOf, oneLine, wellFormed } from '../base/text.ts';
@@ -8,6 +9,12 @@ import { tellModel } from './model-context.ts';
 import { callTool } from './requests.ts';
 
 const MAX_TOLD = 5;
+/** An action's arguments have no schema to mark a secret, and a form's schema may not. */
+const SECRET_NAME =
+  /pass(word|wd|phrase|code)|secret|tokens?$|(api|private|access)[-_ ]?keys?$|^(pwd|pin|authorization|credentials?)$/i;
+const NAMED_TEXT = /"([^"\\\n]{1,80})":\s*"((?:[^"\\\n]|\\.)+)"/g;
+/** A shorter text also occurs by chance. */
+const DISTINCT_LENGTH = 6;
 
 export interface Run {
   /** Follows "The person", as `submitted the form "Sign up"` does. */
@@ -62,15 +69,6 @@ function newTopic(): object {
   }
   return topic;
 }
-
-// Keeps passwords out of what the model is told of a call.
-
-/** An action's arguments have no schema to mark a secret, and a form's schema may not. */
-const SECRET_NAME =
-  /pass(word|wd|phrase|code)|secret|tokens?$|(api|private|access)[-_ ]?keys?$|^(pwd|pin|authorization|credentials?)$/i;
-const NAMED_TEXT = /"([^"\\\n]{1,80})":\s*"((?:[^"\\\n]|\\.)+)"/g;
-/** A shorter text also occurs by chance. */
-const DISTINCT_LENGTH = 6;
 
 class Secrets {
   readonly #known: string[];

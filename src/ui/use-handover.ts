@@ -1,3 +1,4 @@
+// Takes a view from its data to that of a refresh, in one step with its selection.
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { counterparts, keysOf, soleCounterparts } from './counterparts.ts';
 import type { Entry } from './picking.ts';

@@ -1,3 +1,4 @@
+// Selecting in a list: the state that a view draws, the gestures that change it, and the line that counts it.
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Json } from '../base/json.ts';

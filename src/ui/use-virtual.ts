@@ -1,3 +1,4 @@
+// Scrolls through a list of any length while only the rows in view are drawn.
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { clamp } from './clamp.ts';

@@ -1,3 +1,4 @@
+// All that a kind's view gets from the page's shell: its data, its link, and the means to draw other parts.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { Signal } from '@preact/signals';
 import { type ComponentType, type Context, createContext, type VNode } from 'preact';

@@ -1,3 +1,4 @@
+// What is under a part: the author's actions with their confirmation and their outcome, and the refresh buttons.
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import type { Action } from '../protocol/part.ts';
@@ -10,6 +11,13 @@ import { isLive, type Refreshing } from './live/refresher.ts';
 import type { PartNode } from './part-tree.ts';
 import './controls.css';
 import { withSeparators } from '../base/text.ts';
+
+const REVEAL_MS = 150;
+const REFRESH_ICON = 'M13.5 8a5.5 5.5 0 1 1-1.7-4M13.5 2v3h-3';
+const PAUSE_ICON = 'M5.5 3.5v9M10.5 3.5v9';
+const RESUME_ICON = 'M5 3.5v9l7.5-4.5z';
+/** Past this age, a time alone would be taken for today's. */
+const DATED_FROM_MS = 6 * 60 * 60 * 1000;
 
 interface ControlsProps {
   actions: Action[];
@@ -68,9 +76,7 @@ function Report({ progress: { running, error, result, notice } }: { progress: Pr
   );
 }
 
-const REVEAL_MS = 150;
-
-/** The frame has no dialogs. The focus starts on the way out, so that a stray key runs nothing. */
+/** The frame has no dialogs. The focus starts on the way out, so that a key pressed by mistake runs nothing. */
 function Confirmation({ question, onAnswer }: { question: Question; onAnswer(agrees: boolean): void }): VNode {
   const { action, selected } = question;
   const { size, hidden } = selected;
@@ -123,12 +129,6 @@ function Confirmation({ question, onAnswer }: { question: Question; onAnswer(agr
     </div>
   );
 }
-
-const REFRESH_ICON = 'M13.5 8a5.5 5.5 0 1 1-1.7-4M13.5 2v3h-3';
-const PAUSE_ICON = 'M5.5 3.5v9M10.5 3.5v9';
-const RESUME_ICON = 'M5 3.5v9l7.5-4.5z';
-/** Past this age, a time alone would be taken for today's. */
-const DATED_FROM_MS = 6 * 60 * 60 * 1000;
 
 /** The refresh buttons and the time of the data. The time is no live region, or a screen reader would never stop. */
 function RefreshBar({ refreshing, madeAt }: { refreshing: Refreshing; madeAt: number | undefined }): VNode {

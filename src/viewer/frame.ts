@@ -1,3 +1,4 @@
+// Fits the page to the frame that the host gives it: its look, its height, and whether it is in sight.
 import { applyDocumentTheme, applyHostFonts, applyHostStyleVariables } from '@modelcontextprotocol/ext-apps';
 import { signal } from '@preact/signals';
 import { clamp } from '../ui/clamp.ts';
@@ -5,6 +6,8 @@ import { app, type Host } from '../ui/host.ts';
 
 /** Room that a view's own headings and buttons take around its scrolling region. */
 const CHROME_HEIGHT = 150;
+/** A host that has not resized the frame by now has limited its height. */
+const RESIZE_MS = 500;
 
 /** Puts the host's theme, fonts and room on the document, before views draw and read them. */
 export function applyHostLook(host: Host): void {
@@ -24,9 +27,6 @@ export function applyHostLook(host: Host): void {
   const inlineHeight = `${clamp(frameHeight - taken, 160, 400)}px`;
   root.style.setProperty('--scroll-height', host.fullscreen ? `calc(100vh - ${taken + 30}px)` : inlineHeight);
 }
-
-/** A host that has not resized the frame by now has limited its height. */
-const RESIZE_MS = 500;
 
 const { style } = document.documentElement;
 let reported: number | undefined;

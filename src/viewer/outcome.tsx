@@ -1,3 +1,4 @@
+// Draws a tool's result, be it the one that the host gave or the answer to an action.
 import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';

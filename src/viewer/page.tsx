@@ -1,3 +1,4 @@
+// The top of the page: the result once there is one, and until then where the call stands.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useElapsed } from '../ui/async.ts';

@@ -1,3 +1,4 @@
+// Draws one part: fetches it if need be, gives it a node in the tree of parts, and links its kind's view to that node.
 import type { ComponentChildren, VNode } from 'preact';
 import { useCallback, useContext, useErrorBoundary, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { JsonObject } from '../base/json.ts';

@@ -1,3 +1,4 @@
+// The two ways from the view to the server, which are a tool call and a resource read.
 import { messageOf } from '../base/text.ts';
 import { textOf } from '../protocol/result-text.ts';
 import {

@@ -1,3 +1,4 @@
+// The component that draws each kind.
 import type { ComponentType, VNode } from 'preact';
 import { ChartView } from '../kinds/chart/view/view.tsx';
 import { CodeView } from '../kinds/code/view/view.tsx';

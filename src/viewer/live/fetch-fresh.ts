@@ -1,3 +1,4 @@
+// Calls a part's refresh tool, and tells the model what came of it.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { clip } from '../../base/text.ts';
 import { REFRESH_ARGUMENT, REFRESH_META_KEY, type RefreshMark } from '../../protocol/live.ts';

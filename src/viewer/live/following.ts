@@ -1,3 +1,5 @@
+// Hears when a resource is updated, by long polls. All parts of the page share their polls, since a host may have few
+// connections to spare.
 import { messageOf } from '../../base/text.ts';
 import { type Followed, MAX_FOLLOWED, MAX_WAIT_MS, type News, type Poll } from '../../protocol/live.ts';
 import { LEAST_REST_MS } from '../../protocol/part.ts';
@@ -8,6 +10,7 @@ import { callInBackground } from '../../ui/requests.ts';
 
 const FIRST_MS = 1_000;
 const LONGEST_MS = 60_000;
+const TIMEOUT_MS = MAX_WAIT_MS + 20_000;
 
 /** The rest after this many failures in a row. */
 export function backoff(failures: number): number {
@@ -62,10 +65,6 @@ export class Following implements Follower {
     this.#onNews(news.error === RESULT_GONE);
   }
 }
-
-// All parts of the page share their polls, since a host may have few connections to spare.
-
-const TIMEOUT_MS = MAX_WAIT_MS + 20_000;
 
 interface Follower {
   followed: Followed;

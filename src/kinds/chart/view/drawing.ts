@@ -1,12 +1,15 @@
-// What the chart view and its two engines agree on.
+// What the chart view and its two engines agree on, and the handling of clicks that both engines share.
 import type { Json, JsonObject } from '../../../base/json.ts';
 import type { Grid } from '../../../data/table-source.ts';
 import type { Look } from '../look.ts';
 
+/** A pointer that moved further than this since it went down was dragged. */
+const CLICK_PIXELS = 4;
+
 export type Axis = 'x' | 'y';
 /** Fractions of an axis, from the left or the top. */
-export type Span = [from: number, to: number];
-export type Ranges = { [Name in Axis]?: Span | undefined };
+export type AxisRange = [from: number, to: number];
+export type Ranges = { [Name in Axis]?: AxisRange | undefined };
 
 /** What the person has chosen in a chart. */
 export interface Chosen {
@@ -73,9 +76,6 @@ export interface Drawing {
 export interface ChartEngine {
   draw(container: HTMLElement, spec: JsonObject, surroundings: Surroundings): Promise<Drawing>;
 }
-
-/** A pointer that moved further than this since it went down was dragged. */
-const CLICK_PIXELS = 4;
 
 /** A click picks one mark, or unpicks the only one. With Shift, Ctrl or Command it adds or removes. */
 export function pick(picked: Set<string>, id: string | undefined, { shiftKey, ctrlKey, metaKey }: MouseEvent): void {

@@ -1,5 +1,6 @@
+// Lets the keyboard visit a chart's marks, choose them, and move a range along an axis.
 import { clamp } from '../../../ui/clamp.ts';
-import type { Axis, Drawing, Span, Stop } from './drawing.ts';
+import type { Axis, AxisRange, Drawing, Stop } from './drawing.ts';
 
 /** A range moves along an axis in this many steps. */
 const STEPS = 20;
@@ -100,7 +101,7 @@ export class ChartKeyboard {
 }
 
 /** A range over the whole axis has nowhere to move, so it starts again. */
-function stepped(span: Span | undefined, by: number, resize: boolean): Span {
+function stepped(span: AxisRange | undefined, by: number, resize: boolean): AxisRange {
   const [start = 0, end = STEPS] = span?.map((fraction) => Math.round(fraction * STEPS)) ?? [];
   if (!span || (!resize && end - start === STEPS)) return [0, 1 / STEPS];
   const [from, to] = [resize ? start : start + by, end + by];

@@ -1,3 +1,4 @@
+// Has an engine draw a chart, and puts each new drawing in place of the last once it is ready.
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { isOpenable, messageOf, oneLine } from '../../../base/text.ts';

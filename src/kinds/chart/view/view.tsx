@@ -1,3 +1,4 @@
+// A chart's view: the frame that an engine draws in, its notes, and its tools.
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls.
 
 import type { VNode } from 'preact';

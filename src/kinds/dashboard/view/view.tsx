@@ -1,3 +1,4 @@
+// A dashboard's view: a grid of parts, each of which stays itself when a refresh moves it.
 import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import type { Part } from '../../../protocol/part.ts';

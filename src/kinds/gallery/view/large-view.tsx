@@ -1,3 +1,4 @@
+// One image of a gallery at full size, with the ways to its neighbours.
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls.
 
 import type { RefObject, VNode } from 'preact';

@@ -1,3 +1,4 @@
+// A gallery's view: tiles that can be selected, and opened one at a time.
 import type { VNode } from 'preact';
 import { useCallback, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { count, heading, oneLine } from '../../../base/text.ts';

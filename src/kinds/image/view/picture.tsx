@@ -1,3 +1,4 @@
+// Draws an image's bytes in whatever way the host allows.
 import { toUint8Array } from 'js-base64';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';

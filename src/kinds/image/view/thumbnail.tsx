@@ -1,3 +1,4 @@
+// Small images in a part, each fetched when it first comes into view.
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Part } from '../../../protocol/part.ts';

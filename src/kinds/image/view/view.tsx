@@ -1,3 +1,4 @@
+// An image's view, which zooms, pans and saves it. A gallery shows its open image in the same way.
 // biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls.
 

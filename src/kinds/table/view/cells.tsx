@@ -1,3 +1,6 @@
+// Draws a cell: in its row, as a total under its column, and in full under the table.
+// biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
+
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { memo } from '../../../base/kept.ts';
@@ -10,11 +13,12 @@ import { Link, useLinks } from '../../../ui/link.tsx';
 import { type PageRow, shownCell, type TablePage } from '../types.ts';
 import { type Column, isOrdered } from './columns.ts';
 import { FIGURE_NAMES, figureColumn } from './figures.ts';
-import type { Source } from './source.ts';
+import type { PageSource } from './source.ts';
 
 /** Longer text is words, whatever digits it has. */
 const MAX_NUMBER_LENGTH = 64;
 const MAIL_ADDRESS = /^[^\s@:/?&%#,;<>]+@[^\s@:/?&%#,;<>]+\.\p{L}+$/u;
+const MAX_SHOWN_LENGTH = 100_000;
 
 const tonesByKey = memo(
   (tones: Readonly<Record<string, Tone>>) =>
@@ -90,12 +94,8 @@ export function Total({
   );
 }
 
-// biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
-
-const MAX_SHOWN_LENGTH = 100_000;
-
 /** All of a cell that its column cuts short or rounds. */
-export function CellDetail({ row, column, source }: { row: PageRow; column: Column; source: Source }): VNode {
+export function CellDetail({ row, column, source }: { row: PageRow; column: Column; source: PageSource }): VNode {
   const fetchWhole = useMemo(() => () => wholeCell(row, column, source), [row, column, source]);
   const { value = cellText(shownCell(row, column.index)), error, retry } = useAsync(fetchWhole);
   return (
@@ -108,7 +108,7 @@ export function CellDetail({ row, column, source }: { row: PageRow; column: Colu
   );
 }
 
-async function wholeCell(row: PageRow, { index }: Column, source: Source): Promise<string> {
+async function wholeCell(row: PageRow, { index }: Column, source: PageSource): Promise<string> {
   const text = cellText(shownCell(row, index));
   if (!row.cut || !text.endsWith('…')) return text;
   return cellText(shownCell((await source<TablePage>({ ids: [row.id] })).rows[0] ?? row, index));
@@ -131,7 +131,7 @@ interface CellLinks {
 }
 
 /** A long address is fetched whole before it is opened. */
-export function useCellLinks(source: Source): CellLinks {
+export function useCellLinks(source: PageSource): CellLinks {
   const { follow, refusal } = useLinks();
   const [error, setError] = useState<string>();
   function open(row: PageRow, column: Column): void {

@@ -1,3 +1,4 @@
+// A table's columns as the view uses them: each with an id, a title and a way to write its cells.
 import type { JsonObject } from '../../../base/json.ts';
 import { clip } from '../../../base/text.ts';
 import { isTemporal, nameWithPlace } from '../../../data/column-info.ts';

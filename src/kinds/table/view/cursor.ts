@@ -1,3 +1,4 @@
+// The grid's active cell, and what the keys and the pointer do from it.
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { MAX_SELECTED } from '../../../data/arguments.ts';
@@ -30,7 +31,6 @@ interface Cursor {
   onKeyDown(event: KeyboardEvent): void;
 }
 
-/** The grid's active cell, and what the keys and the pointer do from it. */
 export function useCursor(around: Surroundings): Cursor {
   const { scroller, virtual, layout, rows, gestures, onActivate } = around;
   const total = rows.total ?? 0;

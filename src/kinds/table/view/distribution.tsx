@@ -1,3 +1,4 @@
+// How a column's values are spread, as a histogram or a list of the commonest. Picking in either filters the table.
 import type { VNode } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
 import { count, oneLine, withSeparators } from '../../../base/text.ts';
@@ -10,11 +11,11 @@ import { groupFilter, groupValue, type PickedFilters, valueLabel } from './choic
 import type { Column } from './columns.ts';
 import { keyColumn } from './figures.ts';
 import type { ViewFilter, ViewQuery } from './query.ts';
-import type { Source } from './source.ts';
+import type { PageSource } from './source.ts';
 
 interface DistributionProps {
   column: Column;
-  source: Source;
+  source: PageSource;
   /** Without what is picked here, so that the other values stay to be picked. */
   among: ViewQuery;
   picked: PickedFilters | undefined;

@@ -1,3 +1,4 @@
+// Exports the rows that the person asks for as CSV, a piece at a time.
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { JsonObject } from '../../../base/json.ts';
@@ -7,7 +8,7 @@ import { CopyBox, Loading, Problem } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
 import { download } from '../../../ui/requests.ts';
 import type { CsvPage } from '../types.ts';
-import type { Source } from './source.ts';
+import type { PageSource } from './source.ts';
 
 /** A text box stalls the page on more than this. */
 const MAX_COPY_LENGTH = 10_000_000;
@@ -25,7 +26,7 @@ interface State {
 
 /** Exports all rows of a request as CSV: a download where the host offers one, else text to copy. */
 export function useExport(
-  source: Source,
+  source: PageSource,
   request: JsonObject | undefined,
   title: string | undefined,
 ): { start(): void; unavailable: boolean; report: VNode } {

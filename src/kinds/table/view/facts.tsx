@@ -1,3 +1,4 @@
+// Shows what holds for a whole table, such as a total or a note that stood beside its rows.
 import type { VNode } from 'preact';
 import { isObject, type Json, type JsonObject } from '../../../base/json.ts';
 

@@ -106,8 +106,6 @@ function unreadable(text: string, column: Column): Error {
   return new Error(`${clause}, and "${text}" does not fit it. Type ${forms}, or put text to look for in quotes.`);
 }
 
-// Reads a number or a date as the person means it: written as their column shows them, and as precise as that.
-
 interface TypedValue {
   /** In a form that has one reading. */
   value: number | string;
@@ -117,6 +115,7 @@ interface TypedValue {
   note?: string | undefined;
 }
 
+/** Reads a number or a date as the person means it: written as their column shows them, and as precise as that. */
 function typedValue(given: string, column: Column): TypedValue | undefined {
   const text = given.replace(/\p{Cf}/gu, '').trim();
   if (column.type === 'number') return typedAmount(text, column);

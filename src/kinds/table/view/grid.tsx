@@ -1,3 +1,4 @@
+// The scrolling grid of headers, filters, rows and totals. Only the rows and columns near the view are drawn.
 // biome-ignore-all lint/a11y/useSemanticElements: a table element cannot hold rows that are placed by hand.
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active cell.
 
@@ -16,6 +17,8 @@ import { type ChosenWidths, columnsInView, type Placed, useLayout } from './layo
 import type { Rows } from './rows.ts';
 
 const ROW_HEIGHT = 32;
+const SORT_ICONS = { ascending: 'M8 12.5v-9M4.5 7 8 3.5 11.5 7', descending: 'M8 3.5v9M4.5 9 8 12.5 11.5 9' };
+const MENU_ICON = 'M4 12.5v-4M8 12.5v-9M12 12.5v-6';
 
 export interface GridHandle {
   focus(): void;
@@ -214,9 +217,6 @@ export function Grid(props: GridProps): VNode {
     </div>
   );
 }
-
-const SORT_ICONS = { ascending: 'M8 12.5v-9M4.5 7 8 3.5 11.5 7', descending: 'M8 3.5v9M4.5 9 8 12.5 11.5 9' };
-const MENU_ICON = 'M4 12.5v-4M8 12.5v-9M12 12.5v-6';
 
 type Order = keyof typeof SORT_ICONS;
 

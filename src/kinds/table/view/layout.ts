@@ -1,3 +1,4 @@
+// Works out how wide each column is, from its cells, the frame and what the person has dragged.
 import type { Signal } from '@preact/signals';
 import type { RefObject } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
@@ -18,6 +19,9 @@ const PINNED_SHARE = 0.6;
 const PINNED_TEXT_SHARE = 0.4;
 /** Up to this many columns are all drawn. A wider table draws those in view. */
 const ALWAYS_DRAWN = 30;
+const MAX_TEXT_WIDTH = 360;
+const MAX_HEADER_WIDTH = 240;
+const MAX_CHOSEN_WIDTH = 4_000;
 
 export type ChosenWidths = Record<string, number>;
 
@@ -97,8 +101,8 @@ function shareOut(widths: number[], shares: number[], spare: number): number[] {
   });
 }
 
-function sum(amounts: number[]): number {
-  return amounts.reduce((total, amount) => total + amount, 0);
+function sum(widths: number[]): number {
+  return widths.reduce((total, width) => total + width, 0);
 }
 
 export function columnsInView({ placed, pinned }: Layout, from: number, frame: number): Placed[] {
@@ -106,10 +110,6 @@ export function columnsInView({ placed, pinned }: Layout, from: number, frame: n
   const isNear = ({ left, width }: Placed): boolean => left + width > from - 200 && left < from + frame + 200;
   return placed.filter((each) => (pinned > 0 && each.place === 0) || isNear(each));
 }
-
-const MAX_TEXT_WIDTH = 360;
-const MAX_HEADER_WIDTH = 240;
-const MAX_CHOSEN_WIDTH = 4_000;
 
 export interface Resizable extends Layout {
   /** With no width, the column fits its cells again. */

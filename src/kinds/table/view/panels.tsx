@@ -1,3 +1,4 @@
+// The panels that open over the grid: one about a column, one to choose columns, and one to choose figures.
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { isTemporal } from '../../../data/column-info.ts';
@@ -7,8 +8,11 @@ import { type Choices, type Choosing, withPicked } from './choices.ts';
 import { type Column, columnWithId, titleOf } from './columns.ts';
 import { ColumnDistribution } from './distribution.tsx';
 import { FIGURE_NAMES, type Figure, figureName, MAX_FIGURES } from './figures.ts';
-import type { Source } from './source.ts';
+import type { PageSource } from './source.ts';
 import { Chip } from './toolbar.tsx';
+
+const BATCH = 100;
+const OPERATORS = Object.keys(FIGURE_NAMES) as AggregateOperator[];
 
 interface PanelProps {
   title: string;
@@ -56,7 +60,7 @@ export function Panel({ title, left, top, onClose, children }: PanelProps): VNod
 
 interface ColumnPanelProps {
   column: Column;
-  source: Source;
+  source: PageSource;
   choosing: Choosing;
   onDone(): void;
 }
@@ -99,8 +103,6 @@ export function ColumnPanel({ column, source, choosing, onDone }: ColumnPanelPro
   );
 }
 
-const BATCH = 100;
-
 interface ColumnListProps {
   /** All that the author lets the person see. */
   columns: Column[];
@@ -138,8 +140,6 @@ export function ColumnList({ columns, drawn, onChange }: ColumnListProps): VNode
     </>
   );
 }
-
-const OPERATORS = Object.keys(FIGURE_NAMES) as AggregateOperator[];
 
 interface FigureListProps {
   /** Those that a figure may be of. */

@@ -1,3 +1,4 @@
+// The question that the view asks of a table, and how the model is told of it.
 import type { JsonObject } from '../../../base/json.ts';
 import { heading } from '../../../base/text.ts';
 import { askedNames } from '../../../data/column-info.ts';

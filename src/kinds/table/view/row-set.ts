@@ -1,8 +1,9 @@
+// Holds the pages of one query's answer, and notices when a database's rows have moved between two of them.
 import type { JsonObject } from '../../../base/json.ts';
 import { rowNumbers } from '../../../data/arguments.ts';
 import { type PageRow, pageSize, type TablePage, type TableViewData } from '../types.ts';
 import type { ViewQuery } from './query.ts';
-import type { Source } from './source.ts';
+import type { PageSource } from './source.ts';
 
 const KEPT_ROWS = 10_000;
 /** A table that changes all the time must not be fetched without end. */
@@ -21,7 +22,7 @@ export class RowSet {
   totals: PageRow | undefined;
   /** Counts the pages that have come. */
   arrivals = 0;
-  readonly source: Source;
+  readonly source: PageSource;
   readonly #keyColumn: number;
   readonly #isLive: boolean;
   readonly #pageSize: number;
@@ -32,7 +33,7 @@ export class RowSet {
   /** The row that was last fetched alone, where a range may start. */
   #pointedAt: [place: number, id: number | undefined] = [-1, undefined];
 
-  constructor(source: Source, query: ViewQuery, { headers, key, live }: TableViewData) {
+  constructor(source: PageSource, query: ViewQuery, { headers, key, live }: TableViewData) {
     this.#isLive = live !== undefined;
     this.source = source;
     this.query = query;

@@ -1,3 +1,4 @@
+// Fetches the rows to draw as the query changes, as the person scrolls, and when a refresh brings other data.
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { count, messageOf, withSeparators } from '../../../base/text.ts';
 import { type Async, useAsync } from '../../../ui/async.ts';
@@ -5,13 +6,16 @@ import type { PartLink, ViewProps } from '../../../ui/view-props.ts';
 import type { TableViewData } from '../types.ts';
 import type { ViewQuery } from './query.ts';
 import { RowSet } from './row-set.ts';
-import { type Source, sourceOf } from './source.ts';
+import { type PageSource, sourceOf } from './source.ts';
+
+/** While the person drags the scroll bar, the pages that fly past are not fetched. */
+const SCROLL_REST_MS = 50;
 
 /** The table as one result has it, with the way to its rows. It holds nothing of what the person has done. */
 export class TableData {
   readonly view: TableViewData;
   readonly link: PartLink;
-  readonly source: Source;
+  readonly source: PageSource;
   /** The rows that came with the view. */
   readonly unqueried: RowSet;
   /** The rows to draw first. */
@@ -42,9 +46,6 @@ export class TableData {
     } catch {}
   }
 }
-
-/** While the person drags the scroll bar, the pages that fly past are not fetched. */
-const SCROLL_REST_MS = 50;
 
 export interface Rows {
   /** The last query's rows stay until the new one has an answer. */

@@ -1,3 +1,4 @@
+// A table's selected rows: what actions and the model get of them, and how they are found again after a refresh.
 import { useEffect, useMemo } from 'preact/hooks';
 import { type Json, type JsonObject, objectOf } from '../../../base/json.ts';
 import { clip, heading, rowLine } from '../../../base/text.ts';
@@ -80,8 +81,6 @@ function lineOf(cells: Json[]): { line: string; abridged: boolean } {
   const line = clip(rowLine(described, CELL_LENGTH), LINE_LENGTH);
   return { line, abridged: cells.length > described.length || line !== rowLine(described, LINE_LENGTH) };
 }
-
-// Finds the selected rows again after a refresh.
 
 /** By their key. Without one, a row is only known again if every cell is as it was. */
 async function sameRows(picks: PickMap, { view: before, source }: TableData, next: TableData): Promise<PageRow[]> {

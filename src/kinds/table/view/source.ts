@@ -1,3 +1,4 @@
+// Where the view's requests for rows go: to the page itself, to the server, or through it to a database.
 import { digestOf } from '../../../base/hashes.ts';
 import type { JsonObject } from '../../../base/json.ts';
 import type { Operand } from '../../../data/query.ts';
@@ -10,22 +11,25 @@ import { MAX_CELL_LENGTH, type PageRow, pageSize, type TablePage, type TableView
 import { operandOf } from './choices.ts';
 import type * as Engine from './engines/table.ts';
 
+const ONLY_STARTS = `The server cannot be reached, so only the first ${MAX_CELL_LENGTH} characters of each cell count.`;
+const CHANGED = 'A row has moved or changed in the database since it was drawn. Select it again.';
+/** Characters of keys in one request, which is half of what a request may have. */
+const KEYS_LENGTH = 8_000;
+
 /** Answers the requests of pages.ts. */
-export interface Source {
+export interface PageSource {
   <Answer>(request: JsonObject, signal?: AbortSignal): Promise<Answer>;
   /** For rows in a database that have no key: the requests for the pages on which they last came. */
   pagesWith?(ids: number[]): JsonObject[];
 }
 
-const ONLY_STARTS = `The server cannot be reached, so only the first ${MAX_CELL_LENGTH} characters of each cell count.`;
-
 /** A table that has all its rows answers its own queries, and so works on a host that passes on none. */
-export function sourceOf(view: TableViewData, link: PartLink): Source {
+export function sourceOf(view: TableViewData, link: PartLink): PageSource {
   if (view.live) return liveSource(view, link);
   // The signal is not passed on, since only a database's work is worth cancelling.
   if (view.rows.length < view.total) return (request) => link.page(request);
   let source: TableSource | undefined;
-  const local: Source = async <Answer>(request: JsonObject) => {
+  const local: PageSource = async <Answer>(request: JsonObject) => {
     const { sourceOfView, tablePage } = await loadEngine<typeof Engine>('table');
     source ??= sourceOfView(view);
     return (await tablePage(source, request)) as Answer;
@@ -34,7 +38,7 @@ export function sourceOf(view: TableViewData, link: PartLink): Source {
 }
 
 /** Cells that were too long to send can still be sorted here, since text is ordered by its start. */
-function withCutCells(view: TableViewData, local: Source, remote: Source): Source {
+function withCutCells(view: TableViewData, local: PageSource, remote: PageSource): PageSource {
   return async <Answer>(request: JsonObject) => {
     const { ids, csv, search, filters, groupBy, distribution } = request;
     if (ids || csv || groupBy || distribution !== undefined) return remote<Answer>(request);
@@ -46,16 +50,12 @@ function withCutCells(view: TableViewData, local: Source, remote: Source): Sourc
   };
 }
 
-// Rows in a database have no lasting numbers, so a request for some rows becomes one for their keys.
-
-const CHANGED = 'A row has moved or changed in the database since it was drawn. Select it again.';
-
 /** How to find a row again: by its key, or else where it was. */
-type Whereabouts = { key: Operand } | { question: JsonObject };
+type RowLocator = { key: Operand } | { question: JsonObject };
 
 /** A row as it last came. */
-interface Sighting {
-  whereabouts: Whereabouts;
+interface SeenRow {
+  locator: RowLocator;
   /** The digest of its cells. */
   cells: number;
   /** The digest of the question that it answered, and its place in the answer. */
@@ -63,36 +63,37 @@ interface Sighting {
   place: number;
 }
 
-function liveSource(view: TableViewData, link: PartLink): Source {
+/** Rows in a database have no lasting numbers, so a request for some rows becomes one for their keys. */
+function liveSource(view: TableViewData, link: PartLink): PageSource {
   const column = view.headers.indexOf(view.key as string);
-  const seen = new Map(sightingsIn({}, view.rows));
+  const seen = new Map(seenRowsIn({}, view.rows));
 
-  function sightingsIn({ offset = 0, ...asked }: JsonObject, rows: PageRow[]): [id: number, Sighting][] {
+  function seenRowsIn({ offset = 0, ...asked }: JsonObject, rows: PageRow[]): [id: number, SeenRow][] {
     const question = digestOf(JSON.stringify(asked));
     return rows.map(({ id, cells }, index) => {
       const hasKey = column >= 0 && cellText(cells[column]).length < MAX_CELL_LENGTH;
       const place = Number(offset) + index;
-      const whereabouts = hasKey ? { key: operandOf(cells[column]) } : { question: { ...asked, offset: place } };
-      return [id, { whereabouts, cells: digestOf(JSON.stringify(cells)), question, place }];
+      const locator = hasKey ? { key: operandOf(cells[column]) } : { question: { ...asked, offset: place } };
+      return [id, { locator, cells: digestOf(JSON.stringify(cells)), question, place }];
     });
   }
 
   // The page's first request has a short timeout, which a database may exceed. So one that does no work goes first.
   const untilReady = onceUnlessFailed(() => link.page({ ready: true }));
-  const remote: Source = async <Answer>(request: JsonObject, signal?: AbortSignal) => {
+  const remote: PageSource = async <Answer>(request: JsonObject, signal?: AbortSignal) => {
     await untilReady();
     return link.page<Answer>(request, signal);
   };
 
   const keysOf = (ids: number[]): Operand[] =>
-    ids.flatMap((id) => (seen.get(id)?.whereabouts as { key?: Operand } | undefined)?.key ?? []);
+    ids.flatMap((id) => (seen.get(id)?.locator as { key?: Operand } | undefined)?.key ?? []);
 
   /**
    * A key that comes again with other cells, or in another place, is of a row that has changed or else of a second row.
    * Only the database knows which, and it refuses a question about a key that repeats.
    */
-  async function remember(sightings: [id: number, Sighting][], signal: AbortSignal | undefined): Promise<void> {
-    const doubted = sightings.flatMap(([id, now]) => {
+  async function remember(rows: [id: number, SeenRow][], signal: AbortSignal | undefined): Promise<void> {
+    const doubted = rows.flatMap(([id, now]) => {
       const before = seen.get(id) ?? now;
       // Another page may come while this one is checked.
       seen.set(id, before);
@@ -100,13 +101,13 @@ function liveSource(view: TableViewData, link: PartLink): Source {
       return hasMoved || before.cells !== now.cells ? id : [];
     });
     for (const question of byKey(column, keysOf(doubted))) await remote({ ...question, count: true }, signal);
-    for (const [id, sighting] of sightings) seen.set(id, sighting);
+    for (const [id, row] of rows) seen.set(id, row);
   }
 
   async function wholeRows(ids: number[]): Promise<TablePage> {
     const asked = byKey(column, keysOf(ids)).map((question) => ({ ...question, whole: ids.length }));
     const found = await answersTo(asked, remote);
-    for (const place of ids.map((id) => seen.get(id)?.whereabouts)) {
+    for (const place of ids.map((id) => seen.get(id)?.locator)) {
       if (place && 'question' in place) found.push(...(await remote<TablePage>({ ...place.question, whole: 1 })).rows);
     }
     const byId = new Map(found.map((row) => [row.id, row]));
@@ -127,25 +128,20 @@ function liveSource(view: TableViewData, link: PartLink): Source {
   function pagesWith(ids: number[]): JsonObject[] {
     const size = pageSize(view.headers.length);
     const pages = ids.flatMap((id) => {
-      const { whereabouts, place } = seen.get(id) as Sighting;
-      return 'question' in whereabouts
-        ? JSON.stringify({ ...whereabouts.question, offset: place - (place % size) })
-        : [];
+      const { locator, place } = seen.get(id) as SeenRow;
+      return 'question' in locator ? JSON.stringify({ ...locator.question, offset: place - (place % size) }) : [];
     });
     return [...new Set(pages)].map((page) => JSON.parse(page));
   }
 
-  const source: Source = async <Answer>({ ids, ...request }: JsonObject, signal?: AbortSignal) => {
+  const source: PageSource = async <Answer>({ ids, ...request }: JsonObject, signal?: AbortSignal) => {
     if (ids) return (request.count ? countAmong(ids as number[], request) : wholeRows(ids as number[])) as Answer;
     const answer = await remote<Answer & Partial<TablePage>>(request, signal);
-    if (!request.groupBy) await remember(sightingsIn(request, answer.rows ?? []), signal);
+    if (!request.groupBy) await remember(seenRowsIn(request, answer.rows ?? []), signal);
     return answer;
   };
   return Object.assign(source, { pagesWith });
 }
-
-/** Characters of keys in one request, which is half of what a request may have. */
-const KEYS_LENGTH = 8_000;
 
 /** As few questions as keep the rows that have these keys. */
 export function byKey(column: number, keys: Operand[]): { filters: JsonObject[] }[] {
@@ -158,7 +154,7 @@ export function byKey(column: number, keys: Operand[]): { filters: JsonObject[] 
 }
 
 /** The rows of all pages of each question. */
-export async function answersTo(questions: JsonObject[], source: Source): Promise<PageRow[]> {
+export async function answersTo(questions: JsonObject[], source: PageSource): Promise<PageRow[]> {
   const found: PageRow[] = [];
   for (const question of questions) {
     for (let offset = 0, more = true; more; ) {

@@ -1,3 +1,4 @@
+// The controls around the grid: the search and its buttons, the filter boxes, the chips, and Go to row.
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { withSeparators } from '../../../base/text.ts';
@@ -11,6 +12,7 @@ import { type Column, columnWithId, titleOf } from './columns.ts';
 
 const FILTER_ICON = 'M2.5 4h11M4.5 8h7M6.5 12h3';
 const COLUMNS_ICON = 'M2.5 3h11v10h-11zM6.2 3v10M9.8 3v10';
+const ADD_ICON = 'M8 3.5v9M3.5 8h9';
 
 interface ToolbarProps {
   choosing: Choosing;
@@ -62,7 +64,6 @@ export function FilterBox({ column, choosing: { choices, change } }: { column: C
 }
 
 const UNITS: TimeUnit[] = ['day', 'month', 'quarter', 'year'];
-const ADD_ICON = 'M8 3.5v9M3.5 8h9';
 
 interface ChipsProps {
   columns: Column[];

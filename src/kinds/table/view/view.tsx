@@ -1,3 +1,4 @@
+// A table's view. It joins the person's choices, the rows that answer them and the selection, and lays out the rest.
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { Empty, Problem, Title } from '../../../ui/components.tsx';
@@ -21,6 +22,11 @@ import { figuresOf, groupColumns } from './figures.ts';
 import { type ActiveCell, Grid, type GridHandle } from './grid.tsx';
 import { ColumnList, ColumnPanel, FigureList, Panel } from './panels.tsx';
 import { Chips, FilterBox, GoToRow, Toolbar } from './toolbar.tsx';
+
+/** In a shorter table, any row is a moment's scrolling away. */
+const GO_TO_FROM = 25;
+const SAVED_NOTE = 'The rows stay in a database, so this saved page has only the first, as they were then.';
+const LIVE_NOTE = 'Rows are current: they come from the database as you look, and may change.';
 
 /** It stays on its data until a refresh's rows are here, so that rows and selection change in one step. */
 export function TableView(given: ViewProps<TableViewData>): VNode {
@@ -50,11 +56,6 @@ export function TableView(given: ViewProps<TableViewData>): VNode {
     </section>
   );
 }
-
-/** In a shorter table, any row is a moment's scrolling away. */
-const GO_TO_FROM = 25;
-const SAVED_NOTE = 'The rows stay in a database, so this saved page has only the first, as they were then.';
-const LIVE_NOTE = 'Rows are current: they come from the database as you look, and may change.';
 
 interface TableProps {
   data: TableData;

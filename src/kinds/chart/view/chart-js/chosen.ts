@@ -1,5 +1,5 @@
-// What is picked or dragged over in a Chart.js chart.
-
+// What is picked or dragged over in a Chart.js chart, how it is found again after a refresh, and which marks the
+// keyboard can visit.
 import type { Chart, Plugin, PointElement, Scale } from 'chart.js';
 import { type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { DAY } from '../../../../data/values/calendar.ts';
@@ -10,7 +10,7 @@ import { instantOf, rangeText } from '../../clock.ts';
 import { rounded } from '../../layers.ts';
 import type { Look } from '../../look.ts';
 import { GIVEN } from '../../types.ts';
-import type { Chosen, Memory, Span, Stop } from '../drawing.ts';
+import type { AxisRange, Chosen, Memory, Stop } from '../drawing.ts';
 
 const REACH_PIXELS = 12;
 /** A line's first and last points lie on the ends of the axis, give or take a rounding error. */
@@ -23,8 +23,8 @@ interface SeenMark {
 }
 
 /** The memory's state is the range along the x axis. */
-export function spanIn({ state }: Memory): Span | undefined {
-  return (state as { span?: Span } | undefined)?.span;
+export function spanIn({ state }: Memory): AxisRange | undefined {
+  return (state as { span?: AxisRange } | undefined)?.span;
 }
 
 /** The marks that are seen, which are all that can be chosen, by their ids. */
@@ -124,7 +124,7 @@ function markNames(chart: Chart, zone: string | undefined): Map<string, string> 
  * The least and the greatest value in a range. A category is in it if its middle is, or if the range lies within it.
  * If none is, the least is greater than the greatest.
  */
-function valuesIn(scale: Scale, span: Span): [from: number, to: number] {
+function valuesIn(scale: Scale, span: AxisRange): [from: number, to: number] {
   const pixels = span.map((end) => scale.left + end * scale.width);
   const [from = 0, to = 0] = pixels
     .map((pixel) => rounded(clamp(scale.getValueForPixel(pixel) ?? 0, scale.min, scale.max)))
@@ -140,7 +140,7 @@ function valuesIn(scale: Scale, span: Span): [from: number, to: number] {
 }
 
 /** Categories are selected whole, so they are shaded whole. */
-function shadeOf(scale: Scale | undefined, span: Span): Span {
+function shadeOf(scale: Scale | undefined, span: AxisRange): AxisRange {
   if (scale?.type !== 'category') return span;
   const [from, to] = valuesIn(scale, span);
   if (from > to) return span;
@@ -167,14 +167,12 @@ function endsOf(
   ];
 }
 
-// Finds what was chosen in a Chart.js chart again after a refresh.
-
 /** Gives a function for the same choices in a chart of other data: marks by their names, and a range by value. */
 export function carrierOf(
   chart: Chart,
   memory: Memory,
   zone: string | undefined,
-): (other: Chart) => { picked: Set<string>; span: Span | undefined } {
+): (other: Chart) => { picked: Set<string>; span: AxisRange | undefined } {
   const picked = new Set(memory.picked);
   const marksIn = (drawn: Chart): Map<string, string> => (picked.size > 0 ? markNames(drawn, zone) : new Map());
   const before = marksIn(chart);
@@ -189,7 +187,7 @@ export function carrierOf(
 }
 
 /** On an axis of names, a range only means the same if the names are the same. */
-function spanCarrier({ scales: { x } }: Chart, span: Span | undefined): (other: Chart) => Span | undefined {
+function spanCarrier({ scales: { x } }: Chart, span: AxisRange | undefined): (other: Chart) => AxisRange | undefined {
   if (!x || !span) return () => undefined;
   const names = x.type === 'category' ? JSON.stringify(x.getLabels()) : undefined;
   const values = span.map((end) => x.getValueForPixel(x.left + end * x.width) ?? 0);

@@ -1,3 +1,4 @@
+// Draws a Chart.js configuration on a canvas, and lets the person pick marks and drag a range in it.
 import { BasicPlatform, type Chart, type ChartItem, type Plugin } from 'chart.js';
 import { Context } from 'svgcanvas';
 import { type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
@@ -6,14 +7,14 @@ import { runChartJs } from '../../chart-js/run.ts';
 import { readSeries, seriesGrid } from '../../chart-js/series.ts';
 import { carrierOf, chosenIn, highlighter, markAt, spanIn, stopsOf } from '../chart-js/chosen.ts';
 import { colored, heightFor, setDefaults } from '../chart-js/style.ts';
-import { type Drawing, pick, type Span, type Surroundings, watchDrags } from '../drawing.ts';
+import { type AxisRange, type Drawing, pick, type Surroundings, watchDrags } from '../drawing.ts';
 
 /** A shorter drag is a click. */
 const LEAST_DRAG_PIXELS = 5;
 
 /** What a drawing leaves in the memory. */
 interface SavedState {
-  span: Span | undefined;
+  span: AxisRange | undefined;
   carry: ReturnType<typeof carrierOf>;
 }
 
@@ -38,7 +39,7 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
     { id: 'report', afterUpdate: (updated) => onSelect?.(chosenIn(updated, spec, memory, zone)) },
   ]);
 
-  const choose = (span: Span | undefined): void => {
+  const choose = (span: AxisRange | undefined): void => {
     memory.state = { span };
     if (span) memory.picked.clear();
     onSelect?.(chosenIn(chart, spec, memory, zone));
@@ -72,7 +73,9 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
       canvas.onpointermove = ({ offsetX: end }) => {
         if (!canvas.hasPointerCapture(down.pointerId) || Math.abs(end - start) < LEAST_DRAG_PIXELS) return;
         choose(
-          [Math.min(start, end), Math.max(start, end)].map((pixel) => clamp((pixel - x.left) / x.width, 0, 1)) as Span,
+          [Math.min(start, end), Math.max(start, end)].map((pixel) =>
+            clamp((pixel - x.left) / x.width, 0, 1),
+          ) as AxisRange,
         );
       };
     };

@@ -1,3 +1,4 @@
+// Draws a Vega-Lite specification, with tooltips, and reports what the person chooses in it.
 import type { NumberLocale, TooltipHandler } from 'vega';
 import { Handler } from 'vega-tooltip';
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
@@ -16,7 +17,7 @@ import { brushesOf } from '../vega/brushes.ts';
 import { highlighter, markAt, markId, marksShown, pickedIn, type SeenLayer, seenIn, stopsOf } from '../vega/marks.ts';
 import { AuthorsRecords, withoutOurKeys } from '../vega/records.ts';
 import { selectedIn, selectionsOf, withBrush } from '../vega/selections.ts';
-import { carryOver, inputsOf, restore, type State, stateOf } from '../vega/state.ts';
+import { carryOver, inputsOf, restore, type SavedChoices, stateOf } from '../vega/state.ts';
 
 /** SVG keeps text sharp and readable by assistive tools, but slows down past this many marks. */
 const MAX_SVG_MARKS = 3_000;
@@ -38,7 +39,7 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
   );
   const selections = declared.filter(({ isTransient }) => !isTransient);
   const brushes = brushesOf(running, selections);
-  if (memory.state) await (memory.isOfOtherData ? carryOver : restore)(running, brushes, memory.state as State);
+  if (memory.state) await (memory.isOfOtherData ? carryOver : restore)(running, brushes, memory.state as SavedChoices);
   const canPick = onSelect !== undefined && selections.every(({ isRange }) => isRange);
   const highlight = highlighter(view, container);
 

@@ -3,7 +3,7 @@ import { clamp } from '../../../../ui/clamp.ts';
 import { type Item, marksIn, rootOf } from '../../vega/scene.ts';
 import { nameIn } from '../../vega/units.ts';
 import { type RunningChart, scopesOf } from '../../vega/view.ts';
-import type { Axis, Ranges, Span } from '../drawing.ts';
+import type { Axis, AxisRange, Ranges } from '../drawing.ts';
 import type { SelectionParameter } from './selections.ts';
 
 export interface Brush {
@@ -67,14 +67,16 @@ export function brushesOf({ view, compiled }: RunningChart, selections: Selectio
         return scale && { scale, length: length(axis) };
       },
       carrier() {
-        const moves = Object.entries(this.get()).map(([axis, span]) => spanCarrier(this, axis as Axis, span as Span));
+        const moves = Object.entries(this.get()).map(([axis, span]) =>
+          spanCarrier(this, axis as Axis, span as AxisRange),
+        );
         return (other) => {
           const spans = moves.map((move) => move(other));
           other.set(spans.every(Boolean) ? Object.assign({}, ...spans) : {});
         };
       },
       get() {
-        const spans = signals.flatMap(({ axis, signal }): [Axis, Span][] => {
+        const spans = signals.flatMap(({ axis, signal }): [Axis, AxisRange][] => {
           const [from = 0, to = 0] = ((Reflect.get(operator(signal), 'value') ?? []) as number[]).map(
             (pixel) => pixel / length(axis),
           );
@@ -97,7 +99,7 @@ export function brushesOf({ view, compiled }: RunningChart, selections: Selectio
 }
 
 /** On an axis of names, a range only means the same if the names are the same. */
-function spanCarrier(brush: Brush, axis: Axis, span: Span): (other: Brush) => Ranges | undefined {
+function spanCarrier(brush: Brush, axis: Axis, span: AxisRange): (other: Brush) => Ranges | undefined {
   const from = brush.scaleOf(axis);
   const names = from?.scale.bandwidth ? JSON.stringify(from.scale.domain()) : undefined;
   const values = names ? [] : span.map((end) => from?.scale.invert(end * from.length));

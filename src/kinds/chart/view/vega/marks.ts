@@ -1,3 +1,4 @@
+// The marks of a Vega drawing that the person can see, pick with a click, and visit by keyboard.
 import type { View } from 'vega';
 import type { Json, JsonObject } from '../../../../base/json.ts';
 import { isSeenDespite, keyAsSeen, rowsAsSeen } from '../../layers.ts';
@@ -7,6 +8,10 @@ import type { SceneLayer } from '../../vega/marks.ts';
 import { type Datum, type Item, marksIn, PATHS, pointOn, rootOf } from '../../vega/scene.ts';
 import type { RunningChart } from '../../vega/view.ts';
 import type { Stop } from '../drawing.ts';
+
+/** A click this near to a small mark counts as on it. */
+const REACH_PIXELS = 12;
+const FADED = 0.3;
 
 /** A layer with only the marks that are seen, which are all that can be chosen. */
 export interface SeenLayer extends SceneLayer {
@@ -39,12 +44,6 @@ export function marksShown({ layer, indexes }: LayerItems): JsonObject[] {
   const rows = rowsAsSeen({ ...layer, rows: indexes.map((index) => layer.rows[index] as Json[]) });
   return rows.map((row) => Object.fromEntries(layer.columns.map(({ name }, column) => [name, row[column] ?? null])));
 }
-
-// Lets the person pick marks in a chart whose author declared no selection.
-
-/** A click this near to a small mark counts as on it. */
-const REACH_PIXELS = 12;
-const FADED = 0.3;
 
 /** The mark that was hit, or of a line the point that is nearest. */
 export function markAt(

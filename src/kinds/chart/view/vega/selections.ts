@@ -1,5 +1,5 @@
-// The selections in a specification: the author's, and the range that a plain chart is given.
-
+// The selections in a specification, and what each holds: its marks, and its fields with the values that the author's
+// data has.
 import { field as accessor, expressionFunction, type TimeUnit, utcFloor, type View } from 'vega';
 import { type Json, type JsonObject, listOf, objectOf, stringOf } from '../../../../base/json.ts';
 import { clockOf, instantOf, rangeText, timeWriter } from '../../clock.ts';
@@ -57,16 +57,14 @@ export function withBrush(spec: JsonObject): JsonObject {
   return { ...spec, params: [{ name: 'range', select: { type: 'interval', encodings: ['x'] } }] };
 }
 
-// Reads a Vega-Lite selection: the marks in it, and its fields with the values that the author's data has.
-
 export const RECORD_ID = '_vgsid_';
 const CALENDAR: TimeUnit[] = ['year', 'month', 'date', 'hours', 'minutes', 'seconds', 'milliseconds'];
 
-type Setting = Pick<Surroundings, 'zone' | 'isReduced'>;
+type TimeContext = Pick<Surroundings, 'zone' | 'isReduced'>;
 /** A field's selected values in two forms: as a program takes them, and as a person reads them. */
 type Written = [exact: Json, readable: Json];
 
-export interface Selected {
+export interface SelectionContents {
   items: LayerItems[];
   fields: JsonObject;
   readable: JsonObject;
@@ -77,8 +75,8 @@ export function selectedIn(
   view: View,
   layers: SeenLayer[],
   selection: SelectionParameter,
-  setting: Setting,
-): Selected | undefined {
+  context: TimeContext,
+): SelectionContents | undefined {
   const name = nameIn('', selection.name);
   const entries = Object.entries<Iterable<unknown>>(view.signal(name) ?? {}).filter(([field]) => field !== 'vlPoint');
   if (entries.length === 0) return undefined;
@@ -99,7 +97,7 @@ export function selectedIn(
   const [fields, readable]: [JsonObject, JsonObject] = [{}, {}];
   for (const [field, chosen] of entries) {
     if (field === RECORD_ID) {
-      fields.records = records.map((record) => plainRecord(record, readers, setting.zone));
+      fields.records = records.map((record) => plainRecord(record, readers, context.zone));
       continue;
     }
     const reader = readers.find(({ key }) => key === unescaped(field));
@@ -113,8 +111,8 @@ export function selectedIn(
     if (values.length === 0 && unseen.length > 0) return undefined;
     [fields[field], readable[unescaped(field)]] =
       reader?.units && !reader.units.includes('year')
-        ? cyclicTimes(values, isSpan, reader, records, setting)
-        : plainValues(values, isSpan, reader, setting.zone);
+        ? cyclicTimes(values, isSpan, reader, records, context)
+        : plainValues(values, isSpan, reader, context.zone);
     // A mark for a period is in a range or out of it as a whole.
     if (isSpan && reader?.units && records.length > 0) {
       const inOrder = records.toSorted((one, other) => Number(reader.value(one)) - Number(reader.value(other)));
@@ -154,7 +152,7 @@ function cyclicTimes(
   isSpan: boolean,
   reader: Reader,
   records: Datum[],
-  { zone, isReduced }: Setting,
+  { zone, isReduced }: TimeContext,
 ): Written {
   const labels = values.map((value) => reader.cell({ [reader.key]: value }));
   const { units = [], field } = reader;

@@ -6,7 +6,7 @@ import type { Ranges } from '../drawing.ts';
 import type { Brush } from './brushes.ts';
 import { RECORD_ID } from './selections.ts';
 
-export interface State {
+export interface SavedChoices {
   inputs: [name: string, value: unknown][];
   stores: [name: string, entries: object[]][];
   brushes: Ranges[];
@@ -17,7 +17,7 @@ export function inputsOf({ compiled }: RunningChart): string[] {
   return (compiled.signals ?? []).flatMap((signal) => ('bind' in signal ? signal.name : []));
 }
 
-export function stateOf(running: RunningChart, brushes: Brush[]): State {
+export function stateOf(running: RunningChart, brushes: Brush[]): SavedChoices {
   const { view, compiled } = running;
 
   const stores = (compiled.data ?? []).filter(({ name }) => name.endsWith('_store'));
@@ -30,7 +30,7 @@ export function stateOf(running: RunningChart, brushes: Brush[]): State {
 }
 
 /** A brush writes to its store as it moves, so the stores come last, with the values that the person chose. */
-export async function restore({ view }: RunningChart, brushes: Brush[], state: State): Promise<void> {
+export async function restore({ view }: RunningChart, brushes: Brush[], state: SavedChoices): Promise<void> {
   for (const [name, value] of state.inputs) view.signal(name, value);
   for (const [index, ranges] of state.brushes.entries()) brushes[index]?.set(ranges);
   await view.runAsync();
@@ -49,7 +49,7 @@ export async function restore({ view }: RunningChart, brushes: Brush[], state: S
  * As `restore`, in a drawing of other data. Each brush fills its own store, so that it selects what it is seen to
  * cover. A mark that was selected by its place among the records cannot be known again.
  */
-export async function carryOver(running: RunningChart, brushes: Brush[], state: State): Promise<void> {
+export async function carryOver(running: RunningChart, brushes: Brush[], state: SavedChoices): Promise<void> {
   const own = stateOf(running, []);
   const stillThere = <Value>(saved: [string, Value][], present: [string, unknown][]): [string, Value][] =>
     saved.filter(([name]) => present.some(([other]) => other === name));
