@@ -7,17 +7,21 @@ import { diskStore } from 'mcp-vitrine/node';
 import { afterAll, describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { call, connect, handleOf, ROUTES, read as readResource, textOf } from '../../test/support/connect.ts';
+import { startDuckdb } from '../../test/support/engines/duckdb.ts';
 import { asking, holding, serveSql } from '../../test/support/engines/serve.ts';
 import { startSqlite } from '../../test/support/engines/sqlite.ts';
 import { refresh } from '../../test/support/live.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
+import { isThorough } from '../../test/support/thorough.ts';
 import { decodeSlice, SCENE_META_KEY, stampOf } from '../protocol/view-protocol.ts';
 
-const engine = await startSqlite();
+// SQLite's driver may have to be compiled, so only the interop tests use it.
+const engine = await (isThorough ? startSqlite() : startDuckdb());
 afterAll(engine.stop);
+const placed = isThorough ? "date('2024-01-01', (id % 60) || ' days')" : "date '2024-01-01' + id % 60";
 await engine.exec(`create table secret_orders as
   with recursive n(id) as (select 1 union all select id + 1 from n where id < 3000)
-  select id, 'c' || (id % 3) as customer, id / 4.0 as total, date('2024-01-01', (id % 60) || ' days') as placed from n`);
+  select id, 'c' || (id % 3) as customer, id / 4.0 as total, ${placed} as placed from n`);
 
 const STATEMENT = { sql: 'select * from secret_orders where customer <> ? order by id desc', params: ['secret value'] };
 const OPTIONS = { title: 'Orders', key: 'id', columns: ['customer', { name: 'total', total: 'sum' }] };
@@ -290,7 +294,7 @@ test('a refresh that cannot read its rows leaves the last result in its place', 
 
 test('slices of two answers are never joined, even from two nodes', async () => {
   await engine.exec(
-    "create table notes as select id, printf('%.290c', 'a') as one, printf('%.290c', 'b') as two from secret_orders",
+    `create table notes as select id, '${'a'.repeat(290)}' as one, '${'b'.repeat(290)}' as two from secret_orders`,
   );
   const memory = memoryStore();
   const vitrine = { store: { put: (...given) => memory.put(...given), get: (handle) => memory.get(handle) } };
