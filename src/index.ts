@@ -24,7 +24,9 @@ export {
   skillSuccessWithTable,
 } from './skills/skill.ts';
 export { memoryStore } from './store/memory-store.ts';
-export type { HeldFile, ResultStore, StoredResult } from './store/store.ts';
+
+export type { ResultStore, ResultStreams, StoredResult } from './store/store.ts';
+
 export { type UriTemplate, uriTemplate } from './template/uri-template.ts';
 export type { Vars } from './template/vars.ts';
 export { InvalidVarsError } from './template/vars.ts';

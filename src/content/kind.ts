@@ -1,7 +1,6 @@
 // What a kind of content must do on the server, and what it can ask of the part that it works on.
 import type { Fields, Intake } from '../base/intake.ts';
 import type { Json, JsonObject } from '../base/json.ts';
-import type { Work } from '../base/work.ts';
 import type { Zones } from '../data/column-info.ts';
 import type { Grid, TableSource } from '../data/table-source.ts';
 import type { Controls, Part, ToolCall } from '../protocol/part.ts';
@@ -55,9 +54,6 @@ export interface Kind<Payload = unknown, View = unknown> {
   /** Checks and copies the payload's keys. The payload is JSON, in which a value may be `Packed`. */
   parse(fields: Fields, intake: ContentIntake): Payload;
 
-  /** Packs again what a store gives back as plain JSON. Nothing is checked, so that what was stored always opens. */
-  repack?(stored: Payload, repackPart: (part: AnyContent) => Work<AnyContent>): Work<Partial<Payload>>;
-
   /** What the model is told, in at most `room` characters. `room` is small for one part among many. */
   summarize(payload: Payload, room: number, part: PartAccess): string | Promise<string>;
 
@@ -100,17 +96,6 @@ export type Registry = ReadonlyMap<string, Kind>;
 
 /** For content that has been checked. */
 export type KindOf = (content: AnyContent) => Kind;
-
-/** Content from the JSON that a store gave back. */
-export function* repack(kindOf: KindOf, stored: AnyContent): Work<AnyContent> {
-  const kind = kindOf(stored);
-  const data = kind.data?.(stored);
-  return {
-    ...stored,
-    ...(kind.repack && (yield* kind.repack(stored, (part) => repack(kindOf, part)))),
-    ...(data && { data: yield* repack(kindOf, data) }),
-  };
-}
 
 // A table that stays in a database has a statement in place of rows.
 

@@ -2,14 +2,15 @@
 import type { Stats } from 'node:fs';
 import { lstat, open, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { crowdedOut, type Held, Holdings } from '../store/holdings.ts';
-import { placeOf } from '../store/refreshed-results.ts';
+import { crowdedOut, type Holding, Holdings } from '../store/holdings.ts';
+import { placeOf } from '../store/records.ts';
 
 /** A file takes whole blocks, so counting them also bounds the number of files. */
 const BLOCK_BYTES = 4096;
 /** A draft this old belongs to a process that died while writing. */
 const ABANDONED_MS = 10 * 60 * 1000;
-const RESULT_FILE = /^[0-9a-f]{32}\.vitrine\.json$/;
+/** Files of formats 1 and 2 end in `.json`. */
+const RESULT_FILE = /^[0-9a-f]{32}\.vitrine(\.json)?$/;
 const DRAFT_FILE = /^[0-9a-f-]{36}\.vitrine\.tmp$/;
 /** Between sweeps. The longest is for what other processes write, of which this one hears nothing. */
 const [LEAST_WAIT_MS, MOST_WAIT_MS] = [1_000, 60_000];
@@ -92,8 +93,8 @@ export class Pruner {
   async #fit(name: string): Promise<void> {
     const files = [...this.#known.values()];
     if (files.reduce((sum, { bytes }) => sum + bytes, 0) <= this.#maxBytes) return;
-    const holdings = new Holdings<ResultFile & Held>(this.#maxBytes);
-    let newest: Held = { owner: null, bytes: 0 };
+    const holdings = new Holdings<ResultFile & Holding>(this.#maxBytes);
+    let newest: Holding = { owner: null, bytes: 0 };
     for (const file of files.sort((one, other) => one.expiresAt - other.expiresAt)) {
       const owner = file.owner ?? (await ownerOf(join(this.#root, file.name)));
       file.owner = owner;
@@ -110,7 +111,7 @@ export function onDisk(bytes: number): number {
   return Math.ceil(bytes / BLOCK_BYTES) * BLOCK_BYTES;
 }
 
-/** A file's modified time is set to its expiry. A copy loses that, so its text has the last word before it goes. */
+/** A file's modified time is set to its expiry. A copy loses that, so what is in it has the last word before it goes. */
 async function expiryOf(path: string, { mtimeMs }: Stats): Promise<number> {
   if (mtimeMs > Date.now()) return mtimeMs;
   return Number(/"expiresAt":\s*([\d.e+]+)/.exec(await startOf(path))?.[1] ?? mtimeMs);
@@ -122,7 +123,7 @@ async function ownerOf(path: string): Promise<string> {
   return /"owner":\s*"((?:[^"\\]|\\.)*)/.exec(start)?.[1] ?? '';
 }
 
-/** A result's owner and expiry come before its content. */
+/** In every format a file has its owner and its expiry near its start, as JSON. */
 async function startOf(path: string): Promise<string> {
   const file = await open(path);
   try {

@@ -40,7 +40,7 @@ test('stays within its size across restarts, dropping the oldest and no file but
     await diskStore(folder, { maxBytes: 25_000 }).put(handle, result);
   }
   expect((await readdir(folder)).sort()).toEqual(
-    [...handles.slice(3).map((handle) => `${handle}.vitrine.json`), 'notes.json'].sort(),
+    [...handles.slice(3).map((handle) => `${handle}.vitrine`), 'notes.json'].sort(),
   );
 });
 
@@ -87,7 +87,7 @@ test.runIf(posix)('a write that runs out of space fails cleanly, and earlier res
   ];
   const child = spawn('sh', limited, { stdio: ['ignore', 'pipe', 'inherit'] });
   expect((await child.stdout.toArray()).join('')).toBe('EFBIG');
-  expect(await readdir(folder)).toEqual([`${handle}.vitrine.json`]);
+  expect(await readdir(folder)).toEqual([`${handle}.vitrine`]);
   expect(await diskStore(folder).get(handle)).toEqual(result);
 });
 
@@ -149,27 +149,6 @@ test("an author's kind that was stored in format 2 opens whole", async () => {
   });
 });
 
-test('a result that was stored as records opens whole, as plain JSON', async () => {
-  const folder = await scratchFolder();
-  await cp('test/fixtures/format-2-records', folder, { recursive: true });
-  const { format, original, files, content } = await diskStore(folder).get('c'.repeat(32));
-  const text = 'As it came\r\nend\n'.repeat(30);
-  expect([format, original, files]).toStrictEqual([2, text, [{ uri: 'file:///a.xlsx', blob: 'UEsDBA==' }]]);
-  expect(content.components).toStrictEqual([
-    {
-      kind: 'table',
-      headers: ['id', 'stock', 'ratio', 'city', 'price', 'at', 'other'],
-      rows: [
-        [1, 70_000, 0.5, 'Zürich', '12,50', '2024-01-15 07:00:00+02:00', true],
-        [300, -2, null, '東京 😀\nend', 'n/a', null, { a: [1] }],
-        [2, 3, -1e21, 'caf\udce9', '-0,05', '2024-02-29 23:59:59+02:00', 'true'],
-      ],
-    },
-    { kind: 'code', text },
-    { kind: 'json', value: { list: [...Array(20).keys()] } },
-  ]);
-});
-
 test('a result that was just put is not read back, and is gone once its file is', async () => {
   const folder = await scratchFolder();
   const store = diskStore(folder);
@@ -177,8 +156,8 @@ test('a result that was just put is not read back, and is gone once its file is'
   vitrine.registerTool('a', {}, () => RichContent.table([{ name: 'Teapot' }]));
   const client = await connect(vitrine);
   const [kept, lost] = [handleOf(await call(client, 'a')), handleOf(await call(client, 'a'))];
-  await writeFile(join(folder, `${kept}.vitrine.json`), 'not JSON');
-  await rm(join(folder, `${lost}.vitrine.json`));
+  await writeFile(join(folder, `${kept}.vitrine`), 'not JSON');
+  await rm(join(folder, `${lost}.vitrine`));
   const read = async (handle) => textOf(await call(client, 'vitrine_read_result', { handle }));
   expect([await read(kept), await read(lost)]).toEqual([
     expect.stringContaining('Teapot'),

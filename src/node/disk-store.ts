@@ -1,3 +1,4 @@
+// A store that keeps each record in a file of its own, named for its handle.
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
@@ -6,11 +7,10 @@ import { checkOptions, wholeNumber } from '../base/options.ts';
 import { withSeparators } from '../base/text.ts';
 import { isHandle } from '../protocol/view-protocol.ts';
 import type { ResultStore } from '../store/store.ts';
-import { textStore } from '../store/text-store.ts';
+import { storeOfStreams } from '../store/streams.ts';
 import { onDisk, Pruner } from './disk-pruner.ts';
 
-/** In UTF-8, for one code unit of a string. */
-const MAX_UNIT_BYTES = 3;
+const READ_BYTES = MIB;
 
 export interface DiskStoreOptions {
   /** When the files pass this, whoever holds the most loses the results nearest to expiry. Default 1 GiB. */
@@ -27,12 +27,12 @@ export function diskStore(folder: string, options: DiskStoreOptions = {}): Resul
   const root = resolve(folder);
   const pathOf = (handle: string): string => {
     if (!isHandle(handle)) throw new TypeError('A handle is 32 hexadecimal digits.');
-    return join(root, `${handle}.vitrine.json`);
+    return join(root, `${handle}.vitrine`);
   };
   const pruner = new Pruner(root, maxBytes);
   void pruner.sweep();
 
-  return textStore({
+  return storeOfStreams({
     async write(handle, pieces, expiresAt) {
       const [path, draft] = [pathOf(handle), join(root, `${randomUUID()}.vitrine.tmp`)];
       await mkdir(root, { recursive: true, mode: 0o700 });
@@ -45,24 +45,24 @@ export function diskStore(folder: string, options: DiskStoreOptions = {}): Resul
       }
       await pruner.makeRoomFor(basename(path));
     },
-    read: async (handle) => (await open(pathOf(handle)).catch(unlessMissing))?.createReadStream({ encoding: 'utf8' }),
+    async read(handle) {
+      const openIfThere = (path: string) => open(path).catch(unlessMissing);
+      // Files of formats 1 and 2 end in `.json`.
+      const file = (await openIfThere(pathOf(handle))) ?? (await openIfThere(`${pathOf(handle)}.json`));
+      return file?.createReadStream({ highWaterMark: READ_BYTES });
+    },
     has: async (handle) => (await stat(pathOf(handle)).catch(unlessMissing)) !== undefined,
   });
 }
 
-/** Each piece's bytes are overwritten by the next, since new memory for each would cost more than encoding it. */
-function* bytesWithin(pieces: Iterable<string>, maxBytes: number): Generator<Uint8Array> {
+function* bytesWithin(pieces: Iterable<Uint8Array>, maxBytes: number): Generator<Uint8Array> {
   let total = 0;
-  let buffer = Buffer.of();
   for (const piece of pieces) {
-    const most = MAX_UNIT_BYTES * piece.length;
-    if (most > buffer.length) buffer = Buffer.allocUnsafe(most);
-    const bytes = buffer.subarray(0, buffer.write(piece));
-    total += bytes.length;
+    total += piece.length;
     if (onDisk(total) > maxBytes) {
       throw new RangeError(`The result is too large, since the store holds ${withSeparators(maxBytes)} bytes.`);
     }
-    yield bytes;
+    yield piece;
   }
 }
 

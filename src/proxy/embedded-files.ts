@@ -23,6 +23,8 @@ export interface ReadFile extends EmbeddedFile {
   shape: Shape;
   /** Absent if its bytes are not UTF-8 text. */
   text: string | undefined;
+  /** Present if `text` is absent. */
+  bytes?: Uint8Array;
 }
 
 /** Those whose type or name says that they may be data. */
@@ -51,7 +53,8 @@ export async function readFile(
   const { name, mimeType: mime, written, isBlob } = file;
   const bytes = isBlob ? await runInSlices(fromBase64(written), signal) : undefined;
   if (bytes && !isPlainText(bytes, mime)) {
-    return { ...file, text: undefined, shape: titledByFile(await shapeOfBytes(bytes, { name, mime, signal }), name) };
+    const shape = await shapeOfBytes(bytes, { name, mime, signal });
+    return { ...file, text: undefined, bytes, shape: titledByFile(shape, name) };
   }
   const text = bytes ? await runInSlices(textOfBytes(bytes), signal) : written;
   const shape = await runInSlices(shapeOf(text, name), signal).catch((cause: unknown) => otherwise(text, cause));

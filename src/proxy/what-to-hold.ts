@@ -8,7 +8,7 @@ import { wholeJsonIn } from '../data/reader/json/json-scanner.ts';
 import { asOne, type Shape, writtenIn } from '../data/reader/shape.ts';
 import { shapeOf, textShape } from '../data/reader/shape-of.ts';
 import { withoutFormSecrets } from '../kinds/form/server/withhold.ts';
-import type { HeldFile } from '../store/store.ts';
+import type { HeldFile } from '../store/records.ts';
 import { type EmbeddedFile, filesIn, isMeantAsData, type ReadFile, readFile } from './embedded-files.ts';
 import { WrittenJson } from './long-message.ts';
 import { fieldsOf, RICH_KEY } from './message.ts';
@@ -236,10 +236,10 @@ function remarkOn(more: Buffer, offset: number, over: number): string {
   return `structuredContent has ${size} that are not the same as the text. ${place}`;
 }
 
-/** A file's text is added to the texts of the original. Any other file is kept as its base64. */
-function placed({ uri, mimeType, text, written }: ReadFile, original: string[]): HeldFile {
+/** A file's text is added to the texts of the original. Any other file is kept as its bytes. */
+function placed({ uri, mimeType, text, bytes }: ReadFile, original: string[]): HeldFile {
   const label = { uri, ...(mimeType && { mimeType }) };
-  if (text === undefined) return { ...label, blob: written };
+  if (text === undefined) return { ...label, bytes: bytes as Uint8Array };
   const start = lengthOf(original) + 1;
   original.push(text);
   return { ...label, start, end: start + text.length };

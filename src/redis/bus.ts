@@ -1,3 +1,4 @@
+// A bus that carries change notifications between nodes, over one channel of Redis.
 import { InMemoryServerEventBus, type ServerEvent, type ServerEventBus } from '@modelcontextprotocol/server';
 import { checkOptions, FUNCTION, STRING } from '../base/options.ts';
 import { gapListeners, type Stamp, stamps } from '../delivery/viewing/event-stamps.ts';

@@ -27,10 +27,26 @@ export function setExpiring(client: RedisClient, key: string, ms: number, value:
   return ((pSetEx ?? psetex) as Expiring).call(client, key, ms, value);
 }
 
-/** Bytes from ioredis, which would decode a long value all at once. node-redis decodes one as it arrives. */
-export function getValue(client: RedisClient, key: string): Promise<unknown> {
-  const { getBuffer = client.get } = client as { getBuffer?: RedisClient['get'] };
-  return getBuffer.call(client, key);
+/** The byte with which Redis's protocol starts a string, by which node-redis names that type. */
+const BLOB_STRING = 36;
+
+interface BytesClient {
+  /** ioredis */
+  getBuffer?(key: string): Promise<unknown>;
+  /** node-redis 5 and later */
+  withTypeMapping?(mapping: object): Pick<RedisClient, 'get'>;
+  /** node-redis 4 */
+  commandOptions?(options: object): unknown;
+  get(...args: unknown[]): Promise<unknown>;
+}
+
+/** A `get` that gives a `Buffer` or `null`. Nothing for a client that only gives text, as node-redis 4's cluster does. */
+export function bytesGetter(given: RedisClient): RedisClient['get'] | undefined {
+  const client = given as BytesClient;
+  const { getBuffer, withTypeMapping, commandOptions } = client;
+  if (getBuffer) return (key) => getBuffer.call(client, key);
+  if (withTypeMapping) return (key) => withTypeMapping.call(client, { [BLOB_STRING]: Buffer }).get(key);
+  return commandOptions && ((key) => client.get(commandOptions({ returnBuffers: true }), key));
 }
 
 export async function hasKey(client: RedisClient, key: string): Promise<boolean> {

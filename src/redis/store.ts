@@ -1,10 +1,10 @@
+// A store that keeps each record in one key of Redis.
 import { checkOptions, STRING, wholeNumber } from '../base/options.ts';
 import { inTime } from '../base/time-limit.ts';
 import { runInSlices, type Work } from '../base/work.ts';
 import type { ResultStore } from '../store/store.ts';
-import { PIECE_LENGTH } from '../store/text-records.ts';
-import { textStore } from '../store/text-store.ts';
-import { checkClient, getValue, hasKey, type RedisClient, setExpiring } from './client.ts';
+import { storeOfStreams } from '../store/streams.ts';
+import { bytesGetter, checkClient, hasKey, type RedisClient, setExpiring } from './client.ts';
 
 export interface RedisStoreOptions {
   /** Goes before each handle in its key. Default `vitrine:result:`. */
@@ -18,41 +18,37 @@ export function redisStore(client: RedisClient, options: RedisStoreOptions = {})
   checkClient(client);
   checkOptions('options of redisStore', options, { prefix: STRING, timeoutMs: wholeNumber(1) });
   const { prefix = 'vitrine:result:', timeoutMs = 5_000 } = options;
-  return textStore({
-    async write(handle, pieces, expiresAt) {
-      const value = await runInSlices(joined(pieces));
-      await inTime(setExpiring(client, prefix + handle, Math.max(1, expiresAt - Date.now()), value), timeoutMs);
-    },
+  const set = async (handle: string, value: string | Buffer, expiresAt: number): Promise<void> => {
+    await inTime(setExpiring(client, prefix + handle, Math.max(1, expiresAt - Date.now()), value), timeoutMs);
+  };
+  const getBytes = bytesGetter(client);
+  if (!getBytes) {
+    const put: ResultStore['put'] = (handle, value) => set(handle, JSON.stringify(value), value.expiresAt);
+    return { put, get: async (handle) => JSON.parse(String(await inTime(client.get(prefix + handle), timeoutMs))) };
+  }
+  return storeOfStreams({
+    write: async (handle, pieces, expiresAt) => set(handle, await runInSlices(joined(pieces)), expiresAt),
     async read(handle) {
-      const value = await inTime(getValue(client, prefix + handle), timeoutMs);
-      if (value === null) return undefined;
-      return value instanceof Uint8Array ? decoded(value) : [String(value)];
+      const value = await inTime(getBytes(prefix + handle), timeoutMs);
+      return value === null ? undefined : [value as Buffer];
     },
     has: (handle) => inTime(hasKey(client, prefix + handle), timeoutMs),
   });
 }
 
-/** Several pieces become bytes, since a client would encode one long string all at once. */
-function* joined(pieces: Iterable<string>): Work<string | Buffer> {
-  const parts: Buffer[] = [];
-  let last = '';
-  for (last of pieces) {
-    parts.push(Buffer.from(last));
+/** As `Buffer.concat`, but it can pause. */
+function* joined(pieces: Iterable<Uint8Array>): Work<Buffer> {
+  const parts: Uint8Array[] = [];
+  for (const piece of pieces) {
+    parts.push(piece);
     yield;
   }
-  if (parts.length === 1) return last;
-  const value = Buffer.allocUnsafe(parts.reduce((sum, { length }) => sum + length, 0));
-  let length = 0;
+  const whole = Buffer.allocUnsafe(parts.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
   for (const part of parts) {
-    length += part.copy(value, length);
+    whole.set(part, at);
+    at += part.length;
     yield;
   }
-  return value;
-}
-
-function* decoded(bytes: Uint8Array): Generator<string> {
-  const decoder = new TextDecoder();
-  for (let from = 0; from < bytes.length; from += PIECE_LENGTH) {
-    yield decoder.decode(bytes.subarray(from, from + PIECE_LENGTH), { stream: true });
-  }
+  return whole;
 }

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { call, connect, handleOf, read as readResource, textOf } from '../../test/support/connect.ts';
 import { asking } from '../../test/support/engines/serve.ts';
 import { beforeHeavyWork } from '../base/turns.ts';
-import { inOwnersTurn } from '../store/question-turns.ts';
+import { inOwnersTurn } from '../store/open-record.ts';
 
 const records = (length) => Array.from({ length }, (_, id) => ({ id, group: id % 7, half: id / 2 }));
 const LARGE = RichContent.table(records(60_000));
@@ -31,7 +31,7 @@ function occupy(...owners) {
     release = resolve;
   });
   for (const owner of owners) {
-    inOwnersTurn({ heading: { owner }, lastingBytes: Infinity }, undefined, async (signal) => {
+    inOwnersTurn({ record: { owner }, lastingBytes: Infinity }, undefined, async (signal) => {
       await beforeHeavyWork(signal);
       await released;
     });

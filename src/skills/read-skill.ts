@@ -5,7 +5,7 @@ import { messageOf, oneLine } from '../base/text.ts';
 import type { Registry } from '../content/kind.ts';
 import { type Parsed, parseSkillContent } from '../content/parse.ts';
 import { withoutFormSecrets } from '../kinds/form/server/withhold.ts';
-import type { HeldFile } from '../store/store.ts';
+import type { HeldFile } from '../store/records.ts';
 import { takeRich } from './rich-slot.ts';
 import { errorText } from './skill.ts';
 

@@ -4,11 +4,10 @@ import { diskStore } from 'mcp-vitrine/node';
 import { describe, expect, test } from 'vitest';
 import { call, connect, handleOf, textOf } from '../../test/support/connect.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
-import { MemoryStore } from './memory-store.ts';
-import { OpenResult } from './open-result.ts';
-import { handleForRefresh, RefreshedResults } from './refreshed-results.ts';
-import { ResultKeeper } from './result-keeper.ts';
-import { defaultShelf } from './shelf.ts';
+import { Cache, defaultBudgetBytes } from './cache.ts';
+import { Keeper } from './keeper.ts';
+import { OpenRecord } from './open-record.ts';
+import { handleForRefresh } from './records.ts';
 import { newHandle, storedResult } from './store.suite.ts';
 
 const BLOCK = 4_096;
@@ -42,7 +41,7 @@ describe.each(Object.entries(STORES))('a %s', (_, opener) => {
       const bytes = BLOCK * name.slice(1);
       const more = { owner: `"${name[0]}"`, bytes, expiresAt: Date.now() + 600_000 + 1_000 * index };
       // An author's own code may order the keys in any way.
-      const { content, ...rest } = storedResult('x'.repeat(bytes - 200), more);
+      const { content, ...rest } = storedResult('x'.repeat(bytes - 400), more);
       await open()
         .put(handle, { content, ...rest })
         .catch(({ message }) => failed.push(message.includes("other users' results may keep half") ? name : message));
@@ -70,29 +69,29 @@ describe.each(Object.entries(STORES))('a %s', (_, opener) => {
 
 /** It counts as a share of the default budget, and takes no such memory. */
 function resultOf(owner, share, more) {
-  const bytes = share * defaultShelf().maxBytes;
-  const heading = { owner, expiresAt: Date.now() + 600_000, ...more };
-  return new OpenResult(heading, { kind: 'markdown', text: '' }, { bytes, unpackedBytes: 0 }, { timeZone: 'UTC' });
+  const bytes = share * defaultBudgetBytes();
+  const record = { type: 'result', owner, expiresAt: Date.now() + 600_000, timeZone: 'UTC', ...more };
+  return new OpenRecord({ ...record, content: { kind: 'markdown', text: '' } }, { bytes, unpackedBytes: 0 });
 }
 
 test("the cache before another store keeps a user's result through another's, however they grow", async () => {
   const store = diskStore(await scratchFolder());
-  const keeper = new ResultKeeper(store, () => ({ timeZone: 'UTC' }));
+  const keeper = new Keeper(store, () => ({ timeZone: 'UTC' }));
   const [handle, small, last] = [newHandle(), resultOf('bob', 0.01), resultOf('ann', 0.4)];
   await keeper.put(handle, small);
   for (const large of [resultOf('ann', 0.4), resultOf('ann', 0.4), last]) await keeper.put(newHandle(), large);
-  last.root.grow(defaultShelf().maxBytes);
+  last.root.grow(defaultBudgetBytes());
   expect(await keeper.get(handle)).toBe(small);
 });
 
 test("one user's refreshing views do not push out another's", async () => {
-  const refreshed = new RefreshedResults(new MemoryStore());
+  const cache = new Cache();
   const refresh = async (owner, view, share) => {
     const refreshedAs = await handleForRefresh(owner, view);
-    refreshed.keep(refreshedAs, resultOf(owner, share, { refreshedAs }));
+    cache.keepRefreshed(refreshedAs, resultOf(owner, share, { refreshedAs }));
     return refreshedAs;
   };
   const handles = [await refresh('bob', 'a', 0), await refresh('bob', 'a', 0)];
   for (const view of 'aabbccddeeffgghh') handles.push(await refresh('ann', view, 1 / 40));
-  expect(handles.slice(0, 4).map((handle) => refreshed.find(handle) !== undefined)).toEqual([true, true, false, false]);
+  expect(handles.slice(0, 4).map((handle) => cache.find(handle) !== undefined)).toEqual([true, true, false, false]);
 });

@@ -1,8 +1,10 @@
+// Decides whose records go when a store is full, so that no user can push out the others'. The cache and the disk store
+// both go by it.
 import { withSeparators } from '../base/text.ts';
 import type { User } from '../base/turns.ts';
 
-/** A result, as far as room for it is concerned. */
-export interface Held {
+/** A record, as far as room for it is concerned. */
+export interface Holding {
   readonly owner: User;
   readonly bytes: number;
 }
@@ -15,7 +17,7 @@ export interface Room<Item> {
 }
 
 /** What each user holds in a store, and so what must go when it is full. */
-export class Holdings<Item extends Held> {
+export class Holdings<Item extends Holding> {
   readonly #maxBytes: number;
   /** Both the users and each one's items are in the order in which they were last added to. */
   readonly #byOwner = new Map<User, { bytes: number; items: Set<Item> }>();
@@ -28,27 +30,27 @@ export class Holdings<Item extends Held> {
   /** Of its owner's items it is then the last to go, even if it was held already. */
   add(item: Item): void {
     this.delete(item);
-    const holding = this.#byOwner.get(item.owner) ?? { bytes: 0, items: new Set() };
-    holding.items.add(item);
-    holding.bytes += item.bytes;
+    const share = this.#byOwner.get(item.owner) ?? { bytes: 0, items: new Set() };
+    share.items.add(item);
+    share.bytes += item.bytes;
     this.#bytes += item.bytes;
     this.#byOwner.delete(item.owner);
-    this.#byOwner.set(item.owner, holding);
+    this.#byOwner.set(item.owner, share);
   }
 
   delete(item: Item): void {
-    const holding = this.#byOwner.get(item.owner);
-    if (!holding?.items.delete(item)) return;
-    holding.bytes -= item.bytes;
+    const share = this.#byOwner.get(item.owner);
+    if (!share?.items.delete(item)) return;
+    share.bytes -= item.bytes;
     this.#bytes -= item.bytes;
-    if (holding.items.size === 0) this.#byOwner.delete(item.owner);
+    if (share.items.size === 0) this.#byOwner.delete(item.owner);
   }
 
   /**
    * Works out how to make room for a result, and changes nothing. Each item goes from whoever then holds the most, with
    * the new result counted. Once the other users together hold no more than half of the store, they lose nothing more.
    */
-  roomFor({ owner, bytes }: Held): Room<Item> {
+  roomFor({ owner, bytes }: Holding): Room<Item> {
     let excess = this.#bytes + bytes - this.#maxBytes;
     let othersBytes = this.#bytes - (this.#byOwner.get(owner)?.bytes ?? 0);
     const dropped: Item[] = [];
@@ -65,7 +67,7 @@ export class Holdings<Item extends Held> {
   }
 
   /** It lists no more of one user's items than would cover the whole excess. */
-  #inOrderToGo(added: Held, excess: number): Item[] {
+  #inOrderToGo(added: Holding, excess: number): Item[] {
     const candidates: { item: Item; ownerHolds: number }[] = [];
     for (const [owner, { bytes, items }] of this.#byOwner) {
       const holds = owner === added.owner ? bytes + added.bytes : bytes;

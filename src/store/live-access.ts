@@ -1,22 +1,32 @@
 // How one request reaches the databases behind a result.
-import type { ServerContext } from '@modelcontextprotocol/server';
+import type { ScopeChallengeHandler, ServerContext } from '@modelcontextprotocol/server';
 import type { AnyContent, HeldStatement } from '../content/kind.ts';
 import type { ContentPart } from '../content/parts.ts';
 import type { Connector } from '../data/connector.ts';
 import type { TableSource } from '../data/table-source.ts';
 import { declaredBy } from '../kinds/table/server/columns.ts';
 import type { TablePayload } from '../kinds/table/types.ts';
-import type { AskedResult, Databases, OpenResult } from './open-result.ts';
+import type { OpenResult } from './open-record.ts';
+import type { CallFacts } from './records.ts';
 
 /** What is kept of a statement's columns, by estimate, besides the statement itself. */
 const COLUMN_BYTES = 4_000;
 
 type Opener = Awaited<ReturnType<Connector['describe']>>;
 
-export function askedBy(result: OpenResult, databases: Databases, ctx: ServerContext): AskedResult {
-  const { heading, kept, lastingBytes } = result;
-  const { statements = {} } = heading;
-  const asker = { ctx, user: heading.owner, signal: ctx.mcpReq.signal, report: databases.report };
+/** What results need of their server: its sources, its tools for their scopes, and somewhere to report errors. */
+export interface Databases {
+  sources: ReadonlyMap<string, Connector>;
+  tools: ReadonlyMap<string, { config: { scopeChallenge?: ScopeChallengeHandler } }>;
+  report(error: unknown): void;
+}
+
+/** The result with its tables in a database opened on behalf of this request. */
+export function withDatabases(result: OpenResult, databases: Databases, ctx: ServerContext): OpenResult {
+  const { record, root, kept, lastingBytes, jsonBytes } = result;
+  if (!record.statements) return result;
+  const { statements } = record;
+  const asker = { ctx, user: record.owner, signal: ctx.mcpReq.signal, report: databases.report };
 
   async function reach({ path, content, zones }: ContentPart): Promise<TableSource> {
     const known = kept.get<Opener>(`${path} columns`);
@@ -30,20 +40,16 @@ export function askedBy(result: OpenResult, databases: Databases, ctx: ServerCon
     return table;
   }
 
-  return {
-    heading,
-    kept,
-    lastingBytes,
-    root: result.root.through(reach),
-    toSaved() {
-      throw new RangeError('Its rows stay in a database, so they can only be read in pages.');
-    },
-  };
+  return { record, root: root.through(reach), kept, lastingBytes, jsonBytes };
 }
 
 /** A handle gives live access, so it needs whatever the calls that gave its tables would need now. */
-export async function checkedFor(result: OpenResult, databases: Databases, ctx: ServerContext): Promise<AskedResult> {
-  const calls = Object.values(result.heading.statements ?? {}).flatMap(({ call }) => call ?? []);
+export async function checkScopes(
+  { statements = {} }: CallFacts,
+  databases: Databases,
+  ctx: ServerContext,
+): Promise<void> {
+  const calls = Object.values(statements).flatMap(({ call }) => call ?? []);
   for (const { tool: name, arguments: given } of new Map(calls.map((call) => [JSON.stringify(call), call])).values()) {
     const tool = databases.tools.get(name);
     if (!tool) throw new Error(`The tool ${name} is no longer offered, so neither are its rows.`);
@@ -54,5 +60,4 @@ export async function checkedFor(result: OpenResult, databases: Databases, ctx: 
     if (challenge)
       throw new Error(challenge.errorDescription ?? `These rows need the scope ${challenge.scopes.join(' ')}.`);
   }
-  return askedBy(result, databases, ctx);
 }

@@ -39,7 +39,7 @@ test('what a Vitrine holds in it comes out as plain JSON, and what is put in can
   const stored = await store.get(handle);
   expect(stored).toStrictEqual(JSON.parse(JSON.stringify(stored)));
   expect([stored.format, stored.timeZone, stored.content, await other.get(handle)]).toStrictEqual([
-    2,
+    3,
     'UTC',
     table.toDict(),
     undefined,

@@ -1,7 +1,8 @@
+// The default store, which keeps records in this process's cache and nowhere else.
 import { checkOptions, wholeNumber } from '../base/options.ts';
-import { OpenResult } from './open-result.ts';
-import { defaultShelf, Shelf, type Shelved } from './shelf.ts';
-import type { ResultStore, StoredResult } from './store.ts';
+import { Cache } from './cache.ts';
+import { OpenRecord } from './open-record.ts';
+import { hasJustMethods, type ResultStore, type StoreMethods } from './store.ts';
 
 export interface MemoryStoreOptions {
   /**
@@ -11,47 +12,28 @@ export interface MemoryStoreOptions {
   maxBytes?: number;
 }
 
-let stores = 0;
-
-export class MemoryStore implements ResultStore {
-  readonly #ownShelf: Shelf | undefined;
-  /** Keeps this store's results apart from the others on a shared shelf. */
-  readonly prefix: string = `${stores++}:`;
-
-  constructor({ maxBytes }: MemoryStoreOptions = {}) {
-    this.#ownShelf = maxBytes === undefined ? undefined : new Shelf(maxBytes);
-  }
-
-  async put(handle: string, result: StoredResult): Promise<void> {
-    this.hold(handle, result);
-  }
-
-  async get(handle: string): Promise<StoredResult | undefined> {
-    const result = this.find(handle);
-    return result instanceof OpenResult ? result.toStored() : result;
-  }
-
-  /** Throws for a result that there is no room for. */
-  hold(handle: string, result: Shelved): void {
-    this.shelf.add(this.prefix + handle, result);
-  }
-
-  /** For a result that exists already, and so is kept whatever its size. */
-  cache(handle: string, result: Shelved): void {
-    this.shelf.put(this.prefix + handle, result);
-  }
-
-  find(handle: string): Shelved | undefined {
-    return this.shelf.get(this.prefix + handle);
-  }
-
-  get shelf(): Shelf {
-    return this.#ownShelf ?? defaultShelf();
-  }
+interface MemoryStore extends ResultStore {
+  /** Lets a `Vitrine` hold records open, without a copy as JSON. `insteadOf` is as that of `ResultStreams`. */
+  inProcess: { cache: Cache; insteadOf: StoreMethods };
 }
 
 /** The default store: this process's memory. */
 export function memoryStore(options?: MemoryStoreOptions): ResultStore {
   checkOptions('options of memoryStore', options, { maxBytes: wholeNumber(1) });
-  return new MemoryStore(options);
+  const cache = new Cache(options?.maxBytes);
+  const methods: StoreMethods = {
+    put: async (handle, value) => cache.add(handle, value),
+    async get(handle) {
+      const found = cache.find(handle);
+      return found instanceof OpenRecord ? found.toJson() : found;
+    },
+  };
+  const store: MemoryStore = { ...methods, inProcess: { cache, insteadOf: methods } };
+  return store;
+}
+
+/** The cache that is all there is to this store. Nothing for any other store, or for one that has been wrapped. */
+export function cacheOf(store: ResultStore): Cache | undefined {
+  const { inProcess } = store as Partial<MemoryStore>;
+  return hasJustMethods(store, inProcess?.insteadOf) ? inProcess?.cache : undefined;
 }

@@ -1,47 +1,48 @@
-import type { AnyContent, HeldStatement } from '../content/kind.ts';
-import type { RichDict } from '../rich-content/dict.ts';
+// What a store must do, and what it is given. This is all that an author needs to write one.
+import type { Step } from '../base/json.ts';
+import type { CallFacts, Envelope, HeldRecord } from './records.ts';
 
-/** A rich result as it is held. It is JSON-safe and never changes. */
-export interface StoredResult {
-  /** The version of this shape. Results are put in format 2, and format 1 has no time zones or column options. */
-  format: 1 | 2;
+/** The format in which records are stored. Every earlier one still opens. */
+export const FORMAT = 3;
+
+/** A record as a store gets it. It is JSON-safe and never changes, and the store must give all of it back. */
+export interface StoredResult extends Envelope, CallFacts {
+  /** The version of this shape. */
+  format: 1 | 2 | 3;
+  /** What the handle stands for. Formats 1 and 2 do not say. */
+  type?: HeldRecord['type'];
+  /** What this value takes in memory, by estimate. */
+  bytes: number;
+  /** Of a result, its dict. */
+  // biome-ignore lint/suspicious/noExplicitAny: Its shape follows `type`, which a store has no need to look at.
+  content: Record<string, any>;
+  /** The tables and the binary files in this value, by name. */
+  named?: Record<string, NamedValue>;
   /** Its instants are shown, filtered and grouped in this zone. */
   timeZone?: string;
   /** The zone of the process that made it, if that was another. */
   processTimeZone?: string;
-  /** Who may read it; `null` for anyone who has the handle. */
-  owner: string | null;
-  /** Milliseconds since the epoch. A store may drop the result after this, or sooner for space. */
-  expiresAt: number;
-  /** When its tool began, in milliseconds since the epoch. */
-  madeAt?: number;
-  /** For content that follows a URI: the last update from each node that was known by then. */
-  heard?: Record<string, number>;
-  /** Its handle, if it came of a view's refresh. */
-  refreshedAs?: string;
-  /** What this value takes in memory, by estimate. */
-  bytes: number;
-  message?: string;
-  error?: string;
   /** All that the model was to be told besides the summary, kept only when that was cut short. */
   details?: string;
-  /** The text of another server's result, which the proxy held in its place. */
+  /** Format 2 only: the text of another server's result, which the proxy held in its place. */
   original?: string;
-  /** The files in that result, which the proxy read. */
-  files?: HeldFile[];
-  /** The tool gave no rich content, and `content` is only the start of `details`, for the person. */
+  /** Format 2 only: it is a text or a selection. */
   textOnly?: true;
-  /** By the path of its part, what stands for the rows of each table that stays in a database. */
-  statements?: Record<string, HeldStatement>;
-  content: RichDict;
 }
 
-/** An embedded resource: the base64 of its bytes, or where its text is in the result's `original`. */
-export type HeldFile = { uri: string; mimeType?: string } & ({ blob: string } | { start: number; end: number });
+/**
+ * A table, as rows of `width` cells or as records with these `keys`, or bytes as base64. It is written out at the first
+ * of its `places`, and each other place has only its name. A place is a path from the root of the stored value.
+ */
+export type NamedValue = { places: Step[][] } & (
+  | { as: 'rows'; width: number }
+  | { as: 'records'; keys: readonly string[] }
+  | { as: 'base64' }
+);
 
 /**
- * Where rich results wait for the view and the model. Handles are 32 hexadecimal digits, each put once. Ownership and
- * expiry are checked for you, and what `get` gives is cached in the process, so a store only has to keep JSON.
+ * Where results wait for the view and the model. Handles are 32 hexadecimal digits, each put once. Ownership and expiry
+ * are checked for you, and what `get` gives is cached in the process, so a store only has to keep JSON.
  */
 export interface ResultStore {
   /** Rejects if the result cannot be kept. */
@@ -53,28 +54,39 @@ export interface ResultStore {
    * keeps its latest result under one such handle. Without it, a live view's results stay in the process that made them.
    */
   replace?(handle: string, result: StoredResult): Promise<void>;
+  /** For a store that can keep bytes, which is far quicker for large results. */
+  streams?: ResultStreams;
 }
 
-/** A stored result whose tables may be packed, and so are not plain JSON. */
-export type PackedResult = Omit<StoredResult, 'content'> & { content: AnyContent };
-
-/** How our own stores take and give a result without unpacking its tables. */
-export interface PackedAccess {
-  /** The handle may be in use. */
-  put(handle: string, result: PackedResult): Promise<void>;
-  get(handle: string): Promise<PackedResult | undefined>;
-  /** A cheap check, so that a result that was just put can be served from memory without being read back. */
+/** Keeps one run of bytes for each handle. The bytes carry their own checksums. */
+export interface ResultStreams {
+  /**
+   * The store's own methods. The streams are used only while the store still has exactly these, so a wrapper that
+   * overrides one, for instance to encrypt, is never bypassed.
+   */
+  insteadOf: StoreMethods;
+  /** The handle may be in use. Each piece takes a few milliseconds to make, so await something between them. */
+  write(handle: string, pieces: Iterable<Uint8Array>, expiresAt: number): Promise<void>;
+  /** Gives nothing for an unknown handle. The pieces may have any size, and must not change afterwards. */
+  read(handle: string): Promise<AsyncIterable<Uint8Array> | Iterable<Uint8Array> | undefined>;
+  /** A cheap check, so that what was just written can be served from memory without being read back. */
   has(handle: string): Promise<boolean>;
 }
 
-const offers = new WeakMap<ResultStore, { plain: ResultStore; packed: PackedAccess }>();
+export type StoreMethods = Pick<ResultStore, 'put' | 'get' | 'replace'>;
 
-export function offerPackedAccess(store: ResultStore, packed: PackedAccess): void {
-  offers.set(store, { plain: { ...store }, packed });
+/** Whether no method of the store has been overridden or added. */
+export function hasJustMethods(store: ResultStore, methods: StoreMethods | undefined): boolean {
+  return store.put === methods?.put && store.get === methods.get && store.replace === methods.replace;
 }
 
-/** Nothing if an author has replaced one of the store's methods, since that must be called, and with plain JSON. */
-export function packedAccessTo(store: ResultStore): PackedAccess | undefined {
-  const offer = offers.get(store);
-  return offer?.plain.put === store.put && offer.plain.get === store.get ? offer.packed : undefined;
+/** The store works, but what it holds for a handle cannot be opened. The message is safe for a client to see. */
+export class UnreadableError extends Error {
+  static damaged(cause?: unknown): UnreadableError {
+    return new UnreadableError('The stored result is damaged or cut short. Run the tool again.', { cause });
+  }
+
+  static ofLaterFormat(format: unknown): UnreadableError {
+    return new UnreadableError(`The result is stored in format ${format}, which needs a newer mcp-vitrine.`);
+  }
 }

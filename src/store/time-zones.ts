@@ -1,3 +1,5 @@
+// Settles the zones that a new result is shown in: the one that its server was given, and that of the process, in which
+// an author's `Date` for a plain day was most likely made.
 import { describe } from '../base/intake.ts';
 import type { Zones } from '../data/column-info.ts';
 import { zoneNamed } from '../data/values/calendar.ts';

@@ -44,8 +44,8 @@ export async function callTool<Kind extends string = RichContentKind>(
 }
 
 async function contentOf<Kind extends string>(vitrine: Vitrine, { handle }: Scene): Promise<RichContent<Kind>> {
-  const held = handle && (await coreOf(vitrine).held.find(handle));
-  if (!held) throw new Error('The tool ran, but the store does not have its content.');
+  const held = handle ? await coreOf(vitrine).held.find(handle) : undefined;
+  if (!held?.root) throw new Error('The tool ran, but the store does not have its content.');
   const { content } = held.root;
   // It has passed the limit on size already.
   const ownKinds = new Set(partsIn(content).flatMap(([, { own, kind }]) => (own ? kind : [])));

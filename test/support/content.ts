@@ -2,12 +2,15 @@
 import { parsedContents } from '../../src/content/parse.ts';
 import { typeText } from '../../src/data/messages.ts';
 import { readQuery } from '../../src/data/read-query.ts';
-import { OpenResult } from '../../src/store/open-result.ts';
+import { OpenRecord } from '../../src/store/open-record.ts';
 
-export function rootOf(rich, zones = { timeZone: 'UTC' }) {
+/** The content as a server would hold it. */
+export function openResultOf(rich, zones = { timeZone: 'UTC' }) {
   const parsed = parsedContents.get(rich);
-  return new OpenResult({ owner: null, expiresAt: Infinity }, parsed.content, parsed, zones).root;
+  return new OpenRecord({ type: 'result', owner: null, expiresAt: 8e15, ...zones, content: parsed.content }, parsed);
 }
+
+export const rootOf = (rich, zones) => openResultOf(rich, zones).root;
 
 export const summarize = (rich, room) => rootOf(rich).summarize(room);
 

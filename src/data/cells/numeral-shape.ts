@@ -10,6 +10,15 @@ interface Seen {
   first: number;
 }
 
+/** What a shape has learnt from a whole column, as plain data, which is how a store keeps it. */
+export interface NumeralSpelling {
+  /** The code of the decimal mark, or 0 if no cell has one. */
+  mark: number;
+  padding: number;
+  decimal?: Seen | undefined;
+  ambiguous?: Seen | undefined;
+}
+
 /**
  * The way in which one column writes plain numerals such as `12`, `-3.5` or `12,50`: with one decimal mark, and padded
  * with zeros to some count of decimals. Such text can be held as a number and written back exactly. The first cells that
@@ -24,6 +33,22 @@ export class NumeralShape {
   #mark = 0;
   #padding = 0;
   #fewestDecimals = SURE_DIGITS;
+
+  /** The shape that `spelling` gave this for. It is for writing the column's cells, not for reading more. */
+  static of({ mark, padding, decimal, ambiguous }: NumeralSpelling): NumeralShape {
+    const shape = new NumeralShape();
+    shape.#mark = mark;
+    shape.#padding = padding;
+    Object.assign(shape.decimal, decimal);
+    Object.assign(shape.ambiguous, ambiguous);
+    return shape;
+  }
+
+  spelling(): NumeralSpelling {
+    // With no cells, `first` is NaN, which JSON cannot hold.
+    const [decimal, ambiguous] = [this.decimal, this.ambiguous].map((seen) => (seen.cells > 0 ? seen : undefined));
+    return { mark: this.#mark, padding: this.#padding, decimal, ambiguous };
+  }
 
   get hasComma(): boolean {
     return this.#mark === COMMA;

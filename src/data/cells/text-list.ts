@@ -8,6 +8,16 @@ const LONG_TEXT = 8_000;
 /** Most texts differ soon, and no string is made for them. V8's own comparison passes a long common start faster. */
 const COMPARED_IN_PLACE = 64;
 
+/** A closed list as plain data, which is how a store keeps it. */
+export interface JoinedTexts {
+  /** Each is 256 texts in a row, but for the last. */
+  chunks: string[];
+  /** Where each text ends in its chunk. */
+  ends: Uint32Array;
+  longest: number;
+  heapBytes: number;
+}
+
 /**
  * Texts by index, joined into long strings. A million strings of their own would take twice the memory, and give the
  * garbage collector work that stalls the process.
@@ -18,11 +28,23 @@ export class TextList {
   longest = 0;
   /** What the joined texts take on the heap. */
   heapBytes = 0;
-  readonly #chunks: string[] = [];
+  #chunks: string[] = [];
   /** The texts of the last chunk, until it is joined. */
   #loose: string[] = [];
   /** Where each text ends in its chunk. */
-  #ends = new Uint32Array(8);
+  #ends: Uint32Array = new Uint32Array(8);
+
+  /** The closed list that `joined` gave this for. */
+  static of({ chunks, ends, longest, heapBytes }: JoinedTexts): TextList {
+    const list = Object.assign(new TextList(), { length: ends.length, longest, heapBytes });
+    list.#chunks = chunks;
+    list.#ends = ends;
+    return list;
+  }
+
+  joined(): JoinedTexts {
+    return { chunks: this.#chunks, ends: this.#ends, longest: this.longest, heapBytes: this.heapBytes };
+  }
 
   add(text: string): number {
     const index = this.length++;

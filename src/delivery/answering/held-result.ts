@@ -6,9 +6,9 @@ import type { Question } from '../../data/query.ts';
 import { readQuery } from '../../data/read-query.ts';
 import type { AnswerRow } from '../../data/table-source.ts';
 import type { HeldResults } from '../../store/held-results.ts';
-import { inOwnersTurn } from '../../store/question-turns.ts';
+import { inOwnersTurn } from '../../store/open-record.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
-import { withRowNumbers } from './held-rows.ts';
+import { withSelection } from './held-rows.ts';
 import { laterResultNotes } from './later-result.ts';
 
 export interface QueryResult {
@@ -35,13 +35,13 @@ export interface HeldResult {
 
 export async function heldResult(held: HeldResults, handle: string, ctx: ServerContext): Promise<HeldResult> {
   const result = await held.open(handle, ctx);
-  const { heading, root } = result;
+  const { record, root } = result;
   return {
     async query(given = {}) {
       if (!isRecord(given)) throw new TypeError(`query takes an object, not ${describe(given)}.`);
       const remarks = laterResultNotes(result, handle, given);
-      const question = await withRowNumbers(held, given, ctx);
-      if (heading.textOnly) throw new TypeError('This result is only text, so it has no rows.');
+      const question = await withSelection(held, given, ctx);
+      if (record.type === 'text') throw new TypeError('This result is only text, so it has no rows.');
       const { columns, rows, total, notes } = await inOwnersTurn(result, ctx.mcpReq.signal, async (signal) => {
         const source = await rowsOf(partWithRows(root.at(partPath(question)), question), question, signal);
         return source.query(readQuery(question, source.columns, Infinity, PLACE_KEYS), { signal });

@@ -1,11 +1,12 @@
 import type { Fields } from '../../base/intake.ts';
 import { resultUri } from '../../protocol/view-protocol.ts';
-import { type AskedResult, isLaterThan } from '../../store/open-result.ts';
+import type { OpenResult } from '../../store/open-record.ts';
+import { isLaterThan } from '../../store/records.ts';
 
 /** What must be said with an answer if the handle's own result has been replaced, and a later one stands in for it. */
-export function laterResultNotes(result: AskedResult, handle: string, { rows }: Fields): string[] {
-  if (!isLaterThan(result, handle)) return [];
-  const { refreshedAs = '', madeAt = 0 } = result.heading;
+export function laterResultNotes({ record }: OpenResult, handle: string, { rows }: Fields): string[] {
+  if (!isLaterThan(record, handle)) return [];
+  const { refreshedAs = '', madeAt = 0 } = record;
   const note = `The view has refreshed since that handle. Its data is now from ${new Date(madeAt).toISOString()}, at ${resultUri(refreshedAs)}.`;
   if (rows == null) return [note];
   throw new RangeError(

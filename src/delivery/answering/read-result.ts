@@ -8,7 +8,8 @@ import type { Answer, TableSource } from '../../data/table-source.ts';
 import { cellText } from '../../data/values/text.ts';
 import { answering } from '../../kinds/json/server/table-records.ts';
 import { READ_BUDGET } from '../../protocol/budgets.ts';
-import type { AskedResult, Heading } from '../../store/open-result.ts';
+import type { OpenResult } from '../../store/open-record.ts';
+import { fileNamed, ORIGINAL } from '../../store/records.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
 import { fromMatch, textMatches, textPage } from './read-text.ts';
 
@@ -21,16 +22,14 @@ const COUNT_PATIENCE_MS = 5_000;
 const NO_TEXT = 'That is a binary file, which has no text to read. Leave out part to read the data in it.';
 
 /** A page of a held result as text for the model, within about 8,000 characters. The request is untrusted. */
-export async function readResult(
-  { heading, root }: AskedResult,
-  request: Fields,
-  signal?: AbortSignal,
-): Promise<string> {
-  if (partPath(request) === 'original' && heading.original) return readDetails(heading.original, request);
-  const file = fileAt(heading, partPath(request) === 'original' ? 'file.0' : partPath(request));
+export async function readResult({ record, root }: OpenResult, request: Fields, signal?: AbortSignal): Promise<string> {
+  if (record.type === 'text') return readDetails(record.text, request);
+  const name = partPath(request);
+  if (name === 'context') return readDetails(record.details, request);
+  // A result that was only a binary file has that file as its original.
+  const file = fileNamed(record, name) ?? (name === ORIGINAL ? fileNamed(record, 'file.0') : undefined);
   if (file) return 'text' in file ? readDetails(file.text, request) : NO_TEXT;
-  if (partPath(request) === 'context' || heading.textOnly) return readDetails(heading.details, request);
-  const named = root.at(partPath(request));
+  const named = root.at(name);
   // With no question, a dashboard lists its parts.
   const part = unknownKey(request, ['part', 'offset', 'limit']) ? partWithRows(named, request) : named;
   const { part: _part, ...question } = request;
@@ -38,17 +37,6 @@ export async function readResult(
   if (own !== undefined) return own;
   const hint = part.content.kind === 'dashboard' ? `\nTo read one, pass part "${part.path && `${part.path}.`}N".` : '';
   return (await readRows(await rowsOf(part, request, signal), request, signal)) + hint;
-}
-
-/** The file that a part such as `file.0` names, as it came to the proxy. */
-export function fileAt(
-  { files, original = '' }: Heading,
-  part: string | undefined,
-): ({ mimeType?: string | undefined } & ({ text: string } | { blob: string })) | undefined {
-  const file = files?.[Number(/^file\.(\d+)$/.exec(part ?? '')?.[1])];
-  if (!file) return undefined;
-  const { mimeType } = file;
-  return 'blob' in file ? { mimeType, blob: file.blob } : { mimeType, text: original.slice(file.start, file.end) };
 }
 
 async function readRows(source: TableSource, request: Fields, signal: AbortSignal | undefined): Promise<string> {

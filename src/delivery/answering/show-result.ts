@@ -20,7 +20,7 @@ import { DOUBTS } from '../../kinds/chart/types.ts';
 import type { ColumnDeclaration, TablePayload } from '../../kinds/table/types.ts';
 import { liveTable } from '../../rich-content/live-table.ts';
 import { RichContent } from '../../rich-content/rich-content.ts';
-import type { AskedResult } from '../../store/open-result.ts';
+import type { OpenResult } from '../../store/open-record.ts';
 import { answerChart, type DrawnAnswer, withAddsUp } from './answer-chart.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
 import { SHOWN_MARKS } from './shown-marks.ts';
@@ -34,12 +34,12 @@ const EXAMPLE = '{"mark":"bar","x":"origin","y":"late"}';
 
 /** A skill result, whose message starts with `remarks`. The request is untrusted. */
 export async function showResult(
-  { heading, root }: AskedResult,
+  { record, root }: OpenResult,
   request: Fields,
   remarks: string[],
   signal: AbortSignal,
 ): Promise<object> {
-  if (heading.textOnly) throw new TypeError('This result is only text, so it has no rows to draw.');
+  if (record.type === 'text') throw new TypeError('This result is only text, so it has no rows to draw.');
   const part = partWithRows(root.at(partPath(request)), request);
   const source = await rowsOf(part, request, signal);
   const query = readQuery(request, source.columns, Infinity, [...PLACE_KEYS, 'chart', 'title']);
@@ -56,7 +56,7 @@ export async function showResult(
     live ? visitEach(rows, visit, signal) : readAll(source, query, columns.length, visit, signal);
   const drawn = query.columns ? columns.map((column) => ({ ...column, hidden: undefined })) : columns;
   const { facts, key } = part.content as Partial<TablePayload>;
-  const held = heading.statements?.[part.path];
+  const held = record.statements?.[part.path];
   let doubts = chart ? doubtsOf(source, query, notes, []) : asCaution(doubtsOf(source, query, notes, columns));
   let content: RichContent;
   let changes: string[] = [];

@@ -7,7 +7,7 @@ import { SCENE_META_KEY } from '../../protocol/view-protocol.ts';
 import type { Delivery } from './delivery.ts';
 import { footerText } from './model-text.ts';
 import { isSuccess } from './protocol-result.ts';
-import { draftFor, withScene } from './rich-result.ts';
+import { factsOf, withScene } from './rich-result.ts';
 
 export type AddView = (result: never) => unknown;
 
@@ -24,10 +24,10 @@ export async function withAddedView(
     const drawn = await view({ content: [], ...JSON.parse(JSON.stringify(result)) } as never);
     if (drawn == null) return result;
     const rich = parseContent(held.kinds, drawn);
-    const open = await held.make(draftFor(rich, delivery), rich, ctx, mark);
+    const open = await held.make({ type: 'result', ...factsOf(rich, delivery) }, rich, ctx, mark);
     const handle = await held.hold(open, mark);
     const content = [...contentOf(result), { type: 'text', text: footerText(handle) } as const];
-    return await withScene(handle ? { ...result, content } : result, await held.askedBy(open, ctx), handle);
+    return await withScene(handle ? { ...result, content } : result, held.askedBy(open, ctx), handle);
   } catch (cause) {
     report(new Error(`The tool's view was left out. ${messageOf(cause)}`, { cause }));
     return result;

@@ -1,7 +1,7 @@
 import { count } from '../../base/text.ts';
 import { SUMMARY_BUDGET } from '../../protocol/budgets.ts';
 import { CUT_LEAD, HELD_LEAD, NOT_HELD_LEAD, READ_TOOL, resultUri, SHOW_TOOL } from '../../protocol/view-protocol.ts';
-import type { HeldFile } from '../../store/store.ts';
+import type { HeldFile } from '../../store/records.ts';
 
 /** Text that was cut short, and how to get the rest. `held` is absent for the person, who has no tool to read it. */
 export function cutText(shown: string, whole: string, held?: { handle: string | undefined }): string {

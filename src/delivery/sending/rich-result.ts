@@ -13,8 +13,8 @@ import { quoteOwnLines } from '../../protocol/result-text.ts';
 import { SCENE_META_KEY, type Scene } from '../../protocol/view-protocol.ts';
 import { partsIn } from '../../rich-content/built-in-kinds.ts';
 import type { Skill } from '../../skills/read-skill.ts';
-import type { Draft } from '../../store/held-results.ts';
-import type { AskedResult } from '../../store/open-result.ts';
+import type { OpenResult } from '../../store/open-record.ts';
+import { type CallFacts, proxiedFiles } from '../../store/records.ts';
 import { sceneOf } from '../viewing/answer-view.ts';
 import type { Delivery } from './delivery.ts';
 import { detailsOf } from './details.ts';
@@ -38,17 +38,17 @@ export async function richResult(
   const message = [skill.caption, skill.message].filter(Boolean).join('\n');
   const { held, ctx, mark } = delivery;
   const { original, files = [] } = skill;
-  const draft = {
-    ...draftFor(rich, delivery),
+  const facts = {
+    type: 'result' as const,
+    ...factsOf(rich, delivery),
     ...(message && { message: ownCopy(message) }),
     ...(error && { error: ownCopy(error) }),
     ...(whole !== undefined && { details: ownCopy(whole) }),
     // These are whole strings of a parsed message, or were joined from such, so they hold on to no other.
-    ...(original && { original }),
-    ...(files.length > 0 && { files }),
+    ...proxiedFiles(original, files),
   };
-  const result = await held.make(draft, rich, ctx, mark);
-  const asked = await held.askedBy(result, ctx);
+  const result = await held.make(facts, rich, ctx, mark);
+  const asked = held.askedBy(result, ctx);
   const { root } = asked;
   const unread = root.isLive && (await root.view(0).then(() => undefined, messageOf));
   // A view that refreshes keeps its last rows. Any other gets the handle, with which it can try again.
@@ -67,7 +67,7 @@ export async function richResult(
   return withScene(reply, asked, handle, unread && !outcome.isError ? { unread: true } : {});
 }
 
-export function draftFor({ content }: Parsed, { before, call }: Delivery): Draft {
+export function factsOf({ content }: Parsed, { before, call }: Delivery): CallFacts {
   const parts = partsIn(content);
   const statements = parts.flatMap(([path, part]) => (part.staysIn ? [[path, { call, ...statementOf(part) }]] : []));
   return {
@@ -80,7 +80,7 @@ export function draftFor({ content }: Parsed, { before, call }: Delivery): Draft
 /** The scene gets the room that the rest of the reply leaves. */
 export async function withScene(
   reply: CallToolResult,
-  result: AskedResult,
+  result: OpenResult,
   handle: string | undefined,
   remarks: Pick<Scene, 'unread'> = {},
 ): Promise<CallToolResult> {

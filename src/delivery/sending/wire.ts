@@ -62,8 +62,8 @@ async function plainResult(skill: Skill, { held, ctx, mark, before }: Delivery):
   const outcome = skill.success ? 'The tool succeeded.' : 'The tool failed and gave no reason.';
   if (whole === undefined) return withoutClaimToHandle(textResult(shown || outcome));
   const start = parseContent(builtInKinds, { kind: 'markdown', text: asMarkdown(cutText(shown, whole)) });
-  const draft = { madeAt: before.at, details: ownCopy(whole), textOnly: true } as const;
-  const handle = await held.hold(await held.make(draft, start, ctx, mark), mark);
+  const facts = { type: 'text', text: ownCopy(whole), madeAt: before.at } as const;
+  const handle = await held.hold(await held.make(facts, start, ctx, mark), mark);
   return textResult(cutText(shown, whole, { handle }));
 }
 

@@ -6,11 +6,11 @@ import { runInSlices, type Work } from '../../base/work.ts';
 import { HEADLINE_LENGTH, REPLY_BUDGET, VIEW_BUDGET } from '../../protocol/budgets.ts';
 import { pageHash } from '../../protocol/page-hash.generated.ts';
 import { encodeSlice, type Scene, stampOf, type ViewRequest } from '../../protocol/view-protocol.ts';
-import type { AskedResult } from '../../store/open-result.ts';
+import { type OpenResult, toSaved } from '../../store/open-record.ts';
 
 /** The scene for a result, in about `room` characters of JSON. */
 export async function sceneOf(
-  { heading: { message, error, textOnly, madeAt, refreshedAs }, root }: AskedResult,
+  { record: { type, message, error, madeAt, refreshedAs }, root }: OpenResult,
   origin: Pick<Scene, 'handle' | 'notice' | 'unread'>,
   room: number,
 ): Promise<Scene> {
@@ -19,7 +19,7 @@ export async function sceneOf(
     ...origin,
     ...(madeAt && { madeAt }),
     ...(refreshedAs && { isRefresh: true as const }),
-    ...(textOnly && { textOnly }),
+    ...(type === 'text' && { textOnly: true as const }),
     ...(message && { message: wellFormed(clip(message, HEADLINE_LENGTH)) }),
     ...(error && { error: wellFormed(clip(error, HEADLINE_LENGTH)) }),
   };
@@ -27,10 +27,10 @@ export async function sceneOf(
 }
 
 /** One slice of the answer to a view's request, ready to send. A long answer is made once, not once a slice. */
-export async function answerView(result: AskedResult, request: ViewRequest, signal?: AbortSignal): Promise<string> {
+export async function answerView(result: OpenResult, request: ViewRequest, signal?: AbortSignal): Promise<string> {
   const { ask, part, query, slice = 0, stamp } = request;
   const key = JSON.stringify([ask, part, query]);
-  const isLive = result.heading.statements !== undefined;
+  const isLive = result.record.statements !== undefined;
   const isStamped = ([first = '']: string[]): boolean => stamp === undefined || stampOf(first) === stamp;
   let texts = isLive && slice === 0 ? undefined : result.kept.get<string[]>(key);
   if (!texts || !isStamped(texts)) {
@@ -53,10 +53,10 @@ export function sliceAt(texts: string[], slice = 0): string {
   return encodeSlice({ total: texts.length, text });
 }
 
-function answer(result: AskedResult, request: ViewRequest, signal: AbortSignal | undefined): unknown {
+function answer(result: OpenResult, request: ViewRequest, signal: AbortSignal | undefined): unknown {
   const { handle, ask, part = '', query = {} } = request;
   if (ask === 'scene') return sceneOf(result, { handle }, VIEW_BUDGET);
-  if (ask === 'all') return result.toSaved();
+  if (ask === 'all') return toSaved(result);
   if (ask !== 'part' && ask !== 'page') throw new RangeError('This is a saved page, so it cannot reach the server.');
   const asked = result.root.at(part);
   return ask === 'part' ? asked.view(VIEW_BUDGET) : asked.page(query, signal);

@@ -45,11 +45,11 @@ export class Polls {
 
   /** The URI is the author's, from the held result, so a view cannot listen to one of its own choosing. */
   async #subjectOf({ handle, part, since }: Followed, ctx: ServerContext): Promise<Subject> {
-    const { root, heading } = await this.#held.open(handle, ctx);
+    const { root, record } = await this.#held.open(handle, ctx);
     const uri = root.at(part).content.refresh?.on;
     if (uri === undefined) throw new RangeError('This part follows no URI.');
     await this.#authorize(uri, ctx);
-    return { uri, since: since ?? { at: heading.madeAt ?? 0, heard: heading.heard ?? {} }, owner: heading.owner };
+    return { uri, since: since ?? { at: record.madeAt ?? 0, heard: record.heard ?? {} }, owner: record.owner };
   }
 
   async #wait(subjects: Subject[], ms: number, signal: AbortSignal): Promise<void> {

@@ -7,9 +7,9 @@ import { runInSlices } from '../../base/work.ts';
 import type { PageScript } from '../../protocol/page-scripts.ts';
 import { encodeSlice, type ViewRequest } from '../../protocol/view-protocol.ts';
 import { type HeldResults, ResultGoneError } from '../../store/held-results.ts';
-import { isLaterThan } from '../../store/open-result.ts';
-import { inOwnersTurn } from '../../store/question-turns.ts';
-import { holdRowNumbers } from '../answering/held-rows.ts';
+import { inOwnersTurn } from '../../store/open-record.ts';
+import { isLaterThan } from '../../store/records.ts';
+import { holdSelection } from '../answering/held-rows.ts';
 import { answerView, sliceAt, slicesOf } from './answer-view.ts';
 import { type Authorize, Polls } from './polls.ts';
 import type { Updates } from './updates.ts';
@@ -54,8 +54,8 @@ async function reply(held: HeldResults, polls: Polls, request: ViewRequest, ctx:
   if (request.ask === 'wait') return whole(await polls.answer(request.query ?? {}, ctx));
   const result = await held.open(request.handle, ctx);
   // Pages of two results must never be mixed.
-  if (isLaterThan(result, request.handle)) throw new ResultGoneError();
-  if (request.ask === 'hold') return whole(await holdRowNumbers(held, result, request, ctx));
+  if (isLaterThan(result.record, request.handle)) throw new ResultGoneError();
+  if (request.ask === 'hold') return whole(await holdSelection(held, result, request, ctx));
   return inOwnersTurn(result, ctx.mcpReq.signal, (signal) => answerView(result, request, signal));
 }
 

@@ -8,20 +8,21 @@ import { render, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { answerView } from '../../delivery/viewing/answer-view.ts';
 import { VIEW_TOOL, type ViewRequest } from '../../protocol/view-protocol.ts';
-import { OpenResult } from '../../store/open-result.ts';
 import { embeddedData, type Forward, type Snapshot } from '../api.ts';
 import { PROFILES, type Profile } from '../profiles.ts';
 import { Frame, type ViewEvent } from './frame.tsx';
 import { Sides, withEvent } from './sides.tsx';
 import './styles.css';
+import { OpenRecord, type OpenResult } from '../../store/open-record.ts';
 
 const { tool, args, result, html, stored } = embeddedData<Snapshot>();
 const ending = { result };
 const theme = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
-const opened = stored && OpenResult.from(stored, () => ({ timeZone: 'UTC' })).then(withoutRefresh);
+const opened = stored && OpenRecord.from(stored, () => ({ timeZone: 'UTC' })).then(withoutRefresh);
 
 /** No refresh could reach a server from here. */
-function withoutRefresh(result: OpenResult): OpenResult {
+function withoutRefresh(open: OpenRecord): OpenResult {
+  const result = open as OpenResult;
   for (const { content } of result.root.walk()) delete content.refresh;
   return result;
 }

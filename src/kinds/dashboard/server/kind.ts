@@ -30,12 +30,6 @@ export const dashboard: Kind<DashboardPayload<AnyContent>, DashboardViewData> = 
     };
   },
 
-  *repack({ components: stored }, repackPart) {
-    const components: AnyContent[] = [];
-    for (const component of stored) components.push(yield* repackPart(component));
-    return { components };
-  },
-
   async summarize({ components, title }, room, parent) {
     const first = `${heading('Dashboard', title)}: ${count(components.length, 'part')}.`;
     const lines: string[] = [];

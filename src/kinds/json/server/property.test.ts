@@ -1,11 +1,9 @@
 import fc from 'fast-check';
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
-import { many, rootOf } from '../../../../test/support/content.ts';
+import { many, openResultOf, rootOf } from '../../../../test/support/content.ts';
 import { pathTo } from '../../../base/json.ts';
-import { parsedContents } from '../../../content/parse.ts';
 import { readResult } from '../../../delivery/answering/read-result.ts';
-import { OpenResult } from '../../../store/open-result.ts';
 
 const ODD_KEYS = [
   '',
@@ -84,10 +82,7 @@ test('a key too long to write is found by its start', async () => {
 });
 
 test('a table counts towards memory, and only the last one is kept', async () => {
-  const parsed = parsedContents.get(
-    RichContent.json(many(20, () => many(2_000, (id) => ({ id, name: `name ${id}` })))),
-  );
-  const result = new OpenResult({ owner: null, expiresAt: 1 }, parsed.content, parsed, { timeZone: 'UTC' });
+  const result = openResultOf(RichContent.json(many(20, () => many(2_000, (id) => ({ id, name: `name ${id}` })))));
   const before = result.bytes;
   const added = [];
   for (let index = 10; index < 20; index++) {

@@ -1,6 +1,4 @@
-import type { Json } from '../../../base/json.ts';
 import type { Kind } from '../../../content/kind.ts';
-import { CellTable } from '../../../data/cells/cell-table.ts';
 import { gridOf, type TableViewData } from '../types.ts';
 import { type PackedTable, parseTable } from './parse.ts';
 
@@ -8,10 +6,6 @@ import { type PackedTable, parseTable } from './parse.ts';
 export const table: Kind<PackedTable, TableViewData> = {
   keys: ['headers', 'rows', 'title', 'columns', 'key', 'locale', 'delimiter', 'facts', 'staysIn'],
   parse: parseTable,
-
-  *repack({ headers, rows }) {
-    return { rows: rows instanceof CellTable ? rows : yield* CellTable.from(rows as Json[][], headers.length) };
-  },
 
   summarize: async (payload, room, part) =>
     payload.staysIn
