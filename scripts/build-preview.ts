@@ -1,3 +1,4 @@
+// Builds the preview's two pages: the local host, and the offline page that `call --html` saves.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Metafile } from 'esbuild';

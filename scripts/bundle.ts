@@ -1,3 +1,4 @@
+// Bundles browser code, and makes a self-contained page of it. The viewer, the preview and the benchmarks share it.
 import { fileURLToPath } from 'node:url';
 import { type BuildOptions, build, type Metafile } from 'esbuild';
 

@@ -1,3 +1,4 @@
+// Gathers the licences of the packages that the build bundles, for dist/NOTICES.md.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Metafile } from 'esbuild';

@@ -1,3 +1,4 @@
+// The `call` command: calls one tool, prints what the model gets, and can save the view as a page that works offline.
 import { writeFile } from 'node:fs/promises';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import { messageOf } from '../base/text.ts';

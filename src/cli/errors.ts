@@ -1,3 +1,5 @@
+// The ways in which a command can fail. Each has an exit code of its own.
+
 /** The command line asked for something that cannot be done. */
 export class UsageError extends Error {}
 

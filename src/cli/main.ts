@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+// The `mcp-vitrine` program: its commands and options, and the exit code for each outcome.
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { Intake } from '../base/intake.ts';

@@ -1,3 +1,4 @@
+// The `preview` command: starts the server and the local host, and prints what happens to the server.
 import { messageOf } from '../base/text.ts';
 import { fileNames, loopNotice, type ServerStatus } from '../preview/api.ts';
 import { startPreview } from '../preview/server.ts';

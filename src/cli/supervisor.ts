@@ -1,3 +1,4 @@
+// Keeps one server at a time behind the preview. It starts, restarts and probes the server, and keeps its status.
 import { EventEmitter } from 'node:events';
 import { messageOf } from '../base/text.ts';
 import { untilAborted } from '../base/time-limit.ts';
@@ -10,20 +11,19 @@ import { connectUpstream, type Upstream } from './upstream.ts';
 const PATIENCE_MS = 1_500;
 const RECONNECT_MS = 1_000;
 
-/** One start of the server. */
-interface Life {
+/** One run of the server, from its start to its end. */
+interface Run {
   upstream: Promise<Upstream>;
   stop: AbortController;
   /** Resolves when its processes have ended, and with them their hold on ports and files. */
   over: Promise<unknown>;
 }
 
-/** Keeps one server at a time behind the preview, and says how it is. */
 export class Supervisor implements ServerControl {
   readonly #target: Target;
   readonly #changes = new EventEmitter().setMaxListeners(0);
   #status: ServerStatus;
-  #life: Life | undefined;
+  #run: Run | undefined;
 
   constructor(target: Target, isWatched: boolean) {
     this.#target = target;
@@ -66,22 +66,22 @@ export class Supervisor implements ServerControl {
     if (stale.length > this.#status.stale.length) this.#update({ stale });
   }
 
-  /** Starts the server again if it has stopped. */
+  /** Sends a request to the server, and first starts it again if it has stopped. */
   readonly forward: Forward = async (method, params, signal) => {
     if (this.#status.state === 'stopped') {
       this.#update({ state: 'starting', cause: 'need', edited: [] });
       this.#start();
     }
-    const life = this.#life as Life;
-    const upstream = await life.upstream.catch((error: unknown) => {
-      if (life === this.#life) throw new Error(reportOf(error));
+    const run = this.#run as Run;
+    const upstream = await run.upstream.catch((error: unknown) => {
+      if (run === this.#run) throw new Error(reportOf(error));
     });
     // Nothing was sent yet, so the server that took its place can have the request.
-    if (!upstream || life !== this.#life) return this.forward(method, params, signal);
+    if (!upstream || run !== this.#run) return this.forward(method, params, signal);
 
-    const slow = setTimeout(() => this.#checkOn(life, upstream), PATIENCE_MS).unref();
+    const slow = setTimeout(() => this.#checkOn(run, upstream), PATIENCE_MS).unref();
     try {
-      return await untilAborted(upstream.forward(method, params, signal), life.stop.signal);
+      return await untilAborted(upstream.forward(method, params, signal), run.stop.signal);
     } catch (error) {
       throw new Error(reportOf(error));
     } finally {
@@ -92,19 +92,19 @@ export class Supervisor implements ServerControl {
 
   async close(): Promise<void> {
     this.#update({ state: 'closed' });
-    const life = this.#life;
-    // A server that answers gets a moment in which to finish, as it would from a host.
-    if (life)
-      await Promise.race([life.upstream, undefined]).then(
-        (upstream) => upstream?.close(),
-        () => {},
-      );
-    life?.stop.abort(new Error('The preview has stopped.'));
-    await life?.over;
+    const run = this.#run;
+    // A server that has started gets a moment in which to finish, as it would from a host. The race gives nothing for
+    // one that is still starting.
+    const started = await Promise.race([run?.upstream, undefined]).catch(() => undefined);
+    await started?.close();
+    run?.stop.abort(new Error('The preview has stopped.'));
+    await run?.over;
   }
 
-  #start(): Life {
-    const [before, stop] = [this.#life, new AbortController()];
+  /** Ends the current run, and starts the next once its processes have gone. */
+  #start(): Run {
+    const before = this.#run;
+    const stop = new AbortController();
     before?.stop.abort(new Error('The server was restarted before it answered.'));
     const upstream = Promise.resolve(before?.over).then(() => {
       if (!stop.signal.aborted && this.#status.stale.length > 0) this.#update({ stale: [] });
@@ -128,21 +128,24 @@ export class Supervisor implements ServerControl {
       },
       (error: unknown) => stop.signal.aborted || this.#fail(error, this.#status.generation),
     );
-    this.#life = { upstream, stop, over };
-    return this.#life;
+    this.#run = { upstream, stop, over };
+    return this.#run;
   }
 
   #fail(error: unknown, generation: number): void {
-    const life = this.#life;
+    const run = this.#run;
     if (this.#status.state !== 'stopped') this.#update({ state: 'stopped', generation, failure: reportOf(error) });
     if (!this.#status.isRemote) return;
     // An HTTP server is restarted by others, so its return has to be looked for.
-    setTimeout(() => life === this.#life && this.#status.state === 'stopped' && this.#start(), RECONNECT_MS).unref();
+    setTimeout(() => {
+      if (run === this.#run && this.#status.state === 'stopped') this.#start();
+    }, RECONNECT_MS).unref();
   }
 
-  async #checkOn(life: Life, upstream: Upstream): Promise<void> {
+  /** Marks the server as stuck for as long as it does not answer a probe. */
+  async #checkOn(run: Run, upstream: Upstream): Promise<void> {
     const move = (from: ServerStatus['state'], state: ServerStatus['state']): void => {
-      if (life === this.#life && this.#status.state === from) this.#update({ state });
+      if (run === this.#run && this.#status.state === from) this.#update({ state });
     };
     const silence = setTimeout(move, PATIENCE_MS, 'running', 'stuck').unref();
     await upstream.probe();

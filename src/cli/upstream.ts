@@ -1,4 +1,4 @@
-// One connection to a server, from its start to its end.
+// The command's connection to the MCP server, over stdio or HTTP, from the server's start to its end.
 
 import { stripVTControlCharacters } from 'node:util';
 import {
@@ -30,15 +30,17 @@ export interface Upstream {
 }
 
 interface UpstreamOptions {
+  /** Whether the client says that it supports MCP Apps. */
   declaresApps: boolean;
   onListChanged?(): void;
+  /** Leaves a stdio server in our terminal's session, where it can ask for a password. */
   sharesTerminal?: boolean;
   /** Ends the server at once, even while it starts. */
   signal?: AbortSignal;
 }
 
 const START_TIMEOUT_MS = 30_000;
-/** In effect none: the person can cancel. */
+/** A call has in effect no time limit, since the person can cancel it. */
 const CALL_TIMEOUT_MS = 24 * 60 * 60 * 1000;
 const METHOD_NOT_FOUND = -32601;
 /** What stands for the answer of a server that lacks the method. */
@@ -141,7 +143,7 @@ function causeOf(error: unknown): string {
 const KEPT_STDERR_LENGTH = 4_000;
 
 /** The SDK's stdio transport ends only the process that it started, which may be a mere wrapper such as `npx`. */
-export class ChildTransport implements Transport {
+class ChildTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
   /** How it ended, such as `it exited with code 1`. */
@@ -203,7 +205,7 @@ export class ChildTransport implements Transport {
       const message = this.#messages.readMessage();
       if (message) this.onmessage?.(message);
     } catch {
-      // JSON that is no message is skipped, like any other stray line.
+      // JSON that is no message is skipped, like any other line that a server prints by mistake.
     }
   }
 }

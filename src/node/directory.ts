@@ -1,3 +1,4 @@
+// Serves the files of a folder as resources, and keeps every read, list and completion inside that folder.
 import { type Dirent, realpathSync, statSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
@@ -114,19 +115,16 @@ async function completePath(files: Folder, typed: string): Promise<string[]> {
   const candidates = (await files.entries(parent)).filter(
     ({ path }) => path.startsWith(typed) && files.isVisible(path),
   );
-  const completions = candidates.map(({ path, isFolder }) =>
-    isFolder
-      ? [`${path}/`]
-      : files.locate(path).then(
-          () => [path],
-          () => [],
-        ),
-  );
+  const completions = candidates.map(async ({ path, isFolder }) => {
+    if (isFolder) return [`${path}/`];
+    const isServed = await files.locate(path).catch(() => false);
+    return isServed ? [path] : [];
+  });
   return (await Promise.all(completions)).flat();
 }
 
 /** The files under a root that may be served. Paths are relative to it, with forward slashes. */
-export class Folder {
+class Folder {
   readonly root: string;
   readonly #rules: Rules;
   readonly #isWithheld: (path: string) => boolean;

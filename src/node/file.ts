@@ -1,3 +1,4 @@
+// Reads one file as the content of a resource, with its MIME type.
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { extname } from 'node:path';

@@ -1,3 +1,5 @@
+// Turns the `include` and `exclude` globs of a served folder into tests of a path. A glob that is misread would serve a
+// private file, so one that hides is read in every likely way, and one that is a likely mistake is refused.
 import { existsSync, realpathSync } from 'node:fs';
 import { join, posix, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
@@ -32,14 +34,14 @@ export function compileRules({ include, exclude = [], dotfiles }: FolderRules, r
   const wanted = included?.filter((glob) => !NEGATION.test(glob)) ?? [];
   for (const glob of wanted) refuseIf(faultInServing(glob, wanted.length === 1, roots[0] as string), glob);
   const unwanted = included?.filter((glob) => NEGATION.test(glob)).map((glob) => glob.replace(NEGATION, '')) ?? [];
-  const hiders = [...excluded, ...unwanted].map((glob) => hider(glob, roots));
+  const hidingTests = [...excluded, ...unwanted].map((glob) => hidingTest(glob, roots));
   return {
-    hides: (path) => (!dotfiles && nameOf(path)[0] === '.') || hiders.some((hides) => hides(path)),
+    hides: (path) => (!dotfiles && nameOf(path)[0] === '.') || hidingTests.some((hides) => hides(path)),
     includes: included ? asWritten(wanted.length > 0 ? wanted : included) : () => true,
   };
 }
 
-function hider(glob: string, roots: readonly string[]): PathTest {
+function hidingTest(glob: string, roots: readonly string[]): PathTest {
   const anywhere =
     (test: PathTest): PathTest =>
     (path) =>
@@ -82,14 +84,13 @@ function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
-// Globs that seem to say one thing and would serve another. Each fault says what to write instead.
-
+/** A pattern that finds a glob which would not do what it seems to say, and what to write instead. */
 type Fault = [pattern: RegExp, advice: string];
 
-const ANY: Fault[] = [[/(?<!\\)\[!.*]/, 'write [^a] for "any character but a"']];
+const FAULTS_OF_ANY: Fault[] = [[/(?<!\\)\[!.*]/, 'write [^a] for "any character but a"']];
 
-const HIDING: Fault[] = [
-  ...ANY,
+const FAULTS_IN_HIDING: Fault[] = [
+  ...FAULTS_OF_ANY,
   [/\S\s*\n\s*\S|^[^{]*\*[^{]*([,;]\s*\*|\s\*\.)/, 'give several globs as an array'],
   [
     /^\s*\[\s*["']|^[^\s*]+\s+\*\.\w+$/,
@@ -104,14 +105,14 @@ const LIST_ADVICE = 'give several globs as an array, and write a comma that is p
 const ESCAPE_ADVICE = 'brackets are glob syntax, so write a folder of that name as \\(admin\\) or \\[...slug\\]';
 
 /** `(admin)` and `[...slug]` are refused, not also read as plain names: a guess must never serve more files. */
-const SERVING: Fault[] = [...ANY, [/(^|\/)(\([^()|/]+\)|\[\.\.\.\w+])(\/|$)/, ESCAPE_ADVICE]];
+const FAULTS_IN_SERVING: Fault[] = [...FAULTS_OF_ANY, [/(^|\/)(\([^()|/]+\)|\[\.\.\.\w+])(\/|$)/, ESCAPE_ADVICE]];
 
 /** An escaped character, or a group inside which a separator is glob syntax. */
 const QUOTED = /\\.|\[[^\]]*]|{(?:[^{}]|{[^{}]*})*}|\([^,]*\)/g;
 
-/** `root` is the folder's path. */
-export function faultInHiding(glob: string, root: string): string | undefined {
-  return firstAdvice(HIDING, glob) ?? (isList(glob, root) ? LIST_ADVICE : undefined);
+/** What is wrong with a glob that hides files, if anything. `root` is the folder's path. */
+function faultInHiding(glob: string, root: string): string | undefined {
+  return firstAdvice(FAULTS_IN_HIDING, glob) ?? (isList(glob, root) ? LIST_ADVICE : undefined);
 }
 
 /** Whether it is several names in one string, and not one name that has a separator in it. */
@@ -127,50 +128,45 @@ function isList(glob: string, root: string): boolean {
   return rest !== '' && names.length > 1 && names.every((name) => exists(name.replace(/\/\*.*/, '')));
 }
 
-/** `alone` says that no other glob serves. `root` is the folder's path. */
-export function faultInServing(glob: string, alone: boolean, root: string): string | undefined {
+/** What is wrong with a glob that serves files, if anything. `alone` says that it is the only one. */
+function faultInServing(glob: string, alone: boolean, root: string): string | undefined {
   const [, group] = /^!(\([^/]+\))(?:\/|$)/.exec(glob) ?? [];
   if (group && (!alone || existsSync(join(root, group)))) {
     return `it serves all but ${group}, and hides nothing. To hide, use exclude; to serve, start it with "./"`;
   }
-  return firstAdvice(SERVING, glob);
+  return firstAdvice(FAULTS_IN_SERVING, glob);
 }
 
 function firstAdvice(faults: Fault[], glob: string): string | undefined {
   return faults.find(([pattern]) => pattern.test(glob))?.[1];
 }
 
-// People write globs in the manner of gitignore, of a shell and of Windows, and picomatch matches nothing for what it
-// reads otherwise. A glob that hides is therefore read in every such way, and a file is hidden if any reading fits.
-
-export interface Reading {
+/**
+ * One way to understand a glob. People write globs in the manner of gitignore, of a shell and of Windows, and picomatch
+ * matches nothing for what it reads otherwise. So a file is hidden if any reading of a glob fits it.
+ */
+interface Reading {
   glob: string;
   /** It starts at the folder, even if it has no slash. */
   anchored: boolean;
 }
 
 /** `roots` are the folder's absolute paths: as it was given, and with links followed. */
-export function readingsOf(glob: string, roots: readonly string[]): Reading[] {
-  const spellings = new Set([glob, glob.replaceAll('\\', '/')].flatMap(choicesOf).map(withSlipsMended));
-  const placed = [...spellings].flatMap((spelling) => placings(spelling, roots));
+function readingsOf(glob: string, roots: readonly string[]): Reading[] {
+  const spellings = new Set([glob, glob.replaceAll('\\', '/')].flatMap(choicesOf).map(withTyposMended));
+  const placed = [...spellings].flatMap((spelling) => startingPoints(spelling, roots));
   return placed.flatMap(({ glob, anchored }) => literalForms(glob).map((form) => ({ glob: form, anchored })));
 }
 
 /** `{/a,b/}` is two globs, each with a start and an end of its own. */
 function choicesOf(glob: string): string[] {
-  return /^{[^{}]*}$/.test(glob)
-    ? [
-        glob,
-        ...glob
-          .slice(1, -1)
-          .split(',')
-          .filter((choice) => choice.trim()),
-      ]
-    : [glob];
+  if (!/^{[^{}]*}$/.test(glob)) return [glob];
+  const choices = glob.slice(1, -1).split(',');
+  return [glob, ...choices.filter((choice) => choice.trim())];
 }
 
-/** Without stray spaces and dots, and with `{key}` and `**.key` as they are meant. */
-function withSlipsMended(glob: string): string {
+/** Removes needless spaces and dots, and reads `**.key` and `folder/` as they are meant. */
+function withTyposMended(glob: string): string {
   return posix.normalize(
     glob
       .trim()
@@ -182,7 +178,7 @@ function withSlipsMended(glob: string): string {
 }
 
 /** A glob may start from the folder, from the top of the disk, or from the working directory. */
-function placings(glob: string, roots: readonly string[]): Reading[] {
+function startingPoints(glob: string, roots: readonly string[]): Reading[] {
   const [first = ''] = glob.split('/');
   const fromHere = roots.some((root) => first !== '..' && existsSync(join(root, first)))
     ? []

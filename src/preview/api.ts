@@ -1,4 +1,5 @@
-// What the preview's pages and the command line agree on.
+// What the preview's pages, its web server and the command line agree on: the messages between them, the server's
+// status, the data that a page is served with, and how a result reads to the model.
 import type { CallToolResult, ContentBlock, ResultTypeMap } from '@modelcontextprotocol/client';
 import { toUint8Array } from 'js-base64';
 import { MIB } from '../base/limits.ts';
@@ -39,6 +40,7 @@ export const MAX_MESSAGE_BYTES: number = 16 * MIB;
 /** The code with which the preview closes a connection when it stops, so that the page does not connect again. */
 export const CLOSED_FOR_GOOD = 4000;
 
+/** What the preview's page is served with. */
 export interface PreviewSettings {
   sandboxUrl: string;
   serverName: string;
@@ -82,8 +84,7 @@ export async function readPage(forward: Forward, uri: string): Promise<{ html: s
   return { html, csp: (page._meta?.ui as { csp?: object } | undefined)?.csp ?? {} };
 }
 
-// What the page is told about the server behind the preview.
-
+/** What the page is told about the server behind the preview. */
 export interface ServerStatus {
   name: string;
   /** A `stuck` server runs but does not answer. `closed` is the end of the preview itself. */
@@ -114,7 +115,7 @@ export interface ServerControl {
   restart(): void;
 }
 
-/** Such as `a.ts, b.ts and 3 more`. */
+/** Names files in a sentence, as in `a.ts, b.ts and 3 more`. */
 export function fileNames(paths: string[]): string {
   return paths.length > 3 ? `${paths.slice(0, 2).join(', ')} and ${paths.length - 2} more` : paths.join(', ');
 }
@@ -125,9 +126,9 @@ export function loopNotice(paths: string[]): string {
   return `${changing}, so the server was not restarted again. Use --ignore for what the server writes itself.`;
 }
 
-// Hands data to a page inside its own HTML.
 const SLOT = '<script type="application/json" id="data">';
 
+/** Puts data into a page's HTML, where its script finds it with `embeddedData`. */
 export function pageWith(html: string, data: unknown): string {
   return html.replace(SLOT, () => SLOT + JSON.stringify(data).replaceAll('<', '\\u003c'));
 }

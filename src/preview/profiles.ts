@@ -1,3 +1,5 @@
+// The hosts that the preview can imitate. Real hosts differ from the specification, and a view must work on them all.
+
 /** How a host departs from the official bridge. */
 export interface Profile {
   about: string;

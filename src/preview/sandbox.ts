@@ -1,3 +1,4 @@
+// The sandbox in which a view runs: a page on a second origin, under the content security policy of MCP Apps.
 import type { IncomingMessage, ServerResponse } from 'node:http';
 
 /** The specification's sandbox proxy: it frames the view, which inherits its policy, and relays messages both ways. */

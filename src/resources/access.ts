@@ -1,3 +1,5 @@
+// Who may read a resource, and who may cache it. A shared cache gives a public answer to anyone, so an answer that
+// depends on who asks is private, whatever the hints say.
 import type { CacheHint, ScopeChallenge, ServerContext } from '@modelcontextprotocol/server';
 import type { Catalog } from './catalog.ts';
 import type { Definition } from './definition.ts';
@@ -22,8 +24,6 @@ export async function requireScope(definition: Definition | undefined, uri: stri
   throw new WireError(INVALID_REQUEST, errorDescription, { reason: 'insufficient_scope', scopes });
 }
 
-// A shared cache gives a public answer to anyone, so what depends on who asks is private, whatever the hints say.
-
 export const PRIVATE: CacheHint = { cacheScope: 'private' };
 
 /** Only requests of 2026-07-28 and later have an envelope, and earlier clients must not see cache fields. */
@@ -39,7 +39,7 @@ export function readHint({ cache, scopeChallenge }: Definition, ctx: ServerConte
   return scopeChallenge ? { ...cache, ...PRIVATE } : cache;
 }
 
-/** The same for every page of the list of resources, wherever the guarded instances fall. */
+/** Every page of the list of resources is private if any template lists instances that need a scope. */
 export function listHint(catalog: Catalog, ctx: ServerContext): CacheHint | undefined {
   if (!takesHints(ctx)) return undefined;
   for (const [, { scopeChallenge }] of catalog.listers.from(0)) if (scopeChallenge) return PRIVATE;

@@ -1,3 +1,4 @@
+// The builders that `vitrine.resource` and `vitrine.template` give, and the checks on what an author passes to them.
 import type { Annotations, CacheHint, Icon, ScopeChallengeHandler } from '@modelcontextprotocol/server';
 import { describe, jsonForm } from '../base/intake.ts';
 import {

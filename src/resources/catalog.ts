@@ -1,3 +1,4 @@
+// The catalog holds every resource and template. It finds the one that answers a URI, and keeps their order for lists.
 import { describe } from '../base/intake.ts';
 import { canonical, UNDECODABLE } from '../template/canonical.ts';
 import { TemplateRouter } from '../template/router.ts';
@@ -9,12 +10,11 @@ import { hidesSegments, isLooseFileUri, normalized, uriKey, withFirstSegment } f
 /** What answers a URI. */
 export type Found = { definition: StaticDefinition; vars?: undefined } | { definition: TemplateDefinition; vars: Vars };
 
-/** Every resource and template, indexed for reads and ordered for lists. */
 export class Catalog {
-  readonly statics: Ledger<StaticDefinition> = new Ledger();
-  readonly templates: Ledger<TemplateDefinition> = new Ledger();
+  readonly statics: SerialList<StaticDefinition> = new SerialList();
+  readonly templates: SerialList<TemplateDefinition> = new SerialList();
   /** The templates that list their instances. */
-  readonly listers: Ledger<TemplateDefinition> = new Ledger();
+  readonly listers: SerialList<TemplateDefinition> = new SerialList();
   readonly #byUri = new Map<string, StaticDefinition>();
   readonly #bySource = new Map<string, TemplateDefinition>();
   readonly #router = new TemplateRouter<TemplateDefinition>();
@@ -51,7 +51,7 @@ export class Catalog {
     return definition && { definition };
   }
 
-  /** For a URI that is already normalised. */
+  /** As `find`, for a URI that is already normalised. */
   findNormalized(href: string): Found | undefined {
     if (href.length > MAX_URI_LENGTH) return undefined;
     const definition = this.#byUri.get(canonical(href));
@@ -67,7 +67,7 @@ export class Catalog {
     return found ?? (href === uri || hidesSegments(uri) ? undefined : this.findNormalized(uri));
   }
 
-  /** The same for the spellings of a URI that read the same. */
+  /** A key that is equal for all spellings of a URI that read the same resource. */
   keyOf(uri: string): string {
     return canonical(this.#spelling(uri) ?? uri);
   }
@@ -103,12 +103,16 @@ export class Catalog {
     return found.definition.template.variables.some(({ name }) => names.has(name)) ? found.definition : undefined;
   }
 
+  /** Announces an addition, and gives the means to take it back by running the steps of `undo`. */
   #registration(undo: ((() => unknown) | undefined)[]): Registration {
     this.#onChange();
+    let isRemoved = false;
     return {
       remove: () => {
-        if (undo.length > 0) this.#onChange();
-        for (const step of undo.splice(0)) step?.();
+        if (isRemoved) return;
+        isRemoved = true;
+        this.#onChange();
+        for (const step of undo) step?.();
       },
     };
   }
@@ -136,7 +140,7 @@ interface Entry<Value> {
 }
 
 /** Values in the order added, which can be walked from any earlier place. */
-export class Ledger<Value> {
+export class SerialList<Value> {
   #entries: Entry<Value>[] = [];
   #serial = 0;
   #removed = 0;
@@ -147,6 +151,7 @@ export class Ledger<Value> {
     this.#entries.push(entry);
     return () => {
       entry.value = undefined;
+      // Gaps are closed once they are half of the list, so a removal takes constant time on average.
       if (++this.#removed * 2 < this.#entries.length) return;
       this.#entries = this.#entries.filter((each) => each.value !== undefined);
       this.#removed = 0;

@@ -1,3 +1,4 @@
+// What a `read` function gives (`text`, `blob`, `json` and `raw`), and how that becomes the protocol's contents.
 import type { ReadResourceResult } from '@modelcontextprotocol/server';
 import { asBytes, toBase64 } from '../base/bytes.ts';
 import { describe, Intake, isRecord } from '../base/intake.ts';

@@ -1,3 +1,4 @@
+// The types of what an author defines: a resource or a template, and the functions that read, list and complete it.
 import type {
   Annotations,
   CacheHint,

@@ -1,3 +1,4 @@
+// The errors that an author throws from `read`, and how any error becomes the protocol error that the client gets.
 import { ProtocolError, type ServerContext } from '@modelcontextprotocol/server';
 import { isRecord } from '../base/intake.ts';
 import { messageOf, oneLine } from '../base/text.ts';
@@ -46,7 +47,9 @@ export function hasCode(error: unknown, code: number): boolean {
 }
 
 export interface ErrorPolicy {
+  /** Whether the text of an author's error is kept from the client. */
   mask: boolean;
+  /** Tells the author of a fault in the server. */
   report(error: unknown, uri?: string): void;
 }
 

@@ -1,3 +1,4 @@
+// Lists resources and templates in pages, with cursors that stay valid as entries come and go.
 import type { Resource, ResourceTemplateType, ServerContext } from '@modelcontextprotocol/server';
 import { describe, jsonForm } from '../base/intake.ts';
 import { MIB } from '../base/limits.ts';
@@ -17,7 +18,7 @@ export interface Page<Item> {
   nextCursor?: string;
 }
 
-/** An item and the place that leads back to it. A place alone is a chance to end the page. */
+/** An item, and the cursor from which a list would start with it. With no item, it is only a place to end a page. */
 type Placed<Item> = [item: Item | undefined, place: Omit<Cursor, 'page'>];
 
 export async function listResources(
@@ -76,17 +77,19 @@ async function fillPage<Item>(
 ): Promise<Page<Item>> {
   const items: Item[] = [];
   let length = 0;
-  let pauses = 0;
+  let emptyPlaces = 0;
   for await (const [item, place] of entries(() => size - items.length)) {
     length += JSON.stringify(item ?? '').length;
     const full = items.length >= size || (items.length > 0 && length > MAX_PAGE_LENGTH);
-    if (full || pauses >= LAST_PAGE_SIZE) return { items, nextCursor: encodeCursor({ ...place, page: page + 1 }) };
+    // A page also ends after many places with no item, so a list that hides all of its items still answers.
+    if (full || emptyPlaces >= LAST_PAGE_SIZE) return { items, nextCursor: encodeCursor({ ...place, page: page + 1 }) };
     if (item) items.push(item);
-    else pauses++;
+    else emptyPlaces++;
   }
   return { items };
 }
 
+/** The instances of one template that the caller may read. `room` says how many more items the page can take. */
 async function* instancesOf(
   definition: TemplateDefinition,
   { serial, skip, inner }: Omit<Cursor, 'page'>,
@@ -129,7 +132,7 @@ function toResource(instance: Instance, { template, description: { mimeType } }:
 }
 
 /** Where a list goes on. It names a place, not a count, so it survives additions and removals. */
-export interface Cursor {
+interface Cursor {
   section: 'statics' | 'instances' | 'templates';
   /** How many pages came before. */
   page: number;
@@ -141,7 +144,7 @@ export interface Cursor {
 
 const MAX_CURSOR_LENGTH = 64 * 1024;
 
-export function encodeCursor({ section, page, serial, skip, inner }: Cursor): string {
+function encodeCursor({ section, page, serial, skip, inner }: Cursor): string {
   return btoa(encodeURIComponent(JSON.stringify([section, page, serial, skip, inner ?? null])));
 }
 

@@ -1,3 +1,4 @@
+// Answers reads, lists and completions from a catalog. Both versions of the SDK call it.
 import {
   type CompleteResult,
   type InputRequiredResult,

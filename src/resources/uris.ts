@@ -1,11 +1,12 @@
+// Normalises URIs as the SDK does, and recognises those that normalising would change in meaning.
 import { canonical } from '../template/canonical.ts';
 
-/** The usual sort of URI, which parsing would leave as it is. Special schemes have rules of their own. */
+/** A plain URI, which parsing would leave as it is. The web's own schemes are left out, since they have more rules. */
 const ALREADY_NORMAL = /^(?!https?:|file:|wss?:|ftp:)[a-z]+:\/\/[\w-]+(?:\/[\w-][\w.-]*)*$/;
 
 const LOOSE_FILE_URI = /^file:(\/{0,2}[^/?#]+)(.*)$/is;
 
-/** As the SDK sees it: dot segments removed and non-ASCII encoded. Nothing if it is not an absolute URI. */
+/** The URI with dot segments removed and non-ASCII encoded, as the SDK sees it. Nothing if it is not an absolute URI. */
 export function normalized(uri: string): string | undefined {
   if (ALREADY_NORMAL.test(uri)) return uri;
   try {
@@ -15,7 +16,7 @@ export function normalized(uri: string): string | undefined {
   }
 }
 
-/** The same for all spellings of one URI. */
+/** A key that is equal for all spellings of one URI. */
 export function uriKey(uri: string): string {
   return canonical(normalized(uri) ?? uri);
 }
@@ -34,7 +35,9 @@ export function isLooseFileUri(uri: string): boolean {
 export function withFirstSegment(uri: string): string | undefined {
   const [, first = '', rest = ''] = LOOSE_FILE_URI.exec(uri) ?? [];
   if (hidesSegments(`/${first}`)) return undefined;
-  return `file:${first}${rest.startsWith('/') ? new URL(`file://host${rest}`).href.slice('file://host'.length) : rest}`;
+  if (!rest.startsWith('/')) return `file:${first}${rest}`;
+  const standIn = 'file://host';
+  return `file:${first}${new URL(standIn + rest).href.slice(standIn.length)}`;
 }
 
 export function hasFileHost(uri: string): boolean {

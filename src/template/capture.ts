@@ -1,3 +1,5 @@
+// A capture is the text that one variable took from a URI. A URI does not say whether that text is a string, a list or
+// a map, so this file has a way to read it as each.
 import { decoded, decodedForReserved } from './canonical.ts';
 import type { Variable } from './syntax.ts';
 
@@ -7,7 +9,7 @@ export interface Capture {
   text: string;
 }
 
-/** Splits a canonical URI, or part of one, among the variables. */
+/** Shares out a canonical URI, or part of one, among the variables. It gives nothing if the text does not match. */
 export type Matcher = (text: string) => Capture[] | undefined;
 
 /** `key=value` as a pair; without `=` the value is empty. */
@@ -15,8 +17,6 @@ export function splitPair(text: string): [key: string, value: string] {
   const equals = text.indexOf('=');
   return equals < 0 ? [text, ''] : [text.slice(0, equals), text.slice(equals + 1)];
 }
-
-// The ways to read one variable's text. A URI does not say whether it holds a string, a list or a map.
 
 /** A variable's value as RFC 6570 has it. */
 export type VarValue = string | string[] | Record<string, string>;
@@ -37,7 +37,7 @@ export function asMap(capture: Capture): Record<string, string> | undefined {
   return pairs && toRecord(pairs, decoded);
 }
 
-/** A string unless the variable is exploded. */
+/** What a schema gets: a string, unless the variable is exploded. */
 export function asInput(capture: Capture): VarValue {
   return capture.variable.exploded ? exploded(capture, decoded) : asString(capture);
 }

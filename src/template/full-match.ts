@@ -1,21 +1,25 @@
+// The matcher for any template, in time linear in the text. The template becomes a chain of steps. A pass from the last
+// step to the first scores every position in the text, and the match is then read off forwards, so nothing is tried
+// twice.
 import { ESCAPED_RESERVED, RESERVED, splitsCharacter } from './canonical.ts';
 import type { Capture, Matcher } from './capture.ts';
 import { type Expression, type Piece, type Variable, variablesOf } from './syntax.ts';
 
-/** Fixed text, then perhaps a variable's body. */
+/** One way to go on from a step: the fixed text `lead`, and then perhaps a variable's value. */
 interface Edge {
   lead: string;
   variable?: Variable;
-  body?: Body;
+  scan?: Scan;
   next: Step;
 }
 
-/** The ways on from one point in the template, preferred first. The end of the template has none. */
+/** A point in the template, as the ways to go on from it, with the preferred one first. The end has none. */
 type Step = Edge[];
 
 interface Solved {
   /** For each position, how many variables the best match of the rest gives a value; -1 without a match. */
   scores: number[];
+  /** For each position, the edge that this best match takes, and where in the text that edge ends. */
   edges: Edge[];
   ends: number[];
 }
@@ -42,7 +46,7 @@ function expressionStep({ operator, variables }: Expression, after: Step, names:
     const next = continuing;
     const forms = formsOf(variable, next === after ? 'longest' : 'shortest', names);
     const step = (mark: string, absent: Step): Step => [
-      ...forms.map(({ lead, body }) => ({ lead: mark + lead, body, variable, next })),
+      ...forms.map(({ lead, scan }) => ({ lead: mark + lead, scan, variable, next })),
       { lead: '', next: absent },
     ];
     continuing = step(operator.separator, continuing);
@@ -51,19 +55,21 @@ function expressionStep({ operator, variables }: Expression, after: Step, names:
   return opening;
 }
 
-function formsOf(variable: Variable, prefer: 'longest' | 'shortest', names: string[]): Pick<Edge, 'lead' | 'body'>[] {
+/** The forms in which a variable can be written, such as a list or a map, with the preferred one first. */
+function formsOf(variable: Variable, prefer: 'longest' | 'shortest', names: string[]): Pick<Edge, 'lead' | 'scan'>[] {
   const { operator, key, exploded, maxLength } = variable;
   if (exploded) {
-    const list = { lead: '', body: run(variable, operator.separator, 'longest') };
-    const map = { lead: '', body: pairs(variable, 'outside', operator.named ? names : []) };
-    if (operator.named) return [{ lead: '', body: pairs(variable, 'among', [key]) }, map];
+    const list = { lead: '', scan: scanRun(variable, operator.separator, 'longest') };
+    const map = { lead: '', scan: scanPairs(variable, 'outside', operator.named ? names : []) };
+    if (operator.named) return [{ lead: '', scan: scanPairs(variable, 'among', [key]) }, map];
     return operator.reserved ? [list] : [list, map];
   }
-  const body = run(variable, maxLength === Infinity ? ',' : '', prefer);
-  if (!operator.named) return [{ lead: '', body }];
-  return [{ lead: `${key}=`, body }, ...(operator.symbol === ';' ? [{ lead: key }] : [])];
+  const scan = scanRun(variable, maxLength === Infinity ? ',' : '', prefer);
+  if (!operator.named) return [{ lead: '', scan }];
+  return [{ lead: `${key}=`, scan }, ...(operator.symbol === ';' ? [{ lead: key }] : [])];
 }
 
+/** The match that gives a value to the most variables. */
 function split(first: Step, text: string, lenient: boolean): Capture[] | undefined {
   const solved = new Map<Step, Solved>();
 
@@ -75,9 +81,9 @@ function split(first: Step, text: string, lenient: boolean): Capture[] | undefin
     if (step.length === 0) best.scores[text.length] = 0;
     for (const edge of step) {
       const after = solve(edge.next).scores;
-      const bodyEnds = edge.body?.(text, after, lenient);
+      const valueEnds = edge.scan?.(text, after, lenient);
       for (let start = 0; start + edge.lead.length < size; start++) {
-        const end = bodyEnds?.[start + edge.lead.length] ?? start + edge.lead.length;
+        const end = valueEnds?.[start + edge.lead.length] ?? start + edge.lead.length;
         if (end < 0 || (after[end] as number) < 0) continue;
         const score = (after[end] as number) + (edge.variable ? 1 : 0);
         if (score <= (best.scores[start] as number) || !text.startsWith(edge.lead, start)) continue;
@@ -103,13 +109,12 @@ function split(first: Step, text: string, lenient: boolean): Capture[] | undefin
   return captures;
 }
 
-// A body is the shape of one variable's text. Each is scanned once, from the end, to find its best end for every start.
-
 /**
- * `after[i]` scores the rest of the template from index `i`, and is negative where it cannot match. The result gives,
- * for each start, the end with the best score, or -1. A lenient scan also takes characters that should be escaped.
+ * Reads the text once from its end, and gives for each start the best place for a variable's value to end, or -1.
+ * `after[i]` scores the rest of the template from index `i`, and is negative where that cannot match. A lenient scan
+ * also takes characters that expansion would have escaped.
  */
-export type Body = (text: string, after: readonly number[], lenient: boolean) => number[];
+type Scan = (text: string, after: readonly number[], lenient: boolean) => number[];
 
 /** The characters that end a variable's value, in a strict scan and in a lenient one. `allowed` never do. */
 export function stopsOf({ operator, maxLength }: Variable, allowed: string): { strict: string; lenient: string } {
@@ -121,7 +126,7 @@ export function stopsOf({ operator, maxLength }: Variable, allowed: string): { s
 }
 
 /** One run of characters, with `allowed` delimiters among them. Of equally good ends it takes the last, or the first. */
-export function run(variable: Variable, allowed: string, prefer: 'longest' | 'shortest'): Body {
+function scanRun(variable: Variable, allowed: string, prefer: 'longest' | 'shortest'): Scan {
   const stops = stopsOf(variable, allowed);
   const margin = prefer === 'shortest' ? 1 : 0;
   return (text, after, lenient) => {
@@ -151,13 +156,14 @@ export function run(variable: Variable, allowed: string, prefer: 'longest' | 'sh
  * `key=value` pairs between separators; after `;` a key may stand alone. Every key is `among` the given names, or, in a
  * strict scan, `outside` them.
  */
-export function pairs(variable: Variable, keys: 'among' | 'outside', names: readonly string[]): Body {
+function scanPairs(variable: Variable, keys: 'among' | 'outside', names: readonly string[]): Scan {
   const { separator } = variable.operator;
   const stops = stopsOf(variable, '');
   return (text, after, lenient) => {
     const stop = lenient ? stops.lenient : stops.strict;
     const better = (end: number, other: number): number => ((after[other] ?? -1) > (after[end] ?? -1) ? other : end);
     const ends = new Array<number>(text.length + 1).fill(-1);
+    // The best ends for a pair whose key, or whose value, goes on at the next character.
     let inKey = -1;
     let inValue = -1;
     for (let start = text.length; start >= 0; start--) {
@@ -167,10 +173,11 @@ export function pairs(variable: Variable, keys: 'among' | 'outside', names: read
       const keyGoesOn = character === '=' ? inValue : plain ? inKey : -1;
       inValue = better(plain ? inValue : -1, closed);
       inKey = separator === ';' ? better(keyGoesOn, closed) : keyGoesOn;
-      const named = names.some(
+      const isNamed = names.some(
         (name) => text.startsWith(name, start) && stop.concat('=').includes(text[start + name.length] ?? ''),
       );
-      ends[start] = (keys === 'among' ? named : lenient || !named) ? inKey : -1;
+      const isAllowedKey = keys === 'among' ? isNamed : lenient || !isNamed;
+      ends[start] = isAllowedKey ? inKey : -1;
     }
     return ends;
   };

@@ -1,16 +1,16 @@
-// A query is matched by name, as clients write it: in any order, with variables left out and unknown ones added.
+// Matches a URI's query by its parameters' names, since clients write them in any order, leave some out and add others.
 import { type Capture, type Matcher, splitPair } from './capture.ts';
 import { sequenceMatcher } from './quick-match.ts';
 import type { Piece, Variable } from './syntax.ts';
 
 /** A parameter that the template spells out, as `view=full` or `q={text}`. It must be there. */
-interface Fixed {
+interface FixedParameter {
   key: string;
   value: string | Variable;
 }
 
-interface Query {
-  fixed: Fixed[];
+interface QueryPattern {
+  fixed: FixedParameter[];
   variables: Variable[];
   separator: RegExp;
 }
@@ -52,8 +52,9 @@ function cutAt(pieces: readonly Piece[], mark: string): [Piece[], Piece[]] {
   ];
 }
 
-function readQuery(pieces: readonly Piece[]): Query | undefined {
-  const query: Query = { fixed: [], variables: [], separator: /&/ };
+/** Nothing if the pieces are not a plain list of parameters. */
+function readQuery(pieces: readonly Piece[]): QueryPattern | undefined {
+  const query: QueryPattern = { fixed: [], variables: [], separator: /&/ };
   for (const [index, piece] of pieces.entries()) {
     if (typeof piece === 'string') {
       if (index > 0 && piece[0] !== '&') return undefined;
@@ -75,7 +76,7 @@ function readQuery(pieces: readonly Piece[]): Query | undefined {
   return query;
 }
 
-function splitQuery({ fixed, variables, separator }: Query, text: string): Capture[] | undefined {
+function splitQuery({ fixed, variables, separator }: QueryPattern, text: string): Capture[] | undefined {
   const given = text.split(separator).filter(Boolean).map(splitPair);
   const captures: Capture[] = [];
   const first = (key: string): string | undefined => given.find((pair) => pair[0] === key)?.[1];
@@ -94,7 +95,11 @@ function splitQuery({ fixed, variables, separator }: Query, text: string): Captu
 }
 
 /** An exploded variable takes the pairs of its own name. One that has none may be a map, and takes unknown pairs. */
-function sharePairs(variables: Variable[], fixed: Fixed[], given: [string, string][]): Map<Variable, string[]> {
+function sharePairs(
+  variables: Variable[],
+  fixed: FixedParameter[],
+  given: [string, string][],
+): Map<Variable, string[]> {
   const keys = new Set(given.map(([key]) => key));
   const places = new Map(variables.map(({ key }, place) => [key, place]));
   const taken = new Set(fixed.map(({ key }) => key));

@@ -25,9 +25,12 @@ export class TemplateRouter<Value> {
 
   /** Returns a function that removes the route. */
   add(template: CompiledTemplate, value: Value): () => void {
-    const load = (word: string): number => this.#routes.get(word)?.size ?? 0;
+    const routeCount = (word: string): number => this.#routes.get(word)?.size ?? 0;
     const words = fixedWords(template.pieces);
-    const word = words.reduce((rarest, next) => (load(next) <= load(rarest) ? next : rarest), words[0] ?? '');
+    const word = words.reduce(
+      (rarest, next) => (routeCount(next) <= routeCount(rarest) ? next : rarest),
+      words[0] ?? '',
+    );
     const route = { template, value, rank: rankOf(template) };
     const routes = this.#routes.get(word) ?? new Set();
     this.#routes.set(word, routes.add(route));
@@ -46,7 +49,8 @@ export class TemplateRouter<Value> {
       if (!routes || tried.has(routes)) continue;
       tried.add(routes);
       for (const route of routes) {
-        const vars = best && route.rank < best.route.rank ? undefined : route.template.matchCanonical(text);
+        if (best && route.rank < best.route.rank) continue;
+        const vars = route.template.matchCanonical(text);
         if (vars && (!best || beats({ route, vars }, best))) best = { route, vars };
       }
     }
@@ -59,12 +63,13 @@ interface Candidate<Value> {
   vars: MatchedVars;
 }
 
+/** Equal ranks go to more variables filled, then to fewer declared, then to the alphabet, so that no tie is left. */
 function beats<Value>(one: Candidate<Value>, other: Candidate<Value>): boolean {
-  const lead =
+  const advantage =
     one.route.rank - other.route.rank ||
     one.vars.captures.length - other.vars.captures.length ||
     other.route.template.variables.length - one.route.template.variables.length;
-  return lead ? lead > 0 : String(one.route.template) < String(other.route.template);
+  return advantage !== 0 ? advantage > 0 : String(one.route.template) < String(other.route.template);
 }
 
 function rankOf({ pieces, variables }: CompiledTemplate): number {
@@ -75,15 +80,19 @@ function rankOf({ pieces, variables }: CompiledTemplate): number {
 
 /** The words that stand whole in every matching URI: those that no variable's value can run into. */
 function fixedWords(pieces: readonly Piece[]): string[] {
-  const opensWithMark = (piece: Piece | undefined, index: number): boolean => {
+  // An expression may be absent, so what follows it must end the word too.
+  const endsWord = (piece: Piece | undefined, index: number): boolean => {
     if (piece === undefined) return true;
     if (typeof piece === 'string') return !STARTS_WORD.test(piece);
-    return piece.operator.first !== '' && opensWithMark(pieces[index + 1], index + 1);
+    return piece.operator.first !== '' && endsWord(pieces[index + 1], index + 1);
   };
   return pieces.flatMap((piece, index) => {
     if (typeof piece !== 'string') return [];
-    const whole = ({ 0: word, index: start }: RegExpExecArray): boolean =>
-      (start > 0 || index === 0) && (start + word.length < piece.length || opensWithMark(pieces[index + 1], index + 1));
-    return [...piece.matchAll(WORD)].filter(whole).map(([word]) => word);
+    const isWhole = ({ 0: word, index: start }: RegExpExecArray): boolean => {
+      const followsVariable = start === 0 && index > 0;
+      const endsPiece = start + word.length === piece.length;
+      return !followsVariable && (!endsPiece || endsWord(pieces[index + 1], index + 1));
+    };
+    return [...piece.matchAll(WORD)].filter(isWhole).map(([word]) => word);
   });
 }

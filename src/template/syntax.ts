@@ -1,3 +1,4 @@
+// Parses an RFC 6570 template into pieces: fixed texts, and expressions with their operator and variables.
 import { count, oneLine } from '../base/text.ts';
 import { canonical, UNDECODABLE } from './canonical.ts';
 

@@ -1,3 +1,4 @@
+// `uriTemplate`: an RFC 6570 template that matches URIs and expands values, with its variables' names as a type.
 import { StdUriTemplate } from '@std-uritemplate/std-uritemplate';
 import { messageOf } from '../base/text.ts';
 import { canonical, UNDECODABLE } from './canonical.ts';
@@ -42,15 +43,15 @@ export class CompiledTemplate implements UriTemplate {
   readonly pieces: readonly Piece[];
   readonly variables: readonly Variable[];
   readonly #source: string;
-  readonly #split: Matcher;
-  readonly #repeats: boolean;
+  readonly #match: Matcher;
+  readonly #repeatsName: boolean;
 
   constructor(source: string) {
     this.#source = source;
     this.pieces = parseTemplate(source);
     this.variables = variablesOf(this.pieces);
-    this.#split = uriMatcher(this.pieces);
-    this.#repeats = new Set(this.variables.map(({ name }) => name)).size < this.variables.length;
+    this.#match = uriMatcher(this.pieces);
+    this.#repeatsName = new Set(this.variables.map(({ name }) => name)).size < this.variables.length;
   }
 
   match(uri: string): MatchedVars | undefined {
@@ -58,9 +59,9 @@ export class CompiledTemplate implements UriTemplate {
   }
 
   matchCanonical(text: string): MatchedVars | undefined {
-    let captures = this.#split(text);
+    let captures = this.#match(text);
     if (!captures || captures.some((capture) => UNDECODABLE.test(capture.text))) return undefined;
-    if (this.#repeats) captures = reconcile(captures, this.variables);
+    if (this.#repeatsName) captures = reconcile(captures, this.variables);
     return captures && new MatchedVars(captures);
   }
 
@@ -73,6 +74,7 @@ export class CompiledTemplate implements UriTemplate {
   }
 }
 
+/** Matches a query by its parameters' names where the template allows that, and all else in order. */
 function uriMatcher(pieces: readonly Piece[]): Matcher {
   const marks = pieces.map((piece) => (typeof piece === 'string' ? piece : piece.operator.symbol));
   const inOrder = sequenceMatcher(pieces);
@@ -80,10 +82,13 @@ function uriMatcher(pieces: readonly Piece[]): Matcher {
   if (byName) {
     // When `{?a}` is absent, `{?a}{&b}` expands to `&b=1` with no query at all.
     const continues = marks.some((mark) => mark[0] === '&');
-    return (text) =>
-      continues && !text.includes('?') ? (inOrder(text) ?? byName(text)) : (byName(text) ?? inOrder(text));
+    return (text) => {
+      if (continues && !text.includes('?')) return inOrder(text) ?? byName(text);
+      return byName(text) ?? inOrder(text);
+    };
   }
   if (marks.some((mark) => mark.includes('#'))) return inOrder;
+  // A fragment that the template does not mention is ignored.
   return (text) => inOrder(text) ?? (text.includes('#') ? inOrder(text.slice(0, text.indexOf('#'))) : undefined);
 }
 
@@ -118,9 +123,10 @@ export type ExpandValue = Scalar | readonly Scalar[] | Readonly<Record<string, S
 
 type Values = Readonly<Record<string, ExpandValue>>;
 
+/** The escapes that reserved expansion does not write: those of delimiters, and of a `%` that starts an escape. */
 const PASSES_RESERVED = /%25(?=[\da-f]{2})|%(?:2[1346-9ABCF]|3[ABDF]|40|5[BD])/gi;
 
-export function expand(template: string, pieces: readonly Piece[], values: Values): string {
+function expand(template: string, pieces: readonly Piece[], values: Values): string {
   // With no prototype, so that a variable named `constructor` is undefined unless given.
   const given: Values = Object.assign(Object.create(null), values);
   const expressions = pieces.filter((piece) => typeof piece !== 'string').values();

@@ -1,3 +1,4 @@
+// The variables of a matched URI as an author reads them, and the error for one that cannot be read as asked.
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { ANY, checkOptions, STRING } from '../base/options.ts';
 import { oneLine } from '../base/text.ts';

@@ -2,7 +2,7 @@
 import { PROFILES } from '../profiles.ts';
 import type { Theme } from './frame.tsx';
 
-export const CHOICE_KINDS = ['tool', 'resource', 'template'] as const;
+const CHOICE_KINDS = ['tool', 'resource', 'template'] as const;
 
 /** What the main panel shows. */
 export interface Choice {
@@ -15,8 +15,8 @@ export interface Choice {
   runs?: boolean;
 }
 
-/** Only what was asked for, so that the rest keeps following the defaults. */
-export interface Look {
+/** The host profile, theme and width. It has only those that were chosen, so the rest keep following the defaults. */
+export interface Appearance {
   host?: string;
   theme?: Theme;
   width?: string;
@@ -28,7 +28,7 @@ const WIDTH_RANGE = [100, 4_000] as const;
 /** Browsers refuse to change the address more than about 100 times in 10 seconds. */
 const BURST = { writes: 50, ms: 10_000, laterMs: 300 };
 
-export function readAddress(): { choice: Choice | undefined; look: Look; faults: string[] } {
+export function readAddress(): { choice: Choice | undefined; appearance: Appearance; faults: string[] } {
   const asked = new URLSearchParams(location.search);
   const faults: string[] = [];
   function checked(key: string, isValid: (value: string) => boolean, expected: string): string | undefined {
@@ -38,7 +38,7 @@ export function readAddress(): { choice: Choice | undefined; look: Look; faults:
     return undefined;
   }
   const [hosts, [least, most]] = [Object.keys(PROFILES), WIDTH_RANGE];
-  const look = {
+  const appearance = {
     host: checked('host', (host) => hosts.includes(host), `one of ${hosts.join(', ')}`),
     theme: checked('theme', (theme) => theme === 'light' || theme === 'dark', 'light or dark') as Theme | undefined,
     width: checked('width', (width) => +width >= least && +width <= most, `a number from ${least} to ${most}`),
@@ -48,17 +48,21 @@ export function readAddress(): { choice: Choice | undefined; look: Look; faults:
   const kind = CHOICE_KINDS.find((each) => asked.has(each));
   if (asked.has('args') && kind !== 'tool') faults.push('The address has args, but no tool to give them to.');
   const input = asked.get((kind && INPUT_KEYS[kind]) ?? '') ?? undefined;
-  return { choice: kind && { kind, id: asked.get(kind) ?? '', input, runs: asked.get('run') !== '0' }, look, faults };
+  return {
+    choice: kind && { kind, id: asked.get(kind) ?? '', input, runs: asked.get('run') !== '0' },
+    appearance,
+    faults,
+  };
 }
 
 let recentWrites: number[] = [];
 let later: ReturnType<typeof setTimeout> | undefined;
 
-export function writeAddress(choice: Choice | undefined, look: Look): void {
+export function writeAddress(choice: Choice | undefined, appearance: Appearance): void {
   const inputKey = choice && INPUT_KEYS[choice.kind];
   const values = {
     token: new URLSearchParams(location.search).get('token'),
-    ...look,
+    ...appearance,
     ...(choice && { [choice.kind]: choice.id }),
     ...(inputKey && { [inputKey]: choice.input, run: choice.runs ? undefined : '0' }),
   };

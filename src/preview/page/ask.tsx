@@ -1,3 +1,4 @@
+// "Ask as the model": the box under a held result in which the person calls the model's tools on it.
 // biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
@@ -17,7 +18,7 @@ export interface Draft {
   isOpen?: boolean;
   tool?: string;
   text?: string;
-  /** That of the result for which it was written. */
+  /** The handle of the result for which it was written. */
   handle?: string;
 }
 
@@ -124,7 +125,7 @@ function Answer({ asker: { call, cancel } }: { asker: Caller }): VNode | null {
   );
 }
 
-/** One argument to a line. */
+/** The arguments as JSON, with one to a line. */
 function written(args: Record<string, unknown>): string {
   const lines = Object.entries(args).map(([name, value]) => `  ${JSON.stringify(name)}: ${JSON.stringify(value)}`);
   return `{\n${lines.join(',\n')}\n}`;

@@ -1,3 +1,4 @@
+// The page's calls of tools: one at a time for each panel, with the last result kept over a reload.
 import type { Tool } from '@modelcontextprotocol/client';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../base/text.ts';
@@ -9,10 +10,10 @@ export const CANCELLED = 'the person stopped it';
 /** One call of a tool. */
 export interface Call {
   id: string;
-  /** As it was listed then. */
+  /** The tool as it was listed when the call was made. */
   tool: Tool;
   args: Record<string, unknown>;
-  /** That of the server when the call was made. */
+  /** The server's generation when the call was made. */
   generation: number;
   /** Absent while it runs. */
   ending?: Ending;
@@ -53,20 +54,19 @@ export function outcomeOf(
   return call?.ending ?? {};
 }
 
-// Carries the shown result over a reload, as a host does, so that its tool need not run again.
-
 const KEY = 'call';
 
 let kept = take();
 
-/** Gives it only once, and only to the panel that was open. */
+/** The call that was shown before the reload. It is given only once, and only to its own tool's panel. */
 export function keptCallOf(toolName: string): Call | undefined {
   const call = kept;
   kept = undefined;
   return call?.tool.name === toolName ? { ...call, isKept: true } : undefined;
 }
 
-export function useKeeping(call: Call | undefined): void {
+/** Carries the shown result over a reload, as a host does, so that its tool need not run again. */
+export function useKeptOverReload(call: Call | undefined): void {
   useLayoutEffect(() => {
     const keep = (): void => {
       try {

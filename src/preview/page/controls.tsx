@@ -1,3 +1,4 @@
+// The small controls that several of the preview's panels share.
 import type { VNode } from 'preact';
 import { isObject } from '../../base/json.ts';
 import { messageOf } from '../../base/text.ts';
@@ -68,7 +69,7 @@ export function Select<Value extends string>({
   );
 }
 
-/** A ref for what appears under a view or a long text, which may fill the window. */
+/** A ref that scrolls its element into sight, for what appears under a view or a long text. */
 export function reveal(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: 'nearest' });
 }

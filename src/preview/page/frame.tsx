@@ -1,3 +1,4 @@
+// Hosts one view: its frame, and the host's side of MCP Apps on the official AppBridge, with the faults of a profile.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import {
   AppBridge,
@@ -91,8 +92,6 @@ export function Frame({ page, sandboxUrl, args, ending, forward, profile, theme,
   );
 }
 
-// The host's side of MCP Apps, on the official AppBridge, with a profile's faults.
-
 /** Something that the view asked of its host. */
 export interface ViewEvent {
   type: 'Model context' | 'Chat message' | 'Link' | 'Download';
@@ -110,7 +109,7 @@ interface BridgeOptions {
 /** What a host that keeps state was last given. */
 let savedState: Record<string, unknown> | null = null;
 
-export function makeBridge({ forward, profile, context, onEvent, onDisplayMode }: BridgeOptions): AppBridge {
+function makeBridge({ forward, profile, context, onEvent, onDisplayMode }: BridgeOptions): AppBridge {
   const { proxies, bare, echoes } = profile;
   const [calls, reads] = [
     proxies !== 'resources' && proxies !== 'neither',
@@ -174,12 +173,12 @@ export function makeBridge({ forward, profile, context, onEvent, onDisplayMode }
   return bridge;
 }
 
-export function sendsResult({ delivers, keepsState }: Profile): boolean {
+function sendsResult({ delivers, keepsState }: Profile): boolean {
   return delivers !== 'nothing' && !(keepsState && savedState);
 }
 
 /** What of a result this host lets through. */
-export function delivered(result: CallToolResult, { delivers }: Profile): CallToolResult {
+function delivered(result: CallToolResult, { delivers }: Profile): CallToolResult {
   if (delivers === 'content') return { content: result.content };
   return delivers === 'no _meta' ? { ...result, _meta: undefined } : result;
 }

@@ -1,3 +1,4 @@
+// Loads the server's lists of tools, resources and templates, and draws them at the side of the page.
 import type { Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
@@ -89,7 +90,7 @@ const BATCH = 300;
 interface ListingsProps {
   lists: Lists;
   choice: Choice | undefined;
-  /** False while the server is down, which explains them all. */
+  /** Whether to say why a list did not load. It is false while the server is down, which the page says already. */
   showsProblems: boolean;
   onChoose(kind: Choice['kind'], id: string): void;
 }
@@ -143,7 +144,7 @@ interface ListingProps {
   onChoose(id: string): void;
 }
 
-/** It is one stop for Tab, and the arrow keys move within it. */
+/** One list. It is one stop for Tab, and the arrow keys move within it. */
 function Listing({ title, ids, current, problem, retry, onChoose }: ListingProps): VNode | null {
   const [shown, more] = useBatches(ids, BATCH);
   const chosen = useRef<HTMLButtonElement>(null);
@@ -178,7 +179,7 @@ function Listing({ title, ids, current, problem, retry, onChoose }: ListingProps
   );
 }
 
-/** With `São Paulo` for `S%C3%A3o%20Paulo`. */
+/** Decodes a URI for display, so that `S%C3%A3o` reads as `São`. */
 function readable(id: string): string {
   try {
     return decodeURI(id);

@@ -1,3 +1,4 @@
+// The root of the preview's page: the header, the lists, and the panel for what the person has chosen.
 import '../../ui/no-eval.ts';
 import '../../ui/tokens.css';
 import '../../viewer/page.css';
@@ -6,7 +7,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Empty, Loading, Problem } from '../../ui/components.tsx';
 import { embeddedData, type PreviewSettings, type ServerStatus } from '../api.ts';
 import { PROFILES, type Profile } from '../profiles.ts';
-import { type Choice, type Look, readAddress, writeAddress } from './address.ts';
+import { type Appearance, type Choice, readAddress, writeAddress } from './address.ts';
 import { useStatus } from './connection.ts';
 import { Select } from './controls.tsx';
 import { Listings, type Lists, useLists } from './lists.tsx';
@@ -14,7 +15,7 @@ import { ServerNews, ServerState } from './server-state.tsx';
 import './styles.css';
 import './preview.css';
 import { ResourcePanel } from './resource-panel.tsx';
-import type { Stage } from './shown-call.tsx';
+import type { HostSettings } from './shown-call.tsx';
 import { TemplatePanel } from './template-panel.tsx';
 import { ToolPanel } from './tool-panel.tsx';
 
@@ -29,15 +30,20 @@ function Preview(): VNode {
   const status = useStatus(settings.status);
   const lists = useLists(status);
   const [choice, setChoice] = useState(asked.choice);
-  const [look, setLook] = useState(asked.look);
+  const [appearance, setAppearance] = useState(asked.appearance);
   const [faults, setFaults] = useState(asked.faults);
-  const { host = 'standard', theme = systemTheme, width = '720' } = look;
-  const stage = { sandboxUrl: settings.sandboxUrl, profile: PROFILES[host] as Profile, theme, width: Number(width) };
+  const { host = 'standard', theme = systemTheme, width = '720' } = appearance;
+  const hostSettings = {
+    sandboxUrl: settings.sandboxUrl,
+    profile: PROFILES[host] as Profile,
+    theme,
+    width: Number(width),
+  };
   const name = status?.name ?? settings.serverName;
   const firstTool = lists.tool.items?.[0]?.name;
 
   useLayoutEffect(() => document.documentElement.style.setProperty('color-scheme', theme), [theme]);
-  useLayoutEffect(() => writeAddress(choice, look), [choice, look]);
+  useLayoutEffect(() => writeAddress(choice, appearance), [choice, appearance]);
   useLayoutEffect(() => {
     if (!choice && firstTool !== undefined) setChoice({ kind: 'tool', id: firstTool });
   }, [firstTool]);
@@ -48,8 +54,8 @@ function Preview(): VNode {
     setFaults([]);
     scrollTo(0, 0);
   }
-  function changeLook(changes: Look): void {
-    setLook({ ...look, ...changes });
+  function changeAppearance(changes: Appearance): void {
+    setAppearance({ ...appearance, ...changes });
     setFaults([]);
   }
 
@@ -62,19 +68,19 @@ function Preview(): VNode {
           <Select
             label="Host"
             value={host}
-            onChange={(value) => changeLook({ host: value })}
+            onChange={(value) => changeAppearance({ host: value })}
             options={Object.entries(PROFILES).map(([each, { about }]) => [each, `${each}: ${about}`])}
           />
           <Select
             label="Width"
             value={width}
-            onChange={(value) => changeLook({ width: value })}
+            onChange={(value) => changeAppearance({ width: value })}
             options={[...new Set([...WIDTHS, width])].map((each) => [each, `${each} px`])}
           />
           <Select<'light' | 'dark'>
             label="Theme"
             value={theme}
-            onChange={(value) => changeLook({ theme: value })}
+            onChange={(value) => changeAppearance({ theme: value })}
             options={[
               ['light', 'Light'],
               ['dark', 'Dark'],
@@ -91,7 +97,7 @@ function Preview(): VNode {
             key={choice && `${choice.kind} ${choice.id}`}
             choice={choice}
             lists={lists}
-            stage={stage}
+            hostSettings={hostSettings}
             status={status}
             onChange={(changes) => setChoice((before) => before && { ...before, ...changes })}
           />
@@ -104,36 +110,45 @@ function Preview(): VNode {
 interface PanelProps {
   choice: Choice | undefined;
   lists: Lists;
-  stage: Stage;
+  hostSettings: HostSettings;
   status: ServerStatus | undefined;
   onChange(changes: Partial<Choice>): void;
 }
 
 /** The panel for what is chosen, or the reason that there is none. */
-export function Panel({ choice, lists, stage, status, onChange }: PanelProps): VNode | null {
+function Panel({ choice, lists, hostSettings, status, onChange }: PanelProps): VNode | null {
   const { items, problem } = lists[choice?.kind ?? 'tool'];
   const tool = lists.tool.items?.find(({ name }) => choice?.kind === 'tool' && name === choice.id);
   const isUnknownTool = choice?.kind === 'tool' && items !== undefined && !tool;
   // A tool that turns up later is not run by a link that was opened long before.
   useLayoutEffect(() => void (isUnknownTool && onChange({ runs: false })), [isUnknownTool]);
   // A read is made again after a restart, but not after a start that it may itself have needed.
-  const edition = useRef(0);
-  if (status?.state === 'running' && (status.cause !== 'need' || status.isRemote)) edition.current = status.generation;
+  const generation = useRef(0);
+  if (status?.state === 'running' && (status.cause !== 'need' || status.isRemote))
+    generation.current = status.generation;
 
   if (choice?.kind === 'resource') {
     const listed = lists.resource.items?.find(({ uri }) => uri === choice.id);
-    return <ResourcePanel {...listed} uri={choice.id} edition={edition.current} />;
+    return <ResourcePanel {...listed} uri={choice.id} generation={generation.current} />;
   }
   if (!items) return problem ? null : <Loading />;
   if (!choice) return <Empty>Choose a tool or a resource.</Empty>;
   if (tool)
     return (
-      <ToolPanel tool={tool} tools={lists.tool} choice={choice} stage={stage} status={status} onChange={onChange} />
+      <ToolPanel
+        tool={tool}
+        tools={lists.tool}
+        choice={choice}
+        hostSettings={hostSettings}
+        status={status}
+        onChange={onChange}
+      />
     );
   const template = lists.template.items?.find(
     ({ uriTemplate }) => choice.kind === 'template' && uriTemplate === choice.id,
   );
-  if (template) return <TemplatePanel {...template} choice={choice} edition={edition.current} onChange={onChange} />;
+  if (template)
+    return <TemplatePanel {...template} choice={choice} generation={generation.current} onChange={onChange} />;
   return <Problem message={`The server has no ${choice.kind} "${choice.id}". Choose one from the list.`} />;
 }
 

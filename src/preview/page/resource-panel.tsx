@@ -1,3 +1,4 @@
+// The panel that reads a resource and shows its contents.
 // biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
 import type { ReadResourceResult } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
@@ -14,13 +15,13 @@ export interface Described {
   description?: string | undefined;
 }
 
-/** It is read again when `edition` changes. */
+/** The resource is read again when `generation` changes, as it does after a restart. */
 export function ResourcePanel({
   name,
   description,
   uri,
-  edition,
-}: Described & { uri: string; edition: number }): VNode {
+  generation,
+}: Described & { uri: string; generation: number }): VNode {
   const [request, setRequest] = useState({ uri });
   return (
     <div class="stack">
@@ -30,7 +31,7 @@ export function ResourcePanel({
           Read again
         </button>
       </div>
-      <Contents request={request} edition={edition} />
+      <Contents request={request} generation={generation} />
     </div>
   );
 }
@@ -45,8 +46,8 @@ export function Heading({ name, description, address }: Described & { address: s
   );
 }
 
-export function Contents({ request, edition }: { request: { uri: string }; edition: number }): VNode {
-  const unwanted = useMemo(() => new AbortController(), [request, edition]);
+export function Contents({ request, generation }: { request: { uri: string }; generation: number }): VNode {
+  const unwanted = useMemo(() => new AbortController(), [request, generation]);
   useLayoutEffect(() => () => unwanted.abort(), [unwanted]);
   const { value, error, retry } = useAsync(
     useMemo(() => () => forward('resources/read', request, unwanted.signal), [unwanted]),

@@ -1,3 +1,4 @@
+// Shows the server's status: a line in the header, and notices when it has failed, is stuck or is out of date.
 // biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
@@ -34,7 +35,7 @@ export function ServerNews({ status }: { status: ServerStatus }): VNode {
   const [dismissed, setDismissed] = useState(state === 'running' ? generation : undefined);
   if (state === 'closed') return <Problem message={PREVIEW_STOPPED} />;
   const isBack = state === 'running' || state === 'stuck';
-  const mend = (
+  const restartButton = (
     <button type="button" class="button" onClick={restart}>
       {isRemote ? 'Reconnect now' : 'Restart now'}
     </button>
@@ -55,7 +56,7 @@ export function ServerNews({ status }: { status: ServerStatus }): VNode {
               Dismiss
             </button>
           ) : (
-            mend
+            restartButton
           )}
         </div>
       )}
@@ -64,7 +65,7 @@ export function ServerNews({ status }: { status: ServerStatus }): VNode {
           <span>
             The server is not answering. A tool may be keeping it busy, and other requests wait until that ends.
           </span>
-          {mend}
+          {restartButton}
         </div>
       )}
       {isBack && stale.length > 0 && (
@@ -74,7 +75,7 @@ export function ServerNews({ status }: { status: ServerStatus }): VNode {
               ? loopNotice(stale)
               : `${fileNames(stale)} changed after the server started, so it may be running old code. With --watch, a save restarts it.`}
           </span>
-          {mend}
+          {restartButton}
         </div>
       )}
     </div>

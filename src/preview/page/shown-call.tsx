@@ -1,3 +1,4 @@
+// Shows one call of a tool: its view, the model's text, and any view that the model's questions draw.
 import type { Tool } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
@@ -15,7 +16,7 @@ import { Running, Sides, withEvent } from './sides.tsx';
 interface ShownCallProps {
   call: Call;
   tools: Tool[];
-  stage: Stage;
+  hostSettings: HostSettings;
   status: ServerStatus | undefined;
   draft: Draft;
   onDraft(draft: Draft): void;
@@ -23,7 +24,7 @@ interface ShownCallProps {
 }
 
 /** A call as the person and the model get it, and the model's questions about it. */
-export function ShownCall({ call, tools, stage, status, draft, onDraft, onCancel }: ShownCallProps): VNode {
+export function ShownCall({ call, tools, hostSettings, status, draft, onDraft, onCancel }: ShownCallProps): VNode {
   const [events, setEvents] = useState<ViewEvent[]>([]);
   const onEvent = (event: ViewEvent): void => setEvents((before) => withEvent(before, event));
   const asker = useCall(status?.generation ?? 0);
@@ -47,13 +48,13 @@ export function ShownCall({ call, tools, stage, status, draft, onDraft, onCancel
       {call.isKept && !isOld && (
         <p class="hint">This result is from before the reload. The tool was not called again.</p>
       )}
-      <Sides width={stage.width} result={result} events={events} asking={asking}>
-        <ToolView call={call} stage={stage} onEvent={onEvent} />
+      <Sides width={hostSettings.width} result={result} events={events} asking={asking}>
+        <ToolView call={call} hostSettings={hostSettings} onEvent={onEvent} />
         {!call.ending && <Running onCancel={onCancel} />}
         {drawing && (
           <section key={drawing.id} class="stack drawing" ref={reveal}>
             <h3 class="side-title">Then, from {drawing.tool.name}</h3>
-            <ToolView call={drawing} stage={stage} onEvent={onEvent} />
+            <ToolView call={drawing} hostSettings={hostSettings} onEvent={onEvent} />
           </section>
         )}
       </Sides>
@@ -73,7 +74,8 @@ function NoResult({ reason, status }: { reason: string; status: ServerStatus | u
   return <Problem message={reason} />;
 }
 
-export interface Stage {
+/** How the preview hosts views. */
+export interface HostSettings {
   sandboxUrl: string;
   profile: Profile;
   theme: Theme;
@@ -82,13 +84,13 @@ export interface Stage {
 
 interface ToolViewProps {
   call: Call;
-  stage: Stage;
+  hostSettings: HostSettings;
   onEvent(event: ViewEvent): void;
 }
 
 /** What the person sees of one call. */
-export function ToolView({ call: { tool, args, ending }, stage, onEvent }: ToolViewProps): VNode | null {
-  const { profile } = stage;
+function ToolView({ call: { tool, args, ending }, hostSettings, onEvent }: ToolViewProps): VNode | null {
+  const { profile } = hostSettings;
   const uri = viewUriOf(tool);
   const fetchPage = useMemo(
     () =>
@@ -99,7 +101,8 @@ export function ToolView({ call: { tool, args, ending }, stage, onEvent }: ToolV
   );
   const { value: page, error, retry } = useAsync(fetchPage);
   if (!uri) return <Empty>This tool has no view.</Empty>;
-  if (page) return <Frame {...stage} page={page} args={args} ending={ending} forward={forward} onEvent={onEvent} />;
+  if (page)
+    return <Frame {...hostSettings} page={page} args={args} ending={ending} forward={forward} onEvent={onEvent} />;
   // What ended the call has been said already.
   if (error === undefined || (ending && 'cancelled' in ending && ending.cancelled === error)) return null;
   return <Problem message={`The view at ${uri} could not be read: ${error}`} retry={retry} />;

@@ -1,3 +1,4 @@
+// The two columns of a call: what the person sees, and what the model gets.
 // biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
 
 import type { CallToolResult } from '@modelcontextprotocol/client';

@@ -1,3 +1,4 @@
+// A text input that lists the server's completions as the person types.
 import type { VNode } from 'preact';
 import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf, withSeparators } from '../../base/text.ts';

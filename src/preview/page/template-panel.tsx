@@ -1,3 +1,4 @@
+// The panel in which the person fills in a template's variables, and reads the URI that they make.
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { messageOf } from '../../base/text.ts';
@@ -8,12 +9,19 @@ import { forward } from './connection.ts';
 import { readTyped } from './controls.tsx';
 import { Contents, type Described, Heading } from './resource-panel.tsx';
 import type { Suggest } from './suggesting-input.tsx';
-import { asContext, type Entered, enteredFrom, givenValue, type Value, VariableField } from './variable-field.tsx';
+import {
+  asContext,
+  enteredFrom,
+  givenValue,
+  type Value,
+  VariableField,
+  type VariableInput,
+} from './variable-field.tsx';
 
 interface TemplatePanelProps extends Described {
   choice: Choice;
   /** What was read is read again when this changes. */
-  edition: number;
+  generation: number;
   onChange(changes: Partial<Choice>): void;
 }
 
@@ -31,7 +39,7 @@ export function TemplatePanel({ name, description, ...rest }: TemplatePanelProps
 function Variables({
   template,
   choice,
-  edition,
+  generation,
   onChange,
 }: TemplatePanelProps & { template: CompiledTemplate }): VNode {
   const mentionsOf = (name: string): typeof template.variables =>
@@ -43,7 +51,7 @@ function Variables({
   });
   const [entered, setEntered] = useState(() => {
     const first = new Map(typeof given === 'string' ? [] : Object.entries(given));
-    const blankShape = (name: string): Entered['shape'] =>
+    const blankShape = (name: string): VariableInput['shape'] =>
       mentionsOf(name).some(({ exploded }) => exploded) ? 'list' : 'text';
     return new Map(template.variables.map(({ name }) => [name, enteredFrom(first.get(name), blankShape(name))]));
   });
@@ -53,7 +61,7 @@ function Variables({
     choice.runs && choice.input && typeof given !== 'string' && typeof uri === 'string' ? { uri } : undefined,
   );
 
-  function change(name: string, to: Entered): void {
+  function change(name: string, to: VariableInput): void {
     const next = new Map(entered).set(name, to);
     setEntered(next);
     onChange({ input: JSON.stringify(Object.fromEntries(valuesOf(next))), runs: false });
@@ -64,7 +72,7 @@ function Variables({
     setRequest({ uri });
     onChange({ input: JSON.stringify(Object.fromEntries(values)), runs: true });
   }
-  function suggesterFor(name: string, earlier: Entered): Suggest {
+  function suggesterFor(name: string, earlier: VariableInput): Suggest {
     const known = valuesOf(new Map(entered).set(name, earlier));
     const others = known.map(([other, value]) => [other, asContext(value)]);
     const about = { ref: { type: 'ref/resource', uri: choice.id }, context: { arguments: Object.fromEntries(others) } };
@@ -94,12 +102,12 @@ function Variables({
         </div>
       </form>
       {request && request.uri !== uri && <p class="hint">This was read from {request.uri}</p>}
-      {request && <Contents request={request} edition={edition} />}
+      {request && <Contents request={request} generation={generation} />}
     </>
   );
 }
 
-function valuesOf(entered: Map<string, Entered>): [string, Value][] {
+function valuesOf(entered: Map<string, VariableInput>): [string, Value][] {
   return [...entered].flatMap(([name, each]): [string, Value][] => {
     const value = givenValue(each);
     return value === undefined ? [] : [[name, value]];

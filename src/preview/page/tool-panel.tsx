@@ -1,3 +1,4 @@
+// The panel in which the person gives a tool its arguments and runs it.
 // biome-ignore-all lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard.
 import type { Tool } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
@@ -7,27 +8,27 @@ import { Problem } from '../../ui/components.tsx';
 import type { ServerStatus } from '../api.ts';
 import type { Choice } from './address.ts';
 import type { Draft } from './ask.tsx';
-import { CANCELLED, type Call, keptCallOf, outcomeOf, useCall, useKeeping } from './calls.ts';
+import { CANCELLED, type Call, keptCallOf, outcomeOf, useCall, useKeptOverReload } from './calls.ts';
 import { JsonBox, readTyped } from './controls.tsx';
 import type { List } from './lists.tsx';
-import { ShownCall, type Stage } from './shown-call.tsx';
+import { type HostSettings, ShownCall } from './shown-call.tsx';
 
 interface ToolPanelProps {
   tool: Tool;
   tools: List<Tool>;
   choice: Choice;
-  stage: Stage;
+  hostSettings: HostSettings;
   status: ServerStatus | undefined;
   onChange(changes: Partial<Choice>): void;
 }
 
-export function ToolPanel({ tool, tools, choice, stage, status, onChange }: ToolPanelProps): VNode {
+export function ToolPanel({ tool, tools, choice, hostSettings, status, onChange }: ToolPanelProps): VNode {
   const typed = choice.input ?? JSON.stringify(sampleArguments(tool), undefined, 2);
   const { call, start, cancel } = useCall(status?.generation ?? 0, () => {
     const kept = keptCallOf(tool.name);
     return choice.runs ? undefined : kept;
   });
-  useKeeping(call);
+  useKeptOverReload(call);
   const [fault, setFault] = useState<string>();
   const [draft, setDraft] = useState<Draft>({});
   const [wantsRepeat, setWantsRepeat] = useState<boolean>();
@@ -87,7 +88,7 @@ export function ToolPanel({ tool, tools, choice, stage, status, onChange }: Tool
           key={call.id}
           call={call}
           tools={tools.items ?? []}
-          stage={stage}
+          hostSettings={hostSettings}
           status={status}
           draft={draft}
           onDraft={setDraft}
@@ -98,7 +99,10 @@ export function ToolPanel({ tool, tools, choice, stage, status, onChange }: Tool
   );
 }
 
-/** A call that gave no result may be what hung or ended the server, so only an edit gives it another try. */
+/**
+ * Whether a call should be made again after a restart. One that gave no result may be what hung or ended the server, so
+ * only an edit gives it another try.
+ */
 function isDue(call: Call, { state, generation, cause, isRemote }: ServerStatus): boolean {
   const { result, cancelled } = outcomeOf(call);
   if (state !== 'running' || call.generation >= generation || cancelled === CANCELLED) return false;

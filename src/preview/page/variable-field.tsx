@@ -1,4 +1,4 @@
-// A template's variable as it is edited. Each item has its own input, so no character has to be escaped.
+// The field for one variable of a template. Each item has its own input, so no character has to be escaped.
 
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
@@ -7,26 +7,29 @@ import { CLOSE_ICON, IconButton } from '../../ui/components.tsx';
 import { Select } from './controls.tsx';
 import { type Suggest, SuggestingInput } from './suggesting-input.tsx';
 
-export type Shape = 'text' | 'list' | 'pairs';
+type VariableShape = 'text' | 'list' | 'pairs';
 
-export interface Row {
+interface Row {
   key: string;
   value: string;
 }
 
-/** It keeps every row whatever its shape, so a change of shape loses nothing. */
-export interface Entered {
-  shape: Shape;
+/** What the person has entered for a variable. It keeps every row, so a change of shape loses nothing. */
+export interface VariableInput {
+  shape: VariableShape;
   rows: Row[];
 }
 
 export type Value = string | string[] | Record<string, string>;
 
-export const BLANK_ROW: Row = { key: '', value: '' };
+const BLANK_ROW: Row = { key: '', value: '' };
 
-export function enteredFrom(given: unknown, blankShape: Shape): Entered {
+export function enteredFrom(given: unknown, blankShape: VariableShape): VariableInput {
   const row = (value: unknown, key = ''): Row => ({ key, value: String(value ?? '') });
-  const filled = (shape: Shape, rows: Row[]): Entered => ({ shape, rows: rows.length > 0 ? rows : [BLANK_ROW] });
+  const filled = (shape: VariableShape, rows: Row[]): VariableInput => ({
+    shape,
+    rows: rows.length > 0 ? rows : [BLANK_ROW],
+  });
   if (Array.isArray(given))
     return filled(
       'list',
@@ -41,7 +44,7 @@ export function enteredFrom(given: unknown, blankShape: Shape): Entered {
 }
 
 /** Nothing if it is blank, which leaves it out of the URI. */
-export function givenValue({ shape, rows }: Entered): Value | undefined {
+export function givenValue({ shape, rows }: VariableInput): Value | undefined {
   if (shape === 'text') return rows[0]?.value || undefined;
   const filled = rows.filter((row) => (shape === 'list' ? row.value : row.key));
   if (filled.length === 0) return undefined;
@@ -57,11 +60,11 @@ export function asContext(value: Value): string {
 
 interface VariableFieldProps {
   name: string;
-  entered: Entered;
+  entered: VariableInput;
   /** A variable with a prefix length takes only text. */
   isTextOnly: boolean;
   suggesterAt(row: number): Suggest;
-  onChange(entered: Entered): void;
+  onChange(entered: VariableInput): void;
 }
 
 /** One variable of a template: text, a list, or pairs of keys and values. */
@@ -117,7 +120,7 @@ export function VariableField({ name, entered, isTextOnly, suggesterAt, onChange
       </div>
       <div class="row">
         {!isTextOnly && (
-          <Select<Shape>
+          <Select<VariableShape>
             label="Shape"
             describedBy={id}
             value={shape}
