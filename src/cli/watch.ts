@@ -23,7 +23,7 @@ const LOOP = {
   other: { restarts: 5, withinMs: 10_000 },
 };
 
-/** Resolves once every change is seen, with the function that ends the watching. */
+/** Gives the function that ends the watching. With --watch, it resolves only once every change will be seen. */
 export async function watchServerFiles(
   supervisor: Supervisor,
   commandLine: string[],
@@ -78,7 +78,9 @@ export async function watchServerFiles(
     if (state === 'starting' && cause === 'person') breaker.reset();
     if (state !== 'starting' && before.state === 'starting') breaker.noteStart();
   });
-  const watcher = await startWatcher(new WatchedFiles(commandLine, options), onFound, onChange);
+  const { watcher, ready } = startWatcher(new WatchedFiles(commandLine, options), onFound, onChange);
+  // A large folder takes seconds to scan, which a mere notice is not worth.
+  if (options.watch) await ready;
   return () => {
     clearTimeout(settling);
     return watcher.close();
@@ -129,11 +131,11 @@ export class LoopBreaker {
 }
 
 /** Calls `onFound` for each file that is there already, and `onChange` for all that happens to a file after that. */
-async function startWatcher(
+function startWatcher(
   files: WatchedFiles,
   onFound: (path: string) => void,
   onChange: (path: string) => void,
-): Promise<FSWatcher> {
+): { watcher: FSWatcher; ready: Promise<void> } {
   const problems = new Set<string>();
   function warnOnce(problem: string): void {
     if (problems.has(problem)) return;
@@ -165,9 +167,14 @@ async function startWatcher(
     if (isReady) onChange(path);
     else onFound(path);
   });
-  if (roots.length > 0) await new Promise<void>((resolve) => watcher.once('ready', resolve));
-  isReady = true;
-  return watcher;
+  const ready = new Promise<void>((resolve) => {
+    if (roots.length === 0) resolve();
+    watcher.once('ready', () => {
+      isReady = true;
+      resolve();
+    });
+  });
+  return { watcher, ready };
 }
 
 /** Nothing for a file that is missing. A large or unreadable one is known by the time at which it was written. */
