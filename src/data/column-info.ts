@@ -126,3 +126,9 @@ export function shownName(name: string, room: number): string {
   const [place = ''] = PLACE.exec(name) ?? [];
   return oneLine(name.slice(0, name.length - place.length), Math.max(1, room - place.length)) + place;
 }
+
+/** A locale in which a copy of the column is read the same: the cells that were skipped still are, and no others. */
+export function localeOf({ type, convention }: ColumnInfo): string | undefined {
+  if (convention) return { 'decimal comma': 'de', 'day first': 'en-GB', 'month first': 'en-US' }[convention];
+  return type === 'number' ? 'en-US' : undefined;
+}

@@ -52,10 +52,13 @@ export type Filter = { column: number; op: FilterOperator; values: Operand[] };
 export type Condition = Filter | { and: Condition[] } | { or: Condition[] } | { not: Condition };
 /**
  * Arithmetic on columns of numbers, or of booleans as 0 and 1. An operand that is empty or not a number gives an empty
- * cell, and so does a division by zero. Division keeps its fraction.
+ * cell, and so does a division by zero. Division keeps its fraction. A column with `ifEmpty` has that number in
+ * place of such an operand.
  */
 export type Expression =
-  { column: number } | { value: number } | { op: '+' | '-' | '*' | '/'; left: Expression; right: Expression };
+  | { column: number; ifEmpty?: number }
+  | { value: number }
+  | { op: '+' | '-' | '*' | '/'; left: Expression; right: Expression };
 export type ComputedColumn = { name: string; expression: Expression };
 export type Sort = { column: number; descending: boolean };
 export type GroupKey = { column: number; name: string; unit?: TimeUnit; step?: number };

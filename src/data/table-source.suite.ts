@@ -144,6 +144,13 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
     }
   });
 
+  test('a computed column may take an empty cell for a number', async () => {
+    const source = await makeSource(ORDERS, 'UTC');
+    const expression = { op: '+', left: { column: 1, ifEmpty: 7 }, right: { value: 5 } };
+    const query = { computed: [{ name: 'more', expression }], columns: [4], offset: 0, limit: 4 };
+    expect((await source.query(query)).rows.flatMap(({ cells }) => cells).sort()).toEqual([0, 12, 5.1, 5.2]);
+  });
+
   test('computed columns follow the others, may use each other, and are not searched', async () => {
     const source = await makeSource(ORDERS, 'UTC');
     const computed = [

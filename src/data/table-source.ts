@@ -38,6 +38,14 @@ export interface Answer {
   nextId?: number;
 }
 
+/** Rows as one array for each column. The arrays must not be changed. */
+export interface NumberColumns {
+  /** A cell has its amount, or in a text column a number that only equal texts share, or else NaN. */
+  columns: Float64Array[];
+  /** Which rows they are. Absent if they are all, in the table's order. */
+  ids: ArrayLike<number> | undefined;
+}
+
 /** How many of a column's words a profile lists. */
 export const LISTED_WORDS = 8;
 
@@ -76,12 +84,8 @@ export interface TableSource {
   profile(column: number, asking?: Asking): Promise<Profile>;
   /** Rejects, with a message that shows the right form, if a value does not fit its column. */
   query(query: Query, asking?: Asking): Promise<Answer>;
-  /**
-   * All rows of a query with no grouping as one array for each column, which is far quicker than `query` for many rows.
-   * A cell has its amount, or in a text column a number that only equal texts share, or else NaN. The arrays must not be
-   * changed. Only a table in memory has this.
-   */
-  numbers?(query: Query, asking?: Asking): Promise<Float64Array[]>;
+  /** All rows of a query with no grouping, far more quickly than `query` gives them. Only a table in memory has this. */
+  numbers?(query: Query, asking?: Asking): Promise<NumberColumns>;
   /** Rejects if an id is not that of a row, and always for a live table. */
   rows(ids: readonly number[], asking?: Asking): Promise<AnswerRow[]>;
 }

@@ -79,7 +79,10 @@ export function computedFields(
     }
     if ('column' in expression) {
       const field = (table[expression.column] ?? made[expression.column - table.length]) as Field;
-      return dialect.double(field.info.blank ? raw('null') : valueIn(field));
+      const value = dialect.double(field.info.blank ? raw('null') : valueIn(field));
+      return expression.ifEmpty === undefined
+        ? value
+        : sql`coalesce(${value}, ${write({ value: expression.ifEmpty })})`;
     }
     const [left, right] = [write(expression.left), write(expression.right)];
     return sql`(${left} ${raw(expression.op)} ${expression.op === '/' ? sql`nullif(${right}, 0)` : right})`;

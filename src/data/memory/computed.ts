@@ -26,10 +26,18 @@ export function* withComputed(
 
 function evaluatorOf(expression: Expression, columns: readonly Column[]): Evaluator {
   const amounts = 'column' in expression ? columns[expression.column]?.amounts : undefined;
-  if (amounts) return (from, to) => amounts.subarray(from, to);
+  const ifEmpty = 'column' in expression ? expression.ifEmpty : undefined;
+  if (amounts && ifEmpty === undefined) return (from, to) => amounts.subarray(from, to);
   const batch = new Float64Array(BATCH_LENGTH);
+  if (amounts && ifEmpty !== undefined) {
+    return (from, to) => {
+      for (let row = from; row < to; row++)
+        batch[row - from] = Number.isNaN(amounts[row]) ? ifEmpty : (amounts[row] as number);
+      return batch.subarray(0, to - from);
+    };
+  }
   if (!('op' in expression)) {
-    batch.fill('value' in expression ? expression.value : NaN);
+    batch.fill('value' in expression ? expression.value : (ifEmpty ?? NaN));
     return (from, to) => batch.subarray(0, to - from);
   }
   const [left, right] = [evaluatorOf(expression.left, columns), evaluatorOf(expression.right, columns)];

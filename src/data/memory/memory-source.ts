@@ -7,7 +7,7 @@ import { askedNames, type ColumnInfo, type Zones } from '../column-info.ts';
 import { invalidCells, operandColumns, resolveFilters } from '../filters.ts';
 import { withDisplay } from '../format.ts';
 import { canAggregate, isFiltered, type Query } from '../query.ts';
-import type { Answer, AnswerRow, Asking, Grid, Profile, TableSource } from '../table-source.ts';
+import type { Answer, AnswerRow, Asking, Grid, NumberColumns, Profile, TableSource } from '../table-source.ts';
 import { type Column, isWordAt, shownAt, valueAt } from '../typing/column.ts';
 import { Conventions } from '../typing/conventions.ts';
 import { type SurveyedColumn, surveyColumn, typeSurveyed } from '../typing/type-column.ts';
@@ -110,10 +110,11 @@ export class MemorySource implements TableSource {
     };
   }
 
-  async numbers(query: Query, { signal }: Asking = {}): Promise<Float64Array[]> {
+  async numbers(query: Query, { signal }: Asking = {}): Promise<NumberColumns> {
     const { columns, rows } = await this.#select({ ...query, offset: 0, limit: Infinity }, signal);
     const wanted = query.columns?.map((index) => columns[index] as Column) ?? columns;
-    return Promise.all(wanted.map((column) => runInSlices(readNumbers(column, rows), signal)));
+    const read = wanted.map((column) => runInSlices(readNumbers(column, rows), signal));
+    return { columns: await Promise.all(read), ids: rows.ids };
   }
 
   async rows(ids: readonly number[], { signal }: Asking = {}): Promise<AnswerRow[]> {

@@ -8,7 +8,7 @@ import { forEachIndex, runInSlices } from '../../base/work.ts';
 import { readChoice, readColumn, readObject, readText } from '../../data/arguments.ts';
 import { PackedRows } from '../../data/cells/cell-table.ts';
 import { RowsReader } from '../../data/cells/rows-reader.ts';
-import { type ColumnInfo, isTemporal } from '../../data/column-info.ts';
+import { type ColumnInfo, isTemporal, localeOf } from '../../data/column-info.ts';
 import { doubtRemarks, otherDoubt, skippedRemark, tellsOfLoss } from '../../data/messages.ts';
 import { canAggregate, type Query } from '../../data/query.ts';
 import { readQuery } from '../../data/read-query.ts';
@@ -187,12 +187,6 @@ async function tableOf(
     columns: columns.map((column) => ({ ...declarationOf(column), locale: localeOf(column) })),
     facts: caution ? { caution } : undefined,
   });
-}
-
-/** A locale that has the column's convention. With it, the cells that were skipped still are, and no others. */
-function localeOf({ type, convention }: ColumnInfo): string | undefined {
-  if (convention) return { 'decimal comma': 'de', 'day first': 'en-GB', 'month first': 'en-US' }[convention];
-  return type === 'number' ? 'en-US' : undefined;
 }
 
 /** An answer is drawn as its table is. */
