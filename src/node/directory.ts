@@ -124,7 +124,7 @@ async function completePath(files: Folder, typed: string): Promise<string[]> {
 }
 
 /** The files under a root that may be served. Paths are relative to it, with forward slashes. */
-class Folder {
+export class Folder {
   readonly root: string;
   readonly #rules: Rules;
   readonly #isWithheld: (path: string) => boolean;
