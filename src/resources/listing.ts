@@ -144,7 +144,7 @@ interface Cursor {
 
 const MAX_CURSOR_LENGTH = 64 * 1024;
 
-function encodeCursor({ section, page, serial, skip, inner }: Cursor): string {
+export function encodeCursor({ section, page, serial, skip, inner }: Cursor): string {
   return btoa(encodeURIComponent(JSON.stringify([section, page, serial, skip, inner ?? null])));
 }
 
