@@ -3,6 +3,7 @@ import { RichContent } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { many, openView } from '../../test/support/browser.ts';
 import { rowsIn } from '../../test/support/tables.ts';
+import { openWithWidgetState } from '../../test/support/widget-state.ts';
 import { digestOf } from '../base/hashes.ts';
 
 const jobs = (title) =>
@@ -19,29 +20,6 @@ async function narrow(table) {
   await table.getByRole('columnheader', { name: 'size' }).click();
   await table.getByRole('columnheader', { name: 'size' }).click();
   await rowsIn(table).toEqual(NARROWED);
-}
-
-/** A host that puts `window.openai` in the view, as ChatGPT does. `reload` hands back what was saved, or else `state`. */
-async function openWithWidgetState(make, options) {
-  const opened = await openView(make, options);
-  const { page } = opened;
-  const host = { saved: null, given: 0 };
-  await page.exposeFunction('keepWidgetState', (state) => {
-    host.saved = state;
-  });
-  const reload = async (state = host.saved) => {
-    await page.addInitScript(
-      ({ widgetState, turn }) => {
-        // The scripts of earlier reloads run too, in no fixed order.
-        if (turn > (window.openai?.turn ?? 0))
-          window.openai = { turn, widgetState, setWidgetState: (next) => window.keepWidgetState(next) };
-      },
-      { widgetState: state, turn: ++host.given },
-    );
-    await page.reload();
-  };
-  await reload();
-  return { ...opened, host, reload, saves: (words) => expect.poll(() => JSON.stringify(host.saved)).toContain(words) };
 }
 
 describe("with ChatGPT's widget state", () => {

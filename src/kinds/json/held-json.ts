@@ -3,6 +3,7 @@ import { isObject, type Json, type JsonObject, type Step } from '../../base/json
 import { LatestKept } from '../../base/kept.ts';
 import type { Work } from '../../base/work.ts';
 import type { PartAccess } from '../../content/kind.ts';
+import type { RowOffsets } from '../outline-pages.ts';
 import type { JsonPayload, JsonType } from './types.ts';
 
 /** `Object.keys` cannot pause, so the keys of a wider object are listed once and kept. */
@@ -29,21 +30,24 @@ export interface Place {
 export class HeldJson {
   static readonly #ofPart = new WeakMap<PartAccess, HeldJson>();
   readonly root: Place;
-  readonly part: PartAccess;
+  /** Is told of the memory that is kept. */
+  readonly grow: (bytes: number) => void;
   /** The last search. */
   readonly searches: LatestKept;
+  /** For large arrays and objects, the rows of their members when all is expanded. */
+  readonly rowOffsets: Map<Json, RowOffsets> = new Map();
   readonly #keys = new Map<JsonObject, string[]>();
 
   static of({ value }: JsonPayload, part: PartAccess): HeldJson {
-    const held = HeldJson.#ofPart.get(part) ?? new HeldJson(value, part);
+    const held = HeldJson.#ofPart.get(part) ?? new HeldJson(value, (bytes) => part.grow(bytes));
     HeldJson.#ofPart.set(part, held);
     return held;
   }
 
-  private constructor(value: Json, part: PartAccess) {
+  constructor(value: Json, grow: (bytes: number) => void = () => {}) {
     this.root = { value, step: '', parent: undefined };
-    this.part = part;
-    this.searches = lastKept((bytes) => part.grow(bytes));
+    this.grow = grow;
+    this.searches = lastKept(grow);
   }
 
   keysOf(object: JsonObject): string[] {
@@ -52,7 +56,7 @@ export class HeldJson {
     const keys = Object.keys(object);
     if (keys.length > MANY_KEYS) {
       this.#keys.set(object, keys);
-      this.part.grow(keys.length * (SLOT_BYTES + (/^\d+$/.test(keys[0] as string) ? NUMERAL_BYTES : 0)));
+      this.grow(keys.length * (SLOT_BYTES + (/^\d+$/.test(keys[0] as string) ? NUMERAL_BYTES : 0)));
     }
     return keys;
   }
@@ -60,6 +64,10 @@ export class HeldJson {
   /** How many members a value has. A scalar has none. */
   sizeOf(value: Json): number {
     return Array.isArray(value) ? value.length : isObject(value) ? this.keysOf(value).length : 0;
+  }
+
+  memberAt(parent: Place, at: number): Place {
+    return memberOf(parent, isObject(parent.value) ? (this.keysOf(parent.value)[at] as string) : at);
   }
 
   /** The members from the one at `from` on, each made when it is reached. */

@@ -20,7 +20,7 @@ export interface Match extends Place {
   start?: number | undefined;
 }
 
-export interface Matches {
+interface Matches {
   total: number;
   places: Match[];
 }
@@ -38,14 +38,22 @@ export async function search(
   let batch = held.searches.get<Matches>(key);
   if (!batch) {
     await beforeHeavyWork(signal);
-    batch = await runInSlices(walk(held, path, sought, first), signal);
+    const isInBatch = (_: Place, at: number): boolean => at >= first && at < first + BATCH;
+    const { total, places } = await runInSlices(matchesWhere(held, path, sought, isInBatch), signal);
+    batch = { total, places: [...places.values()] };
     held.searches.set(key, batch, PLACE_BYTES * new Set(batch.places.flatMap((place) => wayTo(place))).size);
   }
   return { total: batch.total, places: batch.places.slice(offset - first) };
 }
 
-function* walk(held: HeldJson, path: string, sought: string, first: number): Work<Matches> {
-  const matches: Matches = { total: 0, places: [] };
+/** Counts all matches, and gives those that are wanted by their positions among them. */
+export function* matchesWhere(
+  held: HeldJson,
+  path: string,
+  sought: string,
+  isWanted: (place: Place, at: number) => boolean,
+): Work<{ total: number; places: Map<number, Match> }> {
+  const matches = { total: 0, places: new Map<number, Match>() };
   const wanted = foldText(sought);
   const has = (text: string): boolean => foldText(text).includes(wanted);
   const found = yield* find(held, parsePath(path));
@@ -58,9 +66,10 @@ function* walk(held: HeldJson, path: string, sought: string, first: number): Wor
       let start = isLong ? yield* excerptStart(value, sought) : undefined;
       const isInValue = isLong ? start !== undefined : !isContainer(value) && has(String(value));
       if (!isInValue && !(typeof step === 'string' && has(step))) continue;
-      if (matches.total++ < first || matches.places.length === BATCH) continue;
+      const at = matches.total++;
+      if (!isWanted(place, at)) continue;
       if (typeof value === 'string' && !isLong) start = yield* excerptStart(value, sought);
-      matches.places.push({ ...place, start });
+      matches.places.set(at, { ...place, start });
     }
   }
   return matches;

@@ -71,7 +71,7 @@ function* itemDigests(held: HeldJson, array: Place, basis: Basis): Work<Float64A
     all[index] = basis === 'id' ? (idDigest(item) ?? NaN) : yield* contentDigest(held, memberOf(array, index));
     if (index % ITEMS_PER_STEP === 0) yield;
   }
-  if (!digests[basis].has(items)) held.part.grow(LIST_BYTES + all.byteLength);
+  if (!digests[basis].has(items)) held.grow(LIST_BYTES + all.byteLength);
   digests[basis].set(items, all);
   return all;
 }

@@ -1,4 +1,6 @@
+// The payload of JSON, and what passes between the server and its view.
 import type { Json, Step } from '../../base/json.ts';
+import type { OutlineNode, OutlineTop } from '../../protocol/outline.ts';
 
 export interface JsonPayload {
   value: Json;
@@ -13,12 +15,6 @@ export interface AskedJson extends JsonPayload {
 }
 
 export type JsonType = 'null' | 'boolean' | 'number' | 'string' | 'array' | 'object';
-
-/** How many members or matches one page of the view has. A page starts at a multiple of this. */
-export const PAGE_NODES = 100;
-
-/** How many paths one request of the view may name. */
-export const MAX_PATHS = 10_000;
 
 /** How many characters of JSON an action may get. */
 export const MAX_SELECTED_LENGTH = 1_000_000;
@@ -37,31 +33,28 @@ export type TrailStep =
 /** The steps from the top down to a value. */
 export type Trail = TrailStep[];
 
-/** One value, as the view draws it. */
-export interface JsonNode {
+/** What the view is told of one value. */
+export interface JsonFacts {
   /** Its key or index. */
   step: Step;
-  /** Its place among its siblings, or among the matches of a search, from 0. */
-  at: number;
   type: JsonType;
   /** A string itself, or the JSON of anything else. */
   text: string;
   /** The text is only a part of it. */
   cut?: true;
-  /** The members of an array or an object, or the characters of a string that is cut. */
-  size?: number;
+  /** The characters of a string that is cut. */
+  length?: number;
   /** Only a match has it, since no parent leads there. */
   path?: string;
-  /** Its first members, if they came with it. */
-  members?: JsonNode[];
 }
 
-export interface JsonViewData {
-  root: JsonNode;
-  title?: string;
+export type JsonNode = JsonFacts & OutlineNode;
+
+/** The value itself, which has no row, and its first members. */
+export interface JsonTop {
+  root: JsonFacts;
+  top: OutlineTop<JsonNode>;
 }
 
-export interface MatchPage {
-  total: number;
-  nodes: JsonNode[];
-}
+/** A value that fits comes `whole`. That is text, so that a reply never nests deeply. */
+export type JsonViewData = { title?: string } & ({ whole: string } | JsonTop);

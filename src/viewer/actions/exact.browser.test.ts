@@ -61,8 +61,8 @@ test.each([
 });
 
 test('a match that is selected while the next matches load is followed too', async () => {
-  const json = (...ids) => RichContent.json(ids.map((id) => ({ id, text: `found ${id} ${'.'.repeat(400)}` })));
-  const { hold, release, intercept } = gate((params) => params.arguments?.query?.want === 'matches');
+  const json = (...ids) => RichContent.json(ids.map((id) => ({ id, text: `found ${id} ${'.'.repeat(50_000)}` })));
+  const { hold, release, intercept } = gate((params) => params.arguments?.query?.search);
   const opened = await open(json('a', 'b'), { intercept });
   const { page, view, server, requests, row, button, sees, got } = opened;
   await view.getByRole('searchbox').fill('found');
@@ -70,7 +70,7 @@ test('a match that is selected while the next matches load is followed too', asy
   hold();
   server.content = json('new', 'a', 'b');
   await button('Refresh').click();
-  await expect.poll(() => requests.filter(({ query }) => query?.want === 'matches').length).toBe(2);
+  await expect.poll(() => requests.filter(({ query }) => query?.search).length).toBe(2);
   await row('found b').click();
   release();
   await sees('3 matches');

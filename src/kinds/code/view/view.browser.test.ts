@@ -6,6 +6,7 @@ import { settled } from '../../../../scripts/stage.ts';
 import { many, openPage, openView } from '../../../../test/support/browser.ts';
 import { run } from '../../../../test/support/processes.ts';
 import { scratchFolder } from '../../../../test/support/scratch.ts';
+import { openWithWidgetState } from '../../../../test/support/widget-state.ts';
 
 const entry = (index) => `${index % 100 === 49 ? 'ERROR' : 'INFO'} job ${index + 1}.`;
 const logOf = (length) => RichContent.code(many(length, entry).join('\n'), { language: 'log' });
@@ -101,6 +102,19 @@ test('a text that came whole is searched and filtered with no server', async () 
   await view.getByRole('searchbox').fill('2950');
   await sees('30 of 3,000 lines · 1 of 1 matching line');
   await showsRow(view, '2950|ERROR job 2950.');
+});
+
+test('the search and levels outlast a reload, unless they are of the wrong form', async () => {
+  const { view, sees, button, saves, reload, reloadWith } = await openWithWidgetState(() => logOf(30_000));
+  await button('Error 300').click();
+  await view.getByRole('searchbox').fill('29950');
+  await saves('29950');
+  await reload();
+  await sees('300 of 30,000 lines · 1 of 1 matching line');
+  await showsRow(view, '29950|ERROR job 29950.');
+  await reloadWith({ 'code search': ['x'], 'code levels': ['info', 'loud', 7], 'code wrap': 'yes' });
+  await sees('29,700 of 30,000 lines');
+  expect(await view.getByRole('searchbox').inputValue()).toBe('');
 });
 
 test('rows that cannot be fetched say why, and can be tried again', async () => {

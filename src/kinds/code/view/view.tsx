@@ -4,7 +4,6 @@ import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { count, withSeparators } from '../../../base/text.ts';
 import { useAsync, useSettled } from '../../../ui/async.ts';
 import { Empty, IconButton, Problem, Title } from '../../../ui/components.tsx';
-import { SearchBox } from '../../../ui/search-box.tsx';
 import { useHandover } from '../../../ui/use-handover.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { diffExtent } from '../document/diff.ts';
@@ -16,6 +15,8 @@ import { type ScrollPosition, WholeList, WindowedList } from './list.tsx';
 import { completed, type Listing, listingOf, textAtHand } from './listing.ts';
 import { describeNarrowing, useSearch } from './search.ts';
 import './styles.css';
+import type { Json } from '../../../base/json.ts';
+import { SearchBox, useSearchText } from '../../../ui/search-box.tsx';
 import { LEVELS } from '../document/log.ts';
 
 const UP_ICON = 'M3.5 10 8 5.5l4.5 4.5';
@@ -34,13 +35,14 @@ export function CodeView(given: ViewProps<CodeViewData>): VNode {
   const { view, link } = loaded;
   const format = formatOf(view.language);
 
-  const [levels, setLevels] = useState<Levels>([]);
+  const chosenLevels = link.state<Json>('levels', []);
+  const levels = levelsIn(chosenLevels.value);
   const listing = listingOf(loaded, view.levels ? levels : []);
   const position = useRef<ScrollPosition>({ row: 0, isAtEnd: view.lineCount === 0 }).current;
-  const [chosenWrap, setWrap] = useState<boolean>();
-  const wraps = chosenWrap ?? format === 'plain';
+  const chosenWrap = link.state<Json>('wrap', null);
+  const wraps = typeof chosenWrap.value === 'boolean' ? chosenWrap.value : format === 'plain';
 
-  const [typed, setTyped] = useState('');
+  const [typed, setTyped] = useSearchText(link);
   const search = useSettled(typed.trim(), 200);
   const pattern = useMemo(() => (search ? patternOf(search) : undefined), [search]);
   const { found, move, isBusy, error, retry, step } = useSearch(listing, search, position);
@@ -58,7 +60,11 @@ export function CodeView(given: ViewProps<CodeViewData>): VNode {
 
   function chooseLevels(chosen: Levels): void {
     Object.assign(position, { row: 0, isAtEnd: position.isAtEnd && position.row > 0 });
-    setLevels(chosen);
+    chosenLevels.value = [...chosen];
+  }
+
+  function toggleWrap(): void {
+    chosenWrap.value = !wraps;
   }
 
   const noun = NOUNS[format];
@@ -82,7 +88,7 @@ export function CodeView(given: ViewProps<CodeViewData>): VNode {
           <IconButton label="Previous match" path={UP_ICON} unavailable={!found?.hit} onClick={() => step(true)} />
           <IconButton label="Next match" path={DOWN_ICON} unavailable={!found?.hit} onClick={() => step(false)} />
           {isWhole && (
-            <button type="button" class="button code-wrap" aria-pressed={wraps} onClick={() => setWrap(!wraps)}>
+            <button type="button" class="button code-wrap" aria-pressed={wraps} onClick={toggleWrap}>
               Wrap
             </button>
           )}
@@ -104,6 +110,11 @@ export function CodeView(given: ViewProps<CodeViewData>): VNode {
       {error && <Problem message={error} retry={retry} />}
     </section>
   );
+}
+
+/** State that a host has kept may be anything, so only known levels are taken from it. */
+function levelsIn(state: Json): Levels {
+  return Array.isArray(state) ? LEVELS.filter((level) => state.includes(level)) : [];
 }
 
 function extentOf({ loaded: { view }, lineCount }: Listing): string {

@@ -23,7 +23,7 @@ interface LastTable {
 const slotOf = memo((_: PartAccess): { last?: LastTable } => ({}));
 
 export async function tableAt(payload: JsonPayload, asked: string, part: PartAccess): Promise<TableSource> {
-  const path = asked || (await impliedPath(HeldJson.of(payload, part)));
+  const path = asked || (await impliedPath(HeldJson.of(payload, part), part));
   const slot = slotOf(part);
   if (slot.last?.path === path) return slot.last.source;
   const grow = (bytes: number): void => {
@@ -57,11 +57,9 @@ export async function gridAt(
 }
 
 /** What a question with no path is about: the value if it is an array, or else its one list. */
-async function impliedPath(held: HeldJson): Promise<string> {
+async function impliedPath(held: HeldJson, part: PartAccess): Promise<string> {
   if (!isObject(held.root.value)) return '$';
-  const paths = await held.part.once('lists', async () =>
-    listPaths(await runInSlices(shapeOf(held, [[held.root.value]]))),
-  );
+  const paths = await part.once('lists', async () => listPaths(await runInSlices(shapeOf(held, [[held.root.value]]))));
   if (paths.length === 1) return paths[0] as string;
   throw new RangeError(
     paths.length > 1

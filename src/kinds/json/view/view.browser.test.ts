@@ -112,14 +112,14 @@ test('a page that fails says why, and can be tried again', async () => {
     isDown
       ? Promise.resolve({ isError: true, content: [{ type: 'text', text: 'Down' }] })
       : forward(method, params, signal);
-  const { view, press, button, sees } = await openView(() => RichContent.json(users(500)), { intercept });
+  const { view, press, button, sees } = await openView(() => RichContent.json(users(5_000)), { intercept });
   isDown = true;
   await view.getByRole('tree').focus();
   await press('End');
   await view.getByRole('alert').waitFor();
   isDown = false;
   await button('Try again').click();
-  await sees('User 499');
+  await sees('User 4999');
 });
 
 test('a refresh keeps a search, and what is open among its matches', async () => {

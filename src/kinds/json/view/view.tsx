@@ -1,119 +1,106 @@
-import type { VNode } from 'preact';
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { count } from '../../../base/text.ts';
-import { useAsync, useSettled } from '../../../ui/async.ts';
-import { Empty, IconButton, Loading, Problem, Title } from '../../../ui/components.tsx';
-import { SearchBox } from '../../../ui/search-box.tsx';
-import { COLLAPSE_ICON } from '../../../ui/tree.tsx';
-import { useHandover } from '../../../ui/use-handover.ts';
-import { StatusLine } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { sizeText } from '../sketch.ts';
-import type { JsonViewData } from '../types.ts';
-import { firstEdition, matchesOf, nextEdition, showMoved } from './edition.ts';
-import { FullText } from './full-text.tsx';
-import { JsonList } from './list.tsx';
-import type { Branch } from './outline.ts';
-import { PathBar } from './path-bar.tsx';
-import { usePickedValues } from './use-picked-values.ts';
 import './styles.css';
+import type { ComponentChildren, VNode } from 'preact';
+import { pathTo } from '../../../base/json.ts';
+import { count, literalPattern } from '../../../base/text.ts';
+import { type OpenNodes, openTo } from '../../../ui/outline/layout.ts';
+import type { Branch, Outline } from '../../../ui/outline/outline.ts';
+import type { OutlineSource } from '../../../ui/outline/source.ts';
+import { OutlineView } from '../../../ui/outline/view.tsx';
+import { HeldJson } from '../held-json.ts';
+import { jsonPage, jsonTop } from '../pages.ts';
+import type { JsonNode, JsonTop, JsonViewData } from '../types.ts';
+import { FullText, PathBar } from './details.tsx';
+import { selectionOf } from './selection.ts';
 
+/** At first, as much is open as shows about this many rows. */
+const OPENING_ROWS = 14;
 /** A longer string may not fit in its row in a narrow frame. */
 const SHORT_TEXT = 16;
 
 export function JsonView(given: ViewProps<JsonViewData>): VNode {
-  const [edition, setEdition] = useState(() => firstEdition(given));
-  const { view, link, outline: whole } = edition;
-  const [, redraw] = useState({});
-  const [jump, setJump] = useState<object>();
-  const [typed, setTyped] = useState('');
-  const search = useSettled(typed.trim(), 250);
-  const drawn = useRef(whole);
-  const ready = edition.matches?.search === search ? edition.matches : undefined;
-  const found = useAsync(
-    useMemo(() => (search && !ready ? () => matchesOf(link, search, drawn.current) : undefined), [link, search]),
-  );
-  // What is drawn stays until the new matches are here, unless its paths are those of other data.
-  const standIn = [drawn.current, edition.matches].find((each) => each?.search && each.link === link);
-  const matches = search && !found.error ? (ready ?? found.value ?? standIn) : undefined;
-  const outline = matches ?? whole;
-  drawn.current = outline;
-  const picked = usePickedValues(edition, matches);
+  return <OutlineView given={given} sourceOf={sourceOf} />;
+}
 
-  useHandover(given, link, async (props) => {
-    const next = await nextEdition(props, whole);
-    const { current } = drawn;
-    // If this fails, the view searches again and says why.
-    const nextMatches = current.search
-      ? await matchesOf(props.link, current.search, current).catch(() => undefined)
-      : undefined;
-    await picked.carryTo(next, (moves) => {
-      showMoved(moves, whole, next.outline);
-      setEdition({ ...next, matches: nextMatches });
-    });
-  });
+function sourceOf({ view, link }: ViewProps<JsonViewData>): OutlineSource<JsonNode> {
+  const { root, top, ask } = 'whole' in view ? answeredInPage(view.whole) : { ...view, ask: link.page };
+  return {
+    title: view.title,
+    words: { name: 'JSON', noun: 'JSON', item: 'value', searchLabel: 'Search keys and values' },
+    top,
+    ask,
+    keyOf: ({ path, step }, parentPath) => path ?? pathTo(parentPath, step),
+    labelOf: ({ path, step }) => path ?? String(step),
+    firstOpen,
+    extent: (matches) => (matches === undefined ? sizeText(root.type, top.size) : count(matches, 'match', 'matches')),
+    drawRow,
+    rowClass: 'json',
+    drawActive: (branch) => (
+      <>
+        <PathBar path={branch?.key ?? ''} />
+        {branch?.node.type === 'string' && branch.node.text.length > SHORT_TEXT && (
+          <FullText key={branch.key} path={branch.key} facts={branch.node} ask={ask} />
+        )}
+      </>
+    ),
+    drawEmpty: () => <FullText path="" facts={root} ask={ask} />,
+    questionFor: (search) => ({ search }),
+    ...selectionOf(link, ask),
+  };
+}
 
-  // When a search is cleared, the match that the person went to is shown in its place.
-  const visited = useRef<string>(undefined);
-  useEffect(() => {
-    const path = visited.current;
-    visited.current = undefined;
-    if (search || !path) return;
-    const show = (branch: Branch | undefined): void => {
-      if (branch) whole.goTo(branch);
-      setJump({});
-    };
-    // If it cannot be fetched, the tree stays as it was.
-    whole.locate([path]).then(
-      (all) => show(all.get(path)),
-      () => {},
-    );
-  }, [search]);
+/** With the whole value here, the page answers for itself, and so works on a host that passes on no calls. */
+function answeredInPage(text: string): JsonTop & Pick<OutlineSource<JsonNode>, 'ask'> {
+  const held = new HeldJson(JSON.parse(text));
+  return { ...jsonTop(held, Infinity), ask: (request) => jsonPage(held, request) as Promise<never> };
+}
 
-  function onChange(): void {
-    if (matches) visited.current = matches.slotAt(matches.active).branch?.path;
-    redraw({});
+/** Opens the small members of objects while there is room, and the main list of an envelope however long it is. */
+function firstOpen({ top }: Outline<JsonNode>): OpenNodes {
+  const open: string[] = [];
+  let rows = top.size;
+  const waiting = [top];
+  for (const { members } of waiting) {
+    const containers = [...members.values()].filter(({ size }) => size > 0);
+    for (const branch of containers) {
+      // The list in an envelope is what the person came for. If it is last, it pushes nothing out of sight.
+      const isLast = branch.node.at === members.size - 1;
+      const isLargest = containers.every((each) => each === branch || each.size < branch.size);
+      const isMain = isLast && isLargest && rows <= OPENING_ROWS;
+      // The items of a list are alike, so it would be odd to open only the first few.
+      const isOneOfMany = typeof branch.node.step === 'number' && members.size > 1;
+      const fits = rows + branch.size <= OPENING_ROWS && !isOneOfMany;
+      if (branch.members.size === 0 || !(isMain || fits)) continue;
+      open.push(branch.key);
+      rows += branch.size;
+      waiting.push(branch);
+    }
   }
+  return { ...openTo(0), open };
+}
 
-  function collapse(): void {
-    for (const branch of outline.openBranches()) branch.setOpen(false);
-    outline.active = 0;
-    setJump({});
-  }
-
-  if (whole.length === 0) {
-    return (
-      <section class="stack">
-        <Title text={view.title} />
-        <FullText branch={whole.root} link={link} />
-      </section>
-    );
-  }
-  const active = outline.slotAt(Math.min(outline.active, outline.length - 1)).branch;
-  const isLongText = active?.node.type === 'string' && active.node.text.length > SHORT_TEXT;
-  const extent = matches ? count(matches.root.size, 'match', 'matches') : sizeText(view.root.type, whole.root.size);
+function drawRow({ node, size }: Branch<JsonNode>, isOpen: boolean, search: string): VNode {
+  const { step, type, text, path } = node;
+  const isIndex = path === undefined && typeof step === 'number';
   return (
-    <section class="stack">
-      <Title text={view.title} />
-      <div class="toolbar">
-        <SearchBox label="Search keys and values" value={typed} onChange={setTyped} />
-        <IconButton label="Collapse all" path={COLLAPSE_ICON} onClick={collapse} />
-      </div>
-      {outline.length === 0 ? (
-        <Empty>Nothing matches.</Empty>
-      ) : (
-        <>
-          <JsonList key={outline.search} label={view.title || 'JSON'} {...{ outline, picked, jump, onChange }} />
-          <PathBar path={active?.path ?? ''} />
-        </>
+    <>
+      <span class={`json-key${isIndex ? ' json-index' : ''}${path ? ' json-match' : ''}`}>
+        <bdi dir="ltr">{marked(path ?? (String(step) || '""'), search)}</bdi>
+      </span>
+      {size > 0 && <span class="json-size">{sizeText(type, size)}</span>}
+      {!isOpen && (
+        <span class="json-value" data-type={type}>
+          {marked(type === 'string' ? JSON.stringify(text) : text, search)}
+        </span>
       )}
-      {isLongText && <FullText key={active.path} branch={active} link={link} />}
-      {search && matches?.search !== search && !found.error ? (
-        <Loading>Searching…</Loading>
-      ) : (
-        <StatusLine picks={picked.picks} text={extent} />
-      )}
-      {found.error && <Problem message={found.error} retry={found.retry} />}
-    </section>
+    </>
   );
+}
+
+function marked(text: string, search: string): ComponentChildren {
+  if (!search) return text;
+  // Splitting at a group gives the text around the matches and the matches by turns.
+  const pieces = text.split(new RegExp(`(${literalPattern(search)})`, 'iu'));
+  return pieces.map((piece, index) => (index % 2 === 1 ? <mark key={index}>{piece}</mark> : piece));
 }

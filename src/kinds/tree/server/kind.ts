@@ -1,24 +1,18 @@
-import type { Fields } from '../../../base/intake.ts';
+// The server's half of a tree: the check of its nodes, its summary, its rows for the model, and its first view.
 import type { Json } from '../../../base/json.ts';
-import { firstThatFit, jsonLength } from '../../../base/json-length.ts';
-import { clip, count, heading, listWithin, oneLine, withSeparators } from '../../../base/text.ts';
+import { jsonLength } from '../../../base/json-length.ts';
+import { count, heading, listWithin, oneLine, withSeparators } from '../../../base/text.ts';
+import { runInSlices } from '../../../base/work.ts';
 import type { Kind } from '../../../content/kind.ts';
-import { MAX_SELECTED, readCount, readList } from '../../../data/arguments.ts';
 import type { Grid } from '../../../data/table-source.ts';
-import { flatten, type Placed } from '../pages.ts';
-import {
-  MAX_TEXT_LENGTH,
-  selectedNode,
-  type TreeNodeInput,
-  type TreePayload,
-  type TreeRow,
-  type TreeViewData,
-} from '../types.ts';
+import { type Placed, placedTree, treePage, treeTop } from '../pages.ts';
+import type { TreeNodeInput, TreePayload, TreeViewData } from '../types.ts';
 
 const NODE_KEYS = ['label', 'detail', 'id', 'children'];
 const MAX_NODES = 1_000_000;
 const MAX_ID_LENGTH = 4_096;
-const PLACED_BYTES = 66;
+/** For each node's place and key, and its share of the last search. */
+const PLACED_BYTES = 110;
 
 export const tree: Kind<TreePayload, TreeViewData> = {
   keys: ['nodes', 'title'],
@@ -43,88 +37,64 @@ export const tree: Kind<TreePayload, TreeViewData> = {
     return { nodes: intake.required(fields, 'nodes', nodes), ...intake.optional(fields, 'title', intake.string) };
   },
 
-  summarize: summarizeTree,
-  grid: treeGrid,
-  extraBytes: (payload) => PLACED_BYTES * flatten(payload).length,
-  view: treeView,
-  page: treePage,
+  summarize,
+
+  grid,
+
+  extraBytes: (payload) => PLACED_BYTES * placedTree(payload).nodes.length,
+
+  async view(payload, room) {
+    const frame = { title: payload.title, total: placedTree(payload).nodes.length };
+    const left = room - jsonLength({ ...frame, whole: 0 }, Infinity);
+    const whole = jsonLength(payload.nodes, left) <= left && JSON.stringify(payload.nodes);
+    if (whole && jsonLength(whole, left) <= left) return { ...frame, whole };
+    return { ...frame, top: await runInSlices(treeTop(payload, left)) };
+  },
+
+  page: (payload, request, _, signal) => treePage(payload, request, signal),
 };
 
-const PAGE_LENGTH = 360_000;
-const MAX_SELECTED_LENGTH = 16_000_000;
-
-export function summarizeTree(payload: TreePayload, room: number): string {
-  const placed = flatten(payload);
-  const levels = placed.reduce((most, { depth }) => Math.max(most, depth + 1), 0);
-  const first = `${heading('Tree', payload.title)}: ${count(placed.length, 'node')} in ${count(levels, 'level')}.`;
-  const line = ({ node, depth }: Placed, closed: boolean): string => {
-    const hidden = closed && node.children?.length ? ` [${withSeparators(node.children.length)} inside]` : '';
-    return `${'  '.repeat(depth)}- ${oneLine(node.label, 60)}${node.detail ? ` (${oneLine(node.detail, 60)})` : ''}${hidden}`;
-  };
-  const { rows, deepest } = topLevels(placed, room - first.length, (each) => line(each, false).length + 4);
-  return listWithin(first, rows, room, (each) => line(each, each.depth === deepest));
+/** Lists as many whole levels as fit. A node of the last says how many children it has. */
+function summarize(payload: TreePayload, room: number): string {
+  const { nodes } = placedTree(payload);
+  const levels = nodes.reduce((most, { depth }) => Math.max(most, depth + 1), 0);
+  const first = `${heading('Tree', payload.title)}: ${count(nodes.length, 'node')} in ${count(levels, 'level')}.`;
+  const deepest = deepestThatFits(nodes, room - first.length);
+  const listed = nodes.filter(({ depth }) => depth <= deepest);
+  return listWithin(first, listed, room, (placed) => lineOf(placed, placed.depth === deepest));
 }
 
-export function treeGrid(payload: TreePayload): Grid {
-  const hasIds = flatten(payload).some(({ node }) => node.id !== undefined);
+function lineOf({ node: { label, detail }, depth, members }: Placed, isClosed: boolean): string {
+  const shownDetail = detail ? ` (${oneLine(detail, 60)})` : '';
+  const inside = isClosed && members.length > 0 ? ` [${withSeparators(members.length)} inside]` : '';
+  return `${'  '.repeat(depth)}- ${oneLine(label, 60)}${shownDetail}${inside}`;
+}
+
+/** The depth down to which all lines fit in `room`. It is 0 even if the roots do not fit. */
+function deepestThatFits(nodes: Placed[], room: number): number {
+  const lengths: number[] = [];
+  for (const placed of nodes) {
+    const soFar = lengths[placed.depth] ?? 0;
+    // The extra characters are for the line break, and for the counts that some lines end with.
+    if (soFar <= room) lengths[placed.depth] = soFar + lineOf(placed, false).length + 4;
+  }
+  let left = room;
+  for (const [depth, length] of lengths.entries()) {
+    left -= length;
+    if (left < 0) return Math.max(0, depth - 1);
+  }
+  return Math.max(0, lengths.length - 1);
+}
+
+function grid(payload: TreePayload): Grid {
+  const { nodes } = placedTree(payload);
+  const hasIds = nodes.some(({ node }) => node.id !== undefined);
+  function* rows(): Generator<Json[]> {
+    for (const { node, parent, depth, members } of nodes) {
+      const ids = hasIds ? ([node.id ?? null, parent?.node.id ?? null] as Json[]) : [];
+      yield [node.label, node.detail ?? null, parent?.node.label ?? null, depth, members.length, ...ids];
+    }
+  }
   const headers = ['label', 'detail', 'parent', 'depth', 'children', ...(hasIds ? ['id', 'parent id'] : [])];
-  return { headers, rows: gridRows(payload, hasIds) };
-}
-
-export function treeView(payload: TreePayload, room: number): TreeViewData {
-  const placed = flatten(payload);
-  const frame = { title: payload.title, total: placed.length, rootCount: payload.nodes.length };
-  const left = room - jsonLength({ ...frame, rows: [] }, room);
-  const { rows } = topLevels(placed, left, (each) => jsonLength(toRow(each), Infinity) + 1);
-  return { ...frame, rows: firstThatFit(rows.length, left, (index) => toRow(rows[index] as Placed)) };
-}
-
-/** The rows from `offset` on, or with `ids` those nodes as an action gets them. */
-export function treePage(payload: TreePayload, query: Fields): TreeRow[] | Json[] {
-  const placed = flatten(payload);
-  if (query.ids !== undefined) return wholeNodes(placed, readList('ids', query.ids, MAX_SELECTED, '[0, 4]'));
-  const offset = readCount('offset', query.offset, 0);
-  return firstThatFit(placed.length - offset, PAGE_LENGTH, (index) => toRow(placed[offset + index] as Placed));
-}
-
-function wholeNodes(placed: Placed[], ids: unknown[]): Json[] {
-  const labelsTo = (each: Placed | undefined): string[] => (each ? [...labelsTo(each.parent), each.node.label] : []);
-  const nodes = firstThatFit(ids.length, MAX_SELECTED_LENGTH, (index) => {
-    const each = placed[readCount('id', ids[index], 0)];
-    if (!each) throw new RangeError('There is no such node.');
-    return selectedNode(each.node.id as Json | undefined, labelsTo(each), each.node.detail);
-  });
-  if (nodes.length === ids.length) return nodes;
-  throw new RangeError(`The selection is over ${count(MAX_SELECTED_LENGTH, 'character')} of JSON. Select less.`);
-}
-
-function* gridRows(payload: TreePayload, hasIds: boolean): Generator<Json[]> {
-  for (const { node, parent, depth } of flatten(payload)) {
-    const ids = hasIds ? ([node.id ?? null, parent?.node.id ?? null] as Json[]) : [];
-    yield [node.label, node.detail ?? null, parent?.node.label ?? null, depth, node.children?.length ?? 0, ...ids];
-  }
-}
-
-/** The nodes of as many whole levels as fit in `room`, and always the roots. */
-function topLevels(
-  placed: Placed[],
-  room: number,
-  size: (each: Placed) => number,
-): { rows: Placed[]; deepest: number } {
-  const sizes: number[] = [];
-  for (const each of placed) {
-    const soFar = sizes[each.depth] ?? 0;
-    if (soFar <= room) sizes[each.depth] = soFar + size(each);
-  }
-  let deepest = 0;
-  for (let left = room - (sizes[0] ?? 0); (sizes[deepest + 1] ?? Infinity) <= left; )
-    left -= sizes[++deepest] as number;
-  return { rows: placed.filter(({ depth }) => depth <= deepest), deepest };
-}
-
-function toRow({ id, depth, node: { id: ownId, label, detail = '', children } }: Placed): TreeRow {
-  const row: TreeRow = [id, depth, children?.length ?? 0, clip(label, MAX_TEXT_LENGTH)];
-  if (detail || ownId !== undefined) row.push(clip(detail, MAX_TEXT_LENGTH));
-  if (ownId !== undefined) row.push(ownId as Json);
-  return row;
+  return { headers, rows: rows() };
 }

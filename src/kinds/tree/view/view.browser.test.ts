@@ -111,5 +111,8 @@ test('selecting all after a search takes the matches, and not the folders around
   await sees('1 match');
   await view.getByRole('tree').focus();
   await press('Control+a');
-  await told('Model context').toBe('The person selected 1 node in the tree:\n- Zone 7 / Grove 7.55 / Tree 7.55.99');
+  await told('Model context').toBe(
+    'The person has searched the tree for "tree 7.55.99", and found 1 match.\n' +
+      'The person selected 1 node in the tree:\n- Zone 7 / Grove 7.55 / Tree 7.55.99',
+  );
 });

@@ -1,137 +1,90 @@
+// The view of a tree: an outline whose rows have a label and a detail.
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { count, heading } from '../../../base/text.ts';
-import { onceUnlessFailed, useAsync, useSettled } from '../../../ui/async.ts';
-import { Empty, IconButton, Loading, Problem, Title } from '../../../ui/components.tsx';
-import { SearchBox } from '../../../ui/search-box.tsx';
-import { COLLAPSE_ICON } from '../../../ui/tree.tsx';
-import { useHandover } from '../../../ui/use-handover.ts';
-import { StatusLine, useSelection } from '../../../ui/use-selection.tsx';
 import type { ViewProps } from '../../../ui/view-props.ts';
-import type { TreeViewData } from '../types.ts';
-import { completed, editionOf, fetchOutline } from './edition.ts';
-import { TreeList } from './list.tsx';
-import { ancestorsOf, type OutlineNode, searchOutline, visibleNodes } from './outline.ts';
-import { canBeKnownAgain, pickedNode } from './picked-node.ts';
-import { sameNodes } from './same-nodes.ts';
 import './styles.css';
+import { count, oneLine } from '../../../base/text.ts';
+import { runNow } from '../../../base/work.ts';
+import { Empty } from '../../../ui/components.tsx';
+import { openTo } from '../../../ui/outline/layout.ts';
+import { type Branch, branchesDownTo, type Outline } from '../../../ui/outline/outline.ts';
+import type { OutlineSource } from '../../../ui/outline/source.ts';
+import { OutlineView } from '../../../ui/outline/view.tsx';
+import type { Entry } from '../../../ui/picking.ts';
+import { treePage, treeTop } from '../pages.ts';
+import { selectedNode, type TreeNode, type TreePayload, type TreeViewData } from '../types.ts';
 
-const EXPAND_ICON = 'M5 6l3-3 3 3M5 10l3 3 3-3';
-
-/** Nodes above `depth` are open, except where the person chose otherwise. A new search starts afresh. */
-interface Opened {
-  depth?: number;
-  chosen: Map<number, boolean>;
-}
+/** At first, as many levels are open as show at most this many rows. */
+const OPENING_ROWS = 30;
+/** The model is told this many of the labels above a selected node. */
+const NAMED_ANCESTORS = 3;
 
 export function TreeView(given: ViewProps<TreeViewData>): VNode {
-  const [edition, setEdition] = useState(() => editionOf(given));
-  const { view, link, top, openingDepth } = edition;
-  const [typed, setTyped] = useState('');
-  const search = useSettled(typed.trim(), 150);
-  const [kept, setKept] = useState<{ from: Opened; opened: Opened }>();
+  return <OutlineView given={given} sourceOf={sourceOf} />;
+}
 
-  // The rest is fetched when it is first needed.
-  const [reached, setReached] = useState(false);
-  const lacksRoots = useMemo(() => top.filter(({ depth }) => depth === 0).length < view.rootCount, [edition]);
-  const needsAll = top.length < view.total && (reached || lacksRoots || typed !== '');
-  // Nodes that a search has found may be selected, so they stay once it is cleared.
-  useEffect(() => void (typed !== '' && setReached(true)), [typed]);
-  const fetchAll = useMemo(() => onceUnlessFailed(() => fetchOutline(link, view.total)), [link, view]);
-  const { value: all, error, retry } = useAsync(needsAll ? fetchAll : undefined);
-  const nodes = all ?? top;
-
-  const matches = useMemo(() => (search ? searchOutline(nodes, search) : undefined), [nodes, search]);
-  const countHidden = useMemo(() => {
-    const listed = matches && new Set(matches.nodes.map(({ id }) => id));
-    return listed && (async (ids: number[]) => ids.filter((id) => !listed.has(id)).length);
-  }, [matches]);
-  const picks = useSelection(link, {
-    noun: 'node',
-    heading: heading('tree', view.title),
-    countHidden,
-    fetchWhole: (ids) => link.page({ ids }),
-  });
-  // Whenever the search changes, the way to each selected node is opened.
-  const fresh = useMemo((): Opened => {
-    const ways = ancestorsOf(picks.shown.size > 0 ? nodes.filter(({ id }) => picks.shown.has(id)) : []);
-    return { chosen: new Map([...ways].map(({ id }) => [id, true])) };
-  }, [search]);
-  const opened = kept?.from === fresh ? kept.opened : fresh;
-  const setOpened = (next: Opened): void => setKept({ from: fresh, opened: next });
-  const isOpen = (node: OutlineNode): boolean =>
-    opened.chosen.get(node.id) ??
-    (matches && opened.depth === undefined ? matches.ancestors.has(node) : node.depth < (opened.depth ?? openingDepth));
-  const visible = useMemo(() => visibleNodes(matches?.nodes ?? nodes, isOpen), [nodes, matches, opened]);
-
-  const latest = useRef({ nodes, opened, setOpened });
-  latest.current = { nodes, opened, setOpened };
-  useHandover(given, link, async (props) => {
-    const mayShowMore = reached || lacksRoots || picks.shown.size > 0 || opened.chosen.size > 0;
-    const next = mayShowMore ? await completed(editionOf(props)) : editionOf(props);
-    const moves = sameNodes(latest.current.nodes, next.top);
-    const swap = (): void => {
-      const { opened: before, setOpened: change } = latest.current;
-      const chosen = [...before.chosen].flatMap(([id, open]) => (moves.has(id) ? [[moves.get(id)?.id, open]] : []));
-      change({ ...before, chosen: new Map(chosen as [number, boolean][]) });
-      setEdition({ ...next, moves, ...(view.total > 0 && { openingDepth }) });
-    };
-    await picks.carryOver(
-      (picked) =>
-        [...picked.keys()]
-          .flatMap((id) => moves.get(id) ?? [])
-          .filter(canBeKnownAgain)
-          .map(pickedNode),
-      swap,
-    );
-  });
-
-  function setOpen(changed: OutlineNode[], open: boolean): void {
-    if (changed.some(({ loaded, childCount }) => loaded < childCount)) setReached(true);
-    setOpened({ ...opened, chosen: new Map([...opened.chosen, ...changed.map(({ id }) => [id, open] as const)]) });
-  }
-
-  function openTo(depth: number): void {
-    if (depth > 0) setReached(true);
-    setOpened({ depth, chosen: new Map() });
-  }
-
-  const waiting = needsAll && !all && error === undefined;
+function sourceOf({ view, link }: ViewProps<TreeViewData>): OutlineSource<TreeNode> {
+  const { top, ask } =
+    'whole' in view ? answeredInPage({ nodes: JSON.parse(view.whole) }) : { ...view, ask: link.page };
   const size = count(view.total, 'node');
+  return {
+    title: view.title,
+    words: { name: 'Tree', noun: 'tree', item: 'node', searchLabel: 'Search the tree' },
+    top,
+    ask,
+    keyOf: ({ key }) => key,
+    labelOf: ({ label }) => label,
+    firstOpen: (outline) => openTo(openingLevels(outline)),
+    extent: (matches) => (matches === undefined ? size : `${count(matches, 'match', 'matches')} in ${size}`),
+    drawRow,
+    tooltipOf: ({ label, detail }) => (detail ? `${label}\n${detail}` : label),
+    drawEmpty: () => <Empty>This tree has no nodes.</Empty>,
+    onlyLeads: ({ found }) => found === 'leads',
+    entryOf,
+    fetchWhole: (indexes) => ask({ indexes }),
+  };
+}
+
+/** With the whole tree here, the page answers for itself, and so works on a host that passes on no calls. */
+function answeredInPage(payload: TreePayload): Pick<OutlineSource<TreeNode>, 'top' | 'ask'> {
+  return { top: runNow(treeTop(payload, Infinity)), ask: (request) => treePage(payload, request) as Promise<never> };
+}
+
+function openingLevels({ top }: Outline<TreeNode>): number {
+  let level = [...top.members.values()];
+  let rows = top.size;
+  for (let levels = 0; ; levels++) {
+    const below = level.reduce((sum, { size }) => sum + size, 0);
+    rows += below;
+    // A lone root says nothing while it is closed.
+    const isLoneRoot = levels === 0 && top.size === 1;
+    if (below === 0 || (rows > OPENING_ROWS && !isLoneRoot)) return levels;
+    level = level.flatMap(({ members }) => [...members.values()]);
+  }
+}
+
+function drawRow({ node: { label, detail, found } }: Branch<TreeNode>): VNode {
   return (
-    <section class="stack">
-      <Title text={view.title} />
-      {(view.total > 1 || typed !== '') && (
-        <div class="toolbar">
-          <SearchBox label="Search the tree" value={typed} onChange={setTyped} />
-          <IconButton label="Expand all" path={EXPAND_ICON} onClick={() => openTo(Infinity)} />
-          <IconButton label="Collapse all" path={COLLAPSE_ICON} onClick={() => openTo(0)} />
-        </div>
+    <>
+      <span class="tree-label" dir="auto">
+        {found === 'match' ? <mark>{label}</mark> : label}
+      </span>
+      {detail && (
+        <span class="tree-detail hint" dir="auto">
+          {detail}
+        </span>
       )}
-      {visible.length > 0 && (
-        <TreeList
-          key={search}
-          label={view.title || 'Tree'}
-          nodes={visible}
-          rootCount={view.rootCount}
-          matches={matches}
-          moves={edition.moves}
-          picks={picks}
-          isOpen={isOpen}
-          setOpen={setOpen}
-        />
-      )}
-      {visible.length === 0 && !waiting && !error && (
-        <Empty>{search ? 'Nothing matches.' : 'This tree has no nodes.'}</Empty>
-      )}
-      {waiting && <Loading>Loading {size}…</Loading>}
-      {!waiting && view.total > 0 && (
-        <StatusLine
-          picks={picks}
-          text={matches ? `${count(matches.found.size, 'match', 'matches')} in ${count(nodes.length, 'node')}` : size}
-        />
-      )}
-      {error && <Problem message={error} retry={retry} />}
-    </section>
+    </>
   );
+}
+
+function entryOf(branch: Branch<TreeNode>): Entry {
+  const { index, id, label, detail } = branch.node;
+  const nodes = branchesDownTo(branch).map(({ node }) => node);
+  const path = nodes.map((node) => node.label);
+  const steps = [...path.slice(-1 - NAMED_ANCESTORS, -1).map((step) => oneLine(step, 30)), oneLine(label, 80)];
+  const facts = [id !== undefined && `id ${oneLine(JSON.stringify(id), 120)}`, detail && oneLine(detail, 60)];
+  const said = facts.filter(Boolean).join(', ');
+  const line = steps.join(' / ') + (said && ` (${said})`);
+  const partial = nodes.some(({ cut }) => cut);
+  return [index, { item: selectedNode(id, path, detail), line, abridged: line.includes('…'), partial }];
 }
