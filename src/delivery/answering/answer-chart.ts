@@ -7,7 +7,7 @@ import { quotedName } from '../../data/messages.ts';
 import type { Query } from '../../data/query.ts';
 import { readNumber } from '../../data/values/numbers.ts';
 import { cellText } from '../../data/values/text.ts';
-import { ADDS_UP, aggregateAddsUp } from '../../kinds/chart/adds-up.ts';
+import { ADDS_UP, aggregateAddsUp, declaredAddsUp } from '../../kinds/chart/adds-up.ts';
 import { categoryAxis, MAX_BANDS, type Numbers, namesIds } from '../../kinds/chart/category-axis.ts';
 import type { SHOWN_MARKS } from './shown-marks.ts';
 
@@ -52,10 +52,6 @@ export function withAddsUp(column: ColumnInfo, { grouping }: Query, table: reado
   return { ...column, addsUp: declaredAddsUp(summed) ?? (isPercent(summed) ? undefined : true) };
 }
 
-function declaredAddsUp({ addsUp, total }: ColumnInfo): boolean | undefined {
-  return addsUp ?? (total === 'sum' ? true : total === 'mean' || total === 'median' ? false : undefined);
-}
-
 function isPercent({ unit, format }: ColumnInfo): boolean {
   const { style, unit: formatUnit } = (format ?? {}) as Intl.NumberFormatOptions;
   return unit === '%' || style === 'percent' || formatUnit === 'percent';
@@ -97,7 +93,7 @@ function isSideways({ mark, x, y }: AskedChart, { keys, records }: DrawnAnswer):
   const numbersOf = ({ name, unit }: ColumnInfo): Numbers => ({
     name,
     unit,
-    amounts: Float64Array.from(records, (record) => amountIn(record, name)),
+    values: Float64Array.from(records, (record) => amountIn(record, name)),
   });
   return mark === 'bar' && categoryAxis(numbersOf(x), numbersOf(y)) === 'y';
 }

@@ -1,5 +1,7 @@
 // Whether a sum of a chart's figures means something. That of sales does, and that of mean temperatures does not.
+
 import { type JsonObject, listOf, objectOf, stringOf } from '../../base/json.ts';
+import type { ColumnDisplay } from '../../data/column-info.ts';
 import { POOLED } from './types.ts';
 import { transformsOf, type Unit, unescaped } from './vega/units.ts';
 
@@ -32,4 +34,9 @@ function aggregateBehind({ field }: JsonObject, unit: Unit): string | undefined 
     return [transform, ...listOf(aggregate ?? joinaggregate ?? window).map(objectOf)];
   });
   return stringOf(makers.findLast(({ as }) => as === unescaped(String(field)))?.op);
+}
+
+/** What a table's author has said of a column, in so many words or by the total that it shows. */
+export function declaredAddsUp({ addsUp, total }: ColumnDisplay): boolean | undefined {
+  return addsUp ?? (total === 'sum' ? true : total === 'mean' || total === 'median' ? false : undefined);
 }

@@ -5,7 +5,7 @@ export interface Numbers {
   name: string;
   /** Its currency or `%`. */
   unit?: string | undefined;
-  amounts: Float64Array;
+  values: Float64Array;
 }
 
 /** More numbers or dates than this along the base of bars lie on a continuous axis. */
@@ -28,23 +28,23 @@ export function namesIds(name: string): boolean {
   return ID_WORDS.test(words.at(-1) ?? '') && !words.some((word) => FIGURE_WORDS.test(word));
 }
 
-export function holdsYears({ unit, amounts }: Numbers): boolean {
-  const isYear = (amount: number): boolean =>
-    Number.isNaN(amount) || (Number.isInteger(amount) && amount >= 1_800 && amount <= 2_200);
-  return !unit && amounts.every(isYear);
+export function holdsYears({ unit, values }: Numbers): boolean {
+  const isYear = (value: number): boolean =>
+    Number.isNaN(value) || (Number.isInteger(value) && value >= 1_800 && value <= 2_200);
+  return !unit && values.every(isYear);
 }
 
 /** A name counts for most, since a few figures may look like years or a run of ids by chance. */
 function categoryScore(column: Numbers): number {
-  const { name, unit, amounts } = column;
+  const { name, unit, values } = column;
   const words = wordsOf(name);
   const isNamedFigure = words.some((word) => FIGURE_WORDS.test(word));
   const isNamedCategory = namesIds(name) || (!isNamedFigure && PERIOD_WORDS.test(words.at(-1) ?? ''));
-  const distinct = [...new Set(amounts)].filter((amount) => !Number.isNaN(amount));
+  const distinct = [...new Set(values)].filter((value) => !Number.isNaN(value));
   const sorted = Float64Array.from(distinct).sort();
-  const steps = new Set(sorted.subarray(1).map((amount, at) => amount - (sorted[at] as number)));
+  const steps = new Set(sorted.subarray(1).map((value, at) => value - (sorted[at] as number)));
   const isEvenlySpaced = sorted.length > 2 && steps.size === 1;
-  const isRising = distinct.every((amount, at) => amount === sorted[at]);
+  const isRising = distinct.every((value, at) => value === sorted[at]);
 
   let score = 0;
   if (isNamedCategory) score += 6;

@@ -1,3 +1,4 @@
+// Charts for the manual, the demo and the tests that every kind goes through.
 import { RichContent } from 'mcp-vitrine';
 import { type Example, textExamples } from '../example.ts';
 

@@ -1,9 +1,15 @@
-// A large chart is aggregated by the data layer. The judge is Vega itself, with no step of ours, on all the records.
+// A large chart is compiled to a query, whether its records are its own, a held table's or a database's.
+// The judge is Vega itself, with no step of ours, on all the records.
+
 import fc from 'fast-check';
 import { RichContent } from 'mcp-vitrine';
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { specOf, sum } from '../../../test/support/charts.ts';
+import { handleOf, textOf } from '../../../test/support/connect.ts';
 import { drawnRows, many, rootOf } from '../../../test/support/content.ts';
+import { startDuckdb } from '../../../test/support/engines/duckdb.ts';
+import { serveSql } from '../../../test/support/engines/serve.ts';
+import { decodeSlice, SCENE_META_KEY } from '../../protocol/view-protocol.ts';
 import { gridOfLayers } from './layers.ts';
 import { drawLayers } from './server/run-vega.ts';
 
@@ -17,12 +23,46 @@ const RECORDS = amounts.map((amount, index) => ({
   day: new Date(Date.UTC(2023, 10, 1 + (index % 400))).toISOString().slice(0, 10),
   amount: amount === null ? null : amount / 8,
   size: (index * 37) % 1_001,
+  tenths: (1_000 + ((index * 7) % 41)) / 10,
+  at: new Date(Date.UTC(2024, 0, 1, 0, index * 47)).toISOString().slice(0, 19),
 }));
+const TABLE = RichContent.table(RECORDS);
+
+const engine = await startDuckdb();
+afterAll(engine.stop);
+const sqlRow = (record) => `(${Object.values(record).map((cell) => JSON.stringify(cell).replaceAll('"', "'"))})`;
+await engine.exec(`create table records
+  (kind text, team text, day date, amount double, size integer, tenths double, "at" timestamp);
+  insert into records values ${RECORDS.map(sqlRow)}`);
+
+/** The database refuses to give most of its rows, so a chart is drawn only if it does the grouping. */
+async function fromDatabase({ data: _, ...spec }) {
+  const make = (shop) => RichContent.chart(spec, { data: shop.table({ sql: 'select * from records' }) });
+  const { rows, view } = await serveSql(engine, make, { source: { maxRows: 2_000 } });
+  const result = await rows();
+  const chart =
+    result._meta[SCENE_META_KEY].root.view ??
+    JSON.parse(decodeSlice(await view(handleOf(result), { ask: 'part', path: '' })).text).view;
+  return { summary: textOf(result), rows: chart.spec && gridOfLayers(await drawLayers(chart.spec)).rows };
+}
+
 const nominal = (field, more) => ({ field, type: 'nominal', ...more });
 const amount = (aggregate) => ({ field: 'amount', type: 'quantitative', aggregate });
 const bins = (field, bin = true) => ({ field, bin, type: 'quantitative' });
 const count = { aggregate: 'count' };
 const viewOf = async (spec) => (await rootOf(RichContent.chart(spec)).view(Infinity)).view;
+const sorted = (rows) => rows.toSorted((one, other) => String(one).localeCompare(String(other)));
+
+/** Checks the chart of a specification's own records, and of a held table of them. Gives the marks that it expects. */
+async function expectMarksOf(spec) {
+  const near = (cell) => (typeof cell === 'number' ? expect.closeTo(cell, 6) : cell);
+  const marks = sorted(gridOfLayers(await drawLayers(spec)).rows).map((row) => row.map(near));
+  const { data: _, ...bare } = spec;
+  expect(marks.length).toBeGreaterThan(1);
+  expect(sorted(await drawnRows(RichContent.chart(spec)))).toEqual(marks);
+  expect(sorted(await drawnRows(RichContent.chart(bare, { data: TABLE })))).toEqual(marks);
+  return marks;
+}
 
 test.each([
   ...['sum', 'mean', 'median', 'min', 'max', 'stdev', 'valid'].map((op) => [
@@ -43,6 +83,26 @@ test.each([
     { x: { field: 'day', timeUnit: 'yearmonth' }, y: count },
     [{ filter: 'datum.day > datetime(2024, 2, 15)' }],
   ],
+  ['months of any year', 'bar', { x: { field: 'day', timeUnit: 'month' }, y: amount('mean'), color: nominal('kind') }],
+  ['weeks', 'line', { x: { field: 'day', timeUnit: 'yearweek' }, y: amount('max') }],
+  ['every other month', 'line', { x: { field: 'day', timeUnit: { unit: 'yearmonth', step: 2 } }, y: amount('sum') }],
+  ['hours of the week', 'line', { x: { field: 'at', timeUnit: 'dayhours' }, y: amount('median') }],
+  ['bins of a fraction', 'bar', { x: bins('tenths', { step: 0.1 }), y: count }],
+  ['bins that start anywhere', 'bar', { x: bins('amount', { nice: false }), y: sum('size') }],
+  ['bins that leave values out', 'bar', { x: bins('size', { extent: [100, 600] }), y: amount('mean') }],
+  ['medians by bin', 'bar', { x: bins('amount'), y: { field: 'size', aggregate: 'median' } }],
+  [
+    'bins of a calculation',
+    'bar',
+    { x: bins('net'), y: count },
+    [{ calculate: 'datum.size - datum.amount / 2', as: 'net' }, { filter: { field: 'kind', oneOf: ['a', 'b'] } }],
+  ],
+  [
+    'a time unit from a transform',
+    'line',
+    { x: { field: 'month', type: 'temporal' }, y: count },
+    [{ timeUnit: 'yearmonth', field: 'day', as: 'month' }],
+  ],
   ['a pie', 'arc', { theta: sum('size'), color: nominal('team') }],
   [
     'a filter',
@@ -58,12 +118,71 @@ test.each([
   ],
 ])('%s is sent as its marks, which are those of all the records', async (_, mark, channels, transform = []) => {
   const spec = specOf(mark, RECORDS, channels, { transform });
-  const sorted = (rows) => rows.toSorted((one, other) => String(one).localeCompare(String(other)));
-  const near = (cell) => (typeof cell === 'number' ? expect.closeTo(cell, 6) : cell);
-  const { rows } = gridOfLayers(await drawLayers(spec));
-  expect(rows.length).toBeGreaterThan(2);
-  expect(sorted(await drawnRows(RichContent.chart(spec)))).toEqual(sorted(rows).map((row) => row.map(near)));
+  const marks = await expectMarksOf(spec);
+  expect(sorted((await fromDatabase(spec)).rows)).toEqual(marks);
   expect((await viewOf(spec)).spec.data.values.length).toBeLessThan(200);
+});
+
+test.each([
+  [
+    'the median by month of any year',
+    { x: { field: 'day', timeUnit: 'month' }, y: amount('median') },
+    [],
+    'cannot work out this aggregate over these bins or units of time',
+  ],
+  [
+    'a function in a filter',
+    { x: nominal('team'), y: amount('sum') },
+    [{ filter: 'datum.size > 9' }, { filter: 'datum.size % 2 == 0' }],
+    'cannot do the transform {"filter":"datum.size % 2 == 0"}',
+  ],
+  ['a fold', { x: nominal('key'), y: sum('value') }, [{ fold: ['size', 'amount'] }], 'cannot do the transform {"fold"'],
+])(
+  '%s is worked out from the rows, of which a database gives no more than its limit',
+  async (_, channels, transform, why) => {
+    const spec = specOf('bar', RECORDS, channels, { transform });
+    await expectMarksOf(spec);
+    expect((await viewOf(spec)).isReduced).toBe(true);
+    const { summary, rows } = await fromDatabase(spec);
+    expect(rows).toBeUndefined();
+    expect(summary).toContain(why);
+    expect(summary).toMatch(/needs [\d,]+ rows from its database.* The limit, maxRows, is 2,000/);
+  },
+);
+
+test('groups keep the order of their first records, and labels their spelling', async () => {
+  const values = many(6_000, (index) => ({
+    price: index === 5_999 ? '$2.50' : ['$9.00', '$1,200.00', '$3.00'][index % 3],
+  }));
+  const spec = specOf('bar', values, { x: nominal('price', { sort: null }), y: count });
+  expect((await drawnRows(RichContent.chart(spec))).join(' ')).toBe('$9.00,2000 $1,200.00,2000 $3.00,1999 $2.50,1');
+});
+
+test('a division by zero gives an empty value, and says so', async () => {
+  const transform = [{ calculate: '1 / datum.size', as: 'share' }];
+  const spec = specOf('bar', RECORDS, { y: { field: 'share', aggregate: 'max' } }, { transform });
+  expect(await drawnRows(RichContent.chart(spec))).toEqual([[1]]);
+  expect((await viewOf(spec)).notes).toContain('"share" divides by zero in 6 records, which gives an empty value.');
+});
+
+test('a filtered line is thinned among the records that pass', async () => {
+  const values = many(30_000, (x) => ({ x, y: { 12345: 999, 20000: 5_000, 20001: -999 }[x] ?? x % 50, odd: x % 2 }));
+  const transform = [{ filter: 'datum.odd == 1' }, { calculate: 'datum.y * 2', as: 'y' }];
+  const summary = await rootOf(RichContent.chart(specOf('line', values, { x: 'x', y: 'y' }, { transform }))).summarize(
+    2_000,
+  );
+  expect(summary).toContain('of 15,000 points');
+  expect(summary).toContain('y, lowest -1998 (x 20001), highest 1998 (x 12345)');
+});
+
+test('a thinned stack keeps its highest total, where no one series is at its highest', async () => {
+  const spikes = { '7000 a': 80, '7000 b': 80, '7001 a': 90, '7002 b': 90 };
+  const values = many(20_000, (index) => {
+    const [x, series] = [index >> 1, 'ab'[index % 2]];
+    return { x, series, y: spikes[`${x} ${series}`] ?? 1 };
+  });
+  const spec = specOf('area', values, { x: 'x', y: 'y', color: 'series' });
+  expect(await rootOf(RichContent.chart(spec)).summarize(2_000)).toMatch(/highest totals.*highest 160 /s);
 });
 
 test.each([

@@ -1,3 +1,5 @@
+// The colours and the font that both engines draw with.
+
 /** What a chart takes from the page around it. */
 export interface Look {
   dark: boolean;

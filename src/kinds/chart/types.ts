@@ -1,3 +1,4 @@
+// What the server and the view both know of a chart: its payload, its prepared form, and the keys that we add to a spec.
 import { type JsonObject, objectOf, stringOf } from '../../base/json.ts';
 
 export interface ChartPayload<Table> {

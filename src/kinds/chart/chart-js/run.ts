@@ -41,11 +41,10 @@ export function runChartJs(
   }
 }
 
-// Makes Chart.js read and write every time as a clock in UTC: see ../clock.ts.
-
 type Method = (this: unknown, ...args: unknown[]) => unknown;
 
-export function moveAdapterToUtc(): void {
+/** Makes Chart.js read and write every time as a clock in UTC: see ../clock.ts. */
+function moveAdapterToUtc(): void {
   const prototype: object = Reflect.get(_adapters._date, 'prototype');
   const local: Record<string, Method> = Object.create(null, Object.getOwnPropertyDescriptors(prototype));
   // date-fns works in the zone of the date that it is given.

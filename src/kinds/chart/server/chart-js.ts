@@ -1,4 +1,5 @@
-// Writes a Chart.js configuration's numbers and times so that Chart.js reads them as the data layer does.
+// Chart.js on the server. A configuration's numbers and times are written so that Chart.js reads them as the data layer
+// does, and it is then run with nothing to draw on, to learn what it would draw.
 
 import { BasicPlatform, type ChartItem } from 'chart.js';
 import { isObject, type Json, type JsonObject, listOf, objectOf, own, stringOf } from '../../../base/json.ts';
@@ -6,10 +7,18 @@ import type { Zones } from '../../../data/column-info.ts';
 import { runChartJs } from '../chart-js/run.ts';
 import { readSeries, type Series } from '../chart-js/series.ts';
 import { GIVEN, type PreparedChart } from '../types.ts';
-import { PlainRecords, Source } from './dataset.ts';
-import type { Use } from './prepare/fields.ts';
-import { namesIn, pathTo, valueAtPath } from './records.ts';
-import { captionDoubts, doubtsAcross, finishRemarks, missingText, newRemarks, type Remarks } from './remarks.ts';
+import { Dataset } from './dataset.ts';
+import { MAX_GRID_COLUMNS, namesIn, valueAtPath } from './records.ts';
+import {
+  captionDoubts,
+  doubtsAcross,
+  finishRemarks,
+  missingText,
+  newRemarks,
+  type Remarks,
+  remarkOnCells,
+} from './remarks.ts';
+import { listRecords, type Use } from './rows.ts';
 
 const ROUND = /^(pie|doughnut|polarArea|radar)$/;
 /** How a `Date` is written. */
@@ -17,6 +26,12 @@ const IN_UTC = /^[\d-]+T[\d:.]+Z$/;
 
 /** Where one value is. */
 type Slot = [holder: JsonObject | Json[], key: string | number];
+
+/** Values that are typed together, such as one series's numbers. */
+interface Column {
+  name: string;
+  slots: Slot[];
+}
 
 export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<PreparedChart> {
   const spec = structuredClone(given);
@@ -26,7 +41,7 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
   const unitsByAxis = new Map<string, (string | undefined)[]>();
   const datasets = listOf(data.datasets).map(objectOf);
   const written = datasets.map((dataset) => JSON.stringify(dataset.data));
-  const numbers: { field: Field; axis: string | undefined }[] = [];
+  const numbers: { field: Column; axis: string | undefined }[] = [];
   for (const [index, dataset] of datasets.entries()) {
     const type = String(dataset.type ?? spec.type);
     const along = (dataset.indexAxis ?? options.indexAxis) === 'y' ? 'y' : 'x';
@@ -47,16 +62,22 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
         const first = axis === along ? [...labels.keys()].map((at): Slot => [labels, at]) : [];
         if (!objectOf(scale.time).parser) times.set(scale, (times.get(scale) ?? first).concat(slots));
       } else if (isLinear && slots.some((slot) => typeof read(slot) === 'string')) {
-        const field = fieldOf(slots, stringOf(dataset.label) ?? `Series ${index + 1}`, zones);
+        const field = { name: stringOf(dataset.label) ?? `Series ${index + 1}`, slots };
         // Each ring of a pie is a whole of its own.
         numbers.push({ field, axis: /^(pie|doughnut)$/.test(type) ? undefined : id });
       }
     }
   }
-  Source.join(numbers.map(({ field }) => field.source));
-  for (const { field, axis } of numbers) {
-    const unit = await rewrite(field, 'number', remarks);
-    if (axis !== undefined) unitsByAxis.set(axis, [...(unitsByAxis.get(axis) ?? []), unit]);
+  for (let from = 0; from < numbers.length; from += MAX_GRID_COLUMNS) {
+    const together = numbers.slice(from, from + MAX_GRID_COLUMNS);
+    const units = await rewrite(
+      together.map(({ field }) => field),
+      'number',
+      zones,
+      remarks,
+    );
+    for (const [at, { axis }] of together.entries())
+      if (axis !== undefined) unitsByAxis.set(axis, [...(unitsByAxis.get(axis) ?? []), units[at]]);
   }
   for (const [index, dataset] of datasets.entries()) {
     const before = written[index] as string;
@@ -64,13 +85,13 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
   }
   for (const [scale, slots] of times) {
     const ends = ['min', 'max', 'suggestedMin', 'suggestedMax'].map((key): Slot => [scale, key]);
-    await rewrite(fieldOf(slots, 'time', zones), 'time', remarks);
+    await rewrite([{ name: 'time', slots }], 'time', zones, remarks);
     for (const end of remarks.zone ? ends.filter(read) : [])
-      await rewrite(fieldOf([end], 'time', zones), 'time', newRemarks());
+      await rewrite([{ name: 'time', slots: [end] }], 'time', zones, newRemarks());
   }
   if (times.size === 0 && labels.some((label) => IN_UTC.test(String(label)))) {
     const slots = [...labels.keys()].map((at): Slot => [labels, at]);
-    await rewrite(fieldOf(slots, 'label', zones), 'label', remarks);
+    await rewrite([{ name: 'label', slots }], 'label', zones, remarks);
   }
   for (const units of unitsByAxis.values())
     for (const doubt of doubtsAcross('An axis', units)) remarks.doubts.add(doubt);
@@ -114,26 +135,24 @@ function read([holder, key]: Slot): Json | undefined {
   return valueAtPath(holder, [String(key)]);
 }
 
-/** The slots that have a value, and those values as records with one field of this name. */
-interface Field {
-  name: string;
-  filled: Slot[];
-  source: Source;
-}
-
-function fieldOf(slots: Slot[], name: string, zones: Zones): Field {
-  const filled = slots.filter((slot) => read(slot) !== undefined);
-  const records = filled.map((slot) => ({ [name]: read(slot) ?? null }));
-  return { name, filled, source: new Source(records, zones) };
-}
-
-/** Gives the unit that the values were written with, if they had just one. */
-async function rewrite({ name, filled, source }: Field, use: Use, remarks: Remarks): Promise<string | undefined> {
-  const uses = new Map([[pathTo(name), use]]);
-  const plain = await PlainRecords.of(source, uses);
-  await plain.remark(uses, remarks);
-  for (const [row, [holder, key]] of filled.entries()) Reflect.set(holder, key, plain.value(pathTo(name), row));
-  return plain.column(pathTo(name))?.info.unit;
+/**
+ * Rewrites the values in place, as columns of one table, so that they settle one another's decimal mark. Gives the unit
+ * that each was written with, if it had just one.
+ */
+async function rewrite(columns: Column[], use: Use, zones: Zones, remarks: Remarks): Promise<(string | undefined)[]> {
+  const filled = columns.map(({ slots }) => slots.filter((slot) => read(slot) !== undefined));
+  const records: JsonObject[] = [];
+  for (const [at, slots] of filled.entries()) {
+    for (const [row, slot] of slots.entries()) records[row] = Object.assign(records[row] ?? {}, { [at]: read(slot) });
+  }
+  const rows = await Dataset.ofRecords(records, zones).read(new Map(columns.map((_, at) => [String(at), use])));
+  for (const [at, field] of rows.fields) field.info = { ...field.info, name: columns[Number(at)]?.name ?? at };
+  await remarkOnCells(rows, remarks);
+  const written = await listRecords(rows);
+  return filled.map((slots, at) => {
+    for (const [row, [holder, key]] of slots.entries()) Reflect.set(holder, key, written[row]?.[at]);
+    return rows.fields.get(String(at))?.info.unit;
+  });
 }
 
 /** Has Chart.js read a configuration with nothing to draw on. Throws what the view would show. */

@@ -1,245 +1,196 @@
-import { type Json, type JsonObject, objectOf } from '../../../base/json.ts';
-import { commaList, count, oneLine } from '../../../base/text.ts';
-import { forEachIndex, runInSlices, type Work } from '../../../base/work.ts';
-import { type Cells, CellsBuilder } from '../../../data/cells/cells.ts';
-import { type ColumnType, isTemporal, typeNoun, type Zones } from '../../../data/column-info.ts';
-import { profileOf } from '../../../data/memory/statistics.ts';
-import { mixedUnitsRemark, otherDoubt } from '../../../data/messages.ts';
-import { type Column, hasAmountAt, isWordAt, shownAt, valueAt } from '../../../data/typing/column.ts';
-import { Conventions, dependsOnTable } from '../../../data/typing/conventions.ts';
-import { type SurveyedColumn, surveyColumn, typeColumn, typeSurveyed } from '../../../data/typing/type-column.ts';
-import { type Origin, originOf } from '../../../data/values/locale.ts';
-import { GIVEN } from '../types.ts';
-import type { Use } from './prepare/fields.ts';
-import { MAX_GRID_COLUMNS, namesIn, PackedRecords, type Records, stepsOf, valueAtPath, withValue } from './records.ts';
-import type { Remarks } from './remarks.ts';
+// One set of records that a chart draws: those in its specification, or a table that it refers to. The data layer types
+// them, so that the chart reads `$1,200.50` and `31/01/2026` as a table does.
+import { Intake } from '../../../base/intake.ts';
+import type { Json } from '../../../base/json.ts';
+import { oneLine } from '../../../base/text.ts';
+import { forEachIndex, runInSlices } from '../../../base/work.ts';
+import { CellTable } from '../../../data/cells/cell-table.ts';
+import { RowsReader } from '../../../data/cells/rows-reader.ts';
+import { type ColumnInfo, isTemporal, localeOf, typeNoun, type Zones } from '../../../data/column-info.ts';
+import { MemorySource } from '../../../data/memory/memory-source.ts';
+import type { TableSource } from '../../../data/table-source.ts';
+import { originOf } from '../../../data/values/locale.ts';
+import { MAX_GRID_COLUMNS, namesIn, PackedRecords, pathTo, type Records, stepsOf, valueAtPath } from './records.ts';
+import { allRows, type Field, packRecords, type Rows, type Use } from './rows.ts';
 
-/** One set of a chart's records. A field is typed by the data layer when it is first asked for. */
-export class Source {
-  readonly records: Records;
+type Cells = CellTable['columns'][number];
+
+/** How a column is read again, where the chart needs another type than the column has. */
+type Retyping = 'as numbers' | 'as dates' | 'numbers as times';
+
+/** The dataset's columns with their types. `records` has its rows as they were given, unless the table does. */
+interface Typed {
+  table: TableSource;
+  columns: readonly ColumnInfo[];
+  records?: Records;
+}
+
+export class Dataset {
   readonly names: readonly string[];
+  readonly length: number;
   readonly zones: Zones;
-  /** It was CSV, so all of its cells are text whatever they mean. */
-  readonly isText: boolean;
-  readonly #columns = new Map<string, Promise<Column>>();
-  readonly #origin: Origin;
-  /** The sets of records that were written together, and their conventions once a field has needed those. */
-  #document: { sources: readonly Source[]; conventions?: Promise<Conventions> } = { sources: [this] };
-
-  /** From now on, the fields of all these settle one another's conventions. */
-  static join(sources: readonly Source[]): void {
-    const document = { sources };
-    for (const source of sources) source.#document = document;
-  }
+  /** The table that the chart refers to. Absent for the specification's own records. */
+  readonly table: TableSource | undefined;
+  readonly #delimiter: string | undefined;
+  /** A table's rows are copied here only if the chart needs a column that the table does not have as it is. */
+  #records: Records | undefined;
+  readonly #cells = new Map<string, Cells>();
+  readonly #typed = new Map<string, Typed>();
 
   /** `delimiter` is given for records that were CSV. */
-  constructor(records: Records, zones: Zones, delimiter?: string) {
-    this.records = records;
-    this.names = namesIn(records);
+  static ofRecords(records: Records, zones: Zones, delimiter?: string): Dataset {
+    return new Dataset(records, records.length, zones, delimiter);
+  }
+
+  static async ofTable(table: TableSource, zones: Zones): Promise<Dataset> {
+    return new Dataset(table, await table.count(), zones);
+  }
+
+  private constructor(source: Records | TableSource, length: number, zones: Zones, delimiter?: string) {
+    if ('query' in source) this.table = source;
+    else this.#records = source;
+    this.names = 'query' in source ? source.columns.map(({ name }) => name) : namesIn(source);
+    this.length = length;
     this.zones = zones;
-    this.isText = delimiter !== undefined;
-    this.#origin = originOf(delimiter);
+    this.#delimiter = delimiter;
   }
 
-  async has(field: string): Promise<boolean> {
-    const [name = '', ...inner] = stepsOf(field);
-    return this.names.includes(name) && (inner.length === 0 || !(await this.column(field)).info.blank);
+  /** It was CSV, so all of its cells are text whatever they mean. */
+  get wasCsv(): boolean {
+    return this.#delimiter !== undefined;
   }
 
-  column(field: string, declared?: ColumnType): Promise<Column> {
-    const key = `${declared} ${field}`;
-    if (!this.#columns.has(key)) this.#columns.set(key, this.#typed(field, declared));
-    return this.#columns.get(key) as Promise<Column>;
-  }
+  /** The rows, with each of these fields typed for its use. A field that no record has is left out. */
+  async read(uses: ReadonlyMap<string, Use>): Promise<Rows> {
+    const wanted = [...uses].filter(([path]) => this.names.includes(stepsOf(path)[0] as string));
+    // Other columns settle the decimal mark and the order of dates, so they are typed too.
+    const own = this.names.slice(0, this.table ? Infinity : MAX_GRID_COLUMNS).map(pathTo);
+    const paths = [...new Set([...own, ...wanted.map(([path]) => path)])];
+    const first: Typed =
+      this.table && paths.length === own.length
+        ? { table: this.table, columns: this.table.columns }
+        : await this.#inMemory(paths, new Map(), 'it reads a field inside a cell');
 
-  async #typed(field: string, type: ColumnType | undefined): Promise<Column> {
-    const steps = stepsOf(field);
-    const surveyed = await runInSlices(this.#surveyed(steps, type));
-    // The other fields are surveyed only if they can make a difference.
-    const needsOthers = surveyed.candidate && dependsOnTable(surveyed.candidate);
-    if (needsOthers) this.#document.conventions ??= runInSlices(this.#conventionsOfAll());
-    const conventions = (needsOthers && (await this.#document.conventions)) || new Conventions(this.#origin);
-    return runInSlices(typeSurveyed(steps.join('.'), surveyed, conventions, this.zones));
-  }
-
-  *#surveyed(steps: string[], type?: ColumnType): Work<SurveyedColumn> {
-    return yield* surveyColumn(yield* this.#cells(steps), { type });
-  }
-
-  *#conventionsOfAll(): Work<Conventions> {
-    const columns: SurveyedColumn[] = [];
-    for (const source of this.#document.sources) {
-      for (const name of source.names.slice(0, MAX_GRID_COLUMNS)) columns.push(yield* source.#surveyed([name]));
+    const retypings = new Map<number, Retyping>();
+    const reasons: string[] = [];
+    for (const [path, use] of wanted) {
+      const info = first.columns[paths.indexOf(path)] as ColumnInfo;
+      const retyping = retypingFor(info, use, this.zones);
+      if (!retyping) continue;
+      retypings.set(paths.indexOf(path), retyping);
+      const now = info.zone ? `in ${info.zone}` : typeNoun(info.type);
+      reasons.push(`"${oneLine(info.name, 60)}" is ${now} there, and has to be converted`);
     }
-    return new Conventions(this.#origin, columns);
-  }
+    const { table, columns, records } = reasons[0] ? await this.#inMemory(paths, retypings, reasons[0]) : first;
 
-  *#cells(steps: string[]): Work<Cells> {
-    const { records } = this;
-    const packed = records instanceof PackedRecords && steps.length === 1;
-    const cells = packed && records.table.columns[records.headers.indexOf(steps[0] as string)];
-    if (cells) return cells;
-    const builder = new CellsBuilder(records.length);
-    yield* forEachIndex(records.length, (row) => builder.set(row, valueAtPath(records.at(row), steps) ?? null));
-    return builder.build(records.length);
-  }
-}
-
-// Writes records so that Vega reads each value as the data layer does.
-
-type Writer = (row: number) => Json;
-
-interface Field {
-  steps: string[];
-  column: Column;
-  write: Writer | undefined;
-}
-
-/** A source, with each field that the chart uses read as the chart needs it. */
-export class PlainRecords {
-  readonly source: Source;
-  readonly length: number;
-  readonly #fields: Map<string, Field>;
-  readonly #written: Field[];
-  #keptNames: string[] = [];
-
-  static async of(source: Source, uses: ReadonlyMap<string, Use>): Promise<PlainRecords> {
     const fields = new Map<string, Field>();
-    for (const [field, use] of uses) {
-      if (!(await source.has(field))) continue;
-      const column = await columnFor(source, field, use);
-      fields.set(field, { steps: stepsOf(field), column, write: writerOf(column, use, source.isText) });
+    for (const [path, use] of wanted) {
+      const column = paths.indexOf(path);
+      const isAbsent = stepsOf(path).length > 1 && first.columns[column]?.blank;
+      if (!isAbsent) fields.set(path, { column, info: columns[column] as ColumnInfo, use, wasCsv: this.wasCsv });
     }
-    return new PlainRecords(source, fields);
+    return { ...allRows(table, this.length, this.zones), names: this.names, records, fields };
   }
 
-  private constructor(source: Source, fields: Map<string, Field>) {
-    this.source = source;
-    this.length = source.records.length;
-    this.#fields = fields;
-    this.#written = [...fields.values()].filter(({ write }) => write);
-  }
-
-  /** Nothing for a field that the records do not have. */
-  column(field: string): Column | undefined {
-    return this.#fields.get(field)?.column;
-  }
-
-  /** Whether Vega may get this field otherwise than the author wrote it. */
-  rewrites(field: string): boolean {
-    return this.#fields.get(field)?.write !== undefined;
-  }
-
-  /** From now on each record keeps the author's form of these fields under `GIVEN`, even where we leave it as it is. */
-  keepWritten(fields: Iterable<string>): void {
-    this.#keptNames = [...fields].map((field) => stepsOf(field)[0] as string);
-  }
-
-  value(field: string, row: number): Json {
-    const { column, write } = this.#fields.get(field) ?? {};
-    return write ? write(row) : (column?.cell(row) ?? null);
-  }
-
-  at(row: number): JsonObject {
-    const given = this.source.records.at(row) as JsonObject;
-    let record = given;
-    const changed: JsonObject = {};
-    for (const name of this.#keptNames) changed[name] = given[name] ?? null;
-    for (const { steps, write } of this.#written) {
-      const [before, after] = [valueAtPath(given, steps), write?.(row) ?? null];
-      if (before === after || (before === undefined && steps.length > 1)) continue;
-      record = withValue(record, steps, after) as JsonObject;
-      changed[steps[0] as string] = given[steps[0] as string] ?? null;
+  /** `reason` says why a table's rows have to be copied, for the error if they are too many. */
+  async #inMemory(paths: string[], retypings: ReadonlyMap<number, Retyping>, reason: string): Promise<Typed> {
+    const key = JSON.stringify([paths, [...retypings]]);
+    const known = this.#typed.get(key);
+    if (known) return known;
+    this.#records ??= await packRecords(allRows(this.table as TableSource, this.length, this.zones), { reason });
+    const records = this.#records;
+    const cells = await this.#cellsAt(paths, records);
+    const doubts = new Map<number, string | undefined>();
+    for (const [column, retyping] of retypings) {
+      if (retyping !== 'numbers as times') continue;
+      const { table } = await this.#inMemory(paths, new Map(), reason);
+      const steps = stepsOf(paths[column] as string);
+      const times = await numbersAsTimes(table, column, (row) => valueAtPath(records.at(row), steps) ?? null);
+      cells[column] = times.cells;
+      doubts.set(column, times.doubt);
     }
-    const isSame = record === given && this.#keptNames.length === 0;
-    return isSame ? record : { ...record, [GIVEN]: { ...changed, ...objectOf(given[GIVEN]) } };
+
+    // A copy of a table's column is told how the table read it.
+    const original = paths.map((_, column) => (retypings.has(column) ? undefined : this.table?.columns[column]));
+    const types = paths.map((_, column) => {
+      const retyping = retypings.get(column);
+      if (retyping)
+        return ({ 'as numbers': 'number', 'as dates': 'datetime', 'numbers as times': null } as const)[retyping];
+      return original[column]?.blank ? null : (original[column]?.type ?? null);
+    });
+    const grid = {
+      headers: paths.map((path) => stepsOf(path).join('.')),
+      rows: new CellTable(cells, this.length),
+      types,
+      locales: original.map((info) => info && (info.writtenIn ?? localeOf(info))),
+      ...originOf(this.#delimiter),
+    };
+    const table = await runInSlices(MemorySource.of(grid, { zones: this.zones }));
+    const columns = table.columns.map((info, column) => {
+      const doubt = doubts.get(column);
+      return original[column] ?? (doubt ? { ...info, doubt } : info);
+    });
+    this.#typed.set(key, { table, columns, records });
+    return { table, columns, records };
   }
 
-  /** Those at `rows`, or all. */
-  async list(rows?: ArrayLike<number>): Promise<JsonObject[]> {
-    const records: JsonObject[] = [];
-    await runInSlices(forEachIndex((rows ?? this).length, (index) => records.push(this.at(rows?.[index] ?? index))));
-    return records;
-  }
-
-  /** Says which cells are left out or in doubt, and which zone the times are in. */
-  async remark(uses: ReadonlyMap<string, Use>, remarks: Remarks): Promise<void> {
-    for (const [field, { column }] of this.#fields) {
-      const { name, type, mixedUnits, zone } = column.info;
-      const doubt = otherDoubt(column.info);
-      if (type === 'datetime' && zone) remarks.zone = zone;
-      if (uses.get(field) === 'label' || !(type === 'number' || isTemporal(column.info))) continue;
-      const { words, range, empty } = await runInSlices(profileOf(column, this.length));
-      const quoted = `"${oneLine(name, 60)}"`;
-      if (mixedUnits) remarks.doubts.add(mixedUnitsRemark(quoted, mixedUnits));
-      const samples = words.first.slice(0, 3).map((word) => oneLine(word, 24));
-      const cause = doubt && !doubt.startsWith('no cell') ? doubt : `it has ${commaList(samples)}`;
-      if (!range && words.cells > 0) remarks.problems.add(`${quoted} cannot be drawn as ${typeNoun(type)}: ${cause}.`);
-      else if (doubt) remarks.doubts.add(`In ${quoted}, ${doubt}.`);
-      if (range && empty > 0 && uses.get(field) === 'time')
-        remarks.notes.add(`${count(empty, 'record')} with no ${quoted} cannot be placed in time.`);
-      if (!range || words.cells === 0) continue;
-      remarks.notes.add(
-        `Left out for not being ${typeNoun(type)}: ${count(words.cells, 'cell')} of ${quoted} (${commaList(samples)}).`,
-      );
+  /** Each column is packed once, and one that came packed is shared. */
+  async #cellsAt(paths: string[], records: Records): Promise<Cells[]> {
+    if (records instanceof PackedRecords) {
+      for (const [column, name] of records.headers.entries())
+        this.#cells.set(pathTo(name), records.table.columns[column] as Cells);
     }
+    const missing = paths.filter((path) => !this.#cells.has(path));
+    const steps = missing.map(stepsOf);
+    function* rows(): Generator<Json[]> {
+      for (let row = 0; row < records.length; row++) {
+        const record = records.at(row);
+        yield steps.map((each) => valueAtPath(record, each) ?? null);
+      }
+    }
+    const packed = missing.length > 0 ? await runInSlices(CellTable.from(rows(), missing.length)) : undefined;
+    for (const [column, path] of missing.entries()) this.#cells.set(path, packed?.columns[column] as Cells);
+    return paths.map((path) => this.#cells.get(path) as Cells);
   }
 }
 
-/** The column as a table would type it, or read again as numbers or times if the chart needs those. */
-async function columnFor(source: Source, field: string, use: Use): Promise<Column> {
-  const found = await source.column(field);
-  const { type } = found.info;
-  if (use === 'number') return type === 'text' ? source.column(field, 'number') : found;
-  // A transform computes with amounts in several currencies as it does with those in one.
-  if (use === 'computed' && type === 'text' && found.info.doubt) {
-    const amounts = await source.column(field, 'number');
-    if (amounts.info.mixedUnits) return amounts;
-  }
-  if (use !== 'time' || isTemporal(found.info)) return found;
-  return type === 'number' ? runInSlices(numbersAsTimes(found, source.zones)) : source.column(field, 'datetime');
+/** Nothing if the column serves this use as it is. */
+function retypingFor(info: ColumnInfo, use: Use, { timeZone }: Zones): Retyping | undefined {
+  if (info.blank) return undefined;
+  // A specification may ask for UTC where its table is in another zone.
+  if (info.type === 'datetime' && (info.zone ?? timeZone) !== timeZone) return 'as dates';
+  if (use === 'time' && !isTemporal(info)) return info.type === 'number' ? 'numbers as times' : 'as dates';
+  // A transform computes with several currencies as it does with one.
+  const needsNumbers = use === 'number' || (use === 'computed' && info.doubt?.includes('it mixes'));
+  return info.type === 'text' && needsNumbers ? 'as numbers' : undefined;
 }
 
-/** Vega takes a number for milliseconds since 1970, which puts years, `20240315` and seconds all on one day. */
-function* numbersAsTimes(column: Column, zones: Zones): Work<Column> {
-  const amounts = column.amounts as Float64Array;
-  const all = (least: number, most: number): boolean =>
-    amounts.every((amount) => Number.isNaN(amount) || (amount >= least && amount <= most));
-  const [areYears, areDays, scale] = [all(1_000, 9_999), all(10_000_101, 29_991_231), all(1e8, 1e10) ? 1_000 : 1];
-  const builder = new CellsBuilder(amounts.length);
-  yield* forEachIndex(amounts.length, (row) => {
-    const amount = amounts[row] as number;
-    const date = new Date(amount * scale);
-    if (Number.isNaN(date.getTime())) builder.set(row, column.cell(row));
-    else if (areYears) builder.setText(row, `${amount}-01-01`);
-    else if (areDays) builder.setText(row, String(amount).replace(/(....)(..)/, '$1-$2-'));
-    else builder.setDate(row, date);
-  });
-  const cells = builder.build(amounts.length);
-  const found = yield* typeColumn(column.info.name, cells, undefined, zones);
-  const typed = isTemporal(found.info) ? found : yield* typeColumn(column.info.name, cells, 'datetime', zones);
-  const sample = amounts.find((amount) => !Number.isNaN(amount));
-  const isNear1970 = !areYears && !areDays && all(-1e8, 1e8);
-  const doubt = isNear1970 ? `numbers such as ${sample} are read as milliseconds since 1970` : undefined;
-  return {
-    ...typed,
-    info: { ...typed.info, ...(doubt && { doubt }) },
-    cell: column.cell,
-    shown: (row) => shownAt(typed, row),
+/** Vega takes a number for milliseconds since 1970, which would put years, `20240315` and seconds all on one day. */
+async function numbersAsTimes(
+  table: TableSource,
+  column: number,
+  givenAt: (row: number) => Json,
+): Promise<{ cells: Cells; doubt: string | undefined }> {
+  const found = await table.numbers?.({ columns: [column], offset: 0, limit: Infinity });
+  const numbers = found?.columns[0] as Float64Array;
+  const allWithin = (least: number, most: number): boolean =>
+    numbers.every((number) => Number.isNaN(number) || (number >= least && number <= most));
+  const areYears = allWithin(1_000, 9_999);
+  const areDays = allWithin(10_000_101, 29_991_231);
+  const scale = allWithin(1e8, 1e10) ? 1_000 : 1;
+  const timeAt = (row: number): Json | Date => {
+    const number = numbers[row] as number;
+    const date = new Date(number * scale);
+    if (Number.isNaN(date.getTime())) return givenAt(row);
+    if (areYears) return `${number}-01-01`;
+    return areDays ? String(number).replace(/(....)(..)/, '$1-$2-') : date;
   };
-}
-
-/** Nothing if the cells can stay as they are. */
-function writerOf(column: Column, use: Use, isText: boolean): Writer | undefined {
-  const { info, amounts, words } = column;
-  const value: Writer = (row) => (hasAmountAt(column, row) ? valueAt(column, row) : null);
-  if (isTemporal(info)) {
-    const isRead = use === 'time' || use === 'number' || (use === 'computed' && info.convention);
-    return isRead ? value : column.shown;
-  }
-  // Blanks, nulls and missing cells are one group.
-  if (info.type === 'text' && use === 'label') return (row) => (isWordAt(column, row) ? column.cell(row) : null);
-  if (!(info.type === 'number' && (words || column.hasNumerals) && amounts)) return undefined;
-  if (use !== 'label') return (row) => (Number.isFinite(amounts[row]) ? (amounts[row] as number) : null);
-  return isText ? (row) => (String(amounts[row]) === column.cell(row) ? value(row) : column.cell(row)) : undefined;
+  const reader = new RowsReader(['time'], numbers.length, new Intake('chart'));
+  await runInSlices(forEachIndex(numbers.length, (row) => reader.addRow([timeAt(row)])));
+  const isNear1970 = !areYears && !areDays && allWithin(-1e8, 1e8);
+  const example = numbers.find((number) => !Number.isNaN(number));
+  return {
+    cells: reader.build().columns[0] as Cells,
+    doubt: isNear1970 ? `numbers such as ${example} are read as milliseconds since 1970` : undefined,
+  };
 }

@@ -1,12 +1,13 @@
-// Works out each fact about a held chart once, for its summary, its view and the model's questions.
+// Works out each fact about a held chart once, for its summary, its view and the model's questions. Vega and Chart.js
+// are loaded at the first chart that needs them, so that a server starts without them.
 import { type JsonObject, listOf, objectOf } from '../../../base/json.ts';
 import { heading, listWithin, messageOf, oneLine } from '../../../base/text.ts';
-import type { PartAccess } from '../../../content/kind.ts';
+import type { AnyContent, PartAccess } from '../../../content/kind.ts';
 import type { Grid } from '../../../data/table-source.ts';
 import { everyPoint, type Series, seriesGrid } from '../chart-js/series.ts';
 import { gridOfLayers, type Layer } from '../layers.ts';
 import { caveatsOf } from '../seen.ts';
-import { isChartJs, type PreparedChart, titleOf } from '../types.ts';
+import { type ChartPayload, isChartJs, type PreparedChart, titleOf } from '../types.ts';
 import { unitsOf } from '../vega/units.ts';
 import { vegaLiteGrid } from './records.ts';
 import { statedDoubts } from './remarks.ts';
@@ -21,31 +22,38 @@ const ANIMATED = `It is animated, so its marks change and there are no figures f
 /** What a chart draws, or why that is not known. */
 type Drawn = { layers: Layer[] } | { series: Series[] } | { failure: string };
 
-function prepared(spec: JsonObject, part: PartAccess): Promise<PreparedChart> {
-  return part.once('prepared', async () =>
-    isChartJs(spec)
-      ? (await import('./chart-js.ts')).prepareChartJs(spec, part.zones)
-      : (await import('./prepare/prepare.ts')).prepare(spec, part.zones),
-  );
+export type HeldChart = ChartPayload<AnyContent & { facts?: JsonObject }>;
+
+function prepared({ spec, data }: HeldChart, part: PartAccess): Promise<PreparedChart> {
+  return part.once('prepared', async () => {
+    if (isChartJs(spec)) return (await import('./chart-js.ts')).prepareChartJs(spec, part.zones);
+    const { prepare } = await import('./prepare/prepare.ts');
+    const chart = await prepare(spec, part.zones, await part.data?.table());
+    // A table's facts may say that its rows are one page of many. Its caution is among the chart's doubts.
+    const { caution: _, ...facts } = data?.facts ?? {};
+    if (Object.keys(facts).length === 0) return chart;
+    return { ...chart, notes: [`The rows came with ${JSON.stringify(facts)}.`, ...(chart.notes ?? [])] };
+  });
 }
 
 /** The prepared chart, with notes on what its marks turn out to be. */
-export async function viewOf(spec: JsonObject, part: PartAccess): Promise<PreparedChart> {
-  const [chart, found] = [await prepared(spec, part), await drawn(spec, part)];
+export async function viewOf(held: HeldChart, part: PartAccess): Promise<PreparedChart> {
+  const [chart, found] = [await prepared(held, part), await drawn(held, part)];
   const counted = chart.countsBeyond && 'beyond';
   const caveats =
     'layers' in found ? caveatsOf(found.layers, counted) : 'series' in found ? seriesCaveats(found.series) : [];
   return caveats.length > 0 ? { ...chart, notes: [...(chart.notes ?? []), ...caveats] } : chart;
 }
 
-export async function summarize(spec: JsonObject, room: number, part: PartAccess): Promise<string> {
-  const { problems = [], doubts = [], notes = [] } = await viewOf(spec, part);
+export async function summarize(held: HeldChart, room: number, part: PartAccess): Promise<string> {
+  const { spec } = held;
+  const { problems = [], doubts = [], notes = [] } = await viewOf(held, part);
   const about = typeof spec.description === 'string' ? ` ${oneLine(spec.description, 200)}` : '';
   const lead = (overview: string): string => {
     const first = `${heading('Chart', titleOf(spec))}${overview}.${about}`;
     return listWithin(first, [...doubts, ...problems, ...notes], Math.max(first.length, room / 2), String);
   };
-  const found = await drawn(spec, part);
+  const found = await drawn(held, part);
   if ('failure' in found) return `${lead('')}\n${found.failure}`;
   const panels = 'layers' in found && found.layers.length > 1 ? ` with ${found.layers.length} layers or panels` : '';
   const first = lead('series' in found ? `: ${seriesOverview(found.series)}` : panels);
@@ -54,24 +62,25 @@ export async function summarize(spec: JsonObject, room: number, part: PartAccess
   return 'series' in found ? summarizeSeries(first, found.series, room) : summarizeLayers(first, found.layers, room);
 }
 
-export async function recordsGrid(spec: JsonObject, part: PartAccess): Promise<Grid> {
+export async function recordsGrid(held: HeldChart, part: PartAccess): Promise<Grid> {
+  const { spec } = held;
   if (!isChartJs(spec)) return { ...vegaLiteGrid(spec), notes: statedDoubts(spec) };
-  const chart = await prepared(spec, part);
+  const chart = await prepared(held, part);
   const all = await seriesOf(chart);
   return { ...seriesGrid(all.map((series) => ({ ...series, points: everyPoint(series) }))), notes: chart.doubts };
 }
 
-export async function drawnGrid(spec: JsonObject, part: PartAccess): Promise<Grid> {
-  const found = await drawn(spec, part);
+export async function drawnGrid(held: HeldChart, part: PartAccess): Promise<Grid> {
+  const found = await drawn(held, part);
   if ('failure' in found) throw new RangeError(found.failure);
   const grid =
     'series' in found ? seriesGrid(found.series.filter(({ isHidden }) => !isHidden)) : gridOfLayers(found.layers);
-  return { ...grid, notes: (await prepared(spec, part)).doubts };
+  return { ...grid, notes: (await prepared(held, part)).doubts };
 }
 
-function drawn(spec: JsonObject, part: PartAccess): Promise<Drawn> {
+function drawn(held: HeldChart, part: PartAccess): Promise<Drawn> {
   return part.once('marks', async () =>
-    draw(await prepared(spec, part)).catch((error: unknown) => ({
+    draw(await prepared(held, part)).catch((error: unknown) => ({
       failure: `It could not be drawn: ${oneLine(messageOf(error), 400)}`,
     })),
   );

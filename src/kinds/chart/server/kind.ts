@@ -1,19 +1,19 @@
+// The chart as a kind: what its dict may have, and what is refused before anything is drawn.
 import type { Intake } from '../../../base/intake.ts';
-import { type Json, type JsonObject, objectOf, own, stringOf } from '../../../base/json.ts';
+import type { Json, JsonObject } from '../../../base/json.ts';
 import { oneLine } from '../../../base/text.ts';
-import type { AnyContent, Kind } from '../../../content/kind.ts';
-import { type ChartPayload, isChartJs, type PreparedChart } from '../types.ts';
-import { unescaped, unitsOf } from '../vega/units.ts';
-import { dataNodes, recordsOf, recordsPacker } from './records.ts';
+import type { Kind } from '../../../content/kind.ts';
+import { isChartJs, type PreparedChart } from '../types.ts';
+import { unitsOf } from '../vega/units.ts';
+import { drawnGrid, type HeldChart, recordsGrid, summarize, viewOf } from './facts.ts';
+import { dataNodes, recordsPacker, remoteImageIn } from './records.ts';
 
-/** Loaded at the first chart, so that a server starts without it. */
-const facts = (): Promise<typeof import('./facts.ts')> => import('./facts.ts');
-
-export const chart: Kind<ChartPayload<AnyContent>, PreparedChart> = {
+export const chart: Kind<HeldChart, PreparedChart> = {
   keys: ['spec', 'data'],
   parse: (fields, intake) => ({
     spec: intake.required(fields, 'spec', (value) => {
       const spec = intake.packedObject(value, recordsPacker(intake));
+      if (fields.data != null) refuseOwnData(spec, intake);
       refuseNetwork(spec, intake);
       return spec;
     }),
@@ -21,35 +21,26 @@ export const chart: Kind<ChartPayload<AnyContent>, PreparedChart> = {
   }),
   data: ({ data }) => data,
   shrinks: ({ spec }) => !isChartJs(spec),
-  summarize: async ({ spec }, room, part) => (await facts()).summarize(spec, room, part),
-  grid: async ({ spec }, part) => (await facts()).recordsGrid(spec, part),
-  drawn: async ({ spec }, part) => (await facts()).drawnGrid(spec, part),
-  view: async ({ spec }, _room, part) => (await facts()).viewOf(spec, part),
+  summarize,
+  grid: recordsGrid,
+  drawn: drawnGrid,
+  view: (payload, _room, part) => viewOf(payload, part),
 };
 
-/** The view has no network, and Vega would draw an empty chart without a word. */
-export function refuseNetwork(root: JsonObject, intake: Intake): void {
-  const refuse = (url: Json, fix: string): never =>
-    intake.fail(`it loads "${oneLine(url, 100)}", but a view has no network: inline the ${fix}`);
-  const { views, lookups } = dataNodes(root);
-  for (const { url } of [...views, ...lookups]) if (url != null) refuse(url, 'data as data.values');
-
-  for (const { spec, encoding, data } of unitsOf(root).filter(({ mark }) => mark === 'image')) {
-    const { field, value } = objectOf(encoding.url);
-    const records = (typeof field === 'string' && data && recordsOf(data, root)) || [];
-    const inData = Array.from({ length: records.length }, (_, row) =>
-      cellOf(records.at(row) as JsonObject, String(field)),
-    );
-    const remote = [value, objectOf(spec.mark).url, ...inData].find(isRemote);
-    if (remote) refuse(remote, 'image as a data: URL');
+/** For a chart that is given a table. One of its layers may still have data of its own, as for a rule. */
+function refuseOwnData(spec: JsonObject, intake: Intake): void {
+  if (isChartJs(spec)) intake.fail('a Chart.js configuration has its own data, so { data } needs Vega-Lite');
+  const units = unitsOf(spec);
+  if (spec.data != null || (units.length > 0 && units.every(({ data }) => data))) {
+    intake.fail('it has data of its own, and is also given { data }: leave out one of them');
   }
 }
 
-function cellOf(record: JsonObject, field: string): Json | undefined {
-  const inside = (value: Json | undefined, step: string): Json | undefined => own(objectOf(value), step);
-  return own(record, unescaped(field)) ?? field.split('.').reduce(inside, record);
-}
-
-function isRemote(url: Json | undefined): boolean {
-  return /^\s*(https?:|file:|\/\/)/i.test(stringOf(url) ?? '');
+/** The view has no network, and Vega would draw an empty chart without a word. */
+function refuseNetwork(spec: JsonObject, intake: Intake): void {
+  const refuse = (url: Json, fix: string): never =>
+    intake.fail(`it loads "${oneLine(url, 100)}", but a view has no network: inline the ${fix}`);
+  for (const { url } of Object.values(dataNodes(spec)).flat()) if (url != null) refuse(url, 'data as data.values');
+  const image = remoteImageIn(spec);
+  if (image) refuse(image, 'image as a data: URL');
 }

@@ -1,3 +1,5 @@
+// The records in a Vega-Lite specification: where they are, how they are packed, the paths that lead to their fields, and
+// the table that the model can question.
 import { dsvFormat } from 'd3-dsv';
 import { splitAccessPath } from 'vega-util';
 import { type Intake, isRecord, type Packer } from '../../../base/intake.ts';
@@ -151,9 +153,10 @@ export function namesIn(records: Records): string[] {
   return [...names];
 }
 
-// A field is a path as Vega reads it, such as `price.usd` for a nested value and `price\.usd` for a flat one.
-
-/** A name that is no valid path stands for itself. */
+/**
+ * A field is a path as Vega reads it, such as `price.usd` for a nested value and `price\.usd` for a flat one. A name
+ * that is no valid path stands for itself.
+ */
 export function stepsOf(field: string): string[] {
   try {
     return splitAccessPath(field);
@@ -185,4 +188,20 @@ export function withValue(outer: Json | undefined, [step, ...rest]: readonly str
   return Array.isArray(outer)
     ? Object.assign([...outer], { [step]: inner })
     : { ...(outer as JsonObject), [step]: inner };
+}
+
+/** The first address on the network that an image mark would load. */
+export function remoteImageIn(root: JsonObject): string | undefined {
+  for (const { spec, encoding, data } of unitsOf(root).filter(({ mark }) => mark === 'image')) {
+    const { field, value } = objectOf(encoding.url);
+    const records = (typeof field === 'string' && data && recordsOf(data, root)) || [];
+    const inData = Array.from({ length: records.length }, (_, row) => {
+      const record = records.at(row) as JsonObject;
+      return own(record, String(field)) ?? valueAtPath(record, stepsOf(String(field)));
+    });
+    const urls = [value, objectOf(spec.mark).url, ...inData].map(stringOf);
+    const remote = urls.find((url) => /^\s*(https?:|file:|\/\/)/i.test(url ?? ''));
+    if (remote) return remote;
+  }
+  return undefined;
 }

@@ -1,12 +1,16 @@
+// What preparing a chart finds out, in sentences for the person and the model alike.
+
 import { isObject, type Json, type JsonObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
-import { oneLine, withSeparators } from '../../../base/text.ts';
-import { mixedIn, mixedUnitsRemark } from '../../../data/messages.ts';
+import { commaList, count, oneLine, withSeparators } from '../../../base/text.ts';
+import { isTemporal, typeNoun } from '../../../data/column-info.ts';
+import { mixedIn, mixedUnitsRemark, otherDoubt } from '../../../data/messages.ts';
 import { isSameUnit } from '../../../data/values/numbers.ts';
 import { DOUBTS, isChartJs, type PreparedChart } from '../types.ts';
+import type { Rows } from './rows.ts';
 
 const LISTED_FIELDS = 30;
+const MAX_DOUBT_LENGTH = 700;
 
-/** What preparing a chart finds out, for the person and the model alike. */
 export interface Remarks {
   problems: Set<string>;
   doubts: Set<string>;
@@ -37,10 +41,28 @@ export function missingText(fields: readonly string[], names: readonly string[])
   return `The chart's data has no field ${[...new Set(fields)].map(quoted).join(' or ')}. It has ${listed.join(', ') || 'none'}${more}.`;
 }
 
-// A chart reads `$5` and `7 EUR` as plain numbers. Where it puts such amounts together, its picture says so too, since a
-// picture is saved or sent without the notes under it.
-
-const MAX_DOUBT_LENGTH = 700;
+/** Says which cells are left out or in doubt, and which zone the times are in. The rows must not be filtered yet. */
+export async function remarkOnCells({ table, fields }: Rows, remarks: Remarks): Promise<void> {
+  for (const { column, info, use } of fields.values()) {
+    const { name, type, mixedUnits, zone } = info;
+    if (type === 'datetime' && zone) remarks.zone = zone;
+    if (use === 'label' || !(type === 'number' || isTemporal(info))) continue;
+    const { words: misfits, range, empty } = await table.profile(column);
+    const quoted = `"${oneLine(name, 60)}"`;
+    if (mixedUnits) remarks.doubts.add(mixedUnitsRemark(quoted, mixedUnits));
+    const doubt = otherDoubt(info);
+    const examples = commaList(misfits.first.slice(0, 3).map((text) => oneLine(text, 24)));
+    const cause = doubt && !doubt.startsWith('no cell') ? doubt : `it has ${examples}`;
+    if (!range && misfits.cells > 0) remarks.problems.add(`${quoted} cannot be drawn as ${typeNoun(type)}: ${cause}.`);
+    else if (doubt) remarks.doubts.add(`In ${quoted}, ${doubt}.`);
+    if (range && empty > 0 && use === 'time')
+      remarks.notes.add(`${count(empty, 'record')} with no ${quoted} cannot be placed in time.`);
+    if (range && misfits.cells > 0) {
+      const cells = count(misfits.cells, 'cell');
+      remarks.notes.add(`Left out for not being ${typeNoun(type)}: ${cells} of ${quoted} (${examples}).`);
+    }
+  }
+}
 
 /** Those that came with a specification, whose records no longer show them. */
 export function statedDoubts(spec: JsonObject): string[] {
@@ -54,7 +76,10 @@ export function doubtsAcross(subject: string, units: (string | undefined)[]): st
   return distinct.length > 1 ? [mixedUnitsRemark(subject, distinct)] : [];
 }
 
-/** Changes a specification of either engine in place, so that its subtitle ends with a line on the units that it mixes. */
+/**
+ * Changes a specification of either engine in place, so that its subtitle ends with a line on the units that it mixes. A
+ * picture is saved or sent without the notes under it.
+ */
 export function captionDoubts(spec: JsonObject, doubts: Iterable<string>): void {
   const captions = [...doubts]
     .flatMap((doubt) => mixedIn(doubt) ?? [])

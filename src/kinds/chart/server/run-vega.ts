@@ -1,7 +1,9 @@
+// Runs Vega on the server: a whole chart to read its marks, or only its transforms to learn what records they make.
+
 import { changeset } from 'vega';
 import { type JsonObject, listOf, objectOf } from '../../../base/json.ts';
-import { runInSlices, Slices } from '../../../base/work.ts';
-import { CellTableBuilder } from '../../../data/cells/cell-table.ts';
+import { oneLine } from '../../../base/text.ts';
+import { Slices } from '../../../base/work.ts';
 import { clockText } from '../../../data/values/calendar.ts';
 import type { Layer } from '../layers.ts';
 import { PLAIN_LOOK } from '../look.ts';
@@ -10,10 +12,12 @@ import { readLayers } from '../vega/marks.ts';
 import type { Datum } from '../vega/scene.ts';
 import { unescaped } from '../vega/units.ts';
 import { type RunningChart, runChart, scopesOf } from '../vega/view.ts';
-import type { PlainRecords } from './dataset.ts';
-import { madeBy, mentionsIn, type Use } from './prepare/fields.ts';
-import { PackedRecords, pathTo } from './records.ts';
+import { madeBy, mentionsIn } from './prepare/fields.ts';
+import { type PackedRecords, pathTo } from './records.ts';
+import { packRecords, type Rows, type Use } from './rows.ts';
 import { isTooMuchWork } from './work-estimate.ts';
+
+const BATCH_LENGTH = 1_000;
 
 /** Runs a prepared chart through Vega, and reads the marks. */
 export async function drawLayers(spec: JsonObject, zone: string | undefined): Promise<Layer[]> {
@@ -30,10 +34,6 @@ export async function drawLayers(spec: JsonObject, zone: string | undefined): Pr
   }
 }
 
-// Has Vega run a chart's transforms alone, to learn what records come out of them.
-
-const BATCH_LENGTH = 1_000;
-
 /** Nothing if that is too much work, or fails: the drawing itself then says why. `spec` has no mark. */
 export async function recordsAfter(spec: JsonObject): Promise<JsonObject[] | undefined> {
   const running = isTooMuchWork({ ...spec, mark: 'point' })
@@ -44,47 +44,58 @@ export async function recordsAfter(spec: JsonObject): Promise<JsonObject[] | und
   return records as JsonObject[] | undefined;
 }
 
-/** For transforms that take one record at a time, and so can be run in batches, however many records there are. */
+/** A transform could not be run. The drawing fails in the same way, and says why. */
+class TransformFailure extends Error {}
+
+/**
+ * For transforms that take one record at a time, and so can be run in batches, however many records there are. Nothing
+ * if one of them fails.
+ */
 export async function streamThrough(
-  plain: PlainRecords,
+  rows: Rows,
   transform: JsonObject[],
   params: JsonObject[],
   uses: ReadonlyMap<string, Use>,
-): Promise<PackedRecords> {
+): Promise<PackedRecords | undefined> {
   const made = madeBy(transform);
   // In the whole chart, these would be parsed before any transform.
   const times = mentionsIn(transform).filter(
-    ({ field }) => uses.get(field) === 'time' && plain.column(field) && !made.includes(unescaped(field)),
+    ({ field }) => uses.get(field) === 'time' && rows.fields.has(field) && !made.includes(unescaped(field)),
   );
-  const parse = Object.fromEntries(times.map(({ field }) => [field, 'date']));
-  const { view, output } = await runTransforms({ data: { name: 'batch', format: { parse } }, transform, params });
-  const headers = [...new Set([...plain.source.names, ...made])];
-  const batchFrom = (row: number): JsonObject[] =>
-    Array.from({ length: Math.min(BATCH_LENGTH, plain.length - row) }, (_, index) => plain.at(row + index));
-  const builder = new CellTableBuilder(headers.length);
+  const data = { name: 'batch', format: { parse: Object.fromEntries(times.map(({ field }) => [field, 'date'])) } };
+  const running = await runTransforms({ data, transform, params }).catch(() => undefined);
+  if (!running) return undefined;
+  const { view, output, failures } = running;
+  const madeCell = (datum: Datum, name: string): unknown => {
+    const isTime = typeof datum[name] === 'number' && uses.get(pathTo(name)) === 'time';
+    return plainValue(isTime ? new Date(datum[name] as number) : datum[name]);
+  };
   const slices = new Slices();
-  for (let row = 0; row < plain.length; row += BATCH_LENGTH) {
-    const given = batchFrom(row);
-    const batch = given.map((record, $place) => ({ ...record, $place }));
-    await view
-      .change(
-        'batch',
-        changeset()
-          .remove(() => true)
-          .insert(batch),
-      )
-      .runAsync();
-    // Vega parses some fields in place, so only those that the transforms make are taken from its records.
-    const cellOf = (datum: Datum, name: string): unknown => {
-      if (!made.includes(name)) return given[datum.$place as number]?.[name];
-      const isTime = typeof datum[name] === 'number' && uses.get(pathTo(name)) === 'time';
-      return plainValue(isTime ? new Date(datum[name] as number) : datum[name]);
-    };
-    await runInSlices(builder.add(output().map((datum) => headers.map((name) => cellOf(datum, name))) as never));
-    if (slices.due()) await slices.pause();
+  const apply = async (page: JsonObject[]): Promise<JsonObject[]> => {
+    const records: JsonObject[] = [];
+    for (let from = 0; from < page.length; from += BATCH_LENGTH) {
+      const batch = page.slice(from, from + BATCH_LENGTH).map((record, at) => ({ ...record, $place: from + at }));
+      const change = changeset().remove(() => true);
+      await view.change('batch', change.insert(batch)).runAsync();
+      if (failures.length > 0) throw new TransformFailure();
+      // Vega parses some fields in place, so only those that the transforms make are taken from its records.
+      for (const datum of output()) {
+        const cells = made.map((name) => [name, madeCell(datum, name)]);
+        records.push({ ...page[datum.$place as number], ...Object.fromEntries(cells) });
+      }
+      if (slices.due()) await slices.pause();
+    }
+    return records;
+  };
+  const reason = `the database cannot do the transform ${oneLine(transform[0] ?? null, 120)}`;
+  try {
+    return await packRecords(rows, { reason }, { adds: made, apply });
+  } catch (error) {
+    if (error instanceof TransformFailure) return undefined;
+    throw error;
+  } finally {
+    view.finalize();
   }
-  view.finalize();
-  return new PackedRecords(headers, await runInSlices(builder.build()));
 }
 
 async function runTransforms(spec: JsonObject): Promise<RunningChart & { output(): Datum[] }> {

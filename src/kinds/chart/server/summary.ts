@@ -1,3 +1,5 @@
+// Tells the model what a chart draws: each channel's field and extremes, and the totals of stacks. The first half is for
+// the layers of Vega-Lite, and the second for the series of Chart.js.
 import type { Json } from '../../../base/json.ts';
 import { commaList, count, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import { distinct } from '../../../base/text-map.ts';
@@ -79,13 +81,13 @@ function rowsOfSeenStacks(rows: Json[][], stack: Stack): Json[][] {
   return [...rows, ...(stack.beyond ?? []).filter((row) => seen.has(keyOf(row)))];
 }
 
-/** Names a mark by what places it, or failing that by its other amounts. */
+/** Names a mark by what places it, or failing that by its other figures. */
 function labeller(columns: DrawnColumn[], among: number[], rows: Json[][]): (row: Json[]) => string {
   const isPlace = (index: number): boolean => columns[index]?.channels.some((name) => /^(x|y)$/.test(name)) === true;
   const names = among.filter((index) => !columns[index]?.isMeasure);
   const areEnough = distinct(rows.map((row) => String(names.map((index) => row[index])))).length === rows.length;
-  const amounts = areEnough ? [] : among.filter((index) => !names.includes(index) && isPlace(index));
-  const chosen = [...names, ...amounts].slice(0, LABELS);
+  const figures = areEnough ? [] : among.filter((index) => !names.includes(index) && isPlace(index));
+  const chosen = [...names, ...figures].slice(0, LABELS);
   return (row) =>
     chosen
       .map((index) => (columns[index]?.isMeasure ? `${columns[index].name} ` : '') + (cellText(row[index]) || 'empty'))
@@ -187,26 +189,26 @@ function describeStack(stacked: Series[]): string[] {
 }
 
 /** The least and the greatest, such as `3 (Mon)` and `12 (Fri)`. Nothing if no point has a number. */
-export function extremes<Point>(
+function extremes<Point>(
   points: readonly Point[],
-  amountOf: (point: Point) => Json | undefined,
+  figureOf: (point: Point) => Json | undefined,
   labelOf: (point: Point) => Json | undefined,
 ): [lowest: string, highest: string] | undefined {
   const found = points.flatMap((point) => {
-    const amount = amountOf(point);
-    return typeof amount === 'number' ? { point, amount } : [];
+    const figure = figureOf(point);
+    return typeof figure === 'number' ? { point, figure } : [];
   });
   if (found.length === 0) return undefined;
   const say = (sign: number): string => {
-    const { point, amount } = found.reduce((best, each) => (sign * each.amount > sign * best.amount ? each : best));
+    const { point, figure } = found.reduce((best, each) => (sign * each.figure > sign * best.figure ? each : best));
     const label = oneLine(labelOf(point) ?? '', 80);
-    const ties = found.filter((each) => each.amount === amount).length - 1;
-    return label ? `${amount} (${label}${ties > 0 ? `, and ${ties} more` : ''})` : String(amount);
+    const ties = found.filter((each) => each.figure === figure).length - 1;
+    return label ? `${figure} (${label}${ties > 0 ? `, and ${ties} more` : ''})` : String(figure);
   };
   return [say(-1), say(1)];
 }
 
-export function lowestAndHighest(ends: [string, string] | undefined): string {
+function lowestAndHighest(ends: [string, string] | undefined): string {
   if (!ends) return 'no values';
   return ends[0] === ends[1] ? ends[0] : `lowest ${ends[0]}, highest ${ends[1]}`;
 }

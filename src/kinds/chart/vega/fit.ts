@@ -85,11 +85,9 @@ function nextLayout(view: View, layout: Layout): Layout | undefined {
   return across > 1 ? { ...layout, panelColumns: fewer } : undefined;
 }
 
-// Writes a width and a layout into a specification. Only a single view can be told to fill a width: see fit.ts.
-
 const BAND_HEIGHT = 26;
 
-export interface Layout {
+interface Layout {
   width: number;
   /** Puts legends under the plot, in this many columns. */
   legendColumns?: number | undefined;
@@ -97,8 +95,8 @@ export interface Layout {
   panelColumns?: number | undefined;
 }
 
-/** A single view fills the width, unless it asks for less. */
-export function laidOut(given: JsonObject, { width, legendColumns, panelColumns }: Layout): JsonObject {
+/** Writes a layout into a specification. Only a single view can be told to fill the width, unless it asks for less. */
+function laidOut(given: JsonObject, { width, legendColumns, panelColumns }: Layout): JsonObject {
   const spec = rearranged(given, panelColumns);
   const isFaceted = unitsOf(spec).some(({ encoding }) => encoding.row || encoding.column || encoding.facet);
   const keepsWidth = isObject(spec.width) || (typeof spec.width === 'number' && spec.width < width * 0.75);
@@ -164,8 +162,6 @@ function wrapped(spec: JsonObject, most: number): JsonObject {
   return spec.concat || facet.field || Array.isArray(spec.repeat) ? { ...spec, columns } : spec;
 }
 
-// Changes to the labels of a compiled specification, made in place.
-
 /** A wide letter at the axes' font size. */
 const LETTER_PIXELS = 7.5;
 const GAP_PIXELS = 6;
@@ -175,7 +171,7 @@ expressionFunction('namesFit', (names: unknown[], [from = 0, to = 0]: number[]) 
 );
 
 /** Vega-Lite stands every name along the x axis on end. They are easier to read level, wherever they have the room. */
-export function levelNames({ axes = [] }: Spec | GroupMark): void {
+function levelNames({ axes = [] }: Spec | GroupMark): void {
   for (const axis of axes) {
     if (axis.orient !== 'bottom' || axis.labelAngle !== 270 || axis.format || axis.encode?.labels) continue;
     const scale = JSON.stringify(axis.scale);
@@ -191,7 +187,7 @@ export function levelNames({ axes = [] }: Spec | GroupMark): void {
 }
 
 /** Vega would call the group of empty cells `null`, or if it is a month, January. */
-export function nameEmpties({ axes = [], legends = [] }: Spec | GroupMark): void {
+function nameEmpties({ axes = [], legends = [] }: Spec | GroupMark): void {
   for (const guide of [...axes, ...legends]) {
     const { labels } = guide.encode ?? {};
     if (labels?.update?.text || ('labels' in guide && guide.labels === false)) continue;

@@ -1,8 +1,10 @@
-// What Vega exports and its types leave out.
+// Makes Vega treat values as the data layer does. It reads, groups and writes every time in UTC (see ../clock.ts), and
+// does not take an empty cell for 0. Our Vega is a bundled copy, so no one else's is changed.
 import { expressionFunction, type GroupMark, type Spec, type TimeUnit, type Transforms, typeParsers } from 'vega';
 import { expressionInterpreter } from 'vega-interpreter';
 import { clockOf } from '../clock.ts';
 
+// Vega exports these, and its types leave them out.
 declare module 'vega' {
   export const typeParsers: Record<string, (value: unknown) => unknown>;
   export function randomLCG(seed: number): () => number;
@@ -11,8 +13,6 @@ declare module 'vega' {
   export function utcFloor(units: TimeUnit[], step?: number): (date: Date) => Date;
   export function timeUnitSpecifier(units: TimeUnit[], formats: Record<string, string>): string;
 }
-
-// Makes Vega read, group and write every time in UTC: see ../clock.ts. Our Vega is a bundled copy, so no other changes.
 
 type Callable = (...args: unknown[]) => unknown;
 
@@ -75,8 +75,6 @@ export function moveToUtc(scope: Spec | GroupMark): void {
 typeParsers.date = toDate;
 for (const [name, run] of Object.entries(functions)) expressionFunction(name, run);
 
-// Makes Vega treat an empty cell as the data layer does. JavaScript would take it for 0.
-
 const NEED_VALUES = ['<', '<=', '>', '>=', '*', '/'];
 
 interface Syntax {
@@ -84,11 +82,13 @@ interface Syntax {
   operator?: string;
   left?: Syntax;
   right?: Syntax;
+  callee?: { name: string };
+  arguments?: Syntax[];
 }
 
 expressionFunction('emptyAsNaN', (value: unknown) => (value === null || value === '' ? NaN : value));
 
-/** In a filter or a formula, an empty cell is NaN to `<`, `<=`, `>`, `>=`, `*` and `/`. */
+/** In a filter or a formula, an empty cell is NaN to `<`, `<=`, `>`, `>=`, `*`, `/` and `inrange`. */
 export const interpreter: typeof expressionInterpreter = {
   ...expressionInterpreter,
   parameter: (context, { ast }: { ast: Syntax }) => expressionInterpreter.parameter(context, { ast: guarded(ast) }),
@@ -98,13 +98,14 @@ function guarded(node: Syntax): Syntax {
   if (Array.isArray(node)) return node.map(guarded) as Syntax;
   if (!node?.type || node.type === 'Literal') return node;
   const copy: Syntax = Object.fromEntries(Object.entries(node).map(([key, inner]) => [key, guarded(inner)]));
+  if (copy.callee?.name === 'inrange') return { ...copy, arguments: copy.arguments?.map(withEmptyAsNaN) };
   if (copy.type !== 'BinaryExpression' || !NEED_VALUES.includes(String(copy.operator))) return copy;
-  const [left, right] = [copy.left, copy.right].map((side) =>
-    side?.type === 'MemberExpression'
-      ? { type: 'CallExpression', callee: { name: 'emptyAsNaN' }, arguments: [side] }
-      : side,
-  );
-  return { ...copy, left, right };
+  return { ...copy, left: withEmptyAsNaN(copy.left as Syntax), right: withEmptyAsNaN(copy.right as Syntax) };
+}
+
+function withEmptyAsNaN(node: Syntax): Syntax {
+  if (node.type !== 'MemberExpression') return node;
+  return { type: 'CallExpression', callee: { name: 'emptyAsNaN' }, arguments: [node] };
 }
 
 /** Vega counts the empty cells as one more distinct value. Changes a compiled specification in place. */

@@ -28,6 +28,8 @@ export interface RunningChart {
   normalized: JsonObject;
   /** By the name of a unit's marks. */
   limits: ReadonlyMap<string, Limits>;
+  /** What has gone wrong since it first ran. Vega logs a failure in its dataflow and carries on. */
+  failures: readonly unknown[];
   toSvg(): Promise<string>;
 }
 
@@ -53,7 +55,6 @@ export async function runChart(
   const limits = keepToDomains(scopesOf(compiled), unitsOf(normalized));
   limitBindings(compiled);
   patch?.(compiled);
-  // Vega logs a failure in its dataflow and carries on.
   const failures: unknown[] = [];
   let isWritten = !options.renderer;
   const view = new View(parse(compiled, undefined, { ast: true }), {
@@ -70,7 +71,7 @@ export async function runChart(
     });
   };
   await runSeeded(view);
-  if (failures.length === 0) return { view, compiled, normalized, limits, toSvg };
+  if (failures.length === 0) return { view, compiled, normalized, limits, failures, toSvg };
   view.finalize();
   throw failures[0];
 }
@@ -120,7 +121,7 @@ function offlineLoader(isWritten: () => boolean): Loader {
 /** Vega starts again at the first colour after these. */
 const COLORS = 60;
 
-export function configOf(look: Look): Config {
+function configOf(look: Look): Config {
   const { font, text, muted, line, surface } = look;
   const palette = paletteOf(look, COLORS);
   const labels = {

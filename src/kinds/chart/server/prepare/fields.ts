@@ -1,4 +1,5 @@
-// Where a specification names fields, outside its data.
+// Where a specification names fields, what it needs of each, and what each is called in the drawing.
+
 import { isObject, type Json, type JsonObject, listOf, objectOf, stringOf } from '../../../../base/json.ts';
 import { POOLED } from '../../types.ts';
 import {
@@ -13,29 +14,18 @@ import {
   unescaped,
 } from '../../vega/units.ts';
 import { canonicalPath, pathTo } from '../records.ts';
+import { USES, type Use } from '../rows.ts';
+import { DATE_TEXT, eachObject, fieldRead, nodesIn, useOfRead } from './expressions.ts';
 
 /** The keys whose value is a field, or a list of them. Some only say which records belong together. */
 const GROUPING_KEYS = ['groupby', 'lookup', 'key', 'pivot', 'flatten', 'fields', 'repeat', 'row', 'column', 'layer'];
 const COMPUTING_KEYS = 'field fold value density regression loess on quantile stack impute extent argmax argmin'.split(
   ' ',
 );
-const IN_EXPRESSION =
-  /datum(?:\.([\w$]+)|\[(['"])(.*?)\2\])(\s*(?:[!=]==?\s*['"]|[.[]))?(\s*[<>]=?\s*['"]\d{4}-\d\d)?/g;
-export const EXPRESSION_KEYS: RegExp = /^(calculate|filter|test|expr|and|or|not)$/;
-export const DATE_TEXT: RegExp = /^\d{4}-\d\d/;
 
-export interface Mention {
+interface Mention {
   field: string;
-  /** `time` takes it apart as a date, `computed` works with its value, and `label` only tells values apart. */
-  use: 'time' | 'computed' | 'label';
-}
-
-/** Calls `visit` for each object in a specification, except in its data. */
-export function eachObject(value: Json | undefined, visit: (object: JsonObject) => void): void {
-  if (Array.isArray(value)) for (const item of value) eachObject(item, visit);
-  if (!isObject(value)) return;
-  visit(value);
-  for (const [key, item] of Object.entries(value)) if (!/^(data|datasets|usermeta)$/.test(key)) eachObject(item, visit);
+  use: Use;
 }
 
 /** The fields that some transforms read. */
@@ -52,12 +42,11 @@ export function mentionsIn(transforms: JsonObject[]): Mention[] {
       const use = GROUPING_KEYS.includes(key) ? 'label' : computed;
       for (const field of [value].flat()) if (typeof field === 'string' && field !== '*') mentions.push({ field, use });
     }
-    for (const expression of [object.calculate, object.filter, object.not, object.and, object.or].flat()) {
-      for (const [, name, , quoted, asText, asTime] of (stringOf(expression) ?? '').matchAll(IN_EXPRESSION)) {
-        mentions.push({ field: pathTo(name ?? quoted ?? ''), use: asTime ? 'time' : asText ? 'label' : 'computed' });
-      }
-    }
   });
+  for (const { node, parent } of nodesIn(transforms)) {
+    const field = fieldRead(node);
+    if (field !== undefined) mentions.push({ field, use: useOfRead(node, parent) });
+  }
   return mentions;
 }
 
@@ -86,10 +75,6 @@ function namesField(object: JsonObject, key: string): boolean {
   if (key === 'stack' || key === 'extent') return 'as' in object || 'param' in object;
   return (GROUPING_KEYS.includes(key) || COMPUTING_KEYS.includes(key)) && !listOf(objectOf(object)[key]).some(isObject);
 }
-
-/** What a chart needs a field to be. A later one asks for more, and wins. */
-const USES = ['label', 'computed', 'number', 'time'] as const;
-export type Use = (typeof USES)[number];
 
 /** By each field's canonical path. One that the author parses by a pattern is left out, so that it is not rewritten. */
 export function usesOf(
@@ -141,8 +126,9 @@ export function keepTitle({ def }: Channel): void {
   if (hidden && def.title === undefined) def.title = defaultTitle(def);
 }
 
-export function defaultTitle(def: JsonObject): string {
-  const [field, op, unit] = [unescaped(String(def.field)), stringOf(def.aggregate), timeUnitOf(def)];
+/** The title that Vega-Lite gives a channel whose field has this name. */
+export function defaultTitle(def: JsonObject, field: string = unescaped(String(def.field))): string {
+  const [op, unit] = [stringOf(def.aggregate), timeUnitOf(def)];
   if (op) return op === 'count' ? 'Count of Records' : `${op.charAt(0).toUpperCase()}${op.slice(1)} of ${field}`;
   return def.bin ? `${field} (binned)` : unit ? `${field} (${unit})` : field;
 }

@@ -1,11 +1,10 @@
-// Vega-Lite takes a field with no type for a category, whatever it holds.
+// Gives a channel with no type the one that suits its column. Vega-Lite would take it for a category, whatever it holds.
+
 import { isObject, type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
-import { runInSlices } from '../../../../base/work.ts';
 import { isTemporal } from '../../../../data/column-info.ts';
-import { splitByColumn } from '../../../../data/memory/groups.ts';
-import { type Column, shownAt } from '../../../../data/typing/column.ts';
 import { categoryAxis, holdsYears, MAX_BANDS, type Numbers, namesIds } from '../../category-axis.ts';
 import { type Channel, channelsOf, fieldsOf, markOf, typeOf, type Unit } from '../../vega/units.ts';
+import { ask, type Field, fetchLimit, finiteOrNull, labelsFor, type Rows, sampleOf } from '../rows.ts';
 
 const SCALED = /^(x|y|theta|radius|color|fill|stroke|size|angle|(fill|stroke)?[oO]pacity|strokeWidth|order)$/;
 const COLORS = /^(color|fill|stroke)$/;
@@ -15,22 +14,36 @@ const BANDED = /^(bar|rect|boxplot|errorbar)$/;
 const IN_SERIES = /^(line|area|trail|bar|arc)$/;
 const MAX_SERIES = 12;
 
-/** A field's column, and whether its cells are the author's own and not made by a transform. */
-export type FindColumn = (field: string) => Promise<{ column: Column; length: number; isGiven: boolean } | undefined>;
+const MAX_LISTED_LABELS = 500;
+
+/** A field with its rows, and whether its cells are the author's own and not made by a transform. */
+interface Found {
+  rows: Rows;
+  field: Field;
+  isGiven: boolean;
+}
+
+export type FindField = (name: string) => Found | undefined;
+
+/** The field of a channel that had no type, with a sample of its values, and of its numbers if it has those. */
+interface Filled extends Found {
+  sample: Json[];
+  numbers: Numbers | undefined;
+}
 
 /** Gives each channel of a unit that has no type the one that suits its column. */
-export async function fillTypes(unit: Unit, find: FindColumn): Promise<void> {
+export async function fillTypes(unit: Unit, find: FindField): Promise<void> {
   const channels = channelsOf(unit);
-  const filled = new Map<Channel, NonNullable<Awaited<ReturnType<FindColumn>>>>();
+  const filled = new Map<Channel, Filled>();
   for (const channel of channels) {
     const { name, def } = channel;
     const inheritsFieldType = /^(min|max)$/.test(String(def.aggregate)) && !def.type;
     if (typeOf(channel) && !inheritsFieldType) continue;
-    const found = await Promise.all(fieldsOf(def, unit).map(find));
+    const found = fieldsOf(def, unit).map(find);
     const [first] = found;
-    const [type, ...others] = new Set(found.map((each) => each && continuousType(each.column)));
+    const [type, ...others] = new Set(found.map((each) => each && continuousType(each.field)));
     if (!first || !type || others.length > 0) continue;
-    if (SCALED.test(name) && !inheritsFieldType) filled.set(channel, first);
+    if (SCALED.test(name) && !inheritsFieldType) filled.set(channel, await withSample(first));
     // Vega turns a time into a number, which a tooltip or a text with no type would show.
     const isTimeElsewhere = type === 'temporal' && /^(tooltip|text)$/.test(name);
     if (SCALED.test(name) || isTimeElsewhere) def.type = type;
@@ -39,18 +52,18 @@ export async function fillTypes(unit: Unit, find: FindColumn): Promise<void> {
   const bands = bandedAxes(unit, channels, filled);
   // With too many categories for bands, both axes stay numbers, and Vega-Lite would stand the bars upright.
   if (bands.join() === 'y' && unit.mark !== 'rect') unit.spec.mark = { orient: 'horizontal', ...markOf(unit) };
-  for (const [channel, { column, length, isGiven }] of filled) {
+  for (const [channel, found] of filled) {
     const { name, def } = channel;
+    const { field, isGiven, numbers } = found;
     const most = bands.includes(name) ? MAX_BANDS : COLORS.test(name) && IN_SERIES.test(unit.mark) ? MAX_SERIES : 0;
-    const isAlsoAmount = channels.some(
+    const isAlsoFigure = channels.some(
       (other) => other !== channel && other.def.field === def.field && !filled.has(other) && typeOf(other),
     );
     const repeatsAxis =
       COLORS.test(name) && channels.some((other) => /^(x|y|theta)$/.test(other.name) && other.def.field === def.field);
-    const mayBeCategories = most > 0 && !isAlsoAmount && !repeatsAxis && (isGiven || def.type !== 'temporal');
-    const needsBands = unit.mark === 'rect' || (bands.includes(name) && namesIds(column.info.name));
-    const labels = mayBeCategories ? await labelsInOrder(column, length, needsBands ? Infinity : most) : undefined;
-    const numbers = numbersOf(column);
+    const mayBeCategories = most > 0 && !isAlsoFigure && !repeatsAxis && (isGiven || def.type !== 'temporal');
+    const needsBands = unit.mark === 'rect' || (bands.includes(name) && namesIds(field.info.name));
+    const labels = mayBeCategories ? await labelsInOrder(found, needsBands ? MAX_LISTED_LABELS : most) : undefined;
     if (labels && !setsEnds(objectOf(def.scale), labels)) {
       def.type = bands.includes(name) ? 'ordinal' : 'nominal';
       if (def.sort === undefined && labels.some((label) => typeof label === 'string')) def.sort = labels;
@@ -81,20 +94,20 @@ export function agreeOnTypes(units: readonly Unit[], untyped: ReadonlySet<JsonOb
   }
 }
 
-function continuousType({ info }: Column): string | undefined {
+function continuousType({ info }: Field): string | undefined {
   return info.type === 'number' ? 'quantitative' : isTemporal(info) ? 'temporal' : undefined;
 }
 
 /** The axes whose values each need a band, though they are numbers or dates. `filled` had no type of their own. */
-function bandedAxes(unit: Unit, channels: Channel[], filled: ReadonlyMap<Channel, { column: Column }>): string[] {
+function bandedAxes(unit: Unit, channels: Channel[], filled: ReadonlyMap<Channel, Filled>): string[] {
   if (!BANDED.test(unit.mark)) return [];
-  const columnOn = (axis: string): Column | undefined => [...filled].find(([{ name }]) => name === axis)?.[1].column;
-  const open = ['x', 'y'].filter((axis) => !unit.encoding[`${axis}2`] && columnOn(axis));
+  const filledOn = (axis: string): Filled | undefined => [...filled].find(([{ name }]) => name === axis)?.[1];
+  const open = ['x', 'y'].filter((axis) => !unit.encoding[`${axis}2`] && filledOn(axis));
   if (unit.mark === 'rect') return open;
-  const isAmount = (axis: string): boolean =>
+  const isFigure = (axis: string): boolean =>
     channels.some((each) => each.name === axis && typeOf(each) === 'quantitative' && !each.def.bin);
-  const possible = open.filter((axis) => isAmount(axis === 'x' ? 'y' : 'x'));
-  const [x, y] = [columnOn('x'), columnOn('y')].map((column) => column && numbersOf(column));
+  const possible = open.filter((axis) => isFigure(axis === 'x' ? 'y' : 'x'));
+  const [x, y] = [filledOn('x')?.numbers, filledOn('y')?.numbers];
   if (possible.length < 2 || !x || !y) return possible;
   return [statedCategoryAxis(unit) ?? categoryAxis(x, y)];
 }
@@ -112,13 +125,15 @@ function statedCategoryAxis(unit: Unit): string | undefined {
   return isCategory('x', 'y') ? 'x' : isCategory('y', 'x') ? 'y' : undefined;
 }
 
-/** The column's values as they are written, from the least. Nothing if there are more than `most`. */
-async function labelsInOrder(column: Column, length: number, most: number): Promise<Json[] | undefined> {
-  const { count, firsts } = await runInSlices(splitByColumn(undefined, { length }, column));
-  if (count > Math.min(most, 500)) return undefined;
-  const amountAt = (row: number): number =>
-    Number.isNaN(column.amounts?.[row]) ? Number.MAX_VALUE : (column.amounts?.[row] ?? 0);
-  return [...firsts].sort((one, other) => amountAt(one) - amountAt(other)).flatMap((row) => shownAt(column, row) ?? []);
+/** The field's values as they are written, from the least. Nothing if there are more than `most`. */
+async function labelsInOrder({ rows, field, sample }: Filled, most: number): Promise<Json[] | undefined> {
+  if (new Set(sample).size > most) return undefined;
+  const grouping = { keys: [{ column: field.column, name: 'label' }], aggregates: [], having: [] };
+  const groups = await ask(rows, { grouping, limit: Math.min(most, fetchLimit(rows)) });
+  if (groups.total > groups.rows.length) return undefined;
+  const values = groups.rows.map((group) => group.values?.[0] ?? null);
+  const labelOf = await labelsFor(rows, field, values);
+  return groups.rows.flatMap(({ cells }, at) => labelOf(values[at] ?? null) ?? cells[0] ?? []);
 }
 
 /** Whether a scale's domain is the two ends of a range. Two labels that are neighbours are a list of categories. */
@@ -129,6 +144,9 @@ function setsEnds({ domain, domainMin, domainMax }: JsonObject, labels: Json[]):
   return !listsAll && (from < 0 || to < 0 || Math.abs(from - to) > 1);
 }
 
-function numbersOf({ info: { name, type, unit }, amounts }: Column): Numbers | undefined {
-  return type === 'number' && amounts ? { name, unit, amounts } : undefined;
+async function withSample(found: Found): Promise<Filled> {
+  const { name, type, unit } = found.field.info;
+  const sample = (await sampleOf(found.rows, found.field)).map(({ values }) => values?.[0] ?? null);
+  const values = Float64Array.from(sample, (value) => finiteOrNull(value) ?? NaN);
+  return { ...found, sample, numbers: type === 'number' ? { name, unit, values } : undefined };
 }

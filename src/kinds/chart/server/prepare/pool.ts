@@ -1,119 +1,108 @@
-// Aggregates in the data layer, and leaves one record for each group. The chart still aggregates those, which changes
-// nothing, so that Vega-Lite stacks, sorts and labels them as it would have.
-
-import { bin as chooseBins, type TimeUnit, utcFloor } from 'vega';
+// Compiles a chart's aggregates, bins and time units to a grouping, and leaves one record for each group. The chart still
+// aggregates those, which changes nothing, so that Vega-Lite stacks, sorts and labels them as it would have.
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
-import { forEachIndex, runInSlices } from '../../../../base/work.ts';
-import { isTemporal } from '../../../../data/column-info.ts';
-import { aggregate } from '../../../../data/memory/group-rows.ts';
-import { type Groups, oneGroup, splitByColumn } from '../../../../data/memory/groups.ts';
-import { Notes } from '../../../../data/memory/notes.ts';
-import { extremePlaces } from '../../../../data/memory/statistics.ts';
-import { AGGREGATE_OPERATORS, type AggregateOperator } from '../../../../data/query.ts';
-import type { Column } from '../../../../data/typing/column.ts';
-import { zoneNamed } from '../../../../data/values/calendar.ts';
+import { AGGREGATE_OPERATORS } from '../../../../data/query.ts';
 import { POOLED } from '../../types.ts';
 import { channelName } from '../../vega/readers.ts';
-import { type Channel, channelsOf, sizeChannel, timeUnitOf, type Unit } from '../../vega/units.ts';
-import type { PlainRecords } from '../dataset.ts';
+import { type Channel, channelsOf, sizeChannel, type Unit } from '../../vega/units.ts';
 import { canonicalPath, pathTo, stepsOf, withValue } from '../records.ts';
+import type { Rows } from '../rows.ts';
+import { eachObject, isDatum, nodesIn } from './expressions.ts';
 import { defaultTitle } from './fields.ts';
+import { type Figure, groupsOf, type Key, keyFor, signKey } from './groups.ts';
 
 const ALIASES: Record<string, string> = { average: 'mean', valid: 'count' };
-const MAX_GROUPS = 500_000;
-/** An expression may read a mark's record by the name that Vega-Lite gives an aggregate. */
-const READS_RECORD = /datum(?!\.(value|label|index)\b)[.[]|"test":\{/;
+/** Vega-Lite gives these channels up to 10 bins, and the others up to 6. */
+const WITH_TEN_BINS = /^(x|y|tooltip|text|theta|radius|detail)$/;
+const UNSORTED_NOTE = 'The database groups the rows, so the groups come in the order of their values.';
 
-interface Figure {
-  /** Where it goes in the pooled record. */
-  field: string;
-  op: AggregateOperator;
-  column: Column | undefined;
-  /** The keys that it is worked out over, if they are fewer than all. */
-  over?: GroupKey[];
+export interface Pooled {
+  records: JsonObject[];
+  notes: string[];
+}
+
+/** A figure with its place in the pooled record. */
+interface PlacedFigure extends Figure {
+  path: string;
+  /** The one key that it is worked out over, if that is not all of them. */
+  over?: Key;
 }
 
 /** Pools for an aggregate transform, and changes `transforms` to suit. If it cannot, it gives and changes nothing. */
-export async function poolByTransform(
-  plain: PlainRecords,
-  transforms: JsonObject[],
-): Promise<JsonObject[] | undefined> {
+export async function poolByTransform(rows: Rows, transforms: JsonObject[]): Promise<Pooled | undefined> {
   const at = transforms.findIndex((each) => each.aggregate);
   const [keyMakers, given] = [structuredClone(transforms.slice(0, at)), transforms[at] as JsonObject];
   if (!keyMakers.every(makesKey)) return undefined;
-  const keys = await Promise.all(listOf(given.groupby).map((field) => keyThrough(keyMakers, plain, { field })));
+  const keys: (Key | undefined)[] = [];
+  for (const field of listOf(given.groupby)) keys.push(await keyThrough(keyMakers, rows, { field }));
   const measures = listOf(given.aggregate).map(objectOf);
-  const figures = measures.map(({ op, field }, index) => figureOf(plain, op, field, `$${index}`));
-  const records = await pooledRecords(plain, keys, figures);
+  const figures = measures.map(({ op, field }, index) => figureOf(rows, op, field, `$${index}`));
+  const pooled = await pool(rows, keys, figures);
   const overPooled = measures.map((each, index) => ({ ...each, op: identityFor(each.op), field: `$${index}` }));
-  if (records) transforms.splice(0, at + 1, ...keyMakers, { ...given, aggregate: overPooled });
-  return records;
+  if (pooled) transforms.splice(0, at + 1, ...keyMakers, { ...given, aggregate: overPooled });
+  return pooled;
 }
 
 /**
  * Pools for an encoding that aggregates or stacks. `keyMakers` are the transforms before it, which may only bin or cut
  * to a time unit. Both are changed to suit. If it cannot pool, it gives and changes nothing.
  */
-export async function poolByEncoding(
-  plain: PlainRecords,
-  unit: Unit,
-  keyMakers: JsonObject[],
-): Promise<JsonObject[] | undefined> {
+export async function poolByEncoding(rows: Rows, unit: Unit, keyMakers: JsonObject[]): Promise<Pooled | undefined> {
   const copy = structuredClone({ encoding: unit.encoding, keyMakers });
   const channels = channelsOf({ ...unit, encoding: copy.encoding });
   const aggregated = channels.filter(({ def }) => def.aggregate);
   const stacked = aggregated.length === 0 ? stackedChannels(unit, channels) : [];
   if (aggregated.length + stacked.length === 0 && channels.length > 0) return undefined;
-  if (!keyMakers.every(makesKey) || READS_RECORD.test(JSON.stringify([unit.spec.mark, unit.encoding])))
-    return undefined;
+  if (!keyMakers.every(makesKey) || readsRecords(unit)) return undefined;
   if (unit.facets.some(({ def }) => objectOf(def.sort).field) || /^(boxplot|error)/.test(unit.mark)) return undefined;
 
-  const keys: (GroupKey | undefined)[] = [];
-  const figures: (Figure | undefined)[] = [];
-  for (const channel of channels.filter((each) => !aggregated.includes(each) && !stacked.includes(each))) {
-    const { name, def } = channel;
-    const key = await keyThrough(
-      copy.keyMakers,
-      plain,
-      def,
-      /^(x|y|tooltip|text|theta|radius|detail)$/.test(name) ? 10 : 6,
-    );
+  const keys: (Key | undefined)[] = [];
+  const figures: (PlacedFigure | undefined)[] = [];
+  const nextPath = (): string => `$${figures.length}`;
+  const keyChannels = channels.filter((each) => !aggregated.includes(each) && !stacked.includes(each));
+  for (const { name, def } of keyChannels) {
+    const key = await keyThrough(copy.keyMakers, rows, def, WITH_TEN_BINS.test(name) ? 10 : 6);
     keys.push(key);
     if (!isObject(def.sort) || def.sort.encoding || !(def.sort.field || def.sort.op)) continue;
-    const figure = figureOf(
-      plain,
-      def.sort.op ?? (/bar|area|arc/.test(unit.mark) ? 'sum' : 'min'),
-      def.sort.field,
-      `$${figures.length}`,
-    );
-    figures.push(figure && key && { ...figure, over: [key] });
-    def.sort = { ...def.sort, op: 'max', field: figure?.field ?? null };
+    const op = def.sort.op ?? (/bar|area|arc/.test(unit.mark) ? 'sum' : 'min');
+    const figure = figureOf(rows, op, def.sort.field, nextPath());
+    figures.push(figure && key && { ...figure, over: key });
+    def.sort = { ...def.sort, op: 'max', field: figure?.path ?? null };
   }
-  const places = new Map<string, string>();
+  const paths = new Map<string, string>();
   for (const channel of aggregated) {
     const [{ def }, name] = [channel, channelName(channel)];
-    if (!places.has(name)) {
-      places.set(name, `$${figures.length}`);
-      figures.push(
-        def.timeUnit || def.bin ? undefined : figureOf(plain, def.aggregate, def.field, `$${figures.length}`),
-      );
+    if (!paths.has(name)) {
+      paths.set(name, nextPath());
+      figures.push(makesKey(def) ? undefined : figureOf(rows, def.aggregate, def.field, nextPath()));
     }
     if (def.title === undefined) def.title = defaultTitle(def);
-    Object.assign(def, { aggregate: identityFor(def.aggregate), field: places.get(name), [POOLED]: name });
+    Object.assign(def, { aggregate: identityFor(def.aggregate), field: paths.get(name), [POOLED]: name });
   }
   if (stacked[0]) {
-    const field = canonicalPath(String(stacked[0].def.field));
-    const column = plain.column(field);
-    figures.push(figureOf(plain, 'sum', field, field));
+    const path = canonicalPath(String(stacked[0].def.field));
+    figures.push(figureOf(rows, 'sum', path, path));
     // What is under zero is stacked downwards.
-    keys.push(column && { field, column, keyOf: (amount) => Number(amount < 0) });
+    keys.push(await signKey(rows, path));
   }
-  const records = await pooledRecords(plain, keys, figures);
-  if (records) {
-    unit.encoding = copy.encoding;
-    keyMakers.splice(0, Infinity, ...copy.keyMakers);
-  }
-  return records;
+  const pooled = await pool(rows, keys, figures);
+  if (!pooled) return undefined;
+  unit.encoding = copy.encoding;
+  keyMakers.splice(0, Infinity, ...copy.keyMakers);
+  if (rows.table.live && keyChannels.some(({ def }) => def.sort === null)) pooled.notes.push(UNSORTED_NOTE);
+  return pooled;
+}
+
+/** Whether a test or an expression reads a mark's record, whose fields pooling renames or adds up. */
+function readsRecords({ spec, encoding }: Unit): boolean {
+  const parts = structuredClone([spec.mark ?? null, encoding]);
+  let hasPredicate = false;
+  eachObject(parts, (object) => {
+    // In these, `datum` is a tick or a label.
+    for (const guide of ['axis', 'legend', 'header']) delete object[guide];
+    hasPredicate ||= isObject(object.test);
+  });
+  return hasPredicate || nodesIn(parts).some(({ node }) => isDatum(node));
 }
 
 /** The channels of a bar's or a slice's size, if marks that differ in nothing else are drawn end to end. */
@@ -122,10 +111,8 @@ function stackedChannels(unit: Unit, channels: Channel[]): Channel[] {
   const size = sizeChannel(unit, channels);
   if (!size || !/^(bar|arc)$/.test(mark) || encoding.x2 || encoding.y2 || encoding.theta2) return [];
   const same = channels.filter(({ def }) => def.field === size.def.field);
-  const isStacked =
-    size.def.stack !== null &&
-    size.def.stack !== false &&
-    /^(undefined|linear)$/.test(String(objectOf(size.def.scale).type));
+  const isLinear = (objectOf(size.def.scale).type ?? 'linear') === 'linear';
+  const isStacked = size.def.stack !== null && size.def.stack !== false && isLinear;
   return isStacked && same.every((each) => each === size || each.name === 'tooltip') ? [size, ...same] : [];
 }
 
@@ -134,31 +121,26 @@ function makesKey({ bin, timeUnit }: JsonObject): boolean {
 }
 
 /** A field that a transform bins or cuts to a time unit is grouped by the field that it comes from. */
-function keyThrough(
+async function keyThrough(
   keyMakers: JsonObject[],
-  plain: PlainRecords,
+  rows: Rows,
   def: JsonObject,
-  maxbins?: number,
-): Promise<GroupKey | undefined> {
+  maxbins = 10,
+): Promise<Key | undefined> {
   const names = ({ as }: JsonObject): Json[] => (Array.isArray(as) ? as : [String(as), `${as}_end`]);
-  const maker = keyMakers.find((each) =>
-    names(each).some((name) => pathTo(String(name)) === canonicalPath(String(def.field))),
-  );
-  return maker && makesKey(def) && def.bin !== 'binned'
-    ? Promise.resolve(undefined)
-    : keyFor(plain, maker ?? def, maker ? 10 : maxbins);
+  const path = canonicalPath(String(def.field));
+  const maker = keyMakers.find((each) => names(each).some((name) => pathTo(String(name)) === path));
+  if (!maker) return keyFor(rows, def, maxbins);
+  return makesKey(def) && def.bin !== 'binned' ? undefined : keyFor(rows, maker, 10);
 }
 
-function figureOf(
-  plain: PlainRecords,
-  given: Json | undefined,
-  of: Json | undefined,
-  field: string,
-): Figure | undefined {
+/** Nothing for an aggregate that a query lacks, or that does not suit the field's type. */
+function figureOf(rows: Rows, given: Json | undefined, of: Json | undefined, path: string): PlacedFigure | undefined {
+  if (given === 'count') return { path, op: 'count' };
   const op = AGGREGATE_OPERATORS.find((each) => each === (ALIASES[String(given)] ?? given));
-  const column = given === 'count' ? undefined : plain.column(canonicalPath(String(of)));
-  const fits = given === 'count' || column?.info.type === 'number' || (column && (op === 'count' || op === 'distinct'));
-  return op && fits ? { field, op, column } : undefined;
+  const field = rows.fields.get(canonicalPath(String(of)));
+  const fits = field && (field.info.type === 'number' || op === 'count' || op === 'distinct');
+  return op && fits ? { path, op, of: canonicalPath(String(of)) } : undefined;
 }
 
 /** The aggregate that Vega runs on pooled records in place of `op`. It must give a lone value back unchanged. */
@@ -166,86 +148,30 @@ function identityFor(op: Json | undefined): string {
   return /^(count|valid|distinct)$/.test(String(op)) ? 'sum' : op === 'stdev' ? 'mean' : String(op);
 }
 
-async function pooledRecords(
-  plain: PlainRecords,
-  keys: (GroupKey | undefined)[],
-  figures: (Figure | undefined)[],
-): Promise<JsonObject[] | undefined> {
+async function pool(
+  rows: Rows,
+  keys: (Key | undefined)[],
+  figures: (PlacedFigure | undefined)[],
+): Promise<Pooled | undefined> {
   if (!(keys.every((key) => key !== undefined) && figures.every((figure) => figure !== undefined))) return undefined;
-  const { length } = plain;
-  const groups = await groupsBy(keys, length);
-  if (groups.count > MAX_GROUPS) return undefined;
-  const fields: [steps: string[], valueOf: (row: number) => Json][] = [];
-  for (const { field } of keys) fields.push([stepsOf(field), (row) => plain.value(field, row)]);
-  for (const { field, op, column, over } of figures) {
-    const among: Groups = over ? await groupsBy(over, length) : groups;
-    const figure = await runInSlices(aggregate({ op, name: field }, column, { length }, among, new Notes()));
-    fields.push([stepsOf(field), (row) => figure.cell(among.ids[row] as number)]);
+  const overAll = figures.filter(({ over }) => !over);
+  const found = await groupsOf(rows, keys, overAll);
+  if (!found) return undefined;
+  const paths = [...keys, ...overAll].map(({ path }) => stepsOf(path));
+  const records = found.groups.map((group) => {
+    let record: Json = { [POOLED]: true };
+    for (const [at, value] of [...group.values, ...group.figures].entries())
+      record = withValue(record, paths[at] as string[], value);
+    return record as JsonObject;
+  });
+
+  for (const { over, ...figure } of figures) {
+    if (!over) continue;
+    const wider = await groupsOf(rows, [over], [figure]);
+    if (!wider) return undefined;
+    const byPlace = new Map(wider.groups.map(({ places, figures: [value] }) => [places[0], value]));
+    for (const [at, { places }] of found.groups.entries())
+      (records[at] as JsonObject)[figure.path] = byPlace.get(places[keys.indexOf(over)]) ?? null;
   }
-  const records: JsonObject[] = [];
-  const add = (group: number): void => {
-    const row = groups.firsts[group] as number;
-    records.push(
-      fields.reduce((record, [steps, at]) => withValue(record, steps, at(row)) as JsonObject, {
-        [POOLED]: true,
-      } as JsonObject),
-    );
-  };
-  await runInSlices(forEachIndex(length > 0 ? groups.count : 0, add));
-  return records;
-}
-
-// Splits records into the groups that Vega would make of them.
-
-const UNIT_PARTS = /dayofyear|year|quarter|month|week|day|date|hours|minutes|milliseconds|seconds/g;
-/** Vega's allowance for a value that is just under a bin's edge. */
-const EPSILON = 1e-14;
-
-export interface GroupKey {
-  field: string;
-  column: Column;
-  keyOf?: (amount: number) => number;
-}
-
-/**
- * The key for a channel or a transform with a `field`, or nothing if only Vega can work it out. Bins get their extent
- * written into `def`, since the pooled records no longer have it.
- */
-export async function keyFor(plain: PlainRecords, def: JsonObject, maxbins = 10): Promise<GroupKey | undefined> {
-  const field = canonicalPath(String(def.field));
-  const column = plain.column(field);
-  if (!column) return undefined;
-  const unit = timeUnitOf(def);
-  if (def.timeUnit && !unit?.startsWith('binned')) {
-    if (!unit || !isTemporal(column.info)) return undefined;
-    const floor = utcFloor(unit.match(UNIT_PARTS) as TimeUnit[], Number(objectOf(def.timeUnit).step ?? 1));
-    const zone = column.info.type === 'datetime' && column.info.zone ? zoneNamed(column.info.zone) : undefined;
-    return { field, column, keyOf: (amount) => Number(floor(new Date(zone ? zone.clockAt(amount) : amount))) };
-  }
-  if (!def.bin || def.bin === 'binned' || objectOf(def.bin).binned) return { field, column };
-  if (column.info.type !== 'number') return undefined;
-  const settings = { maxbins, extent: await extentOf(column), ...objectOf(def.bin) };
-  if (!(Array.isArray(settings.extent) && settings.extent.every(Number.isFinite)) || 'anchor' in settings)
-    return undefined;
-  def.bin = settings;
-  const { start, stop: last, step } = chooseBins(settings);
-  const stop = start + Math.ceil((last - start) / step) * step;
-  const keyOf = (amount: number): number =>
-    amount < start || amount > stop
-      ? Infinity * (amount - start)
-      : Math.floor(EPSILON + (Math.min(amount, stop - step) - start) / step);
-  return { field, column, keyOf };
-}
-
-export async function groupsBy(keys: readonly GroupKey[], length: number, within?: Groups): Promise<Groups> {
-  let groups = within;
-  for (const { column, keyOf } of keys) groups = await runInSlices(splitByColumn(groups, { length }, column, keyOf));
-  return groups ?? oneGroup({ length });
-}
-
-export async function extentOf({ amounts = new Float64Array() }: Column): Promise<[number, number]> {
-  const all = oneGroup({ length: amounts.length });
-  const end = async (sign: 1 | -1): Promise<number> =>
-    amounts[(await runInSlices(extremePlaces(amounts, all, sign)))[0] as number] ?? NaN;
-  return [await end(-1), await end(1)];
+  return { records, notes: found.notes };
 }

@@ -1,129 +1,181 @@
-// The one step between an author's Vega-Lite and any drawing of it. What comes out is still Vega-Lite.
+// The one step between an author's Vega-Lite and any drawing of it. What comes out is still Vega-Lite, with its data inline.
 import { normalize, type TopLevelSpec } from 'vega-lite';
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { jsonLength } from '../../../../base/json-length.ts';
 import { MAX_WHOLE_PART_BYTES } from '../../../../base/limits.ts';
 import { Packed, unpack } from '../../../../base/packed.ts';
-import { count } from '../../../../base/text.ts';
+import { count, oneLine } from '../../../../base/text.ts';
 import type { Zones } from '../../../../data/column-info.ts';
+import type { TableSource } from '../../../../data/table-source.ts';
+import { isBlank } from '../../../../data/values/text.ts';
 import type { PreparedChart } from '../../types.ts';
 import { allViews, channelsOf, transformsOf, unitsOf, valuesOf } from '../../vega/units.ts';
-import { PlainRecords, Source } from '../dataset.ts';
-import { canonicalPath, dataNodes, delimiterOf, isDelimited, pathTo, recordsOf } from '../records.ts';
-import { captionDoubts, doubtsAcross, finishRemarks, newRemarks, statedDoubts } from '../remarks.ts';
-import { compareAsTimes, readAsWritten, usesUtc, writeLiteralsInZone } from './expressions.ts';
+import { Dataset } from '../dataset.ts';
+import {
+  canonicalPath,
+  dataNodes,
+  delimiterOf,
+  isDelimited,
+  pathTo,
+  recordsOf,
+  remoteImageIn,
+  stepsOf,
+} from '../records.ts';
+import { captionDoubts, doubtsAcross, finishRemarks, newRemarks, remarkOnCells, statedDoubts } from '../remarks.ts';
+import { fetchLimit, listRecords, type Rows, sampleQuery, TooManyRows } from '../rows.ts';
+import { compareAsTimes, readAsGiven, usesUtc, writeLiteralsInZone } from './expressions.ts';
 import { escapeNames, givenChannels, keepTitle, madeBy, usesOf } from './fields.ts';
 import { MAX_WHOLE_INTERACTIVE, reduce } from './reduce.ts';
-import { resolveFields, type Setting } from './resolve-fields.ts';
+import { type Preparation, resolveFields } from './resolve-fields.ts';
 
-/** Never rejects for a fault in the specification: the drawing says what that is. Preparing twice changes nothing. */
-export async function prepare(given: JsonObject, asked: Zones): Promise<PreparedChart> {
-  let root = copyOutsideData(given) as JsonObject;
+/** The name of the `data` that stands for the chart's table until its records are written there. */
+const TABLE_DATA = '$table';
+const MEASURED_ROWS = 200;
+
+/**
+ * `table` is what the specification draws if it has no data. It rejects only if that cannot be asked: a fault in the
+ * specification is told by `problems` or by the drawing. Preparing twice changes nothing.
+ */
+export async function prepare(given: JsonObject, asked: Zones, table?: TableSource): Promise<PreparedChart> {
+  let root = copyOutsideData(table ? { ...given, data: { name: TABLE_DATA } } : given) as JsonObject;
   const zones = usesUtc(root) ? { timeZone: 'UTC', processTimeZone: asked.processTimeZone ?? asked.timeZone } : asked;
-  const sources = new Sources(zones);
-  const isLarge = [...sources.of(root).values()].some(({ records }) => records.length > MAX_WHOLE_INTERACTIVE);
+  const datasetsOf = datasetFinder(zones, table && (await Dataset.ofTable(table, zones)));
   const remarks = newRemarks();
-  const settingOf = (): Setting => {
-    const found = sources.of(root);
-    const [units, nodes] = [unitsOf(root), [...found.keys()]];
-    const [uses, givenUses] = [usesOf(units, nodes), usesOf(units, nodes, givenChannels)];
-    return { root, zones, remarks, sources: found, uses, givenUses };
+  const preparationOf = (): Preparation => {
+    const datasets = datasetsOf(root);
+    const [units, nodes] = [unitsOf(root), [...datasets.keys()]];
+    return {
+      root,
+      zones,
+      remarks,
+      datasets,
+      uses: usesOf(units, nodes),
+      givenUses: usesOf(units, nodes, givenChannels),
+    };
   };
 
-  const names = [...sources.of(root).values()].flatMap((source) => source.names);
-  escapeNames(root, [...names, ...madeBy(unitsOf(root).flatMap(transformsOf))]);
+  const all = [...datasetsOf(root).values()];
+  escapeNames(root, [...all.flatMap(({ names }) => names), ...madeBy(unitsOf(root).flatMap(transformsOf))]);
   // Each unit gets its own channels, so that a change to one is a change to no other.
   for (const { spec, encoding } of unitsOf(root))
     if (Object.keys(encoding).length > 0) spec.encoding = structuredClone(encoding);
   for (const view of allViews(root)) if (view.layer) delete view.encoding;
-  await resolveFields(unitsOf(root), settingOf());
-  // Each repeat of a large chart is reduced by itself.
-  if (isLarge && allViews(root).some(({ repeat }) => repeat)) root = withoutRepeats(root);
-  for (const channel of unitsOf(root).flatMap(channelsOf)) keepTitle(channel);
-
-  const tooLarge = await writeRecords(settingOf());
-  if (tooLarge) return { problems: [tooLarge, ...remarks.problems] };
-  for (const doubt of statedDoubts(root)) remarks.doubts.add(doubt);
+  try {
+    await resolveFields(unitsOf(root), preparationOf());
+    // No rows are fetched for a chart that asks for what its table lacks.
+    if (table && remarks.problems.size > 0) return { problems: [...remarks.problems] };
+    // Each repeat of a large chart is reduced by itself.
+    const isLarge = all.some(
+      ({ length }) => length > Math.min(MAX_WHOLE_INTERACTIVE, table?.live?.maxRows ?? Infinity),
+    );
+    if (isLarge && allViews(root).some(({ repeat }) => repeat)) root = withoutRepeats(root);
+    for (const channel of unitsOf(root).flatMap(channelsOf)) keepTitle(channel);
+    await writeRecords(preparationOf());
+  } catch (error) {
+    if (error instanceof TooManyRows) return { problems: [error.message, ...remarks.problems] };
+    throw error;
+  }
+  const image = table && remoteImageIn(root);
+  if (image) remarks.problems.add(`The chart loads "${oneLine(image, 100)}", but a view has no network.`);
+  for (const doubt of [...(table?.cautions ?? []), ...statedDoubts(root)]) remarks.doubts.add(doubt);
   captionDoubts(root, remarks.doubts);
   return { spec: root, ...finishRemarks(remarks) };
 }
 
-/** Reads each set of records once, however many views name it. */
-class Sources {
-  readonly #zones: Zones;
-  readonly #byValues = new Map<unknown, Source | undefined>();
-
-  constructor(zones: Zones) {
-    this.#zones = zones;
-  }
-
-  of(root: JsonObject): Map<JsonObject, Source> {
-    const { views, lookups } = dataNodes(root);
-    const found = new Map<JsonObject, Source>();
-    for (const data of [...views, ...lookups]) {
-      const values = valuesOf(data, root);
-      if (!this.#byValues.has(values)) {
-        const records = recordsOf(data, root);
-        this.#byValues.set(values, records && new Source(records, this.#zones, delimiterOf(data)));
-      }
-      const source = this.#byValues.get(values);
-      if (source) found.set(data, source);
+/** Gives the dataset of each `data` node. Each set of records is read once, however many views name it. */
+function datasetFinder(zones: Zones, ofTable: Dataset | undefined): (root: JsonObject) => Map<JsonObject, Dataset> {
+  const byValues = new Map<unknown, Dataset | undefined>();
+  const datasetOf = (data: JsonObject, root: JsonObject): Dataset | undefined => {
+    if (data.name === TABLE_DATA) return ofTable;
+    const values = valuesOf(data, root);
+    if (!byValues.has(values)) {
+      const records = recordsOf(data, root);
+      byValues.set(values, records && Dataset.ofRecords(records, zones, delimiterOf(data)));
+    }
+    return byValues.get(values);
+  };
+  return (root) => {
+    const found = new Map<JsonObject, Dataset>();
+    for (const data of Object.values(dataNodes(root)).flat()) {
+      const dataset = datasetOf(data, root);
+      if (dataset) found.set(data, dataset);
     }
     return found;
-  }
+  };
 }
 
-/** Puts plain records in each `data`. Gives the reason if they are too many to send. */
-async function writeRecords(setting: Setting): Promise<string | undefined> {
-  const { root, sources, uses, givenUses, remarks } = setting;
-  const datasets = objectOf(root.datasets);
-  const all = await Promise.all([...new Set(sources.values())].map((source) => PlainRecords.of(source, givenUses)));
-  for (const plain of all) await plain.remark(givenUses, remarks);
-  for (const doubt of all.flatMap((plain) => doubtsAcrossFields(root, plain))) remarks.doubts.add(doubt);
+/** Puts plain records in each `data`. */
+async function writeRecords(preparation: Preparation): Promise<void> {
+  const { root, datasets, uses, givenUses, remarks } = preparation;
+  const named = objectOf(root.datasets);
+  const all = new Map<Dataset, Rows>();
+  for (const dataset of new Set(datasets.values())) all.set(dataset, await dataset.read(givenUses));
+  for (const rows of all.values()) {
+    await remarkOnCells(rows, remarks);
+    for (const doubt of doubtsAcrossFolds(root, rows)) remarks.doubts.add(doubt);
+  }
   if (remarks.zone) writeLiteralsInZone(root, remarks.zone);
   compareAsTimes(root, uses);
   const made = madeBy(unitsOf(root).flatMap(transformsOf)).map(pathTo);
-  const written = readAsWritten(root, (field) => !made.includes(field) && all.some((plain) => plain.rewrites(field)));
+  const takenForText = readAsGiven(
+    root,
+    (path, text) => !made.includes(path) && [...all.values()].some((rows) => mayDifferAsText(rows, path, text)),
+  );
   // Vega parses times in place, so their text is lost even where we have not rewritten it.
-  for (const plain of all) plain.keepWritten([...written].filter((field) => uses.get(field) === 'time'));
-  for (const plain of all) {
-    const { source } = plain;
-    const nodes = [...sources.keys()].filter((data) => sources.get(data) === source);
-    const reduced = await reduce(plain, nodes, setting);
-    if (!reduced && isOverLimit(source)) {
-      return `This chart has ${count(plain.length, 'record')}, which is too many to draw with these marks and transforms. Filter or aggregate them first.`;
-    }
+  const keptAsGiven = [...takenForText].flatMap((path) => (uses.get(path) === 'time' ? stepsOf(path).slice(0, 1) : []));
+
+  for (const [dataset, read] of all) {
+    const rows = { ...read, keptAsGiven };
+    const nodes = [...datasets.keys()].filter((data) => datasets.get(data) === dataset);
+    const reduced = await reduce(rows, nodes, preparation);
     if (reduced) remarks.isReduced = true;
-    const values = reduced ?? (await plain.list());
+    const values = reduced ?? (await allRecords(rows));
     for (const data of nodes) {
-      if (data.values === undefined) datasets[String(data.name)] = values;
+      if (data.name === TABLE_DATA) delete data.name;
+      if (data.values === undefined && data.name !== undefined) named[String(data.name)] = values;
       else data.values = values;
       const { parse } = objectOf(data.format);
       if (isDelimited(data)) data.format = parse === undefined ? {} : { parse };
     }
   }
   // What is still packed is not read by any view.
-  for (const [name, values] of Object.entries(datasets)) if (values instanceof Packed) datasets[name] = [];
+  for (const [name, values] of Object.entries(named)) if (values instanceof Packed) named[name] = [];
   for (const data of Object.values(dataNodes(root)).flat())
     if (data.values instanceof Packed) data.values = unpack(data.values);
-  return undefined;
+}
+
+/** Whether Vega's form of a field, taken for text or compared with `text`, may give another result than the author's. */
+function mayDifferAsText({ fields }: Rows, path: string, text: string | undefined): boolean {
+  const { info, use } = fields.get(path) ?? {};
+  if (!info || info.type === 'boolean') return false;
+  if (info.type === 'text') return use !== 'computed' && (text === undefined || isBlank(text));
+  return info.type === 'number' || use === 'time' || use === 'number' || Boolean(info.zone ?? info.convention);
 }
 
 /** A fold makes one field of several, whose units may differ. */
-function doubtsAcrossFields(root: JsonObject, plain: PlainRecords): string[] {
+function doubtsAcrossFolds(root: JsonObject, { fields }: Rows): string[] {
   return unitsOf(root)
     .flatMap(transformsOf)
     .flatMap(({ fold }) => {
-      const units = listOf(fold).map((field) => plain.column(canonicalPath(String(field)))?.info.unit);
+      const units = listOf(fold).map((field) => fields.get(canonicalPath(String(field)))?.info.unit);
       return doubtsAcross('A folded field', units);
     });
 }
 
-function isOverLimit({ records }: Source): boolean {
-  return (
-    (records instanceof Packed ? records.unpackedBytes : jsonLength(records, MAX_WHOLE_PART_BYTES)) >
-    MAX_WHOLE_PART_BYTES
+async function allRecords(rows: Rows): Promise<JsonObject[]> {
+  if (rows.length > fetchLimit(rows) || (await sizeOf(rows)) <= MAX_WHOLE_PART_BYTES) return listRecords(rows);
+  throw new TooManyRows(
+    `This chart has ${count(rows.length, 'record')}, which is too many to draw with these marks and transforms. Filter or aggregate them first.`,
   );
+}
+
+/** That of a table is judged from a sample, so that too large a one is refused without being read. */
+async function sizeOf(rows: Rows): Promise<number> {
+  const { records, length } = rows;
+  if (records) return records instanceof Packed ? records.unpackedBytes : jsonLength(records, MAX_WHOLE_PART_BYTES);
+  if (length <= MEASURED_ROWS) return 0;
+  const sample = await listRecords(rows, { query: sampleQuery(rows, MEASURED_ROWS) });
+  return (jsonLength(sample, MAX_WHOLE_PART_BYTES) * length) / (sample.length || 1);
 }
 
 function copyOutsideData(value: Json, key?: string): Json {

@@ -1,17 +1,19 @@
-// Sends the view what a large chart draws in place of its records.
+// Sends the view what a large chart draws in place of its records. The table filters, computes and groups what it can.
 import { isObject, type JsonObject, listOf } from '../../../../base/json.ts';
 import { count, withSeparators } from '../../../../base/text.ts';
 import { LOSS_SENTENCES } from '../../layers.ts';
 import { allViews, transformsOf, type Unit, unitsOf } from '../../vega/units.ts';
-import { PlainRecords, Source } from '../dataset.ts';
-import { dataNodes } from '../records.ts';
+import { Dataset } from '../dataset.ts';
+import { dataNodes, stepsOf } from '../records.ts';
+import { FEW_ROWS, fetchLimit, listRecords, type Rows } from '../rows.ts';
 import { streamThrough } from '../run-vega.ts';
-import { eachObject, usesOf } from './fields.ts';
+import { compileTransforms } from './compile.ts';
+import { eachObject, fieldRead, isDatum, nodesIn } from './expressions.ts';
+import { usesOf } from './fields.ts';
 import { poolByEncoding, poolByTransform } from './pool.ts';
-import type { Setting } from './resolve-fields.ts';
+import type { Preparation } from './resolve-fields.ts';
 import { thin } from './thin.ts';
 
-const MAX_WHOLE = 5_000;
 /** A chart with parameters may zoom in or filter, so it keeps its records for longer. */
 export const MAX_WHOLE_INTERACTIVE = 50_000;
 const UNIT_KEY = '$unit';
@@ -21,39 +23,56 @@ interface Reduced {
   records: JsonObject[];
   encoding: JsonObject;
   transform: JsonObject[];
-  note?: string | undefined;
+  notes: string[];
   /** How many points are outside the axes, if thinning has counted them. */
   beyond?: number;
 }
 
-/** The records for all views of one source, which are changed to suit. Nothing if the source must go whole. */
+/** The rows after the transforms that take one record at a time. */
+interface Transformed {
+  rows: Rows;
+  notes: string[];
+}
+
+/** The records for all views of one dataset, which are changed to suit. Nothing if the dataset must go whole. */
 export async function reduce(
-  plain: PlainRecords,
+  given: Rows,
   nodes: JsonObject[],
-  setting: Setting,
+  preparation: Preparation,
 ): Promise<JsonObject[] | undefined> {
-  const { root, remarks } = setting;
+  const { root, remarks } = preparation;
   const params = allViews(root).flatMap((view) => listOf(view.params).filter(isObject));
-  if (plain.length <= (params.length > 0 ? MAX_WHOLE_INTERACTIVE : MAX_WHOLE)) return undefined;
+  const mostWhole = Math.min(params.length > 0 ? MAX_WHOLE_INTERACTIVE : FEW_ROWS, fetchLimit(given));
+  if (given.length <= mostWhole) return undefined;
   const isParsed = nodes.some(({ format }) => /"(date|utc):/.test(JSON.stringify(format ?? null)));
   if (isParsed || dataNodes(root).lookups.some((data) => nodes.includes(data))) return undefined;
 
+  const rows = { ...given, names: namesInUse(given, root) };
   const units = unitsOf(root).filter(({ data }) => data && nodes.includes(data));
   const all: Reduced[] = [];
-  const streamed = new Map<string, Promise<PlainRecords>>();
-  for (const unit of units) {
-    // A transform that fails does so in the drawing too, which says why.
-    const reduced = await reduceUnit(unit, plain, params, setting, streamed).catch(() => undefined);
+  // Layers often share their transforms.
+  const byTransforms = new Map<string, Transformed | undefined>();
+  for (const { ...unit } of units) {
+    unit.encoding = structuredClone(unit.encoding);
+    const transforms = structuredClone(transformsOf(unit));
+    if (dependsOnPerson(transforms, params) || Object.keys(unit.repeats).length > 0) return undefined;
+    const firstOther = transforms.findIndex(({ filter, calculate, fold }) => !(filter || calculate || fold));
+    const early = transforms.splice(0, firstOther < 0 ? Infinity : firstOther);
+    const key = JSON.stringify(early);
+    if (!byTransforms.has(key)) byTransforms.set(key, await transformed(rows, early, params, preparation));
+    const before = byTransforms.get(key);
+    const reduced = before && (await reduceUnit(unit, before.rows, transforms));
     if (!reduced) return undefined;
-    all.push(reduced);
+    all.push({ ...reduced, notes: [...before.notes, ...reduced.notes] });
   }
-  if (all.reduce((sum, { records }) => sum + records.length, 0) >= plain.length) return undefined;
+  const total = all.reduce((sum, { records }) => sum + records.length, 0);
+  if (total >= rows.length && rows.length <= fetchLimit(rows)) return undefined;
 
   for (const view of units.flatMap(({ path }) => path)) delete view.transform;
-  return all.flatMap(({ records, encoding, transform, note, beyond }, index) => {
+  return all.flatMap(({ records, encoding, transform, notes, beyond }, index) => {
     const own = all.length > 1 ? [{ filter: { field: UNIT_KEY, equal: index } }] : [];
     Object.assign((units[index] as Unit).spec, { encoding, transform: [...own, ...transform] });
-    if (note) remarks.notes.add(note);
+    for (const note of notes) remarks.notes.add(note);
     if (beyond) {
       remarks.notes.add(LOSS_SENTENCES.beyond(count(beyond, 'point')));
       remarks.countsBeyond = true;
@@ -62,46 +81,59 @@ export async function reduce(
   });
 }
 
-async function reduceUnit(
-  given: Unit,
-  source: PlainRecords,
+/** Vega runs what a query cannot. Nothing if a transform fails, since the drawing then says why. */
+async function transformed(
+  given: Rows,
+  transforms: JsonObject[],
   params: JsonObject[],
-  { uses, zones }: Setting,
-  streamed: Map<string, Promise<PlainRecords>>,
-): Promise<Reduced | undefined> {
-  const unit = { ...given, encoding: structuredClone(given.encoding) };
-  const transforms = structuredClone(transformsOf(unit));
-  if (dependsOnPerson(transforms, params) || Object.keys(unit.repeats).length > 0) return undefined;
-  const plainOf = (records: Source['records'], needed = uses): Promise<PlainRecords> =>
-    PlainRecords.of(new Source(records, zones), needed);
+  { uses }: Preparation,
+): Promise<Transformed | undefined> {
+  if (transforms.length === 0) return { rows: given, notes: [] };
+  const { rows, rest, notes } = await compileTransforms(given, transforms, uses);
+  if (rest.length === 0) return { rows, notes };
+  const records = await streamThrough(rows, rest, params, uses);
+  return records && { rows: await Dataset.ofRecords(records, rows.zones).read(uses), notes };
+}
 
-  const firstOther = transforms.findIndex(({ filter, calculate, fold }) => !(filter || calculate || fold));
-  const early = transforms.splice(0, firstOther < 0 ? Infinity : firstOther);
-  const key = JSON.stringify(early);
-  if (early.length > 0 && !streamed.has(key))
-    streamed.set(key, streamThrough(source, early, params, uses).then(plainOf));
-  let plain = (await streamed.get(key)) ?? source;
-
+/** Changes the unit's encoding and `transforms` to suit what it gives. */
+async function reduceUnit(unit: Unit, given: Rows, transforms: JsonObject[]): Promise<Reduced | undefined> {
   const pooled = transforms.some(({ aggregate }) => aggregate)
-    ? await poolByTransform(plain, transforms)
-    : await poolByEncoding(plain, unit, transforms);
-  if (pooled) plain = await plainOf(pooled, usesOf([{ ...unit, path: [] }], []));
-  const result = { encoding: unit.encoding, transform: transforms };
-  if (plain.length <= MAX_WHOLE || (pooled && transforms.length > 0)) return { ...result, records: await plain.list() };
+    ? await poolByTransform(given, transforms)
+    : await poolByEncoding(given, unit, transforms);
+  const result = { encoding: unit.encoding, transform: transforms, notes: pooled?.notes ?? [] };
+  if (pooled && (pooled.records.length <= FEW_ROWS || transforms.length > 0))
+    return { ...result, records: pooled.records };
 
-  const thinned = transforms.length === 0 ? await thin(plain, unit, Boolean(pooled)) : undefined;
-  if (!thinned) return plain.length <= MAX_WHOLE_INTERACTIVE ? { ...result, records: await plain.list() } : undefined;
-  const note = `Thinned to ${withSeparators(thinned.rows.length)} of ${withSeparators(plain.length)} points: ${thinned.how}.`;
-  return { ...result, records: await plain.list(thinned.rows), note, beyond: thinned.beyond };
+  const rows = pooled
+    ? await Dataset.ofRecords(pooled.records, given.zones).read(usesOf([{ ...unit, path: [] }], []))
+    : given;
+  const canThin = rows.length > FEW_ROWS && transforms.length === 0;
+  const thinned = canThin ? await thin(rows, unit, Boolean(pooled)) : undefined;
+  if (!thinned) {
+    const fits = rows.length <= MAX_WHOLE_INTERACTIVE || given.table.live;
+    return fits ? { ...result, records: pooled?.records ?? (await listRecords(rows)) } : undefined;
+  }
+  const { records, how, beyond } = thinned;
+  const note = `Thinned to ${withSeparators(records.length)} of ${withSeparators(rows.length)} points: ${how}.`;
+  return { ...result, records, notes: [...result.notes, note], beyond };
+}
+
+/** The keys that the specification may read, so that no other column is fetched or copied. */
+function namesInUse({ names, fields }: Rows, root: JsonObject): readonly string[] {
+  const texts: string[] = [];
+  eachObject(root, (object) => {
+    for (const value of Object.values(object).flat()) if (typeof value === 'string') texts.push(value);
+  });
+  const readsAnyKey = nodesIn(root).some(({ node, parent }) => isDatum(node) && fieldRead(parent) === undefined);
+  // A tooltip with the `content` "data" shows the whole record.
+  if (readsAnyKey || texts.includes('data')) return names;
+  const used = new Set([...fields.keys()].map((path) => stepsOf(path)[0]));
+  return names.filter((name) => used.has(name) || texts.some((text) => text.includes(name)));
 }
 
 /** Whether the transforms read a selection or a control, and so must run in the view. */
 function dependsOnPerson(transforms: JsonObject[], params: JsonObject[]): boolean {
-  const words = new Set<string>();
-  eachObject(transforms, (object) => {
-    for (const text of Object.values(object).flat()) {
-      if (typeof text === 'string') for (const word of text.split(/\W+/)) words.add(word);
-    }
-  });
-  return params.some(({ name, select, bind, expr }) => (select || bind || expr) && words.has(String(name)));
+  const names = nodesIn(transforms).flatMap(({ node }) => (node.type === 'Identifier' ? node.name : []));
+  eachObject(transforms, ({ param, signal }) => names.push(...String(param ?? signal).split(/\W+/)));
+  return params.some(({ name, select, bind, expr }) => (select || bind || expr) && names.includes(String(name)));
 }

@@ -1,13 +1,17 @@
+// Finds the field of each channel among the records that reach its marks. It then has the channel's type filled in, takes
+// over what a table says of the column, and names the fields that do not exist.
 import { type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
-import type { Zones } from '../../../../data/column-info.ts';
+import type { ColumnInfo, Zones } from '../../../../data/column-info.ts';
+import { ADDS_UP, declaredAddsUp } from '../../adds-up.ts';
 import { GIVEN } from '../../types.ts';
 import { channelsOf, fieldsOf, transformsOf, typeOf, type Unit, unescaped, valuesOf } from '../../vega/units.ts';
-import { PlainRecords, Source } from '../dataset.ts';
-import { stepsOf } from '../records.ts';
+import { Dataset } from '../dataset.ts';
+import { canonicalPath, pathTo, stepsOf } from '../records.ts';
 import { missingText, type Remarks } from '../remarks.ts';
+import { listRecords, type Rows, sampleQuery, type Use } from '../rows.ts';
 import { recordsAfter } from '../run-vega.ts';
-import { escapeNames, madeBy, mentionsIn, type Use } from './fields.ts';
-import { agreeOnTypes, type FindColumn, fillTypes } from './fill-types.ts';
+import { defaultTitle, escapeNames, givenChannels, madeBy, mentionsIn } from './fields.ts';
+import { agreeOnTypes, type FindField, fillTypes } from './fill-types.ts';
 import { unstack } from './unstack.ts';
 
 const SAMPLED = 2_000;
@@ -15,11 +19,11 @@ const CSV_HINT =
   ' The first line of CSV must name the columns, and another separator needs a format such as { type: "dsv", delimiter: ";" }.';
 
 /** What the steps of preparing one chart share. */
-export interface Setting {
+export interface Preparation {
   root: JsonObject;
   zones: Zones;
-  /** By `data` node, for those that are records. */
-  sources: ReadonlyMap<JsonObject, Source>;
+  /** By `data` node, for those that are records or a table. */
+  datasets: ReadonlyMap<JsonObject, Dataset>;
   /** What the marks need of each field. */
   uses: ReadonlyMap<string, Use>;
   /** What is needed of the author's records. It differs where a transform makes a field anew under its own name. */
@@ -27,92 +31,114 @@ export interface Setting {
   remarks: Remarks;
 }
 
-/** Finds each unit's fields, fills in their types, names those that do not exist, and stacks only what can be. */
-export async function resolveFields(units: readonly Unit[], setting: Setting): Promise<void> {
+export async function resolveFields(units: readonly Unit[], preparation: Preparation): Promise<void> {
+  const { datasets, remarks } = preparation;
   // Layers share the view that their last transform is in, and so its records.
-  const outputs = new Map<JsonObject | undefined, Source | undefined>();
+  const outputs = new Map<JsonObject | undefined, Dataset | undefined>();
+  const rowsByUnit = new Map<Unit, Rows>();
   const untyped = new Set(units.flatMap(channelsOf).flatMap((each) => (typeOf(each) ? [] : [each.def])));
-  const originOf = (unit: Unit): JsonObject | undefined =>
-    unit.path.findLast(({ transform }) => transform) ?? unit.data;
   for (const unit of units) {
-    const source = unit.data && setting.sources.get(unit.data);
-    const last = originOf(unit);
-    if (!outputs.has(last)) outputs.set(last, await outputOf(unit, source, setting));
-    const output = outputs.get(last);
-    if (!output || output.records.length === 0) continue;
+    const input = unit.data && datasets.get(unit.data);
+    const origin = unit.path.findLast(({ transform }) => transform) ?? unit.data;
+    if (!outputs.has(origin)) outputs.set(origin, await outputOf(unit, input, preparation));
+    const output = outputs.get(origin);
+    // A table has its columns even if it has no rows.
+    if (!output || (output.length === 0 && !output.table)) continue;
     escapeNames(unit.spec, output.names);
+    const encoded = channelsOf(unit).flatMap(({ def }) => fieldsOf(def, unit).map(canonicalPath));
+    const asTyped = new Map(encoded.map((path) => [path, 'label'] as const));
     const made = madeBy(transformsOf(unit));
-    const find: FindColumn = async (field) => {
-      const isGiven = !made.includes(stepsOf(field)[0] as string) && (await source?.has(field)) === true;
-      const holder = isGiven ? (source as Source) : output;
-      return (await holder.has(field))
-        ? { column: await holder.column(field), length: holder.records.length, isGiven }
-        : undefined;
+    const [given, reaching] = [await input?.read(asTyped), await output.read(asTyped)];
+    const find: FindField = (name) => {
+      const path = canonicalPath(name);
+      const isGiven = !made.includes(stepsOf(path)[0] as string) && given?.fields.has(path) === true;
+      const rows = isGiven ? (given as Rows) : reaching;
+      const field = rows.fields.get(path);
+      return field && { rows, field, isGiven };
     };
     await fillTypes(unit, find);
+    rowsByUnit.set(unit, reaching);
+    if (input?.table) takeOverDisplays(unit, input.table.columns);
     for (const { def } of channelsOf(unit).filter(({ def }) => def.aggregate && String(def.field).includes('\\\\'))) {
-      setting.remarks.problems.add(
-        `Vega-Lite cannot aggregate "${unescaped(String(def.field))}": its name has a backslash.`,
-      );
+      remarks.problems.add(`Vega-Lite cannot aggregate "${unescaped(String(def.field))}": its name has a backslash.`);
     }
-    await findMissing(unit, source, output, setting.remarks);
+    reportMissing(unit, { input, output, given, reaching }, remarks);
   }
   agreeOnTypes(units, untyped);
-  for (const unit of units) await unstack(unit, units, outputs.get(originOf(unit)));
+  for (const unit of units) await unstack(unit, units, rowsByUnit.get(unit));
 }
 
 /** The records that reach a unit's marks, or a sample of them. Filters are skipped, since they may leave none. */
-async function outputOf(unit: Unit, source: Source | undefined, setting: Setting): Promise<Source | undefined> {
+async function outputOf(
+  unit: Unit,
+  input: Dataset | undefined,
+  preparation: Preparation,
+): Promise<Dataset | undefined> {
   const transforms = transformsOf(unit).filter(({ filter, sample }) => filter === undefined && !sample);
-  if (!unit.data || (source && transforms.length === 0)) return source;
+  if (!unit.data || (input && transforms.length === 0)) return input;
   const transform: Json[] = [];
   for (const each of transforms) {
     const from = objectOf(each.from);
     if (from.param) return undefined;
-    transform.push(
-      from.data ? { ...each, from: { ...from, data: await sampleOf(objectOf(from.data), Infinity, setting) } } : each,
-    );
+    const data = from.data && (await sampledData(objectOf(from.data), Infinity, preparation));
+    transform.push(data ? { ...each, from: { ...from, data } } : each);
   }
-  const data = await sampleOf(unit.data, SAMPLED, setting);
-  const records = await recordsAfter({ data, transform, params: listOf(setting.root.params) });
-  return records && new Source(records, setting.zones);
+  const data = await sampledData(unit.data, SAMPLED, preparation);
+  const records = await recordsAfter({ data, transform, params: listOf(preparation.root.params) });
+  return records && Dataset.ofRecords(records, preparation.zones);
 }
 
-async function sampleOf(data: JsonObject, most: number, { root, sources, givenUses }: Setting): Promise<JsonObject> {
+async function sampledData(data: JsonObject, most: number, preparation: Preparation): Promise<JsonObject> {
   const { name: _, format, ...rest } = data;
-  const source = sources.get(data);
-  const values = valuesOf(data, root);
-  if (!source) return { ...rest, ...(format && { format }), ...(values !== undefined && { values }) };
-  const { length } = source.records;
-  const rows = Array.from({ length: Math.min(most, length) }, (_, index) =>
-    Math.floor((index * length) / Math.min(most, length)),
-  );
+  const dataset = preparation.datasets.get(data);
+  const values = valuesOf(data, preparation.root);
+  if (!dataset) return { ...rest, ...(format && { format }), ...(values !== undefined && { values }) };
+  const rows = await dataset.read(preparation.givenUses);
   const { parse } = objectOf(format);
-  return { values: await (await PlainRecords.of(source, givenUses)).list(rows), ...(parse && { format: { parse } }) };
+  return { values: await listRecords(rows, { query: sampleQuery(rows, most) }), ...(parse && { format: { parse } }) };
 }
 
-async function findMissing(unit: Unit, source: Source | undefined, output: Source, remarks: Remarks): Promise<void> {
+/** A column's label becomes its title, and a column that is said not to add up is not stacked. */
+function takeOverDisplays(unit: Unit, columns: readonly ColumnInfo[]): void {
+  for (const { def } of givenChannels(unit)) {
+    const column = columns.find(({ name }) => pathTo(name) === canonicalPath(String(def.field)));
+    if (!column) continue;
+    const label = column.label ?? column.sharedName;
+    if (label && def.title === undefined) def.title = defaultTitle(def, label);
+    if (declaredAddsUp(column) === false && (def.aggregate ?? 'sum') === 'sum') def[ADDS_UP] ??= false;
+  }
+}
+
+/** A unit's records before and after its transforms, and their rows with the fields that it encodes. */
+interface Flow {
+  input: Dataset | undefined;
+  output: Dataset;
+  given: Rows | undefined;
+  reaching: Rows;
+}
+
+function reportMissing(unit: Unit, { input, output, given, reaching }: Flow, remarks: Remarks): void {
   const transforms = transformsOf(unit);
-  const isSample = source !== output && (source?.records.length ?? 0) > SAMPLED;
+  const isSample = input !== output && given !== undefined && Object.keys(sampleQuery(given, SAMPLED)).length > 0;
   // The fields that these make depend on the records, so a sample may lack some.
   const makesUnnamed = transforms.some(({ pivot, lookup }) => pivot || lookup);
   if (isSample && makesUnnamed) return;
   const report = (to: Set<string>, fields: string[], names: readonly string[]): void => {
-    const hint = source?.isText && source.names.length === 1 ? CSV_HINT : '';
-    const given = names.filter((name) => name !== GIVEN);
-    if (fields.length > 0) to.add(missingText(fields.map(unescaped), given) + hint);
+    const hint = input?.wasCsv && input.names.length === 1 ? CSV_HINT : '';
+    const authors = names.filter((name) => name !== GIVEN);
+    if (fields.length > 0) to.add(missingText(fields.map(unescaped), authors) + hint);
   };
-  const encoded = channelsOf(unit).flatMap(({ def }) => (def.aggregate === 'count' ? [] : fieldsOf(def, unit)));
-  const unknown: string[] = [];
-  for (const field of encoded) {
-    const isKnown = (await output.has(field)) || (isSample && (await source?.has(field))) || field.startsWith('__');
-    if (!isKnown) unknown.push(field);
-  }
+  // A table's rows all have the same columns, so its sample lacks none.
+  const mayBeUnsampled = (path: string): boolean => isSample && !input?.table && given?.fields.has(path) === true;
+  const unknown = channelsOf(unit)
+    .flatMap(({ def }) => (def.aggregate === 'count' ? [] : fieldsOf(def, unit)))
+    .filter((field) => !field.startsWith('__'))
+    .filter((field) => !reaching.fields.has(canonicalPath(field)) && !mayBeUnsampled(canonicalPath(field)));
   report(remarks.problems, unknown, output.names);
-  if (!source || makesUnnamed) return;
-  const known = [...source.names, ...madeBy(transforms), ...output.names, 'value', 'density', 'prob'];
-  const isMade = (name: string): boolean => known.includes(name) || known.includes(name.replace(/_end$/, ''));
-  const unmade = mentionsIn(transforms).flatMap(({ field }) => (isMade(stepsOf(field)[0] ?? '') ? [] : field));
-  // A transform may only be testing for a field that some records could have.
-  report(remarks.notes, unmade, source.names);
+  if (!input || makesUnnamed) return;
+  const known = [...input.names, ...madeBy(transforms), ...output.names, 'value', 'density', 'prob'];
+  const isKnown = (name: string): boolean => known.includes(name) || known.includes(name.replace(/_end$/, ''));
+  const unmade = mentionsIn(transforms).flatMap(({ field }) => (isKnown(stepsOf(field)[0] ?? '') ? [] : field));
+  // A transform may only be testing for a field that some records could have. No row of a table could.
+  report(input.table ? remarks.problems : remarks.notes, unmade, input.names);
 }

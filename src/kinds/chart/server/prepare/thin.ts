@@ -1,14 +1,13 @@
 // Chooses the points of a line or a scatter that has more than can be seen. The extremes are always among them.
-import { type Json, listOf, objectOf } from '../../../../base/json.ts';
-import { runInSlices } from '../../../../base/work.ts';
-import type { Groups } from '../../../../data/memory/groups.ts';
-import { extremePlaces, sumsOf } from '../../../../data/memory/statistics.ts';
-import type { Column } from '../../../../data/typing/column.ts';
+import { type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
+import { forEachIndex, inBatches, runInSlices, type Work } from '../../../../base/work.ts';
+import type { ColumnInfo } from '../../../../data/column-info.ts';
 import { clockOf, instantOf } from '../../clock.ts';
 import { PATHS } from '../../vega/scene.ts';
 import { type Channel, channelsOf, FACET_CHANNELS, markOf, typeOf, type Unit } from '../../vega/units.ts';
-import type { PlainRecords } from '../dataset.ts';
-import { extentOf, type GroupKey, groupsBy, keyFor } from './pool.ts';
+import { Dataset } from '../dataset.ts';
+import { canonicalPath } from '../records.ts';
+import { listRecords, packRecords, queryOn, type Rows, usesIn } from '../rows.ts';
 
 const MAX_POINTS = 20_000;
 /** About one for each pixel across. */
@@ -19,65 +18,99 @@ const SCATTERED = /^(point|circle|square|tick)$/;
 const SERIES = /^(color|fill|stroke|detail|opacity|strokeDash|shape)$/;
 /** Its multiples fall evenly between whole numbers, and follow no period that the records may have. */
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
+/** Where a point is in respect of the range of an axis. */
+const [BEFORE, WITHIN, AFTER, NOWHERE] = [0, 1, 2, 3];
+const SIDES = 4;
 
 export interface Thinned {
-  rows: Uint32Array;
+  records: JsonObject[];
   how: string;
   /** How many of all the points are outside the range of an axis. */
   beyond: number;
 }
 
 interface Plotted extends Channel {
-  key: GroupKey;
+  /** For each point. Text has a code, and an empty cell NaN. */
+  values: Float64Array;
+  isText: boolean;
   /** The ends that the author has given its axis. One that is open is infinite. */
   range: [number, number];
 }
 
+/** Points sorted into numbered buckets, some of which may stay empty. */
+interface Buckets {
+  count: number;
+  /** For each point. */
+  ids: Uint32Array;
+}
+
 /** Nothing if the marks cannot be thinned, or need not be. */
-export async function thin(plain: PlainRecords, unit: Unit, isPooled: boolean): Promise<Thinned | undefined> {
-  const channels: Plotted[] = [];
-  for (const channel of channelsOf(unit)) {
-    const key = await keyFor(plain, { field: channel.def.field ?? null });
-    if (channel.def.aggregate && !isPooled) return undefined;
-    if (key) channels.push({ ...channel, key, range: rangeOf(channel, key.column, unit) });
-  }
+export async function thin(given: Rows, unit: Unit, isPooled: boolean): Promise<Thinned | undefined> {
+  const isPath = PATHS.includes(unit.mark);
+  if (!isPath && !(SCATTERED.test(unit.mark) && given.length > MAX_POINTS)) return undefined;
+  if (!isPooled && channelsOf(unit).some(({ def }) => def.aggregate)) return undefined;
+  const rows = given.table.numbers ? given : await copyInMemory(given);
+  const drawn = channelsOf(unit).flatMap((channel) => {
+    const field = rows.fields.get(canonicalPath(String(channel.def.field)));
+    return field ? { ...channel, ...field } : [];
+  });
+  const found = await rows.table.numbers?.(queryOn(rows, { columns: drawn.map(({ column }) => column) }));
+  const channels = drawn.map(({ name, def, info }, at): Plotted => {
+    const values = found?.columns[at] as Float64Array;
+    return { name, def, values, isText: info.type === 'text', range: rangeOf({ name, def }, info, unit) };
+  });
   if (channels.some(({ range }) => range.some(Number.isNaN))) return undefined;
+
   // An area that ends past its axis is still seen, so only its place along the other axis can hide it.
   const placing = unit.mark === 'area' ? alongAndAcross(unit, channels).slice(0, 1) : channels;
-  const inside = Uint32Array.from({ length: plain.length }, (_, row) => row).filter((row) =>
-    placing.every((each) => !each || sideOf(each, each.key.column.amounts?.[row] ?? NaN) === 0),
-  );
+  const inside = await runInSlices(pointsInside(placing, rows.length));
   const kept = new Set<number>();
-  const how = PATHS.includes(unit.mark)
-    ? await thinPaths(unit, channels, plain.length, kept)
-    : SCATTERED.test(unit.mark) &&
-      plain.length > MAX_POINTS &&
-      (await thinScatter(channels, plain.length, inside, kept));
-  return how ? { rows: Uint32Array.from(kept).sort(), how, beyond: plain.length - inside.length } : undefined;
+  const how = await runInSlices(
+    isPath ? thinPaths(unit, channels, rows.length, kept) : thinScatter(channels, rows.length, inside, kept),
+  );
+  if (!how) return undefined;
+  const ids = [...Uint32Array.from(kept).sort()].map((point) => found?.ids?.[point] ?? point);
+  const records = await listRecords({ ...rows, where: [] }, { query: { ids } });
+  return { records, how, beyond: rows.length - inside.length };
+}
+
+async function copyInMemory(rows: Rows): Promise<Rows> {
+  const records = await packRecords(rows, { reason: 'each is a point of its own' });
+  return Dataset.ofRecords(records, rows.zones).read(usesIn(rows));
 }
 
 /** NaN stands for an end that only Vega can work out. A clamped or unclipped mark is drawn whatever the range. */
-function rangeOf({ name, def }: Channel, { info }: Column, unit: Unit): [number, number] {
+function rangeOf({ name, def }: Channel, info: ColumnInfo, unit: Unit): [number, number] {
   const { domain, domainMin, domainMax, clamp } = objectOf(def.scale);
-  if (!/^[xy]$/.test(name) || clamp || markOf(unit).clip === false || /^(nom|ord)inal$/.test(String(def.type)))
-    return [-Infinity, Infinity];
-  const amountOf = (end: Json | undefined, open: number): number => {
+  const hasCategories = info.type === 'text' || /^(nom|ord)inal$/.test(String(def.type));
+  if (!/^[xy]$/.test(name) || clamp || markOf(unit).clip === false || hasCategories) return [-Infinity, Infinity];
+  const endAt = (end: Json | undefined, open: number): number => {
     if (end === undefined) return open;
     return info.type === 'number' ? Number(end) : instantOf(clockOf(end), info.zone);
   };
-  const from = amountOf(domainMin ?? listOf(domain)[0], -Infinity);
-  const to = amountOf(domainMax ?? listOf(domain).at(-1), Infinity);
+  const from = endAt(domainMin ?? listOf(domain)[0], -Infinity);
+  const to = endAt(domainMax ?? listOf(domain).at(-1), Infinity);
   return [Math.min(from, to), Math.max(from, to)];
 }
 
-/** -1 before the range of a channel's axis, 1 after it, and else 0. */
-function sideOf({ range: [from, to] }: Plotted, amount: number): number {
-  return Number(amount > to) - Number(amount < from);
+function sideOf({ values, range }: Plotted, point: number): number {
+  const value = values[point] as number;
+  if (Number.isNaN(value)) return NOWHERE;
+  return value < range[0] ? BEFORE : value > range[1] ? AFTER : WITHIN;
 }
 
-/** Groups the points by their side of the axis's range, so that those which are seen keep their own extremes. */
-function sideKey(channel: Plotted): GroupKey {
-  return { ...channel.key, keyOf: (amount) => sideOf(channel, amount) };
+/** The points that no axis's range leaves out. */
+function* pointsInside(channels: (Plotted | undefined)[], length: number): Work<Uint32Array> {
+  const bounded = channels.filter((each) => each?.range.some(Number.isFinite)) as Plotted[];
+  const inside = new Uint32Array(length);
+  let count = 0;
+  yield* inBatches(length, (from, to) => {
+    for (let point = from; point < to; point++) {
+      const isOutside = bounded.length > 0 && bounded.some((each) => [BEFORE, AFTER].includes(sideOf(each, point)));
+      if (!isOutside) inside[count++] = point;
+    }
+  });
+  return inside.subarray(0, count);
 }
 
 /** The axis that a line runs along, and the other. */
@@ -87,73 +120,69 @@ function alongAndAcross(unit: Unit, channels: Plotted[]): (Plotted | undefined)[
   return runsUp ? axes.toReversed() : axes;
 }
 
-async function thinPaths(
-  unit: Unit,
-  channels: Plotted[],
-  length: number,
-  kept: Set<number>,
-): Promise<string | undefined> {
-  const { mark, encoding } = unit;
+function* thinPaths(unit: Unit, channels: Plotted[], length: number, kept: Set<number>): Work<string | undefined> {
   const [x, y] = alongAndAcross(unit, channels);
-  if (!(x?.key.column.amounts && y?.key.column.amounts) || encoding.order) return undefined;
-  const keysOf = (test: (name: string) => boolean): GroupKey[] =>
-    channels.filter(({ name }) => test(name)).map(({ key }) => key);
-  const panels = keysOf((name) => FACET_CHANNELS.includes(name));
-  const series = await groupsBy([...panels, ...keysOf((name) => SERIES.test(name))], length);
+  if (!x || !y || x.isText || y.isText || unit.encoding.order) return undefined;
+  const facets = channels.filter(({ name }) => FACET_CHANNELS.includes(name));
+  const splits = [...facets, ...channels.filter(({ name }) => SERIES.test(name))];
+  const series = yield* byValues(splits, length, MAX_POINTS / (4 * LEAST_STRETCHES));
+  if (!series) return undefined;
   const stretches = Math.min(STRETCHES, Math.floor(MAX_POINTS / (4 * series.count)));
-  if (stretches < LEAST_STRETCHES) return undefined;
-  const [first, last] = await extentOf(x.key.column);
-  const [from, to] = [Math.max(first, x.range[0]), Math.min(last, x.range[1])];
-  const stretch = {
-    ...x.key,
-    keyOf: (amount: number) =>
-      sideOf(x, amount) * stretches || Math.floor(((amount - from) / (to - from || 1)) * (stretches - 1)),
+  const ends = (yield* extremesOf(x.values, oneBucket(length))).map((point) => x.values[point] as number);
+  const from = Math.max(ends[0] ?? NaN, x.range[0]);
+  const width = Math.min(ends[1] ?? NaN, x.range[1]) - from || 1;
+  const byStretch = (buckets: Buckets): Work<Buckets> =>
+    split(buckets, SIDES + stretches, (point) => {
+      const side = sideOf(x, point);
+      return side === WITHIN
+        ? SIDES + Math.floor((((x.values[point] as number) - from) / width) * (stretches - 1))
+        : side;
+    });
+  const keep = (points: number[]): void => {
+    for (const point of points) kept.add(point);
   };
-  const ends = channels.filter(({ name }) => name === y.name || name === `${y.name}2`).map(({ key }) => key.column);
 
-  await keepExtremes(x.key.column.amounts, await groupsBy([sideKey(x)], length, series), kept);
-  const isStacked =
-    mark === 'area' ? y.def.stack !== null && y.def.stack !== false && ends.length === 1 : Boolean(y.def.stack);
+  const alongX = yield* bySide(series, x);
+  keep(yield* extremesOf(x.values, alongX));
+  const heights = channels.filter(({ name }) => name === y.name || name === `${y.name}2`);
+  const stacksByDefault = unit.mark === 'area' && heights.length === 1;
+  const isStacked = y.def.stack === undefined ? stacksByDefault : Boolean(y.def.stack);
   if (!isStacked || series.count === 1) {
-    const parts = await groupsBy([stretch, sideKey(y)], length, series);
-    for (const end of ends) await keepExtremes(end.amounts, parts, kept);
+    const parts = yield* bySide(yield* byStretch(series), y);
+    for (const { values } of heights) keep(yield* extremesOf(values, parts));
     // A point with no value breaks the line.
-    for (const row of (await groupsBy([sideKey(y)], length, parts)).firsts) kept.add(row);
+    keep(yield* firstsOf(parts));
     return 'the lowest and highest of each short stretch';
   }
+
   // A stack needs all of its series at each place that is kept.
-  const stacks = await groupsBy([...panels, x.key], length);
-  const { sums } = await runInSlices(sumsOf(y.key.column.amounts, stacks));
-  await keepExtremes(
-    Float64Array.from(stacks.ids, (stack) => sums[stack] as number),
-    await groupsBy([...panels, stretch], length),
-    kept,
-  );
-  await keepExtremes(y.key.column.amounts, await groupsBy([sideKey(x)], length, series), kept);
-  const places = new Set([...kept].map((row) => stacks.ids[row]));
-  for (const [row, stack] of stacks.ids.entries()) if (places.has(stack)) kept.add(row);
+  const stacks = (yield* byValues([...facets, x], length, Infinity)) as Buckets;
+  const sums = new Float64Array(stacks.count);
+  yield* forEachIndex(length, (point) => {
+    (sums[stacks.ids[point] as number] as number) += y.values[point] || 0;
+  });
+  const totals = new Float64Array(length).map((_, point) => sums[stacks.ids[point] as number] as number);
+  const panels = (yield* byValues(facets, length, Infinity)) as Buckets;
+  keep(yield* extremesOf(totals, yield* byStretch(panels)));
+  keep(yield* extremesOf(y.values, alongX));
+  const keptStacks = new Set([...kept].map((point) => stacks.ids[point]));
+  yield* forEachIndex(length, (point) => keptStacks.has(stacks.ids[point]) && kept.add(point));
   return 'the lowest and highest totals of each short stretch';
 }
 
-async function thinScatter(
-  channels: Plotted[],
-  length: number,
-  inside: Uint32Array,
-  kept: Set<number>,
-): Promise<string> {
+function* thinScatter(channels: Plotted[], length: number, inside: Uint32Array, kept: Set<number>): Work<string> {
   // A record with no place is not drawn, so its other values are not the chart's extremes.
-  const places = channels.filter(({ name }) => /^(x|y|l\w+tude)$/.test(name)).map(sideKey);
-  const alike = await groupsBy(
-    places.filter(({ column }) => column.amounts),
-    length,
-  );
-  for (const { key } of channels) {
-    const values = key.column.amounts ? undefined : await groupsBy([key], length);
-    if (values && values.count <= MAX_CATEGORIES) for (const row of values.firsts) kept.add(row);
-    await keepExtremes(key.column.amounts, alike, kept);
+  let alike = oneBucket(length);
+  for (const channel of channels) {
+    if (/^(x|y|l\w+tude)$/.test(channel.name) && !channel.isText) alike = yield* bySide(alike, channel);
+  }
+  for (const channel of channels) {
+    const categories = channel.isText ? yield* byValues([channel], length, MAX_CATEGORIES) : undefined;
+    if (categories) for (const point of yield* firstsOf(categories)) kept.add(point);
+    if (!channel.isText) for (const point of yield* extremesOf(channel.values, alike)) kept.add(point);
   }
   if (inside.length <= MAX_POINTS) {
-    for (const row of inside) kept.add(row);
+    for (const point of inside) kept.add(point);
     return 'all within the axes, and the extremes';
   }
   for (let turn = 1; kept.size < MAX_POINTS; turn++)
@@ -161,9 +190,64 @@ async function thinScatter(
   return 'an even sample, and the extremes';
 }
 
-async function keepExtremes(amounts: Column['amounts'], groups: Groups, kept: Set<number>): Promise<void> {
-  for (const sign of amounts ? ([-1, 1] as const) : []) {
-    for (const row of await runInSlices(extremePlaces(amounts as Float64Array, groups, sign)))
-      if (row >= 0) kept.add(row);
+function oneBucket(length: number): Buckets {
+  return { count: 1, ids: new Uint32Array(length) };
+}
+
+/** Splits each bucket in `size`. `partOf` gives a point's number among those. */
+function* split({ count, ids }: Buckets, size: number, partOf: (point: number) => number): Work<Buckets> {
+  const finer = new Uint32Array(ids.length);
+  yield* inBatches(ids.length, (from, to) => {
+    for (let point = from; point < to; point++) finer[point] = (ids[point] as number) * size + partOf(point);
+  });
+  return { count: count * size, ids: finer };
+}
+
+/** The points that are seen keep their own extremes, apart from those of the points past either end of the axis. */
+function bySide(buckets: Buckets, channel: Plotted): Work<Buckets> {
+  return split(buckets, SIDES, (point) => sideOf(channel, point));
+}
+
+/** A bucket for each combination of the channels' values. Nothing if there are more than `most`. */
+function* byValues(channels: Plotted[], length: number, most: number): Work<Buckets | undefined> {
+  const buckets = oneBucket(length);
+  const { ids } = buckets;
+  for (const { values } of channels) {
+    const known = Array.from({ length: buckets.count }, () => new Map<number, number>());
+    buckets.count = 0;
+    yield* inBatches(length, (from, to) => {
+      for (let point = from; point < to && buckets.count <= most; point++) {
+        const byValue = known[ids[point] as number] as Map<number, number>;
+        if (!byValue.has(values[point] as number)) byValue.set(values[point] as number, buckets.count++);
+        ids[point] = byValue.get(values[point] as number) as number;
+      }
+    });
+    if (buckets.count > most) return undefined;
   }
+  return buckets;
+}
+
+/** The points with the lowest value of each bucket, and then those with the highest. */
+function* extremesOf(values: Float64Array, { count, ids }: Buckets): Work<number[]> {
+  const [lowest, highest] = [new Int32Array(count).fill(-1), new Int32Array(count).fill(-1)];
+  yield* inBatches(ids.length, (from, to) => {
+    for (let point = from; point < to; point++) {
+      const value = values[point] as number;
+      const id = ids[point] as number;
+      if (Number.isNaN(value)) continue;
+      const isFirst = lowest[id] === -1;
+      if (isFirst || value < (values[lowest[id] as number] as number)) lowest[id] = point;
+      if (isFirst || value > (values[highest[id] as number] as number)) highest[id] = point;
+    }
+  });
+  return [...lowest, ...highest].filter((point) => point >= 0);
+}
+
+function* firstsOf({ count, ids }: Buckets): Work<number[]> {
+  const firsts = new Int32Array(count).fill(-1);
+  yield* inBatches(ids.length, (from, to) => {
+    for (let point = from; point < to; point++)
+      if (firsts[ids[point] as number] === -1) firsts[ids[point] as number] = point;
+  });
+  return [...firsts].filter((point) => point >= 0);
 }

@@ -1,5 +1,6 @@
 // Vega-Lite stacks all bars and areas that share a place, even means, and even on a log scale, where a stack has no
 // zero to start from. Unless the author has set `stack`, those are drawn side by side or through one another instead.
+
 import { type JsonObject, objectOf } from '../../../../base/json.ts';
 import { ADDS_UP, channelAddsUp } from '../../adds-up.ts';
 import {
@@ -12,16 +13,16 @@ import {
   typeOf,
   type Unit,
 } from '../../vega/units.ts';
-import type { Source } from '../dataset.ts';
-import { groupsBy } from './pool.ts';
+import { canonicalPath } from '../records.ts';
+import { ask, type Rows } from '../rows.ts';
 
 /** These give one place several marks. */
 const SPLITTING = /^(color|fill|stroke|detail|size|strokeDash|strokeWidth|(fill|stroke)?[oO]pacity)$/;
 /** Colours that overlap mix, so an area is known by its outline. */
 const SEE_THROUGH: Record<string, JsonObject> = { bar: { opacity: 0.5 }, area: { fillOpacity: 0.15, line: true } };
 
-/** `records` are those that reach the unit's marks, if they are known. `all` are the chart's units. */
-export async function unstack(unit: Unit, all: readonly Unit[], records: Source | undefined): Promise<void> {
+/** `rows` are those that reach the unit's marks, if they are known. `all` are the chart's units. */
+export async function unstack(unit: Unit, all: readonly Unit[], rows: Rows | undefined): Promise<void> {
   const channels = channelsOf(unit);
   const size = sizeChannel(unit, channels);
   if (!size) return;
@@ -45,7 +46,7 @@ export async function unstack(unit: Unit, all: readonly Unit[], records: Source 
   const [split] = splits;
   const base = places.find(({ name }) => name === axis);
   const hasRoom = unit.mark === 'bar' && !unit.encoding[offset] && (!base || hasBands(base));
-  if (split && hasRoom && (await divides([split], places, records))) {
+  if (split && hasRoom && (await divides([split], places, rows))) {
     for (const layer of layers.filter((each) => !each.encoding[offset] && sharesSeries(each, base, split))) {
       layer.encoding[offset] = offsetBy(split.def);
       objectOf(layer.spec.encoding)[offset] = layer.encoding[offset];
@@ -53,7 +54,7 @@ export async function unstack(unit: Unit, all: readonly Unit[], records: Source 
     places.push(split);
   }
   const rest = splits.filter(({ def }) => !places.some((each) => isSame(each.def, def)));
-  const overlaps = size.def.aggregate ? await divides(rest, places, records) : await repeats(places, records);
+  const overlaps = size.def.aggregate ? await divides(rest, places, rows) : await repeats(places, rows);
   if (overlaps && !unit.encoding.opacity) unit.spec.mark = { ...SEE_THROUGH[unit.mark], ...markOf(unit) };
 }
 
@@ -85,22 +86,21 @@ function offsetBy(def: JsonObject): JsonObject {
 }
 
 /** Whether some place may have marks that differ in `splits`. */
-async function divides(splits: Channel[], places: Channel[], records: Source | undefined): Promise<boolean> {
+async function divides(splits: Channel[], places: Channel[], rows: Rows | undefined): Promise<boolean> {
   if (splits.length === 0) return false;
-  const marks = await countGroups([...places, ...splits], records);
-  return marks === undefined || marks !== (await countGroups(places, records));
+  const marks = await countGroups([...places, ...splits], rows);
+  return marks === undefined || marks !== (await countGroups(places, rows));
 }
 
 /** Whether some place may have several records. */
-async function repeats(places: Channel[], records: Source | undefined): Promise<boolean> {
-  return !records || (await countGroups(places, records)) !== records.records.length;
+async function repeats(places: Channel[], rows: Rows | undefined): Promise<boolean> {
+  return !rows || (await countGroups(places, rows)) !== rows.length;
 }
 
 /** Nothing if only Vega can tell, as for bins and time units. */
-async function countGroups(channels: Channel[], records: Source | undefined): Promise<number | undefined> {
-  if (!records || channels.some(({ def }) => def.bin || def.timeUnit || typeof def.field !== 'string'))
-    return undefined;
-  const fields = channels.map(({ def }) => String(def.field));
-  const keys = await Promise.all(fields.map(async (field) => ({ field, column: await records.column(field) })));
-  return (await groupsBy(keys, records.records.length)).count;
+async function countGroups(channels: Channel[], rows: Rows | undefined): Promise<number | undefined> {
+  if (!rows || channels.some(({ def }) => def.bin || def.timeUnit || typeof def.field !== 'string')) return undefined;
+  const fields = channels.flatMap(({ def }) => rows.fields.get(canonicalPath(String(def.field))) ?? []);
+  const keys = fields.map(({ column }, at) => ({ column, name: `key ${at}` }));
+  return keys.length > 0 ? (await ask(rows, { grouping: { keys, aggregates: [], having: [] }, limit: 0 })).total : 1;
 }

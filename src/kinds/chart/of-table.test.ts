@@ -1,0 +1,182 @@
+// A chart that is given a table draws the table's own typed columns, wherever its rows are.
+import { RichContent } from 'mcp-vitrine';
+import { afterAll, describe, expect, test } from 'vitest';
+import { specOf, sum } from '../../../test/support/charts.ts';
+import { handleOf, textOf } from '../../../test/support/connect.ts';
+import { drawnRows, many, rootOf } from '../../../test/support/content.ts';
+import { startDuckdb } from '../../../test/support/engines/duckdb.ts';
+import { serveSql } from '../../../test/support/engines/serve.ts';
+
+function chartOf(data, mark, channels, more) {
+  const { data: _, ...spec } = specOf(mark, [], channels, more);
+  return RichContent.chart(spec, { data });
+}
+const viewOf = async (chart, zones) => (await rootOf(chart, zones).view(Infinity)).view;
+const drawn = async (chart, zones) => (await drawnRows(chart, zones)).join(' ');
+const COUNT = { aggregate: 'count' };
+
+describe.each([1, 2_000])('a held table of %d times three rows', (times) => {
+  const repeated = (rows) => many(3 * times, (index) => rows[index % 3]);
+
+  test('has its numbers and dates read by its locale, and says which cells are left out', async () => {
+    const rows = repeated([
+      { day: '01/02/2024', total: '1.200 €' },
+      { day: '02/02/2024', total: '3 €' },
+      { day: '03/04/2024', total: 'offen' },
+    ]);
+    const table = RichContent.table(rows, { locale: 'de-DE', columns: [{ name: 'total', type: 'number' }] });
+    const chart = chartOf(table, 'bar', { x: { field: 'day', timeUnit: 'yearmonth' }, y: sum('total') });
+    expect(await drawn(chart)).toContain(`2024-02,${1_203 * times}`);
+    expect((await viewOf(chart)).notes.join()).toMatch(/Left out for not being a number: .* of "total" \(offen\)/);
+  });
+
+  test("has its instants in the result's zone, or in UTC if the specification asks for that", async () => {
+    const table = RichContent.table(
+      repeated(['01T03', '01T23', '02T12'].map((at) => ({ at: `2024-03-${at}:00:00Z` }))),
+    );
+    const monthly = (timeUnit) => chartOf(table, 'bar', { x: { field: 'at', timeUnit }, y: COUNT });
+    const zones = { timeZone: 'America/Los_Angeles' };
+    expect(await drawn(monthly('yearmonth'), zones)).toBe(`2024-02,${times} 2024-03,${2 * times}`);
+    expect((await viewOf(monthly('yearmonth'), zones)).notes).toEqual(['Times are in America/Los_Angeles.']);
+    expect(await drawn(monthly('utcyearmonth'), zones)).toBe(`2024-03,${3 * times}`);
+  });
+
+  test('has a column converted for the chart, and the others still read as the table reads them', async () => {
+    const rows = repeated([2022, 2023, 2023].map((year) => ({ year, total: '1.200', meta: { size: 2 } })));
+    const table = RichContent.fromDict({
+      kind: 'table',
+      headers: Object.keys(rows[0]),
+      rows: rows.map(Object.values),
+      locale: 'de-DE',
+    });
+    const chart = chartOf(table, 'point', {
+      x: { field: 'year', type: 'temporal' },
+      y: sum('total'),
+      size: sum('meta.size'),
+    });
+    expect(await drawn(chart)).toBe(
+      `2022-01-01,${1_200 * times},${2 * times} 2023-01-01,${2_400 * times},${4 * times}`,
+    );
+  });
+});
+
+test('a table that was read from text is drawn, and questioned through its chart', async () => {
+  const table = RichContent.auto('shop,user.paid\na,"$1,200.50"\nb,$3\na,$1\n');
+  const chart = chartOf(table, 'bar', { x: 'shop', y: sum('user.paid') });
+  expect(await drawn(chart)).toBe('a,1201.5 b,3');
+  expect((await rootOf(chart).table()).columns.map(({ name }) => name)).toEqual(['shop', 'user.paid']);
+  expect(await drawn(RichContent.fromDict(JSON.parse(JSON.stringify(chart))))).toBe('a,1201.5 b,3');
+});
+
+test("a column's label is its title, and a column that does not add up is not stacked", async () => {
+  const columns = [
+    { name: 'city', label: 'City' },
+    { name: 't', label: 'Temperature', addsUp: false },
+  ];
+  const table = RichContent.table(
+    many(4, (index) => ({ city: `c${index % 2}`, year: `y${index >> 1}`, t: 30 })),
+    { columns },
+  );
+  const { encoding } = (await viewOf(chartOf(table, 'bar', { x: 'year', y: 't', color: 'city' }))).spec;
+  expect(encoding).toMatchObject({ y: { title: 'Temperature', stack: null }, color: { title: 'City' } });
+  const means = await viewOf(
+    chartOf(table, 'bar', { x: { field: 'city', title: null }, y: { field: 't', aggregate: 'mean' } }),
+  );
+  expect(means.spec.encoding).toMatchObject({ x: { title: null }, y: { title: 'Mean of Temperature' } });
+});
+
+test("a table's caution and facts reach the summary, the view and the answers about marks", async () => {
+  const facts = { caution: 'The last row may be a total.', truncated: true };
+  const table = RichContent.fromDict({ kind: 'table', headers: ['n'], rows: [[1], [2]], facts });
+  const root = rootOf(chartOf(table, 'bar', { y: sum('n') }));
+  const sentences = [facts.caution, 'The rows came with {"truncated":true}.'];
+  expect(await root.summarize(2_000)).toContain(sentences.join('\n'));
+  expect((await root.view(Infinity)).view).toMatchObject({ doubts: [sentences[0]], notes: [sentences[1]] });
+  expect((await root.drawn()).cautions).toEqual([facts.caution]);
+});
+
+describe('what cannot be drawn', () => {
+  const table = RichContent.table([{ shop: 'a', n: 1, logo: 'https://example.com/a.png' }]);
+  const own = specOf('bar', [{ n: 1 }], { y: 'n' });
+
+  test.each([
+    [own, 'it has data of its own, and is also given { data }'],
+    [{ layer: [own] }, 'it has data of its own'],
+    [{ type: 'bar', data: { datasets: [] } }, '{ data } needs Vega-Lite'],
+  ])('is refused: %j', (spec, message) => {
+    expect(() => RichContent.chart(spec, { data: table })).toThrow(message);
+  });
+
+  test('but one layer may have its own data', async () => {
+    const layer = [{ mark: 'bar', encoding: { y: sum('n') } }, specOf('rule', [{ goal: 5 }], { y: 'goal' })];
+    expect(await drawn(RichContent.chart({ layer }, { data: table }))).toBe('1: bar,1, 2: rule,,5');
+  });
+
+  test.each([
+    ['bar', { y: sum('m') }, [], 'no field "m". It has "shop", "n", "logo".'],
+    ['bar', { y: COUNT }, [{ filter: 'datum.N > 0' }], 'no field "N"'],
+    ['image', { url: 'logo' }, [], 'loads "https://example.com/a.png", but a view has no network'],
+  ])('is named to the person and the model: %s %j %j', async (mark, channels, transform, message) => {
+    const chart = chartOf(table, mark, channels, { transform });
+    expect((await viewOf(chart)).problems.join()).toContain(message);
+    expect(await rootOf(chart).summarize(2_000)).toContain(message);
+  });
+});
+
+describe('a table that stays in a database', async () => {
+  const engine = await startDuckdb();
+  afterAll(engine.stop);
+  await engine.exec(`create table orders as select i as id, 'r' || (i % 3) as region, (i % 100)::decimal(9, 2) as total,
+    timestamptz '2024-01-01 00:00:00+00' + to_minutes(i) as placed from range(120000) t(i)`);
+
+  async function serve(sql, mark, channels, more) {
+    const fetched = [];
+    const run = async (...args) => {
+      const answer = await engine.run(...args);
+      fetched.push((answer.rows ?? answer).length);
+      return answer;
+    };
+    const make = (shop) => chartOf(shop.table({ sql }), mark, channels, more);
+    const server = await serveSql({ dialect: 'duckdb', run }, make, {
+      source: { maxRows: 8_000 },
+      vitrine: { timeZone: 'Asia/Kolkata' },
+    });
+    const result = await server.rows();
+    return { ...server, fetched, summary: textOf(result), result };
+  }
+
+  test('is filtered and grouped there, and its marks and its rows can be questioned', async () => {
+    const transform = [{ filter: "datum.placed < '2024-03' && datum.region != 'r0'" }];
+    const channels = { x: { field: 'placed', timeUnit: 'yearmonth' }, y: sum('total') };
+    const { summary, read, result, fetched } = await serve('select * from orders', 'bar', channels, { transform });
+    const judged = await engine.plainRun(`select strftime(placed at time zone 'Asia/Kolkata', '%Y-%m') || ' | ' ||
+      sum(total)::int as line from orders where region <> 'r0' group by strftime(placed at time zone 'Asia/Kolkata', '%Y-%m') order by 1 limit 2`);
+    const lines = judged.map(({ line }) => line).join('\n');
+    expect(Math.max(...fetched)).toBe(2);
+    expect(summary).toContain('Times are in Asia/Kolkata.');
+    expect(summary.endsWith(lines) || summary.includes(`${lines}\n`), summary).toBe(true);
+    expect(await read(handleOf(result), { drawn: true })).toContain(lines);
+    expect(await read(handleOf(result), { aggregate: [{ op: 'count' }] })).toContain('120000');
+  });
+
+  test('has its points fetched and thinned up to the limit, and past it says why there is no chart', async () => {
+    const line = (transform) => serve('select * from orders', 'line', { x: 'placed', y: 'total' }, { transform });
+    expect((await line([{ filter: 'datum.id < 7000' }])).summary).toMatch(/Thinned to [\d,]+ of 7,000 points/);
+    const { summary, fetched } = await line([]);
+    expect(summary).toContain('This chart needs 120,000 rows from its database, since each is a point of its own.');
+    expect(Math.max(...fetched)).toBeLessThanOrEqual(8_001);
+  });
+
+  test("keeps the statement's order if its rows are few, and else says that it does not", async () => {
+    const channels = { x: { field: 'region', sort: null }, y: COUNT };
+    const few = await serve('select * from orders where id < 9 order by region desc', 'bar', channels);
+    expect(few.summary).toContain('r2 | 3\nr1 | 3\nr0 | 3');
+    const all = await serve('select * from orders order by region desc', 'bar', channels);
+    expect(all.summary).toContain('the groups come in the order of their values');
+  });
+
+  test('that fails makes the call fail, and is not taken for a chart with no marks', async () => {
+    const { summary, errors } = await serve("select error('boom') as n from orders", 'bar', { y: COUNT, x: 'n' });
+    expect([summary.includes('bar mark'), errors.length]).toEqual([false, 1]);
+  });
+});

@@ -1,0 +1,280 @@
+// Asks a table for the groups that Vega would make of its rows. Where a query has no key that is just Vega's, as for the
+// month of any year, it asks for finer groups, and those that Vega's own functions put in one place are then merged.
+import { bin as chooseBins, utcFloor, type TimeUnit as VegaTimeUnit } from 'vega';
+import { type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
+import { TextMap } from '../../../../base/text-map.ts';
+import { isTemporal } from '../../../../data/column-info.ts';
+import { binRemarks, doubtRemarks } from '../../../../data/messages.ts';
+import type { Aggregate, AggregateOperator, GroupKey, TimeUnit } from '../../../../data/query.ts';
+import type { AnswerRow } from '../../../../data/table-source.ts';
+import { clockOf } from '../../clock.ts';
+import { timeUnitOf } from '../../vega/units.ts';
+import { Dataset } from '../dataset.ts';
+import { canonicalPath, stepsOf, valueAtPath } from '../records.ts';
+import {
+  ask,
+  type Field,
+  fetchLimit,
+  finiteOrNull,
+  labelsFor,
+  packRecords,
+  pagesOf,
+  type Rows,
+  usesIn,
+} from '../rows.ts';
+
+const UNIT_PARTS = /dayofyear|year|quarter|month|week|day|date|hours|minutes|milliseconds|seconds/g;
+/** Vega's allowance for a value that is just under a bin's edge. */
+const EPSILON = 1e-14;
+/** A value within this share of a step from an edge may fall on either side of it, by the rounding of doubles. */
+const NEAR_EDGE = 1e-9;
+const MAX_GROUPS = 500_000;
+
+/** What a query groups one field by. `shift` is added to each value first. */
+type Split = Pick<GroupKey, 'unit' | 'step'> & { shift?: number };
+
+export interface Key {
+  path: string;
+  /** Together they part any two values that Vega keeps apart. */
+  splits: Split[];
+  /** The bin or the unit of time that Vega puts a value in. Absent where each value has a place of its own. */
+  placeOf?(value: Json): number;
+}
+
+/** `of` is a field's path. Without it, the rows are counted. */
+export interface Figure {
+  op: AggregateOperator;
+  of?: string;
+}
+
+export interface Group {
+  /** For each key, a value that Vega puts in this group. */
+  values: Json[];
+  /** For each key, what all of the group's values have in common. */
+  places: Json[];
+  figures: (number | null)[];
+  /** For each figure that is a mean, how many values it is of. */
+  weights: number[];
+}
+
+/**
+ * The key for a channel or a transform with a `field`, or nothing if only Vega can work it out. Bins get their extent
+ * written into `def`, since the pooled records no longer have it.
+ */
+export async function keyFor(rows: Rows, def: JsonObject, maxbins: number): Promise<Key | undefined> {
+  const path = canonicalPath(String(def.field));
+  const field = rows.fields.get(path);
+  if (!field) return undefined;
+  const unit = timeUnitOf(def);
+  if (def.timeUnit && !unit?.startsWith('binned')) {
+    const parts = unit?.match(UNIT_PARTS);
+    if (!parts || !isTemporal(field.info)) return undefined;
+    const floor = utcFloor(parts as VegaTimeUnit[], Number(objectOf(def.timeUnit).step ?? 1));
+    const splits = timeSplits(parts, field.info.type === 'date');
+    return { path, splits, placeOf: (value) => Number(floor(new Date(clockOf(value)))) };
+  }
+  if (!def.bin || def.bin === 'binned' || objectOf(def.bin).binned) return { path, splits: [{}] };
+  if (field.info.type !== 'number') return undefined;
+  const given = objectOf(def.bin);
+  const settings = { maxbins, extent: given.extent ?? (await extentOf(rows, field)), ...given };
+  const hasExtent = Array.isArray(settings.extent) && settings.extent.every(Number.isFinite);
+  if (!hasExtent || 'anchor' in settings) return undefined;
+  def.bin = settings;
+  return { path, ...binsFor(settings, given.extent !== undefined) };
+}
+
+/** The widest units of a query that each lie within one of Vega's. Its weeks start on Sunday, so they are made of days. */
+function timeSplits(parts: string[], hasOnlyDays: boolean): Split[] {
+  const has = (pattern: RegExp): boolean => parts.some((part) => pattern.test(part));
+  if (!hasOnlyDays && has(/minutes|seconds/)) return [{}];
+  const ofDate = parts.filter((part) => !/hours|minutes|seconds/.test(part));
+  const units: TimeUnit[] = !hasOnlyDays && has(/hours/) ? ['hourOfDay'] : [];
+  if (ofDate.join() === 'day') units.push('weekday');
+  else if (has(/^(date|day|dayofyear|week)$/)) units.push('day');
+  else units.push(...(['month', 'quarter', 'year'] as const).filter((unit) => parts.includes(unit)).slice(0, 1));
+  return units.map((unit) => ({ unit }));
+}
+
+/** With `mayOverflow`, some values may lie outside the bins. */
+function binsFor(settings: JsonObject, mayOverflow: boolean): Omit<Key, 'path'> {
+  const { start, stop: last, step } = chooseBins(settings);
+  const stop = start + Math.ceil((last - start) / step) * step;
+  const placeOf = (given: Json): number => {
+    const value = Number(given);
+    if (value < start || value > stop) return Math.sign(value - start) * Number.MAX_VALUE;
+    return Math.floor(EPSILON + (Math.min(value, stop - step) - start) / step);
+  };
+  if (Number.isInteger(step) && start % step === 0 && !mayOverflow) return { splits: [{ step }], placeOf };
+  // Two sets of steps, a little apart, leave the values on each edge in a group of their own for Vega to place.
+  return { splits: [-1, 1].map((side) => ({ step, shift: side * step * NEAR_EDGE - start })), placeOf };
+}
+
+/** Parts the numbers under zero from the others. */
+export async function signKey(rows: Rows, path: string): Promise<Key | undefined> {
+  const field = rows.fields.get(path);
+  if (field?.info.type !== 'number') return undefined;
+  const [least, most] = await extentOf(rows, field);
+  const step = 10 ** Math.ceil(Math.log10(2 * Math.max(-(least ?? 0), most ?? 0, 1)));
+  return { path, splits: [{ step }], placeOf: (value) => Number(Number(value) < 0) };
+}
+
+async function extentOf(rows: Rows, { column }: Field): Promise<[number | null, number | null]> {
+  const aggregates = (['min', 'max'] as const).map((op) => ({ op, name: op, column }));
+  const [row] = (await ask(rows, { grouping: { keys: [], aggregates, having: [] }, limit: 1 })).rows;
+  return [finiteOrNull(row?.values?.[0]), finiteOrNull(row?.values?.[1])];
+}
+
+export interface Groups {
+  /** In the order of their first rows, or from a database in that of their values. */
+  groups: Group[];
+  notes: string[];
+}
+
+/** Nothing if the groups are too many. */
+export async function groupsOf(rows: Rows, keys: Key[], figures: Figure[]): Promise<Groups | undefined> {
+  const fine = await askGroups(rows, keys, figures);
+  const groups = fine && merged(fine.groups, figures);
+  if (groups) return { groups, notes: fine.notes };
+  if (!keys.some(({ placeOf }) => placeOf)) return undefined;
+
+  // A median cannot be merged from those of finer groups, so each row is given its places, and grouped by those.
+  const adds = keys.map((_, at) => `$place${at}`);
+  const steps = keys.map(({ path }) => stepsOf(path));
+  const withPlaces = (record: JsonObject): JsonObject => {
+    const places = keys.map((key, at) => [
+      adds[at],
+      key.placeOf ? placeIn(key, valueAtPath(record, steps[at] ?? [])) : null,
+    ]);
+    return { ...record, ...Object.fromEntries(places) };
+  };
+  const reason = 'the database cannot work out this aggregate over these bins or units of time';
+  const records = await packRecords(rows, { reason }, { adds, apply: (page) => page.map(withPlaces) });
+  const uses = new Map([...usesIn(rows), ...adds.map((name) => [name, 'computed'] as const)]);
+  const copy = await Dataset.ofRecords(records, rows.zones).read(uses);
+  return askGroups(copy, keys, figures, adds);
+}
+
+function placeIn({ placeOf }: Key, value: Json = null): Json {
+  return placeOf && value !== null ? placeOf(value) : value;
+}
+
+/** `placePaths` are given where each row has its place for each key in a field of its own. */
+async function askGroups(
+  rows: Rows,
+  keys: Key[],
+  figures: Figure[],
+  placePaths?: string[],
+): Promise<Groups | undefined> {
+  const fieldAt = (path: string | undefined): Field => rows.fields.get(path as string) as Field;
+  const computed = [...rows.computed];
+  const queryKeys: GroupKey[] = [];
+  /** What an answer says of its keys and of doubts is said by the chart in its own words. */
+  const known = new Set([
+    ...(rows.table.cautions ?? []),
+    ...[...rows.fields.values()].flatMap(({ info }) => doubtRemarks(info)),
+  ]);
+  const firstSplits = keys.map(({ path, splits, placeOf }, at) => {
+    const first = queryKeys.length;
+    const isPlaced = placePaths && placeOf;
+    const { column, info } = fieldAt(isPlaced ? placePaths[at] : path);
+    for (const { shift, ...split } of isPlaced ? [{} as Split] : splits) {
+      const key = { ...split, column, name: info.name };
+      if (shift !== undefined) {
+        computed.push({ name: info.name, expression: { op: '+', left: { column }, right: { value: shift } } });
+        key.column = rows.table.columns.length + computed.length - 1;
+      }
+      queryKeys.push(key);
+      for (const remark of binRemarks(key, info)) known.add(remark);
+    }
+    return first;
+  });
+
+  const aggregates: Aggregate[] = [];
+  /** Gives the figure's place in a row of the answer. */
+  const add = (op: AggregateOperator, path?: string): number => {
+    const column = path === undefined ? {} : { column: fieldAt(path).column };
+    return queryKeys.length + aggregates.push({ op, name: `figure ${aggregates.length}`, ...column }) - 1;
+  };
+  const valuesAt = keys.map(({ path, placeOf }, at) => (placeOf ? add('min', path) : (firstSplits[at] as number)));
+  const figuresAt = figures.map(({ op, of }) => add(op, of));
+  const weightsAt = figures.map(({ op, of }) => (op === 'mean' ? add('count', of) : -1));
+  if (queryKeys.length + aggregates.length === 0) add('count');
+
+  const limit = Math.min(MAX_GROUPS, fetchLimit(rows));
+  const answered: AnswerRow[][] = [];
+  const notes = new Set<string>();
+  const grouping = { keys: queryKeys, aggregates, having: [] };
+  for await (const page of pagesOf({ ...rows, computed }, { grouping, limit })) {
+    if (page.total > limit) return undefined;
+    if (page.matched > 0) answered.push(page.rows);
+    for (const note of page.notes) if (!known.has(note) && !note.startsWith('Skipped ')) notes.add(note);
+  }
+  const all = answered.flat();
+  // A table in memory numbers its groups as it meets them, which is the order that Vega keeps for `sort: null`.
+  if (!rows.table.live) all.sort((one, other) => one.id - other.id);
+
+  const readers: ((row: AnswerRow) => Json)[] = [];
+  for (const [at, key] of keys.entries()) {
+    const stepAt = key.splits.length === 1 && key.splits[0]?.step && !placePaths ? firstSplits[at] : undefined;
+    readers.push(await valueReader(rows, fieldAt(key.path), all, valuesAt[at] as number, stepAt));
+  }
+  const groups = all.map((row): Group => {
+    const values = readers.map((read) => read(row));
+    return {
+      values,
+      places: keys.map((key, at) => placeIn(key, values[at])),
+      figures: figuresAt.map((at) => finiteOrNull(row.values?.[at])),
+      weights: weightsAt.map((at) => Number(row.values?.[at] ?? 0)),
+    };
+  });
+  return { groups, notes: [...notes] };
+}
+
+/** Reads a key's value from place `at` in a row of groups. `stepAt` is where the row has the start of the key's step. */
+async function valueReader(
+  rows: Rows,
+  field: Field,
+  groups: AnswerRow[],
+  at: number,
+  stepAt: number | undefined,
+): Promise<(row: AnswerRow) => Json> {
+  const { info, use } = field;
+  const valueIn = (row: AnswerRow): Json => row.values?.[at] ?? null;
+  if (info.type === 'text') return valueIn;
+  if (info.type === 'number' && use !== 'label') {
+    // A step also takes in what is a rounding error under its start, and the whole group must not follow that value.
+    return (row) => {
+      const value = finiteOrNull(valueIn(row));
+      return value === null || stepAt === undefined ? value : Math.max(value, Number(row.values?.[stepAt]));
+    };
+  }
+  if (isTemporal(info) && (use === 'time' || use === 'number')) return valueIn;
+  const labelOf = await labelsFor(rows, field, groups.map(valueIn));
+  // Text that does not fit the column, such as TBD, has no value and is its own label.
+  return (row) => labelOf(valueIn(row)) ?? (use === 'presence' ? null : (row.cells[at] ?? null));
+}
+
+/** Nothing if two groups have one place, and a figure of theirs cannot be put together. */
+function merged(groups: Group[], figures: Figure[]): Group[] | undefined {
+  const canMerge = figures.every(({ op }) => /^(count|sum|mean|min|max)$/.test(op));
+  const byPlace = new TextMap<Group>();
+  for (const group of groups) {
+    const place = JSON.stringify(group.places);
+    const first = byPlace.get(place);
+    if (first && !canMerge) return undefined;
+    if (first) mergeInto(first, group, figures);
+    else byPlace.set(place, group);
+  }
+  return [...byPlace.values()];
+}
+
+function mergeInto(group: Group, other: Group, figures: Figure[]): void {
+  for (const [at, { op }] of figures.entries()) {
+    const [one = null, two = null] = [group.figures[at], other.figures[at]];
+    const [weight = 0, otherWeight = 0] = [group.weights[at], other.weights[at]];
+    group.weights[at] = weight + otherWeight;
+    if (one === null || two === null) group.figures[at] = one ?? two;
+    else if (op === 'mean') group.figures[at] = (one * weight + two * otherWeight) / (weight + otherWeight);
+    else group.figures[at] = op === 'min' || op === 'max' ? Math[op](one, two) : one + two;
+  }
+}
