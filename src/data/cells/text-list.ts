@@ -53,7 +53,7 @@ export class TextList {
       longer.set(this.#ends);
       this.#ends = longer;
     }
-    this.#ends[index] = this.#startOf(index) + text.length;
+    this.#ends[index] = this.startOf(index) + text.length;
     if (text.length > this.longest) this.longest = text.length;
     if (this.#loose.push(text.length > LONG_TEXT ? ownCopy(text) : text) > LAST_IN_CHUNK) this.#join();
     return index;
@@ -69,18 +69,39 @@ export class TextList {
   at(index: number): string {
     const chunk = this.#chunks[index >> CHUNK_BITS];
     if (chunk === undefined) return this.#loose[index & LAST_IN_CHUNK] as string;
-    return chunk.slice(this.#startOf(index), this.#ends[index]);
+    return chunk.slice(this.startOf(index), this.#ends[index]);
+  }
+
+  /** The string that has a text of a closed list, from `startOf` up to `endOf`. Reading it there spares a copy. */
+  chunkOf(index: number): string {
+    return this.#chunks[index >> CHUNK_BITS] as string;
+  }
+
+  startOf(index: number): number {
+    return (index & LAST_IN_CHUNK) === 0 ? 0 : (this.#ends[index - 1] as number);
+  }
+
+  endOf(index: number): number {
+    return this.#ends[index] as number;
   }
 
   lengthAt(index: number): number {
-    return (this.#ends[index] as number) - this.#startOf(index);
+    return (this.#ends[index] as number) - this.startOf(index);
   }
 
-  /** Calls `visit` for each text of a closed list that `pattern` matches, and for some near those. It is far quicker than testing each. */
-  *visitNear(pattern: RegExp, visit: (index: number) => void): Work {
+  /**
+   * Calls `visit` for each text of a closed list that `pattern` matches, and for any in which a match starts that runs
+   * on into the next. It is far quicker than testing each. The pattern must not depend on what is around its match.
+   */
+  *visitNear({ source, flags }: RegExp, visit: (index: number) => void): Work {
+    const pattern = new RegExp(source, `${flags}g`);
     for (const [at, chunk] of this.#chunks.entries()) {
-      const end = pattern.test(chunk) ? Math.min(this.length, (at + 1) << CHUNK_BITS) : 0;
-      for (let index = at << CHUNK_BITS; index < end; index++) visit(index);
+      let index = at << CHUNK_BITS;
+      for (let found = pattern.exec(chunk); found; found = pattern.exec(chunk)) {
+        while (this.endOf(index) <= found.index) index++;
+        visit(index);
+        pattern.lastIndex = this.endOf(index);
+      }
       yield;
     }
   }
@@ -89,8 +110,8 @@ export class TextList {
   compare(one: number, other: number): number {
     const chunk = this.#chunks[one >> CHUNK_BITS] as string;
     const otherChunk = this.#chunks[other >> CHUNK_BITS] as string;
-    const start = this.#startOf(one);
-    const otherStart = this.#startOf(other);
+    const start = this.startOf(one);
+    const otherStart = this.startOf(other);
     const length = (this.#ends[one] as number) - start;
     const otherLength = (this.#ends[other] as number) - otherStart;
     for (let step = 0; step < length && step < otherLength; step++) {
@@ -99,10 +120,6 @@ export class TextList {
       if (gap !== 0) return gap;
     }
     return length - otherLength;
-  }
-
-  #startOf(index: number): number {
-    return (index & LAST_IN_CHUNK) === 0 ? 0 : (this.#ends[index - 1] as number);
   }
 
   #join(): void {
@@ -116,7 +133,7 @@ export class TextList {
   }
 }
 
-export function compareTexts(text: string, other: string): number {
+function compareTexts(text: string, other: string): number {
   if (text === other) return 0;
   return text < other ? -1 : 1;
 }

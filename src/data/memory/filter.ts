@@ -6,7 +6,7 @@ import { EMPTY_JSON, isPlaceholder, matchKey, numeralKey } from '../values/text.
 import { shownAmount } from '../values/write.ts';
 import type { Notes } from './notes.ts';
 import { byCode, byRange, keepRows, NO_ROWS, type Rows, type RowTest, rowAt, rowByRow, rowsBesides } from './rows.ts';
-import { codesWhere, rowsWithText } from './search.ts';
+import { clueTo, codesWhere, rowsWithText } from './search.ts';
 import { comparerTo } from './text-order.ts';
 
 /** Rounding a number as it is drawn takes up to a microsecond. */
@@ -121,32 +121,38 @@ type TextTest = Exclude<CellTest, { kind: 'match' | 'empty' | 'ranges' | 'drawn 
 
 /** By code, 1 for each text that passes. Nothing if none can. */
 function* passingCodes(column: Column, words: Words, test: TextTest, rows: Rows): Work<Uint8Array | undefined> {
-  const { isWord, texts, placeholderCodes } = words;
+  const { isWord, placeholderCodes } = words;
   const findsPlaceholders = test.kind === 'one of' && !test.isExact && placeholderCodes.length > 0;
   if (words.rows === 0 && !findsPlaceholders) return undefined;
   if (test.kind === 'text') return isWord;
-  const passes = textPredicate(column, test);
-  const passing = yield* codesWhere(words, rows, (code) => isWord[code] === 1 && passes(texts.at(code)));
-  if (findsPlaceholders) for (const code of placeholderCodes) passing[code] = Number(passes(texts.at(code)));
+  const passes = codeTest(column, words, test);
+  const clue = test.kind === 'one of' ? clueTo(test.texts.map(matchKey)) : undefined;
+  const passing = yield* codesWhere(words, rows, (code) => isWord[code] === 1 && passes(code), clue);
+  if (findsPlaceholders) for (const code of placeholderCodes) passing[code] = Number(passes(code));
   return passing;
 }
 
-function textPredicate(column: Column, test: Exclude<TextTest, { kind: 'text' }>): (text: string) => boolean {
-  const isNumeral = (text: string): boolean => numeralKey(text.trim()) !== undefined;
+function codeTest(
+  column: Column,
+  { texts }: Words,
+  test: Exclude<TextTest, { kind: 'text' }>,
+): (code: number) => boolean {
+  const isNumeral = (code: number): boolean => numeralKey(texts.at(code).trim()) !== undefined;
   switch (test.kind) {
     case 'numeral':
       return isNumeral;
     case 'placeholder':
-      return (text) => EMPTY_JSON.includes(text) || isPlaceholder(text);
+      return (code) => EMPTY_JSON.includes(texts.at(code)) || isPlaceholder(texts.at(code));
     case 'one of': {
       const keyOf = test.isExact ? String : matchKey;
       const wanted = new Set(test.texts.map(keyOf));
-      return (text) => wanted.has(keyOf(text));
+      return (code) => wanted.has(keyOf(texts.at(code)));
     }
     case 'order': {
       const { order, op } = test;
-      const compare = comparerTo(test.text, order === 'natural' || (order === 'sorted' && column.hasNaturalOrder));
-      return (text) => (order !== 'numerals' || isNumeral(text)) && HOLDS[op](compare(text));
+      const isNatural = order === 'natural' || (order === 'sorted' && column.hasNaturalOrder);
+      const compare = comparerTo(test.text, texts, isNatural);
+      return (code) => (order !== 'numerals' || isNumeral(code)) && HOLDS[op](compare(code));
     }
   }
 }

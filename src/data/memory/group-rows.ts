@@ -5,13 +5,15 @@ import { type ColumnInfo, typeOfUnit, valuesInfo } from '../column-info.ts';
 import { binRemarks, quotedName } from '../messages.ts';
 import { type Aggregate, type Grouping, type GroupKey, SHARES } from '../query.ts';
 import { type Column, hasAmountAt, isWordAt, numbersColumn, valueAt } from '../typing/column.ts';
-import { UNITS, zoneNamed } from '../values/calendar.ts';
+import { DAY, UNITS, zoneNamed } from '../values/calendar.ts';
 import { numberCell, withoutNoise } from '../values/numbers.ts';
 import { type Groups, oneGroup, splitByColumn } from './groups.ts';
 import { type Notes, ownSpelling } from './notes.ts';
 import { gather, type Rows, rowAt } from './rows.ts';
 import { countRows, deviationsOf, extremePlaces, meansOf, quantilesOf, sumsOf } from './statistics.ts';
 import { textRanks } from './text-order.ts';
+
+const REMEMBERED_DAYS = 2 ** 13;
 
 /** A row for each group, in the order of their first rows. */
 export function* groupRows(
@@ -63,12 +65,28 @@ function binsOf({ name, unit, step }: GroupKey, info: ColumnInfo): Bins | undefi
     };
   }
   if (!unit) return undefined;
-  const { keyOf, label } = UNITS[unit];
+  const { label } = UNITS[unit];
+  const keyOf = unit.startsWith('hour') ? UNITS[unit].keyOf : oncePerDay(UNITS[unit].keyOf);
   const zone = info.type === 'datetime' && info.zone ? zoneNamed(info.zone) : undefined;
   return {
     info: { name, type: typeOfUnit(unit) },
     keyOf: zone ? (instant) => keyOf(zone.clockAt(instant)) : keyOf,
     label,
+  };
+}
+
+/** Remembers the key of each day, since a table has far fewer days than rows, and a calendar is slow to work out. */
+function oncePerDay(keyOf: (clock: number) => number): (clock: number) => number {
+  const days = new Float64Array(REMEMBERED_DAYS).fill(NaN);
+  const keys = new Float64Array(REMEMBERED_DAYS);
+  return (clock) => {
+    const day = Math.floor(clock / DAY);
+    const slot = day & (REMEMBERED_DAYS - 1);
+    if (days[slot] !== day) {
+      days[slot] = day;
+      keys[slot] = keyOf(clock);
+    }
+    return keys[slot] as number;
   };
 }
 

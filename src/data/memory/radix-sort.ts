@@ -17,6 +17,8 @@ export interface Entries {
 
 export interface Keys {
   length: number;
+  /** How many keys can be read between two pauses. */
+  step: number;
   /** Fills the entries from `from` up to `to` with their digits at `depth`. False if no key there is that long. */
   read(depth: number, entries: Entries, from: number, to: number): boolean;
   /** Orders places whose keys are equal. Without it they keep their order. */
@@ -25,7 +27,7 @@ export interface Keys {
 
 /** The numbers from 0 up to `keys.length`, in the order of their keys. */
 export function* radixOrder(keys: Keys): Work<Uint32Array> {
-  const { length } = keys;
+  const { length, step } = keys;
   const entries = { places: new Uint32Array(length), digits: new Uint32Array(length) };
   const spare = { places: new Uint32Array(length), digits: new Uint32Array(length) };
   yield* inBatches(length, (from, to) => {
@@ -39,9 +41,9 @@ export function* radixOrder(keys: Keys): Work<Uint32Array> {
     const to = runs.pop() as number;
     const from = runs.pop() as number;
     let hasDigits = false;
-    for (let start = from; start < to; start += PLACES_PER_STEP) {
+    for (let start = from; start < to; start += step) {
       if (start > from) yield;
-      if (keys.read(depth, entries, start, Math.min(to, start + PLACES_PER_STEP))) hasDigits = true;
+      if (keys.read(depth, entries, start, Math.min(to, start + step))) hasDigits = true;
     }
     if (hasDigits) {
       if (to - from > SHORT_RUN) yield* sortLongRun(part(entries, from, to), part(spare, from, to));
@@ -53,7 +55,7 @@ export function* radixOrder(keys: Keys): Work<Uint32Array> {
       }
     } else if (keys.breakTie) yield* keys.breakTie(entries.places.subarray(from, to));
     sinceYield += to - from;
-    if (sinceYield < PLACES_PER_STEP) continue;
+    if (sinceYield < step) continue;
     sinceYield = 0;
     yield;
   }
@@ -171,5 +173,5 @@ export function orderOfNumbers(numbers: Float64Array, descending: boolean): Work
     }
     return depth < 2;
   };
-  return radixOrder({ length: numbers.length, read });
+  return radixOrder({ length: numbers.length, step: PLACES_PER_STEP, read });
 }

@@ -1,3 +1,5 @@
+// Looks for text in cells as they are drawn. Numbers and dates have to be written out for that, so most of the work here
+// is to rule them out first.
 import { inBatches, type Work } from '../../base/work.ts';
 import { textsPerStep } from '../cells/cells.ts';
 import { isTemporal } from '../column-info.ts';
@@ -6,18 +8,39 @@ import { type Column, hasAmountAt, shownAt, valueAt, type Words } from '../typin
 import { DAY, HOUR, MINUTE } from '../values/calendar.ts';
 import { asDrawn, comparableNumber, foldText, withPlainSigns } from '../values/text.ts';
 import { amountWriter, MODELS_LOCALE, separatorsOf, signsOf, YEAR_FIRST } from '../values/write.ts';
-import { byCode, keepRows, type Rows, rowAt, rowByRow } from './rows.ts';
+import { byCode, keepRows, NO_ROWS, type Rows, rowAt, rowByRow } from './rows.ts';
 
 /** A row may have to be written out to be tested, which takes about a microsecond. */
 const WRITTEN_BATCH = 512;
+/** A clue is looked for in hundreds of texts at once, which would be too long a step if they were longer than this. */
+const MAX_SCANNED_LENGTH = 2_000;
+const MAX_CLUES = 8;
+const MAX_REMEMBERED = 50_000;
+/** Every month, weekday and hour, and every size and plural of a number. */
+const SAMPLE_TIMES = Array.from({ length: 168 }, (_, step) => Date.UTC(2024, 0, 1) + step * (15 * DAY + HOUR));
+const SAMPLE_NUMBERS = Array.from({ length: 16 }, (_, power) => [1, 2, -5, 1.5].map((n) => n * 10 ** power)).flat();
+
+type Match = 'includes' | 'startsWith';
+type Test = (row: number) => boolean;
 
 /**
  * By code, 1 for each text that passes. Each distinct text is tested once, however many rows have it, and one that none
- * of `rows` has may go untested.
+ * of `rows` has may go untested. So may one in which the `clue` is not found.
  */
-export function* codesWhere(words: Words, rows: Rows, passes: (code: number) => boolean): Work<Uint8Array> {
+export function* codesWhere(
+  words: Words,
+  rows: Rows,
+  passes: (code: number) => boolean,
+  clue?: RegExp,
+): Work<Uint8Array> {
   const passing = new Uint8Array(words.texts.length);
   const isTested = 2 * rows.length < passing.length ? new Uint8Array(passing.length) : undefined;
+  if (clue && !isTested && words.texts.longest <= MAX_SCANNED_LENGTH) {
+    yield* words.texts.visitNear(clue, (code) => {
+      passing[code] = Number(passes(code));
+    });
+    return passing;
+  }
   const test = (from: number, to: number): void => {
     for (let at = from; at < to; at++) {
       const code = isTested ? (words.codes[rowAt(rows, at)] as number) : at;
@@ -30,6 +53,20 @@ export function* codesWhere(words: Words, rows: Rows, passes: (code: number) => 
   return passing;
 }
 
+/**
+ * A pattern that is found in every text that has one of these once it is folded. Such a text has it in some case, or
+ * else has a character that is not ASCII.
+ */
+export function clueTo(folded: readonly string[]): RegExp | undefined {
+  // A cell may have other spaces than those that are drawn, so the clue is the longest piece between them.
+  const pieces = folded.map((text) =>
+    text.split(' ').reduce((one, other) => (other.length > one.length ? other : one)),
+  );
+  if (pieces.includes('') || pieces.length > MAX_CLUES) return undefined;
+  const escaped = pieces.map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  return new RegExp(['[^\\0-\\x7f]', ...escaped].join('|'), 'i');
+}
+
 /** The rows whose cell, as it is shown, has this text in it or at its start, whatever the case and the accents. */
 export function* rowsWithText(column: Column, rows: Rows, text: string, where: TextMatch, locale?: string): Work<Rows> {
   const match = where === 'contains' ? 'includes' : 'startsWith';
@@ -39,7 +76,7 @@ export function* rowsWithText(column: Column, rows: Rows, text: string, where: T
   const { words } = column;
   const has = (cell: string): boolean =>
     cell[match](wanted) || (match === 'startsWith' && cell.trim().startsWith(wanted));
-  const codes = words && (yield* codesWhere(words, rows, (code) => has(fold(words.texts.at(code)))));
+  const codes = words && (yield* codesWhere(words, rows, (code) => has(fold(words.texts.at(code))), clueTo([wanted])));
   const asShown = amountTest(column, wanted, match, locale);
   // Numerals that are held as numbers are not among the words, and are found as they were written too.
   const asWritten = (row: number): boolean => has(String(column.cell(row))) || (asShown?.(row) ?? false);
@@ -48,7 +85,7 @@ export function* rowsWithText(column: Column, rows: Rows, text: string, where: T
   const isRewritten = column.shown || (locale && column.info.format && isTemporal(column.info));
   if (!byAmount && !isRewritten) {
     if (words && codes?.includes(1)) return yield* keepRows(rows, byCode(words.codes, codes));
-    return wanted === '' ? rows : { length: 0 };
+    return wanted === '' ? rows : NO_ROWS;
   }
   const passes = (row: number): boolean => {
     const written = codes?.[words?.codes[row] as number] === 1;
@@ -57,15 +94,6 @@ export function* rowsWithText(column: Column, rows: Rows, text: string, where: T
   };
   return yield* keepRows(rows, rowByRow(passes), WRITTEN_BATCH);
 }
-
-const MAX_REMEMBERED = 50_000;
-/** Every month, weekday and hour, and every size and plural of a number. */
-const SAMPLE_TIMES = Array.from({ length: 168 }, (_, step) => Date.UTC(2024, 0, 1) + step * (15 * DAY + HOUR));
-const SAMPLE_NUMBERS = Array.from({ length: 16 }, (_, power) => [1, 2, -5, 1.5].map((n) => n * 10 ** power)).flat();
-
-type Match = 'includes' | 'startsWith';
-
-type Test = (row: number) => boolean;
 
 /** Tests a row that has an amount. Nothing if no amount can have the text, which is already folded. */
 function amountTest(column: Column, wanted: string, match: Match, locale: string | undefined): Test | undefined {

@@ -75,9 +75,9 @@ function* rowsUpTo({ column, descending }: Ordering, rows: Rows, last: number): 
   }
   if (amounts || !words || !isWordAt(column, last)) return rows;
   const { codes, texts, isWord } = words;
-  const compare = comparerTo(texts.at(codes[last] as number), hasNaturalOrder);
+  const compare = comparerTo(texts.at(codes[last] as number), texts, hasNaturalOrder);
   const sign = descending ? -1 : 1;
-  const passing = yield* codesWhere(words, rows, (code) => isWord[code] === 1 && sign * compare(texts.at(code)) <= 0);
+  const passing = yield* codesWhere(words, rows, (code) => isWord[code] === 1 && sign * compare(code) <= 0);
   return yield* keepRows(rows, byCode(codes, passing));
 }
 

@@ -2,6 +2,7 @@
 // text is turned into a key of bytes that sort that way.
 import { inBatches, type Work } from '../../base/work.ts';
 import { textsPerStep } from '../cells/cells.ts';
+import type { TextList } from '../cells/text-list.ts';
 import type { Column, Words } from '../typing/column.ts';
 import { foldText, numeralKey } from '../values/text.ts';
 import { type Keys, radixOrder } from './radix-sort.ts';
@@ -11,32 +12,61 @@ import { type Rows, rowAt } from './rows.ts';
 const KEY_LENGTH = 256;
 /** No character takes more than three bytes of a key, and a key is padded to whole digits of four. */
 const MAX_KEY_BYTES = 3 * KEY_LENGTH + 4;
-const [ZERO, NINE, UPPER_A, UPPER_Z, TO_LOWER, LAST_ASCII] = [48, 57, 65, 90, 32, 127];
+/** Most keys differ within this many digits, so the rest of one is made only if the sort asks for it. */
+const FIRST_DIGITS = 3;
+/** Keys are kept in blocks of this size, so that none has to be copied as they grow. */
+const BLOCK_BYTES = 2 ** 16;
+const [MINUS, POINT, ZERO, NINE, UPPER_A, UPPER_Z, TO_LOWER, LAST_ASCII] = [45, 46, 48, 57, 65, 90, 32, 127];
 const NOT_FOLDED = -1;
 
+/** Where a key is to be written. Writing may stop early once it has reached `stop`. */
+interface Target {
+  bytes: Uint8Array;
+  start: number;
+  stop: number;
+}
+
 /**
- * Writes a text's key into `bytes` from `start`, and gives its end. It may stop early once it has reached `stop`. With
- * `isNatural`, a point between digits is no decimal point.
+ * Writes the key of the text that `source` has from `from` up to `to`, and gives the key's end. With `isNatural`, a
+ * point between digits is no decimal point.
  */
-function writeKey(given: string, isNatural: boolean, bytes: Uint8Array, start: number, stop: number): number {
-  const text = given.trim();
-  const numeral = isNatural || text.charCodeAt(0) > NINE ? undefined : numeralKey(text);
-  if (numeral !== undefined) {
-    for (let at = 0; at < numeral.length; at++) bytes[start + at] = numeral.charCodeAt(at);
-    return start + numeral.length;
+function writeKey(source: string, from: number, to: number, isNatural: boolean, target: Target): number {
+  const isBare = isVisible(source.charCodeAt(from)) && isVisible(source.charCodeAt(to - 1));
+  const isPlain = isBare && (isNatural || !mayBeNumeral(source, from, to));
+  const end = isPlain ? writeNaturalKey(source, from, to, false, target) : NOT_FOLDED;
+  if (end !== NOT_FOLDED) return end;
+
+  const text = source.slice(from, to).trim();
+  const numeral = isNatural ? undefined : numeralKey(text);
+  if (numeral === undefined) {
+    const folded = foldText(text.slice(0, KEY_LENGTH));
+    return writeNaturalKey(folded, 0, folded.length, true, target);
   }
-  const end = writeNaturalKey(text, false, bytes, start, stop);
-  return end === NOT_FOLDED ? writeNaturalKey(foldText(text.slice(0, KEY_LENGTH)), true, bytes, start, stop) : end;
+  for (let at = 0; at < numeral.length; at++) target.bytes[target.start + at] = numeral.charCodeAt(at);
+  return target.start + numeral.length;
+}
+
+function isVisible(code: number): boolean {
+  return code > 32 && code <= LAST_ASCII;
+}
+
+function mayBeNumeral(source: string, from: number, to: number): boolean {
+  for (let at = from; at < to; at++) {
+    const code = source.charCodeAt(at);
+    if (code > NINE || (code < ZERO && code !== POINT && code !== MINUS)) return false;
+  }
+  return true;
 }
 
 /** Folds ASCII by itself, which spares most texts a copy. At any other character it gives up, unless `isFolded`. */
-function writeNaturalKey(text: string, isFolded: boolean, bytes: Uint8Array, start: number, stop: number): number {
-  const length = Math.min(text.length, KEY_LENGTH);
-  let end = start;
+function writeNaturalKey(source: string, from: number, to: number, isFolded: boolean, target: Target): number {
+  const { bytes, stop } = target;
+  const last = Math.min(to, from + KEY_LENGTH);
+  let end = target.start;
   // Where the length of the number that is being written goes, or 0 outside a number.
   let lengthAt = 0;
-  for (let at = 0; at < length; at++) {
-    const code = text.charCodeAt(at);
+  for (let at = from; at < last; at++) {
+    const code = source.charCodeAt(at);
     if (code >= ZERO && code <= NINE) {
       // A number is a zero for its place among the signs, then its length, then its digits without leading zeros.
       if (lengthAt === 0) {
@@ -60,22 +90,27 @@ function writeNaturalKey(text: string, isFolded: boolean, bytes: Uint8Array, sta
   return end;
 }
 
-/** Gives a function that is negative for a text that comes before `bound`, and 0 for one that has the same key. */
-export function comparerTo(bound: string, isNatural = false): (text: string) => number {
+/**
+ * Gives a function of a code in `texts`. It is negative if that text comes before `bound`, and 0 if the two have the
+ * same key.
+ */
+export function comparerTo(bound: string, texts: TextList, isNatural = false): (code: number) => number {
   const [boundKey, key] = [new Uint8Array(MAX_KEY_BYTES), new Uint8Array(MAX_KEY_BYTES)];
-  const boundLength = writeKey(bound, isNatural, boundKey, 0, Infinity);
+  const boundLength = writeKey(bound, 0, bound.length, isNatural, { bytes: boundKey, start: 0, stop: MAX_KEY_BYTES });
   // A column's texts differ at about the same place, so each key is first made only as far as the last one was needed.
-  let reach = 1;
-  const compare = (text: string, stop: number): number => {
-    const length = writeKey(text, isNatural, key, 0, stop);
+  const target = { bytes: key, start: 0, stop: 1 };
+  const compare = (code: number): number => {
+    const length = writeKey(texts.chunkOf(code), texts.startOf(code), texts.endOf(code), isNatural, target);
     for (let at = 0; at < length && at < boundLength; at++) {
       if (key[at] === boundKey[at]) continue;
-      reach = at + 2;
+      target.stop = at + 1;
       return (key[at] as number) - (boundKey[at] as number);
     }
-    return length < stop ? length - boundLength : compare(text, MAX_KEY_BYTES);
+    if (length < target.stop) return length - boundLength;
+    target.stop = MAX_KEY_BYTES;
+    return compare(code);
   };
-  return (text) => compare(text, reach);
+  return compare;
 }
 
 /** For each of these rows, a number that sorts as its text does, or NaN if its cell is not text. */
@@ -95,7 +130,7 @@ export function* textRanks({ words, hasNaturalOrder = false }: Column, rows: Row
     }
   });
 
-  const order = yield* radixOrder(yield* keysOf(words, used.subarray(0, length), hasNaturalOrder));
+  const order = yield* radixOrder(keysOf(words, used.subarray(0, length), hasNaturalOrder));
   yield* inBatches(length, (from, to) => {
     for (let rank = from; rank < to; rank++) ranks[used[order[rank] as number] as number] = rank + 1;
   });
@@ -106,48 +141,45 @@ export function* textRanks({ words, hasNaturalOrder = false }: Column, rows: Row
 }
 
 /** The keys of the texts with these codes. */
-function* keysOf(words: Words, codes: Uint32Array, isNatural: boolean): Work<Keys> {
+function keysOf(words: Words, codes: Uint32Array, isNatural: boolean): Keys {
   const { texts } = words;
   const step = textsPerStep(words);
-  // All keys lie in one array. This has where each starts, counted in digits.
-  const starts = new Uint32Array(codes.length + 1);
-  let bytes = new Uint8Array(0);
-  const write = (from: number, to: number): void => {
-    let end = 4 * (starts[from] as number);
-    const needed = end + (to - from) * MAX_KEY_BYTES;
-    if (needed > bytes.length) {
-      // There is room for as much as the keys so far suggest, and an eighth more.
-      const longer = new Uint8Array(needed + Math.ceil((1.125 * end * (codes.length - from)) / (from || 1)));
-      longer.set(bytes.subarray(0, end));
-      bytes = longer;
+  const blocks: DataView[] = [];
+  const target = { bytes: new Uint8Array(0), start: 0, stop: 0 };
+  // For each place, where its key starts among all the blocks and how long it is, both counted in digits.
+  const spans = new Uint32Array(2 * codes.length);
+  const write = (place: number, digits: number): void => {
+    if (target.start + MAX_KEY_BYTES > target.bytes.length) {
+      Object.assign(target, { bytes: new Uint8Array(BLOCK_BYTES), start: 0 });
+      blocks.push(new DataView(target.bytes.buffer));
     }
-    for (let place = from; place < to; place++) {
-      end = writeKey(texts.at(codes[place] as number), isNatural, bytes, end, Infinity);
-      while (end % 4 !== 0) bytes[end++] = 0;
-      starts[place + 1] = end / 4;
-    }
+    const code = codes[place] as number;
+    target.stop = target.start + 4 * digits;
+    let end = writeKey(texts.chunkOf(code), texts.startOf(code), texts.endOf(code), isNatural, target);
+    while (end % 4 !== 0) target.bytes[end++] = 0;
+    spans[2 * place] = ((blocks.length - 1) * BLOCK_BYTES + target.start) / 4;
+    spans[2 * place + 1] = (end - target.start) / 4;
+    target.start = end;
   };
-  yield* inBatches(codes.length, write, step);
-
-  const view = new DataView(bytes.buffer);
+  const read: Keys['read'] = (depth, { places, digits }, from, to) => {
+    let hasDigits = false;
+    for (let at = from; at < to; at++) {
+      const place = places[at] as number;
+      if (depth === 0) write(place, FIRST_DIGITS);
+      else if (depth === FIRST_DIGITS) write(place, MAX_KEY_BYTES);
+      const isInKey = depth < (spans[2 * place + 1] as number);
+      const byte = 4 * ((spans[2 * place] as number) + depth);
+      digits[at] = isInKey ? (blocks[Math.floor(byte / BLOCK_BYTES)] as DataView).getUint32(byte % BLOCK_BYTES) : 0;
+      hasDigits ||= isInKey;
+    }
+    return hasDigits;
+  };
   // Texts with one key, such as `a` and `A`, go by their code units, so that each distinct text stays together.
-  const compare = (one: number, other: number): number => texts.compare(one, other) || one - other;
-  return {
-    length: codes.length,
-    read(depth, { places, digits }, from, to) {
-      let hasDigits = false;
-      for (let at = from; at < to; at++) {
-        const place = places[at] as number;
-        const digit = (starts[place] as number) + depth;
-        const isInKey = digit < (starts[place + 1] as number);
-        digits[at] = isInKey ? view.getUint32(4 * digit) : 0;
-        hasDigits ||= isInKey;
-      }
-      return hasDigits;
-    },
-    breakTie: (places) =>
-      mergeSort(places, (one, other) => compare(codes[one] as number, codes[other] as number), step),
+  const compare = (one: number, other: number): number => {
+    const [code, otherCode] = [codes[one] as number, codes[other] as number];
+    return texts.compare(code, otherCode) || code - otherCode;
   };
+  return { length: codes.length, step: 2 * step, read, breakTie: (places) => mergeSort(places, compare, step) };
 }
 
 /** Sorts in place, and pauses after each `step` comparisons. */
