@@ -58,6 +58,7 @@ test.each([
   ['far giants', [1e300, -1e300, 5]],
   ['an outlier', [...many(500, (index) => index / 4), 1e9, -1e7]],
   ['days with no end', [...many(200, (index) => `2024-0${1 + (index % 9)}-15`), '9999-12-31']],
+  ['the last days of all', ['9999-12-01', '9999-12-30', '9999-12-31']],
   ['hours when clocks change', many(12, (index) => new Date(Date.UTC(2024, 9, 26, 20 + index, 30)))],
   ['long texts', ['x'.repeat(400), 'y'.repeat(900), 'z']],
 ])('%s', async (_, cells) => {
@@ -74,5 +75,29 @@ test('empty bars are kept, and whole numbers are not split', async () => {
 
 test('an outlier gets a bar of its own, and the rest spread out', async () => {
   const { bins } = await columnOf([...many(1_000, (index) => index % 100), 5e6]).page({ distribution: 0 });
-  expect([bins.length, bins[0], bins.at(-1)]).toEqual([21, { from: 0, until: 5, count: 50 }, { from: 100, count: 1 }]);
+  expect([bins.length, bins[0], bins.at(-1)]).toEqual([
+    21,
+    { from: 0, until: 5, last: 4, count: 50 },
+    { from: 100, count: 1 },
+  ]);
+});
+
+test.each([
+  ['months', ['2024-01', '2024-02', '2024-04'], ['2024-01', '2024-02', '2024-03', '2024-04']],
+  ['first days of months', ['2024-02-01', '2024-03-01', 'TBD'], ['2024-02', '2024-03']],
+  ['first days of years', ['2022-01-01', '2024-01-01'], ['2022', '2023', '2024']],
+  ['Mondays', ['2024-03-04', '2024-03-11'], ['Week of 2024-03-04', 'Week of 2024-03-11']],
+  [
+    'days between two Mondays',
+    ['2024-03-04', '2024-03-05', '2024-03-11'],
+    many(8, () => expect.stringMatching(/^2024-03-/)),
+  ],
+])('a column of %s has bars of that length', async (_, cells, names) => {
+  expect((await columnOf(cells).page({ distribution: 0 })).bins.map(({ name }) => name)).toEqual(names);
+});
+
+test('a bar ends at a whole number only if no cell lies between that and the next bar', async () => {
+  const firstBar = async (cells) => (await columnOf([...cells, 100]).page({ distribution: 0 })).bins[0];
+  expect(await firstBar([0, 4, 50])).toEqual({ from: 0, until: 5, last: 4, count: 2 });
+  expect(await firstBar([0, 4.5, 50])).toEqual({ from: 0, until: 5, count: 2 });
 });

@@ -15,6 +15,20 @@ const LISTED_STRAYS = 4;
 const MAX_GROUPS = 12_000;
 const MAX_ZOOMS = 3;
 const COUNT: Aggregate = { op: 'count', name: 'count' };
+const MAX_BINS = 24;
+const OUTLYING_SHARE = 0.02;
+const NEXT_START = {
+  hour: (start: number): number => start + HOUR,
+  day: (start: number): number => start + DAY,
+  week: (start: number): number => start + 7 * DAY,
+  month: (start: number): number => monthsLater(start, 1),
+  quarter: (start: number): number => monthsLater(start, 3),
+};
+const BAR_UNITS = ['hour', 'day', 'week', 'month', 'quarter', 'year'] as const;
+/** Databases use the last day of 9999 for "no end". The bar that has it is left open. */
+const END_OF_TIME = Date.UTC(10_000, 0);
+
+type BarUnit = (typeof BAR_UNITS)[number];
 
 export async function distributionOf(
   source: TableSource,
@@ -80,19 +94,34 @@ class Counter {
     const ends = (['min', 'max'] as const).map((op) => ({ op, column: this.#column, name: op }));
     const [least, most] = (await this.#ask({ ...finite, ...span }, [], ends)).rows[0]?.cells ?? [];
     if (least === most) return undefined;
-    return finite ? numberBinning(Number(least), Number(most), info) : timeBinning(String(least), String(most), info);
+    if (finite) return numberBinning(Number(least), Number(most), info);
+    const [first, last] = [clockOf(least), clockOf(most)];
+    if (Number.isNaN(first + last)) return undefined;
+    const binning = timeBinning(first, last, info.type === 'date' ? 'day' : 'hour');
+    if (BAR_UNITS.indexOf(unitStartedBy([first, last])) <= BAR_UNITS.indexOf(binning.unit)) return binning;
+    // The column may be one of months, say, and bars of weeks would then be mostly empty.
+    const key = { column: this.#column, name: 'value' };
+    const { rows } = await this.#ask({ from: String(least), ...span }, [key], [], { limit: MAX_BINS + 1 });
+    const own = unitStartedBy([last, ...rows.map(({ cells }) => clockOf(cells[0]))]);
+    return BAR_UNITS.indexOf(own) > BAR_UNITS.indexOf(binning.unit) ? timeBinning(first, last, own) : binning;
   }
 
   /** Fills the bins, and gives the groups that fall in none, the commonest first. */
   async count(binning: Binning | undefined, span: Span): Promise<{ answer: Answer; unbinned: AnswerRow[] }> {
     const key = { column: this.#column, name: 'value', ...binning?.by };
     const order = { sort: { column: 1, descending: true }, limit: binning ? MAX_GROUPS : LISTED_VALUES };
-    const answer = await this.#ask(span, [key], [COUNT], order);
+    const greatest: Aggregate[] = binning?.by.step ? [{ op: 'max', column: this.#column, name: 'max' }] : [];
+    const answer = await this.#ask(span, [key], [COUNT, ...greatest], order);
     const unbinned: AnswerRow[] = [];
     for (const row of answer.rows) {
       const bin = binning?.binOf(row.cells[0] ?? null);
       if (bin) bin.count += row.cells[1] as number;
       else unbinned.push(row);
+    }
+    // Only the cells can show that a bar ends at a whole number, since a database's types may not tell.
+    const isWhole = ({ cells: [, , most] }: AnswerRow): boolean => typeof most !== 'number' || Number.isInteger(most);
+    if (binning && Number.isInteger(binning.by.step) && answer.rows.every(isWhole)) {
+      for (const bin of binning.bins) bin.last = Number(bin.until) - 1;
     }
     return { answer, unbinned };
   }
@@ -102,19 +131,8 @@ class Counter {
   }
 }
 
-// Chooses the bars of a histogram. Their edges are round, and no empty one is left out.
-
-const MAX_BINS = 24;
-const OUTLYING_SHARE = 0.02;
-const NEXT_START = {
-  hour: (start: number): number => start + HOUR,
-  day: (start: number): number => start + DAY,
-  week: (start: number): number => start + 7 * DAY,
-  month: (start: number): number => monthsLater(start, 1),
-  quarter: (start: number): number => monthsLater(start, 3),
-};
-
-export interface Binning {
+/** The bars of a histogram. Their edges are round, and no empty one is left out. */
+interface Binning {
   by: Pick<GroupKey, 'step' | 'unit'>;
   /** With counts of 0. */
   bins: Bin[];
@@ -123,7 +141,7 @@ export interface Binning {
 }
 
 /** Nothing if the ends are too close together, or too far apart, for a double to have steps between them. */
-export function numberBinning(least: number, most: number, { decimals }: ColumnInfo): Binning | undefined {
+function numberBinning(least: number, most: number, { decimals }: ColumnInfo): Binning | undefined {
   const size = Math.max(Math.abs(least), Math.abs(most));
   const rough = Math.max((most - least) / (MAX_BINS - 2), !decimals && size >= 1 ? 1 : 0);
   if (!Number.isFinite(2 * size) || rough < Math.max(size * 1e-13, 1e-300)) return undefined;
@@ -141,22 +159,37 @@ export function numberBinning(least: number, most: number, { decimals }: ColumnI
   return { by: { step }, bins, binOf };
 }
 
-export function timeBinning(least: string, most: string, { type }: ColumnInfo): Binning | undefined {
-  const [first, last] = [readDate(least)?.usual, readDate(most)?.usual];
-  if (first === undefined || last === undefined) return undefined;
-  for (const unit of ['hour', 'day', 'week', 'month', 'quarter'] as const) {
-    if (unit === 'hour' && type === 'date') continue;
+/** In the shortest unit, from `finest` on, that gives few enough bars. */
+function timeBinning(first: number, last: number, finest: BarUnit): Binning & { unit: BarUnit } {
+  for (const unit of BAR_UNITS.slice(BAR_UNITS.indexOf(finest))) {
+    if (unit === 'year') break;
     const { keyOf, label } = UNITS[unit];
     const bound = (start: number): string => (unit === 'hour' ? String(label(start)) : dayText(start));
     const byName = new Map<Json, Bin>();
     for (let start = keyOf(first); start <= last && byName.size <= MAX_BINS; start = NEXT_START[unit](start)) {
       const name = unit === 'week' ? `Week of ${label(start)}` : String(label(start));
-      byName.set(label(start), { from: bound(start), until: bound(NEXT_START[unit](start)), name, count: 0 });
+      const next = NEXT_START[unit](start);
+      byName.set(label(start), {
+        from: bound(start),
+        ...(next < END_OF_TIME && { until: bound(next) }),
+        name,
+        count: 0,
+      });
     }
-    if (byName.size <= MAX_BINS)
-      return { by: { unit }, bins: [...byName.values()], binOf: (group) => byName.get(group) };
+    if (byName.size > MAX_BINS) continue;
+    return { unit, by: { unit }, bins: [...byName.values()], binOf: (group) => byName.get(group) };
   }
-  return yearBinning(new Date(first).getUTCFullYear(), new Date(last).getUTCFullYear());
+  return { unit: 'year', ...yearBinning(new Date(first).getUTCFullYear(), new Date(last).getUTCFullYear()) };
+}
+
+/** The longest unit that each of these clocks is the start of. */
+function unitStartedBy(clocks: number[]): BarUnit {
+  return BAR_UNITS.findLast((unit) => clocks.every((clock) => UNITS[unit].keyOf(clock) === clock)) ?? 'hour';
+}
+
+/** The clock of a date as an answer gives it, or NaN. */
+function clockOf(cell: Json | undefined): number {
+  return readDate(String(cell))?.usual ?? NaN;
 }
 
 function yearBinning(least: number, most: number): Binning {
@@ -166,7 +199,6 @@ function yearBinning(least: number, most: number): Binning {
   const bins = Array.from({ length: Math.floor(most / step) - first + 1 }, (_, index) => {
     const from = (first + index) * step;
     const name = step === 1 ? year(from) : `${year(from)} to ${year(from + step - 1)}`;
-    // No filter can name a year after 9999, which databases use for "no end".
     return { from: year(from), ...(from + step <= 9999 && { until: year(from + step) }), name, count: 0 };
   });
   const binOf = (group: Json): Bin | undefined =>
@@ -175,7 +207,7 @@ function yearBinning(least: number, most: number): Binning {
 }
 
 /** The span of a few bins, if all but the outlying rows at each end are in those. */
-export function crowdedSpan(bins: Bin[]): Span | undefined {
+function crowdedSpan(bins: Bin[]): Span | undefined {
   const outlying = OUTLYING_SHARE * bins.reduce((sum, { count }) => sum + count, 0);
   const pastOutliers = (inOrder: Bin[]): number => {
     let passed = 0;

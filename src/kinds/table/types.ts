@@ -88,6 +88,8 @@ export interface Span {
 export interface Bin extends Span {
   /** For a span of time, such as `2024-03`. */
   name?: string;
+  /** Among whole numbers, the last one that it has. Without this, it may have any fraction below `until`. */
+  last?: number;
   count: number;
 }
 
