@@ -24,7 +24,7 @@ async function expectEachToFilterToItsCount(root, column, length) {
     ].filter(({ value }) => value !== undefined);
     expect(await kept(edges.map((edge) => ({ ...edge, column }))), `${column}: ${from}`).toBe(count);
   }
-  for (const { row, count } of values) expect(await kept([groupFilter(row, column)])).toBe(count);
+  for (const { row, count } of values) expect(await kept([{ column, ...groupFilter(row) }])).toBe(count);
   expect([...bins, ...values].reduce((sum, { count }) => sum + count, rest.rows)).toBe(length);
   expect(bins.length).toBeLessThanOrEqual(26);
 }
@@ -39,7 +39,7 @@ test.each(['UTC', 'Europe/Berlin', 'America/Santiago', 'Australia/Lord_Howe'])(
         for (const unit of [undefined, ...(column >= 3 && column <= 5 ? ['day', 'quarter', 'year'] : [])]) {
           const { rows } = await root.page({ groupBy: [{ column, unit }], aggregate: [{ op: 'count' }] });
           for (const row of rows.slice(-12)) {
-            expect((await root.page({ filters: [groupFilter(row, column, unit)], count: true })).total).toBe(
+            expect((await root.page({ filters: [{ column, ...groupFilter(row, unit) }], count: true })).total).toBe(
               row.cells[1],
             );
           }

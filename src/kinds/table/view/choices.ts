@@ -142,7 +142,7 @@ export function groupFilter(row: PageRow, unit?: TimeUnit): Condition {
   const value = groupValue(row);
   const text = String(value);
   if (row.cut && text.length >= MAX_CELL_LENGTH - 1) return { op: 'starts with', value: text.slice(0, -1) };
-  return unit && /^\d{4}(-|$)/.test(text) ? { op: '=', value } : { op: 'exactly', value: [value] };
+  return unit && /^\d{4,5}(-|$)/.test(text) ? { op: '=', value } : { op: 'exactly', value: [value] };
 }
 
 /** `key` is the column that writes the group's value. Spaces around it would tell two groups apart unseen. */

@@ -117,8 +117,8 @@ function Histogram({ column, bins, picked, onPick }: HistogramProps): VNode {
     if (first.name && last.name) return first === last ? first.name : `${first.name} – ${last.name}`;
     if (typeof start === 'string') return `from ${start}`;
     if (typeof end !== 'number') return `${write(start)} and over`;
-    if (column.decimals || !Number.isInteger(end)) return `${write(start)} to under ${write(end)}`;
-    return start === end - 1 ? write(start) : `${write(start)} to ${write(end - 1)}`;
+    if (last.last === undefined) return `${write(start)} to under ${write(end)}`;
+    return start === last.last ? write(start) : `${write(start)} to ${write(last.last)}`;
   }
 
   function pick(one: number, other: number): void {
@@ -137,8 +137,7 @@ function Histogram({ column, bins, picked, onPick }: HistogramProps): VNode {
     pick(shiftKey && start >= 0 ? (index < start ? end : start) : index, index);
   }
 
-  const isOneNumber = ({ from: start, until: end }: Bin): boolean =>
-    !column.decimals && Number(end) - Number(start) === 1;
+  const isOneNumber = (bin: Bin): boolean => bin.last === bin.from;
   const barText = (bin: Bin): string => `${spanText(bin, bin)}: ${count(bin.count, 'row')}`;
   const [first, last] = [bins[0] as Bin, bins.at(-1) as Bin];
   return (

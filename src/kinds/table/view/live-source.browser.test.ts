@@ -194,3 +194,15 @@ test('an export says if rows moved while it was made', async () => {
   expect(await lines).toHaveLength(9_000);
   await orders.sees('Rows came or went during the export');
 });
+
+test('a histogram is labelled by all the rows, though the first page has only whole numbers', async () => {
+  const engine = await startDuckdb();
+  onTestFinished(engine.stop);
+  const sources = [];
+  const prepare = (vitrine) => sources.push(vitrine.source('shop', sqlSource({ dialect: 'duckdb', run: engine.run })));
+  const sql = 'select if(n < 300, n % 9, 1.5)::double as size from range(310) t(n) order by n';
+  const { button, sees } = await openView(() => sources[0].table({ sql }), { prepare });
+  await button('Explore size').click();
+  await button('1.5 to under 2: 10 rows').click();
+  await sees('size: 1.5 to under 2');
+});
