@@ -1,0 +1,5 @@
+// Writes the pages that the source imports as generated modules. The unit tests need no more of the build.
+import { buildPreview } from './build-preview.ts';
+import { buildViewer } from './build-viewer.ts';
+
+await Promise.all([buildViewer(), buildPreview()]);
