@@ -1,7 +1,8 @@
 // Shows a server's tools in the real preview, for the browser tests and the pictures in the docs.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/client';
 import { InMemoryTransport, type McpServer } from '@modelcontextprotocol/server';
-import type { FrameLocator, Page } from 'playwright-core';
+import type { Frame, FrameLocator, Page } from 'playwright-core';
 import type { Forward } from '../src/preview/api.ts';
 import { type Preview, startPreview } from '../src/preview/server.ts';
 import { APPS } from '../src/protocol/apps.ts';
@@ -39,25 +40,24 @@ export async function show(
   return page.frameLocator('.frame').frameLocator('iframe');
 }
 
+/** Runs in the view. It gives a text that changes with what is drawn, or none while anything is still to come. */
+function drawnState(): string | undefined {
+  const main = document.querySelector('main');
+  if (!main?.firstElementChild || main.querySelector('[aria-busy="true"]')) return undefined;
+  for (const thumbnail of main.querySelectorAll('.thumbnail:empty'))
+    if (thumbnail.getBoundingClientRect().height > 0) return undefined;
+  if (Math.abs(document.body.getBoundingClientRect().height - innerHeight) > 1) return undefined;
+  return `${innerHeight} ${main.innerHTML.length}`;
+}
+
 /** Waits until nothing is loading and the frame is as high as its content. */
-export async function settled(page: Page, view: FrameLocator): Promise<void> {
-  await view.locator('main > *').first().waitFor();
-  const state = (): Promise<string> =>
-    view.locator('main').evaluate((main) => {
-      const blank = [...main.querySelectorAll('.thumbnail:empty')].some(
-        (each) => each.getBoundingClientRect().height > 0,
-      );
-      const busy =
-        blank ||
-        main.querySelector('[aria-busy="true"]') ||
-        Math.abs(document.body.getBoundingClientRect().height - innerHeight) > 1;
-      return busy ? '' : `${innerHeight} ${main.innerHTML.length}`;
-    });
-  for (let before = '', tries = 0; tries < 600; tries++) {
-    const now = await state();
+export async function settled(page: Page, view: Frame | FrameLocator): Promise<void> {
+  let before: string | undefined;
+  for (let tries = 0; tries < 1_000 && !page.isClosed(); tries++) {
+    const now = await ('evaluate' in view ? view.evaluate(drawnState) : view.locator('main').evaluate(drawnState));
     if (now && now === before) return;
     before = now;
-    await page.waitForTimeout(40);
+    await sleep(50);
   }
   throw new Error('The view did not settle.');
 }

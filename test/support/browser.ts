@@ -1,42 +1,19 @@
 // Draws results in real Chromium, through the real preview: its sandbox is on a second origin, under the default CSP.
 import { McpServer } from '@modelcontextprotocol/server';
 import { Vitrine } from 'mcp-vitrine';
-import { afterAll, expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { z } from 'zod';
-import { launchChromium } from '../../scripts/browser.ts';
 import { previewOf, settled, show } from '../../scripts/stage.ts';
 import type { Forward } from '../../src/preview/api.ts';
+import { borrowPage, openPage } from './pages.ts';
 
-let browser: ReturnType<typeof launchChromium> | undefined;
-afterAll(async () => (await browser)?.close());
-
-/** The page's errors, warnings and CSP violations, as they come. */
-export async function complaintsOf(page) {
-  const complaints = [];
-  page.on('pageerror', (error) => complaints.push(error.message));
-  page.on('console', (message) => ['error', 'warning'].includes(message.type()) && complaints.push(message.text()));
-  await page.addInitScript(() =>
-    addEventListener('securitypolicyviolation', (event) => console.error(`CSP: ${event.violatedDirective}`)),
-  );
-  return complaints;
-}
-
-/** A page that fails its test on any error, warning or CSP violation, unless `tolerate` matches it. */
-export async function openPage({ tolerate, ...options } = {}) {
-  browser ??= launchChromium();
-  const context = await (await browser).newContext({
-    viewport: { width: 1400, height: 1200 },
-    locale: 'en-US',
-    timezoneId: 'UTC',
-    ...options,
-  });
-  const page = await context.newPage();
-  const complaints = await complaintsOf(page);
-  onTestFinished(async () => {
-    await context.close();
-    expect(complaints.filter((complaint) => !tolerate?.test(complaint))).toEqual([]);
-  });
-  return page;
+/**
+ * Playwright finds both frames anew at each use of a frame locator, which doubles the cost of a test. So this goes
+ * straight to `frame` for as long as that is in the page, and only then to the locator.
+ */
+function throughFrame(frame, frameLocator) {
+  const target = () => (frame.isDetached() ? frameLocator : frame);
+  return new Proxy({}, { has: (_, name) => name in target(), get: (_, name) => target()[name]?.bind?.(target()) });
 }
 
 /**
@@ -64,8 +41,14 @@ export async function openView(
   };
   const preview = await previewOf(vitrine.attach(new McpServer({ name: 'test', version: '1' })), recording);
   onTestFinished(preview.close);
-  const page = await openPage({ tolerate, ...context });
-  const view = await show(page, preview.url, 'subject', showing);
+  const page = await (context ? openPage({ tolerate, ...context }) : borrowPage(tolerate));
+  // A view that does not settle may never get a frame, and a host that keeps state is there to replace it.
+  const hasOneFrame = wait && showing.host !== 'saved-state';
+  const [frame, frameLocator] = await Promise.all([
+    hasOneFrame && page.waitForEvent('framenavigated', (each) => each.url() === 'about:srcdoc'),
+    show(page, preview.url, 'subject', showing),
+  ]);
+  const view = frame ? throughFrame(frame, frameLocator) : frameLocator;
   if (wait) await settled(page, view);
   const text = () => view.locator('main').innerText();
   const lastTold = async (type) => (await page.locator(`[data-event="${type}"] pre`).allInnerTexts()).at(-1);
@@ -92,3 +75,4 @@ export async function openView(
 }
 
 export { many } from './content.ts';
+export { complaintsOf, openPage } from './pages.ts';
