@@ -29,7 +29,7 @@ const isIgnoredName = picomatch(
     '{#*,*~,4913,*___jb_*___}',
     '*.{sw[a-p],tmp,tmp[.0-9]*,temp,bak,orig,crswap}',
     // Logs, databases and stored results.
-    '*.{log,log.[0-9]*,out,pid,lock,sock,wal,vitrine.json}',
+    '*.{log,log.[0-9]*,out,pid,lock,sock,wal,vitrine,vitrine.json}',
     '*.{db,sqlite,sqlite3,duckdb}?(-*)',
   ],
   { dot: true },
