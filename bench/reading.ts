@@ -20,7 +20,7 @@ const STALL_TARGET_MS = 100;
 const HEAP_MB = 512;
 
 // It keeps the last text, so that no call but the first waits for the disk.
-const SERVER = [
+export const SERVER: string[] = [
   '--input-type=module',
   '--eval',
   `

@@ -16,6 +16,7 @@ const BENCHMARKS = [
   'live',
   'proxy',
   'reading',
+  'reopening',
   'starting',
 ];
 
