@@ -1,6 +1,6 @@
 // A store that keeps each record in a file of its own, named for its handle.
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { type FileHandle, mkdir, open, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { MIB } from '../base/limits.ts';
 import { checkOptions, wholeNumber } from '../base/options.ts';
@@ -49,10 +49,22 @@ export function diskStore(folder: string, options: DiskStoreOptions = {}): Resul
       const openIfThere = (path: string) => open(path).catch(unlessMissing);
       // Files of formats 1 and 2 end in `.json`.
       const file = (await openIfThere(pathOf(handle))) ?? (await openIfThere(`${pathOf(handle)}.json`));
-      return file?.createReadStream({ highWaterMark: READ_BYTES });
+      return file && piecesOf(file);
     },
     has: async (handle) => (await stat(pathOf(handle)).catch(unlessMissing)) !== undefined,
   });
+}
+
+/** Each piece is overwritten by the next, since new memory for each would cost three times as much as reading it. */
+async function* piecesOf(file: FileHandle): AsyncGenerator<Uint8Array> {
+  try {
+    const buffer = Buffer.allocUnsafe(READ_BYTES);
+    for (let read = await file.read(buffer); read.bytesRead > 0; read = await file.read(buffer)) {
+      yield buffer.subarray(0, read.bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
 }
 
 function* bytesWithin(pieces: Iterable<Uint8Array>, maxBytes: number): Generator<Uint8Array> {

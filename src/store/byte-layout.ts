@@ -15,7 +15,7 @@
 import { setOwn } from '../base/json.ts';
 import { Packed } from '../base/packed.ts';
 import { cutPoint } from '../base/text.ts';
-import { forEachIndex, type Work } from '../base/work.ts';
+import { forEachIndex, runInSlices, type Work } from '../base/work.ts';
 import { CellTable } from '../data/cells/cell-table.ts';
 import { PackedRecords } from '../kinds/chart/server/records.ts';
 import type { Frame, FrameReader } from './frames.ts';
@@ -61,7 +61,7 @@ export function framesOf(items: readonly unknown[]): Generator<Frame> {
   return new ValueWriter().list(items);
 }
 
-export function itemsIn(frames: FrameReader): Work<unknown[]> {
+export function itemsIn(frames: FrameReader): Promise<unknown[]> {
   return new ValueReader(frames).list();
 }
 
@@ -169,28 +169,27 @@ class ValueReader {
     this.#frames = frames;
   }
 
-  *list(): Work<unknown[]> {
+  async list(): Promise<unknown[]> {
     const items: unknown[] = [];
-    for (let next = this.#frames.next(); next.type !== TYPE.end; next = this.#frames.next()) {
+    for (let next = await this.#frames.next(); next.type !== TYPE.end; next = await this.#frames.next()) {
       const text = decoder.decode(next.body);
       if (next.type === TYPE.items) items.push(...JSON.parse(text));
-      else items.push(yield* this.#value(next.type, text));
-      yield;
+      else items.push(await this.#value(next.type, text));
     }
     return items;
   }
 
-  *#value(type: number, body: string): Work<unknown> {
+  async #value(type: number, body: string): Promise<unknown> {
     const TypedArray = TYPED_ARRAYS.get(type);
-    if (TypedArray) return yield* this.#filled(new TypedArray(Number(body)));
+    if (TypedArray) return this.#filled(new TypedArray(Number(body)));
     if (type === TYPE.utf8) return body;
     if (type === TYPE.again) return this.#strings[Number(body)];
-    const items = yield* this.list();
+    const items = await this.list();
     switch (type) {
       case TYPE.array:
         return items;
       case TYPE.object:
-        return yield* objectOf(items);
+        return runInSlices(objectOf(items));
       case TYPE.string:
         this.#strings.push(items.join(''));
         return this.#strings.at(-1);
@@ -208,13 +207,12 @@ class ValueReader {
     }
   }
 
-  *#filled(array: ArrayBufferView): Work<ArrayBufferView> {
+  async #filled(array: ArrayBufferView): Promise<ArrayBufferView> {
     const bytes = new Uint8Array(array.buffer);
     for (let at = 0; at < bytes.length; ) {
-      const { body } = this.#frames.next();
+      const { body } = await this.#frames.next();
       bytes.set(body, at);
       at += body.length;
-      yield;
     }
     return array;
   }

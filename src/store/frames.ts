@@ -5,9 +5,10 @@
 //   4 bytes   the length of its body, little-endian
 //   4 bytes   the checksum of all types, lengths and bodies so far, its own included
 //   its body
+import { Slices } from '../base/work.ts';
 import { FORMAT, UnreadableError } from './store.ts';
 
-const FIRST_LINE = `vitrine ${FORMAT}\n`;
+export const FIRST_LINE: string = `vitrine ${FORMAT}\n`;
 const [LENGTH_AT, CHECKSUM_AT, HEAD_BYTES] = [1, 5, 9];
 /** Short frames are gathered into pieces of this size, so that a store makes few writes. */
 const PIECE_BYTES = 128 * 1024;
@@ -37,79 +38,96 @@ export function* bytesOfFrames(frames: Iterable<Frame>): Generator<Uint8Array> {
   yield joined(gathered, length);
 }
 
-/** Bytes that came in pieces of any size. Each piece is let go as soon as it has been taken. */
-export class ByteQueue {
-  /** The next piece is the last. */
-  readonly #pieces: Uint8Array[];
-  length: number;
+/** Takes bytes from pieces of any size, and lets other requests in as it goes. */
+export class ByteReader {
+  readonly #pieces: AsyncIterator<Uint8Array> | Iterator<Uint8Array>;
+  readonly #slices = new Slices();
+  /** What is left of the latest piece. */
+  #rest: Uint8Array = new Uint8Array();
+  /** For bytes that lie in several pieces. It is used again, since new memory costs more than the copy. */
+  #gathered: Uint8Array = new Uint8Array();
 
-  constructor(pieces: Uint8Array[]) {
-    this.#pieces = pieces.toReversed();
-    this.length = pieces.reduce((sum, { length }) => sum + length, 0);
+  constructor(pieces: AsyncIterable<Uint8Array> | Iterable<Uint8Array>) {
+    this.#pieces = Symbol.asyncIterator in pieces ? pieces[Symbol.asyncIterator]() : pieces[Symbol.iterator]();
   }
 
-  /** The next bytes, which may share their memory with others. Throws if there are not so many. */
-  take(length: number): Uint8Array {
-    if (length > this.length) throw UnreadableError.damaged();
-    const parts: Uint8Array[] = [];
-    for (let missing = length; missing > 0; ) {
-      const piece = this.#pieces.pop() as Uint8Array;
-      if (piece.length > missing) this.#pieces.push(piece.subarray(missing));
-      parts.push(piece.subarray(0, missing));
-      missing -= piece.length;
+  /** The next bytes, or all that are left if they are fewer. The next call may overwrite them. */
+  async take(length: number): Promise<Uint8Array> {
+    if (this.#slices.due()) await this.#slices.pause();
+    if (length <= this.#rest.length) return this.#takeFromPiece(length);
+    let found = 0;
+    for (;;) {
+      const part = this.#takeFromPiece(length - found);
+      // A damaged length may be huge, so room is made only for bytes that have come.
+      if (found + part.length > this.#gathered.length) {
+        this.#gathered = joined([this.#gathered.subarray(0, found)], 2 * (found + part.length));
+      }
+      this.#gathered.set(part, found);
+      found += part.length;
+      const next = found < length ? await this.#pieces.next() : undefined;
+      if (!next || next.done) return this.#gathered.subarray(0, found);
+      this.#rest = next.value;
     }
-    this.length -= length;
-    return joined(parts, length);
   }
 
-  /** The next bytes, or all that are left if they are fewer. They stay in the queue. */
-  peek(length: number): Uint8Array {
-    const bytes = this.take(Math.min(length, this.length));
-    this.#pieces.push(bytes);
-    this.length += bytes.length;
-    return bytes;
+  /** Lets a file be closed that was not read to its end. */
+  async close(): Promise<void> {
+    await this.#pieces.return?.();
+  }
+
+  #takeFromPiece(most: number): Uint8Array {
+    const taken = this.#rest.subarray(0, most);
+    this.#rest = this.#rest.subarray(most);
+    return taken;
   }
 }
 
+/** Whether frames follow these first bytes. Throws if they do, but in a later format. */
+export function startsFrames(start: Uint8Array): boolean {
+  const line = new TextDecoder().decode(start);
+  const format = Number(/^vitrine (\d+)\n?$/.exec(line)?.[1]);
+  if (format > FORMAT) throw UnreadableError.ofLaterFormat(format);
+  return line === FIRST_LINE;
+}
+
+/** Reads the frames after the first line. */
 export class FrameReader {
-  readonly #bytes: ByteQueue;
+  readonly #bytes: ByteReader;
   #checksum = FORMAT;
 
-  /** Nothing if the bytes do not start as frames do. Throws if they are of a later format. */
-  static of(bytes: ByteQueue): FrameReader | undefined {
-    const [line, format] = /^vitrine (\d+)\n/.exec(new TextDecoder().decode(bytes.peek(16))) ?? [];
-    if (line === undefined) return undefined;
-    if (Number(format) > FORMAT) throw UnreadableError.ofLaterFormat(format);
-    if (line !== FIRST_LINE) throw UnreadableError.damaged();
-    bytes.take(line.length);
-    return new FrameReader(bytes);
-  }
-
-  private constructor(bytes: ByteQueue) {
+  constructor(bytes: ByteReader) {
     this.#bytes = bytes;
   }
 
-  /** Throws if the frame is not there, or is not as it was written. */
-  next(): Frame {
-    const head = viewOf(this.#bytes.take(HEAD_BYTES));
-    const frame = { type: head.getUint8(0), body: this.#bytes.take(head.getUint32(LENGTH_AT, true)) };
+  /** Rejects if the frame is not there, or is not as it was written. The next call may overwrite its body. */
+  async next(): Promise<Frame> {
+    const head = viewOf(await this.#bytes.take(HEAD_BYTES));
+    if (head.byteLength < HEAD_BYTES) throw UnreadableError.damaged();
+    const [type, length] = [head.getUint8(0), head.getUint32(LENGTH_AT, true)];
+    const expected = head.getInt32(CHECKSUM_AT, true);
+    const frame = { type, body: await this.#bytes.take(length) };
     this.#checksum = checksumAfter(this.#checksum, frame);
-    if (this.#checksum !== head.getInt32(CHECKSUM_AT, true)) throw UnreadableError.damaged();
+    if (frame.body.length < length || this.#checksum !== expected) throw UnreadableError.damaged();
     return frame;
   }
 }
 
 /**
- * No step loses a bit, so a change within four aligned bytes always shows, and any other almost surely does.
- * CRC-32 is only in Node's zlib, and the web's digests are asynchronous and several times slower.
+ * No step loses a bit, so a change to one byte always shows, and any other change almost surely does. CRC-32 is only in
+ * Node's zlib, and the web's digests are several times slower. Four sums run side by side, as a processor can do them.
  */
 function checksumAfter(before: number, { type, body }: Frame): number {
   const [view, { length }] = [viewOf(body), body];
-  let checksum = mix(mix(before, type), length);
+  let [first, second, third, fourth] = [before, type, length, MIXER | 0];
   let at = 0;
-  for (; at + 4 <= length; at += 4) checksum = mix(checksum, view.getInt32(at, true));
-  for (; at < length; at++) checksum = mix(checksum, view.getUint8(at));
-  return checksum;
+  for (; at + 16 <= length; at += 16) {
+    first = mix(first, view.getInt32(at, true));
+    second = mix(second, view.getInt32(at + 4, true));
+    third = mix(third, view.getInt32(at + 8, true));
+    fourth = mix(fourth, view.getInt32(at + 12, true));
+  }
+  for (; at < length; at++) first = mix(first, view.getUint8(at));
+  return mix(mix(mix(mix(0, first), second), third), fourth);
 }
 
 function mix(checksum: number, value: number): number {
@@ -121,8 +139,8 @@ function viewOf({ buffer, byteOffset, byteLength }: Uint8Array): DataView {
   return new DataView(buffer, byteOffset, byteLength);
 }
 
+/** The parts one after another, at the start of a new array of this length. */
 function joined(parts: Uint8Array[], length: number): Uint8Array {
-  if (parts.length === 1) return parts[0] as Uint8Array;
   const whole = new Uint8Array(length);
   let at = 0;
   for (const part of parts) {

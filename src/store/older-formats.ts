@@ -2,10 +2,10 @@
 
 import { toUint8Array } from 'js-base64';
 import type { Json, Step } from '../base/json.ts';
-import type { Work } from '../base/work.ts';
+import { runInSlices } from '../base/work.ts';
 import { type CellTable, CellTableBuilder } from '../data/cells/cell-table.ts';
 import type { Zones } from '../data/column-info.ts';
-import type { ByteQueue } from './frames.ts';
+import type { ByteReader } from './frames.ts';
 import { type HeldFile, proxiedFiles } from './records.ts';
 import { FORMAT, type NamedValue, type StoredResult, UnreadableError } from './store.ts';
 
@@ -71,22 +71,20 @@ function mapParts(part: OlderPart, place: Step[], change: (part: OlderPart, plac
 }
 
 /** Reads a file or a key of these formats, which is JSON. Rows on marked lines are packed as they come. */
-export function* parseJsonBytes(bytes: ByteQueue): Work<StoredResult> {
+export async function parseJsonBytes(start: Uint8Array, more: ByteReader): Promise<StoredResult> {
   const tables: CellTable[] = [];
   /** In the JSON that is left, a table's rows are this string and the table's index. */
   const standIn = crypto.randomUUID();
   let rest = '';
   let builder: CellTableBuilder | undefined;
-  for (const line of linesOf(bytes)) {
-    yield;
-    if (line === undefined) continue;
+  for await (const line of linesOf(start, more)) {
     if (line.startsWith(ROWS_MARK)) {
       const rows = parse<Json[][]>(`[${line.slice(0, line.lastIndexOf(']') + 1)}]`);
       builder ??= new CellTableBuilder(rows[0]?.length ?? 0);
-      yield* builder.add(rows);
+      await runInSlices(builder.add(rows));
       continue;
     }
-    if (builder) rest += `"${standIn}",${tables.push(yield* builder.build()) - 1}`;
+    if (builder) rest += `"${standIn}",${tables.push(await runInSlices(builder.build())) - 1}`;
     builder = undefined;
     rest += line;
   }
@@ -97,17 +95,17 @@ export function* parseJsonBytes(bytes: ByteQueue): Work<StoredResult> {
   return { ...stored, content: mapParts(stored.content, [], withTable) };
 }
 
-/** It also gives `undefined` after each piece, so that reading one long line can pause. */
-function* linesOf(bytes: ByteQueue): Generator<string | undefined> {
+/** `readline` would also break at U+2028, which JSON leaves inside its strings. */
+async function* linesOf(start: Uint8Array, more: ByteReader): AsyncGenerator<string> {
   const decoder = new TextDecoder();
-  let start = '';
-  while (bytes.length > 0) {
-    const lines = decoder.decode(bytes.take(Math.min(PIECE_BYTES, bytes.length)), { stream: true }).split('\n');
-    lines[0] = start + lines[0];
-    start = lines.pop() as string;
-    yield* [...lines, undefined];
+  let unfinished = '';
+  for (let piece = start; piece.length > 0; piece = await more.take(PIECE_BYTES)) {
+    const lines = decoder.decode(piece, { stream: true }).split('\n');
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() as string;
+    yield* lines;
   }
-  yield start;
+  yield unfinished;
 }
 
 function parse<Value>(json: string): Value {

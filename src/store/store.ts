@@ -67,7 +67,7 @@ export interface ResultStreams {
   insteadOf: StoreMethods;
   /** The handle may be in use. Each piece takes a few milliseconds to make, so await something between them. */
   write(handle: string, pieces: Iterable<Uint8Array>, expiresAt: number): Promise<void>;
-  /** Gives nothing for an unknown handle. The pieces may have any size, and must not change afterwards. */
+  /** Gives nothing for an unknown handle. A piece may have any size, and may be overwritten by the next. */
   read(handle: string): Promise<AsyncIterable<Uint8Array> | Iterable<Uint8Array> | undefined>;
   /** A cheap check, so that what was just written can be served from memory without being read back. */
   has(handle: string): Promise<boolean>;

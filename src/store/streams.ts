@@ -1,7 +1,6 @@
 // Writes a stored value to a store's streams and reads it back, and makes a whole store out of streams alone.
-import { runInSlices } from '../base/work.ts';
 import { framesOf, itemsIn } from './byte-layout.ts';
-import { ByteQueue, bytesOfFrames, FrameReader } from './frames.ts';
+import { ByteReader, bytesOfFrames, FIRST_LINE, FrameReader, startsFrames } from './frames.ts';
 import { parseJsonBytes } from './older-formats.ts';
 import type { ResultStore, ResultStreams, StoredResult } from './store.ts';
 import { asJson } from './stored-value.ts';
@@ -18,12 +17,16 @@ export function writeValue(streams: Streams, handle: string, value: StoredResult
 export async function readValue(streams: Streams, handle: string): Promise<StoredResult | undefined> {
   const stream = await streams.read(handle);
   if (!stream) return undefined;
-  const pieces: Uint8Array[] = [];
-  for await (const piece of stream) pieces.push(piece);
-  const bytes = new ByteQueue(pieces.splice(0));
-  const frames = FrameReader.of(bytes);
-  const value = frames ? (await runInSlices(itemsIn(frames)))[1] : await runInSlices(parseJsonBytes(bytes));
-  return (value as StoredResult).expiresAt <= Date.now() ? undefined : (value as StoredResult);
+  const bytes = new ByteReader(stream);
+  const value = await valueIn(bytes).finally(() => bytes.close());
+  return value.expiresAt <= Date.now() ? undefined : value;
+}
+
+async function valueIn(bytes: ByteReader): Promise<StoredResult> {
+  const start = await bytes.take(FIRST_LINE.length);
+  if (!startsFrames(start)) return parseJsonBytes(start, bytes);
+  const [, value] = await itemsIn(new FrameReader(bytes));
+  return value as StoredResult;
 }
 
 /** It has no `replace`, which a wrapper that overrides `put` and `get` would inherit, and so be bypassed by. */
