@@ -1,5 +1,5 @@
 export type { Question } from './data/query.ts';
-export type { HeldResult } from './delivery/answering/held-result.ts';
+export type { HeldResult } from './delivery/answering/held-reader.ts';
 export type { FormOptions } from './kinds/form/server/build.ts';
 export type { ImageOptions } from './kinds/image/server/build.ts';
 export type { KindApi, KindScript } from './kinds/own/types.ts';
