@@ -20,7 +20,7 @@ import { inOwnersTurn, type OpenResult } from '../../store/open-record.ts';
 import { fileNamed, isLaterThan, ORIGINAL } from '../../store/records.ts';
 import { InvalidVarsError } from '../../template/vars.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
-import { withSelection } from './held-rows.ts';
+import { withSelection } from './held-selection.ts';
 import { readResult } from './read-result.ts';
 import { showResult } from './show-result.ts';
 

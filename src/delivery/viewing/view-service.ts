@@ -9,7 +9,7 @@ import { encodeSlice, type ViewRequest } from '../../protocol/view-protocol.ts';
 import { type HeldResults, ResultGoneError } from '../../store/held-results.ts';
 import { inOwnersTurn } from '../../store/open-record.ts';
 import { isLaterThan } from '../../store/records.ts';
-import { holdSelection } from '../answering/held-rows.ts';
+import { holdSelection } from '../answering/held-selection.ts';
 import { answerView, sliceAt, slicesOf } from './answer-view.ts';
 import { type Authorize, Polls } from './polls.ts';
 import type { Updates } from './updates.ts';
