@@ -2,8 +2,9 @@
 
 import type { ServerContext } from '@modelcontextprotocol/server';
 import type { Fields } from '../base/intake.ts';
-import { lazy } from '../base/kept.ts';
 import { messageOf } from '../base/text.ts';
+import { readAsResource, readForModel, showForModel } from '../delivery/answering/held-reader.ts';
+import { serveViews } from '../delivery/viewing/view-service.ts';
 import { textResult } from '../protocol/result-text.ts';
 import { READ_TOOL, SHOW_TOOL, VIEW_TOOL } from '../protocol/view-protocol.ts';
 import { PRIVATE } from '../resources/access.ts';
@@ -34,24 +35,17 @@ const VIEW_ARGUMENTS = describedBy(
 /** Adds the resources to the catalog, and returns the tools. */
 export function addHeldAccess(resources: ResourceService, delivery: ToolDelivery): Tool[] {
   const [{ catalog }, { held, updates, page }] = [resources, delivery];
-  // What answers is loaded at the first request, so that a server starts without it.
-  const reader = lazy(() => import('../delivery/answering/held-reader.ts'));
-  const viewService = lazy(async () => {
-    const { serveViews } = await import('../delivery/viewing/view-service.ts');
-    return serveViews(
-      held,
-      updates,
-      (uri, asking) => resources.authorize(uri, asking),
-      (hash) => page.scriptWith(hash),
-    );
-  });
-  const replyToView = async (request: unknown, ctx: ServerContext): Promise<string> =>
-    (await viewService())(request, ctx);
+  const replyToView = serveViews(
+    held,
+    updates,
+    (uri, ctx) => resources.authorize(uri, ctx),
+    (hash) => page.scriptWith(hash),
+  );
   const shared = { description: { name: 'held-result' }, unlisted: true, cache: PRIVATE };
   catalog.addTemplate({
     ...shared,
     template: new CompiledTemplate('vitrine://results/{handle}{?part,offset,limit,search}'),
-    read: async (request) => (await reader()).readAsResource(held, request),
+    read: (request) => readAsResource(held, request),
   });
   catalog.addTemplate({
     ...shared,
@@ -76,12 +70,12 @@ export function addHeldAccess(resources: ResourceService, delivery: ToolDelivery
         inputSchema: READ_ARGUMENTS,
         annotations: READ_ONLY,
       },
-      call: async (args, ctx) => textResult(await (await reader()).readForModel(held, args as Fields, ctx)),
+      call: async (args, ctx) => textResult(await readForModel(held, args as Fields, ctx)),
     },
     richTool(
       SHOW_TOOL,
       { description: SHOW_DESCRIPTION, inputSchema: SHOW_ARGUMENTS, annotations: READ_ONLY },
-      async (request: Fields, ctx: ServerContext) => (await reader()).showForModel(held, request, ctx),
+      (request: Fields, ctx: ServerContext) => showForModel(held, request, ctx),
       delivery,
     ),
     {

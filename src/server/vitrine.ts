@@ -1,7 +1,7 @@
 // `Vitrine`, the object that an author registers everything on. The work is done by its `Core`.
 import type { McpServer, ServerContext, ServerEventBus } from '@modelcontextprotocol/server';
 import type { DataSource } from '../data/connector.ts';
-import type { HeldResult } from '../delivery/answering/held-reader.ts';
+import { type HeldResult, heldResult } from '../delivery/answering/held-reader.ts';
 import { findHandle } from '../protocol/view-protocol.ts';
 import { type ResourceBuilder, resourceBuilder, type TemplateBuilder, templateBuilder } from '../resources/builders.ts';
 import type { Read, Registration, TemplateReadRequest } from '../resources/definition.ts';
@@ -68,7 +68,6 @@ export class Vitrine {
    */
   async result(handle: string, ctx: ServerContext): Promise<HeldResult> {
     if (typeof handle !== 'string' || !ctx?.mcpReq) throw new TypeError("result takes a handle, and the tool's ctx.");
-    const { heldResult } = await import('../delivery/answering/held-reader.ts');
     return heldResult(this.#core.held, findHandle(handle) ?? handle, ctx);
   }
 

@@ -1,5 +1,5 @@
-// Opens a held result for the model's two tools, and as a resource. Requests are untrusted.
-
+// Opens a handle for a question: one of the model's two tools, a read of its resource, or an author's own tool.
+// Requests are untrusted.
 import type { ServerContext } from '@modelcontextprotocol/server';
 import { toBase64 } from '../../base/bytes.ts';
 import { describe, type Fields, isRecord } from '../../base/intake.ts';
@@ -10,11 +10,11 @@ import type { Question } from '../../data/query.ts';
 import { readQuery } from '../../data/read-query.ts';
 import type { AnswerRow } from '../../data/table-source.ts';
 import { mimeOf } from '../../kinds/image/server/format.ts';
+import type { ImageDict } from '../../kinds/image/types.ts';
 import { findHandle, resultUri } from '../../protocol/view-protocol.ts';
 import { type Content, raw, text } from '../../resources/contents.ts';
 import type { TemplateReadRequest } from '../../resources/definition.ts';
 import { NotFoundError } from '../../resources/errors.ts';
-import type { RichDict } from '../../rich-content/dict.ts';
 import { type HeldResults, ResultGoneError, WrongHandleError } from '../../store/held-results.ts';
 import { inOwnersTurn, type OpenResult } from '../../store/open-record.ts';
 import { fileNamed, isLaterThan, ORIGINAL } from '../../store/records.ts';
@@ -59,8 +59,11 @@ export async function readAsResource(held: HeldResults, { uri, vars, ctx }: Temp
     return raw({ uri, mimeType: file.mimeType, ...body });
   }
   try {
-    const dict = part === 'context' || part === ORIGINAL ? undefined : (result.root.at(part).content as RichDict);
-    if (dict?.kind === 'image') return raw({ uri, mimeType: mimeOf(dict), blob: dict.data });
+    const content = part === 'context' || part === ORIGINAL ? undefined : result.root.at(part).content;
+    if (content?.kind === 'image' && !content.own) {
+      const image = content as ImageDict;
+      return raw({ uri, mimeType: mimeOf(image), blob: image.data });
+    }
     const request = { part, offset, limit: limit ?? 100, search: vars.lookup('search') };
     const page = await inOwnersTurn(result, ctx.mcpReq.signal, (signal) => readResult(result, request, signal));
     return text([page, ...laterResultNotes(result, vars.get('handle'), request)].join('\n'));
@@ -113,7 +116,7 @@ export async function heldResult(held: HeldResults, handle: string, ctx: ServerC
 }
 
 /** What must be said with an answer if the handle's own result has been replaced, and a later one stands in for it. */
-export function laterResultNotes({ record }: OpenResult, handle: string, { rows }: Fields): string[] {
+function laterResultNotes({ record }: OpenResult, handle: string, { rows }: Fields): string[] {
   if (!isLaterThan(record, handle)) return [];
   const { refreshedAs = '', madeAt = 0 } = record;
   const note = `The view has refreshed since that handle. Its data is now from ${new Date(madeAt).toISOString()}, at ${resultUri(refreshedAs)}.`;
