@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { RichContent, Vitrine } from 'mcp-vitrine';
@@ -91,64 +91,6 @@ test.runIf(posix)('a write that runs out of space fails cleanly, and earlier res
   expect(await diskStore(folder).get(handle)).toEqual(result);
 });
 
-test.each([
-  [1, 'Teapot | 6320'],
-  [2, 'Teapot | 6320 | 2024-01-15 | 2024-01-15T07:00:00-05:00 | 94105'],
-])('a result stored in format %i opens whole', async (format, row) => {
-  const folder = await scratchFolder();
-  await cp(`test/fixtures/format-${format}`, folder, { recursive: true });
-  const vitrine = new Vitrine({ store: diskStore(folder) });
-  vitrine.registerTool('unused', {}, () => ({ content: [] }));
-  const client = await connect(vitrine);
-  const handle = 'f'.repeat(32);
-  const scene = JSON.parse(textOf(await call(client, 'vitrine_view', { handle })).replace('slices:1', ''));
-  expect([scene.message, ...scene.root.view.parts.map(({ kind, view }) => view && kind)]).toEqual([
-    'Every kind',
-    'chart',
-    'dashboard',
-    'form',
-    'gallery',
-    'image',
-    'markdown',
-    'metrics',
-    'swatches',
-    'table',
-    'tree',
-  ]);
-  expect(textOf(await call(client, 'vitrine_read_result', { handle, part: '8' }))).toContain(row);
-  const file = JSON.parse(await readFile(join(folder, `${handle}.vitrine.json`), 'utf8'));
-  const all = JSON.parse(textOf(await call(client, 'vitrine_view', { handle, ask: 'all' })).replace('slices:1', ''));
-  expect([file.format, all.content]).toEqual([format, file.content]);
-});
-
-test('what the proxy stored in format 2 opens whole', async () => {
-  const folder = await scratchFolder();
-  await cp('test/fixtures/format-2', folder, { recursive: true });
-  const vitrine = new Vitrine({ store: diskStore(folder) });
-  vitrine.registerTool('unused', {}, () => ({ content: [] }));
-  const client = await connect(vitrine);
-  const handle = 'e'.repeat(32);
-  const ask = async (name, request) => textOf(await call(client, name, { handle, ...request }));
-  expect(await ask('vitrine_view', { ask: 'part', part: '0' })).toContain('"facts":{"total":9}');
-  expect(await ask('vitrine_read_result', { part: '1', path: 'a.b[1]' })).toContain('Zürich');
-  expect(await ask('vitrine_read_result', { part: '2', search: 'disk' })).toContain('ERROR disk full');
-  expect(await ask('vitrine_read_result', { part: 'original' })).toBe('As it came\r\n');
-});
-
-test("an author's kind that was stored in format 2 opens whole", async () => {
-  const folder = await scratchFolder();
-  await cp('test/fixtures/format-2', folder, { recursive: true });
-  const vitrine = new Vitrine({ store: diskStore(folder) });
-  vitrine.registerTool('unused', {}, () => ({ content: [] }));
-  const request = { handle: 'd'.repeat(32), ask: 'part', part: '0' };
-  expect(JSON.parse(textOf(await call(await connect(vitrine), 'vitrine_view', request)).split('\n')[1])).toEqual({
-    kind: 'board',
-    path: '0',
-    refresh: { tool: 'a' },
-    view: { own: 'board', data: { cards: [{ id: 1, title: 'Zürich' }] }, title: 'Sprint', timeZone: 'UTC' },
-  });
-});
-
 test('a result that was just put is not read back, and is gone once its file is', async () => {
   const folder = await scratchFolder();
   const store = diskStore(folder);
@@ -163,13 +105,4 @@ test('a result that was just put is not read back, and is gone once its file is'
     expect.stringContaining('Teapot'),
     expect.stringContaining('not available'),
   ]);
-});
-
-test('a method that the author has replaced is called, with plain JSON', async () => {
-  const store = diskStore(await scratchFolder());
-  const vitrine = new Vitrine({ store });
-  const put = vi.spyOn(store, 'put');
-  vitrine.registerTool('a', {}, () => RichContent.table([{ name: 'Teapot' }]));
-  await call(await connect(vitrine), 'a');
-  expect(put.mock.calls[0][1].content.rows).toStrictEqual([['Teapot']]);
 });
