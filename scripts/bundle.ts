@@ -28,7 +28,18 @@ export async function bundle(entry: string, options?: BuildOptions): Promise<Bun
     metafile: true,
   });
   const text = (extension: string): string => outputFiles.find(({ path }) => path.endsWith(extension))?.text ?? '';
-  return { js: text('.js'), css: text('.css'), metafile };
+  return { js: asAscii(text('.js')), css: text('.css'), metafile };
+}
+
+/**
+ * esbuild escapes non-ASCII characters in strings, but not in regular expressions. With even one left, a browser keeps the
+ * whole script at two bytes a character, and takes longer to decode and parse it.
+ */
+export function asAscii(js: string): string {
+  // Existing escapes are passed over whole, so that a backslash before such a character is not doubled.
+  return js.replace(/\\[\0-\x7f]|\\?([^\0-\x7f])/g, (match, unit?: string) =>
+    unit ? `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}` : match,
+  );
 }
 
 /** One self-contained page: `body`, then the bundle's script. */
