@@ -1,3 +1,4 @@
+// Builds the viewer: one page with its main script and engines packed inside, and the engines that it fetches.
 import { createHash } from 'node:crypto';
 import { readdir, writeFile } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';

@@ -1,3 +1,4 @@
+// The page's main script: it connects to the host, and draws the tool's result when that arrives.
 import '../ui/no-eval.ts';
 import '../ui/tokens.css';
 import './page.css';
