@@ -17,6 +17,8 @@ export interface Subject {
   legend?: string;
   /** For things whose ids are not their places: the filter that keeps just these, if there is one. */
   filterFor?(picked: Picked[]): JsonObject | undefined;
+  /** A question that keeps exactly what is selected. It says more than a list of rows, and needs nothing held. */
+  predicate?: JsonObject | undefined;
 }
 
 /** In the order of their rows. Things whose ids are not row numbers stay in the order in which they were selected. */
@@ -33,7 +35,7 @@ export async function describePicks(
   room: number,
 ): Promise<string> {
   if (picks.size === 0) return '';
-  const { noun, heading, legend = '', filterFor } = subject;
+  const { noun, heading, legend = '' } = subject;
   const all = inOrder(picks, subject).map(([, picked]) => picked);
   const first = `The person selected ${count(all.length, noun)} in the ${heading}${legend}:`;
   const line = (picked: Picked): string => `- ${picked.line}`;
@@ -44,21 +46,36 @@ export async function describePicks(
   ].filter(Boolean);
   const whole = [first, ...all.map(line), ...remarks].join('\n');
   if (whole.length <= room && !all.some(({ abridged }) => abridged)) return whole;
-  const naming = filterFor ? filterFor(all) : rowNumbers([...picks.keys()]);
-  const call = link.address && naming && readCall(link.address, await questionFor(naming, link, room / 3));
+  const question = link.address && (await questionFor(picks, subject, link, room / 3));
+  const call = link.address && question && readCall(link.address, question);
   const last = [...remarks, ...(call ? [`To read them whole, ${call}`] : [])].join('\n');
   return `${listWithin(first, all, Math.max(40, room - last.length - 1), line)}\n${last}`.trimEnd();
 }
 
-/** If the server cannot hold a long list, it goes whole: the budget matters less than the rows. */
-async function questionFor(naming: string | JsonObject, link: PartLink, room: number): Promise<JsonObject> {
-  const isNumbers = typeof naming === 'string';
-  const whole: JsonObject = isNumbers ? { rows: naming } : { filters: [naming] };
-  if ((isNumbers ? naming : JSON.stringify(naming)).length <= Math.max(HANDLE_LENGTH, room)) return whole;
-  return link.holdRows(isNumbers ? whole : { keys: naming }).then(
-    (rows) => ({ rows }),
-    () => whole,
-  );
+/**
+ * The question that keeps just these, if there is one. A list of rows or keys that is longer than `room` is held by the
+ * server. If the server cannot hold it, it goes whole: the budget matters less than the rows.
+ */
+async function questionFor(
+  picks: PickMap,
+  { predicate, filterFor }: Subject,
+  link: PartLink,
+  room: number,
+): Promise<JsonObject | undefined> {
+  const fits = (text: string): boolean => text.length <= Math.max(HANDLE_LENGTH, room);
+  const held = (list: JsonObject, whole: JsonObject): Promise<JsonObject> =>
+    link.holdRows(list).then(
+      (rows) => ({ rows }),
+      () => whole,
+    );
+  if (predicate && fits(JSON.stringify(predicate))) return predicate;
+  if (!filterFor) {
+    const rows = rowNumbers([...picks.keys()]);
+    return fits(rows) ? { rows } : held({ rows }, { rows });
+  }
+  const keys = filterFor([...picks.values()]);
+  if (!keys) return undefined;
+  return fits(JSON.stringify(keys)) ? { filters: [keys] } : held({ keys }, { filters: [keys] });
 }
 
 export function readCall(address: JsonObject, question: JsonObject): string {

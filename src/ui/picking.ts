@@ -1,5 +1,6 @@
 // A list's selection, as gestures and refreshes change it. The rows that a gesture points at may have to be fetched.
-import type { Json } from '../base/json.ts';
+import { signal } from '@preact/signals';
+import type { Json, JsonObject } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
 import { MAX_SELECTED } from '../data/arguments.ts';
 import { sleep } from './async.ts';
@@ -25,25 +26,35 @@ export type Entry = [id: number, picked: Picked];
 /** What a gesture points at, which may have to be fetched first. */
 export type Entries = Entry[] | Promise<Entry[]>;
 
+export interface PickingState {
+  /** What is drawn as selected. */
+  shown: PickMap;
+  /** The selection once every gesture so far has its rows. It rejects if some cannot be fetched. */
+  latest: Promise<PickMap>;
+  /** A question, in the arguments of the model's tool, that keeps exactly the latest selection, if one is known. */
+  predicate?: JsonObject | undefined;
+  waiting: boolean;
+  error?: string | undefined;
+  /** Counts the changes to which things are selected. */
+  version: number;
+  /** How many have been lost to refreshes since the last gesture. */
+  lost: number;
+}
+
 /** A selection that gestures change in their order, however late the rows of each arrive. */
 export class Picking {
-  /** What is drawn as selected. */
-  shown: PickMap = new Map();
-  /** The selection once every gesture so far has its rows. It rejects if some cannot be fetched. */
-  latest: Promise<PickMap> = Promise.resolve(this.shown);
-  waiting = false;
-  error: string | undefined;
-  /** Counts the changes to which things are selected. */
-  version = 0;
-  /** How many have been lost to refreshes since the last gesture. */
-  lost = 0;
-  readonly #onChange: () => void;
+  readonly #state = signal<PickingState>({ ...settledOn(new Map()), version: 0, lost: 0 });
   /** Replaced at each reset, so that gestures from before it are ignored. */
   #era = {};
   #range: { anchor: object; base: PickMap } | undefined;
 
-  constructor(onChange: () => void) {
-    this.#onChange = onChange;
+  get state(): PickingState {
+    return this.#state.value;
+  }
+
+  /** Calls `watcher` now and at each change, until the function that it gives is called. */
+  watch(watcher: (state: PickingState) => void): () => void {
+    return this.#state.subscribe(watcher);
   }
 
   toggle(entries: Entries): void {
@@ -62,23 +73,21 @@ export class Picking {
     });
   }
 
-  replace(entries: Entries): void {
+  replace(entries: Entries, predicate?: JsonObject): void {
     this.#range = undefined;
-    this.#queue(entries, (_, all) => withEntries(new Map(), all));
+    this.#queue(entries, (_, all) => withEntries(new Map(), all), predicate);
   }
 
   /** Brings things that are selected up to date. While a gesture waits, its own entries are the newer. */
   update(entries: Entry[]): void {
-    const changed = entries.filter(
-      ([id, { item }]) => JSON.stringify(item) !== JSON.stringify(this.shown.get(id)?.item),
-    );
-    if (changed.length > 0 && !this.waiting) this.#reset(new Map([...this.shown, ...changed]));
+    const { shown, waiting } = this.state;
+    const changed = entries.filter(([id, { item }]) => JSON.stringify(item) !== JSON.stringify(shown.get(id)?.item));
+    if (changed.length > 0 && !waiting) this.#reset(new Map([...shown, ...changed]));
   }
 
   /** It takes effect at once, and gestures that still wait are dropped. */
   clear(): void {
-    [this.version, this.lost] = [this.version + 1, 0];
-    this.#reset(new Map());
+    this.#reset(new Map(), { version: this.state.version + 1, lost: 0 });
   }
 
   /**
@@ -86,42 +95,50 @@ export class Picking {
    * that data, and runs in the same step. What cannot be found is dropped.
    */
   async carryOver(find: (picks: PickMap) => Entries, swap: () => void): Promise<void> {
-    const { version } = this;
-    const before = await this.latest.catch(() => this.shown);
+    const { version, latest } = this.state;
+    const before = await latest.catch(() => this.state.shown);
     const { found = [], error } = before.size > 0 ? await withRetries(() => find(before)) : {};
     await untilReleased();
-    if (version !== this.version) return this.carryOver(find, swap);
+    if (version !== this.state.version) return this.carryOver(find, swap);
     const after = new Map(found);
-    if (after.size < before.size) [this.version, this.lost] = [version + 1, this.lost + before.size - after.size];
+    const dropped = before.size - after.size;
     swap();
-    this.#reset(after, error && `The selection could not be found again after the refresh. ${error}`);
+    this.#reset(after, {
+      ...(dropped > 0 && { version: version + 1, lost: this.state.lost + dropped }),
+      error: error && `The selection could not be found again after the refresh. ${error}`,
+    });
   }
 
-  #reset(shown: PickMap, error?: string): void {
+  #change(change: Partial<PickingState>): void {
+    this.#state.value = { ...this.state, ...change };
+  }
+
+  #reset(shown: PickMap, change: Partial<PickingState> = {}): void {
     this.#era = {};
     this.#range = undefined;
-    this.shown = shown;
-    this.latest = Promise.resolve(this.shown);
-    this.waiting = false;
-    this.error = error;
-    this.#onChange();
+    this.#change({ ...settledOn(shown), predicate: undefined, error: undefined, ...change });
   }
 
-  #queue(entries: Entries, apply: (before: PickMap, entries: Entry[]) => PickMap): void {
+  #queue(entries: Entries, apply: (before: PickMap, entries: Entry[]) => PickMap, predicate?: JsonObject): void {
     const era = this.#era;
-    const next = Promise.all([this.latest, entries]).then(([before, arrived]) =>
+    const latest = Promise.all([this.state.latest, entries]).then(([before, arrived]) =>
       era === this.#era ? apply(before, arrived) : before,
     );
-    const settle = (shown: PickMap, error?: string): void => {
+    const settle = (shown: PickMap, change: Partial<PickingState>): void => {
       if (era !== this.#era) return;
-      [this.shown, this.error] = [shown, error];
-      if (this.latest === next) [this.latest, this.waiting] = [Promise.resolve(shown), false];
-      this.#onChange();
+      const isLastGesture = this.state.latest === latest;
+      this.#change({ ...(isLastGesture ? settledOn(shown) : { shown }), ...change });
     };
-    next.then(settle, (failure: unknown) => settle(this.shown, messageOf(failure)));
-    [this.latest, this.waiting, this.version, this.lost] = [next, true, this.version + 1, 0];
-    this.#onChange();
+    latest.then(
+      (shown) => settle(shown, { error: undefined }),
+      (failure: unknown) => settle(this.state.shown, { error: messageOf(failure), predicate: undefined }),
+    );
+    this.#change({ latest, predicate, waiting: true, version: this.state.version + 1, lost: 0 });
   }
+}
+
+function settledOn(shown: PickMap): Pick<PickingState, 'shown' | 'latest' | 'waiting'> {
+  return { shown, latest: Promise.resolve(shown), waiting: false };
 }
 
 /** One failed request must not cost the person their selection. */

@@ -1,14 +1,15 @@
 // Selecting in a list: the state that a view draws, the gestures that change it, and the line that counts it.
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Json } from '../base/json.ts';
+import type { Json, JsonObject } from '../base/json.ts';
+import { memo } from '../base/kept.ts';
 import { withSeparators } from '../base/text.ts';
 import { MAX_SELECTED } from '../data/arguments.ts';
 import { useAsync } from './async.ts';
 import { stemOf } from './counterparts.ts';
 import { describePicks, inOrder, type Subject } from './describe-picks.ts';
 import { useHost } from './host.ts';
-import { type Entries, Picking, type PickMap } from './picking.ts';
+import { type Entries, Picking, type PickingState, type PickMap } from './picking.ts';
 import type { PartLink } from './view-props.ts';
 
 export interface Selectable extends Subject {
@@ -18,61 +19,40 @@ export interface Selectable extends Subject {
   countHidden?: ((ids: number[]) => Promise<number>) | undefined;
 }
 
-export interface Picks {
+export interface Picks
+  extends Pick<PickingState, 'shown' | 'lost' | 'waiting' | 'error'>,
+    Pick<Picking, 'toggle' | 'extend' | 'replace' | 'update' | 'clear' | 'carryOver'> {
   /** False where neither the model nor an action could use a selection. */
   enabled: boolean;
-  shown: PickMap;
   /** How many the person cannot see. Nothing while that is not known. */
   hidden: number | undefined;
-  /** How many were selected until a refresh took them away. */
-  lost: number;
-  waiting: boolean;
-  error: string | undefined;
-  toggle(entries: Entries): void;
-  extend(anchor: object, entries: Entries): void;
-  replace(entries: Entries): void;
-  update: Picking['update'];
-  clear(): void;
-  carryOver: Picking['carryOver'];
 }
 
 /** What is selected in one part, passed on to the model and the actions. */
 export function useSelection(link: PartLink, selectable: Selectable): Picks {
   const { offers } = useHost();
-  const [, redraw] = useState({});
+  const [picking] = useState(() => new Picking());
   const { countHidden } = selectable;
-  // The person and the model are told one count.
-  const hiddenIn = useMemo(() => {
-    const counts = new WeakMap<PickMap, Promise<number | undefined>>();
-    return (picks: PickMap): Promise<number | undefined> => {
-      if (!countHidden || picks.size === 0) return Promise.resolve(0);
-      if (!counts.has(picks))
-        counts.set(
-          picks,
-          countHidden([...picks.keys()]).catch(() => undefined),
-        );
-      return counts.get(picks) as Promise<number | undefined>;
-    };
-  }, [countHidden]);
+  // Each selection is counted once, so that the person and the model are told the same number.
+  const hiddenIn = useMemo(
+    () =>
+      memo(async (picks: PickMap) =>
+        countHidden && picks.size > 0 ? countHidden([...picks.keys()]).catch(() => undefined) : 0,
+      ),
+    [countHidden],
+  );
 
   const id = useId();
-  const publish = useRef(() => {});
-  const [picking] = useState(
-    () =>
-      new Picking(() => {
-        publish.current();
-        redraw({});
-      }),
-  );
-  publish.current = () => {
-    const { latest, shown, waiting, version } = picking;
+  const publish = useRef((_: PickingState) => {});
+  publish.current = ({ latest, shown, predicate, waiting, version }) =>
     link.select({
       size: waiting ? undefined : shown.size,
       // Under another title, the same keys may stand for other things.
       version: `${id} ${version} ${stemOf(selectable.heading)}`,
       async describe(room) {
-        const picks = await latest.catch(() => shown);
-        return describePicks(picks, await hiddenIn(picks), selectable, link, room);
+        const picks = await latest.catch(() => undefined);
+        const subject = { ...selectable, predicate: picks && predicate };
+        return describePicks(picks ?? shown, await hiddenIn(picks ?? shown), subject, link, room);
       },
       async take() {
         const picks = await latest;
@@ -80,10 +60,13 @@ export function useSelection(link: PartLink, selectable: Selectable): Picks {
         return { items, size: picks.size, hidden };
       },
     });
-  };
-  useLayoutEffect(() => void (picking.shown.size > 0 && publish.current()), [hiddenIn, link]);
+  // An action may be pressed before the next render, so each change is passed on at once.
+  useLayoutEffect(() => picking.watch((state) => state.version > 0 && publish.current(state)), [picking]);
+  useLayoutEffect(() => {
+    if (picking.state.shown.size > 0) publish.current(picking.state);
+  }, [hiddenIn, link]);
 
-  const { shown, lost, waiting, error } = picking;
+  const { shown, lost, waiting, error } = picking.state;
   const mayHide = countHidden && shown.size > 0;
   const { value: hidden } = useAsync(useMemo(() => (mayHide ? () => hiddenIn(shown) : undefined), [hiddenIn, shown]));
   const enabled = offers.modelContext || link.hasActions;
@@ -96,7 +79,7 @@ export function useSelection(link: PartLink, selectable: Selectable): Picks {
     error,
     toggle: (entries) => picking.toggle(entries),
     extend: (anchor, entries) => picking.extend(anchor, entries),
-    replace: (entries) => picking.replace(entries),
+    replace: (entries, predicate) => picking.replace(entries, predicate),
     update: (entries) => picking.update(entries),
     clear: () => picking.clear(),
     carryOver: (find, swap) => picking.carryOver(find, swap),
@@ -147,7 +130,8 @@ export interface RangeGestures {
   toggle(place: number): void;
   /** Selects from where the range began to `to`. With no range under way, one begins at `from`. */
   extend(from: number, to: number): void;
-  all(total: number): void;
+  /** Selects the whole list, or as much of it as may be selected. `predicate` is a question that keeps just the list. */
+  all(total: number, predicate?: JsonObject): void;
 }
 
 /** `list` changes whenever the places do. A range passes over the places that `skips` is true for. */
@@ -178,9 +162,10 @@ export function useRange(
       if (anchor.current?.list !== list) anchor.current = { list, place: from };
       if (picks.enabled) picks.extend(anchor.current, between(anchor.current.place, to));
     },
-    all(total) {
+    all(total, predicate) {
       anchor.current = undefined;
-      if (picks.enabled && total > 0) picks.replace(between(0, total - 1));
+      if (picks.enabled && total > 0)
+        picks.replace(between(0, total - 1), total <= MAX_SELECTED ? predicate : undefined);
     },
   };
 }

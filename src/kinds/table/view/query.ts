@@ -36,6 +36,11 @@ export function describeQuery(
   return withReadCall(first, address, withNames(query, headers));
 }
 
+/** The question, as the model would ask it, that keeps the same rows in any order. */
+export function predicateOf({ sort, ...narrowing }: ViewQuery, { headers }: TableViewData): JsonObject {
+  return withNames(narrowing, headers);
+}
+
 function withNames({ filters, groupBy, aggregate, sort, ...rest }: ViewQuery, headers: string[]): JsonObject {
   const names = askedNames(headers);
   // An empty name may be read as none.

@@ -92,6 +92,21 @@ test('the model can read 20 rows of nine columns whole', async () => {
   expect((await asModel({ search: 'END', columns: ['c0', 'note'] })).at(-1)).toBe(`cell 4 of column 0 | ${LONG}`);
 });
 
+test('a selection of all that match is told as its question, until the person changes it', async () => {
+  const { view, press, click, told, asModel, sees, requests } = await openTable(3_000);
+  await view.getByRole('searchbox').fill('7 of column');
+  await sees('300 of 3,000 rows');
+  await view.getByRole('grid').focus();
+  await press('Control+a');
+  await told('Model context').toMatch(/selected 300 rows.*To read them whole.*"search":"7 of column"/s);
+  const counted = async () => (await asModel({ aggregate: [{ op: 'count' }] })).at(-1);
+  expect(await counted()).toBe('300');
+  expect(requests.map(({ ask }) => ask)).not.toContain('hold');
+  await click('r8');
+  await told('Model context').toContain('selected 299 rows');
+  expect(await counted()).toBe('299');
+});
+
 test('the model can read 1,000 scattered rows, within its budget', async () => {
   const { view, press, told, asModel, sees } = await openTable(50_000);
   await view.getByRole('columnheader', { name: 'shuffled' }).click();

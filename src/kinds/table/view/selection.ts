@@ -10,6 +10,7 @@ import { type Picks, type RangeGestures, useRange, useSelection } from '../../..
 import { MAX_CELL_LENGTH, type PageRow, shownCell, type TablePage, type TableViewData } from '../types.ts';
 import { operandOf } from './choices.ts';
 import { recordMaker } from './columns.ts';
+import { predicateOf } from './query.ts';
 import type { RowSet } from './row-set.ts';
 import type { TableData } from './rows.ts';
 import { answersTo, byKey } from './source.ts';
@@ -47,9 +48,15 @@ export function useRowPicks(data: TableData, shown: RowSet): RowPicks {
       picks.update(shown.fetched().flatMap((row) => (picks.shown.has(row.id) ? [entryOf(row)] : [])));
   }, [shown, shown.arrivals]);
 
+  const gestures = useRange(picks, shown, async (places) => (await shown.fetch(places)).map(entryOf));
+  // A database may have other rows by the time it is asked, and a note may say that the page's own answer is partial.
+  const isRepeatable = !view.live && shown.notes.length === 0;
   return {
     picks,
-    gestures: useRange(picks, shown, async (places) => (await shown.fetch(places)).map(entryOf)),
+    gestures: {
+      ...gestures,
+      all: (total) => gestures.all(total, isRepeatable ? predicateOf(shown.query, view) : undefined),
+    },
     carryTo: (next, swap) =>
       picks.carryOver(
         async (picked) => (await sameRows(picked, data, next)).map(rowReader(next.view.headers).entryOf),
