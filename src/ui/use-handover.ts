@@ -1,6 +1,6 @@
 // Takes a view from its data to that of a refresh, in one step with its selection.
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { counterparts, keysOf, soleCounterparts } from './counterparts.ts';
+import { keysOf, soleCounterparts } from './counterparts.ts';
 import type { Entry } from './picking.ts';
 import { type Picks, type Selectable, useSelection } from './use-selection.tsx';
 import type { PartLink, ViewProps } from './view-props.ts';
@@ -42,20 +42,15 @@ export interface Listing<View> {
 export function useListed<View>(
   given: ViewProps<View>,
   { subjectOf, namesIn, entryAt }: Listing<View>,
-  onMoved?: (moves: ReadonlyMap<number, number>) => void,
 ): ViewProps<View> & { picks: Picks; keys: string[] } {
   const [{ view, link }, setDrawn] = useState(given);
   const picks = useSelection(link, subjectOf(view));
   useHandover(given, link, (next) => {
-    const [before, after] = [namesIn(view), namesIn(next.view)];
-    const moves = soleCounterparts(before, after);
+    const moves = soleCounterparts(namesIn(view), namesIn(next.view));
     return picks.carryOver(
       (picked) =>
         [...picked.keys()].flatMap((index) => moves.get(index) ?? []).map((index) => entryAt(next.view, index)),
-      () => {
-        setDrawn(next);
-        onMoved?.(counterparts(before, after));
-      },
+      () => setDrawn(next),
     );
   });
   return { view, link, picks, keys: useMemo(() => keysOf(namesIn(view)), [view]) };

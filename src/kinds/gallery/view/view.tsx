@@ -26,12 +26,10 @@ const IMAGES: Listing<GalleryViewData> = {
 };
 
 export function GalleryView(given: ViewProps<GalleryViewData>): VNode {
-  const [open, setOpen] = useState<{ index: number; centre: number }>();
-  const { view, link, picks, keys } = useListed(given, IMAGES, (moves) =>
-    setOpen((before) =>
-      before && moves.has(before.index) ? { ...before, index: moves.get(before.index) as number } : undefined,
-    ),
-  );
+  const { view, link, picks, keys } = useListed(given, IMAGES);
+  const [opened, setOpened] = useState<{ key: string | undefined; centre: number }>();
+  const openIndex = keys.indexOf(opened?.key as string);
+  const open = opened && openIndex >= 0 ? { index: openIndex, centre: opened.centre } : undefined;
   const { captions, parts, title } = view;
   const thumbnails = useThumbnails(link, parts);
   const fetchImage = useCallback(
@@ -49,7 +47,9 @@ export function GalleryView(given: ViewProps<GalleryViewData>): VNode {
     const buttons = tiles.current?.querySelectorAll('button') ?? [];
     if (!open && lastOpen.current !== undefined) buttons[Math.min(lastOpen.current, buttons.length - 1)]?.focus();
     lastOpen.current = open?.index;
-  }, [open]);
+    // An image that a refresh took away stays closed if it comes back.
+    if (!open) setOpened(undefined);
+  }, [openIndex]);
 
   function checkBox(index: number): VNode | null {
     return picks.enabled ? (
@@ -64,7 +64,7 @@ export function GalleryView(given: ViewProps<GalleryViewData>): VNode {
 
   function enlarge(index: number, tile: Element): void {
     const { top, height } = tile.getBoundingClientRect();
-    setOpen({ index, centre: top + height / 2 - (tiles.current as Element).getBoundingClientRect().top });
+    setOpened({ key: keys[index], centre: top + height / 2 - (tiles.current as Element).getBoundingClientRect().top });
   }
 
   return (
@@ -94,7 +94,9 @@ export function GalleryView(given: ViewProps<GalleryViewData>): VNode {
               tiles={tiles}
               fetchImage={fetchImage}
               checkBox={checkBox(open.index)}
-              onChange={(index) => setOpen(index === undefined ? undefined : { ...open, index })}
+              onChange={(index) =>
+                setOpened(index === undefined ? undefined : { key: keys[index], centre: open.centre })
+              }
             />
           )}
         </div>
