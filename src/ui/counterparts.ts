@@ -4,9 +4,9 @@
  * if there are as many as before, since it cannot otherwise be known which has come or gone.
  */
 export function counterparts(before: readonly string[], after: readonly string[]): Map<number, number> {
-  const [old, next] = [before, after].map(indexesByName) as [Map<string, number[]>, Map<string, number[]>];
+  const next = indexesByName(after);
   const pairs = new Map<number, number>();
-  for (const [name, indexes] of old) {
+  for (const [name, indexes] of indexesByName(before)) {
     const others = next.get(name);
     if (others?.length === indexes.length)
       for (const [at, index] of indexes.entries()) pairs.set(index, others[at] as number);
@@ -16,7 +16,11 @@ export function counterparts(before: readonly string[], after: readonly string[]
 
 export function indexesByName(names: readonly string[]): Map<string, number[]> {
   const indexes = new Map<string, number[]>();
-  for (const [index, name] of names.entries()) indexes.get(name)?.push(index) ?? indexes.set(name, [index]);
+  for (const [index, name] of names.entries()) {
+    const known = indexes.get(name);
+    if (known) known.push(index);
+    else indexes.set(name, [index]);
+  }
   return indexes;
 }
 
@@ -29,7 +33,11 @@ export function soleCounterparts(before: readonly string[], after: readonly stri
 /** Keys for drawing a list, by which the focus stays with a thing when others come and go. */
 export function keysOf(names: readonly string[]): string[] {
   const uses = new Map<string, number>();
-  return names.map((name) => `${uses.set(name, (uses.get(name) ?? 0) + 1).get(name)} ${name}`);
+  return names.map((name) => {
+    const nth = (uses.get(name) ?? 0) + 1;
+    uses.set(name, nth);
+    return `${nth} ${name}`;
+  });
 }
 
 /** A title without the counts and remarks that may change with each refresh, as in `Jobs (3 late)`. */

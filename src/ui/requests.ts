@@ -47,12 +47,8 @@ export function download(
   mimeType: string,
   body: { text: string } | { blob: string },
 ): Promise<void> {
-  const name = `${
-    title
-      .slice(0, 60)
-      .replace(/[^\p{L}\p{M}\p{N}_]+/gu, ' ')
-      .trim() || 'download'
-  }.${extension}`;
+  const words = title.slice(0, 60).replace(/[^\p{L}\p{M}\p{N}_]+/gu, ' ');
+  const name = `${words.trim() || 'download'}.${extension}`;
   const resource = { uri: `file:///${encodeURIComponent(name)}`, mimeType, ...body };
   return granted('save the file', app.downloadFile({ contents: [{ type: 'resource', resource }] }));
 }

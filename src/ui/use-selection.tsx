@@ -60,7 +60,7 @@ export function useSelection(link: PartLink, selectable: Selectable): Picks {
         return { items, size: picks.size, hidden };
       },
     });
-  // An action may be pressed before the next render, so each change is passed on at once.
+  // An action may be pressed before the next render, so each change from the first gesture on is passed on at once.
   useLayoutEffect(() => picking.watch((state) => state.version > 0 && publish.current(state)), [picking]);
   useLayoutEffect(() => {
     if (picking.state.shown.size > 0) publish.current(picking.state);

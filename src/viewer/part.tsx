@@ -38,7 +38,10 @@ export function PartView({ part, name, fallback, onRefreshed }: PartProps): VNod
   const last = useRef<Shown>(undefined);
   last.current = useMemo(() => (value ? { part: value, origin } : last.current), [value, origin]);
   const [crash, recover] = useErrorBoundary();
-  useLayoutEffect(() => void (crash && recover()), [value]);
+  // Other data may draw where the last could not.
+  useLayoutEffect(() => {
+    if (crash) recover();
+  }, [value]);
   // State from before a reload is handed out once, so a part that it broke is drawn again without it.
   const mayStartAfresh = useRef(keptState()?.wasRestored);
   useLayoutEffect(() => {

@@ -23,7 +23,8 @@ let carrier: 'meta' | 'argument on trial' | 'argument' | 'none' = 'meta';
 
 /** Rejects, with a message fit to show the person, if the tool fails. */
 export async function fetchFresh(call: ToolCall, mark: RefreshMark): Promise<Fresh> {
-  const [began, askedAt] = [Date.now(), performance.now()];
+  const began = Date.now();
+  const askedAt = performance.now();
   const [result, scene] = await (carrier === 'argument on trial' ? tryArgument(call, mark) : callMarked(call, mark));
   if (carrier === 'meta' && scene?.handle && !scene.isRefresh) carrier = 'argument on trial';
   if (!scene || scene.textOnly) return { result, scene: undefined, part: undefined, origin: { madeAt: began } };
@@ -54,9 +55,8 @@ async function callMarked({ tool, arguments: given }: ToolCall, mark: RefreshMar
 /** Tells the model that a part is no longer as it was `given`, and what the person sees in its place. */
 export function describeRefresh(given: Shown, fresh: Fresh | undefined, failure: string | undefined): Description {
   const { part, origin } = given;
-  const place = [part.path && `part ${part.path} of `, origin.handle ? resultUri(origin.handle) : 'the result'].join(
-    '',
-  );
+  const result = origin.handle ? resultUri(origin.handle) : 'the result';
+  const place = part.path ? `part ${part.path} of ${result}` : result;
   const failed = failure === undefined ? '' : `The last refresh failed, so the data may be old: ${clip(failure, 200)}`;
   if (!fresh) return (room) => clip(`The person still sees ${place}. ${failed}`, room);
   const time = new Date(fresh.origin.madeAt ?? 0).toISOString();

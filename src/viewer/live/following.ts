@@ -51,7 +51,9 @@ export class Following implements Follower {
 
   hear(news: News): void {
     if (news.error === undefined) {
-      [this.followed, this.#failures, this.error] = [{ ...this.followed, since: news.since }, 0, undefined];
+      this.followed = { ...this.followed, since: news.since };
+      this.#failures = 0;
+      this.error = undefined;
       this.#onNews(news.changed);
       return;
     }

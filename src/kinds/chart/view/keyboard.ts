@@ -17,8 +17,7 @@ export class ChartKeyboard {
 
   /** It goes on from where the keyboard of the drawing `before` was. */
   constructor(drawing: Drawing, stage: HTMLElement, announce: (label: string) => void, before?: ChartKeyboard) {
-    const [index, stop] = before ? [before.#index, before.#stop] : [-1];
-    this.#index = index;
+    this.#index = before ? before.#index : -1;
     this.#drawing = drawing;
     this.#stage = stage;
     this.#announce = announce;
@@ -27,7 +26,11 @@ export class ChartKeyboard {
     this.hint = ['↑ ↓ marks', chooses && 'Enter chooses', ranges, (chooses || ranges) && 'Esc clears']
       .filter(Boolean)
       .join(' · ');
-    if (stop) this.#mark(index);
+    if (before?.isOnStop) this.#mark(this.#index);
+  }
+
+  get isOnStop(): boolean {
+    return this.#stop !== undefined;
   }
 
   /** Whether the key meant something. */

@@ -51,16 +51,19 @@ function usePartKeys(view: DashboardViewData): number[] {
   const last = useRef({ view: { parts: [] } as DashboardViewData, keys: [] as number[] });
   return useMemo(() => {
     const before = last.current;
-    const pairBy = (pair: typeof counterparts, name: (title: string) => string): [number, number][] => [
-      ...pair(namesIn(before.view, name), namesIn(view, name)),
-    ];
-    const pairs = [pairBy(counterparts, String), pairBy(soleCounterparts, stemOf), pairBy(soleCounterparts, () => '')];
-    const known = new Map(pairs.flat().map(([from, to]) => [to, before.keys[from]]));
+    const byTitle = counterparts(namesIn(before.view, String), namesIn(view, String));
+    const byStem = soleCounterparts(namesIn(before.view, stemOf), namesIn(view, stemOf));
+    const byKind = soleCounterparts(kindsIn(before.view), kindsIn(view));
+    const known = new Map([...byTitle, ...byStem, ...byKind].map(([from, to]) => [to, before.keys[from]]));
     last.current = { view, keys: view.parts.map((_, index) => known.get(index) ?? ++lastKey) };
     return last.current.keys;
   }, [view]);
 }
 
-export function namesIn({ parts, titles }: DashboardViewData, name: (title: string) => string): string[] {
+export function kindsIn({ parts }: DashboardViewData): string[] {
+  return parts.map(({ kind }) => kind);
+}
+
+function namesIn({ parts, titles }: DashboardViewData, name: (title: string) => string): string[] {
   return parts.map(({ kind }, index) => `${kind} ${name(titles?.[index] ?? '')}`);
 }

@@ -116,9 +116,9 @@ async function wholeCell(row: PageRow, { index }: Column, source: PageSource): P
 
 /** Whether the number has digits that are not drawn. */
 export function isRounded(row: PageRow, column: Column): boolean {
-  const amount = row.amounts?.[column.index] ?? row.cells[column.index];
-  if (column.type !== 'number' || typeof amount !== 'number') return false;
-  const digits = String(amount)
+  const number = row.amounts?.[column.index] ?? row.cells[column.index];
+  if (column.type !== 'number' || typeof number !== 'number') return false;
+  const digits = String(number)
     .replace(/e.*|\D/g, '')
     .replace(/^0+|0+$/g, '');
   return !column.textIn(row).replace(/\D/g, '').includes(digits);

@@ -58,16 +58,16 @@ export function columnOf(given: Omit<Column, DerivedKey>, ofFigures = false): Co
   const { index, name, label, type, locale } = given;
   let writer: AmountWriter | undefined;
   // Making a formatter is slow, and most columns of a wide table are never drawn.
-  const write: AmountWriter = (amount) => {
+  const write: AmountWriter = (number) => {
     writer ??= amountWriter(given, locale);
-    return writer(amount);
+    return writer(number);
   };
   const writeFigure = given.isWritten ? likeCells(given) : write;
   function textIn(row: PageRow): string {
     const cell = shownCell(row, index);
-    const amount = row.amounts?.[index] ?? (type === 'number' && typeof cell === 'number' ? cell : undefined);
-    if (amount === undefined) return clip(cellText(cell), MAX_CELL_LENGTH);
-    return ofFigures ? writeFigure(amount) : write(amount);
+    const number = row.amounts?.[index] ?? (type === 'number' && typeof cell === 'number' ? cell : undefined);
+    if (number === undefined) return clip(cellText(cell), MAX_CELL_LENGTH);
+    return ofFigures ? writeFigure(number) : write(number);
   }
   return { ...given, header: label || name, writeFigure, textIn };
 }
@@ -77,9 +77,9 @@ function likeCells({ type, decimals, unit = '', convention, locale }: Omit<Colum
   const hasComma = convention === 'decimal comma';
   const signs = hasComma === (signsOf(locale).point === ',') ? locale : hasComma ? 'de' : 'en';
   const write = amountWriter({ type, decimals, grouped: unit !== '' }, signs);
-  if (unit === '' || unit === '%') return (amount) => write(amount) + unit;
-  if (hasComma || /\p{L}$/u.test(unit)) return (amount) => `${write(amount)} ${unit}`;
-  return (amount) => `${amount < 0 ? '-' : ''}${unit}${write(Math.abs(amount))}`;
+  if (unit === '' || unit === '%') return (number) => write(number) + unit;
+  if (hasComma || /\p{L}$/u.test(unit)) return (number) => `${write(number)} ${unit}`;
+  return (number) => `${number < 0 ? '-' : ''}${unit}${write(Math.abs(number))}`;
 }
 
 /** A name that is taken gets its place after it. */

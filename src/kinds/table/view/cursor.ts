@@ -10,7 +10,7 @@ import type { RowSet } from './row-set.ts';
 
 const RESIZE_STEP = 24;
 
-interface Surroundings {
+interface CursorOptions {
   scroller: RefObject<HTMLElement | null>;
   virtual: Virtual;
   layout: Resizable;
@@ -31,8 +31,8 @@ interface Cursor {
   onKeyDown(event: KeyboardEvent): void;
 }
 
-export function useCursor(around: Surroundings): Cursor {
-  const { scroller, virtual, layout, rows, gestures, onActivate } = around;
+export function useCursor(options: CursorOptions): Cursor {
+  const { scroller, virtual, layout, rows, gestures, onActivate } = options;
   const total = rows.total ?? 0;
   const [chosen, setActive] = useState<Cell>({ row: -1, column: 0 });
   const active = { row: Math.min(chosen.row, total - 1), column: Math.min(chosen.column, layout.placed.length - 1) };
@@ -93,13 +93,13 @@ export function useCursor(around: Surroundings): Cursor {
   function handle(event: KeyboardEvent): boolean {
     const { key, altKey, shiftKey } = event;
     const placed = layout.placed[active.column] as Placed;
-    if (altKey && key === 'ArrowDown') around.onMenu(placed);
+    if (altKey && key === 'ArrowDown') options.onMenu(placed);
     else if (active.row < 0 && shiftKey && (key === 'ArrowLeft' || key === 'ArrowRight')) {
       layout.resize(placed, placed.width + (key === 'ArrowLeft' ? -RESIZE_STEP : RESIZE_STEP));
     } else if (gestures && isSelectAll(event)) gestures.all(rows.uncounted ? MAX_SELECTED : total);
     else if (key === 'Enter' || key === ' ') {
       if (!event.repeat) onActivate(moveTo(active), key === 'Enter');
-    } else return key === 'Escape' ? around.onEscape() : move(event);
+    } else return key === 'Escape' ? options.onEscape() : move(event);
     return true;
   }
 

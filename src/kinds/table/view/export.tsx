@@ -16,7 +16,7 @@ const MAX_COPY_LENGTH = 10_000_000;
 const BYTE_ORDER_MARK = '\ufeff';
 const MOVED = 'Rows came or went during the export, so it may repeat some rows or lack some.';
 
-interface State {
+interface ExportState {
   /** The request that `copy` answers, as JSON. */
   asked?: string;
   exported?: number;
@@ -31,19 +31,22 @@ export function useExport(
   title: string | undefined,
 ): { start(): void; unavailable: boolean; report: VNode } {
   const { offers } = useHost();
-  const [state, setState] = useState<State>({});
+  const [state, setState] = useState<ExportState>({});
   const asked = JSON.stringify(request);
   // A failure says nothing about other rows, and a refresh mends a result that had gone.
   useLayoutEffect(() => setState((before) => (before.error === undefined ? before : {})), [asked]);
   useLayoutEffect(() => setState((before) => (before.error === RESULT_GONE ? {} : before)), [source]);
 
-  async function run(): Promise<State> {
+  async function run(): Promise<ExportState> {
     let text = '';
-    let [expected, hasMoved]: [number | undefined, boolean] = [undefined, false];
+    // In a database, each piece names the row that the next starts with if nothing changes.
+    let expected: number | undefined;
+    let hasMoved = false;
     for (let offset: number | undefined = 0; offset !== undefined; ) {
       setState({ exported: offset });
       const page: CsvPage = await source({ ...request, csv: true, offset });
-      [text, offset] = [text + page.text, page.next];
+      text += page.text;
+      offset = page.next;
       hasMoved ||= expected != null && expected !== page.seams?.[0];
       expected = page.seams?.[1];
       if (!offers.download && text.length > MAX_COPY_LENGTH) {

@@ -118,7 +118,7 @@ interface TypedValue {
 /** Reads a number or a date as the person means it: written as their column shows them, and as precise as that. */
 function typedValue(given: string, column: Column): TypedValue | undefined {
   const text = given.replace(/\p{Cf}/gu, '').trim();
-  if (column.type === 'number') return typedAmount(text, column);
+  if (column.type === 'number') return typedNumber(text, column);
   const reading = column.type === 'boolean' ? undefined : readDate(text, column.writtenIn);
   if (!reading || reading.offset !== undefined) return spanOf(column, text, () => {}) && { value: text };
 
@@ -134,7 +134,7 @@ function typedValue(given: string, column: Column): TypedValue | undefined {
   return { value, note, edges: length ? [value, clockText(clock + length)] : undefined };
 }
 
-function typedAmount(text: string, column: Column): TypedValue | undefined {
+function typedNumber(text: string, column: Column): TypedValue | undefined {
   const { unit, convention, isWritten, locale } = column;
   const reading = readAmount(column, text);
   if (!reading || (unit && reading.unit && !isSameUnit(reading.unit, unit))) return undefined;
@@ -146,13 +146,13 @@ function typedAmount(text: string, column: Column): TypedValue | undefined {
   // A database compares digits that a double would lose.
   const isLong = numeral.length > 15 && Number(numeral) === Math.abs(typed) && numeral !== String(Math.abs(typed));
   if (isLong && !isPercent(column)) return { value: (typed < 0 ? '-' : '') + numeral };
-  const amount = isPercent(column) ? exact(typed / 100) : typed;
+  const number = isPercent(column) ? exact(typed / 100) : typed;
   const decimals = roundedTo(column);
-  const half = decimals !== undefined && Number(amount.toFixed(decimals)) === amount ? 10 ** -decimals / 2 : 0;
+  const half = decimals !== undefined && Number(number.toFixed(decimals)) === number ? 10 ** -decimals / 2 : 0;
   return {
     // A filter refuses a JSON number that may have lost digits.
-    value: Math.abs(amount) > Number.MAX_SAFE_INTEGER ? String(amount) : amount,
-    edges: half ? [exact(amount - half), exact(amount + half)] : undefined,
+    value: Math.abs(number) > Number.MAX_SAFE_INTEGER ? String(number) : number,
+    edges: half ? [exact(number - half), exact(number + half)] : undefined,
     note: isUnsure && hasComma !== ownComma ? `Read "${text}" as ${typed}, as the column writes numbers.` : undefined,
   };
 }
@@ -168,7 +168,7 @@ function isDayFirst(locale: string): boolean {
   return parts.indexOf('day') < parts.indexOf('month');
 }
 
-/** The decimals of an amount that the column's format shows. Nothing if no cell has more. */
+/** The decimals of a number that the column's format shows. Nothing if no cell has more. */
 export function roundedTo(column: Column): number | undefined {
   if (column.type !== 'number' || !column.format || !column.decimals) return undefined;
   const { maximumFractionDigits = Infinity } = new Intl.NumberFormat('en', column.format).resolvedOptions();
@@ -180,6 +180,6 @@ function isPercent({ format }: Column): boolean {
   return (format as Intl.NumberFormatOptions | undefined)?.style === 'percent';
 }
 
-function exact(amount: number): number {
-  return Number(amount.toPrecision(15));
+function exact(number: number): number {
+  return Number(number.toPrecision(15));
 }

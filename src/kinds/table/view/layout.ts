@@ -92,11 +92,13 @@ function estimate({ header, width }: Column): number {
 
 /** Adds `spare` to the widths by their shares, in whole pixels. */
 function shareOut(widths: number[], shares: number[], spare: number): number[] {
-  let [left, leftShares] = [spare, sum(shares)];
+  let left = spare;
+  let leftShares = sum(shares);
   return widths.map((width, place) => {
     const share = shares[place] as number;
     const extra = share && Math.round((left * share) / leftShares);
-    [left, leftShares] = [left - extra, leftShares - share];
+    left -= extra;
+    leftShares -= share;
     return width + extra;
   });
 }

@@ -31,7 +31,7 @@ export class RowSet {
   #seams = new Seams();
   #reloadedAt = -Infinity;
   /** The row that was last fetched alone, where a range may start. */
-  #pointedAt: [place: number, id: number | undefined] = [-1, undefined];
+  #pointedAt: { place: number; id: number | undefined } | undefined;
 
   constructor(source: PageSource, query: ViewQuery, { headers, key, live }: TableViewData) {
     this.#isLive = live !== undefined;
@@ -51,7 +51,7 @@ export class RowSet {
 
   /** The place from which a range may start, if the person has pointed at one. */
   get anchor(): number[] {
-    return this.#pointedAt[0] < 0 ? [] : [this.#pointedAt[0]];
+    return this.#pointedAt ? [this.#pointedAt.place] : [];
   }
 
   /**
@@ -65,15 +65,21 @@ export class RowSet {
     const [nearest] = alike.sort((one, other) => Math.abs(one - place) - Math.abs(other - place));
     const found = nearest ?? place;
     const id = nearest !== undefined || isInSight ? this.at(found)?.id : undefined;
-    if (earlier.#pointedAt[0] === place) this.#pointedAt = [found, id];
+    if (earlier.#pointedAt?.place === place) this.#pointedAt = { place: found, id };
     return found;
   }
 
   add(offset: number, page: TablePage): void {
     const { total, uncounted, pending, rows, notes = [], totals } = page;
     this.arrivals++;
-    if (!uncounted || total > (this.total ?? 0)) [this.total, this.uncounted] = [total, uncounted === true];
-    if (offset === 0) [this.notes, this.totals] = [notes, totals];
+    if (!uncounted || total > (this.total ?? 0)) {
+      this.total = total;
+      this.uncounted = uncounted === true;
+    }
+    if (offset === 0) {
+      this.notes = notes;
+      this.totals = totals;
+    }
     // A later page may show that rows have come since they were counted.
     this.pending = offset === 0 ? pending === true : this.pending || this.uncounted;
     if (!this.#seams.add(offset, page) && performance.now() - this.#reloadedAt > RELOAD_REST_MS) {
@@ -94,19 +100,21 @@ export class RowSet {
 
   /** The rows at these neighbouring places, fetched if need be. Rejects if they are no longer what the person chose. */
   async fetch(indexes: readonly number[]): Promise<PageRow[]> {
-    const [before, seams] = [indexes.map((index) => this.at(index)), this.#seams];
+    const before = indexes.map((index) => this.at(index));
+    const seams = this.#seams;
     await this.load(indexes);
     // A row that was here may have made room for those that came.
     const rows = indexes.flatMap((index, place) => before[place] ?? this.at(index) ?? []);
-    const [first = -1, lowest] = [indexes[0], Math.min(...indexes)];
-    if (indexes.length === 1) this.#pointedAt = [first, rows[0]?.id];
+    const [first = -1] = indexes;
+    if (indexes.length === 1) this.#pointedAt = { place: first, id: rows[0]?.id };
     // A page that is fetched again may have other rows in the places that were drawn.
     const isReplaced = before.some((row, place) => row && row.id !== (this.at(indexes[place] as number) ?? row).id);
-    const hasMoved = isReplaced || (this.#pointedAt[0] === first && this.#pointedAt[1] !== rows[0]?.id);
-    if (!hasMoved && indexes.every((index) => index === lowest || (seams === this.#seams && seams.holdAt(index))))
-      return rows;
+    const hasStartMoved = this.#pointedAt?.place === first && this.#pointedAt.id !== rows[0]?.id;
+    const lowest = Math.min(...indexes);
+    const isUnbroken = indexes.every((index) => index === lowest || (seams === this.#seams && seams.holdAt(index)));
+    if (!isReplaced && !hasStartMoved && isUnbroken) return rows;
     this.#forget();
-    this.#pointedAt = [-1, undefined];
+    this.#pointedAt = undefined;
     throw new Error(MOVED);
   }
 
@@ -136,7 +144,9 @@ export class RowSet {
   /** The rows that are wanted are then fetched again, and counted again. */
   #forget(): void {
     this.#rows.clear();
-    [this.#seams, this.#reloadedAt, this.pending] = [new Seams(), performance.now(), true];
+    this.#seams = new Seams();
+    this.#reloadedAt = performance.now();
+    this.pending = true;
   }
 
   #fetch(offset: number, signal: AbortSignal | undefined): Promise<void> {

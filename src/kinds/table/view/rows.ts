@@ -43,7 +43,9 @@ export class TableData {
       if (this.view.live) await rows.load([0]).then(() => rows.finish());
       await rows.load([0, ...places.filter((place) => place < (rows.total ?? this.view.total))]);
       this.opening = rows;
-    } catch {}
+    } catch {
+      // It then opens on the rows that came with it.
+    }
   }
 }
 

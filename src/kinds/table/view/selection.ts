@@ -135,7 +135,9 @@ async function sameRows(picks: PickMap, { view: before, source }: TableData, nex
   const alike = new Map<string, PageRow[]>();
   for (const row of new Map((await candidates()).map((each) => [each.id, each])).values()) {
     const name = nameOfRow(row);
-    alike.get(name)?.push(row) ?? alike.set(name, [row]);
+    const known = alike.get(name);
+    if (known) known.push(row);
+    else alike.set(name, [row]);
   }
   // In a database, a row with no key has an id that says which of several equal rows it is.
   const isKnownById = key === undefined && view.live;

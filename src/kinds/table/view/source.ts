@@ -146,9 +146,10 @@ function liveSource(view: TableViewData, link: PartLink): PageSource {
 /** As few questions as keep the rows that have these keys. */
 export function byKey(column: number, keys: Operand[]): { filters: JsonObject[] }[] {
   const longest = Math.max(1, ...keys.map((key) => JSON.stringify(key).length + 1));
-  const [left, questions] = [[...keys], [] as { filters: JsonObject[] }[]];
-  while (left.length > 0) {
-    questions.push({ filters: [{ column, op: 'exactly', value: left.splice(0, Math.floor(KEYS_LENGTH / longest)) }] });
+  const size = Math.max(1, Math.floor(KEYS_LENGTH / longest));
+  const questions: { filters: JsonObject[] }[] = [];
+  for (let start = 0; start < keys.length; start += size) {
+    questions.push({ filters: [{ column, op: 'exactly', value: keys.slice(start, start + size) }] });
   }
   return questions;
 }

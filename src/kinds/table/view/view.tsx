@@ -66,7 +66,7 @@ interface TableProps {
 }
 
 /** What a panel is about: one column, or else which columns or which figures are drawn. */
-type Subject = Column | 'Columns' | 'Figures';
+type PanelSubject = Column | 'Columns' | 'Figures';
 
 /** The grid, with all that is around it and over it. */
 function Table({ data, columns, choosing, rows, selection }: TableProps): VNode {
@@ -95,15 +95,15 @@ function Table({ data, columns, choosing, rows, selection }: TableProps): VNode 
   const layers = useRef<HTMLDivElement>(null);
   const grid = useRef<GridHandle>(null);
   const [active, setActive] = useState<ActiveCell>();
-  const [panel, setPanel] = useState<{ subject: Subject; left: number; top: number; opener?: HTMLElement }>();
+  const [panel, setPanel] = useState<{ subject: PanelSubject; left: number; top: number; opener?: HTMLElement }>();
   const subject = panel && currentSubject(panel.subject);
   /** A refresh gives new columns, and closes a panel that is about what has gone. */
-  function currentSubject(opened: Subject): Subject | undefined {
+  function currentSubject(opened: PanelSubject): PanelSubject | undefined {
     if (opened === 'Figures' && !groupedBy) return undefined;
     return typeof opened === 'string' ? opened : columnWithId(columns, opened.id);
   }
   // It stays where it opened, though the chips for what is picked in it push the grid down.
-  function togglePanel(wanted: Subject, left: number, opener?: HTMLElement): void {
+  function togglePanel(wanted: PanelSubject, left: number, opener?: HTMLElement): void {
     const frame = layers.current as HTMLElement;
     const header = (frame.querySelector('.table-headers') as Element).getBoundingClientRect();
     const top = header.bottom - frame.getBoundingClientRect().top;

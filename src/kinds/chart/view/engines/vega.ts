@@ -46,7 +46,10 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
   // Only the author's parameters can change what is drawn.
   const isStill = !JSON.stringify(unitsOf(given).map(({ path }) => path.map(({ params }) => params))).includes('name');
   let read: SeenLayer[] | undefined;
-  const layers = (): SeenLayer[] => (read = (isStill && read) || seenIn(readLayers(running, zone)));
+  function layers(): SeenLayer[] {
+    if (!read || !isStill) read = seenIn(readLayers(running, zone));
+    return read;
+  }
 
   if (memory.isOfOtherData && memory.picked.size > 0) {
     const found = pickedIn(layers(), memory.picked);
@@ -135,7 +138,7 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
   };
 }
 
-/** The marks that a table uses in the same locale. */
+/** The decimal and thousands marks that a table uses in the same locale. */
 function numberLocale(locale: string | undefined): NumberLocale {
   const parts = new Intl.NumberFormat(locale, { numberingSystem: 'latn' }).formatToParts(1_000_000.5);
   const mark = (name: string): string => parts.find(({ type }) => type === name)?.value ?? '';
