@@ -197,13 +197,17 @@ function* keysOf({ root, nodes }: PlacedTree): Work<Float64Array> {
   });
   const uses = yield* usesOf(ids);
   for (const parent of parents) {
-    const names = yield* siblingNames(parent.members, ids);
+    const named: Placed[] = [];
+    yield* forEachIndex(parent.members.length, (at) => {
+      const member = parent.members[at] as Placed;
+      const id = ids[member.index] as string;
+      if (id !== '' && uses.get(id) === 1) keys[member.index] = digestOf(`id ${id}`);
+      else named.push(member);
+    });
+    const names = yield* siblingNames(named, ids);
     const parentKey = keys[parent.index]?.toString(36) ?? '';
     yield* forEachIndex(names.length, (at) => {
-      const { index } = parent.members[at] as Placed;
-      const id = ids[index] as string;
-      const hasOwnId = id !== '' && uses.get(id) === 1;
-      keys[index] = digestOf(hasOwnId ? `id ${id}` : `${parentKey}/${names[at]}`);
+      keys[(named[at] as Placed).index] = digestOf(`${parentKey}/${names[at]}`);
     });
   }
   return keys;

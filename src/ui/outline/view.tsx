@@ -37,6 +37,7 @@ export function OutlineView<View, Node extends OutlineNode>({ given, sourceOf }:
   const search = useSettled(typed.trim(), TYPING_REST_MS);
   const isEmpty = whole.top.size === 0;
   const opened = useOpenState(link, () => (isEmpty ? undefined : source.firstOpen(whole)));
+  // A new object has the list scroll to its active row.
   const [jump, setJump] = useState<object>();
   const onJump = (): void => setJump({});
 
@@ -87,6 +88,7 @@ export function OutlineView<View, Node extends OutlineNode>({ given, sourceOf }:
     if (before !== outline) keepPlace(before).catch(() => {});
   }, [outline]);
 
+  // A refresh is drawn in one step, once its rows in sight have arrived and the selection has been found in it.
   useHandover(given, link, async (props) => {
     const next = new Outlines(props.link, sourceOf(props));
     const coming = await next.like(drawn.current.outline, opened.read);
@@ -94,7 +96,8 @@ export function OutlineView<View, Node extends OutlineNode>({ given, sourceOf }:
     let moves: Moves<Node> = new Map();
     const findSelection = async (picked: PickMap): Promise<Entry[]> => {
       moves = await outlines.followTo(next, outlines.keysOf(picked.keys()));
-      await coming.locate([...moves.values()].map(({ key }) => key));
+      // This only keeps them in sight, so its failure must not cost the selection.
+      await coming.locate([...moves.values()].map(({ key }) => key)).catch(() => {});
       return [...moves.values()].map((branch) => next.entryOf(branch));
     };
     await picks.carryOver(findSelection, () => {

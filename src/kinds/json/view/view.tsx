@@ -1,6 +1,4 @@
-import type { ViewProps } from '../../../ui/view-props.ts';
-import { sizeText } from '../sketch.ts';
-import './styles.css';
+// The view of JSON: an outline whose rows have a key and a value, with the active row's path and text under it.
 import type { ComponentChildren, VNode } from 'preact';
 import { pathTo } from '../../../base/json.ts';
 import { count, literalPattern } from '../../../base/text.ts';
@@ -8,11 +6,14 @@ import { type OpenNodes, openTo } from '../../../ui/outline/layout.ts';
 import type { Branch, Outline } from '../../../ui/outline/outline.ts';
 import type { OutlineSource } from '../../../ui/outline/source.ts';
 import { OutlineView } from '../../../ui/outline/view.tsx';
+import type { ViewProps } from '../../../ui/view-props.ts';
 import { HeldJson } from '../held-json.ts';
 import { jsonPage, jsonTop } from '../pages.ts';
+import { sizeText } from '../sketch.ts';
 import type { JsonNode, JsonTop, JsonViewData } from '../types.ts';
 import { FullText, PathBar } from './details.tsx';
 import { selectionOf } from './selection.ts';
+import './styles.css';
 
 /** At first, as much is open as shows about this many rows. */
 const OPENING_ROWS = 14;

@@ -12,7 +12,7 @@ const NODE_KEYS = ['label', 'detail', 'id', 'children'];
 const MAX_NODES = 1_000_000;
 const MAX_ID_LENGTH = 4_096;
 /** For each node's place and key, and its share of the last search. */
-const PLACED_BYTES = 110;
+const PLACED_BYTES = 120;
 
 export const tree: Kind<TreePayload, TreeViewData> = {
   keys: ['nodes', 'title'],
