@@ -11,7 +11,7 @@ import { MemorySource } from '../../../data/memory/memory-source.ts';
 import type { TableSource } from '../../../data/table-source.ts';
 import { originOf } from '../../../data/values/locale.ts';
 import { MAX_GRID_COLUMNS, namesIn, PackedRecords, pathTo, type Records, stepsOf, valueAtPath } from './records.ts';
-import { allRows, type Field, packRecords, type Rows, type Use } from './rows.ts';
+import { allRows, type Field, numbersOf, packRecords, type Rows, type Use } from './rows.ts';
 
 type Cells = CellTable['columns'][number];
 
@@ -69,7 +69,7 @@ export class Dataset {
     const first: Typed =
       this.table && paths.length === own.length
         ? { table: this.table, columns: this.table.columns }
-        : await this.#inMemory(paths, new Map(), 'it reads a field inside a cell');
+        : await this.#typedCopy(paths, new Map(), 'it reads a field inside a cell');
 
     const retypings = new Map<number, Retyping>();
     const reasons: string[] = [];
@@ -81,7 +81,7 @@ export class Dataset {
       const now = info.zone ? `in ${info.zone}` : typeNoun(info.type);
       reasons.push(`"${oneLine(info.name, 60)}" is ${now} there, and has to be converted`);
     }
-    const { table, columns, records } = reasons[0] ? await this.#inMemory(paths, retypings, reasons[0]) : first;
+    const { table, columns, records } = reasons[0] ? await this.#typedCopy(paths, retypings, reasons[0]) : first;
 
     const fields = new Map<string, Field>();
     for (const [path, use] of wanted) {
@@ -93,7 +93,7 @@ export class Dataset {
   }
 
   /** `reason` says why a table's rows have to be copied, for the error if they are too many. */
-  async #inMemory(paths: string[], retypings: ReadonlyMap<number, Retyping>, reason: string): Promise<Typed> {
+  async #typedCopy(paths: string[], retypings: ReadonlyMap<number, Retyping>, reason: string): Promise<Typed> {
     const key = JSON.stringify([paths, [...retypings]]);
     const known = this.#typed.get(key);
     if (known) return known;
@@ -103,9 +103,13 @@ export class Dataset {
     const doubts = new Map<number, string | undefined>();
     for (const [column, retyping] of retypings) {
       if (retyping !== 'numbers as times') continue;
-      const { table } = await this.#inMemory(paths, new Map(), reason);
+      const { table } = await this.#typedCopy(paths, new Map(), reason);
       const steps = stepsOf(paths[column] as string);
-      const times = await numbersAsTimes(table, column, (row) => valueAtPath(records.at(row), steps) ?? null);
+      const times = await numbersAsTimes(
+        allRows(table, this.length, this.zones),
+        column,
+        (row) => valueAtPath(records.at(row), steps) ?? null,
+      );
       cells[column] = times.cells;
       doubts.set(column, times.doubt);
     }
@@ -154,6 +158,13 @@ export class Dataset {
   }
 }
 
+/** These rows, or a copy of them if they are in a database. `reason` says why, for the error if they are too many. */
+export async function inMemory(rows: Rows, reason: string): Promise<Rows> {
+  if (rows.table.numbers) return rows;
+  const uses = new Map([...rows.fields].map(([path, { use }]) => [path, use]));
+  return Dataset.ofRecords(await packRecords(rows, { reason }), rows.zones).read(uses);
+}
+
 /** Nothing if the column serves this use as it is. */
 function retypingFor(info: ColumnInfo, use: Use, { timeZone }: Zones): Retyping | undefined {
   if (info.blank) return undefined;
@@ -167,12 +178,11 @@ function retypingFor(info: ColumnInfo, use: Use, { timeZone }: Zones): Retyping 
 
 /** Vega takes a number for milliseconds since 1970, which would put years, `20240315` and seconds all on one day. */
 async function numbersAsTimes(
-  table: TableSource,
+  rows: Rows,
   column: number,
   givenAt: (row: number) => Json,
 ): Promise<{ cells: Cells; doubt: string | undefined }> {
-  const found = await table.numbers?.({ columns: [column], offset: 0, limit: Infinity });
-  const numbers = found?.columns[0] as Float64Array;
+  const numbers = (await numbersOf(rows, [{ column }])).columns[0] as Float64Array;
   const allWithin = (least: number, most: number): boolean =>
     numbers.every((number) => Number.isNaN(number) || (number >= least && number <= most));
   const areYears = allWithin(1_000, 9_999);

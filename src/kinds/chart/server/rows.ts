@@ -6,7 +6,7 @@ import { forEachIndex, runInSlices } from '../../../base/work.ts';
 import { CellTableBuilder } from '../../../data/cells/cell-table.ts';
 import { type ColumnInfo, isTemporal, type Zones } from '../../../data/column-info.ts';
 import type { ComputedColumn, Condition, Query } from '../../../data/query.ts';
-import type { Answer, AnswerRow, TableSource } from '../../../data/table-source.ts';
+import type { Answer, AnswerRow, NumberColumns, TableSource } from '../../../data/table-source.ts';
 import { GIVEN } from '../types.ts';
 import { PackedRecords, type Records, stepsOf, valueAtPath, withValue } from './records.ts';
 
@@ -56,11 +56,6 @@ export function allRows(table: TableSource, length: number, zones: Zones): Rows 
   return { table, zones, computed: [], where: [], length, names, fields: new Map(), keptAsGiven: [] };
 }
 
-/** What is needed of each field, so that a copy of the rows can be read in the same way. */
-export function usesIn({ fields }: Rows): Map<string, Use> {
-  return new Map([...fields].map(([path, { use }]) => [path, use]));
-}
-
 /** The most rows or groups that one question may fetch. */
 export function fetchLimit({ table }: Rows): number {
   return table.live?.maxRows ?? Infinity;
@@ -71,7 +66,7 @@ export function isComputed({ table }: Rows, { column }: Field): boolean {
 }
 
 /** A query on these rows. By default it asks for all of them. */
-export function queryOn({ computed, where }: Rows, query: Partial<Query>): Query {
+function queryOn({ computed, where }: Rows, query: Partial<Query>): Query {
   return {
     ...(computed.length > 0 && { computed }),
     ...(where.length > 0 && { where: { and: where } }),
@@ -84,6 +79,11 @@ export function queryOn({ computed, where }: Rows, query: Partial<Query>): Query
 
 export function ask(rows: Rows, query: Partial<Query>): Promise<Answer> {
   return rows.table.query(queryOn(rows, query));
+}
+
+/** The rows must be in memory. */
+export function numbersOf(rows: Rows, fields: readonly Pick<Field, 'column'>[]): Promise<NumberColumns> {
+  return rows.table.numbers?.(queryOn(rows, { columns: fields.map(({ column }) => column) })) as Promise<NumberColumns>;
 }
 
 /** The whole answer. A database is asked once, so that its rows are of one moment. */

@@ -1,15 +1,19 @@
 // Asks a table for the groups that Vega would make of its rows. Where a query has no key that is just Vega's, as for the
 // month of any year, it asks for finer groups, and those that Vega's own functions put in one place are then merged.
+
 import { bin as chooseBins, utcFloor, type TimeUnit as VegaTimeUnit } from 'vega';
 import { type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
 import { TextMap } from '../../../../base/text-map.ts';
+import { runInSlices } from '../../../../base/work.ts';
 import { isTemporal } from '../../../../data/column-info.ts';
+import { MemorySource } from '../../../../data/memory/memory-source.ts';
 import { binRemarks, doubtRemarks } from '../../../../data/messages.ts';
-import type { Aggregate, AggregateOperator, GroupKey, TimeUnit } from '../../../../data/query.ts';
+import type { Aggregate, AggregateOperator, Grouping, GroupKey, TimeUnit } from '../../../../data/query.ts';
 import type { AnswerRow } from '../../../../data/table-source.ts';
+import { zoneNamed } from '../../../../data/values/calendar.ts';
 import { clockOf } from '../../clock.ts';
 import { timeUnitOf } from '../../vega/units.ts';
-import { Dataset } from '../dataset.ts';
+import { inMemory } from '../dataset.ts';
 import { canonicalPath, stepsOf, valueAtPath } from '../records.ts';
 import {
   ask,
@@ -17,10 +21,10 @@ import {
   fetchLimit,
   finiteOrNull,
   labelsFor,
-  packRecords,
+  listRecords,
+  numbersOf,
   pagesOf,
   type Rows,
-  usesIn,
 } from '../rows.ts';
 
 const UNIT_PARTS = /dayofyear|year|quarter|month|week|day|date|hours|minutes|milliseconds|seconds/g;
@@ -135,49 +139,76 @@ export async function groupsOf(rows: Rows, keys: Key[], figures: Figure[]): Prom
   const fine = await askGroups(rows, keys, figures);
   const groups = fine && merged(fine.groups, figures);
   if (groups) return { groups, notes: fine.notes };
-  if (!keys.some(({ placeOf }) => placeOf)) return undefined;
+  const regrouped = keys.some(({ placeOf }) => placeOf) ? await groupsByPlace(rows, keys, figures) : undefined;
+  return regrouped && { groups: regrouped, notes: fine?.notes ?? [] };
+}
 
-  // A median cannot be merged from those of finer groups, so each row is given its places, and grouped by those.
-  const adds = keys.map((_, at) => `$place${at}`);
-  const steps = keys.map(({ path }) => stepsOf(path));
-  const withPlaces = (record: JsonObject): JsonObject => {
-    const places = keys.map((key, at) => [
-      adds[at],
-      key.placeOf ? placeIn(key, valueAtPath(record, steps[at] ?? [])) : null,
-    ]);
-    return { ...record, ...Object.fromEntries(places) };
+/** A median cannot be merged from those of finer groups. So a table is made of each row's places, and that is grouped. */
+async function groupsByPlace(given: Rows, keys: Key[], figures: Figure[]): Promise<Group[] | undefined> {
+  const rows = await inMemory(given, 'the database cannot work out this aggregate over these bins or units of time');
+  const paths = [...keys.map(({ path }) => path), ...figures.flatMap(({ of }) => of ?? [])];
+  const fields = paths.map((path) => rows.fields.get(path) as Field);
+  for (const { column, info, use } of fields.slice(0, keys.length)) {
+    // A label such as TBD among numbers has no number that would tell it from an empty cell.
+    if (use === 'label' && info.type !== 'text' && (await rows.table.profile(column)).words.cells > 0) return undefined;
+  }
+  const { columns, ids } = await numbersOf(rows, fields);
+  const placers = fields.map(({ info }, at) => {
+    const zone = info.type === 'datetime' && info.zone ? zoneNamed(info.zone) : undefined;
+    const placeOf = keys[at]?.placeOf;
+    return placeOf && ((value: number): number => placeOf(zone ? zone.clockAt(value) : value));
+  });
+  function* placed(): Generator<Json[]> {
+    for (let row = 0; row < rows.length; row++) {
+      const cells = columns.map((values, at) => {
+        const value = values[row] as number;
+        return Number.isFinite(value) ? (placers[at]?.(value) ?? value) : null;
+      });
+      cells.push(ids?.[row] ?? row);
+      yield cells;
+    }
+  }
+  const headers = [...paths, 'row'].map((_, at) => String(at));
+  const grid = { headers, rows: placed(), types: headers.map(() => 'number' as const) };
+  const table = await runInSlices(MemorySource.of(grid, { zones: rows.zones }));
+  const grouping: Grouping = {
+    keys: keys.map((_, column) => ({ column, name: String(column) })),
+    aggregates: [
+      { op: 'min', name: 'first row', column: paths.length },
+      ...figures.map(({ op, of }) => ({ op, name: op, ...(of !== undefined && { column: paths.lastIndexOf(of) }) })),
+    ],
+    having: [],
   };
-  const reason = 'the database cannot work out this aggregate over these bins or units of time';
-  const records = await packRecords(rows, { reason }, { adds, apply: (page) => page.map(withPlaces) });
-  const uses = new Map([...usesIn(rows), ...adds.map((name) => [name, 'computed'] as const)]);
-  const copy = await Dataset.ofRecords(records, rows.zones).read(uses);
-  return askGroups(copy, keys, figures, adds);
+  const sort = { column: keys.length, descending: false };
+  const answer = await table.query({ grouping, sort, offset: 0, limit: MAX_GROUPS });
+  if (answer.total > MAX_GROUPS) return undefined;
+
+  const firstRows = answer.rows.map(({ cells }) => cells[keys.length] as number);
+  const firsts = await listRecords({ ...rows, where: [] }, { query: { ids: firstRows } });
+  return answer.rows.map(({ cells }, at) => {
+    const values = keys.map(({ path }) => valueAtPath(firsts[at], stepsOf(path)) ?? null);
+    const places = keys.map((key, index) => placeIn(key, values[index]));
+    return { values, places, figures: cells.slice(keys.length + 1).map(finiteOrNull), weights: [] };
+  });
 }
 
 function placeIn({ placeOf }: Key, value: Json = null): Json {
   return placeOf && value !== null ? placeOf(value) : value;
 }
 
-/** `placePaths` are given where each row has its place for each key in a field of its own. */
-async function askGroups(
-  rows: Rows,
-  keys: Key[],
-  figures: Figure[],
-  placePaths?: string[],
-): Promise<Groups | undefined> {
-  const fieldAt = (path: string | undefined): Field => rows.fields.get(path as string) as Field;
+async function askGroups(rows: Rows, keys: Key[], figures: Figure[]): Promise<Groups | undefined> {
+  const fieldAt = (path: string): Field => rows.fields.get(path) as Field;
   const computed = [...rows.computed];
   const queryKeys: GroupKey[] = [];
-  /** What an answer says of its keys and of doubts is said by the chart in its own words. */
+  // The chart says in its own words what is in doubt or skipped, and its bins are not those of the query.
   const known = new Set([
     ...(rows.table.cautions ?? []),
     ...[...rows.fields.values()].flatMap(({ info }) => doubtRemarks(info)),
   ]);
-  const firstSplits = keys.map(({ path, splits, placeOf }, at) => {
+  const firstSplits = keys.map(({ path, splits }) => {
     const first = queryKeys.length;
-    const isPlaced = placePaths && placeOf;
-    const { column, info } = fieldAt(isPlaced ? placePaths[at] : path);
-    for (const { shift, ...split } of isPlaced ? [{} as Split] : splits) {
+    const { column, info } = fieldAt(path);
+    for (const { shift, ...split } of splits) {
       const key = { ...split, column, name: info.name };
       if (shift !== undefined) {
         computed.push({ name: info.name, expression: { op: '+', left: { column }, right: { value: shift } } });
@@ -215,7 +246,7 @@ async function askGroups(
 
   const readers: ((row: AnswerRow) => Json)[] = [];
   for (const [at, key] of keys.entries()) {
-    const stepAt = key.splits.length === 1 && key.splits[0]?.step && !placePaths ? firstSplits[at] : undefined;
+    const stepAt = key.splits.length === 1 && key.splits[0]?.step ? firstSplits[at] : undefined;
     readers.push(await valueReader(rows, fieldAt(key.path), all, valuesAt[at] as number, stepAt));
   }
   const groups = all.map((row): Group => {

@@ -5,9 +5,9 @@ import type { ColumnInfo } from '../../../../data/column-info.ts';
 import { clockOf, instantOf } from '../../clock.ts';
 import { PATHS } from '../../vega/scene.ts';
 import { type Channel, channelsOf, FACET_CHANNELS, markOf, typeOf, type Unit } from '../../vega/units.ts';
-import { Dataset } from '../dataset.ts';
+import { inMemory } from '../dataset.ts';
 import { canonicalPath } from '../records.ts';
-import { listRecords, packRecords, queryOn, type Rows, usesIn } from '../rows.ts';
+import { listRecords, numbersOf, type Rows } from '../rows.ts';
 
 const MAX_POINTS = 20_000;
 /** About one for each pixel across. */
@@ -49,14 +49,14 @@ export async function thin(given: Rows, unit: Unit, isPooled: boolean): Promise<
   const isPath = PATHS.includes(unit.mark);
   if (!isPath && !(SCATTERED.test(unit.mark) && given.length > MAX_POINTS)) return undefined;
   if (!isPooled && channelsOf(unit).some(({ def }) => def.aggregate)) return undefined;
-  const rows = given.table.numbers ? given : await copyInMemory(given);
+  const rows = await inMemory(given, 'each is a point of its own');
   const drawn = channelsOf(unit).flatMap((channel) => {
     const field = rows.fields.get(canonicalPath(String(channel.def.field)));
     return field ? { ...channel, ...field } : [];
   });
-  const found = await rows.table.numbers?.(queryOn(rows, { columns: drawn.map(({ column }) => column) }));
+  const found = await numbersOf(rows, drawn);
   const channels = drawn.map(({ name, def, info }, at): Plotted => {
-    const values = found?.columns[at] as Float64Array;
+    const values = found.columns[at] as Float64Array;
     return { name, def, values, isText: info.type === 'text', range: rangeOf({ name, def }, info, unit) };
   });
   if (channels.some(({ range }) => range.some(Number.isNaN))) return undefined;
@@ -69,14 +69,9 @@ export async function thin(given: Rows, unit: Unit, isPooled: boolean): Promise<
     isPath ? thinPaths(unit, channels, rows.length, kept) : thinScatter(channels, rows.length, inside, kept),
   );
   if (!how) return undefined;
-  const ids = [...Uint32Array.from(kept).sort()].map((point) => found?.ids?.[point] ?? point);
+  const ids = [...Uint32Array.from(kept).sort()].map((point) => found.ids?.[point] ?? point);
   const records = await listRecords({ ...rows, where: [] }, { query: { ids } });
   return { records, how, beyond: rows.length - inside.length };
-}
-
-async function copyInMemory(rows: Rows): Promise<Rows> {
-  const records = await packRecords(rows, { reason: 'each is a point of its own' });
-  return Dataset.ofRecords(records, rows.zones).read(usesIn(rows));
 }
 
 /** NaN stands for an end that only Vega can work out. A clamped or unclipped mark is drawn whatever the range. */
