@@ -1,4 +1,5 @@
-// Checks of a request from outside. Each error shows the right form, so that a model can mend its call.
+// Reads the arguments of a request from outside: counts, lists, choices, column names and row numbers. Each error shows
+// the right form, so that a model can mend its call.
 import { describe, type Fields, isRecord } from '../base/intake.ts';
 import { commaList, count, oneLine } from '../base/text.ts';
 import { shownName, withoutPlace } from './column-info.ts';
@@ -7,7 +8,7 @@ import { foldText } from './values/text.ts';
 const MAX_TEXT_LENGTH = 500;
 const LISTED_COLUMNS = 50;
 
-/** The first value of an optional choice, for a model that must make one. */
+/** Stands for no choice, for a model that has to fill in every argument. */
 export const NO_CHOICE = 'none';
 
 export function readCount(name: string, value: unknown, fallback: number): number {
@@ -83,11 +84,10 @@ export function readColumn(column: unknown, names: readonly string[], whose = 'T
   throw new RangeError(`${fault}. ${whose} columns are: ${commaList(listed)}${more}.`);
 }
 
-// Some rows of a table, written short: `3-20,45`. They count from 1, in the table's own order.
-
 export const MAX_SELECTED = 1_000;
 const MAX_LENGTH = 16 * MAX_SELECTED;
 
+/** Writes some rows of a table short, as `3-20,45`. They count from 1, in the table's own order. */
 export function rowNumbers(ids: readonly number[]): string {
   const runs: [first: number, last: number][] = [];
   for (const id of ids.toSorted((one, other) => one - other)) {
@@ -98,7 +98,7 @@ export function rowNumbers(ids: readonly number[]): string {
   return runs.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(',');
 }
 
-/** The ids, each once and in rising order. A number or a list of numbers is taken too. */
+/** Reads what `rowNumbers` writes, or a number, or a list of numbers. Gives each id once, in rising order. */
 export function readRowNumbers(given: unknown): number[] {
   const text = typeof given === 'string' || typeof given === 'number' || Array.isArray(given) ? String(given) : '';
   const tooMany = new RangeError(`rows may name at most ${count(MAX_SELECTED, 'row')}.`);
@@ -113,7 +113,7 @@ export function readRowNumbers(given: unknown): number[] {
   return [...ids].sort((one, other) => one - other);
 }
 
-/** `ids` are in rising order. */
+/** Throws unless a table of this length has all these rows. `ids` must be in rising order. */
 export function requireRows(ids: readonly number[] | undefined, length: number): void {
   const last = ids?.at(-1) ?? -1;
   if (last >= length) throw new RangeError(`There is no row ${last + 1}: the table has ${count(length, 'row')}.`);

@@ -1,3 +1,4 @@
+// What is known about a table's column: its type, how it is drawn, and the name by which it is asked for.
 import { oneLine } from '../base/text.ts';
 import { TextMap } from '../base/text-map.ts';
 import type { AggregateOperator, TimeUnit } from './query.ts';
@@ -32,7 +33,7 @@ export interface ColumnDisplay {
 
 /** How the numbers of a column with fractions are written where no format is declared. */
 export interface Digits {
-  /** Each is padded to this many. */
+  /** Each number is padded with zeros to this many decimals. */
   decimals?: number | undefined;
   grouped?: boolean | undefined;
 }
@@ -50,7 +51,7 @@ export interface ColumnInfo extends ColumnDisplay, Digits {
   mixedUnits?: string[];
   /** It writes `1.200,50`, or the day before the month. */
   convention?: 'decimal comma' | 'day first' | 'month first';
-  /** Its amounts have a bank's DR or CR, and this one is negative. */
+  /** Its numbers carry a bank's DR or CR, and those that carry this one are negative. */
   negativeEntry?: 'DR' | 'CR';
   /** The locale of its dates, which may name their months in that language. */
   writtenIn?: string;
@@ -74,7 +75,7 @@ export function isTemporal({ type }: Pick<ColumnInfo, 'type'>): boolean {
   return type === 'date' || type === 'datetime';
 }
 
-/** What holds for a column's values under another name. The rest is about the table's own column. */
+/** Describes a column of an answer, such as a group's key, whose values come from this column of the table. */
 export function valuesInfo(
   { sharedName: _shared, label: _label, hidden: _hidden, total: _total, addsUp: _addsUp, ...info }: ColumnInfo,
   name: string,
@@ -94,9 +95,6 @@ export function typeNoun(type: ColumnType): string {
   return { number: 'a number', text: 'text', date: 'a date', datetime: 'a date', boolean: 'true or false' }[type];
 }
 
-// A table may have several columns of one name. Each is then asked for by a name that has its place, and none by the
-// bare one, since that would be a guess.
-
 const PLACE = / ?\(column \d+\)$/;
 
 /** Such as `Amount (column 3)`, for the column at this index. */
@@ -104,7 +102,10 @@ export function nameWithPlace(name: string, index: number): string {
   return `${name && `${name} `}(column ${index + 1})`;
 }
 
-/** The name by which each column is asked for. */
+/**
+ * The name by which each column is asked for. Columns that share a header get their places added to it, and none keeps
+ * the bare header, since choosing one for it would be a guess.
+ */
 export function askedNames(headers: readonly string[]): string[] {
   const counts = new TextMap<number>();
   for (const header of headers) counts.set(header, (counts.get(header) ?? 0) + 1);

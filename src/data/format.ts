@@ -1,3 +1,4 @@
+// An author's `Intl` format for a column: how it is checked, when it is applied, and what the model is told of it.
 import type { Intake } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
 import { type ColumnDisplay, type ColumnInfo, type Format, isTemporal } from './column-info.ts';
@@ -15,7 +16,7 @@ const DATE_KEYS = (
 const KEYS = [...NUMBER_KEYS, ...DATE_KEYS, 'numberingSystem'];
 const GROUPINGS: unknown[] = ['always', 'auto', 'min2'];
 
-/** What a format is for. Nothing if it suits both, as `{}` does. */
+/** Says whether a format is for numbers or for dates. Gives nothing if it suits both, as `{}` does. */
 export function formatKind(format: Format): 'number' | 'date' | undefined {
   const keys = Object.keys(format);
   if (keys.some((key) => NUMBER_KEYS.includes(key))) return 'number';
@@ -62,7 +63,7 @@ export function formatMeaning({
   return (currency ?? unit) && `shown in ${currency ?? unit}`;
 }
 
-/** As it is written in English. */
+/** The sign of a currency, as it is written in English. */
 export function currencySign(currency: string, currencyDisplay: Intl.NumberFormatOptions['currencyDisplay']): string {
   const parts = new Intl.NumberFormat('en', { style: 'currency', currency, currencyDisplay }).formatToParts(1);
   return parts.find(({ type }) => type === 'currency')?.value ?? '';
@@ -87,7 +88,7 @@ function fitsUnit(format: Intl.NumberFormatOptions, unit: string): boolean {
   return signs.some((sign) => isSameUnit(sign, unit));
 }
 
-/** A cell of `12%` has the amount 12, which the style `percent` would write as 1,200%. */
+/** A cell of `12%` is read as 12, which the style `percent` would write as 1,200%. */
 function unscaled(format: Intl.NumberFormatOptions): Format {
   return format.style === 'percent' ? { ...format, style: 'unit', unit: 'percent' } : format;
 }

@@ -1,3 +1,5 @@
+// The errors, notes and summary phrases about a table's columns. They are all here so that every source uses the same
+// words.
 import { clip, commaList, count, oneLine, withSeparators } from '../base/text.ts';
 import { type ColumnInfo, type ColumnType, typeNoun } from './column-info.ts';
 import type { GroupKey, Operand } from './query.ts';
@@ -35,8 +37,6 @@ export function valueMissing(op: string): TypeError {
   return new TypeError(`"${op}" needs a value. To find empty cells, use the op "empty".`);
 }
 
-// What an answer says about itself, in the same words whichever source gave it.
-
 export function binRemarks({ step, unit }: GroupKey, info: ColumnInfo): string[] {
   return [
     step && `Each step of ${quotedName(info)} is ${step} wide, and has its lower end as its name.`,
@@ -54,25 +54,25 @@ export function comparedAsTextRemark(info: ColumnInfo, date: string): string {
   return `${typeClause(info)}, so ${date} was compared as text and not as a date.`;
 }
 
-/** For figures that come from amounts in several units. `subject` is what has them, such as a column's quoted name. */
+/** The note for figures that mix several units. `subject` names what has them, such as a column's name in quotes. */
 export function mixedUnitsRemark(subject: string, units: readonly string[]): string {
   const kinds = units.includes('%') ? 'units' : 'currencies';
   return `${subject} mixes ${units.slice(0, 4).join(' and ')}, so figures from it add or compare different ${kinds} as if they were one.`;
 }
 
-/** `currencies` or `units` for a `mixedUnitsRemark`, and nothing for any other sentence. */
+/** Tells whether a note is a `mixedUnitsNote`, and if so gives `currencies` or `units`. */
 export function mixedIn(remark: string): string | undefined {
   return /different (currencies|units) as if they were one\.$/.exec(remark)?.[1];
 }
 
-/** A column's doubt, without what a `mixedUnitsRemark` says. */
+/** A column's doubt, without the part that a `mixedUnitsNote` tells. */
 export function otherDoubt({ doubt, mixedUnits }: ColumnInfo): string | undefined {
   if (!mixedUnits) return doubt;
   const others = doubt?.split('; ').filter((each) => !each.startsWith('it mixes'));
   return others?.join('; ') || undefined;
 }
 
-/** What an answer says that rests on a column's amounts or its order. */
+/** The notes for an answer that rests on a column's numbers or on its order. */
 export function doubtRemarks(info: ColumnInfo): string[] {
   const doubt = otherDoubt(info);
   return [
@@ -92,7 +92,7 @@ export function sameNumberRemark(info: ColumnInfo, [one, other]: readonly string
   return `In ${quotedName(info)}, ${one} and ${other} count as the same number, though as versions or codes they would differ.`;
 }
 
-/** For a filter that asks which cells of a text column are empty. */
+/** The note for a filter that asks which cells of a text column are empty, where some only look it. */
 export function notEmptyRemark(info: ColumnInfo, cells: number, example: string): string {
   const text = JSON.stringify(oneLine(example, 30));
   return `Text such as ${text} does not count as empty, and is in ${count(cells, 'cell')} of ${quotedName(info)}. Ask for it with "=".`;

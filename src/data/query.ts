@@ -1,3 +1,6 @@
+// The questions that a table can be asked. A `Question` names its columns and comes from outside. A `Query` has been
+// checked, and is what a `TableSource` answers.
+
 export const FILTER_OPERATORS = [
   '=',
   '!=',

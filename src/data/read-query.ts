@@ -1,3 +1,4 @@
+// Checks a question from the model, the view or an author against a table's columns, and turns it into a `Query`.
 import { type Fields, isRecord } from '../base/intake.ts';
 import { oneLine } from '../base/text.ts';
 import {
@@ -102,7 +103,7 @@ function namesNothing(item: unknown, names: readonly string[]): boolean {
   return (isRecord(item) ? item.column : item) === '' && !names.includes('');
 }
 
-/** An ignored argument would give the answer to another question. */
+/** An unknown argument is refused, since ignoring it would give the answer to another question. */
 function refuseUnknown(given: Fields, known: readonly string[]): void {
   const unknown = unknownKey(given, known);
   if (unknown === undefined) return;
@@ -127,7 +128,7 @@ function readSort(sort: unknown, find: (column: unknown) => number): Sort {
   return { column: find(column), descending: descending === true };
 }
 
-/** `among` has the columns that `find` gives the index of. A figure has none. */
+/** `find` gives a column's index in `among`, which has no entry for a figure. */
 function readFilter(filter: unknown, find: (column: unknown) => number, among: Columns): Filter {
   const { column, op: given, value } = readObject('A filter', filter, ['column', 'op', 'value'], FILTER);
   const op = readChoice("A filter's op", given, FILTER_OPERATORS);

@@ -1,3 +1,4 @@
+// The interface through which all rows are reached, whether they are in memory or in a database.
 import type { Json, JsonObject } from '../base/json.ts';
 import type { CellTable } from './cells/cell-table.ts';
 import type { ColumnDisplay, ColumnInfo, ColumnType } from './column-info.ts';
@@ -14,7 +15,9 @@ export interface AnswerRow {
   cells: Json[];
   /** As the person and the model read them, which differs only for instants. */
   shown: Json[];
-  /** What a format is applied to, as operands.ts describes it, or NaN. Absent if no column has a format. */
+  /**
+   * Each cell's number, which a format is applied to, or NaN. See values/operands.ts. Absent if no column has a format.
+   */
   amounts?: number[];
   /**
    * If the query asks for them: each cell as a plain number, boolean or text, or as a date with its year first. A cell
@@ -46,7 +49,7 @@ export interface NumberColumns {
   ids: ArrayLike<number> | undefined;
 }
 
-/** How many of a column's words a profile lists. */
+/** How many of a column's distinct texts a profile lists. */
 export const LISTED_WORDS = 8;
 
 /** What one column holds. */
@@ -84,7 +87,11 @@ export interface TableSource {
   profile(column: number, asking?: Asking): Promise<Profile>;
   /** Rejects, with a message that shows the right form, if a value does not fit its column. */
   query(query: Query, asking?: Asking): Promise<Answer>;
-  /** All rows of a query with no grouping, far more quickly than `query` gives them. Only a table in memory has this. */
+  /**
+   * Gives all rows of a query with no grouping as one array for each column, which is far quicker than `query` for many
+   * rows. A cell has its number, or in a text column a number that only equal texts share, or else NaN. The arrays must
+   * not be changed. Only a table in memory has this.
+   */
   numbers?(query: Query, asking?: Asking): Promise<NumberColumns>;
   /** Rejects if an id is not that of a row, and always for a live table. */
   rows(ids: readonly number[], asking?: Asking): Promise<AnswerRow[]>;

@@ -1,4 +1,5 @@
-// The database writes each value as text, and it is read here. So no driver's idea of a date or a number matters.
+// Selects and reads the cells of an answer. The database writes each value as text, so no driver's idea of a date or a
+// number matters.
 import type { Fields } from '../base/intake.ts';
 import type { Json } from '../base/json.ts';
 import { count } from '../base/text.ts';
@@ -31,7 +32,10 @@ export function selectCells(fields: readonly Field[], dialect: Dialect): Sql[] {
   });
 }
 
-/** A group's cells are the model's, so its instants are by the result's clock. */
+/**
+ * Reads one record that `selectCells` asked for. A group has no cell as the author gave it, so its instants are given
+ * in the result's zone.
+ */
 export function readRow(
   record: Fields,
   fields: readonly Field[],
@@ -79,7 +83,7 @@ function bytesCell(hex: string, bytes: number): string {
   return bytes > MAX_BYTES ? `${hex.slice(0, 2 + 2 * SHOWN_BYTES)}… (${count(bytes, 'byte')})` : hex;
 }
 
-/** It stays text if it is not JSON after all, or has a number that would lose digits. */
+/** Parses a cell of JSON. It stays text if it is not JSON after all, or has a number that would lose digits. */
 function jsonCell(text: string): Json {
   try {
     return /\d{16}/.test(text) ? text : JSON.parse(text);

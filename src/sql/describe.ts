@@ -1,5 +1,5 @@
-// Asks the database what columns a statement has. Drivers cannot be asked: each has types of its own, or none.
-
+// Asks the database about an author's statement: what columns it has, what their types are, and how its order can be
+// kept. Drivers cannot be asked, since each has types of its own, or none.
 import type { Fields } from '../base/intake.ts';
 import { oneLine } from '../base/text.ts';
 import { type ColumnType, isTemporal } from '../data/column-info.ts';
@@ -34,7 +34,7 @@ export async function columnsOf(rows: Sql, fetch: Fetch): Promise<{ named: Named
   return { named, isInOrder: columns !== undefined || !names.some((name) => /^(0|[1-9]\d*)$/.test(name)) };
 }
 
-/** In the order in which they are shown. */
+/** Finds the type of each column, and gives the fields in the order in which they are shown. */
 export async function fieldsOf(
   rows: Sql,
   given: Named,
@@ -62,10 +62,8 @@ function hintedType(hint: string, { storage }: Typing): ColumnType | undefined {
   return !storage || type === 'boolean' || (areNumbers && isTemporal({ type })) ? type : undefined;
 }
 
-// The queries that find out what type each column has.
-
 const SAMPLED_ROWS = 200;
-/** For what the sample may have missed. */
+/** So many rows are searched for cells that would change a type which the sample gave. */
 const SEARCHED_ROWS = 100_000;
 
 interface Found {
@@ -128,8 +126,6 @@ export async function typesOf(rows: Sql, columns: Sql[], dialect: Dialect, fetch
   return { types, sawAll: !isCut || Number(searched?.total) < SEARCHED_ROWS };
 }
 
-// The order of a table that nobody has sorted: the author's, and then enough to tell any two rows apart.
-
 /** Past these, columns only have to tell rows apart, and a sort by all their text may run out of memory. */
 const READABLE_COLUMNS = 4;
 
@@ -140,7 +136,7 @@ export interface Ordered {
 }
 
 interface Setting {
-  /** The result's own, in its own order if that is known. */
+  /** The names of the statement's columns. They are in the statement's order if `isInOrder`. */
   names: string[];
   isInOrder: boolean;
   fields: readonly StoredField[];
@@ -150,6 +146,7 @@ interface Setting {
   accepts(query: Sql): Promise<boolean>;
 }
 
+/** Finds the order of a table that nobody has sorted: the author's, and then enough to tell any two rows apart. */
 export async function ownOrderOf(statement: Statement, setting: Setting): Promise<Ordered> {
   const { names, fields, key, dialect, accepts } = setting;
   const isQuery = (rows: Sql): Promise<boolean> => accepts(sql`select 1 as v from ${nullRow(rows)}`);

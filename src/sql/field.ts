@@ -1,4 +1,5 @@
-// A column as SQL. Every question goes by the same three things as in memory: a value, a stray word, or nothing.
+// Describes a column by the SQL that reads it. As in memory, each cell has a value, or is text, or is empty, and text
+// in a column of another type is called invalid.
 import type { Json } from '../base/json.ts';
 import type { ColumnInfo, ColumnType } from '../data/column-info.ts';
 import type { FilterColumn } from '../data/filters.ts';
@@ -11,7 +12,10 @@ import { empty, FALSE, list, ownText, raw, type Sql, sql } from './fragment.ts';
 
 /** A column of the table or of its groups. In its SQL, the table is named `t`. */
 export interface Field extends FilterColumn {
-  /** That of `plain`. A boolean is 0 or 1, and a column of the type text is text whatever it was made from. */
+  /**
+   * The sort of value that `plain` gives. A boolean is 0 or 1, and a column of the type text is text whatever it was
+   * made from.
+   */
   storage: Storage;
   plain: Sql;
   /** Where this does not hold, `plain` is an empty cell. It is kept apart, so that a filter can use an index. */
@@ -22,7 +26,7 @@ export interface Field extends FilterColumn {
   stray?: Sql | undefined;
   /** The cell as it is stored, where that says more than its value. */
   given?: Sql | undefined;
-  /** Makes a cell of an amount that was worked out. */
+  /** Makes a cell from a number that was worked out. */
   label?: ((amount: number) => Json) | undefined;
 }
 
@@ -39,7 +43,7 @@ const RANKED: readonly Storage[] = ['ordered', 'uuid', 'time', 'interval'];
 
 export { valueIn };
 
-/** A time's value as a clock. That of an instant is by `zone`, or else by the column's own. */
+/** A date or time as a clock. An instant is turned into one by `zone`, or else by the column's own. */
 export function clockIn(field: Field, dialect: Dialect, zone: string | undefined = field.info.zone): Sql {
   return field.storage === 'instant' ? dialect.clockOf(valueIn(field), zone as string) : valueIn(field);
 }
@@ -108,7 +112,7 @@ export function storedField(
   const text = loose ? dialect.text(stored) : textOf(stored, storage, dialect, timeZone);
   const own = (wanted: readonly Storage[]): boolean => !loose && wanted.includes(storage);
 
-  /** For a type that the database does not hold the cells to. */
+  /** Makes a field of a type that the database does not hold the cells to, so that some may be invalid. */
   function converted(info: ColumnInfo, to: Storage, plain: Sql): Field {
     const isText = to === 'boolean' ? FALSE : loose && dialect.isText?.(stored);
     const given = isText ? sql`case when ${isText} or ${plain} is null then ${text} end` : text;
@@ -143,7 +147,8 @@ export function storedField(
   function asTime(type: ColumnType): Field {
     const isInstant = storage === 'instant' || (loose === true && storage === 'double');
     const info: ColumnInfo = { name, type, ...(isInstant && { zone: timeZone }) };
-    // A cell that says more than those that gave the column its type would be misread, so it is a stray.
+    // A cell with hours or a zone would be misread in a column that was typed by cells without them, so it counts as
+    // invalid.
     const most = type === 'date' && !declared ? type : type === 'date' || isInstant ? 'instant' : 'clock';
     const time = own(TIMES) ? stored : dialect.timeIn(loose ? stored : text, most);
     const hasHours = type === 'datetime' || own(['date']);

@@ -1,3 +1,5 @@
+// Writes a query's grouping as SQL: the keys, with their steps and units of time, and the figures. Each figure is
+// exact. Where a database has only an estimate, or nothing, window functions do the work.
 import { typeOfUnit, valuesInfo } from '../data/column-info.ts';
 import { type Aggregate, FOR_ANY_TYPE, type Grouping, type GroupKey, SHARES } from '../data/query.ts';
 import { UNITS } from '../data/values/calendar.ts';
@@ -101,8 +103,6 @@ class Stage {
   }
 }
 
-// The value that a row is grouped by: its own, its step, or its unit of time.
-
 export interface Bin extends Field {
   /** Makes the group's value from `plain`, once for each group and not for each row. */
   finish?(value: Sql): Pick<Field, 'plain' | 'rank'>;
@@ -141,8 +141,6 @@ function steps(value: Sql, step: number, dialect: Dialect): Omit<Bin, 'info'> {
     label: (start) => numberCell(withoutNoise(start)),
   };
 }
-
-// Aggregates as SQL. Each is exact: where a database has only an estimate or nothing, windows do the work.
 
 /** Each works out a value for every row before they are grouped, and gives the name that it then has. */
 export interface Stages {
@@ -203,7 +201,7 @@ function deviationOf(amount: Sql, stages: Stages): Sql {
   return sql`sqrt(sum(${gap} * ${gap}) / nullif(count(${amount}) - 1, 0))`;
 }
 
-/** On the line between the two nearest values. */
+/** A quantile, on the line between the two nearest values. */
 function quantileOf(amount: Sql, share: Sql, stages: Stages, dialect: Dialect): Sql {
   const rank = stages.perWindow(sql`row_number()`, dialect.sortBy(amount, empty));
   const position = sql`(1 + (${stages.perWindow(sql`count(${amount})`)} - 1) * ${share})`;

@@ -1,5 +1,5 @@
-// Writes a number in SQL as data/values/write-number.ts and Intl write it, so that a search finds what is drawn. All
-// texts here have ASCII digits, a decimal point, and nothing between the thousands.
+// Writes a number in SQL as data/values/write.ts and Intl write it, so that a search finds what is drawn. All texts
+// here have ASCII digits, a decimal point, and nothing between the thousands.
 import { NOISE, ROUNDED_DECIMALS, TYPED_DIGITS } from '../data/values/write.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import type { Field } from './field.ts';
@@ -41,7 +41,7 @@ export class NumberText {
       else ${this.#inFull(plain, LARGE_PLACES)} end`;
   }
 
-  /** As a column with no format draws it. The cases are those of `shownAmount`, with the commonest first. */
+  /** The number as a column with no format draws it. The cases are those of `shownNumber`, with the commonest first. */
   get drawn(): Sql {
     const { storage, plain, info } = this.#field;
     if (storage === 'integer') return this.exact;

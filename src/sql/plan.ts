@@ -1,5 +1,4 @@
-// A query as SQL. Nothing here reaches the database.
-
+// Turns a query into the SQL for its page and for its count. Nothing here reaches the database.
 import { operandColumns, type ResolvedFilters, resolveFilters } from '../data/filters.ts';
 import type { Grouping, Query } from '../data/query.ts';
 import { selectCells } from './cells.ts';
@@ -34,7 +33,7 @@ export class Plan {
   readonly groups: Filtered | undefined;
   /** The table's columns that the computed ones are made from. */
   readonly operands: number[];
-  /** The answer's. */
+  /** The columns of the answer. */
   readonly fields: readonly Field[];
   /** Gives `total`, and with groups `matched` and `blanks`. */
   readonly count: Sql;
@@ -141,7 +140,7 @@ function rowsAt(ids: readonly number[], shape: Shape): Sql {
   return sql`(select * from (${placed}) t where t.vitrine_place in (${list(ids.map((id) => literal(id + 1)))})) t`;
 }
 
-/** Values, then stray words, then empty cells, whichever the direction. */
+/** The terms that sort a field as memory does: values, then invalid text, then empty cells, whichever the direction. */
 export function sortTerms(field: Field, descending: boolean, dialect: Dialect): Sql[] {
   const { info, plain, present, rank, stray } = field;
   const by = (value: Sql): Sql => dialect.sortBy(value, raw(descending ? 'desc' : 'asc'));

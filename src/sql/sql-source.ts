@@ -1,3 +1,4 @@
+// `sqlSource`, which joins an author's `run` function to a dialect and gives a database that `vitrine.source` can use.
 import type { ServerContext } from '@modelcontextprotocol/server';
 import { checkOptions, FUNCTION, type OptionTypes, oneOf, required, wholeNumber } from '../base/options.ts';
 import { type Asker, type Connector, connectors, type DataSource } from '../data/connector.ts';

@@ -1,3 +1,5 @@
+// The `TableSource` for rows that stay in a database. It runs the statements that plan.ts writes, and makes an answer
+// of their records.
 import type { Fields } from '../base/intake.ts';
 import type { Json, JsonObject } from '../base/json.ts';
 import { count } from '../base/text.ts';
@@ -91,7 +93,7 @@ export class SqlTable implements TableSource {
     return { ...page, ...counts, ...(nextId !== undefined && { nextId }), notes: [...new Set(notes)] };
   }
 
-  /** With the counts, if the page tells them. */
+  /** Fetches one page of the answer. The counts come with it where the page shows them. */
   async #page(
     plan: Plan,
     { grouping, offset, limit, withValues }: Query,

@@ -1,5 +1,5 @@
-// An author's query, with its outermost ORDER BY taken apart. Databases may drop the order of a subquery.
-
+// Checks and stores an author's statement, and takes its outermost ORDER BY apart, since databases may drop the order
+// of a subquery. The SQL is split only as far as is needed to find its parameters and its outermost clauses.
 import { toUint8Array } from 'js-base64';
 import { toBase64 } from '../base/bytes.ts';
 import { Intake } from '../base/intake.ts';
@@ -166,8 +166,6 @@ function joined(pieces: Piece[]): Sql {
   );
 }
 
-// Splits an author's SQL as far as is needed to find its parameters and its outermost clauses. It parses nothing.
-
 export interface Token {
   kind: 'space' | 'string' | 'name' | 'parameter' | 'word' | 'sign';
   text: string;
@@ -207,9 +205,10 @@ function refuse(cause: string): never {
   throw new TypeError(`Invalid statement: its SQL ${cause}.`);
 }
 
-// An author's parameters as JSON, so that a query runs with the same values after a restart or on another node.
-
-/** A value that is not plain JSON is an object with one key, which names its type. */
+/**
+ * Turns a parameter into JSON, so that a query runs with the same values after a restart or on another node. A value
+ * that is not plain JSON becomes an object with one key, which names its type.
+ */
 export function storedParam(value: unknown, intake: Intake): Json {
   if (value === undefined) intake.fail('it is undefined. For no value, pass null');
   if (typeof value === 'bigint') return { bigint: String(value) };

@@ -1,3 +1,4 @@
+// A table's rows, packed by column. This is the form in which a result holds them.
 import type { Json } from '../../base/json.ts';
 import { Packed } from '../../base/packed.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';

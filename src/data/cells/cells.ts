@@ -1,3 +1,6 @@
+// Packs one column's cells into typed arrays, from which each comes back exactly as it was given. Numbers go into one
+// array. So does text that can be written again from a number, such as `12.50` or an ISO time. Every other distinct
+// cell goes once into a dictionary.
 import type { Json } from '../../base/json.ts';
 import { keepCompiled } from '../../base/packed.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';

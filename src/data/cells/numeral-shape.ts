@@ -1,3 +1,4 @@
+// Lets a column of numbers that were written as text be packed as numbers.
 import { POWERS_OF_TEN, SURE_DIGITS } from '../values/numbers.ts';
 
 const [COMMA, MINUS, POINT, ZERO] = [44, 45, 46, 48];

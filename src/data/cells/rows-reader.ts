@@ -1,3 +1,4 @@
+// Takes in an author's rows or records, within the limits on a table's size.
 import { type Fields, type Intake, isRecord, jsonForm, SLOT_BYTES } from '../../base/intake.ts';
 import type { Json } from '../../base/json.ts';
 import { lazy } from '../../base/kept.ts';

@@ -1,3 +1,4 @@
+// The hash table by which a column's dictionary is built.
 import type { TextList } from './text-list.ts';
 
 /** So many texts are also kept as they came, since comparing with those is quicker than cutting them from the list. */

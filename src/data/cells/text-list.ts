@@ -1,3 +1,4 @@
+// The compact list in which a column's dictionary keeps its texts.
 import { ownCopy, textBytes } from '../../base/own-copy.ts';
 import type { Work } from '../../base/work.ts';
 

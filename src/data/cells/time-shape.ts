@@ -1,3 +1,4 @@
+// Lets a column of times that were written as text be packed as numbers.
 import { clockOfDay, HOUR, MINUTE } from '../values/calendar.ts';
 import { readDate } from '../values/dates.ts';
 

@@ -1,3 +1,5 @@
+// Makes the columns of a grouped answer: one for each key, and one for each figure. They are columns like any other, so
+// `having` and `sort` need nothing of their own.
 import type { Json } from '../../base/json.ts';
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
 import { ARRAY_BYTES, CellsBuilder, type Dictionary } from '../cells/cells.ts';
@@ -90,7 +92,7 @@ function oncePerDay(keyOf: (clock: number) => number): (clock: number) => number
   };
 }
 
-/** Weekdays are asked for by name, and keep their amounts for their order. */
+/** Weekdays are filtered by name, so they become text. They keep their numbers, which give their order. */
 function* withLabelsAsWords(column: Column, length: number): Work<Column> {
   const builder = new CellsBuilder(length);
   yield* forEachIndex(length, (row) => builder.setEntry(row, String(column.cell(row) ?? '')));
@@ -168,11 +170,9 @@ function* countValues(column: Column, rows: Rows, groups: Groups, split?: Groups
   return counts;
 }
 
-// The columns of grouped rows. They are columns like any other, so `having` and `sort` need nothing of their own.
-
-/** A way to put amounts together: by month, say, or in steps of 30. */
+/** A way to put a column's numbers together: by month, say, or in steps of 30. */
 export interface Bins {
-  /** If it is not that of the values. */
+  /** Describes the column of bins, if it differs from the column of values. */
   info?: ColumnInfo;
   keyOf(amount: number): number;
   /** What a bin is compared and sorted by, if not its key. */
@@ -197,7 +197,7 @@ export function* valuesColumn(name: string, column: Column, rows: Int32Array | U
   return { info: valuesInfo(info, name), amounts, words, hasNaturalOrder, hasDates, cell, bytes };
 }
 
-/** A column of values with each amount replaced by its bin. Words and empty cells stay as they are. */
+/** Replaces each number of a column by its bin. Text and empty cells stay as they are. */
 export function* binsColumn(
   values: Column,
   { info = values.info, keyOf, amountOf = (key) => key, label }: Bins,

@@ -1,3 +1,4 @@
+// Splits rows into groups by the values of one column after another.
 import { inBatches, type Work } from '../../base/work.ts';
 import type { Column, Words } from '../typing/column.ts';
 import type { Rows } from './rows.ts';
@@ -8,7 +9,7 @@ const BATCH_LENGTH = 1_024;
 /** Rows split into groups, which are numbered in the order of their first rows. */
 export interface Groups {
   count: number;
-  /** By a row's place among the rows. */
+  /** The group of each row, by its place in the list of rows. */
   ids: Uint32Array;
   /** The first row of each group. */
   firsts: Uint32Array;
@@ -20,8 +21,8 @@ export function oneGroup(rows: Rows): Groups {
 }
 
 /**
- * Splits groups, or all rows, by a column's exact values or by what `bin` makes of its amounts. Each word is a value,
- * and all empty cells are one.
+ * Splits groups further, or else all rows, by a column's values or by what `bin` makes of its numbers. Each distinct
+ * text has a group of its own, and all empty cells share one.
  */
 export function* splitByColumn(
   given: Groups | undefined,
@@ -30,7 +31,7 @@ export function* splitByColumn(
   bin?: (amount: number) => number,
 ): Work<Groups> {
   if (!amounts && words) return yield* splitByWords(given, rows, words);
-  // With neither, no row has an amount.
+  // A column that has neither numbers nor text is all empty.
   const groups = yield* splitByKeys(given, rows, amounts ?? new Float64Array(), bin);
   return words?.rows ? yield* splitByWords(groups, rows, words) : groups;
 }
@@ -40,7 +41,7 @@ function* splitByWords(parents: Groups | undefined, rows: Rows, { codes, isWord 
   if (pairs > 4 * rows.length + 65_536) {
     return yield* splitByKeys(parents, rows, codes, (code) => code * (isWord[code] as number));
   }
-  // With few pairs of a group and a word, each can have its own place, and nothing is hashed.
+  // If there are few pairs of a group and a code, each can have its own slot, and nothing is hashed.
   const groups = { count: 0, ids: new Uint32Array(rows.length), firsts: new Uint32Array(Math.min(pairs, rows.length)) };
   const byPair = new Int32Array(pairs);
   yield* inBatches(rows.length, (from, to) =>
@@ -49,7 +50,7 @@ function* splitByWords(parents: Groups | undefined, rows: Rows, { codes, isWord 
   return { ...groups, firsts: groups.firsts.slice(0, groups.count) };
 }
 
-/** `byPair` has each pair's group plus one. */
+/** For each pair of a parent group and a code, `byPair` has its group plus one, or 0 until a row has it. */
 function assignWords(
   codes: Uint32Array,
   isWord: Uint8Array,
@@ -140,7 +141,7 @@ export class PairNumbers {
     return this.count + more <= this.firsts.length;
   }
 
-  /** Every NaN is one key, and so are 0 and -0. */
+  /** Gives the pair's number, and notes `row` if the pair is new. Every NaN is one key, and so are 0 and -0. */
   numberOf(group: number, key: number, row: number): number {
     asDouble[0] = Number.isNaN(key) ? NaN : key + 0;
     const slots = this.#slots;

@@ -1,3 +1,5 @@
+// The `TableSource` for rows in memory. It types the columns once, and answers a query in steps: compute, filter,
+// group, sort, and read the page.
 import { type Kept, LatestKept } from '../../base/kept.ts';
 import { beforeHeavyWork } from '../../base/turns.ts';
 import { forEachIndex, runInSlices, type Work } from '../../base/work.ts';
@@ -29,7 +31,10 @@ const EARLY_ROWS = 500;
 
 export interface Setting {
   zones: Zones;
-  /** For the latest answers, so that a later page neither filters nor sorts again. Default: only the last one. */
+  /**
+   * Keeps the latest answers, so that a later page neither filters nor sorts again. By default only the last one is
+   * kept.
+   */
   kept?: Kept;
 }
 

@@ -78,7 +78,7 @@ export function* rowsWithText(column: Column, rows: Rows, text: string, where: T
     cell[match](wanted) || (match === 'startsWith' && cell.trim().startsWith(wanted));
   const codes = words && (yield* codesWhere(words, rows, (code) => has(fold(words.texts.at(code))), clueTo([wanted])));
   const asShown = amountTest(column, wanted, match, locale);
-  // Numerals that are held as numbers are not among the words, and are found as they were written too.
+  // Numerals that are packed as numbers are not in the dictionary, and must be found as they were written too.
   const asWritten = (row: number): boolean => has(String(column.cell(row))) || (asShown?.(row) ?? false);
   const byAmount = column.hasNumerals && /^[-\d.,]+$/.test(wanted) ? asWritten : asShown;
   // The person does not see how an instant, or a time under a format, was written.
@@ -95,7 +95,10 @@ export function* rowsWithText(column: Column, rows: Rows, text: string, where: T
   return yield* keepRows(rows, rowByRow(passes), WRITTEN_BATCH);
 }
 
-/** Tests a row that has an amount. Nothing if no amount can have the text, which is already folded. */
+/**
+ * Makes a test for the rows that have a number. Gives nothing if no number can be drawn with this text, which is
+ * already folded.
+ */
 function amountTest(column: Column, wanted: string, match: Match, locale: string | undefined): Test | undefined {
   if (column.info.type === 'number') return numberTest(column, withPlainSigns(wanted), match, locale);
   if (!isTemporal(column.info)) return undefined;
@@ -173,7 +176,7 @@ function grainOf({ timeStyle, minute, second, fractionalSecondDigits }: Intl.Dat
   return timeStyle || minute ? MINUTE : 15 * MINUTE;
 }
 
-/** Most searches have a word that a format never writes, and so cost nothing. */
+/** Whether the text has a word that a format never writes. Most searches do, and then no cell need be written. */
 function lacksWords(wanted: string, samples: string): boolean {
   const shapeOf = (text: string): string => text.replace(/\p{Nd}+/gu, '0');
   const known = shapeOf(foldText(samples));

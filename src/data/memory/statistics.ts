@@ -1,4 +1,5 @@
-// Figures for each group. `values` is by a row's place, like the groups' ids, and NaN is left out.
+// Works out a figure for each group, and the profile of a column. Throughout, `values` has one number for each row, in
+// the order of the groups' `ids`, and NaN is left out.
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
 import { LISTED_WORDS, type Profile } from '../table-source.ts';
 import { type Column, valueAt } from '../typing/column.ts';
@@ -58,7 +59,7 @@ export function* meansOf(values: Float64Array, groups: Groups): Work<Float64Arra
   return yield* eachGroup(groups, (group) => withoutNoise((sums[group] as number) / (counts[group] as number)));
 }
 
-/** Of a sample, so one value has none. */
+/** The standard deviation of a sample, so a group with one value has none. */
 export function* deviationsOf(values: Float64Array, groups: Groups): Work<Float64Array> {
   const { sums, counts } = yield* sumsOf(values, groups);
   const [gaps, squares] = [new Float64Array(groups.count), new Float64Array(groups.count)];
@@ -202,7 +203,7 @@ function* eachGroup({ count }: Groups, figure: (group: number) => number): Work<
 
 const LISTED_PLACEHOLDERS = 3;
 
-/** How many rows have an amount, and which have the least and the greatest. */
+/** How many rows have a number, and which rows have the least and the greatest. */
 interface Extent {
   count: number;
   least: number;
@@ -241,7 +242,7 @@ function extend(extent: Extent, amounts: Float64Array, from: number, to: number)
     const amount = amounts[row] as number;
     if (Number.isNaN(amount)) continue;
     count++;
-    // Against NaN, the first amount is both.
+    // Any comparison with NaN fails, so the first number becomes both the least and the greatest.
     if (!(amount >= low)) {
       low = amount;
       least = row;

@@ -1,3 +1,6 @@
+// A column whose cells have been given a type, which is what queries in memory work on. Each cell has a number (see
+// values/operands.ts), or is text, or is empty. In a column of any type but text, a cell is text only if it does not
+// fit the type, as `TBD` among prices does not. Such a cell is called invalid.
 import type { Json } from '../../base/json.ts';
 import { ARRAY_BYTES, type Dictionary } from '../cells/cells.ts';
 import type { ColumnInfo } from '../column-info.ts';
@@ -5,30 +8,32 @@ import type { FilterColumn } from '../filters.ts';
 import { clockText, dayText, zonedText, zoneNamed } from '../values/calendar.ts';
 import { numberCell } from '../values/numbers.ts';
 
-/** The cells of a column that are compared as text. In a column that is not text, they are those that do not fit. */
+/** A column's dictionary, with which of its entries still count as text now that the column has a type. */
 export interface Words extends Dictionary {
-  /** By code: 1 for such a text, and 0 for one that is empty or has an amount. */
+  /** By code: 1 for text, and 0 for an entry that is empty or was read as a number. */
   isWord: Uint8Array;
-  /** How many rows have one. */
+  /** How many rows have a cell that is text. */
   rows: number;
   /** The codes whose text counts as empty only for being a placeholder, such as `N/A`. */
   placeholderCodes: readonly number[];
 }
 
-/** A column with its type. A cell has an amount, or is a word, or is empty. */
 export interface Column extends FilterColumn {
-  /** By row, as operands.ts describes them, and NaN where there is none. Text has them only to give it an order. */
+  /**
+   * Each row's number, or NaN if it has none. A text column has these only if it has an order of its own, as weekdays
+   * do.
+   */
   amounts: Float64Array | undefined;
   words: Words | undefined;
-  /** Some of its cells are numbers written as text, which `words` does not list. */
+  /** Some of its cells were text such as `12.50` that is packed as a number, and so are not in the `dictionary`. */
   hasNumerals?: boolean;
-  /** Its numbers are text and not plainly amounts, so `3.10` may mean something else than `3.1`. */
+  /** Its numbers were written as text and may be names, so `3.10` may mean something else than `3.1`. */
   mayBeNames?: boolean | undefined;
-  /** As the author gave it. */
+  /** The cell as the author gave it. */
   cell(row: number): Json;
-  /** As it is read, if that can differ. */
+  /** The cell as the person and the model read it, if that can differ. */
   shown?: ((row: number) => Json) | undefined;
-  /** What it takes besides the cells that it was made from. */
+  /** The memory that it takes, besides the cells that it was made from. */
   bytes: number;
 }
 

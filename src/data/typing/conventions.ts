@@ -1,5 +1,6 @@
-// Settles whether a table writes 1,200.50 or 1.200,50, and the month or the day first. One document seldom has both, so
-// what one column proves holds for the others.
+// Settles whether a table follows the American convention (1,200.50, and the month first) or the European one
+// (1.200,50, and the day first). Numbers and dates are settled apart. One document seldom has both, so what one column
+// proves holds for the others.
 import { dateHabitsOf, type Origin } from '../values/locale.ts';
 import { signsOf } from '../values/write.ts';
 import type { Candidate, Choice, Side, Survey } from './survey.ts';
@@ -17,7 +18,7 @@ interface Voter {
 /** What a table's locale, its delimiter and its columns together say of its conventions. */
 export class Conventions {
   readonly #origin: Origin;
-  /** How many columns prove each side. */
+  /** How many columns prove each convention. */
   readonly #votes = { number: { usual: 0, other: 0 }, date: { usual: 0, other: 0 } };
 
   constructor({ locale, delimiter }: Origin, columns: readonly Voter[] = []) {
@@ -29,7 +30,10 @@ export class Conventions {
     }
   }
 
-  /** `ownLocale` is one that was declared for this column, which no cell overrules. */
+  /**
+   * Chooses the convention of one column. `ownLocale` is one that was declared for this column, which no cell
+   * overrules.
+   */
   choose({ family, survey }: Candidate, ownLocale?: string): Choice {
     if (family === 'boolean' || !hasConvention(survey)) return { side: 'usual', basis: 'settled' };
     const declared = sideOfLocale(family, ownLocale);
@@ -57,7 +61,10 @@ export class Conventions {
     return { side: own, basis: proofs >= Math.min(ambiguous.cells, 3) ? 'settled' : 'guessed' };
   }
 
-  /** What all but one column's own cells say. `ownVote` is what those have added to the count. */
+  /**
+   * What the locale, the delimiter and the other columns say. `ownVote` is this column's own, which is taken out of the
+   * count.
+   */
   #ofTable(family: 'number' | 'date', ownVote?: Side): Choice {
     const { locale, delimiter } = this.#origin;
     const stated = sideOfLocale(family, locale);
@@ -100,7 +107,7 @@ function proofsOf({ onlyUsual, onlyOther }: Survey, side: Side): number {
   return (side === 'usual' ? onlyUsual : onlyOther).cells;
 }
 
-/** The sides that more than a few cells prove. A cell that reads both ways weighs half as much against them. */
+/** The conventions that more than a few cells prove. A cell that reads both ways weighs half as much against them. */
 function provenSides(survey: Survey): Side[] {
   const { onlyUsual, onlyOther, ambiguous } = survey;
   const weight = onlyUsual.cells + onlyOther.cells + ambiguous.cells / 2;
@@ -110,7 +117,10 @@ function provenSides(survey: Survey): Side[] {
   });
 }
 
-/** The one side that a column proves well enough to speak for the table, which one fraction among 500 counts does not. */
+/**
+ * The convention that a column proves well enough to speak for its table, if any. One fraction among 500 counts is not
+ * enough.
+ */
 function firmSide(survey: Survey): Side | undefined {
   const [side, second] = provenSides(survey);
   if (!side || second) return undefined;

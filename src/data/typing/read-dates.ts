@@ -1,3 +1,5 @@
+// Types a column as dates or times: surveys its cells, reads them in the chosen order of day and month, and settles
+// whether they are days, clocks or instants.
 import type { Json } from '../../base/json.ts';
 import { inBatches, type Work } from '../../base/work.ts';
 import { type Cells, cellAt } from '../cells/cells.ts';
@@ -21,13 +23,16 @@ const TESTED_PER_STEP = 512;
 const LIKE_MONTH = /^\s*\d{4}[-/]\d\d\s*$/;
 const LIKELY_MONTH = /^\s*(1[7-9]\d\d|20\d\d|2100)[-/](0[1-9]|1[0-2])/;
 const NO_MONTH: DateReading = { usual: NaN, other: NaN, span: 'month', doubt: 'is not a month' };
-/** With a part of one digit, as in `1.2.24`, it may as well be a version. Only several that are all dates rule that out. */
+/**
+ * A date with a part of one digit, such as `1.2.24`, may as well be a version. It takes several that are all valid
+ * dates to rule that out.
+ */
 const LIKE_VERSION = /^\s*(\d\.\d\d?|\d\d\.\d)\.\d\d\s*$/;
-/** Docker's 20.10.17 is as good a date as any. A long run of such cells that are all dates is no accident. */
+/** A version such as 20.10.17 is a valid date too. Only a long run of such cells that are all dates is no accident. */
 const DOTTED_SHORT = /^\s*[1-9]\d?\.\d\d?\.[1-9]\d\s*$/;
 const MOST_VERSIONS = 12;
 
-/** A cell's clock as written, and its offset from UTC, which is NaN if it names no zone. */
+/** Works something out from a cell's clock as written and its offset from UTC, which is NaN if it names no zone. */
 type Convert<Result> = (clock: number, offset: number) => Result;
 
 /** The clocks and offsets of a dictionary's texts, by code. */
@@ -38,7 +43,7 @@ interface Times {
 
 /** What the cells of a column of dates say besides their clocks. */
 interface Findings {
-  /** By code. */
+  /** Each code's offset from UTC, or NaN. */
   offsets: Float64Array;
   hasZoned: boolean;
   hasZoneless: boolean;
@@ -144,13 +149,18 @@ function* readDates(survey: Survey, found: Findings, choice: Choice, context: Co
   };
 }
 
-/** A cell's clock where the order of day and month is not known: NaN if that order would make a difference. */
+/**
+ * Reads a cell in a column whose order of day and month is unknown. A cell such as 03/04/2024, for which the order
+ * matters, gives NaN.
+ */
 function onlyReading(usual: number, other: number): number {
   if (Number.isNaN(usual)) return other;
   return Number.isNaN(other) || usual === other ? usual : NaN;
 }
 
-/** Days if every cell is at a midnight, and else times. `zones` is given if any cell names a zone. */
+/**
+ * Types the cells as days if every one is at a midnight, and else as times. `zones` is given if any cell names a zone.
+ */
 function* typedTimes(cells: Cells, times: Times, zones: Zones | undefined, declared?: ColumnType): Work<Values> {
   const zone = zones && zoneNamed(zones.timeZone);
   const days = declared === 'datetime' ? undefined : yield* midnightZone(cells, times, zones);
@@ -190,8 +200,8 @@ function dayIn(zone: Zone | undefined): Convert<number> {
 }
 
 /**
- * Where every cell is the start of a day: as written, or else in one of the result's zones. That is how drivers give
- * a plain day. Nothing if there is no such place.
+ * Finds the zone in which every cell is at midnight, which is how drivers give a plain day. It tries the cells as
+ * written, for which it gives no `zone`, and then the result's zones. It gives nothing if none fits.
  */
 function* midnightZone(cells: Cells, times: Times, zones: Zones | undefined): Work<{ zone?: string } | undefined> {
   const asWritten: Convert<boolean> = (clock) => clock === dayStart(clock);

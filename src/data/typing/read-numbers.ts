@@ -1,3 +1,5 @@
+// Types a column as numbers or as booleans: surveys its cells, reads them under the chosen convention, and finds its
+// unit, its decimals and any doubt.
 import { inBatches, type Work } from '../../base/work.ts';
 import type { Cells } from '../cells/cells.ts';
 import type { Digits } from '../column-info.ts';
@@ -24,7 +26,10 @@ const MAX_BOOLEAN_TEXTS = 100;
 const POINT_CURRENCY = /^(US|[ACS]|AU|CA|HK|NZ)?\$$|^([£¥₹₩円元원]|USD|GBP|JPY|INR)$/;
 const SEPARATOR = /\d[,'’\s]\d/;
 const GROUPED_BY_SPACE = /\d\s\d/;
-/** With a space that does not break, a group such as 000, or a fraction, it would be plainly one number. */
+/**
+ * Text such as `999 799` may be two numbers. With a space that does not break, a group such as 000, or a fraction, it
+ * is plainly one.
+ */
 const LIKE_TWO_NUMBERS = /^\D*\d+( [1-9]\d\d)+\D*$/;
 
 /** What is known of a column besides its cells. */
@@ -35,7 +40,7 @@ interface Known {
   locale?: string | undefined;
 }
 
-/** What the cells of a column of numbers say besides their amounts. */
+/** What the cells of a column of numbers say besides their values. */
 interface Findings {
   /** Its currencies and `%`, each once, and `plain numbers` if those stand beside `%`. */
   units: string[];
@@ -47,7 +52,7 @@ interface Findings {
   hasDebits: boolean;
   /** The codes of the cells that have CR. */
   credits: number[];
-  /** Of the cells that have neither DR nor CR. */
+  /** Whether the cells that have neither DR nor CR include positive and negative numbers. */
   hasPositive: boolean;
   hasNegative: boolean;
 }
@@ -143,7 +148,10 @@ function mixedDoubt({ units }: Findings): string | undefined {
   return units.length > 1 ? `it mixes ${units.slice(0, 4).join(' and ')}` : undefined;
 }
 
-/** An account's statement marks what leaves it with DR. A card's leaves its charges bare, and marks repayments with CR. */
+/**
+ * Says which of DR and CR is negative. An account's statement marks what leaves it with DR. A card's statement leaves
+ * its charges bare, and marks repayments with CR.
+ */
 function negativeEntryOf(
   cells: Cells,
   { hasDebits, credits, hasPositive, hasNegative }: Findings,
@@ -187,7 +195,7 @@ function someHeld({ shape, numbers }: Cells, test: (amount: number) => boolean):
   return !shape && (numbers?.some(test) ?? false);
 }
 
-/** Nothing if the column is not declared to be of booleans, and has anything else. */
+/** Surveys a column as booleans. Unless that type is declared, it gives nothing if any cell is something else. */
 export function* surveyBooleans(cells: Cells, uses: Uses, isDeclared: boolean): Work<Candidate | undefined> {
   if (!isDeclared && (cells.held > 0 || uses.length > MAX_BOOLEAN_TEXTS)) return undefined;
   const survey = yield* new Survey(cells, uses).run((cell) => readBoolean(String(cell), isDeclared), false, true);
@@ -212,7 +220,10 @@ interface Needs {
   largest: number;
 }
 
-/** From every amount, so that no page of a column is written differently from another. */
+/**
+ * Finds how a column's numbers are to be written. It goes by all of them, so that no page is written differently from
+ * another.
+ */
 export function* digitsOf(amounts: Float64Array): Work<Digits> {
   const needs = { decimals: 0, largest: 0 };
   yield* inBatches(amounts.length, (from, to) => extend(needs, amounts, from, to));

@@ -1,3 +1,4 @@
+// Tells quantities from names that look like them. As quantities, 3.10 and 3.1 are one value. As versions they are two.
 import { forEachIndex, type Work } from '../../base/work.ts';
 import { cellAt, textsPerStep } from '../cells/cells.ts';
 import type { Survey } from './survey.ts';
@@ -7,14 +8,16 @@ const SAMPLED_VALUES = 500;
 const AMOUNT_SIGN = /[^\d.e+]|\.\d*e|e\+|\.\d{3}/i;
 /** Prices have such cents. So have the versions of a few programs, but those keep one whole number. */
 const CENTS = /\.([23]5|[4-9]\d)$/;
-/** Amounts have these. So have versions that keep one whole number and are not all padded, as in 2.05 and 2.1. */
+/**
+ * Prices have such cents too. So have versions that keep one whole number and are not all padded, as in 2.05 and 2.1.
+ */
 const LOW_CENTS = /\.0[1-9]$/;
 /** Only such a spelling can stand for another name than the plain one. `3.0` is `3` even as a version. */
 const UNUSUAL = /\.\d*[1-9]0+\s*$|\d[eE]\d/;
 
 export const SPELLING_DOUBT = 'may be versions or codes';
 
-/** Whether a tenth of the column's first values show that they are amounts. */
+/** Whether a tenth of the column's first values show that they are quantities. */
 export function looksLikeAmounts({ cells, usual, other }: Survey): boolean {
   const wholeParts = new Set<string>();
   let [seen, signs, cents, lowCents, hasTenths] = [0, 0, 0, 0, false];
@@ -38,11 +41,13 @@ export function looksLikeAmounts({ cells, usual, other }: Survey): boolean {
   return seen > 0 && signs >= seen / 10;
 }
 
-/** Why the column is text, if reading it as numbers would merge or misname cells that are not plainly amounts. */
+/**
+ * Says why the column is text, if reading it as numbers would merge or misname cells that are not plainly quantities.
+ */
 export function* spellingDoubt(survey: Survey): Work<string | undefined> {
   const { cells, usual } = survey;
   const { dictionary, numbers, numerals } = cells;
-  // Each held number has one spelling, so a second one can only be in the dictionary.
+  // A number that was packed as a number has one spelling, so a second one can only be in the dictionary.
   if (!dictionary || survey.values.cells === cells.held || looksLikeAmounts(survey)) return undefined;
   const eachText = (visit: (text: string, amount: number) => void): Work =>
     forEachIndex(
@@ -68,7 +73,7 @@ export function* spellingDoubt(survey: Survey): Work<string | undefined> {
     if (!Number.isNaN(amount) && !spellings.has(amount)) note(String(cellAt(cells, row)), amount);
   });
   yield* eachText(note);
-  // Amounts are padded in all cells or in none, so 3.10 beside 3.9 is the version that follows it.
+  // Quantities are padded in all cells or in none, so 3.10 beside 3.9 is the version that follows it.
   for (const text of spellings.values()) {
     const before = text.endsWith('.10') ? text.replace(/10$/, '9') : undefined;
     if (before && spellings.get(Number(before)) === before) pair ??= [before, text];

@@ -1,3 +1,5 @@
+// The first step of typing a column: each distinct text is read as one type, under both conventions, and the outcomes
+// are counted. The types that the later steps pass on are here too.
 import { oneLine } from '../../base/text.ts';
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
 import { type Cells, textsPerStep } from '../cells/cells.ts';
@@ -8,7 +10,7 @@ import type { Column } from './column.ts';
 
 const FEW_WORDS = 1_000;
 
-/** By code, how many rows have it. */
+/** For each code of a dictionary, how many rows have it. */
 export type Uses = Uint32Array;
 
 export function* usesOf({ length, dictionary }: Cells): Work<Uses> {
@@ -43,12 +45,15 @@ export class Tally {
   }
 }
 
-/** More distinct words than this make a column text whatever else it has. */
+/** A column with more distinct invalid texts than this is text, whatever else it has. */
 export function mostWords({ dictionary, held }: Cells): number {
   return Math.max(FEW_WORDS, ((dictionary?.texts.length ?? 1) + held) / 50);
 }
 
-/** What a column's distinct texts are when each is read as one type. The arrays are by code. */
+/**
+ * What a column's cells are when each is read as one type. `american` and `european` have each code's number, or NaN.
+ * `values` counts the cells that could be read, and `invalid` those that are neither that nor empty.
+ */
 export class Survey {
   readonly cells: Cells;
   readonly uses: Uses;
@@ -58,9 +63,9 @@ export class Survey {
   readonly words: Tally = new Tally();
   readonly onlyUsual: Tally = new Tally();
   readonly onlyOther: Tally = new Tally();
-  /** Those that mean one thing under each convention. */
+  /** The cells that can be read under both conventions, with a different meaning under each. */
   readonly ambiguous: Tally = new Tally();
-  /** Those that may not be what they look like, by the reason. */
+  /** The cells that may not be what they look like, by the reason. */
   readonly doubts: Map<string, Tally> = new Map();
 
   constructor(cells: Cells, uses: Uses) {
@@ -70,7 +75,10 @@ export class Survey {
     this.other = new Float64Array(uses.length);
   }
 
-  /** `heldFit` says whether the cells held as numbers are of this type. Unless `whole`, it stops at a clear no. */
+  /**
+   * Reads the cells. `heldFit` says whether those that are packed as numbers are of the type being tried. Unless
+   * `whole` is set, it stops as soon as the column clearly is not of that type.
+   */
   *run(
     read: (cell: string | number, code: number) => Reading | undefined,
     heldFit: boolean,
@@ -94,14 +102,17 @@ export class Survey {
         yield;
       }
     }
-    // The held cells are told apart only as far as `mostlyValues` depends on it.
+    // Distinct values among the packed numbers are counted only as far as `mostlyValues` depends on them.
     (heldFit ? values : words).cells += held;
     if (heldFit && values.cells <= words.cells) values.distinct += yield* distinctUpTo(numbers, words.distinct);
     if (!heldFit && values.cells > 0) words.distinct += yield* distinctUpTo(numbers, limit + 1);
     return this;
   }
 
-  /** A few words among values leave the column's type alone, and so does one word in many rows. */
+  /**
+   * Whether the column can have this type. A few invalid cells do not rule that out, and nor does one such text in many
+   * rows.
+   */
   get mostlyValues(): boolean {
     const { values, words } = this;
     if (values.cells === 0 || words.distinct > mostWords(this.cells)) return false;
@@ -142,14 +153,12 @@ export class Survey {
   }
 }
 
-// What the readers of numbers, dates and booleans have in common.
-
-/** One of the two readings of a cell, as reading.ts names them. */
+/** One of the two ways to write numbers and dates, as values/reading.ts describes them. */
 export type Side = 'usual' | 'other';
 
 /** The convention of one column. */
 export interface Choice {
-  /** Nothing for dates whose order nothing shows. */
+  /** This is undefined for dates in which nothing shows the order of day and month. */
   side: Side | undefined;
   /**
    * - `settled`: the locale says it, or cells prove it.
@@ -175,11 +184,11 @@ export interface Candidate {
 export interface Values {
   info: Omit<ColumnInfo, 'name'>;
   amounts: Float64Array;
-  /** The amount of each of the dictionary's texts, or NaN. */
+  /** The number of each of the dictionary's texts, or NaN. */
   byCode: Float64Array;
   mayBeNames?: Column['mayBeNames'];
   shown?: Column['shown'];
-  /** What `shown` holds on to. */
+  /** The memory that `shown` holds on to. */
   bytes?: number;
 }
 
@@ -194,7 +203,9 @@ export function joinDoubts(...doubts: (string | false | undefined)[]): { doubt?:
   return doubt ? { doubt } : {};
 }
 
-/** Each row's amount. `fromHeld` converts those that are held as numbers, whose array is shared where it can be. */
+/**
+ * Gives each row's number. `fromHeld` converts those that are packed as numbers, whose array is shared where it can be.
+ */
 export function* amountsByRow(
   { length, numbers, dictionary }: Cells,
   byCode: Float64Array,

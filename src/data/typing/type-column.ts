@@ -22,7 +22,7 @@ const FIRST_TEXTS = 20;
 export interface Declaration {
   type?: ColumnType | undefined;
   locale?: string | undefined;
-  /** It has a format or a sum, so its numbers are amounts however they are spelled. */
+  /** It has a format or a sum, so its numbers are quantities however they are spelled. */
   hasAmounts?: boolean;
 }
 
@@ -30,7 +30,7 @@ export interface SurveyedColumn {
   cells: Cells;
   uses: Uses;
   declared: Declaration;
-  /** Nothing for text. */
+  /** The type that its cells were read as, unless it is text. */
   candidate: Candidate | undefined;
   /** Why it is text, though it looks like more. */
   doubt?: string | undefined;
@@ -59,12 +59,14 @@ export function* surveyColumn(cells: Cells, declared: Declaration, tableLocale?:
   if (cells.held === 0 || family === (cells.shape ? 'date' : 'number')) {
     return { ...column, candidate: found ?? (yield* surveyAs(family, cells, uses)) };
   }
-  // Numbers or times that are not of the column's type are words, and words are kept in a dictionary.
+  // Packed numbers or times that are not of the column's type are invalid cells, and those must be in the dictionary.
   const texts = yield* asDictionary(cells, family === 'number');
   return { ...column, candidate: yield* surveyAs(family, texts, yield* usesOf(texts)) };
 }
 
-/** Whether a sample of a large dictionary shows that it has several times too many words for any other type. */
+/**
+ * Whether a sample of a large dictionary shows that far too few texts are numbers or dates for the column to be either.
+ */
 function isPlainlyText(cells: Cells, locale: string | undefined): boolean {
   const texts = cells.dictionary?.texts;
   if (!texts || texts.length < 4 * mostWords(cells)) return false;
@@ -76,7 +78,7 @@ function isPlainlyText(cells: Cells, locale: string | undefined): boolean {
   return words > 0.75 * SAMPLED_TEXTS;
 }
 
-/** Of numbers and dates, the type that fills more rows. */
+/** Tries numbers and dates, and gives the type that fits more rows. If neither fits, it tries booleans. */
 function* bestCandidate(
   cells: Cells,
   surveyAs: (family: Candidate['family']) => Work<Candidate | undefined>,
@@ -142,7 +144,10 @@ export function* typeSurveyed(
   };
 }
 
-/** Numerals that were held with another decimal mark than the one that is chosen are read again from their text. */
+/**
+ * Numerals may have been packed with another decimal mark than the chosen one. They are then read again from their
+ * text.
+ */
 function* withMarkOf({ side }: Choice, candidate: Candidate, { type }: Declaration): Work<Candidate> {
   const { cells } = candidate.survey;
   const { numerals } = cells;
@@ -164,7 +169,10 @@ function cellReader(cells: Cells): Column['cell'] {
   return (row) => cellAt(cells, row);
 }
 
-/** `amounts` is by code, and is given unless the column is text. */
+/**
+ * Marks which entries of a dictionary are text. `numbers` has each code's number, and is given unless the column is
+ * text.
+ */
 function* wordsOf(dictionary: Dictionary, uses: Uses, amounts: Float64Array | undefined): Work<Words> {
   const { codes, texts, blankCodes } = dictionary;
   const isWord = new Uint8Array(uses.length).fill(1);

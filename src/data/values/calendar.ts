@@ -1,4 +1,6 @@
-// A "clock" is a date and time with no zone, as the milliseconds that it would be since 1970 in UTC.
+// Arithmetic on dates, and time zones. Two sorts of number stand for times. An *instant* is a moment, as the
+// milliseconds since 1970 in UTC. A *clock* is what a calendar and a clock on the wall show, with no zone, counted as
+// if that were UTC.
 import type { TimeUnit } from '../query.ts';
 
 export const MINUTE = 60_000;
@@ -23,7 +25,7 @@ export function clockOfDay(year: number, month: number, day: number): number {
   return day <= 28 || days < monthStart(year, month + 1) ? days * DAY : NaN;
 }
 
-/** The first clock after `months` months that start at `start`. */
+/** The clock that is so many months after `start`. */
 export function monthsLater(start: number, months: number): number {
   const date = new Date(start);
   return date.setUTCMonth(date.getUTCMonth() + months);
@@ -43,7 +45,7 @@ function monthsStart(clock: number, months: number): number {
   return monthStart(year, month - ((month - 1) % months)) * DAY;
 }
 
-/** From 0 for Monday. */
+/** The day of the week, from 0 for Monday. */
 function weekdayOf(clock: number): number {
   const days = Math.floor(clock / DAY) + 3;
   return days - Math.floor(days / 7) * 7;
@@ -133,7 +135,7 @@ export class Zone {
     this.#format = new Intl.DateTimeFormat('en', { timeZone, era: 'narrow', timeZoneName: 'longOffset' });
   }
 
-  /** In milliseconds east of UTC. */
+  /** The zone's offset at an instant, in milliseconds east of UTC. */
   offsetAt(instant: number): number {
     if (!this.#format) return 0;
     const day = Math.floor(instant / DAY) | 0;
@@ -145,7 +147,10 @@ export class Zone {
     return instant + this.offsetAt(instant);
   }
 
-  /** A clock that comes twice is its first time, and one that is skipped is read by the offset before the change. */
+  /**
+   * The instant at which this zone shows a clock. When clocks go back, that is the first of the two. A clock that is
+   * skipped when they go forward is read by the offset before the change.
+   */
   instantOf(clock: number): number {
     const [early, late] = [clock - this.offsetAt(clock - DAY), clock - this.offsetAt(clock + DAY)];
     return this.clockAt(early) !== clock && this.clockAt(late) === clock ? late : early;

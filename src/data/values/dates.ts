@@ -1,3 +1,4 @@
+// Reads one date or time from text, in the many ways that people and programs write them.
 import { clockOfDay, HOUR, MINUTE } from './calendar.ts';
 import { type DateHabits, dateHabitsOf } from './locale.ts';
 import { certain, type Reading } from './reading.ts';
@@ -21,7 +22,7 @@ const NAME_THEN_SHORT_YEAR = /^(\p{L}{3,12})\.?[- ](\d\d?)(?:, ?|[- ])(\d\d)$/u;
 export const CENTURY_DOUBT = 'does not say its century';
 
 export interface DateReading extends Reading {
-  /** How much time it names. */
+  /** Whether the text names a whole month, a whole day, or a time of day. */
   span: 'month' | 'day' | 'moment';
 }
 
@@ -33,14 +34,17 @@ interface Time {
 type Reader<Read> = (text: string) => Read | undefined;
 
 /**
- * A date as people write it, with or without a time and a zone. Its readings are clocks: see calendar.ts. Months are
- * named in English or in the language of `locale`.
+ * Reads a date, with or without a time and a zone, as a clock (see calendar.ts). Months may be named in English or in
+ * the language of `locale`.
  */
 export function readDate(text: string, locale?: string): DateReading | undefined {
   return readInParts(text, (day) => readDay(day, locale), readTime);
 }
 
-/** `readDate` for the cells of a column, whose days and times of day repeat even where the cells do not. */
+/**
+ * Makes a quicker `readDate` for the cells of one column, whose days and times of day repeat even where the cells do
+ * not.
+ */
 export function dateReader(locale: string | undefined): Reader<DateReading> {
   const [dayOf, timeOf] = [remembering((day) => readDay(day, locale)), remembering(readTime)];
   return (text) => readInParts(text, dayOf, timeOf);
@@ -134,7 +138,7 @@ function dayReading(year = '', month: string | number | undefined, day?: string)
   return { usual: clock, other: clock, span: day ? 'day' : 'month', doubt };
 }
 
-/** From 1, or 0 if the name is not the start of just one month's. */
+/** The number of the month that has this name or abbreviation, from 1, or 0 if there is none. */
 function monthNamed(given: string | undefined, habits: DateHabits | undefined): number {
   const name = foldText(given ?? '');
   const own = habits?.months.flatMap((names, index) => (names.some((each) => each.startsWith(name)) ? index + 1 : []));

@@ -1,3 +1,4 @@
+// What a locale or a delimiter tells about how a document writes its numbers and dates.
 import type { Intake } from '../../base/intake.ts';
 import { foldText } from './text.ts';
 

@@ -1,3 +1,5 @@
+// Reads one number from text, with its separators, sign and currency, and keeps the noise of binary arithmetic out of
+// figures.
 import { certain, type Reading } from './reading.ts';
 
 const MAX_LENGTH = 64;
@@ -40,7 +42,7 @@ interface Affixes {
   sign: number;
   unit?: string | undefined;
   entry?: Reading['entry'];
-  /** It could also be the start of a name, so the digits must be written as money is. */
+  /** The text around the digits could also be part of a name, so the digits must be written as money is. */
   needsMoney?: boolean;
 }
 
@@ -115,7 +117,7 @@ function readAffixes(pattern: string): Affixes | undefined {
   return /^d/i.test(entry) ? { sign: -1, unit, entry: 'DR', needsMoney } : { sign: 1, unit, entry: 'CR', needsMoney };
 }
 
-/** The size of digits that are known to fit the decimal mark with this code. */
+/** The value of digits that are known to be well formed, where `mark` is the character code of their decimal mark. */
 function amountIn(body: string, mark: number): number {
   let [digits, count, wholeDigits] = [0, 0, -1];
   for (let at = 0; at < body.length; at++) {
@@ -136,7 +138,10 @@ function roundedAmountIn(body: string, mark: number): number {
   return Number.isNaN(amount) ? Number(body.replace(/[,'’\s]/g, '')) : amount;
 }
 
-/** A long fraction is a figure, which may be rounded. A long whole number may be an id, which may not. */
+/**
+ * Says why digits may be an id, a telephone number or an address and not a quantity. A long fraction raises no doubt,
+ * since it may be rounded, but a long whole number may not.
+ */
 function doubtAbout(text: string, body: string, mark: string, amount: number): string | undefined {
   if (body.charCodeAt(0) === ZERO && isDigitAt(body, 1)) return 'has a leading zero';
   if (amount >= 10 ** SURE_DIGITS) {

@@ -1,3 +1,6 @@
+// Reads a filter's value, or a single cell, by the conventions of its column. Every value of a column that is not text
+// is worked with as a *number*: itself, 0 or 1 for a boolean, an instant for a time in a column with a zone, and a
+// clock for any other date or time (see calendar.ts).
 import type { Json } from '../../base/json.ts';
 import { type ColumnInfo, isTemporal } from '../column-info.ts';
 import { quotedName } from '../messages.ts';
@@ -8,8 +11,7 @@ import { isSameUnit, numberCell, readNumber } from './numbers.ts';
 import { type Reading, readBoolean } from './reading.ts';
 
 /**
- * The amounts that a filter's value stands for: `from` alone, or with `until` all from there to just before that. An
- * amount is a number, 0 or 1 for a boolean, an instant in a column with a zone, and else a clock.
+ * The numbers that a filter's value stands for: `from` alone, or for a period all from there to just before `until`.
  */
 export interface Span {
   from: number;
@@ -38,7 +40,7 @@ function amountOf(column: ColumnInfo, value: Operand, text: string, note: Note):
   return amount;
 }
 
-/** A number, with the sign that its column gives to a bank's DR or CR. */
+/** Reads a number, with the sign that its column gives to a bank's DR or CR. */
 export function readAmount({ negativeEntry }: Pick<ColumnInfo, 'negativeEntry'>, text: string): Reading | undefined {
   const reading = readNumber(text);
   if (!reading?.entry || negativeEntry !== 'CR') return reading;
@@ -85,7 +87,7 @@ function periodNamed(text: string): [from: number, until: number] | undefined {
   return [start, monthsLater(start, quarter ? 3 : 12)];
 }
 
-/** The usual one first. */
+/** The numbers that a reading may stand for, with the American one first. */
 function meaningsOf({ usual, other }: Reading): number[] {
   return [...new Set([usual, other])].filter((amount) => !Number.isNaN(amount));
 }

@@ -1,11 +1,13 @@
+// The result of reading one cell's text, which the readers of numbers, dates and booleans share.
+
 /**
- * What a cell says as a number, a date or a boolean. One cell cannot always tell which of two conventions it follows,
- * so it is read under both, and its table decides.
+ * What a cell says as a number, a date or a boolean. A cell such as `1,200` or `03/04/2024` cannot tell which
+ * convention it follows, so it is read under both, and its table decides.
  */
 export interface Reading {
-  /** With a decimal point, or with the month first. NaN if it cannot be read so. */
+  /** Its number with a decimal point, or with the month first. NaN if it cannot be read so. */
   usual: number;
-  /** With a decimal comma, or with the day first. */
+  /** Its number with a decimal comma, or with the day first. NaN if it cannot be read so. */
   other: number;
   /** A number's currency or `%`. */
   unit?: string | undefined;
@@ -21,7 +23,7 @@ export function certain(amount: number): Reading {
   return { usual: amount, other: amount };
 }
 
-/** `loosely` is for a column or a value that is known to be a boolean. */
+/** Reads `true` or `false`. With `loosely`, where a boolean is expected, it also takes such texts as `yes` and `0`. */
 export function readBoolean(text: string, loosely = false): Reading | undefined {
   const [yes, no] = loosely ? [/^(true|t|yes|y|1)$/i, /^(false|f|no|n|0)$/i] : [/^true$/i, /^false$/i];
   const word = text.trim();

@@ -1,3 +1,4 @@
+// The rules for text in cells: what counts as empty, and which differences a comparison or a search ignores.
 import type { Json } from '../../base/json.ts';
 
 /** Letters that carry their accent in their shape, so that Unicode does not take them apart. */
@@ -39,7 +40,7 @@ export function isPlaceholder(text: string): boolean {
   return placeholders.has(trimmed.toLowerCase()) || /^-+$/.test(trimmed);
 }
 
-/** Without case and accents. */
+/** The text in lower case and without accents. */
 export function foldText(text: string): string {
   if (!/[^\0-\x7f]/.test(text)) return text.toLowerCase();
   return text
@@ -49,12 +50,17 @@ export function foldText(text: string): string {
     .normalize('NFC');
 }
 
-/** The same for texts that `=` takes for equal. Spaces around a cell are padding, which no one sees. */
+/**
+ * A key that is the same for all texts that `=` takes for equal. The spaces around a cell do not count, since no one
+ * sees them.
+ */
 export function matchKey(text: string): string {
   return foldText(text).trim();
 }
 
-/** A line break or two spaces are drawn as one space, and a keyboard has only straight quotes. */
+/**
+ * The text as a person would type what they see: with one space for any run of white space, and with straight quotes.
+ */
 export function asDrawn(text: string): string {
   return text
     .replace(/\s{2,}|[^\S ]/g, ' ')
@@ -62,7 +68,7 @@ export function asDrawn(text: string): string {
     .replace(/[“”]/g, '"');
 }
 
-/** With the minus and the apostrophe of a keyboard, and without marks of direction. */
+/** The text with the minus and the apostrophe of a keyboard, and without invisible marks of direction. */
 export function withPlainSigns(text: string): string {
   return text
     .replaceAll('−', '-')

@@ -1,3 +1,5 @@
+// Writes numbers and dates as the person sees them. The view draws with this, and a search looks through what it
+// writes.
 import { withSeparators } from '../../base/text.ts';
 import { type ColumnInfo, type Digits, isTemporal } from '../column-info.ts';
 
@@ -8,7 +10,7 @@ export const YEAR_FIRST: RegExp = /^\d{4}-\d/;
 
 export type Written = Pick<ColumnInfo, 'type' | 'format' | 'zone' | 'decimals' | 'grouped'>;
 
-/** Writes a column's amounts as the person sees them. A column of dates needs a `format`. */
+/** Makes a function that writes a column's numbers as the person sees them. A column of dates needs a `format`. */
 export function amountWriter(column: Written, locale: string): AmountWriter {
   const { format } = column;
   if (!format) return numberWriter(column, locale);
@@ -18,15 +20,13 @@ export function amountWriter(column: Written, locale: string): AmountWriter {
 
 export function timeFormat({ format = {}, type, zone }: Written, locale: string): Intl.DateTimeFormat {
   if (type === 'datetime' && zone) return new Intl.DateTimeFormat(locale, { ...format, timeZone: zone });
-  // The amounts are clocks, which name no zone, so none may be written.
+  // These times name no zone, so none may be written.
   return new Intl.DateTimeFormat(locale, { ...withoutZoneName(format), timeZone: 'UTC' });
 }
 
 function withoutZoneName({ timeZoneName: _, ...rest }: Intl.DateTimeFormatOptions): Intl.DateTimeFormatOptions {
   return rest.timeStyle === 'long' || rest.timeStyle === 'full' ? { ...rest, timeStyle: 'medium' } : rest;
 }
-
-// How a number is written where no format is declared. The view draws with this, and a search looks through it.
 
 /** A number with more digits than this came out of arithmetic, and not from a keyboard or an instrument. */
 export const TYPED_DIGITS = 12;
@@ -54,7 +54,10 @@ function toDigits(amount: number, digits: number): number {
   return Number(amount.toPrecision(digits));
 }
 
-/** Whole numbers stay as they were written, unless they are among fractions. */
+/**
+ * Makes a function that writes numbers where no format is declared. Whole numbers stay as they are, unless they are
+ * among fractions.
+ */
 export function numberWriter({ decimals = 0, grouped = false }: Digits, locale: string): AmountWriter {
   const formats: Intl.NumberFormat[] = [];
   return (given) => {

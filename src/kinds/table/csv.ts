@@ -1,3 +1,4 @@
+// Writes a table's export piece by piece, as CSV that no spreadsheet will run as a formula.
 import type { Json } from '../../base/json.ts';
 import { count } from '../../base/text.ts';
 import type { ColumnInfo } from '../../data/column-info.ts';
@@ -62,7 +63,7 @@ function csvLine(texts: string[]): string {
 }
 
 /**
- * A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. A signed amount gets none,
+ * A spreadsheet runs text that starts like a formula, unless an apostrophe comes first. A signed number gets none,
  * since a sum would then skip it.
  */
 function inertText(cell: Json, amongNumbers: boolean): string {
@@ -72,7 +73,7 @@ function inertText(cell: Json, amongNumbers: boolean): string {
   const isAmount = reading && Number.isFinite(reading.usual || reading.other || 0) && !reading.doubt;
   // With letters in its currency, -R$5 would be a formula that names a cell.
   const hasLetters = /\p{L}/u.test(reading?.unit ?? '');
-  // Among words, +49 is more likely a country's code than an amount.
+  // In a column of text, +49 is more likely a country's code than a quantity.
   const staysBare = isAmount && !hasLetters && (amongNumbers || text.startsWith('-'));
   return staysBare ? text.trim() : `'${text}`;
 }

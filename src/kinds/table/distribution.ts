@@ -86,7 +86,10 @@ class Counter {
     };
   }
 
-  /** Nothing for a column of words, or a span with one value in it. */
+  /**
+   * Chooses the bars for the values in a range. Gives nothing for a column of text, or for a range with one value in
+   * it.
+   */
   async binningOf(span: Span): Promise<Binning | undefined> {
     const info = this.#info;
     if (info.type !== 'number' && !isTemporal(info)) return undefined;
@@ -136,7 +139,7 @@ interface Binning {
   by: Pick<GroupKey, 'step' | 'unit'>;
   /** With counts of 0. */
   bins: Bin[];
-  /** The bin of a group that `by` makes. Nothing for a word or an empty cell. */
+  /** The bin of a group that `by` makes. Gives nothing for text or an empty cell. */
   binOf(group: Json): Bin | undefined;
 }
 

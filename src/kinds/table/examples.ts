@@ -1,3 +1,4 @@
+// The example tables, which the docs, the demo and the shared suite use.
 import { RichContent } from 'mcp-vitrine';
 import { type Example, textExamples } from '../example.ts';
 

@@ -1,3 +1,4 @@
+// Puts the rows and columns of an answer into the form in which the view gets them.
 import { clip } from '../../base/text.ts';
 import type { ColumnInfo } from '../../data/column-info.ts';
 import type { AnswerRow, TableSource } from '../../data/table-source.ts';

@@ -1,3 +1,4 @@
+// Works out what comes with the first page of an answer: its size, its totals and its notes.
 import type { Json } from '../../base/json.ts';
 import { type Attempt, patienceOf } from '../../base/time-limit.ts';
 import type { ColumnInfo } from '../../data/column-info.ts';
@@ -42,8 +43,6 @@ export async function totalsOf(
   const columns = places.map((place) => answer.columns[Math.max(0, place)] as ColumnInfo);
   return { totals: pageRow({ id: -1, cells, shown: cells, amounts }, columns), notes: answer.notes };
 }
-
-// What comes with the first page of an answer: its size, its totals and its notes.
 
 /** How long rows that have come from a database wait for their figures. */
 export const PATIENCE_MS = 500;

@@ -1,3 +1,4 @@
+// The types of a table's payload, and of all that passes between the server and the table's view.
 import type { Json, JsonObject } from '../../base/json.ts';
 import type { ColumnDisplay, ColumnInfo, ColumnType, Zones } from '../../data/column-info.ts';
 import type { Grid } from '../../data/table-source.ts';

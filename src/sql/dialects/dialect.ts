@@ -1,3 +1,4 @@
+// All that differs between databases. The rest of sql/ writes its SQL through this interface.
 import type { TimeUnit } from '../../data/query.ts';
 import type { Sql } from '../fragment.ts';
 
@@ -79,15 +80,17 @@ export interface Dialect {
   trim(text: Sql): Sql;
   /** Whether `trim` leaves anything of a text. It is asked of every row of a column, so it has to be quick. */
   isVisible(text: Sql): Sql;
-  /** For a type that is sorted in its own way, if `text` adds to what the database shows. */
+  /** The text that the database shows for a value, where a cast to text would add to it. */
   shownText?(value: Sql): Sql;
-  /** The same for equal bytes alone, if the collation may take more for equal. */
+  /**
+   * Wraps a text so that it equals only the same bytes. It is needed where a collation may take other texts for equal.
+   */
   exact?(text: Sql): Sql;
   /** Ignores case and accents as far as the database can, and for `equals` the spaces around a cell. */
   matches(text: Sql, needles: readonly string[], match: Match): Sql;
-  /** For a pattern of digits, the signs of a number, `%` and `_`. */
+  /** Tests text against a LIKE pattern that has only digits, the signs of a number, `%` and `_`. */
   isLike(text: Sql, pattern: string): Sql;
-  /** If a column may have a character set that lacks some signs. */
+  /** Converts text to Unicode, where a column's character set may lack some signs. */
   inUnicode?(text: Sql): Sql;
   joined(texts: readonly Sql[]): Sql;
   /** Without any of these signs at one end. They are our own, and are written into the query. */
@@ -95,7 +98,7 @@ export interface Dialect {
   jsonText(value: Sql): Sql;
   /** Such as `0x1f`. */
   hex(bytes: Sql): Sql;
-  /** For a loose column. */
+  /** Whether a cell is stored as text, in a column whose cells may be of any type. */
   isText?(cell: Sql): Sql;
 
   double(value: Sql): Sql;
@@ -114,7 +117,7 @@ export interface Dialect {
   fixed(value: Sql, places: number): Sql;
   /** As `fixed` with places enough for all its digits, and any zeros after them, if there is a better way to that. */
   inFull?(value: Sql, places: number): Sql;
-  /** If this storage has NaN. */
+  /** Holds unless a value is NaN. Gives nothing for a storage that has no NaN. */
   isNumber?(value: Sql, storage: Storage): Sql | undefined;
   /** A sum of doubles that loses the least. */
   sumDoubles(value: Sql): Sql;
@@ -127,7 +130,7 @@ export interface Dialect {
   time(clock: string, isInstant: boolean): Sql;
   /** Null unless the cell is a date in ISO form. It may have hours or a zone only if `most` does. */
   timeIn(cell: Sql, most: 'date' | 'clock' | 'instant'): Sql;
-  /** For times, if the database has some that stand for none. */
+  /** Holds unless a time stands for none, as MySQL's zero dates do. */
   isTime?(value: Sql): Sql;
   /** A date or a clock as text, with its year first. */
   writeTime(clock: Sql): Sql;
@@ -140,7 +143,7 @@ export interface Dialect {
    * each of a hundred columns, such a test is more than some databases can plan.
    */
   anyValue(values: readonly Guarded[], test: (value: Sql) => Sql): Sql;
-  /** With nulls last. */
+  /** A term of ORDER BY that puts nulls last. */
   sortBy(value: Sql, direction: Sql): Sql;
   /** Follows the first `select` of a query that sorts rows which have JSON or bytes. */
   roomToSort?: Sql;

@@ -1,3 +1,4 @@
+// The dialect of MySQL and MariaDB.
 import type { TimeUnit } from '../../data/query.ts';
 import { list, literal, numbered, ownText, raw, type Sql, sql } from '../fragment.ts';
 import type { Dialect, Storage } from './dialect.ts';
@@ -85,7 +86,7 @@ function single(value: Sql): Sql {
   return sql`case ${list(cases, ' ')} else ${toDigits(9)} end`;
 }
 
-/** MySQL and MariaDB. Their times name no zone, so none is an instant. */
+/** Their times name no zone, so none is an instant. */
 export const mysql: Dialect = {
   ...standard,
   syntax: {

@@ -1,3 +1,4 @@
+// The dialect of PostgreSQL.
 import { literal, type Sql, sql } from '../fragment.ts';
 import type { Dialect } from './dialect.ts';
 import {

@@ -1,5 +1,6 @@
-// SQLite has no type for times, so here a time is its milliseconds since 1970.
-
+// The dialect of SQLite, which has to make up for more than the others. A cell has a type and a column has none. There
+// is no type for times, so here a time is its milliseconds since 1970, and a zone's changes are written into the query.
+// It knows the case of ASCII alone, and no accents, so a pattern lists every form of each letter.
 import { lazy } from '../../base/kept.ts';
 import type { TimeUnit } from '../../data/query.ts';
 import { DAY, HOUR, Zone } from '../../data/values/calendar.ts';
@@ -100,12 +101,10 @@ export const sqlite: Dialect = {
   },
 };
 
-// In SQLite a cell has a type and a column has none, so a column is taken for what most of its first cells are.
-
 const NUMERAL = /^[-+]?((0|[1-9]\d{0,14})(\.\d+)?|\.\d+)$/;
 const TIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|[-+]\d\d(:\d\d)?)?)?$/;
 
-/** Each cell is its type, a colon and the start of its text. */
+/** Takes a column for what most of its first cells are. Each of `cells` is a type, a colon and the start of a text. */
 export function typingOfCells(cells: readonly string[]): Typing {
   const texts = cells.map((cell) => cell.slice(cell.indexOf(':') + 1).trim());
   const storages = cells.flatMap((cell, index) => storageOf(cell.split(':')[0], texts[index] as string) ?? []);
@@ -130,8 +129,6 @@ function storageOf(type: string | undefined, text: string): Storage | undefined 
   if (isPlaceholder(text)) return undefined;
   return /^(\{\s*["}]|\[\s*["{[\]\d-])/.test(text) ? 'json' : 'text';
 }
-
-// SQLite knows the case of ASCII alone, and no accents. So a pattern lists every form of each letter.
 
 /** Latin, Greek, Cyrillic, Armenian and Vietnamese. */
 const ALPHABETS = [
@@ -171,8 +168,6 @@ function formsByLetter(): Map<string, string> {
   }
   return found;
 }
-
-// SQLite knows no time zones, so a zone's changes are written into the query.
 
 /** Outside these years, the offset at their nearer end holds. */
 const [FIRST, LAST] = [Date.UTC(1900, 0), Date.UTC(2100, 0)];

@@ -1,3 +1,4 @@
+// The dialect of Trino.
 import { list, literal, raw, type Sql, sql } from '../fragment.ts';
 import type { Dialect } from './dialect.ts';
 import {

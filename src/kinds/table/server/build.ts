@@ -1,3 +1,4 @@
+// Turns the arguments of `RichContent.table` and `RichContent.tableFrom` into a payload, which parse.ts then checks.
 import { Intake, isRecord, jsonForm } from '../../../base/intake.ts';
 import { contentOptions } from '../../../base/options.ts';
 import { Slices } from '../../../base/work.ts';

@@ -1,3 +1,5 @@
+// Reads what an author declares about a table's columns, and checks it against the cells. Types are worked out later,
+// so only a sure mistake is refused.
 import { Intake } from '../../../base/intake.ts';
 import { count, oneLine } from '../../../base/text.ts';
 import { TextMap } from '../../../base/text-map.ts';
@@ -66,8 +68,6 @@ export function columnOrder(headers: readonly string[], listed: readonly ColumnO
   });
   return [...new Set([...first, ...headers.keys()])];
 }
-
-// Checks a table's options against its cells. Types are worked out later, so only a sure mistake is refused.
 
 const READERS = { number: readNumber, date: readDate, boolean: (text: string) => readBoolean(text) };
 

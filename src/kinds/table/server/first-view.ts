@@ -1,3 +1,5 @@
+// Makes the view that goes out with a table's result. For a table that stays in a database it makes the summary too,
+// since the two share one query for the first page.
 import { firstThatFit, jsonLength } from '../../../base/json-length.ts';
 import { heading, messageOf } from '../../../base/text.ts';
 import { patienceOf } from '../../../base/time-limit.ts';
@@ -33,8 +35,6 @@ export async function firstView(payload: PackedTable, room: number, part: PartAc
   const whole = local ? rowsThatFit(wholeRow) : [];
   return { ...frame, rows: whole.length === total ? whole : rowsThatFit(pageRow) };
 }
-
-// The summary and the first view of a table that stays in a database. They share one query for its first page.
 
 /** Each range costs the database a pass over all the rows, which nobody has asked for. */
 const MAX_PROFILED_ROWS = 1_000_000;

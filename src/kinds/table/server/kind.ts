@@ -1,25 +1,26 @@
+// The server's half of the table kind. A table's rows are either held in memory or stay in a database.
 import type { Kind } from '../../../content/kind.ts';
+import { tablePage } from '../pages.ts';
 import { gridOf, type TableViewData } from '../types.ts';
+import { firstView, liveView, summarizeLive } from './first-view.ts';
 import { type PackedTable, parseTable } from './parse.ts';
+import { summarizeHeld } from './summary.ts';
 
-// The code that answers is loaded at the first result, so that a server starts sooner.
 export const table: Kind<PackedTable, TableViewData> = {
   keys: ['headers', 'rows', 'title', 'columns', 'key', 'locale', 'delimiter', 'facts', 'staysIn'],
   parse: parseTable,
-
-  summarize: async (payload, room, part) =>
-    payload.staysIn
-      ? (await import('./first-view.ts')).summarizeLive(payload, room, part)
-      : (await import('./summary.ts')).summarizeHeld(payload, await part.table(), room),
-
   grid: gridOf,
 
-  view: async (payload, room, part) =>
-    payload.staysIn
-      ? (await import('./first-view.ts')).liveView(payload, room, part)
-      : (await import('./first-view.ts')).firstView(payload, room, part),
+  async summarize(payload, room, part) {
+    return payload.staysIn ? summarizeLive(payload, room, part) : summarizeHeld(payload, await part.table(), room);
+  },
 
-  // With `ready`, the view only wants to know that its requests arrive.
-  page: async (_, request, part, signal) =>
-    request.ready ? {} : (await import('../pages.ts')).tablePage(await part.table(), request, { signal }),
+  view(payload, room, part) {
+    return payload.staysIn ? liveView(payload, room, part) : firstView(payload, room, part);
+  },
+
+  async page(_, request, part, signal) {
+    // With `ready`, the view only wants to know that its requests arrive.
+    return request.ready ? {} : tablePage(await part.table(), request, { signal });
+  },
 };

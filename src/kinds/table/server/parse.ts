@@ -1,3 +1,4 @@
+// Checks a table's dict, and packs its rows by column.
 import { type Fields, type Intake, jsonForm } from '../../../base/intake.ts';
 import type { JsonObject } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';

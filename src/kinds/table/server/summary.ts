@@ -1,3 +1,4 @@
+// Writes what the model is told of a table: its size, its columns with their types and ranges, and its first rows.
 import { pathTo } from '../../../base/json.ts';
 import { count, heading, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import type { CellTable } from '../../../data/cells/cell-table.ts';
