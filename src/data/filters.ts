@@ -2,11 +2,11 @@
 // errors and notes. A table source only executes the result, so a filter cannot mean two things in two sources.
 import type { ColumnInfo } from './column-info.ts';
 import {
-  comparedAsTextRemark,
-  doubtRemarks,
-  misfit,
-  notEmptyRemark,
-  skippedRemark,
+  comparedAsTextNote,
+  doubtNotes,
+  notEmptyNote,
+  skippedNote,
+  valueDoesNotFit,
   valueMissing,
   wrongType,
 } from './messages.ts';
@@ -21,9 +21,9 @@ import {
 } from './query.ts';
 import { readDate } from './values/dates.ts';
 import { readNumber, VERSION_DOUBT } from './values/numbers.ts';
-import { plainCell, type Span, spanOf } from './values/operands.ts';
+import { type Interval, intervalOf, plainCell } from './values/operands.ts';
 import { isBlank, numeralKey } from './values/text.ts';
-import { NOISE, shownAmount } from './values/write.ts';
+import { NOISE, shownNumber } from './values/write.ts';
 
 /** From this size on, what would be noise in a double may be the difference between two whole numbers. */
 const LONG_IDS = 1e15;
@@ -154,7 +154,7 @@ export function resolveFilters(
 
 /** The cells of a column that do not fit its type, which figures and arithmetic pass over. */
 export function invalidCells(column: number, info: ColumnInfo): SkippedCells {
-  return { column, cells: { kind: 'text', column }, note: (count, example) => skippedRemark(info, count, example) };
+  return { column, cells: { kind: 'text', column }, note: (count, example) => skippedNote(info, count, example) };
 }
 
 /**
@@ -239,10 +239,10 @@ class FilterResolver {
   }
 
   #compareNumbers(op: Comparator, value: Operand): RowPredicate {
-    const span = this.#read(value);
-    if (!span) throw misfit(this.#info, value);
+    const interval = this.#read(value);
+    if (!interval) throw valueDoesNotFit(this.#info, value);
     this.#into.skipped.push(invalidCells(this.#column, this.#info));
-    const { from, to } = this.#rangeOf(span, value);
+    const { from, to } = this.#rangeOf(interval, value);
     const ranges = {
       '<': { to: { ...from, isIncluded: false } },
       '<=': { to },
@@ -261,13 +261,13 @@ class FilterResolver {
     const refusal = wrongType(info, `"${op}" cannot compare it with ${text}`);
     if (readDate(text)) {
       if (info.doubt) throw refusal;
-      this.#into.notes.push(comparedAsTextRemark(info, text));
+      this.#into.notes.push(comparedAsTextNote(info, text));
       return inOrder('sorted');
     }
     const reading = readNumber(text);
     if (!reading) return inOrder('sorted');
     if (reading.doubt === VERSION_DOUBT) return inOrder('natural');
-    const numeral = [text, reading.unit ? '' : String(reading.usual)].find((each) => numeralKey(each) !== undefined);
+    const numeral = [text, reading.unit ? '' : String(reading.american)].find((each) => numeralKey(each) !== undefined);
     if (numeral === undefined) throw refusal;
     const isNumeral: RowPredicate = { kind: 'numeral', column };
     this.#require(isNumeral, refusal);
@@ -287,14 +287,15 @@ class FilterResolver {
     for (const value of filled) {
       // A group such as `1,5` among decimal points is text, and does not have the rows of 1.5.
       const isTextGroup = isExact && !PLAIN_NUMERAL.test(String(value)) && plainCell(info, value) === undefined;
-      const span = info.type === 'text' || isTextGroup ? undefined : this.#read(value);
-      if (span) ranges.push(isExact ? pointAt(span.from, value) : this.#rangeOf(span, value));
-      if (span && !isExact && this.#mayBeRounded(span.from)) drawn.push(span.from);
+      const interval = info.type === 'text' || isTextGroup ? undefined : this.#read(value);
+      if (interval) ranges.push(isExact ? pointAt(interval.from, value) : this.#rangeOf(interval, value));
+      if (interval && !isExact && this.#mayBeRounded(interval.from)) drawn.push(interval.from);
       // A value such as 02134 reads as a number, and may still be the text of a cell that was not read as one.
-      if (!span || (typeof value === 'string' && (isExact || !PLAIN_NUMERAL.test(value)))) texts.push(String(value));
+      if (!interval || (typeof value === 'string' && (isExact || !PLAIN_NUMERAL.test(value))))
+        texts.push(String(value));
       // A value of another type, such as TBD among numbers or true among names, is a mistake unless a cell has it.
-      const isOfOtherType = info.type === 'text' ? typeof value === 'boolean' && !isExact : !span;
-      if (isOfOtherType) this.#require(isOneOf([String(value)]), misfit(info, value));
+      const isOfOtherType = info.type === 'text' ? typeof value === 'boolean' && !isExact : !interval;
+      if (isOfOtherType) this.#require(isOneOf([String(value)]), valueDoesNotFit(info, value));
     }
 
     const keepsMatches = op === '=' || op === 'in' || op === 'empty';
@@ -305,21 +306,21 @@ class FilterResolver {
     if (texts.length > 0) parts.push(isOneOf(texts));
     if (filled.length < values.length) parts.push({ kind: 'empty', column });
     if (info.type === 'text' && !isExact && filled.length === 0 && values.length > 0) {
-      const note = (count: number, example: string): string => notEmptyRemark(info, count, example);
+      const note = (count: number, example: string): string => notEmptyNote(info, count, example);
       this.#into.skipped.push({ column, cells: { kind: 'placeholder', column }, note });
     }
     return or(parts);
   }
 
   /** Reads a value as the column's cells are read. Nothing if it does not fit the column. */
-  #read(value: Operand): Span | undefined {
+  #read(value: Operand): Interval | undefined {
     const { notes } = this.#into;
-    notes.push(...doubtRemarks(this.#info));
+    notes.push(...doubtNotes(this.#info));
     const isFlag = typeof value === 'boolean' && this.#info.type === 'number' && this.#traits.takesBooleans;
-    return spanOf(this.#info, isFlag ? Number(value) : value, (sentence) => notes.push(sentence));
+    return intervalOf(this.#info, isFlag ? Number(value) : value, (sentence) => notes.push(sentence));
   }
 
-  #rangeOf({ from, until }: Span, value: Operand): Required<Range> {
+  #rangeOf({ from, until }: Interval, value: Operand): Required<Range> {
     const written = String(value);
     if (until !== undefined) {
       return { from: { value: from, isIncluded: true, written }, to: { value: until, isIncluded: false, written } };
@@ -334,7 +335,7 @@ class FilterResolver {
   #mayBeRounded(number: number): boolean {
     const { decimals } = this.#info;
     if (!this.#isPerson || !decimals) return false;
-    return Number.isFinite(number) && !Number.isInteger(number) && shownAmount(number) === number;
+    return Number.isFinite(number) && !Number.isInteger(number) && shownNumber(number) === number;
   }
 
   /** A column of text that has no text has no cells to tell its type by, so it refuses nothing. */
@@ -352,8 +353,8 @@ class FilterResolver {
   #noteDates(values: Operand[]): void {
     if (!this.#traits.hasDates) return;
     const asDates: ColumnInfo = { ...this.#info, type: 'date', convention: 'day first' };
-    const date = values.find((value) => spanOf(asDates, value, () => {}) !== undefined);
-    if (date !== undefined) this.#into.notes.push(comparedAsTextRemark(this.#info, String(date)));
+    const date = values.find((value) => intervalOf(asDates, value, () => {}) !== undefined);
+    if (date !== undefined) this.#into.notes.push(comparedAsTextNote(this.#info, String(date)));
   }
 }
 

@@ -27,7 +27,7 @@ export function wrongType(column: ColumnInfo, consequence: string): TypeError {
   return new TypeError(`${typeClause(column)}, so ${consequence}.`);
 }
 
-export function misfit(column: ColumnInfo, value: Operand): TypeError {
+export function valueDoesNotFit(column: ColumnInfo, value: Operand): TypeError {
   const unit = column.unit ? ` Its unit is ${column.unit}.` : '';
   const given = oneLine(JSON.stringify(value), 60);
   return new TypeError(`${typeClause(column)}, and ${given} does not fit it. Pass ${FORMS[column.type]}.${unit}`);
@@ -37,32 +37,32 @@ export function valueMissing(op: string): TypeError {
   return new TypeError(`"${op}" needs a value. To find empty cells, use the op "empty".`);
 }
 
-export function binRemarks({ step, unit }: GroupKey, info: ColumnInfo): string[] {
+export function binNotes({ step, unit }: GroupKey, info: ColumnInfo): string[] {
   return [
     step && `Each step of ${quotedName(info)} is ${step} wide, and has its lower end as its name.`,
     unit && info.type === 'datetime' && info.zone && `Times are in ${info.zone}.`,
     unit === 'week' && 'A week starts on Monday, and has that date as its name.',
-  ].filter((remark) => typeof remark === 'string');
+  ].filter((note) => typeof note === 'string');
 }
 
-export function lookalikeRemark(info: ColumnInfo, pair: readonly string[]): string {
+export function lookalikeNote(info: ColumnInfo, pair: readonly string[]): string {
   const examples = pair.map((text) => JSON.stringify(clip(text, 30))).join(' and ');
   return `Some groups of ${quotedName(info)} differ only in case, accents or spaces (${examples}).`;
 }
 
-export function comparedAsTextRemark(info: ColumnInfo, date: string): string {
+export function comparedAsTextNote(info: ColumnInfo, date: string): string {
   return `${typeClause(info)}, so ${date} was compared as text and not as a date.`;
 }
 
 /** The note for figures that mix several units. `subject` names what has them, such as a column's name in quotes. */
-export function mixedUnitsRemark(subject: string, units: readonly string[]): string {
+export function mixedUnitsNote(subject: string, units: readonly string[]): string {
   const kinds = units.includes('%') ? 'units' : 'currencies';
   return `${subject} mixes ${units.slice(0, 4).join(' and ')}, so figures from it add or compare different ${kinds} as if they were one.`;
 }
 
 /** Tells whether a note is a `mixedUnitsNote`, and if so gives `currencies` or `units`. */
-export function mixedIn(remark: string): string | undefined {
-  return /different (currencies|units) as if they were one\.$/.exec(remark)?.[1];
+export function mixedIn(note: string): string | undefined {
+  return /different (currencies|units) as if they were one\.$/.exec(note)?.[1];
 }
 
 /** A column's doubt, without the part that a `mixedUnitsNote` tells. */
@@ -73,50 +73,50 @@ export function otherDoubt({ doubt, mixedUnits }: ColumnInfo): string | undefine
 }
 
 /** The notes for an answer that rests on a column's numbers or on its order. */
-export function doubtRemarks(info: ColumnInfo): string[] {
+export function doubtNotes(info: ColumnInfo): string[] {
   const doubt = otherDoubt(info);
   return [
-    info.mixedUnits && mixedUnitsRemark(quotedName(info), info.mixedUnits),
+    info.mixedUnits && mixedUnitsNote(quotedName(info), info.mixedUnits),
     doubt && info.type === 'text' && `${typeClause(info)}, and is sorted as text.`,
     doubt && info.type !== 'text' && `${quotedName(info)} is a ${info.type} column, though ${doubt}.`,
-  ].filter((remark) => typeof remark === 'string' && remark !== '') as string[];
+  ].filter((note) => typeof note === 'string' && note !== '') as string[];
 }
 
-export function skippedRemark(info: ColumnInfo, cells: number, example: string): string {
+export function skippedNote(info: ColumnInfo, cells: number, example: string): string {
   const noun = info.type === 'text' ? 'a plain number' : typeNoun(info.type);
   const [verb, lead] = cells === 1 ? ['is', ''] : ['are', 'such as '];
   return `Skipped ${count(cells, 'cell')} of ${quotedName(info)} that ${verb} not ${noun} (${lead}${oneLine(example, 30)}).`;
 }
 
-export function sameNumberRemark(info: ColumnInfo, [one, other]: readonly string[]): string {
+export function sameNumberNote(info: ColumnInfo, [one, other]: readonly string[]): string {
   return `In ${quotedName(info)}, ${one} and ${other} count as the same number, though as versions or codes they would differ.`;
 }
 
 /** The note for a filter that asks which cells of a text column are empty, where some only look it. */
-export function notEmptyRemark(info: ColumnInfo, cells: number, example: string): string {
+export function notEmptyNote(info: ColumnInfo, cells: number, example: string): string {
   const text = JSON.stringify(oneLine(example, 30));
   return `Text such as ${text} does not count as empty, and is in ${count(cells, 'cell')} of ${quotedName(info)}. Ask for it with "=".`;
 }
 
 /** Whether a sentence says that an answer left cells out or merged them, which its rows can no longer show. */
-export function tellsOfLoss(remark: string): boolean {
-  return /^Skipped [\d,]+ cells? of |^In ".* count as the same number, /.test(remark);
+export function tellsOfLoss(note: string): boolean {
+  return /^Skipped [\d,]+ cells? of |^In ".* count as the same number, /.test(note);
 }
 
 /** Such as `number in €`, `datetime in Europe/Berlin` or `text (02134 has a leading zero)`. */
 export function typeText({ type, unit, convention, zone, doubt, blank }: ColumnInfo): string {
   if (blank) return 'all empty';
   const within = unit ?? (type === 'datetime' ? zone : undefined);
-  const remark = [convention, doubt].filter(Boolean).join('; ');
-  return type + (within ? ` in ${within}` : '') + (remark ? ` (${remark})` : '');
+  const note = [convention, doubt].filter(Boolean).join('; ');
+  return type + (within ? ` in ${within}` : '') + (note ? ` (${note})` : '');
 }
 
 /** Such as `-4 to 35.6` and `2 empty`, or `rain, sun, fog`. */
-export function profileFacts({ type, blank }: ColumnInfo, { range, words, empty, placeholders }: Profile): string[] {
-  const values = words.distinct > words.first.length ? count(words.distinct, 'distinct value') : listed(words.first);
+export function profileFacts({ type, blank }: ColumnInfo, { range, texts, empty, placeholders }: Profile): string[] {
+  const values = texts.distinct > texts.first.length ? count(texts.distinct, 'distinct value') : listed(texts.first);
   return [
     range && (range[0] === range[1] ? String(range[0]) : range.join(' to ')),
-    words.cells > 0 && (type === 'text' ? values : straysText(type, words)),
+    texts.cells > 0 && (type === 'text' ? values : invalidText(type, texts)),
     empty > 0 &&
       !blank &&
       `${withSeparators(empty)} empty${placeholders.length > 0 ? ` (${listed(placeholders)})` : ''}`,
@@ -124,7 +124,7 @@ export function profileFacts({ type, blank }: ColumnInfo, { range, words, empty,
 }
 
 /** Such as `2 not a number (TBD, ask)`, for the cells that do not fit their column's type. */
-export function straysText(type: ColumnType, { cells, first }: Profile['words']): string {
+export function invalidText(type: ColumnType, { cells, first }: Profile['texts']): string {
   return `${withSeparators(cells)} not ${typeNoun(type)} (${listed(first.slice(0, 3))})`;
 }
 

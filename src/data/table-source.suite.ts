@@ -53,7 +53,7 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
     );
     expect(await source.count()).toBe(4);
     expect(await Promise.all([0, 1, 2].map((column) => source.profile(column)))).toMatchObject([
-      { empty: 1, words: { cells: 3, distinct: 3 } },
+      { empty: 1, texts: { cells: 3, distinct: 3 } },
       { empty: 1, range: [-5, 0.2] },
       { empty: 1, range: ['2023-03-31', '2024-01-01'] },
     ]);

@@ -18,7 +18,7 @@ export interface AnswerRow {
   /**
    * Each cell's number, which a format is applied to, or NaN. See values/operands.ts. Absent if no column has a format.
    */
-  amounts?: number[];
+  numbers?: number[];
   /**
    * If the query asks for them: each cell as a plain number, boolean or text, or as a date with its year first. A cell
    * that is empty, or is not of its column's type, has null.
@@ -43,14 +43,14 @@ export interface Answer {
 
 /** Rows as one array for each column. The arrays must not be changed. */
 export interface NumberColumns {
-  /** A cell has its amount, or in a text column a number that only equal texts share, or else NaN. */
+  /** A cell has its number, or in a text column a number that only equal texts share, or else NaN. */
   columns: Float64Array[];
   /** Which rows they are. Absent if they are all, in the table's order. */
   ids: ArrayLike<number> | undefined;
 }
 
 /** How many of a column's distinct texts a profile lists. */
-export const LISTED_WORDS = 8;
+export const LISTED_TEXTS = 8;
 
 /** What one column holds. */
 export interface Profile {
@@ -60,7 +60,7 @@ export interface Profile {
   /** A few of the texts that count as empty, such as `N/A`. */
   placeholders: string[];
   /** The cells that are text: all of a text column's, and those of any other that do not fit its type. */
-  words: { cells: number; distinct: number; first: string[] };
+  texts: { cells: number; distinct: number; first: string[] };
 }
 
 export interface Asking {

@@ -20,7 +20,7 @@ interface Cell {
   cell: Json;
   shown: Json;
   value: Json;
-  amount: number;
+  number: number;
 }
 
 /** The select list for these fields. */
@@ -47,7 +47,7 @@ export function readRow(
   return {
     cells: isGroup || read.every((each) => each.cell === each.shown) ? shown : read.map(({ cell }) => cell),
     shown,
-    ...(fields.some(({ info }) => info.format) && { amounts: read.map(({ amount }) => amount) }),
+    ...(fields.some(({ info }) => info.format) && { numbers: read.map(({ number }) => number) }),
     ...(withValues && { values: read.map(({ value }) => value) }),
   };
 }
@@ -75,8 +75,8 @@ function readCell(field: Field, written: unknown, second: unknown, isGroup: bool
   return given === null ? read : { ...read, cell: given, shown: info.zone ? read.shown : given };
 }
 
-function plainly(cell: Json, amount = NaN): Cell {
-  return { cell, shown: cell, value: cell, amount };
+function plainly(cell: Json, number = NaN): Cell {
+  return { cell, shown: cell, value: cell, number };
 }
 
 function bytesCell(hex: string, bytes: number): string {
@@ -94,27 +94,27 @@ function jsonCell(text: string): Json {
 
 /** Digits that a double would lose stay text. */
 function numberFrom(text: string, { storage, label = numberCell }: Field): Cell {
-  const amount = Number(text.replace(/inf$/, 'Infinity'));
+  const number = Number(text.replace(/inf$/, 'Infinity'));
   const exact = storage === 'double' ? text : withoutLastZeros(text);
   const isLong = /^-?\d+$/.test(exact)
-    ? !Number.isSafeInteger(amount)
-    : storage !== 'double' && exact.length > 15 && /\d/.test(exact) && losesDigits(exact, amount);
-  const cell = isLong ? exact : label(amount);
-  return plainly(cell, typeof cell === 'number' ? cell : amount);
+    ? !Number.isSafeInteger(number)
+    : storage !== 'double' && exact.length > 15 && /\d/.test(exact) && losesDigits(exact, number);
+  const cell = isLong ? exact : label(number);
+  return plainly(cell, typeof cell === 'number' ? cell : number);
 }
 
 /** A time outside the years 1 to 9999, such as `infinity`, stays as the database wrote it. */
 function timeFrom(written: string, { info, storage, label }: Field): Cell {
   const text = withoutLastZeros(written);
-  const amount = /^\d{4}-[\d-]+([T ][\d:.]+)?$/.test(text) ? readDate(text)?.usual : undefined;
-  if (amount === undefined) return { ...plainly(written), value: null };
-  if (label) return plainly(label(amount), amount);
-  if (storage !== 'instant') return plainly(info.type === 'date' ? dayText(amount) : clockText(amount, text), amount);
-  const clock = clockText(amount, text);
+  const number = /^\d{4}-[\d-]+([T ][\d:.]+)?$/.test(text) ? readDate(text)?.american : undefined;
+  if (number === undefined) return { ...plainly(written), value: null };
+  if (label) return plainly(label(number), number);
+  if (storage !== 'instant') return plainly(info.type === 'date' ? dayText(number) : clockText(number, text), number);
+  const clock = clockText(number, text);
   const cell = `${clock}${clock.includes('.') ? '' : '.000'}Z`;
-  const offset = zoneNamed(info.zone as string).offsetAt(amount);
-  const shown = offset === 0 ? cell : zonedText(amount, offset, text);
-  return { cell, shown, value: shown, amount };
+  const offset = zoneNamed(info.zone as string).offsetAt(number);
+  const shown = offset === 0 ? cell : zonedText(number, offset, text);
+  return { cell, shown, value: shown, number };
 }
 
 /** Databases pad a fraction to its column's scale. */

@@ -58,10 +58,10 @@ export class ConditionWriter implements Searching {
 
   #writeTest(test: CellTest, field: Field): Sql {
     const { dialect } = this;
-    const { plain, present, stray } = field;
+    const { plain, present, invalid } = field;
     switch (test.kind) {
       case 'empty':
-        return allOf([sql`${valueIn(field)} is null`, stray && sql`${stray} is null`]);
+        return allOf([sql`${valueIn(field)} is null`, invalid && sql`${invalid} is null`]);
       case 'text':
         return isText(field);
       case 'numeral':
@@ -162,8 +162,8 @@ export class ConditionWriter implements Searching {
 }
 
 /** A cell's text, if it is text. Nothing for a column that can have no such cells. */
-export function textIn({ info, plain, stray }: Field): Sql | undefined {
-  return info.type === 'text' ? plain : stray;
+export function textIn({ info, plain, invalid }: Field): Sql | undefined {
+  return info.type === 'text' ? plain : invalid;
 }
 
 function isText(field: Field): Sql {

@@ -13,7 +13,7 @@ import type { Fetch, Fetched } from './runner.ts';
 import type { OrderTerm, Statement } from './statement.ts';
 
 /** All that is known of a statement. It has no rows. */
-export interface Shape extends Ordered {
+export interface Description extends Ordered {
   dialect: Dialect;
   fields: readonly StoredField[];
   key: StoredField | undefined;
@@ -135,7 +135,7 @@ export interface Ordered {
   order: Sql[];
 }
 
-interface Setting {
+interface OrderContext {
   /** The names of the statement's columns. They are in the statement's order if `isInOrder`. */
   names: string[];
   isInOrder: boolean;
@@ -147,15 +147,15 @@ interface Setting {
 }
 
 /** Finds the order of a table that nobody has sorted: the author's, and then enough to tell any two rows apart. */
-export async function ownOrderOf(statement: Statement, setting: Setting): Promise<Ordered> {
-  const { names, fields, key, dialect, accepts } = setting;
+export async function ownOrderOf(statement: Statement, context: OrderContext): Promise<Ordered> {
+  const { names, fields, key, dialect, accepts } = context;
   const isQuery = (rows: Sql): Promise<boolean> => accepts(sql`select 1 as v from ${nullRow(rows)}`);
   const [first] = statement.terms;
   const isAll = first?.name?.toLowerCase() === 'all' && !first.isQuoted;
   const terms = isAll ? names.map((name) => ({ ...first, name, isQuoted: true })) : statement.terms;
   const added = (term: OrderTerm): Sql => raw(`vitrine_order_${terms.indexOf(term)}`);
   const selected = (some: OrderTerm[]): Sql[] => some.map((term) => sql`${term.value} as ${added(term)}`);
-  const others = terms.filter((term) => columnFor(term, setting) === undefined);
+  const others = terms.filter((term) => columnFor(term, context) === undefined);
 
   // A term may name the columns of the tables or those of the result, and only the database knows which.
   const fitInside = (some: OrderTerm[]): Promise<boolean> => isQuery(statement.with({ columns: selected(some) }));
@@ -176,7 +176,7 @@ export async function ownOrderOf(statement: Statement, setting: Setting): Promis
     throw new TypeError("The query's order cannot be kept. Order it by columns that it selects.");
   }
   const asked = terms.map((term) => {
-    const name = columnFor(term, setting);
+    const name = columnFor(term, context);
     return sql`t.${name === undefined ? added(term) : dialect.quote(name)}${term.direction}`;
   });
   const byCells = fields.flatMap(({ ties: all }, index) => all.slice(index < READABLE_COLUMNS ? 0 : -1));
@@ -184,7 +184,7 @@ export async function ownOrderOf(statement: Statement, setting: Setting): Promis
   return { rows, order: [...asked, ...last] };
 }
 
-function columnFor({ name, isQuoted }: OrderTerm, { names, isInOrder }: Setting): string | undefined {
+function columnFor({ name, isQuoted }: OrderTerm, { names, isInOrder }: OrderContext): string | undefined {
   if (name === undefined) return undefined;
   if (isQuoted) return names.find((each) => each === name);
   if (/^\d+$/.test(name)) {

@@ -16,8 +16,8 @@ export function isNumeral(cell: Sql, dialect: Dialect): Sql {
 
 /** For a cell that is a plain decimal of any length: -1, 0 or 1 as it is below, at or above `numeral`. Else null. */
 export function numeralOrder(cell: Sql, numeral: string, dialect: Dialect): Sql {
-  const amountIn = (text: Sql): Sql => dialect.numberIn(text, true);
-  const [amount, bound] = [amountIn(cell), amountIn(dialect.text(sql`${numeral}`))];
+  const numberIn = (text: Sql): Sql => dialect.numberIn(text, true);
+  const [number, bound] = [numberIn(cell), numberIn(dialect.text(sql`${numeral}`))];
   // Two numerals with one double have one sign, and their digits decide.
   const [whole = '', fraction = ''] = numeral.replace(/^[-0]+/, '').split('.');
   const unsigned = dialect.trimmed(sql`trim(${cell})`, 'leading', '-+0');
@@ -27,7 +27,7 @@ export function numeralOrder(cell: Sql, numeral: string, dialect: Dialect): Sql 
     stepOf(digits, dialect.text(sql`${(whole + fraction).replace(/0+$/, '')}`)),
   ];
   const ties = numeral.startsWith('-') ? bySize.map(([below, above]): Step => [above, below]) : bySize;
-  return sql`case when ${isNumeral(cell, dialect)} then ${firstDifference([stepOf(amount, bound), ...ties])} end`;
+  return sql`case when ${isNumeral(cell, dialect)} then ${firstDifference([stepOf(number, bound), ...ties])} end`;
 }
 
 /**

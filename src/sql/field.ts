@@ -23,11 +23,11 @@ export interface Field extends FilterColumn {
   /** What it is sorted by, if not its value. */
   rank?: Sql | undefined;
   /** The text of a cell that is neither empty nor of the column's type, and else null. */
-  stray?: Sql | undefined;
+  invalid?: Sql | undefined;
   /** The cell as it is stored, where that says more than its value. */
   given?: Sql | undefined;
   /** Makes a cell from a number that was worked out. */
-  label?: ((amount: number) => Json) | undefined;
+  label?: ((number: number) => Json) | undefined;
 }
 
 /** A column of the author's own query. */
@@ -116,8 +116,8 @@ export function storedField(
   function converted(info: ColumnInfo, to: Storage, plain: Sql): Field {
     const isText = to === 'boolean' ? FALSE : loose && dialect.isText?.(stored);
     const given = isText ? sql`case when ${isText} or ${plain} is null then ${text} end` : text;
-    const stray = sql`case when ${plain} is null and not ${isPlaceholder(text, dialect)} then ${text} end`;
-    return { info, storage: to, plain, stray, given };
+    const invalid = sql`case when ${plain} is null and not ${isPlaceholder(text, dialect)} then ${text} end`;
+    return { info, storage: to, plain, invalid, given };
   }
 
   function asNumber(): Field {

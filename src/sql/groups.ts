@@ -44,7 +44,7 @@ export function groupsOf(
     const isAsStored = storage === 'text' && !hasBlanks;
     const plain = groupBy(isAsStored ? bin.plain : valueIn(bin), info.type === 'text' && !finish);
     if (isAsStored) blanks.push(sql`not ${isFilled(plain, dialect)}`);
-    const [rank, stray] = [bin.rank && groupBy(bin.rank, false), bin.stray && groupBy(bin.stray, true)];
+    const [rank, invalid] = [bin.rank && groupBy(bin.rank, false), bin.invalid && groupBy(bin.invalid, true)];
     return {
       info,
       storage,
@@ -53,8 +53,8 @@ export function groupsOf(
       takesBooleans,
       plain,
       rank,
-      stray,
-      given: stray,
+      invalid,
+      given: invalid,
       ...finish?.(plain),
     };
   });
@@ -110,12 +110,12 @@ export interface Bin extends Field {
 
 export function binOf({ name, unit, step }: GroupKey, column: StoredField, dialect: Dialect): Bin {
   const field = column.info.blank && (unit || step) ? column.readAs(unit ? 'datetime' : 'number') : column;
-  const { info, stray } = field;
-  if (step) return { info: valuesInfo(info, name), stray, ...steps(valueIn(field), step, dialect) };
+  const { info, invalid } = field;
+  if (step) return { info: valuesInfo(info, name), invalid, ...steps(valueIn(field), step, dialect) };
   if (!unit) return { ...field, info: valuesInfo(info, name) };
 
   const plain = dialect.unit(clockIn(field, dialect), unit);
-  const binned = { info: { name, type: typeOfUnit(unit) }, plain, stray };
+  const binned = { info: { name, type: typeOfUnit(unit) }, plain, invalid };
   if (unit === 'hourOfDay') return { ...binned, storage: 'integer' };
   if (unit !== 'weekday') return { ...binned, storage: 'clock', label: UNITS[unit].label };
   const names = Array.from({ length: 7 }, (_, day) => raw(`when ${day} then '${UNITS.weekday.label(day)}'`));
@@ -128,15 +128,15 @@ export function binOf({ name, unit, step }: GroupKey, column: StoredField, diale
 
 /** 0.3 / 0.1 is just under 3, and still belongs to the step that starts at 0.3. */
 function steps(value: Sql, step: number, dialect: Dialect): Omit<Bin, 'info'> {
-  const double = (amount: number): Sql => dialect.double(dialect.number(String(amount)));
-  const amount = dialect.double(value);
-  const nudge = sql`(1 + sign(${amount}) * ${literal(2 * Number.EPSILON)})`;
+  const double = (number: number): Sql => dialect.double(dialect.number(String(number)));
+  const number = dialect.double(value);
+  const nudge = sql`(1 + sign(${number}) * ${literal(2 * Number.EPSILON)})`;
   // Whole numbers are divided last, which gives 0.3 where 3 × 0.1 does not.
   const [digits = '', exponent] = step.toExponential().split('e');
   const scale = Number(`1e${Math.min(22, Math.max(0, (digits.split('.')[1]?.length ?? 0) - Number(exponent)))}`);
   return {
     storage: 'double',
-    plain: sql`floor(${amount} / ${double(step)} * ${nudge})`,
+    plain: sql`floor(${number} / ${double(step)} * ${nudge})`,
     finish: (count) => ({ plain: sql`(${count} * ${double(withoutNoise(step * scale))} / ${double(scale)})` }),
     label: (start) => numberCell(withoutNoise(start)),
   };
@@ -176,16 +176,16 @@ export function figureOf(
     info: named,
     storage: 'double',
     plain,
-    label: (amount) => numberCell(withoutNoise(amount)),
+    label: (number) => numberCell(withoutNoise(number)),
   });
   if (op === 'sum') return figure(sum);
   if (op === 'mean') return figure(sql`${dialect.double(sum)} / nullif(count(${value}), 0)`);
-  const amount = dialect.double(value);
-  if (op === 'stdev') return figure(dialect.deviation?.(amount) ?? deviationOf(amount, stages));
+  const number = dialect.double(value);
+  if (op === 'stdev') return figure(dialect.deviation?.(number) ?? deviationOf(number, stages));
   const share = literal(SHARES[op]);
   // Between two decimals, DuckDB would round to their scale. Whole numbers are quicker left as they are.
   return figure(
-    dialect.quantile?.(storage === 'decimal' ? amount : value, share) ?? quantileOf(amount, share, stages, dialect),
+    dialect.quantile?.(storage === 'decimal' ? number : value, share) ?? quantileOf(number, share, stages, dialect),
   );
 }
 
@@ -196,17 +196,17 @@ function cleanSum(value: Sql, dialect: Dialect): Sql {
   return sql`case when ${size} between 1e-8 and 1e14 then ${rounded} else ${sum} end`;
 }
 
-function deviationOf(amount: Sql, stages: Stages): Sql {
-  const gap = sql`(${amount} - ${stages.perWindow(sql`avg(${amount})`)})`;
-  return sql`sqrt(sum(${gap} * ${gap}) / nullif(count(${amount}) - 1, 0))`;
+function deviationOf(number: Sql, stages: Stages): Sql {
+  const gap = sql`(${number} - ${stages.perWindow(sql`avg(${number})`)})`;
+  return sql`sqrt(sum(${gap} * ${gap}) / nullif(count(${number}) - 1, 0))`;
 }
 
 /** A quantile, on the line between the two nearest values. */
-function quantileOf(amount: Sql, share: Sql, stages: Stages, dialect: Dialect): Sql {
-  const rank = stages.perWindow(sql`row_number()`, dialect.sortBy(amount, empty));
-  const position = sql`(1 + (${stages.perWindow(sql`count(${amount})`)} - 1) * ${share})`;
+function quantileOf(number: Sql, share: Sql, stages: Stages, dialect: Dialect): Sql {
+  const rank = stages.perWindow(sql`row_number()`, dialect.sortBy(number, empty));
+  const position = sql`(1 + (${stages.perWindow(sql`count(${number})`)} - 1) * ${share})`;
   const [low, high] = ['floor', 'ceil'].map(
-    (way) => sql`max(case when ${rank} = ${raw(way)}(${position}) then ${amount} end)`,
+    (way) => sql`max(case when ${rank} = ${raw(way)}(${position}) then ${number} end)`,
   );
   return sql`case when ${low} = ${high} then ${low} else ${low} + (${high} - ${low}) * max(${position} - floor(${position})) end`;
 }

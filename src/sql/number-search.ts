@@ -61,7 +61,7 @@ interface Search {
   layout: Layout | undefined;
 }
 
-export interface AmountSearch {
+export interface ValueSearch {
   /** Under any of these, a cell has the text. */
   conditions: Sql[];
   /** The column's format could not be followed, so the plain form was searched in its place. */
@@ -78,7 +78,7 @@ export function numberSearch(
   isAtStart: boolean,
   dialect: Dialect,
   locale: string | undefined,
-): AmountSearch {
+): ValueSearch {
   const wanted = comparableNumber(text);
   if (!/\p{Nd}/u.test(wanted)) return { conditions: [], ignoresFormat: false };
   const { info, storage } = fields[0] as Field;
@@ -126,9 +126,9 @@ function plainWays(field: Field, search: Search): Sql[] {
   if (!isPerson && (layout || storage !== 'integer')) ways.push(...hasDigits(written.exact, plain, search));
   // All of a number may be pasted from elsewhere, with a decimal point whatever the locale.
   const pasted = notation.withoutSeparators(wanted);
-  const amount = NUMERAL.test(pasted) ? Number(pasted) : NaN;
-  if (Number.isFinite(amount) && (isPerson ? info.format || info.decimals : String(amount) === pasted)) {
-    ways.push(sql`${plain} = ${dialect.number(/^-?\d{16,}$/.test(pasted) ? pasted : String(amount))}`);
+  const number = NUMERAL.test(pasted) ? Number(pasted) : NaN;
+  if (Number.isFinite(number) && (isPerson ? info.format || info.decimals : String(number) === pasted)) {
+    ways.push(sql`${plain} = ${dialect.number(/^-?\d{16,}$/.test(pasted) ? pasted : String(number))}`);
   }
   return ways;
 }
@@ -139,8 +139,8 @@ function layoutOf(format: Intl.NumberFormatOptions, locale: string): Layout | un
     return undefined;
   }
   const writer = new Intl.NumberFormat(locale, format);
-  const surroundOf = (amount: number): Surround => {
-    const parts = writer.formatToParts(amount);
+  const surroundOf = (number: number): Surround => {
+    const parts = writer.formatToParts(number);
     const isDigits = ({ type }: Intl.NumberFormatPart): boolean => type === 'integer' || type === 'fraction';
     const textOf = (some: Intl.NumberFormatPart[]): string => comparableNumber(some.map(({ value }) => value).join(''));
     return {
@@ -149,7 +149,7 @@ function layoutOf(format: Intl.NumberFormatOptions, locale: string): Layout | un
     };
   };
   // A unit may have a plural.
-  if (new Set([1, 2, 5, 1.5].map((amount) => JSON.stringify(surroundOf(amount)))).size > 1) return undefined;
+  if (new Set([1, 2, 5, 1.5].map((number) => JSON.stringify(surroundOf(number)))).size > 1) return undefined;
   const { minimumFractionDigits: least = 0, maximumFractionDigits: most = 0, style } = writer.resolvedOptions();
   if (most > 12) return undefined;
 
@@ -167,11 +167,11 @@ function layoutOf(format: Intl.NumberFormatOptions, locale: string): Layout | un
 
 function formattedWays(field: Field, layout: Layout, { wanted, isAtStart, dialect, notation }: Search): Sql[] {
   const cell = new NumberText(field, dialect).formatted(layout.places, layout.isPercent);
-  const amount = dialect.double(field.plain);
+  const number = dialect.double(field.plain);
   const signs: [Surround, Sql][] = [
-    [layout.negative, sql`${amount} < 0`],
-    [layout.zero, sql`${amount} = 0`],
-    [layout.positive, sql`${amount} > 0`],
+    [layout.negative, sql`${number} < 0`],
+    [layout.zero, sql`${number} = 0`],
+    [layout.positive, sql`${number} > 0`],
   ];
   return splitsOf(wanted).flatMap(([lead, middle, tail]) => {
     const digits = notation.read(middle);
@@ -184,7 +184,7 @@ function formattedWays(field: Field, layout: Layout, { wanted, isAtStart, dialec
     const bare = digits.replace(SEPARATOR, '');
     if (!bare.includes(',')) {
       const isLarge =
-        bare === digits ? undefined : sql`abs(${amount}) >= ${layout.isPercent ? sql`9.995` : sql`999.5`}`;
+        bare === digits ? undefined : sql`abs(${number}) >= ${layout.isPercent ? sql`9.995` : sql`999.5`}`;
       return allOf([hasSign, isLarge, dialect.isLike(cell, start + bare + end)]);
     }
     const pointed =
@@ -213,11 +213,11 @@ function splitsOf(text: string): [lead: string, middle: string, tail: string][] 
  */
 function placedPatterns(digits: string, groups: string, start: string, end: string): string[] {
   const [whole = '', fraction] = digits.split('.');
-  const shape = whole.replace(/\d/g, '0');
+  const pattern = whole.replace(/\d/g, '0');
   const head = (whole.startsWith(',') ? `${start}_` : start) + whole.replaceAll(',', '');
   return [...groups].flatMap((_, index) => {
-    if (!groups.startsWith(shape, index)) return [];
-    const rest = groups.slice(index + shape.length).replaceAll(',', '').length;
+    if (!groups.startsWith(pattern, index)) return [];
+    const rest = groups.slice(index + pattern.length).replaceAll(',', '').length;
     if (fraction === undefined && end) return `${head}${'_'.repeat(rest)}.%`;
     return rest === 0 ? `${head}.${fraction ?? ''}${end}` : [];
   });

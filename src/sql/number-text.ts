@@ -22,14 +22,14 @@ export interface Places {
 export class NumberText {
   readonly #field: Field;
   readonly #dialect: Dialect;
-  readonly #amount: Sql;
+  readonly #number: Sql;
   readonly #size: Sql;
 
   constructor(field: Field, dialect: Dialect) {
     this.#field = field;
     this.#dialect = dialect;
-    this.#amount = dialect.double(field.plain);
-    this.#size = sql`abs(${this.#amount})`;
+    this.#number = dialect.double(field.plain);
+    this.#size = sql`abs(${this.#number})`;
   }
 
   /** With every digit, as the model reads it. */
@@ -45,12 +45,12 @@ export class NumberText {
   get drawn(): Sql {
     const { storage, plain, info } = this.#field;
     if (storage === 'integer') return this.exact;
-    const [dialect, amount, size] = [this.#dialect, this.#amount, this.#size];
+    const [dialect, number, size] = [this.#dialect, this.#number, this.#size];
     const least = info.decimals ?? 0;
     const toDigits = (digits: number): Sql =>
-      this.#inFull(dialect.round(amount, sql`${literal(digits - 1)} - ${exponentOf(size)}`), SMALL_PLACES);
-    const fraction = sql`abs(${amount} - round(${amount}))`;
-    const pastZeros = dialect.round(amount, sql`ceil(-log10(2 * ${fraction}))`);
+      this.#inFull(dialect.round(number, sql`${literal(digits - 1)} - ${exponentOf(size)}`), SMALL_PLACES);
+    const fraction = sql`abs(${number} - round(${number}))`;
+    const pastZeros = dialect.round(number, sql`ceil(-log10(2 * ${fraction}))`);
     return sql`case
       when ${this.#hasExponent} then ${this.#withExponent(true)}
       when ${isNearlyWhole(sql`${size} * ${literal(10 ** least)}`)} then ${dialect.fixed(plain, least)}
@@ -90,7 +90,7 @@ export class NumberText {
   #withExponent(isRounded: boolean): Sql {
     const [dialect, size] = [this.#dialect, this.#size];
     const exponent = exponentOf(size);
-    const mantissa = sql`(${this.#amount} / power(1e1, ${exponent}))`;
+    const mantissa = sql`(${this.#number} / power(1e1, ${exponent}))`;
     const isShort = isNearlyWhole(sql`abs(${mantissa}) * ${literal(10 ** (TYPED_DIGITS - 1))}`, 2 * NOISE);
     const write = (digits: Sql, power = exponent): Sql =>
       dialect.joined([digits, sql`case when ${size} > 1 then 'e+' else 'e' end`, dialect.fixed(power, 0)]);
@@ -98,7 +98,7 @@ export class NumberText {
     const written = isRounded
       ? sql`case when ${size} > 1 or ${isShort} then ${inFull}
         when abs(${mantissa}) < 9.9995 then ${write(this.#shortest(mantissa, ROUNDED_DECIMALS - 1))}
-        else ${write(dialect.fixed(sql`sign(${this.#amount})`, 0), sql`(${exponent} + 1)`)} end`
+        else ${write(dialect.fixed(sql`sign(${this.#number})`, 0), sql`(${exponent} + 1)`)} end`
       : inFull;
     return sql`case when ${size} between 1e-307 and ${literal(Number.MAX_VALUE)} then ${written} end`;
   }

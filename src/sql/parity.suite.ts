@@ -6,7 +6,7 @@ import { runNow } from '../base/work.ts';
 import { MemorySource } from '../data/memory/memory-source.ts';
 import { readQuery } from '../data/read-query.ts';
 import { PLACEHOLDERS } from '../data/values/text.ts';
-import { amountWriter } from '../data/values/write.ts';
+import { valueWriter } from '../data/values/write.ts';
 import { filtersFrom } from '../kinds/table/view/filter-text.ts';
 import { duckdb } from './dialects/duckdb.ts';
 import { mysql } from './dialects/mysql.ts';
@@ -206,7 +206,7 @@ export function paritySuite(engine, runs) {
     const cells = { double: AMOUNTS, integer: whole }[type] ?? PRICES.slice(0, 16);
     const both = await twins(type, cells);
     const [drawn, inMemory] = [both.table, both.memory].map(({ columns }) =>
-      cells.map(amountWriter(columns[0], locale ?? 'en-US')),
+      cells.map(valueWriter(columns[0], locale ?? 'en-US')),
     );
     for (const [index, search] of drawn.entries()) expect(await both.kept({ search, locale })).toContain(cells[index]);
     // A table in memory has seen all its cells, so it may draw more zeros at their end, and separators.
@@ -232,7 +232,7 @@ export function paritySuite(engine, runs) {
     const texts = [dialect.writeNumber(field.plain), new NumberText(field, dialect).drawn];
     const query = render(sql`select ${list(numbered('v', texts))} from ${raw(name)} t`, dialect.syntax.placeholder);
     const rows = await engine.plainRun(query.sql, query.params);
-    const write = amountWriter(field.info, 'en-US');
+    const write = valueWriter(field.info, 'en-US');
     expect(rows.map(({ v0, v1 }) => `${v0} is ${v1}`)).toEqual(rows.map(({ v0 }) => `${v0} is ${write(Number(v0))}`));
   });
 
@@ -249,7 +249,7 @@ export function paritySuite(engine, runs) {
   ])('a number is found under the format %j in the locale %s', async (format, locale) => {
     const cells = PRICES.filter((amount) => Math.abs(amount) < 1e10);
     const both = await twins('double', cells, { format });
-    await searchAlike(both, cells.map(amountWriter(both.table.columns[0], locale ?? 'en-US')), locale);
+    await searchAlike(both, cells.map(valueWriter(both.table.columns[0], locale ?? 'en-US')), locale);
     expect((await both.table.answer({ search: '1', locale })).notes).toEqual([]);
   });
 
@@ -271,7 +271,7 @@ export function paritySuite(engine, runs) {
     const cells = CLOCKS.map((clock) => ({ date: clock.slice(0, 10), clock, instant: `${clock}Z` })[type]);
     const both = await twins(type, cells, { format });
     const times = CLOCKS.map((clock) => Date.parse(type === 'date' ? clock.slice(0, 10) : `${clock}Z`));
-    const texts = times.map(amountWriter(both.table.columns[0], locale ?? 'en-US'));
+    const texts = times.map(valueWriter(both.table.columns[0], locale ?? 'en-US'));
     await searchAlike(both, [...texts, '2024-03'], locale, (piece) => /[\p{L}\p{Nd}]/u.test(piece));
   });
 

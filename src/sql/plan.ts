@@ -3,7 +3,7 @@ import { operandColumns, type ResolvedFilters, resolveFilters } from '../data/fi
 import type { Grouping, Query } from '../data/query.ts';
 import { selectCells } from './cells.ts';
 import { ConditionWriter } from './conditions.ts';
-import type { Shape } from './describe.ts';
+import type { Description } from './describe.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { computedFields, type Field, valueIn } from './field.ts';
 import { empty, list, literal, raw, type Sql, sql } from './fragment.ts';
@@ -43,29 +43,34 @@ export class Plan {
   readonly #answers: Sql;
   readonly #order: Sql[];
 
-  constructor(shape: Shape, query: Query) {
-    const { dialect } = shape;
+  constructor(description: Description, query: Query) {
+    const { dialect } = description;
     const { ids, locale, computed = [], grouping, sort, columns } = query;
     this.#dialect = dialect;
-    const hasLargeCells = shape.fields.some(({ storage }) => storage === 'json' || storage === 'binary');
+    const hasLargeCells = description.fields.some(({ storage }) => storage === 'json' || storage === 'binary');
     this.#select = sql`select ${(hasLargeCells && dialect.roomToSort) || empty}`;
     this.operands = operandColumns(
-      shape.fields.map(({ info }) => info),
+      description.fields.map(({ info }) => info),
       computed,
     );
-    const fields = [...shape.fields, ...computedFields(shape.fields, computed, dialect)];
-    this.#stored = shape.fields;
-    const table = sql`(${shape.rows}) t`;
-    this.rows = filtered(table, ids ? rowsAt(ids, shape) : table, new ConditionWriter(fields, dialect, locale), query);
+    const fields = [...description.fields, ...computedFields(description.fields, computed, dialect)];
+    this.#stored = description.fields;
+    const table = sql`(${description.rows}) t`;
+    this.rows = filtered(
+      table,
+      ids ? rowsAt(ids, description) : table,
+      new ConditionWriter(fields, dialect, locale),
+      query,
+    );
     const matching = sql`${this.rows.from} where ${this.rows.condition}`;
 
-    const groups = grouping && groupsOf(matching, fields, grouping, dialect, shape.hasBlanks === true);
+    const groups = grouping && groupsOf(matching, fields, grouping, dialect, description.hasBlanks === true);
     const all = groups?.fields ?? fields;
     const sorted = sort ? sortTerms(all[sort.column] as Field, sort.descending, dialect) : [];
     this.fields = columns?.map((index) => all[index] as Field) ?? all;
     if (!groups) {
       this.#answers = sql`select * from ${matching}`;
-      this.#order = [...sorted, ...shape.order];
+      this.#order = [...sorted, ...description.order];
       this.count = sql`select count(*) as total from ${matching}`;
       return;
     }
@@ -131,23 +136,23 @@ function blanksIn({ isBlank }: Groups): Sql {
 }
 
 /** The first rows in the table's own order, as far as the last of these places. */
-export function rowsUpTo(ids: readonly number[], { rows, order }: Shape): Sql {
+export function rowsUpTo(ids: readonly number[], { rows, order }: Description): Sql {
   return sql`(select * from (${rows}) t order by ${list(order)} limit ${literal((ids.at(-1) ?? -1) + 1)}) t`;
 }
 
-function rowsAt(ids: readonly number[], shape: Shape): Sql {
-  const placed = sql`select t.*, row_number() over (order by ${list(shape.order)}) as vitrine_place from ${rowsUpTo(ids, shape)}`;
+function rowsAt(ids: readonly number[], description: Description): Sql {
+  const placed = sql`select t.*, row_number() over (order by ${list(description.order)}) as vitrine_place from ${rowsUpTo(ids, description)}`;
   return sql`(select * from (${placed}) t where t.vitrine_place in (${list(ids.map((id) => literal(id + 1)))})) t`;
 }
 
 /** The terms that sort a field as memory does: values, then invalid text, then empty cells, whichever the direction. */
 export function sortTerms(field: Field, descending: boolean, dialect: Dialect): Sql[] {
-  const { info, plain, present, rank, stray } = field;
+  const { info, plain, present, rank, invalid } = field;
   const by = (value: Sql): Sql => dialect.sortBy(value, raw(descending ? 'desc' : 'asc'));
-  const words = stray ? [by(stray)] : [];
-  if (rank || info.type !== 'text') return [by(rank ?? valueIn(field)), ...words];
+  const byInvalid = invalid ? [by(invalid)] : [];
+  if (rank || info.type !== 'text') return [by(rank ?? valueIn(field)), ...byInvalid];
   // Inside a CASE, text may lose its collation. One that ignores case leaves ties.
   const emptyLast = present ? [sql`case when ${present} then 0 else 1 end`] : [];
   const exact = dialect.exact ? [by(dialect.exact(plain))] : [];
-  return [...emptyLast, by(plain), ...exact, ...words];
+  return [...emptyLast, by(plain), ...exact, ...byInvalid];
 }

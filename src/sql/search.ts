@@ -5,7 +5,7 @@ import { asDrawn, foldText } from '../data/values/text.ts';
 import type { Dialect, Match } from './dialects/dialect.ts';
 import { type Field, valueIn } from './field.ts';
 import { anyOf, literal, ownText, type Sql, sql } from './fragment.ts';
-import { type AmountSearch, numberSearch } from './number-search.ts';
+import { numberSearch, type ValueSearch } from './number-search.ts';
 import { timeSearch } from './time-search.ts';
 
 type Within = Exclude<Match, 'equals'>;
@@ -37,8 +37,8 @@ const SPACES: Replacement[] = ['\n', '\r', '\t', '\u00a0', ' '.repeat(13), ' '.r
 /** Holds where a cell of any of these columns has the text. */
 export function hasText(fields: readonly Field[], text: string, match: Within, searching: Searching): Sql {
   const { dialect, locale, notes } = searching;
-  const conditions = fields.flatMap((field) => inWords(field, text, match, searching));
-  const add = (searched: readonly Field[], found: AmountSearch, plainForm: string): void => {
+  const conditions = fields.flatMap((field) => inText(field, text, match, searching));
+  const add = (searched: readonly Field[], found: ValueSearch, plainForm: string): void => {
     conditions.push(...found.conditions);
     if (!found.ignoresFormat) return;
     for (const { info } of searched) notes.add(`${quotedName(info)} was searched without its format, as ${plainForm}.`);
@@ -58,17 +58,17 @@ export function hasText(fields: readonly Field[], text: string, match: Within, s
 }
 
 /** The conditions on those of a column's cells that are drawn as text. */
-function inWords(field: Field, text: string, match: Within, { dialect, locale }: Searching): Sql[] {
-  const { info, storage, plain, stray, given } = field;
+function inText(field: Field, text: string, match: Within, { dialect, locale }: Searching): Sql[] {
+  const { info, storage, plain, invalid, given } = field;
   if (storage === 'json') return [matchesJson(plain, [text], match, dialect)];
   // The person does not see how an instant, or a time under a format, is stored.
-  const words = info.zone || (locale && info.format && isTemporal(info)) ? stray : (given ?? stray);
-  const cells = [...(info.type === 'text' ? [plain] : []), ...(words ? [words] : [])];
-  const conditions = cells.map((cell) => hasWords(cell, text, match, dialect));
+  const written = info.zone || (locale && info.format && isTemporal(info)) ? invalid : (given ?? invalid);
+  const cells = [...(info.type === 'text' ? [plain] : []), ...(written ? [written] : [])];
+  const conditions = cells.map((cell) => hasDrawnText(cell, text, match, dialect));
   if (info.type !== 'boolean') return conditions;
   const fits = (word: string): boolean => word[match === 'contains' ? 'includes' : 'startsWith'](foldText(text));
   const value = valueIn(field);
-  const meant = ['false', 'true'].flatMap((word, amount) => (fits(word) ? sql`${value} = ${literal(amount)}` : []));
+  const meant = ['false', 'true'].flatMap((word, number) => (fits(word) ? sql`${value} = ${literal(number)}` : []));
   return [...meant, ...conditions];
 }
 
@@ -79,7 +79,7 @@ export function matchesJson(cell: Sql, texts: readonly string[], match: Match, d
 }
 
 /** Most searches are one word, and can leave the cells' spaces and quotes alone. */
-function hasWords(cell: Sql, text: string, match: Within, dialect: Dialect): Sql {
+function hasDrawnText(cell: Sql, text: string, match: Within, dialect: Dialect): Sql {
   const wanted = asDrawn(text);
   const replacements = [...(/['"]/.test(wanted) ? QUOTES : []), ...(wanted.includes(' ') ? SPACES : [])];
   const drawn = replacements.length > 0 ? replaced(dialect.inUnicode?.(cell) ?? cell, replacements) : cell;

@@ -2,7 +2,7 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
 import { checkOptions, FUNCTION, type OptionTypes, oneOf, required, wholeNumber } from '../base/options.ts';
 import { type Asker, type Connector, connectors, type DataSource } from '../data/connector.ts';
-import { columnsOf, fieldsOf, ownOrderOf, type Shape } from './describe.ts';
+import { columnsOf, type Description, fieldsOf, ownOrderOf } from './describe.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { duckdb } from './dialects/duckdb.ts';
 import { mysql } from './dialects/mysql.ts';
@@ -84,6 +84,6 @@ function connectorOf(dialect: Dialect, runner: Runner, maxRows: number): Connect
 }
 
 /** Made apart from the rest, so that it holds on to no request. */
-function opener(shape: Shape, runner: Runner, maxRows: number): (asker: Asker) => SqlTable {
-  return (asker) => new SqlTable(shape, runner.fetcherFor(asker), maxRows);
+function opener(description: Description, runner: Runner, maxRows: number): (asker: Asker) => SqlTable {
+  return (asker) => new SqlTable(description, runner.fetcherFor(asker), maxRows);
 }

@@ -7,13 +7,13 @@ import { distinct, TextMap } from '../base/text-map.ts';
 import { requireRows } from '../data/arguments.ts';
 import type { ColumnInfo } from '../data/column-info.ts';
 import { and, invalidCells, type RowPredicate, type SkippedCells } from '../data/filters.ts';
-import { binRemarks, lookalikeRemark } from '../data/messages.ts';
+import { binNotes, lookalikeNote } from '../data/messages.ts';
 import { type Condition, type Grouping, isFiltered, type Query } from '../data/query.ts';
 import {
   type Answer,
   type AnswerRow,
   type Asking,
-  LISTED_WORDS,
+  LISTED_TEXTS,
   type Live,
   type Profile,
   type TableSource,
@@ -21,7 +21,7 @@ import {
 import { matchKey } from '../data/values/text.ts';
 import { readRow } from './cells.ts';
 import { textIn } from './conditions.ts';
-import type { Shape } from './describe.ts';
+import type { Description } from './describe.ts';
 import type { Field, StoredField } from './field.ts';
 import { FALSE, list, numbered, raw, render, type Sql, sql } from './fragment.ts';
 import { type Filtered, Plan, rowsUpTo } from './plan.ts';
@@ -35,14 +35,14 @@ type Counts = Pick<Answer, 'total' | 'matched' | 'uncounted'> & { blanks?: numbe
 export class SqlTable implements TableSource {
   readonly columns: readonly ColumnInfo[];
   readonly live: Live;
-  readonly #shape: Shape;
+  readonly #description: Description;
   readonly #fetch: Fetch;
   #length: number | undefined;
 
-  constructor(shape: Shape, fetch: Fetch, maxRows: number) {
-    this.columns = shape.fields.map(({ info }) => info);
+  constructor(description: Description, fetch: Fetch, maxRows: number) {
+    this.columns = description.fields.map(({ info }) => info);
     this.live = { maxRows, narrowed: (query) => this.#narrowed(query) };
-    this.#shape = shape;
+    this.#description = description;
     this.#fetch = fetch;
   }
 
@@ -51,12 +51,16 @@ export class SqlTable implements TableSource {
   }
 
   async profile(column: number, asking?: Asking): Promise<Profile> {
-    return profileOf(this.#shape.fields[column] as StoredField, await this.count(asking), (field, grouping, limit) => {
-      const alone = new SqlTable({ ...this.#shape, fields: [field] }, this.#fetch, limit);
-      // Unlike the filter "not empty", this asks for no count of the cells that only look empty.
-      const where: Condition = { not: { column: 0, op: 'empty', values: [] } };
-      return alone.query({ where, grouping, offset: 0, limit }, asking);
-    });
+    return profileOf(
+      this.#description.fields[column] as StoredField,
+      await this.count(asking),
+      (field, grouping, limit) => {
+        const alone = new SqlTable({ ...this.#description, fields: [field] }, this.#fetch, limit);
+        // Unlike the filter "not empty", this asks for no count of the cells that only look empty.
+        const where: Condition = { not: { column: 0, op: 'empty', values: [] } };
+        return alone.query({ where, grouping, offset: 0, limit }, asking);
+      },
+    );
   }
 
   async rows(): Promise<AnswerRow[]> {
@@ -65,7 +69,7 @@ export class SqlTable implements TableSource {
 
   async query(query: Query, { signal, pageOnly }: Asking = {}): Promise<Answer> {
     const fetch: Fetch = (statement) => this.#fetch(statement, signal);
-    const plan = new Plan(this.#shape, query);
+    const plan = new Plan(this.#description, query);
     await this.#checkExistence(plan, query, fetch);
     await this.#checkKeys(query, fetch);
     const { rows, known, nextId } = await this.#page(plan, query, fetch);
@@ -76,7 +80,7 @@ export class SqlTable implements TableSource {
         ? { total: atLeast, matched: atLeast, uncounted: true }
         : countsIn((await fetch(plan.count)).rows[0]));
     if (blanks) {
-      this.#shape.hasBlanks = true;
+      this.#description.hasBlanks = true;
       return this.query(query, { signal, pageOnly });
     }
     if (!counts.uncounted && !query.ids && !isFiltered(query)) this.#length = counts.matched;
@@ -101,7 +105,7 @@ export class SqlTable implements TableSource {
   ): Promise<{ rows: AnswerRow[]; known?: Counts; nextId?: number }> {
     if (limit === 0) return { rows: [] };
     const { maxRows } = this.live;
-    const key = grouping ? undefined : this.#shape.key;
+    const key = grouping ? undefined : this.#description.key;
     const fetched: readonly Field[] = key && !plan.fields.includes(key) ? [...plan.fields, key] : plan.fields;
     // One row more shows whether this is the last page.
     const size = Math.min(limit, maxRows) + 1;
@@ -124,7 +128,7 @@ export class SqlTable implements TableSource {
 
   /** A selection is named by its keys, so a question that lists keys is refused if one of them names several rows. */
   async #checkKeys({ filters = [] }: Query, fetch: Fetch): Promise<void> {
-    const { fields, key } = this.#shape;
+    const { fields, key } = this.#description;
     const listing = filters.find(({ column, op }) => op === 'exactly' && fields[column] === key);
     if (!key || !listing) return;
     const grouping: Grouping = {
@@ -133,7 +137,7 @@ export class SqlTable implements TableSource {
       having: [{ column: 1, op: '>', values: [1] }],
     };
     const repeats = { filters: [listing], grouping, offset: 0, limit: 1 };
-    const [repeated] = (await this.#page(new Plan(this.#shape, repeats), repeats, fetch)).rows;
+    const [repeated] = (await this.#page(new Plan(this.#description, repeats), repeats, fetch)).rows;
     if (repeated) throw keyError(key.info.name, repeated.cells[0] as Json);
   }
 
@@ -141,7 +145,7 @@ export class SqlTable implements TableSource {
   async #checkExistence({ rows, groups }: Plan, { ids }: Query, fetch: Fetch): Promise<void> {
     const countOf = async (from: Sql): Promise<number> =>
       countsIn((await fetch(sql`select count(*) as total from ${from}`)).rows[0]).total;
-    if (ids) requireRows(ids, await countOf(rowsUpTo(ids, this.#shape)));
+    if (ids) requireRows(ids, await countOf(rowsUpTo(ids, this.#description)));
     for (const { whole, writer, requirements } of groups ? [rows, groups] : [rows]) {
       const exists = async (predicate: RowPredicate): Promise<boolean> => {
         const condition = writer.write(predicate);
@@ -156,8 +160,8 @@ export class SqlTable implements TableSource {
   }
 
   #narrowed(query: Query): JsonObject {
-    const { syntax } = this.#shape.dialect;
-    const statement = new Plan(this.#shape, query).statement(query.offset, query.limit);
+    const { syntax } = this.#description.dialect;
+    const statement = new Plan(this.#description, query).statement(query.offset, query.limit);
     return checkStatement(render(statement, syntax.placeholder), syntax);
   }
 }
@@ -168,11 +172,11 @@ function countsIn({ total, matched = total, blanks = 0 }: Fields = {}): Counts {
 
 function firstCells(row: Omit<AnswerRow, 'id'>, width: number): Omit<AnswerRow, 'id'> {
   if (row.cells.length === width) return row;
-  const { cells, shown, amounts, values } = row;
+  const { cells, shown, numbers, values } = row;
   return {
     cells: cells.slice(0, width),
     shown: shown.slice(0, width),
-    ...(amounts && { amounts: amounts.slice(0, width) }),
+    ...(numbers && { numbers: numbers.slice(0, width) }),
     ...(values && { values: values.slice(0, width) }),
   };
 }
@@ -227,10 +231,10 @@ export function groupNotes(
     const seen = new TextMap<string>();
     for (const text of texts) {
       const twin = seen.get(matchKey(text));
-      if (twin !== undefined) return lookalikeRemark({ ...info, name: key.name }, [twin, text]);
+      if (twin !== undefined) return lookalikeNote({ ...info, name: key.name }, [twin, text]);
       seen.set(matchKey(text), text);
     }
-    return binRemarks(key, info);
+    return binNotes(key, info);
   });
 }
 
@@ -238,25 +242,25 @@ export function groupNotes(
 type AskFilled = (field: StoredField, grouping: Grouping, limit: number) => Promise<Answer>;
 
 export async function profileOf(field: StoredField, length: number, ask: AskFilled): Promise<Profile> {
-  const { info, stray } = field;
+  const { info, invalid } = field;
   const ends = (['min', 'max', 'count'] as const).map((op) => ({ op, column: 0, name: op }));
   const extent = info.type === 'text' ? undefined : await ask(field, { keys: [], aggregates: ends, having: [] }, 1);
   const [least = null, most = null, values = 0] = extent?.rows[0]?.cells ?? [];
 
-  const strays: StoredField | undefined = stray && {
+  const invalidCellsField: StoredField | undefined = invalid && {
     ...field,
     info: { name: info.name, type: 'text' },
     storage: 'text',
-    plain: stray,
-    stray: undefined,
+    plain: invalid,
+    invalid: undefined,
   };
-  const worded = extent ? extent.matched > Number(values) && strays : field;
-  const byWord = { keys: [{ column: 0, name: 'word' }], aggregates: [], having: [] };
-  const { matched = 0, total = 0, rows = [] } = worded ? await ask(worded, byWord, LISTED_WORDS) : {};
+  const textField = extent ? extent.matched > Number(values) && invalidCellsField : field;
+  const byText = { keys: [{ column: 0, name: 'text' }], aggregates: [], having: [] };
+  const { matched = 0, total = 0, rows = [] } = textField ? await ask(textField, byText, LISTED_TEXTS) : {};
   return {
     ...(least !== null && { range: [least, most] as [Json, Json] }),
     empty: Math.max(0, length - Number(values) - matched),
     placeholders: [],
-    words: { cells: matched, distinct: total, first: rows.map(({ cells }) => String(cells[0])) },
+    texts: { cells: matched, distinct: total, first: rows.map(({ cells }) => String(cells[0])) },
   };
 }

@@ -6,7 +6,7 @@ import { MODELS_LOCALE, timeFormat, YEAR_FIRST } from '../data/values/write.ts';
 import type { Dialect, Match } from './dialects/dialect.ts';
 import { clockIn, type Field } from './field.ts';
 import { anyOf, list, literal, raw, type Sql, sql } from './fragment.ts';
-import type { AmountSearch } from './number-search.ts';
+import type { ValueSearch } from './number-search.ts';
 
 /** After the seconds of an instant. */
 const ZONE = /(?<=:\d\d(\.\d+)?)((\.000)?z|[-+]\d\d:\d\d)$/i;
@@ -40,7 +40,7 @@ export function timeSearch(
   match: Match,
   dialect: Dialect,
   locale: string | undefined,
-): AmountSearch {
+): ValueSearch {
   const { info } = field;
   const parts = info.format && partsOf(info, locale ?? MODELS_LOCALE);
   const ways: ((clock: Sql) => Sql)[] = [];

@@ -150,7 +150,7 @@ export function typesSuite(engine) {
       ['soon', 1],
       [null, 2],
     ]);
-    expect(await table.profile(1)).toMatchObject({ range: [9, 10.5], empty: 2, words: { cells: 1, first: ['TBD'] } });
+    expect(await table.profile(1)).toMatchObject({ range: [9, 10.5], empty: 2, texts: { cells: 1, first: ['TBD'] } });
   });
 
   test('a number is never compared with text as text', async () => {
@@ -201,7 +201,7 @@ export function typesSuite(engine) {
     expect(await table.ask(where('x', '=', 1234567))).toEqual([[0]]);
   });
 
-  test('a time that does not exist is a stray word', async () => {
+  test('a time that does not exist is an invalid cell', async () => {
     const rows = [['2024-02-29'], ['2024-02-30'], ['2024-03-15 25:00']];
     const table = await open({ day: 'text' }, rows, { columns: ['id', { name: 'day', type: 'date' }] });
     expect(await table.answer(figures('day', 'max'))).toMatchObject({

@@ -123,8 +123,8 @@ export class RowsReader {
       if (Array.isArray(row))
         return intake.fail(`row ${number} has ${count(row.length, 'cell')}, not ${headers.length}`);
       if (!isRecord(row)) return intake.expected(`row ${number} to be an array`, row);
-      const stray = Object.keys(row).find((key) => !this.#columns.has(key));
-      if (stray !== undefined) intake.at(stray, () => intake.fail(`row ${number} has a key that is not a header`));
+      const unknown = Object.keys(row).find((key) => !this.#columns.has(key));
+      if (unknown !== undefined) intake.at(unknown, () => intake.fail(`row ${number} has a key that is not a header`));
       return headers.map((key) => (Object.prototype.propertyIsEnumerable.call(row, key) ? row[key] : null));
     });
   }

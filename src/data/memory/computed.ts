@@ -25,14 +25,14 @@ export function* withComputed(
 }
 
 function evaluatorOf(expression: Expression, columns: readonly Column[]): Evaluator {
-  const amounts = 'column' in expression ? columns[expression.column]?.amounts : undefined;
+  const numbers = 'column' in expression ? columns[expression.column]?.numbers : undefined;
   const ifEmpty = 'column' in expression ? expression.ifEmpty : undefined;
-  if (amounts && ifEmpty === undefined) return (from, to) => amounts.subarray(from, to);
+  if (numbers && ifEmpty === undefined) return (from, to) => numbers.subarray(from, to);
   const batch = new Float64Array(BATCH_LENGTH);
-  if (amounts && ifEmpty !== undefined) {
+  if (numbers && ifEmpty !== undefined) {
     return (from, to) => {
       for (let row = from; row < to; row++)
-        batch[row - from] = Number.isNaN(amounts[row]) ? ifEmpty : (amounts[row] as number);
+        batch[row - from] = Number.isNaN(numbers[row]) ? ifEmpty : (numbers[row] as number);
       return batch.subarray(0, to - from);
     };
   }

@@ -1,9 +1,9 @@
 // Executes resolved filters on columns in memory. What a filter means is decided in data/filters.ts.
 import type { Work } from '../../base/work.ts';
 import type { CellTest, Comparator, Range, ResolvedFilters, RowPredicate, SkippedCells } from '../filters.ts';
-import { type Column, hasAmountAt, isWordAt, type Words } from '../typing/column.ts';
+import { type Column, hasNumberAt, isTextAt, type TypedDictionary } from '../typing/column.ts';
 import { EMPTY_JSON, isPlaceholder, matchKey, numeralKey } from '../values/text.ts';
-import { shownAmount } from '../values/write.ts';
+import { shownNumber } from '../values/write.ts';
 import type { Notes } from './notes.ts';
 import { byCode, byRange, keepRows, NO_ROWS, type Rows, type RowTest, rowAt, rowByRow, rowsBesides } from './rows.ts';
 import { clueTo, codesWhere, rowsWithText } from './search.ts';
@@ -50,9 +50,9 @@ export class RowFinder {
   *noteSkipped({ column, cells, note }: SkippedCells, rows: Rows, among?: RowPredicate): Work {
     const all = yield* this.#where(cells, rows);
     const found = among ? yield* this.#where(among, all) : all;
-    const { words } = this.#columns[column] as Column;
-    if (!words || found.length === 0) return;
-    this.#notes.add(note(found.length, words.texts.at(words.codes[rowAt(found, 0)] as number)));
+    const { dictionary } = this.#columns[column] as Column;
+    if (!dictionary || found.length === 0) return;
+    this.#notes.add(note(found.length, dictionary.texts.at(dictionary.codes[rowAt(found, 0)] as number)));
   }
 
   *#where(predicate: RowPredicate, rows: Rows): Work<Rows> {
@@ -92,26 +92,26 @@ export class RowFinder {
 
   *#whereCell(test: CellTest, rows: Rows): Work<Rows> {
     const column = this.#columns[test.column] as Column;
-    const { amounts, words } = column;
+    const { numbers, dictionary } = column;
     switch (test.kind) {
       case 'match':
         return yield* rowsWithText(column, rows, test.text, test.match, this.#locale);
       case 'empty':
         return yield* keepRows(
           rows,
-          rowByRow((row) => !hasAmountAt(column, row) && !isWordAt(column, row)),
+          rowByRow((row) => !hasNumberAt(column, row) && !isTextAt(column, row)),
         );
       case 'ranges':
         if (test.isEquality) yield* this.#notes.findOtherSpelling(column, rows, test.ranges);
-        return amounts ? yield* keepRows(rows, byRanges(amounts, test.ranges)) : NO_ROWS;
+        return numbers ? yield* keepRows(rows, byRanges(numbers, test.ranges)) : NO_ROWS;
       case 'drawn as': {
         const wanted = new Set(test.numbers);
-        const isDrawnSo = rowByRow((row) => wanted.has(shownAmount(amounts?.[row] ?? NaN)));
+        const isDrawnSo = rowByRow((row) => wanted.has(shownNumber(numbers?.[row] ?? NaN)));
         return yield* keepRows(rows, isDrawnSo, DRAWN_BATCH);
       }
       default: {
-        const passing = words && (yield* passingCodes(column, words, test, rows));
-        return words && passing?.includes(1) ? yield* keepRows(rows, byCode(words.codes, passing)) : NO_ROWS;
+        const passing = dictionary && (yield* passingCodes(column, dictionary, test, rows));
+        return dictionary && passing?.includes(1) ? yield* keepRows(rows, byCode(dictionary.codes, passing)) : NO_ROWS;
       }
     }
   }
@@ -120,21 +120,26 @@ export class RowFinder {
 type TextTest = Exclude<CellTest, { kind: 'match' | 'empty' | 'ranges' | 'drawn as' }>;
 
 /** By code, 1 for each text that passes. Nothing if none can. */
-function* passingCodes(column: Column, words: Words, test: TextTest, rows: Rows): Work<Uint8Array | undefined> {
-  const { isWord, placeholderCodes } = words;
+function* passingCodes(
+  column: Column,
+  dictionary: TypedDictionary,
+  test: TextTest,
+  rows: Rows,
+): Work<Uint8Array | undefined> {
+  const { isText, placeholderCodes } = dictionary;
   const findsPlaceholders = test.kind === 'one of' && !test.isExact && placeholderCodes.length > 0;
-  if (words.rows === 0 && !findsPlaceholders) return undefined;
-  if (test.kind === 'text') return isWord;
-  const passes = codeTest(column, words, test);
+  if (dictionary.textRows === 0 && !findsPlaceholders) return undefined;
+  if (test.kind === 'text') return isText;
+  const passes = codeTest(column, dictionary, test);
   const clue = test.kind === 'one of' ? clueTo(test.texts.map(matchKey)) : undefined;
-  const passing = yield* codesWhere(words, rows, (code) => isWord[code] === 1 && passes(code), clue);
+  const passing = yield* codesWhere(dictionary, rows, (code) => isText[code] === 1 && passes(code), clue);
   if (findsPlaceholders) for (const code of placeholderCodes) passing[code] = Number(passes(code));
   return passing;
 }
 
 function codeTest(
   column: Column,
-  { texts }: Words,
+  { texts }: TypedDictionary,
   test: Exclude<TextTest, { kind: 'text' }>,
 ): (code: number) => boolean {
   const isNumeral = (code: number): boolean => numeralKey(texts.at(code).trim()) !== undefined;
@@ -157,9 +162,9 @@ function codeTest(
   }
 }
 
-function byRanges(amounts: Float64Array, ranges: readonly Range[]): RowTest {
+function byRanges(numbers: Float64Array, ranges: readonly Range[]): RowTest {
   const closed = ranges.map(closedRange).filter(([least, most]) => least <= most);
-  if (closed.length === 1) return byRange(amounts, ...(closed[0] as [number, number]));
+  if (closed.length === 1) return byRange(numbers, ...(closed[0] as [number, number]));
   closed.sort(([one], [other]) => one - other);
   const starts = Float64Array.from(closed, ([least]) => least);
   // A month may lie inside a year, so each entry says how far its range or any before it reaches.
@@ -169,14 +174,14 @@ function byRanges(amounts: Float64Array, ranges: readonly Range[]): RowTest {
     return reach;
   });
   return rowByRow((row) => {
-    const amount = amounts[row] as number;
+    const number = numbers[row] as number;
     let low = 0;
     for (let high = starts.length; low < high; ) {
       const middle = (low + high) >> 1;
-      if ((starts[middle] as number) <= amount) low = middle + 1;
+      if ((starts[middle] as number) <= number) low = middle + 1;
       else high = middle;
     }
-    return low > 0 && amount <= (reaches[low - 1] as number);
+    return low > 0 && number <= (reaches[low - 1] as number);
   });
 }
 

@@ -4,9 +4,9 @@ import type { Json } from '../../base/json.ts';
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
 import { ARRAY_BYTES, CellsBuilder, type Dictionary } from '../cells/cells.ts';
 import { type ColumnInfo, typeOfUnit, valuesInfo } from '../column-info.ts';
-import { binRemarks, quotedName } from '../messages.ts';
+import { binNotes, quotedName } from '../messages.ts';
 import { type Aggregate, type Grouping, type GroupKey, SHARES } from '../query.ts';
-import { type Column, hasAmountAt, isWordAt, numbersColumn, valueAt } from '../typing/column.ts';
+import { type Column, hasNumberAt, isTextAt, numbersColumn, valueAt } from '../typing/column.ts';
 import { DAY, UNITS, zoneNamed } from '../values/calendar.ts';
 import { numberCell, withoutNoise } from '../values/numbers.ts';
 import { type Groups, oneGroup, splitByColumn } from './groups.ts';
@@ -26,7 +26,7 @@ export function* groupRows(
 ): Work<{ columns: Column[]; length: number }> {
   const keyed = keys.map((key) => {
     const column = columns[key.column] as Column;
-    for (const remark of binRemarks(key, column.info)) notes.add(remark);
+    for (const note of binNotes(key, column.info)) notes.add(note);
     return { key, column, bins: binsOf(key, column.info) };
   });
   let split: Groups | undefined;
@@ -40,7 +40,7 @@ export function* groupRows(
     yield* notes.findLookalikes(values);
     if (column.info.type !== 'text') notes.addDoubt(column.info);
     const binned = bins ? yield* binsColumn(values, bins) : values;
-    made.push(key.unit === 'weekday' ? yield* withLabelsAsWords(binned, groups.count) : binned);
+    made.push(key.unit === 'weekday' ? yield* withLabelsAsText(binned, groups.count) : binned);
   }
   for (const each of aggregates) made.push(yield* aggregate(each, columns[each.column ?? -1], rows, groups, notes));
   return { columns: made, length: groups.count };
@@ -58,11 +58,11 @@ function* namedAsWritten(values: Column, column: Column, rows: Rows, groups: Gro
 function binsOf({ name, unit, step }: GroupKey, info: ColumnInfo): Bins | undefined {
   if (step) {
     // 0.3 / 0.1 is just under 3, and still belongs to the step that starts at 0.3.
-    const stepsTo = (amount: number): number =>
-      Math.floor((amount / step) * (1 + Math.sign(amount) * 2 * Number.EPSILON));
+    const stepsTo = (number: number): number =>
+      Math.floor((number / step) * (1 + Math.sign(number) * 2 * Number.EPSILON));
     return {
       keyOf: stepsTo,
-      amountOf: (steps) => withoutNoise(steps * step),
+      numberOf: (steps) => withoutNoise(steps * step),
       label: numberCell,
     };
   }
@@ -93,14 +93,14 @@ function oncePerDay(keyOf: (clock: number) => number): (clock: number) => number
 }
 
 /** Weekdays are filtered by name, so they become text. They keep their numbers, which give their order. */
-function* withLabelsAsWords(column: Column, length: number): Work<Column> {
+function* withLabelsAsText(column: Column, length: number): Work<Column> {
   const builder = new CellsBuilder(length);
   yield* forEachIndex(length, (row) => builder.setEntry(row, String(column.cell(row) ?? '')));
-  const dictionary: Dictionary | undefined = builder.build(length).dictionary;
-  const isWord = Uint8Array.from({ length: dictionary?.texts.length ?? 0 }, (_, code) =>
-    Number(dictionary?.texts.at(code) !== ''),
+  const packed: Dictionary | undefined = builder.build(length).dictionary;
+  const isText = Uint8Array.from({ length: packed?.texts.length ?? 0 }, (_, code) =>
+    Number(packed?.texts.at(code) !== ''),
   );
-  return { ...column, words: dictionary && { ...dictionary, isWord, rows: length, placeholderCodes: [] } };
+  return { ...column, dictionary: packed && { ...packed, isText, textRows: length, placeholderCodes: [] } };
 }
 
 /** One figure for each group. */
@@ -112,15 +112,15 @@ export function* aggregate(
   notes: Notes,
 ): Work<Column> {
   if (!column) return numbersColumn({ name }, yield* countRows(groups));
-  const { info, amounts } = column;
-  if (amounts) yield* notes.countInvalid(column, rows);
+  const { info, numbers } = column;
+  if (numbers) yield* notes.countInvalid(column, rows);
   if (op === 'count' || op === 'distinct') {
     const split = op === 'distinct' ? yield* splitByColumn(groups, rows, column) : undefined;
     if (split && column.mayBeNames) yield* notes.findMergedSpellings(column, rows, split);
     return numbersColumn({ name }, yield* countValues(column, rows, groups, split));
   }
   notes.addDoubt(info);
-  const values = yield* amounts ? gather(amounts, rows) : textRanks(column, rows);
+  const values = yield* numbers ? gather(numbers, rows) : textRanks(column, rows);
   if (op === 'min' || op === 'max') {
     const places = yield* extremePlaces(values, groups, op === 'max' ? 1 : -1);
     return yield* valuesColumn(
@@ -159,7 +159,7 @@ function* sizesOf(figures: Float64Array): Work<{ hasGaps: boolean; largest: numb
 /** How many cells of each group are of the column's type, or with a `split` by value, how many distinct ones. */
 function* countValues(column: Column, rows: Rows, groups: Groups, split?: Groups): Work<Float64Array> {
   const counts = new Float64Array(groups.count);
-  const hasValueAt = column.amounts ? hasAmountAt : isWordAt;
+  const hasValueAt = column.numbers ? hasNumberAt : isTextAt;
   yield* inBatches(rows.length, (from, to) => {
     for (let place = from; place < to; place++) {
       const row = rowAt(rows, place);
@@ -174,42 +174,46 @@ function* countValues(column: Column, rows: Rows, groups: Groups, split?: Groups
 export interface Bins {
   /** Describes the column of bins, if it differs from the column of values. */
   info?: ColumnInfo;
-  keyOf(amount: number): number;
+  keyOf(number: number): number;
   /** What a bin is compared and sorted by, if not its key. */
-  amountOf?(key: number): number;
-  label(amount: number): Json;
+  numberOf?(key: number): number;
+  label(number: number): Json;
 }
 
 /** The values that a column has at some rows. A row of -1 gives an empty cell. */
 export function* valuesColumn(name: string, column: Column, rows: Int32Array | Uint32Array): Work<Column> {
-  const amounts = column.amounts && new Float64Array(rows.length);
-  const words = column.words && { ...column.words, codes: new Uint32Array(rows.length), placeholderCodes: [] };
+  const numbers = column.numbers && new Float64Array(rows.length);
+  const dictionary = column.dictionary && {
+    ...column.dictionary,
+    codes: new Uint32Array(rows.length),
+    placeholderCodes: [],
+  };
   yield* inBatches(rows.length, (from, to) => {
     for (let index = from; index < to; index++) {
       const row = rows[index] as number;
-      if (amounts) amounts[index] = column.amounts?.[row] ?? NaN;
-      if (words && row >= 0) words.codes[index] = column.words?.codes[row] as number;
+      if (numbers) numbers[index] = column.numbers?.[row] ?? NaN;
+      if (dictionary && row >= 0) dictionary.codes[index] = column.dictionary?.codes[row] as number;
     }
   });
   const cell = (index: number): Json => (rows[index] === -1 ? null : valueAt(column, rows[index] as number));
   const { info, hasNaturalOrder, hasDates } = column;
   const bytes = 3 * ARRAY_BYTES + 16 * rows.length;
-  return { info: valuesInfo(info, name), amounts, words, hasNaturalOrder, hasDates, cell, bytes };
+  return { info: valuesInfo(info, name), numbers, dictionary, hasNaturalOrder, hasDates, cell, bytes };
 }
 
 /** Replaces each number of a column by its bin. Text and empty cells stay as they are. */
 export function* binsColumn(
   values: Column,
-  { info = values.info, keyOf, amountOf = (key) => key, label }: Bins,
+  { info = values.info, keyOf, numberOf = (key) => key, label }: Bins,
 ): Work<Column> {
-  const before = values.amounts ?? new Float64Array();
-  const amounts = values.amounts && new Float64Array(before.length);
+  const before = values.numbers ?? new Float64Array();
+  const numbers = values.numbers && new Float64Array(before.length);
   const fill = (from: number, to: number): void =>
-    amounts?.set(
-      before.subarray(from, to).map((amount) => (Number.isNaN(amount) ? NaN : amountOf(keyOf(amount)))),
+    numbers?.set(
+      before.subarray(from, to).map((number) => (Number.isNaN(number) ? NaN : numberOf(keyOf(number)))),
       from,
     );
   yield* inBatches(before.length, fill, 1_024);
-  const cell = (row: number): Json => (hasAmountAt(values, row) ? label(amounts?.[row] as number) : values.cell(row));
-  return { ...values, info, amounts, cell, bytes: values.bytes + before.byteLength };
+  const cell = (row: number): Json => (hasNumberAt(values, row) ? label(numbers?.[row] as number) : values.cell(row));
+  return { ...values, info, numbers, cell, bytes: values.bytes + before.byteLength };
 }

@@ -1,6 +1,6 @@
 // Splits rows into groups by the values of one column after another.
 import { inBatches, type Work } from '../../base/work.ts';
-import type { Column, Words } from '../typing/column.ts';
+import type { Column, TypedDictionary } from '../typing/column.ts';
 import type { Rows } from './rows.ts';
 
 /** Binning a time may have to ask `Intl`, which is slow. */
@@ -27,33 +27,33 @@ export function oneGroup(rows: Rows): Groups {
 export function* splitByColumn(
   given: Groups | undefined,
   rows: Rows,
-  { amounts, words }: Column,
-  bin?: (amount: number) => number,
+  { numbers, dictionary }: Column,
+  bin?: (number: number) => number,
 ): Work<Groups> {
-  if (!amounts && words) return yield* splitByWords(given, rows, words);
+  if (!numbers && dictionary) return yield* splitByTexts(given, rows, dictionary);
   // A column that has neither numbers nor text is all empty.
-  const groups = yield* splitByKeys(given, rows, amounts ?? new Float64Array(), bin);
-  return words?.rows ? yield* splitByWords(groups, rows, words) : groups;
+  const groups = yield* splitByKeys(given, rows, numbers ?? new Float64Array(), bin);
+  return dictionary?.textRows ? yield* splitByTexts(groups, rows, dictionary) : groups;
 }
 
-function* splitByWords(parents: Groups | undefined, rows: Rows, { codes, isWord }: Words): Work<Groups> {
-  const pairs = (parents?.count ?? 1) * isWord.length;
+function* splitByTexts(parents: Groups | undefined, rows: Rows, { codes, isText }: TypedDictionary): Work<Groups> {
+  const pairs = (parents?.count ?? 1) * isText.length;
   if (pairs > 4 * rows.length + 65_536) {
-    return yield* splitByKeys(parents, rows, codes, (code) => code * (isWord[code] as number));
+    return yield* splitByKeys(parents, rows, codes, (code) => code * (isText[code] as number));
   }
   // If there are few pairs of a group and a code, each can have its own slot, and nothing is hashed.
   const groups = { count: 0, ids: new Uint32Array(rows.length), firsts: new Uint32Array(Math.min(pairs, rows.length)) };
   const byPair = new Int32Array(pairs);
   yield* inBatches(rows.length, (from, to) =>
-    assignWords(codes, isWord, parents?.ids, rows.ids, from, to, byPair, groups),
+    assignCodes(codes, isText, parents?.ids, rows.ids, from, to, byPair, groups),
   );
   return { ...groups, firsts: groups.firsts.slice(0, groups.count) };
 }
 
 /** For each pair of a parent group and a code, `byPair` has its group plus one, or 0 until a row has it. */
-function assignWords(
+function assignCodes(
   codes: Uint32Array,
-  isWord: Uint8Array,
+  isText: Uint8Array,
   parents: Uint32Array | undefined,
   rows: Rows['ids'],
   from: number,
@@ -65,7 +65,7 @@ function assignWords(
   for (let place = from; place < to; place++) {
     const row = rows ? (rows[place] as number) | 0 : place;
     const code = (codes[row] as number) | 0;
-    const pair = (parents ? Math.imul(parents[place] as number, isWord.length) : 0) + (isWord[code] === 1 ? code : 0);
+    const pair = (parents ? Math.imul(parents[place] as number, isText.length) : 0) + (isText[code] === 1 ? code : 0);
     if (byPair[pair] === 0) {
       firsts[groups.count] = row;
       byPair[pair] = ++groups.count;
@@ -81,14 +81,14 @@ function* splitByKeys(
   bin?: (value: number) => number,
 ): Work<Groups> {
   const ids = new Uint32Array(rows.length);
-  const numbers = new PairNumbers(Math.min(BATCH_LENGTH, rows.length));
+  const pairs = new PairNumbers(Math.min(BATCH_LENGTH, rows.length));
   for (let from = 0; from < rows.length; from += BATCH_LENGTH) {
     const to = Math.min(rows.length, from + BATCH_LENGTH);
-    if (!numbers.hasRoomFor(to - from)) yield* numbers.grow();
-    assignKeys(values, bin, parents?.ids, rows.ids, from, to, numbers, ids);
+    if (!pairs.hasRoomFor(to - from)) yield* pairs.grow();
+    assignKeys(values, bin, parents?.ids, rows.ids, from, to, pairs, ids);
     yield;
   }
-  return { count: numbers.count, ids, firsts: numbers.firsts.slice(0, numbers.count) };
+  return { count: pairs.count, ids, firsts: pairs.firsts.slice(0, pairs.count) };
 }
 
 /** Neighbours often have the same value or bin, and then the work is not done again. */
@@ -99,7 +99,7 @@ function assignKeys(
   rows: Rows['ids'],
   from: number,
   to: number,
-  numbers: PairNumbers,
+  pairs: PairNumbers,
   ids: Uint32Array,
 ): void {
   let lastValue = NaN;
@@ -111,7 +111,7 @@ function assignKeys(
     const value = values[row] ?? NaN;
     const parent = parents ? (parents[place] as number) | 0 : 0;
     const key = value === lastValue ? lastKey : bin && !Number.isNaN(value) ? bin(value) : value;
-    if (key !== lastKey || parent !== lastParent) id = numbers.numberOf(parent, key, row);
+    if (key !== lastKey || parent !== lastParent) id = pairs.numberOf(parent, key, row);
     ids[place] = id;
     lastValue = value;
     lastKey = key;

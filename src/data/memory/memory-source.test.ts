@@ -100,6 +100,52 @@ test('text sorts as the collator does, and its first rows are those of the whole
   await fc.assert(property, { seed: 7, numRuns: 40 });
 });
 
+test('a first page, a filter and a search agree with the whole order, for texts that are much alike', async () => {
+  const piece = fc.constantFrom(
+    'a',
+    'A',
+    'é',
+    'e',
+    '0',
+    '07',
+    '10',
+    '.',
+    '-',
+    ' ',
+    'я',
+    'https://example.com/',
+    'x'.repeat(130),
+  );
+  const text = fc.array(piece, { minLength: 1, maxLength: 4 }).map((pieces) => pieces.join(''));
+  const cells = fc.sample(text, { seed: 5, numRuns: 3_000 });
+  const groupBy = ['a'];
+  for (const descending of [false, true]) {
+    for (const question of [
+      { sort: { column: 'a', descending } },
+      { groupBy, aggregate: [{ op: 'count' }], sort: { column: 'count', descending } },
+    ]) {
+      const { rows } = await ask(oneColumn(cells), question);
+      expect((await ask(oneColumn(cells), { ...question, offset: 2, limit: 5 })).rows).toEqual(rows.slice(2, 7));
+    }
+  }
+  const source = oneColumn(cells);
+  const where = async (op, value) =>
+    cellsOf(await ask(source, { filters: [{ column: 0, op, value }], sort: { column: 0 } }));
+  const sorted = await where('not empty');
+  for (const bound of ['ae', 'a10', 'https://example.com/e']) {
+    expect([...(await where('<', bound)), ...(await where('>=', bound))]).toEqual(sorted);
+    const plain = (cell) => cell.toLowerCase().replaceAll('é', 'e');
+    expect(await where('contains', bound)).toEqual(sorted.filter((cell) => plain(cell).includes(bound)));
+    expect(await where('=', bound)).toEqual(sorted.filter((cell) => plain(cell).trim() === bound));
+  }
+});
+
+test('a group whose cell follows another convention does not have the rows of that number', async () => {
+  const source = oneColumn([...Array(30).fill('1.5'), '1,5']);
+  const opened = async (value) => (await ask(source, { filters: [{ column: 0, op: 'exactly', value }] })).total;
+  expect([await opened(1.5), await opened('1,5')]).toEqual([30, 1]);
+});
+
 test('a top ten orders few of the rows, and later pages order them all once', async () => {
   const orders = new Map();
   const kept = { get: (key) => orders.get(key), set: vi.fn((key, value) => orders.set(key, value)) };

@@ -10,7 +10,7 @@ import { invalidCells, operandColumns, resolveFilters } from '../filters.ts';
 import { withDisplay } from '../format.ts';
 import { canAggregate, isFiltered, type Query } from '../query.ts';
 import type { Answer, AnswerRow, Asking, Grid, NumberColumns, Profile, TableSource } from '../table-source.ts';
-import { type Column, isWordAt, shownAt, valueAt } from '../typing/column.ts';
+import { type Column, isTextAt, shownAt, valueAt } from '../typing/column.ts';
 import { Conventions } from '../typing/conventions.ts';
 import { type SurveyedColumn, surveyColumn, typeSurveyed } from '../typing/type-column.ts';
 import { numberCell } from '../values/numbers.ts';
@@ -29,7 +29,7 @@ const SOURCE_BYTES = 700;
 /** A page that starts after so many rows shows that many will be read, so all rows are sorted once and kept. */
 const EARLY_ROWS = 500;
 
-export interface Setting {
+export interface MemoryOptions {
   zones: Zones;
   /**
    * Keeps the latest answers, so that a later page neither filters nor sorts again. By default only the last one is
@@ -49,14 +49,14 @@ export class MemorySource implements TableSource {
   readonly #kept: Kept;
   readonly #running = new Map<string, Promise<unknown>>();
 
-  static *of(grid: Grid, { zones, kept }: Setting): Work<MemorySource> {
+  static *of(grid: Grid, { zones, kept }: MemoryOptions): Work<MemorySource> {
     const { headers, rows, types, locales, displays, notes = [] } = grid;
     const table = rows instanceof CellTable ? rows : yield* CellTable.from(rows, headers.length);
     const surveyed: SurveyedColumn[] = [];
     for (const [index, cells] of table.columns.entries()) {
       const { format, total, addsUp } = displays?.[index] ?? {};
-      const hasAmounts = Boolean(format || addsUp || (total && !canAggregate(total, { type: 'text' })));
-      const declared = { type: types?.[index] ?? undefined, locale: locales?.[index], hasAmounts };
+      const hasQuantities = Boolean(format || addsUp || (total && !canAggregate(total, { type: 'text' })));
+      const declared = { type: types?.[index] ?? undefined, locale: locales?.[index], hasQuantities };
       surveyed.push(yield* surveyColumn(cells, declared, grid.locale));
       yield;
     }
@@ -181,9 +181,9 @@ function* readRows(
     const id = idAt(index);
     const cells = columns.map((column) => column.cell(id));
     const row: AnswerRow = { id, cells, shown: differs ? columns.map((column) => shownAt(column, id)) : cells };
-    if (formatted) row.amounts = columns.map(({ amounts }) => amounts?.[id] ?? NaN);
+    if (formatted) row.numbers = columns.map(({ numbers }) => numbers?.[id] ?? NaN);
     if (withValues) {
-      row.values = columns.map((column) => (column.amounts && isWordAt(column, id) ? null : valueAt(column, id)));
+      row.values = columns.map((column) => (column.numbers && isTextAt(column, id) ? null : valueAt(column, id)));
     }
     rows.push(row);
   };
@@ -192,11 +192,11 @@ function* readRows(
 }
 
 function* readNumbers(column: Column, rows: Rows): Work<Float64Array> {
-  if (column.amounts) return yield* gather(column.amounts, rows);
+  if (column.numbers) return yield* gather(column.numbers, rows);
   const codes = new Float64Array(rows.length);
   yield* forEachIndex(rows.length, (place) => {
     const row = rowAt(rows, place);
-    codes[place] = isWordAt(column, row) ? (column.words?.codes[row] as number) : NaN;
+    codes[place] = isTextAt(column, row) ? (column.dictionary?.codes[row] as number) : NaN;
   });
   return codes;
 }

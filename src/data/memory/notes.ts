@@ -5,8 +5,8 @@ import { forEachIndex, type Work } from '../../base/work.ts';
 import { textsPerStep } from '../cells/cells.ts';
 import type { ColumnInfo } from '../column-info.ts';
 import type { Range } from '../filters.ts';
-import { doubtRemarks, lookalikeRemark, sameNumberRemark, skippedRemark } from '../messages.ts';
-import { type Column, hasAmountAt } from '../typing/column.ts';
+import { doubtNotes, lookalikeNote, sameNumberNote, skippedNote } from '../messages.ts';
+import { type Column, hasNumberAt } from '../typing/column.ts';
 import { SURE_DIGITS } from '../values/numbers.ts';
 import { matchKey } from '../values/text.ts';
 import type { Groups } from './groups.ts';
@@ -26,31 +26,31 @@ export class Notes {
 
   /** Tells of any doubt about a column whose numbers or order the answer rests on. */
   addDoubt(info: ColumnInfo): void {
-    for (const remark of doubtRemarks(info)) this.add(remark);
+    for (const note of doubtNotes(info)) this.add(note);
   }
 
   /** Says how many of these rows have a cell that does not fit its column's type, if any do. */
-  *countInvalid({ info, words }: Column, rows: Rows): Work {
-    if (!words?.rows) return;
-    const invalid = yield* keepRows(rows, byCode(words.codes, words.isWord));
+  *countInvalid({ info, dictionary }: Column, rows: Rows): Work {
+    if (!dictionary?.textRows) return;
+    const invalid = yield* keepRows(rows, byCode(dictionary.codes, dictionary.isText));
     if (invalid.length === 0) return;
-    this.add(skippedRemark(info, invalid.length, words.texts.at(words.codes[rowAt(invalid, 0)] as number)));
+    this.add(skippedNote(info, invalid.length, dictionary.texts.at(dictionary.codes[rowAt(invalid, 0)] as number)));
   }
 
   /** Says if two groups have keys that a filter would take for the same. */
-  *findLookalikes({ info, words }: Column): Work {
-    if (!words || words.codes.length > MAX_COMPARED_GROUPS) return;
-    const codes = [...new Set(words.codes)].filter((code) => words.isWord[code]);
+  *findLookalikes({ info, dictionary }: Column): Work {
+    if (!dictionary || dictionary.codes.length > MAX_COMPARED_GROUPS) return;
+    const codes = [...new Set(dictionary.codes)].filter((code) => dictionary.isText[code]);
     const seen = new TextMap<string>();
     let pair: string[] | undefined;
     const visit = (index: number): void => {
-      const text = words.texts.at(codes[index] as number);
+      const text = dictionary.texts.at(codes[index] as number);
       const key = matchKey(text);
       if (seen.has(key)) pair ??= [seen.get(key) as string, text];
       else seen.set(key, text);
     };
-    yield* forEachIndex(codes.length, visit, textsPerStep(words));
-    if (pair) this.add(lookalikeRemark(info, pair));
+    yield* forEachIndex(codes.length, visit, textsPerStep(dictionary));
+    if (pair) this.add(lookalikeNote(info, pair));
   }
 
   /** Says if a filter for these values, such as `3.10`, also finds one of them written in another way, such as `3.1`. */
@@ -61,11 +61,11 @@ export class Notes {
     let pair: string[] | undefined;
     yield* forEachIndex(rows.length, (place) => {
       const row = rowAt(rows, place);
-      const value = !pair && asked.get(column.amounts?.[row] as number);
+      const value = !pair && asked.get(column.numbers?.[row] as number);
       const written = value && bareNumeral(column.cell(row));
       if (written && !texts.has(written)) pair = [value, written];
     });
-    if (pair) this.add(sameNumberRemark(column.info, pair));
+    if (pair) this.add(sameNumberNote(column.info, pair));
   }
 
   /**
@@ -74,20 +74,20 @@ export class Notes {
    */
   *findMergedSpellings(column: Column, rows: Rows, { count, ids, firsts }: Groups): Work<Uint8Array> {
     const isMerged = new Uint8Array(count);
-    const codes = column.words?.codes;
+    const codes = column.dictionary?.codes;
     // A number that was packed as a number has one spelling, so a second one can only be in the dictionary.
     if (!codes) return isMerged;
     let pair: string[] | undefined;
     yield* forEachIndex(rows.length, (place) => {
       const [row, group] = [rowAt(rows, place), ids[place] as number];
       const first = firsts[group] as number;
-      if (isMerged[group] || codes[row] === codes[first] || !hasAmountAt(column, row)) return;
+      if (isMerged[group] || codes[row] === codes[first] || !hasNumberAt(column, row)) return;
       const [one, other] = [first, row].map((each) => bareNumeral(column.cell(each)));
       if (!one || !other || one === other) return;
       isMerged[group] = 1;
       pair ??= [one, other];
     });
-    if (pair) this.add(sameNumberRemark(column.info, pair));
+    if (pair) this.add(sameNumberNote(column.info, pair));
     return isMerged;
   }
 
@@ -104,6 +104,6 @@ function bareNumeral(cell: Json): string | undefined {
 
 /** How a row's number was written, if its plain value would misname it, as 3.1 does `3.10`. */
 export function ownSpelling(column: Column, row: number): string | undefined {
-  const text = hasAmountAt(column, row) ? bareNumeral(column.cell(row)) : undefined;
-  return text === String(column.amounts?.[row]) ? undefined : text;
+  const text = hasNumberAt(column, row) ? bareNumeral(column.cell(row)) : undefined;
+  return text === String(column.numbers?.[row]) ? undefined : text;
 }

@@ -79,8 +79,8 @@ export function byCode(codes: Uint32Array, passes: Uint8Array): RowTest {
 }
 
 /** The rows whose number is from `least` to `most`, with both ends. */
-export function byRange(amounts: Float64Array, least: number, most: number): RowTest {
-  return (ids, from, to, into) => keepRange(amounts, least, most, ids, from, to, into);
+export function byRange(numbers: Float64Array, least: number, most: number): RowTest {
+  return (ids, from, to, into) => keepRange(numbers, least, most, ids, from, to, into);
 }
 
 // These two loops write every row and count only those that pass, since a processor cannot foresee which will.
@@ -102,7 +102,7 @@ function keepCodes(
 }
 
 function keepRange(
-  amounts: Float64Array,
+  numbers: Float64Array,
   least: number,
   most: number,
   ids: Rows['ids'],
@@ -113,19 +113,19 @@ function keepRange(
   let count = 0;
   for (let place = from; place < to; place++) {
     const row = ids ? (ids[place] as number) | 0 : place;
-    const amount = amounts[row] as number;
+    const number = numbers[row] as number;
     into[count] = row;
-    count += +(amount >= least) & +(amount <= most);
+    count += +(number >= least) & +(number <= most);
   }
   return count;
 }
 
 /** The numbers at these rows. It may be the same array, and so must not be changed. */
-export function* gather(amounts: Float64Array, { ids, length }: Rows): Work<Float64Array> {
-  if (!ids) return amounts.subarray(0, length);
+export function* gather(numbers: Float64Array, { ids, length }: Rows): Work<Float64Array> {
+  if (!ids) return numbers.subarray(0, length);
   const picked = new Float64Array(length);
   yield* inBatches(length, (from, to) => {
-    for (let place = from; place < to; place++) picked[place] = amounts[ids[place] as number] as number;
+    for (let place = from; place < to; place++) picked[place] = numbers[ids[place] as number] as number;
   });
   return picked;
 }

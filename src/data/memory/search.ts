@@ -4,10 +4,10 @@ import { inBatches, type Work } from '../../base/work.ts';
 import { textsPerStep } from '../cells/cells.ts';
 import { isTemporal } from '../column-info.ts';
 import type { TextMatch } from '../filters.ts';
-import { type Column, hasAmountAt, shownAt, valueAt, type Words } from '../typing/column.ts';
+import { type Column, hasNumberAt, shownAt, type TypedDictionary, valueAt } from '../typing/column.ts';
 import { DAY, HOUR, MINUTE } from '../values/calendar.ts';
 import { asDrawn, comparableNumber, foldText, withPlainSigns } from '../values/text.ts';
-import { amountWriter, MODELS_LOCALE, separatorsOf, signsOf, YEAR_FIRST } from '../values/write.ts';
+import { MODELS_LOCALE, separatorsOf, signsOf, valueWriter, YEAR_FIRST } from '../values/write.ts';
 import { byCode, keepRows, NO_ROWS, type Rows, rowAt, rowByRow } from './rows.ts';
 
 /** A row may have to be written out to be tested, which takes about a microsecond. */
@@ -28,28 +28,28 @@ type Test = (row: number) => boolean;
  * of `rows` has may go untested. So may one in which the `clue` is not found.
  */
 export function* codesWhere(
-  words: Words,
+  dictionary: TypedDictionary,
   rows: Rows,
   passes: (code: number) => boolean,
   clue?: RegExp,
 ): Work<Uint8Array> {
-  const passing = new Uint8Array(words.texts.length);
+  const passing = new Uint8Array(dictionary.texts.length);
   const isTested = 2 * rows.length < passing.length ? new Uint8Array(passing.length) : undefined;
-  if (clue && !isTested && words.texts.longest <= MAX_SCANNED_LENGTH) {
-    yield* words.texts.visitNear(clue, (code) => {
+  if (clue && !isTested && dictionary.texts.longest <= MAX_SCANNED_LENGTH) {
+    yield* dictionary.texts.visitNear(clue, (code) => {
       passing[code] = Number(passes(code));
     });
     return passing;
   }
   const test = (from: number, to: number): void => {
     for (let at = from; at < to; at++) {
-      const code = isTested ? (words.codes[rowAt(rows, at)] as number) : at;
+      const code = isTested ? (dictionary.codes[rowAt(rows, at)] as number) : at;
       if (isTested?.[code]) continue;
       if (isTested) isTested[code] = 1;
       if (passes(code)) passing[code] = 1;
     }
   };
-  yield* inBatches(isTested ? rows.length : passing.length, test, textsPerStep(words));
+  yield* inBatches(isTested ? rows.length : passing.length, test, textsPerStep(dictionary));
   return passing;
 }
 
@@ -73,24 +73,26 @@ export function* rowsWithText(column: Column, rows: Rows, text: string, where: T
   // Most searches are one word, and can leave the cells' spaces and quotes alone.
   const fold = /[\s'"‘’“”]/.test(text) ? (each: string) => asDrawn(foldText(each)) : foldText;
   const wanted = fold(text);
-  const { words } = column;
+  const { dictionary } = column;
   const has = (cell: string): boolean =>
     cell[match](wanted) || (match === 'startsWith' && cell.trim().startsWith(wanted));
-  const codes = words && (yield* codesWhere(words, rows, (code) => has(fold(words.texts.at(code))), clueTo([wanted])));
-  const asShown = amountTest(column, wanted, match, locale);
+  const codes =
+    dictionary &&
+    (yield* codesWhere(dictionary, rows, (code) => has(fold(dictionary.texts.at(code))), clueTo([wanted])));
+  const asShown = valueTest(column, wanted, match, locale);
   // Numerals that are packed as numbers are not in the dictionary, and must be found as they were written too.
   const asWritten = (row: number): boolean => has(String(column.cell(row))) || (asShown?.(row) ?? false);
-  const byAmount = column.hasNumerals && /^[-\d.,]+$/.test(wanted) ? asWritten : asShown;
+  const byValue = column.hasNumerals && /^[-\d.,]+$/.test(wanted) ? asWritten : asShown;
   // The person does not see how an instant, or a time under a format, was written.
   const isRewritten = column.shown || (locale && column.info.format && isTemporal(column.info));
-  if (!byAmount && !isRewritten) {
-    if (words && codes?.includes(1)) return yield* keepRows(rows, byCode(words.codes, codes));
+  if (!byValue && !isRewritten) {
+    if (dictionary && codes?.includes(1)) return yield* keepRows(rows, byCode(dictionary.codes, codes));
     return wanted === '' ? rows : NO_ROWS;
   }
   const passes = (row: number): boolean => {
-    const written = codes?.[words?.codes[row] as number] === 1;
-    if (!hasAmountAt(column, row)) return written;
-    return isRewritten ? (byAmount?.(row) ?? false) : written || (byAmount?.(row) ?? false);
+    const written = codes?.[dictionary?.codes[row] as number] === 1;
+    if (!hasNumberAt(column, row)) return written;
+    return isRewritten ? (byValue?.(row) ?? false) : written || (byValue?.(row) ?? false);
   };
   return yield* keepRows(rows, rowByRow(passes), WRITTEN_BATCH);
 }
@@ -99,7 +101,7 @@ export function* rowsWithText(column: Column, rows: Rows, text: string, where: T
  * Makes a test for the rows that have a number. Gives nothing if no number can be drawn with this text, which is
  * already folded.
  */
-function amountTest(column: Column, wanted: string, match: Match, locale: string | undefined): Test | undefined {
+function valueTest(column: Column, wanted: string, match: Match, locale: string | undefined): Test | undefined {
   if (column.info.type === 'number') return numberTest(column, withPlainSigns(wanted), match, locale);
   if (!isTemporal(column.info)) return undefined;
   // Under a format the person does not see what was written, and must not get rows for its seconds.
@@ -109,9 +111,9 @@ function amountTest(column: Column, wanted: string, match: Match, locale: string
   return written && formatted ? (row) => written(row) || formatted(row) : (written ?? formatted);
 }
 
-function numberTest({ info, amounts }: Column, wanted: string, match: Match, locale?: string): Test | undefined {
+function numberTest({ info, numbers }: Column, wanted: string, match: Match, locale?: string): Test | undefined {
   if (!/\p{Nd}/u.test(wanted)) return undefined;
-  const write = amountWriter(info, locale ?? MODELS_LOCALE);
+  const write = valueWriter(info, locale ?? MODELS_LOCALE);
   if (info.format ? lacksWords(wanted, `0e ${SAMPLE_NUMBERS.map(write).join(' ')}`) : /[^\P{L}e]/u.test(wanted)) {
     return undefined;
   }
@@ -119,19 +121,19 @@ function numberTest({ info, amounts }: Column, wanted: string, match: Match, loc
   const separator = separatorsOf(group);
   // A number is found with or without its separators, whichever way it is shown.
   const bare = wanted.replace(separator, '');
-  if (!info.format && !info.decimals) return (row) => String(amounts?.[row])[match](bare);
+  if (!info.format && !info.decimals) return (row) => String(numbers?.[row])[match](bare);
 
-  const isShown = remembering((amount) => {
-    const shown = comparableNumber(write(amount));
+  const isShown = remembering((number) => {
+    const shown = comparableNumber(write(number));
     return shown[match](wanted) || (shown.includes(group) && shown.replace(separator, '')[match](bare));
   });
   const mayBeShown = digitsTest(wanted, info.format);
   const pasted = Number(bare);
   return (row) => {
-    const amount = amounts?.[row] as number;
-    const plain = String(amount);
+    const number = numbers?.[row] as number;
+    const plain = String(number);
     // The model reads every digit. The person may paste a whole number from elsewhere.
-    return (locale ? amount === pasted : plain[match](bare)) || (mayBeShown(plain) && isShown(amount));
+    return (locale ? number === pasted : plain[match](bare)) || (mayBeShown(plain) && isShown(number));
   };
 }
 
@@ -150,24 +152,24 @@ function digitsTest(wanted: string, format: Intl.NumberFormatOptions = {}): (pla
 }
 
 function writtenTimeTest(column: Column, wanted: string, match: Match): Test | undefined {
-  if (!(/^[-+\d.:/ tzuc]+$/.test(wanted) || (column.shown && column.words))) return undefined;
+  if (!(/^[-+\d.:/ tzuc]+$/.test(wanted) || (column.shown && column.dictionary))) return undefined;
   // Summaries and groups give a date with its year first, so it is found that way too.
   const read = YEAR_FIRST.test(wanted) ? valueAt : shownAt;
-  let [lastAmount, lastCode, passed] = [NaN, 0, false];
+  let [lastNumber, lastCode, passed] = [NaN, 0, false];
   return (row) => {
-    const [amount, code] = [column.amounts?.[row] as number, column.words?.codes[row] ?? 0];
-    if (amount !== lastAmount || code !== lastCode) passed = String(read(column, row)).toLowerCase()[match](wanted);
-    [lastAmount, lastCode] = [amount, code];
+    const [number, code] = [column.numbers?.[row] as number, column.dictionary?.codes[row] ?? 0];
+    if (number !== lastNumber || code !== lastCode) passed = String(read(column, row)).toLowerCase()[match](wanted);
+    [lastNumber, lastCode] = [number, code];
     return passed;
   };
 }
 
-function formattedTimeTest({ info, amounts }: Column, wanted: string, match: Match, locale: string): Test | undefined {
-  const write = amountWriter(info, locale);
+function formattedTimeTest({ info, numbers }: Column, wanted: string, match: Match, locale: string): Test | undefined {
+  const write = valueWriter(info, locale);
   if (lacksWords(wanted, SAMPLE_TIMES.map(write).join(' '))) return undefined;
-  const isShown = remembering((amount) => foldText(write(amount))[match](wanted));
+  const isShown = remembering((number) => foldText(write(number))[match](wanted));
   const grain = grainOf(info.format ?? {});
-  return (row) => isShown(Math.floor((amounts?.[row] as number) / grain) * grain);
+  return (row) => isShown(Math.floor((numbers?.[row] as number) / grain) * grain);
 }
 
 /** A format writes all the times in one such span alike, since today's zones differ by quarters of an hour. */
@@ -184,12 +186,12 @@ function lacksWords(wanted: string, samples: string): boolean {
 }
 
 /** Prices and days come again and again, and writing one is slow. */
-function remembering(test: (amount: number) => boolean): (amount: number) => boolean {
+function remembering(test: (number: number) => boolean): (number: number) => boolean {
   const known = new Map<number, boolean>();
-  return (amount) => {
-    if (known.has(amount)) return known.get(amount) as boolean;
-    const passed = test(amount);
-    if (known.size < MAX_REMEMBERED) known.set(amount, passed);
+  return (number) => {
+    if (known.has(number)) return known.get(number) as boolean;
+    const passed = test(number);
+    if (known.size < MAX_REMEMBERED) known.set(number, passed);
     return passed;
   };
 }

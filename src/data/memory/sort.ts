@@ -1,6 +1,6 @@
 // Puts rows in order. In a column, numbers come first, then text, then empty cells, whichever the direction.
 import { inBatches, type Work } from '../../base/work.ts';
-import { type Column, hasAmountAt, isWordAt } from '../typing/column.ts';
+import { type Column, hasNumberAt, isTextAt } from '../typing/column.ts';
 import { orderOfNumbers } from './radix-sort.ts';
 import {
   byCode,
@@ -31,10 +31,10 @@ export function* sortRows(orderings: readonly Ordering[], rows: Rows): Work<Rows
 }
 
 function* sortBy({ column, descending }: Ordering, rows: Rows): Work<Rows> {
-  const { amounts, words } = column;
-  const numbered = amounts ? yield* keepRows(rows, byRange(amounts, -Infinity, Infinity)) : NO_ROWS;
+  const { numbers, dictionary } = column;
+  const numbered = numbers ? yield* keepRows(rows, byRange(numbers, -Infinity, Infinity)) : NO_ROWS;
   const others = yield* rowsBesides(rows, numbered);
-  const texts = words ? yield* keepRows(others, byCode(words.codes, words.isWord)) : NO_ROWS;
+  const texts = dictionary ? yield* keepRows(others, byCode(dictionary.codes, dictionary.isText)) : NO_ROWS;
   function* inOrderOf(keys: Float64Array, some: Rows): Work<Rows> {
     const order = yield* orderOfNumbers(keys, descending);
     yield* inBatches(order.length, (from, to) => {
@@ -43,7 +43,7 @@ function* sortBy({ column, descending }: Ordering, rows: Rows): Work<Rows> {
     return rowsOf(order);
   }
   return yield* joined([
-    amounts ? yield* inOrderOf(yield* gather(amounts, numbered), numbered) : NO_ROWS,
+    numbers ? yield* inOrderOf(yield* gather(numbers, numbered), numbered) : NO_ROWS,
     texts.length > 0 ? yield* inOrderOf(yield* textRanks(column, texts), texts) : NO_ROWS,
     yield* rowsBesides(others, texts),
   ]);
@@ -68,24 +68,24 @@ export function* firstRows(orderings: readonly Ordering[], rows: Rows, wanted: n
 
 /** The rows that do not come after `last`. There may be a few more, whose text differs from its own only in case. */
 function* rowsUpTo({ column, descending }: Ordering, rows: Rows, last: number): Work<Rows> {
-  const { amounts, words, hasNaturalOrder } = column;
-  if (amounts && hasAmountAt(column, last)) {
-    const bound = amounts[last] as number;
-    return yield* keepRows(rows, descending ? byRange(amounts, bound, Infinity) : byRange(amounts, -Infinity, bound));
+  const { numbers, dictionary, hasNaturalOrder } = column;
+  if (numbers && hasNumberAt(column, last)) {
+    const bound = numbers[last] as number;
+    return yield* keepRows(rows, descending ? byRange(numbers, bound, Infinity) : byRange(numbers, -Infinity, bound));
   }
-  if (amounts || !words || !isWordAt(column, last)) return rows;
-  const { codes, texts, isWord } = words;
+  if (numbers || !dictionary || !isTextAt(column, last)) return rows;
+  const { codes, texts, isText } = dictionary;
   const compare = comparerTo(texts.at(codes[last] as number), texts, hasNaturalOrder);
   const sign = descending ? -1 : 1;
-  const passing = yield* codesWhere(words, rows, (code) => isWord[code] === 1 && sign * compare(code) <= 0);
+  const passing = yield* codesWhere(dictionary, rows, (code) => isText[code] === 1 && sign * compare(code) <= 0);
   return yield* keepRows(rows, byCode(codes, passing));
 }
 
 function tiesWith(column: Column, last: number): RowTest {
-  const { amounts, words } = column;
-  if (amounts && hasAmountAt(column, last)) return byRange(amounts, amounts[last] as number, amounts[last] as number);
-  if (words && isWordAt(column, last)) return rowByRow((row) => words.codes[row] === words.codes[last]);
-  return rowByRow((row) => !hasAmountAt(column, row) && !isWordAt(column, row));
+  const { numbers, dictionary } = column;
+  if (numbers && hasNumberAt(column, last)) return byRange(numbers, numbers[last] as number, numbers[last] as number);
+  if (dictionary && isTextAt(column, last)) return rowByRow((row) => dictionary.codes[row] === dictionary.codes[last]);
+  return rowByRow((row) => !hasNumberAt(column, row) && !isTextAt(column, row));
 }
 
 function startOf({ ids, length }: Rows, most: number): Rows {

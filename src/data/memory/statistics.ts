@@ -1,7 +1,7 @@
 // Works out a figure for each group, and the profile of a column. Throughout, `values` has one number for each row, in
 // the order of the groups' `ids`, and NaN is left out.
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
-import { LISTED_WORDS, type Profile } from '../table-source.ts';
+import { LISTED_TEXTS, type Profile } from '../table-source.ts';
 import { type Column, valueAt } from '../typing/column.ts';
 import { withoutNoise } from '../values/numbers.ts';
 import { isPlaceholder } from '../values/text.ts';
@@ -211,44 +211,46 @@ interface Extent {
 }
 
 export function* profileOf(column: Column, length: number): Work<Profile> {
-  const { amounts, words, info } = column;
+  const { numbers, dictionary, info } = column;
   const extent: Extent = { count: 0, least: -1, most: -1 };
-  if (amounts) yield* inBatches(length, (from, to) => extend(extent, amounts, from, to));
+  if (numbers) yield* inBatches(length, (from, to) => extend(extent, numbers, from, to));
 
   const first: string[] = [];
   let distinct = 0;
-  yield* inBatches(words?.texts.length ?? 0, (from, to) => {
-    for (let code = from; words && code < to; code++) {
-      if (words.isWord[code] && distinct++ < LISTED_WORDS) first.push(words.texts.at(code));
+  yield* inBatches(dictionary?.texts.length ?? 0, (from, to) => {
+    for (let code = from; dictionary && code < to; code++) {
+      if (dictionary.isText[code] && distinct++ < LISTED_TEXTS) first.push(dictionary.texts.at(code));
     }
   });
-  const listed = words ? [...words.blankCodes, ...words.placeholderCodes].sort((one, other) => one - other) : [];
-  const placeholders = listed.map((code) => words?.texts.at(code).trim() ?? '').filter(isPlaceholder);
-  const cells = words?.rows ?? 0;
+  const listed = dictionary
+    ? [...dictionary.blankCodes, ...dictionary.placeholderCodes].sort((one, other) => one - other)
+    : [];
+  const placeholders = listed.map((code) => dictionary?.texts.at(code).trim() ?? '').filter(isPlaceholder);
+  const cells = dictionary?.textRows ?? 0;
   const ranged = extent.count > 0 && info.type !== 'text';
   return {
     ...(ranged && { range: [valueAt(column, extent.least), valueAt(column, extent.most)] }),
     empty: length - extent.count - cells,
     placeholders: [...new Set(placeholders)].slice(0, LISTED_PLACEHOLDERS),
-    words: { cells, distinct, first },
+    texts: { cells, distinct, first },
   };
 }
 
-function extend(extent: Extent, amounts: Float64Array, from: number, to: number): void {
+function extend(extent: Extent, numbers: Float64Array, from: number, to: number): void {
   let { count, least, most } = extent;
-  let low = amounts[least] ?? NaN;
-  let high = amounts[most] ?? NaN;
+  let low = numbers[least] ?? NaN;
+  let high = numbers[most] ?? NaN;
   for (let row = from; row < to; row++) {
-    const amount = amounts[row] as number;
-    if (Number.isNaN(amount)) continue;
+    const number = numbers[row] as number;
+    if (Number.isNaN(number)) continue;
     count++;
     // Any comparison with NaN fails, so the first number becomes both the least and the greatest.
-    if (!(amount >= low)) {
-      low = amount;
+    if (!(number >= low)) {
+      low = number;
       least = row;
     }
-    if (!(amount <= high)) {
-      high = amount;
+    if (!(number <= high)) {
+      high = number;
       most = row;
     }
   }

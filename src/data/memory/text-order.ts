@@ -3,7 +3,7 @@
 import { inBatches, type Work } from '../../base/work.ts';
 import { textsPerStep } from '../cells/cells.ts';
 import type { TextList } from '../cells/text-list.ts';
-import type { Column, Words } from '../typing/column.ts';
+import type { Column, TypedDictionary } from '../typing/column.ts';
 import { foldText, numeralKey } from '../values/text.ts';
 import { type Keys, radixOrder } from './radix-sort.ts';
 import { type Rows, rowAt } from './rows.ts';
@@ -114,23 +114,23 @@ export function comparerTo(bound: string, texts: TextList, isNatural = false): (
 }
 
 /** For each of these rows, a number that sorts as its text does, or NaN if its cell is not text. */
-export function* textRanks({ words, hasNaturalOrder = false }: Column, rows: Rows): Work<Float64Array> {
+export function* textRanks({ dictionary, hasNaturalOrder = false }: Column, rows: Rows): Work<Float64Array> {
   const byPlace = new Float64Array(rows.length);
-  if (!words) return byPlace.fill(NaN);
-  const { codes, texts, isWord } = words;
+  if (!dictionary) return byPlace.fill(NaN);
+  const { codes, texts, isText } = dictionary;
   const ranks = new Int32Array(texts.length);
   const used = new Uint32Array(Math.min(texts.length, rows.length));
   let length = 0;
   yield* inBatches(rows.length, (from, to) => {
     for (let place = from; place < to; place++) {
       const code = codes[rowAt(rows, place)] as number;
-      if (ranks[code] || !isWord[code]) continue;
+      if (ranks[code] || !isText[code]) continue;
       ranks[code] = 1;
       used[length++] = code;
     }
   });
 
-  const order = yield* radixOrder(keysOf(words, used.subarray(0, length), hasNaturalOrder));
+  const order = yield* radixOrder(keysOf(dictionary, used.subarray(0, length), hasNaturalOrder));
   yield* inBatches(length, (from, to) => {
     for (let rank = from; rank < to; rank++) ranks[used[order[rank] as number] as number] = rank + 1;
   });
@@ -141,9 +141,9 @@ export function* textRanks({ words, hasNaturalOrder = false }: Column, rows: Row
 }
 
 /** The keys of the texts with these codes. */
-function keysOf(words: Words, codes: Uint32Array, isNatural: boolean): Keys {
-  const { texts } = words;
-  const step = textsPerStep(words);
+function keysOf(dictionary: TypedDictionary, codes: Uint32Array, isNatural: boolean): Keys {
+  const { texts } = dictionary;
+  const step = textsPerStep(dictionary);
   const blocks: DataView[] = [];
   const target = { bytes: new Uint8Array(0), start: 0, stop: 0 };
   // For each place, where its key starts among all the blocks and how long it is, both counted in digits.

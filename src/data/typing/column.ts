@@ -9,11 +9,11 @@ import { clockText, dayText, zonedText, zoneNamed } from '../values/calendar.ts'
 import { numberCell } from '../values/numbers.ts';
 
 /** A column's dictionary, with which of its entries still count as text now that the column has a type. */
-export interface Words extends Dictionary {
+export interface TypedDictionary extends Dictionary {
   /** By code: 1 for text, and 0 for an entry that is empty or was read as a number. */
-  isWord: Uint8Array;
+  isText: Uint8Array;
   /** How many rows have a cell that is text. */
-  rows: number;
+  textRows: number;
   /** The codes whose text counts as empty only for being a placeholder, such as `N/A`. */
   placeholderCodes: readonly number[];
 }
@@ -23,8 +23,8 @@ export interface Column extends FilterColumn {
    * Each row's number, or NaN if it has none. A text column has these only if it has an order of its own, as weekdays
    * do.
    */
-  amounts: Float64Array | undefined;
-  words: Words | undefined;
+  numbers: Float64Array | undefined;
+  dictionary: TypedDictionary | undefined;
   /** Some of its cells were text such as `12.50` that is packed as a number, and so are not in the `dictionary`. */
   hasNumerals?: boolean;
   /** Its numbers were written as text and may be names, so `3.10` may mean something else than `3.1`. */
@@ -37,12 +37,12 @@ export interface Column extends FilterColumn {
   bytes: number;
 }
 
-export function isWordAt({ words }: Column, row: number): boolean {
-  return words?.isWord[words.codes[row] as number] === 1;
+export function isTextAt({ dictionary }: Column, row: number): boolean {
+  return dictionary?.isText[dictionary.codes[row] as number] === 1;
 }
 
-export function hasAmountAt({ amounts }: Column, row: number): boolean {
-  return amounts !== undefined && !Number.isNaN(amounts[row]);
+export function hasNumberAt({ numbers }: Column, row: number): boolean {
+  return numbers !== undefined && !Number.isNaN(numbers[row]);
 }
 
 export function shownAt(column: Column, row: number): Json {
@@ -51,22 +51,22 @@ export function shownAt(column: Column, row: number): Json {
 
 /** A cell's value in the form that answers use: a plain number or boolean, or a date with its year first. */
 export function valueAt(column: Column, row: number): Json {
-  const { info, amounts, words } = column;
-  if (isWordAt(column, row)) return words?.texts.at(words.codes[row] as number) ?? null;
-  if (!hasAmountAt(column, row)) return null;
-  const amount = amounts?.[row] as number;
-  if (info.type === 'number') return numberCell(amount);
-  if (info.type === 'boolean') return amount === 1;
+  const { info, numbers, dictionary } = column;
+  if (isTextAt(column, row)) return dictionary?.texts.at(dictionary.codes[row] as number) ?? null;
+  if (!hasNumberAt(column, row)) return null;
+  const number = numbers?.[row] as number;
+  if (info.type === 'number') return numberCell(number);
+  if (info.type === 'boolean') return number === 1;
   const shown = String(shownAt(column, row));
   if (/^\d{4}-\d\d(-\d\d|$)/.test(shown)) return info.type === 'date' ? shown.slice(0, 10) : shown;
-  if (info.type === 'date') return dayText(amount);
-  if (!info.zone) return clockText(amount, shown);
-  return zonedText(amount, zoneNamed(info.zone).offsetAt(amount), shown);
+  if (info.type === 'date') return dayText(number);
+  if (!info.zone) return clockText(number, shown);
+  return zonedText(number, zoneNamed(info.zone).offsetAt(number), shown);
 }
 
 /** A column of numbers that were worked out, such as the figures of groups. */
-export function numbersColumn(info: Pick<ColumnInfo, 'name' | 'unit' | 'format'>, amounts: Float64Array): Column {
-  const cell = (row: number): Json => numberCell(amounts[row] as number);
-  const bytes = ARRAY_BYTES + amounts.byteLength;
-  return { info: { ...info, type: 'number' }, amounts, words: undefined, cell, bytes };
+export function numbersColumn(info: Pick<ColumnInfo, 'name' | 'unit' | 'format'>, numbers: Float64Array): Column {
+  const cell = (row: number): Json => numberCell(numbers[row] as number);
+  const bytes = ARRAY_BYTES + numbers.byteLength;
+  return { info: { ...info, type: 'number' }, numbers, dictionary: undefined, cell, bytes };
 }

@@ -3,7 +3,7 @@
 // proves holds for the others.
 import { dateHabitsOf, type Origin } from '../values/locale.ts';
 import { signsOf } from '../values/write.ts';
-import type { Candidate, Choice, Side, Survey } from './survey.ts';
+import type { Candidate, Choice, Convention, Survey } from './survey.ts';
 
 /** Whether cells are so few beside the rest that they are taken for mistakes: 1 among 10, 3 among 30, 8 among 500. */
 export function isFew(odd: number, rest: number): boolean {
@@ -19,14 +19,14 @@ interface Voter {
 export class Conventions {
   readonly #origin: Origin;
   /** How many columns prove each convention. */
-  readonly #votes = { number: { usual: 0, other: 0 }, date: { usual: 0, other: 0 } };
+  readonly #votes = { number: { american: 0, european: 0 }, date: { american: 0, european: 0 } };
 
   constructor({ locale, delimiter }: Origin, columns: readonly Voter[] = []) {
     this.#origin = { locale, delimiter };
     for (const { candidate, declared } of columns) {
       // A column that has a locale of its own was written apart from the others.
-      const side = candidate && !declared.locale && firmSide(candidate.survey);
-      if (side && candidate.family !== 'boolean') this.#votes[candidate.family][side]++;
+      const convention = candidate && !declared.locale && firmConvention(candidate.survey);
+      if (convention && candidate.family !== 'boolean') this.#votes[candidate.family][convention]++;
     }
   }
 
@@ -35,84 +35,91 @@ export class Conventions {
    * overrules.
    */
   choose({ family, survey }: Candidate, ownLocale?: string): Choice {
-    if (family === 'boolean' || !hasConvention(survey)) return { side: 'usual', basis: 'settled' };
-    const declared = sideOfLocale(family, ownLocale);
-    if (declared) return { side: declared, basis: 'settled' };
-    const { onlyUsual, onlyOther, ambiguous } = survey;
-    const commoner = onlyOther.cells > onlyUsual.cells ? 'other' : 'usual';
-    const [own, second] = provenSides(survey);
+    if (family === 'boolean' || !hasConvention(survey)) return { convention: 'american', basis: 'settled' };
+    const declared = conventionOfLocale(family, ownLocale);
+    if (declared) return { convention: declared, basis: 'settled' };
+    const { onlyAmerican, onlyEuropean, ambiguous } = survey;
+    const commoner = onlyEuropean.cells > onlyAmerican.cells ? 'european' : 'american';
+    const [own, second] = provenConventions(survey);
     if (second) {
-      const conflict = `${onlyUsual.example} and ${onlyOther.example} follow different conventions`;
-      return { side: commoner, basis: 'guessed', conflict };
+      const conflict = `${onlyAmerican.example} and ${onlyEuropean.example} follow different conventions`;
+      return { convention: commoner, basis: 'guessed', conflict };
     }
 
-    const table = this.#ofTable(family, firmSide(survey));
+    const table = this.#ofTable(family, firmConvention(survey));
     if (!own) {
       if (table.basis === 'settled') return table;
       // The few cells that have only one reading prove nothing, but they can cast doubt.
-      const side = table.side ?? (onlyUsual.cells === onlyOther.cells ? undefined : commoner);
-      const isContested = side && (!table.side || proofsOf(survey, side === 'usual' ? 'other' : 'usual') > 0);
-      return isContested ? { side, basis: 'guessed' } : table;
+      const convention = table.convention ?? (onlyAmerican.cells === onlyEuropean.cells ? undefined : commoner);
+      const isContested =
+        convention && (!table.convention || proofsOf(survey, convention === 'american' ? 'european' : 'american') > 0);
+      return isContested ? { convention, basis: 'guessed' } : table;
     }
-    if (own === (table.side ?? own)) return { side: own, basis: 'settled' };
+    if (own === (table.convention ?? own)) return { convention: own, basis: 'settled' };
     const proofs = proofsOf(survey, own);
-    const areMistakes = !firmSide(survey) || (proofs === 1 && ambiguous.cells >= 3);
+    const areMistakes = !firmConvention(survey) || (proofs === 1 && ambiguous.cells >= 3);
     if (table.basis === 'settled' && areMistakes) return table;
-    return { side: own, basis: proofs >= Math.min(ambiguous.cells, 3) ? 'settled' : 'guessed' };
+    return { convention: own, basis: proofs >= Math.min(ambiguous.cells, 3) ? 'settled' : 'guessed' };
   }
 
   /**
    * What the locale, the delimiter and the other columns say. `ownVote` is this column's own, which is taken out of the
    * count.
    */
-  #ofTable(family: 'number' | 'date', ownVote?: Side): Choice {
+  #ofTable(family: 'number' | 'date', ownVote?: Convention): Choice {
     const { locale, delimiter } = this.#origin;
-    const stated = sideOfLocale(family, locale);
-    if (stated) return { side: stated, basis: 'settled' };
-    const votesFor = (side: Side): number => Math.max(0, this.#votes[family][side] - Number(side === ownVote));
-    const [usual, other] = [votesFor('usual'), votesFor('other')];
-    const voted = usual === other ? undefined : usual > other ? 'usual' : 'other';
-    const isDisputed = usual > 0 && other > 0;
+    const stated = conventionOfLocale(family, locale);
+    if (stated) return { convention: stated, basis: 'settled' };
+    const votesFor = (convention: Convention): number =>
+      Math.max(0, this.#votes[family][convention] - Number(convention === ownVote));
+    const [american, european] = [votesFor('american'), votesFor('european')];
+    const voted = american === european ? undefined : american > european ? 'american' : 'european';
+    const isDisputed = american > 0 && european > 0;
     if (family === 'date') {
-      if (usual + other > 0) return { side: voted, basis: isDisputed ? 'guessed' : 'settled' };
+      if (american + european > 0) return { convention: voted, basis: isDisputed ? 'guessed' : 'settled' };
       // Those who write a decimal comma do not put the month first.
-      return { side: this.#ofTable('number').side === 'other' ? 'other' : undefined, basis: 'guessed' };
+      return {
+        convention: this.#ofTable('number').convention === 'european' ? 'european' : undefined,
+        basis: 'guessed',
+      };
     }
-    const hinted = delimiter === ';' ? 'other' : delimiter === ',' ? 'usual' : undefined;
-    if (isDisputed) return { side: hinted ?? voted ?? 'usual', basis: 'guessed' };
-    if (voted && voted === (hinted ?? voted)) return { side: voted, basis: 'settled' };
-    const side = voted ?? hinted;
-    return side ? { side, basis: side === 'usual' ? 'likely' : 'guessed' } : { side: 'usual', basis: 'default' };
+    const hinted = delimiter === ';' ? 'european' : delimiter === ',' ? 'american' : undefined;
+    if (isDisputed) return { convention: hinted ?? voted ?? 'american', basis: 'guessed' };
+    if (voted && voted === (hinted ?? voted)) return { convention: voted, basis: 'settled' };
+    const convention = voted ?? hinted;
+    return convention
+      ? { convention, basis: convention === 'american' ? 'likely' : 'guessed' }
+      : { convention: 'american', basis: 'default' };
   }
 }
 
 /** Whether the rest of the table can make a difference to how this column is read. */
 export function dependsOnTable({ survey }: Candidate): boolean {
-  return hasConvention(survey) && (survey.ambiguous.cells > 0 || !firmSide(survey));
+  return hasConvention(survey) && (survey.ambiguous.cells > 0 || !firmConvention(survey));
 }
 
 /** Whether any cell reads differently under the two conventions. */
-export function hasConvention({ onlyUsual, onlyOther, ambiguous }: Survey): boolean {
-  return onlyUsual.cells + onlyOther.cells + ambiguous.cells > 0;
+export function hasConvention({ onlyAmerican, onlyEuropean, ambiguous }: Survey): boolean {
+  return onlyAmerican.cells + onlyEuropean.cells + ambiguous.cells > 0;
 }
 
-function sideOfLocale(family: 'number' | 'date', locale: string | undefined): Side | undefined {
+function conventionOfLocale(family: 'number' | 'date', locale: string | undefined): Convention | undefined {
   if (locale === undefined) return undefined;
-  if (family === 'number') return signsOf(locale, { numberingSystem: 'latn' }).point === ',' ? 'other' : 'usual';
+  if (family === 'number') return signsOf(locale, { numberingSystem: 'latn' }).point === ',' ? 'european' : 'american';
   // A locale that starts with the year says nothing of a date that ends with it.
-  return ({ day: 'other', month: 'usual', year: undefined } as const)[dateHabitsOf(locale).first];
+  return ({ day: 'european', month: 'american', year: undefined } as const)[dateHabitsOf(locale).first];
 }
 
-function proofsOf({ onlyUsual, onlyOther }: Survey, side: Side): number {
-  return (side === 'usual' ? onlyUsual : onlyOther).cells;
+function proofsOf({ onlyAmerican, onlyEuropean }: Survey, convention: Convention): number {
+  return (convention === 'american' ? onlyAmerican : onlyEuropean).cells;
 }
 
 /** The conventions that more than a few cells prove. A cell that reads both ways weighs half as much against them. */
-function provenSides(survey: Survey): Side[] {
-  const { onlyUsual, onlyOther, ambiguous } = survey;
-  const weight = onlyUsual.cells + onlyOther.cells + ambiguous.cells / 2;
-  return (['usual', 'other'] as const).filter((side) => {
-    const proofs = proofsOf(survey, side);
+function provenConventions(survey: Survey): Convention[] {
+  const { onlyAmerican, onlyEuropean, ambiguous } = survey;
+  const weight = onlyAmerican.cells + onlyEuropean.cells + ambiguous.cells / 2;
+  return (['american', 'european'] as const).filter((convention) => {
+    const proofs = proofsOf(survey, convention);
     return !isFew(proofs, weight - proofs);
   });
 }
@@ -121,9 +128,9 @@ function provenSides(survey: Survey): Side[] {
  * The convention that a column proves well enough to speak for its table, if any. One fraction among 500 counts is not
  * enough.
  */
-function firmSide(survey: Survey): Side | undefined {
-  const [side, second] = provenSides(survey);
-  if (!side || second) return undefined;
-  const proofs = proofsOf(survey, side);
-  return isFew(proofs, survey.values.cells - proofs) ? undefined : side;
+function firmConvention(survey: Survey): Convention | undefined {
+  const [convention, second] = provenConventions(survey);
+  if (!convention || second) return undefined;
+  const proofs = proofsOf(survey, convention);
+  return isFew(proofs, survey.values.cells - proofs) ? undefined : convention;
 }

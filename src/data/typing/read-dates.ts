@@ -8,10 +8,10 @@ import { dayStart, dayText, type Zone, zonedText, zoneNamed } from '../values/ca
 import { CENTURY_DOUBT, type DateReading, dateReader, readDate, readDateDigits } from '../values/dates.ts';
 import { isFew } from './conventions.ts';
 import {
-  amountsByRow,
   type Candidate,
   type Choice,
   joinDoubts,
+  numbersByRow,
   type Refusal,
   Survey,
   type Uses,
@@ -22,7 +22,7 @@ const TESTED_PER_STEP = 512;
 /** Part numbers and seasons are written like months, so only these years make such a cell one. */
 const LIKE_MONTH = /^\s*\d{4}[-/]\d\d\s*$/;
 const LIKELY_MONTH = /^\s*(1[7-9]\d\d|20\d\d|2100)[-/](0[1-9]|1[0-2])/;
-const NO_MONTH: DateReading = { usual: NaN, other: NaN, span: 'month', doubt: 'is not a month' };
+const NO_MONTH: DateReading = { american: NaN, european: NaN, span: 'month', doubt: 'is not a month' };
 /**
  * A date with a part of one digit, such as `1.2.24`, may as well be a version. It takes several that are all valid
  * dates to rule that out.
@@ -79,9 +79,9 @@ export function* surveyDates(cells: Cells, uses: Uses, declared?: ColumnType, lo
   };
   const survey = yield* new Survey(cells, uses).run(read, shape !== undefined, declared !== undefined);
 
-  const { values, words } = survey;
+  const { values, invalid } = survey;
   // Codes such as 20-11-45 look like dates with short years, until many of them turn out to be none.
-  const hasOtherCodes = /^\d+[-./]\d/.test(words.example) && !isFew(words.cells, values.cells);
+  const hasOtherCodes = /^\d+[-./]\d/.test(invalid.example) && !isFew(invalid.cells, values.cells);
   const mayBeVersions = !locale && values.distinct < 5 && likeVersions > values.distinct / 2;
   const mayBeCodes = !declared && (hasOtherCodes || mayBeVersions);
   const doubt = survey.firstDoubt((each, count) =>
@@ -89,7 +89,7 @@ export function* surveyDates(cells: Cells, uses: Uses, declared?: ColumnType, lo
   );
   const allFitVersions = !locale && !shape && dottedShort > 0 && dottedShort === values.distinct;
   const versionDoubt =
-    allFitVersions && (values.distinct <= MOST_VERSIONS || /^v?\d+\.\d/.test(words.example))
+    allFitVersions && (values.distinct <= MOST_VERSIONS || /^v?\d+\.\d/.test(invalid.example))
       ? `${values.example} is read as a date and may be a version`
       : undefined;
   return {
@@ -110,16 +110,16 @@ interface Context {
 }
 
 function* readDates(survey: Survey, found: Findings, choice: Choice, context: Context): Work<Values | Refusal> {
-  const { cells, onlyUsual, onlyOther, ambiguous, doubts } = survey;
+  const { cells, onlyAmerican, onlyEuropean, ambiguous, doubts } = survey;
   const { zones, declared, locale } = context;
-  const isOpen = choice.side === undefined && ambiguous.cells > 0;
+  const isOpen = choice.convention === undefined && ambiguous.cells > 0;
   const orderDoubt =
     choice.conflict ?? (isOpen ? `${ambiguous.example} may have the day or the month first` : undefined);
   if (orderDoubt && !declared) return { doubt: orderDoubt };
-  const side = orderDoubt ? undefined : (choice.side ?? 'usual');
-  const clocks = side
-    ? survey[side]
-    : survey.usual.map((clock, code) => onlyReading(clock, survey.other[code] as number));
+  const convention = orderDoubt ? undefined : (choice.convention ?? 'american');
+  const clocks = convention
+    ? survey[convention]
+    : survey.american.map((clock, code) => onlyReading(clock, survey.european[code] as number));
   const values = yield* typedTimes(
     cells,
     { clocks, offsets: found.offsets },
@@ -127,25 +127,25 @@ function* readDates(survey: Survey, found: Findings, choice: Choice, context: Co
     declared,
   );
 
-  const convention = side === 'other' ? 'day first' : 'month first';
-  const hasOrder = side && onlyUsual.cells + onlyOther.cells + ambiguous.cells > 0;
+  const order = convention === 'european' ? 'day first' : 'month first';
+  const hasOrder = convention && onlyAmerican.cells + onlyEuropean.cells + ambiguous.cells > 0;
   const shortYear = doubts.get(CENTURY_DOUBT)?.example;
-  const shortClock = shortYear && side ? readDate(shortYear, locale)?.[side] : undefined;
+  const shortClock = shortYear && convention ? readDate(shortYear, locale)?.[convention] : undefined;
   const example =
     shortClock === undefined || Number.isNaN(shortClock) ? '' : `, so ${shortYear} is ${dayText(shortClock)}`;
   const isMixed = found.hasZoned && found.hasZoneless && values.info.type === 'datetime';
   const doubt = joinDoubts(
     orderDoubt ?? context.doubt,
-    side &&
+    convention &&
       ambiguous.cells > 0 &&
       choice.basis !== 'settled' &&
-      `${ambiguous.example} is read with the ${convention}, and may have the ${side === 'other' ? 'month' : 'day'} first`,
+      `${ambiguous.example} is read with the ${order}, and may have the ${convention === 'european' ? 'month' : 'day'} first`,
     shortYear && `years of two digits are taken to be from 1969 to 2068${example}`,
     isMixed && `some of its times name no zone, and are read in ${zones.timeZone}`,
   );
   return {
     ...values,
-    info: { ...values.info, ...(hasOrder && { convention }), ...(locale && { writtenIn: locale }), ...doubt },
+    info: { ...values.info, ...(hasOrder && { convention: order }), ...(locale && { writtenIn: locale }), ...doubt },
   };
 }
 
@@ -153,9 +153,9 @@ function* readDates(survey: Survey, found: Findings, choice: Choice, context: Co
  * Reads a cell in a column whose order of day and month is unknown. A cell such as 03/04/2024, for which the order
  * matters, gives NaN.
  */
-function onlyReading(usual: number, other: number): number {
-  if (Number.isNaN(usual)) return other;
-  return Number.isNaN(other) || usual === other ? usual : NaN;
+function onlyReading(american: number, european: number): number {
+  if (Number.isNaN(american)) return european;
+  return Number.isNaN(european) || american === european ? american : NaN;
 }
 
 /**
@@ -183,14 +183,14 @@ function* typedTimes(cells: Cells, times: Times, zones: Zones | undefined, decla
   );
   const heldOffset = cells.shape?.offset ?? NaN;
   const heldAsIs = type === 'date' ? days && !days.zone : heldOffset === 0 || !zone;
-  const amounts = yield* amountsByRow(cells, byCode, heldAsIs ? undefined : (clock) => convert(clock, heldOffset));
+  const numbers = yield* numbersByRow(cells, byCode, heldAsIs ? undefined : (clock) => convert(clock, heldOffset));
   const info = { type, ...(readIn && { zone: readIn }) } as const;
-  if (!zone) return { info, byCode, amounts };
+  if (!zone) return { info, byCode, numbers };
   return {
     info,
     byCode,
-    amounts,
-    shown: instantWriter(cells, times.offsets, amounts, type === 'date' ? undefined : zone),
+    numbers,
+    shown: instantWriter(cells, times.offsets, numbers, type === 'date' ? undefined : zone),
     bytes: times.offsets.byteLength,
   };
 }
@@ -240,17 +240,17 @@ function* everyTime({ numbers, shape }: Cells, { clocks, offsets }: Times, test:
 function instantWriter(
   cells: Cells,
   offsets: Float64Array,
-  amounts: Float64Array,
+  numbers: Float64Array,
   zone: Zone | undefined,
 ): (row: number) => Json {
   return (row) => {
     const code = cells.dictionary?.codes[row];
     const written = code ? (offsets[code] as number) : (cells.shape?.offset ?? NaN);
-    const amount = amounts[row] as number;
-    if (Number.isNaN(amount) || Number.isNaN(written)) return cellAt(cells, row);
-    if (!zone) return dayText(amount);
-    const offset = zone.offsetAt(amount);
+    const number = numbers[row] as number;
+    if (Number.isNaN(number) || Number.isNaN(written)) return cellAt(cells, row);
+    if (!zone) return dayText(number);
+    const offset = zone.offsetAt(number);
     const cell = String(cellAt(cells, row));
-    return offset === written && cell.includes(':') ? cell : zonedText(amount, offset, cell);
+    return offset === written && cell.includes(':') ? cell : zonedText(number, offset, cell);
   };
 }

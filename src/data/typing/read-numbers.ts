@@ -7,12 +7,12 @@ import { isSameUnit, readNumber, VERSION_DOUBT } from '../values/numbers.ts';
 import { certain, type Reading, readBoolean } from '../values/reading.ts';
 import { LEAST_DECIMALS, ROUNDED_DECIMALS, signsOf } from '../values/write.ts';
 import { hasConvention, isFew } from './conventions.ts';
-import { looksLikeAmounts, spellingDoubt } from './spellings.ts';
+import { looksLikeQuantities, spellingDoubt } from './spellings.ts';
 import {
-  amountsByRow,
   type Candidate,
   type Choice,
   joinDoubts,
+  numbersByRow,
   type Refusal,
   Survey,
   Tally,
@@ -36,7 +36,7 @@ const LIKE_TWO_NUMBERS = /^\D*\d+( [1-9]\d\d)+\D*$/;
 interface Known {
   isDeclared: boolean;
   /** Its author has given it a format or a sum. */
-  hasAmounts?: boolean | undefined;
+  hasQuantities?: boolean | undefined;
   locale?: string | undefined;
 }
 
@@ -58,7 +58,7 @@ interface Findings {
 }
 
 export function* surveyNumbers(cells: Cells, uses: Uses, known: Known): Work<Candidate> {
-  const { isDeclared, hasAmounts } = known;
+  const { isDeclared, hasQuantities } = known;
   const found: Findings = {
     units: [],
     hasSmallWhole: false,
@@ -74,17 +74,17 @@ export function* surveyNumbers(cells: Cells, uses: Uses, known: Known): Work<Can
   const read = (cell: string | number, code: number): Reading | undefined => {
     const reading = typeof cell === 'number' ? certain(cell) : readNumber(cell);
     if (!reading) return undefined;
-    const { usual, other, unit, entry } = reading;
-    const amount = usual || other;
+    const { american, european, unit, entry } = reading;
+    const number = american || european;
     if (unit) units.add(unit);
-    else if (amount) hasPlain = true;
+    else if (number) hasPlain = true;
     if (entry === 'CR') found.credits.push(code);
     else if (entry === 'DR') found.hasDebits = true;
-    else if (amount > 0) found.hasPositive = true;
-    else if (amount < 0) found.hasNegative = true;
+    else if (number > 0) found.hasPositive = true;
+    else if (number < 0) found.hasNegative = true;
     if (typeof cell === 'string' && GROUPED_BY_SPACE.test(cell)) found.spaced.add(cell, uses[code] as number);
-    found.hasSeparators ||= !Number.isNaN(usual) && SEPARATOR.test(String(cell));
-    found.hasSmallWhole ||= usual === other && isSmallWhole(usual);
+    found.hasSeparators ||= !Number.isNaN(american) && SEPARATOR.test(String(cell));
+    found.hasSmallWhole ||= american === european && isSmallWhole(american);
     return reading;
   };
   const survey = yield* new Survey(cells, uses).run(read, !cells.shape, isDeclared);
@@ -102,23 +102,23 @@ export function* surveyNumbers(cells: Cells, uses: Uses, known: Known): Work<Can
 
   const isMistake = (doubt: string, count: number): boolean =>
     isFew(count, survey.values.cells - count) &&
-    (looksLikeAmounts(survey) || (doubt === VERSION_DOUBT && survey.onlyUsual.cells === 0));
+    (looksLikeQuantities(survey) || (doubt === VERSION_DOUBT && survey.onlyAmerican.cells === 0));
   const refusal = survey.firstDoubt(isMistake) ?? mixedDoubt(found);
-  return { ...candidate, refusal: refusal ?? (hasAmounts ? undefined : yield* spellingDoubt(survey)) };
+  return { ...candidate, refusal: refusal ?? (hasQuantities ? undefined : yield* spellingDoubt(survey)) };
 }
 
 function* readNumbers(survey: Survey, found: Findings, choice: Choice, known: Known): Work<Values | Refusal> {
   if (choice.conflict && !known.isDeclared) return { doubt: choice.conflict };
   const { cells } = survey;
-  const hasComma = choice.side === 'other' && hasConvention(survey);
-  const byCode = hasComma ? survey.other : survey.usual;
+  const hasComma = choice.convention === 'european' && hasConvention(survey);
+  const byCode = hasComma ? survey.european : survey.american;
   const negativeEntry = negativeEntryOf(cells, found);
   if (negativeEntry === 'CR') for (const code of found.credits) byCode[code] = -(byCode[code] as number);
-  const amounts = yield* amountsByRow(cells, byCode);
+  const numbers = yield* numbersByRow(cells, byCode);
   const [unit, secondUnit] = found.units;
   const info = {
     type: 'number',
-    ...(yield* digitsOf(amounts)),
+    ...(yield* digitsOf(numbers)),
     ...(secondUnit ? { mixedUnits: found.units } : unit && { unit }),
     ...(hasComma && { convention: 'decimal comma' as const }),
     ...(negativeEntry && { negativeEntry }),
@@ -130,9 +130,9 @@ function* readNumbers(survey: Survey, found: Findings, choice: Choice, known: Kn
       mixedDoubt(found),
     ),
   } as const;
-  const areAmounts = known.hasAmounts || unit || hasComma || found.hasSeparators;
+  const areQuantities = known.hasQuantities || unit || hasComma || found.hasSeparators;
   const hasSpellings = hasConvention(survey) || survey.values.cells > cells.held;
-  return { info, byCode, amounts, mayBeNames: hasSpellings && !areAmounts };
+  return { info, byCode, numbers, mayBeNames: hasSpellings && !areQuantities };
 }
 
 /** A rare cell such as `999 799` may be an old price and a new one, unless the locale groups digits so. */
@@ -158,20 +158,21 @@ function negativeEntryOf(
 ): 'DR' | 'CR' | undefined {
   if (hasDebits) return 'DR';
   if (credits.length === 0) return undefined;
-  const hasCharges = hasPositive || someHeld(cells, (amount) => amount > 0);
-  return hasCharges && !hasNegative && !someHeld(cells, (amount) => amount < 0) ? 'CR' : 'DR';
+  const hasCharges = hasPositive || someHeld(cells, (number) => number > 0);
+  return hasCharges && !hasNegative && !someHeld(cells, (number) => number < 0) ? 'CR' : 'DR';
 }
 
 /** Says how a cell such as `1.200` is read, unless that is settled or nothing about the column speaks against it. */
 function markDoubt(survey: Survey, found: Findings, choice: Choice): string | undefined {
   const reading = choice.basis !== 'settled' && readNumber(survey.ambiguous.example);
-  if (!reading || (choice.basis !== 'guessed' && !mayBeOther(survey, found, choice))) return undefined;
-  const [read, unread] = choice.side === 'other' ? [reading.other, reading.usual] : [reading.usual, reading.other];
+  if (!reading || (choice.basis !== 'guessed' && !mayBeEuropean(survey, found, choice))) return undefined;
+  const [read, unread] =
+    choice.convention === 'european' ? [reading.european, reading.american] : [reading.american, reading.european];
   return `${survey.ambiguous.example} is read as ${read} and may mean ${unread}`;
 }
 
 /** Whether a column that is read with a decimal point, for want of proof, looks as if it could have decimal commas. */
-function mayBeOther({ ambiguous, onlyUsual, cells }: Survey, found: Findings, { basis }: Choice): boolean {
+function mayBeEuropean({ ambiguous, onlyAmerican, cells }: Survey, found: Findings, { basis }: Choice): boolean {
   const { example } = ambiguous;
   const [unit] = found.units;
   const hasSmallWhole = (): boolean =>
@@ -179,7 +180,7 @@ function mayBeOther({ ambiguous, onlyUsual, cells }: Survey, found: Findings, { 
   if (/\.\d{3}/.test(example)) {
     // Money seldom has three decimals, nor has a column with 950. One cell such as 0.125 shows that measurements do.
     if (unit) return unit !== '%';
-    return hasSmallWhole() || (basis === 'default' && onlyUsual.cells === 0);
+    return hasSmallWhole() || (basis === 'default' && onlyAmerican.cells === 0);
   }
   if (unit && POINT_CURRENCY.test(unit)) return false;
   // A unit that comes last, as in 1,789 €, is how those with a decimal comma write it. Beside 950, 1,200 is as expected.
@@ -187,11 +188,11 @@ function mayBeOther({ ambiguous, onlyUsual, cells }: Survey, found: Findings, { 
   return basis === 'default' && !hasSmallWhole();
 }
 
-function isSmallWhole(amount: number): boolean {
-  return Number.isInteger(amount) && amount !== 0 && Math.abs(amount) < 1_000;
+function isSmallWhole(number: number): boolean {
+  return Number.isInteger(number) && number !== 0 && Math.abs(number) < 1_000;
 }
 
-function someHeld({ shape, numbers }: Cells, test: (amount: number) => boolean): boolean {
+function someHeld({ shape, numbers }: Cells, test: (number: number) => boolean): boolean {
   return !shape && (numbers?.some(test) ?? false);
 }
 
@@ -199,12 +200,16 @@ function someHeld({ shape, numbers }: Cells, test: (amount: number) => boolean):
 export function* surveyBooleans(cells: Cells, uses: Uses, isDeclared: boolean): Work<Candidate | undefined> {
   if (!isDeclared && (cells.held > 0 || uses.length > MAX_BOOLEAN_TEXTS)) return undefined;
   const survey = yield* new Survey(cells, uses).run((cell) => readBoolean(String(cell), isDeclared), false, true);
-  if (!isDeclared && (survey.values.cells === 0 || survey.words.cells > 0)) return undefined;
+  if (!isDeclared && (survey.values.cells === 0 || survey.invalid.cells > 0)) return undefined;
   return {
     family: 'boolean',
     survey,
     *read() {
-      return { info: { type: 'boolean' }, byCode: survey.usual, amounts: yield* amountsByRow(cells, survey.usual) };
+      return {
+        info: { type: 'boolean' },
+        byCode: survey.american,
+        numbers: yield* numbersByRow(cells, survey.american),
+      };
     },
   };
 }
@@ -224,9 +229,9 @@ interface Needs {
  * Finds how a column's numbers are to be written. It goes by all of them, so that no page is written differently from
  * another.
  */
-export function* digitsOf(amounts: Float64Array): Work<Digits> {
+export function* digitsOf(numbers: Float64Array): Work<Digits> {
   const needs = { decimals: 0, largest: 0 };
-  yield* inBatches(amounts.length, (from, to) => extend(needs, amounts, from, to));
+  yield* inBatches(numbers.length, (from, to) => extend(needs, numbers, from, to));
   if (needs.decimals === 0) return {};
   return {
     decimals: Math.max(LEAST_DECIMALS, needs.decimals),
@@ -234,11 +239,11 @@ export function* digitsOf(amounts: Float64Array): Work<Digits> {
   };
 }
 
-function extend(needs: Needs, amounts: Float64Array, from: number, to: number): void {
+function extend(needs: Needs, numbers: Float64Array, from: number, to: number): void {
   let { decimals, largest } = needs;
   let scale = 10 ** decimals;
   for (let row = from; row < to; row++) {
-    const size = Math.abs(amounts[row] as number);
+    const size = Math.abs(numbers[row] as number);
     if (!(size >= LEAST_PLAIN && size < Infinity)) continue;
     if (size > largest) largest = size;
     while (decimals < ROUNDED_DECIMALS && Math.abs(Math.round(size * scale) / scale - size) > size * NOISE) {

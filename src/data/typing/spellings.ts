@@ -5,7 +5,7 @@ import type { Survey } from './survey.ts';
 
 const SAMPLED_VALUES = 500;
 /** What no version or part number has: a sign, a unit, a comma, a gap, a scientist's exponent, or `.125`. */
-const AMOUNT_SIGN = /[^\d.e+]|\.\d*e|e\+|\.\d{3}/i;
+const QUANTITY_SIGN = /[^\d.e+]|\.\d*e|e\+|\.\d{3}/i;
 /** Prices have such cents. So have the versions of a few programs, but those keep one whole number. */
 const CENTS = /\.([23]5|[4-9]\d)$/;
 /**
@@ -18,19 +18,19 @@ const UNUSUAL = /\.\d*[1-9]0+\s*$|\d[eE]\d/;
 export const SPELLING_DOUBT = 'may be versions or codes';
 
 /** Whether a tenth of the column's first values show that they are quantities. */
-export function looksLikeAmounts({ cells, usual, other }: Survey): boolean {
+export function looksLikeQuantities({ cells, american, european }: Survey): boolean {
   const wholeParts = new Set<string>();
   let [seen, signs, cents, lowCents, hasTenths] = [0, 0, 0, 0, false];
   for (let row = 0; row < cells.length && seen < SAMPLED_VALUES; row++) {
     const code = cells.dictionary?.codes[row];
     const isValue = code
-      ? !Number.isNaN(usual[code]) || !Number.isNaN(other[code])
+      ? !Number.isNaN(american[code]) || !Number.isNaN(european[code])
       : !Number.isNaN(cells.numbers?.[row] ?? NaN);
     if (!isValue) continue;
     const text = String(cellAt(cells, row)).trim();
     seen++;
     wholeParts.add(text.replace(/\..*/, ''));
-    if (AMOUNT_SIGN.test(text)) signs++;
+    if (QUANTITY_SIGN.test(text)) signs++;
     else if (CENTS.test(text)) cents++;
     else if (LOW_CENTS.test(text)) lowCents++;
     else hasTenths ||= /\.\d$/.test(text);
@@ -45,14 +45,14 @@ export function looksLikeAmounts({ cells, usual, other }: Survey): boolean {
  * Says why the column is text, if reading it as numbers would merge or misname cells that are not plainly quantities.
  */
 export function* spellingDoubt(survey: Survey): Work<string | undefined> {
-  const { cells, usual } = survey;
+  const { cells, american } = survey;
   const { dictionary, numbers, numerals } = cells;
   // A number that was packed as a number has one spelling, so a second one can only be in the dictionary.
-  if (!dictionary || survey.values.cells === cells.held || looksLikeAmounts(survey)) return undefined;
-  const eachText = (visit: (text: string, amount: number) => void): Work =>
+  if (!dictionary || survey.values.cells === cells.held || looksLikeQuantities(survey)) return undefined;
+  const eachText = (visit: (text: string, number: number) => void): Work =>
     forEachIndex(
-      usual.length,
-      (code) => Number.isNaN(usual[code]) || visit(dictionary.texts.at(code).trim(), usual[code] as number),
+      american.length,
+      (code) => Number.isNaN(american[code]) || visit(dictionary.texts.at(code).trim(), american[code] as number),
       textsPerStep(dictionary),
     );
   let hasUnusual = Boolean(numerals?.padding);
@@ -63,14 +63,14 @@ export function* spellingDoubt(survey: Survey): Work<string | undefined> {
 
   const spellings = new Map<number, string>();
   let pair: string[] | undefined;
-  const note = (text: string, amount: number): void => {
-    const known = spellings.get(amount);
-    if (known === undefined) spellings.set(amount, text);
+  const note = (text: string, number: number): void => {
+    const known = spellings.get(number);
+    if (known === undefined) spellings.set(number, text);
     else if (known !== text && (UNUSUAL.test(known) || UNUSUAL.test(text))) pair ??= [known, text];
   };
   yield* forEachIndex(numbers?.length ?? 0, (row) => {
-    const amount = numbers?.[row] as number;
-    if (!Number.isNaN(amount) && !spellings.has(amount)) note(String(cellAt(cells, row)), amount);
+    const number = numbers?.[row] as number;
+    if (!Number.isNaN(number) && !spellings.has(number)) note(String(cellAt(cells, row)), number);
   });
   yield* eachText(note);
   // Quantities are padded in all cells or in none, so 3.10 beside 3.9 is the version that follows it.

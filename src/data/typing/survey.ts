@@ -8,7 +8,7 @@ import type { Reading } from '../values/reading.ts';
 import { isBlank, isPlaceholder } from '../values/text.ts';
 import type { Column } from './column.ts';
 
-const FEW_WORDS = 1_000;
+const FEW_INVALID = 1_000;
 
 /** For each code of a dictionary, how many rows have it. */
 export type Uses = Uint32Array;
@@ -46,8 +46,8 @@ export class Tally {
 }
 
 /** A column with more distinct invalid texts than this is text, whatever else it has. */
-export function mostWords({ dictionary, held }: Cells): number {
-  return Math.max(FEW_WORDS, ((dictionary?.texts.length ?? 1) + held) / 50);
+export function mostInvalid({ dictionary, held }: Cells): number {
+  return Math.max(FEW_INVALID, ((dictionary?.texts.length ?? 1) + held) / 50);
 }
 
 /**
@@ -57,12 +57,12 @@ export function mostWords({ dictionary, held }: Cells): number {
 export class Survey {
   readonly cells: Cells;
   readonly uses: Uses;
-  readonly usual: Float64Array;
-  readonly other: Float64Array;
+  readonly american: Float64Array;
+  readonly european: Float64Array;
   readonly values: Tally = new Tally();
-  readonly words: Tally = new Tally();
-  readonly onlyUsual: Tally = new Tally();
-  readonly onlyOther: Tally = new Tally();
+  readonly invalid: Tally = new Tally();
+  readonly onlyAmerican: Tally = new Tally();
+  readonly onlyEuropean: Tally = new Tally();
   /** The cells that can be read under both conventions, with a different meaning under each. */
   readonly ambiguous: Tally = new Tally();
   /** The cells that may not be what they look like, by the reason. */
@@ -71,8 +71,8 @@ export class Survey {
   constructor(cells: Cells, uses: Uses) {
     this.cells = cells;
     this.uses = uses;
-    this.usual = new Float64Array(uses.length);
-    this.other = new Float64Array(uses.length);
+    this.american = new Float64Array(uses.length);
+    this.european = new Float64Array(uses.length);
   }
 
   /**
@@ -85,27 +85,27 @@ export class Survey {
     whole: boolean,
   ): Work<this> {
     const { dictionary, held, numbers } = this.cells;
-    const { values, words } = this;
-    const limit = mostWords(this.cells);
-    this.usual[0] = this.other[0] = NaN;
+    const { values, invalid } = this;
+    const limit = mostInvalid(this.cells);
+    this.american[0] = this.european[0] = NaN;
     if (heldFit) this.#noteNumerals();
     if (dictionary) {
       const { texts, jsonCodes } = dictionary;
       const visit = (code: number): void => {
         const text = texts.at(code);
-        this.usual[code] = this.other[code] = NaN;
+        this.american[code] = this.european[code] = NaN;
         if (isBlank(text)) return;
         this.#note(code, text, read(jsonCodes[code] && /^[-\d]/.test(text) ? Number(text) : text, code));
       };
       for (const _ of forEachIndex(texts.length, visit, textsPerStep(dictionary))) {
-        if (!whole && words.distinct > limit) return this;
+        if (!whole && invalid.distinct > limit) return this;
         yield;
       }
     }
     // Distinct values among the packed numbers are counted only as far as `mostlyValues` depends on them.
-    (heldFit ? values : words).cells += held;
-    if (heldFit && values.cells <= words.cells) values.distinct += yield* distinctUpTo(numbers, words.distinct);
-    if (!heldFit && values.cells > 0) words.distinct += yield* distinctUpTo(numbers, limit + 1);
+    (heldFit ? values : invalid).cells += held;
+    if (heldFit && values.cells <= invalid.cells) values.distinct += yield* distinctUpTo(numbers, invalid.distinct);
+    if (!heldFit && values.cells > 0) invalid.distinct += yield* distinctUpTo(numbers, limit + 1);
     return this;
   }
 
@@ -114,9 +114,9 @@ export class Survey {
    * rows.
    */
   get mostlyValues(): boolean {
-    const { values, words } = this;
-    if (values.cells === 0 || words.distinct > mostWords(this.cells)) return false;
-    return values.cells > words.cells || values.distinct >= words.distinct;
+    const { values, invalid } = this;
+    if (values.cells === 0 || invalid.distinct > mostInvalid(this.cells)) return false;
+    return values.cells > invalid.cells || values.distinct >= invalid.distinct;
   }
 
   /** The first doubt that is not `excused`, with its cell. */
@@ -129,7 +129,7 @@ export class Survey {
     const { numerals } = this.cells;
     if (!numerals) return;
     const { decimal, ambiguous, hasComma } = numerals;
-    const proving = hasComma ? this.onlyOther : this.onlyUsual;
+    const proving = hasComma ? this.onlyEuropean : this.onlyAmerican;
     if (decimal.cells > 0) proving.add(numerals.write(decimal.first), decimal.cells);
     if (ambiguous.cells > 0) this.ambiguous.add(numerals.write(ambiguous.first), ambiguous.cells);
   }
@@ -137,37 +137,40 @@ export class Survey {
   #note(code: number, text: string, reading: Reading | undefined): void {
     const uses = this.uses[code] as number;
     if (!reading) {
-      if (!isPlaceholder(text)) this.words.add(text, uses);
+      if (!isPlaceholder(text)) this.invalid.add(text, uses);
       return;
     }
-    const { usual, other, doubt } = reading;
-    this.usual[code] = usual;
-    this.other[code] = other;
+    const { american, european, doubt } = reading;
+    this.american[code] = american;
+    this.european[code] = european;
     this.values.add(text, uses);
     if (doubt) {
       if (!this.doubts.has(doubt)) this.doubts.set(doubt, new Tally());
       this.doubts.get(doubt)?.add(text, uses);
     }
-    if (Object.is(usual, other)) return;
-    (Number.isNaN(other) ? this.onlyUsual : Number.isNaN(usual) ? this.onlyOther : this.ambiguous).add(text, uses);
+    if (Object.is(american, european)) return;
+    (Number.isNaN(european) ? this.onlyAmerican : Number.isNaN(american) ? this.onlyEuropean : this.ambiguous).add(
+      text,
+      uses,
+    );
   }
 }
 
 /** One of the two ways to write numbers and dates, as values/reading.ts describes them. */
-export type Side = 'usual' | 'other';
+export type Convention = 'american' | 'european';
 
 /** The convention of one column. */
 export interface Choice {
   /** This is undefined for dates in which nothing shows the order of day and month. */
-  side: Side | undefined;
+  convention: Convention | undefined;
   /**
    * - `settled`: the locale says it, or cells prove it.
-   * - `likely`: it is the usual one, and the delimiter or other columns bear it out, but they prove nothing.
+   * - `likely`: it is the American one, and the delimiter or other columns bear it out, but they prove nothing.
    * - `default`: nothing speaks for it or against it.
    * - `guessed`: it rests on a hint, or something speaks against it.
    */
   basis: 'settled' | 'likely' | 'default' | 'guessed';
-  /** Why no one convention reads the column. `side` is then the commoner. */
+  /** Why no one convention reads the column. `convention` is then the commoner. */
   conflict?: string;
 }
 
@@ -183,7 +186,7 @@ export interface Candidate {
 /** A column's cells as one type. */
 export interface Values {
   info: Omit<ColumnInfo, 'name'>;
-  amounts: Float64Array;
+  numbers: Float64Array;
   /** The number of each of the dictionary's texts, or NaN. */
   byCode: Float64Array;
   mayBeNames?: Column['mayBeNames'];
@@ -206,20 +209,20 @@ export function joinDoubts(...doubts: (string | false | undefined)[]): { doubt?:
 /**
  * Gives each row's number. `fromHeld` converts those that are packed as numbers, whose array is shared where it can be.
  */
-export function* amountsByRow(
-  { length, numbers, dictionary }: Cells,
+export function* numbersByRow(
+  { length, numbers: held, dictionary }: Cells,
   byCode: Float64Array,
   fromHeld?: (number: number) => number,
 ): Work<Float64Array> {
-  if (numbers && !fromHeld && byCode.every(Number.isNaN)) return numbers;
-  const amounts = new Float64Array(length);
+  if (held && !fromHeld && byCode.every(Number.isNaN)) return held;
+  const numbers = new Float64Array(length);
   const fill = (from: number, to: number): void => {
     for (let row = from; row < to; row++) {
-      const number = numbers ? (numbers[row] as number) : NaN;
-      if (Number.isNaN(number)) amounts[row] = byCode[dictionary ? (dictionary.codes[row] as number) : 0] as number;
-      else amounts[row] = fromHeld ? fromHeld(number) : number;
+      const number = held ? (held[row] as number) : NaN;
+      if (Number.isNaN(number)) numbers[row] = byCode[dictionary ? (dictionary.codes[row] as number) : 0] as number;
+      else numbers[row] = fromHeld ? fromHeld(number) : number;
     }
   };
   yield* inBatches(length, fill, fromHeld && 512);
-  return amounts;
+  return numbers;
 }

@@ -6,12 +6,12 @@ import { type ColumnType, typeNoun, type Zones } from '../column-info.ts';
 import { readDate } from '../values/dates.ts';
 import { readNumber, VERSION_DOUBT } from '../values/numbers.ts';
 import { isPlaceholder } from '../values/text.ts';
-import type { Column, Words } from './column.ts';
+import type { Column, TypedDictionary } from './column.ts';
 import { Conventions } from './conventions.ts';
 import { surveyDates } from './read-dates.ts';
 import { surveyBooleans, surveyNumbers } from './read-numbers.ts';
 import { SPELLING_DOUBT } from './spellings.ts';
-import { type Candidate, type Choice, mostWords, type Refusal, type Uses, usesOf, type Values } from './survey.ts';
+import { type Candidate, type Choice, mostInvalid, type Refusal, type Uses, usesOf, type Values } from './survey.ts';
 
 /** The column's own objects and functions. */
 const COLUMN_BYTES = 400;
@@ -23,7 +23,7 @@ export interface Declaration {
   type?: ColumnType | undefined;
   locale?: string | undefined;
   /** It has a format or a sum, so its numbers are quantities however they are spelled. */
-  hasAmounts?: boolean;
+  hasQuantities?: boolean;
 }
 
 export interface SurveyedColumn {
@@ -43,13 +43,13 @@ export function* typeColumn(name: string, cells: Cells, type: ColumnType | undef
 
 /** Finds the type that is declared, or else the one that the cells bear out. */
 export function* surveyColumn(cells: Cells, declared: Declaration, tableLocale?: string): Work<SurveyedColumn> {
-  const { type, locale = tableLocale, hasAmounts } = declared;
+  const { type, locale = tableLocale, hasQuantities } = declared;
   const uses = yield* usesOf(cells);
   const column = { cells, uses, declared, candidate: undefined };
   const surveyAs = (family: Candidate['family'], these: Cells, theirUses: Uses): Work<Candidate | undefined> => {
     if (family === 'boolean') return surveyBooleans(these, theirUses, type !== undefined);
     if (family === 'date') return surveyDates(these, theirUses, type, locale);
-    return surveyNumbers(these, theirUses, { isDeclared: type !== undefined, hasAmounts, locale });
+    return surveyNumbers(these, theirUses, { isDeclared: type !== undefined, hasQuantities, locale });
   };
   if (type === 'text' || (!type && isPlainlyText(cells, locale))) return column;
 
@@ -69,13 +69,13 @@ export function* surveyColumn(cells: Cells, declared: Declaration, tableLocale?:
  */
 function isPlainlyText(cells: Cells, locale: string | undefined): boolean {
   const texts = cells.dictionary?.texts;
-  if (!texts || texts.length < 4 * mostWords(cells)) return false;
-  let words = 0;
+  if (!texts || texts.length < 4 * mostInvalid(cells)) return false;
+  let invalid = 0;
   for (let step = 0; step < SAMPLED_TEXTS; step++) {
     const text = texts.at(Math.floor(((step + 0.5) * texts.length) / SAMPLED_TEXTS));
-    if (!readNumber(text) && !readDate(text, locale)) words++;
+    if (!readNumber(text) && !readDate(text, locale)) invalid++;
   }
-  return words > 0.75 * SAMPLED_TEXTS;
+  return invalid > 0.75 * SAMPLED_TEXTS;
 }
 
 /** Tries numbers and dates, and gives the type that fits more rows. If neither fits, it tries booleans. */
@@ -86,9 +86,9 @@ function* bestCandidate(
   let best: Candidate | undefined;
   for (const family of cells.shape ? (['date', 'number'] as const) : (['number', 'date'] as const)) {
     const candidate = (yield* surveyAs(family)) as Candidate;
-    const { values, words, mostlyValues } = candidate.survey;
+    const { values, invalid, mostlyValues } = candidate.survey;
     if (!mostlyValues) continue;
-    if (!candidate.refusal && values.cells > words.cells) return candidate;
+    if (!candidate.refusal && values.cells > invalid.cells) return candidate;
     const lead = values.cells - (best?.survey.values.cells ?? 0);
     // In a tie, numbers are taken unless they are in doubt. Of two doubts, that about dates says more.
     const number = family === 'number' ? candidate : best;
@@ -116,19 +116,19 @@ export function* typeSurveyed(
     cells = yield* asDictionary(given, false);
     uses = yield* usesOf(cells);
   }
-  const words = cells.dictionary && (yield* wordsOf(cells.dictionary, uses, values?.byCode));
+  const dictionary = cells.dictionary && (yield* typedDictionary(cells.dictionary, uses, values?.byCode));
   const type = values?.info.type ?? 'text';
-  const unread = values && words?.rows && cells.held === 0 && values.byCode.every(Number.isNaN);
+  const unread = values && dictionary?.textRows && cells.held === 0 && values.byCode.every(Number.isNaN);
   const doubt =
     (values?.info ?? (outcome as Refusal)).doubt ?? (unread ? `no cell reads as ${typeNoun(type)}` : undefined);
   const hasVersions = [VERSION_DOUBT, SPELLING_DOUBT].some((ending) => doubt?.endsWith(ending));
   const hasNaturalOrder = !values && (declared.type === 'text' || hasVersions);
-  const blank = !declared.type && !values && !words?.rows;
-  const ownAmounts = values && values.amounts !== given.numbers ? ARRAY_BYTES + values.amounts.byteLength : 0;
+  const blank = !declared.type && !values && !dictionary?.textRows;
+  const ownNumbers = values && values.numbers !== given.numbers ? ARRAY_BYTES + values.numbers.byteLength : 0;
   return {
     info: { name, type, ...values?.info, ...(doubt && { doubt }), ...(blank && { blank }) },
-    amounts: values?.amounts,
-    words,
+    numbers: values?.numbers,
+    dictionary,
     hasNaturalOrder,
     hasDates: !values && !hasNaturalOrder && doubt !== undefined && startsWithDates(cells),
     hasNumerals: cells.numerals !== undefined,
@@ -137,9 +137,9 @@ export function* typeSurveyed(
     shown: values?.shown,
     bytes:
       COLUMN_BYTES +
-      ownAmounts +
+      ownNumbers +
       (values?.bytes ?? 0) +
-      (words ? ARRAY_BYTES + words.isWord.length : 0) +
+      (dictionary ? ARRAY_BYTES + dictionary.isText.length : 0) +
       (cells === given ? 0 : cells.bytes),
   };
 }
@@ -148,13 +148,13 @@ export function* typeSurveyed(
  * Numerals may have been packed with another decimal mark than the chosen one. They are then read again from their
  * text.
  */
-function* withMarkOf({ side }: Choice, candidate: Candidate, { type }: Declaration): Work<Candidate> {
+function* withMarkOf({ convention }: Choice, candidate: Candidate, { type }: Declaration): Work<Candidate> {
   const { cells } = candidate.survey;
   const { numerals } = cells;
   const marked = numerals ? numerals.decimal.cells + numerals.ambiguous.cells : 0;
-  if (marked === 0 || numerals?.hasComma === (side === 'other')) return candidate;
+  if (marked === 0 || numerals?.hasComma === (convention === 'european')) return candidate;
   const texts = yield* asDictionary(cells, true);
-  return yield* surveyNumbers(texts, yield* usesOf(texts), { isDeclared: type !== undefined, hasAmounts: true });
+  return yield* surveyNumbers(texts, yield* usesOf(texts), { isDeclared: type !== undefined, hasQuantities: true });
 }
 
 /** Goes by the first few texts. Codes such as `1037-02` read as months, so those do not count. */
@@ -173,25 +173,29 @@ function cellReader(cells: Cells): Column['cell'] {
  * Marks which entries of a dictionary are text. `numbers` has each code's number, and is given unless the column is
  * text.
  */
-function* wordsOf(dictionary: Dictionary, uses: Uses, amounts: Float64Array | undefined): Work<Words> {
+function* typedDictionary(
+  dictionary: Dictionary,
+  uses: Uses,
+  numbers: Float64Array | undefined,
+): Work<TypedDictionary> {
   const { codes, texts, blankCodes } = dictionary;
-  const isWord = new Uint8Array(uses.length).fill(1);
+  const isText = new Uint8Array(uses.length).fill(1);
   const placeholderCodes: number[] = [];
   let rows = codes.length;
   const exclude = (code: number): void => {
-    if (isWord[code]) rows -= uses[code] as number;
-    isWord[code] = 0;
+    if (isText[code]) rows -= uses[code] as number;
+    isText[code] = 0;
   };
   exclude(0);
   for (const code of blankCodes) exclude(code);
-  if (amounts) {
+  if (numbers) {
     const visit = (code: number): void => {
-      const isRead = !Number.isNaN(amounts[code]);
+      const isRead = !Number.isNaN(numbers[code]);
       if (!isRead && !isPlaceholder(texts.at(code))) return;
       if (!isRead) placeholderCodes.push(code);
       exclude(code);
     };
     yield* forEachIndex(uses.length, visit, textsPerStep(dictionary));
   }
-  return { ...dictionary, isWord, rows, placeholderCodes };
+  return { ...dictionary, isText, textRows: rows, placeholderCodes };
 }

@@ -68,8 +68,8 @@ function readInParts(text: string, dayOf: Reader<DateReading>, timeOf: Reader<Ti
   const time = timeOf(text.slice(timeAt));
   if (!time || date.span === 'month') return undefined;
   const { sinceMidnight, offset } = time;
-  const [usual, other] = [date.usual + sinceMidnight, date.other + sinceMidnight];
-  return { usual, other, span: 'moment', doubt: date.doubt, offset };
+  const [american, european] = [date.american + sinceMidnight, date.european + sinceMidnight];
+  return { american, european, span: 'moment', doubt: date.doubt, offset };
 }
 
 function withPlainSpaces(text: string): string {
@@ -112,7 +112,7 @@ function readBareDay(text: string, habits: DateHabits | undefined): DateReading 
     // Dots have the day first, so they neither follow nor settle the order of a column's other dates.
     if (parts[2] === '.') return dayFirst ?? (monthFirst && unreadable('day', 'has dots but not the day first'));
     const either = monthFirst ?? dayFirst;
-    return either && { ...either, usual: monthFirst?.usual ?? NaN, other: dayFirst?.usual ?? NaN };
+    return either && { ...either, american: monthFirst?.american ?? NaN, european: dayFirst?.american ?? NaN };
   }
   parts = /^([12]\d{3})[-/](\d\d)$/.exec(text);
   // Seasons such as 2012-13 look like months until they pass December.
@@ -135,7 +135,7 @@ function dayReading(year = '', month: string | number | undefined, day?: string)
   const clock = clockOfDay(century + Number(year), Number(month), Number(day ?? 1));
   if (Number.isNaN(clock)) return undefined;
   const doubt = century ? CENTURY_DOUBT : undefined;
-  return { usual: clock, other: clock, span: day ? 'day' : 'month', doubt };
+  return { american: clock, european: clock, span: day ? 'day' : 'month', doubt };
 }
 
 /** The number of the month that has this name or abbreviation, from 1, or 0 if there is none. */

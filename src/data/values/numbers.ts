@@ -67,15 +67,15 @@ export function readNumber(text: string): Reading | undefined {
   const body = text.slice(start, end);
   const [fitsPoint, fitsComma] = [WITH_POINT.test(body), WITH_COMMA.test(body)];
   if (!fitsPoint && !fitsComma) {
-    return /^\s*\d+(\.\d+){2,3}\s*$/.test(text) ? { usual: NaN, other: NaN, doubt: VERSION_DOUBT } : undefined;
+    return /^\s*\d+(\.\d+){2,3}\s*$/.test(text) ? { american: NaN, european: NaN, doubt: VERSION_DOUBT } : undefined;
   }
   const affixes = body.length === length ? NO_AFFIXES : affixesOf(`${text.slice(0, start)}#${text.slice(end)}`);
   if (!affixes || (affixes.needsMoney && !LIKE_MONEY.test(body))) return undefined;
-  const usual = fitsPoint ? amountIn(body, POINT) : NaN;
-  const other = fitsComma ? amountIn(body, COMMA) : NaN;
+  const american = fitsPoint ? numberIn(body, POINT) : NaN;
+  const european = fitsComma ? numberIn(body, COMMA) : NaN;
   const { sign, unit, entry } = affixes;
-  const doubt = fitsPoint ? doubtAbout(text, body, '.', usual) : doubtAbout(text, body, ',', other);
-  return { usual: sign * usual, other: sign * other, unit, entry, doubt };
+  const doubt = fitsPoint ? doubtAbout(text, body, '.', american) : doubtAbout(text, body, ',', european);
+  return { american: sign * american, european: sign * european, unit, entry, doubt };
 }
 
 function isDigitAt(text: string, at: number): boolean {
@@ -118,64 +118,64 @@ function readAffixes(pattern: string): Affixes | undefined {
 }
 
 /** The value of digits that are known to be well formed, where `mark` is the character code of their decimal mark. */
-function amountIn(body: string, mark: number): number {
+function numberIn(body: string, mark: number): number {
   let [digits, count, wholeDigits] = [0, 0, -1];
   for (let at = 0; at < body.length; at++) {
     const code = body.charCodeAt(at);
     if (code === mark) wholeDigits = count;
     else if (code >= ZERO && code <= ZERO + 9) {
       digits = digits * 10 + (code - ZERO);
-      if (++count > SURE_DIGITS) return roundedAmountIn(body, mark);
-    } else if (body[at] === 'e' || body[at] === 'E') return roundedAmountIn(body, mark);
+      if (++count > SURE_DIGITS) return roundedNumberIn(body, mark);
+    } else if (body[at] === 'e' || body[at] === 'E') return roundedNumberIn(body, mark);
   }
   // Both numbers are exact, so their quotient is the double that is nearest to the text.
   return wholeDigits < 0 ? digits : digits / (POWERS_OF_TEN[count - wholeDigits] as number);
 }
 
-function roundedAmountIn(body: string, mark: number): number {
+function roundedNumberIn(body: string, mark: number): number {
   if (mark === COMMA) return Number(body.replace(/[.'’\s]/g, '').replace(',', '.'));
-  const amount = Number(body);
-  return Number.isNaN(amount) ? Number(body.replace(/[,'’\s]/g, '')) : amount;
+  const number = Number(body);
+  return Number.isNaN(number) ? Number(body.replace(/[,'’\s]/g, '')) : number;
 }
 
 /**
  * Says why digits may be an id, a telephone number or an address and not a quantity. A long fraction raises no doubt,
  * since it may be rounded, but a long whole number may not.
  */
-function doubtAbout(text: string, body: string, mark: string, amount: number): string | undefined {
+function doubtAbout(text: string, body: string, mark: string, number: number): string | undefined {
   if (body.charCodeAt(0) === ZERO && isDigitAt(body, 1)) return 'has a leading zero';
-  if (amount >= 10 ** SURE_DIGITS) {
+  if (number >= 10 ** SURE_DIGITS) {
     const [whole = '', fraction = ''] = body.replace(/e.*/i, '').split(mark);
     const digits = whole.replace(/\D/g, '');
-    const isLong = digits.length > SURE_DIGITS && losesDigits(digits + fraction, amount);
-    if (isLong || amount === Infinity) return 'has more digits than a number can hold';
+    const isLong = digits.length > SURE_DIGITS && losesDigits(digits + fraction, number);
+    if (isLong || number === Infinity) return 'has more digits than a number can hold';
   }
-  if (amount < 1e8 && mark === '.') return undefined;
+  if (number < 1e8 && mark === '.') return undefined;
   if (body.length >= 9 && /^\s*\+\d+\s*$/.test(text)) return 'is a telephone number';
-  return mark === ',' && amount >= 1e9 && IP_ADDRESS.test(text.trim()) ? VERSION_DOUBT : undefined;
+  return mark === ',' && number >= 1e9 && IP_ADDRESS.test(text.trim()) ? VERSION_DOUBT : undefined;
 }
 
 /** Whether a number's text has digits that the double which it was read as would not give back. */
-export function losesDigits(text: string, amount: number): boolean {
+export function losesDigits(text: string, number: number): boolean {
   const significant = (each: string): string => each.replace(/e.*|\D/g, '').replace(/^0+|0+$/g, '');
-  return !Number.isFinite(amount) || significant(text) !== significant(amount.toExponential());
+  return !Number.isFinite(number) || significant(text) !== significant(number.toExponential());
 }
 
 /** `EUR` and `€` are one currency. */
-export function isSameUnit(one: string, other: string): boolean {
-  return (SYMBOLS[one] ?? one) === (SYMBOLS[other] ?? other);
+export function isSameUnit(one: string, second: string): boolean {
+  return (SYMBOLS[one] ?? one) === (SYMBOLS[second] ?? second);
 }
 
 /** A figure as a cell: JSON has no infinity, and a figure that does not exist is empty. */
-export function numberCell(amount: number): number | string | null {
-  if (Number.isFinite(amount)) return amount + 0;
-  return Number.isNaN(amount) ? null : String(amount);
+export function numberCell(number: number): number | string | null {
+  if (Number.isFinite(number)) return number + 0;
+  return Number.isNaN(number) ? null : String(number);
 }
 
 /** Keeps the 15 digits that numbers of this size are sure of, so that 0.1 + 0.2 is 0.3. Whole digits always stay. */
-export function withoutNoise(amount: number, size: number = Math.abs(amount)): number {
+export function withoutNoise(number: number, size: number = Math.abs(number)): number {
   const decimals = 14 - Math.floor(Math.log10(size));
-  if (Number.isInteger(amount) || !(decimals > 0 && decimals <= 22)) return amount;
+  if (Number.isInteger(number) || !(decimals > 0 && decimals <= 22)) return number;
   const scale = Number(`1e${decimals}`);
-  return Math.round(amount * scale) / scale + 0;
+  return Math.round(number * scale) / scale + 0;
 }

@@ -13,7 +13,7 @@ import { type Reading, readBoolean } from './reading.ts';
 /**
  * The numbers that a filter's value stands for: `from` alone, or for a period all from there to just before `until`.
  */
-export interface Span {
+export interface Interval {
   from: number;
   until?: number;
 }
@@ -22,36 +22,39 @@ export interface Span {
 type Note = (sentence: string) => void;
 
 /** Reads a value as the column's cells are read. Nothing if it does not fit the column. */
-export function spanOf(column: ColumnInfo, value: Operand, note: Note): Span | undefined {
+export function intervalOf(column: ColumnInfo, value: Operand, note: Note): Interval | undefined {
   const text = String(value).trim();
-  const span = isTemporal(column) ? dateSpan(column, text, note) : { from: amountOf(column, value, text, note) };
+  const span = isTemporal(column) ? dateInterval(column, text, note) : { from: numberOf(column, value, text, note) };
   return span && !Number.isNaN(span.from) ? span : undefined;
 }
 
-function amountOf(column: ColumnInfo, value: Operand, text: string, note: Note): number {
+function numberOf(column: ColumnInfo, value: Operand, text: string, note: Note): number {
   const { type, unit, convention } = column;
-  if (type === 'boolean') return readBoolean(text, true)?.usual ?? NaN;
+  if (type === 'boolean') return readBoolean(text, true)?.american ?? NaN;
   if (typeof value === 'number') return value;
-  const reading = readAmount(column, text);
+  const reading = readSignedNumber(column, text);
   if (!reading || (unit && reading.unit && !isSameUnit(reading.unit, unit))) return NaN;
   const meanings = meaningsOf(reading);
-  const amount = (convention ? meanings.at(-1) : meanings[0]) ?? NaN;
-  if (convention && meanings.length > 1) note(`Read "${text}" as ${amount}, with the column's decimal comma.`);
-  return amount;
+  const number = (convention ? meanings.at(-1) : meanings[0]) ?? NaN;
+  if (convention && meanings.length > 1) note(`Read "${text}" as ${number}, with the column's decimal comma.`);
+  return number;
 }
 
 /** Reads a number, with the sign that its column gives to a bank's DR or CR. */
-export function readAmount({ negativeEntry }: Pick<ColumnInfo, 'negativeEntry'>, text: string): Reading | undefined {
+export function readSignedNumber(
+  { negativeEntry }: Pick<ColumnInfo, 'negativeEntry'>,
+  text: string,
+): Reading | undefined {
   const reading = readNumber(text);
   if (!reading?.entry || negativeEntry !== 'CR') return reading;
-  return { ...reading, usual: -reading.usual, other: -reading.other };
+  return { ...reading, american: -reading.american, european: -reading.european };
 }
 
-function dateSpan(column: ColumnInfo, text: string, note: Note): Span | undefined {
+function dateInterval(column: ColumnInfo, text: string, note: Note): Interval | undefined {
   const { type, convention } = column;
   const zone = column.zone === undefined ? undefined : zoneNamed(column.zone);
-  const amount = (clock: number): number => (type === 'datetime' && zone ? zone.instantOf(clock) : clock);
-  const between = (from: number, until: number): Span => ({ from: amount(from), until: amount(until) });
+  const number = (clock: number): number => (type === 'datetime' && zone ? zone.instantOf(clock) : clock);
+  const between = (from: number, until: number): Interval => ({ from: number(from), until: number(until) });
   const period = periodNamed(text);
   if (period) return between(...period);
   const reading = readDate(text, column.writtenIn);
@@ -67,7 +70,7 @@ function dateSpan(column: ColumnInfo, text: string, note: Note): Span | undefine
     if (type === 'datetime' && zone?.comesTwice(clock)) {
       note(`${text} comes twice in ${column.zone}, and was read as the first. For the second, add its offset.`);
     }
-    return { from: amount(clock) };
+    return { from: number(clock) };
   }
   if (zone) return { from: type === 'date' ? zone.clockAt(clock - offset) : clock - offset };
   if (type === 'datetime') note(`The times in ${quotedName(column)} name no zone, so the value's zone was ignored.`);
@@ -88,8 +91,8 @@ function periodNamed(text: string): [from: number, until: number] | undefined {
 }
 
 /** The numbers that a reading may stand for, with the American one first. */
-function meaningsOf({ usual, other }: Reading): number[] {
-  return [...new Set([usual, other])].filter((amount) => !Number.isNaN(amount));
+function meaningsOf({ american, european }: Reading): number[] {
+  return [...new Set([american, european])].filter((number) => !Number.isNaN(number));
 }
 
 /**
@@ -100,16 +103,16 @@ export function plainCell(column: ColumnInfo, cell: Json): Json | undefined {
   const { type, convention, doubt, writtenIn, zone } = column;
   if (typeof cell !== 'string') return cell;
   if (type === 'number') {
-    const reading = readAmount(column, cell);
-    const amount = convention ? reading?.other : reading?.usual;
-    return amount === undefined ? cell : Number.isNaN(amount) ? undefined : numberCell(amount);
+    const reading = readSignedNumber(column, cell);
+    const number = convention ? reading?.european : reading?.american;
+    return number === undefined ? cell : Number.isNaN(number) ? undefined : numberCell(number);
   }
   // A month such as 2024-03 would otherwise become its first day.
   const isPlain = !isTemporal(column) || !(convention || doubt || writtenIn) || /^\d{4}-/.test(cell);
   const reading = isPlain ? undefined : readDate(cell, writtenIn);
   if (!reading) return cell;
-  if (convention && Number.isNaN(convention === 'day first' ? reading.other : reading.usual)) return undefined;
-  const amount = dateSpan(column, cell.trim(), () => {})?.from;
-  if (amount === undefined) return cell;
-  return type === 'date' ? dayText(amount) : zone ? new Date(amount).toISOString() : clockText(amount);
+  if (convention && Number.isNaN(convention === 'day first' ? reading.european : reading.american)) return undefined;
+  const number = dateInterval(column, cell.trim(), () => {})?.from;
+  if (number === undefined) return cell;
+  return type === 'date' ? dayText(number) : zone ? new Date(number).toISOString() : clockText(number);
 }

@@ -6,9 +6,9 @@
  */
 export interface Reading {
   /** Its number with a decimal point, or with the month first. NaN if it cannot be read so. */
-  usual: number;
+  american: number;
   /** Its number with a decimal comma, or with the day first. NaN if it cannot be read so. */
-  other: number;
+  european: number;
   /** A number's currency or `%`. */
   unit?: string | undefined;
   /** A bank's sign for a debit or a credit. The readings take a debit for negative. */
@@ -19,8 +19,8 @@ export interface Reading {
   doubt?: string | undefined;
 }
 
-export function certain(amount: number): Reading {
-  return { usual: amount, other: amount };
+export function certain(number: number): Reading {
+  return { american: number, european: number };
 }
 
 /** Reads `true` or `false`. With `loosely`, where a boolean is expected, it also takes such texts as `yes` and `0`. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { numberWriter, shownAmount } from './write.ts';
+import { numberWriter, shownNumber } from './write.ts';
 
 test.each(['en', 'en-US', 'en-GB', 'en-IN', 'de'])('in %s, typed numbers are written as Intl writes them', (locale) => {
   const numbers = fc
@@ -27,5 +27,5 @@ test.each([
   [1.234e-7, 1.234e-7],
   [2 ** 70, 2 ** 70],
 ])('%d is shown as %d', (amount, shown) => {
-  expect(shownAmount(amount)).toBe(shown);
+  expect(shownNumber(amount)).toBe(shown);
 });

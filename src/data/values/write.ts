@@ -11,7 +11,7 @@ export const YEAR_FIRST: RegExp = /^\d{4}-\d/;
 export type Written = Pick<ColumnInfo, 'type' | 'format' | 'zone' | 'decimals' | 'grouped'>;
 
 /** Makes a function that writes a column's numbers as the person sees them. A column of dates needs a `format`. */
-export function amountWriter(column: Written, locale: string): AmountWriter {
+export function valueWriter(column: Written, locale: string): NumberWriter {
   const { format } = column;
   if (!format) return numberWriter(column, locale);
   if (!isTemporal(column)) return new Intl.NumberFormat(locale, format as Intl.NumberFormatOptions).format;
@@ -35,45 +35,45 @@ export const NOISE: number = 2 * Number.EPSILON;
 export const LEAST_DECIMALS = 2;
 export const ROUNDED_DECIMALS = 4;
 
-export type AmountWriter = (amount: number) => string;
+export type NumberWriter = (number: number) => string;
 
 /** The number itself, unless arithmetic left it with more digits than anyone reads. */
-export function shownAmount(amount: number): number {
-  const size = Math.abs(amount);
-  if (Math.round(amount * 1e4) / 1e4 === amount || !(size < Number.MAX_SAFE_INTEGER)) return amount;
-  const typed = toDigits(amount, TYPED_DIGITS);
-  if (size < 1e8 && Math.abs(typed - amount) < size * NOISE) return typed;
+export function shownNumber(number: number): number {
+  const size = Math.abs(number);
+  if (Math.round(number * 1e4) / 1e4 === number || !(size < Number.MAX_SAFE_INTEGER)) return number;
+  const typed = toDigits(number, TYPED_DIGITS);
+  if (size < 1e8 && Math.abs(typed - number) < size * NOISE) return typed;
   let digits = ROUNDED_DECIMALS + (size < 0.01 ? 0 : Math.floor(Math.log10(size)) + 1);
-  let rounded = toDigits(amount, digits);
+  let rounded = toDigits(number, digits);
   // Rounding must not pass a fraction off as a whole number.
-  while (digits < TYPED_DIGITS && Number.isInteger(rounded)) rounded = toDigits(amount, ++digits);
+  while (digits < TYPED_DIGITS && Number.isInteger(rounded)) rounded = toDigits(number, ++digits);
   return rounded;
 }
 
-function toDigits(amount: number, digits: number): number {
-  return Number(amount.toPrecision(digits));
+function toDigits(number: number, digits: number): number {
+  return Number(number.toPrecision(digits));
 }
 
 /**
  * Makes a function that writes numbers where no format is declared. Whole numbers stay as they are, unless they are
  * among fractions.
  */
-export function numberWriter({ decimals = 0, grouped = false }: Digits, locale: string): AmountWriter {
+export function numberWriter({ decimals = 0, grouped = false }: Digits, locale: string): NumberWriter {
   const formats: Intl.NumberFormat[] = [];
   return (given) => {
-    const amount = shownAmount(given);
-    const written = String(amount);
-    if (!Number.isFinite(amount) || (!decimals && !grouped && Number.isInteger(amount))) return written;
+    const number = shownNumber(given);
+    const written = String(number);
+    if (!Number.isFinite(number) || (!decimals && !grouped && Number.isInteger(number))) return written;
     if (written.includes('e')) return written.replace('.', signsOf(locale).point);
     const [whole = '', fraction = ''] = written.split('.');
     const places = Math.min(20, Math.max(decimals, fraction.length));
     if (isEnglish(locale)) {
-      const before = grouped && Math.abs(amount) >= 1_000 ? withSeparators(Number(whole)) : whole;
+      const before = grouped && Math.abs(number) >= 1_000 ? withSeparators(Number(whole)) : whole;
       return places > 0 ? `${before}.${fraction.padEnd(places, '0')}` : before;
     }
     const options = { minimumFractionDigits: places, maximumFractionDigits: places, useGrouping: grouped };
     formats[places] ??= new Intl.NumberFormat(locale, options);
-    return formats[places].format(amount + 0);
+    return formats[places].format(number + 0);
   };
 }
 

@@ -100,7 +100,7 @@ function isSideways({ mark, x, y }: AskedChart, { keys, records }: DrawnAnswer):
 
 function amountIn(record: JsonObject, name: string): number {
   const cell = record[name];
-  return typeof cell === 'number' ? cell : (readNumber(String(cell))?.usual ?? NaN);
+  return typeof cell === 'number' ? cell : (readNumber(String(cell))?.american ?? NaN);
 }
 
 /** Values that nothing is known of are stacked only as the slices of a pie, since asking for one says that they add up. */

@@ -9,7 +9,7 @@ import { readChoice, readColumn, readObject, readText } from '../../data/argumen
 import { PackedRows } from '../../data/cells/cell-table.ts';
 import { RowsReader } from '../../data/cells/rows-reader.ts';
 import { type ColumnInfo, isTemporal, localeOf } from '../../data/column-info.ts';
-import { doubtRemarks, otherDoubt, skippedRemark, tellsOfLoss } from '../../data/messages.ts';
+import { doubtNotes, otherDoubt, skippedNote, tellsOfLoss } from '../../data/messages.ts';
 import { canAggregate, type Query } from '../../data/query.ts';
 import { readQuery } from '../../data/read-query.ts';
 import { MAX_FACTS_LENGTH } from '../../data/reader/shape.ts';
@@ -103,7 +103,7 @@ function asCaution(doubts: string[]): string[] {
 }
 
 function typedDoubts(columns: readonly (ColumnInfo | undefined)[]): string[] {
-  return columns.flatMap((column) => (column && column.type !== 'text' ? doubtRemarks(column) : []));
+  return columns.flatMap((column) => (column && column.type !== 'text' ? doubtNotes(column) : []));
 }
 
 type EachRow = (visit: (row: AnswerRow) => void) => Promise<void>;
@@ -239,7 +239,7 @@ async function chartOf(
   const { spec, changes } = answerChart({ mark, x, y, color }, { query, columns, keys, records });
   // The records of groups have the doubts of the question already, under the names of the table's own columns.
   const converted = query.grouping ? [] : [x, y, color].filter((column) => column && !keepsUnit(column));
-  const leftOut = [...skipped].map(([column, { cells, example }]) => skippedRemark(column, cells, example));
+  const leftOut = [...skipped].map(([column, { cells, example }]) => skippedNote(column, cells, example));
   const all = [...new Set([...doubts, ...typedDoubts(converted), ...leftOut])];
   return { content: RichContent.chart({ title, ...spec, ...(all.length > 0 && { [DOUBTS]: all }) }), changes };
 }

@@ -7,7 +7,7 @@ import { readDate } from '../../data/values/dates.ts';
 export function clockOf(value: unknown): number {
   if (typeof value !== 'string') return value === null ? NaN : Number(value);
   if (/^\d{4}$/.test(value)) return Date.parse(value);
-  return (readDate(value) ?? readDate(respelled(value)))?.usual ?? Date.parse(`${value} UTC`);
+  return (readDate(value) ?? readDate(respelled(value)))?.american ?? Date.parse(`${value} UTC`);
 }
 
 /** The server's `Date.parse` reads `2024-Mar-08` and `2024-3`, but not every browser's does. */

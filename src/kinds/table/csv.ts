@@ -70,10 +70,10 @@ function inertText(cell: Json, amongNumbers: boolean): string {
   const text = cellText(cell);
   if (typeof cell === 'number' || !STARTS_FORMULA.test(text)) return text;
   const reading = readNumber(text);
-  const isAmount = reading && Number.isFinite(reading.usual || reading.other || 0) && !reading.doubt;
+  const isNumber = reading && Number.isFinite(reading.american || reading.european || 0) && !reading.doubt;
   // With letters in its currency, -R$5 would be a formula that names a cell.
   const hasLetters = /\p{L}/u.test(reading?.unit ?? '');
   // In a column of text, +49 is more likely a country's code than a quantity.
-  const staysBare = isAmount && !hasLetters && (amongNumbers || text.startsWith('-'));
+  const staysBare = isNumber && !hasLetters && (amongNumbers || text.startsWith('-'));
   return staysBare ? text.trim() : `'${text}`;
 }

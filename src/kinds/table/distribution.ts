@@ -7,10 +7,10 @@ import type { Answer, AnswerRow, Asking, TableSource } from '../../data/table-so
 import { DAY, dayText, HOUR, monthsLater, UNITS } from '../../data/values/calendar.ts';
 import { readDate } from '../../data/values/dates.ts';
 import { pageRow } from './page-rows.ts';
-import type { Bin, Distribution, Span } from './types.ts';
+import type { Bin, Distribution, Edges } from './types.ts';
 
 const LISTED_VALUES = 10;
-const LISTED_STRAYS = 4;
+const LISTED_UNBINNED = 4;
 /** A column that runs from the year 1 to 9999 has this many groups. */
 const MAX_GROUPS = 12_000;
 const MAX_ZOOMS = 3;
@@ -41,7 +41,7 @@ export async function distributionOf(
   const { answer, unbinned } = await counter.count(binning, {});
   const bins = binning?.bins ?? [];
   const values = unbinned
-    .slice(0, binning ? LISTED_STRAYS : LISTED_VALUES)
+    .slice(0, binning ? LISTED_UNBINNED : LISTED_VALUES)
     .map((row) => ({ row: pageRow(row, answer.columns), count: row.cells[1] as number }));
   const counted = [...bins, ...values].reduce((sum, { count }) => sum + count, 0);
   const unlisted = answer.total - answer.rows.length + unbinned.length - values.length;
@@ -53,16 +53,16 @@ export async function distributionOf(
 async function withoutOutliers(whole: Bin[], counter: Counter): Promise<Bin[]> {
   let bins = whole;
   for (let zooms = 0; zooms < MAX_ZOOMS; zooms++) {
-    const crowded = crowdedSpan(bins);
+    const crowded = crowdedEdges(bins);
     const closer = crowded && (await counter.binningOf(crowded));
     if (!closer) break;
     ({ bins } = closer);
     await counter.count(closer, { from: bins[0]?.from, until: bins.at(-1)?.until });
   }
   if (bins === whole) return whole;
-  const tail = async (span: Span): Promise<Bin[]> => {
-    const count = (span.from ?? span.until) === undefined ? 0 : await counter.rowsIn(span);
-    return count > 0 ? [{ ...span, count }] : [];
+  const tail = async (edges: Edges): Promise<Bin[]> => {
+    const count = (edges.from ?? edges.until) === undefined ? 0 : await counter.rowsIn(edges);
+    return count > 0 ? [{ ...edges, count }] : [];
   };
   return [...(await tail({ until: bins[0]?.from })), ...bins, ...(await tail({ from: bins.at(-1)?.until }))];
 }
@@ -71,7 +71,7 @@ async function withoutOutliers(whole: Bin[], counter: Counter): Promise<Bin[]> {
 class Counter {
   readonly #column: number;
   readonly #info: ColumnInfo;
-  readonly #ask: (span: Span, keys: GroupKey[], aggregates: Aggregate[], rest?: Partial<Query>) => Promise<Answer>;
+  readonly #ask: (edges: Edges, keys: GroupKey[], aggregates: Aggregate[], rest?: Partial<Query>) => Promise<Answer>;
 
   constructor(source: TableSource, { search, filters = [], locale }: Query, column: number, asking?: Asking) {
     this.#column = column;
@@ -90,12 +90,12 @@ class Counter {
    * Chooses the bars for the values in a range. Gives nothing for a column of text, or for a range with one value in
    * it.
    */
-  async binningOf(span: Span): Promise<Binning | undefined> {
+  async binningOf(edges: Edges): Promise<Binning | undefined> {
     const info = this.#info;
     if (info.type !== 'number' && !isTemporal(info)) return undefined;
     const finite = info.type === 'number' && { from: -Number.MAX_VALUE / 2, until: 'Infinity' };
     const ends = (['min', 'max'] as const).map((op) => ({ op, column: this.#column, name: op }));
-    const [least, most] = (await this.#ask({ ...finite, ...span }, [], ends)).rows[0]?.cells ?? [];
+    const [least, most] = (await this.#ask({ ...finite, ...edges }, [], ends)).rows[0]?.cells ?? [];
     if (least === most) return undefined;
     if (finite) return numberBinning(Number(least), Number(most), info);
     const [first, last] = [clockOf(least), clockOf(most)];
@@ -104,17 +104,17 @@ class Counter {
     if (BAR_UNITS.indexOf(unitStartedBy([first, last])) <= BAR_UNITS.indexOf(binning.unit)) return binning;
     // The column may be one of months, say, and bars of weeks would then be mostly empty.
     const key = { column: this.#column, name: 'value' };
-    const { rows } = await this.#ask({ from: String(least), ...span }, [key], [], { limit: MAX_BINS + 1 });
+    const { rows } = await this.#ask({ from: String(least), ...edges }, [key], [], { limit: MAX_BINS + 1 });
     const own = unitStartedBy([last, ...rows.map(({ cells }) => clockOf(cells[0]))]);
     return BAR_UNITS.indexOf(own) > BAR_UNITS.indexOf(binning.unit) ? timeBinning(first, last, own) : binning;
   }
 
   /** Fills the bins, and gives the groups that fall in none, the commonest first. */
-  async count(binning: Binning | undefined, span: Span): Promise<{ answer: Answer; unbinned: AnswerRow[] }> {
+  async count(binning: Binning | undefined, edges: Edges): Promise<{ answer: Answer; unbinned: AnswerRow[] }> {
     const key = { column: this.#column, name: 'value', ...binning?.by };
     const order = { sort: { column: 1, descending: true }, limit: binning ? MAX_GROUPS : LISTED_VALUES };
     const greatest: Aggregate[] = binning?.by.step ? [{ op: 'max', column: this.#column, name: 'max' }] : [];
-    const answer = await this.#ask(span, [key], [COUNT, ...greatest], order);
+    const answer = await this.#ask(edges, [key], [COUNT, ...greatest], order);
     const unbinned: AnswerRow[] = [];
     for (const row of answer.rows) {
       const bin = binning?.binOf(row.cells[0] ?? null);
@@ -129,8 +129,8 @@ class Counter {
     return { answer, unbinned };
   }
 
-  async rowsIn(span: Span): Promise<number> {
-    return (await this.#ask(span, [], [COUNT])).matched;
+  async rowsIn(edges: Edges): Promise<number> {
+    return (await this.#ask(edges, [], [COUNT])).matched;
   }
 }
 
@@ -150,7 +150,7 @@ function numberBinning(least: number, most: number, { decimals }: ColumnInfo): B
   if (!Number.isFinite(2 * size) || rough < Math.max(size * 1e-13, 1e-300)) return undefined;
   const step = roundStep(rough);
   const edge = (steps: number): number => Number((steps * step).toPrecision(15));
-  const stepsTo = (amount: number): number => Math.floor(Number((amount / step).toPrecision(15)));
+  const stepsTo = (number: number): number => Math.floor(Number((number / step).toPrecision(15)));
   const first = stepsTo(least);
   const bins = Array.from({ length: stepsTo(most) - first + 1 }, (_, index) => ({
     from: edge(first + index),
@@ -192,7 +192,7 @@ function unitStartedBy(clocks: number[]): BarUnit {
 
 /** The clock of a date as an answer gives it, or NaN. */
 function clockOf(cell: Json | undefined): number {
-  return readDate(String(cell))?.usual ?? NaN;
+  return readDate(String(cell))?.american ?? NaN;
 }
 
 function yearBinning(least: number, most: number): Binning {
@@ -210,7 +210,7 @@ function yearBinning(least: number, most: number): Binning {
 }
 
 /** The span of a few bins, if all but the outlying rows at each end are in those. */
-function crowdedSpan(bins: Bin[]): Span | undefined {
+function crowdedEdges(bins: Bin[]): Edges | undefined {
   const outlying = OUTLYING_SHARE * bins.reduce((sum, { count }) => sum + count, 0);
   const pastOutliers = (inOrder: Bin[]): number => {
     let passed = 0;

@@ -3,23 +3,23 @@ import { clip } from '../../base/text.ts';
 import type { ColumnInfo } from '../../data/column-info.ts';
 import type { AnswerRow, TableSource } from '../../data/table-source.ts';
 import { cellText } from '../../data/values/text.ts';
-import { amountWriter } from '../../data/values/write.ts';
+import { valueWriter } from '../../data/values/write.ts';
 import { type ColumnLook, MAX_CELL_LENGTH, type PageRow, textWidth } from './types.ts';
 
-export function wholeRow({ id, cells, shown, amounts = [] }: AnswerRow, columns: readonly ColumnInfo[]): PageRow {
+export function wholeRow({ id, cells, shown, numbers = [] }: AnswerRow, columns: readonly ColumnInfo[]): PageRow {
   const differing =
     shown === cells
       ? []
       : [...shown.entries()].filter(([column, cell]) => typeof cell === 'string' && cell !== cells[column]);
-  const formatted = [...amounts.entries()].filter(([column, amount]) => {
+  const formatted = [...numbers.entries()].filter(([column, number]) => {
     const { format, type } = columns[column] as ColumnInfo;
-    return format && Number.isFinite(amount) && !(type === 'number' && amount === cells[column]);
+    return format && Number.isFinite(number) && !(type === 'number' && number === cells[column]);
   });
   return {
     id,
     cells,
     ...(differing.length > 0 && { shown: Object.fromEntries(differing) }),
-    ...(formatted.length > 0 && { amounts: Object.fromEntries(formatted) }),
+    ...(formatted.length > 0 && { numbers: Object.fromEntries(formatted) }),
   };
 }
 
@@ -48,12 +48,12 @@ export async function looksOf(source: TableSource): Promise<ColumnLook[]> {
 
 export function lookOf(column: ColumnInfo, index: number, sample: AnswerRow[]): ColumnLook {
   const { name: _, ...info } = column;
-  const write = amountWriter(column, 'en');
+  const write = valueWriter(column, 'en');
   let width = MIN_WIDTH;
-  for (const { shown, amounts } of sample) {
+  for (const { shown, numbers } of sample) {
     const cell = shown[index];
-    const amount = column.format ? amounts?.[index] : column.type === 'number' ? cell : undefined;
-    width = Math.max(width, textWidth(Number.isFinite(amount) ? write(amount as number) : cellText(cell)));
+    const number = column.format ? numbers?.[index] : column.type === 'number' ? cell : undefined;
+    width = Math.max(width, textWidth(Number.isFinite(number) ? write(number as number) : cellText(cell)));
   }
   return { ...info, width: Math.min(MAX_WIDTH, width) };
 }

@@ -39,9 +39,9 @@ export async function totalsOf(
   let next = 0;
   const places = Array.from(figures, (figure) => (figure ? next++ : -1));
   const cells = places.map((place): Json => row.cells[place] ?? null);
-  const amounts = places.map((place) => row.amounts?.[place] ?? NaN);
+  const numbers = places.map((place) => row.numbers?.[place] ?? NaN);
   const columns = places.map((place) => answer.columns[Math.max(0, place)] as ColumnInfo);
-  return { totals: pageRow({ id: -1, cells, shown: cells, amounts }, columns), notes: answer.notes };
+  return { totals: pageRow({ id: -1, cells, shown: cells, numbers }, columns), notes: answer.notes };
 }
 
 /** How long rows that have come from a database wait for their figures. */

@@ -46,7 +46,7 @@ export interface PageRow {
   /** By column, what is shown in place of the cell, where the two differ. */
   shown?: Record<number, Json>;
   /** By column, what a format is applied to where the cell is not that number itself. */
-  amounts?: Record<number, number>;
+  numbers?: Record<number, number>;
   /** Whether a long cell was shortened. */
   cut?: boolean;
 }
@@ -81,12 +81,12 @@ export interface ValueCount {
 }
 
 /** From `from` up to just before `until`, as a filter takes those. An end that is missing is open. */
-export interface Span {
+export interface Edges {
   from?: number | string | undefined;
   until?: number | string | undefined;
 }
 
-export interface Bin extends Span {
+export interface Bin extends Edges {
   /** For a span of time, such as `2024-03`. */
   name?: string;
   /** Among whole numbers, the last one that it has. Without this, it may have any fraction below `until`. */

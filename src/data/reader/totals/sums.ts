@@ -18,7 +18,7 @@ const LAST_ROWS = 4;
 const LEAST_UNNAMED_ROWS = 3;
 const LEAST_UNNAMED_SUM = 100;
 const MAX_RUNNING_COLUMNS = 10;
-const CONVENTIONS = ['usual', 'other'] as const;
+const CONVENTIONS = ['american', 'european'] as const;
 
 type Convention = (typeof CONVENTIONS)[number];
 
@@ -70,7 +70,7 @@ export class Sums {
     if (last > SAMPLE) for (let row = last - LAST_ROWS; row < last; row++) trials.push([row, 0, row]);
     for (const column of this.columns.slice(0, MAX_RUNNING_COLUMNS)) {
       const cells = this.#table.columns[column] as Cells;
-      const convention = Number.isNaN(amountAt(cells, first, 'usual')) ? 'other' : 'usual';
+      const convention = Number.isNaN(amountAt(cells, first, 'american')) ? 'european' : 'american';
       for (let row = 0, sum = 0; row < Math.min(last, SAMPLE); row++) {
         const amount = isAside(row) ? 0 : amountAt(cells, row, convention) || 0;
         const isSmall = Number.isInteger(amount) && Math.abs(amount) < LEAST_UNNAMED_SUM;
@@ -127,7 +127,7 @@ export class Sums {
     const filled = this.#sample.filter((row) => /[\p{L}\d]/u.test(cellText(cellAt(cells, row)).slice(0, 20)));
     if (filled.filter((row) => isNumber(cells, row)).length < Math.max(1, filled.length / 2)) return false;
     const counted = Math.min(cells.length, SAMPLE);
-    const counts = (row: number): boolean => amountAt(cells, row, 'usual') === amountAt(cells, 0, 'usual') + row;
+    const counts = (row: number): boolean => amountAt(cells, row, 'american') === amountAt(cells, 0, 'american') + row;
     const isFirst = cells === this.#table.columns[0] && this.#table.columns.length > 1;
     return !((isFirst || counted > 3) && Array.from({ length: counted }, (_, row) => row).every(counts));
   }
@@ -191,7 +191,7 @@ function sampleOf(from: number, until: number): number[] {
 }
 
 function conventionsOf({ dictionary, numerals }: Cells): readonly Convention[] {
-  return dictionary?.texts.longest || numerals?.ambiguous.cells ? CONVENTIONS : ['usual'];
+  return dictionary?.texts.longest || numerals?.ambiguous.cells ? CONVENTIONS : ['american'];
 }
 
 function isNumber(cells: Cells, row: number): boolean {
@@ -200,7 +200,7 @@ function isNumber(cells: Cells, row: number): boolean {
 
 function amountAt(cells: Cells, row: number, convention: Convention): number {
   const held = cells.numbers?.[row] ?? NaN;
-  const isAsHeld = !cells.numerals?.ambiguous.cells || cells.numerals.hasComma === (convention === 'other');
+  const isAsHeld = !cells.numerals?.ambiguous.cells || cells.numerals.hasComma === (convention === 'european');
   if (!Number.isNaN(held) && isAsHeld) return held;
   const cell = cellAt(cells, row);
   if (cell === '') return NaN;

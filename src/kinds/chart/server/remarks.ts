@@ -3,7 +3,7 @@
 import { isObject, type Json, type JsonObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
 import { commaList, count, oneLine, withSeparators } from '../../../base/text.ts';
 import { isTemporal, typeNoun } from '../../../data/column-info.ts';
-import { mixedIn, mixedUnitsRemark, otherDoubt } from '../../../data/messages.ts';
+import { mixedIn, mixedUnitsNote, otherDoubt } from '../../../data/messages.ts';
 import { isSameUnit } from '../../../data/values/numbers.ts';
 import { DOUBTS, isChartJs, type PreparedChart } from '../types.ts';
 import type { Rows } from './rows.ts';
@@ -47,9 +47,9 @@ export async function remarkOnCells({ table, fields }: Rows, remarks: Remarks): 
     const { name, type, mixedUnits, zone } = info;
     if (type === 'datetime' && zone) remarks.zone = zone;
     if (use === 'label' || !(type === 'number' || isTemporal(info))) continue;
-    const { words: misfits, range, empty } = await table.profile(column);
+    const { texts: misfits, range, empty } = await table.profile(column);
     const quoted = `"${oneLine(name, 60)}"`;
-    if (mixedUnits) remarks.doubts.add(mixedUnitsRemark(quoted, mixedUnits));
+    if (mixedUnits) remarks.doubts.add(mixedUnitsNote(quoted, mixedUnits));
     const doubt = otherDoubt(info);
     const examples = commaList(misfits.first.slice(0, 3).map((text) => oneLine(text, 24)));
     const cause = doubt && !doubt.startsWith('no cell') ? doubt : `it has ${examples}`;
@@ -73,7 +73,7 @@ export function statedDoubts(spec: JsonObject): string[] {
 export function doubtsAcross(subject: string, units: (string | undefined)[]): string[] {
   const written = units.filter((unit) => unit !== undefined);
   const distinct = written.filter((unit, index) => written.findIndex((each) => isSameUnit(each, unit)) === index);
-  return distinct.length > 1 ? [mixedUnitsRemark(subject, distinct)] : [];
+  return distinct.length > 1 ? [mixedUnitsNote(subject, distinct)] : [];
 }
 
 /**

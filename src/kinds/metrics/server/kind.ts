@@ -2,7 +2,7 @@
 import { count, listWithin, oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
 import { formatKind, formatMeaning, readFormat } from '../../../data/format.ts';
-import { shownAmount } from '../../../data/values/write.ts';
+import { shownNumber } from '../../../data/values/write.ts';
 import { type MetricInput, type MetricsPayload, type MetricsViewData, percentDone } from '../types.ts';
 
 const MAX_METRICS = 10_000;
@@ -65,5 +65,5 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
 };
 
 function say(figure: number | string): string {
-  return typeof figure === 'number' ? String(shownAmount(figure)) : oneLine(figure, 80);
+  return typeof figure === 'number' ? String(shownNumber(figure)) : oneLine(figure, 80);
 }

@@ -1,7 +1,7 @@
 // Draws metrics as cards.
 import type { VNode } from 'preact';
 import { clip } from '../../../base/text.ts';
-import { amountWriter } from '../../../data/values/write.ts';
+import { valueWriter } from '../../../data/values/write.ts';
 import { Empty, Icon, useBatches } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
@@ -63,7 +63,7 @@ export function MetricsView({ view: { items } }: ViewProps<MetricsViewData>): VN
 
 function figureText(figure: number | string, format: MetricInput['format'], locale: string): string {
   if (typeof figure === 'string') return clip(figure, MAX_TEXT_LENGTH);
-  return amountWriter({ type: 'number', format, grouped: !Number.isInteger(figure) }, locale)(figure);
+  return valueWriter({ type: 'number', format, grouped: !Number.isInteger(figure) }, locale)(figure);
 }
 
 /** A figure stays on one line, and its tile widens for it. */

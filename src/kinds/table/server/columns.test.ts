@@ -86,6 +86,6 @@ test.each([
   ['US$5.00', { style: 'currency', currency: 'USD' }, true],
 ])('%s under %j is formatted: %s', async (paid, format, formatted) => {
   const table = RichContent.table([{ paid }], { columns: [{ name: 'paid', format }] });
-  expect(Boolean((await rootOf(table).view(10_000)).view.rows[0].amounts)).toBe(formatted);
+  expect(Boolean((await rootOf(table).view(10_000)).view.rows[0].numbers)).toBe(formatted);
   expect((await summarize(table, 2_000)).includes('is not applied')).toBe(!formatted);
 });

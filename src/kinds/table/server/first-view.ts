@@ -75,8 +75,8 @@ export async function liveView({ title, key }: PackedTable, room: number, part: 
   const { source, rows, nextId, figures } = await openingOf(part);
   const { columns } = source;
   const looks = columns.map(({ decimals: _, ...column }, index) => {
-    const amounts = Float64Array.from(rows, ({ cells }) => (column.type === 'number' ? Number(cells[index]) : NaN));
-    const { decimals } = runNow(digitsOf(amounts));
+    const numbers = Float64Array.from(rows, ({ cells }) => (column.type === 'number' ? Number(cells[index]) : NaN));
+    const { decimals } = runNow(digitsOf(numbers));
     // Later pages may have larger numbers than this one.
     return lookOf({ ...column, ...(decimals && { decimals, grouped: true }) }, index, rows);
   });

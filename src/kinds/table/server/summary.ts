@@ -5,7 +5,7 @@ import type { CellTable } from '../../../data/cells/cell-table.ts';
 import { type Cells, firstNested } from '../../../data/cells/cells.ts';
 import { type ColumnInfo, shownName } from '../../../data/column-info.ts';
 import { formatMeaning } from '../../../data/format.ts';
-import { profileFacts, straysText, typeText } from '../../../data/messages.ts';
+import { invalidText, profileFacts, typeText } from '../../../data/messages.ts';
 import type { AnswerRow, Profile, TableSource } from '../../../data/table-source.ts';
 import { declaredTotals } from '../totals.ts';
 import type { TablePage, TablePayload } from '../types.ts';
@@ -97,14 +97,14 @@ function typeLinesOf({ columns, totals }: Glance, key: string | undefined): stri
   return columns.map((column, index) => {
     const { name, label, hidden, format, total } = column;
     const figure = totals?.cells[index];
-    const remarks = [
+    const details = [
       index === keyAt && 'the key',
       hidden && 'hidden from the person',
       !hidden && label && `labelled "${oneLine(label, 40)}"`,
       !hidden && format && formatMeaning(format),
       figure != null && `${total} ${oneLine(figure, 40)}`,
     ].filter(Boolean);
-    return `- ${shownName(name, 40)}: ${typeText(column)}${remarks.length > 0 ? ` [${remarks.join('; ')}]` : ''}`;
+    return `- ${shownName(name, 40)}: ${typeText(column)}${details.length > 0 ? ` [${details.join('; ')}]` : ''}`;
   });
 }
 
@@ -120,8 +120,8 @@ async function wholeWithin(
   if (rows.length < total) return undefined;
   let text = size;
   for (const [index, column] of (total > 0 || isLive ? columns : []).entries()) {
-    const words = column.type === 'text' || isLive ? undefined : (await glance.profile(index))?.words;
-    text += `\n${typeLines[index]}${words?.cells ? `, ${straysText(column.type, words)}` : ''}`;
+    const texts = column.type === 'text' || isLive ? undefined : (await glance.profile(index))?.texts;
+    text += `\n${typeLines[index]}${texts?.cells ? `, ${invalidText(column.type, texts)}` : ''}`;
   }
   for (const row of [columns.map(({ name }) => name), ...rows.map(({ shown }) => shown)]) {
     text += `\n${rowLine(row, room)}`;

@@ -116,7 +116,7 @@ async function wholeCell(row: PageRow, { index }: Column, source: PageSource): P
 
 /** Whether the number has digits that are not drawn. */
 export function isRounded(row: PageRow, column: Column): boolean {
-  const number = row.amounts?.[column.index] ?? row.cells[column.index];
+  const number = row.numbers?.[column.index] ?? row.cells[column.index];
   if (column.type !== 'number' || typeof number !== 'number') return false;
   const digits = String(number)
     .replace(/e.*|\D/g, '')

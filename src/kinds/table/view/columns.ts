@@ -3,7 +3,7 @@ import type { JsonObject } from '../../../base/json.ts';
 import { clip } from '../../../base/text.ts';
 import { isTemporal, nameWithPlace } from '../../../data/column-info.ts';
 import { cellText } from '../../../data/values/text.ts';
-import { type AmountWriter, amountWriter, signsOf } from '../../../data/values/write.ts';
+import { type NumberWriter, valueWriter, signsOf } from '../../../data/values/write.ts';
 import { indexesByName } from '../../../ui/counterparts.ts';
 import { type ColumnLook, MAX_CELL_LENGTH, type PageRow, shownCell, type TableViewData } from '../types.ts';
 
@@ -18,7 +18,7 @@ export interface Column extends ColumnLook {
   /** Its numbers are text, which is shown as the author wrote it whatever the locale. */
   isWritten: boolean;
   /** Writes a number that stands for the column's cells, such as a sum, with their unit. */
-  writeFigure: AmountWriter;
+  writeFigure: NumberWriter;
   /** The cell as it is drawn. */
   textIn(row: PageRow): string;
 }
@@ -56,16 +56,16 @@ type DerivedKey = 'header' | 'writeFigure' | 'textIn';
 /** With `ofFigures`, its cells are numbers that were worked out, and so lack the unit that the table's own have. */
 export function columnOf(given: Omit<Column, DerivedKey>, ofFigures = false): Column {
   const { index, name, label, type, locale } = given;
-  let writer: AmountWriter | undefined;
+  let writer: NumberWriter | undefined;
   // Making a formatter is slow, and most columns of a wide table are never drawn.
-  const write: AmountWriter = (number) => {
-    writer ??= amountWriter(given, locale);
+  const write: NumberWriter = (number) => {
+    writer ??= valueWriter(given, locale);
     return writer(number);
   };
   const writeFigure = given.isWritten ? likeCells(given) : write;
   function textIn(row: PageRow): string {
     const cell = shownCell(row, index);
-    const number = row.amounts?.[index] ?? (type === 'number' && typeof cell === 'number' ? cell : undefined);
+    const number = row.numbers?.[index] ?? (type === 'number' && typeof cell === 'number' ? cell : undefined);
     if (number === undefined) return clip(cellText(cell), MAX_CELL_LENGTH);
     return ofFigures ? writeFigure(number) : write(number);
   }
@@ -73,10 +73,10 @@ export function columnOf(given: Omit<Column, DerivedKey>, ofFigures = false): Co
 }
 
 /** Under cells such as `1.200,50 €`, a figure has the same signs and unit. */
-function likeCells({ type, decimals, unit = '', convention, locale }: Omit<Column, DerivedKey>): AmountWriter {
+function likeCells({ type, decimals, unit = '', convention, locale }: Omit<Column, DerivedKey>): NumberWriter {
   const hasComma = convention === 'decimal comma';
   const signs = hasComma === (signsOf(locale).point === ',') ? locale : hasComma ? 'de' : 'en';
-  const write = amountWriter({ type, decimals, grouped: unit !== '' }, signs);
+  const write = valueWriter({ type, decimals, grouped: unit !== '' }, signs);
   if (unit === '' || unit === '%') return (number) => write(number) + unit;
   if (hasComma || /\p{L}$/u.test(unit)) return (number) => `${write(number)} ${unit}`;
   return (number) => `${number < 0 ? '-' : ''}${unit}${write(Math.abs(number))}`;

@@ -5,7 +5,7 @@ import type { FilterOperator, Operand } from '../../../data/query.ts';
 import { clockText, dayText, MINUTE } from '../../../data/values/calendar.ts';
 import { readDate } from '../../../data/values/dates.ts';
 import { isSameUnit } from '../../../data/values/numbers.ts';
-import { readAmount, spanOf } from '../../../data/values/operands.ts';
+import { intervalOf, readSignedNumber } from '../../../data/values/operands.ts';
 import type { Reading } from '../../../data/values/reading.ts';
 import { ROUNDED_DECIMALS, signsOf } from '../../../data/values/write.ts';
 import { type Column, isOrdered } from './columns.ts';
@@ -96,7 +96,7 @@ function endsOf(text: string, column: Column): string[] | undefined {
 
 function runsBackwards(from: string, to: string, column: Column): boolean {
   if (!isOrdered(column)) return Number(from) > Number(to);
-  const [start, end] = [from, to].map((text) => spanOf(column, typedValue(text, column)?.value ?? '', () => {}));
+  const [start, end] = [from, to].map((text) => intervalOf(column, typedValue(text, column)?.value ?? '', () => {}));
   return start !== undefined && end !== undefined && (end.until ? start.from >= end.until : start.from > end.from);
 }
 
@@ -120,7 +120,7 @@ function typedValue(given: string, column: Column): TypedValue | undefined {
   const text = given.replace(/\p{Cf}/gu, '').trim();
   if (column.type === 'number') return typedNumber(text, column);
   const reading = column.type === 'boolean' ? undefined : readDate(text, column.writtenIn);
-  if (!reading || reading.offset !== undefined) return spanOf(column, text, () => {}) && { value: text };
+  if (!reading || reading.offset !== undefined) return intervalOf(column, text, () => {}) && { value: text };
 
   const { format, convention, locale, type } = column;
   const [clock, isUnsure] = meaningOf(reading, convention && !format ? convention === 'day first' : isDayFirst(locale));
@@ -136,13 +136,13 @@ function typedValue(given: string, column: Column): TypedValue | undefined {
 
 function typedNumber(text: string, column: Column): TypedValue | undefined {
   const { unit, convention, isWritten, locale } = column;
-  const reading = readAmount(column, text);
+  const reading = readSignedNumber(column, text);
   if (!reading || (unit && reading.unit && !isSameUnit(reading.unit, unit))) return undefined;
   const ownComma = signsOf(locale).point === ',';
   const hasComma = isWritten ? convention === 'decimal comma' : ownComma;
   const [typed, isUnsure] = meaningOf(reading, hasComma);
   if (typed === undefined) return undefined;
-  const numeral = text.replace(typed === reading.usual ? /[^\d.]/g : /[^\d,]/g, '').replace(',', '.');
+  const numeral = text.replace(typed === reading.american ? /[^\d.]/g : /[^\d,]/g, '').replace(',', '.');
   // A database compares digits that a double would lose.
   const isLong = numeral.length > 15 && Number(numeral) === Math.abs(typed) && numeral !== String(Math.abs(typed));
   if (isLong && !isPercent(column)) return { value: (typed < 0 ? '-' : '') + numeral };
@@ -158,8 +158,13 @@ function typedNumber(text: string, column: Column): TypedValue | undefined {
 }
 
 /** The preferred reading if there is one, and whether the other would have fitted too. */
-function meaningOf({ usual, other }: Reading, prefersOther: boolean): [meaning: number | undefined, isUnsure: boolean] {
-  const meanings = [...new Set(prefersOther ? [other, usual] : [usual, other])].filter((each) => !Number.isNaN(each));
+function meaningOf(
+  { american, european }: Reading,
+  prefersEuropean: boolean,
+): [meaning: number | undefined, isUnsure: boolean] {
+  const meanings = [...new Set(prefersEuropean ? [european, american] : [american, european])].filter(
+    (each) => !Number.isNaN(each),
+  );
   return [meanings[0], meanings.length > 1];
 }
 

@@ -7,7 +7,6 @@ import { TextMap } from '../../../../base/text-map.ts';
 import { runInSlices } from '../../../../base/work.ts';
 import { isTemporal } from '../../../../data/column-info.ts';
 import { MemorySource } from '../../../../data/memory/memory-source.ts';
-import { binRemarks, doubtRemarks } from '../../../../data/messages.ts';
 import type { Aggregate, AggregateOperator, Grouping, GroupKey, TimeUnit } from '../../../../data/query.ts';
 import type { AnswerRow } from '../../../../data/table-source.ts';
 import { zoneNamed } from '../../../../data/values/calendar.ts';
@@ -26,6 +25,7 @@ import {
   pagesOf,
   type Rows,
 } from '../rows.ts';
+import { binNotes, doubtNotes } from '../../../../data/messages.ts';
 
 const UNIT_PARTS = /dayofyear|year|quarter|month|week|day|date|hours|minutes|milliseconds|seconds/g;
 /** Vega's allowance for a value that is just under a bin's edge. */
@@ -203,7 +203,7 @@ async function askGroups(rows: Rows, keys: Key[], figures: Figure[]): Promise<Gr
   // The chart says in its own words what is in doubt or skipped, and its bins are not those of the query.
   const known = new Set([
     ...(rows.table.cautions ?? []),
-    ...[...rows.fields.values()].flatMap(({ info }) => doubtRemarks(info)),
+    ...[...rows.fields.values()].flatMap(({ info }) => doubtNotes(info)),
   ]);
   const firstSplits = keys.map(({ path, splits }) => {
     const first = queryKeys.length;
@@ -215,7 +215,7 @@ async function askGroups(rows: Rows, keys: Key[], figures: Figure[]): Promise<Gr
         key.column = rows.table.columns.length + computed.length - 1;
       }
       queryKeys.push(key);
-      for (const remark of binRemarks(key, info)) known.add(remark);
+      for (const remark of binNotes(key, info)) known.add(remark);
     }
     return first;
   });
