@@ -80,7 +80,8 @@ function writeNaturalKey(source: string, from: number, to: number, isFolded: boo
     if (code > LAST_ASCII && !isFolded) return NOT_FOLDED;
     if (end >= stop) break;
     lengthAt = 0;
-    if (code <= LAST_ASCII) bytes[end++] = code >= UPPER_A && code <= UPPER_Z ? code + TO_LOWER : code;
+    // Zero bytes pad a key, so the character 0 is written as 1.
+    if (code <= LAST_ASCII) bytes[end++] = code >= UPPER_A && code <= UPPER_Z ? code + TO_LOWER : code || 1;
     else {
       bytes[end++] = 0x80 | (code >> 14);
       bytes[end++] = code >> 6;
