@@ -3,7 +3,7 @@ import type { JsonObject } from '../../../base/json.ts';
 import { clip } from '../../../base/text.ts';
 import { isTemporal, nameWithPlace } from '../../../data/column-info.ts';
 import { cellText } from '../../../data/values/text.ts';
-import { type NumberWriter, valueWriter, signsOf } from '../../../data/values/write.ts';
+import { type NumberWriter, signsOf, valueWriter } from '../../../data/values/write.ts';
 import { indexesByName } from '../../../ui/counterparts.ts';
 import { type ColumnLook, MAX_CELL_LENGTH, type PageRow, shownCell, type TableViewData } from '../types.ts';
 

@@ -7,6 +7,7 @@ import { TextMap } from '../../../../base/text-map.ts';
 import { runInSlices } from '../../../../base/work.ts';
 import { isTemporal } from '../../../../data/column-info.ts';
 import { MemorySource } from '../../../../data/memory/memory-source.ts';
+import { binNotes, doubtNotes } from '../../../../data/messages.ts';
 import type { Aggregate, AggregateOperator, Grouping, GroupKey, TimeUnit } from '../../../../data/query.ts';
 import type { AnswerRow } from '../../../../data/table-source.ts';
 import { zoneNamed } from '../../../../data/values/calendar.ts';
@@ -25,7 +26,6 @@ import {
   pagesOf,
   type Rows,
 } from '../rows.ts';
-import { binNotes, doubtNotes } from '../../../../data/messages.ts';
 
 const UNIT_PARTS = /dayofyear|year|quarter|month|week|day|date|hours|minutes|milliseconds|seconds/g;
 /** Vega's allowance for a value that is just under a bin's edge. */
