@@ -150,7 +150,7 @@ async function groupsByPlace(given: Rows, keys: Key[], figures: Figure[]): Promi
   const fields = paths.map((path) => rows.fields.get(path) as Field);
   for (const { column, info, use } of fields.slice(0, keys.length)) {
     // A label such as TBD among numbers has no number that would tell it from an empty cell.
-    if (use === 'label' && info.type !== 'text' && (await rows.table.profile(column)).words.cells > 0) return undefined;
+    if (use === 'label' && info.type !== 'text' && (await rows.table.profile(column)).texts.cells > 0) return undefined;
   }
   const { columns, ids } = await numbersOf(rows, fields);
   const placers = fields.map(({ info }, at) => {
