@@ -9,6 +9,8 @@ import { handleOf, textOf } from '../../../test/support/connect.ts';
 import { drawnRows, many, rootOf } from '../../../test/support/content.ts';
 import { startDuckdb } from '../../../test/support/engines/duckdb.ts';
 import { serveSql } from '../../../test/support/engines/serve.ts';
+import { startSqlite } from '../../../test/support/engines/sqlite.ts';
+import { isThorough } from '../../../test/support/thorough.ts';
 import { decodeSlice, SCENE_META_KEY } from '../../protocol/view-protocol.ts';
 import { gridOfLayers } from './layers.ts';
 import { drawLayers } from './server/run-vega.ts';
@@ -28,7 +30,8 @@ const RECORDS = amounts.map((amount, index) => ({
 }));
 const TABLE = RichContent.table(RECORDS);
 
-const engine = await startDuckdb();
+// SQLite's driver may have to be compiled, so only the interop tests use it.
+const engine = await (isThorough ? startSqlite() : startDuckdb());
 afterAll(engine.stop);
 const sqlRow = (record) => `(${Object.values(record).map((cell) => JSON.stringify(cell).replaceAll('"', "'"))})`;
 await engine.exec(`create table records
