@@ -161,6 +161,12 @@ test('groups keep the order of their first records, and labels their spelling', 
   expect((await drawnRows(RichContent.chart(spec))).join(' ')).toBe('$9.00,2000 $1,200.00,2000 $3.00,1999 $2.50,1');
 });
 
+test('shapes on a map keep their geometry through a transform that Vega runs', async () => {
+  const values = many(6_000, (id) => ({ type: 'Feature', id, geometry: { type: 'Point', coordinates: [id / 100, 0] } }));
+  const { spec } = await viewOf(specOf('geoshape', values, {}, { transform: [{ filter: 'datum.id % 3000 == 0' }] }));
+  expect(spec.data.values).toEqual([values[0], values[3_000]]);
+});
+
 test('a division by zero gives an empty value, and says so', async () => {
   const transform = [{ calculate: '1 / datum.size', as: 'share' }];
   const spec = specOf('bar', RECORDS, { y: { field: 'share', aggregate: 'max' } }, { transform });

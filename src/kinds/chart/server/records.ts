@@ -159,7 +159,7 @@ export function namesIn(records: Records): string[] {
  */
 export function stepsOf(field: string): string[] {
   try {
-    return splitAccessPath(field);
+    return field === '' ? [field] : splitAccessPath(field);
   } catch {
     return [field];
   }

@@ -88,26 +88,27 @@ export function numbersOf(rows: Rows, fields: readonly Pick<Field, 'column'>[]):
 
 /** The whole answer. A database is asked once, so that its rows are of one moment. */
 export async function* pagesOf(rows: Rows, query: Partial<Query>): AsyncGenerator<Answer> {
-  const limit = Math.min(PAGE_ROWS, Math.ceil(PAGE_CELLS / (query.columns?.length || 1)));
+  const size = Math.min(PAGE_ROWS, Math.ceil(PAGE_CELLS / (query.columns?.length || 1)));
   if (rows.table.live) return yield await rows.table.query(queryOn(rows, query), { pageOnly: !query.grouping });
-  for (let offset = 0, total = 1; offset < total; offset += limit) {
-    const page = await ask(rows, { ...query, offset, limit });
-    total = page.total;
+  let end = query.limit ?? Infinity;
+  for (let offset = 0; offset < end; offset += size) {
+    const page = await ask(rows, { ...query, offset, limit: Math.min(size, end - offset) });
+    end = Math.min(end, page.total);
     yield page;
   }
 }
 
-/** Asks for at most `most` of rows that are not filtered: spread evenly, or from a database the first. */
+/** Asks for at most `most` rows: spread evenly over a whole table in memory, and else the first. */
 export function sampleQuery(rows: Rows, most: number): Partial<Query> {
   const limit = Math.min(most, fetchLimit(rows));
-  if (rows.table.live) return { limit };
+  if (rows.table.live || rows.where.length > 0) return { limit };
   if (rows.length <= most) return {};
   return { ids: Array.from({ length: most }, (_, index) => Math.floor((index * rows.length) / most)) };
 }
 
 /** Some rows with just one field's cell. */
 export async function sampleOf(rows: Rows, { column }: Field): Promise<AnswerRow[]> {
-  const query = queryOn({ ...rows, where: [] }, { ...sampleQuery(rows, FEW_ROWS), columns: [column] });
+  const query = queryOn(rows, { ...sampleQuery(rows, FEW_ROWS), columns: [column] });
   return (await rows.table.query(query, { pageOnly: true })).rows;
 }
 

@@ -52,8 +52,8 @@ export async function reduce(
   const all: Reduced[] = [];
   // Layers often share their transforms.
   const byTransforms = new Map<string, Transformed | undefined>();
-  for (const { ...unit } of units) {
-    unit.encoding = structuredClone(unit.encoding);
+  for (const original of units) {
+    const unit = { ...original, encoding: structuredClone(original.encoding) };
     const transforms = structuredClone(transformsOf(unit));
     if (dependsOnPerson(transforms, params) || Object.keys(unit.repeats).length > 0) return undefined;
     const firstOther = transforms.findIndex(({ filter, calculate, fold }) => !(filter || calculate || fold));
@@ -121,12 +121,14 @@ async function reduceUnit(unit: Unit, given: Rows, transforms: JsonObject[]): Pr
 /** The keys that the specification may read, so that no other column is fetched or copied. */
 function namesInUse({ names, fields }: Rows, root: JsonObject): readonly string[] {
   const texts: string[] = [];
+  let hasSelection = false;
   eachObject(root, (object) => {
+    hasSelection ||= object.select !== undefined;
     for (const value of Object.values(object).flat()) if (typeof value === 'string') texts.push(value);
   });
   const readsAnyKey = nodesIn(root).some(({ node, parent }) => isDatum(node) && fieldRead(parent) === undefined);
-  // A tooltip with the `content` "data" shows the whole record.
-  if (readsAnyKey || texts.includes('data')) return names;
+  // A tooltip whose `content` is "data", a shape on a map and a point selection each take the whole record.
+  if (readsAnyKey || texts.some((text) => text === 'data' || text === 'geoshape') || hasSelection) return names;
   const used = new Set([...fields.keys()].map((path) => stepsOf(path)[0]));
   return names.filter((name) => used.has(name) || texts.some((text) => text.includes(name)));
 }
