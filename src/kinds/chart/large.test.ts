@@ -162,7 +162,11 @@ test('groups keep the order of their first records, and labels their spelling', 
 });
 
 test('shapes on a map keep their geometry through a transform that Vega runs', async () => {
-  const values = many(6_000, (id) => ({ type: 'Feature', id, geometry: { type: 'Point', coordinates: [id / 100, 0] } }));
+  const values = many(6_000, (id) => ({
+    type: 'Feature',
+    id,
+    geometry: { type: 'Point', coordinates: [id / 100, 0] },
+  }));
   const { spec } = await viewOf(specOf('geoshape', values, {}, { transform: [{ filter: 'datum.id % 3000 == 0' }] }));
   expect(spec.data.values).toEqual([values[0], values[3_000]]);
 });

@@ -16,7 +16,7 @@ export interface DrawnColumn {
   /** What the person reads on the axis or the legend, if the author chose that. */
   title?: string | undefined;
   type: ColumnType;
-  /** An amount, as against something that places or names a mark. */
+  /** A figure, as against something that places or names a mark. */
   isMeasure: boolean;
   /** Whether a sum of its values means something, if that is known. */
   addsUp?: boolean | undefined;

@@ -1,5 +1,5 @@
 // A chart of a table is drawn, listed and selected like one with its own records.
-import { RichContent } from 'mcp-vitrine';
+import { RichContent, skillSuccess } from 'mcp-vitrine';
 import { sqlSource } from 'mcp-vitrine/sql';
 import { expect, onTestFinished, test } from 'vitest';
 import { openView } from '../../../test/support/browser.ts';
@@ -12,7 +12,10 @@ const SPEC = { mark: 'bar', encoding: { x: { field: 'shop' }, y: sum('total') } 
 async function pickSecond(table, prepare) {
   const calls = [];
   const make = () => RichContent.chart(SPEC, { data: table() }).withActions([{ label: 'Use', tool: 'use' }]);
-  const opened = await openView(make, { tools: { use: ({ selection }) => `Call ${calls.push(selection)}` }, prepare });
+  const opened = await openView(make, {
+    tools: { use: ({ selection }) => skillSuccess(`Call ${calls.push(selection)}`) },
+    prepare,
+  });
   await opened.view.locator('.role-mark[class*=marks] > path').nth(1).click();
   await opened.button('Use').click();
   await opened.sees('Call 1');

@@ -90,8 +90,8 @@ function pointsOf(chart: Chart, meta: ChartMeta, zone: string | undefined): Poin
     const floats = meta.type === 'bar' && ends && typeof ends === 'object';
     const value: Point['value'] = floats ? [ends.start, ends.end] : amountOf(parsed[vScale.axis]);
     // A spread would make each of many points take several times the memory.
-    const point = (loss: Loss | undefined, amount = value): Point[] => [
-      { index, label: write(place), value: amount, loss },
+    const point = (loss: Loss | undefined, figure = value): Point[] => [
+      { index, label: write(place), value: figure, loss },
     ];
     if (place < along[0] || place > along[1]) return point('beyond');
     if (value === null) {

@@ -13,6 +13,7 @@ import { originOf } from '../../../data/values/locale.ts';
 import { ADDS_UP } from '../adds-up.ts';
 import { allViews, channelsOf, unitsOf, valuesOf } from '../vega/units.ts';
 
+export const MAX_GRID_COLUMNS = 100;
 const LEAST_PACKED = 2_000;
 const MAX_PACKED_KEYS = 100;
 const DELIMITERS = new Map<Json | undefined, string>([
@@ -109,8 +110,6 @@ function parseDelimited(text: string, mark: string, { header }: JsonObject): Jso
   const names = Array.isArray(header) ? header : (rows.shift() ?? []);
   return rows.map((row) => Object.fromEntries(names.map((name, column) => [name, row[column] ?? ''])));
 }
-
-export const MAX_GRID_COLUMNS = 100;
 
 /** The chart's own records. Where it has several sets, a first column tells them apart. */
 export function vegaLiteGrid(spec: JsonObject): Grid {

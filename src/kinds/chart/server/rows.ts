@@ -113,7 +113,7 @@ export async function sampleOf(rows: Rows, { column }: Field): Promise<AnswerRow
 }
 
 /** A field's cell as Vega is to get it. `at` is the cell's place in the row. */
-export function writtenCell({ info, use, wasCsv }: Field, { cells, shown, values }: AnswerRow, at: number): Json {
+function writtenCell({ info, use, wasCsv }: Field, { cells, shown, values }: AnswerRow, at: number): Json {
   const [cell = null, value = null] = [cells[at], values?.[at]];
   if (isTemporal(info)) {
     const isRead = use === 'time' || use === 'number' || (use === 'computed' && (info.convention ?? info.writtenIn));

@@ -18,6 +18,7 @@ import {
 import { hasNoWhole } from '../seen.ts';
 import { PATHS } from '../vega/scene.ts';
 
+const PIES = /^(pie|doughnut)$/;
 const LISTED_VALUES = 8;
 const LISTED_MARKS = 24;
 const LABELS = 3;
@@ -111,8 +112,6 @@ function valueFacts({ isOrdered, type }: DrawnColumn, cells: Json[]): string {
       : count(distinct(cells.map(cellText)).length - Math.sign(empty), 'distinct value');
   return [listed, empty > 0 && `${count(empty, 'mark')} with none`].filter(Boolean).join('; ');
 }
-
-const PIES = /^(pie|doughnut)$/;
 
 /** Such as `line, 2 series`. */
 export function seriesOverview(all: readonly Series[]): string {

@@ -162,9 +162,9 @@ function lengthOf(values: Json | undefined): number {
 function binSteps(bin: Json | undefined, cells: () => Json[]): number {
   const { maxbins = 0, step, extent } = objectOf(bin);
   if (!step) return Number(maxbins);
-  const amounts = (Array.isArray(extent) ? extent : cells()).filter((cell) => typeof cell === 'number');
+  const numbers = (Array.isArray(extent) ? extent : cells()).filter((cell) => typeof cell === 'number');
   const [least, most] = [Math.min, Math.max].map((pick) =>
-    amounts.reduce((one, other) => pick(one, other), amounts[0] ?? 0),
+    numbers.reduce((one, other) => pick(one, other), numbers[0] ?? 0),
   );
   return ((most as number) - (least as number)) / Number(step) / 10;
 }

@@ -6,6 +6,10 @@ import { marksIn, rootOf } from './scene.ts';
 import { subviews, unitsOf } from './units.ts';
 import { type RunningChart, type RunOptions, runChart, scopesOf } from './view.ts';
 
+const BAND_HEIGHT = 26;
+/** A wide letter at the axes' font size. */
+const LETTER_PIXELS = 7.5;
+const GAP_PIXELS = 6;
 /** Narrower than this, a legend at the side would leave little for the plot. */
 const NARROW = 480;
 const LEGEND_COLUMNS = 3;
@@ -85,8 +89,6 @@ function nextLayout(view: View, layout: Layout): Layout | undefined {
   return across > 1 ? { ...layout, panelColumns: fewer } : undefined;
 }
 
-const BAND_HEIGHT = 26;
-
 interface Layout {
   width: number;
   /** Puts legends under the plot, in this many columns. */
@@ -161,10 +163,6 @@ function wrapped(spec: JsonObject, most: number): JsonObject {
   }
   return spec.concat || facet.field || Array.isArray(spec.repeat) ? { ...spec, columns } : spec;
 }
-
-/** A wide letter at the axes' font size. */
-const LETTER_PIXELS = 7.5;
-const GAP_PIXELS = 6;
 
 expressionFunction('namesFit', (names: unknown[], [from = 0, to = 0]: number[]) =>
   names.every((name) => String(name).length * LETTER_PIXELS + GAP_PIXELS <= Math.abs(to - from) / names.length),

@@ -89,8 +89,8 @@ export function readerOf(channel: Channel, records: Datum[], { transforms, timeF
 }
 
 /** Only a number of over 15 digits is rounded. That comes from arithmetic, and a shorter one may be the author's. */
-function withoutNoise(amount: number): number {
-  return Number(amount.toPrecision(15)) === amount && String(amount).length < 16 ? amount + 0 : rounded(amount);
+function withoutNoise(figure: number): number {
+  return Number(figure.toPrecision(15)) === figure && String(figure).length < 16 ? figure + 0 : rounded(figure);
 }
 
 function unitWriter(units: TimeUnit[]): (clock: number) => string {

@@ -92,10 +92,10 @@ export function startOf({ name }: Channel, channels: readonly Channel[]): Channe
 export function sizeChannel(unit: Unit, channels: Channel[]): Channel | undefined {
   if (!/^(bar|area|arc)$/.test(unit.mark)) return undefined;
   const axes = markOf(unit).orient === 'horizontal' ? ['x', 'y'] : ['y', 'x', 'theta'];
-  const amounts = axes
+  const figures = axes
     .flatMap((axis) => channels.filter(({ name }) => name === axis))
     .filter((each) => typeOf(each) === 'quantitative' && !each.def.bin);
-  const size = amounts.find(({ def }) => def.aggregate) ?? amounts[0];
+  const size = figures.find(({ def }) => def.aggregate) ?? figures[0];
   return size && !unit.encoding[`${size.name}2`] ? size : undefined;
 }
 

@@ -16,6 +16,7 @@ declare module 'vega' {
 
 type Callable = (...args: unknown[]) => unknown;
 
+const NEED_VALUES = ['<', '<=', '>', '>=', '*', '/'];
 const PARTS = {
   year: 'FullYear',
   month: 'Month',
@@ -74,8 +75,6 @@ export function moveToUtc(scope: Spec | GroupMark): void {
 
 typeParsers.date = toDate;
 for (const [name, run] of Object.entries(functions)) expressionFunction(name, run);
-
-const NEED_VALUES = ['<', '<=', '>', '>=', '*', '/'];
 
 interface Syntax {
   type?: string;

@@ -19,6 +19,8 @@ import { keepToDomains, type Limits } from './domains.ts';
 import { unitsOf } from './units.ts';
 import { interpreter, leaveEmptiesUncounted, moveToUtc } from './values.ts';
 
+/** Vega starts again at the first colour after this many. */
+const COLORS = 60;
 const BINDING_KEYS = ['input', 'name', 'options', 'labels', 'min', 'max', 'step', 'placeholder', 'debounce'];
 
 export interface RunningChart {
@@ -117,9 +119,6 @@ function offlineLoader(isWritten: () => boolean): Loader {
   };
   return { load: refuse, http: refuse, file: refuse, sanitize } as unknown as Loader;
 }
-
-/** Vega starts again at the first colour after these. */
-const COLORS = 60;
 
 function configOf(look: Look): Config {
   const { font, text, muted, line, surface } = look;

@@ -16,7 +16,7 @@ const ALIASES: Record<string, string> = { average: 'mean', valid: 'count' };
 const WITH_TEN_BINS = /^(x|y|tooltip|text|theta|radius|detail)$/;
 const UNSORTED_NOTE = 'The database groups the rows, so the groups come in the order of their values.';
 
-export interface Pooled {
+interface Pooled {
   records: JsonObject[];
   notes: string[];
 }
