@@ -1,4 +1,4 @@
-// Estimates of what V8 spends on a 64-bit machine. store/memory.test.ts holds them to measurements.
+// Estimates of what V8 spends on a 64-bit machine. store/memory.process.test.ts holds them to measurements.
 import { MIB } from './limits.ts';
 import { textBytes } from './own-copy.ts';
 import { Packed } from './packed.ts';

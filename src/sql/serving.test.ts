@@ -1,6 +1,4 @@
 // A table that stays in a database, as the model, the view and the author's tools reach it.
-import { readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { requireScopes } from '@modelcontextprotocol/server';
 import { attachRichContent, memoryStore, RichContent, skillSuccess, Vitrine } from 'mcp-vitrine';
 import { diskStore } from 'mcp-vitrine/node';
@@ -45,8 +43,7 @@ test.each(ROUTES)('over %s, the model gets a summary and its questions are answe
 test('a handle works after a restart, and only the statement was stored', async () => {
   const folder = await scratchFolder();
   const handle = handleOf(await (await serveSql(engine, orders, { vitrine: { store: diskStore(folder) } })).rows());
-  const [file] = await readdir(folder);
-  const stored = JSON.parse(await readFile(join(folder, file), 'utf8'));
+  const stored = await diskStore(folder).get(handle);
   expect(stored.statements).toEqual({ '': { source: 'shop', statement: STATEMENT, call: { tool: 'rows' } } });
   expect(stored.content.rows).toEqual([]);
 

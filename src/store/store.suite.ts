@@ -1,3 +1,4 @@
+// The tests that every store must pass.
 import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 

@@ -13,7 +13,7 @@ export interface StoredResult extends Envelope, CallFacts {
   type?: HeldRecord['type'];
   /** What this value takes in memory, by estimate. */
   bytes: number;
-  /** Of a result, its dict. */
+  /** Of a result, its dict, in which a table that parts share has its rows only once: see `named`. */
   // biome-ignore lint/suspicious/noExplicitAny: Its shape follows `type`, which a store has no need to look at.
   content: Record<string, any>;
   /** The tables and the binary files in this value, by name. */
