@@ -88,11 +88,11 @@ export function firstTop<Item, Facts>(listing: Listing<Item, Facts>, room: numbe
   return top;
 }
 
-/** Answers an untrusted `OutlineRequest`. */
+/** Answers an untrusted `OutlineRequest`. As in other kinds, one with only an `offset` gets a page of rows. */
 export function* answerOutline<Item, Facts>(listing: Listing<Item, Facts>, request: Fields): Work<unknown> {
   const way = readWay(request);
   const offset = readCount('offset', request.offset, 0);
-  switch (readChoice('want', request.want, ['top', 'rows', 'ways', 'starting'])) {
+  switch (readChoice('want', request.want ?? 'rows', ['top', 'rows', 'ways', 'starting'])) {
     case 'top': {
       const { root, matches } = listing;
       const size = listing.sizeOf(root);
