@@ -134,19 +134,14 @@ export interface RangeGestures {
   all(total: number, predicate?: JsonObject): void;
 }
 
-/** `list` changes whenever the places do. A range passes over the places that `skips` is true for. */
-export function useRange(
-  picks: Picks,
-  list: object,
-  entriesAt: (places: number[]) => Entries,
-  skips?: (place: number) => boolean,
-): RangeGestures {
+/** `list` changes whenever the places do. */
+export function useRange(picks: Picks, list: object, entriesAt: (places: number[]) => Entries): RangeGestures {
   const anchor = useRef<{ list: object; place: number }>(undefined);
   const between = (from: number, to: number): Entries => {
     const places: number[] = [];
     const step = to < from ? -1 : 1;
     for (let place = from; place !== to + step && places.length < MAX_SELECTED; place += step) {
-      if (!skips?.(place)) places.push(place);
+      places.push(place);
     }
     return entriesAt(places);
   };
