@@ -2,7 +2,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { type Fields, isRecord } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
-import { isSuccess } from '../delivery/sending/protocol-result.ts';
+import { isSuccess } from '../delivery/sending/run-tool.ts';
 import { APPS } from '../protocol/apps.ts';
 import { REFRESH_ARGUMENT, REFRESH_META_KEY } from '../protocol/live.ts';
 import { withoutClaimToHandle } from '../protocol/result-text.ts';

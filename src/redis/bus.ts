@@ -1,7 +1,7 @@
 // A bus that carries change notifications between nodes, over one channel of Redis.
 import { InMemoryServerEventBus, type ServerEvent, type ServerEventBus } from '@modelcontextprotocol/server';
 import { checkOptions, FUNCTION, STRING } from '../base/options.ts';
-import { gapListeners, type Stamp, stamps } from '../delivery/viewing/event-stamps.ts';
+import { gapListeners, type Stamp, stamps } from '../delivery/viewing/updates.ts';
 import { checkClient, listen, type RedisClient } from './client.ts';
 
 export interface RedisBusOptions {

@@ -13,11 +13,11 @@ import type {
   StandardSchemaWithJSON,
 } from '@modelcontextprotocol/server';
 import { messageOf } from '../base/text.ts';
-import { checkSchema } from '../delivery/sending/check-schema.ts';
+import { checkSchema } from '../delivery/sending/structured.ts';
 import { textResult } from '../protocol/result-text.ts';
 import { hasCode, INVALID_PARAMS, URL_ELICITATION_REQUIRED, WireError } from '../resources/errors.ts';
 import { ifHandled, type Middleware, type TakesMiddleware } from '../server/middleware.ts';
-import { withoutMarkArgument } from '../server/refresh-mark.ts';
+import { withoutMarkArgument } from '../server/rich-tool.ts';
 import type { Tool, ToolSchema } from '../server/tool.ts';
 import { refuseInputRequired } from './use.ts';
 

@@ -11,7 +11,7 @@ import { catchAll } from './catch-all.ts';
 import { Connection } from './connection.ts';
 import type { Core } from './core.ts';
 import { type TakesMiddleware, useResources } from './middleware.ts';
-import { withoutMarkArgument } from './refresh-mark.ts';
+import { withoutMarkArgument } from './rich-tool.ts';
 import type { Tool } from './tool.ts';
 
 /** A strict host draws views only if the server declares MCP Apps too. */

@@ -1,6 +1,6 @@
 // Announces changes to resources and lists on the bus.
 import type { ServerEvent, ServerEventBus } from '@modelcontextprotocol/server';
-import { stamper, stamps } from '../delivery/viewing/event-stamps.ts';
+import { stamper, stamps } from '../delivery/viewing/updates.ts';
 
 /** Changes within this long of each other are announced once. */
 const BURST_MS = 20;

@@ -1,13 +1,30 @@
 // Tools that stand in for resource requests, for clients whose models cannot make them.
+
+import {
+  type BlobResourceContents,
+  type CallToolResult,
+  type ContentBlock,
+  type InputRequiredResult,
+  isInputRequiredResult,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
 import { type Fields, isRecord } from '../base/intake.ts';
 import { lazy } from '../base/kept.ts';
+import { cutPoint, oneLine, withSeparators } from '../base/text.ts';
+import { imageBlock, MAX_EMBEDDED_BYTES } from '../delivery/sending/model-images.ts';
+import { mimeOf } from '../kinds/image/server/format.ts';
+import { byteLength } from '../kinds/image/types.ts';
+import { textResult } from '../protocol/result-text.ts';
 import { challengeFor } from '../resources/access.ts';
+import { MIME_BLOB, type WireContents } from '../resources/contents.ts';
+import { notFound } from '../resources/errors.ts';
 import type { ResourceService } from '../resources/service.ts';
 import { forModel } from './model-arguments.ts';
+import { PAGE_START } from './page.ts';
 import { READ_ONLY, type Tool } from './tool.ts';
 
 // Loaded at the first call, so that a server starts without it.
-const answers = lazy(() => import('./resource-answers.ts'));
+const answers = lazy(() => import('./resource-tools.ts'));
 
 export function resourceTools(resources: ResourceService): Tool[] {
   const list: Tool = {
@@ -49,4 +66,68 @@ export function resourceTools(resources: ResourceService): Tool[] {
   };
 
   return [list, read];
+}
+
+// What the tools of resource-tools.ts answer. Their arguments are untrusted.
+
+const LIST_PAGE_SIZE = 50;
+const TEXT_PAGE_LENGTH = 20_000;
+
+export async function answerList(
+  resources: ResourceService,
+  args: Fields,
+  ctx: ServerContext,
+): Promise<CallToolResult> {
+  const { templates, cursor } = args;
+  const { items, nextCursor } = await (templates
+    ? resources.listTemplates(cursor || undefined, LIST_PAGE_SIZE)
+    : resources.listResources(cursor || undefined, ctx, LIST_PAGE_SIZE));
+  const lines = items.flatMap((item) => {
+    const address = 'uri' in item ? item.uri : item.uriTemplate;
+    return address.startsWith(PAGE_START)
+      ? []
+      : `${address} ${oneLine([item.name, item.description].filter(Boolean).join(': '), 200)}`;
+  });
+  const more = nextCursor ? `For more, call again with cursor "${nextCursor}".` : 'That is all.';
+  return textResult([...lines, templates ? more : `${more} To list URI templates, pass templates: true.`].join('\n'));
+}
+
+export async function answerRead(
+  resources: ResourceService,
+  args: Fields,
+  ctx: ServerContext,
+): Promise<CallToolResult | InputRequiredResult> {
+  const { uri: given, offset = 0 } = args;
+  if (!Number.isSafeInteger(offset) || (offset as number) < 0)
+    throw new TypeError('offset must be a whole number from 0 up.');
+  const uri = resources.uriToRead(given);
+  const found = resources.catalog.find(uri);
+  if (!found || found.definition.forViewOnly) throw notFound(uri);
+  const result = await resources.read(found, uri, ctx);
+  return isInputRequiredResult(result) ? result : { content: toBlocks(result.contents, offset as number) };
+}
+
+function toBlocks(contents: WireContents, offset: number): ContentBlock[] {
+  const texts = contents.flatMap((item) => ('text' in item ? item.text : []));
+  const blobs = contents.flatMap((item) =>
+    'text' in item ? [] : blobBlock(item, MAX_EMBEDDED_BYTES / contents.length),
+  );
+  if (texts.length === 0) return blobs;
+  const whole = texts.join('\n\n');
+  const end = cutPoint(whole, offset + TEXT_PAGE_LENGTH);
+  const more =
+    end < whole.length
+      ? `\n(Of ${withSeparators(whole.length)} characters. For more, call again with offset ${end}.)`
+      : '';
+  return [{ type: 'text', text: whole.slice(offset, end) + more }, ...blobs];
+}
+
+/** `room` is in bytes. */
+function blobBlock(resource: BlobResourceContents, room: number): ContentBlock {
+  const { uri, blob } = resource;
+  const image = { data: blob, mime: resource.mimeType ?? MIME_BLOB };
+  const link = { type: 'resource_link', uri, name: uri, mimeType: mimeOf(image), size: byteLength(image) } as const;
+  if (!/^image\//i.test(link.mimeType)) return link.size > room ? link : { type: 'resource', resource };
+  const block = imageBlock(image, room);
+  return 'type' in block ? block : { ...link, description: block.reason };
 }

@@ -1,6 +1,6 @@
 // Wraps an author's callback as a tool that names the viewer and may return rich content.
 import { CLIENT_CAPABILITIES_META_KEY, type ServerContext, type ToolAnnotations } from '@modelcontextprotocol/server';
-import { isRecord } from '../base/intake.ts';
+import { type Fields, isRecord } from '../base/intake.ts';
 import type { JsonObject } from '../base/json.ts';
 import { lazy } from '../base/kept.ts';
 import {
@@ -13,12 +13,13 @@ import {
   type OptionTypes,
   STRING,
 } from '../base/options.ts';
-import type { Delivery } from '../delivery/sending/delivery.ts';
+import type { Delivery } from '../delivery/sending/rich-result.ts';
 import type { Updates } from '../delivery/viewing/updates.ts';
 import { APPS_EXTENSION, drawnBy } from '../protocol/apps.ts';
+import { REFRESH_ARGUMENT, REFRESH_META_KEY, type RefreshMark } from '../protocol/live.ts';
 import { checkIcons } from '../resources/builders.ts';
+import type { Middleware } from './middleware.ts';
 import type { Page } from './page.ts';
-import { refreshMarkOf, sentArgumentsOf } from './refresh-mark.ts';
 import type { Tool } from './tool.ts';
 
 // Loaded at the first call, so that a server starts without it.
@@ -84,4 +85,30 @@ export function richTool(
 export function drawsViews({ mcpReq }: ServerContext, known: object | undefined): boolean {
   const capabilities: unknown = Reflect.get(mcpReq.envelope ?? {}, CLIENT_CAPABILITIES_META_KEY) ?? known;
   return isRecord(capabilities) && isRecord(capabilities.extensions) && APPS_EXTENSION in capabilities.extensions;
+}
+
+// A view marks the calls by which it refreshes itself, so that their results replace one another in the store.
+
+const sent = new WeakMap<AbortSignal, { mark: unknown; others: Fields }>();
+
+/** Takes the mark out of a call's arguments, before any schema or tool sees them. */
+export const withoutMarkArgument: Middleware = (request, ctx, next) => {
+  const given = request.params?.arguments;
+  if (!isRecord(given)) return next(request, ctx);
+  const { [REFRESH_ARGUMENT]: mark, ...others } = given;
+  sent.set(ctx.mcpReq.signal, { mark, others });
+  return next(mark === undefined ? request : { ...request, params: { ...request.params, arguments: others } }, ctx);
+};
+
+/** A call's arguments as the client sent them, less the mark, before any schema changed them. */
+export function sentArgumentsOf({ mcpReq }: ServerContext): Fields | undefined {
+  return sent.get(mcpReq.signal)?.others;
+}
+
+/** Nothing unless a view made the call to refresh itself. A mark only decides where the caller's own result is held. */
+export function refreshMarkOf({ mcpReq }: ServerContext): RefreshMark | undefined {
+  const mark = mcpReq._meta?.[REFRESH_META_KEY] ?? sent.get(mcpReq.signal)?.mark;
+  return isRecord(mark) && typeof mark.view === 'string'
+    ? { view: mark.view, mayStayLocal: mark.mayStayLocal === true }
+    : undefined;
 }

@@ -1,5 +1,3 @@
-// Writes the Vega-Lite for a chart that the model asks for. The model names only a mark and columns, so which axis has
-// the figure, and whether figures may be stacked, is settled here from the question.
 import type { JsonObject } from '../../base/json.ts';
 import { distinct, TextMap } from '../../base/text-map.ts';
 import type { ColumnInfo } from '../../data/column-info.ts';
@@ -9,7 +7,12 @@ import { readNumber } from '../../data/values/numbers.ts';
 import { cellText } from '../../data/values/text.ts';
 import { ADDS_UP, aggregateAddsUp, declaredAddsUp } from '../../kinds/chart/adds-up.ts';
 import { categoryAxis, MAX_BANDS, type Numbers, namesIds } from '../../kinds/chart/category-axis.ts';
-import type { SHOWN_MARKS } from './shown-marks.ts';
+
+/** The marks with which the model may have an answer drawn. */
+export const SHOWN_MARKS = ['bar', 'line', 'area', 'point', 'rect', 'arc'] as const;
+
+// Writes the Vega-Lite for a chart that the model asks for. The model names only a mark and columns, so which axis has
+// the figure, and whether figures may be stacked, is settled here from the question.
 
 const STACKING = ['bar', 'area', 'arc'];
 const ON_TIME_AXIS = ['line', 'area', 'point'];

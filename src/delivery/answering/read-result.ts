@@ -1,5 +1,5 @@
 import type { Fields } from '../../base/intake.ts';
-import { clip, count, rowLine, withSeparators } from '../../base/text.ts';
+import { clip, count, cutPoint, literalPattern, oneLine, rowLine, withSeparators } from '../../base/text.ts';
 import { patienceOf } from '../../base/time-limit.ts';
 import { readCount, readText, unknownKey } from '../../data/arguments.ts';
 import type { Query } from '../../data/query.ts';
@@ -11,7 +11,6 @@ import { READ_BUDGET } from '../../protocol/budgets.ts';
 import type { OpenResult } from '../../store/open-record.ts';
 import { fileNamed, ORIGINAL } from '../../store/records.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
-import { fromMatch, textMatches, textPage } from './read-text.ts';
 
 const DEFAULT_ROWS = 20;
 const MAX_ROWS = 100;
@@ -126,4 +125,39 @@ function readDetails(details: string | undefined, request: Fields): string {
   if (details === undefined) return 'The whole context was in the result.';
   const search = readText('search', request.search ?? '');
   return search ? textMatches(details, search, offset) : textPage(details, offset);
+}
+
+const MAX_MATCHES = 20;
+const EXCERPT_MARGIN = 140;
+
+/** A page of a long text, from `offset` in characters. */
+export function textPage(text: string, offset: number): string {
+  if (offset > 0 && offset >= text.length) return `Nothing is here: the text has ${count(text.length, 'character')}.`;
+  const end = cutPoint(text, offset + READ_BUDGET - 100);
+  return text.slice(offset, end) + (end < text.length ? `\nFor more, pass offset ${end}.` : '');
+}
+
+/** The places from `offset` on where a text has `search`, in any case, each with what is around it. */
+export function textMatches(text: string, search: string, offset: number): string {
+  const pattern = patternOf(search);
+  pattern.lastIndex = offset;
+  const lines: string[] = [];
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    if (lines.length === MAX_MATCHES) return `${lines.join('\n')}\nFor more, pass offset ${match.index}.`;
+    const start = cutPoint(text, Math.max(0, match.index - EXCERPT_MARGIN));
+    const excerpt = text.slice(start, cutPoint(text, match.index + match[0].length + EXCERPT_MARGIN));
+    lines.push(`At offset ${start}: ${oneLine(excerpt, 360)}`);
+  }
+  return lines.join('\n') || `"${oneLine(search, 80)}" is not in the text${offset > 0 ? ' after that offset' : ''}.`;
+}
+
+/** If a cut to `room` characters would hide the first place that has `search`, the text from just before that. */
+export function fromMatch(text: string, search: string, room: number): string {
+  const at = text.length > room ? text.search(patternOf(search)) : -1;
+  const margin = Math.min(EXCERPT_MARGIN, room >> 2);
+  return at > margin && at + search.length + margin > room ? `…${text.slice(cutPoint(text, at - margin))}` : text;
+}
+
+function patternOf(search: string): RegExp {
+  return new RegExp(literalPattern(search), 'giu');
 }

@@ -21,9 +21,8 @@ import type { ColumnDeclaration, TablePayload } from '../../kinds/table/types.ts
 import { liveTable } from '../../rich-content/live-table.ts';
 import { RichContent } from '../../rich-content/rich-content.ts';
 import type { OpenResult } from '../../store/open-record.ts';
-import { answerChart, type DrawnAnswer, withAddsUp } from './answer-chart.ts';
+import { answerChart, type DrawnAnswer, SHOWN_MARKS, withAddsUp } from './answer-chart.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
-import { SHOWN_MARKS } from './shown-marks.ts';
 
 const PAGE_CELLS = 50_000;
 /** A longer answer from a database stays there too. */

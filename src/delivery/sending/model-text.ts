@@ -1,7 +1,87 @@
-import { count } from '../../base/text.ts';
-import { SUMMARY_BUDGET } from '../../protocol/budgets.ts';
-import { CUT_LEAD, HELD_LEAD, NOT_HELD_LEAD, READ_TOOL, resultUri, SHOW_TOOL } from '../../protocol/view-protocol.ts';
+// What the author says to the model, as opposed to the summary that we write.
+
+import { jsonLength } from '../../base/json-length.ts';
+import { clip, count, cutPoint } from '../../base/text.ts';
+import { DETAILS_BUDGET, SUMMARY_BUDGET } from '../../protocol/budgets.ts';
+import {
+  CONTEXT_LEAD,
+  CUT_LEAD,
+  ERROR_LEAD,
+  HELD_LEAD,
+  NOT_HELD_LEAD,
+  PROMPT_LEAD,
+  READ_TOOL,
+  resultUri,
+  SHOW_TOOL,
+} from '../../protocol/view-protocol.ts';
+import type { Skill } from '../../skills/read-skill.ts';
 import type { HeldFile } from '../../store/records.ts';
+
+const SHORT_LENGTH = 1_000;
+const MAX_NOTES = 4;
+const NOTE_LENGTH = 600;
+/** For the lines that say what was cut, and how to read it. */
+const POINTER_ROOM = 300;
+
+type Fact = [key: string, json: string];
+
+export interface Details {
+  /** Within the budget. */
+  shown: string;
+  /** All of it, if `shown` is cut short. */
+  whole?: string;
+}
+
+/** The message, the error, the hint, the other facts, and what had to be left out. */
+export function detailsOf({ message, error, prompt, facts, omissions }: Skill): Details {
+  const notes = omissions.slice(0, MAX_NOTES).map(({ note }) => clip(note, NOTE_LENGTH));
+  if (omissions.length > MAX_NOTES) notes.push(`${count(omissions.length - MAX_NOTES, 'more value')} left out.`);
+  const linesWith = (told: Fact[]): string[] =>
+    [
+      message,
+      error && ERROR_LEAD + error,
+      prompt && PROMPT_LEAD + prompt,
+      told.length > 0 && `${CONTEXT_LEAD}${told.map(([key, json]) => `${JSON.stringify(key)}:${json}`).join()}}`,
+      notes.join('\n'),
+    ].filter((line): line is string => Boolean(line));
+  const written = Object.entries(facts).map(([key, value]): Fact => [key, JSON.stringify(value)]);
+  const whole = linesWith(written).join('\n');
+  if (jsonLength(whole, DETAILS_BUDGET) <= DETAILS_BUDGET) return { shown: whole };
+  return { shown: clipEach(linesWith(longLast(written)), DETAILS_BUDGET - POINTER_ROOM).join('\n'), whole };
+}
+
+/** So that what is cut is the end of a log, and not the status that came after it. */
+function longLast(facts: Fact[]): Fact[] {
+  const isShort = ([, json]: Fact): boolean => json.length <= SHORT_LENGTH;
+  return [...facts.filter(isShort), ...facts.filter((fact) => !isShort(fact))];
+}
+
+/** Short lines stay whole and long ones share the rest, so that a long log cannot push out the error. */
+function clipEach(lines: string[], room: number): string[] {
+  const clipped = [...lines];
+  const shortestFirst = [...lines.entries()].sort(([, one], [, other]) => one.length - other.length);
+  let left = room;
+  for (const [turn, [index, line]] of shortestFirst.entries()) {
+    clipped[index] = clipAsJson(line, Math.floor(left / (lines.length - turn)));
+    left -= jsonLength(clipped[index], Infinity);
+  }
+  return clipped;
+}
+
+/** In JSON, one control character takes six. */
+function clipAsJson(line: string, room: number): string {
+  let length = room - '""'.length;
+  const cut = line.startsWith(ERROR_LEAD) ? clipMiddle : clip;
+  while (jsonLength(cut(line, length), room) > room) length = Math.floor(length * 0.95);
+  return cut(line, length);
+}
+
+/** A traceback says at its end what went wrong. */
+function clipMiddle(line: string, length: number): string {
+  if (line.length <= length) return line;
+  const end = line.slice(cutPoint(line, line.length - Math.floor(length / 4)));
+  return clip(line, length - end.length) + end;
+}
 
 /** Text that was cut short, and how to get the rest. `held` is absent for the person, who has no tool to read it. */
 export function cutText(shown: string, whole: string, held?: { handle: string | undefined }): string {

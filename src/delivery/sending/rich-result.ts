@@ -1,25 +1,48 @@
-import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server';
+import type { CallToolResult, ContentBlock, ServerContext } from '@modelcontextprotocol/server';
+import type { StandardSchemaV1 } from '@standard-schema/spec';
+import { isObject } from '../../base/json.ts';
 import { jsonLength } from '../../base/json-length.ts';
 import { ownCopy } from '../../base/own-copy.ts';
 import { clip, messageOf, wellFormed } from '../../base/text.ts';
 import { statementOf } from '../../content/kind.ts';
-import type { Parsed } from '../../content/parse.ts';
+import { type Parsed, parseContent } from '../../content/parse.ts';
 import type { ContentPart } from '../../content/parts.ts';
 import type { PreparedChart } from '../../kinds/chart/types.ts';
 import { buildImage } from '../../kinds/image/server/build.ts';
 import type { ImagePayload } from '../../kinds/image/types.ts';
 import { REPLY_BUDGET, VIEW_BUDGET } from '../../protocol/budgets.ts';
+import type { Position, RefreshMark } from '../../protocol/live.ts';
+import type { ToolCall } from '../../protocol/part.ts';
 import { quoteOwnLines } from '../../protocol/result-text.ts';
 import { SCENE_META_KEY, type Scene } from '../../protocol/view-protocol.ts';
 import { partsIn } from '../../rich-content/built-in-kinds.ts';
 import type { Skill } from '../../skills/read-skill.ts';
+import type { HeldResults } from '../../store/held-results.ts';
 import type { OpenResult } from '../../store/open-record.ts';
 import { type CallFacts, proxiedFiles } from '../../store/records.ts';
 import { sceneOf } from '../viewing/answer-view.ts';
-import type { Delivery } from './delivery.ts';
-import { detailsOf } from './details.ts';
-import { modelImages } from './model-images.ts';
-import { cutText, footerText, originalText, summaryRoom } from './model-text.ts';
+import { type ChartRenderer, modelImages } from './model-images.ts';
+import { cutText, detailsOf, footerText, originalText, summaryRoom } from './model-text.ts';
+import { isSuccess } from './run-tool.ts';
+
+/** One call of an author's tool. */
+export interface Delivery {
+  ctx: ServerContext;
+  /** Absent for another server's tool. */
+  call?: ToolCall;
+  held: HeldResults;
+  outputSchema: StandardSchemaV1 | undefined;
+  /** Whether the client is known to draw MCP Apps. */
+  drawsViews: boolean;
+  renderChart: ChartRenderer | undefined;
+  /** The updates that were known before the tool ran. */
+  before: Position;
+  /** Present if a view made the call to refresh itself. */
+  mark: RefreshMark | undefined;
+  /** Whether the call is to reject with the store's error. By default the result goes out with its first page alone. */
+  mustHold?: boolean;
+  report(error: unknown): void;
+}
 
 const STORE_FAILED = 'The server could not store this result, so only its first page is shown.';
 
@@ -104,4 +127,41 @@ async function chartImage(chart: ContentPart, { renderChart, report }: Delivery)
     report(error);
     return undefined;
   }
+}
+
+// The `view` option: a view beside a tool's own protocol result.
+
+export type AddView = (result: never) => unknown;
+
+/** Whatever goes wrong is reported, and the result goes out without a view. */
+export async function withAddedView(
+  result: CallToolResult,
+  view: AddView,
+  delivery: Delivery,
+): Promise<CallToolResult> {
+  if (!isSuccess(result) || result._meta?.[SCENE_META_KEY]) return result;
+  const { held, ctx, mark, report } = delivery;
+  try {
+    // A copy, so that a view that sorts its rows in place does not change what goes out.
+    const drawn = await view({ content: [], ...JSON.parse(JSON.stringify(result)) } as never);
+    if (drawn == null) return result;
+    const rich = parseContent(held.kinds, drawn);
+    const open = await held.make({ type: 'result', ...factsOf(rich, delivery) }, rich, ctx, mark);
+    const handle = await held.hold(open, mark);
+    const content = [...contentOf(result), { type: 'text', text: footerText(handle) } as const];
+    return await withScene(handle ? { ...result, content } : result, held.askedBy(open, ctx), handle);
+  } catch (cause) {
+    report(new Error(`The tool's view was left out. ${messageOf(cause)}`, { cause }));
+    return result;
+  }
+}
+
+/**
+ * Where a result has no text and its structured content is not an object, the SDK adds that as text. It would not once
+ * our block is there, so it is added here.
+ */
+function contentOf({ content = [], structuredContent }: CallToolResult): ContentBlock[] {
+  const isTold =
+    structuredContent === undefined || isObject(structuredContent) || content.some(({ type }) => type === 'text');
+  return isTold ? content : [...content, { type: 'text', text: JSON.stringify(structuredContent) }];
 }

@@ -6,8 +6,7 @@ import { STDIO_BYTES } from '../../base/limits.ts';
 import { count } from '../../base/text.ts';
 import { STRUCTURED_BUDGET } from '../../protocol/budgets.ts';
 import type { Skill } from '../../skills/read-skill.ts';
-import { checkSchema } from './check-schema.ts';
-import { isSuccess } from './protocol-result.ts';
+import { isSuccess } from './run-tool.ts';
 
 const LEAD = 'Invalid structured content';
 
@@ -50,4 +49,16 @@ function tooLarge(limit: string): RangeError {
   return new RangeError(
     `The context is over the limit of ${limit} for structuredContent. Move the data into the rich content.`,
   );
+}
+
+/** What the schema gives back for a value. Throws `lead` and each fault with its place. */
+export async function checkSchema(schema: StandardSchemaV1, value: unknown, lead: string): Promise<unknown> {
+  const result = await schema['~standard'].validate(value);
+  if (!result.issues) return result.value;
+  const faults = Array.from(result.issues, ({ path = [], message }) =>
+    [Array.from(path, (step) => String(typeof step === 'object' ? step.key : step)).join('.'), message]
+      .filter(Boolean)
+      .join(': '),
+  );
+  throw new Error(`${lead}: ${faults.join('; ')}`);
 }

@@ -6,11 +6,8 @@ import { textResult, withoutClaimToHandle } from '../../protocol/result-text.ts'
 import { SCENE_META_KEY } from '../../protocol/view-protocol.ts';
 import { builtInKinds } from '../../rich-content/built-in-kinds.ts';
 import type { Skill } from '../../skills/read-skill.ts';
-import { type AddView, withAddedView } from './added-view.ts';
-import type { Delivery } from './delivery.ts';
-import { detailsOf } from './details.ts';
-import { cutText } from './model-text.ts';
-import { type Outcome, richResult } from './rich-result.ts';
+import { cutText, detailsOf } from './model-text.ts';
+import { type AddView, type Delivery, type Outcome, richResult, withAddedView } from './rich-result.ts';
 import { runTool } from './run-tool.ts';
 import { checkStructuredContent, structuredContentOf } from './structured.ts';
 
