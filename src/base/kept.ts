@@ -51,7 +51,7 @@ export function memo<Key extends object, Value>(work: (key: Key) => Value): (key
   };
 }
 
-/** Makes the value at its first use. A repeated `import()` takes milliseconds under a loader such as tsx. */
+/** Makes the value at its first use. */
 export function lazy<Value>(make: () => Value): () => Value {
   let made: Value | undefined;
   return () => (made ??= make());

@@ -1,5 +1,4 @@
-// Tools that stand in for resource requests, for clients whose models cannot make them.
-
+// Tools that stand in for resource requests, for clients whose models cannot make them. Their arguments are untrusted.
 import {
   type BlobResourceContents,
   type CallToolResult,
@@ -9,7 +8,6 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { type Fields, isRecord } from '../base/intake.ts';
-import { lazy } from '../base/kept.ts';
 import { cutPoint, oneLine, withSeparators } from '../base/text.ts';
 import { imageBlock, MAX_EMBEDDED_BYTES } from '../delivery/sending/model-images.ts';
 import { mimeOf } from '../kinds/image/server/format.ts';
@@ -22,9 +20,6 @@ import type { ResourceService } from '../resources/service.ts';
 import { forModel } from './model-arguments.ts';
 import { PAGE_START } from './page.ts';
 import { READ_ONLY, type Tool } from './tool.ts';
-
-// Loaded at the first call, so that a server starts without it.
-const answers = lazy(() => import('./resource-tools.ts'));
 
 export function resourceTools(resources: ResourceService): Tool[] {
   const list: Tool = {
@@ -41,7 +36,7 @@ export function resourceTools(resources: ResourceService): Tool[] {
       ),
       annotations: READ_ONLY,
     },
-    call: async (args, ctx) => (await answers()).answerList(resources, args as Fields, ctx),
+    call: async (args, ctx) => answerList(resources, args as Fields, ctx),
   };
 
   const read: Tool = {
@@ -62,22 +57,16 @@ export function resourceTools(resources: ResourceService): Tool[] {
         return challengeFor(resources.catalog.find(uri)?.definition, uri, request.id, authInfo);
       },
     },
-    call: async (args, ctx) => (await answers()).answerRead(resources, args as Fields, ctx),
+    call: async (args, ctx) => answerRead(resources, args as Fields, ctx),
   };
 
   return [list, read];
 }
 
-// What the tools of resource-tools.ts answer. Their arguments are untrusted.
-
 const LIST_PAGE_SIZE = 50;
 const TEXT_PAGE_LENGTH = 20_000;
 
-export async function answerList(
-  resources: ResourceService,
-  args: Fields,
-  ctx: ServerContext,
-): Promise<CallToolResult> {
+async function answerList(resources: ResourceService, args: Fields, ctx: ServerContext): Promise<CallToolResult> {
   const { templates, cursor } = args;
   const { items, nextCursor } = await (templates
     ? resources.listTemplates(cursor || undefined, LIST_PAGE_SIZE)
@@ -92,7 +81,7 @@ export async function answerList(
   return textResult([...lines, templates ? more : `${more} To list URI templates, pass templates: true.`].join('\n'));
 }
 
-export async function answerRead(
+async function answerRead(
   resources: ResourceService,
   args: Fields,
   ctx: ServerContext,

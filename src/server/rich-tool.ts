@@ -2,7 +2,6 @@
 import { CLIENT_CAPABILITIES_META_KEY, type ServerContext, type ToolAnnotations } from '@modelcontextprotocol/server';
 import { type Fields, isRecord } from '../base/intake.ts';
 import type { JsonObject } from '../base/json.ts';
-import { lazy } from '../base/kept.ts';
 import {
   ARRAY,
   BOOLEAN,
@@ -14,6 +13,7 @@ import {
   STRING,
 } from '../base/options.ts';
 import type { Delivery } from '../delivery/sending/rich-result.ts';
+import { toWireResult } from '../delivery/sending/wire.ts';
 import type { Updates } from '../delivery/viewing/updates.ts';
 import { APPS_EXTENSION, drawnBy } from '../protocol/apps.ts';
 import { REFRESH_ARGUMENT, REFRESH_META_KEY, type RefreshMark } from '../protocol/live.ts';
@@ -21,9 +21,6 @@ import { checkIcons } from '../resources/builders.ts';
 import type { Middleware } from './middleware.ts';
 import type { Page } from './page.ts';
 import type { Tool } from './tool.ts';
-
-// Loaded at the first call, so that a server starts without it.
-const wire = lazy(() => import('../delivery/sending/wire.ts'));
 
 export type ToolDelivery = Pick<Delivery, 'held' | 'renderChart' | 'report'> & { updates: Updates; page: Page };
 
@@ -68,7 +65,7 @@ export function richTool(
     name,
     config: drawnBy(resourceUri, config),
     call: async (args, ctx, { capabilities, outputSchema }) =>
-      (await wire()).toWireResult(() => (config.inputSchema ? run(args, ctx) : run(ctx)), view, {
+      toWireResult(() => (config.inputSchema ? run(args, ctx) : run(ctx)), view, {
         ...delivery,
         ctx,
         outputSchema,

@@ -1,3 +1,4 @@
+// Makes the Vega-Lite chart for the answer to one of the model's questions.
 import type { JsonObject } from '../../base/json.ts';
 import { distinct, TextMap } from '../../base/text-map.ts';
 import type { ColumnInfo } from '../../data/column-info.ts';

@@ -1,3 +1,4 @@
+// Finds the part of a result, and the rows in it, that a question is about.
 import type { Fields } from '../../base/intake.ts';
 import { beforeHeavyWork } from '../../base/turns.ts';
 import type { ContentPart } from '../../content/parts.ts';

@@ -1,3 +1,4 @@
+// Writes the answer to one of the model's questions as text: a page of rows, or of a long text.
 import type { Fields } from '../../base/intake.ts';
 import { clip, count, cutPoint, literalPattern, oneLine, rowLine, withSeparators } from '../../base/text.ts';
 import { patienceOf } from '../../base/time-limit.ts';

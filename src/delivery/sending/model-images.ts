@@ -1,3 +1,5 @@
+// Chooses the images of a result that go to the model. One that a model API refuses stays in the conversation, and
+// every later turn fails with it, so each is checked first.
 import type { ContentBlock, ImageContent } from '@modelcontextprotocol/server';
 import { toUint8Array } from 'js-base64';
 import type { JsonObject } from '../../base/json.ts';
@@ -50,8 +52,6 @@ export async function modelImages(
   }
   return blocks;
 }
-
-// An image that a model API refuses stays in the conversation, and every later turn fails with it.
 
 /** For all the images and other blobs of one result. */
 export const MAX_EMBEDDED_BYTES: number = MIB;

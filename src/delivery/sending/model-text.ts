@@ -1,5 +1,4 @@
-// What the author says to the model, as opposed to the summary that we write.
-
+// The text around a summary: what the author says to the model, and the lines that say where the rest is held.
 import { jsonLength } from '../../base/json-length.ts';
 import { clip, count, cutPoint } from '../../base/text.ts';
 import { DETAILS_BUDGET, SUMMARY_BUDGET } from '../../protocol/budgets.ts';

@@ -1,3 +1,4 @@
+// Holds rich content, and makes the reply for it: a summary for the model, and a scene for the view.
 import type { CallToolResult, ContentBlock, ServerContext } from '@modelcontextprotocol/server';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { isObject } from '../../base/json.ts';
@@ -129,11 +130,9 @@ async function chartImage(chart: ContentPart, { renderChart, report }: Delivery)
   }
 }
 
-// The `view` option: a view beside a tool's own protocol result.
-
 export type AddView = (result: never) => unknown;
 
-/** Whatever goes wrong is reported, and the result goes out without a view. */
+/** The `view` option: a view beside a tool's own protocol result. Whatever goes wrong is reported, and the result goes out without a view. */
 export async function withAddedView(
   result: CallToolResult,
   view: AddView,

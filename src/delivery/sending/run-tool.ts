@@ -1,3 +1,4 @@
+// Runs an author's tool, and tells a result that is already in the protocol's form from a skill's.
 import {
   type CallToolResult,
   type ContentBlock,

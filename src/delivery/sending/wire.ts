@@ -1,3 +1,4 @@
+// The way in for sending: it runs a tool, and turns what that returns into the protocol's result.
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { ownCopy } from '../../base/own-copy.ts';
 import { messageOf } from '../../base/text.ts';

@@ -1,3 +1,5 @@
+// Answers the view's requests for a scene, a part or a page. Answers are cut into slices of text, which every host
+// passes on.
 import { sha256Hex } from '../../base/hashes.ts';
 import { jsonLength } from '../../base/json-length.ts';
 import { textBytes } from '../../base/own-copy.ts';

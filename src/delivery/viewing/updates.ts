@@ -1,3 +1,4 @@
+// Remembers which URIs have changed and on which node, so that a view that follows one misses no update.
 import type { ServerEvent, ServerEventBus } from '@modelcontextprotocol/server';
 import { LRUCache } from 'lru-cache';
 import { MIB } from '../../base/limits.ts';

@@ -1,3 +1,4 @@
+// The view's one way in to the server. It checks each request, and hands it to the code that answers that sort.
 import type { ServerContext } from '@modelcontextprotocol/server';
 import { isRecord } from '../../base/intake.ts';
 import { jsonLength } from '../../base/json-length.ts';
