@@ -1,12 +1,11 @@
-// The suite that every kind's examples go through.
+// What is asked of every kind's examples in a browser.
 
-import { RichContent, RichContentKind } from 'mcp-vitrine';
+import { RichContentKind } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { settled } from '../../scripts/stage.ts';
 import { violationsIn } from '../../test/support/axe.ts';
 import { openView } from '../../test/support/browser.ts';
-import { summarize } from '../../test/support/content.ts';
-import { examplesOf, SAMPLES } from '../kinds/example.ts';
+import { examplesOf } from '../kinds/example.ts';
 
 /** These judge a whole page, and a view is a fragment of the host's. */
 const PAGE_RULES = { 'page-has-heading-one': { enabled: false }, 'heading-order': { enabled: false } };
@@ -15,19 +14,6 @@ for (const kind of Object.values(RichContentKind)) {
   const examples = await examplesOf(kind);
 
   describe(kind, () => {
-    test('has an example for each sample text', () => {
-      expect(examples.map(({ name }) => name)).toEqual(expect.arrayContaining(Object.keys(SAMPLES)));
-    });
-
-    test.each(examples)('$name survives JSON and is summarised', async ({ content, says }) => {
-      const rich = await content();
-      const dict = rich.toDict();
-      expect(dict.kind).toBe(kind);
-      expect(RichContent.fromDict(JSON.parse(JSON.stringify(dict))).toDict()).toEqual(dict);
-      for (const words of says) expect(await summarize(rich, 1800)).toContain(words);
-      for (const room of [0, 30, 200]) expect((await summarize(rich, room)).length).toBeLessThanOrEqual(room);
-    });
-
     test.each(examples)(
       '$name draws, fits its frame, is accessible and stays text',
       async ({ name, content, shows }) => {

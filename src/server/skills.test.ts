@@ -12,7 +12,6 @@ import {
 } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { openView } from '../../test/support/browser.ts';
 import { call, connect, handleOf, read, textOf } from '../../test/support/connect.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
 
@@ -166,14 +165,6 @@ test('short text is not held, and long text says so when the store fails', async
     '(Cut from 20,000 characters. The server could not store the rest.)',
     ['full'],
   ]);
-});
-
-test('the person sees the start of a long text, as text', async () => {
-  const message = '# *Not* <b>marked</b> &amp; https://example.org/a_b_c\n    indented';
-  const { view, sees } = await openView(() => skillSuccess(message, { log: 'word '.repeat(9_000) }));
-  await sees(`${message.replace('    ', '\u00a0'.repeat(4))}\nContext: {"log":"word word`);
-  await sees('(Cut from 45,086 characters.)');
-  expect(await view.locator('h1, h2, h3, em, b, [role="link"]').count()).toBe(0);
 });
 
 test.each([

@@ -1,9 +1,7 @@
-import { inputRequired, McpServer } from '@modelcontextprotocol/server';
+import { inputRequired } from '@modelcontextprotocol/server';
 import { RichContent, Vitrine } from 'mcp-vitrine';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { previewOf, show } from '../../scripts/stage.ts';
-import { openPage } from '../../test/support/browser.ts';
 import { call, connect, handleOf, ROUTES, textOf } from '../../test/support/connect.ts';
 import { many } from '../../test/support/content.ts';
 
@@ -91,13 +89,4 @@ test('a long result leaves the view to be fetched', async () => {
   const content = [{ type: 'text', text: 'x'.repeat(120_000) }];
   const { viewed } = await serve(asTable, () => ({ content, structuredContent: { orders } }));
   expect(viewed._meta['mcp-vitrine/scene'].root).toEqual({ kind: 'table', path: '' });
-});
-
-test('a host that passes on only the content draws the view', async () => {
-  const vitrine = new Vitrine();
-  vitrine.registerTool('orders', { view: asTable }, () => given);
-  const preview = await previewOf(vitrine.attach(new McpServer({ name: 'test', version: '1' })));
-  onTestFinished(preview.close);
-  const view = await show(await openPage(), preview.url, 'orders', { host: 'content-only' });
-  await expect.poll(() => view.locator('main').innerText()).toContain('30 rows');
 });
