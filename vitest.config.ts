@@ -1,4 +1,5 @@
 // A test file's name says what it needs. See "Commands" in docs/architecture.md for the commands that run each sort.
+import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig, type Plugin, type TestProjectConfiguration, type TestUserConfig } from 'vitest/config';
@@ -60,11 +61,22 @@ const projects = [
   project('unit', '{src,test,examples,scripts}/**/*.test.ts', named('{browser,process,interop,corpus,long}')),
 ];
 
+/** The files that `npm test` runs only briefly. See test/support/thorough.ts. */
+function thoroughFiles(): string[] {
+  const files = readdirSync(source, { recursive: true, encoding: 'utf8' })
+    .map((path) => `src/${path.replaceAll('\\', '/')}`)
+    .filter((path) => path.endsWith('.ts') && readFileSync(path, 'utf8').includes('/support/thorough.ts'));
+  const other = files.find((path) => !path.endsWith('.test.ts'));
+  if (other) throw new Error(`${other} imports thorough.ts, but is no test file, so it would never run in full.`);
+  return files;
+}
+
 // `--mode corpus`, `interop` or `long` runs the files named like *.corpus.test.ts in place of the projects.
 export default defineConfig(({ mode }) => ({
   resolve,
   test: {
     ...(mode === 'test' ? { projects } : { ...shared, include: [named(mode)] }),
+    ...(mode === 'interop' && { include: [named(mode), ...thoroughFiles()] }),
     // Browser tests spend much of their time waiting, so several run at once even on two cores.
     maxWorkers: Math.max(mode === 'test' ? 4 : 2, availableParallelism() >> 1),
     reporters: ['default', { onTestRunEnd: printTotals }],

@@ -7,6 +7,7 @@ import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
 import { connect, read } from '../../test/support/connect.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
+import { isThorough, rounds } from '../../test/support/thorough.ts';
 import { Folder } from './directory.ts';
 
 const FILES = [
@@ -186,7 +187,7 @@ test('no rules serve a file that picomatch, given them as written, would not', a
       compared += now.length;
       expect(now.filter((path) => !included(path) || path.split('/').some(hidden))).toEqual([]);
     }),
-    { seed: 1, numRuns: 2_000 },
+    { seed: 1, numRuns: rounds(2_000) },
   );
-  expect(compared).toBeGreaterThan(5_000);
+  expect(compared).toBeGreaterThan(isThorough ? 5_000 : 500);
 });

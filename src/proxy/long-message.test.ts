@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { many } from '../../test/support/content.ts';
+import { rounds } from '../../test/support/thorough.ts';
 import { runNow } from '../base/work.ts';
 import { PIECE_BYTES, STRING_PIECE_BYTES } from './json-cursor.ts';
 import { parseLongMessage, WrittenJson } from './long-message.ts';
@@ -26,7 +27,7 @@ test('a long string reads the same wherever its pieces are cut', () => {
     const read = parse(isAscii ? inAscii(JSON.stringify(value)) : JSON.stringify(value));
     expect(read.map((text, index) => text === value[index])).toEqual([true, true, true]);
   });
-  fc.assert(property, { seed: 3, numRuns: 100 });
+  fc.assert(property, { seed: 3, numRuns: rounds(100) });
 });
 
 test('a long message is written again with the digits of its numbers, and its structured content is not parsed', () => {

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { settled } from '../../scripts/stage.ts';
 import { violationsIn } from '../../test/support/axe.ts';
 import { openView } from '../../test/support/browser.ts';
+import { isThorough } from '../../test/support/thorough.ts';
 import { examplesOf } from '../kinds/example.ts';
 
 /** These judge a whole page, and a view is a fragment of the host's. */
@@ -23,16 +24,20 @@ for (const kind of Object.values(RichContentKind)) {
           ['light', '720'],
           ['dark', '360'],
         ]) {
-          await page.getByLabel('Theme').selectOption(theme);
-          await page.getByLabel('Width').selectOption(width);
+          if (theme === 'dark') {
+            await page.getByLabel('Theme').selectOption(theme);
+            await page.getByLabel('Width').selectOption(width);
+          }
           await expect
-            .poll(() => main.evaluate(() => `${document.documentElement.dataset.theme} ${innerWidth}`))
+            .poll(() => view.evaluate(() => `${document.documentElement.dataset.theme} ${innerWidth}`))
             .toBe(`${theme} ${width}`);
-          await settled(page, view);
           if (theme === 'light') for (const words of shows) await sees(words);
+          else await settled(page, view);
           expect(await view.getByRole('alert').allInnerTexts()).toEqual([]);
-          expect(await main.evaluate(() => document.documentElement.scrollWidth)).toBe(Number(width));
-          expect(await violationsIn(main, { rules: PAGE_RULES })).toEqual([]);
+          expect(await view.evaluate(() => document.documentElement.scrollWidth)).toBe(Number(width));
+          // axe takes longer than all the rest, so a brief run gives it one example of each kind.
+          if (isThorough || name === examples[0].name)
+            expect(await violationsIn(main, { rules: PAGE_RULES })).toEqual([]);
         }
         if (name !== 'markup') return;
         // Tooltips and links are made on use. Anything that ran would log an error, which fails the test.

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { gridOf, rootOf } from '../../test/support/content.ts';
+import { rounds } from '../../test/support/thorough.ts';
 import { RichContent, RichContentKind } from './rich-content.ts';
 
 const spec = { mark: 'bar', data: { values: [{ a: 1 }] } };
@@ -134,7 +135,7 @@ test('fromDict either refuses with its own error or gives content that can be su
       const { headers, rows } = await gridOf(RichContent.fromDict(parsed));
       expect(rows.every((row) => row.length === headers.length)).toBe(true);
     }),
-    { seed: 1, numRuns: 1500 },
+    { seed: 1, numRuns: rounds(1500) },
   );
   expect(accepted).toBeGreaterThan(100);
 });

@@ -5,6 +5,7 @@ import { diskStore } from 'mcp-vitrine/node';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { APPS, call, connect, handleOf, read, textOf } from '../../test/support/connect.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
+import { isThorough, rounds } from '../../test/support/thorough.ts';
 import { decodeSlice, RESULT_GONE, viewUri } from '../protocol/view-protocol.ts';
 
 const many = (length, make) => Array.from({ length }, (_, index) => make(index));
@@ -256,7 +257,7 @@ test('any text but the handle itself opens nothing', async () => {
   const tries = fc.oneof(near, fc.string({ unit: 'binary' })).filter((tried) => tried !== handle);
   await fc.assert(
     fc.asyncProperty(tries, async (tried) => void (await opensNothing(tried))),
-    { seed: 9, numRuns: 300 },
+    { seed: 9, numRuns: rounds(300) },
   );
 });
 
@@ -321,6 +322,6 @@ test('any arguments to either tool get a bounded answer or one of our own errors
       if (!reply.isError) answered++;
     }
   });
-  await fc.assert(property, { seed: 5, numRuns: 500 });
-  expect(answered).toBeGreaterThan(150);
+  await fc.assert(property, { seed: 5, numRuns: rounds(500) });
+  expect(answered).toBeGreaterThan(isThorough ? 150 : 15);
 });

@@ -1,4 +1,5 @@
 import { startDuckdb } from '../../test/support/engines/duckdb.ts';
+import { rounds } from '../../test/support/thorough.ts';
 import { engineSuite } from './engine.suite.ts';
 
-engineSuite('duckdb', startDuckdb);
+engineSuite('duckdb', startDuckdb, { runs: rounds(100) });

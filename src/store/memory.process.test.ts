@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { RichContentKind } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../test/support/scratch.ts';
+import { isThorough } from '../../test/support/thorough.ts';
 
 async function probe(heapMegabytes, ...args) {
   // Compiled code would otherwise come and go between two measurements, and garbage be swept after one.
@@ -19,7 +20,7 @@ async function probe(heapMegabytes, ...args) {
 }
 
 test('for every kind, the estimate is within 1.5× of the measured memory', { timeout: 600_000 }, async () => {
-  const ratios = await probe(1_024, 'estimates');
+  const ratios = await probe(1_024, isThorough ? 'estimates' : 'kinds');
   expect(Object.keys(ratios)).toEqual(
     expect.arrayContaining(Object.values(RichContentKind).map((kind) => `${kind}: open`)),
   );

@@ -6,6 +6,7 @@ import { call, connect, handleOf, textOf } from '../../test/support/connect.ts';
 import { many } from '../../test/support/content.ts';
 import { refresh } from '../../test/support/live.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
+import { rounds } from '../../test/support/thorough.ts';
 import { REFRESH_ARGUMENT } from '../protocol/live.ts';
 import { RESULT_GONE } from '../protocol/view-protocol.ts';
 
@@ -45,13 +46,18 @@ const STORES = {
 };
 
 describe.each(Object.entries(STORES))('in %s store', (_, makeStore) => {
-  test('1,000 refreshes push nothing out, and every handle still answers', async () => {
+  test('many refreshes push nothing out, and every handle still answers', async () => {
     const client = await connect(serve(await makeStore()));
     const [other, first] = [handleOf(await call(client, 'jobs')), handleOf(await call(client, 'jobs'))];
     const handles = [];
-    for (let turn = 0; turn < 1_000; turn++) handles.push(handleOf(await refresh(client, 'jobs')));
-    const answers = await Promise.all([other, first, handles[0], handles[999]].map((handle) => read(client, handle)));
-    expect(answers.map((answer) => answer.split('\n').at(2))).toEqual(['0 | v1', '0 | v2', '0 | v3', '0 | v1002']);
+    for (let turn = 0; turn < rounds(1_000); turn++) handles.push(handleOf(await refresh(client, 'jobs')));
+    const answers = await Promise.all([other, first, handles[0], handles.at(-1)].map((handle) => read(client, handle)));
+    expect(answers.map((answer) => answer.split('\n').at(2))).toEqual([
+      '0 | v1',
+      '0 | v2',
+      '0 | v3',
+      `0 | v${handles.length + 2}`,
+    ]);
   });
 });
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
+import { rounds } from '../../../test/support/thorough.ts';
 import { runInSlices, runNow } from '../../base/work.ts';
 import { CellTable } from '../cells/cell-table.ts';
 import { readQuery } from '../read-query.ts';
@@ -12,7 +13,7 @@ const oneColumn = (cells, kept) => sourceOf({ headers: ['a'], rows: cells.map((c
 const ask = (source, question, asking) => source.query(readQuery(question, source.columns, Infinity), asking);
 const cellsOf = ({ rows }) => rows.map(({ cells }) => cells[0]);
 
-tableSourceSuite(sourceOf);
+tableSourceSuite(sourceOf, { runs: rounds(200) });
 
 test('any cells come back exactly as they were given', () => {
   const iso = fc.date({ noInvalidDate: true }).map((date) => date.toISOString());

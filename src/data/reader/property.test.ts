@@ -1,11 +1,13 @@
 // One table is written in many conventions and layouts, and the model must get the same figures from each.
+
 import { dsvFormat } from 'd3-dsv';
 import fc from 'fast-check';
 import { RichContent, Vitrine } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { connect, handleOf, textOf } from '../../../test/support/connect.ts';
+import { rounds } from '../../../test/support/thorough.ts';
 
-const { READING_SEED = 1, READING_ROUNDS = 300 } = process.env;
+const { READING_SEED = 1, READING_ROUNDS = rounds(300) } = process.env;
 const REGIONS = ['North', 'South, East', 'Wëst'];
 const HEADERS = ['placed', 'region', 'item', 'units', 'amount'];
 const CUT_OFF = '2024-06-15';

@@ -3,6 +3,7 @@ import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { asker, drawnRows, many, rootOf, summarize } from '../../../test/support/content.ts';
 import { agreesWithDuckDb, HEADERS, randomRows } from '../../../test/support/judge.ts';
+import { rounds } from '../../../test/support/thorough.ts';
 
 /** A table from its columns, as in `{ a: [1, 2] }`. */
 function tableOf(columns, origin = {}) {
@@ -214,7 +215,7 @@ test('a type does not depend on the order of the rows', async () => {
   const property = fc.asyncProperty(fc.array(cell, { minLength: 1, maxLength: 6 }), async (cells) => {
     expect(await factsOf(cells.toReversed())).toEqual(await factsOf(cells));
   });
-  await fc.assert(property, { seed: 5, numRuns: 400 });
+  await fc.assert(property, { seed: 5, numRuns: rounds(400) });
 });
 
 test("a chart's fields settle one another, and what they leave open is said of its marks too", async () => {
@@ -254,7 +255,7 @@ test.each([
   // A search would find the letters of the months, which DuckDB's dates do not have.
   const askPlain = await asker(RichContent.table(HEADERS, rows), { timeZone });
   const askEither = (question) => (question.search ? askPlain : ask)(question);
-  await agreesWithDuckDb(rows, timeZone, askEither, { seed: locale.charCodeAt(4), runs: 60 });
+  await agreesWithDuckDb(rows, timeZone, askEither, { seed: locale.charCodeAt(4), runs: rounds(60) });
 });
 
 test.each(['xx', 'de_DE', 7])('the locale %j is refused', (locale) => {

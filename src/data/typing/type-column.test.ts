@@ -2,6 +2,7 @@ import { RichContent } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { asker } from '../../../test/support/content.ts';
 import { agreesWithDuckDb, HEADERS, randomRows } from '../../../test/support/judge.ts';
+import { rounds } from '../../../test/support/thorough.ts';
 
 /** One column, named `a`. */
 async function column(cells, { type, ...zones } = {}) {
@@ -346,6 +347,6 @@ test.each([
       const answer = await ask(question);
       return question.columns ? { ...answer, rows: answer.rows.map(([id]) => [Number(id)]) } : answer;
     };
-    await agreesWithDuckDb(rows, timeZone, askWithIds, { seed: locale.charCodeAt(4), runs: 100 });
+    await agreesWithDuckDb(rows, timeZone, askWithIds, { seed: locale.charCodeAt(4), runs: rounds(100) });
   },
 );

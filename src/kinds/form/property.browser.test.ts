@@ -1,10 +1,12 @@
 // The one rule of forms, judged by Zod: the tool gets what the form shows, and the form refuses only what Zod refuses.
+
 import { McpServer } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
 import { RichContent, Vitrine } from 'mcp-vitrine';
 import { afterEach, expect, test, vi } from 'vitest';
 import { previewOf, settled, show } from '../../../scripts/stage.ts';
 import { openPage } from '../../../test/support/browser.ts';
+import { rounds } from '../../../test/support/thorough.ts';
 import { enterMembers, ROOT } from './testing/enter.suite.ts';
 import { filler } from './testing/filler.suite.ts';
 import { DRAWS, generator } from './testing/generate.suite.ts';
@@ -40,8 +42,8 @@ test.each([
     if (!root.ownCode) expect(isRefused(false), about).toBe(!wanted);
     seen[wanted ? 'sent' : 'refused']++;
   });
-  await fc.assert(property, { seed, numRuns: 1_000, endOnFailure: true });
-  expect(Math.min(seen.sent, seen.refused)).toBeGreaterThan(150);
+  await fc.assert(property, { seed, numRuns: rounds(1_000), endOnFailure: true });
+  expect(Math.min(seen.sent, seen.refused)).toBeGreaterThan(rounds(150));
 });
 
 test.each([
@@ -75,7 +77,7 @@ test.each([
         preview.close();
       }
     });
-    await fc.assert(property, { seed, numRuns: 10, endOnFailure: true });
-    expect(sent).toBeGreaterThan(3);
+    await fc.assert(property, { seed, numRuns: rounds(10), endOnFailure: true });
+    expect(sent).toBeGreaterThanOrEqual(rounds(4));
   },
 );

@@ -1,8 +1,10 @@
 // The rows that the page lays out from pages of an outline are those that a plain walk over the whole content gives.
+
 import fc from 'fast-check';
 import { RichContent } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { many, rootOf } from '../../../test/support/content.ts';
+import { rounds } from '../../../test/support/thorough.ts';
 import { pathTo } from '../../base/json.ts';
 import { Layout, queryFor } from './layout.ts';
 import { Outline } from './outline.ts';
@@ -106,7 +108,7 @@ describe.each(Object.entries(KINDS))('%s', (name, kind) => {
         if (!hasTwins) expect(layout.rowOf(await layout.nextStarting(Math.max(0, row - 150), text))).toBe(next);
       }
     };
-    await fc.assert(fc.asyncProperty(cases, agrees), { seed: 3, numRuns: 40 });
+    await fc.assert(fc.asyncProperty(cases, agrees), { seed: 3, numRuns: rounds(40) });
   });
 
   test('a view fits its room, and a bad request gets a clear error', async () => {

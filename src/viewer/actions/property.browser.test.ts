@@ -1,15 +1,17 @@
 // An action gets exactly the items that the person chose, in every kind and source, whatever is scrolled or refreshed.
 // The judge is a list of records and a set of chosen ids, which know nothing of the page.
+
 import fc from 'fast-check';
 import { skillSuccess } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
 import { many, openView } from '../../../test/support/browser.ts';
+import { rounds } from '../../../test/support/thorough.ts';
 import { PADDING, SUBJECTS } from './subjects.suite.ts';
 
 /** Set these to search further than the suite does. */
 const SEED = Number(process.env.SELECTION_SEED ?? 1);
-const ROUNDS = Number(process.env.SELECTION_ROUNDS ?? 3);
+const ROUNDS = Number(process.env.SELECTION_ROUNDS ?? rounds(3));
 
 const SHARE = fc.nat(999).map((thousandths) => thousandths / 1_000);
 const GESTURE = fc.record({ scroll: fc.option(SHARE, { freq: 2 }), at: SHARE, to: SHARE, isRange: fc.boolean() });

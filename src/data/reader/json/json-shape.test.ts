@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { RichContent } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { many, rootOf, summarize } from '../../../../test/support/content.ts';
+import { rounds } from '../../../../test/support/thorough.ts';
 import { readQuery } from '../../read-query.ts';
 
 const auto = (value, options) => RichContent.auto(value, options).toDict();
@@ -105,7 +106,7 @@ describe('records', () => {
       fc.property(nested.filter(isExact), fc.constantFrom(0, 2), (value, indent) => {
         expect(auto(JSON.stringify(value, undefined, indent))).toEqual(auto(value));
       }),
-      { seed: 1, numRuns: 500 },
+      { seed: 1, numRuns: rounds(500) },
     );
   });
 

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { RichContent } from 'mcp-vitrine';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { many } from '../../../../test/support/content.ts';
+import { isThorough, rounds } from '../../../../test/support/thorough.ts';
 import { footprintOf, SHARED_BY_PARSE } from '../../../base/memory.ts';
 import { parsedContents } from '../../../content/parse.ts';
 import { dataIn } from '../shape-of.ts';
@@ -42,7 +43,7 @@ test('a long text gives what JSON.parse gives, whole or one value after another'
   const values = fc.array(longValues, { minLength: 2, maxLength: 4 });
   fc.assert(fc.property(values, fc.constantFrom(0, 1), fc.constantFrom('\n', '', '\r\n '), property), {
     seed: 1,
-    numRuns: 60,
+    numRuns: rounds(60),
   });
 });
 
@@ -50,16 +51,18 @@ test('a long text with a fault at any joint is refused, as by JSON.parse', () =>
   const long = 'x'.repeat(70_000);
   const text = JSON.stringify({ a: [long, [long], 1, { b: long }], [long]: [[], long], c: [1, [long, 2]] });
   const joints = [...text.matchAll(/[^x]/g)].map(({ index }) => index).slice(1);
-  const wrong = joints.flatMap((at) =>
-    ['', ...',:"]}1 '].flatMap((mark) =>
-      [at, at + 1].flatMap((end) => {
-        const changed = text.slice(0, at) + mark + text.slice(end);
-        return JSON.stringify(readJson(changed)) === JSON.stringify(parsedOrNothing(changed))
-          ? []
-          : changed.replace(/x+/g, 'x');
-      }),
-    ),
-  );
+  const wrong = joints
+    .filter((_, place) => isThorough || place % 5 === 0)
+    .flatMap((at) =>
+      ['', ...',:"]}1 '].flatMap((mark) =>
+        [at, at + 1].flatMap((end) => {
+          const changed = text.slice(0, at) + mark + text.slice(end);
+          return JSON.stringify(readJson(changed)) === JSON.stringify(parsedOrNothing(changed))
+            ? []
+            : changed.replace(/x+/g, 'x');
+        }),
+      ),
+    );
   expect(wrong).toEqual([]);
 });
 

@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { RichContent } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { many, summarize } from '../../../../test/support/content.ts';
+import { rounds } from '../../../../test/support/thorough.ts';
 
 const auto = (value, options) => RichContent.auto(value, options).toDict();
 
@@ -94,7 +95,7 @@ describe('CSV', () => {
         const quoted = rows.map((row) => row.map((each) => `"${each.replaceAll('"', '""')}"`).join(delimiter));
         expect(auto([['id', 'x', 'y'].join(delimiter), ...quoted].join('\r\n')).rows).toEqual(rows);
       }),
-      { seed: 1, numRuns: 500 },
+      { seed: 1, numRuns: rounds(500) },
     );
   });
 });

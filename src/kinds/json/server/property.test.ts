@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { many, openResultOf, rootOf } from '../../../../test/support/content.ts';
+import { rounds } from '../../../../test/support/thorough.ts';
 import { pathTo } from '../../../base/json.ts';
 import { readResult } from '../../../delivery/answering/read-result.ts';
 
@@ -56,7 +57,7 @@ test('every path that is written reads back its value, for the model and for the
     const found = (await root.read({ search: 'text', limit: 100 })).split('\n').slice(1);
     expect(found).toEqual(all.filter(([, member]) => member === 'text').map(([path]) => `${path}: "text"`));
   };
-  await fc.assert(fc.asyncProperty(oddValues, readsBack), { seed: 1, numRuns: 300 });
+  await fc.assert(fc.asyncProperty(oddValues, readsBack), { seed: 1, numRuns: rounds(300) });
 });
 
 test('a summary fits its room, and each list that it counts has that many rows', async () => {
@@ -71,8 +72,11 @@ test('a summary fits its room, and each list that it counts has that many rows',
     }
   };
   const values = fc.array(valuesWith(fc.constantFrom('a', 'ba', 'c.d', '0', '100', '200')), { minLength: 3 });
-  await fc.assert(fc.asyncProperty(values, fc.integer({ min: 100, max: 1_800 }), counts), { seed: 2, numRuns: 300 });
-  expect(checked).toBeGreaterThan(300);
+  await fc.assert(fc.asyncProperty(values, fc.integer({ min: 100, max: 1_800 }), counts), {
+    seed: 2,
+    numRuns: rounds(300),
+  });
+  expect(checked).toBeGreaterThan(rounds(300));
 });
 
 test('a key too long to write is found by its start', async () => {
