@@ -60,7 +60,7 @@ function usePartKeys(view: DashboardViewData): number[] {
   }, [view]);
 }
 
-export function kindsIn({ parts }: DashboardViewData): string[] {
+function kindsIn({ parts }: DashboardViewData): string[] {
   return parts.map(({ kind }) => kind);
 }
 

@@ -64,7 +64,7 @@ type TimeContext = Pick<Surroundings, 'zone' | 'isReduced'>;
 /** A field's selected values in two forms: as a program takes them, and as a person reads them. */
 type Written = [exact: Json, readable: Json];
 
-export interface SelectionContents {
+interface SelectionContents {
   items: LayerItems[];
   fields: JsonObject;
   readable: JsonObject;
