@@ -47,8 +47,9 @@ function usableLocale(locale: string | undefined): string | undefined {
   }
 }
 
-export const HostContext: Context<Host> = createContext(readHost());
+/** The page's shell provides it. */
+export const HostContext: Context<Host | undefined> = createContext<Host | undefined>(undefined);
 
 export function useHost(): Host {
-  return useContext(HostContext);
+  return useContext(HostContext) as Host;
 }
