@@ -161,7 +161,7 @@ export function invalidCells(column: number, info: ColumnInfo): SkippedCells {
  * Checks a query's computed columns, and gives the table's own columns that they read. An answer rests on the numbers
  * of those, and so tells of their doubts and their invalid cells.
  */
-export function operandColumns(columns: readonly ColumnInfo[], computed: readonly ComputedColumn[]): number[] {
+export function operandColumns(columns: readonly FilterColumn[], computed: readonly ComputedColumn[]): number[] {
   const columnsIn = (expression: Expression): number[] => {
     if ('op' in expression) return [...columnsIn(expression.left), ...columnsIn(expression.right)];
     return 'column' in expression ? [expression.column] : [];
@@ -172,7 +172,7 @@ export function operandColumns(columns: readonly ColumnInfo[], computed: readonl
     throw new RangeError(`The computed column "${name}" can use only the columns before it.`);
   });
   const own = [...new Set(read)].filter((column) => column < columns.length);
-  for (const info of own.map((column) => columns[column] as ColumnInfo)) {
+  for (const { info } of own.map((column) => columns[column] as FilterColumn)) {
     if (!canAggregate('sum', info)) throw wrongType(info, 'it cannot be used in arithmetic');
   }
   return own;

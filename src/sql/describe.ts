@@ -73,11 +73,11 @@ interface Found {
 }
 
 /** One row of nulls, for which the query itself need not run. */
-export function nullRow(rows: Sql): Sql {
+function nullRow(rows: Sql): Sql {
   return sql`(select 1 as one) one left join (select * from (${rows}) t limit 0) t on 1 = 1`;
 }
 
-export async function typesOf(rows: Sql, columns: Sql[], dialect: Dialect, fetch: Fetch): Promise<Found> {
+async function typesOf(rows: Sql, columns: Sql[], dialect: Dialect, fetch: Fetch): Promise<Found> {
   const types = columns.map((): string[] => []);
   /** Adds to each column's types what its values give. */
   async function look(

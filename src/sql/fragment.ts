@@ -18,7 +18,7 @@ export class SharedParam {
   }
 }
 
-export const TRUE: Sql = raw('1 = 1');
+const TRUE: Sql = raw('1 = 1');
 export const FALSE: Sql = raw('1 = 0');
 
 export function list(items: readonly unknown[], separator = ', '): Sql {

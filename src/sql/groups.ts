@@ -103,12 +103,12 @@ class Stage {
   }
 }
 
-export interface Bin extends Field {
+interface Bin extends Field {
   /** Makes the group's value from `plain`, once for each group and not for each row. */
   finish?(value: Sql): Pick<Field, 'plain' | 'rank'>;
 }
 
-export function binOf({ name, unit, step }: GroupKey, column: StoredField, dialect: Dialect): Bin {
+function binOf({ name, unit, step }: GroupKey, column: StoredField, dialect: Dialect): Bin {
   const field = column.info.blank && (unit || step) ? column.readAs(unit ? 'datetime' : 'number') : column;
   const { info, invalid } = field;
   if (step) return { info: valuesInfo(info, name), invalid, ...steps(valueIn(field), step, dialect) };
@@ -143,19 +143,14 @@ function steps(value: Sql, step: number, dialect: Dialect): Omit<Bin, 'info'> {
 }
 
 /** Each works out a value for every row before they are grouped, and gives the name that it then has. */
-export interface Stages {
+interface Stages {
   perRow(value: Sql): Sql;
   /** Over the rows of its group. */
   perWindow(call: Sql, order?: Sql): Sql;
 }
 
 /** An aggregate as a field, whose `plain` is the SQL that works it out. */
-export function figureOf(
-  { op, name }: Aggregate,
-  column: StoredField | undefined,
-  stages: Stages,
-  dialect: Dialect,
-): Field {
+function figureOf({ op, name }: Aggregate, column: StoredField | undefined, stages: Stages, dialect: Dialect): Field {
   const counted = (plain: Sql): Field => ({ info: { name, type: 'number' }, storage: 'integer', plain });
   if (!column) return counted(sql`count(*)`);
   const field = column.info.blank && !FOR_ANY_TYPE.includes(op) ? column.readAs('number') : column;

@@ -49,10 +49,7 @@ export class Plan {
     this.#dialect = dialect;
     const hasLargeCells = description.fields.some(({ storage }) => storage === 'json' || storage === 'binary');
     this.#select = sql`select ${(hasLargeCells && dialect.roomToSort) || empty}`;
-    this.operands = operandColumns(
-      description.fields.map(({ info }) => info),
-      computed,
-    );
+    this.operands = operandColumns(description.fields, computed);
     const fields = [...description.fields, ...computedFields(description.fields, computed, dialect)];
     this.#stored = description.fields;
     const table = sql`(${description.rows}) t`;
@@ -146,7 +143,7 @@ function rowsAt(ids: readonly number[], description: Description): Sql {
 }
 
 /** The terms that sort a field as memory does: values, then invalid text, then empty cells, whichever the direction. */
-export function sortTerms(field: Field, descending: boolean, dialect: Dialect): Sql[] {
+function sortTerms(field: Field, descending: boolean, dialect: Dialect): Sql[] {
   const { info, plain, present, rank, invalid } = field;
   const by = (value: Sql): Sql => dialect.sortBy(value, raw(descending ? 'desc' : 'asc'));
   const byInvalid = invalid ? [by(invalid)] : [];

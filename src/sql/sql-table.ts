@@ -218,11 +218,7 @@ async function skippedNotes(rows: Filtered, others: SkippedCells[], fetch: Fetch
 }
 
 /** How groups were made, and whether two on this page have keys that a filter would take for the same. */
-export function groupNotes(
-  { grouping }: Query,
-  fields: readonly Field[],
-  page: Pick<Answer, 'columns' | 'rows'>,
-): string[] {
+function groupNotes({ grouping }: Query, fields: readonly Field[], page: Pick<Answer, 'columns' | 'rows'>): string[] {
   return (grouping?.keys ?? []).flatMap((key) => {
     const { info } = fields[key.column] as Field;
     const place = page.columns.findIndex(({ name }) => name === key.name);
@@ -241,7 +237,7 @@ export function groupNotes(
 /** Answers a grouping as if the table had only this column, and only the rows in which it is filled. */
 type AskFilled = (field: StoredField, grouping: Grouping, limit: number) => Promise<Answer>;
 
-export async function profileOf(field: StoredField, length: number, ask: AskFilled): Promise<Profile> {
+async function profileOf(field: StoredField, length: number, ask: AskFilled): Promise<Profile> {
   const { info, invalid } = field;
   const ends = (['min', 'max', 'count'] as const).map((op) => ({ op, column: 0, name: op }));
   const extent = info.type === 'text' ? undefined : await ask(field, { keys: [], aggregates: ends, having: [] }, 1);

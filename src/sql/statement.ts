@@ -166,7 +166,7 @@ function joined(pieces: Piece[]): Sql {
   );
 }
 
-export interface Token {
+interface Token {
   kind: 'space' | 'string' | 'name' | 'parameter' | 'word' | 'sign';
   text: string;
   /** How many brackets it is inside. */
@@ -176,7 +176,7 @@ export interface Token {
 const KINDS = ['space', 'string', 'name', 'parameter', 'word', 'sign'] as const;
 
 /** Throws for text that could not stand between brackets as one query. A comment is a space. */
-export function tokensOf(text: string, { comment, string, quotedName, parameter }: Syntax): Token[] {
+function tokensOf(text: string, { comment, string, quotedName, parameter }: Syntax): Token[] {
   const pattern = new RegExp(
     `(?<space>\\s+|${comment.source})|(?<string>${string.source})|(?<name>${quotedName.source})|` +
       `(?<parameter>${parameter.source})|(?<word>[\\w\\u0080-\\uffff][\\w$\\u0080-\\uffff]*)|(?<sign>/\\*|[\\s\\S])`,
@@ -209,7 +209,7 @@ function refuse(cause: string): never {
  * Turns a parameter into JSON, so that a query runs with the same values after a restart or on another node. A value
  * that is not plain JSON becomes an object with one key, which names its type.
  */
-export function storedParam(value: unknown, intake: Intake): Json {
+function storedParam(value: unknown, intake: Intake): Json {
   if (value === undefined) intake.fail('it is undefined. For no value, pass null');
   if (typeof value === 'bigint') return { bigint: String(value) };
   if (typeof value === 'number' && !Number.isFinite(value)) return { number: String(value) };
@@ -221,7 +221,7 @@ export function storedParam(value: unknown, intake: Intake): Json {
   return isPlain ? { json: intake.json(value) } : intake.fail("a driver's own class cannot be stored. Pass it as text");
 }
 
-export function paramOf(stored: Json): unknown {
+function paramOf(stored: Json): unknown {
   if (Array.isArray(stored)) return stored.map(paramOf);
   if (typeof stored !== 'object' || stored === null) return stored;
   const { bigint, number, date, bytes, json } = stored as JsonObject;

@@ -1,11 +1,18 @@
 // Executes resolved filters on columns in memory. What a filter means is decided in data/filters.ts.
 import type { Work } from '../../base/work.ts';
-import type { CellTest, Comparator, Range, ResolvedFilters, RowPredicate, SkippedCells } from '../filters.ts';
+import {
+  and,
+  type CellTest,
+  type Comparator,
+  type Range,
+  type ResolvedFilters,
+  type RowPredicate,
+} from '../filters.ts';
 import { type Column, hasNumberAt, isTextAt, type TypedDictionary } from '../typing/column.ts';
 import { EMPTY_JSON, isPlaceholder, matchKey, numeralKey } from '../values/text.ts';
 import { shownNumber } from '../values/write.ts';
 import type { Notes } from './notes.ts';
-import { byCode, byRange, keepRows, NO_ROWS, type Rows, type RowTest, rowAt, rowByRow, rowsBesides } from './rows.ts';
+import { byCode, byRange, keepRows, NO_ROWS, type Rows, type RowTest, rowByRow, rowsBesides } from './rows.ts';
 import { clueTo, codesWhere, rowsWithText } from './search.ts';
 import { comparerTo } from './text-order.ts';
 
@@ -42,17 +49,11 @@ export class RowFinder {
     }
     for (const note of notes) this.#notes.add(note);
     const kept = yield* this.#where(passing, rows);
-    for (const each of skipped) yield* this.noteSkipped(each, rows, possible);
+    for (const { column, cells, note } of skipped) {
+      const found = yield* this.#where(and([cells, possible]), rows);
+      yield* this.#notes.countTexts(this.#columns[column] as Column, found, note);
+    }
     return kept;
-  }
-
-  /** Says how many of these rows have a skipped cell, if any do. With `among`, only rows that pass it count. */
-  *noteSkipped({ column, cells, note }: SkippedCells, rows: Rows, among?: RowPredicate): Work {
-    const all = yield* this.#where(cells, rows);
-    const found = among ? yield* this.#where(among, all) : all;
-    const { dictionary } = this.#columns[column] as Column;
-    if (!dictionary || found.length === 0) return;
-    this.#notes.add(note(found.length, dictionary.texts.at(dictionary.codes[rowAt(found, 0)] as number)));
   }
 
   *#where(predicate: RowPredicate, rows: Rows): Work<Rows> {

@@ -104,7 +104,7 @@ function* withLabelsAsText(column: Column, length: number): Work<Column> {
 }
 
 /** One figure for each group. */
-export function* aggregate(
+function* aggregate(
   { op, name }: Aggregate,
   column: Column | undefined,
   rows: Rows,
@@ -113,7 +113,7 @@ export function* aggregate(
 ): Work<Column> {
   if (!column) return numbersColumn({ name }, yield* countRows(groups));
   const { info, numbers } = column;
-  if (numbers) yield* notes.countInvalid(column, rows);
+  if (numbers) yield* notes.countTexts(column, rows);
   if (op === 'count' || op === 'distinct') {
     const split = op === 'distinct' ? yield* splitByColumn(groups, rows, column) : undefined;
     if (split && column.mayBeNames) yield* notes.findMergedSpellings(column, rows, split);
@@ -171,7 +171,7 @@ function* countValues(column: Column, rows: Rows, groups: Groups, split?: Groups
 }
 
 /** A way to put a column's numbers together: by month, say, or in steps of 30. */
-export interface Bins {
+interface Bins {
   /** Describes the column of bins, if it differs from the column of values. */
   info?: ColumnInfo;
   keyOf(number: number): number;
@@ -181,7 +181,7 @@ export interface Bins {
 }
 
 /** The values that a column has at some rows. A row of -1 gives an empty cell. */
-export function* valuesColumn(name: string, column: Column, rows: Int32Array | Uint32Array): Work<Column> {
+function* valuesColumn(name: string, column: Column, rows: Int32Array | Uint32Array): Work<Column> {
   const numbers = column.numbers && new Float64Array(rows.length);
   const dictionary = column.dictionary && {
     ...column.dictionary,
@@ -202,7 +202,7 @@ export function* valuesColumn(name: string, column: Column, rows: Int32Array | U
 }
 
 /** Replaces each number of a column by its bin. Text and empty cells stay as they are. */
-export function* binsColumn(
+function* binsColumn(
   values: Column,
   { info = values.info, keyOf, numberOf = (key) => key, label }: Bins,
 ): Work<Column> {

@@ -126,7 +126,7 @@ const asDouble = new Float64Array(1);
 const asHalves = new Int32Array(asDouble.buffer);
 
 /** Numbers pairs of a group and a key, from 0 up. A Map would box each key, and stall for long when it grows. */
-export class PairNumbers {
+class PairNumbers {
   count = 0;
   /** The row at which each pair was first seen. */
   firsts: Uint32Array;

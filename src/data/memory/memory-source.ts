@@ -6,7 +6,7 @@ import { forEachIndex, runInSlices, type Work } from '../../base/work.ts';
 import { requireRows } from '../arguments.ts';
 import { CellTable } from '../cells/cell-table.ts';
 import { askedNames, type ColumnInfo, type Zones } from '../column-info.ts';
-import { invalidCells, operandColumns, resolveFilters } from '../filters.ts';
+import { operandColumns, resolveFilters } from '../filters.ts';
 import { withDisplay } from '../format.ts';
 import { canAggregate, isFiltered, type Query } from '../query.ts';
 import type { Answer, AnswerRow, Asking, Grid, NumberColumns, Profile, TableSource } from '../table-source.ts';
@@ -218,16 +218,14 @@ function* select(table: readonly Column[], length: number, query: Query): Work<S
   const { ids, locale, computed = [], grouping, sort, offset, limit } = query;
   requireRows(ids, length);
   const notes = new Notes();
-  const infos = table.map(({ info }) => info);
-  const operands = operandColumns(infos, computed);
+  const operands = operandColumns(table, computed).map((index) => table[index] as Column);
   let columns = yield* withComputed(table, length, computed);
-  const finder = new RowFinder(columns, length, notes, locale);
   let rows: Rows = ids ? rowsOf(Uint32Array.from(ids)) : { length };
   for (const column of operands) {
-    notes.addDoubt(infos[column] as ColumnInfo);
-    yield* finder.noteSkipped(invalidCells(column, infos[column] as ColumnInfo), rows);
+    notes.addDoubt(column.info);
+    yield* notes.countTexts(column, rows);
   }
-  rows = yield* finder.filter(rows, resolveFilters(columns, query));
+  rows = yield* new RowFinder(columns, length, notes, locale).filter(rows, resolveFilters(columns, query));
   const matched = rows.length;
   // The answer holds on to the columns that were made for it.
   let made = columns.slice(table.length);

@@ -4,7 +4,7 @@ import { TextMap } from '../../base/text-map.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
 import { textsPerStep } from '../cells/cells.ts';
 import type { ColumnInfo } from '../column-info.ts';
-import type { Range } from '../filters.ts';
+import type { Range, SkippedCells } from '../filters.ts';
 import { doubtNotes, lookalikeNote, sameNumberNote, skippedNote } from '../messages.ts';
 import { type Column, hasNumberAt } from '../typing/column.ts';
 import { SURE_DIGITS } from '../values/numbers.ts';
@@ -29,12 +29,13 @@ export class Notes {
     for (const note of doubtNotes(info)) this.add(note);
   }
 
-  /** Says how many of these rows have a cell that does not fit its column's type, if any do. */
-  *countInvalid({ info, dictionary }: Column, rows: Rows): Work {
+  /** Says how many of these rows have a cell that is text, if any do. By default it tells of them as invalid. */
+  *countTexts({ info, dictionary }: Column, rows: Rows, note?: SkippedCells['note']): Work {
     if (!dictionary?.textRows) return;
-    const invalid = yield* keepRows(rows, byCode(dictionary.codes, dictionary.isText));
-    if (invalid.length === 0) return;
-    this.add(skippedNote(info, invalid.length, dictionary.texts.at(dictionary.codes[rowAt(invalid, 0)] as number)));
+    const found = yield* keepRows(rows, byCode(dictionary.codes, dictionary.isText));
+    if (found.length === 0) return;
+    const example = dictionary.texts.at(dictionary.codes[rowAt(found, 0)] as number);
+    this.add(note ? note(found.length, example) : skippedNote(info, found.length, example));
   }
 
   /** Says if two groups have keys that a filter would take for the same. */

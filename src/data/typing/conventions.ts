@@ -21,7 +21,7 @@ export class Conventions {
   /** How many columns prove each convention. */
   readonly #votes = { number: { american: 0, european: 0 }, date: { american: 0, european: 0 } };
 
-  constructor({ locale, delimiter }: Origin, columns: readonly Voter[] = []) {
+  constructor({ locale, delimiter }: Origin, columns: readonly Voter[]) {
     this.#origin = { locale, delimiter };
     for (const { candidate, declared } of columns) {
       // A column that has a locale of its own was written apart from the others.
@@ -91,11 +91,6 @@ export class Conventions {
       ? { convention, basis: convention === 'american' ? 'likely' : 'guessed' }
       : { convention: 'american', basis: 'default' };
   }
-}
-
-/** Whether the rest of the table can make a difference to how this column is read. */
-export function dependsOnTable({ survey }: Candidate): boolean {
-  return hasConvention(survey) && (survey.ambiguous.cells > 0 || !firmConvention(survey));
 }
 
 /** Whether any cell reads differently under the two conventions. */

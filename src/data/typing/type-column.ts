@@ -7,7 +7,7 @@ import { readDate } from '../values/dates.ts';
 import { readNumber, VERSION_DOUBT } from '../values/numbers.ts';
 import { isPlaceholder } from '../values/text.ts';
 import type { Column, TypedDictionary } from './column.ts';
-import { Conventions } from './conventions.ts';
+import type { Conventions } from './conventions.ts';
 import { surveyDates } from './read-dates.ts';
 import { surveyBooleans, surveyNumbers } from './read-numbers.ts';
 import { SPELLING_DOUBT } from './spellings.ts';
@@ -34,11 +34,6 @@ export interface SurveyedColumn {
   candidate: Candidate | undefined;
   /** Why it is text, though it looks like more. */
   doubt?: string | undefined;
-}
-
-/** For a column that belongs to no table. */
-export function* typeColumn(name: string, cells: Cells, type: ColumnType | undefined, zones: Zones): Work<Column> {
-  return yield* typeSurveyed(name, yield* surveyColumn(cells, { type }), new Conventions({}), zones);
 }
 
 /** Finds the type that is declared, or else the one that the cells bear out. */

@@ -18,7 +18,7 @@ const fold = (cell: Sql): Sql => sql`lower(strip_accents(${cell}))`;
 // Trimming every cell would triple the time of a query, so those with plain ends are left as they are.
 const startsVisibly = (cell: Sql): Sql => sql`${cell} between '!' and '~'`;
 const trim = (cell: Sql): Sql =>
-  sql`case when ${startsVisibly(cell)} and ${startsVisibly(sql`right(${cell}, 1)`)} then ${cell} else ${standard.trim(cell)} end`;
+  sql`case when ${startsVisibly(cell)} and ${startsVisibly(sql`(${cell})[-1]`)} then ${cell} else ${standard.trim(cell)} end`;
 
 /** Reading text as a decimal of over 18 digits takes a hundred times as long, so a narrow one is tried first. */
 function fixed(value: Sql, places: number): Sql {

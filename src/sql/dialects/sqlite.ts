@@ -105,7 +105,7 @@ const NUMERAL = /^[-+]?((0|[1-9]\d{0,14})(\.\d+)?|\.\d+)$/;
 const TIME = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|[-+]\d\d(:\d\d)?)?)?$/;
 
 /** Takes a column for what most of its first cells are. Each of `cells` is a type, a colon and the start of a text. */
-export function typingOfCells(cells: readonly string[]): Typing {
+function typingOfCells(cells: readonly string[]): Typing {
   const texts = cells.map((cell) => cell.slice(cell.indexOf(':') + 1).trim());
   const storages = cells.flatMap((cell, index) => storageOf(cell.split(':')[0], texts[index] as string) ?? []);
   const areMost = (...wanted: Storage[]): boolean =>
@@ -140,7 +140,7 @@ const FOLDED_LENGTH = 150;
 
 const forms = lazy(formsByLetter);
 
-export function matchesByGlob(cell: Sql, needles: readonly string[], match: Match): Sql {
+function matchesByGlob(cell: Sql, needles: readonly string[], match: Match): Sql {
   const patterns = needles.map(patternOf);
   const trimmed = standard.trim(cell);
   if (match === 'contains') return sql`${cell} glob ${`*${patterns[0]}*`}`;
@@ -181,7 +181,7 @@ interface Period {
 
 const known = new Map<string, Period[]>();
 
-export function offsetIn(timeZone: string, instant: Sql): Sql {
+function offsetIn(timeZone: string, instant: Sql): Sql {
   if (!known.has(timeZone)) known.set(timeZone, periodsOf(new Zone(timeZone)));
   const choose = (periods: Period[]): Sql => {
     const half = periods.length >> 1;

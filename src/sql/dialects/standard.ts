@@ -82,10 +82,14 @@ export function valueIn({ plain, present }: Guarded): Sql {
 /** Functions that look for text itself, so that `%` and `_` mean nothing. Both sides go through `fold`. */
 export function matchesFolded(fold: (text: Sql) => Sql, trim: (text: Sql) => Sql): Dialect['matches'] {
   return (text, needles, match) => {
-    const sought = list(needles.map((needle) => fold(sql`cast(${needle} as varchar)`)));
-    if (match === 'contains') return sql`strpos(${fold(text)}, ${sought}) > 0`;
-    if (match === 'starts with') return sql`starts_with(${fold(trim(text))}, ${sought})`;
-    return sql`${fold(trim(text))} in (${sought})`;
+    const sought = needles.map((needle) => fold(sql`cast(${needle} as varchar)`));
+    const contains = anyOf(sought.map((needle) => sql`strpos(${fold(text)}, ${needle}) > 0`));
+    if (match === 'contains') return contains;
+    const trimmed = fold(trim(text));
+    const holds =
+      match === 'equals' ? sql`${trimmed} in (${list(sought)})` : sql`starts_with(${trimmed}, ${list(sought)})`;
+    // Trimming is slow, so one text is first looked for anywhere in the cell.
+    return needles.length === 1 ? allOf([contains, holds]) : holds;
   };
 }
 
