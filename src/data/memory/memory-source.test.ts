@@ -126,7 +126,10 @@ test('a first page, a filter and a search agree with the whole order, for texts 
       { groupBy, aggregate: [{ op: 'count' }], sort: { column: 'count', descending } },
     ]) {
       const { rows } = await ask(oneColumn(cells), question);
-      expect((await ask(oneColumn(cells), { ...question, offset: 2, limit: 5 })).rows).toEqual(rows.slice(2, 7));
+      const source = oneColumn(cells);
+      for (const offset of [0, 5, 50, 100, 150]) {
+        expect((await ask(source, { ...question, offset, limit: 5 })).rows).toEqual(rows.slice(offset, offset + 5));
+      }
     }
   }
   const source = oneColumn(cells);
@@ -158,7 +161,7 @@ test('a top ten orders few of the rows, and later pages order them all once', as
   await ask(source, { sort, limit: 10 });
   const pages = await Promise.all([5_000, 6_000, 7_000].map((offset) => ask(source, { sort, offset, limit: 1 })));
   expect(pages.flatMap(cellsOf)).toEqual([94_999, 93_999, 92_999]);
-  expect(kept.set.mock.calls.map(([, { rows }]) => rows.length)).toEqual([10, 100_000]);
+  expect(kept.set.mock.calls.map(([, { rows }]) => rows.length)).toEqual([1_000, 100_000]);
 });
 
 test('a text filter tests each distinct text once', async () => {

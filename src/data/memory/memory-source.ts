@@ -26,8 +26,6 @@ const CELLS_PER_STEP = 1_024;
 /** To read more cells than this at once is heavy work. */
 const MAX_PAGE_CELLS = 100_000;
 const SOURCE_BYTES = 700;
-/** A page that starts after so many rows shows that many will be read, so all rows are sorted once and kept. */
-const EARLY_ROWS = 500;
 
 export interface MemoryOptions {
   zones: Zones;
@@ -244,8 +242,8 @@ function* select(table: readonly Column[], length: number, query: Query): Work<S
     notes.addDoubt(column.info);
     orderings.unshift({ column, descending: sort.descending });
   }
-  const isEarlyPage = orderings.length > 0 && offset < EARLY_ROWS;
-  rows = yield* isEarlyPage ? firstRows(orderings, rows, offset + limit) : sortRows(orderings, rows);
+  // Whoever asks for a later page is likely to ask for more, so all rows are then sorted once and kept.
+  rows = yield* offset === 0 ? firstRows(orderings, rows, limit) : sortRows(orderings, rows);
   const bytes = made.reduce((sum, column) => sum + column.bytes, 1_000 + (rows.ids?.buffer.byteLength ?? 0));
   return { columns, rows, total, matched, notes: notes.list(), bytes };
 }

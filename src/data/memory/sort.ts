@@ -55,15 +55,20 @@ function* sortBy({ column, descending }: Ordering, rows: Rows): Work<Rows> {
  */
 export function* firstRows(orderings: readonly Ordering[], rows: Rows, wanted: number): Work<Rows> {
   const [first, ...rest] = orderings;
-  if (!first || wanted === 0) return startOf(rows, wanted);
+  if (!first) return rows;
+  if (wanted === 0) return NO_ROWS;
   const size = Math.ceil(Math.sqrt(rows.length * wanted));
   if (4 * size > rows.length || size === 0) return yield* sortRows(orderings, rows);
   const sample = new Uint32Array(size).map((_, index) => rowAt(rows, Math.floor((index * rows.length) / size)));
   const last = rowAt(yield* sortBy(first, rowsOf(sample)), wanted - 1);
   const upToLast = yield* rowsUpTo(first, rows, last);
   const tied = yield* keepRows(upToLast, tiesWith(first.column, last));
-  const candidates = yield* joined([yield* rowsBesides(upToLast, tied), yield* firstRows(rest, tied, wanted)]);
-  return startOf(yield* sortRows(orderings, candidates), wanted);
+  const firstTied = rest.length > 0 ? yield* firstRows(rest, tied, wanted) : startOf(tied, size);
+  const sorted = yield* sortRows(orderings, yield* joined([yield* rowsBesides(upToLast, tied), firstTied]));
+  // Up to the last tie that was taken no row is missing, so all those are given, and serve the next few pages.
+  let length = sorted.length;
+  while (rowAt(sorted, length - 1) !== rowAt(firstTied, firstTied.length - 1)) length--;
+  return startOf(sorted, length);
 }
 
 /** The rows that do not come after `last`. There may be a few more, whose text differs from its own only in case. */
@@ -89,7 +94,7 @@ function tiesWith(column: Column, last: number): RowTest {
 }
 
 function startOf({ ids, length }: Rows, most: number): Rows {
-  return { length: Math.min(length, most), ids: ids?.slice(0, most) };
+  return { length: Math.min(length, most), ids: ids?.subarray(0, most) };
 }
 
 /** One list after another. */
