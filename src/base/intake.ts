@@ -264,10 +264,12 @@ export function jsonForm(value: unknown, key: string | number = ''): unknown {
   return form;
 }
 
-/** A Buffer's own `toJSON` hides nothing, and a Buffer is read like any other typed array. */
 function hasToJson(value: unknown): value is HasToJson {
   const toJson = (value as Partial<HasToJson> | null | undefined)?.toJSON;
-  return typeof toJson === 'function' && typeof value !== 'bigint' && toJson !== globalThis.Buffer?.prototype.toJSON;
+  if (typeof toJson !== 'function' || typeof value === 'bigint') return false;
+  // A Buffer's `toJSON` hides nothing, and a Buffer is read like any other typed array. A Set has one only because
+  // loading Vega-Lite adds it, and that one writes `Set(1,2)`.
+  return toJson !== globalThis.Buffer?.prototype.toJSON && toJson !== Reflect.get(Set.prototype, 'toJSON');
 }
 
 function withoutToJson(form: HasToJson): object {

@@ -70,3 +70,10 @@ test('any JSON is copied exactly, with __proto__ as an ordinary key', () => {
   );
   expect({}.polluted).toBeUndefined();
 });
+
+test('a Set is refused even after Vega-Lite has given every Set a toJSON', async () => {
+  await import('vega-lite');
+  expect(() => RichContent.json({ seen: new Set([1]) })).toThrow('a Set cannot be sent as JSON');
+  const tags = Object.assign(new Set([1]), { toJSON: () => [1] });
+  expect(RichContent.json({ tags }).toDict().value).toEqual({ tags: [1] });
+});
