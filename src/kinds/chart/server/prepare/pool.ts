@@ -52,7 +52,9 @@ export async function poolByEncoding(rows: Rows, unit: Unit, keyMakers: JsonObje
   const channels = channelsOf({ ...unit, encoding: copy.encoding });
   const aggregated = channels.filter(({ def }) => def.aggregate);
   const stacked = aggregated.length === 0 ? stackedChannels(unit, channels) : [];
-  if (aggregated.length + stacked.length === 0 && channels.length > 0) return undefined;
+  // Marks that encode nothing all look the same, except for shapes on a map.
+  const areAlike = channels.length === 0 && unit.mark !== 'geoshape';
+  if (aggregated.length + stacked.length === 0 && !areAlike) return undefined;
   if (!keyMakers.every(makesKey) || readsRecords(unit)) return undefined;
   if (unit.facets.some(({ def }) => objectOf(def.sort).field) || /^(boxplot|error)/.test(unit.mark)) return undefined;
 
