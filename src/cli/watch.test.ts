@@ -13,7 +13,7 @@ const NEVER_WATCHED = [
   ...['node_modules/a/index.js', '.git/hook.js', 'app/.main.py.swp', 'app/#main.py#', 'app/__pycache__/a.py'],
   ...['.env.swp', 'data/a.csv~', 'data/4913', 'data/a.csv.tmp.1', 'data/a.log.1', 'data/a.sqlite-wal', 'data/a.db'],
   `data/${'0'.repeat(32)}.vitrine`,
-  `data/${'0'.repeat(32)}.vitrine.json`,
+  ...['vitrine', 'vitrine.json'].map((ending) => `data/${'0'.repeat(32)}.${ending}`),
 ];
 const ALL_CODE = ['.env.local', 'app/main.py', 'app/tools/maps.py', 'shared/index.tsx'];
 const APP_CODE = ['app/main.py', 'app/tools/maps.py'];
