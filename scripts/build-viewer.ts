@@ -3,7 +3,6 @@ import { createHash } from 'node:crypto';
 import { readdir, writeFile } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import type { Metafile } from 'esbuild';
 import { toBase85 } from '../src/base/base85.ts';
 import { elementWith, engineId, type PageScript, pointerTo } from '../src/protocol/page-scripts.ts';
 import { type Bundle, bundle, pageOf, root } from './bundle.ts';
@@ -41,7 +40,7 @@ export function checkPageSize(html: string): number {
 }
 
 /** Writes the viewer's page and its hash as modules, and reports what went into it. */
-export async function buildViewer(): Promise<{ bytes: number; metafiles: Metafile[] }> {
+export async function buildViewer(): Promise<{ bytes: number; inputs: string[] }> {
   const kindFiles = await readdir(join(root, 'src/kinds'), { recursive: true });
   const engineFiles = kindFiles.filter((path) => /[\\/]engines[\\/]\w+\.ts$/.test(path)).sort();
   const names = engineFiles.map((path) => basename(path, '.ts'));
@@ -74,5 +73,5 @@ export const fetchedEngines: PageScript[] = ${JSON.stringify(fetched)};
 `,
   );
   await writeFile(join(root, 'src/protocol/page-hash.generated.ts'), `export const pageHash: string = '${hash}';\n`);
-  return { bytes, metafiles: [main, ...engines].map(({ metafile }) => metafile) };
+  return { bytes, inputs: [main, ...engines].flatMap(({ inputs }) => inputs) };
 }

@@ -1,13 +1,14 @@
 // Bundles browser code, and makes a self-contained page of it. The viewer, the preview and the benchmarks share it.
 import { fileURLToPath } from 'node:url';
-import { type BuildOptions, build, type Metafile } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
 
 export const root: string = fileURLToPath(new URL('..', import.meta.url));
 
 export interface Bundle {
   js: string;
   css: string;
-  metafile: Metafile;
+  /** The files whose code is in it. */
+  inputs: string[];
 }
 
 /** Bundles browser code in memory. */
@@ -28,7 +29,10 @@ export async function bundle(entry: string, options?: BuildOptions): Promise<Bun
     metafile: true,
   });
   const text = (extension: string): string => outputFiles.find(({ path }) => path.endsWith(extension))?.text ?? '';
-  return { js: asAscii(text('.js')), css: text('.css'), metafile };
+  const inputs = Object.values(metafile.outputs)
+    .flatMap((output) => Object.entries(output.inputs))
+    .flatMap(([path, { bytesInOutput }]) => (bytesInOutput > 0 ? path : []));
+  return { js: asAscii(text('.js')), css: text('.css'), inputs };
 }
 
 /**

@@ -1,7 +1,6 @@
 // Gathers the licences of the packages that the build bundles, for dist/NOTICES.md.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Metafile } from 'esbuild';
 
 const STANDARD_TEXTS: Record<string, { path: string; pattern: RegExp }> = {
   MIT: { path: 'LICENSE', pattern: /Permission is hereby.*\S/s },
@@ -11,15 +10,9 @@ const STANDARD_TEXTS: Record<string, { path: string; pattern: RegExp }> = {
   },
 };
 
-/** The licence of every package whose code is in the given bundles. Throws if one has none to show. */
-export function thirdPartyNotices(metafiles: Metafile[]): string {
-  const folders = new Set<string>();
-  for (const { inputs } of metafiles.flatMap(({ outputs }) => Object.values(outputs))) {
-    for (const [path, { bytesInOutput }] of Object.entries(inputs)) {
-      const folder = /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0];
-      if (folder && bytesInOutput > 0) folders.add(folder);
-    }
-  }
+/** The licence of every package that one of these bundled files is from. Throws if one has none to show. */
+export function thirdPartyNotices(paths: string[]): string {
+  const folders = new Set(paths.flatMap((path) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(path)?.[0] ?? []));
   const notices = [...new Set([...folders].map(notice))].sort();
   return `# Third-party notices\n\nmcp-vitrine's viewer, preview and library bundle code from these packages.\n\n${notices.join('\n')}`;
 }
