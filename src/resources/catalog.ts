@@ -140,7 +140,7 @@ interface Entry<Value> {
 }
 
 /** Values in the order added, which can be walked from any earlier place. */
-export class SerialList<Value> {
+class SerialList<Value> {
   #entries: Entry<Value>[] = [];
   #serial = 0;
   #removed = 0;

@@ -98,7 +98,7 @@ export const withoutMarkArgument: Middleware = (request, ctx, next) => {
 };
 
 /** A call's arguments as the client sent them, less the mark, before any schema changed them. */
-export function sentArgumentsOf({ mcpReq }: ServerContext): Fields | undefined {
+function sentArgumentsOf({ mcpReq }: ServerContext): Fields | undefined {
   return sent.get(mcpReq.signal)?.others;
 }
 

@@ -139,7 +139,7 @@ export function textPage(text: string, offset: number): string {
 }
 
 /** The places from `offset` on where a text has `search`, in any case, each with what is around it. */
-export function textMatches(text: string, search: string, offset: number): string {
+function textMatches(text: string, search: string, offset: number): string {
   const pattern = patternOf(search);
   pattern.lastIndex = offset;
   const lines: string[] = [];
@@ -153,7 +153,7 @@ export function textMatches(text: string, search: string, offset: number): strin
 }
 
 /** If a cut to `room` characters would hide the first place that has `search`, the text from just before that. */
-export function fromMatch(text: string, search: string, room: number): string {
+function fromMatch(text: string, search: string, room: number): string {
   const at = text.length > room ? text.search(patternOf(search)) : -1;
   const margin = Math.min(EXCERPT_MARGIN, room >> 2);
   return at > margin && at + search.length + margin > room ? `…${text.slice(cutPoint(text, at - margin))}` : text;

@@ -102,7 +102,7 @@ export function factsOf({ content }: Parsed, { before, call }: Delivery): CallFa
 }
 
 /** The scene gets the room that the rest of the reply leaves. */
-export async function withScene(
+async function withScene(
   reply: CallToolResult,
   result: OpenResult,
   handle: string | undefined,

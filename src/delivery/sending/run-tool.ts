@@ -56,7 +56,7 @@ const PROTOCOL_RESULT_KEYS = ['content', 'structuredContent', 'isError', 'result
  * What a tool returned, if that is already a protocol result. Skills use the protocol's key names for their own facts,
  * so beside `success` the values decide.
  */
-export function asProtocolResult(returned: Fields): CallToolResult | undefined {
+function asProtocolResult(returned: Fields): CallToolResult | undefined {
   const result = returned as CallToolResult;
   if (returned.success === undefined) {
     return PROTOCOL_RESULT_KEYS.some((key) => key in returned) ? result : undefined;

@@ -34,7 +34,7 @@ const NEXT_VALUE = /\{\s*["}]|\[\s*(?:[[\]{"]|(?:-?\d[\d.eE+-]*|true|false|null|
  * Scans the array or object at `start`, and any others that follow it with only white space between, as in JSON Lines.
  * They are the members of the list that it gives. Throws `BrokenJson`, though some faults show only in parsing a piece.
  */
-export function scanJson(text: string, start: number): Work<LongValue> {
+function scanJson(text: string, start: number): Work<LongValue> {
   return new Scanner(text, start).scan();
 }
 

@@ -172,7 +172,7 @@ const MAX_EMPTY_CELLS = 200_000;
  * Groups of columns with empty ones between them are tables of their own if each has its own labels, and they end at
  * different rows. Otherwise the empty columns only space one table out.
  */
-export function* sideBySide(groups: Column[][], length: number, size: number): Work<TableShape[]> {
+function* sideBySide(groups: Column[][], length: number, size: number): Work<TableShape[]> {
   const tableOf = (columns: Column[], cells: CellTable, share: number): TableShape => ({
     kind: 'table',
     headers: columns.map(({ header }) => header),

@@ -98,7 +98,7 @@ interface Definition {
 const TRIMS_OR_RECASES = /^\(?(\w+)\)? ?=> ?\1\.(trim|toLowerCase|toUpperCase)\(\)$/;
 
 /** Zod's `override` hook. It adds nothing where the JSON Schema already tells the whole truth. */
-export function addZodHints({ zodSchema, jsonSchema }: { zodSchema: ZodNode; jsonSchema: JsonObject }): void {
+function addZodHints({ zodSchema, jsonSchema }: { zodSchema: ZodNode; jsonSchema: JsonObject }): void {
   const { def } = zodSchema._zod;
   // A format such as z.email() is its own first check.
   const checks = [def, ...(def.checks ?? []).map((check) => check._zod.def)];

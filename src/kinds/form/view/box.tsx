@@ -81,7 +81,7 @@ interface NumberProps extends Omit<ControlProps<'box'>, 'attributes'> {
   input: object;
 }
 
-export function NumberBox({ field, input, edit }: NumberProps): VNode {
+function NumberBox({ field, input, edit }: NumberProps): VNode {
   const { label, locked, fault } = field;
   const value = typeof field.value === 'number' ? field.value : undefined;
   const { min, max, step } = rangeOf(field);

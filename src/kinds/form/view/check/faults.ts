@@ -165,7 +165,7 @@ export function hasType(value: Json, { type }: Schema): boolean {
   return type === undefined || [type].flat().some(fits);
 }
 
-export function valueFault(value: Json, schema: Schema, lenient: boolean): string | undefined {
+function valueFault(value: Json, schema: Schema, lenient: boolean): string | undefined {
   const allowed = schema.const === undefined ? schema.enum : [schema.const];
   if (Array.isArray(allowed) && !allowed.some((each) => same(each, value))) {
     const listed = oneLine(allowed.map((each) => oneLine(each, 40)).join(', '), 200);

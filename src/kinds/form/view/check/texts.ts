@@ -120,7 +120,7 @@ export function matches(text: string, source: string, flags?: string): boolean {
 }
 
 /** For a pattern that may have lost its flags on the way to JSON Schema, or be Python's, whose `\w` takes any letter. */
-export function mightMatch(text: string, source: string): boolean {
+function mightMatch(text: string, source: string): boolean {
   if (source.includes('\\w') && /(?![a-zA-Z])\p{L}/u.test(text)) return true;
   return matchesUnder(['u', '', 'msu', 'ms', 'imsu', 'ims'], text, source);
 }

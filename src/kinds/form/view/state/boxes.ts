@@ -140,7 +140,7 @@ function significantDigits(text: string): string {
 const MAX_UNIONS = 8;
 
 /** Each reads like `ann.shell is "/bin/sh"`. */
-export function defaultsInside(value: Json, given: Json | undefined, root: Schema): string[] {
+function defaultsInside(value: Json, given: Json | undefined, root: Schema): string[] {
   if (typeof value !== 'object' || value === null || !isObject(given)) return [];
   const schema = schemaTakenFor(value, given, root);
   const inner = Object.entries(value).flatMap(([key, item]) =>

@@ -149,7 +149,7 @@ export function readChecks(facts: FieldFacts, options: Option[], item: Json, for
 }
 
 /** For a field that cannot be left out, such as a place before the end of a list: JSON has no gaps. */
-export function filledIn(field: Field): Field {
+function filledIn(field: Field): Field {
   return field.value === undefined ? { ...field, fault: field.fault ?? REQUIRED } : field;
 }
 
