@@ -38,7 +38,7 @@ export interface Rows {
   computed: ComputedColumn[];
   /** A row must pass all of these. */
   where: Condition[];
-  /** How many rows pass. */
+  /** How many rows pass. After a condition is added it is only an upper bound, until they are `counted`. */
   length: number;
   /** The author's keys that a written record has. */
   names: readonly string[];
@@ -79,6 +79,11 @@ function queryOn({ computed, where }: Rows, query: Partial<Query>): Query {
 
 export function ask(rows: Rows, query: Partial<Query>): Promise<Answer> {
   return rows.table.query(queryOn(rows, query));
+}
+
+/** Counting takes a pass over the table, which a chart that only asks for groups does not need. */
+export async function counted(rows: Rows): Promise<Rows> {
+  return rows.where.length > 0 ? { ...rows, length: (await ask(rows, { limit: 0 })).total } : rows;
 }
 
 /** The rows must be in memory. */

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { many } from '../../../../../test/support/content.ts';
 import { unitsOf } from '../../vega/units.ts';
 import { Dataset } from '../dataset.ts';
-import { listRecords } from '../rows.ts';
+import { counted, listRecords } from '../rows.ts';
 import { recordsAfter } from '../run-vega.ts';
 import { compileTransforms } from './compile.ts';
 import { compareAsTimes } from './expressions.ts';
@@ -26,7 +26,8 @@ async function compiled(given) {
   const uses = usesOf(unitsOf(spec), []);
   compareAsTimes(spec, uses);
   const rows = await DATASET.read(uses);
-  return { ...(await compileTransforms(rows, spec.transform, uses)), all: rows, transform: spec.transform };
+  const result = await compileTransforms(rows, spec.transform, uses);
+  return { ...result, rows: await counted(result.rows), all: rows, transform: spec.transform };
 }
 
 async function expectSameAsVega(given) {

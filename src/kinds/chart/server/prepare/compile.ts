@@ -53,8 +53,7 @@ export async function compileTransforms(
     rows = compiler.rows;
     rest.shift();
   }
-  const length = rows.where.length > 0 ? (await ask(rows, { limit: 0 })).total : rows.length;
-  return { rows: { ...rows, length }, rest, notes };
+  return { rows, rest, notes };
 }
 
 /** The fields whose cells are `true` and `false` themselves. To Vega, the text `no` is as true as `yes`. */

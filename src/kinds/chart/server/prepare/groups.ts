@@ -17,6 +17,7 @@ import { inMemory } from '../dataset.ts';
 import { canonicalPath, stepsOf, valueAtPath } from '../records.ts';
 import {
   ask,
+  counted,
   type Field,
   fetchLimit,
   finiteOrNull,
@@ -122,10 +123,20 @@ export async function signKey(rows: Rows, path: string): Promise<Key | undefined
   return { path, splits: [{ step }], placeOf: (value) => Number(Number(value) < 0) };
 }
 
-async function extentOf(rows: Rows, { column }: Field): Promise<[number | null, number | null]> {
-  const aggregates = (['min', 'max'] as const).map((op) => ({ op, name: op, column }));
-  const [row] = (await ask(rows, { grouping: { keys: [], aggregates, having: [] }, limit: 1 })).rows;
-  return [finiteOrNull(row?.values?.[0]), finiteOrNull(row?.values?.[1])];
+const extents = new WeakMap<Rows, Json[]>();
+
+/** One query finds the least and the greatest of every field that is used as a number, since a heat map needs two. */
+async function extentOf(rows: Rows, field: Field): Promise<[number | null, number | null]> {
+  const fields = [...rows.fields.values()].filter(({ info, use }) => info.type === 'number' && use !== 'label');
+  if (!extents.has(rows)) {
+    const aggregates = fields.flatMap(({ column }) =>
+      (['min', 'max'] as const).map((op) => ({ op, name: `${op} ${column}`, column })),
+    );
+    const answer = await ask(rows, { grouping: { keys: [], aggregates, having: [] }, limit: 1 });
+    extents.set(rows, answer.rows[0]?.values ?? []);
+  }
+  const [ends, at] = [extents.get(rows), 2 * fields.indexOf(field)];
+  return [finiteOrNull(ends?.[at]), finiteOrNull(ends?.[at + 1])];
 }
 
 export interface Groups {
@@ -145,7 +156,10 @@ export async function groupsOf(rows: Rows, keys: Key[], figures: Figure[]): Prom
 
 /** A median cannot be merged from those of finer groups. So a table is made of each row's places, and that is grouped. */
 async function groupsByPlace(given: Rows, keys: Key[], figures: Figure[]): Promise<Group[] | undefined> {
-  const rows = await inMemory(given, 'the database cannot work out this aggregate over these bins or units of time');
+  const rows = await inMemory(
+    await counted(given),
+    'the database cannot work out this aggregate over these bins or units of time',
+  );
   const paths = [...keys.map(({ path }) => path), ...figures.flatMap(({ of }) => of ?? [])];
   const fields = paths.map((path) => rows.fields.get(path) as Field);
   for (const { column, info, use } of fields.slice(0, keys.length)) {

@@ -5,7 +5,7 @@ import { LOSS_SENTENCES } from '../../layers.ts';
 import { allViews, transformsOf, type Unit, unitsOf } from '../../vega/units.ts';
 import { Dataset } from '../dataset.ts';
 import { dataNodes, stepsOf } from '../records.ts';
-import { FEW_ROWS, fetchLimit, listRecords, type Rows } from '../rows.ts';
+import { counted, FEW_ROWS, fetchLimit, listRecords, type Rows } from '../rows.ts';
 import { streamThrough } from '../run-vega.ts';
 import { compileTransforms } from './compile.ts';
 import { eachObject, fieldRead, isDatum, nodesIn } from './expressions.ts';
@@ -91,7 +91,7 @@ async function transformed(
   if (transforms.length === 0) return { rows: given, notes: [] };
   const { rows, rest, notes } = await compileTransforms(given, transforms, uses);
   if (rest.length === 0) return { rows, notes };
-  const records = await streamThrough(rows, rest, params, uses);
+  const records = await streamThrough(await counted(rows), rest, params, uses);
   return records && { rows: await Dataset.ofRecords(records, rows.zones).read(uses), notes };
 }
 
@@ -106,7 +106,7 @@ async function reduceUnit(unit: Unit, given: Rows, transforms: JsonObject[]): Pr
 
   const rows = pooled
     ? await Dataset.ofRecords(pooled.records, given.zones).read(usesOf([{ ...unit, path: [] }], []))
-    : given;
+    : await counted(given);
   const canThin = rows.length > FEW_ROWS && transforms.length === 0;
   const thinned = canThin ? await thin(rows, unit, Boolean(pooled)) : undefined;
   if (!thinned) {

@@ -8,13 +8,15 @@ import { channelsOf, fieldsOf, transformsOf, typeOf, type Unit, unescaped, value
 import { Dataset } from '../dataset.ts';
 import { canonicalPath, pathTo, stepsOf } from '../records.ts';
 import { missingText, type Remarks } from '../remarks.ts';
-import { listRecords, type Rows, sampleQuery, type Use } from '../rows.ts';
+import { FEW_ROWS, listRecords, type Rows, sampleQuery, type Use } from '../rows.ts';
 import { recordsAfter } from '../run-vega.ts';
 import { defaultTitle, escapeNames, givenChannels, madeBy, mentionsIn } from './fields.ts';
 import { agreeOnTypes, type FindField, fillTypes } from './fill-types.ts';
 import { unstack } from './unstack.ts';
 
 const SAMPLED = 2_000;
+/** Of a longer dataset, fewer records show well enough what a `calculate` makes. */
+const SAMPLED_FOR_CALCULATE = 300;
 const CSV_HINT =
   ' The first line of CSV must name the columns, and another separator needs a format such as { type: "dsv", delimiter: ";" }.';
 
@@ -83,7 +85,8 @@ async function outputOf(
     const data = from.data && (await sampledData(objectOf(from.data), Infinity, preparation));
     transform.push(data ? { ...each, from: { ...from, data } } : each);
   }
-  const data = await sampledData(unit.data, SAMPLED, preparation);
+  const needsFew = input && input.length > FEW_ROWS && transforms.every(({ calculate }) => calculate);
+  const data = await sampledData(unit.data, needsFew ? SAMPLED_FOR_CALCULATE : SAMPLED, preparation);
   const records = await recordsAfter({ data, transform, params: listOf(preparation.root.params) });
   return records && Dataset.ofRecords(records, preparation.zones);
 }
