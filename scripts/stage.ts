@@ -14,17 +14,23 @@ export interface Showing {
   width?: number;
 }
 
-/** `intercept` may delay or change what passes between the page and the server. */
-export async function previewOf(
-  server: McpServer,
-  intercept = (forward: Forward): Forward => forward,
-): Promise<Preview> {
+/** Connects a client to the server, as a host would. */
+export async function connectTo(server: McpServer): Promise<{ forward: Forward; name: string }> {
   const [near, far] = InMemoryTransport.createLinkedPair();
   const client = new Client({ name: 'stage', version: '1' }, { capabilities: APPS });
   await server.connect(far);
   await client.connect(near);
   const forward: Forward = (method, params, signal) => client.request({ method, params: { ...params } }, { signal });
-  return startPreview(intercept(forward), client.getServerVersion()?.name ?? '');
+  return { forward, name: client.getServerVersion()?.name ?? '' };
+}
+
+/** `intercept` may delay or change what passes between the page and the server. */
+export async function previewOf(
+  server: McpServer,
+  intercept = (forward: Forward): Forward => forward,
+): Promise<Preview> {
+  const { forward, name } = await connectTo(server);
+  return startPreview(intercept(forward), name);
 }
 
 /** Runs the tool, and gives its view. */

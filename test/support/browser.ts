@@ -3,9 +3,26 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { Vitrine } from 'mcp-vitrine';
 import { expect, onTestFinished } from 'vitest';
 import { z } from 'zod';
-import { previewOf, settled, show } from '../../scripts/stage.ts';
-import type { Forward } from '../../src/preview/api.ts';
+import { connectTo, settled, show } from '../../scripts/stage.ts';
+import { startPreview } from '../../src/preview/server.ts';
 import { borrowPage, openPage } from './pages.ts';
+
+const idlePreviews = [];
+
+/**
+ * The address of a preview that passes requests to `forward` until the test ends. It then serves another test, since
+ * Chromium compiles the scripts of an address that it knows only once. Open the page after this, so that it closes first.
+ */
+async function borrowPreview(forward) {
+  const preview = idlePreviews.pop() ?? {};
+  preview.forward = forward;
+  preview.url ??= (await startPreview((...request) => preview.forward(...request), 'test')).url;
+  onTestFinished(() => {
+    preview.forward = () => Promise.reject(new Error('The test has ended.'));
+    idlePreviews.push(preview);
+  });
+  return preview.url;
+}
 
 /**
  * Playwright finds both frames anew at each use of a frame locator, which doubles the cost of a test. So this goes
@@ -31,22 +48,17 @@ export async function openView(
   for (const [name, callback] of Object.entries(tools))
     vitrine.registerTool(name, { inputSchema: z.looseObject({}) }, callback);
   const requests = [];
-  let direct: Forward;
-  const recording = (forward) => {
-    direct = forward;
-    return (method, params, signal) => {
-      if (params.name === 'vitrine_view') requests.push(params.arguments);
-      return (intercept?.(forward) ?? forward)(method, params, signal);
-    };
-  };
-  const preview = await previewOf(vitrine.attach(new McpServer({ name: 'test', version: '1' })), recording);
-  onTestFinished(preview.close);
+  const { forward } = await connectTo(vitrine.attach(new McpServer({ name: 'test', version: '1' })));
+  const previewUrl = await borrowPreview((method, params, signal) => {
+    if (params.name === 'vitrine_view') requests.push(params.arguments);
+    return (intercept?.(forward) ?? forward)(method, params, signal);
+  });
   const page = await (context ? openPage({ tolerate, ...context }) : borrowPage(tolerate));
   // A view that does not settle may never get a frame, and a host that keeps state is there to replace it.
   const hasOneFrame = wait && showing.host !== 'saved-state';
   const [frame, frameLocator] = await Promise.all([
     hasOneFrame && page.waitForEvent('framenavigated', (each) => each.url() === 'about:srcdoc'),
-    show(page, preview.url, 'subject', showing),
+    show(page, previewUrl, 'subject', showing),
   ]);
   const view = frame ? throughFrame(frame, frameLocator) : frameLocator;
   if (wait) await settled(page, view);
@@ -65,7 +77,7 @@ export async function openView(
     async asModel(more) {
       const [, given] = [...(await lastTold('Model context')).matchAll(/call vitrine_read_result with (.*)/g)].at(-1);
       const params = { name: 'vitrine_read_result', arguments: { ...JSON.parse(given), ...more } };
-      return (await direct('tools/call', params)).content[0].text.split('\n');
+      return (await forward('tools/call', params)).content[0].text.split('\n');
     },
     press: async (...keys) => {
       for (const key of keys) await page.keyboard.press(key);

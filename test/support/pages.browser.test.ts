@@ -1,37 +1,42 @@
-// A page that is used again must carry nothing over. These tests are steps, and run in order.
+// A page and a preview that are used again must carry nothing over. These tests are steps, and run in order.
+import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
-import { borrowPage } from './pages.ts';
+import { openView } from './browser.ts';
 
-const BUTTON = 'data:text/html,<button onclick="this.textContent = event.shiftKey">Press</button>';
-let last: unknown;
+const used = [];
 
-/** Gives a page, and whether the step before had the same one. */
-async function next(tolerate) {
-  const page = await borrowPage(tolerate);
-  await page.goto(BUTTON);
-  const before = last;
-  last = page.getByRole('button').page();
-  return { page, isSame: last === before };
+/** Opens a view, and tells whether the step before had the same page and address. */
+async function next(options) {
+  const opened = await openView(() => RichContent.markdown(`Step ${used.length}`), options);
+  await opened.sees(`Step ${used.length}`);
+  const run = opened.page.getByRole('button', { name: 'Run' });
+  const [before, now] = [used.at(-1), { page: run.page(), url: opened.page.url() }];
+  used.push(now);
+  return { ...opened, run, isSame: before?.page === now.page && before.url === now.url };
 }
 
-test('one test makes a complaint that it tolerates, and leaves the pointer on a button', async () => {
-  const { page } = await next(/expected/);
-  await page.evaluate(() => console.error('expected'));
-  await page.getByRole('button').hover();
+test('one test makes a complaint that it tolerates, stores a value, and leaves the pointer on a button', async () => {
+  const { page, run } = await next({ tolerate: /expected/ });
+  await page.evaluate(() => {
+    console.error('expected');
+    sessionStorage.left = localStorage.left = 'yes';
+  });
+  await run.hover();
   expect(await page.locator('button:hover').count()).toBe(1);
 });
 
-test('the next has that page without either, and holds down a key', async () => {
+test('the next has that page with none of these, and holds down a key', async () => {
   const { page, isSame } = await next();
-  await page.screenshot();
   expect([isSame, await page.locator('button:hover').count()]).toEqual([true, 0]);
+  expect(await page.evaluate(() => sessionStorage.length + localStorage.length)).toBe(0);
   await page.keyboard.down('Shift');
 });
 
 test('the next has no key held, and adds a script', async () => {
   const { page } = await next();
-  await page.getByRole('button').click();
-  expect(await page.getByRole('button').innerText()).toBe('false');
+  await page.evaluate(() => addEventListener('click', ({ shiftKey }) => Object.assign(window, { shiftKey })));
+  await page.locator('h1').click();
+  expect(await page.evaluate('window.shiftKey')).toBe(false);
   await page.addInitScript('window.left = true');
 });
 

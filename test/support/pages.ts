@@ -54,20 +54,27 @@ function watched(target, onUse) {
   });
 }
 
+async function reset(page) {
+  // The preview stores its last call as it is hidden, and this listener runs after that one.
+  await page.evaluate(() =>
+    addEventListener('pagehide', () => {
+      for (const storage of [sessionStorage, localStorage]) storage.clear();
+    }),
+  );
+  await page.goto('about:blank');
+  await page.mouse.move(0, 0);
+}
+
 /**
  * As `openPage`, but the page may have served other tests, which saves starting a process. It serves another only if
- * this test passes, holds down no key or button, and leaves no script, listener or setting on it. Storage is kept
- * apart by origin, since each test's preview has its own port and token.
+ * this test passes, holds down no key or button, and leaves no script, listener or setting on it.
  */
 export async function borrowPage(tolerate) {
   const { page, complaints } = idlePages.pop() ?? (await newPage());
   let isClean = true;
   onTestFinished(async ({ task }) => {
     const isKept = isClean && task.result.state === 'pass';
-    if (isKept) {
-      await page.goto('about:blank');
-      await page.mouse.move(0, 0);
-    } else await page.context().close();
+    await (isKept ? reset(page) : page.context().close());
     const made = complaints.splice(0);
     if (isKept) idlePages.push({ page, complaints });
     expectNone(made, tolerate);
