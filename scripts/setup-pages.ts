@@ -2,4 +2,6 @@
 import { buildPreview } from './build-preview.ts';
 import { buildViewer } from './build-viewer.ts';
 
-await Promise.all([buildViewer(), buildPreview()]);
+// The preview imports the viewer's hash, so the order matters.
+await buildViewer();
+await buildPreview();
