@@ -15,13 +15,9 @@ vitrine.registerTool('orders', { description: 'All orders' }, () => RichContent.
 
 // #region dashboard
 vitrine.registerTool('sales', { description: 'Sales by region, with the orders behind them' }, () => {
-  const chart = RichContent.chart({
-    title: 'Sales by region',
-    data: { values: orders },
-    mark: 'bar',
-    encoding: { y: { field: 'region' }, x: { field: 'total', aggregate: 'sum' } },
-  });
   const table = RichContent.table(orders, { title: 'Orders' });
+  const encoding = { y: { field: 'region' }, x: { field: 'total', aggregate: 'sum' } };
+  const chart = RichContent.chart({ title: 'Sales by region', mark: 'bar', encoding }, { data: table });
   return RichContent.dashboard([chart, table], { columns: 1 });
 });
 // #endregion
