@@ -221,7 +221,7 @@ function storedParam(value: unknown, intake: Intake): Json {
   return isPlain ? { json: intake.json(value) } : intake.fail("a driver's own class cannot be stored. Pass it as text");
 }
 
-function paramOf(stored: Json): unknown {
+export function paramOf(stored: Json): unknown {
   if (Array.isArray(stored)) return stored.map(paramOf);
   if (typeof stored !== 'object' || stored === null) return stored;
   const { bigint, number, date, bytes, json } = stored as JsonObject;
