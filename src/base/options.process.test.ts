@@ -197,9 +197,10 @@ test('an option that is undefined is absent, and options that are no object are 
   expect(() => directory(new Vitrine(), 'a://', 'docs', ['*.md'])).toThrow('expected an object, got an array');
 });
 
-test('a constructor with no options refuses them, and can still be given to map', () => {
+test('a constructor refuses options that it lacks, and can still be given to map', () => {
   for (const [name, first] of Object.entries({ chart: {}, metrics: [], markdown: '' })) {
-    expect(() => RichContent[name](first, { title: 'T' })).toThrow('unknown key "title". It takes no options.');
+    const keys = name === 'chart' ? 'The keys are data.' : 'It takes no options.';
+    expect(() => RichContent[name](first, { title: 'T' })).toThrow(`unknown key "title". ${keys}`);
     expect([first].map(RichContent[name])[0].kind).toBe(name);
   }
 });
