@@ -10,6 +10,8 @@ type Streams = Omit<ResultStreams, 'insteadOf'>;
 /** The owner and the expiry come first, as JSON, so that a store which must make room can find them in its start. */
 export function writeValue(streams: Streams, handle: string, value: StoredResult): Promise<void> {
   const { owner, expiresAt } = value;
+  if (typeof expiresAt !== 'number')
+    throw new TypeError('A stored value needs its expiresAt, so a wrapper must pass that on.');
   return streams.write(handle, bytesOfFrames(framesOf([{ owner, expiresAt }, value])), expiresAt);
 }
 
