@@ -63,6 +63,14 @@ export interface ColumnInfo extends ColumnDisplay, Digits {
   blank?: true;
 }
 
+/** The order of a text column whose cells name places on a scale, such as `Monday`, `2024-Q1` or `0 to 500`. */
+export interface LabelOrder {
+  /** Where each label starts. It may also have labels that no cell has. */
+  starts: ReadonlyMap<string, number>;
+  /** What the starts are, if a filter may give such a value in place of a label. A time is a clock. */
+  type?: 'number' | 'datetime' | undefined;
+}
+
 /** The time zones that a result was made under. */
 export interface Zones {
   /** Instants are shown, filtered and grouped in this. */

@@ -1,9 +1,11 @@
 // Says what a query's search and filters mean. Each is resolved here to ranges, sets and text matches, along with its
 // errors and notes. A table source only executes the result, so a filter cannot mean two things in two sources.
-import type { ColumnInfo } from './column-info.ts';
+import type { ColumnInfo, LabelOrder } from './column-info.ts';
 import {
   comparedAsTextNote,
+  comparedByStartNote,
   doubtNotes,
+  notALabel,
   notEmptyNote,
   skippedNote,
   valueDoesNotFit,
@@ -22,7 +24,7 @@ import {
 import { readDate } from './values/dates.ts';
 import { readNumber, VERSION_DOUBT } from './values/numbers.ts';
 import { type Interval, intervalOf, plainCell } from './values/operands.ts';
-import { isBlank, numeralKey } from './values/text.ts';
+import { isBlank, matchKey, numeralKey } from './values/text.ts';
 import { NOISE, shownNumber } from './values/write.ts';
 
 /** From this size on, what would be noise in a double may be the difference between two whole numbers. */
@@ -34,6 +36,7 @@ export interface FilterColumn {
   info: ColumnInfo;
   /** It is text in which a point is no decimal point, so `1.10` comes after `1.9`. */
   hasNaturalOrder?: boolean | undefined;
+  labelOrder?: LabelOrder | undefined;
   /** It is text only because its dates are in doubt. */
   hasDates?: boolean | undefined;
   /** Its numbers may stand for booleans, as in a database that has no such type. */
@@ -225,6 +228,7 @@ class FilterResolver {
       case '>':
       case '>=':
         if (isBlank(String(value))) throw valueMissing(op);
+        if (this.#traits.labelOrder) return this.#compareLabels(op, value, this.#traits.labelOrder);
         return this.#info.type === 'text' ? this.#compareText(op, value) : this.#compareNumbers(op, value);
       case 'empty':
         return this.#oneOf([''], op);
@@ -250,6 +254,30 @@ class FilterResolver {
       '>=': { from },
     };
     return { kind: 'ranges', column: this.#column, ranges: [ranges[op]], isEquality: false };
+  }
+
+  #compareLabels(op: Comparator, value: Operand, order: LabelOrder): RowPredicate {
+    const texts = this.#labelsWhere(op, value, order);
+    if (!texts) throw notALabel(this.#info, value, order);
+    return { kind: 'one of', column: this.#column, texts, isExact: true };
+  }
+
+  /** The labels that compare so with a value. Nothing if that is neither a label nor of the type of their starts. */
+  #labelsWhere(op: Comparator | '=', value: Operand, { starts, type }: LabelOrder): string[] | undefined {
+    const { notes } = this.#into;
+    const key = matchKey(String(value));
+    const named = [...starts].find(([label]) => matchKey(label) === key);
+    const interval: Interval | undefined = named
+      ? { from: named[1] }
+      : type && intervalOf({ name: this.#info.name, type }, value, (sentence) => notes.push(sentence));
+    if (!interval) return undefined;
+    if (!named) notes.push(comparedByStartNote(this.#info));
+    const { from, until } = interval;
+    const sideOf = (start: number): string => {
+      if (start < from) return '<';
+      return start === from || start < (until ?? from) ? '=' : '>';
+    };
+    return [...starts].filter(([, start]) => op.includes(sideOf(start))).map(([label]) => label);
   }
 
   /** A number is compared only with the cells that are numbers, so one TBD does not turn `> 10` into a test of text. */
@@ -278,6 +306,7 @@ class FilterResolver {
   /** `exactly` names groups, so unlike the others it tells `José` from `jose`, and a date is only its first moment. */
   #oneOf(values: Operand[], op: Filter['op']): RowPredicate {
     const [column, info] = [this.#column, this.#info];
+    const { labelOrder } = this.#traits;
     const isExact = op === 'exactly';
     const isOneOf = (texts: string[]): RowPredicate => ({ kind: 'one of', column, texts, isExact });
     const filled = values.filter((value) => !isBlank(String(value)));
@@ -285,6 +314,8 @@ class FilterResolver {
 
     const [ranges, drawn, texts]: [Range[], number[], string[]] = [[], [], []];
     for (const value of filled) {
+      const labels = labelOrder && !isExact ? this.#labelsWhere('=', value, labelOrder) : undefined;
+      texts.push(...(labels ?? []));
       // A group such as `1,5` among decimal points is text, and does not have the rows of 1.5.
       const isTextGroup = isExact && !PLAIN_NUMERAL.test(String(value)) && plainCell(info, value) === undefined;
       const interval = info.type === 'text' || isTextGroup ? undefined : this.#read(value);

@@ -1,7 +1,7 @@
 // The errors, notes and summary phrases about a table's columns. They are all here so that every source uses the same
 // words.
 import { clip, commaList, count, oneLine, withSeparators } from '../base/text.ts';
-import { type ColumnInfo, type ColumnType, typeNoun } from './column-info.ts';
+import { type ColumnInfo, type ColumnType, type LabelOrder, typeNoun } from './column-info.ts';
 import type { GroupKey, Operand } from './query.ts';
 import type { Profile } from './table-source.ts';
 
@@ -31,6 +31,18 @@ export function valueDoesNotFit(column: ColumnInfo, value: Operand): TypeError {
   const unit = column.unit ? ` Its unit is ${column.unit}.` : '';
   const given = oneLine(JSON.stringify(value), 60);
   return new TypeError(`${typeClause(column)}, and ${given} does not fit it. Pass ${FORMS[column.type]}.${unit}`);
+}
+
+export function notALabel(column: ColumnInfo, value: Operand, { starts, type }: LabelOrder): TypeError {
+  const [given, example] = [value, [...starts.keys()][0]].map((each) => oneLine(JSON.stringify(each), 60));
+  const other = type ? `, or ${FORMS[type]}` : '';
+  return new TypeError(
+    `${given} has no place in the order of ${quotedName(column)}. Pass one of its values, such as ${example}${other}.`,
+  );
+}
+
+export function comparedByStartNote(info: ColumnInfo): string {
+  return `Each value of ${quotedName(info)} was compared by where it starts.`;
 }
 
 export function valueMissing(op: string): TypeError {

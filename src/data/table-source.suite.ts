@@ -191,6 +191,14 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
     expect((await ask({ filters: [{ column: 'day', op: '<', value: '10000-01-01' }] })).total).toBe(3);
   });
 
+  test('weekdays are compared by their place in the week', async () => {
+    const rows = [['2024-03-11'], ['2024-03-13'], ['2024-03-15'], ['2024-03-17']];
+    const ask = await asker({ headers: ['day'], types: ['date'], rows });
+    const having = [{ column: 'on', op: '>=', value: 'thursday' }];
+    const answer = await ask({ groupBy: [{ column: 'day', unit: 'weekday', as: 'on' }], having });
+    expect(answer.rows.map(([name]) => name)).toEqual(['Friday', 'Sunday']);
+  });
+
   test('a cancelled question gives no answer', async () => {
     const signal = AbortSignal.abort(new Error('No longer wanted'));
     await expect((await asker(ORDERS))({ sort: { column: 'total' } }, { signal })).rejects.toThrow('No longer wanted');

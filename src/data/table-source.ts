@@ -1,7 +1,7 @@
 // The interface through which all rows are reached, whether they are in memory or in a database.
 import type { Json, JsonObject } from '../base/json.ts';
 import type { CellTable } from './cells/cell-table.ts';
-import type { ColumnDisplay, ColumnInfo, ColumnType } from './column-info.ts';
+import type { ColumnDisplay, ColumnInfo, ColumnType, LabelOrder } from './column-info.ts';
 import type { Query } from './query.ts';
 import type { Origin } from './values/locale.ts';
 
@@ -107,6 +107,8 @@ export interface Grid extends Origin {
   locales?: (string | undefined)[] | undefined;
   /** By column. */
   displays?: ColumnDisplay[] | undefined;
+  /** By column, for one that has the type text. */
+  labelOrders?: (LabelOrder | undefined)[] | undefined;
   /** Sentences on a doubt that the cells do not show. Every answer gives them. */
   notes?: string[] | undefined;
 }

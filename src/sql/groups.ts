@@ -2,7 +2,7 @@
 // exact. Where a database has only an estimate, or nothing, window functions do the work.
 import { typeOfUnit, valuesInfo } from '../data/column-info.ts';
 import { type Aggregate, FOR_ANY_TYPE, type Grouping, type GroupKey, SHARES } from '../data/query.ts';
-import { UNITS } from '../data/values/calendar.ts';
+import { UNITS, WEEKDAY_ORDER } from '../data/values/calendar.ts';
 import { numberCell, withoutNoise } from '../data/values/numbers.ts';
 import { notForIntervals } from './conditions.ts';
 import type { Dialect } from './dialects/dialect.ts';
@@ -40,7 +40,7 @@ export function groupsOf(
   };
   const keyFields = grouping.keys.map((key): Field => {
     const bin = binOf(key, columns[key.column] as StoredField, dialect);
-    const { info, storage, label, hasNaturalOrder, takesBooleans, finish } = bin;
+    const { info, storage, label, hasNaturalOrder, labelOrder, takesBooleans, finish } = bin;
     const isAsStored = storage === 'text' && !hasBlanks;
     const plain = groupBy(isAsStored ? bin.plain : valueIn(bin), info.type === 'text' && !finish);
     if (isAsStored) blanks.push(sql`not ${isFilled(plain, dialect)}`);
@@ -50,6 +50,7 @@ export function groupsOf(
       storage,
       label,
       hasNaturalOrder,
+      labelOrder,
       takesBooleans,
       plain,
       rank,
@@ -122,6 +123,7 @@ function binOf({ name, unit, step }: GroupKey, column: StoredField, dialect: Dia
   return {
     ...binned,
     storage: 'ordered',
+    labelOrder: WEEKDAY_ORDER,
     finish: (rank) => ({ rank, plain: sql`case ${rank} ${list(names, ' ')} end` }),
   };
 }

@@ -7,7 +7,7 @@ import { type ColumnInfo, typeOfUnit, valuesInfo } from '../column-info.ts';
 import { binNotes, quotedName } from '../messages.ts';
 import { type Aggregate, type Grouping, type GroupKey, SHARES } from '../query.ts';
 import { type Column, hasNumberAt, isTextAt, numbersColumn, valueAt } from '../typing/column.ts';
-import { DAY, UNITS, zoneNamed } from '../values/calendar.ts';
+import { DAY, UNITS, WEEKDAY_ORDER, zoneNamed } from '../values/calendar.ts';
 import { numberCell, withoutNoise } from '../values/numbers.ts';
 import { type Groups, oneGroup, splitByColumn } from './groups.ts';
 import { type Notes, ownSpelling } from './notes.ts';
@@ -92,7 +92,7 @@ function oncePerDay(keyOf: (clock: number) => number): (clock: number) => number
   };
 }
 
-/** Weekdays are filtered by name, so they become text. They keep their numbers, which give their order. */
+/** Weekdays are filtered by name, so they become text. */
 function* withLabelsAsText(column: Column, length: number): Work<Column> {
   const builder = new CellsBuilder(length);
   yield* forEachIndex(length, (row) => builder.setEntry(row, String(column.cell(row) ?? '')));
@@ -100,7 +100,8 @@ function* withLabelsAsText(column: Column, length: number): Work<Column> {
   const isText = Uint8Array.from({ length: packed?.texts.length ?? 0 }, (_, code) =>
     Number(packed?.texts.at(code) !== ''),
   );
-  return { ...column, dictionary: packed && { ...packed, isText, textRows: length, placeholderCodes: [] } };
+  const dictionary = packed && { ...packed, isText, textRows: length, placeholderCodes: [] };
+  return { ...column, numbers: undefined, dictionary, labelOrder: WEEKDAY_ORDER };
 }
 
 /** One figure for each group. */
@@ -196,9 +197,9 @@ function* valuesColumn(name: string, column: Column, rows: Int32Array | Uint32Ar
     }
   });
   const cell = (index: number): Json => (rows[index] === -1 ? null : valueAt(column, rows[index] as number));
-  const { info, hasNaturalOrder, hasDates } = column;
+  const { info, hasNaturalOrder, labelOrder, hasDates } = column;
   const bytes = 3 * ARRAY_BYTES + 16 * rows.length;
-  return { info: valuesInfo(info, name), numbers, dictionary, hasNaturalOrder, hasDates, cell, bytes };
+  return { info: valuesInfo(info, name), numbers, dictionary, hasNaturalOrder, labelOrder, hasDates, cell, bytes };
 }
 
 /** Replaces each number of a column by its bin. Text and empty cells stay as they are. */

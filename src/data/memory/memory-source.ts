@@ -48,7 +48,7 @@ export class MemorySource implements TableSource {
   readonly #running = new Map<string, Promise<unknown>>();
 
   static *of(grid: Grid, { zones, kept }: MemoryOptions): Work<MemorySource> {
-    const { headers, rows, types, locales, displays, notes = [] } = grid;
+    const { headers, rows, types, locales, displays, labelOrders, notes = [] } = grid;
     const table = rows instanceof CellTable ? rows : yield* CellTable.from(rows, headers.length);
     const surveyed: SurveyedColumn[] = [];
     for (const [index, cells] of table.columns.entries()) {
@@ -65,7 +65,7 @@ export class MemorySource implements TableSource {
       const [name, header] = [names[index] as string, headers[index] as string];
       const column = yield* typeSurveyed(name, each, conventions, zones);
       const info = name === header ? column.info : { ...column.info, sharedName: header };
-      columns.push({ ...column, info: withDisplay(info, displays?.[index] ?? {}) });
+      columns.push({ ...column, info: withDisplay(info, displays?.[index] ?? {}), labelOrder: labelOrders?.[index] });
       yield;
     }
     return new MemorySource(

@@ -78,7 +78,7 @@ function* rowsUpTo({ column, descending }: Ordering, rows: Rows, last: number): 
     const bound = numbers[last] as number;
     return yield* keepRows(rows, descending ? byRange(numbers, bound, Infinity) : byRange(numbers, -Infinity, bound));
   }
-  if (numbers || !dictionary || !isTextAt(column, last)) return rows;
+  if (numbers || column.labelOrder || !dictionary || !isTextAt(column, last)) return rows;
   const { codes, texts, isText } = dictionary;
   const compare = comparerTo(texts.at(codes[last] as number), texts, hasNaturalOrder);
   const sign = descending ? -1 : 1;

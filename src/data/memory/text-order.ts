@@ -1,6 +1,6 @@
 // The order of text: without case or accents, with `frame2` before `frame10`, and plain decimals by their value. Each
 // text is turned into a key of bytes that sort that way.
-import { inBatches, type Work } from '../../base/work.ts';
+import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
 import { textsPerStep } from '../cells/cells.ts';
 import type { TextList } from '../cells/text-list.ts';
 import type { Column, TypedDictionary } from '../typing/column.ts';
@@ -18,6 +18,8 @@ const FIRST_DIGITS = 3;
 const BLOCK_BYTES = 2 ** 16;
 const [MINUS, POINT, ZERO, NINE, UPPER_A, UPPER_Z, TO_LOWER, LAST_ASCII] = [45, 46, 48, 57, 65, 90, 32, 127];
 const NOT_FOLDED = -1;
+/** Other text, such as TBD among weekdays, is ranked from here. */
+const AFTER_LABELS = 2 ** 52;
 
 /** Where a key is to be written. Writing may stop early once it has reached `stop`. */
 interface Target {
@@ -115,7 +117,8 @@ export function comparerTo(bound: string, texts: TextList, isNatural = false): (
 }
 
 /** For each of these rows, a number that sorts as its text does, or NaN if its cell is not text. */
-export function* textRanks({ dictionary, hasNaturalOrder = false }: Column, rows: Rows): Work<Float64Array> {
+export function* textRanks(column: Column, rows: Rows): Work<Float64Array> {
+  const { dictionary, hasNaturalOrder = false, labelOrder } = column;
   const byPlace = new Float64Array(rows.length);
   if (!dictionary) return byPlace.fill(NaN);
   const { codes, texts, isText } = dictionary;
@@ -137,6 +140,12 @@ export function* textRanks({ dictionary, hasNaturalOrder = false }: Column, rows
   });
   yield* inBatches(rows.length, (from, to) => {
     for (let place = from; place < to; place++) byPlace[place] = ranks[codes[rowAt(rows, place)] as number] || NaN;
+  });
+  if (!labelOrder) return byPlace;
+  yield* forEachIndex(rows.length, (place) => {
+    const rank = byPlace[place] as number;
+    if (rank)
+      byPlace[place] = labelOrder.starts.get(texts.at(codes[rowAt(rows, place)] as number)) ?? AFTER_LABELS + rank;
   });
   return byPlace;
 }

@@ -19,10 +19,7 @@ export interface TypedDictionary extends Dictionary {
 }
 
 export interface Column extends FilterColumn {
-  /**
-   * Each row's number, or NaN if it has none. A text column has these only if it has an order of its own, as weekdays
-   * do.
-   */
+  /** Each row's number, or NaN if it has none. A text column has none. */
   numbers: Float64Array | undefined;
   dictionary: TypedDictionary | undefined;
   /** Some of its cells were text such as `12.50` that is packed as a number, and so are not in the `dictionary`. */

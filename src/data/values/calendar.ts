@@ -1,6 +1,7 @@
 // Arithmetic on dates, and time zones. Two sorts of number stand for times. An *instant* is a moment, as the
 // milliseconds since 1970 in UTC. A *clock* is what a calendar and a clock on the wall show, with no zone, counted as
 // if that were UTC.
+import type { LabelOrder } from '../column-info.ts';
 import type { TimeUnit } from '../query.ts';
 
 export const MINUTE = 60_000;
@@ -10,6 +11,7 @@ export const DAY: number = 24 * HOUR;
 const DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
 const LEAP_DAYS_BEFORE_1970 = 477;
 const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
+export const WEEKDAY_ORDER: LabelOrder = { starts: new Map(WEEKDAYS.map((name, day) => [name, day])) };
 
 /** Days from 1970 to the first of a month. Month 13 is the next January. */
 function monthStart(year: number, month: number): number {

@@ -3,7 +3,7 @@
 import type { Json } from '../../base/json.ts';
 import { count } from '../../base/text.ts';
 import { TextMap } from '../../base/text-map.ts';
-import type { ColumnType } from '../../data/column-info.ts';
+import type { ColumnType, LabelOrder } from '../../data/column-info.ts';
 import type { Grid } from '../../data/table-source.ts';
 
 export const NEGATIVE_SHARES = 'A negative value is drawn as a share by its size, as if it were positive.';
@@ -22,6 +22,8 @@ export interface DrawnColumn {
   addsUp?: boolean | undefined;
   /** Times and bins, whose rows come in order. */
   isOrdered: boolean;
+  /** For such a column that is text. */
+  labelOrder?: LabelOrder | undefined;
 }
 
 export interface Stack {
@@ -118,10 +120,19 @@ export function gridOfLayers(layers: readonly Layer[]): Grid & { rows: Json[][] 
     return layer.rows.map((row) => [...lead(`${index + 1}: ${layer.mark}`), ...places.map((at) => row[at] ?? null)]);
   });
   const displays = names.map((name) => ({ addsUp: all.find((column) => column.name === name)?.addsUp }));
+  const labelOrders = names.map((name) => sharedOrder(all.filter((column) => column.name === name)));
   return {
     headers: [...lead('chart layer'), ...names],
     types: [...lead<ColumnType>('text'), ...types.values()],
     displays: [...lead({}), ...displays],
+    labelOrders: [...lead(undefined), ...labelOrders],
     rows,
   };
+}
+
+/** Nothing unless each of the columns has an order. */
+function sharedOrder(columns: DrawnColumn[]): LabelOrder | undefined {
+  const orders = columns.flatMap(({ labelOrder }) => labelOrder ?? []);
+  if (orders.length < columns.length) return undefined;
+  return { starts: new Map(orders.flatMap(({ starts }) => [...starts])), type: orders[0]?.type };
 }

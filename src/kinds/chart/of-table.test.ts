@@ -6,6 +6,7 @@ import { handleOf, textOf } from '../../../test/support/connect.ts';
 import { drawnRows, many, rootOf } from '../../../test/support/content.ts';
 import { startDuckdb } from '../../../test/support/engines/duckdb.ts';
 import { serveSql } from '../../../test/support/engines/serve.ts';
+import { readQuery } from '../../data/read-query.ts';
 
 function chartOf(data, mark, channels, more) {
   const { data: _, ...spec } = specOf(mark, [], channels, more);
@@ -93,6 +94,57 @@ test("a table's caution and facts reach the summary, the view and the answers ab
   expect(await root.summarize(2_000)).toContain(sentences.join('\n'));
   expect((await root.view(Infinity)).view).toMatchObject({ doubts: [sentences[0]], notes: [sentences[1]] });
   expect((await root.drawn()).cautions).toEqual([facts.caution]);
+});
+
+describe('marks that are named by a unit of time or a bin', () => {
+  const table = RichContent.table([
+    { at: '2024-01-15T09:05:07', n: 5 },
+    { at: '2024-06-08T13:30:20', n: 700 },
+    { at: '2024-12-20T21:45:59', n: 1_500 },
+  ]);
+  async function ask(x, question) {
+    const marks = await rootOf(chartOf(table, 'bar', { x, y: sum('n') })).drawn();
+    const { rows } = await marks.query(readQuery(question(marks.columns[0].name), marks.columns, 9));
+    return rows.map(({ cells }) => cells[1]);
+  }
+  const channel = (unit) => (unit === 'bin' ? { field: 'n', bin: { step: 500 } } : { field: 'at', timeUnit: unit });
+  const where = (unit, op, value) => ask(channel(unit), (column) => ({ filters: [{ column, op, value }] }));
+
+  test.each([
+    ['year', '>=', '2024-01-01', [2_205]],
+    ['yearquarter', '>=', '2024-10', [1_500]],
+    ['yearquarter', '=', '2024', [5, 700, 1_500]],
+    ['yearquarter', '<=', '2024-Q2', [5, 700]],
+    ['yearquartermonth', '>', '2024-05', [700, 1_500]],
+    ['yearweek', '>=', '2024-10', [1_500]],
+    ['yearweek', '!=', '2024-06', [5, 1_500]],
+    ['yearweek', '<', 'week of 2024-06-02', [5]],
+    ['yearweekday', '<', '2024-06-08', [5]],
+    ['yeardayofyear', '>', '2024-06-08', [1_500]],
+    ['yearmonthdatehours', '>', '2024-06', [1_500]],
+    ['quarter', '>=', 2, [700, 1_500]],
+    ['month', '>=', 'october', [1_500]],
+    ['monthdate', '<', 'June 10', [5, 700]],
+    ['week', '<', 10, [5]],
+    ['day', '>', 'Tuesday', [1_500, 700]],
+    ['date', '<', 10, [700]],
+    ['dayofyear', '>', 99, [700, 1_500]],
+    ['hours', '>', 9, [700, 1_500]],
+    ['hoursminutes', '>=', '13:30', [700, 1_500]],
+    ['minutes', '=', 30, [700]],
+    ['seconds', '<', 10, [5]],
+    ['bin', '>=', 500, [700, 1_500]],
+  ])('are filtered by their place: %s %s %s', async (unit, op, value, sums) => {
+    expect(await where(unit, op, value)).toEqual(sums);
+  });
+
+  test.each(['month', 'monthdate', 'bin'])('are sorted by their place: %s', async (unit) => {
+    expect(await ask(channel(unit), (column) => ({ sort: { column, descending: true } }))).toEqual([1_500, 700, 5]);
+  });
+
+  test('are not compared with a value that has no place among them', async () => {
+    await expect(where('month', '>=', '2024-10')).rejects.toThrow('Pass one of its values, such as "January".');
+  });
 });
 
 describe('what cannot be drawn', () => {

@@ -68,11 +68,11 @@ function layerOf(unit: Unit, placed: ItemWithLoss[], unplaced: ItemWithLoss[], r
   }
   const readers = [...named.values()].map(([first]) => readerOf(first as Channel, unsorted, reading));
   const columns = [...named].map(([name, channels], index): DrawnColumn => {
-    const { type, isMeasure, isOrdered } = readers[index] as Reader;
+    const { type, isMeasure, isOrdered, labelOrder } = readers[index] as Reader;
     const title = stringOf(channels[0]?.def.title);
     const addsUp = channelAddsUp((channels[0] as Channel).def, unit);
     const names = [...new Set(channels.map((each) => each.name))];
-    return { name, channels: names, title, type, isMeasure, addsUp, isOrdered };
+    return { name, channels: names, title, type, isMeasure, addsUp, isOrdered, labelOrder };
   });
 
   const ordered = readers.filter(({ isOrdered }) => isOrdered);

@@ -1,8 +1,8 @@
 // Finds a channel's value in the record that Vega made for a mark, and writes it as the model reads it.
-import { field as accessor, type TimeUnit, type Transforms, timeFormatLocale, timeUnitSpecifier } from 'vega';
+import { field as accessor, type TimeUnit, type Transforms, timeFormatLocale, timeUnitSpecifier, utcFloor } from 'vega';
 import { isObject, type Json, objectOf, stringOf } from '../../../base/json.ts';
-import type { ColumnType } from '../../../data/column-info.ts';
-import { dayText } from '../../../data/values/calendar.ts';
+import type { ColumnType, LabelOrder } from '../../../data/column-info.ts';
+import { DAY, dayText, HOUR } from '../../../data/values/calendar.ts';
 import { clockOf, timeWriter } from '../clock.ts';
 import { rounded } from '../layers.ts';
 import { POOLED } from '../types.ts';
@@ -10,6 +10,8 @@ import type { Datum } from './scene.ts';
 import { type Channel, timeUnitOf, typeOf, unescaped } from './units.ts';
 
 const UNIT_FORMATS = { month: '%B ', 'year-quarter': '%Y-Q%q ', day: '%A ', date: 'day %-d ', 'month-date': '%B %-d ' };
+/** The start of the year in which Vega puts the units that have none. */
+const LEAP_YEAR = Date.UTC(2012, 0, 1);
 
 export interface Reader {
   /** Where the value is in a mark's record. */
@@ -17,6 +19,7 @@ export interface Reader {
   type: ColumnType;
   isMeasure: boolean;
   isOrdered: boolean;
+  labelOrder?: LabelOrder | undefined;
   isTime?: true;
   /** The units of a time that is grouped by them. */
   units?: TimeUnit[] | undefined;
@@ -66,7 +69,10 @@ export function readerOf(channel: Channel, records: Datum[], { transforms, timeF
         : rounded;
     const cell = (datum: Datum): Json =>
       Number.isFinite(raw(datum)) ? `${write(Number(raw(datum)))} to ${write(Number(datum[end]))}` : null;
-    return { ...ordered, type: 'text', value: raw, cell };
+    const binned = records.filter((datum) => Number.isFinite(raw(datum)));
+    const starts = new Map(binned.map((datum) => [String(cell(datum)), rounded(Number(raw(datum)))]));
+    const type = typeOf(channel) === 'temporal' ? 'datetime' : 'number';
+    return { ...ordered, type: 'text', labelOrder: { starts, type }, value: raw, cell };
   }
   const isCount = /^(count|distinct|valid|missing)$/.test(String(def.aggregate));
   if (maker?.type === 'timeunit' || (!isCount && (typeOf(channel) === 'temporal' || timeFields.has(def.field)))) {
@@ -76,7 +82,8 @@ export function readerOf(channel: Channel, records: Datum[], { transforms, timeF
     const cell = (datum: Datum): Json => (Number.isFinite(value(datum)) ? write(value(datum)) : null);
     const sample = write(0);
     const type = /^\d{4}-\d\d(-\d\d)?$/.test(sample) ? 'date' : /^\d{4}-\d\d-\d\d./.test(sample) ? 'datetime' : 'text';
-    return { ...ordered, type, isTime: true, units, value, cell };
+    const labelOrder = units && type === 'text' ? orderOfUnits(units, records.map(value), write) : undefined;
+    return { ...ordered, type, labelOrder, isTime: true, units, value, cell };
   }
   const isMeasure = typeOf(channel) === 'quantitative';
   const areNumbers = isMeasure || records.every((datum) => raw(datum) == null || typeof raw(datum) === 'number');
@@ -98,6 +105,22 @@ function unitWriter(units: TimeUnit[]): (clock: number) => string {
   return (timeFormatLocale as () => { utcFormat(format: string): (clock: number) => string })().utcFormat(
     timeUnitSpecifier(units, UNIT_FORMATS),
   );
+}
+
+/** With a year, a filter may give a date. A unit that is written as a number, such as `day 5`, takes that number. */
+function orderOfUnits(units: TimeUnit[], drawn: number[], write: (clock: number) => string): LabelOrder {
+  const clocks = new Set(drawn.filter(Number.isFinite));
+  const startsBy = (startOf: (clock: number) => number): Map<string, number> =>
+    new Map([...clocks].map((clock) => [write(clock), startOf(clock)]));
+  if (units.includes('year')) return { starts: startsBy(Number), type: 'datetime' };
+
+  // A filter may name a month, a day or an hour that has no mark.
+  const floor = utcFloor(units);
+  for (let day = 0; day < 366; day++) clocks.add(Number(floor(new Date(LEAP_YEAR + day * DAY))));
+  for (let hour = 0; hour < 24; hour++) clocks.add(Number(floor(new Date(LEAP_YEAR + hour * HOUR))));
+  if (units.length > 1 || units[0] === 'month' || units[0] === 'day') return { starts: startsBy(Number) };
+  // Hours are written as `09:00`, and minutes as `00:09`.
+  return { starts: startsBy((clock) => Number(write(clock).replace(/:00$|\D/g, ''))), type: 'number' };
 }
 
 /** Vega-Lite names a field that it makes after the step and its settings, and then the field that it came from. */
