@@ -1,7 +1,7 @@
 // What is known about a table's column: its type, how it is drawn, and the name by which it is asked for.
 import { oneLine } from '../base/text.ts';
 import { TextMap } from '../base/text-map.ts';
-import type { AggregateOperator, TimeUnit } from './query.ts';
+import type { AggregateOperator, GroupUnit } from './query.ts';
 
 export const COLUMN_TYPES = ['number', 'text', 'date', 'datetime', 'boolean'] as const;
 
@@ -91,10 +91,19 @@ export function valuesInfo(
   return { ...info, name };
 }
 
-const UNIT_TYPES: Partial<Record<TimeUnit, ColumnType>> = { hour: 'datetime', hourOfDay: 'number', weekday: 'text' };
+const UNIT_TYPES: Partial<Record<GroupUnit, ColumnType>> = {
+  hour: 'datetime',
+  weekday: 'text',
+  hourOfDay: 'number',
+  dayOfMonth: 'number',
+  dayOfYear: 'number',
+  weekOfYear: 'number',
+  monthOfYear: 'number',
+  quarterOfYear: 'number',
+};
 
 /** The type of the column that names groups of this unit. */
-export function typeOfUnit(unit: TimeUnit): ColumnType {
+export function typeOfUnit(unit: GroupUnit): ColumnType {
   return UNIT_TYPES[unit] ?? 'date';
 }
 

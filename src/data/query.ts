@@ -35,6 +35,12 @@ export const AGGREGATE_OPERATORS = [
 
 export type FilterOperator = (typeof FILTER_OPERATORS)[number];
 export type TimeUnit = (typeof TIME_UNITS)[number];
+/**
+ * The units that a query has besides those of a question, so that it can group as a chart does. All but the first give a
+ * number. A year's first week starts on its first Sunday, and the days before that are in week 0.
+ */
+export type ChartUnit = 'sundayWeek' | 'quarterOfYear' | 'monthOfYear' | 'weekOfYear' | 'dayOfYear' | 'dayOfMonth';
+export type GroupUnit = TimeUnit | ChartUnit;
 export type AggregateOperator = (typeof AGGREGATE_OPERATORS)[number];
 
 /** The share of the values that lies below each of these figures. */
@@ -64,7 +70,7 @@ export type Expression =
   | { op: '+' | '-' | '*' | '/'; left: Expression; right: Expression };
 export type ComputedColumn = { name: string; expression: Expression };
 export type Sort = { column: number; descending: boolean };
-export type GroupKey = { column: number; name: string; unit?: TimeUnit; step?: number };
+export type GroupKey = { column: number; name: string; unit?: GroupUnit; step?: number };
 /** Only `count` may have no column, and then it counts rows. */
 export type Aggregate = { op: AggregateOperator; name: string; column?: number };
 

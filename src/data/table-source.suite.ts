@@ -199,6 +199,24 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
     expect(answer.rows.map(([name]) => name)).toEqual(['Friday', 'Sunday']);
   });
 
+  test('the units that charts group by are those of the calendar', async () => {
+    const rows = ['1969-12-31', '2022-12-31', '2023-01-01', '2023-12-31', '2024-01-06', '2024-12-31'].map((day) => [
+      day,
+    ]);
+    const source = await makeSource({ headers: ['day'], types: ['date'], rows }, 'UTC');
+    const units = ['day', 'sundayWeek', 'quarterOfYear', 'monthOfYear', 'weekOfYear', 'dayOfYear', 'dayOfMonth'];
+    const keys = units.map((unit) => ({ column: 0, name: unit, unit }));
+    const answer = await source.query({ grouping: { keys, aggregates: [], having: [] }, offset: 0, limit: 9 });
+    expect(answer.rows.map(({ cells }) => cells)).toEqual([
+      ['1969-12-31', '1969-12-28', 4, 12, 52, 365, 31],
+      ['2022-12-31', '2022-12-25', 4, 12, 52, 365, 31],
+      ['2023-01-01', '2023-01-01', 1, 1, 1, 1, 1],
+      ['2023-12-31', '2023-12-31', 4, 12, 53, 365, 31],
+      ['2024-01-06', '2023-12-31', 1, 1, 0, 6, 6],
+      ['2024-12-31', '2024-12-29', 4, 12, 52, 366, 31],
+    ]);
+  });
+
   test('a cancelled question gives no answer', async () => {
     const signal = AbortSignal.abort(new Error('No longer wanted'));
     await expect((await asker(ORDERS))({ sort: { column: 'total' } }, { signal })).rejects.toThrow('No longer wanted');

@@ -117,7 +117,7 @@ function binOf({ name, unit, step }: GroupKey, column: StoredField, dialect: Dia
 
   const plain = dialect.unit(clockIn(field, dialect), unit);
   const binned = { info: { name, type: typeOfUnit(unit) }, plain, invalid };
-  if (unit === 'hourOfDay') return { ...binned, storage: 'integer' };
+  if (binned.info.type === 'number') return { ...binned, storage: 'integer' };
   if (unit !== 'weekday') return { ...binned, storage: 'clock', label: UNITS[unit].label };
   const names = Array.from({ length: 7 }, (_, day) => raw(`when ${day} then '${UNITS.weekday.label(day)}'`));
   return {

@@ -2,7 +2,7 @@
 // milliseconds since 1970 in UTC. A *clock* is what a calendar and a clock on the wall show, with no zone, counted as
 // if that were UTC.
 import type { LabelOrder } from '../column-info.ts';
-import type { TimeUnit } from '../query.ts';
+import type { GroupUnit } from '../query.ts';
 
 export const MINUTE = 60_000;
 export const HOUR: number = 60 * MINUTE;
@@ -53,6 +53,11 @@ function weekdayOf(clock: number): number {
   return days - Math.floor(days / 7) * 7;
 }
 
+/** The start of the last Sunday, which may be the clock's own day. */
+function sundayBefore(clock: number): number {
+  return dayStart(clock) - weekdayOf(clock + DAY) * DAY;
+}
+
 /** Such as `2024-03-15T09:30:00`, with a fraction only if it has one. `written` may give that, to any precision. */
 export function clockText(clock: number, written = ''): string {
   const milliseconds = Math.floor(clock - dayStart(clock));
@@ -93,7 +98,7 @@ interface Unit {
   label(key: number): string | number;
 }
 
-export const UNITS: Readonly<Record<TimeUnit, Unit>> = {
+export const UNITS: Readonly<Record<GroupUnit, Unit>> = {
   year: { keyOf: (clock) => monthsStart(clock, 12), label: (key) => dayText(key).slice(0, -6) },
   quarter: {
     keyOf: (clock) => monthsStart(clock, 3),
@@ -107,7 +112,16 @@ export const UNITS: Readonly<Record<TimeUnit, Unit>> = {
     label: (key) => clockText(key).slice(0, -3).replace('T', ' '),
   },
   weekday: { keyOf: weekdayOf, label: (key) => WEEKDAYS[key] as string },
-  hourOfDay: { keyOf: (clock) => Math.floor((clock - dayStart(clock)) / HOUR), label: (key) => key },
+  hourOfDay: { keyOf: (clock) => Math.floor((clock - dayStart(clock)) / HOUR), label: Number },
+  sundayWeek: { keyOf: sundayBefore, label: dayText },
+  quarterOfYear: { keyOf: (clock) => Math.ceil(UNITS.monthOfYear.keyOf(clock) / 3), label: Number },
+  monthOfYear: { keyOf: (clock) => new Date(dayStart(clock)).getUTCMonth() + 1, label: Number },
+  weekOfYear: {
+    keyOf: (clock) => Math.floor((sundayBefore(clock) - monthsStart(clock, 12)) / (7 * DAY)) + 1,
+    label: Number,
+  },
+  dayOfYear: { keyOf: (clock) => (dayStart(clock) - monthsStart(clock, 12)) / DAY + 1, label: Number },
+  dayOfMonth: { keyOf: (clock) => new Date(dayStart(clock)).getUTCDate(), label: Number },
 };
 
 const MAX_KNOWN_DAYS = 20_000;

@@ -88,6 +88,11 @@ test.each([
   ],
   ['months of any year', 'bar', { x: { field: 'day', timeUnit: 'month' }, y: amount('mean'), color: nominal('kind') }],
   ['weeks', 'line', { x: { field: 'day', timeUnit: 'yearweek' }, y: amount('max') }],
+  ...['yearweek', 'week', 'quarter', 'month', 'date'].map((timeUnit) => [
+    `medians by ${timeUnit}`,
+    'line',
+    { x: { field: 'day', timeUnit }, y: amount('median') },
+  ]),
   ['every other month', 'line', { x: { field: 'day', timeUnit: { unit: 'yearmonth', step: 2 } }, y: amount('sum') }],
   ['hours of the week', 'line', { x: { field: 'at', timeUnit: 'dayhours' }, y: amount('median') }],
   ['bins of a fraction', 'bar', { x: bins('tenths', { step: 0.1 }), y: count }],
@@ -128,8 +133,8 @@ test.each([
 
 test.each([
   [
-    'the median by month of any year',
-    { x: { field: 'day', timeUnit: 'month' }, y: amount('median') },
+    'the median of every other month',
+    { x: { field: 'day', timeUnit: { unit: 'month', step: 2 } }, y: amount('median') },
     [],
     'cannot work out this aggregate over these bins or units of time',
   ],

@@ -1,5 +1,5 @@
 // All that differs between databases. The rest of sql/ writes its SQL through this interface.
-import type { TimeUnit } from '../../data/query.ts';
+import type { GroupUnit } from '../../data/query.ts';
 import type { Sql } from '../fragment.ts';
 
 /** How a database keeps a column, as far as that decides what SQL is written for it. */
@@ -135,8 +135,8 @@ export interface Dialect {
   /** A date or a clock as text, with its year first. */
   writeTime(clock: Sql): Sql;
   clockOf(instant: Sql, zone: string): Sql;
-  /** The start of a clock's unit. Weekdays count from 0 for Monday, and hours of the day from 0. */
-  unit(clock: Sql, unit: TimeUnit): Sql;
+  /** The start of a clock's unit, or its number. Weekdays count from 0 for Monday. See `UNITS` in calendar.ts. */
+  unit(clock: Sql, unit: GroupUnit): Sql;
 
   /**
    * Whether any of these values of one type passes a test that is long and names its value many times. Written out for

@@ -1,5 +1,5 @@
 // The dialect of MySQL and MariaDB.
-import type { TimeUnit } from '../../data/query.ts';
+import type { GroupUnit } from '../../data/query.ts';
 import { list, literal, numbered, ownText, raw, type Sql, sql } from '../fragment.ts';
 import type { Dialect, Storage } from './dialect.ts';
 import { castNumeral, PLAIN_DECIMAL, PLAIN_TIME, SPACES, standard } from './standard.ts';
@@ -28,7 +28,7 @@ const STORAGES: Storage[] = [
   'single',
 ];
 
-const UNITS: Record<TimeUnit, (clock: Sql) => Sql> = {
+const UNITS: Record<GroupUnit, (clock: Sql) => Sql> = {
   year: (clock) => sql`(date(${clock}) - interval (dayofyear(${clock}) - 1) day)`,
   quarter: (clock) => sql`(${UNITS.year(clock)} + interval (quarter(${clock}) - 1) quarter)`,
   month: (clock) => sql`(date(${clock}) - interval (dayofmonth(${clock}) - 1) day)`,
@@ -37,6 +37,12 @@ const UNITS: Record<TimeUnit, (clock: Sql) => Sql> = {
   hour: (clock) => sql`(cast(date(${clock}) as datetime) + interval hour(${clock}) hour)`,
   weekday: (clock) => sql`weekday(${clock})`,
   hourOfDay: (clock) => sql`hour(${clock})`,
+  sundayWeek: (clock) => sql`(date(${clock}) - interval (dayofweek(${clock}) - 1) day)`,
+  quarterOfYear: (clock) => sql`quarter(${clock})`,
+  monthOfYear: (clock) => sql`month(${clock})`,
+  weekOfYear: (clock) => sql`week(${clock}, 0)`,
+  dayOfYear: (clock) => sql`dayofyear(${clock})`,
+  dayOfMonth: (clock) => sql`dayofmonth(${clock})`,
 };
 
 /**

@@ -2,7 +2,7 @@
 // is no type for times, so here a time is its milliseconds since 1970, and a zone's changes are written into the query.
 // It knows the case of ASCII alone, and no accents, so a pattern lists every form of each letter.
 import { lazy } from '../../base/kept.ts';
-import type { TimeUnit } from '../../data/query.ts';
+import type { GroupUnit } from '../../data/query.ts';
 import { DAY, HOUR, Zone } from '../../data/values/calendar.ts';
 import { foldText, isPlaceholder } from '../../data/values/text.ts';
 import { anyOf, empty, FALSE, list, literal, raw, type Sql, sql } from '../fragment.ts';
@@ -15,7 +15,7 @@ const formatted = (format: string, clock: Sql, modifiers = sql``): Sql =>
 const moved = (clock: Sql, modifiers: Sql): Sql => sql`(${formatted('%s', clock, sql`, ${modifiers}`)} * 1000)`;
 const floored = (clock: Sql, span: number): Sql => sql`(floor(${clock} * 1.0 / ${literal(span)}) * ${literal(span)})`;
 
-const UNITS: Record<TimeUnit, (clock: Sql) => Sql> = {
+const UNITS: Record<GroupUnit, (clock: Sql) => Sql> = {
   year: (clock) => moved(clock, sql`'start of year'`),
   quarter: (clock) => moved(clock, sql`'start of month', '-' || ((${formatted('%m', clock)} - 1) % 3) || ' months'`),
   month: (clock) => moved(clock, sql`'start of month'`),
@@ -24,6 +24,12 @@ const UNITS: Record<TimeUnit, (clock: Sql) => Sql> = {
   hour: (clock) => floored(clock, HOUR),
   weekday: (clock) => sql`((${formatted('%w', clock)} + 6) % 7)`,
   hourOfDay: (clock) => sql`(${formatted('%H', clock)} + 0)`,
+  sundayWeek: (clock) => moved(clock, sql`'start of day', '-6 days', 'weekday 0'`),
+  quarterOfYear: (clock) => sql`((${formatted('%m', clock)} + 2) / 3)`,
+  monthOfYear: (clock) => sql`(${formatted('%m', clock)} + 0)`,
+  weekOfYear: (clock) => sql`((${formatted('%j', clock)} + 6 - ${formatted('%w', clock)}) / 7)`,
+  dayOfYear: (clock) => sql`(${formatted('%j', clock)} + 0)`,
+  dayOfMonth: (clock) => sql`(${formatted('%d', clock)} + 0)`,
 };
 
 const hasHours = (cell: Sql): Sql => sql`${cell} glob '[0-9][0-9][0-9][0-9]-*:*'`;

@@ -1,5 +1,5 @@
 // What most databases agree on.
-import type { TimeUnit } from '../../data/query.ts';
+import type { GroupUnit } from '../../data/query.ts';
 import { allOf, anyOf, list, literal, ownText, raw, type Sql, sql } from '../fragment.ts';
 import type { Dialect, Guarded, Storage, Syntax, Typing } from './dialect.ts';
 
@@ -102,10 +102,22 @@ export function castNumeral(numeral: string, types: { whole: string; double: str
   return sql`cast(${numeral} as ${isLong ? sql`decimal(38, ${literal(fraction.length)})` : raw(types.double)})`;
 }
 
+const EXTRACTED: Partial<Record<GroupUnit, string>> = {
+  hourOfDay: 'hour',
+  dayOfMonth: 'day',
+  dayOfYear: 'doy',
+  monthOfYear: 'month',
+  quarterOfYear: 'quarter',
+};
+
 /** `weekday` is the name of the field that counts from 1 for Monday. */
-export function truncated(clock: Sql, unit: TimeUnit, weekday: string): Sql {
-  if (unit === 'weekday') return sql`(extract(${raw(weekday)} from ${clock}) - 1)`;
-  return unit === 'hourOfDay' ? sql`extract(hour from ${clock})` : sql`date_trunc('${raw(unit)}', ${clock})`;
+export function truncated(clock: Sql, unit: GroupUnit, weekday: string): Sql {
+  const part = (field: string): Sql => sql`extract(${raw(field)} from ${clock})`;
+  if (unit === 'weekday') return sql`(${part(weekday)} - 1)`;
+  if (unit === 'sundayWeek') return sql`(date_trunc('week', ${clock} + interval '1' day) - interval '1' day)`;
+  if (unit === 'weekOfYear') return sql`floor((${part('doy')} + 6 - mod(${part(weekday)}, 7)) / 7)`;
+  const field = EXTRACTED[unit];
+  return field ? part(field) : sql`date_trunc('${raw(unit)}', ${clock})`;
 }
 
 /** Databases read a name such as `CET` as a fixed offset, and not as the zone that has summer time. */

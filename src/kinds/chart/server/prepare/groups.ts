@@ -1,5 +1,5 @@
-// Asks a table for the groups that Vega would make of its rows. Where a query has no key that is just Vega's, as for the
-// month of any year, it asks for finer groups, and those that Vega's own functions put in one place are then merged.
+// Asks a table for the groups that Vega would make of its rows. Where a query has no key that is just Vega's, as for every
+// other month, it asks for finer groups, and those that Vega's own functions put in one place are then merged.
 
 import { bin as chooseBins, utcFloor, type TimeUnit as VegaTimeUnit } from 'vega';
 import { type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
@@ -8,7 +8,7 @@ import { runInSlices } from '../../../../base/work.ts';
 import { isTemporal } from '../../../../data/column-info.ts';
 import { MemorySource } from '../../../../data/memory/memory-source.ts';
 import { binNotes, doubtNotes } from '../../../../data/messages.ts';
-import type { Aggregate, AggregateOperator, Grouping, GroupKey, TimeUnit } from '../../../../data/query.ts';
+import type { Aggregate, AggregateOperator, Grouping, GroupKey, GroupUnit } from '../../../../data/query.ts';
 import type { AnswerRow } from '../../../../data/table-source.ts';
 import { zoneNamed } from '../../../../data/values/calendar.ts';
 import { clockOf } from '../../clock.ts';
@@ -29,6 +29,14 @@ import {
 } from '../rows.ts';
 
 const UNIT_PARTS = /dayofyear|year|quarter|month|week|day|date|hours|minutes|milliseconds|seconds/g;
+const UNITS_OF_ANY_YEAR: Record<string, GroupUnit> = {
+  quarter: 'quarterOfYear',
+  month: 'monthOfYear',
+  week: 'weekOfYear',
+  dayofyear: 'dayOfYear',
+  date: 'dayOfMonth',
+  day: 'weekday',
+};
 /** Vega's allowance for a value that is just under a bin's edge. */
 const EPSILON = 1e-14;
 /** A value within this share of a step from an edge may fall on either side of it, by the rounding of doubles. */
@@ -74,8 +82,9 @@ export async function keyFor(rows: Rows, def: JsonObject, maxbins: number): Prom
   if (def.timeUnit && !unit?.startsWith('binned')) {
     const parts = unit?.match(UNIT_PARTS);
     if (!parts || !isTemporal(field.info)) return undefined;
-    const floor = utcFloor(parts as VegaTimeUnit[], Number(objectOf(def.timeUnit).step ?? 1));
-    const splits = timeSplits(parts, field.info.type === 'date');
+    const step = Number(objectOf(def.timeUnit).step ?? 1);
+    const floor = utcFloor(parts as VegaTimeUnit[], step);
+    const splits = timeSplits(parts, step, field.info.type === 'date');
     return { path, splits, placeOf: (value) => Number(floor(new Date(clockOf(value)))) };
   }
   if (!def.bin || def.bin === 'binned' || objectOf(def.bin).binned) return { path, splits: [{}] };
@@ -88,14 +97,15 @@ export async function keyFor(rows: Rows, def: JsonObject, maxbins: number): Prom
   return { path, ...binsFor(settings, given.extent !== undefined) };
 }
 
-/** The widest units of a query that each lie within one of Vega's. Its weeks start on Sunday, so they are made of days. */
-function timeSplits(parts: string[], hasOnlyDays: boolean): Split[] {
+/** The widest units of a query that each lie within one of Vega's. */
+function timeSplits(parts: string[], step: number, hasOnlyDays: boolean): Split[] {
   const has = (pattern: RegExp): boolean => parts.some((part) => pattern.test(part));
   if (!hasOnlyDays && has(/minutes|seconds/)) return [{}];
-  const ofDate = parts.filter((part) => !/hours|minutes|seconds/.test(part));
-  const units: TimeUnit[] = !hasOnlyDays && has(/hours/) ? ['hourOfDay'] : [];
-  if (ofDate.join() === 'day') units.push('weekday');
-  else if (has(/^(date|day|dayofyear|week)$/)) units.push('day');
+  const units: GroupUnit[] = !hasOnlyDays && has(/hours/) ? ['hourOfDay'] : [];
+  if (!parts.includes('year')) units.push(...parts.flatMap((part) => UNITS_OF_ANY_YEAR[part] ?? []));
+  else if (has(/^(date|day|dayofyear)$/)) units.push('day');
+  // Vega counts a step of several weeks anew in each year, which parts the week at New Year.
+  else if (parts.includes('week')) units.push(step > 1 ? 'day' : 'sundayWeek');
   else units.push(...(['month', 'quarter', 'year'] as const).filter((unit) => parts.includes(unit)).slice(0, 1));
   return units.map((unit) => ({ unit }));
 }
