@@ -8,6 +8,7 @@ import { readNumber } from '../../data/values/numbers.ts';
 import { cellText } from '../../data/values/text.ts';
 import { ADDS_UP, aggregateAddsUp, declaredAddsUp } from '../../kinds/chart/adds-up.ts';
 import { categoryAxis, MAX_BANDS, type Numbers, namesIds } from '../../kinds/chart/category-axis.ts';
+import { OF_GROUPS } from '../../kinds/chart/types.ts';
 
 /** The marks with which the model may have an answer drawn. */
 export const SHOWN_MARKS = ['bar', 'line', 'area', 'point', 'rect', 'arc'] as const;
@@ -84,7 +85,8 @@ export function answerChart(asked: AskedChart, answer: DrawnAnswer): { spec: Jso
     mark === 'arc' ? { theta: size, color: { ...place, type: 'nominal', sort: null } } : { ...axes, ...colors };
   const hasDirection = hasFigure && ['bar', 'area', 'line'].includes(mark);
   const orient = sideways ? 'horizontal' : 'vertical';
-  return { spec: { data: { values: records }, mark: hasDirection ? { type: mark, orient } : mark, encoding }, changes };
+  const spec = { data: { values: records }, mark: hasDirection ? { type: mark, orient } : mark, encoding };
+  return { spec: query.grouping ? { ...spec, [OF_GROUPS]: true } : spec, changes };
 }
 
 /** Whether x has the figure, and y the category. */

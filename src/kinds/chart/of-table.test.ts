@@ -227,6 +227,15 @@ describe('a table that stays in a database', async () => {
     expect(all.summary).toContain('the groups come in the order of their values');
   });
 
+  test('has a group with no time counted as a group when the model draws it', async () => {
+    const sql = 'select case when id % 2 = 0 then placed end as placed from orders';
+    const { show, result } = await serve(sql, 'bar', { y: COUNT });
+    const question = { groupBy: [{ column: 'placed', unit: 'week' }], aggregate: [{ op: 'count' }] };
+    const chart = { mark: 'line', x: 'placed', y: 'count' };
+    const shown = await show(handleOf(result), { ...question, chart });
+    expect(textOf(shown)).toContain('1 group with no "placed" cannot be placed in time.');
+  });
+
   test('that fails makes the call fail, and is not taken for a chart with no marks', async () => {
     const { summary, errors } = await serve("select error('boom') as n from orders", 'bar', { y: COUNT, x: 'n' });
     expect([summary.includes('bar mark'), errors.length]).toEqual([false, 1]);

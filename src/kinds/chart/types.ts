@@ -29,6 +29,8 @@ export interface PreparedChart {
 export const GIVEN = '$given';
 /** The key under which a specification has the `doubts` of the answer that it draws. */
 export const DOUBTS = '$doubts';
+/** A specification has this key if each of its records is a group in the answer that it draws. */
+export const OF_GROUPS = '$ofGroups';
 /** Marks a record that stands for a group. In a channel that reads such records, it holds the aggregate's name. */
 export const POOLED = '$pooled';
 

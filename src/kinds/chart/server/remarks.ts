@@ -5,7 +5,7 @@ import { commaList, count, oneLine, withSeparators } from '../../../base/text.ts
 import { isTemporal, typeNoun } from '../../../data/column-info.ts';
 import { mixedIn, mixedUnitsNote, otherDoubt } from '../../../data/messages.ts';
 import { isSameUnit } from '../../../data/values/numbers.ts';
-import { DOUBTS, isChartJs, type PreparedChart } from '../types.ts';
+import { DOUBTS, isChartJs, OF_GROUPS, type PreparedChart } from '../types.ts';
 import type { Rows } from './rows.ts';
 
 const LISTED_FIELDS = 30;
@@ -42,7 +42,8 @@ export function missingText(fields: readonly string[], names: readonly string[])
 }
 
 /** Says which cells are left out or in doubt, and which zone the times are in. The rows must not be filtered yet. */
-export async function remarkOnCells({ table, fields }: Rows, remarks: Remarks): Promise<void> {
+export async function remarkOnCells({ table, fields }: Rows, remarks: Remarks, spec: JsonObject = {}): Promise<void> {
+  const noun = spec[OF_GROUPS] ? 'group' : 'record';
   for (const { column, info, use } of fields.values()) {
     const { name, type, mixedUnits, zone } = info;
     if (type === 'datetime' && zone) remarks.zone = zone;
@@ -56,9 +57,9 @@ export async function remarkOnCells({ table, fields }: Rows, remarks: Remarks): 
     if (!range && misfits.cells > 0) remarks.problems.add(`${quoted} cannot be drawn as ${typeNoun(type)}: ${cause}.`);
     else if (doubt) remarks.doubts.add(`In ${quoted}, ${doubt}.`);
     if (range && empty > 0 && use === 'time')
-      remarks.notes.add(`${count(empty, 'record')} with no ${quoted} cannot be placed in time.`);
+      remarks.notes.add(`${count(empty, noun)} with no ${quoted} cannot be placed in time.`);
     if (range && misfits.cells > 0) {
-      const cells = count(misfits.cells, 'cell');
+      const cells = count(misfits.cells, spec[OF_GROUPS] ? noun : 'cell');
       remarks.notes.add(`Left out for not being ${typeNoun(type)}: ${cells} of ${quoted} (${examples}).`);
     }
   }

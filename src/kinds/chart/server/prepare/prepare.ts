@@ -111,7 +111,7 @@ async function writeRecords(preparation: Preparation): Promise<void> {
   const all = new Map<Dataset, Rows>();
   for (const dataset of new Set(datasets.values())) all.set(dataset, await dataset.read(givenUses));
   for (const rows of all.values()) {
-    await remarkOnCells(rows, remarks);
+    await remarkOnCells(rows, remarks, root);
     for (const doubt of doubtsAcrossFolds(root, rows)) remarks.doubts.add(doubt);
   }
   if (remarks.zone) writeLiteralsInZone(root, remarks.zone);
