@@ -79,6 +79,8 @@ export interface Grouping {
   keys: GroupKey[];
   aggregates: Aggregate[];
   having: Filter[];
+  /** The groups come in the order of their first rows, and not of their keys. A database must sort every row for this. */
+  inRowOrder?: boolean;
 }
 
 /**

@@ -217,6 +217,19 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
     ]);
   });
 
+  test('groups may come in the order of their first rows that pass', async () => {
+    const source = await makeSource(ORDERS, 'UTC');
+    const aggregates = [{ op: 'median', column: 1, name: 'total' }];
+    const grouping = { keys: [{ column: 0, name: 'customer' }], aggregates, having: [], inRowOrder: true };
+    const filters = [{ column: 1, op: '!=', values: [0.2] }];
+    const { rows } = await source.query({ filters, grouping, offset: 0, limit: 9 });
+    expect(rows.map(({ cells }) => cells)).toEqual([
+      ['José', 0.1],
+      [null, null],
+      ['Ana', -5],
+    ]);
+  });
+
   test('a cancelled question gives no answer', async () => {
     const signal = AbortSignal.abort(new Error('No longer wanted'));
     await expect((await asker(ORDERS))({ sort: { column: 'total' } }, { signal })).rejects.toThrow('No longer wanted');

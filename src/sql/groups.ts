@@ -16,6 +16,8 @@ export interface Groups {
   fields: Field[];
   /** Holds for a group whose key is blank, and should have been among the empty ones. */
   isBlank: Sql;
+  /** With `inRowOrder`, the least `vitrine_place` of a group's rows. */
+  firstPlace: Sql | undefined;
 }
 
 /**
@@ -71,6 +73,8 @@ export function groupsOf(
     return { ...figure, plain: perGroup.add(figure.plain) };
   });
 
+  const firstPlace = grouping.inRowOrder ? perGroup.add(sql`min(${perRow.add(sql`t.vitrine_place`)})`) : undefined;
+
   const named = sql`select ${list([sql`1 as one`, ...perRow.list])} from ${from}`;
   const windowed = perWindow.list.length > 0 ? sql`select r.*, ${list(perWindow.list)} from (${named}) r` : named;
   const grouped = keys.length > 0 ? sql`group by ${list(keys)}` : empty;
@@ -78,6 +82,7 @@ export function groupsOf(
     rows: sql`select ${list([...perGroup.list, sql`count(*) as size`])} from (${windowed}) r ${grouped}`,
     fields: [...keyFields, ...figures],
     isBlank: anyOf(blanks),
+    firstPlace,
   };
 }
 

@@ -61,7 +61,8 @@ export class Plan {
     );
     const matching = sql`${this.rows.from} where ${this.rows.condition}`;
 
-    const groups = grouping && groupsOf(matching, fields, grouping, dialect, description.hasBlanks === true);
+    const source = grouping?.inRowOrder ? withPlaces(matching, description) : matching;
+    const groups = grouping && groupsOf(source, fields, grouping, dialect, description.hasBlanks === true);
     const all = groups?.fields ?? fields;
     const sorted = sort ? sortTerms(all[sort.column] as Field, sort.descending, dialect) : [];
     this.fields = columns?.map((index) => all[index] as Field) ?? all;
@@ -74,7 +75,8 @@ export class Plan {
     const grouped = sql`(${groups.rows}) t`;
     this.groups = filtered(grouped, grouped, new ConditionWriter(all, dialect), { filters: grouping.having });
     this.#answers = withCounts(groups, grouping, this.groups.condition);
-    this.#order = [...sorted, ...all.slice(0, grouping.keys.length).flatMap((key) => sortTerms(key, false, dialect))];
+    const byKeys = all.slice(0, grouping.keys.length).flatMap((key) => sortTerms(key, false, dialect));
+    this.#order = [...sorted, ...(groups.firstPlace ? [groups.firstPlace] : byKeys)];
     const total = sql`count(case when ${this.groups.condition} then 1 end)`;
     this.count = sql`select ${total} as total, sum(t.size) as matched, ${blanksIn(groups)} as blanks from (${groups.rows}) t`;
   }
@@ -137,9 +139,14 @@ export function rowsUpTo(ids: readonly number[], { rows, order }: Description): 
   return sql`(select * from (${rows}) t order by ${list(order)} limit ${literal((ids.at(-1) ?? -1) + 1)}) t`;
 }
 
+/** These rows with a column `vitrine_place`, which numbers them from 1 in the table's own order. */
+function withPlaces(from: Sql, { order }: Description): Sql {
+  return sql`(select t.*, row_number() over (order by ${list(order)}) as vitrine_place from ${from}) t`;
+}
+
 function rowsAt(ids: readonly number[], description: Description): Sql {
-  const placed = sql`select t.*, row_number() over (order by ${list(description.order)}) as vitrine_place from ${rowsUpTo(ids, description)}`;
-  return sql`(select * from (${placed}) t where t.vitrine_place in (${list(ids.map((id) => literal(id + 1)))})) t`;
+  const placed = withPlaces(rowsUpTo(ids, description), description);
+  return sql`(select * from ${placed} where t.vitrine_place in (${list(ids.map((id) => literal(id + 1)))})) t`;
 }
 
 /** The terms that sort a field as memory does: values, then invalid text, then empty cells, whichever the direction. */

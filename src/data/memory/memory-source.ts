@@ -236,7 +236,8 @@ function* select(table: readonly Column[], length: number, query: Query): Work<S
     rows = yield* new RowFinder(columns, grouped.length, notes).filter({ length: grouped.length }, having);
   }
   const total = rows.length;
-  const orderings = columns.slice(0, grouping?.keys.length ?? 0).map((column) => ({ column, descending: false }));
+  const sortedKeys = grouping && !grouping.inRowOrder ? grouping.keys.length : 0;
+  const orderings = columns.slice(0, sortedKeys).map((column) => ({ column, descending: false }));
   if (sort) {
     const column = columns[sort.column] as Column;
     notes.addDoubt(column.info);

@@ -182,8 +182,9 @@ describe('a table that stays in a database', async () => {
     timestamptz '2024-01-01 00:00:00+00' + to_minutes(i) as placed from range(120000) t(i)`);
 
   async function serve(sql, mark, channels, more) {
-    const fetched = [];
+    const [fetched, statements] = [[], []];
     const run = async (...args) => {
+      statements.push(args[0]);
       const answer = await engine.run(...args);
       fetched.push((answer.rows ?? answer).length);
       return answer;
@@ -194,7 +195,7 @@ describe('a table that stays in a database', async () => {
       vitrine: { timeZone: 'Asia/Kolkata' },
     });
     const result = await server.rows();
-    return { ...server, fetched, summary: textOf(result), result };
+    return { ...server, fetched, statements, summary: textOf(result), result };
   }
 
   test('is filtered and grouped there, and its marks and its rows can be questioned', async () => {
@@ -219,12 +220,28 @@ describe('a table that stays in a database', async () => {
     expect(Math.max(...fetched)).toBeLessThanOrEqual(8_001);
   });
 
-  test("keeps the statement's order if its rows are few, and else says that it does not", async () => {
+  test("keeps the statement's order, however many its rows are", async () => {
     const channels = { x: { field: 'region', sort: null }, y: COUNT };
     const few = await serve('select * from orders where id < 9 order by region desc', 'bar', channels);
     expect(few.summary).toContain('r2 | 3\nr1 | 3\nr0 | 3');
     const all = await serve('select * from orders order by region desc', 'bar', channels);
-    expect(all.summary).toContain('the groups come in the order of their values');
+    expect(all.summary).toContain('r2 | 40000\nr1 | 40000\nr0 | 40000');
+  });
+
+  test.each([
+    [{ window: [{ op: 'sum', field: 'n', as: 'y' }] }, [120_000, 80_000, 40_000], true],
+    [{ window: [{ op: 'row_number', as: 'y' }], sort: [{ field: 'n' }] }, [3, 2, 1], true],
+    [{ stack: 'n', groupby: [], as: ['from', 'y'] }, [120_000, 80_000, 40_000], true],
+    [{ window: [{ op: 'row_number', as: 'y' }], sort: [{ field: 'region' }] }, [1, 2, 3], false],
+    [{ window: [{ op: 'rank', as: 'y' }], sort: [{ field: 'n' }] }, [1, 1, 1], false],
+  ])('gives %j its groups in that order, if the order matters', async (after, figures, isSorted) => {
+    const transform = [{ aggregate: [{ op: 'count', as: 'n' }], groupby: ['region'] }, after];
+    const channels = { x: 'region', y: { field: 'y', type: 'quantitative' } };
+    const { summary, statements } = await serve('select * from orders order by region desc', 'bar', channels, {
+      transform,
+    });
+    expect(summary).toContain(figures.map((figure, at) => `r${at} | ${figure}`).join('\n'));
+    expect(statements.join().includes('row_number')).toBe(isSorted);
   });
 
   test('has a group with no time counted as a group when the model draws it', async () => {

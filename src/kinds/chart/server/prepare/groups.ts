@@ -150,14 +150,21 @@ async function extentOf(rows: Rows, field: Field): Promise<[number | null, numbe
 }
 
 export interface Groups {
-  /** In the order of their first rows, or from a database in that of their values. */
   groups: Group[];
   notes: string[];
 }
 
-/** Nothing if the groups are too many. */
-export async function groupsOf(rows: Rows, keys: Key[], figures: Figure[]): Promise<Groups | undefined> {
-  const fine = await askGroups(rows, keys, figures);
+/**
+ * Nothing if the groups are too many. Vega makes its groups in the order of their first rows. That order is free in
+ * memory, but takes a sort in a database, which therefore gives it only if the chart `needsOrder`.
+ */
+export async function groupsOf(
+  rows: Rows,
+  keys: Key[],
+  figures: Figure[],
+  needsOrder = false,
+): Promise<Groups | undefined> {
+  const fine = await askGroups(rows, keys, figures, needsOrder || !rows.table.live);
   const groups = fine && merged(fine.groups, figures);
   if (groups) return { groups, notes: fine.notes };
   const regrouped = keys.some(({ placeOf }) => placeOf) ? await groupsByPlace(rows, keys, figures) : undefined;
@@ -220,7 +227,7 @@ function placeIn({ placeOf }: Key, value: Json = null): Json {
   return placeOf && value !== null ? placeOf(value) : value;
 }
 
-async function askGroups(rows: Rows, keys: Key[], figures: Figure[]): Promise<Groups | undefined> {
+async function askGroups(rows: Rows, keys: Key[], figures: Figure[], inRowOrder: boolean): Promise<Groups | undefined> {
   const fieldAt = (path: string): Field => rows.fields.get(path) as Field;
   const computed = [...rows.computed];
   const queryKeys: GroupKey[] = [];
@@ -258,15 +265,13 @@ async function askGroups(rows: Rows, keys: Key[], figures: Figure[]): Promise<Gr
   const limit = Math.min(MAX_GROUPS, fetchLimit(rows));
   const answered: AnswerRow[][] = [];
   const notes = new Set<string>();
-  const grouping = { keys: queryKeys, aggregates, having: [] };
+  const grouping = { keys: queryKeys, aggregates, having: [], inRowOrder };
   for await (const page of pagesOf({ ...rows, computed }, { grouping, limit })) {
     if (page.total > limit) return undefined;
     if (page.matched > 0) answered.push(page.rows);
     for (const note of page.notes) if (!known.has(note) && !note.startsWith('Skipped ')) notes.add(note);
   }
   const all = answered.flat();
-  // A table in memory numbers its groups as it meets them, which is the order that Vega keeps for `sort: null`.
-  if (!rows.table.live) all.sort((one, other) => one.id - other.id);
 
   const readers: ((row: AnswerRow) => Json)[] = [];
   for (const [at, key] of keys.entries()) {

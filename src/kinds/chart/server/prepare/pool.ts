@@ -4,7 +4,7 @@ import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../..
 import { AGGREGATE_OPERATORS } from '../../../../data/query.ts';
 import { POOLED } from '../../types.ts';
 import { channelName } from '../../vega/readers.ts';
-import { type Channel, channelsOf, sizeChannel, type Unit } from '../../vega/units.ts';
+import { type Channel, channelsOf, markOf, sizeChannel, type Unit } from '../../vega/units.ts';
 import { canonicalPath, pathTo, stepsOf, withValue } from '../records.ts';
 import type { Rows } from '../rows.ts';
 import { eachObject, isDatum, nodesIn } from './expressions.ts';
@@ -14,7 +14,8 @@ import { type Figure, groupsOf, type Key, keyFor, signKey } from './groups.ts';
 const ALIASES: Record<string, string> = { average: 'mean', valid: 'count' };
 /** Vega-Lite gives these channels up to 10 bins, and the others up to 6. */
 const WITH_TEN_BINS = /^(x|y|tooltip|text|theta|radius|detail)$/;
-const UNSORTED_NOTE = 'The database groups the rows, so the groups come in the order of their values.';
+/** The transforms whose result is the same in whatever order their records come. */
+const ORDERLESS = ['filter', 'calculate', 'bin', 'timeUnit', 'fold', 'lookup', 'extent', 'aggregate', 'joinaggregate'];
 
 interface Pooled {
   records: JsonObject[];
@@ -29,7 +30,7 @@ interface PlacedFigure extends Figure {
 }
 
 /** Pools for an aggregate transform, and changes `transforms` to suit. If it cannot, it gives and changes nothing. */
-export async function poolByTransform(rows: Rows, transforms: JsonObject[]): Promise<Pooled | undefined> {
+export async function poolByTransform(rows: Rows, unit: Unit, transforms: JsonObject[]): Promise<Pooled | undefined> {
   const at = transforms.findIndex((each) => each.aggregate);
   const [keyMakers, given] = [structuredClone(transforms.slice(0, at)), transforms[at] as JsonObject];
   if (!keyMakers.every(makesKey)) return undefined;
@@ -37,7 +38,8 @@ export async function poolByTransform(rows: Rows, transforms: JsonObject[]): Pro
   for (const field of listOf(given.groupby)) keys.push(await keyThrough(keyMakers, rows, { field }));
   const measures = listOf(given.aggregate).map(objectOf);
   const figures = measures.map(({ op, field }, index) => figureOf(rows, op, field, `$${index}`));
-  const pooled = await pool(rows, keys, figures);
+  const needsOrder = drawsInOrder(unit) || transforms.slice(at + 1).some((each) => readsOrder(each, given));
+  const pooled = await pool(rows, keys, figures, needsOrder);
   const overPooled = measures.map((each, index) => ({ ...each, op: identityFor(each.op), field: `$${index}` }));
   if (pooled) transforms.splice(0, at + 1, ...keyMakers, { ...given, aggregate: overPooled });
   return pooled;
@@ -87,12 +89,29 @@ export async function poolByEncoding(rows: Rows, unit: Unit, keyMakers: JsonObje
     // What is under zero is stacked downwards.
     keys.push(await signKey(rows, path));
   }
-  const pooled = await pool(rows, keys, figures);
+  const pooled = await pool(rows, keys, figures, drawsInOrder(unit));
   if (!pooled) return undefined;
   unit.encoding = copy.encoding;
   keyMakers.splice(0, Infinity, ...copy.keyMakers);
-  if (rows.table.live && keyChannels.some(({ def }) => def.sort === null)) pooled.notes.push(UNSORTED_NOTE);
   return pooled;
+}
+
+/** Whether categories, or the points of a line, are drawn in the order of their records. */
+function drawsInOrder(unit: Unit): boolean {
+  const orders = [markOf(unit).order, objectOf(unit.encoding.order).value];
+  const sorts = channelsOf(unit).map(({ def }) => def.sort);
+  return [...orders, ...sorts].some((each) => each === null || each === false);
+}
+
+/** Whether a transform's result depends on the order of the groups that an aggregate transform has made. */
+function readsOrder(transform: JsonObject, aggregate: JsonObject): boolean {
+  if (!transform.window) return !ORDERLESS.some((key) => key in transform);
+  const sorted = listOf(transform.sort).map((each) => objectOf(each).field);
+  const areRanks = listOf(transform.window).every((each) => /rank$|^cume_dist$/.test(String(objectOf(each).op)));
+  const leavesNoTies = listOf(aggregate.groupby).every((key) =>
+    [...sorted, ...listOf(transform.groupby)].includes(key),
+  );
+  return sorted.length === 0 || !(areRanks || leavesNoTies);
 }
 
 /** Whether a test or an expression reads a mark's record, whose fields pooling renames or adds up. */
@@ -154,10 +173,11 @@ async function pool(
   rows: Rows,
   keys: (Key | undefined)[],
   figures: (PlacedFigure | undefined)[],
+  needsOrder: boolean,
 ): Promise<Pooled | undefined> {
   if (!(keys.every((key) => key !== undefined) && figures.every((figure) => figure !== undefined))) return undefined;
   const overAll = figures.filter(({ over }) => !over);
-  const found = await groupsOf(rows, keys, overAll);
+  const found = await groupsOf(rows, keys, overAll, needsOrder);
   if (!found) return undefined;
   const paths = [...keys, ...overAll].map(({ path }) => stepsOf(path));
   const records = found.groups.map((group) => {

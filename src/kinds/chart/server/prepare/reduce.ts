@@ -98,7 +98,7 @@ async function transformed(
 /** Changes the unit's encoding and `transforms` to suit what it gives. */
 async function reduceUnit(unit: Unit, given: Rows, transforms: JsonObject[]): Promise<Reduced | undefined> {
   const pooled = transforms.some(({ aggregate }) => aggregate)
-    ? await poolByTransform(given, transforms)
+    ? await poolByTransform(given, unit, transforms)
     : await poolByEncoding(given, unit, transforms);
   const result = { encoding: unit.encoding, transform: transforms, notes: pooled?.notes ?? [] };
   if (pooled && (pooled.records.length <= FEW_ROWS || transforms.length > 0))
