@@ -13,7 +13,10 @@ import { startSqlite } from '../../../test/support/engines/sqlite.ts';
 import { isThorough } from '../../../test/support/thorough.ts';
 import { decodeSlice, SCENE_META_KEY } from '../../protocol/view-protocol.ts';
 import { gridOfLayers } from './layers.ts';
+import { PLAIN_LOOK } from './look.ts';
 import { drawLayers } from './server/run-vega.ts';
+import { readLayers } from './vega/marks.ts';
+import { runChart } from './vega/view.ts';
 
 const amounts = fc.sample(fc.option(fc.integer({ min: -2_000, max: 9_000 }), { freq: 40 }), {
   seed: 12,
@@ -46,7 +49,11 @@ async function fromDatabase({ data: _, ...spec }) {
   const chart =
     result._meta[SCENE_META_KEY].root.view ??
     JSON.parse(decodeSlice(await view(handleOf(result), { ask: 'part', path: '' })).text).view;
-  return { summary: textOf(result), rows: chart.spec && gridOfLayers(await drawLayers(chart.spec)).rows };
+  return {
+    summary: textOf(result),
+    spec: chart.spec,
+    rows: chart.spec && gridOfLayers(await drawLayers(chart.spec)).rows,
+  };
 }
 
 const nominal = (field, more) => ({ field, type: 'nominal', ...more });
@@ -157,6 +164,48 @@ test.each([
     expect(summary).toMatch(/needs [\d,]+ rows from its database.* The limit, maxRows, is 2,000/);
   },
 );
+
+const redIf = (test) => ({ condition: { test, value: 'red' }, value: 'blue' });
+
+test.each([
+  [sum('size'), "datum.team == 't1'"],
+  [sum('size'), "datum.sum_size > 428500 && datum['sum_size'] > 0"],
+  [sum('size'), { and: [{ field: 'size', aggregate: 'sum', gt: 428_500 }, { not: { field: 'team', equal: 't1' } }] }],
+  [count, 'datum.__count > 857'],
+  [
+    { field: 'size', type: 'quantitative' },
+    { field: 'team', oneOf: ['t1', 't2'] },
+  ],
+])('a database groups %j, and a colour still follows the test %j', async (y, test) => {
+  const spec = specOf('bar', RECORDS, { x: nominal('team'), y, color: redIf(test) });
+  const redTeams = async (drawn) => {
+    const [{ items }] = readLayers(await runChart(drawn, PLAIN_LOOK));
+    return [...new Set(items.filter(({ fill }) => fill === 'red').map(({ datum }) => datum.team))].sort();
+  };
+  const expected = await redTeams(spec);
+  expect(expected.length % 7).toBeGreaterThan(0);
+  expect(await redTeams((await fromDatabase(spec)).spec)).toEqual(expected);
+});
+
+test.each([
+  ['cannot work out "variance" of "amount".', 'bar', { y: amount('variance') }],
+  ['cannot work out "max" of "day", which is a date.', 'point', { y: { field: 'day', aggregate: 'max' } }],
+  ['cannot work out boxplot marks', 'boxplot', { y: amount() }],
+  ['cannot group by {"field":"size","bin":{"anchor":5}}', 'bar', { x: bins('size', { anchor: 5 }), y: count }],
+  ['it has too many groups', 'bar', { x: nominal('at'), y: count }],
+  ['each is a mark of its own', 'text', { text: 'size' }],
+  ['reads "size", which it is not grouped by', 'bar', { y: amount(), color: redIf('datum.size > 5') }],
+  ['cannot do the transform {"sample":5}', 'bar', { y: count }, { transform: [{ sample: 5 }] }],
+  [
+    'a transform reads a selection or a control',
+    'bar',
+    { y: count },
+    { params: [{ name: 'least', value: 0, bind: { input: 'range' } }], transform: [{ filter: 'datum.size > least' }] },
+  ],
+])('a chart that needs too many rows of a database says why: %s', async (why, mark, channels, more) => {
+  const { summary } = await fromDatabase(specOf(mark, RECORDS, { x: nominal('team'), ...channels }, more));
+  expect(summary).toContain(why);
+});
 
 test('groups keep the order of their first records, and labels their spelling', async () => {
   const values = many(6_000, (index) => ({

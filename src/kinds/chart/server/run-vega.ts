@@ -87,7 +87,7 @@ export async function streamThrough(
     }
     return records;
   };
-  const reason = `the database cannot do the transform ${oneLine(transform[0] ?? null, 120)}`;
+  const reason = cannotDo(transform[0] ?? {});
   try {
     return await packRecords(rows, { reason }, { adds: made, apply });
   } catch (error) {
@@ -96,6 +96,11 @@ export async function streamThrough(
   } finally {
     view.finalize();
   }
+}
+
+/** The reason why a chart with this transform needs the rows of its database. */
+export function cannotDo(transform: JsonObject): string {
+  return `the database cannot do the transform ${oneLine(transform, 120)}`;
 }
 
 async function runTransforms(spec: JsonObject): Promise<RunningChart & { output(): Datum[] }> {

@@ -1,13 +1,16 @@
 // Compiles a chart's aggregates, bins and time units to a grouping, and leaves one record for each group. The chart still
 // aggregates those, which changes nothing, so that Vega-Lite stacks, sorts and labels them as it would have.
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
+import { oneLine } from '../../../../base/text.ts';
+import { typeNoun } from '../../../../data/column-info.ts';
 import { AGGREGATE_OPERATORS } from '../../../../data/query.ts';
 import { POOLED } from '../../types.ts';
 import { channelName } from '../../vega/readers.ts';
-import { type Channel, channelsOf, markOf, sizeChannel, type Unit } from '../../vega/units.ts';
+import { type Channel, channelsOf, markOf, sizeChannel, type Unit, unescaped } from '../../vega/units.ts';
 import { canonicalPath, pathTo, stepsOf, withValue } from '../records.ts';
 import type { Rows } from '../rows.ts';
-import { eachObject, isDatum, nodesIn } from './expressions.ts';
+import { cannotDo } from '../run-vega.ts';
+import { fieldRead, isDatum, nodesIn } from './expressions.ts';
 import { defaultTitle } from './fields.ts';
 import { type Figure, groupsOf, type Key, keyFor, signKey } from './groups.ts';
 
@@ -16,6 +19,12 @@ const ALIASES: Record<string, string> = { average: 'mean', valid: 'count' };
 const WITH_TEN_BINS = /^(x|y|tooltip|text|theta|radius|detail)$/;
 /** The transforms whose result is the same in whatever order their records come. */
 const ORDERLESS = ['filter', 'calculate', 'bin', 'timeUnit', 'fold', 'lookup', 'extent', 'aggregate', 'joinaggregate'];
+const FIELD_READ = /\bdatum(?:\.([\w$]+)|\[(['"])(.*?)\2\])/g;
+const WHOLE_RECORD = 'datum';
+const TOO_MANY_GROUPS = 'it has too many groups';
+
+/** Why a chart needs the rows themselves, in words that follow "since". */
+export type Reason = string;
 
 interface Pooled {
   records: JsonObject[];
@@ -29,39 +38,42 @@ interface PlacedFigure extends Figure {
   over?: Key;
 }
 
-/** Pools for an aggregate transform, and changes `transforms` to suit. If it cannot, it gives and changes nothing. */
-export async function poolByTransform(rows: Rows, unit: Unit, transforms: JsonObject[]): Promise<Pooled | undefined> {
+/** Pools for an aggregate transform, and changes `transforms` to suit. If it cannot, it changes nothing. */
+export async function poolByTransform(rows: Rows, unit: Unit, transforms: JsonObject[]): Promise<Pooled | Reason> {
   const at = transforms.findIndex((each) => each.aggregate);
   const [keyMakers, given] = [structuredClone(transforms.slice(0, at)), transforms[at] as JsonObject];
-  if (!keyMakers.every(makesKey)) return undefined;
-  const keys: (Key | undefined)[] = [];
+  const other = keyMakers.find((each) => !makesKey(each));
+  if (other) return cannotDo(other);
+  const keys: (Key | Reason)[] = [];
   for (const field of listOf(given.groupby)) keys.push(await keyThrough(keyMakers, rows, { field }));
   const measures = listOf(given.aggregate).map(objectOf);
   const figures = measures.map(({ op, field }, index) => figureOf(rows, op, field, `$${index}`));
   const needsOrder = drawsInOrder(unit) || transforms.slice(at + 1).some((each) => readsOrder(each, given));
   const pooled = await pool(rows, keys, figures, needsOrder);
   const overPooled = measures.map((each, index) => ({ ...each, op: identityFor(each.op), field: `$${index}` }));
-  if (pooled) transforms.splice(0, at + 1, ...keyMakers, { ...given, aggregate: overPooled });
+  if (typeof pooled !== 'string') transforms.splice(0, at + 1, ...keyMakers, { ...given, aggregate: overPooled });
   return pooled;
 }
 
 /**
  * Pools for an encoding that aggregates or stacks. `keyMakers` are the transforms before it, which may only bin or cut
- * to a time unit. Both are changed to suit. If it cannot pool, it gives and changes nothing.
+ * to a time unit. Both are changed to suit. If it cannot pool, it changes nothing.
  */
-export async function poolByEncoding(rows: Rows, unit: Unit, keyMakers: JsonObject[]): Promise<Pooled | undefined> {
-  const copy = structuredClone({ encoding: unit.encoding, keyMakers });
+export async function poolByEncoding(rows: Rows, unit: Unit, keyMakers: JsonObject[]): Promise<Pooled | Reason> {
+  const other = keyMakers.find((each) => !makesKey(each));
+  if (other) return cannotDo(other);
+  if (/^(boxplot|error)/.test(unit.mark)) return `the database cannot work out ${unit.mark} marks`;
+  const copy = structuredClone({ mark: unit.spec.mark ?? null, encoding: unit.encoding, keyMakers });
   const channels = channelsOf({ ...unit, encoding: copy.encoding });
   const aggregated = channels.filter(({ def }) => def.aggregate);
   const stacked = aggregated.length === 0 ? stackedChannels(unit, channels) : [];
   // Marks that encode nothing all look the same, except for shapes on a map.
   const areAlike = channels.length === 0 && unit.mark !== 'geoshape';
-  if (aggregated.length + stacked.length === 0 && !areAlike) return undefined;
-  if (!keyMakers.every(makesKey) || readsRecords(unit)) return undefined;
-  if (unit.facets.some(({ def }) => objectOf(def.sort).field) || /^(boxplot|error)/.test(unit.mark)) return undefined;
+  if (aggregated.length + stacked.length === 0 && !areAlike) return 'each is a mark of its own';
+  if (unit.facets.some(({ def }) => objectOf(def.sort).field)) return 'its facets are sorted by a field';
 
-  const keys: (Key | undefined)[] = [];
-  const figures: (PlacedFigure | undefined)[] = [];
+  const keys: (Key | Reason)[] = [];
+  const figures: (PlacedFigure | Reason)[] = [];
   const nextPath = (): string => `$${figures.length}`;
   const keyChannels = channels.filter((each) => !aggregated.includes(each) && !stacked.includes(each));
   for (const { name, def } of keyChannels) {
@@ -70,27 +82,43 @@ export async function poolByEncoding(rows: Rows, unit: Unit, keyMakers: JsonObje
     if (!isObject(def.sort) || def.sort.encoding || !(def.sort.field || def.sort.op)) continue;
     const op = def.sort.op ?? (/bar|area|arc/.test(unit.mark) ? 'sum' : 'min');
     const figure = figureOf(rows, op, def.sort.field, nextPath());
-    figures.push(figure && key && { ...figure, over: key });
-    def.sort = { ...def.sort, op: 'max', field: figure?.path ?? null };
+    if (typeof figure === 'string') return figure;
+    if (typeof key === 'string') return key;
+    figures.push({ ...figure, over: key });
+    def.sort = { ...def.sort, op: 'max', field: figure.path };
   }
   const paths = new Map<string, string>();
+  const renamed = new Map<string, string>();
   for (const channel of aggregated) {
     const [{ def }, name] = [channel, channelName(channel)];
     if (!paths.has(name)) {
       paths.set(name, nextPath());
-      figures.push(makesKey(def) ? undefined : figureOf(rows, def.aggregate, def.field, nextPath()));
+      figures.push(makesKey(def) ? cannotGroup(def) : figureOf(rows, def.aggregate, def.field, nextPath()));
     }
     if (def.title === undefined) def.title = defaultTitle(def);
+    const before = nameInRecord(def);
     Object.assign(def, { aggregate: identityFor(def.aggregate), field: paths.get(name), [POOLED]: name });
+    renamed.set(before, nameInRecord(def));
   }
+  // Vega's aggregate leaves a mark only its keys and its figures, whether or not the records were pooled. But the name
+  // of a bin has its extent in it, which pooling writes out.
+  const plainKeys = keyChannels.filter(({ def }) => !makesKey(def)).map(({ def }) => canonicalPath(String(def.field)));
+  const isKept = (path: string): boolean =>
+    aggregated.length > 0
+      ? path !== WHOLE_RECORD && !path.startsWith('bin_') && !renamed.has(unescaped(path))
+      : plainKeys.includes(path);
+  const lacking = redirectReads([copy.mark, copy.encoding], renamed, isKept);
+  if (lacking)
+    return `a condition or an expression reads "${oneLine(unescaped(lacking), 60)}", which it is not grouped by`;
   if (stacked[0]) {
     const path = canonicalPath(String(stacked[0].def.field));
     figures.push(figureOf(rows, 'sum', path, path));
     // What is under zero is stacked downwards.
-    keys.push(await signKey(rows, path));
+    keys.push((await signKey(rows, path)) ?? cannotGroup(stacked[0].def));
   }
   const pooled = await pool(rows, keys, figures, drawsInOrder(unit));
-  if (!pooled) return undefined;
+  if (typeof pooled === 'string') return pooled;
+  unit.spec = { ...unit.spec, mark: copy.mark };
   unit.encoding = copy.encoding;
   keyMakers.splice(0, Infinity, ...copy.keyMakers);
   return pooled;
@@ -114,16 +142,54 @@ function readsOrder(transform: JsonObject, aggregate: JsonObject): boolean {
   return sorted.length === 0 || !(areRanks || leavesNoTies);
 }
 
-/** Whether a test or an expression reads a mark's record, whose fields pooling renames or adds up. */
-function readsRecords({ spec, encoding }: Unit): boolean {
-  const parts = structuredClone([spec.mark ?? null, encoding]);
-  let hasPredicate = false;
-  eachObject(parts, (object) => {
-    // In these, `datum` is a tick or a label.
-    for (const guide of ['axis', 'legend', 'header']) delete object[guide];
-    hasPredicate ||= isObject(object.test);
-  });
-  return hasPredicate || nodesIn(parts).some(({ node }) => isDatum(node));
+/**
+ * Makes the tests and expressions in `parts` read each figure under the name that Vega-Lite gives it once it is pooled.
+ * `renamed` goes from the old names to the new. Gives what they read and the pooled records lack, if there is any.
+ */
+function redirectReads(
+  parts: Json,
+  renamed: Map<string, string>,
+  isKept: (path: string) => boolean,
+): string | undefined {
+  const read: string[] = [];
+  const redirected = (text: string): string =>
+    text.replace(FIELD_READ, (whole, dotted, _, quoted) => {
+      const name = renamed.get(dotted ?? quoted);
+      return name ? `datum[${JSON.stringify(name)}]` : whole;
+    });
+  const redirectTest = (test: Json): Json => {
+    if (Array.isArray(test)) return test.map(redirectTest);
+    if (typeof test === 'string') {
+      const expr = redirected(test);
+      for (const { node, parent } of nodesIn({ expr }))
+        if (isDatum(node) && parent?.type !== 'ConditionalExpression') read.push(fieldRead(parent) ?? WHOLE_RECORD);
+      return expr;
+    }
+    if (!isObject(test)) return test;
+    for (const key of ['and', 'or', 'not']) if (test[key] !== undefined) test[key] = redirectTest(test[key]);
+    if (test.field === undefined && !test.aggregate) return test;
+    const { aggregate: _, ...bare } = test;
+    const name = renamed.get(nameInRecord(test));
+    read.push(name ?? canonicalPath(nameInRecord(test)));
+    return name ? { ...bare, field: name } : test;
+  };
+  const visit = (value: Json): void => {
+    if (Array.isArray(value)) value.forEach(visit);
+    if (!isObject(value)) return;
+    for (const [key, inner] of Object.entries(value)) {
+      if (key === 'test' || key === 'expr') value[key] = redirectTest(inner);
+      // In these, `datum` is a tick or a label.
+      else if (!/^(axis|legend|header)$/.test(key)) visit(inner);
+    }
+  };
+  visit(parts);
+  return read.find((path) => !isKept(path) && ![...renamed.values()].includes(path));
+}
+
+/** Such as `sum_sales`, where Vega-Lite puts the figure of a channel that aggregates. */
+function nameInRecord({ aggregate, field }: JsonObject): string {
+  if (aggregate === 'count') return '__count';
+  return (aggregate ? `${aggregate}_` : '') + unescaped(String(field));
 }
 
 /** The channels of a bar's or a slice's size, if marks that differ in nothing else are drawn end to end. */
@@ -142,26 +208,28 @@ function makesKey({ bin, timeUnit }: JsonObject): boolean {
 }
 
 /** A field that a transform bins or cuts to a time unit is grouped by the field that it comes from. */
-async function keyThrough(
-  keyMakers: JsonObject[],
-  rows: Rows,
-  def: JsonObject,
-  maxbins = 10,
-): Promise<Key | undefined> {
+async function keyThrough(keyMakers: JsonObject[], rows: Rows, def: JsonObject, maxbins = 10): Promise<Key | Reason> {
   const names = ({ as }: JsonObject): Json[] => (Array.isArray(as) ? as : [String(as), `${as}_end`]);
   const path = canonicalPath(String(def.field));
   const maker = keyMakers.find((each) => names(each).some((name) => pathTo(String(name)) === path));
-  if (!maker) return keyFor(rows, def, maxbins);
-  return makesKey(def) && def.bin !== 'binned' ? undefined : keyFor(rows, maker, 10);
+  if (maker && makesKey(def) && def.bin !== 'binned') return cannotGroup(def);
+  return (await keyFor(rows, maker ?? def, maker ? 10 : maxbins)) ?? cannotGroup(maker ?? def);
 }
 
-/** Nothing for an aggregate that a query lacks, or that does not suit the field's type. */
-function figureOf(rows: Rows, given: Json | undefined, of: Json | undefined, path: string): PlacedFigure | undefined {
+function cannotGroup({ field, bin, timeUnit }: JsonObject): Reason {
+  return `the database cannot group by ${oneLine(JSON.stringify({ field, bin, timeUnit }), 120)}`;
+}
+
+/** A query lacks some aggregates, and gives a chart figures only of numbers. */
+function figureOf(rows: Rows, given: Json | undefined, of: Json | undefined, path: string): PlacedFigure | Reason {
   if (given === 'count') return { path, op: 'count' };
   const op = AGGREGATE_OPERATORS.find((each) => each === (ALIASES[String(given)] ?? given));
   const field = rows.fields.get(canonicalPath(String(of)));
   const fits = field && (field.info.type === 'number' || op === 'count' || op === 'distinct');
-  return op && fits ? { path, op, of: canonicalPath(String(of)) } : undefined;
+  if (op && fits) return { path, op, of: canonicalPath(String(of)) };
+  const name = Object.keys(objectOf(given))[0] ?? String(given);
+  const type = op && field ? `, which is ${typeNoun(field.info.type)}` : '';
+  return `the database cannot work out "${oneLine(name, 30)}" of "${oneLine(unescaped(String(of)), 60)}"${type}`;
 }
 
 /** The aggregate that Vega runs on pooled records in place of `op`. It must give a lone value back unchanged. */
@@ -171,14 +239,16 @@ function identityFor(op: Json | undefined): string {
 
 async function pool(
   rows: Rows,
-  keys: (Key | undefined)[],
-  figures: (PlacedFigure | undefined)[],
+  askedKeys: (Key | Reason)[],
+  askedFigures: (PlacedFigure | Reason)[],
   needsOrder: boolean,
-): Promise<Pooled | undefined> {
-  if (!(keys.every((key) => key !== undefined) && figures.every((figure) => figure !== undefined))) return undefined;
+): Promise<Pooled | Reason> {
+  const reason = [...askedKeys, ...askedFigures].find((each) => typeof each === 'string');
+  if (reason) return reason;
+  const [keys, figures] = [askedKeys as Key[], askedFigures as PlacedFigure[]];
   const overAll = figures.filter(({ over }) => !over);
   const found = await groupsOf(rows, keys, overAll, needsOrder);
-  if (!found) return undefined;
+  if (!found) return TOO_MANY_GROUPS;
   const paths = [...keys, ...overAll].map(({ path }) => stepsOf(path));
   const records = found.groups.map((group) => {
     let record: Json = { [POOLED]: true };
@@ -190,7 +260,7 @@ async function pool(
   for (const { over, ...figure } of figures) {
     if (!over) continue;
     const wider = await groupsOf(rows, [over], [figure]);
-    if (!wider) return undefined;
+    if (!wider) return TOO_MANY_GROUPS;
     const byPlace = new Map(wider.groups.map(({ places, figures: [value] }) => [places[0], value]));
     for (const [at, { places }] of found.groups.entries())
       (records[at] as JsonObject)[figure.path] = byPlace.get(places[keys.indexOf(over)]) ?? null;

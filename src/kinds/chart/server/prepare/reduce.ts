@@ -1,6 +1,6 @@
 // Sends the view what a large chart draws in place of its records. The table filters, computes and groups what it can.
-import { isObject, type JsonObject, listOf } from '../../../../base/json.ts';
-import { count, withSeparators } from '../../../../base/text.ts';
+import { isObject, type Json, type JsonObject, listOf } from '../../../../base/json.ts';
+import { count, oneLine, withSeparators } from '../../../../base/text.ts';
 import { LOSS_SENTENCES } from '../../layers.ts';
 import { allViews, transformsOf, type Unit, unitsOf } from '../../vega/units.ts';
 import { Dataset } from '../dataset.ts';
@@ -10,7 +10,7 @@ import { streamThrough } from '../run-vega.ts';
 import { compileTransforms } from './compile.ts';
 import { eachObject, fieldRead, isDatum, nodesIn } from './expressions.ts';
 import { usesOf } from './fields.ts';
-import { poolByEncoding, poolByTransform } from './pool.ts';
+import { poolByEncoding, poolByTransform, type Reason } from './pool.ts';
 import type { Preparation } from './resolve-fields.ts';
 import { thin } from './thin.ts';
 
@@ -21,6 +21,7 @@ const UNIT_KEY = '$unit';
 /** What one unit draws from, and how it must change to do so. */
 interface Reduced {
   records: JsonObject[];
+  mark: Json;
   encoding: JsonObject;
   transform: JsonObject[];
   notes: string[];
@@ -40,12 +41,16 @@ export async function reduce(
   nodes: JsonObject[],
   preparation: Preparation,
 ): Promise<JsonObject[] | undefined> {
+  // If a database has more rows than it may give, the listing fails with the reason.
+  const whole = (reason: Reason): Promise<JsonObject[]> | undefined =>
+    given.length > fetchLimit(given) ? listRecords(given, { reason }) : undefined;
   const { root, remarks } = preparation;
   const params = allViews(root).flatMap((view) => listOf(view.params).filter(isObject));
   const mostWhole = Math.min(params.length > 0 ? MAX_WHOLE_INTERACTIVE : FEW_ROWS, fetchLimit(given));
   if (given.length <= mostWhole) return undefined;
   const isParsed = nodes.some(({ format }) => /"(date|utc):/.test(JSON.stringify(format ?? null)));
-  if (isParsed || dataNodes(root).lookups.some((data) => nodes.includes(data))) return undefined;
+  if (isParsed) return whole('it parses dates by a pattern');
+  if (dataNodes(root).lookups.some((data) => nodes.includes(data))) return whole('a lookup reads them');
 
   const rows = { ...given, names: namesInUse(given, root) };
   const units = unitsOf(root).filter(({ data }) => data && nodes.includes(data));
@@ -55,13 +60,15 @@ export async function reduce(
   for (const original of units) {
     const unit = { ...original, encoding: structuredClone(original.encoding) };
     const transforms = structuredClone(transformsOf(unit));
-    if (dependsOnPerson(transforms, params) || Object.keys(unit.repeats).length > 0) return undefined;
+    if (dependsOnPerson(transforms, params)) return whole('a transform reads a selection or a control');
+    if (Object.keys(unit.repeats).length > 0) return whole('its repeat is not valid');
     const firstOther = transforms.findIndex(({ filter, calculate, fold }) => !(filter || calculate || fold));
     const early = transforms.splice(0, firstOther < 0 ? Infinity : firstOther);
     const key = JSON.stringify(early);
     if (!byTransforms.has(key)) byTransforms.set(key, await transformed(rows, early, params, preparation));
     const before = byTransforms.get(key);
-    const reduced = before && (await reduceUnit(unit, before.rows, transforms));
+    if (!before) return whole(`one of the transforms ${oneLine(early, 120)} fails`);
+    const reduced = await reduceUnit(unit, before.rows, transforms);
     if (!reduced) return undefined;
     all.push({ ...reduced, notes: [...before.notes, ...reduced.notes] });
   }
@@ -69,9 +76,9 @@ export async function reduce(
   if (total >= rows.length && rows.length <= fetchLimit(rows)) return undefined;
 
   for (const view of units.flatMap(({ path }) => path)) delete view.transform;
-  return all.flatMap(({ records, encoding, transform, notes, beyond }, index) => {
+  return all.flatMap(({ records, mark, encoding, transform, notes, beyond }, index) => {
     const own = all.length > 1 ? [{ filter: { field: UNIT_KEY, equal: index } }] : [];
-    Object.assign((units[index] as Unit).spec, { encoding, transform: [...own, ...transform] });
+    Object.assign((units[index] as Unit).spec, { mark, encoding, transform: [...own, ...transform] });
     for (const note of notes) remarks.notes.add(note);
     if (beyond) {
       remarks.notes.add(LOSS_SENTENCES.beyond(count(beyond, 'point')));
@@ -97,10 +104,16 @@ async function transformed(
 
 /** Changes the unit's encoding and `transforms` to suit what it gives. */
 async function reduceUnit(unit: Unit, given: Rows, transforms: JsonObject[]): Promise<Reduced | undefined> {
-  const pooled = transforms.some(({ aggregate }) => aggregate)
+  const outcome = transforms.some(({ aggregate }) => aggregate)
     ? await poolByTransform(given, unit, transforms)
     : await poolByEncoding(given, unit, transforms);
-  const result = { encoding: unit.encoding, transform: transforms, notes: pooled?.notes ?? [] };
+  const [pooled, reason] = typeof outcome === 'string' ? [undefined, outcome] : [outcome, undefined];
+  const result = {
+    mark: unit.spec.mark ?? null,
+    encoding: unit.encoding,
+    transform: transforms,
+    notes: pooled?.notes ?? [],
+  };
   if (pooled && (pooled.records.length <= FEW_ROWS || transforms.length > 0))
     return { ...result, records: pooled.records };
 
@@ -111,7 +124,7 @@ async function reduceUnit(unit: Unit, given: Rows, transforms: JsonObject[]): Pr
   const thinned = canThin ? await thin(rows, unit, Boolean(pooled)) : undefined;
   if (!thinned) {
     const fits = rows.length <= MAX_WHOLE_INTERACTIVE || given.table.live;
-    return fits ? { ...result, records: pooled?.records ?? (await listRecords(rows)) } : undefined;
+    return fits ? { ...result, records: pooled?.records ?? (await listRecords(rows, { reason })) } : undefined;
   }
   const { records, how, beyond } = thinned;
   const note = `Thinned to ${withSeparators(records.length)} of ${withSeparators(rows.length)} points: ${how}.`;
