@@ -264,6 +264,24 @@ test.each([
   expect((await viewOf(spec)).notes.join()).toMatch(note);
 });
 
+test.each([
+  ['point', { x: 'x', y: 'gappy' }, '22,500', '7,500 points cannot be placed, for want of a value.'],
+  ['point', { x: 'x', y: 'x', size: 'gappy' }, '22,500', '7,500 points cannot be placed, for want of a value.'],
+  [
+    'point',
+    { x: 'x', y: { field: 'digit', scale: { type: 'log' } } },
+    '27,000',
+    '3,000 points cannot be placed. A log',
+  ],
+  ['line', { x: 'x', y: 'gappy' }, '22,500', '7,500 points cannot be placed, for want of a value.'],
+])('a thinned %s chart of %j counts only the points that are drawn', async (mark, channels, all, note) => {
+  const values = many(30_000, (x) => ({ x, gappy: x % 4 ? x % 50 : null, digit: x % 10 }));
+  const summary = await rootOf(RichContent.chart(specOf(mark, values, channels))).summarize(2_000);
+  const [, drawn] = /([\d,]+) point(?: marks|s):\n/.exec(summary);
+  expect(summary).toContain(`Thinned to ${drawn} of ${all} points`);
+  expect(summary).toContain(note);
+});
+
 test('a chart that filters by a control keeps its records', async () => {
   const params = [{ name: 'least', value: 0, bind: { input: 'range' } }];
   const spec = specOf(

@@ -1,6 +1,6 @@
 // Sends the view what a large chart draws in place of its records. The table filters, computes and groups what it can.
-import { isObject, type Json, type JsonObject, listOf } from '../../../../base/json.ts';
-import { count, oneLine, withSeparators } from '../../../../base/text.ts';
+import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
+import { count, oneLine } from '../../../../base/text.ts';
 import { LOSS_SENTENCES } from '../../layers.ts';
 import { allViews, transformsOf, type Unit, unitsOf } from '../../vega/units.ts';
 import { Dataset } from '../dataset.ts';
@@ -68,7 +68,7 @@ export async function reduce(
     if (!byTransforms.has(key)) byTransforms.set(key, await transformed(rows, early, params, preparation));
     const before = byTransforms.get(key);
     if (!before) return whole(`one of the transforms ${oneLine(early, 120)} fails`);
-    const reduced = await reduceUnit(unit, before.rows, transforms);
+    const reduced = await reduceUnit(unit, before.rows, transforms, objectOf(root.config));
     if (!reduced) return undefined;
     all.push({ ...reduced, notes: [...before.notes, ...reduced.notes] });
   }
@@ -103,7 +103,12 @@ async function transformed(
 }
 
 /** Changes the unit's encoding and `transforms` to suit what it gives. */
-async function reduceUnit(unit: Unit, given: Rows, transforms: JsonObject[]): Promise<Reduced | undefined> {
+async function reduceUnit(
+  unit: Unit,
+  given: Rows,
+  transforms: JsonObject[],
+  config: JsonObject,
+): Promise<Reduced | undefined> {
   const outcome = transforms.some(({ aggregate }) => aggregate)
     ? await poolByTransform(given, unit, transforms)
     : await poolByEncoding(given, unit, transforms);
@@ -121,14 +126,12 @@ async function reduceUnit(unit: Unit, given: Rows, transforms: JsonObject[]): Pr
     ? await Dataset.ofRecords(pooled.records, given.zones).read(usesOf([{ ...unit, path: [] }], []))
     : await counted(given);
   const canThin = rows.length > FEW_ROWS && transforms.length === 0;
-  const thinned = canThin ? await thin(rows, unit, Boolean(pooled)) : undefined;
+  const thinned = canThin ? await thin(rows, unit, Boolean(pooled), config) : undefined;
   if (!thinned) {
     const fits = rows.length <= MAX_WHOLE_INTERACTIVE || given.table.live;
     return fits ? { ...result, records: pooled?.records ?? (await listRecords(rows, { reason })) } : undefined;
   }
-  const { records, how, beyond } = thinned;
-  const note = `Thinned to ${withSeparators(records.length)} of ${withSeparators(rows.length)} points: ${how}.`;
-  return { ...result, records, notes: [...result.notes, note], beyond };
+  return { ...result, ...thinned, notes: [...result.notes, ...thinned.notes] };
 }
 
 /** The keys that the specification may read, so that no other column is fetched or copied. */

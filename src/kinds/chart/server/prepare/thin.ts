@@ -1,8 +1,10 @@
 // Chooses the points of a line or a scatter that has more than can be seen. The extremes are always among them.
 import { type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
+import { count, withSeparators } from '../../../../base/text.ts';
 import { forEachIndex, inBatches, runInSlices, type Work } from '../../../../base/work.ts';
 import type { ColumnInfo } from '../../../../data/column-info.ts';
 import { clockOf, instantOf } from '../../clock.ts';
+import { LOSS_SENTENCES } from '../../layers.ts';
 import { PATHS } from '../../vega/scene.ts';
 import { type Channel, channelsOf, FACET_CHANNELS, markOf, typeOf, type Unit } from '../../vega/units.ts';
 import { inMemory } from '../dataset.ts';
@@ -16,6 +18,7 @@ const LEAST_STRETCHES = 20;
 const MAX_CATEGORIES = 500;
 const SCATTERED = /^(point|circle|square|tick)$/;
 const SERIES = /^(color|fill|stroke|detail|opacity|strokeDash|shape)$/;
+const SCALED = /^([xy](Offset)?|color|fill|stroke|size|angle|strokeWidth|opacity|(fill|stroke)Opacity)$/;
 /** Its multiples fall evenly between whole numbers, and follow no period that the records may have. */
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 /** Where a point is in respect of the range of an axis. */
@@ -24,7 +27,8 @@ const SIDES = 4;
 
 export interface Thinned {
   records: JsonObject[];
-  how: string;
+  /** Sentences on how many points are kept, and how many cannot be drawn at all. */
+  notes: string[];
   /** How many of all the points are outside the range of an axis. */
   beyond: number;
 }
@@ -37,6 +41,16 @@ interface Plotted extends Channel {
   range: [number, number];
 }
 
+interface Points {
+  /** For each point, 1 if it has a place on its scales, even past their ends. */
+  isDrawn: Uint8Array;
+  /** Those of them that no axis's range leaves out. */
+  inside: Uint32Array;
+  /** How many of the others lack a value, and how many have one that a log scale has no room for. */
+  empty: number;
+  offLog: number;
+}
+
 /** Points sorted into numbered buckets, some of which may stay empty. */
 interface Buckets {
   count: number;
@@ -44,8 +58,13 @@ interface Buckets {
   ids: Uint32Array;
 }
 
-/** Nothing if the marks cannot be thinned, or need not be. */
-export async function thin(given: Rows, unit: Unit, isPooled: boolean): Promise<Thinned | undefined> {
+/** Nothing if the marks cannot be thinned, or need not be. `config` is the specification's. */
+export async function thin(
+  given: Rows,
+  unit: Unit,
+  isPooled: boolean,
+  config: JsonObject,
+): Promise<Thinned | undefined> {
   const isPath = PATHS.includes(unit.mark);
   if (!isPath && !(SCATTERED.test(unit.mark) && given.length > MAX_POINTS)) return undefined;
   if (!isPooled && channelsOf(unit).some(({ def }) => def.aggregate)) return undefined;
@@ -63,15 +82,32 @@ export async function thin(given: Rows, unit: Unit, isPooled: boolean): Promise<
 
   // An area that ends past its axis is still seen, so only its place along the other axis can hide it.
   const placing = unit.mark === 'area' ? alongAndAcross(unit, channels).slice(0, 1) : channels;
-  const inside = await runInSlices(pointsInside(placing, rows.length));
+  const needed = channels.filter((channel) => needsValue(channel, unit, config));
+  const points = await runInSlices(sortPoints(placing, needed, rows.length));
+  const { inside, isDrawn, empty, offLog } = points;
   const kept = new Set<number>();
   const how = await runInSlices(
-    isPath ? thinPaths(unit, channels, rows.length, kept) : thinScatter(channels, rows.length, inside, kept),
+    isPath ? thinPaths(unit, channels, rows.length, kept) : thinScatter(channels, rows.length, points, kept),
   );
   if (!how) return undefined;
   const ids = [...Uint32Array.from(kept).sort()].map((point) => found.ids?.[point] ?? point);
   const records = await listRecords({ ...rows, where: [] }, { query: { ids } });
-  return { records, how, beyond: rows.length - inside.length };
+
+  // A line keeps some of the points that it cannot draw, since those break it.
+  const [shown, all] = [[...kept].filter((point) => isDrawn[point]).length, rows.length - empty - offLog];
+  const notes = [
+    shown < all && `Thinned to ${withSeparators(shown)} of ${withSeparators(all)} points: ${how}.`,
+    empty > 0 && LOSS_SENTENCES.empty(count(empty, 'point')),
+    offLog > 0 && LOSS_SENTENCES.log(count(offLog, 'point')),
+  ];
+  return { records, notes: notes.filter((note) => note !== false), beyond: all - inside.length };
+}
+
+/** Vega-Lite draws no point that lacks a value on a continuous scale, unless the author asks to be shown those. */
+function needsValue(channel: Plotted, unit: Unit, config: JsonObject): boolean {
+  const { invalid } = { ...objectOf(config.mark), ...objectOf(config[unit.mark]), ...markOf(unit) };
+  const isContinuous = /^(quantitative|temporal)$/.test(String(typeOf(channel)));
+  return isContinuous && SCALED.test(channel.name) && invalid !== null && invalid !== 'show';
 }
 
 /** NaN stands for an end that only Vega can work out. A clamped or unclipped mark is drawn whatever the range. */
@@ -94,18 +130,28 @@ function sideOf({ values, range }: Plotted, point: number): number {
   return value < range[0] ? BEFORE : value > range[1] ? AFTER : WITHIN;
 }
 
-/** The points that no axis's range leaves out. */
-function* pointsInside(channels: (Plotted | undefined)[], length: number): Work<Uint32Array> {
-  const bounded = channels.filter((each) => each?.range.some(Number.isFinite)) as Plotted[];
-  const inside = new Uint32Array(length);
-  let count = 0;
+/** `placing` are the channels whose range can hide a point, and `needed` those in which it must have a value. */
+function* sortPoints(placing: (Plotted | undefined)[], needed: Plotted[], length: number): Work<Points> {
+  const bounded = placing.filter((each) => each?.range.some(Number.isFinite)) as Plotted[];
+  // A log scale is for the values below zero if there are none above.
+  const logs = needed.filter(
+    ({ name, def, values }) =>
+      /^[xy]$/.test(name) && objectOf(def.scale).type === 'log' && values.some((value) => value > 0),
+  );
+  const [inside, isDrawn] = [new Uint32Array(length), new Uint8Array(length)];
+  let [insideCount, empty, offLog] = [0, 0, 0];
   yield* inBatches(length, (from, to) => {
     for (let point = from; point < to; point++) {
-      const isOutside = bounded.length > 0 && bounded.some((each) => [BEFORE, AFTER].includes(sideOf(each, point)));
-      if (!isOutside) inside[count++] = point;
+      if (needed.some(({ values }) => Number.isNaN(values[point]))) empty++;
+      else if (logs.some(({ values }) => (values[point] as number) <= 0)) offLog++;
+      else {
+        isDrawn[point] = 1;
+        const isOutside = bounded.length > 0 && bounded.some((each) => [BEFORE, AFTER].includes(sideOf(each, point)));
+        if (!isOutside) inside[insideCount++] = point;
+      }
     }
   });
-  return inside.subarray(0, count);
+  return { inside: inside.subarray(0, insideCount), isDrawn, empty, offLog };
 }
 
 /** The axis that a line runs along, and the other. */
@@ -165,16 +211,24 @@ function* thinPaths(unit: Unit, channels: Plotted[], length: number, kept: Set<n
   return 'the lowest and highest totals of each short stretch';
 }
 
-function* thinScatter(channels: Plotted[], length: number, inside: Uint32Array, kept: Set<number>): Work<string> {
+function* thinScatter(
+  channels: Plotted[],
+  length: number,
+  { inside, isDrawn }: Points,
+  kept: Set<number>,
+): Work<string> {
+  const keep = (points: number[]): void => {
+    for (const point of points) if (isDrawn[point]) kept.add(point);
+  };
   // A record with no place is not drawn, so its other values are not the chart's extremes.
-  let alike = oneBucket(length);
+  let alike = yield* split(oneBucket(length), 2, (point) => isDrawn[point] as number);
   for (const channel of channels) {
     if (/^(x|y|l\w+tude)$/.test(channel.name) && !channel.isText) alike = yield* bySide(alike, channel);
   }
   for (const channel of channels) {
     const categories = channel.isText ? yield* byValues([channel], length, MAX_CATEGORIES) : undefined;
-    if (categories) for (const point of yield* firstsOf(categories)) kept.add(point);
-    if (!channel.isText) for (const point of yield* extremesOf(channel.values, alike)) kept.add(point);
+    if (categories) keep(yield* firstsOf(yield* split(categories, 2, (point) => isDrawn[point] as number)));
+    if (!channel.isText) keep(yield* extremesOf(channel.values, alike));
   }
   if (inside.length <= MAX_POINTS) {
     for (const point of inside) kept.add(point);
