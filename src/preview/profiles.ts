@@ -4,12 +4,14 @@
 export interface Profile {
   about: string;
   /** What of a result reaches the view. */
-  delivers?: 'no _meta' | 'content' | 'nothing';
+  delivers?: 'no _meta' | 'content';
   /** What it does with the view's calls and reads: by default it passes both on. */
   proxies?: 'tools' | 'resources' | 'neither' | 'without answering' | 'without declaring' | 'to a lost result';
   /** It offers no download, message, link, model context or fullscreen. */
   bare?: boolean;
-  /** It keeps a view's state, and sends no result to a view that it has state for. */
+  /** It sends no result to a view after the page has been reloaded. */
+  forgetsResult?: boolean;
+  /** It keeps a view's state over a reload. */
   keepsState?: boolean;
   /** It also sends the input and the result of the view's own calls as notifications, around its answer. */
   echoes?: 'before answering' | 'after answering';
@@ -52,8 +54,12 @@ export const PROFILES: Readonly<Record<string, Profile>> = {
     proxies: 'without answering',
   },
   'no-handshake': { about: 'Never answers the view at all', ignoresView: true },
-  'no-result': { about: 'Sends no result, as after a reload', delivers: 'nothing' },
-  'saved-state': { about: "From the second run, sends the view's saved state and no result", keepsState: true },
+  'no-result': { about: 'Sends no result after you reload this page', forgetsResult: true },
+  'saved-state': {
+    about: "Sends the view's saved state, and no result, after you reload this page",
+    forgetsResult: true,
+    keepsState: true,
+  },
   'old-page': { about: "Asks for an earlier version's page", asksForOldPage: true },
   'no-data-images': { about: 'Bans data: images', bansDataImages: true },
   'safe-area': {

@@ -27,13 +27,20 @@ const EXPLAINED = {
   isolated: 'does not let the view fetch data',
   silent: 'The host did not answer',
   'no-handshake': 'The host has not answered this view',
-  'no-result': 'run the tool again to see it',
   expired: 'it may have expired',
 };
 
 test('every profile has a test here', () => {
   expect(
-    [...PAGING, ...Object.keys(EXPLAINED), 'no-proxy', 'no-data-images', 'saved-state', 'safe-area'].sort(),
+    [
+      ...PAGING,
+      ...Object.keys(EXPLAINED),
+      'no-proxy',
+      'no-data-images',
+      'no-result',
+      'saved-state',
+      'safe-area',
+    ].sort(),
   ).toEqual(Object.keys(PROFILES).sort());
 });
 
@@ -71,8 +78,32 @@ test('saved-state: after a reload the view draws its own result again, by the ha
   let runs = 0;
   const { page, sees, requests } = await openView(() => RichContent.markdown(`Run ${++runs}`), { host: 'saved-state' });
   await page.getByRole('button', { name: 'Run' }).click();
-  await expect.poll(() => requests.map(({ ask }) => ask)).toEqual(['scene']);
-  await sees('Run 1');
+  await sees('Run 2');
+  for (const asked of [['scene'], ['scene', 'scene']]) {
+    await page.reload();
+    await sees('Run 2');
+    expect(requests.map(({ ask }) => ask)).toEqual(asked);
+  }
+});
+
+test("saved-state: one tool's view is not given the state of another's", async () => {
+  const { page, sees } = await openView(() => RichContent.markdown('Of the first'), {
+    host: 'saved-state',
+    tools: { other: () => RichContent.markdown('Of the second') },
+  });
+  await page.getByRole('button', { name: 'other', exact: true }).click();
+  await page.getByRole('button', { name: 'Run' }).click();
+  await sees('Of the second');
+});
+
+test('no-result: a call draws, and after a reload the view says to run the tool again', async () => {
+  const { page, sees, text } = await openView(frames(1), { host: 'no-result' });
+  await sees('frame0');
+  await page.reload();
+  await sees('run the tool again to see it');
+  expect(await text()).not.toContain('frame0');
+  await page.getByRole('button', { name: 'Run' }).click();
+  await sees('frame0');
 });
 
 test("the view takes the host's font, and follows its theme as that changes", async () => {

@@ -108,7 +108,7 @@ test("with the protocol's view state, a view that gets no result again comes bac
   await narrow(second);
   // The host gives no sign of a save, which follows a change by a fifth of a second.
   await view.locator('body').evaluate(() => new Promise((resolve) => setTimeout(resolve, 500)));
-  await page.getByRole('button', { name: 'Run' }).click();
+  await page.reload();
   await expect.poll(() => requests.map(({ ask }) => ask)).toContain('scene');
   await rowsIn(second).toEqual(NARROWED);
   await rowsIn(first).toHaveLength(12);

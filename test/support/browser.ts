@@ -54,10 +54,9 @@ export async function openView(
     return (intercept?.(forward) ?? forward)(method, params, signal);
   });
   const page = await (context ? openPage({ tolerate, ...context }) : borrowPage(tolerate));
-  // A view that does not settle may never get a frame, and a host that keeps state is there to replace it.
-  const hasOneFrame = wait && showing.host !== 'saved-state';
+  // A view that does not settle may never get a frame.
   const [frame, frameLocator] = await Promise.all([
-    hasOneFrame && page.waitForEvent('framenavigated', (each) => each.url() === 'about:srcdoc'),
+    wait && page.waitForEvent('framenavigated', (each) => each.url() === 'about:srcdoc'),
     show(page, previewUrl, 'subject', showing),
   ]);
   const view = frame ? throughFrame(frame, frameLocator) : frameLocator;

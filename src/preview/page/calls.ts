@@ -3,7 +3,7 @@ import type { Tool } from '@modelcontextprotocol/client';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../base/text.ts';
 import { forward, token } from './connection.ts';
-import type { Ending } from './frame.tsx';
+import type { Ending, SavedView } from './frame.tsx';
 
 export const CANCELLED = 'the person stopped it';
 
@@ -17,6 +17,7 @@ export interface Call {
   generation: number;
   /** Absent while it runs. */
   ending?: Ending;
+  saved: SavedView;
   /** It was made before the page was reloaded. */
   isKept?: boolean;
 }
@@ -37,7 +38,7 @@ export function useCall(generation: number, first?: () => Call | undefined): Cal
   function start(tool: Tool, args: Call['args']): void {
     cancel();
     running.current = new AbortController();
-    const started: Call = { id: crypto.randomUUID(), tool, args, generation };
+    const started: Call = { id: crypto.randomUUID(), tool, args, generation, saved: { state: null } };
     const end = (ending: Ending): void => setCall((now) => (now === started ? { ...started, ending } : now));
     setCall(started);
     forward('tools/call', { name: tool.name, arguments: args }, running.current.signal).then(
@@ -65,7 +66,7 @@ export function keptCallOf(toolName: string): Call | undefined {
   return call?.tool.name === toolName ? { ...call, isKept: true } : undefined;
 }
 
-/** Carries the shown result over a reload, as a host does, so that its tool need not run again. */
+/** Carries the shown result and its view's state over a reload, as a host does, so that its tool need not run again. */
 export function useKeptOverReload(call: Call | undefined): void {
   useLayoutEffect(() => {
     const keep = (): void => {

@@ -19,12 +19,18 @@ export type Theme = 'light' | 'dark';
 /** How a call ended. `cancelled` is the reason that it gave no result. */
 export type Ending = { result: CallToolResult } | { cancelled: string };
 
+/** Where a host that keeps state puts what the view of one call last gave it. */
+export interface SavedView {
+  state: Record<string, unknown> | null;
+}
+
 interface FrameProps {
   page: { html: string; csp: object };
   /** Without one, the view is framed directly, as an offline page must. */
   sandboxUrl?: string;
   args: Record<string, unknown>;
   ending: Ending | undefined;
+  saved?: SavedView;
   forward: Forward;
   profile: Profile;
   theme: Theme;
@@ -32,7 +38,8 @@ interface FrameProps {
 }
 
 /** One call's view. Only `ending` and `theme` may change while it is shown. */
-export function Frame({ page, sandboxUrl, args, ending, forward, profile, theme, onEvent }: FrameProps): VNode {
+export function Frame(props: FrameProps): VNode {
+  const { page, sandboxUrl, args, ending, saved = { state: null }, forward, profile, theme, onEvent } = props;
   const frame = useRef<HTMLIFrameElement>(null);
   const [ready, setReady] = useState<AppBridge>();
   const [height, setHeight] = useState(120);
@@ -59,7 +66,7 @@ export function Frame({ page, sandboxUrl, args, ending, forward, profile, theme,
 
   useLayoutEffect(() => {
     const target = frame.current?.contentWindow as Window;
-    const bridge = makeBridge({ forward, profile, context, onEvent, onDisplayMode });
+    const bridge = makeBridge({ forward, profile, context, saved, onEvent, onDisplayMode });
     bridge.addEventListener('sandboxready', async () => {
       await bridge.sendSandboxResourceReady({ html: page.html });
       if (profile.ignoresView) await bridge.close();
@@ -73,7 +80,7 @@ export function Frame({ page, sandboxUrl, args, ending, forward, profile, theme,
   }, []);
 
   useLayoutEffect(() => {
-    if (!ready || !ending || !sendsResult(profile)) return;
+    if (!ready || !ending) return;
     void ('result' in ending
       ? ready.sendToolResult(delivered(ending.result, profile))
       : ready.sendToolCancelled({ reason: ending.cancelled }));
@@ -102,14 +109,12 @@ interface BridgeOptions {
   forward: Forward;
   profile: Profile;
   context: McpUiHostContext;
+  saved: SavedView;
   onEvent(event: ViewEvent): void;
   onDisplayMode(mode: 'inline' | 'fullscreen'): void;
 }
 
-/** What a host that keeps state was last given. */
-let savedState: Record<string, unknown> | null = null;
-
-function makeBridge({ forward, profile, context, onEvent, onDisplayMode }: BridgeOptions): AppBridge {
+function makeBridge({ forward, profile, context, saved, onEvent, onDisplayMode }: BridgeOptions): AppBridge {
   const { proxies, bare, echoes } = profile;
   const [calls, reads] = [
     proxies !== 'resources' && proxies !== 'neither',
@@ -124,7 +129,7 @@ function makeBridge({ forward, profile, context, onEvent, onDisplayMode }: Bridg
     ...(!bare && { openLinks: {}, downloadFile: {}, message: { text: {} }, updateModelContext: { text: {} } }),
   };
   const bridge = new AppBridge(null, { name: 'mcp-vitrine preview', version: '1' }, capabilities, {
-    hostContext: { ...context, ...(profile.keepsState && { viewState: savedState }) },
+    hostContext: { ...context, ...(profile.keepsState && { viewState: saved.state }) },
   });
   const pass: Forward = (method, params, signal) => {
     if (proxies === 'without answering') return new Promise(() => {});
@@ -147,7 +152,7 @@ function makeBridge({ forward, profile, context, onEvent, onDisplayMode }: Bridg
   }
   if (profile.keepsState) {
     bridge.onsetviewstate = async ({ state }) => {
-      savedState = state;
+      saved.state = state;
       return {};
     };
   }
@@ -171,10 +176,6 @@ function makeBridge({ forward, profile, context, onEvent, onDisplayMode }: Bridg
     return { mode };
   };
   return bridge;
-}
-
-function sendsResult({ delivers, keepsState }: Profile): boolean {
-  return delivers !== 'nothing' && !(keepsState && savedState);
 }
 
 /** What of a result this host lets through. */

@@ -89,8 +89,12 @@ interface ToolViewProps {
 }
 
 /** What the person sees of one call. */
-function ToolView({ call: { tool, args, ending }, hostSettings, onEvent }: ToolViewProps): VNode | null {
+function ToolView({ call, hostSettings, onEvent }: ToolViewProps): VNode | null {
+  const { tool, args, ending, saved, isKept } = call;
   const { profile } = hostSettings;
+  // A host that is chosen after the reload has not been through it.
+  const [reloadedHost] = useState(isKept ? profile : undefined);
+  const sent = profile === reloadedHost && profile.forgetsResult ? undefined : ending;
   const uri = viewUriOf(tool);
   const fetchPage = useMemo(
     () =>
@@ -102,7 +106,17 @@ function ToolView({ call: { tool, args, ending }, hostSettings, onEvent }: ToolV
   const { value: page, error, retry } = useAsync(fetchPage);
   if (!uri) return <Empty>This tool has no view.</Empty>;
   if (page)
-    return <Frame {...hostSettings} page={page} args={args} ending={ending} forward={forward} onEvent={onEvent} />;
+    return (
+      <Frame
+        {...hostSettings}
+        page={page}
+        args={args}
+        ending={sent}
+        saved={saved}
+        forward={forward}
+        onEvent={onEvent}
+      />
+    );
   // What ended the call has been said already.
   if (error === undefined || (ending && 'cancelled' in ending && ending.cancelled === error)) return null;
   return <Problem message={`The view at ${uri} could not be read: ${error}`} retry={retry} />;
