@@ -1,6 +1,6 @@
 // The `preview` command: starts the server and the local host, and prints what happens to the server.
 import { messageOf } from '../base/text.ts';
-import { fileNames, loopNotice, type ServerStatus } from '../preview/api.ts';
+import { fileNames, ignoreHint, loopNotice, type ServerStatus } from '../preview/api.ts';
 import { startPreview } from '../preview/server.ts';
 import type { Target } from '../proxy/message.ts';
 import { ServerFailure, UsageError } from './errors.ts';
@@ -56,7 +56,8 @@ function printNews(status: ServerStatus, before: ServerStatus): void {
   const { state, generation, cause, edited, stale, failure, isWatched } = status;
   const print = (news: string): void => console.error(`mcp-vitrine: ${news}`);
   if (state === 'starting' && generation !== before.generation) {
-    print(cause === 'edit' ? `Restarting, since ${fileNames(edited)} changed.` : 'Restarting.');
+    const news = cause === 'edit' ? `Restarting, since ${fileNames(edited)} changed.` : 'Restarting.';
+    print([news, ignoreHint(status)].filter(Boolean).join(' '));
   }
   if (isWatched && stale.length > before.stale.length) print(loopNotice(stale));
   // The server's stderr has been passed through already.

@@ -6,6 +6,7 @@ import type { Forward, ServerControl, ServerStatus } from '../preview/api.ts';
 import type { Target } from '../proxy/message.ts';
 import { ServerFailure } from './errors.ts';
 import { connectUpstream, type Upstream } from './upstream.ts';
+import { isCode } from './watched-files.ts';
 
 /** A request that takes this long is followed by a probe, and a probe that takes this long means a stuck server. */
 const PATIENCE_MS = 1_500;
@@ -35,6 +36,7 @@ export class Supervisor implements ServerControl {
       cause: 'launch',
       startedAt: 0,
       edited: [],
+      editedData: [],
       stale: [],
       isRemote: 'url' in target,
       isWatched,
@@ -57,7 +59,9 @@ export class Supervisor implements ServerControl {
   restart(edited: string[] = []): void {
     if (this.#status.state === 'closed') return;
     const cause = edited.length > 0 ? 'edit' : 'person';
-    this.#update({ state: 'starting', generation: this.#status.generation + 1, cause, edited, failure: undefined });
+    const editedData = edited.filter((path) => !isCode(path));
+    const generation = this.#status.generation + 1;
+    this.#update({ state: 'starting', generation, cause, edited, editedData, failure: undefined });
     this.#start();
   }
 
@@ -69,7 +73,7 @@ export class Supervisor implements ServerControl {
   /** Sends a request to the server, and first starts it again if it has stopped. */
   readonly forward: Forward = async (method, params, signal) => {
     if (this.#status.state === 'stopped') {
-      this.#update({ state: 'starting', cause: 'need', edited: [] });
+      this.#update({ state: 'starting', cause: 'need', edited: [], editedData: [] });
       this.#start();
     }
     const run = this.#run as Run;

@@ -78,6 +78,25 @@ test('every save of a data file restarts the server, though a call has just run'
   }
 });
 
+test('a restart names its file, and mentions --ignore only for one that is not code', async () => {
+  const { cwd, save } = await project({});
+  const { url, child } = await previewing(['--watch', ...SERVER], { cwd });
+  let printed = '';
+  child.stderr.on('data', (text) => (printed += text));
+  const page = await openPage();
+  await page.goto(url);
+  const hint = 'If the server writes out.csv itself, use --ignore to stop these restarts.';
+  await save('out.csv', 'a');
+  await page.getByText(hint).waitFor();
+  await save('more.mjs', '');
+  await page.getByText('since more.mjs changed').waitFor();
+  expect(await page.getByText('--ignore').count()).toBe(0);
+  expect(printed.match(/Restarting.*/g)).toEqual([
+    `Restarting, since out.csv changed. ${hint}`,
+    'Restarting, since more.mjs changed.',
+  ]);
+});
+
 test('output that a build deletes and makes again is still watched', async () => {
   const code = (word) => `${IMPORT_WORKSHOP}serve('${word}');`;
   const { cwd, save } = await project({ 'dist/server.mjs': code('apples'), 'data/a.txt': '' });

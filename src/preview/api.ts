@@ -99,6 +99,8 @@ export interface ServerStatus {
   startedAt: number;
   /** The files whose edit led to that start. */
   edited: string[];
+  /** Those of them that are not code, and so may be the server's own output. */
+  editedData: string[];
   /** The files that have changed since. With --watch, they are those that keep changing. */
   stale: string[];
   /** How the server last failed, with its stderr. A start out of `need` keeps it, since nobody may have seen it yet. */
@@ -118,6 +120,12 @@ export interface ServerControl {
 /** Names files in a sentence, as in `a.ts, b.ts and 3 more`. */
 export function fileNames(paths: string[]): string {
   return paths.length > 3 ? `${paths.slice(0, 2).join(', ')} and ${paths.length - 2} more` : paths.join(', ');
+}
+
+/** What the terminal and the page say after a restart that the server may have caused itself. */
+export function ignoreHint({ editedData }: ServerStatus): string | undefined {
+  if (editedData.length === 0) return undefined;
+  return `If the server writes ${fileNames(editedData)} itself, use --ignore to stop these restarts.`;
 }
 
 /** What the terminal and the page say of files that would restart the server again and again. */

@@ -3,7 +3,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Problem } from '../../ui/components.tsx';
-import { fileNames, loopNotice, type ServerStatus } from '../api.ts';
+import { fileNames, ignoreHint, loopNotice, type ServerStatus } from '../api.ts';
 import { PREVIEW_STOPPED, restart } from './connection.ts';
 
 /** How the server is, in a line, and the button that restarts it. */
@@ -35,6 +35,7 @@ export function ServerNews({ status }: { status: ServerStatus }): VNode {
   const [dismissed, setDismissed] = useState(state === 'running' ? generation : undefined);
   if (state === 'closed') return <Problem message={PREVIEW_STOPPED} />;
   const isBack = state === 'running' || state === 'stuck';
+  const hint = ignoreHint(status);
   const restartButton = (
     <button type="button" class="button" onClick={restart}>
       {isRemote ? 'Reconnect now' : 'Restart now'}
@@ -67,6 +68,11 @@ export function ServerNews({ status }: { status: ServerStatus }): VNode {
           </span>
           {restartButton}
         </div>
+      )}
+      {isBack && stale.length === 0 && hint && (
+        <p class="notice" role="status">
+          {hint}
+        </p>
       )}
       {isBack && stale.length > 0 && (
         <div class="notice warning" role="status">
