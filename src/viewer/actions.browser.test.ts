@@ -256,3 +256,25 @@ test.each([
 ])('an action with %j is refused', (more, cause) => {
   expect(() => RichContent.markdown('').withActions([{ label: 'Go', tool: 'go', ...more }])).toThrow(cause);
 });
+
+test("an action in a form's answer shows its outcome, though a refresh has taken the form away", async () => {
+  const form = RichContent.form({ type: 'object', properties: { name: { type: 'string' } } }, { submitTool: 'save' });
+  const parts = [RichContent.markdown('Closed'), form];
+  const answer = {};
+  const { view, button, sees } = await openView(
+    () => RichContent.dashboard([parts.pop()]).withRefresh({ tool: 'subject' }),
+    {
+      tools: {
+        save: () => RichContent.markdown('Saved').withActions([{ label: 'Undo', tool: 'undo' }]),
+        undo: () => new Promise((resolve) => (answer.now = resolve)),
+      },
+    },
+  );
+  await view.locator('form .primary').click();
+  await button('Undo').click();
+  await button('Refresh').click();
+  await sees('Closed');
+  await sees('Working…');
+  answer.now('Undone.');
+  await sees('Undone.');
+});

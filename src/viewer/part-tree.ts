@@ -78,6 +78,11 @@ export class PartNode {
     return this.parent ? [this.parent, ...this.parent.ancestors()] : [];
   }
 
+  /** All the parts around this one, of whichever result, the nearest first. */
+  surrounding(): PartNode[] {
+    return this.outer ? [this.outer, ...this.outer.surrounding()] : [];
+  }
+
   /** The parts of the same result that are inside this one, in the order in which they are drawn. */
   descendants(): PartNode[] {
     return this.inner

@@ -71,8 +71,10 @@ class ActionRunner {
   /** The part has left the tree, so the one around it shows what comes of its action. */
   leave(): void {
     const { question, running, result, error } = this.progress.value;
+    // What had ended in an answer goes with that answer, which the next one may be replacing.
+    const isResultShown = this.#node.ancestors().some(({ hasLeft }) => !hasLeft);
     if (question) this.#show(withdrawn('view', question.action));
-    else if (running || result || error) this.#show(this.progress.value);
+    else if (running || (isResultShown && (result || error))) this.#show(this.progress.value);
   }
 
   async #proceed(action: Action, agreed: Question | undefined): Promise<Progress> {
@@ -107,7 +109,7 @@ class ActionRunner {
 
   /** Whether the same action was started in a part that a refresh has since taken away. */
   #stillRuns(action: Action): boolean {
-    return [this.#node, ...this.#node.ancestors()].some((node) => {
+    return [this.#node, ...this.#node.surrounding()].some((node) => {
       const { running } = runnerOf(node).inherited.value;
       return running !== undefined && callOf(running) === callOf(action);
     });
@@ -116,7 +118,7 @@ class ActionRunner {
   #show(progress: Progress): void {
     this.progress.value = progress;
     if (!this.#node.hasLeft) return;
-    const heir = this.#node.ancestors().find(({ hasLeft }) => !hasLeft);
+    const heir = this.#node.surrounding().find(({ hasLeft }) => !hasLeft);
     if (heir) runnerOf(heir).inherited.value = progress;
   }
 }
