@@ -261,16 +261,13 @@ test("an action in a form's answer shows its outcome, though a refresh has taken
   const form = RichContent.form({ type: 'object', properties: { name: { type: 'string' } } }, { submitTool: 'save' });
   const parts = [RichContent.markdown('Closed'), form];
   const answer = {};
-  const { view, button, sees } = await openView(
-    () => RichContent.dashboard([parts.pop()]).withRefresh({ tool: 'subject' }),
-    {
-      tools: {
-        save: () => RichContent.markdown('Saved').withActions([{ label: 'Undo', tool: 'undo' }]),
-        undo: () => new Promise((resolve) => (answer.now = resolve)),
-      },
+  const { button, sees } = await openView(() => RichContent.dashboard([parts.pop()]).withRefresh({ tool: 'subject' }), {
+    tools: {
+      save: () => RichContent.markdown('Saved').withActions([{ label: 'Undo', tool: 'undo' }]),
+      undo: () => new Promise((resolve) => (answer.now = resolve)),
     },
-  );
-  await view.locator('form .primary').click();
+  });
+  await button('Submit').click();
   await button('Undo').click();
   await button('Refresh').click();
   await sees('Closed');
