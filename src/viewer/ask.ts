@@ -66,7 +66,7 @@ export function sceneIn(result: CallToolResult): { given?: Scene; fetchScene?: (
   return handle ? { fetchScene: () => sceneAt(handle) } : {};
 }
 
-async function sceneAt(handle: string | undefined): Promise<Scene> {
+export async function sceneAt(handle: string | undefined): Promise<Scene> {
   const scene = await ask<Scene>(handle, { ask: 'scene' });
   return scene.version === PAGE_VERSION ? scene : refuseOtherVersion();
 }

@@ -172,7 +172,11 @@ function RefreshBar({ refreshing, madeAt }: { refreshing: Refreshing; madeAt: nu
   );
 }
 
-function RefreshProblem({ refreshing: { refresher, failure } }: { refreshing: Refreshing }): VNode | null {
+function RefreshProblem({ refreshing: { refresher, failure, isBehind } }: { refreshing: Refreshing }): VNode | null {
+  if (isBehind) {
+    const next = failure === undefined ? 'Press Refresh for the latest.' : `The refresh failed. ${failure}`;
+    return <Problem message={`This data is from before a refresh, whose result could not be brought back. ${next}`} />;
+  }
   if (failure !== undefined) return <Problem message={`The refresh failed, so this may be out of date. ${failure}`} />;
   const followingError = refresher.followingError.value;
   return followingError === undefined ? null : (

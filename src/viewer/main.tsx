@@ -12,7 +12,7 @@ import { isEcho } from '../ui/requests.ts';
 import { NestedContext } from '../ui/view-props.ts';
 import { ask } from './ask.ts';
 import { applyHostLook, presence, reportHeight } from './frame.ts';
-import { keepStateOf, savedResult } from './kept-state.ts';
+import { keepStateOf, orLastRefresh, savedResult } from './kept-state.ts';
 import { Outcome } from './outcome.tsx';
 import { type Call, Page } from './page.tsx';
 import { GridView, PartView } from './part.tsx';
@@ -48,9 +48,11 @@ function changeHost(next: Host): void {
 
 async function show(given: CallToolResult): Promise<void> {
   const turn = ++results;
-  const result = isQuiet ? await worthDrawing(given, main.dataset.locale) : given;
+  const worthy = isQuiet ? await worthDrawing(given, main.dataset.locale) : given;
   if (turn < results) return;
   keepStateOf(given);
+  const result = worthy && (await orLastRefresh(worthy));
+  if (turn < results) return;
   draw(result ? { state: 'done', result, turn } : { state: 'waiting' });
   if (isQuiet) reportHeight(document.body, host.fullscreen);
 }

@@ -26,6 +26,8 @@ export class PartNode {
   readonly parent: PartNode | undefined;
   /** The part's path as it is drawn now, which a refresh may change. */
   path = '';
+  /** What tells the part from the others in its parent, which a refresh may change too. The root of a result has none. */
+  name: string | undefined;
   hasOwnActions = false;
   hasLeft = false;
   readonly selection: Signal<Selection | undefined> = signal();
@@ -34,18 +36,20 @@ export class PartNode {
   readonly #outdated = signal(0);
   readonly #state = new Map<string, Signal<Json>>();
   /** Nothing for a part that a reload does not bring back, such as an action's answer. */
-  readonly #kept: KeptState | undefined;
-  /** The names of the parts that lead to this one, by which it is known after a reload. */
-  readonly #names: string[];
+  readonly kept: KeptState | undefined;
 
-  /** `name` tells a part from the others in its parent. The root of a result has none. */
   constructor(outer: PartNode | undefined, name: string | undefined) {
     const parent = name === undefined ? undefined : outer;
     this.outer = outer;
     this.parent = parent;
-    this.#names = parent ? [...parent.#names, name as string] : [];
-    if (parent) this.#kept = parent.#kept;
-    else if (!outer) this.#kept = keptState();
+    this.name = name;
+    if (parent) this.kept = parent.kept;
+    else if (!outer) this.kept = keptState();
+  }
+
+  /** The names of the parts that lead to this one, by which it is known after a reload. */
+  get fullName(): string {
+    return this.parent ? `${this.parent.fullName}${this.name}\n` : '';
   }
 
   get inner(): readonly PartNode[] {
@@ -59,7 +63,7 @@ export class PartNode {
     return () => {
       this.hasLeft = true;
       if (siblings) siblings.value = siblings.value.filter((each) => each !== this);
-      for (const state of this.#state.values()) this.#kept?.forget(state);
+      for (const state of this.#state.values()) this.kept?.forget(state);
     };
   }
 
@@ -67,7 +71,7 @@ export class PartNode {
   state<Value extends Json>(key: string, initial: Value): Signal<Value> {
     let state = this.#state.get(key);
     if (!state) {
-      state = this.#kept?.keep([...this.#names, key].join('\n'), initial) ?? signal(initial);
+      state = this.kept?.keep(() => this.fullName + key, initial) ?? signal(initial);
       this.#state.set(key, state);
     }
     return state as Signal<Value>;

@@ -82,6 +82,7 @@ function Drawn({ given, name, onRefreshed, children }: DrawnProps): VNode {
   const { Outcome } = useNested();
   const outer = useContext(OuterPart);
   const [node] = useState(() => new PartNode(outer, name));
+  node.name = name;
   const refreshing = useRefresh(node, given);
   const { fresh } = refreshing;
   const { part, origin } = fresh ?? given;
@@ -97,6 +98,7 @@ function Drawn({ given, name, onRefreshed, children }: DrawnProps): VNode {
     };
   }, [node]);
 
+  if (refreshing.isRestoring) return <Loading />;
   return (
     <div class="stack" data-kind={part?.kind}>
       <OuterPart.Provider value={node}>

@@ -1,16 +1,17 @@
 // Decides when a part calls its refresh tool, and holds what that gave. One refresh runs at a time, and another after
 // it if anything changed meanwhile.
 import { batch, effect, type Signal, signal, untracked } from '@preact/signals';
-import { useLayoutEffect } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { memo } from '../../base/kept.ts';
 import { messageOf } from '../../base/text.ts';
 import { LEAST_REST_MS, type Refresh } from '../../protocol/part.ts';
 import { untilReleased } from '../../ui/gestures.ts';
 import { tellModel } from '../../ui/model-context.ts';
+import { useOutdated } from '../../ui/use-handover.ts';
 import { hasLostResult, untilIdle } from '../ask.ts';
 import { presence } from '../frame.ts';
 import { type Origin, type PartNode, type Shown, until } from '../part-tree.ts';
-import { describeRefresh, type Fresh, fetchFresh } from './fetch-fresh.ts';
+import { describeRefresh, type Fresh, fetchFresh, fetchKept, type Refreshed } from './fetch-fresh.ts';
 import { backoff, Following } from './following.ts';
 
 /** A part's refresh, and the place in a result where the author gave it. */
@@ -26,13 +27,12 @@ type Replacement = Fresh & { given: Shown; declared: DeclaredRefresh };
 /** A part that has a refresh, as it is drawn now. */
 type Job = DeclaredRefresh & { given: Shown; origin: Origin };
 
-export interface Refreshing {
+export interface Refreshing extends Refreshed {
   refresher: Refresher;
   /** The part's own, or the last that it had. */
   refresh: Refresh | undefined;
-  /** What stands in place of the part as it was given. */
-  fresh: Fresh | undefined;
-  failure: string | undefined;
+  /** Its last refresh from before a reload is being fetched, and until then it has nothing to draw. */
+  isRestoring: boolean;
 }
 
 export function isLive({ everyMs, on }: Refresh): boolean {
@@ -48,20 +48,50 @@ export function useRefresh(node: PartNode, given: Shown): Refreshing {
   const failed = refresher.failed.value;
   const fresh = latest && outlasts(latest, given) ? latest : undefined;
   const failure = failed?.given === given ? failed.message : undefined;
-  const declared = fresh?.declared ?? refreshIn(given);
+  const { isRestoring, isBehind } = useKeptRefresh(node, given, fresh);
+  const declared = isRestoring ? undefined : (fresh?.declared ?? refreshIn(given));
   const { origin } = fresh ?? given;
 
   useLayoutEffect(() => refresher.start(), [refresher]);
-  useLayoutEffect(() => refresher.take(declared && { ...declared, given, origin }), [fresh, given]);
+  useLayoutEffect(() => refresher.take(declared && { ...declared, given, origin }), [fresh, given, isRestoring]);
   useLayoutEffect(() => {
     refresher.rendered.value = latest;
   }, [latest]);
   useLayoutEffect(() => {
-    if (fresh || failure !== undefined)
-      tellModel('refreshes', node, describeRefresh(given, fresh, failure), origin.madeAt);
+    if (fresh || failure !== undefined || isBehind)
+      tellModel('refreshes', node, describeRefresh(given, { fresh, failure, isBehind }), origin.madeAt);
     return () => tellModel('refreshes', node, undefined);
-  }, [given, fresh, failure]);
-  return { refresher, refresh: declared?.refresh, fresh, failure };
+  }, [given, fresh, failure, isBehind]);
+  return { refresher, refresh: declared?.refresh, fresh, failure, isBehind, isRestoring };
+}
+
+/** Keeps note of the refresh that a part shows, and brings that back after a reload. */
+function useKeptRefresh(
+  node: PartNode,
+  given: Shown,
+  fresh: Fresh | undefined,
+): Pick<Refreshing, 'isRestoring' | 'isBehind'> {
+  const [kept] = useState(() => node.kept?.refreshOf(node.fullName));
+  const declared = refreshIn(given);
+  // The part around this one may have brought later data.
+  const isMissing = declared && kept && !fresh ? kept.madeAt >= (given.origin.madeAt ?? 0) : false;
+  const [isFetching, setFetching] = useState(isMissing && kept?.handle !== undefined);
+  useLayoutEffect(() => {
+    if (!isFetching || !kept || !declared) return;
+    fetchKept(kept).then(
+      (restored) => {
+        refresherOf(node).latest.value ??= { ...restored, given, declared: refreshIn(restored) ?? declared };
+        setFetching(false);
+      },
+      () => setFetching(false),
+    );
+  }, []);
+  useLayoutEffect(() => {
+    if (fresh) node.kept?.keepRefresh(node.fullName, { handle: fresh.origin.handle, madeAt: fresh.origin.madeAt ?? 0 });
+  }, [fresh, node.fullName]);
+  const isRestoring = isMissing && isFetching;
+  useOutdated(node, isRestoring);
+  return { isRestoring, isBehind: isMissing && !isFetching };
 }
 
 function refreshIn({ part, origin }: Pick<Fresh, 'part' | 'origin'>): DeclaredRefresh | undefined {
