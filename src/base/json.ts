@@ -30,6 +30,14 @@ export function setOwn(object: JsonObject, key: string, value: Json): void {
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
+/** JSON text that is the same for equal values, whatever the order of their keys. */
+export function sortedJson(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(sortedJson).join()}]`;
+  if (!isObject(value)) return JSON.stringify(value);
+  const members = Object.entries(value).map(([key, member]) => `${JSON.stringify(key)}:${sortedJson(member)}`);
+  return `{${members.sort().join()}}`;
+}
+
 // The one form in which paths are written: `a.b[0]["odd key"]`. The path of the whole value is empty, and shown as `$`.
 
 /** An object's key, or an array's index. */

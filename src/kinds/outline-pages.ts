@@ -54,6 +54,12 @@ interface Member<Item> {
   rows: number;
 }
 
+/** An id that is empty or blank stands for a missing one, so it cannot tell that two nodes are the same. */
+export function isRealId(id: unknown): boolean {
+  if (typeof id === 'string') return id.trim() !== '';
+  return id != null && (typeof id !== 'object' || Object.keys(id).length > 0);
+}
+
 export function readOutlineQuery({ search, open }: Fields): OutlineQuery {
   return { search: readText('search', search ?? ''), open: readChoice('open', open ?? 'none', OPENINGS) };
 }

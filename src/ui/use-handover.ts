@@ -33,7 +33,7 @@ export function useOutdated(owner: Pick<PartLink, 'markOutdated'> | undefined, i
 
 export interface Listing<View> {
   subjectOf(view: View): Selectable;
-  /** A refresh keeps an item selected by its name, if no other has that. */
+  /** A refresh keeps an item selected by its name, if that is not blank and no other has it. */
   namesIn(view: View): readonly string[];
   entryAt(view: View, index: number): Entry;
 }
@@ -46,7 +46,8 @@ export function useListed<View>(
   const [{ view, link }, setDrawn] = useState(given);
   const picks = useSelection(link, subjectOf(view));
   useHandover(given, link, (next) => {
-    const moves = soleCounterparts(namesIn(view), namesIn(next.view));
+    const names = namesIn(view);
+    const moves = new Map([...soleCounterparts(names, namesIn(next.view))].filter(([from]) => names[from]?.trim()));
     return picks.carryOver(
       (picked) =>
         [...picked.keys()].flatMap((index) => moves.get(index) ?? []).map((index) => entryAt(next.view, index)),

@@ -1,8 +1,9 @@
 // Finds a selected value again after a refresh. Its path will not do, since another item may have taken its index. So
 // the old result describes the way to it as a trail, and the new result follows that.
 import { digestOf } from '../../base/hashes.ts';
-import { isObject, type Json, own } from '../../base/json.ts';
+import { isObject, type Json, own, sortedJson } from '../../base/json.ts';
 import type { Work } from '../../base/work.ts';
+import { isRealId } from '../outline-pages.ts';
 import { eachOf, type HeldJson, isContainer, memberOf, type Place, typeOf, wayTo } from './held-json.ts';
 import type { Trail, TrailStep } from './types.ts';
 
@@ -78,17 +79,24 @@ function* itemDigests(held: HeldJson, array: Place, basis: Basis): Work<Float64A
 
 function idDigest(value: Json): number | undefined {
   if (!isObject(value)) return undefined;
-  const key = ID_KEYS.find((each) => own(value, each) != null);
-  return key === undefined ? undefined : digestOf(JSON.stringify([key, value[key]]));
+  const key = ID_KEYS.find((each) => isRealId(own(value, each)));
+  return key === undefined ? undefined : digestOf(sortedJson([key, value[key] as Json]));
 }
 
+/** It adds up a digest of each value with its path, so the order of an object's keys makes no difference. */
 function* contentDigest(held: HeldJson, place: Place): Work<number> {
   const textOf = (value: Json): string =>
     isContainer(value) ? `${typeOf(value)} ${held.sizeOf(value)}` : JSON.stringify(value);
   let digest = digestOf(textOf(place.value));
   if (isContainer(place.value)) {
-    yield* eachOf(held.inside(place), ({ step, value }) => {
-      digest = digestOf(`${digest} ${JSON.stringify(step)} ${textOf(value)}`);
+    // The containers around the value in hand, each with a digest that stands for its path.
+    const around: { container: Place; path: number }[] = [{ container: place, path: 0 }];
+    yield* eachOf(held.inside(place), (each) => {
+      while (around.length > 1 && around.at(-1)?.container !== each.parent) around.pop();
+      const member = digestOf(`${around.at(-1)?.path} ${JSON.stringify(each.step)} ${textOf(each.value)}`);
+      if (isContainer(each.value)) around.push({ container: each, path: member });
+      // Texts that differ only at their ends have digests a fixed step apart, which would cancel out in a sum.
+      digest = (digest + digestOf(String(member))) % 2 ** 52;
     });
   }
   return digest;

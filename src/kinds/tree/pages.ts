@@ -3,7 +3,7 @@
 
 import { digestOf } from '../../base/hashes.ts';
 import type { Fields } from '../../base/intake.ts';
-import type { Json } from '../../base/json.ts';
+import { type Json, sortedJson } from '../../base/json.ts';
 import { firstThatFit } from '../../base/json-length.ts';
 import { memo } from '../../base/kept.ts';
 import { clip, count } from '../../base/text.ts';
@@ -12,7 +12,15 @@ import { forEachIndex, runInSlices, type Work } from '../../base/work.ts';
 import { MAX_SELECTED, readCount, readList } from '../../data/arguments.ts';
 import { foldText } from '../../data/values/text.ts';
 import { lastAtMost, type OutlineQuery, type OutlineTop } from '../../protocol/outline.ts';
-import { answerOutline, firstTop, isHeavy, type Listing, type RowOffsets, readOutlineQuery } from '../outline-pages.ts';
+import {
+  answerOutline,
+  firstTop,
+  isHeavy,
+  isRealId,
+  type Listing,
+  type RowOffsets,
+  readOutlineQuery,
+} from '../outline-pages.ts';
 import { selectedNode, type TreeFacts, type TreeNode, type TreeNodeInput, type TreePayload } from './types.ts';
 
 /** A longer label or detail is cut to this in a row. */
@@ -192,7 +200,7 @@ function* keysOf({ root, nodes }: PlacedTree): Work<Float64Array> {
   const parents = [root];
   yield* forEachIndex(nodes.length, (index) => {
     const placed = nodes[index] as Placed;
-    ids.push(placed.node.id === undefined ? '' : JSON.stringify(placed.node.id));
+    ids.push(isRealId(placed.node.id) ? sortedJson(placed.node.id as Json) : '');
     if (placed.members.length > 0) parents.push(placed);
   });
   const uses = yield* usesOf(ids);
@@ -214,17 +222,18 @@ function* keysOf({ root, nodes }: PlacedTree): Work<Float64Array> {
 }
 
 /**
- * Names that tell siblings apart. A detail often changes, so it counts only where the label and id are shared. Siblings
- * that are alike in all three are numbered as in "2 of 3". They are then known again only while there are as many,
- * since it cannot otherwise be told which has come or gone.
+ * Names that tell siblings apart. A detail often changes, so it counts only where the label is blank, or the label and
+ * id are shared. Siblings that are alike in all three are numbered as in "2 of 3". They are then known again only while
+ * there are as many, since it cannot otherwise be told which has come or gone.
  */
 function* siblingNames(siblings: readonly Placed[], ids: string[]): Work<string[]> {
   const names: string[] = [];
+  const withDetail = (at: number): string => `${names[at]} ${JSON.stringify(siblings[at]?.node.detail ?? '')}`;
   yield* forEachIndex(siblings.length, (at) => {
     const { node, index } = siblings[at] as Placed;
     names.push(`${node.label.length} ${node.label}${ids[index]}`);
+    if (node.label.trim() === '') names[at] = withDetail(at);
   });
-  const withDetail = (at: number): string => `${names[at]} ${JSON.stringify(siblings[at]?.node.detail ?? '')}`;
   if (yield* renameShared(names, withDetail)) {
     yield* renameShared(names, (at, ordinal, uses) => `${names[at]} ${ordinal} of ${uses}`);
   }

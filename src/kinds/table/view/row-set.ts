@@ -1,7 +1,8 @@
 // Holds the pages of one query's answer, and notices when a database's rows have moved between two of them.
-import type { JsonObject } from '../../../base/json.ts';
+import { type JsonObject, sortedJson } from '../../../base/json.ts';
 import { rowNumbers } from '../../../data/arguments.ts';
 import { type PageRow, pageSize, type TablePage, type TableViewData } from '../types.ts';
+import { recordMaker } from './columns.ts';
 import type { ViewQuery } from './query.ts';
 import type { PageSource } from './source.ts';
 
@@ -24,6 +25,7 @@ export class RowSet {
   arrivals = 0;
   readonly source: PageSource;
   readonly #keyColumn: number;
+  readonly #recordOf: (row: PageRow) => JsonObject;
   readonly #isLive: boolean;
   readonly #pageSize: number;
   readonly #rows = new Map<number, PageRow>();
@@ -39,6 +41,7 @@ export class RowSet {
     this.query = query;
     this.#pageSize = pageSize(query.aggregate ? 1 + query.aggregate.length : headers.length);
     this.#keyColumn = query.groupBy ? 0 : headers.indexOf(key as string);
+    this.#recordOf = recordMaker(headers);
   }
 
   at(index: number): PageRow | undefined {
@@ -137,8 +140,8 @@ export class RowSet {
     await Promise.all([...offsets].map((offset) => this.#fetches.get(offset) ?? this.#fetch(offset, signal)));
   }
 
-  #nameOf({ cells }: PageRow): string {
-    return JSON.stringify(this.#keyColumn < 0 ? cells : cells[this.#keyColumn]);
+  #nameOf(row: PageRow): string {
+    return sortedJson(this.#keyColumn < 0 ? this.#recordOf(row) : (row.cells[this.#keyColumn] ?? null));
   }
 
   /** The rows that are wanted are then fetched again, and counted again. */

@@ -1,6 +1,6 @@
 // A table's selected rows: what actions and the model get of them, and how they are found again after a refresh.
 import { useEffect, useMemo } from 'preact/hooks';
-import { type Json, type JsonObject, objectOf } from '../../../base/json.ts';
+import { type Json, type JsonObject, objectOf, sortedJson } from '../../../base/json.ts';
 import { clip, heading, rowLine } from '../../../base/text.ts';
 import { rowNumbers } from '../../../data/arguments.ts';
 import { cellText } from '../../../data/values/text.ts';
@@ -89,7 +89,7 @@ function lineOf(cells: Json[]): { line: string; abridged: boolean } {
   return { line, abridged: cells.length > described.length || line !== rowLine(described, LINE_LENGTH) };
 }
 
-/** By their key. Without one, a row is only known again if every cell is as it was. */
+/** By their key. Without one, a row is only known again if every cell is as it was, in any order of columns. */
 async function sameRows(picks: PickMap, { view: before, source }: TableData, next: TableData): Promise<PageRow[]> {
   const { view, opening } = next;
   const key = view.key === before.key ? view.key : undefined;
@@ -99,7 +99,7 @@ async function sameRows(picks: PickMap, { view: before, source }: TableData, nex
   const sought = [...picks].filter(
     ([, { item, partial }]) => !partial || (key !== undefined && cellText(identity(item)).length < MAX_CELL_LENGTH),
   );
-  const nameOf = (record: Json): string => JSON.stringify(identity(record));
+  const nameOf = (record: Json): string => sortedJson(identity(record));
   const nameOfRow = (row: PageRow): string => nameOf(recordOf(row));
   const ids = sought.map(([id]) => id);
 
