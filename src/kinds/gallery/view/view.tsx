@@ -109,5 +109,5 @@ export function GalleryView(given: ViewProps<GalleryViewData>): VNode {
 }
 
 function nameOf(captions: readonly string[], index: number): string {
-  return captions[index] || `Image ${index + 1}`;
+  return captions[index]?.trim() || `Image ${index + 1}`;
 }

@@ -83,11 +83,12 @@ function firstOpen({ top }: Outline<JsonNode>): OpenNodes {
 
 function drawRow({ node, size }: Branch<JsonNode>, isOpen: boolean, search: string): VNode {
   const { step, type, text, path } = node;
+  const key = String(step).trim() === '' ? JSON.stringify(step) : String(step);
   const isIndex = path === undefined && typeof step === 'number';
   return (
     <>
       <span class={`json-key${isIndex ? ' json-index' : ''}${path ? ' json-match' : ''}`}>
-        <bdi dir="ltr">{marked(path ?? (String(step) || '""'), search)}</bdi>
+        <bdi dir="ltr">{marked(path ?? key, search)}</bdi>
       </span>
       {size > 0 && <span class="json-size">{sizeText(type, size)}</span>}
       {!isOpen && (

@@ -62,11 +62,17 @@ function openingLevels({ top }: Outline<TreeNode>): number {
   }
 }
 
+/** A row with a blank label would look like a gap in the list. */
+function shownLabel(label: string): string {
+  return label.trim() === '' ? '(empty)' : label;
+}
+
 function drawRow({ node: { label, detail, found } }: Branch<TreeNode>): VNode {
+  const shown = shownLabel(label);
   return (
     <>
-      <span class="tree-label" dir="auto">
-        {found === 'match' ? <mark>{label}</mark> : label}
+      <span class={shown === label ? 'tree-label' : 'tree-label hint'} dir="auto">
+        {found === 'match' ? <mark>{shown}</mark> : shown}
       </span>
       {detail && (
         <span class="tree-detail hint" dir="auto">
@@ -81,7 +87,10 @@ function entryOf(branch: Branch<TreeNode>): Entry {
   const { index, id, label, detail } = branch.node;
   const nodes = branchesDownTo(branch).map(({ node }) => node);
   const path = nodes.map((node) => node.label);
-  const steps = [...path.slice(-1 - NAMED_ANCESTORS, -1).map((step) => oneLine(step, 30)), oneLine(label, 80)];
+  const steps = [
+    ...path.slice(-1 - NAMED_ANCESTORS, -1).map((step) => oneLine(shownLabel(step), 30)),
+    oneLine(shownLabel(label), 80),
+  ];
   const facts = [id !== undefined && `id ${oneLine(JSON.stringify(id), 120)}`, detail && oneLine(detail, 60)];
   const said = facts.filter(Boolean).join(', ');
   const line = steps.join(' / ') + (said && ` (${said})`);
