@@ -23,10 +23,14 @@ export interface Virtual {
   left: number;
   width: number;
   rowsInView: number;
+  /** Whether the list is scrolled down from its top. */
+  isScrolled: boolean;
   /** The row itself if the person can see it, and else the first that they can. */
   inView(index: number): number;
   /** Scrolls as little as shows the row. */
   reveal(index: number): void;
+  /** Scrolls down by this many rows, or up if that is negative. */
+  scrollBy(rows: number): void;
 }
 
 /**
@@ -92,11 +96,13 @@ export function useVirtual(
     left: at.left,
     width,
     rowsInView: Math.max(1, Math.floor(view / rowHeight)),
+    isScrolled: position > 0,
     inView(index) {
       const isSeen = (index + 1) * rowHeight > at.position && index * rowHeight < at.position + view;
       return isSeen ? index : Math.min(total - 1, Math.ceil(at.position / rowHeight));
     },
     reveal: (index) => moveTo(Math.max(0, (index + 1) * rowHeight - view, Math.min(index * rowHeight, at.position))),
+    scrollBy: (rows) => moveTo(clamp(at.position + rows * rowHeight, 0, at.fullRange)),
   };
 }
 

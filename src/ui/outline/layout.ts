@@ -108,6 +108,12 @@ export class Layout<Node extends OutlineNode> {
     return this.rowOf(this.outline.active.value);
   }
 
+  /** Those of the rows that were last drawn whose nodes have arrived. */
+  get branchesInSight(): Branch<Node>[] {
+    const rows = this.outline.rowsInSight.filter((row) => row < this.length);
+    return rows.map((row) => this.slotAt(row)).filter(isBranch);
+  }
+
   isOpen({ key, size, depth, node }: Branch<Node>): boolean {
     if (size === 0) return false;
     return this.#chosen.get(key) ?? (node.rows !== undefined || depth < this.#levels);

@@ -17,7 +17,7 @@ import { type Branch, isBranch, type Slot } from './outline.ts';
 import type { Outlines } from './source.ts';
 
 const ROW_HEIGHT = 28;
-/** Letters that are typed within this time of one another are one word. */
+/** Characters that are typed within this time of one another are one label. */
 const TYPING_MS = 600;
 /** The star key opens the siblings in this many rows, beside those that have arrived already. */
 const MAX_SIBLING_ROWS = 1_000;
@@ -45,7 +45,13 @@ export function OutlineList<Node extends OutlineNode>(props: ListProps<Node>): V
   const anchor = useRef<{ outline: object; slot: Slot<Node> }>(undefined);
   const typed = useRef({ text: '', time: -Infinity });
   outline.rowsInSight = virtual.indexes;
-  const { isBusy, error, fail, retry } = useLoading(layout, [...virtual.indexes, active]);
+  outline.isScrolled = virtual.isScrolled;
+  // Rows that are about to be scrolled away are not worth fetching.
+  const { isBusy, error, fail, retry } = useLoading(layout, outline.shift === 0 ? [...virtual.indexes, active] : []);
+  useLayoutEffect(() => {
+    if (outline.shift !== 0) virtual.scrollBy(outline.shift);
+    outline.shift = 0;
+  }, [outline]);
   useLayoutEffect(() => virtual.reveal(active), [jump, outline.query.open, virtual.width > 0]);
 
   function moveTo(wanted: number, extendsRange = false): void {
@@ -91,8 +97,17 @@ export function OutlineList<Node extends OutlineNode>(props: ListProps<Node>): V
     onJump();
   }
 
-  async function typeAhead({ key, timeStamp }: KeyboardEvent): Promise<void> {
-    const before = timeStamp - typed.current.time < TYPING_MS ? typed.current.text : '';
+  function isTyping({ timeStamp }: KeyboardEvent): boolean {
+    return timeStamp - typed.current.time < TYPING_MS;
+  }
+
+  function endTyping(): void {
+    typed.current.time = -Infinity;
+  }
+
+  async function typeAhead(event: KeyboardEvent): Promise<void> {
+    const { key, timeStamp } = event;
+    const before = isTyping(event) ? typed.current.text : '';
     const typing = { text: before + key.toLowerCase(), time: timeStamp };
     typed.current = typing;
     const from = outline.active.value;
@@ -129,7 +144,10 @@ export function OutlineList<Node extends OutlineNode>(props: ListProps<Node>): V
       '*': () => openSiblings(slot).catch(fail),
       Escape: picks.clear,
     };
-    return actions[key] ?? (key.length === 1 ? () => typeAhead(event).catch(fail) : undefined);
+    // In the middle of a label, a space is part of it.
+    const action = key === ' ' && isTyping(event) ? undefined : actions[key];
+    if (action) endTyping();
+    return action ?? (key.length === 1 ? () => typeAhead(event).catch(fail) : undefined);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -142,6 +160,7 @@ export function OutlineList<Node extends OutlineNode>(props: ListProps<Node>): V
 
   function onClick(event: MouseEvent, row: number): void {
     const slot = layout.slotAt(row);
+    endTyping();
     const isOnTwisty = (event.target as Element).closest('.tree-twisty') !== null;
     if (isOnTwisty && isBranch(slot) && slot.size > 0) setOpen([slot], !layout.isOpen(slot));
     else if (event.shiftKey && picks.enabled) selectRange(outline.isVisited ? active : row, row);

@@ -69,8 +69,12 @@ export class Outline<Node extends OutlineNode> {
   readonly active: Signal<Slot<Node>>;
   /** Whether it was the person who made that row the active one. */
   isVisited = false;
-  /** The rows that were last drawn. A refresh fetches the same rows before it is drawn. */
+  /** The rows that were last drawn. A refresh fetches what takes their place before it is drawn. */
   rowsInSight: number[] = [];
+  /** Whether the list was then scrolled down from its top. */
+  isScrolled = false;
+  /** How many rows the list has yet to scroll, so that the nodes in sight stay where they were before a refresh. */
+  shift = 0;
   readonly #source: NodeSource<Node>;
   /** A key that was asked for and is not listed has `undefined`. */
   readonly #byKey = new Map<string, Branch<Node> | undefined>();

@@ -57,6 +57,9 @@ export interface OutlineSource<Node extends OutlineNode> extends NodeSource<Node
   onSelected?(keys: string[]): void;
 }
 
+/** Nodes as a refresh has them, by the keys that they had before it. */
+export type Moves<Node> = Map<string, Branch<Node>>;
+
 /** The outlines of one result: the whole with all closed, which came with it, and those that have been asked for. */
 export class Outlines<Node extends OutlineNode> {
   readonly link: PartLink;
@@ -89,21 +92,37 @@ export class Outlines<Node extends OutlineNode> {
   }
 
   /**
-   * The outline that takes the place of one from the result before, with the same rows fetched so that none flickers.
-   * It never rejects: the view asks again for what did not come, and then says why.
+   * Gives the outline of the next result that takes the place of the one that is drawn, and the nodes in sight as that
+   * has them. Its rows are fetched so that none flickers. It never rejects: the view asks again for what did not come,
+   * and then says why.
    */
-  async like(before: Outline<Node>, openNodesIn: (search: string) => OpenNodes): Promise<Outline<Node>> {
-    const outline = await this.fetch(before.query).catch(() => this.whole);
-    const layOut = (): Layout<Node> => new Layout(outline, openNodesIn(outline.query.search));
+  async prepare(
+    next: Outlines<Node>,
+    drawn: () => Layout<Node>,
+    openNodesIn: (search: string) => OpenNodes,
+  ): Promise<{ coming: Outline<Node>; inSight: Moves<Node> }> {
+    const before = drawn().outline;
+    const coming = await next.fetch(before.query).catch(() => next.whole);
+    const layOut = (): Layout<Node> => new Layout(coming, openNodesIn(coming.query.search));
+    let inSight: Moves<Node> = new Map();
     const loadRows = async (): Promise<void> => {
-      if (before.isVisited && before.activeBranch) await outline.locate([before.activeBranch.key]);
+      // A list that is at its top stays there, so that the person sees what is added there.
+      if (before.isScrolled) {
+        const keys = drawn().branchesInSight.map(({ key }) => key);
+        inSight = await this.followTo(next, keys, coming).catch(() => inSight);
+      }
+      if (before.isVisited && before.activeBranch) await coming.locate([before.activeBranch.key]);
       // What arrives may move the rows, and the person may scroll or open more meanwhile.
-      for (let layout = layOut(); layout.lacks(before.rowsInSight); layout = layOut()) {
-        await layout.load(before.rowsInSight);
+      for (;;) {
+        const layout = layOut();
+        const shift = shiftOf(inSight, drawn(), layout);
+        const rows = before.rowsInSight.map((row) => Math.max(0, row + shift));
+        if (!layout.lacks(rows)) return;
+        await layout.load(rows);
       }
     };
     await loadRows().catch(() => {});
-    return outline;
+    return { coming, inSight };
   }
 
   entryOf(branch: Branch<Node>): Entry {
@@ -117,15 +136,35 @@ export class Outlines<Node extends OutlineNode> {
     return [...ids].flatMap((id) => this.#keys.get(id) ?? []);
   }
 
-  /** Of the nodes with these keys, each that the next result still has, by its key here. */
-  async followTo(next: Outlines<Node>, keys: string[]): Promise<Map<string, Branch<Node>>> {
+  /** Of the nodes with these keys, each that an outline of the next result still has. */
+  async followTo(next: Outlines<Node>, keys: string[], outline: Outline<Node> = next.whole): Promise<Moves<Node>> {
     const followed = (await this.source.keysIn?.(next.source, keys)) ?? keys;
-    await next.whole.locate(followed.filter((key) => key !== undefined));
+    await outline.locate(followed.filter((key) => key !== undefined));
     const moves = new Map<string, Branch<Node>>();
     for (const [index, key] of keys.entries()) {
-      const branch = next.whole.find(followed[index]);
+      const branch = outline.find(followed[index]);
       if (branch) moves.set(key, branch);
     }
     return moves;
   }
+}
+
+/**
+ * How many rows down a refresh has moved the nodes in sight. Where they differ it goes by the most of them, so that the
+ * list does not follow one node that moves away, and in a tie by the active node or else the first.
+ */
+export function shiftOf<Node extends OutlineNode>(
+  inSight: Moves<Node>,
+  before: Layout<Node>,
+  after: Layout<Node>,
+): number {
+  const votes = new Map<number, number>();
+  for (const old of before.branchesInSight) {
+    const moved = inSight.get(old.key);
+    if (!moved) continue;
+    const shift = after.rowOf(moved) - before.rowOf(old);
+    votes.set(shift, (votes.get(shift) ?? 0) + (old === before.outline.activeBranch ? 1.5 : 1));
+  }
+  const [winner] = [...votes].sort(([, one], [, other]) => other - one);
+  return winner?.[0] ?? 0;
 }

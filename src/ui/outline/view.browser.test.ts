@@ -61,6 +61,37 @@ describe.each(Object.entries(KINDS))('%s', (name, { show, label }) => {
     await expect.poll(() => view.locator('.tree-rows').evaluate((rows) => rows.offsetHeight)).toBe(300 * 121 * 28);
   });
 
+  test('a space in a label that is being typed is part of it, and a space after another key selects', async () => {
+    const { view, page, press, text, sees } = await openView(() =>
+      show({ Floor: {}, 'Key light': {}, 'Key rig': {}, Lamp: {} }),
+    );
+    await view.getByRole('tree').focus();
+    await page.keyboard.type('Key rig');
+    await activeIn(view).toBe('Key rig');
+    expect(await text()).not.toContain('selected');
+    await press('ArrowUp', 'Space');
+    await sees('1 selected');
+    expect(await view.locator(`[aria-selected="true"] ${label}`).textContent()).toBe('Key light');
+  });
+
+  test('clearing a search goes to its lone match, and not to what an earlier search selected', async () => {
+    const { view, sees } = await openView(() => show({ moss: {}, ...named(200, 'hay'), needle: {} }));
+    await view.getByRole('searchbox').fill('moss');
+    await sees('1 match');
+    await view.getByRole('treeitem').click();
+    await view.getByRole('searchbox').fill('needle');
+    await sees('1 of them hidden');
+    await view.getByRole('searchbox').fill('');
+    await sees('hay199');
+    await activeIn(view).toBe('needle');
+  });
+
+  test('a blank label has something to show for it', async () => {
+    const { view } = await openView(() => show({ '': {}, ' ': {} }));
+    const shown = name === 'tree' ? ['(empty)', '(empty)'] : ['""', '" "'];
+    await expect.poll(() => view.locator(label).allTextContents()).toEqual(shown);
+  });
+
   test('content that came whole is searched, expanded and selected with no server', async () => {
     const { view, button, sees, told } = await openView(() => show(groves(3)), { host: 'no-proxy' });
     await button('Expand all').click();
@@ -142,5 +173,33 @@ describe.each(Object.entries(KINDS))('%s', (name, { show, label }) => {
     }
     await reloadWith({ [`${name.toLowerCase()} open nodes`]: { levels: 'all', open, closed: [] } });
     await row(view, 'oak0_0').waitFor();
+  });
+});
+
+describe.each([
+  ['a tree', (ids) => RichContent.tree(ids.map((id) => ({ label: `rock${id}.` })))],
+  ['JSON', (ids) => RichContent.json(ids.map((id) => ({ id, name: `rock${id}.` })))],
+])('%s that is scrolled down', (_, show) => {
+  test.each([900, 9_000])('keeps its nodes in place while those above come and go, among %i', async (total) => {
+    const ids = many(total, (id) => id);
+    const { view, turnTo } = await openActing(show(ids), []);
+    const tree = view.getByRole('tree');
+    const rock = (id) => view.getByRole('treeitem').filter({ hasText: `rock${id}.` });
+    const placeOf = async (id) => (await rock(id).boundingBox()).y - (await tree.boundingBox()).y;
+    await tree.evaluate((element) => element.scrollTo(0, 700 * 28 + 9));
+    await rock(705).click();
+    await tree.press('ArrowUp');
+    const place = await placeOf(704);
+    for (const next of [ids.slice(500), [...many(2_000, (id) => -1 - id), ...ids]]) {
+      await turnTo(show(next));
+      expect(await placeOf(704)).toBe(place);
+      expect(await rock(704).getAttribute('data-active')).toBe('true');
+    }
+    // The list does not follow the active node if that alone moves away.
+    await turnTo(show([...ids.filter((id) => id !== 704), 704]));
+    expect(await placeOf(705)).toBe(place + 28);
+    await tree.press('Home');
+    await turnTo(show([-1, ...ids]));
+    expect(await tree.evaluate(({ scrollTop }) => scrollTop)).toBe(0);
   });
 });

@@ -5,6 +5,7 @@ import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } fr
 import { count, heading, oneLine } from '../../base/text.ts';
 import type { OutlineNode } from '../../protocol/outline.ts';
 import { useAsync, useSettled } from '../async.ts';
+import { clamp } from '../clamp.ts';
 import { Empty, IconButton, Loading, Problem, Title } from '../components.tsx';
 import { withReadCall } from '../describe-picks.ts';
 import type { Entry, PickMap } from '../picking.ts';
@@ -15,15 +16,12 @@ import type { Description, ViewProps } from '../view-props.ts';
 import { Layout, type OpenNodes, openTo, queryFor, useOpenState, withOpen } from './layout.ts';
 import { OutlineList } from './list.tsx';
 import { type Branch, branchesDownTo, isBranch, type Outline } from './outline.ts';
-import { type OutlineSource, Outlines } from './source.ts';
+import { type Moves, type OutlineSource, Outlines, shiftOf } from './source.ts';
 import './styles.css';
 
 const EXPAND_ICON = 'M5 6l3-3 3 3M5 10l3 3 3-3';
 const COLLAPSE_ICON = 'M5 3l3 3 3-3M5 13l3-3 3 3';
 const TYPING_REST_MS = 200;
-
-/** The selected nodes as a refresh has them, by the keys that they had before it. */
-type Moves<Node> = Map<string, Branch<Node>>;
 
 interface OutlineViewProps<View, Node extends OutlineNode> {
   given: ViewProps<View>;
@@ -69,8 +67,8 @@ export function OutlineView<View, Node extends OutlineNode>({ given, sourceOf }:
     const isCleared = before.query.search !== '' && outline.query.search === '';
     if (!isCleared && before.query.search !== outline.query.search) return;
     const selected = isCleared ? outlines.keysOf(picks.shown.keys()) : [];
-    // A lone match is as good as one that the person went to, unless they have selected something else.
-    const isWanted = before.isVisited || (isCleared && before.matches === 1 && selected.length === 0);
+    // A lone match is as good as one that the person went to.
+    const isWanted = before.isVisited || (isCleared && before.matches === 1);
     const activeKey = isWanted ? before.activeBranch?.key : selected.at(-1);
     if (activeKey === undefined) return;
     const keys = [...selected, activeKey];
@@ -91,7 +89,7 @@ export function OutlineView<View, Node extends OutlineNode>({ given, sourceOf }:
   // A refresh is drawn in one step, once its rows in sight have arrived and the selection has been found in it.
   useHandover(given, link, async (props) => {
     const next = new Outlines(props.link, sourceOf(props));
-    const coming = await next.like(drawn.current.outline, opened.read);
+    const { coming, inSight } = await outlines.prepare(next, () => drawn.current, opened.read);
     const layOut = (): Layout<Node> => new Layout(coming, opened.read(coming.query.search));
     let moves: Moves<Node> = new Map();
     const findSelection = async (picked: PickMap): Promise<Entry[]> => {
@@ -101,8 +99,10 @@ export function OutlineView<View, Node extends OutlineNode>({ given, sourceOf }:
       return [...moves.values()].map((branch) => next.entryOf(branch));
     };
     await picks.carryOver(findSelection, () => {
-      setOpen(coming, branchesToShow(moves, drawn.current, layOut()), true);
-      carryActive(moves, drawn.current, layOut());
+      const followed = new Map([...inSight, ...moves]);
+      setOpen(coming, branchesToShow(followed, drawn.current, layOut()), true);
+      coming.shift = shiftOf(inSight, drawn.current, layOut());
+      carryActive(followed, drawn.current, layOut());
       last.current = coming;
       setOutlines(next);
     });
@@ -170,7 +170,10 @@ function usePicks<Node extends OutlineNode>(outlines: Outlines<Node>, outline: O
   return picks;
 }
 
-/** What must be opened so that selected nodes stay in sight, and open if they were, wherever a refresh has moved them. */
+/**
+ * What must be opened so that what was open around these nodes stays so. A node whose key has changed is under the same
+ * ancestors as before, which have new keys too. Any other has at most moved to another parent, which stays as it is.
+ */
 function branchesToShow<Node extends OutlineNode>(
   moves: Moves<Node>,
   before: Layout<Node>,
@@ -179,18 +182,19 @@ function branchesToShow<Node extends OutlineNode>(
   const wanted = [...moves].flatMap(([oldKey, { key }]) => {
     const [old, moved] = [before.outline.find(oldKey), after.outline.find(key)];
     if (!old || !moved || !before.shows(old)) return [];
-    return branchesDownTo(before.isOpen(old) ? moved : moved.parent);
+    const ancestors = key === oldKey ? [] : branchesDownTo(moved.parent);
+    return before.isOpen(old) ? [...ancestors, moved] : ancestors;
   });
   return wanted.filter((branch) => !after.isOpen(branch));
 }
 
-/** The active node stays so through a refresh. If it has gone, whatever is now in its row takes over. */
+/** The active node stays so through a refresh. If it has gone, whatever is now in its place takes over. */
 function carryActive<Node extends OutlineNode>(moves: Moves<Node>, before: Layout<Node>, after: Layout<Node>): void {
   const { outline } = before;
   if (!outline.isVisited || after.length === 0) return;
   const key = outline.activeBranch?.key;
   const same = key === undefined ? undefined : after.outline.find(moves.get(key)?.key ?? key);
-  const row = Math.min(before.activeRow, after.length - 1);
+  const row = clamp(before.activeRow + after.outline.shift, 0, after.length - 1);
   after.outline.visit(same ?? after.slotAt(row));
 }
 

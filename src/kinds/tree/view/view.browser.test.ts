@@ -1,5 +1,6 @@
 import { RichContent, skillSuccess } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
+import { openActing } from '../../../../test/support/acting.ts';
 import { many, openView } from '../../../../test/support/browser.ts';
 import { gridOf } from '../../../../test/support/content.ts';
 
@@ -115,4 +116,15 @@ test('selecting all after a search takes the matches, and not the folders around
     'The person has searched the tree for "tree 7.55.99", and found 1 match.\n' +
       'The person selected 1 node in the tree:\n- Zone 7 / Grove 7.55 / Tree 7.55.99',
   );
+});
+
+test('a closed parent stays closed when a refresh moves a selected node into it', async () => {
+  const cup = { id: 1, label: 'Cup' };
+  const rocks = many(50, (index) => ({ label: `Rock ${index}` }));
+  const shed = (...more) => ({ label: 'Shed', children: [...rocks, ...more] });
+  const { view, turnTo, got } = await openActing(RichContent.tree([cup, shed()]), [{ label: 'Use', tool: 'use' }]);
+  await view.getByText('Cup').click();
+  await turnTo(RichContent.tree([shed(cup), { label: 'Camera' }]));
+  expect(await view.getByRole('treeitem').allTextContents()).toEqual(['Shed', 'Camera']);
+  expect(await got()).toEqual([{ ...cup, path: ['Shed', 'Cup'] }]);
 });
