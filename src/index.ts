@@ -1,3 +1,6 @@
+// The root entry, which is all that most servers import. It loads no Node built-in, so it runs on any web-standard
+// runtime.
+
 export type { Question } from './data/query.ts';
 export type { HeldResult } from './delivery/answering/held-reader.ts';
 export type { FormOptions } from './kinds/form/server/build.ts';

@@ -19,13 +19,13 @@ export function oneLine(value: Json, length: number): string {
 }
 
 /** A whole number with thousands separators, the same in every locale. */
-export function withSeparators(amount: number): string {
-  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+export function withSeparators(number: number): string {
+  return String(number).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 /** `1 row`, `12,000 rows`. */
-export function count(amount: number, singular: string, plural: string = `${singular}s`): string {
-  return `${withSeparators(amount)} ${amount === 1 ? singular : plural}`;
+export function count(number: number, singular: string, plural: string = `${singular}s`): string {
+  return `${withSeparators(number)} ${number === 1 ? singular : plural}`;
 }
 
 /** `a, b, "c, d"`: an item that has the separator in it is quoted, so that it reads as one. */

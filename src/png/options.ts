@@ -1,3 +1,5 @@
+// The options of `pngRenderer`. They stand apart so that its types do not need the optional renderer.
+
 export interface PngOptions {
   /** Font files to draw text with, for machines that have none installed. */
   fontFiles?: readonly string[];

@@ -1,3 +1,4 @@
+// Draws a Vega-Lite chart as SVG, and has resvg turn that into a PNG.
 import { type ResvgRenderOptions, renderAsync } from '@resvg/resvg-js';
 import type { ChartRenderer } from '../delivery/sending/model-images.ts';
 import { PLAIN_LOOK } from '../kinds/chart/look.ts';

@@ -34,7 +34,7 @@ export class Sums {
     this.#table = table;
     this.#sample = sampleOf(0, length);
     this.#budget = Math.max(LEAST_BUDGET, MAX_PASSES * length);
-    this.columns = [...columns.keys()].filter((column) => this.#hasAmounts(columns[column] as Cells));
+    this.columns = [...columns.keys()].filter((column) => this.#hasFigures(columns[column] as Cells));
   }
 
   get isExhausted(): boolean {
@@ -70,12 +70,12 @@ export class Sums {
     if (last > SAMPLE) for (let row = last - LAST_ROWS; row < last; row++) trials.push([row, 0, row]);
     for (const column of this.columns.slice(0, MAX_RUNNING_COLUMNS)) {
       const cells = this.#table.columns[column] as Cells;
-      const convention = Number.isNaN(amountAt(cells, first, 'american')) ? 'european' : 'american';
+      const convention = Number.isNaN(numberAt(cells, first, 'american')) ? 'european' : 'american';
       for (let row = 0, sum = 0; row < Math.min(last, SAMPLE); row++) {
-        const amount = isAside(row) ? 0 : amountAt(cells, row, convention) || 0;
-        const isSmall = Number.isInteger(amount) && Math.abs(amount) < LEAST_UNNAMED_SUM;
-        if (!isSmall && Math.abs(amount - sum) < 1e-6) trials.push([row, 0, row]);
-        sum += amount;
+        const number = isAside(row) ? 0 : numberAt(cells, row, convention) || 0;
+        const isSmall = Number.isInteger(number) && Math.abs(number) < LEAST_UNNAMED_SUM;
+        if (!isSmall && Math.abs(number - sum) < 1e-6) trials.push([row, 0, row]);
+        sum += number;
       }
     }
     for (const [row, from, until] of trials) {
@@ -98,8 +98,8 @@ export class Sums {
     return this.columns.some((column) => {
       const cells = this.#table.columns[column] as Cells;
       return conventionsOf(cells).some((convention) => {
-        const size = Math.abs(amountAt(cells, row, convention));
-        return size > 0 && !others.some((other) => Math.abs(amountAt(cells, other, convention)) >= size);
+        const size = Math.abs(numberAt(cells, row, convention));
+        return size > 0 && !others.some((other) => Math.abs(numberAt(cells, other, convention)) >= size);
       });
     });
   }
@@ -122,12 +122,12 @@ export class Sums {
     return summed;
   }
 
-  #hasAmounts(cells: Cells): boolean {
+  #hasFigures(cells: Cells): boolean {
     if (cells.shape) return false;
     const filled = this.#sample.filter((row) => /[\p{L}\d]/u.test(cellText(cellAt(cells, row)).slice(0, 20)));
     if (filled.filter((row) => isNumber(cells, row)).length < Math.max(1, filled.length / 2)) return false;
     const counted = Math.min(cells.length, SAMPLE);
-    const counts = (row: number): boolean => amountAt(cells, row, 'american') === amountAt(cells, 0, 'american') + row;
+    const counts = (row: number): boolean => numberAt(cells, row, 'american') === numberAt(cells, 0, 'american') + row;
     const isFirst = cells === this.#table.columns[0] && this.#table.columns.length > 1;
     return !((isFirst || counted > 3) && Array.from({ length: counted }, (_, row) => row).every(counts));
   }
@@ -136,11 +136,11 @@ export class Sums {
 /** Where the numbers have one sign, a sum of all is no smaller than that of a sample. */
 function mayBeSum(cells: Cells, row: number, sample: number[]): boolean {
   return conventionsOf(cells).some((convention) => {
-    const size = Math.abs(amountAt(cells, row, convention));
+    const size = Math.abs(numberAt(cells, row, convention));
     if (!(size > 0)) return false;
-    const amounts = sample.map((other) => amountAt(cells, other, convention) || 0);
-    if (amounts.some((amount) => amount < 0) && amounts.some((amount) => amount > 0)) return true;
-    return size >= Math.abs(amounts.reduce((sofar, amount) => sofar + amount, 0)) / 2;
+    const numbers = sample.map((other) => numberAt(cells, other, convention) || 0);
+    if (numbers.some((number) => number < 0) && numbers.some((number) => number > 0)) return true;
+    return size >= Math.abs(numbers.reduce((sofar, number) => sofar + number, 0)) / 2;
   });
 }
 
@@ -150,7 +150,7 @@ function* relationTo(cells: Cells, row: number, rows: Uint32Array): Work<'sum' |
   const half = 0.5 * 10 ** -decimals;
   let isWithin = false;
   for (const convention of conventionsOf(cells)) {
-    const stated = amountAt(cells, row, convention);
+    const stated = numberAt(cells, row, convention);
     if (Number.isNaN(stated)) continue;
     const { sum, least, most, filled } = yield* figuresOf(cells, rows, convention);
     const [gap, size] = [Math.abs(sum - stated), Math.abs(stated)];
@@ -173,11 +173,11 @@ function* figuresOf(cells: Cells, rows: Uint32Array, convention: Convention): Wo
   const figures = { sum: 0, least: Infinity, most: -Infinity, filled: 0 };
   const add = (from: number, to: number): void => {
     for (let place = from; place < to; place++) {
-      const amount = amountAt(cells, rows[place] as number, convention);
-      if (Number.isNaN(amount)) continue;
-      figures.sum += amount;
-      figures.least = Math.min(figures.least, amount);
-      figures.most = Math.max(figures.most, amount);
+      const number = numberAt(cells, rows[place] as number, convention);
+      if (Number.isNaN(number)) continue;
+      figures.sum += number;
+      figures.least = Math.min(figures.least, number);
+      figures.most = Math.max(figures.most, number);
       figures.filled++;
     }
   };
@@ -195,10 +195,10 @@ function conventionsOf({ dictionary, numerals }: Cells): readonly Convention[] {
 }
 
 function isNumber(cells: Cells, row: number): boolean {
-  return CONVENTIONS.some((convention) => !Number.isNaN(amountAt(cells, row, convention)));
+  return CONVENTIONS.some((convention) => !Number.isNaN(numberAt(cells, row, convention)));
 }
 
-function amountAt(cells: Cells, row: number, convention: Convention): number {
+function numberAt(cells: Cells, row: number, convention: Convention): number {
   const held = cells.numbers?.[row] ?? NaN;
   const isAsHeld = !cells.numerals?.ambiguous.cells || cells.numerals.hasComma === (convention === 'european');
   if (!Number.isNaN(held) && isAsHeld) return held;

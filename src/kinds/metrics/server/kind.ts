@@ -43,7 +43,7 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
     listWithin(`Metrics: ${count(items.length, 'item')}.`, items, room, (item) => {
       const { label, value, max, unit, delta, format } = item;
       const percent = percentDone(item);
-      const amount = [
+      const figure = [
         say(value),
         max !== undefined && `of ${say(max)}`,
         unit && oneLine(unit, 20),
@@ -52,7 +52,7 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
       const meaning = format && formatMeaning(format);
       const change =
         delta === undefined ? '' : ` (change: ${typeof delta === 'number' && delta > 0 ? '+' : ''}${say(delta)})`;
-      return `- ${oneLine(label, 80)}: ${amount.filter(Boolean).join(' ')}${change}${meaning ? ` [${meaning}]` : ''}`;
+      return `- ${oneLine(label, 80)}: ${figure.filter(Boolean).join(' ')}${change}${meaning ? ` [${meaning}]` : ''}`;
     }),
 
   grid({ items }) {
