@@ -1,3 +1,4 @@
+// The search box of tables, outlines and code.
 import type { VNode } from 'preact';
 import type { Json } from '../base/json.ts';
 import type { PartLink } from './view-props.ts';

@@ -1,3 +1,4 @@
+// Follows the size of an element.
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 

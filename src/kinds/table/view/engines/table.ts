@@ -1,3 +1,4 @@
+// The data layer as an engine of the page, so that a small table can be read, sorted and searched with no server.
 import { runNow } from '../../../../base/work.ts';
 import type { Zones } from '../../../../data/column-info.ts';
 import { MemorySource } from '../../../../data/memory/memory-source.ts';
