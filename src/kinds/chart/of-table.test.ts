@@ -244,6 +244,17 @@ describe('a table that stays in a database', async () => {
     expect(statements.join().includes('row_number')).toBe(isSorted);
   });
 
+  test('gives a tie for the greatest to the group that comes first', async () => {
+    const transform = [
+      { aggregate: [{ op: 'count', as: 'n' }], groupby: ['region'] },
+      { joinaggregate: [{ op: 'argmax', field: 'n', as: 'top' }] },
+      { filter: 'datum.region == datum.top.region' },
+    ];
+    const channels = { x: 'region', y: { field: 'n', type: 'quantitative' } };
+    const { summary } = await serve('select * from orders order by region desc', 'bar', channels, { transform });
+    expect(summary).toContain('r2 | 40000');
+  });
+
   test('has a group with no time counted as a group when the model draws it', async () => {
     const sql = 'select case when id % 2 = 0 then placed end as placed from orders';
     const { show, result } = await serve(sql, 'bar', { y: COUNT });

@@ -133,6 +133,9 @@ function drawsInOrder(unit: Unit): boolean {
 
 /** Whether a transform's result depends on the order of the groups that an aggregate transform has made. */
 function readsOrder(transform: JsonObject, aggregate: JsonObject): boolean {
+  // Among records that tie, `argmin` and `argmax` take the first.
+  const figures = listOf(transform.aggregate ?? transform.joinaggregate);
+  if (figures.some((each) => /^(argm..|values)$/.test(String(objectOf(each).op)))) return true;
   if (!transform.window) return !ORDERLESS.some((key) => key in transform);
   const sorted = listOf(transform.sort).map((each) => objectOf(each).field);
   const areRanks = listOf(transform.window).every((each) => /rank$|^cume_dist$/.test(String(objectOf(each).op)));
