@@ -1,7 +1,7 @@
 // Runs Vega on the server: a whole chart to read its marks, or only its transforms to learn what records they make.
 
 import { changeset } from 'vega';
-import { type JsonObject, listOf, objectOf } from '../../../base/json.ts';
+import { isObject, type JsonObject, listOf, objectOf } from '../../../base/json.ts';
 import { oneLine } from '../../../base/text.ts';
 import { Slices } from '../../../base/work.ts';
 import { clockText } from '../../../data/values/calendar.ts';
@@ -119,7 +119,13 @@ function withoutDates(datum: Datum): Datum {
   return Object.fromEntries(Object.entries(datum).map(([key, value]) => [key, plainValue(value)]));
 }
 
+/** A `joinaggregate` with `argmax` writes the chosen record into every record, including that one. */
+function holdsItself(value: unknown): value is object {
+  return isObject(value) && Object.values(value).includes(value);
+}
+
 function plainValue(value: unknown): unknown {
+  if (holdsItself(value)) return Object.fromEntries(Object.entries(value).filter(([, inner]) => !holdsItself(inner)));
   if (value instanceof Date) return Number.isNaN(value.getTime()) ? null : clockText(value.getTime());
   return typeof value === 'number' && !Number.isFinite(value) ? null : (value ?? null);
 }
