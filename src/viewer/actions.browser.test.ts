@@ -272,6 +272,6 @@ test("an action in a form's answer shows its outcome, though a refresh has taken
   await button('Refresh').click();
   await sees('Closed');
   await sees('Working…');
-  answer.now('Undone.');
+  answer.now(skillSuccess('Undone.'));
   await sees('Undone.');
 });
