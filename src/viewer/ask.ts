@@ -1,3 +1,4 @@
+// Asks the server for what the page lacks, and finds the scene in a tool's result.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { messageOf } from '../base/text.ts';
 import { heldHandle, textOf } from '../protocol/result-text.ts';

@@ -129,7 +129,7 @@ test('an update while polls fail is not lost', async () => {
     isDown && params.arguments?.ask === 'wait'
       ? Promise.reject(new Error('Bad gateway'))
       : forward(method, params, signal);
-  const { change, sees, text } = await openCounter({ on: URI }, { intercept, tolerate: /502/ });
+  const { change, sees, text } = await openCounter({ on: URI }, { intercept });
   await sees('Changes cannot be followed');
   change();
   isDown = false;

@@ -82,7 +82,7 @@ test('a failed page can be tried again', async () => {
   let broken = false;
   const intercept = (forward) => (method, params) =>
     broken ? Promise.reject(new Error('down')) : forward(method, params);
-  const { view, sees, button } = await openView(frames(5000), { intercept, host: 'no-meta', tolerate: /502/ });
+  const { view, sees, button } = await openView(frames(5000), { intercept, host: 'no-meta' });
   broken = true;
   await view.getByRole('grid').evaluate((element) => element.scrollTo(0, 1e9));
   await sees('could not be fetched');
