@@ -22,6 +22,11 @@ export const FEW_ROWS = 5_000;
 export const USES = ['label', 'presence', 'computed', 'number', 'time'] as const;
 export type Use = (typeof USES)[number];
 
+/** Whether every cell reaches Vega as its typed value, and not as it is spelled. */
+export function isTyped(use: Use): boolean {
+  return USES.indexOf(use) >= USES.indexOf('computed');
+}
+
 export interface Field {
   /** Its index among the table's columns, which the computed ones follow. */
   column: number;
@@ -120,16 +125,11 @@ export async function sampleOf(rows: Rows, { column }: Field): Promise<AnswerRow
 /** A field's cell as Vega is to get it. `at` is the cell's place in the row. */
 function writtenCell({ info, use, wasCsv }: Field, { cells, shown, values }: AnswerRow, at: number): Json {
   const [cell = null, value = null] = [cells[at], values?.[at]];
-  if (isTemporal(info)) {
-    const isRead = use === 'time' || use === 'number' || (use === 'computed' && (info.convention ?? info.writtenIn));
-    return isRead || (use === 'presence' && value === null) ? value : (shown[at] ?? null);
-  }
-  if (info.type === 'number') {
-    if (use !== 'label') return finiteOrNull(value);
-    return wasCsv && String(value) === cell ? value : cell;
-  }
-  // Blanks, nulls and missing cells are one group.
-  return info.type === 'text' && use !== 'computed' && value === null ? null : cell;
+  if (isTyped(use)) return info.type === 'number' ? finiteOrNull(value) : value;
+  // Blanks, nulls and missing cells are one group. Among numbers or dates, a label such as TBD is a group of its own.
+  if (value === null && (use === 'presence' || info.type === 'text')) return null;
+  if (info.type === 'number') return use === 'presence' || (wasCsv && String(value) === cell) ? value : cell;
+  return isTemporal(info) ? (shown[at] ?? null) : cell;
 }
 
 /** A database gives a number with more digits than a double has as text. */
@@ -215,7 +215,8 @@ function recordWriter(rows: Rows, columns: number[]): (row: AnswerRow) => JsonOb
       // A text cell may be an object, whose copy is not the same one.
       const isSame = before === after || (field.info.type === 'text' && after !== null);
       // A missing key stays so, unless it has to join the group of empty labels.
-      const staysMissing = before === undefined && !isMade && (steps.length > 1 || field.use !== 'label');
+      const isLabel = field.info.type === 'text' || !isTyped(field.use);
+      const staysMissing = before === undefined && !isMade && (steps.length > 1 || !isLabel);
       if (isSame || staysMissing) continue;
       record = withValue(record, steps, after) as JsonObject;
       if (!isMade) keep(steps[0] as string);

@@ -8,6 +8,7 @@ import { clockText } from '../../../data/values/calendar.ts';
 import type { Layer } from '../layers.ts';
 import { PLAIN_LOOK } from '../look.ts';
 import { layersAsSeen } from '../seen.ts';
+import { GIVEN } from '../types.ts';
 import { readLayers } from '../vega/marks.ts';
 import type { Datum } from '../vega/scene.ts';
 import { unescaped } from '../vega/units.ts';
@@ -100,7 +101,7 @@ export async function streamThrough(
 
 /** The reason why a chart with this transform needs the rows of its database. */
 export function cannotDo(transform: JsonObject): string {
-  return `the database cannot do the transform ${oneLine(transform, 120)}`;
+  return `the database cannot do the transform ${oneLine(transform[GIVEN] ?? transform, 120)}`;
 }
 
 async function runTransforms(spec: JsonObject): Promise<RunningChart & { output(): Datum[] }> {

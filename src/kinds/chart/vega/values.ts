@@ -2,6 +2,8 @@
 // does not take an empty cell for 0. Our Vega is a bundled copy, so no one else's is changed.
 import { expressionFunction, type GroupMark, type Spec, type TimeUnit, type Transforms, typeParsers } from 'vega';
 import { expressionInterpreter } from 'vega-interpreter';
+import { DAY, zoneNamed } from '../../../data/values/calendar.ts';
+import { readDate } from '../../../data/values/dates.ts';
 import { clockOf } from '../clock.ts';
 
 // Vega exports these, and its types leave them out.
@@ -40,7 +42,24 @@ const toDate = (value: unknown): unknown =>
   value == null || value === '' ? null : typeof value === 'string' ? clockOf(value) : value;
 const dateOf = (value: unknown): Date => new Date(clockOf(value));
 
+/** A point selection gives its one value in a list. */
+const clockIn = (value: unknown): number => clockOf(Array.isArray(value) && value.length === 1 ? value[0] : value);
+
+/** The instant of a time in a zone. Where its clock comes twice, the offset in the `given` cell tells which is meant. */
+function instantOf(value: unknown, zoneName: unknown, given: unknown = value): number {
+  const [clock, zone] = [clockIn(value), zoneNamed(String(zoneName))];
+  if (Number.isNaN(clock)) return NaN;
+  const first = zone.instantOf(clock);
+  const written = typeof given === 'string' && zone.comesTwice(clock) ? readDate(given) : undefined;
+  if (written?.offset === undefined) return first;
+  // Only the time of day is taken from the cell, since its day and month may be in either order.
+  return first + ((((written.american - written.offset - first) % DAY) + DAY) % DAY);
+}
+
 const functions: Record<string, Callable> = {
+  // The server writes calls of these two: see ../server/prepare/times.ts.
+  clockOf: clockIn,
+  instantOf,
   toDate,
   time: clockOf,
   timezoneoffset: () => 0,

@@ -7,8 +7,9 @@ import { Dataset } from '../dataset.ts';
 import { counted, listRecords } from '../rows.ts';
 import { recordsAfter } from '../run-vega.ts';
 import { compileTransforms } from './compile.ts';
-import { compareAsTimes } from './expressions.ts';
+import { readAsGiven } from './expressions.ts';
 import { usesOf } from './fields.ts';
+import { readAsTimes } from './times.ts';
 
 const RECORDS = many(60, (id) => ({
   id,
@@ -16,7 +17,7 @@ const RECORDS = many(60, (id) => ({
   'b.c': ['$4', '$-1', '', '$2.50', '$1,000', '$3', '$3', '$7', '$8', '$9', 'TBD'][id % 11],
   name: ['José', 'jose', 'José ', '', null][id % 5],
   paid: [true, false, null][id % 3],
-  answer: ['yes', 'no'][id % 2],
+  answer: ['TRUE', 'FALSE'][id % 2],
   at: id % 13 === 0 ? null : new Date(Date.UTC(2023, 11, 30, id * 2)).toISOString(),
 }));
 const DATASET = Dataset.ofRecords(RECORDS, { timeZone: 'Asia/Kolkata' });
@@ -24,8 +25,9 @@ const DATASET = Dataset.ofRecords(RECORDS, { timeZone: 'Asia/Kolkata' });
 async function compiled(given) {
   const spec = structuredClone({ mark: 'point', transform: given });
   const uses = usesOf(unitsOf(spec), []);
-  compareAsTimes(spec, uses);
   const rows = await DATASET.read(uses);
+  readAsTimes(spec, [rows], uses);
+  readAsGiven(spec, (path) => (rows.fields.has(path) ? [rows.fields.get(path)] : []));
   const result = await compileTransforms(rows, spec.transform, uses);
   return { ...result, rows: await counted(result.rows), all: rows, transform: spec.transform };
 }
@@ -81,6 +83,22 @@ test.each([
   "datum.at != '2024-01-01' && '2024-01' <= datum.at",
   'datum.at > datetime(2024, 0, 1, 5, 30)',
   "datum.at >= toDate('2024-01-02')",
+  'datum.answer',
+  'month(datum.at) == 11',
+  'month(datum.at) < 11',
+  'quarter(datum.at) != 4',
+  "datum.at < '2024-01-01T04:00:00Z'",
+  "inrange(datum.at, ['2024-01-02', '2023-12-31'])",
+  { field: 'name', valid: true },
+  { field: 'at', valid: false },
+  { field: 'at', gte: { year: 2024, month: 'Jan', date: 2 } },
+  { field: 'at', timeUnit: 'month', equal: 1 },
+  { field: 'at', timeUnit: 'month', oneOf: ['December', 'feb'] },
+  { field: 'at', timeUnit: 'quarter', gt: 1 },
+  { field: 'at', timeUnit: 'yearmonth', lte: { year: 2023, month: 12 } },
+  { field: 'at', timeUnit: 'yearquarter', equal: { year: 2024, quarter: 1 } },
+  { field: 'at', timeUnit: 'yearmonthdate', range: ['2023-12-31', '2024-01-02'] },
+  { field: 'a', range: [3, 0] },
   { field: 'a', range: [0, 3] },
   { field: 'a', range: [null, 0] },
   { field: 'a', oneOf: [0, 3] },
@@ -93,13 +111,12 @@ test.each([
   { filter: "datum.name > 'a'" },
   { filter: "datum.name == ''" },
   { filter: 'datum.name' },
-  { filter: 'datum.answer' },
   { filter: 'datum.a === null' },
   { filter: "datum.a == datum['b.c']" },
   { filter: 'datum.a > limit' },
   { filter: 'datum.missing > 1' },
-  { filter: { field: 'name', valid: true } },
-  { filter: { field: 'at', timeUnit: 'month', equal: 1 } },
+  { filter: { field: 'at', timeUnit: 'hours', equal: 1 } },
+  { filter: { field: 'at', timeUnit: 'yearmonth', lte: '2024-01-02' } },
   { calculate: 'datum.name + 1', as: 'made' },
   { calculate: 'datum.a % 2', as: 'made' },
   { calculate: 'datum.a +', as: 'made' },

@@ -4,29 +4,36 @@ import { isObject, type Json, type JsonObject, listOf } from '../../../../base/j
 import { count, oneLine } from '../../../../base/text.ts';
 import { isTemporal } from '../../../../data/column-info.ts';
 import type { Condition, Expression, FilterOperator, Operand } from '../../../../data/query.ts';
-import { clockOfDay, clockText } from '../../../../data/values/calendar.ts';
+import { clockOfDay, clockText, DAY, monthsLater, padded } from '../../../../data/values/calendar.ts';
 import { isBlank } from '../../../../data/values/text.ts';
-import { clockOf } from '../../clock.ts';
+import { clockOf, instantOf } from '../../clock.ts';
 import { pathTo } from '../records.ts';
-import { ask, type Field, isComputed, type Rows, sampleOf, type Use } from '../rows.ts';
+import { ask, type Field, isComputed, isTyped, type Rows, type Use } from '../rows.ts';
 import {
   argumentsTo,
   type Comparison,
   comparisonsOf,
+  dateTimeText,
   fieldRead,
   isNull,
-  PREDICATE_OPERATORS,
+  monthIndex,
   parse,
+  predicateText,
   readOf,
   type Syntax,
   textOf,
 } from './expressions.ts';
+import { periodTest } from './times.ts';
 
 /** A filter's value can name no time outside these years. */
 const [FIRST_CLOCK, LAST_CLOCK] = [clockOfDay(1000, 1, 1), clockOfDay(9999, 1, 1)];
 
 /** Each takes memory for every row, and in SQL is written out wherever it is used. */
 const MAX_COMPUTED = 12;
+/** A query has no test for the month of any year, so it is given that month in each year. */
+const MAX_YEARS = 40;
+/** How many months each of these time units has. */
+const MONTHS_IN: Record<string, number> = { year: 12, yearquarter: 3, yearmonth: 1, yearquartermonth: 1 };
 
 interface Compiled {
   /** What is left after the transforms that were compiled. */
@@ -42,12 +49,12 @@ export async function compileTransforms(
   transforms: readonly JsonObject[],
   uses: ReadonlyMap<string, Use>,
 ): Promise<Compiled> {
-  const booleans = await plainBooleans(given);
+  const years = await yearsOf(given, transforms);
   const rest = [...transforms];
   const notes: string[] = [];
   let rows = given;
   for (const transform of transforms) {
-    const compiler = new Compiler(rows, booleans);
+    const compiler = new Compiler(rows, years);
     if (!compiler.add(transform, uses) || compiler.rows.computed.length > MAX_COMPUTED) break;
     notes.push(...(await divisionNotes(compiler, rows.where, transform)));
     rows = compiler.rows;
@@ -56,14 +63,23 @@ export async function compileTransforms(
   return { rows, rest, notes };
 }
 
-/** The fields whose cells are `true` and `false` themselves. To Vega, the text `no` is as true as `yes`. */
-async function plainBooleans(rows: Rows): Promise<Field[]> {
-  const found: Field[] = [];
-  for (const field of [...rows.fields.values()].filter(({ info, use }) => info.type === 'boolean' && use !== 'label')) {
-    const sample = await sampleOf(rows, field);
-    if (sample.every(({ cells, values }) => cells[0] === values?.[0])) found.push(field);
+/** The years in which each field of times has values, if they are few and a transform may ask for months. */
+async function yearsOf(rows: Rows, transforms: readonly JsonObject[]): Promise<Map<Field, number[]>> {
+  const years = new Map<Field, number[]>();
+  if (!/month|quarter/.test(JSON.stringify(transforms))) return years;
+  for (const field of [...rows.fields.values()].filter(({ info, use }) => isTemporal(info) && isTyped(use))) {
+    const aggregates = (['min', 'max'] as const).map((op) => ({ op, name: op, column: field.column }));
+    const answer = await ask(rows, { grouping: { keys: [], aggregates, having: [] }, limit: 1 });
+    const [first = NaN, last = NaN] = (answer.rows[0]?.values ?? []).map((end) =>
+      new Date(clockOf(end)).getUTCFullYear(),
+    );
+    if (first >= 1000 && last - first < MAX_YEARS)
+      years.set(
+        field,
+        Array.from({ length: last - first + 1 }, (_, index) => first + index),
+      );
   }
-  return found;
+  return years;
 }
 
 /** Vega would give an infinite value, which no axis can place, and which would swallow any sum. */
@@ -81,11 +97,11 @@ class Compiler {
   rows: Rows;
   /** The columns that the transform divides by. */
   readonly divisors: number[] = [];
-  readonly #booleans: readonly Field[];
+  readonly #years: ReadonlyMap<Field, number[]>;
 
-  constructor(rows: Rows, booleans: readonly Field[]) {
+  constructor(rows: Rows, years: ReadonlyMap<Field, number[]>) {
     this.rows = rows;
-    this.#booleans = booleans;
+    this.#years = years;
   }
 
   /** False if it cannot be compiled, and `rows` is then of no use. */
@@ -109,7 +125,7 @@ class Compiler {
     if (!isObject(test)) return this.#condition(parse(test));
     if (test.not !== undefined) return negated(this.#predicate(test.not));
     const parts = listOf(test.and ?? test.or).map((part) => this.#predicate(part));
-    return parts.length > 0 ? joined(test.and ? 'and' : 'or', parts) : this.#condition(parse(predicateText(test)));
+    return parts.length > 0 ? joined(test.and ? 'and' : 'or', parts) : this.#condition(parse(fieldTest(test)));
   }
 
   #condition(node: Syntax | undefined): Condition | undefined {
@@ -160,20 +176,37 @@ class Compiler {
     ]);
   }
 
-  /** `op` asks for less or more than `value`. The subject is a number, or the time or the year of a date. */
+  /** `op` asks for less or more than `value`. The subject is a number, a time, or a part of a date. */
   #bound(subject: Syntax, op: FilterOperator, value: number): Condition | undefined {
-    const [time] = argumentsTo(/^time$/, subject) ?? [];
-    const [dated] = argumentsTo(/^(utc)?year$/, subject) ?? [];
-    if (!time && !dated) {
+    const [dated] = argumentsTo(/^(clockOf|instantOf|(utc)?year)$/, subject) ?? [];
+    if (!dated) {
       const expression = this.#number(subject);
-      return expression && { column: this.#columnFor(expression), op, values: [value] };
+      if (expression) return { column: this.#columnFor(expression), op, values: [value] };
+      return this.#inMonths(subject, (part) =>
+        part === value ? op.endsWith('=') : part < value === op.startsWith('<'),
+      );
     }
-    const field = this.#field(time ?? dated);
-    const clock = time ? value : clockOfDay(value, 1, 1);
+    const field = this.#field(dated);
+    const isYear = argumentsTo(/year$/, subject) !== undefined;
+    const time = isYear ? clockOfDay(value, 1, 1) : value;
     if (!field || !isTemporal(field.info) || !Number.isInteger(value)) return undefined;
+    if (!(time >= FIRST_CLOCK && time <= LAST_CLOCK)) return undefined;
+    const isInstant = argumentsTo(/^instantOf$/, subject) !== undefined;
     // As a filter's value, a year stands for all of its days.
-    const operand = time ? clockText(clock) : String(value);
-    return clock >= FIRST_CLOCK && clock <= LAST_CLOCK ? { column: field.column, op, values: [operand] } : undefined;
+    const operand = isYear ? String(value) : clockText(time) + (isInstant ? 'Z' : '');
+    return { column: field.column, op, values: [operand] };
+  }
+
+  /** The subject is the month or the quarter of a date, and `passes` gets that as Vega numbers it. */
+  #inMonths(subject: Syntax, passes: (part: number) => boolean): Condition | undefined {
+    const field = this.#field(argumentsTo(/^(utc)?(month|quarter)$/, subject)?.[0]);
+    const isQuarter = argumentsTo(/quarter$/, subject) !== undefined;
+    const parts = Array.from({ length: isQuarter ? 4 : 12 }, (_, index) => index + 1);
+    const names = parts
+      .filter((part) => passes(isQuarter ? part : part - 1))
+      .map((part) => (isQuarter ? `Q${part}` : padded(part)));
+    const values = (field && this.#years.get(field))?.flatMap((year) => names.map((name) => `${year}-${name}`));
+    return field && values?.length ? { column: field.column, op: 'in', values } : undefined;
   }
 
   #isAmong(subject: Syntax, values: (Operand | undefined)[]): Condition | undefined {
@@ -181,12 +214,14 @@ class Compiler {
     if (values.length === 0) return undefined;
     if (field?.info.type === 'text' && values.every(isFilledText))
       return { column: field.column, op: 'exactly', values };
-    if (field && this.#booleans.includes(field) && values.every((value) => typeof value === 'boolean')) {
+    if (field?.info.type === 'boolean' && isTyped(field.use) && values.every((value) => typeof value === 'boolean')) {
       return { column: field.column, op: 'in', values };
     }
     if (!values.every((value) => typeof value === 'number')) return undefined;
     const expression = this.#number(subject);
     if (expression) return { column: this.#columnFor(expression), op: 'in', values };
+    const months = this.#inMonths(subject, (part) => values.includes(part));
+    if (months) return months;
     const spans = values.map((value) =>
       joined('and', [this.#bound(subject, '>=', value), this.#bound(subject, '<=', value)]),
     );
@@ -196,17 +231,14 @@ class Compiler {
   #hasValue(subject: Syntax): Condition | undefined {
     const field = this.#field(subject);
     if (!field) return undefined;
-    const { column, info, use } = field;
+    const { column, info } = field;
     // Text such as TBD is not empty, but it is neither under nor over any value of the column's type.
     const comparesWith = (value: Operand): Condition => ({
       or: (['<', '>='] as const).map((op) => ({ column, op, values: [value] })),
     });
     if (info.type === 'number') return comparesWith(0);
-    if (this.#booleans.includes(field)) return { column, op: 'not empty', values: [] };
-    // With this use, a blank cell reaches Vega as it is, and is valid there.
-    if (use === 'computed') return undefined;
-    if (isTemporal(info)) return comparesWith('2000');
-    return info.type === 'text' ? { column, op: 'not empty', values: [] } : undefined;
+    if (info.type === 'boolean') return { column, op: 'in', values: [true, false] };
+    return isTemporal(info) ? comparesWith('2000') : { column, op: 'not empty', values: [] };
   }
 
   #number(node: Syntax | undefined): Expression | undefined {
@@ -255,22 +287,32 @@ class Compiler {
   }
 }
 
-/** The expression that Vega-Lite makes of a test of one field. Nothing where its values are not plain. */
-function predicateText(test: JsonObject): string | undefined {
-  const isYear = test.timeUnit === 'year' || test.timeUnit === 'utcyear';
-  if (typeof test.field !== 'string' || (test.timeUnit && !isYear)) return undefined;
-  const subject = isYear ? `year(${readOf(test.field)})` : readOf(test.field);
-  const [key, operator] = Object.entries(PREDICATE_OPERATORS).find(([each]) => test[each] !== undefined) ?? [];
-  if (key) return `${subject} ${operator} ${JSON.stringify(test[key])}`;
-  if (test.oneOf) return `indexof(${JSON.stringify(test.oneOf)}, ${subject}) >= 0`;
-  // To Vega-Lite only a number is valid.
-  if (typeof test.valid === 'boolean') return `${test.valid ? '' : '!'}(${subject} < 0 || ${subject} >= 0)`;
-  const [from = null, to = null] = listOf(test.range);
-  if (from !== null && to !== null) return `inrange(${subject}, ${JSON.stringify([from, to])})`;
-  return from === null ? `${subject} <= ${JSON.stringify(to)}` : `${subject} >= ${JSON.stringify(from)}`;
+/** The expression that keeps the same records as a predicate on one field. Nothing where its values are not plain. */
+function fieldTest(predicate: JsonObject): string | undefined {
+  const { field, timeUnit, oneOf } = predicate;
+  if (typeof field !== 'string') return undefined;
+  const read = readOf(field);
+  // One long list is lighter than as many comparisons.
+  if (!timeUnit) return oneOf ? `indexof(${JSON.stringify(oneOf)}, ${read}) >= 0` : predicateText(predicate);
+  const unit = typeof timeUnit === 'string' ? timeUnit.replace(/^utc/, '') : '';
+  return predicateText(predicate, (operator, value) => {
+    // Vega-Lite reads a plain value as a part of a date only for a unit of one part that is not in UTC.
+    const time = isObject(value) ? value : { [String(timeUnit)]: value };
+    if (Object.keys(time).join() === unit && (unit === 'month' || unit === 'quarter')) {
+      const part = unit === 'month' ? monthIndex(time.month ?? null) : Number(time.quarter) - 1;
+      if (!(part >= 0 && part < (unit === 'month' ? 12 : 4))) return undefined;
+      return `${unit}(${read}) ${operator} ${unit === 'month' ? part : part + 1}`;
+    }
+    const from = typeof value === 'string' ? clockOf(value) : Number(constantOf(parse(dateTimeText(time)) ?? null));
+    const [months, start] = [MONTHS_IN[unit], new Date(from)];
+    // A time in the middle of a unit is equal to none.
+    if (from % DAY !== 0 || (months && (start.getUTCDate() > 1 || start.getUTCMonth() % months > 0))) return undefined;
+    if (!months && unit !== 'yearmonthdate') return undefined;
+    return periodTest(`clockOf(${read})`, operator, [from, months ? monthsLater(from, months) : from + DAY]);
+  });
 }
 
-/** The value of a node that is the same for every record. A time is given as its clock. */
+/** The value of a node that is the same for every record. A time is given as a number. */
 function constantOf(node: Syntax | null): Operand | undefined {
   if (node?.type === 'Literal') {
     const { value } = node;
@@ -282,7 +324,12 @@ function constantOf(node: Syntax | null): Operand | undefined {
     const value = constantOf(node.argument);
     return typeof value === 'number' ? -value : undefined;
   }
-  const parts = argumentsTo(/^(datetime|toDate)$/, node ?? undefined) ?? [];
+  const [time, zone] = argumentsTo(/^(clockOf|instantOf)$/, node ?? undefined) ?? [];
+  if (time) {
+    const clock = clockOf(constantOf(time) ?? null);
+    return Number.isNaN(clock) ? undefined : instantOf(clock, textOf(zone));
+  }
+  const parts = argumentsTo(/^(datetime|toDate|utc)$/, node ?? undefined) ?? [];
   const numbers = parts.map(constantOf).filter((part) => typeof part === 'number');
   const text = parts.length === 1 ? textOf(parts[0]) : undefined;
   const isInParts = parts.length > 1 && numbers.length === parts.length;

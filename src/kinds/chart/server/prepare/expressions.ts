@@ -1,12 +1,11 @@
 // Reads and rewrites the expressions of a specification, with Vega's own parser. A field that is drawn as a time or a
 // number is a number to Vega, and the expressions that take it for text must still work.
 import { parseExpression } from 'vega';
-import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
-import { DAY, monthsLater } from '../../../../data/values/calendar.ts';
-import { clockOf, instantText } from '../../clock.ts';
+import { isObject, type Json, type JsonObject, listOf } from '../../../../base/json.ts';
+import { isBlank } from '../../../../data/values/text.ts';
 import { GIVEN } from '../../types.ts';
 import { canonicalPath, pathTo, stepsOf } from '../records.ts';
-import type { Use } from '../rows.ts';
+import type { Field, Use } from '../rows.ts';
 
 /** The nodes of ESTree that Vega's parser makes. */
 export type Syntax =
@@ -20,16 +19,15 @@ export type Syntax =
   | { type: 'BinaryExpression' | 'LogicalExpression'; operator: string; left: Syntax; right: Syntax }
   | { type: 'ConditionalExpression'; test: Syntax; consequent: Syntax; alternate: Syntax };
 
-const EXPRESSION_KEYS = /^(calculate|filter|test|expr|and|or|not)$/;
+export const EXPRESSION_KEYS: RegExp = /^(calculate|filter|test|expr|and|or|not)$/;
 export const DATE_TEXT: RegExp = /^\d{4}-\d\d/;
-export const PREDICATE_OPERATORS = { equal: '===', lt: '<', lte: '<=', gt: '>', gte: '>=' } as const;
+/** A date, or just a year. */
+export const PERIOD_TEXT: RegExp = /^\d{4}(-\d\d|$)/;
+const PREDICATE_OPERATORS = { equal: '==', lt: '<', lte: '<=', gt: '>', gte: '>=' } as const;
 const MIRRORED: Record<string, string> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
 const TEXT_FUNCTIONS =
   /^(substring|slice|split|replace|indexof|lastindexof|lower|upper|trim|length|timeParse|utcParse)$/;
-const INSTANT_TEXT = /\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:\d\d)/g;
-const VALUE_KEYS = /^(domain(Min|Max|Mid)?|values|datum|equal|range|oneOf|[lg]te?)$/;
-/** A number is taken for milliseconds since 1970 only from here up, which is early 1973. */
-const LEAST_TIMESTAMP = 1e11;
+const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 
 /** Calls `visit` for each object in a specification, except in its data. */
 export function eachObject(value: Json | undefined, visit: (object: JsonObject) => void): void {
@@ -63,9 +61,17 @@ export function isDatum(node: Syntax): boolean {
 
 /** The path of the field that `datum.sales` or `datum['sales']` reads. Nothing for any other node. */
 export function fieldRead(node: Syntax | undefined): string | undefined {
-  if (node?.type !== 'MemberExpression' || !isDatum(node.object)) return undefined;
+  return node?.type === 'MemberExpression' && isDatum(node.object) ? pathRead(node) : undefined;
+}
+
+/** As `fieldRead`, and also for a value inside a field, such as `datum.price.usd`. */
+export function pathRead(node: Syntax | undefined): string | undefined {
+  if (node?.type !== 'MemberExpression') return undefined;
   const name = node.computed ? textOf(node.property) : node.property.type === 'Identifier' && node.property.name;
-  return typeof name === 'string' ? pathTo(name) : undefined;
+  if (typeof name !== 'string') return undefined;
+  if (isDatum(node.object)) return pathTo(name);
+  const outer = pathRead(node.object);
+  return outer && `${outer}.${pathTo(name)}`;
 }
 
 export function textOf(node: Syntax | undefined): string | undefined {
@@ -110,79 +116,112 @@ export function useOfRead(read: Syntax, parent: Syntax | undefined): Use {
   }
   if (isNull(comparison?.other) || argumentsTo(/^isValid$/, parent)) return 'presence';
   const readsInside = parent?.type === 'MemberExpression' && parent.object === read;
-  return readsInside || textOf(comparison?.other) !== undefined ? 'label' : 'computed';
+  return readsInside ? 'label' : useOfEquality(textsMatched(read, parent));
+}
+
+/** What it takes to match a field with these texts, or with other values if there are none. */
+export function useOfEquality(texts: readonly string[]): Use {
+  return texts.every((text) => PERIOD_TEXT.test(text)) ? 'computed' : 'label';
+}
+
+/** The texts that an expression matches `read` with, by an operator or by looking for it in a list. */
+function textsMatched(read: Syntax, parent: Syntax | undefined): string[] {
+  const [list, sought] = argumentsTo(/^indexof$/, parent) ?? [];
+  const equal = comparisonsOf(parent).filter(({ subject, isOrder }) => subject === read && !isOrder);
+  const others = sought === read && list?.type === 'ArrayExpression' ? list.elements : equal.map(({ other }) => other);
+  return others.flatMap((other) => textOf(other) ?? []);
 }
 
 /** The expression that reads the field at this path. */
-export function readOf(path: string): string {
-  return stepsOf(path).reduce((text, step) => `${text}[${JSON.stringify(step)}]`, 'datum');
+export function readOf(path: string, record = 'datum'): string {
+  return stepsOf(path).reduce((text, step) => `${text}[${JSON.stringify(step)}]`, record);
 }
 
-/** A time is compared as a time. A date that it is compared with stands for its whole day or month, as in a question. */
-export function compareAsTimes(root: JsonObject, uses: ReadonlyMap<string, Use>): void {
-  const compared = (node: Syntax): string | undefined => {
-    for (const { subject, operator, other, isOrder } of comparisonsOf(node)) {
-      const [field, date = ''] = [fieldRead(subject), textOf(other)];
-      if (field === undefined || uses.get(field) !== 'time') continue;
-      if (DATE_TEXT.test(date)) return dateComparison(field, operator, date);
-      const isMoment = argumentsTo(/^(datetime|toDate)$/, other) || (other.type === 'Literal' && !date);
-      if (isOrder && isMoment) return `(time(${readOf(field)}) ${operator} ${print(other, () => undefined)})`;
-    }
-    return undefined;
+/** Writes the test that compares a predicate's field with one of its values. Nothing if it cannot. */
+export type Compare = (operator: string, value: Json) => string | undefined;
+
+/** The expression for a predicate that tests one field. Nothing where its values are not plain. */
+export function predicateText(predicate: JsonObject, compare?: Compare): string | undefined {
+  const read = readOf(String(predicate.field));
+  if (typeof predicate.valid === 'boolean') return `${predicate.valid ? '' : '!'}isValid(${read})`;
+  const range = listOf(predicate.range);
+  // Vega takes the ends of a range in either order.
+  const [from, to] = Number(range[0] ?? NaN) > Number(range[1] ?? NaN) ? range.toReversed() : range;
+  const given: [string, Json | undefined][] = [
+    ...Object.entries(PREDICATE_OPERATORS).map(([key, operator]): [string, Json | undefined] => [
+      operator,
+      predicate[key],
+    ]),
+    ...listOf(predicate.oneOf).map((value): [string, Json] => ['==', value]),
+    ['>=', from ?? undefined],
+    ['<=', to ?? undefined],
+  ];
+  const comparePlainly: Compare = (operator, value) => {
+    const text = isObject(value) ? dateTimeText(value) : JSON.stringify(value);
+    return text && `${read} ${operator} ${text}`;
   };
-  changeExpressions(root, (test) => {
-    if (!isObject(test)) return rewritten(test, compared);
-    return (uses.get(canonicalPath(String(test.field))) === 'time' && datePredicateAsExpression(test)) || test;
-  });
+  const tests = given.flatMap(([operator, value]) =>
+    value === undefined ? [] : [(compare ?? comparePlainly)(operator, value)],
+  );
+  return tests.length > 0 && !tests.includes(undefined) ? tests.join(predicate.oneOf ? ' || ' : ' && ') : undefined;
 }
 
-/** Nothing unless the predicate tests a field against dates that are text. */
-function datePredicateAsExpression(predicate: JsonObject): string | undefined {
-  const [from, to] = listOf(predicate.range);
-  const tests = [
-    ...Object.entries(PREDICATE_OPERATORS).map(([key, operator]) => [operator, predicate[key]]),
-    ...listOf(predicate.oneOf).map((date) => ['===', date]),
-    ['>=', from],
-    ['<=', to],
-  ].filter(([, date]) => date != null);
-  const areDates = tests.length > 0 && tests.every(([, date]) => typeof date === 'string' && DATE_TEXT.test(date));
-  if (predicate.timeUnit || !areDates) return undefined;
-  return tests
-    .map(([operator, date]) => dateComparison(String(predicate.field), String(operator), String(date)))
-    .join(predicate.oneOf ? ' || ' : ' && ');
+/** The call that gives one of Vega-Lite's DateTime objects. Nothing for one with no year, or with a day of the week. */
+export function dateTimeText(time: JsonObject): string | undefined {
+  const { year, quarter = 1, month, date = 1, hours = 0, minutes = 0, seconds = 0, milliseconds = 0 } = time;
+  const index = month === undefined ? 3 * (Number(quarter) - 1) : monthIndex(month);
+  const parts = [year, index, date, hours, minutes, seconds, milliseconds];
+  return time.day === undefined && parts.every(Number.isInteger) ? `datetime(${parts.join(', ')})` : undefined;
 }
 
-function dateComparison(field: string, operator: string, date: string): string {
-  const time = `time(${readOf(field)})`;
-  const from = clockOf(date);
-  const until =
-    date.length === 'YYYY-MM'.length ? monthsLater(from, 1) : from + (date.length === 'YYYY-MM-DD'.length ? DAY : 1);
-  const bound = { '<': `< ${from}`, '<=': `< ${until}`, '>': `>= ${until}`, '>=': `>= ${from}` }[operator];
-  if (bound) return `(${time} ${bound})`;
-  return `${operator.startsWith('!') ? '!' : ''}(${time} >= ${from} && ${time} < ${until})`;
+/** From 0, for a month that is named, or numbered from 1. NaN for anything else. */
+export function monthIndex(month: Json): number {
+  const named = MONTHS.indexOf(String(month).toLowerCase().slice(0, 3));
+  return named < 0 ? Number(month) - 1 : named;
 }
 
 /**
- * Makes the expressions that take a field for text read the author's own cell, and gives those fields. `mayDiffer` says
- * whether that could make a difference. It also gets the text that the field is compared with, if there is one.
+ * Makes the expressions that take a field for text read the author's own cell, and gives those fields. `fieldsAt` gives
+ * a path's field in each dataset that has it.
  */
-export function readAsGiven(root: JsonObject, mayDiffer: (field: string, text?: string) => boolean): Set<string> {
-  const fields = new Set<string>();
-  const asGiven = (node: Syntax, parent: Syntax | undefined): string | undefined => {
-    const field = fieldRead(node);
-    const text = textOf(comparisonsOf(parent).find(({ subject, isOrder }) => subject === node && !isOrder)?.other);
-    const isTakenForText = text !== undefined || argumentsTo(TEXT_FUNCTIONS, parent)?.[0] === node;
-    if (field === undefined || !isTakenForText || !mayDiffer(field, text)) return undefined;
-    fields.add(field);
-    const key = `[${JSON.stringify(stepsOf(field)[0])}]`;
+export function readAsGiven(root: JsonObject, fieldsAt: (path: string) => Field[]): Set<string> {
+  const paths = new Set<string>();
+  const asGiven: Replace = (node, parent) => {
+    const path = fieldRead(node);
+    if (path === undefined || !fieldsAt(path).some((field) => needsGivenCell(field, node, parent))) return undefined;
+    paths.add(path);
+    const key = readOf(path, '');
     return `(datum.${GIVEN} && isDefined(datum.${GIVEN}${key}) ? datum.${GIVEN} : datum)${key}`;
   };
-  changeExpressions(root, (test) => rewritten(test, asGiven));
-  return fields;
+  changeExpressions(root, (test) => {
+    if (!isObject(test)) return rewritten(test, asGiven);
+    // Vega-Lite takes only a number for valid, and turns a whole field to text in order to match it with text.
+    const matchesText = [test.equal, test.oneOf].flat().some((value) => typeof value === 'string');
+    const isMisread = ({ info, use }: Field): boolean =>
+      test.valid === undefined ? matchesText && info.type !== 'text' && use !== 'label' : info.type !== 'number';
+    const needsText = !test.timeUnit && fieldsAt(canonicalPath(String(test.field))).some(isMisread);
+    return rewritten((needsText && predicateText(test)) || test, asGiven);
+  });
+  return paths;
+}
+
+/** Whether `read` takes a field for text, in a way that its typed value would not serve. */
+function needsGivenCell({ info, use }: Field, read: Syntax, parent: Syntax | undefined): boolean {
+  const texts = textsMatched(read, parent);
+  const isCut = argumentsTo(TEXT_FUNCTIONS, parent)?.[0] === read || argumentsTo(/^test$/, parent)?.[1] === read;
+  const isInMember = parent?.type === 'MemberExpression';
+  if (info.type === 'text') {
+    // Only its blank cells are changed, and they become null, which must not be spelled out.
+    const isJoined = parent?.type === 'BinaryExpression' && parent.operator === '+';
+    const isSpelled = isJoined || argumentsTo(/^(toString|pad|truncate)$/, parent) !== undefined;
+    return isCut || isInMember || isSpelled || texts.some(isBlank);
+  }
+  if (info.type === 'number') return isCut || texts.length > 0;
+  return (isCut || isInMember || texts.length > 0) && (use !== 'label' || info.zone !== undefined);
 }
 
 /** Calls `change` for each expression, and for each predicate that stands in the place of one. */
-function changeExpressions(part: Json, change: (test: Json) => Json): void {
+export function changeExpressions(part: Json, change: (test: Json) => Json): void {
   eachObject(part, (object) => {
     for (const [key, value] of Object.entries(object)) {
       if (EXPRESSION_KEYS.test(key)) object[key] = Array.isArray(value) ? value.map(change) : change(value);
@@ -194,7 +233,7 @@ function changeExpressions(part: Json, change: (test: Json) => Json): void {
 type Replace = (node: Syntax, parent: Syntax | undefined) => string | undefined;
 
 /** An expression in which nothing is replaced keeps the author's own text. */
-function rewritten(text: Json, replace: Replace): Json {
+export function rewritten(text: Json, replace: Replace): Json {
   const syntax = parse(text);
   if (!syntax) return text;
   let isChanged = false;
@@ -206,7 +245,7 @@ function rewritten(text: Json, replace: Replace): Json {
   return isChanged ? printed : text;
 }
 
-function print(node: Syntax, replace: Replace, parent?: Syntax): string {
+export function print(node: Syntax, replace: Replace, parent?: Syntax): string {
   const replacement = replace(node, parent);
   if (replacement !== undefined) return replacement;
   // The parser gives null for a gap in an array.
@@ -232,36 +271,4 @@ function print(node: Syntax, replace: Replace, parent?: Syntax): string {
     default:
       return `(${inner(node.left)} ${node.operator} ${inner(node.right)})`;
   }
-}
-
-/** Whether the author asks for UTC, by a scale, a time unit or a function in a `calculate`. */
-export function usesUtc(root: JsonObject): boolean {
-  let found = false;
-  eachObject(root, ({ type, timeUnit, unit, utc, formatType, calculate = null }) => {
-    const names = [type, timeUnit, unit, formatType].filter((name) => typeof name === 'string');
-    found ||= utc === true || names.some((name) => /^(binned)?utc/.test(name));
-    found ||= calculate !== null && nodesIn({ calculate }).some(({ node }) => argumentsTo(/^utc./, node));
-  });
-  return found;
-}
-
-/** Writes each instant in a domain, a filter, a rule or an expression by the clock of `zone`, as the records are. */
-export function writeLiteralsInZone(root: JsonObject, zone: string): void {
-  const moved = (value: Json, takesNumbers: boolean): Json => {
-    if (Array.isArray(value)) return value.map((item) => moved(item, takesNumbers));
-    if (typeof value === 'number' && takesNumbers && value >= LEAST_TIMESTAMP) return instantText(value, zone);
-    if (typeof value !== 'string') return value;
-    return value.replace(INSTANT_TEXT, (text) =>
-      Number.isNaN(Date.parse(text)) ? text : instantText(Date.parse(text), zone),
-    );
-  };
-  const move = (object: JsonObject, takesNumbers: boolean): void => {
-    for (const [key, value] of Object.entries(object)) {
-      if (VALUE_KEYS.test(key) || EXPRESSION_KEYS.test(key)) object[key] = moved(value, takesNumbers);
-    }
-  };
-  eachObject(root, (object) => {
-    move(object, object.type === 'temporal');
-    if (object.type === 'temporal') for (const inner of [object.scale, object.axis]) move(objectOf(inner), true);
-  });
 }

@@ -15,13 +15,14 @@ import {
 } from '../../vega/units.ts';
 import { canonicalPath, pathTo } from '../records.ts';
 import { USES, type Use } from '../rows.ts';
-import { DATE_TEXT, eachObject, fieldRead, nodesIn, useOfRead } from './expressions.ts';
+import { DATE_TEXT, eachObject, fieldRead, nodesIn, useOfEquality, useOfRead } from './expressions.ts';
 
 /** The keys whose value is a field, or a list of them. Some only say which records belong together. */
 const GROUPING_KEYS = ['groupby', 'lookup', 'key', 'pivot', 'flatten', 'fields', 'repeat', 'row', 'column', 'layer'];
 const COMPUTING_KEYS = 'field fold value density regression loess on quantile stack impute extent argmax argmin'.split(
   ' ',
 );
+const COUNTS_VALUES = /^(distinct|valid|missing)$/;
 
 interface Mention {
   field: string;
@@ -32,14 +33,9 @@ interface Mention {
 export function mentionsIn(transforms: JsonObject[]): Mention[] {
   const mentions: Mention[] = [];
   eachObject(transforms, (object) => {
-    const compares = [object.equal, object.oneOf].flat().some((value) => typeof value === 'string');
-    const isCounted = /^(count|distinct|valid|missing|values)$/.test(String(object.op));
-    const ends = [object.lt, object.lte, object.gt, object.gte, object.range].flat();
-    const isTime = object.timeUnit || ends.some((end) => DATE_TEXT.test(stringOf(end) ?? ''));
-    const computed = isTime ? 'time' : compares || isCounted ? 'label' : 'computed';
     for (const [key, value] of Object.entries(object)) {
       if (!namesField(object, key)) continue;
-      const use = GROUPING_KEYS.includes(key) ? 'label' : computed;
+      const use = GROUPING_KEYS.includes(key) ? 'label' : useOfOperation(object);
       for (const field of [value].flat()) if (typeof field === 'string' && field !== '*') mentions.push({ field, use });
     }
   });
@@ -48,6 +44,15 @@ export function mentionsIn(transforms: JsonObject[]): Mention[] {
     if (field !== undefined) mentions.push({ field, use: useOfRead(node, parent) });
   }
   return mentions;
+}
+
+/** What a transform, one of its aggregates or a predicate needs of the field that it works on. */
+function useOfOperation({ op, timeUnit, valid, equal, oneOf, lt, lte, gt, gte, range }: JsonObject): Use {
+  const ends = [lt, lte, gt, gte, range].flat();
+  if (timeUnit || ends.some((end) => DATE_TEXT.test(stringOf(end) ?? ''))) return 'time';
+  if (op === 'count' || op === 'values') return 'label';
+  if (valid !== undefined || COUNTS_VALUES.test(String(op))) return 'presence';
+  return useOfEquality([equal, oneOf].flat().filter((value) => typeof value === 'string'));
 }
 
 /** The names that some transforms give to what they make. */
@@ -91,10 +96,18 @@ export function usesOf(
     const channels = channelsIn(unit);
     for (const channel of channels) {
       for (const field of fieldsOf(channel.def, unit)) add(field, useOf(channel, channels));
-      const { field } = objectOf(channel.def.sort);
-      if (typeof field === 'string') add(field, 'computed');
     }
-    for (const { field, use } of mentionsIn(transformsOf(unit))) add(field, use);
+    // A sort, an `argmax` and the test of a condition read fields as a transform does.
+    const readers = channels.flatMap(({ def }) => [def.sort, def.aggregate]).filter(isObject);
+    const conditions = Object.values(unit.encoding).flatMap((def) => [objectOf(def).condition].flat());
+    const tests = conditions.map((condition) => ({ test: objectOf(condition).test ?? null }));
+    for (const { field, use } of mentionsIn([...transformsOf(unit), ...readers, ...tests])) add(field, use);
+    // An `argmax` transform makes a field of a whole record, so `best.amount` is that record's `amount`.
+    eachObject(transformsOf(unit), ({ op, as }) => {
+      const start = `${pathTo(String(as))}.`;
+      if (op !== 'argmax' && op !== 'argmin') return;
+      for (const [path, use] of [...uses]) if (path.startsWith(start)) add(path.slice(start.length), use);
+    });
   }
   for (const [field, type] of dataNodes.flatMap(({ format }) => Object.entries(objectOf(objectOf(format).parse)))) {
     if (type === 'date' || type === 'number') add(field, type === 'date' ? 'time' : type);
@@ -114,7 +127,8 @@ function useOf(channel: Channel, channels: Channel[]): Use {
   const { def } = channel;
   const start = startOf(channel, channels);
   const type = typeOf(channel) ?? (start && typeOf(start));
-  if (/^(count|distinct|valid|missing)$/.test(String(def.aggregate))) return 'label';
+  if (def.aggregate === 'count') return 'label';
+  if (COUNTS_VALUES.test(String(def.aggregate))) return 'presence';
   if (def.timeUnit || type === 'temporal') return 'time';
   if (type === 'quantitative' || def.bin) return 'number';
   return def.aggregate ? 'computed' : 'label';

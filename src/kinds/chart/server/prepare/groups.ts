@@ -311,7 +311,7 @@ async function valueReader(
   if (isTemporal(info) && (use === 'time' || use === 'number')) return valueIn;
   const labelOf = await labelsFor(rows, field, groups.map(valueIn));
   // Text that does not fit the column, such as TBD, has no value and is its own label.
-  return (row) => labelOf(valueIn(row)) ?? (use === 'presence' ? null : (row.cells[at] ?? null));
+  return (row) => labelOf(valueIn(row)) ?? (use === 'label' ? (row.cells[at] ?? null) : null);
 }
 
 /** Nothing if two groups have one place, and a figure of theirs cannot be put together. */

@@ -7,8 +7,7 @@ import { Packed, unpack } from '../../../../base/packed.ts';
 import { count, oneLine } from '../../../../base/text.ts';
 import type { Zones } from '../../../../data/column-info.ts';
 import type { TableSource } from '../../../../data/table-source.ts';
-import { isBlank } from '../../../../data/values/text.ts';
-import type { PreparedChart } from '../../types.ts';
+import { GIVEN, type PreparedChart } from '../../types.ts';
 import { allViews, channelsOf, transformsOf, unitsOf, valuesOf } from '../../vega/units.ts';
 import { Dataset } from '../dataset.ts';
 import {
@@ -23,10 +22,11 @@ import {
 } from '../records.ts';
 import { captionDoubts, doubtsAcross, finishRemarks, newRemarks, remarkOnCells, statedDoubts } from '../remarks.ts';
 import { fetchLimit, listRecords, type Rows, sampleQuery, TooManyRows } from '../rows.ts';
-import { compareAsTimes, readAsGiven, usesUtc, writeLiteralsInZone } from './expressions.ts';
+import { readAsGiven } from './expressions.ts';
 import { escapeNames, givenChannels, keepTitle, madeBy, usesOf } from './fields.ts';
 import { MAX_WHOLE_INTERACTIVE, reduce } from './reduce.ts';
 import { type Preparation, resolveFields } from './resolve-fields.ts';
+import { readAsTimes, usesUtc, writeLiteralsInZone } from './times.ts';
 
 /** The name of the `data` that stands for the chart's table until its records are written there. */
 const TABLE_DATA = '$table';
@@ -106,7 +106,7 @@ function datasetFinder(zones: Zones, ofTable: Dataset | undefined): (root: JsonO
 
 /** Puts plain records in each `data`. */
 async function writeRecords(preparation: Preparation): Promise<void> {
-  const { root, datasets, uses, givenUses, remarks } = preparation;
+  const { root, datasets, givenUses, remarks } = preparation;
   const named = objectOf(root.datasets);
   const all = new Map<Dataset, Rows>();
   for (const dataset of new Set(datasets.values())) all.set(dataset, await dataset.read(givenUses));
@@ -114,15 +114,7 @@ async function writeRecords(preparation: Preparation): Promise<void> {
     await remarkOnCells(rows, remarks, root);
     for (const doubt of doubtsAcrossFolds(root, rows)) remarks.doubts.add(doubt);
   }
-  if (remarks.zone) writeLiteralsInZone(root, remarks.zone);
-  compareAsTimes(root, uses);
-  const made = madeBy(unitsOf(root).flatMap(transformsOf)).map(pathTo);
-  const takenForText = readAsGiven(
-    root,
-    (path, text) => !made.includes(path) && [...all.values()].some((rows) => mayDifferAsText(rows, path, text)),
-  );
-  // Vega parses times in place, so their text is lost even where we have not rewritten it.
-  const keptAsGiven = [...takenForText].flatMap((path) => (uses.get(path) === 'time' ? stepsOf(path).slice(0, 1) : []));
+  const keptAsGiven = rewriteExpressions(preparation, [...all.values()]);
 
   for (const [dataset, read] of all) {
     const rows = { ...read, keptAsGiven };
@@ -144,12 +136,26 @@ async function writeRecords(preparation: Preparation): Promise<void> {
     if (data.values instanceof Packed) data.values = unpack(data.values);
 }
 
-/** Whether Vega's form of a field, taken for text or compared with `text`, may give another result than the author's. */
-function mayDifferAsText({ fields }: Rows, path: string, text: string | undefined): boolean {
-  const { info, use } = fields.get(path) ?? {};
-  if (!info || info.type === 'boolean') return false;
-  if (info.type === 'text') return use !== 'computed' && (text === undefined || isBlank(text));
-  return info.type === 'number' || use === 'time' || use === 'number' || Boolean(info.zone ?? info.convention);
+/** Makes the expressions suit the records that Vega will have. Gives the keys whose cells those must keep as given. */
+function rewriteExpressions({ root, uses, remarks }: Preparation, datasets: Rows[]): string[] {
+  const transforms = unitsOf(root).flatMap(transformsOf);
+  const originals = new Map(
+    transforms.filter(({ filter, calculate }) => filter ?? calculate).map((each) => [each, JSON.stringify(each)]),
+  );
+  if (remarks.zone) writeLiteralsInZone(root, remarks.zone);
+  const { instants, notes } = readAsTimes(root, datasets, uses);
+  for (const note of notes) remarks.notes.add(note);
+  const made = madeBy(transforms).map(pathTo);
+  const takenForText = readAsGiven(root, (path) =>
+    made.includes(path) ? [] : datasets.flatMap(({ fields }) => fields.get(path) ?? []),
+  );
+  // A message about a transform quotes the author's own.
+  for (const [transform, text] of originals) if (JSON.stringify(transform) !== text) transform[GIVEN] ??= text;
+  // Vega parses times in place, so their text is lost even where we have not rewritten it.
+  const parsed = [...takenForText].filter((path) => uses.get(path) === 'time');
+  return [...new Set([...parsed, ...instants])]
+    .filter((path) => !made.includes(path))
+    .flatMap((path) => stepsOf(path).slice(0, 1));
 }
 
 /** A fold makes one field of several, whose units may differ. */

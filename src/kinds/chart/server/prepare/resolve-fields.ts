@@ -8,7 +8,7 @@ import { channelsOf, fieldsOf, transformsOf, typeOf, type Unit, unescaped, value
 import { Dataset } from '../dataset.ts';
 import { canonicalPath, pathTo, stepsOf } from '../records.ts';
 import { missingText, type Remarks } from '../remarks.ts';
-import { FEW_ROWS, listRecords, type Rows, sampleQuery, type Use } from '../rows.ts';
+import { FEW_ROWS, isTyped, listRecords, type Rows, sampleQuery, type Use } from '../rows.ts';
 import { recordsAfter } from '../run-vega.ts';
 import { defaultTitle, escapeNames, givenChannels, madeBy, mentionsIn } from './fields.ts';
 import { agreeOnTypes, type FindField, fillTypes } from './fill-types.ts';
@@ -48,7 +48,8 @@ export async function resolveFields(units: readonly Unit[], preparation: Prepara
     if (!output || (output.length === 0 && !output.table)) continue;
     escapeNames(unit.spec, output.names);
     const encoded = channelsOf(unit).flatMap(({ def }) => fieldsOf(def, unit).map(canonicalPath));
-    const asTyped = new Map(encoded.map((path) => [path, 'label'] as const));
+    // No column is converted yet, but its labels must be those that the records will have.
+    const asTyped = new Map(encoded.map((path) => [path, withoutConversion(preparation.givenUses.get(path))]));
     const made = madeBy(transformsOf(unit));
     const [given, reaching] = [await input?.read(asTyped), await output.read(asTyped)];
     const find: FindField = (name) => {
@@ -68,6 +69,10 @@ export async function resolveFields(units: readonly Unit[], preparation: Prepara
   }
   agreeOnTypes(units, untyped);
   for (const unit of units) await unstack(unit, units, rowsByUnit.get(unit));
+}
+
+function withoutConversion(use: Use = 'label'): Use {
+  return isTyped(use) ? 'computed' : use;
 }
 
 /** The records that reach a unit's marks, or a sample of them. Filters are skipped, since they may leave none. */
