@@ -57,6 +57,7 @@ const FIGURES = [
   [mean('(time(datum.until) - time(datum.at)) / 3600000'), 2],
   [mean('(datum.until - datum.at) / 3600000'), 2],
   [mean('isValid(datum.day) ? month(datum.day) : 9'), 5],
+  [figure({ field: 'made', aggregate: 'max' }, [{ calculate: 'time(datum.at) / 1000', as: 'made' }]), 1_729_992_600],
   [mean('date(datum.day + 86400000 * 2)'), 31 / 3],
 ];
 /** These grow with the number of rows. */

@@ -16,6 +16,7 @@ import {
   comparisonsOf,
   EXPRESSION_KEYS,
   eachObject,
+  isDatum,
   nodesIn,
   PERIOD_TEXT,
   parse,
@@ -52,6 +53,14 @@ export function readAsTimes(
   uses: ReadonlyMap<string, Use>,
 ): { instants: Set<string>; notes: string[] } {
   const rewriter = new TimeRewriter(timeFields(root, datasets, uses));
+  const transforms = unitsOf(root).flatMap(transformsOf);
+  const read = new Set(nodesIn(transforms).map(({ node }) => pathRead(node)));
+  for (const transform of transforms.filter(({ calculate }) => calculate)) {
+    // What is drawn as a time, or may be taken for one later, has to stay a clock.
+    const path = pathTo(String(transform.as));
+    if (uses.get(path) !== 'time' && !read.has(path))
+      transform.calculate = rewriter.asTimestamp(transform.calculate ?? null);
+  }
   changeExpressions(root, (test) => rewriter.rewrite(test));
   return rewriter;
 }
@@ -104,6 +113,18 @@ class TimeRewriter {
     const isOfTime = !test.timeUnit && this.#times.has(canonicalPath(String(test.field)));
     const text = isOfTime ? predicateText(test) : undefined;
     return text === undefined ? test : rewritten(text, this.#replace);
+  }
+
+  /** Makes a formula that only turns one instant into a number, such as `time(datum.at) / 1000`, count from 1970 in UTC. */
+  asTimestamp(formula: Json): Json {
+    const nodes = nodesIn({ calculate: formula }).map(({ node }) => node);
+    const read = nodes.find((node) => this.#time(node) && pathRead(node));
+    const zone = read && this.#time(read)?.zone;
+    const isArithmetic = nodes.every(
+      (node) => node === read || isInstant(node) || needsNumber(node) || argumentsTo(/^time$/, node) || isDatum(node),
+    );
+    if (!zone || nodes[0] === read || !isArithmetic) return formula;
+    return rewritten(formula, (node) => (this.#time(node) ? this.#instant(node, zone) : undefined));
   }
 
   readonly #replace = (node: Syntax, parent: Syntax | undefined): string | undefined => {
