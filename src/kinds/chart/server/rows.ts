@@ -221,7 +221,9 @@ function recordWriter(rows: Rows, columns: number[]): (row: AnswerRow) => JsonOb
       record = withValue(record, steps, after) as JsonObject;
       if (!isMade) keep(steps[0] as string);
     }
-    return changed ? { ...record, [GIVEN]: { ...changed, ...objectOf(given[GIVEN]) } } : record;
+    if (!changed) return record;
+    // V8 gives each object that is spread and then gains a key a hidden class of its own, which doubles its memory.
+    return Object.fromEntries([...Object.entries(record), [GIVEN, { ...changed, ...objectOf(given[GIVEN]) }]]);
   };
 }
 
