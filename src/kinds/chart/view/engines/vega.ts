@@ -73,11 +73,17 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
       records: isReduced ? undefined : authors.behind(records),
     };
   }
-  // A signal's listener is called while the marks are still being worked out.
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const report = (): void => {
-    clearTimeout(timer);
-    timer = onSelect && setTimeout(() => onSelect(chosen()));
+  let isDestroyed = false;
+  let isReportDue = false;
+  // A signal's listener is called while the marks are still being worked out, so this waits for that run to end. A timer
+  // would not do: a browser lets the person's next click go first, and an action would get the selection from before.
+  const report = async (): Promise<void> => {
+    if (!onSelect || isReportDue) return;
+    isReportDue = true;
+    await Promise.resolve();
+    await view.runAsync();
+    isReportDue = false;
+    if (!isDestroyed) onSelect(chosen());
   };
   // A control, or a pan along the axes, may take a chosen mark out of sight.
   const pans = declared.flatMap(({ name, isRange, isTransient }) => (isRange && isTransient ? nameIn('', name) : []));
@@ -131,7 +137,7 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
     toSvg: running.toSvg,
     toCanvas: () => view.toCanvas(2),
     destroy() {
-      clearTimeout(timer);
+      isDestroyed = true;
       memory.state = stateOf(running, brushes);
       view.finalize();
     },
