@@ -76,6 +76,7 @@ export class Page {
 
 /** Puts in as many whole scripts as fit, the smallest first, since those draw even on a host that forwards nothing. */
 function withScripts(html: string, scripts: readonly PageScript[]): string {
+  if (scripts.length === 0) return html;
   const bytesOf = (text: string): number => new TextEncoder().encode(text).length;
   const elements = scripts.map((script) => ({ pointer: pointerTo(script), whole: elementWith(script) }));
   let room = MAX_PAGE_BYTES - bytesOf(html + elements.map(({ pointer }) => pointer).join(''));
