@@ -57,8 +57,9 @@ export async function buildViewer(): Promise<{ bytes: number; inputs: string[] }
     const name = names[at] as string;
     const text = packed(engines[at] as Bundle);
     const script = { id: engineId(name), kind: path.split(sep)[0] as string, text, hash: hashOf(text) };
-    if (!IN_THE_PAGE.includes(name)) fetched.push(script);
-    elements.push(fetched.includes(script) ? pointerTo(script) : elementWith(script));
+    const isInPage = IN_THE_PAGE.includes(name);
+    elements.push(isInPage ? elementWith(script) : pointerTo(script));
+    if (!isInPage) fetched.push(script);
   }
   const page = pageOf(start, 'Tool result', `<main></main>${elements.join('')}`);
   const hash = hashOf(page);
