@@ -163,7 +163,7 @@ describe('files', () => {
   test('a late TBD, leading zero or quote is kept, and a cast that fails on it is explained', async () => {
     const { run, refusal } = await serve({ 'late.csv': `zip,n,s\n${'12345,1,x\n'.repeat(60_000)}01234,TBD,"y,""z"\n` });
     expect(await run("from late where n <> '1'")).toEqual([['01234', 'TBD', 'y,"z']]);
-    expect(await refusal('select cast(n as int) as n from late')).toContain("Could not convert string 'TBD'");
+    expect(await refusal('select cast(n as int) as n from late')).toContain('Could not convert string "TBD"');
   });
 
   test('a short last line of a long file is kept', async () => {
