@@ -3,6 +3,7 @@
 import type { Json, JsonObject } from './json.ts';
 import { keyFaults, type Strictness } from './known-keys.ts';
 import { MAX_NESTING, MAX_RESULT_BYTES, MIB } from './limits.ts';
+import { meantNumber } from './noise.ts';
 import type { Packed } from './packed.ts';
 import { clip, count, oneLine } from './text.ts';
 
@@ -141,10 +142,10 @@ export class Intake {
   }
 
   /** A string, or a number or date where one may stand for a label. */
-  readonly label = (value: unknown): string =>
-    typeof value === 'number' || typeof value === 'bigint' || value instanceof Date
-      ? String(this.json(value))
-      : this.string(value);
+  readonly label = (value: unknown): string => {
+    if (typeof value === 'number') return String(meantNumber(value));
+    return typeof value === 'bigint' || value instanceof Date ? String(this.json(value)) : this.string(value);
+  };
 
   readonly boolean = (value: unknown): boolean =>
     typeof value === 'boolean' ? value : this.expected('true or false', value);

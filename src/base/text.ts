@@ -1,5 +1,6 @@
 // Cuts, counts and lists for the text that the model and the person read.
 import type { Json } from './json.ts';
+import { meantJson } from './noise.ts';
 
 /** The largest index, at most `index`, at which `text` can be cut without halving a surrogate pair. */
 export function cutPoint(text: string, index: number): number {
@@ -12,9 +13,9 @@ export function clip(text: string, length: number): string {
   return length < 1 ? '' : `${text.slice(0, cutPoint(text, length - 1))}…`;
 }
 
-/** A value on one line of at most `length` characters, with line breaks shown as `\n`. */
+/** A value on one line of at most `length` characters, with line breaks shown as `\n`, and numbers without noise. */
 export function oneLine(value: Json, length: number): string {
-  const text = typeof value === 'string' ? value : JSON.stringify(value);
+  const text = typeof value === 'string' ? value : meantJson(JSON.stringify(value));
   return clip(text.slice(0, length + 2).replace(/\r\n|[\r\n]/g, '\\n'), length);
 }
 

@@ -1,5 +1,6 @@
 // Says what a query's search and filters mean. Each is resolved here to ranges, sets and text matches, along with its
 // errors and notes. A table source only executes the result, so a filter cannot mean two things in two sources.
+import { NOISE, noiseAround } from '../base/noise.ts';
 import type { ColumnInfo, LabelOrder } from './column-info.ts';
 import {
   comparedAsTextNote,
@@ -22,10 +23,10 @@ import {
   type Query,
 } from './query.ts';
 import { readDate } from './values/dates.ts';
-import { readNumber, VERSION_DOUBT } from './values/numbers.ts';
+import { losesDigits, readNumber, VERSION_DOUBT } from './values/numbers.ts';
 import { type Interval, intervalOf, plainCell } from './values/operands.ts';
 import { isBlank, matchKey, numeralKey } from './values/text.ts';
-import { NOISE, shownNumber } from './values/write.ts';
+import { shownNumber } from './values/write.ts';
 
 /** From this size on, what would be noise in a double may be the difference between two whole numbers. */
 const LONG_IDS = 1e15;
@@ -39,6 +40,8 @@ export interface FilterColumn {
   labelOrder?: LabelOrder | undefined;
   /** It is text only because its dates are in doubt. */
   hasDates?: boolean | undefined;
+  /** Its numbers are doubles, so even one that is drawn as whole may have noise. */
+  hasDoubles?: boolean | undefined;
   /** Its numbers may stand for booleans, as in a database that has no such type. */
   takesBooleans?: boolean | undefined;
 }
@@ -356,10 +359,18 @@ class FilterResolver {
     if (until !== undefined) {
       return { from: { value: from, isIncluded: true, written }, to: { value: until, isIncluded: false, written } };
     }
-    // The person sees 3 × 19.99 as 59.97, though it is a little more.
-    const hasNoise = this.#isPerson && this.#info.decimals && Math.abs(from) < LONG_IDS;
-    const noise = hasNoise ? NOISE * Math.abs(from) : 0;
+    const noise = this.#noiseAround(from, written);
     return { from: pointAt(from - noise, value).from, to: pointAt(from + noise, value).to };
+  }
+
+  /** The person and the model read 3 × 19.99 as 59.97, though it is a little more, so 59.97 must find it. */
+  #noiseAround(number: number, written: string): number {
+    const { decimals } = this.#info;
+    if (!decimals && !this.#traits.hasDoubles) return 0;
+    // A database may keep more digits than a double, and a value that gives them all means just those.
+    const forModel = PLAIN_NUMERAL.test(written) && losesDigits(written, number) ? 0 : noiseAround(number);
+    const forPerson = this.#isPerson && decimals && Math.abs(number) < LONG_IDS ? NOISE * Math.abs(number) : 0;
+    return Math.max(forModel, forPerson);
   }
 
   /** Whether the person may be seeing this in place of a number that has more digits. */

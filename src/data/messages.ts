@@ -1,6 +1,7 @@
 // The errors, notes and summary phrases about a table's columns. They are all here so that every source uses the same
 // words.
 import { clip, commaList, count, oneLine, withSeparators } from '../base/text.ts';
+import { distinct } from '../base/text-map.ts';
 import { type ColumnInfo, type ColumnType, type LabelOrder, typeNoun } from './column-info.ts';
 import type { GroupKey, Operand } from './query.ts';
 import type { Profile } from './table-source.ts';
@@ -127,7 +128,7 @@ export function typeText({ type, unit, convention, zone, doubt, blank }: ColumnI
 export function profileFacts({ type, blank }: ColumnInfo, { range, texts, empty, placeholders }: Profile): string[] {
   const values = texts.distinct > texts.first.length ? count(texts.distinct, 'distinct value') : listed(texts.first);
   return [
-    range && (range[0] === range[1] ? String(range[0]) : range.join(' to ')),
+    range && distinct(range.map((end) => oneLine(end, 60))).join(' to '),
     texts.cells > 0 && (type === 'text' ? values : invalidText(type, texts)),
     empty > 0 &&
       !blank &&

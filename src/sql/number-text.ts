@@ -1,6 +1,7 @@
 // Writes a number in SQL as data/values/write.ts and Intl write it, so that a search finds what is drawn. All texts
 // here have ASCII digits, a decimal point, and nothing between the thousands.
-import { NOISE, ROUNDED_DECIMALS, TYPED_DIGITS } from '../data/values/write.ts';
+import { NOISE } from '../base/noise.ts';
+import { ROUNDED_DECIMALS, TYPED_DIGITS } from '../data/values/write.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import type { Field } from './field.ts';
 import { literal, raw, type Sql, sql } from './fragment.ts';

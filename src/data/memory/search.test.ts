@@ -53,12 +53,12 @@ test.each([
   expect(await found({ search, locale })).toEqual(ids);
 });
 
-test('the person compares with a price as it is shown, and the model with all of its digits', async () => {
+test('the person and the model compare with a price as it is shown', async () => {
   const priced = rootOf(RichContent.table([{ price: 0.1 + 0.2 }, { price: 0.31 }]));
   for (const op of ['=', '<=']) {
     const filters = [{ column: 'price', op, value: 0.3 }];
     expect([(await priced.page({ filters, locale: 'en' })).total, (await priced.page({ filters })).total]).toEqual([
-      1, 0,
+      1, 1,
     ]);
   }
 });

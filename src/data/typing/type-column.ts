@@ -125,6 +125,7 @@ export function* typeSurveyed(
     numbers: values?.numbers,
     dictionary,
     hasNaturalOrder,
+    hasDoubles: type === 'number',
     hasDates: !values && !hasNaturalOrder && doubt !== undefined && startsWithDates(cells),
     hasNumerals: cells.numerals !== undefined,
     mayBeNames: values?.mayBeNames,

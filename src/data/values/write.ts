@@ -1,5 +1,6 @@
 // Writes numbers and dates as the person sees them. The view draws with this, and a search looks through what it
 // writes.
+import { NOISE } from '../../base/noise.ts';
 import { withSeparators } from '../../base/text.ts';
 import { type ColumnInfo, type Digits, isTemporal } from '../column-info.ts';
 
@@ -30,8 +31,6 @@ function withoutZoneName({ timeZoneName: _, ...rest }: Intl.DateTimeFormatOption
 
 /** A number with more digits than this came out of arithmetic, and not from a keyboard or an instrument. */
 export const TYPED_DIGITS = 12;
-/** One step of arithmetic is off by less than this share. */
-export const NOISE: number = 2 * Number.EPSILON;
 export const LEAST_DECIMALS = 2;
 export const ROUNDED_DECIMALS = 4;
 

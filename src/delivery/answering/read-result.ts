@@ -1,12 +1,12 @@
 // Writes the answer to one of the model's questions as text: a page of rows, or of a long text.
 import type { Fields } from '../../base/intake.ts';
+import type { Json } from '../../base/json.ts';
 import { clip, count, cutPoint, literalPattern, oneLine, rowLine, withSeparators } from '../../base/text.ts';
 import { patienceOf } from '../../base/time-limit.ts';
 import { readCount, readText, unknownKey } from '../../data/arguments.ts';
 import type { Query } from '../../data/query.ts';
 import { readQuery } from '../../data/read-query.ts';
 import type { Answer, TableSource } from '../../data/table-source.ts';
-import { cellText } from '../../data/values/text.ts';
 import { answering } from '../../kinds/json/server/table-records.ts';
 import { READ_BUDGET } from '../../protocol/budgets.ts';
 import type { OpenResult } from '../../store/open-record.ts';
@@ -98,7 +98,7 @@ function linesWithin({ columns, rows }: Answer, room: number, sought: string): s
   let left = room - (lines[0]?.length ?? 0);
   for (const { shown } of rows) {
     const line = rowLine(
-      shown.map((cell) => (sought && cell !== null ? fromMatch(cellText(cell), sought, cellRoom) : cell)),
+      shown.map((cell) => (sought && cell !== null ? fromMatch(textOf(cell), sought, cellRoom) : cell)),
       cellRoom,
     );
     left -= line.length + 1;
@@ -106,6 +106,10 @@ function linesWithin({ columns, rows }: Answer, room: number, sought: string): s
     lines.push(line);
   }
   return lines;
+}
+
+function textOf(cell: Json): string {
+  return typeof cell === 'string' ? cell : oneLine(cell, Infinity);
 }
 
 /** Such as `40 that match, among 900` or `12 groups, from 900 rows`. A live table is not counted for `all`. */

@@ -1,6 +1,7 @@
 // Values and paths as text of a bounded length. A huge value costs no more than a small one.
 import { type Json, pathTo, shownPath } from '../../base/json.ts';
 import { jsonLength } from '../../base/json-length.ts';
+import { meantJson } from '../../base/noise.ts';
 import { clip, count, withSeparators } from '../../base/text.ts';
 import { type HeldJson, isContainer, type Place, stepsTo, typeOf } from './held-json.ts';
 import type { JsonType } from './types.ts';
@@ -41,10 +42,11 @@ export function sketch(held: HeldJson, value: Json, room: number): string {
   return Array.isArray(value) ? `[${shown.join(',')}]` : `{${shown.join(',')}}`;
 }
 
-/** As `sketch`, and says so if it is not whole. */
+/** As `sketch`, for the model. It says so if it is not whole, and its numbers have no noise. */
 export function abridged(held: HeldJson, value: Json, room: number): string {
-  if (!isContainer(value) && typeof value !== 'string') return JSON.stringify(value);
-  return wholeJson(held, value, room) ?? `${sketch(held, value, room)} (cut from ${extentOf(held, value)})`;
+  if (!isContainer(value) && typeof value !== 'string') return meantJson(JSON.stringify(value));
+  const whole = wholeJson(held, value, room);
+  return whole ? meantJson(whole) : `${meantJson(sketch(held, value, room))} (cut from ${extentOf(held, value)})`;
 }
 
 /** `an array of 3 items`, `a number`. */

@@ -1,6 +1,7 @@
 // Works out each fact about a held chart once, for its summary, its view and the model's questions. Vega and Chart.js
 // are loaded at the first chart that needs them, so that a server starts without them.
 import { type JsonObject, listOf, objectOf } from '../../../base/json.ts';
+import { meantJson } from '../../../base/noise.ts';
 import { heading, listWithin, messageOf, oneLine } from '../../../base/text.ts';
 import type { AnyContent, PartAccess } from '../../../content/kind.ts';
 import type { Grid } from '../../../data/table-source.ts';
@@ -32,7 +33,7 @@ function prepared({ spec, data }: HeldChart, part: PartAccess): Promise<Prepared
     // A table's facts may say that its rows are one page of many. Its caution is among the chart's doubts.
     const { caution: _, ...facts } = data?.facts ?? {};
     if (Object.keys(facts).length === 0) return chart;
-    return { ...chart, notes: [`The rows came with ${JSON.stringify(facts)}.`, ...(chart.notes ?? [])] };
+    return { ...chart, notes: [`The rows came with ${meantJson(JSON.stringify(facts))}.`, ...(chart.notes ?? [])] };
   });
 }
 

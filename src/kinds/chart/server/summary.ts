@@ -1,6 +1,7 @@
 // Tells the model what a chart draws: each channel's field and extremes, and the totals of stacks. The first half is for
 // the layers of Vega-Lite, and the second for the series of Chart.js.
 import type { Json } from '../../../base/json.ts';
+import { meantNumber } from '../../../base/noise.ts';
 import { commaList, count, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import { distinct } from '../../../base/text-map.ts';
 import { cellText } from '../../../data/values/text.ts';
@@ -202,7 +203,7 @@ function extremes<Point>(
     const { point, figure } = found.reduce((best, each) => (sign * each.figure > sign * best.figure ? each : best));
     const label = oneLine(labelOf(point) ?? '', 80);
     const ties = found.filter((each) => each.figure === figure).length - 1;
-    return label ? `${figure} (${label}${ties > 0 ? `, and ${ties} more` : ''})` : String(figure);
+    return `${meantNumber(figure)}${label && ` (${label}${ties > 0 ? `, and ${ties} more` : ''})`}`;
   };
   return [say(-1), say(1)];
 }

@@ -1,6 +1,7 @@
 // Answers the model about a path: with the JSON there, with a page of it, or with the matches of a search.
 
 import type { Fields } from '../../../base/intake.ts';
+import { meantJson } from '../../../base/noise.ts';
 import { count, cutPoint, withSeparators } from '../../../base/text.ts';
 import { beforeHeavyWork } from '../../../base/turns.ts';
 import { runInSlices } from '../../../base/work.ts';
@@ -74,7 +75,7 @@ export async function readJson(
   const total = held.sizeOf(value);
   const wantsAll = offset === 0 && readCount('limit', request.limit, total) >= total;
   const whole = wantsAll && wholeJson(held, value, READ_BUDGET);
-  if (whole) return whole;
+  if (whole) return meantJson(whole);
   if (typeof value === 'string') return textPage(held, only, offset);
   const wantsShape = offset === 0 && request.limit == null;
   if (wantsShape) await beforeHeavyWork(signal);

@@ -1,5 +1,6 @@
 // What the model is first told of JSON: the values near the top, its shape, where its records are and how to read them.
 import { isObject } from '../../../base/json.ts';
+import { meantJson } from '../../../base/noise.ts';
 import { clip, heading, withSeparators } from '../../../base/text.ts';
 import { runInSlices } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
@@ -26,7 +27,7 @@ export async function summarizeJson(payload: JsonPayload, room: number, part: Pa
   const { value } = payload;
   const name = heading('JSON', payload.title);
   const whole = wholeJson(held, value, room - name.length - 2);
-  if (whole) return `${name}: ${whole}`;
+  if (whole) return `${name}: ${meantJson(whole)}`;
   const first = `${name}: ${describeValue(held, value)}.`;
   if (!isContainer(value)) return `${first}\n${abridged(held, value, room - first.length - 40)}`;
 

@@ -1,5 +1,6 @@
 // Writes what the model is told of a table: its size, its columns with their types and ranges, and its first rows.
 import { pathTo } from '../../../base/json.ts';
+import { meantJson } from '../../../base/noise.ts';
 import { count, heading, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import type { CellTable } from '../../../data/cells/cell-table.ts';
 import { type Cells, firstNested } from '../../../data/cells/cells.ts';
@@ -62,7 +63,7 @@ export async function summarizeTable({ title, key, facts }: Heading, glance: Gla
   const typeLines = typeLinesOf(glance, key);
   const length = uncounted ? `more than ${count(total - 1, 'row')} (not counted)` : count(total, 'row');
   const live = isLive ? ' Each question goes to the database, so the rows may change.' : '';
-  const beside = facts ? `\nBeside the rows: ${JSON.stringify(facts)}` : '';
+  const beside = facts ? `\nBeside the rows: ${meantJson(JSON.stringify(facts))}` : '';
   const size = `${heading('Table', title)}: ${length}, ${count(columns.length, 'column')}.${live}${beside}`;
   const whole = await wholeWithin(size, typeLines, glance, room);
   if (whole) return whole;
