@@ -33,6 +33,8 @@ export const AGGREGATE_OPERATORS = [
   'p99',
 ] as const;
 
+export const MAX_SORT_KEYS = 8;
+
 export type FilterOperator = (typeof FILTER_OPERATORS)[number];
 export type TimeUnit = (typeof TIME_UNITS)[number];
 /**
@@ -69,7 +71,7 @@ export type Expression =
   | { value: number }
   | { op: '+' | '-' | '*' | '/'; left: Expression; right: Expression };
 export type ComputedColumn = { name: string; expression: Expression };
-export type Sort = { column: number; descending: boolean };
+export type SortKey = { column: number; descending: boolean };
 export type GroupKey = { column: number; name: string; unit?: GroupUnit; step?: number };
 /** Only `count` may have no column, and then it counts rows. */
 export type Aggregate = { op: AggregateOperator; name: string; column?: number };
@@ -102,7 +104,8 @@ export interface Query {
   /** A row must pass this as well as the `filters`. */
   where?: Condition;
   grouping?: Grouping;
-  sort?: Sort;
+  /** Each key breaks the ties of those before it. A query with no keys has no list. */
+  sort?: SortKey[];
   columns?: number[];
   /** Each row of the answer also has its `values`. */
   withValues?: true;
@@ -123,6 +126,11 @@ interface NamedFilter {
   value?: Value | readonly Value[];
 }
 
+interface NamedSortKey {
+  column: string;
+  descending?: boolean;
+}
+
 /** A question as the model or an author asks it, with columns by name. */
 export interface Question {
   /** Only these rows, by their places in the table from 1, as in `3-20,45`. */
@@ -135,7 +143,8 @@ export interface Question {
   aggregate?: readonly { op: AggregateOperator; column?: string; as?: string }[] | undefined;
   /** Filters on the grouped rows. */
   having?: readonly NamedFilter[] | undefined;
-  sort?: { column: string; descending?: boolean } | undefined;
+  /** In a list, each key breaks the ties of those before it. */
+  sort?: NamedSortKey | readonly NamedSortKey[] | undefined;
   columns?: readonly string[] | undefined;
   offset?: number | undefined;
   limit?: number | undefined;

@@ -22,10 +22,11 @@ import {
   type Filter,
   FOR_ANY_TYPE,
   type GroupKey,
+  MAX_SORT_KEYS,
   type Operand,
   type Query,
   type Question,
-  type Sort,
+  type SortKey,
   TIME_UNITS,
   type TimeUnit,
 } from './query.ts';
@@ -75,6 +76,7 @@ export function readQuery(
   const picked = readList('columns', given.columns, MAX_COLUMNS, '["origin","delay"]')
     .filter((column) => !namesNothing(column, answerNames))
     .map(inAnswer);
+  const sort = readSort(given.sort, answerNames, inAnswer);
   return {
     ...(given.rows != null && given.rows !== '' && { ids: readRowNumbers(given.rows) }),
     ...(given.locale != null && given.locale !== '' && { locale: readLocale(given.locale) }),
@@ -91,7 +93,7 @@ export function readQuery(
         ),
       },
     }),
-    ...(given.sort != null && !namesNothing(given.sort, answerNames) && { sort: readSort(given.sort, inAnswer) }),
+    ...(sort.length > 0 && { sort }),
     ...(picked.length > 0 && { columns: picked }),
     offset: readCount('offset', given.offset, 0),
     limit: readCount('limit', given.limit, defaultLimit),
@@ -110,7 +112,7 @@ function refuseUnknown(given: Fields, known: readonly string[]): void {
   throw new TypeError(
     `There is no argument "${unknown}". The arguments are: ${known.join(', ')}. For example: ` +
       `{"filters":[${FILTER}],"groupBy":[${GROUP_KEY}],"aggregate":[${AGGREGATE}],` +
-      '"sort":{"column":"late","descending":true}}',
+      '"sort":[{"column":"late","descending":true}]}',
   );
 }
 
@@ -122,10 +124,17 @@ function readLocale(given: unknown): string {
   }
 }
 
-function readSort(sort: unknown, find: (column: unknown) => number): Sort {
-  const { column, descending } = readObject('sort', sort, ['column', 'descending'], SORT);
-  if (descending != null && typeof descending !== 'boolean') throw new TypeError('descending must be true or false.');
-  return { column: find(column), descending: descending === true };
+/** Reads one key or a list of them. A column that comes again has no ties left to break, and is left out. */
+function readSort(given: unknown, names: readonly string[], find: (column: unknown) => number): SortKey[] {
+  const keys = readList('sort', isRecord(given) ? [given] : given, MAX_SORT_KEYS, `[${SORT}]`)
+    .filter((key) => !namesNothing(key, names))
+    .map((key) => {
+      const { column, descending } = readObject('An item of sort', key, ['column', 'descending'], SORT);
+      if (descending != null && typeof descending !== 'boolean')
+        throw new TypeError('descending must be true or false.');
+      return { column: find(column), descending: descending === true };
+    });
+  return keys.filter((key) => key === keys.find(({ column }) => column === key.column));
 }
 
 /** `find` gives a column's index in `among`, which has no entry for a figure. */

@@ -63,7 +63,7 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
     const source = await makeSource(ORDERS, 'UTC');
     const { rows } = await source.query({
       withValues: true,
-      sort: { column: 1, descending: false },
+      sort: [{ column: 1, descending: false }],
       offset: 0,
       limit: 4,
     });
@@ -72,7 +72,7 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
 
   test('a row has the same id in every answer, and unless it may move can be fetched by it', async () => {
     const source = await makeSource(ORDERS, 'UTC');
-    const { rows } = await source.query({ sort: { column: 1, descending: false }, offset: 0, limit: 2 });
+    const { rows } = await source.query({ sort: [{ column: 1, descending: false }], offset: 0, limit: 2 });
     expect(rows.map(({ cells }) => cells)).toEqual([ORDERS.rows[3], ORDERS.rows[0]]);
     const all = (await source.query({ offset: 0, limit: 4 })).rows;
     expect([all[3], all[0]]).toEqual(rows);
@@ -136,12 +136,28 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
 
   test('pages of a sort with many ties neither repeat nor skip a row', async () => {
     const ask = await asker({ headers: HEADERS, types: TYPES, rows: randomRows(3_000, 1) });
-    for (const column of ['name', 'done']) {
-      const sort = { column, descending: true };
+    for (const columns of [['name'], ['done'], ['done', 'name']]) {
+      const sort = columns.map((column) => ({ column, descending: true }));
       const ids = [];
       for (let offset = 0; offset < 3_000; offset += 100) ids.push(...(await ask({ sort, offset })).ids);
       expect(new Set(ids).size).toBe(3_000);
     }
+  });
+
+  test('all empty cells tie, however they are written, so a later sort key orders them', async () => {
+    const rows = [
+      [' ', 2],
+      ['b', 1],
+      [null, 3],
+      ['', 1],
+      [null, 0],
+      ['b', 2],
+      ['', 4],
+      ['a', 0],
+    ];
+    const ask = await asker({ headers: ['name', 'size'], types: ['text', 'number'], rows });
+    const sort = [{ column: 'name' }, { column: 'size', descending: true }];
+    expect((await ask({ sort, columns: ['size'] })).rows.flat()).toEqual([0, 2, 1, 4, 3, 2, 1, 0]);
   });
 
   test('a computed column may take an empty cell for a number', async () => {

@@ -53,7 +53,8 @@ const CASES = [
   ['groups by step', table, { groupBy: [{ column: 'total', step: 50 }], aggregate: sum }],
   ['a filter on 0', table, { filters: [{ column: 'total', op: '=', value: 0 }] }],
   ['a filter on empty text', table, { filters: [{ column: 'region', op: '=', value: '' }] }],
-  ['a sorted page', table, { sort: { column: 'total', descending: true }, offset: 1, limit: 1, columns: ['total'] }],
+  ['a sorted page', table, { sort: [{ column: 'total', descending: true }], offset: 1, limit: 1, columns: ['total'] }],
+  ['two sort keys', table, { sort: [{ column: 'year' }, { column: 'total', descending: true }] }],
   ['JSON', RichContent.json({ orders: ORDERS }), { path: 'orders' }],
   ['a log', RichContent.code('one\ntwo', { language: 'log' }), { search: 'two' }],
   ['a dashboard', RichContent.dashboard([table, table]), { part: '1' }],
@@ -72,6 +73,20 @@ describe.each(['stdio 2026', 'v1 stdio'])('%s', (route) => {
       }
     }
   });
+});
+
+test('a sort key may come without a list, also as JSON text or filled with nothing', async () => {
+  const { ask } = await serve(RichContent.dashboard([table, RichContent.code('one\ntwo')]));
+  const sort = { column: 'total', descending: true };
+  for (const name of [READ, SHOW]) {
+    const listed = await ask(name, { part: '0', sort: [sort] });
+    expect(listed).toMatch(/70\n.*45\n.*0$/m);
+    expect([await ask(name, { part: '0', sort }), await ask(name, asJsonText({ part: '0', sort }))]).toEqual([
+      listed,
+      listed,
+    ]);
+  }
+  expect(await ask(READ, { part: '1', sort: { column: '', descending: false } })).toBe(await ask(READ, { part: '1' }));
 });
 
 test('a filled chart is drawn', async () => {

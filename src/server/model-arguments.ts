@@ -77,7 +77,8 @@ function saysNothing(value: unknown, schema: Argument | undefined): boolean {
   // A column or a part may be named by its number, so in place of a text 0 does say something.
   if (value === 0) return schema.type === 'integer' || schema.type === 'number' || schema.type === undefined;
   if (Array.isArray(value)) return value.length === 0;
-  if (isRecord(value)) return objectSaysNothing(value, schema);
+  // A lone object may stand for a list of one, as a sort key does.
+  if (isRecord(value)) return objectSaysNothing(value, schema.items ?? schema);
   return value === '' || value === null || (value === false && schema.type !== 'string');
 }
 

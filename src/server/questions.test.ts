@@ -94,7 +94,7 @@ test.each([
   [{ filters: [{ column: 'zip', op: 'empty', value: false }] }, /use "not empty"/],
   [{ filters: [{ column: 'date', op: '>', value: 'March' }] }, /"March" does not fit it. Pass a date/],
   [{ sort: { column: 'delay', order: 'desc' } }, /no key "order".*"descending":true/],
-  [{ sort: 'delay' }, /sort must be an object/],
+  [{ sort: 'delay' }, /sort must be a list/],
   [{ aggregate: [{ op: 'avg', column: 'delay' }] }, /cannot be "avg".*mean/],
   [{ aggregate: [{ op: 'sum' }] }, /sum needs a column/],
   [

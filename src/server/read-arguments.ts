@@ -44,7 +44,7 @@ const figure = object(
   },
   'op',
 );
-const sort = object({ column, descending: { type: 'boolean', description: 'Largest first' } }, 'column');
+const sortKey = object({ column, descending: { type: 'boolean', description: 'Largest first' } }, 'column');
 
 const question: Record<string, Argument> = {
   handle: text("From the result's last line"),
@@ -58,7 +58,7 @@ const question: Record<string, Argument> = {
   groupBy: list('A row for each group', groupKey),
   aggregate: list('Figures, by group or of all rows', figure),
   having: list('Filters on the groups', filter),
-  sort: { description: 'By a column of the answer', ...sort },
+  sort: list('By columns of the answer', sortKey),
   columns: list('Only these', { type: 'string' }),
   offset: { type: 'integer', description: 'Rows to skip' },
 };

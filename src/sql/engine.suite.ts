@@ -60,7 +60,8 @@ export function engineSuite(dialect, start, { runs = 100 } = {}) {
     const near = (cell) => (typeof cell === 'number' ? expect.closeTo(cell, 8) : cell);
     // Among themselves, a database orders empty text and null.
     const isPortable = ({ filters, sort }) =>
-      sort?.column !== 'name' && !filters.some(({ column, op }) => column === 'name' && /[<>]/.test(op));
+      !sort.some(({ column }) => column === 'name') &&
+      !filters.some(({ column, op }) => column === 'name' && /[<>]/.test(op));
     const agrees = async (question) => {
       expect(await facts(source, question)).toEqual(await facts(reference, question, near));
     };

@@ -86,7 +86,7 @@ export function orderSuite(engine) {
     };
     for (const query of [
       question,
-      { sort: { column: 1, descending: true }, offset: 1, limit: 5 },
+      { sort: [{ column: 1, descending: true }], offset: 1, limit: 5 },
       { offset: 1, limit: Infinity },
     ]) {
       const narrowed = await openTable(engine, table.live.narrowed(query));

@@ -45,7 +45,7 @@ export class Plan {
 
   constructor(description: Description, query: Query) {
     const { dialect } = description;
-    const { ids, locale, computed = [], grouping, sort, columns } = query;
+    const { ids, locale, computed = [], grouping, sort = [], columns } = query;
     this.#dialect = dialect;
     const hasLargeCells = description.fields.some(({ storage }) => storage === 'json' || storage === 'binary');
     this.#select = sql`select ${(hasLargeCells && dialect.roomToSort) || empty}`;
@@ -64,19 +64,21 @@ export class Plan {
     const source = grouping?.inRowOrder ? withPlaces(matching, description) : matching;
     const groups = grouping && groupsOf(source, fields, grouping, dialect, description.hasBlanks === true);
     const all = groups?.fields ?? fields;
-    const sorted = sort ? sortTerms(all[sort.column] as Field, sort.descending, dialect) : [];
+    const asked = sort.map(({ column, descending }) => ({ field: all[column] as Field, descending }));
     this.fields = columns?.map((index) => all[index] as Field) ?? all;
     if (!groups) {
       this.#answers = sql`select * from ${matching}`;
-      this.#order = [...sorted, ...description.order];
+      this.#order = [...sortTerms(asked, dialect), ...description.order];
       this.count = sql`select count(*) as total from ${matching}`;
       return;
     }
     const grouped = sql`(${groups.rows}) t`;
     this.groups = filtered(grouped, grouped, new ConditionWriter(all, dialect), { filters: grouping.having });
     this.#answers = withCounts(groups, grouping, this.groups.condition);
-    const byKeys = all.slice(0, grouping.keys.length).flatMap((key) => sortTerms(key, false, dialect));
-    this.#order = [...sorted, ...(groups.firstPlace ? [groups.firstPlace] : byKeys)];
+    const byKeys = all.slice(0, grouping.keys.length).map((field) => ({ field, descending: false }));
+    this.#order = groups.firstPlace
+      ? [...sortTerms(asked, dialect), groups.firstPlace]
+      : sortTerms([...asked, ...byKeys], dialect);
     const total = sql`count(case when ${this.groups.condition} then 1 end)`;
     this.count = sql`select ${total} as total, sum(t.size) as matched, ${blanksIn(groups)} as blanks from (${groups.rows}) t`;
   }
@@ -149,14 +151,36 @@ function rowsAt(ids: readonly number[], description: Description): Sql {
   return sql`(select * from ${placed} where t.vitrine_place in (${list(ids.map((id) => literal(id + 1)))})) t`;
 }
 
-/** The terms that sort a field as memory does: values, then invalid text, then empty cells, whichever the direction. */
-function sortTerms(field: Field, descending: boolean, dialect: Dialect): Sql[] {
-  const { info, plain, present, rank, invalid } = field;
-  const by = (value: Sql): Sql => dialect.sortBy(value, raw(descending ? 'desc' : 'asc'));
-  const byInvalid = invalid ? [by(invalid)] : [];
-  if (rank || info.type !== 'text') return [by(rank ?? valueIn(field)), ...byInvalid];
-  // Inside a CASE, text may lose its collation. One that ignores case leaves ties.
-  const emptyLast = present ? [sql`case when ${present} then 0 else 1 end`] : [];
-  const exact = dialect.exact ? [by(dialect.exact(plain))] : [];
-  return [...emptyLast, by(plain), ...exact, ...byInvalid];
+interface Ordering {
+  field: Field;
+  descending: boolean;
+}
+
+/**
+ * The terms that sort as memory does: by each field in turn, with values, then invalid text, then empty cells, whichever
+ * the direction.
+ */
+function sortTerms(orderings: readonly Ordering[], dialect: Dialect): Sql[] {
+  const by = (value: Sql, descending: boolean): Sql => dialect.sortBy(value, raw(descending ? 'desc' : 'asc'));
+  return orderings.flatMap(({ field, descending }, place) => {
+    const { info, plain, present, rank } = field;
+    const inOrderOf = (value: Sql): Sql[] => sortValues(field, value, dialect).map((each) => by(each, descending));
+    if (rank || info.type !== 'text' || !present) return inOrderOf(valueIn(field));
+    // Inside a CASE, text may lose its collation, so it is sorted as it is stored. That tells null from blank text,
+    // though the two must tie, so the later fields get to sort those rows first.
+    const amongEmpty = orderings
+      .slice(place + 1)
+      .flatMap((later) =>
+        sortValues(later.field, valueIn(later.field), dialect).map((value) =>
+          by(sql`case when ${present} then null else ${value} end`, later.descending),
+        ),
+      );
+    return [sql`case when ${present} then 0 else 1 end`, ...amongEmpty, ...inOrderOf(plain)];
+  });
+}
+
+/** What a field with this value is sorted by. A collation that ignores case leaves ties, which the bytes then break. */
+function sortValues({ info, rank, invalid }: Field, value: Sql, dialect: Dialect): Sql[] {
+  const exact = !rank && info.type === 'text' ? dialect.exact?.(value) : undefined;
+  return [rank ?? value, exact, invalid].filter((each) => each !== undefined);
 }

@@ -69,7 +69,8 @@ const aggregate = fc.oneof(
 );
 const named = (lead) => (items) => items.map((item, index) => ({ ...item, as: lead + index }));
 const shared = { filters: fc.array(filter, { maxLength: 2 }), offset: pick(0, 0, 3), limit: pick(1, 10, 40) };
-const sortBy = (...columns) => fc.option(fc.record({ column: pick(...columns), descending: fc.boolean() }));
+const sortBy = (...columns) =>
+  fc.array(fc.record({ column: pick(...columns), descending: fc.boolean() }), { maxLength: 3 });
 
 export const questions = fc.oneof(
   fc.record({
@@ -78,13 +79,18 @@ export const questions = fc.oneof(
     sort: sortBy(...HEADERS),
     search: fc.option(pick('os', 'É'), { freq: 2 }),
   }),
-  fc.record({
-    ...shared,
-    groupBy: fc.array(groupKey, { maxLength: 2 }).map(named('key')),
-    aggregate: fc.array(aggregate, { maxLength: 3 }).map((items) => [...named('figure')(items), { op: 'count' }]),
-    having: fc.array(fc.record({ column: pick('count'), op: pick(...ORDERS), value: fc.nat(4) }), { maxLength: 1 }),
-    sort: sortBy('count'),
-  }),
+  fc
+    .record({
+      ...shared,
+      groupBy: fc.array(groupKey, { maxLength: 2 }).map(named('key')),
+      aggregate: fc.array(aggregate, { maxLength: 3 }).map((items) => [...named('figure')(items), { op: 'count' }]),
+      having: fc.array(fc.record({ column: pick('count'), op: pick(...ORDERS), value: fc.nat(4) }), { maxLength: 1 }),
+      sort: sortBy('count', 'key0', 'key1'),
+    })
+    .map((question) => {
+      const names = ['count', ...question.groupBy.map(({ as }) => as)];
+      return { ...question, sort: question.sort.filter(({ column }) => names.includes(column)) };
+    }),
 );
 
 const { expression, where } = fc.letrec((tie) => ({
@@ -103,7 +109,7 @@ const computing = { ...shared, filters: fc.array(filterOn('extra', amount), { ma
 
 /** Questions with a `where`, and a column `extra` that is worked out by `expression`. Both name their columns. */
 export const computedQuestions = fc.oneof(
-  fc.record({ ...computing, columns: pick(['id', 'extra']), sort: sortBy('extra') }),
+  fc.record({ ...computing, columns: pick(['id', 'extra']), sort: sortBy('extra', 'done') }),
   fc.record({
     ...computing,
     groupBy: pick([], [{ column: 'name' }], [{ column: 'extra' }]),
@@ -182,16 +188,16 @@ function aggregateSql({ op, column = '*' }, collation) {
 }
 
 function toSql(question, collation) {
-  const { filters, where = { and: [] }, expression = {}, columns, search, groupBy, having, sort } = question;
+  const { filters, where = { and: [] }, expression = {}, columns, search, groupBy, having, sort = [] } = question;
   const under = (write) => (item) => write(item, collation);
   const found = search && `contains(${folded("concat_ws('|', name, done)")}, ${folded(quoted(search))})`;
   const from = `from (select *, ${expressionSql(expression)} as extra from cells)
     where ${found || 'true'} and ${whereSql({ and: [...filters, where] }, collation)}`;
-  const direction = `${sort?.descending ? 'desc' : 'asc'} nulls last`;
-  if (!groupBy)
-    return `select ${columns} ${from} order by ${sort ? `${keySql(sort, collation)[1]} ${direction},` : ''} id`;
+  const sortedBy = (write) => sort.map((key) => `${write(key)} ${key.descending ? 'desc' : 'asc'} nulls last`);
+  if (!groupBy) return `select ${columns} ${from} order by ${[...sortedBy((key) => keySql(key, collation)[1]), 'id']}`;
   const keys = groupBy.map(under(keySql));
-  const order = [...(sort ? [`count(*) ${direction}`] : []), ...keys.map(([, by]) => `${by} nulls last`), 'count(*)'];
+  const asked = sortedBy(({ column }) => keys[groupBy.findIndex(({ as }) => as === column)]?.[1] ?? 'count(*)');
+  const order = [...asked, ...keys.map(([, by]) => `${by} nulls last`), 'count(*)'];
   return `select ${[...keys.map(([shown]) => shown), ...question.aggregate.map(under(aggregateSql))]} ${from}
     ${keys.length > 0 ? `group by ${keys.flat()}` : ''}
     having ${having.map(({ op, value }) => `count(*) ${op} ${value}`).join() || true} order by ${order}`;

@@ -213,7 +213,7 @@ interface Selection {
 }
 
 function* select(table: readonly Column[], length: number, query: Query): Work<Selection> {
-  const { ids, locale, computed = [], grouping, sort, offset, limit } = query;
+  const { ids, locale, computed = [], grouping, sort = [], offset, limit } = query;
   requireRows(ids, length);
   const notes = new Notes();
   const operands = operandColumns(table, computed).map((index) => table[index] as Column);
@@ -237,12 +237,10 @@ function* select(table: readonly Column[], length: number, query: Query): Work<S
   }
   const total = rows.length;
   const sortedKeys = grouping && !grouping.inRowOrder ? grouping.keys.length : 0;
-  const orderings = columns.slice(0, sortedKeys).map((column) => ({ column, descending: false }));
-  if (sort) {
-    const column = columns[sort.column] as Column;
-    notes.addDoubt(column.info);
-    orderings.unshift({ column, descending: sort.descending });
-  }
+  const asked = sort.map(({ column, descending }) => ({ column: columns[column] as Column, descending }));
+  for (const { column } of asked) notes.addDoubt(column.info);
+  const byKeys = columns.slice(0, sortedKeys).map((column) => ({ column, descending: false }));
+  const orderings = [...asked, ...byKeys];
   // Whoever asks for a later page is likely to ask for more, so all rows are then sorted once and kept.
   rows = yield* offset === 0 ? firstRows(orderings, rows, limit) : sortRows(orderings, rows);
   const bytes = made.reduce((sum, column) => sum + column.bytes, 1_000 + (rows.ids?.buffer.byteLength ?? 0));

@@ -112,7 +112,7 @@ class Counter {
   /** Fills the bins, and gives the groups that fall in none, the commonest first. */
   async count(binning: Binning | undefined, edges: Edges): Promise<{ answer: Answer; unbinned: AnswerRow[] }> {
     const key = { column: this.#column, name: 'value', ...binning?.by };
-    const order = { sort: { column: 1, descending: true }, limit: binning ? MAX_GROUPS : LISTED_VALUES };
+    const order = { sort: [{ column: 1, descending: true }], limit: binning ? MAX_GROUPS : LISTED_VALUES };
     const greatest: Aggregate[] = binning?.by.step ? [{ op: 'max', column: this.#column, name: 'max' }] : [];
     const answer = await this.#ask(edges, [key], [COUNT, ...greatest], order);
     const unbinned: AnswerRow[] = [];

@@ -79,7 +79,7 @@ function aboutColumns({ headers, looks, rows, key }: TableViewData): Starter[] {
   const short = (name: string): string => clip(name, NAME_LENGTH);
   const starters: Starter[] = [];
   if (figure) {
-    const sort = { column: figure.name, descending: true };
+    const sort = [{ column: figure.name, descending: true }];
     starters.push({ label: `Highest ${short(figure.name)}`, question: { sort, limit: 5 } });
   }
   if (!category) return starters;
@@ -91,7 +91,7 @@ function aboutColumns({ headers, looks, rows, key }: TableViewData): Starter[] {
   }
   const as = figure ? `mean ${figure.name}` : `${column} count`;
   const aggregate = [figure ? { op: 'mean', column: figure.name, as } : { ...COUNT, as }];
-  const question = { groupBy: [{ column }], aggregate, sort: { column: as, descending: true }, limit: 20 };
+  const question = { groupBy: [{ column }], aggregate, sort: [{ column: as, descending: true }], limit: 20 };
   return [
     ...starters,
     { label: `Group by ${short(column)}`, question },

@@ -6,7 +6,7 @@ import { useMemo, useRef } from 'preact/hooks';
 import type { Json } from '../../../base/json.ts';
 import { messageOf, oneLine } from '../../../base/text.ts';
 import { isTemporal } from '../../../data/column-info.ts';
-import type { Operand, TimeUnit } from '../../../data/query.ts';
+import { MAX_SORT_KEYS, type Operand, type SortKey, type TimeUnit } from '../../../data/query.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { useSettled } from '../../../ui/async.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
@@ -33,8 +33,8 @@ type Sorting = { column: string; descending: boolean };
 export type Grouping = {
   column: string;
   unit?: TimeUnit | undefined;
-  /** By the name of a column of the groups. */
-  sort?: Sorting | undefined;
+  /** By the names of columns of the groups. */
+  sortKeys?: Sorting[] | undefined;
   /** The group whose rows are shown in place of the groups. */
   opened?: PickedFilters | undefined;
 };
@@ -43,7 +43,7 @@ export type Choices = {
   typed: Typed;
   /** By column, what was picked in its distribution. */
   picked: Record<string, PickedFilters>;
-  sort?: Sorting | undefined;
+  sortKeys?: Sorting[] | undefined;
   grouping?: Grouping | undefined;
   /** Those of any grouping, once the person has added or removed one. */
   figures?: Figure[] | undefined;
@@ -58,7 +58,7 @@ type Asked =
   | { query?: undefined; notes?: undefined; problem: string };
 
 function askedBy(choices: Choices, columns: Column[]): Asked {
-  const { typed, picked, sort, grouping } = choices;
+  const { typed, picked, sortKeys, grouping } = choices;
   const groupedBy = columnWithId(columns, grouping?.column);
   const filtersOn = ({ index }: Column, chosen: PickedFilters | undefined): ViewFilter[] =>
     chosen?.filters.map((condition) => ({ column: index, ...condition })) ?? [];
@@ -86,21 +86,29 @@ function askedBy(choices: Choices, columns: Column[]): Asked {
     const figures = figuresOf(choices.figures, groupedBy, drawnColumns(columns, choices.hidden));
     return { notes, query: { ...narrowing, ...queryForGroups(groupedBy, grouping, figures, columns) } };
   }
-  const sortedBy = columnWithId(columns, sort?.column);
-  const order = sort && sortedBy && { column: sortedBy.index, descending: sort.descending };
-  return { notes, query: { ...narrowing, ...(order && { sort: order }) } };
+  const sort = placedKeys(
+    sortKeys,
+    columns.map(({ id }) => id),
+  );
+  return { notes, query: { ...narrowing, ...(sort && { sort }) } };
 }
 
-function queryForGroups(by: Column, { unit, sort }: Grouping, figures: Figure[], columns: Column[]): ViewQuery {
+function queryForGroups(by: Column, { unit, sortKeys }: Grouping, figures: Figure[], columns: Column[]): ViewQuery {
   const { name, aggregate } = groupQuery(by, figures, columns);
-  const sorted = [name, ...aggregate.map(({ as }) => as)].indexOf(sort?.column as string);
-  const chosen = sort && sorted >= 0 ? { column: sorted, descending: sort.descending } : undefined;
-  const order = chosen ?? (isOrdered(by) ? undefined : { column: 1, descending: true });
+  const chosen = placedKeys(sortKeys, [name, ...aggregate.map(({ as }) => as)]);
+  const sort = chosen ?? (isOrdered(by) ? undefined : [{ column: 1, descending: true }]);
   return {
     groupBy: [{ column: by.index, ...(unit && isTemporal(by) && { unit }), as: name }],
     aggregate,
-    ...(order && { sort: order }),
+    ...(sort && { sort }),
   };
+}
+
+/** The keys whose columns are among these, each with its column's place. Nothing if none is. */
+function placedKeys(keys: Sorting[] | undefined, columns: string[]): SortKey[] | undefined {
+  const placed = keys?.map(({ column, descending }) => ({ column: columns.indexOf(column), descending }));
+  const found = placed?.filter(({ column }) => column >= 0);
+  return found?.length ? found : undefined;
 }
 
 /** Those that neither the author nor the person has hidden. If other data leaves none such, the person's do not count. */
@@ -122,10 +130,16 @@ export function withTyped({ typed }: Choices, { id }: Column, text: string): Pic
   return { typed: { ...typed, filters: { ...typed.filters, [id]: text } } };
 }
 
-/** A header sorts upwards, then downwards, and then not at all. */
-export function nextSort(sort: Sorting | undefined, column: string): Sorting | undefined {
-  if (sort?.column !== column) return { column, descending: false };
-  return sort.descending ? undefined : { column, descending: true };
+/**
+ * A header sorts upwards, then downwards, and then not at all. With `adds` the other keys stay, and a new one comes
+ * after them, or in place of the last if there is no room.
+ */
+export function nextSort(keys: Sorting[], column: string, adds: boolean): Sorting[] {
+  const kept = adds || keys.length === 1 ? keys : [];
+  const own = kept.find((key) => key.column === column);
+  if (!own) return [...(adds ? kept.slice(0, MAX_SORT_KEYS - 1) : []), { column, descending: false }];
+  if (own.descending) return kept.filter((key) => key !== own);
+  return kept.with(kept.indexOf(own), { column, descending: true });
 }
 
 /** A group's value, which is the first cell of its row. */

@@ -10,6 +10,12 @@ import type { RowSet } from './row-set.ts';
 
 const RESIZE_STEP = 24;
 
+export interface Activation {
+  /** False for the space bar, which selects a row even on its link. */
+  follows: boolean;
+  shiftKey: boolean;
+}
+
 interface CursorOptions {
   scroller: RefObject<HTMLElement | null>;
   virtual: Virtual;
@@ -17,8 +23,7 @@ interface CursorOptions {
   rows: RowSet;
   /** Absent where rows cannot be selected. */
   gestures: RangeGestures | undefined;
-  /** `follows` is false for the space bar, which selects a row even on its link. */
-  onActivate(cell: Cell, follows: boolean): void;
+  onActivate(cell: Cell, how: Activation): void;
   onMenu(column: Placed): void;
   /** Says whether there was anything to leave. */
   onEscape(): boolean;
@@ -66,14 +71,16 @@ export function useCursor(options: CursorOptions): Cursor {
   function onClick(cell: Cell, { shiftKey, target }: MouseEvent): void {
     if ((target as Element).closest('.table-resizer')) return;
     setActive(cell);
+    // The grid keeps a press with Shift from selecting text, and so from moving the focus too.
+    if (shiftKey) scroller.current?.focus({ preventScroll: true });
     if (shiftKey && gestures && cell.row >= 0) {
-      scroller.current?.focus({ preventScroll: true });
       gestures.extend(active.row < 0 ? cell.row : active.row, cell.row);
       return;
     }
     gestures?.leave();
     // A drag that selects text is for copying, and a link or a button does its own work.
-    if (getSelection()?.isCollapsed && !(target as Element).closest('button, [role="link"]')) onActivate(cell, false);
+    if (!getSelection()?.isCollapsed || (target as Element).closest('button, [role="link"]')) return;
+    onActivate(cell, { follows: false, shiftKey });
   }
 
   function move(event: KeyboardEvent): boolean {
@@ -98,7 +105,7 @@ export function useCursor(options: CursorOptions): Cursor {
       layout.resize(placed, placed.width + (key === 'ArrowLeft' ? -RESIZE_STEP : RESIZE_STEP));
     } else if (gestures && isSelectAll(event)) gestures.all(rows.uncounted ? MAX_SELECTED : total);
     else if (key === 'Enter' || key === ' ') {
-      if (!event.repeat) onActivate(moveTo(active), key === 'Enter');
+      if (!event.repeat) onActivate(moveTo(active), { follows: key === 'Enter', shiftKey });
     } else return key === 'Escape' ? options.onEscape() : move(event);
     return true;
   }

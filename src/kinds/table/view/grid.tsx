@@ -3,7 +3,7 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid keeps the focus, and names its active cell.
 
 import type { Signal } from '@preact/signals';
-import type { ComponentChildren, Ref, TargetedPointerEvent, VNode } from 'preact';
+import type { AriaAttributes, ComponentChildren, Ref, TargetedPointerEvent, VNode } from 'preact';
 import { useEffect, useId, useImperativeHandle, useRef } from 'preact/hooks';
 import { cellText } from '../../../data/values/text.ts';
 import { Icon } from '../../../ui/components.tsx';
@@ -12,7 +12,7 @@ import { useVirtual } from '../../../ui/use-virtual.ts';
 import { type PageRow, shownCell } from '../types.ts';
 import { addressIn, CellContent, Total } from './cells.tsx';
 import { type Column, headingOf, titleOf } from './columns.ts';
-import { type Cell, useCursor } from './cursor.ts';
+import { type Activation, type Cell, useCursor } from './cursor.ts';
 import { type ChosenWidths, columnsInView, type Placed, useLayout } from './layout.ts';
 import type { Rows } from './rows.ts';
 
@@ -45,7 +45,8 @@ interface GridProps {
   selection: { picks: Picks; gestures: RangeGestures } | undefined;
   /** Draws a column's filter, while filters are open. */
   filter: ((column: Column) => VNode) | undefined;
-  onSort(column: Column): void;
+  /** With `adds`, the keys that the rows are sorted by already are to stay. */
+  onSort(column: Column, adds: boolean): void;
   /** `left` is where the column starts in the frame. */
   onMenu: ((column: Column, left: number) => void) | undefined;
   onOpen(row: PageRow): void;
@@ -67,10 +68,10 @@ export function Grid(props: GridProps): VNode {
   const picks = selection?.picks.enabled ? selection.picks : undefined;
   const openMenu = ({ column, left }: Placed): void => onMenu?.(column, left - virtual.left);
 
-  function onActivate({ row: index, column: place }: Cell, follows: boolean): void {
+  function onActivate({ row: index, column: place }: Cell, { follows, shiftKey }: Activation): void {
     const [row, column] = [shown.at(index), columns[place] as Column];
     const isLink = follows && row && column.link && addressIn(cellText(shownCell(row, column.index)));
-    if (index < 0) props.onSort(column);
+    if (index < 0) props.onSort(column, shiftKey);
     else if (isLink && onLink) onLink(row, column);
     else if (selection) selection.gestures.toggle(index);
     else if (row) props.onOpen(row);
@@ -130,7 +131,7 @@ export function Grid(props: GridProps): VNode {
           data-column={column.id}
           {...{ role: isHeader ? 'columnheader' : 'gridcell' }}
           {...((row !== undefined || drawn.length < columns.length) && { 'aria-colindex': place + 1 })}
-          {...(isHeader && { 'aria-sort': orderOf(column), 'aria-label': headingOf(column) })}
+          {...(isHeader && headerAria(column, orderOf(column)))}
           {...(row !== undefined && {
             id: cellId(row, place),
             'data-active': (active.row === row && active.column === place) || undefined,
@@ -141,8 +142,13 @@ export function Grid(props: GridProps): VNode {
         </div>
       );
     });
-  const orderOf = ({ index }: Column): Order | undefined =>
-    query.sort?.column !== index ? undefined : query.sort.descending ? 'descending' : 'ascending';
+  function orderOf({ index }: Column): Order | undefined {
+    const { sort = [] } = query;
+    const key = sort.find(({ column }) => column === index);
+    return (
+      key && { direction: key.descending ? 'descending' : 'ascending', place: sort.indexOf(key) + 1, keys: sort.length }
+    );
+  }
   const header = (placed: Placed): VNode => (
     <Header
       placed={placed}
@@ -218,7 +224,22 @@ export function Grid(props: GridProps): VNode {
   );
 }
 
-type Order = keyof typeof SORT_ICONS;
+/** How a column sorts the rows. Its `place` among all the `keys` counts from 1. */
+interface Order {
+  direction: keyof typeof SORT_ICONS;
+  place: number;
+  keys: number;
+}
+
+/** ARIA lets only one header have `aria-sort`, so the place and direction of several keys are given in words. */
+function headerAria(column: Column, order: Order | undefined): AriaAttributes {
+  const { direction, place, keys = 0 } = order ?? {};
+  return {
+    'aria-label': headingOf(column),
+    'aria-sort': place === 1 ? direction : undefined,
+    'aria-description': keys > 1 ? `Sort key ${place} of ${keys}, ${direction}` : undefined,
+  };
+}
 
 interface HeaderProps {
   placed: Placed;
@@ -244,7 +265,12 @@ function Header({ placed: { column, width }, order, isFiltered, onMenu, onResize
       <span class={column.header.trim() ? 'table-title' : 'visually-hidden'} dir="auto" title={title}>
         <bdi>{headingOf(column)}</bdi>
       </span>
-      {order && <Icon path={SORT_ICONS[order]} />}
+      {order && (
+        <span class="table-order" aria-hidden="true" title="Shift+click another header to sort by that too">
+          <Icon path={SORT_ICONS[order.direction]} />
+          {order.keys > 1 && order.place}
+        </span>
+      )}
       {onMenu && (
         <button
           type="button"

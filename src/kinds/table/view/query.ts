@@ -2,7 +2,7 @@
 import type { JsonObject } from '../../../base/json.ts';
 import { heading } from '../../../base/text.ts';
 import { askedNames } from '../../../data/column-info.ts';
-import type { AggregateOperator, FilterOperator, Operand, Sort, TimeUnit } from '../../../data/query.ts';
+import type { AggregateOperator, FilterOperator, Operand, SortKey, TimeUnit } from '../../../data/query.ts';
 import { withReadCall } from '../../../ui/describe-picks.ts';
 import type { Description } from '../../../ui/view-props.ts';
 import type { TableViewData } from '../types.ts';
@@ -18,7 +18,7 @@ export type ViewQuery = {
   locale?: string;
   groupBy?: [{ column: number; unit?: TimeUnit; as: string }];
   aggregate?: ViewAggregate[];
-  sort?: Sort;
+  sort?: SortKey[];
 };
 
 /** Tells the model which rows the person is looking at, as the call that gives the same. `extent` says how many. */
@@ -54,6 +54,6 @@ function withNames({ filters, groupBy, aggregate, sort, ...rest }: ViewQuery, he
     ...rest,
     ...(filters && { filters: filters.map(named) }),
     ...(groupBy && { groupBy: groupBy.map(named), aggregate: aggregate?.map(named) ?? [] }),
-    ...(sort && { sort: { ...sort, column: answer?.[sort.column]?.as ?? nameOf(sort.column) } }),
+    ...(sort && { sort: sort.map((key) => ({ ...key, column: answer?.[key.column]?.as ?? nameOf(key.column) })) }),
   };
 }

@@ -114,10 +114,15 @@ function Table({ data, columns, choosing, rows, selection }: TableProps): VNode 
     if (refocus) (panel?.opener ?? grid.current)?.focus();
   }
 
-  function sortBy({ id, name }: Column): void {
-    const { grouping, sort } = choices;
-    if (!groups) change({ sort: nextSort(sort, id) });
-    else if (grouping) change({ grouping: { ...grouping, sort: nextSort(grouping.sort, name) } });
+  function sortBy({ id, name }: Column, adds: boolean): void {
+    const { grouping, sortKeys = [] } = choices;
+    if (!groups) change({ sortKeys: nextSort(sortKeys, id, adds) });
+    else if (grouping) {
+      // A key that is added comes after the order that groups have by themselves, since the headers show that too.
+      const drawnKeys = shown.query.sort?.map((key) => ({ ...key, column: (groups[key.column] as Column).name }));
+      const before = grouping.sortKeys?.length ? grouping.sortKeys : (adds && drawnKeys) || [];
+      change({ grouping: { ...grouping, sortKeys: nextSort(before, name, adds) } });
+    }
   }
 
   function openGroup(row: PageRow): void {

@@ -210,7 +210,7 @@ async function groupsByPlace(given: Rows, keys: Key[], figures: Figure[]): Promi
     ],
     having: [],
   };
-  const sort = { column: keys.length, descending: false };
+  const sort = [{ column: keys.length, descending: false }];
   const answer = await table.query({ grouping, sort, offset: 0, limit: MAX_GROUPS });
   if (answer.total > MAX_GROUPS) return undefined;
 
