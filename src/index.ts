@@ -1,7 +1,7 @@
 // The root entry, which is all that most servers import. It loads no Node built-in, so it runs on any web-standard
 // runtime.
 
-export type { Question } from './data/query.ts';
+export type { Figure, Question } from './data/query.ts';
 export type { HeldResult } from './delivery/answering/held-reader.ts';
 export type { FormOptions } from './kinds/form/server/build.ts';
 export type { ImageOptions } from './kinds/image/server/build.ts';

@@ -1,7 +1,7 @@
 // What is known about a table's column: its type, how it is drawn, and the name by which it is asked for.
 import { oneLine } from '../base/text.ts';
 import { TextMap } from '../base/text-map.ts';
-import type { AggregateOperator, GroupUnit } from './query.ts';
+import type { AggregateOperator, Figure, GroupUnit } from './query.ts';
 
 export const COLUMN_TYPES = ['number', 'text', 'date', 'datetime', 'boolean'] as const;
 
@@ -25,8 +25,11 @@ export interface ColumnDisplay {
   link?: boolean | undefined;
   /** Colours the cells that have these values, in any case. */
   tones?: Readonly<Record<string, Tone>> | undefined;
-  /** A figure under the column, over all the rows that pass the search and the filters. */
-  total?: AggregateOperator | undefined;
+  /**
+   * A figure under the column, over all the rows that pass the search and the filters. An operator alone is of
+   * the column itself. A column of margins needs a ratio, since their mean is not the margin of all the rows.
+   */
+  total?: AggregateOperator | Figure | undefined;
   /** Whether a sum of its values means something, as of sales and not of temperatures. Only then are they stacked. */
   addsUp?: boolean | undefined;
 }

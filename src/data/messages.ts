@@ -15,7 +15,7 @@ const FORMS = {
   boolean: 'true or false',
 };
 
-export function quotedName({ name }: ColumnInfo): string {
+export function quotedName({ name }: Pick<ColumnInfo, 'name'>): string {
   return `"${oneLine(name, 60)}"`;
 }
 
@@ -111,9 +111,25 @@ export function notEmptyNote(info: ColumnInfo, cells: number, example: string): 
   return `Text such as ${text} does not count as empty, and is in ${count(cells, 'cell')} of ${quotedName(info)}. Ask for it with "=".`;
 }
 
-/** Whether a sentence says that an answer left cells out or merged them, which its rows can no longer show. */
+/** The note for rows that are in one figure of a ratio and not in the other. With no `other`, that counts rows. */
+export function oneSidedNote(rows: number, lacking: ColumnInfo, other: ColumnInfo | undefined): string {
+  const has = other ? `a value in ${quotedName(other)} but none` : 'no value';
+  const [verb, counts] = rows === 1 ? ['has', 'counts'] : ['have', 'count'];
+  return `${count(rows, 'row')} ${verb} ${has} in ${quotedName(lacking)}, and so ${counts} on only one side of the ratio.`;
+}
+
+export function unitsOfRatioNote(divided: ColumnInfo, divisor: ColumnInfo): string {
+  return `${quotedName(divided)} is in ${divided.unit} and ${quotedName(divisor)} in ${divisor.unit}, and neither was converted for the ratio.`;
+}
+
+/** Whether a sentence is one of the two above. */
+export function tellsOfRatio(note: string): boolean {
+  return /(on only one side of|neither was converted for) the ratio\.$/.test(note);
+}
+
+/** Whether a sentence says that an answer left cells out, merged them or divided them, which its rows no longer show. */
 export function tellsOfLoss(note: string): boolean {
-  return /^Skipped [\d,]+ cells? of |^In ".* count as the same number, /.test(note);
+  return /^Skipped [\d,]+ cells? of |^In ".* count as the same number, /.test(note) || tellsOfRatio(note);
 }
 
 /** Such as `number in €`, `datetime in Europe/Berlin` or `text (02134 has a leading zero)`. */

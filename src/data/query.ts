@@ -73,8 +73,15 @@ export type Expression =
 export type ComputedColumn = { name: string; expression: Expression };
 export type SortKey = { column: number; descending: boolean };
 export type GroupKey = { column: number; name: string; unit?: GroupUnit; step?: number };
-/** Only `count` may have no column, and then it counts rows. */
-export type Aggregate = { op: AggregateOperator; name: string; column?: number };
+/** An operator on a column. Only `count` may have no column, and then it counts rows. */
+export type Term<Column = string> = { op: AggregateOperator; column?: Column };
+/**
+ * One number for some rows, such as `{ op: 'sum', column: 'profit' }`. With `per`, it is divided by a second one for the
+ * same rows, and is empty where that is zero or empty.
+ */
+export type Figure<Column = string> = Term<Column> & { per?: Term<Column> };
+/** A figure in a query, with the name that it has in the answer. */
+export type Aggregate = Figure<number> & { name: string };
 
 /** One row for each group: its keys, and then its aggregates. With no keys, all rows are one group. */
 export interface Grouping {
@@ -140,7 +147,7 @@ export interface Question {
   locale?: string | undefined;
   filters?: readonly NamedFilter[] | undefined;
   groupBy?: readonly (string | { column: string; unit?: TimeUnit; step?: number; as?: string })[] | undefined;
-  aggregate?: readonly { op: AggregateOperator; column?: string; as?: string }[] | undefined;
+  aggregate?: readonly (Figure & { as?: string })[] | undefined;
   /** Filters on the grouped rows. */
   having?: readonly NamedFilter[] | undefined;
   /** In a list, each key breaks the ties of those before it. */

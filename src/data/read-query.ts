@@ -13,11 +13,11 @@ import {
   unknownKey,
 } from './arguments.ts';
 import { type ColumnInfo, isTemporal } from './column-info.ts';
+import { checkFigure, figureText, withColumns } from './figures.ts';
 import { wrongType } from './messages.ts';
 import {
   AGGREGATE_OPERATORS,
   type Aggregate,
-  canAggregate,
   FILTER_OPERATORS,
   type Filter,
   FOR_ANY_TYPE,
@@ -27,6 +27,7 @@ import {
   type Query,
   type Question,
   type SortKey,
+  type Term,
   TIME_UNITS,
   type TimeUnit,
 } from './query.ts';
@@ -42,6 +43,7 @@ const FILTER = '{"column":"origin","op":"=","value":"SFO"}';
 const SORT = '{"column":"delay","descending":true}';
 const GROUP_KEY = '{"column":"date","unit":"month"}';
 const AGGREGATE = '{"op":"mean","column":"delay","as":"late"}';
+const RATIO = '{"op":"sum","column":"profit","per":{"op":"sum","column":"total"}}';
 
 const KEYS = 'rows search locale filters groupBy aggregate having sort columns offset limit'.split(
   ' ',
@@ -199,14 +201,31 @@ function readStep(step: unknown, info: ColumnInfo): number {
 }
 
 function readAggregate(aggregate: unknown, columns: readonly ColumnInfo[]): Aggregate {
-  const given = readObject('An item of aggregate', aggregate, ['op', 'column', 'as'], AGGREGATE);
-  const op = readChoice("An aggregate's op", given.op, AGGREGATE_OPERATORS);
-  const everyRow = given.column == null || (given.column === '*' && !columns.some(({ name }) => name === '*'));
-  if (everyRow && op === 'count') return { op, name: readName(given.as, op) };
-  if (everyRow) throw new TypeError(`${op} needs a column, as in ${AGGREGATE}.`);
-  const [column, info] = findColumn(given.column, columns);
-  if (!canAggregate(op, info)) throw wrongType(info, `it has no ${op}. It can take ${FOR_ANY_TYPE.join(', ')}`);
-  return { op, column, name: readName(given.as, `${op}(${info.name})`) };
+  const given = readObject('An item of aggregate', aggregate, ['op', 'column', 'per', 'as'], AGGREGATE);
+  const readTerm = ({ op: chosen, column }: Fields, name: string, example: string): Term<unknown> => {
+    const op = readChoice(name, chosen, AGGREGATE_OPERATORS);
+    const everyRow = column == null || (column === '*' && !columns.some(({ name }) => name === '*'));
+    if (everyRow && op !== 'count') throw new TypeError(`${op} needs a column, as in ${example}.`);
+    return everyRow ? { op } : { op, column };
+  };
+  const divisor = divisorIn(given);
+  const term = readTerm(given, "An aggregate's op", AGGREGATE);
+  const per = divisor && readTerm(divisor, 'The op of per', RATIO);
+  const figure = withColumns({ ...term, per }, (column) => findColumn(column, columns)[0]);
+  checkFigure(figure, columns, `. It can take ${FOR_ANY_TYPE.join(', ')}`);
+  const named = withColumns(figure, (column) => (columns[column] as ColumnInfo).name);
+  return { ...figure, name: readName(given.as, figureText(named)) };
+}
+
+/**
+ * Nothing for a `per` that a model has only filled in. One that names a column is meant, so it is refused for having no
+ * op, and not dropped. It may have an `as`, so that one figure can be both in the answer and a divisor.
+ */
+function divisorIn({ per }: Fields): Fields | undefined {
+  if (per == null || per === '') return undefined;
+  const fields = readObject('per', per, ['op', 'column', 'as'], RATIO);
+  const isFilledIn = (fields.op || NO_CHOICE) === NO_CHOICE && (fields.column ?? '') === '';
+  return isFilledIn ? undefined : fields;
 }
 
 function findColumn(given: unknown, columns: readonly ColumnInfo[]): [number, ColumnInfo] {

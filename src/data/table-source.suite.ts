@@ -134,6 +134,79 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
     expect((await ask({ aggregate, groupBy: [{ column: 'placed', unit: 'year' }] })).rows).toEqual([]);
   });
 
+  const SALES = {
+    headers: ['shop', 'profit', 'revenue', 'day'],
+    types: ['text', 'number', 'number', 'date'],
+    rows: [
+      ['a', 0.1, 1, '2024-01-01'],
+      ['a', 0.2, 2, null],
+      ['b', 1, 0, null],
+      ['c', 1, null, null],
+      ['d', 3, 4, null],
+      ['d', null, 2, null],
+      ['e', null, 1, null],
+      [null, null, null, null],
+    ],
+  };
+  const sum = (column) => ({ op: 'sum', column });
+  const margin = { ...sum('profit'), per: sum('revenue') };
+
+  test('a ratio divides the figures of a group, is empty without a divisor, and can be filtered and sorted', async () => {
+    const ask = await asker(SALES);
+    const { columns, rows } = await ask({ groupBy: ['shop'], aggregate: [margin] });
+    expect(columns[1].name).toBe('sum(profit)/sum(revenue)');
+    expect(rows.map(([, ratio]) => ratio)).toEqual([0.1, null, null, 0.5, null, null]);
+    const having = [{ column: 'margin', op: '>=', value: 0.1 }];
+    const sort = { column: 'margin', descending: true };
+    const ranked = await ask({ groupBy: ['shop'], aggregate: [{ ...margin, as: 'margin' }], having, sort });
+    expect(ranked.rows.flat()).toEqual(['d', 0.5, 'a', 0.1]);
+  });
+
+  test('a mean is compared as it is given', async () => {
+    const ask = await asker({ headers: ['a'], types: ['number'], rows: [[0.3], [0], [0]] });
+    const aggregate = [{ op: 'mean', column: 'a', as: 'mean' }];
+    expect((await ask({ aggregate, having: [{ column: 'mean', op: '>=', value: 0.1 }] })).rows).toEqual([[0.1]]);
+  });
+
+  test('only a ratio is rounded, and not its two figures', async () => {
+    const ask = await asker({
+      headers: ['a', 'b'],
+      types: ['number', 'number'],
+      rows: [
+        [1, 2],
+        [0, 0],
+        [0, 0],
+      ],
+    });
+    expect((await ask({ aggregate: [{ op: 'mean', column: 'a', per: { op: 'mean', column: 'b' } }] })).rows).toEqual([
+      [0.5],
+    ]);
+  });
+
+  test('a ratio tells of the rows that count on only one of its sides', async () => {
+    const ask = await asker(SALES);
+    const notesOf = async (figure, filters?) => (await ask({ aggregate: [figure], filters })).notes;
+    expect(await notesOf(margin)).toEqual([
+      '2 rows have a value in "revenue" but none in "profit", and so count on only one side of the ratio.',
+      '1 row has a value in "profit" but none in "revenue", and so counts on only one side of the ratio.',
+    ]);
+    expect(await notesOf(margin, [{ column: 'shop', op: '=', value: 'a' }])).toEqual([]);
+    expect(await notesOf({ ...sum('profit'), per: { op: 'count' } })).toEqual([
+      expect.stringMatching(/^3 rows have no value in "profit"/),
+    ]);
+    expect(await notesOf({ op: 'count', column: 'profit', per: { op: 'count' } })).toEqual([]);
+  });
+
+  test('only numbers are divided', async () => {
+    const ask = await asker(SALES);
+    await expect(ask({ aggregate: [{ ...margin, per: sum('shop') }] })).rejects.toThrow(
+      '"shop" is a text column, so it has no sum',
+    );
+    await expect(ask({ aggregate: [{ ...margin, op: 'max', column: 'day' }] })).rejects.toThrow(
+      'its max cannot be part of a ratio',
+    );
+  });
+
   test('pages of a sort with many ties neither repeat nor skip a row', async () => {
     const ask = await asker({ headers: HEADERS, types: TYPES, rows: randomRows(3_000, 1) });
     for (const columns of [['name'], ['done'], ['done', 'name']]) {

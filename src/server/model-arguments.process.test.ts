@@ -54,6 +54,7 @@ const CASES = [
   ['a filter on 0', table, { filters: [{ column: 'total', op: '=', value: 0 }] }],
   ['a filter on empty text', table, { filters: [{ column: 'region', op: '=', value: '' }] }],
   ['a sorted page', table, { sort: [{ column: 'total', descending: true }], offset: 1, limit: 1, columns: ['total'] }],
+  ['a ratio', table, { aggregate: [{ ...sum[0], per: { op: 'count' } }] }],
   ['two sort keys', table, { sort: [{ column: 'year' }, { column: 'total', descending: true }] }],
   ['JSON', RichContent.json({ orders: ORDERS }), { path: 'orders' }],
   ['a log', RichContent.code('one\ntwo', { language: 'log' }), { search: 'two' }],

@@ -96,6 +96,11 @@ test.each([
   [{ sort: { column: 'delay', order: 'desc' } }, /no key "order".*"descending":true/],
   [{ sort: 'delay' }, /sort must be a list/],
   [{ aggregate: [{ op: 'avg', column: 'delay' }] }, /cannot be "avg".*mean/],
+  [{ aggregate: [{ op: 'count', per: { op: 'sum' } }] }, /sum needs a column, as in .*"per"/],
+  [{ aggregate: [{ op: 'count', per: { op: 'none', column: 'delay' } }] }, /The op of per cannot be "none"/],
+  [{ aggregate: [{ op: 'count', per: 'delay' }] }, /per must be an object, such as .*"per"/],
+  [{ aggregate: [{ op: 'count', per: { op: 'count', per: { op: 'count' } } }] }, /per has no key "per"/],
+  [{ sort: Array(9).fill({ column: 'delay' }) }, /sort may have at most 8 items/],
   [{ aggregate: [{ op: 'sum' }] }, /sum needs a column/],
   [
     { aggregate: [{ op: 'sum', column: 'zip' }] },

@@ -36,14 +36,9 @@ const groupKey = object(
   },
   'column',
 );
-const figure = object(
-  {
-    op: oneOf('Function', [NO_CHOICE, ...AGGREGATE_OPERATORS]),
-    column: text('None to count rows'),
-    as: text('Name in the answer'),
-  },
-  'op',
-);
+const term = { op: oneOf('Function', [NO_CHOICE, ...AGGREGATE_OPERATORS]), column: text('None for rows') };
+const per = { description: 'Divides by this', ...object(term, 'op') };
+const figure = object({ ...term, per, as: text('Name in the answer') }, 'op');
 const sortKey = object({ column, descending: { type: 'boolean', description: 'Largest first' } }, 'column');
 
 const question: Record<string, Argument> = {

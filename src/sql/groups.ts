@@ -1,7 +1,8 @@
 // Writes a query's grouping as SQL: the keys, with their steps and units of time, and the figures. Each figure is
 // exact. Where a database has only an estimate, or nothing, window functions do the work.
-import { typeOfUnit, valuesInfo } from '../data/column-info.ts';
-import { type Aggregate, FOR_ANY_TYPE, type Grouping, type GroupKey, SHARES } from '../data/query.ts';
+import { type ColumnInfo, typeOfUnit, valuesInfo } from '../data/column-info.ts';
+import { numericTerms, termsOf, unitsOf } from '../data/figures.ts';
+import { type Aggregate, type Grouping, type GroupKey, SHARES } from '../data/query.ts';
 import { UNITS, WEEKDAY_ORDER } from '../data/values/calendar.ts';
 import { numberCell, withoutNoise } from '../data/values/numbers.ts';
 import { notForIntervals } from './conditions.ts';
@@ -67,11 +68,9 @@ export function groupsOf(
     perRow: (value: Sql): Sql => perRow.add(value),
     perWindow: (call: Sql, order?: Sql): Sql =>
       perWindow.add(sql`${call} over (${partition} ${order ? sql`order by ${order}` : empty})`),
+    perGroup: (value: Sql): Sql => perGroup.add(value),
   };
-  const figures = grouping.aggregates.map((aggregate): Field => {
-    const figure = figureOf(aggregate, columns[aggregate.column ?? -1], stages, dialect);
-    return { ...figure, plain: perGroup.add(figure.plain) };
-  });
+  const figures = grouping.aggregates.map((aggregate) => figureOf(aggregate, columns, stages, dialect));
 
   const firstPlace = grouping.inRowOrder ? perGroup.add(sql`min(${perRow.add(sql`t.vitrine_place`)})`) : undefined;
 
@@ -149,18 +148,40 @@ function steps(value: Sql, step: number, dialect: Dialect): Omit<Bin, 'info'> {
   };
 }
 
-/** Each works out a value for every row before they are grouped, and gives the name that it then has. */
+/** Each works out a value for every row or for every group, and gives the name that it then has. */
 interface Stages {
   perRow(value: Sql): Sql;
   /** Over the rows of its group. */
   perWindow(call: Sql, order?: Sql): Sql;
+  perGroup(value: Sql): Sql;
 }
 
-/** An aggregate as a field, whose `plain` is the SQL that works it out. */
-function figureOf({ op, name }: Aggregate, column: StoredField | undefined, stages: Stages, dialect: Dialect): Field {
+/** An aggregate as a field of the groups. */
+function figureOf(figure: Aggregate, columns: readonly StoredField[], stages: Stages, dialect: Dialect): Field {
+  const { name } = figure;
+  const numeric = numericTerms(figure).map(({ column }) => column);
+  const [divided, divisor] = termsOf(figure).map((term) => {
+    const column = columns[term.column ?? -1];
+    const field = column?.info.blank && numeric.includes(term.column as number) ? column.readAs('number') : column;
+    const worked = termOf({ op: term.op, name }, field, stages, dialect);
+    return { ...worked, plain: stages.perGroup(worked.plain) };
+  }) as [Field, Field?];
+  const clean = (value: Sql): Sql => withSureDigits(value, sql`abs(${value})`, dialect);
+  if (!divisor) return figure.op === 'mean' ? { ...divided, plain: clean(divided.plain) } : divided;
+  const infos = columns.map(({ info }) => info);
+  // As doubles, since a database may divide whole numbers without the fraction, and decimals to a few places.
+  const ratio = sql`(${dialect.double(divided.plain)} / nullif(${dialect.double(divisor.plain)}, 0))`;
+  return doubleField({ name, type: 'number', ...unitsOf(figure, infos) }, clean(ratio));
+}
+
+function doubleField(info: ColumnInfo, plain: Sql): Field {
+  return { info, storage: 'double', plain, label: (number) => numberCell(withoutNoise(number)) };
+}
+
+/** One operator as a field, whose `plain` is the SQL that works it out. */
+function termOf({ op, name }: Aggregate, field: Field | undefined, stages: Stages, dialect: Dialect): Field {
   const counted = (plain: Sql): Field => ({ info: { name, type: 'number' }, storage: 'integer', plain });
-  if (!column) return counted(sql`count(*)`);
-  const field = column.info.blank && !FOR_ANY_TYPE.includes(op) ? column.readAs('number') : column;
+  if (!field) return counted(sql`count(*)`);
   const { info, storage, hasNaturalOrder } = field;
   const value = stages.perRow(valueIn(field));
   if (op === 'count') return counted(sql`count(${value})`);
@@ -174,12 +195,7 @@ function figureOf({ op, name }: Aggregate, column: StoredField | undefined, stag
   const named = { name, type: 'number' as const, ...(info.format && { format: info.format }) };
   const sum = storage === 'double' ? cleanSum(value, dialect) : sql`sum(${value})`;
   if (op === 'sum' && storage !== 'double') return { info: named, storage: 'decimal', plain: sum };
-  const figure = (plain: Sql): Field => ({
-    info: named,
-    storage: 'double',
-    plain,
-    label: (number) => numberCell(withoutNoise(number)),
-  });
+  const figure = (plain: Sql): Field => doubleField(named, plain);
   if (op === 'sum') return figure(sum);
   if (op === 'mean') return figure(sql`${dialect.double(sum)} / nullif(count(${value}), 0)`);
   const number = dialect.double(value);
@@ -191,11 +207,17 @@ function figureOf({ op, name }: Aggregate, column: StoredField | undefined, stag
   );
 }
 
-/** Keeps the 15 digits that numbers of this size are sure of, so that 0.1 + 0.2 - 0.3 is 0, for `having` too. */
 function cleanSum(value: Sql, dialect: Dialect): Sql {
-  const [sum, size] = [dialect.sumDoubles(value), sql`sum(abs(${dialect.double(value)}))`];
-  const rounded = dialect.round(sum, sql`14 - floor(log10(${size}))`);
-  return sql`case when ${size} between 1e-8 and 1e14 then ${rounded} else ${sum} end`;
+  return withSureDigits(dialect.sumDoubles(value), sql`sum(abs(${dialect.double(value)}))`, dialect);
+}
+
+/**
+ * Keeps the 15 digits that numbers of this size are sure of, so that 0.1 + 0.2 - 0.3 is 0 and 0.3 / 3 is 0.1, for
+ * `having` and for ties too.
+ */
+function withSureDigits(value: Sql, size: Sql, dialect: Dialect): Sql {
+  const rounded = dialect.round(value, sql`14 - floor(log10(${size}))`);
+  return sql`case when ${size} between 1e-8 and 1e14 then ${rounded} else ${value} end`;
 }
 
 function deviationOf(number: Sql, stages: Stages): Sql {

@@ -6,6 +6,7 @@ import { count } from '../base/text.ts';
 import { distinct, TextMap } from '../base/text-map.ts';
 import { requireRows } from '../data/arguments.ts';
 import type { ColumnInfo } from '../data/column-info.ts';
+import { type DoubtfulRows, oneSidedRows, ratioUnitNotes, termsOf } from '../data/figures.ts';
 import { and, invalidCells, type RowPredicate, type SkippedCells } from '../data/filters.ts';
 import { binNotes, lookalikeNote } from '../data/messages.ts';
 import { type Condition, type Grouping, isFiltered, type Query } from '../data/query.ts';
@@ -86,11 +87,17 @@ export class SqlTable implements TableSource {
     if (!counts.uncounted && !query.ids && !isFiltered(query)) this.#length = counts.matched;
 
     const page = { columns: plan.fields.map(({ info }) => info), rows };
+    const figures = query.grouping?.aggregates ?? [];
+    const infos = plan.rows.writer.fields.map(({ info }) => info);
+    const oneSided = figures
+      .flatMap((figure) => oneSidedRows(figure, infos))
+      .map(({ rows, note }) => ({ rows: and([rows, plan.rows.passing]), note }));
     const notes = [
       ...plan.rows.notes,
       ...plan.rows.writer.notes,
       ...groupNotes(query, plan.rows.writer.fields, page),
-      ...(counts.uncounted ? [] : await skippedNotes(plan.rows, skippedBy(plan, query), fetch)),
+      ...figures.flatMap((figure) => ratioUnitNotes(figure, infos)),
+      ...(counts.uncounted ? [] : await skippedNotes(plan.rows, [...skippedBy(plan, query), ...oneSided], fetch)),
     ];
     const { groups } = plan;
     if (groups) notes.push(...groups.notes, ...groups.writer.notes, ...(await skippedNotes(groups, [], fetch)));
@@ -187,7 +194,7 @@ function skippedBy({ operands, rows }: Plan, { grouping }: Query): SkippedCells[
     const { info } = rows.writer.fields[column] as Field;
     return info.type === 'text' ? [] : [invalidCells(column, info)];
   };
-  const aggregated = new Set(grouping?.aggregates.flatMap(({ column }) => column ?? []));
+  const aggregated = new Set(grouping?.aggregates.flatMap(termsOf).flatMap(({ column }) => column ?? []));
   const amongKept = [...aggregated]
     .flatMap(invalidIn)
     .map((each) => ({ ...each, cells: and([each.cells, rows.passing]) }));
@@ -195,12 +202,15 @@ function skippedBy({ operands, rows }: Plan, { grouping }: Query): SkippedCells[
 }
 
 /** Counts the cells that the filters skipped, and the `others`. Only a column that can have any costs a query. */
-async function skippedNotes(rows: Filtered, others: SkippedCells[], fetch: Fetch): Promise<string[]> {
+async function skippedNotes(rows: Filtered, others: (SkippedCells | DoubtfulRows)[], fetch: Fetch): Promise<string[]> {
   const { from, writer, skipped, possible } = rows;
   const all = [...skipped.map((each) => ({ ...each, cells: and([each.cells, possible]) })), ...others];
-  const counted = all.flatMap(({ column, cells, note }) => {
-    const [condition, text] = [writer.write(cells), textIn(writer.fields[column] as Field)];
-    return condition === FALSE ? [] : { note, text: sql`case when ${condition} then ${text} end` };
+  const counted = all.flatMap((each) => {
+    const isOfCells = 'cells' in each;
+    const condition = writer.write(isOfCells ? each.cells : each.rows);
+    // Cells are counted by their text, of which one is the example. Rows need none.
+    const text = isOfCells ? textIn(writer.fields[each.column] as Field) : raw('1');
+    return condition === FALSE ? [] : { note: each.note, text: sql`case when ${condition} then ${text} end` };
   });
   if (counted.length === 0) return [];
   const texts = sql`select ${list(

@@ -67,6 +67,16 @@ const aggregate = fc.oneof(
   fc.record({ op: pick('min', 'max'), column: pick('day', 'name') }),
   fc.record({ op: pick('sum', 'mean'), column: pick('done') }),
 );
+const term = fc.oneof(
+  fc.record({ op: pick('sum', 'mean', 'median', 'min', 'max', 'stdev'), column: pick('amount', 'id') }),
+  fc.record({ op: pick('count', 'distinct'), column: pick(...HEADERS) }),
+  fc.record({ op: pick('sum', 'mean', 'max'), column: pick('done') }),
+  pick({ op: 'count' }),
+);
+const figure = fc.oneof(
+  { weight: 2, arbitrary: aggregate },
+  fc.tuple(term, term).map(([divided, per]) => ({ ...divided, per })),
+);
 const named = (lead) => (items) => items.map((item, index) => ({ ...item, as: lead + index }));
 const shared = { filters: fc.array(filter, { maxLength: 2 }), offset: pick(0, 0, 3), limit: pick(1, 10, 40) };
 const sortBy = (...columns) =>
@@ -83,7 +93,7 @@ export const questions = fc.oneof(
     .record({
       ...shared,
       groupBy: fc.array(groupKey, { maxLength: 2 }).map(named('key')),
-      aggregate: fc.array(aggregate, { maxLength: 3 }).map((items) => [...named('figure')(items), { op: 'count' }]),
+      aggregate: fc.array(figure, { maxLength: 3 }).map((items) => [...named('figure')(items), { op: 'count' }]),
       having: fc.array(fc.record({ column: pick('count'), op: pick(...ORDERS), value: fc.nat(4) }), { maxLength: 1 }),
       sort: sortBy('count', 'key0', 'key1'),
     })
@@ -177,7 +187,8 @@ function keySql({ column, unit, step }, collation) {
   return [shown, shown];
 }
 
-function aggregateSql({ op, column = '*' }, collation) {
+function aggregateSql({ op, column = '*', per }, collation) {
+  if (per) return `${aggregateSql({ op, column })} / nullif(${aggregateSql(per)}, 0)`;
   const value = column === 'done' ? 'done::integer' : column;
   if (op === 'distinct') return `count(distinct ${value})::integer`;
   if (op === 'count') return `count(${value})::integer`;

@@ -1,5 +1,6 @@
 // Executes resolved filters on columns in memory. What a filter means is decided in data/filters.ts.
 import type { Work } from '../../base/work.ts';
+import type { DoubtfulRows } from '../figures.ts';
 import {
   and,
   type CellTest,
@@ -54,6 +55,14 @@ export class RowFinder {
       yield* this.#notes.countTexts(this.#columns[column] as Column, found, note);
     }
     return kept;
+  }
+
+  /** Tells of those of `rows` that are in doubt, if there are any. */
+  *noteDoubtful(rows: Rows, doubts: readonly DoubtfulRows[]): Work {
+    for (const doubt of doubts) {
+      const { length } = yield* this.#where(doubt.rows, rows);
+      if (length > 0) this.#notes.add(doubt.note(length));
+    }
   }
 
   *#where(predicate: RowPredicate, rows: Rows): Work<Rows> {

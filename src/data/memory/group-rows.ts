@@ -4,6 +4,7 @@ import type { Json } from '../../base/json.ts';
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
 import { ARRAY_BYTES, CellsBuilder, type Dictionary } from '../cells/cells.ts';
 import { type ColumnInfo, typeOfUnit, valuesInfo } from '../column-info.ts';
+import { termsOf, unitsOf } from '../figures.ts';
 import { binNotes, quotedName } from '../messages.ts';
 import { type Aggregate, type Grouping, type GroupKey, SHARES } from '../query.ts';
 import { type Column, hasNumberAt, isTextAt, numbersColumn, valueAt } from '../typing/column.ts';
@@ -12,7 +13,16 @@ import { numberCell, withoutNoise } from '../values/numbers.ts';
 import { type Groups, oneGroup, splitByColumn } from './groups.ts';
 import { type Notes, ownSpelling } from './notes.ts';
 import { gather, type Rows, rowAt } from './rows.ts';
-import { countRows, deviationsOf, extremePlaces, meansOf, quantilesOf, sumsOf } from './statistics.ts';
+import {
+  countRows,
+  deviationsOf,
+  eachGroup,
+  extremePlaces,
+  meansOf,
+  quantilesOf,
+  type Rounding,
+  sumsOf,
+} from './statistics.ts';
 import { textRanks } from './text-order.ts';
 
 const REMEMBERED_DAYS = 2 ** 13;
@@ -42,7 +52,8 @@ export function* groupRows(
     const binned = bins ? yield* binsColumn(values, bins) : values;
     made.push(key.unit === 'weekday' ? yield* withLabelsAsText(binned, groups.count) : binned);
   }
-  for (const each of aggregates) made.push(yield* aggregate(each, columns[each.column ?? -1], rows, groups, notes));
+  const among = { columns, rows, groups, notes };
+  for (const each of aggregates) made.push(yield* each.per ? ratio(each, among) : aggregate(each, among, withoutNoise));
   return { columns: made, length: groups.count };
 }
 
@@ -104,14 +115,35 @@ function* withLabelsAsText(column: Column, length: number): Work<Column> {
   return { ...column, numbers: undefined, dictionary, labelOrder: WEEKDAY_ORDER };
 }
 
+/** The rows that figures are worked out from, and where their notes go. */
+interface Grouped {
+  columns: readonly Column[];
+  rows: Rows;
+  groups: Groups;
+  notes: Notes;
+}
+
+/** One figure divided by another, for each group. Only the result is rounded, or 1/3 per 2/3 would not be 0.5. */
+function* ratio(figure: Aggregate, among: Grouped): Work<Column> {
+  const { name } = figure;
+  const sides: Column['numbers'][] = [];
+  for (const term of termsOf(figure))
+    sides.push((yield* aggregate({ ...term, name }, among, (exact) => exact)).numbers);
+  const [divided, divisor] = sides;
+  const ratios = yield* eachGroup(among.groups, (group) =>
+    withoutNoise((divided?.[group] ?? NaN) / (divisor?.[group] || NaN)),
+  );
+  const infos = among.columns.map(({ info }) => info);
+  return numbersColumn({ name, ...unitsOf(figure, infos) }, ratios);
+}
+
 /** One figure for each group. */
 function* aggregate(
-  { op, name }: Aggregate,
-  column: Column | undefined,
-  rows: Rows,
-  groups: Groups,
-  notes: Notes,
+  { op, name, column: index }: Aggregate,
+  { columns, rows, groups, notes }: Grouped,
+  round: Rounding,
 ): Work<Column> {
+  const column = columns[index ?? -1];
   if (!column) return numbersColumn({ name }, yield* countRows(groups));
   const { info, numbers } = column;
   if (numbers) yield* notes.countTexts(column, rows);
@@ -132,8 +164,8 @@ function* aggregate(
   }
   let figures: Float64Array;
   if (op === 'sum') figures = (yield* sumsOf(values, groups)).sums;
-  else if (op === 'mean') figures = yield* meansOf(values, groups);
-  else if (op === 'stdev') figures = yield* deviationsOf(values, groups);
+  else if (op === 'mean') figures = yield* meansOf(values, groups, round);
+  else if (op === 'stdev') figures = yield* deviationsOf(values, groups, round);
   else figures = yield* quantilesOf(values, groups, SHARES[op]);
 
   const { hasGaps, largest } = yield* sizesOf(figures);
@@ -141,8 +173,7 @@ function* aggregate(
     notes.add(`${quotedName(info)} has infinite cells, so a figure may be infinite, or be empty for having no value.`);
   }
   if (op === 'sum' && largest > Number.MAX_SAFE_INTEGER) notes.add('A sum this large is exact only to 15 digits.');
-  const named = { name, ...(info.unit && { unit: info.unit }), ...(info.format && { format: info.format }) };
-  return numbersColumn(named, figures);
+  return numbersColumn({ name, ...unitsOf({ op, column: 0 }, [info]) }, figures);
 }
 
 /** Whether some figure is empty or infinite, and the size of the largest of the others. */

@@ -6,9 +6,10 @@ import { forEachIndex, runInSlices, type Work } from '../../base/work.ts';
 import { requireRows } from '../arguments.ts';
 import { CellTable } from '../cells/cell-table.ts';
 import { askedNames, type ColumnInfo, type Zones } from '../column-info.ts';
+import { oneSidedRows, ratioUnitNotes, totalledAsNumbers } from '../figures.ts';
 import { operandColumns, resolveFilters } from '../filters.ts';
 import { withDisplay } from '../format.ts';
-import { canAggregate, isFiltered, type Query } from '../query.ts';
+import { isFiltered, type Query } from '../query.ts';
 import type { Answer, AnswerRow, Asking, Grid, NumberColumns, Profile, TableSource } from '../table-source.ts';
 import { type Column, isTextAt, shownAt, valueAt } from '../typing/column.ts';
 import { Conventions } from '../typing/conventions.ts';
@@ -50,16 +51,17 @@ export class MemorySource implements TableSource {
   static *of(grid: Grid, { zones, kept }: MemoryOptions): Work<MemorySource> {
     const { headers, rows, types, locales, displays, labelOrders, notes = [] } = grid;
     const table = rows instanceof CellTable ? rows : yield* CellTable.from(rows, headers.length);
+    const names = askedNames(headers);
+    const totalled = totalledAsNumbers(names.map((name, index) => ({ name, total: displays?.[index]?.total })));
     const surveyed: SurveyedColumn[] = [];
     for (const [index, cells] of table.columns.entries()) {
-      const { format, total, addsUp } = displays?.[index] ?? {};
-      const hasQuantities = Boolean(format || addsUp || (total && !canAggregate(total, { type: 'text' })));
+      const { format, addsUp } = displays?.[index] ?? {};
+      const hasQuantities = Boolean(format || addsUp || totalled.has(names[index]));
       const declared = { type: types?.[index] ?? undefined, locale: locales?.[index], hasQuantities };
       surveyed.push(yield* surveyColumn(cells, declared, grid.locale));
       yield;
     }
     const conventions = new Conventions(grid, surveyed);
-    const names = askedNames(headers);
     const columns: Column[] = [];
     for (const [index, each] of surveyed.entries()) {
       const [name, header] = [names[index] as string, headers[index] as string];
@@ -223,13 +225,20 @@ function* select(table: readonly Column[], length: number, query: Query): Work<S
     notes.addDoubt(column.info);
     yield* notes.countTexts(column, rows);
   }
-  rows = yield* new RowFinder(columns, length, notes, locale).filter(rows, resolveFilters(columns, query));
+  const finder = new RowFinder(columns, length, notes, locale);
+  rows = yield* finder.filter(rows, resolveFilters(columns, query));
   const matched = rows.length;
   // The answer holds on to the columns that were made for it.
   let made = columns.slice(table.length);
 
   if (grouping) {
     const grouped = yield* groupRows(columns, rows, grouping, notes);
+    const infos = columns.map(({ info }) => info);
+    for (const figure of grouping.aggregates) for (const note of ratioUnitNotes(figure, infos)) notes.add(note);
+    yield* finder.noteDoubtful(
+      rows,
+      grouping.aggregates.flatMap((figure) => oneSidedRows(figure, infos)),
+    );
     columns = grouped.columns;
     made = [...made, ...columns];
     const having = resolveFilters(columns, { filters: grouping.having });

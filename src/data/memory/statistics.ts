@@ -54,13 +54,16 @@ function addValues(values: Float64Array, ids: Uint32Array, from: number, to: num
   }
 }
 
-export function* meansOf(values: Float64Array, groups: Groups): Work<Float64Array> {
+/** What is done to a figure that does not come out even. */
+export type Rounding = (figure: number) => number;
+
+export function* meansOf(values: Float64Array, groups: Groups, round: Rounding): Work<Float64Array> {
   const { sums, counts } = yield* sumsOf(values, groups);
-  return yield* eachGroup(groups, (group) => withoutNoise((sums[group] as number) / (counts[group] as number)));
+  return yield* eachGroup(groups, (group) => round((sums[group] as number) / (counts[group] as number)));
 }
 
 /** The standard deviation of a sample, so a group with one value has none. */
-export function* deviationsOf(values: Float64Array, groups: Groups): Work<Float64Array> {
+export function* deviationsOf(values: Float64Array, groups: Groups, round: Rounding): Work<Float64Array> {
   const { sums, counts } = yield* sumsOf(values, groups);
   const [gaps, squares] = [new Float64Array(groups.count), new Float64Array(groups.count)];
   yield* inBatches(values.length, (from, to) => {
@@ -76,7 +79,7 @@ export function* deviationsOf(values: Float64Array, groups: Groups): Work<Float6
     const count = counts[group] as number;
     // The gaps would add up to zero if the mean were exact.
     const spread = Math.max(0, (squares[group] as number) - (gaps[group] as number) ** 2 / count);
-    return count < 2 ? NaN : withoutNoise(Math.sqrt(spread / (count - 1)));
+    return count < 2 ? NaN : round(Math.sqrt(spread / (count - 1)));
   });
 }
 
@@ -193,7 +196,7 @@ export function* extremePlaces(values: Float64Array, { count, ids }: Groups, sig
   return places;
 }
 
-function* eachGroup({ count }: Groups, figure: (group: number) => number): Work<Float64Array> {
+export function* eachGroup({ count }: Groups, figure: (group: number) => number): Work<Float64Array> {
   const figures = new Float64Array(count);
   yield* forEachIndex(count, (group) => {
     figures[group] = figure(group);

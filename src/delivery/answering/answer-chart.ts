@@ -51,6 +51,7 @@ interface Plan {
 export function withAddsUp(column: ColumnInfo, { grouping }: Query, table: readonly ColumnInfo[]): ColumnInfo {
   const aggregate = grouping?.aggregates.find(({ name }) => name === column.name);
   if (!aggregate) return { ...column, addsUp: declaredAddsUp(column) };
+  if (aggregate.per) return { ...column, addsUp: false };
   const summed = aggregate.op === 'sum' ? table[aggregate.column as number] : undefined;
   if (!summed) return { ...column, addsUp: aggregateAddsUp(aggregate.op) };
   // A sum of means or of rates adds up no better than they do.

@@ -9,8 +9,9 @@ import { readChoice, readColumn, readObject, readText } from '../../data/argumen
 import { PackedRows } from '../../data/cells/cell-table.ts';
 import { RowsReader } from '../../data/cells/rows-reader.ts';
 import { type ColumnInfo, isTemporal, localeOf } from '../../data/column-info.ts';
+import { possibleTotals } from '../../data/figures.ts';
 import { doubtNotes, otherDoubt, skippedNote, tellsOfLoss } from '../../data/messages.ts';
-import { canAggregate, type Query } from '../../data/query.ts';
+import type { Query } from '../../data/query.ts';
 import { readQuery } from '../../data/read-query.ts';
 import { MAX_FACTS_LENGTH } from '../../data/reader/shape.ts';
 import type { AnswerRow, TableSource } from '../../data/table-source.ts';
@@ -50,7 +51,11 @@ export async function showResult(
   const limit = mayStay ? Math.min(MAX_COPIED_ROWS, live.maxRows) : live ? query.limit : 0;
   const answer = await source.query({ ...query, limit }, { signal, pageOnly: mayStay });
   const { notes, rows, uncounted } = answer;
-  const columns = answer.columns.map((column) => withAddsUp(column, query, source.columns));
+  const totals = possibleTotals(answer.columns);
+  const columns = answer.columns.map((column, at) => ({
+    ...withAddsUp(column, query, source.columns),
+    total: totals[at],
+  }));
   const eachRow: EachRow = (visit) =>
     live ? visitEach(rows, visit, signal) : readAll(source, query, columns.length, visit, signal);
   const drawn = query.columns ? columns.map((column) => ({ ...column, hidden: undefined })) : columns;
@@ -200,7 +205,7 @@ function declarationOf(column: ColumnInfo): ColumnDeclaration {
     link,
     tones,
     addsUp,
-    ...(total && canAggregate(total, { type }) && { total }),
+    total,
   };
 }
 

@@ -1,7 +1,8 @@
 // Whether a sum of a chart's figures means something. That of sales does, and that of mean temperatures does not.
 
 import { type JsonObject, listOf, objectOf, stringOf } from '../../base/json.ts';
-import type { ColumnDisplay } from '../../data/column-info.ts';
+import type { ColumnInfo } from '../../data/column-info.ts';
+import { totalFigure } from '../../data/figures.ts';
 import { POOLED } from './types.ts';
 import { transformsOf, type Unit, unescaped } from './vega/units.ts';
 
@@ -37,6 +38,9 @@ function aggregateBehind({ field }: JsonObject, unit: Unit): string | undefined 
 }
 
 /** What a table's author has said of a column, in so many words or by the total that it shows. */
-export function declaredAddsUp({ addsUp, total }: ColumnDisplay): boolean | undefined {
-  return addsUp ?? (total === 'sum' ? true : total === 'mean' || total === 'median' ? false : undefined);
+export function declaredAddsUp(info: ColumnInfo): boolean | undefined {
+  const { op, column, per } = totalFigure(info) ?? {};
+  const own = column === info.name ? op : undefined;
+  const isAverage = per !== undefined || own === 'mean' || own === 'median';
+  return info.addsUp ?? (isAverage ? false : own === 'sum' || undefined);
 }

@@ -1,9 +1,11 @@
 // Works out what comes with the first page of an answer: its size, its totals and its notes.
 import type { Json } from '../../base/json.ts';
+import { messageOf, oneLine } from '../../base/text.ts';
 import { type Attempt, patienceOf } from '../../base/time-limit.ts';
 import type { ColumnInfo } from '../../data/column-info.ts';
-import { wrongType } from '../../data/messages.ts';
-import { type Aggregate, canAggregate, type Query } from '../../data/query.ts';
+import { checkFigure, figureText, termsOf, totalFigures } from '../../data/figures.ts';
+import { quotedName, tellsOfRatio } from '../../data/messages.ts';
+import type { Aggregate, AggregateOperator, Figure, Query } from '../../data/query.ts';
 import type { Answer, AnswerRow, Asking, TableSource } from '../../data/table-source.ts';
 import { pageRow } from './page-rows.ts';
 import type { TablePage } from './types.ts';
@@ -15,13 +17,26 @@ type Totals = Pick<TablePage, 'totals' | 'notes'>;
 export async function declaredTotals(source: TableSource, among: Among, asking?: Asking): Promise<Totals> {
   const figures: (Aggregate | undefined)[] = [];
   const refusals: string[] = [];
-  for (const [column, info] of source.columns.entries()) {
-    const { total: op, name } = info;
-    if (op && canAggregate(op, info)) figures[column] = { op, column, name };
-    else if (op) refusals.push(wrongType(info, `it has no ${op}`).message);
+  const { columns } = source;
+  for (const [place, figure] of totalFigures(columns).entries()) {
+    if (!figure) continue;
+    try {
+      checkFigure(figure, columns);
+      figures[place] = { ...figure, name: (columns[place] as ColumnInfo).name };
+    } catch (refusal) {
+      refusals.push(messageOf(refusal));
+    }
   }
   const { totals, notes = [] } = await totalsOf(source, among, figures, asking);
   return { ...(totals && { totals }), ...(refusals.length + notes.length > 0 && { notes: [...refusals, ...notes] }) };
+}
+
+/** A total for the model, such as `sum 12`. A ratio comes with those of the totals' `notes` that are about it. */
+export function totalText(total: AggregateOperator | Figure, value: string, notes: readonly string[]): string {
+  if (typeof total === 'string') return `${total} ${value}`;
+  const names = termsOf(total).flatMap(({ column }) => (column === undefined ? [] : quotedName({ name: column })));
+  const own = notes.filter((note) => total.per && tellsOfRatio(note) && names.every((name) => note.includes(name)));
+  return [`${oneLine(figureText(total), 80)} ${value}`, ...own.map((note) => note.slice(0, -1))].join('; ');
 }
 
 /** One row, with each figure in its place among `figures`. */

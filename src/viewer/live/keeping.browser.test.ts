@@ -121,6 +121,17 @@ test('filters and the sort stay with their columns, also through a table with no
   await rowsIn(view).toEqual(['-3 | n3 | 4', '-2 | n2 | 3', '-1 | n1 | 2']);
 });
 
+test('several sort keys stay over a refresh, and one whose column has gone is passed over', async () => {
+  const records = many(4, (id) => ({ half: id >> 1, odd: id % 2 }));
+  const { view, turnTo } = await openLive(RichContent.table(records));
+  await view.getByRole('columnheader', { name: 'odd' }).click();
+  await view.getByRole('columnheader', { name: 'half' }).click({ modifiers: ['Shift'] });
+  await turnTo(RichContent.table(records.toReversed().map(({ half, odd }) => ({ odd, half }))));
+  await rowsIn(view).toEqual(['0 | 0', '0 | 1', '1 | 0', '1 | 1']);
+  await turnTo(RichContent.table([{ half: 5 }, { half: 4 }]));
+  await rowsIn(view).toEqual(['4', '5']);
+});
+
 test('a row that is selected while the next rows load is kept too', async () => {
   const table = (from) =>
     RichContent.table(

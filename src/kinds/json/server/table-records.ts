@@ -153,7 +153,8 @@ interface InnerField {
 
 function namesIn({ filters, groupBy, aggregate, sort, columns }: Fields): string[] {
   const items = [filters, groupBy, aggregate, sort, columns].flat();
-  const names = items.map((item) => (isRecord(item) ? item.column : item));
+  const divisors = items.map((item) => isRecord(item) && item.per);
+  const names = [...items, ...divisors].map((item) => (isRecord(item) ? item.column : item));
   return [...new Set(names.filter((name) => typeof name === 'string'))].slice(0, MAX_INNER_FIELDS);
 }
 

@@ -1,14 +1,16 @@
 // Reads what an author declares about a table's columns, and checks it against the cells. Types are worked out later,
 // so only a sure mistake is refused.
-import { Intake } from '../../../base/intake.ts';
+import { type Fields, Intake, isRecord } from '../../../base/intake.ts';
 import { count, oneLine } from '../../../base/text.ts';
 import { TextMap } from '../../../base/text-map.ts';
+import type { CellTable } from '../../../data/cells/cell-table.ts';
 import { type Cells, cellAt } from '../../../data/cells/cells.ts';
 import { MAX_COLUMNS } from '../../../data/cells/rows-reader.ts';
-import { COLUMN_TYPES, type ColumnType, isTemporal, TONES, type Zones } from '../../../data/column-info.ts';
+import { askedNames, COLUMN_TYPES, type ColumnType, isTemporal, TONES, type Zones } from '../../../data/column-info.ts';
 import type { Declared } from '../../../data/connector.ts';
+import { numericTerms, termsOf, totalFigure } from '../../../data/figures.ts';
 import { formatKind, readFormat } from '../../../data/format.ts';
-import { AGGREGATE_OPERATORS, canAggregate } from '../../../data/query.ts';
+import { AGGREGATE_OPERATORS, type Term } from '../../../data/query.ts';
 import { readDate } from '../../../data/values/dates.ts';
 import { readLocale } from '../../../data/values/locale.ts';
 import { readNumber } from '../../../data/values/numbers.ts';
@@ -17,6 +19,7 @@ import { isBlank, isPlaceholder } from '../../../data/values/text.ts';
 import { type ColumnDeclaration, type ColumnOption, gridOf, type TablePayload } from '../types.ts';
 
 const KEYS = ['name', 'type', 'locale', 'label', 'format', 'hidden', 'link', 'tones', 'total', 'addsUp'];
+const TERM_KEYS = ['op', 'column'];
 const MAX_TONES = 1_000;
 
 export function readColumnOptions(value: unknown, intake: Intake): ColumnOption[] {
@@ -36,6 +39,19 @@ function readDeclaration(item: unknown, intake: Intake): ColumnDeclaration {
       if (keys.length > MAX_TONES) intake.fail(`it has more than the limit of ${count(MAX_TONES, 'tone')}`);
       return Object.fromEntries(keys.map((key) => [intake.string(key), intake.required(tones, key, oneOf(TONES))]));
     });
+  const readOperator = oneOf(AGGREGATE_OPERATORS);
+  const readTerm = (fields: Fields): Term => {
+    const op = intake.required(fields, 'op', readOperator);
+    if (op === 'count') return { op, ...intake.optional(fields, 'column', intake.label) };
+    return { op, column: intake.required(fields, 'column', intake.label) };
+  };
+  const readTotal = (value: unknown): ColumnDeclaration['total'] => {
+    if (!isRecord(value)) return readOperator(value);
+    return intake.objectWith(value, [...TERM_KEYS, 'per'], (fields) => ({
+      ...readTerm(fields),
+      ...intake.optional(fields, 'per', (per) => intake.objectWith(per, TERM_KEYS, readTerm)),
+    }));
+  };
   return intake.objectWith(item, KEYS, (fields) => ({
     name: intake.required(fields, 'name', intake.label),
     ...intake.optional(fields, 'type', oneOf(COLUMN_TYPES)),
@@ -45,7 +61,7 @@ function readDeclaration(item: unknown, intake: Intake): ColumnDeclaration {
     ...intake.optional(fields, 'hidden', intake.boolean),
     ...intake.optional(fields, 'link', intake.boolean),
     ...intake.optional(fields, 'tones', readTones),
-    ...intake.optional(fields, 'total', oneOf(AGGREGATE_OPERATORS)),
+    ...intake.optional(fields, 'total', readTotal),
     ...intake.optional(fields, 'addsUp', intake.boolean),
   }));
 }
@@ -73,24 +89,51 @@ const READERS = { number: readNumber, date: readDate, boolean: (text: string) =>
 
 type Family = keyof typeof READERS;
 
-export function checkDeclaration(
-  declared: ColumnDeclaration,
-  cells: Cells,
-  tableLocale: string | undefined,
+/** Checks each declaration against the cells that it is about. `columns` must describe the first headers, in order. */
+export function checkDeclarations(
+  { headers, rows, columns = [], locale }: TablePayload<CellTable>,
   intake: Intake,
 ): void {
-  const { name, type, format, total, locale = tableLocale } = declared;
-  const need = (option: string, wanted: Family[], what: string): void => {
-    if (wanted.some((family) => (type ? familyOf(type) === family : mayHold(cells, family, locale)))) return;
+  const names = askedNames(headers);
+  // With no records, the headers are only those that were listed.
+  if (rows.length > 0) checkTotalNames(columns, names, intake);
+  const declarations = columns.map(
+    (option): ColumnDeclaration => (typeof option === 'string' ? { name: option } : option),
+  );
+  const need = (place: number, option: string, wanted: Family[], what: string): void => {
+    const cells = rows.columns[place];
+    const { type, locale: own = locale } = declarations[place] ?? {};
+    if (!cells || wanted.some((family) => (type ? familyOf(type) === family : mayHold(cells, family, own)))) return;
     const example = oneLine(JSON.stringify(firstValue(cells)), 40);
     const cause = type ? `has the type ${type}` : `declares no type, and has only cells such as ${example}`;
-    intake.at(option, () => intake.fail(`this ${option} is for ${what}, but "${oneLine(name, 60)}" ${cause}`));
+    intake.at(option, () =>
+      intake.fail(`this ${option} is for ${what}, but "${oneLine(headers[place] as string, 60)}" ${cause}`),
+    );
   };
-  if (format) {
-    const kind = formatKind(format);
-    need('format', kind ? [kind] : ['number', 'date'], kind ? `${kind}s` : 'numbers or dates');
+  const check = ({ format, total }: ColumnDeclaration, place: number): void => {
+    if (format) {
+      const kind = formatKind(format);
+      need(place, 'format', kind ? [kind] : ['number', 'date'], kind ? `${kind}s` : 'numbers or dates');
+    }
+    const figure = totalFigure({ name: names[place] as string, total });
+    for (const { column } of figure ? numericTerms(figure) : []) {
+      need(column === names[place] ? place : names.indexOf(column), 'total', ['number', 'boolean'], 'numbers');
+    }
+  };
+  for (const [place, declared] of declarations.entries())
+    intake.within(['columns', place], () => check(declared, place));
+}
+
+/** Refuses a total that is of a column which is not among `names`. */
+function checkTotalNames(columns: readonly ColumnOption[], names: string[], intake: Intake): void {
+  for (const [place, option] of columns.entries()) {
+    const total = typeof option === 'string' ? undefined : option.total;
+    for (const { column } of typeof total === 'object' ? termsOf(total) : []) {
+      if (column === undefined || names.includes(column)) continue;
+      const cause = `the column "${oneLine(column, 60)}" is not among ${oneLine(names, 300)}`;
+      intake.within(['columns', place, 'total'], () => intake.fail(cause));
+    }
   }
-  if (total && !canAggregate(total, { type: 'text' })) need('total', ['number', 'boolean'], 'numbers');
 }
 
 function familyOf(type: ColumnType): string {
@@ -151,6 +194,7 @@ export function declaredBy({ columns = [], key }: TablePayload, zones: Zones): D
     if (key !== undefined && !names.includes(key)) {
       intake.at('key', () => refuseUnknownKey(key, names, intake));
     }
+    checkTotalNames(columns, names, intake);
     return columnOrder(names, columns, intake);
   };
   return { types, displays, key, zones, arrange };

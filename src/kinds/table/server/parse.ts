@@ -4,12 +4,11 @@ import type { JsonObject } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { count } from '../../../base/text.ts';
 import { CellTable, PackedRows } from '../../../data/cells/cell-table.ts';
-import type { Cells } from '../../../data/cells/cells.ts';
 import { MAX_COLUMNS, RowsReader } from '../../../data/cells/rows-reader.ts';
 import { MAX_FACTS_LENGTH } from '../../../data/reader/shape.ts';
 import { DELIMITERS, type Delimiter, readLocale } from '../../../data/values/locale.ts';
 import type { TablePayload } from '../types.ts';
-import { checkDeclaration, checkKey, columnOrder, readColumnOptions, refuseUnknownKey } from './columns.ts';
+import { checkDeclarations, checkKey, columnOrder, readColumnOptions, refuseUnknownKey } from './columns.ts';
 
 export type PackedTable = TablePayload<CellTable>;
 
@@ -44,13 +43,9 @@ function readFacts(value: unknown, intake: Intake): JsonObject {
   return intake.fail(`they are longer than the limit of ${count(MAX_FACTS_LENGTH, 'character')}`);
 }
 
-function checkOptions({ headers, rows, columns = [], key, locale }: PackedTable, intake: Intake): void {
-  intake.at('columns', () => {
-    for (const [index, option] of columns.entries()) {
-      if (typeof option === 'string') continue;
-      intake.at(index, () => checkDeclaration(option, rows.columns[index] as Cells, locale, intake));
-    }
-  });
+function checkOptions(table: PackedTable, intake: Intake): void {
+  checkDeclarations(table, intake);
+  const { headers, rows, key } = table;
   if (key === undefined) return;
   intake.at('key', () => {
     const cells = rows.columns[headers.indexOf(key)];

@@ -8,7 +8,7 @@ import { type ColumnInfo, shownName } from '../../../data/column-info.ts';
 import { formatMeaning } from '../../../data/format.ts';
 import { invalidText, profileFacts, typeText } from '../../../data/messages.ts';
 import type { AnswerRow, Profile, TableSource } from '../../../data/table-source.ts';
-import { declaredTotals } from '../totals.ts';
+import { declaredTotals, totalText } from '../totals.ts';
 import type { TablePage, TablePayload } from '../types.ts';
 
 const PROFILED_COLUMNS = 40;
@@ -18,7 +18,7 @@ const FIRST_ROWS = 5;
 type Heading = Pick<TablePayload, 'title' | 'key' | 'facts'>;
 
 /** What is known of a table without a wait. */
-interface Glance extends Pick<TablePage, 'total' | 'uncounted' | 'totals'> {
+interface Glance extends Pick<TablePage, 'total' | 'uncounted' | 'totals' | 'notes'> {
   columns: readonly ColumnInfo[];
   isLive?: boolean;
   /** It may give fewer, and need give only so many columns of each. */
@@ -93,7 +93,7 @@ export async function summarizeTable({ title, key, facts }: Heading, glance: Gla
 }
 
 /** Each column's name and type, and whatever makes the person see it otherwise than the model does. */
-function typeLinesOf({ columns, totals }: Glance, key: string | undefined): string[] {
+function typeLinesOf({ columns, totals, notes = [] }: Glance, key: string | undefined): string[] {
   const keyAt = columns.findIndex(({ name, sharedName }) => (sharedName ?? name) === key);
   return columns.map((column, index) => {
     const { name, label, hidden, format, total } = column;
@@ -103,7 +103,7 @@ function typeLinesOf({ columns, totals }: Glance, key: string | undefined): stri
       hidden && 'hidden from the person',
       !hidden && label && `labelled "${oneLine(label, 40)}"`,
       !hidden && format && formatMeaning(format),
-      figure != null && `${total} ${oneLine(figure, 40)}`,
+      total && figure != null && totalText(total, oneLine(figure, 40), notes),
     ].filter(Boolean);
     return `- ${shownName(name, 40)}: ${typeText(column)}${details.length > 0 ? ` [${details.join('; ')}]` : ''}`;
   });

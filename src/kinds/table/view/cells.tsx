@@ -12,7 +12,7 @@ import { Problem } from '../../../ui/components.tsx';
 import { Link, useLinks } from '../../../ui/link.tsx';
 import { type PageRow, shownCell, type TablePage } from '../types.ts';
 import { type Column, isOrdered } from './columns.ts';
-import { FIGURE_NAMES, figureColumn } from './figures.ts';
+import { totalColumn, totalLabel } from './figures.ts';
 import type { PageSource } from './source.ts';
 
 /** Longer text is words, whatever digits it has. */
@@ -81,14 +81,15 @@ export function Total({
   column: Column;
   ofGroups: boolean;
 }): VNode | null {
-  const { total, index, name, type } = column;
-  const figure = useMemo(() => (total ? figureColumn(column, total, index, name) : column), [column]);
+  const { totalled: total, index, name, type } = column;
+  const figure = useMemo(() => (total ? totalColumn(column, index, name) : column), [column]);
   if (ofGroups && index === 0) return <span class="hint">All</span>;
   if (!ofGroups && !total) return null;
   const text = figure.textIn(totals);
+  const { label, meaning } = total ? totalLabel(column) : {};
   return (
-    <bdi data-whole={type !== 'text' || figure.type === 'number' || undefined}>
-      {total && <span class="hint">{FIGURE_NAMES[total]} </span>}
+    <bdi title={meaning} data-whole={type !== 'text' || figure.type === 'number' || undefined}>
+      {label && <span class="hint">{label} </span>}
       {text || '–'}
     </bdi>
   );

@@ -12,7 +12,7 @@ import { useSettled } from '../../../ui/async.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import { MAX_CELL_LENGTH, type PageRow } from '../types.ts';
 import { type Column, columnWithId, isOrdered } from './columns.ts';
-import { type Figure, figuresOf, groupQuery } from './figures.ts';
+import { type ChosenFigure, figuresOf, groupQuery } from './figures.ts';
 import { filtersFrom } from './filter-text.ts';
 import type { ViewFilter, ViewQuery } from './query.ts';
 
@@ -46,7 +46,7 @@ export type Choices = {
   sortKeys?: Sorting[] | undefined;
   grouping?: Grouping | undefined;
   /** Those of any grouping, once the person has added or removed one. */
-  figures?: Figure[] | undefined;
+  figures?: ChosenFigure[] | undefined;
   hidden: string[];
 };
 
@@ -93,7 +93,12 @@ function askedBy(choices: Choices, columns: Column[]): Asked {
   return { notes, query: { ...narrowing, ...(sort && { sort }) } };
 }
 
-function queryForGroups(by: Column, { unit, sortKeys }: Grouping, figures: Figure[], columns: Column[]): ViewQuery {
+function queryForGroups(
+  by: Column,
+  { unit, sortKeys }: Grouping,
+  figures: ChosenFigure[],
+  columns: Column[],
+): ViewQuery {
   const { name, aggregate } = groupQuery(by, figures, columns);
   const chosen = placedKeys(sortKeys, [name, ...aggregate.map(({ as }) => as)]);
   const sort = chosen ?? (isOrdered(by) ? undefined : [{ column: 1, descending: true }]);

@@ -1,13 +1,17 @@
 // A table's columns as the view uses them: each with an id, a title and a way to write its cells.
 import type { JsonObject } from '../../../base/json.ts';
 import { clip } from '../../../base/text.ts';
-import { isTemporal, nameWithPlace } from '../../../data/column-info.ts';
+import { askedNames, isTemporal, nameWithPlace } from '../../../data/column-info.ts';
+import { totalFigures, withColumns } from '../../../data/figures.ts';
+import type { Figure } from '../../../data/query.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { type NumberWriter, signsOf, valueWriter } from '../../../data/values/write.ts';
 import { indexesByName } from '../../../ui/counterparts.ts';
 import { type ColumnLook, MAX_CELL_LENGTH, type PageRow, shownCell, type TableViewData } from '../types.ts';
 
-export interface Column extends ColumnLook {
+export interface Column extends Omit<ColumnLook, 'total'> {
+  /** The figure that stands under it. */
+  totalled?: Figure<Column> | undefined;
   /** Its place among a row's cells. */
   index: number;
   name: string;
@@ -25,13 +29,19 @@ export interface Column extends ColumnLook {
 
 export function columnsOf({ headers, looks, rows }: TableViewData, locale: string): Column[] {
   const ids = idsOf(headers);
-  return looks.map((look, index) => {
+  const columns = looks.map(({ total: _, ...look }, index) => {
     const isWritten =
       look.type === 'number' &&
       !look.format &&
       rows.some(({ cells: { [index]: cell } }) => typeof cell === 'string' && /\d/.test(cell));
     return columnOf({ ...look, index, name: headers[index] ?? '', id: ids[index] as string, locale, isWritten });
   });
+  const totals = totalFigures(askedNames(headers).map((name, index) => ({ name, total: looks[index]?.total })));
+  for (const column of columns) {
+    const figure = totals[column.index];
+    column.totalled = figure && withColumns(figure, (index) => columns[index] as Column);
+  }
+  return columns;
 }
 
 /**

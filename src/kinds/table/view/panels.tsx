@@ -2,17 +2,16 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { isTemporal } from '../../../data/column-info.ts';
-import { type AggregateOperator, canAggregate } from '../../../data/query.ts';
 import { CLOSE_ICON, IconButton, Problem, useBatches } from '../../../ui/components.tsx';
 import { type Choices, type Choosing, withPicked } from './choices.ts';
 import { type Column, columnWithId, titleOf } from './columns.ts';
 import { ColumnDistribution } from './distribution.tsx';
-import { FIGURE_NAMES, type Figure, figureName, MAX_FIGURES } from './figures.ts';
+import { allows, type ChosenFigure, FIGURE_NAMES, figureName, MAX_FIGURES } from './figures.ts';
 import type { PageSource } from './source.ts';
 import { Chip } from './toolbar.tsx';
 
 const BATCH = 100;
-const OPERATORS = Object.keys(FIGURE_NAMES) as AggregateOperator[];
+const OPERATORS = Object.keys(FIGURE_NAMES) as ChosenFigure['op'][];
 
 interface PanelProps {
   title: string;
@@ -144,8 +143,8 @@ export function ColumnList({ columns, drawn, onChange }: ColumnListProps): VNode
 interface FigureListProps {
   /** Those that a figure may be of. */
   columns: Column[];
-  figures: Figure[];
-  onChange(figures: Figure[]): void;
+  figures: ChosenFigure[];
+  onChange(figures: ChosenFigure[]): void;
 }
 
 /** Adds figures to the groups, and removes them: the person chooses a column, and ticks what it allows. */
@@ -154,7 +153,7 @@ export function FigureList({ columns, figures, onChange }: FigureListProps): VNo
   const chooser = useRef<HTMLSelectElement>(null);
   const column = columnWithId(columns, chosen) ?? likeliest(columns);
   const isFull = figures.length >= MAX_FIGURES;
-  const remove = (figure: Figure): void => onChange(figures.filter((each) => each !== figure));
+  const remove = (figure: ChosenFigure): void => onChange(figures.filter((each) => each !== figure));
   return (
     <>
       <select
@@ -171,7 +170,7 @@ export function FigureList({ columns, figures, onChange }: FigureListProps): VNo
         ))}
       </select>
       <fieldset class="table-column-list table-operators" aria-label={`Figures of ${titleOf(column)}`}>
-        {OPERATORS.filter((op) => canAggregate(op, column)).map((op) => {
+        {OPERATORS.filter((op) => allows(column, op)).map((op) => {
           const figure = figures.find((each) => each.op === op && each.column === column.id);
           return (
             <label key={op}>

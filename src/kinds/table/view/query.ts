@@ -2,13 +2,14 @@
 import type { JsonObject } from '../../../base/json.ts';
 import { heading } from '../../../base/text.ts';
 import { askedNames } from '../../../data/column-info.ts';
-import type { AggregateOperator, FilterOperator, Operand, SortKey, TimeUnit } from '../../../data/query.ts';
+import { withColumns } from '../../../data/figures.ts';
+import type { Figure, FilterOperator, Operand, SortKey, TimeUnit } from '../../../data/query.ts';
 import { withReadCall } from '../../../ui/describe-picks.ts';
 import type { Description } from '../../../ui/view-props.ts';
 import type { TableViewData } from '../types.ts';
 
 export type ViewFilter = { column: number; op: FilterOperator; value?: Operand | Operand[] };
-export type ViewAggregate = { op: AggregateOperator; column?: number; as: string };
+export type ViewAggregate = Figure<number> & { as: string };
 
 /** The rows that the person asks for, as the arguments of the model's tool but with columns by index. */
 export type ViewQuery = {
@@ -49,11 +50,12 @@ function withNames({ filters, groupBy, aggregate, sort, ...rest }: ViewQuery, he
     ...(item as JsonObject),
     ...(item.column !== undefined && { column: nameOf(item.column) }),
   });
+  const figures = (aggregate ?? []).map((figure) => ({ ...withColumns(figure, nameOf), as: figure.as }));
   const answer = groupBy && [...groupBy, ...(aggregate ?? [])];
   return {
     ...rest,
     ...(filters && { filters: filters.map(named) }),
-    ...(groupBy && { groupBy: groupBy.map(named), aggregate: aggregate?.map(named) ?? [] }),
+    ...(groupBy && { groupBy: groupBy.map(named), aggregate: figures }),
     ...(sort && { sort: sort.map((key) => ({ ...key, column: answer?.[key.column]?.as ?? nameOf(key.column) })) }),
   };
 }
