@@ -91,10 +91,12 @@ async function summarizeOwn(
   part: PartAccess,
 ): Promise<string> {
   // The tool's work is done by now, so a summary that fails must not fail the call.
-  const words = await wordsOf(summarize, data).catch((cause: unknown) => {
+  const failed = (cause: unknown): string => {
     report(new Error(`The summary of a ${kind} failed. ${messageOf(cause)}`, { cause }));
     return `It has no summary, because that failed: ${oneLine(messageOf(cause), 200)}`;
-  });
+  };
+  // A dashboard may ask again with more room, and the author's function still runs once.
+  const words = await part.once('words', () => wordsOf(summarize, data).catch(failed));
   const note = zoneNote(data, part.zones.timeZone);
   const first = `${heading(kind, title)}${note && ` (${note})`}: ${words}`;
   const ways = await waysToRead({ value: data }, Math.max(room * WAYS_SHARE, room - first.length - 1), part);
