@@ -1,6 +1,7 @@
 // The errors, notes and summary phrases about a table's columns. They are all here so that every source uses the same
 // words.
-import { clip, commaList, count, oneLine, withSeparators } from '../base/text.ts';
+import { type Offer, sampleOffers, sampleText } from '../base/samples.ts';
+import { clip, count, oneLine, withSeparators } from '../base/text.ts';
 import { distinct } from '../base/text-map.ts';
 import { type ColumnInfo, type ColumnType, type LabelOrder, typeNoun } from './column-info.ts';
 import type { GroupKey, Operand } from './query.ts';
@@ -14,6 +15,9 @@ const FORMS = {
   datetime: `a date, such as ${DATE_FORMS}`,
   boolean: 'true or false',
 };
+
+/** A range of dates shows how to write one, and that of a boolean says next to nothing. */
+export const RANGE_PRICES: Record<ColumnType, number> = { date: 15, datetime: 18, number: 30, text: 30, boolean: 80 };
 
 export function quotedName({ name }: Pick<ColumnInfo, 'name'>): string {
   return `"${oneLine(name, 60)}"`;
@@ -140,16 +144,27 @@ export function typeText({ type, unit, convention, zone, doubt, blank }: ColumnI
   return type + (within ? ` in ${within}` : '') + (note ? ` (${note})` : '');
 }
 
-/** Such as `-4 to 35.6` and `2 empty`, or `rain, sun, fog`. */
-export function profileFacts({ type, blank }: ColumnInfo, { range, texts, empty, placeholders }: Profile): string[] {
-  const values = texts.distinct > texts.first.length ? count(texts.distinct, 'distinct value') : listed(texts.first);
-  return [
-    range && distinct(range.map((end) => oneLine(end, 60))).join(' to '),
-    texts.cells > 0 && (type === 'text' ? values : invalidText(type, texts)),
-    empty > 0 &&
-      !blank &&
-      `${withSeparators(empty)} empty${placeholders.length > 0 ? ` (${listed(placeholders)})` : ''}`,
-  ].filter((fact) => typeof fact === 'string');
+/**
+ * Ever longer accounts of what a column holds, for a summary with `room` characters: `-4 to 35.6; 2 empty`, or
+ * `40 distinct values, such as rain, sun`.
+ */
+export function profileOffers(info: ColumnInfo, { range, texts, empty, placeholders }: Profile, room: number): Offer[] {
+  const named = placeholders.length > 0 ? ` (${listed(placeholders)})` : '';
+  const empties = empty > 0 && !info.blank ? [`${withSeparators(empty)} empty${named}`] : [];
+  if (info.type === 'text' && texts.cells > 0) {
+    const samples = { texts: texts.first, distinct: texts.distinct, lookalikes: texts.lookalikes };
+    return sampleOffers(info.name, samples, room).map(({ text, price }) => ({
+      text: [text, ...empties].join('; '),
+      price,
+    }));
+  }
+  const facts = [
+    ...(range ? [distinct(range.map((end) => oneLine(end, 60))).join(' to ')] : []),
+    ...(texts.cells > 0 ? [invalidText(info.type, texts)] : []),
+    ...empties,
+  ].join('; ');
+  // Cells that do not fit change every figure, so they are told before all else.
+  return facts ? [{ text: facts, price: texts.cells > 0 ? 0 : RANGE_PRICES[info.type] }] : [];
 }
 
 /** Such as `2 not a number (TBD, ask)`, for the cells that do not fit their column's type. */
@@ -158,5 +173,5 @@ export function invalidText(type: ColumnType, { cells, first }: Profile['texts']
 }
 
 function listed(texts: string[]): string {
-  return commaList(texts.map((text) => oneLine(text, 24)));
+  return texts.map((text) => sampleText(text, 24)).join(', ');
 }

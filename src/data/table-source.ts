@@ -50,7 +50,7 @@ export interface NumberColumns {
 }
 
 /** How many of a column's distinct texts a profile lists. */
-export const LISTED_TEXTS = 8;
+export const LISTED_TEXTS = 150;
 
 /** What one column holds. */
 export interface Profile {
@@ -60,7 +60,14 @@ export interface Profile {
   /** A few of the texts that count as empty, such as `N/A`. */
   placeholders: string[];
   /** The cells that are text: all of a text column's, and those of any other that do not fit its type. */
-  texts: { cells: number; distinct: number; first: string[] };
+  texts: {
+    cells: number;
+    distinct: number;
+    /** Up to `LISTED_TEXTS` of them, with the commonest first. In a long table that may go by a sample of the rows. */
+    first: string[];
+    /** Some that differ only in case, accents or spaces, in sets. Among very many texts, not all are compared. */
+    lookalikes: string[][];
+  };
 }
 
 export interface Asking {

@@ -127,7 +127,7 @@ test.each([1, 500])('the summary of %i times the rows gives each type, and says 
 });
 
 test('a column with a long name can be asked for as the summary shows it', async () => {
-  const name = 'How satisfied are you\nwith the speed of our service, overall?';
+  const name = 'How satisfied are you\nwith the speed of our service, overall? '.repeat(4);
   const { summary, query } = await serve(() => RichContent.table([{ [name]: 4 }]));
   const [, column] = /^- (.*…): number/m.exec(summary);
   expect((await query({ aggregate: [{ op: 'sum', column }] })).rows).toEqual([[4]]);

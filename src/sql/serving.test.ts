@@ -40,6 +40,15 @@ test.each(ROUTES)('over %s, the model gets a summary and its questions are answe
   );
 });
 
+test('the summary has the commonest texts first, and samples from the first page where there is no profile', async () => {
+  const numbers = Array.from({ length: 39 }, (_, at) => `id as n${at}`).join();
+  const status = "case when id = 7 then ' shipped' when id % 4 = 0 then 'Open' else 'Shipped' end";
+  const sql = `select ${status} as status, ${numbers}, customer from secret_orders order by id`;
+  const summary = textOf(await (await serveSql(engine, (shop) => shop.table({ sql }))).rows());
+  expect(summary).toContain('- status: text, Shipped, Open, " shipped"\n');
+  expect(summary).toContain('- customer: text, such as c1, c2, c0\n');
+});
+
 test('a handle works after a restart, and only the statement was stored', async () => {
   const folder = await scratchFolder();
   const handle = handleOf(await (await serveSql(engine, orders, { vitrine: { store: diskStore(folder) } })).rows());

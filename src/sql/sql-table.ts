@@ -19,7 +19,7 @@ import {
   type Profile,
   type TableSource,
 } from '../data/table-source.ts';
-import { matchKey } from '../data/values/text.ts';
+import { cellText, lookalikesAmong, matchKey } from '../data/values/text.ts';
 import { readRow } from './cells.ts';
 import { textIn } from './conditions.ts';
 import type { Description } from './describe.ts';
@@ -52,16 +52,12 @@ export class SqlTable implements TableSource {
   }
 
   async profile(column: number, asking?: Asking): Promise<Profile> {
-    return profileOf(
-      this.#description.fields[column] as StoredField,
-      await this.count(asking),
-      (field, grouping, limit) => {
-        const alone = new SqlTable({ ...this.#description, fields: [field] }, this.#fetch, limit);
-        // Unlike the filter "not empty", this asks for no count of the cells that only look empty.
-        const where: Condition = { not: { column: 0, op: 'empty', values: [] } };
-        return alone.query({ where, grouping, offset: 0, limit }, asking);
-      },
-    );
+    return profileOf(this.#description.fields[column] as StoredField, await this.count(asking), (field, question) => {
+      const alone = new SqlTable({ ...this.#description, fields: [field] }, this.#fetch, question.limit);
+      // Unlike the filter "not empty", this asks for no count of the cells that only look empty.
+      const where: Condition = { not: { column: 0, op: 'empty', values: [] } };
+      return alone.query({ ...question, where, offset: 0 }, asking);
+    });
   }
 
   async rows(): Promise<AnswerRow[]> {
@@ -245,12 +241,15 @@ function groupNotes({ grouping }: Query, fields: readonly Field[], page: Pick<An
 }
 
 /** Answers a grouping as if the table had only this column, and only the rows in which it is filled. */
-type AskFilled = (field: StoredField, grouping: Grouping, limit: number) => Promise<Answer>;
+type AskFilled = (field: StoredField, question: Pick<Query, 'grouping' | 'sort' | 'limit'>) => Promise<Answer>;
 
 async function profileOf(field: StoredField, length: number, ask: AskFilled): Promise<Profile> {
   const { info, invalid } = field;
   const ends = (['min', 'max', 'count'] as const).map((op) => ({ op, column: 0, name: op }));
-  const extent = info.type === 'text' ? undefined : await ask(field, { keys: [], aggregates: ends, having: [] }, 1);
+  const extent =
+    info.type === 'text'
+      ? undefined
+      : await ask(field, { grouping: { keys: [], aggregates: ends, having: [] }, limit: 1 });
   const [least = null, most = null, values = 0] = extent?.rows[0]?.cells ?? [];
 
   const invalidCellsField: StoredField | undefined = invalid && {
@@ -261,12 +260,18 @@ async function profileOf(field: StoredField, length: number, ask: AskFilled): Pr
     invalid: undefined,
   };
   const textField = extent ? extent.matched > Number(values) && invalidCellsField : field;
-  const byText = { keys: [{ column: 0, name: 'text' }], aggregates: [], having: [] };
-  const { matched = 0, total = 0, rows = [] } = textField ? await ask(textField, byText, LISTED_TEXTS) : {};
+  const grouping: Grouping = {
+    keys: [{ column: 0, name: 'text' }],
+    aggregates: [{ op: 'count', name: 'rows' }],
+    having: [],
+  };
+  const commonest = { grouping, sort: [{ column: 1, descending: true }], limit: LISTED_TEXTS };
+  const { matched = 0, total = 0, rows = [] } = textField ? await ask(textField, commonest) : {};
+  const first = rows.map(({ cells }) => cellText(cells[0]));
   return {
     ...(least !== null && { range: [least, most] as [Json, Json] }),
     empty: Math.max(0, length - Number(values) - matched),
     placeholders: [],
-    texts: { cells: matched, distinct: total, first: rows.map(({ cells }) => String(cells[0])) },
+    texts: { cells: matched, distinct: total, first, lookalikes: lookalikesAmong(first) },
   };
 }

@@ -2,9 +2,9 @@
 // the order of the groups' `ids`, and NaN is left out.
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
 import { LISTED_TEXTS, type Profile } from '../table-source.ts';
-import { type Column, valueAt } from '../typing/column.ts';
+import { type Column, type TypedDictionary, valueAt } from '../typing/column.ts';
 import { withoutNoise } from '../values/numbers.ts';
-import { isPlaceholder } from '../values/text.ts';
+import { isPlaceholder, lookalikesAmong } from '../values/text.ts';
 import type { Groups } from './groups.ts';
 
 /** For each group: its sum, what rounding took from that, the sum of its sizes, and its count. */
@@ -205,6 +205,12 @@ export function* eachGroup({ count }: Groups, figure: (group: number) => number)
 }
 
 const LISTED_PLACEHOLDERS = 3;
+/** The commonest texts are found among this many rows, so that a long table takes no more time than a short one. */
+const SAMPLED_ROWS = 2_048;
+/** Steps of this share of the rows spread evenly, and fall in with no cycle that the rows may have. */
+const GOLDEN_STEP = (Math.sqrt(5) - 1) / 2;
+/** Among more distinct texts than this, only the listed ones are compared. */
+const MAX_COMPARED_TEXTS = 2_000;
 
 /** How many rows have a number, and which rows have the least and the greatest. */
 interface Extent {
@@ -218,25 +224,51 @@ export function* profileOf(column: Column, length: number): Work<Profile> {
   const extent: Extent = { count: 0, least: -1, most: -1 };
   if (numbers) yield* inBatches(length, (from, to) => extend(extent, numbers, from, to));
 
-  const first: string[] = [];
-  let distinct = 0;
-  yield* inBatches(dictionary?.texts.length ?? 0, (from, to) => {
-    for (let code = from; dictionary && code < to; code++) {
-      if (dictionary.isText[code] && distinct++ < LISTED_TEXTS) first.push(dictionary.texts.at(code));
-    }
-  });
   const listed = dictionary
     ? [...dictionary.blankCodes, ...dictionary.placeholderCodes].sort((one, other) => one - other)
     : [];
   const placeholders = listed.map((code) => dictionary?.texts.at(code).trim() ?? '').filter(isPlaceholder);
-  const cells = dictionary?.textRows ?? 0;
+  const texts = dictionary ? yield* textsOf(dictionary) : { cells: 0, distinct: 0, first: [], lookalikes: [] };
   const ranged = extent.count > 0 && info.type !== 'text';
   return {
     ...(ranged && { range: [valueAt(column, extent.least), valueAt(column, extent.most)] }),
-    empty: length - extent.count - cells,
+    empty: length - extent.count - texts.cells,
     placeholders: [...new Set(placeholders)].slice(0, LISTED_PLACEHOLDERS),
-    texts: { cells, distinct, first },
+    texts,
   };
+}
+
+function* textsOf(dictionary: TypedDictionary): Work<Profile['texts']> {
+  const { texts, isText, textRows } = dictionary;
+  let distinct = 0;
+  yield* inBatches(isText.length, (from, to) => {
+    distinct += countOnes(isText, from, to);
+  });
+  const codes = new Set(distinct > 0 ? repeatedCodes(dictionary).slice(0, LISTED_TEXTS) : []);
+  const wanted = distinct > MAX_COMPARED_TEXTS ? LISTED_TEXTS : distinct;
+  for (let code = -1; codes.size < wanted; codes.add(code)) code = isText.indexOf(1, code + 1);
+  const found = [...codes].map((code) => texts.at(code));
+  yield;
+  return { cells: textRows, distinct, first: found.slice(0, LISTED_TEXTS), lookalikes: lookalikesAmong(found) };
+}
+
+function countOnes(flags: Uint8Array, from: number, to: number): number {
+  let ones = 0;
+  for (let at = from; at < to; at++) ones += flags[at] as number;
+  return ones;
+}
+
+/** The codes of the texts that several of the sampled rows have, with the commonest first. */
+function repeatedCodes({ codes, isText }: TypedDictionary): number[] {
+  const { length } = codes;
+  const isSampled = length > 2 * SAMPLED_ROWS;
+  const counts = new Map<number, number>();
+  for (let step = 0; step < (isSampled ? SAMPLED_ROWS : length); step++) {
+    const code = codes[isSampled ? Math.floor(((step * GOLDEN_STEP) % 1) * length) : step] as number;
+    if (isText[code]) counts.set(code, (counts.get(code) ?? 0) + 1);
+  }
+  const repeated = [...counts].filter(([, count]) => count > 1);
+  return repeated.sort((one, other) => other[1] - one[1] || one[0] - other[0]).map(([code]) => code);
 }
 
 function extend(extent: Extent, numbers: Float64Array, from: number, to: number): void {

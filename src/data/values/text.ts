@@ -20,6 +20,8 @@ export const EMPTY_JSON: readonly string[] = ['[]', '{}'];
 /** How a missing value of Python's or JavaScript's arrives. It is empty even in a column of text. */
 export const NOT_A_NUMBER = 'NaN';
 
+const MAX_LOOKALIKE_LENGTH = 80;
+
 const placeholders = new Set(PLACEHOLDERS);
 
 export function cellText(cell: Json | undefined): string {
@@ -56,6 +58,20 @@ export function foldText(text: string): string {
  */
 export function matchKey(text: string): string {
   return foldText(text).trim();
+}
+
+/** The sets of distinct texts that `=` takes for equal. Long ones are passed over, since nobody filters by them. */
+export function lookalikesAmong(texts: readonly string[]): string[][] {
+  const firsts = new Map<string, string>();
+  const sets = new Map<string, string[]>();
+  for (const text of texts) {
+    if (text.length > MAX_LOOKALIKE_LENGTH) continue;
+    const key = matchKey(text);
+    const first = firsts.get(key);
+    if (first === undefined) firsts.set(key, text);
+    else sets.set(key, [...(sets.get(key) ?? [first]), text]);
+  }
+  return [...sets.values()];
 }
 
 /**

@@ -2,9 +2,11 @@
 // the layers of Vega-Lite, and the second for the series of Chart.js.
 import type { Json } from '../../../base/json.ts';
 import { meantNumber } from '../../../base/noise.ts';
+import { sampleOffers } from '../../../base/samples.ts';
 import { commaList, count, listWithin, oneLine, rowLine } from '../../../base/text.ts';
 import { distinct } from '../../../base/text-map.ts';
-import { cellText } from '../../../data/values/text.ts';
+import { LISTED_TEXTS } from '../../../data/table-source.ts';
+import { cellText, lookalikesAmong } from '../../../data/values/text.ts';
 import { everyPoint, type Series } from '../chart-js/series.ts';
 import {
   type DrawnColumn,
@@ -23,7 +25,11 @@ const PIES = /^(pie|doughnut)$/;
 const LISTED_VALUES = 8;
 const LISTED_MARKS = 24;
 const LABELS = 3;
+const COMPARED_TEXTS = 2_000;
 const LEAST_ROOM = 300;
+/** About what a channel takes without a list of its values. */
+const CHANNEL_ROOM = 160;
+const LABELS_LEAD = '\nLabels: ';
 const READ_HINT = '\nTo read every mark, pass drawn: true.';
 
 /** `first`, and then what each layer draws. A few marks are listed too. */
@@ -45,6 +51,9 @@ function describeLayer(layer: Layer, room: number): string {
     ? `${name} marks through ${count(rows.length, 'point')}`
     : count(rows.length, `${name} mark`);
   if (rows.length === 0 || columns.length === 0) return `${marks}.`;
+  // A few marks are listed with their figures, which needs the room more.
+  const spare = (room - CHANNEL_ROOM * columns.length) / (rows.length <= LISTED_MARKS ? 4 : 1);
+  const valuesRoom = spare / columns.filter(({ isMeasure }) => !isMeasure).length;
   return listWithin(`${marks}:`, columns, room, (column, index) => {
     const title = column.title && column.title.toLowerCase() !== column.name.toLowerCase();
     const channels = column.channels.join(', ') + (title ? ` "${oneLine(column.title ?? '', 40)}"` : '');
@@ -53,6 +62,7 @@ function describeLayer(layer: Layer, room: number): string {
       : valueFacts(
           column,
           rows.map((row) => row[index] as Json),
+          valuesRoom,
         );
     return `- ${channels}: ${oneLine(column.name, 80)}, ${facts}`;
   });
@@ -96,8 +106,8 @@ function labeller(columns: DrawnColumn[], among: number[], rows: Json[][]): (row
       .join(', ');
 }
 
-function valueFacts({ isOrdered, type }: DrawnColumn, cells: Json[]): string {
-  const values = [...new Set(cells.map((cell) => oneLine(cellText(cell), 40)))].filter(Boolean);
+function valueFacts({ name, isOrdered, type }: DrawnColumn, cells: Json[], room: number): string {
+  const values = [...new Set(cells.map((cell) => oneLine(cell ?? '', 40)))].filter(Boolean);
   const empty = cells.filter((cell) => cellText(cell) === '').length;
   if (type === 'number') values.sort((one, other) => Number(one) - Number(other));
   if (type === 'date' || type === 'datetime') values.sort();
@@ -106,12 +116,22 @@ function valueFacts({ isOrdered, type }: DrawnColumn, cells: Json[]): string {
     ? `from (${values[0]}) to (${values.at(-1)})`
     : `${values[0]} to ${values.at(-1)}`;
   const few = values.length <= (type === 'text' || !isRange ? LISTED_VALUES : 2);
-  const listed = few
-    ? commaList(values)
-    : isRange
-      ? range
-      : count(distinct(cells.map(cellText)).length - Math.sign(empty), 'distinct value');
+  let listed = few ? commaList(values) : range;
+  if (type === 'text' && (few || !isRange))
+    listed = textsWithin(name, cells, Math.max(room, few ? listed.length + 20 : 0));
   return [listed, empty > 0 && `${count(empty, 'mark')} with none`].filter(Boolean).join('; ');
+}
+
+/** The cells' texts in their order, or as many as fit in `room`, or else how many there are. */
+function textsWithin(name: string, cells: Json[], room: number): string {
+  const all = distinct(cells.map(cellText)).filter(Boolean);
+  const samples = {
+    texts: all.slice(0, LISTED_TEXTS),
+    distinct: all.length,
+    lookalikes: lookalikesAmong(all.slice(0, COMPARED_TEXTS)),
+  };
+  const offers = all.length > 0 ? sampleOffers(name, samples, room) : [];
+  return (offers.findLast(({ text }) => text.length <= room) ?? offers[0])?.text ?? '';
 }
 
 /** Such as `line, 2 series`. */
@@ -147,9 +167,15 @@ export function summarizeSeries(first: string, all: readonly Series[], room: num
       (series) =>
         `- ${oneLine(series.name, 60)} (hidden until chosen in the legend): ${count(everyPoint(series).length, 'point')} not drawn`,
     );
-  return listWithin(first, [...totals, ...all.filter(({ isHidden }) => !isHidden), ...hidden], room, (each) =>
+  const shown = all.filter(({ isHidden }) => !isHidden);
+  const text = listWithin(first, [...totals, ...shown, ...hidden], room, (each) =>
     typeof each === 'string' ? each : describeSeries(each),
   );
+  // The series name their first and last labels, which is all that dates and numbers need.
+  const labels = distinct(shown.flatMap(({ points }) => points.map(({ label }) => label)));
+  if (labels.length <= 2 || labels.every((label) => /^-?\d[^a-su-y]*$/i.test(String(label)))) return text;
+  const listed = text + LABELS_LEAD + textsWithin('label', labels, room - text.length - LABELS_LEAD.length);
+  return listed.length <= room ? listed : text;
 }
 
 function describeSeries({ name, type, points }: Series): string {

@@ -4,6 +4,7 @@ import { isObject, type Json, type JsonObject, pathTo, shownPath } from '../../.
 import { clip, count, literalPattern, withSeparators } from '../../../base/text.ts';
 import type { Work } from '../../../base/work.ts';
 import { isMap, MAX_FIELDS } from '../../../data/reader/json/record-columns.ts';
+import { LISTED_TEXTS } from '../../../data/table-source.ts';
 import { type HeldJson, typeOf } from '../held-json.ts';
 import { quoted } from '../sketch.ts';
 import type { JsonType } from '../types.ts';
@@ -23,6 +24,8 @@ export interface ValueShape {
   count: number;
   /** How many of them are of each type. */
   types: Map<JsonType, number>;
+  /** The values themselves, in the lists that they came in. */
+  lists: readonly Json[][];
   /** What is in the arrays. */
   items?: Members;
   /** What is in the objects, if they are records. */
@@ -39,17 +42,24 @@ export interface Members {
 
 /** The values come in lists, so that the items of arrays need no copying. */
 export function* shapeOf(held: HeldJson, lists: readonly Json[][]): Work<ValueShape> {
-  const shape: ValueShape = { count: 0, types: new Map() };
+  const shape: ValueShape = { count: 0, types: new Map(), lists };
   const [arrays, objects]: [Json[][], JsonObject[]] = [[], []];
+  // Most values have the type of the one before, so types are counted in runs.
+  let run: { type?: JsonType | undefined; start: number } = { start: 0 };
+  const endRun = (next?: JsonType): void => {
+    if (run.type) shape.types.set(run.type, (shape.types.get(run.type) ?? 0) + shape.count - run.start);
+    run = { type: next, start: shape.count };
+  };
   for (const list of lists) {
     for (const value of list) {
       const type = typeOf(value);
-      shape.types.set(type, (shape.types.get(type) ?? 0) + 1);
+      if (type !== run.type) endRun(type);
       if (Array.isArray(value)) arrays.push(value);
       else if (isObject(value)) objects.push(value);
       if (++shape.count % VALUES_PER_STEP === 0) yield;
     }
   }
+  endRun();
   if (arrays.length > 0) shape.items = yield* membersOf(held, arrays);
   if (objects.length === 0) return shape;
 
@@ -59,7 +69,7 @@ export function* shapeOf(held: HeldJson, lists: readonly Json[][]): Work<ValueSh
     shape.fields = new Map();
     for (const [key, values] of byKey) shape.fields.set(key, yield* shapeOf(held, [values]));
   } else {
-    const firstKeys = held.keysOf(objects.find((object) => held.sizeOf(object) > 0) ?? {}).slice(0, SAMPLE_KEYS);
+    const firstKeys = held.keysOf(objects.find((object) => held.sizeOf(object) > 0) ?? {}).slice(0, LISTED_TEXTS);
     shape.entries = { ...(yield* membersOf(held, yield* valuesOf(held, objects))), firstKeys };
   }
   yield;
@@ -147,7 +157,10 @@ function write(shape: ValueShape, opened: Opened, rank = 0): string {
     if (type === 'array' && items) return items.most === 0 ? '[]' : `[${lengthsOf(items)} × ${inner(items)}]`;
     if (type !== 'object') return type;
     if (!entries) return writeRecord(shape, opened);
-    const keys = entries.firstKeys.map((key) => quoted(key, KEY_LENGTH)).join(', ');
+    const keys = entries.firstKeys
+      .slice(0, SAMPLE_KEYS)
+      .map((key) => quoted(key, KEY_LENGTH))
+      .join(', ');
     return `{${lengthsOf(entries)} keys like ${keys}: ${inner(entries)}}`;
   };
   return types.map(writeType).join('|');

@@ -1,4 +1,5 @@
-// What the model is first told of JSON: the values near the top, its shape, where its records are and how to read them.
+// What the model is first told of JSON: the values near the top, its shape, what its lists hold, where its records are
+// and how to read them.
 import { isObject } from '../../../base/json.ts';
 import { meantJson } from '../../../base/noise.ts';
 import { clip, heading, withSeparators } from '../../../base/text.ts';
@@ -7,6 +8,7 @@ import type { PartAccess } from '../../../content/kind.ts';
 import { HeldJson, isContainer, type Place } from '../held-json.ts';
 import { abridged, describeValue, pathForModel, wholeJson } from '../sketch.ts';
 import type { JsonPayload } from '../types.ts';
+import { fieldValues } from './field-values.ts';
 import { rowsAt } from './grid.ts';
 import { recordListsIn, shapeOf, shapeText, type ValueShape } from './shape.ts';
 
@@ -21,6 +23,7 @@ const VALUE_LENGTH = 240;
 const SHORT_ENTRY = 60;
 const LEAST_ROOM_FOR_HINT = 500;
 const LEAST_SHAPE_ROOM = 20;
+const SHAPE_SHARE = 0.75;
 
 export async function summarizeJson(payload: JsonPayload, room: number, part: PartAccess): Promise<string> {
   const held = HeldJson.of(payload, part);
@@ -40,8 +43,12 @@ export async function summarizeJson(payload: JsonPayload, room: number, part: Pa
   const shapeNeeds = Math.min(shapeText(shape, left).length + 10, left * 0.6);
   const values = lineWithin('Values: ', topValues(held, shape), left - shapeNeeds);
   left -= values.length + '\n\nShape: '.length;
+  // The names of fields come before their values, but a vast shape leaves some room for those too.
+  const forFields = left - Math.min(shapeText(shape, left).length, left * SHAPE_SHARE) - 1;
+  const fields = await runInSlices(fieldValues(shape, Math.floor(forFields)));
+  left -= fields ? fields.length + 1 : 0;
   const shaped = left < LEAST_SHAPE_ROOM ? '' : `Shape: ${shapeText(shape, Math.floor(left))}`;
-  return [first, values, shaped, records, hint].filter(Boolean).join('\n');
+  return [first, values, shaped, records, fields, hint].filter(Boolean).join('\n');
 }
 
 /** Where the records are and how to read them, to follow a summary that an author's own kind has written. */

@@ -62,7 +62,7 @@ test('a large table is summarised as size, ranges and first rows', async () => {
       '- n: number, -1 to 998',
       '- tag: text, a|b; 500 empty',
       '- day: date, 2026-01-10 to 2026-01-18',
-      '- note: text, 1,000 distinct values',
+      expect.stringMatching(/^- note: text, 1,000 distinct values, such as "x\\n0", "x\\n1", /),
       'First rows:',
       '-1 |  | 2026-01-10 | x\\n0',
       '0 | a\\|b | 2026-01-11 | x\\n1',

@@ -1,19 +1,29 @@
-// Writes what the model is told of a table: its size, its columns with their types and ranges, and its first rows.
-import { pathTo } from '../../../base/json.ts';
+// Writes what the model is told of a table: its size, its columns with their types and values, and its first rows.
+import { type Json, pathTo } from '../../../base/json.ts';
 import { meantJson } from '../../../base/noise.ts';
-import { count, heading, listWithin, oneLine, rowLine } from '../../../base/text.ts';
+import { inQuotes, type Offer, sampleOffers } from '../../../base/samples.ts';
+import { clip, count, heading, oneLine, rowLine } from '../../../base/text.ts';
+import { distinct } from '../../../base/text-map.ts';
 import type { CellTable } from '../../../data/cells/cell-table.ts';
 import { type Cells, firstNested } from '../../../data/cells/cells.ts';
-import { type ColumnInfo, shownName } from '../../../data/column-info.ts';
+import type { ColumnInfo } from '../../../data/column-info.ts';
 import { formatMeaning } from '../../../data/format.ts';
-import { invalidText, profileFacts, typeText } from '../../../data/messages.ts';
+import { invalidText, profileOffers, typeText } from '../../../data/messages.ts';
 import type { AnswerRow, Profile, TableSource } from '../../../data/table-source.ts';
+import { cellText, isBlank, lookalikesAmong } from '../../../data/values/text.ts';
 import { declaredTotals, totalText } from '../totals.ts';
 import type { TablePage, TablePayload } from '../types.ts';
+import { columnLine, columnList, type ListedColumn } from './column-list.ts';
 
+/** A range costs a pass over the rows, and any profile costs a database a query, so later columns may go without. */
 const PROFILED_COLUMNS = 40;
-const ALWAYS_PROFILED = 5;
+const FEW_ROWS = 10_000;
 const FIRST_ROWS = 5;
+/** Even a short row comes after the columns' ranges and first samples. */
+const ROWS_PRICE = 20;
+const [CELL_LENGTH, ROW_LENGTH] = [40, 400];
+/** A column of a database that has no profile takes its samples from this many rows, which are at hand. */
+const SAMPLED_ROWS = 100;
 
 type Heading = Pick<TablePayload, 'title' | 'key' | 'facts'>;
 
@@ -57,43 +67,48 @@ function nestedHint(table: TablePayload<CellTable>, room: number): string {
   return hint.length < room / 5 ? hint : '';
 }
 
-/** Each column's type, and the whole table if that fits. Else each column's range too, and the first rows. */
+/** Each column's type, and the whole table if that fits. Else each column's values too, and the first rows. */
 export async function summarizeTable({ title, key, facts }: Heading, glance: Glance, room: number): Promise<string> {
   const { columns, total, uncounted, isLive } = glance;
-  const typeLines = typeLinesOf(glance, key);
+  const listed = listedColumns(glance, key);
   const length = uncounted ? `more than ${count(total - 1, 'row')} (not counted)` : count(total, 'row');
   const live = isLive ? ' Each question goes to the database, so the rows may change.' : '';
   const beside = facts ? `\nBeside the rows: ${meantJson(JSON.stringify(facts))}` : '';
   const size = `${heading('Table', title)}: ${length}, ${count(columns.length, 'column')}.${live}${beside}`;
-  const whole = await wholeWithin(size, typeLines, glance, room);
+  const whole = await wholeWithin(size, listed, glance, room);
   if (whole) return whole;
+  const extras = { values: (column: number) => valueOffers(glance, column, room), rows: () => rowOffers(glance) };
+  return size + (await columnList(listed, extras, Math.max(0, room - size.length)));
+}
 
-  const described: string[] = [];
-  for (const [index, column] of columns.slice(0, PROFILED_COLUMNS).entries()) {
-    const profile = await glance.profile(index);
-    const ranges = profile ? profileFacts(column, profile).join('; ') : '';
-    described.push(typeLines[index] + (ranges && `, ${ranges}`));
-  }
-  const listRoom = Math.max(Math.min(room, 300), Math.floor(room * 0.8));
-  // A column's type matters more than the ranges of those before it.
-  let left = typeLines.reduce((rest, line) => rest - line.length - 1, listRoom - size.length - 20);
-  let text = listWithin(size, typeLines, listRoom, (plain, index) => {
-    const full = described[index] ?? plain;
-    if (index >= ALWAYS_PROFILED && full.length - plain.length > left) return plain;
-    left -= full.length - plain.length;
-    return full;
+async function valueOffers(glance: Glance, index: number, room: number): Promise<Offer[]> {
+  const { columns, total, isLive } = glance;
+  const column = columns[index] as ColumnInfo;
+  const isCheap = !isLive && (column.type === 'text' || total <= FEW_ROWS);
+  const profile = index < PROFILED_COLUMNS || isCheap ? await glance.profile(index) : undefined;
+  if (profile) return profileOffers(column, profile, room);
+  if (column.type !== 'text') return [];
+  const rows = await glance.firstRows(SAMPLED_ROWS, columns.length);
+  const texts = distinct(rows.map(({ shown }) => cellText(shown[index]))).filter((text) => !isBlank(text));
+  return sampleOffers(column.name, { texts, lookalikes: lookalikesAmong(texts) }, room);
+}
+
+/** One row shows how cells are written and how they go together. Each further one adds less. */
+async function rowOffers({ columns, firstRows }: Glance): Promise<Offer[]> {
+  let text = '\nFirst rows:';
+  return (await firstRows(FIRST_ROWS, Math.min(columns.length, PROFILED_COLUMNS))).map(({ shown }) => {
+    text += `\n${clip(rowLine(shown.map(withSpacesShown), CELL_LENGTH), ROW_LENGTH)}`;
+    return { text, price: ROWS_PRICE + text.length };
   });
-  const rows = await glance.firstRows(FIRST_ROWS, Math.min(columns.length, PROFILED_COLUMNS));
-  for (const [index, row] of rows.entries()) {
-    const line = `${index === 0 ? '\nFirst rows:' : ''}\n${oneLine(rowLine(row.shown, 40), 300)}`;
-    if (text.length + line.length > room) break;
-    text += line;
-  }
-  return text;
+}
+
+/** Between the bars of a row, spaces around a text would not be seen. */
+function withSpacesShown(cell: Json): Json {
+  return typeof cell === 'string' && cell !== cell.trim() && !isBlank(cell) ? inQuotes(cell) : cell;
 }
 
 /** Each column's name and type, and whatever makes the person see it otherwise than the model does. */
-function typeLinesOf({ columns, totals, notes = [] }: Glance, key: string | undefined): string[] {
+function listedColumns({ columns, totals, notes = [] }: Glance, key: string | undefined): ListedColumn[] {
   const keyAt = columns.findIndex(({ name, sharedName }) => (sharedName ?? name) === key);
   return columns.map((column, index) => {
     const { name, label, hidden, format, total } = column;
@@ -105,13 +120,13 @@ function typeLinesOf({ columns, totals, notes = [] }: Glance, key: string | unde
       !hidden && format && formatMeaning(format),
       total && figure != null && totalText(total, oneLine(figure, 40), notes),
     ].filter(Boolean);
-    return `- ${shownName(name, 40)}: ${typeText(column)}${details.length > 0 ? ` [${details.join('; ')}]` : ''}`;
+    return { name, type: `${typeText(column)}${details.length > 0 ? ` [${details.join('; ')}]` : ''}` };
   });
 }
 
 async function wholeWithin(
   size: string,
-  typeLines: string[],
+  listed: ListedColumn[],
   glance: Glance,
   room: number,
 ): Promise<string | undefined> {
@@ -122,10 +137,10 @@ async function wholeWithin(
   let text = size;
   for (const [index, column] of (total > 0 || isLive ? columns : []).entries()) {
     const texts = column.type === 'text' || isLive ? undefined : (await glance.profile(index))?.texts;
-    text += `\n${typeLines[index]}${texts?.cells ? `, ${invalidText(column.type, texts)}` : ''}`;
+    text += columnLine(listed[index] as ListedColumn) + (texts?.cells ? `, ${invalidText(column.type, texts)}` : '');
   }
   for (const row of [columns.map(({ name }) => name), ...rows.map(({ shown }) => shown)]) {
-    text += `\n${rowLine(row, room)}`;
+    text += `\n${rowLine(row.map(withSpacesShown), room)}`;
     if (text.length > room) return undefined;
   }
   return text;

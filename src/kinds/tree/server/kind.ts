@@ -1,10 +1,11 @@
 // The server's half of a tree: the check of its nodes, its summary, its rows for the model, and its first view.
 import type { Json } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
+import { type Claim, listOffers, shareOut } from '../../../base/samples.ts';
 import { count, heading, listWithin, oneLine, withSeparators } from '../../../base/text.ts';
 import { runInSlices } from '../../../base/work.ts';
 import type { Kind } from '../../../content/kind.ts';
-import type { Grid } from '../../../data/table-source.ts';
+import { type Grid, LISTED_TEXTS } from '../../../data/table-source.ts';
 import { type Placed, placedTree, treePage, treeTop } from '../pages.ts';
 import type { TreeNodeInput, TreePayload, TreeViewData } from '../types.ts';
 
@@ -54,14 +55,30 @@ export const tree: Kind<TreePayload, TreeViewData> = {
   page: (payload, request, _, signal) => treePage(payload, request, signal),
 };
 
-/** Lists as many whole levels as fit. A node of the last says how many children it has. */
+/** Lists as many whole levels as fit. A node of the last says how many children it has, and names those that fit. */
 function summarize(payload: TreePayload, room: number): string {
   const { nodes } = placedTree(payload);
   const levels = nodes.reduce((most, { depth }) => Math.max(most, depth + 1), 0);
   const first = `${heading('Tree', payload.title)}: ${count(nodes.length, 'node')} in ${count(levels, 'level')}.`;
   const deepest = deepestThatFits(nodes, room - first.length);
   const listed = nodes.filter(({ depth }) => depth <= deepest);
-  return listWithin(first, listed, room, (placed) => lineOf(placed, placed.depth === deepest));
+  const line = (placed: Placed): string => lineOf(placed, placed.depth === deepest);
+  const spare = listed.slice(0, room).reduce((left, placed) => left - line(placed).length - 1, room - first.length);
+  if (spare <= 0) return listWithin(first, listed, room, line);
+  const claims = listed.map((placed) => claimOf(placed, placed.depth === deepest, spare));
+  return [first, ...shareOut(claims, spare)].join('\n');
+}
+
+/** Such as `- orders [3 inside: id, placed, total]`, or `- orders [40 inside, such as id, placed]`. */
+function claimOf(placed: Placed, isClosed: boolean, room: number): Claim {
+  const { members } = placed;
+  const least = lineOf(placed, isClosed);
+  const texts = isClosed ? members.slice(0, LISTED_TEXTS).map(({ node }) => node.label) : [];
+  const offers = listOffers('label', texts, texts.length === members.length, room).map(({ text, price, isWhole }) => ({
+    text: `${least.slice(0, -1)}${isWhole ? ': ' : ', such as '}${text}]`,
+    price,
+  }));
+  return { least, offers };
 }
 
 function lineOf({ node: { label, detail }, depth, members }: Placed, isClosed: boolean): string {
