@@ -82,9 +82,21 @@ test('the radix sort agrees with a stable sort, for any doubles', () => {
   const key = fc.oneof(fc.integer({ min: -3, max: 3 }), fc.double({ noNaN: true }));
   const property = fc.property(fc.array(key, { maxLength: 1_500, size: 'max' }), fc.boolean(), (keys, descending) => {
     const compare = (a, b) => (keys[a] === keys[b] ? 0 : keys[a] < keys[b] !== descending ? -1 : 1);
-    expect([...runNow(orderOfNumbers(Float64Array.from(keys), descending))]).toEqual([...keys.keys()].sort(compare));
+    const order = orderOfNumbers([{ numbers: Float64Array.from(keys), descending }], keys.length);
+    expect([...runNow(order)]).toEqual([...keys.keys()].sort(compare));
   });
   fc.assert(property, { seed: 7, numRuns: 40 });
+});
+
+test.each([
+  [false, [-3, 2, 10, 'ask', 'TBD', null]],
+  [true, [10, 2, -3, 'TBD', 'ask', null]],
+])('a later sort key has numbers, then text, then empty cells, with descending %s', async (descending, expected) => {
+  const rows = [null, 'TBD', 10, 'ask', -3, 2].map((cell) => ['same', cell]);
+  const grid = { headers: ['a', 'b'], types: ['text', 'number'], rows };
+  const source = runNow(MemorySource.of(grid, { zones: { timeZone: 'UTC' } }));
+  const sort = [{ column: 'a' }, { column: 'b', descending }];
+  expect(cellsOf(await ask(source, { sort, columns: ['b'] }))).toEqual(expected);
 });
 
 test('text sorts as the collator does, and its first rows are those of the whole order', async () => {

@@ -158,20 +158,36 @@ function spread(source: Entries, shift: number, from: number, to: number, starts
 
 const bits = new DataView(new ArrayBuffer(8));
 
-/** The places of these numbers, in their order. Equal numbers keep their order, and none may be NaN. */
-export function orderOfNumbers(numbers: Float64Array, descending: boolean): Work<Uint32Array> {
-  const sign = descending ? -1 : 1;
+/** No number has this first digit, so it puts NaN after them all. */
+const LAST_DIGIT = 0xffffffff;
+
+export interface NumberKey {
+  numbers: Float64Array;
+  descending: boolean;
+}
+
+/**
+ * The places from 0 up to `length`, in the order of their numbers, with NaN last in either direction. Each key breaks
+ * the ties of those before it, and places that tie in all of them keep their order.
+ */
+export function orderOfNumbers(keys: readonly NumberKey[], length: number): Work<Uint32Array> {
+  // A number has two digits.
   const read: Keys['read'] = (depth, { places, digits }, from, to) => {
-    for (let at = from; at < to && depth < 2; at++) {
+    const key = keys[depth >> 1];
+    if (!key) return false;
+    const { numbers, descending } = key;
+    const [sign, isSecondDigit] = [descending ? -1 : 1, depth % 2 === 1];
+    for (let at = from; at < to; at++) {
       const number = sign * (numbers[places[at] as number] as number);
       bits.setFloat64(0, Math.abs(number));
       // The bits of a size sort as it does. Those of a negative number are negated, and the sign goes before them.
       const low = bits.getInt32(4);
       const high = bits.getInt32(0);
-      if (depth === 1) digits[at] = number < 0 ? -low : low;
+      if (Number.isNaN(number)) digits[at] = LAST_DIGIT;
+      else if (isSecondDigit) digits[at] = number < 0 ? -low : low;
       else digits[at] = (number < 0 ? -high - Number(low !== 0) : high) ^ 0x80000000;
     }
-    return depth < 2;
+    return true;
   };
-  return radixOrder({ length: numbers.length, step: PLACES_PER_STEP, read });
+  return radixOrder({ length, step: PLACES_PER_STEP, read });
 }

@@ -1,7 +1,7 @@
 // Puts rows in order. In a column, numbers come first, then text, then empty cells, whichever the direction.
 import { inBatches, type Work } from '../../base/work.ts';
 import { type Column, hasNumberAt, isTextAt } from '../typing/column.ts';
-import { orderOfNumbers } from './radix-sort.ts';
+import { type NumberKey, orderOfNumbers } from './radix-sort.ts';
 import {
   byCode,
   byRange,
@@ -25,28 +25,37 @@ export interface Ordering {
 
 /** Each ordering breaks the ties of those before it. Rows that tie in all of them keep their order. */
 export function* sortRows(orderings: readonly Ordering[], rows: Rows): Work<Rows> {
-  let sorted = rows;
-  for (const ordering of orderings.toReversed()) sorted = yield* sortBy(ordering, sorted);
-  return sorted;
-}
-
-function* sortBy({ column, descending }: Ordering, rows: Rows): Work<Rows> {
+  const [first, ...rest] = orderings;
+  if (!first) return rows;
+  // Setting the first column's numbers, texts and empty cells apart spares each of them the others' passes.
+  const { column, descending } = first;
   const { numbers, dictionary } = column;
   const numbered = numbers ? yield* keepRows(rows, byRange(numbers, -Infinity, Infinity)) : NO_ROWS;
   const others = yield* rowsBesides(rows, numbered);
   const texts = dictionary ? yield* keepRows(others, byCode(dictionary.codes, dictionary.isText)) : NO_ROWS;
-  function* inOrderOf(keys: Float64Array, some: Rows): Work<Rows> {
-    const order = yield* orderOfNumbers(keys, descending);
+  function* inOrderOf(values: Float64Array, some: Rows): Work<Rows> {
+    const order = yield* orderOfNumbers([{ numbers: values, descending }, ...(yield* keysOf(rest, some))], some.length);
     yield* inBatches(order.length, (from, to) => {
       for (let place = from; place < to; place++) order[place] = rowAt(some, order[place] as number);
     });
     return rowsOf(order);
   }
+  const empty = yield* rowsBesides(others, texts);
   return yield* joined([
-    numbers ? yield* inOrderOf(yield* gather(numbers, numbered), numbered) : NO_ROWS,
+    numbers && numbered.length > 0 ? yield* inOrderOf(yield* gather(numbers, numbered), numbered) : NO_ROWS,
     texts.length > 0 ? yield* inOrderOf(yield* textRanks(column, texts), texts) : NO_ROWS,
-    yield* rowsBesides(others, texts),
+    empty.length > 0 ? yield* sortRows(rest, empty) : NO_ROWS,
   ]);
+}
+
+/** A cell that is text has no number, so it comes after those that have, and its rank then puts it before the empty. */
+function* keysOf(orderings: readonly Ordering[], rows: Rows): Work<NumberKey[]> {
+  const keys: NumberKey[] = [];
+  for (const { column, descending } of orderings) {
+    if (column.numbers) keys.push({ numbers: yield* gather(column.numbers, rows), descending });
+    if (column.dictionary?.textRows) keys.push({ numbers: yield* textRanks(column, rows), descending });
+  }
+  return keys;
 }
 
 /**
@@ -60,7 +69,7 @@ export function* firstRows(orderings: readonly Ordering[], rows: Rows, wanted: n
   const size = Math.ceil(Math.sqrt(rows.length * wanted));
   if (4 * size > rows.length || size === 0) return yield* sortRows(orderings, rows);
   const sample = new Uint32Array(size).map((_, index) => rowAt(rows, Math.floor((index * rows.length) / size)));
-  const last = rowAt(yield* sortBy(first, rowsOf(sample)), wanted - 1);
+  const last = rowAt(yield* sortRows([first], rowsOf(sample)), wanted - 1);
   const upToLast = yield* rowsUpTo(first, rows, last);
   const tied = yield* keepRows(upToLast, tiesWith(first.column, last));
   const firstTied = rest.length > 0 ? yield* firstRows(rest, tied, wanted) : startOf(tied, size);
