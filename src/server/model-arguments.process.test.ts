@@ -81,6 +81,7 @@ test('a sort key may come without a list, also as JSON text or filled with nothi
   const sort = { column: 'total', descending: true };
   for (const name of [READ, SHOW]) {
     const listed = await ask(name, { part: '0', sort: [sort] });
+    expect(await ask(name, { part: '0', sort: asJsonText(sort) })).toBe(listed);
     expect(listed).toMatch(/70\n.*45\n.*0$/m);
     expect([await ask(name, { part: '0', sort }), await ask(name, asJsonText({ part: '0', sort }))]).toEqual([
       listed,

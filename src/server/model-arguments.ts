@@ -52,6 +52,7 @@ function tidy(given: unknown, schema: Argument): unknown {
   if (items && Array.isArray(value)) {
     return value.map((item) => tidy(item, items)).filter((item) => !isRecord(item) || !saysNothing(item, items));
   }
+  if (items && isRecord(value)) return tidy(value, items);
   if (!properties || !isRecord(value)) return value;
   const entries = Object.entries(value).flatMap(([name, inner]) => {
     const property = Object.hasOwn(properties, name) ? properties[name] : undefined;
