@@ -1,5 +1,6 @@
 // Says what a figure means: which columns it may be of, what it is called, what unit it has, and what is in doubt about
 // a ratio. A table source only works out the numbers, so a figure cannot mean two things in two sources.
+import { TextMap } from '../base/text-map.ts';
 import type { ColumnInfo } from './column-info.ts';
 import type { RowPredicate } from './filters.ts';
 import { oneSidedNote, unitsOfRatioNote, wrongType } from './messages.ts';
@@ -71,13 +72,11 @@ export function totalFigure({ name, total }: Totalled): Figure | undefined {
  * column, which a table with no records, or an answer with some of the columns, may not have.
  */
 export function totalFigures(columns: readonly Totalled[]): (Figure<number> | undefined)[] {
-  const placeOf = (wanted: string): number => {
-    const place = columns.findIndex(({ name }) => name === wanted);
-    return place === columns.findLastIndex(({ name }) => name === wanted) ? place : -1;
-  };
+  const places = new TextMap<number>();
+  for (const [place, { name }] of columns.entries()) places.set(name, places.has(name) ? -1 : place);
   return columns.map(({ total }, column) => {
     if (typeof total === 'string') return { op: total, column };
-    const figure = total && withColumns(total, placeOf);
+    const figure = total && withColumns(total, (name) => places.get(name) ?? -1);
     return figure && termsOf(figure).every((term) => term.column !== -1) ? figure : undefined;
   });
 }

@@ -131,6 +131,7 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
     const ask = await asker({ ...ORDERS, rows: [] });
     const aggregate = [{ op: 'count' }, ...['sum', 'max', 'median'].map((op) => ({ op, column: 'total' }))];
     expect((await ask({ aggregate })).rows).toEqual([[0, null, null, null]]);
+    expect((await ask({ aggregate: [{ op: 'max', column: 'total', per: { op: 'count' } }] })).rows).toEqual([[null]]);
     expect((await ask({ aggregate, groupBy: [{ column: 'placed', unit: 'year' }] })).rows).toEqual([]);
   });
 

@@ -69,6 +69,7 @@ export function typesSuite(engine) {
       expect(table.columns.map(({ name }) => name)).toEqual(['id', 'name']);
       expect(await table.answer({ search: 'a', sort: { column: 'name' } })).toMatchObject({ rows: [], total: 0 });
       expect(await table.ask(figures('id', 'count', 'sum', 'median'))).toEqual([[0, null, null]]);
+      expect(await table.ask({ aggregate: [{ op: 'count', per: { op: 'max', column: 'id' } }] })).toEqual([[null]]);
     });
   });
 

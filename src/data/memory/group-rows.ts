@@ -52,7 +52,7 @@ export function* groupRows(
     const binned = bins ? yield* binsColumn(values, bins) : values;
     made.push(key.unit === 'weekday' ? yield* withLabelsAsText(binned, groups.count) : binned);
   }
-  const among = { columns, rows, groups, notes };
+  const among = { columns, infos: columns.map(({ info }) => info), rows, groups, notes };
   for (const each of aggregates) made.push(yield* each.per ? ratio(each, among) : aggregate(each, among, withoutNoise));
   return { columns: made, length: groups.count };
 }
@@ -118,6 +118,7 @@ function* withLabelsAsText(column: Column, length: number): Work<Column> {
 /** The rows that figures are worked out from, and where their notes go. */
 interface Grouped {
   columns: readonly Column[];
+  infos: readonly ColumnInfo[];
   rows: Rows;
   groups: Groups;
   notes: Notes;
@@ -133,14 +134,13 @@ function* ratio(figure: Aggregate, among: Grouped): Work<Column> {
   const ratios = yield* eachGroup(among.groups, (group) =>
     withoutNoise((divided?.[group] ?? NaN) / (divisor?.[group] || NaN)),
   );
-  const infos = among.columns.map(({ info }) => info);
-  return numbersColumn({ name, ...unitsOf(figure, infos) }, ratios);
+  return numbersColumn({ name, ...unitsOf(figure, among.infos) }, ratios);
 }
 
 /** One figure for each group. */
 function* aggregate(
   { op, name, column: index }: Aggregate,
-  { columns, rows, groups, notes }: Grouped,
+  { columns, infos, rows, groups, notes }: Grouped,
   round: Rounding,
 ): Work<Column> {
   const column = columns[index ?? -1];
@@ -173,7 +173,7 @@ function* aggregate(
     notes.add(`${quotedName(info)} has infinite cells, so a figure may be infinite, or be empty for having no value.`);
   }
   if (op === 'sum' && largest > Number.MAX_SAFE_INTEGER) notes.add('A sum this large is exact only to 15 digits.');
-  return numbersColumn({ name, ...unitsOf({ op, column: 0 }, [info]) }, figures);
+  return numbersColumn({ name, ...unitsOf({ op, column: index }, infos) }, figures);
 }
 
 /** Whether some figure is empty or infinite, and the size of the largest of the others. */
