@@ -14,7 +14,7 @@ test.each([
   [4987654.320000012, 4987654.32],
   [12345678901.230001, 12345678901.23],
   [0.1 * 3 * 10, 3],
-  [3e-9 * 1.1, 3.3e-9],
+  [3.3e-9 * (1 + Number.EPSILON), 3.3e-9],
 ])('%d was meant as %d', (number, meant) => {
   expect(meantNumber(number)).toBe(meant);
 });

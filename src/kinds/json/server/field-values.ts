@@ -17,6 +17,8 @@ const MAX_PATH_LENGTH = 100;
 /** Counting stops at so many distinct texts, which are then only samples. */
 const MAX_COUNTED = 2_000;
 const VALUES_PER_STEP = 8_192;
+/** To look up a text of this length takes as long as one more value. */
+const CHARACTERS_PER_VALUE = 64;
 
 /** A line for each field that there is room for, such as `- orders[*].status: open, shipped`. */
 export function* fieldValues(root: ValueShape, room: number): Work<string> {
@@ -53,10 +55,14 @@ export function* fieldValues(root: ValueShape, room: number): Work<string> {
 
 function* textsOf({ lists }: ValueShape): Work<Samples> {
   const tallies = new TextMap<{ text: string; times: number }>();
-  let seen = 0;
+  let spent = 0;
   counting: for (const list of lists) {
     for (const text of list) {
-      if (++seen % VALUES_PER_STEP === 0) yield;
+      spent += typeof text === 'string' ? 1 + text.length / CHARACTERS_PER_VALUE : 1;
+      if (spent >= VALUES_PER_STEP) {
+        spent = 0;
+        yield;
+      }
       if (typeof text !== 'string') continue;
       const tally = tallies.get(text);
       if (tally) tally.times++;
