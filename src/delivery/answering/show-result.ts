@@ -1,31 +1,34 @@
 // Draws the answer to the model's question for the person, as a table or a chart of its own.
 
-import { type Fields, Intake } from '../../base/intake.ts';
+import type { Fields } from '../../base/intake.ts';
 import type { Json, JsonObject } from '../../base/json.ts';
-import { jsonLength } from '../../base/json-length.ts';
-import { beforeHeavyWork } from '../../base/turns.ts';
-import { forEachIndex, runInSlices } from '../../base/work.ts';
 import { readChoice, readColumn, readObject, readText } from '../../data/arguments.ts';
-import { PackedRows } from '../../data/cells/cell-table.ts';
-import { RowsReader } from '../../data/cells/rows-reader.ts';
-import { type ColumnInfo, isTemporal, localeOf } from '../../data/column-info.ts';
+import type { ColumnInfo } from '../../data/column-info.ts';
 import { possibleTotals } from '../../data/figures.ts';
-import { doubtNotes, otherDoubt, skippedNote, tellsOfLoss } from '../../data/messages.ts';
-import type { Query } from '../../data/query.ts';
+import { otherDoubt, skippedNote, tellsOfLoss } from '../../data/messages.ts';
 import { readQuery } from '../../data/read-query.ts';
-import { MAX_FACTS_LENGTH } from '../../data/reader/shape.ts';
-import type { AnswerRow, TableSource } from '../../data/table-source.ts';
 import { plainCell } from '../../data/values/operands.ts';
 import { MAX_BANDS } from '../../kinds/chart/category-axis.ts';
 import { DOUBTS } from '../../kinds/chart/types.ts';
-import type { ColumnDeclaration, TablePayload } from '../../kinds/table/types.ts';
+import type { TablePayload } from '../../kinds/table/types.ts';
 import { liveTable } from '../../rich-content/live-table.ts';
 import { RichContent } from '../../rich-content/rich-content.ts';
 import type { OpenResult } from '../../store/open-record.ts';
 import { answerChart, type DrawnAnswer, SHOWN_MARKS, withAddsUp } from './answer-chart.ts';
+import {
+  asCaution,
+  declarationOf,
+  doubtsOf,
+  type EachRow,
+  givenCell,
+  needsPlainCells,
+  readAll,
+  tableOf,
+  typedDoubts,
+  visitEach,
+} from './answer-table.ts';
 import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
 
-const PAGE_CELLS = 50_000;
 /** A longer answer from a database stays there too. */
 const MAX_COPIED_ROWS = 1_000;
 const CHART_KEYS = ['mark', 'x', 'y', 'color'];
@@ -83,67 +86,6 @@ export async function showResult(
   return { success: true, message: [...remarks, ...changes, ...beside, ...said].join(' '), __rich__: content };
 }
 
-/**
- * What is drawn keeps these, so that they stay with its figures: the table's cautions, the doubts about the columns
- * that the question rests on, and the cells that it skipped or merged. Plain rows also keep those about the columns that are `shown`.
- */
-function doubtsOf(source: TableSource, { grouping }: Query, notes: string[], shown: ColumnInfo[]): string[] {
-  const used = typedDoubts(source.columns).filter((doubt) => notes.includes(doubt));
-  return [
-    ...new Set([
-      ...(source.cautions ?? []),
-      ...used,
-      ...notes.filter(tellsOfLoss),
-      ...(grouping ? [] : typedDoubts(shown)),
-    ]),
-  ];
-}
-
-/** As many of the doubts as a table's facts have room for. */
-function asCaution(doubts: string[]): string[] {
-  const fits = (count: number): boolean =>
-    jsonLength({ caution: doubts.slice(0, count).join(' ') }, MAX_FACTS_LENGTH) <= MAX_FACTS_LENGTH;
-  return doubts.filter((_, index) => fits(index + 1));
-}
-
-function typedDoubts(columns: readonly (ColumnInfo | undefined)[]): string[] {
-  return columns.flatMap((column) => (column && column.type !== 'text' ? doubtNotes(column) : []));
-}
-
-type EachRow = (visit: (row: AnswerRow) => void) => Promise<void>;
-
-async function readAll(
-  source: TableSource,
-  query: Query,
-  width: number,
-  visit: (row: AnswerRow) => void,
-  signal: AbortSignal,
-): Promise<void> {
-  await beforeHeavyWork(signal);
-  const [page, end] = [Math.ceil(PAGE_CELLS / (width || 1)), query.offset + query.limit];
-  for (let offset = query.offset; offset < end; offset += page) {
-    const { rows } = await source.query({ ...query, offset, limit: Math.min(page, end - offset) }, { signal });
-    await visitEach(rows, visit, signal);
-    if (rows.length < page) return;
-  }
-}
-
-function visitEach(rows: AnswerRow[], visit: (row: AnswerRow) => void, signal: AbortSignal): Promise<void> {
-  return runInSlices(
-    forEachIndex(rows.length, (index) => visit(rows[index] as AnswerRow)),
-    signal,
-  );
-}
-
-function givenCell({ type }: ColumnInfo, index: number, { cells, shown }: AnswerRow): Json {
-  return (type === 'date' ? shown : cells)[index] as Json;
-}
-
-/** Whether the rest of its table decided how a column is read, which fewer rows and columns may no longer show. */
-function needsPlainCells(column: ColumnInfo): boolean {
-  return isTemporal(column) || Boolean(column.convention ?? column.negativeEntry);
-}
-
 /** Groups that kept a spelling such as `3.10` are drawn as categories, since an axis of numbers would name it 3.1. */
 async function withNamesAsText(columns: ColumnInfo[], keys: string[], eachRow: EachRow): Promise<ColumnInfo[]> {
   const spelled = new Set<number>();
@@ -165,48 +107,6 @@ function chartCell(column: ColumnInfo, cell: Json): Json | undefined {
 
 function keepsUnit(column: ColumnInfo): boolean {
   return Boolean(column.unit ?? column.mixedUnits) && !otherDoubt(column) && !needsPlainCells(column);
-}
-
-async function tableOf(
-  columns: ColumnInfo[],
-  eachRow: EachRow,
-  title: string | undefined,
-  doubts: string[],
-): Promise<RichContent> {
-  const headers = columns.map(({ name }) => name);
-  const intake = new Intake('table');
-  const reader = new RowsReader(headers, 0, intake);
-  const cellsOf = (row: AnswerRow): Json[] =>
-    columns.map((column, index) => {
-      const cell = givenCell(column, index, row);
-      return (needsPlainCells(column) ? plainCell(column, cell) : cell) ?? cell;
-    });
-  await eachRow((row) => reader.addRow(cellsOf(row)));
-  const caution = doubts.join(' ');
-  return RichContent.fromDict({
-    kind: 'table',
-    headers,
-    rows: new PackedRows(reader.build(), intake.size),
-    title,
-    columns: columns.map((column) => ({ ...declarationOf(column), locale: localeOf(column) })),
-    facts: caution ? { caution } : undefined,
-  });
-}
-
-/** An answer is drawn as its table is. */
-function declarationOf(column: ColumnInfo): ColumnDeclaration {
-  const { name, sharedName, type, label = sharedName, format, hidden, link, tones, total, addsUp } = column;
-  return {
-    name,
-    type,
-    label,
-    format,
-    hidden,
-    link,
-    tones,
-    addsUp,
-    total,
-  };
 }
 
 async function chartOf(

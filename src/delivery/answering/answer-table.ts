@@ -1,0 +1,121 @@
+// Copies the answer to a question into a table of its own, which is read and drawn as its source is, and keeps its doubts.
+import { Intake } from '../../base/intake.ts';
+import type { Json } from '../../base/json.ts';
+import { jsonLength } from '../../base/json-length.ts';
+import { beforeHeavyWork } from '../../base/turns.ts';
+import { forEachIndex, runInSlices } from '../../base/work.ts';
+import { PackedRows } from '../../data/cells/cell-table.ts';
+import { RowsReader } from '../../data/cells/rows-reader.ts';
+import { type ColumnInfo, isTemporal, localeOf } from '../../data/column-info.ts';
+import { doubtNotes, tellsOfLoss } from '../../data/messages.ts';
+import type { Query } from '../../data/query.ts';
+import { MAX_FACTS_LENGTH } from '../../data/reader/shape.ts';
+import type { AnswerRow, TableSource } from '../../data/table-source.ts';
+import { plainCell } from '../../data/values/operands.ts';
+import type { ColumnDeclaration } from '../../kinds/table/types.ts';
+import { RichContent } from '../../rich-content/rich-content.ts';
+
+const PAGE_CELLS = 50_000;
+
+/**
+ * What is drawn keeps these, so that they stay with its figures: the table's cautions, the doubts about the columns
+ * that the question rests on, and the cells that it skipped or merged. Plain rows also keep those about the columns that are `shown`.
+ */
+export function doubtsOf(source: TableSource, { grouping }: Query, notes: string[], shown: ColumnInfo[]): string[] {
+  const used = typedDoubts(source.columns).filter((doubt) => notes.includes(doubt));
+  return [
+    ...new Set([
+      ...(source.cautions ?? []),
+      ...used,
+      ...notes.filter(tellsOfLoss),
+      ...(grouping ? [] : typedDoubts(shown)),
+    ]),
+  ];
+}
+
+/** As many of the doubts as a table's facts have room for. */
+export function asCaution(doubts: string[]): string[] {
+  const fits = (count: number): boolean =>
+    jsonLength({ caution: doubts.slice(0, count).join(' ') }, MAX_FACTS_LENGTH) <= MAX_FACTS_LENGTH;
+  return doubts.filter((_, index) => fits(index + 1));
+}
+
+export function typedDoubts(columns: readonly (ColumnInfo | undefined)[]): string[] {
+  return columns.flatMap((column) => (column && column.type !== 'text' ? doubtNotes(column) : []));
+}
+
+export type EachRow = (visit: (row: AnswerRow) => void) => Promise<void>;
+
+export async function readAll(
+  source: TableSource,
+  query: Query,
+  width: number,
+  visit: (row: AnswerRow) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  await beforeHeavyWork(signal);
+  const [page, end] = [Math.ceil(PAGE_CELLS / (width || 1)), query.offset + query.limit];
+  for (let offset = query.offset; offset < end; offset += page) {
+    const { rows } = await source.query({ ...query, offset, limit: Math.min(page, end - offset) }, { signal });
+    await visitEach(rows, visit, signal);
+    if (rows.length < page) return;
+  }
+}
+
+export function visitEach(rows: AnswerRow[], visit: (row: AnswerRow) => void, signal: AbortSignal): Promise<void> {
+  return runInSlices(
+    forEachIndex(rows.length, (index) => visit(rows[index] as AnswerRow)),
+    signal,
+  );
+}
+
+export function givenCell({ type }: ColumnInfo, index: number, { cells, shown }: AnswerRow): Json {
+  return (type === 'date' ? shown : cells)[index] as Json;
+}
+
+/** Whether the rest of its table decided how a column is read, which fewer rows and columns may no longer show. */
+export function needsPlainCells(column: ColumnInfo): boolean {
+  return isTemporal(column) || Boolean(column.convention ?? column.negativeEntry);
+}
+
+export async function tableOf(
+  columns: ColumnInfo[],
+  eachRow: EachRow,
+  title: string | undefined,
+  doubts: string[],
+): Promise<RichContent> {
+  const headers = columns.map(({ name }) => name);
+  const intake = new Intake('table');
+  const reader = new RowsReader(headers, 0, intake);
+  const cellsOf = (row: AnswerRow): Json[] =>
+    columns.map((column, index) => {
+      const cell = givenCell(column, index, row);
+      return (needsPlainCells(column) ? plainCell(column, cell) : cell) ?? cell;
+    });
+  await eachRow((row) => reader.addRow(cellsOf(row)));
+  const caution = doubts.join(' ');
+  return RichContent.fromDict({
+    kind: 'table',
+    headers,
+    rows: new PackedRows(reader.build(), intake.size),
+    title,
+    columns: columns.map((column) => ({ ...declarationOf(column), locale: localeOf(column) })),
+    facts: caution ? { caution } : undefined,
+  });
+}
+
+/** An answer is drawn as its table is. */
+export function declarationOf(column: ColumnInfo): ColumnDeclaration {
+  const { name, sharedName, type, label = sharedName, format, hidden, link, tones, total, addsUp } = column;
+  return {
+    name,
+    type,
+    label,
+    format,
+    hidden,
+    link,
+    tones,
+    addsUp,
+    total,
+  };
+}
