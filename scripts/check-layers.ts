@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
 
 const LAYERS = `base template resources data protocol content ui kinds rich-content store skills delivery viewer server
-  node redis sql png sdk-v1 testing proxy preview cli`.split(/\s+/);
+  node redis sql duckdb png sdk-v1 testing proxy preview cli`.split(/\s+/);
 
 /** Tests and examples use the package as an author does, and the root entry names its exports. */
 const EXEMPT = /\.(test|suite)\.ts$|\/examples?\.ts$|^index\.ts$/;

@@ -1,5 +1,6 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { RichContentKind, Vitrine } from 'mcp-vitrine';
+import { duckdbEngine } from 'mcp-vitrine/duckdb';
 import { z } from 'zod';
 import { examplesOf } from '../../src/kinds/example.ts';
 import { addFlights } from './flights.ts';
@@ -8,7 +9,7 @@ import { addPenguins } from './penguins.ts';
 import { addTasks } from './tasks.ts';
 import { addWeather } from './weather.ts';
 
-const vitrine = new Vitrine();
+const vitrine = new Vitrine({ sql: duckdbEngine() });
 addWeather(vitrine);
 addPenguins(vitrine);
 addFlights(vitrine);

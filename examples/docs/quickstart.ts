@@ -1,8 +1,9 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { json, RichContent, Vitrine } from 'mcp-vitrine';
+import { duckdbEngine } from 'mcp-vitrine/duckdb';
 
-const vitrine = new Vitrine();
+const vitrine = new Vitrine({ sql: duckdbEngine() });
 const objects = [
   { name: 'Lamp', faces: 2904 },
   { name: 'Teapot', faces: 6320 },

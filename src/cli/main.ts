@@ -79,6 +79,7 @@ withTarget(program.command('proxy'))
   .option('--over <characters>', 'hold tables and JSON that are longer than this', parseCount, 8_000)
   .option('--locale <locale>', 'the locale in which the server writes numbers and dates, such as de-DE', parseLocale)
   .option('--store <folder>', 'where results are kept, or "memory" (default: in your cache folder)')
+  .option('--no-sql', 'do not let the model question results in SQL')
   .addHelpText('after', "\nExample:\n  mcp-vitrine proxy --except 'edit_*' -- python server.py")
   .action(async (command: string[], options: TargetOptions & ProxyOptions) => {
     const { runProxy } = await import('../proxy/run.ts');

@@ -92,3 +92,8 @@ function fitsUnit(format: Intl.NumberFormatOptions, unit: string): boolean {
 function unscaled(format: Intl.NumberFormatOptions): Format {
   return format.style === 'percent' ? { ...format, style: 'unit', unit: 'percent' } : format;
 }
+
+export function isPercent({ unit, format }: ColumnInfo): boolean {
+  const { style, unit: formatUnit } = (format ?? {}) as Intl.NumberFormatOptions;
+  return unit === '%' || style === 'percent' || formatUnit === 'percent';
+}

@@ -25,7 +25,6 @@ import {
   MAX_SORT_KEYS,
   type Operand,
   type Query,
-  type Question,
   type SortKey,
   type Term,
   TIME_UNITS,
@@ -45,9 +44,8 @@ const GROUP_KEY = '{"column":"date","unit":"month"}';
 const AGGREGATE = '{"op":"mean","column":"delay","as":"late"}';
 const RATIO = '{"op":"sum","column":"profit","per":{"op":"sum","column":"total"}}';
 
-const KEYS = 'rows search locale filters groupBy aggregate having sort columns offset limit'.split(
-  ' ',
-) as (keyof Question)[];
+export const QUESTION_KEYS: readonly string[] =
+  'rows search locale filters groupBy aggregate having sort columns offset limit'.split(' ');
 
 type Columns = readonly (ColumnInfo | undefined)[];
 
@@ -58,7 +56,7 @@ export function readQuery(
   defaultLimit: number,
   alsoTaken: readonly string[] = [],
 ): Query {
-  refuseUnknown(given, [...alsoTaken, ...KEYS]);
+  refuseUnknown(given, [...alsoTaken, ...QUESTION_KEYS]);
   const names = columns.map(({ name }) => name);
   const keys = readList('groupBy', given.groupBy, MAX_GROUP_KEYS, `[${GROUP_KEY}]`)
     .filter((key) => !namesNothing(key, names))

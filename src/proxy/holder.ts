@@ -12,6 +12,7 @@ import envPaths from 'env-paths';
 import type { Fields } from '../base/intake.ts';
 import { richResult } from '../delivery/sending/rich-result.ts';
 import { Updates } from '../delivery/viewing/updates.ts';
+import { duckdbEngine } from '../duckdb/index.ts';
 import { diskStore } from '../node/disk-store.ts';
 import type { Position } from '../protocol/live.ts';
 import { attacher } from '../server/attach.ts';
@@ -33,6 +34,8 @@ export interface HolderOptions {
   locale?: string | undefined;
   /** A folder, or `memory`. */
   store?: string | undefined;
+  /** Whether the model may ask in SQL, where DuckDB is installed. Default: true. */
+  sql?: boolean | undefined;
 }
 
 /** The call that a result answers. */
@@ -52,14 +55,30 @@ export class Holder {
   #server: Promise<Peer> | undefined;
 
   constructor(
-    { over, locale, store = resolve(envPaths('mcp-vitrine', { suffix: '' }).cache, 'results') }: HolderOptions,
+    {
+      over,
+      locale,
+      sql = true,
+      store = resolve(envPaths('mcp-vitrine', { suffix: '' }).cache, 'results'),
+    }: HolderOptions,
     report: (error: unknown) => void,
   ) {
-    const core = new Core({ onError: report, ...(store !== 'memory' && { store: diskStore(store) }) });
+    const core = new Core({
+      onError: report,
+      sql: sql ? duckdbEngine() : undefined,
+      ...(store !== 'memory' && { store: diskStore(store) }),
+    });
     const updates = new Updates(core.changes.bus, (uri) => core.resources.catalog.keyOf(uri));
     this.#reading = { over, locale };
     this.#core = core;
-    this.#delivery = { held: core.held, renderChart: undefined, report: core.report, updates, page: core.page };
+    this.#delivery = {
+      held: core.held,
+      sql: core.sql,
+      renderChart: undefined,
+      report: core.report,
+      updates,
+      page: core.page,
+    };
     new Page(core.resources.catalog, QUIET_PAGE_START).serve(locale);
     for (const tool of addHeldAccess(core.resources, this.#delivery)) core.tools.set(tool.name, tool);
   }

@@ -96,7 +96,7 @@ export class Relay {
     if (method === 'initialize' || method === 'server/discover') this.#greet(packet, request);
     else if (method === 'tools/list') this.#change(packet, (result) => this.#withOwnTools(result, request));
     else if (method === 'tools/call' && !OWN_TOOLS.includes(params?.name)) this.#call(packet, request);
-    else if (method === 'tools/call') this.#toOwner(packet, request, fieldsOf(params?.arguments).handle);
+    else if (method === 'tools/call') this.#toOwner(packet, request, ownersHandle(fieldsOf(params?.arguments)));
     else if (uri.startsWith('vitrine://results/')) this.#toOwner(packet, request, uri.split('?')[0]);
     else if (uri.startsWith(QUIET_PAGE_START) || (this.#lacksResources && method.startsWith('resources/'))) {
       this.#toOwner(packet, request, undefined);
@@ -252,4 +252,9 @@ function asPlain(result: Fields): Fields {
   const plain = scene === undefined ? result : { ...result, _meta };
   const hasBlocks = Array.isArray(plain.content) && plain.content.every(isRecord);
   return hasBlocks ? withoutClaimToHandle(plain as CallToolResult) : plain;
+}
+
+/** The handle that says whose question this is. With SQL, it may only be in `tables`, which some hosts send as JSON text. */
+function ownersHandle({ handle, tables }: Fields): unknown {
+  return handle || (tables ? /\b[\da-f]{32}\b/.exec(JSON.stringify(tables))?.[0] : undefined);
 }

@@ -11,6 +11,7 @@ import {
 } from '../base/options.ts';
 import type { Kind } from '../content/kind.ts';
 import type { Connector } from '../data/connector.ts';
+import { type AskSql, type SqlEngine, sqlEngines } from '../data/sql-engine.ts';
 import type { ChartRenderer } from '../delivery/sending/model-images.ts';
 import { Updates } from '../delivery/viewing/updates.ts';
 import { drawnBy } from '../protocol/apps.ts';
@@ -40,6 +41,8 @@ export interface VitrineOptions extends HeldResultOptions, ResourceOptions {
   resourceTools?: boolean;
   /** Draws charts as images for clients without MCP Apps. See `mcp-vitrine/png`. */
   renderChart?: ChartRenderer;
+  /** Lets the model question held results in SQL. See `mcp-vitrine/duckdb`. */
+  sql?: SqlEngine | undefined;
 }
 
 const OPTIONS: OptionTypes<VitrineOptions> = {
@@ -49,6 +52,7 @@ const OPTIONS: OptionTypes<VitrineOptions> = {
   principal: FUNCTION,
   bus: withMethods('publish', 'subscribe'),
   renderChart: FUNCTION,
+  sql: { expected: 'what duckdbEngine() gives', accepts: (value) => sqlEngines.has(value as SqlEngine) },
   onError: FUNCTION,
   maskErrors: BOOLEAN,
   resourceTools: BOOLEAN,
@@ -66,6 +70,7 @@ export class Core {
   readonly page: Page;
   readonly report: (error: unknown, uri?: string) => void;
   readonly held: HeldResults;
+  readonly sql: AskSql | undefined;
   readonly #renderChart: ChartRenderer | undefined;
   #heldTools: Tool[] | undefined;
   #updates: Updates | undefined;
@@ -81,6 +86,7 @@ export class Core {
     const catalog = new Catalog(() => this.changes.listChanged());
     this.resources = new ResourceService(catalog, options, { mask: options.maskErrors === true, report: this.report });
     this.held = new HeldResults(options, this, this.kinds);
+    this.sql = options.sql && sqlEngines.get(options.sql);
     this.page = new Page(catalog, PAGE_START, (from) => this.#followPage(from));
     this.#renderChart = options.renderChart;
     if (options.resourceTools) this.#add(resourceTools(this.resources));
@@ -90,8 +96,8 @@ export class Core {
     if (typeof handler !== 'function') throw new TypeError(`The tool ${name} needs a config and then a callback.`);
     checkToolConfig(name, config);
     this.#updates ??= new Updates(this.changes.bus, (uri) => this.resources.catalog.keyOf(uri));
-    const { held, report, page } = this;
-    const delivery = { held, report, page, renderChart: this.#renderChart, updates: this.#updates };
+    const { held, sql, report, page } = this;
+    const delivery = { held, sql, report, page, renderChart: this.#renderChart, updates: this.#updates };
     const tool = richTool(name, config, handler, delivery);
     this.#add([tool]);
     // A server with resources alone shows nothing of the viewer.

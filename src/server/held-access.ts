@@ -12,7 +12,7 @@ import { text } from '../resources/contents.ts';
 import type { ResourceService } from '../resources/service.ts';
 import { CompiledTemplate } from '../template/uri-template.ts';
 import { describedBy } from './model-arguments.ts';
-import { READ_ARGUMENTS, READ_DESCRIPTION, SHOW_ARGUMENTS, SHOW_DESCRIPTION } from './read-arguments.ts';
+import { questionTools } from './read-arguments.ts';
 import { richTool, type ToolDelivery } from './rich-tool.ts';
 import { READ_ONLY, type Tool } from './tool.ts';
 
@@ -61,21 +61,21 @@ export function addHeldAccess(resources: ResourceService, delivery: ToolDelivery
     },
   });
 
+  const { read, show } = questionTools(delivery.sql !== undefined);
   return [
     {
       name: READ_TOOL,
       config: {
         title: 'Read a result',
-        description: READ_DESCRIPTION,
-        inputSchema: READ_ARGUMENTS,
+        ...read,
         annotations: READ_ONLY,
       },
-      call: async (args, ctx) => textResult(await readForModel(held, args as Fields, ctx)),
+      call: async (args, ctx) => textResult(await readForModel(delivery, args as Fields, ctx)),
     },
     richTool(
       SHOW_TOOL,
-      { description: SHOW_DESCRIPTION, inputSchema: SHOW_ARGUMENTS, annotations: READ_ONLY },
-      (request: Fields, ctx: ServerContext) => showForModel(held, request, ctx),
+      { ...show, annotations: READ_ONLY },
+      (request: Fields, ctx: ServerContext) => showForModel(delivery, request, ctx),
       delivery,
     ),
     {

@@ -6,12 +6,6 @@ import { SHOWN_MARKS } from '../delivery/answering/answer-chart.ts';
 import { READ_TOOL } from '../protocol/view-protocol.ts';
 import { type Argument, forModel } from './model-arguments.ts';
 
-export const READ_DESCRIPTION: string =
-  'Filters, sorts, searches, counts or totals all rows of a held result. Text matches in any case. ' +
-  'A date like 2024-03 means its whole span. Leave out or empty what you do not need.';
-
-export const SHOW_DESCRIPTION: string = `Draws for the person the answer to ${READ_TOOL}'s arguments: as a table, or with chart.`;
-
 const text = (description: string): Argument => ({ type: 'string', description });
 const oneOf = (description: string, choices: readonly string[]): Argument => ({ ...text(description), enum: choices });
 const list = (description: string, items: Argument): Argument => ({ type: 'array', description, items });
@@ -41,10 +35,25 @@ const per = { description: 'Divides by this', ...object(term, 'op') };
 const figure = object({ ...term, per, as: text('Name in the answer') }, 'op');
 const sortKey = object({ column, descending: { type: 'boolean', description: 'Largest first' } }, 'column');
 
-const question: Record<string, Argument> = {
+const place: Record<string, Argument> = {
   handle: text("From the result's last line"),
   part: text('Of a dashboard, as "1.0", or "context" for cut text'),
   path: text('In JSON, as "orders[*].lines"'),
+};
+
+const sql: Record<string, Argument> = {
+  sql: text('One DuckDB SELECT. The arguments below apply to its answer'),
+  tables: list(
+    'For sql. Those with one name are stacked',
+    object(
+      { name: text('In sql'), handle: text('Its result'), part: text('As above'), path: text('As above') },
+      'name',
+      'handle',
+    ),
+  ),
+};
+
+const question: Record<string, Argument> = {
   drawn: { type: 'boolean', description: "A chart's marks, not its records" },
   rows: text('Only these row numbers, as "3-20,45"'),
   locale: text('Only if a view gave it'),
@@ -58,11 +67,6 @@ const question: Record<string, Argument> = {
   offset: { type: 'integer', description: 'Rows to skip' },
 };
 
-export const READ_ARGUMENTS: StandardSchemaWithJSON = forModel(
-  { ...question, limit: { type: 'integer', description: 'Rows to give, up to 100' } },
-  ['handle'],
-);
-
 const chart = object(
   {
     mark: oneOf('none for a table', [NO_CHOICE, ...SHOWN_MARKS]),
@@ -75,12 +79,36 @@ const chart = object(
   'y',
 );
 
-export const SHOW_ARGUMENTS: StandardSchemaWithJSON = forModel(
-  {
-    ...question,
-    limit: { type: 'integer', description: 'Rows to draw, by default all' },
-    title: text('Heading'),
-    chart: { description: "Of the answer's columns", ...chart },
-  },
-  ['handle'],
-);
+const WITH_SQL =
+  'Answers any question from all rows of held results. In sql, handle is the table t, and tables names others to join. ' +
+  "Columns have the summary's names and types: $1,200 is a number, dates are dates, empty is null. " +
+  'The answer has a handle too. Or filter, search and page with no sql, where text matches in any case.';
+
+const WITHOUT_SQL =
+  'Filters, sorts, searches, counts or totals all rows of a held result. Text matches in any case. ' +
+  'A date like 2024-03 means its whole span.';
+
+interface Definition {
+  description: string;
+  inputSchema: StandardSchemaWithJSON;
+}
+
+/** The model's two tools. */
+export function questionTools(hasSql: boolean): { read: Definition; show: Definition } {
+  const schemaWith = (own: Record<string, Argument>): StandardSchemaWithJSON =>
+    forModel({ ...place, ...(hasSql && sql), ...question, ...own }, hasSql ? [] : ['handle']);
+  return {
+    read: {
+      description: `${hasSql ? WITH_SQL : WITHOUT_SQL} Leave out or empty what you do not need.`,
+      inputSchema: schemaWith({ limit: { type: 'integer', description: 'Rows to give, up to 100' } }),
+    },
+    show: {
+      description: `Draws for the person the answer to ${READ_TOOL}'s arguments: as a table, or with chart.`,
+      inputSchema: schemaWith({
+        limit: { type: 'integer', description: 'Rows to draw, by default all' },
+        title: text('Heading'),
+        chart: { description: "Of the answer's columns", ...chart },
+      }),
+    },
+  };
+}

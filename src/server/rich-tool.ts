@@ -22,7 +22,7 @@ import type { Middleware } from './middleware.ts';
 import type { Page } from './page.ts';
 import type { Tool } from './tool.ts';
 
-export type ToolDelivery = Pick<Delivery, 'held' | 'renderChart' | 'report'> & { updates: Updates; page: Page };
+export type ToolDelivery = Pick<Delivery, 'held' | 'sql' | 'renderChart' | 'report'> & { updates: Updates; page: Page };
 
 /** ArkType's schemas are functions. */
 const SCHEMA: OptionType = { expected: 'a schema', accepts: (value) => isRecord(value) || FUNCTION.accepts(value) };

@@ -68,7 +68,7 @@ export class Vitrine {
    */
   async result(handle: string, ctx: ServerContext): Promise<HeldResult> {
     if (typeof handle !== 'string' || !ctx?.mcpReq) throw new TypeError("result takes a handle, and the tool's ctx.");
-    return heldResult(this.#core.held, findHandle(handle) ?? handle, ctx);
+    return heldResult(this.#core, findHandle(handle) ?? handle, ctx);
   }
 
   /** Serves everything on `server`, beside what is registered on it directly. Call it before the server connects. */

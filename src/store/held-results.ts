@@ -62,16 +62,17 @@ export class WrongHandleError extends TypeError {
 export class HeldResults {
   /** The kinds that a new result may have. */
   readonly kinds: Registry;
+  /** The time zones that a new result gets. */
+  readonly zones: () => Zones;
   readonly #keeper: Keeper;
-  readonly #zones: () => Zones;
   readonly #ttlMs: number;
   readonly #principal: Principal | undefined;
   readonly #databases: Databases;
 
   constructor(options: HeldResultOptions, databases: Databases, kinds: Registry) {
     const { store = memoryStore(), resultTtlMs = 24 * 60 * 60 * 1000 } = options;
-    this.#zones = zonesFor(options.timeZone);
-    this.#keeper = new Keeper(store, this.#zones);
+    this.zones = zonesFor(options.timeZone);
+    this.#keeper = new Keeper(store, this.zones);
     this.#ttlMs = resultTtlMs;
     this.#principal = options.principal;
     this.#databases = databases;
@@ -80,12 +81,14 @@ export class HeldResults {
 
   /** A result or a text for the user behind `ctx`, which is not held yet. */
   async make(
-    facts: CallFacts & (Pick<ResultRecord, 'type' | 'details' | 'files'> | Pick<TextRecord, 'type' | 'text'>),
+    facts: CallFacts &
+      Partial<Zones> &
+      (Pick<ResultRecord, 'type' | 'details' | 'files'> | Pick<TextRecord, 'type' | 'text'>),
     parsed: Parsed,
     ctx: ServerContext,
     mark?: RefreshMark,
   ): Promise<OpenRecord<DrawnRecord>> {
-    const record = { ...(await this.#envelope(ctx, mark)), ...this.#zones(), ...facts, content: parsed.content };
+    const record = { ...(await this.#envelope(ctx, mark)), ...this.zones(), ...facts, content: parsed.content };
     await runInSlices(lookForForms(parsed.content));
     return new OpenRecord<DrawnRecord>(record, parsed, (part) => anyKindOf(part, this.kinds));
   }
@@ -138,6 +141,11 @@ export class HeldResults {
     return withDatabases(result, this.#databases, ctx);
   }
 
+  /** Who is behind `ctx`. */
+  ownerOf(ctx: ServerContext): Promise<string | null> {
+    return ownerOf(ctx, this.#principal);
+  }
+
   /** It does not check the owner, so a request must go through `open`. */
   async find(handle: string): Promise<OpenRecord | undefined> {
     try {
@@ -160,7 +168,7 @@ export class HeldResults {
   }
 
   async #envelope(ctx: ServerContext, mark: RefreshMark | undefined): Promise<Envelope> {
-    const owner = await ownerOf(ctx, this.#principal);
+    const owner = await this.ownerOf(ctx);
     const refreshed = mark && { refreshedAs: await handleForRefresh(owner, mark.view) };
     return { owner, expiresAt: Date.now() + this.#ttlMs, ...refreshed };
   }

@@ -43,8 +43,9 @@ export class MemorySource implements TableSource {
   /** What it takes in memory, besides the grid that it was made from and the answers that it keeps. */
   readonly bytes: number;
   readonly cautions: readonly string[];
-  readonly #columns: readonly Column[];
-  readonly #length: number;
+  /** For an engine that takes the whole table. They must not be changed. */
+  readonly typedColumns: readonly Column[];
+  readonly length: number;
   readonly #kept: Kept;
   readonly #running = new Map<string, Promise<unknown>>();
 
@@ -81,19 +82,19 @@ export class MemorySource implements TableSource {
 
   private constructor(columns: Column[], length: number, kept: Kept, cellBytes: number, notes: readonly string[]) {
     this.columns = columns.map(({ info }) => info);
-    this.#columns = columns;
-    this.#length = length;
+    this.typedColumns = columns;
+    this.length = length;
     this.#kept = kept;
     this.cautions = notes;
     this.bytes = columns.reduce((sum, { bytes }) => sum + bytes, SOURCE_BYTES + cellBytes);
   }
 
   async count(): Promise<number> {
-    return this.#length;
+    return this.length;
   }
 
   profile(column: number, { signal }: Asking = {}): Promise<Profile> {
-    return runInSlices(profileOf(this.#columns[column] as Column, this.#length), signal);
+    return runInSlices(profileOf(this.typedColumns[column] as Column, this.length), signal);
   }
 
   async query(query: Query, { signal }: Asking = {}): Promise<Answer> {
@@ -123,17 +124,17 @@ export class MemorySource implements TableSource {
   }
 
   async rows(ids: readonly number[], { signal }: Asking = {}): Promise<AnswerRow[]> {
-    const unknown = ids.find((id) => !(id >= 0 && id < this.#length));
+    const unknown = ids.find((id) => !(id >= 0 && id < this.length));
     if (unknown !== undefined) throw new RangeError(`There is no row ${unknown}.`);
     return runInSlices(
-      readRows(this.#columns, ids.length, (index) => ids[index] as number),
+      readRows(this.typedColumns, ids.length, (index) => ids[index] as number),
       signal,
     );
   }
 
   async #select(query: Query, signal: AbortSignal | undefined): Promise<Selection> {
     const { ids, search, computed, filters, where, grouping, sort, locale } = query;
-    const work = select(this.#columns, this.#length, query);
+    const work = select(this.typedColumns, this.length, query);
     if (!isFiltered(query) && !computed?.length && !grouping && !sort) return runInSlices(work, signal);
     const key = JSON.stringify([ids, search, computed, filters, where, grouping, sort, locale], withInfinities);
     const ready = this.#keptFor(key, query);

@@ -2,7 +2,6 @@
 import type { Json } from '../../base/json.ts';
 import { TextMap } from '../../base/text-map.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
-import { textsPerStep } from '../cells/cells.ts';
 import type { ColumnInfo } from '../column-info.ts';
 import type { Range, SkippedCells } from '../filters.ts';
 import { doubtNotes, lookalikeNote, sameNumberNote, skippedNote } from '../messages.ts';
@@ -12,8 +11,10 @@ import { matchKey } from '../values/text.ts';
 import type { Groups } from './groups.ts';
 import { byCode, keepRows, type Rows, rowAt } from './rows.ts';
 
-/** Among more groups than this, none are searched for that look alike. */
-const MAX_COMPARED_GROUPS = 10_000;
+/** No more texts than this are searched for two that look alike. */
+export const MAX_COMPARED_TEXTS = 10_000;
+/** In characters, with some more for each text. */
+const COMPARED_PER_STEP = 20_000;
 /** A number with no unit, separator or padding before it, which may as well be a version or a code. */
 const BARE_NUMERAL = /^(0|[1-9]\d*)(\.\d+|e\d+)?$/i;
 
@@ -40,17 +41,9 @@ export class Notes {
 
   /** Says if two groups have keys that a filter would take for the same. */
   *findLookalikes({ info, dictionary }: Column): Work {
-    if (!dictionary || dictionary.codes.length > MAX_COMPARED_GROUPS) return;
+    if (!dictionary || dictionary.codes.length > MAX_COMPARED_TEXTS) return;
     const codes = [...new Set(dictionary.codes)].filter((code) => dictionary.isText[code]);
-    const seen = new TextMap<string>();
-    let pair: string[] | undefined;
-    const visit = (index: number): void => {
-      const text = dictionary.texts.at(codes[index] as number);
-      const key = matchKey(text);
-      if (seen.has(key)) pair ??= [seen.get(key) as string, text];
-      else seen.set(key, text);
-    };
-    yield* forEachIndex(codes.length, visit, textsPerStep(dictionary));
+    const pair = yield* lookalikesAmong(codes.map((code) => dictionary.texts.at(code)));
     if (pair) this.add(lookalikeNote(info, pair));
   }
 
@@ -95,6 +88,23 @@ export class Notes {
   list(): string[] {
     return [...this.#sentences];
   }
+}
+
+/** The first two texts that differ, although a filter would take them for the same. */
+export function* lookalikesAmong(texts: readonly string[]): Work<string[] | undefined> {
+  const seen = new TextMap<string>();
+  let characters = 0;
+  for (const text of texts) {
+    const key = matchKey(text);
+    const first = seen.get(key) ?? text;
+    if (first !== text) return [first, text];
+    seen.set(key, text);
+    characters += text.length + 50;
+    if (characters < COMPARED_PER_STEP) continue;
+    characters = 0;
+    yield;
+  }
+  return undefined;
 }
 
 /** The cell's text, unless it is plainly a quantity or has too many digits to be a name. */

@@ -2,6 +2,7 @@
 import type { JsonObject } from '../../base/json.ts';
 import { distinct, TextMap } from '../../base/text-map.ts';
 import type { ColumnInfo } from '../../data/column-info.ts';
+import { isPercent } from '../../data/format.ts';
 import { quotedName } from '../../data/messages.ts';
 import type { Query } from '../../data/query.ts';
 import { readNumber } from '../../data/values/numbers.ts';
@@ -29,7 +30,10 @@ export interface AskedChart {
 }
 
 export interface DrawnAnswer {
-  query: Query;
+  /** Its rows are groups. */
+  isGrouped: boolean;
+  /** The question asked for their order. */
+  isSorted: boolean;
   columns: ColumnInfo[];
   /** The names of the columns that tell its rows apart: what it is grouped by, or its table's key. */
   keys: string[];
@@ -58,14 +62,9 @@ export function withAddsUp(column: ColumnInfo, { grouping }: Query, table: reado
   return { ...column, addsUp: declaredAddsUp(summed) ?? (isPercent(summed) ? undefined : true) };
 }
 
-function isPercent({ unit, format }: ColumnInfo): boolean {
-  const { style, unit: formatUnit } = (format ?? {}) as Intl.NumberFormatOptions;
-  return unit === '%' || style === 'percent' || formatUnit === 'percent';
-}
-
 /** `changes` tell the model where the chart is not the one that it asked for, and why. */
 export function answerChart(asked: AskedChart, answer: DrawnAnswer): { spec: JsonObject; changes: string[] } {
-  const { query, records } = answer;
+  const { isGrouped, isSorted, records } = answer;
   const sideways = isSideways(asked, answer);
   const [category, figure] = sideways ? [asked.y, asked.x] : [asked.x, asked.y];
   const color = asked.mark === 'arc' ? undefined : asked.color;
@@ -78,7 +77,7 @@ export function answerChart(asked: AskedChart, answer: DrawnAnswer): { spec: Jso
   const { mark, changes } = plan;
   const [place, size] = [channelOf(category, mark, answer), channelOf(figure, mark, answer)];
   if (!stacks) size[ADDS_UP] = figure.addsUp ?? 'unknown';
-  const isRanked = mark === 'bar' && query.sort && !size.type;
+  const isRanked = mark === 'bar' && isSorted && !size.type;
   const base = isRanked ? { ...place, type: 'ordinal', sort: null } : place;
   const colors = plan.color && { color: { ...channelOf(plan.color, mark, answer), ...perCell(plan, records) } };
   const axes = sideways ? { x: size, y: base } : { x: base, y: size };
@@ -87,7 +86,7 @@ export function answerChart(asked: AskedChart, answer: DrawnAnswer): { spec: Jso
   const hasDirection = hasFigure && ['bar', 'area', 'line'].includes(mark);
   const orient = sideways ? 'horizontal' : 'vertical';
   const spec = { data: { values: records }, mark: hasDirection ? { type: mark, orient } : mark, encoding };
-  return { spec: query.grouping ? { ...spec, [OF_GROUPS]: true } : spec, changes };
+  return { spec: isGrouped ? { ...spec, [OF_GROUPS]: true } : spec, changes };
 }
 
 /** Whether x has the figure, and y the category. */
@@ -141,7 +140,7 @@ function withoutStacks(wanted: Plan, answer: DrawnAnswer): Plan {
 /** One line through several series would show rises and falls that none of them has. */
 function withLinesApart(wanted: Plan, answer: DrawnAnswer): Plan {
   if (!repeats(answer.records, [wanted.category, wanted.color])) return wanted;
-  if (answer.query.grouping) return withRowsApart(wanted, wanted, 'one line would join them', answer);
+  if (answer.isGrouped) return withRowsApart(wanted, wanted, 'one line would join them', answer);
   // Rows that are not grouped may be one series, in which a few times happen to repeat.
   const remark = `Several rows have the same ${quotedName(wanted.category)}, and the line joins them all. If they are several series, pass color.`;
   return { ...wanted, changes: [remark] };
@@ -162,10 +161,10 @@ function withRowsApart(
   wanted: Plan,
   otherwise: Pick<Plan, 'mark' | 'changes'>,
   reason: string,
-  { query, columns, keys, records }: DrawnAnswer,
+  { isGrouped, columns, keys, records }: DrawnAnswer,
 ): Plan {
   const [{ category }, { mark, changes }] = [wanted, otherwise];
-  const groupedBy = query.grouping && !wanted.color ? columns.filter(({ name }) => keys.includes(name)) : [];
+  const groupedBy = isGrouped && !wanted.color ? columns.filter(({ name }) => keys.includes(name)) : [];
   const color = groupedBy.find((key) => !repeats(records, [category, key]));
   const crowded = `Several rows have the same ${quotedName(category)}, and ${reason}`;
   if (color)
@@ -175,9 +174,9 @@ function withRowsApart(
 }
 
 /** Bars can stand side by side only in bands. Along a continuous axis they would hide one another. */
-function withRoomForSeries(plan: Plan, { query, records }: DrawnAnswer): Plan {
+function withRoomForSeries(plan: Plan, { isSorted, records }: DrawnAnswer): Plan {
   const { mark, category, changes } = plan;
-  const hasBands = ['text', 'boolean'].includes(category.type) || query.sort || namesIds(category.name);
+  const hasBands = ['text', 'boolean'].includes(category.type) || isSorted || namesIds(category.name);
   const places = countDistinct(records, [category]);
   if (mark !== 'bar' || hasBands || places <= MAX_BANDS || places === records.length) return plan;
   const change = `${quotedName(category)} has too many values for bars side by side, so each series is a line.`;
@@ -197,10 +196,10 @@ function keyOf(record: JsonObject, columns: (ColumnInfo | undefined)[]): string 
   return JSON.stringify(columns.map((column) => column && cellText(record[column.name])));
 }
 
-function channelOf(column: ColumnInfo, mark: Plan['mark'], { query, records }: DrawnAnswer): JsonObject {
+function channelOf(column: ColumnInfo, mark: Plan['mark'], { isGrouped, isSorted, records }: DrawnAnswer): JsonObject {
   const { name: field, type, addsUp } = column;
   // Weekdays, and anything that the question sorted, keep the answer's order.
-  const order: JsonObject = query.sort || query.grouping ? { sort: null } : {};
+  const order: JsonObject = isSorted || isGrouped ? { sort: null } : {};
   if (type === 'text' || type === 'boolean') return { field, type: 'nominal', ...order };
   // Along a time axis, a month would read as its first day.
   const isMonth = type === 'date' && records.every(({ [field]: cell }) => /^(\d{4}-\d\d|null)$/.test(String(cell)));

@@ -12,10 +12,10 @@ import type { Query } from '../../data/query.ts';
 import { MAX_FACTS_LENGTH } from '../../data/reader/shape.ts';
 import type { AnswerRow, TableSource } from '../../data/table-source.ts';
 import { plainCell } from '../../data/values/operands.ts';
-import type { ColumnDeclaration } from '../../kinds/table/types.ts';
-import { RichContent } from '../../rich-content/rich-content.ts';
+import type { ColumnDeclaration, TablePayload } from '../../kinds/table/types.ts';
 
 const PAGE_CELLS = 50_000;
+const MORE_DOUBTS = 'The source has more doubts than fit here.';
 
 /**
  * What is drawn keeps these, so that they stay with its figures: the table's cautions, the doubts about the columns
@@ -33,11 +33,13 @@ export function doubtsOf(source: TableSource, { grouping }: Query, notes: string
   ];
 }
 
-/** As many of the doubts as a table's facts have room for. */
+/** As many of the doubts as a table's facts have room for. If any are left out, the last one says so. */
 export function asCaution(doubts: string[]): string[] {
-  const fits = (count: number): boolean =>
-    jsonLength({ caution: doubts.slice(0, count).join(' ') }, MAX_FACTS_LENGTH) <= MAX_FACTS_LENGTH;
-  return doubts.filter((_, index) => fits(index + 1));
+  const fits = (caution: string[]): boolean => jsonLength({ caution }, MAX_FACTS_LENGTH) <= MAX_FACTS_LENGTH;
+  if (fits(doubts)) return doubts;
+  const kept: string[] = [];
+  for (const doubt of doubts) if (fits([...kept, doubt, MORE_DOUBTS])) kept.push(doubt);
+  return [...new Set([...kept, MORE_DOUBTS])];
 }
 
 export function typedDoubts(columns: readonly (ColumnInfo | undefined)[]): string[] {
@@ -78,12 +80,7 @@ export function needsPlainCells(column: ColumnInfo): boolean {
   return isTemporal(column) || Boolean(column.convention ?? column.negativeEntry);
 }
 
-export async function tableOf(
-  columns: ColumnInfo[],
-  eachRow: EachRow,
-  title: string | undefined,
-  doubts: string[],
-): Promise<RichContent> {
+export async function copiedTable(columns: ColumnInfo[], eachRow: EachRow): Promise<TablePayload<PackedRows>> {
   const headers = columns.map(({ name }) => name);
   const intake = new Intake('table');
   const reader = new RowsReader(headers, 0, intake);
@@ -93,15 +90,11 @@ export async function tableOf(
       return (needsPlainCells(column) ? plainCell(column, cell) : cell) ?? cell;
     });
   await eachRow((row) => reader.addRow(cellsOf(row)));
-  const caution = doubts.join(' ');
-  return RichContent.fromDict({
-    kind: 'table',
+  return {
     headers,
     rows: new PackedRows(reader.build(), intake.size),
-    title,
     columns: columns.map((column) => ({ ...declarationOf(column), locale: localeOf(column) })),
-    facts: caution ? { caution } : undefined,
-  });
+  };
 }
 
 /** An answer is drawn as its table is. */

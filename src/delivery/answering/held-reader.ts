@@ -11,37 +11,36 @@ import { readQuery } from '../../data/read-query.ts';
 import type { AnswerRow } from '../../data/table-source.ts';
 import { mimeOf } from '../../kinds/image/server/format.ts';
 import type { ImageDict } from '../../kinds/image/types.ts';
-import { findHandle, resultUri } from '../../protocol/view-protocol.ts';
 import { type Content, raw, text } from '../../resources/contents.ts';
 import type { TemplateReadRequest } from '../../resources/definition.ts';
 import { NotFoundError } from '../../resources/errors.ts';
 import { type HeldResults, ResultGoneError, WrongHandleError } from '../../store/held-results.ts';
-import { inOwnersTurn, type OpenResult } from '../../store/open-record.ts';
-import { fileNamed, isLaterThan, ORIGINAL } from '../../store/records.ts';
+import { inOwnersTurn } from '../../store/open-record.ts';
+import { fileNamed, ORIGINAL } from '../../store/records.ts';
 import { InvalidVarsError } from '../../template/vars.ts';
-import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
-import { withSelection } from './held-selection.ts';
-import { readResult } from './read-result.ts';
+import { heldText } from '../sending/model-text.ts';
+import { askedOf, laterResultNotes, openAsked, PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
+import { readResult, readSqlAnswer } from './read-result.ts';
 import { showResult } from './show-result.ts';
+import { type Answering, askSql } from './sql-question.ts';
 
-export async function readForModel(held: HeldResults, given: Fields, ctx: ServerContext): Promise<string> {
-  const [result, notes] = await open(held, given, ctx);
-  const { handle: _handle, ...request } = await withSelection(held, given, ctx);
-  const page = await inOwnersTurn(result, ctx.mcpReq.signal, (signal) => readResult(result, request, signal));
-  return [page, ...notes].join('\n');
+export async function readForModel(answering: Answering, given: Fields, ctx: ServerContext): Promise<string> {
+  const sql = asksSql(given) ? await askSql(answering, given, ctx) : undefined;
+  const { result, request, remarks } = sql ?? (await openAsked(answering.held, given, ctx));
+  const read = sql ? readSqlAnswer : readResult;
+  const page = await inOwnersTurn(result, ctx.mcpReq.signal, (signal) => read(result, request, signal));
+  const last = sql ? [heldText(await answering.held.hold(sql.result))] : [];
+  return [page, ...remarks, ...last].join('\n');
 }
 
-export async function showForModel(held: HeldResults, given: Fields, ctx: ServerContext): Promise<object> {
-  const [result, notes] = await open(held, given, ctx);
-  const request = await withSelection(held, given, ctx);
-  return inOwnersTurn(result, ctx.mcpReq.signal, (signal) => showResult(result, request, notes, signal));
+export async function showForModel(answering: Answering, given: Fields, ctx: ServerContext): Promise<object> {
+  const sql = asksSql(given) ? await askSql(answering, given, ctx) : undefined;
+  const asked = sql ?? (await openAsked(answering.held, given, ctx));
+  return inOwnersTurn(asked.result, ctx.mcpReq.signal, (signal) => showResult(asked, sql?.answer, signal));
 }
 
-async function open(held: HeldResults, request: Fields, ctx: ServerContext): Promise<[OpenResult, string[]]> {
-  if (typeof request.handle !== 'string') throw new TypeError("handle is missing. It is in the result's last line.");
-  const handle = findHandle(request.handle) ?? request.handle;
-  const result = await held.open(handle, ctx);
-  return [result, laterResultNotes(result, handle, request)];
+function asksSql({ sql, tables }: Fields): boolean {
+  return sql != null || tables != null;
 }
 
 /** An image or a file is its bytes. Anything else is a page of what the model's tool would give. */
@@ -83,25 +82,42 @@ export interface QueryResult {
   notes: string[];
 }
 
+/** Which of a result's rows a question is about. */
+interface RowsPlace {
+  part?: string | undefined;
+  path?: string | undefined;
+  drawn?: boolean | undefined;
+}
+
+/** For a `Vitrine` with the option `sql`. The other arguments then apply to the SQL's answer. */
+interface SqlQuestion {
+  /** The held result is its table `t`. */
+  sql?: string | undefined;
+  tables?: readonly (Question & RowsPlace & { name: string; handle: string })[] | undefined;
+}
+
 /** A held result, as an author's own tool can question it. */
 export interface HeldResult {
   /**
    * Takes the arguments of `vitrine_read_result`, and gives the same answer. With no `limit`, it gives every row. Of
    * JSON it always gives rows: those at `path`.
    */
-  query(
-    question?: Question & { part?: string | undefined; path?: string | undefined; drawn?: boolean | undefined },
-  ): Promise<QueryResult>;
+  query(question?: Question & RowsPlace & SqlQuestion): Promise<QueryResult>;
 }
 
-export async function heldResult(held: HeldResults, handle: string, ctx: ServerContext): Promise<HeldResult> {
-  const result = await held.open(handle, ctx);
-  const { record, root } = result;
+export async function heldResult(answering: Answering, handle: string, ctx: ServerContext): Promise<HeldResult> {
+  const opened = await answering.held.open(handle, ctx);
   return {
     async query(given = {}) {
       if (!isRecord(given)) throw new TypeError(`query takes an object, not ${describe(given)}.`);
-      const remarks = laterResultNotes(result, handle, given);
-      const question = await withSelection(held, given, ctx);
+      const {
+        result,
+        request: question,
+        remarks,
+      } = await (asksSql(given)
+        ? askSql(answering, { ...given, handle }, ctx)
+        : askedOf(opened, answering.held, { ...given, handle }, ctx));
+      const { record, root } = result;
       if (record.type === 'text') throw new TypeError('This result is only text, so it has no rows.');
       const { columns, rows, total, notes } = await inOwnersTurn(result, ctx.mcpReq.signal, async (signal) => {
         const source = await rowsOf(partWithRows(root.at(partPath(question)), question), question, signal);
@@ -113,15 +129,4 @@ export async function heldResult(held: HeldResults, handle: string, ctx: ServerC
       return { headers, types, rows: rows.map(cellsOf), total, notes: [...remarks, ...notes] };
     },
   };
-}
-
-/** What must be said with an answer if the handle's own result has been replaced, and a later one stands in for it. */
-function laterResultNotes({ record }: OpenResult, handle: string, { rows }: Fields): string[] {
-  if (!isLaterThan(record, handle)) return [];
-  const { refreshedAs = '', madeAt = 0 } = record;
-  const note = `The view has refreshed since that handle. Its data is now from ${new Date(madeAt).toISOString()}, at ${resultUri(refreshedAs)}.`;
-  if (rows == null) return [note];
-  throw new RangeError(
-    `${note} The numbers in rows may name other rows there, so use the latest selection or filters.`,
-  );
 }

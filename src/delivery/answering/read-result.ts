@@ -39,7 +39,20 @@ export async function readResult({ record, root }: OpenResult, request: Fields, 
   return (await readRows(await rowsOf(part, request, signal), request, signal)) + hint;
 }
 
-async function readRows(source: TableSource, request: Fields, signal: AbortSignal | undefined): Promise<string> {
+/** As `readResult`, for a table that SQL has just given. */
+export async function readSqlAnswer({ root }: OpenResult, request: Fields, signal: AbortSignal): Promise<string> {
+  // The same SQL may give its rows in another order next time.
+  const how = ' with the handle below, and no sql';
+  return readRows(await rowsOf(root, request, signal), { limit: MAX_ROWS, ...request }, signal, how);
+}
+
+/** `how` says what a request for the next page needs besides its offset. */
+async function readRows(
+  source: TableSource,
+  request: Fields,
+  signal: AbortSignal | undefined,
+  how = '',
+): Promise<string> {
   // Groups are few and short, and an answer that stopped at 20 of 24 hours would need a second call.
   const asked = readQuery(request, source.columns, request.groupBy ? MAX_ROWS : DEFAULT_ROWS, PLACE_KEYS);
   if (asked.columns && asked.columns.length > MAX_COLUMNS) {
@@ -63,7 +76,7 @@ async function readRows(source: TableSource, request: Fields, signal: AbortSigna
     header,
     ...lines,
     ...(unnamed > 0 ? [`${count(unnamed, 'more column')}: name them in columns.`] : []),
-    ...(end < answer.total ? [`For more, pass offset ${end}.`] : []),
+    ...(end < answer.total ? [`For more, pass offset ${end}${how}.`] : []),
   ].join('\n');
 }
 

@@ -2,32 +2,32 @@
 
 import type { Fields } from '../../base/intake.ts';
 import type { Json, JsonObject } from '../../base/json.ts';
-import { readChoice, readColumn, readObject, readText } from '../../data/arguments.ts';
+import { readChoice, readColumn, readObject, readText, unknownKey } from '../../data/arguments.ts';
 import type { ColumnInfo } from '../../data/column-info.ts';
 import { possibleTotals } from '../../data/figures.ts';
 import { otherDoubt, skippedNote, tellsOfLoss } from '../../data/messages.ts';
 import { readQuery } from '../../data/read-query.ts';
+import type { SqlAnswer } from '../../data/sql-engine.ts';
 import { plainCell } from '../../data/values/operands.ts';
 import { MAX_BANDS } from '../../kinds/chart/category-axis.ts';
 import { DOUBTS } from '../../kinds/chart/types.ts';
 import type { TablePayload } from '../../kinds/table/types.ts';
 import { liveTable } from '../../rich-content/live-table.ts';
 import { RichContent } from '../../rich-content/rich-content.ts';
-import type { OpenResult } from '../../store/open-record.ts';
 import { answerChart, type DrawnAnswer, SHOWN_MARKS, withAddsUp } from './answer-chart.ts';
 import {
   asCaution,
+  copiedTable,
   declarationOf,
   doubtsOf,
   type EachRow,
   givenCell,
   needsPlainCells,
   readAll,
-  tableOf,
   typedDoubts,
   visitEach,
 } from './answer-table.ts';
-import { PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
+import { type Asked, besideRows, PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
 
 /** A longer answer from a database stays there too. */
 const MAX_COPIED_ROWS = 1_000;
@@ -35,11 +35,10 @@ const CHART_KEYS = ['mark', 'x', 'y', 'color'];
 const BANDED: unknown[] = ['bar', 'arc', 'rect'];
 const EXAMPLE = '{"mark":"bar","x":"origin","y":"late"}';
 
-/** A skill result, whose message starts with `remarks`. The request is untrusted. */
+/** A skill result, whose message starts with the remarks. `sql` is given if the result is the answer to SQL. */
 export async function showResult(
-  { record, root }: OpenResult,
-  request: Fields,
-  remarks: string[],
+  { result: { record, root }, request, remarks }: Asked,
+  sql: SqlAnswer | undefined,
   signal: AbortSignal,
 ): Promise<object> {
   if (record.type === 'text') throw new TypeError('This result is only text, so it has no rows to draw.');
@@ -62,28 +61,44 @@ export async function showResult(
   const eachRow: EachRow = (visit) =>
     live ? visitEach(rows, visit, signal) : readAll(source, query, columns.length, visit, signal);
   const drawn = query.columns ? columns.map((column) => ({ ...column, hidden: undefined })) : columns;
-  const { facts, key } = part.content as Partial<TablePayload>;
+  const { key } = part.content as Partial<TablePayload>;
   const held = record.statements?.[part.path];
   let doubts = chart ? doubtsOf(source, query, notes, []) : asCaution(doubtsOf(source, query, notes, columns));
   let content: RichContent;
   let changes: string[] = [];
   if (chart) {
-    const keys = query.grouping?.keys.map(({ name }) => name) ?? (key === undefined ? [] : [key]);
+    const sqlKeys = sql?.keys.map((index) => source.columns[index]?.name as string) ?? [];
+    const keys = query.grouping?.keys.map(({ name }) => name) ?? (key === undefined ? sqlKeys : [key]);
+    const isGrouped = query.grouping !== undefined || sqlKeys.length > 0;
+    const isSorted = query.sort !== undefined || sql?.isSorted === true;
     const hasBands = query.grouping && !live && answer.total <= MAX_BANDS && BANDED.includes(chart.mark);
     const named = hasBands ? await withNamesAsText(columns, keys, eachRow) : columns;
-    ({ content, changes } = await chartOf(chart, { query, columns: named, keys }, eachRow, title, doubts));
+    ({ content, changes } = await chartOf(
+      chart,
+      { isGrouped, isSorted, columns: named, keys },
+      eachRow,
+      title,
+      doubts,
+    ));
   } else if (mayStay && uncounted && held) {
     const declared = [...new Map(drawn.map((column) => [column.name, declarationOf(column)])).values()];
     const options = { title, columns: declared, key: declared.find(({ name }) => name === key)?.name };
     content = liveTable({ ...held, statement: live.narrowed(query) }, options);
     doubts = doubts.filter((doubt) => !tellsOfLoss(doubt));
-  } else content = await tableOf(drawn, eachRow, title, doubts);
-  // They may say that the rows are one page of many.
-  const { caution: _, ...others } = facts ?? {};
-  const beside = Object.keys(others).length > 0 ? [`The rows came with ${JSON.stringify(others)}.`] : [];
+  } else {
+    // The whole answer to SQL is a table of its own already.
+    const isWhole = sql && !unknownKey(request, ['title']);
+    const { headers, rows, columns } = isWhole ? sql : await copiedTable(drawn, eachRow);
+    const facts = doubts.length > 0 ? { caution: doubts.join(' ') } : undefined;
+    content = RichContent.fromDict({ kind: 'table', headers, rows, columns, title, facts });
+  }
   // The summary of what is drawn gives its doubts.
   const said = notes.filter((note) => !doubts.includes(note));
-  return { success: true, message: [...remarks, ...changes, ...beside, ...said].join(' '), __rich__: content };
+  return {
+    success: true,
+    message: [...remarks, ...changes, ...besideRows(part), ...said].join(' '),
+    __rich__: content,
+  };
 }
 
 /** Groups that kept a spelling such as `3.10` are drawn as categories, since an axis of numbers would name it 3.1. */
@@ -111,11 +126,12 @@ function keepsUnit(column: ColumnInfo): boolean {
 
 async function chartOf(
   chart: Fields,
-  { query, columns, keys }: Pick<DrawnAnswer, 'query' | 'columns' | 'keys'>,
+  answer: Omit<DrawnAnswer, 'records'>,
   eachRow: EachRow,
   title: string | undefined,
   doubts: string[],
 ): Promise<{ content: RichContent; changes: string[] }> {
+  const { isGrouped, columns, keys } = answer;
   const mark = readChoice('chart.mark', chart.mark, SHOWN_MARKS);
   const names = columns.map(({ name }) => name);
   const asked = (['x', 'y', 'color'] as const).filter((channel) => channel !== 'color' || chart.color != null);
@@ -124,7 +140,7 @@ async function chartOf(
     return columns[readColumn(chart[channel], names, "The answer's")];
   }) as [ColumnInfo, ColumnInfo, ColumnInfo?];
   const needed = [...columns.entries()].filter(
-    ([, column]) => [x, y, color].includes(column) || (query.grouping && keys.includes(column.name)),
+    ([, column]) => [x, y, color].includes(column) || (isGrouped && keys.includes(column.name)),
   );
   const records: JsonObject[] = [];
   const skipped = new Map<ColumnInfo, { cells: number; example: string }>();
@@ -140,9 +156,9 @@ async function chartOf(
       Object.fromEntries(needed.map(([at, column]) => [column.name, cellOf(column, givenCell(column, at, row))])),
     ),
   );
-  const { spec, changes } = answerChart({ mark, x, y, color }, { query, columns, keys, records });
+  const { spec, changes } = answerChart({ mark, x, y, color }, { ...answer, records });
   // The records of groups have the doubts of the question already, under the names of the table's own columns.
-  const converted = query.grouping ? [] : [x, y, color].filter((column) => column && !keepsUnit(column));
+  const converted = isGrouped ? [] : [x, y, color].filter((column) => column && !keepsUnit(column));
   const leftOut = [...skipped].map(([column, { cells, example }]) => skippedNote(column, cells, example));
   const all = [...new Set([...doubts, ...typedDoubts(converted), ...leftOut])];
   return { content: RichContent.chart({ title, ...spec, ...(all.length > 0 && { [DOUBTS]: all }) }), changes };

@@ -106,14 +106,24 @@ function filesText(files: number): string {
     : `The files themselves are the resources at the address below with ?part=file.0 to file.${files - 1} added.`;
 }
 
+/** The line that gives a result's handle, or says that it has none. */
+export function heldText(handle: string | undefined): string {
+  if (handle) return HELD_LEAD + resultUri(handle);
+  return `${NOT_HELD_LEAD}the server could not store this result, so no more of it can be read.`;
+}
+
 /** What follows the summary: the handle, and what can be done with it. */
-export function footerText(handle: string | undefined): string {
-  if (!handle) return `${NOT_HELD_LEAD}the server could not store this result, so no more of it can be read.`;
-  return `${HELD_LEAD}${resultUri(handle)}. Call ${READ_TOOL} with that handle to filter, sort, search or page it, or for counts, totals and other figures (groupBy, aggregate). ${SHOW_TOOL} draws an answer.`;
+export function footerText(handle: string | undefined, hasSql: boolean): string {
+  const uses = hasSql
+    ? 'and sql, in which it is the table t, for any figure, join or rows. It also filters, searches and pages'
+    : 'to filter, sort, search or page it, or for counts, totals and other figures (groupBy, aggregate)';
+  return (
+    heldText(handle) + (handle ? `. Call ${READ_TOOL} with that handle ${uses}. ${SHOW_TOOL} draws an answer.` : '')
+  );
 }
 
 /** The summary shares its budget with the footer and a short message, so that most results fit in it whole. */
-export function summaryRoom(detailsLength: number): number {
-  const footer = footerText('0'.repeat(32));
+export function summaryRoom(detailsLength: number, hasSql: boolean): number {
+  const footer = footerText('0'.repeat(32), hasSql);
   return SUMMARY_BUDGET - footer.length - Math.min(detailsLength, SUMMARY_BUDGET / 5) - '\n\n\n\n'.length;
 }

@@ -8,6 +8,7 @@ import { clip, messageOf, wellFormed } from '../../base/text.ts';
 import { statementOf } from '../../content/kind.ts';
 import { type Parsed, parseContent } from '../../content/parse.ts';
 import type { ContentPart } from '../../content/parts.ts';
+import type { AskSql } from '../../data/sql-engine.ts';
 import type { PreparedChart } from '../../kinds/chart/types.ts';
 import { buildImage } from '../../kinds/image/server/build.ts';
 import type { ImagePayload } from '../../kinds/image/types.ts';
@@ -32,6 +33,8 @@ export interface Delivery {
   /** Absent for another server's tool. */
   call?: ToolCall;
   held: HeldResults;
+  /** Absent unless the server has an engine for SQL. */
+  sql: AskSql | undefined;
   outputSchema: StandardSchemaV1 | undefined;
   /** Whether the client is known to draw MCP Apps. */
   drawsViews: boolean;
@@ -77,13 +80,14 @@ export async function richResult(
   const unread = root.isLive && (await root.view(0).then(() => undefined, messageOf));
   // A view that refreshes keeps its last rows. Any other gets the handle, with which it can try again.
   if (unread && mark) return { content: [{ type: 'text', text: unread }], isError: true };
+  const hasSql = delivery.sql !== undefined;
   const pointer = originalText(original, files);
   // The summary comes first, so that the store knows what the typed columns take.
-  const room = summaryRoom(shown.length) - pointer.length;
+  const room = summaryRoom(shown.length, hasSql) - pointer.length;
   const summary = clip(quoteOwnLines(await root.summarize(room)), room);
   const handle = await (delivery.mustHold ? held.holdOrReject(result, mark) : held.hold(result, mark));
   const details = whole === undefined ? shown : cutText(shown, whole, { handle });
-  const text = [details, summary + pointer, footerText(handle)].filter(Boolean).join('\n\n');
+  const text = [details, summary + pointer, footerText(handle, hasSql)].filter(Boolean).join('\n\n');
   const drawChart = (chart: ContentPart): Promise<ImagePayload | undefined> => chartImage(chart, delivery);
   const images = await modelImages(root, { drawsViews: delivery.drawsViews, handle, drawChart });
   const content: ContentBlock[] = [...(outcome.content ?? []), { type: 'text', text: wellFormed(text) }, ...images];
@@ -147,7 +151,10 @@ export async function withAddedView(
     const rich = parseContent(held.kinds, drawn);
     const open = await held.make({ type: 'result', ...factsOf(rich, delivery) }, rich, ctx, mark);
     const handle = await held.hold(open, mark);
-    const content = [...contentOf(result), { type: 'text', text: footerText(handle) } as const];
+    const content = [
+      ...contentOf(result),
+      { type: 'text', text: footerText(handle, delivery.sql !== undefined) } as const,
+    ];
     return await withScene(handle ? { ...result, content } : result, held.askedBy(open, ctx), handle);
   } catch (cause) {
     report(new Error(`The tool's view was left out. ${messageOf(cause)}`, { cause }));

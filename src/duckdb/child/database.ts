@@ -1,0 +1,174 @@
+// The DuckDB inside the child process. It keeps the tables that it is sent, and answers one question at a time.
+import {
+  type DuckDBAppender,
+  type DuckDBConnection,
+  DuckDBInstance,
+  type DuckDBResult,
+  type DuckDBType,
+  type DuckDBVector,
+  quotedString,
+} from '@duckdb/node-api';
+import type { Json } from '../../base/json.ts';
+import { jsonLength } from '../../base/json-length.ts';
+import { MIB } from '../../base/limits.ts';
+import type { ColumnType } from '../../data/column-info.ts';
+import type { Batch } from '../batches.ts';
+import { quoted } from '../names.ts';
+import { cellOf, columnTypeOf, figureOf } from './answer-cells.ts';
+import { type Checked, checkStatement } from './check.ts';
+import { isPassedOn, type Lineage, lineageOf } from './lineage.ts';
+import { appendBatch } from './load.ts';
+import { parseStatement, type Statement } from './syntax.ts';
+
+/** The server takes a piece of an answer in one step, so a piece ends at this many characters of JSON. */
+const PIECE_LENGTH = 150_000;
+const MAX_ROW_LENGTH = 8 * MIB;
+
+/** A table as one question sees it. */
+export interface NamedTable {
+  name: string;
+  /** Which of the loaded tables it is. */
+  id: number;
+  /** A type may differ from the one that the column was loaded with. */
+  columns: { name: string; type: string }[];
+}
+
+export interface Piece {
+  rows: Json[][];
+  isLast: boolean;
+}
+
+export interface AnswerStart extends Piece {
+  headers: string[];
+  types: ColumnType[];
+  lineage: Lineage;
+}
+
+export class Database {
+  readonly #instance: DuckDBInstance;
+  readonly #own: DuckDBConnection;
+  #appender: DuckDBAppender | undefined;
+  #checked: { sql: string; statement: Statement } | undefined;
+  /** Each question has a connection of its own, with which its views and all else that it made go. */
+  #asking: DuckDBConnection | undefined;
+  #rows: AsyncGenerator<Piece> | undefined;
+
+  static async open(maxMemoryBytes: number): Promise<Database> {
+    const instance = await DuckDBInstance.create(':memory:');
+    const connection = await instance.connect();
+    // The order matters: no folder can be set once external access is off, and nothing can after the lock.
+    await connection.run(`
+      set autoinstall_known_extensions = false;
+      set autoload_known_extensions = false;
+      set allow_persistent_secrets = false;
+      set secret_directory = '';
+      set temp_directory = '';
+      set memory_limit = '${Math.ceil(maxMemoryBytes)}b';
+      set global ieee_floating_point_ops = false;
+      set global error_on_division_by_zero = false;
+      set global TimeZone = 'UTC';
+      set allowed_configs = ['TimeZone'];
+      set enable_external_access = false;
+      set lock_configuration = true;
+    `);
+    return new Database(instance, await instance.connect());
+  }
+
+  private constructor(instance: DuckDBInstance, own: DuckDBConnection) {
+    this.#instance = instance;
+    this.#own = own;
+  }
+
+  /** Starts a table, which `append` fills and `complete` ends. */
+  async create(id: number, types: string[]): Promise<void> {
+    await this.#own.run(`create table rows_${id} (${types.map((type, index) => `c${index} ${type}`).join()})`);
+    this.#appender = await this.#own.createAppender(`rows_${id}`);
+  }
+
+  append(batch: Batch): void {
+    appendBatch(this.#appender as DuckDBAppender, batch);
+  }
+
+  complete(): void {
+    this.#appender?.closeSync();
+  }
+
+  async drop(id: number): Promise<void> {
+    await this.#own.run(`drop table rows_${id}`);
+  }
+
+  /** Throws unless the SQL only reads tables with these names. `run` runs what passed last. */
+  async check(sql: string, names: string[]): Promise<Checked> {
+    this.#checked = undefined;
+    const statement = await parseStatement(this.#own, sql);
+    const checked = checkStatement(statement.node, names);
+    this.#checked = { sql, statement };
+    return checked;
+  }
+
+  async run(tables: NamedTable[], timeZone: string): Promise<AnswerStart> {
+    if (!this.#checked) throw new Error('No statement has passed the check.');
+    const { sql, statement } = this.#checked;
+    this.end();
+    const connection = await this.#instance.connect();
+    this.#asking = connection;
+    const setUp = [`set TimeZone = ${quotedString(timeZone)}`, ...tables.map(viewOf), 'begin transaction read only'];
+    await connection.run(setUp.join(';'));
+    const result = await connection.stream(sql);
+    const headers = result.columnNames();
+    const types = result.columnTypes().map(columnTypeOf);
+    const lineage = lineageOf(statement, tables, headers);
+    this.#rows = piecesOf(result, lineage);
+    return { headers, types, lineage, ...(await this.more()) };
+  }
+
+  async more(): Promise<Piece> {
+    return (await this.#rows?.next())?.value;
+  }
+
+  /** Frees all that the last question took. */
+  end(): void {
+    this.#asking?.closeSync();
+    [this.#asking, this.#rows] = [undefined, undefined];
+  }
+
+  interrupt(): void {
+    this.#asking?.interrupt();
+  }
+
+  /** The words that a name cannot be without quotes. */
+  async keywords(): Promise<string[]> {
+    const reserved =
+      "select keyword_name from duckdb_keywords() where keyword_category in ('reserved', 'type_function')";
+    return (await this.#own.runAndReadAll(reserved)).getRows().flat().map(String);
+  }
+}
+
+function viewOf({ name, id, columns }: NamedTable): string {
+  const list = columns.map(
+    (column, index) => `${column.type === 'NULL' ? 'null' : `c${index}::${column.type}`} as ${quoted(column.name)}`,
+  );
+  return `create temp view ${quoted(name)} as select ${list.join()} from memory.main.rows_${id}`;
+}
+
+async function* piecesOf(result: DuckDBResult, lineage: Lineage): AsyncGenerator<Piece> {
+  const types = result.columnTypes();
+  const writers = lineage.columns.map((descent) => (isPassedOn(descent) ? cellOf : figureOf));
+  let [rows, length] = [[] as Json[][], 0];
+  for await (const chunk of result) {
+    const vectors = types.map((_, column) => chunk.getColumnVector(column));
+    for (let index = 0, { rowCount } = chunk; index < rowCount; index++) {
+      const row = writers.map((write, at) =>
+        write((vectors[at] as DuckDBVector).getItem(index), types[at] as DuckDBType),
+      );
+      const rowLength = jsonLength(row, MAX_ROW_LENGTH);
+      if (rowLength > MAX_ROW_LENGTH) throw new Error(`A row of the answer is over ${MAX_ROW_LENGTH / MIB} MiB.`);
+      rows.push(row);
+      length += rowLength;
+      if (length < PIECE_LENGTH) continue;
+      yield { rows, isLast: false };
+      [rows, length] = [[], 0];
+    }
+  }
+  yield { rows, isLast: true };
+}

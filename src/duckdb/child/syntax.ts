@@ -1,0 +1,128 @@
+// A statement as DuckDB's own parser sees it: the tree that `json_serialize_sql` gives, and how names are compared in it.
+import type { DuckDBConnection } from '@duckdb/node-api';
+
+/** A query, a table, an expression or a part of one. Only the members that we read are listed. */
+export interface Node {
+  type?: string;
+  alias?: string;
+  // Queries.
+  cte_map?: { map?: { key: string; value: { aliases?: string[]; query_node: Node } }[] };
+  cte_name?: string;
+  select_list?: Node[];
+  from_table?: Node;
+  group_expressions?: Node[];
+  aggregate_handling?: string;
+  modifiers?: Node[];
+  children?: Node[];
+  setop_type?: string;
+  setop_all?: boolean;
+  left?: Node;
+  right?: Node;
+  // Tables.
+  table_name?: string;
+  qualified_name?: { path?: string[] };
+  column_name_alias?: string[];
+  subquery?: { node: Node };
+  query?: Node;
+  source?: Node;
+  function?: Node;
+  ref_type?: string;
+  join_type?: string;
+  using_columns?: string[];
+  // Expressions.
+  column_names?: string[];
+  function_name?: string;
+  arguments?: { expression: Node }[];
+  order_bys?: { orders?: { expression: Node }[] };
+  distinct?: boolean;
+  child?: Node;
+  literal?: { kind: string; text?: string };
+  relation_name?: string;
+  columns?: boolean;
+  expr?: Node;
+  exclude_list?: string[];
+  replace_list?: { key: string; value: Node }[];
+  rename_list?: { key: { column: string }; value: string }[];
+}
+
+export interface Statement {
+  node: Node;
+  /** The tree only stands in for a `PIVOT` that finds its own columns, so it does not tell the answer's columns. */
+  isStandIn: boolean;
+}
+
+type Parsed = { error: false; statements?: { node: Node }[] } | { error: true; error_type: string };
+
+const ONE_QUERY = 'Only one statement that reads is allowed: a SELECT, which may have WITH, or a PIVOT.';
+
+/** The nodes directly inside this one, but for its `WITH` clause. */
+export function nodesIn(node: Node): Node[] {
+  const members = Object.entries(node).flatMap(([key, member]) => (key === 'cte_map' ? [] : member));
+  return members.filter((member) => typeof member === 'object' && member !== null);
+}
+
+/** Parses and does no more. To prepare a statement would already bind it, which opens files. */
+export async function parseStatement(connection: DuckDBConnection, sql: string): Promise<Statement> {
+  // DuckDB would parse all of the text here, but run only what comes before that character.
+  if (sql.includes('\0')) throw new Error('The SQL has a null character.');
+  const given = await treeOf(connection, sql);
+  // This throws the parser's whole message, which points at the place.
+  if (given.error) await connection.extractStatements(sql);
+  const parsed = given.error ? await treeOf(connection, await withoutPivotValues(connection, sql)) : given;
+  const [statement, second] = parsed.error ? [] : (parsed.statements ?? []);
+  if (!statement || second) throw new Error(ONE_QUERY);
+  return { node: statement.node, isStandIn: given.error };
+}
+
+async function treeOf(connection: DuckDBConnection, sql: string): Promise<Parsed> {
+  const serialize = 'select json_serialize_sql($1::varchar, skip_null := true, skip_empty := true)';
+  const reader = await connection.runAndReadAll(serialize, [sql]);
+  return JSON.parse(String(reader.value(0, 0)));
+}
+
+interface Token {
+  /** In bytes. */
+  start: number;
+  /** In lower case. */
+  word: string;
+}
+
+/**
+ * DuckDB gives no tree for a `PIVOT` that finds its own columns. It does for `PIVOT t USING a, sum(b)`, which has all
+ * the same tables and expressions as `PIVOT t ON a USING sum(b)`. So that is checked in its place.
+ */
+async function withoutPivotValues(connection: DuckDBConnection, sql: string): Promise<string> {
+  const reader = await connection.runAndReadAll('select start, lower(word) as word from sql_tokenize($1)', [sql]);
+  const tokens = reader.getRowObjectsJS() as unknown as Token[];
+  const changes = new Map<Token, string>();
+  for (const [index, { word }] of tokens.entries()) {
+    if (word !== 'pivot' && word !== 'pivot_wider') continue;
+    const clauses = tokensAtOneLevel(tokens, index);
+    // An earlier ON belongs to a join. In `t PIVOT (sum(b) FOR a IN (…))`, which has its values, any does.
+    const on = clauses.findLastIndex((token) => token.word === 'on');
+    const listsValues = tokensAtOneLevel(tokens, index + 2).some((token) => token.word === 'for');
+    if (on < 0 || listsValues) continue;
+    const using = clauses.slice(on).find((token) => token.word === 'using');
+    changes.set(clauses[on] as Token, ' using ');
+    if (using) changes.set(using, ',');
+  }
+  const bytes = Buffer.from(sql);
+  let [changed, end] = ['', 0];
+  for (const token of tokens.filter((each) => changes.has(each))) {
+    changed += bytes.toString('utf8', end, token.start) + changes.get(token);
+    end = token.start + token.word.length;
+  }
+  return changed + bytes.toString('utf8', end);
+}
+
+/** The tokens from this one to the end of the brackets that it is in, without those in further brackets. */
+function tokensAtOneLevel(tokens: Token[], from: number): Token[] {
+  const found: Token[] = [];
+  for (let [index, depth] = [from, 0]; index < tokens.length && depth >= 0; index++) {
+    const token = tokens[index] as Token;
+    if (token.word === '(') depth++;
+    else if (token.word === ')') depth--;
+    else if (depth === 0) found.push(token);
+  }
+  return found;
+}

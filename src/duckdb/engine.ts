@@ -1,0 +1,187 @@
+// Answers one question in SQL: has it checked, sends the tables that it reads to the child process, runs it there within
+// its time, and makes a table of the rows.
+import { clip, count, messageOf, withSeparators } from '../base/text.ts';
+import { withTimeLimit } from '../base/time-limit.ts';
+import { runInSlices } from '../base/work.ts';
+import type { Zones } from '../data/column-info.ts';
+import { MemorySource } from '../data/memory/memory-source.ts';
+import type { NamedRows, SqlAnswer, SqlAsker } from '../data/sql-engine.ts';
+import { AnswerReader } from './answer.ts';
+import type { NamedTable, Piece } from './child/database.ts';
+import { nameKey, written } from './names.ts';
+import { type PoolOptions, ProcessPool } from './process-pool.ts';
+import { SqlError, type SqlProcess } from './sql-process.ts';
+import { type SqlTable, sqlNames, sqlTableOf, sqlTypeOf } from './sql-table.ts';
+
+const MESSAGE_LENGTH = 1_200;
+const LISTING_LENGTH = 6_000;
+
+export interface EngineOptions extends PoolOptions {
+  timeoutMs: number;
+}
+
+export class Engine {
+  readonly #pool: ProcessPool;
+  readonly #timeoutMs: number;
+
+  constructor(options: EngineOptions) {
+    this.#pool = new ProcessPool(options);
+    this.#timeoutMs = options.timeoutMs;
+  }
+
+  ask(sql: string, named: readonly NamedRows[], asker: SqlAsker): Promise<SqlAnswer> {
+    return this.#pool.use(asker, async (process) => {
+      const question = new SqlQuestion(process, named, asker, this.#timeoutMs);
+      try {
+        return await question.answer(sql);
+      } catch (error) {
+        if (!(error instanceof SqlError) || asker.signal.aborted) throw error;
+        throw new Error(`${clip(error.message, MESSAGE_LENGTH)}\n\n${await question.listing()}`);
+      }
+    });
+  }
+
+  close(): Promise<void> {
+    return this.#pool.close();
+  }
+}
+
+class SqlQuestion {
+  readonly #process: SqlProcess;
+  readonly #signal: AbortSignal;
+  readonly #zones: Zones;
+  readonly #timeoutMs: number;
+  /** The rows to stack under each name, which is spelled as it first came. */
+  readonly #stacks = new Map<string, NamedRows[]>();
+  /** The tables that the SQL reads. */
+  readonly #tables: SqlTable[] = [];
+  #spentMs = 0;
+
+  constructor(process: SqlProcess, named: readonly NamedRows[], { signal, zones }: SqlAsker, timeoutMs: number) {
+    this.#process = process;
+    this.#signal = signal;
+    this.#zones = zones;
+    this.#timeoutMs = timeoutMs;
+    for (const rows of named) {
+      const { name } = named.find((each) => nameKey(each.name) === nameKey(rows.name)) as NamedRows;
+      this.#stacks.set(name, [...(this.#stacks.get(name) ?? []), rows]);
+    }
+  }
+
+  async answer(sql: string): Promise<SqlAnswer> {
+    const checked = await this.#timed(() => this.#process.call('check', sql, [...this.#stacks.keys()]));
+    const cautions: string[] = [];
+    for (const name of checked.tables) {
+      const { table, notes } = await this.#open(name);
+      this.#tables.push(table);
+      cautions.push(...notes.map((note) => (checked.tables.length > 1 ? `Of ${name}: ${note}` : note)));
+    }
+    const ids = await this.#process.load(this.#tables);
+    const reader = await this.#timed(() =>
+      this.#run(ids, checked.interpolates).catch((error: unknown) => {
+        // A product of decimals may need more digits than a DECIMAL has.
+        const overflows = error instanceof SqlError && /^(Out of Range|Conversion) Error.*DECIMAL/.test(error.message);
+        return overflows && !checked.interpolates ? this.#run(ids, true) : Promise.reject(error);
+      }),
+    );
+    const answer = await runInSlices(reader.finish(this.#zones), this.#signal);
+    return { ...answer, doubts: [...new Set([...cautions, ...answer.doubts])] };
+  }
+
+  /** The tables, with their columns and types, as SQL has to name them. Those that the SQL reads come first. */
+  async listing(): Promise<string> {
+    const keywords = await this.#process.call('keywords').catch(() => []);
+    const names = [...new Set([...this.#tables.map(({ name }) => name), ...this.#stacks.keys()])];
+    if (names.length === 0) return 'There are no tables. Pass handle for the table t, or tables.';
+    let room = LISTING_LENGTH;
+    const lines = ['The tables are:'];
+    for (const [index, name] of names.entries()) {
+      const columns = await this.#columnsOf(name).then(
+        (all) => all.map((column) => `${written(column.name, keywords)} ${column.type}`).join(', '),
+        messageOf,
+      );
+      const line = `${written(name, keywords)} (${clip(columns, Math.max(60, room / Math.min(3, names.length - index)))})`;
+      room -= line.length;
+      lines.push(line);
+    }
+    return lines.join('\n');
+  }
+
+  /** No rows are copied for this. */
+  async #columnsOf(name: string): Promise<{ name: string; type: string }[]> {
+    const known = this.#tables.find((table) => table.name === name);
+    if (known) return known.columns;
+    const opened = await Promise.all(this.#stackNamed(name).map((rows) => rows.open()));
+    if (opened.every(({ copy }) => !copy)) return (await this.#open(name)).table.columns;
+    const columns = opened[0]?.source.columns ?? [];
+    const names = sqlNames(columns);
+    return columns.map((column, index) => ({ name: names[index] as string, type: sqlTypeOf(column) }));
+  }
+
+  async #open(name: string): Promise<{ table: SqlTable; notes: string[] }> {
+    const [sources, notes]: [MemorySource[], string[]] = [[], []];
+    let isCopy = false;
+    for (const rows of this.#stackNamed(name)) {
+      const opened = await rows.open();
+      const source = opened.copy ? await opened.copy() : opened.source;
+      if (!(source instanceof MemorySource)) throw new TypeError(`The rows of ${name} are not in memory.`);
+      isCopy ||= source !== opened.source;
+      sources.push(source);
+      notes.push(...source.cautions, ...opened.notes);
+    }
+    const table = await runInSlices(sqlTableOf(name, sources, this.#zones, isCopy), this.#signal);
+    if (sources.length > 1 && notes.length > 0) {
+      const total = withSeparators(table.lengths.reduce((sum, length) => sum + length));
+      notes.unshift(
+        `${count(sources.length, 'table')} were stacked into ${total} rows, and each note is on one of them.`,
+      );
+    }
+    if (new Set(sources).size < sources.length)
+      notes.push(`The same rows are listed twice as ${name}, and count twice.`);
+    return { table, notes };
+  }
+
+  #stackNamed(name: string): NamedRows[] {
+    return this.#stacks.get(name) ?? [];
+  }
+
+  async #run(ids: number[], withoutDecimals: boolean): Promise<AnswerReader> {
+    const tables = this.#tables.map(
+      ({ name, columns }, index): NamedTable => ({
+        name,
+        id: ids[index] as number,
+        columns: columns.map(({ name, type }) => ({
+          name,
+          type: withoutDecimals && type.startsWith('DECIMAL') ? 'DOUBLE' : type,
+        })),
+      }),
+    );
+    this.#signal.throwIfAborted();
+    const start = await this.#process.call('run', tables, this.#zones.timeZone);
+    const reader = new AnswerReader(start, this.#tables);
+    for (let piece: Piece | undefined = start; piece; ) {
+      // The child writes the next piece while this one is packed.
+      const next: Promise<Piece> | undefined = piece.isLast ? undefined : this.#process.call('more');
+      await runInSlices(reader.add(piece.rows), this.#signal);
+      piece = await next;
+    }
+    return reader;
+  }
+
+  /** The time limit is for the work that the SQL causes, and not for starting the process or sending it the tables. */
+  async #timed<Value>(work: () => Promise<Value>): Promise<Value> {
+    const late = new Error(
+      `The SQL was stopped at the time limit of ${count(this.#timeoutMs / 1000, 'second')}. ` +
+        'Check that each join has a condition, and filter or group first.',
+    );
+    const start = performance.now();
+    try {
+      return await withTimeLimit(this.#timeoutMs - this.#spentMs, late, undefined, work);
+    } catch (error) {
+      if (error === late) this.#process.end(late);
+      throw error;
+    } finally {
+      this.#spentMs += performance.now() - start;
+    }
+  }
+}
