@@ -20,6 +20,8 @@ export interface Declared extends Pick<Grid, 'types' | 'displays'> {
   /** Gives the order of the result's columns, by which `types` and `displays` go. Throws if the options do not fit. */
   arrange(names: string[]): number[];
   key: string | undefined;
+  /** Every answer repeats these. */
+  cautions?: readonly string[] | undefined;
   zones: Zones;
 }
 

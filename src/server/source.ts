@@ -1,5 +1,7 @@
 // `vitrine.source`, which names a database and makes tables whose rows stay in it.
+import { checkValue, contentOptions, STRINGS } from '../base/options.ts';
 import { type Connector, connectors, type DataSource } from '../data/connector.ts';
+import { asCaution } from '../delivery/answering/answer-table.ts';
 import type { TableOptions } from '../kinds/table/server/build.ts';
 import { liveTable } from '../rich-content/live-table.ts';
 import type { RichContent } from '../rich-content/rich-content.ts';
@@ -9,7 +11,10 @@ export interface Source {
   /** A table whose rows stay in the database. Nothing runs until a tool returns it. */
   table(
     statement: { sql: string; params?: readonly unknown[] | undefined },
-    options?: Omit<TableOptions, 'locale'>,
+    options?: Omit<TableOptions, 'locale'> & {
+      /** What is in doubt about its rows. The view shows these sentences, and every answer repeats them. */
+      cautions?: readonly string[] | undefined;
+    },
   ): RichContent<'table'>;
 }
 
@@ -18,5 +23,12 @@ export function addSource(known: Map<string, Connector>, name: string, given: Da
   if (!name || typeof name !== 'string' || !connector) throw new TypeError('source takes a name, and a sqlSource.');
   if (known.has(name)) throw new Error(`The source ${name} is already registered.`);
   known.set(name, connector);
-  return { table: (statement, options) => liveTable({ source: name, statement: connector.check(statement) }, options) };
+  return {
+    table(statement, given) {
+      const held = { source: name, statement: connector.check(statement) };
+      // A database types its own cells, so it takes no locale.
+      const { cautions, ...options } = contentOptions('table', given, ['title', 'columns', 'key', 'cautions']);
+      return liveTable(held, options, asCaution([...checkValue('Invalid table: cautions', cautions ?? [], STRINGS)]));
+    },
+  };
 }

@@ -17,6 +17,7 @@ export interface Description extends Ordered {
   dialect: Dialect;
   fields: readonly StoredField[];
   key: StoredField | undefined;
+  cautions?: readonly string[] | undefined;
   /** A grouping has come upon blank text. */
   hasBlanks?: boolean;
 }

@@ -40,6 +40,27 @@ test.each(ROUTES)('over %s, the model gets a summary and its questions are answe
   );
 });
 
+test('cautions are in the summary, the view and every answer', async () => {
+  const cautions = ['March is missing.', 'Totals are estimates.'];
+  const { rows, read, client } = await serveSql(engine, (shop) => shop.table(STATEMENT, { cautions }));
+  const result = await rows();
+  const handle = handleOf(result);
+  const show = async (args) => textOf(await call(client, 'vitrine_show_result', { handle, ...args }));
+  const narrowed = await show({ filters: [{ column: 'id', op: '>', value: 5 }] });
+  expect(narrowed).toContain('Each question goes to the database');
+  expect(viewOf(result).facts).toEqual({ caution: cautions });
+  for (const text of [
+    textOf(result),
+    await read(handle, COUNT),
+    await show({ groupBy: ['customer'], ...COUNT }),
+    await show({ groupBy: ['customer'], ...COUNT, chart: { mark: 'bar', x: 'customer', y: 'count' } }),
+    narrowed,
+    await read(/results\/(\w+)/.exec(narrowed)[1], COUNT),
+  ]) {
+    for (const caution of cautions) expect(text.split(caution), text).toHaveLength(2);
+  }
+});
+
 test('the summary has the commonest texts first, and samples from the first page where there is no profile', async () => {
   const numbers = Array.from({ length: 39 }, (_, at) => `id as n${at}`).join();
   const status = "case when id = 7 then ' shipped' when id % 4 = 0 then 'Open' else 'Shipped' end";

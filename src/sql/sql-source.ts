@@ -78,7 +78,7 @@ function connectorOf(dialect: Dialect, runner: Runner, maxRows: number): Connect
       const key = fields.find(({ info }) => info.name === declared.key);
       const names = named.map(({ name }) => name);
       const ordered = await ownOrderOf(statement, { names, isInOrder, fields, key, dialect, accepts });
-      return opener({ ...ordered, dialect, fields, key }, runner, maxRows);
+      return opener({ ...ordered, dialect, fields, key, cautions: declared.cautions }, runner, maxRows);
     },
   };
 }

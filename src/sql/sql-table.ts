@@ -36,6 +36,7 @@ type Counts = Pick<Answer, 'total' | 'matched' | 'uncounted'> & { blanks?: numbe
 export class SqlTable implements TableSource {
   readonly columns: readonly ColumnInfo[];
   readonly live: Live;
+  readonly cautions: readonly string[];
   readonly #description: Description;
   readonly #fetch: Fetch;
   #length: number | undefined;
@@ -43,6 +44,7 @@ export class SqlTable implements TableSource {
   constructor(description: Description, fetch: Fetch, maxRows: number) {
     this.columns = description.fields.map(({ info }) => info);
     this.live = { maxRows, narrowed: (query) => this.#narrowed(query) };
+    this.cautions = description.cautions ?? [];
     this.#description = description;
     this.#fetch = fetch;
   }
@@ -89,6 +91,7 @@ export class SqlTable implements TableSource {
       .flatMap((figure) => oneSidedRows(figure, infos))
       .map(({ rows, note }) => ({ rows: and([rows, plan.rows.passing]), note }));
     const notes = [
+      ...this.cautions,
       ...plan.rows.notes,
       ...plan.rows.writer.notes,
       ...groupNotes(query, plan.rows.writer.fields, page),

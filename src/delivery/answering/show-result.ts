@@ -83,8 +83,9 @@ export async function showResult(
   } else if (mayStay && uncounted && held) {
     const declared = [...new Map(drawn.map((column) => [column.name, declarationOf(column)])).values()];
     const options = { title, columns: declared, key: declared.find(({ name }) => name === key)?.name };
-    content = liveTable({ ...held, statement: live.narrowed(query) }, options);
-    doubts = doubts.filter((doubt) => !tellsOfLoss(doubt));
+    const cautions = [...(source.cautions ?? [])];
+    content = liveTable({ ...held, statement: live.narrowed(query) }, options, cautions);
+    doubts = [...cautions, ...doubts.filter((doubt) => !tellsOfLoss(doubt))];
   } else {
     // The whole answer to SQL is a table of its own already.
     const isWhole = sql && !unknownKey(request, ['title']);

@@ -185,8 +185,8 @@ export function checkKey(cells: Cells, name: string, intake: Intake): void {
 }
 
 /** The options of a table whose columns only its database knows. */
-export function declaredBy({ columns = [], key }: TablePayload, zones: Zones): Declared {
-  const { types, locales, displays } = gridOf({ headers: [], rows: [], columns });
+export function declaredBy({ columns = [], key, facts }: TablePayload, zones: Zones): Declared {
+  const { types, locales, displays, notes } = gridOf({ headers: [], rows: [], columns, facts });
   const arrange = (names: string[]): number[] => {
     const intake = new Intake('table');
     if (locales?.some(Boolean))
@@ -197,5 +197,5 @@ export function declaredBy({ columns = [], key }: TablePayload, zones: Zones): D
     checkTotalNames(columns, names, intake);
     return columnOrder(names, columns, intake);
   };
-  return { types, displays, key, zones, arrange };
+  return { types, displays, key, cautions: notes, zones, arrange };
 }

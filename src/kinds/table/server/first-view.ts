@@ -71,7 +71,8 @@ export async function summarizeLive(payload: PackedTable, room: number, part: Pa
   return summarizeTable(payload, glance, room);
 }
 
-export async function liveView({ title, key }: PackedTable, room: number, part: PartAccess): Promise<TableViewData> {
+export async function liveView(payload: PackedTable, room: number, part: PartAccess): Promise<TableViewData> {
+  const { title, key, facts } = payload;
   const { source, rows, nextId, figures } = await openingOf(part);
   const { columns } = source;
   const looks = columns.map(({ decimals: _, ...column }, index) => {
@@ -80,7 +81,7 @@ export async function liveView({ title, key }: PackedTable, room: number, part: 
     // Later pages may have larger numbers than this one.
     return lookOf({ ...column, ...(decimals && { decimals, grouped: true }) }, index, rows);
   });
-  const frame = { headers: columns.map(({ name }) => name), looks, title, key, live: true as const, ...figures };
+  const frame = { headers: columns.map(({ name }) => name), looks, title, key, facts, live: true as const, ...figures };
   const left = room - jsonLength({ ...frame, rows: [], nextId }, room);
   const sent = firstThatFit(rows.length, left, (index) => pageRow(rows[index] as AnswerRow, columns));
   return { ...frame, rows: sent, ...(sent.length === rows.length && { nextId }) };
