@@ -86,7 +86,8 @@ function* asDays(cells: Cells, zone: Zone): Work<Cells | undefined> {
   return builder.build(cells.length);
 }
 
-function declarationOf(
+/** How a column of an answer is drawn, given the column that it comes from. */
+export function declarationOf(
   name: string,
   type: ColumnType,
   descent: Descent,

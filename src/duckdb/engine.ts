@@ -8,6 +8,7 @@ import { MemorySource } from '../data/memory/memory-source.ts';
 import type { NamedRows, SqlAnswer, SqlAsker } from '../data/sql-engine.ts';
 import { AnswerReader } from './answer.ts';
 import type { NamedTable, Piece } from './child/database.ts';
+import { isDecimal, withSafeDecimals } from './decimals.ts';
 import { nameKey, written } from './names.ts';
 import { type PoolOptions, ProcessPool } from './process-pool.ts';
 import { SqlError, type SqlProcess } from './sql-process.ts';
@@ -77,13 +78,7 @@ class SqlQuestion {
       cautions.push(...notes.map((note) => (checked.tables.length > 1 ? `Of ${name}: ${note}` : note)));
     }
     const ids = await this.#process.load(this.#tables);
-    const reader = await this.#timed(() =>
-      this.#run(ids, checked.interpolates).catch((error: unknown) => {
-        // A product of decimals may need more digits than a DECIMAL has.
-        const overflows = error instanceof SqlError && /^(Out of Range|Conversion) Error.*DECIMAL/.test(error.message);
-        return overflows && !checked.interpolates ? this.#run(ids, true) : Promise.reject(error);
-      }),
-    );
+    const reader = await this.#timed(() => withSafeDecimals(checked, (without) => this.#run(ids, without)));
     const answer = await runInSlices(reader.finish(this.#zones), this.#signal);
     return { ...answer, doubts: [...new Set([...cautions, ...answer.doubts])] };
   }
@@ -152,7 +147,7 @@ class SqlQuestion {
         id: ids[index] as number,
         columns: columns.map(({ name, type }) => ({
           name,
-          type: withoutDecimals && type.startsWith('DECIMAL') ? 'DOUBLE' : type,
+          type: withoutDecimals && isDecimal(type) ? 'DOUBLE' : type,
         })),
       }),
     );

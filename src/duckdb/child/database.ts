@@ -18,7 +18,7 @@ import { cellOf, columnTypeOf, figureOf } from './answer-cells.ts';
 import { type Checked, checkStatement } from './check.ts';
 import { isPassedOn, type Lineage, lineageOf } from './lineage.ts';
 import { appendBatch } from './load.ts';
-import { parseStatement, type Statement } from './syntax.ts';
+import { keywordsOf, parseStatement, type Statement } from './syntax.ts';
 
 /** The server takes a piece of an answer in one step, so a piece ends at this many characters of JSON. */
 const PIECE_LENGTH = 150_000;
@@ -136,11 +136,8 @@ export class Database {
     this.#asking?.interrupt();
   }
 
-  /** The words that a name cannot be without quotes. */
-  async keywords(): Promise<string[]> {
-    const reserved =
-      "select keyword_name from duckdb_keywords() where keyword_category in ('reserved', 'type_function')";
-    return (await this.#own.runAndReadAll(reserved)).getRows().flat().map(String);
+  keywords(): Promise<string[]> {
+    return keywordsOf(this.#own);
   }
 }
 

@@ -74,6 +74,12 @@ export async function parseStatement(connection: DuckDBConnection, sql: string):
   return { node: statement.node, isStandIn: given.error };
 }
 
+/** The words that a name cannot be without quotes. */
+export async function keywordsOf(connection: DuckDBConnection): Promise<string[]> {
+  const reserved = "select keyword_name from duckdb_keywords() where keyword_category in ('reserved', 'type_function')";
+  return (await connection.runAndReadAll(reserved)).getRows().flat().map(String);
+}
+
 async function treeOf(connection: DuckDBConnection, sql: string): Promise<Parsed> {
   const serialize = 'select json_serialize_sql($1::varchar, skip_null := true, skip_empty := true)';
   const reader = await connection.runAndReadAll(serialize, [sql]);
@@ -87,13 +93,17 @@ interface Token {
   word: string;
 }
 
+export async function tokensOf(connection: DuckDBConnection, sql: string): Promise<Token[]> {
+  const reader = await connection.runAndReadAll('select start, lower(word) as word from sql_tokenize($1)', [sql]);
+  return reader.getRowObjectsJS() as unknown as Token[];
+}
+
 /**
  * DuckDB gives no tree for a `PIVOT` that finds its own columns. It does for `PIVOT t USING a, sum(b)`, which has all
  * the same tables and expressions as `PIVOT t ON a USING sum(b)`. So that is checked in its place.
  */
 async function withoutPivotValues(connection: DuckDBConnection, sql: string): Promise<string> {
-  const reader = await connection.runAndReadAll('select start, lower(word) as word from sql_tokenize($1)', [sql]);
-  const tokens = reader.getRowObjectsJS() as unknown as Token[];
+  const tokens = await tokensOf(connection, sql);
   const changes = new Map<Token, string>();
   for (const [index, { word }] of tokens.entries()) {
     if (word !== 'pivot' && word !== 'pivot_wider') continue;
