@@ -9,7 +9,7 @@ export async function serveSql({ engine, limits, route, ...options } = {}) {
   const sql = engine ?? duckdbEngine(limits);
   if (!engine) onTestFinished(() => sql.close());
   const vitrine = new Vitrine({ timeZone: 'UTC', ...options, sql });
-  let next;
+  let next = null;
   vitrine.registerTool('give', {}, () => next);
   const clientFor = async (connecting) => {
     const client = await connect(vitrine, { route, ...connecting });
