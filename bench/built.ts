@@ -1,9 +1,11 @@
+import type * as Duckdb from '../src/duckdb/index.ts';
 import type * as Library from '../src/index.ts';
 import type * as Sql from '../src/sql/index.ts';
 
 /** The built package, which is what users run. */
 export const library: typeof Library = await import(new URL('../dist/index.js', import.meta.url).href);
 export const sqlEntry: typeof Sql = await import(new URL('../dist/sql.js', import.meta.url).href);
+export const duckdbEntry: typeof Duckdb = await import(new URL('../dist/duckdb.js', import.meta.url).href);
 
 type Transport = {
   onmessage?: ((message: never) => void) | undefined;

@@ -7,6 +7,7 @@ const BENCHMARKS = [
   'matching',
   'results',
   'questions',
+  'joins',
   'databases',
   'stalls',
   'texts',

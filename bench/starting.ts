@@ -23,6 +23,9 @@ vitrine.resource('x://a', 'a', '', () => text('a')).add();
 vitrine.registerTool('b', {}, () => RichContent.markdown('b'));
 serveStdio(() => vitrine.attach(make()));`;
 
+const WITH_SQL = `import { duckdbEngine } from 'mcp-vitrine/duckdb';
+${OURS.replace('new Vitrine()', 'new Vitrine({ sql: duckdbEngine() })')}`;
+
 const params = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'bench', version: '1' } };
 
 export async function starting(): Promise<void> {
@@ -39,10 +42,10 @@ export async function starting(): Promise<void> {
     await once(server, 'exit');
     return ms;
   };
-  const ms = await interleaved({ bare: firstReply(BARE), ours: firstReply(OURS) }, 41);
+  const ms = await interleaved({ bare: firstReply(BARE), ours: firstReply(OURS), withSql: firstReply(WITH_SQL) }, 41);
   printTable(
     'From starting a stdio server to its first reply',
-    ['Bare SDK', 'mcp-vitrine', 'Ratio'],
-    [[duration(ms.bare), duration(ms.ours), ratio(ms.ours, ms.bare, 1.25)]],
+    ['Bare SDK', 'mcp-vitrine', 'With `duckdbEngine`'],
+    [[duration(ms.bare), ...[ms.ours, ms.withSql].map((each) => `${duration(each)}, ${ratio(each, ms.bare, 1.25)}`)]],
   );
 }
