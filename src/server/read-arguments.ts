@@ -15,7 +15,7 @@ const object = (properties: Record<string, Argument>, ...required: string[]): Ar
   required,
 });
 
-const column = text('Its name');
+const column = text('Name');
 const scalars: Argument[] = [{ type: 'string' }, { type: 'number' }];
 const value: Argument = {
   description: 'A list for in',
@@ -30,21 +30,21 @@ const groupKey = object(
   },
   'column',
 );
-const term = { op: oneOf('Function', [NO_CHOICE, ...AGGREGATE_OPERATORS]), column: text('None for rows') };
-const per = { description: 'Divides by this', ...object(term, 'op') };
-const figure = object({ ...term, per, as: text('Name in the answer') }, 'op');
-const sortKey = object({ column, descending: { type: 'boolean', description: 'Largest first' } }, 'column');
+const term = { op: oneOf('Figure', [NO_CHOICE, ...AGGREGATE_OPERATORS]), column: text('None for rows') };
+const per = { description: 'Divisor', ...object(term, 'op') };
+const figure = object({ ...term, per, as: text('Its name') }, 'op');
+const sortKey = object({ column, descending: { type: 'boolean', description: 'High first' } }, 'column');
 
 const place: Record<string, Argument> = {
   handle: text("From the result's last line"),
-  part: text('Of a dashboard, as "1.0", or "context" for cut text'),
+  part: text('Of a dashboard, as "1.0"'),
   path: text('In JSON, as "orders[*].lines"'),
 };
 
 const sql: Record<string, Argument> = {
-  sql: text('One DuckDB SELECT. The arguments below apply to its answer'),
+  sql: text('One DuckDB SELECT, before the arguments below'),
   tables: list(
-    'For sql. Those with one name are stacked',
+    'For sql. Same names stack',
     object(
       { name: text('In sql'), handle: text('Its result'), part: text('As above'), path: text('As above') },
       'name',
@@ -54,15 +54,15 @@ const sql: Record<string, Argument> = {
 };
 
 const question: Record<string, Argument> = {
-  drawn: { type: 'boolean', description: "A chart's marks, not its records" },
-  rows: text('Only these row numbers, as "3-20,45"'),
-  locale: text('Only if a view gave it'),
-  search: text('Keeps rows with this text in a cell'),
+  drawn: { type: 'boolean', description: "A chart's marks as rows" },
+  rows: text('Row numbers, as "3-20,45"'),
+  locale: text('If a view gave it'),
+  search: text('Text in any cell'),
   filters: list('All must hold', filter),
-  groupBy: list('A row for each group', groupKey),
-  aggregate: list('Figures, by group or of all rows', figure),
+  groupBy: list('A row for each', groupKey),
+  aggregate: list('By group, or of all rows', figure),
   having: list('Filters on the groups', filter),
-  sort: list('By columns of the answer', sortKey),
+  sort: list('Of the answer', sortKey),
   columns: list('Only these', { type: 'string' }),
   offset: { type: 'integer', description: 'Rows to skip' },
 };
@@ -80,9 +80,9 @@ const chart = object(
 );
 
 const WITH_SQL =
-  'Answers any question from all rows of held results. In sql, handle is the table t, and tables names others to join. ' +
-  "Columns have the summary's names and types: $1,200 is a number, dates are dates, empty is null. " +
-  'The answer has a handle too. Or filter, search and page with no sql, where text matches in any case.';
+  'Answers from all rows of held results. In sql, handle is the table t, and tables names more. ' +
+  "Columns have the summary's names and types, so $1,200 is a number and empty is null. " +
+  'The answer gets a handle too. Unlike sql, filters match text in any case.';
 
 const WITHOUT_SQL =
   'Filters, sorts, searches, counts or totals all rows of a held result. Text matches in any case. ' +
@@ -100,12 +100,12 @@ export function questionTools(hasSql: boolean): { read: Definition; show: Defini
   return {
     read: {
       description: `${hasSql ? WITH_SQL : WITHOUT_SQL} Leave out or empty what you do not need.`,
-      inputSchema: schemaWith({ limit: { type: 'integer', description: 'Rows to give, up to 100' } }),
+      inputSchema: schemaWith({ limit: { type: 'integer', description: 'Rows, up to 100' } }),
     },
     show: {
       description: `Draws for the person the answer to ${READ_TOOL}'s arguments: as a table, or with chart.`,
       inputSchema: schemaWith({
-        limit: { type: 'integer', description: 'Rows to draw, by default all' },
+        limit: { type: 'integer', description: 'Rows, by default all' },
         title: text('Heading'),
         chart: { description: "Of the answer's columns", ...chart },
       }),
