@@ -1,6 +1,6 @@
 // Answers one question in SQL: has it checked, sends the tables that it reads to the child process, runs it there within
 // its time, and makes a table of the rows.
-import { clip, count, messageOf, withSeparators } from '../base/text.ts';
+import { count, messageOf, withSeparators } from '../base/text.ts';
 import { withTimeLimit } from '../base/time-limit.ts';
 import { runInSlices } from '../base/work.ts';
 import type { Zones } from '../data/column-info.ts';
@@ -9,13 +9,11 @@ import type { NamedRows, SqlAnswer, SqlAsker } from '../data/sql-engine.ts';
 import { AnswerReader } from './answer.ts';
 import type { NamedTable, Piece } from './child/database.ts';
 import { isDecimal, withSafeDecimals } from './decimals.ts';
-import { nameKey, written } from './names.ts';
+import { errorText, type ListedColumn, type ListedTable } from './error-text.ts';
+import { nameKey } from './names.ts';
 import { type PoolOptions, ProcessPool } from './process-pool.ts';
 import { SqlError, type SqlProcess } from './sql-process.ts';
 import { type SqlTable, sqlNames, sqlTableOf, sqlTypeOf } from './sql-table.ts';
-
-const MESSAGE_LENGTH = 1_200;
-const LISTING_LENGTH = 6_000;
 
 export interface EngineOptions extends PoolOptions {
   timeoutMs: number;
@@ -37,7 +35,7 @@ export class Engine {
         return await question.answer(sql);
       } catch (error) {
         if (!(error instanceof SqlError) || asker.signal.aborted) throw error;
-        throw new Error(`${clip(error.message, MESSAGE_LENGTH)}\n\n${await question.listing()}`);
+        throw await question.explain(sql, error);
       }
     });
   }
@@ -83,27 +81,18 @@ class SqlQuestion {
     return { ...answer, doubts: [...new Set([...cautions, ...answer.doubts])] };
   }
 
-  /** The tables, with their columns and types, as SQL has to name them. Those that the SQL reads come first. */
-  async listing(): Promise<string> {
+  /** DuckDB's message, with all that the next try needs. */
+  async explain(sql: string, error: SqlError): Promise<Error> {
     const keywords = await this.#process.call('keywords').catch(() => []);
-    const names = [...new Set([...this.#tables.map(({ name }) => name), ...this.#stacks.keys()])];
-    if (names.length === 0) return 'There are no tables. Pass handle for the table t, or tables.';
-    let room = LISTING_LENGTH;
-    const lines = ['The tables are:'];
-    for (const [index, name] of names.entries()) {
-      const columns = await this.#columnsOf(name).then(
-        (all) => all.map((column) => `${written(column.name, keywords)} ${column.type}`).join(', '),
-        messageOf,
-      );
-      const line = `${written(name, keywords)} (${clip(columns, Math.max(60, room / Math.min(3, names.length - index)))})`;
-      room -= line.length;
-      lines.push(line);
+    const tables: ListedTable[] = [];
+    for (const name of new Set([...this.#tables.map((table) => table.name), ...this.#stacks.keys()])) {
+      tables.push({ name, columns: await this.#columnsOf(name).catch(messageOf) });
     }
-    return lines.join('\n');
+    return new Error(errorText(sql, error.message, tables, keywords));
   }
 
   /** No rows are copied for this. */
-  async #columnsOf(name: string): Promise<{ name: string; type: string }[]> {
+  async #columnsOf(name: string): Promise<ListedColumn[]> {
     const known = this.#tables.find((table) => table.name === name);
     if (known) return known.columns;
     const opened = await Promise.all(this.#stackNamed(name).map((rows) => rows.open()));
@@ -157,7 +146,7 @@ class SqlQuestion {
     for (let piece: Piece | undefined = start; piece; ) {
       // The child writes the next piece while this one is packed.
       const next: Promise<Piece> | undefined = piece.isLast ? undefined : this.#process.call('more');
-      await runInSlices(reader.add(piece.rows), this.#signal);
+      await runInSlices(reader.add(JSON.parse(piece.rows)), this.#signal);
       piece = await next;
     }
     return reader;

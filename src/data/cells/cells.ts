@@ -276,7 +276,7 @@ function withLength<Items extends Float64Array | Uint32Array>(items: Items, leng
 const MAX_TRIED = 1_000;
 
 /** The JSON of a column's first distinct cell that is an array or an object, and starts as the pattern says. */
-export function firstNested({ dictionary }: Cells, start: RegExp = /^[[{]/): string | undefined {
+export function firstNested({ dictionary }: Pick<Cells, 'dictionary'>, start: RegExp = /^[[{]/): string | undefined {
   if (!dictionary) return undefined;
   const { jsonCodes, texts } = dictionary;
   for (let code = jsonCodes.indexOf(1), tried = 0; code >= 0 && tried < MAX_TRIED; tried++) {

@@ -1,5 +1,6 @@
 // A statement as DuckDB's own parser sees it: the tree that `json_serialize_sql` gives, and how names are compared in it.
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { messageOf } from '../../base/text.ts';
 
 /** A query, a table, an expression or a part of one. Only the members that we read are listed. */
 export interface Node {
@@ -51,7 +52,7 @@ export interface Statement {
   isStandIn: boolean;
 }
 
-type Parsed = { error: false; statements?: { node: Node }[] } | { error: true; error_type: string };
+type Parsed = { error: false; statements?: { node: Node }[] } | { error: true };
 
 const ONE_QUERY = 'Only one statement that reads is allowed: a SELECT, which may have WITH, or a PIVOT.';
 
@@ -66,8 +67,8 @@ export async function parseStatement(connection: DuckDBConnection, sql: string):
   // DuckDB would parse all of the text here, but run only what comes before that character.
   if (sql.includes('\0')) throw new Error('The SQL has a null character.');
   const given = await treeOf(connection, sql);
-  // This throws the parser's whole message, which points at the place.
-  if (given.error) await connection.extractStatements(sql);
+  // This gives the parser's whole message, which points at the place.
+  if (given.error) await connection.extractStatements(sql).catch(throwParserError);
   const parsed = given.error ? await treeOf(connection, await withoutPivotValues(connection, sql)) : given;
   const [statement, second] = parsed.error ? [] : (parsed.statements ?? []);
   if (!statement || second) throw new Error(ONE_QUERY);
@@ -78,6 +79,10 @@ export async function parseStatement(connection: DuckDBConnection, sql: string):
 export async function keywordsOf(connection: DuckDBConnection): Promise<string[]> {
   const reserved = "select keyword_name from duckdb_keywords() where keyword_category in ('reserved', 'type_function')";
   return (await connection.runAndReadAll(reserved)).getRows().flat().map(String);
+}
+
+function throwParserError(error: unknown): never {
+  throw new Error(messageOf(error).replace(/^Failed to extract statements: /, ''));
 }
 
 async function treeOf(connection: DuckDBConnection, sql: string): Promise<Parsed> {
