@@ -1,7 +1,7 @@
 // Makes the table that SQL sees of one or more typed tables. It stacks them by the names of their columns, and gives each
 // column a type of DuckDB's in which its cells mean what they mean in the view.
 import type { Json } from '../base/json.ts';
-import { NOISE } from '../base/noise.ts';
+import { noiseAround } from '../base/noise.ts';
 import { distinct } from '../base/text-map.ts';
 import { forEachIndex, inBatches, type Work } from '../base/work.ts';
 import { CellTable } from '../data/cells/cell-table.ts';
@@ -205,13 +205,16 @@ function* digitsIn(numbers: Float64Array): Work<Digits> {
     for (let row = from; row < to; row++) {
       const size = Math.abs(numbers[row] as number);
       if (size > largest) largest = size;
-      if (Number.isInteger(size)) continue;
-      const noise = size * scale < MOST_STEPS ? size * NOISE : 0;
-      while (decimals <= MOST_DECIMALS && Math.abs(Math.round(size * scale) / scale - size) > noise) {
-        scale = 10 ** ++decimals;
-      }
+      if (Number.isInteger(size) || Number.isNaN(size)) continue;
+      while (decimals <= MOST_DECIMALS && !isWholeSteps(size, scale)) scale = 10 ** ++decimals;
     }
     Object.assign(digits, { decimals, largest });
   });
   return digits;
+}
+
+/** Whether the model reads this number as a whole number of steps, of which `scale` make 1. */
+function isWholeSteps(size: number, scale: number): boolean {
+  const rounded = Math.round(size * scale) / scale;
+  return rounded === size || Math.abs(rounded - size) <= noiseAround(rounded);
 }

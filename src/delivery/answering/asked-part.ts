@@ -1,6 +1,7 @@
 // Finds the result, the part of it, and the rows in that, which a question is about.
 import type { ServerContext } from '@modelcontextprotocol/server';
 import type { Fields } from '../../base/intake.ts';
+import { oneLine } from '../../base/text.ts';
 import { beforeHeavyWork } from '../../base/turns.ts';
 import type { AnyContent } from '../../content/kind.ts';
 import type { ContentPart } from '../../content/parts.ts';
@@ -112,5 +113,5 @@ export async function rowsOf(
 export function besideRows(part: ContentPart): string[] {
   const { kind, facts } = (part.data ?? part).content as AnyContent & Partial<TablePayload>;
   const { caution: _, ...others } = (kind === 'table' && facts) || {};
-  return Object.keys(others).length > 0 ? [`The rows came with ${JSON.stringify(others)}.`] : [];
+  return Object.keys(others).length > 0 ? [`The rows came with ${oneLine(others, Infinity)}.`] : [];
 }

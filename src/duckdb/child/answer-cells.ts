@@ -1,6 +1,7 @@
 // Turns DuckDB's values into the cells of a table, so that each comes out exact and readable.
 import {
   type DuckDBDateValue,
+  type DuckDBDecimalValue,
   type DuckDBMapType,
   type DuckDBMapValue,
   type DuckDBType,
@@ -13,19 +14,24 @@ import {
 import type { Json } from '../../base/json.ts';
 import type { ColumnType } from '../../data/column-info.ts';
 import { dateText, timeText } from '../../data/reader/files/time-text.ts';
-import { losesDigits, numberCell, withoutNoise } from '../../data/values/numbers.ts';
+import { losesDigits, numberCell, POWERS_OF_TEN, SURE_DIGITS, withoutNoise } from '../../data/values/numbers.ts';
 import { cellText } from '../../data/values/text.ts';
 
 type Writer = (value: never, type: never) => Json;
 
-const SECONDS_IN_DAY = 86_400n;
+const SECONDS_IN_DAY = 86_400;
 
 /** A whole number that a double cannot hold keeps its digits, as text. */
 function wholeCell(value: bigint | number): Json {
-  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  const number = Number(value);
+  return Number.isSafeInteger(number) ? number : String(value);
 }
 
-function decimalCell(value: DuckDBValue): Json {
+function decimalCell(value: DuckDBDecimalValue): Json {
+  const steps = Number(value.value);
+  // Both numbers are exact, so their quotient is the double that is nearest to the decimal.
+  if (Math.abs(steps) < 10 ** SURE_DIGITS && value.scale <= SURE_DIGITS)
+    return steps / (POWERS_OF_TEN[value.scale] as number);
   const text = String(value);
   return losesDigits(text, Number(text)) ? text : Number(text);
 }
@@ -37,15 +43,17 @@ function floatCell(value: number): Json {
 }
 
 /** Writes a time that DuckDB counts since 1970 in the member `unit`. An instant is written in UTC, with `Z`. */
-function timeWriter(unit: string, perSecond: bigint, ending = ''): Writer {
-  const perDay = SECONDS_IN_DAY * perSecond;
-  const nanosecondsEach = 1e9 / Number(perSecond);
+function timeWriter(unit: string, perSecond: number, ending = ''): Writer {
+  const ticksInDay = SECONDS_IN_DAY * perSecond;
+  const perDay = BigInt(ticksInDay);
   return (value: Record<string, bigint> & { isFinite: boolean }) => {
     const ticks = value[unit] as bigint;
     if (!value.isFinite) return ticks < 0n ? '-infinity' : 'infinity';
-    const inDay = ((ticks % perDay) + perDay) % perDay;
-    const time = timeText(Number(inDay / perSecond), Number(inDay % perSecond) * nanosecondsEach);
-    return `${dateText(Number((ticks - inDay) / perDay))}T${time}${ending}`;
+    // Before 1970, the division rounds towards the next day.
+    const rest = Number(ticks % perDay);
+    const [days, inDay] = rest < 0 ? [Number(ticks / perDay) - 1, rest + ticksInDay] : [Number(ticks / perDay), rest];
+    const time = timeText(Math.floor(inDay / perSecond), (inDay % perSecond) * (1e9 / perSecond));
+    return `${dateText(days)}T${time}${ending}`;
   };
 }
 
@@ -67,12 +75,12 @@ const WRITERS: Partial<Record<DuckDBTypeId, [ColumnType, Writer]>> = {
   [DuckDBTypeId.FLOAT]: ['number', floatCell],
   [DuckDBTypeId.DOUBLE]: ['number', numberCell],
   [DuckDBTypeId.DATE]: ['date', ({ days }: DuckDBDateValue) => dateText(days)],
-  [DuckDBTypeId.TIMESTAMP_S]: ['datetime', timeWriter('seconds', 1n)],
-  [DuckDBTypeId.TIMESTAMP_MS]: ['datetime', timeWriter('millis', 1_000n)],
-  [DuckDBTypeId.TIMESTAMP]: ['datetime', timeWriter('micros', 1_000_000n)],
-  [DuckDBTypeId.TIMESTAMP_NS]: ['datetime', timeWriter('nanos', 1_000_000_000n)],
-  [DuckDBTypeId.TIMESTAMP_TZ]: ['datetime', timeWriter('micros', 1_000_000n, 'Z')],
-  [DuckDBTypeId.TIMESTAMP_TZ_NS]: ['datetime', timeWriter('nanos', 1_000_000_000n, 'Z')],
+  [DuckDBTypeId.TIMESTAMP_S]: ['datetime', timeWriter('seconds', 1)],
+  [DuckDBTypeId.TIMESTAMP_MS]: ['datetime', timeWriter('millis', 1e3)],
+  [DuckDBTypeId.TIMESTAMP]: ['datetime', timeWriter('micros', 1e6)],
+  [DuckDBTypeId.TIMESTAMP_NS]: ['datetime', timeWriter('nanos', 1e9)],
+  [DuckDBTypeId.TIMESTAMP_TZ]: ['datetime', timeWriter('micros', 1e6, 'Z')],
+  [DuckDBTypeId.TIMESTAMP_TZ_NS]: ['datetime', timeWriter('nanos', 1e9, 'Z')],
   [DuckDBTypeId.MAP]: [
     'text',
     ({ entries }: DuckDBMapValue, { keyType, valueType }: DuckDBMapType) =>

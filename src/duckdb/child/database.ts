@@ -21,7 +21,8 @@ import { appendBatch } from './load.ts';
 import { keywordsOf, parseStatement, type Statement } from './syntax.ts';
 
 /** The server takes a piece of an answer in one step, so a piece ends at this many characters of JSON. */
-const PIECE_LENGTH = 150_000;
+const PIECE_LENGTH = 50_000;
+const NUMBER_LENGTH = 8;
 const MAX_ROW_LENGTH = 8 * MIB;
 
 /** A table as one question sees it. */
@@ -34,7 +35,8 @@ export interface NamedTable {
 }
 
 export interface Piece {
-  rows: Json[][];
+  /** As JSON, which is quicker to write and to read than the channel's own form. */
+  rows: string;
   isLast: boolean;
 }
 
@@ -158,14 +160,20 @@ async function* piecesOf(result: DuckDBResult, lineage: Lineage): AsyncGenerator
       const row = writers.map((write, at) =>
         write((vectors[at] as DuckDBVector).getItem(index), types[at] as DuckDBType),
       );
-      const rowLength = jsonLength(row, MAX_ROW_LENGTH);
+      const rowLength = row.reduce(withLengthOf, 0);
       if (rowLength > MAX_ROW_LENGTH) throw new Error(`A row of the answer is over ${MAX_ROW_LENGTH / MIB} MiB.`);
       rows.push(row);
       length += rowLength;
       if (length < PIECE_LENGTH) continue;
-      yield { rows, isLast: false };
+      yield { rows: JSON.stringify(rows), isLast: false };
       [rows, length] = [[], 0];
     }
   }
-  yield { rows, isLast: true };
+  yield { rows: JSON.stringify(rows), isLast: true };
+}
+
+/** Adds about the length of a cell's JSON. */
+function withLengthOf(length: number, cell: Json): number {
+  if (typeof cell === 'string') return length + cell.length + 3;
+  return length + (typeof cell === 'object' && cell !== null ? jsonLength(cell, MAX_ROW_LENGTH) : NUMBER_LENGTH);
 }
