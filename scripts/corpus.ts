@@ -1,5 +1,5 @@
-// Runs the outside test cases in a folder: RFC 6570 case files (.json), Vega-Lite specifications (.jsonl), and CSV and
-// TSV files that a tables.json labels.
+// Runs the outside test cases in a folder: RFC 6570 case files (.json), Vega-Lite specifications (.jsonl), CSV and TSV
+// files that a tables.json labels, and analysts' questions (questions.jsonl).
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { duckdbEngine } from 'mcp-vitrine/duckdb';
 import { afterAll, expect, test } from 'vitest';
 import { corpusFiles } from '../support/corpus.ts';
-import { serveSql } from '../support/sql.ts';
+import { serveWithEngine } from '../support/sql.ts';
 
 const engine = duckdbEngine();
 afterAll(() => engine.close());
@@ -24,7 +24,7 @@ for (const file of corpusFiles(/(^|[\\/])questions\.jsonl$/)) {
   const databases = JSON.parse(readFileSync(join(dirname(file), 'tables.json'), 'utf8'));
   const questions = readFileSync(file, 'utf8').trim().split('\n');
   test.each(questions.map((line) => JSON.parse(line)))('$database: $question', async (question) => {
-    const { hold, ask } = await serveSql({ engine });
+    const { hold, ask } = await serveWithEngine({ engine });
     const tables = [];
     for (const name of question.tables) tables.push({ name, handle: await hold(databases[question.database][name]) });
     const { rows, text } = await ask(undefined, question.sql, { tables });

@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest';
 import { call, connect, handleOf, textOf } from './connect.ts';
 
 /** Without an `engine`, it has one of its own, which ends with the test. The other options are the `Vitrine`'s. */
-export async function serveSql({ engine, limits, route, ...options } = {}) {
+export async function serveWithEngine({ engine, limits, route, ...options } = {}) {
   const sql = engine ?? duckdbEngine(limits);
   if (!engine) onTestFinished(() => sql.close());
   const vitrine = new Vitrine({ timeZone: 'UTC', ...options, sql });
