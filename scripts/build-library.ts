@@ -23,9 +23,11 @@ const compact: Plugin = {
 
 /** Gives the files whose code is in the bundles. */
 export async function buildLibrary(): Promise<string[]> {
-  const { exports, dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const { exports, dependencies, optionalDependencies, peerDependencies } = JSON.parse(
+    readFileSync('package.json', 'utf8'),
+  );
   const entries = Object.keys(exports).flatMap((path) => /^\.\/([\w-]+)$/.exec(path)?.[1] ?? []);
-  const packages = Object.keys({ ...dependencies, ...peerDependencies });
+  const packages = Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies });
   const { output } = await build({
     input: {
       index: ROOT,

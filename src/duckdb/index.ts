@@ -1,13 +1,15 @@
-// The entry `mcp-vitrine/duckdb`: an engine that answers the model's SQL over held results. All but this file is loaded
-// at the first question, and DuckDB itself only in a child process.
+// The entry `mcp-vitrine/duckdb`: an engine that answers the model's SQL over held results. It is loaded at the first
+// question, and its DuckDB only in a child process. The entry also has functions for a DuckDB that the author runs.
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { MIB } from '../base/limits.ts';
 import { checkOptions, type OptionTypes, wholeNumber } from '../base/options.ts';
 import { type AskSql, type SqlEngine, sqlEngines } from '../data/sql-engine.ts';
+import type { RichContent } from '../rich-content/rich-content.ts';
 import type { Engine } from './engine.ts';
+import type { CheckedQuery, DuckdbConnection, DuckdbTable } from './own-database.ts';
 
-export type { SqlEngine };
+export type { CheckedQuery, DuckdbConnection, DuckdbTable, SqlEngine };
 
 export interface DuckdbOptions {
   /** How long one question's SQL may run, in milliseconds. Default: 30 seconds. */
@@ -50,4 +52,23 @@ function duckdbFolder(): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Creates or replaces a table, in a transaction of its own. Its cells mean in SQL what they mean in the view. */
+export async function loadTable(connection: DuckdbConnection, name: string, table: RichContent): Promise<DuckdbTable> {
+  return (await import('./own-tables.ts')).load(connection, name, table);
+}
+
+/** For a table or a view that is in the connection's schema already. */
+export async function describeTable(connection: DuckdbConnection, name: string): Promise<DuckdbTable> {
+  return (await import('./own-tables.ts')).describe(connection, name);
+}
+
+/** Rejects unless the SQL is one statement that reads these tables and does nothing else. It runs none of it. */
+export async function checkQuery(
+  connection: DuckdbConnection,
+  sql: string,
+  tables: readonly DuckdbTable[],
+): Promise<CheckedQuery> {
+  return (await import('./own-query.ts')).check(connection, sql, tables);
 }
