@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
-const EXTENSION = /\.(parquet|[ct]sv(\.gz)?)$/i;
+const EXTENSION = /\.(parquet|xlsx|([ct]sv|jsonl?|ndjson)(\.gz)?)$/i;
 
 export interface DataFile {
   /** From the folder, with forward slashes. */
@@ -11,6 +11,8 @@ export interface DataFile {
   /** DuckDB takes any path as a glob, so `[`, `*` and `?` are escaped here. */
   pattern: string;
   name: string;
+  /** DuckDB reads such a file where it lies. The library's reader reads all others. */
+  isParquet: boolean;
 }
 
 /** Hidden names are passed over. No link is followed, since it may lead out of the folder. */
@@ -44,12 +46,12 @@ export function findFiles(folder: string): { files: DataFile[]; skipped: string[
     for (let number = 2; taken.has(name); number++) name = `${base}_${number}`;
     taken.add(name);
     const path = join(folder, file);
-    return { file, path, pattern: path.replace(/[[*?]/g, '[$&]'), name };
+    return { file, path, pattern: path.replace(/[[*?]/g, '[$&]'), name, isParquet: /\.parquet$/i.test(file) };
   });
   return { files, skipped };
 }
 
-function slug(text: string): string {
+export function slug(text: string): string {
   const words = text
     .normalize()
     .toLowerCase()

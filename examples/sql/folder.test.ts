@@ -1,18 +1,20 @@
-import { mkdir, readdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, symlink, truncate, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { describe, expect, test } from 'vitest';
-import { call, listen, textOf } from '../../test/support/connect.ts';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { SCENE_META_KEY } from '../../src/protocol/view-protocol.ts';
+import { call, handleOf, listen, textOf } from '../../test/support/connect.ts';
 import { serveExample } from '../../test/support/engines/example.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
-import { openFolder } from './folder.ts';
+import { findFiles } from './files.ts';
+import { confinedTo, openFolder } from './folder.ts';
 
 const SECRET = 'word\nhunter2\n';
 
 /** Serves `data`, which has a secret beside it and another in a folder whose name starts alike. */
-async function serve(files, { links = {}, name = 'data' } = {}) {
+async function serve(files, { links = {}, name = 'data', ...written } = {}) {
   const root = await scratchFolder();
   const folder = join(root, name);
   await mkdir(folder);
@@ -21,9 +23,11 @@ async function serve(files, { links = {}, name = 'data' } = {}) {
     await writeFile(join(folder, file), body);
   }
   for (const [link, target] of Object.entries(links)) await symlink(join(root, target), join(folder, link));
-  const { client, run, refusal } = await serveExample(await openFolder(folder));
+  const database = await openFolder(folder, written);
+  const { client, run, refusal } = await serveExample(database);
+  const ask = async (sql) => textOf(await call(client, 'query', { sql }));
   const list = async (args = {}) => textOf(await call(client, 'list_tables', args)).split('\n');
-  return { root, folder, client, run, refusal, list };
+  return { root, folder, database, client, run, ask, refusal, list };
 }
 
 async function parquetOf(sql) {
@@ -32,6 +36,13 @@ async function parquetOf(sql) {
   await (await instance.connect()).run(`copy (${sql}) to '${path}'`);
   instance.closeSync();
   return readFile(path);
+}
+
+/** A DuckDB with the example's settings, and no check before it. */
+async function confinedConnection(folder) {
+  const instance = await confinedTo(findFiles(folder).files);
+  onTestFinished(() => instance.closeSync());
+  return instance.connect();
 }
 
 describe('files', () => {
@@ -67,16 +78,17 @@ describe('files', () => {
 
   const day = (text) => new Date(text);
   test.each([
-    ['excel.csv', '\ufeffzip;price\r\n01234;1,5\r\n10115;2,25\r\n', 'zip VARCHAR, price DOUBLE', ['01234', 1.5]],
-    ['points.csv', 'a;price\nx;1.5\ny;2\n', 'a VARCHAR, price DOUBLE', ['x', 1.5]],
+    ['excel.csv', '\ufeffzip;price\r\n01234;1,5\r\n10115;2,25\r\n', 'zip VARCHAR, price DECIMAL(18,2)', ['01234', 1.5]],
+    ['points.csv', 'a;price\nx;1.5\ny;2\n', 'a VARCHAR, price DECIMAL(18,1)', ['x', 1.5]],
     ['tabs.tsv', 'a\tb\nx, y\t1\n', 'a VARCHAR, b BIGINT', ['x, y', 1n]],
     ['packed.CSV.GZ', gzipSync('a,b\nx,1\n'), 'a VARCHAR, b BIGINT', ['x', 1n]],
-    ['latin.csv', Buffer.from('a,b\nZürich,1\n', 'latin1'), 'a VARCHAR, b BIGINT', ['Zürich', 1n]],
+    ['list.json', '[{"a":{"b":"x"},"n":1},{"a":{"b":"y"},"n":2}]', '"a.b" VARCHAR, n BIGINT', ['x', 1n]],
+    ['lines.jsonl', '{"a":"x","n":1}\n{"a":"y","n":2}\n', 'a VARCHAR, n BIGINT', ['x', 1n]],
     ['wide.tsv', Buffer.from('\ufeffa\tb\r\nü\t1\r\n', 'utf16le'), 'a VARCHAR, b BIGINT', ['ü', 1n]],
-    ['hash.csv', 'a,b\n#1,2\n3,4\n', 'a VARCHAR, b BIGINT', ['#1', 2n]],
+    ['hash.csv', 'a,b\n#1,2\nx,4\n', 'a VARCHAR, b BIGINT', ['#1', 2n]],
     ['short.csv', 'a,b,c\n1,2\n3,4,5\n6,7\n8,9,0\n', 'a BIGINT, b BIGINT, c BIGINT', [1n, 2n, null]],
     ['years.csv', "sex,2020,it's\nF,1,2\n", `sex VARCHAR, "2020" BIGINT, "it's" BIGINT`, ['F', 1n, 2n]],
-    ['twice.csv', 'a,a,\n1,2,3\n', 'a BIGINT, a_1 BIGINT, column2 BIGINT', [1n, 2n, 3n]],
+    ['twice.csv', 'a,a,\n1,2,3\n', '"a (column 1)" BIGINT, "a (column 2)" BIGINT, "column 3" BIGINT', [1n, 2n, 3n]],
     ['quotes.csv', 'a,b\n"x ""y"",\nz",1\n', 'a VARCHAR, b BIGINT', ['x "y",\nz', 1n]],
     ['days.csv', 'd,n\n01/02/2024,1\n25/02/2024,2\n', 'd DATE, n BIGINT', [day('2024-02-01'), 1n]],
     [
@@ -85,17 +97,22 @@ describe('files', () => {
       'd DATE, t TIMESTAMP WITH TIME ZONE',
       [day('2024-02-01'), day('2024-02-01T10:00Z')],
     ],
-    ['titled.csv', 'Report\n\na,b\n1,2\n3,4\n', 'a BIGINT, b BIGINT) -- titled.csv, from line 3', [1n, 2n]],
+    [
+      'titled.csv',
+      'Report\n\na,b\n1,2\n3,4\n',
+      'a BIGINT, b BIGINT) -- titled.csv. Of titled: The rows came with {"notes":["Report"]}',
+      [1n, 2n],
+    ],
     [
       'bank.csv',
       'Account,12\nYear,2024\n\na,b,c\n1,2,3\n',
-      'a BIGINT, b BIGINT, c BIGINT) -- bank.csv, from line 4, below "Account,12 / Year,2024"',
+      'a BIGINT, b BIGINT, c BIGINT) -- bank.csv. Of bank: The rows came with {"notes":["Account, 12","Year, 2024"]}',
       [1n, 2n, 3n],
     ],
     ['blank.csv', '\r\n\r\na,b\r\n1,2\r\n', 'a BIGINT, b BIGINT', [1n, 2n]],
     ['broken.csv', '"a\nb",c\n1,2\n', '"a', [1n, 2n]],
     ['slash.csv', 'a,b\n"x \\"y\\" z",1\n', 'a VARCHAR, b BIGINT', ['x "y" z', 1n]],
-    ['header.csv', 'a,b\n', 'a VARCHAR, b VARCHAR', undefined],
+    ['header.csv', 'id,name\n', 'id NULL, name NULL', undefined],
   ])('%s is read as it was saved', async (file, body, columns, first) => {
     const { list, run } = await serve({ [file]: body });
     expect((await list())[0]).toContain(`(${columns}`);
@@ -115,8 +132,8 @@ describe('files', () => {
       'thousands',
       'a;b\n1.234,50;1.000\n12,00;2.500\n-1.000.000;\n',
       [
-        [1234.5, 1000],
-        [12, 2500],
+        [1234.5, 1000n],
+        [12, 2500n],
         [-1e6, null],
       ],
     ],
@@ -124,28 +141,110 @@ describe('files', () => {
     ['commas beside dates', 'a;d\n1.234,5;25.02.2024\n', [[1234.5, day('2024-02-25')]]],
     ['sep=;', 'sep=;\na;b\n1,5;x\n', [[1.5, 'x']]],
     ['sep= after a BOM', '\ufeffsep=,\r\na,b\r\n1,x\r\n', [[1n, 'x']]],
-    ['sep= in UTF-16', Buffer.from('\ufeffsep=:\r\na:b\r\n1:x,y\r\n', 'utf16le'), [[1n, 'x,y']]],
-    ['one column with commas', 'name\nAl\nBo\nLee, Cy\n', [['Al'], ['Bo'], ['Lee, Cy']]],
-    ['one column of numbers with commas', 'n\n1,5\n2,5\n', [['1,5'], ['2,5']]],
+    ['sep= in UTF-16', Buffer.from('\ufeffsep=|\r\na|b\r\n1|x,y\r\n', 'utf16le'), [[1n, 'x,y']]],
+    ['one column of numbers with commas', 'n\n1,5\n2,5\n', [[1.5], [2.5]]],
   ])('every row is read with %s', async (_, body, rows) => {
     const { run } = await serve({ 't.csv': body, 'u.csv': body });
     for (const name of ['t', 'u']) expect(await run(`from ${name}`)).toEqual(rows);
   });
 
   test.each([
-    ["line 3 has more cells than the header's 2", 'a,b\n1,2\n3,4,5\n6,7\n'],
-    ["line 3 has more cells than the header's 2", 'a,b\n1,2\n3,4,5\n6,7,8\n9,1,2\n'],
-    ["line 2 has more cells than the header's 2", 'a,b\nx,y,z\nu,v,w\n'],
-    ["line 3 has more cells than the header's 2", 'a,b\n1\n3,4,5\n'],
-    ["line 60002 has more cells than the header's 2", `a,b\n${'1,2\n'.repeat(60_000)}3,4,5\n`],
-    ['line 2 is longer than 2 MB', `a,b\n1,${'x'.repeat(3e6)}\n2,y\n`],
-    ['line 2 has a stray quote', 'a,b\n1,"x\n2,y\n'],
-    ['line 3 has a stray quote', 'a,b\n0\n1,"x\n2,y\n'],
-    ['line 60004 has a stray quote', `a,b\n0\n1,"p\nq"\n${'1,2\n'.repeat(60_000)}1,"x\n2,y\n`],
-    ['it is not UTF-8, UTF-16 or Latin-1. Save it again as UTF-8', Buffer.from('a,b\n\x80 5,1\n', 'latin1')],
-    ['it has mixed line endings, or a stray quote', 'a,b\r\n1,2\n3,4\r\n'],
-  ])('no row is lost: the file is skipped because %s', async (cause, body) => {
-    expect(await (await serve({ 't.csv': body })).list()).toEqual([`Skipped t.csv: ${cause}`]);
+    ['a long row', 'a,b\n1,2\n3,4,5\n6,7\n', 3, 'more or fewer cells than the header'],
+    ['mostly long rows', 'a,b\n1,2\n3,4,5\n6,7,8\n9,1,2\n', 4, 'a name may stand over the wrong column'],
+    ['a late long row', `a,b\n${'1,2\n'.repeat(60_000)}3,4,5\n`, 60_001, 'more or fewer cells than the header'],
+    ['a cell of 3 MB', `a,b\n1,${'x'.repeat(3e6)}\n2,y\n`, 2, ''],
+    ['a stray quote', 'a,b\n1,"x\n2,y\n', 2, ''],
+    ['a late stray quote', `a,b\n0\n1,"p\nq"\n${'1,2\n'.repeat(60_000)}1,"x\n2,y\n`, 60_004, ''],
+    ['mixed line endings', 'a,b\r\n1,2\n3,4\r\n', 2, ''],
+  ])('no row is lost with %s, and the answer says what is in doubt', async (_, body, rows, doubt) => {
+    const answer = await (await serve({ 't.csv': body })).ask('select count(*) as n from t');
+    expect(answer).toContain(`\n${rows}\n`);
+    expect(answer).toContain(doubt);
+  });
+
+  test('dates, money and long ids mean what they mean in a view', async () => {
+    const { run, ask, client } = await serve({
+      't.csv': 'id,day,price\n12345678901234567891,15/03/24,"$1,200.50"\n12345678901234567892,02/04/24,$99.25\n',
+    });
+    expect(await run('select id::varchar, day, price from t order by price desc')).toEqual([
+      ['12345678901234567891', day('2024-03-15'), 1200.5],
+      ['12345678901234567892', day('2024-04-02'), 99.25],
+    ]);
+    expect(await ask('select sum(price) as paid from t')).toMatch(/paid \(\$\).*1299\.75/s);
+    expect(textOf(await call(client, 'show_table', { name: 't' }))).toContain('$1,200.50');
+  });
+
+  test("the folder's locale settles what a file does not, and its encoding is for files that are not UTF-8", async () => {
+    const files = {
+      'new.csv': 'city,day\nZürich,01/02/2024\n',
+      'old.csv': Buffer.from('city,n\nZürich \x80,1\n', 'latin1'),
+    };
+    const plain = await serve(files);
+    expect(await plain.ask('select day from new')).toContain('may have the day or the month first');
+    expect(await plain.refusal('from old')).toMatch(/Skipped old\.csv: it is not UTF-8 text.*pass its encoding/);
+    const told = await serve(files, { locale: 'de-CH', encoding: 'windows-1252' });
+    expect(await told.run('from new')).toEqual([['Zürich', day('2024-02-01')]]);
+    expect(await told.ask('select day from new')).not.toContain('month first');
+    expect(await told.run('from old')).toEqual([['Zürich €', 1n]]);
+  });
+
+  test('a doubt reaches the model and the person with each answer that rests on it, and no other', async () => {
+    const rows = Array.from({ length: 20 }, (_, n) => `c${n},${n + 1},${n === 3 ? 'ask Bo' : 2}`);
+    const { client, ask } = await serve({
+      't.csv': `city,n,price\n${rows.join('\n')}\nTotal,210,38\n`,
+      'u.csv': 'n\n1\n',
+    });
+    const result = await call(client, 'query', { sql: 'select city, n * price as paid from t' });
+    const later = { handle: handleOf(result), aggregate: [{ op: 'sum', column: 'paid' }] };
+    for (const text of [
+      textOf(result),
+      result._meta[SCENE_META_KEY].root.view.facts.caution.join(),
+      textOf(await call(client, 'vitrine_read_result', later)),
+      textOf(await call(client, 'vitrine_read_result', { handle: later.handle, sql: 'select sum(paid) from t' })),
+    ]) {
+      expect(text).toMatch(/Skipped 1 cell of \\?"t\.price.*ask Bo.*total row/s);
+    }
+    expect(await ask('select sum(n) as n from t')).toContain('\n210\n');
+    expect(await ask('select sum(n) as n from t')).not.toContain('Skipped');
+    expect(await ask('from u')).not.toMatch(/Skipped|total row/);
+  });
+
+  test('doubts that do not fit above a table are listed below it', async () => {
+    const line = (cell) => Array.from({ length: 14 }, (_, column) => cell(column)).join();
+    const rows = Array.from({ length: 30 }, (_, row) => line((column) => (row === column + 3 ? 'ask Bo' : row)));
+    const { ask } = await serve({ 't.csv': [line((column) => `c${column}`), ...rows].join('\n') });
+    expect(await ask('from t')).toMatch(/more doubts than fit.*All that is in doubt/s);
+  });
+
+  test('several tables in one file are several tables, and each says so', async () => {
+    const body = 'North\ncity,n\nOslo,1\nBergen,2\n\nSouth\ncity,n\nRome,30\nBari,40\n';
+    const { client, list, ask, run, folder } = await serve({ 't.csv': body });
+    expect((await list()).map((line) => line.split(' ')[0])).toEqual(['t__north', 't__south']);
+    expect(await ask('select sum(n) as n from t__south')).toMatch(/only table 2 of 2 in t\.csv.*\n70\n/s);
+    expect(textOf(await call(client, 'show_table', { name: 't__south' }))).toMatch(/table 2 of 2 in t\.csv.*Rome/s);
+    await writeFile(join(folder, 't.csv'), 'city,n\nOslo,1\n');
+    expect(await run('from t')).toEqual([['Oslo', 1n]]);
+    await expect(run('from t__south')).rejects.toThrow('does not exist');
+  });
+
+  test('a median of money is not cut to cents, and a product does not overflow', async () => {
+    const { ask, client } = await serve({
+      't.csv': 'price,big\n1.25,900000000000.25\n2.50,1.50\n',
+      'p.parquet': await parquetOf('select unnest([1.25, 2.50]) as price'),
+    });
+    for (const name of ['t', 'p']) expect(await ask(`select median(price) as m from ${name}`)).toContain('\n1.875\n');
+    expect(await ask('select big * big as square from t')).toMatch(/\n2\.25\n8\.1(00000000004\d*)?e\+23\n/);
+    const handle = handleOf(await call(client, 'query', { sql: 'from t' }));
+    const median = { handle, aggregate: [{ op: 'median', column: 'price' }] };
+    expect(textOf(await call(client, 'vitrine_read_result', median))).toContain('1.875');
+  });
+
+  test('one past the limit is named with it, and the rest are served', async () => {
+    const { folder, list, refusal } = await serve({ 'big.csv': 'n\n1\n', 'z.csv': 'n\n1\n' });
+    await truncate(join(folder, 'big.csv'), 401 * 2 ** 20);
+    const why = 'Skipped big.csv: it is larger than the limit of 400 MiB. Save it as Parquet';
+    expect(await list()).toEqual(['z (n BIGINT) -- z.csv', why]);
+    expect(await refusal('from big')).toContain(why);
   });
 
   test('each is shown in its own order, under its plain name', async () => {
@@ -160,10 +259,20 @@ describe('files', () => {
     }
   });
 
-  test('a late TBD, leading zero or quote is kept, and a cast that fails on it is explained', async () => {
-    const { run, refusal } = await serve({ 'late.csv': `zip,n,s\n${'12345,1,x\n'.repeat(60_000)}01234,TBD,"y,""z"\n` });
-    expect(await run("from late where n <> '1'")).toEqual([['01234', 'TBD', 'y,"z']]);
-    expect(await refusal('select cast(n as int) as n from late')).toContain('Could not convert string "TBD"');
+  test('a late leading zero or quote is kept, a late TBD is told of, and a cast that fails late is explained', async () => {
+    const rows = `${'12345,1,7\n'.repeat(30_000)}${'12345,1,x\n'.repeat(30_000)}01234,TBD,"y,""z"\n`;
+    const { run, ask, refusal } = await serve({ 'late.csv': `zip,n,s\n${rows}` });
+    expect(await run('from late where n is null')).toEqual([['01234', null, 'y,"z']]);
+    expect(await ask('select sum(n) as n from late')).toMatch(/Skipped 1 cell.*TBD/);
+    expect(await refusal('select cast(s as int) as n from late')).toContain("Could not convert string 'x'");
+  });
+
+  test('a column with no cells fits any use', async () => {
+    const { ask } = await serve({ 't.csv': 'id,note\n701,\n702,\n' });
+    expect(await ask('from t')).toContain('702');
+    expect(await ask("select max(id) as id, sum(note) as n from t where note is null or note like 'a%'")).toContain(
+      '702',
+    );
   });
 
   test('a short last line of a long file is kept', async () => {
@@ -172,7 +281,7 @@ describe('files', () => {
   });
 
   test('broken ones are named, and the rest are served', async () => {
-    const broken = { 'a.parquet': 'not parquet at all', 'b.csv.gz': 'not gzip', 'c.csv': '' };
+    const broken = { 'a.parquet': 'not parquet at all', 'b.csv.gz': 'not gzip', 'c.csv': '', 'd.json': '{"token":1}' };
     const { list, root } = await serve({ ...broken, 'z.csv': 'n\n1\n', '._z.csv': '\0', 'notes.txt': 'n' });
     const lines = await list();
     expect(lines.map((line) => line.split(':')[0])).toEqual([
@@ -254,6 +363,8 @@ describe('guards', () => {
       'set enable_external_access = true',
       'pragma enable_profiling',
       'call checkpoint()',
+      'with gone as (delete from t returning n) select * from gone',
+      `with out as (copy t to '${folder}/new.csv') select 1`,
       'explain analyze create table u (n int)',
       'select 1; drop view t',
       'select 1) t; drop view t; select * from (select 1',
@@ -264,7 +375,7 @@ describe('guards', () => {
       `select json_serialize_plan('export database ''${folder}/out''')`,
     ]) {
       await refusal(sql);
-      await expect(run(sql), sql).rejects.toThrow(/allowed|Parser Error/);
+      await expect(run(sql), sql).rejects.toThrow(/allowed|may only read|Parser Error/);
     }
     expect(await readdir(root, { recursive: true })).toEqual(before);
     expect(await readFile(join(folder, 't.csv'), 'utf8')).toBe('n\n1\n');
@@ -279,6 +390,7 @@ describe('guards', () => {
     expect((await list()).slice(1)).toEqual(
       Object.keys(links).map((link) => `Skipped ${link}: links are not followed`),
     );
+    const beneath = await confinedConnection(folder);
     for (const path of [
       `${root}/secret.csv`,
       `${folder}/../secret.csv`,
@@ -291,8 +403,11 @@ describe('guards', () => {
       `file://${root}/secret.csv`,
       `${url}/secret.csv`,
     ]) {
-      // A path in place of a table calls no function, so only DuckDB's settings stop it.
-      expect(await refusal(`from '${path}'`), path).toMatch(/Permission Error|requires the extension httpfs/);
+      expect(await refusal(`from '${path}'`), path).toContain('does not exist');
+      // Beneath the check, DuckDB's settings stop it too.
+      await expect(beneath.run(`from '${path}'`), path).rejects.toThrow(
+        /Permission Error|requires the extension httpfs/,
+      );
       for (const reader of ['read_csv', 'read_text', 'glob']) {
         expect(await refusal(`from ${reader}('${path}')`)).toContain('not allowed');
       }
@@ -300,18 +415,36 @@ describe('guards', () => {
     expect(requests).toBe(0);
   });
 
-  test('a listed file that becomes a link out is refused', async () => {
-    const { root, folder, run, refusal } = await serve({ 't.csv': 'word\nplain\n' });
+  test.each(['csv', 'parquet'])('a listed %s file that becomes a link out is refused', async (type) => {
+    const bodyOf = (word) => (type === 'csv' ? `name\n${word}\n` : parquetOf(`select '${word}' as word`));
+    const files = { [`t.${type}`]: await bodyOf('plain'), [`../out.${type}`]: await bodyOf('hunter2') };
+    const { root, folder, run, refusal } = await serve(files);
     await run('from t');
-    await rm(join(folder, 't.csv'));
-    await symlink(join(root, 'secret.csv'), join(folder, 't.csv'));
-    expect(await refusal('from t')).toContain('Permission Error');
-    expect(await refusal('from t')).not.toContain('secret');
+    await rm(join(folder, `t.${type}`));
+    await symlink(join(root, `out.${type}`), join(folder, `t.${type}`));
+    expect(await refusal('from t')).toContain('links are not followed');
+    expect(await refusal('from t')).not.toMatch(/out\.|hunter2/);
+  });
+
+  test('closing stops the queries that have begun, and waits for them', async () => {
+    const { database, run } = await serve({ 't.csv': 'n\n1\n' });
+    await run('from t');
+    let ended = 0;
+    for (let turn = 0; turn < 4; turn++) {
+      run('select sum(hash(range)) from range(1000000000000)').catch(() => ended++);
+      await new Promise((resolve) => setTimeout(resolve, turn));
+    }
+    await database.close();
+    await new Promise(setImmediate);
+    expect(ended).toBe(4);
+    await expect(run('from t')).rejects.toThrow('The folder is closed.');
   });
 
   test('the settings are locked, and name no other folder', async () => {
-    const { run, folder } = await serve({ 't.csv': 'n\n1\n' });
-    const settings = Object.fromEntries(await run('select name, setting from pg_settings'));
+    const { folder, refusal } = await serve({ 't.csv': 'n\n1\n' });
+    expect(await refusal('from pg_settings')).toContain('does not exist');
+    const listed = await (await confinedConnection(folder)).runAndReadAll('select name, setting from pg_settings');
+    const settings = Object.fromEntries(listed.getRowsJS());
     expect(settings).toMatchObject({ lock_configuration: 'true', enable_external_access: 'false', temp_directory: '' });
     expect(JSON.stringify(settings).replaceAll(folder, '')).not.toContain(homedir());
   });

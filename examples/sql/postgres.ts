@@ -33,8 +33,12 @@ export async function openPostgres(url: string, timeoutMs: number = TIMEOUT_MS):
   return {
     dialect: 'postgres',
     run,
+    async tryOut(sql, context) {
+      // This runs the query and sends no rows. As a cursor, it can have neither INTO nor a WITH that writes.
+      await run(`explain (analyze, timing off) declare rows no scroll cursor for ${sql}`, [], context);
+      return { sql };
+    },
     catalog: async () => ({ tables: (await pool.query<Table>(TABLES)).rows, skipped: [] }),
-    everyCell: 'count(t.*)',
     explain(error) {
       if (error instanceof pg.DatabaseError && error.severity !== 'FATAL' && !OF_CONNECTING.test(error.code ?? '')) {
         return [error.message, error.hint].filter(Boolean).join('\n');

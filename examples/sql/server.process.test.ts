@@ -37,3 +37,11 @@ test.each(['no-such-folder', here('server.ts'), '', 'mysql://ann:hunter2@127.0.0
     expect(stderr).not.toContain('hunter2');
   },
 );
+
+test.each([
+  ['--locale', 'German', 'locale'],
+  ['--encoding', 'ansi-ish', 'the encoding "ansi-ish" is unknown'],
+])('it does not start with %s %s', async (option, value, cause) => {
+  const { status, stderr } = spawnSync(process.execPath, [...args, await scratchFolder(), option, value]);
+  expect([status, String(stderr)]).toEqual([2, expect.stringContaining(cause)]);
+});

@@ -1,7 +1,10 @@
-// A read-only MCP server over Parquet and CSV files, or PostgreSQL. Usage: server.ts [FOLDER | POSTGRES_URL]
+// A read-only MCP server over a folder of data files, or PostgreSQL.
+// Usage: server.ts [FOLDER [--locale de-DE] [--encoding windows-1252] | POSTGRES_URL]
 import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { RichContent } from 'mcp-vitrine';
 import type { Database } from './database.ts';
 import { openFolder } from './folder.ts';
 import { openPostgres } from './postgres.ts';
@@ -10,14 +13,20 @@ import { sqlTools } from './tools.ts';
 const SAMPLE_FOLDER = fileURLToPath(new URL('../../node_modules/vega-datasets/data', import.meta.url));
 const SAMPLES = ['flights-3m.parquet', 'airports.csv', 'seattle-weather.csv', 'unemployment.tsv', 'zipcodes.csv'];
 
-function open(target: string | undefined): Promise<Database> {
-  if (target === undefined) return openFolder(SAMPLE_FOLDER, SAMPLES);
+async function open(): Promise<Database> {
+  const options = { locale: { type: 'string' }, encoding: { type: 'string' } } as const;
+  const { values: written, positionals } = parseArgs({ options, allowPositionals: true });
+  // A misspelt option is refused here, and not once for each file.
+  await RichContent.fromBytes(Buffer.from('1234'), written);
+  const [target] = positionals;
+  if (target === undefined) return openFolder(SAMPLE_FOLDER, { only: SAMPLES });
   if (/^postgres(ql)?:\/\//i.test(target)) return openPostgres(target);
   // Any other URL is left out of the message, since it may hold a password.
-  return /^$|:\/\//.test(target) ? Promise.reject(new Error('That is neither.')) : openFolder(target);
+  if (/^$|:\/\//.test(target)) throw new Error('That is neither.');
+  return openFolder(target, written);
 }
 
-const database = await open(process.argv[2]).catch((error) => {
+const database = await open().catch((error) => {
   console.error(`Name a folder or a postgres:// URL. ${error.message || error.code}`);
   process.exit(2);
 });

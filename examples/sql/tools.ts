@@ -1,35 +1,33 @@
 // The three tools, which are the same for a folder and for PostgreSQL.
 import type { ServerContext } from '@modelcontextprotocol/server';
-import { Vitrine } from 'mcp-vitrine';
+import { RichContent, Vitrine } from 'mcp-vitrine';
+import { duckdbEngine } from 'mcp-vitrine/duckdb';
 import { sqlSource } from 'mcp-vitrine/sql';
 import { z } from 'zod';
-import { type Database, TIMEOUT_MS } from './database.ts';
-import { unquoteName } from './quote.ts';
+import { type Database, type Shown, TIMEOUT_MS } from './database.ts';
 
 const MAX_LISTED = 100;
+/** A table keeps only the cautions that fit in this many characters of JSON. */
+const MAX_CAUTIONS_LENGTH = 700;
 const annotations = { readOnlyHint: true, openWorldHint: false };
 
-/** As in the library, a comment may hold one level of others. */
-const COMMENT = /--[^\r\n]*|\/\*(?:\/\*.*?\*\/|.)*?\*\//s;
-const STRING_OR_WORD = /e'(?:[^'\\]|''|\\.)*'|'[^']*'|"[^"]*"|(\$[\p{L}\d_]*\$).*?\1|[\p{L}\d_][\p{L}\d_$]*/isu;
-const PIECE = new RegExp(`${COMMENT.source}|${STRING_OR_WORD.source}|;`, 'gisu');
-
-/** Takes out comments and semicolons, so that a query can stand between brackets. */
-const bare = (sql: string): string => sql.replace(PIECE, (piece) => (/^(--|\/\*|;)/.test(piece) ? ' ' : piece)).trim();
+const unquoteName = (name: string): string =>
+  name.replace(/"((?:[^"]|"")*)"/g, (_, inner) => inner.replaceAll('""', '"'));
 
 export function sqlTools(database: Database): Vitrine {
-  const { dialect, run, everyCell, ownOrder = '', explain } = database;
-  const vitrine = new Vitrine();
+  const { dialect, run, ownOrder = '', explain } = database;
+  // With the engine, the model can go on in SQL from a result, or from the rows that the person has selected in it.
+  const vitrine = new Vitrine({ sql: duckdbEngine() });
   const db = vitrine.source('data', sqlSource({ dialect, run, timeoutMs: TIMEOUT_MS }));
-  const catalog = () => database.catalog().catch((error) => Promise.reject(new Error(explain(error))));
+  const explained = (error: unknown): Promise<never> => Promise.reject(new Error(explain(error)));
+  const catalog = () => database.catalog().catch(explained);
 
   /** The library keeps a database's errors from the model, which needs them here to mend its own SQL. */
-  async function tryOut(sql: string, ctx: ServerContext): Promise<void> {
+  async function tryOut(sql: string, ctx: ServerContext): Promise<Shown> {
     const late = AbortSignal.timeout(TIMEOUT_MS);
     const signal = AbortSignal.any([ctx.mcpReq.signal, late]);
     try {
-      // Planning alone would miss a cast that fails on a late row.
-      await run(`select ${everyCell} from (\n${sql}\n) t`, [], { signal, ctx });
+      return await database.tryOut(sql, { signal, ctx });
     } catch (error) {
       throw new Error(late.aborted ? `The query took over ${TIMEOUT_MS / 1000} seconds.` : explain(error));
     }
@@ -65,6 +63,7 @@ export function sqlTools(database: Database): Vitrine {
       const { tables } = await catalog();
       const table = tables.find((each) => each.name === name) ?? tables.find((each) => unquoteName(each.name) === name);
       if (!table) throw new Error(`There is no table ${name}. Call list_tables for the names.`);
+      if (table.read) return table.read().catch(explained);
       return db.table({ sql: `select * from ${table.name} ${ownOrder}` }, { title: unquoteName(table.name) });
     },
   );
@@ -81,12 +80,13 @@ export function sqlTools(database: Database): Vitrine {
     },
     async ({ sql, title }, ctx) => {
       // This runs nothing, and throws for text that is not one query.
-      const table = db.table({ sql }, { title });
-      const query = bare(sql);
-      await tryOut(query, ctx);
-      // These list a table's columns, and take no ORDER BY.
-      const listsColumns = /^(describe|summarize)\b/i.test(query);
-      return listsColumns ? db.table({ sql: `select * from (${query}) t ${ownOrder}` }, { title }) : table;
+      db.table({ sql });
+      const { sql: shown, options } = await tryOut(sql, ctx);
+      const table = db.table({ sql: shown }, { ...options, title });
+      const caution = options?.cautions ?? [];
+      if (JSON.stringify({ caution }).length <= MAX_CAUTIONS_LENGTH) return table;
+      const all = RichContent.code(caution.join('\n'), { title: 'All that is in doubt' });
+      return RichContent.dashboard([table, all], { columns: 1 });
     },
   );
 
