@@ -49,6 +49,7 @@ test('cautions are in the summary, the view and every answer', async () => {
   const narrowed = await show({ filters: [{ column: 'id', op: '>', value: 5 }] });
   expect(narrowed).toContain('Each question goes to the database');
   expect(viewOf(result).facts).toEqual({ caution: cautions });
+  expect(viewOf(result).notes).toBeUndefined();
   for (const text of [
     textOf(result),
     await read(handle, COUNT),

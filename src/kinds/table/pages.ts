@@ -8,7 +8,7 @@ import { cellText } from '../../data/values/text.ts';
 import { exportPage } from './csv.ts';
 import { distributionOf } from './distribution.ts';
 import { pageRow, wholeRow } from './page-rows.ts';
-import { figuresFor } from './totals.ts';
+import { figuresFor, notesUnder } from './totals.ts';
 import { type CsvPage, type Distribution, pageSize, type TablePage } from './types.ts';
 
 const MAX_WHOLE_ROWS = 1_000;
@@ -53,12 +53,11 @@ export async function tablePage(
 }
 
 async function pageOf(source: TableSource, query: Query, asking: Asking | undefined): Promise<TablePage> {
-  const found = await source.query(query, { ...asking, pageOnly: true });
-  // A table's cautions are drawn above it. They come again under it only with groups and totals.
-  const answer = { ...found, notes: found.notes.filter((note) => query.grouping || !source.cautions?.includes(note)) };
-  const { total, uncounted, columns, notes, nextId } = answer;
+  const answer = await source.query(query, { ...asking, pageOnly: true });
+  const { total, uncounted, columns, nextId } = answer;
   const rows = answer.rows.map((row) => pageRow(row, columns));
   if (query.offset === 0) return { ...(await figuresFor(source, query, answer, asking)), rows, nextId };
+  const notes = notesUnder(source, query, answer);
   return { total, rows, nextId, ...(uncounted && { uncounted }), ...(notes.length > 0 && { notes }) };
 }
 

@@ -82,7 +82,7 @@ export async function figuresFor(
     ),
   ]);
   const { total, uncounted } = counted;
-  const notes = [...new Set([...counted.notes, ...(totalled?.notes ?? [])])];
+  const notes = [...new Set([...notesUnder(source, query, counted), ...(totalled?.notes ?? [])])];
   return {
     total,
     ...(uncounted && { uncounted }),
@@ -90,4 +90,9 @@ export async function figuresFor(
     ...(totalled?.totals && { totals: totalled.totals }),
     ...(notes.length > 0 && { notes }),
   };
+}
+
+/** A table's cautions are drawn above it. They come again under it only with groups and totals. */
+export function notesUnder({ cautions }: TableSource, { grouping }: Query, { notes }: Answer): string[] {
+  return notes.filter((note) => grouping || !cautions?.includes(note));
 }
