@@ -142,6 +142,7 @@ describe('files', () => {
     ['sep=;', 'sep=;\na;b\n1,5;x\n', [[1.5, 'x']]],
     ['sep= after a BOM', '\ufeffsep=,\r\na,b\r\n1,x\r\n', [[1n, 'x']]],
     ['sep= in UTF-16', Buffer.from('\ufeffsep=|\r\na|b\r\n1|x,y\r\n', 'utf16le'), [[1n, 'x,y']]],
+    ['one column with commas', 'name\nAl\nBo\nLee, Cy\n', [['Al'], ['Bo'], ['Lee, Cy']]],
     ['one column of numbers with commas', 'n\n1,5\n2,5\n', [[1.5], [2.5]]],
   ])('every row is read with %s', async (_, body, rows) => {
     const { run } = await serve({ 't.csv': body, 'u.csv': body });

@@ -97,3 +97,8 @@ test('a name or a MIME type says whether a file may hold data', () => {
   expect(likely.filter(mayHoldData)).toEqual(likely);
   expect([{}, { name: 'a.csv.png' }, { name: 'a.pdf', mime: 'application/pdf' }].filter(mayHoldData)).toEqual([]);
 });
+
+test('a CSV file of one column may have a late comma', async () => {
+  const rich = await RichContent.fromBytes(Buffer.from('name\nAl\nBo\nLee, Cy\n'), { name: 'people.csv' });
+  expect(rich.toDict()).toEqual({ kind: 'table', headers: ['name'], rows: [['Al'], ['Bo'], ['Lee, Cy']] });
+});

@@ -139,6 +139,7 @@ describe('a header', () => {
       ['id', 'Uses Mail', 'Uses Phone'],
       3,
     ],
+    ['under a title like a name', 'Title\nSales\nitem, qty\nA, 1\nB, 4', ['item', 'qty'], 2],
     ['one column with commas', 'Name\nLee, Ann\nRay, Bob\nDay, Cy', ['Name'], 3],
     [
       'under an opening balance',

@@ -75,19 +75,25 @@ function* readingOf(given: string, isData: boolean): Work<Reading | undefined> {
     yield;
   }
   const best = likeliest(readings);
-  const hasCommasInCells = best?.layout.start === 1 && best.layout.header[0]?.isSpaced;
+  const hasCommasInCells = best !== undefined && mayBeOneColumn(best.layout);
   if (best?.layout.header.length && !hasCommasInCells) return best;
 
   // In a single column, `1,5` is one number and `Lee, Ann` one name.
   const source = new CsvRows(text, '\t');
   const lines = new Lines(source);
-  const layout = columnLayoutOf(lines, isData && (!best || hasCommasInCells === true));
+  const layout = columnLayoutOf(lines, isData && (!best || hasCommasInCells));
   if (!layout) return best;
   const isNumber = ({ start: cell }: Line): boolean => !cell.includes(',') || readNumber(cell) !== undefined;
   const isNamedNumbers = layout.header.length > 0 && layout.figures[0] && layout.sample.every(isNumber);
   const isNamedWords =
     hasCommasInCells && isUsualName(layout.names[0] ?? '') && layout.names[0]?.split(' ').length === 1;
   return best && !isNamedNumbers && !isNamedWords ? best : { source, lines, layout };
+}
+
+/** Its first delimiter has a space after it, and is right under one line, or further down in a text with no figures. */
+function mayBeOneColumn({ start, header, sample, figures }: Layout): boolean {
+  if (start === 1 && header[0]?.isSpaced) return true;
+  return start > 0 && Boolean((header[0] ?? sample[0])?.isSpaced) && !figures.some(Boolean);
 }
 
 /** Of those that make rows of the most lines, the first that has a header which fits, or else any header. */
