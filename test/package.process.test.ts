@@ -1,5 +1,5 @@
 // Uses the package as a stranger would: packed, and installed outside the checkout.
-import { cp, readFile, writeFile } from 'node:fs/promises';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { build } from 'esbuild';
@@ -71,6 +71,19 @@ test(
       await succeed(folder, process.execPath, tsc, ...flags, '--lib', 'es2023', '--skipLibCheck');
     }
     await useEveryEntry(folder);
+
+    // Without its optional DuckDB, the same server and the proxy work, and offer no SQL.
+    const offersSql = async (command) => {
+      const client = await clientOf(command, { env: { HOME: folder } });
+      const { tools } = await client.listTools();
+      return 'sql' in tools.find(({ name }) => name === 'vitrine_read_result').inputSchema.properties;
+    };
+    const commands = [[process.execPath, join(folder, 'server.js')], proxy];
+    expect(await Promise.all(commands.map(offersSql))).toEqual([true, true]);
+    await rm(join(folder, 'node_modules/@duckdb'), { recursive: true });
+    expect(await Promise.all(commands.map(offersSql))).toEqual([false, false]);
+    expect(await callThrough(folder)).toContain('Teapot | 6320');
+    await succeed(folder, process.execPath, join(folder, 'node_modules/typescript5/bin/tsc'), ...flags);
   },
 );
 

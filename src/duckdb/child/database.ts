@@ -46,6 +46,29 @@ export interface AnswerStart extends Piece {
   lineage: Lineage;
 }
 
+/** A DuckDB with no way to files, the network or extensions, and no way to change that. */
+export async function lockedInstance(maxMemoryBytes: number): Promise<DuckDBInstance> {
+  const instance = await DuckDBInstance.create(':memory:');
+  const connection = await instance.connect();
+  // The order matters: no folder can be set once external access is off, and nothing can after the lock.
+  await connection.run(`
+    set autoinstall_known_extensions = false;
+    set autoload_known_extensions = false;
+    set allow_persistent_secrets = false;
+    set secret_directory = '';
+    set temp_directory = '';
+    set memory_limit = '${Math.ceil(maxMemoryBytes)}b';
+    set global ieee_floating_point_ops = false;
+    set global error_on_division_by_zero = false;
+    set global TimeZone = 'UTC';
+    set allowed_configs = ['TimeZone'];
+    set enable_external_access = false;
+    set lock_configuration = true;
+  `);
+  connection.closeSync();
+  return instance;
+}
+
 export class Database {
   readonly #instance: DuckDBInstance;
   readonly #own: DuckDBConnection;
@@ -56,23 +79,7 @@ export class Database {
   #rows: AsyncGenerator<Piece> | undefined;
 
   static async open(maxMemoryBytes: number): Promise<Database> {
-    const instance = await DuckDBInstance.create(':memory:');
-    const connection = await instance.connect();
-    // The order matters: no folder can be set once external access is off, and nothing can after the lock.
-    await connection.run(`
-      set autoinstall_known_extensions = false;
-      set autoload_known_extensions = false;
-      set allow_persistent_secrets = false;
-      set secret_directory = '';
-      set temp_directory = '';
-      set memory_limit = '${Math.ceil(maxMemoryBytes)}b';
-      set global ieee_floating_point_ops = false;
-      set global error_on_division_by_zero = false;
-      set global TimeZone = 'UTC';
-      set allowed_configs = ['TimeZone'];
-      set enable_external_access = false;
-      set lock_configuration = true;
-    `);
+    const instance = await lockedInstance(maxMemoryBytes);
     return new Database(instance, await instance.connect());
   }
 
