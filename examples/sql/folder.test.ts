@@ -78,8 +78,8 @@ describe('files', () => {
 
   const day = (text) => new Date(text);
   test.each([
-    ['excel.csv', '\ufeffzip;price\r\n01234;1,5\r\n10115;2,25\r\n', 'zip VARCHAR, price DECIMAL(18,2)', ['01234', 1.5]],
-    ['points.csv', 'a;price\nx;1.5\ny;2\n', 'a VARCHAR, price DECIMAL(18,1)', ['x', 1.5]],
+    ['excel.csv', '\ufeffzip;price\r\n01234;1,5\r\n10115;2,25\r\n', 'zip VARCHAR, price DECIMAL(14,2)', ['01234', 1.5]],
+    ['points.csv', 'a;price\nx;1.5\ny;2\n', 'a VARCHAR, price DECIMAL(14,1)', ['x', 1.5]],
     ['tabs.tsv', 'a\tb\nx, y\t1\n', 'a VARCHAR, b BIGINT', ['x, y', 1n]],
     ['packed.CSV.GZ', gzipSync('a,b\nx,1\n'), 'a VARCHAR, b BIGINT', ['x', 1n]],
     ['list.json', '[{"a":{"b":"x"},"n":1},{"a":{"b":"y"},"n":2}]', '"a.b" VARCHAR, n BIGINT', ['x', 1n]],
@@ -171,7 +171,7 @@ describe('files', () => {
       ['12345678901234567891', day('2024-03-15'), 1200.5],
       ['12345678901234567892', day('2024-04-02'), 99.25],
     ]);
-    expect(await ask('select sum(price) as paid from t')).toMatch(/paid \(\$\).*1299\.75/s);
+    expect(await ask('select sum(price) as paid from t')).toMatch(/paid: number \[shown in \$\].*1299\.75/s);
     expect(textOf(await call(client, 'show_table', { name: 't' }))).toContain('$1,200.50');
   });
 
@@ -234,7 +234,7 @@ describe('files', () => {
       'p.parquet': await parquetOf('select unnest([1.25, 2.50]) as price'),
     });
     for (const name of ['t', 'p']) expect(await ask(`select median(price) as m from ${name}`)).toContain('\n1.875\n');
-    expect(await ask('select big * big as square from t')).toMatch(/\n2\.25\n8\.1(00000000004\d*)?e\+23\n/);
+    expect(await ask('select big * big as square from t')).toMatch(/\n2\.25\n810000000000450000000000\.0625\n/);
     const handle = handleOf(await call(client, 'query', { sql: 'from t' }));
     const median = { handle, aggregate: [{ op: 'median', column: 'price' }] };
     expect(textOf(await call(client, 'vitrine_read_result', median))).toContain('1.875');

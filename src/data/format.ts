@@ -14,6 +14,8 @@ const DATE_KEYS = (
   'timeZoneName hour12 hourCycle calendar'
 ).split(' ');
 const KEYS = [...NUMBER_KEYS, ...DATE_KEYS, 'numberingSystem'];
+/** For each sign, a currency that `Intl` draws with it. */
+const CURRENCIES: Record<string, string> = { $: 'USD', '€': 'EUR', '£': 'GBP', '¥': 'JPY', '₹': 'INR', '₩': 'KRW' };
 const GROUPINGS: unknown[] = ['always', 'auto', 'min2'];
 
 /** Says whether a format is for numbers or for dates. Gives nothing if it suits both, as `{}` does. */
@@ -96,4 +98,34 @@ function unscaled(format: Intl.NumberFormatOptions): Format {
 export function isPercent({ unit, format }: ColumnInfo): boolean {
   const { style, unit: formatUnit } = (format ?? {}) as Intl.NumberFormatOptions;
   return unit === '%' || style === 'percent' || formatUnit === 'percent';
+}
+
+/** The format that draws amounts with this sign or code, if `Intl` has one. */
+export function currencyFormat(sign: string, decimals: number): Format | undefined {
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: Math.max(decimals, 2) };
+  if (/^[A-Z]{3}$/.test(sign)) return { style: 'currency', currency: sign, ...digits };
+  const currency = CURRENCIES[sign];
+  return currency ? { style: 'currency', currency, currencyDisplay: 'narrowSymbol', ...digits } : undefined;
+}
+
+/** The format for plain numbers that come from a column: its own, or one with the unit that its cells were written with. */
+export function plainFormat({ format, unit, decimals = 0 }: ColumnInfo): Format | undefined {
+  if (format || !unit) return format;
+  return unit === '%' ? { style: 'unit', unit: 'percent' } : currencyFormat(unit, decimals);
+}
+
+/** What a column's numbers are in, whether its cells or its format say so. A fraction that is drawn as 50% has no unit. */
+export function unitOf({ unit, format }: ColumnInfo): string | undefined {
+  const { currency, currencyDisplay, unit: named } = (format ?? {}) as Intl.NumberFormatOptions;
+  const sign = currency && currencyDisplay === 'narrowSymbol' ? currencySign(currency, 'symbol') : currency;
+  return unit ?? sign ?? (named === 'percent' ? '%' : named);
+}
+
+/** The units of these columns, if their numbers cannot be added. A plain 0.5 beside 12% may mean 50% or 0.5%. */
+export function differingUnits(columns: readonly ColumnInfo[]): string[] | undefined {
+  const all = columns.map(unitOf);
+  const named = all.filter((unit) => unit !== undefined);
+  const units = named.filter((unit, index) => named.findIndex((other) => isSameUnit(other, unit)) === index);
+  if (units.includes('%') && named.length < all.length) units.push('plain numbers');
+  return units.length > 1 ? units : undefined;
 }

@@ -17,7 +17,9 @@ export interface OpenRows {
   /** If only some of the source's rows are meant, or they stay in a database, this copies them for one question. */
   copy?: (() => Promise<MemorySource>) | undefined;
   /** What every answer from these rows must say, besides what the source itself notes. */
-  notes: string[];
+  cautions: string[];
+  /** What stood beside the rows. */
+  beside: string[];
 }
 
 export interface SqlAnswer {

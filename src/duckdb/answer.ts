@@ -7,13 +7,17 @@ import { CellTable, PackedRows } from '../data/cells/cell-table.ts';
 import { type Cells, CellsBuilder, cellAt } from '../data/cells/cells.ts';
 import { checkTextBytes, RowsReader } from '../data/cells/rows-reader.ts';
 import { type ColumnInfo, type ColumnType, isTemporal, type Zones } from '../data/column-info.ts';
-import { isPercent } from '../data/format.ts';
+import { differingUnits, isPercent, plainFormat, unitOf } from '../data/format.ts';
+import { quotedName } from '../data/messages.ts';
 import type { SqlAnswer } from '../data/sql-engine.ts';
 import { dayStart, dayText, type Zone, zoneNamed } from '../data/values/calendar.ts';
+import { declaredAddsUp } from '../kinds/chart/adds-up.ts';
 import type { AnswerStart } from './child/database.ts';
-import { type Descent, isPassedOn, type Place } from './child/lineage.ts';
-import { doubtsAbout } from './doubts.ts';
+import { type Descent, isPassedOn, type Place } from './child/descent.ts';
+import { type ColumnFacts, doubtsOf, factsOf } from './doubts.ts';
 import type { SqlColumn, SqlTable } from './sql-table.ts';
+
+const MAX_NAMED = 4;
 
 /** Takes in an answer piece by piece, within the limits of any table. */
 export class AnswerReader {
@@ -39,27 +43,28 @@ export class AnswerReader {
     const columns: SqlAnswer['columns'] = [];
     for (const [index, name] of headers.entries()) {
       const descent = lineage.columns[index] as Descent;
-      const origin = descent.origin && this.#columnAt(descent.origin).info;
+      const origins = descent.origins.map((place) => this.#columnAt(place).info);
       const cells = this.#rows.build([index]).columns[0] as Cells;
-      const mayBeDays = types[index] === 'datetime' && origin?.type !== 'datetime';
+      const mayBeDays = types[index] === 'datetime' && !origins.some(({ type }) => type === 'datetime');
       const days = mayBeDays ? yield* asDays(cells, zoneNamed(zones.timeZone)) : undefined;
       packed.push(days ?? cells);
-      columns.push(declarationOf(name, days ? 'date' : (types[index] as ColumnType), descent, origin));
+      columns.push(declarationOf(name, days ? 'date' : (types[index] as ColumnType), descent, origins));
       yield;
     }
-    const doubts: string[] = [];
-    for (const { isNamed, ...place } of lineage.read) {
-      const table = this.#tables[place.table] as SqlTable;
-      const prefix = this.#tables.length > 1 ? `${table.name}.` : '';
-      doubts.push(...(yield* doubtsAbout(this.#columnAt(place), prefix, isNamed)));
+    const facts = new Map<SqlColumn, ColumnFacts>();
+    for (const use of lineage.read) {
+      const prefix = this.#tables.length > 1 ? `${this.#tables[use.table]?.name}.` : '';
+      facts.set(this.#columnAt(use), yield* factsOf(this.#columnAt(use), prefix, use.isNamed));
     }
-    const hasInstants = lineage.read.some((place) => this.#columnAt(place).type === 'TIMESTAMPTZ');
     return {
       headers,
       rows: new PackedRows(new CellTable(packed, this.#rows.length), this.#intake.size),
       columns,
-      doubts,
-      remarks: hasInstants ? [`Times are in ${zones.timeZone}.`] : [],
+      doubts: yield* doubtsOf(lineage, (place) => facts.get(this.#columnAt(place))),
+      remarks: remarksOn(
+        [...facts.values()].map(({ info }) => info),
+        zones,
+      ),
       keys: [...headers.keys()].filter((index) => lineage.columns[index]?.isKey),
       isSorted: lineage.isSorted,
     };
@@ -86,31 +91,45 @@ function* asDays(cells: Cells, zone: Zone): Work<Cells | undefined> {
   return builder.build(cells.length);
 }
 
-/** How a column of an answer is drawn, given the column that it comes from. */
+/** How SQL has taken these columns, where a model may expect otherwise. */
+function remarksOn(read: ColumnInfo[], { timeZone }: Zones): string[] {
+  const percentages = read.filter(({ unit }) => unit === '%').slice(0, MAX_NAMED);
+  return [
+    read.some(({ type, zone }) => type === 'datetime' && zone) && `Times are in ${timeZone}.`,
+    percentages.length > 0 && `In ${percentages.map(quotedName).join(' and ')}, 12% is the number 12, and not 0.12.`,
+  ].filter((remark) => remark !== false);
+}
+
+/** How a column of an answer is drawn, given the columns that it comes from. */
 export function declarationOf(
   name: string,
   type: ColumnType,
   descent: Descent,
-  origin: ColumnInfo | undefined,
+  origins: ColumnInfo[],
 ): SqlAnswer['columns'][number] {
-  const plain = { name, type, ...(type === 'number' && { locale: 'en-US', addsUp: descent.addsUp }) };
-  if (!origin || (origin.type !== type && !(isTemporal(origin) && isTemporal({ type })))) return plain;
-  const { format, link, tones, hidden, unit } = origin;
-  // The cells are plain numbers, so a unit that they were written with has to be said above them.
-  const withUnit = unit && !format ? `${name} (${unit})` : undefined;
-  if (!isPassedOn(descent)) {
-    // A sum of means or of rates adds up no better than they do.
-    const addsUp = descent.addsUp && (origin.addsUp ?? (isPercent(origin) ? undefined : true));
-    return { ...plain, format, label: withUnit, addsUp };
-  }
+  const isNumber = type === 'number';
+  const plain = { name, type, ...(isNumber && { locale: 'en-US', addsUp: addsUpOf(descent, origins) }) };
+  const isAlike = (origin: ColumnInfo): boolean => origin.type === type || (isTemporal(origin) && isTemporal({ type }));
+  const [origin] = origins;
+  if (!origin || !origins.every(isAlike) || differingUnits(origins)) return plain;
+  // Columns in one currency may differ in their decimals.
+  const looks = origins.map((each) => JSON.stringify([unitOf(each) !== undefined || each.format]));
+  if (looks.some((look) => look !== looks[0])) return plain;
+  const format = plainFormat(origin);
+  // The cells are plain numbers, so a unit that no format can draw has to be said above them.
+  const withUnit = origin.unit && !format ? `${name} (${origin.unit})` : undefined;
+  if (!isPassedOn(descent)) return { ...plain, format, label: withUnit };
+  const { link, tones } = origin;
   const label = (name === origin.name ? origin.label : undefined) ?? withUnit;
-  return {
-    ...plain,
-    label,
-    format,
-    link,
-    tones,
-    addsUp: origin.addsUp,
-    hidden: descent.by === 'star' && hidden ? true : undefined,
-  };
+  return { ...plain, label, format, link, tones, hidden: (descent.by === 'star' && origin.hidden) || undefined };
+}
+
+/** Nothing if it is not known, and then a chart does not stack the column. */
+function addsUpOf(descent: Descent, origins: ColumnInfo[]): boolean | undefined {
+  const declared = origins.map(declaredAddsUp);
+  // A sum of means or of rates adds up no better than they do.
+  if (descent.addsUp === false || declared.includes(false)) return false;
+  if (descent.isRepeated) return undefined;
+  if (isPassedOn(descent)) return declared[0];
+  return origins.some(isPercent) && !declared.includes(true) ? undefined : descent.addsUp;
 }

@@ -72,7 +72,7 @@ describe('SQL sees the typed columns', () => {
       '12345678901234567892 | 1 |  | 2024-04-04 | true',
     ]);
     const types = await ask(handle, 'select column_type from (describe t)');
-    expect(types.lines).toEqual(['VARCHAR', 'BIGINT', 'BIGINT', 'DECIMAL(18,2)', 'DATE', 'VARCHAR']);
+    expect(types.lines).toEqual(['VARCHAR', 'BIGINT', 'BIGINT', 'DECIMAL(14,2)', 'DATE', 'VARCHAR']);
     expect((await ask(handle, 'select qty from t where id = 12345678901234567891')).lines).toEqual(['3']);
   });
 
@@ -84,8 +84,13 @@ describe('SQL sees the typed columns', () => {
     ]);
     expect((await ask(handle, 'select count(*) from t where qty * price <> paid')).lines).toEqual(['0']);
     expect((await ask(handle, 'select median(price) from t')).lines).toEqual(['10.045']);
+    const both = 'select count(*) filter (qty * price <> paid), quantile_cont(price, 0.99) from t';
+    expect((await ask(handle, both)).lines).toEqual(['0 | 19.7911']);
     const [[square]] = (await ask(handle, 'select max(large * large) from t')).rows;
-    expect(Number(square) / 123456789.12 ** 2).toBeCloseTo(1, 12);
+    expect(square).toBe('15241578779820150.3744');
+    expect((await ask(handle, 'select max(large * large * large * large * large) from t')).notes).toContain(
+      'as DOUBLE',
+    );
     expect((await ask(handle, 'select sum(paid) / sum(qty - 3) is null from t')).lines).toEqual(['true']);
   });
 
@@ -210,18 +215,59 @@ describe('the notes of an answer', () => {
     expect((await ask(await hold(ORDERS), sql)).notes.includes(SKIPPED)).toBe(reads);
   });
 
-  test('they tell of doubts, mixed currencies, spellings and a partial table', async () => {
+  test('they tell of doubts, spellings and a partial table', async () => {
     const { hold, ask } = await serve();
     const rows = [
-      { cost: '$5', city: 'Paris', code: 'A1 ', weight: '1.200 kg' },
-      { cost: '€7', city: 'paris', code: 'B2', weight: '2.500 kg' },
+      { cost: '1.200 €', city: 'Paris', code: 'A1 ' },
+      { cost: '2.500 €', city: 'paris', code: 'B2' },
     ];
     const handle = await hold(RichContent.auto({ items: [...rows, ...rows], has_more: true }));
     const { notes } = await ask(handle, "select city, sum(cost) from t where code <> '' group by 1");
     expect(notes).toContain('only a part');
-    expect(notes).toContain('"cost" mixes $ and €');
+    expect(notes).toContain('1.200 € is read as 1.2 and may mean 1200');
     expect(notes).toContain('"city" differ only in case, accents or spaces ("Paris" and "paris")');
     expect(notes).toContain('"code" have spaces around them ("A1 ")');
+  });
+
+  test.each([
+    ['select sum(cost) from (from us union all from de)', 'mixes $ and €'],
+    ['select sum(cost) from (select cost from us union all by name select 1 as n, cost from de)', 'mixes $ and €'],
+    ['select sum(us.cost - de.cost) from us, de', 'The SQL, with "us.cost" and "de.cost", mixes $ and €'],
+    ['select count(*) from us, de where us.cost > de.cost', 'mixes $ and €'],
+    [
+      'select sum(us.cost), sum(de.cost), sum(us.cost * de.rate) from us, de',
+      /^In "de.rate", 12% is the number 12, and not 0.12.$/,
+    ],
+    ['select avg(rate) from (select rate from us union all select rate from de)', 'mixes % and plain numbers'],
+    [
+      'select count(*) from us join de using (firm)',
+      '"us.firm" has "ACME" where "de.firm" has "Acme", and those are not equal',
+    ],
+    ['select count(*) from us where firm in (select firm from de)', '"us.firm" has "ACME" where "de.firm" has "Acme"'],
+    ['select count(*) from us join de on lower(us.firm) = lower(de.firm)', /^$/],
+    ["select count(*) from us where firm in ('x', 'acme')", '"firm" has "ACME" where the SQL has "acme"'],
+    ["select count(*) from us where firm = 'ACME'", /^$/],
+    [
+      "select count(*) from us where time <= '2024-03-31'",
+      `"time" has times, and '2024-03-31' is only the start of that day`,
+    ],
+    ["select count(*) from us where time between '2024-03-01' and date '2024-03-31'", "'2024-03-31' is only the start"],
+    ["select count(*) from us where time >= '2024-03-01' and time < '2024-04-01' and '2024-03-01' <= time", /^$/],
+    ["select count(*) from us where time::date <= '2024-03-31'", /^$/],
+    ['select zip, count(*) from us join de using (zip) group by zip', /^$/],
+    ['select zip from us order by 1', 'is sorted as text'],
+    ["select count(*) from us where zip > '1'", 'is sorted as text'],
+    ['select firm, round(sum(cost)) from us group by rollup (firm)', 'has rows of subtotals'],
+  ])('of %s has %s', async (sql, note) => {
+    const { hold, ask } = await serve();
+    const tables = [
+      {
+        name: 'us',
+        handle: await hold([{ cost: '$5.50', rate: 0.12, firm: 'ACME', zip: '02134', time: '2024-03-31 09:00' }]),
+      },
+      { name: 'de', handle: await hold([{ cost: '7,25 €', rate: '12%', firm: 'Acme', zip: '01067', time: null }]) },
+    ];
+    expect((await ask(undefined, sql, { tables })).notes).toMatch(note);
   });
 
   test('they stay with it in later questions, later SQL, drawings and tools', async () => {
@@ -236,18 +282,17 @@ describe('the notes of an answer', () => {
       got = await (await vitrine.result(args.handle, ctx)).query({ sql: 'from t order by 1' });
       return { content: [] };
     });
-    await expect
-      .poll(async () => (await call(client, 'take', { handle }), got))
-      .toEqual({
-        headers: ['customer', 'spent'],
-        types: ['number', 'number'],
-        rows: [
-          [1, 1207.55],
-          [2, 0.3],
-        ],
-        total: 2,
-        notes: [SKIPPED],
-      });
+    await call(client, 'take', { handle });
+    expect(got).toEqual({
+      headers: ['customer', 'spent'],
+      types: ['number', 'number'],
+      rows: [
+        [1, 1207.55],
+        [2, 0.3],
+      ],
+      total: 2,
+      notes: [SKIPPED],
+    });
   });
 
   test('if there are more than an answer can keep, the model gets them now, and later hears that there are more', async () => {
@@ -323,11 +368,16 @@ describe('an answer', () => {
       { label: 'Sum due', format },
       { hidden: true },
       { tones: { late: 'bad' } },
-      { label: 'fee ($)' },
+      { format: expect.objectContaining({ currency: 'USD', currencyDisplay: 'narrowSymbol' }) },
     ]);
     const figures =
       'select id, total as cost, round(avg(total), 2) m, count(total), total / 2, 1 as total from t group by all';
     expect(await looksOf(figures)).toEqual([{}, { format }, { format }, {}, {}, {}]);
+    const sums =
+      'select sum(case when id = 1 then total else 0 end), sum(total) / count(*), max(total - 1), max(total + id) from t';
+    expect(await looksOf(sums)).toEqual([{ format }, { format }, { format }, {}]);
+    const summed = await drawn(client, { handle, aggregate: [{ op: 'sum', column: 'fee' }] });
+    expect(summed.looks[0].format).toMatchObject({ currency: 'USD' });
     expect(await looksOf('select total from t union all select id from t')).toEqual([{}]);
   });
 
@@ -336,13 +386,23 @@ describe('an answer', () => {
     const handle = await hold(ORDERS);
     const ranked = 'select status, sum(qty) q from t where status is not null group by 1 order by q';
     expect(await show({ handle, sql: ranked, chart: { mark: 'bar', x: 'status', y: 'q' } })).toMatch(/status \| q\n/);
-    const encodingOf = async (figure) => {
-      const sql = `select status, customer::varchar who, ${figure} q from t group by 1, 2 order by q desc`;
+    const grouped = (figure, keys = '1, 2') =>
+      `select status, customer::varchar who, ${figure} q from t group by ${keys} order by q desc`;
+    const encodingOf = async (sql) => {
       return (await drawn(client, { handle, sql, chart: { mark: 'bar', x: 'status', y: 'q', color: 'who' } })).spec
         .encoding;
     };
-    const [sums, means] = [await encodingOf('sum(qty * 2)'), await encodingOf('avg(qty)')];
+    const [sums, means] = [await encodingOf(grouped('sum(qty * 2)')), await encodingOf(grouped('avg(qty)'))];
     expect([sums.x.sort, sums.xOffset, means.xOffset?.field]).toEqual([null, undefined, 'who']);
+    const repeated = `with s as (select status, sum(qty) q from t group by 1)
+      select distinct status, customer::varchar who, q from t join s using (status)`;
+    for (const sql of [grouped('sum(qty)', 'rollup (status, who)'), repeated]) {
+      const { xOffset, y } = await encodingOf(sql);
+      expect(xOffset !== undefined || y.stack !== 'zero').toBe(true);
+      expect(await show({ handle, sql, chart: { mark: 'bar', x: 'status', y: 'q', color: 'who' } })).not.toMatch(
+        /stacked/i,
+      );
+    }
   });
 });
 
@@ -377,13 +437,35 @@ describe('tables with one name', () => {
     expect(notes).toContain('"cost" mixes € and $');
   });
 
+  test('say so too if only formats, or earlier answers, name the currencies, and then draw none', async () => {
+    const { client, hold, ask } = await serve();
+    const columns = [{ name: 'cost', format: { style: 'currency', currency: 'EUR' } }];
+    const euros = await hold(RichContent.table([{ cost: 7 }], { columns }));
+    const dollars = (await ask(await hold([{ cost: '$5' }]), 'select sum(cost) as cost from t')).handle;
+    const tables = [euros, dollars].map((handle) => ({ name: 'costs', handle }));
+    const view = await drawn(client, { tables, sql: 'select sum(cost) from costs' });
+    expect([view.facts.caution, view.looks[0].format]).toEqual([expect.stringContaining('mixes EUR and $'), undefined]);
+  });
+
+  test('that are pages say so once, which leaves room for the doubts about their columns', async () => {
+    const pages = Array.from({ length: 9 }, (_, page) => {
+      const items = [1, 2, 3, page === 4 ? 'TBD' : 4].map((points, row) => ({ n: 4 * page + row, points }));
+      return RichContent.auto({ page: page + 1, total_count: 36, has_more: page < 8, items });
+    });
+    const { notes } = await stacked(pages, 'select sum(points) from pages');
+    expect(notes).toContain('Of the last table: The rows came with {"page":9,"total_count":36,"has_more":false}.');
+    expect(notes).toMatch(
+      /^Check that no page is missing from the 9 stacked tables, which have 36 rows in all\. [^.]*\. Skipped 1 cell/,
+    );
+  });
+
   test('settle a column whose type differs between them', async () => {
     const pages = [
-      [{ day: '15/03/2024', zip: '90210', id: 7, time: '2024-01-01 00:00:00' }],
+      [{ day: '15/03/2024', zip: '90210', id: 'B-7', time: '2024-01-01 00:00:00' }],
       [{ day: '03/04/2024', zip: '02134', id: 'A-1', time: '2024-01-02 09:30:00' }],
     ];
     expect((await stacked(pages, 'from pages')).lines).toEqual([
-      '2024-03-15 | 90210 | 7 | 2024-01-01T00:00:00',
+      '2024-03-15 | 90210 | B-7 | 2024-01-01T00:00:00',
       '2024-04-03 | 02134 | A-1 | 2024-01-02T09:30:00',
     ]);
   });
@@ -406,7 +488,7 @@ describe('a table in a database', async () => {
   async function serveSales(maxRows) {
     const served = await serve();
     const statements = [];
-    const run = (sql, ...rest) => (statements.push(sql), database.run(sql, ...rest));
+    const run = (sql, ...rest) => statements.push(sql) && database.run(sql, ...rest);
     const shop = served.vitrine.source('shop', sqlSource({ dialect: database.dialect, run, maxRows }));
     return { ...served, statements, handle: await served.hold(shop.table({ sql: 'select * from sales' })) };
   }
@@ -421,10 +503,18 @@ describe('a table in a database', async () => {
     expect(statements.join()).not.toContain('marker');
   });
 
+  test('keeps every digit of a long decimal', async () => {
+    const { vitrine, hold, ask } = await serve();
+    const shop = vitrine.source('shop', sqlSource({ dialect: database.dialect, run: database.run }));
+    const sql = 'select x::decimal(20, 2) as x from (values (99999999999999.99), (12345678901234567.89), (0.5)) v(x)';
+    const { lines } = await ask(await hold(shop.table({ sql })), 'select x from t order by 1');
+    expect(lines).toEqual(['0.5', '99999999999999.99', '12345678901234567.89']);
+  });
+
   test('past its maxRows, the error says how to narrow it, and that works', async () => {
-    const { ask, handle } = await serveSales(100);
+    const { ask, handle } = await serveSales(200);
     await expect(ask(handle, 'from t')).rejects.toThrow(
-      /^Table t: .* at most 100 rows\. Narrow it first: add "filters"/,
+      /^Table t: .* at most 200 rows\. Narrow it first: add "filters"/,
     );
     const filtered = { name: 't', handle, filters: [{ column: 'region', op: '=', value: 'r1' }] };
     expect((await ask(undefined, 'select count(*) from t', { tables: [filtered] })).lines).toEqual(['100']);
@@ -433,7 +523,7 @@ describe('a table in a database', async () => {
   });
 
   test('is not copied unless the SQL reads it', async () => {
-    const { ask, handle } = await serveSales(100);
+    const { ask, handle } = await serveSales(200);
     expect((await ask(handle, 'select 1')).lines).toEqual(['1']);
     await expect(ask(handle, 'from sales')).rejects.toThrow('t (id DOUBLE, region VARCHAR, total DOUBLE, day DATE)');
   });
@@ -454,6 +544,16 @@ describe('an error', () => {
     const failure = ask(await hold([{ order: 1, 'user.login': 'a', tags: ['x', 'y'] }]), sql, { tables });
     await expect(failure).rejects.toThrow(message);
     await expect(failure).rejects.toThrow(`${COLUMNS}\n"my customers" (customer BIGINT, state VARCHAR, zip VARCHAR)`);
+  });
+
+  test('says why a column is text, and that filters come after the SQL', async () => {
+    const { hold, ask } = await serve();
+    const handle = await hold([{ cost: '$5' }, { cost: '€7' }]);
+    await expect(ask(handle, 'select sum(cost) from t')).rejects.toThrow('"cost" is a text column (it mixes $ and €).');
+    const filters = [{ column: 'cost', op: 'empty' }];
+    await expect(ask(handle, 'select count(*) from t', { filters })).rejects.toThrow(
+      'other arguments apply to its answer',
+    );
   });
 
   test('of JSON cells gives advice that works', async () => {

@@ -59,14 +59,15 @@ function* textsOf({ dictionary }: Column, first: number, end: number): Work<Batc
   return { codes, texts };
 }
 
-/** A database gives a long whole number as text, which has all of its digits. */
+/** A database gives a long number as text, which has all of its digits. */
 function* digitsOf({ numbers, cell }: Column, first: number, end: number): Work<BatchColumn> {
   const codes = new Uint32Array(end - first);
   const texts: (string | null)[] = [null];
   yield* forEachIndex(codes.length, (row) => {
     const number = numbers?.[first + row] as number;
     const given = String(cell(first + row));
-    if (!Number.isNaN(number)) codes[row] = texts.push(/^-?\d+$/.test(given) ? given : String(number)) - 1;
+    if (!Number.isNaN(number))
+      codes[row] = texts.push(Number(given) === number && /^-?[\d.]+$/.test(given) ? given : String(number)) - 1;
   });
   return { codes, texts };
 }

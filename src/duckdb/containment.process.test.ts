@@ -81,7 +81,7 @@ describe('the statement', () => {
     ['select 1\0; drop view t', 'null character'],
     ["select current_setting('home_directory')", 'current_setting() is not allowed'],
     ['select (\'threads\')."Current_Setting"()', 'current_setting() is not allowed'],
-    ["pivot t on current_setting('threads')", 'current_setting() is not allowed'],
+    ["pivot t on b || current_setting('threads')", 'current_setting() is not allowed'],
     ["pivot t on b in (select current_setting('threads')) using sum(a)", 'current_setting() is not allowed'],
     ["select json_serialize_plan('from rows_0')", 'json_serialize_plan() is not allowed'],
     ['select pg_get_viewdef(1)', 'pg_get_viewdef() is not allowed'],
@@ -115,7 +115,7 @@ describe('the statement', () => {
     ["/* é */ pivot t on b || 'é' using sum(a)", '1 | 2'],
     ["pivot t on b in ('y' as why) using sum(a)", '2'],
     ["pivot t on b in (select 'y') using sum(a)", '2'],
-    ['pivot t join (select a from t) u on u.a = t.a on b using sum(t.a), max(u.a)', '1 | 1 | 2 | 2'],
+    ['pivot t join (select a as c from t) u on c = a on b using sum(a), max(c)', '1 | 1 | 2 | 2'],
     ['with p as (pivot t on b using sum(a)) select x + y from p', '3'],
     ["select x from t pivot (sum(a) for b in ('x')) p join (pivot t on b using max(a)) q using (x)", '1'],
     ['select count(*) from (unpivot (select a, a + 1 as c from t) on a, c)', '4'],
@@ -243,7 +243,7 @@ describe.runIf(hasProc)('the process', () => {
     expect((await ask(handle, 'select max(a) from t')).lines).toEqual(['2']);
   });
 
-  test('makes room by dropping the tables that were used longest ago', async () => {
+  test('never fails a question for the memory that earlier ones took', async () => {
     const { hold, ask } = await serveWithEngine({ limits: { maxMemoryBytes: 100 * MIB } });
     for (let round = 0; round < 12; round++) {
       const rows = Array.from({ length: 1_500 }, (_, row) => ({ text: `${round} ${row} `.padEnd(10_000, 'x') }));

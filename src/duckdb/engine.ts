@@ -1,6 +1,6 @@
 // Answers one question in SQL: has it checked, sends the tables that it reads to the child process, runs it there within
 // its time, and makes a table of the rows.
-import { count, messageOf, withSeparators } from '../base/text.ts';
+import { count, messageOf } from '../base/text.ts';
 import { withTimeLimit } from '../base/time-limit.ts';
 import { runInSlices } from '../base/work.ts';
 import type { Zones } from '../data/column-info.ts';
@@ -8,7 +8,8 @@ import { MemorySource } from '../data/memory/memory-source.ts';
 import type { NamedRows, SqlAnswer, SqlAsker } from '../data/sql-engine.ts';
 import { AnswerReader } from './answer.ts';
 import type { NamedTable, Piece } from './child/database.ts';
-import { isDecimal, withSafeDecimals } from './decimals.ts';
+import { AS_DOUBLES, type Retype, withSafeDecimals } from './decimals.ts';
+import { stackedCautions } from './doubts.ts';
 import { errorText, type ListedColumn, type ListedTable } from './error-text.ts';
 import { nameKey } from './names.ts';
 import { type PoolOptions, ProcessPool } from './process-pool.ts';
@@ -69,16 +70,21 @@ class SqlQuestion {
 
   async answer(sql: string): Promise<SqlAnswer> {
     const checked = await this.#timed(() => this.#process.call('check', sql, [...this.#stacks.keys()]));
-    const cautions: string[] = [];
+    const [cautions, beside]: [string[], string[]] = [[], []];
     for (const name of checked.tables) {
-      const { table, notes } = await this.#open(name);
-      this.#tables.push(table);
-      cautions.push(...notes.map((note) => (checked.tables.length > 1 ? `Of ${name}: ${note}` : note)));
+      const opened = await this.#open(name);
+      const named = (note: string): string => (checked.tables.length > 1 ? `Of ${name}: ${note}` : note);
+      this.#tables.push(opened.table);
+      cautions.push(...opened.cautions.map(named));
+      beside.push(...opened.beside.map(named));
     }
     const ids = await this.#process.load(this.#tables);
-    const reader = await this.#timed(() => withSafeDecimals(checked, (without) => this.#run(ids, without)));
-    const answer = await runInSlices(reader.finish(this.#zones), this.#signal);
-    return { ...answer, doubts: [...new Set([...cautions, ...answer.doubts])] };
+    const [reader, isExact] = await this.#timed(() =>
+      withSafeDecimals(checked, async (retype, isExact) => [await this.#run(ids, retype), isExact] as const),
+    );
+    const { doubts, remarks, ...answer } = await runInSlices(reader.finish(this.#zones), this.#signal);
+    const all = new Set([...cautions, ...doubts, ...(isExact ? [] : [AS_DOUBLES])]);
+    return { ...answer, doubts: [...all], remarks: [...remarks, ...beside] };
   }
 
   /** DuckDB's message, with all that the next try needs. */
@@ -102,41 +108,47 @@ class SqlQuestion {
     return columns.map((column, index) => ({ name: names[index] as string, type: sqlTypeOf(column) }));
   }
 
-  async #open(name: string): Promise<{ table: SqlTable; notes: string[] }> {
-    const [sources, notes]: [MemorySource[], string[]] = [[], []];
-    let isCopy = false;
+  async #open(name: string): Promise<{ table: SqlTable; cautions: string[]; beside: string[] }> {
+    const sources: MemorySource[] = [];
+    let [isCopy, beside] = [false, [] as string[]];
+    const own: string[][] = [];
     for (const rows of this.#stackNamed(name)) {
       const opened = await rows.open();
       const source = opened.copy ? await opened.copy() : opened.source;
       if (!(source instanceof MemorySource)) throw new TypeError(`The rows of ${name} are not in memory.`);
       isCopy ||= source !== opened.source;
       sources.push(source);
-      notes.push(...source.cautions, ...opened.notes);
+      own.push([...source.cautions, ...opened.cautions]);
+      // What stands beside the last page says whether there are more.
+      beside = opened.beside;
     }
     const table = await runInSlices(sqlTableOf(name, sources, this.#zones, isCopy), this.#signal);
-    if (sources.length > 1 && notes.length > 0) {
-      const total = withSeparators(table.lengths.reduce((sum, length) => sum + length));
-      notes.unshift(
-        `${count(sources.length, 'table')} were stacked into ${total} rows, and each note is on one of them.`,
-      );
+    const cautions = stackedCautions(
+      own,
+      table.lengths.reduce((sum, length) => sum + length),
+    );
+    if (new Set(sources).size < sources.length) {
+      cautions.push(`The same rows are listed twice as ${name}, and count twice.`);
     }
-    if (new Set(sources).size < sources.length)
-      notes.push(`The same rows are listed twice as ${name}, and count twice.`);
-    return { table, notes };
+    return {
+      table,
+      cautions,
+      beside: sources.length > 1 ? beside.map((note) => `Of the last table: ${note}`) : beside,
+    };
   }
 
   #stackNamed(name: string): NamedRows[] {
     return this.#stacks.get(name) ?? [];
   }
 
-  async #run(ids: number[], withoutDecimals: boolean): Promise<AnswerReader> {
+  async #run(ids: number[], retype: Retype): Promise<AnswerReader> {
     const tables = this.#tables.map(
       ({ name, columns }, index): NamedTable => ({
         name,
         id: ids[index] as number,
         columns: columns.map(({ name, type }) => ({
           name,
-          type: withoutDecimals && isDecimal(type) ? 'DOUBLE' : type,
+          type: retype(type),
         })),
       }),
     );

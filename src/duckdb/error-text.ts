@@ -1,6 +1,7 @@
 // Writes the error for SQL that has failed, so that the model's next try can succeed.
 import { clip, literalPattern } from '../base/text.ts';
 import { firstNested } from '../data/cells/cells.ts';
+import { typeClause } from '../data/messages.ts';
 import { nameKey, quoted, written } from './names.ts';
 import type { SqlColumn } from './sql-table.ts';
 
@@ -9,7 +10,7 @@ const LISTING_LENGTH = 6_000;
 const LEAST_LINE_LENGTH = 40;
 const HINTED_NAMES = 5;
 
-export type ListedColumn = Pick<SqlColumn, 'name' | 'type'> & Partial<Pick<SqlColumn, 'stretches'>>;
+export type ListedColumn = Pick<SqlColumn, 'name' | 'type'> & Partial<Pick<SqlColumn, 'stretches' | 'info'>>;
 
 export interface ListedTable {
   name: string;
@@ -21,7 +22,7 @@ export interface ListedTable {
 export function errorText(sql: string, message: string, tables: ListedTable[], keywords: string[]): string {
   const columns = tables.flatMap((table) => (typeof table.columns === 'string' ? [] : table.columns));
   const names = [...tables, ...columns].map(({ name }) => name);
-  const hints = [quotingHint(sql, names, keywords), jsonHint(sql, columns)].filter(Boolean);
+  const hints = [quotingHint(sql, names, keywords), jsonHint(sql, columns), ...typeHints(sql, columns)].filter(Boolean);
   return [clip(message, MESSAGE_LENGTH), '', ...hints, ...listing(tables, keywords)].join('\n');
 }
 
@@ -61,4 +62,13 @@ function jsonHint(sql: string, columns: ListedColumn[]): string | undefined {
   if (!nested) return undefined;
   const name = clip(quoted(nested.name), 100);
   return `${name} holds JSON as text. Use ${name} ->> '$.key' for a field, or unnest(${name} ->> '$[*]') for the items of a list.`;
+}
+
+/** Why a column that looks like numbers or dates is text. */
+function typeHints(sql: string, columns: ListedColumn[]): string[] {
+  const lowered = nameKey(sql);
+  const hints = columns.flatMap(({ name, info }) =>
+    info?.type === 'text' && info.doubt && lowered.includes(nameKey(name)) ? `${typeClause(info)}.` : [],
+  );
+  return hints.slice(0, HINTED_NAMES);
 }

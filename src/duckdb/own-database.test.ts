@@ -25,7 +25,7 @@ test.each(['UTC', 'America/New_York', 'Asia/Kolkata'])('a table has its typed ce
   );
   const table = await loadTable(connection, 'My "orders"', content);
   expect(table.columns.map(({ sqlName, type }) => `${sqlName} ${type}`).join(', ')).toBe(
-    '"order" BIGINT, "Unit price" DECIMAL(18,1), day DATE, sent TIMESTAMP WITH TIME ZONE, clock TIMESTAMP, none NULL',
+    '"order" BIGINT, "Unit price" DECIMAL(14,1), day DATE, sent TIMESTAMP WITH TIME ZONE, clock TIMESTAMP, none NULL',
   );
   expect(await rowsOf(`from ${table.sqlName}`)).toEqual([
     [1n, 1200.5, new Date('2024-03-15'), new Date('2024-03-10T02:30Z'), new Date('2024-03-10T02:30Z'), null],

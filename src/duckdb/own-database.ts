@@ -24,7 +24,7 @@ export interface CheckedQuery {
   readonly subquery: string;
   /**
    * Calls `read`, which must run the statement on the connection that it was checked on. If DECIMAL columns would cut a
-   * median short, they are DOUBLE meanwhile. If they overflow, `read` is called again in that way.
+   * median short, they have more decimals meanwhile. If they overflow, `read` is called again with wider types.
    */
   run<Value>(read: () => Promise<Value>): Promise<Value>;
   /** For `source.table`: the notes of the tables and columns that it reads, and the labels and formats that it keeps. */

@@ -2,12 +2,15 @@
 // DECIMAL, and says what its answer must carry.
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { checkValue, STRING } from '../base/options.ts';
+import { runInSlices } from '../base/work.ts';
 import { declarationOf } from './answer.ts';
 import { columnTypeOf } from './child/answer-cells.ts';
 import { checkStatement } from './child/check.ts';
-import { lineageOf, type Place } from './child/lineage.ts';
+import type { Place } from './child/descent.ts';
+import { lineageOf } from './child/lineage.ts';
 import { parseStatement, type Statement, tokensOf } from './child/syntax.ts';
-import { isDecimal, withSafeDecimals } from './decimals.ts';
+import { type Retype, withSafeDecimals } from './decimals.ts';
+import { doubtsOf } from './doubts.ts';
 import { quoted } from './names.ts';
 import type { CheckedQuery, DuckdbConnection, DuckdbTable } from './own-database.ts';
 import { connectionOf, knownOf } from './own-tables.ts';
@@ -30,8 +33,7 @@ export async function check(
   return {
     tables,
     subquery,
-    run: (read) =>
-      withSafeDecimals(checked, (without) => (without ? withoutDecimals(connection, tables, read) : read())),
+    run: (read) => withSafeDecimals(checked, (retype) => withTypes(connection, tables, retype, read)),
     tableOptions: () => tableOptionsOf(connection, statement, subquery, tables),
   };
 }
@@ -44,19 +46,19 @@ async function asSubquery(connection: DuckDBConnection, sql: string): Promise<st
   return `(\n${bytes}\n)`;
 }
 
-/** Hides each table that has DECIMAL columns behind a view of the same name, which only this connection sees. */
-async function withoutDecimals<Value>(
+/** Hides each table whose types change behind a view of the same name, which only this connection sees. */
+async function withTypes<Value>(
   connection: DuckDBConnection,
   tables: DuckdbTable[],
+  retype: Retype,
   read: () => Promise<Value>,
 ): Promise<Value> {
   const views: string[] = [];
   try {
     for (const table of tables) {
       const casts = table.columns
-        .filter(({ type }) => isDecimal(type))
-        // A DECIMAL with no decimals is often a long id, which a DOUBLE would round.
-        .map(({ name, type }) => `${quoted(name)}::${type.endsWith(',0)') ? 'HUGEINT' : 'DOUBLE'} as ${quoted(name)}`);
+        .filter(({ type }) => retype(type) !== type)
+        .map(({ name, type }) => `${quoted(name)}::${retype(type)} as ${quoted(name)}`);
       if (casts.length === 0) continue;
       const view = quoted(table.name);
       await connection.run(`create temp view ${view} as select * replace (${casts}) from ${knownOf(table).fullName}`);
@@ -79,10 +81,10 @@ async function tableOptionsOf(
   const lineage = lineageOf(statement, tables, names);
   const known = tables.map(knownOf);
   const columnAt = ({ table, column }: Place) => known[table]?.columns[column];
-  const doubts = lineage.read.flatMap((place) => columnAt(place)?.[place.isNamed ? 'ifNamed' : 'ifStarred'] ?? []);
+  const doubts = await runInSlices(doubtsOf(lineage, columnAt));
   const columns = lineage.columns.map((descent, index) => {
-    const origin = descent.origin && columnAt(descent.origin)?.info;
-    const declared = declarationOf(names[index] as string, columnTypeOf(answer.columnType(index)), descent, origin);
+    const origins = descent.origins.flatMap((place) => columnAt(place)?.own ?? []);
+    const declared = declarationOf(names[index] as string, columnTypeOf(answer.columnType(index)), descent, origins);
     // A database types its own cells.
     const { type: _type, locale: _locale, ...display } = declared;
     return display;

@@ -6,7 +6,6 @@ import { checkValue, STRING } from '../base/options.ts';
 import { runInSlices, Slices } from '../base/work.ts';
 import { parsedContents } from '../content/parse.ts';
 import { ContentPart } from '../content/parts.ts';
-import type { ColumnInfo } from '../data/column-info.ts';
 import type { MemorySource } from '../data/memory/memory-source.ts';
 import { besideRows } from '../delivery/answering/asked-part.ts';
 import { anyKindOf } from '../rich-content/built-in-kinds.ts';
@@ -15,7 +14,7 @@ import { zonesFor } from '../store/time-zones.ts';
 import { batchesOf } from './batches.ts';
 import { appendBatch } from './child/load.ts';
 import { keywordsOf } from './child/syntax.ts';
-import { doubtsAbout } from './doubts.ts';
+import { type ColumnFacts, doubtsAbout, factsOf } from './doubts.ts';
 import { quoted, written } from './names.ts';
 import type { DuckdbConnection, DuckdbTable } from './own-database.ts';
 import { type SqlTable, sqlTableOf } from './sql-table.ts';
@@ -25,8 +24,7 @@ interface Reading {
   /** These and what stood `beside` the rows hold for any answer from the table. */
   cautions: string[];
   beside: string[];
-  /** A column's doubts depend on whether the SQL names it, or only a `*` reads it. */
-  columns: { info: ColumnInfo; ifNamed: string[]; ifStarred: string[] }[];
+  columns: ColumnFacts[];
 }
 
 export interface KnownTable extends Reading {
@@ -64,11 +62,8 @@ export async function load(given: DuckdbConnection, name: string, rich: RichCont
   const source = (await part.table()) as MemorySource;
   const table = await runInSlices(sqlTableOf(name, [source], zones, false));
 
-  const columns: Reading['columns'] = [];
-  for (const column of table.columns) {
-    const doubts = (isNamed: boolean): Promise<string[]> => runInSlices(doubtsAbout(column, `${name}.`, isNamed));
-    columns.push({ info: column.info, ifNamed: await doubts(true), ifStarred: await doubts(false) });
-  }
+  const columns: ColumnFacts[] = [];
+  for (const column of table.columns) columns.push(await runInSlices(factsOf(column, `${name}.`, true)));
 
   await connection.run('begin transaction');
   try {
@@ -125,7 +120,8 @@ export async function describe(
     sqlName: written(String(column), keywords),
     type: String(type).replace(/^"NULL"$/, 'NULL'),
   }));
-  const notes = [...reading.cautions, ...reading.columns.flatMap(({ ifStarred }) => ifStarred), ...reading.beside];
+  const doubts = reading.columns.flatMap((facts) => doubtsAbout(facts, { isNamed: false, isOrdered: false }));
+  const notes = [...reading.cautions, ...doubts, ...reading.beside];
   const table = { name, sqlName: written(name, keywords), columns, notes };
   knownTables.set(table, { ...reading, fullName });
   return table;

@@ -3,7 +3,7 @@
 import { untilAborted } from '../base/time-limit.ts';
 import { Turns, type User } from '../base/turns.ts';
 import type { SqlAsker } from '../data/sql-engine.ts';
-import { type ProcessOptions, SqlProcess } from './sql-process.ts';
+import { MemoryError, type ProcessOptions, SqlProcess } from './sql-process.ts';
 
 /** A question that is cancelled has this long to stop by itself. */
 const GRACE_MS = 500;
@@ -28,7 +28,7 @@ export class ProcessPool {
   /** Does the work in a process of this user's. It rejects as soon as the signal is aborted, and stops the work. */
   async use<Value>(asker: SqlAsker, work: (process: SqlProcess) => Promise<Value>): Promise<Value> {
     const turn = await this.#turns.take(asker.user, asker.signal);
-    return untilAborted(this.#inProcess(asker, work).finally(turn.end), asker.signal);
+    return untilAborted(this.#withRoom(asker, work).finally(turn.end), asker.signal);
   }
 
   async close(): Promise<void> {
@@ -37,12 +37,24 @@ export class ProcessPool {
     await Promise.all(all.map(({ exited }) => exited));
   }
 
+  /** No question fails for memory that earlier ones have taken. */
+  async #withRoom<Value>(asker: SqlAsker, work: (process: SqlProcess) => Promise<Value>): Promise<Value> {
+    asker.signal.throwIfAborted();
+    const process = this.#take(asker.user);
+    const { isCrowded } = process;
+    try {
+      return await this.#inProcess(process, asker, work);
+    } catch (error) {
+      if (isCrowded && error instanceof MemoryError) return this.#withRoom(asker, work);
+      throw error;
+    }
+  }
+
   async #inProcess<Value>(
-    { user, signal, report }: SqlAsker,
+    process: SqlProcess,
+    { signal, report }: SqlAsker,
     work: (process: SqlProcess) => Promise<Value>,
   ): Promise<Value> {
-    signal.throwIfAborted();
-    const process = this.#take(user);
     let grace: NodeJS.Timeout | undefined;
     const cancel = (): void => {
       process.interrupt();
@@ -58,8 +70,7 @@ export class ProcessPool {
       });
       return await work(process);
     } finally {
-      // This also waits for any call that the work has left running.
-      await process.call('end').catch(() => process.end());
+      await process.rest().catch(() => process.end());
       signal.removeEventListener('abort', cancel);
       clearTimeout(grace);
       this.#giveBack(process);

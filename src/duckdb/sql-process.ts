@@ -16,6 +16,8 @@ const LEAST_HEAP_MIB = 256;
 /** DuckDB or our check has refused the SQL, and the process is as good as before. */
 export class SqlError extends Error {}
 
+export class MemoryError extends Error {}
+
 export interface ProcessOptions {
   /** The folder of @duckdb/node-api, from which the script finds that package. */
   folder: string;
@@ -39,6 +41,7 @@ export class SqlProcess {
   /** By their keys, the one that was used longest ago first. */
   readonly #loaded = new Map<string, { id: number; bytes: number; isCopy: boolean }>();
   #nextId = 0;
+  #bytesLeft = 0;
   #endedBy: Error | undefined;
 
   constructor(user: User, { folder, maxMemoryBytes }: ProcessOptions) {
@@ -66,6 +69,16 @@ export class SqlProcess {
 
   get hasEnded(): boolean {
     return this.#endedBy !== undefined;
+  }
+
+  /** Whether earlier questions have left much of its memory taken. */
+  get isCrowded(): boolean {
+    return this.#bytesLeft > KEPT_SHARE * this.#maxMemoryBytes;
+  }
+
+  /** Ends a question. It also waits for any call that is still running. */
+  async rest(): Promise<void> {
+    this.#bytesLeft = await this.call('end');
   }
 
   call<Name extends Method>(
@@ -159,7 +172,7 @@ export class SqlProcess {
   #receive(reply: Reply): void {
     if (reply === 'over memory' || ('error' in reply && reply.error.startsWith('Out of Memory Error'))) {
       const limit = `${Math.round(this.#maxMemoryBytes / MIB).toLocaleString('en')} MiB`;
-      this.end(new Error(`The SQL was stopped at the memory limit of ${limit}. Filter or group before joining.`));
+      this.end(new MemoryError(`The SQL was stopped at the memory limit of ${limit}. Filter or group before joining.`));
     } else if ('value' in reply) this.#waiting.shift()?.resolve(reply.value as never);
     // After such an error DuckDB refuses all further work. Its later lines are a stack trace, with paths.
     else if (/^(INTERNAL|FATAL) Error/.test(reply.error)) this.end(new SqlError(reply.error.split('\n')[0]));

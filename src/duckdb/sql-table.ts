@@ -7,16 +7,20 @@ import { forEachIndex, inBatches, type Work } from '../base/work.ts';
 import { CellTable } from '../data/cells/cell-table.ts';
 import { CellsBuilder } from '../data/cells/cells.ts';
 import { type ColumnInfo, localeOf, nameWithPlace, type Zones } from '../data/column-info.ts';
+import { differingUnits } from '../data/format.ts';
 import { MemorySource } from '../data/memory/memory-source.ts';
 import { type Column, shownAt } from '../data/typing/column.ts';
 import { plainCell } from '../data/values/operands.ts';
 import { isPlaceholder } from '../data/values/text.ts';
+import { SPARE_DECIMALS } from './decimals.ts';
 import { nameKey } from './names.ts';
 
 /** Numbers with more decimals than money has are measurements, and so DOUBLE. */
 const MOST_DECIMALS = 4;
-/** Below this many of a column's smallest steps, the noise of binary arithmetic is far less than one step. */
-const MOST_STEPS = 1e14;
+/** DuckDB is quickest with up to 18 digits. So few also leave a double's noise far below the last of them. */
+const SHORT_DIGITS = 18 - SPARE_DECIMALS;
+/** From here on, a double is written with an exponent. */
+const LONGEST = 1e21;
 const FEW_PLACEHOLDERS = 8;
 const CELL_BYTES = 16;
 
@@ -33,7 +37,7 @@ export interface SqlColumn {
   type: string;
   /** The type that DuckDB keeps it in. */
   storedAs: string;
-  /** It has whole numbers that a double cannot hold, so their digits are sent. */
+  /** It has numbers that a double may not hold, so their digits are sent. */
   hasLongNumbers: boolean;
   /** One for each of the stacked tables. */
   stretches: Stretch[];
@@ -119,7 +123,9 @@ function* stackedColumn(name: string, given: (Column | undefined)[], lengths: nu
   const columns = columnsOf({ stretches });
   const first = (present.find(({ info }) => !info.blank) ?? (present[0] as Column)).info;
   const { label, format, hidden, link, tones, addsUp } = first;
-  const info = { label, format, hidden, link, tones, addsUp, ...(columns[0]?.info ?? first), name };
+  const own = { label, format, hidden, link, tones, addsUp, ...(columns[0]?.info ?? first), name };
+  const mixedUnits = own.type === 'number' && differingUnits(columns.map((column) => column.info));
+  const info = mixedUnits ? { ...own, unit: undefined, format: undefined, mixedUnits } : own;
   const numbers = info.type === 'number' ? yield* numberTypeOf(columns) : undefined;
   const type = numbers?.type ?? sqlTypeOf(info);
   return {
@@ -186,18 +192,17 @@ const knownDigits = new WeakMap<Column, Digits>();
 function* numberTypeOf(columns: Column[]): Work<{ type: string; isLong: boolean }> {
   let [decimals, largest] = [0, 0];
   for (const column of columns) {
-    const digits = knownDigits.get(column) ?? (yield* digitsIn(column.numbers as Float64Array));
+    const digits = knownDigits.get(column) ?? (yield* digitsIn(column));
     knownDigits.set(column, digits);
     [decimals, largest] = [Math.max(decimals, digits.decimals), Math.max(largest, digits.largest)];
   }
-  if (decimals === 0 && largest < 1e21) {
-    return { type: largest < 9e18 ? 'BIGINT' : 'HUGEINT', isLong: largest > Number.MAX_SAFE_INTEGER };
-  }
-  const isDecimal = decimals <= MOST_DECIMALS && largest * 10 ** decimals < MOST_STEPS;
-  return { type: isDecimal ? `DECIMAL(18,${decimals})` : 'DOUBLE', isLong: false };
+  if (decimals > MOST_DECIMALS || largest >= LONGEST) return { type: 'DOUBLE', isLong: false };
+  if (decimals === 0) return { type: largest < 9e18 ? 'BIGINT' : 'HUGEINT', isLong: largest > Number.MAX_SAFE_INTEGER };
+  const isLong = largest >= 10 ** (SHORT_DIGITS - decimals);
+  return { type: `DECIMAL(${isLong ? 30 : SHORT_DIGITS},${decimals})`, isLong };
 }
 
-function* digitsIn(numbers: Float64Array): Work<Digits> {
+function* digitsIn({ numbers = new Float64Array(), dictionary }: Column): Work<Digits> {
   const digits = { decimals: 0, largest: 0 };
   yield* inBatches(numbers.length, (from, to) => {
     let { decimals, largest } = digits;
@@ -209,6 +214,12 @@ function* digitsIn(numbers: Float64Array): Work<Digits> {
       while (decimals <= MOST_DECIMALS && !isWholeSteps(size, scale)) scale = 10 ** ++decimals;
     }
     Object.assign(digits, { decimals, largest });
+  });
+  if (!dictionary || digits.largest < 10 ** (SHORT_DIGITS - MOST_DECIMALS)) return digits;
+  // A database gives a long number as text, whose decimals the double has lost.
+  yield* forEachIndex(dictionary.texts.length, (code) => {
+    const [, fraction = ''] = /^-?\d{10,}\.(\d*[1-9])0*$/.exec(dictionary.texts.at(code)) ?? [];
+    digits.decimals = Math.max(digits.decimals, fraction.length);
   });
   return digits;
 }

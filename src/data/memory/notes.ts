@@ -43,8 +43,8 @@ export class Notes {
   *findLookalikes({ info, dictionary }: Column): Work {
     if (!dictionary || dictionary.codes.length > MAX_COMPARED_TEXTS) return;
     const codes = [...new Set(dictionary.codes)].filter((code) => dictionary.isText[code]);
-    const pair = yield* lookalikesAmong(codes.map((code) => dictionary.texts.at(code)));
-    if (pair) this.add(lookalikeNote(info, pair));
+    const { lookalikes } = yield* spellingsAmong(codes.map((code) => dictionary.texts.at(code)));
+    if (lookalikes) this.add(lookalikeNote(info, lookalikes));
   }
 
   /** Says if a filter for these values, such as `3.10`, also finds one of them written in another way, such as `3.1`. */
@@ -90,21 +90,28 @@ export class Notes {
   }
 }
 
-/** The first two texts that differ, although a filter would take them for the same. */
-export function* lookalikesAmong(texts: readonly string[]): Work<string[] | undefined> {
-  const seen = new TextMap<string>();
+export interface Spellings {
+  /** The first text that has each `matchKey`. */
+  firsts: TextMap<string>;
+  /** The first two texts that differ, although a filter would take them for the same. */
+  lookalikes: string[] | undefined;
+}
+
+export function* spellingsAmong(texts: readonly string[]): Work<Spellings> {
+  const firsts = new TextMap<string>();
+  let lookalikes: string[] | undefined;
   let characters = 0;
   for (const text of texts) {
     const key = matchKey(text);
-    const first = seen.get(key) ?? text;
-    if (first !== text) return [first, text];
-    seen.set(key, text);
+    const first = firsts.get(key);
+    if (first === undefined) firsts.set(key, text);
+    else if (first !== text) lookalikes ??= [first, text];
     characters += text.length + 50;
     if (characters < COMPARED_PER_STEP) continue;
     characters = 0;
     yield;
   }
-  return undefined;
+  return { firsts, lookalikes };
 }
 
 /** The cell's text, unless it is plainly a quantity or has too many digits to be a name. */

@@ -12,7 +12,7 @@ export const MAX_NOTICE_LENGTH = 2_000;
 /** Of more notices than twice this, only so many at either end are looked at. */
 const NOTICES_AT_AN_END = 50;
 /** How the cautions that are made here are known again. */
-const CAUTION = /The rows (are|may be) only a part|, but its source says/;
+export const PARTIAL_CAUTION: RegExp = /The rows (are|may be) only a part|, but its source says/;
 
 // These are tried on a key in lower case, with only its letters.
 const MORE =
@@ -90,7 +90,7 @@ export function withPartCautions(shape: Shape, notices: readonly unknown[] = [],
   const marked = (part: Shape, outer: readonly unknown[]): Shape => {
     const said = [part.title, ...outer];
     if (part.kind === 'dashboard') return { ...part, components: part.components.map((each) => marked(each, said)) };
-    if (part.kind !== 'table' || CAUTION.test(cellText(part.facts?.caution ?? null))) return part;
+    if (part.kind !== 'table' || PARTIAL_CAUTION.test(cellText(part.facts?.caution ?? null))) return part;
     const { length } = part.rows.cells;
     const otherLengths = [...lengths, allLength, length + totalRowsOf(part)];
     const counted = { name: '', length, otherLengths, pages: Number(part.facts?.['printed pages'] ?? 1) };

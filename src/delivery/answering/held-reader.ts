@@ -22,13 +22,15 @@ import { heldText } from '../sending/model-text.ts';
 import { askedOf, laterResultNotes, openAsked, PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
 import { readResult, readSqlAnswer } from './read-result.ts';
 import { showResult } from './show-result.ts';
-import { type Answering, askSql } from './sql-question.ts';
+import { type Answering, type AskedSql, askSql } from './sql-question.ts';
 
 export async function readForModel(answering: Answering, given: Fields, ctx: ServerContext): Promise<string> {
   const sql = asksSql(given) ? await askSql(answering, given, ctx) : undefined;
   const { result, request, remarks } = sql ?? (await openAsked(answering.held, given, ctx));
   const read = sql ? readSqlAnswer : readResult;
-  const page = await inOwnersTurn(result, ctx.mcpReq.signal, (signal) => read(result, request, signal));
+  const page = await inOwnersTurn(result, ctx.mcpReq.signal, (signal) => read(result, request, signal)).catch(
+    failure(sql),
+  );
   const last = sql ? [heldText(await answering.held.hold(sql.result))] : [];
   return [page, ...remarks, ...last].join('\n');
 }
@@ -36,7 +38,17 @@ export async function readForModel(answering: Answering, given: Fields, ctx: Ser
 export async function showForModel(answering: Answering, given: Fields, ctx: ServerContext): Promise<object> {
   const sql = asksSql(given) ? await askSql(answering, given, ctx) : undefined;
   const asked = sql ?? (await openAsked(answering.held, given, ctx));
-  return inOwnersTurn(asked.result, ctx.mcpReq.signal, (signal) => showResult(asked, sql?.answer, signal));
+  return inOwnersTurn(asked.result, ctx.mcpReq.signal, (signal) => showResult(asked, sql?.answer, signal)).catch(
+    failure(sql),
+  );
+}
+
+/** A model may expect filters to narrow the table before the SQL reads it. */
+function failure(sql: AskedSql | undefined): (error: unknown) => never {
+  return (error) => {
+    if (!sql) throw error;
+    throw new Error(`${messageOf(error)} Beside sql, the other arguments apply to its answer.`, { cause: error });
+  };
 }
 
 function asksSql({ sql, tables }: Fields): boolean {

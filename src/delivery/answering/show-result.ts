@@ -5,6 +5,7 @@ import type { Json, JsonObject } from '../../base/json.ts';
 import { readChoice, readColumn, readObject, readText, unknownKey } from '../../data/arguments.ts';
 import type { ColumnInfo } from '../../data/column-info.ts';
 import { possibleTotals } from '../../data/figures.ts';
+import { plainFormat } from '../../data/format.ts';
 import { otherDoubt, skippedNote, tellsOfLoss } from '../../data/messages.ts';
 import { readQuery } from '../../data/read-query.ts';
 import type { SqlAnswer } from '../../data/sql-engine.ts';
@@ -57,6 +58,8 @@ export async function showResult(
   const columns = answer.columns.map((column, at) => ({
     ...withAddsUp(column, query, source.columns),
     total: totals[at],
+    // A figure is a plain number, so its unit is drawn by a format.
+    format: query.grouping && column.type === 'number' ? plainFormat(column) : column.format,
   }));
   const eachRow: EachRow = (visit) =>
     live ? visitEach(rows, visit, signal) : readAll(source, query, columns.length, visit, signal);

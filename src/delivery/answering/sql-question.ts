@@ -108,11 +108,11 @@ async function openRows(
   if (result.record.type === 'text') throw new TypeError('This result is only text, so it has no rows.');
   const part = partWithRows(result.root.at(partPath(request)), request);
   const source = await inOwnersTurn(result, signal, (limited) => rowsOf(part, request, limited));
-  const notes = [...remarks, ...besideRows(part)];
-  if (!source.live && !unknownKey(request, PLACE_KEYS)) return { source, notes };
+  const rows = { source, cautions: remarks, beside: besideRows(part) };
+  if (!source.live && !unknownKey(request, PLACE_KEYS)) return rows;
   const query = readQuery(request, source.columns, Infinity, PLACE_KEYS);
   const copy = (limited: AbortSignal): Promise<MemorySource> => copyOf(source, query, result, limited);
-  return { source, notes, copy: () => inOwnersTurn(result, signal, copy).catch(inTable) };
+  return { ...rows, copy: () => inOwnersTurn(result, signal, copy).catch(inTable) };
 }
 
 /** The answer to a question in the tool's own arguments, which is all that ever reaches a database. */

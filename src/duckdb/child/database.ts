@@ -16,7 +16,8 @@ import type { Batch } from '../batches.ts';
 import { quoted } from '../names.ts';
 import { cellOf, columnTypeOf, figureOf } from './answer-cells.ts';
 import { type Checked, checkStatement } from './check.ts';
-import { isPassedOn, type Lineage, lineageOf } from './lineage.ts';
+import { isPassedOn } from './descent.ts';
+import { type Lineage, lineageOf } from './lineage.ts';
 import { appendBatch } from './load.ts';
 import { keywordsOf, parseStatement, type Statement } from './syntax.ts';
 
@@ -72,6 +73,7 @@ export async function lockedInstance(maxMemoryBytes: number): Promise<DuckDBInst
 export class Database {
   readonly #instance: DuckDBInstance;
   readonly #own: DuckDBConnection;
+  readonly #bytesAtStart = process.memoryUsage.rss();
   #appender: DuckDBAppender | undefined;
   #checked: { sql: string; statement: Statement } | undefined;
   /** Each question has a connection of its own, with which its views and all else that it made go. */
@@ -135,10 +137,11 @@ export class Database {
     return (await this.#rows?.next())?.value;
   }
 
-  /** Frees all that the last question took. */
-  end(): void {
+  /** Frees what the last question took, and gives the bytes that the process still has. */
+  end(): number {
     this.#asking?.closeSync();
     [this.#asking, this.#rows] = [undefined, undefined];
+    return process.memoryUsage.rss() - this.#bytesAtStart;
   }
 
   interrupt(): void {

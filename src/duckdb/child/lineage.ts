@@ -1,32 +1,25 @@
 // Follows the columns of the named tables through a statement. It finds which of them the statement reads, so that the
-// answer can carry their notes, and which come out again, so that they keep their labels and formats. Where it cannot
-// follow a column, it counts that column as read, and gives the answer's column no origin.
+// answer can carry their notes, which of them meet, and which come out again, so that they keep their labels and formats.
+// Where it cannot follow a column, it counts that column as read, and gives the answer's column no origin.
 import { nameKey } from '../names.ts';
+import { type Descent, descentOf, isPassedOn, type Meeting, meetingIn, meetingOf, type Place } from './descent.ts';
 import { type Node, nodesIn, type Statement } from './syntax.ts';
 
-/** A column of one of the named tables, by their indexes. */
-export interface Place {
-  table: number;
-  column: number;
-}
-
-/** Where a column of the answer comes from. */
-export interface Descent {
-  /** The column whose values, or whose unit, it has. */
-  origin?: Place | undefined;
-  /** `star` and `name` say how the origin itself was selected. A `figure` is in its unit, as its mean is. */
-  by?: 'star' | 'name' | 'figure' | undefined;
-  /** For a figure: a sum or a count adds up, and a mean or a ratio does not. */
-  addsUp?: boolean | undefined;
-  /** The answer is grouped by it. */
-  isKey?: boolean;
+/** How a statement reads a column. */
+export interface Use extends Place {
+  /** False if only a `*` has read it. */
+  isNamed: boolean;
+  /** It is sorted, or compared by size. */
+  isOrdered: boolean;
 }
 
 export interface Lineage {
-  /** `isNamed` is false for a column that only a `*` has read. */
-  read: (Place & { isNamed: boolean })[];
+  read: Use[];
+  meetings: Meeting[];
   columns: Descent[];
   isSorted: boolean;
+  /** Some of the answer's rows sum up others, as with ROLLUP. */
+  hasSubtotals: boolean;
 }
 
 /** A column on its way through the statement. */
@@ -48,19 +41,8 @@ interface Scope {
   levels: Field[][];
 }
 
-const UNKNOWN: Field = { name: '', isUnknown: true };
-const SUM = /^(sum|fsum|sumkahan|kahan_sum)$/;
-const COUNT = /^(count|count_star|count_if|countif)$/;
-/** These give a value like that of their first argument, though not one that adds up. */
-const LIKE_A_VALUE =
-  /^(avg|mean|median|mode|min|max|first|last|any_value|arg_?m(in|ax)|m(in|ax)_by|quantile.*|stddev.*|lag|lead|(first|last)_value)$/;
-/** These only tidy their first argument. */
-const TIDYING = /^(round|ifnull|nullif)$/;
-
-/** Whether the column has the very cells of its origin. */
-export function isPassedOn({ by }: Descent): boolean {
-  return by === 'star' || by === 'name';
-}
+const UNKNOWN: Field = { name: '', origins: [], isUnknown: true };
+const ORDERING = /^(ORDER_MODIFIER|ASCENDING|DESCENDING|ORDER_DEFAULT|COMPARE_(LESS|GREATER|BETWEEN|NOT_BETWEEN).*)$/;
 
 export function lineageOf(
   { node, isStandIn }: Statement,
@@ -69,7 +51,7 @@ export function lineageOf(
 ): Lineage {
   const named = tables.map(({ name, columns }, table): [string, Field[]] => [
     nameKey(name),
-    columns.map((each, column) => ({ name: nameKey(each.name), origin: { table, column }, by: 'star' })),
+    columns.map((each, column) => ({ name: nameKey(each.name), origins: [{ table, column }], by: 'star' })),
   ]);
   const tracer = new Tracer();
   const traced = tracer.query(node, { tables: new Map(named), levels: [] });
@@ -81,17 +63,23 @@ export function lineageOf(
   const columns = isComplete ? fields : answerNames.map((name) => byName.get(nameKey(name)) ?? UNKNOWN);
   tracer.markRead(isStandIn ? columns : fields);
   return {
-    read: [...tracer.read].map(([place, isNamed]) => ({ ...place, isNamed })),
-    columns: columns.map(({ origin, by, addsUp, isKey }) => ({ origin, by, addsUp, isKey })),
+    read: [...tracer.read.values()],
+    meetings: [...new Map(tracer.meetings.map((meeting) => [JSON.stringify(meeting), meeting])).values()],
+    columns: columns.map(({ origins, by, addsUp, isKey, isRepeated }) => ({ origins, by, addsUp, isKey, isRepeated })),
     isSorted: hasModifier(node, 'ORDER_MODIFIER'),
+    hasSubtotals: fields.some(({ hasSubtotals }) => hasSubtotals),
   };
 }
 
 class Tracer {
-  readonly read = new Map<Place, boolean>();
+  readonly read = new Map<Place, Use>();
+  readonly meetings: Meeting[] = [];
 
-  markRead(fields: readonly Field[], isNamed = false): void {
-    for (const { origin } of fields) if (origin && !this.read.get(origin)) this.read.set(origin, isNamed);
+  markRead(fields: readonly Field[], isNamed = false, isOrdered = false): void {
+    for (const place of fields.flatMap(({ origins }) => origins)) {
+      const use = this.read.get(place) ?? { ...place, isNamed, isOrdered };
+      this.read.set(place, { ...use, isNamed: use.isNamed || isNamed, isOrdered: use.isOrdered || isOrdered });
+    }
   }
 
   query(node: Node, outer: Scope): Field[] {
@@ -111,29 +99,55 @@ class Tracer {
       if (item.type === 'STAR' && !item.columns && !item.expr) return this.#star(item, available, scope);
       this.#visit(item, scope);
       const name = nameKey(item.alias ?? item.column_names?.at(-1) ?? '');
-      return hasStar(item) ? UNKNOWN : { ...descentOf(item, scope), name, isKey: false };
+      return hasStar(item) ? UNKNOWN : { ...descentOf(item, finder(scope)), name };
     });
     this.#visit(clauses, { ...outer, levels: [[...available, ...fields], ...outer.levels] });
     const groupsByAll = node.aggregate_handling === 'FORCE_AGGREGATES';
     if (groupsByAll || hasModifier(node, 'DISTINCT_MODIFIER')) this.markRead(fields);
+    this.#markOrderedByPlace(node, fields);
     if (!groupsByAll && !node.group_expressions) return fields;
-    // A grouped query selects only its keys and its figures.
-    return fields.map((field) => ({ ...field, isKey: field.addsUp === undefined && isKeyOf(node, field, fields) }));
+    const hasSubtotals = (node.group_sets?.length ?? 0) > 1;
+    return fields.map((field) => {
+      const isKey = isKeyOf(node, field, fields);
+      return hasSubtotals && !isKey ? { ...field, isKey, addsUp: false, hasSubtotals } : { ...field, isKey };
+    });
   }
 
-  /** UNION and the like, and a recursive query. A column has an origin only if it has the same one on every side. */
+  /** `ORDER BY 2` and `ORDER BY ALL` name no column. */
+  #markOrderedByPlace({ modifiers = [] }: Node, fields: Field[]): void {
+    for (const { expression } of modifiers.flatMap(({ orders = [] }) => orders)) {
+      const place = Number(expression.literal?.text);
+      const ordered = fields.filter((_, index) => expression.type === 'STAR' || index === place - 1);
+      this.markRead(ordered, true, true);
+    }
+  }
+
+  /** UNION and the like, and a recursive query. */
   #combination(node: Node, scope: Scope): Field[] {
     const [start = {}, ...rest] = node.children ?? [node.left, node.right];
     const first = this.query(start, scope);
     const inner = node.cte_name ? withTable(scope, node.cte_name, first) : scope;
-    const others = rest.map((side = {}) => this.query(side, inner));
-    this.markRead([first, ...others].flat());
-    if (node.setop_type === 'UNION_BY_NAME' || others.flat().some(({ isUnknown }) => isUnknown)) return [UNKNOWN];
-    return first.map((field, index) => {
-      const agrees = (side: Field[]): boolean =>
-        side[index]?.origin === field.origin && side[index]?.addsUp === field.addsUp;
-      return others.every(agrees) ? { ...field, isKey: false } : { name: field.name, isUnknown: field.isUnknown };
+    const sides = [first, ...rest.map((side = {}) => this.query(side, inner))];
+    const all = sides.flat();
+    this.markRead(all);
+    if (all.some(({ isUnknown }) => isUnknown)) return [UNKNOWN];
+    const columns = new Map<string | number, Field[]>();
+    for (const [index, field] of sides.flatMap((side) => [...side.entries()])) {
+      const key = node.setop_type === 'UNION_BY_NAME' ? field.name : index;
+      columns.set(key, [...(columns.get(key) ?? []), field]);
+    }
+    const fields = [...columns.values()].map((each): Field => {
+      this.#meet(meetingOf(each));
+      // A side with a constant or a total in this place makes it a column of another sort.
+      const isAlike = each.every(({ origins }) => origins.length > 0);
+      const by = each.every(isPassedOn) ? each[0]?.by : 'figure';
+      const origins = [...new Set(each.flatMap((field) => field.origins))];
+      const name = (each[0] as Field).name;
+      return isAlike ? { name, origins, by, isRepeated: true } : { name, origins: [] };
     });
+    this.#markOrderedByPlace(node, fields);
+    for (const modifier of node.modifiers ?? []) this.#visit(modifier, { ...scope, levels: [fields] });
+    return fields;
   }
 
   #from(node: Node, scope: Scope): Field[] {
@@ -164,8 +178,16 @@ class Tracer {
     const shared = node.ref_type === 'NATURAL' ? natural : (node.using_columns ?? []).map(nameKey);
     const isShared = ({ name }: Field): boolean => shared.includes(name);
     this.markRead(both.filter(isShared), true);
+    for (const name of shared)
+      this.#meet(
+        meetingOf(
+          both.filter((field) => field.name === name),
+          'equal',
+        ),
+      );
     if (node.join_type === 'SEMI' || node.join_type === 'ANTI') return left;
-    return [...left, ...right.map((field) => (isShared(field) ? { ...field, isMerged: true } : field))];
+    const joined = [...left, ...right.map((field) => (isShared(field) ? { ...field, isMerged: true } : field))];
+    return joined.map((field) => ({ ...field, isRepeated: true, isKey: false }));
   }
 
   #star(star: Node, available: Field[], scope: Scope): Field[] {
@@ -179,19 +201,28 @@ class Tracer {
         const newName = star.rename_list?.find(({ key }) => nameKey(key.column) === field.name)?.value;
         if (replacement) this.#visit(replacement, scope);
         const name = nameKey(newName ?? field.name);
-        return replacement ? { ...descentOf(replacement, scope), name } : { ...field, name };
+        return replacement ? { ...descentOf(replacement, finder(scope)), name } : { ...field, name };
       });
   }
 
   /** Marks all that an expression or a clause reads. */
-  #visit(node: Node, scope: Scope): void {
-    if (node.column_names) this.markRead(meantBy(node.column_names, scope), true);
-    else if (node.subquery) this.markRead(this.query(node.subquery.node, scope));
-    else if (node.type === 'POSITIONAL_REFERENCE' || node.columns || node.type === 'STAR') {
-      this.markRead(scope.levels[0] ?? []);
-    }
-    for (const inner of nodesIn(node)) if (inner !== node.subquery) this.#visit(inner, scope);
+  #visit(node: Node, scope: Scope, isInOrder = false): void {
+    const isOrdered = isInOrder || ORDERING.test(String(node.type)) || /^m(in|ax)$/i.test(node.function_name ?? '');
+    const selected = node.subquery && this.query(node.subquery.node, scope);
+    if (node.column_names) this.markRead(meantBy(node.column_names, scope), true, isOrdered);
+    else if (selected) this.markRead(selected);
+    else if (node.type === 'POSITIONAL_REFERENCE' || node.type === 'STAR') this.markRead(scope.levels[0] ?? []);
+    this.#meet(meetingIn(node, finder(scope), selected));
+    for (const inner of nodesIn(node)) if (inner !== node.subquery) this.#visit(inner, scope, isOrdered);
   }
+
+  #meet(meeting: Meeting | undefined): void {
+    if (meeting) this.meetings.push(meeting);
+  }
+}
+
+function finder(scope: Scope): (path: string[]) => Field | undefined {
+  return (path) => meantBy(path, scope).find(({ name }) => name === nameKey(path.at(-1) as string));
 }
 
 /** The columns that a name may mean: `t.a`, `a`, a field inside `a`, or the whole row of `t`. */
@@ -206,27 +237,6 @@ function meantBy(path: string[], { levels }: Scope): Field[] {
     if (row.length > 0) return row;
   }
   return [];
-}
-
-function descentOf(expression: Node, scope: Scope): Descent {
-  const { type, column_names: path, function_name: called = '' } = expression;
-  if (path) {
-    const field = meantBy(path, scope).find(({ name }) => name === nameKey(path.at(-1) as string));
-    return { origin: field?.origin, addsUp: field?.addsUp, by: field?.by === 'star' ? 'name' : field?.by };
-  }
-  // In `percentile_cont(0.5) WITHIN GROUP (ORDER BY a)`, the argument is what the order goes by.
-  const ordered = called.startsWith('quantile') ? expression.order_bys?.orders?.[0]?.expression : undefined;
-  const argument = ordered ?? expression.arguments?.[0]?.expression ?? expression.children?.[0] ?? expression.child;
-  const { origin, addsUp } = argument ? descentOf(argument, scope) : ({} as Descent);
-  const by = origin && 'figure';
-  const name = nameKey(called);
-  // A running total holds all those before it.
-  const isTotal = type === 'FUNCTION' && !expression.distinct;
-  if (SUM.test(name)) return { origin, by, addsUp: isTotal && addsUp !== false };
-  if (COUNT.test(name)) return { addsUp: isTotal };
-  if (LIKE_A_VALUE.test(name)) return { origin, by, addsUp: false };
-  if (TIDYING.test(name) || type === 'OPERATOR_COALESCE' || type === 'OPERATOR_CAST') return { origin, by, addsUp };
-  return {};
 }
 
 /** Whether a GROUP BY names this column of the answer, by its name or its number. `ALL` names every plain column. */

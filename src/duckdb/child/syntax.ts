@@ -12,11 +12,12 @@ export interface Node {
   select_list?: Node[];
   from_table?: Node;
   group_expressions?: Node[];
+  group_sets?: number[][];
   aggregate_handling?: string;
   modifiers?: Node[];
+  orders?: { expression: Node }[];
   children?: Node[];
   setop_type?: string;
-  setop_all?: boolean;
   left?: Node;
   right?: Node;
   // Tables.
@@ -37,6 +38,11 @@ export interface Node {
   order_bys?: { orders?: { expression: Node }[] };
   distinct?: boolean;
   child?: Node;
+  case_checks?: { then_expr: Node }[];
+  else_expr?: Node;
+  comparison_type?: string;
+  input?: Node;
+  upper?: Node;
   literal?: { kind: string; text?: string };
   relation_name?: string;
   columns?: boolean;

@@ -1,7 +1,9 @@
 // A workbook has dates, times and codes as numbers, and only a cell's format tells which a number is. The
 // same goes for its currency, and for a ledger's Dr or Cr.
+
 import type { Json } from '../../../../base/json.ts';
 import type { Format } from '../../../column-info.ts';
+import { currencyFormat } from '../../../format.ts';
 import { DAY } from '../../../values/calendar.ts';
 import { readNumber, withoutNoise } from '../../../values/numbers.ts';
 import { dateText, timeText } from '../time-text.ts';
@@ -42,8 +44,6 @@ const BUILT_IN: [first: number, last: number, code: string][] = [
 ];
 /** Text in quotes, a character that is escaped or only takes room, and a colour, condition or currency. */
 const LITERAL = /"[^"]*"|[\\_*].|\[(?!(?:h+|m+|s+)\])[^\]]*\]|general|e[+-]/gi;
-/** For each sign, a currency that `Intl` draws with it. */
-const CURRENCIES: Record<string, string> = { $: 'USD', '€': 'EUR', '£': 'GBP', '¥': 'JPY', '₹': 'INR', '₩': 'KRW' };
 const DAYS_FROM_1900_TO_1970 = 25_569;
 const DAYS_FROM_1900_TO_1904 = 1_462;
 const DAYS_FROM_1900_TO_10000 = 2_958_466;
@@ -82,11 +82,7 @@ function sampleOf(section: string): string {
 export function columnFormat(format: NumberFormat): Format | undefined {
   if (format.means === 'percent') return { style: 'percent', maximumFractionDigits: 2 };
   if (format.means !== 'money' || format.entry) return undefined;
-  const { currency: sign = '', decimals } = format;
-  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: Math.max(decimals, 2) };
-  if (/^[A-Z]{3}$/.test(sign)) return { style: 'currency', currency: sign, ...digits };
-  const currency = CURRENCIES[sign];
-  return currency ? { style: 'currency', currency, currencyDisplay: 'narrowSymbol', ...digits } : undefined;
+  return currencyFormat(format.currency ?? '', format.decimals);
 }
 
 /** An amount as text, from which its column learns the currency and the sign as it would in a CSV file. */
