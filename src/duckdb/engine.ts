@@ -3,7 +3,7 @@
 import { count, messageOf } from '../base/text.ts';
 import { withTimeLimit } from '../base/time-limit.ts';
 import { runInSlices } from '../base/work.ts';
-import type { Zones } from '../data/column-info.ts';
+import type { ColumnInfo, Zones } from '../data/column-info.ts';
 import { MemorySource } from '../data/memory/memory-source.ts';
 import type { NamedRows, SqlAnswer, SqlAsker } from '../data/sql-engine.ts';
 import { AnswerReader } from './answer.ts';
@@ -15,6 +15,8 @@ import { nameKey } from './names.ts';
 import { type PoolOptions, ProcessPool } from './process-pool.ts';
 import { SqlError, type SqlProcess } from './sql-process.ts';
 import { type SqlTable, sqlNames, sqlTableOf, sqlTypeOf } from './sql-table.ts';
+
+const ESTIMATES = 'The quartiles of SUMMARIZE are estimates. For exact ones, use quantile_cont.';
 
 export interface EngineOptions extends PoolOptions {
   timeoutMs: number;
@@ -83,7 +85,12 @@ class SqlQuestion {
       withSafeDecimals(checked, async (retype, isExact) => [await this.#run(ids, retype), isExact] as const),
     );
     const { doubts, remarks, ...answer } = await runInSlices(reader.finish(this.#zones), this.#signal);
-    const all = new Set([...cautions, ...doubts, ...(isExact ? [] : [AS_DOUBLES])]);
+    const all = new Set([
+      ...cautions,
+      ...doubts,
+      ...(isExact ? [] : [AS_DOUBLES]),
+      ...(checked.summarizes ? [ESTIMATES] : []),
+    ]);
     return { ...answer, doubts: [...all], remarks: [...remarks, ...beside] };
   }
 
@@ -105,7 +112,9 @@ class SqlQuestion {
     if (opened.every(({ copy }) => !copy)) return (await this.#open(name)).table.columns;
     const columns = opened[0]?.source.columns ?? [];
     const names = sqlNames(columns);
-    return columns.map((column, index) => ({ name: names[index] as string, type: sqlTypeOf(column) }));
+    // Only its cells show which of the types for numbers a column gets.
+    const typeOf = (info: ColumnInfo): string => (info.type === 'number' ? 'NUMERIC' : sqlTypeOf(info));
+    return columns.map((info, index) => ({ name: names[index] as string, type: typeOf(info) }));
   }
 
   async #open(name: string): Promise<{ table: SqlTable; cautions: string[]; beside: string[] }> {

@@ -18,11 +18,16 @@ export interface Checked {
   tables: string[];
   /** It may look for a value between two cells, as a median does. */
   interpolates: boolean;
+  /** It has a SUMMARIZE, whose quartiles are estimates. */
+  summarizes: boolean;
+  /** The names that its `WITH` clauses define, as `nameKey` gives them. */
+  defines: string[];
 }
 
 export function checkStatement(statement: Node, names: readonly string[]): Checked {
   const read = new Set<string>();
-  let interpolates = false;
+  const defines = new Set<string>();
+  let [interpolates, summarizes] = [false, false];
 
   function checkTable({ qualified_name }: Node, defined: ReadonlySet<string>): void {
     const path = qualified_name?.path ?? [];
@@ -40,6 +45,7 @@ export function checkStatement(statement: Node, names: readonly string[]): Check
     for (const { key, value } of node.cte_map?.map ?? []) {
       visit(value.query_node, defined);
       defined = new Set(defined).add(nameKey(key));
+      defines.add(nameKey(key));
     }
     if (type.endsWith('_NODE') && !QUERIES.includes(type)) throw new Error('The SQL may only read, also inside WITH.');
     if (type === 'SHOW_REF' && !node.query) throw new Error('SHOW is not allowed. For columns, use DESCRIBE.');
@@ -47,7 +53,8 @@ export function checkStatement(statement: Node, names: readonly string[]): Check
     if (type === 'TABLE_FUNCTION') checkTableFunction(nameKey(node.function?.function_name ?? ''));
     const called = nameKey(node.function_name ?? '');
     if (REFUSED_FUNCTION.test(called)) throw new Error(`${called}() is not allowed.`);
-    interpolates ||= INTERPOLATING_FUNCTION.test(called);
+    summarizes ||= node.show_type === 'SUMMARY';
+    interpolates ||= summarizes || INTERPOLATING_FUNCTION.test(called);
     for (const inner of nodesIn(node)) {
       // Only the second half of a recursive query sees that query's own name.
       const isRecursion = type === 'RECURSIVE_CTE_NODE' && inner === node.right;
@@ -56,7 +63,7 @@ export function checkStatement(statement: Node, names: readonly string[]): Check
   }
 
   visit(statement, new Set());
-  return { tables: [...read], interpolates };
+  return { tables: [...read], interpolates, summarizes, defines: [...defines] };
 }
 
 function checkTableFunction(name: string): void {

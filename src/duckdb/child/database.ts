@@ -11,6 +11,7 @@ import {
 import type { Json } from '../../base/json.ts';
 import { jsonLength } from '../../base/json-length.ts';
 import { MIB } from '../../base/limits.ts';
+import { withSeparators } from '../../base/text.ts';
 import type { ColumnType } from '../../data/column-info.ts';
 import type { Batch } from '../batches.ts';
 import { quoted } from '../names.ts';
@@ -24,6 +25,8 @@ import { keywordsOf, parseStatement, type Statement } from './syntax.ts';
 /** The server takes a piece of an answer in one step, so a piece ends at this many characters of JSON. */
 const PIECE_LENGTH = 50_000;
 const NUMBER_LENGTH = 8;
+/** The server reads such a cell value by value, and cannot pause in it. */
+const MAX_NESTED_LENGTH = 500_000;
 const MAX_ROW_LENGTH = 8 * MIB;
 
 /** A table as one question sees it. */
@@ -61,6 +64,7 @@ export async function lockedInstance(maxMemoryBytes: number): Promise<DuckDBInst
     set memory_limit = '${Math.ceil(maxMemoryBytes)}b';
     set global ieee_floating_point_ops = false;
     set global error_on_division_by_zero = false;
+    set global lambda_syntax = 'ENABLE_SINGLE_ARROW';
     set global TimeZone = 'UTC';
     set allowed_configs = ['TimeZone'];
     set enable_external_access = false;
@@ -73,7 +77,7 @@ export async function lockedInstance(maxMemoryBytes: number): Promise<DuckDBInst
 export class Database {
   readonly #instance: DuckDBInstance;
   readonly #own: DuckDBConnection;
-  readonly #bytesAtStart = process.memoryUsage.rss();
+  #viewNames: string[] | undefined;
   #appender: DuckDBAppender | undefined;
   #checked: { sql: string; statement: Statement } | undefined;
   /** Each question has a connection of its own, with which its views and all else that it made go. */
@@ -82,7 +86,10 @@ export class Database {
 
   static async open(maxMemoryBytes: number): Promise<Database> {
     const instance = await lockedInstance(maxMemoryBytes);
-    return new Database(instance, await instance.connect());
+    const own = await instance.connect();
+    // No name without a schema leads here.
+    await own.run('create schema loaded');
+    return new Database(instance, own);
   }
 
   private constructor(instance: DuckDBInstance, own: DuckDBConnection) {
@@ -92,8 +99,8 @@ export class Database {
 
   /** Starts a table, which `append` fills and `complete` ends. */
   async create(id: number, types: string[]): Promise<void> {
-    await this.#own.run(`create table rows_${id} (${types.map((type, index) => `c${index} ${type}`).join()})`);
-    this.#appender = await this.#own.createAppender(`rows_${id}`);
+    await this.#own.run(`create table loaded.rows_${id} (${types.map((type, index) => `c${index} ${type}`).join()})`);
+    this.#appender = await this.#own.createAppender(`rows_${id}`, 'loaded');
   }
 
   append(batch: Batch): void {
@@ -105,7 +112,7 @@ export class Database {
   }
 
   async drop(id: number): Promise<void> {
-    await this.#own.run(`drop table rows_${id}`);
+    await this.#own.run(`drop table loaded.rows_${id}`);
   }
 
   /** Throws unless the SQL only reads tables with these names. `run` runs what passed last. */
@@ -113,8 +120,18 @@ export class Database {
     this.#checked = undefined;
     const statement = await parseStatement(this.#own, sql);
     const checked = checkStatement(statement.node, names);
+    // DuckDB may look for a PIVOT's values outside its WITH clause, and would then read its own view of that name.
+    const ownViews = checked.defines.length > 0 ? await this.#ownViews() : [];
+    const taken = checked.defines.find((name) => ownViews.includes(name));
+    if (taken) throw new Error(`${taken} is the name of a view of DuckDB's. Choose another in WITH.`);
     this.#checked = { sql, statement };
     return checked;
+  }
+
+  async #ownViews(): Promise<string[]> {
+    const views = "select lower(view_name) from duckdb_views() where schema_name <> 'information_schema'";
+    this.#viewNames ??= (await this.#own.runAndReadAll(views)).getRows().flat().map(String);
+    return this.#viewNames;
   }
 
   async run(tables: NamedTable[], timeZone: string): Promise<AnswerStart> {
@@ -125,7 +142,12 @@ export class Database {
     this.#asking = connection;
     const setUp = [`set TimeZone = ${quotedString(timeZone)}`, ...tables.map(viewOf), 'begin transaction read only'];
     await connection.run(setUp.join(';'));
-    const result = await connection.stream(sql);
+    const result = await connection.stream(sql).catch((error: Error) => {
+      const lostName = statement.isStandIn && error.message.startsWith('Catalog Error: Table');
+      throw lostName
+        ? new Error('A PIVOT inside WITH cannot read an earlier name of it, unless it lists its values with IN.')
+        : error;
+    });
     const headers = result.columnNames();
     const types = result.columnTypes().map(columnTypeOf);
     const lineage = lineageOf(statement, tables, headers);
@@ -137,11 +159,10 @@ export class Database {
     return (await this.#rows?.next())?.value;
   }
 
-  /** Frees what the last question took, and gives the bytes that the process still has. */
-  end(): number {
+  /** Frees what the last question took. */
+  end(): void {
     this.#asking?.closeSync();
     [this.#asking, this.#rows] = [undefined, undefined];
-    return process.memoryUsage.rss() - this.#bytesAtStart;
   }
 
   interrupt(): void {
@@ -157,7 +178,7 @@ function viewOf({ name, id, columns }: NamedTable): string {
   const list = columns.map(
     (column, index) => `${column.type === 'NULL' ? 'null' : `c${index}::${column.type}`} as ${quoted(column.name)}`,
   );
-  return `create temp view ${quoted(name)} as select ${list.join()} from memory.main.rows_${id}`;
+  return `create temp view ${quoted(name)} as select ${list.join()} from memory.loaded.rows_${id}`;
 }
 
 async function* piecesOf(result: DuckDBResult, lineage: Lineage): AsyncGenerator<Piece> {
@@ -185,5 +206,10 @@ async function* piecesOf(result: DuckDBResult, lineage: Lineage): AsyncGenerator
 /** Adds about the length of a cell's JSON. */
 function withLengthOf(length: number, cell: Json): number {
   if (typeof cell === 'string') return length + cell.length + 3;
-  return length + (typeof cell === 'object' && cell !== null ? jsonLength(cell, MAX_ROW_LENGTH) : NUMBER_LENGTH);
+  if (typeof cell !== 'object' || cell === null) return length + NUMBER_LENGTH;
+  const nested = jsonLength(cell, MAX_NESTED_LENGTH);
+  if (nested <= MAX_NESTED_LENGTH) return length + nested;
+  throw new Error(
+    `A list or a struct in the answer is over ${withSeparators(MAX_NESTED_LENGTH)} characters. Give its items as rows.`,
+  );
 }

@@ -26,6 +26,7 @@ export interface Node {
   column_name_alias?: string[];
   subquery?: { node: Node };
   query?: Node;
+  show_type?: string;
   source?: Node;
   function?: Node;
   ref_type?: string;
