@@ -37,17 +37,17 @@ export class ProcessPool {
     await Promise.all(all.map(({ exited }) => exited));
   }
 
-  /** No question fails for memory that earlier ones have taken. */
+  /** Earlier questions leave memory taken, so only in a new process does a question fail for lack of it. */
   async #withRoom<Value>(asker: SqlAsker, work: (process: SqlProcess) => Promise<Value>): Promise<Value> {
     asker.signal.throwIfAborted();
-    const process = this.#take(asker.user);
-    const { isCrowded } = process;
+    // The user's last process most likely has the tables already.
+    const used = [...this.#idle.keys()].findLast(({ user, hasEnded }) => user === asker.user && !hasEnded);
     try {
-      return await this.#inProcess(process, asker, work);
+      if (used) return await this.#inProcess(used, asker, work);
     } catch (error) {
-      if (isCrowded && error instanceof MemoryError) return this.#withRoom(asker, work);
-      throw error;
+      if (!(error instanceof MemoryError) || asker.signal.aborted) throw error;
     }
+    return this.#inProcess(this.#start(asker.user), asker, work);
   }
 
   async #inProcess<Value>(
@@ -55,6 +55,9 @@ export class ProcessPool {
     { signal, report }: SqlAsker,
     work: (process: SqlProcess) => Promise<Value>,
   ): Promise<Value> {
+    this.#leaveIdle(process);
+    this.#busy.add(process);
+    process.setBusy(true);
     let grace: NodeJS.Timeout | undefined;
     const cancel = (): void => {
       process.interrupt();
@@ -70,24 +73,19 @@ export class ProcessPool {
       });
       return await work(process);
     } finally {
-      await process.rest().catch(() => process.end());
+      // This also waits for any call that the work has left running.
+      await process.call('end').catch(() => process.end());
       signal.removeEventListener('abort', cancel);
       clearTimeout(grace);
       this.#giveBack(process);
     }
   }
 
-  #take(user: User): SqlProcess {
+  #start(user: User): SqlProcess {
     for (const process of this.#idle.keys()) if (process.hasEnded) this.#end(process);
-    const idle = [...this.#idle.keys()];
-    // The user's last process most likely has the tables already.
-    const own = idle.findLast((process) => process.user === user);
-    if (!own && idle[0] && idle.length + this.#busy.size >= this.#options.maxProcesses) this.#end(idle[0]);
-    const process = own ?? new SqlProcess(user, this.#options);
-    this.#leaveIdle(process);
-    this.#busy.add(process);
-    process.setBusy(true);
-    return process;
+    const [oldest] = this.#idle.keys();
+    if (oldest && this.#idle.size + this.#busy.size >= this.#options.maxProcesses) this.#end(oldest);
+    return new SqlProcess(user, this.#options);
   }
 
   #giveBack(process: SqlProcess): void {

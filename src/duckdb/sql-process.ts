@@ -1,6 +1,8 @@
 // One child process with a DuckDB in it, as the server sees it: its methods, the tables that it holds, and its end.
 import { type ChildProcess, fork } from 'node:child_process';
+import type { Socket } from 'node:net';
 import { MIB } from '../base/limits.ts';
+import { withSeparators } from '../base/text.ts';
 import type { User } from '../base/turns.ts';
 import { runInSlices } from '../base/work.ts';
 import { batchesOf } from './batches.ts';
@@ -12,6 +14,8 @@ import type { SqlTable } from './sql-table.ts';
 /** Tables that the question in hand does not read may keep this share of the memory. */
 const KEPT_SHARE = 0.25;
 const LEAST_HEAP_MIB = 256;
+/** An appender words it in its own way. */
+const OUT_OF_MEMORY = /^Out of Memory Error|^(Failed to \w+.*: )?(could not|failed to) (allocate|pin)/i;
 
 /** DuckDB or our check has refused the SQL, and the process is as good as before. */
 export class SqlError extends Error {}
@@ -41,7 +45,7 @@ export class SqlProcess {
   /** By their keys, the one that was used longest ago first. */
   readonly #loaded = new Map<string, { id: number; bytes: number; isCopy: boolean }>();
   #nextId = 0;
-  #bytesLeft = 0;
+  #isLoading = false;
   #endedBy: Error | undefined;
 
   constructor(user: User, { folder, maxMemoryBytes }: ProcessOptions) {
@@ -53,7 +57,7 @@ export class SqlProcess {
       env: {},
       execArgv: [`--max-old-space-size=${Math.ceil(maxMemoryBytes / MIB) + LEAST_HEAP_MIB}`],
       serialization: 'advanced',
-      stdio: ['pipe', 'ignore', 'ignore', 'ipc'],
+      stdio: ['pipe', 'ignore', 'ignore', 'pipe', 'ipc'],
     });
     this.#child = child;
     this.started = this.#nextReply();
@@ -62,23 +66,16 @@ export class SqlProcess {
     // A process that cannot be written to has ended, or could not start.
     child.on('error', (cause) => child.pid === undefined && this.end(cause));
     child.stdin?.on('error', () => {}).end(childScript);
+    child.stdio[3]?.on('data', () => this.#endForMemory()).on('error', () => {});
     child.on('close', (code, signal) => {
+      // Node aborts when its heap is full.
+      if (signal === 'SIGABRT') this.#endForMemory();
       this.end(new Error(`The process that ran the SQL ended (${signal ?? code}). Try again, or simplify the SQL.`));
     });
   }
 
   get hasEnded(): boolean {
     return this.#endedBy !== undefined;
-  }
-
-  /** Whether earlier questions have left much of its memory taken. */
-  get isCrowded(): boolean {
-    return this.#bytesLeft > KEPT_SHARE * this.#maxMemoryBytes;
-  }
-
-  /** Ends a question. It also waits for any call that is still running. */
-  async rest(): Promise<void> {
-    this.#bytesLeft = await this.call('end');
   }
 
   call<Name extends Method>(
@@ -112,7 +109,7 @@ export class SqlProcess {
 
   /** An idle process does not keep the server alive. */
   setBusy(isBusy: boolean): void {
-    for (const handle of [this.#child, this.#child.channel]) {
+    for (const handle of [this.#child, this.#child.channel, this.#child.stdio[3] as Socket | undefined]) {
       if (isBusy) handle?.ref();
       else handle?.unref();
     }
@@ -137,6 +134,7 @@ export class SqlProcess {
 
   async #sendTable(table: SqlTable): Promise<number> {
     const id = this.#nextId++;
+    this.#isLoading = true;
     try {
       let sent: Promise<void> = this.call(
         'create',
@@ -152,12 +150,21 @@ export class SqlProcess {
       }
       await sent;
       await this.call('complete');
+      this.#isLoading = false;
       return id;
     } catch (error) {
       // Half a table would stay in it for good.
       this.end();
       throw error;
     }
+  }
+
+  #endForMemory(): void {
+    const limit = `the memory limit of ${withSeparators(Math.round(this.#maxMemoryBytes / MIB))} MiB`;
+    const message = this.#isLoading
+      ? `The tables alone take more than ${limit}. Narrow one with "columns" or "filters" in its item of tables.`
+      : `The SQL was stopped at ${limit}. Check that each join has a condition, and filter or group first.`;
+    this.end(new MemoryError(message));
   }
 
   #send(request: Request): void {
@@ -170,10 +177,8 @@ export class SqlProcess {
   }
 
   #receive(reply: Reply): void {
-    if (reply === 'over memory' || ('error' in reply && reply.error.startsWith('Out of Memory Error'))) {
-      const limit = `${Math.round(this.#maxMemoryBytes / MIB).toLocaleString('en')} MiB`;
-      this.end(new MemoryError(`The SQL was stopped at the memory limit of ${limit}. Filter or group before joining.`));
-    } else if ('value' in reply) this.#waiting.shift()?.resolve(reply.value as never);
+    if ('value' in reply) this.#waiting.shift()?.resolve(reply.value as never);
+    else if (OUT_OF_MEMORY.test(reply.error)) this.#endForMemory();
     // After such an error DuckDB refuses all further work. Its later lines are a stack trace, with paths.
     else if (/^(INTERNAL|FATAL) Error/.test(reply.error)) this.end(new SqlError(reply.error.split('\n')[0]));
     else this.#waiting.shift()?.reject(new SqlError(reply.error));

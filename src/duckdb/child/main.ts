@@ -1,14 +1,17 @@
 // The script of the child process. It calls the database's methods as the server asks, in turn, and ends itself when it
 // takes too much memory or the server is gone.
+import { writeSync } from 'node:fs';
 import { messageOf } from '../../base/text.ts';
 import type { Database } from './database.ts';
 
 export type Method = Exclude<keyof Database, 'interrupt'>;
 export type Request = { method: Method; args: unknown[] } | 'interrupt';
-/** One reply follows the start, and then one each request. The last thing that a process says may be `over memory`. */
-export type Reply = { value: unknown } | { error: string } | 'over memory';
+/** One reply follows the start, and then one each request. */
+export type Reply = { value: unknown } | { error: string };
 
 const MEMORY_CHECK_MS = 10;
+/** A message could still be waiting behind an answer when the process ends, so that news has a pipe of its own. */
+const OVER_MEMORY_PIPE = 3;
 /** DuckDB keeps to this share of the memory where it can, since it then says what it lacked. */
 const DUCKDB_SHARE = 0.8;
 
@@ -34,7 +37,7 @@ function watchMemory(): void {
   const most = process.memoryUsage.rss() + maxMemoryBytes;
   setInterval(() => {
     if (process.memoryUsage.rss() <= most) return;
-    process.send?.('over memory' satisfies Reply);
+    writeSync(OVER_MEMORY_PIPE, '!');
     die();
   }, MEMORY_CHECK_MS);
 }
