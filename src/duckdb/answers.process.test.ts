@@ -255,6 +255,7 @@ describe('the notes of an answer', () => {
     ["select count(*) from us where time >= '2024-03-01' and time < '2024-04-01' and '2024-03-01' <= time", /^$/],
     ["select count(*) from us where time::date <= '2024-03-31'", /^$/],
     ['select zip, count(*) from us join de using (zip) group by zip', /^$/],
+    ['summarize select cost from us', 'quartiles of SUMMARIZE are estimates'],
     ['select zip from us order by 1', 'is sorted as text'],
     ["select count(*) from us where zip > '1'", 'is sorted as text'],
     ['select firm, round(sum(cost)) from us group by rollup (firm)', 'has rows of subtotals'],
@@ -525,7 +526,7 @@ describe('a table in a database', async () => {
   test('is not copied unless the SQL reads it', async () => {
     const { ask, handle } = await serveSales(200);
     expect((await ask(handle, 'select 1')).lines).toEqual(['1']);
-    await expect(ask(handle, 'from sales')).rejects.toThrow('t (id DOUBLE, region VARCHAR, total DOUBLE, day DATE)');
+    await expect(ask(handle, 'from sales')).rejects.toThrow('t (id NUMERIC, region VARCHAR, total NUMERIC, day DATE)');
   });
 });
 

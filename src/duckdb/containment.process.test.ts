@@ -91,7 +91,9 @@ describe('the statement', () => {
     ["from query('from rows_0')", 'query() is not allowed'],
     ['from range((select count(*) from enable_logging()))', 'enable_logging() is not allowed'],
     ['from rows_0', 'Table with name rows_0 does not exist'],
-    ['from memory.main.rows_0', 'Table with name memory.main.rows_0 does not exist'],
+    ['from loaded.rows_0', 'Table with name loaded.rows_0 does not exist'],
+    ["with pg_settings as (select 'x' as setting), p as (pivot pg_settings on setting) from p", "view of DuckDB's"],
+    ["with rows_0 as (select 'x' as c1), p as (pivot rows_0 on c1) from p", 'A PIVOT inside WITH cannot read'],
     ['from information_schema.tables', 'does not exist'],
     ['describe duckdb_views', 'does not exist'],
     ['pivot rows_0 on c1', 'does not exist'],
@@ -121,6 +123,7 @@ describe('the statement', () => {
     ['select count(*) from (unpivot (select a, a + 1 as c from t) on a, c)', '4'],
     ['select count from (summarize t) limit 1', '2'],
     ["select sum(n + g) from unnest([1, 2]) u(n), generate_series(1, 1) s(g), json_each('[0]')", '5'],
+    ["select list_sum(list_transform([1, 2], x -> x + 1)), ('{\"k\":1}' -> 'k') ->> '$'", '5 | 1'],
     ["select 'drop table t; from read_csv(x)'", 'drop table t; from read_csv(x)'],
   ])('%j is answered', async (sql, line) => {
     const { hold, ask } = await serveWithEngine({ engine });
@@ -251,6 +254,14 @@ describe.runIf(hasProc)('the process', () => {
     }
   });
 
+  test('says how to narrow tables that do not fit', async () => {
+    const { hold, ask } = await serveWithEngine({ limits: { maxMemoryBytes: 64 * MIB } });
+    const handle = await hold([Object.fromEntries(Array.from({ length: 3_000 }, (_, index) => [`c${index}`, index]))]);
+    await expect(ask(handle, 'select c7 from t')).rejects.toThrow('The tables alone take more than the memory limit');
+    const tables = [{ name: 't', handle: '', columns: '["c7"]' }];
+    expect((await ask(handle, 'select c7 from t', { tables })).lines).toEqual(['7']);
+  });
+
   test('is gone when the server is killed in the middle of a question', async () => {
     const client = newClient('2025');
     const transport = new StdioClientTransport({ command: process.execPath, args: ['examples/demo/dist/server.js'] });
@@ -268,6 +279,7 @@ describe.runIf(hasProc)('the process', () => {
 test('an answer past the limits of a table is refused', async () => {
   const { ask } = await serveWithEngine();
   await expect(ask(undefined, "select repeat('x', 9000000)")).rejects.toThrow('A row of the answer is over 8 MiB.');
+  await expect(ask(undefined, 'select range(200000)')).rejects.toThrow('is over 500,000 characters');
   await expect(ask(undefined, 'from range(100000000000)')).rejects.toThrow('limit of 5,000,000 rows');
 });
 

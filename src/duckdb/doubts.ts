@@ -16,6 +16,8 @@ import { columnsOf, type SqlColumn } from './sql-table.ts';
 
 /** Digits that are text for such a reason are ids, about which only an order can mislead. */
 const OF_IDS = /(leading zero|more digits than a number can hold|telephone number)$/;
+/** A longer text is no name or code. */
+const LONGEST_COMPARED = 500;
 const DAY = /^\d{4}-\d\d?-\d\d?$/;
 const SUBTOTALS = 'The answer has rows of subtotals, so a sum over its rows counts twice.';
 
@@ -75,7 +77,7 @@ function* textsIn(parts: Column[]): Work<Texts> {
     const visit = (code: number): void => {
       if (!dictionary.isText[code]) return;
       const text = dictionary.texts.at(code);
-      if (compared.length < MAX_COMPARED_TEXTS) compared.push(text);
+      if (compared.length < MAX_COMPARED_TEXTS && text.length <= LONGEST_COMPARED) compared.push(text);
       if (text.trim().length < text.length) padded ??= text;
     };
     yield* forEachIndex(dictionary.isText.length, visit, textsPerStep(dictionary));

@@ -16,6 +16,14 @@ export interface Argument {
   required?: string[];
 }
 
+const unlisted = new WeakMap<Argument, Record<string, Argument>>();
+
+/** An object that also takes these properties. They are too rare to earn a place in the model's context. */
+export function alsoTaking(object: Argument, properties: Record<string, Argument>): Argument {
+  unlisted.set(object, properties);
+  return object;
+}
+
 /** Describes a tool's arguments and passes them on as they came. The tool checks them, and says what to change. */
 export function describedBy(properties: Record<string, Argument>, required: string[]): StandardSchemaWithJSON {
   return standardSchema({ type: 'object', properties, required }, (given) => given);
@@ -46,7 +54,8 @@ function standardSchema(schema: Argument, read: (given: unknown) => unknown): St
 
 /** Parses JSON text where the schema asks for another type, and drops empty objects from lists and empty optional texts. */
 function tidy(given: unknown, schema: Argument): unknown {
-  const { type, items, properties, required = [] } = schema;
+  const { type, items, required = [] } = schema;
+  const properties = schema.properties && { ...unlisted.get(schema), ...schema.properties };
   const isJsonText = typeof given === 'string' && type !== undefined && type !== 'string';
   const value = isJsonText ? parsedOrAsIs(given) : given;
   if (items && Array.isArray(value)) {

@@ -4,7 +4,7 @@ import { NO_CHOICE } from '../data/arguments.ts';
 import { AGGREGATE_OPERATORS, FILTER_OPERATORS, TIME_UNITS } from '../data/query.ts';
 import { SHOWN_MARKS } from '../delivery/answering/answer-chart.ts';
 import { READ_TOOL } from '../protocol/view-protocol.ts';
-import { type Argument, forModel } from './model-arguments.ts';
+import { type Argument, alsoTaking, forModel } from './model-arguments.ts';
 
 const text = (description: string): Argument => ({ type: 'string', description });
 const oneOf = (description: string, choices: readonly string[]): Argument => ({ ...text(description), enum: choices });
@@ -36,21 +36,9 @@ const figure = object({ ...term, per, as: text('Its name') }, 'op');
 const sortKey = object({ column, descending: { type: 'boolean', description: 'High first' } }, 'column');
 
 const place: Record<string, Argument> = {
-  handle: text("From the result's last line"),
+  handle: text("The URI in the result's last line"),
   part: text('Of a dashboard, as "1.0"'),
   path: text('In JSON, as "orders[*].lines"'),
-};
-
-const sql: Record<string, Argument> = {
-  sql: text('One DuckDB SELECT, before the arguments below'),
-  tables: list(
-    'For sql. Same names stack',
-    object(
-      { name: text('In sql'), handle: text('Its result'), part: text('As above'), path: text('As above') },
-      'name',
-      'handle',
-    ),
-  ),
 };
 
 const question: Record<string, Argument> = {
@@ -65,6 +53,17 @@ const question: Record<string, Argument> = {
   sort: list('Of the answer', sortKey),
   columns: list('Only these', { type: 'string' }),
   offset: { type: 'integer', description: 'Rows to skip' },
+};
+
+const namedTable = object(
+  { name: text('In sql'), handle: text('Its result'), part: text('As above'), path: text('As above') },
+  'name',
+  'handle',
+);
+
+const sql: Record<string, Argument> = {
+  sql: text('One DuckDB SELECT. Later arguments apply to its answer'),
+  tables: list('For sql. Those with one name are stacked', alsoTaking(namedTable, question)),
 };
 
 const chart = object(

@@ -61,7 +61,7 @@ export async function askSql(
   // Row numbers come from a selection in a table, and would name other rows in the answer.
   const misplaced = unknownKey({ rows: request.rows, ...(handle == null && { part, path, drawn }) }, []);
   if (misplaced) throw new TypeError(`Put ${misplaced} in the item of tables that it is for, beside name and handle.`);
-  const listed = readTables(tables);
+  const listed = readTables(tables).map((item) => ({ ...item, handle: item.handle || handle }));
   // A model may list `t` although `handle` names it too. Those rows must not be stacked on themselves.
   const isListed = listed.some((item) => /^t$/i.test(item.name) && handleIn(item) === handleIn({ handle }));
   const items = handle == null || isListed ? listed : [{ name: 't', handle, part, path, drawn }, ...listed];
@@ -142,6 +142,6 @@ async function copyOf(
 function tooManyRows(maxRows: number): RangeError {
   return new RangeError(
     `Its rows stay in a database, and SQL works on a copy of at most ${count(maxRows, 'row')}. Narrow it first: add ` +
-      `${FILTERED}, or groupBy and aggregate, to its item in tables. Or pass those to ${SHOW_TOOL} with no sql, and use the handle that it gives.`,
+      `${FILTERED}, or groupBy and aggregate, to its item in tables. Beside sql they come too late. Or pass those to ${SHOW_TOOL} with no sql, and use the handle that it gives.`,
   );
 }
