@@ -15,7 +15,8 @@ export function clip(text: string, length: number): string {
 
 /** A value on one line of at most `length` characters, with line breaks shown as `\n`, and numbers without noise. */
 export function oneLine(value: Json, length: number): string {
-  const text = typeof value === 'string' ? value : meantJson(JSON.stringify(value));
+  // Without its noise a number may be an eighth as long, so no more of the JSON than this can show.
+  const text = typeof value === 'string' ? value : meantJson(JSON.stringify(value).slice(0, 8 * length + 32));
   return clip(text.slice(0, length + 2).replace(/\r\n|[\r\n]/g, '\\n'), length);
 }
 
