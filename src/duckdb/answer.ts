@@ -55,6 +55,7 @@ export class AnswerReader {
     for (const use of lineage.read) {
       const prefix = this.#tables.length > 1 ? `${this.#tables[use.table]?.name}.` : '';
       facts.set(this.#columnAt(use), yield* factsOf(this.#columnAt(use), prefix, use.isNamed));
+      yield;
     }
     return {
       headers,

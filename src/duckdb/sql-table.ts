@@ -68,15 +68,20 @@ export function* sqlTableOf(name: string, sources: MemorySource[], zones: Zones,
   const byName = new Map<string, { name: string; parts: (Column | undefined)[] }>();
   for (const [index, source] of sources.entries()) {
     if (!sourceIds.has(source)) sourceIds.set(source, nextSourceId++);
-    for (const [at, each] of sqlNames(source.columns).entries()) {
-      if (!byName.has(nameKey(each))) byName.set(nameKey(each), { name: each, parts: sources.map(() => undefined) });
-      (byName.get(nameKey(each))?.parts ?? [])[index] = source.typedColumns[at];
-    }
-    yield;
+    const names = sqlNames(source.columns);
+    yield* forEachIndex(names.length, (at) => {
+      const name = names[at] as string;
+      const stack = byName.get(nameKey(name)) ?? { name, parts: sources.map(() => undefined) };
+      stack.parts[index] = source.typedColumns[at];
+      byName.set(nameKey(name), stack);
+    });
   }
   if (byName.size === 0) throw new RangeError(`The table ${name} has no rows and no columns, so SQL cannot read it.`);
   const columns: SqlColumn[] = [];
-  for (const each of byName.values()) columns.push(yield* stackedColumn(each.name, each.parts, lengths, zones));
+  for (const each of byName.values()) {
+    columns.push(yield* stackedColumn(each.name, each.parts, lengths, zones));
+    yield;
+  }
   const bytes = sources.reduce((sum, source) => sum + bytesOf(source), 0);
   return { name, key: sources.map((source) => sourceIds.get(source)).join(), columns, lengths, bytes, isCopy };
 }
