@@ -41,8 +41,10 @@ for (const kind of Object.values(RichContentKind)) {
         }
         if (name !== 'markup') return;
         // Tooltips and links are made on use. Anything that ran would log an error, which fails the test.
-        for (const target of await view.locator('.mark-rect path, [role="link"], [role="gridcell"]').all())
-          await target.click({ force: true });
+        for (const target of await view.locator('.mark-rect path, [role="link"], [role="gridcell"]').all()) {
+          // A chart may still be redrawn for its new width, and a forced click does not wait for the new mark.
+          await expect.poll(() => target.click({ force: true }).then(() => true)).toBe(true);
+        }
         expect(
           await view.locator('body').locator('img[src="x"], main script, [onerror], [onfocus], [href]').count(),
         ).toBe(0);
