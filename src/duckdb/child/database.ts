@@ -20,7 +20,7 @@ import { type Checked, checkStatement } from './check.ts';
 import { isPassedOn } from './descent.ts';
 import { type Lineage, lineageOf } from './lineage.ts';
 import { appendBatch } from './load.ts';
-import { keywordsOf, parseStatement, type Statement } from './syntax.ts';
+import { keywordsOf, parseStatement, type Statement, withWiderCasts } from './syntax.ts';
 
 /** The server takes a piece of an answer in one step, so a piece ends at this many characters of JSON. */
 const PIECE_LENGTH = 50_000;
@@ -116,8 +116,9 @@ export class Database {
   }
 
   /** Throws unless the SQL only reads tables with these names. `run` runs what passed last. */
-  async check(sql: string, names: string[]): Promise<Checked> {
+  async check(given: string, names: string[]): Promise<Checked> {
     this.#checked = undefined;
+    const sql = await withWiderCasts(this.#own, given);
     const statement = await parseStatement(this.#own, sql);
     const checked = checkStatement(statement.node, names);
     // DuckDB may look for a PIVOT's values outside its WITH clause, and would then read its own view of that name.

@@ -44,13 +44,19 @@ export interface Node {
   comparison_type?: string;
   input?: Node;
   upper?: Node;
-  literal?: { kind: string; text?: string };
+  subquery_type?: string;
+  literal?: Literal;
   relation_name?: string;
   columns?: boolean;
   expr?: Node;
   exclude_list?: string[];
   replace_list?: { key: string; value: Node }[];
   rename_list?: { key: { column: string }; value: string }[];
+}
+
+export interface Literal {
+  kind: string;
+  text?: string;
 }
 
 export interface Statement {
@@ -116,7 +122,7 @@ export async function tokensOf(connection: DuckDBConnection, sql: string): Promi
  */
 async function withoutPivotValues(connection: DuckDBConnection, sql: string): Promise<string> {
   const tokens = await tokensOf(connection, sql);
-  const changes = new Map<Token, string>();
+  const changes: Change[] = [];
   for (const [index, { word }] of tokens.entries()) {
     if (word !== 'pivot' && word !== 'pivot_wider') continue;
     const clauses = tokensAtOneLevel(tokens, index);
@@ -125,14 +131,50 @@ async function withoutPivotValues(connection: DuckDBConnection, sql: string): Pr
     const listsValues = tokensAtOneLevel(tokens, index + 2).some((token) => token.word === 'for');
     if (on < 0 || listsValues) continue;
     const using = clauses.slice(on).find((token) => token.word === 'using');
-    changes.set(clauses[on] as Token, ' using ');
-    if (using) changes.set(using, ',');
+    changes.push({ ...(clauses[on] as Token), length: 'on'.length, text: ' using ' });
+    if (using) changes.push({ ...using, length: 'using'.length, text: ',' });
   }
+  return withChanges(sql, changes);
+}
+
+/** Models write these two as in PostgreSQL, where neither loses digits. DuckDB would keep 3 decimals, or 7 digits. */
+const WIDER_TYPES = new Map([
+  ['numeric', 'decimal(38, 12)'],
+  ['decimal', 'decimal(38, 12)'],
+  ['float', 'double'],
+]);
+
+/** The statement with a wider type in each cast to NUMERIC or FLOAT that names no precision. */
+export async function withWiderCasts(connection: DuckDBConnection, sql: string): Promise<string> {
+  if (!/numeric|decimal|float/i.test(sql)) return sql;
+  const tokens = await tokensOf(connection, sql);
+  const changes: Change[] = [];
+  /** For each bracket that is open, the word before it. */
+  const calls: (string | undefined)[] = [];
+  for (const [index, { start, word }] of tokens.entries()) {
+    const [before, after] = [tokens[index - 1]?.word, tokens[index + 1]?.word];
+    if (word === '(') calls.push(before);
+    else if (word === ')') calls.pop();
+    const isCast = before === '::' || (before === 'as' && /^(try_)?cast$/.test(calls.at(-1) ?? ''));
+    const text = WIDER_TYPES.get(word);
+    if (text && isCast && after !== '(') changes.push({ start, length: word.length, text });
+  }
+  return withChanges(sql, changes);
+}
+
+/** `start` and `length` are in bytes. */
+interface Change {
+  start: number;
+  length: number;
+  text: string;
+}
+
+function withChanges(sql: string, changes: Change[]): string {
   const bytes = Buffer.from(sql);
   let [changed, end] = ['', 0];
-  for (const token of tokens.filter((each) => changes.has(each))) {
-    changed += bytes.toString('utf8', end, token.start) + changes.get(token);
-    end = token.start + token.word.length;
+  for (const { start, length, text } of changes.toSorted((one, other) => one.start - other.start)) {
+    changed += bytes.toString('utf8', end, start) + text;
+    end = start + length;
   }
   return changed + bytes.toString('utf8', end);
 }
