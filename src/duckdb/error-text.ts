@@ -9,6 +9,7 @@ const MESSAGE_LENGTH = 1_200;
 const LISTING_LENGTH = 6_000;
 const LEAST_LINE_LENGTH = 40;
 const HINTED_NAMES = 5;
+const POSTGRES_DATES = /name (to_char|to_date) does not exist/;
 
 export type ListedColumn = Pick<SqlColumn, 'name' | 'type'> & Partial<Pick<SqlColumn, 'stretches' | 'info'>>;
 
@@ -22,7 +23,12 @@ export interface ListedTable {
 export function errorText(sql: string, message: string, tables: ListedTable[], keywords: string[]): string {
   const columns = tables.flatMap((table) => (typeof table.columns === 'string' ? [] : table.columns));
   const names = [...tables, ...columns].map(({ name }) => name);
-  const hints = [quotingHint(sql, names, keywords), jsonHint(sql, columns), ...typeHints(sql, columns)].filter(Boolean);
+  const hints = [
+    /^Parser Error|Referenced/.test(message) && quotingHint(sql, names, keywords),
+    POSTGRES_DATES.test(message) && 'To write a date use strftime, and to read one use strptime.',
+    jsonHint(sql, columns),
+    ...typeHints(sql, columns),
+  ].filter(Boolean);
   return [clip(message, MESSAGE_LENGTH), '', ...hints, ...listing(tables, keywords)].join('\n');
 }
 
@@ -44,9 +50,8 @@ function listing(tables: ListedTable[], keywords: string[]): string[] {
 
 /** For a name such as `order` or `user.login` that the SQL has without its quotes. DuckDB's message seldom points at it. */
 function quotingHint(sql: string, names: string[], keywords: string[]): string | undefined {
-  const bare = nameKey(sql.replace(/"[^"]*"|'[^']*'|\b(order|group)\s+by\b/gi, ' '));
-  const isBare = (name: string): boolean =>
-    bare.includes(nameKey(name)) && new RegExp(`(?<!\\w)${literalPattern(nameKey(name))}(?!\\w)`).test(bare);
+  const bare = sql.replace(/"[^"]*"|'[^']*'|\b(order|group)\s+by\b/gi, ' ');
+  const isBare = (name: string): boolean => mentions(bare, name) && !nameKey(sql).includes(nameKey(quoted(name)));
   const needy = [...new Set(names)].filter((name) => written(name, keywords) !== name && isBare(name));
   const listed = needy.slice(0, HINTED_NAMES).map((name) => clip(quoted(name), 100));
   return needy.length > 0 ? `As a name, each of these needs its double quotes: ${listed.join(', ')}.` : undefined;
@@ -54,10 +59,9 @@ function quotingHint(sql: string, names: string[], keywords: string[]): string |
 
 /** A model may take a column of lists for a LIST. */
 function jsonHint(sql: string, columns: ListedColumn[]): string | undefined {
-  const lowered = nameKey(sql);
   const nested = columns.find(({ name, stretches = [] }) => {
     const hasNested = stretches.some(({ column }) => column && firstNested(column));
-    return hasNested && lowered.includes(nameKey(name));
+    return hasNested && mentions(sql, name);
   });
   if (!nested) return undefined;
   const name = clip(quoted(nested.name), 100);
@@ -66,9 +70,13 @@ function jsonHint(sql: string, columns: ListedColumn[]): string | undefined {
 
 /** Why a column that looks like numbers or dates is text. */
 function typeHints(sql: string, columns: ListedColumn[]): string[] {
-  const lowered = nameKey(sql);
   const hints = columns.flatMap(({ name, info }) =>
-    info?.type === 'text' && info.doubt && lowered.includes(nameKey(name)) ? `${typeClause(info)}.` : [],
+    info?.type === 'text' && info.doubt && mentions(sql, name) ? `${typeClause(info)}.` : [],
   );
   return hints.slice(0, HINTED_NAMES);
+}
+
+function mentions(sql: string, name: string): boolean {
+  const [text, word] = [nameKey(sql), nameKey(name)];
+  return text.includes(word) && new RegExp(`(?<!\\w)${literalPattern(word)}(?!\\w)`).test(text);
 }

@@ -6,7 +6,7 @@ import { readChoice, readColumn, readObject, readText, unknownKey } from '../../
 import type { ColumnInfo } from '../../data/column-info.ts';
 import { possibleTotals } from '../../data/figures.ts';
 import { plainFormat } from '../../data/format.ts';
-import { otherDoubt, skippedNote, tellsOfLoss } from '../../data/messages.ts';
+import { otherDoubt, quotedName, skippedNote, tellsOfLoss } from '../../data/messages.ts';
 import { readQuery } from '../../data/read-query.ts';
 import type { SqlAnswer } from '../../data/sql-engine.ts';
 import { plainCell } from '../../data/values/operands.ts';
@@ -34,6 +34,8 @@ import { type Asked, besideRows, PLACE_KEYS, partPath, partWithRows, rowsOf } fr
 const MAX_COPIED_ROWS = 1_000;
 const CHART_KEYS = ['mark', 'x', 'y', 'color'];
 const BANDED: unknown[] = ['bar', 'arc', 'rect'];
+/** These show a figure by their size. */
+const SIZED: unknown[] = ['bar', 'area', 'arc'];
 const EXAMPLE = '{"mark":"bar","x":"origin","y":"late"}';
 
 /** A skill result, whose message starts with the remarks. `sql` is given if the result is the answer to SQL. */
@@ -143,6 +145,11 @@ async function chartOf(
     if (chart[channel] == null) throw new TypeError(`chart.${channel} is missing, as in ${EXAMPLE}.`);
     return columns[readColumn(chart[channel], names, "The answer's")];
   }) as [ColumnInfo, ColumnInfo, ColumnInfo?];
+  if (SIZED.includes(mark) && x.type === 'text' && y.type === 'text' && !x.blank && !y.blank) {
+    throw new TypeError(
+      `A ${mark} chart needs numbers in x or y, and ${quotedName(x)} and ${quotedName(y)} are text. Draw a count, or a duration as a number.`,
+    );
+  }
   const needed = [...columns.entries()].filter(
     ([, column]) => [x, y, color].includes(column) || (isGrouped && keys.includes(column.name)),
   );
