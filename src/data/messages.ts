@@ -73,7 +73,8 @@ export function comparedAsTextNote(info: ColumnInfo, date: string): string {
 
 /** The note for figures that mix several units. `subject` names what has them, such as a column's name in quotes. */
 export function mixedUnitsNote(subject: string, units: readonly string[]): string {
-  const kinds = units.includes('%') ? 'units' : 'currencies';
+  // A format names a unit such as `kilogram` by a word.
+  const kinds = units.some((unit) => /%|[a-z]{4}/.test(unit)) ? 'units' : 'currencies';
   return `${subject} mixes ${units.slice(0, 4).join(' and ')}, so figures from it add or compare different ${kinds} as if they were one.`;
 }
 

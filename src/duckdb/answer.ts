@@ -6,7 +6,7 @@ import { forEachIndex, type Work } from '../base/work.ts';
 import { CellTable, PackedRows } from '../data/cells/cell-table.ts';
 import { type Cells, CellsBuilder, cellAt } from '../data/cells/cells.ts';
 import { checkTextBytes, RowsReader } from '../data/cells/rows-reader.ts';
-import { type ColumnInfo, type ColumnType, isTemporal, type Zones } from '../data/column-info.ts';
+import { type ColumnInfo, type ColumnType, type Format, isTemporal, type Zones } from '../data/column-info.ts';
 import { differingUnits, isPercent, plainFormat, unitOf } from '../data/format.ts';
 import { quotedName } from '../data/messages.ts';
 import type { SqlAnswer } from '../data/sql-engine.ts';
@@ -14,10 +14,12 @@ import { dayStart, dayText, type Zone, zoneNamed } from '../data/values/calendar
 import { declaredAddsUp } from '../kinds/chart/adds-up.ts';
 import type { AnswerStart } from './child/database.ts';
 import { type Descent, isPassedOn, type Place } from './child/descent.ts';
-import { type ColumnFacts, doubtsOf, factsOf } from './doubts.ts';
+import { type ColumnFacts, factsOf } from './column-facts.ts';
+import { doubtsOf, isInstant } from './doubts.ts';
 import type { SqlColumn, SqlTable } from './sql-table.ts';
 
 const MAX_NAMED = 4;
+const FIGURE_DECIMALS = 2;
 
 /** Takes in an answer piece by piece, within the limits of any table. */
 export class AnswerReader {
@@ -61,7 +63,7 @@ export class AnswerReader {
       headers,
       rows: new PackedRows(new CellTable(packed, this.#rows.length), this.#intake.size),
       columns,
-      doubts: yield* doubtsOf(lineage, (place) => facts.get(this.#columnAt(place))),
+      doubts: yield* doubtsOf(lineage, (place) => facts.get(this.#columnAt(place)), zones.timeZone),
       remarks: remarksOn(
         [...facts.values()].map(({ info }) => info),
         zones,
@@ -96,8 +98,8 @@ function* asDays(cells: Cells, zone: Zone): Work<Cells | undefined> {
 function remarksOn(read: ColumnInfo[], { timeZone }: Zones): string[] {
   const percentages = read.filter(({ unit }) => unit === '%').slice(0, MAX_NAMED);
   return [
-    read.some(({ type, zone }) => type === 'datetime' && zone) && `Times are in ${timeZone}.`,
-    percentages.length > 0 && `In ${percentages.map(quotedName).join(' and ')}, 12% is the number 12, and not 0.12.`,
+    read.some(isInstant) && `Times are in ${timeZone}.`,
+    percentages.length > 0 && `SQL reads 12% in ${percentages.map(quotedName).join(' and ')} as 12, and not as 0.12.`,
   ].filter((remark) => remark !== false);
 }
 
@@ -119,10 +121,18 @@ export function declarationOf(
   const format = plainFormat(origin);
   // The cells are plain numbers, so a unit that no format can draw has to be said above them.
   const withUnit = origin.unit && !format ? `${name} (${origin.unit})` : undefined;
-  if (!isPassedOn(descent)) return { ...plain, format, label: withUnit };
+  if (!isPassedOn(descent)) return { ...plain, format: isNumber ? withoutRounding(format) : format, label: withUnit };
   const { link, tones } = origin;
   const label = (name === origin.name ? origin.label : undefined) ?? withUnit;
   return { ...plain, label, format, link, tones, hidden: (descent.by === 'star' && origin.hidden) || undefined };
+}
+
+/** Digits that suit the cells may hide all that there is to a mean or a difference of them. */
+function withoutRounding(format: Intl.NumberFormatOptions | undefined): Format | undefined {
+  const { style, minimumFractionDigits: least = 0, maximumFractionDigits: given } = format ?? {};
+  const most = given ?? (style === 'percent' ? least : FIGURE_DECIMALS);
+  const isRough = most < FIGURE_DECIMALS && !(format && 'roundingIncrement' in format);
+  return isRough ? { ...format, maximumFractionDigits: FIGURE_DECIMALS } : format;
 }
 
 /** Nothing if it is not known, and then a chart does not stack the column. */

@@ -236,7 +236,7 @@ describe('the notes of an answer', () => {
     ['select count(*) from us, de where us.cost > de.cost', 'mixes $ and €'],
     [
       'select sum(us.cost), sum(de.cost), sum(us.cost * de.rate) from us, de',
-      /^In "de.rate", 12% is the number 12, and not 0.12.$/,
+      /^SQL reads 12% in "de.rate" as 12, and not as 0.12.$/,
     ],
     ['select avg(rate) from (select rate from us union all select rate from de)', 'mixes % and plain numbers'],
     [
@@ -255,10 +255,19 @@ describe('the notes of an answer', () => {
     ["select count(*) from us where time >= '2024-03-01' and time < '2024-04-01' and '2024-03-01' <= time", /^$/],
     ["select count(*) from us where time::date <= '2024-03-31'", /^$/],
     ['select zip, count(*) from us join de using (zip) group by zip', /^$/],
+    ['select (select sum(cost) from us) + (select sum(cost) from de)', 'mixes $ and €'],
+    ['select count(*) from us where cost > (select min(cost) from de)', 'mixes $ and €'],
+    ['select sum(us.cost) / sum(de.cost) from us, de', 'neither was converted for the ratio'],
+    [
+      "select firm, sum(cost) from us group by 1 union all select 'Total', sum(cost) from us",
+      'seems to have rows of totals',
+    ],
+    ["select 'a', sum(cost) from us where rate > 0 union all select 'b', sum(cost) from us where rate < 0", /^$/],
+    ['select count(*) from us where zip = 2134', '"zip" is text, and was cast and rounded'],
     ['summarize select cost from us', 'quartiles of SUMMARIZE are estimates'],
     ['select zip from us order by 1', 'is sorted as text'],
     ["select count(*) from us where zip > '1'", 'is sorted as text'],
-    ['select firm, round(sum(cost)) from us group by rollup (firm)', 'has rows of subtotals'],
+    ['select firm, round(sum(cost)) from us group by rollup (firm)', 'seems to have rows of totals'],
   ])('of %s has %s', async (sql, note) => {
     const { hold, ask } = await serve();
     const tables = [
@@ -269,6 +278,20 @@ describe('the notes of an answer', () => {
       { name: 'de', handle: await hold([{ cost: '7,25 €', rate: '12%', firm: 'Acme', zip: '01067', time: null }]) },
     ];
     expect((await ask(undefined, sql, { tables })).notes).toMatch(note);
+  });
+
+  test.each([
+    ['epoch(closed - opened) / 3600', '48', 'is an hour out if the clocks change'],
+    ["date_diff('second', opened, closed) / 3600", '47', /^Times are in [^ ]+$/],
+    ['closed - interval 1 hour > opened', 'true', /^Times are in [^ ]+$/],
+    ['time_bucket(interval 1 day, opened)::date', '2024-03-29', "cuts by UTC, unless it gets 'Europe/Berlin'"],
+    ["time_bucket(interval 1 day, opened, 'Europe/Berlin')::date", '2024-03-30', /^Times are in [^ ]+$/],
+    ['epoch_ms(3600000)', '1970-01-01T01:00:00', 'by the clock of UTC'],
+  ])('in a zone whose clocks change, %s gives %s and says %s', async (expression, cell, note) => {
+    const { hold, ask } = await serve({ timeZone: 'Europe/Berlin' });
+    const handle = await hold([{ opened: '2024-03-30T00:30:00+01:00', closed: '2024-04-01T00:30:00+02:00' }]);
+    const { lines, notes } = await ask(handle, `select ${expression} from t`);
+    expect([lines, notes]).toEqual([[cell], expect.stringMatching(note)]);
   });
 
   test('they stay with it in later questions, later SQL, drawings and tools', async () => {
@@ -332,7 +355,9 @@ describe('an answer', () => {
     ['interval 14 month', '1 year 2 months'],
     ['123456789012345678901234.5678', '123456789012345678901234.5678'],
     ['9007199254740993::hugeint * 10', '90071992547409930'],
-    ['0.1::float', '0.1'],
+    ['0.1::real', '0.1'],
+    ['round((478 / 10000)::numeric * 100, 2)', '4.78'],
+    ['/* é */ cast(123456789 as FLOAT) + (select 1 as float) + 0.25::decimal(3, 1)', '123456790.3'],
     ['0.1::double + 0.2', '0.3'],
     ["timestamp '1900-01-01 01:02:03.5'", '1900-01-01T01:02:03.500'],
     ["date_trunc('month', date '2024-03-15')", '2024-03-01'],
@@ -377,6 +402,15 @@ describe('an answer', () => {
     const sums =
       'select sum(case when id = 1 then total else 0 end), sum(total) / count(*), max(total - 1), max(total + id) from t';
     expect(await looksOf(sums)).toEqual([{ format }, { format }, { format }, {}]);
+    const rough = [
+      { name: 'qty', format: { maximumFractionDigits: 0 } },
+      { name: 'rate', format: { style: 'percent' } },
+    ];
+    const means = {
+      handle: await hold(RichContent.table([{ qty: 1, rate: 0.5 }], { columns: rough })),
+      sql: 'select avg(qty), avg(rate) from t',
+    };
+    expect((await drawn(client, means)).looks.map(({ format }) => format.maximumFractionDigits)).toEqual([2, 2]);
     const summed = await drawn(client, { handle, aggregate: [{ op: 'sum', column: 'fee' }] });
     expect(summed.looks[0].format).toMatchObject({ currency: 'USD' });
     expect(await looksOf('select total from t union all select id from t')).toEqual([{}]);
@@ -537,6 +571,7 @@ describe('an error', () => {
     ['selec 1', /^Parser Error: syntax error at or near "selec"/],
     ['from orders', 'Table with name orders does not exist'],
     ['select order, user.login from t order by 1', 'needs its double quotes: "order", "user.login".'],
+    ["select to_char(date '2024-01-01', 'YYYY') from t", 'To write a date use strftime'],
     ['select unnest(tags) from t', '"tags" holds JSON as text'],
     ["select case when i < 500000 then i else error('late') end from range(600000) r(i), t", 'Error: late'],
   ])('of %s helps the next try', async (sql, message) => {
@@ -555,6 +590,17 @@ describe('an error', () => {
     await expect(ask(handle, 'select count(*) from t', { filters })).rejects.toThrow(
       'other arguments apply to its answer',
     );
+  });
+
+  test('gives no hint that is beside the point', async () => {
+    const { hold, ask } = await serve();
+    const failure = ask(await hold([{ from: 'x', l: [1] }]), 'select "from"::interval from t');
+    await expect(failure).rejects.toThrow(/^Conversion Error(?!.*(double quotes|holds JSON))/s);
+  });
+
+  test('refuses bars that have no figure', async () => {
+    const request = { sql: "select 'a' who, interval 4 hour took", chart: { mark: 'bar', x: 'who', y: 'took' } };
+    await expect((await serve()).show(request)).rejects.toThrow('needs numbers in x or y');
   });
 
   test('of JSON cells gives advice that works', async () => {

@@ -2,109 +2,42 @@
 // rows the SQL used is not known, so a note on a column is about all of it.
 import { clip, count } from '../base/text.ts';
 import { forEachIndex, type Work } from '../base/work.ts';
-import { textsPerStep } from '../data/cells/cells.ts';
 import type { ColumnInfo } from '../data/column-info.ts';
+import { ratioUnitNotes } from '../data/figures.ts';
 import { differingUnits } from '../data/format.ts';
-import { MAX_COMPARED_TEXTS, type Spellings, spellingsAmong } from '../data/memory/notes.ts';
-import { doubtNotes, mixedUnitsNote, quotedName, skippedNote } from '../data/messages.ts';
+import { mixedUnitsNote, quotedName } from '../data/messages.ts';
 import { PARTIAL_CAUTION } from '../data/reader/partial-rows.ts';
-import type { Column, TypedDictionary } from '../data/typing/column.ts';
+import { DAY, zoneNamed } from '../data/values/calendar.ts';
 import { matchKey } from '../data/values/text.ts';
 import type { Meeting, Place } from './child/descent.ts';
 import type { Lineage, Use } from './child/lineage.ts';
-import { columnsOf, type SqlColumn } from './sql-table.ts';
+import type { ColumnFacts } from './column-facts.ts';
 
 /** Digits that are text for such a reason are ids, about which only an order can mislead. */
 const OF_IDS = /(leading zero|more digits than a number can hold|telephone number)$/;
-/** A longer text is no name or code. */
-const LONGEST_COMPARED = 500;
-const DAY = /^\d{4}-\d\d?-\d\d?$/;
-const SUBTOTALS = 'The answer has rows of subtotals, so a sum over its rows counts twice.';
-
-/** All that a note needs of a column, without its rows. */
-export interface ColumnFacts {
-  own: ColumnInfo;
-  /** The same under its name for notes, which may have its table's before it. */
-  info: ColumnInfo;
-  /** Those about its type and its cells. */
-  doubts: string[];
-  /** That some of the stacked tables lack it. */
-  missing: string | undefined;
-  /** For a column of text. */
-  texts: Texts | undefined;
-}
-
-interface Texts extends Spellings {
-  /** One with spaces around it. */
-  padded: string | undefined;
-}
-
-const knownTexts = new WeakMap<Column, Texts>();
-
-/** `prefix` tells its table from the others. Its texts are looked at only if `isNamed`, as only then can they matter. */
-export function* factsOf(column: SqlColumn, prefix: string, isNamed: boolean): Work<ColumnFacts> {
-  const name = prefix + column.name;
-  const [info, parts] = [{ ...column.info, name }, columnsOf(column)];
-  const isText = info.type === 'text';
-  const doubts = [info, ...parts.map((part) => ({ ...part.info, name }))].flatMap(doubtNotes);
-  const invalid = isText ? [] : dictionariesOf(parts);
-  const cells = invalid.reduce((sum, { textRows }) => sum + textRows, 0);
-  const [first] = invalid;
-  if (first) doubts.unshift(skippedNote(info, cells, first.texts.at(first.isText.indexOf(1))));
-  const tables = count(column.stretches.length, 'stacked table');
-  const missing = `${quotedName(info)} is missing from ${column.missingIn} of the ${tables}, and is null in their rows.`;
-  return {
-    own: column.info,
-    info,
-    doubts: [...new Set(doubts)],
-    missing: column.missingIn > 0 ? missing : undefined,
-    texts: isText && isNamed ? yield* textsIn(parts) : undefined,
-  };
-}
-
-/** Those that have any text. */
-function dictionariesOf(parts: Column[]): TypedDictionary[] {
-  return parts.flatMap(({ dictionary }) => (dictionary?.textRows ? dictionary : []));
-}
-
-function* textsIn(parts: Column[]): Work<Texts> {
-  const only = parts.length === 1 ? parts[0] : undefined;
-  const known = only && knownTexts.get(only);
-  if (known) return known;
-  const compared: string[] = [];
-  let padded: string | undefined;
-  for (const dictionary of dictionariesOf(parts)) {
-    const visit = (code: number): void => {
-      if (!dictionary.isText[code]) return;
-      const text = dictionary.texts.at(code);
-      if (compared.length < MAX_COMPARED_TEXTS && text.length <= LONGEST_COMPARED) compared.push(text);
-      if (text.trim().length < text.length) padded ??= text;
-    };
-    yield* forEachIndex(dictionary.isText.length, visit, textsPerStep(dictionary));
-  }
-  const texts = { padded, ...(yield* spellingsAmong(compared)) };
-  if (only) knownTexts.set(only, texts);
-  return texts;
-}
+const WHOLE_DAY = /^\d{4}-\d\d?-\d\d?$/;
+const SUBTOTALS = 'The answer seems to have rows of totals, so a sum over its rows would count twice.';
 
 /** Gives nothing for a column that nothing is known of. */
 type FactsAt = (place: Place) => ColumnFacts | undefined;
 
 /** Those that bear on a figure come first, since an answer cannot keep many. */
-export function* doubtsOf({ read, meetings, hasSubtotals }: Lineage, factsAt: FactsAt): Work<string[]> {
-  const doubts = hasSubtotals ? [SUBTOTALS] : [];
+export function* doubtsOf(lineage: Lineage, factsAt: FactsAt, timeZone: string): Work<string[]> {
+  const { read, meetings, calls, hasSubtotals } = lineage;
+  const hasInstants = read.some((use) => isInstant(factsAt(use)?.info));
+  const doubts = [...(hasSubtotals ? [SUBTOTALS] : []), ...callNotes(calls, hasInstants, timeZone)];
   const lesser: string[] = [];
   for (const use of read) {
     const facts = factsAt(use);
     if (facts) doubts.push(...doubtsAbout(facts, use));
     if (facts && use.isNamed) lesser.push(...[facts.missing ?? [], spellingNote(facts) ?? []].flat());
   }
+  const factsAmong = (places: Place[]): ColumnFacts[] => places.flatMap((place) => factsAt(place) ?? []);
   for (const meeting of meetings) {
-    const [sides, cells] = [meeting.origins, meeting.cells].map((places) =>
-      places.flatMap((place) => factsAt(place) ?? []),
-    ) as [ColumnFacts[], ColumnFacts[]];
-    doubts.push(...unitNotes(sides), ...dayNotes(cells, meeting));
-    if (meeting.test === 'equal') doubts.push(...(yield* mismatchNotes(cells, meeting)));
+    const [sides, cells] = [factsAmong(meeting.origins), factsAmong(meeting.cells)];
+    doubts.push(...unitNotes(sides, meeting), ...dayNotes(cells, meeting), ...castNotes(cells, meeting));
+    if (meeting.by === 'minus') doubts.push(...elapsedNotes(sides, timeZone));
+    if (meeting.by === 'equal') doubts.push(...(yield* mismatchNotes(cells, meeting)));
     yield;
   }
   return [...new Set([...doubts, ...lesser])];
@@ -123,15 +56,56 @@ function spellingNote({ info, texts }: ColumnFacts): string | undefined {
   return texts?.padded && `${lead} have spaces around them (${shown(texts.padded)}), which count in SQL.`;
 }
 
-function unitNotes(sides: ColumnFacts[]): string[] {
+/** For functions that do not do what a model expects of them. */
+function callNotes(calls: string[], hasInstants: boolean, timeZone: string): string[] {
+  const isLocal = timeZone !== 'UTC';
+  const notes = [
+    calls.includes('summarize') && 'The quartiles of SUMMARIZE are estimates. For exact ones, use quantile_cont.',
+    isLocal &&
+      hasInstants &&
+      calls.includes('time_bucket/2') &&
+      `time_bucket cuts by UTC, unless it gets '${timeZone}' as a third argument.`,
+    isLocal &&
+      calls.includes('epoch_ms/1') &&
+      `epoch_ms makes a time by the clock of UTC. For ${timeZone}, use to_timestamp of the seconds.`,
+  ];
+  return notes.filter((note) => note !== false);
+}
+
+/** DuckDB takes the difference of two instants by the calendar. */
+function elapsedNotes(sides: ColumnFacts[], timeZone: string): string[] {
+  const zone = zoneNamed(timeZone);
+  const offsets = [0, 1, 2, 3].map((quarters) => zone.offsetAt(Date.now() - 91 * quarters * DAY));
+  const changesClocks = new Set(offsets).size > 1;
+  if (!changesClocks || !sides.every(({ info }) => isInstant(info))) return [];
+  return [
+    'A difference of a day or more between two times is an hour out if the clocks change in it. For elapsed time, use date_diff in seconds.',
+  ];
+}
+
+/** DuckDB casts the text to the number's type, so "3.10" equals 3.1, and even 3. Long ids come to no harm. */
+function castNotes(cells: ColumnFacts[], { by, hasNumber }: Meeting): string[] {
+  const text = cells.find(({ info }) => info.type === 'text' && !info.blank && !/more digits/.test(info.doubt ?? ''));
+  if (by !== 'equal' || !text || !(hasNumber || cells.some(({ info }) => info.type === 'number'))) return [];
+  return [
+    `${quotedName(text.info)} is text, and was cast and rounded to compare it with a number. To compare it as text, put the number in quotes or cast that.`,
+  ];
+}
+
+export function isInstant(info: ColumnInfo | undefined): boolean {
+  return info?.type === 'datetime' && info.zone !== undefined;
+}
+
+function unitNotes(sides: ColumnFacts[], { by }: Meeting): string[] {
   const numbers = sides.map(({ info }) => info).filter(({ type }) => type === 'number');
+  if (by === 'ratio') return ratioUnitNotes({ op: 'sum', column: 0, per: { op: 'sum', column: 1 } }, numbers);
   const units = differingUnits(numbers);
   return units ? [mixedUnitsNote(`The SQL, with ${numbers.slice(0, 4).map(quotedName).join(' and ')},`, units)] : [];
 }
 
 /** To a filter, a day is all of that day. To SQL it is the midnight with which it starts. */
-function dayNotes(cells: ColumnFacts[], { test, texts }: Meeting): string[] {
-  const day = test && texts.find((text) => DAY.test(text));
+function dayNotes(cells: ColumnFacts[], { by, texts }: Meeting): string[] {
+  const day = (by === 'equal' || by === 'end') && texts.find((text) => WHOLE_DAY.test(text));
   const times = cells.find(({ info }) => info.type === 'datetime');
   if (!day || !times) return [];
   const name = quotedName(times.info);

@@ -16,8 +16,6 @@ import { type PoolOptions, ProcessPool } from './process-pool.ts';
 import { SqlError, type SqlProcess } from './sql-process.ts';
 import { type SqlTable, sqlNames, sqlTableOf, sqlTypeOf } from './sql-table.ts';
 
-const ESTIMATES = 'The quartiles of SUMMARIZE are estimates. For exact ones, use quantile_cont.';
-
 export interface EngineOptions extends PoolOptions {
   timeoutMs: number;
 }
@@ -85,12 +83,7 @@ class SqlQuestion {
       withSafeDecimals(checked, async (retype, isExact) => [await this.#run(ids, retype), isExact] as const),
     );
     const { doubts, remarks, ...answer } = await runInSlices(reader.finish(this.#zones), this.#signal);
-    const all = new Set([
-      ...cautions,
-      ...doubts,
-      ...(isExact ? [] : [AS_DOUBLES]),
-      ...(checked.summarizes ? [ESTIMATES] : []),
-    ]);
+    const all = new Set([...cautions, ...doubts, ...(isExact ? [] : [AS_DOUBLES])]);
     return { ...answer, doubts: [...all], remarks: [...remarks, ...beside] };
   }
 

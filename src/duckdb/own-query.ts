@@ -13,7 +13,7 @@ import { type Retype, withSafeDecimals } from './decimals.ts';
 import { doubtsOf } from './doubts.ts';
 import { quoted } from './names.ts';
 import type { CheckedQuery, DuckdbConnection, DuckdbTable } from './own-database.ts';
-import { connectionOf, knownOf } from './own-tables.ts';
+import { connectionOf, knownOf, timeZoneOf } from './own-tables.ts';
 
 export async function check(
   given: DuckdbConnection,
@@ -81,7 +81,7 @@ async function tableOptionsOf(
   const lineage = lineageOf(statement, tables, names);
   const known = tables.map(knownOf);
   const columnAt = ({ table, column }: Place) => known[table]?.columns[column];
-  const doubts = await runInSlices(doubtsOf(lineage, columnAt));
+  const doubts = await runInSlices(doubtsOf(lineage, columnAt, await timeZoneOf(connection)));
   const columns = lineage.columns.map((descent, index) => {
     const origins = descent.origins.flatMap((place) => columnAt(place)?.own ?? []);
     const declared = declarationOf(names[index] as string, columnTypeOf(answer.columnType(index)), descent, origins);

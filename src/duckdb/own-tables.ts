@@ -14,7 +14,8 @@ import { zonesFor } from '../store/time-zones.ts';
 import { batchesOf } from './batches.ts';
 import { appendBatch } from './child/load.ts';
 import { keywordsOf } from './child/syntax.ts';
-import { type ColumnFacts, doubtsAbout, factsOf } from './doubts.ts';
+import { type ColumnFacts, factsOf } from './column-facts.ts';
+import { doubtsAbout } from './doubts.ts';
 import { quoted, written } from './names.ts';
 import type { DuckdbConnection, DuckdbTable } from './own-database.ts';
 import { type SqlTable, sqlTableOf } from './sql-table.ts';
@@ -49,6 +50,10 @@ export function connectionOf(given: DuckdbConnection): DuckDBConnection {
   );
 }
 
+export async function timeZoneOf(connection: DuckDBConnection): Promise<string> {
+  return String((await connection.runAndReadAll("select current_setting('TimeZone')")).value(0, 0));
+}
+
 export async function load(given: DuckdbConnection, name: string, rich: RichContent): Promise<DuckdbTable> {
   const connection = connectionOf(given);
   checkValue('The name of a table', name, STRING);
@@ -56,8 +61,7 @@ export async function load(given: DuckdbConnection, name: string, rich: RichCont
   if (content?.kind !== 'table' || content.staysIn) {
     throw new TypeError('loadTable takes a RichContent of kind table, whose rows are in memory.');
   }
-  const setting = await connection.runAndReadAll("select current_setting('TimeZone')");
-  const zones = zonesFor(String(setting.value(0, 0)))();
+  const zones = zonesFor(await timeZoneOf(connection))();
   const part = new ContentPart(content, { kindOf: anyKindOf, zones, kept: new LatestKept(() => 0), grow() {} });
   const source = (await part.table()) as MemorySource;
   const table = await runInSlices(sqlTableOf(name, [source], zones, false));

@@ -18,8 +18,6 @@ export interface Checked {
   tables: string[];
   /** It may look for a value between two cells, as a median does. */
   interpolates: boolean;
-  /** It has a SUMMARIZE, whose quartiles are estimates. */
-  summarizes: boolean;
   /** The names that its `WITH` clauses define, as `nameKey` gives them. */
   defines: string[];
 }
@@ -27,7 +25,7 @@ export interface Checked {
 export function checkStatement(statement: Node, names: readonly string[]): Checked {
   const read = new Set<string>();
   const defines = new Set<string>();
-  let [interpolates, summarizes] = [false, false];
+  let interpolates = false;
 
   function checkTable({ qualified_name }: Node, defined: ReadonlySet<string>): void {
     const path = qualified_name?.path ?? [];
@@ -53,8 +51,7 @@ export function checkStatement(statement: Node, names: readonly string[]): Check
     if (type === 'TABLE_FUNCTION') checkTableFunction(nameKey(node.function?.function_name ?? ''));
     const called = nameKey(node.function_name ?? '');
     if (REFUSED_FUNCTION.test(called)) throw new Error(`${called}() is not allowed.`);
-    summarizes ||= node.show_type === 'SUMMARY';
-    interpolates ||= summarizes || INTERPOLATING_FUNCTION.test(called);
+    interpolates ||= node.show_type === 'SUMMARY' || INTERPOLATING_FUNCTION.test(called);
     for (const inner of nodesIn(node)) {
       // Only the second half of a recursive query sees that query's own name.
       const isRecursion = type === 'RECURSIVE_CTE_NODE' && inner === node.right;
@@ -63,7 +60,7 @@ export function checkStatement(statement: Node, names: readonly string[]): Check
   }
 
   visit(statement, new Set());
-  return { tables: [...read], interpolates, summarizes, defines: [...defines] };
+  return { tables: [...read], interpolates, defines: [...defines] };
 }
 
 function checkTableFunction(name: string): void {

@@ -1,7 +1,7 @@
 // Says what one expression makes of the columns in it: whether its value is still in their unit, whether it adds up, and
 // which columns it adds or compares.
 import { nameKey } from '../names.ts';
-import type { Node } from './syntax.ts';
+import type { Literal, Node } from './syntax.ts';
 
 /** A column of one of the named tables, by their indexes. */
 export interface Place {
@@ -33,12 +33,14 @@ export interface Meeting {
   cells: Place[];
   /** The texts and dates that the statement spells out. */
   texts: string[];
-  /** `end` is for a comparison in which the text is the last value that is in, or out. */
-  test?: 'equal' | 'end' | undefined;
+  /** The statement spells out a number too. */
+  hasNumber: boolean;
+  /** `end` is a comparison in which the text is the last value that is in, or out. */
+  by?: 'equal' | 'end' | 'minus' | 'ratio' | undefined;
 }
 
-/** Gives the column that a name such as `t.a` means. */
-type Find = (path: string[]) => Descent | undefined;
+/** Gives the column that a name such as `t.a` means, or that a subquery selects. */
+export type Find = (nameOrSubquery: Node) => Descent | undefined;
 
 const NO_ORIGIN: Descent = { origins: [] };
 const SUM = /^(sum|fsum|sumkahan|kahan_sum)$/;
@@ -50,7 +52,9 @@ const LIKE_A_VALUE =
 const TIDYING = /^(round|abs|nullif)$/;
 /** All their arguments are in one unit. */
 const ADDING = /^([-+]|greatest|least)$/;
-const TESTS: Record<string, Meeting['test']> = {
+const MEETINGS: Record<string, Meeting['by']> = {
+  '-': 'minus',
+  '/': 'ratio',
   COMPARE_EQUAL: 'equal',
   COMPARE_NOTEQUAL: 'equal',
   COMPARE_IN: 'equal',
@@ -66,8 +70,8 @@ export function isPassedOn({ by }: Descent): boolean {
 }
 
 export function descentOf(expression: Node, find: Find): Descent {
-  if (expression.column_names) {
-    const { origins, by, addsUp, isRepeated, hasSubtotals, isKey } = find(expression.column_names) ?? NO_ORIGIN;
+  if (expression.column_names || expression.subquery_type === 'SCALAR') {
+    const { origins, by, addsUp, isRepeated, hasSubtotals, isKey } = find(expression) ?? NO_ORIGIN;
     return { origins, by: by === 'star' ? 'name' : by, addsUp, isRepeated, hasSubtotals, isKey };
   }
   const terms = termsOf(expression)?.filter((term) => !term.literal);
@@ -116,24 +120,29 @@ function isCount(expression: Node | undefined): boolean {
   return COUNT.test(name) || (name === 'nullif' && isCount(argumentsOf(expression as Node)[0]));
 }
 
-/** What meets in this very node, if anything does. `selected` has the columns of its subquery. */
-export function meetingIn(node: Node, find: Find, selected: Descent[] = []): Meeting | undefined {
-  const type = String(node.comparison_type ?? node.type);
+/** What meets in this very node, if anything does. */
+export function meetingIn(node: Node, find: Find): Meeting | undefined {
+  const type = String(node.comparison_type ?? node.function_name ?? node.type);
   const { left, right, child, input, upper, children = [] } = node;
   const compared = type.startsWith('COMPARE_') ? [left, right, child, input, upper, ...children] : undefined;
-  const operands = (compared ?? termsOf(node) ?? []).filter((operand) => operand !== undefined);
-  const texts = operands.flatMap((operand) => {
-    const { literal } = operand.type === 'OPERATOR_CAST' ? (operand.child ?? {}) : operand;
-    return literal?.kind === 'STRING' ? (literal.text ?? '') : [];
-  });
-  const sides = [...operands.map((operand) => descentOf(operand, find)), ...(compared ? selected : [])];
+  const given = compared ?? (type === '/' ? argumentsOf(node) : termsOf(node)) ?? [];
+  const operands = given.filter((operand) => operand !== undefined);
+  const literals = operands.flatMap((each) => (each.type === 'OPERATOR_CAST' ? each.child : each)?.literal ?? []);
+  const selected = compared && node.subquery && find(node);
+  const sides = [...operands.map((operand) => descentOf(operand, find)), ...(selected ? [selected] : [])];
   // In `'2024-03-01' <= a`, the date is where the range starts.
-  const isTurned = TESTS[type] === 'end' && left !== undefined && !left.column_names;
-  return meetingOf(sides, isTurned ? undefined : TESTS[type], texts);
+  const isTurned = MEETINGS[type] === 'end' && left !== undefined && !left.column_names;
+  return meetingOf(sides, isTurned ? undefined : MEETINGS[type], literals);
 }
 
-export function meetingOf(sides: Descent[], test?: Meeting['test'], texts: string[] = []): Meeting | undefined {
+export function meetingOf(sides: Descent[], by?: Meeting['by'], literals: Literal[] = []): Meeting | undefined {
   const originsOf = (some: Descent[]): Place[] => [...new Set(some.flatMap(({ origins }) => origins))];
   const [origins, cells] = [originsOf(sides), originsOf(sides.filter(isPassedOn))];
-  return origins.length > 1 || (cells.length > 0 && texts.length > 0) ? { origins, cells, texts, test } : undefined;
+  const texts = literals.flatMap(({ kind, text = '' }) => (kind === 'STRING' ? text : []));
+  const hasNumber = literals.some(({ kind }) => kind === 'INTEGER' || kind === 'NUMERIC');
+  // `max(a) - min(a)` has two sides, though one column.
+  const meets =
+    sides.filter((side) => side.origins.length > 0).length > 1 ||
+    (by !== 'minus' && cells.length > 0 && literals.length > 0);
+  return meets ? { origins, cells, texts, hasNumber, by } : undefined;
 }

@@ -2,7 +2,16 @@
 // answer can carry their notes, which of them meet, and which come out again, so that they keep their labels and formats.
 // Where it cannot follow a column, it counts that column as read, and gives the answer's column no origin.
 import { nameKey } from '../names.ts';
-import { type Descent, descentOf, isPassedOn, type Meeting, meetingIn, meetingOf, type Place } from './descent.ts';
+import {
+  type Descent,
+  descentOf,
+  type Find,
+  isPassedOn,
+  type Meeting,
+  meetingIn,
+  meetingOf,
+  type Place,
+} from './descent.ts';
 import { type Node, nodesIn, type Statement } from './syntax.ts';
 
 /** How a statement reads a column. */
@@ -16,6 +25,8 @@ export interface Use extends Place {
 export interface Lineage {
   read: Use[];
   meetings: Meeting[];
+  /** The functions that it calls, each with the number of its arguments, as in `round/2`. */
+  calls: string[];
   columns: Descent[];
   isSorted: boolean;
   /** Some of the answer's rows sum up others, as with ROLLUP. */
@@ -66,6 +77,7 @@ export function lineageOf(
     read: [...tracer.read.values()],
     meetings: [...new Map(tracer.meetings.map((meeting) => [JSON.stringify(meeting), meeting])).values()],
     columns: columns.map(({ origins, by, addsUp, isKey, isRepeated }) => ({ origins, by, addsUp, isKey, isRepeated })),
+    calls: [...tracer.calls],
     isSorted: hasModifier(node, 'ORDER_MODIFIER'),
     hasSubtotals: fields.some(({ hasSubtotals }) => hasSubtotals),
   };
@@ -74,6 +86,9 @@ export function lineageOf(
 class Tracer {
   readonly read = new Map<Place, Use>();
   readonly meetings: Meeting[] = [];
+  readonly calls = new Set<string>();
+  /** The first column of each subquery in an expression. */
+  readonly #selected = new Map<Node | undefined, Field | undefined>();
 
   markRead(fields: readonly Field[], isNamed = false, isOrdered = false): void {
     for (const place of fields.flatMap(({ origins }) => origins)) {
@@ -99,7 +114,7 @@ class Tracer {
       if (item.type === 'STAR' && !item.columns && !item.expr) return this.#star(item, available, scope);
       this.#visit(item, scope);
       const name = nameKey(item.alias ?? item.column_names?.at(-1) ?? '');
-      return hasStar(item) ? UNKNOWN : { ...descentOf(item, finder(scope)), name };
+      return hasStar(item) ? UNKNOWN : { ...descentOf(item, this.#finder(scope)), name };
     });
     this.#visit(clauses, { ...outer, levels: [[...available, ...fields], ...outer.levels] });
     const groupsByAll = node.aggregate_handling === 'FORCE_AGGREGATES';
@@ -136,8 +151,12 @@ class Tracer {
       const key = node.setop_type === 'UNION_BY_NAME' ? field.name : index;
       columns.set(key, [...(columns.get(key) ?? []), field]);
     }
+    // One side sums by more keys than another, as when a row for the total is added.
+    const hasLevels = new Set(sides.map((side) => side.filter(({ isKey }) => isKey).length)).size > 1;
     const fields = [...columns.values()].map((each): Field => {
       this.#meet(meetingOf(each));
+      const isOneSum = each.every(({ addsUp, origins }) => addsUp && origins[0] === each[0]?.origins[0]);
+      if (hasLevels && isOneSum) return { ...(each[0] as Field), addsUp: false, hasSubtotals: true };
       // A side with a constant or a total in this place makes it a column of another sort.
       const isAlike = each.every(({ origins }) => origins.length > 0);
       const by = each.every(isPassedOn) ? each[0]?.by : 'figure';
@@ -178,13 +197,10 @@ class Tracer {
     const shared = node.ref_type === 'NATURAL' ? natural : (node.using_columns ?? []).map(nameKey);
     const isShared = ({ name }: Field): boolean => shared.includes(name);
     this.markRead(both.filter(isShared), true);
-    for (const name of shared)
-      this.#meet(
-        meetingOf(
-          both.filter((field) => field.name === name),
-          'equal',
-        ),
-      );
+    for (const name of shared) {
+      const pair = both.filter((field) => field.name === name);
+      this.#meet(meetingOf(pair, 'equal'));
+    }
     if (node.join_type === 'SEMI' || node.join_type === 'ANTI') return left;
     const joined = [...left, ...right.map((field) => (isShared(field) ? { ...field, isMerged: true } : field))];
     return joined.map((field) => ({ ...field, isRepeated: true, isKey: false }));
@@ -201,7 +217,7 @@ class Tracer {
         const newName = star.rename_list?.find(({ key }) => nameKey(key.column) === field.name)?.value;
         if (replacement) this.#visit(replacement, scope);
         const name = nameKey(newName ?? field.name);
-        return replacement ? { ...descentOf(replacement, finder(scope)), name } : { ...field, name };
+        return replacement ? { ...descentOf(replacement, this.#finder(scope)), name } : { ...field, name };
       });
   }
 
@@ -212,17 +228,25 @@ class Tracer {
     if (node.column_names) this.markRead(meantBy(node.column_names, scope), true, isOrdered);
     else if (selected) this.markRead(selected);
     else if (node.type === 'POSITIONAL_REFERENCE' || node.type === 'STAR') this.markRead(scope.levels[0] ?? []);
-    this.#meet(meetingIn(node, finder(scope), selected));
+    // Each row of the answer has the one value of such a subquery.
+    if (selected?.[0]) this.#selected.set(node.subquery?.node, { ...selected[0], isRepeated: true, isKey: false });
+    if (node.function_name) this.calls.add(`${nameKey(node.function_name)}/${node.arguments?.length ?? 0}`);
+    if (node.show_type === 'SUMMARY') this.calls.add('summarize');
     for (const inner of nodesIn(node)) if (inner !== node.subquery) this.#visit(inner, scope, isOrdered);
+    this.#meet(meetingIn(node, this.#finder(scope)));
+  }
+
+  /** For expressions that have been visited. */
+  #finder(scope: Scope): Find {
+    return ({ column_names: path, subquery }) => {
+      if (!path) return this.#selected.get(subquery?.node);
+      return meantBy(path, scope).find(({ name }) => name === nameKey(path.at(-1) as string));
+    };
   }
 
   #meet(meeting: Meeting | undefined): void {
     if (meeting) this.meetings.push(meeting);
   }
-}
-
-function finder(scope: Scope): (path: string[]) => Field | undefined {
-  return (path) => meantBy(path, scope).find(({ name }) => name === nameKey(path.at(-1) as string));
 }
 
 /** The columns that a name may mean: `t.a`, `a`, a field inside `a`, or the whole row of `t`. */
