@@ -92,7 +92,7 @@ async function laterQuestions({ ask }: Served, database: DuckDBConnection): Prom
     const duckDb = timed(async () => {
       cell = String((await database.runAndReadAll(sql)).getRowsJS()[0]?.[0]);
     });
-    const ms = await interleaved({ ours, duckDb }, name.includes('1,000,000') ? 3 : 11);
+    const ms = await interleaved({ ours, duckDb }, name.includes('1,000,000') ? 5 : 31);
     check(answer.split('\n')[2]?.startsWith(`${cell} |`) === true, `${name} does not start with ${cell}`);
     const { stall } = await longestStall(() => ask(sql));
     const taken = `${within(ms.ours, Math.round(1.2 * ms.duckDb + 10))}, ${ratio(ms.ours, ms.duckDb)}`;
