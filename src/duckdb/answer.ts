@@ -15,8 +15,8 @@ import { declaredAddsUp } from '../kinds/chart/adds-up.ts';
 import type { AnswerStart } from './child/database.ts';
 import { type Descent, isPassedOn, type Place } from './child/descent.ts';
 import { type ColumnFacts, factsOf } from './column-facts.ts';
-import { doubtsOf, isInstant } from './doubts.ts';
-import type { SqlColumn, SqlTable } from './sql-table.ts';
+import { doubtsOfAnswer, isInstant } from './doubts.ts';
+import type { StackedColumn, StackedTable } from './stacked-table.ts';
 
 const MAX_NAMED = 4;
 const FIGURE_DECIMALS = 2;
@@ -24,11 +24,11 @@ const FIGURE_DECIMALS = 2;
 /** Takes in an answer piece by piece, within the limits of any table. */
 export class AnswerReader {
   readonly #start: AnswerStart;
-  readonly #tables: readonly SqlTable[];
+  readonly #tables: readonly StackedTable[];
   readonly #intake = new Intake('answer of the SQL');
   readonly #rows: RowsReader;
 
-  constructor(start: AnswerStart, tables: readonly SqlTable[]) {
+  constructor(start: AnswerStart, tables: readonly StackedTable[]) {
     this.#start = start;
     this.#tables = tables;
     this.#rows = new RowsReader(start.headers, 0, this.#intake);
@@ -50,10 +50,10 @@ export class AnswerReader {
       const mayBeDays = types[index] === 'datetime' && !origins.some(({ type }) => type === 'datetime');
       const days = mayBeDays ? yield* asDays(cells, zoneNamed(zones.timeZone)) : undefined;
       packed.push(days ?? cells);
-      columns.push(declarationOf(name, days ? 'date' : (types[index] as ColumnType), descent, origins));
+      columns.push(answerColumnOf(name, days ? 'date' : (types[index] as ColumnType), descent, origins));
       yield;
     }
-    const facts = new Map<SqlColumn, ColumnFacts>();
+    const facts = new Map<StackedColumn, ColumnFacts>();
     for (const use of lineage.read) {
       const prefix = this.#tables.length > 1 ? `${this.#tables[use.table]?.name}.` : '';
       facts.set(this.#columnAt(use), yield* factsOf(this.#columnAt(use), prefix, use.isNamed));
@@ -63,7 +63,7 @@ export class AnswerReader {
       headers,
       rows: new PackedRows(new CellTable(packed, this.#rows.length), this.#intake.size),
       columns,
-      doubts: yield* doubtsOf(lineage, (place) => facts.get(this.#columnAt(place)), zones.timeZone),
+      doubts: yield* doubtsOfAnswer(lineage, (place) => facts.get(this.#columnAt(place)), zones.timeZone),
       remarks: remarksOn(
         [...facts.values()].map(({ info }) => info),
         zones,
@@ -73,8 +73,8 @@ export class AnswerReader {
     };
   }
 
-  #columnAt({ table, column }: Place): SqlColumn {
-    return this.#tables[table]?.columns[column] as SqlColumn;
+  #columnAt({ table, column }: Place): StackedColumn {
+    return this.#tables[table]?.columns[column] as StackedColumn;
   }
 }
 
@@ -104,7 +104,7 @@ function remarksOn(read: ColumnInfo[], { timeZone }: Zones): string[] {
 }
 
 /** How a column of an answer is drawn, given the columns that it comes from. */
-export function declarationOf(
+export function answerColumnOf(
   name: string,
   type: ColumnType,
   descent: Descent,

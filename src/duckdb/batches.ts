@@ -3,7 +3,7 @@ import { MIB } from '../base/limits.ts';
 import { forEachIndex, inBatches, type Work } from '../base/work.ts';
 import { isTemporal } from '../data/column-info.ts';
 import type { Column } from '../data/typing/column.ts';
-import { cellBytes, type SqlColumn, type SqlTable, type Stretch } from './sql-table.ts';
+import { cellBytes, type StackedColumn, type StackedTable, type Stretch } from './stacked-table.ts';
 
 const BATCH_BYTES = 4 * MIB;
 
@@ -16,7 +16,7 @@ export interface Batch {
   columns: BatchColumn[];
 }
 
-export function* batchesOf({ columns, lengths }: SqlTable): Generator<Work<Batch>> {
+export function* batchesOf({ columns, lengths }: StackedTable): Generator<Work<Batch>> {
   for (const [index, total] of lengths.entries()) {
     const stretches = columns.map((column) => column.stretches[index] as Stretch);
     const rowBytes = stretches.reduce((sum, { column }) => sum + (column ? cellBytes(column) : 4), 0);
@@ -27,7 +27,7 @@ export function* batchesOf({ columns, lengths }: SqlTable): Generator<Work<Batch
   }
 }
 
-function* batchOf(columns: SqlColumn[], stretches: Stretch[], start: number, length: number): Work<Batch> {
+function* batchOf(columns: StackedColumn[], stretches: Stretch[], start: number, length: number): Work<Batch> {
   const batch: Batch = { length, columns: [] };
   for (const [index, { column, from }] of stretches.entries()) {
     const [first, end] = [from + start, from + start + length];

@@ -6,7 +6,7 @@ import type { ColumnInfo } from '../data/column-info.ts';
 import { MAX_COMPARED_TEXTS, type Spellings, spellingsAmong } from '../data/memory/notes.ts';
 import { doubtNotes, quotedName, skippedNote } from '../data/messages.ts';
 import type { Column, TypedDictionary } from '../data/typing/column.ts';
-import { columnsOf, type SqlColumn } from './sql-table.ts';
+import { columnsOf, type StackedColumn } from './stacked-table.ts';
 
 /** A longer text is no name or code. */
 const LONGEST_COMPARED = 500;
@@ -32,7 +32,7 @@ interface Texts extends Spellings {
 const knownTexts = new WeakMap<Column, Texts>();
 
 /** `prefix` tells its table from the others. Its texts are looked at only if `isNamed`, as only then can they matter. */
-export function* factsOf(column: SqlColumn, prefix: string, isNamed: boolean): Work<ColumnFacts> {
+export function* factsOf(column: StackedColumn, prefix: string, isNamed: boolean): Work<ColumnFacts> {
   const name = prefix + column.name;
   const [info, parts] = [{ ...column.info, name }, columnsOf(column)];
   const isText = info.type === 'text';

@@ -22,7 +22,7 @@ const SUBTOTALS = 'The answer seems to have rows of totals, so a sum over its ro
 type FactsAt = (place: Place) => ColumnFacts | undefined;
 
 /** Those that bear on a figure come first, since an answer cannot keep many. */
-export function* doubtsOf(lineage: Lineage, factsAt: FactsAt, timeZone: string): Work<string[]> {
+export function* doubtsOfAnswer(lineage: Lineage, factsAt: FactsAt, timeZone: string): Work<string[]> {
   const { read, meetings, calls, hasSubtotals } = lineage;
   const hasInstants = read.some((use) => isInstant(factsAt(use)?.info));
   const doubts = [...(hasSubtotals ? [SUBTOTALS] : []), ...callNotes(calls, hasInstants, timeZone)];

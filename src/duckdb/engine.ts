@@ -14,7 +14,7 @@ import { errorText, type ListedColumn, type ListedTable } from './error-text.ts'
 import { nameKey } from './names.ts';
 import { type PoolOptions, ProcessPool } from './process-pool.ts';
 import { SqlError, type SqlProcess } from './sql-process.ts';
-import { type SqlTable, sqlNames, sqlTableOf, sqlTypeOf } from './sql-table.ts';
+import { type StackedTable, sqlNames, sqlTypeOf, stackedTableOf } from './stacked-table.ts';
 
 export interface EngineOptions extends PoolOptions {
   timeoutMs: number;
@@ -31,7 +31,7 @@ export class Engine {
 
   ask(sql: string, named: readonly NamedRows[], asker: SqlAsker): Promise<SqlAnswer> {
     return this.#pool.use(asker, async (process) => {
-      const question = new SqlQuestion(process, named, asker, this.#timeoutMs);
+      const question = new OneQuestion(process, named, asker, this.#timeoutMs);
       try {
         return await question.answer(sql);
       } catch (error) {
@@ -46,7 +46,7 @@ export class Engine {
   }
 }
 
-class SqlQuestion {
+class OneQuestion {
   readonly #process: SqlProcess;
   readonly #signal: AbortSignal;
   readonly #zones: Zones;
@@ -54,7 +54,7 @@ class SqlQuestion {
   /** The rows to stack under each name, which is spelled as it first came. */
   readonly #stacks = new Map<string, NamedRows[]>();
   /** The tables that the SQL reads. */
-  readonly #tables: SqlTable[] = [];
+  readonly #tables: StackedTable[] = [];
   #spentMs = 0;
 
   constructor(process: SqlProcess, named: readonly NamedRows[], { signal, zones }: SqlAsker, timeoutMs: number) {
@@ -110,7 +110,7 @@ class SqlQuestion {
     return columns.map((info, index) => ({ name: names[index] as string, type: typeOf(info) }));
   }
 
-  async #open(name: string): Promise<{ table: SqlTable; cautions: string[]; beside: string[] }> {
+  async #open(name: string): Promise<{ table: StackedTable; cautions: string[]; beside: string[] }> {
     const sources: MemorySource[] = [];
     let [isCopy, beside] = [false, [] as string[]];
     const own: string[][] = [];
@@ -124,7 +124,7 @@ class SqlQuestion {
       // What stands beside the last page says whether there are more.
       beside = opened.beside;
     }
-    const table = await runInSlices(sqlTableOf(name, sources, this.#zones, isCopy), this.#signal);
+    const table = await runInSlices(stackedTableOf(name, sources, this.#zones, isCopy), this.#signal);
     const cautions = stackedCautions(
       own,
       table.lengths.reduce((sum, length) => sum + length),

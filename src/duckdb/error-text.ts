@@ -3,7 +3,7 @@ import { clip, literalPattern } from '../base/text.ts';
 import { firstNested } from '../data/cells/cells.ts';
 import { typeClause } from '../data/messages.ts';
 import { nameKey, quoted, written } from './names.ts';
-import type { SqlColumn } from './sql-table.ts';
+import type { StackedColumn } from './stacked-table.ts';
 
 const MESSAGE_LENGTH = 1_200;
 const LISTING_LENGTH = 6_000;
@@ -11,7 +11,7 @@ const LEAST_LINE_LENGTH = 40;
 const HINTED_NAMES = 5;
 const POSTGRES_DATES = /name (to_char|to_date) does not exist/;
 
-export type ListedColumn = Pick<SqlColumn, 'name' | 'type'> & Partial<Pick<SqlColumn, 'stretches' | 'info'>>;
+export type ListedColumn = Pick<StackedColumn, 'name' | 'type'> & Partial<Pick<StackedColumn, 'stretches' | 'info'>>;
 
 export interface ListedTable {
   name: string;

@@ -3,14 +3,14 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { checkValue, STRING } from '../base/options.ts';
 import { runInSlices } from '../base/work.ts';
-import { declarationOf } from './answer.ts';
+import { answerColumnOf } from './answer.ts';
 import { columnTypeOf } from './child/answer-cells.ts';
 import { checkStatement } from './child/check.ts';
 import type { Place } from './child/descent.ts';
 import { lineageOf } from './child/lineage.ts';
 import { parseStatement, type Statement, tokensOf } from './child/syntax.ts';
 import { type Retype, withSafeDecimals } from './decimals.ts';
-import { doubtsOf } from './doubts.ts';
+import { doubtsOfAnswer } from './doubts.ts';
 import { quoted } from './names.ts';
 import type { CheckedQuery, DuckdbConnection, DuckdbTable } from './own-database.ts';
 import { connectionOf, knownOf, timeZoneOf } from './own-tables.ts';
@@ -81,10 +81,10 @@ async function tableOptionsOf(
   const lineage = lineageOf(statement, tables, names);
   const known = tables.map(knownOf);
   const columnAt = ({ table, column }: Place) => known[table]?.columns[column];
-  const doubts = await runInSlices(doubtsOf(lineage, columnAt, await timeZoneOf(connection)));
+  const doubts = await runInSlices(doubtsOfAnswer(lineage, columnAt, await timeZoneOf(connection)));
   const columns = lineage.columns.map((descent, index) => {
     const origins = descent.origins.flatMap((place) => columnAt(place)?.own ?? []);
-    const declared = declarationOf(names[index] as string, columnTypeOf(answer.columnType(index)), descent, origins);
+    const declared = answerColumnOf(names[index] as string, columnTypeOf(answer.columnType(index)), descent, origins);
     // A database types its own cells.
     const { type: _type, locale: _locale, ...display } = declared;
     return display;

@@ -18,7 +18,7 @@ import { type ColumnFacts, factsOf } from './column-facts.ts';
 import { doubtsAbout } from './doubts.ts';
 import { quoted, written } from './names.ts';
 import type { DuckdbConnection, DuckdbTable } from './own-database.ts';
-import { type SqlTable, sqlTableOf } from './sql-table.ts';
+import { type StackedTable, stackedTableOf } from './stacked-table.ts';
 
 /** What the reading of a table's cells has shown. Nothing is known of a table that we did not load. */
 interface Reading {
@@ -64,7 +64,7 @@ export async function load(given: DuckdbConnection, name: string, rich: RichCont
   const zones = zonesFor(await timeZoneOf(connection))();
   const part = new ContentPart(content, { kindOf: anyKindOf, zones, kept: new LatestKept(() => 0), grow() {} });
   const source = (await part.table()) as MemorySource;
-  const table = await runInSlices(sqlTableOf(name, [source], zones, false));
+  const table = await runInSlices(stackedTableOf(name, [source], zones, false));
 
   const columns: ColumnFacts[] = [];
   for (const column of table.columns) columns.push(await runInSlices(factsOf(column, `${name}.`, true)));
@@ -85,7 +85,7 @@ export async function load(given: DuckdbConnection, name: string, rich: RichCont
   });
 }
 
-async function create(connection: DuckDBConnection, table: SqlTable): Promise<void> {
+async function create(connection: DuckDBConnection, table: StackedTable): Promise<void> {
   const name = quoted(table.name);
   // Instants come as clocks in UTC, which the appender would take to be in the connection's zone.
   const typeAtFirst = (type: string): string => ({ TIMESTAMPTZ: 'TIMESTAMP', NULL: '"NULL"' })[type] ?? type;

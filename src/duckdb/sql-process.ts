@@ -9,7 +9,7 @@ import { batchesOf } from './batches.ts';
 import type { Database } from './child/database.ts';
 import type { Method, Reply, Request } from './child/main.ts';
 import { childScript } from './child.generated.ts';
-import type { SqlTable } from './sql-table.ts';
+import type { StackedTable } from './stacked-table.ts';
 
 /** Tables that the question in hand does not read may keep this share of the memory. */
 const KEPT_SHARE = 0.25;
@@ -94,7 +94,7 @@ export class SqlProcess {
   }
 
   /** Sends the tables that it does not hold yet, and gives the id of each. */
-  async load(tables: readonly SqlTable[]): Promise<number[]> {
+  async load(tables: readonly StackedTable[]): Promise<number[]> {
     await this.#makeRoom(tables);
     const ids: number[] = [];
     for (const table of tables) {
@@ -123,7 +123,7 @@ export class SqlProcess {
     for (const { reject } of this.#waiting.splice(0)) reject(this.#endedBy);
   }
 
-  async #makeRoom(wanted: readonly SqlTable[]): Promise<void> {
+  async #makeRoom(wanted: readonly StackedTable[]): Promise<void> {
     const others = [...this.#loaded].filter(([key]) => !wanted.some((table) => table.key === key));
     let room = KEPT_SHARE * this.#maxMemoryBytes - wanted.reduce((sum, { bytes }) => sum + bytes, 0);
     for (const [key, { id, bytes, isCopy }] of others.reverse()) {
@@ -132,7 +132,7 @@ export class SqlProcess {
     }
   }
 
-  async #sendTable(table: SqlTable): Promise<number> {
+  async #sendTable(table: StackedTable): Promise<number> {
     const id = this.#nextId++;
     this.#isLoading = true;
     try {

@@ -31,7 +31,7 @@ export interface Stretch {
   from: number;
 }
 
-export interface SqlColumn {
+export interface StackedColumn {
   name: string;
   /** As `DESCRIBE` gives it. A column with no cells has the type of NULL, which fits any use. */
   type: string;
@@ -47,11 +47,11 @@ export interface SqlColumn {
   missingIn: number;
 }
 
-export interface SqlTable {
+export interface StackedTable {
   name: string;
   /** The same for the same rows, under any name. */
   key: string;
-  columns: SqlColumn[];
+  columns: StackedColumn[];
   /** The number of rows in each of the stacked tables. */
   lengths: number[];
   /** About what it takes in DuckDB. */
@@ -63,7 +63,12 @@ export interface SqlTable {
 const sourceIds = new WeakMap<MemorySource, number>();
 let nextSourceId = 0;
 
-export function* sqlTableOf(name: string, sources: MemorySource[], zones: Zones, isCopy: boolean): Work<SqlTable> {
+export function* stackedTableOf(
+  name: string,
+  sources: MemorySource[],
+  zones: Zones,
+  isCopy: boolean,
+): Work<StackedTable> {
   const lengths = sources.map(({ length }) => length);
   const byName = new Map<string, { name: string; parts: (Column | undefined)[] }>();
   for (const [index, source] of sources.entries()) {
@@ -77,7 +82,7 @@ export function* sqlTableOf(name: string, sources: MemorySource[], zones: Zones,
     });
   }
   if (byName.size === 0) throw new RangeError(`The table ${name} has no rows and no columns, so SQL cannot read it.`);
-  const columns: SqlColumn[] = [];
+  const columns: StackedColumn[] = [];
   for (const each of byName.values()) {
     columns.push(yield* stackedColumn(each.name, each.parts, lengths, zones));
     yield;
@@ -113,7 +118,12 @@ export function cellBytes({ dictionary }: Column): number {
   return CELL_BYTES + (dictionary ? dictionary.texts.heapBytes / dictionary.texts.length : 0);
 }
 
-function* stackedColumn(name: string, given: (Column | undefined)[], lengths: number[], zones: Zones): Work<SqlColumn> {
+function* stackedColumn(
+  name: string,
+  given: (Column | undefined)[],
+  lengths: number[],
+  zones: Zones,
+): Work<StackedColumn> {
   const present = given.filter((part) => part !== undefined);
   // A page on which the column has only N/A is text by itself, but beside numbers or dates it is empty.
   const hasValues = present.some(({ numbers }) => numbers);
@@ -145,7 +155,7 @@ function* stackedColumn(name: string, given: (Column | undefined)[], lengths: nu
 }
 
 /** The typed columns that its cells come from, each once. */
-export function columnsOf({ stretches }: Pick<SqlColumn, 'stretches'>): Column[] {
+export function columnsOf({ stretches }: Pick<StackedColumn, 'stretches'>): Column[] {
   return [...new Set(stretches.flatMap(({ column }) => column ?? []))];
 }
 
