@@ -283,6 +283,15 @@ test('an answer past the limits of a table is refused', async () => {
   await expect(ask(undefined, 'from range(100000000000)')).rejects.toThrow('limit of 5,000,000 rows');
 });
 
+test('tables past the limit on rows together are refused before any is loaded', async () => {
+  const { hold, ask } = await serveWithEngine();
+  const handle = await hold(Array.from({ length: 100_001 }, (_, a) => ({ a })));
+  const tables = Array.from({ length: 200 }, () => ({ name: 'many', handle }));
+  await expect(ask(undefined, 'from many', { tables })).rejects.toThrow(
+    'The tables have over 20,000,000 rows together.',
+  );
+});
+
 test('a program that is bundled into one file can ask, and ends by itself afterwards', async () => {
   const contents = `import { Vitrine } from './dist/index.js';
     import { duckdbEngine } from './dist/duckdb.js';

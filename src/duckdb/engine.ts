@@ -1,5 +1,6 @@
 // Answers one question in SQL: has it checked, sends the tables that it reads to the child process, runs it there within
 // its time, and makes a table of the rows.
+import { MAX_RESULT_BYTES, MIB } from '../base/limits.ts';
 import { count, messageOf } from '../base/text.ts';
 import { withTimeLimit } from '../base/time-limit.ts';
 import { runInSlices } from '../base/work.ts';
@@ -15,6 +16,8 @@ import { nameKey } from './names.ts';
 import { type PoolOptions, ProcessPool } from './process-pool.ts';
 import { SqlError, type SqlProcess } from './sql-process.ts';
 import { type StackedTable, sqlNames, sqlTypeOf, stackedTableOf } from './stacked-table.ts';
+
+const MAX_ROWS_READ = 20_000_000;
 
 export interface EngineOptions extends PoolOptions {
   timeoutMs: number;
@@ -56,6 +59,8 @@ class OneQuestion {
   /** The tables that the SQL reads. */
   readonly #tables: StackedTable[] = [];
   #spentMs = 0;
+  #rows = 0;
+  #copiedBytes = 0;
 
   constructor(process: SqlProcess, named: readonly NamedRows[], { signal, zones }: SqlAsker, timeoutMs: number) {
     this.#process = process;
@@ -119,6 +124,7 @@ class OneQuestion {
       const source = opened.copy ? await opened.copy() : opened.source;
       if (!(source instanceof MemorySource)) throw new TypeError(`The rows of ${name} are not in memory.`);
       isCopy ||= source !== opened.source;
+      this.#count(source, source !== opened.source);
       sources.push(source);
       own.push([...source.cautions, ...opened.cautions]);
       // What stands beside the last page says whether there are more.
@@ -137,6 +143,19 @@ class OneQuestion {
       cautions,
       beside: sources.length > 1 ? beside.map((note) => `Of the last table: ${note}`) : beside,
     };
+  }
+
+  /** One handle may be listed many times, so the limits on a result do not bound a question. */
+  #count({ length, bytes }: MemorySource, isCopy: boolean): void {
+    this.#rows += length;
+    if (isCopy) this.#copiedBytes += bytes;
+    if (this.#rows > MAX_ROWS_READ)
+      throw new RangeError(`The tables have over ${count(MAX_ROWS_READ, 'row')} together.`);
+    if (this.#copiedBytes > MAX_RESULT_BYTES) {
+      throw new RangeError(
+        `The tables that are narrowed or in a database take over ${MAX_RESULT_BYTES / MIB} MiB together.`,
+      );
+    }
   }
 
   #stackNamed(name: string): NamedRows[] {

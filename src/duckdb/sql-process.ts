@@ -66,7 +66,7 @@ export class SqlProcess {
     // A process that cannot be written to has ended, or could not start.
     child.on('error', (cause) => child.pid === undefined && this.end(cause));
     child.stdin?.on('error', () => {}).end(childScript);
-    child.stdio[3]?.on('data', () => this.#endForMemory()).on('error', () => {});
+    this.#memoryPipe?.on('data', () => this.#endForMemory()).on('error', () => {});
     child.on('close', (code, signal) => {
       // Node aborts when its heap is full.
       if (signal === 'SIGABRT') this.#endForMemory();
@@ -76,6 +76,11 @@ export class SqlProcess {
 
   get hasEnded(): boolean {
     return this.#endedBy !== undefined;
+  }
+
+  /** The child writes to it just before it ends itself for memory. A process that could not be started has no pipes. */
+  get #memoryPipe(): Socket | undefined {
+    return this.#child.stdio?.[3] as Socket | undefined;
   }
 
   call<Name extends Method>(
@@ -109,7 +114,7 @@ export class SqlProcess {
 
   /** An idle process does not keep the server alive. */
   setBusy(isBusy: boolean): void {
-    for (const handle of [this.#child, this.#child.channel, this.#child.stdio[3] as Socket | undefined]) {
+    for (const handle of [this.#child, this.#child.channel, this.#memoryPipe]) {
       if (isBusy) handle?.ref();
       else handle?.unref();
     }
