@@ -14,7 +14,7 @@ import { SPELLING_DOUBT } from './spellings.ts';
 import { type Candidate, type Choice, mostInvalid, type Refusal, type Uses, usesOf, type Values } from './survey.ts';
 
 /** The column's own objects and functions. */
-const COLUMN_BYTES = 400;
+const COLUMN_BYTES = 1_000;
 const SAMPLED_TEXTS = 128;
 const FIRST_TEXTS = 20;
 
