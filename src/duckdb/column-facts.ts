@@ -3,9 +3,10 @@ import { count } from '../base/text.ts';
 import { forEachIndex, type Work } from '../base/work.ts';
 import { textsPerStep } from '../data/cells/cells.ts';
 import type { ColumnInfo } from '../data/column-info.ts';
-import { MAX_COMPARED_TEXTS, type Spellings, spellingsAmong } from '../data/memory/notes.ts';
+import { MAX_COMPARED_TEXTS } from '../data/memory/notes.ts';
 import { doubtNotes, quotedName, skippedNote } from '../data/messages.ts';
 import type { Column, TypedDictionary } from '../data/typing/column.ts';
+import { Spellings } from '../data/values/text.ts';
 import { columnsOf, type StackedColumn } from './stacked-table.ts';
 
 /** A longer text is no name or code. */
@@ -24,7 +25,8 @@ export interface ColumnFacts {
   texts: Texts | undefined;
 }
 
-interface Texts extends Spellings {
+interface Texts {
+  spellings: Spellings;
   /** One with spaces around it. */
   padded: string | undefined;
 }
@@ -61,18 +63,18 @@ function* textsIn(parts: Column[]): Work<Texts> {
   const only = parts.length === 1 ? parts[0] : undefined;
   const known = only && knownTexts.get(only);
   if (known) return known;
-  const compared: string[] = [];
+  const spellings = new Spellings();
   let padded: string | undefined;
   for (const dictionary of dictionariesOf(parts)) {
     const visit = (code: number): void => {
       if (!dictionary.isText[code]) return;
       const text = dictionary.texts.at(code);
-      if (compared.length < MAX_COMPARED_TEXTS && text.length <= LONGEST_COMPARED) compared.push(text);
+      if (spellings.firsts.size < MAX_COMPARED_TEXTS && text.length <= LONGEST_COMPARED) spellings.add(text);
       if (text.trim().length < text.length) padded ??= text;
     };
     yield* forEachIndex(dictionary.isText.length, visit, textsPerStep(dictionary));
   }
-  const texts = { padded, ...(yield* spellingsAmong(compared)) };
+  const texts = { padded, spellings };
   if (only) knownTexts.set(only, texts);
   return texts;
 }

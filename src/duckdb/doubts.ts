@@ -51,7 +51,7 @@ export function doubtsAbout({ info, doubts }: ColumnFacts, use: Pick<Use, 'isNam
 
 function spellingNote({ info, texts }: ColumnFacts): string | undefined {
   const lead = `Some values of ${quotedName(info)}`;
-  const pair = texts?.lookalikes?.map(shown).join(' and ');
+  const pair = texts?.spellings.pair?.map(shown).join(' and ');
   if (pair) return `${lead} differ only in case, accents or spaces (${pair}), and so differ in SQL.`;
   return texts?.padded && `${lead} have spaces around them (${shown(texts.padded)}), which count in SQL.`;
 }
@@ -115,7 +115,9 @@ function dayNotes(cells: ColumnFacts[], { by, texts }: Meeting): string[] {
 /** For texts that are compared with `=` or joined, and that a person or a filter would take for the same. */
 function* mismatchNotes(cells: ColumnFacts[], { texts: asked }: Meeting): Work<string[]> {
   const notes: string[] = [];
-  const columns = cells.flatMap(({ info, texts }) => (texts ? { name: quotedName(info), ...texts } : []));
+  const columns = cells.flatMap(({ info, texts }) =>
+    texts ? { name: quotedName(info), firsts: texts.spellings.firsts, pair: texts.spellings.pair } : [],
+  );
   for (const [index, column] of columns.entries()) {
     const others = [{ name: 'the SQL', firsts: asked }, ...columns.slice(index + 1)];
     for (const other of others) {
@@ -126,7 +128,7 @@ function* mismatchNotes(cells: ColumnFacts[], { texts: asked }: Meeting): Work<s
         if (own !== undefined && own !== texts[at]) pair ??= [own, texts[at] as string];
       });
       // If the column has both spellings, another note says so.
-      if (!pair || (column.lookalikes?.includes(pair[1] as string) ?? false)) continue;
+      if (!pair || column.pair?.includes(pair[1] as string)) continue;
       const [own, theirs] = pair.map(shown);
       notes.push(`${column.name} has ${own} where ${other.name} has ${theirs}, and those are not equal in SQL.`);
     }

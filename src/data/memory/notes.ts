@@ -1,20 +1,18 @@
 // Gathers what an answer from memory has to say about itself, and looks through the cells for reasons to say it.
 import type { Json } from '../../base/json.ts';
-import { TextMap } from '../../base/text-map.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
+import { textsPerStep } from '../cells/cells.ts';
 import type { ColumnInfo } from '../column-info.ts';
 import type { Range, SkippedCells } from '../filters.ts';
 import { doubtNotes, lookalikeNote, sameNumberNote, skippedNote } from '../messages.ts';
 import { type Column, hasNumberAt } from '../typing/column.ts';
 import { SURE_DIGITS } from '../values/numbers.ts';
-import { matchKey } from '../values/text.ts';
+import { Spellings } from '../values/text.ts';
 import type { Groups } from './groups.ts';
 import { byCode, keepRows, type Rows, rowAt } from './rows.ts';
 
 /** No more texts than this are searched for two that look alike. */
 export const MAX_COMPARED_TEXTS = 10_000;
-/** In characters, with some more for each text. */
-const COMPARED_PER_STEP = 20_000;
 /** A number with no unit, separator or padding before it, which may as well be a version or a code. */
 const BARE_NUMERAL = /^(0|[1-9]\d*)(\.\d+|e\d+)?$/i;
 
@@ -43,8 +41,10 @@ export class Notes {
   *findLookalikes({ info, dictionary }: Column): Work {
     if (!dictionary || dictionary.codes.length > MAX_COMPARED_TEXTS) return;
     const codes = [...new Set(dictionary.codes)].filter((code) => dictionary.isText[code]);
-    const { lookalikes } = yield* spellingsAmong(codes.map((code) => dictionary.texts.at(code)));
-    if (lookalikes) this.add(lookalikeNote(info, lookalikes));
+    const spellings = new Spellings();
+    const visit = (index: number): void => spellings.add(dictionary.texts.at(codes[index] as number));
+    yield* forEachIndex(codes.length, visit, textsPerStep(dictionary));
+    if (spellings.pair) this.add(lookalikeNote(info, spellings.pair));
   }
 
   /** Says if a filter for these values, such as `3.10`, also finds one of them written in another way, such as `3.1`. */
@@ -88,30 +88,6 @@ export class Notes {
   list(): string[] {
     return [...this.#sentences];
   }
-}
-
-export interface Spellings {
-  /** The first text that has each `matchKey`. */
-  firsts: TextMap<string>;
-  /** The first two texts that differ, although a filter would take them for the same. */
-  lookalikes: string[] | undefined;
-}
-
-export function* spellingsAmong(texts: readonly string[]): Work<Spellings> {
-  const firsts = new TextMap<string>();
-  let lookalikes: string[] | undefined;
-  let characters = 0;
-  for (const text of texts) {
-    const key = matchKey(text);
-    const first = firsts.get(key);
-    if (first === undefined) firsts.set(key, text);
-    else if (first !== text) lookalikes ??= [first, text];
-    characters += text.length + 50;
-    if (characters < COMPARED_PER_STEP) continue;
-    characters = 0;
-    yield;
-  }
-  return { firsts, lookalikes };
 }
 
 /** The cell's text, unless it is plainly a quantity or has too many digits to be a name. */

@@ -1,5 +1,6 @@
 // The rules for text in cells: what counts as empty, and which differences a comparison or a search ignores.
 import type { Json } from '../../base/json.ts';
+import { TextMap } from '../../base/text-map.ts';
 
 /** Letters that carry their accent in their shape, so that Unicode does not take them apart. */
 const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', ø: 'o', ł: 'l', đ: 'd', ı: 'i', æ: 'ae', œ: 'oe', ς: 'σ' };
@@ -60,18 +61,34 @@ export function matchKey(text: string): string {
   return foldText(text).trim();
 }
 
-/** The sets of distinct texts that `=` takes for equal. Long ones are passed over, since nobody filters by them. */
-export function lookalikesAmong(texts: readonly string[]): string[][] {
-  const firsts = new Map<string, string>();
-  const sets = new Map<string, string[]>();
-  for (const text of texts) {
-    if (text.length > MAX_LOOKALIKE_LENGTH) continue;
+/** Finds the texts that differ, although `=` takes them for equal. */
+export class Spellings {
+  /** The first text that has each `matchKey`. */
+  readonly firsts: TextMap<string> = new TextMap();
+  readonly #sets = new TextMap<string[]>();
+
+  add(text: string): void {
     const key = matchKey(text);
-    const first = firsts.get(key);
-    if (first === undefined) firsts.set(key, text);
-    else sets.set(key, [...(sets.get(key) ?? [first]), text]);
+    const first = this.firsts.get(key);
+    if (first === undefined) this.firsts.set(key, text);
+    else if (first !== text && !this.#sets.get(key)?.push(text)) this.#sets.set(key, [first, text]);
   }
-  return [...sets.values()];
+
+  get lookalikes(): string[][] {
+    return [...this.#sets.values()];
+  }
+
+  /** The first two that were found. */
+  get pair(): string[] | undefined {
+    return this.lookalikes[0]?.slice(0, 2);
+  }
+}
+
+/** The sets of these distinct texts that `=` takes for equal. Long ones are passed over, since a summary cuts them. */
+export function lookalikesAmong(texts: readonly string[]): string[][] {
+  const spellings = new Spellings();
+  for (const text of texts) if (text.length <= MAX_LOOKALIKE_LENGTH) spellings.add(text);
+  return spellings.lookalikes;
 }
 
 /**
