@@ -36,7 +36,7 @@ function ownStore() {
 }
 
 const STORES = {
-  memory: () => memoryStore({ maxBytes: 12_000 }),
+  memory: () => memoryStore({ maxBytes: 14_400 }),
   disk: async () => diskStore(await scratchFolder(), { maxBytes: 3 * 4096 }),
   "an author's": ownStore,
   "an author's that replaces"() {
