@@ -76,7 +76,7 @@ withTarget(program.command('proxy'))
   .option('--tools <glob>', 'only these tools; may be repeated (default: all)', parseGlob)
   .option('--except <glob>', 'not these tools; may be repeated', parseGlob)
   .option('--trust <glob>', "let these tools' results have buttons, forms and refresh; may be repeated", parseGlob)
-  .option('--over <characters>', 'hold tables and JSON that are longer than this', parseCount, 8_000)
+  .option('--over <characters>', 'hold tables, JSON and logs that are longer than this', parseCount, 40_000)
   .option('--locale <locale>', 'the locale in which the server writes numbers and dates, such as de-DE', parseLocale)
   .option('--store <folder>', 'where results are kept, or "memory" (default: in your cache folder)')
   .option('--no-sql', 'do not let the model question results in SQL')
@@ -121,7 +121,7 @@ function parsePort(text: string): number {
 
 function parseCount(text: string): number {
   if (/^(\d+|\d{1,3}([,_]\d{3})+)$/.test(text)) return Number(text.replace(/\D/g, ''));
-  throw new InvalidArgumentError('It must be a whole number, such as 8000.');
+  throw new InvalidArgumentError('It must be a whole number, such as 40000.');
 }
 
 function parseLocale(text: string): string {

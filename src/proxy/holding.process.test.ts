@@ -115,7 +115,7 @@ test('the model questions a held result and draws an answer, also after a restar
 
 test("by default results are kept in the user's cache folder", async () => {
   const home = await scratchFolder();
-  const client = await clientOf([process.execPath, 'dist/cli.js', 'proxy', '--', ...PLAIN], {
+  const client = await clientOf([process.execPath, 'dist/cli.js', 'proxy', '--over', '8000', '--', ...PLAIN], {
     env: { HOME: home, LOCALAPPDATA: home },
   });
   const handle = handleOf(await give(client, inBlocks(json)));

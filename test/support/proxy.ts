@@ -6,11 +6,12 @@ import { scratchFolder } from './scratch.ts';
 
 export const PLAIN = [process.execPath, 'test/fixtures/plain-server.js'];
 
-/** The command for the proxy, given a server's command or address. */
+/** The command for the proxy, given a server's command or address. A low `--over` lets tests use short results. */
 export async function proxied(server, ...flags) {
   const store = flags.includes('--store') ? [] : ['--store', await scratchFolder()];
+  const over = flags.includes('--over') ? [] : ['--over', '8000'];
   const target = typeof server === 'string' ? ['--url', server] : ['--', ...server];
-  return [process.execPath, 'dist/cli.js', 'proxy', ...store, ...flags, ...target];
+  return [process.execPath, 'dist/cli.js', 'proxy', ...store, ...over, ...flags, ...target];
 }
 
 /** `client.stderr()` gives what the process has written there. `prepare` gets the client before it connects. */
