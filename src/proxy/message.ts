@@ -84,6 +84,10 @@ export function packetOf(given: Message): Packet {
   return { message, line: `${restoreNumbers(JSON.stringify(message))}\n` };
 }
 
+export function answerWith({ message: { error: _error, ...message } }: Packet, result: Fields): Packet {
+  return packetOf({ ...message, result });
+}
+
 /** With no marked numbers. One that a double would change is its digits, as it is in a held table. */
 export function plainParams({ params }: Message): Fields {
   return fieldsOf(readJson(restoreNumbers(JSON.stringify(params ?? {}))));

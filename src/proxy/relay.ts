@@ -1,16 +1,11 @@
-// The middle of the proxy. It changes only greetings, lists of tools and large results.
-import type { CallToolResult } from '@modelcontextprotocol/server';
-import { type Fields, isRecord } from '../base/intake.ts';
+import type { Fields } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
-import { isSuccess } from '../delivery/sending/run-tool.ts';
 import { APPS } from '../protocol/apps.ts';
-import { REFRESH_ARGUMENT, REFRESH_META_KEY } from '../protocol/live.ts';
-import { withoutClaimToHandle } from '../protocol/result-text.ts';
-import { findHandle, SCENE_META_KEY } from '../protocol/view-protocol.ts';
+import { findHandle } from '../protocol/view-protocol.ts';
 import { QUIET_PAGE_START } from '../server/page.ts';
 import type { Holder } from './holder.ts';
-import { PAST_LIMIT } from './lines.ts';
 import {
+  answerWith,
   cancelledId,
   fieldsOf,
   type Id,
@@ -19,12 +14,12 @@ import {
   type Packet,
   packetOf,
   type Request,
-  RICH_KEY,
   readWhole,
   type Send,
 } from './message.ts';
 import { Peer } from './peer.ts';
-import { failedCall, isTooLarge, neitherHeldNorPassed, tooLargeText, withoutKeptBlocks } from './too-large.ts';
+import { isTooLarge, tooLargeText } from './too-large.ts';
+import { ToolResults } from './tool-results.ts';
 import { OWN_TOOLS, type ToolChoice, Tools } from './tools.ts';
 
 export interface RelayOptions extends ToolChoice {
@@ -40,17 +35,25 @@ export class Relay {
   readonly tools: Tools;
   readonly #setting: RelayOptions;
   readonly #server: Peer;
+  readonly #results: ToolResults;
   /** The host's requests that went to our own server. */
   readonly #own = new Map<Id, Peer>();
   readonly #working = new Set<Promise<void>>();
   #handshake: Request | undefined;
   #lacksResources = false;
-  #lastLarge: Promise<void> = Promise.resolve();
 
   constructor(setting: RelayOptions) {
     this.#setting = setting;
     this.#server = new Peer(setting.toServer, this.#toHost);
     this.tools = new Tools(this.#server, setting);
+    this.#results = new ToolResults({
+      ...setting,
+      server: this.#server,
+      tools: this.tools,
+      toHost: this.#toHost,
+      handshake: () => this.#handshake,
+      track: (work, answer) => this.#track(work, (cause) => this.#passAfterFailure(answer, 'tools/call', cause)),
+    });
   }
 
   fromHost(packet: Packet): void {
@@ -95,7 +98,7 @@ export class Relay {
     const uri = method === 'resources/read' ? String(params?.uri) : '';
     if (method === 'initialize' || method === 'server/discover') this.#greet(packet, request);
     else if (method === 'tools/list') this.#change(packet, (result) => this.#withOwnTools(result, request));
-    else if (method === 'tools/call' && !OWN_TOOLS.includes(params?.name)) this.#call(packet, request);
+    else if (method === 'tools/call' && !OWN_TOOLS.includes(params?.name)) this.#results.call(packet, request);
     else if (method === 'tools/call') this.#toOwner(packet, request, ownersHandle(fieldsOf(params?.arguments)));
     else if (uri.startsWith('vitrine://results/')) this.#toOwner(packet, request, uri.split('?')[0]);
     else if (uri.startsWith(QUIET_PAGE_START) || (this.#lacksResources && method.startsWith('resources/'))) {
@@ -125,68 +128,6 @@ export class Relay {
       fieldsOf(tool._meta)['ui/resourceUri'] ? this.tools.withQuietPage(tool) : tool,
     );
     return { ...result, tools: [...theirs, ...ours] };
-  }
-
-  #call(packet: Packet, given: Request): void {
-    const [call, calledAt] = [withMarkInMeta(given), Date.now()];
-    this.#server.forward(call === given ? packet : packetOf(call), (answer) => {
-      const { result, error } = answer.message;
-      const isPlain = !answer.isUnread && !(result && (this.#mayHold(answer) || asPlain(result) !== result));
-      if (error?.message === PAST_LIMIT) {
-        return this.#toHost(
-          answerWith(answer, failedCall(call, ['The tool ran, but its result is lost.', PAST_LIMIT])),
-        );
-      }
-      if (isPlain && !isTooLarge(answer)) return this.#toHost(answer);
-      const answering = (): Promise<void> => this.#answerTo(call, answer, calledAt).then(this.#toHost);
-      // Several large results at once might not fit in the heap.
-      const work = isTooLarge(answer) ? this.#lastLarge.then(answering) : answering();
-      if (isTooLarge(answer)) this.#lastLarge = work.catch(() => {});
-      this.#track(work, (cause) => this.#passAfterFailure(answer, call.method, cause));
-    });
-  }
-
-  /** A quick look, which spares most results the rest. */
-  #mayHold({ message: { result = {} }, line }: Packet): boolean {
-    return (
-      isSuccess(result) && (line.length > this.#setting.over || line.includes(RICH_KEY) || line.includes('"blob"'))
-    );
-  }
-
-  /** The tool's result held, or else as it came, or else an error that says why it is neither. */
-  async #answerTo(call: Request, unread: Packet, calledAt: number): Promise<Packet> {
-    const { holder, report } = this.#setting;
-    let answer = unread;
-    let cause = 'The proxy holds no results of this tool.';
-    let plainly: ((result: Fields) => Fields) | undefined;
-    try {
-      const isOurs = this.tools.mayHold(await this.tools.find(call.params?.name, call));
-      if (isOurs) {
-        answer = await readWhole(unread);
-        plainly = asPlain;
-        cause = 'The proxy holds only the text and data of a result that is no error.';
-      }
-      if (isOurs && answer.message.result && this.#mayHold(answer)) {
-        const isTrusted = this.tools.isTrusted(String(call.params?.name));
-        const calling = { call, handshake: this.#handshake, calledAt, isTrusted };
-        const { held, notes } = await (await holder).hold(answer, calling);
-        const packet = held && answerWith(answer, held);
-        if (packet) return isTooLarge(packet) ? answerWith(answer, withoutKeptBlocks(call, packet)) : packet;
-        if (notes.length > 0) {
-          plainly = (result) => asPlain({ ...result, content: [...(result.content as unknown[]), ...notes] });
-          cause = notes.map(({ text }) => text).join(' ');
-        }
-      }
-    } catch (error) {
-      cause = `It could not be held. ${messageOf(error)}`;
-      report(
-        `The answer to tools/call ${isTooLarge(answer) ? 'became an error' : 'went on unchanged'}. ${messageOf(error)}`,
-      );
-    }
-    const { result, error } = answer.message;
-    if (isTooLarge(answer)) return error ? answer : answerWith(answer, neitherHeldNorPassed(call, answer, cause));
-    const plain = result && plainly?.(result);
-    return plain && plain !== result ? answerWith(answer, plain) : answer;
   }
 
   /** Sends a request to the server. Its result goes on as it came, unless `change` gives another. */
@@ -232,26 +173,6 @@ export class Relay {
     const tracked = work.catch(onFailure).finally(() => this.#working.delete(tracked));
     this.#working.add(tracked);
   }
-}
-
-function answerWith({ message: { error: _error, ...message } }: Packet, result: Fields): Packet {
-  return packetOf({ ...message, result });
-}
-
-/** Another server's tool would refuse the argument by which a view marks a refresh. This library reads either place. */
-function withMarkInMeta(call: Request): Request {
-  const { [REFRESH_ARGUMENT]: mark, ...others } = fieldsOf(call.params?.arguments);
-  if (mark === undefined) return call;
-  const _meta = { ...fieldsOf(call.params?._meta), [REFRESH_META_KEY]: mark };
-  return { ...call, params: { ...call.params, arguments: others, _meta } };
-}
-
-/** A result that passes must not look like one of ours to our page. It is the very same object unless it does. */
-function asPlain(result: Fields): Fields {
-  const { [SCENE_META_KEY]: scene, ..._meta } = fieldsOf(result._meta);
-  const plain = scene === undefined ? result : { ...result, _meta };
-  const hasBlocks = Array.isArray(plain.content) && plain.content.every(isRecord);
-  return hasBlocks ? withoutClaimToHandle(plain as CallToolResult) : plain;
 }
 
 /** The handle that says whose question this is. With SQL, it may only be in `tables`, which some hosts send as JSON text. */
