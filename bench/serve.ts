@@ -1,5 +1,5 @@
 import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { StdioClientTransport, type StdioServerParameters } from '@modelcontextprotocol/client/stdio';
 import { InMemoryTransport, McpServer } from '@modelcontextprotocol/server';
 import type { RichContent, Vitrine } from '../src/index.ts';
 import { modelText } from '../src/preview/api.ts';
@@ -28,9 +28,9 @@ export function callsOf(client: Client): Call {
 }
 
 /** Starts Node with these arguments, as a stdio server. */
-export async function clientOf(args: string[]): Promise<Client> {
+export async function clientOf(args: string[], options?: Partial<StdioServerParameters>): Promise<Client> {
   const client = new Client({ name: 'bench', version: '1' }, { versionNegotiation: { mode: 'legacy' } });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args }));
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, ...options }));
   await client.listTools();
   return client;
 }
