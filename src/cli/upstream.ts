@@ -6,6 +6,8 @@ import {
   type JSONRPCMessage,
   ProtocolError,
   ReadBuffer,
+  SdkError,
+  SdkErrorCode,
   StreamableHTTPClientTransport,
   serializeMessage,
   type Transport,
@@ -17,6 +19,9 @@ import type { Forward, Method } from '../preview/api.ts';
 import { APPS } from '../protocol/apps.ts';
 import { linkToChild } from '../proxy/child-link.ts';
 import type { Link, Target } from '../proxy/message.ts';
+import type { Remote } from '../proxy/sign-in/grants.ts';
+import { SignIn, SignInError } from '../proxy/sign-in/sign-in.ts';
+import { signedFetch } from '../proxy/sign-in/signed-fetch.ts';
 import { ServerFailure } from './errors.ts';
 
 export interface Upstream {
@@ -51,6 +56,9 @@ const EMPTY_ANSWERS: Partial<Record<Method, object>> = {
   'completion/complete': { completion: { values: [] } },
 };
 
+/** The preview connects again every second, which must not open a tab each time. */
+const signIns = new WeakMap<Remote, SignIn>();
+
 /** Rejects with a `ServerFailure`, unless the command cannot be run at all. */
 export function connectUpstream(target: Target, options: UpstreamOptions): Promise<Upstream> {
   // Probing for the era would start a stdio server twice, so the newer one is tried only if the older is refused.
@@ -69,9 +77,13 @@ async function connect(target: Target, mode: VersionNegotiationMode, options: Up
       ...(following && { listChanged: { tools: following, resources: following } }),
     },
   );
+  let hasWaitedForPerson = false;
+  const onWait = (): void => {
+    hasWaitedForPerson = true;
+  };
   const transport =
     'url' in target
-      ? new StreamableHTTPClientTransport(target.url, { requestInit: { headers: target.headers } })
+      ? httpTransport(target, onWait)
       : new ChildTransport(target.command, target.args, options.sharesTerminal);
   const child = transport instanceof ChildTransport ? transport : undefined;
   const end = (): Promise<void> => child?.close('SIGTERM') ?? transport.close();
@@ -82,6 +94,9 @@ async function connect(target: Target, mode: VersionNegotiationMode, options: Up
     const cause = (error instanceof ProtocolError ? undefined : child?.ending) ?? causeOf(error);
     await end();
     if (child?.failure) throw child.failure;
+    // The time that the person takes to sign in does not count against the server.
+    const isLate = error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
+    if (isLate && hasWaitedForPerson) return connect(target, mode, options);
     if ('url' in target) throw new ServerFailure(`Could not connect to ${target.url}: ${cause}`);
     if (error instanceof ProtocolError && mode === 'legacy') return connect(target, { pin: '2026-07-28' }, options);
     const commandLine = [target.command, ...target.args].join(' ');
@@ -105,7 +120,7 @@ async function connect(target: Target, mode: VersionNegotiationMode, options: Up
     try {
       await (client.getProtocolEra() === 'modern' ? client.discover(patient) : client.ping(patient));
     } catch (error) {
-      if (child || error instanceof ProtocolError) return;
+      if (child || error instanceof ProtocolError || error instanceof SignInError) return;
       lostBy = causeOf(error);
       await end();
     }
@@ -134,6 +149,15 @@ async function connect(target: Target, mode: VersionNegotiationMode, options: Up
     ended,
     close: () => client.close(),
   };
+}
+
+function httpTransport(server: Remote, onWait: () => void): Transport {
+  const signIn = signIns.get(server) ?? new SignIn(server);
+  signIns.set(server, signIn);
+  return new StreamableHTTPClientTransport(server.url, {
+    requestInit: { headers: server.headers },
+    fetch: signedFetch(signIn, fetch, { onWait }),
+  });
 }
 
 function causeOf(error: unknown): string {
