@@ -1,114 +1,144 @@
-// The link to a remote server over Streamable HTTP.
+// The link to a remote server over Streamable HTTP. Once the server has been greeted, none of its troubles ends the link.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type JSONRPCMessage, SdkHttpError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { clip, messageOf } from '../base/text.ts';
-import { ExactFetch } from './exact-fetch.ts';
+import { messageOf } from '../base/text.ts';
 import {
   cancelledId,
   envelopeOf,
+  errorOf,
   fieldsOf,
   type Id,
   INTERNAL_ERROR,
   isRequest,
   type Link,
-  type Message,
+  type Packet,
   packetOf,
   parsedNow,
   plainParams,
   type Request,
   type Send,
 } from './message.ts';
+import { patientFetch } from './patient-fetch.ts';
+import { Endpoint, factsOf } from './remote/endpoint.ts';
+import { Patience } from './remote/retrying.ts';
+import { Sessions } from './remote/sessions.ts';
+import { subscribe } from './remote/subscription.ts';
 
 const GRACE_MS = 1_500;
 const POLL_MS = 20;
+const HEADER_MISMATCH = -32020;
 /** Nothing may overtake these, since they open the session. */
-const HANDSHAKE = ['initialize', 'notifications/initialized'];
+const HANDSHAKE: unknown[] = ['initialize', 'notifications/initialized'];
+const LIST = /^(tools|prompts|resources|resources\/templates)\/list$/;
+/** Like lists, these do no harm if the server gets them twice. */
+const HARMLESS = ['initialize', 'server/discover', 'resources/subscribe', 'resources/unsubscribe', 'logging/setLevel'];
 
 export interface HttpOptions {
   url: URL;
   headers: Record<string, string>;
   receive: Send;
-  inputSchemaFor(call: Request): Promise<unknown>;
+  /** With `isOutdated`, what is known of the tool must not be used. */
+  inputSchemaFor(call: Request, isOutdated: boolean): Promise<unknown>;
   report(error: unknown): void;
 }
 
 /** Speaks Streamable HTTP to the server for a host that speaks stdio. Every request gets an answer. */
 export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: HttpOptions): Link {
-  const exact = new ExactFetch();
-  const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers }, fetch: exact.fetch });
-  const open = new Map<Id, { request: Request; stream: AbortController }>();
-  let handshake: Promise<unknown> = transport.start();
+  const patience = new Patience(report);
+  const endpoint = new Endpoint(url, headers, patientFetch);
+  const sessions = new Sessions({ endpoint, patience, receive, report });
+  const open = new Map<Id, { request: Request; giveUp: AbortController }>();
+  let handshake: Promise<unknown> = Promise.resolve();
   let end: (outcome: number | Promise<number>) => void;
   const ended = new Promise<number>((resolve) => {
     end = resolve;
   });
 
-  transport.onmessage = (given) => {
-    const packet = exact.packetOf(given as Message);
-    const { id, method } = packet.message;
-    if (!method && id != null) {
-      const version = open.get(id)?.request.method === 'initialize' && parsedNow(packet.line).result?.protocolVersion;
-      if (version) transport.setProtocolVersion(String(version));
-      open.delete(id);
+  async function answerTo(packet: Packet, request: Request, signal: AbortSignal): Promise<Packet> {
+    const { method } = request;
+    if (method === 'subscriptions/listen') {
+      return subscribe({
+        ask: (onNotification) => sessions.ask(packet, { signal, onNotification }),
+        receive,
+        report,
+        signal,
+      });
     }
-    receive(packet);
-  };
+    // A host ends a server that fails its ping, and it is the proxy that it would end.
+    if (method === 'ping' && !envelopeOf(request)) {
+      return sessions.ask(packet, { signal }).catch(() => packetOf({ id: request.id, result: {} }));
+    }
+    const isHarmless = HARMLESS.includes(method) || LIST.test(method);
+    const ask = (mirrored: Record<string, string> = {}): Promise<Packet> =>
+      patience.with(
+        () => sessions.ask(packet, { signal, headers: mirrored }),
+        (error) => (isHarmless ? factsOf(error).isTemporary : factsOf(error).isUnsent),
+        signal,
+      );
+    if (method !== 'tools/call' || !envelopeOf(request)) return ask();
 
-  function fail({ id }: Request, error: Message['error']): void {
-    if (open.delete(id)) receive(packetOf({ id, error }));
+    const mirror = async (isOutdated: boolean): Promise<Record<string, string>> =>
+      Object.fromEntries(paramHeaders(await inputSchemaFor(request, isOutdated), plainParams(request).arguments));
+    try {
+      return await ask(await mirror(false));
+    } catch (error) {
+      const { status, body } = factsOf(error);
+      if (status !== 400 || body?.error?.code !== HEADER_MISMATCH) throw error;
+      return ask(await mirror(true));
+    }
   }
 
-  async function ask(request: Request, signal: AbortSignal): Promise<void> {
-    const mirrors = request.method === 'tools/call' && envelopeOf(request);
-    const params = mirrors ? paramHeaders(await inputSchemaFor(request), plainParams(request).arguments) : [];
-    await transport.send(request as JSONRPCMessage, {
-      headers: Object.fromEntries(params),
-      requestSignal: signal,
-      onRequestStreamEnd: () =>
-        fail(request, { code: INTERNAL_ERROR, message: `${url.origin} closed the connection without an answer.` }),
-    });
-  }
-
-  function onFailure(message: Message, error: unknown): void {
-    const refusal = error instanceof SdkHttpError ? error : undefined;
-    const body = String(refusal?.data?.text ?? '');
-    const cause = refusal ? `HTTP ${refusal.status} ${clip(body, 300)}` : messageOf((error as Error).cause ?? error);
-    // The rest of the address may hold a secret, and the model may be shown this.
-    const words = `The request to ${url.origin} failed: ${cause.trim()}`;
-    const theirs = parsedNow(body).error;
-    const isTheirs = typeof theirs?.code === 'number' && typeof theirs.message === 'string';
-    if (isRequest(message)) fail(message, isTheirs ? theirs : { code: INTERNAL_ERROR, message: words });
-    else report(words);
-    // A host that speaks stdio opens a new session only with a new process.
-    if (refusal?.status === 404 && transport.sessionId)
-      end(Promise.reject(new Error(`${url.origin} ended the session.`)));
-    else if (message.method === 'initialize' && !isTheirs) end(Promise.reject(new Error(words)));
+  async function ask(packet: Packet, request: Request, signal: AbortSignal): Promise<void> {
+    const { id, method } = request;
+    let answer: Packet;
+    try {
+      answer = await answerTo(packet, request, signal);
+    } catch (failure) {
+      if (signal.aborted) return;
+      const { body = {}, status = 0, isTemporary } = factsOf(failure);
+      const theirs = errorOf(body) === body.error ? body.error : undefined;
+      answer = packetOf({ id, error: theirs ?? { code: INTERNAL_ERROR, message: messageOf(failure) } });
+      // A host does not ask again for a list, and would go without its tools.
+      if (LIST.test(method) && (isTemporary || status >= 500)) sessions.catchUp();
+      // No host goes on after a failed greeting, unless the server's own error tells it how.
+      if (method === 'initialize' && !theirs) setImmediate(() => end(Promise.reject(failure)));
+    }
+    if (signal.aborted) return;
+    open.delete(id);
+    receive(answer);
   }
 
   return {
-    send(packet) {
-      const message = packet.isUnread ? parsedNow(packet.line) : packet.message;
+    send({ line, isUnread, message: known }) {
+      const message = isUnread ? parsedNow(line) : known;
+      const packet = { line, message };
       if (!message.jsonrpc) return report('The host sent a line that is not one JSON-RPC message.');
       const cancelled = open.get(cancelledId(message) as Id);
-      if (cancelled) open.delete(cancelled.request.id);
-      // From 2026-07-28, closing a request's stream is what cancels it.
-      if (cancelled && envelopeOf(cancelled.request)) return cancelled.stream.abort();
-      const stream = new AbortController();
-      if (isRequest(message)) open.set(message.id, { request: message, stream });
-      const sending = handshake
-        .then(() => (isRequest(message) ? ask(message, stream.signal) : transport.send(message as JSONRPCMessage)))
-        .catch((error: unknown) => onFailure(message, error));
-      if (HANDSHAKE.includes(message.method as string)) handshake = sending;
+      if (cancelled) {
+        open.delete(cancelled.request.id);
+        cancelled.giveUp.abort();
+        // From 2026-07-28, closing a request's stream is all that cancels it.
+        if (envelopeOf(cancelled.request)) return;
+      }
+      const giveUp = new AbortController();
+      if (isRequest(message)) open.set(message.id, { request: message, giveUp });
+      // The server may wait for an answer before it ends the handshake.
+      const turn = message.method === undefined ? Promise.resolve() : handshake;
+      const sending = turn
+        .then(() => (isRequest(message) ? ask(packet, message, giveUp.signal) : sessions.tell(packet)))
+        .catch(report);
+      if (HANDSHAKE.includes(message.method)) handshake = sending;
     },
     ended,
     async stop(signal) {
       for (let waited = 0; !signal && open.size > 0 && waited < GRACE_MS; waited += POLL_MS) await sleep(POLL_MS);
-      await Promise.race([transport.terminateSession().catch(report), sleep(GRACE_MS)]);
+      for (const { giveUp } of open.values()) giveUp.abort();
+      await Promise.race([sessions.end(), sleep(GRACE_MS)]);
       end(0);
     },
   };
 }
 
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const PLAIN = /^(?!=\?base64\?.*\?=$)[!-~]([\t -~]*[!-~])?$/;
 
 /**
@@ -117,7 +147,7 @@ const PLAIN = /^(?!=\?base64\?.*\?=$)[!-~]([\t -~]*[!-~])?$/;
  */
 function paramHeaders(schema: unknown, value: unknown): [name: string, value: string][] {
   const { 'x-mcp-header': name, properties } = fieldsOf(schema);
-  if (typeof name === 'string' && value != null && typeof value !== 'object') {
+  if (typeof name === 'string' && HEADER_NAME.test(name) && value != null && typeof value !== 'object') {
     const text = String(value);
     return [[`Mcp-Param-${name}`, PLAIN.test(text) ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`]];
   }

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
 import { APPS, listen } from '../../test/support/connect.ts';
 import { many } from '../../test/support/content.ts';
-import { freePort, run } from '../../test/support/processes.ts';
+import { run } from '../../test/support/processes.ts';
 import { proxied } from '../../test/support/proxy.ts';
 
 const script = (source) => [process.execPath, '--eval', source];
@@ -162,10 +162,10 @@ test('a line past the limit ends the proxy, which says so', async () => {
   await expect.poll(stderr).toContain('longer than the limit of 256 MiB');
 });
 
-test('an address that is out of reach, or refuses, gives an error that names the cause and no secret', async () => {
+test('an address that is wrong, or refuses, gives an error that names the cause and no secret', async () => {
   const refusing = await listen((_, response) => response.writeHead(401).end('Log in'));
   for (const [url, cause] of [
-    [`http://127.0.0.1:${await freePort()}/mcp`, 'ECONNREFUSED'],
+    [refusing.replace('http:', 'https:'), 'SSL'],
     [refusing, 'HTTP 401 Log in'],
   ]) {
     const { ask, exit } = await started(`${url}?key=secret`);
@@ -174,7 +174,7 @@ test('an address that is out of reach, or refuses, gives an error that names the
   }
 });
 
-test('over HTTP the headers go along, a dropped stream is answered, and a lost session is an exit', async () => {
+test('over HTTP the headers go along, a dropped stream is answered, and the session is ended at the end', async () => {
   const seen = [];
   const answers = [
     (response) =>
@@ -182,16 +182,16 @@ test('over HTTP the headers go along, a dropped stream is answered, and a lost s
         .writeHead(200, { 'content-type': 'application/json', 'mcp-session-id': 's1' })
         .end('{"jsonrpc":"2.0","id":0,"result":{"protocolVersion":"2025-06-18"}}'),
     (response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).end(),
-    (response) => response.writeHead(404).end(),
+    (response) => response.end(),
   ];
-  const url = await listen(({ headers }, response) => {
-    seen.push([headers.authorization, headers['mcp-session-id'], headers['mcp-protocol-version']]);
+  const url = await listen(({ method, headers }, response) => {
+    seen.push([method, headers.authorization, headers['mcp-session-id'], headers['mcp-protocol-version']]);
     answers.shift()(response);
   });
-  const { ask, exit, stderr } = await started(url, '--header', 'Authorization: Bearer T');
+  const { ask, child, exit } = await started(url, '--header', 'Authorization: Bearer T');
   await ask('initialize', initialize);
-  expect((await ask('ping')).error.message).toContain('closed the connection without an answer');
-  expect((await ask('ping')).error.message).toContain('HTTP 404');
-  expect([await exit, seen[1]]).toEqual([3, ['Bearer T', 's1', '2025-06-18']]);
-  await expect.poll(stderr).toContain('ended the session');
+  expect((await ask('tools/call')).error.message).toContain('closed the connection without an answer');
+  child.stdin.end();
+  expect(await exit).toBe(0);
+  expect(seen.slice(1)).toEqual(['POST', 'DELETE'].map((method) => [method, 'Bearer T', 's1', '2025-06-18']));
 });

@@ -101,6 +101,13 @@ export function cancelledId({ method, params }: Message): Id | undefined {
   return method === 'notifications/cancelled' ? (params?.requestId as Id | undefined) : undefined;
 }
 
+/** The message's error: the very same object if it is well formed, and else one that quotes it. */
+export function errorOf({ error }: Message): Message['error'] {
+  if (error == null) return undefined;
+  const isWellFormed = Number.isInteger(error.code) && typeof error.message === 'string';
+  return isWellFormed ? error : { code: INTERNAL_ERROR, message: restoreNumbers(JSON.stringify(error)) };
+}
+
 export function fieldsOf(value: unknown): Fields {
   return isObject(value) ? value : {};
 }

@@ -21,7 +21,10 @@ export async function runProxy(target: Target, options: ProxyOptions): Promise<n
           ...target,
           receive,
           report,
-          inputSchemaFor: async (call) => (await relay.tools.find(call.params?.name, call))?.inputSchema,
+          inputSchemaFor: async (call, isOutdated) => {
+            if (isOutdated) relay.tools.forget();
+            return (await relay.tools.find(call.params?.name, call))?.inputSchema;
+          },
         })
       : linkToChild(target.command, target.args, receive, { host: stdin });
   const relay: Relay = new Relay({

@@ -1,0 +1,55 @@
+// From 2026-07-28, notifications come on the stream of a `subscriptions/listen` request. Over stdio that lasts as long as
+// the process, so the host sees one subscription however often the stream is opened.
+import type { Fields } from '../../base/intake.ts';
+import { fieldsOf, type Packet, type Send } from '../message.ts';
+import { factsOf } from './endpoint.ts';
+import { LISTS, missedNews } from './missed.ts';
+import { keepOpen, type Report } from './retrying.ts';
+
+interface Subscribing {
+  /** Sends the request once. */
+  ask(onNotification: Send): Promise<Packet>;
+  receive: Send;
+  report: Report;
+  signal: AbortSignal;
+}
+
+/** Lasts until the signal is aborted. It gives an answer, or rejects, only if the server declines from the start. */
+export function subscribe({ ask, receive, report, signal }: Subscribing): Promise<Packet> {
+  let isAcknowledged = false;
+  let followsAnything = false;
+
+  function onAcknowledged(packet: Packet, hasFailed: boolean): void {
+    const { notifications, _meta } = fieldsOf(packet.message.params);
+    const news = newsFor(fieldsOf(notifications), _meta);
+    if (!isAcknowledged) receive(packet);
+    if (isAcknowledged || hasFailed) for (const each of news) receive(each);
+    isAcknowledged = true;
+    followsAnything ||= news.length > 0;
+  }
+
+  return new Promise((resolve, reject) => {
+    async function follow(onOpen: () => boolean): Promise<boolean> {
+      try {
+        const answer = await ask((packet) =>
+          packet.message.method === 'notifications/subscriptions/acknowledged'
+            ? onAcknowledged(packet, onOpen())
+            : receive(packet),
+        );
+        // A server that shuts down in good order answers its subscriptions.
+        if (followsAnything) return false;
+        resolve(answer);
+      } catch (error) {
+        if (followsAnything || factsOf(error).isTemporary) throw error;
+        reject(error);
+      }
+      return true;
+    }
+    void keepOpen({ follow, signal, report }).then(() => reject(signal.reason));
+  });
+}
+
+function newsFor(filter: Fields, _meta: unknown): Packet[] {
+  const lists = LISTS.filter((list) => filter[`${list}ListChanged`]);
+  return missedNews(lists, [filter.resourceSubscriptions ?? []].flat(), { _meta });
+}
