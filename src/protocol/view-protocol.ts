@@ -27,6 +27,8 @@ export interface Scene {
   version: string;
   /** Absent when the store failed. */
   handle?: string;
+  /** The server's name for the tool that gave it. A scene that is fetched has none. */
+  tool?: string;
   /** When its tool began, in milliseconds since the epoch. A result that was stored in format 1 has none. */
   madeAt?: number;
   /** The server saw that its call was a refresh. */
@@ -46,9 +48,10 @@ export interface ViewRequest {
   /**
    * `scene` and `all` (the stored result, for offline pages) need no `part`; `page` also takes `query`. `hold` keeps
    * the row numbers in `query.rows` or the filter in `query.keys`, and gives a handle that stands for them. `wait`
-   * takes a `Poll`. With `script`, the handle is the hash of one of the page's scripts, and the answer is its text.
+   * takes a `Poll`. With `script`, the handle is the hash of one of the page's scripts, and the answer is its text. With
+   * `names`, the handle is the host's name for a tool, and the answer is that of `namesAnswer`.
    */
-  ask: 'scene' | 'part' | 'page' | 'all' | 'hold' | 'wait' | 'script';
+  ask: 'scene' | 'part' | 'page' | 'all' | 'hold' | 'wait' | 'script' | 'names';
   part?: string;
   query?: JsonObject;
   /** Which slice of a long answer, from 0. */
@@ -65,6 +68,11 @@ export interface Slice {
 
 export function encodeSlice({ total, text }: Slice): string {
   return `slices:${total}\n${text}`;
+}
+
+/** Those of a server's tools that the host's name for a tool ends with. By these a view finds a gateway's prefix. */
+export function namesAnswer(hostsName: string, tools: Iterable<string>): string {
+  return encodeSlice({ total: 1, text: JSON.stringify([...tools].filter((name) => hostsName.endsWith(name))) });
 }
 
 /** Nothing if the reply is not a slice, and so is an error's text. */

@@ -19,7 +19,7 @@ import { attacher } from '../server/attach.ts';
 import { Core } from '../server/core.ts';
 import { addHeldAccess } from '../server/held-access.ts';
 import { Page, QUIET_PAGE_START } from '../server/page.ts';
-import { drawsViews, refreshMarkOf, type ToolDelivery } from '../server/rich-tool.ts';
+import { drawsViews, refreshMarkOf, type ToolDelivery, withToolName } from '../server/rich-tool.ts';
 import { readSkill } from '../skills/read-skill.ts';
 import { ResultGoneError } from '../store/held-results.ts';
 import { restoreNumbers } from './exact-numbers.ts';
@@ -80,7 +80,7 @@ export class Holder {
       page: core.page,
     };
     new Page(core.resources.catalog, QUIET_PAGE_START).serve(locale);
-    for (const tool of addHeldAccess(core.resources, this.#delivery)) core.tools.set(tool.name, tool);
+    for (const tool of addHeldAccess(core.resources, this.#delivery, core.tools)) core.tools.set(tool.name, tool);
   }
 
   /** A real server of the SDK, so that its answers suit either era. It repeats the host's handshake, if there was one. */
@@ -136,7 +136,7 @@ export class Holder {
         drawsViews: drawsViews(ctx, fieldsOf(handshake?.params?.capabilities)),
       },
     );
-    return reply;
+    return withToolName(reply, String(call.params?.name));
   }
 
   notifyUpdated(uri: string): void {

@@ -1,12 +1,13 @@
 import type { Fields } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
 import { APPS } from '../protocol/apps.ts';
-import { findHandle } from '../protocol/view-protocol.ts';
+import { findHandle, namesAnswer, VIEW_TOOL } from '../protocol/view-protocol.ts';
 import { QUIET_PAGE_START } from '../server/page.ts';
 import type { Holder } from './holder.ts';
 import {
   answerWith,
   cancelledId,
+  envelopeOf,
   fieldsOf,
   type Id,
   INTERNAL_ERROR,
@@ -99,6 +100,7 @@ export class Relay {
     if (method === 'initialize' || method === 'server/discover') this.#greet(packet, request);
     else if (method === 'tools/list') this.#change(packet, (result) => this.#withOwnTools(result, request));
     else if (method === 'tools/call' && !OWN_TOOLS.includes(params?.name)) this.#results.call(packet, request);
+    else if (method === 'tools/call' && asksForNames(request)) this.#answerNames(request);
     else if (method === 'tools/call') this.#toOwner(packet, request, ownersHandle(fieldsOf(params?.arguments)));
     else if (uri.startsWith('vitrine://results/')) this.#toOwner(packet, request, uri.split('?')[0]);
     else if (uri.startsWith(QUIET_PAGE_START) || (this.#lacksResources && method.startsWith('resources/'))) {
@@ -160,9 +162,22 @@ export class Relay {
         toHost(answer);
       });
     };
-    this.#track(route(), (error) =>
-      toHost(packetOf({ id: request.id, error: { code: INTERNAL_ERROR, message: messageOf(error) } })),
-    );
+    this.#track(route(), (error) => this.#refuse(request, error));
+  }
+
+  /** Our own server could not say which tools there are, since it has only ours. */
+  #answerNames(request: Request): void {
+    const hostsName = String(fieldsOf(request.params?.arguments).handle);
+    const answering = this.tools.namesWithView(hostsName, request).then((names) => {
+      const content = [{ type: 'text', text: namesAnswer(hostsName, names) }];
+      const result = { content, ...(envelopeOf(request) && { resultType: 'complete' }) };
+      this.#toHost(packetOf({ id: request.id, result }));
+    });
+    this.#track(answering, (error) => this.#refuse(request, error));
+  }
+
+  #refuse({ id }: Request, error: unknown): void {
+    this.#toHost(packetOf({ id, error: { code: INTERNAL_ERROR, message: messageOf(error) } }));
   }
 
   async #ownServer(): Promise<Peer> {
@@ -173,6 +188,10 @@ export class Relay {
     const tracked = work.catch(onFailure).finally(() => this.#working.delete(tracked));
     this.#working.add(tracked);
   }
+}
+
+function asksForNames({ params }: Request): boolean {
+  return params?.name === VIEW_TOOL && fieldsOf(params.arguments).ask === 'names';
 }
 
 /** The handle that says whose question this is. With SQL, it may only be in `tables`, which some hosts send as JSON text. */

@@ -71,6 +71,13 @@ export class Tools {
     return this.#known.get(name);
   }
 
+  /** The tools whose views are fed by the `vitrine_view` that we list. `hostsName` is that of the tool in question. */
+  async namesWithView(hostsName: string, cause: Request): Promise<string[]> {
+    await this.find(hostsName, cause);
+    const fed = [...this.#known.values()].filter((tool) => this.#known.has(VIEW_TOOL) || this.mayHold(tool));
+    return [...new Set([SHOW_TOOL, ...fed.map(({ name }) => String(name))])];
+  }
+
   forget(): void {
     this.#known.clear();
   }

@@ -103,7 +103,7 @@ export class Core {
     // A server with resources alone shows nothing of the viewer.
     if (!this.#heldTools) {
       page.serve();
-      this.#heldTools = addHeldAccess(this.resources, delivery);
+      this.#heldTools = addHeldAccess(this.resources, delivery, this.tools);
     }
     // Added again each time, so that the author's tools are listed first.
     for (const each of this.#heldTools) if (this.tools.get(each.name) === each) this.tools.delete(each.name);

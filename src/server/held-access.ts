@@ -32,14 +32,19 @@ const VIEW_ARGUMENTS = describedBy(
   ['handle'],
 );
 
-/** Adds the resources to the catalog, and returns the tools. */
-export function addHeldAccess(resources: ResourceService, delivery: ToolDelivery): Tool[] {
+/** Adds the resources to the catalog, and returns the tools. `tools` has all of the server's, now and later. */
+export function addHeldAccess(
+  resources: ResourceService,
+  delivery: ToolDelivery,
+  tools: ReadonlyMap<string, Tool>,
+): Tool[] {
   const [{ catalog }, { held, updates, page }] = [resources, delivery];
   const replyToView = serveViews(
     held,
     updates,
     (uri, ctx) => resources.authorize(uri, ctx),
     (hash) => page.scriptWith(hash),
+    tools,
   );
   const shared = { description: { name: 'held-result' }, unlisted: true, cache: PRIVATE };
   catalog.addTemplate({

@@ -1,5 +1,10 @@
 // Wraps an author's callback as a tool that names the viewer and may return rich content.
-import { CLIENT_CAPABILITIES_META_KEY, type ServerContext, type ToolAnnotations } from '@modelcontextprotocol/server';
+import {
+  type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  type ServerContext,
+  type ToolAnnotations,
+} from '@modelcontextprotocol/server';
 import { type Fields, isRecord } from '../base/intake.ts';
 import type { JsonObject } from '../base/json.ts';
 import {
@@ -17,6 +22,7 @@ import { toWireResult } from '../delivery/sending/wire.ts';
 import type { Updates } from '../delivery/viewing/updates.ts';
 import { APPS_EXTENSION, drawnBy } from '../protocol/apps.ts';
 import { REFRESH_ARGUMENT, REFRESH_META_KEY, type RefreshMark } from '../protocol/live.ts';
+import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
 import { checkIcons } from '../resources/builders.ts';
 import type { Middleware } from './middleware.ts';
 import type { Page } from './page.ts';
@@ -74,8 +80,14 @@ export function richTool(
         before: delivery.updates.now(),
         mark: refreshMarkOf(ctx),
         drawsViews: drawsViews(ctx, capabilities),
-      }),
+      }).then((result) => withToolName(result, name)),
   };
+}
+
+/** Names the tool in its result's scene. The view compares that with the host's name for it, to see a gateway's prefix. */
+export function withToolName(result: CallToolResult, tool: string): CallToolResult {
+  const scene = result._meta?.[SCENE_META_KEY];
+  return isRecord(scene) ? { ...result, _meta: { ...result._meta, [SCENE_META_KEY]: { ...scene, tool } } } : result;
 }
 
 /** From 2026-07-28 each request says what the client can do. Before that only a lasting connection knows. */

@@ -6,7 +6,7 @@ import { memo } from '../../base/kept.ts';
 import { count } from '../../base/text.ts';
 import { runInSlices } from '../../base/work.ts';
 import type { PageScript } from '../../protocol/page-scripts.ts';
-import { encodeSlice, type ViewRequest } from '../../protocol/view-protocol.ts';
+import { encodeSlice, namesAnswer, type ViewRequest } from '../../protocol/view-protocol.ts';
 import { type HeldResults, ResultGoneError } from '../../store/held-results.ts';
 import { inOwnersTurn } from '../../store/open-record.ts';
 import { isLaterThan } from '../../store/records.ts';
@@ -26,6 +26,7 @@ const ASKS: readonly unknown[] = [
   'hold',
   'wait',
   'script',
+  'names',
 ] satisfies ViewRequest['ask'][];
 
 /** Answers the view, whether it asks by tool or by resource. Some hosts let the model ask too, so nothing is trusted. */
@@ -41,10 +42,12 @@ export function serveViews(
   updates: Updates,
   authorize: Authorize,
   findScript: FindScript,
+  tools: ReadonlyMap<string, unknown>,
 ): ViewService {
   const polls = new Polls(held, updates, authorize);
   return async (given, ctx) => {
     const request = checkRequest(given);
+    if (request.ask === 'names') return namesAnswer(request.handle, tools.keys());
     if (request.ask !== 'script') return reply(held, polls, request, ctx);
     return sliceAt(await slicesOfScript(await findScript(request.handle)), request.slice);
   };
