@@ -4,6 +4,7 @@ import { clip, count, listWithin, withSeparators } from '../base/text.ts';
 import { MAX_SELECTED, rowNumbers } from '../data/arguments.ts';
 import { READ_TOOL } from '../protocol/view-protocol.ts';
 import type { Entry, Picked, PickMap } from './picking.ts';
+import { toolNames } from './requests.ts';
 import type { PartLink } from './view-props.ts';
 
 const HANDLE_LENGTH = 32;
@@ -79,7 +80,7 @@ async function questionFor(
 }
 
 export function readCall(address: JsonObject, question: JsonObject): string {
-  return `call ${READ_TOOL} with ${JSON.stringify({ ...address, ...question })}`;
+  return `call ${toolNames.forModel(READ_TOOL)} with ${JSON.stringify({ ...address, ...question })}`;
 }
 
 /** `first`, and then the call that gives the same. Half a call is of no use, so only `first` is cut to fit. */

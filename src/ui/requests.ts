@@ -3,16 +3,30 @@ import type { CallToolRequest, CallToolResult } from '@modelcontextprotocol/clie
 import type { JsonObject } from '../base/json.ts';
 import { messageOf } from '../base/text.ts';
 import { textOf } from '../protocol/result-text.ts';
-import { decodeSlice } from '../protocol/view-protocol.ts';
+import { decodeSlice, VIEW_TOOL } from '../protocol/view-protocol.ts';
 import { app } from './host.ts';
+import { ToolNames } from './tool-names.ts';
 
 /** Long enough for the person to approve the call and for real work; progress extends it. */
 const TOOL_TIMEOUT_MS = 300_000;
 /** A host that did not offer calls may never answer one. */
 const UNDECLARED_TOOL_TIMEOUT_MS = 30_000;
 const UNDECLARED_MESSAGE_TIMEOUT_MS = 5_000;
+const NAMES_TIMEOUT_MS = 10_000;
 /** Most hosts send no echo, so only the latest are remembered. */
 const MAX_AWAITED = 50;
+
+/** How hosts and gateways say that they know no tool of a name. */
+const NO_SUCH_TOOL = /tool.* not found|unknown (tool|name)|invalid tool name/i;
+
+const hostsName = (): string | undefined => app.getHostContext()?.toolInfo?.tool.name;
+
+export const toolNames: ToolNames = new ToolNames(hostsName, async (prefix, handle) => {
+  const reply = textOf(await send({ name: prefix + VIEW_TOOL, arguments: { handle, ask: 'names' } }, NAMES_TIMEOUT_MS));
+  const slice = decodeSlice(reply);
+  if (!slice) throw new Error(reply);
+  return JSON.parse(slice.text);
+});
 
 /** Calls one of the author's tools. A result with `isError` resolves. */
 export async function callTool(
@@ -26,8 +40,15 @@ export async function callTool(
     return await callServerTool({ name, arguments: args ?? {}, ...(_meta && { _meta }) }, timeout);
   } catch (error) {
     const lead = declared ? `The call to ${name} failed` : `This host may not let views call tools such as ${name}`;
-    throw new Error(`${lead}: ${messageOf(error)}${isTimeout(error) ? '. It may have run all the same.' : ''}`);
+    throw new Error(`${lead}: ${messageOf(error)}${remarkOn(error)}`);
   }
+}
+
+function remarkOn(failure: unknown): string {
+  if (isTimeout(failure)) return '. It may have run all the same.';
+  return !hostsName() && NO_SUCH_TOOL.test(messageOf(failure))
+    ? ". If a gateway puts a prefix before tools' names, turn that off: this host does not tell the view of it."
+    : '';
 }
 
 /** Some hosts take messages without saying so, so it is tried on all. */
@@ -67,12 +88,16 @@ const running = new Set<Promise<unknown>>();
 const background = new Set<Promise<unknown>>();
 const awaited: ((result: CallToolResult) => boolean)[] = [];
 
-/** Every tool call of the view goes through here, or through `callInBackground`. */
-export function callServerTool(
+/** Every tool call of the view goes through here, or through `callInBackground`, with the server's name for its tool. */
+export async function callServerTool(
   params: CallToolRequest['params'],
   timeout: number,
   signal?: AbortSignal,
 ): Promise<CallToolResult> {
+  return send({ ...params, name: await toolNames.forCall(params.name) }, timeout, signal);
+}
+
+function send(params: CallToolRequest['params'], timeout: number, signal?: AbortSignal): Promise<CallToolResult> {
   const call = app.callServerTool(params, { timeout, signal });
   // A call that was cancelled has no answer to echo.
   const noted = call
@@ -91,7 +116,7 @@ export async function callInBackground(
   timeout: number,
   signal: AbortSignal,
 ): Promise<CallToolResult> {
-  const call = app.callServerTool(params, { timeout, signal });
+  const call = app.callServerTool({ ...params, name: await toolNames.forCall(params.name) }, { timeout, signal });
   background.add(call);
   const answer = await call.finally(() => background.delete(call));
   noteAnswer(answer);

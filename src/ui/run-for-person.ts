@@ -6,7 +6,7 @@ import { clip, count, literalPattern, messageOf, oneLine, wellFormed } from '../
 import { briefOf, textOf, withoutHandle } from '../protocol/result-text.ts';
 import { HIDDEN } from '../protocol/view-protocol.ts';
 import { tellModel } from './model-context.ts';
-import { callTool } from './requests.ts';
+import { callTool, toolNames } from './requests.ts';
 
 const MAX_TOLD = 5;
 /** An action's arguments have no schema to mark a secret, and a form's schema may not. */
@@ -42,7 +42,7 @@ export async function runForPerson({ did, tool, args, shownArgs = args, secrets 
     const brief = text === undefined ? undefined : briefOf(hiding.inResult(text, scene));
     if (!latest.includes(topic)) return;
     tellModel('runs', topic, (room) => {
-      const lead = `The person ${clip(did, room / 4)}, which called ${oneLine(tool, 128)} with `;
+      const lead = `The person ${clip(did, room / 4)}, which called ${oneLine(toolNames.forModel(tool), 128)} with `;
       const roomForArgs = Math.max(room / 6, room - lead.length - outcome.length - (brief?.(room / 2).length ?? 0) - 3);
       const first = `${lead}${clip(given, Math.floor(roomForArgs))}. ${outcome}`;
       return brief ? `${first}\n${brief(room - first.length - 1)}` : first;

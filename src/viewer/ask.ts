@@ -67,6 +67,11 @@ export function sceneIn(result: CallToolResult): { given?: Scene; fetchScene?: (
   return handle ? { fetchScene: () => sceneAt(handle) } : {};
 }
 
+/** The server's name for the tool that gave a result, if the host passed its scene on. */
+export function toolOf(result: CallToolResult): string | undefined {
+  return (result._meta?.[SCENE_META_KEY] as Scene | undefined)?.tool;
+}
+
 export async function sceneAt(handle: string | undefined): Promise<Scene> {
   const scene = await ask<Scene>(handle, { ask: 'scene' });
   return scene.version === PAGE_VERSION ? scene : refuseOtherVersion();

@@ -8,9 +8,9 @@ import { messageOf } from '../base/text.ts';
 import { fetchScriptsBy } from '../ui/engines.ts';
 import { ignoreRepeats, watchPointer } from '../ui/gestures.ts';
 import { app, type Host, HostContext, readHost } from '../ui/host.ts';
-import { isEcho } from '../ui/requests.ts';
+import { isEcho, toolNames } from '../ui/requests.ts';
 import { NestedContext } from '../ui/view-props.ts';
-import { ask } from './ask.ts';
+import { ask, toolOf } from './ask.ts';
 import { applyHostLook, presence, reportHeight } from './frame.ts';
 import { keepStateOf, orLastRefresh, savedResult } from './kept-state.ts';
 import { Outcome } from './outcome.tsx';
@@ -48,6 +48,7 @@ function changeHost(next: Host): void {
 
 async function show(given: CallToolResult): Promise<void> {
   const turn = ++results;
+  toolNames.ownName = toolOf(given) ?? toolNames.ownName;
   const worthy = isQuiet ? await worthDrawing(given, main.dataset.locale) : given;
   if (turn < results) return;
   keepStateOf(given);
