@@ -15,6 +15,10 @@ export interface Profile {
   keepsState?: boolean;
   /** It also sends the input and the result of the view's own calls as notifications, around its answer. */
   echoes?: 'before answering' | 'after answering';
+  /** What goes before each tool's name in `toolInfo`. The view's calls are refused without it. */
+  prefix?: string;
+  /** It puts the prefix before the view's calls itself, so a name that has one already is refused. */
+  addsPrefix?: boolean;
   ignoresView?: boolean;
   asksForOldPage?: boolean;
   bansDataImages?: boolean;
@@ -40,6 +44,17 @@ export const PROFILES: Readonly<Record<string, Profile>> = {
     about: 'Strips _meta; passes on reads but not calls',
     delivers: 'no _meta',
     proxies: 'resources',
+  },
+  gateway: {
+    about: "Puts a prefix before tools' names; passes on calls but not reads",
+    prefix: 'shop__',
+    proxies: 'tools',
+  },
+  'gateway-no-meta': { about: 'The same, and strips _meta', prefix: 'shop__', proxies: 'tools', delivers: 'no _meta' },
+  'adds-prefix': {
+    about: "Names the tool with a prefix, but adds that to the view's calls itself",
+    prefix: 'shop__',
+    addsPrefix: true,
   },
   'no-proxy': { about: 'Passes on neither calls nor reads', proxies: 'neither' },
   isolated: { about: 'Strips _meta, and passes on nothing', delivers: 'no _meta', proxies: 'neither' },

@@ -12,20 +12,23 @@ async function previewing(timezoneId = 'UTC', ...flags) {
   return { page, open: (tool, args, host) => show(page, preview.url, tool, { args, host }) };
 }
 
-test.each(['standard', 'content-only'])('%s: a table is drawn, whether it was held or not', async (host) => {
-  const { page, open } = await previewing();
-  for (const count of [3, 50_000]) {
-    const view = await open('orders', { count }, host);
-    await settled(page, view);
-    await view.getByRole('grid').focus();
-    await page.keyboard.press('Control+End');
-    await view
-      .getByRole('gridcell', { name: new RegExp(`^${String(count - 1).replace(/999$/, ',?999')}$`) })
-      .first()
-      .waitFor();
-    expect(await view.getByRole('heading').innerText()).toBe('orders');
-  }
-});
+test.each(['standard', 'content-only', 'gateway', 'gateway-no-meta'])(
+  '%s: a table is drawn, whether it was held or not',
+  async (host) => {
+    const { page, open } = await previewing();
+    for (const count of [3, 50_000]) {
+      const view = await open('orders', { count }, host);
+      await settled(page, view);
+      await view.getByRole('grid').focus();
+      await page.keyboard.press('Control+End');
+      await view
+        .getByRole('gridcell', { name: new RegExp(`^${String(count - 1).replace(/999$/, ',?999')}$`) })
+        .first()
+        .waitFor();
+      expect(await view.getByRole('heading').innerText()).toBe('orders');
+    }
+  },
+);
 
 test('a small table and a held one show the same cells, and filter in the zone of the machine', async () => {
   const { page, open } = await previewing('Asia/Kolkata');

@@ -22,6 +22,9 @@ const PAGING = [
   'minimal',
   'echo',
   'echo-late',
+  'gateway',
+  'gateway-no-meta',
+  'adds-prefix',
 ];
 const EXPLAINED = {
   isolated: 'does not let the view fetch data',

@@ -1,5 +1,5 @@
 // Hosts one view: its frame, and the host's side of MCP Apps on the official AppBridge, with the faults of a profile.
-import type { CallToolResult } from '@modelcontextprotocol/client';
+import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import {
   AppBridge,
   type McpUiHostCapabilities,
@@ -28,6 +28,8 @@ interface FrameProps {
   page: { html: string; csp: object };
   /** Without one, the view is framed directly, as an offline page must. */
   sandboxUrl?: string;
+  /** For the view's `toolInfo`, which a host may leave out. */
+  tool?: Tool;
   args: Record<string, unknown>;
   ending: Ending | undefined;
   saved?: SavedView;
@@ -39,12 +41,13 @@ interface FrameProps {
 
 /** One call's view. Only `ending` and `theme` may change while it is shown. */
 export function Frame(props: FrameProps): VNode {
-  const { page, sandboxUrl, args, ending, saved = { state: null }, forward, profile, theme, onEvent } = props;
+  const { page, sandboxUrl, tool, args, ending, saved = { state: null }, forward, profile, theme, onEvent } = props;
   const frame = useRef<HTMLIFrameElement>(null);
   const [ready, setReady] = useState<AppBridge>();
   const [height, setHeight] = useState(120);
   const [displayMode, onDisplayMode] = useState<'inline' | 'fullscreen'>('inline');
   const context: McpUiHostContext = {
+    toolInfo: tool && { tool: { ...tool, name: (profile.prefix ?? '') + tool.name } },
     safeAreaInsets: profile.safeAreaInsets,
     theme,
     displayMode,
@@ -138,8 +141,9 @@ function makeBridge({ forward, profile, context, saved, onEvent, onDisplayMode }
   };
   if (calls) {
     bridge.oncalltool = async (params, { mcpReq }) => {
+      const name = serversName(params.name, profile);
       if (echoes) await bridge.sendToolInput({ arguments: params.arguments ?? {} });
-      const result = delivered(await pass('tools/call', params, mcpReq.signal), profile);
+      const result = delivered(await pass('tools/call', { ...params, name }, mcpReq.signal), profile);
       if (echoes === 'before answering') await bridge.sendToolResult(result);
       // The view may have been closed by then.
       if (echoes === 'after answering') setTimeout(() => bridge.sendToolResult(result).catch(() => {}));
@@ -176,6 +180,13 @@ function makeBridge({ forward, profile, context, saved, onEvent, onDisplayMode }
     return { mode };
   };
   return bridge;
+}
+
+/** Takes the prefix off the name in a view's call, as a gateway does. */
+function serversName(name: string, { prefix = '', addsPrefix }: Profile): string {
+  if (addsPrefix) return name;
+  if (!name.startsWith(prefix)) throw new Error(`Tool ${name} not found`);
+  return name.slice(prefix.length);
 }
 
 /** What of a result this host lets through. */

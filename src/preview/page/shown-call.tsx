@@ -110,6 +110,7 @@ function ToolView({ call, hostSettings, onEvent }: ToolViewProps): VNode | null 
       <Frame
         {...hostSettings}
         page={page}
+        tool={tool}
         args={args}
         ending={sent}
         saved={saved}

@@ -106,7 +106,7 @@ function aboutColumns({ headers, looks, rows, key }: TableViewData): Starter[] {
 /** A view tells the model how to read what the person has filtered or selected. */
 function toldByView(events: ViewEvent[]): Starter[] {
   const context = events.findLast(({ type }) => type === 'Model context')?.text ?? '';
-  const given = [...context.matchAll(new RegExp(`call ${READ_TOOL} with (\\{.*\\})`, 'g'))].at(-1)?.[1];
+  const given = [...context.matchAll(new RegExp(`call \\S*${READ_TOOL} with (\\{.*\\})`, 'g'))].at(-1)?.[1];
   const question = given && readTyped(given, 'arguments');
   return typeof question === 'object' ? [{ label: 'As the view suggests', question }] : [];
 }
