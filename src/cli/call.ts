@@ -2,6 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import { messageOf } from '../base/text.ts';
+import { wholeList } from '../base/whole-list.ts';
 import type { DashboardViewData } from '../kinds/dashboard/types.ts';
 import type { TableViewData } from '../kinds/table/types.ts';
 import { type Forward, modelText, pageWith, readPage, type Snapshot, viewUriOf } from '../preview/api.ts';
@@ -10,7 +11,7 @@ import { withScriptsOf } from '../protocol/page-scripts.ts';
 import type { Part } from '../protocol/part.ts';
 import { decodeSlice, SCENE_META_KEY, type Scene, VIEW_TOOL, type ViewRequest } from '../protocol/view-protocol.ts';
 import type { StoredResult } from '../store/store.ts';
-import { UsageError } from './errors.ts';
+import { ServerFailure, UsageError } from './errors.ts';
 
 export interface CallOptions {
   args: Record<string, unknown>;
@@ -21,7 +22,9 @@ export interface CallOptions {
 /** Prints what the model gets, and says whether the tool succeeded. */
 export async function callTool(forward: Forward, name: string, { args, json, html }: CallOptions): Promise<boolean> {
   const tool = await findTool(forward, name);
-  const uri = viewUriOf(tool);
+  if (html && !tool)
+    throw new ServerFailure(`The view of ${name} cannot be saved, since only the list of tools names it.`);
+  const uri = tool && viewUriOf(tool);
   if (html && !uri) throw new UsageError(`The tool ${name} has no view to save.`);
   const result = await forward('tools/call', { name, arguments: args });
   process.stdout.write(`${json ? JSON.stringify(result, undefined, 2) : printable(modelText(result))}\n`);
@@ -67,17 +70,23 @@ function printable(text: string): string {
     .replace(/[^\P{Cc}\n\t]/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
-async function findTool(forward: Forward, name: string): Promise<Tool> {
-  const names: string[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await forward('tools/list', { cursor });
-    const found = page.tools.find((tool) => tool.name === name);
-    if (found) return found;
-    names.push(...page.tools.map((tool) => tool.name));
-    cursor = page.nextCursor;
-  } while (cursor);
-  throw new UsageError(`The server has no tool "${name}". Its tools are: ${names.join(', ') || 'none'}.`);
+/** Gives nothing if the list cannot tell, since the tool may work all the same. */
+async function findTool(forward: Forward, name: string): Promise<Tool | undefined> {
+  const isIt = (tool: Tool): boolean => tool.name === name;
+  const { items, problem } = await wholeList<Tool>(
+    (cursor) => forward('tools/list', { cursor }).then((page) => [page.tools, page.nextCursor]),
+    isIt,
+  ).catch((error: unknown) => {
+    if (error instanceof ServerFailure) throw error;
+    return { items: [], problem: messageOf(error) };
+  });
+  const found = items.find(isIt);
+  if (found) return found;
+  const names = items.map((tool) => tool.name).join(', ');
+  if (problem === undefined)
+    throw new UsageError(`The server has no tool "${name}". Its tools are: ${names || 'none'}.`);
+  console.error(`The server's tools could not be listed. ${problem}`);
+  return undefined;
 }
 
 async function fetchHeld(forward: Forward, result: CallToolResult): Promise<StoredResult | undefined> {

@@ -98,14 +98,14 @@ test('a server with tools alone, listed in pages, gets the page and keeps the di
   const { ask, child, next, exit } = await started(
     answering(`({ method, params }) => ({
       initialize: '{"protocolVersion":"2025-11-25","capabilities":{"tools":{}},"serverInfo":{"name":"a","version":"1"}}',
-      'tools/list': params?.cursor ? '{"tools":[{"name":"ids"}]}' : '{"tools":[{"name":"first"}],"nextCursor":"2"}',
+      'tools/list': params?.cursor === '' ? '{"tools":[{"name":"ids"}]}' : '{"tools":[{"name":"first"}],"nextCursor":""}',
       'tools/call': '{"content":[],"structuredContent":{"rows":[${rows}]}}',
     })[method]`),
   );
   expect((await ask('initialize', initialize)).result.capabilities).toEqual({ tools: {}, resources: {}, ...APPS });
   expect((await ask('tools/call', { name: 'ids' })).result.content[0].text).toContain('9007199254740001000');
-  expect((await ask('tools/list')).result.tools).toHaveLength(1);
-  expect((await ask('tools/list', { cursor: '2' })).result.tools).toHaveLength(4);
+  expect((await ask('tools/list')).result.tools).toHaveLength(4);
+  expect((await ask('tools/list', { cursor: '' })).result.tools).toHaveLength(1);
   const [{ uri }] = (await ask('resources/list')).result.resources;
   expect((await ask('resources/read', { uri })).result.contents[0].text).toContain('<main data-quiet>');
 

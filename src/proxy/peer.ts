@@ -37,9 +37,15 @@ export class Peer {
 
   /** A request of the proxy's own, in the era of the host's request that caused it. */
   async ask(method: string, params: Fields, cause: Request): Promise<Fields> {
-    const request = packetOf({ id: randomUUID(), method, params: { ...params, _meta: envelopeOf(cause) } });
+    const id = randomUUID();
+    const request = packetOf({ id, method, params: { ...params, _meta: envelopeOf(cause) } });
     const answer = new Promise<Packet>((resolve) => this.forward(request, resolve));
-    const { result, error } = (await readWhole(await inTime(answer, ASK_TIMEOUT_MS, 'The server'))).message;
+    const packet = await inTime(answer, ASK_TIMEOUT_MS, 'The server').catch((late: unknown) => {
+      // Nothing else would end a request over HTTP. An answer that still comes is awaited, so that the host never gets it.
+      this.send(packetOf({ method: 'notifications/cancelled', params: { requestId: id } }));
+      throw late;
+    });
+    const { result, error } = (await readWhole(packet)).message;
     if (!result) throw new Error(`${method} failed: ${error?.message}`);
     return result;
   }

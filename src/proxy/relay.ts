@@ -123,8 +123,10 @@ export class Relay {
 
   async #withOwnTools(result: Fields, request: Request): Promise<Fields | undefined> {
     if (!Array.isArray(result.tools)) return undefined;
-    const theirs = this.tools.asListed(result.tools);
-    if (result.nextCursor) return { ...result, tools: theirs };
+    // Ours go on the first page, since hosts and servers disagree on whether an empty cursor ends a list.
+    const isFirst = request.params?.cursor == null;
+    const theirs = this.tools.asListed(result.tools, isFirst && result.nextCursor == null);
+    if (!isFirst) return { ...result, tools: theirs };
     const { tools } = await (await this.#ownServer()).ask('tools/list', {}, request);
     const ours = (tools as Fields[]).map((tool) =>
       fieldsOf(tool._meta)['ui/resourceUri'] ? this.tools.withQuietPage(tool) : tool,
@@ -154,7 +156,7 @@ export class Relay {
     const route = async (): Promise<void> => {
       const isForeign =
         typeof handle === 'string' && !(await (await holder).has(findHandle(handle) ?? handle, request));
-      if (isForeign && (await this.tools.find(OWN_TOOLS[0], request))) return this.#server.send(packet);
+      if (isForeign && (await this.tools.hasOwnTools(request))) return this.#server.send(packet);
       const own = await this.#ownServer();
       this.#own.set(request.id, own);
       own.forward(packet, (answer) => {

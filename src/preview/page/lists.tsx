@@ -2,14 +2,12 @@
 import type { Resource, ResourceTemplateType, Tool } from '@modelcontextprotocol/client';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { count, messageOf, withSeparators } from '../../base/text.ts';
+import { messageOf, withSeparators } from '../../base/text.ts';
+import { type Page, wholeList } from '../../base/whole-list.ts';
 import { Problem, useBatches } from '../../ui/components.tsx';
 import type { ServerStatus } from '../api.ts';
 import type { Choice } from './address.ts';
 import { forward } from './connection.ts';
-
-/** A server's list may have no end. */
-const MAX = { items: 50_000, pages: 2_000 };
 
 export interface List<Item> {
   /** Absent until it has loaded. It stays while a newer one loads. */
@@ -27,7 +25,6 @@ export interface Lists {
   template: List<ResourceTemplateType>;
 }
 
-type Page<Item> = [items: Item[], nextCursor: string | undefined];
 type LoadPage<Item> = (params: object) => Promise<Page<Item>>;
 
 /** The server's lists, whole, and loaded again whenever they may have changed. */
@@ -57,7 +54,7 @@ function useList<Item>(status: ServerStatus | undefined, load: LoadPage<Item>): 
     while (work.isOutdated) {
       work.isOutdated = false;
       const generation = latest.current?.generation;
-      await loadWhole(load).then(
+      await wholeList((cursor) => load({ cursor })).then(
         (whole) => setList({ ...whole, generation }),
         (error: unknown) => setList((before) => ({ ...before, problem: messageOf(error) })),
       );
@@ -66,22 +63,6 @@ function useList<Item>(status: ServerStatus | undefined, load: LoadPage<Item>): 
   }
   useEffect(() => void refresh(), [status?.listVersion]);
   return { ...list, retry: refresh };
-}
-
-async function loadWhole<Item>(load: LoadPage<Item>): Promise<{ items: Item[]; problem?: string }> {
-  const items: Item[] = [];
-  const cursors = new Set<string | undefined>();
-  for (let cursor: string | undefined; ; ) {
-    cursors.add(cursor);
-    const [page, next] = await load({ cursor });
-    for (const item of page) items.push(item);
-    if (!next) return { items };
-    if (cursors.has(next))
-      return { items, problem: 'The server gave the same cursor twice, so this list may not be whole.' };
-    if (items.length >= MAX.items || cursors.size >= MAX.pages)
-      return { items, problem: `The list goes on after these ${count(items.length, 'item')}.` };
-    cursor = next;
-  }
 }
 
 const FILTERED_FROM = 12;
