@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // The `mcp-vitrine` program: its commands and options, and the exit code for each outcome.
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { Intake } from '../base/intake.ts';
 import { isObject } from '../base/json.ts';
@@ -10,7 +10,10 @@ import type { Target } from '../proxy/message.ts';
 import type { ProxyOptions } from '../proxy/run.ts';
 import type { CallOptions } from './call.ts';
 import { UsageError } from './errors.ts';
+import { HEADER, variableIn } from './from-environment.ts';
 import type { PreviewOptions } from './preview.ts';
+import { extendPath, wordsOf } from './server-command.ts';
+import type { WrapOptions } from './wrap/run.ts';
 
 const EXIT = { toolFailed: 1, usage: 2, serverFailed: 3 };
 
@@ -80,22 +83,46 @@ withTarget(program.command('proxy'))
   .option('--locale <locale>', 'the locale in which the server writes numbers and dates, such as de-DE', parseLocale)
   .option('--store <folder>', 'where results are kept, or "memory" (default: in your cache folder)')
   .option('--no-sql', 'do not let the model question results in SQL')
+  .option('--path <folder>', "also look for the server's command here, after PATH; may be repeated", parseFolder)
+  .addOption(new Option('--was <note>', 'a note from wrap, for wrap --undo').hideHelp())
   .addHelpText('after', "\nExample:\n  mcp-vitrine proxy --except 'edit_*' -- python server.py")
-  .action(async (command: string[], options: TargetOptions & ProxyOptions) => {
+  .action(async (command: string[], options: TargetOptions & ProxyOptions & { path?: string[] }) => {
+    extendPath(options.path ?? []);
     const { runProxy } = await import('../proxy/run.ts');
     process.exitCode = await runProxy(targetOf(command, options), options).catch(report);
     // A poll that is still held would keep the process alive.
     process.stdout.write('', () => process.exit());
   });
 
+program
+  .command('wrap')
+  .summary("put the proxy before the servers in a host's configuration")
+  .description('Puts the proxy before the servers in a configuration of Claude Desktop, Cursor or VS Code.')
+  .argument('<file>', "the host's configuration, of which a backup is kept")
+  .argument('[name...]', 'only these servers (default: all)')
+  .option('--undo', 'take the proxy out again')
+  .addHelpText(
+    'after',
+    '\nExamples:\n  mcp-vitrine wrap ~/.cursor/mcp.json\n  mcp-vitrine wrap .vscode/mcp.json shop --undo',
+  )
+  .action(async (file: string, names: string[], options: WrapOptions) => {
+    const { runWrap } = await import('./wrap/run.ts');
+    runWrap(file, names, options);
+  });
+
 function withTarget(command: Command): Command {
   return command
     .argument('[command...]', 'the command that starts a stdio server, after --')
-    .option('--url <url>', 'a Streamable HTTP server, in place of a command', parseUrl)
-    .option('--header <line>', 'an HTTP header, such as "Authorization: Bearer TOKEN"; may be repeated', parseHeader);
+    .option('--url <url>', 'a Streamable HTTP server, in place of a command; env:NAME reads a variable', parseUrl)
+    .option(
+      '--header <line>',
+      'an HTTP header, as "Name: value" or "Name: env:VARIABLE"; may be repeated',
+      parseHeader,
+    );
 }
 
-function targetOf([command, ...args]: string[], { url, header }: TargetOptions): Target {
+function targetOf([first, ...rest]: string[], { url, header }: TargetOptions): Target {
+  const [command, ...args] = first ? [...wordsOf(first), ...rest] : [];
   if (url && !command) return { url, headers: header ?? {} };
   if (command && !url && !header) return { command, args };
   throw new UsageError(
@@ -103,15 +130,29 @@ function targetOf([command, ...args]: string[], { url, header }: TargetOptions):
   );
 }
 
-function parseUrl(text: string): URL {
+function resolved(value: string): string {
+  const variable = variableIn(value);
+  const text = variable ? process.env[variable] : value;
+  if (text === undefined) throw new InvalidArgumentError(`The variable ${variable} is not set.`);
+  return text;
+}
+
+function parseUrl(given: string): URL {
+  const text = resolved(given);
   if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text);
   throw new InvalidArgumentError('It must be a URL that starts with http:// or https://.');
 }
 
 function parseHeader(line: string, earlier: Record<string, string> | undefined): Record<string, string> {
-  const [, name, value] = /^([\w-]+):\s*(.*)$/.exec(line) ?? [];
-  if (name && value !== undefined) return { ...earlier, [name]: value };
+  const [, name, value = ''] = HEADER.exec(line) ?? [];
+  const text = resolved(value).trim();
+  // Fetch would refuse a second line too, but with an error that quotes the secret.
+  if (name && !/[\r\n]/.test(text)) return { ...earlier, [name]: text };
   throw new InvalidArgumentError('It must be "Name: value", on one line.');
+}
+
+function parseFolder(folder: string, earlier: string[] = []): string[] {
+  return [...earlier, folder];
 }
 
 function parsePort(text: string): number {
