@@ -40,7 +40,7 @@ const CUT_OFF = new RegExp(
   [
     String.raw`(?<![\w/-])truncated(?![.-]?\w| (?:mean|at zero|to (?:\w+ ){0,2}(?:decimal|digit|whole|nearest|integer)))`,
     String.raw`\b[1-9]\d* (?:more|additional|other) ${ROWS}\b|(?:\.\.\.|…) ?\(?(?:and |\+)?\d+ more\b`,
-    String.raw`\b(?:more|additional) ${ROWS} (?:are )?(?:available|exist|remain)|\bthere are more ${ROWS}`,
+    String.raw`\b(?:more|additional) ${ROWS} (?:are )?(?:available|exist|remain)|\b(?:there are|has) more (?:${ROWS}|ranges|pages)`,
     String.raw`\b${ROWS} (?:were |are )?(?:omitted|not shown|hidden)|\b(?:partial|incomplete) results?\b`,
     String.raw`\b(?:row|result|output) limit (?:of \d+ )?(?:was )?(?:reached|exceeded)|\b(?:get|fetch|see|for) the next page\b`,
   ].join('|'),

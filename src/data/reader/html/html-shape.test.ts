@@ -129,3 +129,36 @@ test.each([
 test('a CSV with a table in a cell is the CSV', () => {
   expect(auto(`id,html\n1,"${TABLE}"\n2,"${TABLE}"`).headers).toEqual(['id', 'html']);
 });
+
+const sheetFrom = (first, rows, after = '') =>
+  `<table><tr><th></th><th>A</th><th>B</th></tr>${rows
+    .map((cells, index) => `<tr><th>${first + index}</th><td>${cells.join('</td><td>')}</td></tr>`)
+    .join('')}</table>${after}`;
+
+test("a sheet's column letters and row numbers are neither its header nor its data", () => {
+  expect(auto(sheetFrom(1, [PLAIN.headers, ...PLAIN.rows]))).toEqual(PLAIN);
+  const more = '<p>This sheet has more ranges.</p><code>{ "range": "A4:B9" }</code>';
+  expect(auto(sheetFrom(3, [PLAIN.headers, ...PLAIN.rows], more))).toMatchObject({
+    ...PLAIN,
+    facts: { caution: 'The rows may be only a part: "This sheet has more ranges."' },
+  });
+});
+
+test('a later page of a sheet keeps its first row, under the letters', () => {
+  expect(auto(sheetFrom(667, PLAIN.rows))).toMatchObject({
+    headers: ['row', 'A', 'B'],
+    rows: [
+      ['667', 'a', '1'],
+      ['668', 'b', '2'],
+    ],
+    facts: { caution: expect.stringContaining('start at row 667') },
+  });
+});
+
+test('columns that are only named A and B keep those names', () => {
+  const rows = [PLAIN.headers, ...PLAIN.rows];
+  const ofPandas = sheetFrom(1, rows).replace('<tr>', '<thead><tr>').replace('</tr>', '</tr></thead>');
+  for (const text of [ofPandas, sheetFrom(0, rows), sheetFrom(1, rows).replace('<th>3<', '<th>7<')]) {
+    expect(auto(text).headers.slice(1)).toEqual(['A', 'B']);
+  }
+});

@@ -70,6 +70,8 @@ class Page {
   #cell: HtmlCell | 'caption' | undefined;
   /** As written, with a zero for each break. */
   #text = '';
+  /** `#text` has a `code` element. A page that quotes code is not itself code. */
+  #quotesCode = false;
   /** While inside an element that is not drawn: its name, and how many of that name are open. */
   #hidden: { name: string; depth: number } | undefined;
   /** The name of an open element that its style strikes out. */
@@ -85,6 +87,7 @@ class Page {
     else if (name === 'img') this.#addLink(attributes.src, attributes.alt ? ` ${attributes.alt} ` : '');
     else if (name === 'style' || (this.#cell && !/^w?[bh]r$/.test(name) && isHidden(attributes)))
       this.#hidden = { name, depth: 1 };
+    else if (name === 'code') this.#quotesCode = true;
     else if (name === 'sup') this.#text += '^';
     else if (name === 'a') this.#addLink(attributes.href, '');
     else if (BREAKS.test(name)) this.#break();
@@ -157,7 +160,8 @@ class Page {
   }
 
   #endText(): void {
-    const [cell, written] = [this.#cell, this.#text];
+    const [cell, written, quotesCode] = [this.#cell, this.#text, this.#quotesCode];
+    this.#quotesCode = false;
     [this.#cell, this.#text, this.#hidden, this.#struck] = [undefined, '', undefined, undefined];
     if (!cell && written.length > SEARCHED_LENGTH) this.isData = false;
     if (!written || !this.isData) return;
@@ -168,7 +172,7 @@ class Page {
       if (TEMPLATE_CELL.test(cell.text)) this.isData = false;
     } else if (lines.length > 0) {
       // Between a table's rows, words are the loop of a template.
-      if (this.#table || CODE.test(lines.join('\n').slice(0, MAX_FACTS_LENGTH))) this.isData = false;
+      if (this.#table || (!quotesCode && CODE.test(lines.join('\n').slice(0, MAX_FACTS_LENGTH)))) this.isData = false;
       this.#addWords(lines);
     }
   }

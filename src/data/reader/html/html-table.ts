@@ -45,6 +45,12 @@ export class HtmlTable {
   #freeFrom: number[] = [];
   #spansBefore = 0;
   #hasDots = false;
+  /**
+   * For a picture of a spreadsheet, with letters over its columns and numbers before its rows: the number of its first row
+   * and of its last so far.
+   */
+  #sheetRows: { first: number; last: number } | undefined;
+  #mayBeSheet = false;
 
   constructor(intake: Intake) {
     this.#intake = intake;
@@ -89,16 +95,26 @@ export class HtmlTable {
 
   *shapes(): Work<TableShape[]> {
     const rows = this.#cells.rows((index) => this.#texts.at(index), false);
-    const tables = this.#names.length > 0 ? [yield* this.#underHeader(rows)] : yield* tablesOfRows(rows);
-    const cautions = [this.#cells.hasSpannedFigure && SPANNED_FIGURE, this.#hasDots && LEFT_OUT].filter(Boolean);
+    const firstRow = this.#mayBeSheet ? this.#sheetRows?.first : undefined;
+    const isLaterPage = firstRow !== undefined && firstRow > MAX_HEADER_ROWS;
+    let tables: TableShape[];
+    if (firstRow !== undefined && !isLaterPage) tables = yield* tablesOfRows(withoutFirstCells(rows));
+    else if (this.#names.length > 0) tables = [yield* this.#underHeader(rows, isLaterPage ? 'row' : '')];
+    else tables = yield* tablesOfRows(rows);
+    const cautions = [
+      this.#cells.hasSpannedFigure && SPANNED_FIGURE,
+      this.#hasDots && LEFT_OUT,
+      isLaterPage && `The rows are only a part: they start at row ${firstRow} of their sheet.`,
+    ].filter(Boolean);
     return tables.map((table) =>
       withCaution(withNotes(table, this.#notes.splice(0).filter(Boolean)), cautions.join(' ')),
     );
   }
 
-  /** The markup has said what the header is, so there is no layout to find. */
-  *#underHeader(rows: Iterable<Json[]>): Work<TableShape> {
+  /** The markup has said what the header is, so there is no layout to find. `corner` is for a first column with no name. */
+  *#underHeader(rows: Iterable<Json[]>, corner: string): Work<TableShape> {
     const names = Array.from(this.#names, (texts) => [...new Set(texts)].join(' '));
+    names[0] ||= corner;
     const headers = this.#cells.columns.map((place) => nameAt(names, place >> 1) + (place % 2 ? ' link' : ''));
     const sizeBefore = this.#intake.size;
     const reader = new RowsReader(headers, 0, this.#intake);
@@ -124,6 +140,7 @@ export class HtmlTable {
       return;
     }
     if (isHeader) this.#headerRows.add(key);
+    this.#followSheet(row, isHeader);
     const top = this.#rowIndex++;
     let column = 0;
     for (const cell of row) {
@@ -137,6 +154,18 @@ export class HtmlTable {
     }
     // pandas shortens a long table so.
     this.#hasDots ||= isHeader ? row.some(({ text }) => text === '...') : row.every(({ text }) => text === '...');
+  }
+
+  /** pandas may have such letters and numbers too, but puts its header in a `thead`. */
+  #followSheet([first, ...others]: HtmlCell[], isHeader: boolean): void {
+    if (isHeader) {
+      const isBare = this.#headerRows.size === 1 && this.#section !== 'thead' && first?.text === '';
+      this.#mayBeSheet = isBare && areColumnLetters(others.map(({ text }) => text));
+    } else if (this.#mayBeSheet) {
+      const number = first?.isHeading && /^[1-9]\d*$/.test(first.text) ? Number(first.text) : Number.NaN;
+      this.#sheetRows ??= { first: number, last: number - 1 };
+      this.#mayBeSheet = number === ++this.#sheetRows.last;
+    }
   }
 
   #name(column: number, text: string): void {
@@ -157,4 +186,17 @@ export class HtmlTable {
   #checkWidth(columns: number): void {
     if (columns > MAX_COLUMNS) this.#intake.fail(`it has more than the limit of ${count(MAX_COLUMNS, 'column')}`);
   }
+}
+
+/** As in `A, B, C` or `Y, Z, AA`. */
+function areColumnLetters(names: string[]): boolean {
+  const numberOf = (name: string): number => [...name].reduce((sum, letter) => 26 * sum + letter.charCodeAt(0) - 64, 0);
+  const [first = ''] = names;
+  return (
+    first !== '' && names.every((name, at) => /^[A-Z]{1,3}$/.test(name) && numberOf(name) === numberOf(first) + at)
+  );
+}
+
+function* withoutFirstCells(rows: Iterable<Json[]>): Generator<Json[]> {
+  for (const row of rows) yield row.slice(1);
 }
