@@ -88,7 +88,8 @@ function* findValues(text: string, values: Found[]): Work<string | undefined> {
     if (values.push(whole) > MAX_TABLES) throw new BrokenJson(`it has over ${MAX_TABLES} values between words`, start);
     from = whole.end;
   }
-  return values.length > 0 && text.length - from <= MAX_WORDS_LENGTH ? text.slice(from) : undefined;
+  const tail = text.slice(from).trimEnd();
+  return values.length > 0 && tail.length <= MAX_WORDS_LENGTH ? tail : undefined;
 }
 
 /** Records that follow `Row 1:`, `Row 2:` and so on are one list, whose order says all that those labels do. */
