@@ -36,7 +36,21 @@ export function textOf({ content }: CallToolResult): string {
 export function heldHandle(text: string): string | undefined {
   // Most texts have no handle, and this is far quicker than reading each line of a long one.
   if (!text.includes(resultUri(''))) return undefined;
-  return findHandle(text.match(HOLDING_LINES)?.at(-1) ?? '');
+  return findHandle(lastHoldingLine(text));
+}
+
+/** How the last block starts where a result goes to the model whole, and is held as well. */
+export function heldTooLead(handle: string): string {
+  return `${HELD_LEAD}${resultUri(handle)} too`;
+}
+
+export function isHeldToo(text: string): boolean {
+  const handle = heldHandle(text);
+  return handle !== undefined && lastHoldingLine(text).startsWith(heldTooLead(handle));
+}
+
+function lastHoldingLine(text: string): string {
+  return text.match(HOLDING_LINES)?.at(-1) ?? '';
 }
 
 /** For a result that is not held. If its text reads as if it were, the page would draw another result in its place. */

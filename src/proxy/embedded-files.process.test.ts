@@ -58,7 +58,10 @@ test('short text and other files pass, and one that was meant as data says why',
     fileOf('file:///a.pdf', { blob: blobOf(long) }),
     fileOf('file:///a.txt', { blob: blobOf('Dear Ada') }),
   ];
-  expect((await give(client, passing)).content).toEqual(passing);
+  expect((await give(client, passing)).content).toEqual([
+    ...passing,
+    { type: 'text', text: expect.stringMatching(/^Held at \S+ too, as a table of 3 rows/) },
+  ]);
   const broken = fileOf('file:///b.xlsx', { blob: blobOf('PK\x03\x04\xff\0', 'latin1') });
   expect(await give(client, [broken], { a: 1 })).toEqual({
     content: [broken, { type: 'text', text: expect.stringMatching(/^The file "b.xlsx" was not read as data\. \w/) }],

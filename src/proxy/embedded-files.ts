@@ -4,6 +4,7 @@ import type { ContentBlock } from '@modelcontextprotocol/server';
 import { isObject } from '../base/json.ts';
 import { runInSlices, type Work } from '../base/work.ts';
 import { mayHoldData, shapeOfBytes } from '../data/reader/files/read-file.ts';
+import { textShape } from '../data/reader/logs-and-diffs.ts';
 import { fileNameIn, type Shape, titledByFile } from '../data/reader/shape.ts';
 import { shapeOf } from '../data/reader/shape-of.ts';
 import { PIECE_BYTES, textOfBytes } from './json-cursor.ts';
@@ -27,14 +28,14 @@ export interface ReadFile extends EmbeddedFile {
   bytes?: Uint8Array;
 }
 
-/** Those whose type or name says that they may be data. */
+/** Those whose type or name says that they may be data, and logs by any name. */
 export function filesIn(content: ContentBlock[]): EmbeddedFile[] {
   return content.flatMap((block) => {
     if (block?.type !== 'resource' || !isObject(block.resource)) return [];
     const { uri, mimeType: type, text, blob } = block.resource as Record<string, unknown>;
     const [written, mimeType] = [text ?? blob, typeof type === 'string' ? type : undefined];
-    if (typeof uri !== 'string' || typeof written !== 'string' || !mayHoldData({ name: uri, mime: mimeType }))
-      return [];
+    if (typeof uri !== 'string' || typeof written !== 'string') return [];
+    if (!mayHoldData({ name: uri, mime: mimeType }) && textShape(written).language !== 'log') return [];
     return [{ block, uri, mimeType, name: fileNameIn(uri), written, isBlob: text == null }];
   });
 }

@@ -6,10 +6,17 @@ import {
   type JSONRPCMessage,
   McpServer,
   type ServerContext,
+  type TextContent,
 } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import envPaths from 'env-paths';
 import type { Fields } from '../base/intake.ts';
+import { ownCopy } from '../base/own-copy.ts';
+import { runInSlices } from '../base/work.ts';
+import { parseSkillContent } from '../content/parse.ts';
+import { asOne, writtenIn } from '../data/reader/shape.ts';
+import { drawnIn, smallResult } from '../data/reader/small-result.ts';
+import { heldTooText } from '../delivery/sending/model-text.ts';
 import { richResult } from '../delivery/sending/rich-result.ts';
 import { Updates } from '../delivery/viewing/updates.ts';
 import { duckdbEngine } from '../duckdb/index.ts';
@@ -24,10 +31,12 @@ import { readSkill } from '../skills/read-skill.ts';
 import { ResultGoneError } from '../store/held-results.ts';
 import { restoreNumbers } from './exact-numbers.ts';
 import { WrittenJson, whileHeapHasRoom } from './long-message.ts';
-import { envelopeOf, fieldsOf, type Message, type Packet, packetOf, plainParams, type Request } from './message.ts';
+import { envelopeOf, fieldsOf, type Message, packetOf, plainParams, type Request } from './message.ts';
 import { Peer } from './peer.ts';
+import { parsed } from './restating.ts';
+import { restoreImage } from './skill-results.ts';
 import { asUntrusted } from './untrusted.ts';
-import { type Choice, type Holding, type Reading, startOf, whatToHold } from './what-to-hold.ts';
+import { type Holding, mayFit, type Reading, startOf, whatToHold } from './what-to-hold.ts';
 
 export interface HolderOptions {
   over: number;
@@ -45,6 +54,14 @@ export interface Calling {
   calledAt: number;
   /** Whether `--trust` names its tool. */
   isTrusted: boolean;
+}
+
+/** What becomes of a result. Unless `held` goes in its place it passes, with `notes` and then `last` after its blocks. */
+export interface Outcome {
+  held?: Fields;
+  notes: TextContent[];
+  /** They give the handle of its tables. */
+  last: TextContent[];
 }
 
 /** The library's own half of the proxy: it holds results, and serves the tools and the page that reach them. */
@@ -96,20 +113,46 @@ export class Holder {
     );
   }
 
-  /**
-   * `held` is the result to send in place of the server's. Without it that is to pass, with `notes` after its blocks.
-   * Rejects if it cannot be held.
-   */
-  async hold({ message }: Packet, calling: Calling): Promise<Pick<Choice, 'notes'> & { held?: Fields }> {
-    const { content = [], structuredContent, ...rest } = fieldsOf(message.result);
+  /** Rejects if the result cannot be held. */
+  async hold(result: Fields, calling: Calling): Promise<Outcome> {
+    const { content: given = [], structuredContent, ...rest } = result;
+    const [content, structured] = [given as ContentBlock[], asWritten(structuredContent)];
     const { holding, notes } = await whileHeapHasRoom((signal) =>
-      whatToHold(content as ContentBlock[], asWritten(structuredContent), { ...this.#reading, signal }),
+      whatToHold(content, structured, { ...this.#reading, signal }),
     );
-    return holding ? { held: await this.#deliver(holding, rest, calling), notes } : { notes };
+    if (holding) return { held: await this.#deliver(holding, rest, calling), notes, last: [] };
+    return { notes, last: await this.#holdTables(content, structured, calling) };
+  }
+
+  /** For a result that passes whole. It gives the blocks to add, which are none unless the result has a table. */
+  async #holdTables(
+    content: ContentBlock[],
+    structured: WrittenJson | undefined,
+    calling: Calling,
+  ): Promise<TextContent[]> {
+    const { held, kinds } = this.#core;
+    const { over, locale } = this.#reading;
+    const small = smallResult(
+      content,
+      structured && mayFit(structured.bytes, over) ? parsed(structured.bytes) : undefined,
+    );
+    const { parts, words } = await runInSlices(drawnIn(small));
+    const tables = parts.flatMap((part) => (part.kind === 'table' ? part.rows.cells.length : []));
+    if (tables.length === 0) return [];
+
+    const rich = parseSkillContent(kinds, writtenIn(asOne(parts), locale));
+    const ctx = contextOf(calling.call);
+    const mark = refreshMarkOf(ctx);
+    const facts = { type: 'result', madeAt: calling.calledAt, ...(words && { message: ownCopy(words) }) } as const;
+    const handle = await held.holdOrReject(await held.make(facts, rich, ctx, mark), mark);
+    // Some hosts show the model structured content only if there is no text, and now there is some.
+    const repeated = small.texts.length === 0 && small.files.length === 0 ? [String(structured?.bytes)] : [];
+    return [...repeated, heldTooText(handle, tables, parts.length)].map((text) => ({ type: 'text', text }));
   }
 
   async #deliver(holding: Holding, rest: Fields, { call, handshake, calledAt, isTrusted }: Calling): Promise<Fields> {
     const { kinds } = this.#core;
+    const modelHasImage = holding.isToolsOwn && restoreImage(holding.skill, holding.kept);
     const whole = readSkill(holding.skill, kinds);
     const keepsStart = !whole.rich && !holding.isToolsOwn && holding.original !== '';
     const read = keepsStart ? readSkill(startOf(holding.original, whole.omissions[0]?.cause), kinds) : whole;
@@ -133,7 +176,7 @@ export class Holder {
         mustHold: true,
         outputSchema: undefined,
         mark: refreshMarkOf(ctx),
-        drawsViews: drawsViews(ctx, fieldsOf(handshake?.params?.capabilities)),
+        drawsViews: modelHasImage || drawsViews(ctx, fieldsOf(handshake?.params?.capabilities)),
       },
     );
     return withToolName(reply, String(call.params?.name));

@@ -1,4 +1,4 @@
-import { readdir, writeFile } from 'node:fs/promises';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
@@ -15,6 +15,7 @@ const names = many(2_000, (index) => `file${index}`);
 const log = many(5_000, (index) => `2026-01-31 10:00:00 INFO step ${index}\n`).join('');
 const image = { type: 'image', data: 'AAAA', mimeType: 'image/png' };
 const give = (client, result) => call(client, 'give', { result });
+const imageBlockOf = async (path) => ({ ...image, data: await readFile(path, 'base64') });
 const kindOf = (result) => result._meta['mcp-vitrine/scene'].root.kind;
 
 test('large data is held, what stood beside it is kept, and the original reads back verbatim', async () => {
@@ -83,6 +84,24 @@ test('what only the structured content says is told, or pointed to', async () =>
   expect(textOf(page)).toMatch(/^\{"rows":\[\{"id":1,/);
 });
 
+test('a log is held past --over in any wrapping, and a diff only when it is very long', async () => {
+  const client = await clientOf(await proxied(PLAIN));
+  const short = log.slice(0, 20_000);
+  const diff = `--- a\n+++ b\n@@ -0,0 +1,30000 @@\n${'+one\n'.repeat(30_000)}`;
+  const cases = [
+    [inBlocks(short), 'code', /^Log/],
+    [inBlocks(...short.trim().split('\n')), 'code', /^Log/],
+    [{ content: [{ type: 'resource', resource: { uri: 'file:///app.log', text: short } }] }, 'code', /^Log "app.log"/],
+    [inBlocks(JSON.stringify({ exitCode: 7, stdout: short })), 'dashboard', /Log "stdout".*exitCode.*7/s],
+    [{ content: [], structuredContent: { result: short } }, 'code', /Log "result"/],
+    [inBlocks(JSON.stringify({ diff })), 'code', /^Diff "diff".*30,000/s],
+  ];
+  for (const [given, kind, summary] of cases) {
+    const held = await give(client, given);
+    expect([kindOf(held), textOf(held)]).toEqual([kind, expect.stringMatching(summary)]);
+  }
+});
+
 test("a reply has no half of a surrogate pair, which Python's client refuses", async () => {
   const client = await clientOf(await proxied(PLAIN));
   const held = await give(client, inBlocks(JSON.stringify([{ id: -1, city: 'caf\udce9' }, ...records])));
@@ -141,12 +160,50 @@ test('a skill result is drawn whatever its size, and a refresh does not reach th
   expect(refreshed._meta['mcp-vitrine/scene'].isRefresh).toBe(true);
 });
 
+test("dcc-mcp-core's moved image is drawn and reaches the model once, also from behind its gateway", async () => {
+  const client = await clientOf(await proxied(PLAIN), { capabilities: { extensions: {} } });
+  const moved = '<omitted; see native MCP image content>';
+  const [logo, frame] = [await imageBlockOf('docs/images/tree.png'), await imageBlockOf('docs/images/json.png')];
+  const skill = {
+    success: true,
+    message: 'Shot',
+    context: { __rich__: { kind: 'image', data: moved, mime: 'image/png' } },
+  };
+  const withLogo = { ...skill, context: { logo: { type: 'image', data: moved }, ...skill.context } };
+  for (const [value, images] of [
+    [skill, [frame]],
+    [{ slug: 'maya.shot', output: skill }, [frame]],
+    [withLogo, [logo, frame]],
+  ]) {
+    const held = await give(client, {
+      content: [...inBlocks(JSON.stringify(value)).content, ...images],
+      structuredContent: value,
+    });
+    expect([kindOf(held), held.content.filter(({ type }) => type !== 'text')]).toEqual(['image', images]);
+    expect((await read(client, `vitrine://results/${handleOf(held)}`))[0].blob).toBe(frame.data);
+  }
+  expect(client.stderr()).toBe('');
+});
+
+test("a gateway's wrapper around a skill result is taken off, and the model keeps its keys", async () => {
+  const client = await clientOf(await proxied(PLAIN));
+  const __rich__ = RichContent.table(['n'], [[1], [2]]).toDict();
+  const wrapped = { slug: 'maya.list', output: { success: true, message: 'Listed', context: { __rich__ } } };
+  for (const given of [inBlocks(JSON.stringify(wrapped, undefined, 2)), { content: [], structuredContent: wrapped }]) {
+    const held = await give(client, given);
+    expect([kindOf(held), textOf(held)]).toEqual([
+      'table',
+      expect.stringMatching(/^Listed\n.*"slug":"maya.list".*2 rows/s),
+    ]);
+  }
+});
+
 test('if holding fails, the original goes through and stderr says why', async () => {
   const file = join(await scratchFolder(), 'file');
   await writeFile(file, '');
   const client = await clientOf(await proxied(PLAIN, '--store', join(file, 'results')));
   const unknown = inBlocks(JSON.stringify({ success: true, context: { __rich__: { kind: 'globe' } } }));
-  for (const given of [{ ...inBlocks(json), structuredContent: { records } }, unknown]) {
+  for (const given of [{ ...inBlocks(json), structuredContent: { records } }, inBlocks('a,b\n1,2'), unknown]) {
     expect(await give(client, given)).toEqual(given);
   }
   await expect.poll(client.stderr).toMatch(/ENOTDIR.*went on unchanged.*went on unchanged.*"globe"/s);

@@ -17,6 +17,8 @@ const FULL_SHARE = 3 / 4;
 const VALUE_BYTES = 24;
 /** Each level of a long value looks through one piece again. */
 const MAX_DEPTH = 256;
+/** In an answer, and in the state of a task. */
+const STRUCTURED_PATHS = ['result', 'result,result', 'params,result'].map((path) => `${path},structuredContent`);
 
 /**
  * A result's structured content as the server wrote it. It mostly repeats the result's text, and is then never parsed.
@@ -82,7 +84,7 @@ class MessageParser {
   /** `path` has the keys that lead to the value. */
   *value(path: string[]): Work<unknown> {
     const cursor = this.#cursor;
-    if (String(path) === 'result,structuredContent') return new WrittenJson(yield* cursor.take(), this.#strings);
+    if (STRUCTURED_PATHS.includes(String(path))) return new WrittenJson(yield* cursor.take(), this.#strings);
     if (cursor.next === QUOTE) return yield* this.#string();
     if (cursor.next !== OPEN_ARRAY && cursor.next !== OPEN_OBJECT) throw new SyntaxError('A value is not JSON.');
     if (path.length > MAX_DEPTH) throw new RangeError(`It nests deeper than the limit of ${MAX_DEPTH} levels.`);

@@ -84,7 +84,7 @@ export function packetOf(given: Message): Packet {
   return { message, line: `${restoreNumbers(JSON.stringify(message))}\n` };
 }
 
-export function answerWith({ message: { error: _error, ...message } }: Packet, result: Fields): Packet {
+export function answerWith({ error: _error, ...message }: Message, result: Fields): Packet {
   return packetOf({ ...message, result });
 }
 

@@ -10,14 +10,19 @@ import { many } from '../../test/support/content.ts';
 import { clientOf, inBlocks, PLAIN, proxied } from '../../test/support/proxy.ts';
 
 const rows = JSON.stringify(many(2_000, (id) => ({ id })));
+const diff = `--- a\n+++ b\n@@ -0,0 +1,3000 @@\n${'+total = add(total, 1)\n'.repeat(3_000)}`;
 const source = 'total = add(total, 1)\n'.repeat(4_000);
 const image = { type: 'image', data: 'AAAA'.repeat(50_000), mimeType: 'image/png' };
 const UNTOUCHED = [
-  { ...inBlocks('a,b\n1,2'), structuredContent: { a: 1 }, _meta: { trace: 1 } },
+  { ...inBlocks('Saved\nat last'), structuredContent: { a: 1 }, _meta: { trace: 1 } },
+  inBlocks('10:00:01 INFO started\n'.repeat(300)),
+  inBlocks(diff),
+  { ...inBlocks(JSON.stringify({ diff, files: 1 })), structuredContent: { diff, files: 1 } },
+  inBlocks(JSON.stringify({ path: 'add.py', content: source })),
   { ...inBlocks(source), structuredContent: { path: 'add.py', content: source } },
   { ...inBlocks(rows), isError: true },
   { content: [image], structuredContent: { content: [image] } },
-  { content: [{ type: 'resource', resource: { uri: 'plain://rows', text: rows } }] },
+  { content: [{ type: 'resource', resource: { uri: 'plain://rows', text: source } }] },
   inBlocks('Put it under "__rich__".'),
 ];
 
@@ -41,7 +46,7 @@ async function bothWays(route) {
 }
 
 test.each(['stdio 2025', 'stdio 2026', 'http 2025', 'http 2026'])(
-  '%s: all but large data passes unchanged',
+  '%s: all but tables, large data and long logs passes unchanged',
   async (route) => {
     const [direct, client] = await bothWays(route);
     expect(client.getServerCapabilities()).toEqual({ ...direct.getServerCapabilities(), ...APPS });
@@ -49,7 +54,11 @@ test.each(['stdio 2025', 'stdio 2026', 'http 2025', 'http 2026'])(
       (each) => [each.getServerVersion(), each.getInstructions()],
       ...UNTOUCHED.map((result) => (each) => call(each, 'give', { result })),
       ...['viewed', 'feed'].map((name) => (each) => call(each, name, { result: inBlocks(rows) })),
-      (each) => call(each, 'orders', { count: 3, region: ' Zürich' }),
+      (each) =>
+        call(each, 'orders', { count: 3, region: ' Zürich' }).then((result) => ({
+          ...result,
+          content: result.content[0],
+        })),
       (each) => call(each, 'orders', { count: 'three' }),
       (each) => call(each, 'missing'),
       (each) => each.listResources(),
@@ -132,6 +141,6 @@ test('--tools, --except and --over choose what is held', async () => {
   expect(tools.find(({ name }) => name === 'orders').outputSchema).toBeDefined();
   expect((await call(client, 'orders', { count: 1_000 })).structuredContent.orders).toHaveLength(1_000);
   const [at, over] = [inBlocks('[{"name":"Ada Lov"}]'), inBlocks('[{"name":"Ada Love"}]')];
-  expect(await call(client, 'files.give', { result: at })).toEqual(at);
-  expect(textOf(await call(client, 'files.give', { result: over }))).toContain('Held at');
+  expect((await call(client, 'files.give', { result: at })).content[0]).toEqual(at.content[0]);
+  expect(textOf(await call(client, 'files.give', { result: over }))).toContain('stands for a result of 21');
 });

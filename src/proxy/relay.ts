@@ -76,7 +76,8 @@ export class Relay {
     if (method === 'notifications/resources/updated') {
       void this.#setting.holder.then((holder) => holder.notifyUpdated(String(params?.uri)));
     }
-    this.#server.receive(packet);
+    if (method === 'notifications/tasks') this.#results.tellOfTask(packet);
+    else this.#server.receive(packet);
   }
 
   /** Resolves once every answer that is being worked on has gone out. */
@@ -102,6 +103,7 @@ export class Relay {
     else if (method === 'tools/call' && !OWN_TOOLS.includes(params?.name)) this.#results.call(packet, request);
     else if (method === 'tools/call' && asksForNames(request)) this.#answerNames(request);
     else if (method === 'tools/call') this.#toOwner(packet, request, ownersHandle(fieldsOf(params?.arguments)));
+    else if (method === 'tasks/result' || method === 'tasks/get') this.#results.askAboutTask(packet, request);
     else if (uri.startsWith('vitrine://results/')) this.#toOwner(packet, request, uri.split('?')[0]);
     else if (uri.startsWith(QUIET_PAGE_START) || (this.#lacksResources && method.startsWith('resources/'))) {
       this.#toOwner(packet, request, undefined);
@@ -138,7 +140,8 @@ export class Relay {
   #change(packet: Packet, change: (result: Fields) => Fields | undefined | Promise<Fields | undefined>): void {
     this.#server.forward(packet, (answer) => {
       const changeOf = ({ message: { result } }: Packet): ReturnType<typeof change> => result && change(result);
-      const finish = (result: Fields | undefined): void => this.#toHost(result ? answerWith(answer, result) : answer);
+      const finish = (result: Fields | undefined): void =>
+        this.#toHost(result ? answerWith(answer.message, result) : answer);
       const changed = answer.isUnread ? readWhole(answer).then(changeOf) : changeOf(answer);
       if (!(changed instanceof Promise)) return finish(changed);
       this.#track(changed.then(finish), (error) => this.#passAfterFailure(answer, packet.message.method, error));

@@ -25,8 +25,8 @@ export function failedCall(call: Request, sentences: string[]): Fields {
 }
 
 /** For a tool's result that is not held. `cause` says why not. */
-export function neitherHeldNorPassed(call: Request, answer: Packet, cause: string): Fields {
-  const { content } = fieldsOf(answer.message.result);
+export function neitherHeldNorPassed(call: Request, result: Fields | undefined, answer: Packet, cause: string): Fields {
+  const { content } = fieldsOf(result);
   const { text } = fieldsOf(Array.isArray(content) && content.find((block) => block?.type === 'text'));
   const start = typeof text === 'string' ? [`Its text starts:\n${quoteOwnLines(clip(text, START_LENGTH))}`] : [];
   const advice = 'Ask for less, if the tool is safe to run again.';
@@ -34,10 +34,10 @@ export function neitherHeldNorPassed(call: Request, answer: Packet, cause: strin
 }
 
 /** A held result whose other blocks cannot pass. Its summary is last, and the handle in that still works. */
-export function withoutKeptBlocks(call: Request, held: Packet): Fields {
-  const { content } = held.message.result as CallToolResult;
+export function withoutKeptBlocks(call: Request, held: Fields, packet: Packet): Fields {
+  const { content } = held as CallToolResult;
   const summary = content.findLast((block) => block.type === 'text');
   const lead = 'The data of this result is held, but its other blocks, such as images or files, are left out.';
-  const failed = failedCall(call, [lead, tooLargeText('With them it', held)]);
+  const failed = failedCall(call, [lead, tooLargeText('With them it', packet)]);
   return { ...failed, content: [...(failed.content as unknown[]), summary] };
 }

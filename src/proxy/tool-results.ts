@@ -1,5 +1,6 @@
-// Passes calls of the server's tools on, and decides what the host gets for each result.
+// Passes calls of the server's tools on, and decides what the host gets for each result, be it given at once or by a task.
 import type { CallToolResult } from '@modelcontextprotocol/server';
+import { LRUCache } from 'lru-cache';
 import { type Fields, isRecord } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
 import { isSuccess } from '../delivery/sending/run-tool.ts';
@@ -11,6 +12,7 @@ import { PAST_LIMIT } from './lines.ts';
 import {
   answerWith,
   fieldsOf,
+  type Message,
   type Packet,
   packetOf,
   type Request,
@@ -21,6 +23,9 @@ import {
 import type { Peer } from './peer.ts';
 import { failedCall, isTooLarge, neitherHeldNorPassed, withoutKeptBlocks } from './too-large.ts';
 import type { Tools } from './tools.ts';
+
+/** Of more tasks than this, the results of those that were asked about longest ago pass unchanged. */
+const MAX_TASKS = 10_000;
 
 interface Setting {
   over: number;
@@ -34,8 +39,29 @@ interface Setting {
   report(error: unknown): void;
 }
 
+/** The call that a result is for. */
+interface Called {
+  call: Request;
+  calledAt: number;
+}
+
+/** Where a message has a tool's result. */
+interface Place {
+  resultIn(message: Message): Fields | undefined;
+  withResult(message: Message, result: Fields): Packet;
+}
+
+const AS_ANSWER: Place = { resultIn: ({ result }) => result, withResult: answerWith };
+
+/** From 2026-07-28 the state of a task has the result, once it is complete. */
+const inTask = (key: 'result' | 'params'): Place => ({
+  resultIn: ({ [key]: task }) => (isRecord(task?.result) ? task.result : undefined),
+  withResult: (message, result) => packetOf({ ...message, [key]: { ...message[key], result } }),
+});
+
 export class ToolResults {
   readonly #setting: Setting;
+  readonly #tasks = new LRUCache<string, Called>({ max: MAX_TASKS });
   #lastLarge: Promise<void> = Promise.resolve();
 
   constructor(setting: Setting) {
@@ -43,66 +69,98 @@ export class ToolResults {
   }
 
   call(packet: Packet, given: Request): void {
-    const [call, calledAt] = [withMarkInMeta(given), Date.now()];
-    this.#setting.server.forward(call === given ? packet : packetOf(call), (answer) => {
-      const { result, error } = answer.message;
-      const isPlain = !answer.isUnread && !(result && (this.#mayHold(answer) || asPlain(result) !== result));
-      if (error?.message === PAST_LIMIT) {
-        return this.#setting.toHost(
-          answerWith(answer, failedCall(call, ['The tool ran, but its result is lost.', PAST_LIMIT])),
-        );
-      }
-      if (isPlain && !isTooLarge(answer)) return this.#setting.toHost(answer);
-      const answering = (): Promise<void> => this.#answerTo(call, answer, calledAt).then(this.#setting.toHost);
-      // Several large results at once might not fit in the heap.
-      const work = isTooLarge(answer) ? this.#lastLarge.then(answering) : answering();
-      if (isTooLarge(answer)) this.#lastLarge = work.catch(() => {});
-      this.#setting.track(work, answer);
+    const called = { call: withMarkInMeta(given), calledAt: Date.now() };
+    this.#setting.server.forward(called.call === given ? packet : packetOf(called.call), (answer) => {
+      const { task, resultType, taskId } = answer.message.result ?? {};
+      const started = resultType === 'task' ? taskId : fieldsOf(task).taskId;
+      if (typeof started === 'string') this.#tasks.set(started, withoutArguments(called));
+      this.#passOn(answer, AS_ANSWER, called);
     });
   }
 
-  /** A quick look, which spares most results the rest. */
-  #mayHold({ message: { result = {} }, line }: Packet): boolean {
-    return (
-      isSuccess(result) && (line.length > this.#setting.over || line.includes(RICH_KEY) || line.includes('"blob"'))
-    );
+  /** For `tasks/result`, which gives the result in 2025, and for `tasks/get`. */
+  askAboutTask(packet: Packet, { method, params }: Request): void {
+    const called = this.#tasks.get(String(params?.taskId));
+    const place = method === 'tasks/result' ? AS_ANSWER : inTask('result');
+    if (called) this.#setting.server.forward(packet, (answer) => this.#passOn(answer, place, called));
+    else this.#setting.server.send(packet);
   }
 
-  /** The tool's result held, or else as it came, or else an error that says why it is neither. */
-  async #answerTo(call: Request, unread: Packet, calledAt: number): Promise<Packet> {
-    const { holder, report } = this.#setting;
-    let answer = unread;
+  /** For `notifications/tasks`. */
+  tellOfTask(packet: Packet): void {
+    const called = this.#tasks.get(String(packet.message.params?.taskId));
+    if (called) this.#passOn(packet, inTask('params'), called);
+    else this.#setting.toHost(packet);
+  }
+
+  #passOn(packet: Packet, place: Place, called: Called): void {
+    const { toHost } = this.#setting;
+    const { message } = packet;
+    const result = place.resultIn(message);
+    const mayChange = packet.isUnread || (result && (this.#mayHold(packet, result) || asPlain(result) !== result));
+    if (message.error?.message === PAST_LIMIT && place === AS_ANSWER) {
+      toHost(answerWith(message, failedCall(called.call, ['The tool ran, but its result is lost.', PAST_LIMIT])));
+    } else if (mayChange || isTooLarge(packet)) this.#change(packet, place, called);
+    else toHost(packet);
+  }
+
+  #change(packet: Packet, place: Place, called: Called): void {
+    const changing = (): Promise<void> => this.#forHost(packet, place, called).then(this.#setting.toHost);
+    // Several large results at once might not fit in the heap.
+    const work = isTooLarge(packet) ? this.#lastLarge.then(changing) : changing();
+    if (isTooLarge(packet)) this.#lastLarge = work.catch(() => {});
+    this.#setting.track(work, packet);
+  }
+
+  /** A quick look, which spares a result of a few words the rest. */
+  #mayHold({ line }: Packet, result: Fields): boolean {
+    if (!isSuccess(result)) return false;
+    if (line.length > this.#setting.over || line.includes(RICH_KEY) || result.structuredContent != null) return true;
+    const [first, second] = Array.isArray(result.content) ? result.content : [];
+    return second !== undefined || first?.type === 'resource' || /[\r\n[<]/.test(String(first?.text));
+  }
+
+  /** The message with the tool's result held, or else as it came, or else with an error that says why it is neither. */
+  async #forHost(unread: Packet, place: Place, { call, calledAt }: Called): Promise<Packet> {
+    const { holder, tools, report } = this.#setting;
+    let packet = unread;
     let cause = 'The proxy holds no results of this tool.';
-    let plainly: ((result: Fields) => Fields) | undefined;
+    let passing: Fields | undefined;
     try {
-      const isOurs = this.#setting.tools.mayHold(await this.#setting.tools.find(call.params?.name, call));
+      const isOurs = tools.mayHold(await tools.find(call.params?.name, call));
       if (isOurs) {
-        answer = await readWhole(unread);
-        plainly = asPlain;
+        packet = await readWhole(unread);
         cause = 'The proxy holds only the text and data of a result that is no error.';
       }
-      if (isOurs && answer.message.result && this.#mayHold(answer)) {
-        const isTrusted = this.#setting.tools.isTrusted(String(call.params?.name));
+      const result = isOurs ? place.resultIn(packet.message) : undefined;
+      passing = result && asPlain(result);
+      if (result && this.#mayHold(packet, result)) {
+        const isTrusted = tools.isTrusted(String(call.params?.name));
         const calling = { call, handshake: this.#setting.handshake(), calledAt, isTrusted };
-        const { held, notes } = await (await holder).hold(answer, calling);
-        const packet = held && answerWith(answer, held);
-        if (packet) return isTooLarge(packet) ? answerWith(answer, withoutKeptBlocks(call, packet)) : packet;
-        if (notes.length > 0) {
-          plainly = (result) => asPlain({ ...result, content: [...(result.content as unknown[]), ...notes] });
-          cause = notes.map(({ text }) => text).join(' ');
-        }
+        const { held, notes, last } = await (await holder).hold(result, calling);
+        const changed = held && place.withResult(packet.message, held);
+        if (changed && !isTooLarge(changed)) return changed;
+        if (changed) return place.withResult(packet.message, withoutKeptBlocks(call, held, changed));
+        passing = withBlocks(asPlain(withBlocks(result, notes)), last);
+        if (notes.length > 0) cause = notes.map(({ text }) => text).join(' ');
       }
     } catch (error) {
       cause = `It could not be held. ${messageOf(error)}`;
-      report(
-        `The answer to tools/call ${isTooLarge(answer) ? 'became an error' : 'went on unchanged'}. ${messageOf(error)}`,
-      );
+      const outcome = isTooLarge(packet) ? 'became an error' : 'went on unchanged';
+      report(`The answer to tools/call ${outcome}. ${messageOf(error)}`);
     }
-    const { result, error } = answer.message;
-    if (isTooLarge(answer)) return error ? answer : answerWith(answer, neitherHeldNorPassed(call, answer, cause));
-    const plain = result && plainly?.(result);
-    return plain && plain !== result ? answerWith(answer, plain) : answer;
+    const { message } = packet;
+    const result = place.resultIn(message);
+    if (!isTooLarge(packet)) return passing && passing !== result ? place.withResult(message, passing) : packet;
+    const hasResult = place === AS_ANSWER ? !message.error : result !== undefined;
+    return hasResult ? place.withResult(message, neitherHeldNorPassed(call, result, packet, cause)) : packet;
   }
+}
+
+/** Arguments may be large, and a task's result needs none of them. */
+function withoutArguments({ call, calledAt }: Called): Called {
+  const { arguments: _arguments, ...params } = call.params ?? {};
+  return { call: { ...call, params }, calledAt };
 }
 
 /** Another server's tool would refuse the argument by which a view marks a refresh. This library reads either place. */
@@ -111,6 +169,10 @@ function withMarkInMeta(call: Request): Request {
   if (mark === undefined) return call;
   const _meta = { ...fieldsOf(call.params?._meta), [REFRESH_META_KEY]: mark };
   return { ...call, params: { ...call.params, arguments: others, _meta } };
+}
+
+function withBlocks(result: Fields, blocks: unknown[]): Fields {
+  return blocks.length === 0 ? result : { ...result, content: [...((result.content as unknown[]) ?? []), ...blocks] };
 }
 
 /** A result that passes must not look like one of ours to our page. It is the very same object unless it does. */

@@ -88,6 +88,35 @@ test('small tables keep their labels, their warning and the digits of their ids'
   }
 });
 
+test.each(['standard', 'content-only'])('%s: a log or a diff that passes whole is drawn', async (host) => {
+  const { page, open } = await previewing('UTC', '--over', '40000');
+  const log = many(1_000, (index) => `10:00:00 ${index === 3 ? 'ERROR' : 'INFO'} step ${index}\n`).join('');
+  const diff = (lines) => `--- a/x.py\n+++ b/x.py\n@@ -1 +1,${lines} @@\n-old\n${'+new\n'.repeat(lines)}`;
+  for (const [result, words] of [
+    [inBlocks(log), /Error\s*1.*step 0.*1,000 lines/s],
+    [inBlocks(`\`\`\`diff\n${diff(1)}\`\`\`\n`), /^(?!.*```).*x\.py.*old.*new/s],
+    [inBlocks(JSON.stringify({ files: 1, diff: diff(12_000) })), /"files":1.*x\.py.*\+12,000/s],
+    [inBlocks('Built', 'a,b\n1,2', log), /^Built.*1 row.*step 0/s],
+  ]) {
+    const view = await open('give', { result }, host);
+    await settled(page, view);
+    expect(await view.locator('main').innerText()).toMatch(words);
+  }
+});
+
+test('a small table that the page cannot read by itself is drawn from its handle', async () => {
+  const { open } = await previewing('UTC', '--over', '40000');
+  const beside = { rows: many(200, (id) => ({ id, city: 'Oslo' })), about: many(150, (index) => `n${index}`) };
+  for (const [result, words, host = 'content-only'] of [
+    [{ ...inBlocks('Found'), structuredContent: { rows: [{ city: 'Oslo' }] } }, /^Found.*Oslo/s],
+    [inBlocks(JSON.stringify(beside)), /Oslo.*Beside the rows/s],
+    [{ ...inBlocks('Found'), structuredContent: { rows: [{ id: 2 ** 62 }] } }, /4611686018427388000/, 'standard'],
+  ]) {
+    const view = await open('give', { result }, host);
+    await expect.poll(() => view.locator('main').innerText()).toMatch(words);
+  }
+});
+
 test('any other small result takes no room', async () => {
   const { page, open } = await previewing();
   const heightOfFrame = () => page.locator('.frame').evaluate(({ clientHeight }) => clientHeight);
@@ -95,7 +124,7 @@ test('any other small result takes no room', async () => {
     inBlocks('Saved, at last.'),
     inBlocks(`It was at vitrine://results/${'0'.repeat(32)}.`),
     inBlocks(JSON.stringify({ names: many(3, String) })),
-    { ...inBlocks('Found'), structuredContent: { rows: [{ id: 2 ** 62 }] } },
+    inBlocks(`# Patches\n\n${'Read this first.\n'.repeat(9)}--- a\n+++ b\n@@ -1 +1 @@\n-a\n+b\n`),
     { ...inBlocks('a,b\n1,2'), isError: true },
   ]) {
     const view = await open('give', { result });

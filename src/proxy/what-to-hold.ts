@@ -1,20 +1,20 @@
 // Decides which parts of another server's result are held, and which go on to the model.
 import type { ContentBlock } from '@modelcontextprotocol/server';
-import { type Fields, isRecord } from '../base/intake.ts';
+import type { Fields } from '../base/intake.ts';
 import { count, cutPoint, messageOf, oneLine } from '../base/text.ts';
 import { runInSlices, type Work } from '../base/work.ts';
 import { type Piece, piecesOf, withRestHeeded, wordsBeside } from '../data/reader/blocks.ts';
-import { wholeJsonIn } from '../data/reader/json/json-scanner.ts';
-import { asOne, type Shape, writtenIn } from '../data/reader/shape.ts';
-import { shapeOf, textShape } from '../data/reader/shape-of.ts';
+import { textShape, textsApart } from '../data/reader/logs-and-diffs.ts';
+import { asOne, flatParts, type Shape, writtenIn } from '../data/reader/shape.ts';
+import { shapeOf } from '../data/reader/shape-of.ts';
 import { withoutFormSecrets } from '../kinds/form/server/withhold.ts';
 import type { HeldFile } from '../store/records.ts';
 import { type EmbeddedFile, filesIn, isMeantAsData, type ReadFile, readFile } from './embedded-files.ts';
 import { WrittenJson } from './long-message.ts';
-import { fieldsOf, RICH_KEY } from './message.ts';
-import { isLongerThan, notSaidIn, parsed, shortMembersOf, unwrapped } from './restating.ts';
+import { isLongerThan, notSaidIn, parsed, shortMembersOf } from './restating.ts';
+import { skillIn } from './skill-results.ts';
 
-/** Text that is no data may be a file that the model has to edit, so it passes whole up to this length. */
+/** Text that is neither data nor a log may be a file that the model has to edit, so it passes whole up to this length. */
 const MAX_WHOLE_TEXT = 100_000;
 /** Data this short costs the model less than its summary would, even beside other data. */
 const SHORT_DATA = 1_000;
@@ -65,13 +65,15 @@ export async function whatToHold(
   reading: Reading,
 ): Promise<Choice> {
   const texts = content.filter(isText).map(({ text }) => text);
-  const found = (await runInSlices(skillIn(texts, structured))) ?? (await largeData(content, texts, reading));
+  const found = (await skillAmong(texts, structured)) ?? (await largeData(content, texts, reading));
   const { pieces, files, reasons } = found;
   const hasData = [...pieces, ...files].some(({ shape }) => shape.kind !== 'code');
   if (structured && !hasData && (await runInSlices(isLongerThan(reading.over, structured, content)))) {
     const isRepeated = !(await runInSlices(notSaidIn(content.filter(isText), structured)));
-    const shape = await shapeOfStructured(structured, reading);
-    pieces.splice(0, Number(isRepeated), { blocks: isRepeated ? [...texts.keys()] : [], shape });
+    const { length } = structured.bytes;
+    const shape = unwrappedTexts(await shapeOfStructured(structured, reading), length);
+    const blocks = isRepeated ? [...texts.keys()] : [];
+    if (isHeldAt(length, shape, reading.over)) pieces.splice(0, Number(isRepeated), { blocks, shape });
   }
   const notes = reasons.map(textBlock);
   if (pieces.length + files.length === 0) return { notes };
@@ -127,27 +129,15 @@ export function startOf(original: string, cause: unknown): Fields {
   return { success: true, message, __rich__: { kind: 'code', text, title: 'The start of the result' } };
 }
 
-function* skillIn(texts: string[], structured: WrittenJson | undefined): Work<Found | undefined> {
-  const isSkill = (value: unknown): value is Fields =>
-    isRecord(value) && 'success' in value && (fieldsOf(value.context).__rich__ ?? value.__rich__) != null;
-  const found = (skill: Fields, blocks: number[]): Found => ({
-    skill,
-    pieces: [{ blocks, shape: { kind: 'json', value: skill } }],
-    files: [],
-    reasons: [],
-  });
-  for (const [index, text] of texts.entries()) {
-    const value = /^\s*\{/.test(text) && text.includes(RICH_KEY) && (yield* wholeJsonIn(text));
-    if (isSkill(value)) return found(value, [index]);
-    if (index % 256 === 0) yield;
-  }
-  const value = structured?.bytes.includes(RICH_KEY) ? yield* wholeJsonIn(yield* structured.text()) : undefined;
-  const skill = ([value, unwrapped(value)] as unknown[]).find(isSkill);
-  return skill && found(skill, []);
+async function skillAmong(texts: string[], structured: WrittenJson | undefined): Promise<Found | undefined> {
+  const found = await runInSlices(skillIn(texts, structured));
+  if (!found) return undefined;
+  const { skill, blocks } = found;
+  return { skill, pieces: [{ blocks, shape: { kind: 'json', value: skill } }], files: [], reasons: [] };
 }
 
 async function largeData(content: ContentBlock[], texts: string[], { over, signal }: Reading): Promise<Found> {
-  const [least, longestWhole] = [Math.min(over, SHORT_DATA), Math.max(over, MAX_WHOLE_TEXT)];
+  const least = Math.min(over, SHORT_DATA);
   const textsAt = (indexes: number[]): string[] => indexes.map((index) => texts[index] as string);
   const textsOf = (files: EmbeddedFile[]): string[] => files.flatMap((file) => (file.isBlob ? [] : file.written));
   const embedded = filesIn(content).filter(({ isBlob, written }) => isBlob || written.length > least);
@@ -155,19 +145,41 @@ async function largeData(content: ContentBlock[], texts: string[], { over, signa
 
   const { found, remark } = await dataAmong(mayBeLong ? texts : [], signal);
   const worthReading = embedded.filter(({ isBlob }) => isBlob || mayBeLong);
-  const { read, reasons } = await readFiles(worthReading, longestWhole, signal);
+  const { read, reasons } = await readFiles(worthReading, over, signal);
 
-  const long = found.filter(({ blocks }) => lengthOf(textsAt(blocks)) > least);
+  const long = found.flatMap((piece) => {
+    const length = lengthOf(textsAt(piece.blocks));
+    const shape = unwrappedTexts(piece.shape, length);
+    return length > least && (!mustBeRead(shape, length) || isHeldAt(length, shape, over)) ? { ...piece, shape } : [];
+  });
   const isLong = long.reduce((sum, { blocks }) => sum + lengthOf(textsAt(blocks)) + 1, lengthOf(textsOf(read))) > over;
   // A model cannot read base64, so a file that comes as that is held whatever its size.
   const files = read.filter(({ isBlob }) => isBlob || isLong);
   const pieces = isLong ? long : [];
   const isTaken = takenBy(pieces, texts.length);
   const others = [...texts.keys()].filter((index) => !isTaken[index]);
-  if (lengthOf(textsAt(others)) > longestWhole) {
-    pieces.push({ blocks: others, shape: asText(textsAt(others).join('\n'), remark) });
-  }
+  const length = lengthOf(textsAt(others));
+  const rest = length > over ? asText(textsAt(others).join('\n'), remark) : undefined;
+  if (rest && isHeldAt(length, rest, over)) pieces.push({ blocks: others, shape: rest });
   return { pieces, files, reasons };
+}
+
+/** Whether a text of this length is mostly a diff or a document, which is of no use in parts. A log can be searched. */
+function mustBeRead(shape: Shape, length: number): boolean {
+  const texts = flatParts(shape).flatMap((part) => (part.kind === 'code' && part.language !== 'log' ? part.text : []));
+  return lengthOf(texts) >= length / 2;
+}
+
+function isHeldAt(length: number, shape: Shape, over: number): boolean {
+  return length > (mustBeRead(shape, length) ? Math.max(over, MAX_WHOLE_TEXT) : over);
+}
+
+/** JSON of this length that is mostly a few texts, as `{ diff }` is, counts as those texts. Other shapes stay as they are. */
+function unwrappedTexts(shape: Shape, length: number): Shape {
+  const { texts, rest } = textsApart(shape.kind === 'json' ? shape.value : undefined);
+  if (texts.length === 0 || lengthOf(texts.map(({ text }) => text)) < length / 2) return shape;
+  const beside: Shape[] = Object.keys(rest).length > 0 ? [{ kind: 'json', title: 'Beside the text', value: rest }] : [];
+  return asOne([...texts, ...beside]);
 }
 
 /** `remark` says why a text that looks like data was not read as that. */
@@ -187,7 +199,7 @@ async function dataAmong(
 /** The files that hold data or are too long to pass, and why the others do not, if they were meant to. */
 async function readFiles(
   files: EmbeddedFile[],
-  longestWhole: number,
+  over: number,
   signal: AbortSignal,
 ): Promise<{ read: ReadFile[]; reasons: string[] }> {
   const [read, reasons]: [ReadFile[], string[]] = [[], []];
@@ -196,7 +208,8 @@ async function readFiles(
       messageOf,
     );
     const isRead = typeof outcome !== 'string';
-    if (isRead && (outcome.shape.kind !== 'code' || outcome.shape.text.length > longestWhole)) read.push(outcome);
+    if (isRead && (outcome.shape.kind !== 'code' || isHeldAt(outcome.shape.text.length, outcome.shape, over)))
+      read.push(outcome);
     else if (isMeantAsData(file)) {
       const cause = isRead ? (remarkOf(outcome.shape) ?? 'It has no table or JSON.') : outcome;
       reasons.push(`The file "${oneLine(file.name, 100)}" was not read as data. ${oneLine(cause, REASON_LENGTH)}`);
@@ -225,11 +238,14 @@ async function shapeOfStructured(structured: WrittenJson, { signal }: Reading): 
   return runInSlices(shapeOf(value), signal).catch((cause: unknown) => asText(json, remarkOnFailure(cause)));
 }
 
+/** White space and escapes may make JSON several times as long as it need be. */
+export function mayFit(json: Buffer, over: number): boolean {
+  return json.length <= 6 * over;
+}
+
 /** For what only the structured content says. All of that content is in the original from `offset`. */
 function remarkOn(more: Buffer, offset: number, over: number): string {
-  // White space and escapes may make JSON several times as long as it need be.
-  const mayFit = more.length <= 6 * over;
-  const json = mayFit ? JSON.stringify(withoutFormSecrets(parsed(more))) : undefined;
+  const json = mayFit(more, over) ? JSON.stringify(withoutFormSecrets(parsed(more))) : undefined;
   if (json && json.length <= over) return `structuredContent: ${json}`;
   const size = json ? count(json.length, 'character') : count(more.length, 'byte');
   const place = `It is not drawn, and is in the original from offset ${offset}.`;

@@ -56,11 +56,11 @@ export function* withRestHeeded(shapes: Shape[], texts: string[], pieces: Piece[
   return partsOf(withNotices({ kind: 'dashboard', components: shapes, columns: 1 }, notices, others));
 }
 
-function hasTable(shape: Shape): boolean {
+export function hasTable(shape: Shape): boolean {
   return flatParts(shape).some(({ kind }) => kind === 'table');
 }
 
-function textsBeside(texts: string[], drawn: Piece[]): string[] {
+export function textsBeside(texts: string[], drawn: Piece[]): string[] {
   const isUsed = new Uint8Array(texts.length);
   for (const { blocks, label } of drawn) {
     for (const index of blocks) isUsed[index] = 1;

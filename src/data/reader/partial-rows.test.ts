@@ -1,7 +1,8 @@
 import { RichContent } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { many, rootOf } from '../../../test/support/content.ts';
-import { tablesIn } from './small-result.ts';
+import { runNow } from '../../base/work.ts';
+import { drawnIn } from './small-result.ts';
 
 const auto = (value) => RichContent.auto(value).toDict();
 const records = many(40, (id) => ({ id, region: ['North', 'South'][id % 2], amount: ((id * 37) % 90) + 11 }));
@@ -10,7 +11,7 @@ const lines = records.map((record) => JSON.stringify(record));
 const csv = ['id,region,amount', ...records.map((record) => Object.values(record).join())].join('\n');
 const markdown = csv.replace('\n', '\n---,---,---\n').replace(/^|$/gm, ',').replaceAll(',', '|');
 const inResult = (texts, structured = undefined) =>
-  tablesIn({ texts, files: [], structured }).tables.map(({ facts }) => facts?.caution);
+  runNow(drawnIn({ texts, files: [], structured })).parts.map(({ facts }) => facts?.caution);
 
 /** The caution for these words in each place where a server may put them. */
 const cautionsFor = (words) => [

@@ -5,15 +5,12 @@ import { finished } from './finish.ts';
 import { htmlShape } from './html/html-shape.ts';
 import { jsonShape } from './json/json-shape.ts';
 import { valueShape } from './json/value-shape.ts';
+import { SNIFFED_LENGTH, textShape } from './logs-and-diffs.ts';
 import { partsOf, type Shape, together, withCaution } from './shape.ts';
 import { csvShape } from './text/csv-shape.ts';
 import { isAligned } from './text/drawn-columns.ts';
 import { fencedShape, filesShape, withoutLineNumbers } from './text/sections.ts';
 
-/** Git may put a colour before each line. */
-const DIFF = /^(\p{Cc}\[\d+m)?--- .*\r?\n.{0,6}\+\+\+ .*\r?\n.{0,6}@@ -\d/mu;
-const LOG_ENTRY = /^.{0,40}(\d\d:\d\d:\d\d|\b(DEBUG|INFO|WARN(ING)?|ERROR)\b)/;
-const SNIFFED_LENGTH = 8_000;
 const ALIGNED =
   'Its lines are aligned by spaces, but are not read as a table, since no rule under a header shows where all the columns are.';
 
@@ -57,11 +54,4 @@ function* readFormat(text: string, name: string): Work<Shape | undefined> {
     (isDiff ? undefined : yield* csvShape(text, DATA_NAME.test(name))) ??
     (isAligned(text.slice(0, SNIFFED_LENGTH)) ? { kind: 'code', text, remark: ALIGNED } : undefined)
   );
-}
-
-export function textShape(text: string): Shape & { kind: 'code' } {
-  const start = text.slice(0, SNIFFED_LENGTH);
-  const entries = start.split('\n').filter((line) => /^\S/.test(line));
-  const isLog = entries.length > 2 && entries.filter((line) => LOG_ENTRY.test(line)).length > entries.length / 2;
-  return { kind: 'code', text, language: DIFF.test(start) ? 'diff' : isLog ? 'log' : undefined };
 }

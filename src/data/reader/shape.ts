@@ -16,18 +16,20 @@ export interface TableShape {
   facts?: JsonObject | undefined;
 }
 
+export interface TextShape {
+  kind: 'code';
+  title?: string | undefined;
+  text: string;
+  language?: string | undefined;
+  remark?: string | undefined;
+}
+
 /** What some data turns out to be, as the dict of the kind that suits it. No shape drops any of the data. */
 export type Shape =
   | TableShape
   | { kind: 'dashboard'; title?: string | undefined; components: Shape[]; columns: 1 }
   | { kind: 'json'; title?: string | undefined; value: unknown }
-  | {
-      kind: 'code';
-      title?: string | undefined;
-      text: string;
-      language?: string | undefined;
-      remark?: string | undefined;
-    };
+  | TextShape;
 
 /** The model is told all of a table's facts, so they may take only this many characters. */
 export const MAX_FACTS_LENGTH = 700;

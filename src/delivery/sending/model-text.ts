@@ -2,6 +2,7 @@
 import { jsonLength } from '../../base/json-length.ts';
 import { clip, count, cutPoint } from '../../base/text.ts';
 import { DETAILS_BUDGET, SUMMARY_BUDGET } from '../../protocol/budgets.ts';
+import { heldTooLead } from '../../protocol/result-text.ts';
 import {
   CONTEXT_LEAD,
   CUT_LEAD,
@@ -120,6 +121,16 @@ export function footerText(handle: string | undefined, hasSql: boolean): string 
   return (
     heldText(handle) + (handle ? `. Call ${READ_TOOL} with that handle ${uses}. ${SHOW_TOOL} draws an answer.` : '')
   );
+}
+
+/** The last block of a result that goes to the model whole, and whose tables, with so many rows each, are held as well. */
+export function heldTooText(handle: string, tables: number[], parts: number): string {
+  const [rows = 0] = tables;
+  const what = tables.length === 1 ? `a table of ${count(rows, 'row')}` : count(tables.length, 'table');
+  const paths =
+    tables.length === 1 ? 'part "0"' : `parts "0" ${tables.length === 2 ? 'and' : 'to'} "${tables.length - 1}"`;
+  const where = parts > 1 ? ` (${paths})` : '';
+  return `${heldTooLead(handle)}, as ${what}${where}, for ${READ_TOOL} to total or join and ${SHOW_TOOL} to chart.`;
 }
 
 /** The summary shares its budget with the footer and a short message, so that most results fit in it whole. */

@@ -1,7 +1,7 @@
 // All that is known of a text. The summary, the model's reads and the view draw on this alone.
 import { inBatches, type Work } from '../../../base/work.ts';
 import { formatOf } from '../languages.ts';
-import type { CodePayload, DiffTotals, LevelCount } from '../types.ts';
+import type { CodePayload, CodeViewData, DiffTotals, LevelCount } from '../types.ts';
 import { type Diff, readDiff } from './diff.ts';
 import { Lines, lineStarts } from './lines.ts';
 import { LEVELS, levelAt, markLog, startsEntry } from './log.ts';
@@ -47,6 +47,24 @@ export function* indexText({ text, language }: TextInLanguage): Work<TextIndex> 
 
 export function documentOf({ text, language }: TextInLanguage, index: TextIndex): CodeDocument {
   return { ...index, lines: new Lines(text, formatOf(language), index.starts) };
+}
+
+/** What a view is told of a text besides its rows. */
+export function frameOf(
+  { title, language }: Partial<Pick<CodeViewData, 'title' | 'language'>>,
+  { lines, rowCount, log, diff }: CodeDocument,
+): Omit<CodeViewData, 'isSmall'> {
+  const largest = (numbers: Uint32Array): number => numbers.reduce((most, each) => Math.max(most, each), 0);
+  return {
+    title,
+    language,
+    lineCount: lines.count,
+    rowCount,
+    lastNumber: diff ? Math.max(largest(diff.oldNumbers), largest(diff.newNumbers)) : lines.count,
+    levels: log?.levels,
+    diff: diff?.totals,
+    rows: [],
+  };
 }
 
 function* countRows(lines: Lines): Work<Pick<TextIndex, 'rowCount' | 'extraRows'>> {

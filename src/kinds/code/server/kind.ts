@@ -8,7 +8,7 @@ import { beforeHeavyWork } from '../../../base/turns.ts';
 import { runInSlices, type Work } from '../../../base/work.ts';
 import { type Kind, type PartAccess, usesOnly } from '../../../content/kind.ts';
 import { readChoice, readCount, readList, readText } from '../../../data/arguments.ts';
-import { type CodeDocument, documentOf, indexText } from '../document/document.ts';
+import { type CodeDocument, documentOf, frameOf, indexText } from '../document/document.ts';
 import type { Lines } from '../document/lines.ts';
 import { LEVELS } from '../document/log.ts';
 import { findRow, rowsFrom } from '../document/rows.ts';
@@ -75,20 +75,9 @@ async function open(payload: CodePayload, part: PartAccess): Promise<CodeDocumen
   return documentOf(payload, await part.once('index', () => runInSlices(indexText(payload))));
 }
 
-function* firstView({ title, language }: CodePayload, document: CodeDocument, room: number): Work<CodeViewData> {
-  const { lines, rowCount, log, diff } = document;
-  const largest = (numbers: Uint32Array): number => numbers.reduce((most, each) => Math.max(most, each), 0);
-  const frame: CodeViewData = {
-    title,
-    language,
-    lineCount: lines.count,
-    rowCount,
-    lastNumber: diff ? Math.max(largest(diff.oldNumbers), largest(diff.newNumbers)) : lines.count,
-    levels: log?.levels,
-    diff: diff?.totals,
-    isSmall: isSmall(lines),
-    rows: [],
-  };
+function* firstView(payload: CodePayload, document: CodeDocument, room: number): Work<CodeViewData> {
+  const { lines } = document;
+  const frame: CodeViewData = { ...frameOf(payload, document), isSmall: isSmall(lines) };
   const whole = { ...frame, text: lines.text };
   if (frame.isSmall && jsonLength(whole, room) <= room) return whole;
   return { ...frame, rows: yield* rowsFrom(document, [], 0, room - jsonLength(frame, Infinity)) };

@@ -3,11 +3,11 @@ import { runNow } from '../../../../base/work.ts';
 import type { Zones } from '../../../../data/column-info.ts';
 import { MemorySource } from '../../../../data/memory/memory-source.ts';
 import type { TableShape } from '../../../../data/reader/shape.ts';
-import { type SmallResult, tablesIn } from '../../../../data/reader/small-result.ts';
 import type { Grid, TableSource } from '../../../../data/table-source.ts';
 import { looksOf, wholeRow } from '../../page-rows.ts';
 import { gridOf, type TableViewData } from '../../types.ts';
 
+export { drawnIn, smallResult } from '../../../../data/reader/small-result.ts';
 export { tablePage } from '../../pages.ts';
 
 export function sourceOfView(view: TableViewData): TableSource {
@@ -34,16 +34,8 @@ export async function viewOfGrid(grid: Grid, zones: Zones = { timeZone: 'UTC' })
   };
 }
 
-/** A whole view of each table in a result that no server holds, read as a server would read it. */
-export async function viewsOfResult(
-  result: SmallResult,
-  zones: Zones,
-  locale: string | undefined,
-): Promise<{ views: TableViewData[]; words: string }> {
-  const { tables, words } = tablesIn(result);
-  const viewOf = async (shape: TableShape): Promise<TableViewData> => {
-    const grid = gridOf({ ...shape, rows: shape.rows.cells, locale });
-    return { ...(await viewOfGrid(grid, zones)), title: shape.title, facts: shape.facts };
-  };
-  return { views: await Promise.all(tables.map(viewOf)), words };
+/** A whole view of a table that the page has found in a result, read as a server would read it. */
+export async function viewOfTable(shape: TableShape, zones: Zones, locale: string | undefined): Promise<TableViewData> {
+  const grid = gridOf({ ...shape, rows: shape.rows.cells, locale });
+  return { ...(await viewOfGrid(grid, zones)), title: shape.title, facts: shape.facts };
 }
