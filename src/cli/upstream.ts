@@ -13,12 +13,15 @@ import {
   type Transport,
   type VersionNegotiationMode,
 } from '@modelcontextprotocol/client';
+import type { Fields } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
 import { untilAborted } from '../base/time-limit.ts';
 import type { Forward, Method } from '../preview/api.ts';
 import { APPS } from '../protocol/apps.ts';
 import { linkToChild } from '../proxy/child-link.ts';
 import type { Link, Target } from '../proxy/message.ts';
+import { HEADER_MISMATCH, paramHeaders } from '../proxy/param-headers.ts';
+import { patientFetch } from '../proxy/patient-fetch.ts';
 import type { Remote } from '../proxy/sign-in/grants.ts';
 import { SignIn, SignInError } from '../proxy/sign-in/sign-in.ts';
 import { signedFetch } from '../proxy/sign-in/signed-fetch.ts';
@@ -138,13 +141,11 @@ async function connect(target: Target, mode: VersionNegotiationMode, options: Up
   return {
     name: client.getServerVersion()?.name ?? 'MCP server',
     forward: (method, params, cancelled) =>
-      client
-        .request({ method, params: { ...params } }, { signal: cancelled, timeout: CALL_TIMEOUT_MS })
-        .catch(async (error: unknown) => {
-          const empty = EMPTY_ANSWERS[method];
-          if (empty && error instanceof ProtocolError && error.code === METHOD_NOT_FOUND) return empty as never;
-          throw client.transport ? error : await ended;
-        }),
+      request(client, method, { ...params }, cancelled).catch(async (error: unknown) => {
+        const empty = EMPTY_ANSWERS[method];
+        if (empty && error instanceof ProtocolError && error.code === METHOD_NOT_FOUND) return empty as never;
+        throw client.transport ? error : await ended;
+      }),
     probe,
     ended,
     close: () => client.close(),
@@ -156,8 +157,27 @@ function httpTransport(server: Remote, onWait: () => void): Transport {
   signIns.set(server, signIn);
   return new StreamableHTTPClientTransport(server.url, {
     requestInit: { headers: server.headers },
-    fetch: signedFetch(signIn, fetch, { onWait }),
+    fetch: signedFetch(signIn, patientFetch, { onWait }),
   });
+}
+
+/** A call that is refused for want of headers is sent once more, with those that the tool's schema asks for. */
+async function request(
+  client: Client,
+  method: Method,
+  params: Fields,
+  signal: AbortSignal | undefined,
+): Promise<never> {
+  const send = (headers: Record<string, string>): Promise<never> =>
+    client.request({ method, params }, { signal, headers, timeout: CALL_TIMEOUT_MS }) as Promise<never>;
+  try {
+    return await send({});
+  } catch (error) {
+    const isMismatch = error instanceof ProtocolError && error.code === HEADER_MISMATCH;
+    if (!isMismatch || method !== 'tools/call' || client.getProtocolEra() !== 'modern') throw error;
+    const { tools } = await client.listTools(undefined, { signal, cacheMode: 'refresh' });
+    return send(paramHeaders(tools.find(({ name }) => name === params.name)?.inputSchema, params.arguments));
+  }
 }
 
 function causeOf(error: unknown): string {

@@ -5,7 +5,6 @@ import {
   cancelledId,
   envelopeOf,
   errorOf,
-  fieldsOf,
   type Id,
   INTERNAL_ERROR,
   isRequest,
@@ -17,6 +16,7 @@ import {
   type Request,
   type Send,
 } from './message.ts';
+import { HEADER_MISMATCH, paramHeaders } from './param-headers.ts';
 import { patientFetch } from './patient-fetch.ts';
 import { Endpoint, factsOf } from './remote/endpoint.ts';
 import { Patience } from './remote/retrying.ts';
@@ -25,7 +25,6 @@ import { subscribe } from './remote/subscription.ts';
 
 const GRACE_MS = 1_500;
 const POLL_MS = 20;
-const HEADER_MISMATCH = -32020;
 /** Nothing may overtake these, since they open the session. */
 const HANDSHAKE: unknown[] = ['initialize', 'notifications/initialized'];
 const LIST = /^(tools|prompts|resources|resources\/templates)\/list$/;
@@ -77,7 +76,7 @@ export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: Htt
     if (method !== 'tools/call' || !envelopeOf(request)) return ask();
 
     const mirror = async (isOutdated: boolean): Promise<Record<string, string>> =>
-      Object.fromEntries(paramHeaders(await inputSchemaFor(request, isOutdated), plainParams(request).arguments));
+      paramHeaders(await inputSchemaFor(request, isOutdated), plainParams(request).arguments);
     try {
       return await ask(await mirror(false));
     } catch (error) {
@@ -136,20 +135,4 @@ export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: Htt
       end(0);
     },
   };
-}
-
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
-const PLAIN = /^(?!=\?base64\?.*\?=$)[!-~]([\t -~]*[!-~])?$/;
-
-/**
- * From 2026-07-28 a schema may ask for arguments to be repeated in HTTP headers. A host leaves that out over stdio, and
- * the SDK does it only inside its client.
- */
-function paramHeaders(schema: unknown, value: unknown): [name: string, value: string][] {
-  const { 'x-mcp-header': name, properties } = fieldsOf(schema);
-  if (typeof name === 'string' && HEADER_NAME.test(name) && value != null && typeof value !== 'object') {
-    const text = String(value);
-    return [[`Mcp-Param-${name}`, PLAIN.test(text) ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`]];
-  }
-  return Object.entries(fieldsOf(properties)).flatMap(([key, inner]) => paramHeaders(inner, fieldsOf(value)[key]));
 }
