@@ -4,7 +4,7 @@ import { RichContent, Vitrine } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { call, connect, handleOf, textOf } from '../../../../test/support/connect.ts';
-import { many } from '../../../../test/support/content.ts';
+import { many, rootOf } from '../../../../test/support/content.ts';
 import { agreesWithDuckDb, HEADERS, randomRows } from '../../../../test/support/judge.ts';
 
 const ISSUES = {
@@ -20,6 +20,7 @@ const ISSUES = {
   })),
   'odd.key': { 'a/b': [true] },
 };
+const NAMES = 'users orders items carts plans roles teams files jobs tags taxes stores'.split(' ');
 const COUNT = [{ op: 'count' }];
 
 async function serve(value) {
@@ -50,6 +51,14 @@ describe('the summary', () => {
       'items: [300 × {id: number; title, body?: string; user: {login: string}; assignee: {login: string}|null; labels: [0–2 × {name: string}]}]',
     );
     expect(lines[3]).toBe('Records at: items (300), items[*].labels (300)');
+  });
+
+  test('ends in any room, though a record that was too wide fits once its twin is open', async () => {
+    const column = (id) => ({ name: `c${id}`, type: 'text', nullable: true, default: null });
+    const root = rootOf(
+      RichContent.json(Object.fromEntries(many(12, (at) => [NAMES[at], many(20 + (at % 4), column)]))),
+    );
+    for (let room = 300; room < 1_200; room += 7) expect(await root.summarize(room)).toContain('Shape: ');
   });
 
   test('is a small value itself', async () => {

@@ -135,9 +135,10 @@ export function shapeText(root: ValueShape, room: number): string {
     } else if (opened.delete(record)) tooWide.push(record);
   }
   for (const record of tooWide.slice(0, 1)) {
+    // Records that are alike share their text, so one that was too wide may fit whole once others are open.
     let shown = 0;
     do opened.set(record, ++shown);
-    while (fits());
+    while (shown <= (record.fields?.size ?? 0) && fits());
     opened.set(record, shown - 1);
   }
   return clip(write(root, opened), room);
