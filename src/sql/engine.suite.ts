@@ -13,7 +13,7 @@ import { serverSuite } from './server.suite.ts';
 import { textSuite } from './text.suite.ts';
 import { typesSuite } from './types.suite.ts';
 
-/** All that is asked of a real database. */
+/** All that is asked of a real database. It gives the engine, which has started by the time that a test runs. */
 export function engineSuite(dialect, start, { runs = 100 } = {}) {
   const engine = { dialect };
   beforeAll(async () => void Object.assign(engine, await start()), 300_000);
@@ -67,4 +67,5 @@ export function engineSuite(dialect, start, { runs = 100 } = {}) {
     };
     await fc.assert(fc.asyncProperty(questions.filter(isPortable), agrees), { seed: 11, numRuns: 2 * runs });
   });
+  return engine;
 }

@@ -14,6 +14,8 @@ const GRACE_MS = 60_000;
 /** Node's, PostgreSQL's, MySQL's and SQLite's codes for a database that is not there. */
 const UNREACHABLE =
   /^(ECONN|ENOTFOUND|ETIMEDOUT|EPIPE|E(HOST|NET)UNREACH|EAI_AGAIN|08|57P0|PROTOCOL_CONN|ER_SERVER_SHUT|SQLITE_CANTOPEN)/;
+/** What a gateway answers when the database behind it is busy or gone. */
+const GATEWAY_STATUSES = [429, 502, 503, 504];
 
 export interface Fetched {
   rows: Fields[];
@@ -81,8 +83,8 @@ export class Runner {
 export class RefusedError extends Error {}
 
 function maskedError(error: unknown): Error {
-  const { code, cause } = Object(error);
-  return [code, cause?.code].some((each) => UNREACHABLE.test(String(each)))
+  const { code, cause, status } = Object(error);
+  return GATEWAY_STATUSES.includes(status) || [code, cause?.code].some((each) => UNREACHABLE.test(String(each)))
     ? new Error('The database cannot be reached.')
     : new RefusedError("The database could not answer. The server's log says why.");
 }

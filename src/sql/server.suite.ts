@@ -22,6 +22,24 @@ export function serverSuite(engine) {
     expect(errors.at(-1).message).toContain(name);
   });
 
+  test('the recipe takes no error for the end of the rows, however late it comes', async () => {
+    const name = await createTable(
+      engine,
+      { id: 'integer' },
+      Array.from({ length: 3_000 }, (_, id) => [id]),
+    );
+    const fails =
+      {
+        sqlite: 'abs(-9223372036854775807 - id / id)',
+        mysql: `(select b.id from ${name} b where b.id <= a.id)`,
+      }[dialect] ?? "cast('x' || cast(id as varchar) as integer)";
+    const run = async (sql) => engine.run(sql, [], { signal: new AbortController().signal });
+    const failingAt = (id) => run(`select case when id = ${id} then ${fails} else id end as n from ${name} a`);
+    expect((await failingAt(-1)).rows).toHaveLength(3_000);
+    await expect(failingAt(2_999)).rejects.toThrow(/x2999|overflow|more than 1 row/);
+    await expect(run('select from from')).rejects.toThrow(/syntax|mismatched/i);
+  });
+
   test.skipIf(dialect === 'sqlite')('a query past its time limit is stopped, and gives up its place', async () => {
     let sql = engine.slowSql;
     let running = 0;

@@ -54,8 +54,9 @@ export async function startTrino() {
     },
   });
 
+  const url = `http://127.0.0.1:${server.port}`;
   const client = Trino.create({
-    server: `http://127.0.0.1:${server.port}`,
+    server: url,
     catalog: 'memory',
     schema: 'default',
     auth: new BasicAuth('test'),
@@ -82,6 +83,7 @@ export async function startTrino() {
 
   return {
     dialect: 'trino',
+    url,
     run,
     plainRun,
     /** Takes one statement at a time. */
