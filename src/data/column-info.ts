@@ -137,6 +137,16 @@ export function askedNames(headers: readonly string[]): string[] {
   });
 }
 
+/** The index of a table's key, or -1. The key is a header, of which the first counts, or a name with its place. */
+export function keyIndex(headers: readonly string[], key: string | undefined): number {
+  if (key === undefined) return -1;
+  return headers.includes(key) ? headers.indexOf(key) : askedNames(headers).indexOf(key);
+}
+
+export function headersOf(columns: readonly ColumnInfo[]): string[] {
+  return columns.map(({ name, sharedName }) => sharedName ?? name);
+}
+
 /** The header that such a name was made from, or nothing if it has no place. */
 export function withoutPlace(name: string): string | undefined {
   return PLACE.test(name) ? name.replace(PLACE, '') : undefined;

@@ -3,7 +3,7 @@
 import type { Fields } from '../../base/intake.ts';
 import type { Json, JsonObject } from '../../base/json.ts';
 import { readChoice, readColumn, readObject, readText, unknownKey } from '../../data/arguments.ts';
-import type { ColumnInfo } from '../../data/column-info.ts';
+import { type ColumnInfo, headersOf, keyIndex } from '../../data/column-info.ts';
 import { possibleTotals } from '../../data/figures.ts';
 import { plainFormat } from '../../data/format.ts';
 import { otherDoubt, quotedName, skippedNote, tellsOfLoss } from '../../data/messages.ts';
@@ -66,7 +66,7 @@ export async function showResult(
   const eachRow: EachRow = (visit) =>
     live ? visitEach(rows, visit, signal) : readAll(source, query, columns.length, visit, signal);
   const drawn = query.columns ? columns.map((column) => ({ ...column, hidden: undefined })) : columns;
-  const { key } = part.content as Partial<TablePayload>;
+  const key = source.columns[keyIndex(headersOf(source.columns), (part.content as Partial<TablePayload>).key)]?.name;
   const held = record.statements?.[part.path];
   let doubts = chart ? doubtsOf(source, query, notes, []) : asCaution(doubtsOf(source, query, notes, columns));
   let content: RichContent;

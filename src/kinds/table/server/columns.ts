@@ -6,7 +6,15 @@ import { TextMap } from '../../../base/text-map.ts';
 import type { CellTable } from '../../../data/cells/cell-table.ts';
 import { type Cells, cellAt } from '../../../data/cells/cells.ts';
 import { MAX_COLUMNS } from '../../../data/cells/rows-reader.ts';
-import { askedNames, COLUMN_TYPES, type ColumnType, isTemporal, TONES, type Zones } from '../../../data/column-info.ts';
+import {
+  askedNames,
+  COLUMN_TYPES,
+  type ColumnType,
+  isTemporal,
+  keyIndex,
+  TONES,
+  type Zones,
+} from '../../../data/column-info.ts';
 import type { Declared } from '../../../data/connector.ts';
 import { numericTerms, termsOf, totalFigure } from '../../../data/figures.ts';
 import { formatKind, readFormat } from '../../../data/format.ts';
@@ -163,7 +171,7 @@ function isMissing({ numbers, dictionary }: Cells, row: number): boolean {
 }
 
 export function refuseUnknownKey(name: string, headers: string[], intake: Intake): never {
-  return intake.fail(`the key "${oneLine(name, 60)}" is not among ${oneLine(headers, 300)}`);
+  return intake.fail(`the key "${oneLine(name, 60)}" is not among ${oneLine(askedNames(headers), 300)}`);
 }
 
 /** A key must tell every row from every other. */
@@ -187,15 +195,15 @@ export function checkKey(cells: Cells, name: string, intake: Intake): void {
 /** The options of a table whose columns only its database knows. */
 export function declaredBy({ columns = [], key, facts }: TablePayload, zones: Zones): Declared {
   const { types, locales, displays, notes } = gridOf({ headers: [], rows: [], columns, facts });
-  const arrange = (names: string[]): number[] => {
+  const arrange = (given: string[]): number[] => {
     const intake = new Intake('table');
     if (locales?.some(Boolean))
       intake.at('columns', () => intake.fail('a database reads its own cells, so a column takes no locale'));
-    if (key !== undefined && !names.includes(key)) {
-      intake.at('key', () => refuseUnknownKey(key, names, intake));
-    }
-    checkTotalNames(columns, names, intake);
-    return columnOrder(names, columns, intake);
+    const order = columnOrder(given, columns, intake);
+    const headers = order.map((index) => given[index] as string);
+    if (key !== undefined && keyIndex(headers, key) < 0) intake.at('key', () => refuseUnknownKey(key, headers, intake));
+    checkTotalNames(columns, askedNames(headers), intake);
+    return order;
   };
   return { types, displays, key, cautions: notes, zones, arrange };
 }

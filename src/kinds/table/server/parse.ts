@@ -1,10 +1,12 @@
 // Checks a table's dict, and packs its rows by column.
+
 import { type Fields, type Intake, jsonForm } from '../../../base/intake.ts';
 import type { JsonObject } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
 import { count } from '../../../base/text.ts';
 import { CellTable, PackedRows } from '../../../data/cells/cell-table.ts';
 import { MAX_COLUMNS, RowsReader } from '../../../data/cells/rows-reader.ts';
+import { keyIndex } from '../../../data/column-info.ts';
 import { MAX_FACTS_LENGTH } from '../../../data/reader/shape.ts';
 import { DELIMITERS, type Delimiter, readLocale } from '../../../data/values/locale.ts';
 import type { TablePayload } from '../types.ts';
@@ -48,7 +50,7 @@ function checkOptions(table: PackedTable, intake: Intake): void {
   const { headers, rows, key } = table;
   if (key === undefined) return;
   intake.at('key', () => {
-    const cells = rows.columns[headers.indexOf(key)];
+    const cells = rows.columns[keyIndex(headers, key)];
     if (cells) checkKey(cells, key, intake);
     // With no records, the headers are only those that were listed.
     else if (rows.length > 0) refuseUnknownKey(key, headers, intake);

@@ -6,7 +6,7 @@ import { clip, count, heading, oneLine, rowLine } from '../../../base/text.ts';
 import { distinct } from '../../../base/text-map.ts';
 import type { CellTable } from '../../../data/cells/cell-table.ts';
 import { type Cells, firstNested } from '../../../data/cells/cells.ts';
-import type { ColumnInfo } from '../../../data/column-info.ts';
+import { type ColumnInfo, headersOf, keyIndex } from '../../../data/column-info.ts';
 import { formatMeaning } from '../../../data/format.ts';
 import { invalidText, profileOffers, typeText } from '../../../data/messages.ts';
 import type { AnswerRow, Profile, TableSource } from '../../../data/table-source.ts';
@@ -109,7 +109,7 @@ function withSpacesShown(cell: Json): Json {
 
 /** Each column's name and type, and whatever makes the person see it otherwise than the model does. */
 function listedColumns({ columns, totals, notes = [] }: Glance, key: string | undefined): ListedColumn[] {
-  const keyAt = columns.findIndex(({ name, sharedName }) => (sharedName ?? name) === key);
+  const keyAt = keyIndex(headersOf(columns), key);
   return columns.map((column, index) => {
     const { name, label, hidden, format, total } = column;
     const figure = totals?.cells[index];

@@ -92,14 +92,11 @@ function likeCells({ type, decimals, unit = '', convention, locale }: Omit<Colum
   return (number) => `${number < 0 ? '-' : ''}${unit}${write(Math.abs(number))}`;
 }
 
-/** A name that is taken gets its place after it. */
+/** The first column of a name keeps it, and the others are named as they are asked for. */
 export function distinctNames(names: readonly string[]): string[] {
-  const taken = new Set<string>();
-  return names.map((name, index) => {
-    const distinct = taken.has(name) ? nameWithPlace(name, index) : name;
-    taken.add(distinct);
-    return distinct;
-  });
+  const distinct = askedNames(names);
+  for (const [name, [first]] of indexesByName(names)) distinct[first as number] = name;
+  return distinct;
 }
 
 /** Gives a function that makes a row into an object by header, as actions get it. */

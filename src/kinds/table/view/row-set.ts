@@ -1,6 +1,8 @@
 // Holds the pages of one query's answer, and notices when a database's rows have moved between two of them.
+
 import { type JsonObject, sortedJson } from '../../../base/json.ts';
 import { rowNumbers } from '../../../data/arguments.ts';
+import { keyIndex } from '../../../data/column-info.ts';
 import { type PageRow, pageSize, type TablePage, type TableViewData } from '../types.ts';
 import { recordMaker } from './columns.ts';
 import type { ViewQuery } from './query.ts';
@@ -40,7 +42,7 @@ export class RowSet {
     this.source = source;
     this.query = query;
     this.#pageSize = pageSize(query.aggregate ? 1 + query.aggregate.length : headers.length);
-    this.#keyColumn = query.groupBy ? 0 : headers.indexOf(key as string);
+    this.#keyColumn = query.groupBy ? 0 : keyIndex(headers, key);
     this.#recordOf = recordMaker(headers);
   }
 

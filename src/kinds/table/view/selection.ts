@@ -1,15 +1,17 @@
 // A table's selected rows: what actions and the model get of them, and how they are found again after a refresh.
+
 import { useEffect, useMemo } from 'preact/hooks';
 import { type Json, type JsonObject, objectOf, sortedJson } from '../../../base/json.ts';
 import { clip, heading, rowLine } from '../../../base/text.ts';
 import { rowNumbers } from '../../../data/arguments.ts';
+import { askedNames, keyIndex } from '../../../data/column-info.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { counterparts } from '../../../ui/counterparts.ts';
 import type { Entry, Picked, PickMap } from '../../../ui/picking.ts';
 import { type Picks, type RangeGestures, useRange, useSelection } from '../../../ui/use-selection.tsx';
 import { MAX_CELL_LENGTH, type PageRow, shownCell, type TablePage, type TableViewData } from '../types.ts';
 import { operandOf } from './choices.ts';
-import { recordMaker } from './columns.ts';
+import { distinctNames, recordMaker } from './columns.ts';
 import { predicateOf } from './query.ts';
 import type { RowSet } from './row-set.ts';
 import type { TableData } from './rows.ts';
@@ -40,7 +42,7 @@ export function useRowPicks(data: TableData, shown: RowSet): RowPicks {
     legend: ` (${legend})`,
     fetchWhole: async (ids) => (await source<TablePage>({ ids })).rows.map(recordOf),
     countHidden,
-    ...(view.live && { filterFor: (picked) => keyFilter(picked, view.key) }),
+    ...(view.live && { filterFor: (picked) => keyFilter(picked, view) }),
   });
   // A row of a live table may be drawn anew while it is selected.
   useEffect(() => {
@@ -65,13 +67,18 @@ export function useRowPicks(data: TableData, shown: RowSet): RowPicks {
   };
 }
 
+function keyInRecords({ headers, key }: TableViewData): string | undefined {
+  return distinctNames(headers)[keyIndex(headers, key)];
+}
+
 /** Nothing if there is no key, or if one was cut short. */
-function keyFilter(picked: Picked[], key: string | undefined): JsonObject | undefined {
+function keyFilter(picked: Picked[], view: TableViewData): JsonObject | undefined {
+  const key = keyInRecords(view);
   if (key === undefined) return undefined;
   const value = picked.map(({ item }) => operandOf(objectOf(item)[key]));
   return value.some((each) => String(each).length >= MAX_CELL_LENGTH)
     ? undefined
-    : { column: key, op: 'exactly', value };
+    : { column: askedNames(view.headers)[keyIndex(view.headers, view.key)] as string, op: 'exactly', value };
 }
 
 function rowReader(headers: string[]): { legend: string; recordOf(row: PageRow): Json; entryOf(row: PageRow): Entry } {
@@ -92,7 +99,7 @@ function lineOf(cells: Json[]): { line: string; abridged: boolean } {
 /** By their key. Without one, a row is only known again if every cell is as it was, in any order of columns. */
 async function sameRows(picks: PickMap, { view: before, source }: TableData, next: TableData): Promise<PageRow[]> {
   const { view, opening } = next;
-  const key = view.key === before.key ? view.key : undefined;
+  const key = keyInRecords(view) === keyInRecords(before) ? keyInRecords(view) : undefined;
   const recordOf = recordMaker(view.headers);
   const identity = (record: Json): Json => (key === undefined ? record : (objectOf(record)[key] ?? null));
   // What was cut off may differ.
@@ -112,7 +119,7 @@ async function sameRows(picks: PickMap, { view: before, source }: TableData, nex
 
   async function candidates(): Promise<PageRow[]> {
     if (isWhole(view)) return view.rows;
-    if (key !== undefined) return withKeys(view.headers.indexOf(key));
+    if (key !== undefined) return withKeys(keyIndex(view.headers, view.key));
     if (!view.live) return answersTo(byPlace(ids.filter((id) => id < view.total)), next.source);
     // Under other headers no row is as it was, and the old questions would name other columns.
     if (JSON.stringify(view.headers) !== JSON.stringify(before.headers)) return [];

@@ -1,6 +1,8 @@
 // Where the view's requests for rows go: to the page itself, to the server, or through it to a database.
+
 import { digestOf } from '../../../base/hashes.ts';
 import type { JsonObject } from '../../../base/json.ts';
+import { keyIndex } from '../../../data/column-info.ts';
 import type { Operand } from '../../../data/query.ts';
 import type { TableSource } from '../../../data/table-source.ts';
 import { cellText } from '../../../data/values/text.ts';
@@ -65,7 +67,7 @@ interface SeenRow {
 
 /** Rows in a database have no lasting numbers, so a request for some rows becomes one for their keys. */
 function liveSource(view: TableViewData, link: PartLink): PageSource {
-  const column = view.headers.indexOf(view.key as string);
+  const column = keyIndex(view.headers, view.key);
   const seen = new Map(seenRowsIn({}, view.rows));
 
   function seenRowsIn({ offset = 0, ...asked }: JsonObject, rows: PageRow[]): [id: number, SeenRow][] {
