@@ -450,3 +450,13 @@ describe('guards', () => {
     expect(JSON.stringify(settings).replaceAll(folder, '')).not.toContain(homedir());
   });
 });
+
+test('a join keeps both columns of one name, each with its own format', async () => {
+  const { client } = await serve({ 'a.csv': 'id,cost\n1,5\n2,6\n', 'b.csv': 'id,a,cost\n10,1,$7.50\n20,2,$8.25\n' });
+  const result = await call(client, 'query', { sql: 'select * from a join b on b.a = a.id order by b.id desc;' });
+  expect(textOf(result)).toContain(
+    'id (column 1) | cost (column 2) | id (column 3) | a | cost (column 5)\n2 | 6 | 20 | 2 | 8.25\n1 | 5 | 10 | 1 | 7.5',
+  );
+  const { headers, looks } = result._meta[SCENE_META_KEY].root.view;
+  expect([headers[4], looks[1].format, looks[4].format.style]).toEqual(['cost', undefined, 'currency']);
+});

@@ -50,6 +50,13 @@ test('a query gives the figures of direct SQL', async () => {
   expect(textOf(await call((await serve()).client, 'query', { sql }))).toMatch(new RegExp(expected.join('\\W+')));
 });
 
+test('a join keeps both columns of one name', async () => {
+  const sql = 'select * from orders a join orders b on b.id = a.total order by b.id desc limit 1';
+  expect(textOf(await call((await serve()).client, 'query', { sql }))).toContain(
+    'id (column 1) | city (column 2) | total (column 3) | id (column 4) | city (column 5) | total (column 6)\n714 | c0 | 4998 | 4998 | c0 | 34986',
+  );
+});
+
 test('a query may end in a semicolon and comments', async () => {
   const sql = "select 703 as n, $a$;'$a$ as s; -- it's done";
   expect(textOf(await call((await serve()).client, 'query', { sql }))).toMatch(/703\W+;'/);

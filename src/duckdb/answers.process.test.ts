@@ -374,6 +374,20 @@ describe('an answer', () => {
     expect((await ask(handle, 'select "id (column 2)" from t')).lines).toEqual(['2']);
   });
 
+  test('keeps both columns of one name that a join gives, each with its own format', async () => {
+    const { client, hold, ask } = await serve();
+    const format = { style: 'percent' };
+    const other = RichContent.table([{ k: 1, id: 0.5 }], { columns: ['k', { name: 'id', format }] });
+    const tables = [{ name: 'u', handle: await hold(other) }];
+    const [handle, sql] = [await hold([{ id: 1 }]), 'select * from t join u on u.k = t.id'];
+    expect(await ask(handle, sql, { tables })).toMatchObject({
+      headers: ['id (column 1)', 'k', 'id (column 3)'],
+      lines: ['1 | 1 | 0.5'],
+    });
+    const { headers, looks } = await drawn(client, { handle, sql, tables });
+    expect([headers, looks[0].format, looks[2].format]).toMatchObject([['id', 'k', 'id'], undefined, format]);
+  });
+
   test('keeps the labels and formats of columns that pass through, and the unit of their figures', async () => {
     const { client, hold } = await serve();
     const format = { style: 'currency', currency: 'EUR' };
@@ -536,6 +550,14 @@ describe('a table in a database', async () => {
     expect((await ask(handle, sql)).rows[0][1]).toBe('11213.5');
     await database.exec('update sales set total = 0 where id = 9007199254740993');
     expect(statements.join()).not.toContain('marker');
+  });
+
+  test('has both columns of one name', async () => {
+    const { vitrine, hold, ask } = await serve();
+    const shop = vitrine.source('shop', sqlSource({ dialect: database.dialect, run: database.run }));
+    const handle = await hold(shop.table({ sql: 'select 5 as id, 2 as id, 1 as "ID"' }));
+    const { lines } = await ask(handle, 'select "id (column 1)" - "id (column 2)", "ID" from t');
+    expect(lines).toEqual(['3 | 1']);
   });
 
   test('keeps every digit of a long decimal', async () => {

@@ -77,7 +77,9 @@ async function tableOptionsOf(
   tables: DuckdbTable[],
 ): ReturnType<CheckedQuery['tableOptions']> {
   const answer = await connection.run(`select * from ${subquery} limit 0`);
-  const names = answer.columnNames();
+  // A subquery renames the second of two columns with one name, and a source gives both their own.
+  const described = await connection.runAndReadAll(`describe ${subquery}`);
+  const names = described.getRows().map(([name]) => String(name));
   const lineage = lineageOf(statement, tables, names);
   const known = tables.map(knownOf);
   const columnAt = ({ table, column }: Place) => known[table]?.columns[column];

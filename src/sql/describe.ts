@@ -1,16 +1,21 @@
-// Asks the database about an author's statement: what columns it has, what their types are, and how its order can be
-// kept. Drivers cannot be asked, since each has types of its own, or none.
+// Asks the database about an author's statement: what its columns' types are, and how its order can be kept.
+// Drivers cannot be asked, since each has types of its own, or none.
 import type { Fields } from '../base/intake.ts';
-import { oneLine } from '../base/text.ts';
-import { type ColumnType, isTemporal } from '../data/column-info.ts';
+import { askedNames, type ColumnType, isTemporal } from '../data/column-info.ts';
 import type { Declared } from '../data/connector.ts';
 import { withDisplay } from '../data/format.ts';
 import type { Dialect, Typing } from './dialects/dialect.ts';
 import { storageNamed } from './dialects/standard.ts';
 import { type StoredField, storedField, typeOfStorage } from './field.ts';
 import { empty, list, literal, numbered, raw, type Sql, sql } from './fragment.ts';
-import type { Fetch, Fetched } from './runner.ts';
+import { type Asking, nullRow, type ResultColumn, type ResultColumns } from './result-columns.ts';
+import type { Fetch } from './runner.ts';
 import type { OrderTerm, Statement } from './statement.ts';
+
+/** A field, with the column of the statement that it reads. */
+export interface OwnField extends StoredField {
+  column: ResultColumn;
+}
 
 /** All that is known of a statement. It has no rows. */
 export interface Description extends Ordered {
@@ -22,36 +27,30 @@ export interface Description extends Ordered {
   hasBlanks?: boolean;
 }
 
-export type Named = NonNullable<Fetched['columns']>;
-
-export async function columnsOf(rows: Sql, fetch: Fetch): Promise<{ named: Named; isInOrder: boolean }> {
-  const { columns, rows: [record = {}] = [] } = await fetch(sql`select t.* from ${nullRow(rows)}`);
-  const named = columns ?? Object.keys(record).map((name) => ({ name, type: undefined }));
-  const names = named.map(({ name }) => name);
-  if (names.length === 0) throw new TypeError('The query has no columns.');
-  const twice = names.find((name, index) => names.indexOf(name) < index);
-  if (twice !== undefined) throw new TypeError(`The query has two columns named "${oneLine(twice, 60)}". Rename one.`);
-  // An object has its keys such as 2023 first.
-  return { named, isInOrder: columns !== undefined || !names.some((name) => /^(0|[1-9]\d*)$/.test(name)) };
-}
-
 /** Finds the type of each column, and gives the fields in the order in which they are shown. */
 export async function fieldsOf(
   rows: Sql,
-  given: Named,
+  given: ResultColumn[],
   { arrange, types, displays, zones }: Declared,
-  dialect: Dialect,
-  fetch: Fetch,
-): Promise<StoredField[]> {
-  const named = arrange(given.map(({ name }) => name)).map((index) => given[index] as Named[number]);
-  const columns = named.map(({ name }) => sql`t.${dialect.quote(name)}`);
+  { dialect, fetch }: Asking,
+): Promise<OwnField[]> {
+  const arranged = arrange(given.map(({ header }) => header)).map((index) => given[index] as ResultColumn);
+  const names = askedNames(arranged.map(({ header }) => header));
+  const columns = arranged.map(({ identifier }) => sql`t.${identifier}`);
   const found = await typesOf(rows, columns, dialect, fetch);
-  return named.map(({ name, type: hint }, index) => {
+  return arranged.map((column, index) => {
+    const { header, hint } = column;
+    const name = names[index] as string;
     const typing = dialect.typingOf(found.types[index] as string[]);
     const type = types?.[index] ?? (hint && dialect.typesByCell ? hintedType(hint, typing) : undefined);
-    const field = storedField(name, typing, type || undefined, dialect, zones.timeZone);
-    const info = { ...field.info, ...(!type && !typing.storage && found.sawAll && { blank: true as const }) };
-    return { ...field, info: withDisplay(info, displays?.[index] ?? {}) };
+    const field = storedField(name, sql`t.${column.identifier}`, typing, type || undefined, dialect, zones.timeZone);
+    const isBlank = !type && !typing.storage && found.sawAll;
+    const info = {
+      ...field.info,
+      ...(name !== header && { sharedName: header }),
+      ...(isBlank && { blank: true as const }),
+    };
+    return { ...field, column, info: withDisplay(info, displays?.[index] ?? {}) };
   });
 }
 
@@ -71,11 +70,6 @@ interface Found {
   /** By column, what the dialect's `typingOf` reads. */
   types: string[][];
   sawAll: boolean;
-}
-
-/** One row of nulls, for which the query itself need not run. */
-function nullRow(rows: Sql): Sql {
-  return sql`(select 1 as one) one left join (select * from (${rows}) t limit 0) t on 1 = 1`;
 }
 
 async function typesOf(rows: Sql, columns: Sql[], dialect: Dialect, fetch: Fetch): Promise<Found> {
@@ -136,62 +130,59 @@ export interface Ordered {
   order: Sql[];
 }
 
-interface OrderContext {
-  /** The names of the statement's columns. They are in the statement's order if `isInOrder`. */
-  names: string[];
-  isInOrder: boolean;
-  fields: readonly StoredField[];
-  key: StoredField | undefined;
-  dialect: Dialect;
-  /** Whether the database takes this query. */
-  accepts(query: Sql): Promise<boolean>;
+interface OrderContext extends ResultColumns, Asking {
+  fields: readonly OwnField[];
+  key: OwnField | undefined;
 }
 
 /** Finds the order of a table that nobody has sorted: the author's, and then enough to tell any two rows apart. */
 export async function ownOrderOf(statement: Statement, context: OrderContext): Promise<Ordered> {
-  const { names, fields, key, dialect, accepts } = context;
-  const isQuery = (rows: Sql): Promise<boolean> => accepts(sql`select 1 as v from ${nullRow(rows)}`);
+  const { columns, identified, fields, key, dialect, tryFetch } = context;
+  const isQuery = async (rows: Sql): Promise<boolean> =>
+    (await tryFetch(sql`select 1 as v from ${nullRow(rows)}`)) !== undefined;
   const [first] = statement.terms;
   const isAll = first?.name?.toLowerCase() === 'all' && !first.isQuoted;
-  const terms = isAll ? names.map((name) => ({ ...first, name, isQuoted: true })) : statement.terms;
-  const added = (term: OrderTerm): Sql => raw(`vitrine_order_${terms.indexOf(term)}`);
-  const selected = (some: OrderTerm[]): Sql[] => some.map((term) => sql`${term.value} as ${added(term)}`);
-  const others = terms.filter((term) => columnFor(term, context) === undefined);
+  const terms = isAll
+    ? columns.map((column) => ({ ...first, column }))
+    : statement.terms.map((term) => ({ ...term, column: columnFor(term, context) }));
+  type Term = (typeof terms)[number];
+  const added = (term: Term): Sql => raw(`vitrine_order_${terms.indexOf(term)}`);
+  const selected = (some: Term[]): Sql[] => some.map((term) => sql`${term.value} as ${added(term)}`);
+  const selecting = (some: Term[], ties: Sql[] = []): Sql =>
+    identified(statement.with({ columns: selected(some), ties }), some.map(added));
+  const others = terms.filter(({ column }) => !column);
 
   // A term may name the columns of the tables or those of the result, and only the database knows which.
-  const fitInside = (some: OrderTerm[]): Promise<boolean> => isQuery(statement.with({ columns: selected(some) }));
   let inside = others.filter(({ isSelectable }) => isSelectable);
-  if (inside.length > 0 && !(await fitInside(inside))) {
-    const fits = inside.length > 1 ? await Promise.all(inside.map((term) => fitInside([term]))) : [];
+  if (inside.length > 0 && !(await isQuery(selecting(inside)))) {
+    const fits = inside.length > 1 ? await Promise.all(inside.map((term) => isQuery(selecting([term])))) : [];
     inside = inside.filter((_, index) => fits[index]);
   }
   const outside = selected(others.filter((term) => !inside.includes(term)));
 
   // Which of several equal rows pass a LIMIT must not change between pages. Not all types can be sorted.
   const sortable = key ? [key] : fields.filter(({ storage }) => storage !== 'json');
-  const ties = statement.needsOrder && !isAll ? sortable.map(({ info }) => dialect.quote(info.name)) : [];
-  const withTies = statement.with({ columns: selected(inside), ties });
-  const own = ties.length === 0 || (await isQuery(withTies)) ? withTies : statement.with({ columns: selected(inside) });
+  const ties = statement.needsOrder && !isAll ? sortable.map(({ column }) => column.inOwnOrder) : [];
+  const withTies = selecting(inside, ties);
+  const own = ties.length === 0 || (await isQuery(withTies)) ? withTies : selecting(inside);
   const rows = outside.length > 0 ? sql`select t.*, ${list(outside)} from (${own}) t` : own;
   if (outside.length > 0 && !(await isQuery(rows))) {
     throw new TypeError("The query's order cannot be kept. Order it by columns that it selects.");
   }
-  const asked = terms.map((term) => {
-    const name = columnFor(term, context);
-    return sql`t.${name === undefined ? added(term) : dialect.quote(name)}${term.direction}`;
-  });
+  const asked = terms.map((term) => sql`t.${term.column?.identifier ?? added(term)}${term.direction}`);
   const byCells = fields.flatMap(({ ties: all }, index) => all.slice(index < READABLE_COLUMNS ? 0 : -1));
-  const last = key ? [sql`t.${dialect.quote(key.info.name)}`] : byCells.map((tie) => dialect.sortBy(tie, empty));
+  const last = key ? [key.stored] : byCells.map((tie) => dialect.sortBy(tie, empty));
   return { rows, order: [...asked, ...last] };
 }
 
-function columnFor({ name, isQuoted }: OrderTerm, { names, isInOrder }: OrderContext): string | undefined {
+/** A name that several columns have means the first of them, as it does in SQLite and in a table's `key`. */
+function columnFor({ name, isQuoted }: OrderTerm, { columns, isInOrder }: ResultColumns): ResultColumn | undefined {
   if (name === undefined) return undefined;
-  if (isQuoted) return names.find((each) => each === name);
+  if (isQuoted) return columns.find(({ header }) => header === name);
   if (/^\d+$/.test(name)) {
-    if (isInOrder) return names[Number(name) - 1];
+    if (isInOrder) return columns[Number(name) - 1];
     throw new TypeError('The query is ordered by number, and has a number as a name. Order it by name.');
   }
-  const alike = names.filter((each) => each.toLowerCase() === name.toLowerCase());
-  return alike.length === 1 ? alike[0] : alike.find((each) => each === name.toLowerCase());
+  const alike = columns.filter(({ header }) => header.toLowerCase() === name.toLowerCase());
+  return alike.find(({ header }) => header === name.toLowerCase()) ?? alike[0];
 }

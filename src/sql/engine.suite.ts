@@ -8,6 +8,7 @@ import { readQuery } from '../data/read-query.ts';
 import { tableSourceSuite } from '../data/table-source.suite.ts';
 import { orderSuite } from './order.suite.ts';
 import { paritySuite } from './parity.suite.ts';
+import { repeatedNamesSuite } from './repeated-names.suite.ts';
 import { rowIdsSuite } from './row-ids.suite.ts';
 import { serverSuite } from './server.suite.ts';
 import { textSuite } from './text.suite.ts';
@@ -38,6 +39,7 @@ export function engineSuite(dialect, start, { runs = 100 } = {}) {
   describe('types', () => typesSuite(engine));
   describe('text and names', () => textSuite(engine));
   describe('order', () => orderSuite(engine));
+  describe('repeated names', () => repeatedNamesSuite(engine));
   describe('the ids of rows', () => rowIdsSuite(engine));
   describe('a server', () => serverSuite(engine));
 

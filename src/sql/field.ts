@@ -32,6 +32,8 @@ export interface Field extends FilterColumn {
 
 /** A column of the author's own query. */
 export interface StoredField extends Field {
+  /** The cell as the database has it. */
+  stored: Sql;
   /** Sort terms that break ties between rows. The last tells any two different cells apart. */
   ties: Sql[];
   readAs(type: ColumnType): Field;
@@ -95,20 +97,20 @@ export function computedFields(
     const plain = write(expression);
     const present = dialect.isNumber?.(plain, 'double');
     const field: Field = { info: { name, type: 'number' }, storage: 'double', plain, present };
-    made.push({ ...field, ties: [], readAs: () => field });
+    made.push({ ...field, stored: plain, ties: [], readAs: () => field });
   }
   return made;
 }
 
 export function storedField(
   name: string,
+  stored: Sql,
   typing: Typing,
   declared: ColumnType | undefined,
   dialect: Dialect,
   timeZone: string,
 ): StoredField {
   const { storage = 'text', loose } = typing;
-  const stored = sql`t.${dialect.quote(name)}`;
   const text = loose ? dialect.text(stored) : textOf(stored, storage, dialect, timeZone);
   const own = (wanted: readonly Storage[]): boolean => !loose && wanted.includes(storage);
 
@@ -169,7 +171,7 @@ export function storedField(
   const ties = own(['text', 'json']) ? [text, ...(dialect.exact ? [dialect.exact(text)] : [])] : [stored];
   // The databases that have a type for each cell keep booleans as numbers.
   const traits = { hasNaturalOrder: declared === 'text', takesBooleans: dialect.typesByCell };
-  return { ...readAs(declared ?? typeOfStorage(storage)), ...traits, ties, readAs };
+  return { ...readAs(declared ?? typeOfStorage(storage)), ...traits, stored, ties, readAs };
 }
 
 function numberOfBits(bits: Sql): Sql {

@@ -228,7 +228,7 @@ export function paritySuite(engine, runs) {
       fc.sample(number, { seed: 4, numRuns: 10 * runs }).map((x) => [x]),
     );
     const dialect = { duckdb, mysql, postgres, sqlite, trino }[engine.dialect];
-    const field = storedField('x', { storage: 'double' }, undefined, dialect, timeZone);
+    const field = storedField('x', raw('t.x'), { storage: 'double' }, undefined, dialect, timeZone);
     const texts = [dialect.writeNumber(field.plain), new NumberText(field, dialect).drawn];
     const query = render(sql`select ${list(numbered('v', texts))} from ${raw(name)} t`, dialect.syntax.placeholder);
     const rows = await engine.plainRun(query.sql, query.params);

@@ -5,7 +5,7 @@ import { selectCells } from './cells.ts';
 import { ConditionWriter } from './conditions.ts';
 import type { Description } from './describe.ts';
 import type { Dialect } from './dialects/dialect.ts';
-import { computedFields, type Field, valueIn } from './field.ts';
+import { computedFields, type Field, type StoredField, valueIn } from './field.ts';
 import { empty, list, literal, raw, type Sql, sql } from './fragment.ts';
 import { type Groups, groupsOf } from './groups.ts';
 import { likenessOf } from './row-ids.ts';
@@ -38,7 +38,7 @@ export class Plan {
   /** Gives `total`, and with groups `matched` and `blanks`. */
   readonly count: Sql;
   readonly #dialect: Dialect;
-  readonly #stored: readonly Field[];
+  readonly #stored: readonly StoredField[];
   readonly #select: Sql;
   readonly #answers: Sql;
   readonly #order: Sql[];
@@ -107,8 +107,8 @@ export class Plan {
   /** The answer as an author might have written it, with the table's own cells. */
   statement(offset: number, limit: number): Sql {
     const names = [...new Set(this.fields)].map((field) => {
-      const name = this.#dialect.quote(field.info.name);
-      return this.#stored.includes(field) ? sql`t.${name}` : sql`${valueIn(field)} as ${name}`;
+      const value = this.#stored.find((each) => each === field)?.stored ?? valueIn(field);
+      return sql`${value} as ${this.#dialect.quote(field.info.name)}`;
     });
     const most = limit < Infinity ? literal(limit) : undefined;
     const page = offset > 0 || most ? this.#dialect.page(most, literal(offset)) : empty;

@@ -26,6 +26,9 @@ export interface Fetched {
 /** Runs a query on behalf of one request, which `signal` may give up on sooner. */
 export type Fetch = (query: Sql, signal?: AbortSignal) => Promise<Fetched>;
 
+/** Gives nothing if the database does not take the query, which is then no fault to report. */
+export type TryFetch = (query: Sql) => Promise<Fetched | undefined>;
+
 type Run = (sql: string, params: unknown[], context: { signal: AbortSignal; ctx: never }) => unknown;
 
 export class Runner {
@@ -59,6 +62,17 @@ export class Runner {
     };
   }
 
+  trierFor(asker: Asker): TryFetch {
+    return (query) => {
+      const faults: unknown[] = [];
+      return this.fetcherFor({ ...asker, report: (fault) => faults.push(fault) })(query).catch((error: unknown) => {
+        if (error instanceof RefusedError) return undefined;
+        for (const fault of faults) asker.report(fault);
+        throw error;
+      });
+    };
+  }
+
   async #inTurn({ sql, params }: Rendered, { ctx, user }: Asker, signal: AbortSignal): Promise<Fetched> {
     const turn = await this.#turns.take(user, signal);
     const giveUp = (): void => {
@@ -80,7 +94,7 @@ export class Runner {
 }
 
 /** The database is there, and did not take the query. */
-export class RefusedError extends Error {}
+class RefusedError extends Error {}
 
 function maskedError(error: unknown): Error {
   const { code, cause, status } = Object(error);

@@ -1,16 +1,17 @@
 // `sqlSource`, which joins an author's `run` function to a dialect and gives a database that `vitrine.source` can use.
 import type { ServerContext } from '@modelcontextprotocol/server';
 import { checkOptions, FUNCTION, type OptionTypes, oneOf, required, wholeNumber } from '../base/options.ts';
+import { keyIndex } from '../data/column-info.ts';
 import { type Asker, type Connector, connectors, type DataSource } from '../data/connector.ts';
-import { columnsOf, type Description, fieldsOf, ownOrderOf } from './describe.ts';
+import { type Description, fieldsOf, ownOrderOf } from './describe.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { duckdb } from './dialects/duckdb.ts';
 import { mysql } from './dialects/mysql.ts';
 import { postgres } from './dialects/postgres.ts';
 import { sqlite } from './dialects/sqlite.ts';
 import { trino } from './dialects/trino.ts';
-import type { Sql } from './fragment.ts';
-import { RefusedError, Runner } from './runner.ts';
+import { columnsOf } from './result-columns.ts';
+import { Runner } from './runner.ts';
 import { SqlTable } from './sql-table.ts';
 import { checkStatement, Statement, type StoredStatement } from './statement.ts';
 
@@ -65,19 +66,18 @@ function connectorOf(dialect: Dialect, runner: Runner, maxRows: number): Connect
     check: (statement) => checkStatement(statement, syntax),
 
     async describe(stored, declared, asker) {
-      const [fetch, fetchQuietly] = [runner.fetcherFor(asker), runner.fetcherFor({ ...asker, report() {} })];
-      const accepts = (query: Sql): Promise<boolean> =>
-        fetchQuietly(query).then(
-          () => true,
-          (error: unknown) => (error instanceof RefusedError ? false : Promise.reject(error)),
-        );
+      const asking = { dialect, fetch: runner.fetcherFor(asker), tryFetch: runner.trierFor(asker) };
       const statement = new Statement(stored as StoredStatement, syntax);
-      const rows = statement.with();
-      const { named, isInOrder } = await columnsOf(rows, fetch);
-      const fields = await fieldsOf(rows, named, declared, dialect, fetch);
-      const key = fields.find(({ info }) => info.name === declared.key);
-      const names = named.map(({ name }) => name);
-      const ordered = await ownOrderOf(statement, { names, isInOrder, fields, key, dialect, accepts });
+      const result = await columnsOf(statement, asking);
+      const fields = await fieldsOf(result.identified(statement.with()), result.columns, declared, asking);
+      const key =
+        fields[
+          keyIndex(
+            fields.map(({ column }) => column.header),
+            declared.key,
+          )
+        ];
+      const ordered = await ownOrderOf(statement, { ...result, ...asking, fields, key });
       return opener({ ...ordered, dialect, fields, key, cautions: declared.cautions }, runner, maxRows);
     },
   };

@@ -12,6 +12,7 @@ import { empty, list, raw, SharedParam, type Sql, sql } from './fragment.ts';
 const MAX_LENGTH = 1_000_000;
 const MAX_PARAMS = 30_000;
 const QUERY_STARTS = ['select', 'with', 'values', 'table', 'from', 'pivot', 'unpivot', 'summarize', 'describe', '('];
+const ENDING = /^(limit|offset \S+ rows?|fetch (first|next)|for (update|share)|lock in)( |$)/;
 
 export type StoredStatement = { sql: string; params: Json[] };
 
@@ -52,6 +53,8 @@ export class Statement {
   readonly #pieces: Piece[];
   /** Where its select list ends, where its order starts, and where that ends. */
   readonly #marks: [from: number, order: number, tail: number];
+  /** Where its order, its limit or its lock starts. */
+  readonly #bodyEnd: number;
 
   constructor(stored: StoredStatement, syntax: Syntax) {
     const pieces = withParams(
@@ -78,6 +81,8 @@ export class Statement {
 
     this.#pieces = pieces;
     this.#marks = [placeOf(Math.min(from, order)), placeOf(order), placeOf(tail)];
+    const ending = find(-1, (_, index) => ENDING.test(words.slice(index, index + 3).join(' ')));
+    this.#bodyEnd = placeOf(Math.min(order, ending));
     const isDistinctOn = words[select + 1] === 'distinct' && words[select + 2] === 'on';
     const hasOneList = select < order && !words.some((word) => /^(union|intersect|except)$/.test(word));
     const distinct = words[select + 1] === 'distinct' && !isDistinctOn;
@@ -97,6 +102,11 @@ export class Statement {
     const added = (items: Sql[]): Sql => (items.length > 0 ? sql`\n, ${list(items)}\n` : empty);
     const ordering = this.needsOrder ? sql`${part(order, tail)}${added(ties)}${part(tail)}` : empty;
     return sql`${part(0, from)}${added(columns)}${part(from, order)}${ordering}\n`;
+  }
+
+  /** The query with no brackets around it, in which its columns keep their names. It gives no rows. */
+  withNoRows(): Sql {
+    return sql`${joined(this.#pieces.slice(0, this.#bodyEnd))}\nlimit 0`;
   }
 }
 

@@ -61,6 +61,10 @@ export interface Syntax {
 export interface Dialect {
   syntax: Syntax;
   quote(name: string): Sql;
+  /** What a subquery does with a second column of one name. A pattern fits the name that it gives that column. */
+  repeatedNames: 'kept' | 'refused' | RegExp;
+  /** A query with a row for each column of `rows`, in order, that has its own `name`. `nulls` is a row of them. */
+  namesOf?(rows: Sql, nulls: Sql): Sql;
 
   /** `typeOf` describes a cell and not its column, so a column is typed from some of its cells. */
   typesByCell: boolean;

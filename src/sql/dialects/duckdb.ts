@@ -32,6 +32,8 @@ function fixed(value: Sql, places: number): Sql {
 export const duckdb: Dialect = {
   ...standard,
   syntax: { ...POSTGRES_SYNTAX, parameter: /[$?]\d+|\?/ },
+  repeatedNames: /_\d+$/,
+  namesOf: (rows) => sql`select column_name as name from (describe ${rows})`,
 
   typeOf: (column) => sql`typeof(${column})`,
 

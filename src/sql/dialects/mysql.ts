@@ -104,6 +104,7 @@ export const mysql: Dialect = {
     ignoredEnding: /offset \S+ rows?$/,
   },
   quote: (name) => raw(`\`${name.replaceAll('`', '``')}\``),
+  repeatedNames: 'refused',
 
   typesByCell: true,
   typeOf,

@@ -37,6 +37,10 @@ function timeIn(cell: Sql): Sql {
 export const postgres: Dialect = {
   ...standard,
   syntax: POSTGRES_SYNTAX,
+  repeatedNames: 'kept',
+  // Unlike jsonb, json keeps a key that is repeated.
+  namesOf: (_, nulls) => sql`select k.name from (select t.* from ${nulls}) t,
+    json_object_keys(to_json(t.*)) with ordinality as k (name, place) order by k.place`,
 
   // Beside a null, a domain is taken as the type that it is made from.
   typeOf: (column) => text(sql`pg_typeof(coalesce(${column}, null))`),

@@ -66,6 +66,7 @@ function inFull(value: Sql): Sql {
 export const sqlite: Dialect = {
   ...standard,
   syntax: { ...STANDARD_SYNTAX, parameter: /\?\d*/, quotedName: /"(?:[^"]|"")*"|`(?:[^`]|``)*`|\[[^\]]*\]/ },
+  repeatedNames: /:\d+$/,
 
   typesByCell: true,
   typeOf: (column) => sql`case when typeof(${column}) = 'blob' then 'blob:'

@@ -21,6 +21,7 @@ const fold = (cell: Sql): Sql => sql`lower(regexp_replace(normalize(${cell}, NFK
 export const trino: Dialect = {
   ...standard,
   syntax: STANDARD_SYNTAX,
+  repeatedNames: 'kept',
 
   typeOf: (column) => sql`typeof(${column})`,
 

@@ -1,10 +1,12 @@
 // Makes the view that goes out with a table's result. For a table that stays in a database it makes the summary too,
 // since the two share one query for the first page.
+
 import { firstThatFit, jsonLength } from '../../../base/json-length.ts';
 import { heading, messageOf } from '../../../base/text.ts';
 import { patienceOf } from '../../../base/time-limit.ts';
 import { runNow } from '../../../base/work.ts';
 import type { PartAccess } from '../../../content/kind.ts';
+import { headersOf } from '../../../data/column-info.ts';
 import type { AnswerRow, TableSource } from '../../../data/table-source.ts';
 import { digitsOf } from '../../../data/typing/read-numbers.ts';
 import { lookOf, looksOf, pageRow, wholeRow } from '../page-rows.ts';
@@ -81,7 +83,7 @@ export async function liveView(payload: PackedTable, room: number, part: PartAcc
     // Later pages may have larger numbers than this one.
     return lookOf({ ...column, ...(decimals && { decimals, grouped: true }) }, index, rows);
   });
-  const frame = { headers: columns.map(({ name }) => name), looks, title, key, facts, live: true as const, ...figures };
+  const frame = { headers: headersOf(columns), looks, title, key, facts, live: true as const, ...figures };
   const left = room - jsonLength({ ...frame, rows: [], nextId }, room);
   const sent = firstThatFit(rows.length, left, (index) => pageRow(rows[index] as AnswerRow, columns));
   return { ...frame, rows: sent, ...(sent.length === rows.length && { nextId }) };

@@ -206,3 +206,24 @@ test('a histogram is labelled by all the rows, though the first page has only wh
   await button('1.5 to under 2: 10 rows').click();
   await sees('size: 1.5 to under 2');
 });
+
+test('the second of two columns with one name can be the key of a selection', async () => {
+  const engine = await startDuckdb();
+  onTestFinished(engine.stop);
+  const sql = `select 'p' || n % 3 as id, 'o' || n as id, '${LONG}' as "id (column 2)" from range(900) t(n) order by n`;
+  const calls = [];
+  let shop: object;
+  const { view, button, told, asModel } = await openView(
+    () => shop.table({ sql }, { key: 'id (column 2) (column 2)' }).withActions([{ label: 'Take', tool: 'take' }]),
+    {
+      prepare: (vitrine) => (shop = vitrine.source('shop', sqlSource({ dialect: 'duckdb', run: engine.run }))),
+      tools: { take: ({ selection }) => skillSuccess(`Took ${calls.push(selection)}`) },
+    },
+  );
+  expect(await view.getByRole('columnheader').allTextContents()).toEqual(['id', 'id', 'id (column 2)']);
+  await view.getByRole('gridcell', { name: 'o4', exact: true }).click();
+  await told('Model context').toContain('"column":"id (column 2) (column 2)","op":"exactly","value":["o4"]');
+  expect((await asModel()).at(-1)).toContain('p1 | o4 | word');
+  await button('Take').click();
+  await expect.poll(() => calls).toEqual([[{ id: 'p1', 'id (column 2) (column 2)': 'o4', 'id (column 2)': LONG }]]);
+});
