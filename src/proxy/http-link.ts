@@ -18,7 +18,7 @@ import {
 } from './message.ts';
 import { HEADER_MISMATCH, paramHeaders } from './param-headers.ts';
 import { patientFetch } from './patient-fetch.ts';
-import { Endpoint, factsOf } from './remote/endpoint.ts';
+import { Endpoint, factsOf, isOutage } from './remote/endpoint.ts';
 import { Patience } from './remote/retrying.ts';
 import { Sessions } from './remote/sessions.ts';
 import { subscribe } from './remote/subscription.ts';
@@ -93,13 +93,13 @@ export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: Htt
       answer = await answerTo(packet, request, signal);
     } catch (failure) {
       if (signal.aborted) return;
-      const { body = {}, status = 0, isTemporary } = factsOf(failure);
+      const { body = {} } = factsOf(failure);
       const theirs = errorOf(body) === body.error ? body.error : undefined;
       answer = packetOf({ id, error: theirs ?? { code: INTERNAL_ERROR, message: messageOf(failure) } });
       // A host does not ask again for a list, and would go without its tools.
-      if (LIST.test(method) && (isTemporary || status >= 500)) sessions.catchUp();
+      if (LIST.test(method) && isOutage(failure)) sessions.catchUp();
       // No host goes on after a failed greeting, unless the server's own error tells it how.
-      if (method === 'initialize' && !theirs) setImmediate(() => end(Promise.reject(failure)));
+      if (method === 'initialize' && !theirs) end(Promise.reject(failure));
     }
     if (signal.aborted) return;
     open.delete(id);

@@ -155,3 +155,18 @@ test('a Python server over HTTP keeps the digits of its ids', async () => {
   expect(await answerTo(client, ids, { aggregate: [{ op: 'distinct', column: 'value' }] })).toEqual(['1000']);
   expect(ids.content).toHaveLength(1);
 });
+
+test('a Python server over HTTP may be killed and started again', async () => {
+  const port = await freePort();
+  const serve = () => start(pythonWithMcp(), ['test/interop/python-server.py', String(port)], /Uvicorn running/);
+  const { stop } = await serve();
+  const client = await clientOf(await proxied(`http://127.0.0.1:${port}/mcp`), { capabilities: { elicitation: {} } });
+  client.setRequestHandler('elicitation/create', () => ({ action: 'accept', content: { name: 'Ada' } }));
+  expect(textOf(await call(client, 'greet'))).toBe('Hello, Ada');
+  await stop();
+  const { stop: stopAgain } = await serve();
+  expect(textOf(await call(client, 'greet'))).toBe('Hello, Ada');
+  expect(client.stderr()).toContain('a new one was opened');
+  // It would wait for the proxy's stream to end.
+  await stopAgain();
+});

@@ -41,6 +41,12 @@ export function factsOf(error: unknown): Facts {
   return error instanceof Failure ? error.facts : {};
 }
 
+/** Whether the server is in trouble, as opposed to refusing this request. */
+export function isOutage(error: unknown): boolean {
+  const { isTemporary = false, status = 0 } = factsOf(error);
+  return isTemporary || status >= 500;
+}
+
 export interface Exchange {
   sessionId: string | undefined;
   protocolVersion: string | undefined;

@@ -3,7 +3,7 @@
 import type { Fields } from '../../base/intake.ts';
 import { messageOf } from '../../base/text.ts';
 import { fieldsOf, type Message, type Packet, packetOf, parsedNow, type Request } from '../message.ts';
-import { Failure, factsOf } from './endpoint.ts';
+import { Failure, factsOf, isOutage } from './endpoint.ts';
 import { LISTS, missedNews } from './missed.ts';
 import { BackOff, LONGEST_PAUSE_MS } from './retrying.ts';
 import { type Asking, Session, type Surroundings } from './session.ts';
@@ -171,8 +171,8 @@ export class Sessions {
         await this.#backOff.pause(signal, asked);
         if (!this.#needsRecovery) break;
         await this.#inSession({}, (session) => session.askOwn('ping')).catch((error: unknown) => {
-          // A server that has no ping, and says so, is there.
-          if (error instanceof Failure) throw error;
+          // A server that refuses a ping is there all the same.
+          if (isOutage(error) || this.#session.isClosed) throw error;
         });
         if (this.#hasMissed) this.#tellOfMissed();
       } catch (error) {
