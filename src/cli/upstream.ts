@@ -23,8 +23,8 @@ import type { Link, Target } from '../proxy/message.ts';
 import { HEADER_MISMATCH, paramHeaders } from '../proxy/param-headers.ts';
 import { patientFetch } from '../proxy/patient-fetch.ts';
 import type { Remote } from '../proxy/sign-in/grants.ts';
-import { SignIn, SignInError } from '../proxy/sign-in/sign-in.ts';
-import { signedFetch } from '../proxy/sign-in/signed-fetch.ts';
+import { SignIn } from '../proxy/sign-in/sign-in.ts';
+import { SignInError, signedFetch } from '../proxy/sign-in/signed-fetch.ts';
 import { ServerFailure } from './errors.ts';
 
 export interface Upstream {

@@ -34,7 +34,10 @@ export interface Challenge {
 /** The server has no authorization server, so its 401 is about something else, such as an API key. */
 export class NoOAuth extends Error {}
 
-const ANSWER_MS = 20_000;
+/** The authorization server is down, so the same may work later. */
+export class Outage extends Error {}
+
+const ANSWER_MS = 15_000;
 
 /** One try at getting tokens. It changes nothing that is saved, and its errors are fit for the model to read. */
 export class Grant {
@@ -56,7 +59,7 @@ export class Grant {
     this.client = clientId ? { client_id: clientId, issuer } : client;
   }
 
-  /** Gives what to save. It has no tokens if the person must sign in again. Rejects if it may work later. */
+  /** Gives what to save. It has no tokens if the person must sign in again. Rejects with an `Outage`. */
   async refresh(tokens: StoredOAuthTokens): Promise<Saved> {
     const revoked: Saved = {};
     const provider: OAuthClientProvider = {
@@ -70,7 +73,7 @@ export class Grant {
     };
     await this.#auth(provider).catch(() => {});
     if (this.tokens) return { tokens: { scope: tokens.scope, ...this.tokens } };
-    if (this.#outage) throw new Error(`${this.#outage} The sign-in is kept, so try again later.`);
+    if (this.#outage) throw new Outage(`${this.#outage} The sign-in is kept, so try again later.`);
     return revoked;
   }
 
@@ -168,7 +171,7 @@ export class Grant {
   /** An answer to a POST may hold a secret, so no error that quotes one is passed on. */
   #explain(error: unknown): Error {
     const { href, origin } = this.#server.url;
-    if (this.#outage) return new Error(this.#outage);
+    if (this.#outage) return new Outage(this.#outage);
     if (error instanceof IssuerMismatchError)
       return new Error('The answer did not come from its authorization server.');
     if (error instanceof AuthorizationServerMismatchError) {

@@ -122,7 +122,7 @@ test('after a denial, tabs are opened ever more seldom', async () => {
   const { issuer, user, call, withVisit } = await setUp();
   issuer.redirect = { error: 'access_denied', error_description: '<b>No' };
   const [words, page] = await Promise.all([call(), user.visit()]);
-  expect(words).toMatch(/^Not signed in to http:\S+ The sign-in page answered access_denied \(<b>No\)\.$/);
+  expect(words).toMatch(/^Could not sign in to http:\S+ The sign-in page answered access_denied \(<b>No\)\.$/);
   expect(page).toMatch(/<h1>Not signed in.*&#60;b>No/s);
   expect(await call()).toContain('A request after 15 s will ask again.');
   pass(15);

@@ -3,11 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { computeScopeUnion, isStrictScopeSuperset } from '@modelcontextprotocol/client';
 import { messageOf } from '../../base/text.ts';
 import { type Callback, listenForCallback, openBrowser } from './browser.ts';
-import { type Challenge, Grant, NoOAuth, type Remote } from './grants.ts';
+import { type Challenge, Grant, type Remote } from './grants.ts';
 import { type Saved, TokenFile } from './token-file.ts';
-
-/** A request was not run, since the user is not signed in. The message holds no secret. */
-export class SignInError extends Error {}
 
 type Open = NonNullable<Saved['open']>;
 
@@ -24,15 +21,11 @@ export class SignIn {
   #refreshing: Promise<boolean> | undefined;
   /** The scopes that the person has answered for since we started. To ask for those again would gain nothing. */
   #answered: string | undefined;
-  #rest: { error: SignInError; ms: number; until: number } | undefined;
+  #rest: { error: Error; ms: number; until: number } | undefined;
 
   constructor(server: Remote, file: TokenFile = new TokenFile(server.url)) {
     this.server = server;
     this.file = file;
-  }
-
-  failure(cause: string): SignInError {
-    return new SignInError(`Not signed in to ${this.server.url.origin}. ${cause}`);
   }
 
   /** Says whether there is a new token. */
@@ -45,7 +38,6 @@ export class SignIn {
         await save(changes);
         return Boolean(changes.tokens);
       })
-      .catch((error: unknown) => Promise.reject(this.failure(messageOf(error))))
       .finally(() => {
         this.#refreshing = undefined;
       });
@@ -57,36 +49,32 @@ export class SignIn {
     return isStrictScopeSuperset(scope, computeScopeUnion(this.#answered, this.file.read().tokens?.scope));
   }
 
-  /** Resolves when the person has signed in. Rejects with a `SignInError`, or with `NoOAuth`. */
+  /** Resolves when the person has signed in. */
   async askPerson(challenge: Challenge, refused: string | undefined): Promise<void> {
     if (this.#rest && Date.now() < this.#rest.until) {
       const seconds = Math.ceil((this.#rest.until - Date.now()) / 1000);
-      throw new SignInError(`${this.#rest.error.message} A request after ${seconds} s will ask again.`);
+      throw new Error(`${this.#rest.error.message} A request after ${seconds} s will ask again.`);
     }
-    this.inBrowser ??= this.#openOrJoin(challenge, refused)
-      .catch((error: unknown) => {
-        throw error instanceof NoOAuth || error instanceof SignInError ? error : this.failure(messageOf(error));
-      })
-      .finally(() => {
-        this.inBrowser = undefined;
-      });
+    this.inBrowser ??= this.#openOrJoin(challenge, refused).finally(() => {
+      this.inBrowser = undefined;
+    });
     return this.inBrowser;
   }
 
   /** Opens no tab for a while, and for longer each time, so that a view that refreshes cannot fill the browser. */
-  restAfter(cause: string): SignInError {
+  restAfter(cause: string): Error {
     if (this.#rest && Date.now() < this.#rest.until) return this.#rest.error;
     const isRepeated = this.#rest && Date.now() < this.#rest.until + LONGEST_REST_MS;
     const ms = this.#rest && isRepeated ? Math.min(2 * this.#rest.ms, LONGEST_REST_MS) : FIRST_REST_MS;
-    this.#rest = { error: this.failure(cause), ms, until: Date.now() + ms };
+    this.#rest = { error: new Error(cause), ms, until: Date.now() + ms };
     return this.#rest.error;
   }
 
   async #openOrJoin(challenge: Challenge, refused: string | undefined): Promise<void> {
     // The lock is held to start a sign-in, but not while the person is waited for.
     const wait = await this.file.change(async (saved, save) => {
-      const { open, tokens } = saved;
-      if (tokens && tokens.access_token !== refused) return undefined;
+      const { open } = saved;
+      if (this.file.hasOtherThan(refused)) return undefined;
       if (open && isWaitedFor(open)) return () => this.#join(open, challenge, refused);
       return this.#open(challenge, saved, save);
     });
@@ -146,7 +134,7 @@ export class SignIn {
       if (!isWaitedFor(open)) return this.#openOrJoin(challenge, refused);
       await sleep(POLL_MS);
     }
-    if ((this.file.token ?? refused) === refused) throw this.restAfter('The sign-in in the browser was not finished.');
+    if (!this.file.hasOtherThan(refused)) throw this.restAfter('The sign-in in the browser was not finished.');
   }
 
   #announce({ link }: Open): void {

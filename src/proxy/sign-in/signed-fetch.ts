@@ -1,22 +1,43 @@
 // A fetch that sends the user's token. A request that is refused for want of one has not run, so it is sent again.
 import { extractWWWAuthenticateParams, type FetchLike } from '@modelcontextprotocol/client';
-import { untilAborted, withTimeLimit } from '../../base/time-limit.ts';
+import { messageOf } from '../../base/text.ts';
+import { withTimeLimit } from '../../base/time-limit.ts';
 import { cancelledId, type Id, isRequest, type Message, parsedNow } from '../message.ts';
-import { NoOAuth } from './grants.ts';
-import { type SignIn, SignInError } from './sign-in.ts';
+import { startOfBody } from '../remote/body.ts';
+import { NoOAuth, Outage } from './grants.ts';
+import type { SignIn } from './sign-in.ts';
+
+/** A request was not run, for want of a token. The message holds no secret. */
+export class SignInError extends Error {
+  /** Waits until the person has signed in. There is none if the authorization server is only down. */
+  readonly untilSignedIn: (() => Promise<void>) | undefined;
+
+  constructor(message: string, untilSignedIn: SignInError['untilSignedIn']) {
+    super(message);
+    this.untilSignedIn = untilSignedIn;
+  }
+}
 
 interface Waiting {
-  /** How long a request waits for the person. The sign-in stays open after that. By default, until it ends. */
+  /** How long a request waits for a token. The sign-in stays open after that. By default, until it ends. */
   patienceMs?: number;
+  /** Is called when a request starts to wait for the person. */
   onWait?(): void;
 }
 
-/** Nobody waits for these, and they are repeated for ever, so they open no tab. */
-const BACKGROUND = ['ping', 'subscriptions/listen'];
+/** One message's way to a token. */
+interface Attempt {
+  message: Message;
+  /** What it was last sent with. */
+  token: string | undefined;
+  hasRefreshed?: boolean;
+  hasAsked?: boolean;
+}
+
 /** Enough for another process's token, a refresh, a sign-in and a wider scope. */
 const MOST_SENDS = 5;
 
-/** Rejects with a `SignInError` if a request was not run. With the user's own Authorization header, it is just `next`. */
+/** With the user's own Authorization header, it is just `next`. */
 export function signedFetch(signIn: SignIn, next: FetchLike, { patienceMs = Infinity, onWait }: Waiting): FetchLike {
   const { server, file } = signIn;
   if (new Headers(server.headers).has('authorization')) return next;
@@ -30,69 +51,68 @@ export function signedFetch(signIn: SignIn, next: FetchLike, { patienceMs = Infi
     const response = await next(url, { ...init, headers });
     // The text of a failure is shown to the model, and may quote the request.
     if (response.status < 400) return response;
-    return new Response((await response.text()).replaceAll(token, '[token]'), response);
+    return new Response((await startOfBody(response)).replaceAll(token, '[token]'), response);
   }
 
-  async function sendAgain(url: string | URL, init: RequestInit, first: Sent, signal: AbortSignal): Promise<Response> {
-    const message = messageIn(init);
-    const mayAsk = isRequest(message) && !BACKGROUND.includes(message.method);
-    let { token, response } = first;
-    let [hasRefreshed, hasAsked] = [false, false];
-    for (let sends = 1; sends < MOST_SENDS && isRefusal(response); sends++) {
-      const { scope, resourceMetadataUrl } = extractWWWAuthenticateParams(response);
-      const challenge = { scope, resourceMetadataUrl };
-      const lacksScope = response.status === 403;
-      let isRenewed = (file.token ?? token) !== token;
-      if (!isRenewed && lacksScope && !signIn.mayGain(scope)) break;
-      if (!isRenewed && !lacksScope && hasAsked) throw signIn.restAfter('It refused the token of a new sign-in.');
-      if (!isRenewed && !lacksScope && token && !hasRefreshed) {
-        hasRefreshed = true;
-        isRenewed = await untilAborted(signIn.refresh(challenge, token), signal);
-      }
-      if (!isRenewed) {
-        if (!mayAsk && !signIn.inBrowser) break;
-        hasAsked = true;
-        onWait?.();
-        const late = signIn.failure('The person must finish the sign-in in their browser. Then try again.');
-        try {
-          await withTimeLimit(patienceMs, late, signal, () => signIn.askPerson(challenge, token));
-        } catch (error) {
-          if (error instanceof NoOAuth) return response;
-          throw error;
-        }
-      }
-      await response.body?.cancel();
-      token = file.token;
-      response = await send(url, init, token);
+  /** Says whether there is now a token with which to try again. */
+  async function renew(attempt: Attempt, refusal: Response): Promise<boolean> {
+    const { message, token } = attempt;
+    const { scope, resourceMetadataUrl } = extractWWWAuthenticateParams(refusal);
+    const challenge = { scope, resourceMetadataUrl };
+    if (file.hasOtherThan(token)) return true;
+    if (refusal.status === 403) {
+      if (!signIn.mayGain(scope)) throw new Error(`The sign-in lacks the scope ${scope ?? 'that this needs'}.`);
+    } else if (attempt.hasAsked) {
+      throw signIn.restAfter('It refused the token of a new sign-in.');
+    } else if (token && !attempt.hasRefreshed) {
+      attempt.hasRefreshed = true;
+      if (await signIn.refresh(challenge, token)) return true;
     }
-    if (response.status !== 403 || !isRefusal(response)) return response;
-    const { scope } = extractWWWAuthenticateParams(response);
-    await response.body?.cancel();
-    throw new SignInError(`The sign-in to ${server.url.origin} lacks the scope ${scope ?? 'that this needs'}.`);
+    // Pings and streams are repeated for ever with nobody watching, so they open no tab.
+    const isWanted = isRequest(message) && message.method !== 'subscriptions/listen';
+    if (message.method === 'ping' || !(isWanted || signIn.inBrowser)) return false;
+    attempt.hasAsked = true;
+    onWait?.();
+    await signIn.askPerson(challenge, token);
+    return true;
+  }
+
+  async function renewInTime(attempt: Attempt, refusal: Response, signal: AbortSignal): Promise<boolean> {
+    const late = new Error('The person must finish the sign-in in their browser. Then try again.');
+    try {
+      return await withTimeLimit(patienceMs, late, signal, () => renew(attempt, refusal));
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof NoOAuth) return false;
+      const untilSignedIn = error instanceof Outage ? undefined : () => file.untilOtherThan(attempt.token);
+      throw new SignInError(`Could not sign in to ${server.url.origin}. ${messageOf(error)}`, untilSignedIn);
+    }
   }
 
   return async (url, init = {}) => {
     if (new URL(url).origin !== server.url.origin) return next(url, init);
     if (held.size > 0) held.get(cancelledId(messageIn(init)))?.abort();
     const { token } = file;
-    const response = await send(url, init, token);
+    let response = await send(url, init, token);
     if (!isRefusal(response)) return response;
 
     const message = messageIn(init);
+    const attempt = { message, token };
     const cancel = new AbortController();
-    if (isRequest(message)) held.set(message.id, cancel);
     const signal = AbortSignal.any(init.signal ? [init.signal, cancel.signal] : [cancel.signal]);
+    if (isRequest(message)) held.set(message.id, cancel);
     try {
-      return await sendAgain(url, init, { token, response }, signal);
+      for (let sends = 1; sends < MOST_SENDS && isRefusal(response); sends++) {
+        if (!(await renewInTime(attempt, response, signal))) break;
+        await response.body?.cancel().catch(() => {});
+        attempt.token = file.token;
+        response = await send(url, init, attempt.token);
+      }
+      return response;
     } finally {
       if (isRequest(message)) held.delete(message.id);
     }
   };
-}
-
-interface Sent {
-  token: string | undefined;
-  response: Response;
 }
 
 function isRefusal(response: Response): boolean {

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { chmod, mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { StoredOAuthClientInformation, StoredOAuthTokens } from '@modelcontextprotocol/client';
 import envPaths from 'env-paths';
 import { fieldsOf } from '../message.ts';
@@ -23,6 +24,7 @@ export interface Saved {
 const TOKEN = /^[!-~]+$/;
 /** Two minutes, which is longer than another process can take to ask the authorization server. */
 const LOCK_RETRIES = { retries: 1_200, factor: 1, minTimeout: 100 };
+const POLL_MS = 500;
 
 export class TokenFile {
   readonly path: string;
@@ -48,6 +50,15 @@ export class TokenFile {
 
   get token(): string | undefined {
     return this.read().tokens?.access_token;
+  }
+
+  /** Resolves once any process has saved another token. It does not keep this one alive. */
+  async untilOtherThan(refused: string | undefined): Promise<void> {
+    while (!this.hasOtherThan(refused)) await sleep(POLL_MS, undefined, { ref: false });
+  }
+
+  hasOtherThan(refused: string | undefined): boolean {
+    return (this.token ?? refused) !== refused;
   }
 
   /**
