@@ -8,6 +8,7 @@ import { messageOf } from '../base/text.ts';
 import { readLocale } from '../data/values/locale.ts';
 import type { Target } from '../proxy/message.ts';
 import type { ProxyOptions } from '../proxy/run.ts';
+import type { Remote } from '../proxy/sign-in/grants.ts';
 import type { CallOptions } from './call.ts';
 import { UsageError } from './errors.ts';
 import { HEADER, variableIn } from './from-environment.ts';
@@ -20,6 +21,8 @@ const EXIT = { toolFailed: 1, usage: 2, serverFailed: 3 };
 interface TargetOptions {
   url?: URL;
   header?: Record<string, string>;
+  clientId?: string;
+  callbackPort?: number;
 }
 
 // Each command loads its own code, so that a host that waits for the proxy does not wait for the others.
@@ -110,10 +113,30 @@ program
     runWrap(file, names, options);
   });
 
+withRemoteOptions(program.command('sign-in').requiredOption('--url <url>', 'a Streamable HTTP server', parseUrl))
+  .summary('sign in to a remote server, before a host starts')
+  .description('Signs in to a server in the browser, and keeps the tokens for the other commands.')
+  .action(async (options: TargetOptions) => (await import('./sign-in.ts')).runSignIn(targetOf([], options) as Remote));
+
+program
+  .command('sign-out')
+  .summary("delete a remote server's tokens")
+  .description("Deletes a server's tokens from this machine.")
+  .requiredOption('--url <url>', 'the URL with which you signed in', parseUrl)
+  .action(async ({ url }: Remote) => (await import('./sign-in.ts')).runSignOut(url));
+
 function withTarget(command: Command): Command {
+  return withRemoteOptions(
+    command
+      .argument('[command...]', 'the command that starts a stdio server, after --')
+      .option('--url <url>', 'a Streamable HTTP server, in place of a command; env:NAME reads a variable', parseUrl),
+  );
+}
+
+function withRemoteOptions(command: Command): Command {
   return command
-    .argument('[command...]', 'the command that starts a stdio server, after --')
-    .option('--url <url>', 'a Streamable HTTP server, in place of a command; env:NAME reads a variable', parseUrl)
+    .option('--client-id <id>', 'your own OAuth client; put any secret in MCP_VITRINE_CLIENT_SECRET')
+    .option('--callback-port <number>', 'the port to which a sign-in comes back (default: any free one)', parsePort)
     .option(
       '--header <line>',
       'an HTTP header, as "Name: value" or "Name: env:VARIABLE"; may be repeated',
@@ -121,10 +144,10 @@ function withTarget(command: Command): Command {
     );
 }
 
-function targetOf([first, ...rest]: string[], { url, header }: TargetOptions): Target {
+function targetOf([first, ...rest]: string[], { url, header, clientId, callbackPort }: TargetOptions): Target | Remote {
   const [command, ...args] = first ? [...wordsOf(first), ...rest] : [];
-  if (url && !command) return { url, headers: header ?? {} };
-  if (command && !url && !header) return { command, args };
+  if (url && !command) return { url, headers: header ?? {}, clientId, callbackPort };
+  if (command && !url && !header && !clientId && !callbackPort) return { command, args };
   throw new UsageError(
     'Name the server: either a command after --, as in "-- node server.js", or --url with any --header.',
   );

@@ -22,18 +22,21 @@ import { Endpoint, factsOf, isOutage } from './remote/endpoint.ts';
 import { Patience } from './remote/retrying.ts';
 import { Sessions } from './remote/sessions.ts';
 import { subscribe } from './remote/subscription.ts';
+import type { Remote } from './sign-in/grants.ts';
+import { SignIn } from './sign-in/sign-in.ts';
+import { signedFetch } from './sign-in/signed-fetch.ts';
 
 const GRACE_MS = 1_500;
 const POLL_MS = 20;
+/** Hosts wait about 60 seconds, and should first be told that the person has to sign in. */
+const SIGN_IN_MS = 45_000;
 /** Nothing may overtake these, since they open the session. */
 const HANDSHAKE: unknown[] = ['initialize', 'notifications/initialized'];
 const LIST = /^(tools|prompts|resources|resources\/templates)\/list$/;
 /** Like lists, these do no harm if the server gets them twice. */
 const HARMLESS = ['initialize', 'server/discover', 'resources/subscribe', 'resources/unsubscribe', 'logging/setLevel'];
 
-export interface HttpOptions {
-  url: URL;
-  headers: Record<string, string>;
+export interface HttpOptions extends Remote {
   receive: Send;
   /** With `isOutdated`, what is known of the tool must not be used. */
   inputSchemaFor(call: Request, isOutdated: boolean): Promise<unknown>;
@@ -41,9 +44,10 @@ export interface HttpOptions {
 }
 
 /** Speaks Streamable HTTP to the server for a host that speaks stdio. Every request gets an answer. */
-export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: HttpOptions): Link {
+export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOptions): Link {
   const patience = new Patience(report);
-  const endpoint = new Endpoint(url, headers, patientFetch);
+  const fetch = signedFetch(new SignIn(server), patientFetch, { patienceMs: SIGN_IN_MS });
+  const endpoint = new Endpoint(server.url, server.headers, fetch);
   const sessions = new Sessions({ endpoint, patience, receive, report });
   const open = new Map<Id, { request: Request; giveUp: AbortController }>();
   let handshake: Promise<unknown> = Promise.resolve();
@@ -93,13 +97,17 @@ export function linkToUrl({ url, headers, receive, inputSchemaFor, report }: Htt
       answer = await answerTo(packet, request, signal);
     } catch (failure) {
       if (signal.aborted) return;
-      const { body = {} } = factsOf(failure);
+      const { body = {}, signIn } = factsOf(failure);
       const theirs = errorOf(body) === body.error ? body.error : undefined;
       answer = packetOf({ id, error: theirs ?? { code: INTERNAL_ERROR, message: messageOf(failure) } });
       // A host does not ask again for a list, and would go without its tools.
-      if (LIST.test(method) && isOutage(failure)) sessions.catchUp();
+      if (LIST.test(method) && (signIn || isOutage(failure))) sessions.catchUp(signIn);
       // No host goes on after a failed greeting, unless the server's own error tells it how.
-      if (method === 'initialize' && !theirs) end(Promise.reject(failure));
+      if (method === 'initialize' && signIn) {
+        report(failure);
+        answer = sessions.greetAlone(request);
+        sessions.catchUp(signIn);
+      } else if (method === 'initialize' && !theirs) end(Promise.reject(failure));
     }
     if (signal.aborted) return;
     open.delete(id);

@@ -9,6 +9,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { clip, messageOf } from '../../base/text.ts';
 import { type Message, type Packet, parsedNow } from '../message.ts';
+import { SignInError } from '../sign-in/signed-fetch.ts';
 import { startOfBody } from './body.ts';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -25,6 +26,8 @@ interface Facts {
   isTemporary?: boolean;
   /** No connection was made, so the server has seen nothing of it. */
   isUnsent?: boolean;
+  /** It was not run, for want of a token. */
+  signIn?: SignInError;
 }
 
 /** An exchange that went wrong. Its message may be shown to the model. */
@@ -85,6 +88,10 @@ export class Endpoint {
 
   /** For an error of the network, or of reading a response. */
   failure(error: unknown): Failure {
+    if (error instanceof SignInError) {
+      const isOutage = !error.untilSignedIn;
+      return new Failure(error.message, { signIn: error, isTemporary: isOutage, isUnsent: isOutage });
+    }
     const cause = (error as Error).cause ?? error;
     // A name with several addresses has an error for each.
     const first = cause instanceof AggregateError ? cause.errors[0] : cause;

@@ -3,6 +3,7 @@
 import type { Fields } from '../../base/intake.ts';
 import { messageOf } from '../../base/text.ts';
 import { fieldsOf, type Message, type Packet, packetOf, parsedNow, type Request } from '../message.ts';
+import type { SignInError } from '../sign-in/signed-fetch.ts';
 import { Failure, factsOf, isOutage } from './endpoint.ts';
 import { LISTS, missedNews } from './missed.ts';
 import { BackOff, LONGEST_PAUSE_MS } from './retrying.ts';
@@ -23,6 +24,8 @@ export class Sessions {
   #greeting: { params: Fields | undefined; lists: string[] } | undefined;
   #logging: Fields | undefined;
   #isRecovering = false;
+  /** The host was greeted in the server's place, and the server has had no session yet. */
+  #isAlone = false;
   /** Whether the host may hold lists or resources that are out of date, and has not been told. */
   #hasMissed = false;
 
@@ -35,6 +38,8 @@ export class Sessions {
   async ask(packet: Packet, asking: Asking): Promise<Packet> {
     const request = packet.message as Request;
     if (request.method === 'initialize') return this.#greet(packet, asking);
+    // A ping must neither open a sign-in nor wait for one.
+    if (request.method === 'ping' && this.#isAlone) return packetOf({ id: request.id, result: {} });
     if (request.method === 'resources/unsubscribe') this.#subscribed.delete(String(request.params?.uri));
     const answer = await this.#inSession(request, (session) => session.ask(packet, asking));
     if (answer.message.error) return answer;
@@ -47,7 +52,7 @@ export class Sessions {
   async tell(packet: Packet): Promise<void> {
     const session = this.#session;
     const { method } = packet.message;
-    if (method === INITIALIZED.message.method) return this.#begin(session, packet);
+    if (method === INITIALIZED.message.method) return this.#isAlone ? undefined : this.#begin(session, packet);
     // These are about a request, of which no other session has heard.
     if (method === undefined) return session.isClosed ? undefined : session.answer(packet);
     if (method === 'notifications/cancelled') return session.isClosed ? undefined : session.tell(packet);
@@ -55,10 +60,23 @@ export class Sessions {
   }
 
   /** Tries the server until it answers, and then tells the host to ask again for what it may have missed. */
-  catchUp(): void {
+  catchUp(refusal?: SignInError): void {
     if (!this.#greeting) return;
     this.#hasMissed = true;
-    if (!this.#isRecovering) void this.#recover();
+    if (!this.#isRecovering) void this.#recover(refusal);
+  }
+
+  /**
+   * Answers the greeting of a host that would otherwise end us before the person has signed in. The server is greeted
+   * later, as after a restart.
+   */
+  greetAlone({ id, params }: Request): Packet {
+    this.#session.close();
+    this.#isAlone = true;
+    this.#greeting = { params, lists: [...LISTS] };
+    const capabilities = Object.fromEntries(LISTS.map((list) => [list, { listChanged: true }]));
+    const serverInfo = { name: 'mcp-vitrine', version: '1' };
+    return packetOf({ id, result: { protocolVersion: params?.protocolVersion, capabilities, serverInfo } });
   }
 
   end(): Promise<void> {
@@ -130,7 +148,8 @@ export class Sessions {
       const facts = factsOf(error);
       throw new Failure(messageOf(error), { ...facts, body: {}, isUnsent: facts.isTemporary ?? false });
     }
-    report(`${endpoint.origin} had ended the session, so a new one was opened.`);
+    if (!this.#isAlone) report(`${endpoint.origin} had ended the session, so a new one was opened.`);
+    this.#isAlone = false;
     this.#tellOfMissed();
     return session;
   }
@@ -161,13 +180,15 @@ export class Sessions {
     this.catchUp();
   }
 
-  async #recover(): Promise<void> {
+  /** After a refusal, it waits for a sign-in, since each try could open a tab. */
+  async #recover(refusal: SignInError | undefined): Promise<void> {
     const { signal } = this.#stopping;
     this.#isRecovering = true;
     // A server that fails again at once is tried ever more slowly.
     if (performance.now() - this.#recoveredAt > LONGEST_PAUSE_MS) this.#backOff.reset();
     for (let asked = 0; this.#needsRecovery && !signal.aborted; ) {
       try {
+        await refusal?.untilSignedIn?.();
         await this.#backOff.pause(signal, asked);
         if (!this.#needsRecovery) break;
         await this.#inSession({}, (session) => session.askOwn('ping')).catch((error: unknown) => {
@@ -177,6 +198,7 @@ export class Sessions {
         if (this.#hasMissed) this.#tellOfMissed();
       } catch (error) {
         asked = factsOf(error).retryAfterMs ?? 0;
+        refusal = factsOf(error).signIn;
       }
     }
     this.#isRecovering = false;
