@@ -172,8 +172,9 @@ export class Grant {
   #explain(error: unknown): Error {
     const { href, origin } = this.#server.url;
     if (this.#outage) return new Outage(this.#outage);
-    if (error instanceof IssuerMismatchError)
+    if (error instanceof IssuerMismatchError && error.kind === 'authorization_response') {
       return new Error('The answer did not come from its authorization server.');
+    }
     if (error instanceof AuthorizationServerMismatchError) {
       return new Error('It has changed its authorization server. If your client is for the new one, sign out first.');
     }

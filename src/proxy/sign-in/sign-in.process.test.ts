@@ -97,6 +97,13 @@ test.each([{}, { error: 'access_denied' }])('an answer from another issuer is no
   expect(issuer.asked).toEqual(['register', 'authorize']);
 });
 
+test('metadata that names another issuer is refused, with both names', async () => {
+  const { issuer, call } = await setUp();
+  issuer.metadata = { issuer: `${issuer.url}/other` };
+  expect(await call()).toContain(`expected "${issuer.url}", received "${issuer.url}/other"`);
+  expect(issuer.asked).toEqual([]);
+});
+
 test('a revoked sign-in is made again with the same client, and the call runs once', async () => {
   const { server, issuer, call, withVisit } = await signedIn();
   issuer.revoke();
