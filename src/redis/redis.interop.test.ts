@@ -6,39 +6,12 @@ import { createClient } from 'redis';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { call, connect as connectTo, handleOf, newClient, textOf, watch } from '../../test/support/connect.ts';
 import { poll, refresh } from '../../test/support/live.ts';
-import { freePort, start } from '../../test/support/processes.ts';
-import { scratchFolder } from '../../test/support/scratch.ts';
+import { start } from '../../test/support/processes.ts';
+import { startRedis } from '../../test/support/redis.ts';
 import { findHandle, RESULT_GONE } from '../protocol/view-protocol.ts';
 import { newHandle, storedResult, storeSuite } from '../store/store.suite.ts';
 
 const ignore = () => {};
-
-async function startRedis() {
-  const [port, folder] = [await freePort(), await scratchFolder()];
-  const args = [
-    '--port',
-    String(port),
-    '--bind',
-    '127.0.0.1',
-    '--dir',
-    folder,
-    '--save',
-    '',
-    '--appendonly',
-    'yes',
-    '--appendfsync',
-    'always',
-  ];
-  const launch = () => start('redis-server', args, /Ready to accept/);
-  let running = await launch();
-  return {
-    url: `redis://127.0.0.1:${port}`,
-    kill: () => running.stop(),
-    restart: async () => {
-      running = await launch();
-    },
-  };
-}
 
 const LIBRARIES = {
   async 'node-redis'(url) {
