@@ -13,7 +13,10 @@ const nothing = () => {};
 const rows = [{ a: 1 }];
 const bytes = Uint8Array.of(1);
 const note = RichContent.markdown('a');
-const redis = { psetex: nothing, duplicate: () => ({ on: nothing, subscribe: async () => {} }) };
+const redis = {
+  psetex: nothing,
+  duplicate: () => ({ on: () => redis.duplicate(), subscribe: () => new Promise(nothing) }),
+};
 const sql = { dialect: 'sqlite', run: () => [] };
 const kind = { schema: {}, summarize: () => '', script: () => {} };
 const resource = () => new Vitrine().resource('a://a', 'a', 'A', () => text('a'));
