@@ -46,8 +46,8 @@ test.each(['v1 400', 'v2 404', 'v2 fresh transport', '2026'])(
 test("Node's limits on silence hold for neither the proxy nor call", async () => {
   // Its timers tick twice a second, so these stand for the real limits of 300 seconds.
   const impatient = `await fetch('data:,');
-    for (const slot of Object.getOwnPropertySymbols(globalThis).filter((each) => /globalDispatcher/.test(each.description)))
-      globalThis[slot] = new globalThis[slot].constructor({ headersTimeout: 1, bodyTimeout: 1 });`;
+    const slot = [2, 1].map((version) => Symbol.for('undici.globalDispatcher.' + version)).find((each) => globalThis[each]);
+    globalThis[slot] = new globalThis[slot].constructor({ headersTimeout: 1, bodyTimeout: 1 });`;
   const node = [process.execPath, '--import', `data:text/javascript,${encodeURIComponent(impatient)}`];
   const { url } = await slowRemote(1_800);
   const client = await clientOf([...node, ...(await proxied(url)).slice(1)]);
