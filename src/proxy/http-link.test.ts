@@ -202,15 +202,30 @@ describe('a call', () => {
 });
 
 describe('an outage', () => {
-  test('at the start is waited for, and ends the link only if it lasts', async () => {
-    const host = hostOf(`http://127.0.0.1:${await freePort()}/mcp?key=secret`);
+  test('at the start is waited for, and if it lasts the server is greeted later', async () => {
+    const server = await fakeRemote({ initialize: ({ status }) => status(503) });
+    const host = hostOf(server.url);
     const asking = host.ask('initialize', greeting);
     await until(() => host.reported.length);
     expect(host.got).toEqual([]);
     skip(20_000);
-    expect((await asking).error.message).toMatch(/^The request to http:..127.0.0.1:\d+ failed: connect ECONNREFUSED/);
-    await expect(host.link.ended).rejects.toThrow('ECONNREFUSED');
-    expect(host.reported.join()).not.toContain('secret');
+    expect((await asking).result.capabilities.tools).toEqual({ listChanged: true });
+    host.send({ method: 'notifications/initialized' });
+    expect((await host.ask('tools/list')).error.message).toContain('HTTP 503');
+    server.replies.initialize = undefined;
+    await expect.poll(host.heard).toContain(CHANGED[0]);
+    expect((await host.ask('tools/call')).result).toEqual({ content: [] });
+    expect(server.all('initialize').at(-1).params).toEqual(greeting);
+  });
+
+  test('that lasts fails a call, with the cause and no secret', async () => {
+    const host = hostOf(`http://127.0.0.1:${await freePort()}/mcp?key=secret`);
+    const asking = host.ask('tools/call', { _meta });
+    await until(() => host.reported.length);
+    skip(20_000);
+    const { message } = (await asking).error;
+    expect(message).toMatch(/^The request to http:..127.0.0.1:\d+ failed: connect ECONNREFUSED/);
+    expect([message, ...host.reported].join()).not.toContain('secret');
   });
 
   test('fails a list but no ping, and the host is told when to list again', async () => {

@@ -100,10 +100,11 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
       const { body = {}, signIn } = factsOf(failure);
       const theirs = errorOf(body) === body.error ? body.error : undefined;
       answer = packetOf({ id, error: theirs ?? { code: INTERNAL_ERROR, message: messageOf(failure) } });
+      const mayPass = signIn !== undefined || isOutage(failure);
       // A host does not ask again for a list, and would go without its tools.
-      if (LIST.test(method) && (signIn || isOutage(failure))) sessions.catchUp(signIn);
+      if (LIST.test(method) && mayPass) sessions.catchUp(signIn);
       // No host goes on after a failed greeting, unless the server's own error tells it how.
-      if (method === 'initialize' && signIn) {
+      if (method === 'initialize' && mayPass) {
         report(failure);
         answer = sessions.greetAlone(request);
         sessions.catchUp(signIn);

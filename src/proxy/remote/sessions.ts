@@ -67,8 +67,8 @@ export class Sessions {
   }
 
   /**
-   * Answers the greeting of a host that would otherwise end us before the person has signed in. The server is greeted
-   * later, as after a restart.
+   * Answers the greeting of a host that would otherwise end us before the server is up, or the person has signed in. The
+   * server is greeted later, as after a restart.
    */
   greetAlone({ id, params }: Request): Packet {
     this.#session.close();
