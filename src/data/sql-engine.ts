@@ -33,6 +33,8 @@ export interface SqlAnswer {
   /** The indexes of the columns that it is grouped by, as far as they are known. */
   keys: number[];
   isSorted: boolean;
+  /** The statement itself says how many rows it wants. */
+  hasLimit: boolean;
 }
 
 /** The request on whose behalf SQL runs. */

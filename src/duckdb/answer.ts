@@ -70,6 +70,7 @@ export class AnswerReader {
       ),
       keys: [...headers.keys()].filter((index) => lineage.columns[index]?.isKey),
       isSorted: lineage.isSorted,
+      hasLimit: lineage.hasLimit,
     };
   }
 

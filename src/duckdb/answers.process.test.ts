@@ -8,6 +8,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { call, connect, handleOf, ROUTES, textOf } from '../../test/support/connect.ts';
 import { startDuckdb } from '../../test/support/engines/duckdb.ts';
+import { rowsIn } from '../../test/support/reads.ts';
 import { answerIn, serveWithEngine } from '../../test/support/sql.ts';
 import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
 
@@ -330,12 +331,29 @@ describe('the notes of an answer', () => {
 });
 
 describe('an answer', () => {
+  test('is as long as a LIMIT on the statement itself says, with its cells whole', async () => {
+    const { read } = await serve();
+    const rows = (total) => `select i, repeat('a|b' || chr(10), 30) as body from range(${total}) r(i)`;
+    const expected = Array.from({ length: 150 }, (_, i) => ({ i: String(i), body: 'a|b\n'.repeat(30) }));
+    expect(rowsIn(await read({ sql: `${rows(900)} limit 150` }))).toEqual(expected);
+    expect((await read({ sql: `from (${rows(900)} limit 150)` })).length).toBeLessThanOrEqual(8_000);
+    expect(Math.ceil((await read({ sql: `${rows(900)} limit 900` })).length / 2_000)).toBe(20);
+  });
+
+  test('of one value goes on under its own handle', async () => {
+    const { ask, read } = await serve();
+    const { text, handle, lines } = await ask(undefined, "select repeat('ab', 30000) as body");
+    const [, cellOffset] = /cellOffset (\d+) with the handle below/.exec(text);
+    const [{ body }] = rowsIn(await read({ handle, cellOffset }));
+    expect(JSON.parse(lines[0].slice(0, -1)) + body).toBe('ab'.repeat(30_000));
+  });
+
   test('is held whole, and the other arguments apply to it', async () => {
     const { ask, read } = await serve();
     const sql = 'select i, i % 7 as rest from range(30000) r(i)';
     const { text, handle } = await ask(undefined, sql);
     expect(text).toMatch(
-      /^Rows 1 to 100 of 30,000\.\n.*\nFor more, pass offset 100 with the handle below, and no sql\.\nHeld at \S+$/s,
+      /^Rows 1 to 100 of 30,000\.\n.*\nFor more, pass offset 100 with the handle below, and no sql\. Add limit 29900 .*\nHeld at \S+$/s,
     );
     expect(await read({ handle, offset: 29_999 })).toBe('Rows 30,000 to 30,000 of 30,000.\ni | rest\n29999 | 4');
     const more = {

@@ -9,8 +9,11 @@ export const DETAILS_BUDGET = 16_000;
 /** `structuredContent` beside rich content. */
 export const STRUCTURED_BUDGET = 40_000;
 
-/** One answer of the model's tool. */
+/** One answer of the model's tool, if the model has not said how much it wants. */
 export const READ_BUDGET = 8_000;
+
+/** One answer if it has, or if that is a single row or value. No answer is longer. */
+export const LONG_READ_BUDGET = 40_000;
 
 /** A whole reply as JSON, kept under 100,000 by enough for what the SDK adds. */
 export const REPLY_BUDGET = 98_000;

@@ -93,7 +93,8 @@ test.each([
   expect(JSON.stringify(result).length).toBeLessThanOrEqual(100_000);
   expect((await askView(client, { handle, ask: 'part' })).view).toBeDefined();
   const page = await call(client, 'vitrine_read_result', { handle, limit: 1e9 });
-  expect([page.isError, textOf(page).length <= 8200]).toEqual([undefined, true]);
+  expect([page.isError, textOf(page).length <= 40_000]).toEqual([undefined, true]);
+  expect(textOf(await call(client, 'vitrine_read_result', { handle })).length).toBeLessThanOrEqual(8_000);
 });
 
 test('a huge context is cut, and can be read in pages', async () => {

@@ -111,7 +111,7 @@ test.each([
   [{ groupBy: [{ column: 'origin', unit: 'month' }] }, /cannot be grouped by month/],
   [{ groupBy: [{ column: 'delay', step: -1 }] }, /step must be a number above 0/],
   [{ having: [{ column: 'delay', op: '>', value: 1 }] }, /needs groupBy or aggregate/],
-  [{ part: 'context', groupBy: ['a'] }, /takes search and offset, but not groupBy/],
+  [{ part: 'context', groupBy: ['a'] }, /takes search, around, offset and limit, but not groupBy/],
 ])('%j is an error that shows the right form', async (question, message) => {
   const { client, handle } = await serve();
   const reply = await call(client, 'vitrine_read_result', { handle, ...question });
@@ -221,8 +221,8 @@ test('the summary of a table that is shown whole names the cells that do not fit
 });
 
 test('a long cell is shown from where it has what was asked for', async () => {
-  const { ask } = await serve(() => RichContent.table([{ trace: `${'at frame\n'.repeat(2_000)}Caused by: ENOSPC` }]));
+  const { ask } = await serve(() => RichContent.table([{ trace: `${'at frame\n'.repeat(5_000)}Caused by: ENOSPC` }]));
   for (const question of [{ search: 'enospc' }, { filters: [{ column: 'trace', op: 'contains', value: 'ENOSPC' }] }]) {
-    expect(await ask(question)).toMatch(/\n….*Caused by: ENOSPC$/);
+    expect(await ask(question)).toMatch(/\n….*Caused by: ENOSPC\nLong cells are cut/);
   }
 });

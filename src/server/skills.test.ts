@@ -73,7 +73,7 @@ describe.each(['stdio 2026', 'http 2025 stateless', 'v1 stdio'])('over %s', (rou
     const { text, result, more, client } = await deliver(() => skillSuccess('Ran', { log }), { route });
     expect(JSON.stringify(result.content).length).toBeLessThan(16_100);
     expect(text).toMatch(/^Ran\nContext: {"log":"line.*…\n\(Cut from 11,400,038 characters/);
-    expect(await more({})).toMatch(/^Ran\nContext.*For more, pass offset 7900\.$/s);
+    expect(await more({})).toMatch(/^Ran\nContext.*For more, pass offset 7500\. Add limit 40000 .*$/s);
     expect(await more({ part: 'context', offset: 11_400_021 })).toBe('Segfault (core)"}');
     expect(await more({ search: 'segfault (' })).toMatch(/^At offset 11399881: .*Segfault \(core\)"}$/);
     expect((await read(client, `vitrine://results/${handleOf(result)}?offset=11400030`))[0].text).toBe('(core)"}');
@@ -134,7 +134,7 @@ test('paging a long text gives all of it, and a long message leaves room for the
   expect(text).toContain('…\nError: Disk full\nContext: {"code":28}\n(Cut from');
   let whole = '';
   for (let offset = '0'; offset; ) {
-    const [page, next] = (await more({ offset: Number(offset) })).split(/\nFor more, pass offset (\d+)\.$/);
+    const [page, next] = (await more({ offset: Number(offset) })).split(/\nFor more, pass offset (\d+)\..*$/);
     [whole, offset] = [whole + page, next];
   }
   expect(whole).toBe(`${message}\nError: Disk full\nContext: {"code":28}`);

@@ -9,6 +9,7 @@ import { startDuckdb } from '../../test/support/engines/duckdb.ts';
 import { asking, holding, serveSql } from '../../test/support/engines/serve.ts';
 import { startSqlite } from '../../test/support/engines/sqlite.ts';
 import { refresh } from '../../test/support/live.ts';
+import { rowsIn, wholeRows } from '../../test/support/reads.ts';
 import { scratchFolder } from '../../test/support/scratch.ts';
 import { isThorough } from '../../test/support/thorough.ts';
 import { decodeSlice, SCENE_META_KEY, stampOf } from '../protocol/view-protocol.ts';
@@ -38,6 +39,26 @@ test.each(ROUTES)('over %s, the model gets a summary and its questions are answe
   expect(await read(handleOf(result), { filters: [{ column: 'total', op: '<', value: 1 }], limit: 1 })).toBe(
     'Rows 1 to 1 of 3 that match.\ncustomer | total | id | placed\nc0 | 0.75 | 3 | 2024-01-04\nFor more, pass offset 1.',
   );
+});
+
+test('a long read fetches few more rows than fit, and gives a cell of any length', async () => {
+  let fetched = 0;
+  const run = async (...given) => {
+    const answer = await engine.run(...given);
+    fetched = Math.max(fetched, (answer.rows ?? answer).length);
+    return answer;
+  };
+  const serve = async (sql, params) => {
+    const { rows, read } = await serveSql({ ...engine, run }, (shop) => shop.table({ sql, params }));
+    const handle = handleOf(await rows());
+    return (question) => read(handle, question);
+  };
+  const short = await serve('select id, cast(? as text) as note from secret_orders', ['a|\n'.repeat(20)]);
+  const given = rowsIn(await short({ limit: 3_000 }));
+  expect([given.length > 300, fetched < 1.5 * given.length, given[0].note]).toEqual([true, true, 'a|\n'.repeat(20)]);
+  const note = 'line\n'.repeat(12_000);
+  const long = await serve('select id, cast(? as text) as note from secret_orders where id < 3', [note]);
+  expect(await wholeRows(long, { limit: 9 })).toEqual(['1', '2'].map((id) => ({ id, note })));
 });
 
 test('cautions are in the summary, the view and every answer', async () => {

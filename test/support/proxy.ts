@@ -36,7 +36,7 @@ export async function originalOf(client, handle) {
   for (let offset = 0; offset !== undefined; ) {
     const { content } = await client.callTool({
       name: 'vitrine_read_result',
-      arguments: { handle, part: 'original', offset },
+      arguments: { handle, part: 'original', offset, limit: 40_000 },
     });
     const [, page, next] = /^(.*?)(?:\nFor more, pass offset (\d+)\.)?$/s.exec(content[0].text);
     [whole, offset] = [whole + page, next && Number(next)];

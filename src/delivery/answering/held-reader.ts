@@ -27,10 +27,9 @@ import { type Answering, type AskedSql, askSql } from './sql-question.ts';
 export async function readForModel(answering: Answering, given: Fields, ctx: ServerContext): Promise<string> {
   const sql = asksSql(given) ? await askSql(answering, given, ctx) : undefined;
   const { result, request, remarks } = sql ?? (await openAsked(answering.held, given, ctx));
-  const read = sql ? readSqlAnswer : readResult;
-  const page = await inOwnersTurn(result, ctx.mcpReq.signal, (signal) => read(result, request, signal)).catch(
-    failure(sql),
-  );
+  const page = await inOwnersTurn(result, ctx.mcpReq.signal, (signal) =>
+    sql ? readSqlAnswer(sql, signal) : readResult(result, request, signal),
+  ).catch(failure(sql));
   const last = sql ? [heldText(await answering.held.hold(sql.result))] : [];
   return [page, ...remarks, ...last].join('\n');
 }

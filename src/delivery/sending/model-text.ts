@@ -1,7 +1,7 @@
 // The text around a summary: what the author says to the model, and the lines that say where the rest is held.
 import { jsonLength } from '../../base/json-length.ts';
 import { clip, count, cutPoint } from '../../base/text.ts';
-import { DETAILS_BUDGET, SUMMARY_BUDGET } from '../../protocol/budgets.ts';
+import { DETAILS_BUDGET, LONG_READ_BUDGET, SUMMARY_BUDGET } from '../../protocol/budgets.ts';
 import { heldTooLead } from '../../protocol/result-text.ts';
 import {
   CONTEXT_LEAD,
@@ -95,7 +95,7 @@ export function cutText(shown: string, whole: string, held?: { handle: string | 
 export function originalText(original: string | undefined, files: HeldFile[]): string {
   const lines = [
     original &&
-      `This stands for a result of ${count(original.length, 'character')}. To read that verbatim, pass part "original".`,
+      `This stands for a result of ${count(original.length, 'character')}. To read that verbatim, pass part "original" and limit ${LONG_READ_BUDGET}.`,
     files.length > 0 && filesText(files.length),
   ];
   return lines.map((line) => (line ? `\n${line}` : '')).join('');

@@ -29,6 +29,7 @@ export interface Lineage {
   calls: string[];
   columns: Descent[];
   isSorted: boolean;
+  hasLimit: boolean;
   /** Some of the answer's rows sum up others, as with ROLLUP. */
   hasSubtotals: boolean;
 }
@@ -79,6 +80,7 @@ export function lineageOf(
     columns: columns.map(({ origins, by, addsUp, isKey, isRepeated }) => ({ origins, by, addsUp, isKey, isRepeated })),
     calls: [...tracer.calls],
     isSorted: hasModifier(node, 'ORDER_MODIFIER'),
+    hasLimit: hasModifier(node, 'LIMIT_MODIFIER'),
     hasSubtotals: fields.some(({ hasSubtotals }) => hasSubtotals),
   };
 }

@@ -77,12 +77,17 @@ export function* matchesWhere(
 
 /** Where to start showing a text so that its first match from `offset` on is seen. Nothing if it has none. */
 export function* excerptStart(text: string, sought: string, offset = 0): Work<number | undefined> {
+  const at = yield* matchIndex(text, sought, offset);
+  return at === undefined ? at : cutPoint(text, Math.max(offset, at - MARGIN));
+}
+
+/** Where a text first has another from `offset` on, whatever its case and accents. */
+export function* matchIndex(text: string, sought: string, offset: number): Work<number | undefined> {
   const wanted = foldText(sought);
   for (let from = offset; from < text.length; from += PIECE_LENGTH) {
     // Pieces overlap by enough for a match whose accents are written apart from their letters.
     const piece = text.slice(from, from + PIECE_LENGTH + 4 * wanted.length);
-    if (foldText(piece).includes(wanted))
-      return cutPoint(text, Math.max(offset, from + indexIn(piece, wanted) - MARGIN));
+    if (foldText(piece).includes(wanted)) return from + Math.max(0, indexIn(piece, wanted));
     yield;
   }
   return undefined;

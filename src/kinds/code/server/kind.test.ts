@@ -3,7 +3,7 @@ import { RichContent, Vitrine } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { call, connect, handleOf, textOf } from '../../../../test/support/connect.ts';
 import { many, rootOf, summarize } from '../../../../test/support/content.ts';
-import { READ_BUDGET } from '../../../protocol/budgets.ts';
+import { LONG_READ_BUDGET, READ_BUDGET } from '../../../protocol/budgets.ts';
 
 async function held(text, language) {
   const vitrine = new Vitrine();
@@ -15,13 +15,13 @@ async function held(text, language) {
 }
 
 /** The numbered lines of all answers, as `[number, text]`. */
-async function readToEnd(read) {
+async function readToEnd(read, budget = READ_BUDGET) {
   const entries = [];
   for (let offset = 0; offset !== undefined; ) {
     const answer = await read({ offset });
-    expect(answer.length).toBeLessThanOrEqual(READ_BUDGET);
+    expect(answer.length).toBeLessThanOrEqual(budget);
     const lines = answer.split('\n').slice(1);
-    const more = /^For more, pass offset (\d+)\.$/.exec(lines.at(-1));
+    const more = /^For more, pass offset (\d+)\./.exec(lines.at(-1));
     offset = more ? Number(more[1]) : undefined;
     for (const line of more ? lines.slice(0, -1) : lines) entries.push(/^(\d+)[^:]*: (.*)/s.exec(line).slice(1));
   }
@@ -65,6 +65,16 @@ describe('the summary', () => {
     expect((await held(log.join('\n'), 'log')).summary).toContain(`503 [200 like this, the last at line 200${ending}`);
   });
 
+  test.each([
+    [40, 'src/part0/: file0.ts (+1 -1, line 1), file4.ts (+1 -1, line 21)'],
+    [120, 'src/part0/: file0.ts, file4.ts'],
+  ])('of a diff names each of %i files', async (files, line) => {
+    const paths = many(files, (at) => `src/part${at % 4}/file${at}.ts`);
+    const diff = paths.map((path) => `--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n-a\n+b`).join('\n');
+    const { summary } = await held(diff, 'diff');
+    expect([summary.includes(line), summary.match(/file\d+\.ts/g).length >= files]).toEqual([true, true]);
+  });
+
   test('says when no level is known', async () => {
     expect((await held('started\nstopped', 'log')).summary).toContain('No line states a level');
   });
@@ -88,7 +98,7 @@ describe('reading', () => {
       'Lines 2 to 4 of 5.\n2: \tif x | y:\n3: \n4:     pass \\n\nFor more, pass offset 4.',
     );
     expect(await read({ offset: 5 })).toBe('No lines here, of 5.');
-    expect(await read({ offset: -1 })).toContain('offset must be a whole number');
+    expect(await read({ offset: -1.5 })).toContain('offset must be a whole number');
   });
 
   test('hides nothing in source, and gives a diff the numbers that the person sees', async () => {
@@ -142,7 +152,8 @@ test('paging gives back every character, to the model and to the view', async ()
   };
   const holds = async (lines, language, lineBreak, limit) => {
     const root = rootOf(RichContent.code(lines.map((each) => each + lineBreak).join(''), { language }));
-    expect(joined(await readToEnd((args) => root.read({ ...args, limit })))).toEqual(lines);
+    const budget = limit ? LONG_READ_BUDGET : READ_BUDGET;
+    expect(joined(await readToEnd((args) => root.read({ ...args, limit }), budget))).toEqual(lines);
     const { rowCount } = await root.view(0).then(({ view }) => view);
     const rows = [];
     while (rows.length < rowCount) rows.push(...(await root.page({ offset: rows.length })));

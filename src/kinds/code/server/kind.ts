@@ -46,7 +46,7 @@ export const code: Kind<CodePayload, CodeViewData> = {
   grid: async (payload, part) => gridOf(await open(payload, part)),
 
   async read(payload, request, part, signal) {
-    if (!usesOnly(request, ['search', 'offset', 'limit', 'locale'])) return undefined;
+    if (!usesOnly(request, ['search', 'around', 'offset', 'limit', 'locale'])) return undefined;
     if (request.search) await beforeHeavyWork(signal);
     return runInSlices(readLines(await open(payload, part), request), signal);
   },

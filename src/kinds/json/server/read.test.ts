@@ -21,6 +21,8 @@ const ISSUES = {
   'odd.key': { 'a/b': [true] },
 };
 const NAMES = 'users orders items carts plans roles teams files jobs tags taxes stores'.split(' ');
+const column = (id) => ({ name: `c${id}`, type: 'text', nullable: true, default: null });
+const schemaOf = (sizes) => Object.fromEntries(sizes.map((size, at) => [NAMES[at], many(size, column)]));
 const COUNT = [{ op: 'count' }];
 
 async function serve(value) {
@@ -54,11 +56,14 @@ describe('the summary', () => {
   });
 
   test('ends in any room, though a record that was too wide fits once its twin is open', async () => {
-    const column = (id) => ({ name: `c${id}`, type: 'text', nullable: true, default: null });
-    const root = rootOf(
-      RichContent.json(Object.fromEntries(many(12, (at) => [NAMES[at], many(20 + (at % 4), column)]))),
-    );
-    for (let room = 300; room < 1_200; room += 7) expect(await root.summarize(room)).toContain('Shape: ');
+    const root = rootOf(RichContent.json(schemaOf([11, 12, 12, 11])));
+    for (let room = 300; room < 500; room += 5) expect(await root.summarize(room)).toContain('Shape: ');
+  });
+
+  test('takes many lists of like records for a map, and names its keys', async () => {
+    const { summary, query } = await serve(schemaOf(many(12, (at) => 20 + at)));
+    expect(summary).toContain(`Records at: [*][*] (306)\nIn the lists:\n- keys of $: ${NAMES.join(', ')}\n`);
+    expect((await query({ groupBy: ['[*]'], aggregate: COUNT, limit: 1 })).rows).toEqual([['carts', 23]]);
   });
 
   test('is a small value itself', async () => {
@@ -109,19 +114,21 @@ describe('reading', () => {
   test('pages reach every item and every character, within the budget', async () => {
     const text = many(9_000, (index) => `${index} "😀"\n`).join('');
     const { ask } = await serve({ ...ISSUES, text });
-    const pagesOf = async (path) => {
+    const pagesOf = async (path, budget) => {
       const pages = [];
       for (let offset = 0; offset >= 0; ) {
         const page = await ask({ path, offset });
-        expect(page.length).toBeLessThanOrEqual(8_000);
-        const [, body, next = -1] = page.match(/^[^\n]*\n(.*?)(?:\nFor more, pass offset (\d+)\.)?$/s);
+        expect(page.length).toBeLessThanOrEqual(budget);
+        const [, body, next = -1] = page.match(
+          /^[^\n]*\n(.*?)(?:\nLong values[^\n]*)?(?:\nFor more, pass offset (\d+)\.[^\n]*)?$/s,
+        );
         pages.push(body);
         offset = Number(next);
       }
       return pages;
     };
-    expect((await pagesOf('text')).join('')).toBe(text);
-    const lines = (await pagesOf('items')).join('\n').split('\n');
+    expect((await pagesOf('text', 40_000)).join('')).toBe(text);
+    const lines = (await pagesOf('items', 8_000)).join('\n').split('\n');
     expect(lines[7]).toMatch(/^items\[7]: {"id":7,.*….* \(cut from 6 keys\)$/);
     const whole = ISSUES.items.map((item, index) => `items[${index}]: ${JSON.stringify(item)}`);
     expect(lines.toSpliced(7, 1)).toEqual(whole.toSpliced(7, 1));

@@ -1,13 +1,15 @@
 // Answers the model about a path: with the JSON there, with a page of it, or with the matches of a search.
 
 import type { Fields } from '../../../base/intake.ts';
+import { isObject } from '../../../base/json.ts';
 import { meantJson } from '../../../base/noise.ts';
-import { count, cutPoint, withSeparators } from '../../../base/text.ts';
+import { count, withSeparators } from '../../../base/text.ts';
 import { beforeHeavyWork } from '../../../base/turns.ts';
 import { runInSlices } from '../../../base/work.ts';
 import { type PartAccess, usesOnly } from '../../../content/kind.ts';
+import { moreLine, readRoom } from '../../../content/reading.ts';
 import { readCount, readText } from '../../../data/arguments.ts';
-import { READ_BUDGET } from '../../../protocol/budgets.ts';
+import { pageLength, textPage } from '../../read-text.ts';
 import { HeldJson, type Place } from '../held-json.ts';
 import { find, isPlural, parsePath, readPathText } from '../paths.ts';
 import { excerptStart, type Match, search } from '../search.ts';
@@ -16,18 +18,20 @@ import type { JsonPayload } from '../types.ts';
 import { shapeOf, shapeText } from './shape.ts';
 
 const OWN_KEYS = ['path', 'search', 'offset', 'limit', 'locale'];
-const MAX_LINES = 100;
-const DEFAULT_LINES = 20;
+/** Where the request has no limit: the items of an array and the matches of a search, and any other values. */
+const [DEFAULT_ITEMS, DEFAULT_VALUES] = [20, 100];
 const LEAST_LINE_ROOM = 200;
 const SHAPE_ROOM = 1_500;
-/** For the range in the first line, the last line, and a note that a value was cut. */
-const FRAME_ROOM = 200;
+/** What a long read shows of a value that no read could give whole. */
+const SKETCH_ROOM = 2_000;
 
 interface Listing {
   lead: string;
   total: number;
   offset: number;
   limit: number;
+  /** The request says how much it wants, so values are whole. */
+  isLong: boolean;
   /** From the one at `offset` on. */
   places: Iterable<Match>;
 }
@@ -44,7 +48,8 @@ export async function readJson(
   const path = readPathText(request.path);
   const sought = readText('search', request.search ?? '');
   const offset = readCount('offset', request.offset, 0);
-  const limitOr = (fallback: number): number => Math.min(MAX_LINES, readCount('limit', request.limit, fallback));
+  const isLong = request.limit != null;
+  const limitOr = (fallback: number): number => readCount('limit', request.limit, fallback);
   const selectors = parsePath(path);
   if (isPlural(selectors)) await beforeHeavyWork(signal);
   const found = await runInSlices(find(held, selectors), signal);
@@ -52,62 +57,72 @@ export async function readJson(
 
   if (sought && typeof only?.value === 'string') {
     const start = await runInSlices(excerptStart(only.value, sought, offset), signal);
-    if (start !== undefined) return textPage(held, only, start);
+    if (start !== undefined) return stringPage(held, only, start, request, readRoom(false));
     return `${leadOf(held, only)} It has no ${quoted(sought, 100)}${offset > 0 ? ' after that offset' : ''}.`;
   }
   if (sought) {
     const { total, places } = await search(held, path, sought, offset, signal);
     const lead = `${count(total, 'match', 'matches')} for ${quoted(sought, 100)} in keys and values.`;
-    return listing(held, { lead, total, offset, limit: limitOr(DEFAULT_LINES), places });
+    return listing(held, { lead, total, offset, limit: limitOr(DEFAULT_ITEMS), isLong, places });
   }
   if (!only) {
-    const [total, places] = [found.length, found.slice(offset, offset + MAX_LINES)];
-    return listing(held, {
-      lead: `The path leads to ${count(total, 'value')}.`,
-      total,
-      offset,
-      limit: limitOr(MAX_LINES),
-      places,
-    });
+    const lead = `The path leads to ${count(found.length, 'value')}.`;
+    const places = found.slice(offset, offset + readRoom(true));
+    return listing(held, { lead, total: found.length, offset, limit: limitOr(DEFAULT_VALUES), isLong, places });
   }
 
   const { value } = only;
+  if (typeof value === 'string') {
+    const whole = offset === 0 && wholeJson(held, value, pageLength(limitOr(0), readRoom(true)));
+    return whole || stringPage(held, only, offset, request, readRoom(true));
+  }
   const total = held.sizeOf(value);
-  const wantsAll = offset === 0 && readCount('limit', request.limit, total) >= total;
-  const whole = wantsAll && wholeJson(held, value, READ_BUDGET);
+  // An object that is asked for by its path is one value, as a string is. An array is a list, and the root is everything.
+  const isOneValue = isObject(value) && selectors.length > 0;
+  const whole = offset === 0 && limitOr(total) >= total && wholeJson(held, value, readRoom(isLong || isOneValue));
   if (whole) return meantJson(whole);
-  if (typeof value === 'string') return textPage(held, only, offset);
-  const wantsShape = offset === 0 && request.limit == null;
+  const wantsShape = offset === 0 && !isLong;
   if (wantsShape) await beforeHeavyWork(signal);
   const shape = wantsShape && (await runInSlices(shapeOf(held, [[value]]), signal));
   // The members of a record show its shape themselves.
   const shaped = shape && !shape.fields ? ` Its shape is ${shapeText(shape, SHAPE_ROOM)}.` : '';
-  const limit = limitOr(Array.isArray(value) ? DEFAULT_LINES : MAX_LINES);
-  return listing(held, { lead: leadOf(held, only) + shaped, total, offset, limit, places: held.members(only, offset) });
+  const limit = limitOr(Array.isArray(value) ? DEFAULT_ITEMS : DEFAULT_VALUES);
+  const lead = leadOf(held, only) + shaped;
+  return listing(held, { lead, total, offset, limit, isLong, places: held.members(only, offset) });
 }
 
 function leadOf(held: HeldJson, place: Place): string {
   return `${pathForModel(place)} is ${describeValue(held, place.value)}.`;
 }
 
-/** A line for each place, with its path. Fewer lines leave more room for each. */
-function listing(held: HeldJson, { lead, total, offset, limit, places }: Listing): string {
+/** A line for each place, with its path. A short read shares its room among them, and a long one gives fewer, whole. */
+function listing(held: HeldJson, { lead, total, offset, limit, isLong, places }: Listing): string {
   const wanted = Math.min(limit, total - offset);
   const lines: string[] = [];
-  let left = READ_BUDGET - FRAME_ROOM - lead.length;
+  const room = readRoom(isLong) - lead.length;
+  let [left, isCut] = [room, false];
   for (const place of places) {
     if (lines.length >= wanted) break;
     const path = pathForModel(place);
-    const room = Math.max(LEAST_LINE_ROOM, Math.floor(left / (wanted - lines.length)) - path.length - 40);
-    const line = `${path}: ${excerpt(place, room) ?? abridged(held, place.value, room)}`;
+    const share = Math.max(LEAST_LINE_ROOM, Math.floor(left / (wanted - lines.length)) - path.length - 40);
+    const whole = wholeJson(held, place.value, isLong ? room - path.length : share);
+    const cutRoom = isLong ? SKETCH_ROOM : share;
+    const text = whole ? meantJson(whole) : (excerpt(place, cutRoom) ?? abridged(held, place.value, cutRoom));
+    const line = `${path}: ${text}`;
     left -= line.length + 1;
     if (left < 0 && lines.length > 0) break;
     lines.push(line);
+    isCut ||= !whole;
   }
   const end = offset + lines.length;
   if (lines.length === 0) return total > 0 && wanted < limit ? `${lead} Nothing is at offset ${offset}.` : lead;
   const range = lines.length < total ? ` Here are ${withSeparators(offset + 1)} to ${withSeparators(end)}.` : '';
-  return [lead + range, ...lines, ...(end < total ? [`For more, pass offset ${end}.`] : [])].join('\n');
+  const whole = isLong ? 'To read one, pass its path.' : `To get them whole, pass limit ${total - offset}.`;
+  const last = [
+    isCut && `Long values are cut. ${whole}`,
+    end < total && moreLine(end, isLong || isCut ? undefined : total - end),
+  ];
+  return [lead + range, ...lines, ...last.filter(Boolean)].join('\n');
 }
 
 /** The part of a long string that has what was sought, unless that is at its start. */
@@ -117,11 +132,11 @@ function excerpt({ value, start }: Match, room: number): string | undefined {
   return `${quoted(`…${value.slice(start, start + room)}`, room - 20)} (${where})`;
 }
 
-function textPage(held: HeldJson, place: Place, offset: number): string {
+/** It has `length` characters unless the request asks for a number. */
+function stringPage(held: HeldJson, place: Place, offset: number, request: Fields, length: number): string {
   const text = place.value as string;
   const lead = leadOf(held, place);
   if (offset >= text.length) return `${lead} Nothing is at offset ${offset}.`;
-  const end = cutPoint(text, offset + READ_BUDGET - FRAME_ROOM - lead.length);
-  const more = end < text.length ? `\nFor more, pass offset ${end}.` : '';
-  return `${lead} From offset ${offset}, as plain text:\n${text.slice(offset, end)}${more}`;
+  const page = textPage(text, offset, request, length, readRoom(true) - lead.length);
+  return `${lead} From offset ${offset}, as plain text:\n${page}`;
 }
