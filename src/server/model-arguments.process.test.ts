@@ -150,6 +150,13 @@ test('a filter with an operator that does not exist is refused, and not left out
   expect(textOf(answer)).toContain('must be one of');
 });
 
+test('each list of choices is told once, and an argument that repeats one is still read by it', async () => {
+  const { ask, tools } = await serve(table);
+  for (const choice of ['starts with', 'hourOfDay', 'p99']) expect(JSON.stringify(tools).split(choice)).toHaveLength(2);
+  const unused = { filters: [{ column: '', op: '=', value: '' }], aggregate: [{ op: 'none', column: '' }] };
+  expect(await ask(SHOW, unused)).toBe(await ask(SHOW, {}));
+});
+
 test('"false" as text does not list templates', async () => {
   const { client } = await serve(table);
   const listed = await call(client, 'vitrine_list_resources', { templates: 'false', cursor: '' });

@@ -24,15 +24,37 @@ export function alsoTaking(object: Argument, properties: Record<string, Argument
   return object;
 }
 
+/** The arguments without any list of choices that comes a second time. `listed` has the lists that came before. */
+export function withChoicesOnce(properties: Record<string, Argument>, listed: Set<string>): Record<string, Argument> {
+  const shortened = ({ enum: choices, items, properties: inner, ...rest }: Argument): Argument => {
+    const isNew = choices && !listed.has(choices.join());
+    if (isNew) listed.add(choices.join());
+    return {
+      ...rest,
+      ...(isNew && { enum: choices }),
+      ...(items && { items: shortened(items) }),
+      ...(inner && { properties: withChoicesOnce(inner, listed) }),
+    };
+  };
+  return Object.fromEntries(Object.entries(properties).map(([name, argument]) => [name, shortened(argument)]));
+}
+
 /** Describes a tool's arguments and passes them on as they came. The tool checks them, and says what to change. */
 export function describedBy(properties: Record<string, Argument>, required: string[]): StandardSchemaWithJSON {
   return standardSchema({ type: 'object', properties, required }, (given) => given);
 }
 
-/** The same for a tool that the model calls. The tool does not get the arguments that say nothing. */
-export function forModel(properties: Record<string, Argument>, required: string[]): StandardSchemaWithJSON {
+/**
+ * The same for a tool that the model calls. The tool does not get the arguments that say nothing. The model is `told`
+ * of them in full, or more briefly.
+ */
+export function forModel(
+  properties: Record<string, Argument>,
+  required: string[],
+  told: Record<string, Argument> = properties,
+): StandardSchemaWithJSON {
   const schema: Argument = { type: 'object', properties, required };
-  return standardSchema(schema, (given) => {
+  return standardSchema({ ...schema, properties: told }, (given) => {
     const entries = Object.entries(tidy(given, schema) as Fields);
     return Object.fromEntries(
       entries.filter(([name, value]) => required.includes(name) || !saysNothing(value, properties[name])),
@@ -98,7 +120,8 @@ function saysNothing(value: unknown, schema: Argument | undefined): boolean {
  */
 function objectSaysNothing(value: Fields, { properties = {}, required = [] }: Argument): boolean {
   const isChoice = (name: string): boolean => properties[name]?.enum !== undefined;
-  const isDeclined = (name: string): boolean => value[name] === NO_CHOICE && properties[name]?.enum?.[0] === NO_CHOICE;
+  const isDeclined = (name: string): boolean =>
+    (value[name] === NO_CHOICE || value[name] === '') && properties[name]?.enum?.[0] === NO_CHOICE;
   if (Object.keys(value).length === 0 || required.some(isDeclined)) return true;
   if (required.every(isChoice)) return false;
   return Object.entries(properties).every(([name, schema]) => {

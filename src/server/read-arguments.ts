@@ -4,9 +4,10 @@ import { NO_CHOICE } from '../data/arguments.ts';
 import { AGGREGATE_OPERATORS, FILTER_OPERATORS, TIME_UNITS } from '../data/query.ts';
 import { SHOWN_MARKS } from '../delivery/answering/answer-chart.ts';
 import { READ_TOOL } from '../protocol/view-protocol.ts';
-import { type Argument, alsoTaking, forModel } from './model-arguments.ts';
+import { type Argument, alsoTaking, forModel, withChoicesOnce } from './model-arguments.ts';
 
 const text = (description: string): Argument => ({ type: 'string', description });
+const whole = (description: string): Argument => ({ type: 'integer', description });
 const oneOf = (description: string, choices: readonly string[]): Argument => ({ ...text(description), enum: choices });
 const list = (description: string, items: Argument): Argument => ({ type: 'array', description, items });
 const object = (properties: Record<string, Argument>, ...required: string[]): Argument => ({
@@ -43,7 +44,7 @@ const place: Record<string, Argument> = {
 
 const question: Record<string, Argument> = {
   drawn: { type: 'boolean', description: "A chart's marks as rows" },
-  rows: text('Row numbers, as "3-20,45"'),
+  rows: text('Numbers, as "3-20,45"'),
   locale: text('If a view gave it'),
   search: text('Text in any cell'),
   filters: list('All must hold', filter),
@@ -52,7 +53,7 @@ const question: Record<string, Argument> = {
   having: list('Filters on the groups', filter),
   sort: list('Of the answer', sortKey),
   columns: list('Only these', { type: 'string' }),
-  offset: { type: 'integer', description: 'Rows to skip' },
+  offset: whole('Rows to skip'),
 };
 
 const namedTable = object(
@@ -64,6 +65,12 @@ const namedTable = object(
 const sql: Record<string, Argument> = {
   sql: text('One DuckDB SELECT. Later arguments apply to its answer'),
   tables: list('For sql. Those with one name are stacked', alsoTaking(namedTable, question)),
+};
+
+const reading: Record<string, Argument> = {
+  limit: whole('Rows, lines, or characters of a text. With it, cells are whole, up to 40,000 characters'),
+  around: whole('Lines around each match'),
+  cellOffset: whole('If an answer gave it'),
 };
 
 const chart = object(
@@ -92,22 +99,28 @@ interface Definition {
   inputSchema: StandardSchemaWithJSON;
 }
 
-/** The model's two tools. */
+/** The model's two tools. What the first has told the model, the second says more briefly. */
 export function questionTools(hasSql: boolean): { read: Definition; show: Definition } {
-  const schemaWith = (own: Record<string, Argument>): StandardSchemaWithJSON =>
-    forModel({ ...place, ...(hasSql && sql), ...question, ...own }, hasSql ? [] : ['handle']);
+  const shared = { ...place, ...(hasSql && sql), ...question };
+  const required = hasSql ? [] : ['handle'];
+  const forRead = { ...shared, ...reading };
+  const forShow: Record<string, Argument> = {
+    ...shared,
+    limit: whole('Rows, by default all'),
+    title: text('Heading'),
+    chart: { description: "Of the answer's columns", ...chart },
+  };
+  // A model that can send only what is listed has these two in SQL.
+  const { having: _having, offset: _offset, ...besideSql } = forShow;
+  const listed = new Set<string>();
   return {
     read: {
       description: `${hasSql ? WITH_SQL : WITHOUT_SQL} Leave out or empty what you do not need.`,
-      inputSchema: schemaWith({ limit: { type: 'integer', description: 'Rows, up to 100' } }),
+      inputSchema: forModel(forRead, required, withChoicesOnce(forRead, listed)),
     },
     show: {
       description: `Draws for the person the answer to ${READ_TOOL}'s arguments: as a table, or with chart.`,
-      inputSchema: schemaWith({
-        limit: { type: 'integer', description: 'Rows, by default all' },
-        title: text('Heading'),
-        chart: { description: "Of the answer's columns", ...chart },
-      }),
+      inputSchema: forModel(forShow, required, withChoicesOnce(hasSql ? besideSql : forShow, listed)),
     },
   };
 }
