@@ -41,7 +41,11 @@ const MOST_SAMPLE_PRICE = 18;
 const LIST_PRICE = 10;
 /** Each further sample says less, so that after this many they cost double. */
 const TELLING_SAMPLES = 10;
-const MOST_SAMPLES = 40;
+const [MOST_SAMPLES, MOST_NAMES] = [40, 150];
+/** A list of up to this many records is of things to be looked up by name, more than of data to be summed up. */
+const MOST_NAMED_RECORDS = 200;
+/** The share of a summary that their names get before all else. */
+export const NAMES_SHARE = 0.55;
 const LISTED_SPELLINGS = 3;
 
 /** Without quotes, such a text could be read as several, as cut, or as one with other spaces. */
@@ -51,6 +55,7 @@ const NESTED = /^(\{"|\[[[{"\d-])/;
 /** An address, a hash, a UUID, or a token in base 64. */
 const OPAQUE = /^[a-z]+:\/\/|^[\da-f-]{24,}$|^(?=.*\d)(?=(.*[a-z][A-Z]){2})[\w+/=-]{16,}$/;
 const CODE = /^\S*\d\S*$/;
+const TITLING = /^[^.]*(name|title|label|subject|summary|path|file)$/i;
 const NAMING = /(name|title|label|subject|summary|login|status|state|category|key)s?$/i;
 
 /** A text as it is, or as a JSON string if it would be unclear. One that was cut has `…` after its quotes. */
@@ -109,6 +114,16 @@ export function sampleOffers(name: string, { texts, distinct, lookalikes = [] }:
   return whole ? [...offers.filter(({ text }) => text.length < whole.text.length), whole] : offers;
 }
 
+/** Whether a column or a field gives each of a few records its name, as the titles of issues do. */
+export function namesRecords(name: string, distinct: number, records: number): boolean {
+  return records <= MOST_NAMED_RECORDS && distinct >= 0.8 * records && TITLING.test(name);
+}
+
+/** The offers of names, priced so that they get their share of the room before any ranges and samples. */
+export function namesFirst(offers: readonly Offer[], room: number): Offer[] {
+  return offers.map(({ text, price }) => ({ text, price: text.length <= NAMES_SHARE * room ? price / room : price }));
+}
+
 /** Such as `spellings vary ("Paris" and "paris ")`, for sets of texts that differ only in case, accents or spaces. */
 function spellingsText(sets: readonly string[][]): string {
   const shown = sets
@@ -129,7 +144,7 @@ function appraise(name: string, texts: readonly string[]): { worth: number; most
   const mostly = (test: (text: string) => boolean): boolean => first.filter(test).length > first.length / 2;
   if (mostly((text) => OPAQUE.test(text.slice(0, VALUE_LENGTH)))) return { worth: 0.1, most: 1 };
   if (mostly((text) => NESTED.test(text))) return { worth: 0.4, most: 2 };
-  if (NAMING.test(name)) return { worth: 3, most: MOST_SAMPLES };
+  if (NAMING.test(name)) return { worth: 3, most: MOST_NAMES };
   if (mostly((text) => text.length > VALUE_LENGTH)) return { worth: 0.2, most: 3 };
   return { worth: 1, most: mostly((text) => CODE.test(text)) ? 8 : MOST_SAMPLES };
 }

@@ -48,11 +48,17 @@ describe.each([
     );
   });
 
+  test('the titles of a few records get room before the values of their other fields', async () => {
+    const fields = (id) => Object.fromEntries(many(24, (at) => [`field${at}`, at % 2 ? id * at : `value ${id % 6}`]));
+    const issues = many(20, (id) => ({ ...fields(id), title: `The editor fails to save file ${id}` }));
+    expect(await summarize(make(issues), ROOM)).toContain(issues.map(({ title }) => title).join(', '));
+  });
+
   test('titles get room before addresses, and every field is named', async () => {
     const links = (id) => Object.fromEntries(many(45, (at) => [`link_${at}_url`, `https://example.org/${at}/${id}`]));
     const issues = many(30, (id) => ({ ...links(id), title: `The editor fails to save file ${id}`, state: 'open' }));
     const summary = await summarize(make(issues), ROOM);
-    expect(summary).toContain('such as The editor fails to save file 0, The editor fails to save file 1, ');
+    expect(summary).toContain(many(12, (id) => issues[id].title).join(', '));
     for (const name of Object.keys(issues[0])) expect(summary).toContain(name);
   });
 });

@@ -1,7 +1,16 @@
 // Tells the model what the fields in the lists of some JSON hold: the texts of each, or the range of its numbers, and
 // the keys of each map. The shape has only their names and types.
 import { pathTo, shownPath } from '../../../base/json.ts';
-import { type Claim, type Offer, priceFactor, type Samples, sampleOffers, shareOut } from '../../../base/samples.ts';
+import {
+  type Claim,
+  namesFirst,
+  namesRecords,
+  type Offer,
+  priceFactor,
+  type Samples,
+  sampleOffers,
+  shareOut,
+} from '../../../base/samples.ts';
 import { oneLine } from '../../../base/text.ts';
 import { distinct, TextMap } from '../../../base/text-map.ts';
 import type { Work } from '../../../base/work.ts';
@@ -13,6 +22,8 @@ import type { ValueShape } from './shape.ts';
 const LEAD = 'In the lists:';
 /** More than a summary has room for. */
 const MAX_SHAPES = 200;
+/** These lines have about this share of a summary, of whose whole room the names get theirs. */
+const NAMES_ROOM = 0.65;
 const MAX_PATH_LENGTH = 100;
 /** Counting stops at so many distinct texts, which are then only samples. */
 const MAX_COUNTED = 2_000;
@@ -24,6 +35,13 @@ const CHARACTERS_PER_VALUE = 64;
 export function* fieldValues(root: ValueShape, room: number): Work<string> {
   if (room <= LEAD.length) return '';
   const claims: Claim[] = [];
+  let hasNames = false;
+  /** The outermost names come first. */
+  const asNames = (offers: Offer[]): Offer[] => {
+    if (hasNames) return offers;
+    hasNames = true;
+    return namesFirst(offers, room / NAMES_ROOM);
+  };
   const waiting = [{ shape: root, path: '', name: '', isInList: false }];
   for (const [turn, { shape, path, name, isInList }] of waiting.entries()) {
     if (turn === MAX_SHAPES || path.length > MAX_PATH_LENGTH) break;
@@ -35,13 +53,18 @@ export function* fieldValues(root: ValueShape, room: number): Work<string> {
       claims.push({ least: '', offers: lines });
     };
     const { fields, items, entries, types } = shape;
-    if (isInList && types.has('string')) claim(path, sampleOffers(name, yield* textsOf(shape), room));
-    // The numbers of a bare list, such as a point's coordinates, may be of different things.
-    else if (isInList && types.has('number') && !path.endsWith('[*]'))
+    if (isInList && types.has('string')) {
+      const samples = yield* textsOf(shape);
+      const offers = sampleOffers(name, samples, room);
+      claim(path, namesRecords(name, samples.distinct ?? 0, shape.count) ? asNames(offers) : offers);
+    } else if (isInList && types.has('number') && !path.endsWith('[*]')) {
+      // The numbers of a bare list, such as a point's coordinates, may be of different things.
       claim(path, [{ text: yield* rangeOf(shape), price: RANGE_PRICES.number }]);
+    }
     if (entries) {
       const known = types.get('object') === 1 ? entries.most : undefined;
-      claim(`keys of ${shownPath(path)}`, sampleOffers('key', { texts: entries.firstKeys, distinct: known }, room));
+      const offers = sampleOffers('key', { texts: entries.firstKeys, distinct: known }, room);
+      claim(`keys of ${shownPath(path)}`, known && namesRecords('name', known, known) ? asNames(offers) : offers);
     }
     for (const [key, field] of fields ?? [])
       waiting.push({ shape: field, path: pathTo(path, key), name: key, isInList });

@@ -10,6 +10,7 @@ import { quoted } from '../sketch.ts';
 import type { JsonType } from '../types.ts';
 
 const SAMPLE_KEYS = 2;
+const LEAST_LIKE_LISTS = 12;
 const VALUES_PER_STEP = 2_048;
 
 const MAX_TRIES = 100;
@@ -65,7 +66,7 @@ export function* shapeOf(held: HeldJson, lists: readonly Json[][]): Work<ValueSh
 
   const byKey = yield* valuesByKey(held, objects);
   const uses = [...(byKey ?? [])].map(([key, values]) => ({ key, count: values.length, first: values[0] as Json }));
-  if (byKey && !isMap(uses, objects.length, (object) => held.keysOf(object))) {
+  if (byKey && !isMap(uses, objects.length, (object) => held.keysOf(object)) && !areLikeLists(held, uses)) {
     shape.fields = new Map();
     for (const [key, values] of byKey) shape.fields.set(key, yield* shapeOf(held, [values]));
   } else {
@@ -74,6 +75,14 @@ export function* shapeOf(held: HeldJson, lists: readonly Json[][]): Work<ValueSh
   }
   yield;
   return shape;
+}
+
+/** Whether many keys each have a list of the same records, as the tables of a schema have their columns. */
+function areLikeLists(held: HeldJson, uses: { first: Json }[]): boolean {
+  if (uses.length < LEAST_LIKE_LISTS || !uses.every(({ first }) => Array.isArray(first))) return false;
+  const records = uses.flatMap(({ first }) => (first as Json[]).slice(0, 1));
+  const keys = records.map((record) => isObject(record) && held.keysOf(record).slice(0, MAX_FIELDS).join());
+  return records.length >= LEAST_LIKE_LISTS && keys.every((each) => each && each === keys[0]);
 }
 
 function* membersOf(held: HeldJson, lists: Json[][]): Work<Members> {

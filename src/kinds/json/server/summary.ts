@@ -75,9 +75,20 @@ async function recordLists(held: HeldJson, shape: ValueShape): Promise<[path: st
 }
 
 function hintFor(held: HeldJson, list: string | undefined): string {
-  const [member = held.root] = held.members(held.root);
-  if (list === undefined) return `To read a part, pass its path, such as ${clip(pathForModel(member), 100)}.`;
+  if (list === undefined)
+    return `To read a part, pass its path, such as ${clip(pathForModel(worthReading(held)), 100)}.`;
   return `Pass path to read any part, as in a.b[0]. With filters, groupBy, sort or columns, the records at path (${list}) are a table, with nested keys as columns like a.b.`;
+}
+
+/** The first text at the top that the summary has to cut, or else the first member. */
+function worthReading(held: HeldJson): Place {
+  const [first = held.root] = held.members(held.root);
+  let seen = 0;
+  for (const member of held.members(held.root)) {
+    if (typeof member.value === 'string' && member.value.length > VALUE_LENGTH) return member;
+    if (++seen === MAX_VALUES) break;
+  }
+  return first;
 }
 
 /**

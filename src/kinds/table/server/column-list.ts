@@ -22,6 +22,8 @@ export interface Extras {
   values(column: number): Promise<Offer[]>;
   /** Lines to follow the list, which need the columns to be in their order. */
   rows(): Promise<Offer[]>;
+  /** The room that the names of the rows will take before all else. */
+  reserved: number;
 }
 
 /** Such as `- price: number in €`, after a line break. */
@@ -50,7 +52,8 @@ async function allOf(
   const length = lines.join('').length;
   const grouped = groupedLines(columns, nameLength);
   // With long names, sharing lines saves too little to be worth the loss of their order.
-  const hasOwnLines = length <= room * LINES_SHARE || (length <= room && length - grouped.length < room / 8);
+  const hasOwnLines =
+    length <= (room - extras.reserved) * LINES_SHARE || (length <= room && length - grouped.length < room / 8);
   const claims: Claim[] = [];
   for (const [index, line] of lines.entries()) {
     const { name } = columns[index] as ListedColumn;

@@ -1,9 +1,10 @@
 // Writes what the model is told of a table: its size, its columns with their types and values, and its first rows.
 import { type Json, pathTo } from '../../../base/json.ts';
 import { meantJson } from '../../../base/noise.ts';
-import { inQuotes, type Offer, sampleOffers } from '../../../base/samples.ts';
+import { inQuotes, NAMES_SHARE, namesFirst, namesRecords, type Offer, sampleOffers } from '../../../base/samples.ts';
 import { clip, count, heading, oneLine, rowLine } from '../../../base/text.ts';
 import { distinct } from '../../../base/text-map.ts';
+import { AMPLE_LIMIT } from '../../../content/reading.ts';
 import type { CellTable } from '../../../data/cells/cell-table.ts';
 import { type Cells, firstNested } from '../../../data/cells/cells.ts';
 import { type ColumnInfo, headersOf, keyIndex } from '../../../data/column-info.ts';
@@ -22,6 +23,8 @@ const FIRST_ROWS = 5;
 /** Even a short row comes after the columns' ranges and first samples. */
 const ROWS_PRICE = 20;
 const [CELL_LENGTH, ROW_LENGTH] = [40, 400];
+/** A read that does not say how much it wants may cut a cell of this length. */
+const LONG_CELL = 200;
 /** A column of a database that has no profile takes its samples from this many rows, which are at hand. */
 const SAMPLED_ROWS = 100;
 
@@ -77,8 +80,41 @@ export async function summarizeTable({ title, key, facts }: Heading, glance: Gla
   const size = `${heading('Table', title)}: ${length}, ${count(columns.length, 'column')}.${live}${beside}`;
   const whole = await wholeWithin(size, listed, glance, room);
   if (whole) return whole;
-  const extras = { values: (column: number) => valueOffers(glance, column, room), rows: () => rowOffers(glance) };
-  return size + (await columnList(listed, extras, Math.max(0, room - size.length)));
+  const naming = await namingColumn(glance);
+  const hint = await longCellsHint(glance, naming, room);
+  const left = Math.max(0, room - size.length - hint.length);
+  const names = naming === undefined ? [] : namesFirst(await valueOffers(glance, naming, room), left);
+  const extras = {
+    values: async (column: number) => (column === naming ? names : valueOffers(glance, column, room)),
+    rows: () => rowOffers(glance),
+    reserved: Math.min(names.at(-1)?.text.length ?? 0, NAMES_SHARE * left),
+  };
+  return size + (await columnList(listed, extras, left)) + hint;
+}
+
+/** The first column that gives each of a few rows its name. */
+async function namingColumn({ columns, total, firstRows }: Glance): Promise<number | undefined> {
+  const texts = [...columns.entries()].filter(
+    ([, { name, type }]) => type === 'text' && namesRecords(name, total, total),
+  );
+  const rows = texts.length > 0 ? await firstRows(total, columns.length) : [];
+  const namesIn = (index: number): number => distinct(rows.map(({ shown }) => cellText(shown[index]))).length;
+  return texts.find(([index, { name }]) => namesRecords(name, namesIn(index), total))?.[0];
+}
+
+/** How to read cells of which a summary can show only the start. Nothing if there are none, or there is no room. */
+async function longCellsHint(
+  { columns, total, firstRows }: Glance,
+  naming: number | undefined,
+  room: number,
+): Promise<string> {
+  const rows = await firstRows(FIRST_ROWS, Math.min(columns.length, PROFILED_COLUMNS));
+  const lengths = columns.map((_, at) => Math.max(0, ...rows.map(({ shown }) => cellText(shown[at]).length)));
+  const longest = Math.max(0, ...lengths);
+  if (longest < LONG_CELL) return '';
+  const names = [...new Set([naming, lengths.indexOf(longest)])].flatMap((at) => columns[at ?? -1]?.name ?? []);
+  const hint = `\nTo read long cells whole, pass limit ${Math.min(total, AMPLE_LIMIT)}, with columns such as ${JSON.stringify(names)}.`;
+  return hint.length < room / 5 ? hint : '';
 }
 
 async function valueOffers(glance: Glance, index: number, room: number): Promise<Offer[]> {
