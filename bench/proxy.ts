@@ -1,12 +1,23 @@
+// The time that the proxy adds to a call, for results that it passes on and for results that it holds.
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { CallToolResult, Client } from '@modelcontextprotocol/client';
+import type { CallToolRequestParams, Client } from '@modelcontextprotocol/client';
 import { withSeparators } from '../src/base/text.ts';
 import { check, duration, interleaved, printTable, timed, within } from './measure.ts';
-import { clientOf } from './serve.ts';
+import { clientOf, textOf } from './serve.ts';
 
-const FILES = ['cars.json', 'airports.csv', 'unemployment.tsv', 'earthquakes.json', 'flights-20k.json'];
+/** The tools of the server below. */
+const PASSED = {
+  line: 'One line of text',
+  small: 'A table of 2 rows',
+  twelve: 'A table of 12 rows',
+  table: 'A table of 30,000 characters',
+  prose: 'Prose of 30,000 characters',
+};
+const HELD = ['cars.json', 'airports.csv', 'earthquakes.json', 'flights-20k.json'];
+/** The target is for results of up to this size. */
+const SMALL_CHARACTERS = 100;
 const TARGET_MS = 1;
 
 const SERVER = `
@@ -17,7 +28,15 @@ import { z } from 'zod';
 serveStdio(() => {
   const server = new McpServer({ name: 'bench', version: '1' });
   const says = (text) => ({ content: [{ type: 'text', text }] });
-  server.registerTool('small', {}, () => says(JSON.stringify([{ id: 1, name: 'Lamp' }, { id: 2, name: 'Teapot' }])));
+  const cars = JSON.parse(readFileSync('node_modules/vega-datasets/data/cars.json', 'utf8'));
+  const texts = {
+    line: 'The file was saved.',
+    small: JSON.stringify([{ id: 1, name: 'Lamp' }, { id: 2, name: 'Teapot' }]),
+    twelve: JSON.stringify(cars.slice(0, 12), null, 2),
+    table: JSON.stringify(cars.slice(0, 128), null, 2),
+    prose: readFileSync('node_modules/commander/Readme.md', 'utf8').slice(0, 30_000),
+  };
+  for (const [name, text] of Object.entries(texts)) server.registerTool(name, {}, () => says(text));
   server.registerTool('file', { inputSchema: z.object({ name: z.string() }) }, ({ name }) =>
     says(readFileSync('node_modules/vega-datasets/data/' + name, 'utf8')));
   return server;
@@ -29,35 +48,19 @@ export async function proxy(): Promise<void> {
   const direct = await clientOf(server);
   const proxied = await clientOf(['dist/cli.js', 'proxy', '--store', store, '--', process.execPath, ...server]);
 
-  const small = (client: Client): (() => Promise<number>) => timed(() => client.callTool({ name: 'small' }), 200);
-  const ms = await interleaved({ direct: small(direct), proxied: small(proxied) }, 21);
-  const added = ms.proxied - ms.direct;
-  printTable(
-    'A small call over stdio',
-    ['Direct', 'Through the proxy', 'Added'],
-    [[duration(ms.direct), duration(ms.proxied), within(added, TARGET_MS)]],
-  );
+  async function measure(label: string, request: CallToolRequestParams, isHeld: boolean): Promise<string[]> {
+    const [whole, given] = [textOf(await direct.callTool(request)), textOf(await proxied.callTool(request))];
+    check(given.startsWith(whole) !== isHeld, `${label} was ${isHeld ? 'not ' : ''}held`);
+    const calls = (client: Client): (() => Promise<number>) => timed(() => client.callTool(request), 100);
+    const ms = await interleaved({ direct: calls(direct), proxied: calls(proxied) }, 11);
+    const added = within(ms.proxied - ms.direct, whole.length < SMALL_CHARACTERS ? TARGET_MS : Infinity);
+    return [label, withSeparators(whole.length), duration(ms.direct), added];
+  }
 
   const rows: string[][] = [];
-  for (const name of FILES) {
-    const read = (client: Client): Promise<CallToolResult> => client.callTool({ name: 'file', arguments: { name } });
-    const [whole, held] = [textOf(await read(direct)), textOf(await read(proxied))];
-    check(held.includes('Held at'), `${name} was not held`);
-    const times = await interleaved({ direct: timed(() => read(direct)), proxied: timed(() => read(proxied)) }, 5);
-    const saved = `${(100 - (100 * held.length) / whole.length).toFixed(2)}%`;
-    rows.push([
-      name,
-      withSeparators(whole.length),
-      withSeparators(held.length),
-      saved,
-      duration(times.proxied - times.direct),
-    ]);
-  }
-  printTable('Characters that the model gets', ['File', 'Direct', 'Through the proxy', 'Saved', 'Added time'], rows);
+  for (const [name, label] of Object.entries(PASSED)) rows.push(await measure(label, { name }, false));
+  for (const name of HELD) rows.push(await measure(name, { name: 'file', arguments: { name } }, true));
+  printTable('A call over stdio', ['Result', 'Characters', 'Directly', 'Added by the proxy'], rows);
   await Promise.all([direct.close(), proxied.close()]);
   await rm(store, { recursive: true });
-}
-
-function textOf({ content }: CallToolResult): string {
-  return content.map((block) => (block.type === 'text' ? block.text : '')).join('');
 }

@@ -1,4 +1,4 @@
-import { Client } from '@modelcontextprotocol/client';
+import { type CallToolResult, Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport, type StdioServerParameters } from '@modelcontextprotocol/client/stdio';
 import { InMemoryTransport, McpServer } from '@modelcontextprotocol/server';
 import type { RichContent, Vitrine } from '../src/index.ts';
@@ -25,6 +25,11 @@ export function callsOf(client: Client): Call {
     check(!result.isError, modelText(result));
     return modelText(result);
   };
+}
+
+/** The text of a result's `content`, without any `structuredContent`. */
+export function textOf({ content }: CallToolResult): string {
+  return modelText({ content });
 }
 
 /** Starts Node with these arguments, as a stdio server. */
