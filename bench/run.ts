@@ -16,6 +16,7 @@ const BENCHMARKS = [
   'scrolling',
   'live',
   'proxy',
+  'tasks',
   'reading',
   'reopening',
   'starting',

@@ -39,7 +39,7 @@ const REVENUE = 'select region, sum(total_amount) as revenue from orders group b
 const DEPARTURES = `select origin, count(*) as flights from 'flights-20k.json' group by 1`;
 const COUNTRIES = `'gapminder-health-income.csv'`;
 
-const READING = {
+export const READING: Record<string, Task> = {
   schema: {
     ask: 'What tables does the shop’s database have, and what is in each?',
     needs: () => ({ facts: shopColumns.flatMap(([table, columns]) => columns.map((column) => [table, column])) }),
@@ -80,9 +80,9 @@ const READING = {
     ask: 'Which risks in risks.xlsx have a weak mitigation?',
     needs: () => ({ facts: risks.map(({ Id, Risk, Mitigation }) => [Id, Risk, Mitigation]) }),
   },
-} satisfies Record<string, Task>;
+};
 
-const FIGURES = {
+export const FIGURES: Record<string, Task> = {
   months: {
     ask: 'What was the revenue in each month of 2025?',
     needs: judged('select placed_at[:7], sum(total_amount) from orders group by 1', ORDERS),
@@ -151,6 +151,4 @@ const FIGURES = {
     ask: 'What did each team claim in expenses.xlsx?',
     needs: judged('select Team, sum(Amount) from expenses group by 1', 'select Claim, Team, Amount from expenses'),
   },
-} satisfies Record<string, Task>;
-
-export const TASKS: Record<string, Task> = { ...READING, ...FIGURES };
+};
