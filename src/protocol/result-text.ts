@@ -44,6 +44,9 @@ export function heldTooLead(handle: string): string {
   return `${HELD_LEAD}${resultUri(handle)} too`;
 }
 
+/** Where structured content has that line too, for a host that shows its model nothing else. */
+export const HELD_TOO_KEY = 'mcp-vitrine/held';
+
 export function isHeldToo(text: string): boolean {
   const handle = heldHandle(text);
   return handle !== undefined && lastHoldingLine(text).startsWith(heldTooLead(handle));

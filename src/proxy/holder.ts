@@ -12,11 +12,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import envPaths from 'env-paths';
 import type { Fields } from '../base/intake.ts';
 import { ownCopy } from '../base/own-copy.ts';
-import { runInSlices } from '../base/work.ts';
 import { parseSkillContent } from '../content/parse.ts';
-import { asOne, writtenIn } from '../data/reader/shape.ts';
-import { drawnIn, smallResult } from '../data/reader/small-result.ts';
-import { heldTooText } from '../delivery/sending/model-text.ts';
 import { richResult } from '../delivery/sending/rich-result.ts';
 import { Updates } from '../delivery/viewing/updates.ts';
 import { duckdbEngine } from '../duckdb/index.ts';
@@ -33,10 +29,10 @@ import { restoreNumbers } from './exact-numbers.ts';
 import { WrittenJson, whileHeapHasRoom } from './long-message.ts';
 import { envelopeOf, fieldsOf, type Message, packetOf, plainParams, type Request } from './message.ts';
 import { Peer } from './peer.ts';
-import { parsed } from './restating.ts';
 import { restoreImage } from './skill-results.ts';
+import { hostName, type SmallTables, smallTablesIn } from './small-tables.ts';
 import { asUntrusted } from './untrusted.ts';
-import { type Holding, mayFit, type Reading, startOf, whatToHold } from './what-to-hold.ts';
+import { type Holding, type Reading, startOf, whatToHold } from './what-to-hold.ts';
 
 export interface HolderOptions {
   over: number;
@@ -56,12 +52,12 @@ export interface Calling {
   isTrusted: boolean;
 }
 
-/** What becomes of a result. Unless `held` goes in its place it passes, with `notes` and then `last` after its blocks. */
+/** What becomes of a result. Unless `held` goes in its place it passes, with `notes` after its blocks. */
 export interface Outcome {
   held?: Fields;
   notes: TextContent[];
-  /** They give the handle of its tables. */
-  last: TextContent[];
+  /** For a result that passes and has a table. */
+  withHandle?(passing: Fields): Fields;
 }
 
 /** The library's own half of the proxy: it holds results, and serves the tools and the page that reach them. */
@@ -120,34 +116,22 @@ export class Holder {
     const { holding, notes } = await whileHeapHasRoom((signal) =>
       whatToHold(content, structured, { ...this.#reading, signal }),
     );
-    if (holding) return { held: await this.#deliver(holding, rest, calling), notes, last: [] };
-    return { notes, last: await this.#holdTables(content, structured, calling) };
+    if (holding) return { held: await this.#deliver(holding, rest, calling), notes };
+    const tables = await smallTablesIn(content, structured, this.#reading);
+    if (!tables) return { notes };
+    const handle = await this.#holdToo(tables, calling);
+    return {
+      notes,
+      withHandle: (passing) => tables.withHandle(passing, handle, hostName(calling.call, calling.handshake)),
+    };
   }
 
-  /** For a result that passes whole. It gives the blocks to add, which are none unless the result has a table. */
-  async #holdTables(
-    content: ContentBlock[],
-    structured: WrittenJson | undefined,
-    calling: Calling,
-  ): Promise<TextContent[]> {
+  async #holdToo({ shape, words }: SmallTables, { call, calledAt }: Calling): Promise<string> {
     const { held, kinds } = this.#core;
-    const { over, locale } = this.#reading;
-    const small = smallResult(
-      content,
-      structured && mayFit(structured.bytes, over) ? parsed(structured.bytes) : undefined,
-    );
-    const { parts, words } = await runInSlices(drawnIn(small));
-    const tables = parts.flatMap((part) => (part.kind === 'table' ? part.rows.cells.length : []));
-    if (tables.length === 0) return [];
-
-    const rich = parseSkillContent(kinds, writtenIn(asOne(parts), locale));
-    const ctx = contextOf(calling.call);
+    const ctx = contextOf(call);
     const mark = refreshMarkOf(ctx);
-    const facts = { type: 'result', madeAt: calling.calledAt, ...(words && { message: ownCopy(words) }) } as const;
-    const handle = await held.holdOrReject(await held.make(facts, rich, ctx, mark), mark);
-    // Some hosts show the model structured content only if there is no text, and now there is some.
-    const repeated = small.texts.length === 0 && small.files.length === 0 ? [String(structured?.bytes)] : [];
-    return [...repeated, heldTooText(handle, tables, parts.length)].map((text) => ({ type: 'text', text }));
+    const facts = { type: 'result', madeAt: calledAt, ...(words && { message: ownCopy(words) }) } as const;
+    return held.holdOrReject(await held.make(facts, parseSkillContent(kinds, shape), ctx, mark), mark);
   }
 
   async #deliver(holding: Holding, rest: Fields, { call, handshake, calledAt, isTrusted }: Calling): Promise<Fields> {

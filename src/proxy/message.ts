@@ -88,6 +88,10 @@ export function answerWith({ error: _error, ...message }: Message, result: Field
   return packetOf({ ...message, result });
 }
 
+export function withBlocks(result: Fields, blocks: unknown[]): Fields {
+  return blocks.length === 0 ? result : { ...result, content: [...((result.content as unknown[]) ?? []), ...blocks] };
+}
+
 /** With no marked numbers. One that a double would change is its digits, as it is in a held table. */
 export function plainParams({ params }: Message): Fields {
   return fieldsOf(readJson(restoreNumbers(JSON.stringify(params ?? {}))));

@@ -1,5 +1,7 @@
 // A table that reaches the model whole is held as well.
-import { expect, test } from 'vitest';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished, test } from 'vitest';
 import { call, handleOf, textOf } from '../../test/support/connect.ts';
 import { many } from '../../test/support/content.ts';
 import { clientOf, inBlocks, PLAIN, proxied } from '../../test/support/proxy.ts';
@@ -45,6 +47,18 @@ test('structured content that stood alone is repeated as text, since the handle 
   const client = await clientOf(await proxied(PLAIN));
   const { content } = await give(client, { content: [], structuredContent: { months } });
   expect([JSON.parse(content[0].text), content.length]).toEqual([{ months }, 2]);
+});
+
+test.each([
+  ['Visual Studio Code', 'legacy'],
+  ['cursor-vscode', { pin: '2026-07-28' }],
+])('%s, which shows its model only structured content, gets the handle there too', async (name, mode) => {
+  const [command, ...args] = await proxied(PLAIN);
+  const client = new Client({ name, version: '1' }, { versionNegotiation: { mode } });
+  await client.connect(new StdioClientTransport({ command, args }));
+  onTestFinished(() => client.close());
+  const result = await give(client, { ...inBlocks(JSON.stringify(months)), structuredContent: { result: months } });
+  expect(result.structuredContent).toEqual({ result: months, 'mcp-vitrine/held': result.content[1].text });
 });
 
 test("a table's text cannot pass another result's handle off as its own", async () => {

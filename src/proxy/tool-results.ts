@@ -19,6 +19,7 @@ import {
   RICH_KEY,
   readWhole,
   type Send,
+  withBlocks,
 } from './message.ts';
 import type { Peer } from './peer.ts';
 import { failedCall, isTooLarge, neitherHeldNorPassed, withoutKeptBlocks } from './too-large.ts';
@@ -137,11 +138,12 @@ export class ToolResults {
       if (result && this.#mayHold(packet, result)) {
         const isTrusted = tools.isTrusted(String(call.params?.name));
         const calling = { call, handshake: this.#setting.handshake(), calledAt, isTrusted };
-        const { held, notes, last } = await (await holder).hold(result, calling);
+        const { held, notes, withHandle } = await (await holder).hold(result, calling);
         const changed = held && place.withResult(packet.message, held);
         if (changed && !isTooLarge(changed)) return changed;
         if (changed) return place.withResult(packet.message, withoutKeptBlocks(call, held, changed));
-        passing = withBlocks(asPlain(withBlocks(result, notes)), last);
+        passing = asPlain(withBlocks(result, notes));
+        passing = withHandle?.(passing) ?? passing;
         if (notes.length > 0) cause = notes.map(({ text }) => text).join(' ');
       }
     } catch (error) {
@@ -169,10 +171,6 @@ function withMarkInMeta(call: Request): Request {
   if (mark === undefined) return call;
   const _meta = { ...fieldsOf(call.params?._meta), [REFRESH_META_KEY]: mark };
   return { ...call, params: { ...call.params, arguments: others, _meta } };
-}
-
-function withBlocks(result: Fields, blocks: unknown[]): Fields {
-  return blocks.length === 0 ? result : { ...result, content: [...((result.content as unknown[]) ?? []), ...blocks] };
 }
 
 /** A result that passes must not look like one of ours to our page. It is the very same object unless it does. */

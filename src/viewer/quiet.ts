@@ -1,12 +1,13 @@
 // The proxy's page is named by every tool of a server, and most of their results have nothing to draw.
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import { isObject } from '../base/json.ts';
 import { clip } from '../base/text.ts';
 import { runNow } from '../base/work.ts';
 import type { Shape } from '../data/reader/shape.ts';
 import { documentOf, frameOf, indexText } from '../kinds/code/document/document.ts';
 import type * as Engine from '../kinds/table/view/engines/table.ts';
 import { HEADLINE_LENGTH } from '../protocol/budgets.ts';
-import { heldHandle, isHeldToo, textOf } from '../protocol/result-text.ts';
+import { HELD_TOO_KEY, heldHandle, isHeldToo, textOf } from '../protocol/result-text.ts';
 import { SCENE_META_KEY, type Scene } from '../protocol/view-protocol.ts';
 import { loadEngine } from '../ui/engines.ts';
 import { PAGE_VERSION } from './ask.ts';
@@ -26,7 +27,9 @@ export async function worthDrawing(
 
   const engine = await loadEngine<typeof Engine>('table');
   const content = (result.content ?? []).slice(0, handle ? -1 : undefined);
-  const { parts: shapes, words } = runNow(engine.drawnIn(engine.smallResult(content, result.structuredContent)));
+  const given = result.structuredContent;
+  const { [HELD_TOO_KEY]: line, ...own } = isObject(given) ? given : {};
+  const { parts: shapes, words } = runNow(engine.drawnIn(engine.smallResult(content, line ? own : given)));
   // The proxy may have seen a table in what the host has dropped, and only the proxy makes views of JSON.
   const needsProxy = handle && !shapes.some(({ kind }) => kind === 'table');
   if (needsProxy || shapes.some(({ kind }) => kind === 'json')) return handle ? result : undefined;
