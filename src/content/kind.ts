@@ -26,6 +26,8 @@ export interface ContentIntake extends Intake {
 
 /** What a kind can ask about the part that it is working on. */
 export interface PartAccess {
+  /** What a question passes as `part`. It is empty for a whole result. */
+  readonly path: string;
   zones: Zones;
   /** The table that the part refers to, if it has no rows of its own. */
   readonly data?: { table(): Promise<TableSource> } | undefined;

@@ -35,6 +35,11 @@ describe('rows', () => {
     expect(rowsIn(await read({ rows: '1-30' }))).toEqual(FILES);
   });
 
+  test('the summary of a dashboard says which part to read so', async () => {
+    const { summary } = await serve(RichContent.dashboard([RichContent.table([{ a: 1 }]), RichContent.table(FILES)]));
+    expect(summary).toContain('pass part "1" and limit 30, with columns');
+  });
+
   test('only the characters limit them', async () => {
     const { read } = await serve(RichContent.table(many(50_000, (id) => ({ id }))));
     expect(await read({})).toMatch(

@@ -66,6 +66,7 @@ export async function summarizeLive(payload: PackedTable, room: number, part: Pa
   const glance = {
     ...figures,
     columns: source.columns,
+    path: part.path,
     isLive: true,
     firstRows: async (limit: number) => rows.slice(0, limit),
     profile: (column: number) => attempt((signal) => source.profile(column, { signal })),

@@ -12,7 +12,7 @@ export const table: Kind<PackedTable, TableViewData> = {
   grid: gridOf,
 
   async summarize(payload, room, part) {
-    return payload.staysIn ? summarizeLive(payload, room, part) : summarizeHeld(payload, await part.table(), room);
+    return payload.staysIn ? summarizeLive(payload, room, part) : summarizeHeld(payload, room, part);
   },
 
   view(payload, room, part) {

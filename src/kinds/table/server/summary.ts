@@ -4,13 +4,14 @@ import { meantJson } from '../../../base/noise.ts';
 import { inQuotes, NAMES_SHARE, namesFirst, namesRecords, type Offer, sampleOffers } from '../../../base/samples.ts';
 import { clip, count, heading, oneLine, rowLine } from '../../../base/text.ts';
 import { distinct } from '../../../base/text-map.ts';
+import type { PartAccess } from '../../../content/kind.ts';
 import { AMPLE_LIMIT } from '../../../content/reading.ts';
 import type { CellTable } from '../../../data/cells/cell-table.ts';
 import { type Cells, firstNested } from '../../../data/cells/cells.ts';
 import { type ColumnInfo, headersOf, keyIndex } from '../../../data/column-info.ts';
 import { formatMeaning } from '../../../data/format.ts';
 import { invalidText, profileOffers, typeText } from '../../../data/messages.ts';
-import type { AnswerRow, Profile, TableSource } from '../../../data/table-source.ts';
+import type { AnswerRow, Profile } from '../../../data/table-source.ts';
 import { cellText, isBlank, lookalikesAmong } from '../../../data/values/text.ts';
 import { declaredTotals, totalText } from '../totals.ts';
 import type { TablePage, TablePayload } from '../types.ts';
@@ -33,18 +34,18 @@ type Heading = Pick<TablePayload, 'title' | 'key' | 'facts'>;
 /** What is known of a table without a wait. */
 interface Glance extends Pick<TablePage, 'total' | 'uncounted' | 'totals' | 'notes'> {
   columns: readonly ColumnInfo[];
+  /** The table's place in a dashboard. */
+  path: string;
   isLive?: boolean;
   /** It may give fewer, and need give only so many columns of each. */
   firstRows(limit: number, width: number): Promise<AnswerRow[]>;
   profile(column: number): Promise<Profile | undefined>;
 }
 
-export async function summarizeHeld(
-  payload: TablePayload<CellTable>,
-  source: TableSource,
-  room: number,
-): Promise<string> {
+export async function summarizeHeld(payload: TablePayload<CellTable>, room: number, part: PartAccess): Promise<string> {
+  const source = await part.table();
   const glance: Glance = {
+    path: part.path,
     ...(await declaredTotals(source, {})),
     columns: source.columns,
     total: await source.count(),
@@ -104,7 +105,7 @@ async function namingColumn({ columns, total, firstRows }: Glance): Promise<numb
 
 /** How to read cells of which a summary can show only the start. Nothing if there are none, or there is no room. */
 async function longCellsHint(
-  { columns, total, firstRows }: Glance,
+  { columns, total, path, firstRows }: Glance,
   naming: number | undefined,
   room: number,
 ): Promise<string> {
@@ -113,7 +114,8 @@ async function longCellsHint(
   const longest = Math.max(0, ...lengths);
   if (longest < LONG_CELL) return '';
   const names = [...new Set([naming, lengths.indexOf(longest)])].flatMap((at) => columns[at ?? -1]?.name ?? []);
-  const hint = `\nTo read long cells whole, pass limit ${Math.min(total, AMPLE_LIMIT)}, with columns such as ${JSON.stringify(names)}.`;
+  const asked = `${path && `part "${path}" and `}limit ${Math.min(total, AMPLE_LIMIT)}`;
+  const hint = `\nTo read long cells whole, pass ${asked}, with columns such as ${JSON.stringify(names)}.`;
   return hint.length < room / 5 ? hint : '';
 }
 
