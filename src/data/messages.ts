@@ -147,14 +147,26 @@ export function typeText({ type, unit, convention, zone, doubt, blank }: ColumnI
 
 /**
  * Ever longer accounts of what a column holds, for a summary with `room` characters: `-4 to 35.6; 2 empty`, or
- * `40 distinct values, such as rain, sun`.
+ * `40 distinct values, such as rain, sun`. `counts` has the number of rows for every value of a text column.
  */
-export function profileOffers(info: ColumnInfo, { range, texts, empty, placeholders }: Profile, room: number): Offer[] {
+export function profileOffers(
+  info: ColumnInfo,
+  { range, texts, empty, placeholders }: Profile,
+  room: number,
+  counts?: ReadonlyMap<string, number>,
+): Offer[] {
   const named = placeholders.length > 0 ? ` (${listed(placeholders)})` : '';
   const empties = empty > 0 && !info.blank ? [`${withSeparators(empty)} empty${named}`] : [];
   if (info.type === 'text' && texts.cells > 0) {
     const samples = { texts: texts.first, distinct: texts.distinct, lookalikes: texts.lookalikes };
-    return sampleOffers(info.name, samples, room).map(({ text, price }) => ({
+    const offers = sampleOffers(info.name, samples, room);
+    if (counts) {
+      // The first says what is counted, since a value may end in brackets of its own.
+      const rowsText = (rows = 0, index = 0): string => (index === 0 ? count(rows, 'row') : withSeparators(rows));
+      const counted = texts.first.map((text, index) => `${sampleText(text)} (${rowsText(counts.get(text), index)})`);
+      offers.push({ text: counted.join(', '), price: (offers.at(-1)?.price ?? 0) + counted.length });
+    }
+    return offers.map(({ text, price }) => ({
       text: [text, ...empties].join('; '),
       price,
     }));

@@ -4,6 +4,7 @@ import { many, rootOf, summarize } from '../../test/support/content.ts';
 
 const names = ['Big Film', 'Château, Nuit'];
 const records = many(400, (id) => ({ id, project: names[id % 2] }));
+const withoutCounts = (text) => text.replace(/ \([\d,]+( rows?)?\)/g, '');
 const encoding = { x: { field: 'project' }, y: { aggregate: 'count' } };
 
 test.each([
@@ -11,10 +12,20 @@ test.each([
   ['chart', RichContent.chart({ data: { values: records }, mark: 'bar', encoding })],
   ['form', RichContent.form({ type: 'object', properties: { project: { enum: names } } })],
 ])('a value with a comma reads as one in the summary of a %s', async (_, rich) => {
-  expect(await summarize(rich, 1_800)).toContain('Big Film, "Château, Nuit"');
+  expect(withoutCounts(await summarize(rich, 1_800))).toContain('Big Film, "Château, Nuit"');
 });
 
 const ROOM = 1_700;
+
+test("a table's few values have their numbers of rows, with each spelling apart and without the empty cells", async () => {
+  const statusOf = (id) => (id < 3 ? ['', 'open ', 'N/A'][id] : id % 4 ? 'Open' : 'Closed');
+  const summaryOf = (length) =>
+    summarize(RichContent.table(many(length, (id) => ({ id, status: statusOf(id) }))), ROOM);
+  expect(await summaryOf(4_000)).toMatch(
+    /- status: text, Open \(2,998 rows\), Closed \(999\), "open " \(1\).*; \d empty/,
+  );
+  expect(await summaryOf(10_001)).toContain('- status: text, Open, Closed, ');
+});
 
 describe.each([
   ['table', RichContent.table, (name) => `- ${name}: text, `],
@@ -22,7 +33,7 @@ describe.each([
 ])('in the summary of a %s', (_, make, lead) => {
   const valuesOf = async (name, length, cell) => {
     const summary = await summarize(make(many(length, (id) => ({ id, [name]: cell(id) }))), ROOM);
-    return summary
+    return withoutCounts(summary)
       .split('\n')
       .find((line) => line.startsWith(lead(name)))
       ?.slice(lead(name).length);

@@ -11,7 +11,8 @@ import { type Cells, firstNested } from '../../../data/cells/cells.ts';
 import { type ColumnInfo, headersOf, keyIndex } from '../../../data/column-info.ts';
 import { formatMeaning } from '../../../data/format.ts';
 import { invalidText, profileOffers, typeText } from '../../../data/messages.ts';
-import type { AnswerRow, Profile } from '../../../data/table-source.ts';
+import type { Grouping } from '../../../data/query.ts';
+import type { AnswerRow, Profile, TableSource } from '../../../data/table-source.ts';
 import { cellText, isBlank, lookalikesAmong } from '../../../data/values/text.ts';
 import { declaredTotals, totalText } from '../totals.ts';
 import type { TablePage, TablePayload } from '../types.ts';
@@ -21,6 +22,8 @@ import { columnLine, columnList, type ListedColumn } from './column-list.ts';
 const PROFILED_COLUMNS = 40;
 const FEW_ROWS = 10_000;
 const FIRST_ROWS = 5;
+/** Among few rows, a column with so few values says how many rows each has. That often spares the model a question. */
+const [MAX_COUNTED_VALUES, ROWS_PER_VALUE] = [12, 10];
 /** Even a short row comes after the columns' ranges and first samples. */
 const ROWS_PRICE = 20;
 const [CELL_LENGTH, ROW_LENGTH] = [40, 400];
@@ -40,6 +43,8 @@ interface Glance extends Pick<TablePage, 'total' | 'uncounted' | 'totals' | 'not
   /** It may give fewer, and need give only so many columns of each. */
   firstRows(limit: number, width: number): Promise<AnswerRow[]>;
   profile(column: number): Promise<Profile | undefined>;
+  /** For each of the column's values, how many rows have it. */
+  counts?(column: number): Promise<Map<string, number>>;
 }
 
 export async function summarizeHeld(payload: TablePayload<CellTable>, room: number, part: PartAccess): Promise<string> {
@@ -52,9 +57,17 @@ export async function summarizeHeld(payload: TablePayload<CellTable>, room: numb
     firstRows: async (limit, width) =>
       (await source.query({ columns: [...Array(width).keys()], offset: 0, limit })).rows,
     profile: (column) => source.profile(column),
+    counts: (column) => countsIn(source, column),
   };
   const hint = nestedHint(payload, room);
   return (await summarizeTable(payload, glance, room - hint.length)) + hint;
+}
+
+async function countsIn(source: TableSource, column: number): Promise<Map<string, number>> {
+  const keys = [{ column, name: 'value' }];
+  const grouping: Grouping = { keys, aggregates: [{ op: 'count', name: 'rows' }], having: [] };
+  const { rows } = await source.query({ grouping, offset: 0, limit: Infinity });
+  return new Map(rows.map(({ shown: [text, rowCount] }) => [cellText(text), Number(rowCount)]));
 }
 
 /** How to ask about the records inside its cells. Nothing if there is no room for that. */
@@ -124,7 +137,12 @@ async function valueOffers(glance: Glance, index: number, room: number): Promise
   const column = columns[index] as ColumnInfo;
   const isCheap = !isLive && (column.type === 'text' || total <= FEW_ROWS);
   const profile = index < PROFILED_COLUMNS || isCheap ? await glance.profile(index) : undefined;
-  if (profile) return profileOffers(column, profile, room);
+  if (profile) {
+    const values = column.type === 'text' ? profile.texts.distinct : 0;
+    const isCounted =
+      values > 1 && values <= MAX_COUNTED_VALUES && total >= ROWS_PER_VALUE * values && total <= FEW_ROWS;
+    return profileOffers(column, profile, room, isCounted ? await glance.counts?.(index) : undefined);
+  }
   if (column.type !== 'text') return [];
   const rows = await glance.firstRows(SAMPLED_ROWS, columns.length);
   const texts = distinct(rows.map(({ shown }) => cellText(shown[index]))).filter((text) => !isBlank(text));
