@@ -74,7 +74,8 @@ export class Sums {
       for (let row = 0, sum = 0; row < Math.min(last, SAMPLE); row++) {
         const number = isAside(row) ? 0 : numberAt(cells, row, convention) || 0;
         const isSmall = Number.isInteger(number) && Math.abs(number) < LEAST_UNNAMED_SUM;
-        if (!isSmall && Math.abs(number - sum) < 1e-6) trials.push([row, 0, row]);
+        const isSum = !isSmall && Math.abs(number - sum) < 1e-6;
+        if (isSum && !isInEvenSeries(cells, row, convention)) trials.push([row, 0, row]);
         sum += number;
       }
     }
@@ -206,4 +207,10 @@ function numberAt(cells: Cells, row: number, convention: Convention): number {
   if (cell === '') return NaN;
   if (typeof cell === 'number') return cell;
   return typeof cell === 'string' ? (readNumber(cell.replace(/^[*_]+|[*_]+$/g, ''))?.[convention] ?? NaN) : NaN;
+}
+
+/** In a series that rises by even steps from zero, the fourth number is always the sum of those before it. */
+function isInEvenSeries(cells: Cells, row: number, convention: Parameters<typeof numberAt>[2]): boolean {
+  const at = (step: number): number => numberAt(cells, row + step, convention);
+  return Math.abs(at(-1) + at(1) - 2 * at(0)) < 1e-6;
 }

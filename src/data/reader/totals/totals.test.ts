@@ -141,3 +141,8 @@ test('records whose titles have the word stay, and are in no doubt', () => {
     { seed: 1, numRuns: 60 },
   );
 });
+
+test('a series that rises by even steps from zero has no total in doubt', () => {
+  const rows = Array.from({ length: 30 }, (_, id) => `${id},svc${id % 5},${(id * 7.31).toFixed(2)}`);
+  expect(RichContent.auto(`id,service,ms\n${rows.join('\n')}`).toDict().facts).toBeUndefined();
+});
