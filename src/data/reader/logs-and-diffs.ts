@@ -9,8 +9,22 @@ export const SNIFFED_LENGTH = 8_000;
 const COLOUR = /\p{Cc}\[[\d;]*m/gu;
 const DIFF_HEADER = /^(diff --git \S|--- .*\r?\n\+\+\+ .*\r?\n@@+ -\d)/m;
 const DIFF_LINE = /^([-+ @\\]|(diff|index|commit|rename|similarity|(old|new|deleted)( file)? mode|Binary) |[A-Z]\w+: )/;
-const LOG_ENTRY =
-  /^.{0,60}(\d\d:\d\d:\d\d|\b(DEBUG|INFO|WARN(ING)?|ERROR)\b|(\[|\blevel=|^npm )(debug|info|warn|error))/;
+/** Its message may be longer than its changes. */
+const COMMIT = /^(From|commit) [0-9a-f]{40}\b/;
+
+/** Brackets, quotes or bare commas before a time are those of code or of data. */
+const LEAD = "^(?:[^(',]|, ){0,60}";
+const WITH_TIME = new RegExp(String.raw`${LEAD}\d\d:\d\d:\d\d`);
+const WITH_LEVEL = new RegExp(
+  String.raw`${LEAD}\b(DEBUG|INFO|WARN(ING)?|ERROR)\b|^.{0,60}(\[|\blevel=|^npm )(debug|info|warn|error)`,
+);
+/** Docker Compose puts a container's name before each line. */
+const OF_CONTAINER = /^[\w.-]+[-_]\d+ +\| /;
+/** The lines of BuildKit, of the kernel, and of test runners. */
+const OF_TOOL = /^#\d+ \S|^\[ *\d+\.\d{3,}\] |^ ?(PASS|FAIL) |^ +[✓✔✕✗] |^\S+::\S+ (PASSED|FAILED|SKIPPED)\b/;
+const STACK_FRAME = /^\s+(at \S+ ?\(.*\)|File ".*", line \d+)/;
+/** A transcript has times too, and is there to be read. */
+const SPOKEN = /^\W?\d\d:\d\d:\d\d\S* +(- )?(?!(Debug|Info|Warn|Error))\p{Lu}\p{Ll}+( [\p{Lu}\d][\p{L}\d]*)?: /u;
 
 /** A text that is neither a log nor a diff counts as a document from this length. */
 const DOCUMENT_LENGTH = 1_000;
@@ -20,15 +34,36 @@ const MAX_DEPTH = 3;
 
 /** Most of its first lines decide, so that a guide that quotes a log or a diff is neither. */
 export function textShape(text: string): TextShape {
-  const start = text.slice(0, SNIFFED_LENGTH).replace(COLOUR, '');
-  const lines = start.split('\n').filter((line) => line.trim() !== '');
-  if (DIFF_HEADER.test(start) && mostMatch(lines, DIFF_LINE)) return { kind: 'code', text, language: 'diff' };
-  const entries = lines.filter((line) => /^\S/.test(line));
-  return { kind: 'code', text, language: entries.length > 2 && mostMatch(entries, LOG_ENTRY) ? 'log' : undefined };
+  const start = startOf(text);
+  const lines = linesOf(start);
+  const isDiff = DIFF_HEADER.test(start) && (COMMIT.test(start) || mostMatch(lines, DIFF_LINE));
+  return { kind: 'code', text, language: isDiff ? 'diff' : isLog(lines) ? 'log' : undefined };
 }
 
-function mostMatch(lines: string[], pattern: RegExp): boolean {
-  return lines.filter((line) => pattern.test(line)).length > lines.length / 2;
+/** Whether it is a log by more than its times, and has no header. Its delimiters then make no table of it. */
+export function isPlainlyLog(text: string): boolean {
+  const lines = linesOf(startOf(text));
+  const marks = [WITH_LEVEL, OF_CONTAINER];
+  return lines.length > 2 && mostMatch(lines.slice(0, 1), ...marks) && mostMatch(lines, ...marks);
+}
+
+function isLog(lines: string[]): boolean {
+  if (lines.length < 3) return false;
+  if (mostMatch(lines, OF_TOOL, STACK_FRAME)) return true;
+  const entries = lines.filter((line) => /^\S/.test(line));
+  return entries.length > 2 && mostMatch(entries, WITH_TIME, WITH_LEVEL, OF_CONTAINER) && !mostMatch(entries, SPOKEN);
+}
+
+function startOf(text: string): string {
+  return text.slice(0, SNIFFED_LENGTH).replace(COLOUR, '');
+}
+
+function linesOf(text: string): string[] {
+  return text.split('\n').filter((line) => line.trim() !== '');
+}
+
+function mostMatch(lines: string[], ...patterns: RegExp[]): boolean {
+  return lines.filter((line) => patterns.some((pattern) => pattern.test(line))).length > lines.length / 2;
 }
 
 /**

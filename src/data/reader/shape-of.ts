@@ -5,7 +5,7 @@ import { finished } from './finish.ts';
 import { htmlShape } from './html/html-shape.ts';
 import { jsonShape } from './json/json-shape.ts';
 import { valueShape } from './json/value-shape.ts';
-import { SNIFFED_LENGTH, textShape } from './logs-and-diffs.ts';
+import { isPlainlyLog, SNIFFED_LENGTH, textShape } from './logs-and-diffs.ts';
 import { partsOf, type Shape, together, withCaution } from './shape.ts';
 import { csvShape } from './text/csv-shape.ts';
 import { isAligned } from './text/drawn-columns.ts';
@@ -46,12 +46,13 @@ function* readText(given: string, name = ''): Work<Shape | undefined> {
 
 function* readFormat(text: string, name: string): Work<Shape | undefined> {
   const isDiff = textShape(text).language === 'diff';
+  const isData = DATA_NAME.test(name);
   return (
     (yield* filesShape(text, readText)) ??
     (yield* jsonShape(text, readText)) ??
     (yield* fencedShape(text, readText)) ??
     (isDiff ? undefined : yield* htmlShape(text)) ??
-    (isDiff ? undefined : yield* csvShape(text, DATA_NAME.test(name))) ??
+    (isDiff || (!isData && isPlainlyLog(text)) ? undefined : yield* csvShape(text, isData)) ??
     (isAligned(text.slice(0, SNIFFED_LENGTH)) ? { kind: 'code', text, remark: ALIGNED } : undefined)
   );
 }

@@ -8,6 +8,8 @@ export const DELIMITERS = { '\t': 'tabs', ';': 'semicolons', '|': 'bars', ',': '
 export const SNIFFED_LENGTH = 65_536;
 const SNIFFED_LINES = 50;
 const MAX_SMALL_PRINT_LENGTH = 8_000;
+/** Markdown with more words than this around its tables may be a guide. */
+const GUIDE_LENGTH = 2_000;
 /** Logs put a comma before the milliseconds. */
 export const LOG_TIME: RegExp = /^\[?[\d-]+ \d\d:\d\d:\d\d,\d{3}[\] ]/m;
 const CODE_LINE =
@@ -24,6 +26,8 @@ export function isMostlyWords(found: FoundTable[], text: string, rest: string, i
   if (clear.length === 0) return wordsLength > Math.max(tablesLength / 2, MAX_TITLE_LENGTH);
   const start = text.slice(0, SNIFFED_LENGTH);
   const isMarkdown = isDrawn(start) || start.includes('\n```');
+  // Tables in Markdown are padded, and so look longer than they are.
+  if (isMarkdown && wordsLength > Math.max(GUIDE_LENGTH, tablesLength / 8)) return true;
   // A spreadsheet fills its blank rows with delimiters.
   const isLarge = ({ table: { headers, rows } }: FoundTable): boolean => headers.length > 2 && rows.cells.length > 2;
   const isExport = !isMarkdown && (clear.some(isLarge) || /^[,;]{2,}\r?$/m.test(start));
