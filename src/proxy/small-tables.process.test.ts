@@ -36,6 +36,14 @@ test('by default 40,000 characters pass whole, and one more is held', async () =
   expect(textOf(await give(client, inBlocks(over))).length).toBeLessThanOrEqual(2_000);
 });
 
+test('a record that has a list of one item gets no handle', async () => {
+  const client = await clientOf(await proxied(PLAIN));
+  const issue = inBlocks(JSON.stringify({ number: 1, title: 'Crash', labels: [{ name: 'bug' }], body: 'On save.' }));
+  expect(await give(client, issue)).toEqual(issue);
+  const answer = { command: 'SELECT', rowCount: 1, oid: null, rows: [{ total: 5 }] };
+  expect(textOf(await give(client, inBlocks(JSON.stringify(answer))))).toContain('a table of 1 row');
+});
+
 test('several tables are parts, and keep a caution that stood beside them', async () => {
   const client = await clientOf(await proxied(PLAIN));
   const result = await give(client, inBlocks(JSON.stringify({ late: months.slice(6), months, truncated: true })));

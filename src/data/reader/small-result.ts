@@ -5,6 +5,7 @@ import type { Fields } from '../../base/intake.ts';
 import { isObject } from '../../base/json.ts';
 import type { Work } from '../../base/work.ts';
 import { hasTable, piecesOf, textsBeside, withRestHeeded } from './blocks.ts';
+import { ROWS_KEY } from './json/json-lists.ts';
 import { wholeJsonIn } from './json/json-scanner.ts';
 import { textShape, textsApart } from './logs-and-diffs.ts';
 import { fileNameIn, flatParts, type Shape, type TextShape, titledByFile } from './shape.ts';
@@ -12,6 +13,8 @@ import { shapeOf } from './shape-of.ts';
 
 /** A longer file that the proxy let pass was not labelled as data. */
 const MAX_FILE_LENGTH = 100_000;
+/** With this many fields beside its list, an object is a record of its own and no wrapper. */
+const RECORD_FIELDS = 3;
 const ONE_FENCE = /^\s*(`{3,})\w*\r?\n(.*\n)\1\s*$/s;
 
 /** A result as a host passed it on. */
@@ -48,7 +51,7 @@ export function* drawnIn({ texts, files, structured }: SmallResult): Work<Drawn>
     const name = fileNameIn(uri);
     ofFiles.push(titledByFile(text.length > MAX_FILE_LENGTH ? textShape(text) : yield* shapeOf(text, name), name));
   }
-  const { shapes, beside } = yield* dataAmong(texts, ofFiles.filter(hasTable), structured);
+  const { shapes, beside } = yield* dataAmong(texts, ofFiles.filter(isTables), structured);
   const data = shapes.flatMap((shape) => flatParts(shape));
   const others = yield* textsAmong(beside);
   for (const part of data) if (part.kind === 'code') others.push({ ...part, ...textShape(part.text) });
@@ -67,7 +70,7 @@ function* dataAmong(
   ofFiles: Shape[],
   structured: unknown,
 ): Work<{ shapes: Shape[]; beside: string[] }> {
-  const pieces = (yield* piecesOf(texts)).filter(({ shape }) => hasTable(shape));
+  const pieces = (yield* piecesOf(texts)).filter(({ shape }) => isTables(shape));
   const shapes = [...pieces.map(({ shape }) => shape), ...ofFiles];
   if (shapes.length > 0) {
     return { shapes: yield* withRestHeeded(shapes, texts, pieces, structured), beside: textsBeside(texts, pieces) };
@@ -76,7 +79,7 @@ function* dataAmong(
   const list = isObject(structured) && structured.result;
   const isRecordAlone = Array.isArray(list) && list.length === 1 && texts.length === 1 && texts[0]?.[0] === '{';
   const shape = yield* shapeOf(isRecordAlone ? `[${texts[0]}]` : mayBeRounded(structured) ? null : structured);
-  if (!hasTable(shape)) return { shapes: [], beside: texts };
+  if (!isTables(shape)) return { shapes: [], beside: texts };
   const beside = isRecordAlone ? [] : texts;
   return { shapes: yield* withRestHeeded([shape], beside, [], undefined), beside };
 }
@@ -94,6 +97,13 @@ function* textsAmong(blocks: string[]): Work<TextShape[]> {
   // Python's SDK gives each of a list of lines a block of its own.
   const joined = textShape(blocks.join('\n'));
   return !shapes.some(isLogOrDiff) && isLogOrDiff(joined) ? [joined] : shapes;
+}
+
+/** A record with a list of one item among its fields, as an issue with one label, is read as a table but is none. */
+function isTables(shape: Shape): boolean {
+  if (shape.kind !== 'table') return hasTable(shape);
+  const { rows, title, facts = {} } = shape;
+  return rows.cells.length > 1 || ROWS_KEY.test(title ?? 'rows') || Object.keys(facts).length < RECORD_FIELDS;
 }
 
 function isLogOrDiff(shape: Shape): boolean {
