@@ -87,12 +87,18 @@ test('what only the structured content says is told, or pointed to', async () =>
 test('a log is held past --over in any wrapping, and a diff only when it is very long', async () => {
   const client = await clientOf(await proxied(PLAIN));
   const short = log.slice(0, 20_000);
+  const lines = short.trim().split('\n');
   const diff = `--- a\n+++ b\n@@ -0,0 +1,30000 @@\n${'+one\n'.repeat(30_000)}`;
   const cases = [
     [inBlocks(short), 'code', /^Log/],
-    [inBlocks(...short.trim().split('\n')), 'code', /^Log/],
+    [inBlocks(...lines), 'code', /^Log/],
     [{ content: [{ type: 'resource', resource: { uri: 'file:///app.log', text: short } }] }, 'code', /^Log "app.log"/],
-    [inBlocks(JSON.stringify({ exitCode: 7, stdout: short })), 'dashboard', /Log "stdout".*exitCode.*7/s],
+    [
+      inBlocks(JSON.stringify({ exitCode: 7, stdout: short })),
+      'code',
+      /^Beside the text: \{"exitCode":7\}\s+Log "stdout"/,
+    ],
+    [{ ...inBlocks(...lines), structuredContent: { result: lines } }, 'code', /^Log/],
     [{ content: [], structuredContent: { result: short } }, 'code', /Log "result"/],
     [inBlocks(JSON.stringify({ diff })), 'code', /^Diff "diff".*30,000/s],
   ];
@@ -100,6 +106,17 @@ test('a log is held past --over in any wrapping, and a diff only when it is very
     const held = await give(client, given);
     expect([kindOf(held), textOf(held)]).toEqual([kind, expect.stringMatching(summary)]);
   }
+});
+
+test('a search finds the text that JSON wraps, or else asks which part is meant', async () => {
+  const client = await clientOf(await proxied(PLAIN));
+  const search = async (value, part) => {
+    const handle = handleOf(await give(client, inBlocks(JSON.stringify(value))));
+    return textOf(await call(client, 'vitrine_read_result', { handle, part, search: 'step 4999' }));
+  };
+  expect(await search({ exitCode: 1, stdout: log })).toContain('INFO step 4999');
+  expect(await search({ names, stdout: log })).toContain('say which part to read: 0 (code), 1 (json)');
+  expect(await search({ names, stdout: log }, '0')).toContain('INFO step 4999');
 });
 
 test("a reply has no half of a surrogate pair, which Python's client refuses", async () => {

@@ -19,6 +19,7 @@ const MAX_WHOLE_TEXT = 100_000;
 /** Data this short costs the model less than its summary would, even beside other data. */
 const SHORT_DATA = 1_000;
 const REASON_LENGTH = 300;
+const MAX_TOLD_REST = 4_000;
 
 type TextBlock = Extract<ContentBlock, { type: 'text' }>;
 
@@ -49,10 +50,15 @@ export interface Choice {
   notes: TextBlock[];
 }
 
+interface HeldPiece extends Piece {
+  /** What its blocks had besides its shape, for the model and the person. */
+  told?: string;
+}
+
 /** The parts of a result that are to be held, as they were read. */
 interface Found {
   /** Of its text blocks. */
-  pieces: Piece[];
+  pieces: HeldPiece[];
   files: ReadFile[];
   /** Why other files were not read. */
   reasons: string[];
@@ -71,9 +77,11 @@ export async function whatToHold(
   if (structured && !hasData && (await runInSlices(isLongerThan(reading.over, structured, content)))) {
     const isRepeated = !(await runInSlices(notSaidIn(content.filter(isText), structured)));
     const { length } = structured.bytes;
-    const shape = unwrappedTexts(await shapeOfStructured(structured, reading), length);
     const blocks = isRepeated ? [...texts.keys()] : [];
-    if (isHeldAt(length, shape, reading.over)) pieces.splice(0, Number(isRepeated), { blocks, shape });
+    const piece = unwrappedTexts({ blocks, shape: await shapeOfStructured(structured, reading) }, length);
+    // A list of a log's lines is better held as that log.
+    const repeatsLog = isRepeated && pieces.some(({ shape }) => shape.kind === 'code' && shape.language === 'log');
+    if (!repeatsLog && isHeldAt(length, piece.shape, reading.over)) pieces.splice(0, Number(isRepeated), piece);
   }
   const notes = reasons.map(textBlock);
   if (pieces.length + files.length === 0) return { notes };
@@ -107,7 +115,8 @@ function* holdingOf(
   const original = texts.filter((_, index) => isTaken[index]);
   const heldFiles = files.map((file) => placed(file, original));
   const isDrawn = pieces.some((piece) => piece.blocks.length === 0);
-  const told = more && !isDrawn ? [remarkOn(more, lengthOf(original) + 1, over)] : [];
+  const told = pieces.flatMap((piece) => piece.told ?? []);
+  if (more && !isDrawn) told.push(remarkOn(more, lengthOf(original) + 1, over));
   if (more && structured) original.push(yield* structured.text());
   yield;
   const read = [...pieces, ...files].map(({ shape }) => shape);
@@ -147,15 +156,15 @@ async function largeData(content: ContentBlock[], texts: string[], { over, signa
   const worthReading = embedded.filter(({ isBlob }) => isBlob || mayBeLong);
   const { read, reasons } = await readFiles(worthReading, over, signal);
 
-  const long = found.flatMap((piece) => {
-    const length = lengthOf(textsAt(piece.blocks));
-    const shape = unwrappedTexts(piece.shape, length);
-    return length > least && (!mustBeRead(shape, length) || isHeldAt(length, shape, over)) ? { ...piece, shape } : [];
+  const long = found.flatMap((given) => {
+    const length = lengthOf(textsAt(given.blocks));
+    const piece = unwrappedTexts(given, length);
+    return length > least && (!mustBeRead(piece.shape, length) || isHeldAt(length, piece.shape, over)) ? piece : [];
   });
   const isLong = long.reduce((sum, { blocks }) => sum + lengthOf(textsAt(blocks)) + 1, lengthOf(textsOf(read))) > over;
   // A model cannot read base64, so a file that comes as that is held whatever its size.
   const files = read.filter(({ isBlob }) => isBlob || isLong);
-  const pieces = isLong ? long : [];
+  const pieces: HeldPiece[] = isLong ? long : [];
   const isTaken = takenBy(pieces, texts.length);
   const others = [...texts.keys()].filter((index) => !isTaken[index]);
   const length = lengthOf(textsAt(others));
@@ -174,12 +183,15 @@ function isHeldAt(length: number, shape: Shape, over: number): boolean {
   return length > (mustBeRead(shape, length) ? Math.max(over, MAX_WHOLE_TEXT) : over);
 }
 
-/** JSON of this length that is mostly a few texts, as `{ diff }` is, counts as those texts. Other shapes stay as they are. */
-function unwrappedTexts(shape: Shape, length: number): Shape {
-  const { texts, rest } = textsApart(shape.kind === 'json' ? shape.value : undefined);
-  if (texts.length === 0 || lengthOf(texts.map(({ text }) => text)) < length / 2) return shape;
-  const beside: Shape[] = Object.keys(rest).length > 0 ? [{ kind: 'json', title: 'Beside the text', value: rest }] : [];
-  return asOne([...texts, ...beside]);
+/** JSON of this length that is mostly a few texts, as `{ diff }` is, counts as those texts. Other pieces stay as they are. */
+function unwrappedTexts(piece: Piece, length: number): HeldPiece {
+  const { texts, rest } = textsApart(piece.shape.kind === 'json' ? piece.shape.value : undefined);
+  if (texts.length === 0 || lengthOf(texts.map(({ text }) => text)) < length / 2) return piece;
+  if (Object.keys(rest).length === 0) return { ...piece, shape: asOne(texts) };
+  // With the rest told at once, a question needs no `part` to find the text.
+  const json = JSON.stringify(withoutFormSecrets(rest));
+  if (json.length <= MAX_TOLD_REST) return { ...piece, shape: asOne(texts), told: `Beside the text: ${json}` };
+  return { ...piece, shape: asOne([...texts, { kind: 'json', title: 'Beside the text', value: rest }]) };
 }
 
 /** `remark` says why a text that looks like data was not read as that. */

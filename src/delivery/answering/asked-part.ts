@@ -69,7 +69,7 @@ export function partPath({ part = '' }: Fields): string {
 }
 
 /**
- * A question of a dashboard can only mean its one table, and with no table its one JSON. With a `path` it means the table
+ * A question of a dashboard can only mean its one table, and with no table its one JSON or text. With a `path` it means the table
  * that has the start of that as its title, else the one JSON, else the one table with nested cells.
  */
 export function partWithRows(named: ContentPart, request: Fields): ContentPart {
@@ -82,7 +82,8 @@ export function partWithRows(named: ContentPart, request: Fields): ContentPart {
     return named;
   }
   const tables = nearest(named, (part) => (hasPath ? isTitledBy(part, path) : part.content.kind === 'table'));
-  const fitting = tables.length > 0 ? tables : nearest(named, ({ hasPaths }) => hasPaths);
+  const fitting =
+    tables.length > 0 ? tables : nearest(named, (part) => part.hasPaths || (!hasPath && part.content.kind === 'code'));
   const [part, ...others] = fitting.length > 0 || !hasPath ? fitting : nearest(named, (each) => takesPath(each, path));
   if (part && others.length === 0) return part;
   if (hasPath && !part) throw new TypeError('path is only for JSON, and this dashboard has none. Did you mean part?');
