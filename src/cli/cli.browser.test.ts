@@ -59,7 +59,7 @@ describe('call', () => {
     const url = `http://127.0.0.1:${await freePort()}/mcp`;
     expect(await cli('call', 'a', '--url', url)).toMatchObject({
       code: 3,
-      stderr: expect.stringContaining(`Could not connect to ${url}`),
+      stderr: expect.stringContaining(`Could not connect to ${new URL(url).origin}: `),
     });
   });
 

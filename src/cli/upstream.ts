@@ -22,6 +22,7 @@ import { linkToChild } from '../proxy/child-link.ts';
 import type { Link, Target } from '../proxy/message.ts';
 import { HEADER_MISMATCH, paramHeaders } from '../proxy/param-headers.ts';
 import { patientFetch } from '../proxy/patient-fetch.ts';
+import { withoutAddress } from '../proxy/remote/address.ts';
 import type { Remote } from '../proxy/sign-in/grants.ts';
 import { SignIn } from '../proxy/sign-in/sign-in.ts';
 import { SignInError, signedFetch } from '../proxy/sign-in/signed-fetch.ts';
@@ -90,6 +91,8 @@ async function connect(target: Target, mode: VersionNegotiationMode, options: Up
       : new ChildTransport(target.command, target.args, options.sharesTerminal);
   const child = transport instanceof ChildTransport ? transport : undefined;
   const end = (): Promise<void> => child?.close('SIGTERM') ?? transport.close();
+  const shown = (text: string): string => ('url' in target ? withoutAddress(text, target.url) : text);
+  const causeOf = (error: unknown): string => shown(messageOf((error as Error).cause ?? error));
 
   try {
     await untilAborted(client.connect(transport, { timeout: START_TIMEOUT_MS }), signal);
@@ -100,7 +103,7 @@ async function connect(target: Target, mode: VersionNegotiationMode, options: Up
     // The time that the person takes to sign in does not count against the server.
     const isLate = error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
     if (isLate && hasWaitedForPerson) return connect(target, mode, options);
-    if ('url' in target) throw new ServerFailure(`Could not connect to ${target.url}: ${cause}`);
+    if ('url' in target) throw new ServerFailure(`Could not connect to ${target.url.origin}: ${cause}`);
     if (error instanceof ProtocolError && mode === 'legacy') return connect(target, { pin: '2026-07-28' }, options);
     const commandLine = [target.command, ...target.args].join(' ');
     throw new ServerFailure(`The server "${commandLine}" did not start: ${cause}.`, child?.lastStderr);
@@ -144,7 +147,9 @@ async function connect(target: Target, mode: VersionNegotiationMode, options: Up
       request(client, method, { ...params }, cancelled).catch(async (error: unknown) => {
         const empty = EMPTY_ANSWERS[method];
         if (empty && error instanceof ProtocolError && error.code === METHOD_NOT_FOUND) return empty as never;
-        throw client.transport ? error : await ended;
+        if (!client.transport) throw await ended;
+        const message = shown(messageOf(error));
+        throw message === messageOf(error) ? error : new Error(message);
       }),
     probe,
     ended,
@@ -178,10 +183,6 @@ async function request(
     const { tools } = await client.listTools(undefined, { signal, cacheMode: 'refresh' });
     return send(paramHeaders(tools.find(({ name }) => name === params.name)?.inputSchema, params.arguments));
   }
-}
-
-function causeOf(error: unknown): string {
-  return messageOf((error as Error).cause ?? error);
 }
 
 const KEPT_STDERR_LENGTH = 4_000;

@@ -20,7 +20,11 @@ const local = fc.record(
 );
 const remote = fc.record(
   {
-    url: fc.constantFrom('https://example.org/mcp', 'https://example.org/mcp?key=SECRET'),
+    url: fc.constantFrom(
+      'https://example.org/mcp',
+      'https://example.org/mcp?key=SECRET',
+      'https://example.org/s/SECRET/mcp',
+    ),
     headers: fc.constantFrom({}, { Authorization: 'SECRET' }, { 'X-Key': 'SECRET', x_key: '', 'MCP-Url': 'é' }),
     type: fc.constantFrom('http', 'streamable-http'),
     env,

@@ -2,6 +2,7 @@
 // but nothing is copied, so the way back needs no record and keeps later edits. The little that a wrapped entry could
 // not tell of the original, such as an empty `args`, is noted after `--was`, which the proxy ignores.
 import { isObject, type JsonObject, listOf, objectOf, stringOf } from '../../base/json.ts';
+import { isUsualPath } from '../../proxy/remote/address.ts';
 import { fromEnvironment, HEADER, variableIn } from '../from-environment.ts';
 import { wordsOf } from '../server-command.ts';
 import { type JsonText, property, quoted } from './json-text.ts';
@@ -42,8 +43,8 @@ interface Wrapped {
 }
 
 const URL_VARIABLE = 'MCP_URL';
-/** An address with no query, no variable of the host's, and no part so long that it may be a key. */
-const PLAIN_URL = /^https?:\/\/[\w:[\]-]{1,24}(\.[\w:-]{1,24})*(\/[\w.-]{0,15})*$/i;
+/** An origin with no variable of the host's, and no part so long that it may be a key. */
+const PLAIN_ORIGIN = /^https?:\/\/[\w:[\]-]{1,24}(\.[\w:-]{1,24})*(?=\/|$)/i;
 const SIGN_IN_KEYS = ['auth', 'oauth', 'headersHelper'];
 
 /** Changes the entry, and says how in words that hold no argument, variable or URL, since any may be a secret. */
@@ -199,7 +200,8 @@ function wrapRemote(entry: JsonText, fields: JsonObject, { node, script, isStdio
     else moveToEnv(entry, ['headers', name], variable);
     return `${name}: ${fromEnvironment(variable)}`;
   });
-  if (!PLAIN_URL.test(fields.url as string)) moveToEnv(entry, ['url'], newVariable(URL_VARIABLE));
+  if (!isUsualPath((fields.url as string).replace(PLAIN_ORIGIN, '')))
+    moveToEnv(entry, ['url'], newVariable(URL_VARIABLE));
 
   const rest = [...each('--header', headers), ...each('--was', notes)];
   const args = [...[script, 'proxy', '--url'].map(quoted), entry.source(['url']), ...rest.map(quoted)];

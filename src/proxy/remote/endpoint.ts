@@ -10,6 +10,7 @@ import {
 import { clip, messageOf } from '../../base/text.ts';
 import { type Message, type Packet, parsedNow } from '../message.ts';
 import { SignInError } from '../sign-in/signed-fetch.ts';
+import { withoutAddress } from './address.ts';
 import { startOfBody } from './body.ts';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -97,7 +98,8 @@ export class Endpoint {
     const first = cause instanceof AggregateError ? cause.errors[0] : cause;
     const { code = '', syscall = '' } = first as NodeJS.ErrnoException;
     const isUnsent = ['connect', 'getaddrinfo'].includes(syscall) || code === 'UND_ERR_CONNECT_TIMEOUT';
-    return this.#failed(messageOf(first), { isUnsent, isTemporary: isUnsent || BROKEN_CONNECTION.includes(code) });
+    const isTemporary = isUnsent || BROKEN_CONNECTION.includes(code);
+    return this.#failed(withoutAddress(messageOf(first), this.#url), { isUnsent, isTemporary });
   }
 
   async #exchange(
@@ -124,7 +126,8 @@ export class Endpoint {
     throw this.#refusal(error.status, 'It redirects to another origin, or with another method.', null);
   }
 
-  #refusal(status: number, text: string, retryAfter: string | null): Failure {
+  #refusal(status: number, page: string, retryAfter: string | null): Failure {
+    const text = withoutAddress(page, this.#url);
     // The header gives seconds, or a date.
     const wait = retryAfter && (/^\d+$/.test(retryAfter) ? 1000 * +retryAfter : Date.parse(retryAfter) - Date.now());
     return this.#failed(`HTTP ${status} ${clip(text, 300)}`, {

@@ -109,3 +109,17 @@ test('a tool that has come to want an argument in a header gets it, from the pro
   expect(textOf(await call(client, 'where', { region: 'Zürich' }))).toBe('Zürich');
   expect((await command('where', '--args', '{"region":"Zürich"}', '--url', url)).stdout).toBe('Zürich\n');
 });
+
+test.each(['initialize', 'tools/call'])('a page that quotes the address for %s is shown without it', async (method) => {
+  const server = await fakeRemote({
+    'tools/list': ({ result }) => result({ tools: [{ name: 'a', inputSchema: { type: 'object' } }] }),
+    [method]: ({ send, response }) => send('text/html', `Cannot POST ${response.req.url}`, 403),
+  });
+  const url = `${server.url}/SECRET?key=SECRET`;
+  const viaProxy = proxied(url)
+    .then(clientOf)
+    .then((client) => call(client, 'a'));
+  const [{ message }, { stderr }] = await Promise.all([viaProxy.catch((error) => error), command('a', '--url', url)]);
+  for (const text of [message, stderr]) expect(text).toContain('Cannot POST …');
+  expect(message + stderr).not.toContain('SECRET');
+});

@@ -13,6 +13,7 @@ import {
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
 import { clip, messageOf } from '../../base/text.ts';
+import { withoutAddress } from '../remote/address.ts';
 import type { Callback } from './browser.ts';
 import type { Saved } from './token-file.ts';
 
@@ -170,7 +171,6 @@ export class Grant {
 
   /** An answer to a POST may hold a secret, so no error that quotes one is passed on. */
   #explain(error: unknown): Error {
-    const { href, origin } = this.#server.url;
     if (this.#outage) return new Outage(this.#outage);
     if (error instanceof IssuerMismatchError && error.kind === 'authorization_response') {
       return new Error('The answer did not come from its authorization server.');
@@ -182,7 +182,7 @@ export class Grant {
     if (error instanceof SyntaxError || (error as Error).name === 'ZodError') {
       return new Error("Its authorization server's answer is not valid OAuth.");
     }
-    return new Error(printable(messageOf(error).replaceAll(href, origin)));
+    return new Error(printable(withoutAddress(messageOf(error), this.#server.url)));
   }
 }
 
