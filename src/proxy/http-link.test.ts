@@ -191,6 +191,23 @@ describe('a call', () => {
     expect(server.all('tools/call')).toHaveLength(1);
   });
 
+  test.each([
+    ['a 502', ({ status }) => status(502)],
+    ["a gateway's own error", ({ error }) => error(503, 'No healthy upstream', 503)],
+    ['a broken connection', ({ response }) => response.destroy()],
+    ['a stream with no answer', ({ send }) => send('text/event-stream', '')],
+  ])('that gets %s is said to have perhaps run', async (_, reply) => {
+    const { host } = await greeted({ 'tools/call': reply });
+    expect((await host.ask('tools/call')).error.message).toMatch(/\nThe call may have run.* check /);
+  });
+
+  test('that finds no session is said not to have run', async () => {
+    const { server, host } = await greeted();
+    server.forget();
+    server.replies.initialize = ({ status }) => status(500);
+    expect((await host.ask('tools/call')).error.message).toMatch(/HTTP 500\nThe call was not sent/);
+  });
+
   test('that is cancelled leaves no connection open', async () => {
     const { server, host } = await greeted({ 'tools/call': ({ event }) => event() });
     host.send({ id: 'c', method: 'tools/call' });
@@ -224,7 +241,9 @@ describe('an outage', () => {
     await until(() => host.reported.length);
     skip(20_000);
     const { message } = (await asking).error;
-    expect(message).toMatch(/^The request to http:..127.0.0.1:\d+ failed: connect ECONNREFUSED/);
+    expect(message).toMatch(
+      /^The request to http:..127.0.0.1:\d+ failed: connect ECONNREFUSED.*\nThe call was not sent/,
+    );
     expect([message, ...host.reported].join()).not.toContain('secret');
   });
 

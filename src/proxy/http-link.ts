@@ -70,11 +70,10 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
     if (method === 'ping' && !envelopeOf(request)) {
       return sessions.ask(packet, { signal }).catch(() => packetOf({ id: request.id, result: {} }));
     }
-    const isHarmless = HARMLESS.includes(method) || LIST.test(method);
     const ask = (mirrored: Record<string, string> = {}): Promise<Packet> =>
       patience.with(
         () => sessions.ask(packet, { signal, headers: mirrored }),
-        (error) => (isHarmless ? factsOf(error).isTemporary : factsOf(error).isUnsent),
+        (error) => mayRepeat(method, error),
         signal,
       );
     if (method !== 'tools/call' || !envelopeOf(request)) return ask();
@@ -99,7 +98,8 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
       if (signal.aborted) return;
       const { body = {}, signIn } = factsOf(failure);
       const theirs = errorOf(body) === body.error ? body.error : undefined;
-      answer = packetOf({ id, error: theirs ?? { code: INTERNAL_ERROR, message: messageOf(failure) } });
+      const error = theirs ?? { code: INTERNAL_ERROR, message: messageOf(failure) };
+      answer = packetOf({ id, error: { ...error, message: error.message + adviceAfter(method, failure) } });
       const mayPass = signIn !== undefined || isOutage(failure);
       // A host does not ask again for a list, and would go without its tools.
       if (LIST.test(method) && mayPass) sessions.catchUp(signIn);
@@ -144,4 +144,20 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
       end(0);
     },
   };
+}
+
+function mayRepeat(method: string, failure: unknown): boolean | undefined {
+  const { isTemporary, isUnsent } = factsOf(failure);
+  return isTemporary && (isUnsent || HARMLESS.includes(method) || LIST.test(method));
+}
+
+/** A model calls again after an error, unless it is told that the call may have had its effect. */
+function adviceAfter(method: string, failure: unknown): string {
+  const { isUnsent, status = 0 } = factsOf(failure);
+  if (method !== 'tools/call') return '';
+  if (isUnsent) return '\nThe call was not sent, so it has not run.';
+  const isRefused = status >= 400 && status < 500;
+  return isRefused
+    ? ''
+    : '\nThe call may have run. If it changes anything, check whether it did before you call again.';
 }

@@ -16,6 +16,7 @@ import { startOfBody } from './body.ts';
 const REDIRECTS = [301, 302, 303, 307, 308];
 const TEMPORARY_STATUSES = [408, 429, 502, 503, 504];
 const BROKEN_CONNECTION = ['ECONNRESET', 'EPIPE', 'ETIMEDOUT', 'EHOSTUNREACH', 'ENETUNREACH', 'UND_ERR_SOCKET'];
+const BAD_CERTIFICATE = /CERT|LEAF_SIGNATURE/;
 
 interface Facts {
   /** The HTTP status, if the server refused. */
@@ -25,7 +26,7 @@ interface Facts {
   retryAfterMs?: number;
   /** It may well work in a moment. */
   isTemporary?: boolean;
-  /** No connection was made, so the server has seen nothing of it. */
+  /** It never got as far as the server's own code, so it has not run. */
   isUnsent?: boolean;
   /** It was not run, for want of a token. */
   signIn?: SignInError;
@@ -90,15 +91,15 @@ export class Endpoint {
   /** For an error of the network, or of reading a response. */
   failure(error: unknown): Failure {
     if (error instanceof SignInError) {
-      const isOutage = !error.untilSignedIn;
-      return new Failure(error.message, { signIn: error, isTemporary: isOutage, isUnsent: isOutage });
+      return new Failure(error.message, { signIn: error, isTemporary: !error.untilSignedIn, isUnsent: true });
     }
     const cause = (error as Error).cause ?? error;
     // A name with several addresses has an error for each.
     const first = cause instanceof AggregateError ? cause.errors[0] : cause;
     const { code = '', syscall = '' } = first as NodeJS.ErrnoException;
-    const isUnsent = ['connect', 'getaddrinfo'].includes(syscall) || code === 'UND_ERR_CONNECT_TIMEOUT';
-    const isTemporary = isUnsent || BROKEN_CONNECTION.includes(code);
+    const isUnreached = ['connect', 'getaddrinfo'].includes(syscall) || code === 'UND_ERR_CONNECT_TIMEOUT';
+    const isUnsent = isUnreached || BAD_CERTIFICATE.test(code);
+    const isTemporary = isUnreached || BROKEN_CONNECTION.includes(code);
     return this.#failed(withoutAddress(messageOf(first), this.#url), { isUnsent, isTemporary });
   }
 

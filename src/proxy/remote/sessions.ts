@@ -145,8 +145,7 @@ export class Sessions {
     } catch (error) {
       void session.end();
       // Whatever became of the greeting, the requests that wait for it have not left.
-      const facts = factsOf(error);
-      throw new Failure(messageOf(error), { ...facts, body: {}, isUnsent: facts.isTemporary ?? false });
+      throw new Failure(messageOf(error), { ...factsOf(error), body: {}, isUnsent: true });
     }
     if (!this.#isAlone) report(`${endpoint.origin} had ended the session, so a new one was opened.`);
     this.#isAlone = false;
