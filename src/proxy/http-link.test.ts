@@ -322,3 +322,72 @@ describe('a subscription of 2026-07-28', () => {
     expect(error.code).toBe(-32601);
   });
 });
+
+describe('a server that takes a connection and never answers', () => {
+  const silent = () => {};
+
+  /** Gives a function that makes the timers of up to so many seconds fire now. */
+  function deadlines() {
+    const timers = vi.spyOn(globalThis, 'setTimeout');
+    return (seconds) => {
+      for (const [at, [fire, ms]] of [...timers.mock.calls.entries()]) {
+        const timer = timers.mock.results[at].value;
+        if (![5_000, 50_000].includes(ms) || ms > seconds * 1000 || timer._destroyed) continue;
+        clearTimeout(timer);
+        fire();
+      }
+    };
+  }
+
+  test('is greeted later, but one that is only slow greets the host itself', async () => {
+    const pass = deadlines();
+    const [slow, lost] = [await fakeRemote({ initialize: silent }), await fakeRemote({ initialize: silent })];
+    const hosts = [hostOf(slow.url), hostOf(lost.url)];
+    const [first, second] = hosts.map((host) => host.ask('initialize', greeting));
+    await until(() => slow.seen.length && lost.seen.length);
+    pass(45);
+    slow.seen[0].result({ serverInfo: { name: 'slow' } });
+    expect((await first).result.serverInfo.name).toBe('slow');
+    lost.replies.initialize = undefined;
+    pass(50);
+    expect((await second).result.serverInfo.name).toBe('mcp-vitrine');
+    await expect.poll(hosts[1].heard).toContain(CHANGED[0]);
+  });
+
+  test('fails no ping, and cuts neither a call nor an open stream', async () => {
+    const pass = deadlines();
+    const GET = ({ event }) => event({ method: 'open' });
+    const { server, host } = await greeted({ ping: silent, 'tools/call': silent, GET });
+    const [pinging, calling] = [host.ask('ping'), host.ask('tools/call')];
+    await until(() => server.all('ping').length && server.all('tools/call').length && host.heard().length);
+    pass(5);
+    expect((await pinging).result).toEqual({});
+    pass(50);
+    server.all('tools/call')[0].result({ a: 1 });
+    server.all('GET')[0].event({ method: 'still open' });
+    expect((await calling).result).toEqual({ a: 1 });
+    await expect.poll(host.heard).toEqual(['open', 'still open']);
+  });
+
+  test('is asked for its stream again, with no complaint, since its headers may wait for an event', async () => {
+    const pass = deadlines();
+    const { server, host } = await greeted({ GET: silent });
+    pass(50);
+    (await until(() => server.all('GET')[1])).event({ method: 'first' });
+    await expect.poll(host.heard).toEqual([...CHANGED, 'first']);
+    expect(host.reported).toEqual([]);
+  });
+
+  test('is asked for a subscription again', async () => {
+    const pass = deadlines();
+    const server = await fakeRemote({ 'subscriptions/listen': silent });
+    const host = hostOf(server.url);
+    const params = { notifications: { toolsListChanged: true }, _meta };
+    host.send({ id: 1, method: 'subscriptions/listen', params });
+    await until(() => server.seen.length);
+    pass(50);
+    const method = 'notifications/subscriptions/acknowledged';
+    (await until(() => server.seen[1])).event({ id: undefined, method, params });
+    await expect.poll(host.heard).toEqual([method, CHANGED[0]]);
+  });
+});

@@ -19,7 +19,7 @@ import {
 import { HEADER_MISMATCH, paramHeaders } from './param-headers.ts';
 import { patientFetch } from './patient-fetch.ts';
 import { Endpoint, factsOf, isOutage } from './remote/endpoint.ts';
-import { Patience } from './remote/retrying.ts';
+import { ANSWER_MS, Patience } from './remote/retrying.ts';
 import { Sessions } from './remote/sessions.ts';
 import { subscribe } from './remote/subscription.ts';
 import type { Remote } from './sign-in/grants.ts';
@@ -30,6 +30,12 @@ const GRACE_MS = 1_500;
 const POLL_MS = 20;
 /** Hosts wait about 60 seconds, and should first be told that the person has to sign in. */
 const SIGN_IN_MS = 45_000;
+/** A host ends the proxy if one of these gets no answer. Any other request may take as long as the host likes. */
+const DEADLINES_MS = new Map([
+  ['initialize', ANSWER_MS],
+  ['server/discover', ANSWER_MS],
+  ['ping', 5_000],
+]);
 /** Nothing may overtake these, since they open the session. */
 const HANDSHAKE: unknown[] = ['initialize', 'notifications/initialized'];
 const LIST = /^(tools|prompts|resources|resources\/templates)\/list$/;
@@ -59,16 +65,7 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
   async function answerTo(packet: Packet, request: Request, signal: AbortSignal): Promise<Packet> {
     const { method } = request;
     if (method === 'subscriptions/listen') {
-      return subscribe({
-        ask: (onNotification) => sessions.ask(packet, { signal, onNotification }),
-        receive,
-        report,
-        signal,
-      });
-    }
-    // A host ends a server that fails its ping, and it is the proxy that it would end.
-    if (method === 'ping' && !envelopeOf(request)) {
-      return sessions.ask(packet, { signal }).catch(() => packetOf({ id: request.id, result: {} }));
+      return subscribe({ ask: (asking) => sessions.ask(packet, asking), receive, report, signal });
     }
     const ask = (mirrored: Record<string, string> = {}): Promise<Packet> =>
       patience.with(
@@ -89,17 +86,21 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
     }
   }
 
-  async function ask(packet: Packet, request: Request, signal: AbortSignal): Promise<void> {
+  async function ask(packet: Packet, request: Request, turn: Promise<unknown>, signal: AbortSignal): Promise<void> {
     const { id, method } = request;
+    const deadline = DEADLINES_MS.get(method);
+    const inTurn = (until: AbortSignal): Promise<Packet> => turn.then(() => answerTo(packet, request, until));
     let answer: Packet;
     try {
-      answer = await answerTo(packet, request, signal);
+      answer = await (deadline ? endpoint.inTime(deadline, inTurn, signal) : inTurn(signal));
     } catch (failure) {
       if (signal.aborted) return;
       const { body = {}, signIn } = factsOf(failure);
       const theirs = errorOf(body) === body.error ? body.error : undefined;
       const error = theirs ?? { code: INTERNAL_ERROR, message: messageOf(failure) };
       answer = packetOf({ id, error: { ...error, message: error.message + adviceAfter(method, failure) } });
+      // A host ends a server that fails its ping, and it is the proxy that it would end.
+      if (method === 'ping' && !envelopeOf(request)) answer = packetOf({ id, result: {} });
       const mayPass = signIn !== undefined || isOutage(failure);
       // A host does not ask again for a list, and would go without its tools.
       if (LIST.test(method) && mayPass) sessions.catchUp(signIn);
@@ -131,10 +132,11 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
       if (isRequest(message)) open.set(message.id, { request: message, giveUp });
       // The server may wait for an answer before it ends the handshake.
       const turn = message.method === undefined ? Promise.resolve() : handshake;
-      const sending = turn
-        .then(() => (isRequest(message) ? ask(packet, message, giveUp.signal) : sessions.tell(packet)))
-        .catch(report);
-      if (HANDSHAKE.includes(message.method)) handshake = sending;
+      const sending = isRequest(message)
+        ? ask(packet, message, turn, giveUp.signal)
+        : turn.then(() => sessions.tell(packet));
+      const sent = sending.catch(report);
+      if (HANDSHAKE.includes(message.method)) handshake = sent;
     },
     ended,
     async stop(signal) {
@@ -148,6 +150,7 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
 
 function mayRepeat(method: string, failure: unknown): boolean | undefined {
   const { isTemporary, isUnsent } = factsOf(failure);
+  if (method === 'ping') return false;
   return isTemporary && (isUnsent || HARMLESS.includes(method) || LIST.test(method));
 }
 

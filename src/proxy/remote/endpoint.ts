@@ -8,6 +8,7 @@ import {
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
 import { clip, messageOf } from '../../base/text.ts';
+import { withTimeLimit } from '../../base/time-limit.ts';
 import { type Message, type Packet, parsedNow } from '../message.ts';
 import { SignInError } from '../sign-in/signed-fetch.ts';
 import { withoutAddress } from './address.ts';
@@ -101,6 +102,12 @@ export class Endpoint {
     const isUnsent = isUnreached || BAD_CERTIFICATE.test(code);
     const isTemporary = isUnreached || BROKEN_CONNECTION.includes(code);
     return this.#failed(withoutAddress(messageOf(first), this.#url), { isUnsent, isTemporary });
+  }
+
+  /** Rejects after `ms`, as for an outage. The work's signal is aborted then, and with `outer`. */
+  inTime<Value>(ms: number, work: (signal: AbortSignal) => Promise<Value>, outer?: AbortSignal): Promise<Value> {
+    const late = new Failure(`${this.origin} did not answer within ${ms / 1000} seconds.`, { isTemporary: true });
+    return withTimeLimit(ms, late, outer, work);
   }
 
   async #exchange(

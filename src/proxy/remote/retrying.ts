@@ -11,6 +11,11 @@ export const LONGEST_PAUSE_MS = 15_000;
 const LONGEST_ASKED_PAUSE_MS = 3_600_000;
 /** Enough for a restart, or for a laptop to find its network, and less than hosts wait for a greeting. */
 const PATIENCE_MS = 20_000;
+/**
+ * A server may take a connection and never answer. This is the wait for a greeting, for a stream to open, and for the
+ * proxy's own requests. It is more than a cold start or the wait for a sign-in takes, and less than hosts wait.
+ */
+export const ANSWER_MS = 50_000;
 /** A failure this long after the last belongs to another outage. */
 const OUTAGE_GAP_MS = 60_000;
 /** A stream that ends sooner has not really worked. */
@@ -85,9 +90,9 @@ export class Patience {
 interface Stream {
   /**
    * Opens it once, and reads it to its end. Calls `onOpen` when it is open, which says whether an attempt has failed
-   * since the last time. Gives true if it is never to be opened again.
+   * since the last time. Gives true if it is never to be opened again. It must reject when the signal is aborted.
    */
-  follow(onOpen: () => boolean): Promise<boolean>;
+  follow(onOpen: () => boolean, signal: AbortSignal): Promise<boolean>;
   position?: Position;
   signal: AbortSignal;
   report: Report;
@@ -100,20 +105,27 @@ export async function keepOpen({ follow, position, signal, report }: Stream): Pr
   while (!signal.aborted) {
     let openedAt = Number.POSITIVE_INFINITY;
     let asked = 0;
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(), ANSWER_MS);
+    const onOpen = (): boolean => {
+      clearTimeout(timer);
+      const hadFailed = hasFailed;
+      [openedAt, hasFailed] = [performance.now(), false];
+      return hadFailed;
+    };
     try {
-      const isOver = await follow(() => {
-        const hadFailed = hasFailed;
-        [openedAt, hasFailed] = [performance.now(), false];
-        return hadFailed;
-      });
-      if (isOver) return;
+      if (await follow(onOpen, AbortSignal.any([signal, late.signal]))) return;
     } catch (error) {
       if (signal.aborted) return;
       // Gateways cut quiet streams all the time, so only one that cannot be opened is news.
       hasFailed = openedAt === Number.POSITIVE_INFINITY;
+      // Some servers send the headers only with the first event. For those this is no fault, and a pause could lose it.
+      if (late.signal.aborted) continue;
       if (hasFailed && !isReported) report(`Notifications wait until their stream opens again. ${messageOf(error)}`);
       isReported ||= hasFailed;
       asked = factsOf(error).retryAfterMs ?? 0;
+    } finally {
+      clearTimeout(timer);
     }
     if (performance.now() - openedAt >= STEADY_MS) {
       backOff.reset();

@@ -3,7 +3,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Fields } from '../../base/intake.ts';
 import { isObject } from '../../base/json.ts';
-import { withTimeLimit } from '../../base/time-limit.ts';
 import {
   cancelledId,
   envelopeOf,
@@ -18,10 +17,8 @@ import {
 } from '../message.ts';
 import { discard, isEventStream, type Position, readEvents, readJsonBody, typeOf } from './body.ts';
 import { type Endpoint, type Exchange, Failure, factsOf } from './endpoint.ts';
-import { BackOff, keepOpen, type Patience, type Report } from './retrying.ts';
+import { ANSWER_MS, BackOff, keepOpen, type Patience, type Report } from './retrying.ts';
 
-/** For what the host did not ask, and so cannot give up on. */
-const OWN_LIMIT_MS = 60_000;
 /** How long a stream may go on after its answer. One that ends by itself leaves its connection for the next request. */
 const LINGER_MS = 2_000;
 /** The specification says 404. Servers that follow the SDKs' examples say 400, in various words. */
@@ -139,10 +136,9 @@ export class Session {
   /** Keeps the stream of notifications open until the session is closed. */
   listen({ onGone, onMissed }: { onGone(): void; onMissed(): void }): void {
     const { endpoint, report } = this.#around;
-    const { signal } = this.#closing;
     const position: Position = {};
     let [hasOpened, hasLostPlace] = [false, false];
-    const follow = async (onOpen: () => boolean): Promise<boolean> => {
+    const follow = async (onOpen: () => boolean, signal: AbortSignal): Promise<boolean> => {
       const resumes = position.lastEventId !== undefined;
       let response: Response;
       try {
@@ -171,7 +167,7 @@ export class Session {
       });
       return false;
     };
-    void keepOpen({ follow, position, signal, report });
+    void keepOpen({ follow, position, signal: this.#closing.signal, report });
   }
 
   /** Stops listening, and withdraws what the server has asked the host. Requests under way may still be answered. */
@@ -250,9 +246,9 @@ export class Session {
     return { sessionId: this.#id, protocolVersion: this.#version, signal };
   }
 
+  /** For what the host does not wait for, and so cannot give up on. */
   #inTime<Value>(work: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
-    const late = this.#unanswered(`did not answer within ${OWN_LIMIT_MS / 1000} seconds`, true);
-    return withTimeLimit(OWN_LIMIT_MS, late, undefined, work);
+    return this.#around.endpoint.inTime(ANSWER_MS, work);
   }
 
   #unanswered(what: string, isTemporary = false): Failure {

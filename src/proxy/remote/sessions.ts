@@ -39,7 +39,7 @@ export class Sessions {
     const request = packet.message as Request;
     if (request.method === 'initialize') return this.#greet(packet, asking);
     // A ping must neither open a sign-in nor wait for one.
-    if (request.method === 'ping' && this.#isAlone) return packetOf({ id: request.id, result: {} });
+    if (request.method === 'ping' && this.#isAlone) throw new Failure('The server has not been greeted.');
     if (request.method === 'resources/unsubscribe') this.#subscribed.delete(String(request.params?.uri));
     const answer = await this.#inSession(request, (session) => session.ask(packet, asking));
     if (answer.message.error) return answer;

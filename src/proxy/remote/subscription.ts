@@ -2,13 +2,14 @@
 // the process, so the host sees one subscription however often the stream is opened.
 import type { Fields } from '../../base/intake.ts';
 import { fieldsOf, type Packet, type Send } from '../message.ts';
-import { factsOf } from './endpoint.ts';
+import { isOutage } from './endpoint.ts';
 import { LISTS, missedNews } from './missed.ts';
 import { keepOpen, type Report } from './retrying.ts';
+import type { Asking } from './session.ts';
 
 interface Subscribing {
   /** Sends the request once. */
-  ask(onNotification: Send): Promise<Packet>;
+  ask(asking: Asking): Promise<Packet>;
   receive: Send;
   report: Report;
   signal: AbortSignal;
@@ -29,18 +30,18 @@ export function subscribe({ ask, receive, report, signal }: Subscribing): Promis
   }
 
   return new Promise((resolve, reject) => {
-    async function follow(onOpen: () => boolean): Promise<boolean> {
+    async function follow(onOpen: () => boolean, attempt: AbortSignal): Promise<boolean> {
+      const onNotification: Send = (packet) =>
+        packet.message.method === 'notifications/subscriptions/acknowledged'
+          ? onAcknowledged(packet, onOpen())
+          : receive(packet);
       try {
-        const answer = await ask((packet) =>
-          packet.message.method === 'notifications/subscriptions/acknowledged'
-            ? onAcknowledged(packet, onOpen())
-            : receive(packet),
-        );
+        const answer = await ask({ onNotification, signal: attempt });
         // A server that shuts down in good order answers its subscriptions.
         if (followsAnything) return false;
         resolve(answer);
       } catch (error) {
-        if (followsAnything || factsOf(error).isTemporary) throw error;
+        if (followsAnything || attempt.aborted || isOutage(error)) throw error;
         reject(error);
       }
       return true;
