@@ -280,6 +280,14 @@ describe('an outage', () => {
     expect(third.headers['last-event-id']).toBe('e1');
   });
 
+  test('is over for the stream when a request succeeds, whatever pause was asked for', async () => {
+    const down = ({ status }) => status(503, { 'retry-after': '3600' });
+    const { host } = await greeted({ GET: inTurn(down, ({ event }) => event()) });
+    await until(() => host.reported.length);
+    await host.ask('tools/call');
+    await expect.poll(host.heard).toEqual(CHANGED);
+  });
+
   test('is not what a server without a stream has', async () => {
     const all = await Promise.all([404, 405, 204].map((code) => greeted({ GET: ({ status }) => status(code) })));
     await sleep(400);

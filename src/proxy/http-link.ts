@@ -65,7 +65,7 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
   async function answerTo(packet: Packet, request: Request, signal: AbortSignal): Promise<Packet> {
     const { method } = request;
     if (method === 'subscriptions/listen') {
-      return subscribe({ ask: (asking) => sessions.ask(packet, asking), receive, report, signal });
+      return subscribe({ ask: (asking) => sessions.ask(packet, asking), patience, receive, report, signal });
     }
     const ask = (mirrored: Record<string, string> = {}): Promise<Packet> =>
       patience.with(

@@ -52,9 +52,16 @@ export class BackOff {
 export class Patience {
   readonly #report: Report;
   #outage: { start: number; last: number } | undefined;
+  #success: AbortController | undefined;
 
   constructor(report: Report) {
     this.#report = report;
+  }
+
+  /** Is aborted when a request next succeeds, which shows that a pause for an outage has no more use. */
+  get nextSuccess(): AbortSignal {
+    this.#success ??= new AbortController();
+    return this.#success.signal;
   }
 
   /** Tries again after each failure that `mayRepeat` allows. */
@@ -66,7 +73,8 @@ export class Patience {
     for (const backOff = BackOff.forRequest(); ; ) {
       try {
         const value = await attempt();
-        this.#outage = undefined;
+        this.#success?.abort();
+        [this.#outage, this.#success] = [undefined, undefined];
         return value;
       } catch (error) {
         const { retryAfterMs = 0 } = factsOf(error);
@@ -94,12 +102,13 @@ interface Stream {
    */
   follow(onOpen: () => boolean, signal: AbortSignal): Promise<boolean>;
   position?: Position;
+  patience: Patience;
   signal: AbortSignal;
   report: Report;
 }
 
 /** Opens a stream of notifications again whenever it ends. An outage is reported once, however long it lasts. */
-export async function keepOpen({ follow, position, signal, report }: Stream): Promise<void> {
+export async function keepOpen({ follow, position, patience, signal, report }: Stream): Promise<void> {
   const backOff = new BackOff();
   let [hasFailed, isReported] = [false, false];
   while (!signal.aborted) {
@@ -131,6 +140,7 @@ export async function keepOpen({ follow, position, signal, report }: Stream): Pr
       backOff.reset();
       isReported = false;
     }
-    await backOff.pause(signal, Math.max(asked, position?.retryMs ?? 0)).catch(() => {});
+    const until = hasFailed ? AbortSignal.any([signal, patience.nextSuccess]) : signal;
+    await backOff.pause(until, Math.max(asked, position?.retryMs ?? 0)).catch(() => {});
   }
 }

@@ -135,7 +135,7 @@ export class Session {
 
   /** Keeps the stream of notifications open until the session is closed. */
   listen({ onGone, onMissed }: { onGone(): void; onMissed(): void }): void {
-    const { endpoint, report } = this.#around;
+    const { endpoint, patience, report } = this.#around;
     const position: Position = {};
     let [hasOpened, hasLostPlace] = [false, false];
     const follow = async (onOpen: () => boolean, signal: AbortSignal): Promise<boolean> => {
@@ -167,7 +167,7 @@ export class Session {
       });
       return false;
     };
-    void keepOpen({ follow, position, signal: this.#closing.signal, report });
+    void keepOpen({ follow, position, patience, signal: this.#closing.signal, report });
   }
 
   /** Stops listening, and withdraws what the server has asked the host. Requests under way may still be answered. */

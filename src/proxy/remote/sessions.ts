@@ -185,10 +185,10 @@ export class Sessions {
     this.#isRecovering = true;
     // A server that fails again at once is tried ever more slowly.
     if (performance.now() - this.#recoveredAt > LONGEST_PAUSE_MS) this.#backOff.reset();
-    for (let asked = 0; this.#needsRecovery && !signal.aborted; ) {
+    for (let asked = 0; this.#needsRecovery; ) {
       try {
         await refusal?.untilSignedIn?.();
-        await this.#backOff.pause(signal, asked);
+        await this.#backOff.pause(AbortSignal.any([signal, this.#around.patience.nextSuccess]), asked).catch(() => {});
         if (!this.#needsRecovery) break;
         await this.#inSession({}, (session) => session.askOwn('ping')).catch((error: unknown) => {
           // A server that refuses a ping is there all the same.
@@ -205,7 +205,7 @@ export class Sessions {
   }
 
   get #needsRecovery(): boolean {
-    return this.#hasMissed || this.#session.isClosed;
+    return !this.#stopping.signal.aborted && (this.#hasMissed || this.#session.isClosed);
   }
 
   #tellOfMissed(): void {

@@ -4,19 +4,20 @@ import type { Fields } from '../../base/intake.ts';
 import { fieldsOf, type Packet, type Send } from '../message.ts';
 import { isOutage } from './endpoint.ts';
 import { LISTS, missedNews } from './missed.ts';
-import { keepOpen, type Report } from './retrying.ts';
+import { keepOpen, type Patience, type Report } from './retrying.ts';
 import type { Asking } from './session.ts';
 
 interface Subscribing {
   /** Sends the request once. */
   ask(asking: Asking): Promise<Packet>;
+  patience: Patience;
   receive: Send;
   report: Report;
   signal: AbortSignal;
 }
 
 /** Lasts until the signal is aborted. It gives an answer, or rejects, only if the server declines from the start. */
-export function subscribe({ ask, receive, report, signal }: Subscribing): Promise<Packet> {
+export function subscribe({ ask, patience, receive, report, signal }: Subscribing): Promise<Packet> {
   let isAcknowledged = false;
   let followsAnything = false;
 
@@ -46,7 +47,7 @@ export function subscribe({ ask, receive, report, signal }: Subscribing): Promis
       }
       return true;
     }
-    void keepOpen({ follow, signal, report }).then(() => reject(signal.reason));
+    void keepOpen({ follow, patience, signal, report }).then(() => reject(signal.reason));
   });
 }
 
