@@ -121,6 +121,23 @@ describe('a session that is gone', () => {
     server.forget();
     expect((await host.ask('tools/call')).result).toEqual({ content: [] });
     expect(host.reported.join()).toContain('No such resource');
+    await sleep(300);
+    expect(server.all('resources/subscribe')).toHaveLength(2);
+  });
+
+  test.each([
+    ['HTTP 500', ({ status }) => status(500)],
+    ['HTTP 403', ({ status }) => status(403)],
+    ['an internal error', ({ error }) => error(-32603, 'Warming up')],
+  ])('gets a subscription later that first got %s, and calls do not wait for that', async (_, reply) => {
+    const { server, host } = await greeted();
+    await host.ask('resources/subscribe', { uri: 'a://b' });
+    server.replies['resources/subscribe'] = reply;
+    server.forget();
+    expect((await host.ask('tools/call')).result).toEqual({ content: [] });
+    await until(() => server.all('resources/subscribe').length > 2);
+    server.replies['resources/subscribe'] = undefined;
+    await expect.poll(host.heard).toEqual([...CHANGED, UPDATED, ...CHANGED, UPDATED]);
   });
 });
 

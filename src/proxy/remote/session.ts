@@ -95,8 +95,9 @@ export class Session {
   /** A request of the proxy's own. Rejects if the server answers with an error. */
   async askOwn(method: string, params?: Fields): Promise<void> {
     const request = packetOf({ id: randomUUID(), method, ...(params && { params }) });
-    const { error } = (await this.#inTime((signal) => this.ask(request, { signal }))).message;
-    if (error) throw new Error(`${this.#around.endpoint.origin} refused ${method}: ${error.message}`);
+    const { message: body } = await this.#inTime((signal) => this.ask(request, { signal }));
+    const { origin } = this.#around.endpoint;
+    if (body.error) throw new Failure(`${origin} refused ${method}: ${body.error.message}`, { body });
   }
 
   /** Sends a notification, or an answer. */

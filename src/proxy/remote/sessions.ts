@@ -2,7 +2,7 @@
 // when the server has forgotten us we greet it again, and restore what the host had asked for.
 import type { Fields } from '../../base/intake.ts';
 import { messageOf } from '../../base/text.ts';
-import { fieldsOf, type Message, type Packet, packetOf, parsedNow, type Request } from '../message.ts';
+import { fieldsOf, INTERNAL_ERROR, type Message, type Packet, packetOf, parsedNow, type Request } from '../message.ts';
 import type { SignInError } from '../sign-in/signed-fetch.ts';
 import { Failure, factsOf, isOutage } from './endpoint.ts';
 import { LISTS, missedNews } from './missed.ts';
@@ -12,17 +12,26 @@ import { type Asking, Session, type Surroundings } from './session.ts';
 const INITIALIZED = packetOf({ method: 'notifications/initialized' });
 const RENEWED_AT_ONCE = 8;
 
+/** A request whose effect lasts as long as a session, so that each new one must get it too. */
+interface Standing {
+  method: string;
+  params: Fields;
+  /** The last session that took it, or refused it for good. */
+  settledIn: Session;
+}
+
 export class Sessions {
   readonly #around: Surroundings;
   readonly #stopping = new AbortController();
   readonly #backOff = new BackOff();
-  readonly #subscribed = new Set<string>();
+  /** By URI. */
+  readonly #subscribed = new Map<string, Standing>();
   /** The newest, which is closed if it is gone, and may still be greeting. */
   #session: Session;
   #recoveredAt = 0;
   #renewing: Promise<Session> | undefined;
   #greeting: { params: Fields | undefined; lists: string[] } | undefined;
-  #logging: Fields | undefined;
+  #logging: Standing | undefined;
   #isRecovering = false;
   /** The host was greeted in the server's place, and the server has had no session yet. */
   #isAlone = false;
@@ -43,8 +52,10 @@ export class Sessions {
     if (request.method === 'resources/unsubscribe') this.#subscribed.delete(String(request.params?.uri));
     const answer = await this.#inSession(request, (session) => session.ask(packet, asking));
     if (answer.message.error) return answer;
-    if (request.method === 'resources/subscribe') this.#subscribed.add(String(request.params?.uri));
-    if (request.method === 'logging/setLevel') this.#logging = { level: request.params?.level };
+    const { method, params: { uri, level } = {} } = request;
+    const settledIn = this.#session;
+    if (method === 'resources/subscribe') this.#subscribed.set(String(uri), { method, params: { uri }, settledIn });
+    if (method === 'logging/setLevel') this.#logging = { method, params: { level }, settledIn };
     return answer;
   }
 
@@ -141,7 +152,6 @@ export class Sessions {
       await session.askOwn('initialize', this.#greeting?.params);
       await session.tell(INITIALIZED);
       this.#listen(session);
-      await this.#restore(session);
     } catch (error) {
       void session.end();
       // Whatever became of the greeting, the requests that wait for it have not left.
@@ -149,23 +159,39 @@ export class Sessions {
     }
     if (!this.#isAlone) report(`${endpoint.origin} had ended the session, so a new one was opened.`);
     this.#isAlone = false;
+    // What the server cannot take yet does not keep the rest from working.
+    await this.#restore(session).catch((error: unknown) => {
+      report(error);
+      this.catchUp(factsOf(error).signIn);
+    });
     this.#tellOfMissed();
     return session;
   }
 
-  /** What the server now refuses does not keep the rest from working. */
+  /** Sends the standing requests that the session lacks. Rejects if any is left for another try. */
   async #restore(session: Session): Promise<void> {
     const refusals: unknown[] = [];
-    const ask = (method: string, params: Fields): Promise<void> =>
-      session.askOwn(method, params).catch((error: unknown) => {
-        if (factsOf(error).isTemporary) throw error;
+    const failures: unknown[] = [];
+    const renew = async (standing: Standing): Promise<void> => {
+      try {
+        await session.askOwn(standing.method, standing.params);
+        this.#hasMissed = true;
+      } catch (error) {
+        if (!isFinal(error)) return void failures.push(error);
         refusals.push(error);
-      });
-    if (this.#logging) await ask('logging/setLevel', this.#logging);
-    for (const uris = [...this.#subscribed]; uris.length > 0; ) {
-      await Promise.all(uris.splice(0, RENEWED_AT_ONCE).map((uri) => ask('resources/subscribe', { uri })));
+      }
+      standing.settledIn = session;
+    };
+    for (const left = this.#unsettled; left.length > 0 && !failures.some((each) => factsOf(each).isTemporary); ) {
+      await Promise.all(left.splice(0, RENEWED_AT_ONCE).map(renew));
     }
     if (refusals.length > 0) this.#around.report(refusals[0]);
+    if (failures.length > 0) throw failures[0];
+  }
+
+  get #unsettled(): Standing[] {
+    const all = [...(this.#logging ? [this.#logging] : []), ...this.#subscribed.values()];
+    return all.filter(({ settledIn }) => settledIn !== this.#session);
   }
 
   #listen(session: Session): void {
@@ -194,7 +220,7 @@ export class Sessions {
           // A server that refuses a ping is there all the same.
           if (isOutage(error) || this.#session.isClosed) throw error;
         });
-        if (this.#hasMissed) this.#tellOfMissed();
+        await this.#restore(this.#session).finally(() => this.#hasMissed && this.#tellOfMissed());
       } catch (error) {
         asked = factsOf(error).retryAfterMs ?? 0;
         refusal = factsOf(error).signIn;
@@ -205,11 +231,19 @@ export class Sessions {
   }
 
   get #needsRecovery(): boolean {
-    return !this.#stopping.signal.aborted && (this.#hasMissed || this.#session.isClosed);
+    if (this.#stopping.signal.aborted) return false;
+    return this.#hasMissed || this.#session.isClosed || this.#unsettled.length > 0;
   }
 
   #tellOfMissed(): void {
     this.#hasMissed = false;
-    for (const packet of missedNews(this.#greeting?.lists ?? [], this.#subscribed)) this.#around.receive(packet);
+    const news = missedNews(this.#greeting?.lists ?? [], this.#subscribed.keys());
+    for (const packet of news) this.#around.receive(packet);
   }
+}
+
+/** Whether the server itself has said no to a request, and not for a fault of its own. */
+function isFinal(error: unknown): boolean {
+  const { body } = factsOf(error);
+  return !isOutage(error) && body?.id != null && body.error?.code !== INTERNAL_ERROR;
 }
