@@ -252,6 +252,24 @@ describe('an outage', () => {
     expect(server.all('initialize').at(-1).params).toEqual(greeting);
   });
 
+  test.each([404, 500])('at the start may show as HTTP %i', async (code) => {
+    const server = await fakeRemote({ initialize: ({ status }) => status(code) });
+    const host = hostOf(server.url);
+    const asking = host.ask('initialize', greeting);
+    await until(() => server.seen.length);
+    server.replies.initialize = undefined;
+    expect((await asking).result.serverInfo.name).toBe('fake');
+  });
+
+  test('is not what a 404 that lasts is: the link ends, and says to check the URL', async () => {
+    const host = hostOf((await fakeRemote({ initialize: ({ status }) => status(404) })).url);
+    const asking = host.ask('initialize', greeting);
+    await until(() => host.reported.length);
+    skip(20_000);
+    expect((await asking).error.message).toMatch(/HTTP 404\n.* Check its path/);
+    await expect(host.link.ended).rejects.toThrow('Check its path');
+  });
+
   test('that lasts fails a call, with the cause and no secret', async () => {
     const host = hostOf(`http://127.0.0.1:${await freePort()}/mcp?key=secret`);
     const asking = host.ask('tools/call', { _meta });

@@ -40,7 +40,7 @@ const DEADLINES_MS = new Map([
 const HANDSHAKE: unknown[] = ['initialize', 'notifications/initialized'];
 const LIST = /^(tools|prompts|resources|resources\/templates)\/list$/;
 /** Like lists, these do no harm if the server gets them twice. */
-const HARMLESS = ['initialize', 'server/discover', 'resources/subscribe', 'resources/unsubscribe', 'logging/setLevel'];
+const HARMLESS = ['server/discover', 'resources/subscribe', 'resources/unsubscribe', 'logging/setLevel'];
 
 export interface HttpOptions extends Remote {
   receive: Send;
@@ -98,7 +98,8 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
       const { body = {}, signIn } = factsOf(failure);
       const theirs = errorOf(body) === body.error ? body.error : undefined;
       const error = theirs ?? { code: INTERNAL_ERROR, message: messageOf(failure) };
-      answer = packetOf({ id, error: { ...error, message: error.message + adviceAfter(method, failure) } });
+      const message = error.message + adviceAfter(method, failure);
+      answer = packetOf({ id, error: { ...error, message } });
       // A host ends a server that fails its ping, and it is the proxy that it would end.
       if (method === 'ping' && !envelopeOf(request)) answer = packetOf({ id, result: {} });
       const mayPass = signIn !== undefined || isOutage(failure);
@@ -109,7 +110,7 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
         report(failure);
         answer = sessions.greetAlone(request);
         sessions.catchUp(signIn);
-      } else if (method === 'initialize' && !theirs) end(Promise.reject(failure));
+      } else if (method === 'initialize' && !theirs) end(Promise.reject(new Error(message)));
     }
     if (signal.aborted) return;
     open.delete(id);
@@ -149,14 +150,17 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
 }
 
 function mayRepeat(method: string, failure: unknown): boolean | undefined {
-  const { isTemporary, isUnsent } = factsOf(failure);
+  const { isTemporary, isUnsent, status } = factsOf(failure);
   if (method === 'ping') return false;
+  // A balancer says 404 while it has no instance. To `server/discover`, that is also how some older servers say no.
+  if (method === 'initialize') return isOutage(failure) || status === 404;
   return isTemporary && (isUnsent || HARMLESS.includes(method) || LIST.test(method));
 }
 
-/** A model calls again after an error, unless it is told that the call may have had its effect. */
+/** What to do about a failure. A model calls again unless it is told that the call may have had its effect. */
 function adviceAfter(method: string, failure: unknown): string {
   const { isUnsent, status = 0 } = factsOf(failure);
+  if (method === 'initialize' && status === 404) return '\nThere is no MCP server at this URL. Check its path.';
   if (method !== 'tools/call') return '';
   if (isUnsent) return '\nThe call was not sent, so it has not run.';
   const isRefused = status >= 400 && status < 500;
