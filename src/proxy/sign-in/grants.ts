@@ -13,6 +13,7 @@ import {
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
 import { clip, messageOf } from '../../base/text.ts';
+import { parsedNow } from '../message.ts';
 import { withoutAddress } from '../remote/address.ts';
 import type { Callback } from './browser.ts';
 import type { Saved } from './token-file.ts';
@@ -38,7 +39,19 @@ export class NoOAuth extends Error {}
 /** The authorization server is down, so the same may work later. */
 export class Outage extends Error {}
 
-const ANSWER_MS = 15_000;
+const METADATA_MS = 15_000;
+/** A code or a refresh token is spent once it is sent, so to give up on the answer may cost the whole sign-in. */
+const POST_MS = 90_000;
+/** How the codes start with which OAuth refuses a grant or a client. */
+const REFUSAL = /^(invalid_|unauthorized_client|unsupported_grant_type|access_denied)/;
+const PASSING_ERRORS = ['server_error', 'temporarily_unavailable'];
+
+interface Answer {
+  origin: string;
+  status: number;
+  /** The `error` in its JSON. */
+  error: unknown;
+}
 
 /** One try at getting tokens. It changes nothing that is saved, and its errors are fit for the model to read. */
 export class Grant {
@@ -50,7 +63,8 @@ export class Grant {
   #verifier = '';
   /** Why the authorization server could not answer, if it could not. */
   #outage: string | undefined;
-  #wasAnswered = false;
+  /** The answer to the last POST, unless that told of an outage. */
+  #answer: Answer | undefined;
 
   constructor(server: Remote, challenge: Challenge, client: Saved['client']) {
     const { clientId } = server;
@@ -63,19 +77,22 @@ export class Grant {
   /** Gives what to save. It has no tokens if the person must sign in again. Rejects with an `Outage`. */
   async refresh(tokens: StoredOAuthTokens): Promise<Saved> {
     const revoked: Saved = {};
+    const unsent = [tokens];
     const provider: OAuthClientProvider = {
       // The SDK goes on to the browser after any failure, even an outage. This provider opens none.
       ...this.#provider({ url: 'http://127.0.0.1/callback', state: '' }),
       saveClientInformation: undefined,
-      tokens: () => (this.#wasAnswered ? undefined : tokens),
+      // It also starts over after some errors, and must not send the refresh token again.
+      tokens: () => unsent.pop(),
       invalidateCredentials: (what) => {
         if (what === 'client' || what === 'tokens') revoked[what] = undefined;
       },
     };
     await this.#auth(provider).catch(() => {});
     if (this.tokens) return { tokens: { scope: tokens.scope, ...this.tokens } };
-    if (this.#outage) throw new Outage(`${this.#outage} The sign-in is kept, so try again later.`);
-    return revoked;
+    const obstacle = this.#outage ?? this.#obstacle();
+    if (!obstacle) return revoked;
+    throw new Outage(`${obstacle} The sign-in is kept, so try again later. If this lasts, run mcp-vitrine sign-out.`);
   }
 
   /** Registers a client if need be, and gives the link at which the person signs in. */
@@ -100,12 +117,25 @@ export class Grant {
   /** Trades the browser's answer for tokens. The SDK first checks that the answer is from the right issuer. */
   async finish(callback: Callback, answer: URLSearchParams): Promise<void> {
     const options = { authProvider: this.#provider(callback), fetch: this.#fetch };
-    [this.#outage, this.#wasAnswered] = [undefined, false];
+    [this.#outage, this.#answer] = [undefined, undefined];
     await new StreamableHTTPClientTransport(this.#server.url, options).finishAuth(answer).catch((error: unknown) => {
-      if (!(error instanceof OAuthError) || this.#wasAnswered || this.#outage) throw this.#explain(error);
+      if (!(error instanceof OAuthError) || this.#answer || this.#outage) throw this.#explain(error);
       const words = error.message === error.code ? error.code : `${error.code} (${error.message})`;
       throw new Error(`The sign-in page answered ${printable(words)}.`);
     });
+  }
+
+  /** What kept a refresh from the authorization server. Nothing if that refused it, or is not the tokens' issuer. */
+  #obstacle(): string | undefined {
+    if (!this.#answer) {
+      return this.#discovery?.authorizationServerMetadata ? undefined : 'Its authorization server was not found.';
+    }
+    const { origin, status, error } = this.#answer;
+    // A balancer's 403 or 404 may be JSON with an `error` too.
+    const isOAuth = typeof error === 'string' && (status <= 401 || REFUSAL.test(error));
+    return isOAuth && !PASSING_ERRORS.includes(error)
+      ? undefined
+      : `${origin} answered HTTP ${status}, with no tokens.`;
   }
 
   #auth(provider: OAuthClientProvider): Promise<unknown> {
@@ -155,13 +185,15 @@ export class Grant {
     // The user's headers are for the server alone, where a gateway may want them on every request.
     const headers = new Headers(origin === this.#server.url.origin ? this.#server.headers : {});
     for (const [name, value] of new Headers(init?.headers)) headers.set(name, value);
+    const isPost = init?.method === 'POST';
     try {
-      const response = await fetch(url, { ...init, headers, signal: AbortSignal.timeout(ANSWER_MS) });
+      const signal = AbortSignal.timeout(isPost ? POST_MS : METADATA_MS);
+      const response = await fetch(url, { ...init, headers, signal });
       // A connection that breaks half way is an outage too.
-      await response.clone().arrayBuffer();
+      const { error } = parsedNow(await response.clone().text());
       const { status } = response;
       if (status >= 500 || status === 408 || status === 429) this.#outage = `${origin} answered HTTP ${status}.`;
-      else if (init?.method === 'POST') [this.#outage, this.#wasAnswered] = [undefined, true];
+      else if (isPost) [this.#outage, this.#answer] = [undefined, { origin, status, error }];
       return response;
     } catch (error) {
       this.#outage = `${origin} did not answer (${messageOf((error as Error).cause ?? error)}).`;

@@ -212,14 +212,51 @@ test.each([
   ['answered HTTP 503', (response, form) => response.writeHead(503).end(form.refresh_token)],
   ['answered HTTP 429', (response) => response.writeHead(429).end('{"error":"invalid_grant"}')],
   ['did not answer', (response) => response.destroy()],
+  ['answered HTTP 404', (response) => response.writeHead(404).end('No route')],
+  ['answered HTTP 403', (response) => response.writeHead(403).end('{"error":"Forbidden"}')],
+  ['answered HTTP 200', (response) => response.end('<h1>Maintenance</h1>')],
+  ['answered HTTP 400', (response) => response.writeHead(400).end('{"error":"temporarily_unavailable"}')],
 ])('the tokens are kept when the token endpoint %s', async (words, onToken) => {
   const { issuer, user, call } = await signedIn();
   issuer.expire();
   issuer.onToken = onToken;
   expect(await call()).toMatch(new RegExp(`${issuer.url} ${words}.* The sign-in is kept`));
+  expect(issuer.asked).toEqual(['refresh_token']);
   issuer.onToken = undefined;
   expect(await call()).toBe('read ran');
   expect(user.tabs()).toHaveLength(1);
+});
+
+test.each([
+  [403, 'invalid_grant'],
+  [200, 'bad_refresh_token'],
+])('HTTP %i with the error %s ends a grant', async (status, error) => {
+  const { issuer, call, withVisit } = await signedIn();
+  issuer.expire();
+  issuer.onToken = (response) => {
+    issuer.onToken = undefined;
+    response.writeHead(status).end(JSON.stringify({ error }));
+  };
+  expect(await withVisit(call())).toBe('read ran');
+});
+
+test('a refresh that takes a minute is waited for, and its token is sent once', async () => {
+  const { issuer, file, newCaller } = await signedIn();
+  const limits = [];
+  vi.spyOn(AbortSignal, 'timeout').mockImplementation((ms) => {
+    limits.push({ ms, controller: new AbortController() });
+    return limits.at(-1).controller.signal;
+  });
+  issuer.expire();
+  const asked = new Promise((resolve) => {
+    issuer.onToken = resolve;
+  });
+  expect(await newCaller({ patienceMs: 50 })()).toContain('slow to answer');
+  const response = await asked;
+  for (const { ms, controller } of limits) if (ms <= 60_000) controller.abort();
+  response.end('{"access_token":"late","token_type":"Bearer"}');
+  await expect.poll(() => file.token).toBe('late');
+  expect(issuer.asked).toEqual(['refresh_token']);
 });
 
 test.each([

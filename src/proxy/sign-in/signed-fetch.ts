@@ -84,8 +84,11 @@ export function signedFetch(signIn: SignIn, next: FetchLike, { patienceMs = Infi
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof NoOAuth) return false;
-      const untilSignedIn = error instanceof Outage ? undefined : () => file.untilOtherThan(attempt.token);
-      throw new SignInError(`Could not sign in to ${server.url.origin}. ${messageOf(error)}`, untilSignedIn);
+      // Until the person is asked, all that can be slow is a refresh.
+      const cause =
+        error === late && !attempt.hasAsked ? new Outage('Its authorization server is slow to answer.') : error;
+      const untilSignedIn = cause instanceof Outage ? undefined : () => file.untilOtherThan(attempt.token);
+      throw new SignInError(`Could not sign in to ${server.url.origin}. ${messageOf(cause)}`, untilSignedIn);
     }
   }
 

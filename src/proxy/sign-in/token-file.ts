@@ -22,8 +22,8 @@ export interface Saved {
 
 /** What a header can carry. The error for any other token would quote it. */
 const TOKEN = /^[!-~]+$/;
-/** Two minutes, which is longer than another process can take to ask the authorization server. */
-const LOCK_RETRIES = { retries: 1_200, factor: 1, minTimeout: 100 };
+/** Three minutes, which is longer than another process can take to ask the authorization server. */
+const LOCK_RETRIES = { retries: 1_800, factor: 1, minTimeout: 100 };
 const POLL_MS = 500;
 
 export class TokenFile {
