@@ -63,3 +63,38 @@ test('a wrapped entry is sound JSON with all its comments, and unwraps to the sa
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
+
+function editedAfterWrapping(fields, edit) {
+  const entry = new JsonText(JSON.stringify({ url: 'https://example.org/mcp', ...fields }));
+  wrapEntry(entry, setting);
+  const wrapped = JSON.parse(entry.text);
+  edit(wrapped);
+  return new JsonText(JSON.stringify(wrapped));
+}
+
+test.each([
+  [{}, { Key: 'NEW' }],
+  [{ headers: { Key: 'OLD', Team: 'a' } }, { Key: 'NEW', Team: 'a' }],
+  [
+    { headers: { Key: 'OLD', Team: 'a' }, env: { A: '1' } },
+    { Key: 'NEW', Team: 'a' },
+  ],
+  [{ headers: { KEY: 'OLD' }, env: { A: '1' } }, { Key: 'NEW' }],
+])('a header that is written after wrapping %j wins, in wrap and in undo', (fields, headers) => {
+  const edit = (wrapped) => Object.assign(wrapped, { headers: { ...wrapped.headers, Key: 'NEW' } });
+  const [undone, again] = [editedAfterWrapping(fields, edit), editedAfterWrapping(fields, edit)];
+  expect(wrapEntry(again, setting)).toBe('already wrapped, and it now sends Key from "headers"');
+  const { args, env } = JSON.parse(again.text);
+  const sent = args.filter((_, at) => args[at - 1] === '--header').map((line) => line.split(': env:'));
+  expect(Object.fromEntries(sent.map(([name, variable]) => [name, env[variable]]))).toEqual(headers);
+  expect(wrapEntry(again, setting)).toBe('already wrapped');
+  for (const entry of [undone, again]) {
+    unwrapEntry(entry, setting);
+    expect(JSON.parse(entry.text)).toEqual({ url: 'https://example.org/mcp', ...fields, headers });
+  }
+});
+
+test('undo leaves an entry alone that has gained a URL', () => {
+  const entry = editedAfterWrapping({}, (wrapped) => Object.assign(wrapped, { url: 'https://example.org/new' }));
+  expect(() => unwrapEntry(entry, setting)).toThrow('both "command" and "url"');
+});

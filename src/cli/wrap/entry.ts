@@ -25,6 +25,8 @@ interface ProxyOption {
   name: string;
   value: string;
   source: string;
+  /** Its indexes in `args`, last first. */
+  places: number[];
 }
 
 interface Header {
@@ -43,6 +45,7 @@ interface Wrapped {
 }
 
 const URL_VARIABLE = 'MCP_URL';
+const HEADER_PREFIX = 'MCP_HEADER_';
 /** An origin with no variable of the host's, and no part so long that it may be a key. */
 const PLAIN_ORIGIN = /^https?:\/\/[\w:[\]-]{1,24}(\.[\w:-]{1,24})*(?=\/|$)/i;
 const SIGN_IN_KEYS = ['auth', 'oauth', 'headersHelper'];
@@ -51,15 +54,21 @@ const SIGN_IN_KEYS = ['auth', 'oauth', 'headersHelper'];
 export function wrapEntry(entry: JsonText, setting: Setting): string {
   const fields = fieldsOf(entry);
   const wrapped = readWrapped(entry);
-  if (wrapped) return mend(entry, wrapped, setting);
-  return 'url' in fields ? wrapRemote(entry, fields, setting) : wrapLocal(entry, fields, setting);
+  if (!wrapped) return 'url' in fields ? wrapRemote(entry, fields, setting) : wrapLocal(entry, fields, setting);
+  const added = wrapped.serverAt === undefined ? takeAddedHeaders(entry, fields) : [];
+  const news = [
+    ...(added.length > 0 ? [`it now sends ${added.join(', ')} from "headers"`] : []),
+    ...(mend(entry, wrapped, setting) ? ['its paths are now up to date'] : []),
+  ];
+  return ['already wrapped', ...news].join(', and ');
 }
 
 /** The reverse of `wrapEntry`. */
 export function unwrapEntry(entry: JsonText, setting: Setting): string {
   const wrapped = readWrapped(entry);
   if (!wrapped) return 'not wrapped';
-  if (wrapped.serverAt === undefined) unwrapRemote(entry, wrapped, setting);
+  const fields = fieldsOf(entry);
+  if (wrapped.serverAt === undefined) unwrapRemote(entry, fields, wrapped, setting);
   else unwrapLocal(entry, wrapped, wrapped.serverAt);
   const names = new Set(wrapped.options.map(({ name }) => name));
   const dropped = [...names].filter((name) => !['--url', '--header', '--path', '--was'].includes(name));
@@ -96,7 +105,8 @@ function readWrapped(entry: JsonText): Wrapped | undefined {
     if (!name) continue;
     const isNext = joined === undefined && at + 1 < args.length;
     const value = joined ?? args[at + 1] ?? '';
-    options.push({ name, value, source: isNext ? entry.source(['args', at + 1]) : quoted(value) });
+    const source = isNext ? entry.source(['args', at + 1]) : quoted(value);
+    options.push({ name, value, source, places: isNext ? [at + 1, at] : [at] });
   }
   const wrapped = { proxyAt, serverAt: at + 1 < args.length ? at + 1 : undefined, options };
   if (wrapped.serverAt === undefined && valuesOf(wrapped, '--url').length === 0)
@@ -121,19 +131,19 @@ function pathOption(command: string, known: string[] = []): string[] {
   return folder ? ['--path', folder] : [];
 }
 
-/** Brings the paths of a wrapped entry up to date, and keeps its options. */
-function mend(entry: JsonText, wrapped: Wrapped, { node, script }: Setting): string {
+/** Brings the paths of a wrapped entry up to date, and keeps its options. Says whether any changed. */
+function mend(entry: JsonText, wrapped: Wrapped, { node, script }: Setting): boolean {
   const { proxyAt, serverAt } = wrapped;
   const [command, args] = [entry.value(['command']) as string, argsOf(entry)];
   // Whoever starts the proxy through npx has chosen not to depend on a path.
-  if (/npx(\.\w+)?$/.test(command)) return 'already wrapped';
+  if (/npx(\.\w+)?$/.test(command)) return false;
   const before = entry.text;
   const path = serverAt === undefined ? [] : pathOption(args[serverAt] as string, valuesOf(wrapped, '--path'));
   entry.insertAfter(['args', proxyAt], path.map(quoted));
   if (proxyAt === 0) entry.prepend(['args'], [quoted(script)]);
   else if (args[proxyAt - 1] !== script) entry.replace(['args', proxyAt - 1], quoted(script));
   if (command !== node) entry.replace(['command'], quoted(node));
-  return entry.text === before ? 'already wrapped' : 'already wrapped, and its paths are now up to date';
+  return entry.text !== before;
 }
 
 function wrapLocal(entry: JsonText, fields: JsonObject, { node, script }: Setting): string {
@@ -172,6 +182,11 @@ function checkRemote(fields: JsonObject): void {
   if (/^https:\/\/api\.githubcopilot\.com\//i.test(url) && !headers.some(([name]) => /^authorization$/i.test(name)))
     throw new LeftAlone('GitHub signs in only hosts that it knows, so the proxy needs an Authorization header');
   if ('args' in fields) throw new LeftAlone('it has both "args" and "url"');
+  checkHeaders(fields);
+}
+
+function checkHeaders(fields: JsonObject): void {
+  const headers = Object.entries(objectOf(fields.headers));
   for (const key of ['headers', 'env'])
     if (key in fields && !isObject(fields[key])) throw new LeftAlone(`its "${key}" is not an object`);
   if (headers.some(([name, value]) => typeof value !== 'string' || HEADER.exec(`${name}: ${value}`)?.[1] !== name))
@@ -181,12 +196,6 @@ function checkRemote(fields: JsonObject): void {
 /** Every user of a machine can see a command line, so the headers go in `env`, as does a URL that may hold a key. */
 function wrapRemote(entry: JsonText, fields: JsonObject, { node, script, isStdioOnly }: Setting): string {
   checkRemote(fields);
-  const taken = new Set(Object.keys({ ...objectOf(fields.env), ...objectOf(fields.headers) }));
-  const newVariable = (wish: string): string => {
-    if (taken.has(wish)) return newVariable(`${wish}_`);
-    taken.add(wish);
-    return wish;
-  };
   const notes = isStdioOnly ? ['url'] : [];
   if ('type' in fields && fields.type !== 'http') notes.push(`type=${fields.type}`);
   if ('env' in fields && Object.keys(objectOf(fields.env)).length === 0) notes.push('env={}');
@@ -195,13 +204,13 @@ function wrapRemote(entry: JsonText, fields: JsonObject, { node, script, isStdio
   const isRenamed = names.length > 0 && !('env' in fields);
   if (isRenamed) entry.rename(['headers'], 'env');
   const headers = names.map((name) => {
-    const variable = newVariable(`MCP_HEADER_${name.toUpperCase().replaceAll('-', '_')}`);
+    const variable = variableFor(entry, name);
     if (isRenamed) entry.rename(['env', name], variable);
     else moveToEnv(entry, ['headers', name], variable);
     return `${name}: ${fromEnvironment(variable)}`;
   });
   if (!isUsualPath((fields.url as string).replace(PLAIN_ORIGIN, '')))
-    moveToEnv(entry, ['url'], newVariable(URL_VARIABLE));
+    moveToEnv(entry, ['url'], newVariable(entry, URL_VARIABLE));
 
   const rest = [...each('--header', headers), ...each('--was', notes)];
   const args = [...[script, 'proxy', '--url'].map(quoted), entry.source(['url']), ...rest.map(quoted)];
@@ -212,14 +221,63 @@ function wrapRemote(entry: JsonText, fields: JsonObject, { node, script, isStdio
   return `wrapped, as ${['proxy --url …', ...each('--header', headers.map(quoted))].join(' ')}`;
 }
 
+/**
+ * A host sends no `headers` to a stdio server, so those that were written after wrapping are moved too. Each replaces any
+ * `--header` of its name. Gives their names.
+ */
+function takeAddedHeaders(entry: JsonText, fields: JsonObject): string[] {
+  const names = writtenHeaders(entry);
+  if (names.length > 0) checkHeaders(fields);
+  const options = (): ProxyOption[] => readWrapped(entry)?.options ?? [];
+  for (const name of names) {
+    for (const option of options().toReversed()) {
+      const [, oldName = '', value = ''] = HEADER.exec(option.value) ?? [];
+      if (option.name !== '--header' || !isSameHeader(oldName, name)) continue;
+      for (const at of option.places) entry.remove(['args', at]);
+      const old = ['env', variableIn(value) ?? ''];
+      if (hasMoved(value) && entry.value(old) !== undefined) entry.remove(old);
+    }
+    const variable = variableFor(entry, name);
+    moveToEnv(entry, ['headers', name], variable);
+    const last = options().at(-1)?.places[0] as number;
+    entry.insertAfter(['args', last], ['--header', `${name}: ${fromEnvironment(variable)}`].map(quoted));
+  }
+  return names;
+}
+
+/** The names in a wrapped entry's `headers` that have a value of their own. */
+function writtenHeaders(entry: JsonText): string[] {
+  const headers = objectOf(entry.value(['headers']));
+  return Object.keys(headers).filter((name) => !hasMoved(headers[name]));
+}
+
+function isSameHeader(one: string, other: string): boolean {
+  return one.toLowerCase() === other.toLowerCase();
+}
+
+/** Whether a header's value is only the name of the variable to which we moved it. */
+function hasMoved(value: unknown): boolean {
+  return typeof value === 'string' && value.startsWith(fromEnvironment(HEADER_PREFIX));
+}
+
+function variableFor(entry: JsonText, header: string): string {
+  return newVariable(entry, HEADER_PREFIX + header.toUpperCase().replaceAll('-', '_'));
+}
+
+function newVariable(entry: JsonText, wish: string): string {
+  return entry.value(['env', wish]) === undefined ? wish : newVariable(entry, `${wish}_`);
+}
+
 /** Leaves the variable's name where the value was. */
 function moveToEnv(entry: JsonText, path: string[], variable: string): void {
-  if (entry.value(['env']) === undefined) entry.insertAfter(['url'], [property('env', '{}')]);
+  const neighbour = entry.value(['url']) === undefined ? 'args' : 'url';
+  if (entry.value(['env']) === undefined) entry.insertAfter([neighbour], [property('env', '{}')]);
   entry.prepend(['env'], [property(variable, entry.source(path))]);
   entry.replace(path, quoted(fromEnvironment(variable)));
 }
 
-function unwrapRemote(entry: JsonText, wrapped: Wrapped, { isStdioOnly }: Setting): void {
+function unwrapRemote(entry: JsonText, fields: JsonObject, wrapped: Wrapped, { isStdioOnly }: Setting): void {
+  checkHeaders(fields);
   const notes = valuesOf(wrapped, '--was');
   if (isStdioOnly && !notes.includes('url')) throw new LeftAlone('this host cannot reach a URL without the proxy');
   const env = objectOf(entry.value(['env']));
@@ -248,9 +306,17 @@ function unwrapRemote(entry: JsonText, wrapped: Wrapped, { isStdioOnly }: Settin
   if (urlVariable || headers.some(({ variable }) => variable)) removeIfEmpty(entry, 'env', wrapped);
 }
 
-/** An `env` of headers alone is renamed, which keeps its comments and its place. */
+/**
+ * A value that was written in `headers` after wrapping wins. An `env` of headers alone is renamed, which keeps its
+ * comments and its place.
+ */
 function restoreHeaders(entry: JsonText, headers: Header[]): void {
   const has = (...path: string[]): boolean => entry.value(path) !== undefined;
+  const written = writtenHeaders(entry);
+  for (const [key, value] of Object.entries(objectOf(entry.value(['headers'])))) {
+    const isSent = headers.some(({ name }) => name === key) && !written.some((name) => isSameHeader(name, key));
+    if (hasMoved(value) && !isSent) entry.remove(['headers', key]);
+  }
   const variables = Object.keys(objectOf(entry.value(['env'])));
   const headerIn = (key: string): string | undefined => headers.find(({ variable }) => variable === key)?.name;
   if (!has('headers') && variables.length > 0 && variables.every(headerIn)) {
@@ -259,8 +325,9 @@ function restoreHeaders(entry: JsonText, headers: Header[]): void {
   }
   for (const { name, variable, source } of headers.toReversed()) {
     if (!has('headers')) entry.insertAfter(['url'], [property('headers', '{}')]);
-    if (has('headers', name)) entry.replace(['headers', name], source);
-    else entry.prepend(['headers'], [property(name, source)]);
+    const keys = Object.keys(objectOf(entry.value(['headers'])));
+    if (hasMoved(entry.value(['headers', name]))) entry.replace(['headers', name], source);
+    else if (!keys.some((key) => isSameHeader(key, name))) entry.prepend(['headers'], [property(name, source)]);
     if (variable && has('env', variable)) entry.remove(['env', variable]);
   }
 }
