@@ -1,4 +1,5 @@
 // Knows the rules of tables that are drawn as text, and cuts a line into the columns that its table's rule shows.
+import { isUsualName } from '../sheet/header.ts';
 
 const RULE = /^[-=:+|─━┌-═╒-╰ ]+$/;
 const STROKES = /[-=:─━═]+/g;
@@ -8,9 +9,26 @@ const WIDE =
   /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\p{Emoji_Presentation}\u{20000}-\u{3fffd}]/u;
 const ONE_PLACE_EACH = /^[ -\u02ff]*$/;
 const TAB_WIDTH = 8;
+/** Names in capitals with two or more spaces between them, as kubectl and docker print a header. */
+export const CAPITALS: RegExp = /^[A-Z]{2}(?=[^\n]{0,200}\S {2,200}\S| {2})([-A-Z\d%/._ ]|\(\w+\)|\(%\)){2,2000}\r?$/m;
 
 export function isRule(line = ''): boolean {
   return RULE.test(line) && /[-=─━═]/.test(line);
+}
+
+/**
+ * The rule that a header in capitals goes without. One of its names must be a usual one, since codes are in capitals too.
+ * Each of the first row's cells must start right under its name, which rules out the programs that align some columns to
+ * the right, or part them by a single space.
+ */
+export function impliedRule(header: string, row: string): string | undefined {
+  if (!CAPITALS.test(header)) return undefined;
+  const padded = header.trimEnd().split(/(?<= {2})(?=\S)/);
+  if (!padded.some((name) => isUsualName(name.trim()))) return undefined;
+  const rule = padded.map(({ length }) => '-'.repeat(Math.max(1, length - 2))).join('  ');
+  const cells = new Columns(header, rule).cut(row) ?? [];
+  const filled = cells.filter((cell) => cell.trim());
+  return filled.length > 1 && filled.every((cell) => !/^ |\S {2,}\S/.test(cell)) ? rule : undefined;
 }
 
 export class Columns {

@@ -328,6 +328,50 @@ test.each([
   ['a heading', '\n Usage\n-------\n Run it.\n Then wait.\n'],
 ])('%s stays text', (_, text) => expect(auto(text)).toEqual({ kind: 'code', text }));
 
+describe('a header in capitals needs no rule', () => {
+  test('a cell may have spaces, or be empty', () => {
+    const { headers, rows } = auto(`CONTAINER ID   STATUS                  PORTS                      CPU(%)\r
+4c01db0b339c   Up 2 hours              80->80/tcp, 443->443/tcp   12\r
+d7886598dbe2   Exited (0) 2 days ago                              0\r
+`);
+    expect([headers, ...rows]).toEqual([
+      ['CONTAINER ID', 'STATUS', 'PORTS', 'CPU(%)'],
+      ['4c01db0b339c', 'Up 2 hours', '80->80/tcp, 443->443/tcp', '12'],
+      ['d7886598dbe2', 'Exited (0) 2 days ago', '', '0'],
+    ]);
+  });
+
+  test('several tables stay apart, though their columns line up', () => {
+    const { components } = auto(
+      'NAME    READY   AGE\npod/a   1/1     5d\npod/b   0/1     2d\n\nNAME    TYPE    AGE\nsvc/a   Node    9d\n',
+    );
+    expect(components.map(({ headers, rows }) => [headers, ...rows].join(' '))).toEqual([
+      'NAME,READY,AGE pod/a,1/1,5d pod/b,0/1,2d',
+      'NAME,TYPE,AGE svc/a,Node,9d',
+    ]);
+  });
+
+  test('later rows may be aligned anew, as kubectl does for each page', () => {
+    const pages = [lines(50, () => 'a      Running   1'), lines(50, () => 'a-long-name   Failed   2')];
+    const { rows, facts } = auto(`NAME   STATUS    RESTARTS\n${pages.join('\n')}`);
+    expect([rows.length, rows[0], rows[99], facts]).toEqual([
+      100,
+      ['a', 'Running', '1'],
+      ['a-long-name', 'Failed', '2'],
+      undefined,
+    ]);
+  });
+
+  test.each([
+    [
+      'columns with one space between them',
+      'USER       PID %CPU COMMAND\nroot         1  0.7 init\nroot        22  0.0 sh\n',
+    ],
+    ['codes', 'AAPL   US   NASDAQ\nMSFT   US   NASDAQ\nSAP    DE   XETRA\n'],
+    ['warnings', 'KEEP THE NAME.  IN NO EVENT SHALL THE\nAUTHORS BE LIABLE FOR ANY CLAIM.  THIS IS SO.\n'],
+  ])('%s stay text', (_, text) => expect(auto(text)).toMatchObject({ kind: 'code', text }));
+});
+
 test('aligned text with no rule says why it is no table', () => {
   const text = '   id region  amount\n0   1  North      11\n1   2  South      48\n2   3   East      85\n';
   expect(auto(text)).toMatchObject({ kind: 'code', text, remark: expect.stringContaining('no rule under a header') });

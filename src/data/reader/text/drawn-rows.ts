@@ -3,7 +3,7 @@ import { MAX_FACTS_LENGTH } from '../shape.ts';
 import { type Layout, MAX_LINES_ABOVE } from '../sheet/layout.ts';
 import { kindOf, Lines, SAMPLE } from '../sheet/lines.ts';
 import { BLOCK_LENGTH, type TextRows } from './csv-rows.ts';
-import { Columns, isRule, placesOf } from './drawn-columns.ts';
+import { CAPITALS, Columns, impliedRule, isRule, placesOf } from './drawn-columns.ts';
 
 /** What is given for any rule, since the reader of sheets knows only plain ones. */
 const RULE = '---';
@@ -59,9 +59,9 @@ class Cursor {
   }
 }
 
-/** Whether the start of a text has a header with a rule under it, or records with a field on each line. */
+/** Whether the start of a text has a header with a rule under it or in capitals, or records with a field on each line. */
 export function isDrawn(start: string): boolean {
-  if (!/--|==|-:? ?\||[─━═]|\*{27}|RECORD/.test(start)) return false;
+  if (!/--|==|-:? ?\||[─━═]|\*{27}|RECORD/.test(start) && !CAPITALS.test(start)) return false;
   for (const lines = new Cursor(start); lines.peek() !== undefined; lines.take()) {
     if (startsRecords(lines) || (headingAt(lines)?.columns.count ?? 0) > 1) return true;
   }
@@ -151,8 +151,21 @@ interface Heading {
   length: number;
 }
 
-/** The header that starts at the next line. Only one that has a rule above it may have several lines. */
+/** The header that starts at the next line. */
 function headingAt(lines: Cursor): Heading | undefined {
+  return ruledHeadingAt(lines) ?? capitalsAt(lines);
+}
+
+function capitalsAt(lines: Cursor): Heading | undefined {
+  const [header = '', row = ''] = [lines.peek(), lines.peek(1)];
+  const rule = impliedRule(header, row);
+  const columns = rule && new Columns(header, rule);
+  if (!columns || !hasAlignedRows(lines, 1, columns)) return undefined;
+  return { columns, names: header.trim().split(/ {2,}/), length: 1 };
+}
+
+/** Only a header that has a rule above it may have several lines. */
+function ruledHeadingAt(lines: Cursor): Heading | undefined {
   const first = isRule(lines.peek()) ? 1 : 0;
   let last = first;
   while (first > 0 && last < MAX_HEADER_LINES && !isRule(lines.peek(last + 1))) last++;
@@ -229,6 +242,7 @@ function isDivider(lines: Cursor, ahead: number, columns: Columns): boolean {
   if (isRule(line)) return true;
   if (columns.bar || line.trim() || isRule(lines.peek(ahead + 2))) return false;
   const next = lines.peek(ahead + 1) as string;
+  if (impliedRule(next, lines.peek(ahead + 2) ?? '')) return false;
   return next.includes('  ') || next.length > columns.rule.trimEnd().lastIndexOf(' ') + 1;
 }
 
