@@ -116,6 +116,8 @@ export class Holder {
     const { holding, notes } = await whileHeapHasRoom((signal) =>
       whatToHold(content, structured, { ...this.#reading, signal }),
     );
+    // The log of a failed build is searched like any other. Any other error is a message, and has to be read.
+    if (rest.isError && !holding?.hasLog) return { notes: [] };
     if (holding) return { held: await this.#deliver(holding, rest, calling), notes };
     const tables = await smallTablesIn(content, structured, this.#reading);
     if (!tables) return { notes };

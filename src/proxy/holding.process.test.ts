@@ -108,6 +108,15 @@ test('a log is held past --over in any wrapping, and a diff only when it is very
   }
 });
 
+test('the long log of a failed call is held, and the call is still a failure', async () => {
+  const client = await clientOf(await proxied(PLAIN));
+  const held = await give(client, { ...inBlocks(`${log}2026-01-31 10:00:01 ERROR no space left\n`), isError: true });
+  expect([held.isError, kindOf(held), textOf(held)]).toEqual([true, 'code', expect.stringContaining('no space left')]);
+  expect(textOf(held).length).toBeLessThan(2_000);
+  const found = await call(client, 'vitrine_read_result', { handle: handleOf(held), search: 'step 2500' });
+  expect([found.isError, textOf(found)]).toEqual([undefined, expect.stringContaining('INFO step 2500')]);
+});
+
 test('a search finds the text that JSON wraps, or else asks which part is meant', async () => {
   const client = await clientOf(await proxied(PLAIN));
   const search = async (value, part) => {

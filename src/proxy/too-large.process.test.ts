@@ -29,8 +29,8 @@ async function expectRefusal(client, result, words, tool) {
 test('what is not held, and cannot pass, is an error that names the cause', async () => {
   const client = await clientOf(await proxied(LARGE, '--except', 'other'));
   await expectRefusal(client, inBlocks(csv), /takes 15\.3 MiB.*10 MiB.*holds no results of this tool/, 'other');
-  await expectRefusal(client, { ...inBlocks(`Traceback ${csv}`), isError: true }, /no error.*starts:\nTraceback/);
-  await expectRefusal(client, { content: [image] }, /only the text and data/);
+  await expectRefusal(client, { ...inBlocks(`Traceback ${csv}`), isError: true }, /only a log.*starts:\nTraceback/);
+  await expectRefusal(client, { content: [image] }, /only text and data/);
   await expectRefusal(client, inBlocks('<27000000*0123456789>'), /limit of 256 MiB/);
   const partly = await expectRefusal(
     client,

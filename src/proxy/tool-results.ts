@@ -3,7 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/server';
 import { LRUCache } from 'lru-cache';
 import { type Fields, isRecord } from '../base/intake.ts';
 import { messageOf } from '../base/text.ts';
-import { isSuccess } from '../delivery/sending/run-tool.ts';
+import { isComplete } from '../delivery/sending/run-tool.ts';
 import { REFRESH_ARGUMENT, REFRESH_META_KEY } from '../protocol/live.ts';
 import { withoutClaimToHandle } from '../protocol/result-text.ts';
 import { SCENE_META_KEY } from '../protocol/view-protocol.ts';
@@ -115,7 +115,8 @@ export class ToolResults {
 
   /** A quick look, which spares a result of a few words the rest. */
   #mayHold({ line }: Packet, result: Fields): boolean {
-    if (!isSuccess(result)) return false;
+    if (!isComplete(result)) return false;
+    if (result.isError) return line.length > this.#setting.over;
     if (line.length > this.#setting.over || line.includes(RICH_KEY) || result.structuredContent != null) return true;
     const [first, second] = Array.isArray(result.content) ? result.content : [];
     return second !== undefined || first?.type === 'resource' || /[\r\n[<]/.test(String(first?.text));
@@ -131,7 +132,7 @@ export class ToolResults {
       const isOurs = tools.mayHold(await tools.find(call.params?.name, call));
       if (isOurs) {
         packet = await readWhole(unread);
-        cause = 'The proxy holds only the text and data of a result that is no error.';
+        cause = 'The proxy holds only text and data, and of an error only a log.';
       }
       const result = isOurs ? place.resultIn(packet.message) : undefined;
       passing = result && asPlain(result);

@@ -96,6 +96,7 @@ test.each(['standard', 'content-only'])('%s: a log or a diff that passes whole i
     [inBlocks(log), /Error\s*1.*step 0.*1,000 lines/s],
     [inBlocks(`\`\`\`diff\n${diff(1)}\`\`\`\n`), /^(?!.*```).*x\.py.*old.*new/s],
     [inBlocks(JSON.stringify({ files: 1, diff: diff(12_000) })), /"files":1.*x\.py.*\+12,000/s],
+    [{ ...inBlocks('Exit code 2', log), isError: true }, /^Exit code 2.*step 0.*1,000 lines/s],
     [inBlocks('Built', 'a,b\n1,2', log), /^Built.*1 row.*step 0/s],
   ]) {
     const view = await open('give', { result }, host);

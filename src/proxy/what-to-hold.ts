@@ -35,6 +35,8 @@ export interface Holding {
   /** A skill result with rich content, which the tool wrote or else was made of its data. */
   skill: Fields;
   isToolsOwn: boolean;
+  /** Whether a log is among what is held. */
+  hasLog: boolean;
   /** All the text that is taken out of the result, as it was written. */
   original: string;
   files: HeldFile[];
@@ -80,7 +82,7 @@ export async function whatToHold(
     const blocks = isRepeated ? [...texts.keys()] : [];
     const piece = unwrappedTexts({ blocks, shape: await shapeOfStructured(structured, reading) }, length);
     // A list of a log's lines is better held as that log.
-    const repeatsLog = isRepeated && pieces.some(({ shape }) => shape.kind === 'code' && shape.language === 'log');
+    const repeatsLog = isRepeated && pieces.some(({ shape }) => isLog(shape));
     if (!repeatsLog && isHeldAt(length, piece.shape, reading.over)) pieces.splice(0, Number(isRepeated), piece);
   }
   const notes = reasons.map(textBlock);
@@ -124,6 +126,7 @@ function* holdingOf(
   return {
     skill: skill ?? { success: true, __rich__: writtenIn(asOne(shapes), locale) },
     isToolsOwn: skill !== undefined,
+    hasLog: read.flatMap((shape) => flatParts(shape)).some(isLog),
     original: original.join('\n'),
     files: heldFiles,
     kept: [...kept, ...[...told, ...reasons].map(textBlock)],
@@ -175,8 +178,12 @@ async function largeData(content: ContentBlock[], texts: string[], { over, signa
 
 /** Whether a text of this length is mostly a diff or a document, which is of no use in parts. A log can be searched. */
 function mustBeRead(shape: Shape, length: number): boolean {
-  const texts = flatParts(shape).flatMap((part) => (part.kind === 'code' && part.language !== 'log' ? part.text : []));
+  const texts = flatParts(shape).flatMap((part) => (part.kind === 'code' && !isLog(part) ? part.text : []));
   return lengthOf(texts) >= length / 2;
+}
+
+function isLog(shape: Shape): boolean {
+  return shape.kind === 'code' && shape.language === 'log';
 }
 
 function isHeldAt(length: number, shape: Shape, over: number): boolean {

@@ -23,13 +23,14 @@ export async function worthDrawing(
   const text = textOf(result);
   const handle = heldHandle(text);
   if ((handle && !isHeldToo(text)) || result._meta?.[SCENE_META_KEY]) return result;
-  if (result.isError) return undefined;
 
   const engine = await loadEngine<typeof Engine>('table');
   const content = (result.content ?? []).slice(0, handle ? -1 : undefined);
   const given = result.structuredContent;
   const { [HELD_TOO_KEY]: line, ...own } = isObject(given) ? given : {};
   const { parts: shapes, words } = runNow(engine.drawnIn(engine.smallResult(content, line ? own : given)));
+  // The host shows an error's message, so only its log or diff is worth a view.
+  if (result.isError && shapes.some(({ kind }) => kind !== 'code')) return undefined;
   // The proxy may have seen a table in what the host has dropped, and only the proxy makes views of JSON.
   const needsProxy = handle && !shapes.some(({ kind }) => kind === 'table');
   if (needsProxy || shapes.some(({ kind }) => kind === 'json')) return handle ? result : undefined;

@@ -71,7 +71,11 @@ function asProtocolResult(returned: Fields): CallToolResult | undefined {
 
 /** Neither an error, nor a request for input, nor a task that is still to run. */
 export function isSuccess(result: Fields): boolean {
-  return !result.isError && (result.resultType ?? 'complete') === 'complete' && !result.task;
+  return !result.isError && isComplete(result);
+}
+
+export function isComplete(result: Fields): boolean {
+  return (result.resultType ?? 'complete') === 'complete' && !result.task;
 }
 
 /** Clients ignore `success`, `message` and `error`, so those become `isError` and a last block of text. */
