@@ -223,7 +223,7 @@ test('the second of two columns with one name can be the key of a selection', as
   expect(await view.getByRole('columnheader').allTextContents()).toEqual(['id', 'id', 'id (column 2)']);
   await view.getByRole('gridcell', { name: 'o4', exact: true }).click();
   await told('Model context').toContain('"column":"id (column 2) (column 2)","op":"exactly","value":["o4"]');
-  expect((await asModel()).at(-1)).toContain('p1 | o4 | word');
+  expect((await asModel()).at(-1)).toContain(`p1 | o4 | ${JSON.stringify(LONG)}`);
   await button('Take').click();
   await expect.poll(() => calls).toEqual([[{ id: 'p1', 'id (column 2) (column 2)': 'o4', 'id (column 2)': LONG }]]);
 });
