@@ -10,6 +10,7 @@ export const MAX_DETAILS = 30;
 const PERIOD =
   /^((19|20)\d\d(\D\d\d?){0,2}|\d\d?[/.]\d\d?[/.]\d\d+|\p{L}+\.?[- ]\d{2,4}|\d{1,3} ?[-–] ?\d{1,3}|[<>]=? ?\d+|\d+\+)\W{0,2}$/u;
 const TIME = /\d\d:\d\d:\d\d/;
+const ADDRESS = /^https?:\/\/\S+$|^[\w.+-]+@[\w-]+\.[\w.-]+$/;
 const UNIT =
   /^([([].*[)\]]|(in )?(\p{Sc}|%|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|[kMG]?(Wh?|Hz|Pa|B|J|V)|[kmcµn]?[mglstA][²³23]?|h|hPa|mbar|min|deg\w*|ppm|pcs|°\w?|\w{1,4}\/\S{1,5}|units?|number|count|per ?cent|years|days|hours|thousands?|millions?))$/u;
 /** Up to five words and no sentence, or a survey's question. */
@@ -87,7 +88,9 @@ export function mayName(line: Line, rows: Line[], figures: boolean[]): boolean {
   const over = (kind: string): number => figures.filter((isFigure, at) => isFigure && kinds[at] === kind).length;
   const repeats = (cell: string, column: number): boolean =>
     cell !== '' && others.filter((row) => row.cells[column] === cell).length > Math.max(1, others.length / 3);
-  if (cells.some(repeats)) return false;
+  const isOneMoreAddress = (cell: string, column: number): boolean =>
+    ADDRESS.test(cell) && others.some((row) => ADDRESS.test(row.cells[column] ?? ''));
+  if (cells.some(repeats) || cells.some(isOneMoreAddress)) return false;
   if (
     isSeries(
       line,

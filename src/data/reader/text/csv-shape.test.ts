@@ -455,3 +455,13 @@ test.each([
   ['diff', '--- a/x\n+++ b/x\n@@@ -1,1 -1,1 +1,1 @@@\n--a\n++b\n'],
   ['diff', 'diff --git a/x b/x\n--- a/x\n+++ b/x\n@@ -1,2 +1,2 @@\n-a\n+b\n c\n'],
 ])('a %s is known by its lines', (language, text) => expect(auto(text)).toEqual({ kind: 'code', text, language }));
+
+test.each(['https://ci.example/runs/N', 'botN@example.org'])(
+  'a line with %s over more of those is a row',
+  (address) => {
+    const checks = Array.from({ length: 12 }, (_, at) => [`job${at}`, 'pass', `${at}s`, address.replace('N', at)]);
+    checks[0] = ['build', 'fail', '2m3s', checks[0][3]];
+    const { rows } = RichContent.auto(checks.map((row) => row.join('\t')).join('\n')).toDict();
+    expect(rows).toEqual(checks);
+  },
+);
