@@ -18,6 +18,22 @@ test.each([
   ['the kernel', 'log', linesOf((index) => `[    ${index}.370000] usb 1-1: new device`)],
   ['Jest in colour', 'log', `\x1b[42m PASS \x1b[0m a.test.ts\n${linesOf(() => '  \x1b[32m✓\x1b[0m works')}`],
   ['pytest', 'log', linesOf((index) => `tests/test_a.py::test_${index} PASSED [ 9%]`)],
+  [
+    'GitHub Actions',
+    'log',
+    linesOf((index, time) => `build\tRun npm test\t2026-03-07T${time}.1234567Z module ${index}`),
+  ],
+  [
+    'go test',
+    'log',
+    linesOf((index) => `=== RUN   Test${index}\n    a_test.go:1: got 1\n--- FAIL: Test${index} (0.00s)`),
+  ],
+  [
+    'one failure of Jest',
+    'log',
+    `FAIL src/a.test.ts\n  ● adds\n${linesOf((index) => `   ${index} | expect(a).toBe(b);`)}`,
+  ],
+  ['tsc', 'log', linesOf((index) => `src/a.ts(${index},7): error TS2322: Type 'string' is wrong.`)],
   ['a stack trace', 'log', `java.lang.Error: closed\n${linesOf((index) => `\tat a.B.get(B.java:${index})`)}`],
   ['a patch with a long message', 'diff', `From ${'a'.repeat(40)} Mon\n\n${linesOf(() => 'Why.', 60)}${CHANGES}`],
   ['a rename', 'diff', 'diff --git a/x b/y\nsimilarity index 100%\nrename from x\nrename to y\n'],

@@ -20,8 +20,13 @@ const WITH_LEVEL = new RegExp(
 );
 /** Docker Compose puts a container's name before each line. */
 const OF_CONTAINER = /^[\w.-]+[-_]\d+ +\| /;
-/** The lines of BuildKit, of the kernel, and of test runners. */
-const OF_TOOL = /^#\d+ \S|^\[ *\d+\.\d{3,}\] |^ ?(PASS|FAIL) |^ +[✓✔✕✗] |^\S+::\S+ (PASSED|FAILED|SKIPPED)\b/;
+/** GitHub Actions puts the job, the step and the time there. */
+const OF_JOB = /^[^\t]*\t[^\t]*\t\ufeff?[\d-]{10}T[\d:.]{8,}Z /;
+/** The lines of BuildKit, of the kernel, and of compilers. */
+const OF_TOOL = /^#\d+ \S|^\[ *\d+\.\d{3,}\] |^\S+[(:]\d+[,:]\d+\)?( -|:) (error|warning)\b/;
+const OF_TEST = /^ ?(PASS|FAIL) |^ +[✓✔✕✗] |^\S+::\S+ (PASSED|FAILED|SKIPPED)\b|^=== RUN |^ *--- (PASS|FAIL|SKIP): /;
+/** A test runner's report starts so, and may then be mostly the code and the values that failed. */
+const REPORT = /^( ?(PASS|FAIL) +\S+\.\w+\b|=== RUN |--- FAIL: |=+ test session starts =)/;
 const STACK_FRAME = /^\s+(at \S+ ?\(.*\)|File ".*", line \d+)/;
 /** A transcript has times too, and is there to be read. */
 const SPOKEN = /^\W?\d\d:\d\d:\d\d\S* +(- )?(?!(Debug|Info|Warn|Error))\p{Lu}\p{Ll}+( [\p{Lu}\d][\p{L}\d]*)?: /u;
@@ -43,13 +48,13 @@ export function textShape(text: string): TextShape {
 /** Whether it is a log by more than its times, and has no header. Its delimiters then make no table of it. */
 export function isPlainlyLog(text: string): boolean {
   const lines = linesOf(startOf(text));
-  const marks = [WITH_LEVEL, OF_CONTAINER];
+  const marks = [WITH_LEVEL, OF_CONTAINER, OF_JOB];
   return lines.length > 2 && mostMatch(lines.slice(0, 1), ...marks) && mostMatch(lines, ...marks);
 }
 
 function isLog(lines: string[]): boolean {
   if (lines.length < 3) return false;
-  if (mostMatch(lines, OF_TOOL, STACK_FRAME)) return true;
+  if (REPORT.test(lines[0] as string) || mostMatch(lines, OF_TOOL, OF_TEST, OF_JOB, STACK_FRAME)) return true;
   const entries = lines.filter((line) => /^\S/.test(line));
   return entries.length > 2 && mostMatch(entries, WITH_TIME, WITH_LEVEL, OF_CONTAINER) && !mostMatch(entries, SPOKEN);
 }
