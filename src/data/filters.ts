@@ -296,7 +296,10 @@ class FilterResolver {
       return inOrder('sorted');
     }
     const reading = readNumber(text);
-    if (!reading) return inOrder('sorted');
+    if (!reading) {
+      this.#into.notes.push(...doubtNotes(info));
+      return inOrder('sorted');
+    }
     if (reading.doubt === VERSION_DOUBT) return inOrder('natural');
     const numeral = [text, reading.unit ? '' : String(reading.american)].find((each) => numeralKey(each) !== undefined);
     if (numeral === undefined) throw refusal;

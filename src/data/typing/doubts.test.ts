@@ -125,3 +125,24 @@ test.each([
   expect(await ask(where('not empty'))).toMatchObject({ total: 6, notes });
   expect(await ask(where('=', JSON.parse(example)))).toMatchObject({ total: 2, notes: [] });
 });
+
+test.each([
+  [['900Mi', '12Gi'], '900Mi has a unit'],
+  [['799MB', '7.5GB', '<none>', '12 kB'], '799MB has a unit'],
+  [['45s', '3h12m', '5d'], '45s has a unit'],
+  [['2 days ago', '13 minutes ago'], '2 days ago has a unit'],
+  [['09:10:00', '1 day 02:00:00'], '1 day 02:00:00 is a time'],
+  [['Wed Oct  5 10:00:00 2022', 'Fri Nov 11 09:00:00 2022'], '2022 is a time'],
+  [['2024-03-10 01:30:00.5 +0100 CET', '2024-03-09 18:30:00.25 -0800 PST'], 'CET is a time'],
+])('an answer that rests on the order of %j says that it is that of text', async (cells, cause) => {
+  const ask = await askerOf(cells);
+  const told = [expect.stringMatching(new RegExp(`${cause}.* is sorted as text`))];
+  expect((await ask({ aggregate: [{ op: 'max', column: 'a' }] })).notes).toEqual(told);
+  expect((await ask({ sort: { column: 'a' } })).notes).toEqual(told);
+  expect((await ask({ filters: [{ column: 'a', op: '>', value: '1GB' }] })).notes).toEqual(told);
+});
+
+test.each([[['09:10:00', '23:00:00']], [['12A', '12B', '14C', '3D']], [['done at 10:00:00', 'started 09:00:00']]])(
+  'the order of %j is in no doubt',
+  async (cells) => expect((await (await askerOf(cells))({ sort: { column: 'a' } })).notes).toEqual([]),
+);

@@ -8,6 +8,7 @@ import { readNumber, VERSION_DOUBT } from '../values/numbers.ts';
 import { isPlaceholder } from '../values/text.ts';
 import type { Column, TypedDictionary } from './column.ts';
 import type { Conventions } from './conventions.ts';
+import { measureDoubt } from './measures.ts';
 import { surveyDates } from './read-dates.ts';
 import { surveyBooleans, surveyNumbers } from './read-numbers.ts';
 import { SPELLING_DOUBT } from './spellings.ts';
@@ -46,10 +47,11 @@ export function* surveyColumn(cells: Cells, declared: Declaration, tableLocale?:
     if (family === 'date') return surveyDates(these, theirUses, type, locale);
     return surveyNumbers(these, theirUses, { isDeclared: type !== undefined, hasQuantities, locale });
   };
-  if (type === 'text' || (!type && isPlainlyText(cells, locale))) return column;
+  if (type === 'text') return column;
+  if (!type && isPlainlyText(cells, locale)) return { ...column, doubt: measureDoubt(cells) };
 
   const found = type ? undefined : yield* bestCandidate(cells, (family) => surveyAs(family, cells, uses));
-  if (found && !('family' in found)) return { ...column, doubt: found.doubt };
+  if (found && !('family' in found)) return { ...column, doubt: found.doubt ?? measureDoubt(cells) };
   const family = found?.family ?? (type === 'number' || type === 'boolean' ? type : 'date');
   if (cells.held === 0 || family === (cells.shape ? 'date' : 'number')) {
     return { ...column, candidate: found ?? (yield* surveyAs(family, cells, uses)) };
