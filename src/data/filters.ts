@@ -9,6 +9,7 @@ import {
   notALabel,
   notEmptyNote,
   skippedNote,
+  sortedLastNote,
   valueDoesNotFit,
   valueMissing,
   wrongType,
@@ -156,6 +157,14 @@ export function resolveFilters(
     for (const parts of [passing, possible]) parts.push({ kind: 'search', columns: searched, text: search });
   }
   return { ...findings, passing: and(passing), possible: and(possible) };
+}
+
+/** The cells that a sort of rows puts last because they do not fit the type of its first column. */
+export function sortedLast({ sort, grouping }: Query, infos: readonly ColumnInfo[]): SkippedCells | undefined {
+  const column = grouping ? undefined : sort?.[0]?.column;
+  const info = infos[column ?? -1];
+  if (column === undefined || !info || info.type === 'text') return undefined;
+  return { ...invalidCells(column, info), note: (count, example) => sortedLastNote(info, count, example) };
 }
 
 /** The cells of a column that do not fit its type, which figures and arithmetic pass over. */

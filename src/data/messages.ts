@@ -101,9 +101,18 @@ export function doubtNotes(info: ColumnInfo): string[] {
 }
 
 export function skippedNote(info: ColumnInfo, cells: number, example: string): string {
+  return `Skipped ${invalidClause(info, cells, example)}.`;
+}
+
+/** The first rows of a sort are taken for the largest, and one of these cells may have been larger. */
+export function sortedLastNote(info: ColumnInfo, cells: number, example: string): string {
+  return `The sort puts last ${invalidClause(info, cells, example)}.`;
+}
+
+function invalidClause(info: ColumnInfo, cells: number, example: string): string {
   const noun = info.type === 'text' ? 'a plain number' : typeNoun(info.type);
   const [verb, lead] = cells === 1 ? ['is', ''] : ['are', 'such as '];
-  return `Skipped ${count(cells, 'cell')} of ${quotedName(info)} that ${verb} not ${noun} (${lead}${oneLine(example, 30)}).`;
+  return `${count(cells, 'cell')} of ${quotedName(info)} that ${verb} not ${noun} (${lead}${oneLine(example, 30)})`;
 }
 
 export function sameNumberNote(info: ColumnInfo, [one, other]: readonly string[]): string {

@@ -7,7 +7,7 @@ import { distinct, TextMap } from '../base/text-map.ts';
 import { requireRows } from '../data/arguments.ts';
 import type { ColumnInfo } from '../data/column-info.ts';
 import { type DoubtfulRows, oneSidedRows, ratioUnitNotes, termsOf } from '../data/figures.ts';
-import { and, invalidCells, type RowPredicate, type SkippedCells } from '../data/filters.ts';
+import { and, invalidCells, type RowPredicate, type SkippedCells, sortedLast } from '../data/filters.ts';
 import { binNotes, lookalikeNote } from '../data/messages.ts';
 import { type Condition, type Grouping, isFiltered, type Query } from '../data/query.ts';
 import {
@@ -187,15 +187,17 @@ function firstCells(row: Omit<AnswerRow, 'id'>, width: number): Omit<AnswerRow, 
   };
 }
 
-/** The cells that a query's arithmetic and its figures pass over, besides those that its filters do. */
-function skippedBy({ operands, rows }: Plan, { grouping }: Query): SkippedCells[] {
+/** The cells that a query's arithmetic and its figures pass over, or that its sort puts last, besides those of its filters. */
+function skippedBy({ operands, rows }: Plan, query: Query): SkippedCells[] {
+  const infos = rows.writer.fields.map(({ info }) => info);
   const invalidIn = (column: number): SkippedCells[] => {
-    const { info } = rows.writer.fields[column] as Field;
+    const info = infos[column] as ColumnInfo;
     return info.type === 'text' ? [] : [invalidCells(column, info)];
   };
-  const aggregated = new Set(grouping?.aggregates.flatMap(termsOf).flatMap(({ column }) => column ?? []));
+  const aggregated = new Set(query.grouping?.aggregates.flatMap(termsOf).flatMap(({ column }) => column ?? []));
   const amongKept = [...aggregated]
     .flatMap(invalidIn)
+    .concat(sortedLast(query, infos) ?? [])
     .map((each) => ({ ...each, cells: and([each.cells, rows.passing]) }));
   return [...operands.flatMap(invalidIn), ...amongKept];
 }

@@ -144,6 +144,9 @@ export function typesSuite(engine) {
     const notes = ['Skipped 1 cell of "n" that is not a number (TBD).'];
     expect(await table.answer(figures('n', 'sum'))).toMatchObject({ rows: [{ cells: [19.5] }], notes });
     expect(await table.answer(where('n', '>', 10))).toMatchObject({ total: 1, notes });
+    expect((await table.answer({ sort: [{ column: 'n', descending: true }], limit: 1 })).notes).toEqual([
+      'The sort puts last 1 cell of "n" that is not a number (TBD).',
+    ]);
     expect(await table.ask(where('n', '=', 'tbd'))).toEqual([[1]]);
     expect(await table.ask({ groupBy: [{ column: 'day', unit: 'month' }], aggregate: [{ op: 'count' }] })).toEqual([
       ['2024-01', 1],

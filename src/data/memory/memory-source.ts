@@ -7,7 +7,7 @@ import { requireRows } from '../arguments.ts';
 import { CellTable } from '../cells/cell-table.ts';
 import { askedNames, type ColumnInfo, type Zones } from '../column-info.ts';
 import { oneSidedRows, ratioUnitNotes, totalledAsNumbers } from '../figures.ts';
-import { operandColumns, resolveFilters } from '../filters.ts';
+import { operandColumns, resolveFilters, sortedLast } from '../filters.ts';
 import { withDisplay } from '../format.ts';
 import { isFiltered, type Query } from '../query.ts';
 import type { Answer, AnswerRow, Asking, Grid, NumberColumns, Profile, TableSource } from '../table-source.ts';
@@ -249,6 +249,11 @@ function* select(table: readonly Column[], length: number, query: Query): Work<S
   const sortedKeys = grouping && !grouping.inRowOrder ? grouping.keys.length : 0;
   const asked = sort.map(({ column, descending }) => ({ column: columns[column] as Column, descending }));
   for (const { column } of asked) notes.addDoubt(column.info);
+  const last = sortedLast(
+    query,
+    columns.map(({ info }) => info),
+  );
+  if (last) yield* notes.countTexts(columns[last.column] as Column, rows, last.note);
   const byKeys = columns.slice(0, sortedKeys).map((column) => ({ column, descending: false }));
   const orderings = [...asked, ...byKeys];
   // Whoever asks for a later page is likely to ask for more, so all rows are then sorted once and kept.

@@ -146,3 +146,13 @@ test.each([[['09:10:00', '23:00:00']], [['12A', '12B', '14C', '3D']], [['done at
   'the order of %j is in no doubt',
   async (cells) => expect((await (await askerOf(cells))({ sort: { column: 'a' } })).notes).toEqual([]),
 );
+
+test('the top of a sort tells of the cells that are no numbers, among the rows that match', async () => {
+  const ask = await askerOf(['0', '147 (2m ago)', '2', '0', '12 (3d ago)']);
+  const top = { sort: { column: 'a', descending: true }, limit: 1 };
+  expect(await ask(top)).toMatchObject({
+    rows: [['2']],
+    notes: ['The sort puts last 2 cells of "a" that are not a number (such as 147 (2m ago)).'],
+  });
+  expect((await ask({ ...top, search: '0' })).notes).toEqual([]);
+});
