@@ -41,6 +41,7 @@ describe('words', () => {
     'Total rows: 5,000',
     'has_more: True',
     'Next cursor: c9f2',
+    'Marker: c9f2',
   ])('such as "%s" are a caution wherever they stand', (words) => {
     expect(cautionsFor(words)).toEqual(many(10, () => expect.stringContaining('only a part')));
   });

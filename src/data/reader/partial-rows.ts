@@ -21,7 +21,7 @@ const MORE =
 const LEFT_OUT = /truncated|^hasmore$|^(omitted|remaining)(rows|results|records|items)$|^(rows|results)omitted$/;
 const LAST = /^(is)?(last(page)?|done|complete)$/;
 const NEXT =
-  /^(odata)?next(page|records|chunk|results)?(token|cursor|ur[il]|link|offset|marker|key|id|index)?$|^(continuation|page|pagination)(token|cursor)$|^(cursor|after|continue|lastevaluatedkey)$/;
+  /^(odata)?next(page|records|chunk|results)?(token|cursor|ur[il]|link|offset|marker|key|id|index)?$|^(continuation|page|pagination)(token|cursor)$|^(cursor|marker|after|continue|lastevaluatedkey)$/;
 const EARLIER = /^hasprev(ious)?(page)?$/;
 const COUNTED = 'count|rows|results|records|items|hits|size|elements|entries|matches|rowcount|itemcount|found';
 const TOTAL = new RegExp(
