@@ -22,7 +22,7 @@ import { linkToChild } from '../proxy/child-link.ts';
 import type { Link, Target } from '../proxy/message.ts';
 import { HEADER_MISMATCH, paramHeaders } from '../proxy/param-headers.ts';
 import { patientFetch } from '../proxy/patient-fetch.ts';
-import { withoutAddress } from '../proxy/remote/address.ts';
+import { withoutSecrets } from '../proxy/remote/secrets.ts';
 import type { Remote } from '../proxy/sign-in/grants.ts';
 import { SignIn } from '../proxy/sign-in/sign-in.ts';
 import { SignInError, signedFetch } from '../proxy/sign-in/signed-fetch.ts';
@@ -91,7 +91,7 @@ async function connect(target: Target, mode: VersionNegotiationMode, options: Up
       : new ChildTransport(target.command, target.args, options.sharesTerminal);
   const child = transport instanceof ChildTransport ? transport : undefined;
   const end = (): Promise<void> => child?.close('SIGTERM') ?? transport.close();
-  const shown = (text: string): string => ('url' in target ? withoutAddress(text, target.url) : text);
+  const shown = (text: string): string => ('url' in target ? withoutSecrets(text, target.url) : text);
   const causeOf = (error: unknown): string => shown(messageOf((error as Error).cause ?? error));
 
   try {

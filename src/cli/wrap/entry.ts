@@ -2,7 +2,7 @@
 // but nothing is copied, so the way back needs no record and keeps later edits. The little that a wrapped entry could
 // not tell of the original, such as an empty `args`, is noted after `--was`, which the proxy ignores.
 import { isObject, type JsonObject, listOf, objectOf, stringOf } from '../../base/json.ts';
-import { isUsualPath } from '../../proxy/remote/address.ts';
+import { isUsualPath } from '../../proxy/remote/secrets.ts';
 import { fromEnvironment, HEADER, variableIn } from '../from-environment.ts';
 import { wordsOf } from '../server-command.ts';
 import { type JsonText, property, quoted } from './json-text.ts';

@@ -11,8 +11,8 @@ import { clip, messageOf } from '../../base/text.ts';
 import { withTimeLimit } from '../../base/time-limit.ts';
 import { type Message, type Packet, parsedNow } from '../message.ts';
 import { SignInError } from '../sign-in/signed-fetch.ts';
-import { withoutAddress } from './address.ts';
 import { startOfBody } from './body.ts';
+import { withoutSecrets } from './secrets.ts';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const TEMPORARY_STATUSES = [408, 429, 502, 503, 504];
@@ -101,7 +101,7 @@ export class Endpoint {
     const isUnreached = ['connect', 'getaddrinfo'].includes(syscall) || code === 'UND_ERR_CONNECT_TIMEOUT';
     const isUnsent = isUnreached || BAD_CERTIFICATE.test(code);
     const isTemporary = isUnreached || BROKEN_CONNECTION.includes(code);
-    return this.#failed(withoutAddress(messageOf(first), this.#url), { isUnsent, isTemporary });
+    return this.#failed(withoutSecrets(messageOf(first), this.#url), { isUnsent, isTemporary });
   }
 
   /** Rejects after `ms`, as for an outage. The work's signal is aborted then, and with `outer`. */
@@ -135,7 +135,7 @@ export class Endpoint {
   }
 
   #refusal(status: number, page: string, retryAfter: string | null): Failure {
-    const text = withoutAddress(page, this.#url);
+    const text = withoutSecrets(page, this.#url);
     // The header gives seconds, or a date.
     const wait = retryAfter && (/^\d+$/.test(retryAfter) ? 1000 * +retryAfter : Date.parse(retryAfter) - Date.now());
     return this.#failed(`HTTP ${status} ${clip(text, 300)}`, {

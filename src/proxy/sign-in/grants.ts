@@ -14,7 +14,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { clip, messageOf } from '../../base/text.ts';
 import { parsedNow } from '../message.ts';
-import { withoutAddress } from '../remote/address.ts';
+import { withoutSecrets } from '../remote/secrets.ts';
 import type { Callback } from './browser.ts';
 import type { Saved } from './token-file.ts';
 
@@ -214,7 +214,7 @@ export class Grant {
     if (error instanceof SyntaxError || (error as Error).name === 'ZodError') {
       return new Error("Its authorization server's answer is not valid OAuth.");
     }
-    return new Error(printable(withoutAddress(messageOf(error), this.#server.url)));
+    return new Error(printable(withoutSecrets(messageOf(error), this.#server.url)));
   }
 }
 

@@ -11,7 +11,7 @@ export function isUsualPath(path: string): boolean {
 }
 
 /** The text with `…` for all that it quotes of the address but the origin. JSON keeps its keys, and stays JSON. */
-export function withoutAddress(text: string, url: URL): string {
+export function withoutSecrets(text: string, url: URL): string {
   const secrets = secretsIn(url);
   const hide = (words: string): string =>
     words

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withoutAddress } from './address.ts';
+import { withoutSecrets } from './secrets.ts';
 
 const url = new URL('https://me:letmein@sales.example.org/sales/code/hunter2pw/mcp?token=open%2Bsesame&bare1234');
 
@@ -11,9 +11,9 @@ test.each([
   ['{"code":404,"path":"\\/hunter2pw"}', '{"code":404,"path":"/…"}'],
   ['{ "id": 12345678901234567890 }', '{ "id": 12345678901234567890 }'],
 ])('%s is shown as %s', (text, shown) => {
-  expect(withoutAddress(text, url)).toBe(shown);
+  expect(withoutSecrets(text, url)).toBe(shown);
 });
 
 test('a usual path is no secret', () => {
-  expect(withoutAddress('Cannot POST /api/v1/mcp', new URL('https://example.org/api/v1/mcp'))).toContain('/api/v1/mcp');
+  expect(withoutSecrets('Cannot POST /api/v1/mcp', new URL('https://example.org/api/v1/mcp'))).toContain('/api/v1/mcp');
 });
