@@ -91,7 +91,7 @@ async function connect(target: Target, mode: VersionNegotiationMode, options: Up
       : new ChildTransport(target.command, target.args, options.sharesTerminal);
   const child = transport instanceof ChildTransport ? transport : undefined;
   const end = (): Promise<void> => child?.close('SIGTERM') ?? transport.close();
-  const shown = (text: string): string => ('url' in target ? withoutSecrets(text, target.url) : text);
+  const shown = (text: string): string => ('url' in target ? withoutSecrets(text, target) : text);
   const causeOf = (error: unknown): string => shown(messageOf((error as Error).cause ?? error));
 
   try {

@@ -13,11 +13,11 @@ const CHANGED = ['tools', 'resources'].map((list) => `notifications/${list}/list
 const UPDATED = 'notifications/resources/updated';
 const until = (condition) => vi.waitUntil(condition, { timeout: 30_000, interval: 5 });
 
-function hostOf(url) {
+function hostOf(url, headers = {}) {
   const [got, reported] = [[], []];
   const link = linkToUrl({
     url: new URL(url),
-    headers: {},
+    headers,
     receive: ({ line }) => got.push(JSON.parse(line)),
     inputSchemaFor: async () => undefined,
     report: (error) => reported.push(messageOf(error)),
@@ -216,6 +216,12 @@ describe('a call', () => {
   ])('that gets %s is said to have perhaps run', async (_, reply) => {
     const { host } = await greeted({ 'tools/call': reply });
     expect((await host.ask('tools/call')).error.message).toMatch(/\nThe call may have run.* check /);
+  });
+
+  test('whose refusal quotes a header does not show it', async () => {
+    const echo = ({ headers, send }) => send('text/plain', `Bad key ${headers['x-key']}`, 403);
+    const host = hostOf((await fakeRemote({ 'tools/call': echo })).url, { 'X-Key': 'k-81ff02' });
+    expect((await host.ask('tools/call', { _meta })).error.message).toMatch(/HTTP 403 Bad key …$/);
   });
 
   test('that finds no session is said not to have run', async () => {

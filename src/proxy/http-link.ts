@@ -53,7 +53,7 @@ export interface HttpOptions extends Remote {
 export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOptions): Link {
   const patience = new Patience(report);
   const fetch = signedFetch(new SignIn(server), patientFetch, { patienceMs: SIGN_IN_MS });
-  const endpoint = new Endpoint(server.url, server.headers, fetch);
+  const endpoint = new Endpoint(server, fetch);
   const sessions = new Sessions({ endpoint, patience, receive, report });
   const open = new Map<Id, { request: Request; giveUp: AbortController }>();
   let handshake: Promise<unknown> = Promise.resolve();

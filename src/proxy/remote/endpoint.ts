@@ -10,6 +10,7 @@ import {
 import { clip, messageOf } from '../../base/text.ts';
 import { withTimeLimit } from '../../base/time-limit.ts';
 import { type Message, type Packet, parsedNow } from '../message.ts';
+import type { Remote } from '../sign-in/grants.ts';
 import { SignInError } from '../sign-in/signed-fetch.ts';
 import { startOfBody } from './body.ts';
 import { withoutSecrets } from './secrets.ts';
@@ -63,15 +64,13 @@ export interface Exchange {
 export class Endpoint {
   /** All that a message may say of the address, since the rest may hold a secret. */
   readonly origin: string;
-  readonly #url: URL;
-  readonly #headers: Record<string, string>;
+  readonly #server: Remote;
   readonly #fetch: FetchLike;
 
-  constructor(url: URL, headers: Record<string, string>, fetch: FetchLike) {
+  constructor(server: Remote, fetch: FetchLike) {
     this.#fetch = fetch;
-    this.origin = url.origin;
-    this.#url = url;
-    this.#headers = headers;
+    this.origin = server.url.origin;
+    this.#server = server;
   }
 
   post({ message, line }: Packet, exchange: Exchange, headers: Record<string, string> = {}): Promise<Response> {
@@ -101,7 +100,7 @@ export class Endpoint {
     const isUnreached = ['connect', 'getaddrinfo'].includes(syscall) || code === 'UND_ERR_CONNECT_TIMEOUT';
     const isUnsent = isUnreached || BAD_CERTIFICATE.test(code);
     const isTemporary = isUnreached || BROKEN_CONNECTION.includes(code);
-    return this.#failed(withoutSecrets(messageOf(first), this.#url), { isUnsent, isTemporary });
+    return this.#failed(withoutSecrets(messageOf(first), this.#server), { isUnsent, isTemporary });
   }
 
   /** Rejects after `ms`, as for an outage. The work's signal is aborted then, and with `outer`. */
@@ -116,9 +115,9 @@ export class Endpoint {
     body?: string,
   ): Promise<Response> {
     let taken: Response | undefined;
-    const transport = new StreamableHTTPClientTransport(this.#url, {
+    const transport = new StreamableHTTPClientTransport(this.#server.url, {
       ...(session as object),
-      requestInit: { headers: this.#headers },
+      requestInit: { headers: this.#server.headers },
       fetch: async (url, init) => {
         const response = await this.#fetch(url, { ...init, body: body ?? null, signal });
         if (REDIRECTS.includes(response.status)) return response;
@@ -135,7 +134,7 @@ export class Endpoint {
   }
 
   #refusal(status: number, page: string, retryAfter: string | null): Failure {
-    const text = withoutSecrets(page, this.#url);
+    const text = withoutSecrets(page, this.#server);
     // The header gives seconds, or a date.
     const wait = retryAfter && (/^\d+$/.test(retryAfter) ? 1000 * +retryAfter : Date.parse(retryAfter) - Date.now());
     return this.#failed(`HTTP ${status} ${clip(text, 300)}`, {

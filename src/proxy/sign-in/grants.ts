@@ -214,7 +214,7 @@ export class Grant {
     if (error instanceof SyntaxError || (error as Error).name === 'ZodError') {
       return new Error("Its authorization server's answer is not valid OAuth.");
     }
-    return new Error(printable(withoutSecrets(messageOf(error), this.#server.url)));
+    return new Error(printable(withoutSecrets(messageOf(error), this.#server)));
   }
 }
 
