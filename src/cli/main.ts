@@ -169,9 +169,11 @@ function parseUrl(given: string): URL {
 function parseHeader(line: string, earlier: Record<string, string> | undefined): Record<string, string> {
   const [, name, value = ''] = HEADER.exec(line) ?? [];
   const text = resolved(value).trim();
-  // Fetch would refuse a second line too, but with an error that quotes the secret.
-  if (name && !/[\r\n]/.test(text)) return { ...earlier, [name]: text };
-  throw new InvalidArgumentError('It must be "Name: value", on one line.');
+  // Fetch would refuse these too, but with an error that quotes the secret or names no header.
+  if (!name || /[\r\n]/.test(text)) throw new InvalidArgumentError('It must be "Name: value", on one line.');
+  const [unsendable] = /[\u{100}-\u{10ffff}]/u.exec(text) ?? [];
+  if (unsendable) throw new InvalidArgumentError(`HTTP cannot send the character "${unsendable}" in a header.`);
+  return { ...earlier, [name]: text };
 }
 
 function parseFolder(folder: string, earlier: string[] = []): string[] {
