@@ -427,6 +427,19 @@ describe('a server that takes a connection and never answers', () => {
     expect(host.reported).toEqual([]);
   });
 
+  test("is asked again to resume a call's stream", async () => {
+    const pass = deadlines();
+    const { server, host } = await greeted({
+      'tools/call': ({ send }) => send('text/event-stream', 'id: e1\ndata:\n\n'),
+    });
+    server.replies.GET = silent;
+    const calling = host.ask('tools/call');
+    await until(() => server.all('GET')[1]);
+    pass(50);
+    (await until(() => server.all('GET')[2])).event({ id: 2, result: { a: 1 } });
+    expect((await calling).result).toEqual({ a: 1 });
+  });
+
   test('is asked for a subscription again', async () => {
     const pass = deadlines();
     const server = await fakeRemote({ 'subscriptions/listen': silent });

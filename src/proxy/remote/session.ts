@@ -203,7 +203,7 @@ export class Session {
       await backOff.pause(exchange.signal, position.retryMs);
       response = await patience
         .with(
-          () => endpoint.get(position.lastEventId, exchange),
+          () => this.#resume(position, exchange),
           (error) => factsOf(error).isTemporary || factsOf(error).status === CONFLICT,
           exchange.signal,
         )
@@ -211,6 +211,22 @@ export class Session {
           // Whatever is refused now, the request itself was not.
           throw this.#unanswered(`closed the connection without an answer. ${error.message}`);
         });
+    }
+  }
+
+  /** Silence is no failure, since some servers send the headers only with the first event. It is met by asking again. */
+  async #resume({ lastEventId }: Position, exchange: Exchange): Promise<Response> {
+    for (;;) {
+      const late = new AbortController();
+      const timer = setTimeout(() => late.abort(), ANSWER_MS);
+      const signal = AbortSignal.any([exchange.signal, late.signal]);
+      try {
+        return await this.#around.endpoint.get(lastEventId, { ...exchange, signal });
+      } catch (error) {
+        if (!late.signal.aborted) throw error;
+      } finally {
+        clearTimeout(timer);
+      }
     }
   }
 
