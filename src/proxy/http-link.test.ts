@@ -239,6 +239,27 @@ describe('a call', () => {
     await until(() => response.destroyed && server.all('notifications/cancelled').length);
     expect(host.got).toHaveLength(1);
   });
+
+  test('is cancelled in its own session, and a server that cannot be told is no news', async () => {
+    const { server, host } = await greeted({
+      'tools/call': ({ event }) => event(),
+      'notifications/cancelled': ({ status }) => status(503),
+      'tools/list': inTurn(
+        ({ status }) => status(404),
+        ({ result }) => result({ tools: [] }),
+      ),
+    });
+    host.send({ id: 'c', method: 'tools/call' });
+    await until(() => server.all('tools/call').length);
+    await host.ask('tools/list');
+    host.send({ method: 'notifications/cancelled', params: { requestId: 'c' } });
+    const { headers } = await until(() => server.all('notifications/cancelled')[0]);
+    await host.ask('ping');
+    expect([headers['mcp-session-id'], host.reported]).toEqual([
+      's1',
+      [expect.stringContaining('a new one was opened')],
+    ]);
+  });
 });
 
 describe('an outage', () => {

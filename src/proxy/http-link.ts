@@ -117,18 +117,21 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
     receive(answer);
   }
 
+  function cancel(id: Id, cancellation: Packet): void {
+    const { request, giveUp } = open.get(id) ?? {};
+    open.delete(id);
+    giveUp?.abort();
+    // From 2026-07-28, closing a request's stream is all that cancels it.
+    if (request && !envelopeOf(request)) sessions.cancel(request, cancellation).catch(report);
+  }
+
   return {
     send({ line, isUnread, message: known }) {
       const message = isUnread ? parsedNow(line) : known;
       const packet = { line, message };
       if (!message.jsonrpc) return report('The host sent a line that is not one JSON-RPC message.');
-      const cancelled = open.get(cancelledId(message) as Id);
-      if (cancelled) {
-        open.delete(cancelled.request.id);
-        cancelled.giveUp.abort();
-        // From 2026-07-28, closing a request's stream is all that cancels it.
-        if (envelopeOf(cancelled.request)) return;
-      }
+      const cancelled = cancelledId(message);
+      if (cancelled !== undefined) return cancel(cancelled, packet);
       const giveUp = new AbortController();
       if (isRequest(message)) open.set(message.id, { request: message, giveUp });
       // The server may wait for an answer before it ends the handshake.

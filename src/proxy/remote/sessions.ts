@@ -26,6 +26,8 @@ export class Sessions {
   readonly #backOff = new BackOff();
   /** By URI. */
   readonly #subscribed = new Map<string, Standing>();
+  /** Where each of the host's requests was last sent. */
+  readonly #sentIn = new WeakMap<Request, Session>();
   /** The newest, which is closed if it is gone, and may still be greeting. */
   #session: Session;
   #recoveredAt = 0;
@@ -50,7 +52,10 @@ export class Sessions {
     // A ping must neither open a sign-in nor wait for one.
     if (request.method === 'ping' && this.#isAlone) throw new Failure('The server has not been greeted.');
     if (request.method === 'resources/unsubscribe') this.#subscribed.delete(String(request.params?.uri));
-    const answer = await this.#inSession(request, (session) => session.ask(packet, asking));
+    const answer = await this.#inSession(request, (session) => {
+      this.#sentIn.set(request, session);
+      return session.ask(packet, asking);
+    });
     if (answer.message.error) return answer;
     const { method, params: { uri, level } = {} } = request;
     const settledIn = this.#session;
@@ -64,10 +69,17 @@ export class Sessions {
     const session = this.#session;
     const { method } = packet.message;
     if (method === INITIALIZED.message.method) return this.#isAlone ? undefined : this.#begin(session, packet);
-    // These are about a request, of which no other session has heard.
+    // No other session has heard of the request that this answers.
     if (method === undefined) return session.isClosed ? undefined : session.answer(packet);
-    if (method === 'notifications/cancelled') return session.isClosed ? undefined : session.tell(packet);
     return this.#inSession(packet.message, (current) => current.tell(packet));
+  }
+
+  /** Tells the session that got the request, even one that seems gone, since it may still be at work on it. */
+  async cancel(request: Request, cancellation: Packet): Promise<void> {
+    const session = this.#sentIn.get(request);
+    await session?.tell(cancellation).catch((error: unknown) => {
+      if (!session.isClosed && !isOutage(error)) throw error;
+    });
   }
 
   /** Tries the server until it answers, and then tells the host to ask again for what it may have missed. */
