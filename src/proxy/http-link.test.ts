@@ -386,6 +386,19 @@ describe('a subscription of 2026-07-28', () => {
     expect([server.seen.length, host.got.length]).toEqual([3, 3]);
   });
 
+  test('tells the host to list again after a list has failed, though its stream never broke', async () => {
+    const server = await fakeRemote({
+      'subscriptions/listen': ({ event }) => event({ id: undefined, ...acknowledged }),
+      'tools/list': ({ status }) => status(500),
+    });
+    const host = hostOf(server.url);
+    host.send({ id: 's', method: 'subscriptions/listen', params: { notifications, _meta } });
+    await until(() => host.got.length);
+    expect((await host.ask('tools/list', { _meta })).error.message).toContain('HTTP 500');
+    await expect.poll(host.heard).toEqual([acknowledged.method, CHANGED[0], UPDATED]);
+    expect(host.reported).toEqual([]);
+  });
+
   test('that the server declines is answered', async () => {
     const server = await fakeRemote({ 'subscriptions/listen': ({ error }) => error(-32601, 'Method not found', 404) });
     const { error } = await hostOf(server.url).ask('subscriptions/listen', { notifications, _meta });

@@ -56,6 +56,7 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
   const endpoint = new Endpoint(server, fetch);
   const sessions = new Sessions({ endpoint, patience, receive, report });
   const open = new Map<Id, { request: Request; giveUp: AbortController }>();
+  let listFailure = new AbortController();
   let handshake: Promise<unknown> = Promise.resolve();
   let end: (outcome: number | Promise<number>) => void;
   const ended = new Promise<number>((resolve) => {
@@ -65,7 +66,15 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
   async function answerTo(packet: Packet, request: Request, signal: AbortSignal): Promise<Packet> {
     const { method } = request;
     if (method === 'subscriptions/listen') {
-      return subscribe({ ask: (asking) => sessions.ask(packet, asking), patience, receive, report, signal });
+      const nextListFailure = (): AbortSignal => listFailure.signal;
+      return subscribe({
+        ask: (asking) => sessions.ask(packet, asking),
+        nextListFailure,
+        patience,
+        receive,
+        report,
+        signal,
+      });
     }
     const ask = (mirrored: Record<string, string> = {}): Promise<Packet> =>
       patience.with(
@@ -104,7 +113,11 @@ export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOp
       if (method === 'ping' && !envelopeOf(request)) answer = packetOf({ id, result: {} });
       const mayPass = signIn !== undefined || isOutage(failure);
       // A host does not ask again for a list, and would go without its tools.
-      if (LIST.test(method) && mayPass) sessions.catchUp(signIn);
+      if (LIST.test(method) && mayPass) {
+        sessions.catchUp(signIn);
+        listFailure.abort();
+        listFailure = new AbortController();
+      }
       // No host goes on after a failed greeting, unless the server's own error tells it how.
       if (method === 'initialize' && mayPass) {
         report(failure);

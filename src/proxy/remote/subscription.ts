@@ -10,6 +10,8 @@ import type { Asking } from './session.ts';
 interface Subscribing {
   /** Sends the request once. */
   ask(asking: Asking): Promise<Packet>;
+  /** Is aborted when a list next fails. The stream is then opened anew, which tells the host to list again. */
+  nextListFailure(): AbortSignal;
   patience: Patience;
   receive: Send;
   report: Report;
@@ -17,7 +19,7 @@ interface Subscribing {
 }
 
 /** Lasts until the signal is aborted. It gives an answer, or rejects, only if the server declines from the start. */
-export function subscribe({ ask, patience, receive, report, signal }: Subscribing): Promise<Packet> {
+export function subscribe({ ask, nextListFailure, patience, receive, report, signal }: Subscribing): Promise<Packet> {
   let isAcknowledged = false;
   let followsAnything = false;
 
@@ -31,7 +33,8 @@ export function subscribe({ ask, patience, receive, report, signal }: Subscribin
   }
 
   return new Promise((resolve, reject) => {
-    async function follow(onOpen: () => boolean, attempt: AbortSignal): Promise<boolean> {
+    async function follow(onOpen: () => boolean, until: AbortSignal): Promise<boolean> {
+      const attempt = AbortSignal.any([until, nextListFailure()]);
       const onNotification: Send = (packet) =>
         packet.message.method === 'notifications/subscriptions/acknowledged'
           ? onAcknowledged(packet, onOpen())
