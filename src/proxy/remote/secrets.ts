@@ -1,12 +1,13 @@
 // Many services put a key in a server's path, query or headers, and error pages quote those. Only the origin is safe to
 // show.
 import { unescape as decoded } from 'node:querystring';
-import type { Remote } from '../sign-in/grants.ts';
+
+type HeaderValues = Record<string, string>;
 
 const USUAL_PART = /^(|mcp|api|v\d{1,2}|http|stream|rpc|server)$/i;
 /** Parameters and headers whose values are ordinary words, which an error may need. Any other may hold a key. */
 const SETTING =
-  /^(x-mcp-)?(mode|format|transport|features|tool(set)?s|read[-_]?only|region|lang|accept|content-type)$/i;
+  /^(x-mcp-)?(mode|format|transport|features|tool(set)?s|read[-_]?only|.*version|region|lang|accept|content-type)$/i;
 const SCHEME = /^(Bearer|Basic|Token) +/i;
 /** A shorter word is in too many texts by chance, and tells little of a key. */
 const WORD = /[\p{L}\p{N}]{4,}/gu;
@@ -17,7 +18,7 @@ export function isUsualPath(path: string): boolean {
 }
 
 /** The text with `…` for what it quotes of the headers and the address. JSON keeps its keys, and stays JSON. */
-export function withoutSecrets(text: string, { url, headers }: Remote): string {
+export function withoutSecrets(text: string, { url, headers }: { url: URL; headers: HeaderValues }): string {
   const secrets = secretsIn(url, headers);
   const hide = (words: string): string =>
     words
@@ -33,7 +34,7 @@ export function withoutSecrets(text: string, { url, headers }: Remote): string {
 }
 
 /** Longest first. Each word counts by itself, since a page may escape what is between them in any way. */
-function secretsIn({ pathname, search, username, password }: URL, headers: Remote['headers']): string[] {
+function secretsIn({ pathname, search, username, password }: URL, headers: HeaderValues): string[] {
   const pairs = search.split(/[?&]/).map((pair) => [pair.split('=')[0], pair.slice(pair.indexOf('=') + 1)]);
   const values = [...pairs, ...Object.entries(headers)].flatMap(([name = '', value = '']) =>
     SETTING.test(name) ? [] : value.replace(SCHEME, ''),
