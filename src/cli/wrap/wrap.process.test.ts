@@ -72,6 +72,7 @@ test("the host's PATH comes before --path, and a variable that is missing or has
   const refused = await proxy({ A: 'SECRET\nb' }, '--header', 'Key: env:A');
   expect(refused.stderr).toContain('on one line');
   expect(refused.stderr).not.toContain('SECRET');
+  expect((await proxy({ A: 'SECRET…' }, '--header', 'Key: env:A')).stderr).toContain('cannot send the character "…"');
 });
 
 const VS_CODE = `{
