@@ -44,6 +44,19 @@ test('a record that has a list of one item gets no handle', async () => {
   expect(textOf(await give(client, inBlocks(JSON.stringify(answer))))).toContain('a table of 1 row');
 });
 
+test('blocks that the structured content repeats are no table', async () => {
+  const client = await clientOf(await proxied(PLAIN));
+  const [image, words] = [
+    { type: 'image', data: 'AAAA', mimeType: 'image/png' },
+    { type: 'text', text: 'Done' },
+  ];
+  const file = { type: 'resource', resource: { uri: 'file:///a.bin', blob: 'AAAA' } };
+  for (const content of [[image], [words], [file], [words, image]]) {
+    const given = { content, structuredContent: { content } };
+    expect(await give(client, given)).toEqual(given);
+  }
+});
+
 test('several tables are parts, and keep a caution that stood beside them', async () => {
   const client = await clientOf(await proxied(PLAIN));
   const result = await give(client, inBlocks(JSON.stringify({ late: months.slice(6), months, truncated: true })));

@@ -35,7 +35,17 @@ export function smallResult(content: ContentBlock[], structured: unknown): Small
       block?.type === 'resource' && isObject(block.resource) ? (block.resource as Fields) : ({} as Fields);
     return typeof uri === 'string' && typeof text === 'string' ? { uri, text } : [];
   });
-  return { texts, files, structured };
+  if (!isObject(structured)) return { texts, files, structured };
+  const own = Object.entries(structured).filter(([, value]) => !listsBlocks(value, content));
+  return { texts, files, structured: Object.fromEntries(own) };
+}
+
+/** The filesystem server repeats its blocks in its structured content, and those are no rows. */
+function listsBlocks(value: unknown, content: ContentBlock[]): boolean {
+  const repeats = (item: unknown, block: Fields | undefined): boolean =>
+    isObject(item) &&
+    Object.entries(item).every(([key, field]) => JSON.stringify(field) === JSON.stringify(block?.[key]));
+  return Array.isArray(value) && value.length > 0 && value.every((item, index) => repeats(item, content[index]));
 }
 
 export interface Drawn {
