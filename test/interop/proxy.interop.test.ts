@@ -133,7 +133,9 @@ test('a Python server: each way of returning rows gives the same table', async (
     `select state, count(*) as n from '${DATA}/airports.csv' group by 1 order by n desc limit 3`,
   );
   for (const name of ['as_models', 'as_dicts', 'as_page', 'as_dump', 'as_csv']) {
-    expect(await call(client, name, { count: 3 })).toEqual(await call(direct, name, { count: 3 }));
+    const small = await call(client, name, { count: 3 });
+    expect(small.content.pop().text).toContain('too, as a table of 3 rows');
+    expect(small).toEqual(await call(direct, name, { count: 3 }));
     const held = await call(client, name, { count: 5_000 });
     expect([held.content.length, held.structuredContent]).toEqual([1, undefined]);
     expect(await answerTo(client, held, topThree('state'))).toEqual(expected);
