@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Fields } from '../../base/intake.ts';
 import { isObject } from '../../base/json.ts';
+import { withTimeLimit } from '../../base/time-limit.ts';
 import {
   cancelledId,
   envelopeOf,
@@ -216,16 +217,15 @@ export class Session {
 
   /** Silence is no failure, since some servers send the headers only with the first event. It is met by asking again. */
   async #resume({ lastEventId }: Position, exchange: Exchange): Promise<Response> {
+    const silence = new Error('The stream did not open in time.');
+    // The response is read after the time limit is over, and must still end with the exchange.
+    const open = (late: AbortSignal): Promise<Response> =>
+      this.#around.endpoint.get(lastEventId, { ...exchange, signal: AbortSignal.any([exchange.signal, late]) });
     for (;;) {
-      const late = new AbortController();
-      const timer = setTimeout(() => late.abort(), ANSWER_MS);
-      const signal = AbortSignal.any([exchange.signal, late.signal]);
       try {
-        return await this.#around.endpoint.get(lastEventId, { ...exchange, signal });
+        return await withTimeLimit(ANSWER_MS, silence, undefined, open);
       } catch (error) {
-        if (!late.signal.aborted) throw error;
-      } finally {
-        clearTimeout(timer);
+        if (error !== silence) throw error;
       }
     }
   }
