@@ -96,7 +96,9 @@ export class SqlTable implements TableSource {
       ...plan.rows.writer.notes,
       ...groupNotes(query, plan.rows.writer.fields, page),
       ...figures.flatMap((figure) => ratioUnitNotes(figure, infos)),
-      ...(counts.uncounted ? [] : await skippedNotes(plan.rows, [...skippedBy(plan, query), ...oneSided], fetch)),
+      ...(counts.uncounted
+        ? []
+        : await skippedNotes(plan.rows, [...skippedBy(plan, query, infos), ...oneSided], fetch)),
     ];
     const { groups } = plan;
     if (groups) notes.push(...groups.notes, ...groups.writer.notes, ...(await skippedNotes(groups, [], fetch)));
@@ -188,8 +190,7 @@ function firstCells(row: Omit<AnswerRow, 'id'>, width: number): Omit<AnswerRow, 
 }
 
 /** The cells that a query's arithmetic and its figures pass over, or that its sort puts last, besides those of its filters. */
-function skippedBy({ operands, rows }: Plan, query: Query): SkippedCells[] {
-  const infos = rows.writer.fields.map(({ info }) => info);
+function skippedBy({ operands, rows }: Plan, query: Query, infos: readonly ColumnInfo[]): SkippedCells[] {
   const invalidIn = (column: number): SkippedCells[] => {
     const info = infos[column] as ColumnInfo;
     return info.type === 'text' ? [] : [invalidCells(column, info)];
