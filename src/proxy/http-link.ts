@@ -49,7 +49,7 @@ export interface HttpOptions extends Remote {
   report(error: unknown): void;
 }
 
-/** Speaks Streamable HTTP to the server for a host that speaks stdio. Every request gets an answer. */
+/** Speaks Streamable HTTP to the server for a host that speaks stdio. Every request that fails gets an error. */
 export function linkToUrl({ receive, inputSchemaFor, report, ...server }: HttpOptions): Link {
   const patience = new Patience(report);
   const fetch = signedFetch(new SignIn(server), patientFetch, { patienceMs: SIGN_IN_MS });
