@@ -12,7 +12,8 @@ import { type ChartPayload, isChartJs, type PreparedChart, titleOf } from '../ty
 import { unitsOf } from '../vega/units.ts';
 import { vegaLiteGrid } from './records.ts';
 import { statedDoubts } from './remarks.ts';
-import { seriesCaveats, seriesOverview, summarizeLayers, summarizeSeries } from './summary.ts';
+import { seriesCaveats, seriesOverview, summarizeSeries } from './series-summary.ts';
+import { summarizeLayers } from './summary.ts';
 import { hasManyLongTexts, isTooMuchWork } from './work-estimate.ts';
 
 const MAX_CHART_JS_POINTS = 200_000;
