@@ -23,6 +23,28 @@ export interface PreparedChart {
   doubts?: string[];
   /** Sentences on what the drawing leaves out or assumes. */
   notes?: string[];
+  /** Absent unless the chart is so simple that the person may change its form. */
+  forms?: FormChoices;
+}
+
+export type FormMark = 'bar' | 'line' | 'area' | 'point' | 'arc';
+
+/** The ways in which one set of figures can be drawn. */
+export interface ChartForm {
+  mark: FormMark;
+  /** The figures run across, and what they belong to runs down. */
+  isSideways: boolean;
+  /** Only bars and areas are stacked, so with another mark this has no effect. */
+  isStacked: boolean;
+}
+
+/** The forms that draw a chart's own figures, with none added up, joined or hidden anew. */
+export interface FormChoices {
+  given: ChartForm;
+  /** They include the given one. */
+  marks: FormMark[];
+  /** It has several series, which are right both stacked and apart. */
+  canStack: boolean;
 }
 
 /** The key under which a prepared record or dataset keeps the author's form of the cells that we rewrote. */
@@ -33,6 +55,10 @@ export const DOUBTS = '$doubts';
 export const OF_GROUPS = '$ofGroups';
 /** Marks a record that stands for a group. In a channel that reads such records, it holds the aggregate's name. */
 export const POOLED = '$pooled';
+/** In a channel, the label of its column, from which its title is made unless it has one. */
+export const LABEL = '$label';
+/** In a channel, the `Intl` format of its column, with which its values are written unless it has a format of its own. */
+export const FORMAT = '$format';
 
 /** A Chart.js configuration has a `type` or a list of datasets at the top. Vega-Lite has neither. */
 export function isChartJs({ type, data, mark }: JsonObject): boolean {

@@ -36,6 +36,8 @@ export interface Surroundings {
   look: Look;
   locale: string | undefined;
   width: number;
+  /** The height to fill, in fullscreen. Without one, the chart takes what it needs. */
+  height: number | undefined;
   zone: string | undefined;
   isReduced: boolean;
   memory: Memory;

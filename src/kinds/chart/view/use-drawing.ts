@@ -15,6 +15,8 @@ import type { ChartEngine, Chosen, Drawing, Memory } from './drawing.ts';
 import { selectionOf } from './selection.ts';
 
 const TOUCHES = ['pointerdown', 'click', 'keydown', 'input', 'wheel'];
+/** What a line of notes or of actions takes under a chart, with the page's margin. */
+const ROOM_BELOW = 72;
 
 interface Drawn {
   /** The chart that the drawing is of. */
@@ -32,6 +34,7 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, given: Prepared
   const host = useHost();
   const { width: current } = useSize(frame);
   const width = useSettled(current, 100) || current;
+  const height = useHeightToFill(frame, host);
   const colors = useLook(frame, host);
   const isTouched = useTouched(frame);
   const selectable = host.offers.modelContext || link.hasActions;
@@ -69,6 +72,7 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, given: Prepared
       look: JSON.parse(colors),
       locale: host.locale,
       width,
+      height,
       zone,
       isReduced,
       memory: kept.memory,
@@ -97,8 +101,23 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, given: Prepared
         () => {},
       );
     };
-  }, [frame, chart, width, colors, host.locale, selectable, kept]);
+  }, [frame, chart, width, height, colors, host.locale, selectable, kept]);
   return drawn;
+}
+
+/** In fullscreen, a chart that is the only part takes the rest of the screen. */
+function useHeightToFill(frame: RefObject<HTMLElement | null>, { fullscreen }: Host): number | undefined {
+  const [height, setHeight] = useState<number>();
+  useLayoutEffect(() => {
+    const element = frame.current as HTMLElement;
+    const isNested = element.matches('[data-kind] [data-kind] *');
+    if (!fullscreen || isNested) return setHeight(undefined);
+    const measure = (): void => setHeight(innerHeight - element.getBoundingClientRect().top - scrollY - ROOM_BELOW);
+    measure();
+    addEventListener('resize', measure);
+    return () => removeEventListener('resize', measure);
+  }, [frame, fullscreen]);
+  return useSettled(height, 100);
 }
 
 /** Whether the person has pressed or changed anything in the element. */
