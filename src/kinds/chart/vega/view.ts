@@ -12,15 +12,14 @@ import {
   View,
   type ViewOptions,
 } from 'vega';
-import { type Config, compile, type TopLevelSpec } from 'vega-lite';
+import { compile, type TopLevelSpec } from 'vega-lite';
 import type { JsonObject } from '../../../base/json.ts';
-import { type Look, paletteOf } from '../look.ts';
+import type { Look } from '../look.ts';
 import { keepToDomains, type Limits } from './domains.ts';
+import { configOf } from './theme.ts';
 import { unitsOf } from './units.ts';
 import { interpreter, leaveEmptiesUncounted, moveToUtc } from './values.ts';
 
-/** Vega starts again at the first colour after this many. */
-const COLORS = 60;
 const BINDING_KEYS = ['input', 'name', 'options', 'labels', 'min', 'max', 'step', 'placeholder', 'debounce'];
 
 export interface RunningChart {
@@ -118,48 +117,4 @@ function offlineLoader(isWritten: () => boolean): Loader {
     return context === 'image' && /^data:image\//i.test(url) ? { href: url } : refuse(url);
   };
   return { load: refuse, http: refuse, file: refuse, sanitize } as unknown as Loader;
-}
-
-function configOf(look: Look): Config {
-  const { font, text, muted, line, surface } = look;
-  const palette = paletteOf(look, COLORS);
-  const labels = {
-    labelColor: muted,
-    labelFontSize: 12,
-    titleColor: muted,
-    titleFontSize: 12,
-    titleFontWeight: 500,
-  } as const;
-  return {
-    font,
-    background: surface,
-    padding: 2,
-    view: { stroke: null, continuousHeight: 220 },
-    title: {
-      color: text,
-      subtitleColor: muted,
-      fontSize: 14,
-      fontWeight: 600,
-      anchor: 'start',
-      frame: 'bounds',
-      offset: 12,
-    },
-    axis: {
-      ...labels,
-      gridColor: line,
-      domainColor: line,
-      tickColor: line,
-      labelPadding: 4,
-      titlePadding: 8,
-      labelOverlap: true,
-    },
-    axisQuantitative: { domain: false, ticks: false, tickCount: 6, labelPadding: 6 },
-    legend: labels,
-    header: labels,
-    range: { category: palette },
-    mark: { color: palette[0] },
-    text: { color: text },
-    rule: { color: muted },
-    selection: { interval: { mark: { fill: muted, fillOpacity: 0.15, stroke: muted } } },
-  } as Config;
 }
