@@ -1,4 +1,4 @@
-// The colours and the font that both engines draw with.
+// The colours and the font that both engines draw with. Each colour is in hex, which any program reads in a saved picture.
 
 /** What a chart takes from the page around it. */
 export interface Look {
@@ -16,13 +16,30 @@ const DARK_PALETTE = ['#56b4e9', '#e69f00', '#009e73', '#d55e00', '#0072b2', '#c
 
 /** The turn that leaves the widest gaps between hues, however many there are. */
 const GOLDEN_ANGLE = 137.5;
+const SATURATION = 0.55;
 
 /** As many different colours as are asked for. Only the first eight are safe for colour-blind people. */
 export function paletteOf({ dark }: Look, length: number): string[] {
   const safe = dark ? DARK_PALETTE : LIGHT_PALETTE;
+  const lightnesses = [dark ? 0.42 : 0.34, 0.74, 0.55];
   const further = (index: number): string =>
-    `hsl(${Math.round(265 + index * GOLDEN_ANGLE) % 360}, 55%, ${[dark ? 42 : 34, 74, 55][Math.floor(index / 3) % 3]}%)`;
+    colorOfHue(265 + index * GOLDEN_ANGLE, lightnesses[Math.floor(index / 3) % 3] as number);
   return Array.from({ length }, (_, index) => safe[index] ?? further(index - safe.length));
+}
+
+/** Red, green and blue are each at their highest around their own hue, and fall off to the opposite one. */
+function colorOfHue(degrees: number, lightness: number): string {
+  const reach = SATURATION * Math.min(lightness, 1 - lightness);
+  const levels = [0, 120, 240].map((own) => {
+    const distance = Math.abs(((degrees - own + 540) % 360) - 180);
+    return lightness + reach * Math.max(-1, Math.min(1, (90 - distance) / 30));
+  });
+  return hexOf(levels.map((level) => level * 255));
+}
+
+/** Takes red, green and blue, from 0 to 255. */
+export function hexOf(levels: readonly number[]): string {
+  return `#${levels.map((level) => Math.round(level).toString(16).padStart(2, '0')).join('')}`;
 }
 
 /** For a drawing that no page is around. */

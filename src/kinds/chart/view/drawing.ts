@@ -1,7 +1,7 @@
-// What the chart view and its two engines agree on, and the handling of clicks that both engines share.
+// What the chart view and its two engines agree on, and the handling of clicks and colours that they share.
 import type { Json, JsonObject } from '../../../base/json.ts';
 import type { Grid } from '../../../data/table-source.ts';
-import type { Look } from '../look.ts';
+import { hexOf, type Look } from '../look.ts';
 
 /** A pointer that moved further than this since it went down was dragged. */
 const CLICK_PIXELS = 4;
@@ -34,7 +34,7 @@ export interface Memory {
 
 export interface Surroundings {
   look: Look;
-  locale: string | undefined;
+  locale: string;
   width: number;
   /** The height to fill, in fullscreen. Without one, the chart takes what it needs. */
   height: number | undefined;
@@ -59,6 +59,8 @@ export interface Stop {
 export interface Drawing {
   /** Whether it has no marks. */
   empty: boolean;
+  /** Its bars lie sideways only because their names had no room under them. */
+  isTurned?: boolean;
   /** Whether a click on a mark selects it. */
   chooses: boolean;
   /** The axes that a range can be selected on. */
@@ -96,4 +98,13 @@ export function watchDrags(element: HTMLElement): (click: MouseEvent) => boolean
     element.addEventListener(type, (event) => (down = event), true);
   return ({ clientX, clientY }) =>
     Math.hypot(clientX - (down?.clientX ?? clientX), clientY - (down?.clientY ?? clientY)) > CLICK_PIXELS;
+}
+
+/** One colour over another, in hex. A host or an author may give colours in any form that CSS has, which only the browser reads. */
+export function painted(under: string, over: string): string {
+  const pen = document
+    .createElement('canvas')
+    .getContext('2d', { willReadFrequently: true }) as CanvasRenderingContext2D;
+  for (const fillStyle of [under, over]) Object.assign(pen, { fillStyle }).fillRect(0, 0, 1, 1);
+  return hexOf([...pen.getImageData(0, 0, 1, 1).data.subarray(0, 3)]);
 }

@@ -11,7 +11,7 @@ import { useSize } from '../../../ui/use-size.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import type { Look } from '../look.ts';
 import { isChartJs, type PreparedChart, titleOf } from '../types.ts';
-import type { ChartEngine, Chosen, Drawing, Memory } from './drawing.ts';
+import { type ChartEngine, type Chosen, type Drawing, type Memory, painted } from './drawing.ts';
 import { selectionOf } from './selection.ts';
 
 const TOUCHES = ['pointerdown', 'click', 'keydown', 'input', 'wheel'];
@@ -70,7 +70,7 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, given: Prepared
     };
     const surroundings = {
       look: JSON.parse(colors),
-      locale: host.locale,
+      locale: host.locale ?? navigator.language,
       width,
       height,
       zone,
@@ -156,14 +156,15 @@ function useLook(frame: RefObject<HTMLElement | null>, host: Host): string | und
   useLayoutEffect(() => {
     // styles.css parks each colour on a property that resolves it.
     const style = getComputedStyle(frame.current as Element);
-    const {
-      color: text,
-      borderTopColor: muted,
-      borderLeftColor: line,
-      borderRightColor: surface,
-      fontFamily: font,
-    } = style;
-    setLook(JSON.stringify({ dark: host.theme === 'dark', font, text, muted, line, surface } satisfies Look));
+    const { color, borderTopColor, borderLeftColor, borderRightColor, fontFamily: font } = style;
+    const dark = host.theme === 'dark';
+    const surface = painted(dark ? 'black' : 'white', borderRightColor);
+    const [text, muted, line] = [
+      painted(surface, color),
+      painted(surface, borderTopColor),
+      painted(surface, borderLeftColor),
+    ];
+    setLook(JSON.stringify({ dark, font, text, muted, line, surface } satisfies Look));
   }, [frame, host]);
   return look;
 }
