@@ -26,8 +26,8 @@ test('names break between words, and keep both ends', () => {
   expect(lines('North East', 10, 2)).toEqual(['North East']);
   expect(lines('North East', 9, 2)).toEqual(['North', 'East']);
   expect(lines('customer_success', 12, 2)).toEqual(['customer_', 'success']);
-  expect(lines('Customer success team for the north', 16, 2)).toEqual(['Customer success', '…m for the north']);
-  expect(lines('Warehouse number 12', 11, 1)).toEqual(['Wareho…r 12']);
+  expect(lines('Customer success team for the north', 16, 2)).toEqual(['Customer success', 'team for…e north']);
+  expect(lines('Warehouse number 12', 11, 1)).toEqual(['Wareh…er 12']);
 });
 
 test('no line is too wide, and only an ellipsis stands for lost letters', () => {

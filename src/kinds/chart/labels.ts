@@ -32,7 +32,7 @@ export function tickWriter(
 
 /**
  * The text in at most `most` lines, each no wider than `width` as `measure` has it. Lines end between words where they
- * can. If it is still too long, the last line starts with an ellipsis, since names often differ only at their ends.
+ * can. If it is still too long, the last line loses its middle, since names often differ only at their ends.
  */
 export function linesWithin(text: string, width: number, most: number, measure: (text: string) => number): string[] {
   const fits = (letters: string[]): boolean => measure(letters.join('').trim()) <= width;
@@ -51,7 +51,7 @@ export function linesWithin(text: string, width: number, most: number, measure: 
   }
   if (fits(rest)) return rest.length > 0 || lines.length === 0 ? [...lines, rest.join('')] : lines;
   const shortened = (length: number): string[] => {
-    const start = lines.length > 0 ? 0 : Math.ceil(length * 0.6);
+    const start = Math.ceil(length / 2);
     return [...rest.slice(0, start), ELLIPSIS, ...rest.slice(rest.length - (length - start))];
   };
   return [...lines, shortened(mostThatFit(rest.length, (length) => fits(shortened(length)))).join('')];
