@@ -36,6 +36,15 @@ export function timeWriter(clocks: readonly number[], zone: string | undefined):
   return areDays ? dayText : (clock) => timeText(clock, zone);
 }
 
+/** The longest time unit that all of these clocks start, unless that is shorter than a day. */
+export function unitOfClocks(clocks: readonly number[]): 'year' | 'yearmonth' | 'yearmonthdate' | undefined {
+  const dates = [...new Set(clocks)].filter(Number.isFinite).map((clock) => new Date(clock));
+  if (dates.some((date) => Number(date) % DAY !== 0)) return undefined;
+  // One day alone may start a month by chance.
+  if (dates.length < 2 || dates.some((date) => date.getUTCDate() > 1)) return 'yearmonthdate';
+  return dates.some((date) => date.getUTCMonth() > 0) ? 'yearmonth' : 'year';
+}
+
 /** The ends of a dragged range. Along an axis of days, they are the first and the last day that it takes in. */
 export function rangeText(
   from: number,

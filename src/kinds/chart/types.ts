@@ -47,7 +47,7 @@ export interface FormChoices {
   canStack: boolean;
 }
 
-/** The key under which a prepared record or dataset keeps the author's form of the cells that we rewrote. */
+/** The key under which a prepared record, dataset or channel keeps the author's form of what we rewrote. */
 export const GIVEN = '$given';
 /** The key under which a specification has the `doubts` of the answer that it draws. */
 export const DOUBTS = '$doubts';
@@ -55,6 +55,10 @@ export const DOUBTS = '$doubts';
 export const OF_GROUPS = '$ofGroups';
 /** Marks a record that stands for a group. In a channel that reads such records, it holds the aggregate's name. */
 export const POOLED = '$pooled';
+/** A specification has this key if the person chose its form, so that it is not turned to fit. */
+export const KEEPS_FORM = '$keepsForm';
+/** In a channel whose aggregate or time unit came with a change of form, the name that its values had before. */
+export const NAMED = '$named';
 /** In a channel, the label of its column, from which its title is made unless it has one. */
 export const LABEL = '$label';
 /** In a channel, the `Intl` format of its column, with which its values are written unless it has a format of its own. */

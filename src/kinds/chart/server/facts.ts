@@ -9,6 +9,7 @@ import { everyPoint, type Series, seriesGrid } from '../chart-js/series.ts';
 import { gridOfLayers, type Layer } from '../layers.ts';
 import { caveatsOf } from '../seen.ts';
 import { type ChartPayload, isChartJs, type PreparedChart, titleOf } from '../types.ts';
+import { formsOfLayers } from '../vega/form.ts';
 import { unitsOf } from '../vega/units.ts';
 import { vegaLiteGrid } from './records.ts';
 import { statedDoubts } from './remarks.ts';
@@ -38,13 +39,18 @@ function prepared({ spec, data }: HeldChart, part: PartAccess): Promise<Prepared
   });
 }
 
-/** The prepared chart, with notes on what its marks turn out to be. */
+/** The prepared chart, with notes on what its marks turn out to be, and the forms that they can take. */
 export async function viewOf(held: HeldChart, part: PartAccess): Promise<PreparedChart> {
   const [chart, found] = [await prepared(held, part), await drawn(held, part)];
   const counted = chart.countsBeyond && 'beyond';
   const caveats =
     'layers' in found ? caveatsOf(found.layers, counted) : 'series' in found ? seriesCaveats(found.series) : [];
-  return caveats.length > 0 ? { ...chart, notes: [...(chart.notes ?? []), ...caveats] } : chart;
+  const forms = 'layers' in found ? formsOfLayers(chart, found.layers) : undefined;
+  return {
+    ...chart,
+    ...(caveats.length > 0 && { notes: [...(chart.notes ?? []), ...caveats] }),
+    ...(forms && { forms }),
+  };
 }
 
 export async function summarize(held: HeldChart, room: number, part: PartAccess): Promise<string> {

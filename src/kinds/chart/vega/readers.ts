@@ -5,7 +5,7 @@ import type { ColumnType, LabelOrder } from '../../../data/column-info.ts';
 import { DAY, dayText, HOUR } from '../../../data/values/calendar.ts';
 import { clockOf, timeWriter } from '../clock.ts';
 import { rounded } from '../layers.ts';
-import { POOLED } from '../types.ts';
+import { NAMED, POOLED } from '../types.ts';
 import type { Datum } from './scene.ts';
 import { type Channel, timeUnitOf, typeOf, unescaped } from './units.ts';
 
@@ -41,7 +41,8 @@ export interface Reading {
 /** Such as `sum of sales`. */
 export function channelName({ def }: Channel): string {
   const { aggregate, bin, field } = def;
-  if (def[POOLED]) return String(def[POOLED]);
+  const named = def[NAMED] ?? def[POOLED];
+  if (named) return String(named);
   const step = stringOf(aggregate) ?? (bin && bin !== 'binned' ? 'bins' : timeUnitOf(def));
   const [op, of] = Object.entries(objectOf(aggregate))[0] ?? [];
   const name = aggregate === 'count' ? 'records' : unescaped(String(field));

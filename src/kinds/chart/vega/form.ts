@@ -1,0 +1,197 @@
+// Draws a simple Vega-Lite chart in another form: with another mark, on its side, or stacked. Every form has the same
+// figures under the same names, so the summary and an action's selection hold for all of them.
+import { type Json, type JsonObject, listOf, objectOf } from '../../../base/json.ts';
+import { distinct } from '../../../base/text-map.ts';
+import { ADDS_UP } from '../adds-up.ts';
+import { clockOf, unitOfClocks } from '../clock.ts';
+import type { DrawnColumn, Layer } from '../layers.ts';
+import { type ChartForm, type FormChoices, type FormMark, NAMED, type PreparedChart } from '../types.ts';
+import { FACET_CHANNELS, markOf, typeOf, type Unit, unescaped, unitsOf, valuesOf } from './units.ts';
+
+const MARKS: Record<string, FormMark> = {
+  bar: 'bar',
+  line: 'line',
+  area: 'area',
+  point: 'point',
+  circle: 'point',
+  arc: 'arc',
+};
+const PLAIN_CHANNELS = /^(x|y|theta|color|[xy]Offset|tooltip|row|column|facet)$/;
+/** An author who has set one of these has made the chart for its own mark. */
+const BOUND_TO_MARK = /"(condition|domain|domainMin|domainMax|impute)":|"type":"(log|symlog)"/;
+const MAX_BARS = 120;
+const MAX_SLICES = 12;
+/** Colours that overlap mix, so an area is known by its outline. */
+export const SEE_THROUGH: Record<string, JsonObject> = {
+  bar: { opacity: 0.5 },
+  area: { fillOpacity: 0.15, line: true },
+};
+
+/** `layers` are what the chart is seen to draw. Nothing unless it has one mark, with a figure for each place. */
+export function formsOfLayers(
+  { spec = {}, isReduced }: PreparedChart,
+  layers: readonly Layer[],
+): FormChoices | undefined {
+  const [unit] = unitsOf(spec);
+  const [layer] = layers;
+  const mark = unit && Object.hasOwn(MARKS, unit.mark) ? MARKS[unit.mark] : undefined;
+  if (!unit || !mark || !layer?.rows.length || unit.spec !== spec || spec.params) return undefined;
+  if (!Object.keys(unit.encoding).every((name) => PLAIN_CHANNELS.test(name))) return undefined;
+  const { columns, rows, stack } = layer;
+  const columnOn = (channel: string): number => columns.findIndex(({ channels }) => channels.includes(channel));
+  const isFigure = (channel: string): boolean => columns[columnOn(channel)]?.isMeasure === true;
+  const isSideways = isFigure('x') && (!isFigure('y') || markOf(unit).orient === 'horizontal');
+  const names = channelsFor({ mark, isSideways });
+  const [place, figure] = [columnOn(names.place), columnOn(names.figure)];
+  if (place < 0 || !isFigure(names.figure)) return undefined;
+  const given = { mark, isSideways, isStacked: stack !== undefined };
+
+  const countOf = (indexes: number[]): number =>
+    distinct(rows.map((row) => JSON.stringify(indexes.map((index) => row[index])))).length;
+  const [places, series] = [[place, ...FACET_CHANNELS.map(columnOn)], columnOn('color')];
+  const hasSeries = countOf(places) < rows.length;
+  const isPlain =
+    countOf([...places, series]) === rows.length &&
+    !(columns[series]?.isMeasure || stack?.asShares || BOUND_TO_MARK.test(JSON.stringify(unit.encoding)));
+  if (!isPlain) return mark === 'arc' ? undefined : { given, marks: [mark], canStack: false };
+
+  const [placeDef, figureDef] = [objectOf(unit.encoding[names.place]), objectOf(unit.encoding[names.figure])];
+  const { addsUp } = columns[figure] as DrawnColumn;
+  const mayAddUp = addsUp !== false && figureDef[ADDS_UP] !== 'unknown';
+  const values = distinct(rows.map((row) => JSON.stringify(row[place]))).map((text): Json => JSON.parse(text));
+  const hasBands = values.length <= MAX_BARS && fitsBands(placeDef, columns[place] as DrawnColumn, values);
+  // A stacked area takes a missing record for 0, which is right only for a sum or a count.
+  const isComplete = addsUp === true || (!isReduced && countOf(places) * countOf([series]) === rows.length);
+  const offers: Record<FormMark, boolean> = {
+    bar: hasBands,
+    line: true,
+    area: true,
+    point: true,
+    arc:
+      mayAddUp &&
+      rows.length === values.length &&
+      rows.length <= MAX_SLICES &&
+      [-1, place].includes(series) &&
+      !/^(quantitative|temporal)$/.test(typeOf({ name: 'x', def: placeDef }) ?? '') &&
+      rows.every((row) => Number(row[figure]) >= 0),
+  };
+  const marks = (Object.keys(offers) as FormMark[]).filter((each) => each === mark || offers[each]);
+  const canStack = hasSeries && (given.isStacked || (mayAddUp && (isComplete || mark === 'bar')));
+  return { given, marks, canStack: canStack && (hasBands || mark !== 'bar') };
+}
+
+/** Whether each place can have a band of its own, with no gap between two places lost. */
+function fitsBands(def: JsonObject, { type }: DrawnColumn, values: Json[]): boolean {
+  const scale = typeOf({ name: 'x', def });
+  if (scale === 'temporal') return Boolean(def.timeUnit) || type === 'date';
+  if (scale !== 'quantitative') return true;
+  const sorted = Float64Array.from(values, Number).sort();
+  return !def.bin && new Set(sorted.subarray(1).map((value, at) => value - (sorted[at] as number))).size <= 1;
+}
+
+function channelsFor({ mark, isSideways }: Omit<ChartForm, 'isStacked'>): { place: string; figure: string } {
+  if (mark === 'arc') return { place: 'color', figure: 'theta' };
+  return isSideways ? { place: 'y', figure: 'x' } : { place: 'x', figure: 'y' };
+}
+
+/** `form` must be among the chart's choices. */
+export function specInForm(spec: JsonObject, { given }: FormChoices, form: ChartForm): JsonObject {
+  const isRedrawn = form.mark !== given.mark || form.isStacked !== given.isStacked;
+  const upright = given.isSideways ? swapped(spec) : spec;
+  const redrawn = isRedrawn ? withMark(upright, given, form) : upright;
+  return form.isSideways && form.mark !== 'arc' ? swapped(redrawn) : redrawn;
+}
+
+/** For an upright chart, which stays so. */
+function withMark(spec: JsonObject, given: ChartForm, { mark, isStacked }: ChartForm): JsonObject {
+  const unit = unitsOf(spec)[0] as Unit;
+  const [from, to] = [given, { mark }].map((form) => channelsFor({ mark: form.mark, isSideways: false })) as [
+    ReturnType<typeof channelsFor>,
+    ReturnType<typeof channelsFor>,
+  ];
+  const { xOffset: _, ...encoding } = structuredClone(unit.encoding);
+  const [place, figure] = [objectOf(encoding[from.place]), objectOf(encoding[from.figure])];
+  const color = given.mark === 'arc' ? {} : objectOf(encoding.color);
+  const hasSeries =
+    color.field !== undefined &&
+    JSON.stringify([color.field, color.timeUnit]) !== JSON.stringify([place.field, place.timeUnit]);
+
+  // Records that were stacked into one mark have to be added up for any other.
+  const { field, aggregate } = figure;
+  const uses = Object.values(encoding).flat().map(objectOf);
+  for (const def of given.isStacked && !aggregate ? uses.filter((each) => each.field === field) : [])
+    Object.assign(def, { aggregate: 'sum', [NAMED]: unescaped(String(field)) });
+  const isFilled = mark === 'bar' || mark === 'area';
+  figure.stack = mark === 'arc' || (isFilled && isStacked) ? 'zero' : null;
+  if (isFilled) figure.scale = { ...objectOf(figure.scale), zero: true };
+  if (mark === 'bar' && given.mark !== 'bar') giveBands(place, unit);
+  if (mark === 'bar' && hasSeries && !isStacked)
+    encoding.xOffset = { field: color.field as Json, ...pick(color, 'type', 'timeUnit', 'sort') };
+  // A line has one colour, so it would fall into single points.
+  if (mark !== 'bar' && mark !== 'point' && color.field && !hasSeries) delete encoding.color;
+  if (mark === 'arc' || given.mark === 'arc') {
+    for (const def of [place, figure]) for (const key of ['scale', 'axis', 'legend']) delete def[key];
+    Object.assign(place, { type: 'nominal', ...(mark === 'arc' && color.field && pick(color, 'scale')) });
+  }
+
+  const renamed: Record<string, string> = { [from.place]: to.place, [from.figure]: to.figure };
+  const seeThrough = mark === 'area' && hasSeries && !isStacked && SEE_THROUGH.area;
+  return {
+    ...spec,
+    mark: {
+      type: mark,
+      ...pick(markOf(unit), 'color', 'tooltip'),
+      ...(mark !== 'arc' && { orient: 'vertical' }),
+      ...seeThrough,
+    },
+    encoding: Object.fromEntries(Object.entries(encoding).map(([name, def]) => [renamed[name] ?? name, def])),
+  };
+}
+
+/** Changes in place a channel that `fitsBands`. */
+function giveBands(place: JsonObject, { data = {}, spec }: Unit): void {
+  const type = typeOf({ name: 'x', def: place });
+  if (type === 'quantitative') place.type = 'ordinal';
+  if (type !== 'temporal' || place.timeUnit) return;
+  const name = unescaped(String(place.field));
+  const clocks = listOf(valuesOf(data, spec)).map((record) => clockOf(objectOf(record)[name] ?? null));
+  Object.assign(place, { timeUnit: unitOfClocks(clocks) ?? 'yearmonthdate', [NAMED]: name });
+}
+
+function pick(object: JsonObject, ...keys: string[]): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => keys.includes(key)));
+}
+
+/** These settings of an axis hold only along the side that they were made for. */
+const OF_ONE_SIDE = /^(orient|labelAngle|labelAlign|labelBaseline|title(Angle|Align|Baseline|X|Y))$/;
+
+/** A single view with x and y exchanged. */
+export function swapped({ width, height, ...spec }: JsonObject): JsonObject {
+  const other = (name: string): string =>
+    name.replace(/^(-?)([xy])(Offset)?$/, (_, sign, axis, offset = '') => sign + (axis === 'x' ? 'y' : 'x') + offset);
+  const turn = (def: Json): Json => {
+    if (Array.isArray(def) || def === null) return def;
+    const { sort, axis } = objectOf(def);
+    const { encoding } = objectOf(sort);
+    const kept = Object.entries(objectOf(axis)).filter(([key]) => !OF_ONE_SIDE.test(key));
+    return {
+      ...objectOf(def),
+      ...(typeof sort === 'string' && { sort: other(sort) }),
+      ...(typeof encoding === 'string' && { sort: { ...objectOf(sort), encoding: other(encoding) } }),
+      ...(axis && { axis: Object.fromEntries(kept) }),
+    };
+  };
+  const unit = unitsOf(spec)[0] as Unit;
+  const mark = markOf(unit);
+  const isFigure = (name: string): boolean => {
+    const def = objectOf(unit.encoding[name]);
+    return typeOf({ name, def }) === 'quantitative' && !def.bin;
+  };
+  const wasSideways = isFigure('x') && (!isFigure('y') || mark.orient === 'horizontal');
+  return {
+    ...spec,
+    ...(typeof width === 'number' && { width }),
+    mark: { ...mark, orient: wasSideways ? 'vertical' : 'horizontal' },
+    encoding: Object.fromEntries(Object.entries(unit.encoding).map(([name, def]) => [other(name), turn(def)])),
+  };
+}
