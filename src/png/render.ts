@@ -1,11 +1,13 @@
 // Draws a Vega-Lite chart as SVG, and has resvg turn that into a PNG.
 import { type ResvgRenderOptions, renderAsync } from '@resvg/resvg-js';
+import { MODELS_LOCALE } from '../data/values/write.ts';
 import type { ChartRenderer } from '../delivery/sending/model-images.ts';
 import { PLAIN_LOOK } from '../kinds/chart/look.ts';
 import { prepare } from '../kinds/chart/server/prepare/prepare.ts';
 import { isTooMuchWork } from '../kinds/chart/server/work-estimate.ts';
 import { isChartJs } from '../kinds/chart/types.ts';
 import { runFitted } from '../kinds/chart/vega/fit.ts';
+import { lookFor } from '../kinds/chart/vega/theme.ts';
 import { zonesFor } from '../store/time-zones.ts';
 import type { PngOptions } from './options.ts';
 
@@ -21,7 +23,14 @@ export async function makeRenderer({ fontFiles, fontFamily = FAMILIES }: PngOpti
   return async (given, { timeZone } = {}) => {
     const { spec } = isChartJs(given) ? {} : await prepare(given, zonesFor(timeZone)());
     if (!spec || isTooMuchWork(spec)) return undefined;
-    const { view, toSvg } = await runFitted({ ...spec, padding: 16 }, { ...PLAIN_LOOK, font: fontFamily }, WIDTH);
+    const { view, toSvg } = await runFitted(
+      { ...spec, padding: 16 },
+      {
+        look: lookFor(spec, { ...PLAIN_LOOK, font: fontFamily }),
+        locale: MODELS_LOCALE,
+        width: WIDTH,
+      },
+    );
     const svg = await toSvg().finally(() => view.finalize());
     const [, width, height] = / width="([\d.]+)" height="([\d.]+)"/.exec(svg) ?? [];
     const zoom = Math.min(2, MAX_PIXELS / Math.max(Number(width), Number(height)));

@@ -79,11 +79,9 @@ test("a column's label is its title, and a column that does not add up is not st
     { columns },
   );
   const { encoding } = (await viewOf(chartOf(table, 'bar', { x: 'year', y: 't', color: 'city' }))).spec;
-  expect(encoding).toMatchObject({ y: { title: 'Temperature', stack: null }, color: { title: 'City' } });
-  const means = await viewOf(
-    chartOf(table, 'bar', { x: { field: 'city', title: null }, y: { field: 't', aggregate: 'mean' } }),
-  );
-  expect(means.spec.encoding).toMatchObject({ x: { title: null }, y: { title: 'Mean of Temperature' } });
+  expect(encoding).toMatchObject({ y: { $label: 'Temperature', stack: null }, color: { $label: 'City' } });
+  const means = chartOf(table, 'bar', { x: 'city', y: { field: 't', aggregate: 'mean' } });
+  expect(await rootOf(means).summarize(2_000)).toContain('y "Temperature": mean of t');
 });
 
 test("a table's caution and facts reach the summary, the view and the answers about marks", async () => {

@@ -1,122 +1,219 @@
-// Vega-Lite cannot fit panels or legends to a width, so a chart is measured, and narrowed or laid out again.
-import { expressionFunction, type GroupMark, type Spec, type View } from 'vega';
+// Vega-Lite cannot fit panels, names or legends to a width, so a chart is measured, and then resized or laid out again.
+import type { View } from 'vega';
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../base/json.ts';
-import type { Look } from '../look.ts';
+import { KEEPS_FORM } from '../types.ts';
+import { swapped } from './form.ts';
+import { type Fitter, LayoutPass, type Setting } from './layout-pass.ts';
+import { legendFitters } from './legends.ts';
+import { nameFitters } from './names.ts';
 import { marksIn, rootOf } from './scene.ts';
-import { subviews, unitsOf } from './units.ts';
-import { type RunningChart, type RunOptions, runChart, scopesOf } from './view.ts';
+import { PLOT_HEIGHT } from './theme.ts';
+import { finishTitles, titleCompositeMarks, titlerOf } from './titles.ts';
+import { allViews, channelsOf, sizeChannel, subviews, unitsOf } from './units.ts';
+import { showUnseen } from './unseen.ts';
+import { type RunningChart, type RunOptions, runChart } from './view.ts';
+import { writeValues } from './wording.ts';
 
-const BAND_HEIGHT = 26;
-/** A wide letter at the axes' font size. */
-const LETTER_PIXELS = 7.5;
-const GAP_PIXELS = 6;
-/** Narrower than this, a legend at the side would leave little for the plot. */
-const NARROW = 480;
-const LEGEND_COLUMNS = 3;
-const LEAST_PANEL = 110;
+/** The least and the most height of a sideways bar's band, and of one that has room for two lines of a name. */
+const BAND = { least: 22, wrapped: 32, most: 44 };
+/** The height of a sideways bar among others in one band. */
+const GROUPED_BAR = 14;
+const PANEL_HEIGHT = 150;
+const LEAST_PANEL = 130;
 const LEAST_STEP = 12;
+/** The name of a narrower panel would break within its words. */
+const LEAST_HEADER = 90;
+/** Panels are made no wider than this many times their size in Vega-Lite. */
+const MAX_WIDENING = 4;
 const MAX_LAYOUTS = 5;
-const MAX_NARROWINGS = 4;
+const MAX_RESIZINGS = 4;
+
+export interface FittedChart extends RunningChart {
+  /** Its bars lie sideways only because their names had no room under them. */
+  isTurned: boolean;
+}
+
+interface Layout {
+  width: number;
+  isTurned?: boolean;
+  /** Wraps panels that stand side by side after this many. */
+  panelColumns?: number | undefined;
+}
 
 /** A chart that still does not fit, such as a wide grid of panels, is left as narrow as it can be read. */
-export async function runFitted(
-  spec: JsonObject,
-  look: Look,
-  width: number,
-  options?: RunOptions,
-): Promise<RunningChart> {
-  let layout: Layout = { width, legendColumns: width < NARROW ? LEGEND_COLUMNS : undefined };
-  const setsAngle = [spec.config, ...unitsOf(spec).map(({ encoding }) => encoding)].some((each) =>
-    JSON.stringify(each ?? null).includes('"labelAngle"'),
-  );
-  const patch: RunOptions['patch'] = (compiled) => {
-    if (!setsAngle) scopesOf(compiled).forEach(levelNames);
-    scopesOf(compiled).forEach(nameEmpties);
-    options?.patch?.(compiled);
-  };
+export async function runFitted(spec: JsonObject, setting: Setting, options?: RunOptions): Promise<FittedChart> {
+  const { look, width } = setting;
+  const fieldTitle = objectOf(spec.config).fieldTitle ? undefined : titlerOf(spec);
+  let layout: Layout = { width };
   for (let tried = 1; ; tried++) {
-    const running = await runChart(laidOut(spec, layout), look, { ...options, patch });
-    // Fitting the width can turn the names, which moves what is under them.
-    if (JSON.stringify(running.compiled.axes ?? []).includes('namesFit')) await running.view.resize().runAsync();
-    await narrow(running, width);
-    const next = widthOf(running.view) > width && tried < MAX_LAYOUTS && nextLayout(running.view, layout);
-    if (!next) return running;
+    const given = layout.isTurned ? swapped(spec) : spec;
+    let pass!: LayoutPass;
+    let fitters: Fitter[] = [];
+    const laid = laidOut(given, layout);
+    if (fieldTitle) titleCompositeMarks(laid, fieldTitle);
+    const running = await runChart(laid, look, {
+      ...options,
+      fieldTitle,
+      patch(compiled, normalized) {
+        pass = new LayoutPass(compiled, normalized, given, setting);
+        finishTitles(pass);
+        writeValues(pass);
+        fitters = [...nameFitters(pass), ...legendFitters(pass)];
+        showUnseen(pass);
+        options?.patch?.(compiled, normalized);
+      },
+    });
+    const lacking = await settle(running, pass, fitters);
+    const next = tried < MAX_LAYOUTS && nextLayout(running, spec, layout, lacking);
+    if (!next) return { ...running, isTurned: layout.isTurned === true };
     running.view.finalize();
     layout = next;
   }
 }
 
-function widthOf(view: View): number {
-  const { left, right } = view.padding() as { left: number; right: number };
-  const { x1, x2 } = rootOf(view).bounds;
-  return Math.floor(x2 - Math.min(0, x1)) + left + right;
+/** Sizes the plots and fits the names, each of which changes the other. Gives the pixels that an axis of names lacks. */
+async function settle(running: RunningChart, pass: LayoutPass, fitters: Fitter[]): Promise<number> {
+  const { view } = running;
+  await sizeBands(running, pass);
+  for (let turn = 0; turn < MAX_RESIZINGS; turn++) {
+    await fitPanels(running, pass);
+    const changes = fitters.map((fitter) => fitter(view));
+    const lacking = Math.max(0, ...changes.filter((change) => typeof change === 'number'));
+    if (changes.some(Boolean)) await pass.redo(view);
+    if (lacking > 0) return lacking;
+    if (!changes.includes(true)) break;
+  }
+  await fillHeight(running, pass);
+  return 0;
 }
 
-/** Makes every plot and band narrower by one factor, until the chart fits or they are as narrow as they may be. */
-async function narrow({ view, compiled }: RunningChart, width: number): Promise<void> {
-  if ((compiled.autosize as { type?: string } | undefined)?.type === 'fit-x') return;
-  const signals = [...(compiled.signals ?? []), { name: 'width', value: compiled.width }];
-  const sizes = signals.flatMap(({ name, ...signal }) => {
-    const size = 'value' in signal && /(^|_)(width|childWidth|x_step)$/.test(name) ? signal.value : undefined;
-    return typeof size === 'number' ? { name, size, least: name.endsWith('step') ? LEAST_STEP : LEAST_PANEL } : [];
+function sizeOf(view: View): { width: number; height: number } {
+  const { left, right, top, bottom } = view.padding() as Record<'left' | 'right' | 'top' | 'bottom', number>;
+  const { x1, x2, y1, y2 } = rootOf(view).bounds;
+  return { width: Math.floor(x2 - Math.min(0, x1)) + left + right, height: y2 - Math.min(0, y1) + top + bottom };
+}
+
+/** The signals with these names that hold a plain size, with that size. */
+function sizeSignals({ compiled }: RunningChart, names: RegExp): { name: string; size: number }[] {
+  const signals = [
+    ...(compiled.signals ?? []),
+    { name: 'width', value: compiled.width },
+    { name: 'height', value: compiled.height },
+  ];
+  return signals.flatMap(({ name, ...signal }) => {
+    const size = 'value' in signal && names.test(name) ? signal.value : undefined;
+    return typeof size === 'number' ? { name, size } : [];
   });
+}
+
+function setsSize({ given }: LayoutPass, side: 'width' | 'height'): boolean {
+  const configured = Object.keys(objectOf(objectOf(given.config).view));
+  const isFixed = (view: JsonObject): boolean => view[side] !== undefined && view[side] !== 'container';
+  return allViews(given).some(isFixed) || configured.some((key) => key === 'step' || key.toLowerCase().endsWith(side));
+}
+
+/** A few sideways bars are about as high together as any other plot, and many are as low as their names allow. */
+async function sizeBands(running: RunningChart, pass: LayoutPass): Promise<void> {
+  const { view } = running;
+  if (sizeSignals(running, /^y_step$/).length === 0 || setsSize(pass, 'height')) return;
+  const labels = marksIn(rootOf(view)).flatMap(({ role, items }) => (role === 'axis-label' ? items : []));
+  const least = labels.some(({ align, text }) => align === 'right' && Array.isArray(text)) ? BAND.wrapped : BAND.least;
+  const hasPanels = pass.units.some(({ facets, encoding }) => facets.length > 0 || encoding.row || encoding.facet);
+  const even = (hasPanels ? PANEL_HEIGHT : PLOT_HEIGHT) / view.scale('y').domain().length;
+  await view
+    .signal('y_step', Math.floor(Math.max(least, Math.min(BAND.most, even))))
+    .resize()
+    .runAsync();
+}
+
+/** Makes a single plot higher, until the chart has the height that it is to fill. */
+async function fillHeight(running: RunningChart, pass: LayoutPass): Promise<void> {
+  const { view } = running;
+  const spare = (pass.setting.height ?? 0) - sizeOf(view).height;
+  const [signal] = sizeSignals(running, /^(height|y_step)$/);
+  if (spare <= 0 || !signal || !view.height() || setsSize(pass, 'height')) return;
+  const size = view.signal(signal.name) * (1 + spare / view.height());
+  await view
+    .signal(signal.name, Math.floor(signal.name === 'height' ? size : Math.min(size, 2 * BAND.most)))
+    .resize()
+    .runAsync();
+}
+
+/**
+ * Changes the width of every plot and band by one factor, until the chart fits or they are as narrow as they may be. They
+ * are made wider only if the author has set no width.
+ */
+async function fitPanels(running: RunningChart, pass: LayoutPass): Promise<void> {
+  const { view } = running;
+  if (fillsWidth(running)) return;
+  const { width } = pass.setting;
+  const sizes = sizeSignals(running, /(^|_)(width|childWidth|x_step)$/);
+  const most = setsSize(pass, 'width') ? 1 : MAX_WIDENING;
+  const step = sizes.find(({ name }) => name.endsWith('step'));
+  const isOfPanels = step && running.compiled.signals?.some(({ name }) => name === 'child_width');
+  const forHeader = isOfPanels ? (LEAST_HEADER * view.signal(step.name)) / view.signal('child_width') : 0;
+  const leastStep = Math.min((step?.size ?? 0) * most, Math.max(LEAST_STEP, forHeader));
   // The first guess is that all of the width is plots. Later ones go by what the last change gave.
-  let [factor, measured] = [1, widthOf(view)];
-  let slope = measured;
-  for (let turn = 0; turn < MAX_NARROWINGS && measured > width && slope > 0; turn++) {
-    const change = (measured - width + 2) / slope;
+  let factor = Math.min(...sizes.map(({ name, size }) => view.signal(name) / size));
+  let measured = sizeOf(view).width;
+  let slope = measured / factor;
+  const isOff = (): boolean => measured > width || (measured < width * 0.96 && factor < most);
+  for (let turn = 0; turn < MAX_RESIZINGS && isOff() && slope > 0; turn++) {
+    const change = Math.max((measured - width + 2) / slope, factor - most);
     factor -= change;
-    for (const { name, size, least } of sizes)
-      view.signal(name, Math.max(Math.min(size, least), Math.floor(size * factor)));
+    for (const { name, size } of sizes) {
+      const least = name.endsWith('step') ? leastStep : Math.min(size, LEAST_PANEL);
+      view.signal(name, Math.max(least, Math.floor(size * factor)));
+    }
     await view.resize().runAsync();
-    [slope, measured] = [(measured - widthOf(view)) / change, widthOf(view)];
+    [slope, measured] = [(measured - sizeOf(view).width) / change, sizeOf(view).width];
   }
 }
 
-function nextLayout(view: View, layout: Layout): Layout | undefined {
-  const { width, legendColumns, panelColumns = Infinity } = layout;
-  const marks = marksIn(rootOf(view));
-  const legends = marks.filter(({ role }) => role === 'legend');
-  if (legends.length > 0 && !legendColumns) return { ...layout, legendColumns: LEGEND_COLUMNS };
-  const isLegendLast = legends.some(({ bounds }) => bounds.x2 >= rootOf(view).bounds.x2 - 1);
-  if (isLegendLast && legendColumns && legendColumns > 1) return { ...layout, legendColumns: legendColumns - 1 };
+function fillsWidth({ compiled }: RunningChart): boolean {
+  return (compiled.autosize as { type?: string } | undefined)?.type === 'fit-x';
+}
 
-  const panels = marks
+/** Nothing if the chart fits, or no other layout would help. */
+function nextLayout(running: RunningChart, spec: JsonObject, layout: Layout, lacking: number): Layout | undefined {
+  const { view } = running;
+  const { width, panelColumns = Infinity } = layout;
+  if (fillsWidth(running)) {
+    if (lacking === 0) return undefined;
+    return mayTurn(spec) ? { width, isTurned: true } : { width: width + Math.ceil(lacking) + LEAST_STEP };
+  }
+  if (sizeOf(view).width <= width) return undefined;
+  const panels = marksIn(rootOf(view))
     .filter(({ name }) => /(cell|group)$/.test(name ?? '') && !/path/.test(name ?? ''))
     .flatMap(({ items }) => items);
   const across = Math.min(panelColumns, new Set(panels.map(({ x }) => x)).size);
-  const fewer = Math.max(1, Math.min(across - 1, Math.floor((across * width) / widthOf(view))));
-  return across > 1 ? { ...layout, panelColumns: fewer } : undefined;
+  const fewer = Math.max(1, Math.min(across - 1, Math.floor((across * width) / sizeOf(view).width)));
+  return across > 1 ? { width, panelColumns: fewer } : undefined;
 }
 
-interface Layout {
-  width: number;
-  /** Puts legends under the plot, in this many columns. */
-  legendColumns?: number | undefined;
-  /** Wraps panels that stand side by side after this many. */
-  panelColumns?: number | undefined;
+/** Whether it is a plain chart of upright bars, whose author has said nothing that holds only for those. */
+function mayTurn(spec: JsonObject): boolean {
+  const [unit] = unitsOf(spec);
+  if (unit?.spec !== spec || unit.mark !== 'bar' || spec[KEEPS_FORM]) return false;
+  return sizeChannel(unit, channelsOf(unit))?.name === 'y' && !spec.params && spec.height === undefined;
 }
 
 /** Writes a layout into a specification. Only a single view can be told to fill the width, unless it asks for less. */
-function laidOut(given: JsonObject, { width, legendColumns, panelColumns }: Layout): JsonObject {
+function laidOut(given: JsonObject, { width, panelColumns }: Layout): JsonObject {
   const spec = rearranged(given, panelColumns);
-  const isFaceted = unitsOf(spec).some(({ encoding }) => encoding.row || encoding.column || encoding.facet);
+  const units = unitsOf(spec);
+  const isFaceted = units.some(
+    ({ facets, encoding }) => facets[0] || encoding.row || encoding.column || encoding.facet,
+  );
   const keepsWidth = isObject(spec.width) || (typeof spec.width === 'number' && spec.width < width * 0.75);
   const fills = !isFaceted && Boolean(spec.mark || spec.layer) && !keepsWidth;
-  // Vega gives text all the room that it asks for, and the plot what is left.
-  const labelLimit = Math.min(180, Math.floor(width * 0.3));
-  const below = legendColumns && {
-    orient: 'bottom',
-    columns: legendColumns,
-    labelLimit: Math.min(180, Math.floor(width * 0.5)),
-    gradientLength: Math.min(200, Math.floor(width * 0.5)),
-    layout: { bottom: { direction: 'vertical' } },
-  };
+  const below = { direction: 'vertical', margin: 6 };
   const defaults = {
-    title: { limit: width - 8 },
-    axis: { labelLimit, titleLimit: Math.floor(width * 0.55) },
-    legend: { labelLimit, titleLimit: Math.floor(width * 0.5), ...below },
-    view: fills ? { step: BAND_HEIGHT } : {},
+    legend: { layout: { top: below, bottom: below } },
+    view: {
+      ...(units.some(({ encoding }) => encoding.yOffset) && { step: GROUPED_BAR }),
+      ...(isFaceted && { continuousHeight: PANEL_HEIGHT }),
+    },
   };
   const config = objectOf(spec.config);
   const merged = Object.entries(defaults).map(([key, values]) => [key, { ...values, ...objectOf(config[key]) }]);
@@ -162,34 +259,4 @@ function wrapped(spec: JsonObject, most: number): JsonObject {
     };
   }
   return spec.concat || facet.field || Array.isArray(spec.repeat) ? { ...spec, columns } : spec;
-}
-
-expressionFunction('namesFit', (names: unknown[], [from = 0, to = 0]: number[]) =>
-  names.every((name) => String(name).length * LETTER_PIXELS + GAP_PIXELS <= Math.abs(to - from) / names.length),
-);
-
-/** Vega-Lite stands every name along the x axis on end. They are easier to read level, wherever they have the room. */
-function levelNames({ axes = [] }: Spec | GroupMark): void {
-  for (const axis of axes) {
-    if (axis.orient !== 'bottom' || axis.labelAngle !== 270 || axis.format || axis.encode?.labels) continue;
-    const scale = JSON.stringify(axis.scale);
-    const either = (level: string | number, onEnd: unknown): { signal: string } => ({
-      signal: `namesFit(domain(${scale}), range(${scale})) ? ${JSON.stringify(level)} : ${JSON.stringify(onEnd)}`,
-    });
-    Object.assign(axis, {
-      labelAngle: either(0, axis.labelAngle),
-      labelAlign: either('center', axis.labelAlign),
-      labelBaseline: either('top', axis.labelBaseline),
-    });
-  }
-}
-
-/** Vega would call the group of empty cells `null`, or if it is a month, January. */
-function nameEmpties({ axes = [], legends = [] }: Spec | GroupMark): void {
-  for (const guide of [...axes, ...legends]) {
-    const { labels } = guide.encode ?? {};
-    if (labels?.update?.text || ('labels' in guide && guide.labels === false)) continue;
-    const text = { signal: "isValid(datum.value) ? datum.label : '(empty)'" };
-    guide.encode = { ...guide.encode, labels: { ...labels, update: { ...labels?.update, text } } };
-  }
 }

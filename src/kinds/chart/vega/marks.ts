@@ -3,6 +3,7 @@ import type { Spec } from 'vega';
 import { type Json, objectOf, stringOf } from '../../../base/json.ts';
 import { channelAddsUp } from '../adds-up.ts';
 import type { DrawnColumn, Layer, Loss, Stack } from '../layers.ts';
+import { LABEL } from '../types.ts';
 import { type ItemWithLoss, lossOf, unplacedIn } from './domains.ts';
 import { channelName, type Reader, type Reading, readerOf } from './readers.ts';
 import { type Datum, groupsAround, type Item, marksIn, rootOf } from './scene.ts';
@@ -69,7 +70,7 @@ function layerOf(unit: Unit, placed: ItemWithLoss[], unplaced: ItemWithLoss[], r
   const readers = [...named.values()].map(([first]) => readerOf(first as Channel, unsorted, reading));
   const columns = [...named].map(([name, channels], index): DrawnColumn => {
     const { type, isMeasure, isOrdered, labelOrder } = readers[index] as Reader;
-    const title = stringOf(channels[0]?.def.title);
+    const title = stringOf(channels[0]?.def.title ?? channels[0]?.def[LABEL]);
     const addsUp = channelAddsUp((channels[0] as Channel).def, unit);
     const names = [...new Set(channels.map((each) => each.name))];
     return { name, channels: names, title, type, isMeasure, addsUp, isOrdered, labelOrder };

@@ -30,7 +30,10 @@ export interface Item {
   outerRadius?: number;
   defined?: boolean;
   description?: string;
+  text?: string | string[];
+  align?: string;
   href?: string;
+  opacity?: number | undefined;
   fillOpacity?: number | undefined;
   strokeOpacity?: number | undefined;
   items?: Mark[];

@@ -13,6 +13,8 @@ declare module 'vega' {
   export function setRandom(next: () => number): void;
   export function bin(settings: object): { start: number; stop: number; step: number };
   export function utcFloor(units: TimeUnit[], step?: number): (date: Date) => Date;
+  export function utcOffset(unit: TimeUnit, date: Date, step?: number): Date;
+  export const textMetrics: { width(item: object, text: string): number };
   export function timeUnitSpecifier(units: TimeUnit[], formats: Record<string, string>): string;
 }
 

@@ -36,18 +36,21 @@ export interface RunningChart {
 
 export interface RunOptions extends ViewOptions {
   /** Changes the compiled specification in place. */
-  patch?(compiled: Spec): void;
+  patch?(compiled: Spec, normalized: JsonObject): void;
+  /** Gives the title of a channel that has none. */
+  fieldTitle?(def: JsonObject): string;
 }
 
 /** Rejects if the chart cannot be drawn. With no `renderer`, it is only laid out. */
 export async function runChart(
   spec: JsonObject,
   look: Look,
-  { patch, ...options }: RunOptions = {},
+  { patch, fieldTitle, ...options }: RunOptions = {},
 ): Promise<RunningChart> {
   // Vega writes on the records that it is given.
   const output = compile(structuredClone(spec) as unknown as TopLevelSpec, {
     config: configOf(look),
+    fieldTitle: fieldTitle as never,
     logger: logger(ERROR_LEVEL),
   });
   const [compiled, normalized] = [output.spec, output.normalized as unknown as JsonObject];
@@ -55,7 +58,7 @@ export async function runChart(
   scopesOf(compiled).forEach(leaveEmptiesUncounted);
   const limits = keepToDomains(scopesOf(compiled), unitsOf(normalized));
   limitBindings(compiled);
-  patch?.(compiled);
+  patch?.(compiled, normalized);
   const failures: unknown[] = [];
   let isWritten = !options.renderer;
   const view = new View(parse(compiled, undefined, { ast: true }), {

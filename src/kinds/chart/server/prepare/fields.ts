@@ -1,18 +1,7 @@
 // Where a specification names fields, what it needs of each, and what each is called in the drawing.
 
 import { isObject, type Json, type JsonObject, listOf, objectOf, stringOf } from '../../../../base/json.ts';
-import { POOLED } from '../../types.ts';
-import {
-  type Channel,
-  channelsOf,
-  fieldsOf,
-  startOf,
-  timeUnitOf,
-  transformsOf,
-  typeOf,
-  type Unit,
-  unescaped,
-} from '../../vega/units.ts';
+import { type Channel, channelsOf, fieldsOf, startOf, transformsOf, typeOf, type Unit } from '../../vega/units.ts';
 import { canonicalPath, pathTo } from '../records.ts';
 import { USES, type Use } from '../rows.ts';
 import { DATE_TEXT, eachObject, fieldRead, nodesIn, useOfEquality, useOfRead } from './expressions.ts';
@@ -132,17 +121,4 @@ function useOf(channel: Channel, channels: Channel[]): Use {
   if (def.timeUnit || type === 'temporal') return 'time';
   if (type === 'quantitative' || def.bin) return 'number';
   return def.aggregate ? 'computed' : 'label';
-}
-
-/** Writes a title out where Vega-Lite's own would show a path's backslashes, or the name of a pooled field. */
-export function keepTitle({ def }: Channel): void {
-  const hidden = def[POOLED] || stringOf(def.field)?.includes('\\');
-  if (hidden && def.title === undefined) def.title = defaultTitle(def);
-}
-
-/** The title that Vega-Lite gives a channel whose field has this name. */
-export function defaultTitle(def: JsonObject, field: string = unescaped(String(def.field))): string {
-  const [op, unit] = [stringOf(def.aggregate), timeUnitOf(def)];
-  if (op) return op === 'count' ? 'Count of Records' : `${op.charAt(0).toUpperCase()}${op.slice(1)} of ${field}`;
-  return def.bin ? `${field} (binned)` : unit ? `${field} (${unit})` : field;
 }

@@ -4,14 +4,13 @@ import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../..
 import { oneLine } from '../../../../base/text.ts';
 import { typeNoun } from '../../../../data/column-info.ts';
 import { AGGREGATE_OPERATORS } from '../../../../data/query.ts';
-import { POOLED } from '../../types.ts';
+import { GIVEN, POOLED } from '../../types.ts';
 import { channelName } from '../../vega/readers.ts';
 import { type Channel, channelsOf, markOf, sizeChannel, type Unit, unescaped } from '../../vega/units.ts';
 import { canonicalPath, pathTo, stepsOf, withValue } from '../records.ts';
 import type { Rows } from '../rows.ts';
 import { cannotDo } from '../run-vega.ts';
 import { fieldRead, isDatum, nodesIn } from './expressions.ts';
-import { defaultTitle } from './fields.ts';
 import { type Figure, groupsOf, type Key, keyFor, signKey } from './groups.ts';
 
 const ALIASES: Record<string, string> = { average: 'mean', valid: 'count' };
@@ -95,7 +94,7 @@ export async function poolByEncoding(rows: Rows, unit: Unit, keyMakers: JsonObje
       paths.set(name, nextPath());
       figures.push(makesKey(def) ? cannotGroup(def) : figureOf(rows, def.aggregate, def.field, nextPath()));
     }
-    if (def.title === undefined) def.title = defaultTitle(def);
+    def[GIVEN] ??= { aggregate: def.aggregate ?? null, field: def.field ?? null };
     const before = nameInRecord(def);
     Object.assign(def, { aggregate: identityFor(def.aggregate), field: paths.get(name), [POOLED]: name });
     renamed.set(before, nameInRecord(def));

@@ -8,7 +8,7 @@ import { count, oneLine } from '../../../../base/text.ts';
 import type { Zones } from '../../../../data/column-info.ts';
 import type { TableSource } from '../../../../data/table-source.ts';
 import { GIVEN, type PreparedChart } from '../../types.ts';
-import { allViews, channelsOf, transformsOf, unitsOf, valuesOf } from '../../vega/units.ts';
+import { allViews, transformsOf, unitsOf, valuesOf } from '../../vega/units.ts';
 import { Dataset } from '../dataset.ts';
 import {
   canonicalPath,
@@ -23,7 +23,7 @@ import {
 import { captionDoubts, doubtsAcross, finishRemarks, newRemarks, remarkOnCells, statedDoubts } from '../remarks.ts';
 import { fetchLimit, listRecords, type Rows, sampleQuery, TooManyRows } from '../rows.ts';
 import { readAsGiven } from './expressions.ts';
-import { escapeNames, givenChannels, keepTitle, madeBy, usesOf } from './fields.ts';
+import { escapeNames, givenChannels, madeBy, usesOf } from './fields.ts';
 import { MAX_WHOLE_INTERACTIVE, reduce } from './reduce.ts';
 import { type Preparation, resolveFields } from './resolve-fields.ts';
 import { readAsTimes, usesUtc, writeLiteralsInZone } from './times.ts';
@@ -69,7 +69,6 @@ export async function prepare(given: JsonObject, asked: Zones, table?: TableSour
       ({ length }) => length > Math.min(MAX_WHOLE_INTERACTIVE, table?.live?.maxRows ?? Infinity),
     );
     if (isLarge && allViews(root).some(({ repeat }) => repeat)) root = withoutRepeats(root);
-    for (const channel of unitsOf(root).flatMap(channelsOf)) keepTitle(channel);
     await writeRecords(preparationOf());
   } catch (error) {
     if (error instanceof TooManyRows) return { problems: [error.message, ...remarks.problems] };

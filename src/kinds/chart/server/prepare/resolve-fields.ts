@@ -2,21 +2,23 @@
 // over what a table says of the column, and names the fields that do not exist.
 import { type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import type { ColumnInfo, Zones } from '../../../../data/column-info.ts';
+import { plainFormat } from '../../../../data/format.ts';
 import { ADDS_UP, declaredAddsUp } from '../../adds-up.ts';
-import { GIVEN } from '../../types.ts';
+import { FORMAT, GIVEN, LABEL } from '../../types.ts';
 import { channelsOf, fieldsOf, transformsOf, typeOf, type Unit, unescaped, valuesOf } from '../../vega/units.ts';
 import { Dataset } from '../dataset.ts';
 import { canonicalPath, pathTo, stepsOf } from '../records.ts';
 import { missingText, type Remarks } from '../remarks.ts';
 import { FEW_ROWS, isTyped, listRecords, type Rows, sampleQuery, type Use } from '../rows.ts';
 import { recordsAfter } from '../run-vega.ts';
-import { defaultTitle, escapeNames, givenChannels, madeBy, mentionsIn } from './fields.ts';
+import { escapeNames, givenChannels, madeBy, mentionsIn } from './fields.ts';
 import { agreeOnTypes, type FindField, fillTypes } from './fill-types.ts';
 import { unstack } from './unstack.ts';
 
 const SAMPLED = 2_000;
 /** Of a longer dataset, fewer records show well enough what a `calculate` makes. */
 const SAMPLED_FOR_CALCULATE = 300;
+const LOSES_UNIT = /^(count|distinct|valid|missing|variancep?|product)$/;
 const CSV_HINT =
   ' The first line of CSV must name the columns, and another separator needs a format such as { type: "dsv", delimiter: ";" }.';
 
@@ -61,7 +63,7 @@ export async function resolveFields(units: readonly Unit[], preparation: Prepara
     };
     await fillTypes(unit, find);
     rowsByUnit.set(unit, reaching);
-    if (input?.table) takeOverDisplays(unit, input.table.columns);
+    if (given) takeOverDisplays(unit, given, input?.table?.columns);
     for (const { def } of channelsOf(unit).filter(({ def }) => def.aggregate && String(def.field).includes('\\\\'))) {
       remarks.problems.add(`Vega-Lite cannot aggregate "${unescaped(String(def.field))}": its name has a backslash.`);
     }
@@ -106,13 +108,18 @@ async function sampledData(data: JsonObject, most: number, preparation: Preparat
   return { values: await listRecords(rows, { query: sampleQuery(rows, most) }), ...(parse && { format: { parse } }) };
 }
 
-/** A column's label becomes its title, and a column that is said not to add up is not stacked. */
-function takeOverDisplays(unit: Unit, columns: readonly ColumnInfo[]): void {
+/**
+ * A column's label and format, or the unit that its cells are written with, go with its channels. One that is said not
+ * to add up is not stacked. `declared` are the columns of the chart's table, if it has one.
+ */
+function takeOverDisplays(unit: Unit, { fields }: Rows, declared: readonly ColumnInfo[] = []): void {
   for (const { def } of givenChannels(unit)) {
-    const column = columns.find(({ name }) => pathTo(name) === canonicalPath(String(def.field)));
+    const path = canonicalPath(String(def.field));
+    const column = declared.find(({ name }) => pathTo(name) === path) ?? fields.get(path)?.info;
     if (!column) continue;
-    const label = column.label ?? column.sharedName;
-    if (label && def.title === undefined) def.title = defaultTitle(def, label);
+    const [label, format] = [column.label ?? column.sharedName, plainFormat(column)];
+    if (label) def[LABEL] ??= label;
+    if (format && !LOSES_UNIT.test(String(def.aggregate))) def[FORMAT] ??= format as JsonObject;
     if (declaredAddsUp(column) === false && (def.aggregate ?? 'sum') === 'sum') def[ADDS_UP] ??= false;
   }
 }

@@ -11,8 +11,9 @@ import { layersAsSeen } from '../../seen.ts';
 import { runFitted } from '../../vega/fit.ts';
 import { readLayers } from '../../vega/marks.ts';
 import { type Datum, type Item, marksIn, rootOf } from '../../vega/scene.ts';
+import { lookFor } from '../../vega/theme.ts';
 import { channelsOf, nameIn, type Unit, unitsOf, valuesOf } from '../../vega/units.ts';
-import { type Chosen, type Drawing, pick, type Surroundings, watchDrags } from '../drawing.ts';
+import { type Chosen, type Drawing, painted, pick, type Surroundings, watchDrags } from '../drawing.ts';
 import { brushesOf } from '../vega/brushes.ts';
 import { highlighter, markAt, markId, marksShown, pickedIn, type SeenLayer, seenIn, stopsOf } from '../vega/marks.ts';
 import { AuthorsRecords, withoutOurKeys } from '../vega/records.ts';
@@ -23,16 +24,21 @@ import { carryOver, inputsOf, restore, type SavedChoices, stateOf } from '../veg
 const MAX_SVG_MARKS = 3_000;
 
 export async function draw(container: HTMLElement, given: JsonObject, surroundings: Surroundings): Promise<Drawing> {
-  const { look, locale, width, zone, isReduced, memory, onSelect, onLink } = surroundings;
+  const { locale, zone, isReduced, memory, onSelect, onLink } = surroundings;
+  const look = lookFor(given, surroundings.look, painted);
   const authors = new AuthorsRecords();
-  const running = await runFitted(withTooltips(onSelect ? withBrush(given) : given), look, width, {
-    container,
-    hover: true,
-    locale: { number: numberLocale(locale) } as never,
-    renderer: marksAtMost(given) > MAX_SVG_MARKS ? 'canvas' : 'svg',
-    tooltip: tooltipHandler(),
-    patch: (compiled) => authors.follow(compiled),
-  });
+  const running = await runFitted(
+    withTooltips(onSelect ? withBrush(given) : given),
+    { ...surroundings, look },
+    {
+      container,
+      hover: true,
+      locale: { number: numberLocale(locale) } as never,
+      renderer: marksAtMost(given) > MAX_SVG_MARKS ? 'canvas' : 'svg',
+      tooltip: tooltipHandler(),
+      patch: (compiled) => authors.follow(compiled),
+    },
+  );
   const { view, compiled, normalized } = running;
   const declared = selectionsOf(normalized).filter(({ name }) =>
     compiled.signals?.some((each) => each.name === nameIn('', name)),
@@ -122,6 +128,21 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
   for (const unnamed of container.querySelectorAll('[role="graphics-symbol"]:not([aria-label])'))
     unnamed.setAttribute('aria-hidden', 'true');
 
+  /** A saved picture is of the chart, and not of what the person has picked or brushed in it. */
+  async function withoutChoices<Picture>(take: () => Promise<Picture>): Promise<Picture> {
+    const outlines = marksIn(rootOf(view)).flatMap(({ name, items }) =>
+      /_brush(_bg)?$/.test(name ?? '') ? items : [],
+    );
+    highlight([]);
+    for (const item of outlines) item.opacity = 0;
+    try {
+      return await take();
+    } finally {
+      for (const item of outlines) item.opacity = undefined;
+      chosen();
+    }
+  }
+
   return {
     empty:
       (isStill || unitsOf(given).every((unit) => recordCount(unit, given) === 0)) &&
@@ -129,13 +150,14 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
         ({ role, name, items }) => role === 'mark' && name?.endsWith('marks') && items.length > 0,
       ),
     chooses: canPick || selections.some(({ isRange }) => !isRange),
+    isTurned: running.isTurned,
     axes,
     stops: () => stopsOf(running, container),
     ranges: () => brushes[0]?.get() ?? {},
     selectRanges,
     grid: () => gridOfLayers(layersAsSeen(readLayers(running, zone))),
-    toSvg: running.toSvg,
-    toCanvas: () => view.toCanvas(2),
+    toSvg: () => withoutChoices(running.toSvg),
+    toCanvas: () => withoutChoices(() => view.toCanvas(2)),
     destroy() {
       isDestroyed = true;
       memory.state = stateOf(running, brushes);
@@ -145,7 +167,7 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
 }
 
 /** The decimal and thousands marks that a table uses in the same locale. */
-function numberLocale(locale: string | undefined): NumberLocale {
+function numberLocale(locale: string): NumberLocale {
   const parts = new Intl.NumberFormat(locale, { numberingSystem: 'latn' }).formatToParts(1_000_000.5);
   const mark = (name: string): string => parts.find(({ type }) => type === name)?.value ?? '';
   return { decimal: mark('decimal'), thousands: mark('group'), grouping: [3], currency: ['$', ''] };
