@@ -82,6 +82,14 @@ export async function openView(
       for (const key of keys) await page.keyboard.press(key);
     },
     button: (name) => view.getByRole('button', { name, exact: true }),
+    /** Chooses an item in the menu of the first chart. */
+    async fromMenu(name) {
+      await view.getByRole('button', { name: 'Chart menu' }).first().click();
+      await view
+        .locator('[role^="menuitem"]')
+        .and(view.getByLabel(name).or(view.getByText(name)))
+        .click();
+    },
   };
 }
 

@@ -166,7 +166,7 @@ test("a mark's link opens through the host", async () => {
 
 test('markup stays text in tooltips, whatever the field is called, and in Chart.js', async () => {
   const { markup } = SAMPLES;
-  const tooltip = ['image', 'title'].map((field) => ({ field }));
+  const tooltip = ['image', 'title'].map((field) => ({ field, title: field }));
   const vega = {
     data: { values: [{ x: 1, y: 1, image: markup, title: markup }] },
     mark: 'circle',

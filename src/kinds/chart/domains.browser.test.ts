@@ -182,8 +182,8 @@ describe.each(['America/Los_Angeles', 'Pacific/Auckland'])('in %s', (zone) => {
     expect(ranks).toEqual(['32', '33']);
     await opened.sees(outside('89 marks'));
     await opened.view.locator('.chart-frame').press('End');
-    await expect.poll(() => opened.view.getByRole('status').innerText()).toContain('rank: 33');
-    await opened.button('Show data').click();
+    await expect.poll(() => opened.view.getByRole('status').innerText()).toContain('Rank: 33');
+    await opened.fromMenu('Show data');
     await expect.poll(() => opened.view.getByRole('gridcell', { name: /^\d\d$/ }).allInnerTexts()).toEqual(ranks);
   });
 });

@@ -16,8 +16,8 @@ const chartJs = {
   data: { labels: names, datasets: [{ label: 'n', data: many(8, (index) => index + 1) }] },
 };
 
-async function saved({ page, button }, format) {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(`Save ${format}`).click()]);
+async function saved({ page, fromMenu }, format) {
+  const [download] = await Promise.all([page.waitForEvent('download'), fromMenu(`Save ${format}`)]);
   return readFile(await download.path());
 }
 
@@ -41,7 +41,7 @@ test('bars with no types stand on the axis, with level names', async () => {
 
 test.each([
   ['America/Los_Angeles', 'en-US'],
-  ['Pacific/Auckland', 'de-DE'],
+  ['Pacific/Auckland', 'en-NZ'],
 ])('a person in %s sees the same days and totals', async (timezoneId, locale) => {
   const monthly = (field) =>
     specOf('bar', DAYS, { x: { field, timeUnit: 'yearmonth', title: 'x' }, y: { ...sum('n'), title: 'y' } });
@@ -56,7 +56,7 @@ test.each([
     { browser: { timezoneId, locale }, vitrine: { timeZone: 'America/New_York' } },
   );
   expect(await labelsOf(opened.view)).toEqual([
-    'day: Jan 01, 2024',
+    locale === 'en-US' ? 'Day: Jan 1, 2024' : 'Day: 1 Jan 2024',
     ...['Jan 2024; y: 31', 'Feb 2024; y: 29', 'Mar 2024; y: 31'].map((text) => `x: ${text}`),
     ...['Dec 2023; y: 1', 'Jan 2024; y: 31', 'Feb 2024; y: 29', 'Mar 2024; y: 30'].map((text) => `x: ${text}`),
   ]);
@@ -136,7 +136,7 @@ test.each([
   ['Chart.js', chartJs, /n\s+Department number 0\s+1/, names[1]],
 ])('a %s chart shows its data, and is saved as PNG and SVG', async (_, spec, rows, label) => {
   const opened = await open(spec);
-  await opened.button('Show data').click();
+  await opened.fromMenu('Show data');
   await expect.poll(opened.text).toMatch(rows);
   const { width, data } = decode(await saved(opened, 'PNG'));
   expect([width > 600, data[3], new Set(data).size > 20]).toEqual([true, 255, true]);

@@ -30,9 +30,9 @@ const idsIn = (selection) => selection.flatMap(({ $records }) => $records.map(({
 
 async function open(first) {
   const opened = await openActing(RichContent.chart(first), ACTIONS);
-  const { page, view, sees } = opened;
+  const { page, view } = opened;
   const frame = view.locator('.chart-frame');
-  await sees('Show data');
+  await opened.button('Chart menu').waitFor();
   return {
     ...opened,
     frame,

@@ -19,7 +19,7 @@ async function pickSecond(table, prepare) {
   await opened.view.locator('.role-mark[class*=marks] > path').nth(1).click();
   await opened.button('Use').click();
   await opened.sees('Call 1');
-  await opened.button('Show data').click();
+  await opened.fromMenu('Show data');
   return { ...opened, selection: calls[0] };
 }
 
@@ -30,7 +30,7 @@ test('a held table gives its labels, its notes and its rows as they were given',
   expect(selection).toEqual([
     { $readable: {}, $marks: [{ shop: 'b', 'sum of total': 1_203.5 }], $records: [rows[1], rows[3]] },
   ]);
-  await expect.poll(text).toMatch(/Sum of Revenue.*Left out for not being a number: 1 cell.*1,?203\.5/s);
+  await expect.poll(text).toMatch(/Revenue.*Left out for not being a number: 1 cell.*1,?203\.5/s);
 });
 
 test('a database gives its marks, and the selection says that it has no records', async () => {

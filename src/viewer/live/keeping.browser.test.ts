@@ -296,7 +296,8 @@ const CHARTS = {
 describe.each(Object.entries(CHARTS))('a %s chart', (_, { bars, line }) => {
   test('keeps a picked bar by its name, and its data table follows', async () => {
     const { view, press, button, turnTo, selection } = await openLive(RichContent.chart(bars({ a: 1, b: 2 })));
-    await button('Show data').click();
+    await button('Chart menu').click();
+    await view.getByRole('menuitem', { name: 'Show data' }).click();
     await view.locator('.chart-frame').focus();
     await press('End', 'Enter');
     await turnTo(RichContent.chart(bars({ b: 5, c: 1, a: 3 })));

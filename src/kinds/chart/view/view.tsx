@@ -1,21 +1,30 @@
-// A chart's view: the frame that an engine draws in, its notes, and its tools.
+// A chart's view: the frame that an engine draws in, its menu, and its notes.
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls.
 
 import type { VNode } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
 import { heading, messageOf } from '../../../base/text.ts';
 import { Empty, Loading, Problem } from '../../../ui/components.tsx';
-import { useNested, type ViewProps } from '../../../ui/view-props.ts';
-import { type PreparedChart, titleOf } from '../types.ts';
-import { ChartKeyboard } from './keyboard.ts';
-import { useDrawing } from './use-drawing.ts';
-import './styles.css';
 import { useHost } from '../../../ui/host.ts';
 import { download } from '../../../ui/requests.ts';
+import { useNested, type ViewProps } from '../../../ui/view-props.ts';
+import { type PreparedChart, titleOf } from '../types.ts';
 import type { Drawing } from './drawing.ts';
+import { useForm } from './forms.ts';
+import { ChartKeyboard } from './keyboard.ts';
+import { FormItems, Menu, MenuItem } from './menu.tsx';
+import { useDrawing } from './use-drawing.ts';
+import './styles.css';
 
-export function ChartView({ view: chart, link }: ViewProps<PreparedChart>): VNode {
-  const { spec, problems = [] } = chart;
+const SAVERS: Record<string, (drawing: Drawing, name: string) => Promise<void>> = {
+  PNG: async (drawing, name) =>
+    download(name, 'png', 'image/png', { blob: (await drawing.toCanvas()).toDataURL().split(',')[1] as string }),
+  SVG: async (drawing, name) => download(name, 'svg', 'image/svg+xml', { text: await drawing.toSvg() }),
+};
+
+export function ChartView({ view, link }: ViewProps<PreparedChart>): VNode {
+  const { chart, form, choose } = useForm(view, link);
+  const { spec, forms, problems = [] } = chart;
   const notes = [...(chart.doubts ?? []), ...(chart.notes ?? [])];
   const frame = useRef<HTMLDivElement>(null);
   const { drawing, stage, error } = useDrawing(frame, chart, link);
@@ -27,67 +36,58 @@ export function ChartView({ view: chart, link }: ViewProps<PreparedChart>): VNod
   );
   last.current = keyboard;
   const title = titleOf(spec ?? {});
+  const { offers } = useHost();
+  const { GridView } = useNested();
+  const [showsData, setShowsData] = useState(false);
+  const grid = useMemo(() => showsData && !drawing?.empty && drawing?.grid(), [showsData, drawing]);
+  const [saveError, setSaveError] = useState<string>();
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target === frame.current && keyboard?.press(event)) event.preventDefault();
   }
 
+  function report(saving: Promise<void>): void {
+    setSaveError(undefined);
+    saving.catch((failure: unknown) => setSaveError(messageOf(failure)));
+  }
+
   return (
     <div class="chart stack">
-      <div
-        ref={frame}
-        class="chart-frame"
-        role="group"
-        tabIndex={keyboard ? 0 : undefined}
-        aria-label={heading('Chart', title)}
-        onKeyDown={onKeyDown}
-        onBlur={() => keyboard?.leave()}
-      />
+      <div class="layers">
+        <div
+          ref={frame}
+          class="chart-frame"
+          role="group"
+          tabIndex={keyboard ? 0 : undefined}
+          aria-label={heading('Chart', title)}
+          data-titled={title !== ''}
+          onKeyDown={onKeyDown}
+          onBlur={() => keyboard?.leave()}
+        />
+        {keyboard && <span class="hint chart-keys">{keyboard.hint}</span>}
+        {drawing && !drawing.empty && (
+          <Menu label="Chart menu">
+            {forms && form && (
+              <FormItems forms={forms} form={drawing.isTurned ? { ...form, isSideways: true } : form} choose={choose} />
+            )}
+            <MenuItem onClick={() => setShowsData(!showsData)}>{showsData ? 'Hide data' : 'Show data'}</MenuItem>
+            {(offers.download ? Object.entries(SAVERS) : []).map(([format, save]) => (
+              <MenuItem key={format} onClick={() => report(save(drawing, title || 'chart'))}>
+                Save {format}
+              </MenuItem>
+            ))}
+          </Menu>
+        )}
+      </div>
       <p class="visually-hidden" role="status">
         {visited}
       </p>
       {problems.length > 0 && <Problem message={problems.join(' ')} />}
       {drawing?.empty && problems.length === 0 && <Empty>This chart has no data.</Empty>}
       {notes.length > 0 && <p class="hint">{notes.join(' ')}</p>}
-      {drawing && keyboard && !drawing.empty && <ChartTools drawing={drawing} hint={keyboard.hint} title={title} />}
+      {saveError && <Problem message={saveError} />}
+      {grid && <GridView grid={grid} />}
       {error ? <Problem message={error} /> : spec && !drawing && <Loading />}
     </div>
-  );
-}
-
-/** The line under a chart: its keys while the keyboard is on it, and the ways to take its data or its picture. */
-function ChartTools({ drawing, hint, title }: { drawing: Drawing; hint: string; title: string }): VNode {
-  const { offers } = useHost();
-  const { GridView } = useNested();
-  const [showsData, setShowsData] = useState(false);
-  const grid = useMemo(() => showsData && drawing.grid(), [showsData, drawing]);
-  const [error, setError] = useState<string>();
-  const name = title || 'chart';
-  const savers = {
-    PNG: async () =>
-      download(name, 'png', 'image/png', { blob: (await drawing.toCanvas()).toDataURL().split(',')[1] as string }),
-    SVG: async () => download(name, 'svg', 'image/svg+xml', { text: await drawing.toSvg() }),
-  };
-  const run = (save: () => Promise<void>): Promise<void> =>
-    save().then(
-      () => setError(undefined),
-      (failure: unknown) => setError(messageOf(failure)),
-    );
-  return (
-    <>
-      <div class="hint chart-tools">
-        <span class="chart-keys">{hint}</span>
-        <button type="button" class="link" aria-expanded={showsData} onClick={() => setShowsData(!showsData)}>
-          {grid ? 'Hide data' : 'Show data'}
-        </button>
-        {(offers.download ? Object.entries(savers) : []).map(([format, save]) => (
-          <button key={format} type="button" class="link" data-once onClick={() => run(save)}>
-            Save {format}
-          </button>
-        ))}
-      </div>
-      {error && <Problem message={error} />}
-      {grid && <GridView grid={grid} />}
-    </>
   );
 }

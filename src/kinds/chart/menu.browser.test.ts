@@ -1,0 +1,69 @@
+import { RichContent } from 'mcp-vitrine';
+import { expect, test } from 'vitest';
+import { openActing } from '../../../test/support/acting.ts';
+import { many, openView } from '../../../test/support/browser.ts';
+import { SALES, specOf } from '../../../test/support/charts.ts';
+
+const stacked = specOf('bar', SALES, { x: 'quarter', y: 'sales', color: 'region' }, { title: 'Sales' });
+const barsIn = (view) =>
+  view
+    .locator('.mark-rect.role-mark path')
+    .evaluateAll((bars) => bars.map((bar) => bar.getBoundingClientRect().toJSON()));
+const countOf = async (view, side) => new Set((await barsIn(view)).map((bar) => Math.round(bar[side]))).size;
+
+test('the person unstacks, swaps and changes the mark, and the model is told until it is as it was', async () => {
+  const { view, fromMenu, told } = await openView(() => RichContent.chart(stacked));
+  expect(await countOf(view, 'left')).toBe(3);
+  await fromMenu('Stack');
+  await expect.poll(() => countOf(view, 'left')).toBe(9);
+  expect(await countOf(view, 'bottom')).toBe(1);
+  await fromMenu('Swap axes');
+  await expect.poll(() => countOf(view, 'left')).toBe(1);
+  await told('Model context').toContain(
+    'chart "Sales" from stacked bars with the figures along y to unstacked bars with the figures along x.',
+  );
+  await fromMenu('Line');
+  await expect.poll(() => view.locator('.mark-line.role-mark path').count()).toBe(3);
+  await told('Model context').toContain('to lines with');
+  for (const item of ['Bars', 'Stack', 'Swap axes']) await fromMenu(item);
+  await expect.poll(() => countOf(view, 'left')).toBe(3);
+  await told('Model context').not.toContain('has changed');
+});
+
+test('bars that were turned to fit stand up when the person swaps their axes', async () => {
+  const values = many(30, (at) => ({ name: `Store ${at}`, n: at + 1 }));
+  const { view, fromMenu } = await openView(() => RichContent.chart(specOf('bar', values, { x: 'name', y: 'n' })), {
+    width: 375,
+  });
+  expect(await countOf(view, 'left')).toBe(1);
+  await fromMenu('Swap axes');
+  await expect.poll(() => countOf(view, 'left')).toBe(30);
+  expect(await view.locator('.role-axis-label text[opacity="1"]').filter({ hasText: 'Store' }).count()).toBe(30);
+});
+
+test('the menu works by keyboard, and gives the focus back', async () => {
+  const { view, button, press, sees } = await openView(() => RichContent.chart(stacked));
+  const focused = () => view.locator(':focus').evaluate((each) => each.ariaLabel ?? each.textContent);
+  await button('Chart menu').press('Enter');
+  expect(await focused()).toBe('Bars');
+  await press('ArrowUp');
+  expect(await focused()).toBe('Save SVG');
+  await press('Escape');
+  expect([await focused(), await view.getByRole('menu').count()]).toEqual(['Chart menu', 0]);
+  await press('Enter', 'End', 'ArrowUp', 'ArrowUp', 'Enter');
+  await sees('9 rows');
+  expect(await focused()).toBe('Chart menu');
+});
+
+test('a selected mark stays selected in another form, and an action gets the same', async () => {
+  const spec = specOf('bar', SALES, { x: 'quarter', y: 'sales' });
+  const { view, fromMenu, got } = await openActing(RichContent.chart(spec), [
+    { label: 'Use', tool: 'use', needs: 'some' },
+  ]);
+  await view.locator('.mark-rect.role-mark path').first().click();
+  const before = await got();
+  await fromMenu('Pie');
+  await view.locator('.mark-arc').waitFor();
+  expect(await got()).toEqual(before);
+  expect(before[0].$records).toEqual(SALES.slice(0, 3));
+});
