@@ -1,12 +1,14 @@
-// The server's half of metrics, which are figures with labels, and may have a change or a maximum.
-import { count, listWithin, oneLine } from '../../../base/text.ts';
+// The server's half of metrics, which are figures with labels, and may have a change, a trend or a maximum.
+import { count, listWithin } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
-import { formatKind, formatMeaning, readFormat } from '../../../data/format.ts';
-import { shownNumber } from '../../../data/values/write.ts';
-import { type MetricInput, type MetricsPayload, type MetricsViewData, percentDone } from '../types.ts';
+import { formatKind, readFormat } from '../../../data/format.ts';
+import type { Metric, MetricInput, MetricsPayload, MetricsViewData } from '../types.ts';
+import { gridOf, summaryLine } from './for-model.ts';
+import { trendOf } from './trend.ts';
 
 const MAX_METRICS = 10_000;
-const METRIC_KEYS = ['label', 'value', 'max', 'unit', 'delta', 'format'];
+const MAX_TREND_POINTS = 10_000;
+const METRIC_KEYS = ['label', 'value', 'max', 'unit', 'delta', 'deltaLabel', 'deltaFormat', 'good', 'trend', 'format'];
 
 export const metrics: Kind<MetricsPayload, MetricsViewData> = {
   keys: ['items'],
@@ -25,6 +27,13 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
       const format = readFormat(given, intake);
       return formatKind(format) === 'date' ? intake.fail('this format is for dates, and not for numbers') : format;
     };
+    const direction = (given: unknown): 'up' | 'down' =>
+      given === 'up' || given === 'down' ? given : intake.expected('"up" or "down"', given);
+    const point = (given: unknown): number | null => {
+      // A ratio of nothing to nothing is a gap too.
+      const value = Number.isNaN(given) ? null : intake.json(given);
+      return value === null || typeof value === 'number' ? value : intake.expected('a finite number or null', given);
+    };
     const metric = (item: unknown): MetricInput =>
       intake.item(item, METRIC_KEYS, (given) => ({
         label: intake.required(given, 'label', intake.label),
@@ -32,6 +41,10 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
         ...intake.optional(given, 'max', most),
         ...intake.optional(given, 'unit', intake.string),
         ...intake.optional(given, 'delta', figure),
+        ...intake.optional(given, 'deltaLabel', intake.string),
+        ...intake.optional(given, 'deltaFormat', numberFormat),
+        ...intake.optional(given, 'good', direction),
+        ...intake.optional(given, 'trend', (list) => intake.boundedList(list, MAX_TREND_POINTS, 'point', point)),
         ...intake.optional(given, 'format', numberFormat),
       }));
     return {
@@ -40,30 +53,14 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
   },
 
   summarize: ({ items }, room) =>
-    listWithin(`Metrics: ${count(items.length, 'item')}.`, items, room, (item) => {
-      const { label, value, max, unit, delta, format } = item;
-      const percent = percentDone(item);
-      const figure = [
-        say(value),
-        max !== undefined && `of ${say(max)}`,
-        unit && oneLine(unit, 20),
-        percent !== undefined && `(${percent}%)`,
-      ];
-      const meaning = format && formatMeaning(format);
-      const change =
-        delta === undefined ? '' : ` (change: ${typeof delta === 'number' && delta > 0 ? '+' : ''}${say(delta)})`;
-      return `- ${oneLine(label, 80)}: ${figure.filter(Boolean).join(' ')}${change}${meaning ? ` [${meaning}]` : ''}`;
-    }),
+    listWithin(`Metrics: ${count(items.length, 'item')}.`, items, room, (item) => summaryLine(metricOf(item))),
 
-  grid({ items }) {
-    const hasMax = items.some(({ max }) => max !== undefined);
-    const headers = ['label', 'value', 'unit', 'delta', ...(hasMax ? ['max' as const] : [])] as const;
-    return { headers: [...headers], rows: items.map((item) => headers.map((key) => item[key] ?? null)) };
-  },
+  grid: ({ items }) => gridOf(items.map(metricOf)),
 
-  view: ({ items }) => ({ items }),
+  view: ({ items }) => ({ items: items.map(metricOf) }),
 };
 
-function say(figure: number | string): string {
-  return typeof figure === 'number' ? String(shownNumber(figure)) : oneLine(figure, 80);
+function metricOf({ trend: values, ...rest }: MetricInput): Metric {
+  const trend = values && trendOf(values);
+  return trend ? { ...rest, trend } : rest;
 }
