@@ -73,6 +73,8 @@ export interface PartProps {
   part: Part;
   /** Tells the part from the others in the same view, also after a reload. The root of a result has none. */
   name?: string | undefined;
+  /** It is in a tab that is not open. It keeps its selection, which the actions around it do not get meanwhile. */
+  isHidden?: boolean | undefined;
   /** Drawn under the reason, if the part cannot be fetched. */
   fallback?: VNode;
   /** Gets the scene that takes the part's place, or nothing for a result that is only text. */

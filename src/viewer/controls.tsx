@@ -34,6 +34,7 @@ export function Controls({ actions, node, refreshing, madeAt }: ControlsProps): 
   const version = question && node.wholeSelection().version;
   useLayoutEffect(() => runner.review(actions), [question, version, actions]);
   const keys = keysOf(actions.map(({ label }) => label));
+  const leftOut = actions.length > 0 ? node.selectedInClosedTabs : 0;
   return (
     <>
       {(actions.length > 0 || refreshing.refresh) && (
@@ -55,6 +56,11 @@ export function Controls({ actions, node, refreshing, madeAt }: ControlsProps): 
           {refreshing.refresh && <RefreshBar refreshing={refreshing} madeAt={madeAt} />}
           {!offers.tools && <span class="hint">This host does not offer tool calls, so these may not work.</span>}
         </div>
+      )}
+      {leftOut > 0 && (
+        <p class="hint" role="status">
+          These buttons act on the open tab, and leave out {withSeparators(leftOut)} selected in other tabs.
+        </p>
       )}
       {question && <Confirmation question={question} onAnswer={(agrees) => runner.answer(agrees)} />}
       <Report progress={runner.progress.value} />

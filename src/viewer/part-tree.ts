@@ -31,6 +31,8 @@ export class PartNode {
   hasOwnActions = false;
   hasLeft = false;
   readonly selection: Signal<Selection | undefined> = signal();
+  /** It is in a tab that is not open. */
+  readonly isHidden: Signal<boolean> = signal(false);
   readonly #inner = signal<PartNode[]>([]);
   /** How many things in this part still show the data from before a refresh. */
   readonly #outdated = signal(0);
@@ -99,9 +101,21 @@ export class PartNode {
     return [this, ...this.ancestors()].some(({ hasOwnActions }) => hasOwnActions);
   }
 
-  /** What is selected in this part and in all the parts inside it, which is what its actions get. */
+  /** Whether a part inside this one is out of sight in a closed tab that is also inside this one. */
+  #hides(part: PartNode): boolean {
+    return part !== this && (part.isHidden.value || this.#hides(part.parent as PartNode));
+  }
+
+  /** How many things are selected in closed tabs inside this part. */
+  get selectedInClosedTabs(): number {
+    const hidden = this.descendants().filter((part) => this.#hides(part));
+    return hidden.reduce((total, { selection }) => total + (selection.value?.size ?? 0), 0);
+  }
+
+  /** What its actions get: what is selected in this part and in the parts inside it, apart from those in closed tabs. */
   wholeSelection(): Pick<Selection, 'size' | 'version'> & { take(): Promise<Selected> } {
-    const all = [this, ...this.descendants()].flatMap(({ selection }) => selection.value ?? []);
+    const inSight = [this, ...this.descendants()].filter((part) => !this.#hides(part));
+    const all = inSight.flatMap(({ selection }) => selection.value ?? []);
     const versions = all.filter(({ size }) => size !== 0).map(({ version }) => version);
     return {
       size: sumIfKnown(all.map(({ size }) => size)),

@@ -25,7 +25,7 @@ import { viewOf } from './views.ts';
  * Draws a part, fetching it first if need be. A part that fails shows why, and leaves the others alone. When a refresh
  * gives it a new part, the last stays until that has arrived.
  */
-export function PartView({ part, name, fallback, onRefreshed }: PartProps): VNode {
+export function PartView({ part, name, isHidden, fallback, onRefreshed }: PartProps): VNode {
   const origin = useContext(OriginContext);
   const fetchPart = useMemo(
     () =>
@@ -57,7 +57,7 @@ export function PartView({ part, name, fallback, onRefreshed }: PartProps): VNod
   );
   if (last.current) {
     return (
-      <Drawn given={last.current} name={name} onRefreshed={onRefreshed}>
+      <Drawn given={last.current} name={name} isHidden={isHidden} onRefreshed={onRefreshed}>
         {error !== undefined && problem('is out of date')}
       </Drawn>
     );
@@ -71,14 +71,14 @@ export function PartView({ part, name, fallback, onRefreshed }: PartProps): VNod
   );
 }
 
-interface DrawnProps extends Pick<PartProps, 'name' | 'onRefreshed'> {
+interface DrawnProps extends Pick<PartProps, 'name' | 'isHidden' | 'onRefreshed'> {
   given: Shown;
   /** Drawn under the content. */
   children: ComponentChildren;
 }
 
 /** A part with its controls. A refresh gives the kind's view new props, so that it keeps what the person has done. */
-function Drawn({ given, name, onRefreshed, children }: DrawnProps): VNode {
+function Drawn({ given, name, isHidden = false, onRefreshed, children }: DrawnProps): VNode {
   const { Outcome } = useNested();
   const outer = useContext(OuterPart);
   const [node] = useState(() => new PartNode(outer, name));
@@ -89,6 +89,9 @@ function Drawn({ given, name, onRefreshed, children }: DrawnProps): VNode {
   const actions = part?.actions ?? [];
   node.path = given.part.path;
   node.hasOwnActions = actions.length > 0;
+  useLayoutEffect(() => {
+    node.isHidden.value = isHidden;
+  }, [isHidden]);
   useLayoutEffect(() => fresh && onRefreshed?.(fresh.scene), [fresh]);
   useLayoutEffect(() => {
     const leave = node.join();
