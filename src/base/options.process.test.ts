@@ -118,7 +118,11 @@ const CLOSED = [
   ],
   ...['gallery', 'json', 'swatches', 'tree'].map((name) => [name, (options) => RichContent[name]([], options), title]),
   ['code', (options) => RichContent.code('', options), { ...title, language: ['js', 5] }],
-  ['dashboard', (options) => RichContent.dashboard([], options), { ...title, columns: [1, '1'] }],
+  [
+    'dashboard',
+    (options) => RichContent.dashboard([], options),
+    { ...title, columns: [1, '1'], layout: ['tabs', 'tab'] },
+  ],
   [
     'an action',
     (more) => note.withActions([{ label: 'A', tool: 'a', ...more }]),
@@ -161,7 +165,7 @@ const OPEN = [
   [
     'a metric',
     (more) => RichContent.metrics([{ label: 'a', value: 1, ...more }]),
-    { unit: ['s', 5], delta: [1, true] },
+    { unit: ['s', 5], delta: [1, true], deltaLabel: ['a', 5], good: ['up', true], trend: [[1], 'up'] },
   ],
   ['a swatch', (more) => RichContent.swatches([{ label: 'a', ...more }]), { color: ['red', 5], detail: ['a', true] }],
   ["a tree's node", (more) => RichContent.tree([{ label: 'a', ...more }]), { children: [[], 5], detail: ['a', true] }],

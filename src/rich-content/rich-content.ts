@@ -47,6 +47,8 @@ export interface CodeOptions extends TitleOptions {
 export interface DashboardOptions extends TitleOptions {
   /** Columns in a wide frame, 1 to 12. A narrow frame has fewer. Default 2. */
   columns?: number | undefined;
+  /** With `tabs`, each part has a tab, which is named by its title. Default `grid`. */
+  layout?: 'grid' | 'tabs' | undefined;
 }
 
 /**
@@ -182,7 +184,10 @@ export class RichContent<Kind extends string = RichContentKind> {
     components: readonly (RichContent<string> | RichDict | RichDict<string>)[],
     options?: DashboardOptions,
   ): RichContent<'dashboard'> {
-    return RichContent.#of('dashboard', { components, ...contentOptions('dashboard', options, ['title', 'columns']) });
+    return RichContent.#of('dashboard', {
+      components,
+      ...contentOptions('dashboard', options, ['title', 'columns', 'layout']),
+    });
   }
 
   /** A copy with buttons. Each calls its tool with its `arguments` plus `selection`, the selected items. */

@@ -1,44 +1,49 @@
 // The server's half of a dashboard. It shares the room for the summary and the view among its parts.
-import type { JsonObject } from '../../../base/json.ts';
 import { jsonLength } from '../../../base/json-length.ts';
-import { clip, count, heading, listWithin } from '../../../base/text.ts';
+import { count, heading, listWithin } from '../../../base/text.ts';
 import type { AnyContent, Kind, PartAccess } from '../../../content/kind.ts';
 import { shareRoom } from '../../../content/parts.ts';
 import { MAX_SPAN } from '../../../protocol/part.ts';
-import { titleOf } from '../../chart/types.ts';
 import type { DashboardPayload, DashboardViewData } from '../types.ts';
+import { shortTitleOf, tabNames, titleOfPart } from './names.ts';
 
 const MAX_COMPONENTS = 10_000;
 const MAX_DEPTH = 8;
 const LEAST_SUMMARY_ROOM = 120;
-const TITLE_LENGTH = 200;
 
 export const dashboard: Kind<DashboardPayload<AnyContent>, DashboardViewData> = {
-  keys: ['components', 'title', 'columns'],
+  keys: ['components', 'title', 'columns', 'layout'],
   parse(fields, intake) {
     const component = (value: unknown): AnyContent => {
       const part = intake.part(value);
       if (depthOf(part) >= MAX_DEPTH) intake.fail(`dashboards nest deeper than the limit of ${MAX_DEPTH} levels`);
       return part;
     };
+    const layout = (value: unknown): 'grid' | 'tabs' =>
+      value === 'grid' || value === 'tabs' ? value : intake.expected('"grid" or "tabs"', value);
     return {
       components: intake.required(fields, 'components', (value) =>
         intake.boundedList(value, MAX_COMPONENTS, 'component', component),
       ),
       ...intake.optional(fields, 'title', intake.string),
       ...intake.optional(fields, 'columns', (value) => intake.integer(value, 1, MAX_SPAN)),
+      ...intake.optional(fields, 'layout', layout),
     };
   },
 
   summarize,
 
-  grid: ({ components }) => ({
-    headers: ['part', 'kind', 'title'],
-    rows: components.map((part, index) => [index, part.kind, titleOfPart(part) || null]),
-  }),
+  grid(payload) {
+    const tabs = tabsOf(payload);
+    return {
+      headers: ['part', 'kind', tabs ? 'tab' : 'title'],
+      rows: payload.components.map((part, index) => [index, part.kind, tabs?.[index] ?? (titleOfPart(part) || null)]),
+    };
+  },
 
-  async view({ components, title, columns }, room, parent) {
-    const frame = { title, columns, titles: components.map((part) => clip(titleOfPart(part), TITLE_LENGTH)) };
+  async view(payload, room, parent) {
+    const { components, title, columns } = payload;
+    const frame = { title, columns, titles: components.map(shortTitleOf), tabs: tabsOf(payload) };
     const left = room - jsonLength({ ...frame, parts: [] }, room);
     return { ...frame, parts: await shareRoom(components.length, left, parent) };
   },
@@ -47,17 +52,22 @@ export const dashboard: Kind<DashboardPayload<AnyContent>, DashboardViewData> = 
 };
 
 /** Each part in turn gets an even share of what is left, so that room which one does not use goes to the others. */
-async function summarize(
-  { components, title }: DashboardPayload<AnyContent>,
-  room: number,
-  parent: PartAccess,
-): Promise<string> {
-  const first = `${heading('Dashboard', title)}: ${count(components.length, 'part')}.`;
+async function summarize(payload: DashboardPayload<AnyContent>, room: number, parent: PartAccess): Promise<string> {
+  const { components, title } = payload;
+  const tabs = tabsOf(payload);
+  const layout = tabs ? ' in tabs. The person sees one at a time, starting with part 0' : '';
+  const first = `${heading('Dashboard', title)}: ${count(components.length, 'part')}${layout}.`;
+  // A part's own summary gives its title, so only a tab with another name needs naming.
+  const labelOf = (index: number): string => {
+    const tab = tabs?.[index];
+    const isNamed = tab === undefined || tab === shortTitleOf(components[index] as AnyContent);
+    return `Part ${index}${isNamed ? '' : ` (${heading('tab', tab)})`}: `;
+  };
   const lines: string[] = [];
   let left = room - first.length;
   /** Gives the part `more` characters than it has, and tells whether it had a use for much of them. */
   const offer = async (index: number, more: number): Promise<boolean> => {
-    const [label, had] = [`Part ${index}: `, lines[index]?.length ?? -1];
+    const [label, had] = [labelOf(index), lines[index]?.length ?? -1];
     const line = label + (await parent.summarizeChild(index, had + more - label.length));
     lines[index] = line;
     left -= line.length - had;
@@ -90,9 +100,9 @@ function needOf(part: AnyContent): number {
   return 1 + headers.length * rows.length;
 }
 
-function titleOfPart(part: AnyContent): string {
-  const { title, spec } = part as AnyContent & { title?: string; spec?: JsonObject };
-  return title ?? (spec ? titleOf(spec) : '');
+/** The names of the tabs. Nothing for a grid, or where there is no part to have a tab. */
+function tabsOf({ components, layout }: DashboardPayload<AnyContent>): string[] | undefined {
+  return layout === 'tabs' && components.length > 0 ? tabNames(components) : undefined;
 }
 
 function depthOf(part: AnyContent): number {
