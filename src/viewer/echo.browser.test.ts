@@ -39,10 +39,11 @@ test.each(Object.values(RichContentKind))('echo: a %s stays through an action an
 describe.each(['echo', 'echo-late'])('%s', (host) => {
   test('a table, a tree and a gallery stay while they fetch', async () => {
     const image = RichContent.image(ballPng([0, 114, 178], 0.35, 1_200));
+    // Thumbnails are fetched only in sight, so the gallery comes first.
     const parts = [
+      RichContent.gallery(many(2, () => image)),
       RichContent.table(many(5_000, (index) => ({ File: `frame${index}` }))),
       RichContent.tree([{ label: 'Top', children: many(20_000, (index) => ({ label: `Leaf ${index}` })) }]),
-      RichContent.gallery(many(2, () => image)),
     ];
     const { view, sees, press, button, staysAfter } = await openWatched(() => RichContent.dashboard(parts), { host });
     await view.getByRole('grid').focus();

@@ -1,44 +1,28 @@
-// A dashboard's view: a grid of parts, each of which stays itself when a refresh moves it.
+// A dashboard's view: its parts as cards or as tabs. Each part stays itself when a refresh moves it.
 import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
-import type { Part } from '../../../protocol/part.ts';
-import { Empty, Title, useBatches } from '../../../ui/components.tsx';
+import { Empty, Title } from '../../../ui/components.tsx';
 import { counterparts, keysOf, soleCounterparts, stemOf } from '../../../ui/counterparts.ts';
-import { useNested, type ViewProps } from '../../../ui/view-props.ts';
+import type { ViewProps } from '../../../ui/view-props.ts';
 import type { DashboardViewData } from '../types.ts';
+import { Cards } from './cards.tsx';
+import { Tabs } from './tabs.tsx';
 import './styles.css';
 
-/** Parts are drawn, and so fetched, this many at a time. */
-const BATCH = 24;
-
-export function DashboardView({ view }: ViewProps<DashboardViewData>): VNode {
-  const { parts, title, columns = 2 } = view;
-  const { PartView } = useNested();
-  const [shown, more] = useBatches(parts, BATCH);
+export function DashboardView({ view, link }: ViewProps<DashboardViewData>): VNode {
   const keys = usePartKeys(view);
   const names = useMemo(() => keysOf(namesIn(view, String)), [view]);
+  const Layout = view.tabs ? Tabs : Cards;
   return (
-    <section class="dashboard stack">
-      <Title text={title} />
-      {parts.length === 0 && <Empty>This dashboard has no parts.</Empty>}
-      <div class="dashboard-grid" style={{ '--columns': columns }}>
-        {shown.map((part, index) => {
-          const span = Math.min(columns, part.span ?? defaultSpan(part, parts.length, columns));
-          return (
-            <div key={keys[index]} class="dashboard-cell" data-wide={span * 2 > columns} style={{ '--span': span }}>
-              <PartView part={part} name={names[index]} />
-            </div>
-          );
-        })}
-      </div>
-      {more}
+    <section class="dashboard" data-layout={view.tabs ? 'tabs' : 'grid'}>
+      <Title text={view.title} />
+      {view.parts.length === 0 ? (
+        <Empty>This dashboard has no parts.</Empty>
+      ) : (
+        <Layout view={view} link={link} keys={keys} names={names} />
+      )}
     </section>
   );
-}
-
-/** Kinds that lay out their own columns take the whole row. */
-function defaultSpan({ kind }: Part, total: number, columns: number): number {
-  return total === 1 || ['table', 'metrics', 'gallery', 'dashboard'].includes(kind) ? columns : 1;
 }
 
 let lastKey = 0;
@@ -64,6 +48,7 @@ function kindsIn({ parts }: DashboardViewData): string[] {
   return parts.map(({ kind }) => kind);
 }
 
-function namesIn({ parts, titles }: DashboardViewData, name: (title: string) => string): string[] {
-  return parts.map(({ kind }, index) => `${kind} ${name(titles?.[index] ?? '')}`);
+/** A tab's name tells apart parts that have no title, such as two texts with different headings. */
+function namesIn({ parts, titles, tabs }: DashboardViewData, name: (title: string) => string): string[] {
+  return parts.map(({ kind }, index) => `${kind} ${name(titles?.[index] || stemOf(tabs?.[index] ?? ''))}`);
 }
