@@ -19,12 +19,17 @@ function daysOf(year: number): Day[] {
 
 function headlines(year: number): RichContent {
   const [now, before] = [daysOf(year), daysOf(year - 1)];
+  const months = Array.from({ length: 12 }, (_, month) =>
+    now.filter((day) => Number(day.date.slice(5, 7)) === month + 1),
+  );
   return RichContent.metrics(
     MEASURES.map(({ label, unit, of }) => ({
       label,
       unit,
       value: of(now),
       delta: before.length > 0 ? Math.round((of(now) - of(before)) * 10) / 10 : undefined,
+      deltaLabel: `vs ${year - 1}`,
+      trend: months.map(of),
     })),
   );
 }

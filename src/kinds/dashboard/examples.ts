@@ -1,15 +1,71 @@
 // Examples for the shared test suite and the demo. The first is the picture in the manual.
 import { RichContent } from 'mcp-vitrine';
-import { examples as charts } from '../chart/examples.ts';
 import { type Example, textExamples } from '../example.ts';
 import { examples as figures } from '../metrics/examples.ts';
-import { examples as trees } from '../tree/examples.ts';
+
+const DOLLARS = { style: 'currency', currency: 'USD', maximumFractionDigits: 0 } as const;
+
+const byMonth = RichContent.chart({
+  title: 'Revenue by month',
+  height: 180,
+  data: {
+    values: Object.entries({ Jan: 58_400, Feb: 64_900, Mar: 62_700, Apr: 71_600, May: 77_900, Jun: 84_300 }).map(
+      ([month, revenue]) => ({ month, revenue }),
+    ),
+  },
+  mark: 'bar',
+  encoding: {
+    x: { field: 'month', type: 'ordinal', sort: null, title: null, axis: { labelAngle: 0 } },
+    y: { field: 'revenue', type: 'quantitative', title: null, axis: { format: '$~s' } },
+  },
+});
+
+const byRegion = RichContent.chart({
+  title: 'June by region',
+  height: 180,
+  data: {
+    values: Object.entries({ West: 28_900, East: 23_400, Central: 15_800, South: 10_700, North: 5_500 }).map(
+      ([region, revenue]) => ({ region, revenue }),
+    ),
+  },
+  mark: 'bar',
+  encoding: {
+    y: { field: 'region', type: 'nominal', sort: '-x', title: null },
+    x: { field: 'revenue', type: 'quantitative', title: null, axis: { format: '$~s' } },
+  },
+});
+
+const products = RichContent.table(
+  ['Product', 'Stock', 'Orders', 'Revenue'],
+  [
+    ['Espresso grinder', 'In stock', 118, 29_380],
+    ['Pour-over kettle', 'Low', 204, 18_160],
+    ['House blend, 1 kg', 'In stock', 431, 13_790],
+  ],
+  {
+    title: 'Best sellers',
+    columns: [
+      'Product',
+      { name: 'Stock', tones: { 'In stock': 'good', Low: 'warn' } },
+      'Orders',
+      { name: 'Revenue', format: DOLLARS },
+    ],
+  },
+);
 
 async function overview(): Promise<RichContent> {
-  const first = ([example]: Example[]): RichContent | Promise<RichContent> => (example as Example).content();
-  const [metrics, chart, tree] = [await first(figures), await first(charts), await first(trees)];
+  const metrics = await (figures[0] as Example).content();
   // #region docs
-  return RichContent.dashboard([metrics, chart.withSpan(2), tree], { title: 'Kitchen, take 3', columns: 3 });
+  return RichContent.dashboard([metrics, byMonth, byRegion, products], { title: 'Sales in June' });
+  // #endregion
+}
+
+async function tabbed(): Promise<RichContent> {
+  const metrics = await (figures[0] as Example).content();
+  // #region tabs
+  const summary = RichContent.dashboard([metrics, byMonth, byRegion], { title: 'Summary' });
+  const notes = RichContent.markdown('Revenue is counted on the day of the order, **before** returns.');
+  return RichContent.dashboard([summary, products, notes], { title: 'Sales in June', layout: 'tabs' });
   // #endregion
 }
 
@@ -17,8 +73,14 @@ export const examples: Example[] = [
   {
     name: 'overview',
     content: overview,
-    says: ['3 parts', 'Part 1: Chart "Render time by layer"'],
-    shows: ['1,284', 'Smoke', 'Teapot'],
+    says: ['4 parts', 'Part 1: Chart "Revenue by month"'],
+    shows: ['$84,300', 'Central', 'Espresso grinder'],
+  },
+  {
+    name: 'tabs',
+    content: tabbed,
+    says: ['3 parts in tabs', 'Part 2 (tab "Notes"): '],
+    shows: ['Best sellers', '$84,300', 'Central'],
   },
   { name: 'empty', content: () => RichContent.dashboard([]), says: ['0 parts'], shows: ['no parts'] },
   ...textExamples((title) =>

@@ -2,18 +2,52 @@
 import { RichContent } from 'mcp-vitrine';
 import { type Example, textExamples } from '../example.ts';
 
-function farm(): RichContent {
+function shop(): RichContent {
   // #region docs
+  const monthly = { deltaLabel: 'vs last month', deltaFormat: { style: 'percent' } } as const;
+  return RichContent.metrics([
+    {
+      label: 'Revenue',
+      value: 84_300,
+      format: { style: 'currency', currency: 'USD', maximumFractionDigits: 0 },
+      delta: 0.082,
+      good: 'up',
+      trend: [58_400, 64_900, 62_700, 71_600, 77_900, 84_300],
+      ...monthly,
+    },
+    { label: 'Orders', value: 962, delta: 0.046, good: 'up', trend: [731, 802, 768, 905, 920, 962], ...monthly },
+    {
+      label: 'Delivery time',
+      value: 2.7,
+      unit: 'days',
+      delta: 0.125,
+      good: 'down',
+      trend: [3.1, 2.8, 2.9, 2.3, 2.4, 2.7],
+      ...monthly,
+    },
+    { label: 'New customers', value: 312, max: 400, delta: 0.099, good: 'up', ...monthly },
+  ]);
+  // #endregion
+}
+
+function farm(): RichContent {
   return RichContent.metrics([
     { label: 'Frames done', value: 1284, max: 2000, delta: 96, format: { useGrouping: true } },
     { label: 'Time a frame', value: 42.5, unit: 's', delta: -3.1 },
     { label: 'Peak memory', value: 11.2, unit: 'GB' },
     { label: 'Queue', value: 'Idle' },
   ]);
-  // #endregion
 }
 
 export const examples: Example[] = [
+  {
+    name: 'shop',
+    content: shop,
+    says: [
+      '- Revenue: 84300 [shown in USD] (change: +8.2% vs last month, which is good). Trend of 6 points: first 58400',
+    ],
+    shows: ['$84,300', '+8.2%', 'vs last month'],
+  },
   {
     name: 'farm',
     content: farm,
@@ -24,7 +58,7 @@ export const examples: Example[] = [
   ...textExamples((text) =>
     RichContent.metrics([
       { label: text, value: 1234567890.5, unit: 'B', delta: 0 },
-      { label: 'Plain', value: text, unit: text, delta: text },
+      { label: 'Plain', value: text, unit: text, delta: text, deltaLabel: text, trend: [1, 3, 2] },
     ]),
   ),
 ];
