@@ -2,6 +2,7 @@ import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { pageWidth, rowsOfBoxes } from '../../../../test/support/boxes.ts';
 import { many, openView } from '../../../../test/support/browser.ts';
+import { ballPng } from '../../image/examples.ts';
 
 const chart = (height = 100) =>
   RichContent.chart({ height, data: { values: [{ n: 1 }] }, mark: 'bar', encoding: { y: { field: 'n' } } });
@@ -64,4 +65,10 @@ test("a table's panel fits in its card at 340 px", async () => {
   const [[panel]] = await rowsOfBoxes(view.getByRole('dialog'));
   const [[card]] = await cellRows(view);
   expect([panel.left >= card.left, panel.right <= card.right, panel.bottom <= card.bottom]).toEqual([true, true, true]);
+});
+
+test('a gallery keeps two columns in its card at 340 px', async () => {
+  const gallery = RichContent.gallery(many(4, () => RichContent.image(ballPng([0, 114, 178], 0.35, 32))));
+  const { view } = await openView(() => RichContent.dashboard([gallery]), { width: 340 });
+  expect((await rowsOfBoxes(view.locator('.thumbnail'))).map((row) => row.length)).toEqual([2, 2]);
 });
