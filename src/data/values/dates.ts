@@ -98,7 +98,7 @@ function readDay(given: string, locale: string | undefined): DateReading | undef
   const day = readBareDay(text, habits);
   if (day) return day;
   const [lead = '', name = ''] = /^([\p{L}-]+)\.?,? /u.exec(text) ?? [];
-  const isWeekday = lead && (WEEKDAY.test(lead) || habits?.weekdays.has(foldText(name)));
+  const isWeekday = lead && (WEEKDAY.test(lead) || habits?.weekdays.some((names) => names.includes(foldText(name))));
   return isWeekday ? readBareDay(text.slice(lead.length), habits) : undefined;
 }
 

@@ -39,7 +39,8 @@ export interface DateHabits {
   first: 'day' | 'month' | 'year';
   /** For each month from January, its names: long and short, alone and after a day. */
   months: string[][];
-  weekdays: Set<string>;
+  /** For each day from Monday, its long and its short name. */
+  weekdays: string[][];
 }
 
 const knownHabits = new Map<string, DateHabits>();
@@ -60,7 +61,7 @@ export function dateHabitsOf(locale: string): DateHabits {
   const habits: DateHabits = {
     first: parts.find(({ type }) => ['day', 'month', 'year'].includes(type))?.type as DateHabits['first'],
     months: Array.from({ length: 12 }, (_, month) => namesOf(ofMonths, 'month', Date.UTC(2024, month, 15))),
-    weekdays: new Set([1, 2, 3, 4, 5, 6, 7].flatMap((day) => namesOf(ofWeekdays, 'weekday', Date.UTC(2024, 0, day)))),
+    weekdays: [1, 2, 3, 4, 5, 6, 7].map((day) => namesOf(ofWeekdays, 'weekday', Date.UTC(2024, 0, day))),
   };
   if (knownHabits.size >= MAX_KNOWN_LOCALES) knownHabits.clear();
   knownHabits.set(locale, habits);
