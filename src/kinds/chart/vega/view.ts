@@ -16,6 +16,7 @@ import { compile, type TopLevelSpec } from 'vega-lite';
 import type { JsonObject } from '../../../base/json.ts';
 import type { Look } from '../look.ts';
 import { keepToDomains, type Limits } from './domains.ts';
+import { followListedOrders } from './listed-order.ts';
 import { configOf } from './theme.ts';
 import { unitsOf } from './units.ts';
 import { interpreter, leaveEmptiesUncounted, moveToUtc } from './values.ts';
@@ -57,6 +58,7 @@ export async function runChart(
   scopesOf(compiled).forEach(moveToUtc);
   scopesOf(compiled).forEach(leaveEmptiesUncounted);
   const limits = keepToDomains(scopesOf(compiled), unitsOf(normalized));
+  followListedOrders(scopesOf(compiled), unitsOf(normalized));
   limitBindings(compiled);
   patch?.(compiled, normalized);
   const failures: unknown[] = [];

@@ -8,7 +8,7 @@ import { transformsIn } from '../../vega/view.ts';
 
 const PLACE = '$place';
 const MEMBERS = '$members';
-const OUR_KEY = /^(\$(given|pooled|unit|place|members|(empties)?\d+)|_vgsid_)$/;
+const OUR_KEY = /^(\$(given|pooled|unit|place|stackPlace|members|(empties)?\d+)|_vgsid_)$/;
 
 export class AuthorsRecords {
   readonly #records: JsonObject[] = [];
