@@ -28,6 +28,12 @@ export function namesIds(name: string): boolean {
   return ID_WORDS.test(words.at(-1) ?? '') && !words.some((word) => FIGURE_WORDS.test(word));
 }
 
+/** Such as `order_year`. One of these that has no rows has passed all the same. */
+export function namesPeriods(name: string): boolean {
+  const words = wordsOf(name);
+  return PERIOD_WORDS.test(words.at(-1) ?? '') && !words.some((word) => FIGURE_WORDS.test(word));
+}
+
 export function holdsYears({ unit, values }: Numbers): boolean {
   const isYear = (value: number): boolean =>
     Number.isNaN(value) || (Number.isInteger(value) && value >= 1_800 && value <= 2_200);
@@ -37,9 +43,8 @@ export function holdsYears({ unit, values }: Numbers): boolean {
 /** A name counts for most, since a few figures may look like years or a run of ids by chance. */
 function categoryScore(column: Numbers): number {
   const { name, unit, values } = column;
-  const words = wordsOf(name);
-  const isNamedFigure = words.some((word) => FIGURE_WORDS.test(word));
-  const isNamedCategory = namesIds(name) || (!isNamedFigure && PERIOD_WORDS.test(words.at(-1) ?? ''));
+  const isNamedFigure = wordsOf(name).some((word) => FIGURE_WORDS.test(word));
+  const isNamedCategory = namesIds(name) || namesPeriods(name);
   const distinct = [...new Set(values)].filter((value) => !Number.isNaN(value));
   const sorted = Float64Array.from(distinct).sort();
   const steps = new Set(sorted.subarray(1).map((value, at) => value - (sorted[at] as number)));

@@ -14,10 +14,10 @@ const BANDED = /^(bar|rect|boxplot|errorbar)$/;
 const IN_SERIES = /^(line|area|trail|bar|arc)$/;
 const MAX_SERIES = 12;
 
-const MAX_LISTED_LABELS = 500;
+export const MAX_LISTED_LABELS = 500;
 
 /** A field with its rows, and whether its cells are the author's own and not made by a transform. */
-interface Found {
+export interface Found {
   rows: Rows;
   field: Field;
   isGiven: boolean;
@@ -63,7 +63,8 @@ export async function fillTypes(unit: Unit, find: FindField): Promise<void> {
       COLORS.test(name) && channels.some((other) => /^(x|y|theta)$/.test(other.name) && other.def.field === def.field);
     const mayBeCategories = most > 0 && !isAlsoFigure && !repeatsAxis && (isGiven || def.type !== 'temporal');
     const needsBands = unit.mark === 'rect' || (bands.includes(name) && namesIds(field.info.name));
-    const labels = mayBeCategories ? await labelsInOrder(found, needsBands ? MAX_LISTED_LABELS : most) : undefined;
+    const limit = needsBands ? MAX_LISTED_LABELS : most;
+    const labels = mayBeCategories && new Set(found.sample).size <= limit && (await labelsInOrder(found, limit));
     if (labels && !setsEnds(objectOf(def.scale), labels)) {
       def.type = bands.includes(name) ? 'ordinal' : 'nominal';
       if (def.sort === undefined && labels.some((label) => typeof label === 'string')) def.sort = labels;
@@ -126,8 +127,7 @@ function statedCategoryAxis(unit: Unit): string | undefined {
 }
 
 /** The field's values as they are written, from the least. Nothing if there are more than `most`. */
-async function labelsInOrder({ rows, field, sample }: Filled, most: number): Promise<Json[] | undefined> {
-  if (new Set(sample).size > most) return undefined;
+export async function labelsInOrder({ rows, field }: Found, most: number): Promise<Json[] | undefined> {
   const grouping = { keys: [{ column: field.column, name: 'label' }], aggregates: [], having: [] };
   const groups = await ask(rows, { grouping, limit: Math.min(most, fetchLimit(rows)) });
   if (groups.total > groups.rows.length) return undefined;

@@ -11,6 +11,7 @@ import { canonicalPath, pathTo, stepsOf } from '../records.ts';
 import { missingText, type Remarks } from '../remarks.ts';
 import { FEW_ROWS, isTyped, listRecords, type Rows, sampleQuery, type Use } from '../rows.ts';
 import { recordsAfter } from '../run-vega.ts';
+import { orderCategories } from './categories.ts';
 import { escapeNames, givenChannels, madeBy, mentionsIn } from './fields.ts';
 import { agreeOnTypes, type FindField, fillTypes } from './fill-types.ts';
 import { unstack } from './unstack.ts';
@@ -40,6 +41,8 @@ export async function resolveFields(units: readonly Unit[], preparation: Prepara
   // Layers share the view that their last transform is in, and so its records.
   const outputs = new Map<JsonObject | undefined, Dataset | undefined>();
   const rowsByUnit = new Map<Unit, Rows>();
+  const finders = new Map<Unit, FindField>();
+  const unsorted = new Set(units.flatMap(channelsOf).flatMap(({ def }) => (def.sort === undefined ? [def] : [])));
   const untyped = new Set(units.flatMap(channelsOf).flatMap((each) => (typeOf(each) ? [] : [each.def])));
   for (const unit of units) {
     const input = unit.data && datasets.get(unit.data);
@@ -63,6 +66,7 @@ export async function resolveFields(units: readonly Unit[], preparation: Prepara
     };
     await fillTypes(unit, find);
     rowsByUnit.set(unit, reaching);
+    finders.set(unit, find);
     if (given) takeOverDisplays(unit, given, input?.table?.columns);
     for (const { def } of channelsOf(unit).filter(({ def }) => def.aggregate && String(def.field).includes('\\\\'))) {
       remarks.problems.add(`Vega-Lite cannot aggregate "${unescaped(String(def.field))}": its name has a backslash.`);
@@ -70,6 +74,7 @@ export async function resolveFields(units: readonly Unit[], preparation: Prepara
     reportMissing(unit, { input, output, given, reaching }, remarks);
   }
   agreeOnTypes(units, untyped);
+  await orderCategories(finders, untyped, unsorted);
   for (const unit of units) await unstack(unit, units, rowsByUnit.get(unit));
 }
 
