@@ -80,8 +80,11 @@ export type Term<Column = string> = { op: AggregateOperator; column?: Column };
  * same rows, and is empty where that is zero or empty.
  */
 export type Figure<Column = string> = Term<Column> & { per?: Term<Column> };
-/** A figure in a query, with the name that it has in the answer. */
-export type Aggregate = Figure<number> & { name: string };
+/**
+ * A figure in a query, with the name that it has in the answer. A `median` with a `share` is the value that this share
+ * of the values lies below, so that a chart can ask for quartiles.
+ */
+export type Aggregate = Figure<number> & { name: string; share?: number | undefined };
 
 /** One row for each group: its keys, and then its aggregates. With no keys, all rows are one group. */
 export interface Grouping {

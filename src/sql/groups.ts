@@ -163,7 +163,7 @@ function figureOf(figure: Aggregate, columns: readonly StoredField[], stages: St
   const [divided, divisor] = termsOf(figure).map((term) => {
     const column = columns[term.column ?? -1];
     const field = column?.info.blank && numeric.includes(term.column as number) ? column.readAs('number') : column;
-    const worked = termOf({ op: term.op, name }, field, stages, dialect);
+    const worked = termOf({ op: term.op, name, share: figure.share }, field, stages, dialect);
     return { ...worked, plain: stages.perGroup(worked.plain) };
   }) as [Field, Field?];
   const clean = (value: Sql): Sql => withSureDigits(value, sql`abs(${value})`, dialect);
@@ -179,7 +179,8 @@ function doubleField(info: ColumnInfo, plain: Sql): Field {
 }
 
 /** One operator as a field, whose `plain` is the SQL that works it out. */
-function termOf({ op, name }: Aggregate, field: Field | undefined, stages: Stages, dialect: Dialect): Field {
+function termOf(term: Aggregate, field: Field | undefined, stages: Stages, dialect: Dialect): Field {
+  const { op, name } = term;
   const counted = (plain: Sql): Field => ({ info: { name, type: 'number' }, storage: 'integer', plain });
   if (!field) return counted(sql`count(*)`);
   const { info, storage, hasNaturalOrder } = field;
@@ -200,7 +201,7 @@ function termOf({ op, name }: Aggregate, field: Field | undefined, stages: Stage
   if (op === 'mean') return figure(sql`${dialect.double(sum)} / nullif(count(${value}), 0)`);
   const number = dialect.double(value);
   if (op === 'stdev') return figure(dialect.deviation?.(number) ?? deviationOf(number, stages));
-  const share = literal(SHARES[op]);
+  const share = literal(term.share ?? SHARES[op]);
   // Between two decimals, DuckDB would round to their scale. Whole numbers are quicker left as they are.
   return figure(
     dialect.quantile?.(storage === 'decimal' ? number : value, share) ?? quantileOf(number, share, stages, dialect),

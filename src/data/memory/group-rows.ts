@@ -139,7 +139,7 @@ function* ratio(figure: Aggregate, among: Grouped): Work<Column> {
 
 /** One figure for each group. */
 function* aggregate(
-  { op, name, column: index }: Aggregate,
+  { op, name, column: index, share }: Aggregate,
   { columns, infos, rows, groups, notes }: Grouped,
   round: Rounding,
 ): Work<Column> {
@@ -166,7 +166,7 @@ function* aggregate(
   if (op === 'sum') figures = (yield* sumsOf(values, groups)).sums;
   else if (op === 'mean') figures = yield* meansOf(values, groups, round);
   else if (op === 'stdev') figures = yield* deviationsOf(values, groups, round);
-  else figures = yield* quantilesOf(values, groups, SHARES[op]);
+  else figures = yield* quantilesOf(values, groups, share ?? SHARES[op]);
 
   const { hasGaps, largest } = yield* sizesOf(figures);
   if (hasGaps && (values.includes(Infinity) || values.includes(-Infinity))) {
