@@ -2,7 +2,7 @@
 import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import { NO_CHOICE } from '../data/arguments.ts';
 import { AGGREGATE_OPERATORS, FILTER_OPERATORS, TIME_UNITS } from '../data/query.ts';
-import { SHOWN_MARKS } from '../delivery/answering/answer-chart.ts';
+import { SHOWN_MARKS } from '../delivery/answering/charts/plain-marks.ts';
 import { READ_TOOL } from '../protocol/view-protocol.ts';
 import { type Argument, alsoTaking, forModel, withChoicesOnce } from './model-arguments.ts';
 

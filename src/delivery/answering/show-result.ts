@@ -15,7 +15,6 @@ import { DOUBTS } from '../../kinds/chart/types.ts';
 import type { TablePayload } from '../../kinds/table/types.ts';
 import { liveTable } from '../../rich-content/live-table.ts';
 import { RichContent } from '../../rich-content/rich-content.ts';
-import { answerChart, type DrawnAnswer, SHOWN_MARKS, withAddsUp } from './answer-chart.ts';
 import {
   asCaution,
   copiedTable,
@@ -29,6 +28,7 @@ import {
   visitEach,
 } from './answer-table.ts';
 import { type Asked, besideRows, PLACE_KEYS, partPath, partWithRows, rowsOf } from './asked-part.ts';
+import { answerChart, type DrawnAnswer, SHOWN_MARKS, withAddsUp } from './charts/plain-marks.ts';
 
 /** A longer answer from a database stays there too. */
 const MAX_COPIED_ROWS = 1_000;

@@ -1,15 +1,15 @@
 // Makes the Vega-Lite chart for the answer to one of the model's questions.
-import type { JsonObject } from '../../base/json.ts';
-import { distinct, TextMap } from '../../base/text-map.ts';
-import type { ColumnInfo } from '../../data/column-info.ts';
-import { isPercent } from '../../data/format.ts';
-import { quotedName } from '../../data/messages.ts';
-import type { Query } from '../../data/query.ts';
-import { readNumber } from '../../data/values/numbers.ts';
-import { cellText } from '../../data/values/text.ts';
-import { ADDS_UP, aggregateAddsUp, declaredAddsUp } from '../../kinds/chart/adds-up.ts';
-import { categoryAxis, MAX_BANDS, type Numbers, namesIds } from '../../kinds/chart/category-axis.ts';
-import { OF_GROUPS } from '../../kinds/chart/types.ts';
+import type { JsonObject } from '../../../base/json.ts';
+import { distinct, TextMap } from '../../../base/text-map.ts';
+import type { ColumnInfo } from '../../../data/column-info.ts';
+import { isPercent } from '../../../data/format.ts';
+import { quotedName } from '../../../data/messages.ts';
+import type { Query } from '../../../data/query.ts';
+import { readNumber } from '../../../data/values/numbers.ts';
+import { cellText } from '../../../data/values/text.ts';
+import { ADDS_UP, aggregateAddsUp, declaredAddsUp } from '../../../kinds/chart/adds-up.ts';
+import { categoryAxis, MAX_BANDS, type Numbers, namesIds } from '../../../kinds/chart/category-axis.ts';
+import { OF_GROUPS } from '../../../kinds/chart/types.ts';
 
 /** The marks with which the model may have an answer drawn. */
 export const SHOWN_MARKS = ['bar', 'line', 'area', 'point', 'rect', 'arc'] as const;
