@@ -3,6 +3,7 @@ import type { Spec } from 'vega';
 import { type Json, objectOf, stringOf } from '../../../base/json.ts';
 import { channelAddsUp } from '../adds-up.ts';
 import type { DrawnColumn, Layer, Loss, Stack } from '../layers.ts';
+import { asMeant } from '../meant.ts';
 import { LABEL } from '../types.ts';
 import { type ItemWithLoss, lossOf, unplacedIn } from './domains.ts';
 import { channelName, type Reader, type Reading, readerOf } from './readers.ts';
@@ -33,7 +34,7 @@ export function readLayers(running: RunningChart, zone: string | undefined): Sce
   const times = units.flatMap(channelsOf).filter((each) => typeOf(each) === 'temporal' || each.def.timeUnit);
   const reading = { transforms: transformsIn(compiled), timeFields: new Set(times.map(({ def }) => def.field)), zone };
   const marks = marksIn(rootOf(view));
-  return units.map((unit) => {
+  return units.flatMap(asMeant).map((unit) => {
     const name = nameIn(unit.name, 'marks');
     const limits = running.limits.get(name) ?? { bounded: [], partial: [], paints: [] };
     const items = marks.flatMap((mark) => (mark.name === name ? mark.items.filter(isMark) : []));
