@@ -49,6 +49,16 @@ export async function distributionOf(
   return { bins: await withoutOutliers(bins, counter), values, rest };
 }
 
+/** The empty bins for all of a column's values. Gives nothing for text, or if the values are all the same. */
+export function binningFor(
+  source: TableSource,
+  among: Query,
+  column: number,
+  asking: Asking,
+): Promise<Binning | undefined> {
+  return new Counter(source, among, column, asking).binningOf({});
+}
+
 /** One huge order would leave all the others in one bar. Such rows get an open bar at their end instead. */
 async function withoutOutliers(whole: Bin[], counter: Counter): Promise<Bin[]> {
   let bins = whole;
@@ -135,7 +145,7 @@ class Counter {
 }
 
 /** The bars of a histogram. Their edges are round, and no empty one is left out. */
-interface Binning {
+export interface Binning {
   by: Pick<GroupKey, 'step' | 'unit'>;
   /** With counts of 0. */
   bins: Bin[];
