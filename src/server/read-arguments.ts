@@ -2,7 +2,7 @@
 import type { StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import { NO_CHOICE } from '../data/arguments.ts';
 import { AGGREGATE_OPERATORS, FILTER_OPERATORS, TIME_UNITS } from '../data/query.ts';
-import { SHOWN_MARKS } from '../delivery/answering/charts/plain-marks.ts';
+import { SHOWN_MARKS } from '../delivery/answering/charts/asked-chart.ts';
 import { READ_TOOL } from '../protocol/view-protocol.ts';
 import { type Argument, alsoTaking, forModel, withChoicesOnce } from './model-arguments.ts';
 
@@ -76,13 +76,18 @@ const reading: Record<string, Argument> = {
 const chart = object(
   {
     mark: oneOf('none for a table', [NO_CHOICE, ...SHOWN_MARKS]),
-    x: text('Column across, or of slices'),
-    y: text('Column upwards, or of sizes'),
-    color: text('Column of series'),
+    x: text('Across, or slices. All that histogram needs'),
+    y: text('Upwards, or sizes'),
+    ys: list('Several y, or open, high, low, close', { type: 'string' }),
+    x2: text('End, as in gantt'),
+    y2: text('End of range'),
+    color: text('Series'),
+    size: text('Of points'),
+    facet: text('A panel each'),
+    stack: { type: 'boolean', description: 'Of series' },
   },
   'mark',
   'x',
-  'y',
 );
 
 const WITH_SQL =

@@ -6,13 +6,17 @@ import { beforeHeavyWork } from '../../base/turns.ts';
 import { forEachIndex, runInSlices } from '../../base/work.ts';
 import { PackedRows } from '../../data/cells/cell-table.ts';
 import { RowsReader } from '../../data/cells/rows-reader.ts';
-import { type ColumnInfo, isTemporal, localeOf } from '../../data/column-info.ts';
+import { type ColumnInfo, isTemporal, localeOf, type Zones } from '../../data/column-info.ts';
+import { possibleTotals } from '../../data/figures.ts';
+import { isPercent, plainFormat } from '../../data/format.ts';
+import { MemorySource } from '../../data/memory/memory-source.ts';
 import { doubtNotes, tellsOfLoss } from '../../data/messages.ts';
 import type { Query } from '../../data/query.ts';
 import { MAX_FACTS_LENGTH } from '../../data/reader/shape.ts';
-import type { AnswerRow, TableSource } from '../../data/table-source.ts';
+import type { Answer, AnswerRow, TableSource } from '../../data/table-source.ts';
 import { plainCell } from '../../data/values/operands.ts';
-import type { ColumnDeclaration, TablePayload } from '../../kinds/table/types.ts';
+import { aggregateAddsUp, declaredAddsUp } from '../../kinds/chart/adds-up.ts';
+import { type ColumnDeclaration, gridOf, type TablePayload } from '../../kinds/table/types.ts';
 
 const PAGE_CELLS = 50_000;
 const MORE_DOUBTS = 'The source has more doubts than fit here.';
@@ -48,7 +52,62 @@ export function typedDoubts(columns: readonly (ColumnInfo | undefined)[]): strin
 
 export type EachRow = (visit: (row: AnswerRow) => void) => Promise<void>;
 
-export async function readAll(
+/** An answer whose rows can be read through, and whose `columns` are as they are to be drawn. */
+export interface FetchedAnswer {
+  answer: Answer;
+  columns: ColumnInfo[];
+  eachRow: EachRow;
+}
+
+/** With `firstRows`, a database gives only so many, and need not count the rest. */
+export async function fetchAnswer(
+  source: TableSource,
+  query: Query,
+  signal: AbortSignal,
+  firstRows?: number,
+): Promise<FetchedAnswer> {
+  const { live } = source;
+  // A database is asked once, so that the rows are of one moment.
+  const limit = firstRows ?? (live ? query.limit : 0);
+  const answer = await source.query({ ...query, limit }, { signal, pageOnly: firstRows !== undefined });
+  const totals = possibleTotals(answer.columns);
+  const columns = answer.columns.map((column, at) => ({
+    ...withAddsUp(column, query, source.columns),
+    total: totals[at],
+    // A figure is a plain number, so its unit is drawn by a format.
+    format: query.grouping && column.type === 'number' ? plainFormat(column) : column.format,
+  }));
+  const eachRow: EachRow = (visit) =>
+    live ? visitEach(answer.rows, visit, signal) : readAll(source, query, columns.length, visit, signal);
+  return { answer, columns, eachRow };
+}
+
+/** A column of an answer, with `addsUp` set if the question or the table shows it. */
+function withAddsUp(column: ColumnInfo, { grouping }: Query, table: readonly ColumnInfo[]): ColumnInfo {
+  const aggregate = grouping?.aggregates.find(({ name }) => name === column.name);
+  if (!aggregate) return { ...column, addsUp: declaredAddsUp(column) };
+  if (aggregate.per) return { ...column, addsUp: false };
+  const summed = aggregate.op === 'sum' ? table[aggregate.column as number] : undefined;
+  if (!summed) return { ...column, addsUp: aggregateAddsUp(aggregate.op) };
+  // A sum of means or of rates adds up no better than they do.
+  return { ...column, addsUp: declaredAddsUp(summed) ?? (isPercent(summed) ? undefined : true) };
+}
+
+/** The answer to a question as a table in memory, which can be asked in turn. */
+export async function copiedSource(
+  source: TableSource,
+  query: Query,
+  zones: Zones,
+  signal: AbortSignal,
+): Promise<MemorySource> {
+  const { answer, eachRow } = await fetchAnswer(source, query, signal);
+  const { columns, notes } = answer;
+  const table = await copiedTable(columns, eachRow);
+  const grid = { ...gridOf({ ...table, rows: table.rows.cells }), notes: doubtsOf(source, query, notes, columns) };
+  return runInSlices(MemorySource.of(grid, { zones }), signal);
+}
+
+async function readAll(
   source: TableSource,
   query: Query,
   width: number,
@@ -64,7 +123,7 @@ export async function readAll(
   }
 }
 
-export function visitEach(rows: AnswerRow[], visit: (row: AnswerRow) => void, signal: AbortSignal): Promise<void> {
+function visitEach(rows: AnswerRow[], visit: (row: AnswerRow) => void, signal: AbortSignal): Promise<void> {
   return runInSlices(
     forEachIndex(rows.length, (index) => visit(rows[index] as AnswerRow)),
     signal,

@@ -3,21 +3,19 @@
 import type { ServerContext } from '@modelcontextprotocol/server';
 import type { Fields } from '../../base/intake.ts';
 import { clip, count, messageOf } from '../../base/text.ts';
-import { runInSlices } from '../../base/work.ts';
 import { parseContent } from '../../content/parse.ts';
 import { readList, readObject, unknownKey } from '../../data/arguments.ts';
-import { MemorySource } from '../../data/memory/memory-source.ts';
+import type { MemorySource } from '../../data/memory/memory-source.ts';
 import type { Query } from '../../data/query.ts';
 import { QUESTION_KEYS, readQuery } from '../../data/read-query.ts';
 import type { AskSql, NamedRows, OpenRows, SqlAnswer } from '../../data/sql-engine.ts';
 import type { TableSource } from '../../data/table-source.ts';
-import { gridOf } from '../../kinds/table/types.ts';
 import { SHOW_TOOL } from '../../protocol/view-protocol.ts';
 import { builtInKinds } from '../../rich-content/built-in-kinds.ts';
 import type { HeldResults } from '../../store/held-results.ts';
 import { inOwnersTurn, type OpenRecord, type OpenResult } from '../../store/open-record.ts';
 import type { DrawnRecord } from '../../store/records.ts';
-import { asCaution, copiedTable, doubtsOf, readAll, visitEach } from './answer-table.ts';
+import { asCaution, copiedSource } from './answer-table.ts';
 import {
   type Asked,
   besideRows,
@@ -130,13 +128,7 @@ async function copyOf(
     );
     if (beyond.rows.length > 0) throw tooManyRows(live.maxRows);
   }
-  // A database is asked once, so that the rows are of one moment.
-  const { columns, rows, notes } = await source.query(live ? query : { ...query, limit: 0 }, { signal });
-  const table = await copiedTable(columns, (visit) =>
-    live ? visitEach(rows, visit, signal) : readAll(source, query, columns.length, visit, signal),
-  );
-  const grid = { ...gridOf({ ...table, rows: table.rows.cells }), notes: doubtsOf(source, query, notes, columns) };
-  return runInSlices(MemorySource.of(grid, { zones: result.root.zones }), signal);
+  return copiedSource(source, query, result.root.zones, signal);
 }
 
 function tooManyRows(maxRows: number): RangeError {

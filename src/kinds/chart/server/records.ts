@@ -11,7 +11,7 @@ import type { ColumnDisplay } from '../../../data/column-info.ts';
 import type { Grid } from '../../../data/table-source.ts';
 import { originOf } from '../../../data/values/locale.ts';
 import { ADDS_UP } from '../adds-up.ts';
-import { allViews, channelsOf, unitsOf, valuesOf } from '../vega/units.ts';
+import { allViews, channelsOf, unescaped, unitsOf, valuesOf } from '../vega/units.ts';
 
 export const MAX_GRID_COLUMNS = 100;
 const LEAST_PACKED = 2_000;
@@ -140,7 +140,7 @@ function displaysOf(spec: JsonObject, headers: readonly string[]): ColumnDisplay
   const stating = unitsOf(spec)
     .flatMap(channelsOf)
     .filter(({ def }) => typeof def[ADDS_UP] === 'boolean');
-  const stated = new Map(stating.map(({ def }) => [def.field, def[ADDS_UP] === true]));
+  const stated = new Map(stating.map(({ def }) => [unescaped(String(def.field)), def[ADDS_UP] === true]));
   return headers.map((name) => ({ addsUp: stated.get(name) }));
 }
 

@@ -1,0 +1,167 @@
+// Writes the marks that reach from one value to another: ranges of bars and areas, Gantt charts and candles.
+import type { JsonObject } from '../../../base/json.ts';
+import { count } from '../../../base/text.ts';
+import { type ColumnInfo, isTemporal } from '../../../data/column-info.ts';
+import { differingUnits } from '../../../data/format.ts';
+import { quotedName } from '../../../data/messages.ts';
+import { readDate, readDateDigits } from '../../../data/values/dates.ts';
+import { MEANT } from '../../../kinds/chart/meant.ts';
+import type { AskedChart } from './asked-chart.ts';
+import {
+  COLORS,
+  channelOf,
+  datumOf,
+  extraLayer,
+  fieldOf,
+  figureOf,
+  inPanels,
+  labelOf,
+  meantLayer,
+  namesOf,
+  placeOf,
+} from './channels.ts';
+import { type Drawing, type DrawnAnswer, freeName, numberIn, repeats } from './drawn-answer.ts';
+
+const MAX_CANDLE_PIXELS = 18;
+
+/** A cell's place along its axis, or NaN. */
+function positionIn(record: JsonObject, column: ColumnInfo): number {
+  if (!isTemporal(column)) return numberIn(record, column);
+  const text = String(record[column.name]);
+  const date = readDate(text) ?? readDateDigits(text);
+  return date ? date.american - (date.offset ?? 0) : NaN;
+}
+
+/** A sentence that counts the rows that pass a test, if any do. */
+function counted(
+  records: JsonObject[],
+  test: (record: JsonObject) => boolean,
+  say: (rows: string) => string,
+): string[] {
+  const { length } = records.filter(test);
+  return length > 0 ? [say(count(length, 'row'))] : [];
+}
+
+/** Bars or areas with an `x2` or a `y2`, and Gantt charts. */
+export function ranges(asked: AskedChart, answer: DrawnAnswer): Drawing {
+  const { mark, color, facet } = asked;
+  const [across, along] = asked.x2 ? (['y', 'x'] as const) : (['x', 'y'] as const);
+  const [category, start, end] = [asked[across], asked[along], asked.x2 ?? asked.y2] as [
+    ColumnInfo,
+    ColumnInfo,
+    ColumnInfo,
+  ];
+  const lengthOf = (record: JsonObject): number => positionIn(record, end) - positionIn(record, start);
+  const both = `${quotedName(start)} to ${quotedName(end)}`;
+  const doubts = [
+    ...counted(
+      answer.records,
+      (record) => Number.isNaN(lengthOf(record)),
+      (rows) => `The chart leaves out ${rows} with no ${quotedName(start)} or no ${quotedName(end)}.`,
+    ),
+    ...counted(
+      answer.records,
+      (record) => mark === 'gantt' && lengthOf(record) < 0,
+      (rows) => `${quotedName(end)} is before ${quotedName(start)} in ${rows}.`,
+    ),
+  ];
+  const records = answer.records.filter((record) => !Number.isNaN(lengthOf(record)));
+
+  const isGantt = mark === 'gantt';
+  const isTime = isTemporal(start) || isTemporal(end);
+  const title = isTime ? null : [start, end].map(labelOf).join(' to ');
+  const endOf = (column: ColumnInfo): JsonObject =>
+    isTime ? { ...fieldOf(column), type: 'temporal' } : figureOf(column);
+  const base = isGantt ? { ...fieldOf(category), type: 'nominal', sort: null } : placeOf(category, mark, answer);
+  const series =
+    color && (isGantt && color.type === 'number' ? channelOf(color, 'rect', answer) : namesOf(color, answer));
+  const isBeside = mark === 'bar' && series && repeats(records, [category, facet]);
+  const overlaps = !isGantt && repeats(records, [category, color, facet]);
+  const encoding: JsonObject = {
+    [across]: isGantt ? { ...base, scale: { paddingInner: 0.3 }, axis: { title: null } } : base,
+    [along]: { ...endOf(start), scale: { zero: false }, axis: { title, grid: true } },
+    [`${along}2`]: fieldOf(end),
+    ...(series && { color: series }),
+    ...(isBeside && { [`${across}Offset`]: series }),
+  };
+  const orient = along === 'x' ? 'horizontal' : 'vertical';
+  const bar = { type: 'bar', orient, cornerRadius: 3, ...(overlaps && { opacity: 0.5 }) };
+  const style = mark === 'area' ? { type: 'area', orient, opacity: 0.5 } : bar;
+  const mayBeSeries = !isGantt && (records.some((record) => lengthOf(record) < 0) || differingUnits([start, end]));
+  const changes = mayBeSeries ? [`Each mark reaches from ${both}. For two series, pass ys.`] : [];
+  if (overlaps) changes.push(`Several rows have the same ${quotedName(category)}, so their ranges overlap.`);
+  // A task that ends as it starts is still seen.
+  const view = { mark: isGantt ? { ...style, xOffset: -1.5, x2Offset: 1.5, [MEANT]: 'gantt' } : style, encoding };
+  return { view: inPanels(view, facet, answer), records, changes, doubts };
+}
+
+export function candles(asked: AskedChart, answer: DrawnAnswer): Drawing {
+  const { ys, facet } = asked;
+  const x = asked.x as ColumnInfo;
+  const [open, close] = [ys[0], ys.at(-1)] as [ColumnInfo, ColumnInfo];
+  const [high = open, low = close] = ys.slice(1, -1);
+  const isContinuous = x.type === 'number' || answer.records.some((record) => isTemporal(x) && positionIn(record, x));
+  const isWhole = (record: JsonObject): boolean =>
+    [...ys, ...(isContinuous ? [x] : [])].every((column) => !Number.isNaN(positionIn(record, column)));
+  const whole = answer.records.filter(isWhole);
+  if (repeats(whole, [x, facet])) {
+    throw new RangeError(
+      `Several rows have the same ${quotedName(x)}, so their candles would hide one another. Filter them, or pass facet.`,
+    );
+  }
+  const isOutOfRange = (record: JsonObject): boolean =>
+    ys.length > 2 &&
+    ys.some(
+      (price) => numberIn(record, price) > numberIn(record, high) || numberIn(record, price) < numberIn(record, low),
+    );
+  const doubts = [
+    ...counted(
+      answer.records,
+      (record) => !isWhole(record),
+      (rows) => `The chart leaves out ${rows} with no ${quotedName(x)} or with a price missing.`,
+    ),
+    ...counted(
+      whole,
+      isOutOfRange,
+      (rows) => `In ${rows}, ${quotedName(high)} and ${quotedName(low)} are not the highest and the lowest price.`,
+    ),
+  ];
+  const direction = freeName('direction', answer.columns);
+  const transform = [{ calculate: `${datumOf(close)} < ${datumOf(open)} ? 'down' : 'up'`, as: direction }];
+
+  const scale = { zero: false, nice: false, padding: MAX_CANDLE_PIXELS / 2 + 2 };
+  const along = { ...fieldOf(x), type: isTemporal(x) ? 'temporal' : 'quantitative', scale, axis: { grid: false } };
+  const place = isContinuous
+    ? along
+    : { ...namesOf(x, answer), ...(x.type === 'text' && !answer.sort && { sort: null }) };
+  const colors = { domain: ['up', 'down'], range: [COLORS.up, COLORS.down] };
+  const color = { field: direction, type: 'nominal', scale: colors, legend: null };
+  const between = (from: ColumnInfo, to: ColumnInfo): JsonObject => ({
+    x: place,
+    y: { ...figureOf(from), scale: { zero: false }, axis: { title: null } },
+    y2: fieldOf(to),
+    color,
+  });
+  const room = isContinuous ? `abs(span(range('x'))) / ${placesFor(whole, x)}` : "bandwidth('x')";
+  const size = { expr: `clamp(0.65 * ${room} - 1, 0.5, ${MAX_CANDLE_PIXELS})` };
+  // Its outline shows a candle that closes where it opened.
+  const bodies = meantLayer(
+    'candlestick',
+    { type: 'bar', orient: 'vertical', size, strokeWidth: 1 },
+    { ...between(open, close), stroke: color },
+    [
+      ['x', place],
+      ...ys.map((price): [string, JsonObject] => ['y', figureOf(price)]),
+      ['color', { field: direction, type: 'nominal' }],
+    ],
+  );
+  const layer = [extraLayer({ type: 'rule' }, between(low, high)), bodies];
+  return { view: inPanels({ transform, layer }, facet, answer), records: whole, changes: [], doubts };
+}
+
+/** How many candles the axis would have if they all stood as close as the closest two. */
+function placesFor(records: JsonObject[], x: ColumnInfo): number {
+  const places = Float64Array.from(new Set(records.map((record) => positionIn(record, x)))).sort();
+  const least = places.subarray(1).reduce((gap, place, at) => Math.min(gap, place - (places[at] as number)), Infinity);
+  return Math.round(((places.at(-1) ?? 0) - (places[0] ?? 0)) / least) + 1;
+}
