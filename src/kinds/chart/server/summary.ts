@@ -6,6 +6,7 @@ import { commaList, count, listWithin, oneLine, rowLine } from '../../../base/te
 import { distinct } from '../../../base/text-map.ts';
 import { LISTED_TEXTS } from '../../../data/table-source.ts';
 import { cellText, lookalikesAmong } from '../../../data/values/text.ts';
+import { inCalendarOrder } from '../calendar-order.ts';
 import { type DrawnColumn, type Layer, type Stack, stackKey, sumRows } from '../layers.ts';
 import { hasNoWhole } from '../seen.ts';
 import { PATHS } from '../vega/scene.ts';
@@ -44,15 +45,18 @@ function describeLayer(layer: Layer, room: number): string {
   return listWithin(`${marks}:`, columns, room, (column, index) => {
     const title = column.title && column.title.toLowerCase() !== column.name.toLowerCase();
     const channels = column.channels.join(', ') + (title ? ` "${oneLine(column.title ?? '', 40)}"` : '');
-    const facts = column.isMeasure
-      ? measureFacts(layer, index)
-      : valueFacts(
-          column,
-          rows.map((row) => row[index] as Json),
-          valuesRoom,
-        );
+    const facts = column.isMeasure ? measureFacts(layer, index) : valueFacts(column, cellsOf(layer, index), valuesRoom);
     return `- ${channels}: ${oneLine(column.name, 80)}, ${facts}`;
   });
+}
+
+/** Marks come in the order of the first column that names them, which says nothing of the weekdays or months in another. */
+function cellsOf({ columns, rows }: Layer, index: number): Json[] {
+  const cells = rows.map((row) => row[index] as Json);
+  if (columns[index]?.type !== 'text' || index === columns.findIndex(({ isMeasure }) => !isMeasure)) return cells;
+  const names = distinct(cells.map(cellText)).filter(Boolean);
+  const order = names.length <= LISTED_TEXTS ? inCalendarOrder(names) : undefined;
+  return order ? cells.toSorted((one, other) => order.indexOf(cellText(one)) - order.indexOf(cellText(other))) : cells;
 }
 
 function measureFacts(layer: Layer, index: number): string {
