@@ -183,17 +183,27 @@ const charts = {
 /** Each has a `name`, a `table` that makes the content, and the `request` for `vitrine_show_result` without a handle. */
 export const MODEL_CHARTS = Object.entries(charts).map(([name, { table, ...request }]) => ({ name, table, request }));
 
-/** Opens what the model draws of a table, with the options of `openView`. `summary` is what the model is told. */
+/**
+ * Opens what the model draws of a table, with the options of `openView`. `summary` is what the model is told, and
+ * `drawnRows` gives the cells that it reads with `drawn: true`.
+ */
 export async function openModelChart({ table, request }, options) {
-  let summary = '';
+  const shown = {};
   const intercept = (forward) => async (method, params, signal) => {
     const result = await forward(method, params, signal);
     if (params.name !== 'subject') return result;
-    const args = { handle: handleOf(result), ...request };
-    const shown = await forward(method, { name: 'vitrine_show_result', arguments: args }, signal);
-    summary = textOf(shown);
-    return shown;
+    shown.ask = (name, about, args) => forward(method, { name, arguments: { handle: handleOf(about), ...args } });
+    shown.result = await shown.ask('vitrine_show_result', result, request);
+    return shown.result;
   };
   const opened = await openView(table, { ...options, intercept });
-  return { ...opened, summary };
+  const drawnRows = async () => {
+    const answer = await shown.ask('vitrine_read_result', shown.result, { drawn: true, limit: 1_000 });
+    const cellOf = (text) => (/^-?[\d.]+$/.test(text) ? Number(text) : text);
+    return textOf(answer)
+      .split('\n')
+      .slice(2)
+      .map((line) => line.split(' | ').map(cellOf));
+  };
+  return { ...opened, summary: textOf(shown.result), drawnRows };
 }

@@ -1,0 +1,336 @@
+// What the model's `chart` argument draws, read back through `drawn: true`.
+import { RichContent, Vitrine } from 'mcp-vitrine';
+import { describe, expect, test } from 'vitest';
+import { APPS, call, connect, handleOf, textOf } from '../../../../test/support/connect.ts';
+import { many } from '../../../../test/support/content.ts';
+import { PLAIN_LOOK } from '../../../kinds/chart/look.ts';
+import { runChart } from '../../../kinds/chart/vega/view.ts';
+import { SCENE_META_KEY } from '../../../protocol/view-protocol.ts';
+import { SHOWN_MARKS } from './asked-chart.ts';
+
+/** `table` is its headers and then its rows. `lines` are those of the drawn marks, with the headers first. */
+async function show([headers, ...rows], chart, question = {}, { timeZone = 'UTC', ...options } = {}) {
+  const vitrine = new Vitrine({ timeZone });
+  vitrine.registerTool('a', {}, () => RichContent.table(headers, rows, options));
+  const client = await connect(vitrine, { capabilities: APPS });
+  const handle = handleOf(await call(client, 'a'));
+  const result = await call(client, 'vitrine_show_result', { handle, ...question, chart });
+  if (result.isError) return { error: textOf(result) };
+  const drawn = textOf(
+    await call(client, 'vitrine_read_result', { handle: handleOf(result), drawn: true, limit: 500 }),
+  );
+  const [first, ...lines] = drawn.split('\n');
+  const spec = result._meta[SCENE_META_KEY].root.view?.spec;
+  const domain = async (scale) => (await runChart(spec, PLAIN_LOOK)).view.scale(scale).domain();
+  return { text: textOf(result).replaceAll('\\"', '"'), first, lines, spec, domain };
+}
+
+const saying = (text) => expect.stringContaining(text);
+const stages = (...pairs) => [['step', 'n'], ...many(pairs.length / 2, (at) => pairs.slice(2 * at, 2 * at + 2))];
+const COUNT = [{ op: 'count', as: 'n' }];
+
+describe('a waterfall', () => {
+  const chart = { mark: 'waterfall', x: 'step', y: 'n' };
+  test.each([
+    ['gets a total', stages('a', 10, 'b', -25), ['a | 10 | 10 | up', 'b | -25 | -15 | down', 'Total |  | -15 | total']],
+    [
+      'adds neither a subtotal nor a total again',
+      stages('a', 0.1, 'b', 0.2, 'Gross profit', 0.3, 'c', 1, 'Closing', 1.3),
+      [
+        'a | 0.1 | 0.1 | up',
+        'b | 0.2 | 0.3 | up',
+        'Gross profit |  | 0.3 | total',
+        'c | 1 | 1.3 | up',
+        'Closing |  | 1.3 | total',
+      ],
+    ],
+    [
+      'keeps stages of one name apart',
+      stages('fee', '$1,200', 'fee', '-$200', 'Total', null),
+      ['fee | 1200 | 1200 | up', 'fee (2) | -200 | 1000 | down', 'Total |  | 1000 | total'],
+    ],
+  ])('%s, on either axis', async (_, table, lines) => {
+    for (const axes of [{}, { x: 'n', y: 'step' }]) {
+      expect((await show(table, { ...chart, ...axes })).lines).toEqual([
+        'step | n | running total of n | direction',
+        ...lines,
+      ]);
+    }
+  });
+
+  test.each([
+    [
+      stages('a', 1, 'b', 2, 'Total', 9),
+      '"Total" is added as a step, though it may be a total. The steps before it make 3.',
+    ],
+    [stages('a', 1, 'b', 2, 'c', 3), '"c" is added as a step, though it may be a total.'],
+    [stages('a', 1, 'b', 2, 'c', 4, 'd', 7), '"d" is taken for the total so far'],
+    [stages(...many(20, (at) => [`s${at}`, 5]).flat(), 'b', 'TBD'), '"b" has no number'],
+  ])('says its doubt in every answer: %#', async (table, doubt) => {
+    expect(await show(table, chart)).toMatchObject({ text: saying(doubt), first: saying(doubt) });
+  });
+
+  test('has a running total in each panel, and its months in order', async () => {
+    const rows = ['Jan', 'Feb', 'Apr'].flatMap((month) => [
+      ['a', month, 1],
+      ['b', month, 10],
+    ]);
+    const question = { groupBy: ['k', 'step'], aggregate: [{ op: 'sum', column: 'n', as: 'n' }] };
+    const { lines } = await show([['k', 'step', 'n'], ...rows], { ...chart, facet: 'k' }, question);
+    expect(lines.slice(-4).map((line) => line.split(' | ', 3).join())).toEqual([
+      'Jan,10,10',
+      'Feb,10,20',
+      'Apr,10,30',
+      'Total,,30',
+    ]);
+  });
+});
+
+test("a funnel has the answer's order, and says if it widens", async () => {
+  const { text, lines } = await show(stages('seen', 200, 'bought', 50, 'asked', 75), {
+    mark: 'funnel',
+    x: 'n',
+    y: 'step',
+  });
+  expect(lines.slice(1)).toEqual(['seen | 200 | 100 | ', 'bought | 50 | 25 | 25', 'asked | 75 | 37.5 | 150']);
+  expect(text).toContain('"asked" is larger than the stage before it.');
+});
+
+describe('candles', () => {
+  const prices = (...names) => [
+    ['day', ...names],
+    ['2024-03-01', 10, 14, 9, 12],
+    ['2024-03-04', 12, 13, 8, 9],
+    ['2024-03-05', null, 1, 1, 1],
+  ];
+  const named = prices('Open', 'High', 'Low', 'Close');
+  test.each([
+    [named, { ys: ['close', 'low', 'open', 'high'] }],
+    [named, { y: 'Open', y2: 'Close' }],
+    [named, {}],
+    [prices('a', 'b', 'c', 'd'), { ys: ['a', 'b', 'c', 'd'] }],
+    [prices('a', 'b', 'c', 'd'), { y: 'a', y2: 'd', ys: ['b', 'c'] }],
+  ])('find their prices: %#', async (table, chart) => {
+    const { lines, first } = await show(table, { mark: 'candlestick', x: 'day', ...chart });
+    expect(lines.slice(1)).toEqual(['2024-03-01 | 10 | 14 | 9 | 12 | up', '2024-03-04 | 12 | 13 | 8 | 9 | down']);
+    expect(first).toContain('leaves out 1 row');
+  });
+
+  test('say when the prices cannot be what they are taken for', async () => {
+    const { text } = await show(prices('a', 'b', 'c', 'd'), {
+      mark: 'candlestick',
+      x: 'day',
+      ys: ['a', 'd', 'c', 'b'],
+    });
+    expect(text).toContain('In 2 rows, "d" and "c" are not the highest and the lowest price.');
+  });
+});
+
+test.each([
+  ['UTC', 'ship | 2024-03-30T23:30:00Z | 2024-03-31T12:00:00Z'],
+  ['Europe/Berlin', 'ship | 2024-03-31T00:30:00+01:00 | 2024-03-31T14:00:00+02:00'],
+])('a Gantt chart in %s has its times, whichever axis they are named on', async (timeZone, line) => {
+  const table = [
+    ['task', 'from', 'to'],
+    ['ship', '2024-03-30T23:30:00Z', '2024-03-31T12:00:00Z'],
+    ['open', '2024-04-01T00:00:00Z', ''],
+  ];
+  for (const axes of [
+    { x: 'from', x2: 'to', y: 'task' },
+    { x: 'task', y: 'from', y2: 'to' },
+  ]) {
+    const shown = await show(table, { mark: 'gantt', ...axes }, {}, { timeZone });
+    expect(shown).toMatchObject({ lines: ['task | from | to', line], first: saying('leaves out 1 row') });
+  }
+});
+
+describe('several figures', () => {
+  const table = [
+    ['k', 'web', 'shop', 'rate', 'visits'],
+    ['a', 10, 20, '5%', 9_000],
+    ['b', 30, 15, '7%', 8_000],
+  ];
+  const bars = (ys, more) => show(table, { mark: 'bar', x: 'k', ys, ...more });
+
+  test('share an axis under their own names, and are stacked only on request', async () => {
+    const [apart, stacked] = [await bars(['web', 'shop']), await bars(['web', 'shop'], { stack: true })];
+    expect([apart.lines, await apart.domain('y')]).toEqual([
+      ['k | web | shop', 'a | 10 | 20', 'b | 30 | 15'],
+      [0, 30],
+    ]);
+    expect(stacked.text).toContain('stacked, totals lowest 30 (a), highest 45 (b)');
+  });
+
+  test.each(['rate', 'visits'])('give %s a panel, even if a stack is asked for', async (other) => {
+    const { text, spec } = await bars(['web', other, 'shop'], { stack: true });
+    expect([text, spec.vconcat.length]).toEqual([saying(`none is stacked: "web" with "shop"; "${other}".`), 2]);
+  });
+
+  test('may come as y and y2 of a line', async () => {
+    expect((await show(table, { mark: 'line', x: 'k', y: 'web', y2: 'shop' })).lines[0]).toBe('k | web | shop');
+  });
+});
+
+test.each([
+  ['sum', false, 2, ''],
+  ['sum', undefined, 3, ''],
+  ['mean', true, 2, '"n" does not add up, so it is not stacked.'],
+  [undefined, true, 3, ''],
+])('bars of the %s with stack %s reach %d', async (op, stack, reach, told) => {
+  const question = op && { groupBy: ['k', 'c'], aggregate: [{ op, column: 'n', as: 'n' }] };
+  const table = [
+    ['k', 'c', 'n'],
+    ['a', 'x', 1],
+    ['a', 'y', 2],
+  ];
+  const { text, domain } = await show(table, { mark: 'bar', x: 'k', y: 'n', color: 'c', stack }, question);
+  expect([(await domain('y'))[1], text]).toEqual([reach, saying(told)]);
+});
+
+describe('the axis of groups', () => {
+  const table = [
+    ['at', 'size', 'name'],
+    ['2023-11-06 09:10', 31, 'Nov'],
+    ['2023-11-08 11:00', 62, 'Apr'],
+    ['2024-04-01 09:00', 64, 'Apr'],
+    ['2024-04-01 12:00', 65, 'Feb'],
+  ];
+  const axisOf = async (key, more, mark = 'bar') => {
+    const question = { groupBy: [{ ...key, as: 'k' }], aggregate: COUNT, ...more };
+    return (await (await show(table, { mark, x: 'k', y: 'n' }, question)).domain('x')).map(String);
+  };
+  const sort = (column, descending) => ({ sort: { column, descending } });
+  test.each([
+    [{ column: 'size', step: 15 }, {}, '30 45 60'],
+    [{ column: 'size', step: 15 }, sort('k', true), '60 45 30'],
+    [{ column: 'size', step: 15 }, sort('n', true), '60 30'],
+    [{ column: 'at', unit: 'quarter' }, {}, '2023-Q4 2024-Q1 2024-Q2'],
+    [{ column: 'at', unit: 'month' }, sort('k'), '2023-11 2023-12 2024-01 2024-02 2024-03 2024-04'],
+    [{ column: 'at', unit: 'hourOfDay' }, {}, '9 10 11 12'],
+    [{ column: 'at', unit: 'weekday' }, {}, 'Monday Tuesday Wednesday'],
+    [{ column: 'name' }, {}, 'Feb Apr Nov'],
+    [{ column: 'name' }, sort('k'), 'Feb Apr Nov'],
+    [{ column: 'name' }, sort('n', true), 'Apr Feb Nov'],
+  ])('by %j with %j is %s', async (key, more, bands) => {
+    expect(await axisOf(key, more)).toEqual(bands.split(' '));
+  });
+
+  test.each([
+    { column: 'size', step: 0.5 },
+    { column: 'at', unit: 'day' },
+    { column: 'at', unit: 'hour' },
+  ])('by %j is continuous, since most of it is gaps', async (key) => {
+    expect(await axisOf(key)).toHaveLength(2);
+  });
+
+  test('has gaps under a line, and under a histogram of steps that are counted already', async () => {
+    expect(await axisOf({ column: 'at', unit: 'quarter' }, {}, 'line')).toHaveLength(3);
+    expect(await axisOf({ column: 'size', step: 15 }, {}, 'histogram')).toEqual(['30', '45', '60']);
+  });
+});
+
+describe('every mark', () => {
+  const headers = ['a.name', 'a.day', 'a.end', 'p[0]', "it's", 'low.x', 'high.x', 'group.id'];
+  const rows = many(24, (at) => [
+    `s${at}`,
+    `2024-03-${at + 5}`.replace(/-(\d)$/, '-0$1'),
+    '2024-04-01',
+    at === 7 ? 'TBD' : at === 9 ? '' : `$1,${200 + at ** 2}`,
+    1_300,
+    1_000,
+    2_000,
+    at % 2 ? 'odd' : null,
+  ]);
+  const own = {
+    rect: { y: 'group.id', color: 'p[0]' },
+    point: { size: "it's" },
+    histogram: { x: 'p[0]', y: '' },
+    gantt: { x: 'a.day', x2: 'a.end', y: 'a.name' },
+    candlestick: { x: 'a.day', y: '', ys: ['p[0]', 'high.x', 'low.x', "it's"] },
+  };
+  test.each(SHOWN_MARKS)('%s draws untidy rows, one row and none, alone and in panels', async (mark) => {
+    for (const [limit, facet] of [
+      [24, ''],
+      [24, 'group.id'],
+      [1, ''],
+      [0, ''],
+      [0, 'group.id'],
+    ]) {
+      const chart = { mark, x: 'a.name', y: 'p[0]', facet, ...own[mark] };
+      const filters = [{ column: 'a.day', op: '<', value: `2024-03-${String(5 + limit).padStart(2, '0')}` }];
+      const { error, text, lines } = await show([headers, ...rows], chart, { filters });
+      expect([error, text]).toEqual([
+        undefined,
+        expect.not.stringMatching(/could not|no field|\$[a-z]|\\|NaN|undefined/),
+      ]);
+      if (limit === 0) expect(text).toMatch(/\b0 (\w+ marks|points)/);
+      else expect(lines[1], text).toMatch(mark === 'gantt' ? /2024-04-01/ : /1200|12\d\d to/);
+      if (limit > 1 && mark !== 'gantt') expect(text).toMatch(/TBD|price missing/);
+    }
+  });
+});
+
+test("a column's label and format reach the chart", async () => {
+  const format = { style: 'currency', currency: 'EUR' };
+  const columns = [
+    { name: 'step', label: 'Stage' },
+    { name: 'n', label: 'Sales', format },
+  ];
+  const question = { groupBy: ['step'], aggregate: [{ op: 'sum', column: 'n' }] };
+  const { spec } = await show(stages('a', 1), { mark: 'bar', x: 'step', y: 'sum(n)' }, question, { columns });
+  expect(spec.encoding).toMatchObject({ x: { $label: 'Stage' }, y: { $label: 'Sales', $format: format } });
+});
+
+const MIXED = [['k', 'c', 'day', 'n', 'm'], ...many(40, (at) => [`k${at}`, 'c', '2024-03-01', at - 1, 2])];
+test.each([
+  [{ mark: 'gantt', x: 'day', y: 'k' }, 'chart.x2 is missing, as in {"mark":"gantt"'],
+  [{ mark: 'gantt', x: 'day', x2: 'n', y: 'k' }, 'both be dates or both be numbers'],
+  [{ mark: 'histogram', x: 'k' }, 'needs numbers or dates in x'],
+  [{ mark: 'histogram', x: 'n', color: 'n' }, 'Name that only once'],
+  [{ mark: 'boxplot', x: 'k', y: 'day' }, 'needs numbers in x or y'],
+  [{ mark: 'funnel', x: 'k', y: 'n' }, 'negative figure, which "k0" has'],
+  [{ mark: 'candlestick', x: 'day', ys: ['n'] }, 'must name four columns'],
+  [{ mark: 'candlestick', x: 'day', y: 'n', y2: 'm' }, 'would hide one another'],
+  [{ mark: 'arc', x: 'k', ys: ['n', 'm'] }, 'takes no ys'],
+  [{ mark: 'bar', x: 'k', ys: ['n', 'c'] }, 'chart.ys needs numbers'],
+  [{ mark: 'bar', x: 'n', x2: 'm', y: 'n', y2: 'm' }, 'not both'],
+  [{ mark: 'bar', x: 'c', y: 'n', facet: 'k' }, 'may have 36 panels'],
+  [{ mark: 'bar', x: 'k', y: 'n', stack: 'normalize' }, 'true or false'],
+  [{ mark: 'point', x: 'n', y: 'm', size: 'k' }, 'chart.size needs numbers'],
+])('%j is refused', async (chart, error) => {
+  expect(await show(MIXED, chart)).toEqual({ error: saying(error) });
+});
+
+test.each([
+  [{ mark: 'line', x: 'k', y: 'n', size: 'm', stack: true }, 'no use for size or stack'],
+  [{ mark: 'histogram', x: 'n', y: 'm' }, 'no use for y'],
+  [{ mark: 'waterfall', x: 'k', y: 'n', color: 'c' }, 'each "c" has a panel'],
+  [{ mark: 'bar', x: 'k', y: 'n', ys: ['m'] }, '"n" is drawn as one more of ys'],
+  [{ mark: 'bar', x: 'k', y: 'n', y2: 'm' }, 'For two series, pass ys'],
+])('%j is told what is changed', async (chart, change) => {
+  expect((await show(MIXED, chart)).text).toContain(change);
+});
+
+test.each([
+  [['age', 'count'], 'age | count', '1 | 7'],
+  [['age', 'other'], 'bins of age | count', '1 to 2 | 1'],
+])('a histogram of %j with y: "count" counts the rows once', async (headers, ...lines) => {
+  const shown = await show([headers, [1, 7], [2, 9]], { mark: 'histogram', x: 'age', y: 'count' });
+  expect(shown.lines.slice(0, 2)).toEqual(lines);
+});
+
+test('long series that share an axis keep their extremes', async () => {
+  const rows = many(12_000, (at) => [at, at === 7_001 ? 500 : at % 90, at === 33 ? -4 : at % 70]);
+  const { text } = await show([['t', 'a', 'b'], ...rows], { mark: 'line', x: 't', ys: ['a', 'b'] });
+  expect(text).toMatch(/a, lowest 0 .*highest 500 .*b, lowest -4 /s);
+});
+
+test.each(['histogram', 'boxplot', 'line', 'arc'])(
+  'a %s is the same with every other argument filled in',
+  async (mark) => {
+    const chart = mark.length > 4 ? { mark, x: 'n' } : { mark, x: 'k', y: 'm' };
+    const blanks = { y: '', ys: [''], x2: '', y2: '', color: '', size: '', facet: '', stack: false };
+    const [plain, filled] = [await show(MIXED, chart), await show(MIXED, { ...blanks, ...chart })];
+    expect([filled.spec, filled.text.split('Held at')[0]]).toEqual([plain.spec, plain.text.split('Held at')[0]]);
+  },
+);
