@@ -11,6 +11,8 @@ export interface Point {
   label: Json;
   /** For a bar that floats, both of its ends. */
   value: number | [number, number] | null;
+  /** A bubble's `r`, if the author gave it one. */
+  radius?: number | undefined;
   /** Absent if it is drawn in full. */
   loss?: Loss | undefined;
 }
@@ -59,8 +61,11 @@ export function everyPoint({ points, unseen }: Series): Point[] {
 }
 
 export function seriesGrid(all: readonly Series[]): Grid & { rows: Json[][] } {
-  const rows = all.flatMap(({ name, points }) => points.map(({ label, value }) => [name, label, value]));
-  return { headers: ['series', 'label', 'value'], rows };
+  const hasRadii = all.some(({ points }) => points.some(({ radius }) => radius !== undefined));
+  const rows = all.flatMap(({ name, points }) =>
+    points.map(({ label, value, radius = null }) => (hasRadii ? [name, label, value, radius] : [name, label, value])),
+  );
+  return { headers: ['series', 'label', 'value', ...(hasRadii ? ['r'] : [])], rows };
 }
 
 /** Writes values along an axis as the model reads them. `values` are all that will be written. */
@@ -89,9 +94,10 @@ function pointsOf(chart: Chart, meta: ChartMeta, zone: string | undefined): Poin
     if (Number.isNaN(place)) return [];
     const floats = meta.type === 'bar' && ends && typeof ends === 'object';
     const value: Point['value'] = floats ? [ends.start, ends.end] : amountOf(parsed[vScale.axis]);
+    const radius = meta.type === 'bubble' ? radiusOf(meta, index) : undefined;
     // A spread would make each of many points take several times the memory.
     const point = (loss: Loss | undefined, figure = value): Point[] => [
-      { index, label: write(place), value: figure, loss },
+      { index, label: write(place), value: figure, radius, loss },
     ];
     if (place < along[0] || place > along[1]) return point('beyond');
     if (value === null) {
@@ -100,6 +106,13 @@ function pointsOf(chart: Chart, meta: ChartMeta, zone: string | undefined): Poin
     }
     return point(lossOfSpan(typeof value === 'number' ? spanOf(meta, parsed, value, across) : value, across));
   });
+}
+
+/** Chart.js parses a bubble with no `r` as having the radius of its style, which is no figure. */
+function radiusOf({ controller, _parsed }: ChartMeta, index: number): number | undefined {
+  const given = Object(controller.getDataset().data[index]);
+  const isGiven = (given.r ?? given[2] ?? null) !== null;
+  return isGiven ? (amountOf((_parsed[index] as Parsed)._custom) ?? undefined) : undefined;
 }
 
 /** The ends that the author has given a scale. One that is open is infinite. */

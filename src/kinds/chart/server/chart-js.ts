@@ -21,6 +21,8 @@ import {
 import { listRecords, type Use } from './rows.ts';
 
 const ROUND = /^(pie|doughnut|polarArea|radar)$/;
+/** Where each value is in a point that is a list. */
+const PLACES_IN_LIST: Record<string, number> = { x: 0, y: 1, r: 2 };
 /** How a `Date` is written. */
 const IN_UTC = /^[\d-]+T[\d:.]+Z$/;
 
@@ -45,7 +47,8 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
   for (const [index, dataset] of datasets.entries()) {
     const type = String(dataset.type ?? spec.type);
     const along = (dataset.indexAxis ?? options.indexAxis) === 'y' ? 'y' : 'x';
-    for (const axis of ROUND.test(type) ? ['value'] : ['x', 'y']) {
+    const hasRadii = type === 'bubble' && listOf(dataset.data).some((point) => objectOf(point).r !== undefined);
+    for (const axis of ROUND.test(type) ? ['value'] : ['x', 'y', ...(hasRadii ? ['r'] : [])]) {
       const id = stringOf(dataset[`${axis}AxisID`]) ?? axis;
       const scale = objectOf(own(objectOf(options.scales), id));
       const keys = objectOf(dataset.parsing ?? options.parsing);
@@ -54,7 +57,7 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
         dataset.data,
         key,
         axis === along,
-        type === 'bar' ? undefined : Number(axis === 'y'),
+        type === 'bar' ? undefined : (PLACES_IN_LIST[axis] ?? 0),
         remarks,
       );
       const isLinear = scale.type ? scale.type !== 'category' : axis !== along || /^(scatter|bubble)$/.test(type);

@@ -68,7 +68,12 @@ function describeSeries({ name, type, points }: Series): string {
   );
   const floats = points.some(({ value }) => Array.isArray(value)) ? 'each between two values, ' : '';
   const total = PIES.test(type) ? `; total ${rounded(ends.reduce((sum, { end }) => sum + (end ?? 0), 0))}` : '';
-  return `${lead}${span}, ${floats}${facts}${total}`;
+  const radii = extremes(
+    points,
+    ({ radius }) => radius,
+    ({ label, value }) => `at ${label}, ${value}`,
+  );
+  return `${lead}${span}, ${floats}${facts}${total}${radii ? `; bubble size r ${lowestAndHighest(radii)}` : ''}`;
 }
 
 function describeStack(stacked: Series[]): string[] {
