@@ -163,7 +163,7 @@ export function parseSeries({ spec = {}, zone }: PreparedChart): Series[] {
   // Every method of this context does nothing, except that text has a width.
   const context = new Proxy({}, { get: (_, key) => (key === 'canvas' ? canvas : () => ({ width: 0 })) });
   const canvas = { width: 640, height: 280, getContext: () => context };
-  const options = { ...objectOf(spec.options), plugins: { legend: false, tooltip: false, filler: false } };
+  const options = { ...objectOf(spec.options), plugins: { legend: false, tooltip: false } };
   const config: JsonObject = structuredClone({ ...spec, options });
   const skip = (): false => false;
   const chart = runChartJs(
