@@ -62,7 +62,8 @@ test.each([
   ]);
   await opened.sees('Times are in America/New_York.');
   const svg = await saved(await open(timeScale, { browser: { timezoneId, locale } }), 'SVG');
-  expect(String(svg).match(/(Jan|Dec) \d+/g)).toEqual(['Jan 1', 'Jan 2', 'Jan 3']);
+  const days = [1, 2, 3].map((day) => (locale === 'de-DE' ? `${day}. Jan.` : `Jan ${day}`));
+  expect(String(svg).match(/(?<=>)[^<]*(Jan|De[cz])[^<]*/g)).toEqual(days);
 });
 
 test('labelled bars draw a field with a dot, name an empty group, and follow the locale', async () => {
@@ -118,7 +119,8 @@ test.each([360, 720])('panels and legends fit a frame of %i px', async (width) =
 
 test.each([360, 720])('Chart.js names every category at %i px', async (width) => {
   const svg = String(await saved(await open(chartJs, { width }), 'SVG'));
-  expect(svg.match(/Department number \d/g)).toEqual(names);
+  // A name may take several lines.
+  expect(svg.replace(/(<[^>]*>)+/g, ' ').match(/Department number \d/g)).toEqual(names);
 });
 
 test('ten slices have ten colours in both engines, even with only a border colour set', async () => {
@@ -133,7 +135,7 @@ test('ten slices have ten colours in both engines, even with only a border colou
 
 test.each([
   ['Vega-Lite', specOf('bar', SALES, { x: 'quarter', y: 'sales' }), /Q1\s+135\s+Q2\s+80\s+Q3\s+60/, 'Q2'],
-  ['Chart.js', chartJs, /n\s+Department number 0\s+1/, names[1]],
+  ['Chart.js', chartJs, /n\s+Department number 0\s+1/, 'number 1'],
 ])('a %s chart shows its data, and is saved as PNG and SVG', async (_, spec, rows, label) => {
   const opened = await open(spec);
   await opened.fromMenu('Show data');

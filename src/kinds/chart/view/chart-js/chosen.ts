@@ -74,11 +74,9 @@ export function highlighter(memory: Memory, look: Look): Plugin {
   };
 }
 
-export function chosenIn(chart: Chart, spec: JsonObject, memory: Memory, zone: string | undefined): Chosen | undefined {
-  const [span, { x }] = [spanIn(memory), chart.scales];
-  if (!span && memory.picked.size === 0) return undefined;
-  const [from = 0, to = 0] = span && x ? valuesIn(x, span) : [];
-  if (from > to) return undefined;
+/** The marks that are picked, or that the range covers, by their ids. */
+function chosenMarks(chart: Chart, memory: Memory, zone: string | undefined): Map<string, SeenMark> {
+  const span = spanIn(memory);
   // A series may be on another x axis, where the same stretch has other values.
   const ranges = chart.data.datasets.map((_, index) => {
     const { xScale } = chart.getDatasetMeta(index);
@@ -89,11 +87,22 @@ export function chosenIn(chart: Chart, spec: JsonObject, memory: Memory, zone: s
     const place = (chart.getDatasetMeta(series.index)._parsed[point.index] as { x: number }).x;
     return place >= least && place <= most;
   };
-  const points = [...seenMarks(chart, zone)].flatMap(([id, mark]) =>
-    (span ? isCovered(mark) : memory.picked.has(id)) ? mark : [],
-  );
+  return new Map([...seenMarks(chart, zone)].filter(([id, mark]) => (span ? isCovered(mark) : memory.picked.has(id))));
+}
+
+export function chosenIn(chart: Chart, spec: JsonObject, memory: Memory, zone: string | undefined): Chosen | undefined {
+  const [span, { x }] = [spanIn(memory), chart.scales];
+  if (!span && memory.picked.size === 0) return undefined;
+  const [from = 0, to = 0] = span && x ? valuesIn(x, span) : [];
+  if (from > to) return undefined;
+  const points = [...chosenMarks(chart, memory, zone).values()];
   if (!span && points.length === 0) return undefined;
-  const marks = points.map(({ series, point: { label, value } }) => ({ series: series.name, label, value }));
+  const marks = points.map(({ series, point: { label, value, radius } }) => ({
+    series: series.name,
+    label,
+    value,
+    ...(radius !== undefined && { r: radius }),
+  }));
   const records = points.map(({ series, point }, at): Json => {
     const dataset = objectOf(listOf(objectOf(spec.data).datasets)[series.index]);
     const given = listOf(dataset[GIVEN] ?? dataset.data)[point.index];
@@ -167,22 +176,30 @@ function endsOf(
   ];
 }
 
-/** Gives a function for the same choices in a chart of other data: marks by their names, and a range by value. */
+/**
+ * Gives a function for the same choices in a chart of other data or another direction: marks by their names, and a
+ * range by value. A sideways chart has no range, so there the marks in a range of categories are picked.
+ */
 export function carrierOf(
   chart: Chart,
   memory: Memory,
   zone: string | undefined,
 ): (other: Chart) => { picked: Set<string>; span: AxisRange | undefined } {
   const picked = new Set(memory.picked);
-  const marksIn = (drawn: Chart): Map<string, string> => (picked.size > 0 ? markNames(drawn, zone) : new Map());
+  const span = spanIn(memory);
+  const covered = new Set(span && chart.scales.x?.type === 'category' ? chosenMarks(chart, memory, zone).keys() : []);
+  const marksIn = (drawn: Chart): Map<string, string> =>
+    picked.size + covered.size > 0 ? markNames(drawn, zone) : new Map();
   const before = marksIn(chart);
-  const moveSpan = spanCarrier(chart, spanIn(memory));
+  const moveSpan = spanCarrier(chart, span);
   return (other) => {
+    const isSideways = other.options.indexAxis === 'y';
+    const kept = span && isSideways ? covered : picked;
     const after = marksIn(other);
     const [oldIds, newIds] = [[...before.keys()], [...after.keys()]];
     const moves = [...soleCounterparts([...before.values()], [...after.values()])];
-    const found = moves.flatMap(([from, to]) => (picked.has(oldIds[from] as string) ? (newIds[to] as string) : []));
-    return { picked: new Set(found), span: moveSpan(other) };
+    const found = moves.flatMap(([from, to]) => (kept.has(oldIds[from] as string) ? (newIds[to] as string) : []));
+    return { picked: new Set(found), span: isSideways ? undefined : moveSpan(other) };
   };
 }
 
@@ -207,13 +224,16 @@ export function stopsOf(chart: Chart, zone: string | undefined): Stop[] {
     x: left + height / 2,
     y: top + height / 2,
     target,
-    label: () => `Legend: ${legend?.legendItems?.[index]?.text}`,
+    label: () => `Legend: ${[legend?.legendItems?.[index]?.text].flat().join(' ')}`,
   }));
   const seen = seenMarks(chart, zone);
-  const marks = chart.getSortedVisibleDatasetMetas().flatMap(({ data, controller, label: series, index: dataset }) =>
+  const marks = chart.getSortedVisibleDatasetMetas().flatMap(({ data, controller, index: dataset }) =>
     (data as PointElement[]).flatMap((element, index) => {
       const label = (): string =>
-        [series, ...Object.values(Reflect.get(controller, 'getLabelAndValue').call(controller, index))]
+        [
+          controller.getDataset().label,
+          ...Object.values(Reflect.get(controller, 'getLabelAndValue').call(controller, index)),
+        ]
           .filter(Boolean)
           .join(', ');
       return seen.has(`${dataset} ${index}`) ? { ...element.getCenterPoint(), target, label } : [];

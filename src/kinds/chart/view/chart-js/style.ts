@@ -1,73 +1,115 @@
 // Fills in what a Chart.js configuration leaves open, from the page's look.
-import { Chart, type Scale } from 'chart.js';
+import { Chart, type ScriptableContext } from 'chart.js';
 import { color as parseColor } from 'chart.js/helpers';
-import type { Json, JsonObject } from '../../../../base/json.ts';
-import { listOf, objectOf } from '../../../../base/json.ts';
-import { clip } from '../../../../base/text.ts';
+import { type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { type Look, paletteOf } from '../../look.ts';
+import { settingsAt } from './settings.ts';
 
-const HEIGHT = 280;
 const ONE_COLOR_A_POINT = ['pie', 'doughnut', 'polarArea'];
-/** What a category's name needs across its line of text. */
-const LABEL_PIXELS = 15;
-const LABEL_LENGTH = 28;
-/** The most names that a chart is made taller for. */
-const MAX_NAMED = 100;
-/** What the title, the legend and the other axis take. */
-const FRAME_PIXELS = 90;
+/** A longer legend would push the plot out of sight, so it goes under it. */
+const MAX_ENTRIES_ON_TOP = 12;
+const MAX_BAR_PIXELS = 72;
+const DOT_RADIUS = 3.5;
+/** Chart.js is slow to style each point of a longer line by itself. */
+const MAX_STYLED_POINTS = 5_000;
 
 /** Chart.js reads its defaults while it draws, so they are set before each drawing. */
 export function setDefaults(look: Look, locale: string | undefined): void {
-  Chart.defaults.set({ locale, color: look.muted, borderColor: look.line, font: { family: look.font } });
-  Chart.defaults.set('scale', { grid: { color: look.line }, ticks: { maxRotation: 0, backdropColor: look.surface } });
-  Chart.defaults.set('scales.category.ticks', {
-    maxRotation: 90,
-    // A name cannot be guessed from its neighbours, so none is skipped while all have room.
-    autoSkip: ({ scale }: { scale: Scale }) =>
-      (scale.max - scale.min + 1) * LABEL_PIXELS > (scale.isHorizontal() ? scale.maxWidth : scale.maxHeight),
-    callback(this: Scale, value: number) {
-      const label = this.getLabelForValue(value);
-      return typeof label === 'string' ? clip(label, LABEL_LENGTH) : label;
-    },
+  const { defaults, overrides } = Chart;
+  defaults.set({ locale, color: look.muted, borderColor: look.line, font: { family: look.font } });
+  defaults.set('scale', {
+    grid: { color: look.line, tickLength: 0 },
+    ticks: { maxRotation: 0, padding: 6, backdropColor: look.surface },
   });
-  Chart.defaults.set('plugins.title', { color: look.text, align: 'start', font: { size: 14, weight: 600 } });
-  Chart.defaults.set('plugins.legend', { position: 'bottom', labels: { boxWidth: 10, boxHeight: 10 } });
-  Chart.defaults.set('plugins.colors', { enabled: false });
+  defaults.set('scales.radialLinear', { ticks: { font: { size: 10 } }, pointLabels: { font: { size: 11 } } });
+  defaults.set('layout.padding', { bottom: 4 });
+  defaults.set('elements', { line: { borderWidth: 2, borderJoinStyle: 'round' }, bar: { borderRadius: 2 } });
+  defaults.set('plugins', {
+    title: { color: look.text, align: 'start', font: { size: 14, weight: 600 }, padding: { top: 4, bottom: 8 } },
+    subtitle: { align: 'start', padding: { bottom: 8 } },
+    legend: { align: 'start', labels: { boxWidth: 9, boxHeight: 9, useBorderRadius: true, borderRadius: 4.5 } },
+    tooltip: {
+      backgroundColor: look.surface,
+      titleColor: look.text,
+      bodyColor: look.text,
+      multiKeyBackground: look.surface,
+      borderColor: look.line,
+      borderWidth: 1,
+      padding: 8,
+      boxPadding: 4,
+    },
+    colors: { enabled: false },
+  });
+  // A line has no dots to point at, so its tooltip follows the nearest point.
+  Object.assign(overrides.line, { interaction: { intersect: false } });
 }
 
-/** Bars that lie on their side get a line for each name. */
-export function heightFor({ data, options }: JsonObject): number {
-  const { labels, datasets } = objectOf(data);
-  const names = Math.max(listOf(labels).length, listOf(objectOf(listOf(datasets)[0]).data).length);
-  const isOnSide = objectOf(options).indexAxis === 'y' && names <= MAX_NAMED;
-  return Math.max(HEIGHT, isOnSide ? names * (LABEL_PIXELS + 5) + FRAME_PIXELS : 0);
+/** Whether the legend lists slices, and not series. */
+export function hasSlices({ type }: JsonObject): boolean {
+  return ONE_COLOR_A_POINT.includes(String(type));
 }
 
-/** A copy in which the palette fills in for each colour that a dataset does not name. */
-export function colored(spec: JsonObject, look: Look): JsonObject {
+/** A copy in which our colours, marks and legend fill in for those that the author does not name. */
+export function styled(spec: JsonObject, look: Look): JsonObject {
   const copy = structuredClone(spec);
-  const data = objectOf(copy.data);
+  const [data, options] = [objectOf(copy.data), objectOf(copy.options)];
   const datasets = listOf(data.datasets).map(objectOf);
   const palette = paletteOf(look, datasets.length);
+  const plugins = objectOf(options.plugins);
+  const entries = hasSlices(spec) ? listOf(data.labels) : datasets;
+  const legend = plugins.legend !== false && {
+    display: entries.length > 1 || hasSlices(spec) || Boolean(datasets[0]?.label),
+    position: entries.length > MAX_ENTRIES_ON_TOP ? 'bottom' : 'top',
+    // A legend at the side would otherwise run up beside the title, and under the menu's button.
+    fullSize: !/left|right/.test(String(objectOf(plugins.legend).position)),
+    ...objectOf(plugins.legend),
+  };
   return {
     ...copy,
-    data: {
-      ...data,
-      datasets: datasets.map((dataset, index) => withColors(dataset, palette[index] as string, copy.type, look)),
-    },
+    data: { ...data, datasets: datasets.map((each, index) => withStyle(each, palette[index] as string, copy, look)) },
+    options: { ...options, plugins: options.plugins !== false && { ...plugins, legend } },
   };
 }
 
-function withColors(dataset: JsonObject, color: string, chartType: Json | undefined, look: Look): JsonObject {
-  const type = String(dataset.type ?? chartType);
-  if (ONE_COLOR_A_POINT.includes(type)) {
-    return { backgroundColor: paletteOf(look, listOf(dataset.data).length), borderColor: look.surface, ...dataset };
-  }
-  const own = dataset.borderColor ?? dataset.backgroundColor ?? color;
-  const isArea = (dataset.fill || type === 'radar') && typeof own === 'string';
-  return { borderColor: own, backgroundColor: isArea ? translucent(own) : own, ...dataset };
+function withStyle(dataset: JsonObject, color: string, spec: JsonObject, look: Look): JsonObject {
+  const type = String(dataset.type ?? spec.type);
+  const isRound = hasSlices({ type });
+  const element = isRound ? 'arc' : type === 'bar' ? 'bar' : /line|radar/.test(type) ? 'line' : 'point';
+  // Colours at the top of the options are the chart's own, and would make all its series alike.
+  const { backgroundColor: _fill, borderColor: _stroke, ...shared } = objectOf(spec.options);
+  const scopes = [shared, settingsAt(shared, 'elements', element), settingsAt(shared, 'datasets', type)];
+  const given: JsonObject = Object.assign({}, ...scopes, dataset);
+  const isSet = (pattern: RegExp): boolean => Object.keys(given).some((key) => pattern.test(key));
+  const { length } = Object.keys(dataset.data ?? {});
+
+  const main = given.borderColor ?? given.backgroundColor ?? color;
+  const opacity = type === 'bubble' ? 0.55 : type === 'scatter' ? 0.75 : given.fill || type === 'radar' ? 0.27 : 1;
+  const hasPlainPoints = !isSet(/^(point|radius)/) && !settingsAt(spec.options, 'elements').point;
+  const ours = {
+    borderColor: isRound ? look.surface : main,
+    backgroundColor: isRound ? paletteOf(look, length) : typeof main === 'string' ? faded(main, opacity) : main,
+    ...(type === 'bar' && !isSet(/^(barThickness|(bar|category)Percentage)$/) && { maxBarThickness: MAX_BAR_PIXELS }),
+    ...(type === 'line' &&
+      hasPlainPoints && {
+        pointRadius: given.showLine === false ? DOT_RADIUS : length > MAX_STYLED_POINTS ? 0 : radiusOnLine,
+        pointBackgroundColor: main,
+      }),
+  };
+  return {
+    ...Object.fromEntries(Object.entries(ours).filter(([key]) => given[key] === undefined)),
+    ...dataset,
+  } as JsonObject;
 }
 
-function translucent(color: string): string {
-  return parseColor(color).alpha(0.27).rgbString() ?? color;
+/** No line is drawn to a point that has no neighbour, so only a dot can show it. */
+function radiusOnLine({ chart, datasetIndex, dataIndex }: ScriptableContext<'line'>): number {
+  const points = chart.getDatasetMeta(datasetIndex)._parsed as ({ x: number; y: number } | undefined)[];
+  const isJoined = [points[dataIndex - 1], points[dataIndex + 1]].some(
+    (point) => Number.isFinite(point?.x) && Number.isFinite(point?.y),
+  );
+  return isJoined ? 0 : DOT_RADIUS;
+}
+
+function faded(color: string, opacity: number): string {
+  return opacity < 1 ? (parseColor(color).alpha(opacity).rgbString() ?? color) : color;
 }

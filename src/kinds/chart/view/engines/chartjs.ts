@@ -1,12 +1,17 @@
 // Draws a Chart.js configuration on a canvas, and lets the person pick marks and drag a range in it.
-import { BasicPlatform, type Chart, type ChartItem, type Plugin } from 'chart.js';
-import { Context } from 'svgcanvas';
-import { type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
+import type { Chart, Plugin } from 'chart.js';
+import { type JsonObject, objectOf } from '../../../../base/json.ts';
 import { clamp } from '../../../../ui/clamp.ts';
+import { formOf, turnedConfig } from '../../chart-js/form.ts';
 import { runChartJs } from '../../chart-js/run.ts';
 import { readSeries, seriesGrid } from '../../chart-js/series.ts';
+import type { Look } from '../../look.ts';
 import { carrierOf, chosenIn, highlighter, markAt, spanIn, stopsOf } from '../chart-js/chosen.ts';
-import { colored, heightFor, setDefaults } from '../chart-js/style.ts';
+import { fitter } from '../chart-js/fit.ts';
+import { type Hidden, hiddenIn, hider } from '../chart-js/hidden.ts';
+import { canvasOf, svgOf } from '../chart-js/pictures.ts';
+import { settingsAt } from '../chart-js/settings.ts';
+import { setDefaults, styled } from '../chart-js/style.ts';
 import { type AxisRange, type Drawing, pick, type Surroundings, watchDrags } from '../drawing.ts';
 
 /** A shorter drag is a click. */
@@ -16,42 +21,56 @@ const LEAST_DRAG_PIXELS = 5;
 interface SavedState {
   span: AxisRange | undefined;
   carry: ReturnType<typeof carrierOf>;
+  hidden: Hidden;
+  isSideways: boolean;
 }
 
 export async function draw(container: HTMLElement, spec: JsonObject, surroundings: Surroundings): Promise<Drawing> {
-  const { look, locale, width, zone, memory, onSelect } = surroundings;
+  const { look, locale, zone, memory, onSelect } = surroundings;
   setDefaults(look, locale);
-  const canvas = Object.assign(document.createElement('canvas'), { width, height: heightFor(spec) });
-  container.append(canvas);
-  // A saved picture needs the page's colour behind its text.
-  const background: Plugin = {
-    id: 'background',
-    beforeDraw({ ctx, width, height }) {
-      ctx.fillStyle = look.surface;
-      ctx.fillRect(0, 0, width, height);
-    },
-  };
-  const saved = memory.isOfOtherData ? (memory.state as Partial<SavedState> | undefined) : undefined;
-  if (saved) Object.assign(memory, { picked: new Set(), state: undefined });
-  const chart = runChartJs(canvas, colored(spec, look), [
-    background,
-    highlighter(memory, look),
-    { id: 'report', afterUpdate: (updated) => onSelect?.(chosenIn(updated, spec, memory, zone)) },
-  ]);
+  const saved = (memory.state ?? {}) as Partial<SavedState>;
+  const { picked } = memory;
+  // What was chosen may be elsewhere in this drawing, so it starts with nothing chosen.
+  Object.assign(memory, { picked: new Set(), state: { hidden: saved.hidden } });
+  const canvas = container.appendChild(document.createElement('canvas'));
+  const pluginsFor = (config: JsonObject, hidden: Hidden | undefined, onCrowded?: () => void): Plugin[] => [
+    background(look),
+    hider(config, hidden),
+    fitter(config, surroundings, onCrowded),
+  ];
+  let isCrowded = false;
+  let report: (() => void) | undefined;
+  const run = (config: JsonObject): Chart =>
+    runChartJs(canvas, styled(config, look), [
+      ...pluginsFor(config, saved.hidden, () => (isCrowded = true)),
+      highlighter(memory, look),
+      { id: 'report', afterUpdate: () => report?.() },
+    ]);
+  let chart = run(spec);
+  const turned = isCrowded && mayTurn(spec) ? turnedConfig(spec) : undefined;
+  if (turned) {
+    chart.destroy();
+    chart = run(turned);
+  }
+  const config = turned ?? spec;
+  const isSideways = chart.options.indexAxis === 'y';
+  const pluginsOfPicture = (): Plugin[] => pluginsFor(config, hiddenIn(chart, config, saved.hidden));
 
+  report = () => onSelect?.(chosenIn(chart, spec, memory, zone));
   const choose = (span: AxisRange | undefined): void => {
     memory.state = { span };
     if (span) memory.picked.clear();
-    onSelect?.(chosenIn(chart, spec, memory, zone));
+    report();
     chart.draw();
   };
-  if (saved?.carry) {
-    const { picked, span } = saved.carry(chart);
-    memory.picked = picked;
-    choose(span);
-  }
+  const hasMoved = memory.isOfOtherData || isSideways !== saved.isSideways;
+  const kept = hasMoved ? saved.carry?.(chart) : { picked, span: saved.span };
+  if (kept && (kept.span || kept.picked.size > 0)) {
+    memory.picked = kept.picked;
+    choose(kept.span);
+  } else report();
   const { x } = chart.scales;
-  const hasRange = onSelect && x && chart.options.indexAxis !== 'y';
+  const hasRange = onSelect && x && !isSideways;
   const isInPlot = ({ offsetX, offsetY }: MouseEvent): boolean => chart.isPointInArea({ x: offsetX, y: offsetY });
   const endsDrag = watchDrags(container);
   canvas.onclick = (click) => {
@@ -64,8 +83,8 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
     choose(undefined);
   };
   if (hasRange) {
-    // A finger that drags a range must not scroll the page instead.
-    canvas.style.touchAction = 'pan-y';
+    // A finger that drags a range must not scroll instead, unless that is the only way to the rest of the chart.
+    if (chart.width <= surroundings.width) canvas.style.touchAction = 'pan-y';
     canvas.onpointerdown = (down) => {
       if (!isInPlot(down)) return;
       const start = down.offsetX;
@@ -84,44 +103,39 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
   return {
     empty: chart.data.datasets.every((_, index) => chart.getDatasetMeta(index).data.length === 0),
     chooses: onSelect !== undefined,
+    isTurned: turned !== undefined,
     axes: hasRange ? ['x'] : [],
     stops: () => stopsOf(chart, zone),
     ranges: () => ({ x: spanIn(memory) }),
     selectRanges: (ranges) => choose(ranges.x),
     grid: () => seriesGrid(readSeries(chart, zone).filter(({ isHidden }) => !isHidden)),
-    toSvg: async () => svgOf(chart, colored(spec, look), [background]),
-    toCanvas: async () => canvas,
+    toSvg: async () => svgOf(styled(config, look), pluginsOfPicture(), chart),
+    toCanvas: async () => canvasOf(styled(config, look), pluginsOfPicture()),
     destroy() {
-      memory.state = { span: spanIn(memory), carry: carrierOf(chart, memory, zone) } satisfies SavedState;
+      memory.state = {
+        span: spanIn(memory),
+        carry: carrierOf(chart, memory, zone),
+        hidden: hiddenIn(chart, config, saved.hidden),
+        isSideways,
+      } satisfies SavedState;
       chart.destroy();
     },
   };
 }
 
-/** Draws `spec` again on a context that writes SVG, with what the person has hidden in `shown` left out. */
-export function svgOf(shown: Chart, spec: JsonObject, plugins: Plugin[]): string {
-  const { width, height } = shown;
-  const context = new Context({ width, height });
-  const canvas = { width, height, getContext: () => context };
-  Object.assign(context, { canvas });
-  // A real canvas skips an arc with no angles, which Chart.js asks for at the tip of a slice.
-  const arc = context.arc.bind(context);
-  context.arc = (...given) => given.some(Number.isNaN) || arc(...given);
-  for (const [index, dataset] of listOf(objectOf(spec.data).datasets).entries()) {
-    // A line with segments is drawn call by call, and not as a Path2D, which the context cannot read.
-    Object.assign(objectOf(dataset), { hidden: !shown.isDatasetVisible(index), segment: {} });
-  }
-  const hide: Plugin = {
-    id: 'hide',
-    beforeUpdate: (chart) => void Reflect.set(chart, '_hiddenIndices', Reflect.get(shown, '_hiddenIndices')),
+/** Simple bars may be drawn sideways, unless their author chose their direction or the slant of their names. */
+function mayTurn(spec: JsonObject): boolean {
+  const { minRotation } = settingsAt(spec.options, 'scales', 'x', 'ticks');
+  return formOf(spec)?.mark === 'bar' && !objectOf(spec.options).indexAxis && !minRotation;
+}
+
+/** A saved picture needs the page's colour behind its text. */
+function background({ surface }: Look): Plugin {
+  return {
+    id: 'background',
+    beforeDraw({ ctx, width, height }) {
+      ctx.fillStyle = surface;
+      ctx.fillRect(0, 0, width, height);
+    },
   };
-  const chart = runChartJs(
-    canvas as unknown as ChartItem,
-    { ...spec, options: { ...objectOf(spec.options), devicePixelRatio: 1 } },
-    [hide, ...plugins],
-    BasicPlatform,
-  );
-  const svg = context.getSerializedSvg();
-  chart.destroy();
-  return svg;
 }

@@ -1,0 +1,126 @@
+// Gives the axes of a running Chart.js chart their lines, and writes their numbers and times in the person's locale.
+import type { Scale, TimeScale } from 'chart.js';
+import type { JsonObject } from '../../../../base/json.ts';
+import { DAY } from '../../../../data/values/calendar.ts';
+import { tickWriter } from '../../labels.ts';
+import { givenFor, suggest } from './settings.ts';
+
+/** The room that each tick gets along an axis that runs across, and along one that runs down. */
+const TICK_PIXELS = { across: 76, down: 36 };
+/** An axis counts in the largest unit of which it holds this many. */
+const LEAST_UNITS = 2.5;
+
+interface TimeUnit {
+  milliseconds: number;
+  /** How many of the unit may lie between two ticks. */
+  steps: number[];
+  format: Intl.DateTimeFormatOptions;
+}
+
+const DATE = { month: 'short', day: 'numeric' } as const;
+const CLOCK = { hour: 'numeric', minute: '2-digit' } as const;
+const SIXTIETHS = [1, 2, 5, 10, 15, 30, 60];
+const TENS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000];
+const TIME_UNITS: Record<string, TimeUnit> = {
+  year: { milliseconds: 365 * DAY, steps: TENS, format: { year: 'numeric' } },
+  month: { milliseconds: 30 * DAY, steps: [1, 2, 3, 6, 12], format: { year: 'numeric', month: 'short' } },
+  day: { milliseconds: DAY, steps: [1, 2, 3, 7, 14, 21, 28], format: DATE },
+  hour: { milliseconds: 3_600_000, steps: [1, 2, 3, 6, 12, 24], format: CLOCK },
+  minute: { milliseconds: 60_000, steps: SIXTIETHS, format: CLOCK },
+  second: { milliseconds: 1_000, steps: SIXTIETHS, format: { ...CLOCK, second: '2-digit' } },
+  millisecond: { milliseconds: 1, steps: TENS, format: { second: 'numeric', fractionalSecondDigits: 3 } },
+};
+
+/** Styles a scale that has been laid out once, so that it knows its ends and its length. */
+export function styleAxis(scale: Scale, spec: JsonObject): void {
+  const isOfTime = scale.type.startsWith('time');
+  const isOfFigures = !isOfTime && scale.type !== 'category';
+  if (isOfTime) writeTimes(scale as TimeScale, spec);
+  if (isOfFigures) writeNumbers(scale, spec);
+  // Slices would cover the numbers of a polar area.
+  if (spec.type === 'polarArea') suggest(scale, spec, 'ticks', { z: 1 });
+  if (scale.axis === 'r') return;
+  // The lines of a second axis would run between those of the first.
+  const isFirst = Object.values(scale.chart.scales).find(({ axis }) => axis === scale.axis) === scale;
+  const hasGrid = (isOfFigures && isFirst) || givenFor(scale, spec).grid !== undefined;
+  suggest(scale, spec, 'grid', { drawOnChartArea: hasGrid, tickLength: isOfTime ? 4 : 0 });
+  suggest(scale, spec, 'border', { display: !isOfFigures || givenFor(scale, spec).border !== undefined });
+  // A lone point would sit on the edge of the plot, and a name beside the plot would reach over its top.
+  if (scale.type === 'category' && (scale.min === scale.max || !scale.isHorizontal()))
+    suggest(scale, spec, undefined, { offset: true });
+}
+
+function tickCapacity(scale: Scale): number {
+  const { across, down } = TICK_PIXELS;
+  return Math.max(3, Math.floor(scale.isHorizontal() ? scale.width / across : scale.height / down));
+}
+
+function writeNumbers(scale: Scale, spec: JsonObject): void {
+  const { format, stepSize, count } = givenFor(scale, spec, 'ticks');
+  const { locale } = scale.chart.options;
+  if (scale.isHorizontal()) suggest(scale, spec, 'ticks', { autoSkipPadding: 10 });
+  if (scale.type !== 'logarithmic' && !stepSize && !count)
+    suggest(scale, spec, 'ticks', { maxTicksLimit: scale.axis === 'r' ? 6 : Math.min(tickCapacity(scale) + 2, 11) });
+  if (format) return;
+  const callback = (value: number): string | null => {
+    if (scale.type !== 'logarithmic') return tickWriter([scale.min, scale.max], locale)(value);
+    const decades = Math.log10(scale.max / scale.min);
+    // The more powers of ten an axis spans, the fewer of the digits between them have room.
+    const digits = decades < 0.5 ? /^\d/ : decades < 1.2 ? /^[1235]e/ : decades < 3 ? /^[125]e/ : /^1e/;
+    return digits.test(Number(value.toPrecision(6)).toExponential()) ? tickWriter([0, value], locale)(value) : null;
+  };
+  suggest(scale, spec, 'ticks', { callback });
+}
+
+function writeTimes(scale: TimeScale, spec: JsonObject): void {
+  const { time = {}, ticks = {} } = givenFor(scale, spec) as Record<string, JsonObject | undefined>;
+  const formats = givenFor(scale, spec, 'time', 'displayFormats');
+  const times: number[] = Reflect.get(scale, 'getDataTimestamps').call(scale);
+  const areDays = times.every((each) => each % DAY === 0);
+  const areMonths = areDays && times.length > 1 && times.every((each) => new Date(each).getUTCDate() === 1);
+  const least = time.minUnit ?? (areMonths ? 'month' : areDays ? 'day' : times.length > 1 ? 'millisecond' : 'minute');
+  const fits = ([name, { milliseconds }]: [string, TimeUnit]): boolean =>
+    name === least || scale.max - scale.min >= milliseconds * LEAST_UNITS;
+  // An author's formats, steps or least unit are meant for the unit that Chart.js picks.
+  const picksUnit = Object.keys(formats).length === 0 && !ticks.stepSize && String(least) in TIME_UNITS;
+  if (picksUnit) suggest(scale, spec, 'time', { unit: Object.entries(TIME_UNITS).find(fits)?.[0] });
+  const unitNow = (): string => Reflect.get(scale, '_unit');
+
+  const writers = new Map<object, Intl.DateTimeFormat>();
+  const write = (clock: number, format: Intl.DateTimeFormatOptions): string => {
+    const options = { ...format, timeZone: 'UTC', calendar: 'gregory' };
+    const writer = writers.get(format) ?? new Intl.DateTimeFormat(scale.chart.options.locale, options);
+    writers.set(format, writer);
+    return writer.format(clock);
+  };
+  const callback = (clock: number): string => {
+    const unit = unitNow();
+    const format = unit === 'week' ? DATE : TIME_UNITS[unit]?.format;
+    if (!format || formats[unit] || ticks.major) return Reflect.get(scale, 'format').call(scale, clock);
+    return write(clock, format === CLOCK && clock % DAY === 0 ? DATE : format);
+  };
+  suggest(scale, spec, 'ticks', { callback, autoSkipPadding: 10 });
+  const inFull = { dateStyle: 'medium', timeStyle: areDays ? undefined : 'medium' } as const;
+  if (!time.tooltipFormat && !formats.datetime)
+    scale.getLabelForValue = (clock) => (Number.isFinite(clock) ? write(clock, inFull) : '');
+
+  const picksTicks = scale.type === 'time' && !ticks.stepSize && !ticks.source && ticks.autoSkip !== false;
+  const afterBuildTicks = (): void => {
+    // Chart.js leaves room at the ends for half the step between ticks, but a bar is as wide as that between records.
+    if (scale.type === 'time') Reflect.get(scale, 'initOffsets').call(scale, times);
+    if (picksTicks) keepRoundTicks(scale, unitNow());
+  };
+  suggest(scale, spec, undefined, { afterBuildTicks });
+}
+
+/** Keeps as many ticks as have room, at round times such as every sixth hour. Days count from the first. */
+function keepRoundTicks(scale: Scale, name: string): void {
+  const unit = TIME_UNITS[name];
+  const step = unit?.steps.find((each) => (scale.ticks.length - 1) / each <= tickCapacity(scale));
+  if (!unit || !step) return;
+  scale.ticks = scale.ticks.filter(({ value }, index) => {
+    const date = new Date(value);
+    const places: Record<string, number> = { year: date.getUTCFullYear(), month: date.getUTCMonth(), day: index };
+    return (places[name] ?? value / unit.milliseconds) % step === 0;
+  });
+}
