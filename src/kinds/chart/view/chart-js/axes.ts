@@ -7,6 +7,10 @@ import { givenFor, suggest } from './settings.ts';
 
 /** The room that each tick gets along an axis that runs across, and along one that runs down. */
 const TICK_PIXELS = { across: 76, down: 36 };
+/** The share of that room that two ticks of a log scale must keep between them. */
+const LOG_CLOSENESS = 0.75;
+/** The roundest is last. */
+const ROUND_DIGITS = ['3', '2', '5', '1'];
 /** An axis counts in the largest unit of which it holds this many. */
 const LEAST_UNITS = 2.5;
 
@@ -58,18 +62,28 @@ function tickCapacity(scale: Scale): number {
 function writeNumbers(scale: Scale, spec: JsonObject): void {
   const { format, stepSize, count } = givenFor(scale, spec, 'ticks');
   const { locale } = scale.chart.options;
+  const isLog = scale.type === 'logarithmic';
   if (scale.isHorizontal()) suggest(scale, spec, 'ticks', { autoSkipPadding: 10 });
-  if (scale.type !== 'logarithmic' && !stepSize && !count)
+  if (!isLog && !stepSize && !count)
     suggest(scale, spec, 'ticks', { maxTicksLimit: scale.axis === 'r' ? 6 : Math.min(tickCapacity(scale) + 2, 11) });
-  if (format) return;
-  const callback = (value: number): string | null => {
-    if (scale.type !== 'logarithmic') return tickWriter([scale.min, scale.max], locale)(value);
-    const decades = Math.log10(scale.max / scale.min);
-    // The more powers of ten an axis spans, the fewer of the digits between them have room.
-    const digits = decades < 0.5 ? /^\d/ : decades < 1.2 ? /^[1235]e/ : decades < 3 ? /^[125]e/ : /^1e/;
-    return digits.test(Number(value.toPrecision(6)).toExponential()) ? tickWriter([0, value], locale)(value) : null;
+  if (isLog) suggest(scale, spec, undefined, { afterBuildTicks: keepRoundestTicks });
+  const callback = (value: number): string => tickWriter(isLog ? [0, value] : [scale.min, scale.max], locale)(value);
+  if (!format) suggest(scale, spec, 'ticks', { callback });
+}
+
+/** A log scale's ticks are unevenly spaced, so each is kept only if no rounder one is close to it. */
+function keepRoundestTicks(scale: Scale): void {
+  const leastGap = (Math.log(scale.max / scale.min) / tickCapacity(scale)) * LOG_CLOSENESS;
+  const rank = (value: number): number => {
+    const digits = Number(value.toPrecision(6))
+      .toExponential()
+      .replace(/\.|e.*/g, '');
+    return digits.length * 10 - ROUND_DIGITS.indexOf(digits);
   };
-  suggest(scale, spec, 'ticks', { callback });
+  const kept: number[] = [];
+  for (const value of scale.ticks.map((tick) => tick.value).sort((one, other) => rank(one) - rank(other)))
+    if (kept.every((other) => Math.abs(Math.log(value / other)) >= leastGap)) kept.push(value);
+  scale.ticks = scale.ticks.filter(({ value }) => kept.includes(value));
 }
 
 function writeTimes(scale: TimeScale, spec: JsonObject): void {
