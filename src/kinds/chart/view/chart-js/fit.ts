@@ -137,9 +137,17 @@ function fitPlot(chart: Chart, spec: JsonObject, room: Room): boolean {
   const rows = named.filter((scale) => !scale.isHorizontal()).map((scale) => fitNames(scale, spec, room.width).length);
   layOut(room.width - SPARE_PIXELS, chart.height);
   const columns = named.filter((scale) => scale.isHorizontal()).map((scale) => fitNames(scale, spec, room.width));
-  const lacking = Math.max(LEAST_PLOT_WIDTH, ...columns.map(({ length }) => length)) - chart.chartArea.width;
-  const width = Math.min(room.width + Math.max(Math.ceil(lacking), 0), MAX_PIXELS);
-  Object.assign(chart, { height: heightFor(width, Math.max(leastPlot, ...rows)) });
+  const widenTo = (plot: number): void => {
+    const width = Math.min(
+      Math.max(room.width, Math.ceil(chart.width + plot - chart.chartArea.width) + SPARE_PIXELS),
+      MAX_PIXELS,
+    );
+    layOut(width, chart.height);
+  };
+  widenTo(Math.max(0, ...columns.map(({ length }) => length)));
+  // The names are in place now, and may have taken some of the plot.
+  if (chart.chartArea.width < LEAST_PLOT_WIDTH) widenTo(LEAST_PLOT_WIDTH);
+  Object.assign(chart, { height: heightFor(chart.width, Math.max(leastPlot, ...rows)) });
   return columns.some(({ isCrowded }) => isCrowded);
 }
 
