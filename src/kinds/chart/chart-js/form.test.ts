@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { many } from '../../../../test/support/content.ts';
+import { areInOrder } from '../label-order.ts';
 import { parseSeries } from '../server/chart-js.ts';
 import { configInForm, formsOfSeries } from './form.ts';
-import { areInOrder } from './order.ts';
 
 const MONTHS = ['Jan', 'Feb', 'Mar'];
 const NAMES = ['North', 'South', 'East'];

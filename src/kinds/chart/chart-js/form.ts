@@ -1,7 +1,7 @@
 // Says in which other forms a simple Chart.js chart shows the same figures, and rewrites its configuration in one.
 import { isObject, type JsonObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
+import { areInOrder } from '../label-order.ts';
 import { type ChartForm, type FormChoices, type FormMark, GIVEN } from '../types.ts';
-import { areInOrder } from './order.ts';
 import type { Series } from './series.ts';
 
 const MAX_SLICES = 12;

@@ -7,10 +7,10 @@ import { DAY } from '../../../data/values/calendar.ts';
 import { valueWriter } from '../../../data/values/write.ts';
 import { clockOf, unitOfClocks } from '../clock.ts';
 import { tickWriter } from '../labels.ts';
+import { TimeLabels } from '../time-labels.ts';
 import { FORMAT, GIVEN } from '../types.ts';
 import { isAcross, type LayoutPass, labelText, scaleOf, setLabels } from './layout-pass.ts';
 import { OUR_TIME_PATTERN } from './theme.ts';
-import { TimeLabels } from './time-labels.ts';
 import { channelsOf, timeUnitOf, typeOf, unescaped, unitsOf } from './units.ts';
 import { scopesOf } from './view.ts';
 

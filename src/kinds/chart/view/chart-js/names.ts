@@ -3,7 +3,7 @@ import type { Chart, FontSpec, Scale } from 'chart.js';
 import { toFont } from 'chart.js/helpers';
 import { type JsonObject, objectOf } from '../../../../base/json.ts';
 
-import { areInOrder } from '../../chart-js/order.ts';
+import { areInOrder } from '../../label-order.ts';
 import { linesWithin } from '../../labels.ts';
 import { givenFor, suggest } from './settings.ts';
 

@@ -1,7 +1,7 @@
-// Writes the clocks of a chart in a locale. They are all in UTC: see ../clock.ts.
+// Writes the clocks of a chart in a locale. They are all in UTC: see clock.ts.
 import type { TimeUnit } from 'vega';
-import { DAY } from '../../../data/values/calendar.ts';
-import { timeFormat } from '../../../data/values/write.ts';
+import { DAY } from '../../data/values/calendar.ts';
+import { timeFormat } from '../../data/values/write.ts';
 
 type Options = Intl.DateTimeFormatOptions;
 

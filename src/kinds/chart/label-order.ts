@@ -1,6 +1,6 @@
 // Tells labels that run in order, such as dates and numbers, from names that only stand side by side.
-import { DAY } from '../../../data/values/calendar.ts';
-import { readDate } from '../../../data/values/dates.ts';
+import { DAY } from '../../data/values/calendar.ts';
+import { readDate } from '../../data/values/dates.ts';
 
 /** Words that name a time when a number goes with them, as in `Q3` and `Week 12`. */
 const TIME_WORDS = /^(q|h|w|wk|week|day|month|year|fy|cw|am|pm|t|z|sept)$/;
