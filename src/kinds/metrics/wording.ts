@@ -16,8 +16,8 @@ export function figureText(figure: number | string, format: Metric['format'], lo
 /** The change with its sign. It is empty for a metric that has none. */
 export function changeText({ delta = '', deltaFormat, format }: Metric, locale: string): string {
   if (typeof delta === 'string') return figureText(delta, undefined, locale);
-  const chosen = deltaFormat ? withPercentDigits(deltaFormat, delta) : format;
-  if (chosen) return figureText(delta, { signDisplay: 'exceptZero', ...chosen }, locale);
+  const chosen = deltaFormat ?? format;
+  if (chosen) return figureText(delta, { signDisplay: 'exceptZero', ...withPercentDigits(chosen, delta) }, locale);
   return (delta > 0 ? '+' : '') + figureText(delta, undefined, locale);
 }
 
