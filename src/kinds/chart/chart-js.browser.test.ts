@@ -12,8 +12,8 @@ const stores = many(30, (at) => `Store ${at}`);
 const crowded = (type, options) => chart(type, stores, [{ label: 'n', data: many(30, (at) => at + 1) }], options);
 const sizeOf = ({ view }) => view.locator('canvas').evaluate((canvas) => [canvas.clientWidth, canvas.clientHeight]);
 
-async function saved({ page, button }, format) {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(`Save ${format}`).click()]);
+async function saved({ page, fromMenu }, format) {
+  const [download] = await Promise.all([page.waitForEvent('download'), fromMenu(`Save ${format}`)]);
   return readFile(await download.path());
 }
 
@@ -148,8 +148,8 @@ test('a saved PNG has twice the pixels, and neither picture shows the selection'
 });
 
 test.each([
-  ['en-US', {}, {}, ['60M', 'Mar 2024']],
-  ['de-DE', {}, {}, ['60\u00a0Mio.', 'März 2024']],
+  ['en-US', {}, {}, ['60M', 'Jan', '2024', 'Mar']],
+  ['de-DE', {}, {}, ['60\u00a0Mio.', 'Mär']],
   [
     'en-US',
     { ticks: { format: { style: 'currency', currency: 'USD' } } },

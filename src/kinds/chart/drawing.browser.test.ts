@@ -62,7 +62,7 @@ test.each([
   ]);
   await opened.sees('Times are in America/New_York.');
   const svg = await saved(await open(timeScale, { browser: { timezoneId, locale } }), 'SVG');
-  const days = [1, 2, 3].map((day) => (locale === 'de-DE' ? `${day}. Jan.` : `Jan ${day}`));
+  const days = [1, 2, 3].map((day) => (locale === 'en-US' ? `Jan ${day}` : `${day} Jan`));
   expect(String(svg).match(/(?<=>)[^<]*(Jan|De[cz])[^<]*/g)).toEqual(days);
 });
 

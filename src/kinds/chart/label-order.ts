@@ -4,11 +4,25 @@ import { readDate } from '../../data/values/dates.ts';
 
 /** Words that name a time when a number goes with them, as in `Q3` and `Week 12`. */
 const TIME_WORDS = /^(q|h|w|wk|week|day|month|year|fy|cw|am|pm|t|z|sept)$/;
+/** Up to this many labels are all drawn, even if they run in order. */
+const FEW = 12;
 
-/** Whether a reader could tell a label from its neighbours. Months and weekdays are known in English and in `locale`. */
+/**
+ * Whether an axis may leave some of these labels out, since a reader can tell them from their neighbours. Months and
+ * weekdays are known in English and in `locale`.
+ */
+export function mayBeThinned(labels: readonly string[], locale?: string): boolean {
+  return labels.length > FEW && areInOrder(labels, locale);
+}
+
 export function areInOrder(labels: readonly string[], locale?: string): boolean {
+  // Numbers in uneven steps may be ids.
+  if (labels.every((label) => Number.isFinite(Number(label)))) {
+    const steps = labels.slice(1).map((label, at) => (Number(label) - Number(labels[at])).toPrecision(6));
+    return new Set(steps).size <= 1;
+  }
   const dates = labels.map((label) => readDate(label)?.american ?? NaN);
-  if (runOneWay(dates)) return true;
+  if (dates.every(Number.isFinite)) return runOneWay(dates);
   const calendar = new Set(['en', locale].flatMap(calendarWords));
   const isTime = (label: string): boolean => {
     const words = wordsIn(label);
@@ -20,7 +34,7 @@ export function areInOrder(labels: readonly string[], locale?: string): boolean 
 }
 
 /** False if any is NaN. */
-function runOneWay(values: number[]): boolean {
+export function runOneWay(values: number[]): boolean {
   return [1, -1].some((sign) => values.every((value, at) => sign * (value - (values[at - 1] ?? value)) >= 0));
 }
 

@@ -1,6 +1,7 @@
 // Fits the names of categories along an axis and over a panel. A name cannot be guessed from its neighbours,
 // so it is wrapped or turned, and never left out while the chart can make room for it.
 import type { Axis, GroupMark, SignalRef, Title } from 'vega';
+import { mayBeThinned, runOneWay } from '../label-order.ts';
 import { type Fitter, isAcross, type LayoutPass, labelText, setLabels } from './layout-pass.ts';
 import type { Item } from './scene.ts';
 import { LABEL_SIZE, LINE_HEIGHT } from './theme.ts';
@@ -11,7 +12,7 @@ const LEAST_BAND = 12;
 const LEAST_SLANTED_BAND = 22;
 const GAP = 6;
 /** The most names that a chart is made wider for. */
-const MAX_NAMED = 120;
+const MAX_NAMED = 100;
 const TURNED_LENGTH = 150;
 
 export function nameFitters(pass: LayoutPass): Fitter[] {
@@ -46,7 +47,7 @@ interface Band {
 function styleNames(pass: LayoutPass, axis: Axis, first: NameStyle, choose: (band: Band) => NameStyle): Fitter {
   const isSet = (...keys: string[]): boolean => pass.isSet('axis', axis.scale, ...keys);
   const along = isAcross(axis) ? 'x' : 'y';
-  const isTimeOrBin = pass.channelsOn(axis.scale).some(({ def }) => def.timeUnit || def.bin);
+  const isOfTimes = pass.channelsOn(axis.scale).some(({ def }) => def.timeUnit);
   const nameOf = new Map<unknown, string>();
   let style = first;
   const linesOf = (name: unknown, value: unknown): unknown => {
@@ -74,11 +75,12 @@ function styleNames(pass: LayoutPass, axis: Axis, first: NameStyle, choose: (ban
     const copies = labelsIn(view).filter((items) => items.length > 0);
     if (copies.length === 0) return false;
     const values = (copies[0] as Item[]).map(({ datum }) => datum?.value);
+    const present = values.filter((value) => value != null);
     const steps = copies.map(([one, next]) => Math.abs(Number(next?.[along]) - Number(one?.[along])) || Infinity);
     const band = {
       names: [...new Set(copies.flat().map(({ datum }) => nameOf.get(datum?.value) ?? ''))],
       step: Math.min(...steps, along === 'x' ? pass.setting.width / 2 : Infinity),
-      areInOrder: followOneAnother(values, isTimeOrBin),
+      areInOrder: isOfTimes ? runOneWay(present.map(Number)) : mayBeThinned(present.map(String), pass.setting.locale),
     };
     const before = JSON.stringify(style);
     style = choose(band);
@@ -86,17 +88,6 @@ function styleNames(pass: LayoutPass, axis: Axis, first: NameStyle, choose: (ban
     const needsRoom = along === 'x' && !band.areInOrder && values.length <= MAX_NAMED && lacking > 1;
     return needsRoom && !isSet('labelOverlap', 'labelAngle', 'values') ? lacking : JSON.stringify(style) !== before;
   };
-}
-
-function followOneAnother(values: unknown[], isTimeOrBin: boolean): boolean {
-  const present = values.filter((value) => value != null);
-  const areTimes = isTimeOrBin || present.every((value) => /^\d{4}-(\d\d|Q\d|W\d)/.test(String(value)));
-  const steps = present.slice(1).map((value, at) => {
-    const before = present[at] as number;
-    if (areTimes) return typeof value === 'string' && isTimeOrBin ? 1 : (value as number) > before ? 1 : -1;
-    return Number((Number(value) - before).toPrecision(6));
-  });
-  return steps.every((step) => step === steps[0]);
 }
 
 /** Names are level if they fit, in up to three lines. Else those in order are thinned, and the others are turned. */

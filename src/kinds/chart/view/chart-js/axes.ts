@@ -3,6 +3,7 @@ import type { Scale, TimeScale } from 'chart.js';
 import type { JsonObject } from '../../../../base/json.ts';
 import { DAY } from '../../../../data/values/calendar.ts';
 import { tickWriter } from '../../labels.ts';
+import { TimeLabels } from '../../time-labels.ts';
 import { givenFor, suggest } from './settings.ts';
 
 /** The room that each tick gets along an axis that runs across, and along one that runs down. */
@@ -18,21 +19,18 @@ interface TimeUnit {
   milliseconds: number;
   /** How many of the unit may lie between two ticks. */
   steps: number[];
-  format: Intl.DateTimeFormatOptions;
 }
 
-const DATE = { month: 'short', day: 'numeric' } as const;
-const CLOCK = { hour: 'numeric', minute: '2-digit' } as const;
 const SIXTIETHS = [1, 2, 5, 10, 15, 30, 60];
 const TENS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1_000];
 const TIME_UNITS: Record<string, TimeUnit> = {
-  year: { milliseconds: 365 * DAY, steps: TENS, format: { year: 'numeric' } },
-  month: { milliseconds: 30 * DAY, steps: [1, 2, 3, 6, 12], format: { year: 'numeric', month: 'short' } },
-  day: { milliseconds: DAY, steps: [1, 2, 3, 7, 14, 21, 28], format: DATE },
-  hour: { milliseconds: 3_600_000, steps: [1, 2, 3, 6, 12, 24], format: CLOCK },
-  minute: { milliseconds: 60_000, steps: SIXTIETHS, format: CLOCK },
-  second: { milliseconds: 1_000, steps: SIXTIETHS, format: { ...CLOCK, second: '2-digit' } },
-  millisecond: { milliseconds: 1, steps: TENS, format: { second: 'numeric', fractionalSecondDigits: 3 } },
+  year: { milliseconds: 365 * DAY, steps: TENS },
+  month: { milliseconds: 30 * DAY, steps: [1, 2, 3, 6, 12] },
+  day: { milliseconds: DAY, steps: [1, 2, 3, 7, 14, 21, 28] },
+  hour: { milliseconds: 3_600_000, steps: [1, 2, 3, 6, 12, 24] },
+  minute: { milliseconds: 60_000, steps: SIXTIETHS },
+  second: { milliseconds: 1_000, steps: SIXTIETHS },
+  millisecond: { milliseconds: 1, steps: TENS },
 };
 
 /** Styles a scale that has been laid out once, so that it knows its ends and its length. */
@@ -100,23 +98,15 @@ function writeTimes(scale: TimeScale, spec: JsonObject): void {
   if (picksUnit) suggest(scale, spec, 'time', { unit: Object.entries(TIME_UNITS).find(fits)?.[0] });
   const unitNow = (): string => Reflect.get(scale, '_unit');
 
-  const writers = new Map<object, Intl.DateTimeFormat>();
-  const write = (clock: number, format: Intl.DateTimeFormatOptions): string => {
-    const options = { ...format, timeZone: 'UTC', calendar: 'gregory' };
-    const writer = writers.get(format) ?? new Intl.DateTimeFormat(scale.chart.options.locale, options);
-    writers.set(format, writer);
-    return writer.format(clock);
-  };
-  const callback = (clock: number): string => {
+  const labels = new TimeLabels(scale.chart.options.locale as string);
+  const callback = (clock: number, index: number): string | string[] => {
     const unit = unitNow();
-    const format = unit === 'week' ? DATE : TIME_UNITS[unit]?.format;
-    if (!format || formats[unit] || ticks.major) return Reflect.get(scale, 'format').call(scale, clock);
-    return write(clock, format === CLOCK && clock % DAY === 0 ? DATE : format);
+    const step = TIME_UNITS[unit === 'week' ? 'day' : unit]?.milliseconds;
+    if (!step || formats[unit] || ticks.major) return Reflect.get(scale, 'format').call(scale, clock);
+    return labels.ofTick(clock, step, index === 0);
   };
   suggest(scale, spec, 'ticks', { callback, autoSkipPadding: 10 });
-  const inFull = { dateStyle: 'medium', timeStyle: areDays ? undefined : 'medium' } as const;
-  if (!time.tooltipFormat && !formats.datetime)
-    scale.getLabelForValue = (clock) => (Number.isFinite(clock) ? write(clock, inFull) : '');
+  if (!time.tooltipFormat && !formats.datetime) scale.getLabelForValue = labels.whole(undefined);
 
   const picksTicks = scale.type === 'time' && !ticks.stepSize && !ticks.source && ticks.autoSkip !== false;
   const afterBuildTicks = (): void => {

@@ -3,7 +3,7 @@ import type { Chart, FontSpec, Scale } from 'chart.js';
 import { toFont } from 'chart.js/helpers';
 import { type JsonObject, objectOf } from '../../../../base/json.ts';
 
-import { areInOrder } from '../../label-order.ts';
+import { mayBeThinned } from '../../label-order.ts';
 import { linesWithin } from '../../labels.ts';
 import { givenFor, suggest } from './settings.ts';
 
@@ -11,8 +11,6 @@ import { givenFor, suggest } from './settings.ts';
 const MAX_NAMED = 100;
 /** Of more names than this, a sample says how many have room. */
 const MAX_MEASURED = 1_000;
-/** Up to this many dates or numbers are all drawn, as names are. */
-const MAX_IN_ORDER = 12;
 const FONT_SIZES = [12, 11, 10];
 const LINE_HEIGHT = 1.2;
 const MAX_LINES = 4;
@@ -87,10 +85,7 @@ export function fitNames(scale: Scale, spec: JsonObject, width: number): RoomFor
     return callback;
   };
   const isTooMany =
-    labels.length > MAX_NAMED ||
-    (scale.isHorizontal() &&
-      labels.length > MAX_IN_ORDER &&
-      areInOrder(labels.map(String), scale.chart.options.locale));
+    labels.length > MAX_NAMED || (scale.isHorizontal() && mayBeThinned(labels.map(String), scale.chart.options.locale));
   const isThinned = Boolean(given.autoSkip ?? (given.maxTicksLimit || isTooMany));
   suggest(scale, spec, 'ticks', { autoSkip: isThinned, autoSkipPadding: scale.isHorizontal() ? 2 * GAP : 2 });
   const { minRotation = 0, maxRotation = 0 } = given;
