@@ -1,5 +1,7 @@
+import { readFile } from 'node:fs/promises';
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
+import { settled } from '../../../scripts/stage.ts';
 import { openActing } from '../../../test/support/acting.ts';
 import { many, openView } from '../../../test/support/browser.ts';
 import { SALES, specOf } from '../../../test/support/charts.ts';
@@ -66,4 +68,20 @@ test('a selected mark stays selected in another form, and an action gets the sam
   await view.locator('.mark-arc').waitFor();
   expect(await got()).toEqual(before);
   expect(before[0].$records).toEqual(SALES.slice(0, 3));
+});
+
+test('a Chart.js chart changes its form too, and keeps it in another theme', async () => {
+  const datasets = ['North', 'South'].map((label) => ({ label, data: [30, 40] }));
+  const config = { type: 'bar', data: { labels: ['Q1', 'Q2'], datasets } };
+  const { page, view, fromMenu, told } = await openView(() => RichContent.chart(config));
+  const savedSvg = async () => {
+    const [download] = await Promise.all([page.waitForEvent('download'), fromMenu('Save SVG')]);
+    return readFile(await download.path(), 'utf8');
+  };
+  expect(await savedSvg()).not.toContain('>80<');
+  await fromMenu('Stack');
+  await told('Model context').toContain('from unstacked bars with the figures along y to stacked bars');
+  await page.getByLabel('Theme').selectOption('dark');
+  await settled(page, view);
+  await expect.poll(savedSvg).toMatch(/#1c1c1f.*>80</s);
 });

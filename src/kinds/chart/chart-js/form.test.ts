@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { many } from '../../../../test/support/content.ts';
-import { areInOrder } from '../label-order.ts';
 import { parseSeries } from '../server/chart-js.ts';
 import { configInForm, formsOfSeries } from './form.ts';
 
@@ -26,7 +25,7 @@ const figuresOf = (spec) =>
 
 describe.each([
   ['bars of months', chart('bar', ONE), 'bar line area point arc', false],
-  ['bars of names', chart('bar', ONE, {}, NAMES), 'bar point arc', false],
+  ['bars of names', chart('bar', ONE, {}, NAMES), 'bar line area point arc', false],
   ['a line of names', chart('line', TWO, {}, NAMES), 'bar line area point', true],
   [
     'sideways bars',
@@ -48,10 +47,10 @@ describe.each([
       {},
       many(13, (at) => `Team ${at}`),
     ),
-    'bar point',
+    'bar line area point',
     false,
   ],
-  ['a doughnut', chart('doughnut', ONE, {}, NAMES), 'bar point arc', false],
+  ['a doughnut', chart('doughnut', ONE, {}, NAMES), 'bar line area point arc', false],
   ['a log scale', chart('line', TWO, { scales: { y: { type: 'logarithmic' } } }), 'line point', false],
   ['an axis that starts above zero', chart('line', ONE, { scales: { y: { min: 1 } } }), 'line point arc', false],
   [
@@ -81,10 +80,10 @@ describe.each([
   [
     'records',
     chart('bar', [{ data: RECORDS }], { parsing: { xAxisKey: 'name', yAxisKey: 'sales.net' } }, []),
-    'bar point',
+    'bar line area point',
     false,
   ],
-  ['values by name', chart('bar', [{ data: { North: 1, South: 2 } }], {}, []), 'bar point', false],
+  ['values by name', chart('bar', [{ data: { North: 1, South: 2 } }], {}, []), 'bar line area point', false],
 ])('%s', (_, spec, marks, canStack) => {
   test('has its forms', () => {
     expect(formsOf(spec)).toMatchObject({ marks: marks.split(' '), canStack });
@@ -103,7 +102,7 @@ describe.each([
             isStacked: isStacked && /bar|area/.test(mark),
           };
           expect(figuresOf(config)).toEqual(figuresOf(spec));
-          expect([formsOf(config).given, config.options.indexAxis]).toEqual([form, form.isSideways ? 'y' : 'x']);
+          expect(formsOf(config).given).toEqual(form);
           expect(parseSeries({ spec: config })[0].stack !== undefined).toBe(form.isStacked);
         }
     expect(spec).toEqual(before);
@@ -155,21 +154,4 @@ test('a series keeps its colour in another mark, and an axis keeps its title whe
     data: { datasets: [{ backgroundColor: 'red' }] },
     options: { scales: { x: { title } } },
   });
-});
-
-test.each([
-  ['2024-01-30|2024-01-31|2024-02-01', true],
-  ['Nov 2023|Dec 2023|Jan 2024', true],
-  ['Q4 2023|Q1 2024', true],
-  ['Mon|Tuesday|Wed', true],
-  ['März|Okt.|Dez.', true],
-  ['23:00|00:00|01:00', true],
-  ['0-10|10-20|20-30', true],
-  ['2024|2023|2022', true],
-  ['94110|10001|60601', false],
-  ['Store 1|Store 2|Store 3', false],
-  ['March|Marketing', false],
-  ['H|Q|T', false],
-])('whether %s are in order is %s', (labels, expected) => {
-  expect(areInOrder(labels.split('|'), 'de-DE')).toBe(expected);
 });

@@ -1,6 +1,5 @@
 // Says in which other forms a simple Chart.js chart shows the same figures, and rewrites its configuration in one.
 import { isObject, type JsonObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
-import { areInOrder } from '../label-order.ts';
 import { type ChartForm, type FormChoices, type FormMark, GIVEN } from '../types.ts';
 import type { Series } from './series.ts';
 
@@ -18,7 +17,6 @@ export function formsOfSeries(spec: JsonObject, series: readonly Series[]): Form
   const points = series.flatMap((each) => each.points);
   if (!given || points.length === 0 || !series.every(isWhole)) return undefined;
   const { along, across } = scalesOf(spec);
-  const labels = [...new Set(points.map(({ label }) => String(label)))];
   const hasNegatives = points.some(({ value }) => Number(value) < 0);
   // A slice is named by the label at its place, and a pie would take an empty value for zero.
   const figures = listOf(datasetsOf(spec)[0]?.data);
@@ -32,12 +30,11 @@ export function formsOfSeries(spec: JsonObject, series: readonly Series[]): Form
   if (given.mark === 'arc' && !areSlices) return undefined;
 
   const isNamed = (along.type ?? 'category') === 'category';
-  const mayJoin = /line|area/.test(given.mark) || !isNamed || areInOrder(labels);
   const hasLengths = across.type !== 'logarithmic' && Number(across.min ?? 0) <= 0 && Number(across.max ?? 0) >= 0;
   const isOffered = {
     bar: hasLengths,
-    line: mayJoin,
-    area: mayJoin && hasLengths,
+    line: true,
+    area: hasLengths,
     point: true,
     arc: areSlices && isNamed && !along.labels && figures.length <= MAX_SLICES && figures.some(Boolean),
   };
@@ -53,7 +50,7 @@ export function formsOfSeries(spec: JsonObject, series: readonly Series[]): Form
   };
 }
 
-/** A copy of a configuration for which `formsOfSeries` offers this form. It always has an `indexAxis`. */
+/** A copy of a configuration for which `formsOfSeries` offers this form. */
 export function configInForm(spec: JsonObject, form: ChartForm): JsonObject {
   const given = formOf(spec);
   if (!given) return spec;
@@ -84,7 +81,7 @@ export function configInForm(spec: JsonObject, form: ChartForm): JsonObject {
     ...spec,
     ...(isNew && { type: TYPES[mark] }),
     data: { ...objectOf(spec.data), datasets },
-    options: { ...options, indexAxis: isSideways ? 'y' : 'x' },
+    options: mark === 'arc' ? { ...options, indexAxis: 'x' } : options,
   };
 }
 

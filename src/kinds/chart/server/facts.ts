@@ -5,10 +5,11 @@ import { meantJson } from '../../../base/noise.ts';
 import { heading, listWithin, messageOf, oneLine } from '../../../base/text.ts';
 import type { AnyContent, PartAccess } from '../../../content/kind.ts';
 import type { Grid } from '../../../data/table-source.ts';
+import { formsOfSeries } from '../chart-js/form.ts';
 import { everyPoint, type Series, seriesGrid } from '../chart-js/series.ts';
 import { gridOfLayers, type Layer } from '../layers.ts';
 import { caveatsOf } from '../seen.ts';
-import { type ChartPayload, isChartJs, type PreparedChart, titleOf } from '../types.ts';
+import { type ChartPayload, type FormChoices, isChartJs, type PreparedChart, titleOf } from '../types.ts';
 import { formsOfLayers } from '../vega/form.ts';
 import { unitsOf } from '../vega/units.ts';
 import { vegaLiteGrid } from './records.ts';
@@ -45,12 +46,17 @@ export async function viewOf(held: HeldChart, part: PartAccess): Promise<Prepare
   const counted = chart.countsBeyond && 'beyond';
   const caveats =
     'layers' in found ? caveatsOf(found.layers, counted) : 'series' in found ? seriesCaveats(found.series) : [];
-  const forms = 'layers' in found ? formsOfLayers(chart, found.layers) : undefined;
+  const forms = formsOf(chart, found);
   return {
     ...chart,
     ...(caveats.length > 0 && { notes: [...(chart.notes ?? []), ...caveats] }),
     ...(forms && { forms }),
   };
+}
+
+function formsOf(chart: PreparedChart, found: Drawn): FormChoices | undefined {
+  if (!chart.spec || 'failure' in found) return undefined;
+  return 'layers' in found ? formsOfLayers(chart, found.layers) : formsOfSeries(chart.spec, found.series);
 }
 
 export async function summarize(held: HeldChart, room: number, part: PartAccess): Promise<string> {

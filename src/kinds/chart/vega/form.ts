@@ -5,6 +5,7 @@ import { distinct } from '../../../base/text-map.ts';
 import { ADDS_UP } from '../adds-up.ts';
 import { clockOf, unitOfClocks } from '../clock.ts';
 import type { DrawnColumn, Layer } from '../layers.ts';
+import { MEANT } from '../meant.ts';
 import { type ChartForm, type FormChoices, type FormMark, NAMED, type PreparedChart } from '../types.ts';
 import { FACET_CHANNELS, markOf, typeOf, type Unit, unescaped, unitsOf, valuesOf } from './units.ts';
 
@@ -36,7 +37,7 @@ export function formsOfLayers(
   const [layer] = layers;
   const mark = unit && Object.hasOwn(MARKS, unit.mark) ? MARKS[unit.mark] : undefined;
   if (!unit || !mark || !layer?.rows.length || unit.spec !== spec || spec.params) return undefined;
-  if (!Object.keys(unit.encoding).every((name) => PLAIN_CHANNELS.test(name))) return undefined;
+  if (MEANT in markOf(unit) || !Object.keys(unit.encoding).every((name) => PLAIN_CHANNELS.test(name))) return undefined;
   const { columns, rows, stack } = layer;
   const columnOn = (channel: string): number => columns.findIndex(({ channels }) => channels.includes(channel));
   const isFigure = (channel: string): boolean => columns[columnOn(channel)]?.isMeasure === true;

@@ -63,8 +63,6 @@ export interface Drawing {
   isTurned?: boolean;
   /** Whether a click on a mark selects it. */
   chooses: boolean;
-  /** It is drawn sideways, for lack of room, though its specification does not say so. */
-  isTurned?: boolean;
   /** The axes that a range can be selected on. */
   axes: Axis[];
   stops(): Stop[];

@@ -3,7 +3,8 @@ import { useLayoutEffect, useMemo } from 'preact/hooks';
 import type { JsonObject } from '../../../base/json.ts';
 import { heading } from '../../../base/text.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
-import { type ChartForm, type FormMark, KEEPS_FORM, type PreparedChart, titleOf } from '../types.ts';
+import { configInForm } from '../chart-js/form.ts';
+import { type ChartForm, type FormMark, isChartJs, KEEPS_FORM, type PreparedChart, titleOf } from '../types.ts';
 import { specInForm } from '../vega/form.ts';
 
 const MARK_WORDS: Record<FormMark, string> = {
@@ -44,10 +45,11 @@ function inChosenForm(
     isStacked: (canStack ? chosen.isStacked : undefined) ?? given.isStacked,
   };
   const [before, now] = [given, form].map((each) => formText(each, canStack));
-  const changed = before === now ? spec : specInForm(spec, forms, form);
   const told = `The person has changed the ${heading('chart', titleOf(spec))} from ${before} to ${now}. Its figures are the same.`;
+  const keepsForm = chosen.isSideways !== undefined;
+  const changed = before === now ? spec : isChartJs(spec) ? configInForm(spec, form) : specInForm(spec, forms, form);
   return {
-    chart: { ...chart, spec: chosen.isSideways === undefined ? changed : { ...changed, [KEEPS_FORM]: true } },
+    chart: { ...chart, spec: keepsForm ? { ...changed, [KEEPS_FORM]: true } : changed },
     form,
     ...(before !== now && { told }),
   };

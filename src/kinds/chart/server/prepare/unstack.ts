@@ -3,6 +3,7 @@
 
 import { type JsonObject, objectOf } from '../../../../base/json.ts';
 import { ADDS_UP, channelAddsUp } from '../../adds-up.ts';
+import { SEE_THROUGH } from '../../vega/form.ts';
 import {
   type Channel,
   channelsOf,
@@ -18,8 +19,6 @@ import { ask, type Rows } from '../rows.ts';
 
 /** These give one place several marks. */
 const SPLITTING = /^(color|fill|stroke|detail|size|strokeDash|strokeWidth|(fill|stroke)?[oO]pacity)$/;
-/** Colours that overlap mix, so an area is known by its outline. */
-const SEE_THROUGH: Record<string, JsonObject> = { bar: { opacity: 0.5 }, area: { fillOpacity: 0.15, line: true } };
 
 /** `rows` are those that reach the unit's marks, if they are known. `all` are the chart's units. */
 export async function unstack(unit: Unit, all: readonly Unit[], rows: Rows | undefined): Promise<void> {

@@ -6,6 +6,7 @@ import { formOf, turnedConfig } from '../../chart-js/form.ts';
 import { runChartJs } from '../../chart-js/run.ts';
 import { readSeries, seriesGrid } from '../../chart-js/series.ts';
 import type { Look } from '../../look.ts';
+import { KEEPS_FORM } from '../../types.ts';
 import { carrierOf, chosenIn, highlighter, markAt, spanIn, stopsOf } from '../chart-js/chosen.ts';
 import { fitter } from '../chart-js/fit.ts';
 import { type Hidden, hiddenIn, hider } from '../chart-js/hidden.ts';
@@ -126,7 +127,7 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
 /** Simple bars may be drawn sideways, unless their author chose their direction or the slant of their names. */
 function mayTurn(spec: JsonObject): boolean {
   const { minRotation } = settingsAt(spec.options, 'scales', 'x', 'ticks');
-  return formOf(spec)?.mark === 'bar' && !objectOf(spec.options).indexAxis && !minRotation;
+  return formOf(spec)?.mark === 'bar' && !objectOf(spec.options).indexAxis && !minRotation && !spec[KEEPS_FORM];
 }
 
 /** A saved picture needs the page's colour behind its text. */
