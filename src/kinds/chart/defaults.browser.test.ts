@@ -81,7 +81,7 @@ describe('what axes and tooltips say', () => {
     const opened = await open(specOf('line', months, encoding, { config }));
     expect(await textsOf(opened, 'axis-label')).toEqual(expect.arrayContaining(['24/02', '60,000,000']));
     expect(await textsOf(opened, 'axis-title')).toEqual(['date', 'net_sales']);
-    expect(await opened.view.getByText('24/02').getAttribute('transform')).toContain('rotate(330)');
+    expect(await opened.view.getByText('24/02').getAttribute('transform')).toMatch(/rotate\((330|-30)\)/);
   });
 
   test("an author's place for a legend and limit for names win", async () => {

@@ -1,4 +1,4 @@
-// Writes the numbers along an axis, and fits names into the room that they have. Both engines use these.
+// Writes the numbers along an axis and the names of columns, and fits names into the room that they have.
 
 /** From this size on, an axis says `60K` for 60,000. */
 const LEAST_SHORTENED = 10_000;
@@ -66,4 +66,14 @@ function mostThatFit(limit: number, fits: (length: number) => boolean): number {
     else high = middle - 1;
   }
   return low;
+}
+
+/** Such as `net sales` for `net_sales`. */
+export function spaced(name: string): string {
+  return name.replace(/(?<=[\p{L}\d])_(?=[\p{L}\d])/gu, ' ');
+}
+
+/** A name such as `ms` or `iPhone` would change its meaning or its spelling. */
+export function capitalised(name: string): string {
+  return name.replace(/^\p{Ll}(?=\p{Ll}{2,}(\s|$))/u, (first) => first.toUpperCase());
 }

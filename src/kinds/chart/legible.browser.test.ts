@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { many, openView } from '../../../test/support/browser.ts';
 import { everydayCharts } from '../../../test/support/everyday-charts.ts';
 import { legibilityOf } from '../../../test/support/legibility.ts';
-import { rounds } from '../../../test/support/thorough.ts';
+import { MODEL_CHARTS, openModelChart } from '../../../test/support/model-charts.ts';
+import { isThorough, rounds } from '../../../test/support/thorough.ts';
 
 const LOCALES = ['en-US', 'de-DE', 'fr-FR', 'ja-JP', 'en-IN'];
 const cases = many(rounds(Number(process.env.LEGIBLE_ROUNDS ?? 5)), (round) =>
@@ -48,3 +49,18 @@ test.each(cases)(
   },
   60_000,
 );
+
+const ofModel = MODEL_CHARTS.flatMap((chart, index) =>
+  [340, 720, 1_100].flatMap((width, at) => {
+    const theme = (index + at) % 2 ? 'dark' : 'light';
+    return isThorough || width === 340 ? { name: chart.name, chart, width, theme } : [];
+  }),
+);
+
+test.each(ofModel)("the model's $name can be read at $width px, $theme", async ({ chart, width, theme }) => {
+  const { view } = await openModelChart(chart, { width, theme });
+  const { faults, width: drawn } = await legibilityOf(view.locator('.chart-frame svg'));
+  const room = await view.locator('.chart-frame').evaluate(({ clientWidth }) => clientWidth);
+  expect(faults).toEqual([]);
+  expect(drawn / room).toSatisfy((share) => share > 0.85 && share < 1.005);
+});

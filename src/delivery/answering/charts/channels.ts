@@ -8,6 +8,7 @@ import { cellText } from '../../../data/values/text.ts';
 import { ADDS_UP } from '../../../kinds/chart/adds-up.ts';
 import { inCalendarOrder } from '../../../kinds/chart/calendar-order.ts';
 import { GROUPED_BY } from '../../../kinds/chart/gaps.ts';
+import { capitalised, spaced } from '../../../kinds/chart/labels.ts';
 import { MEANT } from '../../../kinds/chart/meant.ts';
 import { pathTo } from '../../../kinds/chart/server/records.ts';
 import { FORMAT, LABEL } from '../../../kinds/chart/types.ts';
@@ -22,6 +23,11 @@ const MAX_SORTED = 200;
 
 export function labelOf({ name, label }: ColumnInfo): string {
   return label ?? name;
+}
+
+/** For an axis whose own field only places the marks. */
+export function titleFor({ name, label }: ColumnInfo): string {
+  return label ?? capitalised(spaced(name));
 }
 
 /** A column as a channel with no type. */

@@ -19,6 +19,7 @@ import {
   meantLayer,
   namesOf,
   placeOf,
+  titleFor,
 } from './channels.ts';
 import { type Drawing, type DrawnAnswer, freeName, numberIn, repeats } from './drawn-answer.ts';
 
@@ -69,7 +70,7 @@ export function ranges(asked: AskedChart, answer: DrawnAnswer): Drawing {
 
   const isGantt = mark === 'gantt';
   const isTime = isTemporal(start) || isTemporal(end);
-  const title = isTime ? null : [start, end].map(labelOf).join(' to ');
+  const title = isTime ? null : `${titleFor(start)} to ${labelOf(end)}`;
   const endOf = (column: ColumnInfo): JsonObject =>
     isTime ? { ...fieldOf(column), type: 'temporal' } : figureOf(column);
   const base = isGantt ? { ...fieldOf(category), type: 'nominal', sort: null } : placeOf(category, mark, answer);

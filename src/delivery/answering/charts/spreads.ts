@@ -5,7 +5,7 @@ import { ADDS_UP } from '../../../kinds/chart/adds-up.ts';
 import { MEANT } from '../../../kinds/chart/meant.ts';
 import type { Bin } from '../../../kinds/table/types.ts';
 import type { AskedChart } from './asked-chart.ts';
-import { extraLayer, fieldOf, figureOf, inPanels, labelOf, meantLayer, namesOf } from './channels.ts';
+import { extraLayer, fieldOf, figureOf, inPanels, labelOf, meantLayer, namesOf, titleFor } from './channels.ts';
 import { type Drawing, type DrawnAnswer, freeName, isSideways, repeats } from './drawn-answer.ts';
 import type { Bins, Box } from './spread-figures.ts';
 
@@ -116,7 +116,7 @@ export function boxPlot(
   };
   const between = (from: ColumnInfo, to?: ColumnInfo): JsonObject => ({
     ...base,
-    [along]: { ...figureOf(from), scale: { zero: false }, axis: { title: labelOf(figure) } },
+    [along]: { ...figureOf(from), scale: { zero: false }, axis: { title: titleFor(figure) } },
     ...(to && { [`${along}2`]: fieldOf(to) }),
   });
   const band = `bandwidth('${across}${isBeside ? 'Offset' : ''}')`;

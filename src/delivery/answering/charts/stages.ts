@@ -9,7 +9,7 @@ import { TOTAL } from '../../../data/reader/totals/candidates.ts';
 import { withoutNoise } from '../../../data/values/numbers.ts';
 import { cellText } from '../../../data/values/text.ts';
 import type { AskedChart } from './asked-chart.ts';
-import { COLORS, datumOf, extraLayer, fieldOf, figureOf, inPanels, labelOf, meantLayer, namesOf } from './channels.ts';
+import { COLORS, datumOf, extraLayer, fieldOf, figureOf, inPanels, meantLayer, namesOf, titleFor } from './channels.ts';
 import { type Drawing, type DrawnAnswer, freeName, isSideways, keyOf, numberIn } from './drawn-answer.ts';
 
 const MAX_STAGES = 200;
@@ -102,7 +102,7 @@ export function waterfall(asked: AskedChart, answer: DrawnAnswer): Drawing {
     records.toSorted((one, other) => isClosing(one) - isClosing(other)).map((record) => String(record[stage.name])),
   );
   const base = { [across]: { ...stageAxis(stage), scale: { domain: { unionWith: names }, paddingInner: BAR_GAP } } };
-  const level = { ...figureOf(running), title: labelOf(figure) };
+  const level = { ...figureOf(running), title: titleFor(figure) };
   const colors = {
     domain: ['up', 'down', 'total', 'none'],
     range: [COLORS.up, COLORS.down, COLORS.level, COLORS.level],

@@ -18,6 +18,7 @@ import { writeValues } from './wording.ts';
 const BAND = { least: 22, wrapped: 32, most: 44 };
 /** The height of a sideways bar among others in one band. */
 const GROUPED_BAR = 14;
+const GROUP_WIDTH = 40;
 const PANEL_HEIGHT = 150;
 const LEAST_PANEL = 130;
 const LEAST_STEP = 12;
@@ -212,6 +213,9 @@ function laidOut(given: JsonObject, { width, panelColumns }: Layout): JsonObject
     legend: { layout: { top: below, bottom: below } },
     view: {
       ...(units.some(({ encoding }) => encoding.yOffset) && { step: GROUPED_BAR }),
+      // Otherwise the step is that of the bars within a band, and has no signal by which it could be changed.
+      ...(!fills &&
+        units.some(({ encoding }) => encoding.xOffset) && { discreteWidth: { step: GROUP_WIDTH, for: 'position' } }),
       ...(isFaceted && { continuousHeight: PANEL_HEIGHT }),
     },
   };

@@ -96,6 +96,8 @@ export function configOf(look: Look): Config {
     legend: {
       ...labels,
       titlePadding: 8,
+      symbolBaseFillColor: muted,
+      symbolBaseStrokeColor: muted,
       symbolSize: 80,
       columnPadding: 14,
       rowPadding: 4,

@@ -1,6 +1,7 @@
 // Names a chart's axes, legends and tooltips in plain words, leaves out the titles that say nothing, and wraps long ones.
 import type { Axis, Legend, Mark, Title } from 'vega';
 import { type JsonObject, objectOf, stringOf } from '../../../base/json.ts';
+import { capitalised, spaced } from '../labels.ts';
 import { GIVEN, LABEL, titleOf } from '../types.ts';
 import { type Font, GUIDE_TITLE_FONT, isAcross, type LayoutPass, scaleOf, type UnitChannel } from './layout-pass.ts';
 import { LABEL_SIZE, PLOT_HEIGHT } from './theme.ts';
@@ -82,15 +83,6 @@ function exactTitle(pooled: JsonObject): string {
   const step = stringOf(def.aggregate) ?? timeUnitOf(def) ?? (def.bin ? 'range' : undefined);
   const field = unescaped(String(def.field ?? 'records'));
   return step ? `${capitalised(step)} of ${field}` : field;
-}
-
-function spaced(name: string): string {
-  return name.replace(/(?<=[\p{L}\d])_(?=[\p{L}\d])/gu, ' ');
-}
-
-/** A name such as `ms` or `iPhone` would change its meaning or its spelling. */
-function capitalised(name: string): string {
-  return name.replace(/^\p{Ll}(?=\p{Ll}{2,}(\s|$))/u, (first) => first.toUpperCase());
 }
 
 export function finishTitles(pass: LayoutPass): void {

@@ -128,7 +128,7 @@ function setTickCount(pass: LayoutPass, axis: Axis, type: string): string {
   const room = isAcross(axis) ? TICK_ROOM.across : TICK_ROOM.down;
   const count = (domain: number[], [from = 0, to = 0]: number[]): number => {
     const most = Math.abs(Number(domain.at(-1)) - Number(domain[0])) / step || Infinity;
-    return Math.max(1, Math.min(most, 10, Math.max(3, Math.round(Math.abs(to - from) / room))));
+    return Math.max(1, Math.min(most, 10, Math.max(type === 'utc' ? 4 : 3, Math.round(Math.abs(to - from) / room))));
   };
   const tickCount = pass.call(count, `domain(${scale})`, `range(${scale})`);
   axis.tickCount = tickCount;
