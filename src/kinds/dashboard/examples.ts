@@ -5,35 +5,25 @@ import { examples as figures } from '../metrics/examples.ts';
 
 const DOLLARS = { style: 'currency', currency: 'USD', maximumFractionDigits: 0 } as const;
 
-const byMonth = RichContent.chart({
-  title: 'Revenue by month',
-  height: 180,
-  data: {
-    values: Object.entries({ Jan: 58_400, Feb: 64_900, Mar: 62_700, Apr: 71_600, May: 77_900, Jun: 84_300 }).map(
-      ([month, revenue]) => ({ month, revenue }),
-    ),
-  },
-  mark: 'bar',
-  encoding: {
-    x: { field: 'month', type: 'ordinal', sort: null, title: null, axis: { labelAngle: 0 } },
-    y: { field: 'revenue', type: 'quantitative', title: null, axis: { format: '$~s' } },
-  },
-});
+function revenueBy(name: string, revenues: Record<string, number>): RichContent {
+  return RichContent.table([name, 'revenue'], Object.entries(revenues), {
+    columns: [name, { name: 'revenue', format: DOLLARS }],
+  });
+}
 
-const byRegion = RichContent.chart({
-  title: 'June by region',
-  height: 180,
-  data: {
-    values: Object.entries({ West: 28_900, East: 23_400, Central: 15_800, South: 10_700, North: 5_500 }).map(
-      ([region, revenue]) => ({ region, revenue }),
-    ),
+const byMonth = RichContent.chart(
+  { title: 'Revenue by month', mark: 'bar', encoding: { x: { field: 'month' }, y: { field: 'revenue' } } },
+  { data: revenueBy('month', { Jan: 58_400, Feb: 64_900, Mar: 62_700, Apr: 71_600, May: 77_900, Jun: 84_300 }) },
+);
+
+const byRegion = RichContent.chart(
+  {
+    title: 'June revenue by region',
+    mark: 'bar',
+    encoding: { y: { field: 'region', sort: '-x' }, x: { field: 'revenue' } },
   },
-  mark: 'bar',
-  encoding: {
-    y: { field: 'region', type: 'nominal', sort: '-x', title: null },
-    x: { field: 'revenue', type: 'quantitative', title: null, axis: { format: '$~s' } },
-  },
-});
+  { data: revenueBy('region', { West: 28_900, East: 23_400, Central: 15_800, South: 10_700, North: 5_500 }) },
+);
 
 const products = RichContent.table(
   ['Product', 'Stock', 'Orders', 'Revenue'],
