@@ -192,6 +192,8 @@ export function swapped({ width, height, ...spec }: JsonObject): JsonObject {
   return {
     ...spec,
     ...(typeof width === 'number' && { width }),
+    // Names down the side need the height that their number asks for.
+    ...(typeof height === 'number' && isFigure('x') && { height }),
     mark: { ...mark, orient: wasSideways ? 'vertical' : 'horizontal' },
     encoding: Object.fromEntries(Object.entries(unit.encoding).map(([name, def]) => [other(name), turn(def)])),
   };

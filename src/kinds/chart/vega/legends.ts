@@ -70,7 +70,8 @@ function fitLegend(pass: LayoutPass, legend: Legend): Fitter | undefined {
     const title = typeof legend.title === 'string' ? pass.widthOf(legend.title, GUIDE_TITLE_FONT) : Infinity;
     const before = JSON.stringify(place);
     place = {
-      orient: items.length > MAX_ENTRIES_ON_TOP ? 'bottom' : 'top',
+      // Just over the plot, the circles of a legend of sizes would pass for marks.
+      orient: items.length > MAX_ENTRIES_ON_TOP || scaleOf(legend) === legend.size ? 'bottom' : 'top',
       columns,
       titleOrient: columns === items.length && taken + COLUMN_GAP + title <= room ? 'left' : 'top',
       nameWidth,

@@ -137,15 +137,14 @@ function fitDown(pass: LayoutPass, axis: Axis): Fitter {
   });
 }
 
-/** The name of a panel is no longer than the panel's side. */
+/** The name of a panel is no longer than the side that it runs along. */
 function wrapHeader(pass: LayoutPass, { title, role, name = '' }: GroupMark): void {
   const header = title as Title | undefined;
   const { signal } = (header?.text ?? {}) as SignalRef;
   if (!header || !signal || header.style !== 'guide-label' || 'limit' in header) return;
-  const side = role === 'row-header' ? 'height' : 'width';
-  const size = `${name.replace(/(row_header|column_header|cell)$/, '')}child_${side}`;
-  const hasSize = pass.compiled.signals?.some((each) => each.name === size);
+  const size = `${name.replace(/(row_header|column_header|cell)$/, '')}child_${role === 'row-header' ? 'height' : 'width'}`;
+  const runsAlong = header.angle === undefined && pass.compiled.signals?.some((each) => each.name === size);
   const wrap = (text: unknown, room: number): unknown =>
     Array.isArray(text) ? text : pass.wrap(text === 'null' ? '(empty)' : text, room + GAP, 3);
-  header.text = pass.call(wrap, signal, hasSize ? size : '180');
+  header.text = pass.call(wrap, signal, runsAlong ? size : String(TURNED_LENGTH));
 }

@@ -71,6 +71,8 @@ function plainTitle(pooled: JsonObject): string {
   const def = asGiven(pooled);
   const [op, unit] = [stringOf(def.aggregate), timeUnitOf(def)?.replace(/^(binned)?(utc)?/, '')];
   const name = stringOf(def[LABEL]) ?? spaced(unescaped(String(def.field)));
+  const [picking, of] = Object.entries(objectOf(def.aggregate))[0] ?? [];
+  if (picking) return `${capitalised(name)} at the ${picking === 'argmax' ? 'highest' : 'lowest'} ${of}`;
   if (op === 'count') return 'Count';
   if (op && op !== 'sum') return `${FIGURE_NAMES[op] ?? `${capitalised(op)} of`} ${name}`;
   // A time with no year is no longer the column's own value.

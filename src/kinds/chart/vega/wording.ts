@@ -191,7 +191,8 @@ function centreUnderBars(pass: LayoutPass, axis: Axis, units: TimeUnit[]): void 
   const channels = pass.channelsOn(axis.scale);
   const spansUnit = channels.some(({ unit, def }) => /^(bar|rect)$/.test(unit.mark) && def.bandPosition === undefined);
   const isSet = pass.isSet('axis', axis.scale, 'labelAlign', 'labelAngle', 'labelOffset', 'labelFlush', 'labelExpr');
-  if (!spansUnit || isSet || channels.some(({ name }) => name.endsWith('2'))) return;
+  const isMoved = JSON.stringify(pass.given.config ?? null).includes('"timeUnitBandPosition"');
+  if (!spansUnit || isSet || isMoved || channels.some(({ name }) => name.endsWith('2'))) return;
   const scale = JSON.stringify(axis.scale);
   const step = Number(objectOf(channels[0]?.def.timeUnit).step ?? 1);
   const next = pass.call((value: Date) => utcOffset(units.at(-1) as TimeUnit, value, step), 'datum.value').signal;
