@@ -1,17 +1,16 @@
 // Writes a chart's numbers and times in the person's locale and in their columns' formats: along axes, in legends, over
 // panels, in tooltips and in text marks. A format that the author has set stays.
 import type { Axis, GroupMark, Legend, Mark, SignalRef, Spec, TimeUnit } from 'vega';
-import { utcOffset } from 'vega';
-import { type JsonObject, objectOf } from '../../../base/json.ts';
-import { DAY } from '../../../data/values/calendar.ts';
+import type { JsonObject } from '../../../base/json.ts';
 import { valueWriter } from '../../../data/values/write.ts';
-import { clockOf, unitOfClocks } from '../clock.ts';
+import { clockOf } from '../clock.ts';
 import { tickWriter } from '../labels.ts';
 import { TimeLabels } from '../time-labels.ts';
-import { FORMAT, GIVEN } from '../types.ts';
-import { isAcross, type LayoutPass, labelText, scaleOf, setLabels } from './layout-pass.ts';
+import { FORMAT } from '../types.ts';
+import { type LayoutPass, labelText, scaleOf, setLabels } from './layout-pass.ts';
 import { OUR_TIME_PATTERN } from './theme.ts';
-import { channelsOf, timeUnitOf, typeOf, unescaped, unitsOf } from './units.ts';
+import { centreUnderBars, setTickCount } from './ticks.ts';
+import { channelsOf, unescaped, unitsOf } from './units.ts';
 import { scopesOf } from './view.ts';
 
 const FIELD = String.raw`(?:datum|parent)\[("(?:[^"\\]|\\.)*")\]`;
@@ -25,17 +24,6 @@ const WRITTEN = ['tooltip', 'description', 'text'];
 const OWN_LABELS = ['format', 'formatType', 'labelExpr'];
 /** A smaller number may be a year or a code. */
 const LEAST_GROUPED = 10_000;
-/** The pixels that each tick gets. */
-const TICK_ROOM = { across: 84, down: 46 };
-const UNIT_LENGTHS: Partial<Record<TimeUnit, number>> = {
-  year: 365 * DAY,
-  quarter: 90 * DAY,
-  month: 28 * DAY,
-  week: 7 * DAY,
-  day: DAY,
-  date: DAY,
-  hours: DAY / 24,
-};
 
 export function writeValues(pass: LayoutPass): void {
   const times = new TimeLabels(pass.setting.locale);
@@ -108,37 +96,6 @@ function unitsOfGuide({ format }: Axis | Legend): TimeUnit[] | undefined {
   return units ? JSON.parse(units) : undefined;
 }
 
-/** Gives the ticks room for their labels, and none between two days or two whole numbers. Returns the count's expression. */
-function setTickCount(pass: LayoutPass, axis: Axis, type: string): string {
-  const scale = JSON.stringify(axis.scale);
-  const channels = pass.channelsOn(axis.scale);
-  const isLeftToUs = !pass.isSet('axis', axis.scale, 'tickCount', 'values') && !channels.some(({ def }) => def.bin);
-  if (!isLeftToUs || !/^(linear|utc|pow|sqrt)$/.test(type)) return String(Number(axis.tickCount) || 6);
-  const steps = channels.map((channel) => {
-    const { aggregate = 'sum' } = { ...channel.def, ...objectOf(channel.def[GIVEN]) };
-    if (/^(count|distinct|valid|missing)$/.test(String(aggregate))) return 1;
-    if (channel.def.timeUnit) return lengthOfUnit(timeUnitOf(channel.def));
-    const sample = pass.sampleOf(channel);
-    if (sample.length === 0 || channel.def.stack === 'normalize' || !/^(sum|min|max)$/.test(String(aggregate)))
-      return 0;
-    if (typeOf(channel) !== 'temporal') return Number(sample.every(Number.isInteger));
-    return lengthOfUnit(unitOfClocks(sample.map(clockOf)));
-  });
-  const step = Math.min(...steps);
-  const room = isAcross(axis) ? TICK_ROOM.across : TICK_ROOM.down;
-  const count = (domain: number[], [from = 0, to = 0]: number[]): number => {
-    const most = Math.abs(Number(domain.at(-1)) - Number(domain[0])) / step || Infinity;
-    return Math.max(1, Math.min(most, 10, Math.max(type === 'utc' ? 4 : 3, Math.round(Math.abs(to - from) / room))));
-  };
-  const tickCount = pass.call(count, `domain(${scale})`, `range(${scale})`);
-  axis.tickCount = tickCount;
-  return tickCount.signal;
-}
-
-function lengthOfUnit(name: string | undefined): number {
-  return Object.entries(UNIT_LENGTHS).find(([unit]) => name?.endsWith(unit))?.[1] ?? 0;
-}
-
 function writeLabels(
   pass: LayoutPass,
   guide: Axis | Legend,
@@ -184,24 +141,4 @@ function roundedWithin(value: number, ends: number[]): number {
   const span = Math.min(Math.abs(value), Math.max(...ends) - Math.min(...ends)) || Math.abs(value) || 1;
   const unit = 10 ** (Math.floor(Math.log10(span)) - 2);
   return Math.round(value / unit) * unit;
-}
-
-/** A bar of a month reaches from its tick to the next, so its label goes between the two. The last tick has none. */
-function centreUnderBars(pass: LayoutPass, axis: Axis, units: TimeUnit[]): void {
-  const channels = pass.channelsOn(axis.scale);
-  const spansUnit = channels.some(({ unit, def }) => /^(bar|rect)$/.test(unit.mark) && def.bandPosition === undefined);
-  const isSet = pass.isSet('axis', axis.scale, 'labelAlign', 'labelAngle', 'labelOffset', 'labelFlush', 'labelExpr');
-  const isMoved = JSON.stringify(pass.given.config ?? null).includes('"timeUnitBandPosition"');
-  if (!spansUnit || isSet || isMoved || channels.some(({ name }) => name.endsWith('2'))) return;
-  const scale = JSON.stringify(axis.scale);
-  const step = Number(objectOf(channels[0]?.def.timeUnit).step ?? 1);
-  const next = pass.call((value: Date) => utcOffset(units.at(-1) as TimeUnit, value, step), 'datum.value').signal;
-  axis.labelFlush = false;
-  axis.ticks ??= false;
-  setLabels(axis, {
-    [isAcross(axis) ? 'dx' : 'dy']: {
-      signal: `(scale(${scale}, ${next}) - scale(${scale}, datum.value)) / 2`,
-    },
-    text: { signal: `+datum.value < +domain(${scale})[1] ? (${labelText(axis)}) : ''` },
-  });
 }
