@@ -63,6 +63,25 @@ describe('what axes and tooltips say', () => {
     expect((await descriptionsOf(opened))[0]).toMatch(/^Range of sales: .*; Sum of sales: 40$/);
   });
 
+  test('weeks have ticks on their own days, and bars of their own width', async () => {
+    const mondays = DAYS.filter((_, at) => at % 7 === 0).slice(0, 4);
+    const opened = await open(specOf('area', mondays, { x: 'day', y: 'n' }));
+    expect((await textsOf(opened, 'axis-label')).slice(0, 4)).toEqual(['Jan 1 2024', 'Jan 8', 'Jan 15', 'Jan 22']);
+    await opened.fromMenu('Bars');
+    expect((await opened.view.locator('.mark-rect.role-mark path').first().boundingBox()).width).toBeGreaterThan(80);
+  });
+
+  test('names of periods follow the locale, an empty name is named, and money has whole cents', async () => {
+    const names = ['2024-Q1', '2024-03', 'Week of 2024-02-26', '2024-10-27 14:00', '2024-13', null];
+    const values = names.flatMap((name) => ['$1', '$2'].map((cost) => ({ name, cost })));
+    const channels = { y: { field: 'name', type: 'nominal', sort: null }, x: { field: 'cost', aggregate: 'mean' } };
+    const opened = await open(specOf('bar', values, channels), { browser: { locale: 'de-DE' } });
+    expect((await textsOf(opened, 'axis-label')).slice(-6)).toEqual([
+      ...['Q1 2024', 'März 2024', 'Week of 26. Feb. 2024', '27. Okt. 2024, 14:00', '2024-13', '(empty)'],
+    ]);
+    expect((await descriptionsOf(opened)).at(-1)).toMatch(/Average cost: 1,50 \$; Name: \(empty\)/);
+  });
+
   test('days and whole numbers have no ticks between them', async () => {
     const opened = await open(specOf('line', DAYS.slice(0, 3), { x: 'day', y: 'rank' }));
     expect(await textsOf(opened, 'axis-label')).toEqual(['Jan 1 2024', 'Jan 2', 'Jan 3', '0', '1', '2']);
@@ -118,6 +137,20 @@ test.each([
   const spec = specOf('bar', SALES, { x: 'quarter', y: 'sales', color: 'region' }, { title: 'Sales', background });
   const { texts, faults } = await legibilityOf((await open(spec, { theme })).view.locator('.chart-frame svg'));
   expect([texts.includes('Sales'), faults]).toEqual([true, []]);
+});
+
+test.each([
+  [[-100, 0, 100], {}, ['163, 71, 0', '241, 241, 243', '10, 74, 122']],
+  [[-5, 100], {}, ['220, 236, 247', '10, 74, 122']],
+  [[-100, 100], { range: ['red', 'blue'] }, ['255, 0, 0', '0, 0, 255']],
+])('a heat map of %j with the scale %j has the colours %j', async (figures, scale, colors) => {
+  const color = { field: 'n', ...(scale.range && { scale }) };
+  const values = figures.map((n, at) => ({ name: `c${at}`, n }));
+  const { view } = await open(specOf('rect', values, { x: 'name', color }));
+  const fills = await view
+    .locator('.role-mark > path')
+    .evaluateAll((all) => all.map((each) => each.getAttribute('fill')));
+  expect(fills).toEqual(colors.map((levels) => `rgb(${levels})`));
 });
 
 test('the judge of legibility finds each kind of fault', async () => {

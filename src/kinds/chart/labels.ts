@@ -10,6 +10,9 @@ const TICK_DIGITS = 12;
 const MEANING = /^(style|currency|currencyDisplay|unit|unitDisplay|numberingSystem)$/;
 const ELLIPSIS = '…';
 
+/** Names the group of empty cells. */
+export const NO_NAME = '(empty)';
+
 /** Makes a function that writes the round numbers between two ends of an axis, such as `60M` or `$1.5K`. */
 export function tickWriter(
   ends: readonly number[],

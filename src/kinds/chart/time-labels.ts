@@ -55,11 +55,16 @@ export class TimeLabels {
     return (clock) => this.#write(clock, options);
   }
 
-  /** Writes a category that is a month or a day in ISO's form. Any other stays as it is. */
+  /** Writes a category that is a quarter, a month, a week, a day or an hour as groups are named. Any other stays. */
   ofName(name: unknown): unknown {
-    const clock = /^\d{4}-\d\d(-\d\d)?$/.test(String(name)) ? Date.parse(String(name)) : NaN;
-    if (!new Date(clock).toJSON()?.startsWith(String(name))) return name;
-    return this.#write(clock, String(name).length > 7 ? DATE : { year: 'numeric', month: 'short' });
+    const text = String(name);
+    if (/^\d{4}-Q[1-4]$/.test(text)) return text.split('-').reverse().join(' ');
+    const [, lead, written = ''] = /^(week of )?(\d{4}-\d\d(?:-\d\d(?: \d\d:\d\d)?)?)$/i.exec(text) ?? [];
+    const iso = written.replace(' ', 'T');
+    const clock = Date.parse(iso.includes('T') ? `${iso}Z` : iso);
+    if (!written || !new Date(clock).toJSON()?.startsWith(iso)) return name;
+    const options: Options = iso.length === 7 ? { year: 'numeric', month: 'short' } : DATE;
+    return (lead ?? '') + this.#write(clock, { ...options, ...(iso.includes('T') && timeOfDay(clock)) });
   }
 
   /** A tick says what sets it apart from those `step` away. A second line gives the year or the day where that is new. */

@@ -9,7 +9,7 @@ import { marksIn, rootOf } from './scene.ts';
 import { fillsWidth, LEAST_STEP, PANEL_HEIGHT, settle, sizeOf } from './sizes.ts';
 import { finishTitles, titleCompositeMarks, titlerOf } from './titles.ts';
 import { channelsOf, sizeChannel, subviews, unitsOf } from './units.ts';
-import { showUnseen } from './unseen.ts';
+import { showUnseen, signFitters } from './unseen.ts';
 import { type RunningChart, type RunOptions, runChart } from './view.ts';
 import { writeValues } from './wording.ts';
 
@@ -48,7 +48,7 @@ export async function runFitted(spec: JsonObject, setting: Setting, options?: Ru
         pass = new LayoutPass(compiled, normalized, given, setting);
         finishTitles(pass);
         writeValues(pass);
-        fitters = [...nameFitters(pass), ...legendFitters(pass)];
+        fitters = [...nameFitters(pass), ...legendFitters(pass), ...signFitters(pass)];
         showUnseen(pass);
         options?.patch?.(compiled, normalized);
       },

@@ -2,6 +2,7 @@
 // figures under the same names, so the summary and an action's selection hold for all of them.
 import { type Json, type JsonObject, listOf, objectOf } from '../../../base/json.ts';
 import { distinct } from '../../../base/text-map.ts';
+import { DAY } from '../../../data/values/calendar.ts';
 import { ADDS_UP } from '../adds-up.ts';
 import { clockOf, unitOfClocks } from '../clock.ts';
 import type { DrawnColumn, Layer } from '../layers.ts';
@@ -86,8 +87,13 @@ function fitsBands(def: JsonObject, { type }: DrawnColumn, values: Json[]): bool
   const scale = typeOf({ name: 'x', def });
   if (scale === 'temporal') return Boolean(def.timeUnit) || type === 'date';
   if (scale !== 'quantitative') return true;
-  const sorted = Float64Array.from(values, Number).sort();
-  return !def.bin && new Set(sorted.subarray(1).map((value, at) => value - (sorted[at] as number))).size <= 1;
+  return !def.bin && stepsBetween(values.map(Number)).length <= 1;
+}
+
+/** The different distances between neighbouring numbers. */
+function stepsBetween(numbers: number[]): number[] {
+  const sorted = Float64Array.from(new Set(numbers.filter(Number.isFinite))).sort();
+  return [...new Set(sorted.subarray(1).map((value, at) => value - (sorted[at] as number)))];
 }
 
 function channelsFor({ mark, isSideways }: Omit<ChartForm, 'isStacked'>): { place: string; figure: string } {
@@ -156,7 +162,11 @@ function giveBands(place: JsonObject, { data = {}, spec }: Unit): void {
   if (type !== 'temporal' || place.timeUnit) return;
   const name = unescaped(String(place.field));
   const clocks = listOf(valuesOf(data, spec)).map((record) => clockOf(objectOf(record)[name] ?? null));
-  Object.assign(place, { timeUnit: unitOfClocks(clocks) ?? 'yearmonthdate', [NAMED]: name });
+  const timeUnit = unitOfClocks(clocks) ?? 'yearmonthdate';
+  // Along a time axis, the bar of a week would be one day wide.
+  const [step = 0, ...others] = stepsBetween(clocks);
+  const hasBands = timeUnit === 'yearmonthdate' && others.length === 0 && step > DAY;
+  Object.assign(place, { timeUnit, [NAMED]: name }, hasBands && { type: 'ordinal' });
 }
 
 function pick(object: JsonObject, ...keys: string[]): JsonObject {

@@ -144,7 +144,6 @@ function wrapHeader(pass: LayoutPass, { title, role, name = '' }: GroupMark): vo
   if (!header || !signal || header.style !== 'guide-label' || 'limit' in header) return;
   const size = `${name.replace(/(row_header|column_header|cell)$/, '')}child_${role === 'row-header' ? 'height' : 'width'}`;
   const runsAlong = header.angle === undefined && pass.compiled.signals?.some((each) => each.name === size);
-  const wrap = (text: unknown, room: number): unknown =>
-    Array.isArray(text) ? text : pass.wrap(text === 'null' ? '(empty)' : text, room + GAP, 3);
+  const wrap = (text: unknown, room: number): unknown => (Array.isArray(text) ? text : pass.wrap(text, room + GAP, 3));
   header.text = pass.call(wrap, signal, runsAlong ? size : String(TURNED_LENGTH));
 }

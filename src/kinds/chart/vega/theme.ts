@@ -9,6 +9,9 @@ const COLORS = 60;
 /** From the least to the greatest. In both themes, a greater value stands out more from the page. */
 const LIGHT_RAMP = ['#dcecf7', '#8fc1e3', '#3189c4', '#0a4a7a'];
 const DARK_RAMP = ['#23384a', '#22628f', '#3f9ed8', '#b9e2fa'];
+/** From the greatest loss, through zero, to the greatest gain. */
+const LIGHT_SIGNED = ['#a34700', '#f0b47a', '#f1f1f3', '#8fc1e3', '#0a4a7a'];
+const DARK_SIGNED = ['#ffc08a', '#a85a1a', '#34353a', '#22628f', '#b9e2fa'];
 /** WCAG's least contrast for text. */
 const READABLE = 4.5;
 
@@ -52,10 +55,15 @@ function mixed(under: string, over: string, share: number): string {
   return hexOf((['r', 'g', 'b'] as const).map((level) => from[level] + (to[level] - from[level]) * share));
 }
 
+export function rampsOf({ dark }: Look): { heatmap: string[]; ramp: string[]; diverging: string[] } {
+  const heatmap = dark ? DARK_RAMP : LIGHT_RAMP;
+  // A thin mark in the palest colour would not be seen.
+  return { heatmap, ramp: heatmap.slice(1), diverging: dark ? DARK_SIGNED : LIGHT_SIGNED };
+}
+
 export function configOf(look: Look): Config {
-  const { dark, font, text, muted, line, surface } = look;
+  const { font, text, muted, line, surface } = look;
   const palette = paletteOf(look, COLORS);
-  const ramp = dark ? DARK_RAMP : LIGHT_RAMP;
   const labels = {
     labelColor: muted,
     labelFontSize: LABEL_SIZE,
@@ -106,7 +114,7 @@ export function configOf(look: Look): Config {
     },
     header: { ...labels, labelColor: text },
     scale: { barBandPaddingInner: 0.25, bandWithNestedOffsetPaddingInner: 0.25, offsetBandPaddingInner: 0.08 },
-    range: { category: palette, heatmap: ramp, ramp: ramp.slice(1) },
+    range: { category: palette, ...rampsOf(look) },
     mark: { color: palette[0] },
     bar: { timeUnitBandSize: 0.8 },
     arc: { stroke: surface },

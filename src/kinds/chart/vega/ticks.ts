@@ -9,11 +9,12 @@ import { timeUnitOf, typeOf } from './units.ts';
 
 /** The pixels that each tick gets. */
 const TICK_ROOM = { across: 84, down: 46 };
+const WEEK = 7 * DAY;
 const UNIT_LENGTHS: Partial<Record<TimeUnit, number>> = {
   year: 365 * DAY,
   quarter: 90 * DAY,
   month: 28 * DAY,
-  week: 7 * DAY,
+  week: WEEK,
   day: DAY,
   date: DAY,
   hours: DAY / 24,
@@ -43,7 +44,24 @@ export function setTickCount(pass: LayoutPass, axis: Axis, type: string): string
   };
   const tickCount = pass.call(count, `domain(${scale})`, `range(${scale})`);
   axis.tickCount = tickCount;
+  if (type === 'utc') followWeeks(pass, axis, tickCount.signal);
   return tickCount.signal;
+}
+
+/** Vega's weekly ticks are Sundays, which would misname the points of weeks that start on another day. */
+function followWeeks(pass: LayoutPass, axis: Axis, count: string): void {
+  const clocks = pass.channelsOn(axis.scale).flatMap((channel) => pass.sampleOf(channel).map(clockOf));
+  const [start = 0] = clocks;
+  const areWeeks = new Set(clocks).size > 1 && clocks.every((clock) => (clock - start) % WEEK === 0);
+  if (!areWeeks || pass.channelsOn(axis.scale).some(({ def }) => def.timeUnit)) return;
+  const ticksOf = ([from = 0, to = 0]: number[], most: number): number[] | undefined => {
+    const step = Math.ceil((to - from) / most / WEEK) * WEEK;
+    // Ticks that are further apart are months.
+    if (!(step > 0 && step <= 2 * WEEK)) return undefined;
+    const first = start + Math.ceil((from - start) / WEEK) * WEEK;
+    return Array.from({ length: Math.floor((to - first) / step) + 1 }, (_, at) => first + at * step);
+  };
+  axis.values = pass.call(ticksOf, `domain(${JSON.stringify(axis.scale)})`, count);
 }
 
 function lengthOfUnit(name: string | undefined): number {

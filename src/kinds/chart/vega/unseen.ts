@@ -1,13 +1,15 @@
-// Mends what Vega would draw where nobody can see it: a point of a line that has no neighbour, and a label in the colour
-// of its cell.
-import type { Data, GroupMark, Mark, SignalRef, Spec } from 'vega';
+// Mends what Vega would draw where nobody can see it: a point of a line that has no neighbour, a label in the colour
+// of its cell, and a great loss in the palest colour of a heat map.
+import type { Data, GroupMark, Mark, Scale, SignalRef, Spec } from 'vega';
 import { type JsonObject, objectOf } from '../../../base/json.ts';
-import type { LayoutPass } from './layout-pass.ts';
-import { inkOn } from './theme.ts';
-import { markOf, nameIn, unescaped } from './units.ts';
+import type { Fitter, LayoutPass } from './layout-pass.ts';
+import { inkOn, rampsOf } from './theme.ts';
+import { markOf, nameIn, typeOf, unescaped } from './units.ts';
 import { scopesOf } from './view.ts';
 
 const DOT_SIZE = 44;
+/** Figures that go less far past zero than this, such as a few frosts in a year, keep one colour. */
+const LEAST_SIGNED_SHARE = 0.25;
 
 export function showUnseen(pass: LayoutPass): void {
   for (const scope of scopesOf(pass.compiled)) {
@@ -16,6 +18,32 @@ export function showUnseen(pass: LayoutPass): void {
       if (mark.type === 'text') setInk(pass, scope, mark);
     }
   }
+}
+
+/** Gives a heat map a colour for each sign, once it turns out to have much of both. */
+export function signFitters(pass: LayoutPass): Fitter[] {
+  const { heatmap, diverging } = rampsOf(pass.setting.look);
+  const isOurs = (scale: Scale): boolean =>
+    'range' in scale &&
+    scale.range === 'heatmap' &&
+    !objectOf(pass.given.config).range &&
+    pass
+      .channelsOn(scale.name)
+      .every(({ def }) => !def.scale && !def.bin && typeOf({ name: 'color', def }) === 'quantitative');
+  return (pass.compiled.scales ?? []).filter(isOurs).map((scale) => {
+    let domain: number[] | undefined;
+    Object.assign(scale, {
+      domainRaw: pass.call(() => domain),
+      range: pass.call(() => (domain ? diverging : heatmap)),
+    });
+    return (view) => {
+      const [least, most] = view.scale(scale.name).domain();
+      const size = Math.max(-least, most);
+      if (domain || !(Math.min(-least, most) > size * LEAST_SIGNED_SHARE)) return false;
+      domain = [-size, size];
+      return true;
+    };
+  });
 }
 
 /** A path through one point has no length, so each point that has gaps or ends on both sides gets a dot. */

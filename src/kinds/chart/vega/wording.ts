@@ -4,7 +4,7 @@ import type { Axis, GroupMark, Legend, Mark, SignalRef, Spec, TimeUnit } from 'v
 import type { JsonObject } from '../../../base/json.ts';
 import { valueWriter } from '../../../data/values/write.ts';
 import { clockOf } from '../clock.ts';
-import { tickWriter } from '../labels.ts';
+import { NO_NAME, tickWriter } from '../labels.ts';
 import { TimeLabels } from '../time-labels.ts';
 import { FORMAT } from '../types.ts';
 import { type LayoutPass, labelText, scaleOf, setLabels } from './layout-pass.ts';
@@ -18,6 +18,7 @@ const UNITS = String.raw`timeUnitSpecifier\((\[[^\]]*\]), \{[^}]*\}\)`;
 /** The calls that Vega-Lite writes for a value that has no format. */
 const PLAIN_NUMBER = new RegExp(String.raw`\bformat\((${FIELD}), ""\)`, 'g');
 const PLAIN_TIME = new RegExp(String.raw`\b(?:time|utc)Format\((${FIELD}), (?:"${OUR_TIME_PATTERN}"|${UNITS})\)`, 'g');
+const PLAIN_NULL = new RegExp(` : ""\\+${FIELD}`, 'g');
 const BIN_ENDS = /\bformat\((datum\.value|datum\.\w+), ""\)/g;
 
 const WRITTEN = ['tooltip', 'description', 'text'];
@@ -54,8 +55,9 @@ function textsIn(scope: Spec | GroupMark): SignalRef[] {
 function rewritten(pass: LayoutPass, expression: string, times: TimeLabels): string {
   const { locale } = pass.setting;
   return expression
+    .replace(PLAIN_NULL, ` : '${NO_NAME}'`)
     .replace(PLAIN_NUMBER, (_, value: string, key: string) => {
-      const format = formatOfKey(pass, JSON.parse(key));
+      const format = withWholeCents(formatOfKey(pass, JSON.parse(key)));
       const [small, large] = [false, true].map((grouped) => valueWriter({ type: 'number', format, grouped }, locale));
       const write = (number: number | null): string | undefined =>
         number == null ? '' : (Math.abs(number) < LEAST_GROUPED ? small : large)?.(Number(number));
@@ -63,10 +65,14 @@ function rewritten(pass: LayoutPass, expression: string, times: TimeLabels): str
     })
     .replace(PLAIN_TIME, (call, value: string, key: string, units: string | undefined) => {
       const write = units ? times.ofUnits(JSON.parse(units)) : times.whole(formatOfKey(pass, JSON.parse(key)));
-      return write
-        ? pass.call((time: unknown) => (time == null ? '(empty)' : write(clockOf(time))), value).signal
-        : call;
+      return write ? pass.call((time: unknown) => (time == null ? NO_NAME : write(clockOf(time))), value).signal : call;
     });
+}
+
+/** Whole amounts may be written with no cents, but their mean must not read `$2,119.8`. */
+function withWholeCents(format: JsonObject | undefined): JsonObject | undefined {
+  const mayLackCents = format?.currency && format.minimumFractionDigits === 0 && format.maximumFractionDigits === 2;
+  return mayLackCents ? { ...format, minimumFractionDigits: 2, trailingZeroDisplay: 'stripIfInteger' } : format;
 }
 
 /** Vega-Lite names what it works out from a field after the step and the field, as in `sum_sales` or `upper_box_sales`. */
@@ -132,7 +138,7 @@ function writeLabels(
   }
   // Vega would call the group of empty cells `null`, or if it is a month, January.
   const isAuthors = pass.isSet(kind, scale, 'labelExpr');
-  setLabels(guide, { text: { signal: isAuthors ? text : `isValid(datum.value) ? (${text}) : '(empty)'` } });
+  setLabels(guide, { text: { signal: isAuthors ? text : `isValid(datum.value) ? (${text}) : '${NO_NAME}'` } });
   if (kind === 'axis' && type === 'utc' && units) centreUnderBars(pass, guide as Axis, units);
 }
 
