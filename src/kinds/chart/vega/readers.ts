@@ -21,6 +21,8 @@ export interface Reader {
   isOrdered: boolean;
   labelOrder?: LabelOrder | undefined;
   isTime?: true;
+  /** The field that it is known by, where a change of form has grouped its days so that they can have bars. */
+  givenName?: string | undefined;
   /** The units of a time that is grouped by them. */
   units?: TimeUnit[] | undefined;
   /** The channel's field in a record that no aggregate has taken in yet. */
@@ -79,12 +81,13 @@ export function readerOf(channel: Channel, records: Datum[], { transforms, timeF
   if (maker?.type === 'timeunit' || (!isCount && (typeOf(channel) === 'temporal' || timeFields.has(def.field)))) {
     const value = (datum: Datum): number => clockOf(raw(datum) ?? null);
     const units = maker?.type === 'timeunit' ? (maker.units as TimeUnit[] | undefined) : undefined;
-    const write = units ? unitWriter(units) : timeWriter(records.map(value), zone);
+    const givenName = stringOf(def[NAMED]);
+    const write = units && !givenName ? unitWriter(units) : timeWriter(records.map(value), zone);
     const cell = (datum: Datum): Json => (Number.isFinite(value(datum)) ? write(value(datum)) : null);
     const sample = write(0);
     const type = /^\d{4}-\d\d(-\d\d)?$/.test(sample) ? 'date' : /^\d{4}-\d\d-\d\d./.test(sample) ? 'datetime' : 'text';
     const labelOrder = units && type === 'text' ? orderOfUnits(units, records.map(value), write) : undefined;
-    return { ...ordered, type, labelOrder, isTime: true, units, value, cell };
+    return { ...ordered, type, labelOrder, isTime: true, givenName, units, value, cell };
   }
   const isMeasure = typeOf(channel) === 'quantitative';
   const areNumbers = isMeasure || records.every((datum) => raw(datum) == null || typeof raw(datum) === 'number');

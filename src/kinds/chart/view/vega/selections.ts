@@ -11,6 +11,7 @@ import type { Surroundings } from '../drawing.ts';
 import type { LayerItems, SeenLayer } from './marks.ts';
 import { sourcesOf, withoutOurKeys } from './records.ts';
 
+const OURS = '$ours';
 const BRUSHED_MARKS = ['line', 'area', 'point', 'circle', 'square', 'tick', 'bar'];
 
 export interface SelectionParameter {
@@ -20,6 +21,8 @@ export interface SelectionParameter {
   isTransient: boolean;
   /** Its values are chosen by name, in a legend or a control, and not through marks. */
   isBound: boolean;
+  /** The specification had no selection, and was given this range. */
+  isOurs: boolean;
   /** The views that declare it. */
   views: JsonObject[];
 }
@@ -36,6 +39,7 @@ export function selectionsOf(spec: JsonObject): SelectionParameter[] {
         isRange,
         isTransient: isTransient && (!isRange || bind === 'scales'),
         isBound: Boolean(bind),
+        isOurs: OURS in objectOf(select),
         views: [...(found.get(name)?.views ?? []), view],
       });
     }
@@ -54,7 +58,7 @@ export function withBrush(spec: JsonObject): JsonObject {
   const continuous = type === 'temporal' || (type === 'quantitative' && !isSideways);
   const plain = !(spec.params || row || column || facet || aggregate || bin);
   if (!(field && continuous && plain && BRUSHED_MARKS.includes(mark))) return spec;
-  return { ...spec, params: [{ name: 'range', select: { type: 'interval', encodings: ['x'] } }] };
+  return { ...spec, params: [{ name: 'range', select: { type: 'interval', encodings: ['x'], [OURS]: true } }] };
 }
 
 export const RECORD_ID = '_vgsid_';
@@ -86,9 +90,10 @@ export function selectedIn(
   const isIn = (record: Datum | undefined): boolean =>
     test.call({ context: Reflect.get(view, '_runtime') }, `${name}_store`, record);
   const own = layers.filter(({ unit }) => selection.views.includes(unit.spec));
+  const periods = selection.isOurs ? periodsOfBars(own) : undefined;
   const items = own.map((layer) => ({
     layer,
-    indexes: [...layer.records.keys()].filter((at) => isIn(layer.records[at])),
+    indexes: layer.records.flatMap((record, at) => (isIn(periods?.atMiddle(record) ?? record) ? at : [])),
   }));
   const records = items.flatMap(({ layer, indexes }) => indexes.map((index) => layer.records[index] as Datum));
   const unseen = selection.isBound ? [] : own.flatMap((layer) => layer.unseen.filter(isIn));
@@ -106,20 +111,42 @@ export function selectedIn(
       [...chosen].length === 2 &&
       [...chosen].every((end) => typeof end === 'number' || end instanceof Date);
     const values = isSpan
-      ? [...chosen].sort((one, other) => Number(one) - Number(other))
+      ? (periods?.endsOf(records) ?? [...chosen].sort((one, other) => Number(one) - Number(other)))
       : withoutUnseen([...chosen], field, records, unseen);
     if (values.length === 0 && unseen.length > 0) return undefined;
-    [fields[field], readable[unescaped(field)]] =
+    const key = reader?.givenName ?? field;
+    [fields[key], readable[unescaped(key)]] =
       reader?.units && !reader.units.includes('year')
         ? cyclicTimes(values, isSpan, reader, records, context)
         : plainValues(values, isSpan, reader, context.zone);
     // A mark for a period is in a range or out of it as a whole.
     if (isSpan && reader?.units && records.length > 0) {
       const inOrder = records.toSorted((one, other) => Number(reader.value(one)) - Number(reader.value(other)));
-      readable[unescaped(field)] = span(inOrder.map(reader.cell));
+      readable[unescaped(key)] = span(inOrder.map(reader.cell));
     }
   }
   return { items, fields, readable };
+}
+
+interface Periods {
+  /** The record with its time moved to the middle of its bar. */
+  atMiddle(record: Datum): Datum;
+  /** The first and the last moment of these records' periods. Nothing if there are no records. */
+  endsOf(records: Datum[]): number[] | undefined;
+}
+
+/** The bar of a month lies after the day that names it, so a range takes the bars whose middles it covers. */
+function periodsOfBars(layers: SeenLayer[]): Periods | undefined {
+  const [layer] = layers;
+  const reader = layer?.readers[layer.columns.findIndex(({ channels }) => channels.includes('x'))];
+  if (layer?.mark !== 'bar' || !reader?.units || objectOf(layer.unit.encoding.x).bandPosition === 0) return undefined;
+  const startOf = (record: Datum): number => Number(reader.value(record));
+  const endOf = (record: Datum): number => Number(record[`${reader.key}_end`] ?? startOf(record));
+  return {
+    atMiddle: (record) => ({ ...record, [reader.key]: (startOf(record) + endOf(record)) / 2 }),
+    endsOf: (records) =>
+      records.length > 0 ? [Math.min(...records.map(startOf)), Math.max(...records.map(endOf)) - 1] : undefined,
+  };
 }
 
 /** Vega also selects marks that are not seen. This drops the values of a field that only they have. */
