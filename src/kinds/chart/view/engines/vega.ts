@@ -23,6 +23,9 @@ import { carryOver, inputsOf, restore, type SavedChoices, stateOf } from '../veg
 /** SVG keeps text sharp and readable by assistive tools, but slows down past this many marks. */
 const MAX_SVG_MARKS = 3_000;
 
+/** What a drawing leaves in the memory. `shown` is what each picked mark shows. */
+type SavedState = SavedChoices & { shown: JsonObject[] };
+
 export async function draw(container: HTMLElement, given: JsonObject, surroundings: Surroundings): Promise<Drawing> {
   const { locale, zone, isReduced, memory, onSelect, onLink } = surroundings;
   const look = lookFor(given, surroundings.look, painted);
@@ -58,7 +61,7 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
   }
 
   if (memory.isOfOtherData && memory.picked.size > 0) {
-    const found = pickedIn(layers(), memory.picked);
+    const found = pickedIn(layers(), memory.picked, (memory.state as Partial<SavedState> | undefined)?.shown);
     memory.picked = new Set(found.flatMap(({ layer, indexes }) => indexes.map((at) => markId(layers(), layer, at))));
   }
 
@@ -160,7 +163,8 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
     toCanvas: () => withoutChoices(() => view.toCanvas(2)),
     destroy() {
       isDestroyed = true;
-      memory.state = stateOf(running, brushes);
+      const shown = memory.picked.size > 0 ? pickedIn(layers(), memory.picked).flatMap(marksShown) : [];
+      memory.state = { ...stateOf(running, brushes), shown } satisfies SavedState;
       view.finalize();
     },
   };

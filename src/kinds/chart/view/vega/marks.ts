@@ -66,12 +66,24 @@ export function markAt(
   return nearest && markId(layers, nearest.layer, nearest.index);
 }
 
-export function pickedIn(layers: SceneLayer[], picked: ReadonlySet<string>): LayerItems[] {
+/** A mark has another id in another form of its chart, so those that show the same as one of `shown` count too. */
+export function pickedIn(layers: SceneLayer[], picked: ReadonlySet<string>, shown: JsonObject[] = []): LayerItems[] {
   if (picked.size === 0) return [];
-  const all = layers.map((layer) => ({
-    layer,
-    indexes: [...layer.rows.keys()].filter((index) => picked.has(markId(layers, layer, index))),
-  }));
+  const textOf = (mark: JsonObject): string => JSON.stringify(Object.entries(mark).sort());
+  const wanted = new Set(shown.map(textOf));
+  const all = layers.map((layer, place) => {
+    const marks = new Map<string, number[]>();
+    for (const index of layer.rows.keys()) {
+      const id = markId(layers, layer, index);
+      if (!marks.has(id)) marks.set(id, []);
+      marks.get(id)?.push(index);
+    }
+    const isPicked = ([id, indexes]: [string, number[]]): boolean =>
+      picked.has(id) ||
+      (place === 0 && wanted.size > 0 && marksShown({ layer, indexes }).some((mark) => wanted.has(textOf(mark))));
+    const indexes = [...marks].filter(isPicked).flatMap(([, each]) => each);
+    return { layer, indexes: indexes.sort((one, other) => one - other) };
+  });
   return all.filter(({ indexes }) => indexes.length > 0);
 }
 
