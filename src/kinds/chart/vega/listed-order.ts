@@ -1,5 +1,6 @@
 // Vega-Lite heeds a `sort` list on axes and in legends. But it stacks series by the alphabet, and forgets the order of
-// panels whose marks aggregate. Here both follow the list.
+// panels whose marks aggregate. Here both follow the list. It also stacks a layer of labels by their texts, which puts
+// them on the wrong bars, so here every stack goes by its series first.
 import type { GroupMark, Spec, Transforms } from 'vega';
 import { type Json, objectOf } from '../../../base/json.ts';
 import { channelsOf, FACET_CHANNELS, type Unit, unescaped } from './units.ts';
@@ -10,7 +11,7 @@ const PLACE = '$stackPlace';
 export function followListedOrders(scopes: (Spec | GroupMark)[], units: Unit[]): void {
   const colors = units.filter(({ encoding }) => !encoding.order).map(({ encoding }) => encoding.color ?? encoding.fill);
   const panels = units.flatMap(channelsOf).filter(({ name, def }) => FACET_CHANNELS.includes(name) && isListed(def));
-  const series = colors.filter(isListed).map(objectOf);
+  const series = colors.map(objectOf).filter(({ field }) => field);
 
   const inOrder = (transform: Transforms): Transforms[] => {
     if (transform.type === 'aggregate') {
@@ -23,8 +24,10 @@ export function followListedOrders(scopes: (Spec | GroupMark)[], units: Unit[]):
     const { field: fields, order } = ((transform.type === 'stack' && transform.sort) || {}) as Record<string, unknown>;
     const color = Array.isArray(fields) && series.find(({ field }) => fields.includes(field));
     if (!color) return [transform];
-    const sort = { field: fields.map((field) => (field === color.field ? PLACE : field)), order };
-    return [placeIn(color, PLACE), { ...transform, sort } as Transforms];
+    const others = fields.filter((field) => field !== color.field);
+    const sorted = (first: unknown): Transforms =>
+      ({ ...transform, sort: { field: [first, ...others], order } }) as Transforms;
+    return isListed(color) ? [placeIn(color, PLACE), sorted(PLACE)] : [sorted(color.field)];
   };
   for (const data of scopes.flatMap((scope) => scope.data ?? [])) data.transform &&= data.transform.flatMap(inOrder);
 }
