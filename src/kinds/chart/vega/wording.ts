@@ -18,6 +18,7 @@ const UNITS = String.raw`timeUnitSpecifier\((\[[^\]]*\]), \{[^}]*\}\)`;
 /** The calls that Vega-Lite writes for a value that has no format. */
 const PLAIN_NUMBER = new RegExp(String.raw`\bformat\((${FIELD}), ""\)`, 'g');
 const PLAIN_TIME = new RegExp(String.raw`\b(?:time|utc)Format\((${FIELD}), (?:"${OUR_TIME_PATTERN}"|${UNITS})\)`, 'g');
+const PLAIN_NAME = new RegExp(String.raw`(?<=^|: |\()isValid\((${FIELD})\) \? `, 'g');
 const PLAIN_NULL = new RegExp(` : ""\\+${FIELD}`, 'g');
 const BIN_ENDS = /\bformat\((datum\.value|datum\.\w+), ""\)/g;
 
@@ -54,15 +55,19 @@ function textsIn(scope: Spec | GroupMark): SignalRef[] {
 
 function rewritten(pass: LayoutPass, expression: string, times: TimeLabels): string {
   const { locale } = pass.setting;
+  const numberCall = (value: string, key: string): string => {
+    const format = withWholeCents(formatOfKey(pass, JSON.parse(key)));
+    const [small, large] = [false, true].map((grouped) => valueWriter({ type: 'number', format, grouped }, locale));
+    const write = (number: number | null): string | undefined =>
+      number == null ? '' : (Math.abs(number) < LEAST_GROUPED ? small : large)?.(Number(number));
+    return pass.call(write, value).signal;
+  };
   return expression
     .replace(PLAIN_NULL, ` : '${NO_NAME}'`)
-    .replace(PLAIN_NUMBER, (_, value: string, key: string) => {
-      const format = withWholeCents(formatOfKey(pass, JSON.parse(key)));
-      const [small, large] = [false, true].map((grouped) => valueWriter({ type: 'number', format, grouped }, locale));
-      const write = (number: number | null): string | undefined =>
-        number == null ? '' : (Math.abs(number) < LEAST_GROUPED ? small : large)?.(Number(number));
-      return pass.call(write, value).signal;
-    })
+    .replace(PLAIN_NAME, (test, value: string, key: string) =>
+      formatOfKey(pass, JSON.parse(key)) ? `isNumber(${value}) ? ${numberCall(value, key)} : ${test}` : test,
+    )
+    .replace(PLAIN_NUMBER, (_, value: string, key: string) => numberCall(value, key))
     .replace(PLAIN_TIME, (call, value: string, key: string, units: string | undefined) => {
       const write = units ? times.ofUnits(JSON.parse(units)) : times.whole(formatOfKey(pass, JSON.parse(key)));
       return write ? pass.call((time: unknown) => (time == null ? NO_NAME : write(clockOf(time))), value).signal : call;
@@ -86,14 +91,14 @@ function formatOfKey({ given }: LayoutPass, key: string): JsonObject | undefined
   return (def ?? defs.find(isMadeFrom))?.[FORMAT] as JsonObject | undefined;
 }
 
-/** Nothing if the channels of one scale differ in their formats. */
+/** Nothing unless all the channels of a scale have one unit. */
 function formatOfScale(pass: LayoutPass, scale: string): Intl.NumberFormatOptions | undefined {
-  const formats = pass.channelsOn(scale).flatMap(({ def }) => {
+  const formats = pass.channelsOn(scale).map(({ def }) => {
     const format = def[FORMAT] ?? (def.aggregate ? undefined : formatOfKey(pass, unescaped(String(def.field))));
-    return format ? JSON.stringify(format) : [];
+    return format as Intl.NumberFormatOptions | undefined;
   });
-  const meanings = formats.map((format) => String(['style', 'currency', 'unit'].map((key) => JSON.parse(format)[key])));
-  return new Set(meanings).size === 1 ? JSON.parse(formats[0] as string) : undefined;
+  const meanings = formats.map((format) => String([format?.style, format?.currency, format?.unit]));
+  return new Set(meanings).size === 1 ? formats[0] : undefined;
 }
 
 /** The units by which a guide's times are grouped, if Vega-Lite has chosen its format from those. */
@@ -145,6 +150,7 @@ function writeLabels(
 /** A gradient that has too few round numbers is labelled with its ends, which may have any number of digits. */
 function roundedWithin(value: number, ends: number[]): number {
   const span = Math.min(Math.abs(value), Math.max(...ends) - Math.min(...ends)) || Math.abs(value) || 1;
-  const unit = 10 ** (Math.floor(Math.log10(span)) - 2);
+  // A number that is written out in full keeps its whole digits.
+  const unit = Math.min(10 ** (Math.floor(Math.log10(span)) - 2), Math.abs(value) < LEAST_GROUPED ? 1 : Infinity);
   return Math.round(value / unit) * unit;
 }
