@@ -3,7 +3,7 @@
 import type { Json } from '../../base/json.ts';
 import { count } from '../../base/text.ts';
 import { TextMap } from '../../base/text-map.ts';
-import type { ColumnType, LabelOrder } from '../../data/column-info.ts';
+import type { ColumnType, Format, LabelOrder } from '../../data/column-info.ts';
 import type { Grid } from '../../data/table-source.ts';
 
 export const NEGATIVE_SHARES = 'A negative value is drawn as a share by its size, as if it were positive.';
@@ -15,6 +15,8 @@ export interface DrawnColumn {
   channels: string[];
   /** What the person reads on the axis or the legend, if the author chose that. */
   title?: string | undefined;
+  /** That of the table's column which it comes from. */
+  format?: Format | undefined;
   type: ColumnType;
   /** A figure, as against something that places or names a mark. */
   isMeasure: boolean;
@@ -119,7 +121,10 @@ export function gridOfLayers(layers: readonly Layer[]): Grid & { rows: Json[][] 
     const places = names.map((name) => layer.columns.findIndex((column) => column.name === name));
     return layer.rows.map((row) => [...lead(`${index + 1}: ${layer.mark}`), ...places.map((at) => row[at] ?? null)]);
   });
-  const displays = names.map((name) => ({ addsUp: all.find((column) => column.name === name)?.addsUp }));
+  const displays = names.map((name) => {
+    const { addsUp, title, format } = all.find((column) => column.name === name) as DrawnColumn;
+    return { addsUp, label: title && labelFor(name, title), format };
+  });
   const labelOrders = names.map((name) => sharedOrder(all.filter((column) => column.name === name)));
   return {
     headers: [...lead('chart layer'), ...names],
@@ -128,6 +133,12 @@ export function gridOfLayers(layers: readonly Layer[]): Grid & { rows: Json[][] 
     labelOrders: [...lead(undefined), ...labelOrders],
     rows,
   };
+}
+
+/** A column's label says what a mean is of, and not that it is one. */
+function labelFor(name: string, title: string): string {
+  const [, step] = /^(mean|average|median|min|max|distinct|valid|stdev) of /.exec(name) ?? [];
+  return step ? `${title} (${step})` : title;
 }
 
 /** Nothing unless each of the columns has an order. */

@@ -126,6 +126,7 @@ function withShares(layer: Layer): Layer {
     ...(columns[stack.column] as DrawnColumn),
     name: 'percent of its stack',
     title: undefined,
+    format: undefined,
     addsUp: undefined,
   };
   return { ...layer, columns: [...columns, column], rows: rows.map((row) => [...row, share(row)]) };

@@ -1,10 +1,11 @@
 // Reads what a running chart draws from its scenegraph.
 import type { Spec } from 'vega';
 import { type Json, objectOf, stringOf } from '../../../base/json.ts';
+import type { Format } from '../../../data/column-info.ts';
 import { channelAddsUp } from '../adds-up.ts';
 import type { DrawnColumn, Layer, Loss, Stack } from '../layers.ts';
 import { asMeant } from '../meant.ts';
-import { LABEL } from '../types.ts';
+import { FORMAT, LABEL } from '../types.ts';
 import { type ItemWithLoss, lossOf, unplacedIn } from './domains.ts';
 import { channelName, type Reader, type Reading, readerOf } from './readers.ts';
 import { type Datum, groupsAround, type Item, marksIn, rootOf } from './scene.ts';
@@ -72,9 +73,10 @@ function layerOf(unit: Unit, placed: ItemWithLoss[], unplaced: ItemWithLoss[], r
   const columns = [...named].map(([name, channels], index): DrawnColumn => {
     const { type, isMeasure, isOrdered, labelOrder } = readers[index] as Reader;
     const title = stringOf(channels[0]?.def.title ?? channels[0]?.def[LABEL]);
+    const format = isMeasure ? (channels[0]?.def[FORMAT] as Format | undefined) : undefined;
     const addsUp = channelAddsUp((channels[0] as Channel).def, unit);
     const names = [...new Set(channels.map((each) => each.name))];
-    return { name, channels: names, title, type, isMeasure, addsUp, isOrdered, labelOrder };
+    return { name, channels: names, title, format, type, isMeasure, addsUp, isOrdered, labelOrder };
   });
 
   const ordered = readers.filter(({ isOrdered }) => isOrdered);
