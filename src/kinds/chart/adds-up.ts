@@ -1,8 +1,9 @@
 // Whether a sum of a chart's figures means something. That of sales does, and that of mean temperatures does not.
 
-import { type JsonObject, listOf, objectOf, stringOf } from '../../base/json.ts';
+import { type Json, type JsonObject, listOf, objectOf, stringOf } from '../../base/json.ts';
 import type { ColumnInfo } from '../../data/column-info.ts';
 import { totalFigure } from '../../data/figures.ts';
+import { mixedIn } from '../../data/messages.ts';
 import { POOLED } from './types.ts';
 import { transformsOf, type Unit, unescaped } from './vega/units.ts';
 
@@ -35,6 +36,12 @@ function aggregateBehind({ field }: JsonObject, unit: Unit): string | undefined 
     return [transform, ...listOf(aggregate ?? joinaggregate ?? window).map(objectOf)];
   });
   return stringOf(makers.findLast(({ as }) => as === unescaped(String(field)))?.op);
+}
+
+/** Rates do not add up, and nor do the figures of a chart whose `doubts` say that it mixes units. */
+export function unitsForbidSums(format: Json | undefined, doubts: readonly string[]): boolean {
+  const { style, unit } = objectOf(format);
+  return style === 'percent' || unit === 'percent' || doubts.some((doubt) => mixedIn(doubt));
 }
 
 /** What a table's author has said of a column, in so many words or by the total that it shows. */

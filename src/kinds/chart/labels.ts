@@ -13,6 +13,12 @@ const ELLIPSIS = '…';
 /** Names the group of empty cells. */
 export const NO_NAME = '(empty)';
 
+/** The format for an axis of several figures. Nothing unless they all have one unit. */
+export function sharedFormat(formats: (Intl.NumberFormatOptions | undefined)[]): Intl.NumberFormatOptions | undefined {
+  const meanings = formats.map((format) => String([format?.style, format?.currency, format?.unit]));
+  return new Set(meanings).size === 1 ? (formats[0] ?? undefined) : undefined;
+}
+
 /** Makes a function that writes the round numbers between two ends of an axis, such as `60M` or `$1.5K`. */
 export function tickWriter(
   ends: readonly number[],

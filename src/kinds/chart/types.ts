@@ -61,7 +61,10 @@ export const KEEPS_FORM = '$keepsForm';
 export const NAMED = '$named';
 /** In a channel, the label of its column, from which its title is made unless it has one. */
 export const LABEL = '$label';
-/** In a channel, the `Intl` format of its column, with which its values are written unless it has a format of its own. */
+/**
+ * In a channel, the `Intl` format of its column, with which its values are written unless it has a format of its own. In
+ * a dataset of Chart.js, that of the unit which its figures were written with.
+ */
 export const FORMAT = '$format';
 
 /** A Chart.js configuration has a `type` or a list of datasets at the top. Vega-Lite has neither. */

@@ -15,7 +15,7 @@ const chart = (type, datasets, options, labels = MONTHS) => ({
   ...(options && { options }),
 });
 const each = (datasets, more) => datasets.map((dataset) => ({ ...dataset, ...more }));
-const formsOf = (spec) => formsOfSeries(spec, parseSeries({ spec }));
+const formsOf = (spec) => formsOfSeries({ spec }, parseSeries({ spec }));
 const figuresOf = (spec) =>
   parseSeries({ spec }).map(({ name, isHidden, points }) => [
     name,

@@ -1,18 +1,22 @@
 // Says in which other forms a simple Chart.js chart shows the same figures, and rewrites its configuration in one.
 import { isObject, type JsonObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
-import { type ChartForm, type FormChoices, type FormMark, GIVEN } from '../types.ts';
+import { unitsForbidSums } from '../adds-up.ts';
+import { type ChartForm, FORMAT, type FormChoices, type FormMark, GIVEN, type PreparedChart } from '../types.ts';
 import type { Series } from './series.ts';
 
 const MAX_SLICES = 12;
 const TYPES: Record<FormMark, string> = { bar: 'bar', line: 'line', area: 'line', point: 'line', arc: 'pie' };
 /** What a dataset says of its figures. The rest is the style of one mark, and would spoil another. */
-const CONTENT = ['label', 'data', 'parsing', 'hidden', 'order', GIVEN];
+const CONTENT = ['label', 'data', 'parsing', 'hidden', 'order', GIVEN, FORMAT];
 /** A dataset with one of these is placed apart from the others. */
 const OWN_PLACES = ['xAxisID', 'yAxisID', 'indexAxis', 'stack', 'base'];
 const TURNED_SIDES: JsonObject = { bottom: 'left', left: 'bottom', top: 'right', right: 'top' };
 
-/** `spec` is a prepared configuration, and `series` is what it draws. Gives nothing unless the chart is simple. */
-export function formsOfSeries(spec: JsonObject, series: readonly Series[]): FormChoices | undefined {
+/** `series` is what the chart draws. Gives nothing unless the chart is simple. */
+export function formsOfSeries(
+  { spec = {}, doubts = [] }: PreparedChart,
+  series: readonly Series[],
+): FormChoices | undefined {
   const given = formOf(spec);
   const points = series.flatMap((each) => each.points);
   if (!given || points.length === 0 || !series.every(isWhole)) return undefined;
@@ -31,15 +35,16 @@ export function formsOfSeries(spec: JsonObject, series: readonly Series[]): Form
 
   const isNamed = (along.type ?? 'category') === 'category';
   const hasLengths = across.type !== 'logarithmic' && Number(across.min ?? 0) <= 0 && Number(across.max ?? 0) >= 0;
+  const mayAddUp = !datasetsOf(spec).some((dataset) => unitsForbidSums(dataset[FORMAT], doubts));
   const isOffered = {
     bar: hasLengths,
     line: true,
     area: hasLengths,
     point: true,
-    arc: areSlices && isNamed && !along.labels && figures.length <= MAX_SLICES && figures.some(Boolean),
+    arc: mayAddUp && areSlices && isNamed && !along.labels && figures.length <= MAX_SLICES && figures.some(Boolean),
   };
   // A stack may outgrow an end that was set for its parts.
-  const fitsStacked = hasLengths && !hasNegatives && across.max === undefined;
+  const fitsStacked = mayAddUp && hasLengths && !hasNegatives && across.max === undefined;
   const canStack = series.length > 1 && (given.isStacked || fitsStacked);
   // The parts of a stack may lie under an end that was set for their totals.
   if (given.isStacked && !hasLengths) return undefined;

@@ -3,10 +3,11 @@
 
 import { BasicPlatform, type ChartItem } from 'chart.js';
 import { isObject, type Json, type JsonObject, listOf, objectOf, own, stringOf } from '../../../base/json.ts';
-import type { Zones } from '../../../data/column-info.ts';
+import type { ColumnInfo, Zones } from '../../../data/column-info.ts';
+import { plainFormat } from '../../../data/format.ts';
 import { runChartJs } from '../chart-js/run.ts';
 import { readSeries, type Series } from '../chart-js/series.ts';
-import { GIVEN, type PreparedChart } from '../types.ts';
+import { FORMAT, GIVEN, type PreparedChart } from '../types.ts';
 import { Dataset } from './dataset.ts';
 import { MAX_GRID_COLUMNS, namesIn, valueAtPath } from './records.ts';
 import {
@@ -43,7 +44,7 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
   const unitsByAxis = new Map<string, (string | undefined)[]>();
   const datasets = listOf(data.datasets).map(objectOf);
   const written = datasets.map((dataset) => JSON.stringify(dataset.data));
-  const numbers: { field: Column; axis: string | undefined }[] = [];
+  const numbers: { field: Column; axis: string | undefined; of: JsonObject | undefined }[] = [];
   for (const [index, dataset] of datasets.entries()) {
     const type = String(dataset.type ?? spec.type);
     const along = (dataset.indexAxis ?? options.indexAxis) === 'y' ? 'y' : 'x';
@@ -67,20 +68,24 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
       } else if (isLinear && slots.some((slot) => typeof read(slot) === 'string')) {
         const field = { name: stringOf(dataset.label) ?? `Series ${index + 1}`, slots };
         // Each ring of a pie is a whole of its own.
-        numbers.push({ field, axis: /^(pie|doughnut)$/.test(type) ? undefined : id });
+        const of = axis !== along && axis !== 'r' ? dataset : undefined;
+        numbers.push({ field, axis: /^(pie|doughnut)$/.test(type) ? undefined : id, of });
       }
     }
   }
   for (let from = 0; from < numbers.length; from += MAX_GRID_COLUMNS) {
     const together = numbers.slice(from, from + MAX_GRID_COLUMNS);
-    const units = await rewrite(
+    const infos = await rewrite(
       together.map(({ field }) => field),
       'number',
       zones,
       remarks,
     );
-    for (const [at, { axis }] of together.entries())
-      if (axis !== undefined) unitsByAxis.set(axis, [...(unitsByAxis.get(axis) ?? []), units[at]]);
+    for (const [at, { axis, of }] of together.entries()) {
+      const info = infos[at];
+      if (axis !== undefined) unitsByAxis.set(axis, [...(unitsByAxis.get(axis) ?? []), info?.unit]);
+      if (of && info?.unit) of[FORMAT] = (plainFormat(info) ?? null) as Json;
+    }
   }
   for (const [index, dataset] of datasets.entries()) {
     const before = written[index] as string;
@@ -139,10 +144,15 @@ function read([holder, key]: Slot): Json | undefined {
 }
 
 /**
- * Rewrites the values in place, as columns of one table, so that they settle one another's decimal mark. Gives the unit
- * that each was written with, if it had just one.
+ * Rewrites the values in place, as columns of one table, so that they settle one another's decimal mark. Gives what
+ * is known of each.
  */
-async function rewrite(columns: Column[], use: Use, zones: Zones, remarks: Remarks): Promise<(string | undefined)[]> {
+async function rewrite(
+  columns: Column[],
+  use: Use,
+  zones: Zones,
+  remarks: Remarks,
+): Promise<(ColumnInfo | undefined)[]> {
   const filled = columns.map(({ slots }) => slots.filter((slot) => read(slot) !== undefined));
   const records: JsonObject[] = [];
   for (const [at, slots] of filled.entries()) {
@@ -154,7 +164,7 @@ async function rewrite(columns: Column[], use: Use, zones: Zones, remarks: Remar
   const written = await listRecords(rows);
   return filled.map((slots, at) => {
     for (const [row, [holder, key]] of slots.entries()) Reflect.set(holder, key, written[row]?.[at]);
-    return rows.fields.get(String(at))?.info.unit;
+    return rows.fields.get(String(at))?.info;
   });
 }
 

@@ -55,8 +55,8 @@ export async function viewOf(held: HeldChart, part: PartAccess): Promise<Prepare
 }
 
 function formsOf(chart: PreparedChart, found: Drawn): FormChoices | undefined {
-  if (!chart.spec || 'failure' in found) return undefined;
-  return 'layers' in found ? formsOfLayers(chart, found.layers) : formsOfSeries(chart.spec, found.series);
+  if ('failure' in found) return undefined;
+  return 'layers' in found ? formsOfLayers(chart, found.layers) : formsOfSeries(chart, found.series);
 }
 
 export async function summarize(held: HeldChart, room: number, part: PartAccess): Promise<string> {

@@ -3,11 +3,11 @@
 import { type Json, type JsonObject, listOf, objectOf } from '../../../base/json.ts';
 import { distinct } from '../../../base/text-map.ts';
 import { DAY } from '../../../data/values/calendar.ts';
-import { ADDS_UP } from '../adds-up.ts';
+import { ADDS_UP, unitsForbidSums } from '../adds-up.ts';
 import { clockOf, unitOfClocks } from '../clock.ts';
 import type { DrawnColumn, Layer } from '../layers.ts';
 import { MEANT } from '../meant.ts';
-import { type ChartForm, type FormChoices, type FormMark, NAMED, type PreparedChart } from '../types.ts';
+import { type ChartForm, FORMAT, type FormChoices, type FormMark, NAMED, type PreparedChart } from '../types.ts';
 import { FACET_CHANNELS, markOf, typeOf, type Unit, unescaped, unitsOf, valuesOf } from './units.ts';
 
 const MARKS: Record<string, FormMark> = {
@@ -31,7 +31,7 @@ export const SEE_THROUGH: Record<string, JsonObject> = {
 
 /** `layers` are what the chart is seen to draw. Nothing unless it has one mark, with a figure for each place. */
 export function formsOfLayers(
-  { spec = {}, isReduced }: PreparedChart,
+  { spec = {}, isReduced, doubts = [] }: PreparedChart,
   layers: readonly Layer[],
 ): FormChoices | undefined {
   const [unit] = unitsOf(spec);
@@ -59,7 +59,8 @@ export function formsOfLayers(
 
   const [placeDef, figureDef] = [objectOf(unit.encoding[names.place]), objectOf(unit.encoding[names.figure])];
   const { addsUp } = columns[figure] as DrawnColumn;
-  const mayAddUp = addsUp !== false && figureDef[ADDS_UP] !== 'unknown';
+  const isRefused = addsUp === false || figureDef[ADDS_UP] === 'unknown';
+  const mayAddUp = !isRefused && !unitsForbidSums(figureDef[FORMAT], doubts);
   const values = distinct(rows.map((row) => JSON.stringify(row[place]))).map((text): Json => JSON.parse(text));
   const hasBands = values.length <= MAX_BARS && fitsBands(placeDef, columns[place] as DrawnColumn, values);
   // A stacked area takes a missing record for 0, which is right only for a sum or a count.

@@ -4,7 +4,7 @@ import type { Axis, GroupMark, Legend, Mark, SignalRef, Spec, TimeUnit } from 'v
 import type { JsonObject } from '../../../base/json.ts';
 import { valueWriter } from '../../../data/values/write.ts';
 import { clockOf } from '../clock.ts';
-import { NO_NAME, tickWriter } from '../labels.ts';
+import { NO_NAME, sharedFormat, tickWriter } from '../labels.ts';
 import { TimeLabels } from '../time-labels.ts';
 import { FORMAT } from '../types.ts';
 import { type LayoutPass, labelText, scaleOf, setLabels } from './layout-pass.ts';
@@ -91,14 +91,12 @@ function formatOfKey({ given }: LayoutPass, key: string): JsonObject | undefined
   return (def ?? defs.find(isMadeFrom))?.[FORMAT] as JsonObject | undefined;
 }
 
-/** Nothing unless all the channels of a scale have one unit. */
 function formatOfScale(pass: LayoutPass, scale: string): Intl.NumberFormatOptions | undefined {
   const formats = pass.channelsOn(scale).map(({ def }) => {
     const format = def[FORMAT] ?? (def.aggregate ? undefined : formatOfKey(pass, unescaped(String(def.field))));
     return format as Intl.NumberFormatOptions | undefined;
   });
-  const meanings = formats.map((format) => String([format?.style, format?.currency, format?.unit]));
-  return new Set(meanings).size === 1 ? formats[0] : undefined;
+  return sharedFormat(formats);
 }
 
 /** The units by which a guide's times are grouped, if Vega-Lite has chosen its format from those. */

@@ -2,8 +2,9 @@
 import type { Scale, TimeScale } from 'chart.js';
 import type { JsonObject } from '../../../../base/json.ts';
 import { DAY } from '../../../../data/values/calendar.ts';
-import { tickWriter } from '../../labels.ts';
+import { sharedFormat, tickWriter } from '../../labels.ts';
 import { TimeLabels } from '../../time-labels.ts';
+import { FORMAT } from '../../types.ts';
 import { givenFor, suggest } from './settings.ts';
 
 /** The room that each tick gets along an axis that runs across, and along one that runs down. */
@@ -65,7 +66,11 @@ function writeNumbers(scale: Scale, spec: JsonObject): void {
   if (!isLog && !stepSize && !count)
     suggest(scale, spec, 'ticks', { maxTicksLimit: scale.axis === 'r' ? 6 : Math.min(tickCapacity(scale) + 2, 11) });
   if (isLog) suggest(scale, spec, undefined, { afterBuildTicks: keepRoundestTicks });
-  const callback = (value: number): string => tickWriter(isLog ? [0, value] : [scale.min, scale.max], locale)(value);
+  const formats = scale.chart.data.datasets.flatMap((dataset, index) =>
+    scale.chart.getDatasetMeta(index).vScale === scale ? [Reflect.get(dataset, FORMAT)] : [],
+  );
+  const callback = (value: number): string =>
+    tickWriter(isLog ? [0, value] : [scale.min, scale.max], locale, sharedFormat(formats))(value);
   if (!format) suggest(scale, spec, 'ticks', { callback });
 }
 
