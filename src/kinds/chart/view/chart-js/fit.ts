@@ -8,6 +8,8 @@ import { givenFor, settingsAt } from './settings.ts';
 
 const USUAL_HEIGHT = 280;
 const LEAST_PLOT_HEIGHT = 200;
+/** For the plot of a chart whose author has set its `aspectRatio`. */
+const LEAST_GIVEN_HEIGHT = 40;
 const LEAST_PLOT_WIDTH = 130;
 /** A radar's names are inside its plot. In a narrow chart it is lower, which leaves them more of the width. */
 const RADAR_HEIGHT = { most: 320, ofWidth: 0.8 };
@@ -115,7 +117,9 @@ function fitPlot(chart: Chart, spec: JsonObject, room: Room): boolean {
   const scales = Object.values(chart.scales);
   const named = scales.filter((scale) => scale.type === 'category' && showsTicks(scale));
   const isRadar = scales.some(({ axis }) => axis === 'r');
-  const leastPlot = isRadar ? Math.min(RADAR_HEIGHT.most, room.width * RADAR_HEIGHT.ofWidth) : LEAST_PLOT_HEIGHT;
+  const ratio = Number(settingsAt(spec.options).aspectRatio);
+  const usualPlot = isRadar ? Math.min(RADAR_HEIGHT.most, room.width * RADAR_HEIGHT.ofWidth) : LEAST_PLOT_HEIGHT;
+  const leastPlot = ratio ? LEAST_GIVEN_HEIGHT : usualPlot;
   /** The height at which the plot has at least `plot`, and nothing around it is cut. */
   const heightFor = (width: number, plot: number): number => {
     layOut(width, MAX_PIXELS);
@@ -126,7 +130,12 @@ function fitPlot(chart: Chart, spec: JsonObject, room: Room): boolean {
     const sideLegend = (entries[0]?.height ?? 0) + around + SWATCH_PIXELS;
     // Chart.js gives an axis at most half of the height.
     const axes = scales.map((scale) => (scale.isHorizontal() ? 2 * scale.height + SWATCH_PIXELS : 0));
-    return Math.min(Math.ceil(Math.max(room.height ?? USUAL_HEIGHT, around + plot, sideLegend, ...axes)), MAX_PIXELS);
+    return Math.min(
+      Math.ceil(
+        Math.max(room.height ?? (ratio ? room.width / ratio : USUAL_HEIGHT), around + plot, sideLegend, ...axes),
+      ),
+      MAX_PIXELS,
+    );
   };
 
   for (const scale of scales) wrapAxisTexts(scale, spec, room.width);

@@ -85,10 +85,15 @@ function withStyle(dataset: JsonObject, color: string, spec: JsonObject, look: L
   const main = given.borderColor ?? given.backgroundColor ?? color;
   const opacity = type === 'bubble' ? 0.55 : type === 'scatter' ? 0.75 : given.fill || type === 'radar' ? 0.27 : 1;
   const hasPlainPoints = !isSet(/^(point|radius)/) && !settingsAt(spec.options, 'elements').point;
+  const all = listOf(objectOf(spec.data).datasets).map(objectOf);
+  const mayBeCovered =
+    all.some((each) => (each.type ?? spec.type) === 'bar') && all.every((each) => !('order' in each));
   const ours = {
     borderColor: isRound ? look.surface : main,
     backgroundColor: isRound ? paletteOf(look, length) : typeof main === 'string' ? faded(main, opacity) : main,
     ...(type === 'bar' && !isSet(/^(barThickness|(bar|category)Percentage)$/) && { maxBarThickness: MAX_BAR_PIXELS }),
+    // A dataset of lower order is drawn later, so that bars hide no line.
+    ...(type === 'line' && mayBeCovered && { order: -1 }),
     ...(type === 'line' &&
       hasPlainPoints && {
         pointRadius: given.showLine === false ? DOT_RADIUS : length > MAX_STYLED_POINTS ? 0 : radiusOnLine,
