@@ -9,7 +9,8 @@ import { marksIn, rootOf } from './scene.ts';
 import { fillsWidth, LEAST_STEP, PANEL_HEIGHT, settle, sizeOf } from './sizes.ts';
 import { finishTitles, titleCompositeMarks, titlerOf } from './titles.ts';
 import { channelsOf, sizeChannel, subviews, unitsOf } from './units.ts';
-import { showUnseen, signFitters } from './unseen.ts';
+import { dotLonePoints, setLinesApart, signFitters } from './unseen.ts';
+import { valueLabelFitters } from './value-labels.ts';
 import { type RunningChart, type RunOptions, runChart } from './view.ts';
 import { writeValues } from './wording.ts';
 
@@ -41,6 +42,7 @@ export async function runFitted(spec: JsonObject, setting: Setting, options?: Ru
     let fitters: Fitter[] = [];
     const laid = laidOut(given, layout);
     if (fieldTitle) titleCompositeMarks(laid, fieldTitle);
+    setLinesApart(laid, look);
     const running = await runChart(laid, look, {
       ...options,
       fieldTitle,
@@ -48,8 +50,8 @@ export async function runFitted(spec: JsonObject, setting: Setting, options?: Ru
         pass = new LayoutPass(compiled, normalized, given, setting);
         finishTitles(pass);
         writeValues(pass);
-        fitters = [...nameFitters(pass), ...legendFitters(pass), ...signFitters(pass)];
-        showUnseen(pass);
+        fitters = [...nameFitters(pass), ...legendFitters(pass), ...signFitters(pass), ...valueLabelFitters(pass)];
+        dotLonePoints(pass);
         options?.patch?.(compiled, normalized);
       },
     });

@@ -16,7 +16,7 @@ import type { Look } from '../look.ts';
 import { orNothing } from './readers.ts';
 import { type Datum, type Item, marksIn, rootOf } from './scene.ts';
 import { LABEL_SIZE } from './theme.ts';
-import { type Channel, channelsOf, nameIn, type Unit, unitsOf, valuesOf } from './units.ts';
+import { type Channel, channelsOf, nameIn, type Unit, unescaped, unitsOf, valuesOf } from './units.ts';
 
 type Callable = (...given: never[]) => unknown;
 
@@ -159,4 +159,9 @@ export function isAcross({ orient }: { orient?: unknown }): boolean {
 
 export function scaleOf({ fill, stroke, size, shape, opacity, strokeDash, strokeWidth }: Legend): string {
   return fill ?? stroke ?? size ?? shape ?? opacity ?? strokeDash ?? strokeWidth ?? '';
+}
+
+/** The expression for what a scale makes of a record's field. */
+export function scaled({ scale, field }: JsonObject): string {
+  return `scale(${JSON.stringify(scale)}, datum[${JSON.stringify(unescaped(String(field)))}])`;
 }

@@ -32,6 +32,7 @@ export interface Item {
   description?: string;
   text?: string | string[];
   align?: string;
+  angle?: number;
   href?: string;
   opacity?: number | undefined;
   fillOpacity?: number | undefined;

@@ -1,21 +1,38 @@
-// Mends what Vega would draw where nobody can see it: a point of a line that has no neighbour, a label in the colour
-// of its cell, and a great loss in the palest colour of a heat map.
+// Mends what Vega would draw where nobody can see it: a point of a line that has no neighbour, a line in the colour of the
+// bars behind it, and a great loss in the palest colour of a heat map.
 import type { Data, GroupMark, Mark, Scale, SignalRef, Spec } from 'vega';
 import { type JsonObject, objectOf } from '../../../base/json.ts';
-import type { Fitter, LayoutPass } from './layout-pass.ts';
-import { inkOn, rampsOf } from './theme.ts';
-import { markOf, nameIn, typeOf, unescaped } from './units.ts';
+import { type Look, paletteOf } from '../look.ts';
+import { type Fitter, type LayoutPass, scaled } from './layout-pass.ts';
+import { rampsOf } from './theme.ts';
+import { markOf, typeOf, unitsOf } from './units.ts';
 import { scopesOf } from './view.ts';
 
 const DOT_SIZE = 44;
 /** Figures that go less far past zero than this, such as a few frosts in a year, keep one colour. */
 const LEAST_SIGNED_SHARE = 0.25;
 
-export function showUnseen(pass: LayoutPass): void {
+export function dotLonePoints(pass: LayoutPass): void {
   for (const scope of scopesOf(pass.compiled)) {
     for (const mark of [...(scope.marks ?? [])]) {
       if (/^(line|area)$/.test(mark.type) && mark.name?.endsWith('marks')) addDots(scope, mark);
-      if (mark.type === 'text') setInk(pass, scope, mark);
+    }
+  }
+}
+
+/** Changes a specification in place. Lines over bars take the palette's next colours, unless a layer has a colour. */
+export function setLinesApart(spec: JsonObject, look: Look): void {
+  const units = unitsOf(spec);
+  for (const layered of new Set(units.flatMap((unit) => unit.layered ?? []))) {
+    const layers = units.filter((unit) => unit.layered === layered && /^(bar|line)$/.test(unit.mark));
+    const lines = layers.filter(({ mark }) => mark === 'line');
+    const config = objectOf(spec.config);
+    const settings = [...layers.flatMap((unit) => [unit.encoding, markOf(unit)]), config.mark, config.line, config.bar];
+    const isColoured = settings.map(objectOf).some(({ color, fill, stroke }) => color || fill || stroke);
+    if (isColoured || lines.length === layers.length) continue;
+    for (const [at, line] of lines.entries()) {
+      const [mark, color] = [markOf(line), paletteOf(look, at + 2).at(-1) as string];
+      line.spec.mark = { ...mark, color, ...(mark.point === true && { point: { color } }) };
     }
   }
 }
@@ -79,21 +96,4 @@ function addDots(scope: Spec | GroupMark, mark: Mark): void {
     ...dots,
     encode: { update: JSON.parse(JSON.stringify(encoding)) },
   } as Mark);
-}
-
-/** The expression for what a scale makes of a record's field. */
-function scaled({ scale, field }: JsonObject): string {
-  return `scale(${JSON.stringify(scale)}, datum[${JSON.stringify(unescaped(String(field)))}])`;
-}
-
-/** A label on a heat map's cell is black or white, unless the author has given it a colour. */
-function setInk(pass: LayoutPass, { marks = [] }: Spec | GroupMark, text: Mark): void {
-  const unit = pass.units.find(({ name }) => nameIn(name, 'marks') === text.name);
-  const cells = marks.slice(0, marks.indexOf(text)).findLast(({ style }) => [style].flat().includes('rect'));
-  const paint = objectOf(objectOf(cells?.encode?.update as JsonObject).fill);
-  if (!unit || !paint.scale || !text.encode?.update) return;
-  const settings = [unit.encoding, markOf(unit), objectOf(objectOf(pass.given.config).text)];
-  if (settings.some(({ color, fill }) => color || fill)) return;
-  const fill = pass.call((under: string | undefined) => (under ? inkOn(under) : pass.setting.look.text), scaled(paint));
-  Object.assign(text.encode.update, { fill });
 }
