@@ -56,7 +56,7 @@ export async function runFitted(spec: JsonObject, setting: Setting, options?: Ru
       },
     });
     const lacking = await settle(running, pass, fitters);
-    const next = tried < MAX_LAYOUTS && nextLayout(running, spec, layout, lacking);
+    const next = tried < MAX_LAYOUTS && nextLayout(running, pass, layout, lacking);
     if (!next) return { ...running, isTurned: layout.isTurned === true };
     running.view.finalize();
     layout = next;
@@ -64,12 +64,12 @@ export async function runFitted(spec: JsonObject, setting: Setting, options?: Ru
 }
 
 /** Nothing if the chart fits, or no other layout would help. */
-function nextLayout(running: RunningChart, spec: JsonObject, layout: Layout, lacking: number): Layout | undefined {
+function nextLayout(running: RunningChart, pass: LayoutPass, layout: Layout, lacking: number): Layout | undefined {
   const { view } = running;
   const { width, panelColumns = Infinity } = layout;
   if (fillsWidth(running)) {
-    if (lacking === 0) return undefined;
-    return mayTurn(spec) ? { width, isTurned: true } : { width: width + Math.ceil(lacking) + LEAST_STEP };
+    if ((lacking > 0 || pass.cutsNames) && mayTurn(pass.given)) return { width, isTurned: true };
+    return lacking > 0 ? { width: width + Math.ceil(lacking) + LEAST_STEP } : undefined;
   }
   if (sizeOf(view).width <= width) return undefined;
   const panels = marksIn(rootOf(view))

@@ -107,7 +107,15 @@ export function specInForm(spec: JsonObject, { given }: FormChoices, form: Chart
   const isRedrawn = form.mark !== given.mark || form.isStacked !== given.isStacked;
   const upright = given.isSideways ? swapped(spec) : spec;
   const redrawn = isRedrawn ? withMark(upright, given, form) : upright;
-  return form.isSideways && form.mark !== 'arc' ? swapped(redrawn) : redrawn;
+  return form.isSideways && form.mark !== 'arc' ? withTimeRunningDown(swapped(redrawn)) : redrawn;
+}
+
+/** Names start at the top, and so should times. */
+function withTimeRunningDown(spec: JsonObject): JsonObject {
+  const encoding = objectOf(spec.encoding);
+  const y = objectOf(encoding.y);
+  if (typeOf({ name: 'y', def: y }) !== 'temporal' || y.sort !== undefined || y.scale === null) return spec;
+  return { ...spec, encoding: { ...encoding, y: { ...y, scale: { reverse: true, ...objectOf(y.scale) } } } };
 }
 
 /** For an upright chart, which stays so. */

@@ -67,6 +67,8 @@ export class LayoutPass {
   readonly given: JsonObject;
   readonly setting: Setting;
   readonly units: Unit[];
+  /** Some names along x are too long even when they are turned. */
+  cutsNames = false;
   readonly #normalized: JsonObject;
   readonly #functions: Callable[] = [];
   readonly #key = {};

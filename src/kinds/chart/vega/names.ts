@@ -114,6 +114,8 @@ function fitAcross(pass: LayoutPass, axis: Axis): Fitter {
     const maySlant = step >= LEAST_SLANTED_BAND && reach < pass.setting.width * 0.2;
     steepest = Math.min(steepest, maySlant ? -45 : -90);
     const lines = Math.min(2, linesIn(step * Math.sin((-steepest * Math.PI) / 180)));
+    const isCut = (name: string): boolean => String(pass.wrap(name, TURNED_LENGTH, lines)).includes('…');
+    pass.cutsNames = names.length <= MAX_NAMED && names.some(isCut);
     return { ...turnedStyle(step), angle: steepest, width: TURNED_LENGTH, lines };
   });
 }

@@ -8,7 +8,7 @@ import { isAcross, type LayoutPass, labelText, setLabels } from './layout-pass.t
 import { timeUnitOf, typeOf } from './units.ts';
 
 /** The pixels that each tick gets. */
-const TICK_ROOM = { across: 84, down: 46 };
+const TICK_ROOM = { across: 84, down: 46, timesDown: 32 };
 const WEEK = 7 * DAY;
 const UNIT_LENGTHS: Partial<Record<TimeUnit, number>> = {
   year: 365 * DAY,
@@ -37,7 +37,7 @@ export function setTickCount(pass: LayoutPass, axis: Axis, type: string): string
     return lengthOfUnit(unitOfClocks(sample.map(clockOf)));
   });
   const step = Math.min(...steps);
-  const room = isAcross(axis) ? TICK_ROOM.across : TICK_ROOM.down;
+  const room = isAcross(axis) ? TICK_ROOM.across : type === 'utc' ? TICK_ROOM.timesDown : TICK_ROOM.down;
   const count = (domain: number[], [from = 0, to = 0]: number[]): number => {
     const most = Math.abs(Number(domain.at(-1)) - Number(domain[0])) / step || Infinity;
     return Math.max(1, Math.min(most, 10, Math.max(type === 'utc' ? 4 : 3, Math.round(Math.abs(to - from) / room))));
