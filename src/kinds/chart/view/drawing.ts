@@ -57,6 +57,8 @@ export interface Stop {
 }
 
 export interface Drawing {
+  /** What it is drawn in, which its own background may have changed. */
+  look: Look;
   /** Whether it has no marks. */
   empty: boolean;
   /** Its bars lie sideways only because their names had no room under them. */

@@ -6,26 +6,19 @@ import { useMemo, useRef, useState } from 'preact/hooks';
 import { heading, messageOf } from '../../../base/text.ts';
 import { Empty, Loading, Problem } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
-import { download } from '../../../ui/requests.ts';
 import { useNested, type ViewProps } from '../../../ui/view-props.ts';
 import { type PreparedChart, titleOf } from '../types.ts';
-import type { Drawing } from './drawing.ts';
 import { useForm } from './forms.ts';
 import { ChartKeyboard } from './keyboard.ts';
 import { FormItems, Menu, MenuItem } from './menu.tsx';
+import { SAVERS } from './pictures.ts';
 import { useDrawing } from './use-drawing.ts';
 import './styles.css';
-
-const SAVERS: Record<string, (drawing: Drawing, name: string) => Promise<void>> = {
-  PNG: async (drawing, name) =>
-    download(name, 'png', 'image/png', { blob: (await drawing.toCanvas()).toDataURL().split(',')[1] as string }),
-  SVG: async (drawing, name) => download(name, 'svg', 'image/svg+xml', { text: await drawing.toSvg() }),
-};
 
 export function ChartView({ view, link }: ViewProps<PreparedChart>): VNode {
   const { chart, form, choose } = useForm(view, link);
   const { spec, forms, problems = [] } = chart;
-  const notes = [...(chart.doubts ?? []), ...(chart.notes ?? [])];
+  const notes = [...(chart.doubts ?? []), ...(chart.notes ?? [])].join(' ');
   const frame = useRef<HTMLDivElement>(null);
   const { drawing, stage, error } = useDrawing(frame, chart, link);
   const [visited, setVisited] = useState('');
@@ -72,7 +65,7 @@ export function ChartView({ view, link }: ViewProps<PreparedChart>): VNode {
             )}
             <MenuItem onClick={() => setShowsData(!showsData)}>{showsData ? 'Hide data' : 'Show data'}</MenuItem>
             {(offers.download ? Object.entries(SAVERS) : []).map(([format, save]) => (
-              <MenuItem key={format} onClick={() => report(save(drawing, title || 'chart'))}>
+              <MenuItem key={format} onClick={() => report(save(drawing, title || 'chart', notes))}>
                 Save {format}
               </MenuItem>
             ))}
@@ -84,7 +77,7 @@ export function ChartView({ view, link }: ViewProps<PreparedChart>): VNode {
       </p>
       {problems.length > 0 && <Problem message={problems.join(' ')} />}
       {drawing?.empty && problems.length === 0 && <Empty>This chart has no data.</Empty>}
-      {notes.length > 0 && <p class="hint">{notes.join(' ')}</p>}
+      {notes && <p class="hint">{notes}</p>}
       {saveError && <Problem message={saveError} />}
       {grid && <GridView grid={grid} />}
       {error ? <Problem message={error} /> : spec && !drawing && <Loading />}

@@ -102,6 +102,7 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
   }
 
   return {
+    look,
     empty: chart.data.datasets.every((_, index) => chart.getDatasetMeta(index).data.length === 0),
     chooses: onSelect !== undefined,
     isTurned: turned !== undefined,

@@ -147,6 +147,7 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
   }
 
   return {
+    look,
     empty:
       (isStill || unitsOf(given).every((unit) => recordCount(unit, given) === 0)) &&
       !marksIn(rootOf(view)).some(
