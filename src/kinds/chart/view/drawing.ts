@@ -43,6 +43,8 @@ export interface Surroundings {
   memory: Memory;
   /** Gets nothing when the selection is cleared. Absent if a selection has no use. */
   onSelect: ((chosen: Chosen | undefined) => void) | undefined;
+  /** Gets what the person has done in the legend, such as `hidden "North"`, or an empty text. */
+  onLegend(changes: string): void;
   onLink(url: string): void;
 }
 

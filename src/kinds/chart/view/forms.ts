@@ -1,5 +1,5 @@
-// Keeps the form that the person has chosen for a chart, and tells the model of it.
-import { useLayoutEffect, useMemo } from 'preact/hooks';
+// Keeps the form that the person has chosen for a chart.
+import { useMemo } from 'preact/hooks';
 import type { JsonObject } from '../../../base/json.ts';
 import { heading } from '../../../base/text.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
@@ -20,6 +20,8 @@ interface ChosenForm {
   chart: PreparedChart;
   /** Absent if the chart has only one. */
   form: ChartForm | undefined;
+  /** What the model is to hear, unless the form is the given one. */
+  told?: string | undefined;
   choose(change: Partial<ChartForm>): void;
 }
 
@@ -27,15 +29,11 @@ export function useForm(given: PreparedChart, link: PartLink): ChosenForm {
   const state = link.state<JsonObject>('form', {});
   const chosen: Partial<ChartForm> = state.value;
   const { chart, form, told } = useMemo(() => inChosenForm(given, chosen), [given, chosen]);
-  useLayoutEffect(() => link.tell(told ? () => told : undefined), [link, told]);
-  return { chart, form, choose: (change) => (state.value = { ...chosen, ...change } as JsonObject) };
+  return { chart, form, told, choose: (change) => (state.value = { ...chosen, ...change } as JsonObject) };
 }
 
 /** A refresh may bring data that no longer suits a choice. That choice then waits, in case it suits again. */
-function inChosenForm(
-  chart: PreparedChart,
-  chosen: Partial<ChartForm>,
-): Omit<ChosenForm, 'choose'> & { told?: string } {
+function inChosenForm(chart: PreparedChart, chosen: Partial<ChartForm>): Omit<ChosenForm, 'choose'> {
   const { spec, forms } = chart;
   if (!spec || !forms) return { chart, form: undefined };
   const { given, marks, canStack } = forms;

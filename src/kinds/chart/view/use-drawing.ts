@@ -28,7 +28,11 @@ interface Drawn {
 }
 
 /** Draws a chart in `frame`, and again when the data, the width or the theme changes. */
-export function useDrawing(frame: RefObject<HTMLElement | null>, given: PreparedChart, link: PartLink): Drawn {
+export function useDrawing(
+  frame: RefObject<HTMLElement | null>,
+  given: PreparedChart,
+  link: PartLink,
+): Drawn & { legendChanges: string } {
   const chart = useUntilChanged(given);
   const isOfChartJs = chart.spec !== undefined && isChartJs(chart.spec);
   const host = useHost();
@@ -39,6 +43,7 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, given: Prepared
   const isTouched = useTouched(frame);
   const selectable = host.offers.modelContext || link.hasActions;
   const [drawn, setDrawn] = useState<Drawn>({});
+  const [legendChanges, setLegendChanges] = useState('');
   useOutdated(link, drawn.drawing !== undefined && drawn.chart !== chart);
   // Each drawing waits for the one before it to leave its state in the memory.
   const kept = useMemo(
@@ -77,6 +82,7 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, given: Prepared
       isReduced,
       memory: kept.memory,
       onSelect: selectable ? onSelect : undefined,
+      onLegend: (changes: string): unknown => wanted && setLegendChanges(changes),
       onLink,
     };
     const engine = loadEngine<ChartEngine>(isOfChartJs ? 'chartjs' : 'vega');
@@ -102,7 +108,7 @@ export function useDrawing(frame: RefObject<HTMLElement | null>, given: Prepared
       );
     };
   }, [frame, chart, width, height, colors, host.locale, selectable, kept]);
-  return drawn;
+  return { ...drawn, legendChanges: isOfChartJs ? legendChanges : '' };
 }
 
 /** In fullscreen, a chart that is the only part takes the rest of the screen. */

@@ -2,8 +2,8 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls.
 
 import type { VNode } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
-import { heading, messageOf } from '../../../base/text.ts';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { clip, heading, messageOf } from '../../../base/text.ts';
 import { Empty, Loading, Problem } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
 import { useNested, type ViewProps } from '../../../ui/view-props.ts';
@@ -16,11 +16,11 @@ import { useDrawing } from './use-drawing.ts';
 import './styles.css';
 
 export function ChartView({ view, link }: ViewProps<PreparedChart>): VNode {
-  const { chart, form, choose } = useForm(view, link);
+  const { chart, form, told, choose } = useForm(view, link);
   const { spec, forms, problems = [] } = chart;
   const notes = [...(chart.doubts ?? []), ...(chart.notes ?? [])].join(' ');
   const frame = useRef<HTMLDivElement>(null);
-  const { drawing, stage, error } = useDrawing(frame, chart, link);
+  const { drawing, stage, error, legendChanges } = useDrawing(frame, chart, link);
   const [visited, setVisited] = useState('');
   const last = useRef<ChartKeyboard>(undefined);
   const keyboard = useMemo(
@@ -29,6 +29,9 @@ export function ChartView({ view, link }: ViewProps<PreparedChart>): VNode {
   );
   last.current = keyboard;
   const title = titleOf(spec ?? {});
+  const inLegend = legendChanges && `In the legend of the ${heading('chart', title)}, the person has ${legendChanges}.`;
+  const changes = [told, inLegend].filter(Boolean).join('\n');
+  useLayoutEffect(() => link.tell(changes ? (room) => clip(changes, room) : undefined), [link, changes]);
   const { offers } = useHost();
   const { GridView } = useNested();
   const [showsData, setShowsData] = useState(false);

@@ -1,6 +1,7 @@
 // Remembers by name which series and slices the person has hidden or shown, for the next drawing and for a saved picture.
 import type { Chart, Plugin } from 'chart.js';
 import type { JsonObject } from '../../../../base/json.ts';
+import { commaList, oneLine } from '../../../../base/text.ts';
 import { keysOf } from '../../../../ui/counterparts.ts';
 import { hasSlices } from './style.ts';
 
@@ -16,6 +17,25 @@ export function hiddenIn(chart: Chart, spec: JsonObject, before: Hidden | undefi
     if (typeof isHidden === 'boolean') hidden.set(key, isHidden);
   }
   return hidden;
+}
+
+/** How the legend differs from the one that the author gave, such as `hidden "North" and shown "Plan"`. */
+export function legendChanges(chart: Chart, spec: JsonObject): string {
+  const { labels = [], datasets } = chart.data;
+  const entries = hasSlices(spec)
+    ? labels.map((label, at) => ({ label, was: false, is: !chart.getDataVisibility(at) }))
+    : datasets.map(({ label, hidden }, at) => ({
+        label: label ?? `Series ${at + 1}`,
+        was: Boolean(hidden),
+        is: !chart.isDatasetVisible(at),
+      }));
+  const changes = (['hidden', 'shown'] as const).flatMap((verb) => {
+    const changed = entries.filter(({ was, is }) => was !== is && is === (verb === 'hidden'));
+    return changed.length > 0
+      ? `${verb} ${commaList(changed.map(({ label }) => `"${oneLine(String(label), 60)}"`))}`
+      : [];
+  });
+  return changes.join(' and ');
 }
 
 /** Starts a chart with these entries hidden or shown. */

@@ -9,7 +9,7 @@ import type { Look } from '../../look.ts';
 import { KEEPS_FORM } from '../../types.ts';
 import { carrierOf, chosenIn, highlighter, markAt, spanIn, stopsOf } from '../chart-js/chosen.ts';
 import { fitter } from '../chart-js/fit.ts';
-import { type Hidden, hiddenIn, hider } from '../chart-js/hidden.ts';
+import { type Hidden, hiddenIn, hider, legendChanges } from '../chart-js/hidden.ts';
 import { canvasOf, svgOf } from '../chart-js/pictures.ts';
 import { settingsAt } from '../chart-js/settings.ts';
 import { setDefaults, styled } from '../chart-js/style.ts';
@@ -57,7 +57,10 @@ export async function draw(container: HTMLElement, spec: JsonObject, surrounding
   const isSideways = chart.options.indexAxis === 'y';
   const pluginsOfPicture = (): Plugin[] => pluginsFor(config, hiddenIn(chart, config, saved.hidden));
 
-  report = () => onSelect?.(chosenIn(chart, spec, memory, zone));
+  report = () => {
+    onSelect?.(chosenIn(chart, spec, memory, zone));
+    surroundings.onLegend(legendChanges(chart, config));
+  };
   const choose = (span: AxisRange | undefined): void => {
     memory.state = { span };
     if (span) memory.picked.clear();
