@@ -111,12 +111,12 @@ export function useDrawing(
   return { ...drawn, legendChanges: isOfChartJs ? legendChanges : '' };
 }
 
-/** In fullscreen, a chart that is the only part takes the rest of the screen. */
+/** In fullscreen, a chart that is the only part, or the only one in its tab, takes the rest of the screen. */
 function useHeightToFill(frame: RefObject<HTMLElement | null>, { fullscreen }: Host): number | undefined {
   const [height, setHeight] = useState<number>();
   useLayoutEffect(() => {
     const element = frame.current as HTMLElement;
-    const isNested = element.matches('[data-kind] [data-kind] *');
+    const isNested = element.matches('[data-kind] :not(.tab-panel) > [data-kind] *, [data-kind] > [data-kind] *');
     if (!fullscreen || isNested) return setHeight(undefined);
     const measure = (): void => setHeight(innerHeight - element.getBoundingClientRect().top - scrollY - ROOM_BELOW);
     measure();
