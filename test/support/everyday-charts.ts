@@ -85,6 +85,12 @@ export function everydayCharts(seed) {
     { mark: 'text', encoding: { text: { field: 'revenue', type: 'quantitative' } } },
   ];
   add('a labelled heat map', channels, undefined, cells, { x: 'store', y: 'channel' }, { layer });
+  const dozen = grid(namesOf(12), ['all']);
+  const labelled = [{ mark: 'bar' }, { mark: { type: 'text', dy: -8 }, encoding: { text: { field: 'revenue' } } }];
+  const even = dozen.map((each, at) => ({ ...each, revenue: 1_000_000 + at }));
+  add('labelled bars', [], undefined, even, { x: 'store', y: 'revenue' }, { layer: labelled });
+  const hours = grid(many(24, Number), stores).map((cell) => ({ ...cell, revenue: between(900, 2_000) }));
+  add('a crowded heat map', stores, undefined, hours, { x: 'store', y: 'channel' }, { layer });
   const [price, weight] = [figures(), figures()];
   const goods = many(120, () => ({ unit_price: price(), weight: weight() / 7, channel: oneOf(channels) }));
   add('a scatter plot', channels, 'point', goods, { x: 'weight', y: 'unit_price', color: 'channel' });

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { Resvg } from '@resvg/resvg-js';
+import { decode } from 'fast-png';
 import { RichContent } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
 import { many, openView } from '../../../test/support/browser.ts';
@@ -56,6 +57,21 @@ describe('what axes and tooltips say', () => {
     const values = many(2, (at) => ({ cost: `$${at + 1}0,000`, rate: `${at + 1}0%` }));
     const opened = await open(specOf('point', values, { x: 'cost', y: 'rate' }));
     expect(await textsOf(opened, 'axis-label')).toEqual(expect.arrayContaining(['$20K', '20%']));
+  });
+
+  test("an axis of two units has neither, and labels and the data table have their column's", async () => {
+    const columns = [{ name: 'm', label: 'Margin', format: { style: 'percent' } }];
+    const table = RichContent.table([{ name: 'a', m: 0.25, n: 1 }], { columns });
+    const layer = [
+      { mark: 'bar', encoding: { y: { field: 'm' } } },
+      { mark: 'text', encoding: { y: { field: 'm' }, text: { field: 'm' } } },
+      { mark: 'line', encoding: { y: { field: 'n' } } },
+    ];
+    const opened = await open({ encoding: { x: { field: 'name' } }, layer }, {}, table);
+    expect([(await textsOf(opened, 'axis-label')).at(-1), ...(await textsOf(opened, 'mark'))]).toEqual(['1', '25%']);
+    expect(await opened.view.locator('.role-dot path').getAttribute('fill')).toBe('#e69f00');
+    await opened.fromMenu('Show data');
+    await expect.poll(() => opened.view.getByRole('grid').innerText()).toMatch(/Margin.*25%/s);
   });
 
   test('two channels of one field keep apart in a tooltip', async () => {
@@ -151,6 +167,47 @@ test.each([
     .locator('.role-mark > path')
     .evaluateAll((all) => all.map((each) => each.getAttribute('fill')));
   expect(fills).toEqual(colors.map((levels) => `rgb(${levels})`));
+});
+
+test.each([
+  ['Mon', 'Tue', 'Fri'],
+  ['b', 'a', 'c'],
+])('the labels of a stack of %s, %s and %s are on their bars', async (...names) => {
+  const values = [50, 10, 25].map((n, at) => ({ k: names[at], n }));
+  const layer = [
+    { mark: 'bar', encoding: { color: { field: 'k' } } },
+    {
+      mark: { type: 'text', dx: -20 },
+      encoding: { text: { field: 'n', type: 'quantitative' }, detail: { field: 'k' } },
+    },
+  ];
+  const { view } = await open(specOf(undefined, values, { x: { field: 'n', stack: 'zero' } }, { layer }));
+  const under = await view.locator('.role-mark text').evaluateAll((labels) =>
+    labels.map((label) => {
+      const { x, y, height } = label.getBoundingClientRect();
+      return document.elementsFromPoint(x, y + height / 2).find((each) => each.matches('.mark-rect > path'))?.ariaLabel;
+    }),
+  );
+  expect(under).toEqual([50, 10, 25].map((n) => expect.stringContaining(`n: ${n};`)));
+});
+
+test.each([
+  [
+    'Vega-Lite',
+    (cells) =>
+      specOf(
+        'bar',
+        cells.map((n, at) => ({ at: `c${at}`, n })),
+        { x: 'at', y: 'n' },
+      ),
+  ],
+  ['Chart.js', (data) => ({ type: 'bar', data: { labels: ['a', 'b', 'c'], datasets: [{ data }] } })],
+])('the pictures of a %s chart have its unit and its notes', async (_, chartOf) => {
+  const [noted, plain] = [await open(chartOf(['$5', '<TBD>', '$9'])), await open(chartOf(['$5', null, '$9']))];
+  const svg = String(await saved(noted, 'SVG'));
+  expect(svg).toMatch(/>\$8<.*>Left out for not being a number: 1 cell .*&lt;TBD&gt;/s);
+  const [withNote, without] = [decode(await saved(noted, 'PNG')), decode(await saved(plain, 'PNG'))];
+  expect([withNote.height - without.height, new Resvg(svg).height * 2]).toEqual([50, withNote.height]);
 });
 
 test('the judge of legibility finds each kind of fault', async () => {

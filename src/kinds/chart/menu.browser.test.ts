@@ -64,9 +64,15 @@ test('a selected mark stays selected in another form, and an action gets the sam
   ]);
   await view.locator('.mark-rect.role-mark path').first().click();
   const before = await got();
-  await fromMenu('Pie');
-  await view.locator('.mark-arc').waitFor();
-  expect(await got()).toEqual(before);
+  for (const [item, mark] of [
+    ['Pie', 'arc'],
+    ['Line', 'line'],
+    ['Bars', 'rect'],
+  ]) {
+    await fromMenu(item);
+    await view.locator(`.mark-${mark}.role-mark`).waitFor();
+    expect(await got()).toEqual(before);
+  }
   expect(before[0].$records).toEqual(SALES.slice(0, 3));
 });
 
@@ -84,4 +90,37 @@ test('a Chart.js chart changes its form too, and keeps it in another theme', asy
   await page.getByLabel('Theme').selectOption('dark');
   await settled(page, view);
   await expect.poll(savedSvg).toMatch(/#1c1c1f.*>80</s);
+});
+
+test('a range over the bars of months takes those whose middles it covers, under the name of the field', async () => {
+  const values = many(6, (at) => ({ date: `2025-0${at + 1}-01`, n: at + 1 }));
+  const chart = RichContent.chart(specOf('line', values, { x: 'date', y: 'n' }));
+  const { page, view, fromMenu, got } = await openActing(chart, [{ label: 'Use', tool: 'use', needs: 'some' }]);
+  await fromMenu('Bars');
+  const [april, may] = await Promise.all(
+    [3, 4].map((at) => view.locator('.mark-rect.marks path').nth(at).boundingBox()),
+  );
+  await page.mouse.move(april.x + 3, may.y);
+  await page.mouse.down();
+  await page.mouse.move(may.x + may.width + 16, may.y, { steps: 4 });
+  await page.mouse.up();
+  expect((await got())[0]).toEqual({
+    date: { from: Date.UTC(2025, 3), to: Date.UTC(2025, 5) - 1 },
+    $readable: { date: { from: '2025-04-01', to: '2025-05-01' } },
+    $marks: values.slice(3, 5),
+    $records: values.slice(3, 5),
+  });
+});
+
+test('the model is told what the person hides or shows in a legend of Chart.js', async () => {
+  const datasets = [
+    { label: 'North', data: [1] },
+    { label: 'Plan', data: [2], hidden: true },
+  ];
+  const { view, press, told } = await openView(() =>
+    RichContent.chart({ type: 'bar', data: { labels: ['Q1'], datasets } }),
+  );
+  await view.locator('.chart-frame').focus();
+  await press('Home', 'Enter', 'ArrowDown', 'Enter');
+  await told('Model context').toContain('the person has hidden "North" and shown "Plan".');
 });

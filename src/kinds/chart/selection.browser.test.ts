@@ -70,7 +70,7 @@ test('a dragged range of days has readable ends, and the records between them', 
 
 test('a drag that ends on a bar selects the months that it covers', async () => {
   const opened = await open(specOf('bar', DAYS, { x: { field: 'day', timeUnit: 'yearmonth' }, y: sum('n') }));
-  await drag(opened, 0.2, 0.9);
+  await drag(opened, 0.3, 0.9);
   await opened.told('Model context').toContain('2 marks in the chart:\n- yearmonth_day: from 2024-02 to 2024-03');
   expect((await opened.given())[0].$records).toHaveLength(60);
 });

@@ -15,6 +15,38 @@ test.each([
   ['series of sums', specOf('line', SALES, { x: 'quarter', y: sum('sales'), color: 'region' }), ALL, true],
   ['means', specOf('bar', SALES, { x: 'quarter', y: mean }), ALL, false],
   ['series of means', specOf('bar', SALES, { x: 'quarter', y: mean, color: 'region' }), ALL, false],
+  [
+    'rates',
+    specOf(
+      'bar',
+      [
+        { a: 'x', n: '62%' },
+        { a: 'y', n: '71%' },
+      ],
+      { x: 'a', y: 'n' },
+    ),
+    ALL,
+    false,
+  ],
+  [
+    'two currencies',
+    specOf(
+      'bar',
+      [
+        { a: 'x', n: '$5' },
+        { a: 'y', n: '€9' },
+      ],
+      { x: 'a', y: { field: 'n', type: 'quantitative' } },
+    ),
+    ALL,
+    false,
+  ],
+  [
+    'rates in Chart.js',
+    { type: 'bar', data: { labels: ['x', 'y'], datasets: [{ data: ['62%', '71%'] }] } },
+    ALL,
+    false,
+  ],
   ['a loss', specOf('bar', [{ a: 'x', n: -1 }], { x: 'a', y: 'n' }), ALL, false],
   ['points that share a place', specOf('point', SALES, { x: 'quarter', y: 'sales' }), ['point'], false],
   [
