@@ -39,9 +39,9 @@ describe('a waterfall', () => {
       [
         'a | 0.1 | 0.1 | up',
         'b | 0.2 | 0.3 | up',
-        'Gross profit |  | 0.3 | total',
+        'Gross profit | 0.3 | 0.3 | total',
         'c | 1 | 1.3 | up',
-        'Closing |  | 1.3 | total',
+        'Closing | 1.3 | 1.3 | total',
       ],
     ],
     [
@@ -63,11 +63,26 @@ describe('a waterfall', () => {
       stages('a', 1, 'b', 2, 'Total', 9),
       '"Total" is added as a step, though it may be a total. The steps before it make 3.',
     ],
-    [stages('a', 1, 'b', 2, 'c', 3), '"c" is added as a step, though it may be a total.'],
-    [stages('a', 1, 'b', 2, 'c', 4, 'd', 7), '"d" is taken for the total so far'],
+    [stages('a', 1, 'b', 2, 'c', 4, 'd', 7), 'not to be added again: "d".'],
     [stages(...many(20, (at) => [`s${at}`, 5]).flat(), 'b', 'TBD'), '"b" has no number'],
   ])('says its doubt in every answer: %#', async (table, doubt) => {
     expect(await show(table, chart)).toMatchObject({ text: saying(doubt), first: saying(doubt) });
+  });
+
+  test.each([
+    [
+      stages('Umsatz', 1000, 'Material', -400, 'Rohertrag', 600, 'Personal', -250, 'Jahresüberschuss', 350),
+      ['Rohertrag | 600 | 600 | total', 'Personal | -250 | 350 | down', 'Jahresüberschuss | 350 | 350 | total'],
+      '"Rohertrag", "Jahresüberschuss"',
+    ],
+    [
+      stages('Revenue', 1000, 'Rent', -100, 'Wages', -200, 'Total expenses', -300, 'Net income', 700),
+      ['Wages | -200 | 700 | down', 'Total expenses | -300 | 700 | subtotal', 'Net income | 700 | 700 | total'],
+      '"Total expenses", "Net income"',
+    ],
+  ])('knows totals and subtotals by their arithmetic: %#', async (table, last, names) => {
+    const { lines, first, text } = await show(table, chart);
+    expect([lines.slice(-3), first, text]).toEqual([last, saying(names), saying(names)]);
   });
 
   test('has a running total in each panel, and its months in order', async () => {

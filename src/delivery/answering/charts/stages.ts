@@ -6,19 +6,22 @@ import type { ColumnInfo } from '../../../data/column-info.ts';
 import { plainFormat } from '../../../data/format.ts';
 import { quotedName } from '../../../data/messages.ts';
 import { TOTAL } from '../../../data/reader/totals/candidates.ts';
-import { withoutNoise } from '../../../data/values/numbers.ts';
 import { cellText } from '../../../data/values/text.ts';
 import type { AskedChart } from './asked-chart.ts';
 import { COLORS, datumOf, extraLayer, fieldOf, figureOf, inPanels, meantLayer, namesOf, titleFor } from './channels.ts';
-import { type Drawing, type DrawnAnswer, freeName, isSideways, keyOf, numberIn } from './drawn-answer.ts';
+import {
+  type Drawing,
+  type DrawnAnswer,
+  type DrawnColumn,
+  freeName,
+  isSideways,
+  keyOf,
+  numberIn,
+} from './drawn-answer.ts';
+import { RunningSum } from './totals.ts';
 
 const MAX_STAGES = 200;
-/** Accounts call their totals by these words too. */
-const BALANCE = /\b(net|gross|clos(e|ing)|end(ing)?|final|balance|profit|income|margin|earnings|ebit(da)?|result)\b/i;
-/** A total of rounded figures may miss their sum by this part of it. */
-const ROUNDING = 0.001;
-/** Binary arithmetic may miss by this part of the sizes that it has added. */
-const NOISE = 1e-12;
+const LISTED_TOTALS = 6;
 /** The part of each step along the axis that its bar leaves free. */
 const BAR_GAP = 0.25;
 /** A band must be this wide for a label over its bar. */
@@ -94,7 +97,10 @@ export function waterfall(asked: AskedChart, answer: DrawnAnswer): Drawing {
     { calculate: `${isTotal} ? ${datumOf(running)} : ${datumOf(figure)}`, as: '$length' },
     { calculate: `${datumOf(running)} - datum.$length`, as: '$start' },
     { calculate: `max(datum.$start, ${datumOf(running)})`, as: '$top' },
-    { calculate: `${isTotal} ? ${datumOf(running)} : datum.$start`, as: '$before' },
+    {
+      calculate: `${isTotal} || ${datumOf(direction)} === 'subtotal' ? ${datumOf(running)} : datum.$start`,
+      as: '$before',
+    },
   ];
   // Panels share the axis, on which their closing totals come after the steps of all.
   const isClosing = (record: JsonObject): number => Number(closing.includes(record));
@@ -104,8 +110,8 @@ export function waterfall(asked: AskedChart, answer: DrawnAnswer): Drawing {
   const base = { [across]: { ...stageAxis(stage), scale: { domain: { unionWith: names }, paddingInner: BAR_GAP } } };
   const level = { ...figureOf(running), title: titleFor(figure) };
   const colors = {
-    domain: ['up', 'down', 'total', 'none'],
-    range: [COLORS.up, COLORS.down, COLORS.level, COLORS.level],
+    domain: ['up', 'down', 'total', 'subtotal', 'none'],
+    range: [COLORS.up, COLORS.down, COLORS.level, COLORS.level, COLORS.level],
   };
   const bars = meantLayer(
     'waterfall',
@@ -145,59 +151,59 @@ export function waterfall(asked: AskedChart, answer: DrawnAnswer): Drawing {
   );
   const layer = [{ ...links, transform: [{ filter: 'datum.$before !== 0' }] }, bars, labels];
   const view = inPanels({ transform, layer }, asked.facet, answer);
-  const told = [...new Set([...changes, ...totalled.flatMap((panel) => panel.changes)])];
-  return { view, records, changes: told, doubts: fewOf(totalled.flatMap((panel) => panel.doubts)) };
+  const totals = distinct(totalled.flatMap((panel) => panel.totals));
+  const doubts = [...totalsNote(totals), ...fewOf(totalled.flatMap((panel) => panel.doubts))];
+  return { view, records, changes, doubts };
 }
 
-interface WaterfallColumns extends Record<'stage' | 'figure' | 'running' | 'direction', ColumnInfo> {
+interface WaterfallColumns extends Record<'stage' | 'figure' | 'running' | 'direction', DrawnColumn> {
   facet: ColumnInfo | undefined;
 }
 
-/**
- * One panel's records, which end in a total. A total has no figure, so that the figures still add up to the last running
- * total. A row is a total if both its name and its figure say so, or if it is the last and the sum of three or more.
- */
+/** One panel's records, which end in a total. `totals` are the quoted names of the rows that are not added again. */
 function withRunningTotals(
   panel: JsonObject[],
   { stage, figure, running, direction, facet }: WaterfallColumns,
-): { records: JsonObject[]; changes: string[]; doubts: string[] } {
-  const [records, changes, doubts]: [JsonObject[], string[], string[]] = [[], [], []];
-  let [sum, size, steps] = [0, 0, 0];
-  const addTotal = (record: JsonObject): void =>
-    void records.push({ ...record, [figure.name]: null, [running.name]: sum, [direction.name]: 'total' });
+): { records: JsonObject[]; totals: string[]; doubts: string[] } {
+  const [records, totals, doubts]: [JsonObject[], string[], string[]] = [[], [], []];
+  const sofar = new RunningSum();
+  const draw = (record: JsonObject, way: string): void =>
+    void records.push({ ...record, [running.name]: sofar.sum, [direction.name]: way });
 
   for (const record of panel) {
     const [change, label, quoted] = [numberIn(record, figure), String(record[stage.name]), quotedStage(record, stage)];
-    const [isCalledTotal, isLast] = [steps > 0 && TOTAL.test(label), record === panel.at(-1)];
-    const isNamed = isCalledTotal || (steps > 1 && BALANCE.test(label));
-    const isSum = Math.abs(change - sum) <= (isNamed ? ROUNDING * Math.abs(sum) : 0) + NOISE * size;
-    const isLastSum = isLast && isSum && steps > 1 && sum !== 0;
-    const isPlainlyTotal = (isNamed && isSum) || (isCalledTotal && Number.isNaN(change));
-    if (isPlainlyTotal || (isLastSum && steps > 2)) {
-      (isPlainlyTotal ? changes : doubts).push(`${quoted} is taken for the total so far, and is not added again.`);
-      addTotal(record);
-      continue;
+    const isCalledTotal = sofar.steps > 0 && TOTAL.test(label);
+    // A group by a step or a unit has rows of its own, so it equals a sum only by chance.
+    const summed = stage.groupedBy === undefined ? sofar.roleOf(label, change) : undefined;
+    const role = isCalledTotal && Number.isNaN(change) ? 'total' : summed;
+    if (role === 'total') sofar.closeSection();
+    if (summed) totals.push(quoted);
+    if (!role) {
+      if (isCalledTotal || (record === panel.at(-1) && sofar.isNamed(label)))
+        doubts.push(`${quoted} is added as a step, though it may be a total. The steps before it make ${sofar.sum}.`);
+      if (Number.isNaN(change)) doubts.push(`${quoted} has no number, so the running total leaves it out.`);
+      sofar.add(change);
     }
-    if (isCalledTotal || isLastSum || (isLast && isNamed)) {
-      doubts.push(`${quoted} is added as a step, though it may be a total. The steps before it make ${sum}.`);
-    }
-    if (Number.isNaN(change)) doubts.push(`${quoted} has no number, so the running total leaves it out.`);
-    size += Math.abs(change) || 0;
-    sum = withoutNoise(sum + (change || 0), size);
-    steps++;
-    records.push({
-      ...record,
-      [running.name]: sum,
-      [direction.name]: change < 0 ? 'down' : change > 0 ? 'up' : 'none',
-    });
+    draw(record, role ?? (change < 0 ? 'down' : change > 0 ? 'up' : 'none'));
   }
 
   const last = records.at(-1) as JsonObject;
-  if (last[direction.name] !== 'total' && steps > 1) {
+  if (last[direction.name] !== 'total' && sofar.steps > 1) {
     const name = records.some((record) => record[stage.name] === 'Total') ? 'Total of all' : 'Total';
-    addTotal({ ...(facet && { [facet.name]: last[facet.name] ?? null }), [stage.name]: name });
+    // The answer has no such row, so it gets no figure that a sum would count.
+    draw(
+      { ...(facet && { [facet.name]: last[facet.name] ?? null }), [stage.name]: name, [figure.name]: null },
+      'total',
+    );
   }
-  return { records, changes, doubts };
+  return { records, totals, doubts };
+}
+
+function totalsNote(totals: string[]): string[] {
+  if (totals.length === 0) return [];
+  const more = totals.length > LISTED_TOTALS ? ` and ${totals.length - LISTED_TOTALS} more` : '';
+  const names = totals.slice(0, LISTED_TOTALS).join(', ') + more;
+  return [`Taken for a total of earlier steps, and not to be added again: ${names}.`];
 }
 
 function fewOf(sentences: string[]): string[] {
