@@ -51,6 +51,8 @@ export interface FormChoices {
 export const GIVEN = '$given';
 /** The key under which a specification has the `doubts` of the answer that it draws. */
 export const DOUBTS = '$doubts';
+/** The key under which a specification tells the model what its records are, where they are not an answer's own rows. */
+export const ROWS_NOTE = '$rowsNote';
 /** A specification has this key if each of its records is a group in the answer that it draws. */
 export const OF_GROUPS = '$ofGroups';
 /** Marks a record that stands for a group. In a channel that reads such records, it holds the aggregate's name. */

@@ -11,7 +11,7 @@ import type { TableSource } from '../../../data/table-source.ts';
 import { plainCell } from '../../../data/values/operands.ts';
 import { cellText, matchKey } from '../../../data/values/text.ts';
 import { MAX_BANDS } from '../../../kinds/chart/category-axis.ts';
-import { DOUBTS, OF_GROUPS } from '../../../kinds/chart/types.ts';
+import { DOUBTS, OF_GROUPS, ROWS_NOTE } from '../../../kinds/chart/types.ts';
 import { RichContent } from '../../../rich-content/rich-content.ts';
 import {
   copiedSource,
@@ -58,12 +58,13 @@ export async function chartOfAnswer(
 ): Promise<Pick<Drawn, 'changes' | 'notes' | 'doubts'> & { content: RichContent }> {
   const { chart: meant, changes: counted } = withoutCounting(chart, question);
   const drawn = await (meant.mark === 'histogram' || meant.mark === 'boxplot' ? ofSpread : ofRecords)(meant, question);
-  const { view, records, changes, notes, isOfGroups } = drawn;
+  const { view, records, rowsNote, changes, notes, isOfGroups } = drawn;
   const doubts = [...new Set(drawn.doubts)];
   const spec = {
     title,
     data: { values: records },
     ...view,
+    ...(rowsNote && { [ROWS_NOTE]: rowsNote }),
     ...(isOfGroups && { [OF_GROUPS]: true }),
     ...(doubts.length > 0 && { [DOUBTS]: doubts }),
   };

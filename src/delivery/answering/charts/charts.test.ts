@@ -16,13 +16,12 @@ async function show([headers, ...rows], chart, question = {}, { timeZone = 'UTC'
   const handle = handleOf(await call(client, 'a'));
   const result = await call(client, 'vitrine_show_result', { handle, ...question, chart });
   if (result.isError) return { error: textOf(result) };
-  const drawn = textOf(
-    await call(client, 'vitrine_read_result', { handle: handleOf(result), drawn: true, limit: 500 }),
-  );
-  const [first, ...lines] = drawn.split('\n');
-  const spec = result._meta[SCENE_META_KEY].root.view?.spec;
+  const ask = async (args) => textOf(await call(client, 'vitrine_read_result', { handle: handleOf(result), ...args }));
+  const [first, ...lines] = (await ask({ drawn: true, limit: 500 })).split('\n');
+  const { root, message = '' } = result._meta[SCENE_META_KEY];
+  const { spec, doubts = [] } = root.view ?? {};
   const domain = async (scale) => (await runChart(spec, PLAIN_LOOK)).view.scale(scale).domain();
-  return { text: textOf(result).replaceAll('\\"', '"'), first, lines, spec, domain };
+  return { text: textOf(result).replaceAll('\\"', '"'), first, lines, spec, domain, ask, message, doubts };
 }
 
 const saying = (text) => expect.stringContaining(text);
@@ -349,3 +348,13 @@ test.each(['histogram', 'boxplot', 'line', 'arc'])(
     expect([filled.spec, filled.text.split('Held at')[0]]).toEqual([plain.spec, plain.text.split('Held at')[0]]);
   },
 );
+
+test.each([
+  ['histogram', 'bins', 'lower edge of n'],
+  ['boxplot', 'boxes', 'median of n'],
+])('the rows of a %s do not pass for those of its table', async (mark, marks, column) => {
+  const { ask, first, doubts } = await show(stages('a', 1.5, 'b', 2, 'c', 30), { mark, x: 'n' });
+  const note = saying(`These rows are ${marks} of "n"`);
+  expect([first, await ask({ aggregate: [{ op: 'max', column }] }), doubts]).toEqual([note, note, []]);
+  expect(await ask({ aggregate: [{ op: 'mean', column: 'n' }] })).toMatch(/no column/i);
+});

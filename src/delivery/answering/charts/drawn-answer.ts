@@ -30,6 +30,8 @@ export interface Drawing {
   view: JsonObject;
   /** The records that it draws, if they are not the answer's own. */
   records?: JsonObject[];
+  /** What those records are, for every answer about them. */
+  rowsNote?: string;
   /** Sentences for the model on where the chart is not the one that it asked for, and why. */
   changes: string[];
   /** Sentences that must stay with its figures. */

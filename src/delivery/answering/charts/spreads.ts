@@ -1,8 +1,10 @@
 // Writes histograms and box plots from their figures, which spread-figures.ts works out.
 import type { JsonObject } from '../../../base/json.ts';
 import type { ColumnInfo } from '../../../data/column-info.ts';
+import { quotedName } from '../../../data/messages.ts';
 import { ADDS_UP } from '../../../kinds/chart/adds-up.ts';
 import { MEANT } from '../../../kinds/chart/meant.ts';
+import { NAMED } from '../../../kinds/chart/types.ts';
 import type { Bin } from '../../../kinds/table/types.ts';
 import type { AskedChart } from './asked-chart.ts';
 import { extraLayer, fieldOf, figureOf, inPanels, labelOf, meantLayer, namesOf, titleFor } from './channels.ts';
@@ -36,36 +38,40 @@ function answerOf(records: JsonObject[], columns: ColumnInfo[]): DrawnAnswer {
   return { isGrouped: true, columns, keys: [], records };
 }
 
-/** A record has the lower end of its bin, or for dates the bin's name. */
+function rowsNoteOf(marks: string, figure: ColumnInfo): string {
+  return `These rows are ${marks} of ${quotedName(figure)}, and not the rows that have its values.`;
+}
+
+/** No record has the figure's own name, under which a question would take the edges of the bins for its values. */
 export function histogram(
   { color, facet, stack }: AskedChart,
   { figure, parts }: Spread,
   { bins, step, bars }: Bins,
 ): Drawing {
-  const rows: ColumnInfo = {
-    name: freeName('count', [figure, ...parts]),
-    label: 'Count',
-    type: 'number',
-    addsUp: true,
-  };
-  const placeOf = (bin: Bin): number | string => (step ? Number(bin.from) : String(bin.name));
+  const rows: ColumnInfo = { name: freeName('count', parts), label: 'Count', type: 'number', addsUp: true };
+  const [named, lower, upper] = ['bins', 'lower edge', 'upper edge'].map((what) =>
+    freeName(`${what} of ${figure.name}`, parts),
+  ) as [string, string, string];
   const all =
     parts.length > 0 ? bars : bins.map((bin) => bars.find((bar) => bar.bin === bin) ?? { cells: {}, bin, rows: 0 });
-  const records = all.map((bar) => ({ [figure.name]: placeOf(bar.bin), ...bar.cells, [rows.name]: bar.rows }));
+  const placeOf = (bin: Bin): JsonObject =>
+    step ? { [lower]: Number(bin.from), [upper]: Number(bin.until) } : { [named]: String(bin.name) };
+  const records = all.map((bar) => ({ ...placeOf(bar.bin), ...bar.cells, [rows.name]: bar.rows }));
   const answer = answerOf(records, parts);
 
-  const extent = [Number(bins[0]?.from), Number(bins.at(-1)?.until)];
+  const [title, extent] = [titleFor(figure), [Number(bins[0]?.from), Number(bins.at(-1)?.until)]];
   const x: JsonObject = step
-    ? { ...figureOf(figure), bin: { step, extent, nice: false } }
+    ? { ...figureOf({ ...figure, name: lower }), [NAMED]: named, title, bin: { step, extent, nice: false } }
     : {
-        ...fieldOf({ ...figure, format: undefined }),
+        ...fieldOf({ name: named, type: 'text' }),
         type: 'ordinal',
-        scale: { domain: bins.map(placeOf), paddingInner: 0.05 },
+        title,
+        scale: { domain: bins.map(({ name }) => String(name)), paddingInner: 0.05 },
       };
   const y = { ...figureOf(rows), ...(stack === false && color && { [ADDS_UP]: 'unknown' }) };
   const encoding = { x, y, ...(color && { color: namesOf(color, answer) }) };
   const view = { mark: { type: 'bar', orient: 'vertical', [MEANT]: 'histogram' }, encoding };
-  return { view: inPanels(view, facet, answer), records, changes: [] };
+  return { view: inPanels(view, facet, answer), records, rowsNote: rowsNoteOf('bins', figure), changes: [] };
 }
 
 /** With `isRanked`, the boxes stay in their order even if their names are from the calendar. */
@@ -150,5 +156,6 @@ export function boxPlot(
     );
     layer.push({ ...points, transform: [{ flatten: [dots.name], as: [dots.name] }] });
   }
-  return { view: inPanels({ layer, ...(!names && { height: MAX_BOX_PIXELS }) }, facet, answer), records, changes: [] };
+  const view = inPanels({ layer, ...(!names && { height: MAX_BOX_PIXELS }) }, facet, answer);
+  return { view, records, rowsNote: rowsNoteOf('boxes', figure), changes: [] };
 }

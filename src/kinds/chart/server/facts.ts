@@ -13,7 +13,7 @@ import { type ChartPayload, type FormChoices, isChartJs, type PreparedChart, tit
 import { formsOfLayers } from '../vega/form.ts';
 import { unitsOf } from '../vega/units.ts';
 import { vegaLiteGrid } from './records.ts';
-import { statedDoubts } from './remarks.ts';
+import { rowsNotes, statedDoubts } from './remarks.ts';
 import { seriesCaveats, seriesOverview, summarizeSeries } from './series-summary.ts';
 import { summarizeLayers } from './summary.ts';
 import { hasManyLongTexts, isTooMuchWork } from './work-estimate.ts';
@@ -78,7 +78,7 @@ export async function summarize(held: HeldChart, room: number, part: PartAccess)
 
 export async function recordsGrid(held: HeldChart, part: PartAccess): Promise<Grid> {
   const { spec } = held;
-  if (!isChartJs(spec)) return { ...vegaLiteGrid(spec), notes: statedDoubts(spec) };
+  if (!isChartJs(spec)) return { ...vegaLiteGrid(spec), notes: [...rowsNotes(spec), ...statedDoubts(spec)] };
   const chart = await prepared(held, part);
   const all = await seriesOf(chart);
   return { ...seriesGrid(all.map((series) => ({ ...series, points: everyPoint(series) }))), notes: chart.doubts };
@@ -89,7 +89,7 @@ export async function drawnGrid(held: HeldChart, part: PartAccess): Promise<Grid
   if ('failure' in found) throw new RangeError(found.failure);
   const grid =
     'series' in found ? seriesGrid(found.series.filter(({ isHidden }) => !isHidden)) : gridOfLayers(found.layers);
-  return { ...grid, notes: (await prepared(held, part)).doubts };
+  return { ...grid, notes: [...rowsNotes(held.spec), ...((await prepared(held, part)).doubts ?? [])] };
 }
 
 function drawn(held: HeldChart, part: PartAccess): Promise<Drawn> {

@@ -5,7 +5,7 @@ import { commaList, count, oneLine, withSeparators } from '../../../base/text.ts
 import { isTemporal, typeNoun } from '../../../data/column-info.ts';
 import { mixedIn, mixedUnitsNote, otherDoubt } from '../../../data/messages.ts';
 import { isSameUnit } from '../../../data/values/numbers.ts';
-import { DOUBTS, isChartJs, OF_GROUPS, type PreparedChart } from '../types.ts';
+import { DOUBTS, isChartJs, OF_GROUPS, type PreparedChart, ROWS_NOTE } from '../types.ts';
 import type { Rows } from './rows.ts';
 
 const LISTED_FIELDS = 30;
@@ -68,6 +68,11 @@ export async function remarkOnCells({ table, fields }: Rows, remarks: Remarks, s
 /** Those that came with a specification, whose records no longer show them. */
 export function statedDoubts(spec: JsonObject): string[] {
   return listOf(spec[DOUBTS]).flatMap((doubt) => (stringOf(doubt) ? oneLine(doubt, MAX_DOUBT_LENGTH) : []));
+}
+
+/** What every answer about a chart's records or marks must say of them. The person sees that in the picture. */
+export function rowsNotes(spec: JsonObject): string[] {
+  return stringOf(spec[ROWS_NOTE]) ? [oneLine(spec[ROWS_NOTE] as string, MAX_DOUBT_LENGTH)] : [];
 }
 
 /** For fields or series that each have one unit or none, and are drawn as one figure or along one axis. */
