@@ -57,7 +57,8 @@ export async function chartOfAnswer(
   question: ChartQuestion,
 ): Promise<Pick<Drawn, 'changes' | 'notes' | 'doubts'> & { content: RichContent }> {
   const { chart: meant, changes: counted } = withoutCounting(chart, question);
-  const drawn = await (meant.mark === 'histogram' || meant.mark === 'boxplot' ? ofSpread : ofRecords)(meant, question);
+  const isSpread = meant.mark === 'histogram' || meant.mark === 'boxplot';
+  const drawn = await (isSpread ? ofSpread(meant, question) : ofRecords(meant, inStageOrder(meant, question)));
   const { view, records, rowsNote, changes, notes, isOfGroups } = drawn;
   const doubts = [...new Set(drawn.doubts)];
   const spec = {
@@ -89,6 +90,16 @@ function withoutCounting(chart: Fields, question: ChartQuestion): { chart: Field
   const isGroups = (query.grouping ?? sql) !== undefined && isAmong(keysOf(question), chart.x);
   if (!isGroups && !namesCount) return { chart, changes: [] };
   return { chart: { ...chart, mark: 'bar' }, changes: ['The rows are counted already, so each is drawn as a bar.'] };
+}
+
+/** Stages that are only named come in the order of their first rows, since that of the alphabet means nothing for them. */
+function inStageOrder({ mark, x, y }: Fields, question: ChartQuestion): ChartQuestion {
+  const { source, query } = question;
+  const { grouping } = query;
+  if (!grouping || query.sort || (mark !== 'waterfall' && mark !== 'funnel')) return question;
+  const stage = grouping.keys.find(({ name }) => [x, y].some((axis) => matchKey(String(axis)) === matchKey(name)));
+  const inRowOrder = stage !== undefined && source.columns[stage.column]?.type === 'text';
+  return { ...question, query: { ...query, grouping: { ...grouping, inRowOrder } } };
 }
 
 function keysOf({ source, query, key, sql }: ChartQuestion): string[] {

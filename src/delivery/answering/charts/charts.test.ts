@@ -358,3 +358,13 @@ test.each([
   expect([first, await ask({ aggregate: [{ op: 'max', column }] }), doubts]).toEqual([note, note, []]);
   expect(await ask({ aggregate: [{ op: 'mean', column: 'n' }] })).toMatch(/no column/i);
 });
+
+test.each(['waterfall', 'funnel'])('the groups of a %s come in the order of their first rows', async (mark) => {
+  const question = { groupBy: ['step'], aggregate: [{ op: 'sum', column: 'n', as: 'n' }] };
+  const { lines } = await show(
+    stages('seen', 9, 'asked', 5, 'paid', 2, 'seen', 1),
+    { mark, x: 'step', y: 'n' },
+    question,
+  );
+  expect(lines.slice(1, 4).map((line) => line.split(' | ', 2).join())).toEqual(['seen,10', 'asked,5', 'paid,2']);
+});
