@@ -2,6 +2,7 @@
 // doubts with it.
 import type { Fields } from '../../../base/intake.ts';
 import type { Json, JsonObject } from '../../../base/json.ts';
+import { count, withSeparators } from '../../../base/text.ts';
 import type { ColumnInfo, Zones } from '../../../data/column-info.ts';
 import { figureText, withColumns } from '../../../data/figures.ts';
 import { otherDoubt, skippedNote } from '../../../data/messages.ts';
@@ -60,7 +61,7 @@ export async function chartOfAnswer(
   const isSpread = meant.mark === 'histogram' || meant.mark === 'boxplot';
   const drawn = await (isSpread ? ofSpread(meant, question) : ofRecords(meant, inStageOrder(meant, question)));
   const { view, records, rowsNote, changes, notes, isOfGroups } = drawn;
-  const doubts = [...new Set(drawn.doubts)];
+  const doubts = [...new Set([...(await partDoubts(question)), ...drawn.doubts])];
   const spec = {
     title,
     data: { values: records },
@@ -102,6 +103,19 @@ function inStageOrder({ mark, x, y }: Fields, question: ChartQuestion): ChartQue
   return { ...question, query: { ...query, grouping: { ...grouping, inRowOrder } } };
 }
 
+function isPaged({ offset, limit }: Query): boolean {
+  return offset > 0 || limit < Infinity;
+}
+
+/** A chart looks whole, so one of a page says that it is not. */
+async function partDoubts({ source, query, signal }: ChartQuestion): Promise<string[]> {
+  if (!isPaged(query)) return [];
+  const { total } = await source.query({ ...query, offset: 0, limit: 0 }, { signal });
+  const drawn = Math.max(0, Math.min(query.limit, total - query.offset));
+  const part = `${withSeparators(drawn)} of ${count(total, query.grouping ? 'group' : 'row')}`;
+  return drawn < total ? [`The chart has only ${part}, and any total or share is of those alone.`] : [];
+}
+
 function keysOf({ source, query, key, sql }: ChartQuestion): string[] {
   const sqlKeys = sql?.keys.map((index) => source.columns[index]?.name as string) ?? [];
   return query.grouping?.keys.map(({ name }) => name) ?? (key === undefined ? sqlKeys : [key]);
@@ -110,7 +124,7 @@ function keysOf({ source, query, key, sql }: ChartQuestion): string[] {
 async function ofSpread(chart: Fields, question: ChartQuestion): Promise<Drawn> {
   const { query, zones, signal } = question;
   // Groups, a page and chosen rows are a table of their own. Any other question only filters.
-  const isFilter = !query.grouping && !query.ids && query.offset === 0 && query.limit === Infinity;
+  const isFilter = !query.grouping && !query.ids && !isPaged(query);
   const source = isFilter ? question.source : await copiedSource(question.source, query, zones, signal);
   const rows = { source, among: isFilter ? query : { offset: 0, limit: Infinity }, signal };
   const { asked, changes } = readChart(chart, source.columns);

@@ -368,3 +368,15 @@ test.each(['waterfall', 'funnel'])('the groups of a %s come in the order of thei
   );
   expect(lines.slice(1, 4).map((line) => line.split(' | ', 2).join())).toEqual(['seen,10', 'asked,5', 'paid,2']);
 });
+
+test.each([
+  ['waterfall', { limit: 2 }, '2 of 4 rows'],
+  ['arc', { offset: 1 }, '3 of 4 rows'],
+  ['boxplot', { offset: 3, limit: 2 }, '1 of 4 rows'],
+  ['bar', { groupBy: ['step'], aggregate: COUNT, limit: 3 }, '3 of 4 groups'],
+  ['arc', { limit: 4 }, undefined],
+])('a %s with %j says that it has %s', async (mark, question, part) => {
+  const table = stages('a', 40, 'b', 30, 'c', 20, 'd', 10);
+  const { doubts, first } = await show(table, { mark, x: 'step', y: 'n' }, question);
+  expect([doubts, first]).toEqual([part ? [saying(part)] : [], saying(part ?? '')]);
+});
