@@ -27,8 +27,9 @@ import { answerChart, columnsOf } from './answer-chart.ts';
 import { type AskedChart, readChart } from './asked-chart.ts';
 import { labelOf } from './channels.ts';
 import type { Drawing, DrawnAnswer, DrawnColumn } from './drawn-answer.ts';
-import { countBins, measureBoxes, type Remarked } from './spread-figures.ts';
+import { countBins, measureBoxes, type Remarked, totalsAmong } from './spread-figures.ts';
 import { boxPlot, histogram, spreadOf } from './spreads.ts';
+import { totalDoubts } from './totals.ts';
 
 const COUNT = /^(n|count(\(.*\))?|freq(uency)?)$/i;
 const BANDED: unknown[] = ['bar', 'arc', 'rect'];
@@ -143,7 +144,8 @@ async function ofSpread(chart: Fields, question: ChartQuestion): Promise<Drawn> 
     [drawing, remarked] = [boxPlot(asked, spread, boxes, sign !== 0), measured];
   }
   const { notes, losses } = remarked;
-  const doubts = [...doubtsOf(source, query, notes, []), ...typedDoubts([figure]), ...losses];
+  const totals = await totalsAmong(rows, figure);
+  const doubts = [...doubtsOf(source, query, notes, []), ...typedDoubts([figure]), ...losses, ...totals];
   return { records: [], ...drawing, changes, doubts, notes, isOfGroups: true };
 }
 
@@ -163,6 +165,8 @@ async function ofRecords(chart: Fields, question: ChartQuestion): Promise<Drawn>
       ? shownSort(columnsOf(asked), keys, records)
       : undefined;
   const drawing = answerChart(asked, { isGrouped, sort, columns, keys, records });
+  const figures = columnsOf(asked).filter(({ name, type }) => type === 'number' && !keys.includes(name));
+  const places = columnsOf(asked).filter((column) => !figures.includes(column));
   // The records of groups have the doubts of the question already, under the names of the table's own columns.
   const converted = isGrouped ? [] : columnsOf(asked).filter((column) => !keepsUnit(column));
   return {
@@ -173,6 +177,7 @@ async function ofRecords(chart: Fields, question: ChartQuestion): Promise<Drawn>
       ...doubtsOf(source, query, answer.notes, []),
       ...typedDoubts(converted),
       ...leftOut,
+      ...(asked.mark === 'waterfall' ? [] : totalDoubts(records, places, figures)),
       ...(drawing.doubts ?? []),
     ],
     notes: answer.notes,

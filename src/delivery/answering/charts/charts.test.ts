@@ -380,3 +380,13 @@ test.each([
   const { doubts, first } = await show(table, { mark, x: 'step', y: 'n' }, question);
   expect([doubts, first]).toEqual([part ? [saying(part)] : [], saying(part ?? '')]);
 });
+
+test.each([
+  [{ mark: 'arc', x: 'step', y: 'n' }, {}],
+  [{ mark: 'bar', x: 'step', y: 'n' }, { sort: { column: 'n', descending: true } }],
+  [{ mark: 'boxplot', y: 'n' }, {}],
+  [{ mark: 'histogram', x: 'n' }, {}],
+])('%j doubts a row that has the name and the figure of a total', async (chart, question) => {
+  const doubtsWith = async (total) => (await show(stages('a', 40, 'b', 30, 'Total', total), chart, question)).doubts;
+  expect([await doubtsWith(70), await doubtsWith(55)]).toEqual([[saying('"Total" is the sum of other rows')], []]);
+});

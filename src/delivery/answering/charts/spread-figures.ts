@@ -10,6 +10,7 @@ import type { Answer, TableSource } from '../../../data/table-source.ts';
 import { withoutNoise } from '../../../data/values/numbers.ts';
 import { binningFor } from '../../../kinds/table/distribution.ts';
 import type { Bin } from '../../../kinds/table/types.ts';
+import { totalDoubts } from './totals.ts';
 
 const MAX_BOXES = 120;
 const MAX_BARS = 5_000;
@@ -115,6 +116,16 @@ function leftOutNotes(of: ColumnInfo, rows: number): string[] {
   return rows > 0
     ? [`The chart leaves out ${count(rows, 'row')} with no ${isTemporal(of) ? 'date' : 'number'} in ${quotedName(of)}.`]
     : [];
+}
+
+/** A total among the rows would be drawn as one more value. It is looked for by its name in the first column of text. */
+export async function totalsAmong(rows: ChosenRows, of: ColumnInfo): Promise<string[]> {
+  const names = rows.source.columns.find(({ type, blank }) => type === 'text' && !blank);
+  if (!names || of.type !== 'number') return [];
+  const groups = new Groups(rows, of, [names]);
+  const sums = groups.read(await groups.ask([{ op: 'sum' }], MAX_BARS));
+  const records = sums.map(({ cells, rest: [sum = null] }) => ({ ...cells, [of.name]: sum }));
+  return totalDoubts(records, [names], [of]);
 }
 
 export async function countBins(rows: ChosenRows, of: ColumnInfo, parts: ColumnInfo[]): Promise<Bins> {

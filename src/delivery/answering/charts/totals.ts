@@ -1,6 +1,12 @@
 // Tells the rows that only add up others from those that are figures of their own.
+import type { JsonObject } from '../../../base/json.ts';
+import { oneLine } from '../../../base/text.ts';
+import { distinct, TextMap } from '../../../base/text-map.ts';
+import type { ColumnInfo } from '../../../data/column-info.ts';
 import { TOTAL } from '../../../data/reader/totals/candidates.ts';
 import { withoutNoise } from '../../../data/values/numbers.ts';
+import { cellText } from '../../../data/values/text.ts';
+import { keyOf, numberIn } from './drawn-answer.ts';
 
 /** Accounts call their totals by these words too. */
 const BALANCE = /\b(net|gross|clos(e|ing)|end(ing)?|final|balance|profit|income|margin|earnings|ebit(da)?|result)\b/i;
@@ -45,4 +51,29 @@ export class RunningSum {
       isNear(this.sum - start, ROUNDING) && this.isNamed(label, length - at);
     return this.#starts.some(covers) ? 'subtotal' : undefined;
   }
+}
+
+/** The doubt about a record that has both a total's name and its arithmetic, and is drawn like the others. */
+export function totalDoubts(records: JsonObject[], places: ColumnInfo[], figures: ColumnInfo[]): string[] {
+  for (const names of places.filter(({ type }) => type === 'text')) {
+    const labelOf = (record: JsonObject): string => cellText(record[names.name]);
+    const named = new Set(distinct(records.map(labelOf)).filter((label) => TOTAL.test(label)));
+    if (named.size === 0) continue;
+    const others = places.filter((place) => place !== names);
+    // Sorting may have put a total anywhere, so each is also tried after all the other records.
+    const tried = [...records, ...records.filter((record) => named.has(labelOf(record)))];
+    for (const figure of figures) {
+      const sums = new TextMap<RunningSum>();
+      for (const record of tried) {
+        const [key, label, number] = [keyOf(record, others), labelOf(record), numberIn(record, figure)];
+        const sum = sums.get(key) ?? new RunningSum();
+        sums.set(key, sum);
+        if (!named.has(label)) sum.add(number);
+        else if (number !== 0 && sum.roleOf(label, number))
+          return [`"${oneLine(label, 40)}" is the sum of other rows and is drawn as one of them, so they count twice.`];
+        else sum.closeSection();
+      }
+    }
+  }
+  return [];
 }
