@@ -390,3 +390,30 @@ test.each([
   const doubtsWith = async (total) => (await show(stages('a', 40, 'b', 30, 'Total', total), chart, question)).doubts;
   expect([await doubtsWith(70), await doubtsWith(55)]).toEqual([[saying('"Total" is the sum of other rows')], []]);
 });
+
+test.each(['Size 12"', "it's", 'a\\b', 'end\\', 'a.b[0]', 'two\nlines'])(
+  'every mark draws columns named %j',
+  async (odd) => {
+    const [k, n, m, c] = ['k', 'n', 'm', 'c'].map((name) => `${name} ${odd}`);
+    const table = [
+      [k, n, m, c],
+      ['a', 15.5, 17, 'x'],
+      ['b', 13, 19, 'x'],
+    ];
+    const own = {
+      bar: { color: c },
+      area: { color: c },
+      line: { y: '', ys: [n, m] },
+      rect: { y: c, color: n },
+      histogram: { x: n, y: '', color: c },
+      gantt: { x: n, x2: m, y: k },
+      candlestick: { y2: m },
+    };
+    for (const mark of SHOWN_MARKS) {
+      for (const facet of ['', c]) {
+        const { error, text, lines } = await show(table, { mark, x: k, y: n, facet, ...own[mark] });
+        expect(`${error ?? lines.slice(1)}`, `${mark} ${facet} ${text}`).toMatch(/15\.[56]/);
+      }
+    }
+  },
+);

@@ -17,6 +17,7 @@ import type { JsonObject } from '../../../base/json.ts';
 import type { Look } from '../look.ts';
 import { keepToDomains, type Limits } from './domains.ts';
 import { followListedOrders } from './listed-order.ts';
+import { hideUnsafe, restoreUnsafe, withStandIns } from './stand-ins.ts';
 import { configOf } from './theme.ts';
 import { unitsOf } from './units.ts';
 import { interpreter, leaveEmptiesUncounted, moveToUtc } from './values.ts';
@@ -49,12 +50,15 @@ export async function runChart(
   { patch, fieldTitle, ...options }: RunOptions = {},
 ): Promise<RunningChart> {
   // Vega writes on the records that it is given.
-  const output = compile(structuredClone(spec) as unknown as TopLevelSpec, {
+  const output = compile(hideUnsafe(structuredClone(spec)) as unknown as TopLevelSpec, {
     config: configOf(look),
-    fieldTitle: fieldTitle as never,
+    fieldTitle: (fieldTitle && ((def: JsonObject) => withStandIns(fieldTitle(restoreUnsafe(def))))) as never,
     logger: logger(ERROR_LEVEL),
   });
-  const [compiled, normalized] = [output.spec, output.normalized as unknown as JsonObject];
+  const [compiled, normalized] = [
+    restoreUnsafe(output.spec),
+    restoreUnsafe(output.normalized) as unknown as JsonObject,
+  ];
   scopesOf(compiled).forEach(moveToUtc);
   scopesOf(compiled).forEach(leaveEmptiesUncounted);
   const limits = keepToDomains(scopesOf(compiled), unitsOf(normalized));
