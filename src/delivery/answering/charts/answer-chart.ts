@@ -2,6 +2,7 @@
 import type { ColumnInfo } from '../../../data/column-info.ts';
 import type { AskedChart } from './asked-chart.ts';
 import type { Drawing, DrawnAnswer } from './drawn-answer.ts';
+import { gantt } from './gantt.ts';
 import { plainChart } from './plain-marks.ts';
 import { severalFigures } from './several-figures.ts';
 import { candles, ranges } from './spans.ts';
@@ -21,6 +22,7 @@ export function answerChart(asked: AskedChart, given: DrawnAnswer): Drawing {
   if (asked.mark === 'waterfall') return waterfall(asked, answer);
   if (asked.mark === 'funnel') return funnel(asked, answer);
   if (asked.mark === 'candlestick') return candles(asked, answer);
+  if (asked.mark === 'gantt') return gantt(asked, answer);
   if (asked.x2 || asked.y2) return ranges(asked, answer);
   return asked.ys.length > 0 ? severalFigures(asked, answer) : plainChart(asked, answer);
 }

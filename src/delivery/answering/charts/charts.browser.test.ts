@@ -52,7 +52,7 @@ test.each([
   ['histogram', 'y', { rect: ([, count]) => [[0, count]] }],
   ['waterfall', 'y', { rect: ([, step, total]) => [span(step === '' ? 0 : total - step, total)] }],
   ['funnel', 'x', { rect: ([, users]) => [[-users / 2, users / 2]] }],
-  ['gantt', 'x', { rect: ([, from, to]) => [[from, to].map(Date.parse)] }, DAY],
+  ['gantt', 'x', { rect: ([, from, to]) => [[Date.parse(from), Date.parse(to) + DAY]] }, DAY],
   ['range', 'y', { rect: ([, low, high]) => [[low, high]] }],
   [
     'candlestick',

@@ -417,3 +417,29 @@ test.each(['Size 12"', "it's", 'a\\b', 'end\\', 'a.b[0]', 'two\nlines'])(
     }
   },
 );
+
+describe('a Gantt chart', () => {
+  const plan = (...rows) => show([['who', 'from', 'to'], ...rows], { mark: 'gantt', x: 'from', x2: 'to', y: 'who' });
+  test.each([
+    ['2024-03-04', '2024-03-04', '2024-03-05'],
+    ['2024-01', '2024-03', '2024-04-01'],
+    ['2024-03-04T09:00:00Z', '2024-03-05T00:00:00Z', '2024-03-05'],
+  ])('from %s to %s reaches %s', async (from, to, until) => {
+    const { domain, lines, doubts } = await plan(['a', from, to]);
+    expect([Number((await domain('x'))[1]), lines[1], doubts]).toEqual([
+      Date.parse(until),
+      saying(to.slice(0, 10)),
+      [],
+    ]);
+  });
+
+  test('has a lane for each task that would hide another', async () => {
+    const { domain, lines } = await plan(
+      ['Ann', '2024-03-04', '2024-03-08'],
+      ['Bob', '2024-03-04', '2024-03-08'],
+      ['Ann', '2024-03-08', '2024-03-12'],
+      ['Ann', '2024-03-09', '2024-03-10'],
+    );
+    expect([await domain('y'), lines.join()]).toEqual([['Ann', 'Ann (2)', 'Bob'], expect.not.stringContaining('(2)')]);
+  });
+});

@@ -1,7 +1,8 @@
 // An answer as the model's charts get it: its records, and what the question shows about them.
 import type { JsonObject } from '../../../base/json.ts';
 import { distinct } from '../../../base/text-map.ts';
-import type { ColumnInfo } from '../../../data/column-info.ts';
+import { type ColumnInfo, isTemporal } from '../../../data/column-info.ts';
+import { readDate, readDateDigits } from '../../../data/values/dates.ts';
 import { readNumber } from '../../../data/values/numbers.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { categoryAxis, type Numbers } from '../../../kinds/chart/category-axis.ts';
@@ -44,6 +45,14 @@ type Columns = readonly (ColumnInfo | undefined)[];
 export function numberIn(record: JsonObject, { name }: ColumnInfo): number {
   const cell = record[name];
   return typeof cell === 'number' ? cell : (readNumber(String(cell))?.american ?? NaN);
+}
+
+/** A cell's place along its axis, or NaN. */
+export function positionIn(record: JsonObject, column: ColumnInfo): number {
+  if (!isTemporal(column)) return numberIn(record, column);
+  const text = String(record[column.name]);
+  const date = readDate(text) ?? readDateDigits(text);
+  return date ? date.american - (date.offset ?? 0) : NaN;
 }
 
 /** Empty cells are one group, however they are written. */

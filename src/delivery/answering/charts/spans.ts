@@ -1,15 +1,12 @@
-// Writes the marks that reach from one value to another: ranges of bars and areas, Gantt charts and candles.
+// Writes the marks that reach from one value to another: ranges of bars and areas, and candles.
 import type { JsonObject } from '../../../base/json.ts';
 import { count } from '../../../base/text.ts';
 import { type ColumnInfo, isTemporal } from '../../../data/column-info.ts';
 import { differingUnits } from '../../../data/format.ts';
 import { quotedName } from '../../../data/messages.ts';
-import { readDate, readDateDigits } from '../../../data/values/dates.ts';
-import { MEANT } from '../../../kinds/chart/meant.ts';
 import type { AskedChart } from './asked-chart.ts';
 import {
   COLORS,
-  channelOf,
   datumOf,
   extraLayer,
   fieldOf,
@@ -21,20 +18,12 @@ import {
   placeOf,
   titleFor,
 } from './channels.ts';
-import { type Drawing, type DrawnAnswer, freeName, numberIn, repeats } from './drawn-answer.ts';
+import { type Drawing, type DrawnAnswer, freeName, numberIn, positionIn, repeats } from './drawn-answer.ts';
 
 const MAX_CANDLE_PIXELS = 18;
 
-/** A cell's place along its axis, or NaN. */
-function positionIn(record: JsonObject, column: ColumnInfo): number {
-  if (!isTemporal(column)) return numberIn(record, column);
-  const text = String(record[column.name]);
-  const date = readDate(text) ?? readDateDigits(text);
-  return date ? date.american - (date.offset ?? 0) : NaN;
-}
-
 /** A sentence that counts the rows that pass a test, if any do. */
-function counted(
+export function counted(
   records: JsonObject[],
   test: (record: JsonObject) => boolean,
   say: (rows: string) => string,
@@ -43,7 +32,31 @@ function counted(
   return length > 0 ? [say(count(length, 'row'))] : [];
 }
 
-/** Bars or areas with an `x2` or a `y2`, and Gantt charts. */
+/** The records that have both ends, and the doubt about those that do not. */
+export function withBothEnds(
+  all: JsonObject[],
+  start: ColumnInfo,
+  end: ColumnInfo,
+): { records: JsonObject[]; doubts: string[] } {
+  const lacksEnd = (record: JsonObject): boolean => Number.isNaN(positionIn(record, end) - positionIn(record, start));
+  const say = (rows: string): string =>
+    `The chart leaves out ${rows} with no ${quotedName(start)} or no ${quotedName(end)}.`;
+  return { records: all.filter((record) => !lacksEnd(record)), doubts: counted(all, lacksEnd, say) };
+}
+
+/** The channel of a range's start, which has the axis, and a way to write any other column along that axis. */
+export function spanAxis(
+  start: ColumnInfo,
+  end: ColumnInfo,
+): { from: JsonObject; along(column: ColumnInfo): JsonObject } {
+  const isTime = isTemporal(start) || isTemporal(end);
+  const title = isTime ? null : `${titleFor(start)} to ${labelOf(end)}`;
+  const along = (column: ColumnInfo): JsonObject =>
+    isTime ? { ...fieldOf(column), type: 'temporal' } : figureOf(column);
+  return { from: { ...along(start), scale: { zero: false }, axis: { title, grid: true } }, along };
+}
+
+/** Bars or areas with an `x2` or a `y2`. */
 export function ranges(asked: AskedChart, answer: DrawnAnswer): Drawing {
   const { mark, color, facet } = asked;
   const [across, along] = asked.x2 ? (['y', 'x'] as const) : (['x', 'y'] as const);
@@ -52,35 +65,13 @@ export function ranges(asked: AskedChart, answer: DrawnAnswer): Drawing {
     ColumnInfo,
     ColumnInfo,
   ];
-  const lengthOf = (record: JsonObject): number => positionIn(record, end) - positionIn(record, start);
-  const both = `${quotedName(start)} to ${quotedName(end)}`;
-  const doubts = [
-    ...counted(
-      answer.records,
-      (record) => Number.isNaN(lengthOf(record)),
-      (rows) => `The chart leaves out ${rows} with no ${quotedName(start)} or no ${quotedName(end)}.`,
-    ),
-    ...counted(
-      answer.records,
-      (record) => mark === 'gantt' && lengthOf(record) < 0,
-      (rows) => `${quotedName(end)} is before ${quotedName(start)} in ${rows}.`,
-    ),
-  ];
-  const records = answer.records.filter((record) => !Number.isNaN(lengthOf(record)));
-
-  const isGantt = mark === 'gantt';
-  const isTime = isTemporal(start) || isTemporal(end);
-  const title = isTime ? null : `${titleFor(start)} to ${labelOf(end)}`;
-  const endOf = (column: ColumnInfo): JsonObject =>
-    isTime ? { ...fieldOf(column), type: 'temporal' } : figureOf(column);
-  const base = isGantt ? { ...fieldOf(category), type: 'nominal', sort: null } : placeOf(category, mark, answer);
-  const series =
-    color && (isGantt && color.type === 'number' ? channelOf(color, 'rect', answer) : namesOf(color, answer));
+  const { records, doubts } = withBothEnds(answer.records, start, end);
+  const series = color && namesOf(color, answer);
   const isBeside = mark === 'bar' && series && repeats(records, [category, facet]);
-  const overlaps = !isGantt && repeats(records, [category, color, facet]);
+  const overlaps = repeats(records, [category, color, facet]);
   const encoding: JsonObject = {
-    [across]: isGantt ? { ...base, scale: { paddingInner: 0.3 }, axis: { title: null } } : base,
-    [along]: { ...endOf(start), scale: { zero: false }, axis: { title, grid: true } },
+    [across]: placeOf(category, mark, answer),
+    [along]: spanAxis(start, end).from,
     [`${along}2`]: fieldOf(end),
     ...(series && { color: series }),
     ...(isBeside && { [`${across}Offset`]: series }),
@@ -88,12 +79,12 @@ export function ranges(asked: AskedChart, answer: DrawnAnswer): Drawing {
   const orient = along === 'x' ? 'horizontal' : 'vertical';
   const bar = { type: 'bar', orient, cornerRadius: 3, ...(overlaps && { opacity: 0.5 }) };
   const style = mark === 'area' ? { type: 'area', orient, opacity: 0.5 } : bar;
-  const mayBeSeries = !isGantt && (records.some((record) => lengthOf(record) < 0) || differingUnits([start, end]));
-  const changes = mayBeSeries ? [`Each mark reaches from ${both}. For two series, pass ys.`] : [];
+  const runsBack = records.some((record) => positionIn(record, end) < positionIn(record, start));
+  const both = `${quotedName(start)} to ${quotedName(end)}`;
+  const changes =
+    runsBack || differingUnits([start, end]) ? [`Each mark reaches from ${both}. For two series, pass ys.`] : [];
   if (overlaps) changes.push(`Several rows have the same ${quotedName(category)}, so their ranges overlap.`);
-  // A task that ends as it starts is still seen.
-  const view = { mark: isGantt ? { ...style, xOffset: -1.5, x2Offset: 1.5, [MEANT]: 'gantt' } : style, encoding };
-  return { view: inPanels(view, facet, answer), records, changes, doubts };
+  return { view: inPanels({ mark: style, encoding }, facet, answer), records, changes, doubts };
 }
 
 export function candles(asked: AskedChart, answer: DrawnAnswer): Drawing {
