@@ -443,3 +443,16 @@ describe('a Gantt chart', () => {
     expect([await domain('y'), lines.join()]).toEqual([['Ann', 'Ann (2)', 'Bob'], expect.not.stringContaining('(2)')]);
   });
 });
+
+test.each([
+  ['2024-10-27T01:15:00Z', 1],
+  ['2024-10-27T02:15:00Z', 0],
+])('a time in Berlin at %s gets %d doubts about the hour that comes twice', async (to, length) => {
+  const table = [
+    ['job', 'from', 'to'],
+    ['a', '2024-10-26T23:45:00Z', to],
+  ];
+  const chart = { mark: 'gantt', x: 'from', x2: 'to', y: 'job' };
+  const { doubts, first } = await show(table, chart, {}, { timeZone: 'Europe/Berlin' });
+  expect([doubts.length, first.includes('went back on 2024-10-27')]).toEqual([length, length > 0]);
+});

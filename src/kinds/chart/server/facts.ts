@@ -13,7 +13,7 @@ import { type ChartPayload, type FormChoices, isChartJs, type PreparedChart, tit
 import { formsOfLayers } from '../vega/form.ts';
 import { unitsOf } from '../vega/units.ts';
 import { vegaLiteGrid } from './records.ts';
-import { rowsNotes, statedDoubts } from './remarks.ts';
+import { repeatedHourDoubts, rowsNotes, statedDoubts } from './remarks.ts';
 import { seriesCaveats, seriesOverview, summarizeSeries } from './series-summary.ts';
 import { summarizeLayers } from './summary.ts';
 import { hasManyLongTexts, isTooMuchWork } from './work-estimate.ts';
@@ -47,11 +47,17 @@ export async function viewOf(held: HeldChart, part: PartAccess): Promise<Prepare
   const caveats =
     'layers' in found ? caveatsOf(found.layers, counted) : 'series' in found ? seriesCaveats(found.series) : [];
   const forms = formsOf(chart, found);
+  const doubts = doubtsOf(chart, found);
   return {
     ...chart,
+    ...(doubts.length > 0 && { doubts }),
     ...(caveats.length > 0 && { notes: [...(chart.notes ?? []), ...caveats] }),
     ...(forms && { forms }),
   };
+}
+
+function doubtsOf({ doubts = [], zone }: PreparedChart, found: Drawn): string[] {
+  return [...doubts, ...('layers' in found ? repeatedHourDoubts(found.layers, zone) : [])];
 }
 
 function formsOf(chart: PreparedChart, found: Drawn): FormChoices | undefined {
@@ -89,7 +95,7 @@ export async function drawnGrid(held: HeldChart, part: PartAccess): Promise<Grid
   if ('failure' in found) throw new RangeError(found.failure);
   const grid =
     'series' in found ? seriesGrid(found.series.filter(({ isHidden }) => !isHidden)) : gridOfLayers(found.layers);
-  return { ...grid, notes: [...rowsNotes(held.spec), ...((await prepared(held, part)).doubts ?? [])] };
+  return { ...grid, notes: [...rowsNotes(held.spec), ...doubtsOf(await prepared(held, part), found)] };
 }
 
 function drawn(held: HeldChart, part: PartAccess): Promise<Drawn> {

@@ -4,7 +4,10 @@ import { isObject, type Json, type JsonObject, listOf, objectOf, stringOf } from
 import { commaList, count, oneLine, withSeparators } from '../../../base/text.ts';
 import { isTemporal, typeNoun } from '../../../data/column-info.ts';
 import { mixedIn, mixedUnitsNote, otherDoubt } from '../../../data/messages.ts';
+import { dayText, zoneNamed } from '../../../data/values/calendar.ts';
 import { isSameUnit } from '../../../data/values/numbers.ts';
+import { clockOf } from '../clock.ts';
+import type { Layer } from '../layers.ts';
 import { DOUBTS, isChartJs, OF_GROUPS, type PreparedChart, ROWS_NOTE } from '../types.ts';
 import type { Rows } from './rows.ts';
 
@@ -68,6 +71,19 @@ export async function remarkOnCells({ table, fields }: Rows, remarks: Remarks, s
 /** Those that came with a specification, whose records no longer show them. */
 export function statedDoubts(spec: JsonObject): string[] {
   return listOf(spec[DOUBTS]).flatMap((doubt) => (stringOf(doubt) ? oneLine(doubt, MAX_DOUBT_LENGTH) : []));
+}
+
+/** Charts draw clocks (see ../clock.ts), which cannot tell apart the two hours that have the same ones in autumn. */
+export function repeatedHourDoubts(layers: readonly Layer[], zone: string | undefined): string[] {
+  if (!zone) return [];
+  const times = layers.flatMap(({ columns, rows }) =>
+    columns.flatMap(({ type }, at) => (type === 'datetime' ? rows.map((row) => clockOf(row[at])) : [])),
+  );
+  const clock = times.find((each) => Number.isFinite(each) && zoneNamed(zone).comesTwice(each));
+  if (clock === undefined) return [];
+  return [
+    `The clocks of ${zone} went back on ${dayText(clock)}. Times in the hour that came twice are all drawn in the first, so their order, lengths and offsets may be wrong.`,
+  ];
 }
 
 /** What every answer about a chart's records or marks must say of them. The person sees that in the picture. */
