@@ -2,6 +2,7 @@
 import type { ColumnInfo } from '../../../data/column-info.ts';
 import type { AskedChart } from './asked-chart.ts';
 import type { Drawing, DrawnAnswer } from './drawn-answer.ts';
+import { withEmptyGroups } from './empty-groups.ts';
 import { gantt } from './gantt.ts';
 import { plainChart } from './plain-marks.ts';
 import { severalFigures } from './several-figures.ts';
@@ -24,5 +25,8 @@ export function answerChart(asked: AskedChart, given: DrawnAnswer): Drawing {
   if (asked.mark === 'candlestick') return candles(asked, answer);
   if (asked.mark === 'gantt') return gantt(asked, answer);
   if (asked.x2 || asked.y2) return ranges(asked, answer);
-  return asked.ys.length > 0 ? severalFigures(asked, answer) : plainChart(asked, answer);
+  const filled = withEmptyGroups(asked, answer);
+  const draw = asked.ys.length > 0 ? severalFigures : plainChart;
+  const drawing = draw(asked, { ...answer, records: filled.records ?? answer.records });
+  return { ...filled, ...drawing, doubts: [...(filled.doubts ?? []), ...(drawing.doubts ?? [])] };
 }

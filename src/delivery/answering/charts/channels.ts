@@ -94,6 +94,13 @@ export function placeOf(column: DrawnColumn, mark: string, answer: DrawnAnswer):
   return mark === 'bar' && (isRanked || descends) && !def.type ? { ...def, type: 'ordinal', sort: null } : def;
 }
 
+/** A value between two gaps has no line, so a line with gaps gets a dot at each value. */
+export function dotsFor(mark: string, figure: ColumnInfo, { isGrouped, records }: DrawnAnswer): JsonObject {
+  const hasGaps =
+    isGrouped && ['line', 'area'].includes(mark) && records.some((record) => record[figure.name] === null);
+  return hasGaps ? { point: true } : {};
+}
+
 /** A layer that stands for a whole mark, such as a candle. `shown` has the fields that each channel shows. */
 export function meantLayer(
   name: string,

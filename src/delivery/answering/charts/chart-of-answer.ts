@@ -108,6 +108,15 @@ function isPaged({ offset, limit }: Query): boolean {
   return offset > 0 || limit < Infinity;
 }
 
+/** A range of the column that is grouped by a step or a unit leaves no holes among its groups, but a list may. */
+function dropsGroups(query: Query): boolean {
+  const { grouping, filters = [] } = query;
+  const isStepped = (column: number): boolean =>
+    grouping?.keys.some((key) => key.column === column && (key.unit ?? key.step)) === true;
+  const picks = filters.some(({ column, op }) => isStepped(column) && !/^([<>]=?|=|not empty)$/.test(op));
+  return picks || isPaged(query) || Boolean(grouping?.having.length);
+}
+
 /** A chart looks whole, so one of a page says that it is not. */
 async function partDoubts({ source, query, signal }: ChartQuestion): Promise<string[]> {
   if (!isPaged(query)) return [];
@@ -164,7 +173,7 @@ async function ofRecords(chart: Fields, question: ChartQuestion): Promise<Drawn>
     : sql?.isSorted
       ? shownSort(columnsOf(asked), keys, records)
       : undefined;
-  const drawing = answerChart(asked, { isGrouped, sort, columns, keys, records });
+  const drawing = answerChart(asked, { isGrouped, dropsGroups: dropsGroups(query), sort, columns, keys, records });
   const figures = columnsOf(asked).filter(({ name, type }) => type === 'number' && !keys.includes(name));
   const places = columnsOf(asked).filter((column) => !figures.includes(column));
   // The records of groups have the doubts of the question already, under the names of the table's own columns.

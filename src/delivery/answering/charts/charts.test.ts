@@ -456,3 +456,32 @@ test.each([
   const { doubts, first } = await show(table, chart, {}, { timeZone: 'Europe/Berlin' });
   expect([doubts.length, first.includes('went back on 2024-10-27')]).toEqual([length, length > 0]);
 });
+
+describe('a line through groups that have no rows', () => {
+  const table = [
+    ['at', 'v'],
+    ['2024-01-05', 2],
+    ['2024-01-06', 4],
+    ['2024-04-05', 8],
+  ];
+  const MEAN = [{ op: 'mean', column: 'v', as: 'n' }];
+  const month = { column: 'at', unit: 'month', as: 'k' };
+  test.each([
+    [month, { aggregate: COUNT }, [2, 0, 0, 1]],
+    [{ column: 'v', step: 2, as: 'k' }, { aggregate: COUNT }, [1, 1, 0, 1]],
+    [month, { aggregate: MEAN }, [3, null, null, 8]],
+    [month, { aggregate: COUNT, having: [{ column: 'n', op: '>', value: 0 }] }, [2, null, null, 1]],
+  ])('by %j with %j has %j', async (key, question, figures) => {
+    for (const mark of ['line', 'area']) {
+      const { spec, first } = await show(table, { mark, x: 'k', y: 'n' }, { groupBy: [key], ...question });
+      expect([spec.data.values.map(({ n }) => n), first]).toEqual([figures, saying('A row has been added')]);
+    }
+  });
+
+  test('has no hour that the clocks skip', async () => {
+    const hours = [['at'], ['2024-03-30T23:10:00Z'], ['2024-03-31T02:10:00Z']];
+    const question = { groupBy: [{ column: 'at', unit: 'hour' }], aggregate: COUNT };
+    const { lines } = await show(hours, { mark: 'line', x: 'at', y: 'n' }, question, { timeZone: 'Europe/Berlin' });
+    expect(lines.slice(1).map((line) => line.slice(11, 13) + line.slice(-2))).toEqual(['00 1', '01 0', '03 0', '04 1']);
+  });
+});

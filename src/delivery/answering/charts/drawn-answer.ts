@@ -19,6 +19,8 @@ export interface DrawnAnswer {
   sort?: { name?: string | undefined; descending: boolean } | undefined;
   /** Its order is not that of any column that names the marks, so the chart keeps it. */
   isRanked?: boolean;
+  /** The question may have left out groups that have rows. */
+  dropsGroups?: boolean;
   columns: DrawnColumn[];
   /** The names of the columns that tell its rows apart: what it is grouped by, or its table's key. */
   keys: string[];

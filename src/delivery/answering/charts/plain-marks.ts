@@ -8,7 +8,7 @@ import { quotedName } from '../../../data/messages.ts';
 import { ADDS_UP } from '../../../kinds/chart/adds-up.ts';
 import { MAX_BANDS, namesIds } from '../../../kinds/chart/category-axis.ts';
 import type { AskedChart, ShownMark } from './asked-chart.ts';
-import { channelOf, figureOf, inPanels, isReversed, namesIn, namesOf, placeOf, ranks } from './channels.ts';
+import { channelOf, dotsFor, figureOf, inPanels, isReversed, namesIn, namesOf, placeOf, ranks } from './channels.ts';
 import { countDistinct, type Drawing, type DrawnAnswer, isSideways, keyOf, numberIn, repeats } from './drawn-answer.ts';
 
 const STACKING = ['bar', 'area', 'arc'];
@@ -55,7 +55,11 @@ export function plainChart(asked: AskedChart, answer: DrawnAnswer): Drawing {
     : [];
   const hasDirection = hasFigure && ['bar', 'area', 'line'].includes(mark);
   const orient = sideways ? 'horizontal' : 'vertical';
-  const shape: Json = hasDirection ? { type: mark, orient } : asked.size ? { type: mark, filled: true } : mark;
+  const shape: Json = hasDirection
+    ? { type: mark, orient, ...dotsFor(mark, figure, answer) }
+    : asked.size
+      ? { type: mark, filled: true }
+      : mark;
   return { view: inPanels({ mark: shape, encoding }, asked.facet, answer), changes, doubts };
 }
 

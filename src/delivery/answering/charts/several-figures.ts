@@ -5,7 +5,7 @@ import { isPercent, unitOf } from '../../../data/format.ts';
 import { quotedName } from '../../../data/messages.ts';
 import { isSameUnit } from '../../../data/values/numbers.ts';
 import type { AskedChart } from './asked-chart.ts';
-import { figureOf, inPanels, labelOf, placeOf } from './channels.ts';
+import { dotsFor, figureOf, inPanels, labelOf, placeOf } from './channels.ts';
 import { type Drawing, type DrawnAnswer, freeName, numberIn, repeats } from './drawn-answer.ts';
 import { hasBands, linesForBars, plainChart } from './plain-marks.ts';
 
@@ -93,7 +93,7 @@ function onOneAxis(asked: AskedChart, figures: ColumnInfo[], answer: DrawnAnswer
   };
   const layer = figures.map(
     (figure): JsonObject => ({
-      mark: style,
+      mark: { ...style, ...dotsFor(mark, figure, answer) },
       encoding: {
         [across]: placeOf(category, mark, answer),
         [along]: { ...figureOf(figure), stack: null, ...(isShared && { axis: { title: null } }) },
