@@ -485,3 +485,9 @@ describe('a line through groups that have no rows', () => {
     expect(lines.slice(1).map((line) => line.slice(11, 13) + line.slice(-2))).toEqual(['00 1', '01 0', '03 0', '04 1']);
   });
 });
+
+test("a funnel's percentages are 0 or 100 only if they are so", async () => {
+  const table = stages('a', 1_000_000, 'b', 999_700, 'c', 444_444, 'd', 300, 'e', 0);
+  const { lines } = await show(table, { mark: 'funnel', x: 'step', y: 'n' });
+  expect(lines.slice(1).map((line) => line.split(' | ')[2])).toEqual(['100', '99.97', '44.4', '0.03', '0']);
+});

@@ -21,6 +21,7 @@ import {
 import { RunningSum } from './totals.ts';
 
 const MAX_STAGES = 200;
+const MAX_DECIMALS = 10;
 const LISTED_TOTALS = 6;
 /** The part of each step along the axis that its bar leaves free. */
 const BAR_GAP = 0.25;
@@ -213,6 +214,12 @@ function fewOf(sentences: string[]): string[] {
     : all;
 }
 
+/** To one decimal, or to as many as keep it apart from none and from all. */
+function roundedPercent(percent: number): number {
+  const margin = Math.min(percent, Math.abs(100 - percent));
+  return Number(percent.toFixed(Math.min(MAX_DECIMALS, Math.max(1, 1 - Math.floor(Math.log10(margin))))));
+}
+
 /** Stages always run downwards, whichever axis the model has named them on. */
 export function funnel(asked: AskedChart, answer: DrawnAnswer): Drawing {
   const { stage, figure, panels, changes } = stagesOf(asked, answer);
@@ -226,7 +233,7 @@ export function funnel(asked: AskedChart, answer: DrawnAnswer): Drawing {
     name: freeName(`percent of ${what} stage`, answer.columns),
     label: `Of ${what} stage`,
     type: 'number',
-    format: { style: 'unit', unit: 'percent', maximumFractionDigits: 1 },
+    format: { style: 'unit', unit: 'percent', maximumFractionDigits: MAX_DECIMALS },
     addsUp: false,
   });
   const [ofFirst, ofPrevious] = [percentOf('first'), percentOf('previous')];
@@ -234,8 +241,8 @@ export function funnel(asked: AskedChart, answer: DrawnAnswer): Drawing {
   const records = panels.flatMap((panel) =>
     panel.map((record, at) => {
       const share = (whole: JsonObject | undefined): number | null => {
-        const percent = whole ? Math.round((1e4 * numberIn(record, figure)) / numberIn(whole, figure)) / 100 : NaN;
-        return Number.isFinite(percent) ? percent : null;
+        const percent = whole ? (100 * numberIn(record, figure)) / numberIn(whole, figure) : NaN;
+        return Number.isFinite(percent) ? roundedPercent(percent) : null;
       };
       if (Number(share(panel[at - 1])) > 100) wider ??= record;
       return { ...record, [ofFirst.name]: share(panel[0]), [ofPrevious.name]: share(panel[at - 1]) };
