@@ -130,6 +130,11 @@ describe('candles', () => {
     expect(first).toContain('leaves out 1 row');
   });
 
+  test('have an axis of prices in each panel', async () => {
+    const { spec } = await show(named, { mark: 'candlestick', x: 'day', facet: 'day' });
+    expect(spec.resolve).toEqual({ scale: { y: 'independent' } });
+  });
+
   test('say when the prices cannot be what they are taken for', async () => {
     const { text } = await show(prices('a', 'b', 'c', 'd'), {
       mark: 'candlestick',

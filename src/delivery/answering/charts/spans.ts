@@ -148,7 +148,12 @@ export function candles(asked: AskedChart, answer: DrawnAnswer): Drawing {
     ],
   );
   const layer = [extraLayer({ type: 'rule' }, between(low, high)), bodies];
-  return { view: inPanels({ transform, layer }, facet, answer), records: whole, changes: [], doubts };
+  // Prices of different things are not compared by their heights.
+  const view = {
+    ...inPanels({ transform, layer }, facet, answer),
+    ...(facet && { resolve: { scale: { y: 'independent' } } }),
+  };
+  return { view, records: whole, changes: [], doubts };
 }
 
 /** How many candles the axis would have if they all stood as close as the closest two. */
