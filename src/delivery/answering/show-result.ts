@@ -16,7 +16,10 @@ import { chartOfAnswer } from './charts/chart-of-answer.ts';
 /** A longer answer from a database stays there too. */
 const MAX_COPIED_ROWS = 1_000;
 
-/** A skill result, whose message starts with the remarks. `sql` is given if the result is the answer to SQL. */
+/**
+ * A skill result, whose message starts with the remarks. The person sees that, so advice on a chart is in the prompt.
+ * `sql` is given if the result is the answer to SQL.
+ */
 export async function showResult(
   { result: { record, root }, request, remarks }: Asked,
   sql: SqlAnswer | undefined,
@@ -31,7 +34,8 @@ export async function showResult(
   // The summary of what is drawn gives its doubts, so the message has only the other notes.
   const shown = (content: RichContent, changes: string[], notes: string[], doubts: string[]): object => ({
     success: true,
-    message: [...remarks, ...changes, ...besideRows(part), ...notes.filter((note) => !doubts.includes(note))].join(' '),
+    message: [...remarks, ...besideRows(part), ...notes.filter((note) => !doubts.includes(note))].join(' '),
+    prompt: changes.join(' ') || null,
     __rich__: content,
   });
   if (request.chart != null) {

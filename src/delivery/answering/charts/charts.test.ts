@@ -326,8 +326,8 @@ test.each([
   [{ mark: 'waterfall', x: 'k', y: 'n', color: 'c' }, 'each "c" has a panel'],
   [{ mark: 'bar', x: 'k', y: 'n', ys: ['m'] }, '"n" is drawn as one more of ys'],
   [{ mark: 'bar', x: 'k', y: 'n', y2: 'm' }, 'For two series, pass ys'],
-])('%j is told what is changed', async (chart, change) => {
-  expect((await show(MIXED, chart)).text).toContain(change);
+])('for %j, the model alone is told what is changed', async (chart, change) => {
+  expect(await show(MIXED, chart)).toMatchObject({ text: saying(change), message: '' });
 });
 
 test.each([

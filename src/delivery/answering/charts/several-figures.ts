@@ -32,9 +32,8 @@ export function severalFigures(asked: AskedChart, answer: DrawnAnswer): Drawing 
   const panels = groups.map((figures) =>
     needsPanels ? plainChart(withFigure(asked, figures[0] as ColumnInfo), answer) : onOneAxis(asked, figures, answer),
   );
-  const reason = needsPanels
-    ? `Each ${quotedName(category)} has several rows`
-    : 'The figures differ in unit or in size';
+  const crowded = color ? `${quotedName(color)} has the colours` : `Some rows have the same ${quotedName(category)}`;
+  const reason = needsPanels ? crowded : 'The figures differ in unit or in size';
   const change = `${reason}, so each of these has a panel with an axis of its own${stack && !needsPanels ? ', and none is stacked' : ''}: ${groups.map(quoted).join('; ')}.`;
   return {
     view: { vconcat: panels.map(({ view }) => (asked.x && !facet ? { ...view, height: PANEL_HEIGHT } : view)) },
