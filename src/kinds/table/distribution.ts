@@ -46,35 +46,41 @@ export async function distributionOf(
   const counted = [...bins, ...values].reduce((sum, { count }) => sum + count, 0);
   const unlisted = answer.total - answer.rows.length + unbinned.length - values.length;
   const rest = { values: unlisted, rows: answer.matched - counted };
-  return { bins: await withoutOutliers(bins, counter), values, rest };
+  return { bins: binning ? (await withoutOutliers(binning, counter)).bins : [], values, rest };
 }
 
-/** The empty bins for all of a column's values. Gives nothing for text, or if the values are all the same. */
-export function binningFor(
+/** The counted bins for all of a column's values. Gives nothing for text, or if the values are all the same. */
+export async function binningFor(
   source: TableSource,
   among: Query,
   column: number,
   asking: Asking,
 ): Promise<Binning | undefined> {
-  return new Counter(source, among, column, asking).binningOf({});
+  const counter = new Counter(source, among, column, asking);
+  const binning = await counter.binningOf({});
+  if (!binning) return undefined;
+  await counter.count(binning, {});
+  return withoutOutliers(binning, counter);
 }
 
 /** One huge order would leave all the others in one bar. Such rows get an open bar at their end instead. */
-async function withoutOutliers(whole: Bin[], counter: Counter): Promise<Bin[]> {
-  let bins = whole;
+async function withoutOutliers(whole: Binning, counter: Counter): Promise<Binning> {
+  let binning = whole;
   for (let zooms = 0; zooms < MAX_ZOOMS; zooms++) {
-    const crowded = crowdedEdges(bins);
+    const crowded = crowdedEdges(binning.bins);
     const closer = crowded && (await counter.binningOf(crowded));
     if (!closer) break;
-    ({ bins } = closer);
-    await counter.count(closer, { from: bins[0]?.from, until: bins.at(-1)?.until });
+    binning = closer;
+    await counter.count(closer, { from: closer.bins[0]?.from, until: closer.bins.at(-1)?.until });
   }
-  if (bins === whole) return whole;
+  if (binning === whole) return whole;
   const tail = async (edges: Edges): Promise<Bin[]> => {
     const count = (edges.from ?? edges.until) === undefined ? 0 : await counter.rowsIn(edges);
     return count > 0 ? [{ ...edges, count }] : [];
   };
-  return [...(await tail({ until: bins[0]?.from })), ...bins, ...(await tail({ from: bins.at(-1)?.until }))];
+  const { bins } = binning;
+  const [low, high] = [await tail({ until: bins[0]?.from }), await tail({ from: bins.at(-1)?.until })];
+  return { ...binning, bins: [...low, ...bins, ...high], tails: [...low, ...high] };
 }
 
 /** Asks about one column, among the rows that a query keeps. */
@@ -147,8 +153,9 @@ class Counter {
 /** The bars of a histogram. Their edges are round, and no empty one is left out. */
 export interface Binning {
   by: Pick<GroupKey, 'step' | 'unit'>;
-  /** With counts of 0. */
   bins: Bin[];
+  /** The open bins at its ends, of which `binOf` knows nothing. */
+  tails?: Bin[];
   /** The bin of a group that `by` makes. Gives nothing for text or an empty cell. */
   binOf(group: Json): Bin | undefined;
 }

@@ -332,7 +332,7 @@ test.each([
 
 test.each([
   [['age', 'count'], 'age | count', '1 | 7'],
-  [['age', 'other'], 'bins of age | count', '1 to 2 | 1'],
+  [['age', 'other'], 'bins of age | count', '1 | 1'],
 ])('a histogram of %j with y: "count" counts the rows once', async (headers, ...lines) => {
   const shown = await show([headers, [1, 7], [2, 9]], { mark: 'histogram', x: 'age', y: 'count' });
   expect(shown.lines.slice(0, 2)).toEqual(lines);
@@ -495,4 +495,18 @@ test("a funnel's percentages are 0 or 100 only if they are so", async () => {
   const table = stages('a', 1_000_000, 'b', 999_700, 'c', 444_444, 'd', 300, 'e', 0);
   const { lines } = await show(table, { mark: 'funnel', x: 'step', y: 'n' });
   expect(lines.slice(1).map((line) => line.split(' | ')[2])).toEqual(['100', '99.97', '44.4', '0.03', '0']);
+});
+
+test.each([
+  [
+    [1, 2, 2, 4],
+    ['1 | 1', '2 | 2', '3 | 0', '4 | 1'],
+  ],
+  [
+    [-9e3, ...many(200, (at) => 1 + (at % 2)), 9e3, 8e3, 'TBD'],
+    ['Under 1 | 1', '1 | 100', '2 | 100', '3 or more | 2'],
+  ],
+])('a histogram has a bar for each whole number, and open ones for far outliers: %#', async (values, bars) => {
+  const { lines, first } = await show([['n'], ...values.map((value) => [value])], { mark: 'histogram', x: 'n' });
+  expect([lines.slice(1), first.includes('leaves out 1 row')]).toEqual([bars, values.includes('TBD')]);
 });

@@ -40,7 +40,7 @@ export interface Remarked {
 export interface Bins extends Remarked {
   /** All of them, in order. */
   bins: Bin[];
-  /** The width of a bin of numbers. Absent for dates, and where all values are the same. */
+  /** The width of bins that stand along an axis of numbers. Absent where they are named: for dates, single numbers and open ends. */
   step: number | undefined;
   /** Only those that have rows. */
   bars: (Part & { bin: Bin; rows: number })[];
@@ -131,28 +131,59 @@ export async function totalsAmong(rows: ChosenRows, of: ColumnInfo): Promise<str
 export async function countBins(rows: ChosenRows, of: ColumnInfo, parts: ColumnInfo[]): Promise<Bins> {
   const groups = new Groups(rows, of, parts);
   const binning = await binningFor(rows.source, rows.among, groups.column, { signal: rows.signal });
-  const answer = await groups.ask([{ op: 'count' }], MAX_BARS, undefined, binning?.by ?? {});
-  groups.requireWhole(answer, 'bars');
-  const bins = binning?.bins ?? [];
+  const { bins = [], tails = [], by = {} } = binning ?? {};
   const bars = new TextMap<Bins['bars'][number]>();
-  let counted = 0;
-  for (const { cells, key, rest } of groups.read(answer)) {
-    const [value = null, length] = rest as [Json, number];
-    // Values that are all the same have no bins, so that value is the one bar.
-    if (!binning && length > 0 && !bins.some(({ name }) => name === String(value)))
-      bins.push({ name: String(value), count: 0 });
-    const bin = binning ? binning.binOf(value) : bins.find(({ name }) => name === String(value));
-    if (!bin || length === 0) continue;
-    // Several years may share a bin.
-    const place = `${bins.indexOf(bin)} ${key}`;
-    bars.set(place, { cells, bin, rows: (bars.get(place)?.rows ?? 0) + length });
-    counted += length;
-  }
+  const countInto = async (
+    binOf: (value: Json) => Bin | undefined,
+    where?: Condition,
+    key?: Partial<GroupKey>,
+  ): Promise<Answer> => {
+    const answer = await groups.ask([{ op: 'count' }], MAX_BARS, where, key);
+    groups.requireWhole(answer, 'bars');
+    for (const { cells, key: part, rest } of groups.read(answer)) {
+      const length = rest.at(-1) as number;
+      const bin = length > 0 && binOf(rest[0] ?? null);
+      if (!bin) continue;
+      // Several years may share a bin.
+      const place = `${bins.indexOf(bin)} ${part}`;
+      bars.set(place, { cells, bin, rows: (bars.get(place)?.rows ?? 0) + length });
+    }
+    return answer;
+  };
+  // Values that are all the same have no bins, so that value is the one bar.
+  const onlyBin = (value: Json): Bin | undefined => {
+    if (!bins.some(({ name }) => name === String(value))) bins.push({ name: String(value), count: 0 });
+    return bins.find(({ name }) => name === String(value));
+  };
+  const beyond = tails.map(
+    ({ from, until }): Condition => ({
+      column: groups.column,
+      op: from === undefined ? '<' : '>=',
+      values: [(from ?? until) as Operand],
+    }),
+  );
+  const inner = beyond.length > 0 ? { not: { or: beyond } } : undefined;
+  const answer = await countInto(binning?.binOf ?? onlyBin, inner, by);
+  let { matched } = answer;
+  for (const [at, tail] of tails.entries()) matched += (await countInto(() => tail, beyond[at])).matched;
+
   const step = binning?.by.step;
   // The summary names both ends of each bin, so the note on how steps are named would mislead.
   const onSteps = binNotes({ column: groups.column, name: of.name, step }, of);
   const notes = answer.notes.filter((note) => !onSteps.includes(note));
-  return { bins, step, bars: [...bars.values()], notes, losses: leftOutNotes(of, answer.matched - counted) };
+  const counted = [...bars.values()].reduce((sum, bar) => sum + bar.rows, 0);
+  const isEven = tails.length === 0 && !bins.some(holdsOneNumber);
+  return {
+    bins,
+    step: isEven ? step : undefined,
+    bars: [...bars.values()],
+    notes,
+    losses: leftOutNotes(of, matched - counted),
+  };
+}
+
+export function holdsOneNumber({ from, last }: Bin): boolean {
+  return last !== undefined && last === from;
 }
 
 export async function measureBoxes(

@@ -9,7 +9,7 @@ import type { Bin } from '../../../kinds/table/types.ts';
 import type { AskedChart } from './asked-chart.ts';
 import { extraLayer, fieldOf, figureOf, inPanels, labelOf, meantLayer, namesOf, titleFor } from './channels.ts';
 import { type Drawing, type DrawnAnswer, freeName, isSideways, repeats } from './drawn-answer.ts';
-import type { Bins, Box } from './spread-figures.ts';
+import { type Bins, type Box, holdsOneNumber } from './spread-figures.ts';
 
 const MAX_BOX_PIXELS = 56;
 
@@ -42,6 +42,14 @@ function rowsNoteOf(marks: string, figure: ColumnInfo): string {
   return `These rows are ${marks} of ${quotedName(figure)}, and not the rows that have its values.`;
 }
 
+function nameOf(bin: Bin): string {
+  const { name, from, until } = bin;
+  if (name !== undefined || holdsOneNumber(bin)) return String(name ?? from);
+  if (from === undefined) return `${typeof until === 'number' ? 'Under' : 'Before'} ${until}`;
+  if (until === undefined) return `${from} or ${typeof from === 'number' ? 'more' : 'later'}`;
+  return `${from} to ${until}`;
+}
+
 /** No record has the figure's own name, under which a question would take the edges of the bins for its values. */
 export function histogram(
   { color, facet, stack }: AskedChart,
@@ -55,7 +63,7 @@ export function histogram(
   const all =
     parts.length > 0 ? bars : bins.map((bin) => bars.find((bar) => bar.bin === bin) ?? { cells: {}, bin, rows: 0 });
   const placeOf = (bin: Bin): JsonObject =>
-    step ? { [lower]: Number(bin.from), [upper]: Number(bin.until) } : { [named]: String(bin.name) };
+    step ? { [lower]: Number(bin.from), [upper]: Number(bin.until) } : { [named]: nameOf(bin) };
   const records = all.map((bar) => ({ ...placeOf(bar.bin), ...bar.cells, [rows.name]: bar.rows }));
   const answer = answerOf(records, parts);
 
@@ -66,7 +74,7 @@ export function histogram(
         ...fieldOf({ name: named, type: 'text' }),
         type: 'ordinal',
         title,
-        scale: { domain: bins.map(({ name }) => String(name)), paddingInner: 0.05 },
+        scale: { domain: bins.map(nameOf), paddingInner: 0.05 },
       };
   const y = { ...figureOf(rows), ...(stack === false && color && { [ADDS_UP]: 'unknown' }) };
   const encoding = { x, y, ...(color && { color: namesOf(color, answer) }) };
