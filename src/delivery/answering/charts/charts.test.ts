@@ -510,3 +510,16 @@ test.each([
   const { lines, first } = await show([['n'], ...values.map((value) => [value])], { mark: 'histogram', x: 'n' });
   expect([lines.slice(1), first.includes('leaves out 1 row')]).toEqual([bars, values.includes('TBD')]);
 });
+
+test.each([undefined, true])('areas on both sides of zero are not stacked, with stack %s', async (stack) => {
+  const table = [
+    ['k', 'c', 'n'],
+    ['a', 'x', 5],
+    ['a', 'y', 3],
+    ['b', 'x', -4],
+    ['b', 'y', 3],
+  ];
+  const question = { groupBy: ['k', 'c'], aggregate: [{ op: 'sum', column: 'n', as: 'n' }] };
+  const { domain } = await show(table, { mark: 'area', x: 'k', y: 'n', color: 'c', stack }, question);
+  expect(await domain('y')).toEqual([-4, 5]);
+});

@@ -76,10 +76,16 @@ function slicesOf(category: ColumnInfo, answer: DrawnAnswer): JsonObject {
  */
 function mayStack(plan: Plan, stack: boolean | undefined, records: JsonObject[]): boolean {
   const { mark, category, figure, color, facet } = plan;
-  if (stack === false && color) return false;
+  if ((stack === false && color) || crossesZero(plan, records)) return false;
   if (figure.addsUp !== undefined || stack) return figure.addsUp ?? true;
   if (isPercent(figure)) return areShares(records, figure, [facet, mark === 'arc' ? undefined : category]);
   return mark === 'arc' && !repeats(records, [category, facet]);
+}
+
+/** Areas are stacked apart on each side of zero, so one that goes from side to side would pass behind the others. */
+function crossesZero({ mark, figure, color }: Plan, records: JsonObject[]): boolean {
+  const has = (sign: number): boolean => records.some((record) => Math.sign(numberIn(record, figure)) === sign);
+  return mark === 'area' && color !== undefined && has(1) && has(-1);
 }
 
 /** Percentages add up if each stack of them makes a whole. They may be written as fractions of 1. */
@@ -101,12 +107,14 @@ function isCrowded({ category, color, facet }: Plan, records: JsonObject[]): boo
 /** The nearest chart in which every row has a mark of its own, at its own value. */
 function withoutStacks(wanted: Plan, stack: boolean | undefined, answer: DrawnAnswer): Plan {
   const { figure } = wanted;
-  const doubt = `${quotedName(figure)} ${figure.addsUp === false ? 'does' : 'may'} not add up`;
+  const isCrossing = crossesZero(wanted, answer.records);
+  const fault = isCrossing ? 'is on both sides of zero' : `${figure.addsUp === false ? 'does' : 'may'} not add up`;
+  const doubt = `${quotedName(figure)} ${fault}`;
   const mark = wanted.mark === 'arc' ? 'bar' : wanted.mark;
   const refusal = stack ? [`${doubt}, so it is not stacked.`] : [];
   const changes = wanted.mark === 'arc' ? [`${doubt} to a whole, so it is not drawn as slices.`] : refusal;
   if (!isCrowded(wanted, answer.records)) return { ...wanted, mark, changes };
-  return withRowsApart(wanted, { mark, changes }, figure.addsUp ? 'stack is false' : doubt, answer);
+  return withRowsApart(wanted, { mark, changes }, figure.addsUp && !isCrossing ? 'stack is false' : doubt, answer);
 }
 
 /** One line through several series would show rises and falls that none of them has. */
