@@ -205,7 +205,7 @@ function withOrigin(column: ColumnInfo, { source, query: { grouping } }: ChartQu
       ...column,
       ...(origin.name === key.name && { label: origin.label }),
       ...(groupedBy && { groupedBy }),
-      ...(key.unit && { format: undefined }),
+      ...(key.unit && { format: undefined, groupedIn: origin.zone }),
     };
   }
   const figure = grouping?.aggregates.find(({ name }) => name === column.name);

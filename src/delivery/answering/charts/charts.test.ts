@@ -428,7 +428,7 @@ describe('a Gantt chart', () => {
   test.each([
     ['2024-03-04', '2024-03-04', '2024-03-05'],
     ['2024-01', '2024-03', '2024-04-01'],
-    ['2024-03-04T09:00:00Z', '2024-03-05T00:00:00Z', '2024-03-05'],
+    ['2024-03-04T09:00:00Z', '2024-03-05T10:00:00Z', '2024-03-05T10:00:00Z'],
   ])('from %s to %s reaches %s', async (from, to, until) => {
     const { domain, lines, doubts } = await plan(['a', from, to]);
     expect([Number((await domain('x'))[1]), lines[1], doubts]).toEqual([

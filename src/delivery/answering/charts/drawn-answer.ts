@@ -10,6 +10,8 @@ import { categoryAxis, type Numbers } from '../../../kinds/chart/category-axis.t
 export interface DrawnColumn extends ColumnInfo {
   /** The `step` or the `unit` by which the question grouped it. */
   groupedBy?: number | string | undefined;
+  /** The zone of the instants that were grouped. */
+  groupedIn?: string | undefined;
 }
 
 export interface DrawnAnswer {

@@ -54,15 +54,15 @@ export function withEmptyGroups(
 }
 
 /** Nothing if they would be more than `most`, or are not evenly spaced. */
-function labelsBetween(given: string[], { groupedBy, type, zone }: DrawnColumn, most: number): Json[] | undefined {
+function labelsBetween(given: string[], { groupedBy, type, groupedIn }: DrawnColumn, most: number): Json[] | undefined {
   if (given.length > most) return undefined;
   const labels = type === 'number' ? given.map(Number) : given;
   const step = typeof groupedBy === 'number' ? groupedBy : 1;
   const sequence =
     type === 'number' ? numberSequence(labels as number[], step) : timeSequence(given, String(groupedBy));
   const all = sequence && withGaps(labels, sequence, most);
-  if (!zone || groupedBy !== 'hour') return all;
+  if (!groupedIn || groupedBy !== 'hour') return all;
   // The clocks skip an hour in spring.
-  const clocks = zoneNamed(zone);
+  const clocks = zoneNamed(groupedIn);
   return all?.map(String).filter((hour) => clocks.clockAt(clocks.instantOf(clockOf(hour))) === clockOf(hour));
 }
