@@ -12,7 +12,7 @@ import { capitalised, spaced } from '../../../kinds/chart/labels.ts';
 import { MEANT } from '../../../kinds/chart/meant.ts';
 import { pathTo } from '../../../kinds/chart/server/records.ts';
 import { FORMAT, LABEL } from '../../../kinds/chart/types.ts';
-import { countDistinct, type DrawnAnswer, type DrawnColumn } from './drawn-answer.ts';
+import { countDistinct, type DrawnAnswer, type DrawnColumn, holdsMonths } from './drawn-answer.ts';
 
 /** These can be told apart by colour-blind people, and stand out on a light and on a dark page. */
 export const COLORS = { up: '#009e73', down: '#d55e00', level: '#7b8494' } as const;
@@ -77,9 +77,8 @@ export function channelOf(column: ColumnInfo, mark: string, answer: DrawnAnswer)
   const { name, type, addsUp } = column;
   if (type === 'text' || type === 'boolean') return namesOf(column, answer);
   // Along a time axis, a month would read as its first day.
-  const isMonth =
-    type === 'date' && answer.records.every(({ [name]: cell }) => /^(\d{4}-\d\d|null)$/.test(String(cell)));
-  if (isMonth && ON_TIME_AXIS.includes(mark)) return { ...fieldOf(column), timeUnit: 'yearmonth' };
+  if (ON_TIME_AXIS.includes(mark) && holdsMonths(column, answer.records))
+    return { ...fieldOf(column), timeUnit: 'yearmonth' };
   return { ...fieldOf(column), ...(addsUp !== undefined && { [ADDS_UP]: addsUp }) };
 }
 

@@ -431,11 +431,7 @@ describe('a Gantt chart', () => {
     ['2024-03-04T09:00:00Z', '2024-03-05T10:00:00Z', '2024-03-05T10:00:00Z'],
   ])('from %s to %s reaches %s', async (from, to, until) => {
     const { domain, lines, doubts } = await plan(['a', from, to]);
-    expect([Number((await domain('x'))[1]), lines[1], doubts]).toEqual([
-      Date.parse(until),
-      saying(to.slice(0, 10)),
-      [],
-    ]);
+    expect([Number((await domain('x'))[1]), lines[1], doubts]).toEqual([Date.parse(until), `a | ${from} | ${to}`, []]);
   });
 
   test('has a lane for each task that would hide another', async () => {

@@ -59,6 +59,10 @@ export function positionIn(record: JsonObject, column: ColumnInfo): number {
   return date ? date.american - (date.offset ?? 0) : NaN;
 }
 
+export function holdsMonths({ name, type }: ColumnInfo, records: JsonObject[]): boolean {
+  return type === 'date' && records.every(({ [name]: cell }) => /^(\d{4}-\d\d|null)$/.test(String(cell)));
+}
+
 /** Empty cells are one group, however they are written. */
 export function keyOf(record: JsonObject, columns: Columns): string {
   return JSON.stringify(columns.map((column) => column && cellText(record[column.name])));

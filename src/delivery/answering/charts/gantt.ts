@@ -5,12 +5,11 @@ import type { ColumnInfo } from '../../../data/column-info.ts';
 import { quotedName } from '../../../data/messages.ts';
 import { DAY, dayText, monthsLater } from '../../../data/values/calendar.ts';
 import { cellText } from '../../../data/values/text.ts';
+import { NAMED } from '../../../kinds/chart/types.ts';
 import type { AskedChart } from './asked-chart.ts';
-import { channelOf, fieldOf, inPanels, meantLayer, namesOf } from './channels.ts';
-import { type Drawing, type DrawnAnswer, freeName, keyOf, positionIn } from './drawn-answer.ts';
+import { channelOf, fieldOf, inPanels, meantLayer, namesOf, titleFor } from './channels.ts';
+import { type Drawing, type DrawnAnswer, freeName, holdsMonths, keyOf, positionIn } from './drawn-answer.ts';
 import { counted, spanAxis, withBothEnds } from './spans.ts';
-
-const MONTH = /^\d{4}-\d\d$/;
 
 interface Task {
   record: JsonObject;
@@ -45,6 +44,11 @@ export function gantt(asked: AskedChart, answer: DrawnAnswer): Drawing {
   const { from, along } = spanAxis(start, end);
   const series = color && (color.type === 'number' ? channelOf(color, 'rect', answer) : namesOf(color, answer));
   const y = { ...fieldOf(row), type: 'nominal', sort: null, scale: { paddingInner: 0.3 }, axis: { title: null } };
+  // As a time, a month would read as its first day.
+  const asGiven = (column: ColumnInfo): JsonObject =>
+    holdsMonths(column, records)
+      ? { ...along(column), timeUnit: 'yearmonth', [NAMED]: column.name, title: titleFor(column) }
+      : along(column);
   const view = meantLayer(
     'gantt',
     // A task that ends as it starts is still seen.
@@ -52,8 +56,8 @@ export function gantt(asked: AskedChart, answer: DrawnAnswer): Drawing {
     { y, x: from, x2: along(until), ...(series && { color: series }) },
     [
       ['y', { ...fieldOf(task), type: 'nominal' }],
-      ['x', along(start)],
-      ['x2', along(end)],
+      ['x', asGiven(start)],
+      ['x2', asGiven(end)],
       ['color', color === task ? undefined : series],
     ],
   );
@@ -62,7 +66,7 @@ export function gantt(asked: AskedChart, answer: DrawnAnswer): Drawing {
 
 function dayAfter(record: JsonObject, end: ColumnInfo): string {
   const first = positionIn(record, end);
-  return dayText(MONTH.test(String(record[end.name])) ? monthsLater(first, 1) : first + DAY);
+  return dayText(holdsMonths(end, [record]) ? monthsLater(first, 1) : first + DAY);
 }
 
 /** Each task gets the first lane of its row that is free at its start. They come row by row, and lane by lane. */
