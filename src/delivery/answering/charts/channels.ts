@@ -74,7 +74,7 @@ export function namesOf(column: ColumnInfo, answer: DrawnAnswer): JsonObject {
 
 /** A column as a channel of this mark. Numbers and dates get no type, since preparing the chart finds the best one. */
 export function channelOf(column: ColumnInfo, mark: string, answer: DrawnAnswer): JsonObject {
-  const { name, type, addsUp } = column;
+  const { type, addsUp } = column;
   if (type === 'text' || type === 'boolean') return namesOf(column, answer);
   // Along a time axis, a month would read as its first day.
   if (ON_TIME_AXIS.includes(mark) && holdsMonths(column, answer.records))
