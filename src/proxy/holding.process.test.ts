@@ -151,8 +151,9 @@ test('the model questions a held result and draws an answer, also after a restar
   const client = await clientOf(command, { era: '2026' });
   const question = { handle, groupBy: [{ column: 'city' }], aggregate: [{ op: 'max', column: 'id', as: 'last' }] };
   expect(textOf(await call(client, 'vitrine_read_result', question))).toContain('Zürich | 598\n東京 😀 | 599');
-  const chart = { mark: 'bar', x: 'city', y: 'last' };
-  expect(kindOf(await call(client, 'vitrine_show_result', { ...question, chart }))).toBe('chart');
+  const chart = { mark: 'bar', x: 'city', y: 'last', size: 'last' };
+  const shown = await call(client, 'vitrine_show_result', { ...question, chart });
+  expect([kindOf(shown), textOf(shown)]).toEqual(['chart', expect.stringContaining('Next: A bar chart has no use')]);
   expect((await read(client, `vitrine://results/${handle}?limit=1`))[0].text).toContain('Rows 1 to 1 of 600');
   expect(await originalOf(client, handle)).toBe(json);
   expect(textOf(await call(client, 'vitrine_read_result', { handle: '0'.repeat(32) }))).toContain('not available');
