@@ -23,6 +23,7 @@ const DAILY = 0.71 * DAY;
 export class TimeLabels {
   readonly #locale: string;
   readonly #formats = new Map<string, Intl.DateTimeFormat>();
+  readonly #wholes = new Map<number, string>();
 
   constructor(locale: string) {
     this.#locale = locale;
@@ -41,7 +42,13 @@ export class TimeLabels {
   /** Writes a time in full, or in its column's format. */
   whole(format: Options | undefined): (clock: number) => string {
     if (format) return timeFormat({ type: 'date', format }, this.#locale).format;
-    return (clock) => this.#write(clock, { ...DATE, ...(clock % DAY !== 0 && timeOfDay(clock)) });
+    // A mark's tooltip and its description both ask, and several series share their times.
+    return (clock) => {
+      const text =
+        this.#wholes.get(clock) ?? this.#write(clock, { ...DATE, ...(clock % DAY !== 0 && timeOfDay(clock)) });
+      this.#wholes.set(clock, text);
+      return text;
+    };
   }
 
   /** Writes a group of times. Nothing for units that `Intl` has no words for, such as weeks. */

@@ -53,6 +53,7 @@ export type Fitter = (view: View) => boolean | number;
 export const GUIDE_TITLE_FONT: Font = { fontSize: LABEL_SIZE, fontWeight: 500 };
 
 const SIGNAL = 'vitrine_layout';
+const FIXED_SIGNAL = 'vitrine_fixed';
 const SAMPLED = 200;
 
 // An expression gets only a key to the functions, so that one of the author's cannot call anything else.
@@ -80,15 +81,27 @@ export class LayoutPass {
     this.units = unitsOf(normalized);
     this.#normalized = normalized;
     functionsByKey.set(this.#key, this.#functions);
-    compiled.signals = [...(compiled.signals ?? []), { name: SIGNAL, value: this.#key }];
+    compiled.signals = [
+      ...(compiled.signals ?? []),
+      ...[SIGNAL, FIXED_SIGNAL].map((name) => ({ name, value: this.#key })),
+    ];
   }
 
   /** A value that Vega gets by calling the function with what these expressions give. */
   call(callable: Callable, ...expressions: string[]): SignalRef {
-    return { signal: `callOurs(${[SIGNAL, this.#functions.push(callable) - 1, ...expressions].join(', ')})` };
+    return this.#callOn(SIGNAL, callable, expressions);
   }
 
-  /** Lays the chart out again, calling all of our functions anew. */
+  /** The same for a function that no layout changes, so that `redo` need not go through every mark that uses it. */
+  callFixed(callable: Callable, ...expressions: string[]): SignalRef {
+    return this.#callOn(FIXED_SIGNAL, callable, expressions);
+  }
+
+  #callOn(signal: string, callable: Callable, expressions: string[]): SignalRef {
+    return { signal: `callOurs(${[signal, this.#functions.push(callable) - 1, ...expressions].join(', ')})` };
+  }
+
+  /** Lays the chart out again, and has `call`'s functions called anew. */
   async redo(view: View): Promise<void> {
     // Vega tells a signal's new value from its old one by identity.
     const key = {};

@@ -5,6 +5,7 @@ import {
   type Loader,
   logger,
   parse,
+  type Renderers,
   randomLCG,
   type Spec,
   setRandom,
@@ -34,16 +35,18 @@ export interface RunningChart {
   /** What has gone wrong since it first ran. Vega logs a failure in its dataflow and carries on. */
   failures: readonly unknown[];
   toSvg(): Promise<string>;
+  /** Draws it. Until then it is only laid out, which is much quicker to do again. */
+  show(container: HTMLElement, renderer: Renderers): Promise<void>;
 }
 
-export interface RunOptions extends ViewOptions {
+export interface RunOptions extends Omit<ViewOptions, 'container' | 'renderer'> {
   /** Changes the compiled specification in place. */
   patch?(compiled: Spec, normalized: JsonObject): void;
   /** Gives the title of a channel that has none. */
   fieldTitle?(def: JsonObject): string;
 }
 
-/** Rejects if the chart cannot be drawn. With no `renderer`, it is only laid out. */
+/** Lays the chart out, and rejects if it cannot be drawn. */
 export async function runChart(
   spec: JsonObject,
   look: Look,
@@ -66,22 +69,26 @@ export async function runChart(
   limitBindings(compiled);
   patch?.(compiled, normalized);
   const failures: unknown[] = [];
-  let isWritten = !options.renderer;
+  let [isShown, isWritten] = [false, false];
   const view = new View(parse(compiled, undefined, { ast: true }), {
-    renderer: 'none',
     ...options,
+    renderer: 'none',
     logger: Object.assign(logger(ERROR_LEVEL), { error: (failure: unknown) => failures.push(failure) }),
-    loader: offlineLoader(() => isWritten),
+    loader: offlineLoader(() => isWritten || !isShown),
     expr: interpreter,
   });
   const toSvg = (): Promise<string> => {
     isWritten = true;
     return view.toSVG().finally(() => {
-      isWritten = !options.renderer;
+      isWritten = false;
     });
   };
+  const show = async (container: HTMLElement, renderer: Renderers): Promise<void> => {
+    isShown = true;
+    await view.renderer(renderer).initialize(container).runAsync();
+  };
   await runSeeded(view);
-  if (failures.length === 0) return { view, compiled, normalized, limits, failures, toSvg };
+  if (failures.length === 0) return { view, compiled, normalized, limits, failures, toSvg, show };
   view.finalize();
   throw failures[0];
 }

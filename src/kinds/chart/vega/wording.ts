@@ -60,7 +60,7 @@ function rewritten(pass: LayoutPass, expression: string, times: TimeLabels): str
     const [small, large] = [false, true].map((grouped) => valueWriter({ type: 'number', format, grouped }, locale));
     const write = (number: number | null): string | undefined =>
       number == null ? '' : (Math.abs(number) < LEAST_GROUPED ? small : large)?.(Number(number));
-    return pass.call(write, value).signal;
+    return pass.callFixed(write, value).signal;
   };
   return expression
     .replace(PLAIN_NULL, ` : '${NO_NAME}'`)
@@ -70,7 +70,9 @@ function rewritten(pass: LayoutPass, expression: string, times: TimeLabels): str
     .replace(PLAIN_NUMBER, (_, value: string, key: string) => numberCall(value, key))
     .replace(PLAIN_TIME, (call, value: string, key: string, units: string | undefined) => {
       const write = units ? times.ofUnits(JSON.parse(units)) : times.whole(formatOfKey(pass, JSON.parse(key)));
-      return write ? pass.call((time: unknown) => (time == null ? NO_NAME : write(clockOf(time))), value).signal : call;
+      return write
+        ? pass.callFixed((time: unknown) => (time == null ? NO_NAME : write(clockOf(time))), value).signal
+        : call;
     });
 }
 

@@ -34,14 +34,13 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
     withTooltips(onSelect ? withBrush(given) : given),
     { ...surroundings, look },
     {
-      container,
       hover: true,
       locale: { number: numberLocale(locale) } as never,
-      renderer: marksAtMost(given) > MAX_SVG_MARKS ? 'canvas' : 'svg',
       tooltip: tooltipHandler(),
       patch: (compiled) => authors.follow(compiled),
     },
   );
+  await running.show(container, marksAtMost(given) > MAX_SVG_MARKS ? 'canvas' : 'svg');
   const { view, compiled, normalized } = running;
   const declared = selectionsOf(normalized).filter(({ name }) =>
     compiled.signals?.some((each) => each.name === nameIn('', name)),
