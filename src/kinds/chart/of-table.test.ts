@@ -267,3 +267,18 @@ describe('a table that stays in a database', async () => {
     expect([summary.includes('bar mark'), errors.length]).toEqual([false, 1]);
   });
 });
+
+test('points that lack a figure are counted, and the gaps of a line are not', async () => {
+  const table = RichContent.table(
+    ['x', 'y', 's'],
+    [
+      [1, 1, 5],
+      [2, 2, null],
+      [3, null, 4],
+      [4, null, 9],
+    ],
+  );
+  const { notes } = await viewOf(chartOf(table, 'point', { x: 'x', y: 'y', size: 's' }));
+  expect(notes).toEqual(['2 records with no "y" cannot be drawn.', '1 record with no "s" cannot be drawn.']);
+  expect((await viewOf(chartOf(table, 'line', { x: 'x', y: 'y' }))).notes).toBeUndefined();
+});

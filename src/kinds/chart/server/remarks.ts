@@ -8,7 +8,10 @@ import { dayText, zoneNamed } from '../../../data/values/calendar.ts';
 import { isSameUnit } from '../../../data/values/numbers.ts';
 import { clockOf } from '../clock.ts';
 import type { Layer } from '../layers.ts';
+import { MEANT } from '../meant.ts';
 import { DOUBTS, isChartJs, OF_GROUPS, type PreparedChart, ROWS_NOTE } from '../types.ts';
+import { channelsOf, markOf, typeOf, unitsOf } from '../vega/units.ts';
+import { canonicalPath } from './records.ts';
 import type { Rows } from './rows.ts';
 
 const LISTED_FIELDS = 30;
@@ -47,7 +50,8 @@ export function missingText(fields: readonly string[], names: readonly string[])
 /** Says which cells are left out or in doubt, and which zone the times are in. The rows must not be filtered yet. */
 export async function remarkOnCells({ table, fields }: Rows, remarks: Remarks, spec: JsonObject = {}): Promise<void> {
   const noun = spec[OF_GROUPS] ? 'group' : 'record';
-  for (const { column, info, use } of fields.values()) {
+  const neededByPoints = fieldsOfPoints(spec);
+  for (const [path, { column, info, use }] of fields) {
     const { name, type, mixedUnits, zone } = info;
     if (type === 'datetime' && zone) remarks.zone = zone;
     if (use === 'label' || !(type === 'number' || isTemporal(info))) continue;
@@ -61,11 +65,26 @@ export async function remarkOnCells({ table, fields }: Rows, remarks: Remarks, s
     else if (doubt) remarks.doubts.add(`In ${quoted}, ${doubt}.`);
     if (range && empty > 0 && use === 'time')
       remarks.notes.add(`${count(empty, noun)} with no ${quoted} cannot be placed in time.`);
+    else if (range && empty > 0 && neededByPoints.includes(path))
+      remarks.notes.add(`${count(empty, noun)} with no ${quoted} cannot be drawn.`);
     if (range && misfits.cells > 0) {
       const cells = count(misfits.cells, spec[OF_GROUPS] ? noun : 'cell');
       remarks.notes.add(`Left out for not being ${typeNoun(type)}: ${cells} of ${quoted} (${examples}).`);
     }
   }
+}
+
+/** A point that lacks one of these figures is left out, and leaves no gap by which that could be seen. */
+function fieldsOfPoints(spec: JsonObject): string[] {
+  const units = unitsOf(spec).filter(
+    (unit) => /^(point|circle|square|tick)$/.test(unit.mark) && !(MEANT in markOf(unit)),
+  );
+  return units.flatMap((unit) => {
+    const channels = channelsOf(unit).filter(({ name }) => /^(x|y|size|color)$/.test(name));
+    const showsInvalid = 'invalid' in markOf(unit) || /"invalid"/.test(JSON.stringify(spec.config ?? null));
+    if (showsInvalid || channels.some(({ def }) => def.aggregate)) return [];
+    return channels.flatMap((each) => (typeOf(each) === 'quantitative' ? canonicalPath(String(each.def.field)) : []));
+  });
 }
 
 /** Those that came with a specification, whose records no longer show them. */
