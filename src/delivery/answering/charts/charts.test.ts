@@ -84,6 +84,11 @@ describe('a waterfall', () => {
     expect([lines.slice(-3), first, text]).toEqual([last, saying(names), saying(names)]);
   });
 
+  test('takes no month for a total, though it equals the sum so far', async () => {
+    const { lines } = await show(stages('Jan', 10, 'Feb', 20, 'Mar', 30), chart);
+    expect(lines.slice(-2)).toEqual(['Mar | 30 | 60 | up', expect.stringMatching(/^Total .* 60 \| total$/)]);
+  });
+
   test('has a running total in each panel, and its months in order', async () => {
     const rows = ['Jan', 'Feb', 'Apr'].flatMap((month) => [
       ['a', month, 1],
@@ -436,12 +441,15 @@ describe('a Gantt chart', () => {
 
   test('has a lane for each task that would hide another', async () => {
     const { domain, lines } = await plan(
-      ['Ann', '2024-03-04', '2024-03-08'],
+      ['Design', '2024-03-04', '2024-03-08'],
       ['Bob', '2024-03-04', '2024-03-08'],
-      ['Ann', '2024-03-08', '2024-03-12'],
-      ['Ann', '2024-03-09', '2024-03-10'],
+      ['Design', '2024-03-08', '2024-03-12'],
+      ['Design', '2024-03-09', '2024-03-10'],
     );
-    expect([await domain('y'), lines.join()]).toEqual([['Ann', 'Ann (2)', 'Bob'], expect.not.stringContaining('(2)')]);
+    expect([await domain('y'), lines.join()]).toEqual([
+      ['Design', 'Design (2)', 'Bob'],
+      expect.not.stringContaining('(2)'),
+    ]);
   });
 });
 

@@ -2,11 +2,12 @@
 import type { Json, JsonObject } from '../../../base/json.ts';
 import { count, oneLine } from '../../../base/text.ts';
 import { distinct, TextMap } from '../../../base/text-map.ts';
-import type { ColumnInfo } from '../../../data/column-info.ts';
+import { type ColumnInfo, isTemporal } from '../../../data/column-info.ts';
 import { plainFormat } from '../../../data/format.ts';
 import { quotedName } from '../../../data/messages.ts';
 import { TOTAL } from '../../../data/reader/totals/candidates.ts';
 import { cellText } from '../../../data/values/text.ts';
+import { isCalendarName } from '../../../kinds/chart/calendar-order.ts';
 import type { AskedChart } from './asked-chart.ts';
 import { COLORS, datumOf, extraLayer, fieldOf, figureOf, inPanels, meantLayer, namesOf, titleFor } from './channels.ts';
 import {
@@ -174,8 +175,9 @@ function withRunningTotals(
   for (const record of panel) {
     const [change, label, quoted] = [numberIn(record, figure), String(record[stage.name]), quotedStage(record, stage)];
     const isCalledTotal = sofar.steps > 0 && TOTAL.test(label);
-    // A group by a step or a unit has rows of its own, so it equals a sum only by chance.
-    const summed = stage.groupedBy === undefined ? sofar.roleOf(label, change) : undefined;
+    // A period, or a group by a step, has a figure of its own, so it equals a sum only by chance.
+    const isOwnStep = stage.groupedBy !== undefined || isTemporal(stage) || isCalendarName(label);
+    const summed = isOwnStep ? undefined : sofar.roleOf(label, change);
     const role = isCalledTotal && Number.isNaN(change) ? 'total' : summed;
     if (role === 'total') sofar.closeSection();
     if (summed) totals.push(quoted);
