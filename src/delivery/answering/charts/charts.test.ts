@@ -442,12 +442,12 @@ describe('a Gantt chart', () => {
   test('has a lane for each task that would hide another', async () => {
     const { domain, lines } = await plan(
       ['Design', '2024-03-04', '2024-03-08'],
-      ['Bob', '2024-03-04', '2024-03-08'],
+      ['Build', '2024-03-04', '2024-03-08'],
       ['Design', '2024-03-08', '2024-03-12'],
       ['Design', '2024-03-09', '2024-03-10'],
     );
     expect([await domain('y'), lines.join()]).toEqual([
-      ['Design', 'Design (2)', 'Bob'],
+      ['Design', 'Design (2)', 'Build'],
       expect.not.stringContaining('(2)'),
     ]);
   });

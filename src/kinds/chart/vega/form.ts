@@ -7,7 +7,7 @@ import { ADDS_UP, unitsForbidSums } from '../adds-up.ts';
 import { clockOf, unitOfClocks } from '../clock.ts';
 import type { DrawnColumn, Layer } from '../layers.ts';
 import { MEANT } from '../meant.ts';
-import { type ChartForm, FORMAT, type FormChoices, type FormMark, NAMED, type PreparedChart } from '../types.ts';
+import { type ChartForm, FORMAT, type FormChoices, type FormMark, GIVEN, NAMED, type PreparedChart } from '../types.ts';
 import { FACET_CHANNELS, markOf, typeOf, type Unit, unescaped, unitsOf, valuesOf } from './units.ts';
 
 const MARKS: Record<string, FormMark> = {
@@ -175,7 +175,7 @@ function giveBands(place: JsonObject, { data = {}, spec }: Unit): void {
   // Along a time axis, the bar of a week would be one day wide.
   const [step = 0, ...others] = stepsBetween(clocks);
   const hasBands = timeUnit === 'yearmonthdate' && others.length === 0 && step > DAY;
-  Object.assign(place, { timeUnit, [NAMED]: name }, hasBands && { type: 'ordinal' });
+  Object.assign(place, { timeUnit, [NAMED]: name, [GIVEN]: { timeUnit: null } }, hasBands && { type: 'ordinal' });
 }
 
 function pick(object: JsonObject, ...keys: string[]): JsonObject {

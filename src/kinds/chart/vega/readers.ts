@@ -5,7 +5,7 @@ import type { ColumnType, LabelOrder } from '../../../data/column-info.ts';
 import { DAY, dayText, HOUR } from '../../../data/values/calendar.ts';
 import { clockOf, timeWriter } from '../clock.ts';
 import { rounded } from '../layers.ts';
-import { NAMED, POOLED } from '../types.ts';
+import { GIVEN, NAMED, POOLED } from '../types.ts';
 import type { Datum } from './scene.ts';
 import { type Channel, timeUnitOf, typeOf, unescaped } from './units.ts';
 
@@ -81,7 +81,7 @@ export function readerOf(channel: Channel, records: Datum[], { transforms, timeF
   if (maker?.type === 'timeunit' || (!isCount && (typeOf(channel) === 'temporal' || timeFields.has(def.field)))) {
     const value = (datum: Datum): number => clockOf(raw(datum) ?? null);
     const units = maker?.type === 'timeunit' ? (maker.units as TimeUnit[] | undefined) : undefined;
-    const givenName = stringOf(def[NAMED]);
+    const givenName = objectOf(def[GIVEN]).timeUnit === null ? stringOf(def[NAMED]) : undefined;
     const write = units && !givenName ? unitWriter(units) : timeWriter(records.map(value), zone);
     const cell = (datum: Datum): Json => (Number.isFinite(value(datum)) ? write(value(datum)) : null);
     const sample = write(0);
