@@ -47,8 +47,10 @@ export const metrics: Kind<MetricsPayload, MetricsViewData> = {
         ...intake.optional(given, 'trend', (list) => intake.boundedList(list, MAX_TREND_POINTS, 'point', point)),
         ...intake.optional(given, 'format', numberFormat),
       }));
+    // V8 gives the object above a slot for each option, whether or not the metric has it.
+    const compact = (item: unknown): MetricInput => Object.assign({}, metric(item));
     return {
-      items: intake.required(fields, 'items', (value) => intake.boundedList(value, MAX_METRICS, 'item', metric)),
+      items: intake.required(fields, 'items', (value) => intake.boundedList(value, MAX_METRICS, 'item', compact)),
     };
   },
 
