@@ -121,6 +121,8 @@ test('the model is told what the person hides or shows in a legend of Chart.js',
     RichContent.chart({ type: 'bar', data: { labels: ['Q1'], datasets } }),
   );
   await view.locator('.chart-frame').focus();
-  await press('Home', 'Enter', 'ArrowDown', 'Enter');
+  await press('Home', 'Enter');
+  await told('Model context').toContain('the person has hidden "North".');
+  await press('ArrowDown', 'Enter');
   await told('Model context').toContain('the person has hidden "North" and shown "Plan".');
 });

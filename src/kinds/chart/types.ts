@@ -59,7 +59,7 @@ export const OF_GROUPS = '$ofGroups';
 export const POOLED = '$pooled';
 /** A specification has this key if the person chose its form, so that it is not turned to fit. */
 export const KEEPS_FORM = '$keepsForm';
-/** In a channel whose aggregate or time unit came with a change of form, the name that its values had before. */
+/** In a channel whose aggregate, bins or time unit only serve to draw it, the name that its values are known by. */
 export const NAMED = '$named';
 /** In a channel, the label of its column, from which its title is made unless it has one. */
 export const LABEL = '$label';
