@@ -94,7 +94,7 @@ export function testInteractions(browser) {
     const { drag, told, given } = await openChart(
       specOf('bar', DAYS, { x: { field: 'day', timeUnit: 'yearmonth' }, y: sum('n') }),
     );
-    await drag('.chart-frame', 0.2, 0.9);
+    await drag('.chart-frame', 0.3, 0.9);
     await told('Model context').toContain('yearmonth_day: from 2024-02 to 2024-03');
     expect((await given())[0].$records).toEqual(DAYS.slice(31));
   });

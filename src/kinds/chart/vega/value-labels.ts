@@ -37,7 +37,7 @@ function setInk(pass: LayoutPass, unit: Unit, text: Mark, cells: Mark): void {
 }
 
 /**
- * A label that would touch an earlier one is hidden, and its mark's tooltip still has the figure. The labels of cells go
+ * A label that would touch an earlier one, or one of an axis, is hidden, and its mark's tooltip still has the figure. The labels of cells go
  * all together, since a few that stayed would seem to be singled out.
  */
 function thinOut(pass: LayoutPass, mark: Mark, areOfCells: boolean): Fitter {
@@ -49,7 +49,7 @@ function thinOut(pass: LayoutPass, mark: Mark, areOfCells: boolean): Fitter {
     const panels = marksIn(rootOf(view)).filter(
       ({ name, items }) => name === mark.name && items.length <= MAX_COMPARED,
     );
-    const crowded = panels.flatMap(({ items }) => crowdedAmong(items));
+    const crowded = panels.flatMap(({ items, group }) => crowdedAmong(items, axisLabelsOf(group)));
     const next = areOfCells && crowded.length > 0 ? panels.flatMap(({ items }) => items) : crowded;
     const hasChanged = next.length !== hidden.size || next.some(({ datum }) => !hidden.has(datum));
     hidden = new Set(next.map(({ datum }) => datum));
@@ -57,15 +57,26 @@ function thinOut(pass: LayoutPass, mark: Mark, areOfCells: boolean): Fitter {
   };
 }
 
-/** The items that touch one which is kept, going from the left. */
-function crowdedAmong(items: Item[]): Item[] {
-  const kept: Item['bounds'][] = [];
+/** Where the labels of a plot's axes are drawn. */
+function axisLabelsOf(plot: Item | null): Item['bounds'][] {
+  const axes = (plot?.items ?? []).flatMap(({ role, items }) => (role === 'axis' ? items : []));
+  return axes.flatMap(({ x = 0, y = 0, items: parts = [] }) =>
+    parts
+      .flatMap(({ role, items }) => (role === 'axis-label' ? items : []))
+      .filter(({ opacity }) => opacity !== 0)
+      .map(({ bounds: { x1, x2, y1, y2 } }) => ({ x1: x1 + x, x2: x2 + x, y1: y1 + y, y2: y2 + y })),
+  );
+}
+
+/** The items that touch a place that is `taken`, or an item which is kept, going from the left. */
+function crowdedAmong(items: Item[], taken: Item['bounds'][]): Item[] {
+  const kept = [...taken];
   const written = items.filter(({ text, angle }) => String(text ?? '') !== '' && !(Number(angle) % 90));
   return written
     .toSorted((one, other) => one.bounds.x1 - other.bounds.x1)
     .filter(({ bounds }) => {
-      const { x1, y1, y2 } = bounds;
-      const touches = kept.some((other) => x1 < other.x2 + GAP && y1 < other.y2 && other.y1 < y2);
+      const { x1, x2, y1, y2 } = bounds;
+      const touches = kept.some((other) => x1 < other.x2 + GAP && other.x1 < x2 && y1 < other.y2 && other.y1 < y2);
       if (!touches) kept.push(bounds);
       return touches;
     });
