@@ -29,12 +29,17 @@ export class TimeLabels {
     this.#locale = locale;
   }
 
-  /** Times are grouped by the Gregorian calendar, so a locale's own would misname the groups. */
+  #formatFor(options: Options): Intl.DateTimeFormat {
+    // Times are grouped by the Gregorian calendar, so a locale's own would misname the groups.
+    const format = new Intl.DateTimeFormat(this.#locale, { calendar: 'gregory', ...options, timeZone: 'UTC' });
+    // Browsers differ on whether a clock of 24 hours starts with a zero.
+    const mayDiffer = options.minute && options.hour === 'numeric' && format.resolvedOptions().hour12 === false;
+    return mayDiffer ? this.#formatFor({ ...options, hour: '2-digit' }) : format;
+  }
+
   #write(clock: number, options: Options): string {
     const key = JSON.stringify(options);
-    const format =
-      this.#formats.get(key) ??
-      new Intl.DateTimeFormat(this.#locale, { calendar: 'gregory', ...options, timeZone: 'UTC' });
+    const format = this.#formats.get(key) ?? this.#formatFor(options);
     this.#formats.set(key, format);
     return Number.isFinite(clock) ? format.format(clock) : '';
   }
