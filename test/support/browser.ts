@@ -1,4 +1,5 @@
 // Draws results in real Chromium, through the real preview: its sandbox is on a second origin, under the default CSP.
+import { readFile } from 'node:fs/promises';
 import { McpServer } from '@modelcontextprotocol/server';
 import { Vitrine } from 'mcp-vitrine';
 import { expect, onTestFinished } from 'vitest';
@@ -91,6 +92,12 @@ export async function openView(
         .click();
     },
   };
+}
+
+/** The bytes of the picture that the first chart's menu saves in this format. */
+export async function saved({ page, fromMenu }, format) {
+  const [download] = await Promise.all([page.waitForEvent('download'), fromMenu(`Save ${format}`)]);
+  return readFile(await download.path());
 }
 
 export { many } from './content.ts';

@@ -1,9 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { decode } from 'fast-png';
 import { RichContent, skillSuccess } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
-import { many, openView } from '../../../test/support/browser.ts';
+import { many, openView, saved } from '../../../test/support/browser.ts';
 import { drawnRows, rootOf } from '../../../test/support/content.ts';
 
 const open = (spec, options) => openView(() => RichContent.chart(spec), options);
@@ -11,11 +10,6 @@ const chart = (type, labels, datasets, options = {}) => ({ type, data: { labels,
 const stores = many(30, (at) => `Store ${at}`);
 const crowded = (type, options) => chart(type, stores, [{ label: 'n', data: many(30, (at) => at + 1) }], options);
 const sizeOf = ({ view }) => view.locator('canvas').evaluate((canvas) => [canvas.clientWidth, canvas.clientHeight]);
-
-async function saved({ page, fromMenu }, format) {
-  const [download] = await Promise.all([page.waitForEvent('download'), fromMenu(`Save ${format}`)]);
-  return readFile(await download.path());
-}
 
 async function textsOf(opened) {
   return [...String(await saved(opened, 'SVG')).matchAll(/>([^<]+)<\/text>/g)].map(([, text]) => text);

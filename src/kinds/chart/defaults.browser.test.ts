@@ -1,9 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { Resvg } from '@resvg/resvg-js';
 import { decode } from 'fast-png';
 import { RichContent } from 'mcp-vitrine';
 import { describe, expect, test } from 'vitest';
-import { many, openView } from '../../../test/support/browser.ts';
+import { many, openView, saved } from '../../../test/support/browser.ts';
 import { DAYS, SALES, specOf, sum } from '../../../test/support/charts.ts';
 import { legibilityOf } from '../../../test/support/legibility.ts';
 
@@ -18,11 +17,6 @@ const descriptionsOf = ({ view }) =>
   view
     .locator('.role-mark > [aria-label]')
     .evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel.replace(/\s/g, ' ')));
-
-async function saved({ page, fromMenu }, format) {
-  const [download] = await Promise.all([page.waitForEvent('download'), fromMenu(`Save ${format}`)]);
-  return readFile(await download.path());
-}
 
 const months = ['2024-01-15', '2024-02-15', '2024-03-15'].map((date, at) => ({ date, net_sales: 2e7 * (at + 1) }));
 const monthly = { x: { field: 'date', timeUnit: 'yearmonth' }, y: sum('net_sales') };

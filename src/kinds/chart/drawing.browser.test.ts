@@ -1,8 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import { decode } from 'fast-png';
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
-import { many, openView } from '../../../test/support/browser.ts';
+import { many, openView, saved } from '../../../test/support/browser.ts';
 import { DAYS, SALES, specOf, sum } from '../../../test/support/charts.ts';
 
 const open = (spec, options) => openView(() => RichContent.chart(spec), options);
@@ -15,11 +14,6 @@ const chartJs = {
   type: 'bar',
   data: { labels: names, datasets: [{ label: 'n', data: many(8, (index) => index + 1) }] },
 };
-
-async function saved({ page, fromMenu }, format) {
-  const [download] = await Promise.all([page.waitForEvent('download'), fromMenu(`Save ${format}`)]);
-  return readFile(await download.path());
-}
 
 test('bars with no types stand on the axis, with level names', async () => {
   const { view } = await open(

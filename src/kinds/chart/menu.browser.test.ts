@@ -1,9 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { settled } from '../../../scripts/stage.ts';
 import { openActing } from '../../../test/support/acting.ts';
-import { many, openView } from '../../../test/support/browser.ts';
+import { many, openView, saved } from '../../../test/support/browser.ts';
 import { SALES, specOf } from '../../../test/support/charts.ts';
 
 const stacked = specOf('bar', SALES, { x: 'quarter', y: 'sales', color: 'region' }, { title: 'Sales' });
@@ -80,10 +79,7 @@ test('a Chart.js chart changes its form too, and keeps it in another theme', asy
   const datasets = ['North', 'South'].map((label) => ({ label, data: [30, 40] }));
   const config = { type: 'bar', data: { labels: ['Q1', 'Q2'], datasets } };
   const { page, view, fromMenu, told } = await openView(() => RichContent.chart(config));
-  const savedSvg = async () => {
-    const [download] = await Promise.all([page.waitForEvent('download'), fromMenu('Save SVG')]);
-    return readFile(await download.path(), 'utf8');
-  };
+  const savedSvg = async () => String(await saved({ page, fromMenu }, 'SVG'));
   expect(await savedSvg()).not.toContain('>80<');
   await fromMenu('Stack');
   await told('Model context').toContain('from unstacked bars with the figures along y to stacked bars');
