@@ -14,6 +14,9 @@ const NAMES_PER_OTHER = 4;
 /** Two-digit numbers beside months are years only if they are this few, since days of the month are many. */
 const MAX_SHORT_YEARS = 8;
 
+/** The most names in a `sort`, for each of which Vega-Lite nests one condition in another. */
+export const MAX_SORTED = 200;
+
 /** Names that come round again and again, such as the months in one language. */
 interface Cycle {
   of: 'weekdays' | 'months' | 'quarters';

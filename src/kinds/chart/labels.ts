@@ -10,6 +10,10 @@ const TICK_DIGITS = 12;
 const MEANING = /^(style|currency|currencyDisplay|unit|unitDisplay|numberingSystem)$/;
 const ELLIPSIS = '…';
 
+/** The most names that a chart is made larger for. */
+export const MAX_NAMED = 100;
+/** A legend with more entries than this goes under the plot, so that the plot comes first. */
+export const MAX_ENTRIES_ON_TOP = 12;
 /** Names the group of empty cells. */
 export const NO_NAME = '(empty)';
 

@@ -29,6 +29,9 @@ export interface PreparedChart {
 
 export type FormMark = 'bar' | 'line' | 'area' | 'point' | 'arc';
 
+/** A chart with more places than this is not offered as a pie. */
+export const MAX_SLICES = 12;
+
 /** The ways in which one set of figures can be drawn. */
 export interface ChartForm {
   mark: FormMark;

@@ -77,7 +77,7 @@ export function readChart(given: Fields, columns: readonly ColumnInfo[]): { aske
 }
 
 /** A column with no cells has no type to be refused for. */
-export function holdsNumbers(column: ColumnInfo | undefined): boolean {
+function holdsNumbers(column: ColumnInfo | undefined): boolean {
   return column?.type === 'number' || column?.blank === true;
 }
 

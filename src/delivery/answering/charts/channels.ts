@@ -1,4 +1,5 @@
 // The pieces of Vega-Lite that all of the model's charts share: channels with their labels, formats and order, and panels.
+
 import type { JsonObject } from '../../../base/json.ts';
 import { distinct } from '../../../base/text-map.ts';
 import type { ColumnInfo } from '../../../data/column-info.ts';
@@ -6,7 +7,7 @@ import { plainFormat } from '../../../data/format.ts';
 import { quotedName } from '../../../data/messages.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { ADDS_UP } from '../../../kinds/chart/adds-up.ts';
-import { inCalendarOrder } from '../../../kinds/chart/calendar-order.ts';
+import { inCalendarOrder, MAX_SORTED } from '../../../kinds/chart/calendar-order.ts';
 import { GROUPED_BY } from '../../../kinds/chart/gaps.ts';
 import { capitalised, spaced } from '../../../kinds/chart/labels.ts';
 import { MEANT } from '../../../kinds/chart/meant.ts';
@@ -19,7 +20,6 @@ export const COLORS = { up: '#009e73', down: '#d55e00', level: '#7b8494' } as co
 
 const ON_TIME_AXIS = ['line', 'area', 'point'];
 const MAX_PANELS = 36;
-const MAX_SORTED = 200;
 
 export function labelOf({ name, label }: ColumnInfo): string {
   return label ?? name;

@@ -1,10 +1,12 @@
 // Writes Gantt charts. A task takes in the day or the month on which it ends, and tasks that overlap get lanes.
+
 import type { JsonObject } from '../../../base/json.ts';
 import { TextMap } from '../../../base/text-map.ts';
 import type { ColumnInfo } from '../../../data/column-info.ts';
 import { quotedName } from '../../../data/messages.ts';
 import { DAY, dayText, monthsLater } from '../../../data/values/calendar.ts';
 import { cellText } from '../../../data/values/text.ts';
+import { NO_NAME } from '../../../kinds/chart/labels.ts';
 import { NAMED } from '../../../kinds/chart/types.ts';
 import type { AskedChart } from './asked-chart.ts';
 import { channelOf, fieldOf, inPanels, meantLayer, namesOf, titleFor } from './channels.ts';
@@ -38,7 +40,7 @@ export function gantt(asked: AskedChart, answer: DrawnAnswer): Drawing {
   const hasLanes = tasks.some(({ lane }) => lane > 0);
   const row: ColumnInfo = hasLanes ? { name: freeName('lane', answer.columns), type: 'text' } : task;
   const laneName = ({ record, lane }: Task): string =>
-    (cellText(record[task.name]) || '(empty)') + (lane > 0 ? ` (${lane + 1})` : '');
+    (cellText(record[task.name]) || NO_NAME) + (lane > 0 ? ` (${lane + 1})` : '');
   const records = hasLanes ? tasks.map((each) => ({ ...each.record, [row.name]: laneName(each) })) : ended;
 
   const { from, along } = spanAxis(start, end);

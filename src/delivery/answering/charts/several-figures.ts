@@ -1,9 +1,11 @@
 // Writes a chart of several figures, the model's `ys`. Those that one axis can show share it, and the others get panels.
+
 import type { JsonObject } from '../../../base/json.ts';
 import type { ColumnInfo } from '../../../data/column-info.ts';
 import { isPercent, unitOf } from '../../../data/format.ts';
 import { quotedName } from '../../../data/messages.ts';
 import { isSameUnit } from '../../../data/values/numbers.ts';
+import { SEE_THROUGH } from '../../../kinds/chart/vega/form.ts';
 import type { AskedChart } from './asked-chart.ts';
 import { dotsFor, figureOf, inPanels, labelOf, placeOf } from './channels.ts';
 import { type Drawing, type DrawnAnswer, freeName, numberIn, repeats } from './drawn-answer.ts';
@@ -88,7 +90,7 @@ function onOneAxis(asked: AskedChart, figures: ColumnInfo[], answer: DrawnAnswer
   const style: JsonObject = {
     type: mark,
     ...(mark !== 'point' && { orient: asked.x ? 'vertical' : 'horizontal' }),
-    ...(mark === 'area' && isShared && { fillOpacity: 0.15, line: true }),
+    ...(mark === 'area' && isShared && SEE_THROUGH.area),
   };
   const layer = figures.map(
     (figure): JsonObject => ({

@@ -1,10 +1,18 @@
 // Says in which other forms a simple Chart.js chart shows the same figures, and rewrites its configuration in one.
+
 import { isObject, type JsonObject, listOf, objectOf, stringOf } from '../../../base/json.ts';
 import { unitsForbidSums } from '../adds-up.ts';
-import { type ChartForm, FORMAT, type FormChoices, type FormMark, GIVEN, type PreparedChart } from '../types.ts';
+import {
+  type ChartForm,
+  FORMAT,
+  type FormChoices,
+  type FormMark,
+  GIVEN,
+  MAX_SLICES,
+  type PreparedChart,
+} from '../types.ts';
 import type { Series } from './series.ts';
 
-const MAX_SLICES = 12;
 const TYPES: Record<FormMark, string> = { bar: 'bar', line: 'line', area: 'line', point: 'line', arc: 'pie' };
 /** What a dataset says of its figures. The rest is the style of one mark, and would spoil another. */
 const CONTENT = ['label', 'data', 'parsing', 'hidden', 'order', GIVEN, FORMAT];

@@ -1,5 +1,6 @@
 // Draws a simple Vega-Lite chart in another form: with another mark, on its side, or stacked. Every form has the same
 // figures under the same names, so the summary and an action's selection hold for all of them.
+
 import { type Json, type JsonObject, listOf, objectOf } from '../../../base/json.ts';
 import { distinct } from '../../../base/text-map.ts';
 import { DAY } from '../../../data/values/calendar.ts';
@@ -7,7 +8,16 @@ import { ADDS_UP, unitsForbidSums } from '../adds-up.ts';
 import { clockOf, unitOfClocks } from '../clock.ts';
 import type { DrawnColumn, Layer } from '../layers.ts';
 import { MEANT } from '../meant.ts';
-import { type ChartForm, FORMAT, type FormChoices, type FormMark, GIVEN, NAMED, type PreparedChart } from '../types.ts';
+import {
+  type ChartForm,
+  FORMAT,
+  type FormChoices,
+  type FormMark,
+  GIVEN,
+  MAX_SLICES,
+  NAMED,
+  type PreparedChart,
+} from '../types.ts';
 import { FACET_CHANNELS, markOf, typeOf, type Unit, unescaped, unitsOf, valuesOf } from './units.ts';
 
 const MARKS: Record<string, FormMark> = {
@@ -22,7 +32,6 @@ const PLAIN_CHANNELS = /^(x|y|theta|color|[xy]Offset|tooltip|row|column|facet)$/
 /** An author who has set one of these has made the chart for its own mark. */
 const BOUND_TO_MARK = /"(condition|domain|domainMin|domainMax|impute)":|"type":"(log|symlog)"/;
 const MAX_BARS = 120;
-const MAX_SLICES = 12;
 /** Colours that overlap mix, so an area is known by its outline. */
 export const SEE_THROUGH: Record<string, JsonObject> = {
   bar: { opacity: 0.5 },
@@ -51,7 +60,8 @@ export function formsOfLayers(
   const countOf = (indexes: number[]): number =>
     distinct(rows.map((row) => JSON.stringify(indexes.map((index) => row[index])))).length;
   const [places, series] = [[place, ...FACET_CHANNELS.map(columnOn)], columnOn('color')];
-  const hasSeries = countOf(places) < rows.length;
+  const placeCount = countOf(places);
+  const hasSeries = placeCount < rows.length;
   const isPlain =
     countOf([...places, series]) === rows.length &&
     !(columns[series]?.isMeasure || stack?.asShares || BOUND_TO_MARK.test(JSON.stringify(unit.encoding)));
@@ -64,7 +74,7 @@ export function formsOfLayers(
   const values = distinct(rows.map((row) => JSON.stringify(row[place]))).map((text): Json => JSON.parse(text));
   const hasBands = values.length <= MAX_BARS && fitsBands(placeDef, columns[place] as DrawnColumn, values);
   // A stacked area takes a missing record for 0, which is right only for a sum or a count.
-  const isComplete = addsUp === true || (!isReduced && countOf(places) * countOf([series]) === rows.length);
+  const isComplete = addsUp === true || (!isReduced && placeCount * countOf([series]) === rows.length);
   const offers: Record<FormMark, boolean> = {
     bar: hasBands,
     line: true,
@@ -121,10 +131,8 @@ function withTimeRunningDown(spec: JsonObject): JsonObject {
 /** For an upright chart, which stays so. */
 function withMark(spec: JsonObject, given: ChartForm, { mark, isStacked }: ChartForm): JsonObject {
   const unit = unitsOf(spec)[0] as Unit;
-  const [from, to] = [given, { mark }].map((form) => channelsFor({ mark: form.mark, isSideways: false })) as [
-    ReturnType<typeof channelsFor>,
-    ReturnType<typeof channelsFor>,
-  ];
+  const from = channelsFor({ mark: given.mark, isSideways: false });
+  const to = channelsFor({ mark, isSideways: false });
   const { xOffset: _, ...encoding } = structuredClone(unit.encoding);
   const [place, figure] = [objectOf(encoding[from.place]), objectOf(encoding[from.figure])];
   const color = given.mark === 'arc' ? {} : objectOf(encoding.color);

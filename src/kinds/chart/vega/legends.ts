@@ -1,5 +1,7 @@
 // Lays a legend out over the plot, with all of its entries in as few rows as fit. What the author has set stays.
+
 import type { Legend } from 'vega';
+import { MAX_ENTRIES_ON_TOP } from '../labels.ts';
 import {
   type Fitter,
   GUIDE_TITLE_FONT,
@@ -11,8 +13,6 @@ import {
 } from './layout-pass.ts';
 import { scopesOf } from './view.ts';
 
-/** A legend with more entries than this goes under the plot, so that the plot comes first. */
-const MAX_ENTRIES_ON_TOP = 12;
 const MAX_ENTRIES = 300;
 /** More entries than this are wrapped so that they fit two columns. */
 const MAX_IN_ONE_COLUMN = 6;
@@ -36,15 +36,16 @@ function fitLegend(pass: LayoutPass, legend: Legend): Fitter | undefined {
   }
 
   let place = { orient: 'top', columns: 1, titleOrient: 'top', nameWidth: Math.min(320, width * 0.3) };
+  const hasOwnLimit = isSet('labelLimit');
   const names = new Map<unknown, unknown>();
   const linesOf = (name: unknown, room: number): unknown =>
-    Array.isArray(name) || isSet('labelLimit') ? name : pass.wrap(name, room, 3);
+    Array.isArray(name) || hasOwnLimit ? name : pass.wrap(name, room, 3);
   const write = (name: unknown, value: unknown): unknown => {
     names.set(value, name);
     return linesOf(name, place.nameWidth);
   };
   setLabels(legend, { text: pass.call(write, labelText(legend), 'datum.value') });
-  if (!isSet('labelLimit')) legend.labelLimit = 0;
+  if (!hasOwnLimit) legend.labelLimit = 0;
   if (!isOver) return undefined;
 
   if (!isSet('orient')) legend.orient = pass.call(() => place.orient);

@@ -1,7 +1,9 @@
 // Fits the names of categories along an axis and over a panel. A name cannot be guessed from its neighbours,
 // so it is wrapped or turned, and never left out while the chart can make room for it.
+
 import type { Axis, GroupMark, SignalRef, Title } from 'vega';
 import { mayBeThinned, runOneWay } from '../label-order.ts';
+import { MAX_NAMED } from '../labels.ts';
 import { type Fitter, isAcross, type LayoutPass, labelText, setLabels } from './layout-pass.ts';
 import type { Item } from './scene.ts';
 import { LABEL_SIZE, LINE_HEIGHT } from './theme.ts';
@@ -11,8 +13,6 @@ import { scopesOf } from './view.ts';
 const LEAST_BAND = 12;
 const LEAST_SLANTED_BAND = 22;
 const GAP = 6;
-/** The most names that a chart is made wider for. */
-const MAX_NAMED = 100;
 const TURNED_LENGTH = 150;
 
 export function nameFitters(pass: LayoutPass): Fitter[] {
@@ -49,10 +49,11 @@ function styleNames(pass: LayoutPass, axis: Axis, first: NameStyle, choose: (ban
   const along = isAcross(axis) ? 'x' : 'y';
   const isOfTimes = pass.channelsOn(axis.scale).some(({ def }) => def.timeUnit);
   const nameOf = new Map<unknown, string>();
+  const hasOwnLimit = isSet('labelLimit');
   let style = first;
   const linesOf = (name: unknown, value: unknown): unknown => {
     nameOf.set(value, [name].flat().join(' '));
-    if (Array.isArray(name) || isSet('labelLimit')) return name;
+    if (Array.isArray(name) || hasOwnLimit) return name;
     return pass.wrap(name, style.width, style.lines, style);
   };
   const text = pass.call(linesOf, labelText(axis), 'datum.value');
@@ -60,7 +61,7 @@ function styleNames(pass: LayoutPass, axis: Axis, first: NameStyle, choose: (ban
   const rise = (lines: unknown): number =>
     along === 'x' && style.angle === 0 ? 0 : (([lines].flat().length - 1) * -LINE_HEIGHT) / 2;
   setLabels(axis, { text, dy: pass.call(rise, text.signal) });
-  if (!isSet('labelLimit')) axis.labelLimit = 0;
+  if (!hasOwnLimit) axis.labelLimit = 0;
   if (!isSet('labelFontSize')) axis.labelFontSize = pass.call(() => style.fontSize);
   if (!isSet('labelOverlap')) axis.labelOverlap = pass.call(() => style.isThinned);
   if (along === 'x' && !isSet('labelAngle', 'labelAlign', 'labelBaseline')) {

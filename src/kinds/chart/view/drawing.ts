@@ -6,6 +6,9 @@ import { hexOf, type Look } from '../look.ts';
 /** A pointer that moved further than this since it went down was dragged. */
 const CLICK_PIXELS = 4;
 
+/** The canvas of a saved picture has this many pixels for each of the page's. */
+export const DENSITY = 2;
+
 export type Axis = 'x' | 'y';
 /** Fractions of an axis, from the left or the top. */
 export type AxisRange = [from: number, to: number];

@@ -1,14 +1,14 @@
 // Saves a chart as a picture. The notes under the chart go into it, since they say what its figures leave out or assume.
+
 import { download } from '../../../ui/requests.ts';
 import { linesWithin } from '../labels.ts';
 import type { Drawing } from './drawing.ts';
+import { DENSITY } from './drawing.ts';
 
 const FONT_SIZE = 12;
 const LINE_HEIGHT = 17;
 const MARGIN = 4;
 const MAX_LINES = 60;
-/** A drawing's canvas has this many pixels for each of the page's. */
-const DENSITY = 2;
 
 export const SAVERS: Record<string, (drawing: Drawing, name: string, notes: string) => Promise<void>> = {
   PNG: async (drawing, name, notes) =>

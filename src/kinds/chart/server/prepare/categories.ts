@@ -1,9 +1,10 @@
 // Orders the categories that the author has not: names from the calendar come in its order, and bands of numbers or
 // dates leave room for those that have no records.
+
 import { type Json, type JsonObject, objectOf, stringOf } from '../../../../base/json.ts';
 import { isTemporal } from '../../../../data/column-info.ts';
 import { cellText } from '../../../../data/values/text.ts';
-import { inCalendarOrder, isCalendarName } from '../../calendar-order.ts';
+import { inCalendarOrder, isCalendarName, MAX_SORTED } from '../../calendar-order.ts';
 import { holdsYears, namesIds, namesPeriods } from '../../category-axis.ts';
 import { GROUPED_BY, numberSequence, timeSequence, withGaps } from '../../gaps.ts';
 import { type Channel, channelsOf, transformsOf, typeOf, type Unit } from '../../vega/units.ts';
@@ -12,8 +13,6 @@ import { type FindField, type Found, labelsInOrder, MAX_LISTED_LABELS } from './
 
 const ORDERED = /^([xy](Offset)?|color|fill|stroke|shape|strokeDash|row|column|facet)$/;
 const SAMPLED = 300;
-/** Vega-Lite nests one condition in another for each item of a `sort`. */
-const MAX_SORTED = 200;
 /** With its gaps, an axis may have this many bands. */
 const MAX_PLACES = 60;
 /** Numbers that fill less of their range than this are taken for codes, as 200, 404 and 500 are. */

@@ -1,14 +1,12 @@
 // Fits the names along an axis of categories: level, wrapped, slanted or on end, and says how much room they need.
+
 import type { Chart, FontSpec, Scale } from 'chart.js';
 import { toFont } from 'chart.js/helpers';
 import { type JsonObject, objectOf } from '../../../../base/json.ts';
-
 import { mayBeThinned } from '../../label-order.ts';
-import { linesWithin } from '../../labels.ts';
+import { linesWithin, MAX_NAMED } from '../../labels.ts';
 import { givenFor, suggest } from './settings.ts';
 
-/** Past this many, only some names are drawn. */
-const MAX_NAMED = 100;
 /** Of more names than this, a sample says how many have room. */
 const MAX_MEASURED = 1_000;
 const FONT_SIZES = [12, 11, 10];

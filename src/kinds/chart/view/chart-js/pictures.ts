@@ -1,11 +1,10 @@
 // Draws a Chart.js chart once more, away from the page, as a picture to save. It has no selection and no tooltip.
+
 import { BasicPlatform, type ChartItem, type Plugin } from 'chart.js';
 import { Context } from 'svgcanvas';
 import { type JsonObject, objectOf } from '../../../../base/json.ts';
 import { runChartJs } from '../../chart-js/run.ts';
-
-/** The pixels of a picture for each pixel of the page. */
-const DENSITY = 2;
+import { DENSITY } from '../drawing.ts';
 
 /** A line with a style for its segments is drawn call by call, and not as a Path2D, which cannot be written as SVG. */
 const DIRECT_LINES: Plugin = {

@@ -1,13 +1,13 @@
 // Fills in what a Chart.js configuration leaves open, from the page's look.
+
 import { Chart, type ScriptableContext } from 'chart.js';
 import { color as parseColor } from 'chart.js/helpers';
 import { type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
+import { MAX_ENTRIES_ON_TOP } from '../../labels.ts';
 import { type Look, paletteOf } from '../../look.ts';
 import { settingsAt } from './settings.ts';
 
 const ONE_COLOR_A_POINT = ['pie', 'doughnut', 'polarArea'];
-/** A longer legend would push the plot out of sight, so it goes under it. */
-const MAX_ENTRIES_ON_TOP = 12;
 const MAX_BAR_PIXELS = 72;
 const DOT_RADIUS = 3.5;
 /** Chart.js is slow to style each point of a longer line by itself. */

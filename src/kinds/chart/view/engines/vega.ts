@@ -1,4 +1,5 @@
 // Draws a Vega-Lite specification, with tooltips, and reports what the person chooses in it.
+
 import type { NumberLocale, TooltipHandler } from 'vega';
 import { Handler } from 'vega-tooltip';
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
@@ -13,7 +14,7 @@ import { readLayers } from '../../vega/marks.ts';
 import { type Datum, type Item, marksIn, rootOf } from '../../vega/scene.ts';
 import { lookFor } from '../../vega/theme.ts';
 import { channelsOf, nameIn, type Unit, unitsOf, valuesOf } from '../../vega/units.ts';
-import { type Chosen, type Drawing, painted, pick, type Surroundings, watchDrags } from '../drawing.ts';
+import { type Chosen, DENSITY, type Drawing, painted, pick, type Surroundings, watchDrags } from '../drawing.ts';
 import { brushesOf } from '../vega/brushes.ts';
 import { highlighter, markAt, markId, marksShown, pickedIn, type SeenLayer, seenIn, stopsOf } from '../vega/marks.ts';
 import { AuthorsRecords, withoutOurKeys } from '../vega/records.ts';
@@ -160,7 +161,7 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
     selectRanges,
     grid: () => gridOfLayers(layersAsSeen(readLayers(running, zone))),
     toSvg: () => withoutChoices(running.toSvg),
-    toCanvas: () => withoutChoices(() => view.toCanvas(2)),
+    toCanvas: () => withoutChoices(() => view.toCanvas(DENSITY)),
     destroy() {
       isDestroyed = true;
       const shown = memory.picked.size > 0 ? pickedIn(layers(), memory.picked).flatMap(marksShown) : [];
