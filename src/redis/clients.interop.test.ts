@@ -46,8 +46,8 @@ const CLIENTS = [
 ];
 
 /** Two nodes. One has made a live result and announces its updates, and the other is polled for them. */
-async function liveView(makeClient, options) {
-  const node = async (client) => {
+async function liveView(makeClient, optionsOfPolled) {
+  const node = async (client, options) => {
     const bus = redisBus(client, { onError: ignore, ...options });
     onTestFinished(bus.close);
     await bus.ready;
@@ -55,7 +55,8 @@ async function liveView(makeClient, options) {
     vitrine.registerTool('jobs', {}, () => RichContent.table([{ job: '東京' }]).withRefresh({ tool: 'jobs', on: URI }));
     return { vitrine, bus, client: await connect(vitrine) };
   };
-  const [maker, polled] = [await node(await makeClient('maker')), await node(await makeClient('polled'))];
+  const maker = await node(await makeClient('maker'));
+  const polled = await node(await makeClient('polled'), optionsOfPolled);
   const handle = handleOf(await call(maker.client, 'jobs'));
   const heard = [];
   polled.bus.subscribe(({ uri }) => heard.push(uri));
@@ -118,6 +119,7 @@ test('a server that goes silent is given up, and the view refreshes once it is b
   const view = await liveView(() => plain(redis), { onError });
   onTestFinished(() => void redis.signal('SIGCONT'));
   redis.signal('SIGSTOP');
+  // Each node gives up in its own time, and one whose ping is still answered has missed nothing.
   await expect.poll(() => String(onError.mock.calls)).toContain('Redis did not answer');
   redis.signal('SIGCONT');
   expect(await view.refreshes()).toBe(true);
