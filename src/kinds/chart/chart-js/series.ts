@@ -30,6 +30,8 @@ export interface Series {
   points: Point[];
   /** The points that its scales have no room for. */
   unseen: Point[];
+  /** Set if its values are times, as a Gantt chart's are. It writes one as the model reads it. */
+  writeTime: ((clock: number) => string) | undefined;
 }
 
 interface Parsed {
@@ -42,6 +44,7 @@ export function readSeries(chart: Chart, zone: string | undefined): Series[] {
     const isStacked = meta.vScale && Reflect.get(meta, '_stacked');
     const places = meta.type === 'bar' ? (meta._parsed as Parsed[]).map((each) => each[String(meta.iScale?.axis)]) : [];
     const points = pointsOf(chart, meta, zone);
+    const clocks = meta.vScale?.type.startsWith('time') ? points.flatMap(({ value }) => value ?? []) : undefined;
     return {
       index,
       name: String(label ?? `Series ${index + 1}`),
@@ -51,6 +54,7 @@ export function readSeries(chart: Chart, zone: string | undefined): Series[] {
       overlaps: new Set(places).size < places.length,
       points: points.filter(({ loss }) => isSeenDespite(loss)),
       unseen: points.filter(({ loss }) => !isSeenDespite(loss)),
+      writeTime: clocks && timeWriter(clocks, zone),
     };
   });
 }
@@ -60,10 +64,19 @@ export function everyPoint({ points, unseen }: Series): Point[] {
   return [...points, ...unseen].sort((one, other) => one.index - other.index);
 }
 
+/** A point's value as the person, the model and an action get it. */
+export function writtenValue({ writeTime }: Series, value: Point['value']): Json {
+  if (!writeTime || value === null) return value;
+  return Array.isArray(value) ? value.map(writeTime) : writeTime(value);
+}
+
 export function seriesGrid(all: readonly Series[]): Grid & { rows: Json[][] } {
   const hasRadii = all.some(({ points }) => points.some(({ radius }) => radius !== undefined));
-  const rows = all.flatMap(({ name, points }) =>
-    points.map(({ label, value, radius = null }) => (hasRadii ? [name, label, value, radius] : [name, label, value])),
+  const rows = all.flatMap((series) =>
+    series.points.map(({ label, value, radius = null }) => {
+      const row = [series.name, label, writtenValue(series, value)];
+      return hasRadii ? [...row, radius] : row;
+    }),
   );
   return { headers: ['series', 'label', 'value', ...(hasRadii ? ['r'] : [])], rows };
 }

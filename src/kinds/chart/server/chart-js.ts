@@ -18,6 +18,7 @@ import {
   newRemarks,
   type Remarks,
   remarkOnCells,
+  repeatedHourDoubts,
 } from './remarks.ts';
 import { listRecords, type Use } from './rows.ts';
 
@@ -54,6 +55,8 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
       const scale = objectOf(own(objectOf(options.scales), id));
       const keys = objectOf(dataset.parsing ?? options.parsing);
       const key = stringOf(axis === 'value' ? keys.key : keys[`${axis}AxisKey`]) ?? axis;
+      const isTime = String(scale.type).startsWith('time');
+      if (isTime && axis === along && isObject(dataset.data)) dataset.data = asPoints(dataset.data, along);
       const slots = slotsOf(
         dataset.data,
         key,
@@ -62,7 +65,7 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
         remarks,
       );
       const isLinear = scale.type ? scale.type !== 'category' : axis !== along || /^(scatter|bubble)$/.test(type);
-      if (String(scale.type).startsWith('time')) {
+      if (isTime) {
         const first = axis === along ? [...labels.keys()].map((at): Slot => [labels, at]) : [];
         if (!objectOf(scale.time).parser) times.set(scale, (times.get(scale) ?? first).concat(slots));
       } else if (isLinear && slots.some((slot) => typeof read(slot) === 'string')) {
@@ -93,7 +96,8 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
   }
   for (const [scale, slots] of times) {
     const ends = ['min', 'max', 'suggestedMin', 'suggestedMax'].map((key): Slot => [scale, key]);
-    await rewrite([{ name: 'time', slots }], 'time', zones, remarks);
+    const [info] = await rewrite([{ name: 'time', slots }], 'time', zones, remarks);
+    for (const doubt of info?.zone ? repeatedHourDoubts(slots.map(read), info.zone) : []) remarks.doubts.add(doubt);
     for (const end of remarks.zone ? ends.filter(read) : [])
       await rewrite([{ name: 'time', slots: [end] }], 'time', zones, newRemarks());
   }
@@ -107,6 +111,13 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
   return { spec, ...finishRemarks(remarks) };
 }
 
+/** Chart.js makes the same points of an object. Its keys cannot be rewritten in place, since two may become one. */
+function asPoints(data: JsonObject, along: 'x' | 'y'): JsonObject[] {
+  return Object.entries(data).map(([place, value]) =>
+    along === 'x' ? { x: place, y: value } : { x: value, y: place },
+  );
+}
+
 /** The values that a dataset has for one axis. Of a pair, that is the one at `inPair`, or for a bar both ends. */
 function slotsOf(
   data: Json | undefined,
@@ -115,7 +126,7 @@ function slotsOf(
   inPair: number | undefined,
   remarks: Remarks,
 ): Slot[] {
-  if (isObject(data)) return isAlong ? [] : Object.keys(data).map((label) => [data, label]);
+  if (isObject(data)) return isAlong ? [] : Object.keys(data).flatMap((label) => withEnds([data, label]));
   const points = listOf(data);
   const steps = key.split(/(?<!\\)\./).map((step) => step.replaceAll('\\.', '.'));
   const records = points.filter(isObject);
@@ -126,17 +137,16 @@ function slotsOf(
   }
   return points.flatMap((point, index): Slot[] => {
     const holder = isObject(point) ? valueAtPath(point, steps.slice(0, -1)) : undefined;
-    if (isObject(point)) return isObject(holder) ? [[holder, steps.at(-1) as string]] : [];
+    if (isObject(point)) return isObject(holder) ? withEnds([holder, steps.at(-1) as string]) : [];
     if (Array.isArray(point) && inPair !== undefined) return [[point, inPair]];
-    return isAlong
-      ? []
-      : Array.isArray(point)
-        ? [
-            [point, 0],
-            [point, 1],
-          ]
-        : [[points, index]];
+    return isAlong ? [] : withEnds([points, index]);
   });
+}
+
+/** A bar that floats has a pair of ends in place of its value. */
+function withEnds(slot: Slot): Slot[] {
+  const value = read(slot);
+  return Array.isArray(value) ? [0, 1].map((end) => [value, end]) : [slot];
 }
 
 function read([holder, key]: Slot): Json | undefined {

@@ -57,7 +57,11 @@ export async function viewOf(held: HeldChart, part: PartAccess): Promise<Prepare
 }
 
 function doubtsOf({ doubts = [], zone }: PreparedChart, found: Drawn): string[] {
-  return [...doubts, ...('layers' in found ? repeatedHourDoubts(found.layers, zone) : [])];
+  if (!zone || !('layers' in found)) return doubts;
+  const times = found.layers.flatMap(({ columns, rows }) =>
+    columns.flatMap(({ type }, at) => (type === 'datetime' ? rows.map((row) => row[at]) : [])),
+  );
+  return [...doubts, ...repeatedHourDoubts(times, zone)];
 }
 
 function formsOf(chart: PreparedChart, found: Drawn): FormChoices | undefined {

@@ -7,7 +7,6 @@ import { mixedIn, mixedUnitsNote, otherDoubt } from '../../../data/messages.ts';
 import { dayText, zoneNamed } from '../../../data/values/calendar.ts';
 import { isSameUnit } from '../../../data/values/numbers.ts';
 import { clockOf } from '../clock.ts';
-import type { Layer } from '../layers.ts';
 import { MEANT } from '../meant.ts';
 import { DOUBTS, isChartJs, OF_GROUPS, type PreparedChart, ROWS_NOTE } from '../types.ts';
 import { channelsOf, markOf, typeOf, unitsOf } from '../vega/units.ts';
@@ -93,12 +92,8 @@ export function statedDoubts(spec: JsonObject): string[] {
 }
 
 /** Charts draw clocks (see ../clock.ts), which cannot tell apart the two hours that have the same ones in autumn. */
-export function repeatedHourDoubts(layers: readonly Layer[], zone: string | undefined): string[] {
-  if (!zone) return [];
-  const times = layers.flatMap(({ columns, rows }) =>
-    columns.flatMap(({ type }, at) => (type === 'datetime' ? rows.map((row) => clockOf(row[at])) : [])),
-  );
-  const clock = times.find((each) => Number.isFinite(each) && zoneNamed(zone).comesTwice(each));
+export function repeatedHourDoubts(times: readonly unknown[], zone: string): string[] {
+  const clock = times.map(clockOf).find((each) => Number.isFinite(each) && zoneNamed(zone).comesTwice(each));
   if (clock === undefined) return [];
   return [
     `The clocks of ${zone} went back on ${dayText(clock)}. Times in the hour that came twice are all drawn in the first, so their order, lengths and offsets may be wrong.`,

@@ -52,7 +52,7 @@ export function summarizeSeries(first: string, all: readonly Series[], room: num
   return listed.length <= room ? listed : text;
 }
 
-function describeSeries({ name, type, points }: Series): string {
+function describeSeries({ name, type, points, writeTime }: Series): string {
   const lead = `- ${oneLine(name, 60)}: ${count(points.length, 'point')}`;
   const labels = distinct(points.map(({ label }) => label));
   const isScattered = labels.every((label) => typeof label === 'number');
@@ -64,6 +64,7 @@ function describeSeries({ name, type, points }: Series): string {
       ends,
       ({ end }) => end,
       ({ label }) => label,
+      writeTime,
     ),
   );
   const floats = points.some(({ value }) => Array.isArray(value)) ? 'each between two values, ' : '';

@@ -130,6 +130,7 @@ export function extremes<Point>(
   points: readonly Point[],
   figureOf: (point: Point) => Json | undefined,
   labelOf: (point: Point) => Json | undefined,
+  write: (figure: number) => Json = meantNumber,
 ): [lowest: string, highest: string] | undefined {
   const found = points.flatMap((point) => {
     const figure = figureOf(point);
@@ -140,7 +141,7 @@ export function extremes<Point>(
     const { point, figure } = found.reduce((best, each) => (sign * each.figure > sign * best.figure ? each : best));
     const label = oneLine(labelOf(point) ?? '', 80);
     const ties = found.filter((each) => each.figure === figure).length - 1;
-    return `${meantNumber(figure)}${label && ` (${label}${ties > 0 ? `, and ${ties} more` : ''})`}`;
+    return `${write(figure)}${label && ` (${label}${ties > 0 ? `, and ${ties} more` : ''})`}`;
   };
   return [say(-1), say(1)];
 }

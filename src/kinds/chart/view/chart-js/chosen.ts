@@ -5,7 +5,7 @@ import { type Json, type JsonObject, listOf, objectOf } from '../../../../base/j
 import { DAY } from '../../../../data/values/calendar.ts';
 import { clamp } from '../../../../ui/clamp.ts';
 import { indexesByName, soleCounterparts } from '../../../../ui/counterparts.ts';
-import { axisWriter, type Point, readSeries, type Series } from '../../chart-js/series.ts';
+import { axisWriter, type Point, readSeries, type Series, writtenValue } from '../../chart-js/series.ts';
 import { instantOf, rangeText } from '../../clock.ts';
 import { rounded } from '../../layers.ts';
 import type { Look } from '../../look.ts';
@@ -100,7 +100,7 @@ export function chosenIn(chart: Chart, spec: JsonObject, memory: Memory, zone: s
   const marks = points.map(({ series, point: { label, value, radius } }) => ({
     series: series.name,
     label,
-    value,
+    value: writtenValue(series, value),
     ...(radius !== undefined && { r: radius }),
   }));
   const records = points.map(({ series, point }, at): Json => {
