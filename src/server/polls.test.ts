@@ -1,11 +1,11 @@
 import { InMemoryServerEventBus, requireScopes } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
 import { RichContent, text, Vitrine } from 'mcp-vitrine';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { call, connect, handleOf, ROUTES } from '../../test/support/connect.ts';
 import { many } from '../../test/support/content.ts';
 import { poll } from '../../test/support/live.ts';
-import { Updates } from '../delivery/viewing/updates.ts';
+import { gapListeners, Updates } from '../delivery/viewing/updates.ts';
 import { RESULT_GONE } from '../protocol/view-protocol.ts';
 import { memoryStore } from '../store/memory-store.ts';
 
@@ -83,6 +83,20 @@ test('an update is not lost when it is pushed out of the history', () => {
   for (const uri of ['jobs://all', ...many(20_000, (id) => `jobs://${id}`)])
     bus.publish({ kind: 'resource_updated', uri });
   expect(updates.judge('jobs://all', since).verdict).toBe('unknown');
+});
+
+test('an outage is not lost on a poll that was answered in the millisecond in which it ended', () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+  const [bus, afterGap] = [new InMemoryServerEventBus(), new Set()];
+  gapListeners.set(bus, afterGap);
+  const updates = new Updates(bus, (uri) => uri);
+  const before = updates.judge('jobs://all', updates.now());
+  for (const tell of afterGap) tell();
+  vi.advanceTimersByTime(1);
+  const after = updates.judge('jobs://all', before.next);
+  const later = updates.judge('jobs://all', after.next);
+  expect([before.verdict, after.verdict, later.verdict]).toEqual(['unchanged', 'unknown', 'unchanged']);
 });
 
 test("each poll checks the result's owner and the URI's scope", async () => {

@@ -37,7 +37,8 @@ export class Updates {
       if (event.kind === 'resource_updated') this.#record(event.uri, stamps.get(event) ?? this.#stampHere());
     });
     gapListeners.get(bus)?.add(() => {
-      this.#completeSince = Date.now();
+      // A position of this same millisecond may have been taken while the bus was still deaf.
+      this.#completeSince = Date.now() + 1;
       for (const watchers of this.#watchers.values()) for (const wake of watchers) wake();
     });
   }
