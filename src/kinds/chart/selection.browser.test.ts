@@ -59,6 +59,23 @@ test.each([
   expect((await given())[0].$marks).toEqual([mark]);
 });
 
+test('a picked bar of a Chart.js Gantt chart has its ends as times, and its record as it was given', async () => {
+  const data = [
+    { y: 'Plan', x: ['2024-01-08', '2024-01-20'] },
+    { y: 'Build', x: ['2024-01-15', '2024-03-01'] },
+  ];
+  const options = { indexAxis: 'y', scales: { x: { type: 'time' } } };
+  const { frame, press, told, given } = await open({
+    type: 'bar',
+    data: { datasets: [{ label: 'n', data }] },
+    options,
+  });
+  await frame.focus();
+  await press('End', 'Enter');
+  await told('Model context').toContain('"value":["2024-01-15","2024-03-01"]');
+  expect(await given()).toMatchObject([{ $marks: [{ label: 'Build', value: data[1].x }], $records: [data[1]] }]);
+});
+
 test('a dragged range of days has readable ends, and the records between them', async () => {
   const opened = await open(line, { browser: { timezoneId: 'America/Los_Angeles' } });
   await drag(opened, 0.3, 0.6);
