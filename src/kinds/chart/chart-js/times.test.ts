@@ -55,3 +55,11 @@ test.each([[[['$1,000', '$2,500']]], [[{ x: 'a', y: ['$1,000', '$2,500'] }]], [{
     expect(await drawn(spec)).toEqual([['n', 'a', [1000, 2500]]]);
   },
 );
+
+test.each([
+  ['2020', '2021', ['2020-01-01', '2021-01-01']],
+  ['2024-03', '2024-04', ['2024-03-01', '2024-04-01']],
+  ['25/03/2024', '01/04/2024', ['2024-03-25', '2024-04-01']],
+])('%s and %s are the same days in every shape', async (one, other, days) => {
+  for (const of of Object.values(LINES)) expect((await drawn(of(one, other))).map(([, day]) => day)).toEqual(days);
+});
