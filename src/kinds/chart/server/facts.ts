@@ -40,20 +40,24 @@ function prepared({ spec, data }: HeldChart, part: PartAccess): Promise<Prepared
   });
 }
 
-/** The prepared chart, with notes on what its marks turn out to be, and the forms that they can take. */
-export async function viewOf(held: HeldChart, part: PartAccess): Promise<PreparedChart> {
+/** The prepared chart, with notes on what its marks turn out to be. */
+async function remarked(held: HeldChart, part: PartAccess): Promise<PreparedChart> {
   const [chart, found] = [await prepared(held, part), await drawn(held, part)];
   const counted = chart.countsBeyond && 'beyond';
   const caveats =
     'layers' in found ? caveatsOf(found.layers, counted) : 'series' in found ? seriesCaveats(found.series) : [];
-  const forms = formsOf(chart, found);
   const doubts = doubtsOf(chart, found);
   return {
     ...chart,
     ...(doubts.length > 0 && { doubts }),
     ...(caveats.length > 0 && { notes: [...(chart.notes ?? []), ...caveats] }),
-    ...(forms && { forms }),
   };
+}
+
+/** Only the view needs the forms that the marks can take. */
+export async function viewOf(held: HeldChart, part: PartAccess): Promise<PreparedChart> {
+  const forms = formsOf(await prepared(held, part), await drawn(held, part));
+  return { ...(await remarked(held, part)), ...(forms && { forms }) };
 }
 
 function doubtsOf({ doubts = [], zone }: PreparedChart, found: Drawn): string[] {
@@ -71,7 +75,7 @@ function formsOf(chart: PreparedChart, found: Drawn): FormChoices | undefined {
 
 export async function summarize(held: HeldChart, room: number, part: PartAccess): Promise<string> {
   const { spec } = held;
-  const { problems = [], doubts = [], notes = [] } = await viewOf(held, part);
+  const { problems = [], doubts = [], notes = [] } = await remarked(held, part);
   const about = typeof spec.description === 'string' ? ` ${oneLine(spec.description, 200)}` : '';
   const lead = (overview: string): string => {
     const first = `${heading('Chart', titleOf(spec))}${overview}.${about}`;
