@@ -1,5 +1,5 @@
 // What the server and the view both know of a chart: its payload, its prepared form, and the keys that we add to a spec.
-import { type JsonObject, objectOf, stringOf } from '../../base/json.ts';
+import { type JsonObject, listOf, objectOf, stringOf } from '../../base/json.ts';
 
 export interface ChartPayload<Table> {
   spec: JsonObject;
@@ -28,6 +28,10 @@ export interface PreparedChart {
 }
 
 export type FormMark = 'bar' | 'line' | 'area' | 'point' | 'arc';
+
+export function isStackable(mark: FormMark): boolean {
+  return mark === 'bar' || mark === 'area';
+}
 
 /** A chart with more places than this is not offered as a pie. */
 export const MAX_SLICES = 12;
@@ -75,6 +79,16 @@ export const FORMAT = '$format';
 /** A Chart.js configuration has a `type` or a list of datasets at the top. Vega-Lite has neither. */
 export function isChartJs({ type, data, mark }: JsonObject): boolean {
   return !mark && (typeof type === 'string' || Array.isArray(objectOf(data).datasets));
+}
+
+/** The datasets of a Chart.js configuration. */
+export function datasetsOf({ data }: JsonObject): JsonObject[] {
+  return listOf(objectOf(data).datasets).map(objectOf);
+}
+
+/** A pooled channel keeps the field and the aggregate that its author gave it. */
+export function asGiven(def: JsonObject): JsonObject {
+  return { ...def, ...objectOf(def[GIVEN]) };
 }
 
 export function titleOf(spec: JsonObject): string {

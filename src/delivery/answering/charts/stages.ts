@@ -1,4 +1,5 @@
 // Writes waterfalls and funnels. Each row is a stage, and its figure is set against the stages before it.
+
 import type { Json, JsonObject } from '../../../base/json.ts';
 import { count, oneLine } from '../../../base/text.ts';
 import { distinct, TextMap } from '../../../base/text-map.ts';
@@ -8,6 +9,7 @@ import { quotedName } from '../../../data/messages.ts';
 import { TOTAL } from '../../../data/reader/totals/candidates.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { isCalendarName } from '../../../kinds/chart/calendar-order.ts';
+import { NO_NAME } from '../../../kinds/chart/labels.ts';
 import type { AskedChart } from './asked-chart.ts';
 import { COLORS, datumOf, extraLayer, fieldOf, figureOf, inPanels, meantLayer, namesOf, titleFor } from './channels.ts';
 import {
@@ -53,7 +55,7 @@ function stagesOf(asked: AskedChart, answer: DrawnAnswer): Stages {
   for (const record of answer.records.toSorted((one, other) => placeOf(one) - placeOf(other))) {
     const [panelKey, key] = [keyOf(record, [asked.facet]), keyOf(record, [asked.facet, stage])];
     const [panel, use] = [panels.get(panelKey) ?? [], (uses.get(key) ?? 0) + 1];
-    const name = cellText(record[stage.name]) || '(empty)';
+    const name = cellText(record[stage.name]) || NO_NAME;
     if (use > 1) repeated ??= name;
     if (panel.push({ ...record, [stage.name]: use > 1 ? `${name} (${use})` : name }) > MAX_STAGES) {
       throw new RangeError(

@@ -4,10 +4,12 @@ import { isObject, type JsonObject, listOf, objectOf, stringOf } from '../../../
 import { unitsForbidSums } from '../adds-up.ts';
 import {
   type ChartForm,
+  datasetsOf,
   FORMAT,
   type FormChoices,
   type FormMark,
   GIVEN,
+  isStackable,
   MAX_SLICES,
   type PreparedChart,
 } from '../types.ts';
@@ -69,7 +71,7 @@ export function configInForm(spec: JsonObject, form: ChartForm): JsonObject {
   if (!given) return spec;
   const { mark } = form;
   const isSideways = form.isSideways && mark !== 'arc';
-  const isStacked = form.isStacked && /bar|area/.test(mark);
+  const isStacked = form.isStacked && isStackable(mark);
   const isNew = mark !== given.mark;
   const placed = isSideways === given.isSideways ? spec : turnedConfig(spec);
   const fillsAnew = mark === 'area' && (isNew || isStacked !== given.isStacked);
@@ -155,10 +157,6 @@ function isWhole({ points, unseen }: Series): boolean {
     places.size === points.length &&
     points.every(({ value, loss }) => !loss && !Array.isArray(value))
   );
-}
-
-function datasetsOf({ data }: JsonObject): JsonObject[] {
-  return listOf(objectOf(data).datasets).map(objectOf);
 }
 
 /** The scale of the labels, and that of the figures. */

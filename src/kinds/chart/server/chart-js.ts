@@ -7,7 +7,7 @@ import type { ColumnInfo, Zones } from '../../../data/column-info.ts';
 import { plainFormat } from '../../../data/format.ts';
 import { runChartJs } from '../chart-js/run.ts';
 import { readSeries, type Series } from '../chart-js/series.ts';
-import { FORMAT, GIVEN, type PreparedChart } from '../types.ts';
+import { datasetsOf, FORMAT, GIVEN, type PreparedChart } from '../types.ts';
 import { Dataset } from './dataset.ts';
 import { MAX_GRID_COLUMNS, namesIn, valueAtPath } from './records.ts';
 import {
@@ -43,7 +43,7 @@ export async function prepareChartJs(given: JsonObject, zones: Zones): Promise<P
   const labels = listOf(data.labels);
   const times = new Map<JsonObject, Slot[]>();
   const unitsByAxis = new Map<string, (string | undefined)[]>();
-  const datasets = listOf(data.datasets).map(objectOf);
+  const datasets = datasetsOf(spec);
   const written = datasets.map((dataset) => JSON.stringify(dataset.data));
   const numbers: { field: Column; axis: string | undefined; of: JsonObject | undefined }[] = [];
   for (const [index, dataset] of datasets.entries()) {

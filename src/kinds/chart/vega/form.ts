@@ -14,6 +14,7 @@ import {
   type FormChoices,
   type FormMark,
   GIVEN,
+  isStackable,
   MAX_SLICES,
   NAMED,
   type PreparedChart,
@@ -145,7 +146,7 @@ function withMark(spec: JsonObject, given: ChartForm, { mark, isStacked }: Chart
   const uses = Object.values(encoding).flat().map(objectOf);
   for (const def of given.isStacked && !aggregate ? uses.filter((each) => each.field === field) : [])
     Object.assign(def, { aggregate: 'sum', [NAMED]: unescaped(String(field)) });
-  const isFilled = mark === 'bar' || mark === 'area';
+  const isFilled = isStackable(mark);
   figure.stack = mark === 'arc' || (isFilled && isStacked) ? 'zero' : null;
   if (isFilled) figure.scale = { ...objectOf(figure.scale), zero: true };
   if (mark === 'bar' && given.mark !== 'bar') giveBands(place, unit);

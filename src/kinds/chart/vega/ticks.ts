@@ -1,9 +1,9 @@
 // Chooses how many ticks a continuous axis has, and where their labels stand.
 import { type Axis, type TimeUnit, utcOffset } from 'vega';
 import { objectOf } from '../../../base/json.ts';
-import { DAY } from '../../../data/values/calendar.ts';
+import { DAY, HOUR } from '../../../data/values/calendar.ts';
 import { clockOf, unitOfClocks } from '../clock.ts';
-import { GIVEN } from '../types.ts';
+import { asGiven } from '../types.ts';
 import { isAcross, type LayoutPass, labelText, setLabels } from './layout-pass.ts';
 import { timeUnitOf, typeOf } from './units.ts';
 
@@ -17,7 +17,7 @@ const UNIT_LENGTHS: Partial<Record<TimeUnit, number>> = {
   week: WEEK,
   day: DAY,
   date: DAY,
-  hours: DAY / 24,
+  hours: HOUR,
 };
 
 /** Gives the ticks room for their labels, and none between two days or two whole numbers. Returns the count's expression. */
@@ -27,7 +27,7 @@ export function setTickCount(pass: LayoutPass, axis: Axis, type: string): string
   const isLeftToUs = !pass.isSet('axis', axis.scale, 'tickCount', 'values') && !channels.some(({ def }) => def.bin);
   if (!isLeftToUs || !/^(linear|utc|pow|sqrt)$/.test(type)) return String(Number(axis.tickCount) || 6);
   const steps = channels.map((channel) => {
-    const { aggregate = 'sum' } = { ...channel.def, ...objectOf(channel.def[GIVEN]) };
+    const { aggregate = 'sum' } = asGiven(channel.def);
     if (/^(count|distinct|valid|missing)$/.test(String(aggregate))) return 1;
     if (channel.def.timeUnit) return lengthOfUnit(timeUnitOf(channel.def));
     const sample = pass.sampleOf(channel);

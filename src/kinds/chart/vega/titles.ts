@@ -2,7 +2,7 @@
 import type { Axis, Legend, Mark, Title } from 'vega';
 import { type JsonObject, objectOf, stringOf } from '../../../base/json.ts';
 import { capitalised, spaced } from '../labels.ts';
-import { GIVEN, LABEL, titleOf } from '../types.ts';
+import { asGiven, LABEL, titleOf } from '../types.ts';
 import { type Font, GUIDE_TITLE_FONT, isAcross, type LayoutPass, scaleOf, type UnitChannel } from './layout-pass.ts';
 import { LABEL_SIZE, PLOT_HEIGHT } from './theme.ts';
 import { channelsOf, timeUnitOf, typeOf, unescaped, unitsOf } from './units.ts';
@@ -60,11 +60,6 @@ export function titleCompositeMarks(spec: JsonObject, titleFor: (def: JsonObject
     });
     view.encoding = Object.fromEntries(titled);
   }
-}
-
-/** A pooled channel keeps the field and the aggregate that its author gave it. */
-function asGiven(def: JsonObject): JsonObject {
-  return { ...def, ...objectOf(def[GIVEN]) };
 }
 
 function plainTitle(pooled: JsonObject): string {

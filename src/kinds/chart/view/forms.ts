@@ -1,10 +1,19 @@
 // Keeps the form that the person has chosen for a chart.
+
 import { useMemo } from 'preact/hooks';
 import type { JsonObject } from '../../../base/json.ts';
 import { heading } from '../../../base/text.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import { configInForm } from '../chart-js/form.ts';
-import { type ChartForm, type FormMark, isChartJs, KEEPS_FORM, type PreparedChart, titleOf } from '../types.ts';
+import {
+  type ChartForm,
+  type FormMark,
+  isChartJs,
+  isStackable,
+  KEEPS_FORM,
+  type PreparedChart,
+  titleOf,
+} from '../types.ts';
 import { specInForm } from '../vega/form.ts';
 
 const MARK_WORDS: Record<FormMark, string> = {
@@ -58,8 +67,4 @@ function formText({ mark, isSideways, isStacked }: ChartForm, canStack: boolean)
   if (mark === 'arc') return MARK_WORDS.arc;
   const stacking = canStack && isStackable(mark) ? (isStacked ? 'stacked ' : 'unstacked ') : '';
   return `${stacking}${MARK_WORDS[mark]} with the figures along ${isSideways ? 'x' : 'y'}`;
-}
-
-export function isStackable(mark: FormMark): boolean {
-  return mark === 'bar' || mark === 'area';
 }

@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Icon } from '../../../ui/components.tsx';
 import type { ChartForm, FormChoices, FormMark } from '../types.ts';
-import { isStackable } from './forms.ts';
+import { isStackable } from '../types.ts';
 
 const DOTS_ICON = 'M3 8h.01M8 8h.01M13 8h.01';
 const CHECK_ICON = 'M3.5 8.5l3 3 6-7';

@@ -1,7 +1,7 @@
 // Gives the axes of a running Chart.js chart their lines, and writes their numbers and times in the person's locale.
 import type { Scale, TimeScale } from 'chart.js';
 import type { JsonObject } from '../../../../base/json.ts';
-import { DAY } from '../../../../data/values/calendar.ts';
+import { DAY, HOUR, MINUTE } from '../../../../data/values/calendar.ts';
 import { sharedFormat, tickWriter } from '../../labels.ts';
 import { TimeLabels } from '../../time-labels.ts';
 import { FORMAT } from '../../types.ts';
@@ -28,8 +28,8 @@ const TIME_UNITS: Record<string, TimeUnit> = {
   year: { milliseconds: 365 * DAY, steps: TENS },
   month: { milliseconds: 30 * DAY, steps: [1, 2, 3, 6, 12] },
   day: { milliseconds: DAY, steps: [1, 2, 3, 7, 14, 21, 28] },
-  hour: { milliseconds: 3_600_000, steps: [1, 2, 3, 6, 12, 24] },
-  minute: { milliseconds: 60_000, steps: SIXTIETHS },
+  hour: { milliseconds: HOUR, steps: [1, 2, 3, 6, 12, 24] },
+  minute: { milliseconds: MINUTE, steps: SIXTIETHS },
   second: { milliseconds: 1_000, steps: SIXTIETHS },
   millisecond: { milliseconds: 1, steps: TENS },
 };

@@ -5,6 +5,7 @@ import { color as parseColor } from 'chart.js/helpers';
 import { type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { MAX_ENTRIES_ON_TOP } from '../../labels.ts';
 import { type Look, paletteOf } from '../../look.ts';
+import { datasetsOf } from '../../types.ts';
 import { settingsAt } from './settings.ts';
 
 const ONE_COLOR_A_POINT = ['pie', 'doughnut', 'polarArea'];
@@ -53,7 +54,7 @@ export function hasSlices({ type }: JsonObject): boolean {
 export function styled(spec: JsonObject, look: Look): JsonObject {
   const copy = structuredClone(spec);
   const [data, options] = [objectOf(copy.data), objectOf(copy.options)];
-  const datasets = listOf(data.datasets).map(objectOf);
+  const datasets = datasetsOf(copy);
   const palette = paletteOf(look, datasets.length);
   const plugins = objectOf(options.plugins);
   const entries = hasSlices(spec) ? listOf(data.labels) : datasets;
@@ -85,7 +86,7 @@ function withStyle(dataset: JsonObject, color: string, spec: JsonObject, look: L
   const main = given.borderColor ?? given.backgroundColor ?? color;
   const opacity = type === 'bubble' ? 0.55 : type === 'scatter' ? 0.75 : given.fill || type === 'radar' ? 0.27 : 1;
   const hasPlainPoints = !isSet(/^(point|radius)/) && !settingsAt(spec.options, 'elements').point;
-  const all = listOf(objectOf(spec.data).datasets).map(objectOf);
+  const all = datasetsOf(spec);
   const mayBeCovered =
     all.some((each) => (each.type ?? spec.type) === 'bar') && all.every((each) => !('order' in each));
   const ours = {

@@ -1,6 +1,8 @@
 // The marks of a Vega drawing that the person can see, pick with a click, and visit by keyboard.
+
 import type { View } from 'vega';
 import type { Json, JsonObject } from '../../../../base/json.ts';
+import { indexesByName } from '../../../../ui/counterparts.ts';
 import { isSeenDespite, keyAsSeen, rowsAsSeen } from '../../layers.ts';
 import { seenTest } from '../../seen.ts';
 import { type Limits, lossOf } from '../../vega/domains.ts';
@@ -72,12 +74,7 @@ export function pickedIn(layers: SceneLayer[], picked: ReadonlySet<string>, show
   const textOf = (mark: JsonObject): string => JSON.stringify(Object.entries(mark).sort());
   const wanted = new Set(shown.map(textOf));
   const all = layers.map((layer, place) => {
-    const marks = new Map<string, number[]>();
-    for (const index of layer.rows.keys()) {
-      const id = markId(layers, layer, index);
-      if (!marks.has(id)) marks.set(id, []);
-      marks.get(id)?.push(index);
-    }
+    const marks = indexesByName(layer.rows.map((_, index) => markId(layers, layer, index)));
     const isPicked = ([id, indexes]: [string, number[]]): boolean =>
       picked.has(id) ||
       (place === 0 && wanted.size > 0 && marksShown({ layer, indexes }).some((mark) => wanted.has(textOf(mark))));
