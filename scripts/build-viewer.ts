@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readdir, writeFile } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
-import { gzipSync } from 'node:zlib';
+import { gzip } from 'libdeflate';
 import { toBase85 } from '../src/base/base85.ts';
 import { elementWith, engineId, type PageScript, pointerTo } from '../src/protocol/page-scripts.ts';
 import { type Bundle, bundle, pageOf, root } from './bundle.ts';
@@ -23,8 +23,9 @@ function hashOf(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 12);
 }
 
+/** At its highest level, libdeflate writes gzip that is 4% smaller than zlib's. */
 function packed({ js }: Bundle): string {
-  return toBase85(gzipSync(js, { level: 9 }));
+  return toBase85(gzip(Buffer.from(js), 12));
 }
 
 /** Nothing is drawn before the main script runs, so its styles can be packed with it, at a quarter of their size. */
