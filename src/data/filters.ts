@@ -1,7 +1,8 @@
 // Says what a query's search and filters mean. Each is resolved here to ranges, sets and text matches, along with its
 // errors and notes. A table source only executes the result, so a filter cannot mean two things in two sources.
 import { NOISE, noiseAround } from '../base/noise.ts';
-import type { ColumnInfo, LabelOrder } from './column-info.ts';
+import { oneLine } from '../base/text.ts';
+import { type ColumnInfo, isTemporal, type LabelOrder } from './column-info.ts';
 import {
   comparedAsTextNote,
   comparedByStartNote,
@@ -22,7 +23,9 @@ import {
   type Filter,
   type Operand,
   type Query,
+  type RepeatingUnit,
 } from './query.ts';
+import { UNITS } from './values/calendar.ts';
 import { readDate } from './values/dates.ts';
 import { losesDigits, readNumber, VERSION_DOUBT } from './values/numbers.ts';
 import { type Interval, intervalOf, plainCell } from './values/operands.ts';
@@ -32,6 +35,17 @@ import { shownNumber } from './values/write.ts';
 /** From this size on, what would be noise in a double may be the difference between two whole numbers. */
 const LONG_IDS = 1e15;
 const PLAIN_NUMERAL = /^-?(0|[1-9]\d*)(\.\d+)?$/;
+
+/** The least and the greatest key that each unit can have. */
+const KEYS_OF_UNIT: Record<RepeatingUnit, [number, number]> = {
+  weekday: [0, 6],
+  hourOfDay: [0, 23],
+  dayOfMonth: [1, 31],
+  dayOfYear: [1, 366],
+  weekOfYear: [0, 53],
+  monthOfYear: [1, 12],
+  quarterOfYear: [1, 4],
+};
 
 /** What a filter needs to know about a column. */
 export interface FilterColumn {
@@ -76,6 +90,8 @@ export type CellTest = { column: number } & (
   | { kind: 'placeholder' }
   /** Its number lies in one of these. `isEquality` says that each stands for one value that was asked for. */
   | { kind: 'ranges'; ranges: Range[]; isEquality: boolean }
+  /** It is a date, and this part of it has one of these keys. See `UNITS` in values/calendar.ts. */
+  | { kind: 'in unit'; unit: RepeatingUnit; keys: number[] }
   /** Its number has many digits, and is drawn as one of these, as two thirds is drawn as 0.6667. */
   | { kind: 'drawn as'; numbers: number[] }
   /**
@@ -151,10 +167,10 @@ export function resolveFilters(
     possible.push(or([predicate, ...findings.skipped.slice(before).map(({ cells }) => cells)]));
   }
   // A search costs the most for each row, so it comes last.
-  if (search) {
+  for (const text of [search || []].flat()) {
     const own = [...columns.keys()].slice(0, columns.length - computed.length);
     const searched = own.filter((column) => !(isPerson && columns[column]?.info.hidden));
-    for (const parts of [passing, possible]) parts.push({ kind: 'search', columns: searched, text: search });
+    for (const parts of [passing, possible]) parts.push({ kind: 'search', columns: searched, text });
   }
   return { ...findings, passing: and(passing), possible: and(possible) };
 }
@@ -227,7 +243,8 @@ class FilterResolver {
     this.#into = into;
   }
 
-  resolve({ op, values }: Filter): RowPredicate {
+  resolve({ unit, op, values }: Filter): RowPredicate {
+    if (unit && !op.endsWith('empty')) return this.#inUnit(unit, op, values);
     const [value = ''] = values;
     switch (op) {
       case 'contains':
@@ -252,6 +269,34 @@ class FilterResolver {
       default:
         return this.#oneOf(values, op);
     }
+  }
+
+  /** A unit has so few keys that any comparison becomes a list of those that pass. */
+  #inUnit(unit: RepeatingUnit, op: Filter['op'], values: Operand[]): RowPredicate {
+    const [column, info] = [this.#column, this.#info];
+    if (info.blank) return or([]);
+    if (!isTemporal(info) || (info.type === 'date' && unit === 'hourOfDay')) throw wrongType(info, `it has no ${unit}`);
+    if (op === 'contains' || op === 'starts with') throw new TypeError(`"${op}" is for text, and takes no unit.`);
+    const [least, most] = KEYS_OF_UNIT[unit];
+    const all = Array.from({ length: most - least + 1 }, (_, index) => least + index);
+    const { label } = UNITS[unit];
+    const named = values.map((value) => {
+      const key = all.find((each) => matchKey(String(label(each))) === matchKey(String(value)));
+      if (key !== undefined) return key;
+      throw new RangeError(
+        `${unit} runs from ${label(least)} to ${label(most)}, so it cannot be "${oneLine(value, 60)}".`,
+      );
+    });
+    this.#into.notes.push(...doubtNotes(info));
+    this.#into.skipped.push(invalidCells(column, info));
+    const [bound = NaN] = named;
+    const passes = (key: number): boolean => {
+      if (op === '!=' || op === 'not in') return !named.includes(key);
+      if (op === '<' || op === '<=') return key < bound || (op === '<=' && key === bound);
+      if (op === '>' || op === '>=') return key > bound || (op === '>=' && key === bound);
+      return named.includes(key);
+    };
+    return { kind: 'in unit', column, unit, keys: all.filter(passes) };
   }
 
   #compareNumbers(op: Comparator, value: Operand): RowPredicate {

@@ -43,6 +43,17 @@ export type TimeUnit = (typeof TIME_UNITS)[number];
  */
 export type ChartUnit = 'sundayWeek' | 'quarterOfYear' | 'monthOfYear' | 'weekOfYear' | 'dayOfYear' | 'dayOfMonth';
 export type GroupUnit = TimeUnit | ChartUnit;
+/** The units whose groups come round again, as weekdays do, so that no range of dates stands for one. */
+export const REPEATING_UNITS = [
+  'weekday',
+  'hourOfDay',
+  'dayOfMonth',
+  'dayOfYear',
+  'weekOfYear',
+  'monthOfYear',
+  'quarterOfYear',
+] as const;
+export type RepeatingUnit = (typeof REPEATING_UNITS)[number];
 export type AggregateOperator = (typeof AGGREGATE_OPERATORS)[number];
 
 /** The share of the values that lies below each of these figures. */
@@ -57,8 +68,11 @@ export function canAggregate(op: AggregateOperator, { type, blank }: { type: str
 /** A filter's value as it was asked. The column's type says how it is read. Empty text stands for an empty cell. */
 export type Operand = string | number | boolean;
 
-/** `values` has a list for `in`, `not in` and `exactly`, nothing for `empty` and `not empty`, and else one value. */
-export type Filter = { column: number; op: FilterOperator; values: Operand[] };
+/**
+ * `values` has a list for `in`, `not in` and `exactly`, nothing for `empty` and `not empty`, and else one value. With a
+ * `unit`, they are compared with that part of a date, as its group is named.
+ */
+export type Filter = { column: number; unit?: RepeatingUnit; op: FilterOperator; values: Operand[] };
 /** Filters joined by logic. A row passes or it does not, so `not` keeps just the rows that its condition drops. */
 export type Condition = Filter | { and: Condition[] } | { or: Condition[] } | { not: Condition };
 /**
@@ -102,7 +116,8 @@ export interface Grouping {
 export interface Query {
   /** Only these rows, in rising order. */
   ids?: number[];
-  search?: string;
+  /** A row must have each text of a list, in any of its cells. */
+  search?: string | string[];
   /** Asks as the person does, who sees numbers and dates as this locale writes them, and no hidden column. */
   locale?: string;
   /**
@@ -132,6 +147,8 @@ type Value = string | number | bigint | boolean | Date | null;
 
 interface NamedFilter {
   column: string;
+  /** Tests this part of a date, such as its weekday. */
+  unit?: RepeatingUnit;
   op: FilterOperator;
   value?: Value | readonly Value[];
 }
@@ -145,7 +162,8 @@ interface NamedSortKey {
 export interface Question {
   /** Only these rows, by their places in the table from 1, as in `3-20,45`. */
   rows?: string | undefined;
-  search?: string | undefined;
+  /** A row must have each text of a list. */
+  search?: string | readonly string[] | undefined;
   /** Searches and filters what the person sees in this locale. */
   locale?: string | undefined;
   filters?: readonly NamedFilter[] | undefined;

@@ -25,6 +25,7 @@ import {
   MAX_SORT_KEYS,
   type Operand,
   type Query,
+  REPEATING_UNITS,
   type SortKey,
   type Term,
   TIME_UNITS,
@@ -80,7 +81,7 @@ export function readQuery(
   return {
     ...(given.rows != null && given.rows !== '' && { ids: readRowNumbers(given.rows) }),
     ...(given.locale != null && given.locale !== '' && { locale: readLocale(given.locale) }),
-    ...(given.search != null && given.search !== '' && { search: readText('search', given.search) }),
+    ...readSearch(given.search),
     filters: readFilters('filters', inTable, columns),
     ...(grouped && {
       grouping: {
@@ -116,6 +117,12 @@ function refuseUnknown(given: Fields, known: readonly string[]): void {
   );
 }
 
+function readSearch(given: unknown): Pick<Query, 'search'> {
+  const listed = readList('search', [given ?? []].flat(), MAX_FILTERS, '["late","SFO"]');
+  const [first, ...others] = listed.map((text) => readText('search', text)).filter(Boolean);
+  return first === undefined ? {} : { search: others.length > 0 ? [first, ...others] : first };
+}
+
 function readLocale(given: unknown): string {
   try {
     return Intl.getCanonicalLocales(readText('locale', given))[0] as string;
@@ -139,9 +146,15 @@ function readSort(given: unknown, names: readonly string[], find: (column: unkno
 
 /** `find` gives a column's index in `among`, which has no entry for a figure. */
 function readFilter(filter: unknown, find: (column: unknown) => number, among: Columns): Filter {
-  const { column, op: given, value } = readObject('A filter', filter, ['column', 'op', 'value'], FILTER);
+  const { column, unit, op: given, value } = readObject('A filter', filter, ['column', 'op', 'value', 'unit'], FILTER);
   const op = readChoice("A filter's op", given, FILTER_OPERATORS);
-  const filled = (values: Operand[]): Filter => ({ column: find(column), op, values });
+  const hasUnit = unit != null && unit !== '' && unit !== NO_CHOICE;
+  const filled = (values: Operand[]): Filter => ({
+    column: find(column),
+    ...(hasUnit && { unit: readChoice("A filter's unit", unit, REPEATING_UNITS) }),
+    op,
+    values,
+  });
   if (op.endsWith('empty')) {
     if (value !== false) return filled([]);
     throw new TypeError(`"${op}" takes no value. For the opposite, use "${op === 'empty' ? 'not ' : ''}empty".`);

@@ -8,7 +8,7 @@ import { EMPTY_JSON, matchKey, NOT_A_NUMBER } from '../data/values/text.ts';
 import { numberWriter } from '../data/values/write.ts';
 import type { Dialect, Storage } from './dialects/dialect.ts';
 import { isNumeral, naturalOrder, numeralOrder } from './digit-order.ts';
-import { type Field, isPlaceholder, valueIn } from './field.ts';
+import { clockIn, type Field, isPlaceholder, valueIn } from './field.ts';
 import { allOf, anyOf, FALSE, list, ownText, raw, type Sql, sql, unless } from './fragment.ts';
 import { NumberText } from './number-text.ts';
 import { hasText, matchesJson, type Searching } from './search.ts';
@@ -72,6 +72,10 @@ export class ConditionWriter implements Searching {
       }
       case 'ranges':
         return allOf([present, this.#inRanges(field, test.ranges)]);
+      case 'in unit': {
+        const keys = list(test.keys.map((key) => raw(String(key))));
+        return test.keys.length > 0 ? sql`${dialect.unit(clockIn(field, dialect), test.unit)} in (${keys})` : FALSE;
+      }
       case 'drawn as':
         return allOf([present, this.#isDrawnAs(field, test.numbers)]);
       case 'one of':

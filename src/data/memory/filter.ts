@@ -10,6 +10,7 @@ import {
   type RowPredicate,
 } from '../filters.ts';
 import { type Column, hasNumberAt, isTextAt, type TypedDictionary } from '../typing/column.ts';
+import { UNITS, zoneNamed } from '../values/calendar.ts';
 import { EMPTY_JSON, isPlaceholder, matchKey, numeralKey } from '../values/text.ts';
 import { shownNumber } from '../values/write.ts';
 import type { Notes } from './notes.ts';
@@ -17,7 +18,7 @@ import { byCode, byRange, keepRows, NO_ROWS, type Rows, type RowTest, rowByRow, 
 import { clueTo, codesWhere, rowsWithText } from './search.ts';
 import { comparerTo } from './text-order.ts';
 
-/** Rounding a number as it is drawn takes up to a microsecond. */
+/** Rounding a number as it is drawn, or finding a part of a date, takes up to a microsecond. */
 const DRAWN_BATCH = 1_024;
 
 /** Whether a comparison holds, given a number that is negative if the cell comes first and positive if it comes last. */
@@ -114,6 +115,13 @@ export class RowFinder {
       case 'ranges':
         if (test.isEquality) yield* this.#notes.findOtherSpelling(column, rows, test.ranges);
         return numbers ? yield* keepRows(rows, byRanges(numbers, test.ranges)) : NO_ROWS;
+      case 'in unit': {
+        const [wanted, { keyOf }] = [new Set(test.keys), UNITS[test.unit]];
+        const zone = zoneNamed((column.info.type === 'datetime' && column.info.zone) || 'UTC');
+        const isInUnit = (row: number): boolean =>
+          hasNumberAt(column, row) && wanted.has(keyOf(zone.clockAt(numbers?.[row] as number)));
+        return yield* keepRows(rows, rowByRow(isInUnit), DRAWN_BATCH);
+      }
       case 'drawn as': {
         const wanted = new Set(test.numbers);
         const isDrawnSo = rowByRow((row) => wanted.has(shownNumber(numbers?.[row] ?? NaN)));
@@ -127,7 +135,7 @@ export class RowFinder {
   }
 }
 
-type TextTest = Exclude<CellTest, { kind: 'match' | 'empty' | 'ranges' | 'drawn as' }>;
+type TextTest = Exclude<CellTest, { kind: 'match' | 'empty' | 'ranges' | 'in unit' | 'drawn as' }>;
 
 /** By code, 1 for each text that passes. Nothing if none can. */
 function* passingCodes(

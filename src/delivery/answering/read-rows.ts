@@ -145,7 +145,7 @@ async function withCountIfQuick(
 }
 
 function soughtIn({ search, filters }: Query): string {
-  return search ?? String(filters?.find(({ op }) => op === 'contains')?.values[0] ?? '');
+  return [search].flat()[0] ?? String(filters?.find(({ op }) => op === 'contains')?.values[0] ?? '');
 }
 
 /** Such as `40 that match, among 900` or `12 groups, from 900 rows`. A live table is not counted for `all`. */
