@@ -1,6 +1,7 @@
 // What a kind of content must do on the server, and what it can ask of the part that it works on.
 import type { Fields, Intake } from '../base/intake.ts';
 import type { Json, JsonObject } from '../base/json.ts';
+import type { Kept } from '../base/kept.ts';
 import type { Zones } from '../data/column-info.ts';
 import type { Grid, TableSource } from '../data/table-source.ts';
 import type { Controls, Part, ToolCall } from '../protocol/part.ts';
@@ -20,8 +21,19 @@ export interface ContentIntake extends Intake {
   part(value: unknown): AnyContent;
   /** As `part`, but it must be a table. */
   table(value: unknown): AnyContent;
+  /** Gives `data` to each part that `read` reads, and to those inside it, unless they have data of their own. */
+  lending<Value>(data: AnyContent | undefined, read: () => Value): Value;
   /** Takes JSON that nothing else refers to as it is. `bytes` is what it takes in memory. */
   adopt(value: Json, bytes: number): Json;
+}
+
+/** A table that several parts show, or that a dashboard has as its `data`. */
+export interface LinkedTable {
+  /** The paths of those parts. */
+  members: string[];
+  table(): Promise<TableSource>;
+  /** Its view as a table with every row, if it is so small that the page filters it itself. */
+  wholeView(): Promise<unknown>;
 }
 
 /** What a kind can ask about the part that it is working on. */
@@ -38,6 +50,10 @@ export interface PartAccess {
    * that stays in a database, that lasts only as long as the request.
    */
   once<Value>(key: string, make: () => Promise<Value>): Promise<Value>;
+  /** For work that must outlast a request, even where the rows stay in a database. It may be dropped at any time. */
+  readonly kept: Kept;
+  /** The tables by which parts inside this one filter one another. */
+  linkedTables(): LinkedTable[];
   /** Counts memory that the kind keeps for this part, or with less than 0 gives it back. */
   grow(bytes: number): void;
   /** The summary of the part at this index inside this one. */
@@ -88,6 +104,18 @@ export interface Kind<Payload = unknown, View = unknown> {
 
   /** The table that this content refers to under its key `data`. Parts that refer to one table share its rows. */
   data?(payload: Payload): AnyContent | undefined;
+
+  /** Whether it needs a table and has none, so that it takes that of the nearest dashboard under its key `data`. */
+  takesData?(payload: Payload): boolean;
+
+  /** The columns that it names in its `data`. A held table that lacks one is refused at once. */
+  columnsUsed?(payload: Payload): readonly string[];
+
+  /** A copy with other content in place of its `parts`, for a kind that passes a dashboard's `data` on to those. */
+  withParts?(payload: Payload, parts: AnyContent[]): Payload;
+
+  /** The view without what a page can work out itself, once it has every row of the linked table. */
+  withoutRows?(view: View): View;
 
   /** The bytes that the kind keeps beside a payload, once it has been summarised or drawn. */
   extraBytes?(payload: Payload): number;

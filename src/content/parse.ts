@@ -6,7 +6,10 @@ import { MAX_WHOLE_PART_BYTES, MIB } from '../base/limits.ts';
 import { type Footprint, footprintOf } from '../base/memory.ts';
 import { ownCopy } from '../base/own-copy.ts';
 import { Packed } from '../base/packed.ts';
+import { messageOf } from '../base/text.ts';
 import { TextMap } from '../base/text-map.ts';
+import { readColumn } from '../data/arguments.ts';
+import { askedNames } from '../data/column-info.ts';
 import { CONTROL_KEYS, readControls } from './controls.ts';
 import type { AnyContent, ContentIntake, Kind, Registry } from './kind.ts';
 
@@ -24,6 +27,8 @@ export interface Parsed extends Footprint {
 }
 
 const MAX_NAMED_FAULTS = 8;
+/** The footprint of a copy of content that has been counted already. */
+const COUNTED_ELSEWHERE: Footprint = { bytes: 0, unpackedBytes: 0 };
 
 /** What each `RichContent` stands for. It is immutable, so it is shared and never parsed again. */
 export const parsedContents: WeakMap<object, Parsed> = new WeakMap();
@@ -55,6 +60,10 @@ export function withControls(parsed: Parsed, given: Fields): Parsed {
   return { content: { ...content, ...controls }, size: size + intake.size, tables, ownKinds, ...footprint };
 }
 
+function showsData({ kind, headers, rows }: Fields): boolean {
+  return kind === 'table' && headers == null && rows == null;
+}
+
 class PartReader extends Intake implements ContentIntake {
   /** A dict may come from another program, with keys of that program's own. */
   protected readonly dictStrictness: Strictness = { open: true };
@@ -64,6 +73,8 @@ class PartReader extends Intake implements ContentIntake {
   readonly #ownKinds = new Set<string>();
   readonly #kinds: Registry;
   readonly #texts = new TextMap<string>();
+  /** The `data` of the nearest dashboard around what is being read. */
+  #lent: AnyContent | undefined;
 
   constructor(subject: string, kinds: Registry) {
     super(subject);
@@ -78,7 +89,22 @@ class PartReader extends Intake implements ContentIntake {
 
   part(value: unknown): AnyContent {
     const known = parsedContents.get(value as object);
-    return known ? this.#reuse(known) : this.object(value, (fields) => this.#read(fields, this.#kindNamedIn(fields)));
+    const read = (fields: Fields): AnyContent =>
+      this.#lent && showsData(fields)
+        ? this.#showing(this.#lent, fields)
+        : this.#read(fields, this.#kindNamedIn(fields));
+    const part = known ? this.#reuse(known) : this.object(value, read);
+    const given = this.#lent ? this.#given(part, this.#lent) : part;
+    if (known && given !== part) this.#reused.set(given, COUNTED_ELSEWHERE);
+    return given;
+  }
+
+  lending<Value>(data: AnyContent | undefined, read: () => Value): Value {
+    const outer = this.#lent;
+    this.#lent = data ?? outer;
+    const value = read();
+    this.#lent = outer;
+    return value;
   }
 
   table(value: unknown): AnyContent {
@@ -122,6 +148,38 @@ class PartReader extends Intake implements ContentIntake {
     return known.content;
   }
 
+  /** The part `{ kind: 'table' }`, which shows a dashboard's data with a title and controls of its own. */
+  #showing(data: AnyContent, fields: Fields): AnyContent {
+    this.onlyKeys(fields, ['kind', 'title', ...CONTROL_KEYS], this.dictStrictness);
+    const { actions: _actions, refresh: _refresh, span: _span, ...table } = data;
+    const part = { ...table, ...this.optional(fields, 'title', this.string), ...readControls(fields, this) };
+    this.#reused.set(part, COUNTED_ELSEWHERE);
+    return part;
+  }
+
+  /** The part with `data` wherever it lacks a table. Content never changes, so that makes a copy. */
+  #given(part: AnyContent, data: AnyContent): AnyContent {
+    const kind = part.own ? undefined : this.#kinds.get(part.kind);
+    if (!kind || kind.data?.(part)) return part;
+    const inner = (kind.withParts && kind.parts?.(part)) ?? [];
+    const parts = inner.map((each) => this.#given(each, data));
+    const outer = parts.some((each, index) => each !== inner[index]) ? kind.withParts?.(part, parts) : part;
+    const given = (kind.takesData?.(part) ? { ...(outer as AnyContent), data } : outer) as AnyContent;
+    this.#checkColumns(given, kind);
+    return given;
+  }
+
+  /** A database's columns are not known yet, and a table made from no records has none. */
+  #checkColumns(part: AnyContent, kind: Kind): void {
+    const { headers = [], staysIn } = (kind.data?.(part) ?? {}) as { headers?: string[]; staysIn?: string };
+    if (staysIn || headers.length === 0) return;
+    try {
+      for (const name of kind.columnsUsed?.(part) ?? []) readColumn(name, askedNames(headers), "Its data's");
+    } catch (error) {
+      this.fail(messageOf(error).replace(/^There(.*)\.$/, 'there$1'));
+    }
+  }
+
   #kindNamedIn(fields: Fields): Kind {
     const find = (name: unknown): Kind =>
       this.#kinds.get(name as string) ?? this.expected(`one of ${[...this.#kinds.keys()].join(', ')}`, name);
@@ -136,6 +194,7 @@ class PartReader extends Intake implements ContentIntake {
     if (payload.rows instanceof Packed) this.#tables.set(payload.rows, this.size - before);
     if (kind.own) this.#ownKinds.add(name);
     const content = { kind: name, ...(kind.own && { own: kind.own }), ...payload, ...readControls(fields, this) };
+    this.#checkColumns(content, kind);
     const goesWhole = !kind.page && !kind.parts && !kind.shrinks?.(content);
     if (goesWhole && this.size - before > MAX_WHOLE_PART_BYTES) {
       this.fail(`the ${name} is larger than the limit of ${MAX_WHOLE_PART_BYTES / MIB} MiB`);

@@ -1,7 +1,7 @@
 // The parts of a result: each piece of content at its place, with what has been worked out for it.
 import type { Fields } from '../base/intake.ts';
 import { jsonLength } from '../base/json-length.ts';
-import type { Kept } from '../base/kept.ts';
+import { type Kept, lazy } from '../base/kept.ts';
 import { footprintOf } from '../base/memory.ts';
 import { clip, oneLine } from '../base/text.ts';
 import { runInSlices } from '../base/work.ts';
@@ -9,7 +9,8 @@ import type { Zones } from '../data/column-info.ts';
 import { MemorySource } from '../data/memory/memory-source.ts';
 import type { Grid, TableSource } from '../data/table-source.ts';
 import type { Part } from '../protocol/part.ts';
-import type { AnyContent, Kind, KindOf, PartAccess } from './kind.ts';
+import type { AnyContent, Kind, KindOf, LinkedTable, PartAccess } from './kind.ts';
+import { type Link, linksIn } from './links.ts';
 
 const PART_BYTES = 100;
 
@@ -31,6 +32,7 @@ type Reach = (part: ContentPart) => Promise<TableSource>;
 interface Shared extends Surroundings {
   /** The typed table for each set of rows, so that rows which several parts show are typed and counted once. */
   tables: WeakMap<Grid['rows'], Promise<TableSource>>;
+  links: () => Link[];
 }
 
 /** The step of a path that leads from a part to the table that it refers to. */
@@ -54,7 +56,8 @@ export class ContentPart implements PartAccess {
   constructor(content: AnyContent, around: Surroundings, path = '', inside?: Pick<ContentPart, 'children' | 'data'>) {
     this.content = content;
     this.path = path;
-    this.#around = 'tables' in around ? (around as Shared) : { ...around, tables: new WeakMap() };
+    this.#around =
+      'tables' in around ? (around as Shared) : { ...around, tables: new WeakMap(), links: lazy(() => linksIn(this)) };
     this.#kind = around.kindOf(content);
     const below = (inner: AnyContent, step: number | string): ContentPart =>
       new ContentPart(inner, this.#around, pathBelow(path, step));
@@ -71,6 +74,10 @@ export class ContentPart implements PartAccess {
 
   get zones(): Zones {
     return this.#around.zones;
+  }
+
+  get kept(): Kept {
+    return this.#keptAs('kind');
   }
 
   /** Whether its data is JSON, in which a question names its rows by a path. */
@@ -99,6 +106,14 @@ export class ContentPart implements PartAccess {
   *walk(): Generator<ContentPart> {
     yield this;
     for (const child of this.children) yield* child.walk();
+  }
+
+  linkedTables(): LinkedTable[] {
+    const own = this.#around.links().filter(({ owner }) => owner === this.path);
+    return own.map(({ members, wholeView }) => {
+      const first = this.at((members[0] as string).slice(this.path.length).replace(/^\./, ''));
+      return { members, wholeView, table: () => first.table() };
+    });
   }
 
   /** Its columns are typed once, for the summary, the view and every question. */
@@ -160,6 +175,9 @@ export class ContentPart implements PartAccess {
     if (jsonLength({ ...deferred, view: {} }, room) > room) return deferred;
     // If a database fails, the view asks for the part itself, and shows why it cannot have it.
     const part = await this.view(room).catch((error) => (this.isLive ? deferred : Promise.reject(error)));
+    const { withoutRows } = this.#kind;
+    const link = withoutRows && this.#around.links().find(({ members }) => members.includes(this.path));
+    if (await link?.wholeView()) part.view = withoutRows?.(part.view);
     return jsonLength(part, room) <= room ? part : deferred;
   }
 
@@ -187,13 +205,16 @@ export class ContentPart implements PartAccess {
     return this.#made.get(key) as Promise<Value>;
   }
 
-  async #sourceOf(name: string, grid: Grid): Promise<TableSource> {
-    const { zones, kept: shared } = this.#around;
-    const kept: Kept = {
-      get: (key) => shared.get(`${this.path} ${name} ${key}`),
-      set: (key, value, bytes) => shared.set(`${this.path} ${name} ${key}`, value, bytes),
+  #keptAs(name: string): Kept {
+    const { kept } = this.#around;
+    return {
+      get: (key) => kept.get(`${this.path} ${name} ${key}`),
+      set: (key, value, bytes) => kept.set(`${this.path} ${name} ${key}`, value, bytes),
     };
-    const source = await runInSlices(MemorySource.of(grid, { zones, kept }));
+  }
+
+  async #sourceOf(name: string, grid: Grid): Promise<TableSource> {
+    const source = await runInSlices(MemorySource.of(grid, { zones: this.zones, kept: this.#keptAs(name) }));
     this.#around.grow(source.bytes);
     return source;
   }

@@ -1,6 +1,7 @@
 // A part is one drawable piece of a result, as the server sends it to the page, with the buttons and refreshes that it
 // may carry.
 import type { JsonObject } from '../base/json.ts';
+import type { ColumnInfo } from '../data/column-info.ts';
 
 /** The most columns that a dashboard may have, and so the widest `span`. */
 export const MAX_SPAN = 12;
@@ -49,4 +50,13 @@ export interface Part<View = unknown> extends Controls {
   /** Child indexes from the root, joined by dots; the root's is empty. */
   path: string;
   view?: View;
+}
+
+/** A table by which some parts of a result filter one another. */
+export interface LinkedTableView<WholeView = unknown> {
+  /** The paths of those parts. A dashboard that has the table as its `data` is among them. */
+  members: string[];
+  columns: readonly ColumnInfo[];
+  /** Its view as a table with every row, if it is so small that the page filters it with no server. */
+  whole?: WholeView | undefined;
 }

@@ -1,7 +1,9 @@
 // The built-in kinds by name, and what can be done with content of any kind once its kind is looked up.
 import type { JsonObject } from '../base/json.ts';
 import { unpack } from '../base/packed.ts';
+import { CONTROL_KEYS } from '../content/controls.ts';
 import type { AnyContent, Kind, Registry } from '../content/kind.ts';
+import { rowsOf } from '../content/links.ts';
 import { DATA_STEP, pathBelow } from '../content/parts.ts';
 import { chart } from '../kinds/chart/server/kind.ts';
 import { code } from '../kinds/code/server/kind.ts';
@@ -62,7 +64,28 @@ export function partsIn(content: AnyContent, path = ''): [string, AnyContent][] 
 
 /** A fresh copy of content in its public form, as plain JSON. */
 export function publicDict(content: AnyContent): JsonObject {
-  const dict = unpack(content) as JsonObject;
+  const dict = unpack(withDataOnce(content)) as JsonObject;
   for (const [, part] of partsIn(dict as unknown as AnyContent)) delete part.own;
   return dict;
+}
+
+/** The content without the `data` that its parts have from a dashboard, which they get again when a dict is read. */
+function withDataOnce(content: AnyContent, lent?: AnyContent): AnyContent {
+  const kind = anyKindOf(content);
+  const isLent = (table: AnyContent | undefined): boolean => lent !== undefined && rowsOf(table) === rowsOf(lent);
+  if (isLent(content)) {
+    const { title } = content as { title?: string };
+    const own = Object.entries(content).filter(([key]) => CONTROL_KEYS.some((each) => each === key));
+    return {
+      kind: 'table',
+      ...(title !== (lent as { title?: string }).title && { title }),
+      ...Object.fromEntries(own),
+    };
+  }
+  const data = kind.data?.(content);
+  const parts = kind.parts?.(content).map((part) => withDataOnce(part, data ?? lent));
+  const copy = (parts && (kind.withParts?.(content, parts) as AnyContent | undefined)) ?? content;
+  if (!isLent(data)) return copy;
+  const { data: _, ...rest } = copy as AnyContent & { data?: AnyContent };
+  return rest;
 }

@@ -15,11 +15,19 @@ import type { TreePayload } from '../kinds/tree/types.ts';
 import type { Controls } from '../protocol/part.ts';
 
 /** An interface, since an alias may not refer to itself through `RichDict`. */
-export interface DashboardOfDicts extends DashboardPayload<RichDict> {}
+export interface DashboardOfDicts extends DashboardPayload<RichDict, TableDict> {}
+
+type TableDict = { kind: 'table' } & TablePayload & Controls;
+
+/** The part of a dashboard that shows the dashboard's `data`. */
+export interface DataPart extends Controls {
+  kind: 'table';
+  title?: string;
+}
 
 /** Every built-in kind, with the keys of its dict. A kind listed here does not compile until it is registered too. */
 export interface Payloads {
-  chart: ChartPayload<{ kind: 'table' } & TablePayload & Controls>;
+  chart: ChartPayload<TableDict>;
   code: CodePayload;
   dashboard: DashboardOfDicts;
   form: FormPayload;

@@ -12,7 +12,7 @@ import type { Action, Refresh } from '../protocol/part.ts';
 import { INSPECT, inspectContent, showContent } from './as-value.ts';
 import { type AutoOptions, autoDict, type BytesOptions, type FileOptions, readingOptions } from './auto.ts';
 import { builtInKinds, processKinds, publicDict } from './built-in-kinds.ts';
-import type { KindName, RichDict } from './dict.ts';
+import type { DataPart, KindName, RichDict } from './dict.ts';
 
 export type RichContentKind = KindName;
 export const RichContentKind: { readonly [Name in KindName as Capitalize<Name>]: Name } = {
@@ -49,6 +49,10 @@ export interface DashboardOptions extends TitleOptions {
   columns?: number | undefined;
   /** With `tabs`, each part has a tab, which is named by its title. Default `grid`. */
   layout?: 'grid' | 'tabs' | undefined;
+  /** The table of each chart, metric and pivot that has no data of its own. Parts that share it filter one another. */
+  data?: RichContent | RichDict<'table'> | undefined;
+  /** The columns of `data` that get a control above the parts. */
+  filters?: readonly string[] | undefined;
 }
 
 /**
@@ -181,12 +185,12 @@ export class RichContent<Kind extends string = RichContentKind> {
   }
 
   static dashboard(
-    components: readonly (RichContent<string> | RichDict | RichDict<string>)[],
+    components: readonly (RichContent<string> | RichDict | RichDict<string> | DataPart)[],
     options?: DashboardOptions,
   ): RichContent<'dashboard'> {
     return RichContent.#of('dashboard', {
       components,
-      ...contentOptions('dashboard', options, ['title', 'columns', 'layout']),
+      ...contentOptions('dashboard', options, ['title', 'columns', 'layout', 'data', 'filters']),
     });
   }
 

@@ -69,7 +69,7 @@ export function partPath({ part = '' }: Fields): string {
 }
 
 /**
- * A question of a dashboard can only mean its one table, and with no table its one JSON or text. With a `path` it means the table
+ * A question of a dashboard means its `data`, else its one table, and with no table its one JSON or text. With a `path` it means the table
  * that has the start of that as its title, else the one JSON, else the one table with nested cells.
  */
 export function partWithRows(named: ContentPart, request: Fields): ContentPart {
@@ -81,6 +81,7 @@ export function partWithRows(named: ContentPart, request: Fields): ContentPart {
       throw new TypeError(`path is only for JSON, and this is of kind ${kind}. Leave it out.`);
     return named;
   }
+  if (named.data && !hasPath) return named.data;
   const tables = nearest(named, (part) => (hasPath ? isTitledBy(part, path) : part.content.kind === 'table'));
   const fitting =
     tables.length > 0 ? tables : nearest(named, (part) => part.hasPaths || (!hasPath && part.content.kind === 'code'));

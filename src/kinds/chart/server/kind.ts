@@ -20,6 +20,7 @@ export const chart: Kind<HeldChart, PreparedChart> = {
     ...intake.optional(fields, 'data', (value) => intake.table(value)),
   }),
   data: ({ data }) => data,
+  takesData: ({ spec, data }) => data === undefined && !isChartJs(spec) && !hasOwnData(spec),
   shrinks: ({ spec }) => !isChartJs(spec),
   summarize,
   grid: recordsGrid,
@@ -27,13 +28,16 @@ export const chart: Kind<HeldChart, PreparedChart> = {
   view: (payload, _room, part) => viewOf(payload, part),
 };
 
-/** For a chart that is given a table. One of its layers may still have data of its own, as for a rule. */
+/** One of its layers may have data of its own, as for a rule, while the others draw a table. */
+function hasOwnData(spec: JsonObject): boolean {
+  const units = unitsOf(spec);
+  return spec.data != null || (units.length > 0 && units.every(({ data }) => data));
+}
+
+/** For a chart that is given a table. */
 function refuseOwnData(spec: JsonObject, intake: Intake): void {
   if (isChartJs(spec)) intake.fail('a Chart.js configuration has its own data, so { data } needs Vega-Lite');
-  const units = unitsOf(spec);
-  if (spec.data != null || (units.length > 0 && units.every(({ data }) => data))) {
-    intake.fail('it has data of its own, and is also given { data }: leave out one of them');
-  }
+  if (hasOwnData(spec)) intake.fail('it has data of its own, and is also given { data }: leave out one of them');
 }
 
 /** The view has no network, and Vega would draw an empty chart without a word. */

@@ -5,14 +5,16 @@ import type { AnyContent, Kind, PartAccess } from '../../../content/kind.ts';
 import { shareRoom } from '../../../content/parts.ts';
 import { MAX_SPAN } from '../../../protocol/part.ts';
 import type { DashboardPayload, DashboardViewData } from '../types.ts';
+import { linkingOf } from './linking.ts';
 import { shortTitleOf, tabNames, titleOfPart } from './names.ts';
 
 const MAX_COMPONENTS = 10_000;
 const MAX_DEPTH = 8;
+const MAX_FILTERS = 12;
 const LEAST_SUMMARY_ROOM = 120;
 
 export const dashboard: Kind<DashboardPayload<AnyContent>, DashboardViewData> = {
-  keys: ['components', 'title', 'columns', 'layout'],
+  keys: ['components', 'title', 'columns', 'layout', 'data', 'filters'],
   parse(fields, intake) {
     const component = (value: unknown): AnyContent => {
       const part = intake.part(value);
@@ -21,10 +23,13 @@ export const dashboard: Kind<DashboardPayload<AnyContent>, DashboardViewData> = 
     };
     const layout = (value: unknown): 'grid' | 'tabs' =>
       value === 'grid' || value === 'tabs' ? value : intake.expected('"grid" or "tabs"', value);
+    const own = intake.optional(fields, 'data', (value) => intake.table(value));
     return {
       components: intake.required(fields, 'components', (value) =>
-        intake.boundedList(value, MAX_COMPONENTS, 'component', component),
+        intake.lending(own.data, () => intake.boundedList(value, MAX_COMPONENTS, 'component', component)),
       ),
+      ...own,
+      ...intake.optional(fields, 'filters', (value) => intake.boundedList(value, MAX_FILTERS, 'filter', intake.label)),
       ...intake.optional(fields, 'title', intake.string),
       ...intake.optional(fields, 'columns', (value) => intake.integer(value, 1, MAX_SPAN)),
       ...intake.optional(fields, 'layout', layout),
@@ -43,12 +48,17 @@ export const dashboard: Kind<DashboardPayload<AnyContent>, DashboardViewData> = 
 
   async view(payload, room, parent) {
     const { components, title, columns } = payload;
-    const frame = { title, columns, titles: components.map(shortTitleOf), tabs: tabsOf(payload) };
+    const names = { titles: components.map(shortTitleOf), tabs: tabsOf(payload) };
+    const frame = { title, columns, ...names, ...(await linkingOf(payload, parent)) };
     const left = room - jsonLength({ ...frame, parts: [] }, room);
     return { ...frame, parts: await shareRoom(components.length, left, parent) };
   },
 
   parts: ({ components }) => components,
+  withParts: (payload, components) => ({ ...payload, components }),
+  data: ({ data }) => data,
+  takesData: ({ data, filters }) => filters !== undefined && data === undefined,
+  columnsUsed: ({ filters = [] }) => filters,
 };
 
 /** Each part in turn gets an even share of what is left, so that room which one does not use goes to the others. */
