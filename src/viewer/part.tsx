@@ -10,6 +10,7 @@ import { useAsync } from '../ui/async.ts';
 import { Loading, Notice, Problem } from '../ui/components.tsx';
 import { loadEngine } from '../ui/engines.ts';
 import { untilReleased } from '../ui/gestures.ts';
+import { MembershipContext } from '../ui/linking.ts';
 import { tellModel } from '../ui/model-context.ts';
 import { useOutdated } from '../ui/use-handover.ts';
 import { type DrawnPart, type PartLink, type PartProps, useNested } from '../ui/view-props.ts';
@@ -83,6 +84,9 @@ function Drawn({ given, name, isHidden = false, onRefreshed, children }: DrawnPr
   const outer = useContext(OuterPart);
   const [node] = useState(() => new PartNode(outer, name));
   node.name = name;
+  // An action's answer, or a chart's data table, is not linked as the part around it is.
+  const linked = useContext(MembershipContext);
+  const membership = node.parent && linked;
   const refreshing = useRefresh(node, given);
   const { fresh } = refreshing;
   const { part, origin } = fresh ?? given;
@@ -108,7 +112,9 @@ function Drawn({ given, name, isHidden = false, onRefreshed, children }: DrawnPr
         <OriginContext.Provider value={origin}>
           {!onRefreshed && fresh?.scene?.notice && <Notice>{fresh.scene.notice}</Notice>}
           {part ? (
-            <Content key={part.kind} part={part} origin={origin} node={node} />
+            <MembershipContext.Provider value={membership}>
+              <Content key={part.kind} part={part} origin={origin} node={node} />
+            </MembershipContext.Provider>
           ) : (
             fresh && <Outcome result={fresh.result} isAnswer />
           )}

@@ -2,13 +2,13 @@
 import type { VNode } from 'preact';
 import type { Part } from '../../../protocol/part.ts';
 import { useBatches } from '../../../ui/components.tsx';
-import { useNested } from '../../../ui/view-props.ts';
 import type { LayoutProps } from './layout-props.ts';
+import { LinkedPart } from './linked-part.tsx';
 
 /** Parts are drawn, and so fetched, this many at a time. */
 const BATCH = 24;
 /** These lay out their own columns, so they take a whole row by default. */
-const WIDE_KINDS = ['table', 'metrics', 'gallery', 'dashboard'];
+const WIDE_KINDS = ['table', 'pivot', 'metrics', 'gallery', 'dashboard'];
 
 interface Cell {
   part: Part;
@@ -18,7 +18,6 @@ interface Cell {
 }
 
 export function Cards({ view: { parts, columns = 2 }, keys, names }: LayoutProps): VNode {
-  const { PartView } = useNested();
   const [shown, more] = useBatches(parts, BATCH);
   return (
     <>
@@ -33,7 +32,7 @@ export function Cards({ view: { parts, columns = 2 }, keys, names }: LayoutProps
             data-fixed={part.span !== undefined && spanOf(row) < columns}
             style={{ '--span': span }}
           >
-            <PartView part={part} name={names[index]} />
+            <LinkedPart part={part} name={names[index]} />
           </div>
         ))}
       </div>

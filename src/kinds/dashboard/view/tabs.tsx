@@ -3,8 +3,8 @@ import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import { heading } from '../../../base/text.ts';
 import type { Part } from '../../../protocol/part.ts';
-import { useNested } from '../../../ui/view-props.ts';
 import type { LayoutProps } from './layout-props.ts';
+import { LinkedPart } from './linked-part.tsx';
 
 /** A tab may cut a longer title short, so its part shows that title too. */
 const MAX_WHOLE_NAME_LENGTH = 28;
@@ -14,7 +14,6 @@ const GLIMPSE = 40;
 export function Tabs(props: LayoutProps): VNode {
   const { view, keys, names } = props;
   const { parts, title, titles, tabs = [] } = view;
-  const { PartView } = useNested();
   const id = useId();
   const list = useRef<HTMLDivElement>(null);
   const [open, choose] = useOpenTab(props);
@@ -70,7 +69,7 @@ export function Tabs(props: LayoutProps): VNode {
               inert={index !== open}
               data-named={isNamedByTab(part, titles?.[index])}
             >
-              <PartView part={part} name={names[index]} isHidden={index !== open} />
+              <LinkedPart part={part} name={names[index]} isHidden={index !== open} />
             </div>
           );
         })}

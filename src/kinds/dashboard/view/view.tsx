@@ -6,12 +6,14 @@ import { counterparts, keysOf, soleCounterparts, stemOf } from '../../../ui/coun
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { DashboardViewData } from '../types.ts';
 import { Cards } from './cards.tsx';
+import { LinkedTablesContext, useLinkedTables } from './linked-part.tsx';
 import { Tabs } from './tabs.tsx';
 import './styles.css';
 
 export function DashboardView({ view, link }: ViewProps<DashboardViewData>): VNode {
   const keys = usePartKeys(view);
   const names = useMemo(() => keysOf(namesIn(view, String)), [view]);
+  const tables = useLinkedTables(view, link);
   const Layout = view.tabs ? Tabs : Cards;
   return (
     <section class="dashboard" data-layout={view.tabs ? 'tabs' : 'grid'}>
@@ -19,7 +21,9 @@ export function DashboardView({ view, link }: ViewProps<DashboardViewData>): VNo
       {view.parts.length === 0 ? (
         <Empty>This dashboard has no parts.</Empty>
       ) : (
-        <Layout view={view} link={link} keys={keys} names={names} />
+        <LinkedTablesContext.Provider value={tables.all}>
+          <Layout view={view} link={link} keys={keys} names={names} />
+        </LinkedTablesContext.Provider>
       )}
     </section>
   );
