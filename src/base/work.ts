@@ -48,6 +48,27 @@ export class Slices {
   }
 }
 
+/**
+ * Lets several jobs need the same work, which is done once. Whichever of them is running takes its next step, so none
+ * waits for one that was cancelled. If the work throws, it does so for each of them.
+ */
+export function shared<Value>(given: Work<Value>): () => Work<Value> {
+  let state: { work: Work<Value> } | { value: Value } | { error: unknown } = { work: given };
+  return function* () {
+    while ('work' in state) {
+      try {
+        const step = state.work.next();
+        if (step.done) state = { value: step.value };
+      } catch (error) {
+        state = { error };
+      }
+      yield;
+    }
+    if ('error' in state) throw state.error;
+    return state.value;
+  };
+}
+
 /** Covers 0 up to `length` in ranges of `size`, each of them one step. */
 export function* inBatches(length: number, run: (from: number, to: number) => void, size: number = BATCH_LENGTH): Work {
   for (let from = 0; from < length; from += size) {

@@ -1,31 +1,41 @@
 // Makes the columns of a grouped answer: one for each key, and one for each figure. They are columns like any other, so
 // `having` and `sort` need nothing of their own.
 import type { Json } from '../../base/json.ts';
-import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
+import { type Kept, memo } from '../../base/kept.ts';
+import { forEachIndex, inBatches, shared, type Work } from '../../base/work.ts';
 import { ARRAY_BYTES, CellsBuilder, type Dictionary } from '../cells/cells.ts';
-import { type ColumnInfo, typeOfUnit, valuesInfo } from '../column-info.ts';
+import { type ColumnInfo, valuesInfo } from '../column-info.ts';
 import { termsOf, unitsOf } from '../figures.ts';
 import { binNotes, quotedName } from '../messages.ts';
-import { type Aggregate, type Grouping, type GroupKey, SHARES } from '../query.ts';
+import { type Aggregate, type Grouping, SHARES } from '../query.ts';
 import { type Column, hasNumberAt, isTextAt, numbersColumn, valueAt } from '../typing/column.ts';
-import { DAY, UNITS, WEEKDAY_ORDER, zoneNamed } from '../values/calendar.ts';
-import { numberCell, withoutNoise } from '../values/numbers.ts';
-import { type Groups, oneGroup, splitByColumn } from './groups.ts';
+import { WEEKDAY_ORDER } from '../values/calendar.ts';
+import { withoutNoise } from '../values/numbers.ts';
+import { type Bins, binsOf } from './bins.ts';
+import { type Codes, codesOf } from './codes.ts';
+import { asCodes, type Groups, splitByCodes } from './groups.ts';
 import { type Notes, ownSpelling } from './notes.ts';
-import { gather, type Rows, rowAt } from './rows.ts';
+import { type Rows, rowAt } from './rows.ts';
 import {
   countRows,
   deviationsOf,
   eachGroup,
   extremePlaces,
+  hasInfinity,
   meansOf,
   quantilesOf,
   type Rounding,
+  type Sums,
   sumsOf,
+  type Values,
 } from './statistics.ts';
 import { textRanks } from './text-order.ts';
 
-const REMEMBERED_DAYS = 2 ** 13;
+/** Where a table's bins are kept for later queries. Only its first `lasting` columns are the same in all of them. */
+interface Keeping {
+  kept: Kept;
+  lasting: number;
+}
 
 /** A row for each group, in the order of their first rows. */
 export function* groupRows(
@@ -33,15 +43,19 @@ export function* groupRows(
   rows: Rows,
   { keys, aggregates }: Grouping,
   notes: Notes,
+  { kept, lasting }: Keeping,
 ): Work<{ columns: Column[]; length: number }> {
   const keyed = keys.map((key) => {
     const column = columns[key.column] as Column;
     for (const note of binNotes(key, column.info)) notes.add(note);
     return { key, column, bins: binsOf(key, column.info) };
   });
-  let split: Groups | undefined;
-  for (const { column, bins } of keyed) split = yield* splitByColumn(split, rows, column, bins?.keyOf);
-  const groups = split ?? oneGroup(rows);
+  const codes: Codes[] = [];
+  for (const { key, column, bins } of keyed) {
+    const keeping = key.column < lasting ? { kept, key: `bins ${key.column} ${key.step || key.unit}` } : undefined;
+    codes.push(...(yield* codesOf(column, rows, bins && { bins, keeping })));
+  }
+  const groups = yield* splitByCodes(rows, codes);
 
   const made: Column[] = [];
   for (const { key, column, bins } of keyed) {
@@ -52,7 +66,8 @@ export function* groupRows(
     const binned = bins ? yield* binsColumn(values, bins) : values;
     made.push(key.unit === 'weekday' ? yield* withLabelsAsText(binned, groups.count) : binned);
   }
-  const among = { columns, infos: columns.map(({ info }) => info), rows, groups, notes };
+  const sumsFor = memo((numbers: Float64Array) => shared(sumsOf({ numbers, at: rows.ids }, groups)));
+  const among = { columns, infos: columns.map(({ info }) => info), rows, groups, notes, sumsFor };
   for (const each of aggregates) made.push(yield* each.per ? ratio(each, among) : aggregate(each, among, withoutNoise));
   return { columns: made, length: groups.count };
 }
@@ -64,43 +79,6 @@ function* namedAsWritten(values: Column, column: Column, rows: Rows, groups: Gro
   const cell = (group: number): Json =>
     (isMerged[group] ? undefined : ownSpelling(column, firsts[group] as number)) ?? values.cell(group);
   return { ...values, cell, mayBeNames: true, bytes: values.bytes + isMerged.length };
-}
-
-function binsOf({ name, unit, step }: GroupKey, info: ColumnInfo): Bins | undefined {
-  if (step) {
-    // 0.3 / 0.1 is just under 3, and still belongs to the step that starts at 0.3.
-    const stepsTo = (number: number): number =>
-      Math.floor((number / step) * (1 + Math.sign(number) * 2 * Number.EPSILON));
-    return {
-      keyOf: stepsTo,
-      numberOf: (steps) => withoutNoise(steps * step),
-      label: numberCell,
-    };
-  }
-  if (!unit) return undefined;
-  const { label } = UNITS[unit];
-  const keyOf = unit.startsWith('hour') ? UNITS[unit].keyOf : oncePerDay(UNITS[unit].keyOf);
-  const zone = info.type === 'datetime' && info.zone ? zoneNamed(info.zone) : undefined;
-  return {
-    info: { name, type: typeOfUnit(unit) },
-    keyOf: zone ? (instant) => keyOf(zone.clockAt(instant)) : keyOf,
-    label,
-  };
-}
-
-/** Remembers the key of each day, since a table has far fewer days than rows, and a calendar is slow to work out. */
-function oncePerDay(keyOf: (clock: number) => number): (clock: number) => number {
-  const days = new Float64Array(REMEMBERED_DAYS).fill(NaN);
-  const keys = new Float64Array(REMEMBERED_DAYS);
-  return (clock) => {
-    const day = Math.floor(clock / DAY);
-    const slot = day & (REMEMBERED_DAYS - 1);
-    if (days[slot] !== day) {
-      days[slot] = day;
-      keys[slot] = keyOf(clock);
-    }
-    return keys[slot] as number;
-  };
 }
 
 /** Weekdays are filtered by name, so they become text. */
@@ -122,6 +100,8 @@ interface Grouped {
   rows: Rows;
   groups: Groups;
   notes: Notes;
+  /** One pass over a column gives its sum, its count and its mean, however many of them are asked for. */
+  sumsFor(numbers: Float64Array): () => Work<Sums>;
 }
 
 /** One figure divided by another, for each group. Only the result is rounded, or 1/3 per 2/3 would not be 0.5. */
@@ -140,20 +120,26 @@ function* ratio(figure: Aggregate, among: Grouped): Work<Column> {
 /** One figure for each group. */
 function* aggregate(
   { op, name, column: index, share }: Aggregate,
-  { columns, infos, rows, groups, notes }: Grouped,
+  { columns, infos, rows, groups, notes, sumsFor }: Grouped,
   round: Rounding,
 ): Work<Column> {
   const column = columns[index ?? -1];
   if (!column) return numbersColumn({ name }, yield* countRows(groups));
   const { info, numbers } = column;
   if (numbers) yield* notes.countTexts(column, rows);
-  if (op === 'count' || op === 'distinct') {
-    const split = op === 'distinct' ? yield* splitByColumn(groups, rows, column) : undefined;
-    if (split && column.mayBeNames) yield* notes.findMergedSpellings(column, rows, split);
+  if (op === 'count') {
+    return numbersColumn(
+      { name },
+      numbers ? (yield* sumsFor(numbers)()).counts : yield* countValues(column, rows, groups),
+    );
+  }
+  if (op === 'distinct') {
+    const split = yield* splitByCodes(rows, [asCodes(groups), ...(yield* codesOf(column, rows))]);
+    if (column.mayBeNames) yield* notes.findMergedSpellings(column, rows, split);
     return numbersColumn({ name }, yield* countValues(column, rows, groups, split));
   }
   notes.addDoubt(info);
-  const values = yield* numbers ? gather(numbers, rows) : textRanks(column, rows);
+  const values: Values = numbers ? { numbers, at: rows.ids } : { numbers: yield* textRanks(column, rows) };
   if (op === 'min' || op === 'max') {
     const places = yield* extremePlaces(values, groups, op === 'max' ? 1 : -1);
     return yield* valuesColumn(
@@ -162,14 +148,15 @@ function* aggregate(
       places.map((place) => (place < 0 ? place : rowAt(rows, place))),
     );
   }
+  const sums = numbers ? sumsFor(numbers) : () => sumsOf(values, groups);
   let figures: Float64Array;
-  if (op === 'sum') figures = (yield* sumsOf(values, groups)).sums;
-  else if (op === 'mean') figures = yield* meansOf(values, groups, round);
-  else if (op === 'stdev') figures = yield* deviationsOf(values, groups, round);
+  if (op === 'sum') figures = (yield* sums()).sums;
+  else if (op === 'mean') figures = yield* meansOf(yield* sums(), groups, round);
+  else if (op === 'stdev') figures = yield* deviationsOf(values, yield* sums(), groups, round);
   else figures = yield* quantilesOf(values, groups, share ?? SHARES[op]);
 
   const { hasGaps, largest } = yield* sizesOf(figures);
-  if (hasGaps && (values.includes(Infinity) || values.includes(-Infinity))) {
+  if (hasGaps && (yield* hasInfinity(values, rows.length))) {
     notes.add(`${quotedName(info)} has infinite cells, so a figure may be infinite, or be empty for having no value.`);
   }
   if (op === 'sum' && largest > Number.MAX_SAFE_INTEGER) notes.add('A sum this large is exact only to 15 digits.');
@@ -202,16 +189,6 @@ function* countValues(column: Column, rows: Rows, groups: Groups, split?: Groups
   return counts;
 }
 
-/** A way to put a column's numbers together: by month, say, or in steps of 30. */
-interface Bins {
-  /** Describes the column of bins, if it differs from the column of values. */
-  info?: ColumnInfo;
-  keyOf(number: number): number;
-  /** What a bin is compared and sorted by, if not its key. */
-  numberOf?(key: number): number;
-  label(number: number): Json;
-}
-
 /** The values that a column has at some rows. A row of -1 gives an empty cell. */
 function* valuesColumn(name: string, column: Column, rows: Int32Array | Uint32Array): Work<Column> {
   const numbers = column.numbers && new Float64Array(rows.length);
@@ -236,15 +213,18 @@ function* valuesColumn(name: string, column: Column, rows: Int32Array | Uint32Ar
 /** Replaces each number of a column by its bin. Text and empty cells stay as they are. */
 function* binsColumn(
   values: Column,
-  { info = values.info, keyOf, numberOf = (key) => key, label }: Bins,
+  { info = values.info, toTicks, keyOf, numberOf = (key) => key, label }: Bins,
 ): Work<Column> {
   const before = values.numbers ?? new Float64Array();
   const numbers = values.numbers && new Float64Array(before.length);
-  const fill = (from: number, to: number): void =>
+  const fill = (from: number, to: number): void => {
+    const ticks = before.slice(from, to);
+    toTicks(ticks);
     numbers?.set(
-      before.subarray(from, to).map((number) => (Number.isNaN(number) ? NaN : numberOf(keyOf(number)))),
+      ticks.map((tick) => (Number.isNaN(tick) ? NaN : numberOf(keyOf(tick)))),
       from,
     );
+  };
   yield* inBatches(before.length, fill, 1_024);
   const cell = (row: number): Json => (hasNumberAt(values, row) ? label(numbers?.[row] as number) : values.cell(row));
   return { ...values, info, numbers, cell, bytes: values.bytes + before.byteLength };

@@ -13,6 +13,13 @@ const oneColumn = (cells, kept) => sourceOf({ headers: ['a'], rows: cells.map((c
 const ask = (source, question, asking) => source.query(readQuery(question, source.columns, Infinity), asking);
 const cellsOf = ({ rows }) => rows.map(({ cells }) => cells[0]);
 
+function keptInMap() {
+  const values = new Map();
+  return { get: (key) => values.get(key), set: vi.fn((key, value) => values.set(key, value)) };
+}
+
+const upTo = (length) => Array.from({ length }, (_, index) => index);
+
 tableSourceSuite(sourceOf, { runs: rounds(200) });
 
 test('any cells come back exactly as they were given', () => {
@@ -163,17 +170,47 @@ test('a group whose cell follows another convention does not have the rows of th
 });
 
 test('a top ten orders few of the rows, and later pages order them all once', async () => {
-  const orders = new Map();
-  const kept = { get: (key) => orders.get(key), set: vi.fn((key, value) => orders.set(key, value)) };
-  const source = oneColumn(
-    Array.from({ length: 100_000 }, (_, index) => index),
-    kept,
-  );
+  const kept = keptInMap();
+  const source = oneColumn(upTo(100_000), kept);
   const sort = { column: 0, descending: true };
   await ask(source, { sort, limit: 10 });
   const pages = await Promise.all([5_000, 6_000, 7_000].map((offset) => ask(source, { sort, offset, limit: 1 })));
   expect(pages.flatMap(cellsOf)).toEqual([94_999, 93_999, 92_999]);
   expect(kept.set.mock.calls.map(([, { rows }]) => rows.length)).toEqual([1_000, 100_000]);
+});
+
+const bySteps = (step, others) => ({ groupBy: [{ column: 'a', step }], aggregate: [{ op: 'count' }], ...others });
+const cellRows = ({ rows }) => rows.map(({ cells }) => cells);
+
+test('questions by the same bins share them, even if the one that began them is cancelled', async () => {
+  const kept = keptInMap();
+  const source = oneColumn(upTo(100_000), kept);
+  const clock = countedClock();
+  const controller = new AbortController();
+  setImmediate(() => controller.abort(new Error('Stop')));
+  const [stopped, filtered] = await Promise.all([
+    ask(source, bySteps(40_000), controller).catch(({ message }) => message),
+    ask(source, bySteps(40_000, { filters: [{ column: 'a', op: '>=', value: 50_000 }] })),
+  ]);
+  clock.restore();
+  const few = await ask(source, bySteps(40_000, { filters: [{ column: 'a', op: '<', value: 3 }] }));
+  expect([stopped, cellRows(filtered).join(' '), cellRows(few)]).toEqual(['Stop', '40000,30000 80000,20000', [[0, 3]]]);
+  expect(kept.set.mock.calls.filter(([key]) => key.startsWith('bins'))).toHaveLength(1);
+});
+
+test.each([65_536, 65_537])('%i bins are told apart', async (count) => {
+  const answer = await ask(oneColumn(upTo(2 * count), keptInMap()), bySteps(2, { offset: count - 1 }));
+  expect([answer.total, cellRows(answer)]).toEqual([count, [[2 * count - 2, 2]]]);
+});
+
+test('the bins of one computed column are not taken for those of another', async () => {
+  const source = oneColumn([1, 2, 3], keptInMap());
+  const grouping = { keys: [{ column: 1, name: 'b', step: 10 }], aggregates: [], having: [] };
+  const times = async (value) => {
+    const computed = [{ name: 'b', expression: { op: '*', left: { column: 0 }, right: { value } } }];
+    return cellsOf(await source.query({ computed, grouping, offset: 0, limit: 9 }));
+  };
+  expect([await times(1), await times(10)]).toEqual([[0], [10, 20, 30]]);
 });
 
 test('a text filter tests each distinct text once', async () => {

@@ -31,8 +31,8 @@ const SOURCE_BYTES = 700;
 export interface MemoryOptions {
   zones: Zones;
   /**
-   * Keeps the latest answers, so that a later page neither filters nor sorts again. By default only the last one is
-   * kept.
+   * Keeps the latest answers, so that a later page neither filters nor sorts again, and the bins that rows were
+   * grouped by. By default only the last of these is kept.
    */
   kept?: Kept;
 }
@@ -134,7 +134,7 @@ export class MemorySource implements TableSource {
 
   async #select(query: Query, signal: AbortSignal | undefined): Promise<Selection> {
     const { ids, search, computed, filters, where, grouping, sort, locale } = query;
-    const work = select(this.typedColumns, this.length, query);
+    const work = select(this.typedColumns, this.length, query, this.#kept);
     if (!isFiltered(query) && !computed?.length && !grouping && !sort) return runInSlices(work, signal);
     const key = JSON.stringify([ids, search, computed, filters, where, grouping, sort, locale], withInfinities);
     const ready = this.#keptFor(key, query);
@@ -215,7 +215,7 @@ interface Selection {
   bytes: number;
 }
 
-function* select(table: readonly Column[], length: number, query: Query): Work<Selection> {
+function* select(table: readonly Column[], length: number, query: Query, kept: Kept): Work<Selection> {
   const { ids, locale, computed = [], grouping, sort = [], offset, limit } = query;
   requireRows(ids, length);
   const notes = new Notes();
@@ -233,7 +233,7 @@ function* select(table: readonly Column[], length: number, query: Query): Work<S
   let made = columns.slice(table.length);
 
   if (grouping) {
-    const grouped = yield* groupRows(columns, rows, grouping, notes);
+    const grouped = yield* groupRows(columns, rows, grouping, notes, { kept, lasting: table.length });
     const infos = columns.map(({ info }) => info);
     for (const figure of grouping.aggregates) for (const note of ratioUnitNotes(figure, infos)) notes.add(note);
     yield* finder.noteDoubtful(

@@ -124,8 +124,11 @@ function keepRange(
 export function* gather(numbers: Float64Array, { ids, length }: Rows): Work<Float64Array> {
   if (!ids) return numbers.subarray(0, length);
   const picked = new Float64Array(length);
-  yield* inBatches(length, (from, to) => {
-    for (let place = from; place < to; place++) picked[place] = numbers[ids[place] as number] as number;
-  });
+  yield* inBatches(length, (from, to) => pick(numbers, ids.subarray(from, to), picked.subarray(from, to)));
   return picked;
+}
+
+/** Writes the numbers at these rows to the start of `into`. */
+export function pick(numbers: Float64Array, ids: Uint32Array, into: Float64Array): void {
+  for (let place = 0; place < ids.length; place++) into[place] = numbers[(ids[place] as number) | 0] as number;
 }

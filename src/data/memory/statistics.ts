@@ -1,5 +1,4 @@
-// Works out a figure for each group, and the profile of a column. Throughout, `values` has one number for each row, in
-// the order of the groups' `ids`, and NaN is left out.
+// Works out a figure for each group, and the profile of a column. Throughout, NaN is left out.
 import { forEachIndex, inBatches, type Work } from '../../base/work.ts';
 import { LISTED_TEXTS, type Profile } from '../table-source.ts';
 import { type Column, type TypedDictionary, valueAt } from '../typing/column.ts';
@@ -11,6 +10,17 @@ import type { Groups } from './groups.ts';
 const TOTALS = 4;
 const VALUES_PER_STEP = 8_192;
 
+/** A number for each of the grouped rows. They are read where they lie, since a copy would cost more than most figures. */
+export interface Values {
+  numbers: Float64Array;
+  /** Where each row's number is, by the row's place. Without this it is at that place. */
+  at?: Uint32Array | undefined;
+}
+
+function numberAt(numbers: Float64Array, at: Values['at'], place: number): number {
+  return numbers[at === undefined ? place : (at[place] as number) | 0] as number;
+}
+
 export function* countRows({ count, ids }: Groups): Work<Float64Array> {
   const counts = new Float64Array(count);
   yield* inBatches(ids.length, (from, to) => addOnes(ids, from, to, counts));
@@ -21,11 +31,21 @@ function addOnes(ids: Uint32Array, from: number, to: number, counts: Float64Arra
   for (let place = from; place < to; place++) (counts[ids[place] as number] as number)++;
 }
 
+export function* hasInfinity({ numbers, at }: Values, length: number): Work<boolean> {
+  let found = false;
+  yield* inBatches(length, (from, to) => {
+    for (let place = from; place < to; place++) found ||= Math.abs(numberAt(numbers, at, place)) === Infinity;
+  });
+  return found;
+}
+
 /** A group with no values has a sum of NaN. */
-export function* sumsOf(
-  values: Float64Array,
-  { count, ids }: Groups,
-): Work<{ sums: Float64Array; counts: Float64Array }> {
+export interface Sums {
+  sums: Float64Array;
+  counts: Float64Array;
+}
+
+export function* sumsOf(values: Values, { count, ids }: Groups): Work<Sums> {
   const totals = new Float64Array(TOTALS * count);
   yield* inBatches(ids.length, (from, to) => addValues(values, ids, from, to, totals));
   const [sums, counts] = [new Float64Array(count), new Float64Array(count)];
@@ -39,38 +59,42 @@ export function* sumsOf(
   return { sums, counts };
 }
 
-function addValues(values: Float64Array, ids: Uint32Array, from: number, to: number, totals: Float64Array): void {
+function addValues({ numbers, at }: Values, ids: Uint32Array, from: number, to: number, totals: Float64Array): void {
   for (let place = from; place < to; place++) {
-    const value = values[place] as number;
+    const value = numberAt(numbers, at, place);
     if (Number.isNaN(value)) continue;
-    const at = TOTALS * (ids[place] as number);
-    const before = totals[at] as number;
+    const slot = TOTALS * (ids[place] as number);
+    const before = totals[slot] as number;
     const sum = before + value;
     const added = sum - before;
-    totals[at] = sum;
-    (totals[at + 1] as number) += before - (sum - added) + (value - added);
-    (totals[at + 2] as number) += Math.abs(value);
-    (totals[at + 3] as number)++;
+    totals[slot] = sum;
+    (totals[slot + 1] as number) += before - (sum - added) + (value - added);
+    (totals[slot + 2] as number) += Math.abs(value);
+    (totals[slot + 3] as number)++;
   }
 }
 
 /** What is done to a figure that does not come out even. */
 export type Rounding = (figure: number) => number;
 
-export function* meansOf(values: Float64Array, groups: Groups, round: Rounding): Work<Float64Array> {
-  const { sums, counts } = yield* sumsOf(values, groups);
-  return yield* eachGroup(groups, (group) => round((sums[group] as number) / (counts[group] as number)));
+export function meansOf({ sums, counts }: Sums, groups: Groups, round: Rounding): Work<Float64Array> {
+  return eachGroup(groups, (group) => round((sums[group] as number) / (counts[group] as number)));
 }
 
 /** The standard deviation of a sample, so a group with one value has none. */
-export function* deviationsOf(values: Float64Array, groups: Groups, round: Rounding): Work<Float64Array> {
-  const { sums, counts } = yield* sumsOf(values, groups);
+export function* deviationsOf(
+  values: Values,
+  { sums, counts }: Sums,
+  groups: Groups,
+  round: Rounding,
+): Work<Float64Array> {
   const [gaps, squares] = [new Float64Array(groups.count), new Float64Array(groups.count)];
-  yield* inBatches(values.length, (from, to) => {
+  yield* inBatches(groups.ids.length, (from, to) => {
     for (let place = from; place < to; place++) {
-      if (Number.isNaN(values[place])) continue;
+      const value = numberAt(values.numbers, values.at, place);
+      if (Number.isNaN(value)) continue;
       const group = groups.ids[place] as number;
-      const gap = (values[place] as number) - (sums[group] as number) / (counts[group] as number);
+      const gap = value - (sums[group] as number) / (counts[group] as number);
       (gaps[group] as number) += gap;
       (squares[group] as number) += gap * gap;
     }
@@ -84,7 +108,7 @@ export function* deviationsOf(values: Float64Array, groups: Groups, round: Round
 }
 
 /** The value that `share` of a group lies below, on the line between its two nearest values. */
-export function* quantilesOf(values: Float64Array, groups: Groups, share: number): Work<Float64Array> {
+export function* quantilesOf(values: Values, groups: Groups, share: number): Work<Float64Array> {
   const { count, ids } = groups;
   // Each group's values are copied to a stretch of their own, which has room for all its rows.
   const sizes = yield* countRows(groups);
@@ -93,8 +117,8 @@ export function* quantilesOf(values: Float64Array, groups: Groups, share: number
     for (let group = from; group < to; group++)
       starts[group + 1] = (starts[group] as number) + (sizes[group] as number);
   });
-  const [byGroup, ends] = [new Float64Array(values.length), starts.slice()];
-  yield* inBatches(values.length, (from, to) => copyByGroup(values, ids, from, to, ends, byGroup));
+  const [byGroup, ends] = [new Float64Array(ids.length), starts.slice()];
+  yield* inBatches(ids.length, (from, to) => copyByGroup(values, ids, from, to, ends, byGroup));
 
   const quantiles = new Float64Array(count).fill(NaN);
   let lastPause = 0;
@@ -109,7 +133,7 @@ export function* quantilesOf(values: Float64Array, groups: Groups, share: number
 }
 
 function copyByGroup(
-  values: Float64Array,
+  { numbers, at }: Values,
   ids: Uint32Array,
   from: number,
   to: number,
@@ -117,7 +141,7 @@ function copyByGroup(
   into: Float64Array,
 ): void {
   for (let place = from; place < to; place++) {
-    const value = values[place] as number;
+    const value = numberAt(numbers, at, place);
     if (!Number.isNaN(value)) into[(ends[ids[place] as number] as number)++] = value;
   }
 }
@@ -181,19 +205,27 @@ function swapForward(
 }
 
 /** The place of each group's greatest value, or with a `sign` of -1 its least. It is -1 for a group with none. */
-export function* extremePlaces(values: Float64Array, { count, ids }: Groups, sign: 1 | -1): Work<Int32Array> {
-  const places = new Int32Array(count).fill(-1);
-  const bests = new Float64Array(count).fill(NaN);
-  yield* inBatches(ids.length, (from, to) => {
-    for (let place = from; place < to; place++) {
-      const group = ids[place] as number;
-      const value = sign * (values[place] as number);
-      if (value <= (bests[group] as number) || Number.isNaN(value)) continue;
-      bests[group] = value;
-      places[group] = place;
-    }
-  });
-  return places;
+export function* extremePlaces(values: Values, { count, ids }: Groups, sign: 1 | -1): Work<Int32Array> {
+  const bests = { places: new Int32Array(count).fill(-1), values: new Float64Array(count).fill(NaN) };
+  yield* inBatches(ids.length, (from, to) => raiseBests(values, ids, from, to, sign, bests));
+  return bests.places;
+}
+
+function raiseBests(
+  { numbers, at }: Values,
+  ids: Uint32Array,
+  from: number,
+  to: number,
+  sign: number,
+  { places, values }: { places: Int32Array; values: Float64Array },
+): void {
+  for (let place = from; place < to; place++) {
+    const group = (ids[place] as number) | 0;
+    const value = sign * numberAt(numbers, at, place);
+    if (value <= (values[group] as number) || Number.isNaN(value)) continue;
+    values[group] = value;
+    places[group] = place;
+  }
 }
 
 export function* eachGroup({ count }: Groups, figure: (group: number) => number): Work<Float64Array> {
