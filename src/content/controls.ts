@@ -5,7 +5,7 @@ import { MAX_URI_LENGTH } from '../template/uri-template.ts';
 
 const MAX_ACTIONS = 12;
 const MOST_REST_MS = 24 * 60 * 60 * 1000;
-const ACTION_KEYS = ['label', 'tool', 'arguments', 'needs', 'confirm', 'danger', 'refresh'];
+const ACTION_KEYS = ['label', 'tool', 'arguments', 'needs', 'confirm', 'danger', 'refresh', 'navigate'];
 const REFRESH_KEYS = ['tool', 'arguments', 'everyMs', 'on'];
 
 export const CONTROL_KEYS: readonly (keyof Controls)[] = ['actions', 'refresh', 'span'];
@@ -26,6 +26,7 @@ export function readControls(fields: Fields, intake: Intake): Controls {
     ...intake.optional(given, 'confirm', words),
     ...intake.optional(given, 'danger', intake.boolean),
     ...intake.optional(given, 'refresh', intake.boolean),
+    ...intake.optional(given, 'navigate', intake.boolean),
   });
   const listed = (value: unknown, index: number): Action =>
     index < MAX_ACTIONS

@@ -26,6 +26,11 @@ export interface Action<Arguments = JsonObject> extends ToolCall<Arguments> {
   danger?: boolean | undefined;
   /** Afterwards, runs the refresh of this part, else of the nearest around it, else of those inside it. */
   refresh?: boolean | undefined;
+  /**
+   * Shows the result in place of the whole view, with a trail that leads back. Enter or a double click on a row runs
+   * the first such action for that row alone.
+   */
+  navigate?: boolean | undefined;
 }
 
 /** A call whose result replaces a part. With `everyMs` or `on`, the view makes it unasked. */

@@ -22,6 +22,18 @@ export function ignoreRepeats(): void {
   for (const type of ['mousedown', 'click', 'keydown']) addEventListener(type, ignore, true);
 }
 
+let firstClicked: readonly unknown[] = [];
+
+/**
+ * Call it at each click on an item, with what tells that item from all others. It says whether the click completes a
+ * double click on that item. The browser's own event would also count one whose first click brought the item there.
+ */
+export function isSecondClick({ detail }: MouseEvent, ...item: unknown[]): boolean {
+  const isSecond = detail === 2 && item.every((each, index) => each === firstClicked[index]);
+  firstClicked = detail === 1 ? item : [];
+  return isSecond;
+}
+
 /** The frame may get no event for the end of a drag, so after this long it counts as ended. */
 const LONGEST_DRAG_MS = 5_000;
 

@@ -8,12 +8,13 @@ const LEAST_SHARE = 200;
 const MOST_NOTES = BUDGET / LEAST_SHARE;
 const SETTLE_MS = 150;
 
-type Subject = 'refreshes' | 'runs' | 'choices';
+type Subject = 'refreshes' | 'runs' | 'place' | 'choices';
 
 /** What is told, by subject. Choices have a budget of their own, so that a busy view cannot crowd out a selection. */
 const told: Record<Subject, Map<object, { describe: Description; time: number }>> = {
   refreshes: new Map(),
   runs: new Map(),
+  place: new Map(),
   choices: new Map(),
 };
 let changes = 0;
@@ -44,7 +45,7 @@ async function send(): Promise<void> {
   if (!app.getHostCapabilities()?.updateModelContext) return;
   const inOrder = (subject: Subject): Description[] =>
     [...told[subject].values()].sort((one, other) => one.time - other.time).map(({ describe }) => describe);
-  const lists = [[...inOrder('refreshes'), ...inOrder('runs')], inOrder('choices')];
+  const lists = [[...inOrder('refreshes'), ...inOrder('runs'), ...inOrder('place')], inOrder('choices')];
   const text = (await Promise.all(lists.map(shareBudget))).filter(Boolean).join('\n');
   if (text === lastSent) return;
   lastSent = text;

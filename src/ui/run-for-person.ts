@@ -60,6 +60,13 @@ export async function runForPerson({ did, tool, args, shownArgs = args, secrets 
   }
 }
 
+/** Whether the result of a call repeats a secret from its arguments, so that the model must not get its handle. */
+export function repeatsSecret(args: JsonObject, result: CallToolResult): boolean {
+  const hiding = new Secrets([]);
+  hiding.inArguments(args);
+  return hiding.areIn(textOf(result), result._meta);
+}
+
 function newTopic(): object {
   const topic = {};
   if (latest.push(topic) > MAX_TOLD) {
@@ -92,9 +99,12 @@ class Secrets {
   /** The handle of a result that has a secret is left out too, since the model could read it there. */
   inResult(text: string, shown?: unknown): string {
     const named = text.replace(NAMED_TEXT, (all, name) => (SECRET_NAME.test(name) ? `"${name}":"${HIDDEN}"` : all));
+    return this.areIn(text, shown) ? withoutHandle(named).replace(this.#pattern() as RegExp, HIDDEN) : named;
+  }
+
+  areIn(text: string, shown: unknown): boolean {
     const pattern = this.#pattern();
-    if (!pattern || `${text}\n${JSON.stringify(shown)}`.search(pattern) < 0) return named;
-    return withoutHandle(named).replace(pattern, HIDDEN);
+    return pattern !== undefined && `${text}\n${JSON.stringify(shown)}`.search(pattern) >= 0;
   }
 
   /** A secret may come back trimmed, in another case, or escaped inside JSON or an address. */

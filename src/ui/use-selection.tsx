@@ -10,7 +10,7 @@ import { stemOf } from './counterparts.ts';
 import { describePicks, inOrder, type Subject } from './describe-picks.ts';
 import { useHost } from './host.ts';
 import { type Entries, Picking, type PickingState, type PickMap } from './picking.ts';
-import type { PartLink } from './view-props.ts';
+import type { PartLink, Selection } from './view-props.ts';
 
 export interface Selectable extends Subject {
   /** The items of these ids with nothing left out, for a kind whose picks may be `partial`. */
@@ -26,6 +26,8 @@ export interface Picks
   enabled: boolean;
   /** How many the person cannot see. Nothing while that is not known. */
   hidden: number | undefined;
+  /** Runs the action that navigates on this one entry, and leaves the selection alone. Absent if there is none. */
+  open: ((entry: Entries) => void) | undefined;
 }
 
 /** What is selected in one part, passed on to the model and the actions. */
@@ -43,23 +45,31 @@ export function useSelection(link: PartLink, selectable: Selectable): Picks {
   );
 
   const id = useId();
+  const selectionOf = ({ latest, shown, predicate, waiting, version }: PickingState): Selection => ({
+    size: waiting ? undefined : shown.size,
+    // Under another title, the same keys may stand for other things.
+    version: `${id} ${version} ${stemOf(selectable.heading)}`,
+    async describe(room) {
+      const picks = await latest.catch(() => undefined);
+      const subject = { ...selectable, predicate: picks && predicate };
+      return describePicks(picks ?? shown, await hiddenIn(picks ?? shown), subject, link, room);
+    },
+    async take() {
+      const picks = await latest;
+      const [items, hidden] = await Promise.all([itemsOf(picks, selectable), hiddenIn(picks)]);
+      return { items, size: picks.size, hidden };
+    },
+  });
+  const { open, carryOver } = useOpening(link, picking, (state) => ({
+    ...selectionOf(state),
+    // What is opened is in sight, so the server need not be asked whether a filter hides it.
+    async take() {
+      const picks = await state.latest;
+      return { items: await itemsOf(picks, selectable), size: picks.size, hidden: 0 };
+    },
+  }));
   const publish = useRef((_: PickingState) => {});
-  publish.current = ({ latest, shown, predicate, waiting, version }) =>
-    link.select({
-      size: waiting ? undefined : shown.size,
-      // Under another title, the same keys may stand for other things.
-      version: `${id} ${version} ${stemOf(selectable.heading)}`,
-      async describe(room) {
-        const picks = await latest.catch(() => undefined);
-        const subject = { ...selectable, predicate: picks && predicate };
-        return describePicks(picks ?? shown, await hiddenIn(picks ?? shown), subject, link, room);
-      },
-      async take() {
-        const picks = await latest;
-        const [items, hidden] = await Promise.all([itemsOf(picks, selectable), hiddenIn(picks)]);
-        return { items, size: picks.size, hidden };
-      },
-    });
+  publish.current = (state) => link.select(selectionOf(state));
   // An action may be pressed before the next render, so each change from the first gesture on is passed on at once.
   useLayoutEffect(() => picking.watch((state) => state.version > 0 && publish.current(state)), [picking]);
   useLayoutEffect(() => {
@@ -82,8 +92,39 @@ export function useSelection(link: PartLink, selectable: Selectable): Picks {
     replace: (entries, predicate) => picking.replace(entries, predicate),
     update: (entries) => picking.update(entries),
     clear: () => picking.clear(),
-    carryOver: (find, swap) => picking.carryOver(find, swap),
+    open,
+    carryOver,
   };
+}
+
+/** The item that is being opened is a selection of its own, so that a refresh finds it again as it does the others. */
+function useOpening(
+  link: PartLink,
+  picking: Picking,
+  selectionOf: (state: PickingState) => Selection,
+): Pick<Picks, 'open' | 'carryOver'> {
+  const [opening] = useState(() => new Picking());
+  const latest = useRef(selectionOf);
+  latest.current = selectionOf;
+
+  async function open(entry: Entries): Promise<void> {
+    opening.replace(entry);
+    const { version } = opening.state;
+    await link.open?.(() => latest.current(opening.state));
+    if (opening.state.version === version) opening.clear();
+  }
+
+  async function carryOver(find: (picks: PickMap) => Entries, swap: () => void): Promise<void> {
+    if (opening.state.waiting || opening.state.shown.size > 0) await opening.carryOver(find, () => {});
+    const { version } = opening.state;
+    await picking.carryOver(find, () => {
+      // One that was opened meanwhile is still known by its place in the old data.
+      if (opening.state.version !== version) opening.clear();
+      swap();
+    });
+  }
+
+  return { open: link.open && open, carryOver };
 }
 
 async function itemsOf(picks: PickMap, selectable: Selectable): Promise<Json[]> {
@@ -132,6 +173,8 @@ export interface RangeGestures {
   extend(from: number, to: number): void;
   /** Selects the whole list, or as much of it as may be selected. `predicate` is a question that keeps just the list. */
   all(total: number, predicate?: JsonObject): void;
+  /** Runs the action that navigates on this row alone. Absent if there is none. */
+  open: ((place: number) => void) | undefined;
 }
 
 /** `list` changes whenever the places do. */
@@ -146,6 +189,7 @@ export function useRange(picks: Picks, list: object, entriesAt: (places: number[
     return entriesAt(places);
   };
   return {
+    open: picks.open && ((place) => picks.open?.(entriesAt([place]))),
     leave() {
       anchor.current = undefined;
     },

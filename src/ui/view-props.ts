@@ -60,6 +60,12 @@ export interface PartLink {
   markOutdated(): () => void;
   /** Whether the part, or one around it, has actions, so that a selection has a use even where the model cannot be told. */
   hasActions: boolean;
+  /**
+   * Runs the first action that navigates, of this part or of one around it, on one item in place of the selection.
+   * `item` gives that as it stands, since a refresh may come first. It resolves once the item is no longer needed.
+   * Absent if there is no such action.
+   */
+  open?: ((item: () => Selection) => Promise<void>) | undefined;
 }
 
 export interface ViewProps<View> {

@@ -31,7 +31,7 @@ export function Controls({ actions, node, refreshing, madeAt }: ControlsProps): 
   const { offers } = useHost();
   const runner = runnerOf(node);
   const { question, running } = runner.progress.value;
-  const version = question && node.wholeSelection().version;
+  const version = question?.chosen().version;
   useLayoutEffect(() => runner.review(actions), [question, version, actions]);
   const keys = keysOf(actions.map(({ label }) => label));
   const leftOut = actions.length > 0 ? node.selectedInClosedTabs : 0;

@@ -7,7 +7,7 @@ import { app, type Host } from '../ui/host.ts';
 /** Room that a view's own headings and buttons take around its scrolling region. */
 const CHROME_HEIGHT = 150;
 /** A host that has not resized the frame by now has limited its height. */
-const RESIZE_MS = 500;
+export const RESIZE_MS = 500;
 
 /** Puts the host's theme, fonts and room on the document, before views draw and read them. */
 export function applyHostLook(host: Host): void {

@@ -12,6 +12,9 @@ import { ask, PAGE_VERSION, sceneIn } from './ask.ts';
 const MAX_BYTES = 8_000;
 const SAVE_REST_MS = 200;
 
+/** The name of the state that lists the views on the trail, with their handles. */
+export const TRAIL_STATE = 'trail';
+
 /** A place in which one record outlasts the page. Either function may throw. */
 interface Shelf {
   maxBytes: number;
@@ -171,7 +174,9 @@ export class KeptState {
   #recordFor(shelf: Shelf): JsonObject {
     const { maxBytes } = shelf;
     const bare = this.#resultsFor(shelf);
-    const texts = this.#entries().map((entry) => JSON.stringify(entry));
+    const texts = this.#entries().map(([name, value]) =>
+      JSON.stringify([name, name === TRAIL_STATE && shelf.isShared ? [] : value]),
+    );
     const fitting = texts.filter(({ length }) => length < maxBytes).sort((one, other) => one.length - other.length);
     for (; fitting.length > 0; fitting.pop()) {
       const state = `[${fitting.join(',')}]`;

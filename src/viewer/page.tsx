@@ -4,7 +4,7 @@ import type { VNode } from 'preact';
 import { useElapsed } from '../ui/async.ts';
 import { IconButton, Loading, Notice, Problem } from '../ui/components.tsx';
 import { app, useHost } from '../ui/host.ts';
-import { Outcome } from './outcome.tsx';
+import { TrailView } from './trail/view.tsx';
 
 const PATIENCE_MS = 5_000;
 const EXPAND_ICON = 'M9.5 2.5h4v4M6.5 13.5h-4v-4M13.5 2.5 9.5 6.5M2.5 13.5l4-4';
@@ -33,7 +33,7 @@ export function Page({
       return (
         <>
           <FullscreenToggle onChange={onDisplayMode} />
-          <Outcome key={call.turn} result={call.result} />
+          <TrailView key={call.turn} result={call.result} />
         </>
       );
     default:

@@ -3,9 +3,11 @@
 import { effect, type Signal, signal } from '@preact/signals';
 import { type Context, createContext } from 'preact';
 import type { Json } from '../base/json.ts';
+import type { Action } from '../protocol/part.ts';
 import type { Scene } from '../protocol/view-protocol.ts';
-import type { DrawnPart, PartLink, Selected, Selection } from '../ui/view-props.ts';
+import type { Description, DrawnPart, PartLink, Selected, Selection } from '../ui/view-props.ts';
 import { type KeptState, keptState } from './kept-state.ts';
+import type { Step } from './trail/trail.ts';
 
 /** The result that a part's data comes from. */
 export type Origin = Pick<Scene, 'handle' | 'madeAt'> & Partial<Pick<PartLink, 'askedAt'>>;
@@ -16,7 +18,12 @@ export interface Shown {
   origin: Origin;
 }
 
+/** What an action runs on. */
+export type Chosen = Pick<Selection, 'size' | 'version' | 'take'>;
+
 export class PartNode {
+  /** The view on the trail in which it is drawn. */
+  readonly step: Step;
   /** The part inside which this one is drawn. */
   readonly outer: PartNode | undefined;
   /**
@@ -28,7 +35,7 @@ export class PartNode {
   path = '';
   /** What tells the part from the others in its parent, which a refresh may change too. The root of a result has none. */
   name: string | undefined;
-  hasOwnActions = false;
+  actions: Action[] = [];
   hasLeft = false;
   readonly selection: Signal<Selection | undefined> = signal();
   /** It is in a tab that is not open. */
@@ -40,8 +47,9 @@ export class PartNode {
   /** Nothing for a part that a reload does not bring back, such as an action's answer. */
   readonly kept: KeptState | undefined;
 
-  constructor(outer: PartNode | undefined, name: string | undefined) {
+  constructor(step: Step, outer: PartNode | undefined, name: string | undefined) {
     const parent = name === undefined ? undefined : outer;
+    this.step = step;
     this.outer = outer;
     this.parent = parent;
     this.name = name;
@@ -51,7 +59,7 @@ export class PartNode {
 
   /** The names of the parts that lead to this one, by which it is known after a reload. */
   get fullName(): string {
-    return this.parent ? `${this.parent.fullName}${this.name}\n` : '';
+    return this.parent ? `${this.parent.fullName}${this.name}\n` : this.step.stateName;
   }
 
   get inner(): readonly PartNode[] {
@@ -98,7 +106,12 @@ export class PartNode {
   }
 
   get hasActions(): boolean {
-    return [this, ...this.ancestors()].some(({ hasOwnActions }) => hasOwnActions);
+    return [this, ...this.ancestors()].some(({ actions }) => actions.length > 0);
+  }
+
+  /** The description for the model, which says nothing while another view has taken the place of this part's. */
+  whileInSight(describe: Description | undefined): Description | undefined {
+    return describe && ((room) => (this.step.isInSight ? describe(room) : ''));
   }
 
   /** Whether a part inside this one is out of sight in a closed tab that is also inside this one. */
@@ -113,7 +126,7 @@ export class PartNode {
   }
 
   /** What its actions get: what is selected in this part and in the parts inside it, apart from those in closed tabs. */
-  wholeSelection(): Pick<Selection, 'size' | 'version'> & { take(): Promise<Selected> } {
+  wholeSelection(): Chosen {
     const inSight = [this, ...this.descendants()].filter((part) => !this.#hides(part));
     const all = inSight.flatMap(({ selection }) => selection.value ?? []);
     const versions = all.filter(({ size }) => size !== 0).map(({ version }) => version);

@@ -14,12 +14,13 @@ import { MembershipContext } from '../ui/linking.ts';
 import { tellModel } from '../ui/model-context.ts';
 import { useOutdated } from '../ui/use-handover.ts';
 import { type DrawnPart, type PartLink, type PartProps, useNested } from '../ui/view-props.ts';
-import { runnerOf } from './actions/runner.ts';
+import { openerOf, runnerOf } from './actions/runner.ts';
 import { ask } from './ask.ts';
 import { Controls } from './controls.tsx';
 import { keptState } from './kept-state.ts';
 import { refresherOf, useRefresh } from './live/refresher.ts';
 import { NO_ORIGIN, type Origin, OriginContext, OuterPart, PartNode, type Shown } from './part-tree.ts';
+import { type Step, StepContext } from './trail/trail.ts';
 import { viewOf } from './views.ts';
 
 /**
@@ -82,7 +83,8 @@ interface DrawnProps extends Pick<PartProps, 'name' | 'isHidden' | 'onRefreshed'
 function Drawn({ given, name, isHidden = false, onRefreshed, children }: DrawnProps): VNode {
   const { Outcome } = useNested();
   const outer = useContext(OuterPart);
-  const [node] = useState(() => new PartNode(outer, name));
+  const step = useContext(StepContext) as Step;
+  const [node] = useState(() => new PartNode(step, outer, name));
   node.name = name;
   // An action's answer, or a chart's data table, is not linked as the part around it is.
   const linked = useContext(MembershipContext);
@@ -92,7 +94,10 @@ function Drawn({ given, name, isHidden = false, onRefreshed, children }: DrawnPr
   const { part, origin } = fresh ?? given;
   const actions = part?.actions ?? [];
   node.path = given.part.path;
-  node.hasOwnActions = actions.length > 0;
+  node.actions = actions;
+  useLayoutEffect(() => {
+    if (!outer) step.show(part, () => refresherOf(node).askNearest());
+  }, [part]);
   useLayoutEffect(() => {
     node.isHidden.value = isHidden;
   }, [isHidden]);
@@ -154,9 +159,9 @@ function linkTo({ kind, path }: Part, { handle, askedAt }: Origin, node: PartNod
     state: (key, initial) => node.state(`${kind} ${key}`, initial),
     select(selection) {
       node.selection.value = selection;
-      tellModel('choices', node.selection, selection?.describe);
+      tellModel('choices', node.selection, node.whileInSight(selection?.describe));
     },
-    tell: (description) => tellModel('choices', node, description),
+    tell: (description) => tellModel('choices', node, node.whileInSight(description)),
     address: handle ? { handle, ...(path && { part: path }) } : undefined,
     holdRows(query) {
       const asked = JSON.stringify(query);
@@ -168,6 +173,7 @@ function linkTo({ kind, path }: Part, { handle, askedAt }: Origin, node: PartNod
     askedAt,
     markOutdated: () => node.markOutdated(),
     hasActions: node.hasActions,
+    open: openerOf(node),
   };
   return link;
 }

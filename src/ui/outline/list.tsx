@@ -9,6 +9,7 @@ import { MAX_SELECTED } from '../../data/arguments.ts';
 import { type OutlineNode, PAGE_ROWS } from '../../protocol/outline.ts';
 import { clamp } from '../clamp.ts';
 import { Icon, Problem } from '../components.tsx';
+import { isSecondClick } from '../gestures.ts';
 import type { Entry } from '../picking.ts';
 import { isSelectAll, type Picks } from '../use-selection.tsx';
 import { useVirtual } from '../use-virtual.ts';
@@ -80,10 +81,14 @@ export function OutlineList<Node extends OutlineNode>(props: ListProps<Node>): V
     picks.replace(entriesBetween(0, layout.length - 1));
   }
 
+  function entryAt(slot: Slot<Node>): Promise<Entry[]> {
+    return outline.load(slot).then((branch) => [outlines.entryOf(branch)]);
+  }
+
   /** Where a selection has no use, choosing a row opens or closes it. */
   function choose(slot: Slot<Node>): void {
     anchor.current = undefined;
-    if (picks.enabled) picks.toggle(outline.load(slot).then((branch) => [outlines.entryOf(branch)]));
+    if (picks.enabled) picks.toggle(entryAt(slot));
     else if (isBranch(slot)) setOpen([slot], !layout.isOpen(slot));
   }
 
@@ -139,7 +144,7 @@ export function OutlineList<Node extends OutlineNode>(props: ListProps<Node>): V
       End: () => moveTo(layout.length - 1, shiftKey),
       ArrowRight: () => (isOpen ? moveTo(active + 1) : opens && setOpen([opens], true)),
       ArrowLeft: () => (isOpen ? setOpen([opens], false) : slot.parent && moveTo(layout.rowOf(slot.parent))),
-      Enter: () => (opens ? setOpen([opens], !isOpen) : choose(slot)),
+      Enter: () => (opens ? setOpen([opens], !isOpen) : picks.open ? picks.open(entryAt(slot)) : choose(slot)),
       ' ': () => choose(slot),
       '*': () => openSiblings(slot).catch(fail),
       Escape: picks.clear,
@@ -164,7 +169,11 @@ export function OutlineList<Node extends OutlineNode>(props: ListProps<Node>): V
     const isOnTwisty = (event.target as Element).closest('.tree-twisty') !== null;
     if (isOnTwisty && isBranch(slot) && slot.size > 0) setOpen([slot], !layout.isOpen(slot));
     else if (event.shiftKey && picks.enabled) selectRange(outline.isVisited ? active : row, row);
-    else choose(slot);
+    else {
+      // The second click of two undoes what the first did to the selection.
+      choose(slot);
+      if (picks.open && isSecondClick(event, scroller, row)) picks.open(entryAt(slot));
+    }
     outline.visit(slot);
   }
 

@@ -5,15 +5,19 @@ import { memo } from '../../base/kept.ts';
 import { count, messageOf, oneLine } from '../../base/text.ts';
 import type { Action } from '../../protocol/part.ts';
 import { runForPerson } from '../../ui/run-for-person.ts';
-import type { Selected } from '../../ui/view-props.ts';
+import type { PartLink, Selected } from '../../ui/view-props.ts';
 import { refresherOf } from '../live/refresher.ts';
-import type { PartNode } from '../part-tree.ts';
+import { type Chosen, type PartNode, until } from '../part-tree.ts';
+import { navigate } from '../trail/navigate.ts';
+import { MAX_DEPTH, type Step } from '../trail/trail.ts';
 
 /** An action that waits for the person's word. */
 export interface Question {
   action: Action;
   selected: Selected;
-  /** Of the selection that it is about. */
+  /** Gives what it is about as that stands now, which is the selection or the one item that is being opened. */
+  chosen(): Chosen;
+  /** Of what it is about, when it was asked. */
   version: string;
 }
 
@@ -27,6 +31,20 @@ export interface Progress {
 }
 
 export const runnerOf: (node: PartNode) => ActionRunner = memo((node: PartNode) => new ActionRunner(node));
+
+/** A part's `link.open`. */
+export function openerOf(node: PartNode): PartLink['open'] {
+  const firstOf = ({ actions }: PartNode): Action | undefined => actions.find((action) => action.navigate);
+  const findOwner = (): PartNode | undefined => [node, ...node.ancestors()].find(firstOf);
+  if (!findOwner()) return undefined;
+  return async (item) => {
+    const owner = findOwner();
+    if (!owner) return;
+    const runner = runnerOf(owner);
+    await runner.press(firstOf(owner) as Action, item);
+    await until(() => !runner.progress.value.question && !runner.progress.value.running);
+  };
+}
 
 class ActionRunner {
   readonly progress: Signal<Progress> = signal({});
@@ -45,17 +63,19 @@ class ActionRunner {
     return action.needs && unmetNeed(action, this.#node.wholeSelection().size);
   }
 
-  async press(action: Action, agreed?: Question): Promise<void> {
+  async press(action: Action, chosen = (): Chosen => this.#node.wholeSelection(), agreed?: Question): Promise<void> {
     if (this.progress.value.running) return;
     if (this.#stillRuns(action)) return this.#show(stillRunning(action.label));
+    if (action.navigate && this.#node.step.depth >= MAX_DEPTH)
+      return this.#show({ notice: `No more than ${MAX_DEPTH} views can be opened in a row. Go back to open another.` });
     if (!this.inherited.value.running) this.inherited.value = {};
     this.#show({ running: action });
-    this.#show(await this.#proceed(action, agreed).catch((error: unknown) => ({ error: messageOf(error) })));
+    this.#show(await this.#proceed(action, chosen, agreed).catch((error: unknown) => ({ error: messageOf(error) })));
   }
 
   answer(agrees: boolean): void {
     const { question } = this.progress.value;
-    if (agrees && question) void this.press(question.action, question);
+    if (agrees && question) void this.press(question.action, question.chosen, question);
     else this.#show({});
   }
 
@@ -63,8 +83,8 @@ class ActionRunner {
   review(offered: Action[]): void {
     const { question } = this.progress.value;
     if (!question) return;
-    const { action, version } = question;
-    if (this.#node.wholeSelection().version !== version) this.#show(withdrawn('selection', action));
+    const { action, chosen, version } = question;
+    if (chosen().version !== version) this.#show(withdrawn('selection', action));
     else if (!offered.some((each) => callOf(each) === callOf(action))) this.#show(withdrawn('action', action));
   }
 
@@ -77,23 +97,23 @@ class ActionRunner {
     else if (running || (isResultShown && (result || error))) this.#show(this.progress.value);
   }
 
-  async #proceed(action: Action, agreed: Question | undefined): Promise<Progress> {
-    const { version } = this.#node.wholeSelection();
+  async #proceed(action: Action, chosen: () => Chosen, agreed: Question | undefined): Promise<Progress> {
+    const { version } = chosen();
     // Indexes and paths that the page knows to be old must not reach the tool.
     await this.#node.untilDrawn();
-    const selection = this.#node.wholeSelection();
+    const selection = chosen();
     if (selection.version !== version) return withdrawn('selection', action);
-    const selected = await selection.take().catch((error: unknown) => {
+    const selected = await Promise.resolve(selection.take()).catch((error: unknown) => {
       throw new Error(`"${action.label}" was not run, because the selection is not all here. ${messageOf(error)}`);
     });
     const notice = unmetNeed(action, selected.size);
     if (notice) return { notice };
     const rival = this.#rival();
     if (rival && selected.size > 0) return stillRunning(rival);
-    if (action.confirm && agreed?.version !== version) return { question: { action, selected, version } };
-    if (!action.refresh) return call(action, selected);
+    if (action.confirm && agreed?.version !== version) return { question: { action, selected, chosen, version } };
+    if (!action.refresh) return call(action, selected, this.#node.step);
     if (selected.size > 0) this.#changingBy = action.label;
-    const outcome = await call(action, selected);
+    const outcome = await call(action, selected, this.#node.step);
     // Even a failure may have done part of the work. Until the refresh, the old rows must not be acted on again.
     this.#show({ ...outcome, running: action });
     const hasRefreshed = await refresherOf(this.#node).askNearest();
@@ -141,13 +161,13 @@ function unmetNeed({ label, needs }: Action, size: number | undefined): string |
   return `Select ${needs === 'one' ? 'exactly' : 'at least'} one item for "${label}".`;
 }
 
-function call(action: Action, { items, size }: Selected): Promise<Progress> {
-  return runForPerson({
-    did: `ran "${oneLine(action.label, 80)}"${size > 0 ? ` on ${count(size, 'selected item')}` : ''}`,
-    tool: action.tool,
-    args: { ...action.arguments, selection: items },
-  }).then(
-    (result) => ({ result }),
-    (error: unknown) => ({ error: messageOf(error) }),
-  );
+async function call(action: Action, { items, size }: Selected, step: Step): Promise<Progress> {
+  const args = { ...action.arguments, selection: items };
+  const did = `ran "${oneLine(action.label, 80)}"${size > 0 ? ` on ${count(size, 'selected item')}` : ''}`;
+  try {
+    const result = await runForPerson({ did, tool: action.tool, args });
+    return action.navigate && (await navigate(step, action.label, args, result)) ? {} : { result };
+  } catch (error) {
+    return { error: messageOf(error) };
+  }
 }

@@ -58,8 +58,10 @@ export function useRefresh(node: PartNode, given: Shown): Refreshing {
     refresher.rendered.value = latest;
   }, [latest]);
   useLayoutEffect(() => {
-    if (fresh || failure !== undefined || isBehind)
-      tellModel('refreshes', node, describeRefresh(given, { fresh, failure, isBehind }), origin.madeAt);
+    if (fresh || failure !== undefined || isBehind) {
+      const description = describeRefresh(given, { fresh, failure, isBehind });
+      tellModel('refreshes', node, node.whileInSight(description), origin.madeAt);
+    }
     return () => tellModel('refreshes', node, undefined);
   }, [given, fresh, failure, isBehind]);
   return { refresher, refresh: declared?.refresh, fresh, failure, isBehind, isRestoring };
@@ -179,9 +181,10 @@ class Refresher {
 
   /**
    * Refreshes this part, else the nearest around it, else those inside it. It resolves once the new data is
-   * drawn, and with false if none of them has a refresh.
+   * drawn, and with false if none of them has a refresh. Earlier views on the trail follow when they are next seen.
    */
   async askNearest(): Promise<boolean> {
+    this.#node.step.outdateEarlier();
     const nearest = this.#nearestWithJob();
     const all = nearest ? [nearest] : this.#outermostInside();
     for (const each of all) each.ask();
@@ -212,7 +215,7 @@ class Refresher {
 
   /** Whether it may refresh unasked. */
   #isOn(): boolean {
-    return presence.isSeen && !this.isPaused;
+    return presence.isSeen && this.#node.step.isInSight && !this.isPaused;
   }
 
   #follow(job: Job | undefined): void {

@@ -42,6 +42,7 @@ export function GalleryView(given: ViewProps<GalleryViewData>): VNode {
   useLayoutEffect(() => setError(undefined), [link]);
   const tiles = useRef<HTMLUListElement>(null);
   const lastOpen = useRef<number>(undefined);
+  const hasJustEnlarged = useRef(false);
 
   useLayoutEffect(() => {
     const buttons = tiles.current?.querySelectorAll('button') ?? [];
@@ -62,7 +63,25 @@ export function GalleryView(given: ViewProps<GalleryViewData>): VNode {
     ) : null;
   }
 
+  /** Enter runs the action that navigates, if there is one. The space bar still enlarges. */
+  function onKeyDown(event: KeyboardEvent, index: number): void {
+    if (event.key !== 'Enter' || !picks.open) return;
+    event.preventDefault();
+    if (!event.repeat) picks.open([IMAGES.entryAt(view, index)]);
+  }
+
+  /** The first click of two has enlarged the image, so the second lands on the large view. */
+  function onAnyClick(event: MouseEvent): void {
+    const isSecond = event.detail === 2 && hasJustEnlarged.current;
+    hasJustEnlarged.current = false;
+    if (!isSecond || !open || !picks.open) return;
+    event.stopPropagation();
+    setOpened(undefined);
+    picks.open([IMAGES.entryAt(view, open.index)]);
+  }
+
   function enlarge(index: number, tile: Element): void {
+    hasJustEnlarged.current = true;
     const { top, height } = tile.getBoundingClientRect();
     setOpened({ key: keys[index], centre: top + height / 2 - (tiles.current as Element).getBoundingClientRect().top });
   }
@@ -73,11 +92,16 @@ export function GalleryView(given: ViewProps<GalleryViewData>): VNode {
       {captions.length === 0 ? (
         <Empty>This gallery has no images.</Empty>
       ) : (
-        <div class="layers">
+        <div class="layers" onClickCapture={onAnyClick}>
           <ul ref={tiles} class="tiles gallery" inert={Boolean(open)}>
             {shown.map((_, index) => (
               <li key={keys[index]} class="gallery-tile">
-                <button type="button" class="gallery-open" onClick={(event) => enlarge(index, event.currentTarget)}>
+                <button
+                  type="button"
+                  class="gallery-open"
+                  onClick={(event) => enlarge(index, event.currentTarget)}
+                  onKeyDown={(event) => onKeyDown(event, index)}
+                >
                   <Thumbnail source={thumbnails} index={index} onError={setError} />
                   <span class="hint two-lines" dir="auto">
                     {nameOf(captions, index)}

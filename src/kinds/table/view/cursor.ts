@@ -3,6 +3,7 @@ import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { MAX_SELECTED } from '../../../data/arguments.ts';
 import { clamp } from '../../../ui/clamp.ts';
+import { isSecondClick } from '../../../ui/gestures.ts';
 import { isSelectAll, type RangeGestures } from '../../../ui/use-selection.tsx';
 import type { Virtual } from '../../../ui/use-virtual.ts';
 import type { Placed, Resizable } from './layout.ts';
@@ -11,7 +12,7 @@ import type { RowSet } from './row-set.ts';
 const RESIZE_STEP = 24;
 
 export interface Activation {
-  /** False for the space bar, which selects a row even on its link. */
+  /** False for the space bar, which selects a row even on its link, and never opens it. */
   follows: boolean;
   shiftKey: boolean;
 }
@@ -68,7 +69,10 @@ export function useCursor(options: CursorOptions): Cursor {
     return cell;
   }
 
-  function onClick(cell: Cell, { shiftKey, target }: MouseEvent): void {
+  function onClick(cell: Cell, event: MouseEvent): void {
+    const { shiftKey, target } = event;
+    // The first click may have opened a group, or a refresh may since have put another row there.
+    const isSecond = isSecondClick(event, scroller, cell.row, !gestures, String(rows.at(cell.row)?.cells[0]));
     if ((target as Element).closest('.table-resizer')) return;
     setActive(cell);
     // The grid keeps a press with Shift from selecting text, and so from moving the focus too.
@@ -80,7 +84,9 @@ export function useCursor(options: CursorOptions): Cursor {
     gestures?.leave();
     // A drag that selects text is for copying, and a link or a button does its own work.
     if (!getSelection()?.isCollapsed || (target as Element).closest('button, [role="link"]')) return;
+    // The second click of two undoes what the first did to the selection.
     onActivate(cell, { follows: false, shiftKey });
+    if (isSecond && cell.row >= 0) gestures?.open?.(cell.row);
   }
 
   function move(event: KeyboardEvent): boolean {

@@ -73,6 +73,7 @@ export function Grid(props: GridProps): VNode {
     const isLink = follows && row && column.link && addressIn(cellText(shownCell(row, column.index)));
     if (index < 0) props.onSort(column, shiftKey);
     else if (isLink && onLink) onLink(row, column);
+    else if (follows && selection?.gestures.open) selection.gestures.open(index);
     else if (selection) selection.gestures.toggle(index);
     else if (row) props.onOpen(row);
   }
@@ -81,6 +82,12 @@ export function Grid(props: GridProps): VNode {
     const hasPicks = picks !== undefined && (picks.shown.size > 0 || picks.waiting);
     if (hasPicks) picks.clear();
     return hasPicks;
+  }
+
+  /** Keeps a press that extends the selection or opens a row from selecting text. */
+  function onMouseDown(event: MouseEvent): void {
+    const opens = event.detail === 2 && selection?.gestures.open;
+    if ((event.shiftKey || opens) && !(event.target instanceof HTMLInputElement)) event.preventDefault();
   }
 
   const gestures = picks && selection?.gestures;
@@ -176,7 +183,7 @@ export function Grid(props: GridProps): VNode {
       data-groups={!selection || undefined}
       data-scrolled={virtual.left > 0 || undefined}
       onKeyDown={cursor.onKeyDown}
-      onMouseDown={(event) => event.shiftKey && !(event.target instanceof HTMLInputElement) && event.preventDefault()}
+      onMouseDown={onMouseDown}
     >
       <div role="rowgroup" class="table-head" style={{ minWidth }}>
         <div role="row" class="table-row table-headers" aria-rowindex={1}>
