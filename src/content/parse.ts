@@ -195,7 +195,7 @@ class PartReader extends Intake implements ContentIntake {
     if (kind.own) this.#ownKinds.add(name);
     const content = { kind: name, ...(kind.own && { own: kind.own }), ...payload, ...readControls(fields, this) };
     this.#checkColumns(content, kind);
-    const goesWhole = !kind.page && !kind.parts && !kind.shrinks?.(content);
+    const goesWhole = kind.shrinks ? !kind.shrinks(content) : !kind.page && !kind.parts;
     if (goesWhole && this.size - before > MAX_WHOLE_PART_BYTES) {
       this.fail(`the ${name} is larger than the limit of ${MAX_WHOLE_PART_BYTES / MIB} MiB`);
     }
