@@ -35,7 +35,7 @@ export interface Payloads {
   image: ImagePayload;
   json: JsonPayload;
   markdown: MarkdownPayload;
-  metrics: MetricsPayload;
+  metrics: MetricsPayload<TableDict>;
   swatches: SwatchesPayload;
   table: TablePayload;
   tree: TreePayload;

@@ -39,6 +39,11 @@ export interface ChartOptions {
   data?: RichContent | RichDict<'table'> | undefined;
 }
 
+export interface MetricsOptions {
+  /** The table from which figures such as `{ op: 'sum', column: 'total' }` are worked out. It may stay in a database. */
+  data?: RichContent | RichDict<'table'> | undefined;
+}
+
 export interface CodeOptions extends TitleOptions {
   /** A language's name or file extension, `diff` or `log`. One that is not known is drawn as plain text. */
   language?: string | undefined;
@@ -161,10 +166,13 @@ export class RichContent<Kind extends string = RichContentKind> {
     return RichContent.#of('swatches', { items, ...contentOptions('swatches', options, ['title']) });
   }
 
+  /** Headline figures. Each is given, or is worked out from `data`, or else from that of the nearest dashboard. */
+  static metrics(items: readonly MetricInput[], options?: MetricsOptions): RichContent<'metrics'>;
+  /** So that it can be passed to `map`, which adds an index. */
   static metrics(items: readonly MetricInput[]): RichContent<'metrics'>;
   static metrics(items: readonly MetricInput[], options?: unknown): RichContent<'metrics'> {
-    refuseOptions('metrics', options);
-    return RichContent.#of('metrics', { items });
+    const given = typeof options === 'number' ? undefined : (options as MetricsOptions | undefined);
+    return RichContent.#of('metrics', { items, ...contentOptions('metrics', given, ['data']) });
   }
 
   /** Raw HTML in it shows as text, and links open through the host. */

@@ -1,21 +1,27 @@
 // What the model gets of metrics: a line of the summary for each, and a row for its questions.
-import type { Json } from '../../../base/json.ts';
-import { oneLine } from '../../../base/text.ts';
-import { formatMeaning } from '../../../data/format.ts';
-import type { Grid } from '../../../data/table-source.ts';
-import { MODELS_LOCALE, shownNumber } from '../../../data/values/write.ts';
-import { type Metric, percentDone } from '../types.ts';
-import { changeText, TREND_FIGURES, trendText, verdictOf } from '../wording.ts';
+import type { Json } from '../../base/json.ts';
+import { clip, listWithin, oneLine } from '../../base/text.ts';
+import { formatMeaning } from '../../data/format.ts';
+import type { Grid } from '../../data/table-source.ts';
+import { MODELS_LOCALE, shownNumber } from '../../data/values/write.ts';
+import { type Metric, percentDone } from './types.ts';
+import { changeText, TREND_FIGURES, trendText, verdictOf } from './wording.ts';
 
-export function summaryLine(metric: Metric): string {
+/** The notes get their room first, since a figure must not be read without its doubt. */
+export function describeMetrics(first: string, metrics: Metric[], notes: string[], room: number): string {
+  const last = notes.length > 0 ? `\n${clip(notes.join(' '), Math.floor(room / 2))}` : '';
+  return listWithin(first, metrics, room - last.length, summaryLine) + last;
+}
+
+function summaryLine(metric: Metric): string {
   const { label, value, max, unit, deltaFormat, format, trend } = metric;
   const percent = percentDone(metric);
   const meaning = format && formatMeaning(format);
   const notes = [describeChange(metric), meaning && `[${meaning}]`];
   const words = [
-    say(value),
+    value === null ? 'empty' : say(value),
     max !== undefined && `of ${say(max)}`,
-    unit && oneLine(unit, 20),
+    unit && value !== null && oneLine(unit, 20),
     percent !== undefined && `(${percent}%)`,
     // The meaning of a format follows only the figures that have that format.
     ...(deltaFormat ? notes.reverse() : notes),

@@ -1,5 +1,5 @@
 // Works out the facts of a trend, and the few points that are enough to draw it.
-import type { Trend, TrendPoint } from '../types.ts';
+import type { Trend, TrendPoint } from './types.ts';
 
 /** A longer trend is cut into this many steps, each of which is a pixel or two wide in a tile. */
 const MAX_STEPS = 100;

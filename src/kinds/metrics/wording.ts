@@ -1,6 +1,6 @@
 // Writes a metric's figures, and judges its change. The view and the summary both use this, so they cannot disagree.
 import { clip, count, withSeparators } from '../../base/text.ts';
-import { valueWriter } from '../../data/values/write.ts';
+import { type NumberWriter, valueWriter, type Written } from '../../data/values/write.ts';
 import type { Metric, Trend } from './types.ts';
 
 export const MAX_TEXT_LENGTH = 48;
@@ -8,9 +8,27 @@ export const MAX_TEXT_LENGTH = 48;
 /** With one decimal, a smaller share than this would be written as 0%. */
 const LEAST_WITH_ONE_DECIMAL = 0.001;
 
-export function figureText(figure: number | string, format: Metric['format'], locale: string): string {
+const MAX_KEPT_WRITERS = 200;
+const writers = new Map<string, NumberWriter>();
+
+/** Making a formatter takes longer than all else that a move of a brush asks of a tile. */
+function writerOf(written: Written, locale: string): NumberWriter {
+  const key = JSON.stringify([written, locale]);
+  if (writers.size > MAX_KEPT_WRITERS) writers.clear();
+  const writer = writers.get(key) ?? valueWriter(written, locale);
+  writers.set(key, writer);
+  return writer;
+}
+
+/** The value as the person sees it. An empty figure is a dash. */
+export function valueText({ value, format, grouped, date, time }: Metric, locale: string): string {
+  if (date?.format && time !== undefined) return writerOf(date, locale)(time);
+  return value === null ? '–' : figureText(value, format, locale, grouped);
+}
+
+export function figureText(figure: number | string, format: Metric['format'], locale: string, grouped = false): string {
   if (typeof figure === 'string') return clip(figure, MAX_TEXT_LENGTH);
-  return valueWriter({ type: 'number', format, grouped: !Number.isInteger(figure) }, locale)(figure);
+  return writerOf({ type: 'number', format, grouped: grouped || !Number.isInteger(figure) }, locale)(figure);
 }
 
 /** The change with its sign. It is empty for a metric that has none. */
@@ -50,5 +68,6 @@ export const TREND_FIGURES = ['first', 'last', 'lowest', 'highest'] as const;
 export function trendText(trend: Trend, write: (value: number) => string): string {
   const figures = TREND_FIGURES.map((name) => `${name} ${write(trend[name])}`);
   const gaps = trend.gaps > 0 ? ` (${withSeparators(trend.gaps)} missing)` : '';
-  return `Trend of ${count(trend.length, 'point')}${gaps}: ${figures.join(', ')}`;
+  const extent = trend.span ?? `of ${count(trend.length, 'point')}${gaps}`;
+  return `Trend ${extent}: ${figures.join(', ')}${trend.endsInPart ? '. The last is of only a part of its period' : ''}`;
 }

@@ -1,7 +1,7 @@
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { gridOf, many, summarize } from '../../../../test/support/content.ts';
-import { trendOf } from './trend.ts';
+import { trendOf } from '../trend.ts';
 
 const REVENUE = {
   label: 'Revenue',

@@ -16,11 +16,16 @@ export function Sparkline({ trend, name }: { trend: Trend; name: string }): VNod
   // A line of no length is drawn as a dot, which stays round however the drawing is stretched.
   const dotted = stretches.filter((points) => points.length === 1 || points === stretches.at(-1));
   const dots = dotted.map((points) => `${lineOf(points.slice(-1))}h0`);
+  // A period that is not over would pass for a fall, so the line to it is dashed.
+  const lastStretch = stretches.at(-1) ?? [];
+  const isDashed = trend.endsInPart && lastStretch.length > 1;
+  const solid = isDashed ? [...stretches.slice(0, -1), lastStretch.slice(0, -1)] : stretches;
   return (
     <svg class="sparkline" viewBox={`0 0 ${SIZE} ${SIZE}`} preserveAspectRatio="none" role="img">
       <title>{name}</title>
-      <path class="sparkline-area" d={stretches.map(areaOf).join('')} />
-      <path d={stretches.map(lineOf).join('')} />
+      <path class="sparkline-area" d={solid.map(areaOf).join('')} />
+      <path d={solid.map(lineOf).join('')} />
+      {isDashed && <path class="sparkline-part" d={lineOf(lastStretch.slice(-2))} />}
       <path class="sparkline-dots" d={dots.join('')} />
     </svg>
   );

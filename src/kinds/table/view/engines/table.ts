@@ -8,6 +8,7 @@ import { looksOf, wholeRow } from '../../page-rows.ts';
 import { gridOf, type TableViewData } from '../../types.ts';
 
 export { drawnIn, smallResult } from '../../../../data/reader/small-result.ts';
+export { figuresAmong } from '../../../metrics/pages.ts';
 export { tablePage } from '../../pages.ts';
 
 export function sourceOfView(view: TableViewData): TableSource {
