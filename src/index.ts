@@ -6,6 +6,7 @@ export type { HeldResult } from './delivery/answering/held-reader.ts';
 export type { FormOptions } from './kinds/form/server/build.ts';
 export type { ImageOptions } from './kinds/image/server/build.ts';
 export type { KindApi, KindScript } from './kinds/own/types.ts';
+export type { PivotSpec } from './kinds/pivot/types.ts';
 export type { TableOptions } from './kinds/table/server/build.ts';
 export type { ResourceBuilder, TemplateBuilder } from './resources/builders.ts';
 export { blob, type Content, json, MIME_BLOB, MIME_JSON, MIME_TEXT, raw, text } from './resources/contents.ts';
@@ -13,7 +14,7 @@ export type { ReadRequest, Registration, TemplateReadRequest } from './resources
 export { NoContentError, NotFoundError, TemplateMismatchError } from './resources/errors.ts';
 export type { AutoOptions, BytesOptions, FileOptions } from './rich-content/auto.ts';
 export type { RichDict } from './rich-content/dict.ts';
-export { type ChartOptions, RichContent, RichContentKind } from './rich-content/rich-content.ts';
+export { type ChartOptions, type PivotOptions, RichContent, RichContentKind } from './rich-content/rich-content.ts';
 export type { VitrineOptions } from './server/core.ts';
 export type { Source } from './server/source.ts';
 export { Vitrine } from './server/vitrine.ts';

@@ -42,7 +42,7 @@ export interface PartAccess {
   readonly path: string;
   zones: Zones;
   /** The table that the part refers to, if it has no rows of its own. */
-  readonly data?: { table(): Promise<TableSource> } | undefined;
+  readonly data?: { table(): Promise<TableSource>; view(room: number): Promise<Part> } | undefined;
   /** The part's rows, with their columns typed: those of its `data`, or else its own grid. */
   table(): Promise<TableSource>;
   /**

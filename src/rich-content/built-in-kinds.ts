@@ -15,6 +15,7 @@ import { json } from '../kinds/json/server/kind.ts';
 import { markdown } from '../kinds/markdown/server/kind.ts';
 import { metrics } from '../kinds/metrics/server/kind.ts';
 import { anyOwnKind } from '../kinds/own/server/kind.ts';
+import { pivot } from '../kinds/pivot/server/kind.ts';
 import { swatches } from '../kinds/swatches/server/kind.ts';
 import { table } from '../kinds/table/server/kind.ts';
 import { tree } from '../kinds/tree/server/kind.ts';
@@ -30,6 +31,7 @@ const byName: Record<KindName, Kind> = {
   json,
   markdown,
   metrics,
+  pivot,
   swatches,
   table,
   tree,

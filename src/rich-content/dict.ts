@@ -9,6 +9,7 @@ import type { JsonPayload } from '../kinds/json/types.ts';
 import type { MarkdownPayload } from '../kinds/markdown/types.ts';
 import type { MetricsPayload } from '../kinds/metrics/types.ts';
 import type { OwnPayload } from '../kinds/own/types.ts';
+import type { PivotPayload } from '../kinds/pivot/types.ts';
 import type { SwatchesPayload } from '../kinds/swatches/types.ts';
 import type { TablePayload } from '../kinds/table/types.ts';
 import type { TreePayload } from '../kinds/tree/types.ts';
@@ -36,6 +37,7 @@ export interface Payloads {
   json: JsonPayload;
   markdown: MarkdownPayload;
   metrics: MetricsPayload<TableDict>;
+  pivot: PivotPayload<TableDict>;
   swatches: SwatchesPayload;
   table: TablePayload;
   tree: TreePayload;

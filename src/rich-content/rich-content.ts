@@ -5,6 +5,8 @@ import { type Parsed, parseContent, parsedContents, withControls } from '../cont
 import { buildForm, type FormOptions } from '../kinds/form/server/build.ts';
 import { buildImage, type ImageOptions, readImageFile } from '../kinds/image/server/build.ts';
 import type { MetricInput } from '../kinds/metrics/types.ts';
+import { PIVOT_KEYS } from '../kinds/pivot/read-layout.ts';
+import type { PivotSpec } from '../kinds/pivot/types.ts';
 import type { SwatchInput } from '../kinds/swatches/types.ts';
 import { buildTable, buildTableFrom, type TableOptions } from '../kinds/table/server/build.ts';
 import type { TreeNodeInput } from '../kinds/tree/types.ts';
@@ -25,6 +27,7 @@ export const RichContentKind: { readonly [Name in KindName as Capitalize<Name>]:
   Json: 'json',
   Markdown: 'markdown',
   Metrics: 'metrics',
+  Pivot: 'pivot',
   Swatches: 'swatches',
   Table: 'table',
   Tree: 'tree',
@@ -41,6 +44,11 @@ export interface ChartOptions {
 
 export interface MetricsOptions {
   /** The table from which figures such as `{ op: 'sum', column: 'total' }` are worked out. It may stay in a database. */
+  data?: RichContent | RichDict<'table'> | undefined;
+}
+
+export interface PivotOptions {
+  /** The table whose rows it sums up, which may stay in a database. Without one, it takes its dashboard's. */
   data?: RichContent | RichDict<'table'> | undefined;
 }
 
@@ -134,6 +142,14 @@ export class RichContent<Kind extends string = RichContentKind> {
     options?: TableOptions,
   ): Promise<RichContent<'table'>> {
     return RichContent.#of('table', await buildTableFrom(records, options));
+  }
+
+  /** Figures for each group of a table's rows, down and across, with subtotals and totals. */
+  static pivot(spec: PivotSpec, options?: PivotOptions): RichContent<'pivot'> {
+    return RichContent.#of('pivot', {
+      ...contentOptions('pivot', spec, PIVOT_KEYS),
+      ...contentOptions('pivot', options, ['data']),
+    });
   }
 
   static image(bytes: Uint8Array | ArrayBuffer, mime = 'image/png', options?: ImageOptions): RichContent<'image'> {

@@ -26,6 +26,7 @@ const views: Readonly<Record<KindName, (props: ViewProps<never>) => VNode>> = {
   json: JsonView,
   markdown: MarkdownView,
   metrics: MetricsView,
+  pivot: TableView,
   swatches: SwatchesView,
   table: TableView,
   tree: TreeView,

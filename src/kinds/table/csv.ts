@@ -42,6 +42,12 @@ function csvPage({ columns, rows, total }: Answer, { offset, grouping }: Query):
   return { text, ...(next < total && { next }) };
 }
 
+/** A whole file of rows that the page has worked out. */
+export function csvOfRows(columns: readonly { label: string; type: string }[], rows: readonly Json[][]): string {
+  const lines = rows.map((cells) => cells.map((cell, column) => inertText(cell, columns[column]?.type === 'number')));
+  return [columns.map(({ label }) => inertText(label, false)), ...lines].map(csvLine).join('');
+}
+
 /** Groups and their figures are bare numbers, so their headers have the unit that the cells were written with. */
 function headerOf({ name, sharedName, label, unit }: ColumnInfo, ofGroups: boolean): string {
   return unit && ofGroups ? `${name} (${unit})` : label || (sharedName ?? name);

@@ -5,6 +5,9 @@ import type { Query } from '../../data/query.ts';
 import { readQuery } from '../../data/read-query.ts';
 import type { AnswerRow, Asking, TableSource } from '../../data/table-source.ts';
 import { cellText } from '../../data/values/text.ts';
+import { readAskedLayout } from '../pivot/read-layout.ts';
+import type { Pivot } from '../pivot/types.ts';
+import { workOutPivot } from '../pivot/work-out.ts';
 import { exportPage } from './csv.ts';
 import { distributionOf } from './distribution.ts';
 import { pageRow, wholeRow } from './page-rows.ts';
@@ -19,17 +22,19 @@ const TOO_LARGE = 'These rows are too large to fetch at once.';
 /**
  * `ids` asks for whole rows. The rest is a question, which gives a page of its answer; with `whole` up to so many of
  * its rows, uncut; with `csv` a piece of a file without the columns in `omit`; with `count` only its size; with
- * `figures` what a first page left pending; and with `distribution` that of a column among its rows.
+ * `figures` what a first page left pending; with `distribution` that of a column among its rows; and with `pivot` a
+ * pivot of them.
  */
 export async function tablePage(
   source: TableSource,
   request: Fields,
   asking?: Asking,
-): Promise<TablePage | CsvPage | Distribution> {
-  const { ids, whole, csv, omit, count, figures, distribution } = request;
+): Promise<TablePage | CsvPage | Distribution | Pivot> {
+  const { ids, whole, csv, omit, count, figures, distribution, pivot } = request;
   const { rows, search, locale, filters, groupBy, aggregate, sort, offset } = request;
   if (ids != null) return wholeRows(source, readList('ids', ids, MAX_WHOLE_ROWS, '[0,1]'), asking);
   const query = readQuery({ rows, search, locale, filters, groupBy, aggregate, sort, offset }, source.columns, 0);
+  if (pivot != null) return workOutPivot(source, readAskedLayout(pivot), query, asking);
   if (count) return { total: (await source.query(query, asking)).total, rows: [] };
   if (figures) {
     const counted = await source.query(query, asking);

@@ -4,6 +4,7 @@ import type { ColumnDisplay, ColumnInfo, ColumnType, Zones } from '../../data/co
 import type { Grid } from '../../data/table-source.ts';
 import type { Delimiter, Origin } from '../../data/values/locale.ts';
 import { cellText } from '../../data/values/text.ts';
+import type { FirstPivot } from '../pivot/types.ts';
 
 export interface ColumnDeclaration extends ColumnDisplay {
   name: string;
@@ -113,6 +114,8 @@ export interface TableViewData extends TablePage, Origin {
   /** With these and its `Origin`, a view that has every row gives its columns the same types as the server. */
   zones?: Zones;
   columns?: ColumnOption[] | undefined;
+  /** A pivot's view is that of its table, which opens on the pivot. */
+  pivot?: FirstPivot;
 }
 
 /** A longer cell is shortened in a page of rows. */

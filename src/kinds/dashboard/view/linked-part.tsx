@@ -6,6 +6,7 @@ import type { LinkedTableView } from '../../../protocol/part.ts';
 import { Problem } from '../../../ui/components.tsx';
 import { Linking, Member, type Membership, MembershipContext } from '../../../ui/linking.ts';
 import { type PartLink, type PartProps, useNested } from '../../../ui/view-props.ts';
+import type { TableViewData } from '../../table/types.ts';
 import type { DashboardViewData } from '../types.ts';
 
 /** The kinds that show figures, which could be taken for filtered ones. */
@@ -48,8 +49,9 @@ export function LinkedPart({ part, ...props }: PartProps): VNode {
   const membership = useNewMember(table);
   // The dashboard has all rows of a small table, so the table's own part need not have had room for them.
   const drawn = useMemo(() => {
-    if (part.kind !== 'table' || !table?.whole || !part.view) return part;
-    return { ...part, view: { ...table.whole, title: (part.view as { title?: string }).title } };
+    if ((part.kind !== 'table' && part.kind !== 'pivot') || !table?.whole || !part.view) return part;
+    const { title, pivot } = part.view as TableViewData;
+    return { ...part, view: { ...table.whole, title, pivot } };
   }, [part, table]);
   return (
     <>

@@ -1,5 +1,6 @@
 // The server's half of the table kind. A table's rows are either held in memory or stay in a database.
-import type { Kind } from '../../../content/kind.ts';
+import type { Fields } from '../../../base/intake.ts';
+import type { Kind, PartAccess } from '../../../content/kind.ts';
 import { tablePage } from '../pages.ts';
 import { gridOf, type TableViewData } from '../types.ts';
 import { firstView, liveView, summarizeLive } from './first-view.ts';
@@ -19,8 +20,15 @@ export const table: Kind<PackedTable, TableViewData> = {
     return payload.staysIn ? liveView(payload, room, part) : firstView(payload, room, part);
   },
 
-  async page(_, request, part, signal) {
-    // With `ready`, the view only wants to know that its requests arrive.
-    return request.ready ? {} : tablePage(await part.table(), request, { signal });
-  },
+  page: (_, request, part, signal) => answerPage(request, part, signal),
+  withoutRows,
 };
+
+export function withoutRows(view: TableViewData): TableViewData {
+  return { ...view, rows: [] };
+}
+
+/** With `ready`, the view only wants to know that its requests arrive. */
+export async function answerPage(request: Fields, part: PartAccess, signal: AbortSignal | undefined): Promise<unknown> {
+  return request.ready ? {} : tablePage(await part.table(), request, { signal });
+}

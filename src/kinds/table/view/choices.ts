@@ -6,12 +6,13 @@ import { useMemo, useRef } from 'preact/hooks';
 import type { Json } from '../../../base/json.ts';
 import { messageOf, oneLine } from '../../../base/text.ts';
 import { isTemporal } from '../../../data/column-info.ts';
+import { joined, type NamedFilter, type Narrowing } from '../../../data/narrowing.ts';
 import { MAX_SORT_KEYS, type Operand, type SortKey, type TimeUnit } from '../../../data/query.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { useSettled } from '../../../ui/async.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import { MAX_CELL_LENGTH, type PageRow } from '../types.ts';
-import { type Column, columnWithId, isOrdered } from './columns.ts';
+import { type Column, columnWithId, isOrdered, titleOf } from './columns.ts';
 import { type ChosenFigure, figuresOf, groupQuery } from './figures.ts';
 import { filtersFrom } from './filter-text.ts';
 import type { ViewFilter, ViewQuery } from './query.ts';
@@ -52,45 +53,63 @@ export type Choices = {
 
 const NO_CHOICES: Choices = { typed: { search: '' }, picked: {}, hidden: [] };
 
-/** The query and how its typed values were read, or else why one cannot be. */
-type Asked =
-  | { query: ViewQuery; notes: string[]; problem?: undefined }
-  | { query?: undefined; notes?: undefined; problem: string };
+/** One thing by which the person has narrowed the rows here. */
+export interface Criterion {
+  label: string;
+  narrowing: Narrowing;
+  /** The change that undoes it. */
+  without(choices: Choices): Partial<Choices>;
+}
 
-function askedBy(choices: Choices, columns: Column[]): Asked {
+/** The query, what it has of the person's own, and how its typed values were read. Or else why one cannot be. */
+type Asked =
+  | { query: ViewQuery; criteria: Criterion[]; notes: string[]; problem?: undefined }
+  | { query?: undefined; criteria?: undefined; notes?: undefined; problem: string };
+
+/** `outer` has the filters that come from elsewhere: from the other parts of a dashboard, or from a pivot's cell. */
+function askedBy(choices: Choices, columns: Column[], outer: Narrowing): Asked {
   const { typed, picked, sortKeys, grouping } = choices;
   const groupedBy = columnWithId(columns, grouping?.column);
-  const filtersOn = ({ index }: Column, chosen: PickedFilters | undefined): ViewFilter[] =>
-    chosen?.filters.map((condition) => ({ column: index, ...condition })) ?? [];
-  const filters = columns.flatMap((column) => filtersOn(column, picked[column.id]));
-  if (groupedBy) filters.push(...filtersOn(groupedBy, grouping?.opened));
+  const locale = columns[0]?.locale;
+  const filters: ViewFilter[] = [];
+  const criteria: Criterion[] = [];
+  function add(column: Column, chosen: PickedFilters | undefined, without: Criterion['without']): void {
+    if (!chosen?.filters.length) return;
+    filters.push(...chosen.filters.map((condition) => ({ column: column.index, ...condition })));
+    const named = chosen.filters.map((condition) => ({ ...condition, column: column.askedAs }));
+    criteria.push({ label: `${titleOf(column)}: ${chosen.label}`, narrowing: { filters: named, locale }, without });
+  }
+  for (const column of columns) add(column, picked[column.id], (now) => withPicked(now, column));
+  if (groupedBy)
+    add(groupedBy, grouping?.opened, (now) => ({ grouping: now.grouping && { ...now.grouping, opened: undefined } }));
   const notes: string[] = [];
   try {
     for (const column of columns) {
       const text = typed.filters?.[column.id];
       if (!text) continue;
       const read = filtersFrom(text, column);
-      filters.push(...read.filters);
+      add(column, { label: text.trim(), filters: read.filters }, (now) => withTyped(now, column, ''));
       notes.push(...read.notes);
     }
   } catch (error) {
     return { problem: messageOf(error) };
   }
   const search = typed.search.trim();
-  const narrowing = {
-    ...(search && { search }),
-    ...(filters.length > 0 && { filters }),
-    ...((search || filters.length > 0) && { locale: columns[0]?.locale }),
-  };
+  if (search) {
+    const without = (now: Choices): Partial<Choices> => ({ typed: { ...now.typed, search: '' } });
+    criteria.push({ label: `Search: ${search}`, narrowing: { search, locale }, without });
+  }
+  const own = criteria.length > 0 ? { ...(search && { search }), filters: filters as NamedFilter[], locale } : {};
+  const narrowing: ViewQuery = joined([own, outer]);
   if (groupedBy && grouping && !grouping.opened) {
     const figures = figuresOf(choices.figures, groupedBy, drawnColumns(columns, choices.hidden));
-    return { notes, query: { ...narrowing, ...queryForGroups(groupedBy, grouping, figures, columns) } };
+    return { notes, criteria, query: { ...narrowing, ...queryForGroups(groupedBy, grouping, figures, columns) } };
   }
   const sort = placedKeys(
     sortKeys,
     columns.map(({ id }) => id),
   );
-  return { notes, query: { ...narrowing, ...(sort && { sort }) } };
+  return { notes, criteria, query: { ...narrowing, ...(sort && { sort }) } };
 }
 
 function queryForGroups(
@@ -174,11 +193,13 @@ const TYPING_REST_MS = 200;
 
 export interface Choosing {
   choices: Choices;
-  change(change: Partial<Choices>): void;
+  change(change: Partial<Choices> | ((choices: Choices) => Partial<Choices>)): void;
   /** The columns that are not hidden. */
   drawn: Column[];
   /** What the rows should answer. It waits for typing to rest, and stays as it was while a filter cannot be read. */
   query: ViewQuery;
+  /** What `query` has of the person's own search and filters. */
+  criteria: Criterion[];
   problem: string | undefined;
   notes: string[];
   /** As things stand this moment, with some choices changed. */
@@ -187,29 +208,32 @@ export interface Choosing {
   queryFor(columns: Column[]): ViewQuery;
 }
 
-export function useChoices(link: PartLink, columns: Column[]): Choosing {
+export function useChoices(link: PartLink, columns: Column[], outer: Narrowing): Choosing {
   const state = link.state('choices', NO_CHOICES);
   const choices = state.value;
   const typed = useSettled(choices.typed, TYPING_REST_MS);
   const settled = useMemo(() => ({ ...choices, typed }), [choices, typed]);
-  const { query, problem, notes = [] } = useMemo(() => askedBy(settled, columns), [settled, columns]);
+  const asked = useMemo(() => askedBy(settled, columns, outer), [settled, columns, outer]);
+  const { problem, notes = [] } = asked;
 
   const lastReadable = useRef(NO_CHOICES);
-  if (query) lastReadable.current = settled;
-  const queryFor = (given: Column[]): ViewQuery =>
-    askedBy(settled, given).query ?? askedBy(lastReadable.current, given).query ?? {};
-  const current = query ?? queryFor(columns);
+  if (asked.query) lastReadable.current = settled;
+  const readableFor = (given: Column[]): Asked =>
+    [settled, lastReadable.current].map((each) => askedBy(each, given, outer)).find(({ query }) => query) ??
+    askedBy(NO_CHOICES, given, outer);
+  const { query: current = {}, criteria = [] } = asked.query ? asked : readableFor(columns);
   return {
     choices,
     change(change) {
-      state.value = { ...state.value, ...change };
+      state.value = { ...state.value, ...(typeof change === 'function' ? change(state.value) : change) };
     },
+    criteria,
     drawn: useMemo(() => drawnColumns(columns, choices.hidden), [columns, choices.hidden]),
     // Rows are fetched whenever this is a new object.
     query: useMemo(() => current, [JSON.stringify(current)]),
     problem,
     notes,
-    askedNow: (change) => askedBy({ ...choices, ...change }, columns),
-    queryFor,
+    askedNow: (change) => askedBy({ ...choices, ...change }, columns, outer),
+    queryFor: (given) => readableFor(given).query ?? {},
   };
 }

@@ -17,6 +17,8 @@ export interface Column extends Omit<ColumnLook, 'total'> {
   name: string;
   /** What the person's choices know it by. It stays the same while other columns come, go and move. */
   id: string;
+  /** Its name in a question, which tells it from others with the same header. */
+  askedAs: string;
   header: string;
   locale: string;
   /** Its numbers are text, which is shown as the author wrote it whatever the locale. */
@@ -28,15 +30,16 @@ export interface Column extends Omit<ColumnLook, 'total'> {
 }
 
 export function columnsOf({ headers, looks, rows }: TableViewData, locale: string): Column[] {
-  const ids = idsOf(headers);
+  const [ids, names] = [idsOf(headers), askedNames(headers)];
   const columns = looks.map(({ total: _, ...look }, index) => {
     const isWritten =
       look.type === 'number' &&
       !look.format &&
       rows.some(({ cells: { [index]: cell } }) => typeof cell === 'string' && /\d/.test(cell));
-    return columnOf({ ...look, index, name: headers[index] ?? '', id: ids[index] as string, locale, isWritten });
+    const named = { name: headers[index] ?? '', id: ids[index] as string, askedAs: names[index] as string };
+    return columnOf({ ...look, ...named, index, locale, isWritten });
   });
-  const totals = totalFigures(askedNames(headers).map((name, index) => ({ name, total: looks[index]?.total })));
+  const totals = totalFigures(names.map((name, index) => ({ name, total: looks[index]?.total })));
   for (const column of columns) {
     const figure = totals[column.index];
     column.totalled = figure && withColumns(figure, (index) => columns[index] as Column);
@@ -59,6 +62,10 @@ function idsOf(headers: readonly string[]): string[] {
 /** Nothing if the table has no such column now. */
 export function columnWithId(columns: readonly Column[], id: string | undefined): Column | undefined {
   return columns.find((column) => column.id === id);
+}
+
+export function columnNamed(columns: readonly Column[], name: string | undefined): Column | undefined {
+  return columns.find(({ askedAs }) => askedAs === name);
 }
 
 type DerivedKey = 'header' | 'writeFigure' | 'textIn';

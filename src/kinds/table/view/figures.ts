@@ -4,6 +4,7 @@ import { isCount, misfitOf, termsOf, withColumns } from '../../../data/figures.t
 import { type AggregateOperator, canAggregate, type Figure } from '../../../data/query.ts';
 import { withoutNoise } from '../../../data/values/numbers.ts';
 import { cellText } from '../../../data/values/text.ts';
+import { FIGURE_NAMES } from '../figure-names.ts';
 import type { PageRow } from '../types.ts';
 import { type Column, columnOf, columnWithId, distinctNames, titleOf } from './columns.ts';
 import { roundedTo } from './filter-text.ts';
@@ -16,26 +17,10 @@ const NAME_LENGTH = 80;
 /** A figure that groups have. Its column is named by id, and `total` stands for that column's `compoundTotal`. */
 export type ChosenFigure = { op: AggregateOperator | 'total'; column: string };
 
-/** In the order in which the person is offered them. */
-export const FIGURE_NAMES: Readonly<Record<ChosenFigure['op'], string>> = {
-  total: 'Overall',
-  sum: 'Sum',
-  mean: 'Mean',
-  median: 'Median',
-  min: 'Min',
-  max: 'Max',
-  stdev: 'Std. dev.',
-  distinct: 'Distinct',
-  count: 'Count',
-  p90: 'P90',
-  p95: 'P95',
-  p99: 'P99',
-};
-
 /** How a figure of `source` is written: a count as a count, and any other as the cells are. */
 function figureColumn(source: Column, op: AggregateOperator, index: number, name: string): Column {
   const { locale, width } = source;
-  const own = { index, name, id: `${op} ${source.id} ${name}`, label: undefined, totalled: undefined };
+  const own = { index, name, askedAs: name, id: `${op} ${source.id} ${name}`, label: undefined, totalled: undefined };
   const asCells = { ...source, ...own, link: false, tones: undefined };
   if (op === 'min' || op === 'max') return columnOf(asCells, true);
   if (!isCount(op)) return columnOf({ ...asCells, type: 'number' }, true);
@@ -96,10 +81,10 @@ function shortTitle(column: Column): string {
  * The figures that groups have beside their count: those that the person chose, or until then the author's totals. No
  * type tells an amount from a year or a zip code, so nothing is worked out unasked.
  */
-export function figuresOf(chosen: ChosenFigure[] | undefined, by: Column, drawn: Column[]): ChosenFigure[] {
+export function figuresOf(chosen: ChosenFigure[] | undefined, by: Column | undefined, drawn: Column[]): ChosenFigure[] {
   const declared = drawn.flatMap((column): ChosenFigure[] => {
     const { totalled: total, id } = column;
-    return total && id !== by.id ? [{ op: compoundTotal(column) ? 'total' : total.op, column: id }] : [];
+    return total && id !== by?.id ? [{ op: compoundTotal(column) ? 'total' : total.op, column: id }] : [];
   });
   const isPossible = ({ op, column }: ChosenFigure): boolean =>
     drawn.some((each) => each.id === column && allows(each, op));

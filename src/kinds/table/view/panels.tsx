@@ -3,10 +3,11 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { isTemporal } from '../../../data/column-info.ts';
 import { CLOSE_ICON, IconButton, Problem, useBatches } from '../../../ui/components.tsx';
+import { FIGURE_NAMES } from '../figure-names.ts';
 import { type Choices, type Choosing, withPicked } from './choices.ts';
 import { type Column, columnWithId, titleOf } from './columns.ts';
 import { ColumnDistribution } from './distribution.tsx';
-import { allows, type ChosenFigure, FIGURE_NAMES, figureName, MAX_FIGURES } from './figures.ts';
+import { allows, type ChosenFigure, figureName, MAX_FIGURES } from './figures.ts';
 import type { PageSource } from './source.ts';
 import { Chip } from './toolbar.tsx';
 

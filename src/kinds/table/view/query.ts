@@ -3,17 +3,19 @@ import type { JsonObject } from '../../../base/json.ts';
 import { heading } from '../../../base/text.ts';
 import { askedNames } from '../../../data/column-info.ts';
 import { withColumns } from '../../../data/figures.ts';
-import type { Figure, FilterOperator, Operand, SortKey, TimeUnit } from '../../../data/query.ts';
+import type { NamedFilter, Narrowing } from '../../../data/narrowing.ts';
+import type { Figure, SortKey, TimeUnit } from '../../../data/query.ts';
 import { withReadCall } from '../../../ui/describe-picks.ts';
 import type { Description } from '../../../ui/view-props.ts';
 import type { TableViewData } from '../types.ts';
 
-export type ViewFilter = { column: number; op: FilterOperator; value?: Operand | Operand[] };
+/** The table's own filters have their columns by index. Those of other parts, and of a pivot's cell, have them by name. */
+export type ViewFilter = Omit<NamedFilter, 'column'> & { column: number | string };
 export type ViewAggregate = Figure<number> & { as: string };
 
 /** The rows that the person asks for, as the arguments of the model's tool but with columns by index. */
 export type ViewQuery = {
-  search?: string;
+  search?: string | string[];
   filters?: ViewFilter[];
   /** With a search or a filter. */
   locale?: string;
@@ -26,14 +28,15 @@ export type ViewQuery = {
 export function describeQuery(
   query: ViewQuery,
   extent: string,
-  { headers, title }: TableViewData,
+  { headers, title, pivot }: TableViewData,
   address: JsonObject | undefined,
 ): Description | undefined {
   const { search, filters, groupBy, sort } = query;
   const done = [search && 'searched', filters && 'filtered', groupBy && 'grouped', sort && 'sorted'].filter(Boolean);
   if (done.length === 0) return undefined;
   const verbs = done.join(', ').replace(/, (\w+)$/, ' and $1');
-  const first = `The person has ${verbs} the ${heading('table', title)}, and sees ${extent}.`;
+  const noun = pivot ? 'rows of the pivot' : 'table';
+  const first = `The person has ${verbs} the ${heading(noun, title)}, and sees ${extent}.`;
   return withReadCall(first, address, withNames(query, headers));
 }
 
@@ -42,11 +45,16 @@ export function predicateOf({ sort, ...narrowing }: ViewQuery, { headers }: Tabl
   return withNames(narrowing, headers);
 }
 
+/** What keeps the rows of a query, before any grouping. */
+export function narrowingOf({ search, filters, locale }: ViewQuery, view: TableViewData): Narrowing {
+  return withNames({ ...(search && { search }), ...(filters && { filters }), ...(locale && { locale }) }, view.headers);
+}
+
 function withNames({ filters, groupBy, aggregate, sort, ...rest }: ViewQuery, headers: string[]): JsonObject {
   const names = askedNames(headers);
   // An empty name may be read as none.
-  const nameOf = (column: number): string | number => names[column] || column;
-  const named = <Item extends { column?: number }>(item: Item): JsonObject => ({
+  const nameOf = (column: number | string): string | number => (typeof column === 'number' && names[column]) || column;
+  const named = <Item extends { column?: number | string }>(item: Item): JsonObject => ({
     ...(item as JsonObject),
     ...(item.column !== undefined && { column: nameOf(item.column) }),
   });

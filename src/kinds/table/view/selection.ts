@@ -5,6 +5,7 @@ import { type Json, type JsonObject, objectOf, sortedJson } from '../../../base/
 import { clip, heading, rowLine } from '../../../base/text.ts';
 import { rowNumbers } from '../../../data/arguments.ts';
 import { askedNames, keyIndex } from '../../../data/column-info.ts';
+import type { Narrowing } from '../../../data/narrowing.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { counterparts } from '../../../ui/counterparts.ts';
 import type { Entry, Picked, PickMap } from '../../../ui/picking.ts';
@@ -65,6 +66,19 @@ export function useRowPicks(data: TableData, shown: RowSet): RowPicks {
         swap,
       ),
   };
+}
+
+/** The ids of those of these rows that `among` keeps. In a database, a row with no key cannot be asked for. */
+export async function idsKeptBy(among: Narrowing, picks: Entry[], { view, source }: TableData): Promise<number[]> {
+  const key = keyInRecords(view);
+  const keys = key === undefined ? [] : picks.map(([, { item }]) => operandOf(objectOf(item)[key]));
+  const questions = view.live
+    ? byKey(keyIndex(view.headers, view.key), keys).map(({ filters }) => ({
+        ...among,
+        filters: [...(among.filters ?? []), ...filters],
+      }))
+    : byPlace(picks.map(([id]) => id)).map((rows) => ({ ...among, ...rows }));
+  return (await answersTo(questions, source)).map(({ id }) => id);
 }
 
 function keyInRecords({ headers, key }: TableViewData): string | undefined {

@@ -42,8 +42,8 @@ export function sourceOf(view: TableViewData, link: PartLink): PageSource {
 /** Cells that were too long to send can still be sorted here, since text is ordered by its start. */
 function withCutCells(view: TableViewData, local: PageSource, remote: PageSource): PageSource {
   return async <Answer>(request: JsonObject) => {
-    const { ids, csv, search, filters, groupBy, distribution } = request;
-    if (ids || csv || groupBy || distribution !== undefined) return remote<Answer>(request);
+    const { ids, csv, search, filters, groupBy, distribution, pivot } = request;
+    if (ids || csv || groupBy || pivot || distribution !== undefined) return remote<Answer>(request);
     const answered = search || filters ? await remote<Answer>(request).catch(() => undefined) : undefined;
     if (answered) return answered;
     const page = await local<TablePage>(request);
@@ -139,7 +139,7 @@ function liveSource(view: TableViewData, link: PartLink): PageSource {
   const source: PageSource = async <Answer>({ ids, ...request }: JsonObject, signal?: AbortSignal) => {
     if (ids) return (request.count ? countAmong(ids as number[], request) : wholeRows(ids as number[])) as Answer;
     const answer = await remote<Answer & Partial<TablePage>>(request, signal);
-    if (!request.groupBy) await remember(seenRowsIn(request, answer.rows ?? []), signal);
+    if (!request.groupBy && !request.pivot) await remember(seenRowsIn(request, answer.rows ?? []), signal);
     return answer;
   };
   return Object.assign(source, { pagesWith });

@@ -12,6 +12,7 @@ import { type Column, columnWithId, titleOf } from './columns.ts';
 
 const FILTER_ICON = 'M2.5 4h11M4.5 8h7M6.5 12h3';
 const COLUMNS_ICON = 'M2.5 3h11v10h-11zM6.2 3v10M9.8 3v10';
+const PIVOT_ICON = 'M2.5 2.5h11v11h-11zM2.5 6h11M6 2.5v11M8.5 11h2.5v-2.5';
 const ADD_ICON = 'M8 3.5v9M3.5 8h9';
 
 interface ToolbarProps {
@@ -19,10 +20,21 @@ interface ToolbarProps {
   /** Groups have no boxes for filters. */
   showsGroups: boolean;
   csv: { start(): void; unavailable: boolean };
-  onColumns(): void;
+  /** Absent while a pivot is shown in place of the columns. */
+  onColumns: (() => void) | undefined;
+  isPivoted: boolean;
+  /** Makes a pivot of the table, or closes that. An author's pivot has neither. */
+  onPivot: (() => void) | undefined;
 }
 
-export function Toolbar({ choosing: { choices, change }, showsGroups, csv, onColumns }: ToolbarProps): VNode {
+export function Toolbar({
+  choosing: { choices, change },
+  showsGroups,
+  csv,
+  onColumns,
+  isPivoted,
+  onPivot,
+}: ToolbarProps): VNode {
   const { offers } = useHost();
   const { search, filters } = choices.typed;
   return (
@@ -38,7 +50,14 @@ export function Toolbar({ choosing: { choices, change }, showsGroups, csv, onCol
         unavailable={showsGroups && !filters}
         onClick={() => change(filters ? { typed: { search }, picked: {} } : { typed: { search, filters: {} } })}
       />
-      <IconButton label="Choose columns" path={COLUMNS_ICON} opensPanel onClick={onColumns} />
+      {onColumns && <IconButton label="Choose columns" path={COLUMNS_ICON} opensPanel onClick={onColumns} />}
+      {onPivot && (
+        <IconButton
+          label={isPivoted ? 'Close the pivot' : 'Make a pivot'}
+          path={isPivoted ? CLOSE_ICON : PIVOT_ICON}
+          onClick={onPivot}
+        />
+      )}
       <IconButton
         label={offers.download ? 'Download CSV' : 'Copy as CSV'}
         path={DOWNLOAD_ICON}

@@ -1,20 +1,27 @@
 // A table's view. It joins the person's choices, the rows that answer them and the selection, and lays out the rest.
+// It is a pivot's view too, since a table can be shown as a pivot, and a pivot's cell opens as rows.
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { joined } from '../../../data/narrowing.ts';
 import { Empty, Problem, Title } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
+import { useAmong, useMembership, useWaiting } from '../../../ui/linking.ts';
 import { useHandover } from '../../../ui/use-handover.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
+import { firstLayout, type PivotChoosing, usePivotChoices } from '../../pivot/view/choices.ts';
+import { describePivot, type PivotFigures, pivotExport, usePivotFigures } from '../../pivot/view/figures.ts';
+import { PivotPane } from '../../pivot/view/pane.tsx';
 import type { PageRow, TableViewData } from '../types.ts';
 import { type Choosing, groupFilter, nextSort, useChoices, valueLabel } from './choices.ts';
 import { type Column, columnsOf, columnWithId, titleOf } from './columns.ts';
 import { Facts } from './facts.tsx';
-import { describeQuery } from './query.ts';
+import { useOwnChips, useSelectedAmong } from './linking.ts';
+import { describeQuery, narrowingOf } from './query.ts';
 import { extentOf, type Rows, TableData, useRows } from './rows.ts';
 import { type RowPicks, useRowPicks } from './selection.ts';
 import './styles.css';
 import './exploring.css';
-import { count } from '../../../base/text.ts';
+import { count, withSeparators } from '../../../base/text.ts';
 import { StatusLine } from '../../../ui/use-selection.tsx';
 import { CellDetail, isRounded, useCellLinks } from './cells.tsx';
 import { useExport } from './export.tsx';
@@ -34,7 +41,17 @@ export function TableView(given: ViewProps<TableViewData>): VNode {
   const [data, setData] = useState(() => new TableData(given));
   const { view, link } = data;
   const columns = useMemo(() => columnsOf(view, locale), [view, locale]);
-  const choosing = useChoices(link, columns);
+  const member = useMembership(given.link)?.member;
+  const others = useAmong(member);
+  const pivoting = usePivotChoices(link, view, columns);
+  const opened = pivoting.isOpened && pivoting.filters;
+  const outer = useMemo(() => joined([others.among, opened ? { filters: opened } : {}]), [others.among, opened]);
+  const choosing = useChoices(link, columns, outer);
+  const pivot = usePivotFigures(
+    data,
+    pivoting,
+    useMemo(() => narrowingOf(choosing.query, view), [choosing.query, view]),
+  );
   const rows = useRows(data, choosing.query);
   const extent = extentOf(rows.shown, data);
   const selection = useRowPicks(data, rows.shown);
@@ -43,13 +60,32 @@ export function TableView(given: ViewProps<TableViewData>): VNode {
     await next.openAt(choosing.queryFor(columnsOf(next.view, locale)), [...rows.inView(), ...rows.shown.anchor]);
     await selection.carryTo(next, () => setData(next));
   });
-  useEffect(() => link.tell(describeQuery(rows.shown.query, extent, view, link.address)), [link, rows.shown, extent]);
+
+  const showsPivot = pivoting.spec !== undefined && !pivoting.isOpened;
+  const front = showsPivot ? pivot : { ...rows, isStale: rows.stale };
+  // A change of the table's own order or layout leaves its figures those of the filters.
+  const drawnAmong = useRef(JSON.stringify({}));
+  const wantedAmong = JSON.stringify(narrowingOf(choosing.query, view));
+  if (!front.isStale) drawnAmong.current = wantedAmong;
+  const isMarked = member !== undefined && (others.isLagging || drawnAmong.current !== wantedAmong);
+  useWaiting(member, isMarked, front);
+  useOwnChips(member, choosing, pivoting);
+  const unselected = useSelectedAmong(others, selection.picks, data, rows);
+
+  useEffect(() => {
+    if (!showsPivot) link.tell(describeQuery(rows.shown.query, extent, view, link.address));
+    else link.tell(pivot.shown && describePivot(pivot.shown, pivoting, data));
+  }, [link, rows.shown, extent, showsPivot, pivot.shown, pivoting.picked]);
+  // The rows behind a cell may have been grouped, which means nothing for the pivot.
+  useEffect(() => {
+    if (showsPivot && choosing.choices.grouping) choosing.change({ grouping: undefined });
+  });
   return (
     <section class="stack">
       <Title text={view.title} />
       {view.facts && <Facts facts={view.facts} headers={view.headers} />}
       {choosing.drawn.length > 0 ? (
-        <Table data={data} columns={columns} choosing={choosing} rows={rows} selection={selection} />
+        <Table {...{ data, columns, choosing, rows, selection, pivoting, pivot, showsPivot, isMarked, unselected }} />
       ) : (
         <Empty>This table has no columns.</Empty>
       )}
@@ -63,13 +99,21 @@ interface TableProps {
   choosing: Choosing;
   rows: Rows;
   selection: RowPicks;
+  pivoting: PivotChoosing;
+  pivot: PivotFigures;
+  showsPivot: boolean;
+  /** Its dashboard fades it, and says that it waits or why it cannot be filtered. */
+  isMarked: boolean;
+  /** How many rows the other parts' filters have taken out of the selection. */
+  unselected: number;
 }
 
 /** What a panel is about: one column, or else which columns or which figures are drawn. */
 type PanelSubject = Column | 'Columns' | 'Figures';
 
 /** The grid, with all that is around it and over it. */
-function Table({ data, columns, choosing, rows, selection }: TableProps): VNode {
+function Table(props: TableProps): VNode {
+  const { data, columns, choosing, rows, selection, pivoting, pivot, showsPivot, isMarked, unselected } = props;
   const { view, link, source } = data;
   const { choices, change, drawn, problem } = choosing;
   const { shown, figures } = rows;
@@ -84,12 +128,18 @@ function Table({ data, columns, choosing, rows, selection }: TableProps): VNode 
   // A file has what is asked for this moment, even if its rows are not drawn yet.
   const { query: asked } = choosing.askedNow();
   const omit = columns.filter((column) => !isDrawn.has(column)).map(({ index }) => index);
-  const csv = useExport(source, asked && { ...asked, omit: asked.groupBy ? [] : omit }, view.title);
+  const exported = showsPivot
+    ? pivotExport(pivot, pivoting)
+    : { source, request: asked && { ...asked, omit: asked.groupBy ? [] : omit } };
+  const csv = useExport(exported.source, exported.request, view.title || (showsPivot ? 'pivot' : undefined));
 
   const status = [
-    extentOf(shown, data).replace(/^m/, 'M'),
-    shown.pending && !figures.error && (shown.uncounted ? 'counting…' : 'totalling…'),
-    drawn.length < offered.length && `${count(offered.length - drawn.length, 'column')} hidden`,
+    showsPivot
+      ? pivot.shown && `From ${count(pivot.shown.pivot.matched, 'row')}`
+      : extentOf(shown, data).replace(/^m/, 'M'),
+    !showsPivot && shown.pending && !figures.error && (shown.uncounted ? 'counting…' : 'totalling…'),
+    unselected > 0 && `${withSeparators(unselected)} left the selection, hidden by the filters`,
+    !showsPivot && drawn.length < offered.length && `${count(offered.length - drawn.length, 'column')} hidden`,
   ];
   const links = useCellLinks(source);
   const layers = useRef<HTMLDivElement>(null);
@@ -134,7 +184,16 @@ function Table({ data, columns, choosing, rows, selection }: TableProps): VNode 
     change({ grouping: { ...grouping, opened } });
   }
 
-  const notes = new Set([...choosing.notes, ...shown.notes, ...zoneNotes(groups ?? drawn)]);
+  function togglePivot(): void {
+    const by = groupedBy && { column: groupedBy, unit: choices.grouping?.unit };
+    if (pivoting.spec) pivoting.reset();
+    else pivoting.set({ layout: firstLayout(view, drawn, by, choices.figures), isArranging: true });
+  }
+
+  const ownNotes = showsPivot
+    ? [...pivoting.notes, ...(pivot.shown?.pivot.notes ?? [])]
+    : [...shown.notes, ...zoneNotes(groups ?? drawn)];
+  const notes = new Set([...choosing.notes, ...ownNotes]);
   if (view.live) notes.add(view.live === 'saved' ? SAVED_NOTE : LIVE_NOTE);
   const errors = new Set([selection.picks.error, links.error].filter((error) => error && error !== rows.error));
   return (
@@ -142,9 +201,11 @@ function Table({ data, columns, choosing, rows, selection }: TableProps): VNode 
       {hasHadRows.current && (
         <Toolbar
           choosing={choosing}
-          showsGroups={Boolean(groups)}
+          showsGroups={showsPivot || Boolean(groups)}
           csv={csv}
-          onColumns={() => togglePanel('Columns', innerWidth)}
+          onColumns={showsPivot ? undefined : () => togglePanel('Columns', innerWidth)}
+          isPivoted={pivoting.spec !== undefined}
+          onPivot={view.pivot ? undefined : togglePivot}
         />
       )}
       <div ref={layers} class="layers">
@@ -152,7 +213,7 @@ function Table({ data, columns, choosing, rows, selection }: TableProps): VNode 
           <Chips
             columns={columns}
             choices={choices}
-            hasBox={(column) => !groups && isDrawn.has(column)}
+            hasBox={(column) => !groups && !showsPivot && isDrawn.has(column)}
             onChange={(next) => {
               change(next);
               if (!(document.activeElement instanceof HTMLSelectElement)) grid.current?.focus();
@@ -160,27 +221,39 @@ function Table({ data, columns, choosing, rows, selection }: TableProps): VNode 
             onFigures={(opener) => togglePanel('Figures', 0, opener)}
           />
           {problem && <Problem message={problem} />}
-          <Grid
-            handle={grid}
-            label={view.title || 'Table'}
-            columns={groups ?? drawn}
-            widths={link.state('widths', {})}
-            rows={rows}
-            stale={Boolean(problem) || rows.stale}
-            selection={groups ? undefined : selection}
-            filter={
-              choices.typed.filters && !groups
-                ? (column) => <FilterBox column={column} choosing={choosing} />
-                : undefined
-            }
-            onSort={sortBy}
-            onMenu={groups || view.total === 0 ? undefined : togglePanel}
-            onOpen={openGroup}
-            onLink={links.open}
-            onActive={setActive}
-          />
+          {pivoting.spec && (
+            <PivotPane
+              label={view.title || 'Pivot'}
+              columns={columns}
+              choosing={pivoting}
+              figures={pivot}
+              isGiven={view.pivot !== undefined}
+              isMarked={isMarked}
+            />
+          )}
+          {!showsPivot && (
+            <Grid
+              handle={grid}
+              label={view.title || 'Table'}
+              columns={groups ?? drawn}
+              widths={link.state('widths', {})}
+              rows={rows}
+              stale={Boolean(problem) || (rows.stale && !isMarked)}
+              selection={groups ? undefined : selection}
+              filter={
+                choices.typed.filters && !groups
+                  ? (column) => <FilterBox column={column} choosing={choosing} />
+                  : undefined
+              }
+              onSort={sortBy}
+              onMenu={groups || view.total === 0 ? undefined : togglePanel}
+              onOpen={openGroup}
+              onLink={links.open}
+              onActive={setActive}
+            />
+          )}
         </div>
-        {panel && subject && (
+        {panel && subject && !showsPivot && (
           <Panel
             key={typeof panel.subject === 'string' ? panel.subject : panel.subject.id}
             title={typeof subject === 'string' ? subject : titleOf(subject)}
@@ -206,16 +279,16 @@ function Table({ data, columns, choosing, rows, selection }: TableProps): VNode 
       </div>
       <div class="table-status">
         <StatusLine picks={selection.picks} text={status.filter(Boolean).join(' · ')} />
-        {(shown.total ?? 0) >= GO_TO_FROM && !shown.uncounted && (
+        {!showsPivot && (shown.total ?? 0) >= GO_TO_FROM && !shown.uncounted && (
           <GoToRow total={shown.total ?? 0} onGo={(row) => grid.current?.goTo(row)} />
         )}
       </div>
       {notes.size > 0 && <p class="hint">{[...notes].join(' ')}</p>}
-      {active && !groups && (active.clipped || isRounded(active.row, active.column)) && (
+      {active && !groups && !showsPivot && (active.clipped || isRounded(active.row, active.column)) && (
         <CellDetail row={active.row} column={active.column} source={source} />
       )}
-      {rows.error && <Problem message={rows.error} retry={rows.retry} />}
-      {figures.error && !rows.error && (
+      {rows.error && !isMarked && !showsPivot && <Problem message={rows.error} retry={rows.retry} />}
+      {figures.error && !rows.error && !showsPivot && (
         <Problem
           message={`The rows could not be ${shown.uncounted ? 'counted' : 'totalled'}. ${figures.error}`}
           retry={figures.retry}

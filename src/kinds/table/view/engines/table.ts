@@ -9,6 +9,7 @@ import { gridOf, type TableViewData } from '../../types.ts';
 
 export { drawnIn, smallResult } from '../../../../data/reader/small-result.ts';
 export { figuresAmong } from '../../../metrics/pages.ts';
+export { csvOfRows } from '../../csv.ts';
 export { tablePage } from '../../pages.ts';
 
 export function sourceOfView(view: TableViewData): TableSource {
