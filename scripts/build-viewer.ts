@@ -13,6 +13,10 @@ const MAX_PAGE_BYTES = 1_000_000;
 /** Libraries that the reader needs on the server, and whose work a browser can do itself. */
 const BROWSERS_OWN = { 'entities/decode': './src/viewer/entities.ts' };
 
+/** Vega-Lite writes none of the transforms in these, so the page leaves them out. */
+const UNUSED = ['vega-crossfilter', 'vega-force', 'vega-hierarchy', 'vega-label', 'vega-wordcloud'];
+const ALIASES = { ...BROWSERS_OWN, ...Object.fromEntries(UNUSED.map((name) => [name, './src/viewer/unused.ts'])) };
+
 /**
  * These engines draw even on a host that forwards nothing to the server. Any other stays on the server, and the page
  * fetches it at its first use.
@@ -49,7 +53,7 @@ export async function buildViewer(): Promise<{ bytes: number; inputs: string[] }
     bundle('./src/viewer/start.ts'),
     bundle('./src/viewer/main.tsx'),
     ...engineFiles.map((path, at) =>
-      bundle(join(root, 'src/kinds', path), { globalName: `vitrine_${names[at]}`, alias: BROWSERS_OWN }),
+      bundle(join(root, 'src/kinds', path), { globalName: `vitrine_${names[at]}`, alias: ALIASES }),
     ),
   ]);
   const elements = [elementWith({ id: engineId('main'), text: packed(withStyles(main)) })];
