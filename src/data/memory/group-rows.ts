@@ -32,7 +32,7 @@ import {
 import { textRanks } from './text-order.ts';
 
 /** Where a table's bins are kept for later queries. Only its first `lasting` columns are the same in all of them. */
-interface Keeping {
+export interface Keeping {
   kept: Kept;
   lasting: number;
 }

@@ -5,6 +5,7 @@ import { runInSlices, runNow } from '../../base/work.ts';
 import { CellTable } from '../cells/cell-table.ts';
 import { readQuery } from '../read-query.ts';
 import { tableSourceSuite } from '../table-source.suite.ts';
+import { RowFinder } from './filter.ts';
 import { MemorySource } from './memory-source.ts';
 import { orderOfNumbers } from './radix-sort.ts';
 
@@ -196,6 +197,24 @@ test('questions by the same bins share them, even if the one that began them is 
   const few = await ask(source, bySteps(40_000, { filters: [{ column: 'a', op: '<', value: 3 }] }));
   expect([stopped, cellRows(filtered).join(' '), cellRows(few)]).toEqual(['Stop', '40000,30000 80000,20000', [[0, 3]]]);
   expect(kept.set.mock.calls.filter(([key]) => key.startsWith('bins'))).toHaveLength(1);
+});
+
+test('questions that come together filter once, and each gets the notes or the error', async () => {
+  const source = oneColumn([...upTo(100_000), 'TBD']);
+  const clock = countedClock();
+  const filter = vi.spyOn(RowFinder.prototype, 'filter');
+  const both = (value) =>
+    [false, true].map((descending) =>
+      ask(source, { filters: [{ column: 'a', op: '<', value }], sort: { column: 'a', descending }, limit: 1 }),
+    );
+  const [first, last] = await Promise.all(both(50_000));
+  const filterings = filter.mock.calls.length;
+  const refused = await Promise.allSettled(both('many'));
+  filter.mockRestore();
+  clock.restore();
+  expect([cellsOf(first), cellsOf(last), filterings]).toEqual([[0], [49_999], 1]);
+  expect([first.notes, last.notes]).toEqual(Array(2).fill([expect.stringContaining('TBD')]));
+  expect(refused.map(({ status }) => status)).toEqual(['rejected', 'rejected']);
 });
 
 test.each([65_536, 65_537])('%i bins are told apart', async (count) => {

@@ -2,7 +2,7 @@
 // group, sort, and read the page.
 import { type Kept, LatestKept } from '../../base/kept.ts';
 import { beforeHeavyWork } from '../../base/turns.ts';
-import { forEachIndex, runInSlices, type Work } from '../../base/work.ts';
+import { forEachIndex, runInSlices, shared, type Work } from '../../base/work.ts';
 import { requireRows } from '../arguments.ts';
 import { CellTable } from '../cells/cell-table.ts';
 import { askedNames, type ColumnInfo, type Zones } from '../column-info.ts';
@@ -17,7 +17,7 @@ import { type SurveyedColumn, surveyColumn, typeSurveyed } from '../typing/type-
 import { numberCell } from '../values/numbers.ts';
 import { withComputed } from './computed.ts';
 import { RowFinder } from './filter.ts';
-import { groupRows } from './group-rows.ts';
+import { groupRows, type Keeping } from './group-rows.ts';
 import { Notes } from './notes.ts';
 import { gather, type Rows, rowAt, rowsOf } from './rows.ts';
 import { firstRows, sortRows } from './sort.ts';
@@ -48,6 +48,8 @@ export class MemorySource implements TableSource {
   readonly length: number;
   readonly #kept: Kept;
   readonly #running = new Map<string, Promise<unknown>>();
+  /** By its filters, the search for the rows of a query that is running. */
+  readonly #narrowing = new Map<string, () => Work<Narrowed>>();
 
   static *of(grid: Grid, { zones, kept }: MemoryOptions): Work<MemorySource> {
     const { headers, rows, types, locales, displays, labelOrders, notes = [] } = grid;
@@ -134,9 +136,12 @@ export class MemorySource implements TableSource {
 
   async #select(query: Query, signal: AbortSignal | undefined): Promise<Selection> {
     const { ids, search, computed, filters, where, grouping, sort, locale } = query;
-    const work = select(this.typedColumns, this.length, query, this.#kept);
-    if (!isFiltered(query) && !computed?.length && !grouping && !sort) return runInSlices(work, signal);
-    const key = JSON.stringify([ids, search, computed, filters, where, grouping, sort, locale], withInfinities);
+    const ownRows = narrow(this.typedColumns, this.length, query);
+    const answer = (narrowing: Work<Narrowed>): Promise<Selection> =>
+      runInSlices(select(narrowing, query, { kept: this.#kept, lasting: this.columns.length }), signal);
+    if (!isFiltered(query) && !computed?.length && !grouping && !sort) return answer(ownRows);
+    const rowsKey = JSON.stringify([ids, search, computed, filters, where, locale], withInfinities);
+    const key = rowsKey + JSON.stringify([grouping, sort], withInfinities);
     const ready = this.#keptFor(key, query);
     if (ready) return ready;
     await beforeHeavyWork(signal);
@@ -144,7 +149,10 @@ export class MemorySource implements TableSource {
     while (this.#running.has(key)) await this.#running.get(key);
     const known = this.#keptFor(key, query);
     if (known) return known;
-    const running = runInSlices(work, signal);
+    // The parts of a dashboard ask at once under the same filters, so they look for those rows together.
+    const narrowing = this.#narrowing.get(rowsKey) ?? shared(ownRows);
+    this.#narrowing.set(rowsKey, narrowing);
+    const running = answer(narrowing());
     this.#running.set(
       key,
       running.catch(() => {}),
@@ -155,6 +163,7 @@ export class MemorySource implements TableSource {
       return selection;
     } finally {
       this.#running.delete(key);
+      this.#narrowing.delete(rowsKey);
     }
   }
 
@@ -215,28 +224,46 @@ interface Selection {
   bytes: number;
 }
 
-function* select(table: readonly Column[], length: number, query: Query, kept: Kept): Work<Selection> {
-  const { ids, locale, computed = [], grouping, sort = [], offset, limit } = query;
+/** The rows that pass a query's filters. Several queries may share them, so they must not be changed. */
+interface Narrowed {
+  /** The table's own, and then the computed ones. */
+  columns: readonly Column[];
+  /** How many rows the whole table has. */
+  length: number;
+  rows: Rows;
+  notes: readonly string[];
+}
+
+function* narrow(table: readonly Column[], length: number, query: Query): Work<Narrowed> {
+  const { ids, locale, computed = [] } = query;
   requireRows(ids, length);
   const notes = new Notes();
   const operands = operandColumns(table, computed).map((index) => table[index] as Column);
-  let columns = yield* withComputed(table, length, computed);
-  let rows: Rows = ids ? rowsOf(Uint32Array.from(ids)) : { length };
+  const columns = yield* withComputed(table, length, computed);
+  const given: Rows = ids ? rowsOf(Uint32Array.from(ids)) : { length };
   for (const column of operands) {
     notes.addDoubt(column.info);
-    yield* notes.countTexts(column, rows);
+    yield* notes.countTexts(column, given);
   }
-  const finder = new RowFinder(columns, length, notes, locale);
-  rows = yield* finder.filter(rows, resolveFilters(columns, query));
+  const rows = yield* new RowFinder(columns, length, notes, locale).filter(given, resolveFilters(columns, query));
+  return { columns, length, rows, notes: notes.list() };
+}
+
+function* select(narrowing: Work<Narrowed>, query: Query, keeping: Keeping): Work<Selection> {
+  const { locale, grouping, sort = [], offset, limit } = query;
+  const narrowed = yield* narrowing;
+  let { columns, rows } = narrowed;
+  const notes = new Notes();
+  for (const note of narrowed.notes) notes.add(note);
   const matched = rows.length;
   // The answer holds on to the columns that were made for it.
-  let made = columns.slice(table.length);
+  let made = columns.slice(keeping.lasting);
 
   if (grouping) {
-    const grouped = yield* groupRows(columns, rows, grouping, notes, { kept, lasting: table.length });
+    const grouped = yield* groupRows(columns, rows, grouping, notes, keeping);
     const infos = columns.map(({ info }) => info);
     for (const figure of grouping.aggregates) for (const note of ratioUnitNotes(figure, infos)) notes.add(note);
-    yield* finder.noteDoubtful(
+    yield* new RowFinder(columns, narrowed.length, notes, locale).noteDoubtful(
       rows,
       grouping.aggregates.flatMap((figure) => oneSidedRows(figure, infos)),
     );
