@@ -4,7 +4,7 @@ import { shared, type Work } from '../../base/work.ts';
 import type { Column } from '../typing/column.ts';
 import type { Bins } from './bins.ts';
 import { PairNumbers } from './pair-numbers.ts';
-import { pick, type Rows } from './rows.ts';
+import { pick, type Rows, rowAt } from './rows.ts';
 
 /** Binning a time may have to ask `Intl`, which is slow. */
 const BATCH_LENGTH = 1_024;
@@ -23,6 +23,8 @@ export interface Codes {
   at?: Uint32Array | undefined;
   /** A code that has 0 here is taken for code 0. */
   isText?: Uint8Array | undefined;
+  /** The first row with each code, if the codes are in the order of those rows. They are then groups as they stand. */
+  firsts?: Uint32Array | undefined;
 }
 
 /** Writes the codes of the rows at the places from `from` up to `to` to the start of `into`. */
@@ -68,22 +70,25 @@ function* keptCodes(numbers: Float64Array, rows: Rows, { bins, keeping }: Binnin
     if (rows.length < LEAST_KEPT_SHARE * length) return undefined;
     const codes = new Uint16Array(length);
     binAll = shared(numberCodes(numbers, { length }, bins, codes, MAX_KEPT_CODES));
-    keeping.kept.set(keeping.key, binAll, codes.byteLength);
+    keeping.kept.set(keeping.key, binAll, codes.byteLength + 4 * Math.min(length, MAX_KEPT_CODES));
   }
   const whole = yield* binAll();
-  return whole.count > MAX_KEPT_CODES ? undefined : { ...whole, at: rows.ids };
+  if (whole.count > MAX_KEPT_CODES) return undefined;
+  return rows.ids || rows.length < length ? { codes: whole.codes, count: whole.count, at: rows.ids } : whole;
 }
 
 /** Writes to `codes`. It stops early once there are more than `most` of them, which their `count` then shows. */
 function* numberCodes(
   numbers: Float64Array,
-  { ids, length }: Rows,
+  rows: Rows,
   bins: Bins | undefined,
   codes: Codes['codes'],
   most: number = Infinity,
 ): Work<Codes> {
+  const { ids, length } = rows;
   const batch = new Float64Array(Math.min(BATCH_LENGTH, length));
   const keys = new PairNumbers(batch.length);
+  const firsts = new Uint32Array(Math.min(length, most + BATCH_LENGTH));
   const slots = Math.min(KNOWN_TICKS, 2 ** Math.ceil(Math.log2(length + 1)));
   const known: KnownTicks = { ticks: new Float64Array(slots).fill(NaN), codes: new Int32Array(slots) };
 
@@ -96,14 +101,16 @@ function* numberCodes(
     const into = codes.subarray(from, to);
     for (let at = copyKnown(batch, 0, known, into); at < into.length; at = copyKnown(batch, at + 1, known, into)) {
       const tick = batch[at] as number;
+      const unused = keys.count;
       const code = keys.numberOf(0, bins && !Number.isNaN(tick) ? bins.keyOf(tick) : tick);
+      if (code === unused) firsts[code] = rowAt(rows, from + at);
       known.ticks[tick & (slots - 1)] = tick;
       known.codes[tick & (slots - 1)] = code;
       into[at] = code;
     }
     yield;
   }
-  return { codes, count: keys.count };
+  return { codes, count: keys.count, firsts: firsts.slice(0, keys.count) };
 }
 
 /** The codes of the ticks that were seen last. A tick's lowest bits give its slot, so near ticks never share one. */

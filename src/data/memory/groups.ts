@@ -1,5 +1,5 @@
 // Splits rows into groups by the codes that they have in some columns.
-import type { Work } from '../../base/work.ts';
+import { inBatches, type Work } from '../../base/work.ts';
 import { type Codes, readCodes } from './codes.ts';
 import { PairNumbers } from './pair-numbers.ts';
 import { type Rows, rowAt } from './rows.ts';
@@ -19,6 +19,10 @@ export interface Groups {
 export function* splitByCodes(rows: Rows, [first, second, ...others]: readonly Codes[]): Work<Groups> {
   const ids = new Uint32Array(rows.length);
   if (!first) return { count: 1, ids, firsts: new Uint32Array(1) };
+  if (!second && first.firsts) {
+    yield* inBatches(rows.length, (from, to) => readCodes(first, from, to, ids.subarray(from, to)));
+    return { count: first.count, ids, firsts: first.firsts };
+  }
   let groups = yield* splitByPairs(rows, first, second, ids);
   for (const next of others) groups = yield* splitByPairs(rows, asCodes(groups), next, ids);
   return groups;
