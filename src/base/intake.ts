@@ -150,6 +150,11 @@ export class Intake {
   readonly boolean = (value: unknown): boolean =>
     typeof value === 'boolean' ? value : this.expected('true or false', value);
 
+  /** Makes a reader that takes only these values. */
+  oneOf<Choice>(choices: readonly Choice[]): (value: unknown) => Choice {
+    return (value) => choices.find((each) => each === value) ?? this.expected(`one of ${choices.join(', ')}`, value);
+  }
+
   integer(value: unknown, least: number, most: number): number {
     const fits = typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most;
     return fits ? value : this.expected(`a whole number from ${least} to ${most}`, value);

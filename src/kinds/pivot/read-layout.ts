@@ -3,7 +3,8 @@
 import { type Fields, Intake } from '../../base/intake.ts';
 import { count, oneLine } from '../../base/text.ts';
 import { formatKind, readFormat } from '../../data/format.ts';
-import { AGGREGATE_OPERATORS, type Term, TIME_UNITS } from '../../data/query.ts';
+import { TIME_UNITS } from '../../data/query.ts';
+import { FIGURE_KEYS, readFigure } from '../../data/read-figure.ts';
 import {
   addsUp,
   type GroupName,
@@ -46,7 +47,7 @@ export function readSpec(fields: Fields, intake: Intake): PivotSpec {
     ...intake.optional(fields, 'shading', intake.boolean),
     ...intake.optional(fields, 'shares', (value) => {
       if (!layout.values.some(addsUp)) intake.fail('only a sum or a count has shares, and values has neither');
-      return readOneOf(SHARES_OF, value, intake);
+      return intake.oneOf(SHARES_OF)(value);
     }),
     ...intake.optional(fields, 'sort', (value) => readSort(value, layout, intake)),
   };
@@ -58,17 +59,13 @@ export function readAskedLayout(value: unknown): Layout {
   return layoutOf(intake.object(value, (fields) => readSpec(fields, intake)));
 }
 
-function readOneOf<Choice>(choices: readonly Choice[], value: unknown, intake: Intake): Choice {
-  return choices.find((each) => each === value) ?? intake.expected(`one of ${choices.join(', ')}`, value);
-}
-
 function readField(item: unknown, intake: Intake): PivotField {
   if (typeof item !== 'object') return intake.label(item);
   return intake.objectWith(item, ['column', 'unit', 'step'], (fields) => {
     if (fields.unit != null && fields.step != null) intake.fail('a field takes a unit or a step, and not both');
     return {
       column: intake.required(fields, 'column', intake.label),
-      ...intake.optional(fields, 'unit', (value) => readOneOf(TIME_UNITS, value, intake)),
+      ...intake.optional(fields, 'unit', intake.oneOf(TIME_UNITS)),
       ...intake.optional(fields, 'step', (value) =>
         Number.isFinite(value) && (value as number) > 0
           ? (value as number)
@@ -79,15 +76,9 @@ function readField(item: unknown, intake: Intake): PivotField {
 }
 
 function readValue(item: unknown, intake: Intake): PivotValue {
-  const readTerm = (fields: Fields): Term => {
-    const op = intake.required(fields, 'op', (value) => readOneOf(AGGREGATE_OPERATORS, value, intake));
-    if (op === 'count') return { op, ...intake.optional(fields, 'column', intake.label) };
-    return { op, column: intake.required(fields, 'column', intake.label) };
-  };
   if (typeof item === 'string') intake.expected(`a figure such as { op: 'sum', column: 'total' }`, item);
-  return intake.objectWith(item, ['op', 'column', 'per', 'label', 'format'], (fields) => ({
-    ...readTerm(fields),
-    ...intake.optional(fields, 'per', (per) => intake.objectWith(per, ['op', 'column'], readTerm)),
+  return intake.objectWith(item, [...FIGURE_KEYS, 'label', 'format'], (fields) => ({
+    ...readFigure(fields, intake),
     ...intake.optional(fields, 'label', intake.label),
     ...intake.optional(fields, 'format', (value) => {
       const format = readFormat(value, intake);

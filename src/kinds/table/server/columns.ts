@@ -1,6 +1,6 @@
 // Reads what an author declares about a table's columns, and checks it against the cells. Types are worked out later,
 // so only a sure mistake is refused.
-import { type Fields, Intake, isRecord } from '../../../base/intake.ts';
+import { Intake, isRecord } from '../../../base/intake.ts';
 import { count, oneLine } from '../../../base/text.ts';
 import { TextMap } from '../../../base/text-map.ts';
 import type { CellTable } from '../../../data/cells/cell-table.ts';
@@ -18,7 +18,8 @@ import {
 import type { Declared } from '../../../data/connector.ts';
 import { numericTerms, termsOf, totalFigure } from '../../../data/figures.ts';
 import { formatKind, readFormat } from '../../../data/format.ts';
-import { AGGREGATE_OPERATORS, type Term } from '../../../data/query.ts';
+import { AGGREGATE_OPERATORS } from '../../../data/query.ts';
+import { FIGURE_KEYS, readFigure } from '../../../data/read-figure.ts';
 import { readDate } from '../../../data/values/dates.ts';
 import { readLocale } from '../../../data/values/locale.ts';
 import { readNumber } from '../../../data/values/numbers.ts';
@@ -27,7 +28,6 @@ import { isBlank, isPlaceholder } from '../../../data/values/text.ts';
 import { type ColumnDeclaration, type ColumnOption, gridOf, type TablePayload } from '../types.ts';
 
 const KEYS = ['name', 'type', 'locale', 'label', 'format', 'hidden', 'link', 'tones', 'total', 'addsUp'];
-const TERM_KEYS = ['op', 'column'];
 const MAX_TONES = 1_000;
 
 export function readColumnOptions(value: unknown, intake: Intake): ColumnOption[] {
@@ -37,32 +37,21 @@ export function readColumnOptions(value: unknown, intake: Intake): ColumnOption[
 }
 
 function readDeclaration(item: unknown, intake: Intake): ColumnDeclaration {
-  const oneOf =
-    <Choice>(choices: readonly Choice[]) =>
-    (value: unknown): Choice =>
-      choices.find((each) => each === value) ?? intake.expected(`one of ${choices.join(', ')}`, value);
   const readTones = (value: unknown): ColumnDeclaration['tones'] =>
     intake.object(value, (tones) => {
       const keys = Object.keys(tones);
       if (keys.length > MAX_TONES) intake.fail(`it has more than the limit of ${count(MAX_TONES, 'tone')}`);
-      return Object.fromEntries(keys.map((key) => [intake.string(key), intake.required(tones, key, oneOf(TONES))]));
+      return Object.fromEntries(
+        keys.map((key) => [intake.string(key), intake.required(tones, key, intake.oneOf(TONES))]),
+      );
     });
-  const readOperator = oneOf(AGGREGATE_OPERATORS);
-  const readTerm = (fields: Fields): Term => {
-    const op = intake.required(fields, 'op', readOperator);
-    if (op === 'count') return { op, ...intake.optional(fields, 'column', intake.label) };
-    return { op, column: intake.required(fields, 'column', intake.label) };
-  };
-  const readTotal = (value: unknown): ColumnDeclaration['total'] => {
-    if (!isRecord(value)) return readOperator(value);
-    return intake.objectWith(value, [...TERM_KEYS, 'per'], (fields) => ({
-      ...readTerm(fields),
-      ...intake.optional(fields, 'per', (per) => intake.objectWith(per, TERM_KEYS, readTerm)),
-    }));
-  };
+  const readTotal = (value: unknown): ColumnDeclaration['total'] =>
+    isRecord(value)
+      ? intake.objectWith(value, FIGURE_KEYS, (fields) => readFigure(fields, intake))
+      : intake.oneOf(AGGREGATE_OPERATORS)(value);
   return intake.objectWith(item, KEYS, (fields) => ({
     name: intake.required(fields, 'name', intake.label),
-    ...intake.optional(fields, 'type', oneOf(COLUMN_TYPES)),
+    ...intake.optional(fields, 'type', intake.oneOf(COLUMN_TYPES)),
     ...intake.optional(fields, 'locale', (value) => readLocale(value, intake)),
     ...intake.optional(fields, 'label', intake.label),
     ...intake.optional(fields, 'format', (value) => readFormat(value, intake)),
