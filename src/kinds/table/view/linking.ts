@@ -2,13 +2,30 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { oneLine } from '../../../base/text.ts';
 import { type Narrowing, narrows } from '../../../data/narrowing.ts';
-import { type Chip, type Member, useClause } from '../../../ui/linking.ts';
+import { type Chip, type Member, useClause, useWaiting, type Waiting } from '../../../ui/linking.ts';
 import { useOutdated } from '../../../ui/use-handover.ts';
 import type { Picks } from '../../../ui/use-selection.tsx';
 import type { PivotChoosing } from '../../pivot/view/choices.ts';
 import type { Choosing } from './choices.ts';
 import type { Rows, TableData } from './rows.ts';
 import { idsKeptBy } from './selection.ts';
+
+/**
+ * Has the dashboard mark the part from the moment that a filter changes until what it draws is of `wanted`, and gives
+ * whether it is marked. A change of the table's own order or layout leaves its figures those of the filters.
+ */
+export function useMarked(
+  member: Member | undefined,
+  wanted: Narrowing,
+  fetching: Waiting & { isStale: boolean },
+): boolean {
+  const drawn = useRef('{}');
+  const asked = JSON.stringify(wanted);
+  if (!fetching.isStale) drawn.current = asked;
+  const isMarked = member !== undefined && (member.isLagging.value || drawn.current !== asked);
+  useWaiting(member, isMarked, fetching);
+  return isMarked;
+}
 
 /** Filters the other parts by all that the person has searched for, typed, picked or opened here. */
 export function useOwnChips(member: Member | undefined, { criteria, change }: Choosing, pivoting: PivotChoosing): void {

@@ -1,11 +1,11 @@
 // A table's view. It joins the person's choices, the rows that answer them and the selection, and lays out the rest.
 // It is a pivot's view too, since a table can be shown as a pivot, and a pivot's cell opens as rows.
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { joined } from '../../../data/narrowing.ts';
 import { Empty, Problem, Title } from '../../../ui/components.tsx';
 import { useHost } from '../../../ui/host.ts';
-import { useAmong, useMembership, useWaiting } from '../../../ui/linking.ts';
+import { useAmong, useMembership } from '../../../ui/linking.ts';
 import { useHandover } from '../../../ui/use-handover.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { firstLayout, type PivotChoosing, usePivotChoices } from '../../pivot/view/choices.ts';
@@ -15,8 +15,8 @@ import type { PageRow, TableViewData } from '../types.ts';
 import { type Choosing, groupFilter, nextSort, useChoices, valueLabel } from './choices.ts';
 import { type Column, columnsOf, columnWithId, titleOf } from './columns.ts';
 import { Facts } from './facts.tsx';
-import { useOwnChips, useSelectedAmong } from './linking.ts';
-import { describeQuery, narrowingOf } from './query.ts';
+import { useMarked, useOwnChips, useSelectedAmong } from './linking.ts';
+import { describeQuery, narrowingOf, type ViewQuery } from './query.ts';
 import { extentOf, type Rows, TableData, useRows } from './rows.ts';
 import { type RowPicks, useRowPicks } from './selection.ts';
 import './styles.css';
@@ -32,6 +32,8 @@ import { Chips, FilterBox, GoToRow, Toolbar } from './toolbar.tsx';
 
 /** In a shorter table, any row is a moment's scrolling away. */
 const GO_TO_FROM = 25;
+/** Its rows came with the view, so it fetches nothing. */
+const NO_QUERY: ViewQuery = {};
 const SAVED_NOTE = 'The rows stay in a database, so this saved page has only the first, as they were then.';
 const LIVE_NOTE = 'Rows are current: they come from the database as you look, and may change.';
 
@@ -47,28 +49,20 @@ export function TableView(given: ViewProps<TableViewData>): VNode {
   const opened = pivoting.isOpened && pivoting.filters;
   const outer = useMemo(() => joined([others.among, opened ? { filters: opened } : {}]), [others.among, opened]);
   const choosing = useChoices(link, columns, outer);
-  const pivot = usePivotFigures(
-    data,
-    pivoting,
-    useMemo(() => narrowingOf(choosing.query, view), [choosing.query, view]),
-  );
-  const rows = useRows(data, choosing.query);
+  const among = useMemo(() => narrowingOf(choosing.query, view), [choosing.query, view]);
+  const pivot = usePivotFigures(data, pivoting, among);
+  const showsPivot = pivoting.spec !== undefined && !pivoting.isOpened;
+  const rows = useRows(data, showsPivot ? NO_QUERY : choosing.query);
   const extent = extentOf(rows.shown, data);
   const selection = useRowPicks(data, rows.shown);
   useHandover(given, link, async (props) => {
     const next = new TableData(props);
-    await next.openAt(choosing.queryFor(columnsOf(next.view, locale)), [...rows.inView(), ...rows.shown.anchor]);
+    const query = choosing.queryFor(columnsOf(next.view, locale));
+    if (!showsPivot) await next.openAt(query, [...rows.inView(), ...rows.shown.anchor]);
     await selection.carryTo(next, () => setData(next));
   });
 
-  const showsPivot = pivoting.spec !== undefined && !pivoting.isOpened;
-  const front = showsPivot ? pivot : { ...rows, isStale: rows.stale };
-  // A change of the table's own order or layout leaves its figures those of the filters.
-  const drawnAmong = useRef(JSON.stringify({}));
-  const wantedAmong = JSON.stringify(narrowingOf(choosing.query, view));
-  if (!front.isStale) drawnAmong.current = wantedAmong;
-  const isMarked = member !== undefined && (others.isLagging || drawnAmong.current !== wantedAmong);
-  useWaiting(member, isMarked, front);
+  const isMarked = useMarked(member, among, showsPivot ? pivot : { ...rows, isStale: rows.stale });
   useOwnChips(member, choosing, pivoting);
   const unselected = useSelectedAmong(others, selection.picks, data, rows);
 
@@ -76,9 +70,11 @@ export function TableView(given: ViewProps<TableViewData>): VNode {
     if (!showsPivot) link.tell(describeQuery(rows.shown.query, extent, view, link.address));
     else link.tell(pivot.shown && describePivot(pivot.shown, pivoting, data));
   }, [link, rows.shown, extent, showsPivot, pivot.shown, pivoting.picked]);
-  // The rows behind a cell may have been grouped, which means nothing for the pivot.
-  useEffect(() => {
-    if (showsPivot && choosing.choices.grouping) choosing.change({ grouping: undefined });
+  // Groups of rows mean nothing under a pivot, and selected rows would reach an action unseen.
+  useLayoutEffect(() => {
+    if (!showsPivot) return;
+    if (choosing.choices.grouping) choosing.change({ grouping: undefined });
+    if (selection.picks.shown.size > 0 || selection.picks.waiting) selection.picks.clear();
   });
   return (
     <section class="stack">
