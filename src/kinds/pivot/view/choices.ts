@@ -84,7 +84,7 @@ export function usePivotChoices(link: PartLink, { pivot: first }: TableViewData,
     change: (change) => set(changed(spec as Spec, change, choices)),
     set,
     reset() {
-      state.value = {};
+      state.value = first ? { isArranging: true } : {};
     },
   };
 }

@@ -13,7 +13,10 @@ import { figureLabel, unitLabel } from '../labels.ts';
 import { type Axis, addsUp, type GroupedField, MAX_FIELDS, MAX_VALUES, type PivotValue, SHARES_OF } from '../types.ts';
 import { figureOf, type PivotChoosing, type Spec } from './choices.ts';
 
-const MOVE_ICONS = { rows: 'M8 3v10M4 9l4 4 4-4', columns: 'M8 13V3M4 7l4-4 4 4' };
+const MOVE_ICONS = {
+  rows: 'M4 13.5V9a4 4 0 0 1 4-4h5M10.5 2.5 13 5l-2.5 2.5',
+  columns: 'M13.5 4H9a4 4 0 0 0-4 4v5M2.5 10.5 5 13l2.5-2.5',
+};
 const OTHER = { rows: 'columns', columns: 'rows' } as const;
 const OPERATORS = Object.keys(FIGURE_NAMES) as ChosenFigure['op'][];
 /** A date that is added takes the first of these that is not in use. */
@@ -23,9 +26,11 @@ interface FieldsProps {
   columns: Column[];
   spec: Spec;
   change: PivotChoosing['change'];
+  /** Absent unless there is an author's pivot to go back to. */
+  onReset: (() => void) | undefined;
 }
 
-export function Fields({ columns, spec, change }: FieldsProps): VNode {
+export function Fields({ columns, spec, change, onReset }: FieldsProps): VNode {
   const offered = columns.filter(({ hidden }) => !hidden);
   const [chosenName, chooseName] = useState<string>();
   const [chosenOp, chooseOp] = useState<ChosenFigure['op']>('sum');
@@ -190,6 +195,18 @@ export function Fields({ columns, spec, change }: FieldsProps): VNode {
           <input type="checkbox" checked={spec.shading === true} onChange={() => change({ shading: !spec.shading })} />
           Shading
         </label>
+        {onReset && (
+          <button
+            type="button"
+            class="link"
+            onClick={() => {
+              onReset();
+              chooser.current?.focus();
+            }}
+          >
+            Reset
+          </button>
+        )}
       </div>
     </div>
   );

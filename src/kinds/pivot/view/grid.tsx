@@ -1,9 +1,10 @@
 // Draws one page of a pivot as a table whose headers and totals stay in sight.
 // biome-ignore-all lint/a11y/noNoninteractiveElementToInteractiveRole: a table is the element that a grid is made of.
 import type { HTMLAttributes, VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import { cellText } from '../../../data/values/text.ts';
 import { Icon } from '../../../ui/components.tsx';
+import { useSize } from '../../../ui/use-size.ts';
 import type { Arranged, Line } from '../arrange.ts';
 import type { Axis, Pivot, PivotSort } from '../types.ts';
 import { useGridKeys } from './keys.ts';
@@ -44,6 +45,8 @@ export function PivotGrid(props: GridProps): VNode {
   const { label, pivot, arranged, rows, columns, writers, shading, sort, picked, isStale } = props;
   const { values, figureAt, sortedBy } = arranged;
   const keys = useGridKeys();
+  const corner = useRef<HTMLTableCellElement>(null);
+  const fixed = useSize(corner);
   const shadeOf = useMemo(() => (shading ? shadesOf(arranged) : undefined), [arranged, shading]);
   const depth = pivot.layout.columns.length;
   const hasValueRow = values.length > 1 || depth === 0;
@@ -181,11 +184,19 @@ export function PivotGrid(props: GridProps): VNode {
   return (
     <div class="scroller pivot-grid" data-stale={isStale || undefined} {...keys}>
       <table role="grid" aria-label={label} aria-busy={isStale}>
-        <thead>
+        <thead style={{ '--fixed-width': `${fixed.width}px` }}>
           {headerRows.map((headers, level) => (
             <tr key={level}>
               {level === 0 && (
-                <th class="pivot-corner" scope="col" rowSpan={headerRows.length} aria-colindex={1} tabIndex={-1}>
+                <th
+                  key="corner"
+                  ref={corner}
+                  class="pivot-corner"
+                  scope="col"
+                  rowSpan={headerRows.length}
+                  aria-colindex={1}
+                  tabIndex={-1}
+                >
                   <div>
                     <Name text={pivot.looks.rows.map((look) => look.label).join(' › ') || 'All rows'} />
                   </div>

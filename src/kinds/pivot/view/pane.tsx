@@ -17,9 +17,36 @@ import { writersOf } from './writers.ts';
 import './styles.css';
 
 const NEXT_ICON = 'M6 3.5 10.5 8 6 12.5';
+const COLLAPSE_ICON = 'M4.5 2.5 8 6l3.5-3.5M4.5 13.5 8 10l3.5 3.5M3 8h10';
+const EXPAND_ICON = 'M4.5 5.5 8 2l3.5 3.5M4.5 10.5 8 14l3.5-3.5M3 8h10';
 const PAGE_ROWS = 100;
 const PAGE_FIGURES = 36;
 const AXES = ['rows', 'columns'] as const;
+
+/** For the table's toolbar. */
+export function PivotButtons({ choosing: { spec, folds, isArranging, set } }: { choosing: PivotChoosing }): VNode {
+  const isCollapsed = AXES.some((axis) => folds?.[axis]?.isCollapsed || folds?.[axis]?.except.length);
+  const fold = { isCollapsed: !isCollapsed, except: [] };
+  return (
+    <>
+      <button
+        type="button"
+        class="button pivot-arrange"
+        aria-expanded={isArranging}
+        onClick={() => set({ isArranging: !isArranging })}
+      >
+        Arrange
+      </button>
+      {AXES.some((axis) => spec?.[axis][1]) && (
+        <IconButton
+          label={isCollapsed ? 'Expand all' : 'Collapse all'}
+          path={isCollapsed ? EXPAND_ICON : COLLAPSE_ICON}
+          onClick={() => set({ folds: { rows: fold, columns: fold } })}
+        />
+      )}
+    </>
+  );
+}
 
 interface PaneProps {
   label: string;
@@ -33,7 +60,7 @@ interface PaneProps {
 }
 
 export function PivotPane({ label, columns, choosing, figures, isGiven, isMarked }: PaneProps): VNode {
-  const { picked, isOpened, isArranging, isChanged, folds, set } = choosing;
+  const { picked, isOpened, isArranging, isChanged, set } = choosing;
   const spec = choosing.spec as Spec;
   const { shown, isStale, error, retry } = figures;
   const pane = useRef<HTMLDivElement>(null);
@@ -47,12 +74,11 @@ export function PivotPane({ label, columns, choosing, figures, isGiven, isMarked
     wasOpened.current = isOpened;
   }, [isOpened]);
 
-  const isCollapsed = AXES.some((axis) => folds?.[axis]?.isCollapsed || folds?.[axis]?.except.length);
-  const fold = { isCollapsed: !isCollapsed, except: [] };
-  const button = (text: string, onClick: () => void, isExpanded?: boolean): VNode => (
-    <button type="button" class="button" aria-expanded={isExpanded} onClick={onClick}>
-      {text}
-    </button>
+  // A brush on another part marks this one as waiting, which must not cost a pass over every cell.
+  const isFaded = isStale && !isMarked;
+  const pages = useMemo(
+    () => shown && <Pages label={label} shown={shown} choosing={choosing} isStale={isFaded} />,
+    [label, shown, picked, isFaded],
   );
   return (
     <>
@@ -66,20 +92,16 @@ export function PivotPane({ label, columns, choosing, figures, isGiven, isMarked
         </div>
       )}
       <div ref={pane} class={isOpened ? 'pivot-hidden' : 'stack'}>
-        <div class="row pivot-bar">
-          <bdi class="hint">{shown && pivotText(shown.pivot, shown.arranged.values)}</bdi>
-          {AXES.some((axis) => spec[axis].length > 1) &&
-            button(isCollapsed ? 'Expand all' : 'Collapse all', () => set({ folds: { rows: fold, columns: fold } }))}
-          {isGiven && isChanged && isArranging && button('Reset', choosing.reset)}
-          {button('Arrange', () => set({ isArranging: !isArranging }), isArranging)}
-        </div>
-        {isArranging && <Fields columns={columns} spec={spec} change={choosing.change} />}
-        {error !== undefined && !isMarked && <Problem message={error} retry={retry} />}
-        {shown ? (
-          <Pages label={label} shown={shown} choosing={choosing} isStale={isStale && !isMarked} />
-        ) : (
-          error === undefined && <Loading />
+        {isArranging && (
+          <Fields
+            columns={columns}
+            spec={spec}
+            change={choosing.change}
+            onReset={isGiven && isChanged ? choosing.reset : undefined}
+          />
         )}
+        {error !== undefined && !isMarked && <Problem message={error} retry={retry} />}
+        {pages || (error === undefined && <Loading />)}
       </div>
     </>
   );
@@ -134,6 +156,7 @@ function Pages({ label, shown: { pivot, arranged }, choosing, isStale }: PagesPr
 
   return (
     <>
+      <bdi class="hint pivot-caption">{pivotText(pivot, arranged.values)}</bdi>
       <PivotGrid
         key={`${rows.first} ${columns.first}`}
         label={label}

@@ -20,8 +20,9 @@ interface ToolbarProps {
   /** Groups have no boxes for filters. */
   showsGroups: boolean;
   csv: { start(): void; unavailable: boolean };
-  /** Absent while a pivot is shown in place of the columns. */
-  onColumns: (() => void) | undefined;
+  onColumns(): void;
+  /** While a pivot is shown, its buttons take the place of those for the columns. */
+  pivotButtons: VNode | false;
   isPivoted: boolean;
   /** Makes a pivot of the table, or closes that. An author's pivot has neither. */
   onPivot: (() => void) | undefined;
@@ -32,6 +33,7 @@ export function Toolbar({
   showsGroups,
   csv,
   onColumns,
+  pivotButtons,
   isPivoted,
   onPivot,
 }: ToolbarProps): VNode {
@@ -44,13 +46,17 @@ export function Toolbar({
         value={search}
         onChange={(text) => change({ typed: { search: text, filters } })}
       />
-      <IconButton
-        label={filters ? 'Remove filters' : 'Filter columns'}
-        path={FILTER_ICON}
-        unavailable={showsGroups && !filters}
-        onClick={() => change(filters ? { typed: { search }, picked: {} } : { typed: { search, filters: {} } })}
-      />
-      {onColumns && <IconButton label="Choose columns" path={COLUMNS_ICON} opensPanel onClick={onColumns} />}
+      {pivotButtons || (
+        <>
+          <IconButton
+            label={filters ? 'Remove filters' : 'Filter columns'}
+            path={FILTER_ICON}
+            unavailable={showsGroups && !filters}
+            onClick={() => change(filters ? { typed: { search }, picked: {} } : { typed: { search, filters: {} } })}
+          />
+          <IconButton label="Choose columns" path={COLUMNS_ICON} opensPanel onClick={onColumns} />
+        </>
+      )}
       {onPivot && (
         <IconButton
           label={isPivoted ? 'Close the pivot' : 'Make a pivot'}

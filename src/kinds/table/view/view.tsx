@@ -10,7 +10,7 @@ import { useHandover } from '../../../ui/use-handover.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { firstLayout, type PivotChoosing, usePivotChoices } from '../../pivot/view/choices.ts';
 import { describePivot, type PivotFigures, pivotExport, usePivotFigures } from '../../pivot/view/figures.ts';
-import { PivotPane } from '../../pivot/view/pane.tsx';
+import { PivotButtons, PivotPane } from '../../pivot/view/pane.tsx';
 import type { PageRow, TableViewData } from '../types.ts';
 import { type Choosing, groupFilter, nextSort, useChoices, valueLabel } from './choices.ts';
 import { type Column, columnsOf, columnWithId, titleOf } from './columns.ts';
@@ -197,9 +197,10 @@ function Table(props: TableProps): VNode {
       {hasHadRows.current && (
         <Toolbar
           choosing={choosing}
-          showsGroups={showsPivot || Boolean(groups)}
+          showsGroups={Boolean(groups)}
           csv={csv}
-          onColumns={showsPivot ? undefined : () => togglePanel('Columns', innerWidth)}
+          onColumns={() => togglePanel('Columns', innerWidth)}
+          pivotButtons={showsPivot && <PivotButtons choosing={pivoting} />}
           isPivoted={pivoting.spec !== undefined}
           onPivot={view.pivot ? undefined : togglePivot}
         />
