@@ -16,8 +16,8 @@ import { type Authorize, Polls } from './polls.ts';
 import type { Updates } from './updates.ts';
 
 const MAX_REQUEST_LENGTH = 16_000;
-/** A thousand keys as long as UUIDs fit in this. */
-const MAX_HELD_LENGTH = 64_000;
+/** For a request that may list values. A thousand keys as long as UUIDs fit in this. */
+const MAX_LISTING_LENGTH = 64_000;
 const ASKS: readonly unknown[] = [
   'scene',
   'part',
@@ -68,7 +68,7 @@ function checkRequest(given: unknown): ViewRequest {
     throw new TypeError(`Invalid view request: ${cause}.`);
   };
   if (!isRecord(given)) return refuse('it is not an object');
-  const most = given.ask === 'hold' ? MAX_HELD_LENGTH : MAX_REQUEST_LENGTH;
+  const most = given.ask === 'hold' || given.ask === 'page' ? MAX_LISTING_LENGTH : MAX_REQUEST_LENGTH;
   if (jsonLength(given, most) > most) refuse(`it is longer than the limit of ${count(most, 'character')}`);
   const { handle, ask = 'scene', part = '', query = {}, slice = 0, stamp } = given;
   if (typeof handle !== 'string') refuse('handle is not a string');

@@ -15,7 +15,7 @@ import type * as Engine from './engines/table.ts';
 
 const ONLY_STARTS = `The server cannot be reached, so only the first ${MAX_CELL_LENGTH} characters of each cell count.`;
 const CHANGED = 'A row has moved or changed in the database since it was drawn. Select it again.';
-/** Characters of keys in one request, which is half of what a request may have. */
+/** Characters of keys in one request, which leaves room for the rest of its question. */
 const KEYS_LENGTH = 8_000;
 
 /** Answers the requests of pages.ts. */
