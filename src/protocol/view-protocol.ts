@@ -21,6 +21,9 @@ export const HIDDEN = '(hidden)';
 /** One answer for foreign, unknown and expired handles, so that none can be told from another. */
 export const RESULT_GONE = 'This result is not available: it may have expired. Run the tool again for a new one.';
 
+/** Why a request fails on a host that passes on neither calls nor reads. */
+export const NO_ROUTE = 'This host does not let the view fetch data from the server.';
+
 /** All that the viewer needs to start drawing. */
 export interface Scene {
   /** The hash of the page that it was made for. Any other page might misread it, and so does not draw it. */

@@ -3,6 +3,7 @@ import { messageOf } from '../base/text.ts';
 import { textOf } from '../protocol/result-text.ts';
 import {
   decodeSlice,
+  NO_ROUTE,
   RESULT_GONE,
   type Slice,
   VIEW_TOOL,
@@ -64,9 +65,5 @@ async function findRoute(request: ViewRequest): Promise<string> {
 
 function unanswered(error: unknown): never {
   if (isTimeout(error)) throw new Error('The host did not answer the request for this data.');
-  throw new Error(
-    proven
-      ? `The data could not be fetched: ${messageOf(error)}`
-      : 'This host does not let the view fetch data from the server.',
-  );
+  throw new Error(proven ? `The data could not be fetched: ${messageOf(error)}` : NO_ROUTE);
 }

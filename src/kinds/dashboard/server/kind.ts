@@ -5,7 +5,7 @@ import type { AnyContent, Kind, PartAccess } from '../../../content/kind.ts';
 import { shareRoom } from '../../../content/parts.ts';
 import { MAX_SPAN } from '../../../protocol/part.ts';
 import type { DashboardPayload, DashboardViewData } from '../types.ts';
-import { linkingOf } from './linking.ts';
+import { answerBar, describeLinking, linkingOf } from './linking.ts';
 import { shortTitleOf, tabNames, titleOfPart } from './names.ts';
 
 const MAX_COMPONENTS = 10_000;
@@ -54,6 +54,8 @@ export const dashboard: Kind<DashboardPayload<AnyContent>, DashboardViewData> = 
     return { ...frame, parts: await shareRoom(components.length, left, parent) };
   },
 
+  page: (_, request, part, signal) => answerBar(request, part, signal),
+
   parts: ({ components }) => components,
   withParts: (payload, components) => ({ ...payload, components }),
   data: ({ data }) => data,
@@ -66,7 +68,8 @@ async function summarize(payload: DashboardPayload<AnyContent>, room: number, pa
   const { components, title } = payload;
   const tabs = tabsOf(payload);
   const layout = tabs ? ' in tabs. The person sees one at a time, starting with part 0' : '';
-  const first = `${heading('Dashboard', title)}: ${count(components.length, 'part')}${layout}.`;
+  const linking = await describeLinking(payload, Math.floor(room / 3), parent);
+  const first = `${heading('Dashboard', title)}: ${count(components.length, 'part')}${layout}.${linking && ` ${linking}`}`;
   // A part's own summary gives its title, so only a tab with another name needs naming.
   const labelOf = (index: number): string => {
     const tab = tabs?.[index];

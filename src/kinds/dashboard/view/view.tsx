@@ -6,8 +6,11 @@ import { counterparts, keysOf, soleCounterparts, stemOf } from '../../../ui/coun
 import type { ViewProps } from '../../../ui/view-props.ts';
 import type { DashboardViewData } from '../types.ts';
 import { Cards } from './cards.tsx';
+import { Chips } from './chips.tsx';
+import { FilterBar } from './filter-bar.tsx';
 import { LinkedTablesContext, useLinkedTables } from './linked-part.tsx';
 import { Tabs } from './tabs.tsx';
+import './filters.css';
 import './styles.css';
 
 export function DashboardView({ view, link }: ViewProps<DashboardViewData>): VNode {
@@ -15,9 +18,15 @@ export function DashboardView({ view, link }: ViewProps<DashboardViewData>): VNo
   const names = useMemo(() => keysOf(namesIn(view, String)), [view]);
   const tables = useLinkedTables(view, link);
   const Layout = view.tabs ? Tabs : Cards;
+  const { filters } = view;
+  const filtered = filters && tables.all.find(({ members }) => members.includes(filters.path));
   return (
     <section class="dashboard" data-layout={view.tabs ? 'tabs' : 'grid'}>
       <Title text={view.title} />
+      {filtered && filters.names.length > 0 && <FilterBar names={filters.names} table={filtered} link={link} />}
+      {tables.own.map((table, index) => (
+        <Chips key={index} table={table} index={index} link={link} {...wordsFor(table.members, view)} />
+      ))}
       {view.parts.length === 0 ? (
         <Empty>This dashboard has no parts.</Empty>
       ) : (
@@ -27,6 +36,21 @@ export function DashboardView({ view, link }: ViewProps<DashboardViewData>): VNo
       )}
     </section>
   );
+}
+
+/** What a line of chips says while it has none, and its name if the dashboard has several. */
+function wordsFor(
+  members: string[],
+  { parts, titles, linked = [] }: DashboardViewData,
+): { name: string | undefined; hint: string } {
+  const isMember = parts.map(({ path }) => members.includes(path));
+  const hasChart = parts.some(({ kind }, index) => kind === 'chart' && isMember[index]);
+  const title = titles?.find((each, index) => each && isMember[index]);
+  const number = 1 + linked.findIndex((table) => table.members === members);
+  return {
+    name: linked.length > 1 ? (title ?? `Table ${number}`) : undefined,
+    hint: hasChart ? 'Click or drag in a chart to filter.' : 'No filters.',
+  };
 }
 
 let lastKey = 0;

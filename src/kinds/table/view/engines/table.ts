@@ -8,6 +8,7 @@ import { looksOf, wholeRow } from '../../page-rows.ts';
 import { gridOf, type TableViewData } from '../../types.ts';
 
 export { drawnIn, smallResult } from '../../../../data/reader/small-result.ts';
+export { barPage } from '../../../dashboard/pages.ts';
 export { figuresAmong } from '../../../metrics/pages.ts';
 export { csvOfRows } from '../../csv.ts';
 export { tablePage } from '../../pages.ts';
