@@ -20,7 +20,7 @@ export type Choice = Picked[] | Ends | null;
 /** The column as a table reads and writes it, so that a number means the same in the bar as over a table's column. */
 export function barColumn(info: ColumnInfo, locale: string): Column {
   const { total: _, ...look } = info;
-  return columnOf({ ...look, index: 0, id: info.name, width: 0, locale, isWritten: false });
+  return columnOf({ ...look, index: 0, id: info.name, askedAs: info.name, width: 0, locale, isWritten: false });
 }
 
 export function rangeType(column: Column): Ends['type'] | undefined {
