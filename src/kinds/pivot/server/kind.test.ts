@@ -115,6 +115,12 @@ test.each([
   expect(() => pivot(spec)).toThrow(cause);
 });
 
+test('of a table made from no records, it is empty', async () => {
+  expect(await summarize(pivot({ rows: ['region'], values: [sum] }, RichContent.table([])), 1800)).toContain(
+    'of 0 rows',
+  );
+});
+
 test('a figure that does not suit its column is refused by name', async () => {
   await expect(summarize(pivot({ values: [{ op: 'sum', column: 'city' }] }), 1800)).rejects.toThrow(/"city".*no sum/);
 });

@@ -76,5 +76,9 @@ export const pivot: Kind<HeldPivot, TableViewData> = {
 };
 
 function pivotOf(payload: HeldPivot, part: PartAccess): Promise<Pivot> {
-  return part.once('pivot', async () => workOutPivot(await part.table(), layoutOf(payload)));
+  return part.once('pivot', async () => {
+    const source = await part.table();
+    // A table made from no records has no columns, so no field can be at fault.
+    return workOutPivot(source, layoutOf(source.columns.length > 0 ? payload : {}));
+  });
 }
