@@ -45,6 +45,9 @@ export async function workOutPivot(
   /** Adds the cells that are so many fields deep on each axis, unless there are more than `room` of them. */
   async function addLevel(down: number, across: number, room: number, refusal: string): Promise<Answer> {
     const grouping = { keys: [...rowKeys.slice(0, down), ...columnKeys.slice(0, across)], aggregates, having: [] };
+    const isOnAxis = down === 0 || across === 0;
+    if (isOnAxis && (await plainlyExceeds(room, grouping.keys.at(-1), source, among, asking)))
+      throw new RangeError(`${refusal} ${ADVICE}`);
     const limit = Math.max(1, Math.min(room, source.live?.maxRows ?? room));
     const answer = await source.query(
       { ...among, sort: undefined, grouping, withValues: true, offset: 0, limit },
@@ -101,6 +104,23 @@ export async function workOutPivot(
     matched: total.matched,
     notes: [...notes],
   };
+}
+
+/**
+ * Whether a column of numbers or times has more than `room` values in just its first rows, as ids and timestamps do.
+ * That takes a moment, where grouping millions of such values takes seconds.
+ */
+async function plainlyExceeds(
+  room: number,
+  key: GroupKey | undefined,
+  source: TableSource,
+  among: Partial<Query>,
+  asking: Asking | undefined,
+): Promise<boolean> {
+  if (!key || key.unit || key.step || source.columns[key.column]?.type === 'text') return false;
+  const query = { ...among, grouping: undefined, sort: undefined, columns: [key.column], offset: 0, limit: 0 };
+  const first = (await source.numbers?.(query, asking))?.columns[0]?.subarray(0, 2 * MAX_CELLS);
+  return new Set(first).size > room;
 }
 
 function shortened(cell: Json): GroupName {
