@@ -10,7 +10,12 @@ import { changeText, TREND_FIGURES, trendText, verdictOf } from './wording.ts';
 /** The notes get their room first, since a figure must not be read without its doubt. */
 export function describeMetrics(first: string, metrics: Metric[], notes: string[], room: number): string {
   const last = notes.length > 0 ? `\n${clip(notes.join(' '), Math.floor(room / 2))}` : '';
-  return listWithin(first, metrics, room - last.length, summaryLine) + last;
+  const left = room - last.length;
+  // Trends, and after them changes, are left out before any metric's own figure is.
+  const withoutTrends = metrics.map((metric) => ({ ...metric, trend: undefined }));
+  const fits = (listed: Metric[]): boolean => [first, ...listed.map(summaryLine)].join('\n').length <= left;
+  const bare = withoutTrends.map((metric) => ({ ...metric, delta: undefined }));
+  return listWithin(first, [metrics, withoutTrends, bare].find(fits) ?? metrics, left, summaryLine) + last;
 }
 
 function summaryLine(metric: Metric): string {
