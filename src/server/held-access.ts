@@ -18,16 +18,16 @@ import { READ_ONLY, type Tool } from './tool.ts';
 
 const VIEW_ARGUMENTS = describedBy(
   {
-    handle: { type: 'string', description: 'The held result' },
-    ask: { type: 'string', description: 'What of it' },
-    part: { type: 'string', description: "A part's path" },
+    handle: { type: 'string', description: 'Result' },
+    ask: { type: 'string', description: 'What' },
+    part: { type: 'string', description: 'Path' },
     query: {
       type: 'object',
-      description: 'Which page, with more keys by kind',
-      properties: { offset: { type: 'integer', description: 'Items to skip' } },
+      description: 'By kind',
+      properties: { offset: { type: 'integer', description: 'To skip' } },
     },
-    slice: { type: 'integer', description: 'Of a long answer' },
-    stamp: { type: 'string', description: 'Of its first slice' },
+    slice: { type: 'integer', description: 'Index' },
+    stamp: { type: 'string', description: 'Digest' },
   },
   ['handle'],
 );
@@ -86,8 +86,8 @@ export function addHeldAccess(
     {
       name: VIEW_TOOL,
       config: {
-        title: 'Load more of a view',
-        description: `Feeds the view that the person sees. Not for the model: use ${READ_TOOL}.`,
+        title: 'Load a view',
+        description: `Feeds the view. Not for the model: use ${READ_TOOL}.`,
         inputSchema: VIEW_ARGUMENTS,
         annotations: READ_ONLY,
         _meta: { ui: { visibility: ['app'] } },

@@ -98,6 +98,36 @@ test('a filled chart is drawn', async () => {
 });
 
 test.each([
+  { dashboard: { auto: true } },
+  { dashboard: { metrics: [{ op: 'count' }], charts: [{ mark: 'bar', x: 'region' }], filters: ['placed'] } },
+  { pivot: { rows: ['region'], values: sum } },
+])('%j may be filled, or sent as JSON text', async (question) => {
+  const { ask, handle, schemaOf } = await serve(table);
+  const plain = await ask(SHOW, question);
+  expect(plain).toMatch(/^(Dashboard|Pivot)/);
+  for (const inLists of [false, true]) {
+    const all = filled(schemaOf(SHOW), { handle, ...question }, inLists);
+    expect([await ask(SHOW, all), await ask(SHOW, asJsonText(all))]).toEqual([plain, plain]);
+  }
+});
+
+test('an empty dashboard asks for one, except from a model that sends every object empty', async () => {
+  const { ask } = await serve(table);
+  const chosen = await ask(SHOW, { dashboard: { auto: true } });
+  for (const dashboard of [{}, '{}', true]) expect(await ask(SHOW, { dashboard })).toBe(chosen);
+  expect(await ask(SHOW, { dashboard: {}, pivot: {}, chart: {} })).toBe(await ask(SHOW, {}));
+  const chart = { mark: 'bar', x: 'region', y: 'total' };
+  expect(await ask(SHOW, { dashboard: {}, chart })).toBe(await ask(SHOW, { chart }));
+});
+
+test("a filter's unit comes through", async () => {
+  const { ask, handle, schemaOf } = await serve(table);
+  const filters = [{ column: 'placed', unit: 'weekday', op: '=', value: 'Tuesday' }];
+  for (const name of [READ, SHOW])
+    expect(await ask(name, filled(schemaOf(name), { handle, filters }))).toMatch(/\| 45$/m);
+});
+
+test.each([
   ['placed', { unit: 'year' }],
   ['total', { step: 50 }],
   ['region', {}],
@@ -168,7 +198,7 @@ test('our tools are described in full, in at most 9,000 characters', async () =>
     ...(schema.type === 'object' && Object.keys(schema.properties ?? {}).length === 0 ? [`${place} is empty`] : []),
     ...Object.entries(schema.properties ?? {}).flatMap(([name, each]) => [
       ...(each.description ? [] : [`${place}.${name} has no description`]),
-      ...(each.enum && !schema.required.includes(name) && each.enum[0] !== 'none'
+      ...(each.enum && !schema.required?.includes(name) && each.enum[0] !== 'none'
         ? [`${place}.${name} has no neutral value`]
         : []),
       ...faultsIn(each, `${place}.${name}`),

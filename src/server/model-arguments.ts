@@ -24,6 +24,17 @@ export function alsoTaking(object: Argument, properties: Record<string, Argument
   return object;
 }
 
+const meantWhenEmpty = new WeakSet<Argument>();
+
+/**
+ * An object for which `{}` asks for something. It still says nothing with each of its properties empty, or beside another
+ * `{}`, since that is how models fill in what they have no use for.
+ */
+export function evenIfEmpty(object: Argument): Argument {
+  meantWhenEmpty.add(object);
+  return object;
+}
+
 /** The arguments without any list of choices that comes a second time. `listed` has the lists that came before. */
 export function withChoicesOnce(properties: Record<string, Argument>, listed: Set<string>): Record<string, Argument> {
   const shortened = ({ enum: choices, items, properties: inner, ...rest }: Argument): Argument => {
@@ -36,6 +47,17 @@ export function withChoicesOnce(properties: Record<string, Argument>, listed: Se
       ...(inner && { properties: withChoicesOnce(inner, listed) }),
     };
   };
+  return Object.fromEntries(Object.entries(properties).map(([name, argument]) => [name, shortened(argument)]));
+}
+
+/** Arguments that another tool has described, with only what a model needs in order to send them. */
+export function briefly(properties: Record<string, Argument>): Record<string, Argument> {
+  const shortened = ({ description, required: _required, items, properties: inner, ...rest }: Argument): Argument => ({
+    ...rest,
+    ...(description && { description: 'Same' }),
+    ...(items && { items: shortened(items) }),
+    ...(inner && { properties: briefly(inner) }),
+  });
   return Object.fromEntries(Object.entries(properties).map(([name, argument]) => [name, shortened(argument)]));
 }
 
@@ -56,14 +78,20 @@ export function forModel(
   const schema: Argument = { type: 'object', properties, required };
   return standardSchema({ ...schema, properties: told }, (given) => {
     const entries = Object.entries(tidy(given, schema) as Fields);
+    const empty = entries.filter(([, value]) => isRecord(value) && Object.keys(value).length === 0);
+    const isMeant = (name: string): boolean =>
+      empty.length === 1 && empty[0]?.[0] === name && meantWhenEmpty.has(properties[name] as Argument);
     return Object.fromEntries(
-      entries.filter(([name, value]) => required.includes(name) || !saysNothing(value, properties[name])),
+      entries.filter(
+        ([name, value]) => required.includes(name) || isMeant(name) || !saysNothing(value, properties[name]),
+      ),
     );
   });
 }
 
 function standardSchema(schema: Argument, read: (given: unknown) => unknown): StandardSchemaWithJSON {
-  const copy = (): JsonObject => ({ ...schema }) as JsonObject;
+  const { required = [], ...rest } = schema;
+  const copy = (): JsonObject => ({ ...rest, ...(required.length > 0 && { required }) }) as JsonObject;
   return {
     '~standard': {
       version: 1,
@@ -118,14 +146,16 @@ function saysNothing(value: unknown, schema: Argument | undefined): boolean {
  * A model that must fill an object fills every property, and takes the first of each required choice. So such a choice
  * says nothing beside a required name that is empty. Where no name is required, as in a count, it says all there is.
  */
-function objectSaysNothing(value: Fields, { properties = {}, required = [] }: Argument): boolean {
+function objectSaysNothing(value: Fields, { properties, required = [] }: Argument): boolean {
+  if (!properties) return Object.keys(value).length === 0;
   const isChoice = (name: string): boolean => properties[name]?.enum !== undefined;
   const isDeclined = (name: string): boolean =>
     (value[name] === NO_CHOICE || value[name] === '') && properties[name]?.enum?.[0] === NO_CHOICE;
   if (Object.keys(value).length === 0 || required.some(isDeclined)) return true;
-  if (required.every(isChoice)) return false;
+  if (required.length > 0 && required.every(isChoice)) return false;
   return Object.entries(properties).every(([name, schema]) => {
     if (isChoice(name)) return true;
+    if (Array.isArray(value[name])) return value[name].every((item) => item === '');
     // `tidy` has dropped an optional text that was empty.
     return value[name] === undefined
       ? schema.type === 'string' && !required.includes(name)

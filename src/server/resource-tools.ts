@@ -43,7 +43,7 @@ export function resourceTools(resources: ResourceService): Tool[] {
     name: 'vitrine_read_resource',
     config: {
       title: 'Read a resource',
-      description: 'Reads a resource by a listed URI, or by a URI template with its variables filled in.',
+      description: 'Reads a listed URI, or a URI template that is filled in.',
       inputSchema: forModel(
         {
           uri: { type: 'string', description: 'The whole URI' },

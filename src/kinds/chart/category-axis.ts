@@ -62,7 +62,8 @@ function categoryScore(column: Numbers): number {
   return score;
 }
 
-function wordsOf(name: string): string[] {
+/** The words of a name such as `unitPrice` or `unit_price`, in lower case. */
+export function wordsOf(name: string): string[] {
   const spaced = name.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase();
   return spaced.match(/\p{L}+/gu) ?? [];
 }

@@ -104,7 +104,7 @@ function inStageOrder({ mark, x, y }: Fields, question: ChartQuestion): ChartQue
   return { ...question, query: { ...query, grouping: { ...grouping, inRowOrder } } };
 }
 
-function isPaged({ offset, limit }: Query): boolean {
+export function isPaged({ offset, limit }: Query): boolean {
   return offset > 0 || limit < Infinity;
 }
 
