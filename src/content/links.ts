@@ -21,6 +21,8 @@ export interface Link {
   /** The path of the innermost dashboard that has all of its members. */
   owner: string;
   members: string[];
+  /** A dashboard has the table as its `data`. */
+  isDeclared: boolean;
   /** The table's view with every row. Nothing unless that is small. */
   wholeView(): Promise<unknown>;
 }
@@ -38,13 +40,17 @@ export function linksIn(root: Placed): Link[] {
     if (!byRows.has(rows)) byRows.set(rows, []);
     byRows.get(rows)?.push(part);
   }
-  const shared = [...byRows.values()].filter((parts) => parts.length > 1 || parts[0]?.content.kind === 'dashboard');
+  const shared = [...byRows.values()].filter((parts) => parts.length > 1 || parts.some(isDashboard));
   return shared.map((parts) => {
     const [first] = parts as [Placed];
     const members = parts.map(({ path }) => path);
     const wholeView = lazy(() => wholeViewOf(first.data ?? first, WHOLE_ROOM / shared.length));
-    return { owner: commonPath(members), members, wholeView };
+    return { owner: commonPath(members), members, isDeclared: parts.some(isDashboard), wholeView };
   });
+}
+
+function isDashboard({ content }: Placed): boolean {
+  return content.kind === 'dashboard';
 }
 
 async function wholeViewOf(table: Placed, room: number): Promise<unknown> {

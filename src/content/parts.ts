@@ -116,6 +116,11 @@ export class ContentPart implements PartAccess {
     });
   }
 
+  async isFilteredByServer(): Promise<boolean> {
+    const link = this.#link();
+    return link?.isDeclared === true && !(await link.wholeView());
+  }
+
   /** Its columns are typed once, for the summary, the view and every question. */
   table(): Promise<TableSource> {
     if (this.data) return this.data.table();
@@ -176,8 +181,7 @@ export class ContentPart implements PartAccess {
     // If a database fails, the view asks for the part itself, and shows why it cannot have it.
     const part = await this.view(room).catch((error) => (this.isLive ? deferred : Promise.reject(error)));
     const { withoutRows } = this.#kind;
-    const link = withoutRows && this.#around.links().find(({ members }) => members.includes(this.path));
-    if (await link?.wholeView()) part.view = withoutRows?.(part.view);
+    if (withoutRows && part.view && (await this.#link()?.wholeView())) part.view = withoutRows(part.view);
     return jsonLength(part, room) <= room ? part : deferred;
   }
 
@@ -192,6 +196,10 @@ export class ContentPart implements PartAccess {
   async page(query: Fields, signal?: AbortSignal): Promise<unknown> {
     if (!this.#kind.page) throw new RangeError(`A part of kind ${this.content.kind} has no pages.`);
     return this.#kind.page(this.content, query, this, signal);
+  }
+
+  #link(): Link | undefined {
+    return this.#around.links().find(({ members }) => members.includes(this.path));
   }
 
   #deferred(): Part {

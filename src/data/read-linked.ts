@@ -81,3 +81,9 @@ export async function askCube(
   });
   return { cube: cubeOf(figures, indexes.size, cells), groups, notes };
 }
+
+/** The places of the rows that a narrowing keeps, in a table that is held. */
+export async function placesAmong(source: TableSource, narrowing: Fields, asking?: Asking): Promise<number[]> {
+  const query = { ...readAmong(narrowing, source.columns), columns: [], offset: 0, limit: Infinity };
+  return (await source.query(query, asking)).rows.map(({ id }) => id);
+}

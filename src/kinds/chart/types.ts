@@ -1,5 +1,6 @@
 // What the server and the view both know of a chart: its payload, its prepared form, and the keys that we add to a spec.
-import { type JsonObject, listOf, objectOf, stringOf } from '../../base/json.ts';
+import { type Json, type JsonObject, listOf, objectOf, stringOf } from '../../base/json.ts';
+import type { Cube } from '../../data/cube.ts';
 
 export interface ChartPayload<Table> {
   spec: JsonObject;
@@ -25,6 +26,45 @@ export interface PreparedChart {
   notes?: string[];
   /** Absent unless the chart is so simple that the person may change its form. */
   forms?: FormChoices;
+  /** Present if it draws a table, so that it can filter other parts and be filtered by them. */
+  linkable?: Linkable;
+}
+
+export interface Linkable {
+  /** By their names in the specification, the fields that are columns of the table just as it reads them. */
+  fields: Record<string, LinkedField>;
+  /** Its notes as they hold under any filter. */
+  notes: string[];
+  /** Each of its records is a group whose figures a cube can give. */
+  hasCube: boolean;
+  /** Its records are the rows of a held table, one for each and in their order. */
+  isRowByRow: boolean;
+  /** Present if its records are left out, for a page that has the rows. By key, the cells that the records have instead. */
+  rewritten?: Record<string, Json[]>;
+}
+
+export interface LinkedField {
+  column: string;
+  /** The table may have values past the last bin, which the chart leaves out. */
+  isCut?: true;
+  /** Each label that is not the value itself, such as `$5.00`, with its value. */
+  values?: [label: Json, value: Json][];
+}
+
+/** What a chart draws from among some of its table's rows. */
+export interface FilteredChart {
+  records: JsonObject[];
+  notes: string[];
+  /** Only if these records need another specification than all the rows do. It has the records too. */
+  spec?: JsonObject;
+}
+
+/** A chart's records with no figures, and for each run of them the cube that gives the figures under these keys. */
+export interface ChartCube {
+  records: JsonObject[];
+  runs: { keys: string[]; cube: Cube }[];
+  /** The answers had notes, which may be others for each range of steps. */
+  hasNotes: boolean;
 }
 
 export type FormMark = 'bar' | 'line' | 'area' | 'point' | 'arc';
@@ -89,6 +129,11 @@ export function datasetsOf({ data }: JsonObject): JsonObject[] {
 /** A pooled channel keeps the field and the aggregate that its author gave it. */
 export function asGiven(def: JsonObject): JsonObject {
   return { ...def, ...objectOf(def[GIVEN]) };
+}
+
+/** The records of a chart that draws a table. */
+export function recordsIn({ data }: JsonObject): JsonObject[] {
+  return listOf(objectOf(data).values) as JsonObject[];
 }
 
 export function titleOf(spec: JsonObject): string {

@@ -18,6 +18,8 @@ type Cells = CellTable['columns'][number];
 /** How a column is read again, where the chart needs another type than the column has. */
 type Retyping = 'as numbers' | 'as dates' | 'numbers as times';
 
+type Linking = Pick<Rows, 'among' | 'extents' | 'cubing'>;
+
 /** The dataset's columns with their types. `records` has its rows as they were given, unless the table does. */
 interface Typed {
   table: TableSource;
@@ -34,6 +36,7 @@ export class Dataset {
   readonly #delimiter: string | undefined;
   /** A table's rows are copied here only if the chart needs a column that the table does not have as it is. */
   #records: Records | undefined;
+  #linking: Linking = {};
   readonly #cells = new Map<string, Cells>();
   readonly #typed = new Map<string, Typed>();
 
@@ -42,8 +45,11 @@ export class Dataset {
     return new Dataset(records, records.length, zones, delimiter);
   }
 
-  static async ofTable(table: TableSource, zones: Zones): Promise<Dataset> {
-    return new Dataset(table, await table.count(), zones);
+  /** `length` is that of the whole table. `linking` goes with the rows that are read. */
+  static ofTable(table: TableSource, length: number, zones: Zones, linking: Linking = {}): Dataset {
+    const dataset = new Dataset(table, length, zones);
+    dataset.#linking = linking;
+    return dataset;
   }
 
   private constructor(source: Records | TableSource, length: number, zones: Zones, delimiter?: string) {
@@ -89,7 +95,10 @@ export class Dataset {
       const isAbsent = stepsOf(path).length > 1 && first.columns[column]?.blank;
       if (!isAbsent) fields.set(path, { column, info: columns[column] as ColumnInfo, use, wasCsv: this.wasCsv });
     }
-    return { ...allRows(table, this.length, this.zones), names: this.names, records, fields };
+    // A copy has only the rows that the filters leave, and its columns may not be those that a cube's keys mean.
+    const linking = records ? { extents: this.#linking.extents } : this.#linking;
+    const rows = allRows(table, records?.length ?? this.length, this.zones);
+    return { ...rows, ...linking, names: this.names, records, fields };
   }
 
   /** `reason` says why a table's rows have to be copied, for the error if they are too many. */
@@ -97,7 +106,10 @@ export class Dataset {
     const key = JSON.stringify([paths, [...retypings]]);
     const known = this.#typed.get(key);
     if (known) return known;
-    this.#records ??= await packRecords(allRows(this.table as TableSource, this.length, this.zones), { reason });
+    this.#records ??= await packRecords(
+      { ...allRows(this.table as TableSource, this.length, this.zones), among: this.#linking.among },
+      { reason },
+    );
     const records = this.#records;
     const cells = await this.#cellsAt(paths, records);
     const doubts = new Map<number, string | undefined>();
@@ -106,7 +118,7 @@ export class Dataset {
       const { table } = await this.#typedCopy(paths, new Map(), reason);
       const steps = stepsOf(paths[column] as string);
       const times = await numbersAsTimes(
-        allRows(table, this.length, this.zones),
+        allRows(table, records.length, this.zones),
         column,
         (row) => valueAtPath(records.at(row), steps) ?? null,
       );
@@ -124,7 +136,7 @@ export class Dataset {
     });
     const grid = {
       headers: paths.map((path) => stepsOf(path).join('.')),
-      rows: new CellTable(cells, this.length),
+      rows: new CellTable(cells, records.length),
       types,
       locales: original.map((info) => info && (info.writtenIn ?? localeOf(info))),
       ...originOf(this.#delimiter),

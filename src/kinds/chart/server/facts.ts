@@ -12,12 +12,14 @@ import { caveatsOf } from '../seen.ts';
 import { type ChartPayload, type FormChoices, isChartJs, type PreparedChart, titleOf } from '../types.ts';
 import { formsOfLayers } from '../vega/form.ts';
 import { unitsOf } from '../vega/units.ts';
+import type { Basis } from './prepare/prepare.ts';
 import { vegaLiteGrid } from './records.ts';
 import { repeatedHourDoubts, rowsNotes, statedDoubts } from './remarks.ts';
 import { seriesCaveats, seriesOverview, summarizeSeries } from './series-summary.ts';
 import { summarizeLayers } from './summary.ts';
 import { hasManyLongTexts, isTooMuchWork } from './work-estimate.ts';
 
+const BASIS = 'basis';
 const MAX_CHART_JS_POINTS = 200_000;
 const ASK_INSTEAD = 'Its records can still be questioned.';
 const NO_FIGURES = `The view draws it, but it is too much work for the server, so there are no figures for its marks. ${ASK_INSTEAD}`;
@@ -28,16 +30,38 @@ type Drawn = { layers: Layer[] } | { series: Series[] } | { failure: string };
 
 export type HeldChart = ChartPayload<AnyContent & { facts?: JsonObject }>;
 
-function prepared({ spec, data }: HeldChart, part: PartAccess): Promise<PreparedChart> {
-  return part.once('prepared', async () => {
-    if (isChartJs(spec)) return (await import('./chart-js.ts')).prepareChartJs(spec, part.zones);
-    const { prepare } = await import('./prepare/prepare.ts');
-    const chart = await prepare(spec, part.zones, await part.data?.table());
-    // A table's facts may say that its rows are one page of many. Its caution is among the chart's doubts.
-    const { caution: _, ...facts } = data?.facts ?? {};
-    if (Object.keys(facts).length === 0) return chart;
-    return { ...chart, notes: [`The rows came with ${meantJson(JSON.stringify(facts))}.`, ...(chart.notes ?? [])] };
-  });
+function prepared(held: HeldChart, part: PartAccess): Promise<PreparedChart> {
+  return part.once('prepared', () => prepareAnew(held, part));
+}
+
+/** It is kept apart from the prepared chart, which for a table in a database lasts only as long as one request. */
+export async function basisOf(held: HeldChart, part: PartAccess): Promise<Basis> {
+  let basis = part.kept.get<Basis>(BASIS);
+  if (!basis) await prepareAnew(held, part, (made) => (basis = made));
+  if (basis) return basis;
+  throw new RangeError('This chart draws no table that could be filtered.');
+}
+
+async function prepareAnew(
+  { spec, data }: HeldChart,
+  part: PartAccess,
+  onBasis?: (basis: Basis) => void,
+): Promise<PreparedChart> {
+  if (isChartJs(spec)) return (await import('./chart-js.ts')).prepareChartJs(spec, part.zones);
+  const { prepare } = await import('./prepare/prepare.ts');
+  const table = await part.data?.table();
+  const keep = (basis: Basis): void => {
+    part.kept.set(BASIS, basis, 4 * basis.shape.length);
+    onBasis?.(basis);
+  };
+  const isPooledAlways = await part.isFilteredByServer();
+  const chart = await prepare(spec, part.zones, table && { table, isPooledAlways, keep });
+  // A table's facts may say that its rows are one page of many. Its caution is among the chart's doubts.
+  const { caution: _, ...facts } = data?.facts ?? {};
+  if (Object.keys(facts).length === 0) return chart;
+  const note = `The rows came with ${meantJson(JSON.stringify(facts))}.`;
+  chart.linkable?.notes.unshift(note);
+  return { ...chart, notes: [note, ...(chart.notes ?? [])] };
 }
 
 /** The prepared chart, with notes on what its marks turn out to be. */

@@ -3,9 +3,11 @@ import type { Intake } from '../../../base/intake.ts';
 import type { Json, JsonObject } from '../../../base/json.ts';
 import { oneLine } from '../../../base/text.ts';
 import type { Kind } from '../../../content/kind.ts';
+import { withoutRows } from '../shared-rows.ts';
 import { isChartJs, type PreparedChart } from '../types.ts';
 import { unitsOf } from '../vega/units.ts';
 import { drawnGrid, type HeldChart, recordsGrid, summarize, viewOf } from './facts.ts';
+import { filteredChart } from './filtered.ts';
 import { dataNodes, recordsPacker, remoteImageIn } from './records.ts';
 
 export const chart: Kind<HeldChart, PreparedChart> = {
@@ -26,6 +28,8 @@ export const chart: Kind<HeldChart, PreparedChart> = {
   grid: recordsGrid,
   drawn: drawnGrid,
   view: (payload, _room, part) => viewOf(payload, part),
+  page: filteredChart,
+  withoutRows,
 };
 
 /** One of its layers may have data of its own, as for a rule, while the others draw a table. */

@@ -20,7 +20,7 @@ export interface Remarks {
   problems: Set<string>;
   doubts: Set<string>;
   notes: Set<string>;
-  zone?: string;
+  zone?: string | undefined;
   isReduced?: true;
   countsBeyond?: true;
 }

@@ -5,9 +5,10 @@ import { count, withSeparators } from '../../../base/text.ts';
 import { forEachIndex, runInSlices } from '../../../base/work.ts';
 import { CellTableBuilder } from '../../../data/cells/cell-table.ts';
 import { type ColumnInfo, isTemporal, type Zones } from '../../../data/column-info.ts';
-import type { ComputedColumn, Condition, Query } from '../../../data/query.ts';
+import type { ComputedColumn, Condition, GroupKey, Query } from '../../../data/query.ts';
+import type { Among } from '../../../data/read-linked.ts';
 import type { Answer, AnswerRow, NumberColumns, TableSource } from '../../../data/table-source.ts';
-import { GIVEN } from '../types.ts';
+import { type ChartCube, GIVEN } from '../types.ts';
 import { PackedRecords, type Records, stepsOf, valueAtPath, withValue } from './records.ts';
 
 const PAGE_ROWS = 10_000;
@@ -51,6 +52,19 @@ export interface Rows {
   fields: ReadonlyMap<string, Field>;
   /** The keys whose cells a written record always keeps under `GIVEN`, even where they are not changed. */
   keptAsGiven: readonly string[];
+  /** What the parts that are linked to the chart leave. Like `where`, it makes `length` an upper bound. */
+  among?: Among | undefined;
+  /** The ends of fields among all rows, whatever `among` leaves, so that bins stay where they are. */
+  extents?: Map<string, Json[]> | undefined;
+  cubing?: Cubing | undefined;
+}
+
+/** Collects a cube for each view that is pooled with figures that have one. */
+export interface Cubing {
+  /** The brushed chart's keys. Without them no cube is made, and the records are only counted. */
+  by?: GroupKey[] | undefined;
+  runs: ChartCube['runs'];
+  records: number;
 }
 
 /** A chart cannot be drawn without more rows than it may have. The message is for the author. */
@@ -71,8 +85,9 @@ export function isComputed({ table }: Rows, { column }: Field): boolean {
 }
 
 /** A query on these rows. By default it asks for all of them. */
-function queryOn({ computed, where }: Rows, query: Partial<Query>): Query {
+function queryOn({ among, computed, where }: Rows, query: Partial<Query>): Query {
   return {
+    ...among,
     ...(computed.length > 0 && { computed }),
     ...(where.length > 0 && { where: { and: where } }),
     withValues: true,
@@ -86,9 +101,13 @@ export function ask(rows: Rows, query: Partial<Query>): Promise<Answer> {
   return rows.table.query(queryOn(rows, query));
 }
 
+function isNarrowed({ where, among }: Rows): boolean {
+  return where.length > 0 || among !== undefined;
+}
+
 /** Counting takes a pass over the table, which a chart that only asks for groups does not need. */
 export async function counted(rows: Rows): Promise<Rows> {
-  return rows.where.length > 0 ? { ...rows, length: (await ask(rows, { limit: 0 })).total } : rows;
+  return isNarrowed(rows) ? { ...rows, length: (await ask(rows, { limit: 0 })).total } : rows;
 }
 
 /** The rows must be in memory. */
@@ -111,7 +130,7 @@ export async function* pagesOf(rows: Rows, query: Partial<Query>): AsyncGenerato
 /** Asks for at most `most` rows: spread evenly over a whole table in memory, and else the first. */
 export function sampleQuery(rows: Rows, most: number): Partial<Query> {
   const limit = Math.min(most, fetchLimit(rows));
-  if (rows.table.live || rows.where.length > 0) return { limit };
+  if (rows.table.live || isNarrowed(rows)) return { limit };
   if (rows.length <= most) return {};
   return { ids: Array.from({ length: most }, (_, index) => Math.floor((index * rows.length) / most)) };
 }
@@ -123,7 +142,7 @@ export async function sampleOf(rows: Rows, { column }: Field): Promise<AnswerRow
 }
 
 /** A field's cell as Vega is to get it. `at` is the cell's place in the row. */
-function writtenCell({ info, use, wasCsv }: Field, { cells, shown, values }: AnswerRow, at: number): Json {
+export function writtenCell({ info, use, wasCsv }: Field, { cells, shown, values }: AnswerRow, at: number): Json {
   const [cell = null, value = null] = [cells[at], values?.[at]];
   if (isTyped(use)) return info.type === 'number' ? finiteOrNull(value) : value;
   // Blanks, nulls and missing cells are one group. Among numbers or dates, a label such as TBD is a group of its own.
@@ -141,7 +160,9 @@ export function finiteOrNull(value: Json | undefined): number | null {
  * Gives the label that a record would have for a group's value, such as `$5.00` for 5. That is how the first row with the
  * value spells it.
  */
-export async function labelsFor(rows: Rows, field: Field, values: readonly Json[]): Promise<(value: Json) => Json> {
+export async function labelsFor(given: Rows, field: Field, values: readonly Json[]): Promise<(value: Json) => Json> {
+  // A label stays the same under any filter of a linked part.
+  const rows = { ...given, among: undefined };
   const labels = new Map<Json, Json>();
   const learn = (page: AnswerRow[]): void => {
     for (const row of page) {

@@ -3,12 +3,15 @@
 
 import { bin as chooseBins, utcFloor, type TimeUnit as VegaTimeUnit } from 'vega';
 import { type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
+import { memo } from '../../../../base/kept.ts';
 import { TextMap } from '../../../../base/text-map.ts';
 import { runInSlices } from '../../../../base/work.ts';
-import { isTemporal } from '../../../../data/column-info.ts';
+import { type ColumnInfo, isTemporal } from '../../../../data/column-info.ts';
+import { MAX_CUBE_CELLS } from '../../../../data/cube.ts';
 import { MemorySource } from '../../../../data/memory/memory-source.ts';
 import { binNotes, doubtNotes } from '../../../../data/messages.ts';
 import type { Aggregate, AggregateOperator, Grouping, GroupKey, GroupUnit } from '../../../../data/query.ts';
+import { stepOf } from '../../../../data/read-linked.ts';
 import type { AnswerRow } from '../../../../data/table-source.ts';
 import { zoneNamed } from '../../../../data/values/calendar.ts';
 import { clockOf } from '../../clock.ts';
@@ -68,6 +71,8 @@ export interface Group {
   figures: (number | null)[];
   /** For each figure that is a mean, how many values it is of. */
   weights: number[];
+  /** In a cube, the step of the brushed chart that the group's rows are in. */
+  step?: Json[];
 }
 
 /**
@@ -133,19 +138,24 @@ export async function signKey(rows: Rows, path: string): Promise<Key | undefined
   return { path, splits: [{ step }], placeOf: (value) => Number(Number(value) < 0) };
 }
 
-const extents = new WeakMap<Rows, Json[]>();
+const ownExtents = memo((_: Rows) => new Map<string, Json[]>());
 
 /** One query finds the least and the greatest of every field that is used as a number, since a heat map needs two. */
 async function extentOf(rows: Rows, field: Field): Promise<[number | null, number | null]> {
   const fields = [...rows.fields.values()].filter(({ info, use }) => info.type === 'number' && use !== 'label');
-  if (!extents.has(rows)) {
+  const known = rows.extents ?? ownExtents(rows);
+  const name = JSON.stringify([rows.computed, rows.where, fields.map(({ info }) => info.name)]);
+  if (!known.has(name)) {
     const aggregates = fields.flatMap(({ column }) =>
       (['min', 'max'] as const).map((op) => ({ op, name: `${op} ${column}`, column })),
     );
-    const answer = await ask(rows, { grouping: { keys: [], aggregates, having: [] }, limit: 1 });
-    extents.set(rows, answer.rows[0]?.values ?? []);
+    const answer = await ask(
+      { ...rows, among: undefined },
+      { grouping: { keys: [], aggregates, having: [] }, limit: 1 },
+    );
+    known.set(name, answer.rows[0]?.values ?? []);
   }
-  const [ends, at] = [extents.get(rows), 2 * fields.indexOf(field)];
+  const [ends, at] = [known.get(name), 2 * fields.indexOf(field)];
   return [finiteOrNull(ends?.[at]), finiteOrNull(ends?.[at + 1])];
 }
 
@@ -167,6 +177,7 @@ export async function groupsOf(
   const fine = await askGroups(rows, keys, figures, needsOrder || !rows.table.live);
   const groups = fine && merged(fine.groups, figures);
   if (groups) return { groups, notes: fine.notes };
+  if (rows.cubing?.by) return undefined;
   const regrouped = keys.some(({ placeOf }) => placeOf) ? await groupsByPlace(rows, keys, figures) : undefined;
   return regrouped && { groups: regrouped, notes: fine?.notes ?? [] };
 }
@@ -251,6 +262,13 @@ async function askGroups(rows: Rows, keys: Key[], figures: Figure[], inRowOrder:
     return first;
   });
 
+  const { by } = rows.cubing ?? {};
+  const firstStep = queryKeys.length;
+  for (const key of by ?? []) {
+    queryKeys.push(key);
+    for (const remark of binNotes(key, rows.table.columns[key.column] as ColumnInfo)) known.add(remark);
+  }
+
   const aggregates: Aggregate[] = [];
   /** Gives the figure's place in a row of the answer. */
   const add = (op: AggregateOperator, path?: string): number => {
@@ -262,7 +280,7 @@ async function askGroups(rows: Rows, keys: Key[], figures: Figure[], inRowOrder:
   const weightsAt = figures.map(({ op, of }) => (op === 'mean' ? add('count', of) : -1));
   if (queryKeys.length + aggregates.length === 0) add('count');
 
-  const limit = Math.min(MAX_GROUPS, fetchLimit(rows));
+  const limit = Math.min(by ? MAX_CUBE_CELLS : MAX_GROUPS, fetchLimit(rows));
   const answered: AnswerRow[][] = [];
   const notes = new Set<string>();
   const grouping = { keys: queryKeys, aggregates, having: [], inRowOrder };
@@ -285,6 +303,7 @@ async function askGroups(rows: Rows, keys: Key[], figures: Figure[], inRowOrder:
       places: keys.map((key, at) => placeIn(key, values[at])),
       figures: figuresAt.map((at) => finiteOrNull(row.values?.[at])),
       weights: weightsAt.map((at) => Number(row.values?.[at] ?? 0)),
+      ...(by && { step: stepOf(row, by, firstStep) }),
     };
   });
   return { groups, notes: [...notes] };
@@ -319,7 +338,7 @@ function merged(groups: Group[], figures: Figure[]): Group[] | undefined {
   const canMerge = figures.every(({ op }) => /^(count|sum|mean|min|max)$/.test(op));
   const byPlace = new TextMap<Group>();
   for (const group of groups) {
-    const place = JSON.stringify(group.places);
+    const place = JSON.stringify([group.places, group.step]);
     const first = byPlace.get(place);
     if (first && !canMerge) return undefined;
     if (first) mergeInto(first, group, figures);

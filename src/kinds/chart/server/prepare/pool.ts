@@ -3,15 +3,17 @@
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { oneLine } from '../../../../base/text.ts';
 import { typeNoun } from '../../../../data/column-info.ts';
+import { type CubeCell, cubeOf, piecesOf } from '../../../../data/cube.ts';
 import { AGGREGATE_OPERATORS } from '../../../../data/query.ts';
 import { GIVEN, POOLED } from '../../types.ts';
 import { channelName } from '../../vega/readers.ts';
+import { PATHS } from '../../vega/scene.ts';
 import { type Channel, channelsOf, markOf, sizeChannel, type Unit, unescaped } from '../../vega/units.ts';
 import { canonicalPath, pathTo, stepsOf, withValue } from '../records.ts';
 import type { Rows } from '../rows.ts';
 import { cannotDo } from '../run-vega.ts';
 import { fieldRead, isDatum, nodesIn } from './expressions.ts';
-import { type Figure, groupsOf, type Key, keyFor, signKey } from './groups.ts';
+import { type Figure, type Group, type Groups, groupsOf, type Key, keyFor, signKey } from './groups.ts';
 
 const ALIASES: Record<string, string> = { average: 'mean', valid: 'count' };
 /** Vega-Lite gives these channels up to 10 bins, and the others up to 6. */
@@ -24,6 +26,9 @@ const TOO_MANY_GROUPS = 'it has too many groups';
 
 /** Why a chart needs the rows themselves, in words that follow "since". */
 export type Reason = string;
+
+/** What follows the order of the rows, if anything does. Under a linked part's filters, names keep the order that they had. */
+type Order = 'of marks' | 'of names' | false;
 
 interface Pooled {
   records: JsonObject[];
@@ -48,7 +53,7 @@ export async function poolByTransform(rows: Rows, unit: Unit, transforms: JsonOb
   const measures = listOf(given.aggregate).map(objectOf);
   const figures = measures.map(({ op, field }, index) => figureOf(rows, op, field, `$${index}`));
   const needsOrder = drawsInOrder(unit) || transforms.slice(at + 1).some((each) => readsOrder(each, given));
-  const pooled = await pool(rows, keys, figures, needsOrder);
+  const pooled = await pool(rows, keys, figures, needsOrder && 'of marks');
   const overPooled = measures.map((each, index) => ({ ...each, op: identityFor(each.op), field: `$${index}` }));
   if (typeof pooled !== 'string') transforms.splice(0, at + 1, ...keyMakers, { ...given, aggregate: overPooled });
   return pooled;
@@ -115,7 +120,12 @@ export async function poolByEncoding(rows: Rows, unit: Unit, keyMakers: JsonObje
     // What is under zero is stacked downwards.
     keys.push((await signKey(rows, path)) ?? cannotGroup(stacked[0].def));
   }
-  const pooled = await pool(rows, keys, figures, drawsInOrder(unit));
+  const pooled = await pool(
+    rows,
+    keys,
+    figures,
+    drawsInOrder(unit) && (PATHS.includes(unit.mark) ? 'of marks' : 'of names'),
+  );
   if (typeof pooled === 'string') return pooled;
   unit.spec = { ...unit.spec, mark: copy.mark };
   unit.encoding = copy.encoding;
@@ -239,18 +249,40 @@ function identityFor(op: Json | undefined): string {
   return /^(count|valid|distinct)$/.test(String(op)) ? 'sum' : op === 'stdev' ? 'mean' : String(op);
 }
 
+/** Adds a cube of the figures to those of `rows.cubing`, and gives its groups with no figures of their own. */
+async function cubedGroups(rows: Rows, keys: Key[], figures: PlacedFigure[]): Promise<Groups | undefined> {
+  const pieces = figures.flatMap(({ op, of }) => piecesOf({ op })?.map((piece) => ({ op: piece.op, of })) ?? []);
+  const found = await groupsOf(rows, keys, [{ op: 'count' }, ...pieces]);
+  if (!found) return undefined;
+  const indexes = new Map<string, number>();
+  const groups: Group[] = [];
+  const cells = found.groups.map(({ step = [], figures: [count, ...own], ...group }): CubeCell => {
+    const name = JSON.stringify(group.places);
+    if (!indexes.has(name)) indexes.set(name, groups.push({ ...group, figures: [] }) - 1);
+    return { group: indexes.get(name) as number, step, rows: count as number, pieces: own };
+  });
+  const cube = cubeOf(figures, groups.length, cells);
+  rows.cubing?.runs.push({ keys: figures.map(({ path }) => stepsOf(path)[0] as string), cube });
+  return { groups, notes: found.notes };
+}
+
 async function pool(
   rows: Rows,
   askedKeys: (Key | Reason)[],
   askedFigures: (PlacedFigure | Reason)[],
-  needsOrder: boolean,
+  order: Order,
 ): Promise<Pooled | Reason> {
   const reason = [...askedKeys, ...askedFigures].find((each) => typeof each === 'string');
   if (reason) return reason;
   const [keys, figures] = [askedKeys as Key[], askedFigures as PlacedFigure[]];
   const overAll = figures.filter(({ over }) => !over);
-  const found = await groupsOf(rows, keys, overAll, needsOrder);
+  const found = rows.cubing?.by
+    ? await cubedGroups(rows, keys, overAll)
+    : await groupsOf(rows, keys, overAll, order !== false);
   if (!found) return TOO_MANY_GROUPS;
+  // A cube gives its figures under plain keys, and keeps no order of rows.
+  const hasCube = overAll.every(({ op, path }) => piecesOf({ op }) && stepsOf(path).length === 1);
+  if (rows.cubing && hasCube && order !== 'of marks') rows.cubing.records += found.groups.length;
   const paths = [...keys, ...overAll].map(({ path }) => stepsOf(path));
   const records = found.groups.map((group) => {
     let record: Json = { [POOLED]: true };
@@ -260,7 +292,8 @@ async function pool(
   });
 
   for (const { over, ...figure } of figures) {
-    if (!over) continue;
+    // Under a linked part's filters, the marks stay in the order that they have among all rows.
+    if (!over || rows.among) continue;
     const wider = await groupsOf(rows, [over], [figure]);
     if (!wider) return TOO_MANY_GROUPS;
     const byPlace = new Map(wider.groups.map(({ places, figures: [value] }) => [places[0], value]));

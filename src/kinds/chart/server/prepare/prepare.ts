@@ -6,8 +6,9 @@ import { MAX_WHOLE_PART_BYTES } from '../../../../base/limits.ts';
 import { Packed, unpack } from '../../../../base/packed.ts';
 import { count, oneLine } from '../../../../base/text.ts';
 import type { Zones } from '../../../../data/column-info.ts';
+import type { Among } from '../../../../data/read-linked.ts';
 import type { TableSource } from '../../../../data/table-source.ts';
-import { GIVEN, type PreparedChart } from '../../types.ts';
+import { type FilteredChart, GIVEN, type PreparedChart, recordsIn } from '../../types.ts';
 import { allViews, transformsOf, unitsOf, valuesOf } from '../../vega/units.ts';
 import { Dataset } from '../dataset.ts';
 import {
@@ -20,10 +21,19 @@ import {
   remoteImageIn,
   stepsOf,
 } from '../records.ts';
-import { captionDoubts, doubtsAcross, finishRemarks, newRemarks, remarkOnCells, statedDoubts } from '../remarks.ts';
-import { fetchLimit, listRecords, type Rows, sampleQuery, TooManyRows } from '../rows.ts';
+import {
+  captionDoubts,
+  doubtsAcross,
+  finishRemarks,
+  newRemarks,
+  type Remarks,
+  remarkOnCells,
+  statedDoubts,
+} from '../remarks.ts';
+import { type Cubing, fetchLimit, listRecords, type Rows, sampleQuery, TooManyRows } from '../rows.ts';
 import { readAsGiven } from './expressions.ts';
 import { escapeNames, givenChannels, madeBy, usesOf } from './fields.ts';
+import { linkedFields } from './linked-fields.ts';
 import { MAX_WHOLE_INTERACTIVE, reduce } from './reduce.ts';
 import { type Preparation, resolveFields } from './resolve-fields.ts';
 import { readAsTimes, usesUtc, writeLiteralsInZone } from './times.ts';
@@ -32,27 +42,41 @@ import { readAsTimes, usesUtc, writeLiteralsInZone } from './times.ts';
 const TABLE_DATA = '$table';
 const MEASURED_ROWS = 200;
 
+/** The table that a specification draws if it has no data. */
+export interface ChartTable {
+  table: TableSource;
+  /** It is pooled however few its rows, so that a cube can give its figures while another chart is brushed. */
+  isPooledAlways?: boolean;
+  /** Gets what `prepareAmong` needs. */
+  keep?(basis: Basis): void;
+}
+
+/** What was settled from all of a table's rows, and stays so under any filter: types, orders, bins and the like. */
+export interface Basis {
+  /** The specification before its records were written. */
+  root: JsonObject;
+  /** The same after that, as JSON and without the records. */
+  shape: string;
+  zones: Zones;
+  zone: string | undefined;
+  length: number;
+  extents: Map<string, Json[]>;
+  isReduced: boolean;
+  hasCube: boolean;
+}
+
 /**
- * `table` is what the specification draws if it has no data. It rejects only if that cannot be asked: a fault in the
- * specification is told by `problems` or by the drawing. Preparing twice changes nothing.
+ * It rejects only if the table cannot be asked: a fault in the specification is told by `problems` or by the drawing.
+ * Preparing twice changes nothing.
  */
-export async function prepare(given: JsonObject, asked: Zones, table?: TableSource): Promise<PreparedChart> {
+export async function prepare(given: JsonObject, asked: Zones, of?: ChartTable): Promise<PreparedChart> {
+  const { table, isPooledAlways = false } = of ?? {};
   let root = copyOutsideData(table ? { ...given, data: { name: TABLE_DATA } } : given) as JsonObject;
   const zones = usesUtc(root) ? { timeZone: 'UTC', processTimeZone: asked.processTimeZone ?? asked.timeZone } : asked;
-  const datasetsOf = datasetFinder(zones, table && (await Dataset.ofTable(table, zones)));
+  const linking = { extents: new Map<string, Json[]>(), cubing: { runs: [], records: 0 } };
+  const own = table && Dataset.ofTable(table, await table.count(), zones, linking);
+  const datasetsOf = datasetFinder(zones, own);
   const remarks = newRemarks();
-  const preparationOf = (): Preparation => {
-    const datasets = datasetsOf(root);
-    const [units, nodes] = [unitsOf(root), [...datasets.keys()]];
-    return {
-      root,
-      zones,
-      remarks,
-      datasets,
-      uses: usesOf(units, nodes),
-      givenUses: usesOf(units, nodes, givenChannels),
-    };
-  };
 
   const all = [...datasetsOf(root).values()];
   escapeNames(root, [...all.flatMap(({ names }) => names), ...madeBy(unitsOf(root).flatMap(transformsOf))]);
@@ -61,28 +85,88 @@ export async function prepare(given: JsonObject, asked: Zones, table?: TableSour
     if (Object.keys(encoding).length > 0) spec.encoding = structuredClone(encoding);
   for (const view of allViews(root)) if (view.layer) delete view.encoding;
   try {
-    await resolveFields(unitsOf(root), preparationOf());
+    await resolveFields(unitsOf(root), preparationOf(root, zones, remarks, datasetsOf));
     // No rows are fetched for a chart that asks for what its table lacks.
     if (table && remarks.problems.size > 0) return { problems: [...remarks.problems] };
     // Each repeat of a large chart is reduced by itself.
     const isLarge = all.some(
       ({ length }) => length > Math.min(MAX_WHOLE_INTERACTIVE, table?.live?.maxRows ?? Infinity),
     );
-    if (isLarge && allViews(root).some(({ repeat }) => repeat)) root = withoutRepeats(root);
-    await writeRecords(preparationOf());
+    if ((isLarge || isPooledAlways) && allViews(root).some(({ repeat }) => repeat)) root = withoutRepeats(root);
+    const resolved = own && (copyOutsideData(root) as JsonObject);
+    const preparation = preparationOf(root, zones, remarks, datasetsOf);
+    const read = await readAll(preparation);
+    const lasting = [...remarks.notes];
+    for (const rows of read.values()) {
+      await remarkOnCells(rows, remarks, root);
+      for (const doubt of doubtsAcrossFolds(root, rows)) remarks.doubts.add(doubt);
+    }
+    const counted = [...remarks.notes].slice(lasting.length);
+    const rows = own && read.get(own);
+    const fields = rows && table && (await linkedFields(root, rows, table));
+    const isReduced = await writeRecords(preparation, read, { own, reduces: isPooledAlways ? 'always' : 'if large' });
+
+    const image = table && remoteImageIn(root);
+    if (image) remarks.problems.add(`The chart loads "${oneLine(image, 100)}", but a view has no network.`);
+    for (const doubt of [...(table?.cautions ?? []), ...statedDoubts(root)]) remarks.doubts.add(doubt);
+    const shape = own && shapeOf(root);
+    captionDoubts(root, remarks.doubts);
+    const chart = { spec: root, ...finishRemarks(remarks) };
+    if (!own || !resolved || !shape || !fields) return chart;
+
+    const { zone } = remarks;
+    const hasCube = isReduced && linking.cubing.records === recordsIn(root).length;
+    of?.keep?.({
+      root: resolved,
+      shape,
+      zones,
+      zone,
+      length: own.length,
+      extents: linking.extents,
+      isReduced,
+      hasCube,
+    });
+    const { notes = [] } = finishRemarks({ ...remarks, notes: new Set([...lasting, ...counted.map(ofAllRows)]) });
+    return { ...chart, linkable: { fields, notes, hasCube, isRowByRow: !isReduced && !table?.live } };
   } catch (error) {
     if (error instanceof TooManyRows) return { problems: [error.message, ...remarks.problems] };
     throw error;
   }
-  const image = table && remoteImageIn(root);
-  if (image) remarks.problems.add(`The chart loads "${oneLine(image, 100)}", but a view has no network.`);
-  for (const doubt of [...(table?.cautions ?? []), ...statedDoubts(root)]) remarks.doubts.add(doubt);
-  captionDoubts(root, remarks.doubts);
-  return { spec: root, ...finishRemarks(remarks) };
 }
 
+function ofAllRows(note: string): string {
+  return `Before filtering: ${note.charAt(0).toLowerCase()}${note.slice(1)}`;
+}
+
+/** The records that a chart draws from among some of its table's rows. With `cubing`, they have no figures. */
+export async function prepareAmong(
+  { shape, zones, zone, length, extents, isReduced, ...basis }: Basis,
+  table: TableSource,
+  among: Among,
+  cubing?: Cubing,
+): Promise<FilteredChart> {
+  const root = copyOutsideData(basis.root) as JsonObject;
+  const own = Dataset.ofTable(table, length, zones, { among, extents, cubing });
+  const remarks = { ...newRemarks(), zone };
+  const preparation = preparationOf(root, zones, remarks, datasetFinder(zones, own));
+  await writeRecords(preparation, await readAll(preparation), { own, reduces: isReduced ? 'always' : 'never' });
+  return { records: recordsIn(root), notes: [...remarks.notes], ...(shapeOf(root) !== shape && { spec: root }) };
+}
+
+function shapeOf({ data: _, ...spec }: JsonObject): string {
+  return JSON.stringify(spec);
+}
+
+function preparationOf(root: JsonObject, zones: Zones, remarks: Remarks, datasetsOf: DatasetFinder): Preparation {
+  const datasets = datasetsOf(root);
+  const [units, nodes] = [unitsOf(root), [...datasets.keys()]];
+  return { root, zones, remarks, datasets, uses: usesOf(units, nodes), givenUses: usesOf(units, nodes, givenChannels) };
+}
+
+type DatasetFinder = (root: JsonObject) => Map<JsonObject, Dataset>;
+
 /** Gives the dataset of each `data` node. Each set of records is read once, however many views name it. */
-function datasetFinder(zones: Zones, ofTable: Dataset | undefined): (root: JsonObject) => Map<JsonObject, Dataset> {
+function datasetFinder(zones: Zones, ofTable: Dataset | undefined): DatasetFinder {
   const byValues = new Map<unknown, Dataset | undefined>();
   const datasetOf = (data: JsonObject, root: JsonObject): Dataset | undefined => {
     if (data.name === TABLE_DATA) return ofTable;
@@ -103,23 +187,30 @@ function datasetFinder(zones: Zones, ofTable: Dataset | undefined): (root: JsonO
   };
 }
 
-/** Puts plain records in each `data`. */
-async function writeRecords(preparation: Preparation): Promise<void> {
-  const { root, datasets, givenUses, remarks } = preparation;
-  const named = objectOf(root.datasets);
+async function readAll({ datasets, givenUses }: Preparation): Promise<Map<Dataset, Rows>> {
   const all = new Map<Dataset, Rows>();
   for (const dataset of new Set(datasets.values())) all.set(dataset, await dataset.read(givenUses));
-  for (const rows of all.values()) {
-    await remarkOnCells(rows, remarks, root);
-    for (const doubt of doubtsAcrossFolds(root, rows)) remarks.doubts.add(doubt);
-  }
+  return all;
+}
+
+/** Puts plain records in each `data`. `own` is the chart's table, and the answer says whether that was reduced. */
+async function writeRecords(
+  preparation: Preparation,
+  all: ReadonlyMap<Dataset, Rows>,
+  { own, reduces }: { own: Dataset | undefined; reduces: 'always' | 'if large' | 'never' },
+): Promise<boolean> {
+  const { root, datasets, remarks } = preparation;
+  const named = objectOf(root.datasets);
   const keptAsGiven = rewriteExpressions(preparation, [...all.values()]);
+  let isReduced = false;
 
   for (const [dataset, read] of all) {
     const rows = { ...read, keptAsGiven };
     const nodes = [...datasets.keys()].filter((data) => datasets.get(data) === dataset);
-    const reduced = await reduce(rows, nodes, preparation);
+    const when = dataset === own ? reduces : 'if large';
+    const reduced = when === 'never' ? undefined : await reduce(rows, nodes, preparation, when === 'always');
     if (reduced) remarks.isReduced = true;
+    if (reduced && dataset === own) isReduced = true;
     const values = reduced ?? (await allRecords(rows));
     for (const data of nodes) {
       if (data.name === TABLE_DATA) delete data.name;
@@ -133,6 +224,7 @@ async function writeRecords(preparation: Preparation): Promise<void> {
   for (const [name, values] of Object.entries(named)) if (values instanceof Packed) named[name] = [];
   for (const data of Object.values(dataNodes(root)).flat())
     if (data.values instanceof Packed) data.values = unpack(data.values);
+  return isReduced;
 }
 
 /** Makes the expressions suit the records that Vega will have. Gives the keys whose cells those must keep as given. */

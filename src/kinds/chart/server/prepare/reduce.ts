@@ -2,10 +2,11 @@
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { count, oneLine } from '../../../../base/text.ts';
 import { LOSS_SENTENCES } from '../../layers.ts';
+import { POOLED } from '../../types.ts';
 import { allViews, transformsOf, type Unit, unitsOf } from '../../vega/units.ts';
 import { Dataset } from '../dataset.ts';
 import { dataNodes, stepsOf } from '../records.ts';
-import { counted, FEW_ROWS, fetchLimit, listRecords, type Rows } from '../rows.ts';
+import { counted, FEW_ROWS, fetchLimit, listRecords, type Rows, TooManyRows } from '../rows.ts';
 import { streamThrough } from '../run-vega.ts';
 import { compileTransforms } from './compile.ts';
 import { eachObject, fieldRead, isDatum, nodesIn } from './expressions.ts';
@@ -35,11 +36,15 @@ interface Transformed {
   notes: string[];
 }
 
-/** The records for all views of one dataset, which are changed to suit. Nothing if the dataset must go whole. */
+/**
+ * The records for all views of one dataset, which are changed to suit. Nothing if the dataset must go whole. With
+ * `isWanted` it is reduced wherever it can be, however few its rows.
+ */
 export async function reduce(
   given: Rows,
   nodes: JsonObject[],
   preparation: Preparation,
+  isWanted: boolean,
 ): Promise<JsonObject[] | undefined> {
   // If a database has more rows than it may give, the listing fails with the reason.
   const whole = (reason: Reason): Promise<JsonObject[]> | undefined =>
@@ -47,7 +52,7 @@ export async function reduce(
   const { root, remarks } = preparation;
   const params = allViews(root).flatMap((view) => listOf(view.params).filter(isObject));
   const mostWhole = Math.min(params.length > 0 ? MAX_WHOLE_INTERACTIVE : FEW_ROWS, fetchLimit(given));
-  if (given.length <= mostWhole) return undefined;
+  if (given.length <= mostWhole && !isWanted) return undefined;
   const isParsed = nodes.some(({ format }) => /"(date|utc):/.test(JSON.stringify(format ?? null)));
   if (isParsed) return whole('it parses dates by a pattern');
   if (dataNodes(root).lookups.some((data) => nodes.includes(data))) return whole('a lookup reads them');
@@ -73,7 +78,8 @@ export async function reduce(
     all.push({ ...reduced, notes: [...before.notes, ...reduced.notes] });
   }
   const total = all.reduce((sum, { records }) => sum + records.length, 0);
-  if (total >= rows.length && rows.length <= fetchLimit(rows)) return undefined;
+  const isPooled = isWanted && all.every(({ records }) => records.every((record) => record[POOLED]));
+  if (total >= rows.length && rows.length <= fetchLimit(rows) && !isPooled) return undefined;
 
   for (const view of units.flatMap(({ path }) => path)) delete view.transform;
   return all.flatMap(({ records, mark, encoding, transform, notes, beyond }, index) => {
@@ -99,7 +105,9 @@ async function transformed(
   const { rows, rest, notes } = await compileTransforms(given, transforms, uses);
   if (rest.length === 0) return { rows, notes };
   const records = await streamThrough(await counted(rows), rest, params, uses);
-  return records && { rows: await Dataset.ofRecords(records, rows.zones).read(uses), notes };
+  return (
+    records && { rows: { ...(await Dataset.ofRecords(records, rows.zones).read(uses)), extents: rows.extents }, notes }
+  );
 }
 
 /** Changes the unit's encoding and `transforms` to suit what it gives. */
@@ -119,6 +127,7 @@ async function reduceUnit(
     transform: transforms,
     notes: pooled?.notes ?? [],
   };
+  if (!pooled && given.cubing?.by) throw new TooManyRows('The cube has too many cells.');
   if (pooled && (pooled.records.length <= FEW_ROWS || transforms.length > 0))
     return { ...result, records: pooled.records };
 
