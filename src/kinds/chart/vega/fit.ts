@@ -22,6 +22,8 @@ const MAX_LAYOUTS = 5;
 export interface FittedChart extends RunningChart {
   /** Its bars lie sideways only because their names had no room under them. */
   isTurned: boolean;
+  /** Chooses anew which labels of marks have room, after the records have changed. */
+  refitLabels(): Promise<void>;
 }
 
 interface Layout {
@@ -39,7 +41,7 @@ export async function runFitted(spec: JsonObject, setting: Setting, options?: Ru
   for (let tried = 1; ; tried++) {
     const given = layout.isTurned ? swapped(spec) : spec;
     let pass!: LayoutPass;
-    let fitters: Fitter[] = [];
+    let [fitters, labels]: [Fitter[], Fitter[]] = [[], []];
     const laid = laidOut(given, layout);
     if (fieldTitle) titleCompositeMarks(laid, fieldTitle);
     setLinesApart(laid, look);
@@ -50,14 +52,18 @@ export async function runFitted(spec: JsonObject, setting: Setting, options?: Ru
         pass = new LayoutPass(compiled, normalized, given, setting);
         finishTitles(pass);
         writeValues(pass);
-        fitters = [...nameFitters(pass), ...legendFitters(pass), ...signFitters(pass), ...valueLabelFitters(pass)];
+        fitters = [...nameFitters(pass), ...legendFitters(pass), ...signFitters(pass)];
+        labels = valueLabelFitters(pass);
         dotLonePoints(pass);
         options?.patch?.(compiled, normalized);
       },
     });
-    const lacking = await settle(running, pass, fitters);
+    const lacking = await settle(running, pass, [...fitters, ...labels]);
     const next = tried < MAX_LAYOUTS && nextLayout(running, pass, layout, lacking);
-    if (!next) return { ...running, isTurned: layout.isTurned === true };
+    const refitLabels = async (): Promise<void> => {
+      if (labels.filter((fitter) => fitter(running.view)).length > 0) await pass.redo(running.view);
+    };
+    if (!next) return { ...running, isTurned: layout.isTurned === true, refitLabels };
     running.view.finalize();
     layout = next;
   }

@@ -2,9 +2,11 @@
 import type { Json, JsonObject } from '../../../base/json.ts';
 import type { Grid } from '../../../data/table-source.ts';
 import { hexOf, type Look } from '../look.ts';
+import type { Linkable } from '../types.ts';
+import type { LinkKey, Pick } from './picks.ts';
 
 /** A pointer that moved further than this since it went down was dragged. */
-const CLICK_PIXELS = 4;
+export const CLICK_PIXELS = 4;
 
 /** The canvas of a saved picture has this many pixels for each of the page's. */
 export const DENSITY = 2;
@@ -49,6 +51,25 @@ export interface Surroundings {
   /** Gets what the person has done in the legend, such as `hidden "North"`, or an empty text. */
   onLegend(changes: string): void;
   onLink(url: string): void;
+  /** Present if the chart is linked to other parts. */
+  linked: LinkedSurroundings | undefined;
+}
+
+export interface LinkedSurroundings {
+  fields: Linkable['fields'];
+  /** Gets all that the person has picked, which shows only once it comes back through `showPicks`. */
+  onPick(picks: Pick[], isDragging: boolean): void;
+}
+
+/** The side of a drawing that other parts filter, and by which it filters them. */
+export interface LinkedDrawing {
+  /** What a mark, or a range of marks, is picked by. */
+  keys: LinkKey[];
+  showPicks(picks: Pick[]): void;
+  /** Draws these records, or with none those of all rows. With `fitsAxes`, the axes of figures follow them. */
+  showRecords(records: JsonObject[] | undefined, fitsAxes: boolean): void;
+  /** Sentences on where the marks that are drawn now do not show what their figures say. */
+  caveats(): string[];
 }
 
 /** A mark or a legend entry that the keyboard can visit. */
@@ -76,6 +97,9 @@ export interface Drawing {
   ranges(): Ranges;
   /** An axis that is left out is taken whole. With none, the range is cleared. */
   selectRanges(ranges: Ranges): void;
+  /** For a range that keeps to steps: moves it by one of them, or moves only its end. */
+  stepRange?(axis: Axis, by: number, resize: boolean): void;
+  linked?: LinkedDrawing;
   /** What it draws now, as the model reads it. */
   grid(): Grid & { rows: Json[][] };
   toSvg(): Promise<string>;

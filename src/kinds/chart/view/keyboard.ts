@@ -80,6 +80,7 @@ export class ChartKeyboard {
   }
 
   #move(axis: Axis, by: number, resize: boolean): void {
+    if (this.#drawing.stepRange) return void this.#drawing.stepRange(axis, by, resize);
     const ranges = this.#drawing.ranges();
     this.#drawing.selectRanges({ ...ranges, [axis]: stepped(ranges[axis], by, resize) });
   }

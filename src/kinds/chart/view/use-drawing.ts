@@ -11,7 +11,14 @@ import { useSize } from '../../../ui/use-size.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import type { Look } from '../look.ts';
 import { isChartJs, type PreparedChart, titleOf } from '../types.ts';
-import { type ChartEngine, type Chosen, type Drawing, type Memory, painted } from './drawing.ts';
+import {
+  type ChartEngine,
+  type Chosen,
+  type Drawing,
+  type LinkedSurroundings,
+  type Memory,
+  painted,
+} from './drawing.ts';
 import { selectionOf } from './selection.ts';
 
 const TOUCHES = ['pointerdown', 'click', 'keydown', 'input', 'wheel'];
@@ -32,7 +39,8 @@ export function useDrawing(
   frame: RefObject<HTMLElement | null>,
   given: PreparedChart,
   link: PartLink,
-): Drawn & { legendChanges: string } {
+  linked: LinkedSurroundings | undefined,
+): Drawn & { isCurrent: boolean; legendChanges: string } {
   const chart = useUntilChanged(given);
   const isOfChartJs = chart.spec !== undefined && isChartJs(chart.spec);
   const host = useHost();
@@ -84,6 +92,7 @@ export function useDrawing(
       onSelect: selectable ? onSelect : undefined,
       onLegend: (changes: string): unknown => wanted && setLegendChanges(changes),
       onLink,
+      linked,
     };
     const engine = loadEngine<ChartEngine>(isOfChartJs ? 'chartjs' : 'vega');
     const drawing = kept.ended.then(async () => {
@@ -107,8 +116,8 @@ export function useDrawing(
         () => {},
       );
     };
-  }, [frame, chart, width, height, colors, host.locale, selectable, kept]);
-  return { ...drawn, legendChanges: isOfChartJs ? legendChanges : '' };
+  }, [frame, chart, width, height, colors, host.locale, selectable, kept, linked !== undefined]);
+  return { ...drawn, isCurrent: drawn.chart === chart, legendChanges: isOfChartJs ? legendChanges : '' };
 }
 
 /** In fullscreen, a chart that is the only part, or the only one in its tab, takes the rest of the screen. */

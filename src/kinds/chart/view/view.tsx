@@ -13,14 +13,19 @@ import { ChartKeyboard } from './keyboard.ts';
 import { FormItems, Menu, MenuItem } from './menu.tsx';
 import { SAVERS } from './pictures.ts';
 import { useDrawing } from './use-drawing.ts';
+import { useFilteredChart } from './use-filtered-chart.ts';
+import { useLinkedDrawing, usePicks } from './use-linked.ts';
 import './styles.css';
 
 export function ChartView({ view, link }: ViewProps<PreparedChart>): VNode {
-  const { chart, form, told, choose } = useForm(view, link);
+  const filtering = useFilteredChart(view, link);
+  const { chart, form, told, choose } = useForm(filtering.chart, link);
   const { spec, forms, problems = [] } = chart;
-  const notes = [...(chart.doubts ?? []), ...(chart.notes ?? [])].join(' ');
   const frame = useRef<HTMLDivElement>(null);
-  const { drawing, stage, error, legendChanges } = useDrawing(frame, chart, link);
+  const picking = usePicks(filtering.membership, chart, link);
+  const { drawing, stage, error, isCurrent, legendChanges } = useDrawing(frame, chart, link, picking.surroundings);
+  const linked = useLinkedDrawing(frame, isCurrent ? drawing : undefined, filtering, picking.picks, link);
+  const notes = [...(chart.doubts ?? []), ...(linked.notes ?? chart.notes ?? [])].join(' ');
   const [visited, setVisited] = useState('');
   const last = useRef<ChartKeyboard>(undefined);
   const keyboard = useMemo(
@@ -30,12 +35,12 @@ export function ChartView({ view, link }: ViewProps<PreparedChart>): VNode {
   last.current = keyboard;
   const title = titleOf(spec ?? {});
   const inLegend = legendChanges && `In the legend of the ${heading('chart', title)}, the person has ${legendChanges}.`;
-  const changes = [told, inLegend].filter(Boolean).join('\n');
+  const changes = [told, inLegend, linked.told].filter(Boolean).join('\n');
   useLayoutEffect(() => link.tell(changes ? (room) => clip(changes, room) : undefined), [link, changes]);
   const { offers } = useHost();
   const { GridView } = useNested();
   const [showsData, setShowsData] = useState(false);
-  const grid = useMemo(() => showsData && !drawing?.empty && drawing?.grid(), [showsData, drawing]);
+  const grid = useMemo(() => showsData && !drawing?.empty && drawing?.grid(), [showsData, drawing, linked.told]);
   const [saveError, setSaveError] = useState<string>();
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -66,6 +71,11 @@ export function ChartView({ view, link }: ViewProps<PreparedChart>): VNode {
             {forms && form && (
               <FormItems forms={forms} form={drawing.isTurned ? { ...form, isSideways: true } : form} choose={choose} />
             )}
+            {linked.fitting && (
+              <MenuItem onClick={linked.fitting.toggle}>
+                {linked.fitting.isOn ? 'Keep the axes still' : 'Fit the axes to the filters'}
+              </MenuItem>
+            )}
             <MenuItem onClick={() => setShowsData(!showsData)}>{showsData ? 'Hide data' : 'Show data'}</MenuItem>
             {(offers.download ? Object.entries(SAVERS) : []).map(([format, save]) => (
               <MenuItem key={format} onClick={() => report(save(drawing, title || 'chart', notes))}>
@@ -83,7 +93,7 @@ export function ChartView({ view, link }: ViewProps<PreparedChart>): VNode {
       {notes && <p class="hint">{notes}</p>}
       {saveError && <Problem message={saveError} />}
       {grid && <GridView grid={grid} />}
-      {error ? <Problem message={error} /> : spec && !drawing && <Loading />}
+      {error ? <Problem message={error} /> : view.spec && !drawing && <Loading />}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 // Draws a Vega-Lite specification, with tooltips, and reports what the person chooses in it.
 
-import type { NumberLocale, TooltipHandler } from 'vega';
+import { changeset, type NumberLocale, type TooltipHandler } from 'vega';
 import { Handler } from 'vega-tooltip';
 import { isObject, type Json, type JsonObject, listOf, objectOf } from '../../../../base/json.ts';
 import { clip } from '../../../../base/text.ts';
@@ -9,17 +9,39 @@ import { clamp } from '../../../../ui/clamp.ts';
 import { isRepeat } from '../../../../ui/gestures.ts';
 import { gridOfLayers } from '../../layers.ts';
 import { layersAsSeen } from '../../seen.ts';
+import { recordsIn } from '../../types.ts';
 import { runFitted } from '../../vega/fit.ts';
 import { readLayers } from '../../vega/marks.ts';
 import { type Datum, type Item, marksIn, rootOf } from '../../vega/scene.ts';
 import { lookFor } from '../../vega/theme.ts';
 import { channelsOf, nameIn, type Unit, unitsOf, valuesOf } from '../../vega/units.ts';
-import { type Chosen, DENSITY, type Drawing, painted, pick, type Surroundings, watchDrags } from '../drawing.ts';
+import {
+  type Chosen,
+  DENSITY,
+  type Drawing,
+  painted,
+  pick,
+  type Ranges,
+  type Surroundings,
+  watchDrags,
+} from '../drawing.ts';
 import { brushesOf } from '../vega/brushes.ts';
-import { highlighter, markAt, markId, marksShown, pickedIn, type SeenLayer, seenIn, stopsOf } from '../vega/marks.ts';
+import { LinkedChart, openLegends, withNamedRecords } from '../vega/linked-chart.ts';
+import {
+  highlighter,
+  type LayerItems,
+  markAt,
+  markId,
+  marksShown,
+  pickedIn,
+  type SeenLayer,
+  seenIn,
+  stopsOf,
+} from '../vega/marks.ts';
 import { AuthorsRecords, withoutOurKeys } from '../vega/records.ts';
-import { selectedIn, selectionsOf, withBrush } from '../vega/selections.ts';
+import { type SelectionContents, selectedIn, selectionsOf, withBrush } from '../vega/selections.ts';
 import { carryOver, inputsOf, restore, type SavedChoices, stateOf } from '../vega/state.ts';
+import { Stillness } from '../vega/stillness.ts';
 
 /** SVG keeps text sharp and readable by assistive tools, but slows down past this many marks. */
 const MAX_SVG_MARKS = 3_000;
@@ -28,17 +50,25 @@ const MAX_SVG_MARKS = 3_000;
 type SavedState = SavedChoices & { shown: JsonObject[] };
 
 export async function draw(container: HTMLElement, given: JsonObject, surroundings: Surroundings): Promise<Drawing> {
-  const { locale, zone, isReduced, memory, onSelect, onLink } = surroundings;
+  const { locale, zone, isReduced, memory, onSelect, onLink, linked } = surroundings;
   const look = lookFor(given, surroundings.look, painted);
   const authors = new AuthorsRecords();
+  const stillness = linked && new Stillness(given);
+  // A chart that filters other parts by its x axis has a brush of its own for that.
+  const isLinkedOnX = Object.hasOwn(linked?.fields ?? {}, String(objectOf(objectOf(given.encoding).x).field));
+  const brushed = onSelect && !isLinkedOnX ? withBrush(given) : given;
   const running = await runFitted(
-    withTooltips(onSelect ? withBrush(given) : given),
+    withTooltips(linked ? withNamedRecords(brushed) : brushed),
     { ...surroundings, look },
     {
       hover: true,
       locale: { number: numberLocale(locale) } as never,
       tooltip: tooltipHandler(),
-      patch: (compiled) => authors.follow(compiled),
+      patch(compiled, normalized) {
+        authors.follow(compiled);
+        stillness?.patch(compiled);
+        if (linked) openLegends(compiled, normalized, linked.fields);
+      },
     },
   );
   await running.show(container, marksAtMost(given) > MAX_SVG_MARKS ? 'canvas' : 'svg');
@@ -49,7 +79,6 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
   const selections = declared.filter(({ isTransient }) => !isTransient);
   const brushes = brushesOf(running, selections);
   if (memory.state) await (memory.isOfOtherData ? carryOver : restore)(running, brushes, memory.state as SavedChoices);
-  const canPick = onSelect !== undefined && selections.every(({ isRange }) => isRange);
   const highlight = highlighter(view, container);
 
   // Only the author's parameters can change what is drawn.
@@ -60,19 +89,48 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
     return read;
   }
 
+  const link =
+    linked &&
+    stillness &&
+    new LinkedChart(container, running, stillness, {
+      ...linked,
+      zone,
+      layers,
+      mayDrag: !declared.some(({ isRange, isTransient }) => isRange && isTransient),
+      recordsFor: (records = recordsIn(given)) => authors.replace(records),
+      onRedrawn() {
+        read = undefined;
+      },
+      onChosen: () => report(),
+      onCleared() {
+        for (const { name } of selections)
+          view.change(
+            `${nameIn('', name)}_store`,
+            changeset().remove(() => true),
+          );
+        setBrushes({});
+      },
+    });
+  const filters = link?.keys.length ? link : undefined;
+  const canPick = !filters && onSelect !== undefined && selections.every(({ isRange }) => isRange);
+
   if (memory.isOfOtherData && memory.picked.size > 0) {
     const found = pickedIn(layers(), memory.picked, (memory.state as Partial<SavedState> | undefined)?.shown);
     memory.picked = new Set(found.flatMap(({ layer, indexes }) => indexes.map((at) => markId(layers(), layer, at))));
   }
 
   function chosen(): Chosen | undefined {
+    const own = filters?.selected();
+    if (own) return chosenOf([], [own]);
     const isActive =
       memory.picked.size > 0 || selections.some(({ name }) => view.data(`${nameIn('', name)}_store`).length > 0);
     const all = isActive ? layers() : [];
     const selected = selections.flatMap((selection) => selectedIn(view, all, selection, surroundings) ?? []);
     const picked = pickedIn(all, memory.picked);
     highlight(picked);
-    if (picked.length + selected.length === 0) return undefined;
+    return picked.length + selected.length > 0 ? chosenOf(picked, selected) : undefined;
+  }
+  function chosenOf(picked: LayerItems[], selected: SelectionContents[]): Chosen {
     const items = [...picked, ...selected.flatMap((each) => each.items)];
     const records = items.flatMap(({ layer, indexes }) => indexes.map((index) => layer.records[index] as Datum));
     return {
@@ -105,28 +163,33 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
   }
   onSelect?.(chosen());
 
-  const selectRanges: Drawing['selectRanges'] = (ranges) => {
+  function setBrushes(ranges: Ranges): void {
     for (const [index, brush] of brushes.entries()) brush.set(index === 0 ? ranges : {});
     void view.runAsync();
-  };
+  }
   const endsDrag = watchDrags(container);
   view.addEventListener('click', (event, hit) => {
     const [click, item] = [event as MouseEvent, (hit ?? undefined) as Item | undefined];
     if (typeof item?.href === 'string' && !isRepeat(click)) onLink(item.href);
-    if (!canPick || endsDrag(click)) return;
+    if (endsDrag(click)) return;
+    filters?.click(click, item);
+    if (!canPick) return;
     const { left, top } = container.getBoundingClientRect();
     pick(memory.picked, markAt(view, layers(), item, [click.clientX - left, click.clientY - top]), click);
-    if (memory.picked.size > 0) selectRanges({});
+    if (memory.picked.size > 0) setBrushes({});
     report();
   });
   view.addEventListener('dblclick', () => {
     memory.picked.clear();
+    filters?.clear();
     report();
   });
 
   // A finger that drags a range must not scroll the page instead.
-  const axes = brushes[0]?.axes ?? [];
-  if (declared.some(({ isRange }) => isRange)) container.style.touchAction = axes.join() === 'x' ? 'pan-y' : 'none';
+  const stepped = filters?.axes.length ? filters : undefined;
+  const axes = stepped?.axes ?? brushes[0]?.axes ?? [];
+  if (stepped || declared.some(({ isRange }) => isRange))
+    container.style.touchAction = axes.join() === 'x' ? 'pan-y' : 'none';
   // Vega gives a brush, or a mark with no items, a role but no name.
   for (const unnamed of container.querySelectorAll('[role="graphics-symbol"]:not([aria-label])'))
     unnamed.setAttribute('aria-hidden', 'true');
@@ -137,11 +200,13 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
       /_brush(_bg)?$/.test(name ?? '') ? items : [],
     );
     highlight([]);
+    filters?.fade(false);
     for (const item of outlines) item.opacity = 0;
     try {
       return await take();
     } finally {
       for (const item of outlines) item.opacity = undefined;
+      filters?.fade(true);
       chosen();
     }
   }
@@ -153,17 +218,23 @@ export async function draw(container: HTMLElement, given: JsonObject, surroundin
       !marksIn(rootOf(view)).some(
         ({ role, name, items }) => role === 'mark' && name?.endsWith('marks') && items.length > 0,
       ),
-    chooses: canPick || selections.some(({ isRange }) => !isRange),
+    chooses: canPick || filters !== undefined || selections.some(({ isRange }) => !isRange),
     isTurned: running.isTurned,
     axes,
     stops: () => stopsOf(running, container),
     ranges: () => brushes[0]?.get() ?? {},
-    selectRanges,
+    selectRanges(ranges) {
+      filters?.clear();
+      setBrushes(ranges);
+    },
+    stepRange: stepped && ((axis, by, resize) => stepped.step(axis, by, resize)),
+    linked: link,
     grid: () => gridOfLayers(layersAsSeen(readLayers(running, zone))),
     toSvg: () => withoutChoices(running.toSvg),
     toCanvas: () => withoutChoices(() => view.toCanvas(DENSITY)),
     destroy() {
       isDestroyed = true;
+      link?.destroy();
       const shown = memory.picked.size > 0 ? pickedIn(layers(), memory.picked).flatMap(marksShown) : [];
       memory.state = { ...stateOf(running, brushes), shown } satisfies SavedState;
       view.finalize();

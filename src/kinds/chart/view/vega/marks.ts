@@ -13,7 +13,7 @@ import type { Stop } from '../drawing.ts';
 
 /** A click this near to a small mark counts as on it. */
 const REACH_PIXELS = 12;
-const FADED = 0.3;
+export const FADED = 0.3;
 
 /** A layer with only the marks that are seen, which are all that can be chosen. */
 export interface SeenLayer extends SceneLayer {
@@ -47,25 +47,35 @@ export function marksShown({ layer, indexes }: LayerItems): JsonObject[] {
   return rows.map((row) => Object.fromEntries(layer.columns.map(({ name }, column) => [name, row[column] ?? null])));
 }
 
-/** The mark that was hit, or of a line the point that is nearest. */
 export function markAt(
   view: View,
   layers: SceneLayer[],
   hit: Item | undefined,
-  [x, y]: [number, number],
+  point: [number, number],
 ): string | undefined {
+  const found = itemAt(view, layers, hit, point);
+  return found && markId(layers, found.layer, found.index);
+}
+
+/** The mark that was hit, or of a line the point that is nearest. */
+export function itemAt(
+  view: View,
+  layers: SceneLayer[],
+  hit: Item | undefined,
+  [x, y]: [number, number],
+): { layer: SceneLayer; index: number } | undefined {
   const isOnPath = hit !== undefined && PATHS.includes(hit.mark.marktype);
   let nearest: { layer: SceneLayer; index: number; distance: number } | undefined;
   for (const layer of layers) {
     for (const [index, item] of layer.items.entries()) {
-      if (item === hit && !isOnPath) return markId(layers, layer, index);
+      if (item === hit && !isOnPath) return { layer, index };
       const [left, top] = pointOn(item, view);
       const distance = Math.hypot(left - x, hit?.mark.marktype === 'area' ? 0 : top - y);
       const isInReach = isOnPath ? item.mark === hit.mark : distance <= REACH_PIXELS;
       if (isInReach && distance < (nearest?.distance ?? Infinity)) nearest = { layer, index, distance };
     }
   }
-  return nearest && markId(layers, nearest.layer, nearest.index);
+  return nearest;
 }
 
 /** A mark has another id in another form of its chart, so those that show the same as one of `shown` count too. */

@@ -12,15 +12,15 @@ const OUR_KEY = /^(\$(given|pooled|unit|place|stackPlace|members|(empties)?\d+)|
 
 export class AuthorsRecords {
   readonly #records: JsonObject[] = [];
+  /** How many of them came with the specification. */
+  #followed: number | undefined;
 
   /** Numbers each record of a compiled specification, and has each aggregate keep the records of its groups. */
   follow(compiled: Spec): void {
     this.#records.length = 0;
     for (const data of compiled.data ?? []) {
       if (!('values' in data && Array.isArray(data.values)) || data.name.endsWith('_store')) continue;
-      data.values = data.values.map((record: Json) =>
-        isObject(record) ? { ...record, [PLACE]: this.#records.push(record) - 1 } : record,
-      );
+      data.values = this.#numbered(data.values);
     }
     for (const transform of transformsIn(compiled)) {
       if (transform.type !== 'aggregate' || !Array.isArray(transform.ops) || transform.ops.length === 0) continue;
@@ -30,6 +30,19 @@ export class AuthorsRecords {
         as: [...(transform.as as unknown[]), MEMBERS],
       });
     }
+  }
+
+  /** Numbered copies of records that take the place of those from the last call. */
+  replace(records: Json[]): Json[] {
+    this.#followed ??= this.#records.length;
+    this.#records.length = this.#followed;
+    return this.#numbered(records);
+  }
+
+  #numbered(records: Json[]): Json[] {
+    return records.map((record) =>
+      isObject(record) ? { ...record, [PLACE]: this.#records.push(record) - 1 } : record,
+    );
   }
 
   /** In the author's order and form. Nothing if a transform has lost track of any. */

@@ -68,7 +68,7 @@ type TimeContext = Pick<Surroundings, 'zone' | 'isReduced'>;
 /** A field's selected values in two forms: as a program takes them, and as a person reads them. */
 type Written = [exact: Json, readable: Json];
 
-interface SelectionContents {
+export interface SelectionContents {
   items: LayerItems[];
   fields: JsonObject;
   readable: JsonObject;
@@ -158,7 +158,7 @@ function withoutUnseen(values: unknown[], field: string, seen: Datum[], unseen: 
   return values.filter((value) => shown.has(value?.valueOf()) || !hidden.has(value?.valueOf()));
 }
 
-function plainValues(
+export function plainValues(
   values: unknown[],
   isSpan: boolean,
   reader: Reader | undefined,

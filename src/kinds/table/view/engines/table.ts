@@ -7,6 +7,7 @@ import type { Grid, TableSource } from '../../../../data/table-source.ts';
 import { looksOf, wholeRow } from '../../page-rows.ts';
 import { gridOf, type TableViewData } from '../../types.ts';
 
+export { placesAmong } from '../../../../data/read-linked.ts';
 export { drawnIn, smallResult } from '../../../../data/reader/small-result.ts';
 export { barPage } from '../../../dashboard/pages.ts';
 export { figuresAmong } from '../../../metrics/pages.ts';
