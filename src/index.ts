@@ -14,7 +14,13 @@ export type { ReadRequest, Registration, TemplateReadRequest } from './resources
 export { NoContentError, NotFoundError, TemplateMismatchError } from './resources/errors.ts';
 export type { AutoOptions, BytesOptions, FileOptions } from './rich-content/auto.ts';
 export type { RichDict } from './rich-content/dict.ts';
-export { type ChartOptions, type PivotOptions, RichContent, RichContentKind } from './rich-content/rich-content.ts';
+export {
+  type ChartOptions,
+  type MetricsOptions,
+  type PivotOptions,
+  RichContent,
+  RichContentKind,
+} from './rich-content/rich-content.ts';
 export type { VitrineOptions } from './server/core.ts';
 export type { Source } from './server/source.ts';
 export { Vitrine } from './server/vitrine.ts';

@@ -6,7 +6,8 @@ import { count, messageOf, oneLine } from '../../../base/text.ts';
 import type { AnyContent, Kind, PartAccess } from '../../../content/kind.ts';
 import { termsOf } from '../../../data/figures.ts';
 import { formatKind, readFormat } from '../../../data/format.ts';
-import { AGGREGATE_OPERATORS, type Figure, type Term } from '../../../data/query.ts';
+import type { Figure } from '../../../data/query.ts';
+import { FIGURE_KEYS, readFigure } from '../../../data/read-figure.ts';
 import type { Grid } from '../../../data/table-source.ts';
 import { describeMetrics, gridOf } from '../for-model.ts';
 import { figuresAmong, metricsPage } from '../pages.ts';
@@ -38,24 +39,12 @@ export const metrics: Kind<Payload, MetricsViewData> = {
         ? value
         : intake.expected('a number or a string', given);
     };
-    const choice =
-      <Choice extends string>(choices: readonly Choice[]) =>
-      (given: unknown): Choice =>
-        choices.find((each) => each === given) ?? intake.expected(`one of ${choices.join(', ')}`, given);
-    const term = (given: Fields): Term => {
-      const op = intake.required(given, 'op', choice(AGGREGATE_OPERATORS));
-      if (op === 'count') return { op, ...intake.optional(given, 'column', intake.string) };
-      return { op, column: intake.required(given, 'column', intake.string) };
-    };
     const figure = (given: unknown): Figure =>
-      intake.item(given, ['op', 'column', 'per'], (keys) => ({
-        ...term(keys),
-        ...intake.optional(keys, 'per', (per) => intake.item(per, ['op', 'column'], term)),
-      }));
+      intake.objectWith(given, FIGURE_KEYS, (keys) => readFigure(keys, intake));
     const byPeriod = (given: unknown): TrendInput =>
-      intake.item(given, ['column', 'unit'], (keys) => ({
+      intake.objectWith(given, ['column', 'unit'], (keys) => ({
         column: intake.required(keys, 'column', intake.string),
-        unit: intake.required(keys, 'unit', choice(TREND_UNITS)),
+        unit: intake.required(keys, 'unit', intake.oneOf(TREND_UNITS)),
       }));
     const most = (given: unknown): number => {
       const value = intake.json(given);
@@ -137,13 +126,13 @@ export const metrics: Kind<Payload, MetricsViewData> = {
   },
 };
 
-function hasAnyKey(value: unknown, keys: string[]): value is Fields {
+function hasAnyKey(value: unknown, keys: readonly string[]): value is Fields {
   return isRecord(value) && keys.some((key) => key in value);
 }
 
 /** Other objects, such as a `Date`, stand for a number or a text. */
 function isFigure(value: unknown): value is Fields {
-  return hasAnyKey(value, ['op', 'column', 'per']);
+  return hasAnyKey(value, FIGURE_KEYS);
 }
 
 function comesFromData({ value }: MetricInput): boolean {
