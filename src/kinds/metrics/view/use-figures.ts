@@ -1,7 +1,6 @@
 // Keeps the figures of linked metrics those of the filters, and tells the model of them.
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import type { Json, JsonObject } from '../../../base/json.ts';
-import { figuresIn } from '../../../data/cube.ts';
+import type { JsonObject } from '../../../base/json.ts';
 import { type Narrowing, narrows } from '../../../data/narrowing.ts';
 import { type Membership, useMembership, useWaiting } from '../../../ui/linking.ts';
 import { type Asker, useFiltered } from '../../../ui/use-filtered.ts';
@@ -9,18 +8,8 @@ import type { PartLink } from '../../../ui/view-props.ts';
 import { openWhole } from '../../dashboard/view/whole-table.ts';
 import type { TableViewData } from '../../table/types.ts';
 import { describeMetrics } from '../for-model.ts';
-import { figuresOverTime, startsOf } from '../periods.ts';
-import { type Figures, type Metric, type MetricsCube, type MetricsViewData, metricsOf, type Plan } from '../types.ts';
-
-/** What of a tile is still of other filters: all of it, or its trend and its change. */
-export type Awaited = 'value' | 'trend' | undefined;
-
-interface Answer {
-  figures: Figures[];
-  notes: string[];
-  /** By plan, for an answer from a cube. The notes of such an answer may be about other rows too. */
-  awaited?: Awaited[];
-}
+import { type Metric, type MetricsCube, type MetricsViewData, metricsOf } from '../types.ts';
+import { type Answer, type Awaited, fromCube } from './from-cube.ts';
 
 export interface ShownMetrics extends Pick<Answer, 'notes'> {
   metrics: Metric[];
@@ -92,37 +81,4 @@ function askerOf(
     askCube: (among, by, signal) => link.page({ ...among, by } as JsonObject, signal),
     fromCube: (cube, keeps) => fromCube(plans, cube, keeps, JSON.parse(member?.among.peek() ?? '{}')),
   };
-}
-
-function fromCube(
-  plans: Plan[],
-  { pieces, notes }: MetricsCube,
-  keeps: (step: Json[]) => boolean,
-  { filters }: Narrowing,
-): { answer: Answer; isComplete: boolean } {
-  const values = new Map<number, number | null>();
-  const overTime = new Map<number, Omit<Figures, 'value'>>();
-  for (const piece of pieces) {
-    const groups = figuresIn(piece.cube, keeps);
-    for (const [index, which] of piece.plans.entries()) {
-      const plan = plans[which] as Plan;
-      if (!piece.places || !plan.periods) {
-        values.set(which, groups[0]?.figures[index] ?? null);
-        continue;
-      }
-      const series = startsOf(plan.periods).map((): number | null => null);
-      for (const [group, { rows, figures }] of groups.entries()) {
-        const place = piece.places[group] as number;
-        if (rows > 0 && place >= 0 && place < series.length) series[place] = figures[index] ?? null;
-      }
-      overTime.set(which, figuresOverTime(plan, series, filters));
-    }
-  }
-  const figures = plans.map((_, which) => ({ value: values.get(which) ?? null, ...overTime.get(which) }));
-  const awaited = plans.map(({ periods }, which): Awaited => {
-    if (!values.has(which)) return 'value';
-    return periods && !overTime.has(which) ? 'trend' : undefined;
-  });
-  const isComplete = notes.length === 0 && !awaited.some(Boolean);
-  return { answer: { figures, notes, ...(!isComplete && { awaited }) }, isComplete };
 }

@@ -8,9 +8,10 @@ import { useSize } from '../../../ui/use-size.ts';
 import type { ViewProps } from '../../../ui/view-props.ts';
 import { type Metric, type MetricsViewData, metricsOf, type Plan, percentDone } from '../types.ts';
 import { changeText, directionOf, figureText, MAX_TEXT_LENGTH, trendText, valueText, verdictOf } from '../wording.ts';
+import type { Awaited } from './from-cube.ts';
 import { isFigure, rowDivisions, tilesAcross, widestFigure } from './layout.ts';
 import { Sparkline } from './sparkline.tsx';
-import { type Awaited, useFigures } from './use-figures.ts';
+import { useFigures } from './use-figures.ts';
 import './styles.css';
 
 const BATCH = 48;
