@@ -1,11 +1,17 @@
+import { execFile } from 'node:child_process';
+import { writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { RichContent } from 'mcp-vitrine';
 import { sqlSource } from 'mcp-vitrine/sql';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openActing } from '../../../../test/support/acting.ts';
 import { violationsIn } from '../../../../test/support/axe.ts';
 import { pageWidth } from '../../../../test/support/boxes.ts';
-import { many, openView } from '../../../../test/support/browser.ts';
+import { many, openPage, openView } from '../../../../test/support/browser.ts';
 import { startDuckdb } from '../../../../test/support/engines/duckdb.ts';
+import { scratchFolder } from '../../../../test/support/scratch.ts';
 import { openWithWidgetState } from '../../../../test/support/widget-state.ts';
 
 const revenue = { op: 'sum', column: 'total' };
@@ -223,4 +229,38 @@ test('one Try again serves all the parts that failed', async () => {
   await button('Try again').click();
   await sees('1,000 of 4,000 rows');
   await figures(view).toContain('1,000');
+});
+
+test('a saved page links, with no server', async () => {
+  const folder = await scratchFolder();
+  const [server, saved] = [join(folder, 'server.mjs'), join(folder, 'view.html')];
+  const from = (name) => JSON.stringify(import.meta.resolve(name));
+  await writeFile(
+    server,
+    `import { McpServer } from ${from('@modelcontextprotocol/server')};
+    import { StdioServerTransport } from ${from('@modelcontextprotocol/server/stdio')};
+    import { RichContent, Vitrine } from ${JSON.stringify(resolve('dist/index.js'))};
+    const vitrine = new Vitrine();
+    vitrine.registerTool('board', {}, () => RichContent.fromDict(${JSON.stringify(boardOf(held(4_000)))}));
+    await vitrine.attach(new McpServer({ name: 'board', version: '1' })).connect(new StdioServerTransport());`,
+  );
+  await promisify(execFile)(process.execPath, [
+    'dist/cli.js',
+    'call',
+    'board',
+    '--html',
+    saved,
+    '--',
+    process.execPath,
+    server,
+  ]);
+  const page = await openPage({ offline: true, hasTouch: true });
+  await page.goto(pathToFileURL(saved).href);
+  const view = page.frameLocator('.frame');
+  await view.getByRole('button', { name: 'region' }).tap();
+  await view.getByRole('checkbox', { name: 'West' }).tap();
+  await figures(view).toEqual(['2,000,500', '1,000', '2,000.5', '7']);
+  await view.getByRole('heading').tap();
+  await view.getByRole('button', { name: 'Remove region: West' }).tap();
+  await figures(view).toContain('4,000');
 });
