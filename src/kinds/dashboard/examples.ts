@@ -1,7 +1,7 @@
 // Examples for the shared test suite and the demo. The first is the picture in the manual.
 import { RichContent } from 'mcp-vitrine';
 import { type Example, textExamples } from '../example.ts';
-import { examples as figures } from '../metrics/examples.ts';
+import { examples as figures, orders } from '../metrics/examples.ts';
 
 const DOLLARS = { style: 'currency', currency: 'USD', maximumFractionDigits: 0 } as const;
 
@@ -59,6 +59,20 @@ async function tabbed(): Promise<RichContent> {
   // #endregion
 }
 
+function linked(): RichContent {
+  // #region linked
+  const metrics = RichContent.metrics([
+    { label: 'Revenue', value: { op: 'sum', column: 'total' }, trend: { column: 'placed', unit: 'month' }, good: 'up' },
+    { label: 'Orders', value: { op: 'count' } },
+  ]);
+  const regions = RichContent.chart({
+    mark: 'bar',
+    encoding: { y: { field: 'region' }, x: { field: 'total', aggregate: 'sum' } },
+  });
+  return RichContent.dashboard([metrics, regions, orders], { data: orders, filters: ['region', 'placed', 'total'] });
+  // #endregion
+}
+
 export const examples: Example[] = [
   {
     name: 'overview',
@@ -71,6 +85,12 @@ export const examples: Example[] = [
     content: tabbed,
     says: ['3 parts in tabs', 'Part 2 (tab "Notes"): '],
     shows: ['Best sellers', '$84,300', 'Central'],
+  },
+  {
+    name: 'linked',
+    content: linked,
+    says: ['Parts 0, 1, 2 are linked', 'filter controls for region, placed, total'],
+    shows: ['330 rows', 'Central'],
   },
   { name: 'empty', content: () => RichContent.dashboard([]), says: ['0 parts'], shows: ['no parts'] },
   ...textExamples((title) =>

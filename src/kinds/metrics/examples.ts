@@ -30,6 +30,41 @@ function shop(): RichContent {
   // #endregion
 }
 
+/** Orders from January to the middle of June. */
+export const orders: RichContent<'table'> = RichContent.table(
+  Array.from({ length: 330 }, (_, index) => {
+    const total = 40 + ((index * 37) % 160) + Math.floor(index / 4);
+    return {
+      placed: new Date(Date.UTC(2024, 0, 1 + Math.floor(index / 2))).toISOString().slice(0, 10),
+      region: ['West', 'East', 'West', 'Central', 'South', 'East', 'West'][index % 7],
+      total,
+      profit: Math.round(total * (0.15 + (index % 11) / 100)),
+    };
+  }),
+  {
+    columns: [
+      'placed',
+      'region',
+      { name: 'total', format: { style: 'currency', currency: 'USD', maximumFractionDigits: 0 } },
+      'profit',
+    ],
+  },
+);
+
+function fromData(): RichContent {
+  // #region data
+  const revenue = { op: 'sum', column: 'total' } as const;
+  return RichContent.metrics(
+    [
+      { label: 'Revenue', value: revenue, trend: { column: 'placed', unit: 'month' }, good: 'up' },
+      { label: 'Margin', value: { op: 'sum', column: 'profit', per: revenue }, format: { style: 'percent' } },
+      { label: 'Latest order', value: { op: 'max', column: 'placed' }, format: { dateStyle: 'medium' } },
+    ],
+    { data: orders },
+  );
+  // #endregion
+}
+
 function farm(): RichContent {
   return RichContent.metrics([
     { label: 'Frames done', value: 1284, max: 2000, delta: 96, format: { useGrouping: true } },
@@ -53,6 +88,12 @@ export const examples: Example[] = [
     content: farm,
     says: ['- Frames done: 1284 of 2000 (64%)', '- Time a frame: 42.5 s (change: -3.1)'],
     shows: ['1,284', '+96'],
+  },
+  {
+    name: 'from-data',
+    content: fromData,
+    says: ['2024-05 vs 2024-04', '- Latest order: 2024-06-13'],
+    shows: ['2024-05 vs 2024-04', 'Jun 13, 2024'],
   },
   { name: 'empty', content: () => RichContent.metrics([]), says: ['0 items'], shows: ['no metrics'] },
   ...textExamples((text) =>
