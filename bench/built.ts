@@ -26,6 +26,8 @@ export interface Peers {
   arquero(flights: object[]): Record<string, () => unknown>;
   /** The typed columns of a CSV text, by name. */
   udsv(text: string): Record<string, unknown[]>;
+  /** These columns, by name, in Arrow's format for streams. */
+  arrow(columns: Record<string, unknown[]>): Uint8Array;
   uriTemplates(template: string): (uri: string) => object | undefined;
 }
 

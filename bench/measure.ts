@@ -8,6 +8,11 @@ function median(values: number[]): number {
   return values.toSorted((one, other) => one - other)[values.length >> 1] as number;
 }
 
+/** The least of the values that at least this share of them do not exceed. */
+export function percentile(values: number[], share: number): number {
+  return values.toSorted((one, other) => one - other)[Math.ceil(share * values.length) - 1] as number;
+}
+
 /** Each contender's median over `rounds`. They take turns, in rotating order, so that drift hits all alike. */
 export async function interleaved<Name extends string>(
   samplers: Record<Name, () => Promise<number>>,

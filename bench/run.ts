@@ -13,6 +13,7 @@ const BENCHMARKS = [
   'texts',
   'painting',
   'charts',
+  'brushing',
   'scrolling',
   'live',
   'proxy',

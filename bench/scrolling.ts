@@ -2,7 +2,7 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { launchChromium } from '../scripts/browser.ts';
 import { previewOf, settled, show } from '../scripts/stage.ts';
 import { library } from './built.ts';
-import { check, duration, printTable } from './measure.ts';
+import { check, duration, percentile, printTable } from './measure.ts';
 import { HEADERS, makeRows } from './rows.ts';
 
 const FRAMES = 200;
@@ -49,9 +49,9 @@ export async function scrolling(): Promise<void> {
     if (name.startsWith('Tree')) await view.getByRole('button', { name: 'Expand all' }).click();
     await settled(page, view);
     const scroller = view.locator('.scroller');
-    const gaps = (await scroller.evaluate(sweep, FRAMES)).sort((one, other) => one - other);
+    const gaps = await scroller.evaluate(sweep, FRAMES);
     check((await scroller.evaluate(({ scrollTop }) => scrollTop)) > 250_000, name);
-    rows.push([name, ...[0.5, 0.95, 1].map((share) => duration(gaps[Math.ceil(share * FRAMES) - 1] as number))]);
+    rows.push([name, ...[0.5, 0.95, 1].map((share) => duration(percentile(gaps, share)))]);
     await page.close();
     preview.close();
   }

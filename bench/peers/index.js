@@ -1,5 +1,6 @@
 // The other libraries, each set up as its own docs show.
 import { HttpTransport } from '@tmcp/transport-http';
+import { tableFromArrays, tableToIPC } from '@uwdata/flechette';
 import { desc, from, op } from 'arquero';
 import { FastMCP } from 'fastmcp';
 import { McpServer } from 'tmcp';
@@ -47,6 +48,10 @@ export function udsv(text) {
   const schema = inferSchema(text);
   const columns = initParser(schema).typedCols(text);
   return Object.fromEntries(schema.cols.map(({ name }, index) => [name, columns[index]]));
+}
+
+export function arrow(columns) {
+  return tableToIPC(tableFromArrays(columns), { format: 'stream' });
 }
 
 export function uriTemplates(template) {
