@@ -31,8 +31,12 @@ export interface Flight {
   time: number;
 }
 
+export function pathOf(name: string): string {
+  return join(dirname(createRequire(import.meta.url).resolve('vega-datasets')), '../data', name);
+}
+
 function read(name: string): string {
-  return readFileSync(join(dirname(createRequire(import.meta.url).resolve('vega-datasets')), '../data', name), 'utf8');
+  return readFileSync(pathOf(name), 'utf8');
 }
 
 export const days: Day[] = csvParse(read('seattle-weather.csv'), (row) => ({

@@ -20,6 +20,7 @@ describe('call', () => {
     expect(JSON.parse((await cli('call', 'flights', '--json', ...DEMO)).stdout).content[0].text).toContain(
       '200,000 rows',
     );
+    expect((await cli('call', 'flight_dashboard', ...DEMO)).stdout).toMatch(/are linked.*Table: 20,000 rows/s);
     expect((await cli('call', 'show_kind', '--args', '{"kind":"image"}', '--no-apps', ...DEMO)).stdout).toMatch(
       /\[image: image\/png, \d+ bytes\]/,
     );
