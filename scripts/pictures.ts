@@ -2,7 +2,7 @@
 import { demoServer } from '../examples/demo/demo.ts';
 import { RichContentKind } from '../src/index.ts';
 import { launchChromium } from './browser.ts';
-import { drawConceptsPicture, drawReadmePicture } from './readme-picture.ts';
+import { drawConceptsPicture, drawProxyPicture, drawReadmePicture } from './readme-picture.ts';
 import { previewOf, settled, show } from './stage.ts';
 
 // A frame in another process takes its scale from the flag, not from the page.
@@ -41,7 +41,8 @@ await settled(page, tasks);
 await page.locator('.frame').screenshot({ path: 'docs/images/kanban.png' });
 
 await drawConceptsPicture(page, 'docs/images/view-and-summary.png');
-await drawReadmePicture(page, 'docs/images/preview.png');
+await drawReadmePicture(page, preview.url, 'docs/images/linked-dashboard.png');
+await drawProxyPicture(page, 'docs/images/preview.png');
 
 await browser.close();
 preview.close();

@@ -1,4 +1,4 @@
-// Draws the two pictures that show a view beside what the model gets, for the README and the manual's first page.
+// Draws the pictures of the README and of the manual's first page.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
@@ -41,8 +41,33 @@ export function drawConceptsPicture(page: Page, path: string): Promise<void> {
   });
 }
 
+/** The demo's 3,000,000 flights, with a filter from the bar and a brush. `url` is that of the demo's preview. */
+export async function drawReadmePicture(page: Page, url: string, path: string): Promise<void> {
+  const view = await show(page, url, 'flight_dashboard', { args: { all: true }, host: 'minimal', width: 1_000 });
+  await view.getByRole('gridcell').first().waitFor({ timeout: 300_000 });
+  await settled(page, view);
+  await view.getByRole('group', { name: 'Filters' }).getByRole('button', { name: 'date' }).click();
+  await view.getByLabel('From', { exact: true }).fill('2001-01-15');
+  await view.getByLabel('To', { exact: true }).fill('2001-06-30');
+  await page.keyboard.press('Escape');
+  await settled(page, view);
+
+  const box = await view.locator('.chart-frame').first().boundingBox();
+  if (!box) throw new Error('The chart of distances is not shown.');
+  const moveTo = (share: number): Promise<void> =>
+    page.mouse.move(box.x + share * box.width, box.y + box.height / 2, { steps: 4 });
+  await moveTo(0.2);
+  await page.mouse.down();
+  await moveTo(0.42);
+  await page.mouse.up();
+  await page.mouse.move(0, 0);
+  await view.locator('.chart-brush').waitFor();
+  await settled(page, view);
+  await page.locator('.frame').screenshot({ path });
+}
+
 /** A million rows from a server behind the proxy, beside the model's summary and one of its questions. */
-export function drawReadmePicture(page: Page, path: string): Promise<void> {
+export function drawProxyPicture(page: Page, path: string): Promise<void> {
   const proxy = [process.execPath, 'dist/cli.js', 'proxy', '--store', 'memory', '--'];
   return drawPreview(page, path, [...proxy, ...TSX, 'scripts/flights-server.ts'], async (url) => {
     const view = await show(page, url, 'export_flights', { width: 620 });
