@@ -161,7 +161,7 @@ function linkTo({ kind, path }: Part, { handle, askedAt }: Origin, node: PartNod
       node.selection.value = selection;
       tellModel('choices', node.selection, node.whileInSight(selection?.describe));
     },
-    tell: (description) => tellModel('choices', node, node.whileInSight(description)),
+    tell: (description, topic = node) => tellModel('choices', topic, node.whileInSight(description)),
     address: handle ? { handle, ...(path && { part: path }) } : undefined,
     holdRows(query) {
       const asked = JSON.stringify(query);

@@ -77,6 +77,23 @@ test('the keyboard goes down and up, and the model hears only of the view in sig
   await crumbs().toEqual(['Orders', 'Order 2']);
 });
 
+test('a linked dashboard keeps its filters, of which the model hears only while they are in sight', async () => {
+  const metrics = RichContent.metrics([{ label: 'Orders', value: { op: 'count' } }]);
+  const { view, cell, calls, crumbs, button, told, sees } = await openTrail(() =>
+    RichContent.dashboard([metrics, { kind: 'table', actions: [OPEN] }], { data: orders(3_000), title: 'Shop' }),
+  );
+  await view.getByRole('searchbox').fill('odd');
+  await told('Model context').toContain('That leaves 1,500');
+  await cell('odd3').dblclick();
+  await crumbs().toEqual(['Shop', 'Order 3']);
+  expect(calls).toEqual([[{ id: 3, name: 'odd3' }]]);
+  await told('Model context').toContain('now sees only');
+  await told('Model context').not.toContain('filtered');
+  await button('Back').click();
+  await sees('1,500 of 3,000 rows');
+  await told('Model context').toContain('That leaves 1,500');
+});
+
 test('the chat is scrolled to the opened view, and back again', async () => {
   const filler = RichContent.markdown(many(60, (index) => `Line ${index}`).join('\n\n'));
   const { page, view, cell, crumbs, button } = await openTrail(() =>

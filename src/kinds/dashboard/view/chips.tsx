@@ -11,7 +11,6 @@ import { useAsync } from '../../../ui/async.ts';
 import { CLOSE_ICON, Icon, Problem } from '../../../ui/components.tsx';
 import { withReadCall } from '../../../ui/describe-picks.ts';
 import type { Chip, Member } from '../../../ui/linking.ts';
-import { tellModel } from '../../../ui/model-context.ts';
 import { type Asker, useFiltered } from '../../../ui/use-filtered.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import type { CountCube, RowCount } from '../types.ts';
@@ -72,10 +71,8 @@ export function Chips({ table, index, link, name, hint }: ChipsProps): VNode {
     const first = `The person has filtered the dashboard. ${outcome && `${outcome} `}The filters are ${labels}.`;
     const [part] = table.members;
     const address = link.address && { handle: table.handle ?? null, ...(part && { part }) };
-    tellModel('choices', member, async (room) =>
-      withReadCall(first, address, await shortened(JSON.parse(among), link))(room),
-    );
-    return () => tellModel('choices', member, undefined);
+    link.tell(async (room) => withReadCall(first, address, await shortened(JSON.parse(among), link))(room), member);
+    return () => link.tell(undefined, member);
   }, [table, link, among, labels, outcome]);
 
   const list = useRef<HTMLDivElement>(null);
