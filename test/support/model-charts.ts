@@ -197,8 +197,8 @@ export async function openModelChart({ table, request }, options) {
     return shown.result;
   };
   const opened = await openView(table, { ...options, intercept });
-  const drawnRows = async () => {
-    const answer = await shown.ask('vitrine_read_result', shown.result, { drawn: true, limit: 1_000 });
+  const drawnRows = async (part) => {
+    const answer = await shown.ask('vitrine_read_result', shown.result, { part, drawn: true, limit: 1_000 });
     const cellOf = (text) => (/^-?[\d.]+$/.test(text) ? Number(text) : text);
     return textOf(answer)
       .split('\n')

@@ -191,6 +191,7 @@ async function group(column: ColumnInfo, mark: Mark, given: Fields, figure: Figu
   const [from, until] = [Number(inner[0]?.from), Number(inner.at(-1)?.until)];
   const def = { field, type: 'quantitative', bin: { step: by.step as number } };
   if (tails.length === 0) return { def, words };
+  const ends = tails.map((tail) => (tail.from === undefined ? `under ${from}` : `of ${until} or more`));
   // One huge order would leave all the others in one bar.
   const filter: JsonObject = {
     and: [
@@ -198,7 +199,7 @@ async function group(column: ColumnInfo, mark: Mark, given: Fields, figure: Figu
       { field, lt: until },
     ],
   };
-  return { def, words, filter, limit: `Outliers of ${words} are left out: those under ${from}, or from ${until} up.` };
+  return { def, words, filter, limit: `Outliers of ${words} are left out: those ${ends.join(', and those ')}.` };
 }
 
 /** The names that are drawn stay the same under every filter, as a linked chart's axes do. */
