@@ -4,6 +4,7 @@ import { sqlSource } from 'mcp-vitrine/sql';
 import { expect, onTestFinished, test } from 'vitest';
 import { many, openView } from '../../../../test/support/browser.ts';
 import { startDuckdb } from '../../../../test/support/engines/duckdb.ts';
+import { chartsOf } from '../../../../test/support/linked-charts.ts';
 import { cellIn, linesIn } from '../../../../test/support/pivots.ts';
 import { downloadedLines, footerOf, gate, rowsIn } from '../../../../test/support/tables.ts';
 
@@ -71,7 +72,7 @@ test.each([
   ['memory', {}],
   ['DuckDB', {}],
 ])('in %s, a pivot and a table filter each other and the metrics, but not the pivot itself', async (where, options) => {
-  const { pivot, table, revenueIs, button } = await openDashboard(where, options);
+  const { view, pivot, table, revenueIs, button } = await openDashboard(where, options);
   await pivot.getByRole('columnheader', { name: 'Monday' }).getByText('Monday').click();
   await rowsIn(table).toEqual([
     'a | North | 2025-01-06 | 10',
@@ -95,9 +96,20 @@ test.each([
   await revenueIs('5,?720');
   await button('Explore region').click();
   await button('Group by this').click();
-  await table.getByRole('gridcell', { name: 'South' }).click();
+  await table.locator('[data-groups]').getByRole('gridcell', { name: 'South' }).click();
   await linesIn(pivot).toEqual(['South | 700 | 700', 'Total | 700 | 700']);
   await revenueIs('700');
+
+  const chips = view.getByRole('region', { name: 'Active filters' });
+  await table.getByLabel('Search the table').fill('2025');
+  await pivot.getByRole('rowheader', { name: 'South' }).click();
+  await expect.poll(() => chips.locator('.filter-chips button').count()).toBe(4);
+  await chips.getByRole('button', { name: 'Remove total: >15' }).click();
+  await expect.poll(() => chips.locator('.filter-chips button').count()).toBe(3);
+  await chips.getByRole('button', { name: 'Clear' }).click();
+  await revenueIs('5,?730');
+  expect(await table.getByLabel('Search the table').inputValue()).toBe('');
+  expect(await pivot.locator('[aria-selected="true"]').count()).toBe(0);
 });
 
 test("the others' filters hold for the table's distributions, its file, all that is selected and the model", async () => {
@@ -159,4 +171,30 @@ test('a pivot whose new figures fail stays marked, and can try again', async () 
   await button('Try again').click();
   await linesIn(pivot).toEqual(['South | 700 | 700', 'Total | 700 | 700']);
   await waiting().toEqual([]);
+});
+
+test('under a brush that is dragged, a table and a pivot are marked and not drawn again until their rows come', async () => {
+  const data = RichContent.table(many(2_000, (id) => ({ id, lot: id % 2 })));
+  const histogram = { mark: 'bar', encoding: { x: { field: 'id', bin: { step: 200 } }, y: { aggregate: 'count' } } };
+  const parts = [RichContent.chart(histogram), RichContent.pivot({ rows: ['lot'] }), data];
+  const slow = gate();
+  const opened = await openView(() => RichContent.dashboard(parts, { data }), { intercept: slow.intercept });
+  const { page, view, sees } = opened;
+  const charts = chartsOf(opened);
+  await charts.untilReady(0);
+  await view.evaluate(() => {
+    window.changes = 0;
+    const observer = new MutationObserver((records) => (window.changes += records.length));
+    for (const body of document.querySelectorAll('.table-body, .pivot-grid'))
+      observer.observe(body, { subtree: true, childList: true, characterData: true });
+  });
+  slow.hold();
+  await charts.dragOver(0, 2, 5);
+  await expect.poll(() => view.locator('[data-waiting]').count()).toBe(2);
+  expect(await view.evaluate(() => window.changes)).toBe(0);
+  await page.mouse.up();
+  slow.release();
+  await linesIn(view).toEqual(['0 | 400', '1 | 400', 'Total | 800']);
+  await sees('800 of 2,000 rows');
+  await charts.rested();
 });
