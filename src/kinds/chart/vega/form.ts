@@ -160,6 +160,7 @@ function withMark(spec: JsonObject, given: ChartForm, { mark, isStacked }: Chart
   }
 
   const renamed: Record<string, string> = { [from.place]: to.place, [from.figure]: to.figure };
+  const rename = (name: string): string => renamed[name] ?? name;
   const seeThrough = mark === 'area' && hasSeries && !isStacked && SEE_THROUGH.area;
   return {
     ...spec,
@@ -169,8 +170,25 @@ function withMark(spec: JsonObject, given: ChartForm, { mark, isStacked }: Chart
       ...(mark !== 'arc' && { orient: 'vertical' }),
       ...seeThrough,
     },
-    encoding: Object.fromEntries(Object.entries(encoding).map(([name, def]) => [renamed[name] ?? name, def])),
+    encoding: Object.fromEntries(
+      Object.entries(encoding).map(([name, def]) => [rename(name), withSortBy(def, rename)]),
+    ),
   };
+}
+
+/** A channel may be sorted by another, which has a new name in the new form. */
+function withSortBy(def: Json, rename: (channel: string) => string): Json {
+  const { sort } = objectOf(def);
+  const { encoding } = objectOf(sort);
+  if (typeof sort === 'string') {
+    const short = sort.replace(/\w+$/, rename);
+    // Vega-Lite has no short form for the size of a slice.
+    const ofSlices = { encoding: 'theta', order: short.startsWith('-') ? 'descending' : 'ascending' };
+    return { ...objectOf(def), sort: short.endsWith('theta') ? ofSlices : short };
+  }
+  return typeof encoding === 'string'
+    ? { ...objectOf(def), sort: { ...objectOf(sort), encoding: rename(encoding) } }
+    : def;
 }
 
 /** Changes in place a channel that `fitsBands`. */
@@ -196,17 +214,13 @@ const OF_ONE_SIDE = /^(orient|labelAngle|labelAlign|labelBaseline|title(Angle|Al
 
 /** A single view with x and y exchanged. */
 export function swapped({ width, height, ...spec }: JsonObject): JsonObject {
-  const other = (name: string): string =>
-    name.replace(/^(-?)([xy])(Offset)?$/, (_, sign, axis, offset = '') => sign + (axis === 'x' ? 'y' : 'x') + offset);
+  const other = (name: string): string => name.replace(/^[xy](?=$|Offset$)/, (axis) => (axis === 'x' ? 'y' : 'x'));
   const turn = (def: Json): Json => {
     if (Array.isArray(def) || def === null) return def;
-    const { sort, axis } = objectOf(def);
-    const { encoding } = objectOf(sort);
+    const { axis } = objectOf(def);
     const kept = Object.entries(objectOf(axis)).filter(([key]) => !OF_ONE_SIDE.test(key));
     return {
-      ...objectOf(def),
-      ...(typeof sort === 'string' && { sort: other(sort) }),
-      ...(typeof encoding === 'string' && { sort: { ...objectOf(sort), encoding: other(encoding) } }),
+      ...objectOf(withSortBy(def, other)),
       ...(axis && { axis: Object.fromEntries(kept) }),
     };
   };
