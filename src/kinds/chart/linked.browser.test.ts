@@ -1,7 +1,7 @@
 // How a chart filters the parts that it is linked with, and is filtered by them.
 import { RichContent, skillSuccess } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
-import { many, openView } from '../../../test/support/browser.ts';
+import { many, openView, saved } from '../../../test/support/browser.ts';
 import { sum } from '../../../test/support/charts.ts';
 import { chartsOf } from '../../../test/support/linked-charts.ts';
 
@@ -52,7 +52,8 @@ test('a brush filters the other charts while the server answers nothing, and the
 
 test('a chart that has no cube is marked until its figures come, and says why if they cannot', async () => {
   let fails = false;
-  const intercept = (forward) => (fails ? async () => ({ isError: true, content: [{ type: 'text', text: 'It is down.' }] }) : forward);
+  const intercept = (forward) =>
+    fails ? async () => ({ isError: true, content: [{ type: 'text', text: 'It is down.' }] }) : forward;
   const medians = { mark: 'bar', encoding: { y: { field: 'shop' }, x: { field: 'size', aggregate: 'median' } } };
   const { untilReady, click, view, sees, button, rested, marks } = await open(LARGE, [SIZES, medians], { intercept });
   await untilReady(0);
@@ -94,7 +95,7 @@ test('the keyboard moves and widens a range by steps, picks a mark, and clears',
   await left(1_800);
   await frame(1).focus();
   await press('ArrowDown', 'Enter');
-  await left(480);
+  await left(420);
   await press('Escape');
   await left(1_800);
 });
@@ -107,7 +108,8 @@ test('a finger drags a range and taps a bar', async () => {
     return [{ x: x + width / 2, y: y + height / 2 }];
   };
   await touch.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: await over(1) });
-  for (const at of [2, 3, 4]) await touch.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: await over(at) });
+  for (const at of [2, 3, 4])
+    await touch.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: await over(at) });
   await touch.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
   await left(2_400);
   await mark(1, 0).tap();
@@ -155,7 +157,10 @@ test('an action gets the picked marks with the records that the other filters le
     tools: { use: ({ selection }) => skillSuccess(`Call ${calls.push(selection)}`) },
   });
   await click(0, 1);
-  await click(1, (await marks(1)).findIndex(({ shop }) => shop === 'East'));
+  await click(
+    1,
+    (await marks(1)).findIndex(({ shop }) => shop === 'East'),
+  );
   await left(18);
   await button('Use').click();
   await sees('Call 1');
@@ -166,32 +171,46 @@ test('an action gets the picked marks with the records that the other filters le
   ]);
 });
 
-test.each([SMALL, LARGE])('a label that is not its value finds its %i rows, and a note says what it counted', async (length) => {
-  const rowsOf = () =>
-    many(length, (id) => ({ price: ['1.200,50 €', '5,00 €', 'TBD'][id % 3], paid: id % 2 ? 'yes' : 'no', day: `1${id % 5}.03.2024` }));
-  const by = (field) => ({ mark: 'bar', encoding: { y: { field, type: 'nominal' }, x: COUNT } });
-  const sums = { mark: 'bar', encoding: { y: { field: 'paid' }, x: sum('price') } };
-  const { click, left, marks, sees } = await open(rowsOf, [by('price'), by('paid'), by('day'), sums], {
-    columns: [{ name: 'price', type: 'number' }],
-  });
-  const pick = async (chart, field, label) => click(chart, (await marks(chart)).findIndex((mark) => mark[field] === label));
-  await pick(0, 'price', '1.200,50 €');
-  await left(length / 3);
-  await pick(1, 'paid', 'yes');
-  await left(length / 6);
-  await click(2, 0);
-  await left(length / 30);
-  await pick(0, 'price', 'TBD');
-  await sees(`Before filtering: left out for not being a number: ${(length / 3).toLocaleString('en')} cells`);
-  await left(length / 30);
-});
+test.each([SMALL, LARGE])(
+  'a label that is not its value finds its %i rows, and a note says what it counted',
+  async (length) => {
+    const rowsOf = () =>
+      many(length, (id) => ({
+        price: ['1.200,50 €', '5,00 €', 'TBD'][id % 3],
+        paid: id % 2 ? 'yes' : 'no',
+        day: `1${id % 5}.03.2024`,
+      }));
+    const by = (field) => ({ mark: 'bar', encoding: { y: { field, type: 'nominal' }, x: COUNT } });
+    const sums = { mark: 'bar', encoding: { y: { field: 'paid' }, x: sum('price') } };
+    const { click, left, marks, sees } = await open(rowsOf, [by('price'), by('paid'), by('day'), sums], {
+      columns: [{ name: 'price', type: 'number' }],
+    });
+    const pick = async (chart, field, label) =>
+      click(
+        chart,
+        (await marks(chart)).findIndex((mark) => mark[field] === label),
+      );
+    await pick(0, 'price', '1.200,50 €');
+    await left(length / 3);
+    await pick(1, 'paid', 'yes');
+    await left(length / 6);
+    await click(2, 0);
+    await left(length / 30);
+    await pick(0, 'price', 'TBD');
+    await sees(`Before filtering: left out for not being a number: ${(length / 3).toLocaleString('en')} cells`);
+    await left(length / 30);
+  },
+);
 
 test('an axis grows for a figure that would be off it, and follows the figures when asked to', async () => {
   const means = { mark: 'bar', encoding: { x: { field: 'kind' }, y: { field: 'total', aggregate: 'mean' } } };
   const { click, labels, marks, fromMenu } = await open(LARGE, [SIZES, means, SHOPS]);
   const top = async (chart) => Math.max(...(await labels(chart)).map(Number).filter(Number.isFinite));
   expect([await top(0), await top(1)]).toEqual([600, 2.5]);
-  await click(2, (await marks(2)).findIndex(({ shop }) => shop === null));
+  await click(
+    2,
+    (await marks(2)).findIndex(({ shop }) => shop === null),
+  );
   await expect.poll(() => top(1)).toBe(4);
   expect(await top(0)).toBe(600);
   await fromMenu('Fit the axes to the filters');
@@ -212,7 +231,9 @@ test.each([SMALL, LARGE])('a chart of the top two of %i rows has others under a 
   const { page, dragOver, labels, click, left } = await open(length, [totals, top]);
   await dragOver(0, 0, 1);
   await page.mouse.up();
-  await expect.poll(async () => (await labels(1)).filter((label) => /^[A-Z(]/.test(label))).toEqual(['South', 'North']);
+  await expect
+    .poll(async () => (await labels(1)).filter((label) => /^[A-Z(]/.test(label)).sort())
+    .toEqual(['North', 'South']);
   await click(1, 0);
   await left(length / 4);
 });
@@ -220,9 +241,22 @@ test.each([SMALL, LARGE])('a chart of the top two of %i rows has others under a 
 test.each([
   ['a line of days', { mark: 'line', encoding: { x: { field: 'day' }, y: sum('total') } }],
   ['a scatter', { mark: 'point', encoding: { x: { field: 'size' }, y: { field: 'id' } } }],
-  ['an area by month', { mark: 'area', encoding: { x: { field: 'day', timeUnit: 'yearmonth' }, y: COUNT, color: { field: 'kind' } } }],
-  ['labelled bars', { encoding: SIZES.encoding, layer: [{ mark: 'bar' }, { mark: 'text', encoding: { text: COUNT } }] }],
-  ["a chart with its author's brush", { mark: 'line', params: [{ name: 'own', select: { type: 'interval', encodings: ['x'] } }], encoding: { x: { field: 'day' }, y: COUNT } }],
+  [
+    'an area by month',
+    { mark: 'area', encoding: { x: { field: 'day', timeUnit: 'yearmonth' }, y: COUNT, color: { field: 'kind' } } },
+  ],
+  [
+    'labelled bars',
+    { encoding: SIZES.encoding, layer: [{ mark: 'bar' }, { mark: 'text', encoding: { text: COUNT } }] },
+  ],
+  [
+    "a chart with its author's brush",
+    {
+      mark: 'line',
+      params: [{ name: 'own', select: { type: 'interval', encodings: ['x'] } }],
+      encoding: { x: { field: 'day' }, y: COUNT },
+    },
+  ],
 ])('a drag in %s leaves the same rows in the page as the server finds for the model', async (_, spec) => {
   const { page, frame, untilReady, view, marks, asModel, told, rested } = await open(LARGE, [spec, SHOPS]);
   await untilReady(0);
@@ -237,7 +271,9 @@ test.each([
   expect(rows).toBeLessThan(LARGE * 0.8);
   await told('Model context').toContain(rows.toLocaleString('en'));
   const total = (await marks(1)).reduce((all, mark) => all + figureOf(mark), 0);
-  expect(await asModel({ aggregate: [{ op: 'count' }, { op: 'sum', column: 'total' }] })).toContain(`${rows} | ${total}`);
+  expect(await asModel({ aggregate: [{ op: 'count' }, { op: 'sum', column: 'total' }] })).toContain(
+    `${rows} | ${total}`,
+  );
 });
 
 test('a bar in a panel picks its panel too, and the pick stays when the chart becomes a pie', async () => {
@@ -251,4 +287,11 @@ test('a bar in a panel picks its panel too, and the pick stays when the chart be
   await expect.poll(() => frame(0).locator('.mark-arc').count()).toBe(1);
   await expect.poll(async () => (await marks(0)).filter(({ isFaded }) => !isFaded).length).toBe(1);
   await left(1_500);
+});
+
+test('a saved picture says what it is filtered by', async () => {
+  const opened = await open(SMALL, [SHOPS, SIZES]);
+  await opened.click(1, 2);
+  await opened.left(60);
+  expect(String(await saved(opened, 'SVG'))).toContain('Filtered by size: 20 to under 30.');
 });

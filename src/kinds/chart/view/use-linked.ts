@@ -43,6 +43,8 @@ interface Linked {
   notes?: string[] | undefined;
   /** What the model is to hear of its figures under those filters. */
   told?: string | undefined;
+  /** For a picture that is saved, and so leaves the chips behind. */
+  caption?(): string;
   fitting?: { isOn: boolean; toggle(): void } | undefined;
 }
 
@@ -50,7 +52,7 @@ interface Linked {
 export function useLinkedDrawing(
   frame: RefObject<HTMLElement | null>,
   drawing: Drawing | undefined,
-  { chart, filtered, membership, isWaiting, error, retry }: ChartFiltering,
+  { chart, filtered, among, membership, isWaiting, error, retry }: ChartFiltering,
   picks: Pick[],
   link: PartLink,
 ): Linked {
@@ -60,7 +62,10 @@ export function useLinkedDrawing(
   const fitsAxes = fits.value;
   useLayoutEffect(() => linked?.showRecords(filtered?.records, fitsAxes), [linked, filtered, fitsAxes]);
   useLayoutEffect(() => linked?.showPicks(picks), [linked, picks]);
-  useWaiting(member, isWaiting, { error, retry });
+  // The last drawing stays in the frame until the next is ready, and takes no new records meanwhile.
+  const drawnAmong = useRef(among);
+  if (drawing) drawnAmong.current = among;
+  useWaiting(member, isWaiting || drawnAmong.current !== among, { error, retry });
   useClause(member, usePicksClause(picks, linked?.keys, membership, link));
   useBrushed(frame, member, linked?.keys);
 
@@ -77,7 +82,11 @@ export function useLinkedDrawing(
   const fitting = { isOn: fitsAxes, toggle: () => (fits.value = !fitsAxes) };
   if (!filtered) return { fitting };
   const notes = [...(chart.linkable?.notes ?? []), ...filtered.notes, ...(read?.caveats ?? [])];
-  return { fitting, notes, told: read?.of === filtered && !isWaiting ? read.told : undefined };
+  const caption = (): string => {
+    const others = [...member.linking.clauses.value].flatMap(([each, { chips }]) => (each === member ? [] : chips));
+    return `Filtered by ${others.map(({ label }) => label).join('; ')}.`;
+  };
+  return { fitting, notes, caption, told: read?.of === filtered && !isWaiting ? read.told : undefined };
 }
 
 function figuresText({ spec = {}, doubts = [] }: PreparedChart, drawing: Drawing): string {

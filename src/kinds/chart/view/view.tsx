@@ -78,7 +78,12 @@ export function ChartView({ view, link }: ViewProps<PreparedChart>): VNode {
             )}
             <MenuItem onClick={() => setShowsData(!showsData)}>{showsData ? 'Hide data' : 'Show data'}</MenuItem>
             {(offers.download ? Object.entries(SAVERS) : []).map(([format, save]) => (
-              <MenuItem key={format} onClick={() => report(save(drawing, title || 'chart', notes))}>
+              <MenuItem
+                key={format}
+                onClick={() =>
+                  report(save(drawing, title || 'chart', [linked.caption?.(), notes].filter(Boolean).join(' ')))
+                }
+              >
                 Save {format}
               </MenuItem>
             ))}
