@@ -115,6 +115,12 @@ test.each([
   expect(() => pivot(spec)).toThrow(cause);
 });
 
+test('where only one fits, the view has all rows of a small table in place of the figures', async () => {
+  const root = rootOf(pivot({ rows: ['id'] }, RichContent.table(many(500, (id) => ({ id })))));
+  const { view } = await root.view(15_000);
+  expect([view.rows.length, view.pivot.figures]).toEqual([500, undefined]);
+});
+
 test('of a table made from no records, it is empty', async () => {
   expect(await summarize(pivot({ rows: ['region'], values: [sum] }, RichContent.table([])), 1800)).toContain(
     'of 0 rows',

@@ -68,8 +68,11 @@ export const pivot: Kind<HeldPivot, TableViewData> = {
       return { ...(view as TableViewData), ...own };
     };
     const figures = await pivotOf(payload, part).catch(() => undefined);
-    const whole = figures && (await viewWith({ spec, figures }));
-    return whole && jsonLength(whole, room) <= room ? whole : viewWith({ spec });
+    const bare = await viewWith({ spec });
+    const filled = figures && (await viewWith({ spec, figures }));
+    // From all its rows the page works out any figures itself, so a small table is not cut to make room for these.
+    const losesRows = !bare.live && bare.rows.length === bare.total && filled?.rows.length !== bare.total;
+    return filled && !losesRows && jsonLength(filled, room) <= room ? filled : bare;
   },
 
   page: (_, request, part, signal) => answerPage(request, part, signal),
