@@ -60,8 +60,9 @@ export function Chips({ table, index, link, name, hint }: ChipsProps): VNode {
   const left = answer && rowsText(answer.rows, total);
 
   useLayoutEffect(() => {
-    table.failure.value = error;
-  }, [table, error]);
+    // If the host forwards nothing, the count is about to fail too, and the parts need not say so first.
+    table.failure.value = error ?? (isWaiting ? NO_ROUTE : undefined);
+  }, [table, error, isWaiting]);
 
   const among = member.among.value;
   const labels = chips.map(({ label }) => label).join('; ');

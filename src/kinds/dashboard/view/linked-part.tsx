@@ -4,7 +4,6 @@ import { type Signal, signal } from '@preact/signals';
 import { type Context, createContext, type VNode } from 'preact';
 import { useContext, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Json } from '../../../base/json.ts';
-import { NO_ROUTE } from '../../../protocol/view-protocol.ts';
 import { Problem } from '../../../ui/components.tsx';
 import { Linking, Member, type Membership, MembershipContext } from '../../../ui/linking.ts';
 import { type PartLink, type PartProps, useNested } from '../../../ui/view-props.ts';
@@ -82,7 +81,7 @@ interface FilterStateProps {
 /** The styles fade a part that has `data-waiting` beside it. */
 function FilterState({ member, table, tables }: FilterStateProps): VNode | null {
   const waiting = member?.waiting.value;
-  const isTold = waiting?.error === NO_ROUTE || waiting?.error === table?.failure.value;
+  const isTold = waiting?.error === table?.failure.value;
   useLayoutEffect(() => {
     const retry = waiting?.error && waiting.retry;
     if (!retry) return;
