@@ -70,10 +70,9 @@ function undatedNote({ column }: Periods): string {
   return `Rows with no date in "${column.name}" count in the figures, but not in their trends.`;
 }
 
-function valueIn(row: AnswerRow | undefined, index: number): Pick<Figures, 'value' | 'time'> {
-  const [cell = null, time = NaN] = [row?.shown[index], row?.numbers?.[index]];
-  if (cell === null || typeof cell === 'number') return { value: cell };
-  return { value: String(cell), ...(Number.isFinite(time) && { time }) };
+function valueIn(row: AnswerRow | undefined, index: number): Pick<Figures, 'value'> {
+  const cell = row?.shown[index] ?? null;
+  return { value: cell === null || typeof cell === 'number' ? cell : String(cell) };
 }
 
 async function cubeBy(

@@ -79,8 +79,6 @@ export interface Metric extends Omit<MetricInput, 'value' | 'trend' | 'format'> 
   grouped?: boolean;
   /** How a value that is a date is written. */
   date?: Written | undefined;
-  /** The number that such a date's format is applied to. */
-  time?: number;
 }
 
 /** The periods of a trend. They are those of all the data, so the line stays in place under a filter. Times are clocks. */
@@ -106,7 +104,7 @@ export interface Plan {
 }
 
 /** What the data gives of a metric. */
-export type Figures = Pick<Metric, 'value' | 'time' | 'trend' | 'delta' | 'deltaLabel' | 'deltaFormat'>;
+export type Figures = Pick<Metric, 'value' | 'trend' | 'delta' | 'deltaLabel' | 'deltaFormat'>;
 
 export interface MetricsAnswer {
   /** By plan. */

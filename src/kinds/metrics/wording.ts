@@ -1,5 +1,6 @@
 // Writes a metric's figures, and judges its change. The view and the summary both use this, so they cannot disagree.
 import { clip, count, withSeparators } from '../../base/text.ts';
+import { intervalOf } from '../../data/values/operands.ts';
 import { type NumberWriter, valueWriter, type Written } from '../../data/values/write.ts';
 import type { Metric, Trend } from './types.ts';
 
@@ -21,8 +22,9 @@ function writerOf(written: Written, locale: string): NumberWriter {
 }
 
 /** The value as the person sees it. An empty figure is a dash. */
-export function valueText({ value, format, grouped, date, time }: Metric, locale: string): string {
-  if (date?.format && time !== undefined) return writerOf(date, locale)(time);
+export function valueText({ value, format, grouped, date }: Metric, locale: string): string {
+  const time = date?.format && value !== null && intervalOf({ ...date, name: '' }, value, () => {});
+  if (time) return writerOf(date, locale)(time.from);
   return value === null ? '–' : figureText(value, format, locale, grouped);
 }
 

@@ -1,6 +1,8 @@
 import { RichContent } from 'mcp-vitrine';
 import { expect, test } from 'vitest';
 import { drawnRows, many, rootOf, summarize } from '../../../../test/support/content.ts';
+import { metricsOf } from '../types.ts';
+import { valueText } from '../wording.ts';
 
 const revenue = { op: 'sum', column: 'total' };
 const monthly = { column: 'placed', unit: 'month' };
@@ -62,6 +64,13 @@ test('no rows give an empty figure and a count of 0, and dates have a least', as
   expect(await values(data)).toEqual([610, 6, '2024-01-01']);
   expect(await values(ordersOf([]))).toEqual([null, 0, null]);
   expect(await values(RichContent.table([]))).toEqual([null, 0, null]);
+});
+
+test('the latest instant is written in the time zone of the result', async () => {
+  const table = RichContent.table([{ at: new Date('2024-11-03T06:30:00Z') }]);
+  const latest = metric({ value: { op: 'max', column: 'at' }, format: { timeStyle: 'long' } }, table);
+  const { view } = await rootOf(latest, { timeZone: 'America/New_York' }).view(10_000);
+  expect(valueText(metricsOf(view, view.answer)[0], 'en-US')).toMatch(/^1:30:00\sAM EST$/);
 });
 
 test('the summary has the notes of the answers', async () => {
