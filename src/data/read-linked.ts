@@ -5,6 +5,7 @@ import { readChoice, readColumn, readList, readObject } from './arguments.ts';
 import type { ColumnInfo } from './column-info.ts';
 import { type Cube, cubeOf, MAX_CUBE_CELLS, piecesOf } from './cube.ts';
 import { isCount, termsOf } from './figures.ts';
+import { binNotes } from './messages.ts';
 import type { Aggregate, Figure, GroupKey, GroupUnit, Query } from './query.ts';
 import { readQuery } from './read-query.ts';
 import type { AnswerRow, Asking, TableSource } from './table-source.ts';
@@ -79,7 +80,11 @@ export async function askCube(
     const [count, ...pieces] = piecesIn(row) as (number | null)[];
     return { group: indexes.get(name) as number, step: stepOf(row, by, own.length), rows: count as number, pieces };
   });
-  return { cube: cubeOf(figures, indexes.size, cells), groups, notes };
+  // How the brushed chart's steps are named says nothing of this part's figures.
+  const remarksOn = (keys: GroupKey[]): string[] =>
+    keys.flatMap((key) => binNotes(key, source.columns[key.column] as ColumnInfo));
+  const foreign = remarksOn(by).filter((remark) => !remarksOn(own).includes(remark));
+  return { cube: cubeOf(figures, indexes.size, cells), groups, notes: notes.filter((note) => !foreign.includes(note)) };
 }
 
 /** The places of the rows that a narrowing keeps, in a table that is held. */
