@@ -1,6 +1,7 @@
 // Works out the figures of metrics that come from data. The page runs this itself for a table that it has whole.
 import type { Fields } from '../../base/intake.ts';
 import type { Json } from '../../base/json.ts';
+import { binNotes, quotedName } from '../../data/messages.ts';
 import type { Narrowing } from '../../data/narrowing.ts';
 import type { GroupKey } from '../../data/query.ts';
 import { type Among, askCube, hasCube, readAmong, readStepKeys } from '../../data/read-linked.ts';
@@ -42,7 +43,7 @@ export async function figuresAmong(
     const limit = periods ? 2 * startsOf(periods).length + 1 : 1;
     const sort = periods && [{ column: 0, descending: false }];
     const query = { ...among, grouping: { keys, aggregates, having: [] }, ...(sort && { sort }), offset: 0, limit };
-    const { rows, notes, matched } = await source.query(query, asking);
+    const { rows, notes } = await source.query(query, asking);
     if (!periods) {
       for (const [index, plan] of asked.entries()) Object.assign(figures.get(plan) as Figures, valueIn(rows[0], index));
       return notes;
@@ -59,15 +60,17 @@ export async function figuresAmong(
         figuresOverTime(plan, values, (narrowing as Narrowing).filters ?? []),
       );
     }
-    const isDated = matched === 0 || places.every((place) => place >= 0);
-    return isDated ? notes : [...notes, undatedNote(periods)];
+    return trendNotes(notes, periods, keys, places);
   };
   const notes = await Promise.all(batchesOf(source, plans).map(ask));
   return { figures: [...figures.values()], notes: [...new Set(notes.flat())] };
 }
 
-function undatedNote({ column }: Periods): string {
-  return `Rows with no date in "${column.name}" count in the figures, but not in their trends.`;
+/** A trend names its own periods and their time zone, so the remarks on those are left out. */
+function trendNotes(notes: string[], { column }: Periods, keys: GroupKey[], places: number[]): string[] {
+  const remarks = keys.flatMap((key) => binNotes(key, column));
+  const undated = `Rows with no date in ${quotedName(column)} count in the figures, but not in their trends.`;
+  return [...notes.filter((note) => !remarks.includes(note)), ...(places.includes(-1) ? [undated] : [])];
 }
 
 function valueIn(row: AnswerRow | undefined, index: number): Pick<Figures, 'value'> {
@@ -88,8 +91,7 @@ async function cubeBy(
     const found = await askCube(source, among, { by, own, figures: asked.map(({ figure }) => figure) }, asking);
     if (!found) return [];
     const places = periods && placesIn(periods, found.groups);
-    for (const note of found.notes) notes.add(note);
-    if (periods && places?.includes(-1)) notes.add(undatedNote(periods));
+    for (const note of places ? trendNotes(found.notes, periods, own, places) : found.notes) notes.add(note);
     return [{ cube: found.cube, plans: asked.map((plan) => plans.indexOf(plan)), ...(places && { places }) }];
   };
   const pieces = (await Promise.all(batchesOf(source, possible).map(ask))).flat();

@@ -47,9 +47,10 @@ export function figuresOverTime(
   const isWhole = wholenessOf(periods, filters);
   const nameAt = (index: number): string => String(UNITS[periods.unit].label(starts[index] as number));
   const [first, last] = [values.findIndex((each) => each !== null), values.findLastIndex((each) => each !== null)];
+  const { type, zone } = periods.column;
   const trend = {
     ...line,
-    span: `by ${periods.unit} from ${nameAt(first)} to ${nameAt(last)}`,
+    span: `by ${periods.unit} from ${nameAt(first)} to ${nameAt(last)}${type === 'datetime' && zone ? ` (${zone})` : ''}`,
     ...(!isWhole(starts[last] as number) && { endsInPart: true as const }),
   };
   const at = starts.findLastIndex(isWhole);

@@ -3,7 +3,7 @@ import type { Json } from '../../../base/json.ts';
 import { figuresIn } from '../../../data/cube.ts';
 import type { Narrowing } from '../../../data/narrowing.ts';
 import { figuresOverTime, startsOf } from '../periods.ts';
-import type { Figures, MetricsCube, Plan } from '../types.ts';
+import type { Figures, MetricsCube, MetricsViewData, Plan } from '../types.ts';
 
 /** What of a tile is still of other filters: all of it, or its trend and its change. */
 export type Awaited = 'value' | 'trend' | undefined;
@@ -11,14 +11,17 @@ export type Awaited = 'value' | 'trend' | undefined;
 export interface Answer {
   figures: Figures[];
   notes: string[];
-  /** By plan, for an answer from a cube. The notes of such an answer may be about other rows too. */
+  /**
+   * By plan, for an answer from a cube. The notes of such an answer are those of all the rows, since a new line would
+   * move the chart under the pointer.
+   */
   awaited?: Awaited[];
 }
 
 /** The narrowing is all that the metrics are filtered by. It tells which periods are cut short. */
 export function fromCube(
-  plans: Plan[],
-  { pieces, notes }: MetricsCube,
+  { plans = [], answer: unfiltered }: MetricsViewData,
+  { pieces, notes: onPieces }: MetricsCube,
   keeps: (step: Json[]) => boolean,
   { filters }: Narrowing,
 ): { answer: Answer; isComplete: boolean } {
@@ -45,6 +48,8 @@ export function fromCube(
     if (!values.has(which)) return 'value';
     return periods && !overTime.has(which) ? 'trend' : undefined;
   });
-  const isComplete = notes.length === 0 && !awaited.some(Boolean);
+  // A cube has only the pieces of a ratio, and so lacks the doubts about the ratio itself.
+  const notes = unfiltered?.notes ?? [];
+  const isComplete = notes.length + onPieces.length === 0 && !awaited.some(Boolean);
   return { answer: { figures, notes, ...(!isComplete && { awaited }) }, isComplete };
 }

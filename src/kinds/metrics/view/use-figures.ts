@@ -64,10 +64,11 @@ export function useFigures(view: MetricsViewData, link: PartLink): ShownMetrics 
 }
 
 function askerOf(
-  { plans = [], answer = NO_ANSWER }: MetricsViewData,
+  view: MetricsViewData,
   link: PartLink,
   { whole, member }: Partial<Membership<TableViewData>> = {},
 ): Asker<Answer, MetricsCube> {
+  const { plans = [], answer = NO_ANSWER } = view;
   if (whole) {
     const ask = async (among: Narrowing): Promise<Answer> => {
       const { engine, source } = await openWhole(whole);
@@ -79,6 +80,6 @@ function askerOf(
     unfiltered: answer,
     ask: (among, signal) => link.page(among as JsonObject, signal),
     askCube: (among, by, signal) => link.page({ ...among, by } as JsonObject, signal),
-    fromCube: (cube, keeps) => fromCube(plans, cube, keeps, JSON.parse(member?.among.peek() ?? '{}')),
+    fromCube: (cube, keeps) => fromCube(view, cube, keeps, JSON.parse(member?.among.peek() ?? '{}')),
   };
 }
