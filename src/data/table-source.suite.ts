@@ -289,6 +289,20 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
     expect(answer.rows.map(([name]) => name)).toEqual(['Friday', 'Sunday']);
   });
 
+  test('a row must have each of several searches', async () => {
+    const ask = await asker(ORDERS);
+    expect((await ask({ search: ['ana', '2023'], columns: ['total'] })).rows).toEqual([[-5]]);
+  });
+
+  test.each([
+    [{ column: 'placed', unit: 'weekday', op: '=', value: 'Mon' }, /from Monday to Sunday, so it cannot be "Mon"/],
+    [{ column: 'placed', unit: 'hourOfDay', op: '=', value: 3 }, /has no hourOfDay/],
+    [{ column: 'total', unit: 'weekday', op: '=', value: 'Monday' }, /has no weekday/],
+    [{ column: 'placed', unit: 'month', op: '=', value: 3 }, /unit cannot be "month"/],
+  ])('refuses the filter %j', async (filter, message) => {
+    await expect((await asker(ORDERS))({ filters: [filter] })).rejects.toThrow(message);
+  });
+
   test('the units that charts group by are those of the calendar', async () => {
     const rows = ['1969-12-31', '2022-12-31', '2023-01-01', '2023-12-31', '2024-01-06', '2024-12-31'].map((day) => [
       day,

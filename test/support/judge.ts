@@ -28,6 +28,7 @@ export function randomRows(length, seed) {
   return rows.map((row, id) => [id, ...row]);
 }
 
+const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 const ORDERS = ['=', '!=', '<', '<=', '>', '>='];
 const span = fc.oneof(
   day,
@@ -53,6 +54,13 @@ const filter = fc.oneof(
   ),
   filterOn('instant', fc.oneof(span, time)),
   filterOn('done', fc.boolean(), ['=', '!=']),
+  pick(
+    ['day', 'weekday', pick(...WEEKDAYS)],
+    ['instant', 'weekday', pick(...WEEKDAYS)],
+    ['instant', 'hourOfDay', fc.nat(23)],
+    ['clock', 'monthOfYear', fc.integer({ min: 1, max: 12 })],
+    ['instant', 'dayOfMonth', pick(1, 3, 10, 31)],
+  ).chain(([column, unit, value]) => filterOn(column, value).map((each) => ({ ...each, unit }))),
 );
 const DAY_UNITS = ['year', 'quarter', 'month', 'week', 'day', 'weekday'];
 const groupKey = fc.oneof(
@@ -149,8 +157,16 @@ function comparison(column, op, value, collation) {
   return `${column} ${op} ${quoted(value.length === 16 ? `${value}:00` : value)}`;
 }
 
-function condition({ column, op, value }, collation) {
+/** A row with no date has no part that could be equal or unequal. */
+function unitCondition({ column, unit, op, value }) {
+  const part = `${{ weekday: 'isodow', hourOfDay: 'hour', monthOfYear: 'month', dayOfMonth: 'day' }[unit]}(${clockOf(column)})`;
+  const keys = [value].flat().map((each) => WEEKDAYS.indexOf(each) + 1 || each);
+  return op.endsWith('in') ? `${part} ${op} (${[-1, ...keys]})` : `${part} ${op} ${keys[0]}`;
+}
+
+function condition({ column, unit, op, value }, collation) {
   if (op.endsWith('empty')) return `${column} is ${op === 'empty' ? '' : 'not'} null`;
+  if (unit) return unitCondition({ column, unit, op, value });
   if (!['in', 'not in', '!='].includes(op)) return comparison(column, op, value, collation);
   const any = ['false', ...[value].flat().map((each) => comparison(column, '=', each))].join(' or ');
   return `(${any}) is ${op === 'in' ? '' : 'not'} true`;
