@@ -81,7 +81,7 @@ export function useLinkedDrawing(
   if (!member) return {};
   const fitting = { isOn: fitsAxes, toggle: () => (fits.value = !fitsAxes) };
   if (!filtered) return { fitting };
-  const notes = [...(chart.linkable?.notes ?? []), ...filtered.notes, ...(read?.caveats ?? [])];
+  const notes = [...new Set([...(chart.linkable?.notes ?? []), ...filtered.notes, ...(read?.caveats ?? [])])];
   const caption = (): string => {
     const others = [...member.linking.clauses.value].flatMap(([each, { chips }]) => (each === member ? [] : chips));
     return `Filtered by ${others.map(({ label }) => label).join('; ')}.`;

@@ -72,12 +72,12 @@ export async function prepare(given: JsonObject, asked: Zones, of?: ChartTable):
     const resolved = own && (copyOutsideData(root) as JsonObject);
     const preparation = preparationOf(root, zones, remarks, datasetsOf);
     const read = await readAll(preparation);
-    const lasting = [...remarks.notes];
+    const earlier = [...remarks.notes];
     for (const rows of read.values()) {
       await remarkOnCells(rows, remarks, root);
       for (const doubt of doubtsAcrossFolds(root, rows)) remarks.doubts.add(doubt);
     }
-    const counted = [...remarks.notes].slice(lasting.length);
+    const counted = [...remarks.notes].slice(earlier.length);
     const rows = own && read.get(own);
     const fields = rows && table && (await linkedFields(root, rows, table));
     const isReduced = await writeRecords(preparation, read, { own, reduces: isPooledAlways ? 'always' : 'if large' });
@@ -102,6 +102,8 @@ export async function prepare(given: JsonObject, asked: Zones, of?: ChartTable):
       isReduced,
       hasCube,
     });
+    // What reducing has to say is said anew under each filter.
+    const lasting = isReduced ? earlier : [...remarks.notes].filter((note) => !counted.includes(note));
     const { notes = [] } = finishRemarks({ ...remarks, notes: new Set([...lasting, ...counted.map(ofAllRows)]) });
     return { ...chart, linkable: { fields, notes, hasCube, isRowByRow: !isReduced && !table?.live } };
   } catch (error) {
