@@ -54,7 +54,7 @@ export interface PartAccess {
   readonly kept: Kept;
   /** The tables by which parts inside this one filter one another. */
   linkedTables(): LinkedTable[];
-  /** Whether it shows the `data` of a dashboard, and that has too many rows for the page to filter them itself. */
+  /** Whether it is linked to other parts by a table that has too many rows for the page to filter them itself. */
   isFilteredByServer(): Promise<boolean>;
   /** Counts memory that the kind keeps for this part, or with less than 0 gives it back. */
   grow(bytes: number): void;

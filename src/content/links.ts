@@ -21,8 +21,6 @@ export interface Link {
   /** The path of the innermost dashboard that has all of its members. */
   owner: string;
   members: string[];
-  /** A dashboard has the table as its `data`. */
-  isDeclared: boolean;
   /** The table's view with every row. Nothing unless that is small. */
   wholeView(): Promise<unknown>;
 }
@@ -45,7 +43,7 @@ export function linksIn(root: Placed): Link[] {
     const [first] = parts as [Placed];
     const members = parts.map(({ path }) => path);
     const wholeView = lazy(() => wholeViewOf(first.data ?? first, WHOLE_ROOM / shared.length));
-    return { owner: commonPath(members), members, isDeclared: parts.some(isDashboard), wholeView };
+    return { owner: commonPath(members), members, wholeView };
   });
 }
 

@@ -118,7 +118,7 @@ export class ContentPart implements PartAccess {
 
   async isFilteredByServer(): Promise<boolean> {
     const link = this.#link();
-    return link?.isDeclared === true && !(await link.wholeView());
+    return link !== undefined && !(await link.wholeView());
   }
 
   /** Its columns are typed once, for the summary, the view and every question. */
