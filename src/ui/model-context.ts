@@ -1,4 +1,4 @@
-// Keeps the model told of what happens in the view. Each part has its own notes, and all share one budget.
+// Keeps the model told of what happens in the view. Each part has its own notes, and they share a budget.
 import { sleep } from './async.ts';
 import { app } from './host.ts';
 import type { Description } from './view-props.ts';
@@ -8,15 +8,19 @@ const LEAST_SHARE = 200;
 const MOST_NOTES = BUDGET / LEAST_SHARE;
 const SETTLE_MS = 150;
 
-type Subject = 'refreshes' | 'runs' | 'place' | 'choices';
+/** `filters` are those of linked parts, and `marks` and `figures` what charts and metrics show under them. */
+type Subject = 'refreshes' | 'runs' | 'place' | 'filters' | 'marks' | 'figures' | 'choices';
 
-/** What is told, by subject. Choices have a budget of their own, so that a busy view cannot crowd out a selection. */
-const told: Record<Subject, Map<object, { describe: Description; time: number }>> = {
-  refreshes: new Map(),
-  runs: new Map(),
-  place: new Map(),
-  choices: new Map(),
-};
+/**
+ * Each list of subjects has a budget of its own, so that a busy view cannot crowd out a selection. Where a list has too
+ * many notes, those of its first subjects go first.
+ */
+const LISTS: Subject[][] = [['refreshes', 'runs', 'place', 'filters'], ['marks', 'figures'], ['choices']];
+
+const told = Object.fromEntries(LISTS.flat().map((subject) => [subject, new Map()])) as Record<
+  Subject,
+  Map<object, { describe: Description; time: number }>
+>;
 let changes = 0;
 let isSending = false;
 let lastSent = '';
@@ -45,7 +49,7 @@ async function send(): Promise<void> {
   if (!app.getHostCapabilities()?.updateModelContext) return;
   const inOrder = (subject: Subject): Description[] =>
     [...told[subject].values()].sort((one, other) => one.time - other.time).map(({ describe }) => describe);
-  const lists = [[...inOrder('refreshes'), ...inOrder('runs'), ...inOrder('place')], inOrder('choices')];
+  const lists = LISTS.map((subjects) => subjects.flatMap(inOrder));
   const text = (await Promise.all(lists.map(shareBudget))).filter(Boolean).join('\n');
   if (text === lastSent) return;
   lastSent = text;

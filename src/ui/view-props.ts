@@ -44,8 +44,10 @@ export interface PartLink {
    */
   state<Value extends Json>(key: string, initial: Value): Signal<Value>;
   select(selection: Selection | undefined): void;
-  /** Tells the model how the person has narrowed or ordered the part. A part with several notes gives each a `topic`. */
-  tell(description: Description | undefined, topic?: object): void;
+  /** Tells the model how the person has narrowed or ordered the part. */
+  tell(description: Description | undefined): void;
+  /** Tells the model of linked parts' filters, or of figures under those. A part with several notes gives each a `topic`. */
+  tellLinked(subject: 'filters' | 'marks' | 'figures', description: Description | undefined, topic?: object): void;
   /** The arguments by which the model names this part. Nothing if the server does not hold it. */
   address: JsonObject | undefined;
   /** Has the server hold the numbers in `rows` or the filter in `keys`, and gives the handle that stands for them. */

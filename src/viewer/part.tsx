@@ -161,7 +161,8 @@ function linkTo({ kind, path }: Part, { handle, askedAt }: Origin, node: PartNod
       node.selection.value = selection;
       tellModel('choices', node.selection, node.whileInSight(selection?.describe));
     },
-    tell: (description, topic = node) => tellModel('choices', topic, node.whileInSight(description)),
+    tell: (description) => tellModel('choices', node, node.whileInSight(description)),
+    tellLinked: (subject, description, topic = node) => tellModel(subject, topic, node.whileInSight(description)),
     address: handle ? { handle, ...(path && { part: path }) } : undefined,
     holdRows(query) {
       const asked = JSON.stringify(query);

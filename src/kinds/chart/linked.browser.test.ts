@@ -295,3 +295,9 @@ test('a saved picture says what it is filtered by', async () => {
   await opened.left(60);
   expect(String(await saved(opened, 'SVG'))).toContain('Filtered by size: 20 to under 30.');
 });
+
+test('the model hears the filters and the metrics however many charts have new figures', async () => {
+  const { click, told } = await open(SMALL, [SIZES, ...many(13, () => SHOPS)]);
+  await click(0, 2);
+  await told('Model context').toMatch(/That leaves 60 of 600 rows.*"op":">=","value":20.*North \| 18.*Rows: 60/s);
+});

@@ -4,11 +4,11 @@ import { effect } from '@preact/signals';
 import type { RefObject } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { memo } from '../../../base/kept.ts';
-import { count, heading, listWithin, rowLine } from '../../../base/text.ts';
+import { clip, count, heading, listWithin, rowLine } from '../../../base/text.ts';
 import type { ColumnInfo } from '../../../data/column-info.ts';
 import { useHost } from '../../../ui/host.ts';
 import { type Clause, type Member, type Membership, useClause, useWaiting } from '../../../ui/linking.ts';
-import type { PartLink } from '../../../ui/view-props.ts';
+import type { Description, PartLink } from '../../../ui/view-props.ts';
 import { type PreparedChart, titleOf } from '../types.ts';
 import type { Drawing, LinkedSurroundings } from './drawing.ts';
 import { cubeKeys, filtersOf, type LinkKey, type Pick, pickWriter, stepTest } from './picks.ts';
@@ -41,8 +41,8 @@ export function usePicks(
 interface Linked {
   /** In place of the chart's own, while other parts filter it. */
   notes?: string[] | undefined;
-  /** What the model is to hear of its figures under those filters. */
-  told?: string | undefined;
+  /** Changes once other marks have been drawn under those filters. */
+  marks?: unknown;
   /** For a picture that is saved, and so leaves the chips behind. */
   caption?(): string;
   fitting?: { isOn: boolean; toggle(): void } | undefined;
@@ -69,14 +69,20 @@ export function useLinkedDrawing(
   useClause(member, usePicksClause(picks, linked?.keys, membership, link));
   useBrushed(frame, member, linked?.keys);
 
-  const [read, setRead] = useState<{ of: unknown; caveats: string[]; told: string }>();
+  const [read, setRead] = useState<{ of: unknown; caveats: string[]; told: Description }>();
   useEffect(() => {
     if (!drawing?.linked || !filtered) return;
     const readMarks = (): void =>
-      setRead({ of: filtered, caveats: drawing.linked?.caveats() ?? [], told: figuresText(chart, drawing) });
+      setRead({ of: filtered, caveats: drawing.linked?.caveats() ?? [], told: describeMarks(chart, drawing) });
     const timer = setTimeout(readMarks, READING_REST_MS);
     return () => clearTimeout(timer);
   }, [drawing, filtered]);
+
+  const told = filtered && read?.of === filtered && !isWaiting ? read.told : undefined;
+  useLayoutEffect(() => {
+    link.tellLinked('marks', told);
+    return () => link.tellLinked('marks', undefined);
+  }, [link, told]);
 
   if (!member) return {};
   const fitting = { isOn: fitsAxes, toggle: () => (fits.value = !fitsAxes) };
@@ -86,14 +92,19 @@ export function useLinkedDrawing(
     const others = [...member.linking.clauses.value].flatMap(([each, { chips }]) => (each === member ? [] : chips));
     return `Filtered by ${others.map(({ label }) => label).join('; ')}.`;
   };
-  return { fitting, notes, caption, told: read?.of === filtered && !isWaiting ? read.told : undefined };
+  return { fitting, notes, caption, marks: read };
 }
 
-function figuresText({ spec = {}, doubts = [] }: PreparedChart, drawing: Drawing): string {
+function describeMarks({ spec = {}, doubts = [] }: PreparedChart, drawing: Drawing): Description {
   const { headers, rows } = drawing.grid();
   const legend = rows.length > 0 ? ` (${rowLine(headers, 60)}):` : '.';
   const first = `Under the other parts' filters, the ${heading('chart', titleOf(spec))} has ${count(rows.length, 'mark')}${legend}`;
-  return listWithin([...doubts, first].join(' '), rows, TOLD_LENGTH, (row) => rowLine(row, 60));
+  const lead = [...doubts, first].join(' ');
+  return (room) =>
+    clip(
+      listWithin(lead, rows, Math.min(room, TOLD_LENGTH), (row) => rowLine(row, 60)),
+      room,
+    );
 }
 
 function usePicksClause(

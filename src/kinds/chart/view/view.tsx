@@ -35,12 +35,12 @@ export function ChartView({ view, link }: ViewProps<PreparedChart>): VNode {
   last.current = keyboard;
   const title = titleOf(spec ?? {});
   const inLegend = legendChanges && `In the legend of the ${heading('chart', title)}, the person has ${legendChanges}.`;
-  const changes = [told, inLegend, linked.told].filter(Boolean).join('\n');
+  const changes = [told, inLegend].filter(Boolean).join('\n');
   useLayoutEffect(() => link.tell(changes ? (room) => clip(changes, room) : undefined), [link, changes]);
   const { offers } = useHost();
   const { GridView } = useNested();
   const [showsData, setShowsData] = useState(false);
-  const grid = useMemo(() => showsData && !drawing?.empty && drawing?.grid(), [showsData, drawing, linked.told]);
+  const grid = useMemo(() => showsData && !drawing?.empty && drawing?.grid(), [showsData, drawing, linked.marks]);
   const [saveError, setSaveError] = useState<string>();
 
   function onKeyDown(event: KeyboardEvent): void {

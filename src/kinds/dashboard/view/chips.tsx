@@ -72,8 +72,12 @@ export function Chips({ table, index, link, name, hint }: ChipsProps): VNode {
     const first = `The person has filtered the dashboard. ${outcome && `${outcome} `}The filters are ${labels}.`;
     const [part] = table.members;
     const address = link.address && { handle: table.handle ?? null, ...(part && { part }) };
-    link.tell(async (room) => withReadCall(first, address, await shortened(JSON.parse(among), link))(room), member);
-    return () => link.tell(undefined, member);
+    link.tellLinked(
+      'filters',
+      async (room) => withReadCall(first, address, await shortened(JSON.parse(among), link))(room),
+      member,
+    );
+    return () => link.tellLinked('filters', undefined, member);
   }, [table, link, among, labels, outcome]);
 
   const list = useRef<HTMLDivElement>(null);

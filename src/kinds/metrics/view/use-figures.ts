@@ -50,8 +50,8 @@ export function useFigures(view: MetricsViewData, link: PartLink): ShownMetrics 
     if (!isFiltered || !isSettled) return;
     const first = `With the person's filters, the metrics${link.address?.part ? ` (part "${link.address.part}")` : ''} are:`;
     const filtered = plans.map(({ at }) => metrics[at] as Metric);
-    link.tell((room) => describeMetrics(first, filtered, answer.notes, room));
-    return () => link.tell(undefined);
+    link.tellLinked('figures', (room) => describeMetrics(first, filtered, answer.notes, room));
+    return () => link.tellLinked('figures', undefined);
   }, [metrics, isFiltered, isSettled]);
 
   return {
