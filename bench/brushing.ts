@@ -56,7 +56,7 @@ export async function brushing(): Promise<void> {
   const lines: string[][] = [];
   for (const subject of SUBJECTS) lines.push(...(await measure(browser, subject)));
   await browser.close();
-  const headers = ['Median', 'Mosaic', 'Ratio', '95th percentile', 'Mosaic', 'Ready', 'Mosaic'];
+  const headers = ['Median', 'Mosaic', 'Ratio', '95th percentile', 'Mosaic', 'Ratio', 'Ready', 'Mosaic'];
   printTable('From a brush’s move to painted charts', ['Rows', 'Delay', ...headers], lines);
 }
 
@@ -85,6 +85,7 @@ async function measure(browser: Browser, { name, rows, table, readyMs }: Subject
       ratio(ours.median, mosaic.median, TARGETS.ratio),
       within(ours.slow, TARGETS.slowMs),
       duration(mosaic.slow),
+      ratio(ours.slow, mosaic.slow, TARGETS.ratio),
       within(ours.ready, readyMs + delayMs),
       duration(mosaic.ready),
     ]);

@@ -68,6 +68,8 @@ export interface LinkedDrawing {
   showPicks(picks: Pick[]): void;
   /** Draws these records, or with none those of all rows. With `fitsAxes`, the axes of figures follow them. */
   showRecords(records: JsonObject[] | undefined, fitsAxes: boolean): void;
+  /** The first change of records takes several times as long as a later one, so this makes one with the same records. */
+  warmUp(): void;
   /** Sentences on where the marks that are drawn now do not show what their figures say. */
   caveats(): string[];
 }

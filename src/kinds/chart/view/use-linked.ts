@@ -68,6 +68,11 @@ export function useLinkedDrawing(
   useWaiting(member, isWaiting || drawnAmong.current !== among, { error, retry });
   useClause(member, usePicksClause(picks, linked?.keys, membership, link));
   useBrushed(frame, member, linked?.keys);
+  const warmUp = (): void => {
+    const brushed = member?.linking.brushed.value;
+    if (brushed && brushed.member !== member && chart.linkable?.hasCube) linked?.warmUp();
+  };
+  useLayoutEffect(() => effect(warmUp), [member, linked]);
 
   const [read, setRead] = useState<{ of: unknown; caveats: string[]; told: Description }>();
   useEffect(() => {

@@ -81,6 +81,7 @@ export class LinkedChart implements LinkedDrawing {
   #isDragging = false;
   #shown: { records: JsonObject[] | undefined; fitsAxes: boolean } = { records: undefined, fitsAxes: false };
   #isDue = false;
+  #isWarm = false;
   #lastRun: Promise<void> = Promise.resolve();
   #isDestroyed = false;
 
@@ -124,9 +125,11 @@ export class LinkedChart implements LinkedDrawing {
   showRecords(records: JsonObject[] | undefined, fitsAxes: boolean): void {
     if (records === this.#shown.records && fitsAxes === this.#shown.fitsAxes) return;
     this.#shown = { records, fitsAxes };
-    if (this.#isDue) return;
-    this.#isDue = true;
-    this.#afterLastRun(() => this.#redraw());
+    this.#redrawSoon();
+  }
+
+  warmUp(): void {
+    if (!this.#isWarm) this.#redrawSoon();
   }
 
   caveats(): string[] {
@@ -199,6 +202,12 @@ export class LinkedChart implements LinkedDrawing {
     this.#lastRun = this.#lastRun.then(() => (this.#isDestroyed ? undefined : work()));
   }
 
+  #redrawSoon(): void {
+    if (!this.#isDue) this.#afterLastRun(() => this.#redraw());
+    this.#isDue = true;
+    this.#isWarm = true;
+  }
+
   async #redraw(): Promise<void> {
     this.#isDue = false;
     const { view } = this.#running;
@@ -214,6 +223,8 @@ export class LinkedChart implements LinkedDrawing {
           .insert(this.#around.recordsFor(records)),
       )
       .runAsync();
+    // An axis that has changed may have labels that need other margins.
+    if (this.#stillness.takeChange()) await view.resize().runAsync();
     await this.#running.refitLabels();
     this.#around.onRedrawn();
     this.#brushed = lazy(this.#measure);

@@ -25,6 +25,7 @@ export class Stillness {
   readonly #whole = new Map<string, unknown[]>();
   readonly #last = new Map<string, unknown[]>();
   #isHeld = false;
+  #hasChanged = false;
   #freed: readonly string[] = [];
 
   constructor(spec: JsonObject) {
@@ -72,6 +73,13 @@ export class Stillness {
     view.signal(SIGNAL, this.#token());
   }
 
+  /** Whether a scale has changed since this was last asked. */
+  takeChange(): boolean {
+    const hasChanged = this.#hasChanged;
+    this.#hasChanged = false;
+    return hasChanged;
+  }
+
   /** The continuous scales that follow the records. */
   get continuous(): string[] {
     return [...this.#whole.keys()].filter((name) => !this.#discrete.has(name) && !name.startsWith('bins '));
@@ -86,6 +94,7 @@ export class Stillness {
       const isSame =
         last?.length === next.length && last.every((value, at) => value?.valueOf() === next[at]?.valueOf());
       if (!isSame) this.#last.set(name, next);
+      this.#hasChanged ||= this.#isHeld && !isSame;
       return this.#last.get(name) as unknown[];
     });
     return token;
