@@ -22,13 +22,14 @@ function numberAt(numbers: Float64Array, at: Values['at'], place: number): numbe
 }
 
 export function* countRows({ count, ids }: Groups): Work<Float64Array> {
-  const counts = new Float64Array(count);
+  // Neighbouring rows often share a group, and whole numbers are quicker to add to again and again.
+  const counts = new Int32Array(count);
   yield* inBatches(ids.length, (from, to) => addOnes(ids, from, to, counts));
-  return counts;
+  return new Float64Array(counts);
 }
 
-function addOnes(ids: Uint32Array, from: number, to: number, counts: Float64Array): void {
-  for (let place = from; place < to; place++) (counts[ids[place] as number] as number)++;
+function addOnes(ids: Uint32Array, from: number, to: number, counts: Int32Array): void {
+  for (let place = from; place < to; place++) (counts[(ids[place] as number) | 0] as number)++;
 }
 
 export function* hasInfinity({ numbers, at }: Values, length: number): Work<boolean> {
