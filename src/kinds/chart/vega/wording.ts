@@ -26,6 +26,7 @@ const WRITTEN = ['tooltip', 'description', 'text'];
 const OWN_LABELS = ['format', 'formatType', 'labelExpr'];
 /** A smaller number may be a year or a code. */
 const LEAST_GROUPED = 10_000;
+const REMEMBERED_TIMES = 2_000;
 
 export function writeValues(pass: LayoutPass): void {
   const times = new TimeLabels(pass.setting.locale);
@@ -70,10 +71,20 @@ function rewritten(pass: LayoutPass, expression: string, times: TimeLabels): str
     .replace(PLAIN_NUMBER, (_, value: string, key: string) => numberCall(value, key))
     .replace(PLAIN_TIME, (call, value: string, key: string, units: string | undefined) => {
       const write = units ? times.ofUnits(JSON.parse(units)) : times.whole(formatOfKey(pass, JSON.parse(key)));
-      return write
-        ? pass.callFixed((time: unknown) => (time == null ? NO_NAME : write(clockOf(time))), value).signal
-        : call;
+      if (!write) return call;
+      const remembered = rememberingWriter(write);
+      return pass.callFixed((time: unknown) => (time == null ? NO_NAME : remembered(clockOf(time))), value).signal;
     });
+}
+
+/** A linked chart writes the same times again at each move of a brush, and `Intl` is slow. */
+function rememberingWriter<Text>(write: (clock: number) => Text): (clock: number) => Text {
+  const known = new Map<number, Text>();
+  return (clock) => {
+    const text = known.get(clock) ?? write(clock);
+    if (known.size < REMEMBERED_TIMES) known.set(clock, text);
+    return text;
+  };
 }
 
 /** Whole amounts may be written with no cents, but their mean must not read `$2,119.8`. */
