@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readdir, writeFile } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
-import { gzip } from 'libdeflate';
+import zopfli from '@gfx/zopfli';
 import { toBase85 } from '../src/base/base85.ts';
 import { elementWith, engineId, type PageScript, pointerTo } from '../src/protocol/page-scripts.ts';
 import { type Bundle, bundle, pageOf, root } from './bundle.ts';
@@ -27,9 +27,9 @@ function hashOf(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 12);
 }
 
-/** At its highest level, libdeflate writes gzip that is 4% smaller than zlib's. */
-function packed({ js }: Bundle): string {
-  return toBase85(gzip(Buffer.from(js), 12));
+/** Zopfli writes gzip that is 4% smaller than zlib's. More rounds than one add seconds, and save little. */
+async function packed({ js }: Bundle): Promise<string> {
+  return toBase85(await zopfli.gzipAsync(Buffer.from(js), { numiterations: 1 }));
 }
 
 /** Nothing is drawn before the main script runs, so its styles can be packed with it, at a quarter of their size. */
@@ -56,11 +56,11 @@ export async function buildViewer(): Promise<{ bytes: number; inputs: string[] }
       bundle(join(root, 'src/kinds', path), { globalName: `vitrine_${names[at]}`, alias: ALIASES }),
     ),
   ]);
-  const elements = [elementWith({ id: engineId('main'), text: packed(withStyles(main)) })];
+  const elements = [elementWith({ id: engineId('main'), text: await packed(withStyles(main)) })];
   const fetched: PageScript[] = [];
   for (const [at, path] of engineFiles.entries()) {
     const name = names[at] as string;
-    const text = packed(engines[at] as Bundle);
+    const text = await packed(engines[at] as Bundle);
     const script = { id: engineId(name), kind: path.split(sep)[0] as string, text, hash: hashOf(text) };
     const isInPage = IN_THE_PAGE.includes(name);
     elements.push(isInPage ? elementWith(script) : pointerTo(script));
