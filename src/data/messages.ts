@@ -1,11 +1,13 @@
 // The errors, notes and summary phrases about a table's columns. They are all here so that every source uses the same
 // words.
+
 import { type Offer, sampleOffers, sampleText } from '../base/samples.ts';
 import { clip, count, oneLine, withSeparators } from '../base/text.ts';
 import { distinct } from '../base/text-map.ts';
 import { type ColumnInfo, type ColumnType, type LabelOrder, typeNoun } from './column-info.ts';
 import type { GroupKey, Operand } from './query.ts';
 import type { Profile } from './table-source.ts';
+import { HOUR, UNITS, zoneNamed } from './values/calendar.ts';
 
 const DATE_FORMS = '"2024", "2024-Q1", "2024-03", "2024-03-15" or "2024-03-15 09:30"';
 const FORMS = {
@@ -60,6 +62,21 @@ export function binNotes({ step, unit }: GroupKey, info: ColumnInfo): string[] {
     unit && info.type === 'datetime' && info.zone && `Times are in ${info.zone}.`,
     unit === 'week' && 'A week starts on Monday, and has that date as its name.',
   ].filter((note) => typeof note === 'string');
+}
+
+const REPEATED_HOUR = 'The clocks of ';
+
+/** `starts` are the clocks at which a key's groups start. */
+export function repeatedHourNotes({ unit }: GroupKey, { type, zone }: ColumnInfo, starts: Iterable<number>): string[] {
+  if (unit !== 'hour' || type !== 'datetime' || !zone || zone === 'UTC') return [];
+  // Some zones go back by only the second half of an hour.
+  const start = [...starts].find((clock) => Number.isFinite(clock) && zoneNamed(zone).comesTwice(clock + HOUR - 1));
+  if (start === undefined) return [];
+  return [`${REPEATED_HOUR}${zone} went back, so the group of ${UNITS.hour.label(start)} is longer than an hour.`];
+}
+
+export function tellsOfRepeatedHour(note: string): boolean {
+  return note.startsWith(REPEATED_HOUR);
 }
 
 export function lookalikeNote(info: ColumnInfo, pair: readonly string[]): string {

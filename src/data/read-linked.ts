@@ -5,7 +5,7 @@ import { readChoice, readColumn, readList, readObject } from './arguments.ts';
 import type { ColumnInfo } from './column-info.ts';
 import { type Cube, cubeOf, MAX_CUBE_CELLS, piecesOf } from './cube.ts';
 import { isCount, termsOf } from './figures.ts';
-import { binNotes } from './messages.ts';
+import { binNotes, tellsOfRepeatedHour } from './messages.ts';
 import type { Aggregate, Figure, GroupKey, GroupUnit, Query } from './query.ts';
 import { readQuery } from './read-query.ts';
 import type { AnswerRow, Asking, TableSource } from './table-source.ts';
@@ -84,7 +84,9 @@ export async function askCube(
   const remarksOn = (keys: GroupKey[]): string[] =>
     keys.flatMap((key) => binNotes(key, source.columns[key.column] as ColumnInfo));
   const foreign = remarksOn(by).filter((remark) => !remarksOn(own).includes(remark));
-  return { cube: cubeOf(figures, indexes.size, cells), groups, notes: notes.filter((note) => !foreign.includes(note)) };
+  const hasHours = own.some(({ unit }) => unit === 'hour');
+  const isOwn = (note: string): boolean => !foreign.includes(note) && (hasHours || !tellsOfRepeatedHour(note));
+  return { cube: cubeOf(figures, indexes.size, cells), groups, notes: notes.filter(isOwn) };
 }
 
 /** The places of the rows that a narrowing keeps, in a table that is held. */

@@ -289,6 +289,14 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
     expect(answer.rows.map(([name]) => name)).toEqual(['Friday', 'Sunday']);
   });
 
+  test.runIf(instants)('says that the hour which came twice is one group', async () => {
+    const rows = ['00:30', '01:30', '02:30'].map((time) => [`2025-10-26T${time}:00Z`]);
+    const ask = await asker({ headers: ['instant'], types: ['datetime'], rows }, 'Europe/Berlin');
+    const answer = await ask({ groupBy: [{ column: 'instant', unit: 'hour' }], aggregate: [{ op: 'count' }] });
+    expect(answer.rows[0]).toEqual(['2025-10-26 02:00', 2]);
+    expect(answer.notes.join(' ')).toContain('the group of 2025-10-26 02:00 is longer than an hour');
+  });
+
   test('a row must have each of several searches', async () => {
     const ask = await asker(ORDERS);
     expect((await ask({ search: ['ana', '2023'], columns: ['total'] })).rows).toEqual([[-5]]);

@@ -8,7 +8,7 @@ import { requireRows } from '../data/arguments.ts';
 import type { ColumnInfo } from '../data/column-info.ts';
 import { type DoubtfulRows, oneSidedRows, ratioUnitNotes, termsOf } from '../data/figures.ts';
 import { and, invalidCells, type RowPredicate, type SkippedCells, sortedLast } from '../data/filters.ts';
-import { binNotes, lookalikeNote } from '../data/messages.ts';
+import { binNotes, lookalikeNote, repeatedHourNotes } from '../data/messages.ts';
 import { type Condition, type Grouping, isFiltered, type Query } from '../data/query.ts';
 import {
   type Answer,
@@ -19,6 +19,7 @@ import {
   type Profile,
   type TableSource,
 } from '../data/table-source.ts';
+import { readDate } from '../data/values/dates.ts';
 import { cellText, lookalikesAmong, matchKey } from '../data/values/text.ts';
 import { readRow } from './cells.ts';
 import { textIn } from './conditions.ts';
@@ -242,7 +243,9 @@ function groupNotes({ grouping }: Query, fields: readonly Field[], page: Pick<An
       if (twin !== undefined) return lookalikeNote({ ...info, name: key.name }, [twin, text]);
       seen.set(matchKey(text), text);
     }
-    return binNotes(key, info);
+    const starts =
+      key.unit === 'hour' ? page.rows.map(({ cells }) => readDate(String(cells[place]))?.american ?? NaN) : [];
+    return [...binNotes(key, info), ...repeatedHourNotes(key, info, starts)];
   });
 }
 

@@ -6,7 +6,7 @@ import { forEachIndex, inBatches, shared, type Work } from '../../base/work.ts';
 import { ARRAY_BYTES, CellsBuilder, type Dictionary } from '../cells/cells.ts';
 import { type ColumnInfo, valuesInfo } from '../column-info.ts';
 import { termsOf, unitsOf } from '../figures.ts';
-import { binNotes, quotedName } from '../messages.ts';
+import { binNotes, quotedName, repeatedHourNotes } from '../messages.ts';
 import { type Aggregate, type Grouping, SHARES } from '../query.ts';
 import { type Column, hasNumberAt, isTextAt, numbersColumn, valueAt } from '../typing/column.ts';
 import { WEEKDAY_ORDER } from '../values/calendar.ts';
@@ -64,6 +64,7 @@ export function* groupRows(
     yield* notes.findLookalikes(values);
     if (column.info.type !== 'text') notes.addDoubt(column.info);
     const binned = bins ? yield* binsColumn(values, bins) : values;
+    for (const note of repeatedHourNotes(key, column.info, binned.numbers ?? [])) notes.add(note);
     made.push(key.unit === 'weekday' ? yield* withLabelsAsText(binned, groups.count) : binned);
   }
   const sumsFor = memo((numbers: Float64Array) => shared(sumsOf({ numbers, at: rows.ids }, groups)));

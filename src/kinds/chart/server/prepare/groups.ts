@@ -9,7 +9,7 @@ import { runInSlices } from '../../../../base/work.ts';
 import { type ColumnInfo, isTemporal } from '../../../../data/column-info.ts';
 import { MAX_CUBE_CELLS } from '../../../../data/cube.ts';
 import { MemorySource } from '../../../../data/memory/memory-source.ts';
-import { binNotes, doubtNotes } from '../../../../data/messages.ts';
+import { binNotes, doubtNotes, tellsOfRepeatedHour } from '../../../../data/messages.ts';
 import type { Aggregate, AggregateOperator, Grouping, GroupKey, GroupUnit } from '../../../../data/query.ts';
 import { stepOf } from '../../../../data/read-linked.ts';
 import type { AnswerRow } from '../../../../data/table-source.ts';
@@ -287,7 +287,8 @@ async function askGroups(rows: Rows, keys: Key[], figures: Figure[], inRowOrder:
   for await (const page of pagesOf({ ...rows, computed }, { grouping, limit })) {
     if (page.total > limit) return undefined;
     if (page.matched > 0) answered.push(page.rows);
-    for (const note of page.notes) if (!known.has(note) && !note.startsWith('Skipped ')) notes.add(note);
+    for (const note of page.notes)
+      if (!known.has(note) && !note.startsWith('Skipped ') && !tellsOfRepeatedHour(note)) notes.add(note);
   }
   const all = answered.flat();
 
