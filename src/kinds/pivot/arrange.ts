@@ -5,6 +5,9 @@ import { type Axis, addsUp, type Display, type Group, type GroupName, type Look,
 
 const SHARE_FORMAT: Intl.NumberFormatOptions = { style: 'percent', minimumFractionDigits: 1, maximumFractionDigits: 1 };
 
+const NEGATIVE_SHARES =
+  'Some figures are negative, so these are not parts of a whole: a share may be over 100%, or have the opposite sign to its figure.';
+
 /** A group in its place on an axis. */
 export interface Line {
   /** In the pivot's list of that axis. The total has 0. */
@@ -25,6 +28,8 @@ export interface Arranged {
   /** The index of the column that orders the rows, if the pivot has it. */
   sortedBy: number | undefined;
   figureAt(row: number, column: number, value: number): Json;
+  /** The pivot's own, and any on its shares. */
+  notes: string[];
 }
 
 export function arrange(
@@ -46,6 +51,10 @@ export function arrange(
     return { label: `${look.label}, share of ${shares}`, type: 'number', format: SHARE_FORMAT };
   });
 
+  const isNegative = (figure: Json, value: number): boolean => isShare[value] === true && Number(figure) < 0;
+  const hasNegativeShares =
+    shares && pivot.cells.some((row) => Object.values(row).some((cell) => cell.some(isNegative)));
+
   const sortedBy = sort && groupNamed(pivot.columns, sort.column ?? []);
   const { value = 0, descending = false } = sort ?? {};
   const compare =
@@ -58,6 +67,7 @@ export function arrange(
     values,
     sortedBy,
     figureAt,
+    notes: hasNegativeShares ? [...pivot.notes, NEGATIVE_SHARES] : pivot.notes,
   };
 }
 

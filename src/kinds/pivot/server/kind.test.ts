@@ -157,3 +157,17 @@ test('in a database, it says if rows change between its queries, and if the sour
   expect(await served.read(handleOf(result), { drawn: true })).toMatch(/\n1 \| 100\n/);
   expect(textOf(await (await serve(['n'])).rows())).toContain("its source's limit of 200 rows");
 });
+
+test('shares of figures that are partly negative say that they are not parts of a whole', async () => {
+  const profits = RichContent.table(
+    ['team', 'total'],
+    [
+      ['A', 100],
+      ['B', -90],
+      ['C', -30],
+    ],
+  );
+  const spec = { rows: ['team'], values: [sum] };
+  expect(await summarize(pivot({ ...spec, shares: 'total' }, profits), 1800)).toContain('not parts of a whole');
+  expect(await summarize(pivot(spec, profits), 1800)).not.toContain('not parts of a whole');
+});

@@ -53,7 +53,7 @@ export const pivot: Kind<HeldPivot, TableViewData> = {
       rows,
       types: columns.map(({ type }) => type),
       displays: columns.map(({ format }) => ({ format })),
-      notes: [`The figures are ${pivotText(worked, arranged.values)}.`, TOTALS_NOTE, ...worked.notes],
+      notes: [`The figures are ${pivotText(worked, arranged.values)}.`, TOTALS_NOTE, ...arranged.notes],
     };
   },
 

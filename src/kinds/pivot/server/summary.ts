@@ -30,7 +30,7 @@ export function summarizePivot(spec: PivotSpec, pivot: Pivot, room: number): str
   const leftOut = (arranged.columns.length - columns.length) * values.length;
   const first = [
     `${heading('Pivot', spec.title)} of ${count(pivot.matched, 'row')}: ${pivotText(pivot, meant)}. It has ${size}.`,
-    ...pivot.notes,
+    ...arranged.notes,
     `${ALL} marks a total.${leftOut > 0 ? ` ${count(leftOut, 'column')} before the total ${leftOut === 1 ? 'is' : 'are'} left out here.` : ''}`,
     rowLine(
       flat.columns.map(({ label }) => label),

@@ -187,7 +187,7 @@ function Table(props: TableProps): VNode {
   }
 
   const ownNotes = showsPivot
-    ? [...pivoting.notes, ...(pivot.shown?.pivot.notes ?? [])]
+    ? [...pivoting.notes, ...(pivot.shown?.arranged.notes ?? [])]
     : [...shown.notes, ...zoneNotes(groups ?? drawn)];
   const notes = new Set([...choosing.notes, ...ownNotes]);
   if (view.live) notes.add(view.live === 'saved' ? SAVED_NOTE : LIVE_NOTE);
