@@ -56,6 +56,8 @@ export interface PartAccess {
   linkedTables(): LinkedTable[];
   /** Whether it is linked to other parts by a table that has too many rows for the page to filter them itself. */
   isFilteredByServer(): Promise<boolean>;
+  /** Whether a table that it is linked with, or an earlier part of its kind, tells what came with their rows. */
+  readonly leavesFactsToAnother: boolean;
   /** Counts memory that the kind keeps for this part, or with less than 0 gives it back. */
   grow(bytes: number): void;
   /** The summary of the part at this index inside this one. */

@@ -21,6 +21,8 @@ export interface Link {
   /** The path of the innermost dashboard that has all of its members. */
   owner: string;
   members: string[];
+  /** The kind of each member. */
+  kinds: string[];
   /** The table's view with every row. Nothing unless that is small. */
   wholeView(): Promise<unknown>;
 }
@@ -43,7 +45,7 @@ export function linksIn(root: Placed): Link[] {
     const [first] = parts as [Placed];
     const members = parts.map(({ path }) => path);
     const wholeView = lazy(() => wholeViewOf(first.data ?? first, WHOLE_ROOM / shared.length));
-    return { owner: commonPath(members), members, wholeView };
+    return { owner: commonPath(members), members, kinds: parts.map(({ content }) => content.kind), wholeView };
   });
 }
 

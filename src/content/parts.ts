@@ -76,6 +76,12 @@ export class ContentPart implements PartAccess {
     return this.#around.zones;
   }
 
+  get leavesFactsToAnother(): boolean {
+    const { members = [], kinds = [] } = this.#link() ?? {};
+    const first = members[kinds.indexOf(this.content.kind)] ?? this.path;
+    return kinds.includes('table') || first !== this.path;
+  }
+
   get kept(): Kept {
     return this.#keptAs('kind');
   }

@@ -282,3 +282,12 @@ test('points that lack a figure are counted, and the gaps of a line are not', as
   expect(notes).toEqual(['2 records with no "y" cannot be drawn.', '1 record with no "s" cannot be drawn.']);
   expect((await viewOf(chartOf(table, 'line', { x: 'x', y: 'y' }))).notes).toBeUndefined();
 });
+
+test('linked parts tell once what came with their rows', async () => {
+  const data = RichContent.auto({ has_more: true, items: many(20, (id) => ({ shop: 'ab'[id % 2], total: id })) });
+  const chart = RichContent.chart({ mark: 'bar', encoding: { x: { field: 'shop' }, y: sum('total') } });
+  const told = async (parts) =>
+    (await rootOf(RichContent.dashboard(parts, { data })).summarize(4_000)).match(/"has_more":/g);
+  expect(await told([chart, chart])).toHaveLength(1);
+  expect(await told([chart, chart, data])).toHaveLength(1);
+});

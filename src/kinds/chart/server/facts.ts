@@ -20,6 +20,8 @@ import { summarizeLayers } from './summary.ts';
 import { hasManyLongTexts, isTooMuchWork } from './work-estimate.ts';
 
 const BASIS = 'basis';
+/** The length of a list's last line, which says how many items are left out. */
+const REST_LENGTH = 16;
 const MAX_CHART_JS_POINTS = 200_000;
 const ASK_INSTEAD = 'Its records can still be questioned.';
 const NO_FIGURES = `The view draws it, but it is too much work for the server, so there are no figures for its marks. ${ASK_INSTEAD}`;
@@ -58,7 +60,7 @@ async function prepareAnew(
   const chart = await prepare(spec, part.zones, table && { table, isPooledAlways, keep });
   // A table's facts may say that its rows are one page of many. Its caution is among the chart's doubts.
   const { caution: _, ...facts } = data?.facts ?? {};
-  if (Object.keys(facts).length === 0) return chart;
+  if (Object.keys(facts).length === 0 || part.leavesFactsToAnother) return chart;
   const note = `The rows came with ${meantJson(JSON.stringify(facts))}.`;
   chart.linkable?.notes.unshift(note);
   return { ...chart, notes: [note, ...(chart.notes ?? [])] };
@@ -103,7 +105,14 @@ export async function summarize(held: HeldChart, room: number, part: PartAccess)
   const about = typeof spec.description === 'string' ? ` ${oneLine(spec.description, 200)}` : '';
   const lead = (overview: string): string => {
     const first = `${heading('Chart', titleOf(spec))}${overview}.${about}`;
-    return listWithin(first, [...doubts, ...problems, ...notes], Math.max(first.length, room / 2), String);
+    // No figure is given without the doubts, so those may take all of the room.
+    const forDoubts = Math.min(room, [first, ...doubts].join('\n').length + REST_LENGTH);
+    return listWithin(
+      first,
+      [...doubts, ...problems, ...notes],
+      Math.max(first.length, doubts.length > 0 ? forDoubts : 0, room / 2),
+      String,
+    );
   };
   const found = await drawn(held, part);
   if ('failure' in found) return `${lead('')}\n${found.failure}`;
