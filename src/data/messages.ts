@@ -158,9 +158,16 @@ export function tellsOfRatio(note: string): boolean {
   return /(on only one side of|neither was converted for) the ratio\.$/.test(note);
 }
 
-/** Whether a sentence says that an answer left cells out, merged them or divided them, which its rows no longer show. */
+export function repeatedNote(info: ColumnInfo): string {
+  return `${quotedName(info)} belongs to the record around the items, so its value is counted once for each item.`;
+}
+
+/** Whether a sentence says that an answer left out, merged, repeated or divided cells, which its rows no longer show. */
 export function tellsOfLoss(note: string): boolean {
-  return /^Skipped [\d,]+ cells? of |^In ".* count as the same number, /.test(note) || tellsOfRatio(note);
+  return (
+    /^Skipped [\d,]+ cells? of |^In ".* count as the same number, |once for each item\.$/.test(note) ||
+    tellsOfRatio(note)
+  );
 }
 
 /** Such as `number in €`, `datetime in Europe/Berlin` or `text (02134 has a leading zero)`. */

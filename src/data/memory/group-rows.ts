@@ -7,6 +7,7 @@ import { ARRAY_BYTES, CellsBuilder, type Dictionary } from '../cells/cells.ts';
 import { type ColumnInfo, valuesInfo } from '../column-info.ts';
 import { termsOf, unitsOf } from '../figures.ts';
 import { binNotes, quotedName, repeatedHourNotes } from '../messages.ts';
+import { parentNotes } from '../parent-fields.ts';
 import { type Aggregate, type Grouping, SHARES } from '../query.ts';
 import { type Column, hasNumberAt, isTextAt, numbersColumn, valueAt } from '../typing/column.ts';
 import { WEEKDAY_ORDER } from '../values/calendar.ts';
@@ -140,6 +141,7 @@ function* aggregate(
     return numbersColumn({ name }, yield* countValues(column, rows, groups, split));
   }
   notes.addDoubt(info);
+  for (const note of parentNotes(op, info)) notes.add(note);
   const values: Values = numbers ? { numbers, at: rows.ids } : { numbers: yield* textRanks(column, rows) };
   if (op === 'min' || op === 'max') {
     const places = yield* extremePlaces(values, groups, op === 'max' ? 1 : -1);

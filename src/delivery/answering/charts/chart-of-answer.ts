@@ -6,6 +6,7 @@ import { count, withSeparators } from '../../../base/text.ts';
 import type { ColumnInfo, Zones } from '../../../data/column-info.ts';
 import { figureText, withColumns } from '../../../data/figures.ts';
 import { otherDoubt, skippedNote } from '../../../data/messages.ts';
+import { parentNotes } from '../../../data/parent-fields.ts';
 import type { Query } from '../../../data/query.ts';
 import type { SqlAnswer } from '../../../data/sql-engine.ts';
 import type { TableSource } from '../../../data/table-source.ts';
@@ -154,7 +155,13 @@ async function ofSpread(chart: Fields, question: ChartQuestion): Promise<Drawn> 
   }
   const { notes, losses } = remarked;
   const totals = await totalsAmong(rows, figure);
-  const doubts = [...doubtsOf(source, query, notes, []), ...typedDoubts([figure]), ...losses, ...totals];
+  const doubts = [
+    ...doubtsOf(source, query, notes, []),
+    ...typedDoubts([figure]),
+    ...parentNotes('median', figure),
+    ...losses,
+    ...totals,
+  ];
   return { records: [], ...drawing, changes, doubts, notes, isOfGroups: true };
 }
 
@@ -186,6 +193,7 @@ async function ofRecords(chart: Fields, question: ChartQuestion): Promise<Drawn>
       ...doubtsOf(source, query, answer.notes, []),
       ...typedDoubts(converted),
       ...leftOut,
+      ...figures.flatMap((figure) => parentNotes('sum', figure)),
       ...(asked.mark === 'waterfall' ? [] : totalDoubts(records, places, figures)),
       ...(drawing.doubts ?? []),
     ],

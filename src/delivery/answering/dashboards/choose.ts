@@ -1,6 +1,7 @@
 // Chooses a dashboard's metrics, charts and filters from a table's columns, in the form in which a model would ask for them.
 import type { JsonObject } from '../../../base/json.ts';
 import type { ColumnInfo } from '../../../data/column-info.ts';
+import { isOfParent } from '../../../data/parent-fields.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { wordsOf } from '../../../kinds/chart/category-axis.ts';
 import type { Role, Survey } from './survey.ts';
@@ -28,8 +29,9 @@ export async function choose(survey: Survey): Promise<Chosen> {
   const withRole = (...roles: Role[]): ColumnInfo[] =>
     usableColumns(survey).filter((column) => roles.includes(survey.roleOf(column)));
   const isMain = ({ name }: ColumnInfo): number => Number(wordsOf(name).some((word) => MAIN_WORDS.includes(word)));
-  const amounts = withRole('amount').sort((one, other) => isMain(other) - isMain(one));
-  const levels = withRole('level');
+  const figures = (role: Role): ColumnInfo[] => withRole(role).filter((column) => !isOfParent(column));
+  const amounts = figures('amount').sort((one, other) => isMain(other) - isMain(one));
+  const levels = figures('level');
   const [time] = [...withRole('date'), ...withRole('period')].filter(
     (column) => column.type !== 'number' || hasSeveral(column, survey),
   );

@@ -6,6 +6,7 @@ import { withSeparators } from '../../../base/text.ts';
 import { NO_CHOICE, readChoice, readObject, readText } from '../../../data/arguments.ts';
 import { type ColumnInfo, isTemporal } from '../../../data/column-info.ts';
 import { quotedName, typeClause } from '../../../data/messages.ts';
+import { parentNotes } from '../../../data/parent-fields.ts';
 import type { Figure, TimeUnit } from '../../../data/query.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { inCalendarOrder } from '../../../kinds/chart/calendar-order.ts';
@@ -91,11 +92,14 @@ export async function linkedChart(item: unknown, survey: Survey, changes: string
 
   const by = [...grouped.map(({ words }) => words), ...(color && series ? [nameOf(series)] : [])].join(' and ');
   const title = given.title === undefined ? `${titleOf(figure, survey)} by ${by}` : readText('title', given.title);
-  const limits = grouped.flatMap(({ limit }) => limit ?? []);
+  const doubts = [
+    ...(measured ? parentNotes(figure.op, measured) : []),
+    ...grouped.flatMap(({ limit }) => limit ?? []),
+  ];
   const transform = grouped.flatMap(({ filter }) => (filter ? { filter } : []));
   const spec = {
     title,
-    ...(limits.length > 0 && { [DOUBTS]: limits }),
+    ...(doubts.length > 0 && { [DOUBTS]: doubts }),
     ...(transform.length > 0 && { transform }),
     mark: mark === 'histogram' ? 'bar' : mark,
     encoding: { ...encoding, ...(color && { color }) },

@@ -1,0 +1,57 @@
+// A figure of the model's dashboard or pivot is right, or says what is in doubt.
+import { RichContent, Vitrine } from 'mcp-vitrine';
+import { describe, expect, test } from 'vitest';
+import { call, connect, handleOf, textOf } from '../../../../test/support/connect.ts';
+import { many } from '../../../../test/support/content.ts';
+
+const sumOf = (column) => ({ op: 'sum', column });
+
+async function serve(content, timeZone = 'UTC') {
+  const vitrine = new Vitrine({ timeZone });
+  vitrine.registerTool('a', {}, () => content);
+  const client = await connect(vitrine);
+  const first = handleOf(await call(client, 'a'));
+  const read = async (question, handle = first) =>
+    textOf(await call(client, 'vitrine_read_result', { handle, ...question }));
+  const show = async (request) => {
+    const result = await call(client, 'vitrine_show_result', { handle: first, ...request });
+    return {
+      text: textOf(result),
+      seen: JSON.stringify(result._meta),
+      read: (question) => read(question, handleOf(result)),
+    };
+  };
+  return { read, show };
+}
+
+describe("a parent's field", () => {
+  const orders = RichContent.json([
+    { id: 1, total: 100, lines: [{ sku: 'a' }, { sku: 'b' }] },
+    { id: 2, total: 50, lines: [{ sku: 'a' }] },
+  ]);
+  const [path, sum, doubt] = ['[*].lines[*]', sumOf('[*].total'), 'is counted once for each item'];
+
+  test('gets no figure unasked', async () => {
+    const { text } = await (await serve(orders)).show({ path, dashboard: {} });
+    expect(text).toContain('Rows: 3');
+    expect(text).not.toMatch(/(Sum|Mean) of/);
+  });
+
+  test.each([
+    { dashboard: { metrics: [sum] } },
+    { dashboard: { charts: [{ mark: 'bar', x: 'sku', y: '[*].total', op: 'sum' }] } },
+    { pivot: { rows: ['sku'], values: [sum] } },
+    { chart: { mark: 'bar', x: 'sku', y: '[*].total' } },
+    { groupBy: ['sku'], aggregate: [sum] },
+  ])('is said to repeat in %j', async (request) => {
+    const { text, seen } = await (await serve(orders)).show({ path, ...request });
+    expect(text.split(doubt).length, text).toBeGreaterThan(1);
+    expect(seen).toContain(doubt);
+  });
+
+  test('is said to repeat in a sum, and not in a greatest value', async () => {
+    const { read } = await serve(orders);
+    expect(await read({ path, aggregate: [sum] })).toContain(doubt);
+    expect(await read({ path, aggregate: [{ ...sum, op: 'max' }] })).not.toContain(doubt);
+  });
+});
