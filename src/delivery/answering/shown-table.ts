@@ -30,25 +30,32 @@ export interface Shown {
   changes?: string[];
 }
 
-/** With `staysIfShort`, the rows of a database stay there however few they are, unless they are grouped or paged. */
+/** What differs for a table from which a dashboard or a pivot is worked out. */
+export interface AsData {
+  /** Doubts about all figures of its rows. */
+  cautions: string[];
+}
+
+/** With `asData`, the rows of a database stay there however few they are, unless they are grouped or paged. */
 export async function tableOfAnswer(
   question: ShownQuestion,
   title: string | undefined,
-  staysIfShort = false,
+  asData?: AsData,
 ): Promise<Shown> {
   const { source, query, key, sql, held, signal } = question;
   const { live } = source;
   const mayStay = live && !query.grouping && query.limit > MAX_COPIED_ROWS;
-  const mustStay = mayStay && staysIfShort && !isPaged(query);
+  const mustStay = mayStay && asData && !isPaged(query);
   const firstRows = mayStay ? Math.min(MAX_COPIED_ROWS, live.maxRows) : undefined;
   const { answer, columns, eachRow } = await fetchAnswer(source, query, signal, firstRows);
   const { notes } = answer;
   const drawn = query.columns ? columns.map((column) => ({ ...column, hidden: undefined })) : columns;
-  const doubts = asCaution(doubtsOf(source, query, notes, columns));
+  const added = asData?.cautions ?? [];
+  const doubts = asCaution([...new Set([...added, ...doubtsOf(source, query, notes, columns)])]);
   if (mayStay && (answer.uncounted || mustStay) && held) {
     const declared = [...new Map(drawn.map((column) => [column.name, declarationOf(column)])).values()];
     const options = { title, columns: declared, key: declared.find(({ name }) => name === key)?.name };
-    const cautions = [...(source.cautions ?? [])];
+    const cautions = asCaution([...new Set([...added, ...(source.cautions ?? [])])]);
     const content = liveTable({ ...held, statement: live.narrowed(query) }, options, cautions);
     return { content, notes, doubts: [...cautions, ...doubts.filter((doubt) => !tellsOfLoss(doubt))] };
   }

@@ -63,7 +63,7 @@ export async function chartOfAnswer(
   const isSpread = meant.mark === 'histogram' || meant.mark === 'boxplot';
   const drawn = await (isSpread ? ofSpread(meant, question) : ofRecords(meant, inStageOrder(meant, question)));
   const { view, records, rowsNote, changes, notes, isOfGroups } = drawn;
-  const doubts = [...new Set([...(await partDoubts(question)), ...drawn.doubts])];
+  const doubts = [...new Set([...(await partDoubts('chart', question)), ...drawn.doubts])];
   const spec = {
     title,
     data: { values: records },
@@ -118,13 +118,13 @@ function dropsGroups(query: Query): boolean {
   return picks || isPaged(query) || Boolean(grouping?.having.length);
 }
 
-/** A chart looks whole, so one of a page says that it is not. */
-async function partDoubts({ source, query, signal }: ChartQuestion): Promise<string[]> {
+/** A drawing looks whole, so one of a page says that it is not. `drawing` is the word for it. */
+export async function partDoubts(drawing: string, { source, query, signal }: ChartQuestion): Promise<string[]> {
   if (!isPaged(query)) return [];
   const { total } = await source.query({ ...query, offset: 0, limit: 0 }, { signal });
   const drawn = Math.max(0, Math.min(query.limit, total - query.offset));
   const part = `${withSeparators(drawn)} of ${count(total, query.grouping ? 'group' : 'row')}`;
-  return drawn < total ? [`The chart has only ${part}, and any total or share is of those alone.`] : [];
+  return drawn < total ? [`The ${drawing} has only ${part}, and any total or share is of those alone.`] : [];
 }
 
 function keysOf({ source, query, key, sql }: ChartQuestion): string[] {

@@ -11,7 +11,7 @@ import type { TableSource } from '../../../data/table-source.ts';
 import type { PackedTable } from '../../../kinds/table/server/parse.ts';
 import { gridOf, type TablePayload } from '../../../kinds/table/types.ts';
 import { RichContent } from '../../../rich-content/rich-content.ts';
-import { isPaged } from '../charts/chart-of-answer.ts';
+import { isPaged, partDoubts } from '../charts/chart-of-answer.ts';
 import { type Shown, type ShownQuestion, sharedTable, tableOfAnswer } from '../shown-table.ts';
 import { FIGURE_EXAMPLE, MAX_ITEMS, nameOf, readItems } from './asked-items.ts';
 import { metricsOf } from './asked-metrics.ts';
@@ -39,12 +39,15 @@ export async function compose(
   heading: string | undefined,
   question: ShownQuestion,
 ): Promise<Shown> {
+  const cautions = await partDoubts(dashboard == null ? 'pivot' : 'dashboard', question);
   const shared = await sharedTable(question);
   const {
     content: data,
     notes,
     doubts,
-  }: Shown = shared ? { content: shared, notes: [], doubts: [] } : await tableOfAnswer(question, undefined, true);
+  }: Shown = shared
+    ? { content: shared, notes: [], doubts: [] }
+    : await tableOfAnswer(question, undefined, { cautions });
   const survey = await surveyOf(data, question);
   if (survey.columns.length === 0) throw new TypeError('This result has no columns to draw.');
   const changes: string[] = [];

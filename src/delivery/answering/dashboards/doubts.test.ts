@@ -55,3 +55,13 @@ describe("a parent's field", () => {
     expect(await read({ path, aggregate: [{ ...sum, op: 'max' }] })).not.toContain(doubt);
   });
 });
+
+test.each([
+  ['pivot', { limit: 2, pivot: { rows: ['r'], values: [sumOf('amount')] } }],
+  ['dashboard', { offset: 2, dashboard: {} }],
+])('a %s of a page says so to both, and in later answers', async (name, request) => {
+  const table = RichContent.table(many(4, (at) => ({ r: 'ab'[at % 2], amount: at + 1 })));
+  const { text, seen, read } = await (await serve(table)).show(request);
+  for (const said of [text, seen, await read({ aggregate: [sumOf('amount')] })])
+    expect(said).toContain(`The ${name} has only 2 of 4 rows, and any total or share is of those alone.`);
+});
