@@ -158,6 +158,11 @@ export function tellsOfRatio(note: string): boolean {
   return /(on only one side of|neither was converted for) the ratio\.$/.test(note);
 }
 
+/** `info` is the column that names each row's currency. */
+export function currenciesNote(info: ColumnInfo): string {
+  return `${quotedName(info)} names several currencies, and any figure of amounts across them mixes them unconverted.`;
+}
+
 export function repeatedNote(info: ColumnInfo): string {
   return `${quotedName(info)} belongs to the record around the items, so its value is counted once for each item.`;
 }
@@ -165,8 +170,9 @@ export function repeatedNote(info: ColumnInfo): string {
 /** Whether a sentence says that an answer left out, merged, repeated or divided cells, which its rows no longer show. */
 export function tellsOfLoss(note: string): boolean {
   return (
-    /^Skipped [\d,]+ cells? of |^In ".* count as the same number, |once for each item\.$/.test(note) ||
-    tellsOfRatio(note)
+    /^Skipped [\d,]+ cells? of |^In ".* count as the same number, |(once for each item|mixes them unconverted)\.$/.test(
+      note,
+    ) || tellsOfRatio(note)
   );
 }
 

@@ -5,7 +5,8 @@ import { type Kept, memo } from '../../base/kept.ts';
 import { forEachIndex, inBatches, shared, type Work } from '../../base/work.ts';
 import { ARRAY_BYTES, CellsBuilder, type Dictionary } from '../cells/cells.ts';
 import { type ColumnInfo, valuesInfo } from '../column-info.ts';
-import { termsOf, unitsOf } from '../figures.ts';
+import { mayBeInRowCurrency } from '../currencies.ts';
+import { isCount, termsOf, unitsOf } from '../figures.ts';
 import { binNotes, quotedName, repeatedHourNotes } from '../messages.ts';
 import { parentNotes } from '../parent-fields.ts';
 import { type Aggregate, type Grouping, SHARES } from '../query.ts';
@@ -71,6 +72,11 @@ export function* groupRows(
   const sumsFor = memo((numbers: Float64Array) => shared(sumsOf({ numbers, at: rows.ids }, groups)));
   const among = { columns, infos: columns.map(({ info }) => info), rows, groups, notes, sumsFor };
   for (const each of aggregates) made.push(yield* each.per ? ratio(each, among) : aggregate(each, among, withoutNoise));
+  const measured = aggregates
+    .flatMap(termsOf)
+    .flatMap(({ op, column = -1 }) => (isCount(op) ? [] : (among.infos[column] ?? [])));
+  if (measured.some(mayBeInRowCurrency))
+    for (const column of columns) yield* notes.findMixedCurrencies(column, rows, groups);
   return { columns: made, length: groups.count };
 }
 

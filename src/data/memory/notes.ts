@@ -3,10 +3,11 @@ import type { Json } from '../../base/json.ts';
 import { forEachIndex, type Work } from '../../base/work.ts';
 import { textsPerStep } from '../cells/cells.ts';
 import type { ColumnInfo } from '../column-info.ts';
+import { currencyIn, MAX_CURRENCIES, namesCurrencies } from '../currencies.ts';
 import type { Range, SkippedCells } from '../filters.ts';
-import { doubtNotes, lookalikeNote, sameNumberNote, skippedNote } from '../messages.ts';
+import { currenciesNote, doubtNotes, lookalikeNote, sameNumberNote, skippedNote } from '../messages.ts';
 import { type Column, hasNumberAt } from '../typing/column.ts';
-import { SURE_DIGITS } from '../values/numbers.ts';
+import { isSameUnit, SURE_DIGITS } from '../values/numbers.ts';
 import { Spellings } from '../values/text.ts';
 import type { Groups } from './groups.ts';
 import { byCode, keepRows, type Rows, rowAt } from './rows.ts';
@@ -83,6 +84,23 @@ export class Notes {
     });
     if (pair) this.add(sameNumberNote(column.info, pair));
     return isMerged;
+  }
+
+  /** Says if the column names each row's currency, and one of the groups has several. */
+  *findMixedCurrencies({ info, dictionary }: Column, rows: Rows, { count, ids }: Groups): Work {
+    if (info.type !== 'text' || !dictionary || dictionary.texts.length > MAX_CURRENCIES) return;
+    const texts = Array.from({ length: dictionary.texts.length }, (_, code) => dictionary.texts.at(code));
+    if (!namesCurrencies(texts.filter((_, code) => dictionary.isText[code]))) return;
+    const currencies = texts.map(currencyIn);
+    const firsts = new Array<string | undefined>(count);
+    let isMixed = false;
+    yield* forEachIndex(rows.length, (place) => {
+      const [currency, group] = [currencies[dictionary.codes[rowAt(rows, place)] as number], ids[place] as number];
+      if (isMixed || !currency) return;
+      firsts[group] ??= currency;
+      isMixed = !isSameUnit(firsts[group], currency);
+    });
+    if (isMixed) this.add(currenciesNote(info));
   }
 
   list(): string[] {

@@ -70,7 +70,10 @@ export async function tableOfAnswer(
  * The source's own table, without its title and its controls. No cell is copied. Nothing unless the question is for all
  * of a table as it is.
  */
-export async function sharedTable({ part, source, query, held }: ShownQuestion): Promise<RichContent | undefined> {
+export async function sharedTable(
+  { part, source, query, held }: ShownQuestion,
+  { cautions }: AsData,
+): Promise<RichContent | undefined> {
   const { content: own } = part.data ?? part;
   if (own.kind !== 'table' || !asksForAll(query) || source !== (await part.table())) return undefined;
   const {
@@ -80,7 +83,12 @@ export async function sharedTable({ part, source, query, held }: ShownQuestion):
     title: _title,
     ...table
   } = own as AnyContent & PackedTable;
-  const content = { ...table, ...(held && { [STATEMENT]: held }) };
+  const caution = asCaution([...new Set([...cautions, ...(source.cautions ?? [])])]);
+  const content = {
+    ...table,
+    ...(cautions.length > 0 && { facts: { ...table.facts, caution } }),
+    ...(held && { [STATEMENT]: held }),
+  };
   // Its rows have been held against the limit on size already.
   const counts = { size: 0, tables: new Map([[table.rows, 0]]), ...footprintOf(content, Infinity) };
   return richContentOf({ content, ownKinds: new Set(), ...counts });

@@ -30,8 +30,11 @@ export async function choose(survey: Survey): Promise<Chosen> {
     usableColumns(survey).filter((column) => roles.includes(survey.roleOf(column)));
   const isMain = ({ name }: ColumnInfo): number => Number(wordsOf(name).some((word) => MAIN_WORDS.includes(word)));
   const figures = (role: Role): ColumnInfo[] => withRole(role).filter((column) => !isOfParent(column));
-  const amounts = figures('amount').sort((one, other) => isMain(other) - isMain(one));
-  const levels = figures('level');
+  const [adding, others] = [figures('amount').sort((one, other) => isMain(other) - isMain(one)), figures('level')];
+  const isInOneUnit = (column: ColumnInfo): boolean => !survey.isInRowCurrency(column);
+  const [amounts, levels] = [adding.filter(isInOneUnit), others.filter(isInOneUnit)];
+  const money = [...adding, ...others].find((column) => !isInOneUnit(column));
+  const currency = money && survey.columns.find((column) => column === survey.currency);
   const [time] = [...withRole('date'), ...withRole('period')].filter(
     (column) => column.type !== 'number' || hasSeveral(column, survey),
   );
@@ -54,7 +57,10 @@ export async function choose(survey: Survey): Promise<Chosen> {
   const overTime = time
     ? [{ mark: 'line', x: time.name, ...(time.type === 'datetime' || repeats(time, survey, 0.8) ? bySize : byMeasure) }]
     : [];
-  const bars = categories.map(({ name }): JsonObject => ({ mark: 'bar', x: name, ...bySize }));
+  const bars = categories.flatMap((column): JsonObject[] =>
+    column === currency ? [] : [{ mark: 'bar', x: column.name, ...bySize }],
+  );
+  if (currency) bars.unshift({ mark: 'bar', x: currency.name, y: money.name });
   if (bars.length === 0 && labels[0] && measure) bars.push({ mark: 'bar', x: labels[0].name, ...byMeasure });
   const spreads = [...amounts.slice(0, 1), ...levels, ...amounts.slice(1)]
     .filter((column) => hasSeveral(column, survey) && survey.sampleOf(column).length >= LEAST_SPREAD_ROWS)

@@ -6,6 +6,7 @@ import { parsedContents } from '../../../content/parse.ts';
 import { readObject } from '../../../data/arguments.ts';
 import type { ColumnInfo } from '../../../data/column-info.ts';
 import { MemorySource } from '../../../data/memory/memory-source.ts';
+import { currenciesNote } from '../../../data/messages.ts';
 import type { Query } from '../../../data/query.ts';
 import type { TableSource } from '../../../data/table-source.ts';
 import type { PackedTable } from '../../../kinds/table/server/parse.ts';
@@ -39,8 +40,12 @@ export async function compose(
   heading: string | undefined,
   question: ShownQuestion,
 ): Promise<Shown> {
-  const cautions = await partDoubts(dashboard == null ? 'pivot' : 'dashboard', question);
-  const shared = await sharedTable(question);
+  const rows = await surveyOfRows(question);
+  const cautions = [
+    ...(await partDoubts(dashboard == null ? 'pivot' : 'dashboard', question)),
+    ...currencyDoubts(rows),
+  ];
+  const shared = await sharedTable(question, { cautions });
   const {
     content: data,
     notes,
@@ -48,7 +53,7 @@ export async function compose(
   }: Shown = shared
     ? { content: shared, notes: [], doubts: [] }
     : await tableOfAnswer(question, undefined, { cautions });
-  const survey = await surveyOf(data, question);
+  const survey = await surveyOf(data, rows, question);
   if (survey.columns.length === 0) throw new TypeError('This result has no columns to draw.');
   const changes: string[] = [];
   const remarks = { notes: [...narrowingNotes(question.query, question.source), ...notes], doubts, changes };
@@ -76,17 +81,28 @@ export async function compose(
   return { content: RichContent.dashboard(parts, options), ...remarks };
 }
 
+/** Of the rows that the question keeps, before it groups or pages them. */
+function surveyOfRows({ source, query, key, signal }: ShownQuestion): Promise<Survey> {
+  const { grouping, columns, ...among } = query;
+  return Survey.of(source, { ...among, ...(!grouping && { columns }), offset: 0, limit: Infinity }, key, signal);
+}
+
+function currencyDoubts(rows: Survey): string[] {
+  const { currency, columns } = rows;
+  return currency && columns.some((column) => rows.isInRowCurrency(column)) ? [currenciesNote(currency)] : [];
+}
+
 /** The source itself can be asked about rows that are only filtered, but groups and pages exist only in their copy. */
-async function surveyOf(data: RichContent, { source, query, key, zones, signal }: ShownQuestion): Promise<Survey> {
+async function surveyOf(data: RichContent, rows: Survey, { query, zones, signal }: ShownQuestion): Promise<Survey> {
   const table = parsedContents.get(data)?.content as unknown as PackedTable;
-  if (!query.grouping && !isPaged(query)) return Survey.of(source, query, key, signal);
+  if (!query.grouping && !isPaged(query)) return rows;
   if (table.staysIn) {
     throw new RangeError(
       'So long a page of a database cannot be drawn like this. Use filters in place of limit and offset.',
     );
   }
   const copy = await runInSlices(MemorySource.of(gridOf(table), { zones }), signal);
-  return Survey.of(copy, { offset: 0, limit: Infinity }, key, signal);
+  return rows.ofCopy(copy);
 }
 
 /** With `auto`, or with nothing named, each list that is empty is chosen from the columns. */

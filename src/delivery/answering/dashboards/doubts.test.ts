@@ -65,3 +65,34 @@ test.each([
   for (const said of [text, seen, await read({ aggregate: [sumOf('amount')] })])
     expect(said).toContain(`The ${name} has only 2 of 4 rows, and any total or share is of those alone.`);
 });
+
+describe.each([
+  ['currency', 'USD', 'JPY'],
+  ['Währung', '€', '$'],
+  ['c', 'usd', 'krw'],
+])('with a column %s that has %s and %s', (name, one, other) => {
+  const table = RichContent.table(
+    ['item', name, 'total', 'qty'],
+    [
+      ['a', one, 10, 1],
+      ['b', other, 1_000, 2],
+    ],
+  );
+  const doubt = `"${name}" names several currencies`;
+
+  test('amounts are summed unasked only by currency', async () => {
+    const { text } = await (await serve(table)).show({ dashboard: {} });
+    expect(text).toMatch(new RegExp(`Sum of qty: 3[\\s\\S]*Sum of total by ${name}`));
+    expect(text).not.toMatch(/1,?010|Mean of total/);
+  });
+
+  test('a figure across them is in doubt', async () => {
+    const { show, read } = await serve(table);
+    const aggregate = [sumOf('total')];
+    expect((await show({ pivot: { columns: [name], values: aggregate } })).text).toContain(doubt);
+    expect((await show({ columns: ['item', 'total'], dashboard: { metrics: aggregate } })).text).toContain(doubt);
+    expect(await read({ aggregate })).toContain(doubt);
+    expect(await read({ aggregate, groupBy: [name] })).not.toContain(doubt);
+    expect(await read({ aggregate: [sumOf('qty')] })).not.toContain(doubt);
+  });
+});

@@ -3,6 +3,7 @@
 import type { Json } from '../../../base/json.ts';
 import { readColumn } from '../../../data/arguments.ts';
 import { type ColumnInfo, isTemporal } from '../../../data/column-info.ts';
+import { currencyIn, MAX_CURRENCIES, mayBeInRowCurrency, namesCurrencies } from '../../../data/currencies.ts';
 import { withColumns } from '../../../data/figures.ts';
 import { isPercent } from '../../../data/format.ts';
 import type { Figure, Query, TimeUnit } from '../../../data/query.ts';
@@ -62,6 +63,8 @@ export class Survey {
   readonly columns: readonly ColumnInfo[];
   /** The name of the table's key. */
   readonly key: string | undefined;
+  /** The column that names each row's currency, if the rows have several. It need not be among `columns`. */
+  currency: ColumnInfo | undefined;
   readonly #source: TableSource;
   readonly #among: Query;
   readonly #sample: AnswerRow[];
@@ -76,7 +79,16 @@ export class Survey {
       source.live?.maxRows ?? Infinity,
     );
     const { rows } = await source.query({ ...among, withValues: true, limit }, { signal, pageOnly: true });
-    return new Survey(source, query, key, rows, signal);
+    const survey = new Survey(source, query, key, rows, signal);
+    survey.currency = await survey.#findCurrency();
+    return survey;
+  }
+
+  /** Of a copy that has groups or a page of this survey's rows. */
+  async ofCopy(copy: TableSource): Promise<Survey> {
+    const survey = await Survey.of(copy, { offset: 0, limit: Infinity }, this.key, this.#signal);
+    survey.currency ??= this.currency;
+    return survey;
   }
 
   private constructor(
@@ -127,6 +139,13 @@ export class Survey {
     return name === this.key || isRun(values) ? 'code' : 'level';
   }
 
+  /** Whether a figure of the column may mix currencies. */
+  isInRowCurrency(column: ColumnInfo): boolean {
+    return (
+      this.currency !== undefined && mayBeInRowCurrency(column) && ['amount', 'level'].includes(this.roleOf(column))
+    );
+  }
+
   /** `first` has the `most` values with the greatest figures. Empty cells are left out. */
   async ranking(column: ColumnInfo, figure: Figure, most: number): Promise<Ranking> {
     const index = this.#indexOf(column);
@@ -154,6 +173,17 @@ export class Survey {
   /** Nothing if the column has only one value. */
   binsFor(column: ColumnInfo): Promise<Binning | undefined> {
     return binningFor(this.#source, this.#among, this.#indexOf(column), { signal: this.#signal });
+  }
+
+  /** The first rows of a sorted table may all have one currency, so the table is asked for the others. */
+  async #findCurrency(): Promise<ColumnInfo | undefined> {
+    for (const column of this.#source.columns.filter(({ type }) => type === 'text')) {
+      const texts = [...new Set(this.sampleOf(column))].map(String);
+      if (texts.length > MAX_CURRENCIES || texts.filter(currencyIn).length < Math.max(1, texts.length / 2)) continue;
+      const { first } = await this.ranking(column, { op: 'count' }, MAX_CURRENCIES);
+      if (namesCurrencies(first.map(String))) return column;
+    }
+    return undefined;
   }
 
   #indexOf(column: ColumnInfo): number {
