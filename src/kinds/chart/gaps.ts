@@ -41,13 +41,18 @@ export function numberSequence(numbers: readonly number[], step?: number): Seque
   return numbers.every(Number.isInteger) ? (by(least) ?? by(1)) : undefined;
 }
 
+/** The clock at which a group of dates starts, or NaN. */
+export function startOfPeriod(label: string): number {
+  return clockOf(label.replace(QUARTER, (_, year, n) => `${year}-${3 * n - 2}`));
+}
+
 /** With no `unit`, it is the longest by which the dates step. Nothing for labels that are not all dates. */
 export function timeSequence(labels: readonly string[], unit?: string): Sequence | undefined {
   if (unit === 'weekday') {
     const places = labels.map((label) => WEEKDAY_ORDER.starts.get(label) as number);
     return { places, labelAt: UNITS.weekday.label };
   }
-  const clocks = labels.map((label) => clockOf(label.replace(QUARTER, (_, year, n) => `${year}-${3 * n - 2}`)));
+  const clocks = labels.map(startOfPeriod);
   if (clocks.some(Number.isNaN)) return undefined;
   const first = Math.min(...clocks);
   const isAsked = ([name]: [string, number]): boolean => !unit || unit === name;

@@ -4,20 +4,21 @@ import type { NamedFilter } from '../../data/narrowing.ts';
 import { DAY, HOUR, UNITS, zoneNamed } from '../../data/values/calendar.ts';
 import { intervalOf } from '../../data/values/operands.ts';
 import { trendOf } from './trend.ts';
-import { type Figures, MAX_TREND_POINTS, type Periods, type Plan, type TrendUnit } from './types.ts';
+import { type Figures, MAX_TREND_POINTS, type Periods, type PeriodUnit, type Plan } from './types.ts';
 
-const LONGEST: Record<TrendUnit, number> = {
+const LONGEST: Record<PeriodUnit, number> = {
   year: 366 * DAY,
   quarter: 92 * DAY,
   month: 31 * DAY,
   week: 7 * DAY,
+  sundayWeek: 7 * DAY,
   day: DAY,
   hour: HOUR,
 };
 const RELATIVE: Intl.NumberFormatOptions = { style: 'percent' };
 const POINTS: Intl.NumberFormatOptions = { maximumSignificantDigits: 2 };
 
-export function nextStart(unit: TrendUnit, start: number): number {
+export function nextStart(unit: PeriodUnit, start: number): number {
   return UNITS[unit].keyOf(start + LONGEST[unit]);
 }
 
@@ -67,7 +68,7 @@ export function figuresOverTime(
 }
 
 /** Makes the test of whether the data reaches over all of a period, and no filter on its dates cuts into it. */
-function wholenessOf(
+export function wholenessOf(
   { column, unit, from, until }: Periods,
   filters: readonly NamedFilter[],
 ): (start: number) => boolean {

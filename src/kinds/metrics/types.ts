@@ -10,6 +10,9 @@ export const TREND_UNITS = ['year', 'quarter', 'month', 'week', 'day', 'hour'] a
 
 export type TrendUnit = (typeof TREND_UNITS)[number];
 
+/** A chart's weeks start on Sunday. */
+export type PeriodUnit = TrendUnit | 'sundayWeek';
+
 /** Asks for a metric's own figure in each period of a column of dates. */
 export interface TrendInput {
   column: string;
@@ -84,7 +87,7 @@ export interface Metric extends Omit<MetricInput, 'value' | 'trend' | 'format'> 
 /** The periods of a trend. They are those of all the data, so the line stays in place under a filter. Times are clocks. */
 export interface Periods {
   column: ColumnInfo;
-  unit: TrendUnit;
+  unit: PeriodUnit;
   /** The starts of the first period and of the last. */
   first: number;
   last: number;

@@ -4,7 +4,8 @@ import { messageOf } from '../../../base/text.ts';
 import { readList } from '../../../data/arguments.ts';
 import type { ColumnInfo } from '../../../data/column-info.ts';
 import { withColumns } from '../../../data/figures.ts';
-import type { Aggregate, Figure, TimeUnit } from '../../../data/query.ts';
+import { quotedName } from '../../../data/messages.ts';
+import type { Aggregate, Figure, GroupUnit, TimeUnit } from '../../../data/query.ts';
 import { readQuery } from '../../../data/read-query.ts';
 import { spaced } from '../../../kinds/chart/labels.ts';
 import { figureLabel } from '../../../kinds/pivot/labels.ts';
@@ -44,10 +45,25 @@ export function readFigure(given: unknown, { columns }: Survey): Figure & { labe
 }
 
 /** It is read as an item of `groupBy` is. */
-export function readKey(given: unknown, { columns }: Survey): { info: ColumnInfo; unit?: TimeUnit; step?: number } {
+export function readKey(given: unknown, survey: Survey): { info: ColumnInfo; unit?: TimeUnit; step?: number } {
+  const { columns } = survey;
   const [key] = readQuery({ groupBy: [given] }, columns, 0).grouping?.keys ?? [];
   if (!key) throw new TypeError('It names no column.');
-  return { info: columns[key.column] as ColumnInfo, unit: key.unit as TimeUnit, step: key.step };
+  const info = columns[key.column] as ColumnInfo;
+  const own = survey.groupKeyOf(info)?.unit;
+  if (own && key.unit && !fitsIn(own, key.unit)) {
+    throw new RangeError(
+      `${quotedName(info)} is grouped by ${own}, which cannot be regrouped by ${key.unit}. Change its unit in groupBy.`,
+    );
+  }
+  return { info, unit: key.unit as TimeUnit, step: key.step };
+}
+
+/** Whether each period of one unit lies within one group of another. */
+function fitsIn(unit: GroupUnit, other: GroupUnit): boolean {
+  const longer: GroupUnit[] = ['month', 'quarter', 'year'];
+  if (unit === other || unit === 'hour' || unit === 'day') return true;
+  return longer.includes(unit) && longer.indexOf(other) > longer.indexOf(unit);
 }
 
 /** As it stands inside a title. */

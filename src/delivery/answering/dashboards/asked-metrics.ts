@@ -33,9 +33,10 @@ export async function metricsOf(given: unknown, survey: Survey): Promise<RichCon
   return RichContent.metrics(items);
 }
 
-/** A few months of days make a better line as weeks. */
-async function trendAlong(date: ColumnInfo, survey: Survey): Promise<TrendInput> {
+/** A few months of days make a better line as weeks. Nothing where a part of a period could pass for a whole one. */
+async function trendAlong(date: ColumnInfo, survey: Survey): Promise<TrendInput | undefined> {
   const unit = await survey.unitFor(date, TREND_POINTS);
   const hasFewWeeks = unit === 'month' && (await survey.unitFor(date, 7 * TREND_POINTS)) === 'day';
-  return { column: date.name, unit: hasFewWeeks ? 'week' : unit };
+  const trend: TrendInput = { column: date.name, unit: hasFewWeeks ? 'week' : unit };
+  return (await survey.showsWholePeriods(date, trend.unit)) ? trend : undefined;
 }

@@ -40,7 +40,7 @@ export async function compose(
   heading: string | undefined,
   question: ShownQuestion,
 ): Promise<Shown> {
-  const rows = await surveyOfRows(question);
+  const rows = await Survey.of(question);
   const cautions = [
     ...(await partDoubts(dashboard == null ? 'pivot' : 'dashboard', question)),
     ...currencyDoubts(rows),
@@ -81,19 +81,14 @@ export async function compose(
   return { content: RichContent.dashboard(parts, options), ...remarks };
 }
 
-/** Of the rows that the question keeps, before it groups or pages them. */
-function surveyOfRows({ source, query, key, signal }: ShownQuestion): Promise<Survey> {
-  const { grouping, columns, ...among } = query;
-  return Survey.of(source, { ...among, ...(!grouping && { columns }), offset: 0, limit: Infinity }, key, signal);
-}
-
 function currencyDoubts(rows: Survey): string[] {
   const { currency, columns } = rows;
   return currency && columns.some((column) => rows.isInRowCurrency(column)) ? [currenciesNote(currency)] : [];
 }
 
 /** The source itself can be asked about rows that are only filtered, but groups and pages exist only in their copy. */
-async function surveyOf(data: RichContent, rows: Survey, { query, zones, signal }: ShownQuestion): Promise<Survey> {
+async function surveyOf(data: RichContent, rows: Survey, question: ShownQuestion): Promise<Survey> {
+  const { query, zones, signal } = question;
   const table = parsedContents.get(data)?.content as unknown as PackedTable;
   if (!query.grouping && !isPaged(query)) return rows;
   if (table.staysIn) {
@@ -102,7 +97,7 @@ async function surveyOf(data: RichContent, rows: Survey, { query, zones, signal 
     );
   }
   const copy = await runInSlices(MemorySource.of(gridOf(table), { zones }), signal);
-  return rows.ofCopy(copy);
+  return rows.ofCopy(copy, question);
 }
 
 /** With `auto`, or with nothing named, each list that is empty is chosen from the columns. */

@@ -96,3 +96,38 @@ describe.each([
     expect(await read({ aggregate: [sumOf('qty')] })).not.toContain(doubt);
   });
 });
+
+const dayAt = (at) => new Date(Date.UTC(2025, 0, 1 + at)).toISOString().slice(0, 10);
+const daily = (days, keeps = (_) => true) =>
+  RichContent.table(many(days, (at) => ({ day: dayAt(at), amount: 1 })).filter(({ day }) => keeps(day)));
+const by = (unit, op = 'sum') => ({ groupBy: [{ column: 'day', unit }], aggregate: [{ op, column: 'amount' }] });
+const UNTIL_JUNE = { filters: [{ column: 'day', op: '<=', value: '2025-06-03' }] };
+const LATE_DECEMBER = { filters: [{ column: 'day', op: 'not in', value: many(20, (at) => dayAt(334 + at)) }] };
+
+describe('periods', () => {
+  test.each([
+    [185, by('month')],
+    [185, { ...by('month'), ...UNTIL_JUNE }],
+    [365, LATE_DECEMBER],
+  ])('of %i days have no change where %j hides whether they are whole', async (days, request) => {
+    const { text } = await (await serve(daily(days))).show({ ...request, dashboard: {} });
+    expect(text).toContain('Sum of');
+    expect(text).not.toContain('change:');
+  });
+
+  test('keep their change under a filter that leaves them whole', async () => {
+    const filters = [{ column: 'day', op: '<=', value: '2025-11' }];
+    expect((await (await serve(daily(365))).show({ filters, dashboard: {} })).text).toContain(
+      '-3.2% 2025-11 vs 2025-10',
+    );
+  });
+
+  test('that are weeks are never put into months', async () => {
+    const { show } = await serve(daily(365));
+    expect((await show({ ...by('week'), dashboard: {} })).text).toMatch(/by week[\s\S]*highest 7 \(2025-01-06/);
+    expect((await show({ ...by('week'), pivot: { rows: ['day'] } })).text).toContain('grouped by week');
+    expect((await show({ ...by('week'), pivot: { rows: ['day'], unit: 'month' } })).text).toContain(
+      'cannot be regrouped',
+    );
+  });
+});

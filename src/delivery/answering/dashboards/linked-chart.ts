@@ -63,6 +63,7 @@ interface Grouped {
   words: string;
   /** The values that are drawn, of a column that is taken for names. */
   names?: Json[];
+  isAlongTime?: boolean;
   /** Tells the person and the model what `filter` leaves out. */
   limit?: string;
   filter?: JsonObject;
@@ -104,7 +105,7 @@ export async function linkedChart(item: unknown, survey: Survey, changes: string
     mark: mark === 'histogram' ? 'bar' : mark,
     encoding: { ...encoding, ...(color && { color }) },
   };
-  return { spec, isWide: first.def.type === 'temporal' };
+  return { spec, isWide: first.isAlongTime === true };
 }
 
 /** A model that fills in every argument sends these for one that it has no use for. A column may be named `none`. */
@@ -174,9 +175,12 @@ async function group(column: ColumnInfo, mark: Mark, given: Fields, figure: Figu
   const asked = readKey({ column: column.name, unit: given.unit ?? '', step: given.step ?? 0 }, survey);
   if (isTemporal(column)) {
     const unit = asked.unit ?? (await survey.unitFor(column, isLine ? MAX_LINE_POINTS : MAX_BANDS));
-    const isOrdinal = mark === 'rect' || unit === 'weekday' || unit === 'hourOfDay';
-    const def = { field, timeUnit: TIME_UNITS[unit], type: isOrdinal ? 'ordinal' : 'temporal' };
-    return { def, words: unitLabel(unit) };
+    // A chart's own weeks start on Sunday, so rows that are weeks already keep their dates.
+    const areWeeks = unit === 'week' && survey.holdsWeeks(column);
+    const repeats = unit === 'weekday' || unit === 'hourOfDay';
+    const type = mark === 'rect' || repeats || areWeeks ? 'ordinal' : 'temporal';
+    const def = { field, timeUnit: TIME_UNITS[areWeeks ? 'day' : unit], type };
+    return { def, words: unitLabel(unit), isAlongTime: !repeats && mark !== 'rect' };
   }
   if (asked.step) return { def: { field, type: 'quantitative', bin: { step: asked.step } }, words };
 

@@ -2,22 +2,29 @@
 // the table itself is asked for whatever a person will read.
 import type { Json } from '../../../base/json.ts';
 import { readColumn } from '../../../data/arguments.ts';
-import { type ColumnInfo, isTemporal } from '../../../data/column-info.ts';
+import { type ColumnInfo, isTemporal, type Zones } from '../../../data/column-info.ts';
 import { currencyIn, MAX_CURRENCIES, mayBeInRowCurrency, namesCurrencies } from '../../../data/currencies.ts';
 import { withColumns } from '../../../data/figures.ts';
 import { isPercent } from '../../../data/format.ts';
-import type { Figure, Query, TimeUnit } from '../../../data/query.ts';
+import type { Figure, GroupKey, Query, TimeUnit } from '../../../data/query.ts';
 import type { AnswerRow, TableSource } from '../../../data/table-source.ts';
-import { DAY, HOUR, UNITS } from '../../../data/values/calendar.ts';
+import { DAY, HOUR, UNITS, zoneNamed } from '../../../data/values/calendar.ts';
 import { declaredAddsUp } from '../../../kinds/chart/adds-up.ts';
 import { holdsYears, namesIds, namesPeriods, wordsOf } from '../../../kinds/chart/category-axis.ts';
 import { clockOf } from '../../../kinds/chart/clock.ts';
+import { startOfPeriod } from '../../../kinds/chart/gaps.ts';
+import { periodsOf } from '../../../kinds/metrics/server/reach.ts';
+import { MAX_TREND_POINTS, type PeriodUnit } from '../../../kinds/metrics/types.ts';
 import { type Binning, binningFor } from '../../../kinds/table/distribution.ts';
+import { type ChartQuestion, isPaged } from '../charts/chart-of-answer.ts';
+import { type Coverage, coverageOf } from './coverage.ts';
 
 const SAMPLED_CELLS = 40_000;
 const SAMPLED_ROWS = 1_000;
 /** So many different whole numbers in a row, with none missing, are taken for the numbers of the rows. */
 const LEAST_RUN = 10;
+/** So many different dates that are all whole weeks apart each stand for a week. */
+const LEAST_WEEKS = 4;
 /** Weeks are left out, since a chart's start on Sunday and a question's on Monday. */
 const UNIT_LENGTHS: Record<Period, number> = {
   hour: HOUR,
@@ -65,44 +72,49 @@ export class Survey {
   readonly key: string | undefined;
   /** The column that names each row's currency, if the rows have several. It need not be among `columns`. */
   currency: ColumnInfo | undefined;
+  /** Each row is a group of other rows. */
+  readonly isGrouped: boolean;
+  /** For a copy: the survey of the rows that it was made from, and the question that made it. */
+  #origin: { rows: Survey; query: Query } | undefined;
+  readonly #zones: Zones;
   readonly #source: TableSource;
   readonly #among: Query;
   readonly #sample: AnswerRow[];
   readonly #signal: AbortSignal;
 
-  /** Of the rows and the columns that a query keeps. It must neither group nor page them. */
-  static async of(source: TableSource, query: Query, key: string | undefined, signal: AbortSignal): Promise<Survey> {
-    const { sort: _sort, columns: _columns, ...among } = query;
+  /** Of the rows and the columns that a question keeps, before it groups or pages them. */
+  static async of(question: ChartQuestion, isGrouped: boolean = Boolean(question.sql?.keys.length)): Promise<Survey> {
+    const { source, query, signal } = question;
+    const among = rowsAmong(query);
     const limit = Math.min(
       SAMPLED_ROWS,
       Math.ceil(SAMPLED_CELLS / source.columns.length),
       source.live?.maxRows ?? Infinity,
     );
     const { rows } = await source.query({ ...among, withValues: true, limit }, { signal, pageOnly: true });
-    const survey = new Survey(source, query, key, rows, signal);
+    const survey = new Survey(question, rows, isGrouped);
     survey.currency = await survey.#findCurrency();
     return survey;
   }
 
   /** Of a copy that has groups or a page of this survey's rows. */
-  async ofCopy(copy: TableSource): Promise<Survey> {
-    const survey = await Survey.of(copy, { offset: 0, limit: Infinity }, this.key, this.#signal);
+  async ofCopy(copy: TableSource, question: ChartQuestion): Promise<Survey> {
+    const { query } = question;
+    const all = { ...question, source: copy, query: { offset: 0, limit: Infinity } };
+    const survey = await Survey.of(all, this.isGrouped || query.grouping !== undefined);
+    survey.#origin = { rows: this, query };
     survey.currency ??= this.currency;
     return survey;
   }
 
-  private constructor(
-    source: TableSource,
-    query: Query,
-    key: string | undefined,
-    sample: AnswerRow[],
-    signal: AbortSignal,
-  ) {
-    const { sort: _sort, columns, ...among } = query;
+  private constructor({ source, query, key, zones, signal }: ChartQuestion, sample: AnswerRow[], isGrouped: boolean) {
+    const columns = query.grouping ? undefined : query.columns;
+    this.isGrouped = isGrouped;
+    this.#zones = zones;
     this.columns = columns?.map((index) => source.columns[index] as ColumnInfo) ?? source.columns;
     this.key = key;
     this.#source = source;
-    this.#among = among;
+    this.#among = rowsAmong(query);
     this.#sample = sample;
     this.#signal = signal;
   }
@@ -160,14 +172,68 @@ export class Survey {
   }
 
   /** The shortest unit that gives about `most` groups or fewer, and is no shorter than the steps between the dates. */
-  async unitFor(column: ColumnInfo, most: number): Promise<Period> {
+  async unitFor(column: ColumnInfo, most: number): Promise<Period | 'week'> {
+    if (this.holdsWeeks(column)) return 'week';
     const aggregates = (['min', 'max'] as const).map((op) => ({ op, name: op, column: this.#indexOf(column) }));
     const { rows } = await this.#ask({ grouping: { keys: [], aggregates, having: [] }, limit: 1 });
-    const [first = 0, last = 0] = (rows[0]?.values ?? []).map((value) => clockOf(value) || 0);
-    const clocks = [first, last, ...this.sampleOf(column).map((value) => clockOf(value))];
+    const [first = 0, last = 0] = (rows[0]?.values ?? []).map((value) => startOfPeriod(String(value)) || 0);
+    const clocks = [first, last, ...this.sampleOf(column).map((value) => startOfPeriod(String(value)))];
     const units = (Object.keys(UNIT_LENGTHS) as Period[]).slice(column.type === 'date' ? 1 : 0);
     const own = units.findLastIndex((unit) => clocks.every((clock) => UNITS[unit].keyOf(clock) === clock));
     return units.find((unit, at) => at >= own && last - first <= most * UNIT_LENGTHS[unit]) ?? 'year';
+  }
+
+  /** How the question has grouped the rows by this column of its answer, if it has. */
+  groupKeyOf({ name }: ColumnInfo): GroupKey | undefined {
+    return this.#origin?.query.grouping?.keys.find((key) => key.name === name);
+  }
+
+  /** Whether each date stands for a week. A month has four of those or five, so they fit in no longer period. */
+  holdsWeeks(column: ColumnInfo): boolean {
+    const unit = this.groupKeyOf(column)?.unit;
+    if (unit || column.type !== 'date') return unit === 'week';
+    const [first = 0, ...others] = new Set(this.sampleOf(column).map((value) => clockOf(value)));
+    const distances = others.map((clock) => Math.abs(clock - first) / (7 * DAY));
+    return others.length + 1 >= LEAST_WEEKS && distances.every(Number.isInteger) && distances.includes(1);
+  }
+
+  /** Of the rows behind the drawing. Nothing where those cannot tell, as for the groups that SQL has made. */
+  async coverage(column: ColumnInfo, unit: PeriodUnit): Promise<Coverage | undefined> {
+    const key = this.groupKeyOf(column);
+    if (key && this.#origin) {
+      const { rows } = this.#origin;
+      return rows.coverage(rows.#source.columns[key.column] as ColumnInfo, unit);
+    }
+    if (this.isGrouped) return undefined;
+    const weekly = unit === 'week' && this.holdsWeeks(column);
+    const periods = await periodsOf(this.#source, this.#indexOf(column), unit, this.#among, { signal: this.#signal });
+    if (!periods || (weekly && periods.first !== periods.from)) return undefined;
+    const rows = this.#origin?.rows ?? this;
+    const filters = (rows.#among.filters ?? []).map(({ column: index, values, ...test }) => ({
+      ...test,
+      column: (rows.#source.columns[index] as ColumnInfo).name,
+      value: values,
+    }));
+    return coverageOf(periods, filters, zoneNamed(this.#zones.timeZone).clockAt(Date.now()));
+  }
+
+  /** Whether the drawing's own rows show which periods are whole, which is all that a trend can go by. */
+  async showsWholePeriods(column: ColumnInfo, unit: PeriodUnit): Promise<boolean> {
+    const { ids, search } = this.#among;
+    // A search with digits may have matched dates.
+    const picksRows = ids !== undefined || /\d/.test(String(search ?? ''));
+    if (this.isGrouped || picksRows || (this.#origin && isPaged(this.#origin.query))) return false;
+    const coverage = await this.coverage(column, unit);
+    if (!coverage) return false;
+    const filled = coverage.cut.length > 0 ? await this.periodsWithRows(column, unit) : undefined;
+    return !coverage.cut.some((start) => filled?.has(start));
+  }
+
+  /** Their starts. */
+  async periodsWithRows(column: ColumnInfo, unit: PeriodUnit): Promise<Set<number>> {
+    const keys = [{ column: this.#indexOf(column), name: 'period', unit }];
+    const { rows } = await this.#ask({ grouping: { keys, aggregates: [], having: [] }, limit: MAX_TREND_POINTS });
+    return new Set(rows.map(({ cells: [label] }) => startOfPeriod(String(label))).filter(Number.isFinite));
   }
 
   /** Nothing if the column has only one value. */
@@ -194,6 +260,10 @@ export class Survey {
     const limit = Math.min(query.limit ?? 1, this.#source.live?.maxRows ?? Infinity);
     return this.#source.query({ ...this.#among, ...query, limit, withValues: true }, { signal: this.#signal });
   }
+}
+
+function rowsAmong({ sort: _sort, columns: _columns, grouping: _grouping, ...among }: Query): Query {
+  return { ...among, offset: 0, limit: Infinity };
 }
 
 function isRun(values: Float64Array): boolean {

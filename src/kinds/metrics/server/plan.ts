@@ -5,12 +5,11 @@ import { type ColumnInfo, isTemporal, type Zones } from '../../../data/column-in
 import { checkFigure, isCount, unitsOf, withColumns } from '../../../data/figures.ts';
 import { formatKind, isPercent, plainFormat, withDisplay } from '../../../data/format.ts';
 import { wrongType } from '../../../data/messages.ts';
-import type { Figure, Term } from '../../../data/query.ts';
+import type { Figure } from '../../../data/query.ts';
 import { readQuery } from '../../../data/read-query.ts';
 import type { TableSource } from '../../../data/table-source.ts';
-import { DAY, HOUR, MINUTE, UNITS, zoneNamed } from '../../../data/values/calendar.ts';
-import { readDate } from '../../../data/values/dates.ts';
-import { nextStart, startsOf } from '../periods.ts';
+import { UNITS, zoneNamed } from '../../../data/values/calendar.ts';
+import { startsOf } from '../periods.ts';
 import { trendOf } from '../trend.ts';
 import {
   MAX_TREND_POINTS,
@@ -22,6 +21,7 @@ import {
   type TrendInput,
   trendByPeriod,
 } from '../types.ts';
+import { periodsOf } from './reach.ts';
 
 /** A metric as far as its author has fixed it. */
 export function fixedMetric({ trend: given, value, ...rest }: MetricInput): Metric {
@@ -51,7 +51,9 @@ export async function planned(
     const key = JSON.stringify(trend);
     if (trend && !known.has(key)) {
       const column = checked(label, () => dateColumn(trend, columns));
-      const periods = await periodsOf(source, column, trend, zones);
+      const reached = await periodsOf(source, column, trend.unit);
+      const now = zoneNamed(zones.timeZone).clockAt(Date.now());
+      const periods = reached && { ...reached, until: Math.min(reached.until, now) };
       checked(label, () => periods && checkLength(periods));
       known.set(key, periods);
     }
@@ -119,33 +121,4 @@ function checkLength(periods: Periods): void {
   const [first, last] = [periods.first, periods.last].map(UNITS[periods.unit].label);
   const limit = `the limit of ${withSeparators(MAX_TREND_POINTS)} points`;
   throw new RangeError(`Its trend from ${first} to ${last} has more than ${limit}. Choose a longer unit.`);
-}
-
-/** Nothing if the column has no dates. */
-async function periodsOf(
-  source: TableSource,
-  column: number,
-  { unit }: TrendInput,
-  { timeZone }: Zones,
-): Promise<Periods | undefined> {
-  const info = source.columns[column];
-  if (!info) return undefined;
-  const ask = async (...ops: Term['op'][]): Promise<unknown[]> => {
-    const aggregates = ops.map((op) => ({ op, column, name: op }));
-    const { rows } = await source.query({ grouping: { keys: [], aggregates, having: [] }, offset: 0, limit: 1 });
-    return rows[0]?.shown ?? [];
-  };
-  const [earliest = NaN, latest = NaN] = (await ask('min', 'max')).map((cell) => readDate(String(cell))?.american);
-  if (Number.isNaN(earliest + latest)) return undefined;
-  const { keyOf } = UNITS[unit];
-  // Data reaches the end of a month if it has a row on the last day, and the end of a day if it has one in the last hour.
-  const grain = unit === 'hour' ? MINUTE : unit === 'day' && info.type === 'datetime' ? HOUR : DAY;
-  const [from, until] = [Math.floor(earliest / grain) * grain, (Math.floor(latest / grain) + 1) * grain];
-  const periods = { column: info, unit, first: keyOf(earliest), last: keyOf(latest), from, until };
-  // Monthly figures are often dated the first of their month, and then the last month is whole too.
-  const isDatedByStart = periods.first === earliest && periods.last === latest;
-  if (isDatedByStart && Number((await ask('distinct'))[0]) <= startsOf(periods).length) {
-    periods.until = nextStart(unit, latest);
-  }
-  return { ...periods, until: Math.min(periods.until, zoneNamed(timeZone).clockAt(Date.now())) };
 }
