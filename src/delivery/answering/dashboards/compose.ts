@@ -63,8 +63,9 @@ export async function compose(
 
   const asked = await withChoices(dashboard, survey);
   const metrics = await metricsOf(asked.metrics, survey);
+  // The model needs no word on where a chart differs from one that it did not ask for.
   const charts = await readItems('dashboard.charts', asked.charts, MAX_ITEMS, LINKED_CHART_EXAMPLE, (item) =>
-    linkedChart(item, survey, changes),
+    linkedChart(item, survey, isRecord(dashboard) && !isEmpty(dashboard.charts) ? changes : []),
   );
   const filters = await readItems('dashboard.filters', asked.filters, MAX_ITEMS, '"region"', (name) => {
     if (isRecord(name))

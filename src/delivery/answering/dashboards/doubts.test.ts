@@ -131,3 +131,26 @@ describe('periods', () => {
     );
   });
 });
+
+describe('a chart along time', () => {
+  const charts = [{ mark: 'line', x: 'day', y: 'amount' }];
+
+  test('draws no sums across periods with no rows, and names those', async () => {
+    const table = daily(365, (day) => !/-1[01]-/.test(day));
+    const { text } = await (await serve(table)).show({ dashboard: { metrics: [sumOf('amount')], charts } });
+    expect(text).toContain('10 bar marks');
+    expect(text).toContain('There are no rows in 2 months: 2025-10, 2025-11.');
+    expect(text).not.toContain('partial');
+  });
+
+  test.each([
+    [250, {}, 'The last month, 2025-09, is partial.'],
+    [185, by('month'), 'The last month, 2025-07, is partial.'],
+    [185, { ...by('month'), ...UNTIL_JUNE }, 'The last month, 2025-06, is partial.'],
+    [185, by('week'), 'The first week, 2024-12-30, is partial.'],
+    [365, LATE_DECEMBER, 'The filters leave only a part of 1 month: 2025-12.'],
+  ])('of %i days with %j says: %s', async (days, request, doubt) => {
+    const { text, seen, read } = await (await serve(daily(days))).show({ ...request, dashboard: {} });
+    for (const said of [text, seen, await read({ part: '1', drawn: true })]) expect(said).toContain(doubt);
+  });
+});

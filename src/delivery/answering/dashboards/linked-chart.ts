@@ -9,6 +9,7 @@ import { quotedName, typeClause } from '../../../data/messages.ts';
 import { parentNotes } from '../../../data/parent-fields.ts';
 import type { Figure, TimeUnit } from '../../../data/query.ts';
 import { cellText } from '../../../data/values/text.ts';
+import { aggregateAddsUp } from '../../../kinds/chart/adds-up.ts';
 import { inCalendarOrder } from '../../../kinds/chart/calendar-order.ts';
 import { MAX_BANDS } from '../../../kinds/chart/category-axis.ts';
 import { MAX_ENTRIES_ON_TOP } from '../../../kinds/chart/labels.ts';
@@ -17,6 +18,7 @@ import { DOUBTS } from '../../../kinds/chart/types.ts';
 import { unitLabel } from '../../../kinds/pivot/labels.ts';
 import { SHOWN_MARKS } from '../charts/asked-chart.ts';
 import { nameOf, readFigure, readKey, titleOf } from './asked-items.ts';
+import { periodDoubts } from './coverage.ts';
 import type { Survey } from './survey.ts';
 
 export const LINKED_CHART_EXAMPLE = '{"mark":"bar","x":"region","y":"total","op":"sum"}';
@@ -64,6 +66,8 @@ interface Grouped {
   /** The values that are drawn, of a column that is taken for names. */
   names?: Json[];
   isAlongTime?: boolean;
+  /** On its periods that are partial or have no rows. */
+  doubts?: string[];
   /** Tells the person and the model what `filter` leaves out. */
   limit?: string;
   filter?: JsonObject;
@@ -83,6 +87,11 @@ export async function linkedChart(item: unknown, survey: Survey, changes: string
     changes.push(`Slices need at most ${MAX_ENTRIES_ON_TOP} names, so ${quotedName(keys[0] as ColumnInfo)} has bars.`);
     mark = 'bar';
   }
+  // Any filter may leave a step with no rows. A linked line has no point there, and would run across it.
+  if ((mark === 'line' || mark === 'area') && (aggregateAddsUp(figure.op) || figure.op === 'distinct')) {
+    changes.push(`Sums and counts by ${first.words} have bars, since a line would run across any that has no rows.`);
+    mark = 'bar';
+  }
   const color = series && mark !== 'arc' ? await seriesOf(series, survey) : undefined;
 
   const size = figureDef(figure);
@@ -95,7 +104,7 @@ export async function linkedChart(item: unknown, survey: Survey, changes: string
   const title = given.title === undefined ? `${titleOf(figure, survey)} by ${by}` : readText('title', given.title);
   const doubts = [
     ...(measured ? parentNotes(figure.op, measured) : []),
-    ...grouped.flatMap(({ limit }) => limit ?? []),
+    ...grouped.flatMap(({ limit = [], doubts = [] }) => [limit, doubts].flat()),
   ];
   const transform = grouped.flatMap(({ filter }) => (filter ? { filter } : []));
   const spec = {
@@ -180,7 +189,11 @@ async function group(column: ColumnInfo, mark: Mark, given: Fields, figure: Figu
     const repeats = unit === 'weekday' || unit === 'hourOfDay';
     const type = mark === 'rect' || repeats || areWeeks ? 'ordinal' : 'temporal';
     const def = { field, timeUnit: TIME_UNITS[areWeeks ? 'day' : unit], type };
-    return { def, words: unitLabel(unit), isAlongTime: !repeats && mark !== 'rect' };
+    if (repeats) return { def, words: unitLabel(unit) };
+    const period = unit === 'week' && !areWeeks ? 'sundayWeek' : unit;
+    const coverage = await survey.coverage(column, period);
+    const doubts = coverage ? periodDoubts(coverage, await survey.periodsWithRows(column, period)) : [];
+    return { def, words: unitLabel(unit), isAlongTime: mark !== 'rect', doubts };
   }
   if (asked.step) return { def: { field, type: 'quantitative', bin: { step: asked.step } }, words };
 
