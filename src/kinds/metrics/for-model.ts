@@ -14,7 +14,7 @@ export function describeMetrics(first: string, metrics: Metric[], notes: string[
   // Trends, and after them changes, are left out before any metric's own figure is.
   const withoutTrends = metrics.map((metric) => ({ ...metric, trend: undefined }));
   const fits = (listed: Metric[]): boolean => [first, ...listed.map(summaryLine)].join('\n').length <= left;
-  const bare = withoutTrends.map((metric) => ({ ...metric, delta: undefined }));
+  const bare = withoutTrends.map((metric) => ({ ...metric, delta: undefined, uncompared: undefined }));
   return listWithin(first, [metrics, withoutTrends, bare].find(fits) ?? metrics, left, summaryLine) + last;
 }
 
@@ -35,8 +35,8 @@ function summaryLine(metric: Metric): string {
 }
 
 function describeChange(metric: Metric): string | undefined {
-  const { delta, deltaLabel } = metric;
-  if (delta === undefined) return undefined;
+  const { delta, deltaLabel, uncompared } = metric;
+  if (delta === undefined) return uncompared && `(${uncompared})`;
   const amount = formattedChange(metric) ?? `${typeof delta === 'number' && delta > 0 ? '+' : ''}${say(delta)}`;
   const verdict = verdictOf(metric);
   return `(change: ${amount}${deltaLabel ? ` ${oneLine(deltaLabel, 80)}` : ''}${verdict ? `, which is ${verdict}` : ''})`;

@@ -56,8 +56,11 @@ export function figuresOverTime(
   };
   const at = starts.findLastIndex(isWhole);
   const [before, after] = [values[at - 1], values[at]];
-  if (!change || before == null || after == null || !isWhole(starts[at - 1] as number)) return { trend };
-  const deltaLabel = `${periods.unit === 'week' ? 'week of ' : ''}${nameAt(at)} vs ${nameAt(at - 1)}`;
+  if (!change || at < 1 || !isWhole(starts[at - 1] as number)) return { trend };
+  if (before == null || after == null)
+    return { trend, uncompared: `No figure for ${nameAt(after == null ? at : at - 1)} to compare` };
+  const lengths = unevenHours(periods, starts[at] as number, starts[at - 1] as number);
+  const deltaLabel = `${periods.unit === 'week' ? 'week of ' : ''}${nameAt(at)} vs ${nameAt(at - 1)}${lengths}`;
   const delta = after - before;
   if (change !== 'relative') {
     const points = change === 'points' ? delta : 100 * delta;
@@ -65,6 +68,14 @@ export function figuresOverTime(
   }
   // A share of nothing, or of a loss, means nothing.
   return { trend, deltaLabel, ...(before > 0 ? { delta: delta / before, deltaFormat: RELATIVE } : { delta }) };
+}
+
+/** Such as ` (24 h vs 25 h)`, where a change of the clocks makes one of two periods longer that are otherwise alike. */
+function unevenHours({ column, unit }: Periods, ...starts: number[]): string {
+  if (column.type !== 'datetime' || !column.zone || LONGEST[unit] > LONGEST.week) return '';
+  const zone = zoneNamed(column.zone);
+  const [one, other] = starts.map((start) => (zone.instantOf(nextStart(unit, start)) - zone.instantOf(start)) / HOUR);
+  return one === other ? '' : ` (${one} h vs ${other} h)`;
 }
 
 /** Makes the test of whether the data reaches over all of a period, and no filter on its dates cuts into it. */

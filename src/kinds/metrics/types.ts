@@ -78,6 +78,8 @@ export interface Metric extends Omit<MetricInput, 'value' | 'trend' | 'format'> 
   value: number | string | null;
   trend?: Trend | undefined;
   format?: Intl.NumberFormatOptions | undefined;
+  /** Why it has no change, though its last two periods are whole. */
+  uncompared?: string | undefined;
   /** Its whole numbers have separators too. */
   grouped?: boolean;
   /** How a value that is a date is written. */
@@ -107,7 +109,7 @@ export interface Plan {
 }
 
 /** What the data gives of a metric. */
-export type Figures = Pick<Metric, 'value' | 'trend' | 'delta' | 'deltaLabel' | 'deltaFormat'>;
+export type Figures = Pick<Metric, 'value' | 'trend' | 'delta' | 'deltaLabel' | 'deltaFormat' | 'uncompared'>;
 
 export interface MetricsAnswer {
   /** By plan. */

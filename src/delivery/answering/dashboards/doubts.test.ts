@@ -154,3 +154,15 @@ describe('a chart along time', () => {
     for (const said of [text, seen, await read({ part: '1', drawn: true })]) expect(said).toContain(doubt);
   });
 });
+
+test('a tile says which period has no figure to compare', async () => {
+  const { text, seen } = await (await serve(daily(365, (day) => !/-1[01]-/.test(day)))).show({ dashboard: {} });
+  for (const said of [text, seen]) expect(said).toContain('No figure for 2025-11 to compare');
+});
+
+test('a tile says that a day had 25 hours', async () => {
+  const start = Date.parse('2025-10-24T00:00+02:00');
+  const readings = RichContent.table(many(388, (at) => ({ at: new Date(start + at * 900_000), amount: 1 })));
+  const { text } = await (await serve(readings, 'Europe/Berlin')).show({ dashboard: {} });
+  expect(text).toContain('-4% 2025-10-27 vs 2025-10-26 (24 h vs 25 h)');
+});

@@ -12,6 +12,10 @@ const CHANGE_SIZE = 12;
 /** The icons and the padding around a change. */
 const CHANGE_EDGES = 40;
 
+/** It errs on the wide side, since a line breaks only between words. */
+const LABEL_LETTER_WIDTH = 8;
+const MAX_LABEL_LINES = 3;
+
 /** A figure stays on one line, and its tile widens for it. */
 export function isFigure(text: string): boolean {
   return text.length <= MAX_FIGURE_LENGTH && /\p{Nd}/u.test(text);
@@ -28,6 +32,13 @@ export function tilesAcross(width: number, value: number, change: number): numbe
   const content = Math.max(value * LEAST_VALUE_SIZE, change * CHANGE_SIZE + CHANGE_EDGES);
   const fitting = Math.floor((width + GAP) / (Math.max(LEAST_TILE_WIDTH, content + TILE_EDGES) + GAP));
   return Math.max(1, Math.min(MAX_COLUMNS, fitting));
+}
+
+/** The lines that the longest of the changes' labels takes, with so many tiles side by side. */
+export function labelLines(width: number, across: number, labels: string[]): number {
+  const room = Math.max(LEAST_TILE_WIDTH, (width + GAP) / across - GAP) - TILE_EDGES;
+  const longest = Math.max(1, ...labels.map(({ length }) => length));
+  return Math.min(MAX_LABEL_LINES, Math.ceil((longest * LABEL_LETTER_WIDTH) / room));
 }
 
 /**

@@ -9,7 +9,7 @@ import type { ViewProps } from '../../../ui/view-props.ts';
 import { type Metric, type MetricsViewData, metricsOf, type Plan, percentDone } from '../types.ts';
 import { changeText, directionOf, figureText, MAX_TEXT_LENGTH, trendText, valueText, verdictOf } from '../wording.ts';
 import type { Awaited } from './from-cube.ts';
-import { isFigure, rowDivisions, tilesAcross, widestFigure } from './layout.ts';
+import { isFigure, labelLines, rowDivisions, tilesAcross, widestFigure } from './layout.ts';
 import { Sparkline } from './sparkline.tsx';
 import { useFigures } from './use-figures.ts';
 import './styles.css';
@@ -54,13 +54,18 @@ export function MetricsView({ view, link }: ViewProps<MetricsViewData>): VNode {
   const divisions = rowDivisions(tiles.length, across);
   // The tiles of every row each span a whole number of these.
   const tracks = [...new Set(divisions)].reduce((product, each) => product * each, 1);
+  const lines = labelLines(
+    width,
+    Math.max(1, ...divisions),
+    unfiltered.map(({ metric }) => metric.deltaLabel ?? ''),
+  );
   const allNotes = view.answer?.notes ?? [];
   return (
     <div ref={frame} class="stack metrics" data-worked-out={view.plans && true}>
       {metrics.length === 0 ? (
         <Empty>There are no metrics.</Empty>
       ) : (
-        <dl style={{ '--tracks': tracks, '--widest': widest }}>
+        <dl style={{ '--tracks': tracks, '--widest': widest, '--label-lines': lines }}>
           {tiles.map((tile, index) => {
             const plan = view.plans?.find(({ at }) => at === index);
             return (
@@ -130,7 +135,7 @@ function Tile({ metric, text, change, span, locale, plan, awaited, unfiltered }:
       ) : (
         plan?.change && (
           <dd class="hint metric-delta" data-worked-out>
-            No two whole {plan.periods?.unit}s to compare
+            {metric.uncompared ?? `No two whole ${plan.periods?.unit}s in a row`}
           </dd>
         )
       )}
