@@ -11,7 +11,7 @@ import { possibleTotals } from '../../data/figures.ts';
 import { isPercent, plainFormat } from '../../data/format.ts';
 import { MemorySource } from '../../data/memory/memory-source.ts';
 import { doubtNotes, tellsOfLoss } from '../../data/messages.ts';
-import type { Query } from '../../data/query.ts';
+import type { GroupUnit, Query } from '../../data/query.ts';
 import { MAX_FACTS_LENGTH } from '../../data/reader/shape.ts';
 import type { Answer, AnswerRow, TableSource } from '../../data/table-source.ts';
 import { plainCell } from '../../data/values/operands.ts';
@@ -93,6 +93,16 @@ function withAddsUp(column: ColumnInfo, { grouping }: Query, table: readonly Col
   return { ...column, addsUp: declaredAddsUp(summed) ?? (isPercent(summed) ? undefined : true) };
 }
 
+/** A copy would not read `2025` or `2025-Q1` as a date, so such groups become text, which sorts them as well. */
+export function withLongPeriodsAsText(columns: ColumnInfo[], { grouping }: Query): ColumnInfo[] {
+  const isLong = ({ name }: ColumnInfo): boolean => isLongPeriod(grouping?.keys.find((key) => key.name === name)?.unit);
+  return columns.map((column) => (isLong(column) ? { name: column.name, type: 'text' } : column));
+}
+
+export function isLongPeriod(unit: GroupUnit | undefined): unit is 'year' | 'quarter' {
+  return unit === 'year' || unit === 'quarter';
+}
+
 /** The answer to a question as a table in memory, which can be asked in turn. */
 export async function copiedSource(
   source: TableSource,
@@ -102,7 +112,7 @@ export async function copiedSource(
 ): Promise<MemorySource> {
   const { answer, eachRow } = await fetchAnswer(source, query, signal);
   const { columns, notes } = answer;
-  const table = await copiedTable(columns, eachRow);
+  const table = await copiedTable(withLongPeriodsAsText(columns, query), eachRow);
   const grid = { ...gridOf({ ...table, rows: table.rows.cells }), notes: doubtsOf(source, query, notes, columns) };
   return runInSlices(MemorySource.of(grid, { zones }), signal);
 }

@@ -7,7 +7,7 @@ import { isFiltered, type Query } from '../../data/query.ts';
 import type { PackedTable } from '../../kinds/table/server/parse.ts';
 import { liveTable } from '../../rich-content/live-table.ts';
 import { RichContent, richContentOf } from '../../rich-content/rich-content.ts';
-import { asCaution, copiedTable, declarationOf, doubtsOf, fetchAnswer } from './answer-table.ts';
+import { asCaution, copiedTable, declarationOf, doubtsOf, fetchAnswer, withLongPeriodsAsText } from './answer-table.ts';
 import { type ChartQuestion, isPaged } from './charts/chart-of-answer.ts';
 
 /** A longer answer from a database stays there too. */
@@ -60,7 +60,11 @@ export async function tableOfAnswer(
     return { content, notes, doubts: [...cautions, ...doubts.filter((doubt) => !tellsOfLoss(doubt))] };
   }
   // The whole answer to SQL is a table of its own already.
-  const { headers, rows, columns: declared } = sql && asksForAll(query) ? sql : await copiedTable(drawn, eachRow);
+  const {
+    headers,
+    rows,
+    columns: declared,
+  } = sql && asksForAll(query) ? sql : await copiedTable(withLongPeriodsAsText(drawn, query), eachRow);
   const facts = doubts.length > 0 ? { caution: doubts.join(' ') } : undefined;
   const content = RichContent.fromDict({ kind: 'table', headers, rows, columns: declared, title, facts });
   return { content, notes, doubts };

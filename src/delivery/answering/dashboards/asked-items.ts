@@ -71,6 +71,20 @@ export function nameOf({ name, label }: ColumnInfo): string {
   return label ?? spaced(name);
 }
 
-export function titleOf(figure: Figure, survey: Survey): string {
-  return figureLabel(withColumns(figure, (name) => nameOf(survey.find(name))));
+/** With `isOfOneRow`, the figure is a cell's own number. That of a group is then named as a figure of its rows. */
+export function titleOf(figure: Figure, survey: Survey, isOfOneRow = false): string {
+  if (figure.column === undefined && !figure.per && survey.isGrouped) return 'Groups';
+  const labelBehind = (name: string): string | undefined => {
+    const behind = survey.figureBehind(survey.find(name));
+    return behind && figureLabel(withColumns(behind, nameOf));
+  };
+  const { op, column, per } = figure;
+  if (column !== undefined && !per) {
+    const keepsMeaning = op === 'sum' ? isOfOneRow || survey.find(column).addsUp : op === 'mean' && isOfOneRow;
+    const own = keepsMeaning && labelBehind(column);
+    if (own) return own;
+  }
+  const inner = (name: string): string =>
+    labelBehind(name)?.replace(/^./, (first) => first.toLowerCase()) ?? nameOf(survey.find(name));
+  return figureLabel(withColumns(figure, inner));
 }

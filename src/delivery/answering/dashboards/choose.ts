@@ -1,6 +1,6 @@
 // Chooses a dashboard's metrics, charts and filters from a table's columns, in the form in which a model would ask for them.
 import type { JsonObject } from '../../../base/json.ts';
-import type { ColumnInfo } from '../../../data/column-info.ts';
+import { type ColumnInfo, isTemporal } from '../../../data/column-info.ts';
 import { isOfParent } from '../../../data/parent-fields.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { wordsOf } from '../../../kinds/chart/category-axis.ts';
@@ -41,22 +41,29 @@ export async function choose(survey: Survey): Promise<Chosen> {
   // Beside dates, a year or a month most often repeats them.
   const periods = time?.type === 'number' ? withRole('period') : [];
   const { categories, labels } = await categoriesAmong(
-    [...withRole('name'), ...periods].filter((column) => column !== time),
+    [...withRole('name'), ...periods, ...withRole('code').filter((column) => survey.groupKeyOf(column))].filter(
+      (column) => column !== time,
+    ),
     survey,
   );
 
   const [main] = amounts;
   const sums = amounts.map(({ name }) => ({ op: 'sum', column: name }));
-  const means = [...levels, ...amounts].map(({ name }) => ({ op: 'mean', column: name }));
+  // A mean of the figures of groups is no figure of their rows.
+  const means = (survey.isGrouped ? [] : [...levels, ...amounts]).map(({ name }) => ({ op: 'mean', column: name }));
   const metrics = [{ op: 'count' }, ...sums.slice(0, 2), ...means].slice(0, MAX_METRICS);
 
   const bySize: JsonObject = main ? { y: main.name, op: 'sum' } : {};
   // Where each row has its own name or date, as in a table of totals, a count would be 1 for each.
   const [measure] = [...amounts, ...levels];
   const byMeasure: JsonObject = measure ? { y: measure.name } : {};
-  const overTime = time
-    ? [{ mark: 'line', x: time.name, ...(time.type === 'datetime' || repeats(time, survey, 0.8) ? bySize : byMeasure) }]
-    : [];
+  const along = (column: ColumnInfo): JsonObject => {
+    if (!survey.isOnlyKey(column))
+      return column.type === 'datetime' || repeats(column, survey, 0.8) ? bySize : byMeasure;
+    // Figures that do not add up keep their own periods.
+    return { ...byMeasure, ...(!main && isTemporal(column) && { unit: survey.groupKeyOf(column)?.unit ?? '' }) };
+  };
+  const overTime = time ? [{ mark: 'line', x: time.name, ...along(time) }] : [];
   const bars = categories.flatMap((column): JsonObject[] =>
     column === currency ? [] : [{ mark: 'bar', x: column.name, ...bySize }],
   );

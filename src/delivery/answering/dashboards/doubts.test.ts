@@ -166,3 +166,16 @@ test('a tile says that a day had 25 hours', async () => {
   const { text } = await (await serve(readings, 'Europe/Berlin')).show({ dashboard: {} });
   expect(text).toContain('-4% 2025-10-27 vs 2025-10-26 (24 h vs 25 h)');
 });
+
+test.each([
+  [
+    by('quarter'),
+    /Groups: 5\n- Sum of amount: 400\n[\s\S]*"Sum of amount by quarter"[\s\S]*The last quarter, 2026-Q1, is partial/,
+  ],
+  [by('year', 'median'), /Groups: 2\nPart 1: Chart "Median of amount by year"/],
+  [by('month', 'median'), /Groups: 14\nPart 1: Chart "Median of amount by month"/],
+])('the groups of %j are drawn as figures of their rows', async (request, expected) => {
+  const { text } = await (await serve(daily(400))).show({ ...request, dashboard: {} });
+  expect(text).toMatch(expected);
+  expect(text).not.toMatch(/Mean of|not a date/);
+});

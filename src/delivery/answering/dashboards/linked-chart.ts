@@ -15,7 +15,9 @@ import { MAX_BANDS } from '../../../kinds/chart/category-axis.ts';
 import { MAX_ENTRIES_ON_TOP } from '../../../kinds/chart/labels.ts';
 import { pathTo } from '../../../kinds/chart/server/records.ts';
 import { DOUBTS } from '../../../kinds/chart/types.ts';
+import type { PeriodUnit } from '../../../kinds/metrics/types.ts';
 import { unitLabel } from '../../../kinds/pivot/labels.ts';
+import { isLongPeriod } from '../answer-table.ts';
 import { SHOWN_MARKS } from '../charts/asked-chart.ts';
 import { nameOf, readFigure, readKey, titleOf } from './asked-items.ts';
 import { periodDoubts } from './coverage.ts';
@@ -65,6 +67,7 @@ interface Grouped {
   words: string;
   /** The values that are drawn, of a column that is taken for names. */
   names?: Json[];
+  unit?: TimeUnit;
   isAlongTime?: boolean;
   /** On its periods that are partial or have no rows. */
   doubts?: string[];
@@ -94,14 +97,17 @@ export async function linkedChart(item: unknown, survey: Survey, changes: string
   }
   const color = series && mark !== 'arc' ? await seriesOf(series, survey) : undefined;
 
-  const size = figureDef(figure);
+  const [key] = keys as [ColumnInfo];
+  const isRegrouped = first.def.bin !== undefined || first.unit !== survey.groupKeyOf(key)?.unit;
+  const name = titleOf(figure, survey, survey.isOnlyKey(key) && !isRegrouped);
+  const size = { ...figureDef(figure), ...(survey.isGrouped && { title: name }) };
   let encoding: JsonObject = { x: first.def, y: size };
   if (second) encoding = { x: first.def, y: second.def, color: size };
   else if (mark === 'arc') encoding = { theta: size, color: { ...first.def, type: 'nominal' } };
   else if (mark !== 'line' && mark !== 'area' && first.def.type === 'nominal') encoding = barsOfNames(first, size);
 
   const by = [...grouped.map(({ words }) => words), ...(color && series ? [nameOf(series)] : [])].join(' and ');
-  const title = given.title === undefined ? `${titleOf(figure, survey)} by ${by}` : readText('title', given.title);
+  const title = given.title === undefined ? `${name} by ${by}` : readText('title', given.title);
   const doubts = [
     ...(measured ? parentNotes(figure.op, measured) : []),
     ...grouped.flatMap(({ limit = [], doubts = [] }) => [limit, doubts].flat()),
@@ -182,6 +188,11 @@ async function group(column: ColumnInfo, mark: Mark, given: Fields, figure: Figu
   const isLine = mark === 'line' || mark === 'area';
   // Of two columns, each takes the one of these that suits its type.
   const asked = readKey({ column: column.name, unit: given.unit ?? '', step: given.step ?? 0 }, survey);
+  const byPeriod = async (def: JsonObject, unit: TimeUnit, period: PeriodUnit): Promise<Grouped> => {
+    const coverage = await survey.coverage(column, period);
+    const doubts = coverage ? periodDoubts(coverage, await survey.periodsWithRows(column, period)) : [];
+    return { def, words: unitLabel(unit), unit, isAlongTime: mark !== 'rect', doubts };
+  };
   if (isTemporal(column)) {
     const unit = asked.unit ?? (await survey.unitFor(column, isLine ? MAX_LINE_POINTS : MAX_BANDS));
     // A chart's own weeks start on Sunday, so rows that are weeks already keep their dates.
@@ -191,10 +202,10 @@ async function group(column: ColumnInfo, mark: Mark, given: Fields, figure: Figu
     const def = { field, timeUnit: TIME_UNITS[areWeeks ? 'day' : unit], type };
     if (repeats) return { def, words: unitLabel(unit) };
     const period = unit === 'week' && !areWeeks ? 'sundayWeek' : unit;
-    const coverage = await survey.coverage(column, period);
-    const doubts = coverage ? periodDoubts(coverage, await survey.periodsWithRows(column, period)) : [];
-    return { def, words: unitLabel(unit), isAlongTime: mark !== 'rect', doubts };
+    return byPeriod(def, unit, period);
   }
+  const own = survey.groupKeyOf(column)?.unit;
+  if (isLongPeriod(own)) return byPeriod({ field, type: 'ordinal' }, own, own);
   if (asked.step) return { def: { field, type: 'quantitative', bin: { step: asked.step } }, words };
 
   const role = survey.roleOf(column);

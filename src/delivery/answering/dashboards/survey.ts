@@ -4,7 +4,7 @@ import type { Json } from '../../../base/json.ts';
 import { readColumn } from '../../../data/arguments.ts';
 import { type ColumnInfo, isTemporal, type Zones } from '../../../data/column-info.ts';
 import { currencyIn, MAX_CURRENCIES, mayBeInRowCurrency, namesCurrencies } from '../../../data/currencies.ts';
-import { withColumns } from '../../../data/figures.ts';
+import { figureText, withColumns } from '../../../data/figures.ts';
 import { isPercent } from '../../../data/format.ts';
 import type { Figure, GroupKey, Query, TimeUnit } from '../../../data/query.ts';
 import type { AnswerRow, TableSource } from '../../../data/table-source.ts';
@@ -16,6 +16,7 @@ import { startOfPeriod } from '../../../kinds/chart/gaps.ts';
 import { periodsOf } from '../../../kinds/metrics/server/reach.ts';
 import { MAX_TREND_POINTS, type PeriodUnit } from '../../../kinds/metrics/types.ts';
 import { type Binning, binningFor } from '../../../kinds/table/distribution.ts';
+import { isLongPeriod } from '../answer-table.ts';
 import { type ChartQuestion, isPaged } from '../charts/chart-of-answer.ts';
 import { type Coverage, coverageOf } from './coverage.ts';
 
@@ -135,7 +136,10 @@ export class Survey {
   }
 
   roleOf(column: ColumnInfo): Role {
+    const key = this.groupKeyOf(column);
+    if (isLongPeriod(key?.unit) || (column.type === 'number' && (key?.unit ?? key?.step))) return 'period';
     if (column.type !== 'number') return isTemporal(column) ? 'date' : 'name';
+    if (key) return namesPeriods(column.name) ? 'period' : 'code';
     const declared = declaredAddsUp(column);
     if (declared !== undefined) return declared ? 'amount' : 'level';
     const { name, unit, format } = column;
@@ -188,6 +192,20 @@ export class Survey {
     return this.#origin?.query.grouping?.keys.find((key) => key.name === name);
   }
 
+  /** Whether the question has grouped by this column alone, so that each of its values is one row. */
+  isOnlyKey(column: ColumnInfo): boolean {
+    return this.#origin?.query.grouping?.keys.length === 1 && this.groupKeyOf(column) !== undefined;
+  }
+
+  /** The figure of the original rows that a column of groups has, unless the model has given it a name. */
+  figureBehind({ name }: ColumnInfo): Figure<ColumnInfo> | undefined {
+    if (!this.#origin) return undefined;
+    const { rows, query } = this.#origin;
+    const aggregate = query.grouping?.aggregates.find((each) => each.name === name);
+    const figure = aggregate && withColumns(aggregate, (index) => rows.#source.columns[index] as ColumnInfo);
+    return figure && figureText(withColumns(figure, (column) => column.name)) === name ? figure : undefined;
+  }
+
   /** Whether each date stands for a week. A month has four of those or five, so they fit in no longer period. */
   holdsWeeks(column: ColumnInfo): boolean {
     const unit = this.groupKeyOf(column)?.unit;
@@ -231,7 +249,7 @@ export class Survey {
 
   /** Their starts. */
   async periodsWithRows(column: ColumnInfo, unit: PeriodUnit): Promise<Set<number>> {
-    const keys = [{ column: this.#indexOf(column), name: 'period', unit }];
+    const keys = [{ column: this.#indexOf(column), name: 'period', ...(isTemporal(column) && { unit }) }];
     const { rows } = await this.#ask({ grouping: { keys, aggregates: [], having: [] }, limit: MAX_TREND_POINTS });
     return new Set(rows.map(({ cells: [label] }) => startOfPeriod(String(label))).filter(Number.isFinite));
   }
