@@ -4,6 +4,7 @@ import { type ColumnInfo, isTemporal } from '../../../data/column-info.ts';
 import { isOfParent } from '../../../data/parent-fields.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { wordsOf } from '../../../kinds/chart/category-axis.ts';
+import { MAX_UNBINNED } from './linked-chart.ts';
 import type { Role, Survey } from './survey.ts';
 
 const MAX_METRICS = 4;
@@ -41,16 +42,21 @@ export async function choose(survey: Survey): Promise<Chosen> {
   // Beside dates, a year or a month most often repeats them.
   const periods = time?.type === 'number' ? withRole('period') : [];
   const { categories, labels } = await categoriesAmong(
-    [...withRole('name'), ...periods, ...withRole('code').filter((column) => survey.groupKeyOf(column))].filter(
-      (column) => column !== time,
-    ),
+    [
+      ...withRole('name'),
+      ...periods,
+      ...withRole('numeral').filter((column) => repeats(column, survey, 0.5)),
+      ...withRole('code').filter((column) => survey.groupKeyOf(column)),
+    ].filter((column) => column !== time),
     survey,
   );
 
   const [main] = amounts;
   const sums = amounts.map(({ name }) => ({ op: 'sum', column: name }));
   // A mean of the figures of groups is no figure of their rows.
-  const means = (survey.isGrouped ? [] : [...levels, ...amounts]).map(({ name }) => ({ op: 'mean', column: name }));
+  const means = (survey.isGrouped ? [] : [...levels.filter((column) => !isGraded(column, survey)), ...amounts]).map(
+    ({ name }) => ({ op: 'mean', column: name }),
+  );
   const metrics = [{ op: 'count' }, ...sums.slice(0, 2), ...means].slice(0, MAX_METRICS);
 
   const bySize: JsonObject = main ? { y: main.name, op: 'sum' } : {};
@@ -88,6 +94,13 @@ export function mainDate(survey: Survey): ColumnInfo | undefined {
 /** Numbers in several currencies give no figure that is right. */
 function usableColumns(survey: Survey): ColumnInfo[] {
   return survey.columns.filter((column) => !column.hidden && !column.mixedUnits && survey.sampleOf(column).length > 0);
+}
+
+/** A few whole numbers that come again and again, such as priorities, are drawn as categories, and so get no mean. */
+function isGraded(column: ColumnInfo, survey: Survey): boolean {
+  const values = [...new Set(survey.sampleOf(column))];
+  const isPlain = column.unit === undefined && column.format === undefined && column.addsUp === undefined;
+  return isPlain && values.length <= MAX_UNBINNED && values.every(Number.isInteger) && repeats(column, survey, 0.25);
 }
 
 function hasSeveral(column: ColumnInfo, survey: Survey): boolean {

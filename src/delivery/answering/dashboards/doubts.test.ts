@@ -179,3 +179,19 @@ test.each([
   expect(text).toMatch(expected);
   expect(text).not.toMatch(/Mean of|not a date/);
 });
+
+test('ids and postcodes are told from measures by their cells, in any language', async () => {
+  const rowAt = (at) => ({
+    Kundennummer: 40_001 + 37 * at,
+    PLZ: [10_115, 80_331, 20_095, 50_667][at % 4],
+    Priorität: 1 + (at % 3),
+    Gehalt: 42_000 + 500 * at,
+    Dauer: at / 4,
+  });
+  const { show } = await serve(RichContent.table(many(60, rowAt)));
+  const { text } = await show({ dashboard: {} });
+  expect(text.match(/(?<=- Mean of )\S+(?=:)/g)).toEqual(['Gehalt', 'Dauer']);
+  expect(text).toContain('Rows by PLZ');
+  const charts = [{ mark: 'bar', x: 'PLZ', y: 'Kundennummer' }];
+  expect((await show({ dashboard: { charts } })).text).toContain('Mean of Kundennummer by PLZ');
+});

@@ -21,7 +21,7 @@ import { isLongPeriod } from '../answer-table.ts';
 import { SHOWN_MARKS } from '../charts/asked-chart.ts';
 import { nameOf, readFigure, readKey, titleOf } from './asked-items.ts';
 import { periodDoubts } from './coverage.ts';
-import type { Survey } from './survey.ts';
+import { FIGURE_ROLES, type Survey } from './survey.ts';
 
 export const LINKED_CHART_EXAMPLE = '{"mark":"bar","x":"region","y":"total","op":"sum"}';
 
@@ -50,7 +50,7 @@ const MAX_LINE_POINTS = 200;
 /** Bars stand upright only if all their names together have at most this many characters. */
 const UPRIGHT_LENGTH = 30;
 /** Whole numbers with at most this many values get a bar each, and no bins. */
-const MAX_UNBINNED = 12;
+export const MAX_UNBINNED = 12;
 
 type Mark = (typeof LINKED_MARKS)[number];
 
@@ -151,7 +151,7 @@ function placeColumns(
     if (x && y && x !== y) return { keys: [x, y], measured: color };
     throw new TypeError('A rect needs two columns, as in {"mark":"rect","x":"region","y":"status","color":"total"}.');
   }
-  const isFigure = (column: ColumnInfo): boolean => ['amount', 'level'].includes(survey.roleOf(column));
+  const isFigure = (column: ColumnInfo): boolean => FIGURE_ROLES.includes(survey.roleOf(column));
   const isSwapped = !x || (y && isFigure(x) && !isFigure(y) && given.op !== 'distinct');
   const [key, measured] = isSwapped ? [y, x] : [x, y];
   if (!key) throw new TypeError(`x is missing, as in ${LINKED_CHART_EXAMPLE}.`);
@@ -165,7 +165,7 @@ function placeColumns(
 /** With no `op`, only what is known to add up is summed. */
 function figureOf(measured: ColumnInfo | undefined, { op: given }: Fields, survey: Survey): Figure {
   const role = measured && survey.roleOf(measured);
-  if (measured && !given && role !== 'amount' && role !== 'level') {
+  if (measured && role && !given && !FIGURE_ROLES.includes(role)) {
     const fault = measured.type === 'number' ? `${quotedName(measured)} is no amount` : typeClause(measured);
     throw new TypeError(
       `It needs a figure, and ${fault}. Leave that out to count rows, or pass an op such as distinct.`,
@@ -209,7 +209,8 @@ async function group(column: ColumnInfo, mark: Mark, given: Fields, figure: Figu
   if (asked.step) return { def: { field, type: 'quantitative', bin: { step: asked.step } }, words };
 
   const role = survey.roleOf(column);
-  if (role === 'name' || (role === 'code' && mark !== 'histogram')) return namesOf(column, figure, survey);
+  if (role === 'name' || ((role === 'code' || role === 'numeral') && mark !== 'histogram'))
+    return namesOf(column, figure, survey);
   const most = role === 'period' ? (isLine ? MAX_LINE_POINTS : MAX_BANDS) : MAX_UNBINNED;
   const sample = new Set(survey.sampleOf(column));
   if (sample.size <= most && [...sample].every(Number.isInteger)) {

@@ -24,6 +24,8 @@ const SAMPLED_CELLS = 40_000;
 const SAMPLED_ROWS = 1_000;
 /** So many different whole numbers in a row, with none missing, are taken for the numbers of the rows. */
 const LEAST_RUN = 10;
+/** Fewer numbers, or shorter ones, are often of one width by chance. */
+const [LEAST_CODES, LEAST_CODE_WIDTH] = [8, 4];
 /** So many different dates that are all whole weeks apart each stand for a week. */
 const LEAST_WEEKS = 4;
 /** Weeks are left out, since a chart's start on Sunday and a question's on Monday. */
@@ -53,9 +55,12 @@ const CODE_WORDS = new Set(
 
 /**
  * An `amount` adds up, as sales do. A `level` does not, or is not known to, so it takes a mean. A `period` is a number
- * such as a year, a `code` one such as an id, and neither is ever a figure.
+ * such as a year, a `code` one such as an id, and neither is ever a figure. A `numeral` only looks like a code, so it is a
+ * figure if one is asked for.
  */
-export type Role = 'amount' | 'level' | 'period' | 'code' | 'date' | 'name';
+export type Role = 'amount' | 'level' | 'period' | 'code' | 'numeral' | 'date' | 'name';
+
+export const FIGURE_ROLES: readonly Role[] = ['amount', 'level', 'numeral'];
 
 type Period = Exclude<TimeUnit, 'week' | 'weekday' | 'hourOfDay'>;
 
@@ -152,14 +157,13 @@ export class Survey {
     if (namesPeriods(name) || words.at(-1) === 'year') return 'period';
     if (words.some((word) => ADDING_WORDS.has(word))) return 'amount';
     if (values.length > 0 && holdsYears({ name, values })) return 'period';
-    return name === this.key || isRun(values) ? 'code' : 'level';
+    if (name === this.key || isRun(values)) return 'code';
+    return looksLikeCodes(values) ? 'numeral' : 'level';
   }
 
   /** Whether a figure of the column may mix currencies. */
   isInRowCurrency(column: ColumnInfo): boolean {
-    return (
-      this.currency !== undefined && mayBeInRowCurrency(column) && ['amount', 'level'].includes(this.roleOf(column))
-    );
+    return this.currency !== undefined && mayBeInRowCurrency(column) && FIGURE_ROLES.includes(this.roleOf(column));
   }
 
   /** `first` has the `most` values with the greatest figures. Empty cells are left out. */
@@ -282,6 +286,19 @@ export class Survey {
 
 function rowsAmong({ sort: _sort, columns: _columns, grouping: _grouping, ...among }: Query): Query {
   return { ...among, offset: 0, limit: Infinity };
+}
+
+/**
+ * Ids and postcodes, in any language, are whole numbers of one width that are nearly all different or else come again and
+ * again. Quantities of one width, such as salaries, are mostly round.
+ */
+function looksLikeCodes(values: Float64Array): boolean {
+  const { length } = String(values[0]);
+  const fits = (value: number): boolean => Number.isInteger(value) && value > 0 && String(value).length === length;
+  if (values.length < LEAST_CODES || length < LEAST_CODE_WIDTH || !values.every(fits)) return false;
+  const different = [...new Set(values)];
+  const isRound = different.filter((value) => value % 10 === 0).length > 0.8 * different.length;
+  return !isRound && (different.length >= 0.9 * values.length || different.length <= values.length / 2);
 }
 
 function isRun(values: Float64Array): boolean {
