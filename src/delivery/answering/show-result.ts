@@ -31,11 +31,15 @@ export async function showResult(
   const key = source.columns[keyIndex(headersOf(source.columns), (table.content as Partial<TablePayload>).key)]?.name;
   const held = record.statements?.[table.path];
   const question = { part, source, query, key, sql, held, zones: root.zones, signal };
-  const { content, notes, doubts, changes = [] } = await draw(request, question);
+  const { content, notes, doubts, changes = [], hasFacts } = await draw(request, question);
   return {
     success: true,
     // The summary of what is drawn gives its doubts, so the message has only the other notes.
-    message: [...remarks, ...besideRows(part), ...notes.filter((note) => !doubts.includes(note))].join(' '),
+    message: [
+      ...remarks,
+      ...notes.filter((note) => !doubts.includes(note)),
+      ...(hasFacts ? [] : besideRows(part)),
+    ].join(' '),
     prompt: changes.join(' ') || null,
     __rich__: content,
   };

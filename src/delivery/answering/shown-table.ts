@@ -28,6 +28,8 @@ export interface Shown {
   doubts: string[];
   /** Tell the model where this is not what it asked for. */
   changes?: string[];
+  /** It shows the facts that came with the rows, so the message need not. */
+  hasFacts?: boolean;
 }
 
 /** What differs for a table from which a dashboard or a pivot is worked out. */

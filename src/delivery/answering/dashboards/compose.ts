@@ -12,6 +12,7 @@ import type { TableSource } from '../../../data/table-source.ts';
 import type { PackedTable } from '../../../kinds/table/server/parse.ts';
 import { gridOf, type TablePayload } from '../../../kinds/table/types.ts';
 import { RichContent } from '../../../rich-content/rich-content.ts';
+import { besideRows } from '../asked-part.ts';
 import { isPaged, partDoubts } from '../charts/chart-of-answer.ts';
 import { type Shown, type ShownQuestion, sharedTable, tableOfAnswer } from '../shown-table.ts';
 import { FIGURE_EXAMPLE, MAX_ITEMS, nameOf, readItems } from './asked-items.ts';
@@ -56,10 +57,19 @@ export async function compose(
   const survey = await surveyOf(data, rows, question);
   if (survey.columns.length === 0) throw new TypeError('This result has no columns to draw.');
   const changes: string[] = [];
-  const remarks = { notes: [...narrowingNotes(question.query, question.source), ...notes], doubts, changes };
+  const remarks = {
+    notes: [...narrowingNotes(question.query, question.source), ...notes],
+    doubts,
+    changes,
+    hasFacts: shared !== undefined,
+  };
   const title = heading ?? (shared && (question.part.content as Partial<TablePayload>).title);
   const spec = pivot == null ? undefined : await readPivot(pivot, survey, changes);
-  if (spec && dashboard == null) return { content: RichContent.pivot({ ...spec, title }, { data }), ...remarks };
+  if (spec && dashboard == null) {
+    // The person sees the table's facts above a pivot, but its summary lacks them.
+    if (shared) changes.push(...besideRows(question.part));
+    return { content: RichContent.pivot({ ...spec, title }, { data }), ...remarks };
+  }
 
   const asked = await withChoices(dashboard, survey);
   const metrics = await metricsOf(asked.metrics, survey);

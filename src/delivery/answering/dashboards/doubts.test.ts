@@ -195,3 +195,12 @@ test('ids and postcodes are told from measures by their cells, in any language',
   const charts = [{ mark: 'bar', x: 'PLZ', y: 'Kundennummer' }];
   expect((await show({ dashboard: { charts } })).text).toContain('Mean of Kundennummer by PLZ');
 });
+
+test.each([
+  { dashboard: { metrics: [sumOf('amount')] } },
+  { limit: 3, dashboard: { metrics: [sumOf('amount')] } },
+  { pivot: { rows: ['r'] } },
+])('what came with the rows is said once in %j', async (request) => {
+  const { text } = await (await serve(RichContent.auto('r,amount\na,1\nb,2\na,3\nb,4\nTotal,10'))).show(request);
+  expect(text.match(/"total row"/g)).toHaveLength(1);
+});
