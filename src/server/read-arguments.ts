@@ -138,7 +138,7 @@ export function questionTools(hasSql: boolean): { read: Definition; show: Defini
     title: text('Heading'),
     chart: { description: "Of the answer's columns", ...chart },
     dashboard: evenIfEmpty({ description: 'Linked parts', ...dashboard }),
-    pivot: { description: 'With totals', ...pivot },
+    pivot: evenIfEmpty({ description: 'With totals', ...pivot }),
   };
   // These are seldom drawn. A model that can send only what is listed has SQL for them, or can filter drawn groups.
   const { having: _having, drawn: _drawn, ...withoutSql } = shared;

@@ -1,6 +1,6 @@
 // Draws the answer to the model's question for the person, as a table, a chart, a pivot or a dashboard of its own.
 
-import type { Fields } from '../../base/intake.ts';
+import { type Fields, isRecord } from '../../base/intake.ts';
 import { readObject, readText } from '../../data/arguments.ts';
 import { headersOf, keyIndex } from '../../data/column-info.ts';
 import { readQuery } from '../../data/read-query.ts';
@@ -45,8 +45,10 @@ export async function showResult(
   };
 }
 
-function draw({ chart, dashboard, pivot, title: heading }: Fields, question: ShownQuestion): Promise<Shown> {
+function draw({ chart, dashboard, pivot: given, title: heading }: Fields, question: ShownQuestion): Promise<Shown> {
   const title = heading == null ? undefined : readText('title', heading);
+  // Beside another drawing, an empty pivot is only what a model has filled in.
+  const pivot = (chart ?? dashboard) != null && isRecord(given) && Object.keys(given).length === 0 ? undefined : given;
   if (chart == null) {
     return (dashboard ?? pivot) == null
       ? tableOfAnswer(question, title)

@@ -179,6 +179,7 @@ test.each([
   [{ dashboard: { graphs: [] } }, 'dashboard has no key "graphs"'],
   [{ dashboard: 'yes' }, 'dashboard must be an object'],
   [{ dashboard: { metrics: [SUM] }, chart: { mark: 'histogram', x: 'total' } }, 'put it in dashboard.charts'],
+  [{ pivot: {} }, 'pivot needs rows or columns'],
   [{ pivot: { values: [SUM] } }, 'pivot needs rows or columns'],
   [{ pivot: { rows: ['placed'], unit: 'hour' } }, 'it has no hours'],
 ])('%j is refused', async (request, words) => {
