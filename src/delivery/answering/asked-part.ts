@@ -77,9 +77,13 @@ export function partWithRows(named: ContentPart, request: Fields): ContentPart {
   const path = readPathText(request.path);
   const hasPath = path !== '';
   if (kind !== 'dashboard') {
-    if (hasPath && !named.hasPaths && !takesPath(named, path))
-      throw new TypeError(`path is only for JSON, and this is of kind ${kind}. Leave it out.`);
-    return named;
+    if (!hasPath || named.hasPaths || takesPath(named, path)) return named;
+    if (takesPath(named, '[*]')) {
+      throw new RangeError(
+        `This table has nothing at ${oneLine(path, 80)}. For its rows, leave path out. For a list in its cells, pass [*].NAME.`,
+      );
+    }
+    throw new TypeError(`path is only for JSON, and this is of kind ${kind}. Leave it out.`);
   }
   if (named.data && !hasPath) return named.data;
   const tables = nearest(named, (part) => (hasPath ? isTitledBy(part, path) : part.content.kind === 'table'));

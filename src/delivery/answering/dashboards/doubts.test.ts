@@ -204,3 +204,8 @@ test.each([
   const { text } = await (await serve(RichContent.auto('r,amount\na,1\nb,2\na,3\nb,4\nTotal,10'))).show(request);
   expect(text.match(/"total row"/g)).toHaveLength(1);
 });
+
+test.each(['nonsense[*]', 'lines[*]'])('the path %s is refused for JSON that became a table', async (path) => {
+  const orders = RichContent.auto(JSON.stringify(many(5, (id) => ({ id, total: 5, lines: [{ sku: 'a' }] }))));
+  expect((await (await serve(orders)).show({ path, dashboard: {} })).text).toContain(`nothing at ${path}`);
+});

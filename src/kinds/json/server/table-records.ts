@@ -98,6 +98,8 @@ function wayToRows(table: PackedTable, selectors: Selector[]): string[] | undefi
     return undefined;
   const end = selectors.findIndex(({ name, isDeep }) => name === undefined || isDeep || INDEX.test(name));
   if (end < 0) return selectors.length === 0 ? [] : undefined;
+  // Any name may have been that of the wrapper, so a path that leads no further than the rows would always seem right.
+  if (end > 0 && end === selectors.length - 1 && selectors[end]?.name === undefined) return undefined;
   return selectors.slice(0, end).map(({ name }) => name as string);
 }
 
