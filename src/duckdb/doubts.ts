@@ -6,6 +6,7 @@ import type { ColumnInfo } from '../data/column-info.ts';
 import { ratioUnitNotes } from '../data/figures.ts';
 import { differingUnits } from '../data/format.ts';
 import { mixedUnitsNote, quotedName } from '../data/messages.ts';
+import { parentNotes } from '../data/parent-fields.ts';
 import { PARTIAL_CAUTION } from '../data/reader/partial-rows.ts';
 import { DAY, zoneNamed } from '../data/values/calendar.ts';
 import { matchKey } from '../data/values/text.ts';
@@ -30,6 +31,8 @@ export function* doubtsOfAnswer(lineage: Lineage, factsAt: FactsAt, timeZone: st
   for (const use of read) {
     const facts = factsAt(use);
     if (facts) doubts.push(...doubtsAbout(facts, use));
+    // Which aggregate the SQL took of a column is not known.
+    if (facts?.info.type === 'number' && use.isNamed) lesser.push(...parentNotes('sum', facts.info));
     if (facts && use.isNamed) lesser.push(...[facts.missing ?? [], spellingNote(facts) ?? []].flat());
   }
   const factsAmong = (places: Place[]): ColumnFacts[] => places.flatMap((place) => factsAt(place) ?? []);
