@@ -34,6 +34,7 @@ import { shownNumber } from './values/write.ts';
 
 /** From this size on, what would be noise in a double may be the difference between two whole numbers. */
 const LONG_IDS = 1e15;
+const HOUR_NAME = /^\d{4}-\d\d-\d\d \d\d:00$/;
 const PLAIN_NUMERAL = /^-?(0|[1-9]\d*)(\.\d+)?$/;
 
 /** The least and the greatest key that each unit can have. */
@@ -300,7 +301,9 @@ class FilterResolver {
   }
 
   #compareNumbers(op: Comparator, value: Operand): RowPredicate {
-    const interval = this.#read(value);
+    // From an hour's name on means from the start of its group, so there is no doubt even if that hour came twice.
+    const startsGroup = (op === '>=' || op === '<') && HOUR_NAME.test(String(value));
+    const interval = this.#read(value, startsGroup);
     if (!interval) throw valueDoesNotFit(this.#info, value);
     this.#into.skipped.push(invalidCells(this.#column, this.#info));
     const { from, to } = this.#rangeOf(interval, value);
@@ -403,12 +406,12 @@ class FilterResolver {
     return or(parts);
   }
 
-  /** Reads a value as the column's cells are read. Nothing if it does not fit the column. */
-  #read(value: Operand): Interval | undefined {
+  /** Reads a value as the column's cells are read. Nothing if it does not fit the column. One that `isPlain` needs no note. */
+  #read(value: Operand, isPlain = false): Interval | undefined {
     const { notes } = this.#into;
     notes.push(...doubtNotes(this.#info));
     const isFlag = typeof value === 'boolean' && this.#info.type === 'number' && this.#traits.takesBooleans;
-    return intervalOf(this.#info, isFlag ? Number(value) : value, (sentence) => notes.push(sentence));
+    return intervalOf(this.#info, isFlag ? Number(value) : value, (sentence) => isPlain || notes.push(sentence));
   }
 
   #rangeOf({ from, until }: Interval, value: Operand): Required<Range> {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { agreesWithDuckDb, computedQuestions, HEADERS, randomRows, TYPES } from '../../test/support/judge.ts';
+import { groupFilters } from './narrowing.ts';
 import { readQuery } from './read-query.ts';
 
 const ORDERS = {
@@ -295,6 +296,9 @@ export function tableSourceSuite(makeSource, { collation = 'natural', runs = 200
     const answer = await ask({ groupBy: [{ column: 'instant', unit: 'hour' }], aggregate: [{ op: 'count' }] });
     expect(answer.rows[0]).toEqual(['2025-10-26 02:00', 2]);
     expect(answer.notes.join(' ')).toContain('the group of 2025-10-26 02:00 is longer than an hour');
+    const filters = groupFilters({ column: 'instant', unit: 'hour' }, '2025-10-26 02:00');
+    const opened = await ask({ filters });
+    expect([opened.total, opened.notes.join(' ')]).toEqual([2, expect.not.stringContaining('comes twice')]);
   });
 
   test('a row must have each of several searches', async () => {
