@@ -15,7 +15,7 @@ type Subject = 'refreshes' | 'runs' | 'place' | 'filters' | 'marks' | 'figures' 
  * Each list of subjects has a budget of its own, so that a busy view cannot crowd out a selection. Where a list has too
  * many notes, those of its first subjects go first.
  */
-const LISTS: Subject[][] = [['refreshes', 'runs', 'place', 'filters'], ['marks', 'figures'], ['choices']];
+const LISTS: Subject[][] = [['refreshes', 'runs', 'place', 'figures', 'filters'], ['marks'], ['choices']];
 
 const told = Object.fromEntries(LISTS.flat().map((subject) => [subject, new Map()])) as Record<
   Subject,
