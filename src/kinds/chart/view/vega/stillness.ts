@@ -44,7 +44,7 @@ export class Stillness {
     compiled.scales = compiled.scales?.flatMap((scale): Scale[] => {
       const { name, type = 'linear' } = scale;
       const isDiscrete = DISCRETE.test(type);
-      const followsRecords = JSON.stringify(scale.domain ?? null).includes('"data":') && !('domainRaw' in scale);
+      const followsRecords = JSON.stringify(scale.domain ?? null).includes('"data":') && !isPanned(scale);
       // Slices always fill their circle.
       if (/(^|_)theta$/.test(name)) return [scale];
       if (!followsRecords || (isDiscrete ? this.#picksNames : !CONTINUOUS.test(type))) return [scale];
@@ -115,4 +115,9 @@ export class Stillness {
     const last = sign * to > sign * Number(whole.at(-1)) ? free.at(-1) : whole.at(-1);
     return whole.with(0, first).with(-1, last);
   }
+}
+
+/** The person moves such a scale. A domain that our own layout sets, as for a heat map's colours, is not one. */
+function isPanned({ domainRaw }: Scale): boolean {
+  return domainRaw !== undefined && !JSON.stringify(domainRaw).includes('callOurs');
 }
