@@ -110,6 +110,8 @@ test('a finger drags a range and taps a bar', async () => {
   await touch.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: await over(1) });
   for (const at of [2, 3, 4])
     await touch.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: await over(at) });
+  // A finger that is lifted while it moves starts a fling, and Chromium takes the next tap only to stop that.
+  await page.waitForTimeout(200);
   await touch.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
   await left(2_400);
   await mark(1, 0).tap();
@@ -299,5 +301,45 @@ test('a saved picture says what it is filtered by', async () => {
 test('the model hears the filters and the metrics however many charts have new figures', async () => {
   const { click, told } = await open(SMALL, [SIZES, ...many(13, () => SHOPS)]);
   await click(0, 2);
-  await told('Model context').toMatch(/That leaves 60 of 600 rows.*"op":">=","value":20.*North \| 18.*Rows: 60/s);
+  await told('Model context').toMatch(/Rows: 60.*That leaves 60 of 600 rows.*"op":">=","value":20.*North \| 18/s);
+});
+
+test.each([SMALL, LARGE])('a range along a log axis of %i rows has steps that follow the scale', async (length) => {
+  const sizes = [0.1, 0.3, 2, 5, 10, 20, 50, 100, 200, 1e3, 1e4, 1e6];
+  const rowsOf = () => many(length, (id) => ({ size: sizes[id % 12] }));
+  const x = { field: 'size', type: 'quantitative', scale: { type: 'log' } };
+  const { page, view, dragOver, left, marks, sees } = await open(rowsOf, [
+    { mark: 'point', encoding: { x, y: COUNT } },
+  ]);
+  const drawn = (await marks(0)).map(({ size }) => size);
+  await dragOver(0, drawn.indexOf(0.3), drawn.indexOf(50));
+  await page.mouse.up();
+  // A mark stands on the edge of its step, so the pointer may be on either side of that.
+  await sees('size: 0.');
+  const rows = () => view.locator('.metric-value').innerText();
+  await expect.poll(async () => Number((await rows()).replace(/\D/g, '')) / (length / 12)).toBeOneOf([5, 6]);
+  await page.keyboard.press('Escape');
+  await left(length);
+});
+
+test("a heat map's colours stay those of all rows", async () => {
+  const cells = { mark: 'rect', encoding: { x: { field: 'kind' }, y: { field: 'shop' }, color: COUNT } };
+  const { click, left, labels, frame } = await open(SMALL, [SIZES, cells]);
+  const legend = () => frame(1).locator('.role-legend-label text').allTextContents();
+  const before = await legend();
+  await click(0, 1);
+  await left(60);
+  await expect.poll(async () => Math.max(...(await legend()).map(Number))).toBe(Math.max(...before.map(Number)));
+  expect(await labels(1)).toContain('North');
+});
+
+test('weeks of the year filter from week 0, and a chart that cannot filter says so', async () => {
+  const rowsOf = () => many(21, (day) => ({ day: `2025-01-${String(day + 1).padStart(2, '0')}` }));
+  const by = (timeUnit) => ({ mark: 'bar', encoding: { x: { field: 'day', timeUnit }, y: COUNT } });
+  const { click, left, view } = await open(rowsOf, [by('week'), by({ unit: 'yearmonthdate', step: 2 })]);
+  await click(0, 0);
+  await left(4);
+  await click(0, 1);
+  await left(7);
+  expect(await view.getByText('Its marks do not filter the other parts.').count()).toBe(1);
 });

@@ -18,6 +18,8 @@ const LISTED_VALUES = 3;
 export type LinkKey = NamedKey & {
   /** Where its bins start and stop. As in Vega, the last bin also has the value at which it stops. */
   bins?: { start: number; stop: number; isCut: boolean };
+  /** Its steps are the numbers of one digit and its zeros, which lie about evenly along a log axis. `step` is then 1. */
+  isLog?: true;
 };
 
 /** A value is named as in a grouped answer, but an empty cell by an empty text. A range has both of its end steps. */
@@ -32,9 +34,18 @@ export function isSameKey(one: LinkKey, other: LinkKey): boolean {
   return JSON.stringify(one) === JSON.stringify(other);
 }
 
+/** The width of the step that a number is in. */
+export function widthAt({ step = 1, isLog }: LinkKey, value: number): number {
+  return isLog && value > 0 ? Number(`1e${value.toExponential(14).split('e')[1]}`) : step;
+}
+
 /** The step that a number or a clock is in. */
-export function stepAt({ unit, step = 1, bins }: LinkKey, value: number): Operand {
+export function stepAt(key: LinkKey, value: number): Operand {
+  const { unit, bins } = key;
+  // Vega draws the week before a year's first Sunday at the end of 2011.
+  if (unit === 'weekOfYear' && new Date(value).getUTCFullYear() === 2011) return 0;
   if (unit) return UNITS[unit].label(UNITS[unit].keyOf(value));
+  const step = widthAt(key, value);
   const { start = 0, stop = Infinity } = bins ?? {};
   const steps = Math.floor(EPSILON + ((value === stop ? value - step : value) - start) / step);
   return withoutNoise(start + steps * step, Math.abs(start) + Math.abs(steps * step));
@@ -58,15 +69,21 @@ export function filtersOf(pick: Pick): NamedFilter[] {
       repeats(unit) ? { column, unit, op: 'in', value: pick.values } : { column, op: 'exactly', value: pick.values },
     ];
   }
-  const filters = spanFilters(pick.key, pick.from, pick.to);
+  const filters = spanFilters(
+    { ...pick.key, step: pick.key.step && widthAt(pick.key, Number(pick.to)) },
+    pick.from,
+    pick.to,
+  );
   return bins && endsAtStop(pick) ? filters.with(1, { column, op: '<=', value: bins.stop }) : filters;
 }
 
-/** The keys as a cube is asked for by them. Nothing if a query's steps, which start at 0, cannot be those of the bins. */
+/** The keys as a cube is asked for by them. Nothing if a query's steps, which start at 0, cannot be those of the keys. */
 export function cubeKeys(keys: LinkKey[]): NamedKey[] | undefined {
   const isOffZero = ({ bins, step = 1 }: LinkKey): boolean =>
     !Number.isInteger(withoutNoise((bins?.start ?? 0) / step));
-  return keys.length === 0 || keys.some(isOffZero) ? undefined : keys.map(({ bins: _, ...key }) => key);
+  return keys.length === 0 || keys.some((key) => key.isLog || isOffZero(key))
+    ? undefined
+    : keys.map(({ bins: _, ...key }) => key);
 }
 
 /** Tells which steps of a cube by these keys the picks keep. Nothing if they may keep a part of a step. */
@@ -82,6 +99,7 @@ const UNIT_WORDS: Record<string, string> = {
   hourOfDay: 'hour',
   dayOfMonth: 'day of the month',
   dayOfYear: 'day of the year',
+  weekOfYear: 'week',
   monthOfYear: 'month',
   quarterOfYear: 'quarter',
   sundayWeek: 'week of',
@@ -95,7 +113,9 @@ export function pickWriter(column: ColumnInfo, locale: string): (pick: Pick) => 
     if (unit === 'monthOfYear')
       return new Date(Date.UTC(2000, Number(value) - 1)).toLocaleString(locale, { month: 'long', timeZone: 'UTC' });
     if (typeof value === 'number' && !unit) return writeNumber(value);
-    return value === '' ? '(empty)' : oneLine(String(value), 40);
+    // Spaces around a name would tell two picks apart unseen.
+    const text = String(value);
+    return text === '' ? '(empty)' : oneLine(text === text.trim() ? text : JSON.stringify(text), 40);
   };
   return (pick) => {
     const { key } = pick;

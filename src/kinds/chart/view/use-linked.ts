@@ -17,6 +17,8 @@ import type { ChartFiltering } from './use-filtered-chart.ts';
 /** Marks are read for the notes and the model only once they have stayed the same for this long. */
 const READING_REST_MS = 100;
 const TOLD_LENGTH = 900;
+const MAX_TOLD_MARKS = 100;
+const DOES_NOT_FILTER = 'Its marks do not filter the other parts.';
 const NO_PICKS: Pick[] = [];
 
 /** The person's picks, but for those on a column that a refresh has taken away, and what a drawing needs to change them. */
@@ -39,7 +41,7 @@ export function usePicks(
 }
 
 interface Linked {
-  /** In place of the chart's own, while other parts filter it. */
+  /** In place of the chart's own. */
   notes?: string[] | undefined;
   /** Changes once other marks have been drawn under those filters. */
   marks?: unknown;
@@ -48,15 +50,16 @@ interface Linked {
   fitting?: { isOn: boolean; toggle(): void } | undefined;
 }
 
-/** `drawing` is absent while the one in the frame is of another chart. */
+/** Unless it `isCurrent`, the drawing in the frame is of another chart. */
 export function useLinkedDrawing(
   frame: RefObject<HTMLElement | null>,
-  drawing: Drawing | undefined,
+  { drawing: inFrame, isCurrent }: { drawing?: Drawing | undefined; isCurrent: boolean },
   { chart, filtered, among, membership, isWaiting, error, retry }: ChartFiltering,
   picks: Pick[],
   link: PartLink,
 ): Linked {
   const member = membership?.member;
+  const drawing = isCurrent ? inFrame : undefined;
   const linked = drawing?.linked;
   const fits = link.state<boolean>('fits axes', false);
   const fitsAxes = fits.value;
@@ -64,7 +67,7 @@ export function useLinkedDrawing(
   useLayoutEffect(() => linked?.showPicks(picks), [linked, picks]);
   // The last drawing stays in the frame until the next is ready, and takes no new records meanwhile.
   const drawnAmong = useRef(among);
-  if (drawing) drawnAmong.current = among;
+  if (drawing || !inFrame) drawnAmong.current = among;
   useWaiting(member, isWaiting || drawnAmong.current !== among, { error, retry });
   useClause(member, usePicksClause(picks, linked?.keys, membership, link));
   useBrushed(frame, member, linked?.keys);
@@ -91,8 +94,9 @@ export function useLinkedDrawing(
 
   if (!member) return {};
   const fitting = { isOn: fitsAxes, toggle: () => (fits.value = !fitsAxes) };
-  if (!filtered) return { fitting };
-  const notes = [...new Set([...(chart.linkable?.notes ?? []), ...filtered.notes, ...(read?.caveats ?? [])])];
+  const mute = linked?.keys.length === 0 && !drawing?.empty ? [DOES_NOT_FILTER] : [];
+  if (!filtered) return { fitting, notes: [...(chart.notes ?? []), ...mute] };
+  const notes = [...new Set([...(chart.linkable?.notes ?? []), ...filtered.notes, ...(read?.caveats ?? []), ...mute])];
   const caption = (): string => {
     const others = [...member.linking.clauses.value].flatMap(([each, { chips }]) => (each === member ? [] : chips));
     return `Filtered by ${others.map(({ label }) => label).join('; ')}.`;
@@ -102,12 +106,14 @@ export function useLinkedDrawing(
 
 function describeMarks({ spec = {}, doubts = [] }: PreparedChart, drawing: Drawing): Description {
   const { headers, rows } = drawing.grid();
-  const legend = rows.length > 0 ? ` (${rowLine(headers, 60)}):` : '.';
+  // The first few of a crowd of marks say nothing of the rest.
+  const listed = rows.length > MAX_TOLD_MARKS ? [] : rows;
+  const legend = listed.length > 0 ? ` (${rowLine(headers, 60)}):` : '.';
   const first = `Under the other parts' filters, the ${heading('chart', titleOf(spec))} has ${count(rows.length, 'mark')}${legend}`;
   const lead = [...doubts, first].join(' ');
   return (room) =>
     clip(
-      listWithin(lead, rows, Math.min(room, TOLD_LENGTH), (row) => rowLine(row, 60)),
+      listWithin(lead, listed, Math.min(room, TOLD_LENGTH), (row) => rowLine(row, 60)),
       room,
     );
 }

@@ -24,7 +24,7 @@ export function ChartView({ view, link }: ViewProps<PreparedChart>): VNode {
   const frame = useRef<HTMLDivElement>(null);
   const picking = usePicks(filtering.membership, chart, link);
   const { drawing, stage, error, isCurrent, legendChanges } = useDrawing(frame, chart, link, picking.surroundings);
-  const linked = useLinkedDrawing(frame, isCurrent ? drawing : undefined, filtering, picking.picks, link);
+  const linked = useLinkedDrawing(frame, { drawing, isCurrent }, filtering, picking.picks, link);
   const notes = [...(chart.doubts ?? []), ...(linked.notes ?? chart.notes ?? [])].join(' ');
   const [visited, setVisited] = useState('');
   const last = useRef<ChartKeyboard>(undefined);

@@ -4,13 +4,14 @@ import { type Json, objectOf } from '../../../../base/json.ts';
 import { repeats } from '../../../../data/narrowing.ts';
 import type { GroupUnit, Operand } from '../../../../data/query.ts';
 import { DAY, HOUR, UNITS } from '../../../../data/values/calendar.ts';
+import { withoutNoise } from '../../../../data/values/numbers.ts';
 import { clockOf } from '../../clock.ts';
 import type { Linkable, LinkedField } from '../../types.ts';
 import type { Reader } from '../../vega/readers.ts';
 import { type Channel, channelsOf, sizeChannel, timeUnitOf, typeOf } from '../../vega/units.ts';
 import { type RunningChart, transformsIn } from '../../vega/view.ts';
 import type { Axis } from '../drawing.ts';
-import { hasRanges, isSameKey, type LinkKey, stepAt } from '../picks.ts';
+import { hasRanges, isSameKey, type LinkKey, stepAt, widthAt } from '../picks.ts';
 import type { SeenLayer } from './marks.ts';
 
 const KEY_CHANNELS = /^([xy](Offset)?|color|fill|stroke|shape|strokeDash|row|column|facet|detail)$/;
@@ -32,6 +33,7 @@ const QUERY_UNITS: Record<string, GroupUnit> = {
   yearmonthdatehours: 'hour',
   quarter: 'quarterOfYear',
   month: 'monthOfYear',
+  week: 'weekOfYear',
   date: 'dayOfMonth',
   dayofyear: 'dayOfYear',
   day: 'weekday',
@@ -41,7 +43,12 @@ const QUERY_UNITS: Record<string, GroupUnit> = {
 const LENGTHS = { hour: HOUR, day: DAY, sundayWeek: 7 * DAY, month: 30 * DAY, quarter: 91 * DAY, year: 365 * DAY };
 type Period = keyof typeof LENGTHS;
 /** The period that one step of a repeating unit takes on its axis. Any other takes a day. */
-const PERIODS: Record<string, Period> = { hourOfDay: 'hour', monthOfYear: 'month', quarterOfYear: 'quarter' };
+const PERIODS: Record<string, Period> = {
+  hourOfDay: 'hour',
+  weekOfYear: 'sundayWeek',
+  monthOfYear: 'month',
+  quarterOfYear: 'quarter',
+};
 
 /** A key as one of the chart's layers draws it. */
 export interface DrawnKey {
@@ -122,6 +129,8 @@ function keyOf(
   const other = channels.find((each) => each.name === (name === 'x' ? 'y' : 'x') && !each.def.aggregate);
   const isInTwoAxes = isScattered && other !== undefined && /^(quantitative|temporal)$/.test(typeOf(other) ?? '');
   const [from, to] = endsOf(scale);
+  if (objectOf(def.scale).type === 'log')
+    return from > 0 && type === 'quantitative' ? { column, step: 1, isLog: true } : undefined;
   if (type === 'quantitative') {
     const { step } = chooseBins({ extent: [from, to], maxbins: isInTwoAxes ? MAX_STEPS.inTwoAxes : MAX_STEPS.numbers });
     return Number.isFinite(step) ? { column, step } : undefined;
@@ -199,7 +208,10 @@ function stretchesOf(scale: Scale, { key, isAtStarts }: DrawnKey): Stretch[] {
   const { unit, step = 1, bins } = key;
   const period = unit && (repeats(unit) ? (PERIODS[unit] ?? 'day') : (unit as Period));
   const startOf = (value: number): number => (period ? UNITS[period].keyOf(value) : Number(stepAt(key, value)));
-  const nextAfter = (start: number): number => (period ? periodAfter(period, start) : start + step);
+  const nextAfter = (start: number): number =>
+    period
+      ? periodAfter(period, start)
+      : withoutNoise(start + widthAt(key, start), Math.abs(start) + widthAt(key, start));
   const stretches: Stretch[] = [];
   const last = Math.min(most, bins ? bins.stop - step / 2 : Infinity);
   for (let start = startOf(Math.max(least, bins?.start ?? least)); start <= last; start = nextAfter(start)) {

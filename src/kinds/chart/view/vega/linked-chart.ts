@@ -16,7 +16,7 @@ import type { Reader } from '../../vega/readers.ts';
 import { type Datum, groupsAround, type Item, marksIn, PATHS, rootOf } from '../../vega/scene.ts';
 import { channelsOf, typeOf, unitsOf } from '../../vega/units.ts';
 import type { Axis, LinkedDrawing, LinkedSurroundings } from '../drawing.ts';
-import { hasRanges, isPicked, isSameKey, type LinkKey, type Pick } from '../picks.ts';
+import { hasRanges, isPicked, isSameKey, type LinkKey, type Pick, widthAt } from '../picks.ts';
 import { type DrawnKey, distinctKeys, drawnKeysOf, isOrdered, periodAfter, slotsOf, stepReader } from './link-keys.ts';
 import { FADED, itemAt, type SeenLayer } from './marks.ts';
 import { plainValues, type SelectionContents } from './selections.ts';
@@ -305,8 +305,8 @@ function withStep(before: Pick, key: LinkKey, step: Operand, mayRemove: boolean)
 
 /** The first and the last number or clock of a range. */
 function endsOfPick(pick: Pick & { from: Operand; to: Operand }): number[] {
-  const { unit, step = 0 } = pick.key;
-  if (!unit) return [Number(pick.from), Number(pick.to) + step];
+  const { unit } = pick.key;
+  if (!unit) return [Number(pick.from), Number(pick.to) + widthAt(pick.key, Number(pick.to))];
   const startOf = (name: Operand): number =>
     clockOf(String(name).replace(/Q(\d)$/, (_, quarter) => padded(3 * Number(quarter) - 2)));
   return [startOf(pick.from), periodAfter(unit, startOf(pick.to)) - 1];
