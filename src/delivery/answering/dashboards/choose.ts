@@ -61,7 +61,8 @@ export async function choose(survey: Survey): Promise<Chosen> {
 
   const bySize: JsonObject = main ? { y: main.name, op: 'sum' } : {};
   // Where each row has its own name or date, as in a table of totals, a count would be 1 for each.
-  const [measure] = [...amounts, ...levels];
+  // The figure of each group has been asked for, whatever its currencies.
+  const [measure = survey.isGrouped ? money : undefined] = [...amounts, ...levels];
   const byMeasure: JsonObject = measure ? { y: measure.name } : {};
   const along = (column: ColumnInfo): JsonObject => {
     if (!survey.isOnlyKey(column))
@@ -75,7 +76,7 @@ export async function choose(survey: Survey): Promise<Chosen> {
   );
   if (currency) bars.unshift({ mark: 'bar', x: currency.name, y: money.name });
   if (bars.length === 0 && labels[0] && measure) bars.push({ mark: 'bar', x: labels[0].name, ...byMeasure });
-  const spreads = [...amounts.slice(0, 1), ...levels, ...amounts.slice(1)]
+  const spreads = (survey.isGrouped ? [] : [...amounts.slice(0, 1), ...levels, ...amounts.slice(1)])
     .filter((column) => hasSeveral(column, survey) && survey.sampleOf(column).length >= LEAST_SPREAD_ROWS)
     .map(({ name }) => ({ mark: 'histogram', x: name }));
   const room = MAX_CHARTS - overTime.length;

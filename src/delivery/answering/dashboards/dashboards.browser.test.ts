@@ -19,6 +19,7 @@ describe.each([300, 12_000])('of %i rows', (length) => {
     { mark: 'bar', x: 'customer' },
     { mark: 'bar', x: 'stars' },
     { mark: 'bar', x: 'placed' },
+    { mark: 'line', x: 'placed' },
     { mark: 'histogram', x: 'total' },
     { mark: 'arc', x: 'region' },
     { mark: 'rect', x: 'placed', y: 'region', unit: 'weekday' },
@@ -32,4 +33,18 @@ describe.each([300, 12_000])('of %i rows', (length) => {
     await expect.poll(shown).toBeLessThan(length);
     expect((await drawnRows('1')).map((row) => row.at(chart.mark === 'arc' ? 0 : -1))).toContain(await shown());
   });
+});
+
+test('narrow tiles show all of the two days that they compare', async () => {
+  const readings = many(96, (hour) => ({ at: new Date(Date.UTC(2025, 0, 1, hour)), total: 1 }));
+  const { page, view } = await openModelChart({
+    table: () => RichContent.table(readings),
+    request: { dashboard: { metrics: [{ op: 'count' }, { op: 'sum', column: 'total' }] } },
+  });
+  await page.setViewportSize({ width: 400, height: 900 });
+  const isWhole = (label) =>
+    label.clientHeight > 18 &&
+    label.scrollHeight <= label.clientHeight &&
+    label.parentElement.scrollHeight <= label.parentElement.clientHeight;
+  await expect.poll(() => view.locator('.metric-delta .two-lines').first().evaluate(isWhole)).toBe(true);
 });
