@@ -5,6 +5,7 @@ import { type Data, expressionFunction, type GroupMark, type Mark, type Scale, t
 import { isObject, type Json, type JsonObject, objectOf } from '../../../base/json.ts';
 import type { Loss } from '../layers.ts';
 import { type Item, PATHS, type RunningScale, type Mark as SceneMark } from './scene.ts';
+import { unquoted } from './stand-ins.ts';
 import { markOf, nameIn, type Unit, unescaped } from './units.ts';
 
 const PAINTS = ['fill', 'stroke'] as const;
@@ -120,7 +121,7 @@ function placementsOf(mark: Mark, outer: Mark, scales: Scale[]): Placement[] {
     const signal = String(reference.signal ?? '');
     const name = reference.scale ?? SCALE_CALL.exec(signal)?.[1];
     const scale = scales.find((each) => each.name === name);
-    const read = [...signal.matchAll(FIELD_READ)].map(([, quoted]) => JSON.parse(quoted as string) as string);
+    const read = [...signal.matchAll(FIELD_READ)].map(([, quoted]) => unquoted(quoted as string));
     const fields = typeof reference.field === 'string' ? [unescaped(reference.field)] : read;
     if (isObject(reference.offset)) add(reference.offset, false);
     if (!scale || fields.length === 0) return;

@@ -1,5 +1,6 @@
 // Vega-Lite pastes fields and titles into expressions and paths without escaping them, so a double quote, a backslash or
 // a line break would break the chart. It gets stand-ins for those, and they are put back in what it has compiled.
+import { parseExpression } from 'vega';
 import { isObject, type Json } from '../../../base/json.ts';
 
 const UNSAFE = '"\\\n\r\u2028\u2029';
@@ -30,6 +31,11 @@ export function restoreUnsafe<Spec>(spec: Spec): Spec {
       return PATH_KEYS.test(key) && '"\\'.includes(character) ? `\\${character}` : character;
     }),
   ) as Spec;
+}
+
+/** The name that a compiled expression has in quotes. Vega-Lite leaves in it the escapes of a path, which JSON lacks. */
+export function unquoted(literal: string): string {
+  return String((parseExpression(literal) as { value: unknown }).value);
 }
 
 /** Records are shared, and not copied. The keys of a `parse` are fields. */

@@ -8,6 +8,7 @@ import { NO_NAME, sharedFormat, tickWriter } from '../labels.ts';
 import { TimeLabels } from '../time-labels.ts';
 import { FORMAT } from '../types.ts';
 import { type LayoutPass, labelText, scaleOf, setLabels } from './layout-pass.ts';
+import { unquoted } from './stand-ins.ts';
 import { OUR_TIME_PATTERN } from './theme.ts';
 import { centreUnderBars, setTickCount } from './ticks.ts';
 import { channelsOf, unescaped, unitsOf } from './units.ts';
@@ -57,7 +58,7 @@ function textsIn(scope: Spec | GroupMark): SignalRef[] {
 function rewritten(pass: LayoutPass, expression: string, times: TimeLabels): string {
   const { locale } = pass.setting;
   const numberCall = (value: string, key: string): string => {
-    const format = withWholeCents(formatOfKey(pass, JSON.parse(key)));
+    const format = withWholeCents(formatOfKey(pass, unquoted(key)));
     const [small, large] = [false, true].map((grouped) => valueWriter({ type: 'number', format, grouped }, locale));
     const write = (number: number | null): string | undefined =>
       number == null ? '' : (Math.abs(number) < LEAST_GROUPED ? small : large)?.(Number(number));
@@ -66,11 +67,11 @@ function rewritten(pass: LayoutPass, expression: string, times: TimeLabels): str
   return expression
     .replace(PLAIN_NULL, ` : '${NO_NAME}'`)
     .replace(PLAIN_NAME, (test, value: string, key: string) =>
-      formatOfKey(pass, JSON.parse(key)) ? `isNumber(${value}) ? ${numberCall(value, key)} : ${test}` : test,
+      formatOfKey(pass, unquoted(key)) ? `isNumber(${value}) ? ${numberCall(value, key)} : ${test}` : test,
     )
     .replace(PLAIN_NUMBER, (_, value: string, key: string) => numberCall(value, key))
     .replace(PLAIN_TIME, (call, value: string, key: string, units: string | undefined) => {
-      const write = units ? times.ofUnits(JSON.parse(units)) : times.whole(formatOfKey(pass, JSON.parse(key)));
+      const write = units ? times.ofUnits(JSON.parse(units)) : times.whole(formatOfKey(pass, unquoted(key)));
       if (!write) return call;
       const remembered = rememberingWriter(write);
       return pass.callFixed((time: unknown) => (time == null ? NO_NAME : remembered(clockOf(time))), value).signal;
