@@ -9,7 +9,7 @@ import { isSameUnit } from '../../../data/values/numbers.ts';
 import { clockOf } from '../clock.ts';
 import { MEANT } from '../meant.ts';
 import { DOUBTS, isChartJs, OF_GROUPS, type PreparedChart, ROWS_NOTE } from '../types.ts';
-import { channelsOf, markOf, typeOf, unitsOf } from '../vega/units.ts';
+import { channelsOf, markOf, showsInvalid, typeOf, unitsOf } from '../vega/units.ts';
 import { canonicalPath } from './records.ts';
 import type { Rows } from './rows.ts';
 
@@ -80,8 +80,7 @@ function fieldsOfPoints(spec: JsonObject): string[] {
   );
   return units.flatMap((unit) => {
     const channels = channelsOf(unit).filter(({ name }) => /^(x|y|size|color)$/.test(name));
-    const showsInvalid = 'invalid' in markOf(unit) || /"invalid"/.test(JSON.stringify(spec.config ?? null));
-    if (showsInvalid || channels.some(({ def }) => def.aggregate)) return [];
+    if (showsInvalid(unit, spec) || channels.some(({ def }) => def.aggregate)) return [];
     return channels.flatMap((each) => (typeOf(each) === 'quantitative' ? canonicalPath(String(each.def.field)) : []));
   });
 }

@@ -79,6 +79,11 @@ export function markOf({ mark, spec }: Unit): JsonObject {
   return isObject(spec.mark) ? spec.mark : { type: mark };
 }
 
+/** Whether the author has said what becomes of the marks that lack a value. */
+export function showsInvalid(unit: Unit, root: JsonObject): boolean {
+  return 'invalid' in markOf(unit) || /"invalid"/.test(JSON.stringify(root.config ?? null));
+}
+
 export function valuesOf(data: JsonObject, root: JsonObject): Json | undefined {
   return data.values ?? own(objectOf(root.datasets), stringOf(data.name) ?? '');
 }

@@ -18,6 +18,7 @@ import type { JsonObject } from '../../../base/json.ts';
 import type { Look } from '../look.ts';
 import { keepToDomains, type Limits } from './domains.ts';
 import { followListedOrders } from './listed-order.ts';
+import { leaveOutPlaceless } from './placeless.ts';
 import { hideUnsafe, restoreUnsafe, withStandIns } from './stand-ins.ts';
 import { configOf } from './theme.ts';
 import { unitsOf } from './units.ts';
@@ -53,7 +54,9 @@ export async function runChart(
   { patch, fieldTitle, ...options }: RunOptions = {},
 ): Promise<RunningChart> {
   // Vega writes on the records that it is given.
-  const output = compile(hideUnsafe(structuredClone(spec)) as unknown as TopLevelSpec, {
+  const copy = structuredClone(spec);
+  leaveOutPlaceless(copy);
+  const output = compile(hideUnsafe(copy) as unknown as TopLevelSpec, {
     config: configOf(look),
     fieldTitle: (fieldTitle && ((def: JsonObject) => withStandIns(fieldTitle(restoreUnsafe(def))))) as never,
     logger: logger(ERROR_LEVEL),
