@@ -14,8 +14,9 @@ import {
   type ViewOptions,
 } from 'vega';
 import { compile, type TopLevelSpec } from 'vega-lite';
-import type { JsonObject } from '../../../base/json.ts';
+import { type JsonObject, objectOf } from '../../../base/json.ts';
 import type { Look } from '../look.ts';
+import { spreadRamps } from './bins.ts';
 import { keepToDomains, type Limits } from './domains.ts';
 import { followListedOrders } from './listed-order.ts';
 import { leaveOutPlaceless } from './placeless.ts';
@@ -56,8 +57,9 @@ export async function runChart(
   // Vega writes on the records that it is given.
   const copy = structuredClone(spec);
   leaveOutPlaceless(copy);
+  const config = configOf(look);
   const output = compile(hideUnsafe(copy) as unknown as TopLevelSpec, {
-    config: configOf(look),
+    config,
     fieldTitle: (fieldTitle && ((def: JsonObject) => withStandIns(fieldTitle(restoreUnsafe(def))))) as never,
     logger: logger(ERROR_LEVEL),
   });
@@ -67,6 +69,7 @@ export async function runChart(
   ];
   scopesOf(compiled).forEach(moveToUtc);
   scopesOf(compiled).forEach(leaveEmptiesUncounted);
+  for (const { scales = [] } of scopesOf(compiled)) spreadRamps(scales, config as JsonObject, objectOf(spec.config));
   const limits = keepToDomains(scopesOf(compiled), unitsOf(normalized));
   followListedOrders(scopesOf(compiled), unitsOf(normalized));
   limitBindings(compiled);

@@ -7,12 +7,13 @@ import { clockOf } from '../clock.ts';
 import { NO_NAME, sharedFormat, tickWriter } from '../labels.ts';
 import { TimeLabels } from '../time-labels.ts';
 import { FORMAT } from '../types.ts';
+import { withEmptyBinNamed } from './bins.ts';
 import { type LayoutPass, labelText, scaleOf, setLabels } from './layout-pass.ts';
 import { unquoted } from './stand-ins.ts';
 import { OUR_TIME_PATTERN } from './theme.ts';
 import { centreUnderBars, setTickCount } from './ticks.ts';
 import { channelsOf, unescaped, unitsOf } from './units.ts';
-import { scopesOf } from './view.ts';
+import { scopesOf, transformsIn } from './view.ts';
 
 const FIELD = String.raw`(?:datum|parent)\[("(?:[^"\\]|\\.)*")\]`;
 const UNITS = String.raw`timeUnitSpecifier\((\[[^\]]*\]), \{[^}]*\}\)`;
@@ -44,6 +45,8 @@ export function writeValues(pass: LayoutPass): void {
       writeLabels(pass, legend, 'legend', scaleOf(legend), typeOfScale(scaleOf(legend)), times, '3');
     for (const text of textsIn(scope)) text.signal = rewritten(pass, text.signal, times);
   }
+  // The bands of bins are named by a formula.
+  for (const each of transformsIn(pass.compiled)) if (each.type === 'formula') each.expr = withEmptyBinNamed(each.expr);
 }
 
 /** The expressions that write the values of a scope's marks, and that of the panel that it heads. */
@@ -64,7 +67,7 @@ function rewritten(pass: LayoutPass, expression: string, times: TimeLabels): str
       number == null ? '' : (Math.abs(number) < LEAST_GROUPED ? small : large)?.(Number(number));
     return pass.callFixed(write, value).signal;
   };
-  return expression
+  return withEmptyBinNamed(expression)
     .replace(PLAIN_NULL, ` : '${NO_NAME}'`)
     .replace(PLAIN_NAME, (test, value: string, key: string) =>
       formatOfKey(pass, unquoted(key)) ? `isNumber(${value}) ? ${numberCall(value, key)} : ${test}` : test,
@@ -151,7 +154,8 @@ function writeLabels(
       label && tick(kind === 'legend' ? roundedWithin(value, ends) : value, type === 'log' ? [0, value] : ends);
     text = pass.call(write, 'datum.label', 'datum.value', domain).signal;
   } else if (!units) {
-    text = pass.call((label: unknown) => times.ofName(label), 'datum.label').signal;
+    // Vega gives the first step of a legend of bins no label.
+    text = pass.call((label: unknown) => times.ofName(label ?? ''), 'datum.label').signal;
   }
   // Vega would call the group of empty cells `null`, or if it is a month, January.
   const isAuthors = pass.isSet(kind, scale, 'labelExpr');
