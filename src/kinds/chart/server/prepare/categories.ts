@@ -1,5 +1,5 @@
-// Orders the categories that the author has not: names from the calendar come in its order, and bands of numbers or
-// dates leave room for those that have no records.
+// Orders the categories that the author has not: names from the calendar come in its order, numbers go by their values
+// however they are spelled, and bands of numbers or dates leave room for those that have no records.
 
 import { type Json, type JsonObject, objectOf, stringOf } from '../../../../base/json.ts';
 import { isTemporal } from '../../../../data/column-info.ts';
@@ -8,7 +8,7 @@ import { inCalendarOrder, isCalendarName, MAX_SORTED } from '../../calendar-orde
 import { holdsYears, namesIds, namesPeriods } from '../../category-axis.ts';
 import { GROUPED_BY, numberSequence, timeSequence, withGaps } from '../../gaps.ts';
 import { type Channel, channelsOf, transformsOf, typeOf, type Unit } from '../../vega/units.ts';
-import { sampleQuery } from '../rows.ts';
+import { sampleOf, sampleQuery, writtenCell } from '../rows.ts';
 import { type FindField, type Found, labelsInOrder, MAX_LISTED_LABELS } from './fill-types.ts';
 
 const ORDERED = /^([xy](Offset)?|color|fill|stroke|shape|strokeDash|row|column|facet)$/;
@@ -38,6 +38,7 @@ export async function orderCategories(
       for (const twin of twins) done.add(twin);
       const isGrouped = def[GROUPED_BY] !== undefined;
       const isAuthors = (each: JsonObject): boolean => !unsorted.has(each) || 'domain' in objectOf(each.scale);
+      if (found.field.info.type === 'number' && found.isGiven && !isGrouped) await sortByValue(twins, found);
       if (!isGrouped && sharing.some(isAuthors)) continue;
 
       // A filter may take out any of the values that are known here.
@@ -60,6 +61,18 @@ function isCategory(channel: Channel): boolean {
   const { bin, timeUnit, aggregate, scale } = channel.def;
   const isDiscrete = /^(nominal|ordinal)$/.test(typeOf(channel) ?? 'nominal');
   return ORDERED.test(channel.name) && isDiscrete && !bin && !timeUnit && !aggregate && scale !== null;
+}
+
+/** Vega would sort numbers that are spelled, such as `-0,3` or `$10`, as text. `twins` are as for `leaveGaps`. */
+async function sortByValue(twins: JsonObject[], found: Found): Promise<void> {
+  const [sort = 'ascending', ...others] = new Set(twins.map((twin) => twin.sort).filter((each) => each !== undefined));
+  if (others.length > 0 || (sort !== 'ascending' && sort !== 'descending')) return;
+  const { rows, field } = found;
+  const isSpelled = (await sampleOf(rows, field)).some((row) => typeof writtenCell(field, row, 0) === 'string');
+  const labels = isSpelled && (await labelsInOrder(found, MAX_LISTED_LABELS));
+  if (!labels) return;
+  const inOrder = sort === 'descending' ? labels.toReversed() : labels;
+  for (const twin of twins) Object.assign(twin, { type: twin.type ?? 'nominal', sort: inOrder });
 }
 
 async function calendarOrderOf(found: Found): Promise<Json[] | undefined> {
