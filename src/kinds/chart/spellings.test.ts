@@ -22,6 +22,12 @@ describe.each(COPIES)('with %i of each record', (copies) => {
     expect(domain(channel)).toEqual(cells);
   });
 
+  test.each(['x', 'color', 'column'])('names on %s that look alike get one note', async (channel) => {
+    expect((await draw(['Nord', 'Nord ', 'West'], { [channel]: 'm' })).notes).toEqual([
+      'Some groups of "m" differ only in case, accents or spaces ("Nord" and "Nord ").',
+    ]);
+  });
+
   test('spelled numbers stay as they come with sort: null', async () => {
     const cells = DECIMALS.toSorted();
     expect((await draw(cells, { x: { field: 'm', type: 'ordinal', sort: null } })).domain('x')).toEqual(cells);

@@ -57,7 +57,7 @@ export async function orderCategories(
   }
 }
 
-function isCategory(channel: Channel): boolean {
+export function isCategory(channel: Channel): boolean {
   const { bin, timeUnit, aggregate, scale } = channel.def;
   const isDiscrete = /^(nominal|ordinal)$/.test(typeOf(channel) ?? 'nominal');
   return ORDERED.test(channel.name) && isDiscrete && !bin && !timeUnit && !aggregate && scale !== null;

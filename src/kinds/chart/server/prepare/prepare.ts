@@ -13,6 +13,7 @@ import { captionDoubts, doubtsAcross, finishRemarks, newRemarks, remarkOnCells, 
 import { type Cubing, type Rows, TooManyRows } from '../rows.ts';
 import { escapeNames, madeBy } from './fields.ts';
 import { linkedFields } from './linked-fields.ts';
+import { lookalikeNotes } from './lookalikes.ts';
 import { MAX_WHOLE_INTERACTIVE } from './reduce.ts';
 import { resolveFields } from './resolve-fields.ts';
 import { usesUtc } from './times.ts';
@@ -81,6 +82,8 @@ export async function prepare(given: JsonObject, asked: Zones, of?: ChartTable):
     const rows = own && read.get(own);
     const fields = rows && table && (await linkedFields(root, rows, table));
     const isReduced = await writeRecords(preparation, read, { own, reduces: isPooledAlways ? 'always' : 'if large' });
+    // A table says this of the groups that it makes, so it is left to say only where Vega makes them.
+    if (!remarks.isReduced) for (const note of await lookalikeNotes(preparation, read)) remarks.notes.add(note);
 
     const image = table && remoteImageIn(root);
     if (image) remarks.problems.add(`The chart loads "${oneLine(image, 100)}", but a view has no network.`);
