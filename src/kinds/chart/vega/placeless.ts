@@ -1,20 +1,21 @@
-// Keeps from a chart's marks the records that have no place in it, such as those with no date. Vega-Lite would give them
-// a band of their own, or leave them undrawn and still stretch the other axis to their figure.
+// Keeps from a chart's marks the records that have no place in it, such as those with no date or outside all bins.
+// Vega-Lite would give them a band of their own, or leave them undrawn and still stretch the other axis to their figure.
 import { field as accessor, expressionFunction, splitAccessPath } from 'vega';
 import { type JsonObject, listOf, objectOf } from '../../../base/json.ts';
+import { endsOfBins, maxBinsOn } from './bins.ts';
 import { orNothing } from './readers.ts';
 import { type Datum, PATHS } from './scene.ts';
-import { type Channel, channelsOf, showsInvalid, typeOf, type Unit, unitsOf, valuesOf } from './units.ts';
-
-const PLACING = /^([xy](Offset)?|color|fill|stroke|shape|strokeDash|row|column|facet)$/;
+import { type Channel, channelsOf, isPlacing, showsInvalid, typeOf, type Unit, unitsOf, valuesOf } from './units.ts';
 
 /** What a channel asks of a record's value. */
 interface Demand {
   needsValue: boolean;
+  ends: [number, number] | undefined;
 }
 
-function meets(value: unknown, { needsValue }: Demand): boolean {
-  return !needsValue || (value != null && !Number.isNaN(value));
+function meets(value: unknown, { needsValue, ends }: Demand): boolean {
+  if (value == null || Number.isNaN(value)) return !needsValue;
+  return !ends || !(Number(value) < ends[0] || Number(value) > ends[1]);
 }
 
 expressionFunction('meetsDemand', meets);
@@ -28,7 +29,8 @@ export function leaveOutPlaceless(root: JsonObject): void {
       const demand = demandOf(channel, unit);
       if (!demand || typeof field !== 'string') continue;
       const read = orNothing(accessor(field));
-      if (records.every((record) => meets(read(record), demand))) continue;
+      // A field that a transform makes is in none of these, so nothing is known of it.
+      if (records.map(read).every((value) => value !== undefined && meets(value, demand))) continue;
       // A panel is made before its unit's transforms run.
       const view = (unit.facets.includes(channel) && unit.path.findLast(({ facet }) => facet)) || unit.spec;
       const filter = `meetsDemand(${valueAt(field)}, ${JSON.stringify(demand)})`;
@@ -40,9 +42,11 @@ export function leaveOutPlaceless(root: JsonObject): void {
 function demandOf(channel: Channel, unit: Unit): Demand | undefined {
   const { name, def } = channel;
   const isConditional = objectOf(unit.encoding[name]).condition !== undefined && !objectOf(unit.encoding[name]).field;
-  if (!PLACING.test(name) || def.aggregate || isConditional) return undefined;
+  if (!isPlacing(channel) || isConditional) return undefined;
   const isTime = Boolean(def.timeUnit) || typeOf(channel) === 'temporal';
-  return isTime || leadsPath(channel, unit) ? { needsValue: true } : undefined;
+  const needsValue = isTime || leadsPath(channel, unit);
+  const ends = isTime ? undefined : endsOfBins(def.bin, maxBinsOn(name));
+  return needsValue || ends ? { needsValue, ends } : undefined;
 }
 
 /** Whether a line or an area of aggregates runs along this axis of numbers. */

@@ -25,6 +25,7 @@ export interface Unit {
 }
 
 const COMPOSITIONS = ['layer', 'concat', 'hconcat', 'vconcat'] as const;
+const PLACING = /^([xy](Offset)?|color|fill|stroke|shape|strokeDash|row|column|facet)$/;
 export const FACET_CHANNELS: readonly string[] = ['row', 'column', 'facet'];
 
 export function subviews(spec: JsonObject): JsonObject[] {
@@ -77,6 +78,11 @@ export function channelsOf({ encoding, facets }: Unit): Channel[] {
 /** A unit's mark as an object, whichever way it is given. */
 export function markOf({ mark, spec }: Unit): JsonObject {
   return isObject(spec.mark) ? spec.mark : { type: mark };
+}
+
+/** Whether a record's own value in this channel says which band, series or panel its mark is in. */
+export function isPlacing({ name, def }: Channel): boolean {
+  return PLACING.test(name) && !def.aggregate;
 }
 
 /** Whether the author has said what becomes of the marks that lack a value. */

@@ -7,11 +7,10 @@ import { cellText } from '../../../../data/values/text.ts';
 import { inCalendarOrder, isCalendarName, MAX_SORTED } from '../../calendar-order.ts';
 import { holdsYears, namesIds, namesPeriods } from '../../category-axis.ts';
 import { GROUPED_BY, numberSequence, timeSequence, withGaps } from '../../gaps.ts';
-import { type Channel, channelsOf, transformsOf, typeOf, type Unit } from '../../vega/units.ts';
+import { type Channel, channelsOf, isPlacing, transformsOf, typeOf, type Unit } from '../../vega/units.ts';
 import { sampleOf, sampleQuery, writtenCell } from '../rows.ts';
 import { type FindField, type Found, labelsInOrder, MAX_LISTED_LABELS } from './fill-types.ts';
 
-const ORDERED = /^([xy](Offset)?|color|fill|stroke|shape|strokeDash|row|column|facet)$/;
 const SAMPLED = 300;
 /** With its gaps, an axis may have this many bands. */
 const MAX_PLACES = 60;
@@ -58,9 +57,9 @@ export async function orderCategories(
 }
 
 export function isCategory(channel: Channel): boolean {
-  const { bin, timeUnit, aggregate, scale } = channel.def;
+  const { bin, timeUnit, scale } = channel.def;
   const isDiscrete = /^(nominal|ordinal)$/.test(typeOf(channel) ?? 'nominal');
-  return ORDERED.test(channel.name) && isDiscrete && !bin && !timeUnit && !aggregate && scale !== null;
+  return isPlacing(channel) && isDiscrete && !bin && !timeUnit && scale !== null;
 }
 
 /** Vega would sort numbers that are spelled, such as `-0,3` or `$10`, as text. `twins` are as for `leaveGaps`. */

@@ -1,7 +1,7 @@
 // Asks a table for the groups that Vega would make of its rows. Where a query has no key that is just Vega's, as for every
 // other month, it asks for finer groups, and those that Vega's own functions put in one place are then merged.
 
-import { bin as chooseBins, utcFloor, type TimeUnit as VegaTimeUnit } from 'vega';
+import { utcFloor, type TimeUnit as VegaTimeUnit } from 'vega';
 import { type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
 import { memo } from '../../../../base/kept.ts';
 import { TextMap } from '../../../../base/text-map.ts';
@@ -15,6 +15,7 @@ import { stepOf } from '../../../../data/read-linked.ts';
 import type { AnswerRow } from '../../../../data/table-source.ts';
 import { zoneNamed } from '../../../../data/values/calendar.ts';
 import { clockOf } from '../../clock.ts';
+import { binsOf } from '../../vega/bins.ts';
 import { timeUnitOf } from '../../vega/units.ts';
 import { inMemory } from '../dataset.ts';
 import { canonicalPath, stepsOf, valueAtPath } from '../records.ts';
@@ -117,8 +118,7 @@ function timeSplits(parts: string[], step: number, hasOnlyDays: boolean): Split[
 
 /** With `mayOverflow`, some values may lie outside the bins. */
 function binsFor(settings: JsonObject, mayOverflow: boolean): Omit<Key, 'path'> {
-  const { start, stop: last, step } = chooseBins(settings);
-  const stop = start + Math.ceil((last - start) / step) * step;
+  const { start, stop, step } = binsOf(settings);
   const placeOf = (given: Json): number => {
     const value = Number(given);
     if (value < start || value > stop) return Math.sign(value - start) * Number.MAX_VALUE;

@@ -6,6 +6,7 @@ import { typeNoun } from '../../../../data/column-info.ts';
 import { type CubeCell, cubeOf, piecesOf } from '../../../../data/cube.ts';
 import { AGGREGATE_OPERATORS } from '../../../../data/query.ts';
 import { GIVEN, POOLED } from '../../types.ts';
+import { maxBinsOn } from '../../vega/bins.ts';
 import { channelName } from '../../vega/readers.ts';
 import { PATHS } from '../../vega/scene.ts';
 import { type Channel, channelsOf, markOf, sizeChannel, type Unit, unescaped } from '../../vega/units.ts';
@@ -16,8 +17,6 @@ import { fieldRead, isDatum, nodesIn } from './expressions.ts';
 import { type Figure, type Group, type Groups, groupsOf, type Key, keyFor, signKey } from './groups.ts';
 
 const ALIASES: Record<string, string> = { average: 'mean', valid: 'count' };
-/** Vega-Lite gives these channels up to 10 bins, and the others up to 6. */
-const WITH_TEN_BINS = /^(x|y|tooltip|text|theta|radius|detail)$/;
 /** The transforms whose result is the same in whatever order their records come. */
 const ORDERLESS = ['filter', 'calculate', 'bin', 'timeUnit', 'fold', 'lookup', 'extent', 'aggregate', 'joinaggregate'];
 const FIELD_READ = /\bdatum(?:\.([\w$]+)|\[(['"])(.*?)\2\])/g;
@@ -81,7 +80,7 @@ export async function poolByEncoding(rows: Rows, unit: Unit, keyMakers: JsonObje
   const nextPath = (): string => `$${figures.length}`;
   const keyChannels = channels.filter((each) => !aggregated.includes(each) && !stacked.includes(each));
   for (const { name, def } of keyChannels) {
-    const key = await keyThrough(copy.keyMakers, rows, def, WITH_TEN_BINS.test(name) ? 10 : 6);
+    const key = await keyThrough(copy.keyMakers, rows, def, maxBinsOn(name));
     keys.push(key);
     if (!isObject(def.sort) || def.sort.encoding || !(def.sort.field || def.sort.op)) continue;
     const op = def.sort.op ?? (/bar|area|arc/.test(unit.mark) ? 'sum' : 'min');

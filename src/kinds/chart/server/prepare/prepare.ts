@@ -11,6 +11,7 @@ import { Dataset } from '../dataset.ts';
 import { canonicalPath, remoteImageIn } from '../records.ts';
 import { captionDoubts, doubtsAcross, finishRemarks, newRemarks, remarkOnCells, statedDoubts } from '../remarks.ts';
 import { type Cubing, type Rows, TooManyRows } from '../rows.ts';
+import { cutBinNotes } from './cut-bins.ts';
 import { escapeNames, madeBy } from './fields.ts';
 import { linkedFields } from './linked-fields.ts';
 import { lookalikeNotes } from './lookalikes.ts';
@@ -78,6 +79,7 @@ export async function prepare(given: JsonObject, asked: Zones, of?: ChartTable):
       await remarkOnCells(rows, remarks, root);
       for (const doubt of doubtsAcrossFolds(root, rows)) remarks.doubts.add(doubt);
     }
+    for (const note of await cutBinNotes(preparation, read)) remarks.notes.add(note);
     const counted = [...remarks.notes].slice(earlier.length);
     const rows = own && read.get(own);
     const fields = rows && table && (await linkedFields(root, rows, table));
