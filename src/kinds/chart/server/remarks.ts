@@ -30,7 +30,7 @@ export function newRemarks(): Remarks {
 }
 
 export function finishRemarks({ problems, doubts, notes, ...rest }: Remarks): PreparedChart {
-  const all = [...notes, ...(rest.zone ? [`Times are in ${rest.zone}.`] : [])];
+  const all = [...[...notes].filter((note) => !doubts.has(note)), ...(rest.zone ? [`Times are in ${rest.zone}.`] : [])];
   return {
     ...rest,
     ...(problems.size > 0 && { problems: [...problems] }),
