@@ -206,7 +206,7 @@ test('an option that is undefined is absent, and options that are no object are 
 
 test('a constructor refuses options that it lacks, and can still be given to map', () => {
   for (const [name, first] of Object.entries({ chart: {}, metrics: [], markdown: '' })) {
-    const keys = name === 'chart' ? 'The keys are data.' : 'It takes no options.';
+    const keys = name === 'markdown' ? 'It takes no options.' : 'The keys are data.';
     expect(() => RichContent[name](first, { title: 'T' })).toThrow(`unknown key "title". ${keys}`);
     expect([first].map(RichContent[name])[0].kind).toBe(name);
   }

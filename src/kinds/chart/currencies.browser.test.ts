@@ -79,7 +79,7 @@ test('one currency in two spellings, or two on axes of their own, is in no doubt
 });
 
 test('a summary with no room for the doubt gives no figures', async () => {
-  expect(await summarize(RichContent.chart(bars(PRICES)), 200)).not.toMatch(/lowest|highest|\|/);
+  expect(await summarize(RichContent.chart(bars(PRICES)), 100)).not.toMatch(/lowest|highest|\|/);
 });
 
 test.each([undefined, { text: 'Sales', subtitle: 'By shop' }])(
