@@ -96,9 +96,10 @@ export type Term<Column = string> = { op: AggregateOperator; column?: Column };
 export type Figure<Column = string> = Term<Column> & { per?: Term<Column> };
 /**
  * A figure in a query, with the name that it has in the answer. A `median` with a `share` is the value that this share
- * of the values lies below, so that a chart can ask for quartiles.
+ * of the values lies below, so that a chart can ask for quartiles. A `min` that `takesAny` is of a column that the
+ * rows are grouped by, and may be any of a group's values, which in memory takes no pass over the rows.
  */
-export type Aggregate = Figure<number> & { name: string; share?: number | undefined };
+export type Aggregate = Figure<number> & { name: string; share?: number | undefined; takesAny?: boolean };
 
 /** One row for each group: its keys, and then its aggregates. With no keys, all rows are one group. */
 export interface Grouping {

@@ -127,7 +127,7 @@ function* ratio(figure: Aggregate, among: Grouped): Work<Column> {
 
 /** One figure for each group. */
 function* aggregate(
-  { op, name, column: index, share }: Aggregate,
+  { op, name, column: index, share, takesAny }: Aggregate,
   { columns, infos, rows, groups, notes, sumsFor }: Grouped,
   round: Rounding,
 ): Work<Column> {
@@ -148,6 +148,7 @@ function* aggregate(
   }
   notes.addDoubt(info);
   for (const note of parentNotes(op, info)) notes.add(note);
+  if (takesAny) return yield* valuesColumn(name, column, groups.firsts);
   const values: Values = numbers ? { numbers, at: rows.ids } : { numbers: yield* textRanks(column, rows) };
   if (op === 'min' || op === 'max') {
     const places = yield* extremePlaces(values, groups, op === 'max' ? 1 : -1);

@@ -271,11 +271,13 @@ async function askGroups(rows: Rows, keys: Key[], figures: Figure[], inRowOrder:
 
   const aggregates: Aggregate[] = [];
   /** Gives the figure's place in a row of the answer. */
-  const add = (op: AggregateOperator, path?: string): number => {
+  const add = (op: AggregateOperator, path?: string, takesAny = false): number => {
     const column = path === undefined ? {} : { column: fieldAt(path).column };
-    return queryKeys.length + aggregates.push({ op, name: `figure ${aggregates.length}`, ...column }) - 1;
+    return queryKeys.length + aggregates.push({ op, name: `figure ${aggregates.length}`, ...column, takesAny }) - 1;
   };
-  const valuesAt = keys.map(({ path, placeOf }, at) => (placeOf ? add('min', path) : (firstSplits[at] as number)));
+  const valuesAt = keys.map(({ path, placeOf }, at) =>
+    placeOf ? add('min', path, by !== undefined) : (firstSplits[at] as number),
+  );
   const figuresAt = figures.map(({ op, of }) => add(op, of));
   const weightsAt = figures.map(({ op, of }) => (op === 'mean' ? add('count', of) : -1));
   if (queryKeys.length + aggregates.length === 0) add('count');
