@@ -159,9 +159,12 @@ test.each([
 });
 
 test('a pivot whose new figures fail stays marked, and can try again', async () => {
+  // A view whose first call fails tries a resource read, so that must fail too.
   const server = { isDown: false };
   const intercept = (forward) => (method, params) =>
-    server.isDown && params.arguments?.query?.pivot ? Promise.reject(new Error('Down.')) : forward(method, params);
+    server.isDown && JSON.stringify(params).includes('pivot')
+      ? Promise.reject(new Error('Down.'))
+      : forward(method, params);
   const { pivot, table, sees, waiting, button } = await openDashboard('memory', { intercept });
   server.isDown = true;
   await table.getByLabel('Search the table').fill('south');
