@@ -8,8 +8,8 @@ import { type Membership, useMembership } from '../../../ui/linking.ts';
 import { type Asker, type Filtered, useFiltered } from '../../../ui/use-filtered.ts';
 import { useOutdated } from '../../../ui/use-handover.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
-import { openWhole } from '../../dashboard/view/whole-table.ts';
 import type { TableViewData } from '../../table/types.ts';
+import { openWhole } from '../../table/view/whole-table.ts';
 import { withRows } from '../shared-rows.ts';
 import { type ChartCube, type FilteredChart, type PreparedChart, recordsIn } from '../types.ts';
 

@@ -2,8 +2,8 @@
 import type { JsonObject } from '../../../base/json.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import type { TableViewData } from '../../table/types.ts';
+import { openWhole } from '../../table/view/whole-table.ts';
 import type { LinkedTable } from './linked-part.tsx';
-import { openWhole } from './whole-table.ts';
 
 /** Answers the requests of pages.ts. */
 export type AskTable = <Answer>(request: object, signal: AbortSignal) => Promise<Answer>;

@@ -1,8 +1,8 @@
 // Opens a small linked table in the page, so that its figures need no server.
 import type { TableSource } from '../../../data/table-source.ts';
 import { loadEngine } from '../../../ui/engines.ts';
-import type { TableViewData } from '../../table/types.ts';
-import type * as Engine from '../../table/view/engines/table.ts';
+import type { TableViewData } from '../types.ts';
+import type * as Engine from './engines/table.ts';
 
 const sources = new WeakMap<TableViewData, TableSource>();
 
