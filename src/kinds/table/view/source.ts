@@ -4,14 +4,12 @@ import { digestOf } from '../../../base/hashes.ts';
 import type { JsonObject } from '../../../base/json.ts';
 import { keyIndex } from '../../../data/column-info.ts';
 import type { Operand } from '../../../data/query.ts';
-import type { TableSource } from '../../../data/table-source.ts';
 import { cellText } from '../../../data/values/text.ts';
 import { onceUnlessFailed } from '../../../ui/async.ts';
-import { loadEngine } from '../../../ui/engines.ts';
 import type { PartLink } from '../../../ui/view-props.ts';
 import { MAX_CELL_LENGTH, type PageRow, pageSize, type TablePage, type TableViewData } from '../types.ts';
 import { operandOf } from './choices.ts';
-import type * as Engine from './engines/table.ts';
+import { openWhole } from './whole-table.ts';
 
 const ONLY_STARTS = `The server cannot be reached, so only the first ${MAX_CELL_LENGTH} characters of each cell count.`;
 const CHANGED = 'A row has moved or changed in the database since it was drawn. Select it again.';
@@ -30,11 +28,9 @@ export function sourceOf(view: TableViewData, link: PartLink): PageSource {
   if (view.live) return liveSource(view, link);
   // The signal is not passed on, since only a database's work is worth cancelling.
   if (view.rows.length < view.total) return (request) => link.page(request);
-  let source: TableSource | undefined;
   const local: PageSource = async <Answer>(request: JsonObject) => {
-    const { sourceOfView, tablePage } = await loadEngine<typeof Engine>('table');
-    source ??= sourceOfView(view);
-    return (await tablePage(source, request)) as Answer;
+    const { engine, source } = await openWhole(view);
+    return (await engine.tablePage(source, request)) as Answer;
   };
   return view.rows.some(({ cut }) => cut) ? withCutCells(view, local, link.page) : local;
 }

@@ -1,4 +1,4 @@
-// Opens a small linked table in the page, so that its figures need no server.
+// Opens a table that came whole in the page, so that its figures need no server.
 import type { TableSource } from '../../../data/table-source.ts';
 import { loadEngine } from '../../../ui/engines.ts';
 import type { TableViewData } from '../types.ts';
