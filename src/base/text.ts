@@ -35,6 +35,11 @@ export function commaList(items: readonly string[]): string {
   return items.map((item) => (/, |,$/.test(item) ? JSON.stringify(item) : item)).join(', ');
 }
 
+/** A value as a filter or a group is named. Spaces around it would tell two values apart unseen, so it is then quoted. */
+export function valueName(text: string, room: number): string {
+  return text === '' ? '(empty)' : oneLine(text === text.trim() ? text : JSON.stringify(text), room);
+}
+
 /** `Table "Objects"`, or `Table` alone when there is no title. */
 export function heading(noun: string, title: string | undefined): string {
   return title ? `${noun} "${oneLine(title, 120)}"` : noun;

@@ -1,7 +1,8 @@
 // What the person has picked in a linked chart: for each of its keys, some values or a range of steps. Picks are plain
 // JSON and name columns, so they hold for whatever data a refresh brings. From them come the filters for the other parts.
+
 import type { Json } from '../../../base/json.ts';
-import { oneLine } from '../../../base/text.ts';
+import { oneLine, valueName } from '../../../base/text.ts';
 import { type ColumnInfo, isTemporal } from '../../../data/column-info.ts';
 import { plainFormat } from '../../../data/format.ts';
 import { type NamedFilter, type NamedKey, repeats, spanFilters } from '../../../data/narrowing.ts';
@@ -113,9 +114,7 @@ export function pickWriter(column: ColumnInfo, locale: string): (pick: Pick) => 
     if (unit === 'monthOfYear')
       return new Date(Date.UTC(2000, Number(value) - 1)).toLocaleString(locale, { month: 'long', timeZone: 'UTC' });
     if (typeof value === 'number' && !unit) return writeNumber(value);
-    // Spaces around a name would tell two picks apart unseen.
-    const text = String(value);
-    return text === '' ? '(empty)' : oneLine(text === text.trim() ? text : JSON.stringify(text), 40);
+    return valueName(String(value), 40);
   };
   return (pick) => {
     const { key } = pick;

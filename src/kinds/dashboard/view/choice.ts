@@ -1,6 +1,7 @@
 // What the person has chosen in one control of the filter bar, and the filters and the words that it stands for.
+
 import type { Json } from '../../../base/json.ts';
-import { oneLine, withSeparators } from '../../../base/text.ts';
+import { oneLine, valueName, withSeparators } from '../../../base/text.ts';
 import { type ColumnInfo, isTemporal } from '../../../data/column-info.ts';
 import type { NamedFilter } from '../../../data/narrowing.ts';
 import { intervalOf } from '../../../data/values/operands.ts';
@@ -89,7 +90,7 @@ function readNumber(op: '>=' | '<=', text: string, column: Column): ReadEnd | un
 
 export function valueLabel(value: Picked, column: Column): string {
   if (typeof value === 'number') return column.type === 'number' ? column.writeFigure(value) : String(value);
-  return value === '' ? '(empty)' : oneLine(value === value.trim() ? value : JSON.stringify(value), 60);
+  return valueName(value, 60);
 }
 
 /** Such as `Region: North, West`, or `Total: 100 to 500`. */

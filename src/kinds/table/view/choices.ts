@@ -4,7 +4,7 @@
 
 import { useMemo, useRef } from 'preact/hooks';
 import type { Json } from '../../../base/json.ts';
-import { messageOf, oneLine } from '../../../base/text.ts';
+import { messageOf, valueName } from '../../../base/text.ts';
 import { isTemporal } from '../../../data/column-info.ts';
 import { joined, type NamedFilter, type Narrowing } from '../../../data/narrowing.ts';
 import { MAX_SORT_KEYS, type Operand, type SortKey, type TimeUnit } from '../../../data/query.ts';
@@ -183,10 +183,9 @@ export function groupFilter(row: PageRow, unit?: TimeUnit): Condition {
   return unit && /^\d{4,5}(-|$)/.test(text) ? { op: '=', value } : { op: 'exactly', value: [value] };
 }
 
-/** `key` is the column that writes the group's value. Spaces around it would tell two groups apart unseen. */
+/** `key` is the column that writes the group's value. */
 export function valueLabel(row: PageRow, key: Column): string {
-  const text = key.textIn(row);
-  return text === '' ? '(empty)' : oneLine(text === text.trim() ? text : JSON.stringify(text), 60);
+  return valueName(key.textIn(row), 60);
 }
 
 const TYPING_REST_MS = 200;
