@@ -34,6 +34,8 @@ export const AGGREGATE_OPERATORS = [
 ] as const;
 
 export const MAX_SORT_KEYS = 8;
+/** The most values that one filter may list. */
+export const MAX_VALUES = 1_000;
 
 export type FilterOperator = (typeof FILTER_OPERATORS)[number];
 export type TimeUnit = (typeof TIME_UNITS)[number];

@@ -23,6 +23,7 @@ import {
   FOR_ANY_TYPE,
   type GroupKey,
   MAX_SORT_KEYS,
+  MAX_VALUES,
   type Operand,
   type Query,
   REPEATING_UNITS,
@@ -34,7 +35,6 @@ import {
 import { readJson } from './reader/json/json-scanner.ts';
 
 const MAX_FILTERS = 32;
-const MAX_VALUES = 1_000;
 const MAX_GROUP_KEYS = 8;
 const MAX_AGGREGATES = 32;
 const MAX_COLUMNS = 16_384;

@@ -1,7 +1,9 @@
 // The control for a column of names: a searchable list of its values, each with its number of rows.
+
 import type { VNode } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
 import { count, withSeparators } from '../../../base/text.ts';
+import { MAX_VALUES } from '../../../data/query.ts';
 import { useAsync, useSettled } from '../../../ui/async.ts';
 import { Loading, Problem } from '../../../ui/components.tsx';
 import { type Member, useAmong } from '../../../ui/linking.ts';
@@ -12,8 +14,6 @@ import type { AskTable } from './ask-table.ts';
 import { type Picked, valueLabel } from './choice.ts';
 
 const TYPING_REST_MS = 200;
-/** As many as one filter may list. */
-const MAX_PICKED = 1_000;
 /** Characters of picked values, which leaves a request room for the other filters. */
 const PICKED_ROOM = 48_000;
 
@@ -53,7 +53,7 @@ export function ValueControl({ column, member, ask, picked, choose }: ValueContr
 
   function pick(values: Picked[]): void {
     const all = [...new Set(values)];
-    const fits = all.length <= MAX_PICKED && JSON.stringify(all).length <= PICKED_ROOM;
+    const fits = all.length <= MAX_VALUES && JSON.stringify(all).length <= PICKED_ROOM;
     setRefusals(fits ? 0 : refusals + 1);
     if (fits) choose(all.length > 0 ? all : null);
   }
