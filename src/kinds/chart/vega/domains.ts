@@ -50,7 +50,8 @@ function isBeyond(value: unknown, domain: unknown[]): boolean {
 
 expressionFunction('isBeyond', isBeyond);
 
-function endsOf(domain: unknown[]): [number, number] {
+/** The least and the greatest of a scale's domain. */
+export function endsOf(domain: unknown[]): [number, number] {
   const ends = domain.map(Number);
   return [Math.min(...ends), Math.max(...ends)];
 }

@@ -1,12 +1,15 @@
 // Finds the keys by which a running chart's marks filter other parts, and the steps that a brush keeps to along its axes.
+
 import { bin as chooseBins, type Transforms, type View } from 'vega';
 import { type Json, objectOf } from '../../../../base/json.ts';
 import { repeats } from '../../../../data/narrowing.ts';
 import type { GroupUnit, Operand } from '../../../../data/query.ts';
 import { DAY, HOUR, UNITS } from '../../../../data/values/calendar.ts';
 import { withoutNoise } from '../../../../data/values/numbers.ts';
+import { clamp } from '../../../../ui/clamp.ts';
 import { clockOf } from '../../clock.ts';
 import type { Linkable, LinkedField } from '../../types.ts';
+import { endsOf } from '../../vega/domains.ts';
 import type { Reader } from '../../vega/readers.ts';
 import { type Channel, channelsOf, sizeChannel, timeUnitOf, typeOf } from '../../vega/units.ts';
 import { type RunningChart, transformsIn } from '../../vega/view.ts';
@@ -128,7 +131,7 @@ function keyOf(
   if (!/^[xy]$/.test(name) || isFigure || !scale || layer.unit.encoding[`${name}2`] || def.bin) return undefined;
   const other = channels.find((each) => each.name === (name === 'x' ? 'y' : 'x') && !each.def.aggregate);
   const isInTwoAxes = isScattered && other !== undefined && /^(quantitative|temporal)$/.test(typeOf(other) ?? '');
-  const [from, to] = endsOf(scale);
+  const [from, to] = endsOf(scale.domain());
   if (objectOf(def.scale).type === 'log')
     return from > 0 && type === 'quantitative' ? { column, step: 1, isLog: true } : undefined;
   if (type === 'quantitative') {
@@ -157,11 +160,6 @@ function scaleNamed(view: View, name: string): Scale | undefined {
   return Reflect.get(view, '_runtime').scales[name]?.value;
 }
 
-function endsOf(scale: Scale): [number, number] {
-  const ends = scale.domain().map(Number);
-  return [Math.min(...ends), Math.max(...ends)];
-}
-
 /** One step along an axis, with its ends in pixels from the plot's corner, the lower first. */
 export interface Slot {
   step: Operand;
@@ -181,7 +179,7 @@ export function slotsOf(view: View, axis: Axis, drawn: DrawnKey): Slot[] {
   const length = axis === 'x' ? view.width() : view.height();
   const slots = (scale.bandwidth ? bandsOf(scale, drawn) : stretchesOf(scale, drawn)).flatMap(({ value, ends }) => {
     const step = drawn.stepOf(value);
-    const [from = 0, to = 0] = ends.map((end) => Math.max(0, Math.min(length, end))).sort((one, other) => one - other);
+    const [from = 0, to = 0] = ends.map((end) => clamp(end, 0, length)).sort((one, other) => one - other);
     return step !== null && Number.isFinite(from + to) ? { step, from, to } : [];
   });
   return slots.sort((one, other) => one.from - other.from || one.to - other.to);
@@ -204,7 +202,7 @@ export function periodAfter(unit: GroupUnit, start: number): number {
 }
 
 function stretchesOf(scale: Scale, { key, isAtStarts }: DrawnKey): Stretch[] {
-  const [least, most] = endsOf(scale);
+  const [least, most] = endsOf(scale.domain());
   const { unit, step = 1, bins } = key;
   const period = unit && (repeats(unit) ? (PERIODS[unit] ?? 'day') : (unit as Period));
   const startOf = (value: number): number => (period ? UNITS[period].keyOf(value) : Number(stepAt(key, value)));

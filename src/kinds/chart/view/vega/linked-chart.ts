@@ -4,9 +4,8 @@ import { changeset, type Legend, type Spec } from 'vega';
 import { type Json, type JsonObject, objectOf } from '../../../../base/json.ts';
 import { lazy } from '../../../../base/kept.ts';
 import { repeats } from '../../../../data/narrowing.ts';
-import type { Operand } from '../../../../data/query.ts';
-import { padded } from '../../../../data/values/calendar.ts';
-import { clockOf } from '../../clock.ts';
+import { MAX_VALUES, type Operand } from '../../../../data/query.ts';
+import { startOfPeriod } from '../../gaps.ts';
 import { caveatsOf } from '../../seen.ts';
 import type { Linkable } from '../../types.ts';
 import type { FittedChart } from '../../vega/fit.ts';
@@ -18,15 +17,13 @@ import { channelsOf, typeOf, unitsOf } from '../../vega/units.ts';
 import type { Axis, LinkedDrawing, LinkedSurroundings } from '../drawing.ts';
 import { hasRanges, isPicked, isSameKey, type LinkKey, type Pick, widthAt } from '../picks.ts';
 import { type DrawnKey, distinctKeys, drawnKeysOf, isOrdered, periodAfter, slotsOf, stepReader } from './link-keys.ts';
-import { FADED, itemAt, type SeenLayer } from './marks.ts';
+import { fader, itemAt, type SeenLayer } from './marks.ts';
 import { plainValues, type SelectionContents } from './selections.ts';
 import { type BrushedAxis, isOnSameAxis, rangeOver, StepBrush } from './step-brush.ts';
 import type { Stillness } from './stillness.ts';
 
 const RECORDS = 'vitrine_records';
 const LEGEND_NAME = 'vitrine_legend_';
-/** A filter takes no longer a list. */
-const MAX_VALUES = 1_000;
 
 /** Gives the table's records a name, by which Vega can be told of others. */
 export function withNamedRecords(spec: JsonObject): JsonObject {
@@ -76,7 +73,7 @@ export class LinkedChart implements LinkedDrawing {
   readonly #measure: () => BrushedAxis[];
   /** The steps stay where they are until other records are drawn. */
   #brushed: () => BrushedAxis[];
-  readonly #faded = new Map<Item, Partial<Item>>();
+  readonly #fade: (items: Item[]) => void;
   #picks: Pick[] = [];
   #isDragging = false;
   #shown: { records: JsonObject[] | undefined; fitsAxes: boolean } = { records: undefined, fitsAxes: false };
@@ -91,6 +88,7 @@ export class LinkedChart implements LinkedDrawing {
     this.#stillness = stillness;
     this.#around = around;
     const { view, normalized } = running;
+    this.#fade = fader(view);
     const layers = around.layers();
     this.#drawn = drawnKeysOf(running, layers, around.fields).map((drawn) => ({
       ...drawn,
@@ -181,16 +179,7 @@ export class LinkedChart implements LinkedDrawing {
 
   /** Fades the marks and the legend's entries that are not picked, or with false shows them all. */
   fade(isOn: boolean): void {
-    const { view } = this.#running;
-    const change = (item: Item, look: Partial<Item>): void =>
-      Reflect.get(view, 'dirty').call(view, Object.assign(item, look));
-    for (const [item, before] of this.#faded) change(item, before);
-    this.#faded.clear();
-    for (const item of isOn && this.#picks.length > 0 ? this.#unpicked() : []) {
-      const { fillOpacity, strokeOpacity } = item;
-      this.#faded.set(item, { fillOpacity, strokeOpacity });
-      change(item, { fillOpacity: (fillOpacity ?? 1) * FADED, strokeOpacity: (strokeOpacity ?? 1) * FADED });
-    }
+    this.#fade(isOn && this.#picks.length > 0 ? this.#unpicked() : []);
   }
 
   destroy(): void {
@@ -307,7 +296,5 @@ function withStep(before: Pick, key: LinkKey, step: Operand, mayRemove: boolean)
 function endsOfPick(pick: Pick & { from: Operand; to: Operand }): number[] {
   const { unit } = pick.key;
   if (!unit) return [Number(pick.from), Number(pick.to) + widthAt(pick.key, Number(pick.to))];
-  const startOf = (name: Operand): number =>
-    clockOf(String(name).replace(/Q(\d)$/, (_, quarter) => padded(3 * Number(quarter) - 2)));
-  return [startOf(pick.from), periodAfter(unit, startOf(pick.to)) - 1];
+  return [startOfPeriod(String(pick.from)), periodAfter(unit, startOfPeriod(String(pick.to))) - 1];
 }

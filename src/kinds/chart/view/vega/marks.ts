@@ -13,7 +13,7 @@ import type { Stop } from '../drawing.ts';
 
 /** A click this near to a small mark counts as on it. */
 const REACH_PIXELS = 12;
-export const FADED = 0.3;
+const FADED = 0.3;
 
 /** A layer with only the marks that are seen, which are all that can be chosen. */
 export interface SeenLayer extends SceneLayer {
@@ -94,27 +94,37 @@ export function pickedIn(layers: SceneLayer[], picked: ReadonlySet<string>, show
   return all.filter(({ indexes }) => indexes.length > 0);
 }
 
-/** Gives a function that fades the marks that are not picked, and puts a dot on each picked point of a line. */
-export function highlighter(view: View, container: HTMLElement): (picked: LayerItems[]) => void {
+/** Gives a function that fades some items, and shows again those that it faded before. It shows once the view has run. */
+export function fader(view: View): (items: Item[]) => void {
   const faded = new Map<Item, Pick<Item, 'fillOpacity' | 'strokeOpacity'>>();
   const change = (item: Item, opacities: Partial<Item>): void =>
     Reflect.get(view, 'dirty').call(view, Object.assign(item, opacities));
-  return (picked) => {
+  return (items) => {
     for (const [item, before] of faded) change(item, before);
     faded.clear();
+    for (const item of items) {
+      const { fillOpacity, strokeOpacity } = item;
+      faded.set(item, { fillOpacity, strokeOpacity });
+      change(item, { fillOpacity: (fillOpacity ?? 1) * FADED, strokeOpacity: (strokeOpacity ?? 1) * FADED });
+    }
+  };
+}
+
+/** Gives a function that fades the marks that are not picked, and puts a dot on each picked point of a line. */
+export function highlighter(view: View, container: HTMLElement): (picked: LayerItems[]) => void {
+  const fade = fader(view);
+  return (picked) => {
     for (const dot of container.querySelectorAll('.chart-dot')) dot.remove();
+    const others: Item[] = [];
     for (const { layer, indexes } of picked) {
       const chosen = new Set(indexes);
       for (const [index, item] of layer.items.entries()) {
-        const { fillOpacity, strokeOpacity, mark } = item;
-        if (PATHS.includes(mark.marktype)) {
+        if (PATHS.includes(item.mark.marktype)) {
           if (chosen.has(index)) container.append(dotAt(pointOn(item, view)));
-        } else if (!chosen.has(index)) {
-          faded.set(item, { fillOpacity, strokeOpacity });
-          change(item, { fillOpacity: (fillOpacity ?? 1) * FADED, strokeOpacity: (strokeOpacity ?? 1) * FADED });
-        }
+        } else if (!chosen.has(index)) others.push(item);
       }
     }
+    fade(others);
     void view.runAsync();
   };
 }
